@@ -1,0 +1,1 @@
+"""A referee that runs."""

@@ -1,0 +1,73 @@
+"""Moving data between number types, so that each solver is written once.
+
+A solver takes its number type from its input: ``Real`` where a verdict is taken, mpmath numbers
+for users, ``float`` for scouting, sympy expressions for proofs.
+"""
+
+import dataclasses
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any, TypeAlias, TypeVar
+
+import mpmath
+
+from verify.arithmetic.rationals import rational
+from verify.arithmetic.real import Real
+
+DIGITS = 50
+Number: TypeAlias = Any
+"""A ``Real``, a ``Fraction``, an mpmath number, a float or a sympy expression."""
+
+T = TypeVar("T")
+
+
+@cache
+def floating(digits: int = DIGITS) -> Callable[[Any], Number]:
+    """Conversion to mpmath numbers that carry ``digits`` digits, whatever ``mpmath.mp.dps`` is."""
+    context = mpmath.mp.clone()
+    context.dps = digits
+    return lambda value: _in_context(context, value)
+
+
+def _in_context(context: Any, value: Any) -> Number:
+    if type(value) is Real:
+        if not value.is_rational and value.value.is_finite():
+            return context.mpf(tuple(map(int, value.value.mid().man_exp())))
+        value = value.fraction()
+    if hasattr(value, "_mpf_"):
+        return context.mpf(value)
+    exact = value if isinstance(value, Fraction) else rational(value)
+    return context.mpf(exact.numerator) / exact.denominator
+
+
+def like(model: Number, value: Any) -> Number:
+    """``value`` in the number type of ``model``."""
+    if type(model) is Real:
+        return Real(value)
+    if hasattr(model, "context"):
+        return _in_context(model.context, value)
+    if isinstance(model, float):
+        return float(value)
+    return model * 0 + rational(value)
+
+
+def convert(data: T, number: Callable[[Any], Number]) -> T:
+    """A copy of nested data with ``number`` applied to every number. An ``int`` stays a count."""
+    return _converted(data, number)
+
+
+def _converted(data: Any, number: Callable[[Any], Number]) -> Any:
+    kind = type(data)
+    if kind is int or kind is str:
+        return data
+    if kind is tuple or kind is list:
+        return kind([_converted(item, number) for item in data])
+    if isinstance(data, Fraction | Real | float) or hasattr(data, "_mpf_"):
+        return number(data)
+    if kind is dict:
+        return {key: _converted(item, number) for key, item in data.items()}
+    if dataclasses.is_dataclass(kind):
+        fields = dataclasses.fields(kind)
+        return kind(**{f.name: _converted(getattr(data, f.name), number) for f in fields})
+    return data

@@ -1,0 +1,321 @@
+"""The number on which verdicts are taken, and its three-valued comparison.
+
+A ``Real`` is an exact rational for as long as the mathematics is rational, and an Arb ball from
+the first irrational operation on. It remembers the weakest kind of evidence that went into it.
+Comparing two of them gives a ``Comparison``, which keeps both sides and is true, false or unknown.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from enum import IntEnum
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from verify.arithmetic.errors import Undecided
+from verify.arithmetic.rationals import rational
+
+# A rational power longer than this is enclosed instead: γ^(2s) with s = 10¹¹ has no exact form
+# that fits in memory.
+_EXACT_BITS = 200_000
+
+
+class Evidence(IntEnum):
+    """What a number, or a verdict, rests on, from the strongest kind to the weakest."""
+
+    EXACT = 0
+    INTERVAL = 1
+    ESTIMATE = 2
+    STATISTICAL = 3
+
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
+
+def precision(digits: int) -> AbstractContextManager[Any]:
+    """Compute enclosures to ``digits`` digits inside a ``with`` block."""
+    return ctx.workdps(digits)
+
+
+def working_digits() -> int:
+    """The digits to which enclosures are now computed."""
+    return ctx.dps
+
+
+def wrap(value: Any, evidence: Evidence = Evidence.INTERVAL) -> Real:
+    """A ``Real`` around a python-flint ``fmpq`` or ``arb``, with no conversion."""
+    x = object.__new__(Real)
+    x.value = value
+    x.evidence = evidence
+    return x
+
+
+def _operand(x: object) -> Any:
+    if isinstance(x, int | Fraction):
+        return wrap(fmpq(x.numerator, x.denominator), Evidence.EXACT)
+    if isinstance(x, float):
+        raise TypeError(f"the float {x!r} would enter a verdict; write R(1, 3) or R('0.72')")
+    return NotImplemented
+
+
+def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Any], Real]:
+    new = object.__new__
+
+    def method(self: Real, other: Any) -> Real:
+        if type(other) is not Real and (other := _operand(other)) is NotImplemented:
+            return NotImplemented
+        x = new(Real)
+        x.value = op(self.value, other.value)
+        x.evidence = self.evidence if self.evidence >= other.evidence else other.evidence
+        return x
+
+    return method
+
+
+def _relation(relation: str) -> Callable[[Real, Any], Any]:
+    def method(self: Real, other: Any) -> Any:
+        if type(other) is not Real and (other := _operand(other)) is NotImplemented:
+            return NotImplemented
+        return Comparison(self, relation, other)
+
+    return method
+
+
+class Real:
+    """An exact rational or an enclosure: ``Real(1, 3)``, ``Real("0.99")``, ``Real(10**100)``.
+
+    An mpmath number converts exactly. Arithmetic with a float is refused, so that ``1 / 3`` cannot
+    slip into a verdict.
+    """
+
+    __slots__ = ("evidence", "value")
+    value: Any
+    evidence: Evidence
+
+    def __init__(self, value: Any, denominator: Any = 1) -> None:
+        self.evidence = Evidence.EXACT
+        if type(value) is Real:
+            self.value, self.evidence = value.value, value.evidence
+        elif hasattr(value, "_mpf_") and not hasattr(value, "denominator"):
+            sign, mantissa, exponent, bits = value._mpf_
+            if bits < 0:
+                raise Undecided(f"a solver returned {value}")
+            mantissa, exponent = int(-mantissa if sign else mantissa), int(exponent)
+            if abs(exponent) < _EXACT_BITS:
+                self.value = mantissa * fmpq(2) ** exponent
+            else:
+                self.value, self.evidence = arb((mantissa, exponent)), Evidence.INTERVAL
+        else:
+            exact = value if type(value) in (int, Fraction) else rational(value)
+            self.value = fmpq(exact.numerator, exact.denominator)
+        if type(denominator) is not int or denominator != 1:
+            quotient = self / Real(denominator)
+            self.value, self.evidence = quotient.value, quotient.evidence
+
+    @staticmethod
+    def between(low: Any, high: Any, evidence: Evidence = Evidence.INTERVAL) -> Real:
+        """A number known only to lie in [low, high], on the strength of ``evidence``."""
+        low, high = Real(low), Real(high)
+        return wrap(low.ball.union(high.ball), max(evidence, low.evidence, high.evidence))
+
+    @staticmethod
+    def estimate(value: Any, error: Any) -> Real:
+        """``value ± error``, where the error is estimated and not a bound."""
+        value, error = Real(value), abs(Real(error))
+        return Real.between(value - error, value + error, Evidence.ESTIMATE)
+
+    @property
+    def is_rational(self) -> bool:
+        return type(self.value) is fmpq
+
+    @property
+    def ball(self) -> arb:
+        return arb(self.value)
+
+    @property
+    def lower(self) -> Real:
+        """A number, with no width, that is at most this one."""
+        return self if self.is_rational else wrap(self.value.lower(), self.evidence)
+
+    @property
+    def upper(self) -> Real:
+        """A number, with no width, that is at least this one."""
+        return self if self.is_rational else wrap(self.value.upper(), self.evidence)
+
+    def enclosed(self) -> Real:
+        """The same number as a ball, for recursions whose exact terms would grow without end."""
+        return wrap(self.ball, max(self.evidence, Evidence.INTERVAL))
+
+    def fraction(self) -> Fraction:
+        """The exact value, or the midpoint of the enclosure."""
+        if not self.is_rational and not self.value.is_finite():
+            raise Undecided("an enclosure is unbounded")
+        exact = self.value if self.is_rational else self.value.mid().fmpq()
+        return Fraction(int(exact.p), int(exact.q))
+
+    __add__ = __radd__ = _arithmetic(operator.add)
+    __mul__ = __rmul__ = _arithmetic(operator.mul)
+    __sub__ = _arithmetic(operator.sub)
+    __rsub__ = _arithmetic(lambda a, b: b - a)
+    __truediv__ = _arithmetic(operator.truediv)
+    __rtruediv__ = _arithmetic(lambda a, b: b / a)
+
+    __lt__ = _relation("<")
+    __le__ = _relation("≤")
+    __gt__ = _relation(">")
+    __ge__ = _relation("≥")
+    __eq__ = _relation("=")  # type: ignore[assignment]
+    __ne__ = _relation("≠")  # type: ignore[assignment]
+
+    def __pow__(self, other: Any) -> Real:
+        if type(other) is not Real and (other := _operand(other)) is NotImplemented:
+            return NotImplemented
+        value = _power(self.value, other.value)
+        floor = Evidence.EXACT if type(value) is fmpq else Evidence.INTERVAL
+        return wrap(value, max(floor, self.evidence, other.evidence))
+
+    def __rpow__(self, other: Any) -> Real:
+        base = _operand(other)
+        return base if base is NotImplemented else base**self
+
+    def __neg__(self) -> Real:
+        return wrap(-self.value, self.evidence)
+
+    def __abs__(self) -> Real:
+        return wrap(abs(self.value), self.evidence)
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __hash__(self) -> int:
+        if not self.is_rational:
+            raise TypeError("an enclosure has no hash")
+        return hash(self.value)
+
+    def _sympy_(self) -> Any:
+        import sympy
+
+        if not self.is_rational:
+            raise TypeError("an enclosure cannot enter a symbolic expression")
+        return sympy.Rational(int(self.value.p), int(self.value.q))
+
+    def text(self, digits: int = 15) -> str:
+        """A short rational as it is; anything else in decimal, to the digits that are known."""
+        if self.is_rational and self.value.height_bits() < 32:
+            return str(self.value)
+        with precision(digits + 5):
+            ball = self.ball
+        if not ball.is_finite():
+            return "unknown"
+        if ball.is_zero():
+            return "0"
+        if ball.rel_accuracy_bits() < 4:
+            return f"{ball.mid().str(3, radius=False)} ± {ball.rad().str(2, radius=False)}"
+        return ball.str(digits, radius=False)
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"Real('{self.value}')"
+
+
+def _power(x: Any, e: Any) -> Any:
+    if type(e) is fmpq and type(x) is fmpq and abs(e.p) * x.height_bits() < _EXACT_BITS * e.q:
+        if e.q == 1:
+            return x ** int(e.p)
+        if x >= 0 and e.q < _EXACT_BITS:
+            root = fmpq(x.p.root(int(e.q)), x.q.root(int(e.q)))
+            if root ** int(e.q) == x:
+                return root ** int(e.p)
+    x = arb(x)
+    if not (x.contains(0) and x.is_finite() and e >= 0):
+        return x ** arb(e)
+    # Arb takes powers through a logarithm, which has no value on a ball around zero.
+    top = x.abs_upper() ** arb(e)
+    if type(e) is fmpq and e.q == 1:
+        return top if e == 0 else top.union(-top if e.p % 2 else arb(0))
+    return top.union(arb(0))
+
+
+_TRUE_AND_FALSE = {
+    "<": (operator.lt, operator.ge),
+    "≤": (operator.le, operator.gt),
+    ">": (operator.gt, operator.le),
+    "≥": (operator.ge, operator.lt),
+    "=": (operator.eq, operator.ne),
+    "≠": (operator.ne, operator.eq),
+}
+
+
+class Comparison:
+    """``lhs relation rhs``. In an ``if`` it raises ``Undecided`` rather than guess."""
+
+    __slots__ = ("lhs", "relation", "rhs")
+
+    def __init__(self, lhs: Real, relation: str, rhs: Real) -> None:
+        self.lhs, self.relation, self.rhs = lhs, relation, rhs
+
+    @property
+    def truth(self) -> bool | None:
+        """True, false, or None where the enclosures overlap."""
+        if self.lhs is self.rhs:
+            return not self.strict
+        # Arb's operators answer True only for what holds at every point of both balls.
+        true, false = _TRUE_AND_FALSE[self.relation]
+        if true(self.lhs.value, self.rhs.value):
+            return True
+        return False if false(self.lhs.value, self.rhs.value) else None
+
+    @property
+    def strict(self) -> bool:
+        return self.relation in "<>≠"
+
+    @property
+    def evidence(self) -> Evidence:
+        return max(self.lhs.evidence, self.rhs.evidence)
+
+    def ties(self, digits: int) -> bool:
+        """Whether equality would do, and both sides are enclosed to ``digits`` digits."""
+        if self.strict or self.evidence > Evidence.INTERVAL:
+            return False
+        scale = abs(self.lhs.ball).max(arb(1))
+        return bool((self.lhs - self.rhs).ball.rad() < scale * arb(10) ** -digits)
+
+    def __bool__(self) -> bool:
+        truth = self.truth
+        if truth is None:
+            raise Undecided(f"cannot tell whether {self}")
+        return truth
+
+    def __str__(self) -> str:
+        lhs, rhs = self.lhs.text(), self.rhs.text()
+        if lhs == rhs and self.relation != "≠" and (self.lhs != self.rhs).truth:
+            return f"{lhs} {self.relation} {rhs} (left − right = {(self.lhs - self.rhs).text(3)})"
+        return f"{lhs} {self.relation} {rhs}"
+
+    def __repr__(self) -> str:
+        return f"Comparison({self})"
+
+
+def equal(lhs: Any, rhs: Any) -> Any:
+    """``lhs == rhs`` as a statement, on sympy expressions too, where ``==`` compares their form."""
+    if hasattr(lhs, "free_symbols") or hasattr(rhs, "free_symbols"):
+        import sympy
+
+        return sympy.Eq(lhs, rhs, evaluate=False)
+    return Real(lhs) == Real(rhs)
+
+
+def chain(*terms: Any) -> list[Any]:
+    """Every link of ``a ≤ b ≤ c``; Python's own chained comparison keeps only one of them."""
+    return [(Real(a) if type(a) is int else a) <= b for a, b in pairwise(terms)]
