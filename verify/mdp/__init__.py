@@ -1,0 +1,6 @@
+"""Finite discounted MDPs: the model, policy evaluation, generators, files and the hard MDP."""
+
+from verify.mdp.hard import HardMDP
+from verify.mdp.model import MDP, Evaluation, Model, Table
+
+__all__ = ["MDP", "Evaluation", "HardMDP", "Model", "Table"]

@@ -1,0 +1,1 @@
+"""Solvers. Each is written once, over the number type of its input, and never prints."""
