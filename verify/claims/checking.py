@@ -1,0 +1,184 @@
+"""From a claim and a budget to a verdict."""
+
+import contextlib
+import math
+import signal
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from verify.arithmetic import Real, precision
+from verify.claims.record import About, Budget, Claim
+from verify.claims.results import Result, Verdict, merge
+from verify.claims.search import Search
+
+ENOUGH = 10
+"""A check is vacuous unless this many instances, or a quarter of all, meet its hypotheses."""
+FOIL_EXAMPLES = 2000
+"""A foil that outlasts this many examples has survived, however few the claim itself was given."""
+SHARD_EXAMPLES = 500
+MAX_SHARDS = 64
+
+
+class _OutOfTime(BaseException):
+    pass
+
+
+def shards(claim: Claim, budget: Budget) -> int:
+    """How many pieces the search splits into. It never depends on the number of workers."""
+    if claim.erratum or isinstance(claim.given, list | tuple):
+        return 1
+    return min(MAX_SHARDS, math.ceil(budget.examples / SHARD_EXAMPLES))
+
+
+def check(claim: Claim, budget: Budget | None = None, subject: Any = None) -> Result:
+    """Check a claim on generated instances, or on a ``subject`` of the caller's own (an MDP)."""
+    budget = budget or Budget()
+    return merge([check_shard(claim, budget, k, subject) for k in range(shards(claim, budget))])
+
+
+def blank(claim: Claim, shard: int = 0, reason: str = "") -> Result:
+    """The result of a check that did not finish."""
+    return Result(
+        claim.id,
+        Verdict.UNDECIDED,
+        repair=claim.repair,
+        uses=claim.uses,
+        method=claim.method,
+        reason=reason,
+        shard=shard,
+    )
+
+
+def check_shard(claim: Claim, budget: Budget, shard: int, subject: Any = None) -> Result:
+    """One piece of the search. Shard 0 also takes the edges, proof, foil and figures."""
+    examples = math.ceil(budget.examples / shards(claim, budget))
+    own = replace(budget, examples=examples, seed=budget.seed * MAX_SHARDS + shard)
+    try:
+        with _time_limit(budget.seconds), precision(budget.digits):
+            if subject is not None:
+                return _check_subject(claim, own, shard, subject)
+            return _check_generated(claim, own, shard)
+    except _OutOfTime:
+        return blank(claim, shard, f"it ran past its time limit of {budget.seconds} s")
+    except Exception as error:
+        return blank(claim, shard, f"{type(error).__name__} outside the claim's body: {error}")
+
+
+def _check_subject(claim: Claim, budget: Budget, shard: int, subject: Any) -> Result:
+    search = Search(claim, budget.digits)
+    if isinstance(claim.given, About):
+        search.run(claim.given.on(subject), budget)
+    result = replace(_summary(search, shard), own_subject=True)
+    if result.verdict != Verdict.VACUOUS:
+        return result
+    if search.met:
+        # The subject is fixed, so even one instance is all that there may be.
+        return replace(result, verdict=Verdict.HOLDS, reason="")
+    reason = _commonest_unmet(search) or "the claim is not about general MDPs"
+    return replace(result, verdict=Verdict.NOT_APPLICABLE, reason=reason)
+
+
+def _check_generated(claim: Claim, budget: Budget, shard: int) -> Result:
+    search = Search(claim, budget.digits)
+    if shard > 0:
+        search.run(claim.given, budget)
+        return _summary(search, shard)
+    figures = {k: _figure(x) for k, x in claim.figures().items()} if claim.figures else {}
+    if claim.erratum:
+        search.visit(claim.erratum.witness)
+        result = replace(_summary(search, shard), figures=figures)
+        if result.verdict in (Verdict.REFUTED, Verdict.UNDECIDED):
+            return result
+        why = _commonest_unmet(search) or "the conclusions hold on it"
+        reason = f"the stored witness does not refute the claim: {why}"
+        return replace(result, verdict=Verdict.UNDECIDED, reason=reason)
+
+    proof = claim.proof(claim) if claim.proof else None
+    if proof and proof.counterexample is not None:
+        search.visit(proof.counterexample)
+    # A proved claim is sampled too: that checks the prover, and measures the slack.
+    search.visit_all(claim.edges)
+    if not search.counterexample:
+        search.run(claim.given, budget)
+    result = replace(_summary(search, shard), figures=figures)
+    if result.verdict != Verdict.HOLDS:
+        return result
+    if proof and not proof.proved:
+        return replace(result, verdict=Verdict.UNDECIDED, reason=f"no proof: {proof.method}")
+    if proof:
+        method = f"{proof.method} {claim.method}".strip()
+        result = replace(
+            result, verdict=Verdict.PROVED, evidence=proof.evidence.word, method=method
+        )
+    return _try_foil(claim, budget, result)
+
+
+def _try_foil(claim: Claim, budget: Budget, result: Result) -> Result:
+    if not claim.foil:
+        return result
+    search = Search(claim.foiled(claim.foil), budget.digits)
+    search.visit_all(claim.edges)
+    if not search.counterexample:
+        # A function of the budget builds a pool that claims share, so it sees the same budget.
+        generator = claim.given(budget) if callable(claim.given) else claim.given
+        longer = replace(budget, examples=max(budget.examples, FOIL_EXAMPLES))
+        search.run(generator, longer, shrink=False)
+    if search.counterexample:
+        return replace(result, foil="refuted")
+    doubt = f" ({search.doubt[0]})" if search.doubt else ""
+    reason = f"the foil ({claim.foil.description}) survived {search.met} instances{doubt}"
+    return replace(result, foil="survived", reason=reason)
+
+
+def _summary(search: Search, shard: int) -> Result:
+    result = replace(
+        blank(search.claim, shard),
+        evidence=search.evidence.word,
+        instances=search.met,
+        tried=search.tried,
+        ties=search.ties,
+        slacks=search.slacks,
+        measured=search.measured,
+    )
+    if search.counterexample:
+        return replace(result, verdict=Verdict.REFUTED, witness=search.counterexample, slacks={})
+    if search.doubt:
+        return replace(result, reason=search.doubt[0], witness=search.doubt[1])
+    if search.met < max(1, min(ENOUGH, search.tried / 4)):
+        count = f"{search.met} of {search.tried} instances met the hypotheses"
+        reason = "; ".join(filter(None, [count, _commonest_unmet(search)]))
+        return replace(result, verdict=Verdict.VACUOUS, reason=reason)
+    return replace(result, verdict=Verdict.HOLDS)
+
+
+def _commonest_unmet(search: Search) -> str:
+    return search.why_unmet[search.unmet.most_common(1)[0][0]] if search.unmet else ""
+
+
+def _figure(x: Real) -> dict[str, str]:
+    """The value to 20 digits, and an error that covers its radius and that rounding."""
+    ball = Real(x).ball
+    error = 2 * (ball.rad() + abs(ball) / 10**19)
+    return {"value": ball.mid().str(20, radius=False), "error": error.mid().str(2, radius=False)}
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: int) -> Iterator[None]:
+    """Only the main thread of a POSIX process can be interrupted; elsewhere there is no limit."""
+    if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def expire(*_: object) -> None:
+        raise _OutOfTime
+
+    previous = signal.signal(signal.SIGALRM, expire)
+    # It repeats, since a signal that lands in a finaliser or a callback is swallowed there.
+    signal.setitimer(signal.ITIMER_REAL, seconds, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)

@@ -1,0 +1,146 @@
+"""What a check found, as plain data that can cross between processes and merge."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+from verify.arithmetic import Evidence
+from verify.claims.slack import KINDS
+
+FORMAT = 1
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    HOLDS = "holds"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+    VACUOUS = "vacuous"
+    NOT_APPLICABLE = "not applicable"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One comparison on one instance: a counterexample, or the tightest case."""
+
+    instance: dict[str, Any]
+    label: str = ""
+    place: str = ""
+    comparison: str = ""
+
+
+@dataclass(frozen=True)
+class Slack:
+    """The tightest case of one conclusion. ``value`` is a ratio (1 is equality) or a margin."""
+
+    kind: str
+    value: str
+    distance: float
+    case: Finding
+
+    @property
+    def order(self) -> tuple[int, float]:
+        return KINDS.index(self.kind), self.distance
+
+    def __str__(self) -> str:
+        return {"ratio": self.value, "margin": f"margin {self.value}"}.get(self.kind, self.kind)
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of checking a claim, or one shard of it."""
+
+    id: str
+    verdict: Verdict
+    evidence: str = Evidence.EXACT.word
+    instances: int = 0
+    """How many distinct instances met the hypotheses."""
+    tried: int = 0
+    ties: int = 0
+    slacks: dict[str, Slack] = field(default_factory=dict)
+    witness: Finding | None = None
+    repair: str | None = None
+    foil: str | None = None
+    uses: tuple[str, ...] = ()
+    method: str = ""
+    reason: str = ""
+    """Why the claim is undecided, vacuous or not applicable, or else not as recorded."""
+    figures: dict[str, dict[str, str]] = field(default_factory=dict)
+    measured: dict[str, dict[str, Any]] = field(default_factory=dict)
+    own_subject: bool = False
+    """Whether the check ran on a user's own MDP, where an erratum may or may not show."""
+    shard: int = 0
+
+    @property
+    def slack(self) -> Slack | None:
+        """The tightest case over all conclusions."""
+        return min(self.slacks.values(), key=lambda slack: slack.order, default=None)
+
+    @property
+    def as_recorded(self) -> bool:
+        """Whether a true claim holds and its foil falls, or an erratum is refuted."""
+        if self.verdict == Verdict.REFUTED:
+            return self.repair is not None
+        if self.verdict in (Verdict.UNDECIDED, Verdict.VACUOUS):
+            return False
+        return self.own_subject or (self.repair is None and self.foil != "survived")
+
+    def to_json(self) -> dict[str, Any]:
+        slack = self.slack
+        return dataclasses.asdict(self) | {
+            "uses": list(self.uses),
+            "slack": slack and slack.value,
+            "slack_kind": slack and slack.kind,
+            "as_recorded": self.as_recorded,
+        }
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> Result:
+        values = {f.name: data[f.name] for f in dataclasses.fields(Result)}
+        values["verdict"], values["uses"] = Verdict(data["verdict"]), tuple(data["uses"])
+        values["witness"] = data["witness"] and Finding(**data["witness"])
+        values["slacks"] = {
+            label: Slack(**slack | {"case": Finding(**slack["case"])})
+            for label, slack in data["slacks"].items()
+        }
+        return Result(**values)
+
+
+def merge(shards: Sequence[Result]) -> Result:
+    """One result from the shards of a claim, the same in whatever order they finished."""
+    shards = sorted(shards, key=lambda result: result.shard)
+    slacks: dict[str, Slack] = {}
+    measured: dict[str, dict[str, Any]] = {}
+    for shard in shards:
+        for label, slack in shard.slacks.items():
+            slacks[label] = min(slacks.get(label, slack), slack, key=lambda s: s.order)
+        for name, entry in shard.measured.items():
+            best = max if entry["largest"] else min
+            measured[name] = best(measured.get(name, entry), entry, key=_magnitude)
+    # The first shard carries the proof, the foil and the figures; the gravest carries the verdict.
+    gravity = {Verdict.REFUTED: 3, Verdict.UNDECIDED: 2, Verdict.VACUOUS: 1}
+    gravest = max(shards, key=lambda result: gravity.get(result.verdict, 0))
+    return replace(
+        shards[0],
+        verdict=gravest.verdict,
+        witness=gravest.witness,
+        reason=gravest.reason,
+        shard=gravest.shard,
+        evidence=gravest.evidence
+        if gravest.verdict in (Verdict.REFUTED, Verdict.PROVED)
+        else max(Evidence[shard.evidence.upper()] for shard in shards).word,
+        instances=sum(shard.instances for shard in shards),
+        tried=sum(shard.tried for shard in shards),
+        ties=sum(shard.ties for shard in shards),
+        slacks=slacks,
+        measured=measured,
+    )
+
+
+def _magnitude(entry: dict[str, Any]) -> Decimal:
+    return Decimal(entry["value"])

@@ -1,0 +1,57 @@
+"""The ``verify`` command. Each subcommand is a module with ``configure`` and ``run``."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from verify.arithmetic import InputError
+
+# A module is imported only when its command runs, which keeps `verify --help` quick.
+COMMANDS = {
+    "list": ("listing", "list claims"),
+    "show": ("show", "print a claim, its standing and the errata beneath it"),
+    "check": ("check", "check claims and print a verdict for each"),
+    "solve": ("solve", "solve an MDP of your own"),
+    "crossings": ("crossings", "crossing times of softmax PG on the hard MDP"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 if all is as recorded, 1 if not, 2 for bad input, 130 for Ctrl-C."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        status = _dispatch(words)
+        sys.stdout.flush()
+        return status
+    except InputError as error:
+        print(f"verify: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("verify: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def _dispatch(words: list[str]) -> int:
+    if not words or words[0] not in COMMANDS:
+        top = _Parser(prog="verify", description="A referee that runs.")
+        commands = top.add_subparsers(metavar="COMMAND", required=True)
+        for name, (_, summary) in COMMANDS.items():
+            commands.add_parser(name, help=summary)
+        top.parse_args(words)
+    module, summary = COMMANDS[words[0]]
+    command = importlib.import_module(f"{__name__}.{module}")
+    parser = _Parser(prog=f"verify {words[0]}", description=summary, allow_abbrev=False)
+    command.configure(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    return command.run(parser.parse_intermixed_args(words[1:]))

@@ -1,0 +1,1 @@
+"""Results and claims as text, for the command line, pytest and the book."""
