@@ -1,0 +1,76 @@
+"""Optimal values by policy iteration, on a written-out or a lumped MDP.
+
+Each round evaluates a deterministic policy and moves every state to its best action. In exact
+arithmetic Σ V(s) rises until the policy is optimal, so the iteration stops when it no longer does.
+That rule needs no tolerance, and rounding cannot make it cycle among tied actions.
+
+Whatever policy π it stops at, V^π ≤ V* ≤ V^π + max A^π / (1 − γ). On rationals the last term is 0;
+on enclosures it is added to the answer, which therefore contains V* even where actions tie.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from verify.arithmetic import Number, Real, like, maximum
+from verify.mdp import Evaluation, Model, Table
+from verify.mdp.model import uniform_policy
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """V* and Q*, with the best action found in each state and the evaluation of that policy."""
+
+    V: Sequence[Number]
+    Q: Table
+    actions: tuple[int, ...]
+    evaluation: Evaluation
+
+
+def deterministic_policy(M: Model, actions: Sequence[int]) -> Table:
+    """The policy that takes ``actions[s]`` in state s."""
+    zero, one = like(M.gamma, 0), like(M.gamma, 1)
+    return tuple(
+        tuple(one if a == chosen else zero for a in range(n))
+        for n, chosen in zip(M.shape, actions, strict=True)
+    )
+
+
+def policy_iteration(
+    M: Model, start: Sequence[int] | None = None
+) -> Iterator[tuple[tuple[int, ...], Evaluation]]:
+    """Ever better actions, each with its evaluation, from ``start`` or else from a greedy guess."""
+    actions = _greedy(M.evaluate(uniform_policy(M)).Q) if start is None else tuple(start)
+    e = M.evaluate(deterministic_policy(M, actions))
+    while True:
+        yield actions, e
+        better = _greedy(e.Q)
+        if better == actions:
+            return
+        following = M.evaluate(deterministic_policy(M, better))
+        if _middle(sum(new - old for new, old in zip(following.V, e.V))) <= 0:
+            return
+        actions, e = better, following
+
+
+def optimal(M: Model, start: Sequence[int] | None = None) -> Optimum:
+    """V* and Q* in the number type of ``M``. A good ``start`` saves time, and changes no value."""
+    *_, (actions, e) = policy_iteration(M, start)
+    if type(M.gamma) is not Real:
+        return Optimum(e.V, e.Q, actions, e)
+    others = [A for row, chosen in zip(e.A, actions) for a, A in enumerate(row) if a != chosen]
+    gain = maximum(Real(0), *others) if others else Real(0)
+    if (gain == 0).truth:
+        return Optimum(e.V, e.Q, actions, e)
+    missed = Real.between(0, gain / (1 - M.gamma))
+    V = tuple(v + missed for v in e.V)
+    return Optimum(V, tuple(tuple(q + missed for q in row) for row in e.Q), actions, e)
+
+
+def _greedy(Q: Table) -> tuple[int, ...]:
+    middles = [[_middle(q) for q in row] for row in Q]
+    return tuple(row.index(max(row)) for row in middles)
+
+
+def _middle(x: Number) -> Number:
+    """Enclosures are ranked by their midpoints: a wrong choice only widens the answer."""
+    return x.fraction() if type(x) is Real else x
