@@ -1,0 +1,109 @@
+"""Assumptions 1–3, their constants β and ρ, and generators of MDPs that meet them.
+
+The appendix cites the assumptions without stating them, so they are reconstructed from its proofs:
+rewards lie in [0, 1]; q(s,a) ≥ β > 0; every policy visits every state with frequency at least
+ρ > 0. Every bound is strongest at the largest β and ρ that will do, so those are the ones used.
+"""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import Number, Real, convert, dot, like, log, minimum
+from verify.arithmetic.strategies import distributions, magnitudes
+from verify.claims import Hypotheses
+from verify.mdp import MDP
+from verify.mdp.generators import KINDS, mdps
+from verify.solvers.optimal import optimal
+from verify.solvers.reps import flat
+
+RECONSTRUCTED = (
+    "Assumptions 1–3 are reconstructed from the proofs that use them. β and ρ are the largest"
+    " constants that they allow, and |A| is the largest number of actions of a state."
+)
+"""The ``reading`` of a claim that rests on the assumptions."""
+
+
+def beta(M: MDP) -> Number:
+    """The least q(s,a)."""
+    return minimum(flat(M.q))
+
+
+def rho(M: MDP) -> Number:
+    """The least visitation of a state by a policy: exact, then put in the number type of M."""
+    return like(M.gamma, _least_visitation(convert(M, lambda x: Real(x).fraction())))
+
+
+@lru_cache(maxsize=1024)
+def _least_visitation(M: MDP) -> Fraction:
+    exact = convert(M, Real)
+
+    def least(target: int) -> Fraction:
+        # A policy's visitation of a state is 1 − γ times what it pays, at a price of 1 a visit.
+        price = tuple((Real(-int(s == target)),) * n for s, n in enumerate(M.shape))
+        return ((exact.gamma - 1) * dot(exact.mu, optimal(replace(exact, r=price)).V)).fraction()
+
+    found = Fraction(1)
+    # The states on which μ is least come first, since a zero ends the search.
+    for target in sorted(range(M.S), key=lambda s: M.mu[s]):
+        if found <= (1 - M.gamma) * M.mu[target]:
+            break
+        found = min(found, least(target))
+    return found
+
+
+def actions(M: MDP) -> int:
+    """|A|."""
+    return max(M.shape)
+
+
+def dual_radius(M: MDP, eta: Number) -> Number:
+    """D of (7), the bound of Lemma 5 on ‖v*‖∞."""
+    return (1 + log(M.S * actions(M) / (beta(M) * rho(M))) / eta) / (1 - M.gamma)
+
+
+ASSUMPTION_1: Hypotheses = {
+    "Assumption 1 (0 ≤ r ≤ 1)": lambda M: [c for r in flat(M.r) for c in (r >= 0, r <= 1)]
+}
+ASSUMPTION_2: Hypotheses = {"Assumption 2 (q ≥ β > 0)": lambda M: beta(M) > 0}
+ASSUMPTION_3: Hypotheses = {"Assumption 3 (every visitation ≥ ρ > 0)": lambda M: rho(M) > 0}
+ASSUMPTIONS: Hypotheses = {**ASSUMPTION_1, **ASSUMPTION_2, **ASSUMPTION_3}
+POSITIVE_ETA: Hypotheses = {"η > 0": lambda eta: eta > 0}
+TWO_STATES: Hypotheses = {"|S| ≥ 2": lambda M: M.S >= 2}
+
+
+@st.composite
+def regular_mdps(
+    draw: st.DrawFn,
+    *,
+    states: tuple[int, int] = (1, 4),
+    actions: tuple[int, int] = (1, 3),
+    rewards: tuple[int, int] = (0, 1),
+    gamma: st.SearchStrategy[Fraction] | None = None,
+    ragged: bool = False,
+) -> MDP:
+    """MDPs that meet the assumptions, with β down to 10⁻¹³ and ρ down to 10⁻²⁵.
+
+    Either μ or every row of P has no zeros, and that makes ρ positive.
+    """
+    kind = draw(st.sampled_from(KINDS))
+    M = draw(
+        mdps(
+            states=states,
+            actions=actions,
+            rewards=rewards,
+            gamma=gamma,
+            kinds=[kind],
+            ragged=ragged,
+        )
+    )
+    if all(M.mu) or (kind == "dense" and M.gamma > 0):
+        return M
+    return replace(M, mu=draw(distributions(M.S, positive=True)))
+
+
+def etas() -> st.SearchStrategy[Fraction]:
+    """η from 10⁻²⁴ to 10²⁴; half the draws lie between 10⁻² and 10³."""
+    return magnitudes(-2, 3) | magnitudes(-24, 24)

@@ -1,0 +1,45 @@
+"""Relative entropy policy search: the regularised linear programme of an MDP, and its dual.
+
+Every function takes an MDP ``M`` and a regulariser ``F``, such as ``KL(eta)``, and works in the
+number type of its input. ``optimum`` solves the programme for a user, in mpmath numbers;
+``enclose`` solves it for a claim, in enclosures.
+"""
+
+from verify.solvers.reps.certificate import Enclosure, Optimum, enclose, optimum
+from verify.solvers.reps.objectives import (
+    advantage,
+    candidate,
+    dual,
+    flat,
+    flow_residual,
+    gradient,
+    lagrangian,
+    normalised,
+    policy,
+    policy_value,
+    primal,
+    tabulated,
+)
+from verify.solvers.reps.regularisers import KL, Regulariser, Vector
+
+__all__ = [
+    "KL",
+    "Enclosure",
+    "Optimum",
+    "Regulariser",
+    "Vector",
+    "advantage",
+    "candidate",
+    "dual",
+    "enclose",
+    "flat",
+    "flow_residual",
+    "gradient",
+    "lagrangian",
+    "normalised",
+    "optimum",
+    "policy",
+    "policy_value",
+    "primal",
+    "tabulated",
+]
