@@ -1,0 +1,82 @@
+"""Assumption (28) on the hard MDP ``M`` and the step size ``eta``, and instances that meet it."""
+
+import math
+from fractions import Fraction
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import R, rational
+from verify.arithmetic.strategies import magnitudes, rationals
+from verify.claims import Hypotheses, Instance
+from verify.mdp import HardMDP
+
+B1 = Fraction(1, 79776)
+"""The largest c_b1/c_m."""
+C_P = Fraction(1, 2016)
+"""The bound on c_p."""
+NEARLY = Fraction(999, 1000)
+
+
+def assumption(c_h: str = "0.19", c_p: str = "1/2016", *, strict_c_h: bool = True) -> Hypotheses:
+    """(28), or (28) with other constants. Each part has a name, so that a foil can drop it."""
+    depth: Hypotheses = (
+        {f"c_h < {c_h}": lambda M: M.c_h < R(c_h)}
+        if strict_c_h
+        else {f"c_h ≤ {c_h}": lambda M: M.c_h <= R(c_h)}
+    )
+    return {
+        "the partition (10) fits": lambda M: [
+            M.H >= 3,
+            min(M.m, M.n1, M.n2) >= 1,
+            M.least_N <= M.N,
+        ],
+        "0.96 < γ < 1": lambda M: [R("0.96") < M.gamma, M.gamma < 1],
+        "c_m < 1": lambda M: M.c_m < 1,
+        **depth,
+        "0 < η < (1−γ)²/5": lambda M, eta: [eta > 0, eta < (1 - M.gamma) ** 2 / 5],
+        "c_b1/c_m ≤ 1/79776": lambda M: M.c_b1 / M.c_m <= B1,
+        "8 ≤ c_b2/c_m ≤ 15": lambda M: [8 <= M.c_b2 / M.c_m, M.c_b2 / M.c_m <= 15],
+        f"0 < c_p < {c_p}": lambda M: [M.c_p > 0, M.c_p < R(c_p)],
+    }
+
+
+ASSUMPTION_28 = assumption()
+ASSUMPTION_28_TIGHT = assumption("1/20", strict_c_h=False)
+"""(28′): (28) with c_h ≤ 1/20."""
+
+
+def instance(
+    gamma: object,
+    H: int,
+    N: int,
+    *,
+    c_m: object = NEARLY,
+    b1: object = B1,
+    b2: object = 8,
+    c_p: object = NEARLY,
+    eta: object = NEARLY,
+) -> Instance:
+    """``M`` and ``eta``, with sizes rounded down to integers.
+
+    ``b1`` and ``b2`` are c_b1/c_m and c_b2/c_m; ``c_p`` and ``eta`` are shares of their bounds.
+    """
+    g = rational(gamma)
+    m = math.floor(rational(c_m) * (1 - g) * N)
+    n1, n2 = max(1, math.floor(rational(b1) * m)), math.floor(rational(b2) * m)
+    M = HardMDP(g, H, N, m, n1, n2, rational(c_p) * C_P)
+    return {"M": M, "eta": rational(eta) * (1 - g) ** 2 / 5}
+
+
+@st.composite
+def regimes(draw: st.DrawFn, max_H: int = 18, max_digits: int = 300) -> Instance:
+    """``M`` and ``eta`` across (28), with H ≤ ``max_H`` and N up to about 10^``max_digits``."""
+    share = rationals(0, 1, open_low=True, open_high=True).filter(lambda x: x >= Fraction(1, 10**6))
+    H = draw(st.integers(3, max_H))
+    gamma = 1 - draw(share) * min(Fraction(4, 100), Fraction(19, 100 * H))
+    c_m = draw(share)
+    least = math.ceil(1 / (B1 * c_m * (1 - gamma)))
+    spare = max(0, max_digits - len(str(least)))
+    N = least * 10 ** draw(st.integers(0, min(spare, 12)) | st.integers(0, spare))
+    b1 = B1 * draw(st.just(1) | magnitudes(-6, 0))
+    b2 = draw(rationals(8, 15))
+    return instance(gamma, H, N, c_m=c_m, b1=b1, b2=b2, c_p=draw(share), eta=draw(share))

@@ -1,0 +1,111 @@
+"""The runs of softmax PG that all claims about trajectories share.
+
+A claim takes ``given=pool`` (symbols ``M`` and ``eta``) or ``given=states(3)`` (and ``s``), with
+``hypotheses=ASSUMPTION_28``, ``group=GROUP`` and ``method=SAMPLED``. Its body reads::
+
+    run = trajectory(M, eta)
+    run.time(crossing(s))                              # t_s(τ_s)
+    run.gap(handover(s), crossing(s, Level.HIGH))      # the second time less the first
+    for x in run.before(crossing(s - 2)):              # also through, between, at
+        yield "(134a)", x.dQ(s, a0, a2) > 0, x.place
+
+Events are in ``solvers/events.py``, the run's methods in ``solvers/trajectory.py``, and what a
+sample offers in ``solvers/snapshot.py``. Compare times by ``gap``, Q-values by ``dQ``, and the
+actions of one state by ``dtheta``: plain differences drown in the error. The quantity that defines
+an event has no known sign in that event's own sample; leave it out with ``ends="()"``.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+
+from verify.arithmetic import Number, Real, convert
+from verify.claims import Budget, Instance, sample
+from verify.claims.record import EXAMPLES
+from verify.mdp import HardMDP
+from verify.papers.pg.regime import (
+    ASSUMPTION_28,
+    ASSUMPTION_28_TIGHT,
+    B1,
+    assumption,
+    instance,
+    regimes,
+)
+from verify.solvers.events import CONVERGED, START, Level, crossing, handover, lead, t_ref, t_tran
+from verify.solvers.trajectory import Sample, Trajectory
+
+__all__ = [
+    "ASSUMPTION_28",
+    "ASSUMPTION_28_TIGHT",
+    "CONVERGED",
+    "FIXED",
+    "GROUP",
+    "SAMPLED",
+    "START",
+    "Level",
+    "Sample",
+    "Trajectory",
+    "assumption",
+    "crossing",
+    "handover",
+    "lead",
+    "pool",
+    "regimes",
+    "states",
+    "t_ref",
+    "t_tran",
+    "trajectory",
+]
+
+GROUP = "pg.runs"
+SAMPLED = (
+    "Estimated from the flow. “For all t” is checked at t = 0, 1, 2, at every time that the paper"
+    " names, and at sampled times between them, which lie closest where the policy changes."
+)
+
+_least = instance("0.96000001", 3, 1_994_401)
+FIXED: dict[str, Instance] = {
+    "least": _least | {"M": replace(_least["M"], m=79_776, n1=1, n2=638_208)},
+    "small": instance("0.98", 9, 10**10, b2=15),
+    "small, shallow": instance("0.999", 4, 10**9, c_m="1/10", c_p="1/100"),
+    "onset": instance("0.995", 9, 10**20, b2=15),
+    "low γ": instance("0.9601", 4, 10**60, b2=15),
+    "deepest": instance("0.9621", 5, 10**130),
+    "γ = 0.97": instance("0.97", 6, 10**50, c_m="1/2", b2=11, eta="1e-9"),
+    "flagship": instance("0.99", 18, 10**100),
+    "few boosters": instance("0.99", 5, 10**200, c_m="1e-6", b1=B1 / 1000, b2=15),
+    "largest": instance("0.999", 8, 10**300),
+    "high γ": instance("0.999999", 5, 10**250, c_p="1e-6", eta="1e-3"),
+}
+"""The instances in every pool, by name. A witness is ``{**FIXED["least"], "s": 3}``."""
+
+
+def pool(budget: Budget) -> Sequence[Instance]:
+    """The fixed instances, and two drawn ones for each hundred examples."""
+    size = -(-2 * budget.examples // EXAMPLES)
+    return [*FIXED.values(), *_drawn(size, budget.seed, budget.deep)]
+
+
+@cache
+def _drawn(size: int, seed: int, deep: bool) -> Sequence[Instance]:
+    return sample(regimes(40, 1000) if deep else regimes(8, 300), size, seed)
+
+
+def states(first: int, short_of_H: int = 0) -> Callable[[Budget], Sequence[Instance]]:
+    """The pool, with one instance for each s from ``first`` to H − ``short_of_H``."""
+    return lambda budget: [
+        {**run, "s": s} for run in pool(budget) for s in range(first, run["M"].H - short_of_H + 1)
+    ]
+
+
+def trajectory(M: HardMDP, eta: Number) -> Trajectory:
+    """The run from θ = 0, computed once in a process."""
+    return _trajectory(*convert((M, eta), lambda x: Real(x).fraction()))
+
+
+@cache
+def _trajectory(M: HardMDP, eta: Fraction) -> Trajectory:
+    from verify.solvers.flow import follow
+
+    return follow(M, eta)
