@@ -8,6 +8,7 @@ from typing import Any
 
 from verify.arithmetic.conversion import Number
 from verify.arithmetic.errors import Undecided
+from verify.arithmetic.formula import TRACING, Formula
 from verify.arithmetic.real import Evidence, Real, wrap
 
 
@@ -19,6 +20,8 @@ def _function(
     def function(x: Number) -> Number:
         if isinstance(x, float):
             return getattr(math, name)(x)
+        if TRACING.get():
+            return Formula(name, x)
         if isinstance(x, Real | int | Fraction):
             x = Real(x)
             if x.is_rational and x.value == at:
@@ -48,6 +51,8 @@ def sqrt(x: Number) -> Number:
 def maximum(*terms: Any) -> Number:
     """Like ``max``, but it encloses the answer where enclosures overlap."""
     items = list(terms[0]) if len(terms) == 1 else list(terms)
+    if TRACING.get():
+        return Formula("max", *items)
     if any(hasattr(x, "free_symbols") for x in items):
         import sympy
 
@@ -69,6 +74,8 @@ def _larger(a: Real, b: Real) -> Real:
 def minimum(*terms: Any) -> Number:
     """Like ``min``, but it encloses the answer where enclosures overlap."""
     items = list(terms[0]) if len(terms) == 1 else list(terms)
+    if TRACING.get():
+        return Formula("min", *items)
     if any(hasattr(x, "free_symbols") for x in items):
         import sympy
 
@@ -78,6 +85,8 @@ def minimum(*terms: Any) -> Number:
 
 def ceil(x: Number) -> int:
     """The least integer that is at least ``x``."""
+    if TRACING.get():
+        return Formula("ceil", x)  # type: ignore[return-value]
     x = Real(x)
     answer = x.value.ceil() if x.is_rational else x.value.ceil().unique_fmpz()
     if answer is None:
@@ -99,7 +108,7 @@ def norm(x: Iterable[Number], p: float) -> Number:
 
 def _shift(x: Sequence[Number]) -> Number:
     """Any constant may be taken from the exponents; one near the largest prevents overflow."""
-    if hasattr(x[0], "free_symbols"):
+    if TRACING.get() or hasattr(x[0], "free_symbols"):
         return 0
     top = maximum(x)
     return top.upper if type(top) is Real else top

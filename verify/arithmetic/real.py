@@ -18,6 +18,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from verify.arithmetic.errors import Undecided
+from verify.arithmetic.formula import TRACING, Formula, Relation
 from verify.arithmetic.rationals import rational
 
 # A rational power longer than this is enclosed instead: γ^(2s) with s = 10¹¹ has no exact form
@@ -177,6 +178,8 @@ class Real:
         if type(other) is not Real and (other := _operand(other)) is NotImplemented:
             return NotImplemented
         value = _power(self.value, other.value)
+        if type(value) is not fmpq and TRACING.get():
+            return Formula("**", self, other)  # type: ignore[return-value]
         floor = Evidence.EXACT if type(value) is fmpq else Evidence.INTERVAL
         return wrap(value, max(floor, self.evidence, other.evidence))
 
@@ -309,6 +312,8 @@ class Comparison:
 
 def equal(lhs: Any, rhs: Any) -> Any:
     """``lhs == rhs`` as a statement, on sympy expressions too, where ``==`` compares their form."""
+    if type(lhs) is Formula or type(rhs) is Formula:
+        return Relation(lhs, "=", rhs)
     if hasattr(lhs, "free_symbols") or hasattr(rhs, "free_symbols"):
         import sympy
 

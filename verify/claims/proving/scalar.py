@@ -1,0 +1,95 @@
+"""A scalar statement as formulas: the one source of its TeX and of its proof."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from verify.arithmetic import Comparison, InputError, Real, convert
+from verify.arithmetic.formula import Formula, Relation, tracing
+from verify.claims.judging import call, statements
+from verify.claims.proving.domain import Domain
+from verify.claims.proving.tex import chains, definitions, display, inline, symbol
+from verify.claims.record import Measured
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """For all symbols within their bounds that meet the hypotheses, the conclusions hold."""
+
+    ranges: Domain
+    symbols: dict[str, Formula]
+    bounds: dict[str, tuple[Any, Any]]
+    hypotheses: list[Relation]
+    conclusions: list[tuple[str, Relation]]
+
+
+def trace(
+    ranges: Domain,
+    hypotheses: Iterable[Callable[..., Any]],
+    body: Callable[..., Any],
+    constants: Mapping[str, Any],
+) -> Scalar:
+    """Run the bounds, the hypotheses and the body on symbols."""
+    symbols = {name: symbol(name, interval.tex) for name, interval in ranges.items()}
+    values = {**symbols, **convert(dict(constants), Real)}
+    with tracing():
+        return Scalar(
+            ranges,
+            symbols,
+            {name: interval.bounds(values) for name, interval in ranges.items()},
+            [relation for h in hypotheses for _, relation in _relations(call(h, values))],
+            _relations(call(body, values)),
+        )
+
+
+def _relations(items: Any) -> list[tuple[str, Relation]]:
+    found = []
+    for item in statements(items):
+        if isinstance(item, Measured):
+            continue
+        label, relation, _ = item
+        if not isinstance(relation, Relation | Comparison):
+            raise InputError(f"a step needs relations between numbers, not {relation!r}")
+        found.append((label, Relation(relation.lhs, relation.relation, relation.rhs)))
+    return found
+
+
+def statement(scalar: Scalar) -> str:
+    """The statement in prose and TeX, with its ranges, side conditions and abbreviations."""
+    limits = {name: _limits(scalar, name) for name in scalar.ranges}
+    ranges = [_range(scalar, name, relations) for name, relations in limits.items()]
+    conditions = [f"${inline(chain)}$" for chain in chains(scalar.hypotheses)]
+    opening = f"Let {_listed(ranges)}" if ranges else ""
+    if conditions:
+        opening += f"{', and suppose' if ranges else 'Suppose'} that {_listed(conditions)}"
+    relations = [relation for _, relation in scalar.conclusions]
+    used = [*(r for rs in limits.values() for r in rs), *scalar.hypotheses, *relations]
+    names = [f"${definition}$" for definition in definitions(used, scalar.symbols)]
+    sentences = [opening, f"Write {_listed(names)}" if names else ""]
+    displays = [
+        display(chain)
+        for _, group in groupby(scalar.conclusions, key=lambda item: item[0])
+        for chain in chains(relation for _, relation in group)
+    ]
+    prose = "".join(f"{sentence}. " for sentence in sentences if sentence)
+    return f"{prose}{'Then' if prose else 'We have'} {' and '.join(displays)}"
+
+
+def _limits(scalar: Scalar, name: str) -> list[Relation]:
+    interval, x, (low, high) = scalar.ranges[name], scalar.symbols[name], scalar.bounds[name]
+    if high is None:
+        return [] if low is None else [Relation(x, ">" if interval.open_low else "≥", low)]
+    upper = Relation(x, "<" if interval.open_high else "≤", high)
+    return [upper] if low is None else [Relation(low, "<" if interval.open_low else "≤", x), upper]
+
+
+def _range(scalar: Scalar, name: str, limits: list[Relation]) -> str:
+    integer = scalar.ranges[name].integer
+    if not limits:
+        return rf"${scalar.symbols[name].args[1]} \in \mathbb{{{'Z' if integer else 'R'}}}$"
+    return f"${inline(chains(limits)[0])}$" + (" (an integer)" if integer else "")
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -1,0 +1,257 @@
+"""Formulas in TeX, in the form in which they were written."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeVar, cast
+
+from verify.arithmetic import InputError, Real
+from verify.arithmetic.formula import TRACING, Formula, Relation, tracing
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(5)
+_WIDTH = 44
+"""About as many characters as fit on a line of a narrow page."""
+_RELATIONS = {"<": "<", "≤": r"\le", ">": ">", "≥": r"\ge", "=": "=", "≠": r"\ne"}
+_MIRROR = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+_GREEK = re.compile(
+    "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi|pi|rho|sigma"
+    "|tau|[pP]hi|chi|[pP]si|[oO]mega|ell"
+)
+
+
+def abbreviation(template: str) -> Callable[[F], F]:
+    """Show a function by a name, in which ``<s>`` stands for the argument ``s``."""
+
+    def decorate(function: F) -> F:
+        @functools.wraps(function)
+        def named(*args: Any, **keywords: Any) -> Any:
+            value = function(*args, **keywords)
+            if not TRACING.get():
+                return value
+            given = inspect.signature(function).bind(*args, **keywords).arguments
+            return Formula("named", value, template, function, given)
+
+        return cast(F, named)
+
+    return decorate
+
+
+def symbol(name: str, shown: str = "") -> Formula:
+    """The symbol ``name``. Unless told otherwise, ``pi_hat_1`` shows as π̂₁."""
+    stem, *marks = name.split("_")
+    stem, digits = re.fullmatch(r"(.*?)(\d*)", stem).groups()  # type: ignore[union-attr]
+    text, below = _word(stem), [digits] if digits else []
+    for mark in marks:
+        if mark in ("hat", "bar", "tilde"):
+            text = rf"\{mark}{{{text}}}"
+        elif mark in ("star", "prime"):
+            text = rf"{text}^{{\{mark}}}"
+        elif mark:
+            below.append({"plus": "+", "minus": "-"}.get(mark) or _word(mark))
+    return Formula("symbol", name, shown or text + (f"_{{{','.join(below)}}}" if below else ""))
+
+
+def _word(word: str) -> str:
+    word = {"lam": "lambda", "eps": "epsilon"}.get(word, word)
+    if _GREEK.fullmatch(word):
+        return "\\" + word
+    return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
+
+
+def exact(x: Any) -> Fraction:
+    """A leaf of a formula as a fraction."""
+    if isinstance(x, float) or not Real(x).is_rational:
+        raise InputError(f"{x} is not exact: use R(1, 3), and write log(3) inside the step")
+    return Real(x).fraction()
+
+
+def tex(x: Any, least: int = _SUM, small: bool = False) -> str:
+    """``x``, in brackets if it binds less tightly than ``least``. ``small`` is for scripts."""
+    text, binding = _formula(x, small) if type(x) is Formula else _number(exact(x), small)
+    return text if binding >= least else _fenced("(", text, ")")
+
+
+def _fenced(left: str, text: str, right: str) -> str:
+    return rf"\left{left}{text}\right{right}" if r"\frac" in text else f"{left}{text}{right}"
+
+
+def _number(x: Fraction, small: bool) -> tuple[str, int]:
+    if x < 0:
+        return "-" + _number(-x, small)[0], _SUM
+    p, q = x.numerator, x.denominator
+    if q == 1:
+        return (
+            (f"10^{{{len(str(p)) - 1}}}", _POWER)
+            if re.fullmatch("10{5,}", str(p))
+            else (str(p), _ATOM)
+        )
+    if q % 5 == 0 and 10**6 % q == 0 and (p > 1 or q in (10, 100, 1000)) and q > 5:
+        return str(Decimal(p) / q), _ATOM
+    return _quotient(Fraction(p), Fraction(q), small)
+
+
+def _quotient(a: Any, b: Any, small: bool) -> tuple[str, int]:
+    if small:
+        return f"{tex(a, _PRODUCT, True)}/{tex(b, _POWER, True)}", _PRODUCT
+    return rf"\frac{{{tex(a)}}}{{{tex(b)}}}", _FRACTION
+
+
+def _is(x: Any, number: Fraction | int) -> bool:
+    return type(x) is not Formula and exact(x) == number
+
+
+def _formula(x: Formula, small: bool) -> tuple[str, int]:
+    match x.op, *x.args:
+        case "symbol", _, shown:
+            return shown, _binding(shown)
+        case "named", _, template, _, given:
+            shown = re.sub(r"<(\w+)>", lambda m: tex(given[m[1]], small=True), template)
+            return shown, _binding(shown)
+        case "+", a, b if _is(a, 0):
+            return tex(b, small=small), _SUM
+        case "+", a, b:
+            return f"{tex(a, small=small)} + {tex(b, small=small)}".replace("+ -", "- "), _SUM
+        case "-", a, b:
+            return f"{tex(a, small=small)} - {tex(b, _PRODUCT, small)}", _SUM
+        case "neg", a:
+            return "-" + tex(a, _PRODUCT, small), _SUM
+        case "*", a, b:
+            return _product(a, b, small)
+        case "/", a, b:
+            return _quotient(a, b, small)
+        case "**", a, b if _is(b, Fraction(1, 2)) and not (type(a) is Formula and a.op == "symbol"):
+            return rf"\sqrt{{{tex(a, small=small)}}}", _POWER
+        case "**", a, b:
+            return f"{tex(a, _ATOM, small)}^{{{tex(b, small=True)}}}", _POWER
+        case "exp", a if _is(a, 1):
+            return "e", _ATOM
+        case "exp", a if _width(tex(a)) < 12:
+            return f"e^{{{tex(a, small=True)}}}", _POWER
+        case "exp", a:
+            return r"\exp" + _fenced("(", tex(a, small=small), ")"), _POWER
+        case "expm1", a:
+            return _formula(Formula("exp", a) - 1, small)
+        case "log1p", a:
+            return _formula(Formula("log", Formula("+", 1, a)), small)
+        case "log", a:
+            return rf"\log {tex(a, _ATOM if small else _FRACTION, small)}", _PRODUCT
+        case "abs", a:
+            return _fenced("|", tex(a, small=small), "|"), _ATOM
+        case "ceil", a:
+            return _fenced(r"\lceil ", tex(a, small=small), r"\rceil "), _ATOM
+    terms = r",\ ".join(tex(a, small=small) for a in x.args)
+    return "\\" + x.op + _fenced(r"\{", terms, r"\}"), _POWER
+
+
+def _binding(name: str) -> int:
+    """How tightly a name binds that the author chose, such as ``t - t_0`` or ``|S||A|``."""
+    bare = name
+    while (shorter := re.sub(r"\{[^{}]*\}|\([^()]*\)|\|[^|]*\|", "#", bare)) != bare:
+        bare = shorter
+    if re.search(r"[^_^][+-]", bare):
+        return _SUM
+    return _PRODUCT if "/" in bare else _POWER if "^" in bare or "##" in bare else _ATOM
+
+
+def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
+    if _is(a, 1) or _is(b, 1):
+        other = b if _is(a, 1) else a
+        return _formula(other, small) if type(other) is Formula else _number(exact(other), small)
+    if small and type(a) is not Formula and exact(a) > 0 and exact(a).denominator > 1:
+        return _quotient(Formula("*", exact(a).numerator, b), exact(a).denominator, small)
+    left, right = tex(a, small=small), tex(b, _PRODUCT, small)
+    negative = left.startswith("-") and not (type(a) is Formula and a.op in "+-")
+    left = left if negative else tex(a, _PRODUCT, small)
+    last = a.args[1] if type(a) is Formula and a.op == "*" else a
+    loose = type(last) is Formula and (last.op in ("log", "log1p") or (small and last.op == "/"))
+    numeric = right[0].isdigit() or (right.startswith(r"\frac") and left[-1].isdigit())
+    return left + (r" \cdot " if loose or numeric else " ") + right, _SUM if negative else _PRODUCT
+
+
+def _width(text: str) -> int:
+    """Roughly how many characters wide the typeset formula is."""
+    text = re.sub(r"\\(left|right|mathrm|mathcal|hat|widehat|bar|overline)| ", "", text)
+    while (
+        shorter := re.sub(r"([_^])\{([^{}]*)\}|\\frac\{([^{}]*)\}\{([^{}]*)\}", _span, text)
+    ) != text:
+        text = shorter
+    return len(re.sub(r"[{}]", "", re.sub(r"\\[a-zA-Z]+", "x", text))) + text.count("+")
+
+
+def _span(match: re.Match[str]) -> str:
+    if match[1]:
+        return "x" * ((2 * _width(match[2]) + 2) // 3)
+    return "x" * max(_width(match[3]), _width(match[4]))
+
+
+def chains(relations: Iterable[Relation]) -> list[list[str]]:
+    """Relations that share a side, joined: each chain alternates sides and relation signs."""
+    joined: list[list[str]] = []
+    reversible = False
+    for relation in relations:
+        link = [tex(relation.lhs), relation.relation, tex(relation.rhs)]
+        # Python turns 0 <= x into x >= 0, so a link that ends in a number may face either way.
+        constant = type(relation.rhs) is not Formula
+        heads = [joined[-1], _mirrored(joined[-1])][: 1 + reversible] if joined else []
+        tails = [link, _mirrored(link)][: 1 + constant]
+        fits = [h + t[1:] for h in heads for t in tails if h[-1] == t[0] and _one_way(h + t)]
+        if fits:
+            joined[-1] = fits[0]
+        else:
+            joined.append(link)
+        reversible = constant and not fits
+    return joined
+
+
+def _mirrored(link: list[str]) -> list[str]:
+    return [_MIRROR.get(part, part) for part in reversed(link)]
+
+
+def _one_way(chain: list[str]) -> bool:
+    signs = set(chain)
+    return "≠" not in signs and not (signs & {"<", "≤"} and signs & {">", "≥"})
+
+
+def inline(chain: Sequence[str]) -> str:
+    return " ".join(_RELATIONS.get(part, part) for part in chain)
+
+
+def display(chain: Sequence[str]) -> str:
+    """A chain as a display, with one link to a line if it is long."""
+    if _width(inline(chain)) + len(chain) <= _WIDTH:
+        return f"$${inline(chain)}$$"
+    links = [inline(chain[k : k + 2]) for k in range(1, len(chain), 2)]
+    if _width(chain[0]) + max(map(_width, links)) <= _WIDTH:
+        lines = chain[0] + " &" + r" \\ &".join(links)
+    else:
+        lines = "&" + r" \\ &\quad ".join([chain[0], *links])
+    return rf"$$\begin{{aligned}} {lines} \end{{aligned}}$$"
+
+
+def definitions(relations: Iterable[Relation], symbols: dict[str, Formula]) -> list[str]:
+    """What each abbreviation in ``relations`` stands for."""
+    found: dict[Any, str] = {}
+    pending = [side for relation in relations for side in (relation.lhs, relation.rhs)]
+    for node in (node for side in pending for node in _named(side)):
+        value, template, function, given = node.args
+        if function not in found:
+            indices = re.findall(r"<(\w+)>", template)
+            generic = given | {k: symbols[k] if k in symbols else symbol(k) for k in indices}
+            with tracing():
+                value = function(**generic)
+            found[function] = f"{tex(Formula('named', value, template, function, generic))} = "
+            found[function] += tex(value)
+    return list(found.values())
+
+
+def _named(x: Any) -> Iterator[Formula]:
+    if type(x) is Formula:
+        if x.op == "named":
+            yield x
+        for argument in x.args:
+            yield from _named(argument)

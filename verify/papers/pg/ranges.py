@@ -1,0 +1,73 @@
+"""Assumption (28) as a domain for scalar steps, and the tightened constants (28′) of the repairs.
+
+A step that names s but not H ranges over every s that some admissible H allows. Take
+``assumption28(least_s=1)`` for a step about the buffers too.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+from verify.arithmetic import Number, R, maximum
+from verify.claims.proving import Range, abbreviation, integers, reals
+
+
+@abbreviation(r"\tau_{<s>}")
+def tau(gamma: Number, s: Number) -> Number:
+    """τ_s of (14a)."""
+    return R(1, 2) * gamma ** (Fraction(2, 3) * s)
+
+
+@abbreviation("r_{<s>}")
+def r(gamma: Number, s: Number) -> Number:
+    """r_s of (14c)."""
+    return R(1, 2) * gamma ** (Fraction(2, 3) * s + Fraction(5, 6))
+
+
+@abbreviation("p")
+def p(gamma: Number, c_p: Number) -> Number:
+    """p of (14b)."""
+    return c_p * (1 - gamma)
+
+
+def assumption28(
+    *,
+    c_h: Any = "0.19",
+    attained: bool = False,
+    c_p: Any = "1/2016",
+    c_b1: Any = "1/79776",
+    least_s: int = 3,
+) -> dict[str, Range]:
+    """The ranges of (28), with the given bounds on c_h = H(1−γ), on c_p and on c_b1/c_m.
+
+    The bound on c_h is strict unless it may be ``attained``. N is |S|.
+    """
+    c_h, c_b1 = R(c_h), R(c_b1)
+    depth: dict[str, Any] = {"le" if attained else "lt": lambda gamma: c_h / (1 - gamma)}
+    # H ≥ 3 bounds γ from below too, once c_h is small.
+    least: dict[str, Any] = {"gt": R("0.96")}
+    if 1 - c_h / 3 > R("0.96"):
+        least = {"ge" if attained else "gt": 1 - c_h / 3}
+
+    def least_H(s: Number = None) -> Number:
+        return 3 if s is None else s if least_s >= 3 else maximum(3, s)
+
+    return {
+        "gamma": reals(**least, lt=1),
+        "s": integers(ge=least_s, **depth),
+        "H": integers(ge=least_H, **depth),
+        "c_m": reals(gt=0, lt=1, tex=r"c_{\mathrm{m}}"),
+        "c_p": reals(gt=0, lt=c_p, tex=r"c_{\mathrm{p}}"),
+        "c_b1": reals(gt=0, le=lambda c_m: c_b1 * c_m, tex=r"c_{\mathrm{b},1}"),
+        "c_b2": reals(ge=lambda c_m: 8 * c_m, le=lambda c_m: 15 * c_m, tex=r"c_{\mathrm{b},2}"),
+        "eta": reals(gt=0, lt=lambda gamma: (1 - gamma) ** 2 / 5),
+        "N": integers(ge=1, tex=r"|\mathcal{S}|"),
+    }
+
+
+def tightened(least_s: int = 3) -> dict[str, Range]:
+    """(28′), which is (28) with c_h ≤ 1/20."""
+    return assumption28(c_h="1/20", attained=True, least_s=least_s)
+
+
+PRINTED = assumption28()
+TIGHTENED = tightened()
