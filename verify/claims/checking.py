@@ -35,7 +35,8 @@ def shards(claim: Claim, budget: Budget) -> int:
 def check(claim: Claim, budget: Budget | None = None, subject: Any = None) -> Result:
     """Check a claim on generated instances, or on a ``subject`` of the caller's own (an MDP)."""
     budget = budget or Budget()
-    return merge([check_shard(claim, budget, k, subject) for k in range(shards(claim, budget))])
+    count = shards(claim, budget)
+    return merge([check_shard(claim, budget, k, subject) for k in range(count)], count)
 
 
 def blank(claim: Claim, shard: int = 0, reason: str = "") -> Result:

@@ -25,6 +25,7 @@ Hypotheses: TypeAlias = Mapping[str, Callable[..., Any]]
 """Each hypothesis under its wording. It returns a bool, a comparison, or several comparisons."""
 
 EXAMPLES = 100
+DEEP_EXAMPLES = 2000
 
 
 @dataclass(frozen=True)

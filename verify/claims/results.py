@@ -111,9 +111,12 @@ class Result:
         return Result(**values)
 
 
-def merge(shards: Sequence[Result]) -> Result:
+def merge(shards: Sequence[Result], expected: int) -> Result:
     """One result from the shards of a claim, the same in whatever order they finished."""
     shards = sorted(shards, key=lambda result: result.shard)
+    if len(shards) < expected:
+        reason = f"only {len(shards)} of its {expected} shards finished"
+        shards.append(Result(shards[0].id, Verdict.UNDECIDED, reason=reason))
     slacks: dict[str, Slack] = {}
     measured: dict[str, dict[str, Any]] = {}
     for shard in shards:

@@ -1,30 +1,108 @@
 """``verify check``."""
 
 import argparse
+import sys
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from verify.claims import Budget, check
-from verify.claims.selection import select
-from verify.cli import terminal
-from verify.papers import catalogue
+from verify.arithmetic import InputError
+from verify.claims import About, Budget, Claim, Result
+from verify.claims.ledger import Ledger, wording
+from verify.claims.results import FORMAT
+from verify.claims.running import all_shards, check_shards, cores, gather
+from verify.cli import mdp_flags, targets, terminal
+from verify.papers.sources import load
+from verify.report import options
+from verify.report.ledger import ledger_account
 from verify.report.results import account, replay_command, table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ids", nargs="*", metavar="ID")
-    parser.add_argument("--examples", type=terminal.integer(1), default=100)
-    parser.add_argument("--seed", type=terminal.integer(0), default=0)
-    parser.add_argument("--jobs", type=terminal.integer(1), default=1)
-    parser.add_argument("--deep", action="store_true")
-    parser.add_argument("--verbose", "-v", action="store_true")
+    targets.configure(parser)
+    add = parser.add_argument
+    options.add_budget_flags(add)
+    add("--jobs", type=options.integer(1, 1024), metavar="N", help="processes (one to a core)")
+    add("--shard", type=options.integer(0), metavar="K", help="replay one shard of a long search")
+    add("--mdp", metavar="MDP", help="check the claims about general MDPs on this file or gym:NAME")
+    mdp_flags.configure(parser)
+    add("--ledger", type=Path, metavar="FILE", help="compare the results with this ledger")
+    add("--update", action="store_true", help="record the results in the ledger")
+    add("-v", "--verbose", action="store_true", help="give the account of every claim")
 
 
 def run(args: argparse.Namespace) -> int:
-    budget = Budget(args.examples, args.seed, deep=args.deep)
-    results = []
-    for claim in select(catalogue(), args.ids):
-        result = check(claim, budget)
-        results.append(result)
+    _refuse_stray_flags(args)
+    selection, budget = targets.Targets.of(args.targets), options.budget_of(args)
+    claims = {claim.id: claim for claim in _chosen(selection, args)}
+    subject = mdp_flags.read(args) if args.mdp else None
+    ledger = args.ledger and Ledger(
+        args.ledger, update=args.update, mdp=args.mdp and Path(args.mdp).name
+    )
+    work = [w for w in all_shards(list(claims.values()), budget) if args.shard in (None, w[1])]
+    if not work:
+        raise InputError(f"there is no shard {args.shard} at {budget.examples} examples")
+
+    results, interrupted = _check(selection, work, budget, args.jobs or cores(), subject)
+    status = int(not all(result.as_recorded for result in results))
+    document: dict[str, Any] = {"format": FORMAT, "results": [r.to_json() for r in results]}
+    lines = []
+    for result in results:
         if args.verbose or not result.as_recorded:
-            print("\n".join(account(claim, result, replay_command(claim, budget))), end="\n\n")
-    print("\n".join(table(results)))
-    return int(not all(result.as_recorded for result in results))
+            context = [*selection.files, *mdp_flags.words(args)]
+            replay = replay_command(claims[result.id], budget, result.shard, context)
+            lines += [*account(claims[result.id], result, replay), ""]
+    lines += table(results)
+
+    if ledger and not interrupted:
+        entries = {
+            r.id: ledger.entry(selection.source_of(claims[r.id]), wording(claims[r.id]), r)
+            for r in results
+        }
+        differences = ledger.settle(entries, selection.selects)
+        status |= bool(differences.failures) and not ledger.update
+        document["ledger"] = vars(differences)
+        lines += ledger_account(ledger, differences)
+    if args.json:
+        terminal.print_json(document | {"interrupted": interrupted})
+    else:
+        print("\n".join(lines))
+    if interrupted:
+        print(
+            f"verify: interrupted, {len(claims) - len(results)} claims unchecked", file=sys.stderr
+        )
+    return 130 if interrupted else status
+
+
+def _refuse_stray_flags(args: argparse.Namespace) -> None:
+    for flag, needed in ("update", "ledger"), ("gamma", "mdp"), ("layout", "mdp"):
+        if getattr(args, flag) not in (None, False) and not getattr(args, needed):
+            raise InputError(f"--{flag} goes with --{needed}")
+    if args.ledger and args.shard is not None:
+        raise InputError("a ledger records whole searches; drop --shard or --ledger")
+
+
+def _chosen(selection: targets.Targets, args: argparse.Namespace) -> list[Claim]:
+    chosen = selection.chosen()
+    if args.mdp and not (chosen := [c for c in chosen if isinstance(c.given, About)]):
+        raise InputError("none of these claims is about general MDPs, so --mdp has nothing to do")
+    return chosen
+
+
+def _check(
+    selection: targets.Targets, work: list[tuple[str, int]], budget: Budget, jobs: int, subject: Any
+) -> tuple[list[Result], bool]:
+    """The results, and whether Ctrl-C cut them short."""
+    pieces: list[Result] = []
+    interrupted = False
+    try:
+        with terminal.progress("checking", len(work)) as advance:
+            for piece in check_shards(
+                partial(load, selection.sources), work, budget, jobs, subject
+            ):
+                pieces.append(piece)
+                advance(len(pieces))
+    except KeyboardInterrupt:
+        interrupted = True
+    return gather(pieces, Counter(id for id, _ in work)), interrupted

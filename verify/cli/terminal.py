@@ -1,39 +1,13 @@
 """What the subcommands share: numeric flags, JSON on stdout and progress on stderr."""
 
-import argparse
 import contextlib
 import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import InputError, rational
-
-
-def number(text: str) -> Fraction:
-    """An argparse type: an exact rational."""
-    try:
-        return rational(text)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def integer(least: int, most: int | None = None) -> Callable[[str], int]:
-    """An argparse type: a whole number in a range. ``1e100`` is one."""
-
-    def parse(text: str) -> int:
-        value = number(text)
-        if value.denominator != 1 or value < least or (most is not None and value > most):
-            bounds = f"of at least {least}" if most is None else f"from {least} to {most}"
-            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
-        return int(value)
-
-    return parse
-
-
-digits = integer(15, 1000)
+from verify.report.options import digits, integer, number  # noqa: F401
 
 
 def print_json(document: dict[str, Any]) -> None:

@@ -1,0 +1,32 @@
+"""The flags that go with an MDP file, for ``check`` and ``solve``."""
+
+import argparse
+import sys
+
+from verify.mdp import MDP
+from verify.mdp.files import LAYOUTS, read_mdp
+from verify.report import options
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--gamma", type=options.number, metavar="G", help="the discount; it overrides the file's"
+    )
+    parser.add_argument(
+        "--layout", choices=LAYOUTS, help="the axes of P in an npz file: P[a,s,s′] or P[s,a,s′]"
+    )
+
+
+def read(args: argparse.Namespace) -> MDP:
+    """The MDP that ``args.mdp`` names. Notes on how it was read go to stderr."""
+
+    def note(text: str) -> None:
+        print(f"verify: note: {text}", file=sys.stderr)
+
+    return read_mdp(args.mdp, gamma=args.gamma, layout=args.layout, note=note)
+
+
+def words(args: argparse.Namespace) -> list[str]:
+    """The same flags again, for a command that replays a check."""
+    given = {flag: getattr(args, flag) for flag in ("mdp", "gamma", "layout")}
+    return [f"--{flag}={value}" for flag, value in given.items() if value is not None]

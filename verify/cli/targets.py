@@ -1,0 +1,51 @@
+"""The positional arguments of ``list``, ``show`` and ``check``: claim ids and files of claims."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from verify.claims import Claim
+from verify.claims.ledger import BUILT_IN
+from verify.claims.selection import beneath, select
+from verify.papers.sources import claims_of, load
+
+
+def configure(parser: argparse.ArgumentParser, nargs: str = "*") -> None:
+    parser.add_argument(
+        "targets",
+        nargs=nargs,
+        metavar="ID",
+        help="an id, which selects itself and all beneath it; or a .py file of your own claims",
+    )
+
+
+@dataclass(frozen=True)
+class Targets:
+    """Files, if any are named, take the place of the papers; ids select among their claims."""
+
+    files: tuple[str, ...]
+    heads: tuple[str, ...]
+
+    @staticmethod
+    def of(words: Sequence[str]) -> "Targets":
+        files = tuple(dict.fromkeys(word for word in words if word.endswith(".py")))
+        return Targets(files, tuple(word for word in words if word not in files))
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return self.files or (BUILT_IN,)
+
+    def everything(self) -> dict[str, Claim]:
+        return load(self.sources)
+
+    def chosen(self) -> list[Claim]:
+        return select(list(self.everything().values()), self.heads)
+
+    def source_of(self, claim: Claim) -> str:
+        return next(source for source in self.sources if claim in claims_of(source))
+
+    def selects(self, id: str, source: str) -> bool:
+        """Whether a claim that a ledger records under ``source`` falls within this selection."""
+        sources = [str(Path(file).resolve()) for file in self.files] or [BUILT_IN]
+        return source in sources and (not self.heads or any(beneath(id, h) for h in self.heads))

@@ -1,0 +1,79 @@
+"""The test that checks one claim, or one shard of it."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from verify.claims import Budget, Claim
+from verify.claims.checking import blank, check_shard, shards
+from verify.claims.ledger import BUILT_IN, wording
+from verify.papers import PAPERS, catalogue
+from verify.report.results import account, replay_command
+
+
+class NotAsRecorded(Exception):
+    """The verdict is not the one on record."""
+
+
+class KnownErratum(Exception):
+    """The stored witness refutes the printed claim, as it should."""
+
+
+class ClaimItem(pytest.Item):
+    """An erratum is a strict xfail: its witness must refute it, and nothing else will do."""
+
+    def __init__(self, *, claim: Claim, budget: Budget, shard: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.claim, self.budget, self.shard = claim, budget, shard
+        self.result = blank(claim, shard, "its worker died, or the run was interrupted")
+        self.add_marker(pytest.mark.claim)
+        if claim.group:
+            self.add_marker(pytest.mark.xdist_group(f"{claim.group}-{shard}"))
+        if claim.erratum:
+            reason = f"erratum; the repair is {claim.repair}"
+            self.add_marker(pytest.mark.xfail(raises=KnownErratum, strict=True, reason=reason))
+
+    def runtest(self) -> None:
+        result = self.result = check_shard(self.claim, self.budget, self.shard)
+        self.user_properties += [
+            ("claim", result.id),
+            ("verdict", str(result.verdict)),
+            ("evidence", result.evidence),
+            ("instances", result.instances),
+            ("slack", str(result.slack or "")),
+        ]
+        if not result.as_recorded:
+            file = [] if self._built_in() else [os.path.relpath(self.path)]
+            replay = replay_command(self.claim, self.budget, self.shard, file)
+            raise NotAsRecorded("\n".join(account(self.claim, result, replay)))
+        if self.claim.erratum:
+            raise KnownErratum(self.claim.erratum.explanation)
+
+    def message(self) -> str:
+        """The result so far, for the controller. It is sent before the check too, so that a check
+        that never ends still has a row."""
+        # A remote worker has the project in another folder, so a file is named from the root.
+        source = BUILT_IN if self._built_in() else self.nodeid.partition("::")[0]
+        wanted = self.config.getoption("verify_ledger")
+        return json.dumps(
+            {
+                "result": self.result.to_json(),
+                "shards": shards(self.claim, self.budget),
+                "source": source,
+                "wording": wording(self.claim) if wanted else None,
+            }
+        )
+
+    def _built_in(self) -> bool:
+        return self.claim.id.partition(".")[0] in PAPERS and self.claim in catalogue()
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, NotAsRecorded | KnownErratum):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"claim {self.name}"

@@ -1,0 +1,82 @@
+"""The controller's side of a run: it merges shards into one table and one ledger."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from verify.arithmetic import InputError
+from verify.claims import Result
+from verify.claims.ledger import BUILT_IN, Ledger
+from verify.claims.running import gather
+from verify.claims.selection import order
+from verify.report.ledger import ledger_account
+from verify.report.results import table
+
+
+class Summary:
+    """Registered as a plugin of its own, in the one process that sees every report."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.pieces: dict[tuple[str, int], Result] = {}
+        self.messages: dict[str, dict[str, Any]] = {}
+        self.lines: list[str] = []
+        path, update = config.getoption("verify_ledger"), config.getoption("verify_update")
+        if update and not path:
+            raise InputError("--verify-update goes with --verify-ledger")
+        self.ledger = Ledger(Path(path), update=update) if path else None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "verify"):
+            message = json.loads(report.verify)
+            result = Result.from_json(message["result"])
+            self.messages[result.id] = message
+            self.pieces[result.id, result.shard] = result
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        counts = {id: self.messages[id]["shards"] for id in sorted(self.messages, key=order)}
+        results = gather(list(self.pieces.values()), counts)
+        failed = not all(result.as_recorded for result in results)
+        self.lines = table(results) if results else []
+        finished = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+        if self.ledger and finished and not (session.shouldstop or session.shouldfail):
+            failed |= self._settle(self.ledger, results)
+        if failed and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.lines:
+            terminalreporter.section("verdicts")
+            for line in self.lines:
+                terminalreporter.line(line)
+
+    def _settle(self, ledger: Ledger, results: list[Result]) -> bool:
+        """Whether the ledger fails the run."""
+        if self.config.getoption("collectonly"):
+            return False
+        entries = {}
+        for result in results:
+            source, words = (self.messages[result.id][key] for key in ("source", "wording"))
+            source = source if source == BUILT_IN else str(self.config.rootpath / source)
+            entries[result.id] = ledger.entry(source, words, result)
+        try:
+            differences = ledger.settle(entries, self._selects)
+        except InputError as error:
+            self.lines.append(str(error))
+            return True
+        self.lines += ledger_account(ledger, differences)
+        return bool(differences.failures) and not ledger.update
+
+    def _selects(self, id: str, source: str) -> bool:
+        """Whether this run should have met every claim of ``source``."""
+        filters = ("keyword", "markexpr", "deselect", "lf", "ignore", "ignore_glob", "stepwise")
+        if any(self.config.getoption(name, None) for name in filters):
+            return False
+        if any("::" in arg for arg in self.config.args):
+            return False
+        if source == BUILT_IN:
+            return any(message["source"] == BUILT_IN for message in self.messages.values())
+        here = self.config.invocation_params.dir
+        return any(Path(source).is_relative_to((here / arg).resolve()) for arg in self.config.args)
