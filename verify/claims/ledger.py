@@ -150,7 +150,7 @@ def _laid_out(data: Any, depth: int, indent: str = "") -> str:
         return json.dumps(data, ensure_ascii=False)
     inner = indent + "  "
     lines = (
-        f"{inner}{_laid_out(key, 0)}: {_laid_out(value, 1 if key == 'figures' else depth - 1, inner)}"
+        f"{inner}{_laid_out(key, 0)}: {_laid_out(value, depth - 1 + (key == 'figures'), inner)}"
         for key, value in data.items()
     )
     return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

@@ -15,7 +15,7 @@ from verify.claims.record import Budget, Claim
 from verify.claims.results import Result, merge
 
 Loader = Callable[[], Mapping[str, Claim]]
-"""Gives the claims by id. A claim holds lambdas and cannot be pickled, so a worker loads its own."""
+"""Gives the claims by id. A claim holds lambdas and cannot be pickled, so each worker loads it."""
 
 _worker: dict[str, Any] = {}
 

@@ -27,7 +27,7 @@ class Standing:
 
 
 def foundations(ids: Iterable[str], claims: Mapping[str, Claim]) -> list[str]:
-    """These claims, all that they use, directly or not, and the repairs of any errata among them."""
+    """These claims, all that they use, directly or not, and the repairs of the errata there."""
     reached: set[str] = set()
     pending = list(ids)
     while pending:
