@@ -32,10 +32,8 @@ def _kept(compute: Callable[[Any], Any]) -> Any:
     return cached_property(at_own_digits)
 
 
-def _difference(over_a0: Sequence[Real], a: int, b: int) -> Real:
-    if a == b:
-        return _ZERO
-    return over_a0[a] if b == a0 else over_a0[a] - over_a0[b]
+def _difference(row: Sequence[Real], a: int, b: int) -> Real:
+    return _ZERO if a == b else row[a] - row[b]
 
 
 class Snapshot:
