@@ -1,0 +1,202 @@
+"""Policy evaluation and policy iteration in fixed point: the integer n stands for n · unit."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from verify.arithmetic import DIGITS, InputError, Number, convert, floating
+from verify.mdp import MDP, Evaluation, Table
+from verify.solvers.sparse.refinement import Integers, largest, refine, rough_solver
+
+MAX_DENSE_STATES = 1000
+"""Where γ is too near 1 for float64, a dense solve in high precision takes its place."""
+
+_ROUNDING = 4
+"""A Bellman residual is off by less than this many units: one each for the reward, the discounted
+sum, the weights of the policy and their product."""
+
+
+@dataclass(frozen=True)
+class Certified:
+    """Exact numbers, each within ``radius`` of the true value of its state."""
+
+    V: Sequence[Fraction]
+    radius: Fraction
+    actions: tuple[int, ...] = ()
+    """For optimal values, the first best action of each state."""
+
+
+class SparseMDP:
+    """An exact MDP, prepared for solves to ``digits`` digits. It is a ``Model`` over mpmath."""
+
+    def __init__(self, M: MDP, digits: int = DIGITS) -> None:
+        self.M, self.shape, self._digits = M, M.shape, digits
+        self._mpf = floating(digits)
+        self.gamma = self._mpf(M.gamma)
+        rows = [row for choices in M.successors for row in choices]
+        rewards = [r for row in M.r for r in row]
+
+        self._first = np.cumsum([0, *M.shape])
+        self._state = np.repeat(np.arange(M.S), M.shape)
+        self._starts = np.cumsum([0, *map(len, rows)])
+        self._targets = np.array([t for row in rows for t, _ in row])
+        common = [math.lcm(*(p.denominator for _, p in row)) for row in rows]
+        self._numerators = np.array(
+            [p.numerator * (c // p.denominator) for row, c in zip(rows, common) for _, p in row],
+            object,
+        )
+        self._divisors = np.array(common, object) * M.gamma.denominator
+        chances = self._numerators / np.repeat(np.array(common, object), np.diff(self._starts))
+        self._P = sparse.csr_array(
+            (chances.astype(float), self._targets, self._starts), (len(rows), M.S)
+        )
+
+        # Enough bits that the least reward is still known to `digits` digits after two divisions
+        # by 1 − γ: one turns a residual into an error, the other a near-tie into a loss.
+        sizes = [r.numerator.bit_length() - r.denominator.bit_length() for r in rewards if r]
+        self._horizon = math.ceil(1 / (1 - M.gamma))
+        self._scale = math.ceil(digits * math.log2(10)) + 2 * self._horizon.bit_length() + 32
+        self._scale += max(0, -min(sizes, default=0))
+        self._r = np.array([(r.numerator << self._scale) // r.denominator for r in rewards], object)
+        self._weight_bits = (largest(self._r) * self._horizon * max(M.shape)).bit_length() + 8
+        self._weight_bits = max(self._weight_bits, self._scale)
+
+    def values(self, pi: Table) -> Certified:
+        """V^π, for a policy of exact rationals."""
+        return self._certified(*self._values(pi))
+
+    def optimum(self) -> Certified:
+        """V*, by policy iteration: first in float64, then at full precision."""
+        actions = self._scout()
+        while True:
+            v, error = self._values(self._deterministic(actions))
+            Q = self._backup(v)
+            best = np.maximum.reduceat(Q, self._first[:-1])
+            # A gain above the error of v is real, so the iteration cannot cycle among ties.
+            doubt = 2 * (error + _ROUNDING) * (self._horizon + 1)
+            gains = best - Q[self._first[:-1] + actions] > doubt
+            if not gains.any():
+                chosen = self._first_where(Q >= best[self._state] - doubt)
+                return self._certified(v, largest(best - v), tuple(chosen.tolist()))
+            actions = np.where(gains, self._first_where(Q == best[self._state]), actions)
+
+    def evaluate(self, pi: Table) -> Evaluation:
+        """V, Q and d as mpmath numbers, for a policy of any number type."""
+        v, _ = self._values(pi)
+        Q = self._floating(self._backup(v))
+        table = tuple(tuple(Q[i:j]) for i, j in pairwise(self._first))
+        return Evaluation(pi, self._floating(v), table, lambda: self._visitation(pi))
+
+    def _backup(self, v: Integers) -> Integers:
+        """r + γPv for every state-action pair, rounded down."""
+        sums = np.add.reduceat(self._numerators * v[self._targets], self._starts[:-1])
+        return self._r + sums * self.M.gamma.numerator // self._divisors
+
+    def _values(self, pi: Table) -> tuple[Integers, int]:
+        """v, and the norm of its Bellman residual."""
+        weights, P = self._chain(pi)
+
+        def residual(v: Integers) -> Integers:
+            return self._mix(weights * self._backup(v)) - v
+
+        v, error = refine(residual, rough_solver(P, float(self.M.gamma)), self._zeros(), 2**8)
+        if error > 2**16:
+            v = self._fixed(self._dense(pi).V, self._scale)
+            error = largest(residual(v))
+        return v, error
+
+    def _visitation(self, pi: Table) -> Sequence[Number]:
+        weights, P = self._chain(pi)
+        gamma = self.M.gamma
+        inflow = self._fixed([(1 - gamma) * m for m in self.M.mu], self._scale)
+        counts = np.diff(self._starts)
+
+        def residual(d: Integers) -> Integers:
+            leaving = np.repeat(d[self._state] * weights >> self._weight_bits, counts)
+            moved = (
+                leaving * self._numerators * gamma.numerator // np.repeat(self._divisors, counts)
+            )
+            total = inflow - d
+            np.add.at(total, self._targets, moved)
+            return total
+
+        rounding = 2**8 + 2 * len(self._targets)
+        d, error = refine(residual, rough_solver(P.T, float(gamma)), self._zeros(), rounding)
+        if error > 2**8 * rounding:
+            return [self._mpf(x) for x in self._dense(pi).d]
+        # What is below the error of the solve is no visitation at all: the state is unreachable.
+        return self._floating(np.where(d > self.M.S * (error + rounding) * self._horizon, d, 0))
+
+    def _dense(self, pi: Table) -> Evaluation:
+        if self.M.S > MAX_DENSE_STATES:
+            raise InputError(
+                f"gamma is too near 1 for an MDP of over {MAX_DENSE_STATES:,} states; "
+                "keep it at or below 1 − 1e-12"
+            )
+        number = floating((self._weight_bits + self._horizon.bit_length()) // 3)
+        return convert(self.M, number).evaluate([[number(p) for p in row] for row in pi])
+
+    def _chain(self, pi: Table) -> tuple[Integers, sparse.csr_array]:
+        """π in fixed point, and P_π in float64."""
+        weights = self._fixed([p for row in pi for p in row], self._weight_bits)
+        rough = (weights / (1 << self._weight_bits)).astype(float)
+        mixing = sparse.csr_array((rough, np.arange(len(rough)), self._first))
+        return weights, mixing @ self._P
+
+    def _scout(self) -> np.ndarray:
+        """Actions that float64 takes for optimal."""
+        gamma = min(float(self.M.gamma), 1 - 1e-9)
+        r = (self._r / (largest(self._r) or 1)).astype(float)
+        Q, actions = r, np.zeros(self.M.S, int)
+        for round in range(self.M.S + 100):
+            best = np.maximum.reduceat(Q, self._first[:-1])
+            gains = best - Q[self._first[:-1] + actions] > 1e-13 * np.abs(best).max()
+            if round and not gains.any():
+                break
+            actions = np.where(gains, self._first_where(Q == best[self._state]), actions)
+            chosen = self._first[:-1] + actions
+            Q = r + gamma * (self._P @ rough_solver(self._P[chosen], gamma)(r[chosen]))
+            # A few sweeps cost less than a solve, and carry value many states further.
+            for _ in range(20 if round % 2 else 0):
+                Q = r + gamma * (self._P @ np.maximum.reduceat(Q, self._first[:-1]))
+        return actions
+
+    def _first_where(self, mask: np.ndarray) -> np.ndarray:
+        """In each state, the first action that ``mask`` marks."""
+        pairs = np.where(mask, np.arange(len(mask)), len(mask))
+        return np.minimum.reduceat(pairs, self._first[:-1]) - self._first[:-1]
+
+    def _deterministic(self, actions: np.ndarray) -> Table:
+        return [[int(a == b) for a in range(n)] for n, b in zip(self.shape, actions.tolist())]
+
+    def _mix(self, weighted: Integers) -> Integers:
+        return np.add.reduceat(weighted, self._first[:-1]) >> self._weight_bits
+
+    def _zeros(self) -> Integers:
+        return np.zeros(self.M.S, object)
+
+    @staticmethod
+    def _fixed(numbers: Sequence[Number], bits: int) -> Integers:
+        return np.array(
+            [
+                int(x.context.ldexp(x, bits))
+                if hasattr(x, "context")
+                else (x.numerator << bits) // x.denominator
+                for x in numbers
+            ],
+            object,
+        )
+
+    def _floating(self, x: Integers) -> list[Number]:
+        mpf = type(self.gamma)
+        return [mpf((n, -self._scale)) for n in x.tolist()]
+
+    def _certified(self, v: Integers, residual: int, actions: tuple[int, ...] = ()) -> Certified:
+        one = 1 << self._scale
+        radius = Fraction(residual + _ROUNDING, one) / (1 - self.M.gamma)
+        return Certified([Fraction(n, one) for n in v.tolist()], radius, actions)
