@@ -1,0 +1,185 @@
+"""Strongly convex functions whose conjugates have closed forms, and the programmes made of them.
+
+Norms are ℓp norms, named by ``p``. They enter through their squares, which keeps ℓ2 rational.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import Number, dot, maximum, minimum
+from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
+from verify.claims import Instance
+from verify.mdp import Table
+from verify.solvers.reps import KL, Vector
+
+Norm: TypeAlias = Literal["1", "2", "∞"]
+NORMS: tuple[Norm, ...] = ("1", "2", "∞")
+DUAL: dict[Norm, Norm] = {"1": "∞", "2": "2", "∞": "1"}
+
+FAMILIES = (
+    "F is the relative entropy on a simplex, with the ℓ1 norm, or a weighted sum of squares on a"
+    " box, with the ℓ1, ℓ2 or ℓ∞ norm; β is the largest constant that is true of it."
+)
+SMOOTH = "α-smooth means h(u) ≤ h(w) + ⟨∇h(w), u − w⟩ + (α/2)‖u − w‖², as the proofs use it."
+
+
+def squared(x: Vector, p: Norm) -> Number:
+    """‖x‖², in the ℓp norm."""
+    if p == "2":
+        return sum(a**2 for a in x)
+    return (sum if p == "1" else maximum)([abs(a) for a in x]) ** 2
+
+
+def minus(x: Vector, y: Vector) -> list[Number]:
+    """x − y."""
+    return [a - b for a, b in zip(x, y, strict=True)]
+
+
+def mixed_squared(E: Table, p: Norm) -> Number:
+    """‖E‖², where ‖E‖ is the ℓp norm of the vector of the dual norms of E's rows."""
+    if p == "2":
+        return sum(squared(row, p) for row in E)
+    size = maximum if p == "1" else sum
+    return squared([size([abs(a) for a in row]) for row in E], p)
+
+
+@dataclass(frozen=True)
+class Entropy:
+    """The KL regulariser on the simplex. It is 1/η-strongly convex in ℓ1, by Pinsker."""
+
+    eta: Number
+    q: Vector
+    p: Norm = "1"
+
+    @property
+    def beta(self) -> Number:
+        return 1 / self.eta
+
+    def slope(self, x: Vector) -> Vector:
+        return KL(self.eta).slope(x, self.q)
+
+    def conjugate(self, u: Vector) -> Number:
+        return KL(self.eta).conjugate(u, self.q)
+
+    def maximiser(self, u: Vector) -> Vector:
+        return KL(self.eta).maximiser(u, self.q)
+
+    def support(self, u: Vector) -> Number:
+        """The largest ⟨u, z⟩ over the domain."""
+        return maximum(u)
+
+
+@dataclass(frozen=True)
+class BoxQuadratic:
+    """F(x) = Σ c_i x_i² / 2 on the box ‖x‖∞ ≤ ``radius``."""
+
+    c: Vector
+    radius: Number
+    p: Norm
+
+    @property
+    def beta(self) -> Number:
+        return 1 / sum(1 / c for c in self.c) if self.p == "1" else minimum(self.c)
+
+    def slope(self, x: Vector) -> Vector:
+        return [c * a for c, a in zip(self.c, x)]
+
+    def conjugate(self, u: Vector) -> Number:
+        x = self.maximiser(u)
+        return dot(u, x) - dot(self.slope(x), x) / 2
+
+    def maximiser(self, u: Vector) -> Vector:
+        return [maximum(-self.radius, minimum(a / c, self.radius)) for c, a in zip(self.c, u)]
+
+    def support(self, u: Vector) -> Number:
+        """The largest ⟨u, z⟩ over the domain."""
+        return self.radius * sum(abs(a) for a in u)
+
+
+StronglyConvex: TypeAlias = Entropy | BoxQuadratic
+
+
+@dataclass(frozen=True)
+class Programme:
+    """Maximise ⟨r, λ⟩ − F(λ) over the domain of F, subject to Eλ = b."""
+
+    F: StronglyConvex
+    r: Vector
+    E: Table
+    b: Vector
+
+    def image(self, x: Vector) -> Vector:
+        """Ex."""
+        return [dot(row, x) for row in self.E]
+
+    def prices(self, v: Vector) -> Vector:
+        """Eᵀv."""
+        return [dot(column, v) for column in zip(*self.E)]
+
+    def candidate(self, v: Vector) -> Vector:
+        return self.F.maximiser(minus(self.r, self.prices(v)))
+
+    def dual(self, v: Vector) -> Number:
+        return dot(v, self.b) + self.F.conjugate(minus(self.r, self.prices(v)))
+
+    def gradient(self, v: Vector) -> Vector:
+        return minus(self.b, self.image(self.candidate(v)))
+
+
+def strongly_convex(n: int) -> st.SearchStrategy[StronglyConvex]:
+    """Functions of n variables."""
+    scales = magnitudes(-2, 2)
+    return st.builds(Entropy, scales, distributions(n, positive=True)) | st.builds(
+        BoxQuadratic, vectors(scales, n), scales, st.sampled_from(NORMS)
+    )
+
+
+@st.composite
+def two_points(draw: st.DrawFn, n: int, unit: Fraction) -> tuple[Vector, Vector]:
+    """Two distinct points, from 10⁻⁶ to 100 units apart, and up to 100 units from the origin."""
+    size, distance = unit * draw(magnitudes(-3, 2)), unit * draw(magnitudes(-6, 2))
+    start, step = draw(vectors(rationals(-1, 1), n)), draw(vectors(rationals(-1, 1), n))
+    step = step if any(step) else (1, *step[1:])
+    w = tuple(size * a for a in start)
+    return tuple(a + distance * b for a, b in zip(w, step)), w
+
+
+@st.composite
+def conjugate_points(draw: st.DrawFn) -> Instance:
+    """F, and two arguments u and w of its conjugate."""
+    n = draw(st.integers(1, 4))
+    F = draw(strongly_convex(n))
+    u, w = draw(two_points(n, 1 / F.eta if isinstance(F, Entropy) else min(F.c) * F.radius))
+    return {"F": F, "u": u, "w": w}
+
+
+@st.composite
+def programme_points(draw: st.DrawFn) -> Instance:
+    """A regularised linear programme, and two arguments u and w of its dual."""
+    m, n, entry = draw(st.integers(1, 3)), draw(st.integers(1, 4)), rationals(-1, 1)
+    E = tuple(draw(vectors(entry, n)) for _ in range(m))
+    LP = Programme(draw(strongly_convex(n)), draw(vectors(entry, n)), E, draw(vectors(entry, m)))
+    u, w = draw(two_points(m, Fraction(1)))
+    return {"LP": LP, "u": u, "w": w}
+
+
+_ONE, _ZERO, _HALF, _SMALL = Fraction(1), Fraction(0), Fraction(1, 2), Fraction(1, 1000)
+PARABOLA = BoxQuadratic((_ONE,), Fraction(10), "2")
+"""F(x) = x²/2 on [−10, 10]; F*(u) = u²/2 there."""
+COIN = Entropy(_ONE, (_HALF, _HALF))
+TIGHT_POINTS = (
+    {"F": COIN, "u": (_SMALL, -_SMALL), "w": (_ZERO, _ZERO)},
+    {"F": PARABOLA, "u": (Fraction(3),), "w": (_ONE,)},
+)
+TIGHT_PROGRAMMES = tuple(
+    {"LP": Programme(F, (_ZERO, _ZERO), E, (_ZERO, _ZERO)), "u": u, "w": (_ZERO, _ZERO)}
+    for F, E, u in [
+        (COIN, ((_ONE, -_ONE), (-_ONE, _ONE)), (_SMALL, -_SMALL)),
+        (BoxQuadratic((_ONE, _ONE), Fraction(10), "2"), ((_ONE, _ONE),) * 2, (_ONE, _ONE)),
+        (BoxQuadratic((_ONE, _ONE), Fraction(10), "∞"), ((_ONE, _ZERO),) * 2, (_ONE, _ONE)),
+    ]
+)
+"""Matrices of rank one, on which Lemma 2 is tight in each norm."""
