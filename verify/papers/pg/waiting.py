@@ -1,0 +1,80 @@
+"""Policies of the kind that the run passes through while it waits for V(s) to reach τ_s.
+
+The proofs of Lemmas 3, 5, 12 and 15 use only a few facts about the iterate. Each is a hypothesis
+here, so that their steps can be checked on every policy that shares those facts.
+"""
+
+from fractions import Fraction
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import Comparison, minimum
+from verify.arithmetic.strategies import rationals
+from verify.claims import Hypotheses, Instance
+from verify.mdp import HardMDP, Table
+from verify.mdp.hard import a0, a1, a2, bar
+from verify.mdp.model import uniform_policy
+from verify.papers.pg.generators import chain_policies, leaning
+from verify.papers.pg.runs import ASSUMPTION_28, FIXED, regimes
+
+ON_POLICIES = "Checked on generated policies that share the stated facts with the iterates."
+
+
+@st.composite
+def waiting(draw: st.DrawFn, first: int, last: int = 0, *, lag: int = 0) -> Instance:
+    """``M``, ``eta``, ``s`` and a policy with V ≥ 0 that waits at the level s − ``lag``.
+
+    The level lies between ``first`` and ``last``, which counts back from H unless it is positive.
+    """
+    run = draw(regimes(7, 40))
+    M = run["M"]
+    level = draw(st.integers(first, last if last > 0 else M.H + last))
+    pi = list(draw(chain_policies(M, positive=True)))
+    for s in 1, 2:
+        ahead = draw(rationals("1/2", "3/4")) if s >= level else max(pi[s])
+        pi[s] = (1 - ahead, ahead)
+    if level >= 3:
+        small = min(pi[level][a1], (1 - M.gamma) / 3)  # Lemma 8 (ii)
+        rest = (1 - small) / (1 - pi[level][a1])
+        pi[level] = (pi[level][a0] * rest, small, pi[level][a2] * rest)
+    for s in range(level, M.H + 1):
+        pi[bar(s)] = (max(pi[bar(s)]), min(pi[bar(s)]))
+        if s > max(level, 2):
+            least, middle, most = sorted(pi[s])
+            pi[s] = (most, least, middle)
+    return {**run, "s": level + lag, "pi": tuple(pi)}
+
+
+def at_start(s: int, name: str = "least") -> Instance:
+    """The uniform policy on one of the fixed instances."""
+    return {**FIXED[name], "s": s, "pi": uniform_policy(FIXED[name]["M"])}
+
+
+def learnt(s: int, name: str = "least") -> Instance:
+    """A policy that is all but optimal, and so waits nowhere: the case that foils let in."""
+    return {**FIXED[name], "s": s, "pi": leaning(FIXED[name]["M"], Fraction(1, 1000))}
+
+
+def below(M: HardMDP, pi: Table, *levels: int) -> list[Comparison]:
+    """V(s) < τ_s at each of the ``levels``."""
+    V = M.evaluate(pi).V
+    return [V[s] < M.tau[s] for s in levels]
+
+
+def cautious(M: HardMDP, pi: Table, s: int) -> list[Comparison]:
+    """The orderings (76), at every level from s to H."""
+    levels = range(s, M.H + 1)
+    return [
+        *(pi[bar(k)][a1] <= pi[bar(k)][a0] for k in levels),
+        *(pi[k][a1] <= minimum(pi[k]) for k in levels[1:] if k >= 3),
+        *(pi[k][a2] <= pi[k][a0] for k in levels[2:]),
+    ]
+
+
+# Only a buffer has a negative reward, so V ≥ 0 everywhere just when it is so there.
+NOT_NEGATIVE: Hypotheses = {
+    **ASSUMPTION_28,
+    "V ≥ 0": lambda pi: [pi[s][a1] >= pi[s][a0] for s in (1, 2)],
+}
+WAITING: Hypotheses = {**NOT_NEGATIVE, "V(s) < τ_s": lambda M, pi, s: below(M, pi, s)}
+CAUTIOUS: Hypotheses = {**ASSUMPTION_28, "(76) from s to H": cautious}
