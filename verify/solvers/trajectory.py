@@ -6,7 +6,7 @@ next. A gap is a sum of legs, never a difference of times.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -67,7 +67,7 @@ class Trajectory:
         eta: Real,
         ranks: Mapping[Event, int],
         legs: Sequence[Real],
-        points: Callable[[], Sequence[Point]],
+        points: Callable[[], Iterable[Point]],
     ) -> None:
         self.M, self.eta = M, eta
         self._ranks, self._legs, self._points = ranks, legs, points

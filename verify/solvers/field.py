@@ -1,0 +1,133 @@
+"""One step of softmax PG on the hard MDP in float64, for steps as small as 10^(−10⁶).
+
+Rows run 1, 1̄, 2, 2̄, …, and the logits are u = θ(·,a₁) − θ(·,a₀) for every row, then
+w = θ(s,a₂) − θ(s,a₀) for the primary ones. With k = η d/(1 − γ) and G_a = Q(·,a) − Q(·,a₀), one
+step adds
+
+    Δu = k [(2π₀ + π₂) π₁ G₁ + (π₀ − π₁) π₂ G₂],
+    Δw = k [−tanh(w/2) (π₀ + π₂) π₁ G₁ + (2π₀ + π₁) π₂ G₂].
+
+G has the closed forms of ``snapshot``. Each of the four fluxes π₀π₁G₁, π₁π₂G₁, π₁π₂G₂ and π₀π₂G₂ is
+the exponential of a linear form in the logits and log-normalisers, times a factor of moderate size.
+The excess X and the visitation solve a banded triangular system and its transpose.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg.blas import dtbsv
+
+from verify.arithmetic import Number, convert, floating
+from verify.mdp import HardMDP
+
+Vector = NDArray[np.float64]
+
+BUFFERS = slice(0, 4, 2)
+PRIMARY = slice(4, None, 2)
+
+
+def position(row: int) -> int:
+    """Where a row of the hard MDP lies in the chain."""
+    return 2 * abs(row) - 1 - (row > 0)
+
+
+def _log(x: Fraction) -> float:
+    return math.log(x.numerator) - math.log(x.denominator)
+
+
+def baselines(M: HardMDP) -> Sequence[Number]:
+    """V − X along the chain: τ_s and γτ_s in turn."""
+    return [x for s in range(1, M.H + 1) for x in (M.tau[s], M.gamma * M.tau[s])]
+
+
+class Field:
+    """The step at given logits, as a direction and the logarithm of its scale."""
+
+    def __init__(self, M: HardMDP, eta: Fraction) -> None:
+        self.rows = n = 2 * M.H
+        self.size = size = n + M.H - 2
+        gamma, primary = float(M.gamma), np.arange(4, n, 2)
+        self._rewards(convert(M, floating()))
+
+        # Visitation, in units of what a state has from itself and its boosters.
+        unit = 1 + M.gamma * M.m
+        inflow = [copies + M.gamma * M.m for copies in (M.n1, M.n2)]
+        self._inflow = np.ones(n)
+        self._inflow[BUFFERS] = [float(x / unit) for x in inflow]
+        log_k = np.full(n, _log(eta * unit / M.N))
+        log_k[BUFFERS] = [_log(eta * x / (M.N * c)) for x, c in zip(inflow, (M.n1, M.n2))]
+
+        # Linear forms in (logits, log-normalisers, the two lifts, 1).
+        self._inputs = np.ones(size + n + 3)
+        basis = np.eye(size + n + 3)
+        log_pi0, one = -basis[size : size + n], basis[-1]
+        log_pi1, log_pi2 = basis[:n] + log_pi0, basis[n:size] + log_pi0[primary]
+        k = np.outer(log_k, one)
+        k[BUFFERS] += basis[-3:-1]
+        with_a2 = k[primary] + log_pi2
+        with_G2 = with_a2 + log_pi1[primary - 3] + _log(M.gamma**2 * M.p) * one
+        fluxes = [k + log_pi0 + log_pi1, with_a2 + log_pi1[primary]]
+        fluxes += [with_G2 + log_pi1[primary], with_G2 + log_pi0[primary]]
+        self._forms = np.vstack([log_pi1, log_pi2, *fluxes])
+
+        # Each flux's row, and its factor as an affine function of one entry of X.
+        self._owner = owner = np.concatenate([np.arange(n), primary, primary, primary])
+        self._source = np.concatenate([owner[:size] - 1, primary - 4, primary - 4])
+        self._link = np.full(n, -gamma)
+        self._link[BUFFERS] = 0
+        self._slope = np.concatenate([-self._link[owner[:size]], np.ones(2 * len(primary))])
+        self._offset = np.concatenate([self._gain[owner[:size]], np.zeros(2 * len(primary))])
+        self._offset[BUFFERS] /= self._inflow[BUFFERS]
+        self._far_link = -float(M.gamma * M.p)
+        self._band = np.zeros((4, n), order="F")
+
+        # Δu, the part of Δw without tanh, and the part with it.
+        f01, f12, g12, g02 = np.split(np.eye(len(owner)), [n, size, size + len(primary)])
+        du = 2 * f01
+        du[primary] += f12 - g12 + g02
+        self._sums = np.vstack([du, g12 + 2 * g02, f01[primary] + f12])
+
+    def _rewards(self, M: HardMDP) -> None:
+        """X = base + π₁ (gain + γ X one row down) + γ p π₂ X three rows down."""
+        self._base, self._gain = np.zeros(self.rows), np.zeros(self.rows)
+        for s in range(1, M.H + 1):
+            if s <= 2:
+                Q0, Q1 = -(M.gamma ** (2 * s)), M.gamma ** (2 * s)
+            else:
+                Q0, Q1 = M.r[s] + M.gamma**2 * M.p * M.tau[s - 2], M.gamma**2 * M.tau[s - 1]
+            self._base[position(s)], self._gain[position(s)] = Q0 - M.tau[s], Q1 - Q0
+
+    def _exponents(self, logits: Vector) -> Vector:
+        n, size, inputs = self.rows, self.size, self._inputs
+        inputs[:size] = logits
+        log_Z = np.logaddexp(0.0, logits[:n], out=inputs[size:-3])
+        np.logaddexp(log_Z[PRIMARY], logits[n:], out=log_Z[PRIMARY])
+        return self._forms.dot(inputs)
+
+    def _excess(self, pi: Vector) -> Vector:
+        pi1 = pi[: self.rows]
+        np.multiply(pi1, self._link, out=self._band[2])
+        np.multiply(pi[self.rows : self.size], self._far_link, out=self._band[0, PRIMARY])
+        return dtbsv(3, self._band, self._base + pi1 * self._gain, 1, 0, 0, 1, 1)
+
+    def excess(self, logits: Vector) -> Vector:
+        """X along the chain."""
+        return self._excess(np.exp(self._exponents(logits)[: self.size]))
+
+    def step(self, logits: Vector, lifts: Sequence[float] = (0, 0)) -> tuple[Vector, float]:
+        """(v, c) such that the step is v·exp(c), the buffers' entries times exp(``lifts``)."""
+        n, size = self.rows, self.size
+        self._inputs[-3], self._inputs[-2] = lifts
+        terms = self._exponents(logits)
+        fluxes = terms[size:]
+        scale = fluxes.item(fluxes.argmax())
+        fluxes -= scale
+        np.exp(terms, out=terms)
+        fluxes *= self._excess(terms)[self._source] * self._slope + self._offset
+        fluxes *= dtbsv(3, self._band, self._inflow, 1, 0, 0, 0, 1)[self._owner]
+        sums = self._sums.dot(fluxes)
+        sums[n:size] -= np.tanh(0.5 * logits[n:]) * sums[size:]
+        return sums[:size], scale

@@ -1,0 +1,126 @@
+"""Softmax PG on the hard MDP at any size, by its flow, with an error estimate.
+
+The curve is integrated twice. The second pass has a looser tolerance, and a deliberate error as
+large as the terms by which the flow differs from the iteration. What it moves, in the logits at
+each event and in the time between events, is taken as the error of the first pass.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+from flint import arb
+
+from verify.arithmetic import DIGITS, Evidence, InputError, R, Real, convert, precision
+from verify.arithmetic.real import wrap
+from verify.mdp import HardMDP, Table
+from verify.mdp.hard import bar
+from verify.solvers.arc import Arc, Mark
+from verify.solvers.events import START
+from verify.solvers.field import Vector, position
+from verify.solvers.trajectory import Point, Trajectory
+
+TOLERANCE = 1e-11
+LARGEST_ERROR = 0.1
+"""The flow refuses a run whose estimated relative error is larger."""
+
+_LOOSER, _BIAS, _SAFETY = 10, 2, 2
+_FIRST_SAMPLE = math.log(100)
+"""Before this log t, a step is too large a share of θ for an estimate to say much."""
+_STRIDE, _SHIFT = 25, 0.15
+"""A sample is kept after this many steps of the integrator, or once π has moved this far."""
+
+
+def follow(
+    M: HardMDP,
+    eta: Fraction,
+    tolerance: float = TOLERANCE,
+    report: Callable[[int], None] = lambda events: None,
+) -> Trajectory:
+    """The run from θ = 0. ``report`` hears how many events the two passes have met so far."""
+    met = 0
+
+    def traced(arc: Arc) -> Iterator[Mark]:
+        nonlocal met
+        for mark in arc.marks():
+            report(met := met + len(mark.events))
+            yield mark
+
+    arc = Arc(M, eta, tolerance)
+    marks = list(_thinned(arc, traced(arc)))
+    stops = [marks[0], *(mark for mark in marks[1:] if mark.events)]
+    check = [mark for mark in traced(Arc(M, eta, _LOOSER * tolerance, _BIAS)) if mark.events]
+    drifts, errors = _errors(stops, check, _LOOSER * tolerance)
+    if drifts[-1] > LARGEST_ERROR:
+        raise InputError(f"the flow's error would pass {LARGEST_ERROR:.0%}; lower H, N or η")
+
+    def points() -> Iterator[Point]:
+        leg = 0
+        for mark in marks[1:]:
+            logits = _logits(M, arc, mark, drifts[leg])
+            if mark.events:
+                yield Point(leg := leg + 1, None, logits)
+            else:
+                yield Point(leg, _duration(mark.log_elapsed, errors[leg]), logits)
+
+    ranks = {START: 0} | {event: k for k, stop in enumerate(stops) for event in stop.events}
+    with precision(DIGITS):
+        legs = [_duration(stop.log_elapsed, error) for stop, error in zip(stops[1:], errors)]
+    return Trajectory(convert(M, Real), R(eta), ranks, legs, points)
+
+
+def _thinned(arc: Arc, marks: Iterator[Mark]) -> Iterator[Mark]:
+    """The start, the events, and enough other marks to show each change of the policy."""
+    yield next(marks)
+    skipped, last = 0, 0.5
+    for mark in marks:
+        odds = np.tanh(arc.logits(mark.z) / 2) / 2 + 0.5
+        skipped += 1
+        due = skipped >= _STRIDE or np.abs(odds - last).max() > _SHIFT
+        if mark.events or (due and mark.log_elapsed > _FIRST_SAMPLE):
+            skipped, last = 0, odds
+            yield mark
+
+
+def _errors(
+    stops: Sequence[Mark], check: Sequence[Mark], floor: float
+) -> tuple[list[float], list[float]]:
+    """For each leg, the error of the logits up to its end, and the relative error of its time."""
+    place = {event: k for k, mark in enumerate(check) for event in mark.events}
+    drifts, errors, drift = [], [], floor
+    last = 0 if check[0].log_elapsed == -math.inf else -1
+    for stop in stops[1:]:
+        now = place.get(stop.events[0], last)
+        if stop.events[0] in place:
+            drift = max(drift, _SAFETY * (np.abs(stop.z - check[now].z) / stop.size).max())
+        spans = [mark.log_elapsed for mark in check[min(last, now) + 1 : max(last, now) + 1]]
+        ratio = np.logaddexp.reduce([-math.inf, *spans]) - max(stop.log_elapsed, -1e300)
+        moved = abs(math.copysign(math.exp(min(ratio, 50)), now - last) - 1)
+        drifts.append(drift)
+        errors.append(max(drift, _SAFETY * moved))
+        last = now
+    return drifts, errors
+
+
+def _estimate(ball: arb) -> Real:
+    return wrap(ball, Evidence.ESTIMATE)
+
+
+def _duration(log: float, error: float) -> Real:
+    return _estimate(arb(log).exp() * arb(1, error) if log > -math.inf else arb(0))
+
+
+def _logits(M: HardMDP, arc: Arc, mark: Mark, drift: float) -> Table:
+    """θ(·,a) − θ(·,a₀) by row, at the first iterate from the mark on: at most one step away."""
+    v, scale = arc.velocity(mark.z)
+    radius: Vector = drift * mark.size + 1.1 * np.abs(v) * math.exp(scale)
+    z = [arb(x, r) for x, r in zip(mark.z.tolist(), radius.tolist())]
+    zero = R(0)
+    logits: list[tuple[Real, ...]] = [(zero,)] * len(M.shape)
+    for s in range(1, M.H + 1):
+        u = z[position(s)]
+        entries = [u.exp().log1p()] if s <= 2 else [u, z[2 * M.H + s - 3]]
+        logits[s] = (zero, *map(_estimate, entries))
+        logits[bar(s)] = (zero, _estimate(z[position(bar(s))]))
+    return logits
