@@ -53,3 +53,13 @@ def standing(ids: Iterable[str], claims: Mapping[str, Claim]) -> Standing:
         mended=tuple((id, lapse) for id, lapse in lapses if lapse.mending),
         gaps=tuple((id, lapse) for id, lapse in lapses if not lapse.mending),
     )
+
+
+def dependants(claims: Mapping[str, Claim]) -> dict[str, list[str]]:
+    """For each claim, the other printed statements that rest on it, directly or not."""
+    resting: dict[str, list[str]] = {id: [] for id in claims}
+    for claim in claims.values():
+        if not claim.step_of and not claim.id.endswith(".repaired"):
+            for id in foundations([claim.id], claims):
+                resting[id] += [claim.id] * (id != claim.id)
+    return resting
