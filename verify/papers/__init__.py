@@ -8,7 +8,6 @@ from functools import cache
 from types import ModuleType
 
 from verify.claims import Claim
-from verify.claims.equations import Unchecked
 from verify.claims.selection import beneath, by_id, claims_in, order
 
 PAPERS = {
@@ -20,7 +19,7 @@ PAPERS = {
 @cache
 def catalogue() -> tuple[Claim, ...]:
     """Every claim, in order, with its citation and with the steps of its proof among its uses."""
-    claims = by_id(c for paper in PAPERS for module in _modules(paper) for c in claims_in(module))
+    claims = by_id(c for paper in PAPERS for module in modules(paper) for c in claims_in(module))
     return tuple(
         replace(
             claim,
@@ -29,11 +28,6 @@ def catalogue() -> tuple[Claim, ...]:
         )
         for claim in claims.values()
     )
-
-
-def unchecked(paper: str) -> list[Unchecked]:
-    """The numbered equations of a paper that are definitions or are left out."""
-    return [entry for module in _modules(paper) for entry in getattr(module, "UNCHECKED", ())]
 
 
 def name(id: str) -> str:
@@ -50,7 +44,8 @@ def name(id: str) -> str:
 
 
 @cache
-def _modules(paper: str) -> list[ModuleType]:
+def modules(paper: str) -> list[ModuleType]:
+    """Every module of a paper."""
     package = importlib.import_module(f"{__name__}.{paper}")
     found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     return [package, *(importlib.import_module(module.name) for module in found)]

@@ -60,7 +60,9 @@ def execute(app: Sphinx) -> None:
     )
     results = gather(list(pieces), Counter(id for id, _ in work))
     commands = {
-        claim.id: replay_command(claim, budget, context=[] if name == BUILT_IN else [Path(name).name])
+        claim.id: replay_command(
+            claim, budget, context=[] if name == BUILT_IN else [Path(name).name]
+        )
         for name, source in zip(named, sources)
         for claim in claims_of(source)
     }
