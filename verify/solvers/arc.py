@@ -22,7 +22,7 @@ from scipy.optimize import brentq
 from verify.arithmetic import InputError
 from verify.mdp import HardMDP
 from verify.solvers.events import Event, named_events
-from verify.solvers.field import BUFFERS, Field, Vector
+from verify.solvers.field import Field, Vector
 from verify.solvers.watch import Watch
 
 LARGEST_STEP = 0.05

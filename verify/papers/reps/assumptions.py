@@ -12,8 +12,8 @@ from functools import lru_cache
 from hypothesis import strategies as st
 
 from verify.arithmetic import Number, Real, convert, dot, like, log, minimum
-from verify.arithmetic.strategies import distributions, magnitudes
-from verify.claims import Hypotheses
+from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
+from verify.claims import Hypotheses, Instance
 from verify.mdp import MDP
 from verify.mdp.generators import KINDS, mdps
 from verify.solvers.optimal import optimal
@@ -107,3 +107,16 @@ def regular_mdps(
 def etas() -> st.SearchStrategy[Fraction]:
     """η from 10⁻²⁴ to 10²⁴; half the draws lie between 10⁻² and 10³."""
     return magnitudes(-2, 3) | magnitudes(-24, 24)
+
+
+def with_eta(M: MDP) -> st.SearchStrategy[Instance]:
+    """η alone, whatever M is."""
+    return st.fixed_dictionaries({"eta": etas()})
+
+
+@st.composite
+def dual_points(draw: st.DrawFn, M: MDP) -> Instance:
+    """η, and a v on the scale of the rewards, of the values, or of 1/η."""
+    eta = draw(etas())
+    size = draw(st.sampled_from([1, 1 / (1 - M.gamma), 1 / eta])) * draw(magnitudes(-3, 3))
+    return {"eta": eta, "v": tuple(size * x for x in draw(vectors(rationals(-1, 1), M.S)))}

@@ -3,8 +3,6 @@
 from fractions import Fraction
 from math import inf
 
-from hypothesis import strategies as st
-
 from verify.arithmetic import R, Real, norm
 from verify.claims import About, Conclusions, Foil, Lapse, claim
 from verify.mdp import MDP
@@ -14,12 +12,10 @@ from verify.papers.reps.assumptions import (
     POSITIVE_ETA,
     RECONSTRUCTED,
     dual_radius,
-    etas,
     regular_mdps,
+    with_eta,
 )
 from verify.solvers.reps import KL, enclose
-
-WITH_ETA = About("M", regular_mdps(), lambda M: st.fixed_dictionaries({"eta": etas()}))
 
 _PAID = dense("9/10", [[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 1]])
 _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e-12"])
@@ -31,7 +27,7 @@ _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e
     statement=r"""Under Assumptions 1–3, for $\eta > 0$, the minimiser $v^*$ of $J_D$ satisfies
     $$\|v^*\|_\infty \le \frac{1}{1-\gamma}\Bigl(1 + \frac1\eta
     \log\frac{|S||A|}{\beta\rho}\Bigr) =: D.$$""",
-    given=WITH_ETA,
+    given=About("M", regular_mdps(), with_eta),
     hypotheses={**POSITIVE_ETA, **ASSUMPTIONS},
     # The reward term is tight for large η, and the logarithm where a state is rarely visited.
     edges=({"M": _PAID, "eta": Fraction(10**6)}, {"M": _RARE, "eta": Fraction(1, 10**6)}),

@@ -6,7 +6,7 @@ from math import inf
 from hypothesis import strategies as st
 
 from verify.arithmetic import Number, R, Real, convert, log, norm
-from verify.arithmetic.strategies import magnitudes, rationals, vectors
+from verify.arithmetic.strategies import magnitudes
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.mdp import MDP
 from verify.mdp.model import dense
@@ -18,7 +18,7 @@ from verify.papers.reps.assumptions import (
     RECONSTRUCTED,
     TWO_STATES,
     beta,
-    etas,
+    dual_points,
     regular_mdps,
     rho,
 )
@@ -32,14 +32,6 @@ from verify.solvers.reps import (
     policy,
     policy_value,
 )
-
-
-@st.composite
-def dual_points(draw: st.DrawFn, M: MDP) -> Instance:
-    """η, and a v on the scale of the rewards, of the values, or of 1/η."""
-    eta = draw(etas())
-    size = draw(st.sampled_from([1, 1 / (1 - M.gamma), 1 / eta])) * draw(magnitudes(-3, 3))
-    return {"eta": eta, "v": tuple(size * x for x in draw(vectors(rationals(-1, 1), M.S)))}
 
 
 @st.composite

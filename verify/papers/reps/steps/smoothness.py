@@ -1,0 +1,363 @@
+"""The steps in the proofs of Lemmas 1, 2 and 3."""
+
+from fractions import Fraction
+from math import inf
+from typing import Any
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import R, Real, chain, dot, equal, maximum, norm, sqrt
+from verify.arithmetic.strategies import distributions, magnitudes, rationals
+from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.mdp import MDP, Table
+from verify.mdp.generators import mdps, policies
+from verify.mdp.model import dense
+from verify.papers.reps.conjugate_pairs import (
+    DUAL,
+    FAMILIES,
+    TIGHT_POINTS,
+    TIGHT_PROGRAMMES,
+    Norm,
+    Programme,
+    StronglyConvex,
+    conjugate_points,
+    minus,
+    mixed_squared,
+    programme_points,
+    squared,
+)
+from verify.papers.reps.duality import partial
+from verify.solvers.reps import KL, Vector, flat
+
+_SETTING = r"""Let $F$ be $\beta$-strongly convex on $\mathcal D$, $x = \nabla F^*(u)$ and
+    $y = \nabla F^*(w)$."""
+_LEMMA1: dict[str, Any] = {
+    "step_of": "reps.lemma1",
+    "given": conjugate_points(),
+    "edges": TIGHT_POINTS,
+    "method": FAMILIES,
+    "cost": 2,
+}
+_LEMMA2: dict[str, Any] = _LEMMA1 | {
+    "step_of": "reps.lemma2",
+    "given": programme_points(),
+    "edges": TIGHT_PROGRAMMES,
+}
+_ON_PARABOLA = TIGHT_POINTS[1]
+_TIGHTER = Foil("0.999 times the last bound", factor=R("0.999"))
+
+
+def _length(x: Vector, p: Norm) -> Real:
+    return sqrt(squared(x, p))
+
+
+@claim(
+    "reps.eq8",
+    title="The two optimality conditions, added",
+    statement=_SETTING
+    + r""" Then $\langle \nabla F(x) - u, z - x\rangle \ge 0$ for all $z \in \mathcal D$, likewise
+    for $y$ and $w$, and so $$\langle \nabla F(x) - \nabla F(y), y - x\rangle \ge
+    \langle y - x, u - w\rangle.$$""",
+    foil=Foil("0.999 times the right side, which is negative", factor=R("0.999")),
+    **_LEMMA1,
+)
+def eq8(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
+    x, y = F.maximiser(u), F.maximiser(w)
+    pull = minus(u, F.slope(x))
+    yield "optimality", F.support(pull) <= dot(pull, x)
+    slopes = minus(F.slope(x), F.slope(y))
+    yield "(8)", dot(slopes, minus(y, x)) >= factor * dot(minus(y, x), minus(u, w))
+
+
+@claim(
+    "reps.lemma1.step1",
+    title="The gradient of the conjugate is Lipschitz",
+    statement=_SETTING
+    + r""" Then $$\begin{aligned} \beta\|x - y\|^2 &\le \langle \nabla F(x) - \nabla F(y), x -
+    y\rangle \\ &\le \langle u - w, x - y\rangle \le \|u - w\|_* \|x - y\|, \end{aligned}$$ and so
+    $\|x - y\| \le \|u - w\|_*/\beta$.""",
+    foil=_TIGHTER,
+    uses=("reps.eq8",),
+    **_LEMMA1,
+)
+def lemma1_step1(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
+    x, y = F.maximiser(u), F.maximiser(w)
+    moved, pushed = _length(minus(x, y), F.p), _length(minus(u, w), DUAL[F.p])
+    bend, work = dot(minus(F.slope(x), F.slope(y)), minus(x, y)), dot(minus(u, w), minus(x, y))
+    yield "the chain", chain(F.beta * moved**2, bend, work, pushed * moved)
+    yield "Lipschitz", moved <= factor * pushed / F.beta
+
+
+def _between(w: Vector, u: Vector, t: Real | int) -> Vector:
+    return [a + t * (b - a) for a, b in zip(w, u)]
+
+
+@claim(
+    "reps.lemma1.step2",
+    title="The mean value theorem for the conjugate",
+    statement=r"""Some $z$ between $u$ and $w$ has
+    $F^*(u) = F^*(w) + \langle \nabla F^*(z), w - u\rangle$.""",
+    erratum=Erratum(
+        _ON_PARABOLA,
+        r"""The increment is $u - w$, not $w - u$. For $F^*(u) = u^2/2$, $u = 3$ and $w = 1$, the
+        function rises by 4, while $z(w - u)$ is negative on the whole segment.""",
+        "The same sign runs through the chain that follows. Lemma 1 is not affected.",
+        kind="slip",
+    ),
+    **_LEMMA1
+    | {"method": "The product is monotone along the segment, so its two ends decide the matter."},
+)
+def lemma1_step2(
+    F: StronglyConvex, u: Vector, w: Vector, sign: int = -1, reach: Real | int = 1
+) -> Conclusions:
+    ends = [sign * dot(F.maximiser(z), minus(u, w)) for z in (w, _between(w, u, reach))]
+    low, high = ends[::sign]
+    yield "z exists", chain(low, F.conjugate(u) - F.conjugate(w), high)
+
+
+lemma1_step2_repaired = lemma1_step2.repaired(
+    statement=r"""Some $z$ between $u$ and $w$ has
+    $F^*(u) = F^*(w) + \langle \nabla F^*(z), u - w\rangle$.""",
+    constants={"sign": 1},
+    foil=Foil("z lies in the 49% of the segment nearest to w", reach=R("0.49")),
+)
+
+_REMAINDER = r"""For $z$ between $u$ and $w$, $$\begin{aligned} &\langle \nabla F^*(z) -
+    \nabla F^*(w), %s\rangle \\ &\quad\le \|\nabla F^*(z) - \nabla F^*(w)\|\,\|w - u\|_* \\
+    &\quad\le \tfrac1\beta \|z - w\|_* \|w - u\|_* \le \tfrac1\beta \|w - u\|_*%s.
+    \end{aligned}$$"""
+_AT_U = {**_ON_PARABOLA, "t": Fraction(1)}
+
+
+@claim(
+    "reps.lemma1.step3",
+    title="The remainder of the mean value theorem",
+    statement=_REMAINDER % ("w - u", ""),
+    erratum=Erratum(
+        _AT_U,
+        r"""The last term has lost its square. At $z = u$ the last link says
+        $\|w - u\|_*^2 \le \|w - u\|_*$, which fails at any distance above 1.""",
+        "Lemma 1 is not affected.",
+        kind="slip",
+    ),
+    uses=("reps.lemma1.step1",),
+    **_LEMMA1
+    | {
+        "given": st.builds(lambda rest, t: {**rest, "t": t}, conjugate_points(), rationals(0, 1)),
+        "edges": (),
+    },
+)
+def lemma1_step3(
+    F: StronglyConvex,
+    u: Vector,
+    w: Vector,
+    t: Real,
+    sign: int = -1,
+    power: int = 1,
+    factor: Real | int = 1,
+) -> Conclusions:
+    z, distance = _between(w, u, t), _length(minus(u, w), DUAL[F.p])
+    moved = minus(F.maximiser(z), F.maximiser(w))
+    yield from chain(
+        sign * dot(moved, minus(u, w)),
+        _length(moved, F.p) * distance,
+        _length(minus(z, w), DUAL[F.p]) * distance / F.beta,
+        factor * distance**power / F.beta,
+    )
+
+
+lemma1_step3_repaired = lemma1_step3.repaired(
+    statement=_REMAINDER % ("u - w", "^2"), constants={"sign": 1, "power": 2}, foil=_TIGHTER
+)
+
+_GRADIENT = r"""The dual $g_D(v) = \langle v, b\rangle + F^*(r - E^\top v)$ has the gradient
+    $b %s E\,\nabla F^*(r - E^\top v)$."""
+
+
+@claim(
+    "reps.lemma2.step1",
+    title="The gradient of the dual of a regularised programme",
+    statement=_GRADIENT % "+",
+    erratum=Erratum(
+        TIGHT_PROGRAMMES[1],
+        r"The chain rule brings a minus sign out of $r - E^\top v$.",
+        "None: only the norm of a difference of two gradients is used.",
+        kind="slip",
+    ),
+    **_LEMMA2,
+)
+def lemma2_step1(LP: Programme, u: Vector, sign: int = 1) -> Conclusions:
+    for i, (b, flow) in enumerate(zip(LP.b, LP.image(LP.candidate(u)))):
+        yield "∇g_D", equal(partial(LP.dual, u, i), b + sign * flow), f"i = {i}"
+
+
+lemma2_step1_repaired = lemma2_step1.repaired(
+    statement=_GRADIENT % "-", constants={"sign": -1}, foil=Foil("the printed sign", sign=1), cost=3
+)
+
+
+@claim(
+    "reps.lemma2.step2",
+    title="The gradient of the dual is Lipschitz",
+    statement=r"""In an $\ell_p$ norm, with $\lambda_i = \nabla F^*(r - E^\top v_i)$,
+    $$\begin{aligned} \|E(\lambda_1 - \lambda_2)\| &\le \|E\|_{\cdot,*} \|\lambda_1 - \lambda_2\| \\
+    &\le \tfrac1\beta \|E\|_{\cdot,*} \|E^\top (v_1 - v_2)\|_* \\
+    &\le \tfrac1\beta \|E\|_{\cdot,*}^2 \|v_1 - v_2\|_*. \end{aligned}$$""",
+    foil=_TIGHTER,
+    uses=("reps.lemma1.step1",),
+    **_LEMMA2,
+)
+def lemma2_step2(LP: Programme, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
+    p, beta = LP.F.p, LP.F.beta
+    size, moved = sqrt(mixed_squared(LP.E, p)), minus(LP.candidate(u), LP.candidate(w))
+    yield from chain(
+        _length(LP.image(moved), p),
+        size * _length(moved, p),
+        size * _length(LP.prices(minus(u, w)), DUAL[p]) / beta,
+        factor * size**2 * _length(minus(u, w), DUAL[p]) / beta,
+    )
+
+
+@st.composite
+def _two_distributions(draw: st.DrawFn) -> Instance:
+    n = draw(st.integers(2, 5))
+    y, q = draw(distributions(n, positive=True)), draw(distributions(n, positive=True))
+    t = draw(magnitudes(-6, 0))
+    x = tuple(_between(y, draw(distributions(n)), t))
+    return {"eta": draw(magnitudes(-6, 6)), "x": x, "y": y, "q": q}
+
+
+_HALVES = (Fraction(1, 2),) * 2
+
+
+@claim(
+    "reps.lemma3.step1",
+    step_of="reps.lemma3",
+    title="The regulariser is strongly convex",
+    statement=r"""For distributions $x$ and $y > 0$, $$F(x) - F(y) - \langle \nabla F(y), x -
+    y\rangle \ge \frac{\|x - y\|_1^2}{2\eta}.$$""",
+    given=_two_distributions(),
+    edges=(
+        {
+            "eta": Fraction(1),
+            "x": (Fraction(51, 100), Fraction(49, 100)),
+            "y": _HALVES,
+            "q": _HALVES,
+        },
+    ),
+    foil=Foil("1.001/η for 1/η", factor=R("1.001")),
+    cost=2,
+)
+def lemma3_step1(eta: Real, x: Vector, y: Vector, q: Vector, factor: Real | int = 1) -> Conclusions:
+    F = KL(eta)
+    divergence = F.value(x, q) - F.value(y, q) - dot(F.slope(y, q), minus(x, y))
+    yield divergence >= factor * squared(minus(x, y), "1") / (2 * eta)
+
+
+def constraint_matrix(M: MDP, sign: Real | int = -1) -> Table:
+    """E, with a row to each state and a column to each pair. ``sign`` is that of γP off s = s′."""
+    columns = [(source, dict(M.successors[source][a])) for source, a in M.pairs]
+    return [
+        [
+            1 - M.gamma * P.get(s, 0) if s == source else sign * M.gamma * P.get(s, 0)
+            for source, P in columns
+        ]
+        for s in range(M.S)
+    ]
+
+
+def _cycle(S: int) -> MDP:
+    P = [[[int(t == (s + 1) % S) for t in range(S)]] for s in range(S)]
+    return dense("1/2", P, [[0]] * S)
+
+
+_MATRIX = r"""The visitation $\lambda$ of every policy satisfies $E\lambda = (1-\gamma)\mu$, where
+    $E[s, (s', a)]$ is $1 - \gamma P(s \mid s, a)$ if $s' = s$, and $%s\gamma P(s \mid s', a)$
+    otherwise."""
+
+
+@claim(
+    "reps.matrix_e",
+    step_of="reps.lemma3",
+    title="The matrix of the flow constraints",
+    statement=_MATRIX % "",
+    given=About("M", mdps(), lambda M: st.fixed_dictionaries({"pi": policies(M)})),
+    erratum=Erratum(
+        {"M": _cycle(2), "pi": ((Fraction(1),),) * 2},
+        r"""What flows in from other states enters with a minus sign. For two states that lead to
+        each other, with $\gamma = 1/2$ and $\lambda = \mu = (1/2, 1/2)$, the printed matrix gives
+        $3/4$ in place of $1/4$.""",
+        "None: only the sizes of the entries are used. The proof of Lemma 23 repeats the matrix.",
+        kind="slip",
+    ),
+    cost=2,
+)
+def matrix_e(M: MDP, pi: Table, sign: Real | int = 1) -> Conclusions:
+    lam = flat(M.evaluate(pi).visitation)
+    for s, row in enumerate(constraint_matrix(M, sign)):
+        yield "Eλ = b", dot(row, lam) == (1 - M.gamma) * M.mu[s], f"s = {s}"
+
+
+matrix_e_repaired = matrix_e.repaired(
+    statement=_MATRIX % "-",
+    constants={"sign": -1},
+    foil=Foil("−0.999γP for −γP", sign=-R("0.999")),
+)
+
+_ANY_MDP = About("M", mdps(), lambda M: st.just({}))
+
+
+def _mixed_norm(M: MDP) -> Real:
+    return sum(norm(row, inf) for row in constraint_matrix(M))
+
+
+@claim(
+    "reps.lemma3.step2",
+    step_of="reps.lemma3",
+    title="The mixed norm of E",
+    statement=r"$\|E\|_{1,\infty} = \sum_s \max_{s',a} |E[s, (s', a)]| \le |S| + 1$.",
+    given=_ANY_MDP,
+    edges=({"M": _cycle(4)},),
+    foil=Foil("|S| − 0.001 for |S| + 1", spare=-R("0.001")),
+    cost=2,
+)
+def lemma3_step2(M: MDP, spare: Real | int = 1) -> Conclusions:
+    yield _mixed_norm(M) <= M.S + spare
+
+
+@claim(
+    "reps.lemma3.step3",
+    step_of="reps.lemma3",
+    title="From the norm of E to the smoothness constant",
+    statement=r"""The constant that Lemma 2 gives is at most the one that Lemma 3 claims:
+    $\eta\|E\|_{1,\infty}^2 \le (|S| + 1)\eta$.""",
+    given=_ANY_MDP,
+    reading="The proof ends by citing the general result, which needs this inequality.",
+    erratum=Erratum(
+        {"M": _cycle(3)},
+        r"""Lemma 2 squares the norm. On a cycle of three states $\|E\|_{1,\infty} = 3$, so it gives
+        $9\eta$, not $4\eta$.""",
+        r"""The printed argument yields $(|S| + 1)^2\eta$. The operator norm of $E$ on $\ell_1$ can
+        take the place of the mixed norm, and yields $(1 + \gamma)^2\eta$. That recovers Lemma 3 for
+        $|S| \ge 3$.""",
+    ),
+    uses=("reps.lemma3.step2",),
+    cost=2,
+)
+def lemma3_step3(M: MDP) -> Conclusions:
+    yield _mixed_norm(M) ** 2 <= M.S + 1
+
+
+def _column_sums(M: MDP, factor: Real | int = 1) -> Conclusions:
+    largest = maximum(norm(column, 1) for column in zip(*constraint_matrix(M)))
+    yield largest <= factor * (1 + M.gamma)
+
+
+lemma3_step3_repaired = lemma3_step3.repaired(
+    statement=r"""Each column of $E$ has $\ell_1$ norm at most $1 + \gamma$. So $E$ stretches
+    $\ell_1$, and $E^\top$ stretches $\ell_\infty$, by at most $1 + \gamma$.""",
+    conclusions=_column_sums,
+    foil=_TIGHTER,
+    reading="",
+    uses=(),
+)
