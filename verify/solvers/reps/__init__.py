@@ -6,6 +6,7 @@ number type of its input. ``optimum`` solves the programme for a user, in mpmath
 """
 
 from verify.solvers.reps.certificate import Enclosure, Optimum, enclose, optimum
+from verify.solvers.reps.descent import descent, smoothness
 from verify.solvers.reps.objectives import (
     advantage,
     candidate,
@@ -21,15 +22,18 @@ from verify.solvers.reps.objectives import (
     tabulated,
 )
 from verify.solvers.reps.regularisers import KL, Regulariser, Vector
+from verify.solvers.reps.tsallis import Tsallis
 
 __all__ = [
     "KL",
     "Enclosure",
     "Optimum",
     "Regulariser",
+    "Tsallis",
     "Vector",
     "advantage",
     "candidate",
+    "descent",
     "dual",
     "enclose",
     "flat",
@@ -41,5 +45,6 @@ __all__ = [
     "policy",
     "policy_value",
     "primal",
+    "smoothness",
     "tabulated",
 ]

@@ -21,12 +21,14 @@ from verify.arithmetic import (
     convert,
     floating,
     maximum,
+    minimum,
     norm,
     precision,
     sqrt,
     working_digits,
 )
 from verify.mdp import MDP, Table
+from verify.solvers.reps.interior import interior_minimiser
 from verify.solvers.reps.newton import minimiser
 from verify.solvers.reps.objectives import (
     advantage,
@@ -38,6 +40,7 @@ from verify.solvers.reps.objectives import (
     tabulated,
 )
 from verify.solvers.reps.regularisers import Regulariser, Vector
+from verify.solvers.reps.tsallis import Tsallis
 
 
 @dataclass(frozen=True)
@@ -137,16 +140,25 @@ def enclose(M: MDP, F: Regulariser, digits: int | None = None) -> Enclosure:
     # Digits are lost in ηA^v, in the constant 1/η, and in each division by 1 − γ.
     horizon = _decades(1 - M.gamma)
     scale = _decades(F.eta) + _decades(1 + norm(flat(M.r), math.inf))
+    if isinstance(F, Tsallis):
+        # So they are in the power 1/(α − 1), and in values as large as 1/β^(α−1).
+        scale += 2 * _decades(F.alpha - 1) + _decades(minimum(flat(M.q)))
     wanted = digits + 6 + _decades(Real(len(M.pairs))) + scale + 2 * horizon
     working = wanted + 12 + scale + horizon
     with precision(working):
         tolerance = Real(10) ** -wanted
         reached = _reachable(M)
-        v = dict(zip(reached, minimiser(_restricted(M, reached), F, tolerance)))
+        v = dict(zip(reached, _minimiser(_restricted(M, reached), F, tolerance)))
         if len(reached) < M.S:
             high = _negligible(M, F, list(v.values()), tolerance)
             return _certified(M, F, [v.get(s, high) for s in range(M.S)], reached, working)
         return _certified(M, F, list(v.values()), reached, working)
+
+
+def _minimiser(M: MDP, F: Regulariser, tolerance: Real) -> list[Real]:
+    if isinstance(F, Tsallis):
+        return interior_minimiser(M, F, tolerance)
+    return minimiser(M, F, tolerance)
 
 
 def _certified(M: MDP, F: Regulariser, v: Vector, reached: list[int], digits: int) -> Enclosure:

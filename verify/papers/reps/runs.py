@@ -1,0 +1,182 @@
+"""Runs of Algorithm 4 on the paper's domain, and instances on which a run has something to do."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import InputError, Number, Real, convert, dot, floating, precision
+from verify.claims import Conclusions, Measured
+from verify.mdp import MDP, Table
+from verify.mdp.model import dense
+from verify.papers.reps.assumptions import beta, dual_radius, rho
+from verify.papers.reps.tsallis_constants import tsallis_radius
+from verify.solvers.accelerated import Iterate
+from verify.solvers.optimal import optimal
+from verify.solvers.reps import (
+    Regulariser,
+    Tsallis,
+    Vector,
+    candidate,
+    descent,
+    dual,
+    enclose,
+    flat,
+    policy,
+    policy_value,
+)
+
+MAX_WORK = 10**7
+"""A claim runs at most this many steps times state-action pairs on one instance."""
+
+REPAIRED_RUN = """Algorithm 4 is run as repaired, from v = 0. Where a Tsallis iterate gives a state
+    no mass, its policy there is q(a|s)."""
+FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken as an exact point,
+    and what is said of that point is certified with enclosures."""
+DEMANDED_RUN = f"""Each run takes the least T that the statement allows. {FLOAT_RUN} An instance
+    counts only if its start falls short and its run fits the budget. The T that was enough is a
+    float64 measurement, on times about 20% apart."""
+GROUP = "reps.runs"
+"""Claims that run the compiled loop share a process, and so compile it once."""
+
+
+def accelerated_reps(
+    M: MDP, F: Regulariser, number: Callable[[Any], Number] | None = None
+) -> Iterator[Iterate]:
+    """The iterates of REPS on any MDP, without end; the paper's v_t is ``y``.
+
+    M and F are exact, and ``number`` gives the type to work in, by default mpmath at 50 digits.
+    """
+    if not F.eta > 0 or not beta(M) > 0:
+        raise InputError(f"REPS needs η > 0 and q > 0, but η = {F.eta} and min q = {beta(M)}")
+    number = number or floating()
+    with precision(2 * len(str(number(Fraction(1, 3)))) + 20):
+        radius = domain_radius(*convert((M, F), Real))
+        radius = None if radius is None else number(radius)
+    return descent(convert(M, number), convert(F, number), radius)
+
+
+def domain_radius(M: MDP, F: Regulariser) -> Real | None:
+    """D of Lemma 5 or Lemma 22. Without Assumptions 1 and 3 there is none, and so no box."""
+    if not all(0 <= r <= 1 for r in flat(M.r)) or rho(M) == 0:
+        return None
+    return tsallis_radius(M, F.eta, F.alpha) if isinstance(F, Tsallis) else dual_radius(M, F.eta)
+
+
+def run(M: MDP, F: Regulariser, T: int) -> dict[int, tuple[float, ...]]:
+    """v_t at t = 0, at t = T, and at times about 20% apart in between."""
+    from verify.solvers.reps.compiled import compiled_descent
+
+    times = [0]
+    while times[-1] < T:
+        times.append(min(T, times[-1] * 6 // 5 + 1))
+    return dict(zip(times, compiled_descent(M, F, domain_radius(M, F), times)))
+
+
+def induced_policy(M: MDP, F: Regulariser, v: Vector) -> Table:
+    """The policy of λ^v."""
+    return policy(M, candidate(M, F, v))
+
+
+class Shortfall:
+    """How far a dual point falls short of the best value of ``score``."""
+
+    def __init__(self, M: MDP, F: Regulariser, best: Real, score: Callable[..., Number]) -> None:
+        self.M, self.F, self.best, self.score = M, F, best, score
+
+    def at(self, v: Vector) -> Real:
+        """Certified."""
+        return self.best - self.score(self.M, self.F, [Real(x) for x in v])
+
+    def at_start(self) -> Real:
+        """At v = 0."""
+        return self.at([0] * self.M.S)
+
+    def within(self, tolerance: Real, T: int) -> Conclusions:
+        """The shortfall after T steps is at most ``tolerance``; and how few steps were enough."""
+        iterates = run(self.M, self.F, T)
+        yield "", self.at(iterates[T]) <= tolerance, f"T = {T}"
+        M, F, needed = convert((self.M, self.F, self.best - tolerance), float)
+        enough = T
+        for t in reversed(iterates):
+            if t == 0 or self.score(M, F, iterates[t]) < needed:
+                break
+            enough = t
+        yield Measured("T demanded", T)
+        yield Measured("T that was enough", enough)
+        yield Measured("T demanded over T that was enough", Real(T // enough), largest=False)
+
+
+def dual_gap(M: MDP, F: Regulariser) -> Shortfall:
+    """J_D(v) − J_D(v*)."""
+    return Shortfall(M, F, -enclose(M, F).value, lambda M, F, v: -dual(M, F, v))
+
+
+def regularised_loss(M: MDP, F: Regulariser) -> Shortfall:
+    """J_P(λ*_η) − J_P(λ^π), for the policy π of v."""
+    return Shortfall(
+        M, F, enclose(M, F).value, lambda M, F, v: policy_value(M, F, induced_policy(M, F, v))
+    )
+
+
+def reward_loss(M: MDP, F: Regulariser) -> Shortfall:
+    """⟨λ*, r⟩ − ⟨λ^π, r⟩, for the policy π of v and the unregularised optimum λ*."""
+
+    def reward(M: MDP, F: Regulariser, v: Vector) -> Number:
+        return (1 - M.gamma) * dot(M.mu, M.evaluate(induced_policy(M, F, v)).V)
+
+    return Shortfall(M, F, (1 - M.gamma) * dot(M.mu, optimal(M).V), reward)
+
+
+def fits(M: MDP, T: Real) -> bool:
+    """Whether T steps on M are within the budget."""
+    return bool(T * len(M.pairs) <= MAX_WORK)
+
+
+FITS = f"the run fits the budget (T|S||A| ≤ {MAX_WORK:,})"
+"""Not a hypothesis of any statement, but a limit on the instances that can be checked."""
+
+
+def rut(gamma: str = "1/2", wage: str = "1/10") -> MDP:
+    """State 0 pays a small ``wage`` to stay, and nothing to leave for state 1, which pays 1."""
+    P = [[[1, 0], [0, 1]], [[0, 1], [1, 0]]]
+    return dense(gamma, P, [[wage, 0], [1, "1/2"]], mu=["3/4", "1/4"])
+
+
+@st.composite
+def ruts(draw: st.DrawFn) -> MDP:
+    """MDPs in which the best reward in state 0 is the wrong action, so that v = 0 is a bad start.
+
+    γ, β and ρ are moderate, since the T that is demanded grows with each of them.
+    """
+
+    def tenths(low: int, high: int) -> Fraction:
+        return Fraction(draw(st.integers(low, high)), 10)
+
+    def between(s: int, t: int, share: Fraction) -> list[Fraction]:
+        return [share * (k == s) + (1 - share) * (k == t) for k in range(S)]
+
+    S = draw(st.sampled_from([2, 2, 3]))
+    P = [[between(0, 1, Fraction(1)), between(S - 1, 0, tenths(8, 10))]]
+    r = [[tenths(0, 2) / 2, Fraction(0)]]
+    for s in range(1, S):
+        P.append([between(s, s - 1, tenths(8, 10)), between(0, S - 1, tenths(0, 10))])
+        r.append([tenths(8, 10), tenths(0, 8)])
+    first = tenths(5, 8)
+    weights = [[tenths(8, 10), tenths(8, 10)] for _ in range(S)]
+    q = [[w / sum(flat(weights)) for w in row] for row in weights]
+    return dense(tenths(4, 7), P, r, [first, *[(1 - first) / (S - 1)] * (S - 1)], q)
+
+
+def hundredths(low: int, high: int) -> st.SearchStrategy[Fraction]:
+    """Tolerances from low/100 to high/100."""
+    return st.integers(low, high).map(lambda k: Fraction(k, 100))
+
+
+def cliff() -> MDP:
+    """Two absorbing states, of which one pays, and γ near 0.
+
+    For large η the dual is nearly a hinge, the kind of function on which acceleration is slowest.
+    """
+    return dense("1/1000", [[[1, 0]], [[0, 1]]], [[1], [0]])

@@ -1,0 +1,134 @@
+"""The iterates of ``descent`` in float64, compiled, for the millions of steps that theorems demand.
+
+Importing this module loads numba, and the first call compiles for a few seconds. A test holds its
+iterates to those of ``descent``. Nothing here is certified: a claim encloses what it says of them.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from verify.arithmetic import Number
+from verify.mdp import MDP
+from verify.solvers.reps.descent import smoothness
+from verify.solvers.reps.objectives import flat
+from verify.solvers.reps.regularisers import Regulariser
+from verify.solvers.reps.tsallis import Tsallis
+
+Array: TypeAlias = NDArray[np.float64]
+
+
+def compiled_descent(
+    M: MDP, F: Regulariser, radius: Number | None, times: Iterable[int]
+) -> Iterator[tuple[float, ...]]:
+    """v_t at each of the increasing ``times``. M and F are given in exact numbers."""
+    columns = np.zeros((len(M.pairs), M.S))
+    for i, (s, a) in enumerate(M.pairs):
+        column = {t: -M.gamma * p for t, p in M.successors[s][a]}
+        column[s] = column.get(s, 0) + 1
+        columns[i, list(column)] = list(map(float, column.values()))
+    source = [(1 - M.gamma) * m for m in M.mu]
+    r, q, b = (np.array(list(map(float, x))) for x in (flat(M.r), flat(M.q), source))
+    # KL is the limit α → 1 of Tsallis.
+    power = float(F.alpha - 1) if isinstance(F, Tsallis) else 0.0
+    eta, L = float(F.eta), float(smoothness(M, F))
+    box = math.inf if radius is None else float(radius)
+    y, z, done = np.zeros(M.S), np.zeros(M.S), 0
+    for t in times:
+        _advance(columns, r, q, b, eta, power, L, box, y, z, done, t)
+        done = t
+        yield tuple(y.tolist())
+
+
+@njit(error_model="numpy")
+def _advance(
+    columns: Array,
+    r: Array,
+    q: Array,
+    b: Array,
+    eta: float,
+    power: float,
+    L: float,
+    box: float,
+    y: Array,
+    z: Array,
+    start: int,
+    stop: int,
+) -> None:
+    """Take y and z from step ``start`` to step ``stop``, in place."""
+    pairs, S = columns.shape
+    x, g, u, lam = np.empty(S), np.empty(S), np.empty(pairs), np.empty(pairs)
+    level = math.inf
+    for t in range(start, stop):
+        for s in range(S):
+            x[s], g[s] = y[s] + 2 * (z[s] - y[s]) / (t + 2), b[s]
+        top = -math.inf
+        for i in range(pairs):
+            u[i] = r[i]
+            for s in range(S):
+                u[i] -= columns[i, s] * x[s]
+            top = max(top, u[i])
+        for i in range(pairs):
+            u[i] = eta * (u[i] - top)
+        if power > 0:
+            level = _tsallis_masses(u, q, power, level, lam)
+        total = 0.0
+        for i in range(pairs):
+            if power == 0:
+                lam[i] = q[i] * math.exp(u[i])
+            total += lam[i]
+        for i in range(pairs):
+            share = lam[i] / total
+            for s in range(S):
+                g[s] -= columns[i, s] * share
+        length = 0.0 if power > 0 else _step_length(x, g, L, box)
+        for s in range(S):
+            step = g[s] / L if power > 0 else np.sign(g[s]) * length
+            y[s] = min(box, max(-box, x[s] - step))
+            z[s] = min(box, max(-box, z[s] - (t + 1) * g[s] / (4 * L)))
+
+
+@njit(error_model="numpy")
+def _step_length(x: Array, g: Array, L: float, box: float) -> float:
+    """The length of the gradient step in ℓ∞."""
+    length = 0.0
+    for s in range(len(x)):
+        room, pull = box + np.sign(g[s]) * x[s], 0.0
+        for other in range(len(x)):
+            if box + np.sign(g[other]) * x[other] >= room:
+                pull += abs(g[other])
+        length = max(length, min(room, pull / L))
+    return length
+
+
+@njit(error_model="numpy")
+def _tsallis_masses(u: Array, q: Array, power: float, level: float, lam: Array) -> float:
+    """Fill λ for u = ηA^v, and return ην, by Newton's method from the last step's ``level``."""
+    log_alpha = math.log1p(power)
+    for _ in range(100):
+        total, rate = 0.0, 0.0
+        for i in range(len(u)):
+            shift = power * (u[i] - level)
+            lam[i] = 0.0
+            if shift > -1:
+                if power == 1:
+                    lam[i] = q[i] * (1 + shift) / 2
+                else:
+                    lam[i] = q[i] * math.exp((math.log1p(shift) - log_alpha) / power)
+                total += lam[i]
+                rate += lam[i] / (1 + shift)
+        if abs(total - 1) < 1e-13:
+            break
+        if 1e-3 < total < math.inf:
+            fall = 1 - 1 / total if power == 1 else -math.expm1(-power * math.log(total))
+            level += fall * total / (power * rate)
+        else:
+            # Start afresh, where one pair alone has mass 1.
+            level = -math.inf
+            for i in range(len(u)):
+                level = max(level, u[i] - math.expm1(log_alpha - power * math.log(q[i])) / power)
+    return level

@@ -1,0 +1,129 @@
+"""The minimiser of the Tsallis dual, by a primal-dual interior-point method.
+
+The dual has a kink wherever a mass reaches zero, and a Newton method can zigzag across one without
+end. This method stays clear of them. It keeps λ > 0 and a slack s > 0, and takes Newton steps on
+
+    Eλ = (1 − γ)μ,      A^v + s = ∇F(λ),      λ s = κ,
+
+while κ falls to 0, where these are (45) and (46).
+
+Numbers are the midpoints of Arb balls. Nothing here is certified.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from flint import arb, arb_mat
+
+from verify.arithmetic import Real, Undecided, working_digits
+from verify.arithmetic.real import wrap
+from verify.mdp import MDP
+from verify.solvers.reps.objectives import flat
+from verify.solvers.reps.regularisers import Vector
+from verify.solvers.reps.tsallis import Tsallis
+
+_STEPS_PER_DIGIT = 8
+
+
+@dataclass(frozen=True)
+class _Point:
+    """A point, or a direction."""
+
+    lam: list[arb]
+    slack: list[arb]
+    v: list[arb]
+
+    def moved(self, length: arb, d: _Point) -> _Point:
+        parts = zip((self.lam, self.slack, self.v), (d.lam, d.slack, d.v))
+        return _Point(*(_mid(x + length * dx for x, dx in zip(*part)) for part in parts))
+
+    def room(self, d: _Point) -> arb:
+        """The longest step along d, up to 2, that keeps λ and s from turning negative."""
+        pairs = zip(self.lam + self.slack, d.lam + d.slack)
+        return min([arb(2), *_mid(-x / dx for x, dx in pairs if dx < 0)])
+
+    @property
+    def products(self) -> list[arb]:
+        return _mid(x * s for x, s in zip(self.lam, self.slack))
+
+
+def interior_minimiser(M: MDP, F: Tsallis, tolerance: Real) -> list[Real]:
+    """A v whose flows balance to within ``tolerance``. Every state of M must be reachable."""
+    system = _System(M, F)
+    point = system.start
+    scale = point.slack[0]
+    for _ in range(_STEPS_PER_DIGIT * working_digits()):
+        kappa = (sum(point.products) / len(point.lam)).mid()
+        progress = (kappa / scale).sqrt().mid()
+        if progress < 1e-5 and system.imbalance(point.v) <= tolerance.ball:
+            return [wrap(x) for x in point.v]
+        bold, centring = system.directions(point)
+        # Mehrotra's rule: the longer the step toward κ = 0, the lower the κ that is aimed at.
+        blocked = 1 - min(point.room(bold), arb(1))
+        share = max((blocked * blocked).mid(), min(progress, arb(0.01)))
+        d = bold.moved(share * kappa, centring)
+        point = point.moved(min(arb(1), (point.room(d) * (1 - min(share, arb(0.1)))).mid()), d)
+    raise Undecided("the interior-point method for the Tsallis dual did not converge")
+
+
+class _System:
+    """The three equations, with E as a matrix."""
+
+    def __init__(self, M: MDP, F: Tsallis) -> None:
+        self.F, self.q, self.r = F, flat(M.q), _mid(Real(x).ball for x in flat(M.r))
+        self.source = _mid(((1 - M.gamma) * m).ball for m in M.mu)
+        self.E = arb_mat(M.S, len(M.pairs))
+        for i, (s, a) in enumerate(M.pairs):
+            self.E[s, i] = 1
+            for t, p in M.successors[s][a]:
+                self.E[t, i] -= (M.gamma * p).ball
+        self.transposed = self.E.transpose()
+        # The start lies beyond every solution: λ* ≤ 1, and this slack is of the size of v*.
+        ones = [arb(1)] * len(M.pairs)
+        largest = max(map(abs, self.r)) + max(self._apply(F.slope, ones))
+        slack = (2 * largest / (1 - M.gamma).ball).mid()
+        self.start = _Point(ones, [slack] * len(ones), [arb(0)] * M.S)
+
+    def imbalance(self, v: list[arb]) -> arb:
+        """‖gradient‖∞ at v."""
+        return max(map(abs, self._residual(self._apply(self.F.mass, self._advantage(v)))))
+
+    def directions(self, p: _Point) -> tuple[_Point, _Point]:
+        """Newton's step toward κ = 0, and what each unit of κ adds to it."""
+        curvature = self._apply(self.F.curvature, p.lam)
+        W = _mid(1 / (1 / c + s / x) for c, s, x in zip(curvature, p.slack, p.lam))
+        rows = self.transposed.tolist()
+        hessian = self.E * arb_mat([[w * e for e in row] for w, row in zip(W, rows)])
+
+        def direction(push: list[arb], residual: list[arb], change: list[arb]) -> _Point:
+            pushed = _times(self.E, [w * x for w, x in zip(W, push)])
+            right = arb_mat([[x - y] for x, y in zip(pushed, residual)])
+            dv = hessian.solve(right, algorithm="approx").entries()
+            dlam = _mid(w * (x - y) for w, x, y in zip(W, push, _times(self.transposed, dv)))
+            dslack = _mid((c - s * dx) / x for c, s, dx, x in zip(change, p.slack, dlam, p.lam))
+            return _Point(dlam, dslack, dv)
+
+        gain = [A - g for A, g in zip(self._advantage(p.v), self._apply(self.F.slope, p.lam))]
+        return (
+            direction(gain, self._residual(p.lam), [-x for x in p.products]),
+            direction([1 / x for x in p.lam], [arb(0)] * len(p.v), [arb(1)] * len(p.lam)),
+        )
+
+    def _apply(self, method: Callable[[Vector, Vector], Vector], x: list[arb]) -> list[arb]:
+        return _mid(y.ball for y in method([wrap(entry) for entry in x], self.q))
+
+    def _advantage(self, v: list[arb]) -> list[arb]:
+        return _mid(r - x for r, x in zip(self.r, _times(self.transposed, v)))
+
+    def _residual(self, lam: list[arb]) -> list[arb]:
+        return _mid(b - x for b, x in zip(self.source, _times(self.E, lam)))
+
+
+def _times(A: arb_mat, x: list[arb]) -> list[arb]:
+    return (A * arb_mat(len(x), 1, x)).entries()
+
+
+def _mid(x: Iterable[arb]) -> list[arb]:
+    return [entry.mid() for entry in x]
