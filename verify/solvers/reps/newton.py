@@ -25,7 +25,7 @@ from verify.solvers.reps.objectives import flat, policy
 from verify.solvers.reps.regularisers import Regulariser, Vector
 
 _PATH_TOLERANCE = 1e-8
-_PATH_STEPS = 2000
+_PATH_STEPS = 500
 _CORRECTIONS = 14
 _LINE_TRIALS = 60
 _FLOAT_CONDITION = 1e11
@@ -138,17 +138,21 @@ class _Dual:
         return _newton_step(self.columns, weights, point.gradient)
 
     def _line_search(self, point: _Point, direction: list[arb], r: list[arb]) -> _Point | None:
-        """A point of the ray where the dual's slope has all but vanished; the full step first."""
+        """The full step if it is a mild one, or else a point where the dual has stopped falling."""
+        trial = self.at(_moved(point.v, arb(1), direction), r)
+        change = [abs(x - y) for x, y in zip(trial.lam, point.lam)]
+        if all(2 * x <= point.outflow[s] for x, s in zip(change, self.states)):
+            return trial
+        # Rounding errors in the states that have settled would drown the slope of the rarer ones.
+        still = max(map(abs, direction)) / 10**9
+        moving = [s for s, d in enumerate(direction) if abs(d) > still]
 
         def slope(p: _Point) -> arb:
-            return sum(g * d for g, d in zip(p.gradient, direction)).mid()
+            return sum(p.gradient[s] * direction[s] for s in moving).mid()
 
-        noise = max(map(abs, direction)) * arb(10) ** (8 - working_digits())
-        noise *= 1 + self.F.eta.ball * max(map(abs, point.v))
-        flat_enough = (abs(slope(point)) / 3 + noise).mid()
+        flat_enough = (abs(slope(point)) / 3).mid()
         length, short, long, best = arb(1), None, None, None
         for _ in range(_LINE_TRIALS):
-            trial = self.at(_moved(point.v, length, direction), r)
             rise = slope(trial)
             if -flat_enough / 2 <= rise <= flat_enough:
                 return trial
@@ -162,6 +166,7 @@ class _Dual:
                 length = min(length / 2, length * length).mid()
             else:
                 length = (short * long).sqrt().mid()
+            trial = self.at(_moved(point.v, length, direction), r)
         return best
 
 
