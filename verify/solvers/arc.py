@@ -22,7 +22,7 @@ from scipy.optimize import brentq
 from verify.arithmetic import InputError
 from verify.mdp import HardMDP
 from verify.solvers.events import Event, named_events
-from verify.solvers.field import Field, Vector
+from verify.solvers.field import Field, Step, Vector
 from verify.solvers.watch import Watch
 
 LARGEST_STEP = 0.05
@@ -58,7 +58,7 @@ class Arc:
         self.field, self.watch = Field(M, eta), Watch(M, named_events(M.H))
         self._tolerance, self._bias = tolerance, bias
         self._negligible = math.log(tolerance) - 2
-        self._log_c = 0.0
+        self._log_c, self._stride = 0.0, 0.1
         self._size = np.zeros(self.field.size + 1)
 
     def logits(self, z: Vector) -> Vector:
@@ -66,24 +66,24 @@ class Arc:
         logits[0], logits[2] = _softplus(z.item(0)), _softplus(z.item(2))
         return logits
 
-    def velocity(self, z: Vector) -> tuple[Vector, float]:
-        """(v, c) such that z moves by v·exp(c) in one step."""
+    def velocity(self, z: Vector) -> Step:
+        """dz/dt, by the modified equation."""
         logits = self.logits(z)
-        lifts = _softplus(-z.item(0)), _softplus(-z.item(2))
-        v, scale = self.field.step(logits, lifts)
+        lifts = logits.item(0) - z.item(0), logits.item(2) - z.item(2)
+        step = v, scale, _ = self.field.step(logits, lifts)
         if scale < self._negligible:
-            return v, scale
+            return step
         v *= math.exp(min(scale, 50))
         v[0] *= math.exp(-lifts[0])
         v[2] *= math.exp(-lifts[1])
         return self.field.step(logits - (0.5 + self._bias * math.sqrt(v.dot(v))) * v, lifts)
 
     def _tangent(self, _: float, z: Vector) -> Vector:
-        v, scale = self.velocity(z)
+        v, scale, speed = self.velocity(z)
         clock = math.exp(min(-self._log_c - z.item(-1) - scale, 300))
         tangent = np.empty(len(z))
         tangent[:-1], tangent[-1] = v, clock
-        tangent /= math.sqrt(tangent.dot(tangent))
+        tangent /= speed + clock
         return tangent
 
     def _margin(self, z: Vector) -> float:
@@ -101,88 +101,89 @@ class Arc:
 
     def _depart(self) -> Vector:
         """The iterate after one step, or after as many as leave the gradient unchanged."""
-        v, scale = self.field.step(np.zeros(self.field.size))
+        origin = np.zeros(self.field.size)
+        v, scale, _ = self._small_step(origin)
         self._log_c = max(0, self._negligible - scale - 5)
-        self._refuse_large_steps(v, scale)
         z = np.append(v * math.exp(scale + self._log_c), 0)
-        for j in 0, 2:
-            lifts = [0.0, 0.0]
-            while (lifted := self.field.step(np.zeros(self.field.size), lifts))[0][j] < 1e-200:
-                lifts[j // 2] += 400
-            log_u = math.log(lifted[0][j]) + lifted[1] - lifts[j // 2] + self._log_c
-            z[j] = log_u + (math.log(math.expm1(z[j]) / z[j]) if z[j] else 0)
-        self._size[[0, 2, -1]], self._size[self._size == 0] = 1, 1e-290
+        for j, log_u in zip((0, 2), self.field.log_first_steps):
+            z[j] = log_u + self._log_c + (math.log(math.expm1(z[j]) / z[j]) if z[j] else 0)
+        self._size = np.full(len(z), 1e-290)
+        self._size[[0, 2, -1]] = 1
         return z
 
-    def _refuse_large_steps(self, v: Vector, scale: float) -> None:
+    def _small_step(self, logits: Vector) -> Step:
+        step = v, scale, _ = self.field.step(logits)
         if scale + math.log(np.abs(v).max()) > math.log(LARGEST_STEP):
             raise InputError(
                 f"a step moves θ by more than {LARGEST_STEP}, too far for the flow;"
                 " lower η, or iterate directly"
             )
+        return step
 
     def _leap(self, z: Vector, tangent: Vector, allowance: Vector) -> Vector:
         """The far end of the straight stretch that starts at z, or z if none does."""
-        line = np.rint(tangent * (_SLOPES / np.abs(tangent).max()))
-        line /= math.sqrt(line.dot(line))
-        if (np.abs(tangent - line) > allowance).any():
+        steepest = np.abs(tangent).argmax()
+        slopes = tangent / abs(tangent[steepest])
+        line = np.rint(slopes * _SLOPES) / _SLOPES
+        if (np.abs(slopes - line) > allowance).any():
             return z
 
         def straight(length: float) -> bool:
             # Each neglected term is log-convex along the line: small at both ends, small between.
             end = z + length * line
+            there = self._tangent(0, end)
             noise = 8 * _EPSILON * length * self._size
-            bent = (np.abs(self._tangent(0, end) - line) > allowance + noise).any()
-            return not bent and self._margin(end) < 0
+            bent = np.abs(there / np.abs(there).max() - line) > allowance + noise
+            return not bent.any() and self._margin(end) < 0
 
-        length, more = 0.0, 16.0
+        length, more = 0.0, 8.0
         while more < 1e15 and straight(length + more):
             length, more = length + more, 2 * more
-        while (more := more / 2) >= 8:
+        while (more := more / 2) >= 2:
             length += more * straight(length + more)
         return z + length * line if length else z
 
     def marks(self) -> Iterator[Mark]:
         """The events that hold at t = 0, then each step's end and each later event, in order."""
-        yield Mark(self._size[:-1], self._size[:-1], -math.inf, self._collect(self._size[:-1]))
-        z, h, departing = self._depart(), 0.1, True
+        origin = np.zeros(self.field.size)
+        yield Mark(origin, origin, -math.inf, self._collect(origin))
+        z, log_elapsed = self._depart(), float
         while self.watch.awaited:
-            for z, h, due in self._leg(z, h):  # noqa: B020
-                ticks = z[-1] if departing else _log_expm1(z[-1])
+            for z, due in self._leg(z):  # noqa: B020
                 events = self._collect(self.logits(z), due=True) if due else ()
-                yield Mark(z[:-1], self._size[:-1], self._log_c + ticks, events)
-            v, scale = self.velocity(z)
-            self._log_c, departing = -scale - math.log(v.dot(v)) / 2, False
+                yield Mark(z[:-1], self._size[:-1], self._log_c + log_elapsed(z[-1]), events)
+            # The first stopwatch counts from t = 0, and each later one from its event.
+            _, scale, speed = self._small_step(self.logits(z))
+            self._log_c, log_elapsed = -scale - math.log(speed), _log_expm1
             z = np.append(z[:-1], 0)
 
-    def _leg(self, z: Vector, h: float) -> Iterator[tuple[Vector, float, bool]]:
-        """Steps from z to the next event: the point, the step's length, and whether it is there."""
+    def _leg(self, z: Vector) -> Iterator[tuple[Vector, bool]]:
+        """Each step's end from z to the next event, and whether it is that event."""
         if self._margin(z) >= 0:
-            yield z, h, True
+            yield z, True
             return
-        solver = self._solver(z, h)
+        solver = self._solver(z)
         for _ in range(_STEPS_TO_AN_EVENT):
             if solver.step():
                 break
-            z, h = solver.y, solver.step_size
+            z, self._stride = solver.y, solver.step_size
             if self._margin(z) >= 0:
-                curve = solver.dense_output()
-                root = brentq(lambda x: self._margin(curve(x)), solver.t_old, solver.t, xtol=1e-14)
-                self._refuse_large_steps(*self.field.step(self.logits(curve(root))))
-                yield curve(root), h, True
+                yield self._event(solver), True
                 return
-            yield z, h, False
+            yield z, False
             solver.atol = self._allowance(z)
             if (far := self._leap(z, solver.f, solver.atol)) is not z:
-                yield (z + far) / 2, h, False
-                solver = self._solver(far, h)
+                yield (z + far) / 2, False
+                solver = self._solver(far)
         raise InputError("the flow stalls on this instance; move its parameters toward (28)")
 
-    def _solver(self, z: Vector, h: float) -> DOP853:
-        allowance = self._allowance(z)
-        return DOP853(
-            self._tangent, 0, z, np.inf, first_step=h, rtol=100 * _EPSILON, atol=allowance
-        )
+    def _event(self, solver: DOP853) -> Vector:
+        curve = solver.dense_output()
+        return curve(brentq(lambda x: self._margin(curve(x)), solver.t_old, solver.t, xtol=1e-14))
+
+    def _solver(self, z: Vector) -> DOP853:
+        tolerances = {"rtol": 100 * _EPSILON, "atol": self._allowance(z)}
+        return DOP853(self._tangent, 0, z, np.inf, first_step=self._stride, **tolerances)
 
 
 def _log_expm1(x: float) -> float:

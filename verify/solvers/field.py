@@ -18,12 +18,15 @@ from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.blas import dtbsv
+from scipy.linalg.blas import dasum, dtbsv
 
-from verify.arithmetic import Number, convert, floating
+from verify.arithmetic import Number, convert, floating, log
 from verify.mdp import HardMDP
+from verify.mdp.model import uniform_policy
 
 Vector = NDArray[np.float64]
+Step = tuple[Vector, float, float]
+"""(v, c, speed): the step is v·exp(c), and the fluxes' magnitudes sum to speed·exp(c)."""
 
 BUFFERS = slice(0, 4, 2)
 PRIMARY = slice(4, None, 2)
@@ -36,6 +39,12 @@ def position(row: int) -> int:
 
 def _log(x: Fraction) -> float:
     return math.log(x.numerator) - math.log(x.denominator)
+
+
+def _log_first_steps(M: HardMDP, eta: Fraction) -> list[float]:
+    M = convert(M, floating())
+    d = M.evaluate(uniform_policy(M)).d
+    return [float(log(d[s] * eta * M.gamma ** (2 * s) / (1 - M.gamma))) for s in (1, 2)]
 
 
 def baselines(M: HardMDP) -> Sequence[Number]:
@@ -59,6 +68,8 @@ class Field:
         self._inflow[BUFFERS] = [float(x / unit) for x in inflow]
         log_k = np.full(n, _log(eta * unit / M.N))
         log_k[BUFFERS] = [_log(eta * x / (M.N * c)) for x, c in zip(inflow, (M.n1, M.n2))]
+        # At θ = 0 a buffer's step is Δu = η d γ^(2s)/(1 − γ), which may underflow.
+        self.log_first_steps = _log_first_steps(M, eta)
 
         # Linear forms in (logits, log-normalisers, the two lifts, 1).
         self._inputs = np.ones(size + n + 3)
@@ -117,8 +128,8 @@ class Field:
         """X along the chain."""
         return self._excess(np.exp(self._exponents(logits)[: self.size]))
 
-    def step(self, logits: Vector, lifts: Sequence[float] = (0, 0)) -> tuple[Vector, float]:
-        """(v, c) such that the step is v·exp(c), the buffers' entries times exp(``lifts``)."""
+    def step(self, logits: Vector, lifts: Sequence[float] = (0, 0)) -> Step:
+        """The step, with the buffers' entries multiplied by exp(``lifts``)."""
         n, size = self.rows, self.size
         self._inputs[-3], self._inputs[-2] = lifts
         terms = self._exponents(logits)
@@ -130,4 +141,4 @@ class Field:
         fluxes *= dtbsv(3, self._band, self._inflow, 1, 0, 0, 0, 1)[self._owner]
         sums = self._sums.dot(fluxes)
         sums[n:size] -= np.tanh(0.5 * logits[n:]) * sums[size:]
-        return sums[:size], scale
+        return sums[:size], scale, dasum(fluxes)

@@ -113,7 +113,7 @@ def _duration(log: float, error: float) -> Real:
 
 def _logits(M: HardMDP, arc: Arc, mark: Mark, drift: float) -> Table:
     """θ(·,a) − θ(·,a₀) by row, at the first iterate from the mark on: at most one step away."""
-    v, scale = arc.velocity(mark.z)
+    v, scale, _ = arc.velocity(mark.z)
     radius: Vector = drift * mark.size + 1.1 * np.abs(v) * math.exp(scale)
     z = [arb(x, r) for x, r in zip(mark.z.tolist(), radius.tolist())]
     zero = R(0)
