@@ -21,11 +21,11 @@ from verify.solvers.events import START
 from verify.solvers.field import Vector, position
 from verify.solvers.trajectory import Point, Trajectory
 
-TOLERANCE = 1e-11
+TOLERANCE = 2e-10
 LARGEST_ERROR = 0.1
 """The flow refuses a run whose estimated relative error is larger."""
 
-_LOOSER, _BIAS, _SAFETY = 10, 2, 2
+_LOOSER, _BIAS, _SAFETY, _FLOOR = 10, 2, 2, 200
 _FIRST_SAMPLE = math.log(100)
 """Before this log t, a step is too large a share of θ for an estimate to say much."""
 _STRIDE, _SHIFT = 25, 0.15
@@ -48,16 +48,16 @@ def follow(
             yield mark
 
     arc = Arc(M, eta, tolerance)
-    marks = list(_thinned(arc, traced(arc)))
+    marks = list(traced(arc))
     stops = [marks[0], *(mark for mark in marks[1:] if mark.events)]
     check = [mark for mark in traced(Arc(M, eta, _LOOSER * tolerance, _BIAS)) if mark.events]
-    drifts, errors = _errors(stops, check, _LOOSER * tolerance)
+    drifts, errors = _errors(stops, check, _FLOOR * tolerance)
     if drifts[-1] > LARGEST_ERROR:
         raise InputError(f"the flow's error would pass {LARGEST_ERROR:.0%}; lower H, N or η")
 
     def points() -> Iterator[Point]:
         leg = 0
-        for mark in marks[1:]:
+        for mark in _thinned(arc, marks[1:]):
             logits = _logits(M, arc, mark, drifts[leg])
             if mark.events:
                 yield Point(leg := leg + 1, None, logits)
@@ -70,9 +70,8 @@ def follow(
     return Trajectory(convert(M, Real), R(eta), ranks, legs, points)
 
 
-def _thinned(arc: Arc, marks: Iterator[Mark]) -> Iterator[Mark]:
-    """The start, the events, and enough other marks to show each change of the policy."""
-    yield next(marks)
+def _thinned(arc: Arc, marks: Sequence[Mark]) -> Iterator[Mark]:
+    """The events, and enough other marks to show each change of the policy."""
     skipped, last = 0, 0.5
     for mark in marks:
         odds = np.tanh(arc.logits(mark.z) / 2) / 2 + 0.5
