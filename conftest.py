@@ -2,8 +2,6 @@
 
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["pytester"]
-
 settings.register_profile(
     "machinery",
     derandomize=True,

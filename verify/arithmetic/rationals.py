@@ -12,7 +12,7 @@ MAX_DIGITS = 2000
 
 def rational(value: object) -> Fraction:
     """The rational that ``value`` spells. A binary float is read from its shortest text."""
-    if isinstance(value, numbers.Rational):
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return Fraction(int(value.numerator), int(value.denominator))
     text = str(value).strip()
     top, slash, bottom = text.partition("/")

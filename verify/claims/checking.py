@@ -161,7 +161,7 @@ def _commonest_unmet(search: Search) -> str:
 def _figure(x: Real) -> dict[str, str]:
     """The value to 20 digits, and an error that covers its radius and that rounding."""
     ball = Real(x).ball
-    error = 2 * (ball.rad() + abs(ball) / 10**19)
+    error = (ball.rad() + abs(ball) / 10**19) * 11 / 10  # two digits may round it down by 5%
     return {"value": ball.mid().str(20, radius=False), "error": error.mid().str(2, radius=False)}
 
 

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--mdp", metavar="MDP", help="check the claims about general MDPs on this file or gym:NAME")
     mdp_flags.configure(parser)
     add("--ledger", type=Path, metavar="FILE", help="compare the results with this ledger")
-    add("--update", action="store_true", help="record the results in the ledger")
+    add("--update", action="store_true", default=None, help="record the results in the ledger")
     add("-v", "--verbose", action="store_true", help="give the account of every claim")
 
 
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     claims = {claim.id: claim for claim in _chosen(selection, args)}
     subject = mdp_flags.read(args) if args.mdp else None
     ledger = args.ledger and Ledger(
-        args.ledger, update=args.update, mdp=args.mdp and Path(args.mdp).name
+        args.ledger, update=bool(args.update), mdp=args.mdp and Path(args.mdp).name
     )
     work = [w for w in all_shards(list(claims.values()), budget) if args.shard in (None, w[1])]
     if not work:
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _refuse_stray_flags(args: argparse.Namespace) -> None:
     for flag, needed in ("update", "ledger"), ("gamma", "mdp"), ("layout", "mdp"):
-        if getattr(args, flag) not in (None, False) and not getattr(args, needed):
+        if getattr(args, flag) is not None and not getattr(args, needed):
             raise InputError(f"--{flag} goes with --{needed}")
     if args.ledger and args.shard is not None:
         raise InputError("a ledger records whole searches; drop --shard or --ledger")

@@ -79,9 +79,7 @@ def _support(row: Any) -> list[int]:
     """Where a row may be other than zero, found without converting every entry."""
     if hasattr(row, "nonzero") and row.dtype.kind in "biuf" and row.ndim == 1:
         return row.nonzero()[0].tolist()
-    return [
-        t for t, p in enumerate(row) if not isinstance(p, int | str) or p not in (0, "0", "0.0")
-    ]
+    return [t for t, p in enumerate(row) if type(p) not in (int, str) or p not in (0, "0", "0.0")]
 
 
 def _count(rows: Any) -> int:

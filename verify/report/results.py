@@ -37,7 +37,7 @@ def tally(results: Sequence[Result]) -> str:
 
 def _remark(result: Result) -> str:
     if not result.as_recorded:
-        return "FAILED" + (": its foil survived" if result.foil == "survived" else "")
+        return f"FAILED: {textwrap.shorten(result.reason, 70)}" if result.reason else "FAILED"
     if result.verdict == Verdict.REFUTED:
         return "known erratum"
     if result.verdict == Verdict.NOT_APPLICABLE:

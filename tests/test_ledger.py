@@ -1,0 +1,95 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from verify.arithmetic import InputError
+from verify.claims.ledger import Ledger
+
+RELEASED = Path(__file__).parent / "data" / "ledger-format-1.json"
+CHECK = ("verify", "check", "test_lemmas.py", "--jobs=1", "--ledger=ledger.json")
+PYTEST = ("pytest", "--verify-ledger=ledger.json")
+
+
+@pytest.fixture
+def ledger(project):
+    return Path(shutil.copy(RELEASED, project.path / "ledger.json"))
+
+
+def test_both_front_ends_write_the_same_bytes_every_time(project):
+    path, written = project.path / "ledger.json", set()
+    for command in (*CHECK, "--update"), (*PYTEST, "--verify-update", "-n2"), (*CHECK, "--update"):
+        assert project.run(*command).returncode == 0
+        written.add(path.read_bytes())
+        path.unlink()
+    assert len(written) == 1
+
+
+@pytest.mark.parametrize("command", [CHECK, PYTEST], ids=["check", "pytest"])
+@pytest.mark.parametrize(
+    ("fault", "status", "account"),
+    [
+        ("nudged", 0, "agrees with"),
+        ("false", 1, "my.peak: its verdict was holds and is now refuted"),
+        ("removed", 1, "my.tail: is in the ledger, but the claim is missing"),
+        ("reworded", 1, "my.peak: its statement changed"),
+        ("moved", 1, "my.peak: the figure t moved from 100"),
+    ],
+)
+def test_what_moved_is_named(project, ledger, command, fault, status, account):
+    done = project.run(*command, fault=fault)
+    assert done.returncode == status
+    assert account in done.stdout
+    assert ledger.read_bytes() == RELEASED.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "command", [(*CHECK, "my.peak", "--update"), (*PYTEST, "-k", "peak", "--verify-update")]
+)
+def test_a_selection_leaves_the_other_entries_alone(project, ledger, command):
+    before = json.loads(ledger.read_bytes())["claims"]
+    assert project.run(*command, fault="moved").returncode == 0
+    after = json.loads(ledger.read_bytes())["claims"]
+    assert [id for id in before if before[id] != after[id]] == ["my.peak"]
+
+
+def test_the_claims_of_another_source_are_left_alone(project, ledger):
+    project.run("verify", "check", "pg.lemma11.ii", "--ledger=ledger.json", "--update")
+    assert project.run(*CHECK, "--update").returncode == 0
+    assert {"my.tail", "pg.lemma11.ii"} <= set(json.loads(ledger.read_bytes())["claims"])
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:200], "not a sound ledger"),
+        (lambda text: "", "not a sound ledger"),
+        (lambda text: "[1]", "not a sound ledger"),
+        (lambda text: text.replace('"verdict"', '"verdigt"'), "malformed"),
+        (lambda text: text.replace('"value": "', '"value": "x'), "malformed"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "format 2.*upgrade"),
+        (lambda text: text.replace('"mdp": null', '"mdp": "taxi.csv"'), "about taxi.csv"),
+    ],
+)
+def test_an_unsound_ledger_is_refused(ledger, damage, cause):
+    ledger.write_text(damage(ledger.read_text("utf-8")), "utf-8")
+    with pytest.raises(InputError, match=cause):
+        Ledger(ledger, update=True)
+
+
+def test_a_ledger_saved_on_windows_still_opens(ledger):
+    ledger.write_text(ledger.read_text("utf-8"), "utf-8-sig", newline="\r\n")
+    assert Ledger(ledger, update=False).settle({}, lambda id, source: False).failures == []
+
+
+def test_an_interrupted_write_leaves_the_old_ledger(ledger, monkeypatch):
+    def interrupt(descriptor):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        Ledger(ledger, update=True).settle({}, lambda id, source: True)
+    assert ledger.read_bytes() == RELEASED.read_bytes()
+    assert list(ledger.parent.glob("*.tmp")) == []
