@@ -8,12 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 SHARDED = ("pytest", "--verify-examples=1001")
-SERVER = """
-import execnet.script.socketserver as server, execnet.gateway_base as base
-socket = server.bind_and_listen(("127.0.0.1", 0), base.get_execmodel("thread"))
-print("port", socket.getsockname()[1], flush=True)
-server.startserver(socket, loop=False)
-"""
+SERVER = (sys.executable, "-u", "-m", "execnet.script.socketserver", "127.0.0.1:0")
 
 
 def verdicts(output):
@@ -28,11 +23,11 @@ def sockets(project):
         def start(fault=""):
             options = ["--dist=loadgroup"]
             for _ in range(2):
-                command = ["env", f"FAULT={fault}", sys.executable, "-c", SERVER]
+                command = ["env", f"FAULT={fault}", *SERVER]
                 server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
                 stack.enter_context(server)
                 stack.callback(server.kill)
-                port = next(line for line in server.stdout if line.startswith("port")).split()[1]
+                port = re.search(r"(\d+)\)", server.stdout.readline())[1]
                 options.append(f"--tx=socket=127.0.0.1:{port}//chdir={project.path}")
             return options
 
@@ -81,8 +76,8 @@ def test_a_local_worker_that_dies_is_replaced(project):
     assert re.search(r"my\.peak +holds", done.stdout)
 
 
-def test_a_claim_past_its_time_limit_is_never_a_pass(project):
-    done = project.run("pytest", "-n2", "-k", "tail", "--verify-time-limit=1", fault="hangs")
+def test_a_claim_past_its_time_limit_is_never_a_pass(project, sockets):
+    done = project.run("pytest", "-k", "tail", "--verify-time-limit=1", *sockets("hangs"))
     assert done.returncode == 1
     assert re.search(r"my\.tail +undecided .*time limit", done.stdout)
 
