@@ -19,6 +19,7 @@ from verify.mdp.files import read_mdp
 from verify.mdp.generators import logits, mdps, policies
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import natural_pg, softmax_pg
+from verify.solvers.solution import Solution, solve
 
 __all__ = [
     "MDP",
@@ -32,6 +33,7 @@ __all__ = [
     "R",
     "Real",
     "Result",
+    "Solution",
     "chain",
     "check",
     "claim",
@@ -48,5 +50,6 @@ __all__ = [
     "rationals",
     "read_mdp",
     "softmax_pg",
+    "solve",
     "sqrt",
 ]

@@ -15,7 +15,7 @@ def print_json(document: dict[str, Any]) -> None:
 
 
 @contextlib.contextmanager
-def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(what: str, total: int | None) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the count so far. It draws a bar, or prints every 5 s."""
     if sys.stderr.isatty():
         from rich.console import Console
@@ -25,7 +25,8 @@ def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
             task = bar.add_task(what, total=total)
             yield _at_most_every(0.1, lambda done: bar.update(task, completed=done, refresh=True))
     else:
-        yield _at_most_every(5, lambda done: print(f"{what}: {done}/{total}", file=sys.stderr))
+        whole = f"/{total}" if total else ""
+        yield _at_most_every(5, lambda done: print(f"{what}: {done}{whole}", file=sys.stderr))
 
 
 def _at_most_every(seconds: float, show: Callable[[int], None]) -> Callable[[int], None]:

@@ -1,7 +1,7 @@
 """Policy evaluation and policy iteration in fixed point: the integer n stands for n · unit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -35,7 +35,7 @@ class SparseMDP:
     """An exact MDP, prepared for solves to ``digits`` digits. It is a ``Model`` over mpmath."""
 
     def __init__(self, M: MDP, digits: int = DIGITS) -> None:
-        self.M, self.shape, self._digits = M, M.shape, digits
+        self.M, self.shape = M, M.shape
         self._mpf = floating(digits)
         self.gamma = self._mpf(M.gamma)
         rows = [row for choices in M.successors for row in choices]
@@ -70,9 +70,12 @@ class SparseMDP:
         """V^π, for a policy of exact rationals."""
         return self._certified(*self._values(pi))
 
-    def optimum(self) -> Certified:
-        """V*, by policy iteration: first in float64, then at full precision."""
-        actions = self._scout()
+    def optimum(self, watch: Callable[[Fraction], None] = lambda bound: None) -> Certified:
+        """V*, by policy iteration: first in float64, then at full precision.
+
+        After each round ``watch`` hears a bound on ‖V* − V‖∞, which in float64 is an estimate.
+        """
+        actions = self._scout(watch)
         while True:
             v, error = self._values(self._deterministic(actions))
             Q = self._backup(v)
@@ -80,6 +83,7 @@ class SparseMDP:
             # A gain above the error of v is real, so the iteration cannot cycle among ties.
             doubt = 2 * (error + _ROUNDING) * (self._horizon + 1)
             gains = best - Q[self._first[:-1] + actions] > doubt
+            watch(self._radius(largest(best - v)))
             if not gains.any():
                 chosen = self._first_where(Q >= best[self._state] - doubt)
                 return self._certified(v, largest(best - v), tuple(chosen.tolist()))
@@ -148,16 +152,19 @@ class SparseMDP:
         mixing = sparse.csr_array((rough, np.arange(len(rough)), self._first))
         return weights, mixing @ self._P
 
-    def _scout(self) -> np.ndarray:
+    def _scout(self, watch: Callable[[Fraction], None]) -> np.ndarray:
         """Actions that float64 takes for optimal."""
         gamma = min(float(self.M.gamma), 1 - 1e-9)
         r = (self._r / (largest(self._r) or 1)).astype(float)
         Q, actions = r, np.zeros(self.M.S, int)
         for round in range(self.M.S + 100):
             best = np.maximum.reduceat(Q, self._first[:-1])
-            gains = best - Q[self._first[:-1] + actions] > 1e-13 * np.abs(best).max()
+            advantage = best - Q[self._first[:-1] + actions]
+            gains = advantage > 1e-13 * np.abs(best).max()
             if round and not gains.any():
                 break
+            if round:
+                watch(Fraction(advantage.max()) * self._radius(largest(self._r)))
             actions = np.where(gains, self._first_where(Q == best[self._state]), actions)
             chosen = self._first[:-1] + actions
             Q = r + gamma * (self._P @ rough_solver(self._P[chosen], gamma)(r[chosen]))
@@ -197,6 +204,8 @@ class SparseMDP:
         return [mpf((n, -self._scale)) for n in x.tolist()]
 
     def _certified(self, v: Integers, residual: int, actions: tuple[int, ...] = ()) -> Certified:
-        one = 1 << self._scale
-        radius = Fraction(residual + _ROUNDING, one) / (1 - self.M.gamma)
-        return Certified([Fraction(n, one) for n in v.tolist()], radius, actions)
+        V = [Fraction(n, 1 << self._scale) for n in v.tolist()]
+        return Certified(V, self._radius(residual), actions)
+
+    def _radius(self, residual: int) -> Fraction:
+        return Fraction(residual + _ROUNDING, 1 << self._scale) / (1 - self.M.gamma)
