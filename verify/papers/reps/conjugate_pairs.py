@@ -142,7 +142,7 @@ def two_points(draw: st.DrawFn, n: int, unit: Fraction) -> tuple[Vector, Vector]
     """Two distinct points, from 10⁻⁶ to 100 units apart, and up to 100 units from the origin."""
     size, distance = unit * draw(magnitudes(-3, 2)), unit * draw(magnitudes(-6, 2))
     start, step = draw(vectors(rationals(-1, 1), n)), draw(vectors(rationals(-1, 1), n))
-    step = step if any(step) else (1, *step[1:])
+    step = step if any(step) else (Fraction(1), *step[1:])
     w = tuple(size * a for a in start)
     return tuple(a + distance * b for a, b in zip(w, step)), w
 
@@ -174,12 +174,16 @@ TIGHT_POINTS = (
     {"F": COIN, "u": (_SMALL, -_SMALL), "w": (_ZERO, _ZERO)},
     {"F": PARABOLA, "u": (Fraction(3),), "w": (_ONE,)},
 )
-TIGHT_PROGRAMMES = tuple(
-    {"LP": Programme(F, (_ZERO, _ZERO), E, (_ZERO, _ZERO)), "u": u, "w": (_ZERO, _ZERO)}
-    for F, E, u in [
-        (COIN, ((_ONE, -_ONE), (-_ONE, _ONE)), (_SMALL, -_SMALL)),
-        (BoxQuadratic((_ONE, _ONE), Fraction(10), "2"), ((_ONE, _ONE),) * 2, (_ONE, _ONE)),
-        (BoxQuadratic((_ONE, _ONE), Fraction(10), "∞"), ((_ONE, _ZERO),) * 2, (_ONE, _ONE)),
-    ]
+
+
+def _from_origin(F: StronglyConvex, E: Table, u: Vector) -> Instance:
+    origin = (_ZERO, _ZERO)
+    return {"LP": Programme(F, origin, E, origin), "u": u, "w": origin}
+
+
+TIGHT_PROGRAMMES = (
+    _from_origin(COIN, ((_ONE, -_ONE), (-_ONE, _ONE)), (_SMALL, -_SMALL)),
+    _from_origin(BoxQuadratic((_ONE, _ONE), Fraction(10), "2"), ((_ONE, _ONE),) * 2, (_ONE, _ONE)),
+    _from_origin(BoxQuadratic((_ONE, _ONE), Fraction(10), "∞"), ((_ONE, _ZERO),) * 2, (_ONE, _ONE)),
 )
 """Matrices of rank one, on which Lemma 2 is tight in each norm."""

@@ -15,7 +15,7 @@ from verify.papers.reps.assumptions import (
     regular_mdps,
     with_eta,
 )
-from verify.solvers.reps import KL, enclose
+from verify.papers.reps.duality import dual_optimum
 
 _PAID = dense("9/10", [[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 1]])
 _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e-12"])
@@ -46,7 +46,7 @@ _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e
     ),
 )
 def lemma5(M: MDP, eta: Real, factor: Real | int = 1) -> Conclusions:
-    v_star = enclose(M, KL(eta)).v
+    v_star = dual_optimum(M, eta)
     yield (
         "(7), η ≥ 1" if eta >= 1 else "(7), η < 1",
         (norm(v_star, inf) <= factor * dual_radius(M, eta)),

@@ -187,8 +187,8 @@ def strong(M: MDP, eta: Real, epsilon: Real = _EPSILON) -> Conclusions:
     yield dual(M, F, found.point) - policy_value(M, F, found.pi) <= epsilon
 
 
-def _minimiser(M: MDP, eta: Real) -> Vector:
-    # The gap encloses v* to only half as many digits as it is given.
+def dual_optimum(M: MDP, eta: Real) -> Vector:
+    """v*, as (15) normalises it. The gap encloses it to only half the digits that it is given."""
     return enclose(M, KL(eta), 2 * working_digits()).v
 
 
@@ -207,7 +207,7 @@ def _minimiser(M: MDP, eta: Real) -> Vector:
     cost=4,
 )
 def closed_forms(M: MDP, eta: Real, factor: Real | int = 1) -> Conclusions:
-    v = _minimiser(M, eta)
+    v = dual_optimum(M, eta)
     A = flat(advantage(M, v))
     weights = [q * exp(eta * x) for q, x in zip(flat(M.q), A)]
     logits = tabulated(M, [log(q) + factor * eta * x for q, x in zip(flat(M.q), A)])

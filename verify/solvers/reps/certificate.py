@@ -19,6 +19,7 @@ from verify.arithmetic import (
     Real,
     Undecided,
     convert,
+    dot,
     floating,
     maximum,
     minimum,
@@ -32,7 +33,6 @@ from verify.solvers.reps.interior import interior_minimiser
 from verify.solvers.reps.newton import minimiser
 from verify.solvers.reps.objectives import (
     advantage,
-    dual,
     flat,
     flow_residual,
     policy,
@@ -114,7 +114,7 @@ class Enclosure:
 
 
 def optimum(M: MDP, F: Regulariser, digits: int = DIGITS) -> Optimum:
-    """Maximise J_P to ``digits`` digits. M and F are given in exact numbers."""
+    """Maximise J_P to ``digits`` digits. M, and F, which is KL or Tsallis, hold exact numbers."""
     found = enclose(M, F, digits)
     number = floating(digits)
     with precision(found.digits):
@@ -158,11 +158,12 @@ def enclose(M: MDP, F: Regulariser, digits: int | None = None) -> Enclosure:
 def _minimiser(M: MDP, F: Regulariser, tolerance: Real) -> list[Real]:
     if isinstance(F, Tsallis):
         return interior_minimiser(M, F, tolerance)
-    return minimiser(M, F, tolerance)
+    return minimiser(M, F.eta, tolerance)
 
 
 def _certified(M: MDP, F: Regulariser, v: Vector, reached: list[int], digits: int) -> Enclosure:
-    mass = tabulated(M, F.mass(flat(advantage(M, v)), flat(M.q)))
+    A, q = flat(advantage(M, v)), flat(M.q)
+    mass = tabulated(M, F.mass(A, q))
     # Any table near λ will do. One of no width has a policy even where it is all but zero.
     mass = tuple(tuple(maximum(x.upper, 0) for x in row) for row in mass)
     pi = policy(M, mass)
@@ -174,7 +175,8 @@ def _certified(M: MDP, F: Regulariser, v: Vector, reached: list[int], digits: in
         tuple(x + spread * p if s in visited else x for x, p in zip(lam[s], pi[s]))
         for s in range(M.S)
     )
-    return Enclosure(M, F, v, pi, visitation, primal(M, F, visitation), dual(M, F, v), digits)
+    upper = (1 - M.gamma) * dot(M.mu, v) + F.conjugate(A, q)
+    return Enclosure(M, F, v, pi, visitation, primal(M, F, visitation), upper, digits)
 
 
 def _reachable(M: MDP) -> list[int]:
@@ -190,6 +192,8 @@ def _reachable(M: MDP) -> list[int]:
 
 def _restricted(M: MDP, states: list[int]) -> MDP:
     """M on a closed set of states. q keeps its entries, and so may sum to less than 1."""
+    if len(states) == M.S:
+        return M
     index = {s: k for k, s in enumerate(states)}
     successors = tuple(
         tuple(tuple((index[t], p) for t, p in row if t in index) for row in M.successors[s])

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, dot, equal, log
+from verify.arithmetic import Number, R, Real, chain, dot, equal, log, rational
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim, omits
 from verify.claims.proving import reals, step, symbolically
 from verify.mdp import MDP, Table
@@ -84,7 +84,7 @@ def eq15(M: MDP, eta: Real, v: Vector) -> Conclusions:
         yield "(15)", equal(v_star[s], right), f"s = {s}, a = {a}"
 
 
-def _logs(M: MDP, s: int, pi: Vector, d: Real) -> tuple[Real, Real]:
+def _logs(M: MDP, s: int, pi: Vector, d: Number) -> tuple[Number, Number]:
     """E[−log(π/q(a|s))] and log(λ_s/q_s), in state s."""
     q_s = sum(M.q[s])
     return -sum(p * log(p * q_s / q) for p, q in zip(pi, M.q[s])), log(d / q_s)
@@ -163,7 +163,7 @@ _WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x
     lead=r"The printed ranges bound the reward of the Bellman equation by $(1 - \gamma) D$.",
     over=_RANGES,
     erratum=Erratum(
-        {name: Fraction(x) for name, x in _WITNESS.items()},
+        {name: rational(x) for name, x in _WITNESS.items()},
         r"""Taken separately, the ranges let $x - y$ fall to $2\log\beta$. That is more than (21)
         allows once $\beta$ is much smaller than $\rho$.""",
         r"""Lemma 5 survives. The two extremes cannot occur together, since $y - x$ is an average of

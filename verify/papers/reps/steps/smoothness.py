@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, dot, equal, maximum, norm, sqrt
+from verify.arithmetic import Number, R, Real, chain, dot, equal, maximum, norm, sqrt
 from verify.arithmetic.strategies import distributions, magnitudes, rationals
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.mdp import MDP, Table
@@ -88,7 +88,7 @@ def lemma1_step1(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1
     yield "Lipschitz", moved <= factor * pushed / F.beta
 
 
-def _between(w: Vector, u: Vector, t: Real | int) -> Vector:
+def _between(w: Vector, u: Vector, t: Number) -> Vector:
     return [a + t * (b - a) for a, b in zip(w, u)]
 
 
@@ -307,7 +307,7 @@ matrix_e_repaired = matrix_e.repaired(
 _ANY_MDP = About("M", mdps(), lambda M: st.just({}))
 
 
-def _mixed_norm(M: MDP) -> Real:
+def _mixed_norm(M: MDP) -> Number:
     return sum(norm(row, inf) for row in constraint_matrix(M))
 
 
