@@ -1,0 +1,171 @@
+"""The proofs of (43) and of Theorems 2 and 1: the arithmetic of the induction along the chain."""
+
+from fractions import Fraction
+
+from verify.arithmetic import R, Real, chain, equal, exp, log, sqrt
+from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims.proving import integers, reals, step
+from verify.mdp import HardMDP
+from verify.mdp.hard import bar
+from verify.papers.pg import theorems
+from verify.papers.pg.intermediate_stage import TIMES, delay, finish
+from verify.papers.pg.ranges import PRINTED
+from verify.papers.pg.runs import ASSUMPTION_28, GROUP, crossing, handover, pool, trajectory
+
+_CONSTANTS = PRINTED | {"C_1": reals(gt=0, le=R("1e-6")), "C_2": reals(gt=0, le=1)}
+_N = r"|\mathcal{S}|"
+
+
+@step(
+    "pg.eq43.step1",
+    step_of="pg.eq43",
+    title="The size (42) is enough for (37)",
+    lead="Here $M = (1-\\gamma)^6|\\mathcal S|$, and $C_1 \\le 10^{-6}$ by (28). The lines give"
+    " (37), a base of at least $4$, and $C_1|\\mathcal S|/\\eta \\ge 10D$.",
+    over=_CONSTANTS
+    | {"M": reals(ge=lambda c_p, c_m, C_1: 37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m))},
+)
+def size(gamma: Real, c_p: Real, c_m: Real, C_1: Real, M: Real) -> Conclusions:
+    yield "(37)", C_1 * M >= (6300 * exp(1) / c_p) ** 4 * 35 / (c_m * gamma)
+    yield "the base", R("1e-20") * c_p**2 * c_m * C_1 * M >= 4
+    yield "the waits", C_1 * M >= 12220 * (1 - gamma) ** 4 / (c_m * gamma)
+
+
+@claim(
+    "pg.eq45",
+    step_of="pg.eq43",
+    title="The induction starts at the buffers",
+    statement=r"""Assume (28) and (42). Then
+    $$t_2(\tau_2) \ge t_1(\tau_1) \ge C_1\frac{|\mathcal S|}{\eta}.$$""",
+    given=pool,
+    hypotheses={**ASSUMPTION_28, **theorems.ASSUMPTION_42},
+    foil=Foil("25 C₁ for C₁", factor=25),
+    method=TIMES,
+    group=GROUP,
+)
+def eq45(M: HardMDP, eta: Real, factor: int = 1) -> Conclusions:
+    time = trajectory(M, eta).time
+    yield "(45)", chain(factor * theorems.C_1(M) * M.N / eta, time(crossing(1)), time(crossing(2)))
+
+
+@step(
+    "pg.eq43.step2",
+    step_of="pg.eq43",
+    title="One turn of the induction",
+    lead="(38c) takes (43) from the exponent $q$ to $3q/2$. The factor $h$ is $(1-\\gamma)^2$ as"
+    " printed, and $(1-\\gamma)^3$ after the repair.",
+    over=_CONSTANTS | {"h": reals(gt=0, lt=1), "q": reals(ge=1)},
+    cost=4,
+)
+def turn(c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, h: Real, q: Real) -> Conclusions:
+    base = R("1e-20") * c_p**2 * c_m * C_1 * h**2 * N
+    before, after = C_1 * N / eta * base ** (q - 1), C_1 * N / eta * base ** (3 * q / 2 - 1)
+    yield equal(R("1e-10") * c_p * sqrt(c_m * eta) * h * before ** R(3, 2) / after, 1)
+
+
+@claim(
+    "pg.eq46",
+    step_of="pg.eq43",
+    title="The first primary state",
+    statement=r"""Assume (28) and (42). Then $$\begin{aligned}
+    &t_3(\tau_3) - \max\{t_{\bar 1}(\gamma^3 - \tfrac14),\ t_{\bar 2}(\tau_3)\} \\
+    &\quad\ge 10^{-10}c_{\mathrm p}\sqrt{c_{\mathrm m}\eta}\,(1-\gamma)^2\,t_1(\tau_1)^{3/2} \\
+    &\quad\ge \frac{9776}{c_{\mathrm m}\gamma\eta(1-\gamma)^2}. \end{aligned}$$""",
+    reading="Both states in the maximum are adjoint; our copy has lost the overlines.",
+    given=pool,
+    hypotheses={**ASSUMPTION_28, **theorems.ASSUMPTION_42},
+    foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
+    method=TIMES,
+    group=GROUP,
+)
+def eq46(M: HardMDP, eta: Real, power: Real = R(3, 2)) -> Conclusions:
+    run = trajectory(M, eta)
+    gap = run.gap(run.later(finish(bar(1)), handover(3)), crossing(3))
+    bound = M.c_p * sqrt(M.c_m * eta) * (1 - M.gamma) ** 2 * run.time(crossing(1)) ** power / 10**10
+    yield "(46)", chain(delay(M, eta, 9776), bound, gap)
+
+
+@step(
+    "pg.eq43.step3",
+    step_of="pg.eq43",
+    title="The margins of (44) and (35b)",
+    lead="For a base $B \\ge (450/C_1)^2$. (44) is in units of $D$, with"
+    " $j = \\lfloor (s-1)/2 \\rfloor$; (35b) is in units of $|\\mathcal S|/\\eta$.",
+    over=_CONSTANTS | {"B": reals(ge=lambda C_1: (450 / C_1) ** 2), "j": integers(ge=1)},
+)
+def margins(C_1: Real, B: Real, j: Real) -> Conclusions:
+    yield "the exponent", R(3, 2) ** j - 1 >= j / 2
+    yield "(44)", 10 * 2**j > 2 * (2 * j + 3)
+    yield "(35b)", C_1 * sqrt(B) > 15 * 15 + C_1
+
+
+@step(
+    "pg.theorem2.step1",
+    step_of="pg.theorem2",
+    title="The horizon leaves the base",
+    lead="Step (i), for a base with the factor $h = (1-\\gamma)^4$, or $(1-\\gamma)^6$ after the"
+    " repair.",
+    over={"h": reals(gt=0, lt=1), "N": reals(ge=lambda h: h ** -R(3, 2), tex=_N)},
+)
+def horizon(h: Real, N: Real) -> Conclusions:
+    yield "(i)", h * N >= N ** R(1, 3)
+
+
+_FORM = _CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
+
+
+@step(
+    "pg.theorem2.step2",
+    step_of="pg.theorem2",
+    title="From (43) to (41)",
+    lead="Step (ii) for even $s$, where $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ and so"
+    " $1.5^{\\lfloor s/2 \\rfloor} = 3q/2$. The common factor $C_1/\\eta$ is left out.",
+    over=_FORM,
+    erratum=Erratum(
+        {"C_2": Fraction(1, 10**34), "N": 10**120, "q": 1},
+        "The two sides are equal with the same floor in both. With ⌊s/2⌋, the right side is the"
+        " larger for every even s once c_2|S| > 1.",
+        "(41) holds with ⌊(s−1)/2⌋.",
+    ),
+)
+def form(C_2: Real, N: Real, q: Real) -> Conclusions:
+    yield (
+        "(ii)",
+        N * (C_2 * N ** R(1, 3)) ** (q - 1) >= N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 2),
+    )
+
+
+def _form(C_2: Real, N: Real, q: Real) -> Conclusions:
+    right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 3)
+    yield "(ii)", equal(N * (C_2 * N ** R(1, 3)) ** (q - 1) / right, 1)
+
+
+form_repaired = form.repaired(
+    lead="Step (ii), with $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ on both sides, is an identity.",
+    conclusions=_form,
+    cost=4,
+)
+
+
+@step(
+    "pg.theorem1.step1",
+    step_of="pg.theorem1",
+    title="Accuracy 0.15 needs the last crossing",
+    lead="A value within $0.15$ of $V^\\star(H)$ is at least $1/2$.",
+    over=PRINTED,
+)
+def accuracy(gamma: Real, H: Real) -> Conclusions:
+    yield gamma ** (2 * H) - R("0.15") >= R(1, 2)
+
+
+@step(
+    "pg.theorem1.step2",
+    step_of="pg.theorem1",
+    title="The exponent absorbs the horizon",
+    lead="The inequalities in $j = \\lfloor (H-1)/2 \\rfloor$ that give $c_2 = 1/400$.",
+    over={"j": integers(ge=1)},
+)
+def exponent(j: Real) -> Conclusions:
+    yield "the power of j", j <= 2 ** (j - 1)
+    yield "the root of q", R(3, 2) ** (j / 2) >= 1 + j / 5
+    yield "c_2", j * log(R(3, 2)) / 200 >= j * log(2) / 400
