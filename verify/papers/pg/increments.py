@@ -140,8 +140,13 @@ def primary_steps(draw: st.DrawFn, models: st.SearchStrategy[HardMDP] = MODELS) 
 
 
 SHORTER_STEP = {"0 < η ≤ (1 − γ)/6": lambda M, eta: [eta > 0, eta <= (1 - M.gamma) / 6]}
-_MYOPIC = hard_mdp(Fraction(1, 2), 3, Fraction(1, 6), m=1000)
-LONGEST_STEP = {"M": _MYOPIC, "eta": Fraction(1, 12), "theta": logit_table(_MYOPIC, {}), "s": 3}
+_MYOPIC = hard_mdp(Fraction(4, 5), 3, Fraction(1, 6), m=1000)
+LONGEST_STEP = {
+    "M": _MYOPIC,
+    "eta": Fraction(1, 30),
+    "theta": logit_table(_MYOPIC, {2: (9, 0), bar(2): (0, 9), bar(3): (0, 9)}),
+    "s": 3,
+}
 
 
 @claim(
@@ -156,7 +161,7 @@ LONGEST_STEP = {"M": _MYOPIC, "eta": Fraction(1, 12), "theta": logit_table(_MYOP
     $\Delta_1 \le 0 \le \Delta_{\max}$.""",
     given=primary_steps(),
     hypotheses=SHORTER_STEP,
-    foil=Foil("0.9999 for 0.72", least=R("0.9999")),
+    foil=Foil("0.9995 for 0.72", least=R("0.9995")),
     edges=[LONGEST_STEP],
     cost=2,
     reading=ANY_STEP

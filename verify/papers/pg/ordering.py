@@ -41,7 +41,7 @@ def trailing(
 
 _LEARNT = (-20, 20)
 # The buffers have been learnt, so a₁ is best at 1̄, 2̄ and 3, and a₂ beats a₀ at 3.
-_OVERTAKEN = {
+OVERTAKEN = {
     "M": SMALL,
     "eta": Fraction(1, 20000),
     "theta": logit_table(SMALL, {1: _LEARNT, 2: _LEARNT}),
@@ -75,7 +75,7 @@ _NEWER_Q = Lapse(
     },
     erratum=Erratum(
         {
-            **_OVERTAKEN,
+            **OVERTAKEN,
             "theta": logit_table(SMALL, {2: _LEARNT, bar(2): ("4.8743355", "-4.8743355")}),
         },
         "The hypothesis names the Q-values after the step, but the step is driven by those before "
@@ -127,11 +127,11 @@ lemma13_i_repaired = lemma13_i.repaired(
         "a₂ is worse": lambda M, eta, theta, s: _a0_beats(after(M, eta, theta), s, a2),
     },
     foil=Foil("no condition on the Q-values", without=["a₂ is worse"]),
-    edges=[_OVERTAKEN, {**_OVERTAKEN, "theta": logit_table(SMALL, {3: (0, -30, 0)})}],
+    edges=[OVERTAKEN, {**OVERTAKEN, "theta": logit_table(SMALL, {3: (0, -30, 0)})}],
     lapses=(_NEWER_Q,),
     cost=2,
     reading=ANY_STEP,
-    uses=("pg.lemma1",),
+    uses=("pg.lemma1", "pg.lemma9.any_step"),
 )
 def lemma13_ii(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
     return _stays_behind(after(M, eta, theta), s, a2)
@@ -151,11 +151,11 @@ def lemma13_ii(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
         "a₁ is worse": lambda M, eta, theta, s: _a0_beats(after(M, eta, theta), bar(s), a1),
     },
     foil=Foil("no condition on the Q-values", without=["a₁ is worse"]),
-    edges=[_OVERTAKEN],
+    edges=[OVERTAKEN],
     lapses=(_NEWER_Q,),
     cost=2,
     reading=ANY_STEP,
-    uses=("pg.lemma1",),
+    uses=("pg.lemma1", "pg.lemma9.any_step"),
 )
 def lemma13_iii(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
     return _stays_behind(after(M, eta, theta), bar(s), a1)

@@ -50,6 +50,12 @@ def at_start(s: int, name: str = "least") -> Instance:
     return {**FIXED[name], "s": s, "pi": uniform_policy(FIXED[name]["M"])}
 
 
+def hesitant(s: int, name: str = "least") -> Instance:
+    """The uniform policy, but with adjoint states that all but surely stop: (134b) is tight."""
+    M, stop = FIXED[name]["M"], (1 - Fraction(1, 10**6), Fraction(1, 10**6))
+    return {**FIXED[name], "s": s, "pi": (*uniform_policy(M)[: M.H + 1], *[stop] * M.H)}
+
+
 def learnt(s: int, name: str = "least") -> Instance:
     """A policy that is all but optimal, and so waits nowhere: the case that foils let in."""
     return {**FIXED[name], "s": s, "pi": leaning(FIXED[name]["M"], Fraction(1, 1000))}
