@@ -63,7 +63,7 @@ def eq106(M: HardMDP, eta: Real, C: Number = 7) -> Conclusions:
     statement=r"""Under (28), for all $t$, $$\pi^{(t)}(a_1|\bar 1)
     \ge \frac{1}{28\eta c_m(1-\gamma)\min\{t, t_1(\tau_1)\} + 2},$$
     and it does not fall after $t_1(\tau_1)$.""",
-    foil=Foil("1.5 for 28", C=R("1.5")),
+    foil=Foil("0.8 for 28", C=R("0.8")),
     uses=("pg.eq106", "pg.lemma9", "pg.lemma11.i"),
     equations=("108",),
     **ON_RUNS,
