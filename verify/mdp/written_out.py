@@ -4,10 +4,10 @@ It is transcribed from the paper, and takes nothing from the lumped model but it
 so each checks the other. States come in the order of the partition (10), and then the padding.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 from verify.arithmetic import InputError, Number, Real, like
 from verify.mdp.hard import HardMDP, bar
@@ -15,8 +15,52 @@ from verify.mdp.model import MDP, Table
 
 MAX_STATES = 100_000
 
-_Action: TypeAlias = tuple[Number, Mapping[int, Number]]
-"""A reward, and the probability of each next state."""
+
+class Action(NamedTuple):
+    """A reward, and the probability of reaching each row; its copies share that evenly."""
+
+    reward: Number
+    reaches: Mapping[Any, Number]
+
+
+def buffer_actions(gamma: Number, s: int) -> tuple[Action, ...]:
+    """a₀ and a₁ in a state of S₁ or S₂, by (18)."""
+    prize = {1: gamma**2, 2: gamma**4}[s]
+    return Action(-prize, {0: 1}), Action(prize, {0: 1})
+
+
+def primary_actions(gamma: Number, c_p: Number, s: Any) -> tuple[Action, ...]:
+    """a₀, a₁ and a₂ in the primary state s, by (16). The level s may be a symbol."""
+    p = (1 - gamma) * c_p  # (14b)
+    r_s = gamma ** (s * Fraction(2, 3) + Fraction(5, 6)) / 2  # (14c)
+    return (
+        Action(r_s + gamma**2 * p * _tau(gamma, s - 2), {0: 1}),
+        Action(0, {bar(s - 1): 1}),
+        Action(r_s, {0: 1 - p, bar(s - 2): p}),
+    )
+
+
+def adjoint_actions(gamma: Number, s: Any) -> tuple[Action, ...]:
+    """a₀ and a₁ in the adjoint state s̄, by (17) and (19). The level s may be a symbol."""
+    return Action(gamma * _tau(gamma, s), {0: 1}), Action(0, {s: 1})
+
+
+def _tau(gamma: Number, s: Any) -> Number:
+    return gamma ** (s * Fraction(2, 3)) / 2  # (14a)
+
+
+def row_actions(gamma: Number, c_p: Number, row: int) -> tuple[Action, ...]:
+    """The actions of the states that a lumped row stands for."""
+    if row == 0:
+        return (Action(0, {0: 1}),)  # (15)
+    if row < 0:
+        return adjoint_actions(gamma, -row)
+    return buffer_actions(gamma, row) if row <= 2 else primary_actions(gamma, c_p, row)
+
+
+def look_ahead(gamma: Number, actions: Sequence[Action], V: Any) -> tuple[Number, ...]:
+    """r + γ Σ P V for each action, where ``V[row]`` is the value of every copy of that row."""
+    return tuple(r + gamma * sum(p * V[row] for row, p in P.items()) for r, P in actions)
 
 
 @dataclass(frozen=True)
@@ -50,63 +94,29 @@ def write_out(M: HardMDP) -> WrittenOut:
     copies = {row: block(_name(row), 1) for row in (0, *levels[2:], *adjoints)}
     copies |= {1: block("1", M.n1), 2: block("2", M.n2)}
     boosters = {row: block(f"booster of {_name(row)}", M.m) for row in (*levels, *adjoints)}
-    padding = block("padding", M.N - len(names))
+    block("padding", M.N - len(names))
 
-    zero, one = like(gamma, 0), like(gamma, 1)
-    actions: dict[int, list[_Action]] = {state: [(zero, {state: one})] for state in padding}
-    for row, choices in _actions(gamma, M.c_p, M.H, copies).items():
-        actions |= dict.fromkeys(copies[row], choices)
+    one = like(gamma, 1)
+
+    def spread(P: Mapping[int, Number]) -> tuple[tuple[int, Number], ...]:
+        shares = {row: one * p / len(copies[row]) for row, p in P.items() if p}
+        return tuple((state, share) for row, share in shares.items() for state in copies[row])
+
+    r: list[tuple[Number, ...]] = [(one * 0,)] * M.N
+    successors: list[Any] = [(((state, one),),) for state in range(M.N)]
+    for row, states in copies.items():
+        actions = row_actions(gamma, M.c_p, row)
+        for state in states:
+            r[state] = tuple(one * action.reward for action in actions)
+            successors[state] = tuple(spread(action.reaches) for action in actions)
     for row, states in boosters.items():
-        actions |= {state: [(zero, _evenly(copies[row], one))] for state in states}  # (20)
+        for state in states:
+            successors[state] = (spread({row: 1}),)  # (20)
 
-    table = [actions[state] for state in range(M.N)]
-    pairs = sum(map(len, table))
-    mdp = MDP(
-        gamma,
-        tuple(tuple(_support(P) for _, P in choices) for choices in table),
-        tuple(tuple(reward for reward, _ in choices) for choices in table),
-        (one / M.N,) * M.N,
-        tuple((one / pairs,) * len(choices) for choices in table),
-        tuple(names),
-    )
+    pairs = sum(map(len, r))
+    q = tuple((one / pairs,) * len(row) for row in r)
+    mdp = MDP(gamma, tuple(successors), tuple(r), (one / M.N,) * M.N, q, tuple(names))
     return WrittenOut(mdp, copies, boosters)
-
-
-def _actions(
-    gamma: Number, c_p: Number, H: int, copies: Mapping[int, range]
-) -> dict[int, list[_Action]]:
-    zero, one = like(gamma, 0), like(gamma, 1)
-    p = (1 - gamma) * c_p  # (14b)
-
-    def tau(s: int) -> Number:
-        return gamma ** (Fraction(2, 3) * s) / 2  # (14a)
-
-    def to(row: int, probability: Number = one) -> dict[int, Number]:
-        return _evenly(copies[row], probability)
-
-    actions: dict[int, list[_Action]] = {
-        0: [(zero, to(0))],  # (15)
-        1: [(-(gamma**2), to(0)), (gamma**2, to(0))],  # (18a), (18b)
-        2: [(-(gamma**4), to(0)), (gamma**4, to(0))],  # (18c), (18d)
-    }
-    for s in range(3, H + 1):
-        r_s = gamma ** (Fraction(2, 3) * s + Fraction(5, 6)) / 2  # (14c)
-        actions[s] = [
-            (r_s + gamma**2 * p * tau(s - 2), to(0)),  # (16a)
-            (zero, to(bar(s - 1))),  # (16b)
-            (r_s, to(0, 1 - p) | to(bar(s - 2), p)),  # (16c), (16d)
-        ]
-    for s in range(1, H + 1):
-        actions[bar(s)] = [(gamma * tau(s), to(0)), (zero, to(s))]  # (17), (19)
-    return actions
-
-
-def _evenly(states: range, probability: Number) -> dict[int, Number]:
-    return dict.fromkeys(states, probability / len(states))
-
-
-def _support(P: Mapping[int, Any]) -> tuple[tuple[int, Number], ...]:
-    return tuple((state, probability) for state, probability in P.items() if probability)
 
 
 def _name(row: int) -> str:

@@ -12,11 +12,12 @@ from functools import cache
 from flint import fmpz
 from hypothesis import strategies as st
 
-from verify.arithmetic import rational
+from verify.arithmetic import Real, convert, rational
 from verify.arithmetic.strategies import distributions, rationals
 from verify.claims import Instance
 from verify.mdp import HardMDP, Table
 from verify.mdp.generators import logits
+from verify.mdp.hard import a1
 
 _GRID = 10**6
 _SIZES = (1, 1, 1, 2, 3, 10, 1000, 10**6, 10**50)
@@ -85,12 +86,30 @@ def chain_policies(draw: st.DrawFn, M: HardMDP, *, positive: bool = False) -> Ta
 
 
 @st.composite
+def threshold_policies(draw: st.DrawFn, M: HardMDP, *, positive: bool = False) -> Table:
+    """Policies under which one state s is worth exactly τ_s, or a hair more or less, if it can."""
+    pi = list(draw(chain_policies(M, positive=positive)))
+    s = draw(st.integers(1, M.H))
+    exact = convert(M, Real)
+    Q = [q.fraction() for q in exact.evaluate(convert(pi, Real)).Q[s]]
+    others = list(draw(distributions(len(Q) - 1, positive=positive)))
+    others.insert(a1, Fraction(0))
+    without = sum(w * q for w, q in zip(others, Q))
+    wanted = exact.tau[s].fraction() + Fraction(draw(st.sampled_from((0, -1, 1))), 10**30)
+    if without < wanted < Q[a1]:
+        share = (wanted - without) / (Q[a1] - without)
+        pi[s] = tuple(share if a == a1 else (1 - share) * w for a, w in enumerate(others))
+    return tuple(pi)
+
+
+@st.composite
 def with_policy(
     draw: st.DrawFn, models: st.SearchStrategy[HardMDP], *, positive: bool = False
 ) -> Instance:
     """``M`` and a policy ``pi`` on it, which has no zeros if ``positive``."""
     M = draw(models)
-    return {"M": M, "pi": draw(chain_policies(M, positive=positive))}
+    kind = draw(st.sampled_from((chain_policies, threshold_policies)))
+    return {"M": M, "pi": draw(kind(M, positive=positive))}
 
 
 @st.composite
