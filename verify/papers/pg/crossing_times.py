@@ -190,8 +190,8 @@ def remark5(
 remark5_repaired = remark5.repaired(
     statement=_SETTING + _remark5("s < s'"),
     constants={"ahead": 1},
-    edges=[_SLOW, {"M": hard_mdp("19/20", 6, "1/6"), "eta": Fraction(20)}],
-    foil=Foil("γ^(3/4) for γ^(1/2)", power=R(3, 4)),
+    edges=[_SLOW, {"M": hard_mdp("93/100", 4, "1/6"), "eta": Fraction(204)}],
+    foil=Foil("γ^0.61 for γ^(1/2)", power=R("0.61")),
 )
 
 
