@@ -162,7 +162,7 @@ class Arc:
         if self._margin(z) >= 0:
             yield z, True
             return
-        solver = self._solver(z)
+        solver = self._solver(z, self._stride)
         for _ in range(_STEPS_TO_AN_EVENT):
             if solver.step():
                 break
@@ -174,16 +174,25 @@ class Arc:
             solver.atol = self._allowance(z)
             if (far := self._leap(z, solver.f, solver.atol)) is not z:
                 yield (z + far) / 2, False
-                solver = self._solver(far)
+                solver = self._solver(far, self._stride)
         raise InputError("the flow stalls on this instance; move its parameters toward (28)")
 
     def _event(self, solver: DOP853) -> Vector:
-        curve = solver.dense_output()
-        return curve(brentq(lambda x: self._margin(curve(x)), solver.t_old, solver.t, xtol=1e-14))
+        """The point of the last step at which the first margin turns."""
+        curve, start = solver.dense_output(), solver.t_old
+        root = brentq(lambda x: self._margin(curve(x)), start, solver.t, xtol=1e-15) - start
+        # The dense output can be a hundred times less accurate than a step, so step to the root.
+        exact = self._solver(solver.y_old, max(root, _EPSILON), end=max(root, _EPSILON))
+        while exact.status == "running":
+            exact.step()
+        nudge = 1e-5 * solver.step_size * exact.f
+        margin = self._margin(exact.y)
+        rise = self._margin(exact.y + nudge) - margin
+        return exact.y - nudge * (margin / rise) if abs(margin) < rise else exact.y
 
-    def _solver(self, z: Vector) -> DOP853:
+    def _solver(self, z: Vector, stride: float, end: float = np.inf) -> DOP853:
         tolerances = {"rtol": 100 * _EPSILON, "atol": self._allowance(z)}
-        return DOP853(self._tangent, 0, z, np.inf, first_step=self._stride, **tolerances)
+        return DOP853(self._tangent, 0, z, end, first_step=stride, **tolerances)
 
 
 def _log_expm1(x: float) -> float:

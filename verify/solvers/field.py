@@ -18,7 +18,7 @@ from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.blas import dasum, dtbsv
+from scipy.linalg.blas import dtbsv
 
 from verify.arithmetic import Number, convert, floating, log
 from verify.mdp import HardMDP
@@ -26,7 +26,7 @@ from verify.mdp.model import uniform_policy
 
 Vector = NDArray[np.float64]
 Step = tuple[Vector, float, float]
-"""(v, c, speed): the step is v·exp(c), and the fluxes' magnitudes sum to speed·exp(c)."""
+"""(v, c, speed): the step is v·exp(c), and the fluxes' magnitudes sum to about speed·exp(c)."""
 
 BUFFERS = slice(0, 4, 2)
 PRIMARY = slice(4, None, 2)
@@ -92,6 +92,8 @@ class Field:
         self._slope = np.concatenate([-self._link[owner[:size]], np.ones(2 * len(primary))])
         self._offset = np.concatenate([self._gain[owner[:size]], np.zeros(2 * len(primary))])
         self._offset[BUFFERS] /= self._inflow[BUFFERS]
+        # |factor| has a corner at zero, which would hide from the integrator's error control.
+        self._rounding = float(1 - M.gamma) / 50 / self._inflow[owner]
         self._far_link = -float(M.gamma * M.p)
         self._band = np.zeros((4, n), order="F")
 
@@ -137,8 +139,10 @@ class Field:
         scale = fluxes.item(fluxes.argmax())
         fluxes -= scale
         np.exp(terms, out=terms)
-        fluxes *= self._excess(terms)[self._source] * self._slope + self._offset
+        factors = self._excess(terms)[self._source] * self._slope + self._offset
         fluxes *= dtbsv(3, self._band, self._inflow, 1, 0, 0, 0, 1)[self._owner]
+        speed = fluxes.dot(np.hypot(factors, self._rounding))
+        fluxes *= factors
         sums = self._sums.dot(fluxes)
         sums[n:size] -= np.tanh(0.5 * logits[n:]) * sums[size:]
-        return sums[:size], scale, dasum(fluxes)
+        return sums[:size], scale, speed

@@ -21,11 +21,11 @@ from verify.solvers.events import START
 from verify.solvers.field import Vector, position
 from verify.solvers.trajectory import Point, Trajectory
 
-TOLERANCE = 2e-10
+TOLERANCE = 4e-10
 LARGEST_ERROR = 0.1
 """The flow refuses a run whose estimated relative error is larger."""
 
-_LOOSER, _BIAS, _SAFETY, _FLOOR = 10, 2, 2, 200
+_LOOSER, _BIAS, _SAFETY, _FLOOR = 8, 2, 1, 125
 _FIRST_SAMPLE = math.log(100)
 """Before this log t, a step is too large a share of θ for an estimate to say much."""
 _STRIDE, _SHIFT = 25, 0.15
