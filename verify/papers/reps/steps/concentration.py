@@ -1,0 +1,302 @@
+"""The proofs of Lemmas 13, 14 and 15 and of Corollary 3."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from flint import arb
+
+from verify.arithmetic import Number, R, Real, chain, dot, log, minimum, norm, sqrt
+from verify.arithmetic.real import wrap
+from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims.proving import integers, reals, step
+from verify.mdp import MDP
+from verify.papers.reps.concentration import COUNTED, SAMPLES, band_failure, boundary, lnln
+from verify.papers.reps.sample_estimates import coin_tosses, sampled_mdps
+from verify.solvers.reps import Vector
+
+_SAMPLING = {"t": integers(ge=1), "q": reals(gt=0, le=1), "delta": reals(gt=0, lt=1)}
+_TQ = reals(gt=0, tex="x")
+_QUARTER = {"t": 304, "q": Fraction(1, 4), "delta": Fraction(1, 100)}
+
+
+@claim(
+    "reps.lemma13.step1",
+    step_of="reps.lemma13",
+    title="The constants of the stitched boundary",
+    statement=r"""With epochs that double and the exponent $1.4$,
+    $$\frac{2^{1/4} + 2^{-1/4}}{\sqrt2} \le 1.44, \qquad \frac{\zeta(1.4)}{(\ln 2)^{1.4}} \le 5.2,$$
+    and $(\sqrt2 + 1)/2 \le 1.21 \le 3 \cdot 0.41$.""",
+    given=[{}],
+    foil=Foil("5.18 for 5.2", odds=R("5.18")),
+)
+def stitching_constants(odds: Real = R("5.2")) -> Conclusions:
+    s = R("1.4")
+    yield "1.44", (R(2) ** R(1, 4) + R(2) ** R(-1, 4)) / sqrt(2) <= R("1.44")
+    yield "5.2", wrap(arb.zeta(s.ball)) / log(2) ** s <= odds
+    yield "0.41", chain((sqrt(2) + 1) / 2, R("1.21"), 3 * R("0.41"))
+
+
+@step(
+    "reps.eq28",
+    step_of="reps.lemma14",
+    title="Lemma 13, applied to the count of one pair",
+    statement=r"""Take $c = 1$, $m = q$ and $W_t = tq(1 - q)$, and let $u = \ln\ln(2t)$ and
+    $A = \ln(5.2/\delta)$. The bound of Lemma 13 is then at most
+    $$1.44\sqrt{qt(u + A)} + 0.41(1.4u + A).$$""",
+    over=_SAMPLING,
+    proof=None,
+    erratum=Erratum(
+        {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
+        r"""Under the root, $\ln\ln(2t)$ has lost the factor 1.4 that it has in Lemma 13. So (28)
+        does not follow from that lemma.""",
+        "Both parts of Lemma 14 survive.",
+        kind="slip",
+    ),
+)
+def eq28(t: Real, q: Real, delta: Real, s: Number = 1) -> Conclusions:
+    u, A = lnln(2 * t), log(R("5.2") / delta)
+    printed = R("1.44") * sqrt(q * t * (s * u + A)) + R("0.41") * (R("1.4") * u + A)
+    yield "(28)", boundary(t * q * (1 - q), q, 1, delta) <= printed
+
+
+eq28_repaired = eq28.repaired(
+    statement=r"""Take $c = 1$, $m = q$ and $W_t = tq(1 - q)$, and let
+    $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$. The bound of Lemma 13 is then at most
+    $1.44\sqrt{qt\ell} + 0.41\ell$.""",
+    constants={"s": R("1.4")},
+    foil=Foil("1.39 for 1.4 under the root", s=R("1.39")),
+)
+
+
+@step(
+    "reps.lemma14.step1",
+    step_of="reps.lemma14.i",
+    title="The deviation is split between the mean and the logarithms",
+    lead="Link (i) of (28).",
+    over=_SAMPLING,
+    erratum=Erratum(
+        {"t": 1000, "q": Fraction(3, 250), "delta": Fraction(1, 8)},
+        r"""Young's inequality leaves $1.44^2/2 + 0.41 \cdot 1.4 > 1.6$ times $\ln\ln(2t)$, and the
+        right side has only $1.5$.""",
+        r"""The first part of Lemma 14 survives: its condition has $\ln(2t)$, which is at least
+        $1.4\ln\ln(2t)$.""",
+    ),
+)
+def split(t: Real, q: Real, delta: Real) -> Conclusions:
+    u, A = lnln(2 * t), log(R("5.2") / delta)
+    deviation = R("1.44") * sqrt(q * t * (u + A)) + R("0.41") * (R("1.4") * u + A)
+    yield deviation <= t * q / 2 + R(3, 2) * (u + A)
+
+
+def _split(x: Real, ell: Real) -> Conclusions:
+    yield R("1.44") * sqrt(x * ell) + R("0.41") * ell <= x / 2 + R(3, 2) * ell
+
+
+split_repaired = split.repaired(
+    lead=r"Write $x = tq$ and $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$.",
+    over={"x": _TQ, "ell": reals(gt=0, tex=r"\ell")},
+    conclusions=_split,
+)
+
+
+@step(
+    "reps.lemma14.step2",
+    step_of="reps.lemma14.i",
+    title="Late enough, the deviation is at most three quarters of the mean",
+    lead=r"Write $x = tq$, $y = \ln(2t)$ and $A = \ln(5.2/\delta)$.",
+    over={"y": reals(ge=R(1, 2)), "A": reals(gt=0), "x": reals(ge=lambda y, A: 6 * (y + A))},
+)
+def three_quarters(x: Real, y: Real, A: Real) -> Conclusions:
+    yield x / 2 - R(3, 2) * (R("1.4") * log(y) + A) >= x / 4
+
+
+@step(
+    "reps.lemma14.step3",
+    step_of="reps.lemma14.ii",
+    title="The logarithms become a product",
+    lead=r"""Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(5.2/\delta)$, with $t \ge 3$. The factor
+    1.4 of the repaired (28) is carried along.""",
+    over={
+        "u": reals(ge=R(1, 2)),
+        "A": reals(ge=1),
+        "x": reals(ge=lambda u, A: u * (1 + A)),
+    },
+)
+def product(x: Real, u: Real, A: Real) -> Conclusions:
+    ell, y = R("1.4") * u + A, u * (1 + A)
+    yield chain(
+        R("1.44") * sqrt(x * ell) + R("0.41") * ell,
+        R("2.88") * sqrt(x * y) + R("0.81") * y,
+        R("3.69") * sqrt(x * y),
+    )
+
+
+@step(
+    "reps.lemma14.step4",
+    step_of="reps.lemma14.ii",
+    title="The deviation is a share ε of the mean",
+    lead=r"Write $y = \ln\ln(2t)\,(1 + \ln(5.2/\delta))$.",
+    over=_SAMPLING
+    | {"epsilon": reals(gt=0, lt=1), "y": reals(gt=0, le=lambda t, q, epsilon: t * q * epsilon**2)},
+    erratum=Erratum(
+        {"t": 1000, "q": Fraction(1, 4), "epsilon": Fraction(1, 4), "y": Fraction(15)},
+        "The last line of the chain lacks a factor $t$.",
+        "None: the statement divides by $t$.",
+        kind="slip",
+    ),
+)
+def share_of_mean(t: Real, q: Real, epsilon: Real, y: Real) -> Conclusions:
+    yield sqrt(q * t * y) <= q * epsilon
+
+
+def _share_of_mean(t: Real, q: Real, epsilon: Real, y: Real) -> Conclusions:
+    yield sqrt(q * t * y) <= t * q * epsilon
+
+
+share_of_mean_repaired = share_of_mean.repaired(conclusions=_share_of_mean)
+
+_INCREMENT = r"""Let $X = \mathbf 1\{(s_\ell, a_\ell) = (s, a)\}(W_{s,a} - v_{s'_\ell})$ for a
+    sample from $q \times P$. Then $|X| \le 2\|v\|_\infty$, and"""
+
+
+def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
+    """q, the largest |X| and E X², for each pair."""
+    found = []
+    for s, a in M.pairs:
+        P = [p for _, p in M.successors[s][a]]
+        values = [v[t] for t, _ in M.successors[s][a]]
+        X = [dot(P, values) - x for x in values]
+        found.append((M.q[s][a], norm(X, math.inf), M.q[s][a] * dot(P, [x**2 for x in X])))
+    return found
+
+
+@claim(
+    "reps.lemma15.step1",
+    step_of="reps.lemma15",
+    title="The variance of one sample's error",
+    statement=_INCREMENT
+    + r""" $$\mathbb E X^2 \le 4\|v\|_\infty^2\, q_{s,a}(1 - q_{s,a})
+    \le q_{s,a}\|v\|_\infty^2.$$""",
+    given=sampled_mdps(2, weighted=False),
+    edges=[coin_tosses(Fraction(1, 100))],
+    cost=3,
+    erratum=Erratum(
+        coin_tosses(Fraction(1, 100)),
+        r"""The second link is false for $q_{s,a} < 3/4$, and the first can fail for
+        $q_{s,a} > 3/4$. The two ends are in the right order all the same.""",
+        "None: the proof uses only the two ends.",
+    ),
+)
+def variance(M: MDP, v: Vector) -> Conclusions:
+    size = norm(v, math.inf)
+    for q, largest, second_moment in _increments(M, v):
+        yield "size", largest <= 2 * size
+        yield "variance", chain(second_moment, 4 * size**2 * q * (1 - q), q * size**2)
+
+
+def _variance(M: MDP, v: Vector, share: Number = 1) -> Conclusions:
+    size = norm(v, math.inf)
+    for q, largest, second_moment in _increments(M, v):
+        yield "size", largest <= 2 * size
+        yield "variance", second_moment <= share * q * size**2
+
+
+variance_repaired = variance.repaired(
+    statement=_INCREMENT + r" $\mathbb E X^2 \le q_{s,a}\|v\|_\infty^2$.",
+    conclusions=_variance,
+    foil=Foil("0.99 times the bound on the variance", share=R("0.99")),
+)
+
+
+@step(
+    "reps.eq30",
+    step_of="reps.lemma15",
+    title="Lemma 13, applied to the errors of one pair",
+    lead=r"""On the left is the bound of Lemma 13 over $\|v\|_\infty$, with $c = 2\|v\|_\infty$ and
+    $\delta/2$ for each sign; on the right is the bracket of (30).""",
+    over=_SAMPLING,
+    erratum=Erratum(
+        _QUARTER,
+        r"""As in (28), the factor 1.4 under the root is lost. Also $0.81$ stands for
+        $2 \cdot 0.41$, and $10.2$ for $10.4$.""",
+        "Lemma 15 survives: its constant 8 has room.",
+        kind="slip",
+    ),
+)
+def eq30(t: Real, q: Real, delta: Real) -> Conclusions:
+    u, A = lnln(2 * t), log(R("10.4") / delta)
+    ell, misprinted = R("1.4") * u + A, R("1.4") * u + log(R("10.2") / delta)
+    printed = R("1.44") * sqrt(q * t * (u + A)) + R("0.81") * misprinted
+    yield "(30)", R("1.44") * sqrt(q * t * ell) + R("0.82") * ell <= printed
+
+
+def _eq30(x: Real, u: Real, A: Real) -> Conclusions:
+    ell, L = R("1.4") * u + A, u + A
+    bound = R("1.71") * sqrt(x * L) + R("1.15") * L
+    yield "(30)", R("1.44") * sqrt(x * ell) + R("0.82") * ell <= bound
+
+
+eq30_repaired = eq30.repaired(
+    lead=r"Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, with $t \ge 2$.",
+    over={"x": _TQ, "u": reals(ge=0), "A": reals(ge=2)},
+    conclusions=_eq30,
+)
+
+
+@claim(
+    "reps.lemma15.step2",
+    step_of="reps.lemma15",
+    title="The counts are in their band from the earlier time on",
+    statement=SAMPLES
+    + r""" With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
+    $\ln\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$, the count $N_t(s,a)$ is within
+    $3tq_{s,a}/4$ of its mean.""",
+    foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
+    **COUNTED,
+)
+def earlier_band(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
+    beta, A = minimum(q), log(R("5.2") / delta)
+    failure = band_failure(q, lambda t: lnln(2 * t) + A <= t * beta / 6, width)
+    yield "failure probability", failure <= 2 * len(q) * delta
+
+
+@step(
+    "reps.lemma15.step3",
+    step_of="reps.lemma15",
+    title="The constants come to less than 8",
+    lead=r"Write $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, and divide by $\|v\|_\infty$.",
+    over=_SAMPLING,
+    erratum=Erratum(
+        {"t": 10**4, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
+        r"Under the root, $t\ln(10.4/\delta)$ lacks the factor $q_{s,a}$ that it has in (30).",
+        "None.",
+        kind="slip",
+    ),
+)
+def eight(t: Real, q: Real, delta: Real) -> Conclusions:
+    u, A = lnln(2 * t), log(R("10.4") / delta)
+    bracket = R("1.44") * sqrt(t * q * u + t * A) + R("0.81") * (R("1.4") * u + A)
+    yield 4 / (t * q) * bracket <= 8 * (sqrt((u + A) / (t * q)) + (u + A) / (t * q))
+
+
+def _eight(x: Real, L: Real) -> Conclusions:
+    yield 4 / x * (R("1.71") * sqrt(x * L) + R("1.15") * L) <= 8 * (sqrt(L / x) + L / x)
+
+
+eight_repaired = eight.repaired(
+    lead=r"Write $x = tq$ and $L = \ln\ln(2t) + \ln(10.4/\delta)$, and use the repaired (30).",
+    over={"x": _TQ, "L": reals(gt=0)},
+    conclusions=_eight,
+)
+
+
+@step(
+    "reps.corollary3.step1",
+    step_of="reps.corollary3",
+    title="The square root is the larger term",
+    lead=r"Write $L = \ln\ln(2t) + \ln(5.2/\delta)$ and $y = t\beta$. Then $x_t \le 1$:",
+    over={"L": reals(ge=1), "y": reals(ge=lambda L: 6 * L)},
+)
+def root_dominates(L: Real, y: Real) -> Conclusions:
+    yield (L + log(2)) / y <= 1
