@@ -1,0 +1,24 @@
+name: Deep run
+on:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  deep:
+    runs-on: ubuntu-latest
+    timeout-minutes: 300
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install .
+      # The run's id is a fresh seed, and a failure prints the command that replays it.
+      - run: pytest -q --verify-deep --verify-seed="$GITHUB_RUN_ID" --junitxml=deep.xml
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: verdicts
+          path: deep.xml

@@ -1,0 +1,57 @@
+"""Counts and standings, from the results of this build."""
+
+from verify.claims.selection import beneath
+from verify.claims.standing import standing
+
+PAPERS = {"pg": "Softmax PG", "reps": "REPS"}
+THEOREMS = ("pg.theorem1", "pg.theorem2", "reps.theorem4", "reps.theorem5")
+
+
+def _markdown(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+
+
+def _role(claim):
+    if claim.id.endswith(".repaired"):
+        return "repairs"
+    return "steps of proofs" if claim.step_of else "statements"
+
+
+def counts(claims, results):
+    verdicts = ("proved", "holds", "refuted")
+    rows = []
+    for paper, title in PAPERS.items():
+        for role in "statements", "steps of proofs", "repairs":
+            ids = [id for id, c in claims.items() if beneath(id, paper) and _role(c) == role]
+            found = [results[id].verdict for id in ids]
+            rows.append([f"{title}: {role}", len(ids), *map(found.count, verdicts)])
+    totals = [f"**{sum(column)}**" for column in list(zip(*rows))[1:]]
+    return _markdown(["", "claims", *verdicts], [*rows, ["**All**", *totals]])
+
+
+def theorems(claims):
+    rows = []
+    for id in THEOREMS:
+        status, repair = standing([id], claims), claims[id].repair
+        repaired = f"{{verdict}}`{repair}`" if repair else "none needed"
+        proof = f"{status.word} ({len(status.errata)} errata)"
+        rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}`", repaired, proof])
+    return _markdown(["As printed", "Repair", "Its proof"], rows)
+
+
+def errata(claims):
+    kinds = {"substance": "of substance", "slip": "slips", "reading": "doubtful readings"}
+    rows = []
+    for paper, title in PAPERS.items():
+        for role in "statements", "steps of proofs":
+            chosen = [c for c in claims.values() if beneath(c.id, paper) and _role(c) == role]
+            found = [claim.erratum.kind for claim in chosen if claim.erratum]
+            rows.append([f"{title}: {role}", *map(found.count, kinds)])
+    return _markdown(["", *kinds.values()], rows)
+
+
+def gaps(claims):
+    found = dict.fromkeys(id for id, _ in standing(claims, claims).gaps)
+    items = [f"- {{verdict}}`{id}`, where the gap is described." for id in found]
+    return "\n".join(items) or "There is none."
