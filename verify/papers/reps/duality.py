@@ -74,6 +74,18 @@ def symbolic_points() -> list[Instance]:
     return [{"M": M, "eta": eta, "v": sympy.symbols("v:2", real=True), "lam": table("l")}]
 
 
+def symbolic_places() -> list[Instance]:
+    """The same, at each pair (s, a)."""
+    return [{**x, "s": s, "a": a} for x in symbolic_points() for s, a in x["M"].pairs]
+
+
+@st.composite
+def placed_points(draw: st.DrawFn, M: MDP) -> Instance:
+    """η, v and one pair (s, a): a derivative in every coordinate is too dear on a large MDP."""
+    s, a = draw(st.sampled_from(M.pairs))
+    return {**draw(dual_points(M)), "s": s, "a": a}
+
+
 SYMBOLIC = "every MDP of two states and two actions; larger ones are sampled"
 
 
@@ -123,17 +135,16 @@ def conjugate(eta: Real, u: Vector, lam: Vector, q: Vector) -> Conclusions:
     statement=r"""With $\lambda^v_{s,a} = q_{s,a}\, e^{\eta A^v_{s,a}}/Z$,
     $$\frac{\partial J_D}{\partial v_s} = (1-\gamma)\mu_s + \gamma\sum_{s',a} P(s \mid s', a)\,
     \lambda^v_{s',a} - \sum_a \lambda^v_{s,a}.$$""",
-    given=About("M", mdps(), dual_points),
+    given=About("M", mdps(), placed_points),
     hypotheses=DEFINED,
-    proof=symbolically(symbolic_points, SYMBOLIC),
+    proof=symbolically(symbolic_places, SYMBOLIC),
     method="On instances, the derivative is enclosed between two difference quotients.",
     uses=("reps.duality.conjugate",),
     cost=3,
 )
-def dual_gradient(M: MDP, eta: Real, v: Vector) -> Conclusions:
+def dual_gradient(M: MDP, eta: Real, v: Vector, s: int) -> Conclusions:
     F = KL(eta)
-    for s, g in enumerate(gradient(M, F, v)):
-        yield "∇J_D", equal(partial(lambda x: dual(M, F, x), v, s), g), f"s = {s}"
+    yield equal(partial(lambda x: dual(M, F, x), v, s), gradient(M, F, v)[s])
 
 
 def _with_policy(M: MDP) -> st.SearchStrategy[Instance]:

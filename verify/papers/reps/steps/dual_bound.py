@@ -19,7 +19,14 @@ from verify.papers.reps.assumptions import (
     regular_mdps,
     rho,
 )
-from verify.papers.reps.duality import DEFINED, SYMBOLIC, partial, symbolic_points
+from verify.papers.reps.duality import (
+    DEFINED,
+    SYMBOLIC,
+    partial,
+    placed_points,
+    symbolic_places,
+    symbolic_points,
+)
 from verify.solvers.reps import (
     KL,
     Vector,
@@ -41,7 +48,9 @@ candidate λ^v for λ*."""
 
 
 def _with_masses(M: MDP) -> st.SearchStrategy[Instance]:
-    return st.builds(lambda rest, x: {**rest, "lam": x}, dual_points(M), policies(M, positive=True))
+    return st.builds(
+        lambda rest, x: {**rest, "lam": x}, placed_points(M), policies(M, positive=True)
+    )
 
 
 @claim(
@@ -50,16 +59,17 @@ def _with_masses(M: MDP) -> st.SearchStrategy[Instance]:
     title="The Lagrangian's derivative in λ",
     statement=r"""For $\lambda > 0$, $\partial J_L/\partial\lambda_{s,a} = A^v_{s,a} - \frac1\eta
     \log(\lambda_{s,a}/q_{s,a})$.""",
-    given=About("M", mdps(states=(1, 3), actions=(1, 2)), _with_masses),
+    given=About("M", mdps(), _with_masses),
     hypotheses=DEFINED,
-    proof=symbolically(symbolic_points, SYMBOLIC),
-    cost=5,
+    proof=symbolically(symbolic_places, SYMBOLIC),
+    cost=4,
 )
-def eq13(M: MDP, eta: Real, v: Vector, lam: Table) -> Conclusions:
-    A = advantage(M, v)
-    for i, (s, a) in enumerate(M.pairs):
-        slope = partial(lambda x: lagrangian(M, KL(eta), tabulated(M, x), v), flat(lam), i)
-        yield "(13)", equal(slope, A[s][a] - log(lam[s][a] / M.q[s][a]) / eta), f"s = {s}, a = {a}"
+def eq13(M: MDP, eta: Real, v: Vector, lam: Table, s: int, a: int) -> Conclusions:
+    def J_L(x: Vector) -> Real:
+        return lagrangian(M, KL(eta), tabulated(M, x), v)
+
+    slope = partial(J_L, flat(lam), M.pairs.index((s, a)))
+    yield equal(slope, advantage(M, v)[s][a] - log(lam[s][a] / M.q[s][a]) / eta)
 
 
 @claim(
