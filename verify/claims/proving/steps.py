@@ -25,7 +25,7 @@ def _proof(claim: Any) -> Proof:
     def refutes(instance: Instance) -> bool:
         return judge(claim, instance, DIGITS).status == "false"
 
-    return prove(claim.scalar, convert(dict(claim.constants), Real), refutes)
+    return prove(claim.scalar, refutes)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,0 +1,173 @@
+"""The sign of a form on the part of a box where some facts hold.
+
+A fact h ≥ 0 is used by discarding boxes where it fails, by subtracting a positive multiple of h
+from the goal, or by making its boundary a face of a new box.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant, term, value
+from verify.claims.proving.boxes import Box, Sign
+from verify.claims.proving.intervals import ONE, Interval
+from verify.claims.proving.rewriting import collected
+from verify.claims.proving.signs import BOXES, LEAST, SOME, Signs
+
+_DEPTH = 4
+"""How many facts one line of argument may use up."""
+_CUTS = 90
+
+
+class Conditions(Signs):
+    """``follows`` takes it that the goal and the facts are defined wherever the facts hold."""
+
+    def follows(self, goal: Sign, facts: Sequence[Sign], box: Box, depth: int = _DEPTH) -> bool:
+        try:
+            return self._follows(goal, facts, box, depth)
+        except Unwieldy:
+            return False
+
+    def _follows(self, goal: Sign, facts: Sequence[Sign], box: Box, depth: int) -> bool:
+        if box.enclose(goal.form).above_zero(True) or (goal.form.vanishes and not goal.strict):
+            return True
+        if self.exhausted:
+            return False
+        self.spend(goal.form)
+        if any(self.holds(fact.denied, box, SOME) for fact in facts):
+            return True
+        facts = [fact for fact in facts if not self.holds(fact, box, SOME)]
+        bounds = [(fact, *bound) for fact in facts for bound in self._bounds(fact, box)]
+        for fact, v, sign, root in bounds:
+            if root.rational is not None:
+                return self._tightened(goal, facts, box, depth, fact, v, sign, root)
+        if not facts:
+            return self._unconditionally(goal, box, depth)
+
+        variables = goal.form.variables.union(*(fact.form.variables for fact in facts))
+        failing = [p for p in box.samples(variables) if value(goal.form, p.values) < 0]
+        for point in failing:
+            if all(value(fact.form, point.values) > 0 for fact in facts):
+                self.suspects.append((box, point))
+                return False
+        if not failing:
+            with self.allowance(BOXES // 20):
+                if self.holds(goal, box):
+                    return True
+        if depth > 0 and len(box.cuts) < 3:
+            attempts = (
+                *self._remainders(goal, facts, box),
+                *_straightened(goal, facts, box, bounds),
+            )
+            for attempt in attempts:
+                with self.allowance((self.limit - self.used) // 4):
+                    if self.follows(*attempt, depth - 1):
+                        return True
+        if len(box.cuts) >= _CUTS or not variables:
+            return False
+        halves = box.halves(box.least_cut(variables))
+        return all(self._follows(goal, facts, half, depth) for half in halves)
+
+    def _unconditionally(self, goal: Sign, box: Box, depth: int) -> bool:
+        """A goal that is tight along a curve is split there, where a derivative changes sign."""
+        form = goal.form
+        if depth == _DEPTH and len(form.variables) > 1 and not box.cuts:
+            if self.holds(goal, box, SOME):
+                return True
+            if any(value(form, point.values) < 0 for point in box.samples(form.variables)):
+                return self.holds(goal, box)
+            for f in form, *(form.derivative(v) for v in sorted(form.variables)):
+                for factor, _ in f.factors[2]:
+                    if len(factor.variables) > 1 and self._is_tight_on(form, factor, box):
+                        with self.allowance(BOXES // 4):
+                            cases = [Sign(factor)], [Sign(-factor)]
+                            if all(self.follows(goal, case, box, depth - 1) for case in cases):
+                                return True
+        return self.holds(goal, box)
+
+    def _is_tight_on(self, form: Form, factor: Form, box: Box) -> bool:
+        if self.direction(factor, box, LEAST):
+            return False
+        for v, _, root in self._bounds(Sign(factor), box):
+            try:
+                return form.replaced(v, root).vanishes
+            except Unwieldy:
+                continue
+        return False
+
+    def _bounds(self, fact: Sign, box: Box) -> Iterator[tuple[Atom, int, Form]]:
+        """Each (v, ±1, root) for which the fact says that ±(v − root) is positive."""
+        c, monomial, factors = fact.form.factors
+        form = fact.form
+        if monomial and (sign := self.direction(term(c, monomial), box, SOME, strict=True)):
+            form = constant(sign)
+            for factor, k in factors:
+                form *= factor**k
+        for v in sorted(form.variables, reverse=True):
+            a, b = collected(form, (v, 1))
+            if v not in a.variables | b.variables and (sign := self.direction(a, box, SOME, True)):
+                yield v, sign, -b * a**-1
+
+    def _tightened(
+        self,
+        goal: Sign,
+        facts: Sequence[Sign],
+        box: Box,
+        depth: int,
+        fact: Sign,
+        v: Atom,
+        sign: int,
+        root: Form,
+    ) -> bool:
+        """Use up a fact that bounds one variable by a number."""
+        span, end = box.spans[v].scaled(sign * ONE), sign * root.terms.get((), 0 * ONE)
+        if span.low is None or end > span.low or (end == span.low and fact.strict):
+            span = span._replace(low=end, open_low=fact.strict)
+        others = [other for other in facts if other is not fact]
+        if span.high is None or span.low < span.high:
+            return self._follows(goal, others, box.having(v, span.scaled(sign * ONE)), depth)
+        if span.low > span.high or span.open_low or span.open_high:
+            return True
+        only = constant(sign * span.low)
+        goal, *others = (Sign(f.replaced(v, only), strict) for f, strict in (goal, *others))
+        return self._follows(goal, others, box.replacing(v, only), depth)
+
+    def _remainders(
+        self, goal: Sign, facts: Sequence[Sign], box: Box
+    ) -> Iterator[tuple[Sign, list[Sign], Box]]:
+        """The goal less λ times a fact, for each λ > 0 that cancels a power which they share."""
+        for fact in facts:
+            others, tried = [other for other in facts if other is not fact], set()
+            for power in fact.form.powers:
+                if power[0].variables and power in goal.form.powers:
+                    divisor = collected(fact.form, power)[0]
+                    if not self.direction(divisor, box, SOME, strict=True):
+                        continue
+                    ratio = collected(goal.form, power)[0] * divisor**-1
+                    if ratio.text in tried or not self.holds(Sign(ratio), box, SOME):
+                        continue
+                    tried.add(ratio.text)
+                    eased = fact.strict and self.holds(Sign(ratio, True), box, SOME)
+                    yield (
+                        Sign(goal.form - ratio * fact.form, goal.strict and not eased),
+                        others,
+                        box,
+                    )
+
+
+def _straightened(
+    goal: Sign, facts: Sequence[Sign], box: Box, bounds: list[tuple[Sign, Atom, int, Form]]
+) -> Iterator[tuple[Sign, list[Sign], Box]]:
+    """The goal with a variable made to run from the boundary of a fact to the end of its range."""
+    for fact, v, sign, root in bounds:
+        span: Interval = box.spans[v].scaled(sign * ONE)
+        far = None if span.high is None else constant(span.high)
+        wider, x = box.between(sign * root, far, fact.strict, span.open_high)
+        kept = [other for other in facts if other is not fact]
+        if span.low is not None:
+            kept.append(Sign(sign * v.base - span.low, span.open_low))
+        if far is not None:
+            kept.append(Sign(far - sign * root, fact.strict or span.open_high))
+        try:
+            new, *kept = (Sign(f.replaced(v, sign * x), strict) for f, strict in (goal, *kept))
+        except Unwieldy:
+            continue
+        yield new, kept, wider.replacing(v, sign * x)
