@@ -134,7 +134,7 @@ def _distribution(
     if abs(total - common) > TOLERANCE * common:
         raise InputError(
             f"{place}: the probabilities sum to {_shown(Fraction(total, common))}, not 1; "
-            "if they were rounded, write fractions such as 1/3"
+            "look for a missing or misspelt row, or write rounded values as fractions such as 1/3"
         )
     rescaled.append(place)
     return [Fraction(n, total) for n in numerators]
