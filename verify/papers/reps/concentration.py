@@ -67,8 +67,8 @@ def walks(draw: st.DrawFn) -> Instance:
 
 
 def _walk(p: str, m: int, delta: str) -> Instance:
-    numbers = {"p": p, "c": 1, "m": m, "delta": delta}
-    return {name: Fraction(x) for name, x in numbers.items()} | {"horizon": 1500}
+    scales = {"c": Fraction(1), "m": Fraction(m)}
+    return {"p": Fraction(p), **scales, "delta": Fraction(delta), "horizon": 1500}
 
 
 @claim(

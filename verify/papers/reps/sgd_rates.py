@@ -209,6 +209,10 @@ def _rate(schedule: Schedule, steps: int, T: int, seed: int, factor: Number) -> 
             "Change the sign. Only norms of the bias enter the bound.",
         ),
         Lapse(
+            r"Lemma 9 bounds the gap at $v_{t+1}$, but the sum is of the gaps at $v_t$.",
+            r"Add the gap at $v_1 = 0$, which is at most $2D$.",
+        ),
+        Lapse(
             r"""The martingale bound (36) needs increments that are always bounded, but (31) bounds
             them only when every batch is accurate.""",
             "Set an increment to 0 when its batch is inaccurate, which is known beforehand.",

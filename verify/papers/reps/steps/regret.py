@@ -280,12 +280,12 @@ def absorbed(G: Real, beta: Real, T: Real, delta: Real) -> Conclusions:
 
 def _absorbed(S: Real, m: Real, y: Real) -> Conclusions:
     martingale = 16 * (R("1.44") + R("0.41")) * sqrt(R("1.4")) * y
-    yield 2 * (4 * S + 9) * m + martingale <= 36 * S * m
+    yield 2 + 2 * (4 * S + 9) * m + martingale <= 36 * S * m
 
 
 absorbed_repaired = absorbed.repaired(
     lead=r"""Let $m$ be the maximum in the bound and $y = \sqrt{L_T}/\beta$, and divide the repaired
     sum by $D\sqrt T$.""",
-    over={"S": integers(ge=1, tex="|S|"), "m": reals(gt=0), "y": reals(gt=0, le=lambda m: m / 16)},
+    over={"S": integers(ge=1, tex="|S|"), "m": reals(ge=16), "y": reals(gt=0, le=lambda m: m / 16)},
     conclusions=_absorbed,
 )

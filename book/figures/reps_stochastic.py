@@ -1,0 +1,149 @@
+"""Sampled errors and gaps of the stochastic method, beside the bounds that are claimed for them."""
+
+import math
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from verify.arithmetic import DIGITS, R, convert, log, precision
+from verify.mdp.examples import running_example
+from verify.papers.reps.assumptions import beta, dual_radius
+from verify.papers.reps.concentration import boundary, first_time, lnln
+from verify.papers.reps.gradient_estimates import Estimator
+from verify.papers.reps.sample_estimates import samples_needed, size
+from verify.papers.reps.sgd_rates import Problem, lemma10_bound, lemma19_bound
+from verify.papers.reps.simulation import Streams
+from verify.papers.reps.weights import normalised_exp
+from verify.solvers.reps import KL, gradient
+from verify.solvers.reps.estimators import empirical, mean_gradient, weights
+from verify.solvers.reps.sampling import Sampler
+from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
+
+DELTA = R(1, 100)
+M = convert(running_example(), R)
+V = [R(1), R(0), R(-1)]
+STEPS = 4096
+
+
+def _panels(count=1):
+    figure = Figure(figsize=(6.4, 4), layout="constrained")
+    return figure, figure.subplots(1, count, sharey=True)
+
+
+def counts():
+    q, times = R(1, 4), np.unique(np.geomspace(10, 10**5, 150).astype(int))
+    increments = np.random.default_rng(0).binomial(
+        np.diff(times, prepend=0), 1 / 4, (40, len(times))
+    )
+    width = np.array([float(boundary(t * q, q, 1, DELTA) / (t * q)) for t in times.tolist()])
+    start = first_time(lambda t: log(2 * t) + log(R("5.2") / DELTA) <= t * q / 6)
+    figure, axes = _panels()
+    axes.semilogx(times, (4 * increments.cumsum(axis=1) / times).T, color="C0", alpha=0.3, lw=0.7)
+    axes.plot(times, 1 + width, "C1", label="Lemma 13")
+    axes.plot(times, 1 - width, "C1")
+    axes.hlines([1 / 4, 7 / 4], start, times[-1], "C3", "--", label=f"Lemma 14, from $t = {start}$")
+    axes.set(xlabel="samples $t$", ylabel="$N_t / (tq)$", ylim=(0, 2.4))
+    axes.legend()
+    return figure
+
+
+def values():
+    delta = DELTA / (2 * size(M))
+    start = first_time(lambda t: lnln(2 * t) + log(R("5.2") / delta) <= t * beta(M) / 6)
+    times = [start * 10**k for k in range(13)]
+    errors = [abs(Streams(M, t, R(1, 4), 0).value_errors(V)[:, 0]).max(axis=1) for t in times]
+    x = np.array([float((lnln(2 * t) + log(R("10.4") / delta)) / (t * beta(M))) for t in times])
+    figure, axes = _panels()
+    axes.loglog(times, 8 * (np.sqrt(x) + x), "C3--", label="Lemma 15")
+    axes.plot(times, np.max(errors, axis=1), "C1.-", label=f"largest of {len(errors[0])} batches")
+    axes.plot(times, np.median(errors, axis=1), "C0.-", label="median")
+    axes.set(xlabel="samples $t$", ylabel=r"$\|\hat W - W\|_\infty$")
+    axes.legend()
+    return figure
+
+
+def corollary4():
+    epsilon, etas = 0.1, np.geomspace(1e-4, 1e2, 61)
+    q = [R(1, 10**12), 1 - R(1, 10**12)]
+
+    def error(eta):
+        shift = R(eta * epsilon)
+        return float(normalised_exp([shift, -shift], [x * (1 - R(epsilon)) for x in q])[0] - 1)
+
+    valid = etas[etas * epsilon < 1 / 2]
+    figure, axes = _panels()
+    axes.loglog(etas, [error(eta) for eta in etas.tolist()], label="an error that is allowed")
+    axes.plot(etas, 111 * etas * epsilon, "C3--", label=r"printed: $111\eta\epsilon$")
+    label = r"repaired: $38\max(\eta, 1)\epsilon$"
+    axes.plot(valid, 38 * np.maximum(valid, 1) * epsilon, "C2:", label=label)
+    axes.set(xlabel=r"$\eta$", ylabel=r"$|\hat B - B| / B$", ylim=(1e-3, 1e6))
+    axes.legend()
+    return figure
+
+
+@precision(DIGITS)
+def gradients():
+    eta, sampler, gamma, least = R(1), Sampler(M, 0), float(M.gamma), float(beta(M))
+    xis, biases, variances = [R(Fraction(9, 10) / 3**k) for k in range(10)], [], []
+    for xi in xis:
+        t = samples_needed(M, eta, V, xi, R("41.6") * size(M) / DELTA)
+        drawn = [weights(empirical(M, sampler.counts(t)), eta, V) for _ in range(20)]
+        errors = [np.subtract(mean_gradient(M, B), gradient(M, KL(eta), V)) for B in drawn]
+        biases.append(max(abs(error.astype(float)).sum() for error in errors))
+        variances.append(max(float(Estimator(M, B).variance()) for B in drawn))
+    xi = np.array(xis, float)
+    kappa = 1 + xi / least
+    figure, axes = _panels()
+    axes.loglog(xi, (1 + gamma**2) * (1 + 4 * xi) * kappa / least, "C1--", label="(33)")
+    axes.plot(xi, variances, "C1.-", label="variance")
+    axes.plot(xi, 2 * (1 + gamma) * xi * kappa, "C0--", label="(32)")
+    axes.plot(xi, biases, "C0.-", label=r"bias in $\ell_1$")
+    axes.set(xlabel=r"accuracy $\xi$")
+    axes.legend()
+    return figure
+
+
+def _problem(kind, eta):
+    return Problem(kind(M, R(eta), dual_radius(M, R(eta)), DELTA))
+
+
+@precision(DIGITS)
+def gaps():
+    figure, panels = _panels(2)
+    lemmas = [
+        (19, _problem(Schedule, 1), lemma19_bound),
+        (10, _problem(SimpleSchedule, 24), lemma10_bound),
+    ]
+    times = [2**k for k in range(0, 52, 2)]
+    for axes, (number, problem, bound) in zip(panels, lemmas):
+        schedule = problem.schedule
+        run = [
+            it for it in islice(projected_sgd(schedule, 0, float), STEPS) if it.t.bit_count() == 1
+        ]
+        axes.loglog(times, [float(M.S * bound(schedule, t)) for t in times], "C3--", label="bound")
+        axes.axhline(float(problem.largest_gap), color="C1", ls=":", label="largest gap in the box")
+        measured = [float(problem.gap(convert(it.average, R))) for it in run]
+        axes.plot([it.t for it in run], measured, "C0.-", label="a run")
+        axes.set(xlabel="steps $T$", title=rf"Lemma {number}, $\eta = {schedule.eta}$")
+    panels[0].set_ylabel(r"$J_D(\bar v_T) - J_D(v_\star)$")
+    panels[0].legend(loc="upper right")
+    return figure
+
+
+def _power_of_ten(x):
+    exponent = math.floor(math.log10(x))
+    return rf"${x / 10**exponent:.1f}\times10^{{{exponent}}}$"
+
+
+@precision(DIGITS)
+def first_useful_step():
+    problem = _problem(Schedule, 1)
+    T = first_time(lambda T: M.S * lemma19_bound(problem.schedule, T) < problem.largest_gap)
+    return _power_of_ten(T)
+
+
+@precision(DIGITS)
+def first_batch():
+    return _power_of_ten(_problem(Schedule, 1).schedule.samples(1, [R(0)] * M.S))
