@@ -13,7 +13,7 @@ from verify.papers import catalogue
 from verify.papers.pg.ranges import TIGHTENED
 from verify.papers.pg.regime import ASSUMPTION_28_TIGHT, instance
 from verify.papers.pg.steps import margins
-from verify.papers.pg.theorems import C_1, C_2, c_3_mended, construction
+from verify.papers.pg.theorems import C_1, C_2, c_3, construction
 
 CORNERS = [
     instance(gamma, H, 10**300, **shares)
@@ -99,10 +99,10 @@ def test_a_narrower_step_would_be_noticed():
 def test_the_construction_of_theorem_1_has_the_constants_of_its_proof(gamma):
     epsilon = 1 - Real(gamma)
     with precision(DIGITS):
-        M = convert(construction(gamma, int((10**80 / epsilon**6).fraction()) + 1), Real)
+        M = convert(construction(gamma, int((10**51 / epsilon**6).fraction()) + 1), Real)
         assert 3 * M.least_N < M.N
         assert M.H == 3 or M.c_h <= Real(1, 20)
         assert 100 * ((M.H - 1) // 2) * epsilon >= 1
         assert C_1(M) >= Real("8e-7")
-        assert c_3_mended(M) <= 10**80
-        assert 10**12 / C_2(M) ** 2 <= 10**80
+        assert c_3(M) <= 10**51
+        assert C_2(M) ** -Real(3, 2) <= 10**51

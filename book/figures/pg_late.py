@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from verify.arithmetic import R, convert, log, sqrt
 from verify.papers.pg.regime import instance
 from verify.papers.pg.runs import FIXED, crossing, t_ref, trajectory
-from verify.papers.pg.theorems import bound_43
+from verify.papers.pg.theorems import bound_41, bound_43
 
 
 def _log10(x):
@@ -29,9 +29,8 @@ def horizon_factor():
     figure = Figure(figsize=(6.4, 4), layout="constrained")
     axes = figure.subplots()
     axes.plot(decades, measured, "o-", label=rf"measured: $(1-\gamma)^{{{slope:.2f}}}$")
-    for power, style, name in (2, "--", "printed"), (3, ":", "proved"):
-        label = rf"{name}: $10^{{-10}}(1-\gamma)^{power}$"
-        axes.plot(decades, [-10 - power * k for k in decades], style, label=label)
+    printed = [-10 - 2 * k for k in decades]
+    axes.plot(decades, printed, "--", label=r"(38c): $10^{-10}(1-\gamma)^2$")
     axes.set_xlabel(r"$\log_{10}$ of the horizon $1/(1-\gamma)$")
     axes.set_ylabel(r"$\log_{10}$ of the factor")
     axes.legend()
@@ -45,10 +44,10 @@ def bounds():
         rf"For $\gamma = {float(M.gamma)}$, $H = {M.H}$ and"
         rf" $|\mathcal S| = 10^{{{round(_log10(M.N))}}}$, as powers of ten:",
         "",
-        r"| $s$ | $t_s(\tau_s)$ | (43) as printed | (43) with the base $B$ |",
+        r"| $s$ | $t_s(\tau_s)$ | (43) | (41), repaired |",
         "|--:|--:|--:|--:|",
     ]
     for s in (1, 2, *range(3, M.H + 1, 3)):
-        times = run.time(crossing(s)), bound_43(M, eta, s), bound_43(M, eta, s, 6)
+        times = run.time(crossing(s)), bound_43(M, eta, s), bound_41(M, eta, s, lag=1)
         lines.append(f"| {s} | " + " | ".join(f"{_log10(t):.1f}" for t in times) + " |")
     return "\n".join(lines)

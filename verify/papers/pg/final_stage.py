@@ -1,13 +1,10 @@
 """Lemma 7: state s needs about t_{s−2}(τ_{s−2})^{3/2} steps to cross its threshold."""
 
-from dataclasses import replace
-
 from verify.arithmetic import Comparison, R, Real, exp, log, sqrt
 from verify.claims import Conclusions, Foil, Hypotheses, Lapse, Measured, claim
 from verify.claims.equations import defines, omits
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1
-from verify.papers.pg.intermediate_stage import ASSUMPTION_35, margin_143
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
     GROUP,
@@ -51,29 +48,24 @@ def reference(M: HardMDP, eta: Real, s: int) -> Sample:
     return next((x for x in later if eq38a(M, x, s).truth), later[0])
 
 
-def _statement(assumed: str, power: int) -> str:
-    return (
-        rf"Assume {assumed}. Let $3 \le s \le H$ and $T = t_{{s-2}}(\tau_{{s-2}})$, and assume"
-        r""" $$X := \frac{c_{\mathrm m}\gamma}{35}\eta(1-\gamma)^2 T
-        \ge \Bigl(\frac{6300e}{c_{\mathrm p}(1-\gamma)}\Bigr)^4.$$ Then at some time
-        $t_{\mathrm{ref}}$ with $t_{\overline{s-1}}(\tau_s) \le t_{\mathrm{ref}} < t_s(\tau_s)$,
-        $$\begin{aligned}
-        \theta(s,a_0) &\le \theta(s,a_1) - \log\frac{c_{\mathrm p}(1-\gamma)}{16128}, \\
-        \theta(s,a_1) &\le -\tfrac12\log(1 + X) + 1, \end{aligned}$$ and
-        $$t_s(\tau_s) - t_{\mathrm{ref}} \ge 10^{-10} c_{\mathrm p}\sqrt{c_{\mathrm m}\eta}\,"""
-        rf"(1-\gamma)^{power}\, T^{{3/2}}.$$"
-    )
-
-
 @claim(
     "pg.lemma7",
     title="A delay is raised to the power 3/2",
-    statement=_statement("(28)", 2),
+    statement=r"""Assume (28). Let $3 \le s \le H$ and $T = t_{s-2}(\tau_{s-2})$, and assume
+    $$X := \frac{c_{\mathrm m}\gamma}{35}\eta(1-\gamma)^2 T
+    \ge \Bigl(\frac{6300e}{c_{\mathrm p}(1-\gamma)}\Bigr)^4.$$ Then at some time
+    $t_{\mathrm{ref}}$ with $t_{\overline{s-1}}(\tau_s) \le t_{\mathrm{ref}} < t_s(\tau_s)$,
+    $$\begin{aligned}
+    \theta(s,a_0) &\le \theta(s,a_1) - \log\frac{c_{\mathrm p}(1-\gamma)}{16128}, \\
+    \theta(s,a_1) &\le -\tfrac12\log(1 + X) + 1, \end{aligned}$$ and
+    $$t_s(\tau_s) - t_{\mathrm{ref}}
+    \ge 10^{-10} c_{\mathrm p}\sqrt{c_{\mathrm m}\eta}\,(1-\gamma)^2\, T^{3/2}.$$""",
     given=states(3),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
     uses=(
         *("pg.lemma1", "pg.lemma2", "pg.lemma3", "pg.lemma5", "pg.lemma6", "pg.lemma8.i"),
         *("pg.lemma8.ii", "pg.lemma8.vii", "pg.lemma9", "pg.lemma10", "pg.lemma11", "pg.lemma18"),
+        *("pg.lemma15", "pg.eq121", "pg.eq122"),
     ),
     lapses=(
         Lapse(
@@ -91,8 +83,9 @@ def _statement(assumed: str, power: int) -> str:
             "(216) keeps (202) true. With 224 for 288, (214) leaves room for the last step.",
         ),
         Lapse(
-            "With (220) and (222) repaired, the proof gives (38c) only with (1−γ)³ for (1−γ)². That"
-            " is pg.lemma7.weakened, which the theorems can use instead."
+            "With (220) and (222) repaired, the argument gives (38c) only with (1−γ)³ for (1−γ)².",
+            "Sharpen Lemma 5 to θ(s,a₂) ≥ (2/3) log(1/(1−γ)) at the end of the initial stage. Then"
+            " (223) gains the missing factor, and (38c) follows with its printed constant.",
         ),
     ),
     foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
@@ -101,37 +94,13 @@ def _statement(assumed: str, power: int) -> str:
     " (173) on, at which (38a) holds by more than its error.",
     group=GROUP,
 )
-def lemma7(M: HardMDP, eta: Real, s: int, k: int = 2, power: Real = R(3, 2)) -> Conclusions:
+def lemma7(M: HardMDP, eta: Real, s: int, power: Real = R(3, 2)) -> Conclusions:
     T = trajectory(M, eta).time(crossing(s - 2))
     x = reference(M, eta, s)
     remaining = -x.since(crossing(s))
-    scale = M.c_p * sqrt(M.c_m * eta) * (1 - M.gamma) ** k * T**power
+    scale = M.c_p * sqrt(M.c_m * eta) * (1 - M.gamma) ** 2 * T**power
     yield "the range of t_ref", [x.since(handover(s)) >= 0, remaining > 0]
     yield "(38a)", eq38a(M, x, s)
     yield "(38b)", x.theta[s][a1] <= -log(1 + burial(M, eta, s)) / 2 + 1
     yield "(38c)", remaining >= scale / 10**10
     yield Measured("the constant of (38c)", remaining / scale, largest=False)
-
-
-lemma7_weakened = replace(
-    lemma7,
-    id="pg.lemma7.weakened",
-    title="Lemma 7, as far as its proof reaches",
-    statement=_statement(
-        r"(28′), or (28) if $s = 3$, and $|\mathcal S| \ge 320/(c_{\mathrm m}(1-\gamma)^2)$. If"
-        r" $s > 3$, assume also (35), with a margin of $1222/(c_{\mathrm m}\gamma\eta(1-\gamma)^2)$"
-        " in (35b)",
-        3,
-    ),
-    hypotheses={
-        **ASSUMPTION_28,
-        "c_h ≤ 1/20, unless s = 3": lambda M, s: s == 3 or M.c_h <= R(1, 20),
-        "|S| ≥ 320/(c_m(1−γ)²)": lambda M: 320 / (M.c_m * (1 - M.gamma) ** 2) <= M.N,
-        **ASSUMPTION_35,
-        "the margin in (35b), unless s = 3": lambda M, eta, s: s == 3 or margin_143(M, eta),
-        **ASSUMPTION_37,
-    },
-    constants={"k": 3},
-    lapses=(),
-    equations=(),
-)

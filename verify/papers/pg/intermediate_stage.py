@@ -40,11 +40,6 @@ def assumption_143(M: HardMDP, eta: Real) -> Comparison:
     return trajectory(M, eta).gap(finish(2), crossing(3)) > 0
 
 
-def margin_143(M: HardMDP, eta: Real) -> Comparison:
-    """(143′): (143) with the margin that (144c) needs at s = 4."""
-    return trajectory(M, eta).gap(finish(2), crossing(3)) > delay(M, eta)
-
-
 def assumption_35a(M: HardMDP, eta: Real, s: int) -> Comparison:
     return trajectory(M, eta).gap(handover(s - 1), crossing(s - 1)) > 2 * s * delay(M, eta)
 
@@ -56,7 +51,7 @@ ASSUMPTION_35: Hypotheses = {
 }
 
 UNSTATED_SIZE = Lapse(
-    "The proof invokes Lemma 4, which needs |S| ≥ 320γ³/(c_m(1−γ)²). The statement does not assume"
+    "The proof invokes (31b), which needs |S| ≥ 320γ³/(c_m(1−γ)²). The statement does not assume"
     " this, and (28) does not imply it when γ > 0.996.",
     "Assume it. The theorems do, through (42).",
 )

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import Number, Real, convert, exp, maximum
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Hypotheses, Instance
-from verify.claims.judging import call, statements
+from verify.claims.judging import call
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.generators import leaning, with_policy
@@ -79,7 +79,8 @@ class Moment:
 
 def _assumption_28(x: Moment) -> Iterator[Any]:
     for hypothesis in ASSUMPTION_28.values():
-        yield from (c for _, c, _ in statements(call(hypothesis, {"M": x.M, "eta": x.eta})))
+        conditions = call(hypothesis, {"M": x.M, "eta": x.eta})
+        yield from conditions if isinstance(conditions, list) else [conditions]
 
 
 UNDER_28: Hypotheses = {"(28)": _assumption_28}

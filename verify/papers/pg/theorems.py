@@ -1,13 +1,13 @@
 """Theorems 1 and 2, and the induction (43), (44) along the chain that proves them.
 
-With L = C₁|S|/η and a base B proportional to |S|, the crossing times obey t_s ≥ L B^(q−1), where
-q = 1.5^⌊(s−1)/2⌋. The paper's base is C₂(1−γ)⁴|S|; its repaired proof gives C₂(1−γ)⁶|S|.
+With L = C₁|S|/η and the base B = C₂(1−γ)⁴|S|, the crossing times obey t_s ≥ L B^(q−1), where
+q = 1.5^⌊(s−1)/2⌋.
 """
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from verify.arithmetic import Number, R, Real, convert, exp, log, maximum, rational
 from verify.claims import Conclusions, Erratum, Foil, Hypotheses, Instance, Lapse, Measured, claim
@@ -37,18 +37,15 @@ def C_2(M: HardMDP) -> Real:
 
 
 def c_3(M: HardMDP) -> Real:
-    """What the printed proof asks of (1−γ)⁶|S|, for (37). Its other conditions are weaker."""
-    return 37 * (6300 * exp(1) / M.c_p) ** 4 / (C_1(M) * M.c_m)
+    """The constant of (42). The first term secures (37), and the second (35b)."""
+    return maximum(
+        37 * (6300 * exp(1) / M.c_p) ** 4 / (C_1(M) * M.c_m), (450 / C_1(M)) ** 2 / C_2(M)
+    )
 
 
-def c_3_mended(M: HardMDP) -> Real:
-    """A constant that also secures (35b)."""
-    return maximum(c_3(M), (450 / C_1(M)) ** 2 / C_2(M))
-
-
-def bound_43(M: HardMDP, eta: Real, s: int, k: int = 4, growth: Real = R(3, 2)) -> Real:
-    """The right side of (43), with (1−γ)^k in its base."""
-    base = C_2(M) * (1 - M.gamma) ** k * M.N
+def bound_43(M: HardMDP, eta: Real, s: int, growth: Real = R(3, 2)) -> Real:
+    """The right side of (43)."""
+    base = C_2(M) * (1 - M.gamma) ** 4 * M.N
     return C_1(M) * M.N / eta * base ** (growth ** ((s - 1) // 2) - 1)
 
 
@@ -62,21 +59,13 @@ ASSUMPTION_42: Hypotheses = {"(42)": lambda M: c_3(M) / (1 - M.gamma) ** 6 <= M.
 
 _CONSTANTS = r"""$C_1 = \log 3/(1 + 17c_{\mathrm m}/c_{\mathrm b,1})$ and
     $C_2 = 10^{-20} c_{\mathrm p}^2 c_{\mathrm m} C_1$"""
-_C_3 = r"37(6300e/c_{\mathrm p})^4/(C_1 c_{\mathrm m})"
-_C_3_MENDED = rf"$$c_3 = \max\bigl\{{{_C_3},\ (450/C_1)^2/C_2\bigr\}}.$$"
+_C_3 = r"""$$c_3 = \max\Bigl\{\frac{37(6300e/c_{\mathrm p})^4}{C_1 c_{\mathrm m}},\
+    \frac{(450/C_1)^2}{C_2}\Bigr\}.$$"""
+_LARGE = r" If $|\mathcal S| \ge c_3(1-\gamma)^{-6}$, then for $1 \le s \le H$,"
 _UNIVERSAL = (
     "The constants are those of the proof. They depend on c_p, c_m and c_b1, and are universal once"
     " these are fixed."
 )
-
-
-def _statement_43(k: int) -> str:
-    return (
-        r""" If $|\mathcal S| \ge c_3(1-\gamma)^{-6}$, then for $1 \le s \le H$,
-        $$t_s(\tau_s) \ge C_1\frac{|\mathcal S|}{\eta}\bigl(C_2"""
-        rf"(1-\gamma)^{k}"
-        r"|\mathcal S|\bigr)^{1.5^{\lfloor (s-1)/2\rfloor} - 1}.$$"
-    )
 
 
 def _crossing_times() -> Mapping[str, Real]:
@@ -88,7 +77,9 @@ def _crossing_times() -> Mapping[str, Real]:
 @claim(
     "pg.eq43",
     title="The crossing times grow doubly exponentially along the chain",
-    statement=f"Assume (28). Let {_CONSTANTS}, and $c_3 = {_C_3}$." + _statement_43(4),
+    statement=f"Assume (28). Let {_CONSTANTS}, and {_C_3}{_LARGE}"
+    r""" $$t_s(\tau_s) \ge C_1\frac{|\mathcal S|}{\eta}
+    \bigl(C_2(1-\gamma)^4|\mathcal S|\bigr)^{1.5^{\lfloor (s-1)/2\rfloor} - 1}.$$""",
     reading=_UNIVERSAL,
     given=states(1),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
@@ -96,7 +87,7 @@ def _crossing_times() -> Mapping[str, Real]:
     lapses=(
         Lapse(
             "The induction supplies (35a) through (44), but never verifies (35b).",
-            "For a larger c_3, (43) at s = 3 exceeds the upper bound on t_2(γ⁴ − 1/4) in Lemma 4.",
+            "By the second term of c_3, (43) at s = 3 exceeds Lemma 4’s bound on t_2(γ⁴ − 1/4).",
         ),
     ),
     foil=Foil("1.6 for 1.5", growth=R("1.6")),
@@ -105,28 +96,9 @@ def _crossing_times() -> Mapping[str, Real]:
     method=TIMES,
     group=GROUP,
 )
-def eq43(M: HardMDP, eta: Real, s: int, k: int = 4, growth: Real = R(3, 2)) -> Conclusions:
+def eq43(M: HardMDP, eta: Real, s: int, growth: Real = R(3, 2)) -> Conclusions:
     label = "(43), buffers" if s <= 2 else "(43), primary states"
-    yield label, trajectory(M, eta).time(crossing(s)) >= bound_43(M, eta, s, k, growth)
-
-
-eq43_weakened = replace(
-    eq43,
-    id="pg.eq43.weakened",
-    title="(43), as far as its proof reaches",
-    statement=f"Assume (28′), or (28) if $H = 3$. Let {_CONSTANTS}, and {_C_3_MENDED}"
-    + _statement_43(6),
-    hypotheses={
-        **ASSUMPTION_28,
-        "c_h ≤ 1/20, unless H = 3": lambda M: M.H == 3 or M.c_h <= R(1, 20),
-        "(42)": lambda M: c_3_mended(M) / (1 - M.gamma) ** 6 <= M.N,
-    },
-    uses=("pg.lemma4", "pg.lemma7.weakened"),
-    constants={"k": 6},
-    lapses=(),
-    figures=None,
-    equations=(),
-)
+    yield label, trajectory(M, eta).time(crossing(s)) >= bound_43(M, eta, s, growth)
 
 
 @claim(
@@ -138,7 +110,7 @@ eq43_weakened = replace(
     reading="The c_3 of (42) is that of pg.eq43.",
     given=states(3),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
-    uses=("pg.eq43.weakened",),
+    uses=("pg.eq43",),
     foil=Foil("the margin grows as |S|^(3/2)", power=R(3, 2)),
     method=TIMES,
     group=GROUP,
@@ -161,10 +133,9 @@ def half_time(M: HardMDP, eta: Real, s: int) -> Real:
     return Real.between(0, 1 + log((1 + v) / (1 - v)) / slowest)
 
 
-def _statement_41(power: int, floor: str) -> str:
+def _statement_41(floor: str) -> str:
     return (
-        rf" If $|\mathcal S| \ge c_3(1-\gamma)^{{-{power}}}$, then for $1 \le s \le H$,"
-        r" $$t_s(0.5) \ge c_1\frac{|\mathcal S|^{2/3}}{\eta}\bigl(c_2|\mathcal S|\bigr)"
+        rf"{_LARGE} $$t_s(0.5) \ge c_1\frac{{|\mathcal S|^{{2/3}}}}{{\eta}}(c_2|\mathcal S|)"
         rf"^{{\frac13\cdot 1.5^{{\lfloor {floor}\rfloor}}}}.$$"
     )
 
@@ -173,7 +144,7 @@ def _statement_41(power: int, floor: str) -> str:
     "pg.theorem2",
     title="The time for each state to reach the value 1/2",
     statement="Assume (28). There are universal constants $c_1, c_2, c_3 > 0$ with this property."
-    + _statement_41(6, "s/2"),
+    + _statement_41("s/2"),
     reading=f"{_UNIVERSAL} The n of (41) is η.",
     given=states(1),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
@@ -183,8 +154,7 @@ def _statement_41(power: int, floor: str) -> str:
         "At s = 2 the bound grows as |S|^(7/6), but a buffer reaches the value 1/2 in O(|S|/η)"
         " steps. So any choice of constants fails for a large enough |S|. The exponent"
         " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋.",
-        "The theorem holds with ⌊(s−1)/2⌋. Its proof also needs (28′) and, once (220) is repaired,"
-        " (1−γ)⁻⁹ in (42). Theorem 1 survives.",
+        "The theorem holds with ⌊(s−1)/2⌋. Its proof also needs (28′). Theorem 1 survives.",
     ),
     equations=("41",),
     method="The time is enclosed by a bound on each step at a buffer, with no use of the flow.",
@@ -204,7 +174,7 @@ def _census() -> Mapping[str, Real]:
     """How many pairs of a fixed instance and a state s ≥ 4 meet each hypothesis."""
     runs = [convert((run["M"], run["eta"]), Real) for run in FIXED.values()]
     pairs = [(M, eta, s) for M, eta in runs for s in range(4, M.H + 1)]
-    met = {
+    met: dict[str, list[Any]] = {
         "in all": [True for _ in pairs],
         "with (35)": [assumption_35a(M, e, s) and assumption_143(M, e) for M, e, s in pairs],
         "with (37)": [assumption_37(*pair) for pair in pairs],
@@ -215,14 +185,10 @@ def _census() -> Mapping[str, Real]:
 
 
 theorem2_repaired = theorem2.repaired(
-    statement=f"Assume (28′). Let {_CONSTANTS}, $c_1 = C_1/C_2$, $c_2 = C_2^3$ and {_C_3_MENDED}"
-    + _statement_41(9, "(s-1)/2"),
-    hypotheses={
-        **ASSUMPTION_28_TIGHT,
-        "|S| ≥ c_3/(1−γ)⁹": lambda M: c_3_mended(M) / (1 - M.gamma) ** 9 <= M.N,
-    },
+    statement=f"Assume (28′). Let {_CONSTANTS}, $c_1 = C_1/C_2$, $c_2 = C_2^3$ and {_C_3}"
+    + _statement_41("(s-1)/2"),
+    hypotheses={**ASSUMPTION_28_TIGHT, **ASSUMPTION_42},
     conclusions=_theorem2,
-    uses=("pg.eq43.weakened",),
     foil=Foil("⌊s/2⌋ for ⌊(s−1)/2⌋, as printed", lag=0),
     figures=_census,
     method=TIMES,
@@ -252,29 +218,28 @@ def _case(gamma: str, digits: int, share: str) -> Instance:
     least $$\frac{c_1}{\eta}\,|\mathcal S|^{2^{c_2/(1-\gamma)}}$$ iterations to reach
     $\|V^\star - V^{(t)}\|_\infty \le 0.15$.""",
     reading="The n of (1) is η. The constants are those of the mended proof: c_1 = 8·10⁻⁷,"
-    " c_2 = 1/400 and c_3 = 10⁸⁰.",
+    " c_2 = 1/520 and c_3 = 10⁵¹.",
     given=[
-        _case("0.960001", 80, "0.999"),
+        _case("0.960001", 51, "0.999"),
         _case("0.97", 120, "1e-6"),
-        _case("59/60", 80, "0.999"),
-        _case("0.98999", 80, "0.999"),
-        _case("0.99", 150, "1e-3"),
-        _case("0.995", 80, "0.999"),
+        _case("59/60", 51, "0.999"),
+        _case("0.98999", 51, "0.999"),
+        _case("0.99", 100, "1e-3"),
+        _case("0.995", 51, "0.999"),
     ],
     hypotheses={
         "0.96 < γ < 1": lambda gamma: [R("0.96") < gamma, gamma < 1],
-        "|S| ≥ c_3/(1−γ)⁶": lambda gamma, N: 10**80 / (1 - gamma) ** 6 <= N,
+        "|S| ≥ c_3/(1−γ)⁶": lambda gamma, N: 10**51 / (1 - gamma) ** 6 <= N,
     },
-    uses=("pg.lemma1", "pg.eq43.weakened"),
+    uses=("pg.lemma1", "pg.eq43"),
     lapses=(
         Lapse(
             "The theorem puts no bound on η, but its proof assumes η < (1−γ)²/5, through (28).",
             "State that hypothesis.",
         ),
         Lapse(
-            "It is derived from Theorem 2, whose repair needs γ ≥ 59/60 and |S| ≥ c_3(1−γ)⁻⁹.",
-            "Derive it from (43) with the base C₂(1−γ)⁶|S|. The exponent absorbs the powers of 1−γ,"
-            " and for γ < 59/60 a chain with H = 3 needs only (28).",
+            "It is derived from Theorem 2, whose repair needs (28′), and so γ ≥ 59/60.",
+            "For smaller γ take H = 3. Then Lemma 7 is used only at s = 3, where (28) is enough.",
         ),
     ),
     foil=Foil("c_2 = 1/75", c_2=R(1, 75)),
@@ -282,7 +247,7 @@ def _case(gamma: str, digits: int, share: str) -> Instance:
     method=f"{TIMES} Every instance has η < (1−γ)²/5; nothing is checked for larger steps.",
     group=GROUP,
 )
-def theorem1(gamma: Real, N: int, eta: Real, c_2: Real = R(1, 400)) -> Conclusions:
+def theorem1(gamma: Real, N: int, eta: Real, c_2: Real = R(1, 520)) -> Conclusions:
     c_1 = R("8e-7")
     T = trajectory(construction(gamma, N), eta).time(CONVERGED)
     yield "(1)", c_1 / eta * N ** (2 ** (c_2 / (1 - gamma))) <= T

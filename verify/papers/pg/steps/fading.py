@@ -155,7 +155,7 @@ def eq212(a: Real, i: Real) -> Conclusions:
 def _eq212(a: Real, i: Real) -> Conclusions:
     yield "a term", 1 / sqrt(1 + a * i) <= 1 / sqrt(a * (1 + i))
     yield "it telescopes", 1 / sqrt(1 + i) <= 2 / (sqrt(1 + i) + sqrt(i))
-    yield "the constant", equal(28**2 * 288 * a, 225792 * a)
+    yield "the constant", equal(28 * sqrt(288 * a), sqrt(225792 * a))
 
 
 eq212_repaired = eq212.repaired(

@@ -52,12 +52,12 @@ def eq45(M: HardMDP, eta: Real, factor: int = 1) -> Conclusions:
     "pg.eq43.step2",
     step_of="pg.eq43",
     title="One turn of the induction",
-    lead="(38c) takes (43) from the exponent $q$ to $3q/2$. The factor $h$ is $(1-\\gamma)^2$ as"
-    " printed, and $(1-\\gamma)^3$ after the repair.",
-    over=_CONSTANTS | {"h": reals(gt=0, lt=1), "q": reals(ge=1)},
+    lead="(38c) takes (43) from the exponent $q$ to $3q/2$.",
+    over=_CONSTANTS | {"q": reals(ge=1)},
     cost=4,
 )
-def turn(c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, h: Real, q: Real) -> Conclusions:
+def turn(gamma: Real, c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, q: Real) -> Conclusions:
+    h = (1 - gamma) ** 2
     base = R("1e-20") * c_p**2 * c_m * C_1 * h**2 * N
     before, after = C_1 * N / eta * base ** (q - 1), C_1 * N / eta * base ** (3 * q / 2 - 1)
     yield equal(R("1e-10") * c_p * sqrt(c_m * eta) * h * before ** R(3, 2) / after, 1)
@@ -103,12 +103,11 @@ def margins(C_1: Real, B: Real, j: Real) -> Conclusions:
     "pg.theorem2.step1",
     step_of="pg.theorem2",
     title="The horizon leaves the base",
-    lead="Step (i), for a base with the factor $h = (1-\\gamma)^4$, or $(1-\\gamma)^6$ after the"
-    " repair.",
-    over={"h": reals(gt=0, lt=1), "N": reals(ge=lambda h: h ** -R(3, 2), tex=_N)},
+    lead="Step (i).",
+    over=PRINTED | {"N": reals(ge=lambda gamma: 1 / (1 - gamma) ** 6, tex=_N)},
 )
-def horizon(h: Real, N: Real) -> Conclusions:
-    yield "(i)", h * N >= N ** R(1, 3)
+def horizon(gamma: Real, N: Real) -> Conclusions:
+    yield "(i)", (1 - gamma) ** 4 * N >= N ** R(1, 3)
 
 
 _FORM = _CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
@@ -161,11 +160,10 @@ def accuracy(gamma: Real, H: Real) -> Conclusions:
 @step(
     "pg.theorem1.step2",
     step_of="pg.theorem1",
-    title="The exponent absorbs the horizon",
-    lead="The inequalities in $j = \\lfloor (H-1)/2 \\rfloor$ that give $c_2 = 1/400$.",
-    over={"j": integers(ge=1)},
+    title="The exponent is exponential in the horizon",
+    lead="Here $u = q^{1/3}$, and the second line gives $c_2 = 1/520$.",
+    over={"u": reals(ge=R("1.1"))},
 )
-def exponent(j: Real) -> Conclusions:
-    yield "the power of j", j <= 2 ** (j - 1)
-    yield "the root of q", R(3, 2) ** (j / 2) >= 1 + j / 5
-    yield "c_2", j * log(R(3, 2)) / 200 >= j * log(2) / 400
+def exponent(u: Real) -> Conclusions:
+    yield "the exponent", (2 + u**3) / 3 >= u
+    yield "c_2", log(R(3, 2)) / 300 >= log(2) / 520

@@ -222,7 +222,7 @@ def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Conclusions:
     title="In Stage I, π(a₁) is at most exp(3θ₁/2)",
     lead="The three parameters sum to zero, and $\\theta_2 \\le \\theta_0$.",
     over={"theta_1": reals(), "theta_2": reals(le=lambda theta_1: -theta_1 / 2)},
-    equations=("181", "186"),
+    equations=("181",),
 )
 def eq185(theta_1: Real, theta_2: Real) -> Conclusions:
     theta_0 = -theta_1 - theta_2
@@ -243,7 +243,7 @@ def eq185(theta_1: Real, theta_2: Real) -> Conclusions:
         "Harmless: the inequality goes the right way.",
         kind="slip",
     ),
-    equations=("184",),
+    equations=("184", "186"),
 )
 def eq187(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
     gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))

@@ -13,8 +13,8 @@ from verify.papers.pg.runs import ASSUMPTION_28, GROUP, crossing, states, t_ref,
 from verify.papers.pg.steps.overtaking import DEEP
 
 _CONSEQUENCE = (
-    "With 1−γ for (1−γ)², the proof gives (38c) with (1−γ)³, and Theorem 2 for |S| ≥ c_3(1−γ)⁻⁹."
-    " The power 3/2 and Theorem 1 survive."
+    "With 1−γ for (1−γ)², the printed argument falls short of (38c) by a factor 1−γ. A sharper form"
+    " of Lemma 5 wins it back, so Lemma 7 and both theorems survive."
 )
 
 
@@ -134,11 +134,11 @@ def eq223(M: HardMDP, eta: Real, s: int, power: Real = R(3, 2)) -> Conclusions:
     "pg.lemma7.step6",
     step_of="pg.lemma7",
     title="The constant of (38c)",
-    lead="(223) is put into (222), and both sides are multiplied by the denominator of (222). The"
-    " result is the same before and after the repair, so $10^{-10}$ serves for both.",
+    lead="The sharpened (223) is put into the repaired (222), and both sides are multiplied by its"
+    " denominator. The constant $10^{-10}$ survives.",
     over=DEEP,
 )
 def constant_38c(gamma: Real, c_p: Real, X: Real) -> Conclusions:
-    inverse = c_p * (1 - gamma) * X ** R(3, 2) / (16128 * exp(3))
-    wanted = 56 * R("1e-10") * c_p * (1 - gamma) * (35 * X / gamma) ** R(3, 2)
+    inverse = c_p * X ** R(3, 2) / (16128 * exp(3))
+    wanted = 56 * R("1e-10") * c_p * (35 * X / gamma) ** R(3, 2)
     yield chain(wanted, inverse / 2, inverse - 2 / (1 - gamma))
