@@ -11,7 +11,7 @@ number of transitions and not with log t.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -21,8 +21,9 @@ from scipy.optimize import brentq
 
 from verify.arithmetic import InputError
 from verify.mdp import HardMDP
-from verify.solvers.events import Event, named_events
-from verify.solvers.field import Field, Step, Vector
+from verify.solvers.chain import Chain, Vector
+from verify.solvers.events import Event
+from verify.solvers.field import Field, Step
 from verify.solvers.watch import Watch
 
 LARGEST_STEP = 0.05
@@ -32,6 +33,10 @@ _EPSILON = float(np.finfo(float).eps)
 _SLOPES = 12
 """On a straight stretch every slope is a whole number of twelfths of the steepest."""
 _STEPS_TO_AN_EVENT = 20_000
+
+
+class StepTooLarge(InputError):
+    """The iterates are too far apart to follow a curve."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,14 @@ def _softplus(y: float) -> float:
 class Arc:
     """The curve of one run. ``bias`` adds a term as large as those that the equation neglects."""
 
-    def __init__(self, M: HardMDP, eta: Fraction, tolerance: float, bias: float = 0) -> None:
-        self.field, self.watch = Field(M, eta), Watch(M, named_events(M.H))
+    def __init__(
+        self, M: HardMDP, eta: Fraction, events: Sequence[Event], tolerance: float, bias: float = 0
+    ) -> None:
+        self._chain = Chain(M, eta)
+        self.field, self.watch = Field(self._chain), Watch(M, events)
         self._tolerance, self._bias = tolerance, bias
         self._negligible = math.log(tolerance) - 2
-        self._log_c, self._stride = 0.0, 0.1
+        self._log_c, self._stride, self._latest_scale = 0.0, 0.1, 0.0
         self._size = np.zeros(self.field.size + 1)
 
     def logits(self, z: Vector) -> Vector:
@@ -80,6 +88,7 @@ class Arc:
 
     def _tangent(self, _: float, z: Vector) -> Vector:
         v, scale, speed = self.velocity(z)
+        self._latest_scale = scale
         clock = math.exp(min(-self._log_c - z.item(-1) - scale, 300))
         tangent = np.empty(len(z))
         tangent[:-1], tangent[-1] = v, clock
@@ -105,7 +114,7 @@ class Arc:
         v, scale, _ = self._small_step(origin)
         self._log_c = max(0, self._negligible - scale - 5)
         z = np.append(v * math.exp(scale + self._log_c), 0)
-        for j, log_u in zip((0, 2), self.field.log_first_steps):
+        for j, log_u in zip((0, 2), self._chain.log_first_steps):
             z[j] = log_u + self._log_c + (math.log(math.expm1(z[j]) / z[j]) if z[j] else 0)
         self._size = np.full(len(z), 1e-290)
         self._size[[0, 2, -1]] = 1
@@ -114,9 +123,9 @@ class Arc:
     def _small_step(self, logits: Vector) -> Step:
         step = v, scale, _ = self.field.step(logits)
         if scale + math.log(np.abs(v).max()) > math.log(LARGEST_STEP):
-            raise InputError(
+            raise StepTooLarge(
                 f"a step moves θ by more than {LARGEST_STEP}, too far for the flow;"
-                " lower η, or iterate directly"
+                " lower η, or use --method steps"
             )
         return step
 
@@ -147,7 +156,10 @@ class Arc:
         """The events that hold at t = 0, then each step's end and each later event, in order."""
         origin = np.zeros(self.field.size)
         yield Mark(origin, origin, -math.inf, self._collect(origin))
-        z, log_elapsed = self._depart(), float
+        if not self.watch.awaited:
+            return
+        z = self._depart()
+        log_elapsed: Callable[[float], float] = float
         while self.watch.awaited:
             for z, due in self._leg(z):  # noqa: B020
                 events = self._collect(self.logits(z), due=True) if due else ()
@@ -170,6 +182,8 @@ class Arc:
             if self._margin(z) >= 0:
                 yield self._event(solver), True
                 return
+            if self._latest_scale > math.log(LARGEST_STEP):
+                self._small_step(self.logits(z))
             yield z, False
             solver.atol = self._allowance(z)
             if (far := self._leap(z, solver.f, solver.atol)) is not z:

@@ -7,79 +7,41 @@ step adds
     Δu = k [(2π₀ + π₂) π₁ G₁ + (π₀ − π₁) π₂ G₂],
     Δw = k [−tanh(w/2) (π₀ + π₂) π₁ G₁ + (2π₀ + π₁) π₂ G₂].
 
-G has the closed forms of ``snapshot``. Each of the four fluxes π₀π₁G₁, π₁π₂G₁, π₁π₂G₂ and π₀π₂G₂ is
+G has the closed forms of ``chain``. Each of the four fluxes π₀π₁G₁, π₁π₂G₁, π₁π₂G₂ and π₀π₂G₂ is
 the exponential of a linear form in the logits and log-normalisers, times a factor of moderate size.
 The excess X and the visitation solve a banded triangular system and its transpose.
 """
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg.blas import dtbsv
 
-from verify.arithmetic import Number, convert, floating, log
-from verify.mdp import HardMDP
-from verify.mdp.model import uniform_policy
+from verify.solvers.chain import BUFFERS, PRIMARY, Chain, Vector
 
-Vector = NDArray[np.float64]
 Step = tuple[Vector, float, float]
 """(v, c, speed): the step is v·exp(c), and the fluxes' magnitudes sum to about speed·exp(c)."""
-
-BUFFERS = slice(0, 4, 2)
-PRIMARY = slice(4, None, 2)
-
-
-def position(row: int) -> int:
-    """Where a row of the hard MDP lies in the chain."""
-    return 2 * abs(row) - 1 - (row > 0)
-
-
-def _log(x: Fraction) -> float:
-    return math.log(x.numerator) - math.log(x.denominator)
-
-
-def _log_first_steps(M: HardMDP, eta: Fraction) -> list[float]:
-    M = convert(M, floating())
-    d = M.evaluate(uniform_policy(M)).d
-    return [float(log(d[s] * eta * M.gamma ** (2 * s) / (1 - M.gamma))) for s in (1, 2)]
-
-
-def baselines(M: HardMDP) -> Sequence[Number]:
-    """V − X along the chain: τ_s and γτ_s in turn."""
-    return [x for s in range(1, M.H + 1) for x in (M.tau[s], M.gamma * M.tau[s])]
 
 
 class Field:
     """The step at given logits, as a direction and the logarithm of its scale."""
 
-    def __init__(self, M: HardMDP, eta: Fraction) -> None:
-        self.rows = n = 2 * M.H
-        self.size = size = n + M.H - 2
-        gamma, primary = float(M.gamma), np.arange(4, n, 2)
-        self._rewards(convert(M, floating()))
-
-        # Visitation, in units of what a state has from itself and its boosters.
-        unit = 1 + M.gamma * M.m
-        inflow = [copies + M.gamma * M.m for copies in (M.n1, M.n2)]
-        self._inflow = np.ones(n)
-        self._inflow[BUFFERS] = [float(x / unit) for x in inflow]
-        log_k = np.full(n, _log(eta * unit / M.N))
-        log_k[BUFFERS] = [_log(eta * x / (M.N * c)) for x, c in zip(inflow, (M.n1, M.n2))]
-        # At θ = 0 a buffer's step is Δu = η d γ^(2s)/(1 − γ), which may underflow.
-        self.log_first_steps = _log_first_steps(M, eta)
+    def __init__(self, chain: Chain) -> None:
+        self.rows = n = chain.rows
+        primary = np.arange(4, n, 2)
+        self.size = size = n + len(primary)
+        self._base, self._gain, self._inflow = chain.base, chain.gain, chain.inflow
 
         # Linear forms in (logits, log-normalisers, the two lifts, 1).
         self._inputs = np.ones(size + n + 3)
         basis = np.eye(size + n + 3)
         log_pi0, one = -basis[size : size + n], basis[-1]
         log_pi1, log_pi2 = basis[:n] + log_pi0, basis[n:size] + log_pi0[primary]
-        k = np.outer(log_k, one)
+        k = np.outer(chain.log_rate, one)
         k[BUFFERS] += basis[-3:-1]
         with_a2 = k[primary] + log_pi2
-        with_G2 = with_a2 + log_pi1[primary - 3] + _log(M.gamma**2 * M.p) * one
+        with_G2 = with_a2 + log_pi1[primary - 3] + math.log(chain.gamma**2 * chain.p) * one
         fluxes = [k + log_pi0 + log_pi1, with_a2 + log_pi1[primary]]
         fluxes += [with_G2 + log_pi1[primary], with_G2 + log_pi0[primary]]
         self._forms = np.vstack([log_pi1, log_pi2, *fluxes])
@@ -87,14 +49,12 @@ class Field:
         # Each flux's row, and its factor as an affine function of one entry of X.
         self._owner = owner = np.concatenate([np.arange(n), primary, primary, primary])
         self._source = np.concatenate([owner[:size] - 1, primary - 4, primary - 4])
-        self._link = np.full(n, -gamma)
-        self._link[BUFFERS] = 0
-        self._slope = np.concatenate([-self._link[owner[:size]], np.ones(2 * len(primary))])
+        self._slope = np.concatenate([chain.link[owner[:size]], np.ones(2 * len(primary))])
         self._offset = np.concatenate([self._gain[owner[:size]], np.zeros(2 * len(primary))])
         self._offset[BUFFERS] /= self._inflow[BUFFERS]
         # |factor| has a corner at zero, which would hide from the integrator's error control.
-        self._rounding = float(1 - M.gamma) / 50 / self._inflow[owner]
-        self._far_link = -float(M.gamma * M.p)
+        self._rounding = (1 - chain.gamma) / 50 / self._inflow[owner]
+        self._link, self._far_link = -chain.link, -chain.gamma * chain.p
         self._band = np.zeros((4, n), order="F")
 
         # Δu, the part of Δw without tanh, and the part with it.
@@ -102,16 +62,6 @@ class Field:
         du = 2 * f01
         du[primary] += f12 - g12 + g02
         self._sums = np.vstack([du, g12 + 2 * g02, f01[primary] + f12])
-
-    def _rewards(self, M: HardMDP) -> None:
-        """X = base + π₁ (gain + γ X one row down) + γ p π₂ X three rows down."""
-        self._base, self._gain = np.zeros(self.rows), np.zeros(self.rows)
-        for s in range(1, M.H + 1):
-            if s <= 2:
-                Q0, Q1 = -(M.gamma ** (2 * s)), M.gamma ** (2 * s)
-            else:
-                Q0, Q1 = M.r[s] + M.gamma**2 * M.p * M.tau[s - 2], M.gamma**2 * M.tau[s - 1]
-            self._base[position(s)], self._gain[position(s)] = Q0 - M.tau[s], Q1 - Q0
 
     def _exponents(self, logits: Vector) -> Vector:
         n, size, inputs = self.rows, self.size, self._inputs

@@ -17,15 +17,18 @@ from verify.arithmetic.real import wrap
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import bar
 from verify.solvers.arc import Arc, Mark
-from verify.solvers.events import START
-from verify.solvers.field import Vector, position
+from verify.solvers.chain import Vector, position
+from verify.solvers.events import START, Event, named_events
 from verify.solvers.trajectory import Point, Trajectory
 
 TOLERANCE = 4e-10
 LARGEST_ERROR = 0.1
 """The flow refuses a run whose estimated relative error is larger."""
 
-_LOOSER, _BIAS, _SAFETY, _FLOOR = 8, 2, 1, 125
+_LOOSER, _BIAS = 8, 2
+_FLOOR, _ROUNDING = 125, 1e-13
+"""The passes may agree by chance, so no error is put below this many tolerances, plus this much
+over 1 − γ, the distance between neighbouring levels."""
 _FIRST_SAMPLE = math.log(100)
 """Before this log t, a step is too large a share of θ for an estimate to say much."""
 _STRIDE, _SHIFT = 25, 0.15
@@ -35,11 +38,15 @@ _STRIDE, _SHIFT = 25, 0.15
 def follow(
     M: HardMDP,
     eta: Fraction,
+    events: Sequence[Event] = (),
     tolerance: float = TOLERANCE,
     report: Callable[[int], None] = lambda events: None,
 ) -> Trajectory:
-    """The run from θ = 0. ``report`` hears how many events the two passes have met so far."""
-    met = 0
+    """The run from θ = 0 through ``events``, or else through all that the paper names.
+
+    ``report`` hears how many events the two passes have met so far.
+    """
+    events, met = events or named_events(M.H), 0
 
     def traced(arc: Arc) -> Iterator[Mark]:
         nonlocal met
@@ -47,12 +54,13 @@ def follow(
             report(met := met + len(mark.events))
             yield mark
 
-    arc = Arc(M, eta, tolerance)
+    arc = Arc(M, eta, events, tolerance)
     marks = list(traced(arc))
-    stops = [marks[0], *(mark for mark in marks[1:] if mark.events)]
-    check = [mark for mark in traced(Arc(M, eta, _LOOSER * tolerance, _BIAS)) if mark.events]
-    drifts, errors = _errors(stops, check, _FLOOR * tolerance)
-    if drifts[-1] > LARGEST_ERROR:
+    stops = _stops(marks)
+    check = _stops(list(traced(Arc(M, eta, events, _LOOSER * tolerance, _BIAS))))
+    floor = _FLOOR * tolerance + _ROUNDING / float(1 - M.gamma)
+    drifts, errors = _errors(stops, check, floor)
+    if max(drifts, default=0) > LARGEST_ERROR:
         raise InputError(f"the flow's error would pass {LARGEST_ERROR:.0%}; lower H, N or η")
 
     def points() -> Iterator[Point]:
@@ -70,9 +78,14 @@ def follow(
     return Trajectory(convert(M, Real), R(eta), ranks, legs, points)
 
 
+def _stops(marks: Sequence[Mark]) -> list[Mark]:
+    """The start, and each mark at which events come."""
+    return [marks[0], *(mark for mark in marks[1:] if mark.events)]
+
+
 def _thinned(arc: Arc, marks: Sequence[Mark]) -> Iterator[Mark]:
     """The events, and enough other marks to show each change of the policy."""
-    skipped, last = 0, 0.5
+    skipped, last = 0, np.full(arc.field.size, 0.5)
     for mark in marks:
         odds = np.tanh(arc.logits(mark.z) / 2) / 2 + 0.5
         skipped += 1
@@ -87,17 +100,16 @@ def _errors(
 ) -> tuple[list[float], list[float]]:
     """For each leg, the error of the logits up to its end, and the relative error of its time."""
     place = {event: k for k, mark in enumerate(check) for event in mark.events}
-    drifts, errors, drift = [], [], floor
-    last = 0 if check[0].log_elapsed == -math.inf else -1
+    drifts, errors, drift, last = [], [], floor, 0
     for stop in stops[1:]:
         now = place.get(stop.events[0], last)
-        if stop.events[0] in place:
-            drift = max(drift, _SAFETY * (np.abs(stop.z - check[now].z) / stop.size).max())
+        if now != last:
+            drift = max(drift, (np.abs(stop.z - check[now].z) / stop.size).max())
         spans = [mark.log_elapsed for mark in check[min(last, now) + 1 : max(last, now) + 1]]
         ratio = np.logaddexp.reduce([-math.inf, *spans]) - max(stop.log_elapsed, -1e300)
         moved = abs(math.copysign(math.exp(min(ratio, 50)), now - last) - 1)
         drifts.append(drift)
-        errors.append(max(drift, _SAFETY * moved))
+        errors.append(max(drift, moved))
         last = now
     return drifts, errors
 

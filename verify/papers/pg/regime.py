@@ -1,13 +1,15 @@
 """Assumption (28) on the hard MDP ``M`` and the step size ``eta``, and instances that meet it."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, rational
+from verify.arithmetic import InputError, R, Real, convert, rational
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Hypotheses, Instance
+from verify.claims.judging import call, statements
 from verify.mdp import HardMDP
 
 B1 = Fraction(1, 79776)
@@ -15,6 +17,7 @@ B1 = Fraction(1, 79776)
 C_P = Fraction(1, 2016)
 """The bound on c_p."""
 NEARLY = Fraction(999, 1000)
+USUAL_DEPTH, USUAL_C_P = 20, NEARLY * C_P
 
 
 def assumption(c_h: str = "0.19", c_p: str = "1/2016", *, strict_c_h: bool = True) -> Hypotheses:
@@ -65,6 +68,47 @@ def instance(
     n1, n2 = max(1, math.floor(rational(b1) * m)), math.floor(rational(b2) * m)
     M = HardMDP(g, H, N, m, n1, n2, rational(c_p) * C_P)
     return {"M": M, "eta": rational(eta) * (1 - g) ** 2 / 5}
+
+
+def unmet(M: HardMDP, eta: Fraction) -> list[str]:
+    """The parts of (28) that fail."""
+    symbols = convert({"M": M, "eta": eta}, Real)
+    parts = {name: statements(call(part, symbols)) for name, part in ASSUMPTION_28.items()}
+    return [name for name, part in parts.items() if not all(x[1] for x in part)]  # type: ignore[index]
+
+
+def completed(
+    gamma: Fraction,
+    N: int,
+    H: int | None = None,
+    m: int | None = None,
+    buffers: Sequence[int] | None = None,
+    c_p: Fraction | None = None,
+    eta: Fraction | None = None,
+) -> tuple[HardMDP, Fraction]:
+    """The MDP and step size, with what is not given chosen to meet (28) as far as it can be met."""
+    if not 0 < gamma < 1:
+        raise InputError("γ must lie strictly between 0 and 1; (28) asks for 0.96 < γ")
+    if H is None:
+        room = (N + 1 - sum(buffers or (1, 8 * (m or 1)))) // (2 + 2 * (m or 1))
+        H = max(3, min(math.ceil(Fraction(19, 100) / (1 - gamma)) - 1, USUAL_DEPTH, room))
+    spare = N - (2 * H - 1) - sum(buffers or ())
+    if m is None:
+        most = math.ceil((1 - gamma) * N) - 1
+        m = min(most, max(math.floor(NEARLY * (1 - gamma) * N), B1.denominator))
+        m = min(m, buffers[1] // 8) if buffers else m
+        m = max(1, min(m, spare // (2 * H) if buffers else (spare - 1) // (2 * H + 8 + B1)))
+    if buffers is None:
+        n1 = max(1, math.floor(B1 * m))
+        buffers = n1, max(1, min(8 * m, spare - 2 * H * m - n1))
+    M = HardMDP(gamma, H, N, m, buffers[0], buffers[1], USUAL_C_P if c_p is None else c_p)
+    if M.least_N > N:
+        need = M.least_N if M.least_N < 10**15 else R(M.least_N).text(6)
+        raise InputError(
+            f"these sizes need {need} states; raise --states, or lower --depth, --boosters or"
+            " --buffers"
+        )
+    return M, NEARLY * (1 - gamma) ** 2 / 5 if eta is None else eta
 
 
 @st.composite

@@ -66,7 +66,7 @@ SAMPLED = (
 
 _least = instance("0.96000001", 3, 1_994_401)
 FIXED: dict[str, Instance] = {
-    "least": _least | {"M": replace(_least["M"], m=79_776, n1=1, n2=638_208)},
+    "least": {**_least, "M": replace(_least["M"], m=79_776, n1=1, n2=638_208)},
     "small": instance("0.98", 9, 10**10, b2=15),
     "small, shallow": instance("0.999", 4, 10**9, c_m="1/10", c_p="1/100"),
     "onset": instance("0.995", 9, 10**20, b2=15),

@@ -1,0 +1,144 @@
+"""``verify crossings``."""
+
+import argparse
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from verify.arithmetic import DIGITS, R, Real, precision
+from verify.claims.results import FORMAT
+from verify.cli import terminal
+from verify.mdp import HardMDP
+from verify.papers.pg.regime import completed, unmet
+from verify.plots import plot_path, save
+from verify.report.options import integer, number
+from verify.solvers.events import CONVERGED, crossing, handover
+
+if TYPE_CHECKING:
+    from verify.solvers.crossings import Crossings
+
+_WHOLE = 10**15
+"""A number below this is printed in full."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add, size = parser.add_argument, integer(1)
+    parser.epilog = "What is not given is chosen to meet the paper's assumption (28)."
+    add("--gamma", type=number, required=True, metavar="G", help="the discount, in (0, 1)")
+    add("--states", type=size, required=True, metavar="N", help="|S|; 1e100 is exact")
+    add("--depth", type=integer(3), metavar="H", help="the length of the chain")
+    add("--boosters", type=size, metavar="M", help="the size of each booster set")
+    add("--buffers", type=size, nargs=2, metavar=("N1", "N2"), help="the sizes of S₁ and S₂")
+    add("--cp", type=number, metavar="C", help="c_p, where p = c_p(1 − γ)")
+    add("--eta", type=number, metavar="E", help="the step size")
+    add(
+        "--method",
+        choices=("auto", "steps", "flow"),
+        default="auto",
+        help="iterate directly, or follow the flow; auto iterates when that is quick",
+    )
+    add("--plot", type=plot_path, metavar="FILE", help="draw log t against s")
+
+
+def run(args: argparse.Namespace) -> int:
+    from verify.solvers.crossings import crossings
+
+    M, eta = completed(
+        args.gamma, args.states, args.depth, args.boosters, args.buffers, args.cp, args.eta
+    )
+    with precision(DIGITS):
+        found = crossings(M, eta, args.method, terminal.progress)
+        levels = range(1, M.H + 1)
+        primary = {s: found.times.get(crossing(s)) for s in levels}
+        adjoint = {s: found.times.get(handover(s + 1)) for s in levels}
+        if args.json:
+            terminal.print_json(_document(M, eta, found, primary, adjoint))
+        else:
+            print("\n".join([*_heading(M, eta), "", *_table(found, primary, adjoint)]))
+        if args.plot:
+            from verify.plots.crossings import crossing_times
+
+            reached = [{s: t for s, t in x.items() if t is not None} for x in (primary, adjoint)]
+            title = f"Softmax PG, γ = {_short(M.gamma)}, |S| = {_short(M.N)}"
+            save(crossing_times(reached[0], reached[1], title), args.plot)
+    return 0
+
+
+def _short(x: Fraction | int) -> str:
+    if x.denominator == 1 and x < _WHOLE:
+        return f"{int(x):,}"
+    mantissa, mark, exponent = R(x).ball.str(12, radius=False).partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent
+
+
+def _time(t: Real | None, digits: int) -> str | None:
+    if t is None:
+        return None
+    middle = t.ball.mid()
+    return str(round(t.fraction())) if middle < _WHOLE else middle.str(digits, radius=False)
+
+
+def _heading(M: HardMDP, eta: Fraction) -> list[str]:
+    failed = unmet(M, eta)
+    return [
+        f"γ = {_short(M.gamma)}, |S| = {_short(M.N)}, H = {M.H}, η = {_short(eta)},"
+        f" c_p = {_short(M.c_p)}",
+        f"booster sets of {_short(M.m)}, buffers of {_short(M.n1)} and {_short(M.n2)}",
+        f"Outside assumption (28), which needs {'; '.join(failed)}."
+        if failed
+        else "Assumption (28) holds.",
+    ]
+
+
+def _table(
+    found: "Crossings", primary: Mapping[int, Real | None], adjoint: Mapping[int, Real | None]
+) -> list[str]:
+    error = found.relative_error
+    digits = max(k for k in range(2, 11) if k == 2 or error * 10**k <= 1)
+    rows = [("s", "t_s(τ_s)", "adjoint, to τ_{s+1}")]
+    for s in primary:
+        first, second = (_time(times[s], digits) or "never" for times in (primary, adjoint))
+        rows.append((str(s), first, second))
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    lines = ["   ".join(cell.rjust(width) for cell, width in zip(row, widths)) for row in rows]
+    lines += ["", f"‖V* − V‖∞ ≤ 0.15 from step {_time(found.times[CONVERGED], digits)}."]
+    if None in (*primary.values(), *adjoint.values()):
+        lines.append("“never”: the threshold is not below the optimal value.")
+    if found.method == "steps":
+        return [*lines, "By direct iteration."]
+    return [*lines, f"By the flow, with an estimated relative error of {error:.1e}."]
+
+
+def _document(
+    M: HardMDP,
+    eta: Fraction,
+    found: "Crossings",
+    primary: Mapping[int, Real | None],
+    adjoint: Mapping[int, Real | None],
+) -> dict[str, Any]:
+    failed = unmet(M, eta)
+    return {
+        "format": FORMAT,
+        "method": found.method,
+        "parameters": {
+            "gamma": _exact(M.gamma),
+            "states": str(M.N),
+            "depth": M.H,
+            "boosters": str(M.m),
+            "buffers": [str(M.n1), str(M.n2)],
+            "cp": _exact(M.c_p),
+            "eta": _exact(eta),
+        },
+        "meets_28": not failed,
+        "unmet": failed,
+        "crossings": {str(s): _time(t, 12) for s, t in primary.items()},
+        "adjoint": {str(s): _time(t, 12) for s, t in adjoint.items()},
+        "converged": _time(found.times[CONVERGED], 12),
+        "relative_error": found.relative_error,
+    }
+
+
+def _exact(x: Fraction) -> str:
+    """A decimal where there is a short one, and otherwise a fraction."""
+    text = repr(float(x))
+    return text if Fraction(text) == x else str(x)
