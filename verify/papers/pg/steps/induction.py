@@ -52,15 +52,24 @@ def eq45(M: HardMDP, eta: Real, factor: int = 1) -> Conclusions:
     "pg.eq43.step2",
     step_of="pg.eq43",
     title="One turn of the induction",
-    lead="(38c) takes (43) from the exponent $q$ to $3q/2$.",
-    over=_CONSTANTS | {"q": reals(ge=1)},
+    lead="The first line says that (38c) multiplies $T^{3/2}$ by $\\sqrt{B/L}$, where"
+    " $L = C_1|\\mathcal S|/\\eta$ and $B$ is the base of (43). By the second, that takes the"
+    " exponent $q$ to $3q/2$.",
+    over=_CONSTANTS | {"L": reals(gt=0), "B": reals(gt=0), "q": reals(ge=1)},
     cost=4,
 )
-def turn(gamma: Real, c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, q: Real) -> Conclusions:
-    h = (1 - gamma) ** 2
-    base = R("1e-20") * c_p**2 * c_m * C_1 * h**2 * N
-    before, after = C_1 * N / eta * base ** (q - 1), C_1 * N / eta * base ** (3 * q / 2 - 1)
-    yield equal(R("1e-10") * c_p * sqrt(c_m * eta) * h * before ** R(3, 2) / after, 1)
+def turn(
+    gamma: Real, c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, L: Real, B: Real, q: Real
+) -> Conclusions:
+    factor = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 / 10**10
+    yield (
+        "the base",
+        equal(factor**2 * C_1 * N / eta, c_p**2 * c_m * C_1 * (1 - gamma) ** 4 * N / 10**20),
+    )
+    yield (
+        "the exponent",
+        equal(sqrt(B / L) * (L * B ** (q - 1)) ** R(3, 2) / B ** (3 * q / 2 - 1), L),
+    )
 
 
 @claim(

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from verify.arithmetic import R, Real, sqrt
 from verify.claims import Conclusions, Erratum
-from verify.claims.proving import step
+from verify.claims.proving import sharp_constant, step
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, assumption28, p, tau, tightened
 
 _SHORT = {"gamma": Fraction(97, 100), "s": 6}
@@ -94,9 +94,16 @@ def disadvantage(gamma: Real, s: Real, c_p: Real) -> Conclusions:
         "The margin shrinks as s(1−γ) grows, and is below 1/8 for most depths that (28) allows.",
         _survives(17),
     ),
+    figures=lambda: {"the largest c_h for which it holds": _sharp_depth()},
 )
 def eq160(gamma: Real, s: Real) -> Conclusions:
     yield "(160)", gamma * (gamma ** (2 * s) - R(1, 4) - tau(gamma, s)) >= R(1, 8)
+
+
+def _sharp_depth() -> Real:
+    return sharp_constant(
+        lambda c_h: eq160.varied(over=assumption28(c_h=c_h, least_s=1)), "0.05", "0.19", digits=3
+    )
 
 
 @step(
