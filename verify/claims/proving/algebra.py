@@ -218,7 +218,7 @@ class Form:
                 raise Unwieldy("a root or a logarithm of a negative number")
             return [(Atom.of("sum", self), 1)]
         for n, sign in (c.p, 1), (c.q, -1):
-            primes = n.factor() if n.bit_length() < 64 else [(n, 1)]
+            primes = n.factor() if n.bit_length() < 64 else n.factor_smooth(10, 0)
             powers += [(Atom.of("sum", constant(prime)), sign * k) for prime, k in primes]
         return powers
 

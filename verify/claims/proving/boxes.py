@@ -138,7 +138,9 @@ def _cut(span: Interval) -> fmpq:
     if span.low is None:
         return -_cut(span.scaled(-ONE))
     if span.high is None:
-        return span.low * min(span.low + 1, fmpq(10**6))
+        return span.low * min(span.low + 1, fmpq(10**30))
+    if span.low == 0 and span.open_low and span.high < fmpq(1, 1000):
+        return span.high * max(span.high, fmpq(1, 10**30))
     if span.low > 0 and span.high > 100 * span.low:
         return span.low * (span.high / span.low).floor().isqrt()
     quarter = (span.high - span.low) / 4

@@ -5,11 +5,12 @@ from the goal, or by making its boundary a face of a new box.
 """
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
-from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant, term, value
+from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant, exp, log, term, value
 from verify.claims.proving.boxes import Box, Sign
-from verify.claims.proving.intervals import ONE, Interval
-from verify.claims.proving.rewriting import collected
+from verify.claims.proving.intervals import ONE, simplest
+from verify.claims.proving.rewriting import collected, in_logarithms
 from verify.claims.proving.signs import BOXES, LEAST, SOME, Signs
 
 _DEPTH = 4
@@ -38,7 +39,16 @@ class Conditions(Signs):
         bounds = [(fact, *bound) for fact in facts for bound in self._bounds(fact, box)]
         for fact, v, sign, root in bounds:
             if root.rational is not None:
-                return self._tightened(goal, facts, box, depth, fact, v, sign, root)
+                others = [other for other in facts if other is not fact]
+                return self._tightened(goal, others, box, depth, v, sign, root, fact.strict)
+        # Any other bound on one variable gives a rational one just outside it; its fact stays.
+        shadows = (shadow for fact in facts for shadow in self._shadows(fact, box))
+        for v, sign, root in (bound for shadow in shadows for bound in self._bounds(shadow, box)):
+            least, span = box.enclose(sign * root).low, box.spans[v].scaled(sign * ONE)
+            if least is not None:
+                end = simplest(least - abs(least) / 10**4, least)
+                if span.low is None or end > span.low + abs(span.low) / 1000:
+                    return self._tightened(goal, facts, box, depth, v, sign, constant(sign * end))
         if not facts:
             return self._unconditionally(goal, box, depth)
 
@@ -48,6 +58,11 @@ class Conditions(Signs):
             if all(value(fact.form, point.values) > 0 for fact in facts):
                 self.suspects.append((box, point))
                 return False
+        logs = in_logarithms(goal) if depth > 0 else None
+        if logs and all(self.holds(part, box, SOME) for part in logs[:2]):
+            with self.allowance(BOXES // 10):
+                if self.follows(logs[2], facts, box, depth - 1):
+                    return True
         if not failing:
             with self.allowance(BOXES // 20):
                 if self.holds(goal, box):
@@ -93,6 +108,15 @@ class Conditions(Signs):
                 continue
         return False
 
+    def _shadows(self, fact: Sign, box: Box) -> Iterator[Sign]:
+        """Facts in one variable: a monotone form that is positive is so on its highest face."""
+        if len(fact.form.variables) == 1:
+            yield fact
+        elif len(fact.form.variables) <= 3 and self.continuous(fact.form, box, SOME):
+            for v in sorted(fact.form.variables):
+                if least := self.least_face(-fact.form, box, v, LEAST):
+                    yield from self._shadows(Sign(-least[0]), box)
+
     def _bounds(self, fact: Sign, box: Box) -> Iterator[tuple[Atom, int, Form]]:
         """Each (v, ±1, root) for which the fact says that ±(v − root) is positive."""
         c, monomial, factors = fact.form.factors
@@ -102,9 +126,29 @@ class Conditions(Signs):
             for factor, k in factors:
                 form *= factor**k
         for v in sorted(form.variables, reverse=True):
-            a, b = collected(form, (v, 1))
-            if v not in a.variables | b.variables and (sign := self.direction(a, box, SOME, True)):
-                yield v, sign, -b * a**-1
+            if solved := self._solved(form, v, box):
+                yield v, *solved
+
+    def _solved(self, form: Form, v: Atom, box: Box) -> tuple[int, Form] | None:
+        """(±1, root) such that the form has the sign of ±(v − root), if v occurs only once."""
+        powers = [power for power in form.powers if v in power[0].variables]
+        if len(powers) != 1:
+            return None
+        (atom, e), (a, b) = powers[0], collected(form, powers[0])
+        if atom.kind == "L" or not (sign := self.direction(a, box, SOME, strict=True)):
+            return None
+        root = -b * a**-1
+        if atom.kind == "exp" or e != 1:
+            if not all(self.holds(Sign(x, True), box, SOME) for x in (root, atom.base)):
+                return None
+            sign *= 1 if e > 0 else -1
+            root = (
+                log(root) * (1 / Fraction(e)) if atom.kind == "exp" else root ** (1 / Fraction(e))
+            )
+        if atom.kind == "variable":
+            return sign, root
+        root = exp(root) if atom.kind == "log" else root
+        return self._solved(sign * (atom.argument - root), v, box)
 
     def _tightened(
         self,
@@ -112,22 +156,21 @@ class Conditions(Signs):
         facts: Sequence[Sign],
         box: Box,
         depth: int,
-        fact: Sign,
         v: Atom,
         sign: int,
         root: Form,
+        strict: bool = False,
     ) -> bool:
-        """Use up a fact that bounds one variable by a number."""
+        """The goal where ±(v − root) is positive, for a rational root."""
         span, end = box.spans[v].scaled(sign * ONE), sign * root.terms.get((), 0 * ONE)
-        if span.low is None or end > span.low or (end == span.low and fact.strict):
-            span = span._replace(low=end, open_low=fact.strict)
-        others = [other for other in facts if other is not fact]
+        if span.low is None or end > span.low or (end == span.low and strict):
+            span = span._replace(low=end, open_low=strict)
         if span.high is None or span.low < span.high:
-            return self._follows(goal, others, box.having(v, span.scaled(sign * ONE)), depth)
+            return self._follows(goal, facts, box.having(v, span.scaled(sign * ONE)), depth)
         if span.low > span.high or span.open_low or span.open_high:
             return True
         only = constant(sign * span.low)
-        goal, *others = (Sign(f.replaced(v, only), strict) for f, strict in (goal, *others))
+        goal, *others = (Sign(f.replaced(v, only), strict) for f, strict in (goal, *facts))
         return self._follows(goal, others, box.replacing(v, only), depth)
 
     def _remainders(
@@ -158,7 +201,7 @@ def _straightened(
 ) -> Iterator[tuple[Sign, list[Sign], Box]]:
     """The goal with a variable made to run from the boundary of a fact to the end of its range."""
     for fact, v, sign, root in bounds:
-        span: Interval = box.spans[v].scaled(sign * ONE)
+        span = box.spans[v].scaled(sign * ONE)
         far = None if span.high is None else constant(span.high)
         wider, x = box.between(sign * root, far, fact.strict, span.open_high)
         kept = [other for other in facts if other is not fact]

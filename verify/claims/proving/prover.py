@@ -63,15 +63,15 @@ class _Attempt:
 
     def run(self) -> Proof | None:
         """None if every case is proved, and otherwise the failure."""
-        cases: list[tuple[tuple[bool, ...], Limits]] = [((), {})]
+        cases: list[tuple[dict[str, bool], Limits]] = [({}, {})]
         for _ in range(_CASES):
             choices, limits = cases.pop()
             case = Translation(self.search, choices)
             self.search.suspects.clear()
             try:
                 why = self._unproved(case, limits)
-            except Fork:
-                cases += [((*choices, choice), limits) for choice in (False, True)]
+            except Fork as fork:
+                cases += [(choices | {fork.args[0]: choice}, limits) for choice in (False, True)]
                 continue
             if why:
                 places = list(self._places(case))
@@ -81,7 +81,7 @@ class _Attempt:
                 if self.search.exhausted or not (parts := self._parts(places, limits)):
                     return Proof(False, why)
                 # Other bounds may settle other distinctions, so each part takes all of them anew.
-                cases += [((), part) for part in parts]
+                cases += [({}, part) for part in parts]
                 cases = [c for c in cases if c[1] is not limits]
             if not cases:
                 return None

@@ -33,11 +33,22 @@ def rewritings(goal: Sign) -> Iterator[list[Sign]]:
             and any(x.kind == "exp" for x, _ in atom.argument.powers)
         ):
             yield [Sign(a * (atom.argument - exp(b * (-1 / a.rational))), strict)]
-    if len(form.terms) == 2 and any(x.kind == "exp" and x.variables for x, _ in form.powers):
-        lesser, greater = (Form({m: c}) for m, c in sorted(form.terms.items(), key=lambda t: t[1]))
-        if min(form.terms.values()) < 0 < max(form.terms.values()):
-            logs = log(greater) - log(-lesser)
-            yield [Sign(greater, True), Sign(-lesser, True), Sign(logs, strict)]
+        # A quadratic whose discriminant is negative keeps the sign of its leading coefficient.
+        if e > 0 and (atom, 2 * e) in b.powers:
+            leading, rest = collected(b, (atom, 2 * e))
+            yield [Sign(leading, True), Sign(4 * leading * rest - a * a, strict)]
+
+
+def in_logarithms(goal: Sign) -> tuple[Sign, Sign, Sign] | None:
+    """For a ≥ b between two products with an exponential: a > 0, b > 0 and log a ≥ log b."""
+    form = goal.form
+    if len(form.terms) != 2 or not any(x.kind == "exp" and x.variables for x, _ in form.powers):
+        return None
+    (m, c), (n, d) = sorted(form.terms.items(), key=lambda item: item[1])
+    if not c < 0 < d:
+        return None
+    lesser, greater = Form({m: -c}), Form({n: d})
+    return Sign(greater, True), Sign(lesser, True), Sign(log(greater) - log(lesser), goal.strict)
 
 
 def without_vanishing_logs(form: Form, v: Atom, end: fmpq) -> tuple[Form, list[Form]]:

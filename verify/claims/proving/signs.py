@@ -13,7 +13,7 @@ from flint import fmpq
 from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant, value
 from verify.claims.proving.boxes import Box, Point, Sign
 from verify.claims.proving.intervals import ONE, ZERO, Interval
-from verify.claims.proving.rewriting import rewritings, without_vanishing_logs
+from verify.claims.proving.rewriting import in_logarithms, rewritings, without_vanishing_logs
 
 BOXES = 3000
 """How many pairs of a form and a box the proof of one conclusion may examine."""
@@ -118,7 +118,12 @@ class Signs:
             return self._fails(box, points[0], effort)
 
         c, monomial, factors = form.factors
-        if len(monomial) == 1 and not factors and monomial[0][1] == 1:
+        if (
+            len(monomial) == 1
+            and not factors
+            and monomial[0][1] == 1
+            and not monomial[0][0].positive
+        ):
             atom = monomial[0][0]
             if atom.kind == "log":
                 return self.holds(Sign(c * (atom.argument - 1), strict), box, effort)
@@ -133,6 +138,9 @@ class Signs:
                 return found
             return effort.splits and self._by_splitting(goal, box, effort)
 
+        logs = in_logarithms(goal) if effort.depth else None
+        if logs and all(self.holds(part, box, effort.less) for part in logs):
+            return True
         if _by_mean_value(goal, box) and all(self._smooth(form, box, v) for v in form.variables):
             return True
         if (found := self._by_monotony(goal, box, effort)) is not None:
@@ -198,6 +206,14 @@ class Signs:
                 if not (strict and is_open and not eased):
                     return False
         return None
+
+    def least_face(self, form: Form, box: Box, v: Atom, effort: Effort) -> tuple[Form, Box] | None:
+        """The face across v on which a continuous form is least, if it is monotone in v."""
+        sign = self.direction(form.derivative(v), box.opened(v), effort)
+        end = box.spans[v].low if sign > 0 else box.spans[v].high
+        if not sign or end is None or not self._smooth(form, box, v):
+            return None
+        return self._face(form, box, v, end)
 
     def _face(self, form: Form, box: Box, v: Atom, end: fmpq) -> tuple[Form, Box] | None:
         """The limit of the form as v tends to an end of its range, if it is known."""

@@ -22,7 +22,7 @@ Limits: TypeAlias = Mapping[tuple[str, int], int]
 
 
 class Fork(Exception):
-    """The translation met a case distinction that it was not told how to take."""
+    """The translation met a case distinction, its argument, that it was not told how to take."""
 
 
 class Undefined(Exception):
@@ -30,14 +30,14 @@ class Undefined(Exception):
 
 
 class Translation:
-    """One case of a statement: ``choices`` says which way each distinction goes, in order."""
+    """One case of a statement: ``choices`` says which way each distinction goes."""
 
-    def __init__(self, search: Conditions, choices: tuple[bool, ...]) -> None:
+    def __init__(self, search: Conditions, choices: Mapping[str, bool]) -> None:
         self.search, self.choices = search, choices
         self.box = Box()
         self.facts: list[Sign] = []
         self.symbols: dict[str, Form] = {}
-        self._taken: dict[str, bool] = {}
+        self._taken: set[str] = set()
         self._ceilings: dict[str, Form] = {}
 
     def assume(self, scalar: Scalar, limits: Limits) -> None:
@@ -87,6 +87,11 @@ class Translation:
 
     def nonzero(self, form: Form) -> bool:
         if self.search.direction(form, self.box, SOME, strict=True):
+            return True
+        c, monomial, factors = form.factors
+        known = {f.text for fact, strict in self.facts if strict for f, _ in fact.factors[2]}
+        rest = [f for f, _ in factors if f.text not in known] + [a.base for a, _ in monomial]
+        if c and all(self.search.direction(f, self.box, SOME, strict=True) for f in rest):
             return True
         if self.follows(Sign(form, True)) or self.follows(Sign(-form, True)):
             return True
@@ -165,11 +170,11 @@ class Translation:
             for answer, sign in (True, condition), (False, opposite):
                 if self.search.holds(sign, self.box, SOME):
                     return answer
-            if len(self._taken) == len(self.choices):
-                raise Fork
-            self._taken[key] = self.choices[len(self._taken)]
-            self.facts.append(condition if self._taken[key] else opposite)
-        return self._taken[key]
+            if key not in self.choices:
+                raise Fork(key)
+            self._taken.add(key)
+            self.facts.append(condition if self.choices[key] else opposite)
+        return self.choices[key]
 
     def _require(self, defined: bool, x: Formula) -> None:
         if not defined:
