@@ -9,8 +9,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, chain, dot, equal, log, maximum, norm
-from verify.claims import About, Conclusions, Erratum, Foil, claim
-from verify.claims.proving import reals, step
+from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.claims.proving import reals, step, symbolically
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import (
@@ -253,6 +253,12 @@ def eq12(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     yield (1 - M.gamma) * dot(M.mu, built.v_bar) == built.value + correction
 
 
+def _positive_symbols() -> list[Instance]:
+    import sympy
+
+    return [{name: sympy.Symbol(name, positive=True) for name in ("eta", "d", "guess")}]
+
+
 @step(
     "reps.lemma4.step3",
     step_of="reps.lemma4",
@@ -264,6 +270,7 @@ def eq12(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
         "guess": reals(gt=0, le=1, tex=r"\tilde\lambda_s"),
     },
     hypotheses={"the two differ": lambda d, guess: (d - guess) ** 2 > 0},
+    proof=symbolically(_positive_symbols, "all positive values"),
     uses=("reps.eq11", "reps.eq12"),
 )
 def step3(eta: Real, d: Real, guess: Real) -> Conclusions:
