@@ -1,13 +1,14 @@
 """Runs of Algorithm 4 on the paper's domain, and instances on which a run has something to do."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import InputError, Number, Real, convert, dot, floating, precision
-from verify.claims import Conclusions, Measured
+from verify.claims import Conclusions, Instance, Measured
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import beta, dual_radius, rho
@@ -37,6 +38,7 @@ FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken 
 DEMANDED_RUN = f"""Each run takes the least T that the statement allows. {FLOAT_RUN} An instance
     counts only if its start falls short and its run fits the budget. The T that was enough is a
     float64 measurement, on times about 20% apart."""
+EPSILON_OPTIMAL = "As in the proof, π is ε-optimal if ⟨λ^π, r⟩ ≥ ⟨λ*, r⟩ − ε, for the best λ*."
 GROUP = "reps.runs"
 """Claims that run the compiled loop share a process, and so compile it once."""
 
@@ -51,7 +53,8 @@ def accelerated_reps(
     if not F.eta > 0 or not beta(M) > 0:
         raise InputError(f"REPS needs η > 0 and q > 0, but η = {F.eta} and min q = {beta(M)}")
     number = number or floating()
-    with precision(2 * len(str(number(Fraction(1, 3)))) + 20):
+    # The radius is wanted to as many digits as the number type shows of 1/3.
+    with precision(len(str(number(Fraction(1, 3)))) + 10):
         radius = domain_radius(*convert((M, F), Real))
         radius = None if radius is None else number(radius)
     return descent(convert(M, number), convert(F, number), radius)
@@ -79,11 +82,14 @@ def induced_policy(M: MDP, F: Regulariser, v: Vector) -> Table:
     return policy(M, candidate(M, F, v))
 
 
+@dataclass(frozen=True)
 class Shortfall:
-    """How far a dual point falls short of the best value of ``score``."""
+    """How far ``score(M, F, v)`` falls short of its ``best`` value."""
 
-    def __init__(self, M: MDP, F: Regulariser, best: Real, score: Callable[..., Number]) -> None:
-        self.M, self.F, self.best, self.score = M, F, best, score
+    M: MDP
+    F: Regulariser
+    best: Real
+    score: Callable[[MDP, Regulariser, Vector], Number]
 
     def at(self, v: Vector) -> Real:
         """Certified."""
@@ -105,7 +111,14 @@ class Shortfall:
             enough = t
         yield Measured("T demanded", T)
         yield Measured("T that was enough", enough)
-        yield Measured("T demanded over T that was enough", Real(T // enough), largest=False)
+        yield Measured("T demanded over T that was enough", Real(T, enough), largest=False)
+
+
+def gap_bound(M: MDP, F: Regulariser, numerator: Real, T: int) -> Conclusions:
+    """J_D(v_t) − J_D(v*) ≤ numerator / t², at t = T and at sampled times before it."""
+    gap = dual_gap(M, F)
+    for t, v in list(run(M, F, T).items())[:0:-3]:
+        yield "", gap.at(v) <= numerator / t**2, f"T = {t}"
 
 
 def dual_gap(M: MDP, F: Regulariser) -> Shortfall:
@@ -138,17 +151,17 @@ FITS = f"the run fits the budget (T|S||A| ≤ {MAX_WORK:,})"
 """Not a hypothesis of any statement, but a limit on the instances that can be checked."""
 
 
-def rut(gamma: str = "1/2", wage: str = "1/10") -> MDP:
-    """State 0 pays a small ``wage`` to stay, and nothing to leave for state 1, which pays 1."""
-    P = [[[1, 0], [0, 1]], [[0, 1], [1, 0]]]
-    return dense(gamma, P, [[wage, 0], [1, "1/2"]], mu=["3/4", "1/4"])
+def temptation() -> MDP:
+    """State 1 pays 9/10 to stay, or 1 to fall into state 0, which pays nothing and is not left."""
+    P = [[[1, 0], [1, 0]], [[0, 1], [1, 0]]]
+    return dense("1/2", P, [[0, 0], ["9/10", 1]], mu=["1/5", "4/5"])
 
 
 @st.composite
-def ruts(draw: st.DrawFn) -> MDP:
-    """MDPs in which the best reward in state 0 is the wrong action, so that v = 0 is a bad start.
+def temptations(draw: st.DrawFn) -> MDP:
+    """MDPs in which the best reward leads to a poor state, so that v = 0 is a bad start.
 
-    γ, β and ρ are moderate, since the T that is demanded grows with each of them.
+    γ, β and ρ are moderate, since the T that is demanded grows without bound at their extremes.
     """
 
     def tenths(low: int, high: int) -> Fraction:
@@ -158,20 +171,27 @@ def ruts(draw: st.DrawFn) -> MDP:
         return [share * (k == s) + (1 - share) * (k == t) for k in range(S)]
 
     S = draw(st.sampled_from([2, 2, 3]))
-    P = [[between(0, 1, Fraction(1)), between(S - 1, 0, tenths(8, 10))]]
-    r = [[tenths(0, 2) / 2, Fraction(0)]]
+    P = [[between(0, S - 1, tenths(9, 10)), between(0, S - 1, tenths(8, 10))]]
+    r = [[tenths(0, 1), Fraction(0)]]
     for s in range(1, S):
-        P.append([between(s, s - 1, tenths(8, 10)), between(0, S - 1, tenths(0, 10))])
-        r.append([tenths(8, 10), tenths(0, 8)])
-    first = tenths(5, 8)
+        P.append([between(s, S - s, tenths(5, 10)), between(0, s, tenths(9, 10))])
+        r.append([tenths(16, 18) / 2, Fraction(1)])
+    poor = tenths(2, 3)
     weights = [[tenths(8, 10), tenths(8, 10)] for _ in range(S)]
     q = [[w / sum(flat(weights)) for w in row] for row in weights]
-    return dense(tenths(4, 7), P, r, [first, *[(1 - first) / (S - 1)] * (S - 1)], q)
+    return dense(tenths(5, 7), P, r, [poor, *[(1 - poor) / (S - 1)] * (S - 1)], q)
 
 
 def hundredths(low: int, high: int) -> st.SearchStrategy[Fraction]:
     """Tolerances from low/100 to high/100."""
     return st.integers(low, high).map(lambda k: Fraction(k, 100))
+
+
+def with_tolerance(symbol: str) -> st.SearchStrategy[Instance]:
+    """A tolerance, and an η large enough for the regularised optimum to resist a temptation."""
+    return st.fixed_dictionaries(
+        {"eta": st.integers(8, 60).map(Fraction), symbol: hundredths(8, 25)}
+    )
 
 
 def cliff() -> MDP:

@@ -7,10 +7,14 @@ from hypothesis import strategies as st
 from verify.arithmetic import Number, maximum
 from verify.arithmetic.strategies import rationals
 from verify.claims import Hypotheses, Instance
+from verify.claims.proving import reals
 from verify.mdp import MDP
 from verify.papers.reps.assumptions import POSITIVE_ETA, beta, etas, rho
 
-PARAMETERS: Hypotheses = {**POSITIVE_ETA, "1 < α ≤ 2": lambda alpha: [alpha > 1, alpha <= 2]}
+ALPHA_RANGE: Hypotheses = {"1 < α ≤ 2": lambda alpha: [alpha > 1, alpha <= 2]}
+PARAMETERS: Hypotheses = {**POSITIVE_ETA, **ALPHA_RANGE}
+ALPHA = reals(gt=1, le=2)
+"""The same range, for a scalar step."""
 
 C_TEX = r"""c = \frac{\max(\alpha - 1,\, 2\rho^{1-\alpha}) + 2}{\eta(\alpha - 1)\beta^{\alpha-1}}"""
 C_PRIME_TEX = r"c' = \frac{2}{\eta(\alpha - 1)\beta^{\alpha-1}}"
@@ -36,9 +40,12 @@ def alphas() -> st.SearchStrategy[Fraction]:
     return st.just(Fraction(2)) | st.just(Fraction(3, 2)) | rationals(1, 2, open_low=True)
 
 
-def with_alpha(instances: st.SearchStrategy[Instance]) -> st.SearchStrategy[Instance]:
+def with_alpha(
+    instances: st.SearchStrategy[Instance], values: st.SearchStrategy[Fraction] | None = None
+) -> st.SearchStrategy[Instance]:
     """The same instances, with an α."""
-    return st.builds(lambda instance, alpha: {**instance, "alpha": alpha}, instances, alphas())
+    values = alphas() if values is None else values
+    return st.builds(lambda instance, alpha: {**instance, "alpha": alpha}, instances, values)
 
 
 def parameters() -> st.SearchStrategy[Instance]:

@@ -1,0 +1,162 @@
+"""Figures for the pages on accelerated descent, and on KL and Tsallis REPS with exact gradients."""
+
+from functools import cache
+from itertools import islice
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from verify.arithmetic import Real, ceil, convert, rational
+from verify.mdp.examples import running_example
+from verify.papers.reps.accelerated import algorithm4
+from verify.papers.reps.assumptions import dual_radius
+from verify.papers.reps.convergence import (
+    COIN,
+    corollary2_steps,
+    printed_settings,
+    repaired_settings,
+)
+from verify.papers.reps.runs import accelerated_reps, dual_gap, regularised_loss, reward_loss
+from verify.papers.reps.tsallis_convergence import (
+    corollary7_steps,
+    lemma24_numerator,
+    theorem5_settings,
+)
+from verify.solvers.accelerated import Geometry, accelerated_descent
+from verify.solvers.reps import KL, Tsallis, optimum, smoothness
+
+EXAMPLE = convert(running_example(), Real)
+ETA = Real(30)
+TIMES = np.unique(np.geomspace(1, 3000, 300).astype(int))
+STYLES = ("-", "--", "-.")
+
+
+def _axes(**settings):
+    figure = Figure(figsize=(6.4, 4), layout="constrained")
+    return figure, figure.subplots(subplot_kw=settings)
+
+
+def _regularisers(eta):
+    return {
+        "KL": KL(eta),
+        "Tsallis, α = 3/2": Tsallis(eta, Real(3, 2)),
+        "Tsallis, α = 2": Tsallis(eta, Real(2)),
+    }
+
+
+@cache
+def _iterates(F, steps):
+    return [iterate.y for iterate in islice(accelerated_reps(EXAMPLE, F, float), steps + 1)]
+
+
+def _curve(shortfall, F):
+    measure, iterates = shortfall(EXAMPLE, F), _iterates(F, TIMES[-1])
+    return [float(measure.at(iterates[t])) for t in TIMES]
+
+
+def _against_bound(shortfall, names, bound, source, ylabel):
+    figure, axes = _axes(xscale="log", yscale="log", xlabel="steps T", ylabel=ylabel)
+    for name, style in zip(names, STYLES):
+        F = _regularisers(ETA)[name]
+        (line,) = axes.plot(TIMES, _curve(shortfall, F), style, label=f"{name}, η = {ETA}")
+        axes.plot(TIMES, bound(F), ":", color=line.get_color(), label=f"its bound in {source}")
+    axes.set_ylim(bottom=1e-12)
+    axes.legend(loc="lower left")
+    return figure
+
+
+def hinge():
+    witness = algorithm4.erratum.witness
+    h, times = convert(witness["h"], float), np.arange(1, 46)
+    figure, axes = _axes(xlabel="steps T", ylabel="gap, as a share of $4αD_w/T^2$")
+    for printed, label, style in (True, "as printed", "--"), (False, "as repaired", "-"):
+        iterates = accelerated_descent(h.gradient, [1.0], Geometry(1.0, 2, 1.0), printed=printed)
+        axes.plot(times, [h(i.y) * i.t**2 / 4 for i in islice(iterates, 1, 46)], style, label=label)
+    axes.axhline(1, linestyle=":", color="black", label="the bound")
+    axes.legend()
+    return figure
+
+
+def kl_gap():
+    def bound(F):
+        D_w = EXAMPLE.S * dual_radius(EXAMPLE, F.eta) ** 2
+        return float(4 * smoothness(EXAMPLE, F) * D_w) / TIMES**2
+
+    return _against_bound(dual_gap, ["KL"], bound, "Theorem 1", "dual gap")
+
+
+def kl_loss():
+    def bound(F):
+        return float(corollary2_steps(EXAMPLE, F.eta, Real(1))) / TIMES
+
+    return _against_bound(regularised_loss, ["KL"], bound, "Corollary 2", "loss in $J_P$")
+
+
+_TSALLIS = list(_regularisers(ETA))[1:]
+
+
+def tsallis_gap():
+    def bound(F):
+        return float(lemma24_numerator(EXAMPLE, F.eta, F.alpha)) / TIMES**2
+
+    return _against_bound(dual_gap, _TSALLIS, bound, "Lemma 24", "dual gap")
+
+
+def tsallis_loss():
+    def bound(F):
+        return float(corollary7_steps(EXAMPLE, F.eta, F.alpha, Real(1))) / TIMES
+
+    return _against_bound(regularised_loss, _TSALLIS, bound, "Corollary 7", "loss in $J_P$")
+
+
+def coin():
+    M, tolerances = convert(COIN, Real), np.linspace(0.01, 0.6, 60)
+    figure, axes = _axes(xlabel="ε", ylabel="reward lost, at every T")
+    choices = ("printed η", printed_settings, "--"), ("repaired η", repaired_settings, "-")
+    for label, settings, style in choices:
+        etas = [settings(M, Real(epsilon))[0] for epsilon in tolerances]
+        losses = [float(reward_loss(M, KL(eta)).at_start()) for eta in etas]
+        axes.plot(tolerances, losses, style, label=label)
+    axes.plot(tolerances, tolerances, ":", color="black", label="ε, the loss allowed")
+    axes.legend()
+    return figure
+
+
+def sparsity():
+    etas, worn = np.geomspace(1, 100, 80), EXAMPLE.states.index("worn")
+    figure, axes = _axes(xscale="log", yscale="log", xlabel="η", ylabel="π(run | worn)")
+    for name, style in zip(_regularisers(ETA), STYLES):
+        path = [optimum(EXAMPLE, _regularisers(Real(rational(x)))[name], 15) for x in etas]
+        axes.plot(etas, [float(found.pi[worn][0]) for found in path], style, label=name)
+    axes.set_ylim(1e-10, 2)
+    axes.legend()
+    return figure
+
+
+def race():
+    figure, axes = _axes(xscale="log", yscale="log", xlabel="steps T", ylabel="reward lost")
+    for (name, F), style in zip(_regularisers(ETA).items(), STYLES):
+        axes.plot(TIMES, _curve(reward_loss, F), style, label=f"{name}, η = {ETA}")
+    axes.set_ylim(1e-8, 1)
+    axes.legend()
+    return figure
+
+
+def counts():
+    epsilon, steps = Real(1, 20), 3000
+    eta, T = repaired_settings(EXAMPLE, epsilon)
+    rows = {
+        "KL (Theorem 4, repaired)": (KL(eta), T),
+        "Tsallis, α = 2 (Theorem 5)": theorem5_settings(EXAMPLE, Real(2), epsilon),
+    }
+    lines = [
+        f"| For ε = {epsilon} | η | Steps demanded | ε-optimal from this step to step {steps:,} |",
+        "|---|--:|--:|--:|",
+    ]
+    for name, (F, T) in rows.items():
+        loss, rough = reward_loss(EXAMPLE, F), convert((EXAMPLE, F), float)
+        iterates = islice(accelerated_reps(EXAMPLE, F, float), steps + 1)
+        last = max(i.t for i in iterates if loss.score(*rough, i.y) < float(loss.best - epsilon))
+        enough = f"{last + 1:,}" if last < steps else "not reached"
+        lines.append(f"| {name} | {float(F.eta):,.0f} | {ceil(T):,} | {enough} |")
+    return "\n".join(lines)

@@ -1,0 +1,185 @@
+"""Lemmas 21 and 22: for Tsallis, a small gradient gives a good policy, and v* is bounded."""
+
+from dataclasses import replace
+from fractions import Fraction
+from math import inf
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import R, Real, norm
+from verify.claims import About, Conclusions, Erratum, Foil, Instance, Lapse, claim
+from verify.mdp import MDP, Table
+from verify.mdp.generators import policies
+from verify.mdp.model import dense, uniform_policy
+from verify.papers.reps.assumptions import (
+    ASSUMPTION_1,
+    ASSUMPTION_2,
+    ASSUMPTION_3,
+    ASSUMPTIONS,
+    POSITIVE_ETA,
+    RECONSTRUCTED,
+    TWO_STATES,
+    dual_points,
+    regular_mdps,
+)
+from verify.papers.reps.gradient_to_policy import LARGE_REWARDS, lure
+from verify.papers.reps.tsallis_constants import (
+    C_TEX,
+    PARAMETERS,
+    c,
+    parameters,
+    tsallis_radius,
+    with_alpha,
+)
+from verify.solvers.reps import Tsallis, Vector, candidate, enclose, gradient, policy, policy_value
+
+
+def completed(M: MDP, lam: Table, otherwise: Table) -> Table:
+    """The policy of λ, which follows ``otherwise`` in the states to which λ gives no mass."""
+    return policy(replace(M, q=otherwise), lam)
+
+
+def candidates(M: MDP) -> st.SearchStrategy[Instance]:
+    """η, α, a dual vector v, and a policy for the states to which λ^v gives no mass."""
+    points = with_alpha(dual_points(M))
+    return st.builds(lambda point, pi: {**point, "otherwise": pi}, points, policies(M))
+
+
+def _at_alpha_2(instance: Instance, eta: int) -> Instance:
+    pi = uniform_policy(instance["M"])
+    return {**instance, "eta": Fraction(eta), "alpha": Fraction(2), "otherwise": pi}
+
+
+LURE = _at_alpha_2(lure(10**4), 10**15)
+PRINTED = {**PARAMETERS, **TWO_STATES, **ASSUMPTION_2, **ASSUMPTION_3}
+"""The hypotheses that Lemma 21 names."""
+
+_CONCLUSION = rf"""Let $1 < \alpha \le 2$ and $|S| \ge 2$, let $\tilde v$ be any vector with
+    $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, and let $\tilde\pi$ be its policy. Then
+    $$J_P(\lambda^{{\tilde\pi}}) \ge J_P(\lambda^\star_\eta) -
+    \epsilon\Bigl(\frac{{1 + c}}{{1 - \gamma}} + \|\tilde v\|_\infty\Bigr),$$ where $${C_TEX}.$$"""
+
+
+@claim(
+    "reps.lemma21",
+    title="A small Tsallis gradient gives a nearly optimal policy",
+    statement=f"Suppose Assumptions 2 and 3. {_CONCLUSION}",
+    given=About("M", regular_mdps(states=(2, 4)), candidates),
+    hypotheses=PRINTED,
+    reading=f"""ε is the least that will do. Where the candidate gives a state no mass, the policy
+    there is arbitrary. The lemma names no range of α; that of Remark 1 is the one checked.
+    {RECONSTRUCTED}""",
+    uses=("reps.tsallis_conjugate",),
+    erratum=Erratum(
+        _at_alpha_2(LARGE_REWARDS, 1),
+        r"""Like Lemma 4, the statement leaves out Assumption 1, which its proof uses. At
+        $\tilde v = 0$ the policy is greedy, and its loss grows with the rewards, while the bound
+        does not.""",
+        "None: the results that use the lemma work under Assumption 1, and there it is true.",
+        kind="slip",
+    ),
+    lapses=(
+        Lapse(
+            "A Tsallis candidate can give a state no mass. There π̃ is undefined, and z_s divides by"
+            " zero.",
+            "Take any π̃ there, and z_s = 0, which is the limit of its formula.",
+        ),
+    ),
+    cost=2,
+)
+def lemma21(
+    M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table, factor: Real | int = 1
+) -> Conclusions:
+    F = Tsallis(eta, alpha)
+    epsilon = norm(gradient(M, F, v), 1)
+    loss = enclose(M, F).value - policy_value(M, F, completed(M, candidate(M, F, v), otherwise))
+    yield loss <= factor * epsilon * ((1 + c(M, eta, alpha)) / (1 - M.gamma) + norm(v, inf))
+
+
+lemma21_repaired = lemma21.repaired(
+    statement=f"Suppose Assumptions 1, 2 and 3. {_CONCLUSION}",
+    hypotheses={**ASSUMPTION_1, **PRINTED},
+    edges=(LURE,),
+    foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
+    method="The loss is compared with its bound; the optimum is enclosed by a certified gap.",
+)
+
+
+def slope(eta: Real, alpha: Real, ratio: Real) -> Real:
+    """∂F/∂λ at λ/q = ``ratio``, as (44) has it, for any α > 1."""
+    return alpha / (eta * (alpha - 1)) * ratio ** (alpha - 1) - 1 / (eta * (alpha - 1))
+
+
+def v_star(M: MDP, eta: Real, alpha: Real) -> Vector:
+    """The minimiser of J_D that satisfies (46)."""
+    if max(M.shape) > 1:
+        return enclose(M, Tsallis(eta, alpha)).v
+    # With one policy λ* is known, and (46) is a linear system, for α > 2 as well.
+    pi = uniform_policy(M)
+    rows = zip(M.r, M.evaluate(pi).d, M.q)
+    rewards = [[r - slope(eta, alpha, d / q)] for (r,), d, (q,) in rows]
+    return replace(M, r=rewards).evaluate(pi).V
+
+
+WITH_PARAMETERS = About("M", regular_mdps(), lambda M: parameters())
+PAID = {
+    "M": dense("9/10", [[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 1]]),
+    "eta": Fraction(10**6),
+    "alpha": Fraction(2),
+}
+"""The reward term of (43) is tight for large η."""
+_NEGLECTED = {
+    "M": dense(
+        "1/2", [[[1, 0]], [[1, 0]]], [[0], [0]], q=[["1e-6"], ["0.999999"]], mu=[".9999", ".0001"]
+    ),
+    "eta": Fraction(1, 100),
+    "alpha": Fraction(2),
+}
+"""The other term is tight where q neglects the pair that is always visited."""
+
+_BOUND = r"""the minimiser $v^*$ of the Tsallis dual satisfies $$\|v^*\|_\infty \le
+    \frac{1}{1-\gamma}\Bigl(1 + \frac{2}{\eta(\alpha - 1)\beta^{\alpha-1}}\Bigr).$$"""
+
+
+@claim(
+    "reps.lemma22",
+    title="The Tsallis dual optimum is bounded",
+    statement=rf"Under Assumptions 1–3, for $\alpha > 1$, {_BOUND}",
+    given=WITH_PARAMETERS,
+    hypotheses={**POSITIVE_ETA, "α > 1": lambda alpha: alpha > 1, **ASSUMPTIONS},
+    reading=f"""Adding a constant to v leaves J_D unchanged, so v* is the minimiser that satisfies
+    (46). Section I opens with α > 1, and Remark 1 limits α only after this lemma.
+    {RECONSTRUCTED}""",
+    method="v* is enclosed by way of the certified duality gap.",
+    equations=("43", "51"),
+    erratum=Erratum(
+        {"M": dense("1/2", [[[1]]], [[0]]), "eta": Fraction(1, 10), "alpha": Fraction(4)},
+        r"""The proof drops the factor $\alpha$ of (46), and the 2 of the bound covers it only up to
+        $\alpha = 2$. With one state, one action and no reward, $|v^*| = 1/(\eta(1 - \gamma))$,
+        which exceeds the bound for $\alpha = 4$ and small $\eta$.""",
+        r"None: the lemma is true for $\alpha \le 2$, and only there is it used.",
+        kind="slip",
+    ),
+    lapses=(
+        Lapse(
+            "The optimality conditions (45) and (46) leave out the multiplier of Σλ = 1, so they"
+            " fail at every minimiser of J_D but one.",
+            "Shift v* by the multiplier over 1 − γ, and state the lemma for that minimiser.",
+        ),
+    ),
+    cost=2,
+)
+def lemma22(M: MDP, eta: Real, alpha: Real, factor: Real | int = 1) -> Conclusions:
+    size = norm(v_star(M, eta, alpha), inf)
+    yield (
+        "(43), η ≥ 1" if eta >= 1 else "(43), η < 1",
+        size <= factor * tsallis_radius(M, eta, alpha),
+    )
+
+
+lemma22_repaired = lemma22.repaired(
+    statement=rf"Under Assumptions 1–3, for $1 < \alpha \le 2$, {_BOUND}",
+    hypotheses={**PARAMETERS, **ASSUMPTIONS},
+    edges=(PAID, _NEGLECTED),
+    foil=Foil("0.999 times the bound", factor=R("0.999")),
+)
