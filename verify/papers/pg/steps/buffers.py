@@ -201,6 +201,7 @@ def eq102(c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
     statement=r"""Under (28), $$t_1(\tau_1) > \frac{|S|\log 3}{\eta\gamma^2 (1 + 17c_m/c_{b,1})}
     > \frac{|S|\log 3}{\eta (1 + 17c_m/c_{b,1})}.$$""",
     foil=Foil("13 times the bound", C=13),
+    reading="The first link is printed with ≥. The proof gives >, which is what we check.",
     uses=("pg.eq98", "pg.eq102", "pg.lemma4.step2"),
     **ON_RUNS,
 )

@@ -181,6 +181,8 @@ def eq113(M: HardMDP, eta: Real, C: Number = 40) -> Conclusions:
         "(114) stands with its constant. Under (28) the lead in (110) is above 1/6, which turns 40 "
         "into 13, and (103) bounds the missing term by 34t.",
     ),
+    reading="""The printed link has 1/π(a₁|1̄) on its left, and is said to follow from (108). What is
+    checked here is that inference, with the bound (108) in the place of π(a₁|1̄).""",
     uses=("pg.eq103", "pg.eq107", "pg.eq111", "pg.lemma11.iii"),
 )
 def substitution(gamma: Real, c_m: Real, eta: Real, t: Real) -> Conclusions:
@@ -228,12 +230,13 @@ def eq114(M: HardMDP, eta: Real, C: Number = 1121) -> Conclusions:
     "pg.lemma4.step5",
     step_of=_PART,
     title="The constants 9972, 79776 and 320 fit together",
-    lead=r"Each term is in units of $|S|/\eta$, and $x = c_m (1-\gamma)^2 |S|/\gamma^3$.",
+    lead=r"""The two terms of (113) are taken in units of $|S|/(\gamma^4\eta)$, and their
+    sum in units of $|S|/\eta$. Here $x = c_m (1-\gamma)^2 |S|/\gamma^3$.""",
     over=PRINTED | {"x": reals(ge=320)},
     uses=("pg.eq100", "pg.eq113", "pg.eq114"),
 )
 def constants_fit(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real, x: Real) -> Conclusions:
-    yield "9972", 1121 * 32 * log(7) / 7 <= 9972
+    yield "9972", 1121 * (32 * log(7) / 7) <= 9972
     yield "the two terms", [9972 * c_b1 / c_m <= R(1, 8), 40 / x <= R(1, 8)]
     yield "their sum", 1 / (4 * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)
 
