@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from verify.arithmetic import Number, R, Real, chain, equal, exp, sqrt
 from verify.claims import Conclusions, Erratum, Foil, Hypotheses, claim, omits
-from verify.claims.proving import reals, step
+from verify.claims.proving import Step, reals, sharp_constant, step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.initial_stage import margin
@@ -121,11 +121,19 @@ def eq125(M: HardMDP, eta: Real, C: Number = 2) -> Conclusions:
     lead=r"The sides are the bounds (127) and (126), the second times the margin (134b), and "
     r"$y = c_m\eta(1-\gamma)t$.",
     over=PRINTED | {"y": reals(ge=0)},
+    figures=lambda: {"best constant for 2016": _sharp_c_p()},
     uses=("pg.lemma15",),
 )
 def eq128(gamma: Real, s: Real, c_p: Real, y: Real) -> Conclusions:
     lead = gamma * p(gamma, c_p) / (gamma * y / 2 + 1 / (gamma * tau(gamma, s - 2)))
     yield lead < (gamma ** R(3, 2) - gamma**2) * tau(gamma, s - 1) / (3 + 168 * y)
+
+
+def _sharp_c_p() -> Real:
+    def with_bound(c: Real) -> Step:
+        return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
+
+    return sharp_constant(with_bound, holds=2016, fails=1000, digits=3)
 
 
 @claim(
