@@ -24,7 +24,7 @@ from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
 DELTA = R(1, 100)
 M = convert(running_example(), R)
 V = [R(1), R(0), R(-1)]
-STEPS = 4096
+STEPS = 2**14
 
 
 def _panels(count=1):

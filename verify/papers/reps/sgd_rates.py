@@ -209,6 +209,10 @@ def _rate(schedule: Schedule, steps: int, T: int, seed: int, factor: Number) -> 
             "Change the sign. Only norms of the bias enter the bound.",
         ),
         Lapse(
+            "Lemma 12 gives twice the stated bound on the gradient: the box has diameter $2D$.",
+            r"The gradient is a difference of two distributions, and $\eta D > 1$ if $|S| \ge 2$.",
+        ),
+        Lapse(
             r"Lemma 9 bounds the gap at $v_{t+1}$, but the sum is of the gaps at $v_t$.",
             r"Add the gap at $v_1 = 0$, which is at most $2D$.",
         ),

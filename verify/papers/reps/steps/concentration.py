@@ -16,7 +16,6 @@ from verify.papers.reps.sample_estimates import coin_tosses, sampled_mdps
 from verify.solvers.reps import Vector
 
 _SAMPLING = {"t": integers(ge=1), "q": reals(gt=0, le=1), "delta": reals(gt=0, lt=1)}
-_TQ = reals(gt=0, tex="x")
 _QUARTER = {"t": 304, "q": Fraction(1, 4), "delta": Fraction(1, 100)}
 
 
@@ -89,13 +88,14 @@ def split(t: Real, q: Real, delta: Real) -> Conclusions:
     yield deviation <= t * q / 2 + R(3, 2) * (u + A)
 
 
-def _split(x: Real, ell: Real) -> Conclusions:
-    yield R("1.44") * sqrt(x * ell) + R("0.41") * ell <= x / 2 + R(3, 2) * ell
+def _split(z: Real) -> Conclusions:
+    yield R("1.44") * sqrt(z) + R("0.41") <= z / 2 + R(3, 2)
 
 
 split_repaired = split.repaired(
-    lead=r"Write $x = tq$ and $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$.",
-    over={"x": _TQ, "ell": reals(gt=0, tex=r"\ell")},
+    lead=r"""Put $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$ for each logarithm, divide by it, and
+    write $z = tq/\ell$.""",
+    over={"z": reals(gt=0)},
     conclusions=_split,
 )
 
@@ -239,7 +239,7 @@ def _eq30(x: Real, u: Real, A: Real) -> Conclusions:
 
 eq30_repaired = eq30.repaired(
     lead=r"Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, with $t \ge 2$.",
-    over={"x": _TQ, "u": reals(ge=0), "A": reals(ge=2)},
+    over={"x": reals(gt=0), "u": reals(ge=0), "A": reals(ge=2)},
     conclusions=_eq30,
 )
 
@@ -286,7 +286,7 @@ def _eight(x: Real, L: Real) -> Conclusions:
 
 eight_repaired = eight.repaired(
     lead=r"Write $x = tq$ and $L = \ln\ln(2t) + \ln(10.4/\delta)$, and use the repaired (30).",
-    over={"x": _TQ, "L": reals(gt=0)},
+    over={"x": reals(gt=0), "L": reals(gt=0)},
     conclusions=_eight,
 )
 

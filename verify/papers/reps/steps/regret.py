@@ -100,8 +100,6 @@ distance_repaired = distance.repaired(
     "reps.lemma19.step3",
     title="The gradient is bounded on the box",
     statement=_POINT + r" Then $\|\nabla J_D(v)\|_1 \le (|S| + 1)\eta D$.",
-    reading="""Lemma 12 gives twice this, since the box has diameter 2D. The bound is true because
-    the gradient is a difference of two distributions, and ηD > 1 when |S| ≥ 2.""",
     foil=Foil("an eighth of the bound", share=R(1, 8)),
     **_BOX,
 )
