@@ -26,6 +26,8 @@ from verify.claims.proving.translation import Fork, Limits, Translation, Undefin
 from verify.claims.record import Instance, Proof
 
 _DIGITS = 80
+_PLAN = ((False, BOXES // 20), (True, BOXES // 10), (False, BOXES))
+"""Whether each try takes the loose translation, and how many boxes it may examine."""
 _CASES = 200
 _SUSPECTS = 6
 _NUDGES = [fmpq(0), *(fmpq(1, 10**k) for k in (2, 4, 8, 16, 32))]
@@ -39,8 +41,13 @@ def prove(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Proof:
     with precision(_DIGITS):
         for _, conclusion in scalar.conclusions:
             attempt = _Attempt(scalar, conclusion, refutes)
-            if (failure := attempt.run()) and failure.counterexample is not None:
-                return failure
+            for loose, boxes in _PLAN:
+                with attempt.search.allowance(boxes):
+                    failure = attempt.run(loose)
+                if not failure:
+                    break
+                if failure.counterexample is not None:
+                    return failure
             unproved = unproved or failure
             identities &= attempt.identity
     if unproved:
@@ -61,7 +68,7 @@ class _Attempt:
     search: Conditions = field(default_factory=Conditions)
     identity: bool = True
 
-    def run(self) -> Proof | None:
+    def run(self, loose: bool) -> Proof | None:
         """None if every case is proved, and otherwise the failure."""
         cases: list[tuple[dict[str, bool], Limits]] = [({}, {})]
         for _ in range(_CASES):
@@ -69,7 +76,7 @@ class _Attempt:
             case = Translation(self.search, choices)
             self.search.suspects.clear()
             try:
-                why = self._unproved(case, limits)
+                why = self._unproved(case, limits, loose)
             except Fork as fork:
                 cases += [(choices | {fork.args[0]: choice}, limits) for choice in (False, True)]
                 continue
@@ -87,10 +94,10 @@ class _Attempt:
                 return None
         return Proof(False, f"the proof needs more than {_CASES} cases")
 
-    def _unproved(self, case: Translation, limits: Limits) -> str:
+    def _unproved(self, case: Translation, limits: Limits, loose: bool) -> str:
         """Why this case is not proved; empty if it is."""
         try:
-            case.assume(self.scalar, limits)
+            case.assume(self.scalar, limits, loose)
             form, relation = case.difference(self.conclusion)
             self.identity &= form.vanishes
             if relation == "≠":

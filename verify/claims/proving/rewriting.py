@@ -8,6 +8,9 @@ from flint import fmpq
 from verify.claims.proving.algebra import Atom, Exponent, Form, exp, log, term
 from verify.claims.proving.boxes import Sign
 
+_MAX_TERMS = 12
+"""A longer form is not rewritten, since squaring it would cost more than it is likely to gain."""
+
 
 def collected(form: Form, power: tuple[Atom, Exponent]) -> tuple[Form, Form]:
     """(a, b) such that the form is a · power + b."""
@@ -18,10 +21,12 @@ def collected(form: Form, power: tuple[Atom, Exponent]) -> tuple[Form, Form]:
 def rewritings(goal: Sign) -> Iterator[list[Sign]]:
     """Lists of goals, any one of which implies ``goal`` wherever its form is defined."""
     form, strict = goal
-    for atom, e in form.powers:
+    for atom, e in form.powers if len(form.terms) <= _MAX_TERMS else ():
         a, b = collected(form, (atom, e))
         if not atom.variables:
             continue
+        if atom.positive:
+            yield [Sign(a), Sign(b, strict)]
         if atom.kind == "sum" and e == Fraction(1, 2):
             excess = a * a * atom.argument - b * b
             yield [Sign(a), Sign(excess, strict)]

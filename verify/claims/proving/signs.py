@@ -128,6 +128,12 @@ class Signs:
             if atom.kind == "log":
                 return self.holds(Sign(c * (atom.argument - 1), strict), box, effort)
         elif monomial or len(factors) > 1 or factors[0][1] > 1:
+            # Dividing by an exponential may spoil a form that is plainly monotone as it stands.
+            if effort.depth and any(atom.kind == "exp" for atom, _ in monomial):
+                if self._by_factors(goal, box, Effort(1)):
+                    return True
+                if (found := self._by_monotony(goal, box, effort)) is not None:
+                    return found
             before = len(self.suspects)
             if self._by_factors(goal, box, effort):
                 return True

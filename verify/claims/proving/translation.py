@@ -1,7 +1,8 @@
 """From the formulas of a scalar statement to forms on a box, checking that each is defined.
 
 A symbol whose bounds depend on others becomes low + u · (high − low) with u in [0, 1], so the
-domain is a box. Each maximum, minimum and absolute value is split into its two cases.
+domain is a box. In a loose translation it stays a variable, and such bounds become facts.
+Each maximum, minimum and absolute value is split into its two cases.
 """
 
 from collections.abc import Mapping
@@ -40,7 +41,7 @@ class Translation:
         self._taken: set[str] = set()
         self._ceilings: dict[str, Form] = {}
 
-    def assume(self, scalar: Scalar, limits: Limits) -> None:
+    def assume(self, scalar: Scalar, limits: Limits, loose: bool) -> None:
         """Take the ranges and the hypotheses as given."""
         for name, interval in scalar.ranges.items():
             ends = [None if b is None else self.form(b) for b in scalar.bounds[name]]
@@ -55,6 +56,10 @@ class Translation:
                     inward = sign * end.terms.get((), ZERO)
                     inward = inward.floor() + 1 if opens[side] else inward.ceil()
                     ends[side], opens[side] = constant(sign * inward), False
+                elif loose and end is not None and end.variables:
+                    displaced.append((sign, end, opens[side]))
+                    outer = self.box.enclose(end)[side]
+                    ends[side] = None if outer is None else constant(outer)
             x = self.symbols[name] = self._between(ends[0], ends[1], *opens)
             self.facts += [Sign(sign * (x - end), strict) for sign, end, strict in displaced]
         for hypothesis in scalar.hypotheses:
