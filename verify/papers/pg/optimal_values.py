@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verify.arithmetic import R
+from verify.arithmetic import R, Real
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, bar
@@ -60,6 +60,12 @@ def lemma1(M: HardMDP, pi: Table) -> Conclusions:
     yield "Q ≥ −γ²", [q >= -(M.gamma**2) for row in M.evaluate(pi).Q for q in row]
 
 
+def _largest_c_p() -> dict[str, Real]:
+    """Q*(3,a₂) = r₃ + pγ⁴ meets γ⁶ here, at the least γ that H = 3 allows."""
+    gamma = R(TWO_THIRDS) ** R(1, 6)
+    return {"largest c_p at H = 3": (gamma**6 - gamma ** R(17, 6) / 2) / ((1 - gamma) * gamma**4)}
+
+
 lemma1_repaired = lemma1.repaired(
     statement=r"In the hard MDP, let $\gamma^{2H} \ge 2/3$, $H \ge 2$ and $c_p \le 5$. "
     + _CONCLUSION,
@@ -67,4 +73,5 @@ lemma1_repaired = lemma1.repaired(
     hypotheses={**lemma1.hypotheses, "c_p ≤ 5": lambda M, C=5: M.c_p <= C},
     edges=[{"M": M, "pi": leaning(M)} for M in (_SHALLOW, _JUST_PAST)],
     foil=Foil("c_p ≤ 5.1 for c_p ≤ 5", C=R("5.1")),
+    figures=_largest_c_p,
 )

@@ -24,6 +24,12 @@ _C_P = r"c_{\mathrm{p}}"
 _GAMMA = {"gamma": reals(gt=0, lt=1)}
 _PRIMARY = _GAMMA | {"s": integers(ge=3)}
 _SMALL_C_P = _PRIMARY | {"c_p": reals(gt=0, le=R(1, 6), tex=_C_P)}
+# γ^(2s) ≥ 1/2 implies both of these bounds, which make the range compact for the prover.
+_SHALLOW = {
+    "gamma": reals(gt="0.89", lt=1),
+    "s": integers(ge=3, le=lambda gamma: R(7, 20) / (1 - gamma)),
+}
+_IMPLIED = r"The bounds $\gamma > 0.89$ and $s(1-\gamma) \le 7/20$ are implied by the rest."
 _TWO_THIRDS = {"γ^(2s) ≥ 2/3": lambda gamma, s: gamma ** (2 * s) >= R(2, 3)}
 _HALF = {"γ^(2s) ≥ 1/2": lambda gamma, s: gamma ** (2 * s) >= R(1, 2)}
 
@@ -59,7 +65,8 @@ def exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
 
 
 exits_repaired = exits.repaired(
-    over=_PRIMARY | {"c_p": reals(gt=0, le=5, tex=_C_P)},
+    lead=_IMPLIED,
+    over=_SHALLOW | {"c_p": reals(gt=0, le=5, tex=_C_P)},
     edges=[{"gamma": least_root(3, Fraction(2, 3)) ** 6, "s": 3, "c_p": Fraction(5)}],
 )
 
@@ -68,8 +75,8 @@ exits_repaired = exits.repaired(
     "pg.lemma1.step3",
     step_of="pg.lemma1",
     title="The later adjoint states prefer a₁",
-    lead=r"The second inequality is a proviso of the proof, which the hypothesis implies.",
-    over=_PRIMARY,
+    lead="The second inequality is a proviso of the proof. " + _IMPLIED,
+    over=_SHALLOW,
     hypotheses=_TWO_THIRDS,
 )
 def later_adjoints(gamma: Real, s: Real) -> Conclusions:
@@ -172,8 +179,8 @@ def eq64(M: HardMDP, pi: Table, power: Real | Fraction = Fraction(1, 2)) -> Conc
     "pg.eq65",
     step_of="pg.lemma8.ii",
     title="The least weight on a₁ that reaches τ_s",
-    lead="The first inequality lets us divide.",
-    over=_PRIMARY,
+    lead="The first inequality lets us divide. " + _IMPLIED,
+    over=_SHALLOW,
     hypotheses=_HALF,
 )
 def eq65(gamma: Real, s: Real) -> Conclusions:
@@ -226,7 +233,8 @@ def strict_bounds(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     "pg.lemma8.vi.step2",
     step_of="pg.lemma8.vi",
     title="The gap between the exits and a₁",
-    over=_PRIMARY,
+    lead=_IMPLIED,
+    over=_SHALLOW,
     hypotheses=_HALF,
 )
 def gap(gamma: Real, s: Real) -> Conclusions:
