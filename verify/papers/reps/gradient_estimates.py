@@ -73,9 +73,9 @@ GRADIENT = r"""Let $\hat\nabla = (1 - \gamma)\mu + \hat B_{s,a}(\gamma e_{s'} - 
     \|\mathbb E\hat\nabla - \nabla J_D(v)\|_u &\le 2(1 + \gamma)\xi\kappa, \\
     \mathbb E\|\hat\nabla - \mathbb E\hat\nabla\|_2^2 &\le (1 + \gamma^2)(1 + 4\xi)\kappa/\beta.
     \end{aligned}$$""",
-    reading="The expectation in (32) is conditional on B̂, as it is in (31), (33) and (37).",
+    reading="The expectation in (32) is conditional on B̂, as in (31) and (33); (37) repeats it.",
     uses=("reps.corollary5", "reps.lemma14.ii"),
-    equations=("31", "32", "33", "34"),
+    equations=("31", "32", "33", "34", "37"),
     method=METHOD
     + """ Expectations are exact given the counts, and (31) is taken at its worst sample. For each
     bound, the counts that come nearest to it are checked again with enclosures.""",

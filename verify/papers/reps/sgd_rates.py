@@ -191,7 +191,7 @@ def _rate(schedule: Schedule, steps: int, T: int, seed: int, factor: Number) -> 
     title="The rate of projected SGD with the plug-in gradient",
     statement=_lemma19_statement(r"\beta", "36 D"),
     reading=_READING + " The logarithm in (35) is garbled, and is taken from the proof.",
-    uses=("reps.lemma3", "reps.lemma5", "reps.lemma9", "reps.lemma13", "reps.lemma18"),
+    uses=tuple(f"reps.lemma{n}" for n in (3, 5, 9, 12, 13, 18)),
     given=_runs(lambda M: magnitudes(-3, 3), T=10**40),
     method=_METHOD + " At a far time T, some point of the box must meet the bound.",
     erratum=Erratum(

@@ -121,7 +121,7 @@ step1_repaired = step1.repaired(
     "reps.lemma9.step2",
     step_of="reps.lemma9",
     title="Young's inequality splits the product",
-    lead=r"With $e = b_t + \epsilon_t$ and $g = \nabla f(x_t) + e$, and after division by $\tau$:",
+    lead=r"Write $e = b_t + \epsilon_t$ and $g = \nabla f(x_t) + e$, and divide by $\tau$.",
     over={"g": reals(ge=0, tex=r"\|g\|"), "e": reals(ge=0, tex=r"\|e\|")},
 )
 def step2(g: Real, e: Real) -> Conclusions:

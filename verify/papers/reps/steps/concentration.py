@@ -16,7 +16,7 @@ from verify.papers.reps.sample_estimates import coin_tosses, sampled_mdps
 from verify.solvers.reps import Vector
 
 _SAMPLING = {"t": integers(ge=1), "q": reals(gt=0, le=1), "delta": reals(gt=0, lt=1)}
-_QUARTER = {"t": 304, "q": Fraction(1, 4), "delta": Fraction(1, 100)}
+_DEDUCTION = "What is checked is the deduction from Lemma 13, not the probability of the event."
 
 
 @claim(
@@ -44,6 +44,7 @@ def stitching_constants(odds: Real = R("5.2")) -> Conclusions:
     $A = \ln(5.2/\delta)$. The bound of Lemma 13 is then at most
     $$1.44\sqrt{qt(u + A)} + 0.41(1.4u + A).$$""",
     over=_SAMPLING,
+    reading=_DEDUCTION,
     proof=None,
     erratum=Erratum(
         {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
@@ -216,8 +217,9 @@ variance_repaired = variance.repaired(
     lead=r"""On the left is the bound of Lemma 13 over $\|v\|_\infty$, with $c = 2\|v\|_\infty$ and
     $\delta/2$ for each sign; on the right is the bracket of (30).""",
     over=_SAMPLING,
+    reading=_DEDUCTION,
     erratum=Erratum(
-        _QUARTER,
+        {"t": 304, "q": Fraction(1, 4), "delta": Fraction(1, 100)},
         r"""As in (28), the factor 1.4 under the root is lost. Also $0.81$ stands for
         $2 \cdot 0.41$, and $10.2$ for $10.4$.""",
         "Lemma 15 survives: its constant 8 has room.",
@@ -295,7 +297,7 @@ eight_repaired = eight.repaired(
     "reps.corollary3.step1",
     step_of="reps.corollary3",
     title="The square root is the larger term",
-    lead=r"Write $L = \ln\ln(2t) + \ln(5.2/\delta)$ and $y = t\beta$. Then $x_t \le 1$:",
+    lead=r"Write $L = \ln\ln(2t) + \ln(5.2/\delta)$ and $y = t\beta$. The left side is $x_t$.",
     over={"L": reals(ge=1), "y": reals(ge=lambda L: 6 * L)},
 )
 def root_dominates(L: Real, y: Real) -> Conclusions:

@@ -44,7 +44,7 @@ batch_repaired = replace(
     title=batch.title,
     statement="Lemma 18 holds with 280 in place of 480. Its bound (32) is then (37).",
     constants={"C": 280},
-    equations=("37",),
+    equations=(),
     lapses=(),
     cost=5,
 )
