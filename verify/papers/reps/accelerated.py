@@ -7,7 +7,7 @@ from itertools import islice
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, maximum, minimum
+from verify.arithmetic import Number, R, Real, dot, maximum, minimum
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Erratum, Foil, Hypotheses, Instance, claim
 from verify.mdp import MDP, Table
@@ -31,16 +31,16 @@ class Huber:
 
     rows: Table
     centre: Vector
-    delta: Real
+    delta: Number
 
-    def __call__(self, x: Vector) -> Real:
+    def __call__(self, x: Vector) -> Number:
         return sum(slope * (e - slope / 2) for e, slope in self._errors(x))
 
     def gradient(self, x: Vector) -> Vector:
         slopes = [slope for _, slope in self._errors(x)]
         return [dot(slopes, column) for column in zip(*self.rows)]
 
-    def smoothness(self, p: Norm) -> Real:
+    def smoothness(self, p: Norm) -> Number:
         """A constant with which h is smooth in ℓp, since H″ ≤ 1."""
         return sum(squared(a, DUAL[p]) for a in self.rows)
 
@@ -55,7 +55,8 @@ def huber_problems(draw: st.DrawFn) -> Instance:
     n, entry = draw(st.integers(1, 3)), st.integers(-10, 10).map(lambda k: Fraction(k, 10))
     rows = tuple(draw(st.lists(vectors(entry, n), min_size=1, max_size=3)))
     centre = tuple(draw(st.sampled_from([1, 2])) * x for x in draw(vectors(entry, n)))
-    h, p = Huber(rows, centre, draw(magnitudes(-3, 1))), draw(st.sampled_from(["2", "∞"]))
+    h = Huber(rows, centre, draw(magnitudes(-3, 1)))
+    p: Norm = "2" if draw(st.booleans()) else "∞"
     nearest = tuple(max(Fraction(-1), min(Fraction(1), x)) for x in centre)
     return {
         "h": h,
@@ -70,7 +71,7 @@ def huber_problems(draw: st.DrawFn) -> Instance:
 def hinge(delta: str, T: int) -> Instance:
     """Huber's function of one variable, from x₀ = 1 toward its minimum at 0."""
     one, zero = Fraction(1), Fraction(0)
-    h = Huber(((one,),), (zero,), Fraction(delta))  # type: ignore[arg-type]
+    h = Huber(((one,),), (zero,), Fraction(delta))
     return {"h": h, "p": "2", "alpha": one, "x_0": (one,), "u": (zero,), "T": T}
 
 

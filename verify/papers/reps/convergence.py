@@ -71,8 +71,8 @@ def corollary2_steps(M: MDP, eta: Real, xi: Real) -> Real:
             regularised_loss(M, KL(eta)).at_start() > xi
         ),
     },
-    edges=({"M": temptation(), "eta": Fraction(40), "xi": Fraction(3, 10)},),
-    foil=Foil("T/5000 for T", fewer=5000),
+    edges=({"M": temptation(), "eta": Fraction(60), "xi": Fraction(1, 5)},),
+    foil=Foil("T/8000 for T", fewer=8000),
     reading=f"""Corollary 2 is in the main text, so it is reconstructed, not read. c″ is the sum of
     the constants of Lemmas 4 and 5, and T has the form of Corollary 7, with the power of |S| + 1
     that Theorem 4 shows. {REPAIRED_RUN} {RECONSTRUCTED}""",
@@ -160,8 +160,8 @@ theorem4_repaired = theorem4.repaired(
     $\epsilon$-optimal.""",
     hypotheses=_hypotheses(repaired_settings),
     conclusions=_epsilon_optimal,
-    edges=({"M": temptation(), "epsilon": Fraction(1, 4)},),
-    foil=Foil("T/10000 for T", fewer=10000),
+    edges=({"M": temptation(), "epsilon": Fraction(1, 5)},),
+    foil=Foil("T/12000 for T", fewer=12000),
     uses=("reps.corollary2", "reps.kl_range"),
 )
 

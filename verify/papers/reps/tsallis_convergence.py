@@ -149,7 +149,7 @@ def corollary7_steps(M: MDP, eta: Real, alpha: Real, xi: Real) -> Real:
             regularised_loss(M, Tsallis(eta, alpha)).at_start() > xi
         ),
     },
-    edges=({"M": temptation(), "eta": Fraction(100), "alpha": Fraction(2), "xi": Fraction(3, 20)},),
+    edges=({"M": temptation(), "eta": Fraction(300), "alpha": Fraction(2), "xi": Fraction(3, 10)},),
     foil=Foil("T/5000 for T", fewer=5000),
     reading=f"""Our copy has (1, d] for the range of α, and λ^π on the right; we read (1, 2] and the
     regularised optimum. {_READING}""",
@@ -202,8 +202,8 @@ def theorem5_settings(M: MDP, alpha: Real, epsilon: Real) -> tuple[Tsallis, Real
             reward_loss(M, theorem5_settings(M, alpha, epsilon)[0]).at_start() > epsilon
         ),
     },
-    edges=({"M": temptation(), "alpha": Fraction(2), "epsilon": Fraction(1, 5)},),
-    foil=Foil("T/5000 for T", fewer=5000),
+    edges=({"M": temptation(), "alpha": Fraction(2), "epsilon": Fraction(3, 20)},),
+    foil=Foil("T/1000 for T", fewer=1000),
     reading=f"{EPSILON_OPTIMAL} {_READING}",
     method=DEMANDED_RUN,
     uses=("reps.corollary7",),

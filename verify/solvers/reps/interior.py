@@ -55,7 +55,7 @@ def interior_minimiser(M: MDP, F: Tsallis, tolerance: Real) -> list[Real]:
     point = system.start
     scale = point.slack[0]
     for _ in range(_STEPS_PER_DIGIT * working_digits()):
-        kappa = (sum(point.products) / len(point.lam)).mid()
+        kappa = (sum(point.products, arb(0)) / len(point.lam)).mid()
         progress = (kappa / scale).sqrt().mid()
         if progress < 1e-5 and system.imbalance(point.v) <= tolerance.ball:
             return [wrap(x) for x in point.v]

@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, equal, norm, sqrt
+from verify.arithmetic import Number, R, Real, equal, norm, sqrt
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import integers, reals, step
@@ -214,7 +214,7 @@ def step2(M: MDP, eta: Real, alpha: Real, pi: Table, factor: Real | int = 1) -> 
         yield "the equality", eta * F.value(flat(lam), flat(M.q)) == divergence
 
 
-def _moment(M: MDP, alpha: Real, lam: Table) -> Real:
+def _moment(M: MDP, alpha: Real, lam: Table) -> Number:
     return sum(q * (x / q) ** alpha for x, q in zip(flat(lam), flat(M.q)))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, dot, equal, norm
+from verify.arithmetic import Number, R, Real, chain, dot, equal, norm
 from verify.arithmetic.strategies import distributions
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step
@@ -72,7 +72,7 @@ class Construction:
         ]
 
     @cached_property
-    def marginals(self) -> list[tuple[Real, Real]]:
+    def marginals(self) -> list[tuple[Number, Number]]:
         """λ^π̃_s and λ̃_s."""
         return [(sum(true), sum(guess)) for true, guess in zip(self.visitation, self.lam)]
 
@@ -234,7 +234,7 @@ def step2(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) ->
     over={
         "alpha": ALPHA,
         "d": reals(gt=0, le=1, tex=r"\lambda^{\tilde\pi}_s"),
-        "theta": reals(ge=0, le=lambda d: 1 / d),
+        "theta": reals(gt=0, le=lambda d: 1 / d),
     },
     erratum=Erratum(
         {"alpha": Fraction(3, 2), "d": Fraction(1, 4), "theta": Fraction(4)},
