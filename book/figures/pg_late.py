@@ -16,14 +16,14 @@ def _log10(x):
 
 def _factor(decades):
     """log₁₀ of the measured factor in (38c), at s = 3 and 1 − γ = 10^(−decades)."""
-    M, eta = convert(tuple(instance(1 - Fraction(1, 10**decades), 3, 10**120).values()), R)
+    M, eta = convert(tuple(instance(1 - Fraction(1, 10**decades), 3, 10**80).values()), R)
     run = trajectory(M, eta)
     scale = M.c_p * sqrt(M.c_m * eta) * run.time(crossing(1)) ** R(3, 2)
     return _log10(run.gap(t_ref(3), crossing(3)) / scale)
 
 
 def horizon_factor():
-    decades = [2, 4, 6, 9]
+    decades = [2, 3, 4, 6]
     measured = [_factor(k) for k in decades]
     slope = (measured[0] - measured[-1]) / (decades[-1] - decades[0])
     figure = Figure(figsize=(6.4, 4), layout="constrained")

@@ -68,9 +68,9 @@ class Moment:
         weight = self.evaluation.d[self.row] / (1 - self.M.gamma)
         return [weight * p * (q - self.V) for p, q in zip(self.pi, self.Q)]
 
-    def change(self, a: int) -> Real:
-        """What one step adds to π̂(a), as long as the likeliest action stays the same."""
-        top = max(range(len(self.pi)), key=lambda b: self.pi[b].fraction())
+    def change(self, a: int, *tops: int) -> Real:
+        """What one step adds to π̂(a), with the likeliest of the actions ``tops`` as its base."""
+        top = max(tops, key=lambda b: self.pi[b].fraction())
         return self.pi_hat[a] * (exp(self.eta * (self.gradient[a] - self.gradient[top])) - 1)
 
     def reached(self, row: int, level: Level) -> Any:

@@ -125,11 +125,11 @@ def linear_bounds(w: Real) -> Conclusions:
 def eq216(x: Moment, C: int = 224) -> Conclusions:
     M, g, z = x.M, x.gradient, x.pi_hat[a0]
     rate, drift = M.c_p * M.c_m * (1 - M.gamma) ** 2, 2 * g[a0] + g[a1]
-    yield "(215)", equal(-x.change(a0), z * (1 - exp(x.eta * drift)))
+    yield "(215)", equal(-x.change(a0, a2), z * (1 - exp(x.eta * drift)))
     yield "the gradient at a₀", g[a0] <= -rate / 108 * z
     yield "(218)", chain(g[a1], 14 * M.c_m * (1 - M.gamma) * x.pi_hat[a1], 14 * C_REF * rate * z)
     yield "both gradients", drift <= -rate / 112 * z
-    yield "(216)", -x.change(a0) >= x.eta * rate / C * z**2
+    yield "(216)", -x.change(a0, a2) >= x.eta * rate / C * z**2
 
 
 _SUM = {"a": reals(gt=0, le=1), "i": integers(ge=0)}

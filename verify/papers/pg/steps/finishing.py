@@ -142,7 +142,7 @@ def eq156(x: Moment, C: int = 48) -> Conclusions:
     yield "(155)", x.gradient[a1] >= k * x.pi[a1] * (x.Q[a1] - x.V)
     yield "the advantage", x.Q[a1] - x.V >= _lead(x) / 2
     yield "(156)", chain(k / C * x.pi_hat[a1], k / 16 * x.pi[a1], x.gradient[a1])
-    yield "the recursion", x.change(a1) >= x.eta * k / C * x.pi_hat[a1] ** 2
+    yield "the recursion", x.change(a1, a0, a2) >= x.eta * k / C * x.pi_hat[a1] ** 2
 
 
 @step(
@@ -180,7 +180,11 @@ def eq157(x: Moment, C: int = 72) -> Conclusions:
     for a in (a0, a2):
         yield "the advantage", x.Q[a] - x.V <= -_lead(x) / 3 + x.M.gamma * x.M.p, f"a{a}"
         yield "(157)", x.gradient[a] <= -_rate(x) / C * x.pi_hat[a], f"a{a}"
-        yield "the recursion", x.change(a) <= -x.eta * _rate(x) / 100 * x.pi_hat[a] ** 2, f"a{a}"
+        yield (
+            "the recursion",
+            x.change(a, a1) <= -x.eta * _rate(x) / 100 * x.pi_hat[a] ** 2,
+            f"a{a}",
+        )
 
 
 @step(
@@ -223,7 +227,7 @@ def eq161(gamma: Real, s: Real) -> Conclusions:
 )
 def eq159(x: Moment, C: int = 16) -> Conclusions:
     yield "(159)", x.gradient[a1] >= _rate(x) / C * x.pi[a1]
-    yield "the recursion", x.change(a1) >= x.eta * _rate(x) / 48 * x.pi_hat[a1] ** 2
+    yield "the recursion", x.change(a1, a0) >= x.eta * _rate(x) / 48 * x.pi_hat[a1] ** 2
 
 
 @claim(
@@ -240,7 +244,7 @@ def eq159(x: Moment, C: int = 16) -> Conclusions:
 )
 def eq162(x: Moment, C: int = 70) -> Conclusions:
     yield "the gradient", x.gradient[a0] <= -_rate(x) / 48 * x.pi_hat[a0]
-    yield "(162)", x.change(a0) <= -x.eta * _rate(x) / C * x.pi_hat[a0] ** 2
+    yield "(162)", x.change(a0, a1) <= -x.eta * _rate(x) / C * x.pi_hat[a0] ** 2
 
 
 @step(

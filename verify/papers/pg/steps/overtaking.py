@@ -198,10 +198,10 @@ def constant_190(gamma: Real) -> Conclusions:
 def eq190(x: Moment, C: int = 150) -> Conclusions:
     rate, y = x.M.c_p * x.M.c_m * (1 - x.M.gamma) ** 2, x.pi_hat[a2]
     yield "(180)", x.pi[a0] > R(1, 3)
-    yield "(194)", x.change(a2) >= y * x.eta * (2 * x.gradient[a2] + x.gradient[a1])
+    yield "(194)", x.change(a2, a0) >= y * x.eta * (2 * x.gradient[a2] + x.gradient[a1])
     yield "(199)", equal(x.pi_hat[a1], y * x.pi[a1] / x.pi[a2])
     yield "(201)", x.gradient[a1] >= -rate / 150 * y
-    yield "(190)", x.change(a2) >= x.eta * rate / C * y**2
+    yield "(190)", x.change(a2, a0) >= x.eta * rate / C * y**2
 
 
 @step(

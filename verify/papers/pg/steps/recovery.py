@@ -61,7 +61,10 @@ def _statement_220(factor: str) -> str:
     ),
 )
 def eq220(x: Moment, k: int = 2, C: Real | int = 56) -> Conclusions:
-    yield "(220)", x.change(a1) <= C * x.M.c_m * x.eta * (1 - x.M.gamma) ** k * x.pi_hat[a1] ** 2
+    yield (
+        "(220)",
+        x.change(a1, a2) <= C * x.M.c_m * x.eta * (1 - x.M.gamma) ** k * x.pi_hat[a1] ** 2,
+    )
 
 
 eq220_repaired = eq220.repaired(
@@ -87,7 +90,7 @@ def _statement_222(factor: str) -> str:
     given=states(3),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
     erratum=Erratum(
-        {**instance("0.999999999", 3, 10**120), "s": 3},
+        {**instance("0.999999", 3, 10**80), "s": 3},
         "It inherits the extra factor 1−γ of (220). The bound has other slack, so only a long"
         " horizon shows the error.",
         _CONSEQUENCE,
