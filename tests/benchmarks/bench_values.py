@@ -22,7 +22,7 @@ def dense_mdp(S, A=3):
 
 
 def evaluation():
-    """We start from the MDP and the policy. The peers are handed I − γP_π, already in their type."""
+    """We start from the MDP and the policy. The peers are handed I − γP_π in their type."""
     M = dense_mdp(50)
     pi = uniform_policy(M)
     matrix = [[Fraction(s == t) for t in range(M.S)] for s in range(M.S)]
