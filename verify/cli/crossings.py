@@ -17,9 +17,6 @@ from verify.solvers.events import CONVERGED, crossing, handover
 if TYPE_CHECKING:
     from verify.solvers.crossings import Crossings
 
-_WHOLE = 10**15
-"""A number below this is printed in full."""
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add, size = parser.add_argument, integer(1)
@@ -65,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _short(x: Fraction | int) -> str:
-    if x.denominator == 1 and x < _WHOLE:
+    if x.denominator == 1 and x < 10**15:
         return f"{int(x):,}"
     mantissa, mark, exponent = R(x).ball.str(12, radius=False).partition("e")
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent
@@ -75,7 +72,8 @@ def _time(t: Real | None, digits: int) -> str | None:
     if t is None:
         return None
     middle = t.ball.mid()
-    return str(round(t.fraction())) if middle < _WHOLE else middle.str(digits, radius=False)
+    whole = t.is_rational or middle < 10**digits
+    return str(round(t.fraction())) if whole else middle.str(digits, radius=False)
 
 
 def _heading(M: HardMDP, eta: Fraction) -> list[str]:

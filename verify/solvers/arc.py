@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.integrate import DOP853
 from scipy.optimize import brentq
 
@@ -95,12 +96,12 @@ class Arc:
         tangent /= speed + clock
         return tangent
 
-    def _margin(self, z: Vector) -> float:
+    def _margins(self, z: Vector) -> Vector:
         logits = self.logits(z)
-        return self.watch.margins(logits, self.field.excess(logits)).max()
+        return self.watch.margins(logits, self.field.excess(logits))
 
-    def _collect(self, logits: Vector, *, due: bool = False) -> tuple[Event, ...]:
-        return tuple(self.watch.collect(logits, self.field.excess(logits), due=due))
+    def _collect(self, logits: Vector, due: int | None = None) -> tuple[Event, ...]:
+        return tuple(self.watch.collect(logits, self.field.excess(logits), due))
 
     def _allowance(self, z: Vector) -> Vector:
         """The error allowed in one step: the tolerance, and what rounding the logits costs."""
@@ -143,7 +144,7 @@ class Arc:
             there = self._tangent(0, end)
             noise = 8 * _EPSILON * length * self._size
             bent = np.abs(there / np.abs(there).max() - line) > allowance + noise
-            return not bent.any() and self._margin(end) < 0
+            return not bent.any() and self._margins(end).max() < 0
 
         length, more = 0.0, 8.0
         while more < 1e15 and straight(length + more):
@@ -162,47 +163,52 @@ class Arc:
         log_elapsed: Callable[[float], float] = float
         while self.watch.awaited:
             for z, due in self._leg(z):  # noqa: B020
-                events = self._collect(self.logits(z), due=True) if due else ()
+                events = () if due is None else self._collect(self.logits(z), due)
                 yield Mark(z[:-1], self._size[:-1], self._log_c + log_elapsed(z[-1]), events)
             # The first stopwatch counts from t = 0, and each later one from its event.
             _, scale, speed = self._small_step(self.logits(z))
             self._log_c, log_elapsed = -scale - math.log(speed), _log_expm1
             z = np.append(z[:-1], 0)
 
-    def _leg(self, z: Vector) -> Iterator[tuple[Vector, bool]]:
-        """Each step's end from z to the next event, and whether it is that event."""
-        if self._margin(z) >= 0:
-            yield z, True
+    def _leg(self, z: Vector) -> Iterator[tuple[Vector, int | None]]:
+        """Each step's end from z on, and last the next event with its index."""
+        if (margins := self._margins(z)).max() >= 0:
+            yield z, int(margins.argmax())
             return
         solver = self._solver(z, self._stride)
         for _ in range(_STEPS_TO_AN_EVENT):
             if solver.step():
                 break
             z, self._stride = solver.y, solver.step_size
-            if self._margin(z) >= 0:
-                yield self._event(solver), True
+            if (come := self._margins(z) >= 0).any():
+                yield self._event(solver, np.flatnonzero(come))
                 return
             if self._latest_scale > math.log(LARGEST_STEP):
                 self._small_step(self.logits(z))
-            yield z, False
+            yield z, None
             solver.atol = self._allowance(z)
             if (far := self._leap(z, solver.f, solver.atol)) is not z:
-                yield (z + far) / 2, False
+                yield (z + far) / 2, None
                 solver = self._solver(far, self._stride)
         raise InputError("the flow stalls on this instance; move its parameters toward (28)")
 
-    def _event(self, solver: DOP853) -> Vector:
-        """The point of the last step at which the first margin turns."""
+    def _event(self, solver: DOP853, come: NDArray[np.intp]) -> tuple[Vector, int]:
+        """Where in the last step the first of the events at the indices ``come`` lies, and which."""
+
+        def margin(z: Vector) -> float:
+            return self._margins(z)[come].max()
+
         curve, start = solver.dense_output(), solver.t_old
-        root = brentq(lambda x: self._margin(curve(x)), start, solver.t, xtol=1e-15) - start
+        root = brentq(lambda x: margin(curve(x)), start, solver.t, xtol=1e-15) - start
         # The dense output can be a hundred times less accurate than a step, so step to the root.
         exact = self._solver(solver.y_old, max(root, _EPSILON), end=max(root, _EPSILON))
         while exact.status == "running":
             exact.step()
-        nudge = 1e-5 * solver.step_size * exact.f
-        margin = self._margin(exact.y)
-        rise = self._margin(exact.y + nudge) - margin
-        return exact.y - nudge * (margin / rise) if abs(margin) < rise else exact.y
+        z, nudge = exact.y, 1e-5 * solver.step_size * exact.f
+        here, ahead = margin(z), margin(z + nudge)
+        if abs(here) < ahead - here:
+            z = z - nudge * (here / (ahead - here))
+        return z, int(come[self._margins(z)[come].argmax()])
 
     def _solver(self, z: Vector, stride: float, end: float = np.inf) -> DOP853:
         tolerances = {"rtol": 100 * _EPSILON, "atol": self._allowance(z)}

@@ -33,7 +33,7 @@ def check_range(M: HardMDP, eta: Fraction) -> None:
     """Refuse what is no MDP, or has constants that float64 cannot hold."""
     tiny = Fraction(1, 10**100)
     for fine, demand in (
-        (Fraction(1, 10**4) <= M.gamma <= 1 - Fraction(1, 10**10), "γ from 1e-4 to 1 − 1e-10"),
+        (Fraction(1, 10**4) <= M.gamma <= 1 - Fraction(1, 10**9), "γ from 1e-4 to 1 − 1e-9"),
         (3 <= M.H <= MAX_DEPTH, f"a depth H from 3 to {MAX_DEPTH}"),
         (tiny <= M.p <= 1, "a probability p = c_p(1 − γ) from 1e-100 to 1"),
         (0 < eta <= 10**6, "a step size η above 0 and at most 1e6"),

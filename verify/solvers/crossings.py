@@ -64,7 +64,10 @@ def crossings(
     if expected is not None:
         return _by_steps(M, eta, 2 * limit, expected, progress)
     if method == "steps":
-        raise InputError(f"a direct run would take over {limit:,} steps; use --method flow")
+        raise InputError(
+            f"a direct run would pass the limit of {limit:,} steps, about half an hour;"
+            " use --method flow"
+        )
     try:
         return _by_flow(M, eta, progress)
     except StepTooLarge:

@@ -58,13 +58,14 @@ class Watch:
         readings = np.concatenate([X, lead, logits, worst], axis=-1).take(self._index, axis=-1)
         return np.where(self._armed, readings - self._threshold, -np.inf)
 
-    def collect(self, logits: Vector, X: Vector, *, due: bool = False) -> list[Event]:
-        """Take the events that have come; if one is ``due``, the nearest, however it rounds."""
+    def collect(self, logits: Vector, X: Vector, due: int | None = None) -> list[Event]:
+        """Take the events that have come, and the one at index ``due`` however it rounds."""
         come: list[Event] = []
         while self._armed.any():
             margins = self.margins(logits, X)
-            nearest = margins.argmax()
-            if margins[nearest] < 0 and (come or not due):
+            if due is not None and not come:
+                margins[due] = np.inf
+            if margins[nearest := margins.argmax()] < 0:
                 break
             come.append(event := self._events[nearest])
             self._armed[nearest] = False
