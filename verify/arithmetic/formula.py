@@ -59,7 +59,7 @@ class Formula:
     __truediv__, __rtruediv__ = _operator("/"), _operator("/", True)
     __pow__, __rpow__ = _operator("**"), _operator("**", True)
     __lt__, __le__, __gt__, __ge__ = map(_relation, "<≤>≥")
-    __eq__, __ne__ = map(_relation, "=≠")  # type: ignore[assignment]
+    __eq__, __ne__ = map(_relation, "=≠")
 
     def __neg__(self) -> Formula:
         return Formula("neg", self)

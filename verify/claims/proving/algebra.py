@@ -131,9 +131,7 @@ class Form:
         other = _form(other)
         if len(self.terms) * len(other.terms) > _MAX_PRODUCTS:
             raise Unwieldy("a product has too many terms")
-        return total(
-            term(c * d, (*m, *n)) for m, c in self.terms.items() for n, d in other.terms.items()
-        )
+        return summed((c * d, m + n) for m, c in self.terms.items() for n, d in other.terms.items())
 
     __rmul__ = __mul__
 
@@ -159,11 +157,13 @@ class Form:
 
     def derivative(self, v: Atom) -> Form:
         if v not in self._derivatives:
-            self._derivatives[v] = total(
-                term(c * _fmpq(e), (*m, (atom, -1))) * atom.derivative(v)
+            inner = {atom: atom.derivative(v) for atom, _ in self.powers if v in atom.variables}
+            self._derivatives[v] = summed(
+                (c * d * _fmpq(e), (*m, (atom, -1), *n))
                 for m, c in self.terms.items()
                 for atom, e in m
-                if v in atom.variables
+                if atom in inner
+                for n, d in inner[atom].terms.items()
             )
         return self._derivatives[v]
 
@@ -193,7 +193,7 @@ class Form:
                 break
             common += least
             inverse = [(a, -e) for a, e in least]
-            rest = total(term(c, (*m, *inverse)) for m, c in rest.terms.items())
+            rest = summed((c, (*m, *inverse)) for m, c in rest.terms.items())
         if rest.rational is not None:
             return rest.rational, _merged(common), []
         c, factors = _factored(rest)
@@ -236,21 +236,32 @@ def total(forms: Iterable[Form]) -> Form:
 
 
 def term(c: fmpq, powers: Iterable[tuple[Atom, Exponent]]) -> Form:
-    """One product, with each whole positive power of a sum multiplied out."""
-    kept, sums = [], []
-    for atom, e in _merged(powers):
-        if atom.kind == "sum" and (e >= 1 or not atom.argument.powers):
-            whole = math.floor(e)
-            if not atom.argument.powers:
-                c *= _rational_power(atom.argument.rational, whole)
-            elif whole > _MAX_DEGREE:
-                raise Unwieldy("a power of a sum is too high")
-            else:
-                sums.append(atom.argument**whole)
-            e -= whole
-        if e:
-            kept.append((atom, e))
-    return math.prod(sums, start=Form({tuple(kept): c}))
+    return summed([(c, powers)])
+
+
+def summed(products: Iterable[tuple[fmpq, Iterable[tuple[Atom, Exponent]]]]) -> Form:
+    """A sum of products, with each whole positive power of a sum multiplied out."""
+    groups: dict[tuple[tuple[Atom, int], ...], dict[Monomial, fmpq]] = {}
+    for c, powers in products:
+        kept, sums = [], []
+        for atom, e in _merged(powers):
+            if atom.kind == "sum" and (e >= 1 or not atom.argument.powers):
+                whole = math.floor(e)
+                if atom.argument.powers:
+                    sums.append((atom, whole))
+                else:
+                    c *= _rational_power(atom.argument.rational, whole)
+                e -= whole
+            if e:
+                kept.append((atom, e))
+        terms, m = groups.setdefault(tuple(sums), {}), tuple(kept)
+        terms[m] = terms[m] + c if m in terms else c
+    if any(k > _MAX_DEGREE for key in groups for _, k in key):
+        raise Unwieldy("a power of a sum is too high")
+    return total(
+        math.prod((atom.argument**k for atom, k in key), start=Form(terms))
+        for key, terms in groups.items()
+    )
 
 
 def exp(x: Form) -> Form:

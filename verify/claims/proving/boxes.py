@@ -78,7 +78,7 @@ class Box:
         ends = [None if bound is None else bound.rational for bound in (low, high)]
         offset, scale = constant(0), constant(1)
         if all(bound is None or end is not None for bound, end in zip((low, high), ends)):
-            span = Interval(*ends, open_low, open_high)
+            span = Interval(ends[0], ends[1], open_low, open_high)
         elif low is not None and high is not None:
             span, offset, scale = Interval(ZERO, ONE, open_low, open_high), low, high - low
         elif low is not None:

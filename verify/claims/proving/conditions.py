@@ -170,8 +170,14 @@ class Conditions(Signs):
         if span.low > span.high or span.open_low or span.open_high:
             return True
         only = constant(sign * span.low)
-        goal, *others = (Sign(f.replaced(v, only), strict) for f, strict in (goal, *facts))
-        return self._follows(goal, others, box.replacing(v, only), depth)
+        facts, box = (
+            [Sign(f.replaced(v, only), strict) for f, strict in facts],
+            box.replacing(v, only),
+        )
+        # Where the facts fail, the goal need not be defined.
+        if any(self.holds(fact.denied, box, SOME) for fact in facts):
+            return True
+        return self._follows(Sign(goal.form.replaced(v, only), goal.strict), facts, box, depth)
 
     def _remainders(
         self, goal: Sign, facts: Sequence[Sign], box: Box

@@ -26,7 +26,7 @@ from verify.claims.proving.translation import Fork, Limits, Translation, Undefin
 from verify.claims.record import Instance, Proof
 
 _DIGITS = 80
-_PLAN = ((False, BOXES // 20), (True, BOXES // 10), (False, BOXES))
+_PLAN = ((False, BOXES // 10), (True, BOXES // 10), (False, BOXES))
 """Whether each try takes the loose translation, and how many boxes it may examine."""
 _CASES = 200
 _SUSPECTS = 6

@@ -9,7 +9,7 @@ from verify.arithmetic import Comparison, InputError, Real, convert
 from verify.arithmetic.formula import Formula, Relation, tracing
 from verify.claims.judging import call, statements
 from verify.claims.proving.domain import Domain
-from verify.claims.proving.tex import chains, definitions, display, inline, symbol
+from verify.claims.proving.tex import chains, definitions, display, inline, symbol, tex
 from verify.claims.record import Measured
 
 
@@ -58,7 +58,11 @@ def _relations(items: Any) -> list[tuple[str, Relation]]:
 def statement(scalar: Scalar) -> str:
     """The statement in prose and TeX, with its ranges, side conditions and abbreviations."""
     limits = {name: _limits(scalar, name) for name in scalar.ranges}
-    ranges = [_range(scalar, name, relations) for name, relations in limits.items()]
+    ranges = [_range(scalar, name, relations) for name, relations in limits.items() if relations]
+    for integer, field in (False, "R"), (True, "Z"):
+        free = [k for k, x in scalar.ranges.items() if not limits[k] and x.integer == integer]
+        shown = ", ".join(tex(scalar.symbols[name]) for name in free)
+        ranges[:0] = [rf"${shown} \in \mathbb{{{field}}}$"] if free else []
     conditions = [f"${inline(chain)}$" for chain in chains(scalar.hypotheses)]
     opening = f"Let {_listed(ranges)}" if ranges else ""
     if conditions:
@@ -86,8 +90,6 @@ def _limits(scalar: Scalar, name: str) -> list[Relation]:
 
 def _range(scalar: Scalar, name: str, limits: list[Relation]) -> str:
     integer = scalar.ranges[name].integer
-    if not limits:
-        return rf"${scalar.symbols[name].args[1]} \in \mathbb{{{'Z' if integer else 'R'}}}$"
     return f"${inline(chains(limits)[0])}$" + (" (an integer)" if integer else "")
 
 

@@ -84,13 +84,11 @@ def _number(x: Fraction, small: bool) -> tuple[str, int]:
     if x < 0:
         return "-" + _number(-x, small)[0], _SUM
     p, q = x.numerator, x.denominator
+    if re.fullmatch("10{5,}", str(p * q)) and 1 in (p, q):
+        return f"10^{{{len(str(p)) - len(str(q))}}}", _POWER
     if q == 1:
-        return (
-            (f"10^{{{len(str(p)) - 1}}}", _POWER)
-            if re.fullmatch("10{5,}", str(p))
-            else (str(p), _ATOM)
-        )
-    if q % 5 == 0 and 10**6 % q == 0 and (p > 1 or q in (10, 100, 1000)) and q > 5:
+        return str(p), _ATOM
+    if q % 5 == 0 and 10**6 % q == 0 and (p > 5 or (p > 1 and q > 5) or q in (10, 100, 1000)):
         return str(Decimal(p) / q), _ATOM
     return _quotient(Fraction(p), Fraction(q), small)
 
@@ -98,11 +96,22 @@ def _number(x: Fraction, small: bool) -> tuple[str, int]:
 def _quotient(a: Any, b: Any, small: bool) -> tuple[str, int]:
     if small:
         return f"{tex(a, _PRODUCT, True)}/{tex(b, _POWER, True)}", _PRODUCT
-    return rf"\frac{{{tex(a)}}}{{{tex(b)}}}", _FRACTION
+    top, bottom = (tex(x, small=_is_short_quotient(x)) for x in (a, b))
+    return rf"\frac{{{top}}}{{{bottom}}}", _FRACTION
+
+
+def _is_short_quotient(x: Any) -> bool:
+    """Whether a slash reads better than a fraction inside a fraction."""
+    return type(x) is not Formula or (x.op == "/" and all(len(tex(a)) < 9 for a in x.args))
 
 
 def _is(x: Any, number: Fraction | int) -> bool:
     return type(x) is not Formula and exact(x) == number
+
+
+def _is_root(base: Any, half: Any) -> bool:
+    """``sqrt`` raises to a Fraction; a symbol that is raised to ``R(1, 2)`` keeps its exponent."""
+    return type(half) is Fraction or not (type(base) is Formula and base.op == "symbol")
 
 
 def _formula(x: Formula, small: bool) -> tuple[str, int]:
@@ -124,7 +133,7 @@ def _formula(x: Formula, small: bool) -> tuple[str, int]:
             return _product(a, b, small)
         case "/", a, b:
             return _quotient(a, b, small)
-        case "**", a, b if _is(b, Fraction(1, 2)) and not (type(a) is Formula and a.op == "symbol"):
+        case "**", a, b if _is(b, Fraction(1, 2)) and _is_root(a, b):
             return rf"\sqrt{{{tex(a, small=small)}}}", _POWER
         case "**", a, b:
             return f"{tex(a, _ATOM, small)}^{{{tex(b, small=True)}}}", _POWER
@@ -169,6 +178,7 @@ def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
     left = left if negative else tex(a, _PRODUCT, small)
     last = a.args[1] if type(a) is Formula and a.op == "*" else a
     loose = type(last) is Formula and (last.op in ("log", "log1p") or (small and last.op == "/"))
+    loose = loose or (left.endswith(" e") and right.startswith("e^"))
     numeric = right[0].isdigit() or (right.startswith(r"\frac") and left[-1].isdigit())
     return left + (r" \cdot " if loose or numeric else " ") + right, _SUM if negative else _PRODUCT
 
@@ -223,7 +233,7 @@ def inline(chain: Sequence[str]) -> str:
 
 def display(chain: Sequence[str]) -> str:
     """A chain as a display, with one link to a line if it is long."""
-    if _width(inline(chain)) + len(chain) <= _WIDTH:
+    if _width(inline(chain)) + len(chain) <= _WIDTH or _width(inline(chain[1:])) < 5:
         return f"$${inline(chain)}$$"
     links = [inline(chain[k : k + 2]) for k in range(1, len(chain), 2)]
     if _width(chain[0]) + max(map(_width, links)) <= _WIDTH:

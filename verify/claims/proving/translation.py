@@ -54,8 +54,8 @@ class Translation:
                     ends[side], opens[side] = constant(limits[name, side]), False
                 elif interval.integer and end is not None and end.rational is not None:
                     inward = sign * end.terms.get((), ZERO)
-                    inward = inward.floor() + 1 if opens[side] else inward.ceil()
-                    ends[side], opens[side] = constant(sign * inward), False
+                    whole = inward.floor() + 1 if opens[side] else inward.ceil()
+                    ends[side], opens[side] = constant(sign * whole), False
                 elif loose and end is not None and end.variables:
                     displaced.append((sign, end, opens[side]))
                     outer = self.box.enclose(end)[side]
@@ -119,29 +119,30 @@ class Translation:
         if x.op == "named":
             return self.form(x.args[0])
         a, *rest = map(self.form, x.args)
-        match x.op, *rest:
-            case "+", b:
+        b = rest[0] if rest else a
+        match x.op:
+            case "+":
                 return a + b
-            case "-", b:
+            case "-":
                 return a - b
-            case "*", b:
+            case "*":
                 return a * b
-            case "/", b:
+            case "/":
                 self._require(self.nonzero(b), x)
                 return a * b**-1
-            case "**", b:
+            case "**":
                 return self._power(a, b, x)
-            case ("neg",):
+            case "neg":
                 return -a
-            case ("exp",) | ("expm1",):
+            case "exp" | "expm1":
                 return exp(a) - (x.op == "expm1")
-            case ("log",) | ("log1p",):
+            case "log" | "log1p":
                 a += x.op == "log1p"
                 self._require(self.follows(Sign(a, True)), x)
                 return log(a)
-            case ("abs",):
+            case "abs":
                 return a if self._choose(Sign(a)) else -a
-            case ("ceil",):
+            case "ceil":
                 return self._ceiling(a)
         for b in rest:
             a = a if self._choose(Sign(a - b if x.op == "max" else b - a)) else b

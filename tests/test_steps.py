@@ -1,0 +1,152 @@
+"""Scalar steps as claims: their TeX, instances and repairs, sharp constants, and identities."""
+
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from verify.arithmetic import InputError, R, chain, equal, exp, log, logsumexp, softmax, sqrt
+from verify.claims import Budget, Claim, Erratum, Verdict, check
+from verify.claims.judging import judge
+from verify.claims.proving import Step, by_steps, reals, sharp_constant, step, symbolically
+from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
+
+UNIT = {"x": reals(ge=0, le=1)}
+
+
+@pytest.fixture
+def margin():
+    @step(
+        "margin", over=PRINTED, erratum=Erratum({"gamma": Fraction(97, 100), "s": 6}, "Too deep.")
+    )
+    def eq160(gamma, s, bound=Fraction(1, 8)):
+        yield "(160)", gamma * (gamma ** (2 * s) - R(1, 4) - tau(gamma, s)) >= bound
+
+    return eq160
+
+
+def on_unit(body, **fields):
+    return Step(id="t", over=UNIT, conclusions=body, **fields)
+
+
+def test_the_statement_keeps_the_written_form_and_names_only_what_it_needs(margin):
+    assert margin.text == (
+        r"Let $0.96 < \gamma < 1$ and $3 \le s < \frac{0.19}{1 - \gamma}$ (an integer). "
+        r"Write $\tau_{s} = \frac{1}{2} \gamma^{2 s/3}$. "
+        r"Then $$\gamma \left(\gamma^{2 s} - \frac{1}{4} - \tau_{s}\right) \ge \frac{1}{8}$$"
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        (lambda x: chain(0, x * (1 - x), R(1, 4)), r"0 \le x (1 - x) \le \frac{1}{4}"),
+        (lambda x: x - (x - 1) >= -(x + 1), r"x - (x - 1) \ge -(x + 1)"),
+        (lambda x: (x**2) ** 3 <= (-x) ** 2, r"(x^{2})^{3} \le (-x)^{2}"),
+        (lambda x: log(3) * x <= x * 2, r"\log 3 \cdot x \le x \cdot 2"),
+        (lambda x: exp(x / (2 * x + 1)) > R("0.72"), r"e^{x/(2 x + 1)} > 0.72"),
+        (lambda x: sqrt(x) <= sqrt(2), r"\sqrt{x} \le \sqrt{2}"),
+    ],
+)
+def test_brackets_fall_where_they_belong(body, shown):
+    assert on_unit(body).text.endswith(f"$${shown}$$")
+
+
+def test_a_long_chain_has_one_link_to_a_line():
+    text = on_unit(lambda x: chain(*[(1 + x) * (k + x) for k in range(2, 7)])).text
+    assert text.count(r"&\le") == 4
+
+
+@pytest.mark.parametrize(
+    ("changes", "shown"),
+    [
+        ({"over": TIGHTENED}, r"\frac{59}{60} \le \gamma"),
+        ({"constants": {"bound": R(-1, 50)}}, r"\ge -\frac{1}{50}"),
+        ({"hypotheses": {"h": lambda gamma, s: gamma**s >= R("0.95")}}, r"\gamma^{s} \ge 0.95"),
+        ({"conclusions": lambda gamma, c_p: c_p <= gamma}, r"c_{\mathrm{p}} \le \gamma"),
+    ],
+)
+def test_the_statement_and_the_proof_follow_a_repair(margin, changes, shown):
+    assert check(margin).verdict == Verdict.REFUTED
+    repair = margin.repaired(**changes)
+    assert shown in repair.text
+    assert shown not in margin.text
+    assert check(repair).verdict == Verdict.PROVED
+
+
+def test_a_repair_that_does_not_mend_is_refuted(margin):
+    assert check(margin.repaired(constants={"bound": R(1, 9)})).verdict == Verdict.REFUTED
+
+
+def test_ranges_are_checked_hypotheses(margin):
+    for s in 2, 7, Fraction(11, 2):
+        assert judge(margin, {"gamma": Fraction(97, 100), "s": s}, 50).status == "unmet"
+
+
+def test_instances_reach_the_edges_and_stay_inside(margin):
+    drawn = margin.given(Budget())
+    assert drawn == margin.given(Budget()) != margin.given(Budget(seed=1))
+    assert all(judge(margin, x, 50).status != "unmet" for x in drawn)
+    assert min(x["s"] for x in drawn) == 3
+    assert max(x["s"] * (1 - x["gamma"]) for x in drawn) > Fraction("0.18999")
+    assert max(x["gamma"] for x in drawn) > 1 - Fraction(1, 10**9)
+
+
+def test_an_empty_domain_is_vacuous_and_not_proved():
+    assert check(on_unit(lambda x: x < 0, hypotheses={"h": lambda x: x > 2})).verdict == "vacuous"
+
+
+def test_a_body_that_branches_is_not_proved():
+    assert check(on_unit(lambda x: 0 <= x <= 1)).verdict == Verdict.UNDECIDED
+
+
+def test_bad_domains_are_refused():
+    with pytest.raises(InputError, match="t: the symbol y has no range"):
+        on_unit(lambda y: y > 0)
+    with pytest.raises(InputError, match="depend on one another"):
+        circular = {"x": reals(le=lambda y: y), "y": reals(le=lambda x: x)}
+        Step(id="t", over=circular, conclusions=lambda x: x > 0)
+    with pytest.raises(InputError, match="one bound on each side"):
+        reals(gt=0, ge=1)
+
+
+@pytest.mark.parametrize(
+    ("relation", "holds", "fails", "best"),
+    [
+        (lambda x, c: x * (1 - x) <= c, 1, 0, R(1, 4)),
+        (lambda x, c: exp(x) - 1 <= c * x, 2, 1, exp(1) - 1),
+        (lambda x, c: exp(x) - 2 * x >= c, 0, 1, 2 - 2 * log(2)),
+        (lambda x, c: x ** R(2, 3) - x <= c * (1 - x), 1, 0, R(1, 3)),
+    ],
+)
+def test_sharp_constants_match_closed_forms(relation, holds, fails, best):
+    found = sharp_constant(lambda c: on_unit(relation, constants={"c": c}), holds, fails)
+    assert found.lower <= best
+    assert best <= found.upper
+    assert found.upper - found.lower < R(1, 10**5)
+
+
+def test_a_sharp_constant_needs_a_true_end_and_a_false_one():
+    with pytest.raises(InputError, match="proved at 2 and refuted at 1"):
+        sharp_constant(lambda c: on_unit(lambda x: x <= c), 2, 1)
+
+
+def proof_of(body, proof):
+    return proof(Claim(id="t", statement="", given=[], conclusions=body))
+
+
+def test_an_identity_is_proved_on_symbols_and_a_near_identity_is_not():
+    proof = symbolically(lambda: [{"x": sympy.symbols("x:3", real=True)}], "three entries")
+    tiny = R(1, 10**30)
+    assert proof_of(lambda x: equal(sum(softmax(x)), 1), proof).proved
+    assert proof_of(lambda x: equal(log(softmax(x)[0]), x[0] - logsumexp(x)), proof).proved
+    assert not proof_of(lambda x: equal(sum(softmax(x)), 1 + tiny), proof).proved
+    assert not proof_of(lambda x: equal(sqrt(x[0] ** 2), x[0]), proof).proved
+    assert not proof_of(lambda x: x[0] <= x[1], proof).proved
+    assert not proof_of(lambda x: [], proof).proved
+
+
+def test_a_proof_by_steps_needs_every_step():
+    true, false = on_unit(lambda x: x * x <= x), on_unit(lambda x: x <= x * x)
+    assert proof_of(None, by_steps("Induction.", true)).proved
+    assert not proof_of(None, by_steps("Induction.", true, false)).proved
