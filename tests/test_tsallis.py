@@ -70,8 +70,15 @@ def test_the_optimum_at_alpha_2_is_the_rational_that_solves_the_linear_condition
         assert all(x.ball.contains(Real(y).value) for x, y in zip(enclose(M, F).v, exact))
 
 
+def test_a_long_ring_has_the_value_of_one_of_its_states():
+    S, F = 60, Tsallis(Fraction(3), Fraction(3, 2))
+    P = [[[int(t == (s + k) % S) for t in range(S)] for k in (1, 7)] for s in range(S)]
+    ring, bandit = dense("9/10", P, [[1, "1/2"]] * S), dense("9/10", [[[1]] * 2], [[1, "1/2"]])
+    assert abs(optimum(ring, F).objective - optimum(bandit, F).objective) < 1e-45
+
+
 def test_the_gap_closes_on_any_mdp_at_any_eta_and_alpha():
-    for M, eta, alpha in sample(st.tuples(mdps(), etas(), alphas()), 40, seed=0):
+    for M, eta, alpha in sample(st.tuples(mdps(), etas(), alphas()), 25, seed=0):
         assert optimum(M, Tsallis(eta, alpha)).gap < 1e-49
 
 

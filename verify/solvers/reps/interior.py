@@ -13,7 +13,9 @@ Numbers are the midpoints of Arb balls. Nothing here is certified.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from flint import arb, arb_mat
 
@@ -25,6 +27,13 @@ from verify.solvers.reps.regularisers import Vector
 from verify.solvers.reps.tsallis import Tsallis
 
 _STEPS_PER_DIGIT = 8
+_SMALL = 40
+"""Up to this many states, an LU factorisation at full precision costs little."""
+_FLOAT_CONDITION = 1e11
+_REFINEMENTS = 3
+
+_Sparse: TypeAlias = list[dict[int, arb]]
+"""A matrix, as the nonzero entries of each row."""
 
 
 @dataclass(frozen=True)
@@ -69,17 +78,19 @@ def interior_minimiser(M: MDP, F: Tsallis, tolerance: Real) -> list[Real]:
 
 
 class _System:
-    """The three equations, with E as a matrix."""
+    """The three equations."""
 
     def __init__(self, M: MDP, F: Tsallis) -> None:
         self.F, self.q, self.r = F, flat(M.q), _mid(Real(x).ball for x in flat(M.r))
         self.source = _mid(((1 - M.gamma) * m).ball for m in M.mu)
-        self.E = arb_mat(M.S, len(M.pairs))
+        self.transposed: _Sparse = []
+        self.E: _Sparse = [{} for _ in range(M.S)]
         for i, (s, a) in enumerate(M.pairs):
-            self.E[s, i] = 1
-            for t, p in M.successors[s][a]:
-                self.E[t, i] -= (M.gamma * p).ball
-        self.transposed = self.E.transpose()
+            column = {t: -(M.gamma * p).ball for t, p in M.successors[s][a]}
+            column[s] = column.get(s, arb(0)) + 1
+            self.transposed.append(column)
+            for t, e in column.items():
+                self.E[t][i] = e
         # The start lies beyond every solution: λ* ≤ 1, and this slack is of the size of v*.
         ones = [arb(1)] * len(M.pairs)
         largest = max(map(abs, self.r)) + max(self._apply(F.slope, ones))
@@ -94,13 +105,16 @@ class _System:
         """Newton's step toward κ = 0, and what each unit of κ adds to it."""
         curvature = self._apply(self.F.curvature, p.lam)
         W = _mid(1 / (1 / c + s / x) for c, s, x in zip(curvature, p.slack, p.lam))
-        rows = self.transposed.tolist()
-        hessian = self.E * arb_mat([[w * e for e in row] for w, row in zip(W, rows)])
+        hessian: _Sparse = [{} for _ in p.v]
+        for w, column in zip(W, self.transposed):
+            for t, e in column.items():
+                for s, f in column.items():
+                    hessian[t][s] = hessian[t].get(s, 0) + w * e * f
+        solve = _solver(hessian)
 
         def direction(push: list[arb], residual: list[arb], change: list[arb]) -> _Point:
             pushed = _times(self.E, [w * x for w, x in zip(W, push)])
-            right = arb_mat([[x - y] for x, y in zip(pushed, residual)])
-            dv = hessian.solve(right, algorithm="approx").entries()
+            dv = solve([x - y for x, y in zip(pushed, residual)])
             dlam = _mid(w * (x - y) for w, x, y in zip(W, push, _times(self.transposed, dv)))
             dslack = _mid((c - s * dx) / x for c, s, dx, x in zip(change, p.slack, dlam, p.lam))
             return _Point(dlam, dslack, dv)
@@ -121,8 +135,38 @@ class _System:
         return _mid(b - x for b, x in zip(self.source, _times(self.E, lam)))
 
 
-def _times(A: arb_mat, x: list[arb]) -> list[arb]:
-    return (A * arb_mat(len(x), 1, x)).entries()
+def _solver(A: _Sparse) -> Callable[[list[arb]], list[arb]]:
+    """b ↦ A⁻¹b for a positive definite A. A large one is inverted in float64 if that will do."""
+    import numpy as np
+
+    n = len(A)
+    if n > _SMALL:
+        scale = _mid(1 / row[t].sqrt() for t, row in enumerate(A))
+        rough = np.zeros((n, n))
+        for t, row in enumerate(A):
+            rough[t, list(row)] = [float(scale[t] * e * scale[s]) for s, e in row.items()]
+
+        def refined(b: list[arb]) -> list[arb]:
+            x = [arb(0)] * n
+            for _ in range(_REFINEMENTS):
+                left = _mid(c * (y - z) for c, y, z in zip(scale, b, _times(A, x)))
+                size = max(map(abs, left))
+                if size.is_zero():
+                    break
+                step = (inverse @ [float(y / size) for y in left]).tolist()
+                x = _mid(y + size * c * z for y, c, z in zip(x, scale, step))
+            return x
+
+        with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+            inverse = np.linalg.inv(rough)
+            if np.abs(inverse).sum(axis=1).max() < _FLOAT_CONDITION:
+                return refined
+    matrix = arb_mat([[row.get(s, 0) for s in range(n)] for row in A])
+    return lambda b: matrix.solve(arb_mat(n, 1, b), algorithm="approx").entries()
+
+
+def _times(A: _Sparse, x: list[arb]) -> list[arb]:
+    return [sum([e * x[i] for i, e in row.items()], arb(0)) for row in A]
 
 
 def _mid(x: Iterable[arb]) -> list[arb]:
