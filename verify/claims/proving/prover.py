@@ -15,9 +15,10 @@ from flint import fmpq
 
 from verify.arithmetic import Evidence, precision
 from verify.arithmetic.formula import Relation
-from verify.claims.proving.algebra import Unwieldy, enclosure
+from verify.claims.proving.algebra import Unwieldy
 from verify.claims.proving.boxes import Box, Point, Sign
 from verify.claims.proving.conditions import Conditions
+from verify.claims.proving.evaluation import enclosure
 from verify.claims.proving.intervals import Interval, simplest
 from verify.claims.proving.scalar import Scalar
 from verify.claims.proving.signs import BOXES

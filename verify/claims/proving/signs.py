@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant, value
+from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant
 from verify.claims.proving.boxes import Box, Point, Sign
+from verify.claims.proving.evaluation import value
 from verify.claims.proving.intervals import ONE, ZERO, Interval
 from verify.claims.proving.rewriting import in_logarithms, rewritings, without_vanishing_logs
 
