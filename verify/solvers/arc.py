@@ -193,7 +193,7 @@ class Arc:
         raise InputError("the flow stalls on this instance; move its parameters toward (28)")
 
     def _event(self, solver: DOP853, come: NDArray[np.intp]) -> tuple[Vector, int]:
-        """Where in the last step the first of the events at the indices ``come`` lies, and which."""
+        """The place in the last step, and the index, of the first of the events ``come``."""
 
         def margin(z: Vector) -> float:
             return self._margins(z)[come].max()

@@ -31,8 +31,8 @@ _FLOOR, _ROUNDING = 125, 1e-13
 over 1 − γ, the distance between neighbouring levels."""
 _FIRST_SAMPLE = math.log(100)
 """Before this log t, a step is too large a share of θ for an estimate to say much."""
-_STRIDE, _SHIFT = 25, 0.15
-"""A sample is kept after this many steps of the integrator, or once π has moved this far."""
+_SHIFT = 0.15
+"""A sample is kept whenever π has moved this far."""
 
 
 def follow(
@@ -40,11 +40,13 @@ def follow(
     eta: Fraction,
     events: Sequence[Event] = (),
     tolerance: float = TOLERANCE,
+    stride: int = 25,
     report: Callable[[int], None] = lambda events: None,
 ) -> Trajectory:
     """The run from θ = 0 through ``events``, or else through all that the paper names.
 
-    ``report`` hears how many events the two passes have met so far.
+    Samples lie at most ``stride`` steps of the integrator apart. ``report`` hears how many events
+    the two passes have met so far.
     """
     events, met = events or named_events(M.H), 0
 
@@ -65,7 +67,7 @@ def follow(
 
     def points() -> Iterator[Point]:
         leg = 0
-        for mark in _thinned(arc, marks[1:]):
+        for mark in _thinned(arc, marks[1:], stride):
             logits = _logits(M, arc, mark, drifts[leg])
             if mark.events:
                 yield Point(leg := leg + 1, None, logits)
@@ -83,13 +85,13 @@ def _stops(marks: Sequence[Mark]) -> list[Mark]:
     return [marks[0], *(mark for mark in marks[1:] if mark.events)]
 
 
-def _thinned(arc: Arc, marks: Sequence[Mark]) -> Iterator[Mark]:
+def _thinned(arc: Arc, marks: Sequence[Mark], stride: int) -> Iterator[Mark]:
     """The events, and enough other marks to show each change of the policy."""
     skipped, last = 0, np.full(arc.field.size, 0.5)
     for mark in marks:
         odds = np.tanh(arc.logits(mark.z) / 2) / 2 + 0.5
         skipped += 1
-        due = skipped >= _STRIDE or np.abs(odds - last).max() > _SHIFT
+        due = skipped >= stride or np.abs(odds - last).max() > _SHIFT
         if mark.events or (due and mark.log_elapsed > _FIRST_SAMPLE):
             skipped, last = 0, odds
             yield mark

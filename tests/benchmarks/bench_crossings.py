@@ -1,0 +1,47 @@
+"""All crossing times of the hard MDP by the flow, error estimate included. No peer can run it."""
+
+import json
+import subprocess
+import sys
+
+SECONDS, MEGABYTES, ERROR = 5, 300, 5e-7
+
+# A process of its own, so that the peak memory is that of this work alone.
+PROGRAM = """
+import json, resource, sys, time
+from verify.papers.pg.regime import instance
+from verify.solvers.crossings import crossings
+
+run = instance(sys.argv[1], int(sys.argv[2]), 10 ** int(sys.argv[3]))
+start = time.process_time()
+found = crossings(**run, method="flow")
+seconds = time.process_time() - start
+unit = 1e6 if sys.platform == "darwin" else 1e3
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+print(json.dumps([seconds, peak, found.relative_error]))
+"""
+
+
+def row(gamma, H, digits, target, met):
+    words = [sys.executable, "-c", PROGRAM, gamma, str(H), str(digits)]
+    seconds, megabytes, error = json.loads(subprocess.check_output(words))
+    return {
+        "work": f"All crossing times, γ = {gamma}, H = {H}, 10^{digits} states",
+        "ours": seconds,
+        "peer": None,
+        "peer_seconds": None,
+        "target": target,
+        "met": met(seconds, error) and megabytes < MEGABYTES,
+        "note": f"estimated relative error {error:.0e}; {megabytes:.0f} MB",
+    }
+
+
+def run() -> list[dict]:
+    target = f"6 digits in {SECONDS} s and {MEGABYTES} MB"
+    usual = row("0.99", 18, 100, target, lambda t, error: t <= SECONDS and error <= ERROR)
+    limit = usual["ours"]
+    return [
+        usual,
+        row("0.99", 18, 1000, "at most 1.5 times as long", lambda t, _: t <= 1.5 * limit),
+        row("0.999", 40, 300, "at most 5 times as long", lambda t, _: t <= 5 * limit),
+    ]
