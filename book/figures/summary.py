@@ -34,7 +34,8 @@ def theorems(claims):
     rows = []
     for id in THEOREMS:
         status, repair = standing([id], claims), claims[id].repair
-        repaired = f"{{verdict}}`{repair}`" if repair else "none needed"
+        noted = "see its lapses" if claims[id].lapses else "none needed"
+        repaired = f"{{verdict}}`{repair}`" if repair else noted
         proof = f"{status.word} ({len(status.errata)} errata)"
         rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}`", repaired, proof])
     return _markdown(["As printed", "Repair", "Its proof"], rows)

@@ -213,7 +213,7 @@ class Real:
 
     def text(self, digits: int = 15) -> str:
         """A short rational as it is; anything else in decimal, to the digits that are known."""
-        if self.is_rational and self.value.height_bits() < 32:
+        if self.is_rational and self.value.height_bits() <= (40 if self.value.q == 1 else 10):
             return str(self.value)
         with precision(digits + 5):
             ball = self.ball
@@ -223,7 +223,10 @@ class Real:
             return "0"
         if ball.rel_accuracy_bits() < 4:
             return f"{ball.mid().str(3, radius=False)} ± {ball.rad().str(2, radius=False)}"
-        return ball.str(digits, radius=False)
+        decimal = ball.str(digits, radius=False)
+        if self.is_rational and "e" not in decimal and self == Real(decimal):
+            return decimal.rstrip("0").rstrip(".") if "." in decimal else decimal
+        return decimal
 
     def __str__(self) -> str:
         return self.text()

@@ -1,6 +1,7 @@
 """Instances written down exactly, as JSON and for the eye."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -41,7 +42,9 @@ def describe(encoded: Mapping[str, Any], indent: str = "") -> list[str]:
     for name, value in encoded.items():
         stem, mark, suffix = name.partition("_")
         symbol = _GREEK.get(stem, stem) + mark + suffix
-        if isinstance(value, dict):
+        if isinstance(value, dict) and len(line := ", ".join(describe(value))) <= 90:
+            lines.append(f"{indent}{symbol}: {line}")
+        elif isinstance(value, dict):
             lines += [f"{indent}{symbol}:", *describe(value, indent + "  ")]
         else:
             lines.append(f"{indent}{symbol} = {_inline(value)}")
@@ -51,4 +54,8 @@ def describe(encoded: Mapping[str, Any], indent: str = "") -> list[str]:
 def _inline(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_inline, value)) + "]"
-    return str(value)
+    return re.sub(r"(?<![\d.])(\d*?[1-9])(0{7,})(?![\d.])", _scientific, str(value))
+
+
+def _scientific(match: re.Match[str]) -> str:
+    return f"{match[1]}e{len(match[2])}"

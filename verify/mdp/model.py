@@ -59,7 +59,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class MDP:
-    """``successors[s][a]`` lists the pairs (s′, P(s′|s,a)) whose probability is positive.
+    """``successors[s][a]`` lists the pairs ``(s′, P(s′|s,a))`` whose probability is positive.
 
     ``mu`` is the initial distribution, and ``q`` the reference distribution over state-action
     pairs that REPS uses. ``states`` and ``actions`` hold names, where a file gave any.
@@ -89,7 +89,7 @@ class MDP:
         return tuple((s, a) for s, n in enumerate(self.shape) for a in range(n))
 
     def backup(self, v: Sequence[Number]) -> Table:
-        """r(s,a) + γ Σ P(s′|s,a) v(s′)."""
+        """The table of ``r(s,a) + γ Σ P(s′|s,a) v(s′)``."""
         return tuple(
             tuple(r + self.gamma * sum(p * v[t] for t, p in row) for r, row in zip(rewards, rows))
             for rewards, rows in zip(self.r, self.successors)

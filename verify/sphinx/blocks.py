@@ -66,11 +66,11 @@ def _lapses(claim: Claim) -> list[nodes.Node]:
 
 
 def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
-    facts = [f"{result.evidence} evidence"]
+    facts = [f"evidence: {result.evidence}"]
     if result.verdict != Verdict.REFUTED:
         facts.append(f"{result.instances} instance{'s' * (result.instances != 1)}")
     if result.slack and result.slack.kind != "identity":
-        facts.append(f"slack {result.slack}")
+        facts.append(f"slack: {result.slack}")
     if result.ties:
         facts.append(f"{result.ties} ties")
     if result.foil:

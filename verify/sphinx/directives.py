@@ -1,4 +1,4 @@
-"""The ``claim``, ``step`` and ``errata`` directives, and the ``verdict`` role."""
+"""The ``claim``, ``proof-step`` and ``errata`` directives, and the ``verdict`` role."""
 
 from typing import Any, ClassVar
 
@@ -8,7 +8,7 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from verify.arithmetic import InputError
 from verify.claims import Claim
-from verify.claims.selection import order, select
+from verify.claims.selection import select
 from verify.claims.standing import dependants
 from verify.papers import name
 from verify.sphinx.blocks import block, erratum
@@ -65,7 +65,7 @@ class VerdictRole(SphinxRole):
 
 
 class ErrataDirective(SphinxDirective):
-    """The errata beneath an id: statements first, then those on which most rests."""
+    """The errata beneath an id: theorems, other statements, then steps, each by what rests on it."""
 
     required_arguments = 1
     option_spec: ClassVar[dict[str, Any]] = {"kind": directives.unchanged_required}
@@ -78,7 +78,7 @@ class ErrataDirective(SphinxDirective):
             if claim.erratum and self.options.get("kind") in (None, claim.erratum.kind)
         ]
         resting = dependants(checks.claims)
-        errata.sort(key=lambda c: (bool(c.step_of), -len(resting[c.id]), order(c.id)))
+        errata.sort(key=lambda c: (bool(c.step_of), "theorem" not in c.id, -len(resting[c.id])))
         return [_entry(claim, resting[claim.id], checks) for claim in errata] or prose("None.")
 
 

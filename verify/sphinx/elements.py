@@ -10,12 +10,28 @@ from verify.claims import Result, Verdict
 from verify.sphinx.checks import label
 
 _MARKS = {Verdict.PROVED: "■", Verdict.HOLDS: "✓", Verdict.REFUTED: "✗"}
+# Only after a single symbol, so that a snake_case word is left alone.
+_SCRIPT = re.compile(r"(?<=\S)(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|(?:ref|tran|max|b[12]|\w))")
 
 
 def inline(text: str) -> list[nodes.Node]:
     """Text with TeX between single dollar signs."""
     parts = re.split(r"\$([^$]+)\$", re.sub(r"\s+", " ", text))
-    return [nodes.math(part, part) if k % 2 else nodes.Text(part) for k, part in enumerate(parts)]
+    return [
+        node
+        for k, part in enumerate(parts)
+        for node in ([nodes.math(part, part)] if k % 2 else _scripted(part))
+    ]
+
+
+def _scripted(text: str) -> list[nodes.Node]:
+    """Text written for a terminal, with its c_m and γ^{2s} set as indices."""
+    pieces = _SCRIPT.split(text)
+    found: list[nodes.Node] = [nodes.Text(pieces[0])]
+    for mark, index, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3]):
+        kind = nodes.subscript if mark == "_" else nodes.superscript
+        found += [kind("", index.strip("{}")), nodes.Text(rest)]
+    return found
 
 
 def prose(text: str, lead: str = "") -> list[nodes.Node]:
