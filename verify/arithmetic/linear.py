@@ -1,6 +1,7 @@
 """Dense linear systems on every number type."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq_mat
 
@@ -57,7 +58,7 @@ def _reals(entries: list[Number], b: Sequence[Number]) -> list[Real]:
     n = len(b)
     reals = [x if type(x) is Real else Real(x) for x in entries]
     values = [x.value for x in reals]
-    matrix = fmpq_mat if all(x.is_rational for x in reals) else arb_mat
+    matrix: Any = fmpq_mat if all(x.is_rational for x in reals) else arb_mat
     solution = matrix(n, n, values[:-n]).solve(matrix(n, 1, values[-n:]))
     evidence = max((x.evidence for x in reals), default=Evidence.EXACT)
     return [wrap(x, evidence) for x in solution.entries()]

@@ -171,8 +171,8 @@ class Real:
     __le__ = _relation("≤")
     __gt__ = _relation(">")
     __ge__ = _relation("≥")
-    __eq__ = _relation("=")  # type: ignore[assignment]
-    __ne__ = _relation("≠")  # type: ignore[assignment]
+    __eq__ = _relation("=")
+    __ne__ = _relation("≠")
 
     def __pow__(self, other: Any) -> Real:
         if type(other) is not Real and (other := _operand(other)) is NotImplemented:

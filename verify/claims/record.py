@@ -185,7 +185,7 @@ class Claim:
 
     def repaired(self, **changes: Any) -> Claim:
         """The repair of this erratum: the same record, with ``changes`` to its fields."""
-        fresh = {"erratum": None, "lapses": (), "equations": (), "citation": "", "figures": None}
+        fresh: dict[str, Any] = {"erratum": None, "figures": None, "lapses": (), "equations": ()}
         # What refutes the printed claim is the first instance that its repair must face.
         edges = (*self.edges, self.erratum.witness) if self.erratum else self.edges
         fresh |= {"id": f"{self.id}.repaired", "edges": () if "given" in changes else edges}

@@ -39,8 +39,8 @@ def accounts(paper: str) -> dict[str, list[Claim | Unchecked]]:
         for number in {*claim.equations, *re.findall(r"\.eq(\d+[a-z]?)\b", claim.id)}
     ]
     named += [(x.number, x) for module in modules(paper) for x in getattr(module, "UNCHECKED", ())]
-    table = {}
+    table: dict[str, list[Claim | Unchecked]] = {}
     for number in numbers(paper):
         entries = [entry for name, entry in named if name in (number, number.rstrip("abcde"))]
-        table[number] = [entry for entry in entries if isinstance(entry, Claim)] or entries
+        table[number] = [*(entry for entry in entries if isinstance(entry, Claim))] or [*entries]
     return table

@@ -117,7 +117,7 @@ def _definitions(module: ModuleType) -> dict[str, str]:
     lines, found = text.splitlines(), {}
     for node in ast.parse(text).body:
         if isinstance(node, ast.FunctionDef):
-            first = min(n.lineno for n in (node, *node.decorator_list))
+            first = (node.decorator_list[0] if node.decorator_list else node).lineno
             found[node.name] = "\n".join(lines[first - 1 : node.end_lineno])
         elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
             found[node.targets[0].id] = "\n".join(lines[node.lineno - 1 : node.end_lineno])

@@ -65,7 +65,7 @@ class VerdictRole(SphinxRole):
 
 
 class ErrataDirective(SphinxDirective):
-    """The errata beneath an id: theorems, other statements, then steps, each by what rests on it."""
+    """The errata beneath an id: theorems, other statements, then steps, by what rests on each."""
 
     required_arguments = 1
     option_spec: ClassVar[dict[str, Any]] = {"kind": directives.unchanged_required}
