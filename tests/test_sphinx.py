@@ -1,6 +1,6 @@
 import pytest
 
-PAGE = "Lemmas\n======\n\n.. claim:: my.peak\n\n.. step:: my.square\n\n.. dependency-graph:: my\n"
+PAGE = "Lemmas\n======\n\n.. claim:: my.peak\n\n.. proof-step:: my.square\n\n.. dependency-graph:: my\n"
 
 
 @pytest.fixture

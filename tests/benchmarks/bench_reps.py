@@ -2,11 +2,11 @@
 
 import math
 import random
-import time
 from fractions import Fraction
 
 import mpmath
 import numpy as np
+from timing import best_time
 
 from verify.arithmetic import convert, floating
 from verify.mdp.model import dense
@@ -62,21 +62,11 @@ def by_cvxpy(M):
     return cvxpy.Problem(cvxpy.Maximize(objective), [E @ lam == float(1 - M.gamma) * mu]).solve()
 
 
-def timed(work):
-    """The answer, and the least CPU time of seven runs."""
-    times = []
-    for _ in range(7):
-        start = time.process_time()
-        answer = work()
-        times.append(time.process_time() - start)
-    return answer, min(times)
-
-
 def run() -> list[dict]:
     M = random_mdp()
-    found, ours = timed(lambda: optimum(M, KL(ETA), DIGITS))
-    root, root_seconds = timed(lambda: by_findroot(M))
-    conic, conic_seconds = timed(lambda: by_cvxpy(M))
+    found, ours = best_time(lambda: optimum(M, KL(ETA), DIGITS))
+    root, root_seconds = best_time(lambda: by_findroot(M))
+    conic, conic_seconds = best_time(lambda: by_cvxpy(M))
 
     def agreement(value):
         error = abs(floating(2 * DIGITS)(value) - found.objective)

@@ -31,17 +31,17 @@ def evaluation():
             matrix[s][t] -= M.gamma * pi[s][a] * p
     rewards = [[sum(p * r for p, r in zip(pi[s], M.r[s]))] for s in range(M.S)]
 
-    ours, found = best_time(lambda: SparseMDP(M).values(pi))
+    found, ours = best_time(lambda: SparseMDP(M).values(pi))
     with mpmath.workdps(50), flint.ctx.workdps(50):
         A, b = (
             mpmath.matrix([[mpmath.mpf(1) * x for x in row] for row in m])
             for m in (matrix, rewards)
         )
-        lu, theirs = best_time(lambda: mpmath.lu_solve(A, b))
+        theirs, lu = best_time(lambda: mpmath.lu_solve(A, b))
         A, b = (
             flint.arb_mat([[Real(x).ball for x in row] for row in m]) for m in (matrix, rewards)
         )
-        arb, balls = best_time(lambda: A.solve(b))
+        balls, arb = best_time(lambda: A.solve(b))
         assert all(ball.overlaps(Real(v).ball) for ball, v in zip(balls.entries(), found.V))
     assert all(abs(Real(x) - v) < Fraction(1, 10**45) for x, v in zip(theirs, found.V))
     assert found.radius < Fraction(1, 10**50)
@@ -67,8 +67,8 @@ def taxi():
     chances, rows, columns = zip(*entries)
     P = sparse.csr_matrix((chances, (rows, columns)))
     problem = DiscreteDP([float(M.r[s][a]) for s, a in M.pairs], P, 0.99, *np.array(M.pairs).T)
-    ours, found = best_time(lambda: SparseMDP(M).optimum())
-    peer, theirs = best_time(lambda: problem.solve("policy_iteration"))
+    found, ours = best_time(lambda: SparseMDP(M).optimum())
+    theirs, peer = best_time(lambda: problem.solve("policy_iteration"))
     assert np.allclose(theirs.v, list(map(float, found.V)), rtol=1e-9)
     assert found.radius < Fraction(1, 10**50)
     yield {

@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from verify.report.options import digits, integer, number  # noqa: F401
-
 
 def print_json(document: dict[str, Any]) -> None:
     print(json.dumps(document, indent=2))

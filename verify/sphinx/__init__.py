@@ -16,7 +16,6 @@ from verify.sphinx import checks, directives, graph
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("verify_sources", [BUILT_IN], "env", types=[list])
     app.add_directive("claim", directives.ClaimDirective)
-    app.add_directive("step", directives.StepDirective, override=True)
     app.add_directive("proof-step", directives.StepDirective)
     app.add_directive("errata", directives.ErrataDirective)
     app.add_directive("dependency-graph", graph.GraphDirective)

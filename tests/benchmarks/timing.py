@@ -1,0 +1,36 @@
+"""The two ways in which benchmarks are timed."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Command(NamedTuple):
+    output: str
+    seconds: float
+    megabytes: float
+    """The peak of its largest process."""
+
+
+def best_time(work):
+    """The answer, and the least CPU time of seven runs."""
+    times = []
+    for _ in range(7):
+        start = time.process_time()
+        answer = work()
+        times.append(time.process_time() - start)
+    return answer, min(times)
+
+
+def command(*words):
+    """Run ``python -m`` in the checkout, by the wall clock."""
+    line, start = [sys.executable, "-m", *map(str, words)], time.perf_counter()
+    with subprocess.Popen(line, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE) as process:
+        output = process.stdout.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, output
+    unit = 1e6 if sys.platform == "darwin" else 1e3
+    return Command(output, time.perf_counter() - start, usage.ru_maxrss / unit)
