@@ -33,6 +33,9 @@ LARGEST_STEP = 0.05
 _EPSILON = float(np.finfo(float).eps)
 _SLOPES = 12
 """On a straight stretch every slope is a whole number of twelfths of the steepest."""
+_REACH = 4
+"""The furthest that a coordinate moves in one step of the integrator. At about 6.4 it would be on
+the edge of stability, and would ripple about a straight stretch instead of settling on it."""
 _STEPS_TO_AN_EVENT = 20_000
 
 
@@ -66,7 +69,6 @@ class Arc:
         self._chain = Chain(M, eta)
         self.field, self.watch = Field(self._chain), Watch(M, events)
         self._tolerance, self._bias = tolerance, bias
-        self._negligible = math.log(tolerance) - 2
         self._log_c, self._stride, self._latest_scale = 0.0, 0.1, 0.0
         self._size = np.zeros(self.field.size + 1)
 
@@ -79,10 +81,11 @@ class Arc:
         """dz/dt, by the modified equation."""
         logits = self.logits(z)
         lifts = logits.item(0) - z.item(0), logits.item(2) - z.item(2)
-        step = v, scale, _ = self.field.step(logits, lifts)
-        if scale < self._negligible:
+        step = v, scale, speed = self.field.step(logits, lifts)
+        unit = math.exp(min(scale, 50))
+        if unit * speed < self._tolerance / 2:
             return step
-        v *= math.exp(min(scale, 50))
+        v *= unit
         v[0] *= math.exp(-lifts[0])
         v[2] *= math.exp(-lifts[1])
         return self.field.step(logits - (0.5 + self._bias * math.sqrt(v.dot(v))) * v, lifts)
@@ -113,7 +116,7 @@ class Arc:
         """The iterate after one step, or after as many as leave the gradient unchanged."""
         origin = np.zeros(self.field.size)
         v, scale, _ = self._small_step(origin)
-        self._log_c = max(0, self._negligible - scale - 5)
+        self._log_c = max(0, math.log(self._tolerance / 1000) - scale)
         z = np.append(v * math.exp(scale + self._log_c), 0)
         for j, log_u in zip((0, 2), self._chain.log_first_steps):
             z[j] = log_u + self._log_c + (math.log(math.expm1(z[j]) / z[j]) if z[j] else 0)
@@ -186,7 +189,7 @@ class Arc:
             if self._latest_scale > math.log(LARGEST_STEP):
                 self._small_step(self.logits(z))
             yield z, None
-            solver.atol = self._allowance(z)
+            solver.atol, solver.max_step = self._allowance(z), _REACH / np.abs(solver.f).max()
             if (far := self._leap(z, solver.f, solver.atol)) is not z:
                 yield (z + far) / 2, None
                 solver = self._solver(far, self._stride)
