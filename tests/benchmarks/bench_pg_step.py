@@ -56,7 +56,7 @@ def written_out(M):
 
 def measured(step):
     """The answer, the time of one call, and its peak memory in kB."""
-    seconds, answers = best_time(lambda: [step() for _ in range(REPEATS)])
+    answers, seconds = best_time(lambda: [step() for _ in range(REPEATS)])
     tracemalloc.start()
     step()
     peak = tracemalloc.get_traced_memory()[1]
@@ -68,7 +68,7 @@ def against_numpy(m):
     M = hard(DEPTH, m)
     ours, seconds, kB = measured(lumped(M))
     step, places = written_out(M)
-    peer_seconds, theirs = best_time(step)
+    theirs, peer_seconds = best_time(step)
     agree = np.allclose(np.concatenate(ours), theirs[places], rtol=1e-9, atol=1e-14)
     return {
         "work": f"One PG step, H = {DEPTH}, {M.N:,} states, float64",

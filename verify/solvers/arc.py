@@ -14,6 +14,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import cycle, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,9 +34,9 @@ LARGEST_STEP = 0.05
 _EPSILON = float(np.finfo(float).eps)
 _SLOPES = 12
 """On a straight stretch every slope is a whole number of twelfths of the steepest."""
-_REACH = 4
-"""The furthest that a coordinate moves in one step of the integrator. At about 6.4 it would be on
-the edge of stability, and would ripple about a straight stretch instead of settling on it."""
+_REACH = 14 * (4,) + 2 * (1.5,)
+"""The furthest that a coordinate may move in successive steps of the integrator. Long steps amplify
+rounding into a ripple about a straight stretch; a few short ones let the curve settle on it."""
 _STEPS_TO_AN_EVENT = 20_000
 
 
@@ -110,7 +111,7 @@ class Arc:
         """The error allowed in one step: the tolerance, and what rounding the logits costs."""
         magnitude = np.abs(z)
         self._size = np.minimum(np.maximum(self._size, magnitude), 1)
-        return (self._tolerance + 8 * _EPSILON * magnitude.max()) * self._size
+        return (self._tolerance + 32 * _EPSILON * magnitude.max()) * self._size
 
     def _depart(self) -> Vector:
         """The iterate after one step, or after as many as leave the gradient unchanged."""
@@ -145,7 +146,7 @@ class Arc:
             # Each neglected term is log-convex along the line: small at both ends, small between.
             end = z + length * line
             there = self._tangent(0, end)
-            noise = 8 * _EPSILON * length * self._size
+            noise = 32 * _EPSILON * length * self._size
             bent = np.abs(there / np.abs(there).max() - line) > allowance + noise
             return not bent.any() and self._margins(end).max() < 0
 
@@ -179,7 +180,7 @@ class Arc:
             yield z, int(margins.argmax())
             return
         solver = self._solver(z, self._stride)
-        for _ in range(_STEPS_TO_AN_EVENT):
+        for reach in islice(cycle(_REACH), _STEPS_TO_AN_EVENT):
             if solver.step():
                 break
             z, self._stride = solver.y, solver.step_size
@@ -189,7 +190,7 @@ class Arc:
             if self._latest_scale > math.log(LARGEST_STEP):
                 self._small_step(self.logits(z))
             yield z, None
-            solver.atol, solver.max_step = self._allowance(z), _REACH / np.abs(solver.f).max()
+            solver.atol, solver.max_step = self._allowance(z), reach / np.abs(solver.f).max()
             if (far := self._leap(z, solver.f, solver.atol)) is not z:
                 yield (z + far) / 2, None
                 solver = self._solver(far, self._stride)
