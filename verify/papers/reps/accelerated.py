@@ -82,7 +82,8 @@ def _points(h: Huber, p: Norm, alpha: Real, x_0: Vector, T: int, printed: bool) 
     return [iterate.y for iterate in islice(iterates, T + 1)]
 
 
-_SETTING = r"""Let $h$ be convex and $\alpha$-smooth in $\ell_2$ or $\ell_\infty$ on a box
+_SETTING = r"""(The rate is reconstructed.)
+    Let $h$ be convex and $\alpha$-smooth in $\ell_2$ or $\ell_\infty$ on a box
     $\mathcal D$, and let $w = \|\cdot\|_2^2$. From $y_0 = z_0 = x_0$ in $\mathcal D$, with
     $\tau_t = \frac{2}{t+2}$ and $\eta_t = \frac{t+1}{2\alpha}$, set
     $x_{t+1} = (1 - \tau_t) y_t + \tau_t z_t$."""
@@ -94,7 +95,7 @@ _SMOOTH_ON_A_BOX: Hypotheses = {
 
 @claim(
     "reps.algorithm4",
-    title="Accelerated gradient descent converges at the rate 1/T²",
+    title="Reconstructed rate: accelerated gradient descent converges as 1/T²",
     statement=_SETTING
     + r""" Let $y_{t+1}$ be the gradient step from $x_t$, and $z_{t+1}$ the mirror step from $z_t$
     along $\eta_t \nabla h(x_t)$. Then for every $u$ in $\mathcal D$,

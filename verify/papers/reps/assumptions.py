@@ -24,6 +24,12 @@ RECONSTRUCTED = (
     " constants that they allow, and |A| is the largest number of actions of a state."
 )
 """The ``reading`` of a claim that rests on the assumptions."""
+STANDING = (
+    "The lemma names Assumptions 2 and 3 only. Its proof also uses ‖r‖∞ ≤ 1, and with larger"
+    " rewards it is false. We take Assumption 1 to stand throughout the paper, whose main text we"
+    " have not read."
+)
+"""The ``reading`` of Lemmas 4 and 21."""
 
 
 def beta(M: MDP) -> Number:

@@ -140,8 +140,8 @@ COUNTED: dict[str, Any] = {
         "q is a distribution, and q ≥ β > 0": lambda q: [sum(q) == 1, minimum(q) > 0],
     },
     "method": f"""The probability of a failure by {_SPAN} steps after the first time that applies is
-    enclosed, for each pair, from the binomial law; β is at least 1/10. Nothing is sampled, so there
-    is no false alarm.""",
+    enclosed, for each pair, from the binomial law; β is at least 1/10, and any ε at least 1/4.
+    Nothing is sampled, so there is no false alarm.""",
     "edges": [_uniform(4, "1e-20", "1/2"), _uniform(4, "1/100", "1/4"), _uniform(2, "1/5", "0.99")],
     "cost": 4,
 }
@@ -156,7 +156,8 @@ SAMPLES = r"""Draw pairs independently from $q \ge \beta$, let $N_t(s,a)$ count 
     + r""" With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
     $\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$,
     $$\frac{t q_{s,a}}{4} \le N_t(s,a) \le \frac{7 t q_{s,a}}{4}.$$""",
-    reading="The statement has ln(2t) where its proof and Lemma 15 have ln ln(2t). It is kept.",
+    reading="""Our copy has ln(2t) where the proof and Lemma 15 have ln ln(2t). It is kept, and
+    reps.lemma15.step2 checks the other reading.""",
     uses=("reps.lemma13",),
     foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
     **COUNTED,

@@ -24,7 +24,8 @@ _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e
 @claim(
     "reps.lemma5",
     title="The dual optimum is bounded",
-    statement=r"""Under Assumptions 1–3, for $\eta > 0$, the minimiser $v^*$ of $J_D$ satisfies
+    statement=r"""Under Assumptions 1–3, for $\eta > 0$, the minimiser $v^*$ of $J_D$ that has
+    $\sum q\, e^{\eta A^{v^*}} = 1$ satisfies
     $$\|v^*\|_\infty \le \frac{1}{1-\gamma}\Bigl(1 + \frac1\eta
     \log\frac{|S||A|}{\beta\rho}\Bigr) =: D.$$""",
     given=About("M", regular_mdps(), with_eta),

@@ -7,15 +7,14 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import Number, R, Real, convert, log, norm
 from verify.arithmetic.strategies import magnitudes
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.claims import About, Conclusions, Foil, Instance, claim
 from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import (
-    ASSUMPTION_1,
-    ASSUMPTION_2,
-    ASSUMPTION_3,
+    ASSUMPTIONS,
     POSITIVE_ETA,
     RECONSTRUCTED,
+    STANDING,
     TWO_STATES,
     beta,
     dual_points,
@@ -63,50 +62,27 @@ def c(M: MDP, eta: Number) -> Number:
     return (1 + log(1 / (rho(M) ** 3 * beta(M)))) / eta
 
 
-PRINTED = {**POSITIVE_ETA, **TWO_STATES, **ASSUMPTION_2, **ASSUMPTION_3}
-"""The hypotheses that Lemma 4 names."""
-
-LARGE_REWARDS = {
-    "M": dense("1/2", [[[1, 0], [0, 1]], [[0, 1], [0, 1]]], [[900, 1000], [0, 0]]),
-    "eta": Fraction(1),
-    "v": (Fraction(0), Fraction(0)),
-}
-
-_CONCLUSION = r"""Let $|S| \ge 2$, let $\tilde v$ be any vector with
-    $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, and let $\tilde\pi$ be its policy. Then, with
-    $c = (1 + \log\frac{1}{\rho^3\beta})/\eta$,
-    $$J_P(\lambda^{\tilde\pi}) \ge J_P(\lambda^\star_\eta) -
-    \epsilon\Bigl(\frac{1 + c}{1 - \gamma} + \|\tilde v\|_\infty\Bigr).$$"""
+HYPOTHESES = {**POSITIVE_ETA, **TWO_STATES, **ASSUMPTIONS}
 
 
 @claim(
     "reps.lemma4",
     title="A small dual gradient gives a nearly optimal policy",
-    statement=f"Suppose Assumptions 2 and 3. {_CONCLUSION}",
+    statement=r"""Under Assumptions 1–3, let $|S| \ge 2$, let $\tilde v$ be any vector with
+    $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, and let $\tilde\pi$ be its policy. Then, with
+    $c = (1 + \log\frac{1}{\rho^3\beta})/\eta$,
+    $$J_P(\lambda^{\tilde\pi}) \ge J_P(\lambda^\star_\eta) -
+    \epsilon\Bigl(\frac{1 + c}{1 - \gamma} + \|\tilde v\|_\infty\Bigr).$$""",
     given=About("M", regular_mdps(states=(2, 4)), dual_points_near_optimum),
-    hypotheses=PRINTED,
-    reading=f"ε is the least that will do. {RECONSTRUCTED}",
+    hypotheses=HYPOTHESES,
+    edges=(lure(10**4),),
+    foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
+    reading=f"{STANDING} ε is the least that will do. {RECONSTRUCTED}",
+    method="The loss is compared with its bound; the optimum is enclosed by a certified gap.",
     uses=("reps.duality",),
-    erratum=Erratum(
-        LARGE_REWARDS,
-        r"""The statement names Assumptions 2 and 3 only, while its proof also uses
-        $\|r\|_\infty \le 1$. It cannot do without: at $\tilde v = 0$ the policy is greedy, and its
-        loss grows with the rewards, while the bound does not.""",
-        "None: the rest of the paper works under Assumption 1, and there the lemma is true.",
-        kind="slip",
-    ),
 )
 def lemma4(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     F = KL(eta)
     epsilon = norm(gradient(M, F, v), 1)
     loss = enclose(M, F).value - policy_value(M, F, policy(M, candidate(M, F, v)))
     yield loss <= factor * epsilon * ((1 + c(M, eta)) / (1 - M.gamma) + norm(v, inf))
-
-
-lemma4_repaired = lemma4.repaired(
-    statement=f"Suppose Assumptions 1, 2 and 3. {_CONCLUSION}",
-    hypotheses={**ASSUMPTION_1, **PRINTED},
-    edges=(lure(10**4),),
-    foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
-    method="The loss is compared with its bound; the optimum is enclosed by a certified gap.",
-)

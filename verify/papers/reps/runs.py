@@ -37,7 +37,8 @@ FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken 
     and what is said of that point is certified with enclosures."""
 DEMANDED_RUN = f"""Each run takes the least T that the statement allows. {FLOAT_RUN} An instance
     counts only if its start falls short and its run fits the budget. The T that was enough is a
-    float64 measurement, on times about 20% apart."""
+    float64 measurement, on times about 20% apart. So that the runs fit, the generated MDPs have two
+    or three states, two actions, and moderate γ, β and ρ."""
 EPSILON_OPTIMAL = "As in the proof, π is ε-optimal if ⟨λ^π, r⟩ ≥ ⟨λ*, r⟩ − ε, for the best λ*."
 GROUP = "reps.runs"
 """Claims that run the compiled loop share a process, and so compile it once."""

@@ -94,7 +94,7 @@ _TIMES = r"""Let $\delta \in (0, 1)$ and $x_t = (\ln\ln(2t) + \ln\frac{10.4}{\de
     lapses=(
         Lapse(
             r"""The proof takes $N_t \ge tq/4$ from Lemma 14 at times with $\ln\ln(2t)$ in the
-            condition, but that lemma is stated, and follows from Lemma 13, only with $\ln(2t)$.""",
+            condition, but our copy of that lemma has $\ln(2t)$, and its proof needs that.""",
             r"""Ville's inequality for one exponential martingale gives $N_t \ge tq/4$ at all those
             times, with probability at least $1 - \delta$.""",
         ),

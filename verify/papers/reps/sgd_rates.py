@@ -168,7 +168,8 @@ _RUN: dict[str, Any] = {
 
 
 def _lemma19_statement(odds: str, factor: str) -> str:
-    return rf"""Let $D = \frac1{{1-\gamma}}\bigl(1 + \frac1\eta\log\frac{{|S||A|}}{{{odds}}}\bigr)$,
+    return rf"""Under Assumptions 1–3, let
+    $D = \frac1{{1-\gamma}}\bigl(1 + \frac1\eta\log\frac{{|S||A|}}{{{odds}}}\bigr)$,
     $c' = 2(|S|+1)^2\eta^2D^2 + \frac{{320}}{{\beta^2}} + 240$, $\tau_t = D/(2\sqrt{{c't}})$ and
     $\xi_t = \min(\sqrt{{c'/t}}, \beta)$. {_ALGORITHM} At step $t$ use $n$ fresh samples, where
     $$\frac{{n}}{{\ln\ln(2n)}} \ge \frac{{120(\ln\frac{{83.2|S||A|t^2}}{{\delta}} + 1)}}
@@ -196,10 +197,12 @@ def _rate(schedule: Schedule, steps: int, T: int, seed: int, factor: Number) -> 
     method=_METHOD + " At a far time T, some point of the box must meet the bound.",
     erratum=Erratum(
         two_rooms("1/1000", eta=1, steps=8, T=10**15),
-        r"""The stated $D$ lacks the $\rho$ that Lemma 5 and the proof have, so the box may contain
-        no minimiser. In the witness every point of the box has a gap above the bound at
-        $T = 10^{15}$, so the lemma fails with probability 1. The proof also bounds
-        $\|v_t - v_\star\|_2^2$ by $D^2$, where only $4|S|D^2$ holds.""",
+        r"""The bound fails for two separate reasons. In our copy the stated $D$ lacks the $\rho$
+        that Lemma 5 and the proof have, which is a slip or a fault of the copy. A box of that
+        radius may contain no minimiser: in this witness each of its points has a gap above the
+        bound at $T = 10^{15}$. And with $\rho$ restored the bound still lacks a factor $|S|$, since
+        the proof takes $D^2$ for $\|v_t - v_\star\|_2^2$. The witness of that is in
+        reps.lemma19.step10.""",
         r"""The rate $1/\sqrt T$ survives, with the $D$ of Lemma 5 and a further factor $|S|$.""",
     ),
     lapses=(
@@ -247,15 +250,18 @@ lemma19_repaired = lemma19.repaired(
 @claim(
     "reps.lemma10",
     title="The rate of projected SGD, with a simpler schedule",
-    statement=rf"""Let $\eta \ge 4/\beta$ and $\tau_t = 1/(16|S|\eta\sqrt t)$, with the $D$ of
-    Lemma 5. {_ALGORITHM}"""
+    statement=rf"""Under Assumptions 1–3, let $\eta \ge 4/\beta$ and
+    $\tau_t = 1/(16|S|\eta\sqrt t)$, with the $D$ of Lemma 5. {_ALGORITHM}"""
     + r""" At step $t$ use $$n(t) \ge \frac{525\,t\,(\ln\frac{100|S||A|t^2}{\delta} + 1)^3}
     {\beta|S|^2}$$ samples, which may be reused. With probability at least $1 - 3\delta$, for all
     $t \ge 64|S|^2\eta^2D^2/\beta$, the average $\bar v_t$ of the iterates satisfies
-    $$J_D(\bar v_t) \le J_D(v_\star) + \tilde O\Bigl(\frac{D^2|S|\eta}{\sqrt t}\Bigr).$$""",
+    $$J_D(\bar v_t) \le J_D(v_\star) + \tilde O\Bigl(\frac{D^2|S|\eta}{\sqrt t}\Bigr).$$
+    Here $\tilde O$ is taken to hide a factor $|S|$. If it hides only logarithms, the bound is
+    false.""",
     reading=_READING
     + """ The Õ is read as the last line of the proof, 72 (5 + 4√(ln ln 2t + ln(5.2/δ))), times the
-    factor |S| that the proof of Lemma 19 loses. The sample that gives each gradient is fresh.""",
+    factor |S| that the proof of Lemma 19 loses; reps.lemma10.step5 shows that it is needed. The
+    sample that gives each gradient is fresh.""",
     uses=("reps.lemma19",),
     given=_runs(lambda M: magnitudes(0, 3).map(lambda k: 4 * k / min(flat(M.q)))),
     method=_METHOD

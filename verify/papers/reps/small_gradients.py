@@ -30,10 +30,6 @@ class Wells:
         return sum(self.c) if self.p == "∞" else maximum(self.c)
 
     @property
-    def convex(self) -> bool:
-        return bool(self.bend * self.width == 0)
-
-    @property
     def lipschitz(self) -> bool:
         return bool(self.bend <= 1)
 
@@ -59,7 +55,7 @@ class SoftMaximum:
     alpha: Number
     q: Vector
     p: Norm = "∞"
-    convex = lipschitz = True
+    lipschitz = True
 
     def excess(self, x: Vector) -> Number:
         """h(x) − min h."""
@@ -90,14 +86,16 @@ def smooth_points(draw: st.DrawFn) -> Instance:
     return {"h": h, "x": x, "x_star": x_star}
 
 
-def on_a_line(x: str, *, width: int = 0, bend: int = 0) -> Instance:
-    """An instance in one variable, with α = 1 and x* = 0. By default h(x) = x²/2."""
-    h = Wells((Fraction(1),), Fraction(width), Fraction(bend), "2")
+def on_a_line(x: str) -> Instance:
+    """h(x) = x²/2 in one variable, so that α = 1 and x* = 0."""
+    h = Wells((Fraction(1),), Fraction(0), Fraction(0), "2")
     return {"h": h, "x": (Fraction(x),), "x_star": (Fraction(0),)}
 
 
 STATIONARY: Hypotheses = {"∇h(x*) = 0": lambda h, x_star: [g == 0 for g in h.gradient(x_star)]}
-REGULAR: Hypotheses = {"h is convex, or ∇h is α-Lipschitz": lambda h: h.convex or h.lipschitz}
+_REGULAR: Hypotheses = {
+    "x* minimises h, or ∇h is α-Lipschitz": lambda h, x_star: h.lipschitz or h.excess(x_star) == 0
+}
 
 
 @claim(
@@ -121,15 +119,17 @@ def lemma11(h: Smooth, x: Vector, C: Real | int = 2) -> Conclusions:
     "reps.lemma12",
     title="A point near the optimum has a small gradient",
     statement=r"""Let $h$ be $\alpha$-smooth in a norm $\|\cdot\|_*$, and $\nabla h(x^\star) = 0$.
+    Suppose that $x^\star$ minimises $h$, or that smoothness means a Lipschitz gradient.
     Then $$\|\nabla h(x)\| \le \alpha\|x - x^\star\|_*,$$ which is at most $\alpha D$ wherever
     $\|x - x^\star\|_* \le D$.""",
     given=smooth_points(),
-    hypotheses={**STATIONARY, **REGULAR},
+    hypotheses={**STATIONARY, **_REGULAR},
     edges=(on_a_line("1"),),
     foil=Foil("0.999α for α", factor=R("0.999")),
     reading="""The appendix does not define smoothness. The lemma is checked under both usual
-    readings: a convex function with a quadratic upper bound, as J_D is, or an α-Lipschitz gradient.
-    The upper bound alone is not enough, as h(x) = −αx² shows.""",
+    readings: an α-Lipschitz gradient, or a quadratic upper bound. With the second, x* is read as
+    the optimum, as it is for a convex h such as J_D. A stationary point is not enough there, as
+    h(x) = −αx² shows.""",
     method=f"{FUNCTIONS} The squares of the two sides are compared.",
     uses=("reps.lemma11",),
 )

@@ -109,7 +109,9 @@ def _smooth(M: MDP, eta: Real, u: Vector, w: Vector, alpha: Real) -> Conclusions
     $\ell_\infty$ norm.""",
     given=About("M", mdps(), dual_pairs),
     hypotheses={**POSITIVE_ETA, **ASSUMPTION_2},
-    reading=f"{SMOOTH} For a convex function that is the same as a Lipschitz gradient.",
+    reading=f"""{SMOOTH} For a convex function that is the same as a Lipschitz gradient, measured in
+    the dual norm ℓ1, as Lemmas 2, 11 and 19 measure it. Both forms are checked. With the gradient
+    too measured in ℓ∞ the printed constant would hold, but would not serve those lemmas.""",
     uses=("reps.lemma2", "reps.duality.gradient"),
     erratum=Erratum(
         swap("9/10", "1/10"),

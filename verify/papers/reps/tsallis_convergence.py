@@ -153,7 +153,7 @@ def corollary7_steps(M: MDP, eta: Real, alpha: Real, xi: Real) -> Real:
     foil=Foil("T/5000 for T", fewer=5000),
     reading=f"""Our copy has (1, d] for the range of α, and λ^π on the right; we read (1, 2] and the
     regularised optimum. {_READING}""",
-    method=DEMANDED_RUN,
+    method=f"{DEMANDED_RUN} α is at least 5/4.",
     uses=("reps.corollary6", "reps.lemma11", "reps.lemma21", "reps.lemma22"),
     lapses=(
         Lapse(
@@ -205,7 +205,7 @@ def theorem5_settings(M: MDP, alpha: Real, epsilon: Real) -> tuple[Tsallis, Real
     edges=({"M": temptation(), "alpha": Fraction(2), "epsilon": Fraction(3, 20)},),
     foil=Foil("T/1000 for T", fewer=1000),
     reading=f"{EPSILON_OPTIMAL} {_READING}",
-    method=DEMANDED_RUN,
+    method=f"{DEMANDED_RUN} α is at least 5/4.",
     uses=("reps.corollary7",),
     cost=3,
     group=GROUP,

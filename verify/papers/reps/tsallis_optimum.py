@@ -12,17 +12,15 @@ from verify.mdp import MDP, Table
 from verify.mdp.generators import policies
 from verify.mdp.model import dense, uniform_policy
 from verify.papers.reps.assumptions import (
-    ASSUMPTION_1,
-    ASSUMPTION_2,
-    ASSUMPTION_3,
     ASSUMPTIONS,
     POSITIVE_ETA,
     RECONSTRUCTED,
+    STANDING,
     TWO_STATES,
     dual_points,
     regular_mdps,
 )
-from verify.papers.reps.gradient_to_policy import LARGE_REWARDS, lure
+from verify.papers.reps.gradient_to_policy import lure
 from verify.papers.reps.tsallis_constants import (
     C_TEX,
     PARAMETERS,
@@ -45,39 +43,27 @@ def candidates(M: MDP) -> st.SearchStrategy[Instance]:
     return st.builds(lambda point, pi: {**point, "otherwise": pi}, points, policies(M))
 
 
-def _at_alpha_2(instance: Instance, eta: int) -> Instance:
-    pi = uniform_policy(instance["M"])
-    return {**instance, "eta": Fraction(eta), "alpha": Fraction(2), "otherwise": pi}
-
-
-LURE = _at_alpha_2(lure(10**4), 10**15)
-PRINTED = {**PARAMETERS, **TWO_STATES, **ASSUMPTION_2, **ASSUMPTION_3}
-"""The hypotheses that Lemma 21 names."""
-
-_CONCLUSION = rf"""Let $1 < \alpha \le 2$ and $|S| \ge 2$, let $\tilde v$ be any vector with
-    $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, and let $\tilde\pi$ be its policy. Then
-    $$J_P(\lambda^{{\tilde\pi}}) \ge J_P(\lambda^\star_\eta) -
-    \epsilon\Bigl(\frac{{1 + c}}{{1 - \gamma}} + \|\tilde v\|_\infty\Bigr),$$ where $${C_TEX}.$$"""
+LURE = {**lure(10**4), "eta": Fraction(10**15), "alpha": Fraction(2)}
+LURE["otherwise"] = uniform_policy(LURE["M"])
+HYPOTHESES = {**PARAMETERS, **TWO_STATES, **ASSUMPTIONS}
 
 
 @claim(
     "reps.lemma21",
     title="A small Tsallis gradient gives a nearly optimal policy",
-    statement=f"Suppose Assumptions 2 and 3. {_CONCLUSION}",
+    statement=rf"""Under Assumptions 1–3, let $1 < \alpha \le 2$ and $|S| \ge 2$, let $\tilde v$ be
+    any vector with $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, and let $\tilde\pi$ be its policy.
+    Then $$J_P(\lambda^{{\tilde\pi}}) \ge J_P(\lambda^\star_\eta) -
+    \epsilon\Bigl(\frac{{1 + c}}{{1 - \gamma}} + \|\tilde v\|_\infty\Bigr),$$ where $${C_TEX}.$$""",
     given=About("M", regular_mdps(states=(2, 4)), candidates),
-    hypotheses=PRINTED,
-    reading=f"""ε is the least that will do. Where the candidate gives a state no mass, the policy
-    there is arbitrary. The lemma names no range of α; that of Remark 1 is the one checked.
-    {RECONSTRUCTED}""",
+    hypotheses=HYPOTHESES,
+    edges=(LURE,),
+    foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
+    reading=f"""{STANDING} ε is the least that will do. Where the candidate gives a state no mass,
+    the policy there is arbitrary. The lemma names no range of α. That of Remark 1 is the one
+    checked; the book's proof also covers α > 2. {RECONSTRUCTED}""",
+    method="The loss is compared with its bound; the optimum is enclosed by a certified gap.",
     uses=("reps.tsallis_conjugate",),
-    erratum=Erratum(
-        _at_alpha_2(LARGE_REWARDS, 1),
-        r"""Like Lemma 4, the statement leaves out Assumption 1, which its proof uses. At
-        $\tilde v = 0$ the policy is greedy, and its loss grows with the rewards, while the bound
-        does not.""",
-        "None: the results that use the lemma work under Assumption 1, and there it is true.",
-        kind="slip",
-    ),
     lapses=(
         Lapse(
             "A Tsallis candidate can give a state no mass. There π̃ is undefined, and z_s divides by"
@@ -94,15 +80,6 @@ def lemma21(
     epsilon = norm(gradient(M, F, v), 1)
     loss = enclose(M, F).value - policy_value(M, F, completed(M, candidate(M, F, v), otherwise))
     yield loss <= factor * epsilon * ((1 + c(M, eta, alpha)) / (1 - M.gamma) + norm(v, inf))
-
-
-lemma21_repaired = lemma21.repaired(
-    statement=f"Suppose Assumptions 1, 2 and 3. {_CONCLUSION}",
-    hypotheses={**ASSUMPTION_1, **PRINTED},
-    edges=(LURE,),
-    foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
-    method="The loss is compared with its bound; the optimum is enclosed by a certified gap.",
-)
 
 
 def slope(eta: Real, alpha: Real, ratio: Real) -> Real:
@@ -137,7 +114,10 @@ _NEGLECTED = {
 }
 """The other term is tight where q neglects the pair that is always visited."""
 
-_BOUND = r"""the minimiser $v^*$ of the Tsallis dual satisfies $$\|v^*\|_\infty \le
+_LOPSIDED = dense("1/2", [[[1, 0]], [[0, 1]]], [[0], [0]], mu=["0.99", "0.01"])
+
+_BOUND = r"""the minimiser $v^*$ of the Tsallis dual that meets (46) satisfies
+    $$\|v^*\|_\infty \le
     \frac{1}{1-\gamma}\Bigl(1 + \frac{2}{\eta(\alpha - 1)\beta^{\alpha-1}}\Bigr).$$"""
 
 
@@ -148,15 +128,16 @@ _BOUND = r"""the minimiser $v^*$ of the Tsallis dual satisfies $$\|v^*\|_\infty 
     given=WITH_PARAMETERS,
     hypotheses={**POSITIVE_ETA, "α > 1": lambda alpha: alpha > 1, **ASSUMPTIONS},
     reading=f"""Adding a constant to v leaves J_D unchanged, so v* is the minimiser that satisfies
-    (46). Section I opens with α > 1, and Remark 1 limits α only after this lemma.
+    (46). Section I opens with α > 1, and Remark 1 limits α only in the subsection after this
+    lemma. If the remark is meant for all of Section I, the lemma is true as printed.
     {RECONSTRUCTED}""",
     method="v* is enclosed by way of the certified duality gap.",
     equations=("43", "51"),
     erratum=Erratum(
-        {"M": dense("1/2", [[[1]]], [[0]]), "eta": Fraction(1, 10), "alpha": Fraction(4)},
+        {"M": _LOPSIDED, "eta": Fraction(1, 10), "alpha": Fraction(6)},
         r"""The proof drops the factor $\alpha$ of (46), and the 2 of the bound covers it only up to
-        $\alpha = 2$. With one state, one action and no reward, $|v^*| = 1/(\eta(1 - \gamma))$,
-        which exceeds the bound for $\alpha = 4$ and small $\eta$.""",
+        $\alpha = 2$. The witness has two absorbing states and $\alpha = 6$. The two entries of
+        $v^*$ differ by more than twice the bound, so no shift of $v^*$ meets it either.""",
         r"None: the lemma is true for $\alpha \le 2$, and only there is it used.",
         kind="slip",
     ),

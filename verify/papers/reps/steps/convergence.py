@@ -39,29 +39,16 @@ def absorbs(S: Real) -> Conclusions:
 @step(
     "reps.theorem4.step1",
     step_of="reps.theorem4",
-    title="Theorem 4's T is enough for Corollary 2",
-    lead=r"""At $\xi = \epsilon/2$, Corollary 2 asks for the factor $4\eta/\xi$ in $T$, on the left.
-    The theorem offers the factor on the right.""",
+    title="The repaired T is enough for Corollary 2",
+    lead=r"""At $\xi = \epsilon/2$ and the repaired $\eta$, Corollary 2 asks for the factor
+    $4\eta/\xi$ in $T$, on the left. The repaired theorem offers the factor on the right.""",
     over=_SCALARS,
-    reading="Corollary 2 is reconstructed, so this line is only as sure as that is.",
-    erratum=Erratum(
-        _TWO_BY_TWO,
-        r"With the printed $\eta$, it holds only if $\log(|S||A|/\beta) \ge 4$.",
-        r"With $\eta$ repaired, $T$ needs the factor $16\log(|S||A|/\beta)/\epsilon^2$.",
-        kind="reading",
-    ),
+    reading="""Corollary 2 is reconstructed, so the printed T is not judged against it. With the
+    printed η, that T would meet our Corollary 2 only where log(|S||A|/β) ≥ 4.""",
 )
 def enough(epsilon: Real, N: Real, beta: Real) -> Conclusions:
-    eta = 1 / (2 * epsilon * log(N / beta))
-    yield 4 * eta / (epsilon / 2) <= 1 / epsilon**2
-
-
-def _matched(epsilon: Real, N: Real, beta: Real) -> Conclusions:
     eta = 2 * log(N / beta) / epsilon
     yield equal(4 * eta / (epsilon / 2), 16 * log(N / beta) / epsilon**2)
-
-
-enough_repaired = enough.repaired(conclusions=_matched)
 
 
 def with_policy(M: MDP) -> st.SearchStrategy[Instance]:

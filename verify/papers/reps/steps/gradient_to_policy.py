@@ -14,14 +14,13 @@ from verify.claims.proving import reals, step, symbolically
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import (
-    ASSUMPTION_1,
     beta,
     dual_points,
     regular_mdps,
     rho,
 )
 from verify.papers.reps.conjugate_pairs import minus
-from verify.papers.reps.gradient_to_policy import PRINTED, c, lure
+from verify.papers.reps.gradient_to_policy import HYPOTHESES, c, lure
 from verify.solvers.reps import (
     KL,
     Vector,
@@ -115,7 +114,7 @@ _MDPS = regular_mdps(states=(2, 4))
 _STEP: dict[str, Any] = {
     "step_of": "reps.lemma4",
     "given": About("M", _MDPS, dual_points),
-    "hypotheses": PRINTED,
+    "hypotheses": HYPOTHESES,
     "cost": 4,
 }
 _TIGHTER = Foil("0.99 times the bound", factor=R("0.99"))
@@ -176,7 +175,7 @@ def eq10(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     **_STEP
     | {
         "given": About("M", _MDPS, lambda M: st.just({})),
-        "hypotheses": {k: h for k, h in PRINTED.items() if k != "η > 0"},
+        "hypotheses": {k: h for k, h in HYPOTHESES.items() if k != "η > 0"},
     },
 )
 def step1(M: MDP, factor: Real | int = 1) -> Conclusions:
@@ -312,11 +311,10 @@ def step5(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     title="v̄ turns the Lagrangian into the policy's value, and is bounded",
     statement=r"""Under Assumptions 1–3, $J_L(\tilde\lambda, \bar v) = J_P(\lambda^{\tilde\pi})$ and
     $\|\bar v\|_\infty \le (1 + c)/(1 - \gamma)$.""",
-    reading="This line uses ‖r‖∞ ≤ 1, so it is checked with Assumption 1; see the lemma's erratum.",
     edges=(_apart((1,), 1000),),
     foil=_TIGHTER,
     uses=("reps.eq10", "reps.lemma4.step2", "reps.lemma4.step3", "reps.lemma4.step5"),
-    **_STEP | {"hypotheses": {**ASSUMPTION_1, **PRINTED}},
+    **_STEP,
 )
 def step6(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     built = Construction(M, eta, v)

@@ -15,7 +15,8 @@ _LARGE_ETA = {
 _SMALL = {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)}
 
 
-def _c_prime(S: Real, eta: Real, D: Real, beta: Real) -> Real:
+def second_order_constant(S: Real | int, eta: Real, D: Real, beta: Real) -> Real:
+    """c′ of Lemma 19."""
     return 2 * (S + 1) ** 2 * eta**2 * D**2 + 320 / beta**2 + 240
 
 
@@ -34,11 +35,11 @@ def _c_prime(S: Real, eta: Real, D: Real, beta: Real) -> Real:
     ),
 )
 def c_prime(S: Real, eta: Real, D: Real, beta: Real) -> Conclusions:
-    yield equal(_c_prime(S, eta, D, beta), (8 * S * eta * D) ** 2)
+    yield equal(second_order_constant(S, eta, D, beta), (8 * S * eta * D) ** 2)
 
 
 def _c_prime_bound(S: Real, eta: Real, D: Real, beta: Real) -> Conclusions:
-    yield _c_prime(S, eta, D, beta) <= (8 * S * eta * D) ** 2
+    yield second_order_constant(S, eta, D, beta) <= (8 * S * eta * D) ** 2
 
 
 c_prime_repaired = c_prime.repaired(conclusions=_c_prime_bound)

@@ -8,7 +8,6 @@ from verify.claims import Conclusions, Erratum, Foil, claim, defines
 from verify.papers.reps.conjugate_pairs import DUAL, minus, squared
 from verify.papers.reps.small_gradients import (
     FUNCTIONS,
-    REGULAR,
     STATIONARY,
     Smooth,
     on_a_line,
@@ -55,6 +54,7 @@ _DESCENT = r"""Let $h$ be $\alpha$-smooth, and let $x'$ minimise $\langle \nabla
         "the norm is ℓ2": lambda h: h.p == "2",
         "x lies in D": lambda x, low, high: [c for a in x for c in (low <= a, a <= high)],
     },
+    reading="Lemma 11 does not say what the D of (22) is. It is read as the domain of Algorithm 4.",
     method="D is a box and the norm is ℓ2, so that x′ is a clipped gradient step.",
     erratum=Erratum(
         {**on_a_line("1"), "low": Fraction(1), "high": Fraction(2)},
@@ -62,6 +62,7 @@ _DESCENT = r"""Let $h$ be $\alpha$-smooth, and let $x'$ minimise $\langle \nabla
         $\mathcal D = [1, 2]$, at $x = 1$, the step is $x' = x$ although $h'(x) = 1$.""",
         r"""Lemma 11 stands for a point that is $\epsilon$-optimal over all of $\mathbb R^d$. That
         serves for $J_D$, since by Lemma 5 the box contains a global minimiser.""",
+        kind="slip",
     ),
 )
 def eq23(h: Smooth, x: Vector, low: Real, high: Real) -> Conclusions:
@@ -76,6 +77,7 @@ eq23_repaired = eq23.repaired(
     statement=_DESCENT % r"\mathbb R^d",
     conclusions=_free_descent,
     hypotheses={},
+    reading="",
     edges=(on_a_line("1"),),
     foil=Foil("1.001 times the decrease", factor=R("1.001")),
     **_SHARED,
@@ -85,30 +87,15 @@ eq23_repaired = eq23.repaired(
 @claim(
     "reps.lemma12.step1",
     step_of="reps.lemma12",
-    title="Near a stationary point, a smooth function is nearly optimal",
-    statement=r"""If $h$ is $\alpha$-smooth and $\nabla h(x^\star) = 0$, then $h(x) - h(x^\star) \le
-    \epsilon := \frac\alpha2\|x - x^\star\|_*^2$, and so $x$ is $\epsilon$-optimal, as Lemma 11
-    requires.""",
-    hypotheses={**STATIONARY, **REGULAR},
-    erratum=Erratum(
-        on_a_line("1/10", width=1, bend=1),
-        r"""A stationary point need not be a minimiser. On the cap between two wells the gradient is
-        1-Lipschitz and vanishes at 0, yet $h(0)$ lies $1/4$ above the minimum.""",
-        r"""Lemma 12 survives. For a convex $h$, such as $J_D$, this proof works, and for a
-        Lipschitz gradient the lemma is immediate.""",
-    ),
+    title="Near its minimiser, a smooth function is nearly optimal",
+    statement=r"""If $h$ is $\alpha$-smooth and $x^\star$ minimises it, then
+    $h(x) - h(x^\star) \le \frac\alpha2\|x - x^\star\|_*^2$.""",
+    hypotheses={**STATIONARY, "x* minimises h": lambda h, x_star: h.excess(x_star) == 0},
+    reading="""Lemma 11 needs x* to be a minimiser, and not only stationary. The sentence that
+    introduces Lemma 12 speaks of the optimum, so x* is read as that.""",
+    edges=(on_a_line("1"),),
+    foil=Foil("0.999α for α", factor=R("0.999")),
     **_SHARED,
 )
 def lemma12_step1(h: Smooth, x: Vector, x_star: Vector, factor: Real | int = 1) -> Conclusions:
-    epsilon = factor * h.alpha / 2 * squared(minus(x, x_star), h.p)
-    yield "smoothness", h.excess(x) - h.excess(x_star) <= epsilon
-    yield "ε-optimal", h.excess(x) <= epsilon
-
-
-lemma12_step1_repaired = lemma12_step1.repaired(
-    statement=r"""If $h$ is convex and $\alpha$-smooth, and $\nabla h(x^\star) = 0$, then
-    $h(x) - \min h \le \frac\alpha2\|x - x^\star\|_*^2$.""",
-    hypotheses={**STATIONARY, "h is convex": lambda h: h.convex},
-    edges=(on_a_line("1"),),
-    foil=Foil("0.999α for α", factor=R("0.999")),
-)
+    yield h.excess(x) <= factor * h.alpha / 2 * squared(minus(x, x_star), h.p)

@@ -14,10 +14,10 @@ from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import ASSUMPTION_1, beta, regular_mdps
+from verify.papers.reps.assumptions import beta, regular_mdps
 from verify.papers.reps.conjugate_pairs import minus
 from verify.papers.reps.tsallis_constants import ALPHA, c, parameters
-from verify.papers.reps.tsallis_optimum import LURE, PRINTED, candidates
+from verify.papers.reps.tsallis_optimum import HYPOTHESES, LURE, candidates
 from verify.solvers.reps import (
     Tsallis,
     Vector,
@@ -106,7 +106,7 @@ _MDPS = regular_mdps(states=(2, 4))
 _STEP: dict[str, Any] = {
     "step_of": "reps.lemma21",
     "given": About("M", _MDPS, _distributions),
-    "hypotheses": PRINTED,
+    "hypotheses": HYPOTHESES,
     "cost": 4,
 }
 _APART = {
@@ -319,11 +319,10 @@ step5_repaired = step5.repaired(
     title="v̄ turns the Tsallis Lagrangian into the policy's value, and is bounded",
     statement=r"""Under Assumptions 1–3, with the printed $z$, $J_L(\tilde\lambda, \bar v) =
     J_P(\lambda^{\tilde\pi})$ and $\|\bar v\|_\infty \le (1 + c)/(1 - \gamma)$.""",
-    reading="This line uses ‖r‖∞ ≤ 1, so it is checked with Assumption 1; see the lemma's erratum.",
     edges=(_APART,),
     foil=_TIGHTER,
     uses=("reps.eq40", "reps.eq41", "reps.eq42", *(f"reps.lemma21.step{k}" for k in range(1, 6))),
-    **_STEP | {"hypotheses": {**ASSUMPTION_1, **PRINTED}},
+    **_STEP,
 )
 def step6(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
     F = Tsallis(eta, alpha)

@@ -145,7 +145,7 @@ def enough_samples(u: Real, A: Real, y: Real) -> Conclusions:
     erratum=Erratum(
         {"xi": Fraction(1, 2)},
         r"""The corollary is said to follow from Corollaries 3 and 4 and Lemma 14, but together they
-        give $7.4\xi$. The 38 of Lemma 17 would give $2.5\xi$.""",
+        give $7.4\xi$, or about half that with the first bound of Corollary 3.""",
         r"""Corollary 5 survives, even with 280 for 480: bound $\hat B/B$ directly, keeping the
         errors in $A$ and in $q$ apart.""",
     ),

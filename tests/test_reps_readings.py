@@ -1,0 +1,59 @@
+"""What the readings and the witnesses of the REPS claims assert in prose."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from math import inf
+
+import pytest
+
+from verify.arithmetic import R, Real, convert, norm
+from verify.mdp.model import dense, uniform_policy
+from verify.papers.reps import gradient_to_policy, tsallis_optimum
+from verify.papers.reps.assumptions import dual_radius
+from verify.papers.reps.steps import many_states
+from verify.papers.reps.tsallis_constants import tsallis_radius
+from verify.solvers.reps import KL, dual, enclose, gradient
+from verify.solvers.reps.sgd import Schedule, projected_sgd
+
+
+def absorbing(S):
+    P = [[[int(s == t) for t in range(S)]] for s in range(S)]
+    return convert(dense("1/100", P, [[s % 2] for s in range(S)]), Real)
+
+
+def test_lemmas_4_and_21_need_bounded_rewards():
+    M = dense("1/2", [[[1, 0], [0, 1]], [[0, 1], [0, 1]]], [[900, 1000], [0, 0]])
+    for r, holds in (M.r, False), (convert(M.r, lambda x: Fraction(x, 1000)), True):
+        scaled, v = convert(replace(M, r=r), Real), (R(0), R(0))
+        [kl] = gradient_to_policy.lemma4.conclusions(scaled, R(1), v)
+        [tsallis] = tsallis_optimum.lemma21.conclusions(
+            scaled, R(1), R(2), v, uniform_policy(scaled)
+        )
+        assert (kl.truth, tsallis.truth) == (holds, holds)
+
+
+def test_no_shift_rescues_the_witness_of_lemma_22():
+    witness = convert(dict(tsallis_optimum.lemma22.erratum.witness), Real)
+    low, high = tsallis_optimum.v_star(**witness)
+    assert abs(high - low) > 2 * tsallis_radius(**witness)
+
+
+@pytest.mark.parametrize(("S", "eta"), [(2, 1), (6, 30)])
+def test_the_closed_forms_on_many_states_match_the_solver(S, eta):
+    M, eta, origin = absorbing(S), R(eta), [R(0)] * S
+    gap = dual(M, KL(eta), origin) - enclose(M, KL(eta)).value
+    tangent = gap - norm(gradient(M, KL(eta), origin), inf) / 3
+    assert float(many_states.gap_within(S, eta, M.gamma, R(1, 3))) == pytest.approx(float(tangent))
+    assert float(many_states.radius(S, eta, M.gamma)) == pytest.approx(float(dual_radius(M, eta)))
+
+
+def test_a_run_on_many_states_keeps_the_gap_that_is_predicted():
+    M, eta, steps = absorbing(6), R(2), 300
+    schedule = Schedule(M, eta, dual_radius(M, eta), R(1, 10))
+    *_, last = islice(projected_sgd(schedule, 0, float), steps)
+    average = convert(last.average, Real)
+    reach = 5 * sum(schedule.tau(t) for t in range(1, steps + 1))
+    assert norm(average, 1) <= reach
+    floor = many_states.gap_within(6, eta, M.gamma, norm(average, 1))
+    assert 0 < floor <= dual(M, KL(eta), average) - enclose(M, KL(eta)).value
