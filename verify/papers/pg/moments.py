@@ -183,10 +183,13 @@ FINAL_STAGE_TEXT = r"""Assume (28), $V(\overline{s-1}) \ge \tau_s > V(s)$,
 
 
 def _buried() -> Moment:
-    run = instance("0.999", 3, 10**9)
+    run = instance("0.999", 3, 10**60)
     rows = {3: ("1e-4", "1e-4", "0.9998"), bar(3): ("0.999", "0.001")}
     return Moment(run["M"], run["eta"], 3, leaning(run["M"], "1e-6", rows))
 
 
 BURIED = {"x": _buried()}
-"""State 3 after t_ref, at γ = 0.999: a₂ has nearly all the probability, and a₁ is the best."""
+"""State 3 after t_ref, at γ = 0.999: a₂ has nearly all the probability, and a₁ is the best.
+
+The MDP is large enough for (37), which is in force wherever this serves as a witness.
+"""

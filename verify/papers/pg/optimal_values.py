@@ -46,7 +46,8 @@ def optimal_values(M: HardMDP) -> Conclusions:
     hypotheses={**LEMMA_1, **IS_POLICY},
     erratum=Erratum(
         {"M": _WITNESS, "pi": leaning(_WITNESS)},
-        r"""The lemma puts no bound on $c_p$. Action $a_2$ earns $r_s$ and, with probability
+        r"""Section 3 calls $c_p$ small and points ahead to (28), under which the lemma is true. But
+        its own hypotheses put no bound on $c_p$. Action $a_2$ earns $r_s$ and, with probability
         $p = c_p(1-\gamma)$, goes on to earn more, so for large $c_p$ it beats $a_1$. At
         $\gamma = 19/20$, $H = 3$ and $c_p = 8$, $Q^\star(3, a_2) = r_3 + p\gamma^4$ exceeds
         $\gamma^6$.""",

@@ -10,6 +10,7 @@ from verify.claims import Conclusions, Erratum, Foil, Instance, Lapse, claim
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.generators import logits
 from verify.mdp.hard import a0, a1, a2, bar
+from verify.papers.pg.regime import instance
 from verify.papers.pg.updates import (
     ANY_STEP,
     MODELS,
@@ -48,6 +49,11 @@ OVERTAKEN = {
     "s": 3,
 }
 
+_UNDER_28 = instance("0.999999", 3, 10**12)
+# At this lead of a₀ at 2̄, Q(3, a₁) exceeds Q(3, a₂) by less than Q(3, a₂) gains in a step.
+_LEAD = Fraction("7.254077870997046720277094")
+_NECK_AND_NECK = logit_table(_UNDER_28["M"], {2: _LEARNT, bar(2): (_LEAD, -_LEAD)})
+
 SHORT_STEP = {"0 < η ≤ (1 − γ)/2": lambda M, eta: [eta > 0, eta <= (1 - M.gamma) / 2]}
 # Softmax keeps order, so π(a|s) ≤ π(b|s) is decided exactly on θ.
 _A1_TRAILS = {"a₁ was least likely": lambda theta, s: theta[s][a1] <= minimum(theta[s])}
@@ -74,21 +80,17 @@ _NEWER_Q = Lapse(
         "a₁ is worst": lambda M, eta, theta, s: _a1_is_worst(after(M, eta, theta), s),
     },
     erratum=Erratum(
-        {
-            **OVERTAKEN,
-            "theta": logit_table(SMALL, {2: _LEARNT, bar(2): ("4.8743355", "-4.8743355")}),
-        },
+        {**_UNDER_28, "theta": _NECK_AND_NECK, "s": 3},
         "The hypothesis names the Q-values after the step, but the step is driven by those before "
         "it. Here Q(3, a₂) overtakes Q(3, a₁) during the step, while π(a₁|3) pulls ahead of "
-        "π(a₂|3).",
+        "π(a₂|3). The witness meets (28), but its θ is not on the run from θ = 0, where we know of "
+        "no failure.",
         "Nothing is lost: the proof, and the one use in Lemma 12, both take the Q-values before "
         "the step.",
         kind="slip",
     ),
     cost=2,
-    reading=ANY_STEP
-    + """ The witness is not on the run from θ = 0, where we know of no failure. States 1 and 2
-    have no action a₂, so s starts at 3.""",
+    reading=ANY_STEP + " States 1 and 2 have no action a₂, so s starts at 3.",
     uses=("pg.lemma1",),
 )
 def lemma13_i(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:

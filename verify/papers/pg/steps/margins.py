@@ -16,7 +16,10 @@ _LONG = {"gamma": Fraction(999, 1000), "s": 189}
 
 
 def _survives(lemma: int) -> str:
-    return f"The step holds under (28′), where c_h ≤ 1/20, and there Lemma {lemma} survives."
+    return (
+        f"The step holds under (28′), where c_h ≤ 1/20, and there Lemma {lemma} is proved. On the"
+        " rest of (28) we know of no counterexample to the lemma itself."
+    )
 
 
 @step(
@@ -145,8 +148,12 @@ def forward(gamma: Real, s: Real) -> Conclusions:
     title="The lead of a₂ over a₀",
     lead="After (144c), $Q(s,a_2) - Q(s,a_0)$ is at least $p$ times the left side.",
     over=PRINTED,
+    reading="(195) is printed for s < H, and is needed at s = H too. Its proviso has τ_s for"
+    " τ_{s−2}. The witness has s < H, with H = 6, and fails in either form.",
     erratum=Erratum(
-        _SHORT, "The step is made on a proviso that (28) does not imply.", _survives(7)
+        {"gamma": Fraction(97, 100), "s": 5},
+        "The step is made on a proviso that (28) does not imply.",
+        _survives(7),
     ),
 )
 def eq195(gamma: Real, s: Real) -> Conclusions:
