@@ -175,8 +175,9 @@ def lemma16(
 ) -> Conclusions:
     new = one_step(M, eta, theta)[1].theta
     rise, rise_of_max = new[s][a1] - theta[s][a1], maximum(new[s]) - maximum(theta[s])
-    up, down = rise > 0 and rise_of_max <= 0, rise < 0 and rise_of_max >= 0
-    if up or down:
+    up, down = rise >= 0 and rise_of_max <= 0, rise <= 0 and rise_of_max >= 0
+    # Both cases hold just where the bracket of (135) is 0.
+    if bool(up) != bool(down):
         c = (rescaled(new, s, a1) / rescaled(theta, s, a1) - 1) / (rise - rise_of_max)
         yield ("rising", [c >= 1, c < R(3, 2)]) if up else ("falling", [c > least, c <= 1])
         yield Measured("largest c" if up else "least c", c, largest=bool(up))

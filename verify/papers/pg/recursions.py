@@ -71,7 +71,7 @@ def quickly_rising(draw: st.DrawFn) -> Instance:
 @st.composite
 def slowly_rising(draw: st.DrawFn) -> Instance:
     c, room = draw(magnitudes(-6, 6)), draw(_ROOM)
-    start, length = draw(magnitudes(-12, 3)) / c, draw(_LENGTHS)
+    start, length = draw(magnitudes(-12, 3)) / c, draw(_LENGTHS | st.just(0))
     x = _rising(start, c, length, lambda y: _short((1 - room) * (y + c * y**2), math.floor))
     return {"x": tuple(x), "t_0": len(x) - 1, "c_plus": c}
 
@@ -180,4 +180,4 @@ def lemma11_iii(x: Sequence[Real], t_0: int, c_minus: Real, c_x: Real) -> Conclu
     equations=("58a", "58b"),
 )
 def lemma11_iv(x: Sequence[Real], t_0: int, c_plus: Real) -> Conclusions:
-    yield "(58b)", R(t_0) >= (1 / x[0] - 1 / x[t_0]) / c_plus
+    yield "(58b)" if t_0 else "t_0 = 0", R(t_0) >= (1 / x[0] - 1 / x[t_0]) / c_plus
