@@ -5,6 +5,7 @@ from verify.claims import Conclusions, Foil, Hypotheses, Lapse, Measured, claim
 from verify.claims.equations import defines, omits
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1
+from verify.papers.pg.intermediate_stage import UNSTATED_SIZE
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
     GROUP,
@@ -73,6 +74,7 @@ def reference(M: HardMDP, eta: Real, s: int) -> Sample:
             "Assume (35) for s > 3, with the margin that Lemma 18 needs in (35b). The induction in"
             " Theorem 2 supplies both.",
         ),
+        UNSTATED_SIZE,
         Lapse(
             "(175) concerns t_s(τ_s) itself, which lies outside the range of the minimum in (173).",
             "Take the minimum over the closed range. (222) and (223) then show t_ref < t_s(τ_s).",

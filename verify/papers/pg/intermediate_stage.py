@@ -132,7 +132,8 @@ def lemma17(M: HardMDP, eta: Real, s: int, C: int = 1222) -> Conclusions:
             "At s = 3, (171) applies (170) to state 2, for which it is not proved: a buffer takes"
             " linear time to finish. So (144b) is unproved at s = 3, and with it (144c) at s = 4.",
             "State (144b) for s ≥ 4, and ask in (143) that t_3(τ_3) exceed t_2(γ⁴ − 1/4) by"
-            " c_0/(η(1−γ)²). That gives (144c) at s = 4 directly. The theorems have the margin.",
+            " c_0/(η(1−γ)²). That gives (144c) at s = 4 directly. The theorems have the margin."
+            " (144b) at s = 3 stays unproved, and nothing else uses it.",
         ),
     ),
     foil=Foil("1/4 for 1222 in the bounds", C=R(1, 4)),
@@ -161,8 +162,17 @@ def lemma18(M: HardMDP, eta: Real, s: int, C: Real | int = 1222) -> Conclusions:
     \theta^{(t)}(s,a_2) \ge 0.$$""",
     given=states(3),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_35},
-    uses=("pg.lemma5", "pg.lemma8.i", "pg.lemma8.iii", "pg.lemma10", "pg.lemma18"),
-    lapses=(UNSTATED_SIZE,),
+    uses=(
+        *("pg.lemma5", "pg.lemma8.i", "pg.lemma8.iii", "pg.lemma10", "pg.lemma18"),
+        *("pg.eq27", "pg.eq102"),
+    ),
+    lapses=(
+        Lapse(
+            UNSTATED_SIZE.flaw,
+            "Order the two ends of the stage by (27), (102) and (164b), in place of (144c). That"
+            " needs no bound on |S|, nor (35), nor (28′).",
+        ),
+    ),
     foil=Foil("θ(s,a₁) falls by at least 1", fall=1),
     equations=("35a", "35b", "36"),
     method=f"{SAMPLED} The fall of θ(s,a₁) is often far below the error of θ itself, so the sign of"

@@ -145,7 +145,8 @@ def _statement_41(floor: str) -> str:
     title="The time for each state to reach the value 1/2",
     statement="Assume (28). There are universal constants $c_1, c_2, c_3 > 0$ with this property."
     + _statement_41("s/2"),
-    reading=f"{_UNIVERSAL} The n of (41) is η.",
+    reading=f"{_UNIVERSAL} The n of (41) is η. No range is printed for s. We take 1 ≤ s ≤ H, since"
+    " the proof derives (41) from (43), and proves that from s = 1 on.",
     given=states(1),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
     uses=("pg.eq43",),
@@ -153,7 +154,8 @@ def _statement_41(floor: str) -> str:
         {**FIXED["largest"], "s": 2},
         "At s = 2 the bound grows as |S|^(7/6), but a buffer reaches the value 1/2 in O(|S|/η)"
         " steps. So any choice of constants fails for a large enough |S|. The exponent"
-        " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋.",
+        " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋. For odd s the two agree. For even s ≥ 4 the printed"
+        " bound does not follow from (42) and (43), but we have no counterexample.",
         "The theorem holds with ⌊(s−1)/2⌋. Its proof also needs (28′). Theorem 1 survives.",
     ),
     equations=("41",),
