@@ -19,7 +19,7 @@ from verify.papers.reps.assumptions import (
     etas,
     regular_mdps,
 )
-from verify.papers.reps.conjugate_pairs import DUAL, Norm, minus, squared
+from verify.papers.reps.norms import DUAL, Norm, minus, squared
 from verify.papers.reps.runs import FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, gap_bound
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import KL, Vector, smoothness

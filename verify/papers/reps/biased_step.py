@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import Number, R, dot, minimum, norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import Conclusions, Erratum, Foil, Hypotheses, Instance, claim
+from verify.papers.reps.norms import minus, plus, squared
 from verify.solvers.reps import Vector
 from verify.solvers.reps.sgd import project
 
@@ -34,19 +35,6 @@ class Ridge:
     def gradient(self, x: Vector) -> Vector:
         [slope] = project([dot(self.u, x) - self.z], self.k)
         return [c + self.w * slope * u for c, u in zip(self.c, self.u)]
-
-
-def squared(x: Vector) -> Number:
-    """‖x‖₂²."""
-    return dot(x, x)
-
-
-def plus(*terms: Vector) -> Vector:
-    return [sum(entries) for entries in zip(*terms, strict=True)]
-
-
-def minus(x: Vector, y: Vector) -> Vector:
-    return [a - b for a, b in zip(x, y, strict=True)]
 
 
 @dataclass(frozen=True)

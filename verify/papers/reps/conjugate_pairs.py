@@ -1,11 +1,8 @@
-"""Strongly convex functions whose conjugates have closed forms, and the programmes made of them.
-
-Norms are ℓp norms, named by ``p``. They enter through their squares, which keeps ℓ2 rational.
-"""
+"""Strongly convex functions whose conjugates have closed forms, and the programmes made of them."""
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from hypothesis import strategies as st
 
@@ -13,29 +10,14 @@ from verify.arithmetic import Number, dot, maximum, minimum
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Instance
 from verify.mdp import Table
+from verify.papers.reps.norms import NORMS, Norm, minus, squared
 from verify.solvers.reps import KL, Vector
-
-Norm: TypeAlias = Literal["1", "2", "∞"]
-NORMS: tuple[Norm, ...] = ("1", "2", "∞")
-DUAL: dict[Norm, Norm] = {"1": "∞", "2": "2", "∞": "1"}
 
 FAMILIES = (
     "F is the relative entropy on a simplex, with the ℓ1 norm, or a weighted sum of squares on a"
     " box, with the ℓ1, ℓ2 or ℓ∞ norm; β is the largest constant that is true of it."
 )
 SMOOTH = "α-smooth means h(u) ≤ h(w) + ⟨∇h(w), u − w⟩ + (α/2)‖u − w‖², as the proofs use it."
-
-
-def squared(x: Vector, p: Norm) -> Number:
-    """‖x‖², in the ℓp norm."""
-    if p == "2":
-        return sum(a**2 for a in x)
-    return (sum if p == "1" else maximum)([abs(a) for a in x]) ** 2
-
-
-def minus(x: Vector, y: Vector) -> list[Number]:
-    """x − y."""
-    return [a - b for a, b in zip(x, y, strict=True)]
 
 
 def mixed_squared(E: Table, p: Norm) -> Number:

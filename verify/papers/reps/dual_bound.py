@@ -17,7 +17,8 @@ from verify.papers.reps.assumptions import (
 )
 from verify.papers.reps.duality import dual_optimum
 
-_PAID = dense("9/10", [[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 1]])
+WELL_PAID = {"M": dense("9/10", [[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 1]]), "eta": Fraction(10**6)}
+"""Every state can earn 1 at each step, and η is large, so v* is nearly 1/(1 − γ)."""
 _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e-12"])
 
 
@@ -31,7 +32,7 @@ _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e
     given=About("M", regular_mdps(), with_eta),
     hypotheses={**POSITIVE_ETA, **ASSUMPTIONS},
     # The reward term is tight for large η, and the logarithm where a state is rarely visited.
-    edges=({"M": _PAID, "eta": Fraction(10**6)}, {"M": _RARE, "eta": Fraction(1, 10**6)}),
+    edges=(WELL_PAID, {"M": _RARE, "eta": Fraction(1, 10**6)}),
     foil=Foil("0.999 D for D", factor=R("0.999")),
     reading=f"""Adding a constant to v leaves J_D unchanged, so v* is the minimiser that satisfies
     (15). {RECONSTRUCTED}""",

@@ -9,7 +9,7 @@ from verify.arithmetic import Number, R, Real, dot, maximum, norm
 from verify.claims import Conclusions, Foil, Lapse, claim
 from verify.mdp import MDP, Table
 from verify.papers.reps.assumptions import beta
-from verify.papers.reps.biased_step import minus, squared
+from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.sample_estimates import (
     ACCURACY,
     SAMPLED,

@@ -37,8 +37,9 @@ from verify.papers.reps.assumptions import (
     dual_radius,
     regular_mdps,
 )
-from verify.papers.reps.biased_step import Update, minus
+from verify.papers.reps.biased_step import Update
 from verify.papers.reps.concentration import CONFIDENCE, deltas, lnln
+from verify.papers.reps.norms import minus
 from verify.papers.reps.sample_estimates import size
 from verify.papers.reps.simulation import seeds
 from verify.solvers.reps import KL, Enclosure, Vector, dual, enclose, flat, gradient

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from verify.arithmetic import Number, R, Real, dot, maximum
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Conclusions, Foil, Hypotheses, Instance, claim
-from verify.papers.reps.conjugate_pairs import DUAL, NORMS, SMOOTH, Norm, minus, squared
+from verify.papers.reps.conjugate_pairs import SMOOTH
+from verify.papers.reps.norms import DUAL, NORMS, Norm, minus, squared
 from verify.solvers.reps import KL, Vector
 
 

@@ -12,7 +12,6 @@ from verify.mdp.generators import mdps
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, etas
 from verify.papers.reps.conjugate_pairs import (
-    DUAL,
     FAMILIES,
     SMOOTH,
     TIGHT_POINTS,
@@ -20,12 +19,11 @@ from verify.papers.reps.conjugate_pairs import (
     Programme,
     StronglyConvex,
     conjugate_points,
-    minus,
     mixed_squared,
     programme_points,
-    squared,
     two_points,
 )
+from verify.papers.reps.norms import DUAL, minus, squared
 from verify.solvers.reps import KL, Vector, dual, gradient
 
 

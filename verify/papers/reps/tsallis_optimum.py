@@ -20,6 +20,7 @@ from verify.papers.reps.assumptions import (
     dual_points,
     regular_mdps,
 )
+from verify.papers.reps.dual_bound import WELL_PAID
 from verify.papers.reps.gradient_to_policy import lure
 from verify.papers.reps.tsallis_constants import (
     C_TEX,
@@ -99,11 +100,7 @@ def v_star(M: MDP, eta: Real, alpha: Real) -> Vector:
 
 
 WITH_PARAMETERS = About("M", regular_mdps(), lambda M: parameters())
-PAID = {
-    "M": dense("9/10", [[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 1]]),
-    "eta": Fraction(10**6),
-    "alpha": Fraction(2),
-}
+PAID = {**WELL_PAID, "alpha": Fraction(2)}
 """The reward term of (43) is tight for large η."""
 _NEGLECTED = {
     "M": dense(

@@ -10,7 +10,8 @@ from verify.claims import About, Conclusions, Foil, Instance, claim
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.papers.reps.assumptions import ASSUMPTION_2, actions
-from verify.papers.reps.conjugate_pairs import SMOOTH, minus, squared
+from verify.papers.reps.conjugate_pairs import SMOOTH
+from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.smoothness import dual_pairs, swap
 from verify.papers.reps.tsallis_constants import PARAMETERS, parameters, with_alpha
 from verify.solvers.reps import Tsallis, Vector, dual, gradient

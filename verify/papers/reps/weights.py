@@ -14,7 +14,7 @@ from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, beta
-from verify.papers.reps.biased_step import minus
+from verify.papers.reps.norms import minus
 from verify.solvers.reps import KL, Vector, advantage, flat
 
 

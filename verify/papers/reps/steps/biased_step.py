@@ -13,12 +13,10 @@ from verify.papers.reps.biased_step import (
     UPDATE,
     Ridge,
     Update,
-    minus,
     on_parabola,
-    plus,
-    squared,
     steps,
 )
+from verify.papers.reps.norms import minus, plus, squared
 
 _LINE: dict[str, Any] = {
     "step_of": "reps.lemma9",

@@ -11,10 +11,7 @@ from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.mdp import MDP, Table
 from verify.mdp.generators import mdps, policies
 from verify.mdp.model import dense
-from verify.papers.reps.conjugate_pairs import (
-    minus,
-    squared,
-)
+from verify.papers.reps.norms import minus, squared
 from verify.solvers.reps import KL, Vector, flat
 
 

@@ -13,8 +13,8 @@ from verify.mdp import MDP, Table
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA
-from verify.papers.reps.biased_step import minus, squared
 from verify.papers.reps.gradient_estimates import GRADIENT, Estimator
+from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.steps.weights import XI
 from verify.solvers.reps import KL, Vector, flat, gradient, tabulated
 from verify.solvers.reps.estimators import mean_gradient, sampled_gradient, weights

@@ -1,8 +1,6 @@
 """The steps in the proof of Lemma 4, which builds a v̄ with J_L(λ̃, v̄) = J_P(λ^π̃)."""
 
-from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from math import inf
 from typing import Any
 
@@ -11,7 +9,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import R, Real, chain, dot, equal, log, maximum, norm
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step, symbolically
-from verify.mdp import MDP, Table
+from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import (
     beta,
@@ -19,8 +17,9 @@ from verify.papers.reps.assumptions import (
     regular_mdps,
     rho,
 )
-from verify.papers.reps.conjugate_pairs import minus
 from verify.papers.reps.gradient_to_policy import HYPOTHESES, c, lure
+from verify.papers.reps.norms import minus
+from verify.papers.reps.steps.construction import KLConstruction
 from verify.solvers.reps import (
     KL,
     Vector,
@@ -30,76 +29,11 @@ from verify.solvers.reps import (
     enclose,
     flat,
     gradient,
-    lagrangian,
-    policy,
-    primal,
-    tabulated,
 )
 
 
-def _h(phi: Real) -> Real:
-    """log φ / (1 − φ). It lies between −1 and −1/φ, which settles its value at φ = 1."""
-    return log(phi) / (1 - phi) if (phi != 1).truth else Real.between(-1, -1 / phi)
-
-
-@dataclass(frozen=True)
-class Construction:
-    """What the proof makes of a dual vector ṽ."""
-
-    M: MDP
-    eta: Real
-    v: Vector
-
-    @cached_property
-    def candidate(self) -> Table:
-        """λ̃."""
-        return candidate(self.M, KL(self.eta), self.v)
-
-    @cached_property
-    def pi(self) -> Table:
-        """π̃."""
-        return policy(self.M, self.candidate)
-
-    @cached_property
-    def visitation(self) -> Table:
-        """λ^π̃."""
-        return self.M.evaluate(self.pi).visitation
-
-    @cached_property
-    def phi(self) -> Vector:
-        """λ^π̃_s / λ̃_s."""
-        return [sum(true) / sum(guess) for true, guess in zip(self.visitation, self.candidate)]
-
-    @cached_property
-    def z(self) -> Vector:
-        return [_h(phi) / self.eta for phi in self.phi]
-
-    @cached_property
-    def logs(self) -> Table:
-        """log(λ^π̃/q)."""
-        return tabulated(
-            self.M, [log(x / q) for x, q in zip(flat(self.visitation), flat(self.M.q))]
-        )
-
-    @cached_property
-    def rewards(self) -> Table:
-        """The rewards of which v̄ is the value."""
-        rows = zip(self.z, self.M.r, self.logs)
-        return [[z + r - (x - 1) / self.eta for r, x in zip(*row)] for z, *row in rows]
-
-    @cached_property
-    def v_bar(self) -> Vector:
-        return replace(self.M, r=self.rewards).evaluate(self.pi).V
-
-    @cached_property
-    def value(self) -> Real:
-        """J_P(λ^π̃)."""
-        return primal(self.M, KL(self.eta), self.visitation)
-
-    @cached_property
-    def lagrangian(self) -> Real:
-        """J_L(λ̃, v̄)."""
-        return lagrangian(self.M, KL(self.eta), self.candidate, self.v_bar)
+def _construction(M: MDP, eta: Real, v: Vector) -> KLConstruction:
+    return KLConstruction(M, KL(eta), candidate(M, KL(eta), v))
 
 
 def _apart(r: tuple[int, ...], eta: int, v: tuple[int, int] = (0, 0)) -> dict[str, Any]:
@@ -134,7 +68,7 @@ _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
     **_STEP,
 )
 def eq9(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    F, built = KL(eta), Construction(M, eta, v)
+    F, built = KL(eta), _construction(M, eta, v)
     g, moved, J_D = gradient(M, F, v), minus(built.v_bar, v), dual(M, F, v)
     error = factor * norm(g, 1) * norm(moved, inf)
     yield "linear", built.lagrangian == J_D + dot(g, moved)
@@ -156,7 +90,7 @@ def eq9(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     **_STEP,
 )
 def eq10(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    built = Construction(M, eta, v)
+    built = _construction(M, eta, v)
     entropy = norm([x - 1 for x in flat(built.logs)], inf) / eta
     yield from chain(
         (1 - M.gamma) * norm(built.v_bar, inf),
@@ -200,11 +134,11 @@ def step1(M: MDP, factor: Real | int = 1) -> Conclusions:
 )
 def step2(M: MDP, eta: Real, v: Vector) -> Conclusions:
     bound = maximum(abs(log(rho(M) / beta(M))), log(1 / beta(M)))
-    yield norm(flat(Construction(M, eta, v).logs), inf) <= bound
+    yield norm(flat(_construction(M, eta, v).logs), inf) <= bound
 
 
 def _average_logs(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    built = Construction(M, eta, v)
+    built = _construction(M, eta, v)
     for s, average in enumerate(map(dot, built.pi, built.logs)):
         yield "the average", chain(log(rho(M)), average, factor * log(1 / beta(M))), f"s = {s}"
 
@@ -230,11 +164,11 @@ step2_repaired = step2.repaired(
     **_STEP,
 )
 def eq11(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    built = Construction(M, eta, v)
-    lam = flat(built.candidate)
+    built = _construction(M, eta, v)
+    lam = flat(built.lam)
     left = dot(lam, flat(advantage(M, built.v_bar))) - KL(eta).value(lam, flat(M.q))
     terms = [log(phi) / eta - factor * z for phi, z in zip(built.phi, built.z)]
-    yield left == dot(map(sum, built.candidate), terms)
+    yield left == dot(map(sum, built.lam), terms)
 
 
 @claim(
@@ -247,7 +181,7 @@ def eq11(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     **_STEP,
 )
 def eq12(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    built = Construction(M, eta, v)
+    built = _construction(M, eta, v)
     correction = factor * dot(map(sum, built.visitation), built.z)
     yield (1 - M.gamma) * dot(M.mu, built.v_bar) == built.value + correction
 
@@ -300,7 +234,7 @@ def step4(phi: Real) -> Conclusions:
     **_STEP,
 )
 def step5(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    built, least = Construction(M, eta, v), rho(M)
+    built, least = _construction(M, eta, v), rho(M)
     yield "φ ≥ ρ", [phi >= least for phi in built.phi]
     yield "|z|", norm(built.z, inf) <= factor * log(1 / least) / (eta * (1 - least))
     yield "ρ ≤ 1/2", 1 / (1 - least) <= 2
@@ -317,6 +251,6 @@ def step5(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     **_STEP,
 )
 def step6(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    built = Construction(M, eta, v)
+    built = _construction(M, eta, v)
     yield "J_L = J_P", built.lagrangian == built.value
     yield "‖v̄‖", norm(built.v_bar, inf) <= factor * (1 + c(M, eta)) / (1 - M.gamma)

@@ -14,9 +14,9 @@ from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP
 from verify.papers.reps.assumptions import ASSUMPTIONS, POSITIVE_ETA, dual_radius, regular_mdps
-from verify.papers.reps.biased_step import minus, squared
 from verify.papers.reps.concentration import CONFIDENCE, deltas, lnln, walk_exit
 from verify.papers.reps.gradient_estimates import lemma18
+from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.sgd_rates import two_rooms
 from verify.solvers.reps import KL, Vector, enclose, gradient
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from verify.arithmetic import R, Real, dot, maximum, minimum, norm
 from verify.claims import Conclusions, Erratum, Foil, claim, defines
-from verify.papers.reps.conjugate_pairs import DUAL, minus, squared
+from verify.papers.reps.norms import DUAL, minus, squared
 from verify.papers.reps.small_gradients import (
     FUNCTIONS,
     STATIONARY,

@@ -9,20 +9,17 @@ from verify.arithmetic import Number, R, Real, chain, dot, equal, sqrt
 from verify.arithmetic.strategies import rationals
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.papers.reps.conjugate_pairs import (
-    DUAL,
     FAMILIES,
     TIGHT_POINTS,
     TIGHT_PROGRAMMES,
-    Norm,
     Programme,
     StronglyConvex,
     conjugate_points,
-    minus,
     mixed_squared,
     programme_points,
-    squared,
 )
 from verify.papers.reps.duality import partial
+from verify.papers.reps.norms import DUAL, Norm, minus, squared
 from verify.solvers.reps import Vector
 
 _SETTING = r"""Let $F$ be $\beta$-strongly convex on $\mathcal D$, $x = \nabla F^*(u)$ and

@@ -13,7 +13,7 @@ from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTION_2, ASSUMPTIONS, actions, beta, regular_mdps
-from verify.papers.reps.conjugate_pairs import squared
+from verify.papers.reps.norms import squared
 from verify.papers.reps.runs import dual_gap, regularised_loss
 from verify.papers.reps.smoothness import swap
 from verify.papers.reps.steps.convergence import (

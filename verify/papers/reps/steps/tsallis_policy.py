@@ -1,21 +1,20 @@
 """The steps in the proof of Lemma 21, which builds a v̄ with J_L(λ̃, v̄) = J_P(λ^π̃)."""
 
-from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from math import inf
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, chain, dot, equal, norm
+from verify.arithmetic import R, Real, chain, dot, equal, norm
 from verify.arithmetic.strategies import distributions
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import beta, regular_mdps
-from verify.papers.reps.conjugate_pairs import minus
+from verify.papers.reps.norms import minus
+from verify.papers.reps.steps.construction import TsallisConstruction
 from verify.papers.reps.tsallis_constants import ALPHA, c, parameters
 from verify.papers.reps.tsallis_optimum import HYPOTHESES, LURE, candidates
 from verify.solvers.reps import (
@@ -28,73 +27,8 @@ from verify.solvers.reps import (
     flat,
     gradient,
     lagrangian,
-    policy,
-    primal,
     tabulated,
 )
-
-
-@dataclass(frozen=True)
-class Construction:
-    """What the proof makes of λ̃, of which it uses only that it is a distribution."""
-
-    M: MDP
-    F: Tsallis
-    lam: Table
-
-    @cached_property
-    def pi(self) -> Table:
-        """π̃."""
-        return policy(self.M, self.lam)
-
-    @cached_property
-    def visitation(self) -> Table:
-        """λ^π̃."""
-        return self.M.evaluate(self.pi).visitation
-
-    @cached_property
-    def powers(self) -> Table:
-        """(λ^π̃/q)^(α−1) − 1."""
-        pairs = zip(flat(self.visitation), flat(self.M.q))
-        return tabulated(self.M, [(x / q) ** (self.F.alpha - 1) - 1 for x, q in pairs])
-
-    @cached_property
-    def scale(self) -> Real:
-        """η(α − 1)."""
-        return self.F.eta * (self.F.alpha - 1)
-
-    @cached_property
-    def moments(self) -> Vector:
-        """Σ_a π̃^α / q^(α−1), in each state."""
-        return [
-            sum(q * (p / q) ** self.F.alpha for p, q in zip(*rows))
-            for rows in zip(self.pi, self.M.q)
-        ]
-
-    @cached_property
-    def marginals(self) -> list[tuple[Number, Number]]:
-        """λ^π̃_s and λ̃_s."""
-        return [(sum(true), sum(guess)) for true, guess in zip(self.visitation, self.lam)]
-
-    @cached_property
-    def z(self) -> Vector:
-        """The printed z, continued to λ̃_s = 0 and to λ̃_s = λ^π̃_s."""
-        power = self.F.alpha - 1
-        quotients = [
-            -power * d**power if guess == d else guess * (d**power - guess**power) / (guess - d)
-            for d, guess in self.marginals
-        ]
-        return [x * moment / self.scale for x, moment in zip(quotients, self.moments)]
-
-    @cached_property
-    def rewards(self) -> Table:
-        """The rewards of which v̄ is the value."""
-        rows = zip(self.z, self.M.r, self.powers)
-        return [[z + r - x / self.scale for r, x in zip(*row)] for z, *row in rows]
-
-    @cached_property
-    def v_bar(self) -> Vector:
-        return replace(self.M, r=self.rewards).evaluate(self.pi).V
 
 
 def _distributions(M: MDP) -> st.SearchStrategy[Instance]:
@@ -156,7 +90,7 @@ def eq39(
     **_STEP,
 )
 def eq40(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    built = Construction(M, Tsallis(eta, alpha), lam)
+    built = TsallisConstruction(M, Tsallis(eta, alpha), lam)
     parts = norm(built.z, inf) + norm(flat(M.r), inf) + norm(flat(built.powers), inf) / built.scale
     largest = norm(flat(built.rewards), inf)
     yield from chain((1 - M.gamma) * norm(built.v_bar, inf), largest, factor * parts)
@@ -187,7 +121,7 @@ def step1(alpha: Real, beta: Real, t: Real) -> Conclusions:
 )
 def eq41(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
     F = Tsallis(eta, alpha)
-    built = Construction(M, F, lam)
+    built = TsallisConstruction(M, F, lam)
     left = dot(flat(lam), flat(advantage(M, built.v_bar))) - F.value(flat(lam), flat(M.q))
     terms = [
         guess * ((d ** (alpha - 1) - guess ** (alpha - 1)) / built.scale * m - factor * z)
@@ -206,9 +140,9 @@ def eq41(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> 
     **_STEP,
 )
 def eq42(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    built = Construction(M, Tsallis(eta, alpha), lam)
+    built = TsallisConstruction(M, Tsallis(eta, alpha), lam)
     shift = factor * dot(map(sum, built.visitation), built.z)
-    yield (1 - M.gamma) * dot(M.mu, built.v_bar) == primal(M, built.F, built.visitation) + shift
+    yield (1 - M.gamma) * dot(M.mu, built.v_bar) == built.value + shift
 
 
 @claim(
@@ -221,7 +155,7 @@ def eq42(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> 
     **_STEP,
 )
 def step2(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    moments = Construction(M, Tsallis(eta, alpha), lam).moments
+    moments = TsallisConstruction(M, Tsallis(eta, alpha), lam).moments
     yield [m <= factor / beta(M) ** (alpha - 1) for m in moments]
 
 
@@ -325,7 +259,6 @@ step5_repaired = step5.repaired(
     **_STEP,
 )
 def step6(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    F = Tsallis(eta, alpha)
-    built = Construction(M, F, lam)
-    yield "J_L = J_P", lagrangian(M, F, lam, built.v_bar) == primal(M, F, built.visitation)
+    built = TsallisConstruction(M, Tsallis(eta, alpha), lam)
+    yield "J_L = J_P", built.lagrangian == built.value
     yield "‖v̄‖", norm(built.v_bar, inf) <= factor * (1 + c(M, eta, alpha)) / (1 - M.gamma)
