@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
 from timing import best_time
 
 from verify.arithmetic import convert
@@ -45,8 +44,11 @@ def written_out(M):
         pi = np.exp(theta)
         pi /= np.bincount(owner, pi)[owner]
         choice = sparse.csr_array((pi, (owner, np.arange(len(pi)))))
-        factors = splu((sparse.eye_array(mdp.S) - mdp.gamma * choice @ P).tocsc())
-        V, visits = factors.solve(choice @ r), factors.solve(mu, trans="T")
+        moves, reward = mdp.gamma * choice @ P, choice @ r
+        V, visits, back = reward, mu, moves.T
+        # Every path is absorbed within 2H + 1 moves, so this is exact, and quicker than an LU.
+        for _ in range(2 * M.H + 1):
+            V, visits = reward + moves @ V, mu + back @ visits
         return visits[owner] * pi * (r + mdp.gamma * P @ V - V[owner])
 
     rows = [(row, a) for row in (*range(M.H + 1), *range(-M.H, 0)) for a in range(M.shape[row])]
