@@ -92,10 +92,10 @@ def _drawn(size: int, seed: int, deep: bool) -> Sequence[Instance]:
     return sample(regimes(40, 1000) if deep else regimes(8, 300), size, seed)
 
 
-def states(first: int, short_of_H: int = 0) -> Callable[[Budget], Sequence[Instance]]:
-    """The pool, with one instance for each s from ``first`` to H − ``short_of_H``."""
+def states(first: int) -> Callable[[Budget], Sequence[Instance]]:
+    """The pool, with one instance for each s from ``first`` to H."""
     return lambda budget: [
-        {**run, "s": s} for run in pool(budget) for s in range(first, run["M"].H - short_of_H + 1)
+        {**run, "s": s} for run in pool(budget) for s in range(first, run["M"].H + 1)
     ]
 
 
