@@ -1,6 +1,14 @@
 import pytest
 
-PAGE = "Lemmas\n======\n\n.. claim:: my.peak\n\n.. proof-step:: my.square\n\n.. dependency-graph:: my\n"
+PAGE = """Lemmas
+======
+
+.. claim:: my.peak
+
+.. proof-step:: my.square
+
+.. dependency-graph:: my
+"""
 
 
 @pytest.fixture
