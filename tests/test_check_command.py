@@ -52,6 +52,7 @@ def test_list_and_show(capsys):
         ("check absent.py", "no such Python file"),
         ("check --mdp absent.json", "absent.json: No such file"),
         ("check pg.lemma11 --mdp absent.json", "general MDPs"),
+        ("check --mdp gym:Taxi --gamma 0.9", "501 states.*past the limit"),
         ("chek", "invalid choice"),
         ("", "required"),
     ],

@@ -6,6 +6,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
+from types import FrameType
 from typing import Any
 
 from verify.arithmetic import Real, precision
@@ -172,12 +173,13 @@ def _time_limit(seconds: int) -> Iterator[None]:
         yield
         return
 
-    def expire(*_: object) -> None:
-        raise _OutOfTime
+    def expire(_: int, frame: FrameType | None) -> None:
+        if not frame or frame.f_code.co_name != "gc_callback":
+            raise _OutOfTime
 
     previous = signal.signal(signal.SIGALRM, expire)
-    # It repeats, since a signal that lands in a finaliser or a callback is swallowed there.
-    signal.setitimer(signal.ITIMER_REAL, seconds, 1)
+    # It repeats, since an exception cannot leave a finaliser or Hypothesis's gc callback.
+    signal.setitimer(signal.ITIMER_REAL, seconds, 0.2)
     try:
         yield
     finally:

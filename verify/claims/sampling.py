@@ -1,6 +1,7 @@
 """Hypothesis, driven so that one seed always gives the same instances."""
 
 import contextlib
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -41,7 +42,8 @@ def explore(
         visit(value)
 
     ended = (Enough, Counterexample, hypothesis.errors.Unsatisfiable)
-    with _no_mined_constants(), contextlib.suppress(*ended):
+    with _no_mined_constants(), contextlib.suppress(*ended), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Generating overly large repr")
         search()
 
 

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,15 @@ from verify.claims.ledger import Ledger, wording
 from verify.claims.results import FORMAT
 from verify.claims.running import all_shards, check_shards, cores, gather
 from verify.cli import mdp_flags, targets, terminal
+from verify.mdp import MDP
 from verify.papers.sources import load
 from verify.report import options
 from verify.report.ledger import ledger_account
 from verify.report.results import account, replay_command, table
+
+MAX_STATES, MAX_PAIRS = 128, 768
+_SMALL_MDP = 8
+"""Above this many states the default number of examples falls, as each costs more."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +42,10 @@ def run(args: argparse.Namespace) -> int:
     _refuse_stray_flags(args)
     selection, budget = targets.Targets.of(args.targets), options.budget_of(args)
     claims = {claim.id: claim for claim in _chosen(selection, args)}
-    subject = mdp_flags.read(args) if args.mdp else None
+    subject = _subject(args) if args.mdp else None
+    if subject and not args.examples:
+        fewer = budget.examples * _SMALL_MDP // subject.S * _SMALL_MDP // subject.S
+        budget = replace(budget, examples=min(budget.examples, max(fewer, 4)))
     ledger = args.ledger and Ledger(
         args.ledger, update=bool(args.update), mdp=args.mdp and Path(args.mdp).name
     )
@@ -88,6 +97,16 @@ def _chosen(selection: targets.Targets, args: argparse.Namespace) -> list[Claim]
     if args.mdp and not (chosen := [c for c in chosen if isinstance(c.given, About)]):
         raise InputError("none of these claims is about general MDPs, so --mdp has nothing to do")
     return chosen
+
+
+def _subject(args: argparse.Namespace) -> MDP:
+    M = mdp_flags.read(args)
+    if M.S > MAX_STATES or len(M.pairs) > MAX_PAIRS:
+        raise InputError(
+            f"{args.mdp}: {M.S:,} states and {len(M.pairs):,} state-action pairs are past the limit "
+            f"of {MAX_STATES} and {MAX_PAIRS} for exact checks; `verify solve` takes larger MDPs"
+        )
+    return M
 
 
 def _check(
