@@ -103,8 +103,8 @@ def _subject(args: argparse.Namespace) -> MDP:
     M = mdp_flags.read(args)
     if M.S > MAX_STATES or len(M.pairs) > MAX_PAIRS:
         raise InputError(
-            f"{args.mdp}: {M.S:,} states and {len(M.pairs):,} state-action pairs are past the limit "
-            f"of {MAX_STATES} and {MAX_PAIRS} for exact checks; `verify solve` takes larger MDPs"
+            f"{args.mdp}: {M.S:,} states and {len(M.pairs):,} state-action pairs are past the "
+            f"limit of {MAX_STATES} and {MAX_PAIRS} for exact checks; `verify solve` takes larger MDPs"
         )
     return M
 
