@@ -104,7 +104,7 @@ def _subject(args: argparse.Namespace) -> MDP:
     if M.S > MAX_STATES or len(M.pairs) > MAX_PAIRS:
         raise InputError(
             f"{args.mdp}: {M.S:,} states and {len(M.pairs):,} state-action pairs are past the "
-            f"limit of {MAX_STATES} and {MAX_PAIRS} for exact checks; `verify solve` takes larger MDPs"
+            f"limit of {MAX_STATES} and {MAX_PAIRS} for checks; `verify solve` takes larger MDPs"
         )
     return M
 
