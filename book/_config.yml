@@ -24,6 +24,7 @@ sphinx:
     autodoc_typehints: none
     myst_heading_anchors: 3
     html_title: "verify: a referee that runs"
+    html_context: {default_mode: auto}
     html_theme_options:
       use_download_button: false
       home_page_in_toc: true

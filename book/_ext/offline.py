@@ -15,9 +15,15 @@ def setup(app):
         config.html_static_path = [*config.html_static_path, str(script.locate())]
         config.mathjax_path = MATHJAX
 
+    def drop_thebe(app, page, template, context, doctree):
+        # Jupyter Book always adds it, twice, which is a console error. No page has live code.
+        scripts = context.get("script_files", [])
+        scripts[:] = [x for x in scripts if "thebe" not in f"{x.filename}{x.attributes}".lower()]
+
     def fail_on_warnings(app, error):
         if app._warncount and not error:
             raise SphinxError(f"the build gave {app._warncount} warning(s)")
 
     app.connect("config-inited", serve_mathjax)
+    app.connect("html-page-context", drop_thebe)
     app.connect("build-finished", fail_on_warnings)

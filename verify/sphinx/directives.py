@@ -86,7 +86,7 @@ def _entry(claim: Claim, resting: list[str], checks: Checks) -> nodes.Node:
     repair = checks.claims[str(claim.repair)]
     where = f", in the proof of {name(claim.step_of)}" if claim.step_of else ""
     heading = [nodes.strong("", f"{name(claim.id)}{where}. "), *inline(claim.title)]
-    above = joined([link(id, name(id)) for id in resting]) or [nodes.Text("no other statement")]
+    above = joined([link(id, name(id)) for id in resting]) or [nodes.Text("No other statement")]
     verdict = [link(repair.id, "The repair"), nodes.Text(" "), badge(checks.results[repair.id])]
     body = [
         *prose(claim.text, "As printed"),

@@ -11,7 +11,9 @@ from verify.sphinx.checks import label
 
 _MARKS = {Verdict.PROVED: "■", Verdict.HOLDS: "✓", Verdict.REFUTED: "✗"}
 # Only after a single symbol, so that a snake_case word is left alone.
-_SCRIPT = re.compile(r"(?<=\S)(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|(?:ref|tran|max|b[12]|\w))")
+_SCRIPT = re.compile(
+    r"(?<=\S)(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|\([^()]*\)|(?:ref|tran|max|b[12]|\w))"
+)
 
 
 def inline(text: str) -> list[nodes.Node]:
@@ -30,7 +32,7 @@ def _scripted(text: str) -> list[nodes.Node]:
     found: list[nodes.Node] = [nodes.Text(pieces[0])]
     for mark, index, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3]):
         kind = nodes.subscript if mark == "_" else nodes.superscript
-        found += [kind("", index.strip("{}")), nodes.Text(rest)]
+        found += [kind("", index[1:-1] if index[0] in "{(" else index), nodes.Text(rest)]
     return found
 
 
