@@ -214,3 +214,12 @@ def test_fixed_and_drawn_instances_meet_assumption_28():
         "c_b1/c_m ≤ 1/79776",
         "0 < c_p < 1/2016",
     ]
+
+
+def test_an_event_is_not_mistaken_for_another_whose_margin_is_merely_small():
+    # Here θ(5,a₂) − θ(5,a₀) is all but zero when a₁ takes the lead at 3̄, long before t_tran.
+    M = HardMDP(
+        Fraction(699981, 700000), 14, 293911578947369, 79776, 1, 638208, Fraction(19, 403200)
+    )
+    run = follow(M, Fraction(35017, 1225 * 10**12))
+    assert run.gap(lead(bar(3)), t_tran(5)) > 10**20

@@ -209,10 +209,13 @@ class Arc:
         while exact.status == "running":
             exact.step()
         z, nudge = exact.y, 1e-5 * solver.step_size * exact.f
-        here, ahead = margin(z), margin(z + nudge)
-        if abs(here) < ahead - here:
-            z = z - nudge * (here / (ahead - here))
-        return z, int(come[self._margins(z)[come].argmax()])
+        # Margins differ in scale by many orders, so the event is the one nearest along the curve.
+        here = self._margins(z)[come]
+        rise = self._margins(z + nudge)[come] - here
+        with np.errstate(all="ignore"):
+            distances = np.where(rise > 0, -here / rise, np.where(here >= 0, 0, np.inf))
+        first = distances.argmin()
+        return z + nudge * distances[first] if abs(distances[first]) < 1 else z, int(come[first])
 
     def _solver(self, z: Vector, stride: float, end: float = np.inf) -> DOP853:
         tolerances = {"rtol": 100 * _EPSILON, "atol": self._allowance(z)}
