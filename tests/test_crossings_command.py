@@ -8,8 +8,8 @@ import pytest
 
 from verify.cli import main
 from verify.papers.pg.regime import completed, instance, unmet
-from verify.solvers import crossings as solver
-from verify.solvers.events import CONVERGED
+from verify.solvers.crossings import times as solver
+from verify.solvers.crossings.events import CONVERGED
 
 SMALL = "--gamma 0.97 --states 300 --depth 4 --eta 0.1"
 

@@ -15,10 +15,10 @@ from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.regime import instance, regimes, unmet
 from verify.papers.pg.runs import FIXED
-from verify.solvers.arc import StepTooLarge
-from verify.solvers.chain import Chain
-from verify.solvers.direct import iterate
-from verify.solvers.events import (
+from verify.solvers.crossings.arc import StepTooLarge
+from verify.solvers.crossings.chain import Chain
+from verify.solvers.crossings.direct import iterate
+from verify.solvers.crossings.events import (
     C_REF,
     CONVERGED,
     START,
@@ -30,8 +30,8 @@ from verify.solvers.events import (
     t_ref,
     t_tran,
 )
-from verify.solvers.field import Field
-from verify.solvers.flow import follow
+from verify.solvers.crossings.field import Field
+from verify.solvers.crossings.flow import follow
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import gradient, natural_pg, softmax_pg, softmax_policy
 

@@ -9,9 +9,9 @@ from verify.arithmetic import R, convert
 from verify.papers.pg.regime import instance
 from verify.papers.pg.theorems import bound_43
 from verify.plots.crossings import decades, draw_times
-from verify.solvers.crossings import natural_crossings
-from verify.solvers.events import CONVERGED, crossing
-from verify.solvers.flow import follow
+from verify.solvers.crossings.events import CONVERGED, crossing
+from verify.solvers.crossings.flow import follow
+from verify.solvers.crossings.times import natural_crossings
 
 GAMMA, H, SIZES = "0.99", 18, (10, 20, 50, 100)
 STATES = range(1, H + 1)

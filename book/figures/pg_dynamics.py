@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.regime import instance
 from verify.plots.crossings import decades
-from verify.solvers.events import crossing, handover, t_ref
-from verify.solvers.flow import follow
+from verify.solvers.crossings.events import crossing, handover, t_ref
+from verify.solvers.crossings.flow import follow
 
 STATE = 5
 

@@ -10,7 +10,7 @@ SECONDS, MEGABYTES, ERROR = 5, 300, 5e-7
 PROGRAM = """
 import json, resource, sys, time
 from verify.papers.pg.regime import instance
-from verify.solvers.crossings import crossings
+from verify.solvers.crossings.times import crossings
 
 run = instance(sys.argv[1], int(sys.argv[2]), 10 ** int(sys.argv[3]))
 start = time.process_time()

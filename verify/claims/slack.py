@@ -4,7 +4,7 @@ from flint import arb
 
 from verify.arithmetic import Comparison, precision
 
-RATIO, MARGIN, IDENTITY = KINDS = ("ratio", "margin", "identity")
+KINDS = _, MARGIN, IDENTITY = ("ratio", "margin", "identity")
 
 
 def looseness(comparison: Comparison) -> tuple[int, float]:

@@ -12,10 +12,10 @@ from verify.mdp import HardMDP
 from verify.papers.pg.regime import completed, unmet
 from verify.plots import plot_path, save
 from verify.report.options import integer, number
-from verify.solvers.events import CONVERGED, crossing, handover
+from verify.solvers.crossings.events import CONVERGED, crossing, handover
 
 if TYPE_CHECKING:
-    from verify.solvers.crossings import Crossings
+    from verify.solvers.crossings.times import Crossings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from verify.solvers.crossings import crossings
+    from verify.solvers.crossings.times import crossings
 
     M, eta = completed(
         args.gamma, args.states, args.depth, args.boosters, args.buffers, args.cp, args.eta

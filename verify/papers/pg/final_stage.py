@@ -16,7 +16,7 @@ from verify.papers.pg.runs import (
     t_ref,
     trajectory,
 )
-from verify.solvers.events import C_REF
+from verify.solvers.crossings.events import C_REF
 
 UNCHECKED = (
     omits("39", "It is (38c) without its constant."),

@@ -19,7 +19,7 @@ from verify.papers.pg.runs import (
     states,
     trajectory,
 )
-from verify.solvers.events import Event
+from verify.solvers.crossings.events import Event
 
 TIMES = "The times are estimated from the flow."
 C_0 = r"$c_0 = 1222/(c_{\mathrm m}\gamma)$"

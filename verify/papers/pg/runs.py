@@ -9,8 +9,8 @@ A claim takes ``given=pool`` (symbols ``M`` and ``eta``) or ``given=states(3)`` 
     for x in run.before(crossing(s - 2)):              # also through, between, at
         yield "(134a)", x.dQ(s, a0, a2) > 0, x.place
 
-Events are in ``solvers/events.py``, the run's methods in ``solvers/trajectory.py``, and what a
-sample offers in ``solvers/snapshot.py``. Compare times by ``gap``, Q-values by ``dQ``, and the
+Events are in ``crossings/events.py``, the run's methods in ``crossings/trajectory.py``, and what a
+sample offers in ``crossings/snapshot.py``. Compare times by ``gap``, Q-values by ``dQ``, and the
 actions of one state by ``dtheta``: plain differences drown in the error. The quantity that defines
 an event has no known sign in that event's own sample; leave it out with ``ends="()"``.
 """
@@ -32,8 +32,17 @@ from verify.papers.pg.regime import (
     instance,
     regimes,
 )
-from verify.solvers.events import CONVERGED, START, Level, crossing, handover, lead, t_ref, t_tran
-from verify.solvers.trajectory import Sample, Trajectory
+from verify.solvers.crossings.events import (
+    CONVERGED,
+    START,
+    Level,
+    crossing,
+    handover,
+    lead,
+    t_ref,
+    t_tran,
+)
+from verify.solvers.crossings.trajectory import Sample, Trajectory
 
 __all__ = [
     "ASSUMPTION_28",
@@ -106,6 +115,6 @@ def trajectory(M: HardMDP, eta: Number) -> Trajectory:
 
 @cache
 def _trajectory(M: HardMDP, eta: Fraction) -> Trajectory:
-    from verify.solvers.flow import follow
+    from verify.solvers.crossings.flow import follow
 
     return follow(M, eta)

@@ -15,7 +15,7 @@ from verify.papers.pg.runs import (
     pool,
     trajectory,
 )
-from verify.solvers.events import Event
+from verify.solvers.crossings.events import Event
 
 
 @claim(

@@ -5,7 +5,6 @@ from verify.claims import Conclusions, Foil, claim
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.intermediate_stage import ASSUMPTION_143, C_0, TIMES, delay, finish
-from verify.papers.pg.moments import ANY_POLICY, ON_M
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
     GROUP,
@@ -15,6 +14,7 @@ from verify.papers.pg.runs import (
     states,
     trajectory,
 )
+from verify.papers.pg.stage_policies import ANY_POLICY, ON_M
 from verify.solvers.policy_gradient import gradient
 
 _WAITS = (

@@ -8,7 +8,6 @@ from verify.claims.proving import integers, reals, step
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.final_stage import ASSUMPTION_37
-from verify.papers.pg.moments import FADING, FINAL_STAGE, FINAL_STAGE_TEXT, RECOVERING, Moment
 from verify.papers.pg.ranges import PRINTED
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
@@ -20,8 +19,15 @@ from verify.papers.pg.runs import (
     t_tran,
     trajectory,
 )
+from verify.papers.pg.stage_policies import (
+    FADING,
+    FINAL_STAGE,
+    FINAL_STAGE_TEXT,
+    RECOVERING,
+    Moment,
+)
 from verify.papers.pg.steps.overtaking import BEFORE_T_REF
-from verify.solvers.events import C_REF
+from verify.solvers.crossings.events import C_REF
 
 UNCHECKED = (
     defines("203", "the times before t_ref, in terms of θ"),

@@ -12,7 +12,9 @@ from verify.claims.proving import reals, step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.generators import leaning
-from verify.papers.pg.moments import (
+from verify.papers.pg.ranges import PRINTED, assumption28, tau
+from verify.papers.pg.runs import FIXED, Level
+from verify.papers.pg.stage_policies import (
     ADJOINT_LEADING,
     ADJOINT_RISING,
     ANY_POLICY,
@@ -22,8 +24,6 @@ from verify.papers.pg.moments import (
     UNDER_28,
     Moment,
 )
-from verify.papers.pg.ranges import PRINTED, assumption28, tau
-from verify.papers.pg.runs import FIXED, Level
 from verify.solvers.policy_gradient import gradient
 
 UNCHECKED = (

@@ -12,9 +12,9 @@ from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.final_stage import ASSUMPTION_37, burial
 from verify.papers.pg.intermediate_stage import TIMES
-from verify.papers.pg.moments import ANY_POLICY, ON_M
 from verify.papers.pg.ranges import PRINTED
 from verify.papers.pg.runs import ASSUMPTION_28, GROUP, crossing, states, t_ref, trajectory
+from verify.papers.pg.stage_policies import ANY_POLICY, ON_M
 from verify.solvers.policy_gradient import gradient
 
 _OURS = "This step is not in the paper. It belongs to the mended proof of (38c)."

@@ -13,7 +13,9 @@ from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.final_stage import burial
 from verify.papers.pg.intermediate_stage import ASSUMPTION_35, TIMES
-from verify.papers.pg.moments import (
+from verify.papers.pg.ranges import PRINTED
+from verify.papers.pg.runs import ASSUMPTION_28, GROUP, handover, states, trajectory
+from verify.papers.pg.stage_policies import (
     ANY_POLICY,
     BURIED,
     FINAL_STAGE,
@@ -23,9 +25,7 @@ from verify.papers.pg.moments import (
     RECOVERING,
     Moment,
 )
-from verify.papers.pg.ranges import PRINTED
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, handover, states, trajectory
-from verify.solvers.events import C_REF
+from verify.solvers.crossings.events import C_REF
 
 UNCHECKED = (
     defines("174", "the case in which t_ref comes after the handover"),

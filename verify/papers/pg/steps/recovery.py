@@ -7,9 +7,15 @@ from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.final_stage import ASSUMPTION_37, burial
 from verify.papers.pg.intermediate_stage import TIMES
-from verify.papers.pg.moments import BURIED, FINAL_STAGE, FINAL_STAGE_TEXT, RECOVERING, Moment
 from verify.papers.pg.regime import instance
 from verify.papers.pg.runs import ASSUMPTION_28, GROUP, crossing, states, t_ref, trajectory
+from verify.papers.pg.stage_policies import (
+    BURIED,
+    FINAL_STAGE,
+    FINAL_STAGE_TEXT,
+    RECOVERING,
+    Moment,
+)
 from verify.papers.pg.steps.overtaking import DEEP
 
 _CONSEQUENCE = (

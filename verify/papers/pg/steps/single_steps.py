@@ -7,9 +7,9 @@ from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.proving import reals, step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1
+from verify.papers.pg.action_order import OVERTAKEN, SHORT_STEP, trailing
 from verify.papers.pg.generators import hard_mdps
 from verify.papers.pg.increments import LONGEST_STEP, SHORTER_STEP, primary_steps
-from verify.papers.pg.ordering import OVERTAKEN, SHORT_STEP, trailing
 from verify.papers.pg.updates import SMALL, after, before, logit_table, one_step
 
 _SMALL_P = {"c_p ≤ 1/6": lambda M: M.c_p <= R(1, 6)}

@@ -10,11 +10,11 @@ import numpy as np
 
 from verify.arithmetic import InputError, R, Real
 from verify.mdp import HardMDP
-from verify.solvers.arc import Arc, StepTooLarge
-from verify.solvers.chain import Chain
-from verify.solvers.direct import iterate
-from verify.solvers.events import CONVERGED, Event, crossing, handover
-from verify.solvers.flow import follow
+from verify.solvers.crossings.arc import Arc, StepTooLarge
+from verify.solvers.crossings.chain import Chain
+from verify.solvers.crossings.direct import iterate
+from verify.solvers.crossings.events import CONVERGED, Event, crossing, handover
+from verify.solvers.crossings.flow import follow
 
 QUICK, PATIENT, LONGEST = 10**6, 10**7, 10**9
 """Budgets for steps times H, which costs about 2 µs: where ``auto`` prefers to iterate, how long it

@@ -15,8 +15,8 @@ from typing import Literal
 from verify.arithmetic import DIGITS, Evidence, R, Real, Undecided, convert, precision
 from verify.arithmetic.real import wrap
 from verify.mdp import HardMDP, Table
-from verify.solvers.events import START, Event
-from verify.solvers.snapshot import Snapshot
+from verify.solvers.crossings.events import START, Event
+from verify.solvers.crossings.snapshot import Snapshot
 
 _ENCLOSED_STEPS = 3
 _ENCLOSED_DIGITS = 9 * DIGITS

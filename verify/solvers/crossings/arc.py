@@ -23,10 +23,10 @@ from scipy.optimize import brentq
 
 from verify.arithmetic import InputError
 from verify.mdp import HardMDP
-from verify.solvers.chain import Chain, Vector
-from verify.solvers.events import Event
-from verify.solvers.field import Field, Step
-from verify.solvers.watch import Watch
+from verify.solvers.crossings.chain import Chain, Vector
+from verify.solvers.crossings.events import Event
+from verify.solvers.crossings.field import Field, Step
+from verify.solvers.crossings.watch import Watch
 
 LARGEST_STEP = 0.05
 """The flow refuses a run in which one step moves the logits further than this."""

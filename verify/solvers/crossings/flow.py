@@ -16,10 +16,10 @@ from verify.arithmetic import DIGITS, Evidence, InputError, R, Real, convert, pr
 from verify.arithmetic.real import wrap
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import bar
-from verify.solvers.arc import Arc, Mark
-from verify.solvers.chain import Vector, position
-from verify.solvers.events import START, Event, named_events
-from verify.solvers.trajectory import Point, Trajectory
+from verify.solvers.crossings.arc import Arc, Mark
+from verify.solvers.crossings.chain import Vector, position
+from verify.solvers.crossings.events import START, Event, named_events
+from verify.solvers.crossings.trajectory import Point, Trajectory
 
 TOLERANCE = 4e-10
 LARGEST_ERROR = 0.1

@@ -13,9 +13,9 @@ from math import exp, inf, tanh
 import numpy as np
 
 from verify.mdp import HardMDP
-from verify.solvers.chain import Chain, Vector
-from verify.solvers.events import Event
-from verify.solvers.watch import Watch
+from verify.solvers.crossings.chain import Chain, Vector
+from verify.solvers.crossings.events import Event
+from verify.solvers.crossings.watch import Watch
 
 _BLOCK = 1000
 

@@ -18,7 +18,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg.blas import dtbsv
 
-from verify.solvers.chain import BUFFERS, PRIMARY, Chain, Vector
+from verify.solvers.crossings.chain import BUFFERS, PRIMARY, Chain, Vector
 
 Step = tuple[Vector, float, float]
 """(v, c, speed): the step is v·exp(c), and the fluxes' magnitudes sum to about speed·exp(c)."""

@@ -20,7 +20,7 @@ from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.generators import leaning, with_policy
 from verify.papers.pg.regime import ASSUMPTION_28, instance, regimes
-from verify.solvers.events import C_REF, Level
+from verify.solvers.crossings.events import C_REF, Level
 
 _DOUBT = Fraction(1, 10**12)
 _GRID = 10**12
