@@ -1,7 +1,9 @@
-"""The manual's tutorial, executed as a reader would follow it."""
+"""The manual and the README, executed or compared as a reader would find them."""
 
+import json
 import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -50,3 +52,15 @@ def test_the_python_of_getting_started_runs(project):
     shutil.copy(ROOT / "tests" / "data" / "machine.csv", project.path)
     (project.path / "first.py").write_text(blocks("python", page)[0])
     assert project.run("first").stdout.startswith("6.70" + "90" * 23)
+
+
+def test_the_readme_agrees_with_the_ledger():
+    ledger = json.loads((ROOT / "tests" / "ledger.json").read_bytes())["claims"]
+    _, *sample, _, total = blocks("text", (ROOT / "README.md").read_text("utf-8"))[0].splitlines()
+    for id, verdict, evidence, *_ in map(str.split, sample):
+        assert (verdict, evidence) == (ledger[id]["verdict"], ledger[id]["evidence"])
+    counts = Counter(entry["verdict"] for entry in ledger.values())
+    assert {v: int(n) for n, v in re.findall(r"(\d+) (\w+)", total)} == {
+        "claims": len(ledger),
+        **counts,
+    }
