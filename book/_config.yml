@@ -19,6 +19,7 @@ sphinx:
   local_extensions:
     computed: _ext
     offline: _ext
+    punctuation: _ext
   config:
     nitpicky: true
     autodoc_typehints: none

@@ -110,8 +110,8 @@ class Search:
         signed = value.ball.mid() * (1 if largest else -1)
         if name not in self._best or signed > self._best[name]:
             self._best[name] = signed
-            text = str(value) if value.is_rational and "/" not in str(value) else None
-            text = text or value.ball.mid().str(6, radius=False)
+            whole = value.is_rational and value.value.q == 1
+            text = str(value) if whole else value.ball.mid().str(6, radius=False)
             self.measured[name] = {"value": text, "largest": largest}
 
     def _tighten(self, lines: list[Line], encoded: dict[str, Any]) -> dict[str, float]:

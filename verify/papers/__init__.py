@@ -39,7 +39,8 @@ def name(id: str) -> str:
             words.append(f"({number})" if kind == "eq" else f"{kind} {number}")
         else:
             words.append(f"({part})" if re.fullmatch("[ivx]+|[a-z]", part) else part)
-    text = " ".join(words).replace("_", " ").replace(" repaired", ", repaired")
+    text = ", ".join(words).replace(", (", " (").replace("_", " ").replace("kl ", "KL ")
+    text = text.replace("matrix e", "matrix E")
     return text[:1].upper() + text[1:]
 
 

@@ -30,6 +30,7 @@ def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
         *prose(claim.text),
         *erratum(claim, result),
         *_lapses(claim),
+        *prose(result.method, "Method"),
         nodes.paragraph("", "", *_facts(claim, result, checks), classes=["claim-facts"]),
         *folded([nodes.Text("Evidence, source and command")], _evidence(claim, result, checks)),
     ]
@@ -86,7 +87,6 @@ def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
 def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     body = [
         *prose(claim.citation, "Source"),
-        *prose(result.method, "Method"),
         *prose("; ".join(claim.hypotheses), "Hypotheses checked on each instance"),
         *prose(claim.foil.description if claim.foil and result.foil else "", "Foil"),
     ]

@@ -54,7 +54,8 @@ def _svg(head: str, claims: Mapping[str, Claim], address: Callable[[str], str]) 
         if beneath(claim.id, head) and not claim.step_of:
             parts[whole(claim.id)].append(claim.id)
     graph = pygraphviz.AGraph(directed=True, strict=True, bgcolor="transparent", ranksep=0.35)
-    graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=12, margin="0.16,0.06")
+    graph.graph_attr.update(nodesep=0.12)
+    graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=12, margin="0.1,0.06")
     graph.edge_attr.update(color="#7a7f87", arrowsize=0.7)
     for statement, ids in parts.items():
         word, look = _LOOKS[standing(ids, claims).word]

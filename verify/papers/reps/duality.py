@@ -87,6 +87,7 @@ def placed_points(draw: st.DrawFn, M: MDP) -> Instance:
 
 
 SYMBOLIC = "every MDP of two states and two actions; larger ones are sampled"
+PROVED_SIZE = "(Proved for two states and two actions, and sampled for other sizes.)"
 
 
 @st.composite
@@ -116,7 +117,7 @@ def _symbolic_vectors() -> list[Instance]:
     $Z = \sum_i q_i e^{\eta u_i}$ and $\lambda^u_i = q_i e^{\eta u_i}/Z$. For every distribution
     $\lambda$, $$\langle \lambda, u\rangle - F(\lambda) = \frac{1 + \log Z}{\eta} -
     \frac{\mathrm{KL}(\lambda \,\|\, \lambda^u)}{\eta}.$$ So $F^*(u) = (1 + \log Z)/\eta$, and
-    $\lambda^u$ alone attains it.""",
+    $\lambda^u$ alone attains it. (Proved for vectors of three entries, and sampled for others.)""",
     given=_conjugate_points(),
     hypotheses={**POSITIVE_ETA, "λ is a distribution": lambda lam: sum(lam) == 1},
     proof=symbolically(_symbolic_vectors, "three entries; other lengths are sampled"),
@@ -134,7 +135,8 @@ def conjugate(eta: Real, u: Vector, lam: Vector, q: Vector) -> Conclusions:
     title="The dual's gradient is the flow that the candidate fails to balance",
     statement=r"""With $\lambda^v_{s,a} = q_{s,a}\, e^{\eta A^v_{s,a}}/Z$,
     $$\frac{\partial J_D}{\partial v_s} = (1-\gamma)\mu_s + \gamma\sum_{s',a} P(s \mid s', a)\,
-    \lambda^v_{s',a} - \sum_a \lambda^v_{s,a}.$$""",
+    \lambda^v_{s',a} - \sum_a \lambda^v_{s,a}.$$ """
+    + PROVED_SIZE,
     given=About("M", mdps(), placed_points),
     hypotheses=DEFINED,
     proof=symbolically(symbolic_places, SYMBOLIC),

@@ -21,6 +21,7 @@ from verify.papers.reps.assumptions import (
 )
 from verify.papers.reps.duality import (
     DEFINED,
+    PROVED_SIZE,
     SYMBOLIC,
     partial,
     placed_points,
@@ -58,7 +59,8 @@ def _with_masses(M: MDP) -> st.SearchStrategy[Instance]:
     step_of="reps.lemma5",
     title="The Lagrangian's derivative in λ",
     statement=r"""For $\lambda > 0$, $\partial J_L/\partial\lambda_{s,a} = A^v_{s,a} - \frac1\eta
-    \log(\lambda_{s,a}/q_{s,a})$.""",
+    \log(\lambda_{s,a}/q_{s,a})$. """
+    + PROVED_SIZE,
     given=About("M", mdps(), _with_masses),
     hypotheses=DEFINED,
     proof=symbolically(symbolic_places, SYMBOLIC),
@@ -77,7 +79,8 @@ def eq13(M: MDP, eta: Real, v: Vector, lam: Table, s: int, a: int) -> Conclusion
     step_of="reps.lemma5",
     title="The optimality condition at each pair",
     statement=r"""At every pair, $$v^*_s = r_{s,a} - \frac1\eta\log\frac{\lambda^*_{s,a}}{q_{s,a}} +
-    \gamma\sum_{s'} P(s' \mid s, a)\, v^*_{s'}.$$""",
+    \gamma\sum_{s'} P(s' \mid s, a)\, v^*_{s'}.$$ """
+    + PROVED_SIZE,
     given=About("M", mdps(), dual_points),
     hypotheses=DEFINED,
     proof=symbolically(symbolic_points, SYMBOLIC),

@@ -7,7 +7,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, equal, maximum
+from verify.arithmetic import R, Real, dot, equal, maximum, working_digits
 from verify.arithmetic.strategies import rationals
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim, omits
 from verify.claims.proving import integers, reals, step, symbolically
@@ -128,7 +128,7 @@ def eq44(eta: Real, alpha: Real, lam: Real, q: Real) -> Conclusions:
     cost=4,
 )
 def eq46(M: MDP, eta: Real, alpha: Real, factor: Real | int = 1) -> Conclusions:
-    best = enclose(M, Tsallis(eta, alpha))
+    best = enclose(M, Tsallis(eta, alpha), 3 * working_digits() // 2)  # v* keeps only half
     A = advantage(M, best.v)
     # (45) and (46) together say that (λ*/q)^(α−1) is this positive part.
     lam = [
