@@ -68,8 +68,15 @@ def taxi():
     P = sparse.csr_matrix((chances, (rows, columns)))
     problem = DiscreteDP([float(M.r[s][a]) for s, a in M.pairs], P, 0.99, *np.array(M.pairs).T)
     found, ours = best_time(lambda: SparseMDP(M).optimum())
-    theirs, peer = best_time(lambda: problem.solve("policy_iteration"))
-    assert np.allclose(theirs.v, list(map(float, found.V)), rtol=1e-9)
+
+    def solved(rounds):
+        return problem.solve("policy_iteration", max_iter=rounds).v
+
+    # Rounding keeps the peer switching between tied actions until its limit of rounds, so it is
+    # timed for just as many as its values need.
+    V = list(map(float, found.V))
+    rounds = next(n for n in range(1, 251) if np.allclose(solved(n), V, rtol=1e-9))
+    _, peer = best_time(lambda: solved(rounds))
     assert found.radius < Fraction(1, 10**50)
     yield {
         "work": "Optimal values, Taxi",
@@ -78,7 +85,7 @@ def taxi():
         "peer_seconds": peer,
         "target": "within 20×",
         "met": ours <= 20 * peer,
-        "note": f"the peer took {theirs.num_iter} rounds",
+        "note": f"the peer is stopped after the {rounds} rounds that it needs",
     }
 
 
