@@ -58,7 +58,7 @@ class Mark:
 
 
 def _softplus(y: float) -> float:
-    return max(y, 0.0) + math.log1p(math.exp(-abs(y)))
+    return y + math.log1p(math.exp(-y)) if y > 0 else math.log1p(math.exp(y))
 
 
 class Arc:

@@ -54,7 +54,7 @@ class Field:
         self._offset[BUFFERS] /= self._inflow[BUFFERS]
         # |factor| has a corner at zero, which would hide from the integrator's error control.
         self._rounding = (1 - chain.gamma) / 50 / self._inflow[owner]
-        self._link, self._far_link = -chain.link, -chain.gamma * chain.p
+        self._link, self._far_link = -chain.link, np.full(len(primary), -chain.gamma * chain.p)
         self._band = np.zeros((4, n), order="F")
 
         # Δu, the part of Δw without tanh, and the part with it.
@@ -63,36 +63,45 @@ class Field:
         du[primary] += f12 - g12 + g02
         self._sums = np.vstack([du, g12 + 2 * g02, f01[primary] + f12])
 
-    def _exponents(self, logits: Vector) -> Vector:
-        n, size, inputs = self.rows, self.size, self._inputs
-        inputs[:size] = logits
-        log_Z = np.logaddexp(0.0, logits[:n], out=inputs[size:-3])
-        np.logaddexp(log_Z[PRIMARY], logits[n:], out=log_Z[PRIMARY])
-        return self._forms.dot(inputs)
+        # A run takes 10⁵ steps on short vectors, where slicing costs as much as the arithmetic.
+        self._logits, self._u, self._w = self._inputs[:size], self._inputs[:n], self._inputs[n:size]
+        self._log_Z = self._inputs[size:-3]
+        self._log_Z_primary = self._log_Z[PRIMARY]
+        self._terms = terms = np.empty(len(self._forms))
+        self._pi, self._fluxes = terms[:size], terms[size:]
+        self._pi1, self._pi2 = terms[:n], terms[n:size]
+        self._near, self._far = self._band[2], self._band[0, PRIMARY]
 
-    def _excess(self, pi: Vector) -> Vector:
-        pi1 = pi[: self.rows]
-        np.multiply(pi1, self._link, out=self._band[2])
-        np.multiply(pi[self.rows : self.size], self._far_link, out=self._band[0, PRIMARY])
-        return dtbsv(3, self._band, self._base + pi1 * self._gain, 1, 0, 0, 1, 1)
+    def _take_exponents(self, logits: Vector) -> None:
+        self._logits[:] = logits
+        np.logaddexp(0.0, self._u, self._log_Z)
+        np.logaddexp(self._log_Z_primary, self._w, self._log_Z_primary)
+        self._forms.dot(self._inputs, self._terms)
+
+    def _excess(self) -> Vector:
+        np.multiply(self._pi1, self._link, self._near)
+        np.multiply(self._pi2, self._far_link, self._far)
+        return dtbsv(3, self._band, self._base + self._pi1 * self._gain, 1, 0, 0, 1, 1, 1)
 
     def excess(self, logits: Vector) -> Vector:
         """X along the chain."""
-        return self._excess(np.exp(self._exponents(logits)[: self.size]))
+        self._take_exponents(logits)
+        np.exp(self._pi, self._pi)
+        return self._excess()
 
     def step(self, logits: Vector, lifts: Sequence[float] = (0, 0)) -> Step:
         """The step, with the buffers' entries multiplied by exp(``lifts``)."""
-        n, size = self.rows, self.size
+        n, size, fluxes = self.rows, self.size, self._fluxes
         self._inputs[-3], self._inputs[-2] = lifts
-        terms = self._exponents(logits)
-        fluxes = terms[size:]
+        self._take_exponents(logits)
         scale = fluxes.item(fluxes.argmax())
         fluxes -= scale
-        np.exp(terms, out=terms)
-        factors = self._excess(terms)[self._source] * self._slope + self._offset
+        np.exp(self._terms, self._terms)
+        factors = self._excess()[self._source] * self._slope + self._offset
         fluxes *= dtbsv(3, self._band, self._inflow, 1, 0, 0, 0, 1)[self._owner]
-        speed = fluxes.dot(np.hypot(factors, self._rounding))
+        speed = float(fluxes.dot(np.hypot(factors, self._rounding)))
         fluxes *= factors
         sums = self._sums.dot(fluxes)
-        sums[n:size] -= np.tanh(0.5 * logits[n:]) * sums[size:]
+        dw = sums[n:size]
+        dw -= np.tanh(0.5 * self._w) * sums[size:]
         return sums[:size], scale, speed
