@@ -151,7 +151,13 @@ def _statement_41(floor: str) -> str:
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
     uses=("pg.eq43",),
     erratum=Erratum(
-        {**FIXED["largest"], "s": 2},
+        {
+            "M": HardMDP(
+                Fraction("0.99"), 3, 10**200, 10**197, 10**192, 10**198, Fraction(1, 2500)
+            ),
+            "eta": Fraction(1, 10**5),
+            "s": 2,
+        },
         "At s = 2 the bound grows as |S|^(7/6), but a buffer reaches the value 1/2 in O(|S|/η)"
         " steps. So any choice of constants fails for a large enough |S|. The exponent"
         " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋. For odd s the two agree. For even s ≥ 4 the printed"
