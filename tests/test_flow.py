@@ -32,6 +32,7 @@ from verify.solvers.crossings.events import (
 )
 from verify.solvers.crossings.field import Field
 from verify.solvers.crossings.flow import follow
+from verify.solvers.crossings.watch import Watch
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import gradient, natural_pg, softmax_pg, softmax_policy
 
@@ -223,3 +224,17 @@ def test_an_event_is_not_mistaken_for_another_whose_margin_is_merely_small():
     )
     run = follow(M, Fraction(35017, 1225 * 10**12))
     assert run.gap(lead(bar(3)), t_tran(5)) > 10**20
+
+
+def test_events_are_found_where_rounding_leaves_their_margins_flat(monkeypatch):
+    run, margins = instance("0.99", 3, 10**100), Watch.margins
+    usual = follow(**run)
+
+    def stepped(*arguments):
+        smooth = margins(*arguments)
+        return np.where((smooth < 0) & (smooth > -1e-12), -1e-17, smooth)
+
+    monkeypatch.setattr(Watch, "margins", stepped)
+    rough = follow(**run)
+    for s in (1, 2, 3):
+        assert usual.time(crossing(s)).ball.contains(rough.time(crossing(s)).ball.mid())

@@ -38,6 +38,9 @@ _REACH = 14 * (4,) + 2 * (1.5,)
 """The furthest that a coordinate may move in successive steps of the integrator. Long steps amplify
 rounding into a ripple about a straight stretch; a few short ones let the curve settle on it."""
 _STEPS_TO_AN_EVENT = 20_000
+_ROUNDS_TO_A_ROOT = 60**2
+"""Rounding makes a staircase of a margin. On one, Brent's method may need the square of the rounds
+that bisection does."""
 
 
 class StepTooLarge(InputError):
@@ -199,11 +202,12 @@ class Arc:
     def _event(self, solver: DOP853, come: NDArray[np.intp]) -> tuple[Vector, int]:
         """The place in the last step, and the index, of the first of the events ``come``."""
 
-        def margin(z: Vector) -> float:
-            return self._margins(z)[come].max()
-
         curve, start = solver.dense_output(), solver.t_old
-        root = brentq(lambda x: margin(curve(x)), start, solver.t, xtol=1e-15) - start
+
+        def margin(x: float) -> float:
+            return self._margins(solver.y if x == solver.t else curve(x))[come].max()
+
+        root = brentq(margin, start, solver.t, xtol=1e-15, maxiter=_ROUNDS_TO_A_ROOT) - start
         # The dense output can be a hundred times less accurate than a step, so step to the root.
         exact = self._solver(solver.y_old, max(root, _EPSILON), end=max(root, _EPSILON))
         while exact.status == "running":
