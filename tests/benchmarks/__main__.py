@@ -11,8 +11,12 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 NAMES = sorted(p.stem.removeprefix("bench_") for p in Path(__file__).parent.glob("bench_*.py"))
 
 
+def digits(x):
+    return f"{float(f'{x:.3g}'):,g}"
+
+
 def shown(seconds):
-    return f"{seconds:.3g} s" if seconds >= 0.1 else f"{1000 * seconds:.3g} ms"
+    return f"{digits(seconds)} s" if seconds >= 0.1 else f"{digits(1000 * seconds)} ms"
 
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
@@ -21,7 +25,7 @@ print("| Work | Ours | Peer | Peer ÷ ours | Target | Note |\n|---|--:|---|--:|-
 for name in sys.argv[1:] or NAMES:
     for row in importlib.import_module(f"bench_{name}").run():
         peer = f"{row['peer']}: {shown(row['peer_seconds'])}" if row["peer"] else ""
-        ratio = f"{row['peer_seconds'] / row['ours']:.3g}" if row["peer"] else ""
+        ratio = digits(row["peer_seconds"] / row["ours"]) if row["peer"] else ""
         target = f"{row['target']}: {'met' if row['met'] else '**missed**'}"
         cells = row["work"], shown(row["ours"]), peer, ratio, target, row["note"]
         print("| " + " | ".join(cells) + " |", flush=True)

@@ -79,7 +79,7 @@ def against_numpy(m):
         "peer_seconds": peer_seconds,
         "target": "faster, with the same gradient",
         "met": bool(agree) and seconds < peer_seconds,
-        "note": f"{peer_seconds / seconds:.0f} times faster; {kB:.0f} kB",
+        "note": f"{kB:.0f} kB",
     }
 
 

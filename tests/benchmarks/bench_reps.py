@@ -81,7 +81,7 @@ def run() -> list[dict]:
             "peer_seconds": root_seconds,
             "target": f"{SPEEDUP} times faster",
             "met": SPEEDUP * ours <= root_seconds and agreement(root) >= DIGITS - 2,
-            "note": f"{root_seconds / ours:.1f} times faster; agrees to {agreement(root)} digits",
+            "note": f"agrees to {agreement(root)} digits",
         },
         {
             "work": work,

@@ -46,17 +46,18 @@ def evaluation():
     assert all(abs(Real(x) - v) < Fraction(1, 10**45) for x, v in zip(theirs, found.V))
     assert found.radius < Fraction(1, 10**50)
 
-    row = {"work": "Evaluate a policy, 50 dense states", "ours": ours, "note": ""}
+    work = "Evaluate a policy, 50 dense states, 50 digits, certified"
+    row = {"work": work, "ours": ours, "note": ""}
     yield row | {
         "peer": "mpmath.lu_solve",
         "peer_seconds": lu,
-        "target": "20× faster",
+        "target": "20 times faster",
         "met": lu >= 20 * ours,
     }
     yield row | {
         "peer": "bare Arb solve",
         "peer_seconds": arb,
-        "target": "within 1.5×",
+        "target": "within 1.5 times",
         "met": ours <= 1.5 * arb,
     }
 
@@ -79,11 +80,11 @@ def taxi():
     _, peer = best_time(lambda: solved(rounds))
     assert found.radius < Fraction(1, 10**50)
     yield {
-        "work": "Optimal values, Taxi",
+        "work": "Optimal values, Taxi, 50 digits, certified",
         "ours": ours,
         "peer": "QuantEcon, float64",
         "peer_seconds": peer,
-        "target": "within 20×",
+        "target": "within 20 times",
         "met": ours <= 20 * peer,
         "note": f"the peer is stopped after the {rounds} rounds that it needs",
     }
