@@ -60,6 +60,20 @@ class Mark:
     events: tuple[Event, ...] = ()
 
 
+class _Stepper(DOP853):
+    """Expects a shrinking step to go on shrinking, as it does before a transition. DOP853 alone
+    finds that out by rejected steps."""
+
+    _proposed = 0.0
+
+    def step(self) -> str | None:
+        failure = super().step()
+        before, self._proposed = self._proposed, self.h_abs
+        if self._proposed < before:
+            self.h_abs *= max(0.75, self._proposed / before)
+        return failure
+
+
 def _softplus(y: float) -> float:
     return y + math.log1p(math.exp(-y)) if y > 0 else math.log1p(math.exp(y))
 
@@ -223,7 +237,7 @@ class Arc:
 
     def _solver(self, z: Vector, stride: float, end: float = np.inf) -> DOP853:
         tolerances = {"rtol": 100 * _EPSILON, "atol": self._allowance(z)}
-        return DOP853(self._tangent, 0, z, end, first_step=stride, **tolerances)
+        return _Stepper(self._tangent, 0, z, end, first_step=stride, **tolerances)
 
 
 def _log_expm1(x: float) -> float:
