@@ -1,9 +1,8 @@
 """The curve on which the iterates of softmax PG lie, integrated from event to event.
 
-With f one step's increment, the iterates follow Euler's modified equation z′ = f(z − f(z)/2) up to
-terms in f³. Plateaus last 10¹⁰⁰⁰ steps and transitions a few million, so the independent variable
-is arc length, in the logits and in a stopwatch log(1 + elapsed/c) that restarts at each event. A
-buffer's logit u starts near 1/N, and is carried as log(eᵘ − 1).
+The curve obeys the modified equation of ``field``. Plateaus last 10¹⁰⁰⁰ steps and transitions a few
+million, so the independent variable is arc length, in the logits and in a stopwatch
+log(1 + elapsed/c) that restarts at each event.
 
 Between transitions a few exponentials outweigh the rest, and the curve is a straight line whose
 slopes are small fractions. Such a stretch is crossed in one leap, so that the cost grows with the
@@ -74,10 +73,6 @@ class _Stepper(DOP853):
         return failure
 
 
-def _softplus(y: float) -> float:
-    return y + math.log1p(math.exp(-y)) if y > 0 else math.log1p(math.exp(y))
-
-
 class Arc:
     """The curve of one run. ``bias`` adds a term as large as those that the equation neglects."""
 
@@ -86,39 +81,23 @@ class Arc:
     ) -> None:
         self._chain = Chain(M, eta)
         self.field, self.watch = Field(self._chain), Watch(M, events)
-        self._tolerance, self._bias = tolerance, bias
+        self._tolerance, self._bias = tolerance, float(bias)
         self._log_c, self._stride, self._latest_scale = 0.0, 0.1, 0.0
         self._size = np.zeros(self.field.size + 1)
 
-    def logits(self, z: Vector) -> Vector:
-        logits = z[: self.field.size].copy()
-        logits[0], logits[2] = _softplus(z.item(0)), _softplus(z.item(2))
-        return logits
-
     def velocity(self, z: Vector) -> Step:
         """dz/dt, by the modified equation."""
-        logits = self.logits(z)
-        lifts = logits.item(0) - z.item(0), logits.item(2) - z.item(2)
-        step = v, scale, speed = self.field.step(logits, lifts)
-        unit = math.exp(min(scale, 50))
-        if unit * speed < self._tolerance / 2:
-            return step
-        v *= unit
-        v[0] *= math.exp(-lifts[0])
-        v[2] *= math.exp(-lifts[1])
-        return self.field.step(logits - (0.5 + self._bias * math.sqrt(v.dot(v))) * v, lifts)
+        return self.field.velocity(z, self._tolerance / 2, self._bias)
 
     def _tangent(self, _: float, z: Vector) -> Vector:
-        v, scale, speed = self.velocity(z)
+        tangent, scale, speed = self.velocity(z)
         self._latest_scale = scale
-        clock = math.exp(min(-self._log_c - z.item(-1) - scale, 300))
-        tangent = np.empty(len(z))
-        tangent[:-1], tangent[-1] = v, clock
+        tangent[-1] = clock = math.exp(min(-self._log_c - z.item(-1) - scale, 300))
         tangent /= speed + clock
         return tangent
 
     def _margins(self, z: Vector) -> Vector:
-        logits = self.logits(z)
+        logits = self.field.logits(z)
         return self.watch.margins(logits, self.field.excess(logits))
 
     def _collect(self, logits: Vector, due: int | None = None) -> tuple[Event, ...]:
@@ -184,10 +163,10 @@ class Arc:
         log_elapsed: Callable[[float], float] = float
         while self.watch.awaited:
             for z, due in self._leg(z):  # noqa: B020
-                events = () if due is None else self._collect(self.logits(z), due)
+                events = () if due is None else self._collect(self.field.logits(z), due)
                 yield Mark(z[:-1], self._size[:-1], self._log_c + log_elapsed(z[-1]), events)
             # The first stopwatch counts from t = 0, and each later one from its event.
-            _, scale, speed = self._small_step(self.logits(z))
+            _, scale, speed = self._small_step(self.field.logits(z))
             self._log_c, log_elapsed = -scale - math.log(speed), _log_expm1
             z = np.append(z[:-1], 0)
 
@@ -205,7 +184,7 @@ class Arc:
                 yield self._event(solver, np.flatnonzero(come))
                 return
             if self._latest_scale > math.log(LARGEST_STEP):
-                self._small_step(self.logits(z))
+                self._small_step(self.field.logits(z))
             yield z, None
             solver.atol, solver.max_step = self._allowance(z), reach / np.abs(solver.f).max()
             if (far := self._leap(z, solver.f, solver.atol)) is not z:

@@ -8,100 +8,159 @@ step adds
     Δw = k [−tanh(w/2) (π₀ + π₂) π₁ G₁ + (2π₀ + π₁) π₂ G₂].
 
 G has the closed forms of ``chain``. Each of the four fluxes π₀π₁G₁, π₁π₂G₁, π₁π₂G₂ and π₀π₂G₂ is
-the exponential of a linear form in the logits and log-normalisers, times a factor of moderate size.
-The excess X and the visitation solve a banded triangular system and its transpose.
+kept as a logarithm, times a factor of moderate size, until the largest has been divided out.
+
+With f this step, the iterates follow Euler's modified equation z′ = f(z − f(z)/2) up to terms in
+f³. Here z is the logits, but a buffer's u, which starts near 1/N, is carried as log(eᵘ − 1).
+
+A run takes 10⁵ steps on short vectors, so numba compiles them. Its cache sees changes to this file
+alone: compiled code here must call none from elsewhere.
 """
 
 import math
-from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
-from scipy.linalg.blas import dtbsv
+from numba import njit
 
-from verify.solvers.crossings.chain import BUFFERS, PRIMARY, Chain, Vector
+from verify.solvers.crossings.chain import Chain, Vector
 
-Step = tuple[Vector, float, float]
+Step: TypeAlias = tuple[Vector, float, float]
 """(v, c, speed): the step is v·exp(c), and the fluxes' magnitudes sum to about speed·exp(c)."""
+
+_Constants: TypeAlias = tuple[Vector, Vector, Vector, Vector, Vector, float, float]
+
+# The columns of the work table, which has a line to each row of the chain.
+_LOG_PI0, _LOG_PI1, _LOG_PI2, _PI1, _PI2, _G1, _X, _VISITS, _F01, _F12, _G12, _G02 = range(12)
 
 
 class Field:
     """The step at given logits, as a direction and the logarithm of its scale."""
 
     def __init__(self, chain: Chain) -> None:
-        self.rows = n = chain.rows
-        primary = np.arange(4, n, 2)
-        self.size = size = n + len(primary)
-        self._base, self._gain, self._inflow = chain.base, chain.gain, chain.inflow
-
-        # Linear forms in (logits, log-normalisers, the two lifts, 1).
-        self._inputs = np.ones(size + n + 3)
-        basis = np.eye(size + n + 3)
-        log_pi0, one = -basis[size : size + n], basis[-1]
-        log_pi1, log_pi2 = basis[:n] + log_pi0, basis[n:size] + log_pi0[primary]
-        k = np.outer(chain.log_rate, one)
-        k[BUFFERS] += basis[-3:-1]
-        with_a2 = k[primary] + log_pi2
-        with_G2 = with_a2 + log_pi1[primary - 3] + math.log(chain.gamma**2 * chain.p) * one
-        fluxes = [k + log_pi0 + log_pi1, with_a2 + log_pi1[primary]]
-        fluxes += [with_G2 + log_pi1[primary], with_G2 + log_pi0[primary]]
-        self._forms = np.vstack([log_pi1, log_pi2, *fluxes])
-
-        # Each flux's row, and its factor as an affine function of one entry of X.
-        self._owner = owner = np.concatenate([np.arange(n), primary, primary, primary])
-        self._source = np.concatenate([owner[:size] - 1, primary - 4, primary - 4])
-        self._slope = np.concatenate([chain.link[owner[:size]], np.ones(2 * len(primary))])
-        self._offset = np.concatenate([self._gain[owner[:size]], np.zeros(2 * len(primary))])
-        self._offset[BUFFERS] /= self._inflow[BUFFERS]
-        # |factor| has a corner at zero, which would hide from the integrator's error control.
-        self._rounding = (1 - chain.gamma) / 50 / self._inflow[owner]
-        self._link, self._far_link = -chain.link, np.full(len(primary), -chain.gamma * chain.p)
-        self._band = np.zeros((4, n), order="F")
-
-        # Δu, the part of Δw without tanh, and the part with it.
-        f01, f12, g12, g02 = np.split(np.eye(len(owner)), [n, size, size + len(primary)])
-        du = 2 * f01
-        du[primary] += f12 - g12 + g02
-        self._sums = np.vstack([du, g12 + 2 * g02, f01[primary] + f12])
-
-        # A run takes 10⁵ steps on short vectors, where slicing costs as much as the arithmetic.
-        self._logits, self._u, self._w = self._inputs[:size], self._inputs[:n], self._inputs[n:size]
-        self._log_Z = self._inputs[size:-3]
-        self._log_Z_primary = self._log_Z[PRIMARY]
-        self._terms = terms = np.empty(len(self._forms))
-        self._pi, self._fluxes = terms[:size], terms[size:]
-        self._pi1, self._pi2 = terms[:n], terms[n:size]
-        self._near, self._far = self._band[2], self._band[0, PRIMARY]
-
-    def _take_exponents(self, logits: Vector) -> None:
-        self._logits[:] = logits
-        np.logaddexp(0.0, self._u, self._log_Z)
-        np.logaddexp(self._log_Z_primary, self._w, self._log_Z_primary)
-        self._forms.dot(self._inputs, self._terms)
-
-    def _excess(self) -> Vector:
-        np.multiply(self._pi1, self._link, self._near)
-        np.multiply(self._pi2, self._far_link, self._far)
-        return dtbsv(3, self._band, self._base + self._pi1 * self._gain, 1, 0, 0, 1, 1, 1)
+        self.size = chain.rows + chain.rows // 2 - 2
+        by_row = chain.base, chain.gain, chain.link, chain.inflow, chain.log_rate
+        self._constants = (*by_row, chain.gamma, chain.p)
+        self._work = np.zeros((chain.rows, _G02 + 1))
+        self._logits = np.zeros(self.size)
 
     def excess(self, logits: Vector) -> Vector:
         """X along the chain."""
-        self._take_exponents(logits)
-        np.exp(self._pi, self._pi)
-        return self._excess()
+        _evaluate(self._constants, logits, self._work)
+        return self._work[:, _X].copy()
 
-    def step(self, logits: Vector, lifts: Sequence[float] = (0, 0)) -> Step:
-        """The step, with the buffers' entries multiplied by exp(``lifts``)."""
-        n, size, fluxes = self.rows, self.size, self._fluxes
-        self._inputs[-3], self._inputs[-2] = lifts
-        self._take_exponents(logits)
-        scale = fluxes.item(fluxes.argmax())
-        fluxes -= scale
-        np.exp(self._terms, self._terms)
-        factors = self._excess()[self._source] * self._slope + self._offset
-        fluxes *= dtbsv(3, self._band, self._inflow, 1, 0, 0, 0, 1)[self._owner]
-        speed = float(fluxes.dot(np.hypot(factors, self._rounding)))
-        fluxes *= factors
-        sums = self._sums.dot(fluxes)
-        dw = sums[n:size]
-        dw -= np.tanh(0.5 * self._w) * sums[size:]
-        return sums[:size], scale, speed
+    def step(self, logits: Vector) -> Step:
+        """The change of the logits."""
+        v = np.empty(self.size)
+        scale, speed = _step(self._constants, logits, (0.0, 0.0), self._work, v)
+        return v, scale, speed
+
+    def logits(self, z: Vector) -> Vector:
+        logits = np.empty(self.size)
+        _to_logits(z, logits)
+        return logits
+
+    def velocity(self, z: Vector, negligible: float, bias: float) -> Step:
+        """dz/dt, which is f(z) where f is ``negligible``. Entries past the logits' are zero.
+
+        ``bias`` adds a term as large as those that the modified equation neglects.
+        """
+        v = np.zeros(len(z))
+        scale, speed = _velocity(self._constants, z, negligible, bias, self._work, self._logits, v)
+        return v, scale, speed
+
+
+@njit(cache=True)
+def _log_add(a: float, b: float) -> float:
+    return (a if a > b else b) + math.log1p(math.exp(-abs(a - b)))
+
+
+@njit(cache=True)
+def _evaluate(constants: _Constants, logits: Vector, work: Vector) -> None:
+    """Fill in the policy and the excess."""
+    base, gain, link, _, _, gamma, p = constants
+    n, X = len(base), 0.0
+    for j in range(n):
+        log_Z, via_a2 = _log_add(0.0, logits[j]), 0.0
+        if j >= 4 and j % 2 == 0:
+            w = logits[n + j // 2 - 2]
+            log_Z = _log_add(log_Z, w)
+            work[j, _LOG_PI2], work[j, _PI2] = w - log_Z, math.exp(w - log_Z)
+            via_a2 = work[j, _PI2] * gamma * p * work[j - 3, _X]
+        work[j, _LOG_PI0], work[j, _LOG_PI1] = -log_Z, logits[j] - log_Z
+        work[j, _PI1], work[j, _G1] = math.exp(logits[j] - log_Z), gain[j] + link[j] * X
+        work[j, _X] = X = base[j] + work[j, _PI1] * work[j, _G1] + via_a2
+
+
+@njit(cache=True)
+def _step(
+    constants: _Constants, logits: Vector, lifts: tuple[float, float], work: Vector, v: Vector
+) -> tuple[float, float]:
+    """Write the step's direction into v, the buffers' entries multiplied by exp(``lifts``)."""
+    _evaluate(constants, logits, work)
+    _, _, link, inflow, log_rate, gamma, p = constants
+    n, scale, log_far = len(link), -math.inf, math.log(gamma * gamma * p)
+    for j in range(n):
+        k = log_rate[j] + (lifts[j // 2] if j == 0 or j == 2 else 0.0)
+        log0, log1, log2 = work[j, _LOG_PI0], work[j, _LOG_PI1], work[j, _LOG_PI2]
+        work[j, _F01] = k + log0 + log1
+        scale = max(scale, work[j, _F01])
+        if j >= 4 and j % 2 == 0:
+            far = k + log2 + work[j - 3, _LOG_PI1] + log_far  # G₂ = γ² p π₁(j − 3) X_{j−4}
+            work[j, _F12], work[j, _G12], work[j, _G02] = k + log2 + log1, far + log1, far + log0
+            for flux in range(_F12, _G02 + 1):
+                scale = max(scale, work[j, flux])
+
+    # |G| has a corner at zero, which would hide from the integrator's error control.
+    speed, rounding = 0.0, (1 - gamma) / 50
+    for j in range(n - 1, -1, -1):
+        visits = inflow[j]
+        if j + 1 < n:
+            visits += work[j + 1, _PI1] * link[j + 1] * work[j + 1, _VISITS]
+        if j + 3 < n:
+            visits += work[j + 3, _PI2] * gamma * p * work[j + 3, _VISITS]
+        work[j, _VISITS] = visits
+        weight, G1 = visits / inflow[j], work[j, _G1]
+        f01, size = weight * math.exp(work[j, _F01] - scale), math.hypot(G1, rounding)
+        v[j] = 2 * f01 * G1
+        speed += f01 * size
+        if j >= 4 and j % 2 == 0:
+            f12 = weight * math.exp(work[j, _F12] - scale)
+            g12 = weight * math.exp(work[j, _G12] - scale)
+            g02 = weight * math.exp(work[j, _G02] - scale)
+            X, w = work[j - 4, _X], n + j // 2 - 2
+            v[j] += f12 * G1 + (g02 - g12) * X
+            v[w] = (g12 + 2 * g02) * X - math.tanh(logits[w] / 2) * (f01 + f12) * G1
+            speed += f12 * size + (g12 + g02) * math.hypot(X, rounding)
+    return scale, speed
+
+
+@njit(cache=True)
+def _to_logits(z: Vector, logits: Vector) -> None:
+    for i in range(len(logits)):
+        logits[i] = _log_add(0.0, z[i]) if i == 0 or i == 2 else z[i]
+
+
+@njit(cache=True)
+def _velocity(
+    constants: _Constants,
+    z: Vector,
+    negligible: float,
+    bias: float,
+    work: Vector,
+    logits: Vector,
+    v: Vector,
+) -> tuple[float, float]:
+    _to_logits(z, logits)
+    lifts = logits[0] - z[0], logits[2] - z[2]
+    scale, speed = _step(constants, logits, lifts, work, v)
+    unit, squares = math.exp(min(scale, 50.0)), 0.0
+    if unit * speed < negligible:
+        return scale, speed
+    for i in range(len(logits)):
+        v[i] *= unit * math.exp(-lifts[i // 2]) if i == 0 or i == 2 else unit
+        squares += v[i] * v[i]
+    share = 0.5 + bias * math.sqrt(squares)
+    for i in range(len(logits)):
+        logits[i] -= share * v[i]
+    return _step(constants, logits, lifts, work, v)

@@ -89,7 +89,7 @@ def _thinned(arc: Arc, marks: Sequence[Mark], stride: int) -> Iterator[Mark]:
     """The events, and enough other marks to show each change of the policy."""
     skipped, last = 0, np.full(arc.field.size, 0.5)
     for mark in marks:
-        odds = np.tanh(arc.logits(mark.z) / 2) / 2 + 0.5
+        odds = np.tanh(arc.field.logits(mark.z) / 2) / 2 + 0.5
         skipped += 1
         due = skipped >= stride or np.abs(odds - last).max() > _SHIFT
         if mark.events or (due and mark.log_elapsed > _FIRST_SAMPLE):
