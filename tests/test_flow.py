@@ -238,3 +238,22 @@ def test_events_are_found_where_rounding_leaves_their_margins_flat(monkeypatch):
     rough = follow(**run)
     for s in (1, 2, 3):
         assert usual.time(crossing(s)).ball.contains(rough.time(crossing(s)).ball.mid())
+
+
+@pytest.mark.parametrize("name", ["close levels", "high γ"])
+def test_samples_tell_apart_levels_that_are_closer_than_the_flows_error(name):
+    run = follow(**FIXED[name])
+    for s in (1, 2):
+        assert all(x.excess[s] < 0 for x in run.before(crossing(s)))
+        assert all(x.excess[s] > 0 for x in run.between(crossing(s), ends="()"))
+
+
+def test_samples_at_a_buffers_levels_contain_the_iterate():
+    eta = Fraction(1, 2)
+    events = [crossing(row, level) for row in (1, 2, bar(1), bar(2)) for level in Level]
+    run, times = follow(SMALL, eta), iterate(SMALL, eta, events, LIMIT)
+    steps = list(islice(softmax_pg(convert(SMALL, float), float(eta)), max(times.values()) + 1))
+    assert len(times) > 15
+    for event, t in times.items():
+        theta = steps[t].theta[s := abs(event.row)]
+        assert run.at(event).logits[s][a1].ball.contains(theta[a1] - theta[a0]), event

@@ -86,6 +86,7 @@ FIXED: dict[str, Instance] = {
     "few boosters": instance("0.99", 5, 10**200, c_m="1e-6", b1=B1 / 1000, b2=15),
     "largest": instance("0.999", 8, 10**300),
     "high γ": instance("0.999999", 5, 10**250, c_p="1e-6", eta="1e-3"),
+    "close levels": instance("0.99999996", 3, 2 * 10**12),
 }
 """The instances in every pool, by name. A witness is ``{**FIXED["least"], "s": 3}``."""
 

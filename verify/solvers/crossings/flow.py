@@ -12,10 +12,10 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from verify.arithmetic import DIGITS, Evidence, InputError, R, Real, convert, precision
+from verify.arithmetic import DIGITS, Evidence, InputError, R, Real, convert, exp, precision
 from verify.arithmetic.real import wrap
 from verify.mdp import HardMDP, Table
-from verify.mdp.hard import bar
+from verify.mdp.hard import a1, bar
 from verify.solvers.crossings.arc import Arc, Mark
 from verify.solvers.crossings.chain import Vector, position
 from verify.solvers.crossings.events import START, Event, named_events
@@ -66,9 +66,9 @@ def follow(
         raise InputError(f"the flow's error would pass {LARGEST_ERROR:.0%}; lower H, N or η")
 
     def points() -> Iterator[Point]:
-        leg = 0
+        leg, enclosed = 0, convert(M, Real)
         for mark in _thinned(arc, marks[1:], stride):
-            logits = _logits(M, arc, mark, drifts[leg])
+            logits = _logits(enclosed, arc, mark, drifts[leg])
             if mark.events:
                 yield Point(leg := leg + 1, None, logits)
             else:
@@ -136,4 +136,22 @@ def _logits(M: HardMDP, arc: Arc, mark: Mark, drift: float) -> Table:
         entries = [u.exp().log1p()] if s <= 2 else [u, z[2 * M.H + s - 3]]
         logits[s] = (zero, *map(_estimate, entries))
         logits[bar(s)] = (zero, _estimate(z[position(bar(s))]))
+    for event in mark.events:
+        if event.kind == "crossing" and (s := abs(event.row)) <= 2:
+            v, scale, _ = arc.field.step(arc.field.logits(mark.z))
+            step = arb(0, 1.1 * abs(v.item(position(s))) * math.exp(scale))
+            if (u := _buffer_logit(M, event, logits) + step).rad() < logits[s][a1].ball.rad():
+                logits[s] = (zero, _estimate(u))
     return logits
+
+
+def _buffer_logit(M: HardMDP, event: Event, logits: Table) -> arb:
+    """The u at which a buffer, or its adjoint, is worth the event's level: V(s) = γ^{2s} tanh(u/2).
+
+    As γ → 1 the levels come closer together than the flow's error, and this tells them apart.
+    """
+    s = abs(event.row)
+    V = event.level.of(M, s)
+    if event.row == bar(s):
+        V = M.tau[s] + (V / M.gamma - M.tau[s]) * (1 + exp(-logits[bar(s)][a1]))
+    return 2 * R(V / M.gamma ** (2 * s)).ball.atanh()
