@@ -1,16 +1,14 @@
 """From a claim and a budget to a verdict."""
 
-import contextlib
 import math
-import signal
-import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
-from types import FrameType
 from typing import Any
 
 from verify.arithmetic import Real, precision
-from verify.claims.record import About, Budget, Claim
+from verify.claims.allowance import Allowance, OutOfTime
+from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
 from verify.claims.search import Search
 
@@ -20,10 +18,11 @@ FOIL_EXAMPLES = 2000
 """A foil that outlasts this many examples has survived, however few the claim itself was given."""
 SHARD_EXAMPLES = 500
 MAX_SHARDS = 64
+DEEP_ROUND = 50
+"""The examples to a round in the deeper profile, whose instances are larger."""
 
-
-class _OutOfTime(BaseException):
-    pass
+_Check = Generator[None, None, Result]
+"""A check that pauses after each round, if it has several."""
 
 
 def shards(claim: Claim, budget: Budget) -> int:
@@ -53,19 +52,72 @@ def blank(claim: Claim, shard: int = 0, reason: str = "") -> Result:
     )
 
 
+def takes_turns(claim: Claim, budget: Budget) -> bool:
+    """Whether the claim's shards are cheaper when they are checked together with its group's."""
+    return len(_rounds(claim, _share(claim, budget, 0))) > 1
+
+
 def check_shard(claim: Claim, budget: Budget, shard: int, subject: Any = None) -> Result:
     """One piece of the search. Shard 0 also takes the edges, proof, foil and figures."""
+    return next(check_together([claim], budget, shard, subject))
+
+
+def check_together(
+    claims: Iterable[Claim], budget: Budget, shard: int, subject: Any = None
+) -> Iterator[Result]:
+    """One shard of each claim, as it finishes, with the result that the claim has alone.
+
+    The claims take turns, a round each, so a group's cache need hold only one round's instances.
+    """
+    waiting = deque(
+        (claim, _check(claim, budget, shard, subject), Allowance(budget.seconds))
+        for claim in claims
+    )
+    while waiting:
+        claim, turns, allowance = waiting.popleft()
+        try:
+            with allowance.spending(), precision(budget.digits):
+                next(turns)
+        except StopIteration as finished:
+            yield finished.value
+        except OutOfTime:
+            yield blank(claim, shard, f"it ran past its time limit of {budget.seconds} s")
+        except Exception as error:
+            yield blank(claim, shard, f"{type(error).__name__} outside the claim's body: {error}")
+        else:
+            waiting.append((claim, turns, allowance))
+
+
+def _share(claim: Claim, budget: Budget, shard: int) -> Budget:
     examples = math.ceil(budget.examples / shards(claim, budget))
-    own = replace(budget, examples=examples, seed=budget.seed * MAX_SHARDS + shard)
-    try:
-        with _time_limit(budget.seconds), precision(budget.digits):
-            if subject is not None:
-                return _check_subject(claim, own, shard, subject)
-            return _check_generated(claim, own, shard)
-    except _OutOfTime:
-        return blank(claim, shard, f"it ran past its time limit of {budget.seconds} s")
-    except Exception as error:
-        return blank(claim, shard, f"{type(error).__name__} outside the claim's body: {error}")
+    return replace(budget, examples=examples, seed=budget.seed * MAX_SHARDS + shard)
+
+
+def _rounds(claim: Claim, budget: Budget) -> list[Budget]:
+    """A pool that a group shares is drawn a little at a time; any other generator, at once."""
+    if claim.erratum or not (claim.group and callable(claim.given)):
+        return [budget]
+    size = DEEP_ROUND if budget.deep else EXAMPLES
+    return [
+        replace(budget, examples=min(size, budget.examples - done), seed=budget.seed + (done << 64))
+        for done in range(0, budget.examples, size)
+    ]
+
+
+def _in_rounds(search: Search, budget: Budget) -> Iterator[None]:
+    rounds = _rounds(search.claim, budget)
+    for part in rounds:
+        if not search.counterexample:
+            search.run(search.claim.given, part)
+            if len(rounds) > 1:
+                yield
+
+
+def _check(claim: Claim, budget: Budget, shard: int, subject: Any) -> _Check:
+    own = _share(claim, budget, shard)
+    if subject is not None:
+        return _check_subject(claim, own, shard, subject)
+    return (yield from _check_generated(claim, own, shard))
 
 
 def _check_subject(claim: Claim, budget: Budget, shard: int, subject: Any) -> Result:
@@ -82,10 +134,10 @@ def _check_subject(claim: Claim, budget: Budget, shard: int, subject: Any) -> Re
     return replace(result, verdict=Verdict.NOT_APPLICABLE, reason=reason)
 
 
-def _check_generated(claim: Claim, budget: Budget, shard: int) -> Result:
+def _check_generated(claim: Claim, budget: Budget, shard: int) -> _Check:
     search = Search(claim, budget.digits)
     if shard > 0:
-        search.run(claim.given, budget)
+        yield from _in_rounds(search, budget)
         return _summary(search, shard)
     figures = {k: _figure(x) for k, x in claim.figures().items()} if claim.figures else {}
     if claim.erratum:
@@ -102,8 +154,7 @@ def _check_generated(claim: Claim, budget: Budget, shard: int) -> Result:
         search.visit(proof.counterexample)
     # A proved claim is sampled too: that checks the prover, and measures the slack.
     search.visit_all(claim.edges)
-    if not search.counterexample:
-        search.run(claim.given, budget)
+    yield from _in_rounds(search, budget)
     result = replace(_summary(search, shard), figures=figures)
     if result.verdict != Verdict.HOLDS:
         return result
@@ -122,11 +173,12 @@ def _try_foil(claim: Claim, budget: Budget, result: Result) -> Result:
         return result
     search = Search(claim.foiled(claim.foil), budget.digits)
     search.visit_all(claim.edges)
-    if not search.counterexample:
-        # A function of the budget builds a pool that claims share, so it sees the same budget.
-        generator = claim.given(budget) if callable(claim.given) else claim.given
-        longer = replace(budget, examples=max(budget.examples, FOIL_EXAMPLES))
-        search.run(generator, longer, shrink=False)
+    for part in _rounds(claim, budget):
+        if not search.counterexample:
+            # A function of the budget builds a pool that claims share, so it sees the same budget.
+            generator = claim.given(part) if callable(claim.given) else claim.given
+            longer = replace(part, examples=max(part.examples, FOIL_EXAMPLES))
+            search.run(generator, longer, shrink=False)
     if search.counterexample:
         return replace(result, foil="refuted")
     doubt = f" ({search.doubt[0]})" if search.doubt else ""
@@ -164,24 +216,3 @@ def _figure(x: Real) -> dict[str, str]:
     ball = Real(x).ball
     error = (ball.rad() + abs(ball) / 10**19) * 11 / 10  # two digits may round it down by 5%
     return {"value": ball.mid().str(20, radius=False), "error": error.mid().str(2, radius=False)}
-
-
-@contextlib.contextmanager
-def _time_limit(seconds: int) -> Iterator[None]:
-    """Only the main thread of a POSIX process can be interrupted; elsewhere there is no limit."""
-    if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def expire(_: int, frame: FrameType | None) -> None:
-        if not frame or frame.f_code.co_name != "gc_callback":
-            raise _OutOfTime
-
-    previous = signal.signal(signal.SIGALRM, expire)
-    # It repeats, since an exception cannot leave a finaliser or Hypothesis's gc callback.
-    signal.setitimer(signal.ITIMER_REAL, seconds, 0.2)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)

@@ -164,7 +164,8 @@ class Claim:
     cost: int = 1
     """A claim of cost k draws 1/k of the examples."""
     group: str = ""
-    """Claims of one group run in one process, where they share what they have cached."""
+    """Claims of one group run in one process, where they share what they have cached. If
+    ``given`` is a function, a long search calls it once a round, and the claims take turns."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", self.id):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
-from verify.claims.checking import blank, check_shard, shards
+from verify.claims.checking import blank, check_together, shards
 from verify.claims.record import Budget, Claim
 from verify.claims.results import Result, merge
 
@@ -35,7 +35,7 @@ def check_shards(
         tasks[claims[id].group or id, shard].append(id)
     if min(jobs, len(tasks)) <= 1:
         for (_, shard), ids in tasks.items():
-            yield from (check_shard(claims[id], budget, shard, subject) for id in ids)
+            yield from check_together([claims[id] for id in ids], budget, shard, subject)
         return
 
     finished: multiprocessing.Queue[Result] = multiprocessing.Queue()
@@ -94,6 +94,6 @@ def _follow_parent() -> None:
 
 
 def _run(ids: list[str], shard: int) -> None:
-    for id in ids:
-        result = check_shard(_worker["claims"][id], _worker["budget"], shard, _worker["subject"])
+    claims = [_worker["claims"][id] for id in ids]
+    for result in check_together(claims, _worker["budget"], shard, _worker["subject"]):
         _worker["finished"].put(result)

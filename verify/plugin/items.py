@@ -8,10 +8,14 @@ from typing import Any
 import pytest
 
 from verify.claims import Budget, Claim
-from verify.claims.checking import blank, check_shard, shards
+from verify.claims.checking import blank, check_shard, check_together, shards, takes_turns
 from verify.claims.ledger import BUILT_IN, wording
+from verify.claims.results import Result
 from verify.papers import PAPERS, catalogue
 from verify.report.results import account, replay_command
+
+_AHEAD = pytest.StashKey[dict[tuple[str, int], Result]]()
+"""Results that came with those of an earlier test, by id and shard."""
 
 
 class NotAsRecorded(Exception):
@@ -37,7 +41,7 @@ class ClaimItem(pytest.Item):
             self.add_marker(pytest.mark.xfail(raises=KnownErratum, strict=True, reason=reason))
 
     def runtest(self) -> None:
-        result = self.result = check_shard(self.claim, self.budget, self.shard)
+        result = self.result = self._check()
         self.user_properties += [
             ("claim", result.id),
             ("verdict", str(result.verdict)),
@@ -51,6 +55,23 @@ class ClaimItem(pytest.Item):
             raise NotAsRecorded("\n".join(account(self.claim, result, replay)))
         if self.claim.erratum:
             raise KnownErratum(self.claim.erratum.explanation)
+
+    def _check(self) -> Result:
+        """Where claims take turns, a shard's first test checks all selected of its group."""
+        if not takes_turns(self.claim, self.budget):
+            return check_shard(self.claim, self.budget, self.shard)
+        ahead = self.config.stash.setdefault(_AHEAD, {})
+        if (self.claim.id, self.shard) not in ahead:
+            peers = [
+                item.claim
+                for item in self.session.items
+                if isinstance(item, ClaimItem)
+                and (item.claim.group, item.shard) == (self.claim.group, self.shard)
+                and takes_turns(item.claim, self.budget)
+            ]
+            for result in check_together(peers, self.budget, self.shard):
+                ahead[result.id, self.shard] = result
+        return ahead.pop((self.claim.id, self.shard))
 
     def message(self) -> str:
         """The result so far, for the controller. It is sent before the check too, so that a check

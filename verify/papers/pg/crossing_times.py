@@ -7,7 +7,7 @@ where a run takes 10¹⁰ steps or more, on the flow.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any
 
@@ -57,7 +57,7 @@ def quick_runs(budget: Budget) -> Sequence[Instance]:
     return _quick_runs(-(-budget.examples // 4), budget.seed)
 
 
-@cache
+@lru_cache(4)
 def _quick_runs(size: int, seed: int) -> Sequence[Instance]:
     return sample(_quick_run(), size, seed)
 

@@ -118,13 +118,15 @@ class Trajectory:
         """The iterates t = 0, 1, 2 in enclosures, then estimates at and between all events."""
         fine, coarse = convert(self.M, Real), convert(self.M, Real)
         logits: Table = [[R(0)] * n for n in self.M.shape]
+        # Samples tell the time by a twin that has none. A cycle would keep a dropped run in memory.
+        clock = Trajectory(self.M, self.eta, self._ranks, self._legs, tuple)
         samples = []
         for t in range(_ENCLOSED_STEPS):
             point = Point(0, R(t) if t else None, logits)
-            samples.append(Sample(self, fine, point, _ENCLOSED_DIGITS))
+            samples.append(Sample(clock, fine, point, _ENCLOSED_DIGITS))
             logits = samples[-1].next_logits
         with precision(DIGITS):
-            return samples + [Sample(self, coarse, point, DIGITS) for point in self._points()]
+            return samples + [Sample(clock, coarse, point, DIGITS) for point in self._points()]
 
     @cached_property
     def _positions(self) -> list[int]:

@@ -1,0 +1,105 @@
+"""Claims that share a pool take turns, so that a long search keeps little of it in memory."""
+
+import gc
+import time
+import weakref
+from functools import lru_cache
+
+from verify import Budget, Claim, Foil, R
+from verify.claims.checking import check_shard, check_together
+from verify.papers.pg import runs
+from verify.solvers.crossings.flow import follow
+
+SHARED = """
+from functools import lru_cache
+from verify import Claim, R
+
+@lru_cache(1)
+def costly(seed):
+    with open("computed", "a") as log:
+        print(seed, file=log)
+    return R(1)
+
+def pool(budget):
+    return [{"seed": budget.seed}]
+
+CLAIMS = [
+    Claim(id=id, statement="$x$", given=pool, conclusions=lambda seed: costly(str(seed)) <= 2,
+          group="shared")
+    for id in ("my.a", "my.b", "my.c")
+]
+"""
+
+
+def pool(budget):
+    return [{"n": 0}, *({"n": budget.seed * 1000 + k + 1} for k in range(budget.examples))]
+
+
+def pooled(id, body, **fields):
+    return Claim(id=id, statement="$x$", given=pool, conclusions=body, group="g", **fields)
+
+
+def test_a_cache_of_one_round_computes_each_instance_once():
+    costly = lru_cache(101)(lambda n: R(1))
+    claims = [pooled(id, lambda n: costly(str(n)) <= 2) for id in "abc"]
+    results = list(check_together(claims, Budget(450), 0))
+    assert [(result.verdict, result.instances) for result in results] == [("holds", 451)] * 3
+    assert costly.cache_info().misses == 451
+
+
+def test_a_result_does_not_depend_on_the_other_claims():
+    def small(n, most=10**40):
+        yield R(n) <= most
+
+    claims = [
+        pooled("true", small, foil=Foil("false after the first round", most=1000)),
+        pooled("false", lambda n: R(n) <= 1000),
+        pooled("broken", lambda n: R(n) <= 1 // 0),
+    ]
+    together = {result.id: result for result in check_together(claims, Budget(300), 0)}
+    assert together == {claim.id: check_shard(claim, Budget(300), 0) for claim in claims}
+    assert [together[c.id].verdict for c in claims] == ["holds", "refuted", "undecided"]
+    assert together["true"].foil == "refuted"
+
+
+def test_the_time_limit_counts_all_of_a_claims_own_rounds():
+    def slow(n):
+        time.sleep(0.004)
+        yield R(n) >= 0
+
+    claims = [pooled("slow", slow), pooled("quick", lambda n: R(n) >= 0)]
+    results = {result.id: result for result in check_together(claims, Budget(500, seconds=1), 0)}
+    assert "time limit" in results["slow"].reason
+    assert results["quick"].verdict == "holds"
+
+
+def test_both_front_ends_take_turns(project):
+    (project.path / "test_shared.py").write_text(SHARED)
+    log = project.path / "computed"
+    for command in (
+        ("pytest", "test_shared.py", "--verify-examples=1000"),
+        ("pytest", "test_shared.py", "--verify-examples=1000", "-n2", "--dist=loadgroup"),
+        ("verify", "check", "test_shared.py", "--examples=1000", "--jobs=1"),
+        ("verify", "check", "test_shared.py", "--examples=1000", "--jobs=2"),
+    ):
+        assert "3 claims: 3 holds" in project.run(*command).stdout
+        seeds = log.read_text().split()
+        assert len(seeds) == len(set(seeds)) == 10
+        log.unlink()
+
+
+def test_the_cache_of_runs_has_room_for_a_round():
+    fixed = sum(run["M"].H ** 2 for run in runs.FIXED.values())
+    assert fixed + 40**2 <= runs._trajectory.cache.maxsize < 2 * 40**2
+
+
+def test_a_dropped_run_frees_its_samples_at_once():
+    run = follow(**runs.FIXED["least"])
+    sample = weakref.ref(run.samples[-1])
+    gc.disable()
+    try:
+        assert sample().t > 0
+        del run
+        assert sample() is None
+    finally:
+        gc.enable()
