@@ -88,9 +88,14 @@ def test_both_front_ends_take_turns(project):
         log.unlink()
 
 
-def test_the_cache_of_runs_has_room_for_a_round():
-    fixed = sum(run["M"].H ** 2 for run in runs.FIXED.values())
-    assert fixed + 40**2 <= runs._trajectory.cache.maxsize < 2 * 40**2
+def test_a_run_is_kept_through_one_round_and_forgotten_after_several():
+    M, eta = runs.FIXED["least"]["M"], runs.FIXED["least"]["eta"] / 7
+    run = weakref.ref(runs.trajectory(M, eta))
+    claim = pooled("demo", lambda n: R(n) >= 0)
+    check_shard(claim, Budget(100), 0)
+    assert run() is runs.trajectory(M, eta)
+    check_shard(claim, Budget(101), 0)
+    assert run() is None
 
 
 def test_a_dropped_run_frees_its_samples_at_once():

@@ -1,7 +1,6 @@
 """From a claim and a budget to a verdict."""
 
 import math
-from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,6 +10,7 @@ from verify.claims.allowance import Allowance, OutOfTime
 from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
 from verify.claims.search import Search
+from verify.claims.sharing import forget
 
 ENOUGH = 10
 """A check is vacuous unless this many instances, or a quarter of all, meet its hypotheses."""
@@ -67,25 +67,29 @@ def check_together(
 ) -> Iterator[Result]:
     """One shard of each claim, as it finishes, with the result that the claim has alone.
 
-    The claims take turns, a round each, so a group's cache need hold only one round's instances.
+    The claims take turns, a round each, and what they shared in a round is then forgotten.
     """
-    waiting = deque(
-        (claim, _check(claim, budget, shard, subject), Allowance(budget.seconds))
-        for claim in claims
-    )
+    waiting = [(c, _check(c, budget, shard, subject), Allowance(budget.seconds)) for c in claims]
+    paused = False
     while waiting:
-        claim, turns, allowance = waiting.popleft()
-        try:
-            with allowance.spending(), precision(budget.digits):
-                next(turns)
-        except StopIteration as finished:
-            yield finished.value
-        except OutOfTime:
-            yield blank(claim, shard, f"it ran past its time limit of {budget.seconds} s")
-        except Exception as error:
-            yield blank(claim, shard, f"{type(error).__name__} outside the claim's body: {error}")
-        else:
-            waiting.append((claim, turns, allowance))
+        this_round, waiting = waiting, []
+        for claim, turns, allowance in this_round:
+            try:
+                with allowance.spending(), precision(budget.digits):
+                    next(turns)
+            except StopIteration as finished:
+                yield finished.value
+            except OutOfTime:
+                yield blank(claim, shard, f"it ran past its time limit of {budget.seconds} s")
+            except Exception as error:
+                reason = f"{type(error).__name__} outside the claim's body: {error}"
+                yield blank(claim, shard, reason)
+            else:
+                paused = True
+                waiting.append((claim, turns, allowance))
+        # After a search of one round, the group's other claims may be still to come.
+        if paused:
+            forget()
 
 
 def _share(claim: Claim, budget: Budget, shard: int) -> Budget:

@@ -7,7 +7,6 @@ where a run takes 10¹⁰ steps or more, on the flow.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any
 
@@ -26,6 +25,7 @@ from verify.claims import (
     sample,
 )
 from verify.claims.proving import step
+from verify.claims.sharing import shared
 from verify.mdp import Evaluation, HardMDP
 from verify.mdp.hard import a1, bar
 from verify.papers.pg import runs
@@ -57,7 +57,7 @@ def quick_runs(budget: Budget) -> Sequence[Instance]:
     return _quick_runs(-(-budget.examples // 4), budget.seed)
 
 
-@lru_cache(4)
+@shared
 def _quick_runs(size: int, seed: int) -> Sequence[Instance]:
     return sample(_quick_run(), size, seed)
 
@@ -67,7 +67,7 @@ def iterates(M: HardMDP, eta: Real) -> Sequence[Evaluation]:
     return _iterates(M, eta, working_digits())
 
 
-@lru_cache(64)
+@shared
 def _iterates(M: HardMDP, eta: Real, digits: int) -> Sequence[Evaluation]:
     run = []
     for it in islice(softmax_pg(M, eta), HORIZON):

@@ -18,13 +18,11 @@ an event has no known sign in that event's own sample; leave it out with ``ends=
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
-
-from cachetools import LRUCache, cached
 
 from verify.arithmetic import Number, Real, convert
 from verify.claims import Budget, Instance, sample
 from verify.claims.record import EXAMPLES
+from verify.claims.sharing import shared
 from verify.mdp import HardMDP
 from verify.papers.pg.regime import (
     ASSUMPTION_28,
@@ -99,7 +97,7 @@ def pool(budget: Budget) -> Sequence[Instance]:
     return [*FIXED.values(), *_drawn(size, budget.seed, budget.deep)]
 
 
-@lru_cache(4)
+@shared
 def _drawn(size: int, seed: int, deep: bool) -> Sequence[Instance]:
     return sample(regimes(40, 1000) if deep else regimes(8, 300), size, seed)
 
@@ -112,12 +110,11 @@ def states(first: int) -> Callable[[Budget], Sequence[Instance]]:
 
 
 def trajectory(M: HardMDP, eta: Number) -> Trajectory:
-    """The run from θ = 0. The latest runs are kept, for the claims that come next."""
+    """The run from θ = 0, computed once for all claims. Its samples take about H²/5 MB."""
     return _trajectory(*convert((M, eta), lambda x: Real(x).fraction()))
 
 
-# A run's samples take about H²/5 MB. This holds the fixed instances and one of the deepest drawn.
-@cached(LRUCache(2500, getsizeof=lambda run: run.M.H**2))
+@shared
 def _trajectory(M: HardMDP, eta: Fraction) -> Trajectory:
     from verify.solvers.crossings.flow import follow
 
