@@ -5,6 +5,7 @@ from verify.claims.equations import defines, omits
 from verify.claims.record import (
     About,
     Budget,
+    Cause,
     Claim,
     Conclusions,
     Erratum,
@@ -22,6 +23,7 @@ from verify.claims.sampling import sample
 __all__ = [
     "About",
     "Budget",
+    "Cause",
     "Claim",
     "Conclusions",
     "Erratum",

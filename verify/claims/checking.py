@@ -165,10 +165,11 @@ def _check_generated(claim: Claim, budget: Budget, shard: int) -> _Check:
     if proof and not proof.proved:
         return replace(result, verdict=Verdict.UNDECIDED, reason=f"no proof: {proof.method}")
     if proof:
-        method = f"{proof.method} {claim.method}".strip()
-        result = replace(
-            result, verdict=Verdict.PROVED, evidence=proof.evidence.word, method=method
-        )
+        result = replace(result, method=f"{proof.method} {claim.method}".strip())
+        if proof.whole:
+            result = replace(result, premises=proof.premises)
+        if result.premises == ():
+            result = replace(result, verdict=Verdict.PROVED, evidence=proof.evidence.word)
     return _try_foil(claim, budget, result)
 
 

@@ -96,6 +96,25 @@ class Foil:
         )
 
 
+Severity: TypeAlias = Literal["theorem", "statement", "gap", "slip", "reading"]
+"""What a flaw costs, gravest first: a main theorem must change; a lemma, corollary or algorithm
+must; only a proof must; the intent is plain; the fault may lie in our copy or our reconstruction.
+"""
+
+
+@dataclass(frozen=True)
+class Cause:
+    """One flaw of a paper. The errata and lapses that share it are reported as one finding."""
+
+    title: str
+    severity: Severity
+    downstream: str = ""
+    """What it changes in the statements that rest on it."""
+    repair: str = ""
+    changes: tuple[str, ...] = ()
+    """The ids of the other statements whose hypotheses or conclusions change with the repair."""
+
+
 @dataclass(frozen=True)
 class Erratum:
     """Why a claim is false as printed, and an instance that shows it on every run.
@@ -108,6 +127,9 @@ class Erratum:
     explanation: str
     consequence: str = ""
     kind: Literal["substance", "slip", "reading"] = "substance"
+    severity: Severity | None = None
+    """For an erratum that stands alone. One that has a ``cause`` takes the cause's."""
+    cause: Cause | None = None
 
 
 @dataclass(frozen=True)
@@ -116,6 +138,8 @@ class Lapse:
 
     flaw: str
     mending: str | None = None
+    severity: Severity | None = None
+    cause: Cause | None = None
 
 
 @dataclass(frozen=True)
@@ -126,6 +150,11 @@ class Proof:
     method: str
     evidence: Evidence = Evidence.EXACT
     counterexample: Instance | None = None
+    whole: bool = True
+    """Whether the argument reaches the whole of the displayed statement. If it does not, ``method``
+    says what it does reach, and the claim can only hold."""
+    premises: tuple[str, ...] = ()
+    """What a whole argument assumes without proof: claim ids, and cited theorems by name."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -75,6 +75,8 @@ class Result:
     own_subject: bool = False
     """Whether the check ran on a user's own MDP, where an erratum may or may not show."""
     shard: int = 0
+    premises: tuple[str, ...] | None = None
+    """What the machine-checked argument assumes without proof, or None if there is no argument."""
 
     @property
     def slack(self) -> Slack | None:
@@ -94,6 +96,7 @@ class Result:
         slack = self.slack
         return dataclasses.asdict(self) | {
             "uses": list(self.uses),
+            "premises": None if self.premises is None else list(self.premises),
             "slack": slack and slack.value,
             "slack_kind": slack and slack.kind,
             "as_recorded": self.as_recorded,
@@ -103,6 +106,7 @@ class Result:
     def from_json(data: dict[str, Any]) -> Result:
         values = {f.name: data[f.name] for f in dataclasses.fields(Result)}
         values["verdict"], values["uses"] = Verdict(data["verdict"]), tuple(data["uses"])
+        values["premises"] = None if data["premises"] is None else tuple(data["premises"])
         values["witness"] = data["witness"] and Finding(**data["witness"])
         values["slacks"] = {
             label: Slack(**slack | {"case": Finding(**slack["case"])})

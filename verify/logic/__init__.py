@@ -1,0 +1,1 @@
+"""Formulas, their printing and evaluation; the kernel; the scalar prover; general lemmas."""
