@@ -72,7 +72,7 @@ shows that each ``equal`` is an identity. ``by_steps`` proves the steps that an 
 from verify.claims.proving.domain import Domain, Range, integers, reals
 from verify.claims.proving.identities import symbolically
 from verify.claims.proving.steps import Step, by_steps, sharp_constant, step
-from verify.claims.proving.tex import abbreviation
+from verify.logic.tex import abbreviation
 
 __all__ = [
     "Domain",

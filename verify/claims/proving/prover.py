@@ -22,9 +22,9 @@ from verify.claims.proving.evaluation import enclosure
 from verify.claims.proving.intervals import Interval, simplest
 from verify.claims.proving.scalar import Scalar
 from verify.claims.proving.signs import BOXES
-from verify.claims.proving.tex import chains, inline
 from verify.claims.proving.translation import Fork, Limits, Translation, Undefined
 from verify.claims.record import Instance, Proof
+from verify.logic.tex import chains, inline
 
 _DIGITS = 80
 _PLAN = ((False, BOXES // 10), (True, BOXES // 10), (False, BOXES))

@@ -9,8 +9,8 @@ from verify.arithmetic import Comparison, InputError, Real, convert
 from verify.arithmetic.formula import Formula, Relation, tracing
 from verify.claims.judging import call, statements
 from verify.claims.proving.domain import Domain
-from verify.claims.proving.tex import chains, definitions, display, inline, symbol, tex
 from verify.claims.record import Measured
+from verify.logic.tex import chains, definitions, display, inline, symbol, tex
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from verify.claims.proving.conditions import Conditions
 from verify.claims.proving.intervals import ONE, ZERO, Interval
 from verify.claims.proving.scalar import Scalar
 from verify.claims.proving.signs import SOME
-from verify.claims.proving.tex import exact, tex
+from verify.logic.tex import exact, tex
 
 Limits: TypeAlias = Mapping[tuple[str, int], int]
 """Further bounds on integer symbols: (name, 0) for the least value, (name, 1) for the greatest."""
