@@ -14,6 +14,9 @@ COMMANDS = {
     "list": ("listing", "list claims"),
     "show": ("show", "print a claim, its standing and the errata beneath it"),
     "check": ("check", "check claims and print a verdict for each"),
+    "sharpen": ("sharpen", "find how far a constant of a claim can be tightened"),
+    "report": ("report", "write a referee's report on the errata and gaps"),
+    "new": ("new", "start a project that checks a paper of your own"),
     "solve": ("solve", "solve an MDP of your own"),
     "crossings": ("crossings", "crossing times of softmax PG on the hard MDP"),
 }
