@@ -12,6 +12,11 @@ from verify.arithmetic.formula import TRACING, Formula
 from verify.arithmetic.real import Evidence, Real, wrap
 
 
+def _traced(*terms: Any) -> bool:
+    """Whether the answer is to be a formula."""
+    return TRACING.get() or any(isinstance(x, Formula) for x in terms)
+
+
 def _function(
     name: str, at: int, value: int, symbolic: Callable[[Any, Any], Any]
 ) -> Callable[[Number], Number]:
@@ -20,7 +25,7 @@ def _function(
     def function(x: Number) -> Number:
         if isinstance(x, float):
             return getattr(math, name)(x)
-        if TRACING.get():
+        if _traced(x):
             return Formula(name, x)
         if isinstance(x, Real | int | Fraction):
             x = Real(x)
@@ -48,10 +53,18 @@ def sqrt(x: Number) -> Number:
     return (Real(x) if isinstance(x, int | Fraction) else x) ** Fraction(1, 2)
 
 
+def _items(terms: tuple[Any, ...]) -> list[Any]:
+    """The numbers, given one by one or as one iterable."""
+    several = (
+        len(terms) == 1 and not isinstance(terms[0], Formula) and hasattr(terms[0], "__iter__")
+    )
+    return list(terms[0] if several else terms)
+
+
 def maximum(*terms: Any) -> Number:
     """Like ``max``, but it encloses the answer where enclosures overlap."""
-    items = list(terms[0]) if len(terms) == 1 else list(terms)
-    if TRACING.get():
+    items = _items(terms)
+    if _traced(*items):
         return Formula("max", *items)
     if any(hasattr(x, "free_symbols") for x in items):
         import sympy
@@ -73,8 +86,8 @@ def _larger(a: Real, b: Real) -> Real:
 
 def minimum(*terms: Any) -> Number:
     """Like ``min``, but it encloses the answer where enclosures overlap."""
-    items = list(terms[0]) if len(terms) == 1 else list(terms)
-    if TRACING.get():
+    items = _items(terms)
+    if _traced(*items):
         return Formula("min", *items)
     if any(hasattr(x, "free_symbols") for x in items):
         import sympy
@@ -85,12 +98,23 @@ def minimum(*terms: Any) -> Number:
 
 def ceil(x: Number) -> int:
     """The least integer that is at least ``x``."""
-    if TRACING.get():
-        return Formula("ceil", x)  # type: ignore[return-value]
+    return _rounded("ceil", x)
+
+
+def floor(x: Number) -> int:
+    """The greatest integer that is at most ``x``."""
+    return _rounded("floor", x)
+
+
+def _rounded(name: str, x: Number) -> Any:
+    if _traced(x):
+        return Formula(name, x)
+    if isinstance(x, float):
+        return getattr(math, name)(x)
     x = Real(x)
-    answer = x.value.ceil() if x.is_rational else x.value.ceil().unique_fmpz()
-    if answer is None:
-        raise Undecided(f"cannot tell the ceiling of {x}")
+    answer = getattr(x.value, name)()
+    if not x.is_rational and (answer := answer.unique_fmpz()) is None:
+        raise Undecided(f"cannot tell {name}({x})")
     return int(answer)
 
 
@@ -108,7 +132,7 @@ def norm(x: Iterable[Number], p: float) -> Number:
 
 def _shift(x: Sequence[Number]) -> Number:
     """Any constant may be taken from the exponents; one near the largest prevents overflow."""
-    if TRACING.get() or hasattr(x[0], "free_symbols"):
+    if _traced(*x) or hasattr(x[0], "free_symbols"):
         return 0
     top = maximum(x)
     return top.upper if type(top) is Real else top
