@@ -69,9 +69,9 @@ shows that each ``equal`` is an identity. ``by_steps`` proves the steps that an 
     proof=by_steps("Induction on t.", base_case, induction_step)
 """
 
-from verify.claims.proving.domain import Domain, Range, integers, reals
 from verify.claims.proving.identities import symbolically
 from verify.claims.proving.steps import Step, by_steps, sharp_constant, step
+from verify.logic.scalar import Domain, Range, integers, reals
 from verify.logic.tex import abbreviation
 
 __all__ = [

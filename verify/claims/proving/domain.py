@@ -1,77 +1,19 @@
-"""The range of each symbol of a step, and instances that reach the edges of those ranges."""
+"""The ranges that a step needs, and instances that reach the edges of those ranges."""
 
 import inspect
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
-from typing import Any, TypeAlias
+from typing import Any
 
 from verify.arithmetic import InputError, Real, rational
-from verify.claims.judging import call, parameters
+from verify.claims.judging import parameters
+from verify.logic.scalar import Domain, Range
 
 _CORNERS = 32
 _NEAR = Fraction(1, 10**9)
-
-
-@dataclass(frozen=True)
-class Range:
-    """An interval of reals or integers. A bound is None, a number, or a function of symbols.
-
-    A parameter of such a function that has a default is passed only if the step needs it anyway.
-    """
-
-    low: Any
-    high: Any
-    open_low: bool
-    open_high: bool
-    integer: bool
-    tex: str
-
-    def bounds(self, symbols: Mapping[str, Any]) -> tuple[Any, Any]:
-        low, high = (call(b, symbols) if callable(b) else b for b in (self.low, self.high))
-        return low, high
-
-    def conditions(self, x: Any, symbols: Mapping[str, Any]) -> Iterator[Any]:
-        """The comparisons that put ``x`` in this range."""
-        low, high = self.bounds(symbols)
-        if low is not None:
-            yield x > low if self.open_low else x >= low
-        if high is not None:
-            yield x < high if self.open_high else x <= high
-
-    @property
-    def functions(self) -> list[Callable[..., Any]]:
-        return [bound for bound in (self.low, self.high) if callable(bound)]
-
-
-Domain: TypeAlias = Mapping[str, Range]
-
-
-def reals(
-    *, gt: Any = None, ge: Any = None, lt: Any = None, le: Any = None, tex: str = ""
-) -> Range:
-    """The reals that are > ``gt`` or ≥ ``ge``, and < ``lt`` or ≤ ``le``. ``tex`` is the name."""
-    return _range(gt, ge, lt, le, False, tex)
-
-
-def integers(
-    *, gt: Any = None, ge: Any = None, lt: Any = None, le: Any = None, tex: str = ""
-) -> Range:
-    """Like ``reals``, for integers."""
-    return _range(gt, ge, lt, le, True, tex)
-
-
-def _range(gt: Any, ge: Any, lt: Any, le: Any, integer: bool, tex: str) -> Range:
-    if (gt is not None and ge is not None) or (lt is not None and le is not None):
-        raise InputError("a range takes one bound on each side; make the other a hypothesis")
-    low, high = (
-        bound if bound is None or callable(bound) else Real(bound)
-        for bound in (ge if gt is None else gt, le if lt is None else lt)
-    )
-    return Range(low, high, gt is not None, lt is not None, integer, tex)
 
 
 def needed(

@@ -12,20 +12,18 @@ from typing import Any
 
 from verify.arithmetic import DIGITS, Evidence, InputError, Real, convert, precision
 from verify.claims.judging import call, judge, parameters, statements
-from verify.claims.proving.domain import Domain, Range, instances, needed
-from verify.claims.proving.prover import prove
-from verify.claims.proving.scalar import Scalar, statement, trace
+from verify.claims.proving.domain import instances, needed
+from verify.claims.proving.tracing import statement, trace
 from verify.claims.record import Budget, Claim, Conclusions, Instance, Proof
+from verify.logic.scalar import Domain, Finding, Range, Scalar, prove
 
 _DRAWS = 40
 """How many points are drawn for each instance wanted, where hypotheses reject most of them."""
 
 
 def _proof(claim: Any) -> Proof:
-    def refutes(instance: Instance) -> bool:
-        return judge(claim, instance, DIGITS).status == "false"
-
-    return prove(claim.scalar, refutes)
+    found = claim.finding
+    return Proof(found.proved, found.method, found.evidence, found.counterexample)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,6 +59,11 @@ class Step(Claim):
     def scalar(self) -> Scalar:
         own = self.__dict__["_own"].values()
         return trace(self.__dict__["_ranges"], own, self.conclusions, self.constants)
+
+    @functools.cached_property
+    def finding(self) -> Finding:
+        """What the prover finds. Several proofs may cite one step, which is proved once."""
+        return prove(self.scalar, lambda x: judge(self, x, DIGITS).status == "false")
 
     def varied(self, **changes: Any) -> Step:
         """The same step, with ``changes`` to its fields."""

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from verify.claims.proving.algebra import Atom, Form, constant
-from verify.claims.proving.evaluation import enclosure
-from verify.claims.proving.intervals import ONE, ZERO, Interval, simplest
+from verify.logic.scalar.algebra import Atom, Form, constant, enclosure
+from verify.logic.scalar.intervals import ONE, ZERO, Interval, simplest
 
 _NEAR = fmpq(1, 10**7)
 _MIDDLE = fmpq(37, 79)

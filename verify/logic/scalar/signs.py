@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant
-from verify.claims.proving.boxes import Box, Point, Sign
-from verify.claims.proving.evaluation import value
-from verify.claims.proving.intervals import ONE, ZERO, Interval
-from verify.claims.proving.rewriting import in_logarithms, rewritings, without_vanishing_logs
+from verify.logic.scalar.algebra import Atom, Form, Unwieldy, constant
+from verify.logic.scalar.boxes import Box, Point, Sign
+from verify.logic.scalar.evaluation import value
+from verify.logic.scalar.intervals import ONE, ZERO, Interval
+from verify.logic.scalar.rewriting import in_logarithms, rewritings, without_vanishing_logs
 
 BOXES = 3000
 """How many pairs of a form and a box the proof of one conclusion may examine."""

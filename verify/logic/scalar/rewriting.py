@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from verify.claims.proving.algebra import Atom, Exponent, Form, exp, log, term
-from verify.claims.proving.boxes import Sign
+from verify.logic.scalar.algebra import Atom, Exponent, Form, exp, log, term
+from verify.logic.scalar.boxes import Sign
 
 _MAX_TERMS = 12
 """A longer form is not rewritten, since squaring it would cost more than it is likely to gain."""

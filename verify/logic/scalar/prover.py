@@ -5,25 +5,23 @@ range is cut there, and each part is proved.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import fmpq
 
 from verify.arithmetic import Evidence, precision
 from verify.arithmetic.formula import Relation
-from verify.claims.proving.algebra import Unwieldy
-from verify.claims.proving.boxes import Box, Point, Sign
-from verify.claims.proving.conditions import Conditions
-from verify.claims.proving.evaluation import enclosure
-from verify.claims.proving.intervals import Interval, simplest
-from verify.claims.proving.scalar import Scalar
-from verify.claims.proving.signs import BOXES
-from verify.claims.proving.translation import Fork, Limits, Translation, Undefined
-from verify.claims.record import Instance, Proof
+from verify.logic.scalar.algebra import Unwieldy, enclosure
+from verify.logic.scalar.boxes import Box, Point, Sign
+from verify.logic.scalar.conditions import Conditions
+from verify.logic.scalar.intervals import Interval, simplest
+from verify.logic.scalar.signs import BOXES
+from verify.logic.scalar.statement import Scalar
+from verify.logic.scalar.translation import Fork, Limits, Translation, Undefined
 from verify.logic.tex import chains, inline
 
 _DIGITS = 80
@@ -34,10 +32,24 @@ _SUSPECTS = 6
 _NUDGES = [fmpq(0), *(fmpq(1, 10**k) for k in (2, 4, 8, 16, 32))]
 
 
-def prove(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Proof:
+Instance: TypeAlias = Mapping[str, Any]
+"""An ``int`` for each integer symbol, and a ``Fraction`` for each real one."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A proof, a counterexample, or neither. ``method`` says how, or why not."""
+
+    proved: bool
+    method: str
+    evidence: Evidence = Evidence.EXACT
+    counterexample: Instance | None = None
+
+
+def prove(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Finding:
     """Prove the statement, or find an instance that ``refutes`` certifies."""
     if not scalar.conclusions:
-        return Proof(False, "the step draws no conclusion")
+        return Finding(False, "the step draws no conclusion")
     identities, unproved = True, None
     with precision(_DIGITS):
         for _, conclusion in scalar.conclusions:
@@ -54,9 +66,9 @@ def prove(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Proof:
     if unproved:
         return unproved
     if identities:
-        return Proof(True, "An algebraic identity on the whole range.")
+        return Finding(True, "An algebraic identity on the whole range.")
     method = "Factoring, monotonicity and interval subdivision over the whole range."
-    return Proof(True, method, Evidence.INTERVAL)
+    return Finding(True, method, Evidence.INTERVAL)
 
 
 @dataclass
@@ -69,7 +81,7 @@ class _Attempt:
     search: Conditions = field(default_factory=Conditions)
     identity: bool = True
 
-    def run(self, loose: bool) -> Proof | None:
+    def run(self, loose: bool) -> Finding | None:
         """None if every case is proved, and otherwise the failure."""
         cases: list[tuple[dict[str, bool], Limits]] = [({}, {})]
         for _ in range(_CASES):
@@ -85,15 +97,15 @@ class _Attempt:
                 places = list(self._places(case))
                 for instance in (x for place in places for x in self._rounded(place)):
                     if self.refutes(instance):
-                        return Proof(False, "a counterexample", counterexample=instance)
+                        return Finding(False, "a counterexample", counterexample=instance)
                 if self.search.exhausted or not (parts := self._parts(places, limits)):
-                    return Proof(False, why)
+                    return Finding(False, why)
                 # Other bounds may settle other distinctions, so each part takes all of them anew.
                 cases += [({}, part) for part in parts]
                 cases = [c for c in cases if c[1] is not limits]
             if not cases:
                 return None
-        return Proof(False, f"the proof needs more than {_CASES} cases")
+        return Finding(False, f"the proof needs more than {_CASES} cases")
 
     def _unproved(self, case: Translation, limits: Limits, loose: bool) -> str:
         """Why this case is not proved; empty if it is."""

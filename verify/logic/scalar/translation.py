@@ -10,12 +10,12 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Formula, Relation
-from verify.claims.proving.algebra import Form, constant, exp, log
-from verify.claims.proving.boxes import Box, Sign
-from verify.claims.proving.conditions import Conditions
-from verify.claims.proving.intervals import ONE, ZERO, Interval
-from verify.claims.proving.scalar import Scalar
-from verify.claims.proving.signs import SOME
+from verify.logic.scalar.algebra import Form, constant, exp, log
+from verify.logic.scalar.boxes import Box, Sign
+from verify.logic.scalar.conditions import Conditions
+from verify.logic.scalar.intervals import ONE, ZERO, Interval
+from verify.logic.scalar.signs import SOME
+from verify.logic.scalar.statement import Scalar
 from verify.logic.tex import exact, tex
 
 Limits: TypeAlias = Mapping[tuple[str, int], int]

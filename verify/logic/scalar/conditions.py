@@ -7,12 +7,12 @@ from the goal, or by making its boundary a face of a new box.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from verify.claims.proving.algebra import Atom, Form, Unwieldy, constant, exp, log, term
-from verify.claims.proving.boxes import Box, Sign
-from verify.claims.proving.evaluation import value
-from verify.claims.proving.intervals import ONE, simplest
-from verify.claims.proving.rewriting import collected, in_logarithms
-from verify.claims.proving.signs import BOXES, LEAST, SOME, Signs
+from verify.logic.scalar.algebra import Atom, Form, Unwieldy, constant, exp, log, term
+from verify.logic.scalar.boxes import Box, Sign
+from verify.logic.scalar.evaluation import value
+from verify.logic.scalar.intervals import ONE, simplest
+from verify.logic.scalar.rewriting import collected, in_logarithms
+from verify.logic.scalar.signs import BOXES, LEAST, SOME, Signs
 
 _DEPTH = 4
 """How many facts one line of argument may use up."""

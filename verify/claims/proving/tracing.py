@@ -1,27 +1,15 @@
 """A scalar statement as formulas: the one source of its TeX and of its proof."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
 from verify.arithmetic import Comparison, InputError, Real, convert
-from verify.arithmetic.formula import Formula, Relation, tracing
+from verify.arithmetic.formula import Relation, tracing
 from verify.claims.judging import call, statements
-from verify.claims.proving.domain import Domain
 from verify.claims.record import Measured
+from verify.logic.scalar import Domain, Scalar
 from verify.logic.tex import chains, definitions, display, inline, symbol, tex
-
-
-@dataclass(frozen=True)
-class Scalar:
-    """For all symbols within their bounds that meet the hypotheses, the conclusions hold."""
-
-    ranges: Domain
-    symbols: dict[str, Formula]
-    bounds: dict[str, tuple[Any, Any]]
-    hypotheses: list[Relation]
-    conclusions: list[tuple[str, Relation]]
 
 
 def trace(

@@ -150,6 +150,13 @@ def _floor(x: arb) -> fmpq | None:
     return x.fmpq()
 
 
+def quotient_log_at(x: arb, k: int) -> arb:
+    """L_k(x), which ``algebra`` defines."""
+    if k == 0 and not x.contains(1):
+        return x.log() / (x - 1)
+    return (1 - x).hypgeom_2f1(k + 1, k + 1, k + 2) / (k + 1)
+
+
 def simplest(low: fmpq, high: fmpq) -> fmpq:
     """The rational of least denominator in [low, high]."""
     if low <= 0 <= high:
