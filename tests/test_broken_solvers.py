@@ -8,7 +8,7 @@ from verify.arithmetic import dot
 from verify.claims import Verdict, check, search
 from verify.mdp import MDP, Evaluation, HardMDP, model
 from verify.papers import catalogue
-from verify.papers.pg import gradient as gradient_claims
+from verify.papers.pg import eq09b_gradient as gradient_claims
 from verify.solvers import policy_gradient
 
 CLAIMS = {claim.id: claim for claim in catalogue()}

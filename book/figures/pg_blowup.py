@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from verify.arithmetic import R, convert
+from verify.papers.pg.eq43_induction.statement import bound_43
 from verify.papers.pg.regime import instance
-from verify.papers.pg.theorems import bound_43
 from verify.plots.crossings import decades, draw_times
 from verify.solvers.crossings.events import CONVERGED, crossing
 from verify.solvers.crossings.flow import follow

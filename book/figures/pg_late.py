@@ -5,9 +5,10 @@ from fractions import Fraction
 from matplotlib.figure import Figure
 
 from verify.arithmetic import R, convert, log, sqrt
+from verify.papers.pg.eq43_induction.statement import bound_43
 from verify.papers.pg.regime import instance
 from verify.papers.pg.runs import FIXED, crossing, t_ref, trajectory
-from verify.papers.pg.theorems import bound_41, bound_43
+from verify.papers.pg.theorem2_crossing_times.statement import bound_41
 
 
 def _log10(x):

@@ -1,3 +1,7 @@
 """Li, Wei, Chi, Gu and Chen, *Softmax Policy Gradient Methods Can Take Exponential Time to
-Converge*, arXiv 2102.11270 v1. One file to a topic; the steps of the proofs are in ``steps``.
+Converge*, arXiv 2102.11270 v1.
+
+Each result has one file or folder, named by its number and topic. What several share is in
+``definitions``, ``regime`` and ``ranges`` (assumption (28)), ``assumptions``, ``generators``,
+``instances``, ``runs`` and ``causes``.
 """

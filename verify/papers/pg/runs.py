@@ -50,8 +50,10 @@ __all__ = [
     "CONVERGED",
     "FIXED",
     "GROUP",
+    "ON_RUNS",
     "SAMPLED",
     "START",
+    "TIMES",
     "Level",
     "Sample",
     "Trajectory",
@@ -119,3 +121,8 @@ def _trajectory(M: HardMDP, eta: Fraction) -> Trajectory:
     from verify.solvers.crossings.flow import follow
 
     return follow(M, eta)
+
+
+TIMES = "The times are estimated from the flow."
+
+ON_RUNS = {"given": pool, "hypotheses": ASSUMPTION_28, "method": SAMPLED, "group": GROUP}

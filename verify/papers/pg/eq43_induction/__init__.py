@@ -1,0 +1,1 @@
+"""(43): its statement, and the steps of its proof."""

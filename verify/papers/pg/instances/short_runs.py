@@ -1,0 +1,86 @@
+"""Runs for the order of the crossing times: (51), Remark 5 and (27).
+
+These rest on Lemma 8 alone, which asks nothing of η or of the sizes. So each is checked twice: on
+small MDPs with long steps, iterated in enclosures until every state has crossed; and under (28),
+where a run takes 10¹⁰ steps or more, on the flow.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import Real, working_digits
+from verify.claims import Budget, Instance, sample
+from verify.claims.sharing import shared
+from verify.mdp import Evaluation, HardMDP
+from verify.papers.pg import runs
+from verify.papers.pg.definitions import LEMMA_8
+from verify.papers.pg.generators import hard_mdp, hard_mdps
+from verify.solvers.policy_gradient import softmax_pg
+
+HORIZON = 300
+
+
+@st.composite
+def _quick_run(draw: st.DrawFn) -> Instance:
+    M = draw(hard_mdps(depths=(3, 6), sizes=(1, 1, 2, 5)))
+    # A state's step is η d(s)/(1 − γ), which is of the order of η m/N.
+    return {"M": M, "eta": Fraction(draw(st.integers(2, 20)) * M.N, 5 * M.m)}
+
+
+def quick_runs(budget: Budget) -> Sequence[Instance]:
+    """Small MDPs, with steps so long that the whole chain crosses in tens or hundreds of them."""
+    return _quick_runs(-(-budget.examples // 4), budget.seed)
+
+
+@shared
+def _quick_runs(size: int, seed: int) -> Sequence[Instance]:
+    return sample(_quick_run(), size, seed)
+
+
+def iterates(M: HardMDP, eta: Real) -> Sequence[Evaluation]:
+    """The run from θ = 0 until every V(s) has reached τ_s, or else up to the horizon."""
+    return _iterates(M, eta, working_digits())
+
+
+@shared
+def _iterates(M: HardMDP, eta: Real, digits: int) -> Sequence[Evaluation]:
+    run = []
+    for it in islice(softmax_pg(M, eta), HORIZON):
+        run.append(it.evaluation)
+        if _all_across(M, it.evaluation):
+            break
+    return run
+
+
+def _all_across(M: HardMDP, e: Evaluation) -> bool:
+    return all(e.V[s] >= M.tau[s] for s in range(1, M.H + 1))
+
+
+def crossing_time(run: Sequence[Evaluation], row: int, level: Real) -> int:
+    """t_row(level) of (24), or the length of the run if that is later."""
+    return next((t for t, e in enumerate(run) if e.V[row] >= level), len(run))
+
+
+SHORT_RUN = r"""Run softmax PG from $\theta = 0$ on the hard MDP, with $\gamma^{2H} \ge 1/2$,
+    $0 < c_p \le 1/6$ and $\eta > 0$. """
+RUN_UNDER_28 = r"Run softmax PG from $\theta = 0$ on the hard MDP, under (28). "
+ITERATED: dict[str, Any] = {
+    "given": quick_runs,
+    "hypotheses": {
+        **LEMMA_8,
+        "η > 0": lambda eta: eta > 0,
+        "every state crosses in the run": lambda M, eta: _all_across(M, iterates(M, eta)[-1]),
+    },
+    "method": f"Every iterate is enclosed. A run counts if all states cross in {HORIZON} steps.",
+    "group": "pg.ordering",
+}
+ON_THE_FLOW: dict[str, Any] = {
+    "given": runs.pool,
+    "hypotheses": runs.ASSUMPTION_28,
+    "group": runs.GROUP,
+}
+SLOW = {"M": hard_mdp("9/10", 3, "1/6"), "eta": Fraction(1)}

@@ -1,0 +1,1 @@
+"""Lemma 1: its statement, and the steps of its proof."""

@@ -1,0 +1,70 @@
+"""Appendix A.3: the inequalities in the proof of Lemma 1."""
+
+from fractions import Fraction
+
+from verify.arithmetic import R, Real
+from verify.claims import Conclusions, Erratum
+from verify.claims.proving import integers, reals, step
+from verify.papers.pg.generators import least_root
+from verify.papers.pg.ranges import (
+    ANY_GAMMA,
+    ANY_PRIMARY,
+    C_P_TEX,
+    SHALLOW,
+    SHALLOW_IS_IMPLIED,
+    p,
+    r,
+    tau,
+)
+
+_TWO_THIRDS = {"γ^(2s) ≥ 2/3": lambda gamma, s: gamma ** (2 * s) >= R(2, 3)}
+
+
+@step(
+    "pg.lemma1.step1",
+    step_of="pg.lemma1",
+    title="The first two adjoint states prefer a₁",
+    over=ANY_GAMMA | {"s": integers(ge=1, le=2)},
+    hypotheses={"γ⁴ ≥ 2/3": lambda gamma: gamma**4 >= R(2, 3)},
+)
+def first_adjoints(gamma: Real, s: Real) -> Conclusions:
+    yield gamma * tau(gamma, s) < gamma / 2
+    yield gamma / 2 <= gamma ** (2 * s + 1)
+
+
+@step(
+    "pg.lemma1.step2",
+    step_of="pg.lemma1",
+    title="The exits a₀ and a₂ are worth less than 2/3",
+    lead=r"The left sides are $Q^\star(s,a_0)$ and $Q^\star(s,a_2)$.",
+    over=ANY_PRIMARY | {"c_p": reals(gt=0, le=lambda gamma: 1 / (1 - gamma), tex=C_P_TEX)},
+    hypotheses=_TWO_THIRDS,
+    erratum=Erratum(
+        {"gamma": Fraction(19, 20), "s": 3, "c_p": Fraction(8)},
+        "Both values grow with $c_p$, on which the lemma puts no bound.",
+        consequence="This is where Lemma 1 fails; both hold for $c_p \\le 5$.",
+    ),
+)
+def exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+    yield "a₀", r(gamma, s) + gamma**2 * p(gamma, c_p) * tau(gamma, s - 2) < R(2, 3)
+    yield "a₂", r(gamma, s) + p(gamma, c_p) * gamma ** (2 * s - 2) < R(2, 3)
+
+
+exits_repaired = exits.repaired(
+    lead=SHALLOW_IS_IMPLIED,
+    over=SHALLOW | {"c_p": reals(gt=0, le=5, tex=C_P_TEX)},
+    edges=[{"gamma": least_root(3, Fraction(2, 3)) ** 6, "s": 3, "c_p": Fraction(5)}],
+)
+
+
+@step(
+    "pg.lemma1.step3",
+    step_of="pg.lemma1",
+    title="The later adjoint states prefer a₁",
+    lead="The second inequality is a proviso of the proof. " + SHALLOW_IS_IMPLIED,
+    over=SHALLOW,
+    hypotheses=_TWO_THIRDS,
+)
+def later_adjoints(gamma: Real, s: Real) -> Conclusions:
+    yield gamma * tau(gamma, s) < R(1, 2)
+    yield R(1, 2) <= gamma ** (2 * s + 1)

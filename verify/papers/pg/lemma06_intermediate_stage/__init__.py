@@ -1,0 +1,1 @@
+"""Lemma 6: its statement, and the steps of its proof."""

@@ -1,0 +1,158 @@
+"""The lines of Appendices F.2 and F.3 that fail as printed, and their repairs."""
+
+from fractions import Fraction
+
+from verify.arithmetic import R, Real, chain, equal, exp, sqrt
+from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims.proving import integers, reals, step
+from verify.mdp.hard import a2
+from verify.papers.pg.causes import survives
+from verify.papers.pg.instances.stage_policies import (
+    BURIED,
+    FINAL_STAGE,
+    FINAL_STAGE_TEXT,
+    OVERTAKING,
+    RECOVERING,
+    Moment,
+)
+from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP, STAGE_I, STAGE_I_TEXT
+from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
+
+
+@step(
+    "pg.eq196",
+    step_of="pg.lemma7",
+    title="The advantage of a₂ in Stage I",
+    lead="The last link of (196), under the condition given for it.",
+    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 2, tex=r"c_{\mathrm{ref}}")},
+    erratum=Erratum(
+        {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "c_ref": Fraction(1, 4034)},
+        "The step needs c_ref ≤ c_p/48, not c_p/2.",
+        "Harmless: the proof ends by taking c_ref = c_p/16128.",
+        kind="slip",
+    ),
+)
+def eq196(gamma: Real, c_p: Real, c_ref: Real) -> Conclusions:
+    yield "(196)", c_p * (1 - gamma) / 24 - c_ref * (1 - gamma) >= c_p * (1 - gamma) / 48
+
+
+eq196_repaired = eq196.repaired(
+    lead="The last link of (196).",
+    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 48, tex=r"c_{\mathrm{ref}}")},
+)
+
+_EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
+    \ge \frac{c_{\mathrm p}c_{\mathrm m}\gamma}{144}(1-\gamma)^2\,\widehat\pi(a_2 \mid s).$$"""
+
+
+@claim(
+    "pg.eq197",
+    step_of="pg.lemma7",
+    title="θ(s,a₂) rises",
+    statement=FINAL_STAGE_TEXT + _EQ197,
+    reading="The paper asserts (197) for every t from the handover on, and repeats this after it.",
+    given=RECOVERING,
+    hypotheses=FINAL_STAGE,
+    erratum=Erratum(
+        BURIED,
+        "The bound rests on (196), which holds only in Stage I. Once a₁ is likely enough, a₂ is"
+        " worse than average and θ(s,a₂) falls.",
+        "Harmless: the bound is used only in Stage I.",
+        kind="slip",
+    ),
+)
+def eq197(x: Moment, C: int = 144) -> Conclusions:
+    M = x.M
+    yield "(197)", x.gradient[a2] >= M.c_p * M.c_m * M.gamma / C * (1 - M.gamma) ** 2 * x.pi_hat[a2]
+
+
+eq197_repaired = eq197.repaired(
+    statement=FINAL_STAGE_TEXT + STAGE_I_TEXT + _EQ197,
+    reading="",
+    given=OVERTAKING,
+    hypotheses=STAGE_I,
+    foil=Foil("12 for 144", C=12),
+)
+
+
+@step(
+    "pg.eq187",
+    step_of="pg.lemma7",
+    title="The gain of θ(s,a₁) in Stage I",
+    lead="The length (183) times the largest step, (184) with (186).",
+    over=DEEP,
+    erratum=Erratum(
+        {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "X": 10**40, "phi": -50},
+        "The factor is e^(3/4), not e, so the middle link is an inequality.",
+        "Harmless: the inequality goes the right way.",
+        kind="slip",
+    ),
+    equations=("184", "186"),
+)
+def eq187(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
+    gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
+    bound = 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma))
+    yield "(187)", [equal(gain, bound), bound <= R(1, 2)]
+
+
+def _eq187(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
+    gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
+    yield "(187)", chain(gain, 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma)), R(1, 2))
+
+
+eq187_repaired = eq187.repaired(conclusions=_eq187)
+
+
+_SUM = {"a": reals(gt=0, le=1), "i": integers(ge=0)}
+
+
+@step(
+    "pg.eq212",
+    step_of="pg.lemma7",
+    title="The sum of the steps in Stage II",
+    lead="(212) rewrites the $i$-th term of its sum, where $a$ is the rate in (207).",
+    over=_SUM | {"i": integers(ge=1)},
+    erratum=Erratum(
+        {"a": Fraction(1, 10**12), "i": 1},
+        "The second line drops the 1 under the root, so it is an inequality.",
+        "Harmless: the inequality goes the right way.",
+        kind="slip",
+    ),
+)
+def eq212(a: Real, i: Real) -> Conclusions:
+    yield "(212)", equal(1 / sqrt(1 + a * i), 1 / sqrt(a * i))
+
+
+def _eq212(a: Real, i: Real) -> Conclusions:
+    yield "a term", 1 / sqrt(1 + a * i) <= 1 / sqrt(a * (1 + i))
+    yield "it telescopes", 1 / sqrt(1 + i) <= 2 / (sqrt(1 + i) + sqrt(i))
+    yield "the constant", equal(28 * sqrt(288 * a), sqrt(225792 * a))
+
+
+eq212_repaired = eq212.repaired(
+    lead="With $a$ the rate in (207), the first $n$ terms of (212) sum to at most $2\\sqrt{n/a}$,"
+    " since $1/(\\sqrt{1+i} + \\sqrt i) = \\sqrt{1+i} - \\sqrt i$.",
+    over=_SUM,
+    conclusions=_eq212,
+)
+
+
+@step(
+    "pg.eq195",
+    step_of="pg.lemma7",
+    title="The lead of a₂ over a₀",
+    lead="After (144c), $Q(s,a_2) - Q(s,a_0)$ is at least $p$ times the left side.",
+    over=PRINTED,
+    reading="(195) is printed for s < H, and is needed at s = H too. Its proviso has τ_s for"
+    " τ_{s−2}. The witness has s < H, with H = 6, and fails in either form.",
+    erratum=Erratum(
+        {"gamma": Fraction(97, 100), "s": 5},
+        "The step is made on a proviso that (28) does not imply.",
+        survives(7),
+    ),
+)
+def eq195(gamma: Real, s: Real) -> Conclusions:
+    yield "(195)", gamma * (gamma ** (2 * s - 3) - R(1, 4) - gamma * tau(gamma, s - 2)) >= R(1, 8)
+
+
+eq195_repaired = eq195.repaired(over=TIGHTENED)

@@ -1,0 +1,100 @@
+"""The lines of Appendix F.5 that fail as printed, and their repairs."""
+
+from verify.arithmetic import R, Real
+from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.mdp import HardMDP
+from verify.mdp.hard import a0, a1, a2
+from verify.papers.pg.assumptions import ASSUMPTION_37
+from verify.papers.pg.instances.stage_policies import (
+    BURIED,
+    FINAL_STAGE,
+    FINAL_STAGE_TEXT,
+    RECOVERING,
+    Moment,
+)
+from verify.papers.pg.regime import instance
+from verify.papers.pg.runs import ASSUMPTION_28, GROUP, TIMES, crossing, states, t_ref, trajectory
+
+_CONSEQUENCE = (
+    "With 1−γ for (1−γ)², the printed argument falls short of (38c) by a factor 1−γ. A sharper form"
+    " of Lemma 5 wins it back, so Lemma 7 and both theorems survive."
+)
+
+
+def _statement_220(factor: str) -> str:
+    return (
+        rf"{FINAL_STAGE_TEXT} If $a_2$ is the likeliest action, then one step adds at most"
+        rf" $$56c_{{\mathrm m}}\eta{factor}\,\widehat\pi(a_1 \mid s)^2$$ to"
+        r" $\widehat\pi(a_1 \mid s)$."
+    )
+
+
+@claim(
+    "pg.eq220",
+    step_of="pg.lemma7",
+    title="π̂(a₁|s) grows at most quadratically",
+    statement=_statement_220(r"(1-\gamma)^2"),
+    given=RECOVERING,
+    hypotheses={
+        **FINAL_STAGE,
+        "a₂ is the likeliest": lambda x: [x.pi[a2] >= x.pi[a] for a in (a0, a1)],
+    },
+    erratum=Erratum(
+        BURIED,
+        "The two gradient bounds that it is drawn from have one factor 1−γ, and (220) has two. The"
+        " advantage of a₁ is of order 1 here, not 1−γ.",
+        _CONSEQUENCE,
+    ),
+)
+def eq220(x: Moment, k: int = 2, C: Real | int = 56) -> Conclusions:
+    yield (
+        "(220)",
+        x.change(a1, a2) <= C * x.M.c_m * x.eta * (1 - x.M.gamma) ** k * x.pi_hat[a1] ** 2,
+    )
+
+
+eq220_repaired = eq220.repaired(
+    statement=_statement_220(r"(1-\gamma)"),
+    constants={"k": 1},
+    foil=Foil("0.9 for 56", C=R("0.9")),
+)
+
+
+def _statement_222(factor: str) -> str:
+    return (
+        r"Assume (28) and (37). Then $$t_s(\tau_s) - t_{\mathrm{ref}} \ge"
+        r" \frac{1/\widehat\pi^{(t_{\mathrm{ref}})}(a_1 \mid s) - 2/(1-\gamma)}"
+        rf"{{56c_{{\mathrm m}}\eta{factor}}}.$$"
+    )
+
+
+@claim(
+    "pg.eq222",
+    step_of="pg.lemma7",
+    title="The time to recover",
+    statement=_statement_222(r"(1-\gamma)^2"),
+    given=states(3),
+    hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
+    erratum=Erratum(
+        {**instance("0.999999", 3, 10**80), "s": 3},
+        "It inherits the extra factor 1−γ of (220). The bound has other slack, so only a long"
+        " horizon shows the error.",
+        _CONSEQUENCE,
+    ),
+    method=TIMES,
+    group=GROUP,
+)
+def eq222(M: HardMDP, eta: Real, s: int, k: int = 2, C: Real | int = 56) -> Conclusions:
+    run = trajectory(M, eta)
+    distance = 1 / run.at(t_ref(s)).pi_hat[s][a1] - 2 / (1 - M.gamma)
+    yield (
+        "(222)",
+        run.gap(t_ref(s), crossing(s)) >= distance / (C * M.c_m * eta * (1 - M.gamma) ** k),
+    )
+
+
+eq222_repaired = eq222.repaired(
+    statement=_statement_222(r"(1-\gamma)"),
+    constants={"k": 1},
+    foil=Foil("10⁻⁴ for 56", C=R("1e-4")),
+)

@@ -1,0 +1,1 @@
+"""Lemma 8: its statement, and the steps of its proof."""

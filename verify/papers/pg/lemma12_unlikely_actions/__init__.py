@@ -1,0 +1,1 @@
+"""Lemma 12: its statement, and the steps of its proof."""

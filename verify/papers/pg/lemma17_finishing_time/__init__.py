@@ -1,0 +1,1 @@
+"""Lemma 17: its statement, and the steps of its proof."""

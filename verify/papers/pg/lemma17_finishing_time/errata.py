@@ -1,0 +1,173 @@
+"""The lines of Appendix E.2 that fail as printed, and their repairs.
+
+(28) lets γ^(2s) fall to about e^(−0.38) = 0.684, and γ^(2s) − 1/4 is below τ_s = γ^(2s/3)/2 from
+0.693 down. Under (28′), γ^(2s) ≥ 0.9 and the margin is at least 0.15.
+"""
+
+from fractions import Fraction
+
+from verify.arithmetic import R, Real, equal, sqrt
+from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims.proving import sharp_constant, step
+from verify.mdp import HardMDP, Table
+from verify.mdp.hard import a0, a2, bar
+from verify.papers.pg.causes import LONG_CHAIN, SHORT_CHAIN, survives
+from verify.papers.pg.generators import leaning
+from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
+from verify.papers.pg.lemma17_finishing_time.steps import EVERY_STATE
+from verify.papers.pg.ranges import PRINTED, TIGHTENED, assumption28, p, tau, tightened
+from verify.papers.pg.runs import FIXED
+
+_LEAST = FIXED["least"]["M"]
+
+
+@claim(
+    "pg.eq150",
+    step_of="pg.lemma17",
+    title="After state s − 2 has crossed, a₂ is at least as good as a₀",
+    statement=r"""Assume (28). If $V(s-2) \ge \tau_{s-2}$, then
+    $$Q(s,a_2) - Q(s,a_0) = \gamma p\bigl(V(\overline{s-2}) - \tau_{s-2}\bigr) \ge 0.$$""",
+    given=ANY_POLICY,
+    hypotheses=ON_M,
+    erratum=Erratum(
+        {"M": _LEAST, "pi": leaning(_LEAST, Fraction(1, 10))},
+        "A factor γ is missing from τ_{s−2}. (195) and Lemma 8 (vi) have it.",
+        "Harmless: the sign, which is all that is used, is right.",
+        kind="slip",
+    ),
+)
+def eq150(M: HardMDP, pi: Table, k: int = 0) -> Conclusions:
+    e = M.evaluate(pi)
+    for s in range(3, M.H + 1):
+        if e.V[s - 2] >= M.tau[s - 2]:
+            lead = M.gamma * M.p * (e.V[bar(s - 2)] - M.gamma**k * M.tau[s - 2])
+            yield "(150), the identity", equal(e.Q[s][a2] - e.Q[s][a0], lead), f"s = {s}"
+            yield "(150), the sign", lead >= 0, f"s = {s}"
+
+
+eq150_repaired = eq150.repaired(
+    statement=eq150.text.replace(r"- \tau_{s-2}\bigr)", r"- \gamma\tau_{s-2}\bigr)"),
+    constants={"k": 1},
+    foil=Foil("γ² for γ", k=2),
+    cost=3,
+)
+
+
+@step(
+    "pg.lemma17.step6",
+    step_of="pg.lemma17",
+    title="An adjoint state has finished",
+    lead="The last bound on $V(\\bar s)$, where $\\pi(a_0 \\mid \\bar s) \\le 1 - \\gamma$.",
+    over=EVERY_STATE,
+    erratum=Erratum(
+        {"gamma": Fraction(99, 100), "s": 3},
+        "In collecting the terms in π(a₀|s̄), the sign of γ/4 is reversed.",
+        "Harmless: with the right sign the bound holds on all of (28).",
+        kind="slip",
+    ),
+)
+def adjoint_value(gamma: Real, s: Real) -> Conclusions:
+    top = gamma ** (2 * s + 1)
+    yield (1 - gamma) * (gamma * tau(gamma, s) - top - gamma / 4) + top - gamma / 4 >= top - R(1, 4)
+
+
+def _adjoint_value(gamma: Real, s: Real) -> Conclusions:
+    top = gamma ** (2 * s + 1)
+    yield (1 - gamma) * (gamma * tau(gamma, s) - top + gamma / 4) + top - gamma / 4 >= top - R(1, 4)
+
+
+adjoint_value_repaired = adjoint_value.repaired(conclusions=_adjoint_value)
+
+
+@step(
+    "pg.lemma17.step1",
+    step_of="pg.lemma17",
+    title="The proviso of (151)",
+    lead="The proof takes for granted that $\\gamma^{2s}$ is not small.",
+    over=PRINTED,
+    erratum=Erratum(
+        {"gamma": Fraction(99, 100), "s": 18},
+        "(28) allows s(1−γ) up to 0.19, and so γ^(2s) down to about 0.68.",
+        survives(17),
+    ),
+)
+def proviso(gamma: Real, s: Real) -> Conclusions:
+    yield gamma ** (2 * s) > R(3, 4)
+
+
+@step(
+    "pg.eq151",
+    step_of="pg.lemma17",
+    title="Once the state below has finished, a₁ is the best action",
+    lead="The lower bound (148) on $Q(s,a_1)$ exceeds the upper bound on the other two.",
+    over=PRINTED,
+    erratum=Erratum(
+        LONG_CHAIN,
+        "At the top of a long chain the lower bound on Q(s,a₁) is the smaller of the two.",
+        survives(17),
+    ),
+)
+def eq151(gamma: Real, s: Real) -> Conclusions:
+    yield "(151)", gamma ** (2 * s) - gamma / 4 > sqrt(gamma) * tau(gamma, s)
+
+
+@step(
+    "pg.lemma17.step2",
+    step_of="pg.lemma17",
+    title="The advantage of a₁ while it rises",
+    lead="This is (iii) in the display before (156), and the proviso given for it.",
+    over=PRINTED,
+    erratum=Erratum(
+        SHORT_CHAIN, "The step is made on a proviso that (28) does not imply.", survives(17)
+    ),
+)
+def advantage(gamma: Real, s: Real) -> Conclusions:
+    yield "(iii)", (gamma ** (2 * s) - gamma / 4 - sqrt(gamma) * tau(gamma, s)) / 2 >= R(1, 16)
+    yield "the proviso", gamma ** (2 * s) - gamma / 4 > R(5, 8)
+
+
+@step(
+    "pg.lemma17.step4",
+    step_of="pg.lemma17",
+    title="The disadvantage of a₂ once a₁ leads",
+    lead="This ends the display before (157).",
+    over=PRINTED,
+    erratum=Erratum(
+        {**SHORT_CHAIN, "c_p": Fraction(1, 2017)},
+        "It needs a₁ to lead by more than 1/8, and (28) does not give that.",
+        survives(17),
+    ),
+)
+def disadvantage(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+    behind = sqrt(gamma) * tau(gamma, s) - gamma ** (2 * s) + gamma / 4
+    yield behind / 3 + gamma * p(gamma, c_p) <= -R(1, 24)
+
+
+@step(
+    "pg.eq160",
+    step_of="pg.lemma17",
+    title="The lead of a₁ at an adjoint state",
+    lead="Once state $s$ has finished, $a_1$ leads by a constant at its adjoint state.",
+    over=assumption28(least_s=1),
+    erratum=Erratum(
+        {"gamma": Fraction(97, 100), "s": 3},
+        "The margin shrinks as s(1−γ) grows, and is below 1/8 for most depths that (28) allows.",
+        survives(17),
+    ),
+    figures=lambda: {"the largest c_h for which it holds": _sharp_depth()},
+)
+def eq160(gamma: Real, s: Real) -> Conclusions:
+    yield "(160)", gamma * (gamma ** (2 * s) - R(1, 4) - tau(gamma, s)) >= R(1, 8)
+
+
+def _sharp_depth() -> Real:
+    return sharp_constant(
+        lambda c_h: eq160.varied(over=assumption28(c_h=c_h, least_s=1)), "0.05", "0.19", digits=3
+    )
+
+
+proviso_repaired = proviso.repaired(over=TIGHTENED)
+eq151_repaired = eq151.repaired(over=TIGHTENED)
+advantage_repaired = advantage.repaired(over=TIGHTENED)
+disadvantage_repaired = disadvantage.repaired(over=TIGHTENED)
+eq160_repaired = eq160.repaired(over=tightened(least_s=1))

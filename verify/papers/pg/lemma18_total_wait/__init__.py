@@ -1,0 +1,1 @@
+"""Lemma 18: its statement, and the steps of its proof."""

@@ -1,0 +1,59 @@
+"""Lemma 19: the crossings come in the order of the chain."""
+
+from verify.arithmetic import R, Real
+from verify.claims import Conclusions, Foil, claim
+from verify.mdp import HardMDP, Table
+from verify.mdp.hard import bar
+from verify.papers.pg.causes import UNSTATED_SIZE
+from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
+from verify.papers.pg.runs import (
+    ASSUMPTION_28,
+    GROUP,
+    TIMES,
+    crossing,
+    handover,
+    states,
+    trajectory,
+)
+
+
+@claim(
+    "pg.lemma19",
+    title="The crossings come in the order of the chain",
+    statement=r"""Assume (28). For $2 \le s \le H$,
+    $$t_s(\tau_s) \ge t_{\overline{s-1}}(\tau_s) \ge t_{s-1}(\tau_{s-1}).$$""",
+    reading="The lemma states no hypothesis. It stands inside a proof that assumes (28).",
+    given=states(2),
+    hypotheses=ASSUMPTION_28,
+    uses=("pg.lemma4", "pg.lemma8.i", "pg.lemma8.iii"),
+    lapses=(UNSTATED_SIZE,),
+    foil=Foil("each time exceeds the next by 1%", extra=R(1, 100)),
+    equations=("164a", "164b"),
+    method=TIMES,
+    group=GROUP,
+)
+def lemma19(M: HardMDP, eta: Real, s: int, extra: Real | int = 0) -> Conclusions:
+    run = trajectory(M, eta)
+    yield "(164a)", run.gap(handover(s), crossing(s)) >= extra * run.time(handover(s))
+    yield "(164b)", run.gap(crossing(s - 1), handover(s)) >= extra * run.time(crossing(s - 1))
+
+
+@claim(
+    "pg.lemma19.step1",
+    step_of="pg.lemma19",
+    title="A threshold is reached only after the one below it",
+    statement=r"""Assume (28). For any policy and $3 \le s \le H$, $V(s) \ge \tau_s$ implies
+    $V(\overline{s-1}) > \tau_s/\gamma$. For $2 \le s \le H$, $V(s-1) \le \tau_{s-1}$ implies
+    $V(\overline{s-1}) \le \gamma\tau_{s-1} < \tau_s$.""",
+    given=ANY_POLICY,
+    hypotheses=ON_M,
+    foil=Foil("0.999 γτ_{s−1} for γτ_{s−1}", share=R("0.999")),
+)
+def thresholds(M: HardMDP, pi: Table, share: Real | int = 1) -> Conclusions:
+    V = M.evaluate(pi).V
+    for s in range(2, M.H + 1):
+        if s >= 3 and V[s] >= M.tau[s]:
+            yield "for (164a)", V[bar(s - 1)] > M.tau[s] / M.gamma, f"s = {s}"
+        if V[s - 1] <= M.tau[s - 1]:
+            cap = share * M.gamma * M.tau[s - 1]
+            yield "for (164b)", [V[bar(s - 1)] <= cap, cap < M.tau[s]], f"s = {s}"

@@ -1,0 +1,85 @@
+"""Remark 5: until a state crosses its threshold, the later states stay below theirs."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from verify.arithmetic import R, Real, sqrt
+from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.mdp import HardMDP
+from verify.papers.pg import runs
+from verify.papers.pg.generators import hard_mdp
+from verify.papers.pg.instances.short_runs import (
+    ITERATED,
+    ON_THE_FLOW,
+    RUN_UNDER_28,
+    SHORT_RUN,
+    SLOW,
+    crossing_time,
+    iterates,
+)
+from verify.papers.pg.runs import crossing, trajectory
+
+
+def _not_yet_across(M: HardMDP, eta: Real) -> Iterator[tuple[int, Sequence[Real], str]]:
+    """Each s from 2 on, with V^(t) for each t < t_s(τ_s)."""
+    run = iterates(M, eta)
+    for s in range(2, M.H + 1):
+        for t in range(crossing_time(run, s, M.tau[s])):
+            yield s, run[t].V, f"s = {s}, t = {t}"
+
+
+def _remark5(first: str) -> str:
+    return rf"""For $2 \le s \le H$ and $t < t_s(\tau_s)$,
+    $$V^{{(t)}}(s') < \gamma^{{1/2}}\tau_{{s'}} < \tau_{{s'}} \quad\text{{for }} {first} \le H.$$"""
+
+
+@claim(
+    "pg.remark5",
+    title="Until a state crosses, the later ones stay below their thresholds",
+    statement=SHORT_RUN + _remark5(r"s \le s'"),
+    erratum=Erratum(
+        SLOW,
+        r"""The range includes $s' = s$, of which Lemma 8 (v) says nothing. On its way up to
+        $\tau_s$, $V^{(t)}(s)$ passes $\gamma^{1/2}\tau_s$ before the time $t_s(\tau_s)$, unless one
+        step jumps the whole gap. The short steps of (28) never do.""",
+        consequence=r"""(27) survives, and so does (72), the one later use: at $s' = s$ they need
+        only $V^{(t)}(s) < \tau_s$, which is (26).""",
+    ),
+    uses=("pg.lemma8.v",),
+    equations=("54",),
+    **ITERATED,
+)
+def remark5(
+    M: HardMDP, eta: Real, ahead: int = 0, power: Real | Fraction = Fraction(1, 2)
+) -> Conclusions:
+    bound = [M.gamma**power * tau for tau in M.tau]
+    yield "γ^(1/2) τ < τ", [bound[s] < M.tau[s] for s in range(2, M.H + 1)]
+    for s, V, at in _not_yet_across(M, eta):
+        yield "(54)", [V[later] < bound[later] for later in range(s + ahead, M.H + 1)], at
+
+
+remark5_repaired = remark5.repaired(
+    statement=SHORT_RUN + _remark5("s < s'"),
+    constants={"ahead": 1},
+    edges=[SLOW, {"M": hard_mdp("93/100", 4, "1/6"), "eta": Fraction(204)}],
+    foil=Foil("γ^0.61 for γ^(1/2)", power=R("0.61")),
+)
+
+
+@claim(
+    "pg.remark5.flow",
+    title="Until a state crosses, the later ones stay below their thresholds, under (28)",
+    statement=RUN_UNDER_28 + _remark5("s < s'") + " This is the repaired range of $s'$.",
+    foil=Foil("s′ = s too, as printed", ahead=0),
+    method=runs.SAMPLED,
+    uses=("pg.lemma8.v", "pg.eq27.step1"),
+    **ON_THE_FLOW,
+)
+def remark5_flow(M: HardMDP, eta: Real, ahead: int = 1) -> Conclusions:
+    run = trajectory(M, eta)
+    bound = [sqrt(M.gamma) * tau for tau in M.tau]
+    for later in range(2 + ahead, M.H + 1):
+        # The times t < t_s(τ_s), taken over every s that puts this state in the range.
+        last = run.later(*(crossing(s) for s in range(2, later - ahead + 1)))
+        for x in run.before(last):
+            yield "(54)", x.V[later] < bound[later], f"s′ = {later}, {x.place}"

@@ -1,0 +1,1 @@
+"""Theorem 1: its statement, and the steps of its proof."""

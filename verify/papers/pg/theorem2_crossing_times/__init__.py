@@ -1,0 +1,1 @@
+"""Theorem 2: its statement, and the steps of its proof."""
