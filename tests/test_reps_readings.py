@@ -9,9 +9,11 @@ import pytest
 
 from verify.arithmetic import R, Real, convert, norm
 from verify.mdp.model import dense, uniform_policy
-from verify.papers.reps import gradient_to_policy, tsallis_optimum
 from verify.papers.reps.assumptions import dual_radius
-from verify.papers.reps.steps import many_states
+from verify.papers.reps.instances import many_states
+from verify.papers.reps.lemma04_gradient_to_policy.statement import lemma4
+from verify.papers.reps.lemma21_tsallis_gradient_to_policy.statement import lemma21
+from verify.papers.reps.lemma22_tsallis_dual_bound.statement import lemma22, v_star
 from verify.papers.reps.tsallis_constants import tsallis_radius
 from verify.solvers.reps import KL, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
@@ -26,16 +28,14 @@ def test_lemmas_4_and_21_need_bounded_rewards():
     M = dense("1/2", [[[1, 0], [0, 1]], [[0, 1], [0, 1]]], [[900, 1000], [0, 0]])
     for r, holds in (M.r, False), (convert(M.r, lambda x: Fraction(x, 1000)), True):
         scaled, v = convert(replace(M, r=r), Real), (R(0), R(0))
-        [kl] = gradient_to_policy.lemma4.conclusions(scaled, R(1), v)
-        [tsallis] = tsallis_optimum.lemma21.conclusions(
-            scaled, R(1), R(2), v, uniform_policy(scaled)
-        )
+        [kl] = lemma4.conclusions(scaled, R(1), v)
+        [tsallis] = lemma21.conclusions(scaled, R(1), R(2), v, uniform_policy(scaled))
         assert (kl.truth, tsallis.truth) == (holds, holds)
 
 
 def test_no_shift_rescues_the_witness_of_lemma_22():
-    witness = convert(dict(tsallis_optimum.lemma22.erratum.witness), Real)
-    low, high = tsallis_optimum.v_star(**witness)
+    witness = convert(dict(lemma22.erratum.witness), Real)
+    low, high = v_star(**witness)
     assert abs(high - low) > 2 * tsallis_radius(**witness)
 
 

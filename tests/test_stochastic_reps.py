@@ -14,9 +14,11 @@ from verify.arithmetic import InputError, R, Real, convert, precision
 from verify.claims.judging import judge
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.reps import biased_step, concentration, sgd_rates
-from verify.papers.reps import weights as weight_claims
-from verify.papers.reps.gradient_estimates import Estimator
+from verify.papers.reps import concentration, sgd_runs
+from verify.papers.reps import corollary4_weights as weight_claims
+from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola
+from verify.papers.reps.lemma09_biased_step.statement import lemma9_repaired
+from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
 from verify.papers.reps.simulation import Errors, Streams, failure
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum
 from verify.solvers.reps.estimators import empirical, mean_gradient, weights
@@ -159,7 +161,7 @@ def test_lemma_14_starts_where_a_scan_of_the_times_does():
 
 def test_the_bounds_on_the_gap_enclose_it_over_the_box():
     with precision(30):
-        problem = sgd_rates.Problem(convert(Schedule(M, R(2), R(1, 10), DELTA), Real))
+        problem = sgd_runs.Problem(convert(Schedule(M, R(2), R(1, 10), DELTA), Real))
         grid = np.ndindex(3, 3, 3)
         gaps = [float(problem.gap([R(int(k) - 1, 10) for k in point])) for point in grid]
         assert float(problem.least_gap) <= min(gaps)
@@ -173,15 +175,15 @@ def _refuted_without(claim, hypothesis, instance):
 
 
 def test_lemma_9_needs_both_points_in_the_domain():
-    outside = biased_step.on_parabola(1, Fraction(1, 10), x=1, x_star=3)
+    outside = on_parabola(1, Fraction(1, 10), x=1, x_star=3)
     outside["f"] = replace(outside["f"], z=Fraction(3))
     outside["step"] = replace(outside["step"], grad=[-2])
-    assert _refuted_without(biased_step.lemma9_repaired, "x⋆ lies in 𝒟", outside)
+    assert _refuted_without(lemma9_repaired, "x⋆ lies in 𝒟", outside)
 
-    f = convert(biased_step.Ridge([0, 0], 1, [3, 1], -11, 99), Fraction)
-    step = biased_step.Update([R(-4), R(1)], [R(-3), R(-2)], [0, 0], [0, 0], [0, 0], R(1, 5), R(3))
+    f = convert(Ridge([0, 0], 1, [3, 1], -11, 99), Fraction)
+    step = Update([R(-4), R(1)], [R(-3), R(-2)], [0, 0], [0, 0], [0, 0], R(1, 5), R(3))
     instance = {"f": f, "L": R(10), "step": step}
-    assert _refuted_without(biased_step.lemma9_repaired, "x_t lies in 𝒟", instance)
+    assert _refuted_without(lemma9_repaired, "x_t lies in 𝒟", instance)
 
 
 def test_corollary_4_fails_for_large_eta_too():

@@ -11,11 +11,14 @@ from verify.arithmetic import DIGITS, R, convert, log, precision
 from verify.mdp.examples import running_example
 from verify.papers.reps.assumptions import beta, dual_radius
 from verify.papers.reps.concentration import boundary, first_time, lnln
-from verify.papers.reps.gradient_estimates import Estimator
-from verify.papers.reps.sample_estimates import samples_needed, size
-from verify.papers.reps.sgd_rates import Problem, lemma10_bound, lemma19_bound
+from verify.papers.reps.corollary5_sampled_weights import samples_needed
+from verify.papers.reps.instances.samples import size
+from verify.papers.reps.lemma10_simple_schedule.statement import lemma10_bound
+from verify.papers.reps.lemma17_normalisation.statement import normalised_exp
+from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
+from verify.papers.reps.lemma19_sgd_rate.statement import lemma19_bound
+from verify.papers.reps.sgd_runs import Problem
 from verify.papers.reps.simulation import Streams
-from verify.papers.reps.weights import normalised_exp
 from verify.solvers.reps import KL, gradient
 from verify.solvers.reps.estimators import empirical, mean_gradient, weights
 from verify.solvers.reps.sampling import Sampler

@@ -10,7 +10,7 @@ from verify.arithmetic import convert, dot, floating, norm, rational
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import beta, dual_radius, rho
-from verify.papers.reps.gradient_to_policy import c
+from verify.papers.reps.lemma04_gradient_to_policy.statement import c
 from verify.solvers.optimal import optimal
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum, policy, policy_value
 

@@ -1,19 +1,17 @@
-"""Lemmas 13 and 14: bounds on a martingale, and on the counts of samples, that hold at all times.
-
-Both are checked on counts of independent trials, whose failure probability can be enclosed.
-"""
+"""Boundaries that hold at all times, and the probability that a count crosses one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, ceil, log, maximum, minimum, sqrt
+from verify.arithmetic import Number, R, Real, ceil, log, maximum, sqrt
 from verify.arithmetic.strategies import magnitudes, rationals
-from verify.claims import Conclusions, Foil, Hypotheses, Instance, claim
+from verify.claims import Hypotheses
 from verify.claims.probability import exit_probability
+from verify.claims.proving import integers, reals
 
 CONFIDENCE: Hypotheses = {"0 < δ < 1": lambda delta: [delta > 0, delta < 1]}
 
@@ -55,136 +53,5 @@ def deltas() -> st.SearchStrategy[Fraction]:
     return rationals(0, 1, open_low=True, open_high=True) | magnitudes(-30, -1)
 
 
-def chances() -> st.SearchStrategy[Fraction]:
-    return rationals(0, 1, open_low=True, open_high=True) | magnitudes(-4, -1)
-
-
-@st.composite
-def walks(draw: st.DrawFn) -> Instance:
-    p, c = draw(chances()), draw(magnitudes(-2, 2))
-    m = c**2 * p / (1 - p) * draw(magnitudes(-1, 3))
-    return {"p": p, "c": c, "m": m, "delta": draw(deltas()), "horizon": 200}
-
-
-def _walk(p: str, m: int, delta: str) -> Instance:
-    scales = {"c": Fraction(1), "m": Fraction(m)}
-    return {"p": Fraction(p), **scales, "delta": Fraction(delta), "horizon": 1500}
-
-
-@claim(
-    "reps.lemma13",
-    title="A Bernstein bound that holds at all times",
-    statement=r"""Let $S_t$ be a sub-Poisson process with scale $c > 0$ and variance process $W_t$,
-    such as a martingale whose increments are at most $c$. Fix $m > 0$ and $\delta \in (0, 1)$, and
-    let $$\ell_t = 1.4\ln\ln\Bigl(2\Bigl(\frac{W_t}{m} \vee 1\Bigr)\Bigr) + \ln\frac{5.2}{\delta}.$$
-    With probability at least $1 - \delta$, for all $t$,
-    $$S_t \le 1.44\sqrt{(W_t \vee m)\,\ell_t} + 0.41\,c\,\ell_t.$$""",
-    method="""The processes are sums of independent steps that equal c with probability p, and are
-    centred. The probability of crossing by the horizon (200 steps; 1,500 on the edge instances) is
-    enclosed, with a bound on its rounding error. Nothing is sampled: there is no false alarm.""",
-    given=walks(),
-    hypotheses={
-        **CONFIDENCE,
-        "c > 0, m > 0": lambda c, m: [c > 0, m > 0],
-        "0 < p < 1": lambda p: [p > 0, p < 1],
-    },
-    edges=[_walk("1/4", 300, "1e-30"), _walk("1/2", 30, "9/10")],
-    foil=Foil("1.3 for 1.44", k=R("1.3")),
-    cost=3,
-)
-def lemma13(
-    p: Real, c: Real, m: Real, delta: Real, horizon: int, k: Real = R("1.44")
-) -> Conclusions:
-    variance = c**2 * p / (1 - p)
-    failure = walk_exit(p, horizon, lambda t: boundary(t * variance, m, c, delta, k) / c)
-    yield "failure probability", failure <= delta
-
-
-_SPAN = 300
-
-
-def band_failure(q: Sequence[Real], applies: Callable[[int], Any], width: Real) -> Real:
-    """The probability that some |N_t(s,a) − tq| exceeds width · tq, at a time that applies.
-
-    It lies between the largest probability for one pair and the sum over all pairs.
-    """
-    first = first_time(applies)
-    times = [t for t in (1, 2) if applies(t)] + list(range(first, first + _SPAN + 1))
-
-    def exits(p: Fraction) -> Real:
-        low, high = p * (1 - width.fraction()), p * (1 + width.fraction())
-        return exit_probability(p, {t: (math.ceil(t * low), math.floor(t * high)) for t in times})
-
-    each = {p: exits(p) for p in {x.fraction() for x in q}}
-    return Real.between(maximum(each.values()), sum(each[x.fraction()] for x in q))
-
-
-@st.composite
-def frequencies(draw: st.DrawFn) -> Instance:
-    shares = draw(st.lists(st.integers(1, 3), min_size=1, max_size=4))
-    q = tuple(Fraction(x, sum(shares)) for x in shares)
-    allowed = draw(rationals(0, 1, open_low=True) | magnitudes(-6, 0))
-    epsilon = draw(rationals("1/4", 1, open_high=True))
-    return {"q": q, "delta": allowed / (2 * len(q)), "epsilon": epsilon}
-
-
-def _uniform(pairs: int, delta: str, epsilon: str) -> Instance:
-    q = (Fraction(1, pairs),) * pairs
-    return {"q": q, "delta": Fraction(delta), "epsilon": Fraction(epsilon)}
-
-
-COUNTED: dict[str, Any] = {
-    "given": frequencies(),
-    "hypotheses": {
-        **CONFIDENCE,
-        "q is a distribution, and q ≥ β > 0": lambda q: [sum(q) == 1, minimum(q) > 0],
-    },
-    "method": f"""The probability of a failure by {_SPAN} steps after the first time that applies is
-    enclosed, for each pair, from the binomial law; β is at least 1/10, and any ε at least 1/4.
-    Nothing is sampled, so there is no false alarm.""",
-    "edges": [_uniform(4, "1e-20", "1/2"), _uniform(4, "1/100", "1/4"), _uniform(2, "1/5", "0.99")],
-    "cost": 4,
-}
-SAMPLES = r"""Draw pairs independently from $q \ge \beta$, let $N_t(s,a)$ count $(s,a)$ among the
-    first $t$, and let $\delta \in (0, 1)$."""
-
-
-@claim(
-    "reps.lemma14.i",
-    title="Every pair is sampled about as often as it should be",
-    statement=SAMPLES
-    + r""" With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
-    $\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$,
-    $$\frac{t q_{s,a}}{4} \le N_t(s,a) \le \frac{7 t q_{s,a}}{4}.$$""",
-    reading="""Our copy has ln(2t) where the proof and Lemma 15 have ln ln(2t). It is kept, and
-    reps.lemma15.step2 checks the other reading.""",
-    uses=("reps.lemma13",),
-    foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
-    **COUNTED,
-)
-def lemma14_i(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
-    beta = minimum(q)
-    failure = band_failure(q, lambda t: log(2 * t) + log(R("5.2") / delta) <= t * beta / 6, width)
-    yield "failure probability", failure <= 2 * len(q) * delta
-
-
-@claim(
-    "reps.lemma14.ii",
-    title="The frequencies have a small relative error",
-    statement=SAMPLES
-    + r""" Let $\epsilon \in (0, 1)$ and $\hat q = N_t/t$. With probability at least
-    $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
-    $\frac{t}{\ln\ln(2t)} \ge \frac{1 + \ln(5.2/\delta)}{\beta\epsilon^2}$,
-    $$|\hat q_{s,a} - q_{s,a}| \le 3.69\,\epsilon\, q_{s,a}.$$""",
-    uses=("reps.lemma13",),
-    foil=Foil("0.8 for 3.69", C=R("0.8")),
-    **COUNTED
-    | {
-        "hypotheses": COUNTED["hypotheses"]
-        | {"0 < ε < 1": lambda epsilon: [epsilon > 0, epsilon < 1]}
-    },
-)
-def lemma14_ii(q: Sequence[Real], delta: Real, epsilon: Real, C: Real = R("3.69")) -> Conclusions:
-    needed = (1 + log(R("5.2") / delta)) / (minimum(q) * epsilon**2)
-    failure = band_failure(q, lambda t: t / lnln(2 * t) >= needed, C * epsilon)
-    yield "failure probability", failure <= 2 * len(q) * delta
+SAMPLING = {"t": integers(ge=1), "q": reals(gt=0, le=1), "delta": reals(gt=0, lt=1)}
+DEDUCTION = "What is checked is the deduction from Lemma 13, not the probability of the event."

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, maximum
+from verify.arithmetic import Number, R, maximum
 from verify.arithmetic.strategies import rationals
 from verify.claims import Hypotheses, Instance
-from verify.claims.proving import reals
+from verify.claims.proving import integers, reals
 from verify.mdp import MDP
 from verify.papers.reps.assumptions import POSITIVE_ETA, beta, etas, rho
 
@@ -51,3 +51,15 @@ def with_alpha(
 def parameters() -> st.SearchStrategy[Instance]:
     """η and α."""
     return st.fixed_dictionaries({"eta": etas(), "alpha": alphas()})
+
+
+SCALARS = {
+    "eta": reals(gt=0),
+    "alpha": ALPHA,
+    "epsilon": reals(gt=0),
+    "beta": reals(gt=0, le=1),
+    "S": integers(ge=2, tex="|S|"),
+    "A": integers(ge=1, tex="|A|"),
+    "D": reals(gt=0),
+    "share": reals(gt=0, le=R(1, 2), tex=r"\kappa"),
+}

@@ -1,0 +1,1 @@
+"""Corollary 7: accelerated Tsallis REPS finds the regularised optimum."""

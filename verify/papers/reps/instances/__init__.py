@@ -1,0 +1,1 @@
+"""Generators and closed forms that several results are tested on."""

@@ -1,0 +1,1 @@
+"""Lemma 3: the REPS dual is smooth."""

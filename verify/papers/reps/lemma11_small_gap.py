@@ -1,0 +1,100 @@
+"""Lemma 11: where a smooth function is nearly least, it is nearly flat."""
+
+from fractions import Fraction
+
+from verify.arithmetic import R, Real, dot, maximum, minimum, norm
+from verify.claims import Conclusions, Erratum, Foil, claim, defines
+from verify.papers.reps.instances.conjugate_pairs import SMOOTH
+from verify.papers.reps.instances.smooth_functions import (
+    FUNCTIONS,
+    SMOOTH_POINTS,
+    Smooth,
+    on_a_line,
+    smooth_points,
+)
+from verify.papers.reps.norms import DUAL, minus, squared
+from verify.solvers.reps import Vector
+
+
+@claim(
+    "reps.lemma11",
+    title="A nearly optimal point has a small gradient",
+    statement=r"""Let $h : \mathbb R^d \to \mathbb R$ be $\alpha$-smooth in a norm $\|\cdot\|_*$.
+    If $h(x) \le \min h + \epsilon$, then $$\|\nabla h(x)\| \le \sqrt{2\alpha\epsilon}.$$""",
+    given=smooth_points(),
+    hypotheses={"α > 0": lambda h: h.alpha > 0},
+    edges=(on_a_line("1"),),
+    foil=Foil("1.999 for 2", C=R("1.999")),
+    reading=f"""x is ε-optimal over all of ℝᵈ, and ε is the least that will do. The main text calls
+    this Lemma 6. {SMOOTH}""",
+    method=f"{FUNCTIONS} The squares of the two sides are compared.",
+)
+def lemma11(h: Smooth, x: Vector, C: Real | int = 2) -> Conclusions:
+    yield type(h).__name__, squared(h.gradient(x), DUAL[h.p]) <= C * h.alpha * h.excess(x)
+
+
+UNCHECKED = (defines("22", "the gradient step x′"),)
+
+
+def _steepest_step(h: Smooth, x: Vector) -> Vector:
+    """The minimiser of (22) over all of ℝᵈ."""
+    g = h.gradient(x)
+    if h.p == "∞":
+        g = [norm(g, 1) * (1 if a > 0 else -1) for a in g]
+    elif h.p == "1":
+        steepest = max(range(len(g)), key=lambda i: abs(g[i]))
+        g = [a * int(i == steepest) for i, a in enumerate(g)]
+    return [a - b / h.alpha for a, b in zip(x, g)]
+
+
+def _descent(h: Smooth, x: Vector, moved: Vector, factor: Real | int = 1) -> Conclusions:
+    g, step = h.gradient(x), minus(moved, x)
+    model = dot(g, step) + h.alpha / 2 * squared(step, h.p)
+    yield "smoothness", h.excess(moved) - h.excess(x) <= factor * model
+    yield "the decrease", model == -squared(g, DUAL[h.p]) / (2 * h.alpha)
+
+
+_DESCENT = r"""Let $h$ be $\alpha$-smooth, and let $x'$ minimise $\langle \nabla h(x), y - x\rangle
+    + \frac\alpha2\|y - x\|_*^2$ over $y \in %s$. Then $$\begin{aligned} h(x') - h(x) &\le \langle
+    \nabla h(x), x' - x\rangle + \tfrac\alpha2\|x' - x\|_*^2 \\ &= -\tfrac{1}{2\alpha}\|\nabla
+    h(x)\|^2. \end{aligned}$$"""
+
+
+@claim(
+    "reps.eq23",
+    step_of="reps.lemma11",
+    title="A gradient step makes progress",
+    statement=_DESCENT % r"\mathcal D",
+    given=[{**on_a_line("1"), "low": Fraction(1), "high": Fraction(2)}],
+    hypotheses={
+        "the norm is ℓ2": lambda h: h.p == "2",
+        "x lies in D": lambda x, low, high: [c for a in x for c in (low <= a, a <= high)],
+    },
+    reading="Lemma 11 does not say what the D of (22) is. It is read as the domain of Algorithm 4.",
+    method="D is a box and the norm is ℓ2, so that x′ is a clipped gradient step.",
+    erratum=Erratum(
+        {**on_a_line("1"), "low": Fraction(1), "high": Fraction(2)},
+        r"""The equality holds only if the domain leaves the step free. For $h(x) = x^2/2$ on
+        $\mathcal D = [1, 2]$, at $x = 1$, the step is $x' = x$ although $h'(x) = 1$.""",
+        r"""Lemma 11 stands for a point that is $\epsilon$-optimal over all of $\mathbb R^d$. That
+        serves for $J_D$, since by Lemma 5 the box contains a global minimiser.""",
+        kind="slip",
+    ),
+)
+def eq23(h: Smooth, x: Vector, low: Real, high: Real) -> Conclusions:
+    yield from _descent(h, x, [maximum(low, minimum(a, high)) for a in _steepest_step(h, x)])
+
+
+def _free_descent(h: Smooth, x: Vector, factor: Real | int = 1) -> Conclusions:
+    yield from _descent(h, x, _steepest_step(h, x), factor)
+
+
+eq23_repaired = eq23.repaired(
+    statement=_DESCENT % r"\mathbb R^d",
+    conclusions=_free_descent,
+    hypotheses={},
+    reading="",
+    edges=(on_a_line("1"),),
+    foil=Foil("1.001 times the decrease", factor=R("1.001")),
+    **SMOOTH_POINTS,
+)

@@ -1,0 +1,1 @@
+"""Lemma 14: every pair is sampled about as often as it should be."""

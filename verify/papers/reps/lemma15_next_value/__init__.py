@@ -1,0 +1,1 @@
+"""Lemma 15: the sample mean of the next value concentrates."""

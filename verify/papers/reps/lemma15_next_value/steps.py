@@ -1,0 +1,149 @@
+"""The steps in the proof of Lemma 15."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from verify.arithmetic import Number, R, Real, chain, dot, log, minimum, norm, sqrt
+from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims.proving import reals, step
+from verify.mdp import MDP
+from verify.papers.reps.concentration import DEDUCTION, SAMPLING, lnln
+from verify.papers.reps.instances.samples import coin_tosses, sampled_mdps
+from verify.papers.reps.lemma14_counts.statement import COUNTED, SAMPLES, band_failure
+from verify.solvers.reps import Vector
+
+_INCREMENT = r"""Let $X = \mathbf 1\{(s_\ell, a_\ell) = (s, a)\}(W_{s,a} - v_{s'_\ell})$ for a
+    sample from $q \times P$. Then $|X| \le 2\|v\|_\infty$, and"""
+
+
+def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
+    """q, the largest |X| and E X², for each pair."""
+    found = []
+    for s, a in M.pairs:
+        P = [p for _, p in M.successors[s][a]]
+        values = [v[t] for t, _ in M.successors[s][a]]
+        X = [dot(P, values) - x for x in values]
+        found.append((M.q[s][a], norm(X, math.inf), M.q[s][a] * dot(P, [x**2 for x in X])))
+    return found
+
+
+@claim(
+    "reps.lemma15.step1",
+    step_of="reps.lemma15",
+    title="The variance of one sample's error",
+    statement=_INCREMENT
+    + r""" $$\mathbb E X^2 \le 4\|v\|_\infty^2\, q_{s,a}(1 - q_{s,a})
+    \le q_{s,a}\|v\|_\infty^2.$$""",
+    given=sampled_mdps(2, weighted=False),
+    edges=[coin_tosses(Fraction(1, 100))],
+    cost=3,
+    erratum=Erratum(
+        coin_tosses(Fraction(1, 100)),
+        r"""The second link is false for $q_{s,a} < 3/4$, and the first can fail for
+        $q_{s,a} > 3/4$. The two ends are in the right order all the same.""",
+        "None: the proof uses only the two ends.",
+    ),
+)
+def variance(M: MDP, v: Vector) -> Conclusions:
+    size = norm(v, math.inf)
+    for q, largest, second_moment in _increments(M, v):
+        yield "size", largest <= 2 * size
+        yield "variance", chain(second_moment, 4 * size**2 * q * (1 - q), q * size**2)
+
+
+def _variance(M: MDP, v: Vector, share: Number = 1) -> Conclusions:
+    size = norm(v, math.inf)
+    for q, largest, second_moment in _increments(M, v):
+        yield "size", largest <= 2 * size
+        yield "variance", second_moment <= share * q * size**2
+
+
+variance_repaired = variance.repaired(
+    statement=_INCREMENT + r" $\mathbb E X^2 \le q_{s,a}\|v\|_\infty^2$.",
+    conclusions=_variance,
+    foil=Foil("0.99 times the bound on the variance", share=R("0.99")),
+)
+
+
+@step(
+    "reps.eq30",
+    step_of="reps.lemma15",
+    title="Lemma 13, applied to the errors of one pair",
+    lead=r"""On the left is the bound of Lemma 13 over $\|v\|_\infty$, with $c = 2\|v\|_\infty$ and
+    $\delta/2$ for each sign; on the right is the bracket of (30).""",
+    over=SAMPLING,
+    reading=DEDUCTION,
+    erratum=Erratum(
+        {"t": 304, "q": Fraction(1, 4), "delta": Fraction(1, 100)},
+        r"""As in (28), the factor 1.4 under the root is lost. Also $0.81$ stands for
+        $2 \cdot 0.41$, and $10.2$ for $10.4$.""",
+        "Lemma 15 survives: its constant 8 has room.",
+        kind="slip",
+    ),
+)
+def eq30(t: Real, q: Real, delta: Real) -> Conclusions:
+    u, A = lnln(2 * t), log(R("10.4") / delta)
+    ell, misprinted = R("1.4") * u + A, R("1.4") * u + log(R("10.2") / delta)
+    printed = R("1.44") * sqrt(q * t * (u + A)) + R("0.81") * misprinted
+    yield "(30)", R("1.44") * sqrt(q * t * ell) + R("0.82") * ell <= printed
+
+
+def _eq30(x: Real, u: Real, A: Real) -> Conclusions:
+    ell, L = R("1.4") * u + A, u + A
+    bound = R("1.71") * sqrt(x * L) + R("1.15") * L
+    yield "(30)", R("1.44") * sqrt(x * ell) + R("0.82") * ell <= bound
+
+
+eq30_repaired = eq30.repaired(
+    lead=r"Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, with $t \ge 2$.",
+    over={"x": reals(gt=0), "u": reals(ge=0), "A": reals(ge=2)},
+    conclusions=_eq30,
+)
+
+
+@claim(
+    "reps.lemma15.step2",
+    step_of="reps.lemma15",
+    title="The counts are in their band from the earlier time on",
+    statement=SAMPLES
+    + r""" With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
+    $\ln\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$, the count $N_t(s,a)$ is within
+    $3tq_{s,a}/4$ of its mean.""",
+    foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
+    **COUNTED,
+)
+def earlier_band(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
+    beta, A = minimum(q), log(R("5.2") / delta)
+    failure = band_failure(q, lambda t: lnln(2 * t) + A <= t * beta / 6, width)
+    yield "failure probability", failure <= 2 * len(q) * delta
+
+
+@step(
+    "reps.lemma15.step3",
+    step_of="reps.lemma15",
+    title="The constants come to less than 8",
+    lead=r"Write $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, and divide by $\|v\|_\infty$.",
+    over=SAMPLING,
+    erratum=Erratum(
+        {"t": 10**4, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
+        r"Under the root, $t\ln(10.4/\delta)$ lacks the factor $q_{s,a}$ that it has in (30).",
+        "None.",
+        kind="slip",
+    ),
+)
+def eight(t: Real, q: Real, delta: Real) -> Conclusions:
+    u, A = lnln(2 * t), log(R("10.4") / delta)
+    bracket = R("1.44") * sqrt(t * q * u + t * A) + R("0.81") * (R("1.4") * u + A)
+    yield 4 / (t * q) * bracket <= 8 * (sqrt((u + A) / (t * q)) + (u + A) / (t * q))
+
+
+def _eight(x: Real, L: Real) -> Conclusions:
+    yield 4 / x * (R("1.71") * sqrt(x * L) + R("1.15") * L) <= 8 * (sqrt(L / x) + L / x)
+
+
+eight_repaired = eight.repaired(
+    lead=r"Write $x = tq$ and $L = \ln\ln(2t) + \ln(10.4/\delta)$, and use the repaired (30).",
+    over={"x": reals(gt=0), "L": reals(gt=0)},
+    conclusions=_eight,
+)

@@ -1,0 +1,1 @@
+"""Lemma 20: the Tsallis regulariser is strongly convex."""

@@ -1,0 +1,1 @@
+"""Lemma 22: the Tsallis dual optimum is bounded."""

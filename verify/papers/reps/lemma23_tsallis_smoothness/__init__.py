@@ -1,0 +1,1 @@
+"""Lemma 23: the Tsallis dual is smooth."""

@@ -1,0 +1,1 @@
+"""Theorem 4: accelerated REPS finds an ε-optimal policy."""

@@ -1,0 +1,1 @@
+"""Theorem 5: accelerated Tsallis REPS finds an ε-optimal policy."""
