@@ -188,7 +188,7 @@ def test_standing_follows_the_graph():
     claims = [
         wrong,
         wrong.repaired(),
-        stated(parabola, "sound"),
+        stated(parabola, "sound", proof=lambda _: Proof(True, "By fiat.")),
         stated(parabola, "mended", uses=("sound", "wrong")),
         stated(parabola, "gapped", lapses=(Lapse("A case is missing."),)),
         stated(parabola, "top", uses=("mended", "gapped")),

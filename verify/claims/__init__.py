@@ -2,17 +2,16 @@
 
 from verify.claims.checking import check
 from verify.claims.equations import defines, omits
+from verify.claims.notes import SEVERITIES, Cause, Erratum, Lapse, Severity
+from verify.claims.paper import Paper
 from verify.claims.record import (
     About,
     Budget,
-    Cause,
     Claim,
     Conclusions,
-    Erratum,
     Foil,
     Hypotheses,
     Instance,
-    Lapse,
     Measured,
     Proof,
     claim,
@@ -21,6 +20,7 @@ from verify.claims.results import Result, Verdict
 from verify.claims.sampling import sample
 
 __all__ = [
+    "SEVERITIES",
     "About",
     "Budget",
     "Cause",
@@ -32,8 +32,10 @@ __all__ = [
     "Instance",
     "Lapse",
     "Measured",
+    "Paper",
     "Proof",
     "Result",
+    "Severity",
     "Verdict",
     "check",
     "claim",

@@ -1,7 +1,20 @@
-"""Accounting for the numbered equations of a paper that no claim checks."""
+"""Every numbered equation of a paper, and what accounts for it."""
 
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+from verify.arithmetic import InputError
+
+if TYPE_CHECKING:
+    from verify.claims.paper import Paper
+    from verify.claims.record import Claim
+
+_MOST = 10_000
 
 
 @dataclass(frozen=True)
@@ -21,3 +34,41 @@ def defines(number: str, what: str) -> Unchecked:
 def omits(number: str, reason: str) -> Unchecked:
     """No claim checks equation ``number``, for ``reason``."""
     return Unchecked(number, "left out", reason)
+
+
+def numbers(listed: str) -> list[str]:
+    """The equations that a text lists: "8-10 9a-c A.1" gives 8, 9a, 9b, 9c, 10 and A.1."""
+    parts: dict[str, list[str]] = {}
+    for word in listed.replace(",", " ").replace("–", "-").split():
+        if run := re.fullmatch(r"(.*?)(\d+)-(?:\1)?(\d+)", word):
+            first, last = int(run[2]), int(run[3])
+            if not 0 <= last - first < _MOST:
+                raise InputError(f"{word!r} is no range of 1 to {_MOST} equations")
+            for n in range(first, last + 1):
+                parts.setdefault(f"{run[1]}{n}", [""])
+        elif run := re.fullmatch(r"(.*\d)a-([b-z])", word):
+            parts[run[1]] = list(string.ascii_lowercase.partition(run[2])[0] + run[2])
+        elif re.fullmatch(r"[\w.]+", word):
+            parts.setdefault(word, [""])
+        else:
+            raise InputError(f"{word!r} is no equation: write 7, 1-20, 9a-c or A.1-4")
+    return [number + letter for number, letters in parts.items() for letter in letters]
+
+
+def accounts(paper: Paper, claims: Iterable[Claim]) -> dict[str, list[Claim | Unchecked]]:
+    """For each equation, the claims that check it, or else the reason that none does.
+
+    Naming an equation without its letter accounts for all of its parts.
+    """
+    checked = [
+        (number, claim)
+        for claim in claims
+        if paper.has(claim.id) and not claim.is_repair
+        for number in {*claim.equations, *re.findall(r"\.eq(\d+[a-z]?)\b", claim.id)}
+    ]
+    table: dict[str, list[Claim | Unchecked]] = {}
+    for number in numbers(paper.equations):
+        called = (number, number.rstrip(string.ascii_lowercase))
+        table[number] = [claim for name, claim in checked if name in called]
+        table[number] = table[number] or [x for x in paper.unchecked if x.number in called]
+    return table

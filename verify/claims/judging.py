@@ -1,15 +1,18 @@
 """One claim on one instance, at a precision that doubles until every comparison is settled."""
 
-import inspect
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
 from verify.arithmetic import Comparison, Evidence, Real, Undecided, convert, precision
+from verify.claims.calling import call as call
+from verify.claims.calling import parameters as parameters
+from verify.claims.reading import Unreadable, conclusions, conditions
+from verify.claims.reading import statements as statements
 from verify.claims.record import Claim, Instance, Measured
+from verify.claims.source import is_library
 
 DOUBLINGS = 3
 """Precision rises to 2³ times the starting digits. There an overlap narrower than half as many
@@ -27,7 +30,8 @@ class Line:
 
 @dataclass
 class Outcome:
-    """``lines`` holds every conclusion of a true outcome, or the failing one of a false one."""
+    """``lines`` holds every conclusion of a true outcome, the failing one of a false one, or the
+    comparison of a hypothesis that an unmet one misses."""
 
     status: Literal["true", "false", "unmet", "undecided"]
     reason: str = ""
@@ -36,56 +40,45 @@ class Outcome:
     evidence: Evidence = Evidence.EXACT
     ties: int = 0
     digits: int = 0
+    passed: int = 0
+    """How many conditions of the hypotheses held before one was unmet."""
+    error: bool = False
+    """Whether an exception, and not a want of precision, left it undecided."""
 
 
-def judge(claim: Claim, instance: Instance, digits: int) -> Outcome:
-    """Check the hypotheses, then the conclusions. An exception leaves the instance undecided."""
-    reason = ""
-    for doubling in range(DOUBLINGS + 1):
+def judge(claim: Claim, instance: Instance, digits: int, *, scout: bool = False) -> Outcome:
+    """Check the hypotheses, then the conclusions. An exception leaves the instance undecided.
+
+    A ``scout`` makes one attempt, at the starting precision. It steers a search, and is no verdict.
+    """
+    reason, last = "", 0 if scout else DOUBLINGS
+    for doubling in range(last + 1):
         working = digits << doubling
         try:
             with precision(working):
                 symbols = convert({**instance, **claim.constants}, Real)
-                outcome = _attempt(claim, symbols, working // 2 if doubling == DOUBLINGS else None)
+                outcome = _attempt(claim, symbols, working // 2 if doubling == last else 0, scout)
                 outcome.digits = working
                 return outcome
         except Undecided as unknown:
             reason = f"at {working} digits, {unknown}"
-        except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            place = f"{Path(frame.filename).name}:{frame.lineno}"
-            return Outcome("undecided", f"{type(error).__name__} at {place}: {error}")
+        except (Exception, SystemExit) as error:
+            return Outcome("undecided", explain(error, claim), error=True)
     return Outcome("undecided", reason)
 
 
-def call(function: Callable[..., Any], symbols: Mapping[str, Any]) -> Any:
-    """Call ``function`` with the symbols that it names as parameters."""
-    return function(**{name: symbols[name] for name in parameters(function) if name in symbols})
+def explain(error: BaseException, claim: Claim) -> str:
+    """An error in one line, at the last place in the code of the claim's author that it passed."""
+    frames = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    stated = [(claim.origin.file, claim.origin.line)] if claim.origin else []
+    own = [place for place in frames if place[0] in dict(stated) or not is_library(place[0])]
+    if isinstance(error, Unreadable) and error.place:
+        own.append(error.place)
+    file, line = (own or stated or frames)[-1]
+    return f"{type(error).__name__} at {Path(file).name}:{line}: {error}"
 
 
-@cache
-def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
-    """The symbols and constants that a body or a hypothesis names."""
-    return tuple(inspect.signature(function).parameters)
-
-
-def statements(conclusions: Any) -> Iterator[Measured | tuple[str, Any, str]]:
-    """Flatten what a body yields into (label, relation, place), whatever the number type."""
-    for item in _each(conclusions):
-        if isinstance(item, Measured):
-            yield item
-            continue
-        labelled = isinstance(item, tuple) and item and isinstance(item[0], str)
-        label, relations, *place = item if labelled else ("", item)
-        for relation in _each(relations):
-            yield label, relation, str(place[0]) if place else ""
-
-
-def _each(items: Any) -> Any:
-    return items if hasattr(items, "__iter__") else [items]
-
-
-def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int | None) -> Outcome:
+def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int, scout: bool) -> Outcome:
     outcome = Outcome("true")
 
     def settle(comparison: Comparison) -> bool:
@@ -96,25 +89,23 @@ def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int | None) -
         return bool(comparison)
 
     for name, hypothesis in claim.hypotheses.items():
-        for condition in _each(call(hypothesis, symbols)):
-            if isinstance(condition, Comparison):
-                if not settle(condition):
-                    return Outcome("unmet", f"{name} fails: {condition} is false")
-            elif not condition:
-                return Outcome("unmet", f"{name} fails")
+        for label, condition, place in conditions(name, hypothesis, symbols):
+            if isinstance(condition, bool):
+                if not condition:
+                    return Outcome("unmet", f"{name} fails", passed=outcome.passed)
+            elif not settle(condition):
+                line = Line(label or name, condition, place)
+                reason = f"{name} fails" if scout else f"{name} fails: {condition} is false"
+                return Outcome("unmet", reason, [line], passed=outcome.passed)
+            outcome.passed += 1
     hypotheses_tie, granted = outcome.ties > 0, outcome.evidence
 
     unknown: Undecided | None = None
-    for item in statements(call(claim.conclusions, symbols)):
+    for item in conclusions(claim.conclusions, symbols):
         if isinstance(item, Measured):
             outcome.measured.append(item)
             continue
         line = Line(*item)
-        if not isinstance(line.comparison, Comparison):
-            kind = type(line.comparison).__name__
-            raise TypeError(
-                f"a conclusion is a {kind}; compare numbers of type Real, as in R(t) <= T"
-            )
         try:
             if settle(line.comparison):
                 outcome.lines.append(line)

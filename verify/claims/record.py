@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from pathlib import Path
+from typing import Any, TypeAlias
 
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import DIGITS, Evidence, InputError, Real
+from verify.claims.calling import accepts, parameters
+from verify.claims.notes import Cause as Cause
+from verify.claims.notes import Erratum, Lapse, Severity, names
+from verify.claims.origin import Origin, locate
+from verify.claims.paper import Paper
 
 Instance: TypeAlias = Mapping[str, Any]
 """Exact values under the paper's symbols. A claim receives each rational as a ``Real``."""
@@ -17,12 +24,12 @@ Instance: TypeAlias = Mapping[str, Any]
 Conclusions: TypeAlias = Iterable[Any]
 """What a claim's body yields: a comparison, (label, comparisons) or (label, comparisons, place).
 
-``comparisons`` is one comparison or any iterable of them. Slack is kept for each label. The body
-may also yield a ``Measured``.
+``comparisons`` is one comparison, or several, nested to any depth. Slack is kept for each label.
+The body may also yield a ``Measured``.
 """
 
 Hypotheses: TypeAlias = Mapping[str, Callable[..., Any]]
-"""Each hypothesis under its wording. It returns a bool, a comparison, or several comparisons."""
+"""Each hypothesis under its wording. It gives what a body gives, and may give bools too."""
 
 EXAMPLES = 100
 DEEP_EXAMPLES = 2000
@@ -37,6 +44,8 @@ class Budget:
     digits: int = DIGITS
     deep: bool = False
     seconds: int = 900
+    corpus: str | None = None
+    """A file of the tightest known instances, which the search replays first."""
 
 
 @dataclass(frozen=True)
@@ -91,55 +100,9 @@ class Foil:
         self.__dict__.update(
             description=description,
             conclusions=conclusions,
-            without=tuple(without),
+            without=names(without),
             constants=constants,
         )
-
-
-Severity: TypeAlias = Literal["theorem", "statement", "gap", "slip", "reading"]
-"""What a flaw costs, gravest first: a main theorem must change; a lemma, corollary or algorithm
-must; only a proof must; the intent is plain; the fault may lie in our copy or our reconstruction.
-"""
-
-
-@dataclass(frozen=True)
-class Cause:
-    """One flaw of a paper. The errata and lapses that share it are reported as one finding."""
-
-    title: str
-    severity: Severity
-    downstream: str = ""
-    """What it changes in the statements that rest on it."""
-    repair: str = ""
-    changes: tuple[str, ...] = ()
-    """The ids of the other statements whose hypotheses or conclusions change with the repair."""
-
-
-@dataclass(frozen=True)
-class Erratum:
-    """Why a claim is false as printed, and an instance that shows it on every run.
-
-    ``kind`` keeps errors of substance apart from slips, whose intent is plain, and from doubtful
-    readings of a machine-read copy. ``consequence`` says whether what rests on the claim survives.
-    """
-
-    witness: Instance
-    explanation: str
-    consequence: str = ""
-    kind: Literal["substance", "slip", "reading"] = "substance"
-    severity: Severity | None = None
-    """For an erratum that stands alone. One that has a ``cause`` takes the cause's."""
-    cause: Cause | None = None
-
-
-@dataclass(frozen=True)
-class Lapse:
-    """A flaw of logic in a printed proof that no counterexample shows. Unmended, it is a gap."""
-
-    flaw: str
-    mending: str | None = None
-    severity: Severity | None = None
-    cause: Cause | None = None
 
 
 @dataclass(frozen=True)
@@ -156,52 +119,115 @@ class Proof:
     premises: tuple[str, ...] = ()
     """What a whole argument assumes without proof: claim ids, and cited theorems by name."""
 
+    def __post_init__(self) -> None:
+        self.__dict__["premises"] = names(self.premises)
+        if self.proved and self.counterexample is not None:
+            raise InputError("a proof cannot both succeed and give a counterexample")
+
+
+class _Examined(dict[str, Any]):
+    """Constants that a repair or a foil inherits. Its own body may have no use for some."""
+
+
+class _Uses:
+    """The ids that are typed, with those that a proof cites. Asking a proof may mean building it,
+    so nothing is computed until it is read."""
+
+    def __set__(self, claim: Any, ids: Iterable[str] | Callable[[], Iterable[str]]) -> None:
+        claim.__dict__["_uses"] = ids if callable(ids) else names(ids)
+
+    def __get__(self, claim: Any, owner: Any = None) -> tuple[str, ...]:
+        if claim is None:
+            return ()
+        ids = claim.__dict__["_uses"]
+        cited = claim.proof.cited() if hasattr(claim.proof, "cited") else ()
+        used = dict.fromkeys([*(ids() if callable(ids) else ids), *cited])
+        return tuple(id for id in used if id != claim.id)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Claim:
-    """A statement and all that is needed to check it. ``claim`` builds one from a function."""
+class Stated:
+    """What is stated, and how it is proved."""
 
     id: str
     statement: str | Callable[[], str]
     """Prose with TeX between dollar signs, or a function that gives it on demand."""
-    given: Generator
     conclusions: Callable[..., Conclusions]
     """Like each hypothesis, it names the symbols that it needs as parameters."""
     hypotheses: Hypotheses = field(default_factory=dict)
-    title: str = ""
-    citation: str = ""
-    uses: tuple[str, ...] = ()
-    """The ids that its proof uses. An id that only heads others stands for all of them."""
-    foil: Foil | None = None
-    erratum: Erratum | None = None
-    edges: Sequence[Instance] = ()
-    """Instances at the edge of the hypotheses, or known to be tight, that every search tries."""
     constants: Mapping[str, Any] = field(default_factory=dict)
     """Overrides of keyword constants in the body and the hypotheses."""
+    title: str = ""
+    main: str = ""
+    """The label of the main clause, if it is not the first."""
     proof: Callable[[Claim], Proof] | None = None
-    method: str = ""
-    """What a reader must know of the evidence: sampled times, a confidence, an empty bound."""
-    reading: str = ""
-    """How a garbled, ambiguous or reconstructed statement is read."""
-    step_of: str = ""
-    """For a step inside a proof, the id of the statement that is being proved."""
-    equations: tuple[str, ...] = ()
-    """The numbered equations that it checks, besides the one in its id."""
-    lapses: tuple[Lapse, ...] = ()
+    uses: _Uses = _Uses()
+    """The ids that its proof uses. An id that only heads others stands for all of them. A
+    ``proof`` with a method ``cited()`` adds its own."""
+    origin: Origin | None = field(default=None, repr=False)
+    """The file and line that state it. It is filled in."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Searched:
+    """How a counterexample is looked for."""
+
+    given: Generator
+    edges: Sequence[Instance] = ()
+    """Instances at the edge of the hypotheses, or known to be tight, that every search tries."""
+    foil: Foil | None = None
     figures: Callable[[], Mapping[str, Real]] | None = None
     """Headline numbers, with their errors, that depend on no seed. A ledger watches them."""
     cost: int = 1
     """A claim of cost k draws 1/k of the examples."""
+    effort: float = 1
+    """The share of the usual climb toward a counterexample that it gets."""
+    corpus: Path | None = None
+    """A file of its tightest known instances, which the search replays first."""
     group: str = ""
     """Claims of one group run in one process, where they share what they have cached. If
     ``given`` is a function, a long search calls it once a round, and the claims take turns."""
 
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Noted:
+    """What a referee notes: where the paper says it, how it is read, and what is wrong with it."""
+
+    paper: Paper | None = field(default=None, repr=False)
+    """The paper whose id heads this claim's. Loading fills it in."""
+    citation: str = ""
+    step_of: str = ""
+    """For a step inside a proof, the id of the statement that is being proved."""
+    equations: tuple[str, ...] = ()
+    """The numbered equations that it checks, besides the one in its id."""
+    reading: str = ""
+    """How a garbled, ambiguous or reconstructed statement is read."""
+    method: str = ""
+    """What a reader must know of the evidence: sampled times, a confidence, an empty bound."""
+    erratum: Erratum | None = None
+    lapses: tuple[Lapse, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Claim(Noted, Searched, Stated):
+    """A statement and all that is needed to check it. ``claim`` builds one from a function."""
+
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", self.id):
+        if not isinstance(self.id, str) or not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", self.id):
             raise InputError(f"{self.id!r} is not a claim id: use words joined by dots")
-        for name in self.foil.without if self.foil else ():
-            if name not in self.hypotheses:
-                raise InputError(f"the foil of {self.id} drops {name!r}, which is no hypothesis")
+        lapses = (self.lapses,) if isinstance(self.lapses, Lapse) else tuple(self.lapses)
+        self.__dict__.update(equations=names(self.equations), lapses=lapses)
+        _require_sound_fields(self)
+        if not isinstance(self.constants, _Examined):
+            _require_named(self.constants, self._functions(), f"{self.id} sets")
+        if foil := self.foil:
+            for name in foil.without:
+                if name not in self.hypotheses:
+                    raise InputError(
+                        f"the foil of {self.id} drops {name!r}, which is no hypothesis"
+                    )
+            _require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
+        locate(self)
 
     @property
     def text(self) -> str:
@@ -209,9 +235,51 @@ class Claim:
         return self.statement if isinstance(self.statement, str) else self.statement()
 
     @property
+    def name(self) -> str:
+        """What its paper calls it, such as "Lemma 8 (ii)"."""
+        return self._paper.name(self.id)
+
+    @property
+    def is_repair(self) -> bool:
+        return self.id.endswith(".repaired")
+
+    @property
+    def is_statement(self) -> bool:
+        """Whether it is a printed statement, and neither a step of a proof nor a repair."""
+        return not self.step_of and not self.is_repair
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether it is a printed statement with a number, such as Lemma 3, or a part of one."""
+        return self.is_statement and self._paper.numbers_statement(self.id)
+
+    @property
+    def is_main(self) -> bool:
+        """Whether it is one of its paper's main theorems as printed, or a part of one."""
+        return self.is_statement and self._paper.is_main(self.id)
+
+    @property
+    def _paper(self) -> Paper:
+        return self.paper or Paper(self.id.partition(".")[0])
+
+    @property
     def repair(self) -> str | None:
         """The id of the repair, if this is an erratum."""
         return f"{self.id}.repaired" if self.erratum else None
+
+    def severity(self, flaw: Erratum | Lapse) -> Severity:
+        """What this claim's erratum, or one of its lapses, costs the paper.
+
+        Where neither the flaw nor its cause says, a lapse or a false step is a ``gap``, and a
+        false statement is a ``statement`` or, for a main theorem, a ``theorem``.
+        """
+        if stated := flaw.cause.severity if flaw.cause else flaw.severity:
+            return stated
+        if isinstance(flaw, Erratum) and flaw.kind != "substance":
+            return flaw.kind
+        if isinstance(flaw, Lapse) or self.step_of:
+            return "gap"
+        return "theorem" if self.is_main else "statement"
 
     def repaired(self, **changes: Any) -> Claim:
         """The repair of this erratum: the same record, with ``changes`` to its fields."""
@@ -219,19 +287,61 @@ class Claim:
         # What refutes the printed claim is the first instance that its repair must face.
         edges = (*self.edges, self.erratum.witness) if self.erratum else self.edges
         fresh |= {"id": f"{self.id}.repaired", "edges": () if "given" in changes else edges}
-        return replace(self, **(fresh | changes))
+        return self._changed(**fresh | changes)
 
     def foiled(self, foil: Foil) -> Claim:
         """The false claim that ``foil`` describes."""
-        return replace(
-            self,
+        _require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
+        return self._changed(
             foil=None,
             conclusions=foil.conclusions or self.conclusions,
             hypotheses={k: h for k, h in self.hypotheses.items() if k not in foil.without},
-            constants={**self.constants, **foil.constants},
+            constants=_Examined({**self.constants, **foil.constants}),
         )
+
+    def _changed(self, **changes: Any) -> Claim:
+        kept = {"uses": self.__dict__["_uses"], "constants": _Examined(self.constants)}
+        return replace(self, **kept | changes)
+
+    def _functions(self, foil: Foil | None = None) -> list[Callable[..., Any]]:
+        """The body and the hypotheses, of this claim or of its foil."""
+        body = (foil and foil.conclusions) or self.conclusions
+        return [body, *(h for k, h in self.hypotheses.items() if not foil or k not in foil.without)]
+
+
+def _require_sound_fields(claim: Claim) -> None:
+    hypotheses = claim.hypotheses
+    for sound, rule in (
+        (callable(claim.conclusions), "the body is a function"),
+        (
+            isinstance(hypotheses, Mapping) and all(map(callable, hypotheses.values())),
+            'hypotheses are functions under their wordings, as in {"x > 0": lambda x: x > 0}',
+        ),
+        (not isinstance(claim.given, Mapping), "given is a strategy, or a list of instances"),
+        (not isinstance(claim.edges, Mapping), "edges is a list of instances"),
+        (isinstance(claim.foil, Foil | None), "a foil is a Foil"),
+        (isinstance(claim.erratum, Erratum | None), "an erratum is an Erratum"),
+        (all(isinstance(lapse, Lapse) for lapse in claim.lapses), "each lapse is a Lapse"),
+        (claim.proof is None or callable(claim.proof), "a proof is one that the machine can check"),
+        (isinstance(claim.cost, int) and claim.cost >= 1, "cost is a whole number of at least 1"),
+    ):
+        if not sound:
+            raise InputError(f"{claim.id}: {rule}")
+
+
+def _require_named(keys: Iterable[str], functions: list[Callable[..., Any]], who: str) -> None:
+    for key in keys:
+        if not accepts(functions, key):
+            known = sorted({name for function in functions for name in parameters(function)})
+            nearest = ", ".join(difflib.get_close_matches(key, known, n=4, cutoff=0)) or "none"
+            raise InputError(
+                f"{who} {key!r}, which is no parameter of the body or of a hypothesis; "
+                f"nearest: {nearest}"
+            )
 
 
 def claim(id: str, **fields: Any) -> Callable[[Callable[..., Conclusions]], Claim]:
     """Turn a function that yields conclusions into a ``Claim``, whose fields are the keywords."""
+    if callable(id):
+        raise InputError('a claim needs an id and fields: write @claim("my.lemma", statement=…)')
     return lambda conclusions: Claim(id=id, conclusions=conclusions, **fields)

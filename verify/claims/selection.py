@@ -3,7 +3,6 @@
 import difflib
 import re
 from collections.abc import Iterable, Sequence
-from types import ModuleType
 
 from verify.arithmetic import InputError
 from verify.claims.record import Claim
@@ -19,21 +18,12 @@ def beneath(id: str, head: str) -> bool:
     return id == head or id.startswith(head + ".")
 
 
-def claims_in(module: ModuleType) -> list[Claim]:
-    """The claims that a module holds at top level, alone or in a list or tuple."""
-    found: dict[Claim, None] = {}
-    for value in vars(module).values():
-        items = value if isinstance(value, list | tuple) else [value]
-        found.update((item, None) for item in items if isinstance(item, Claim))
-    return list(found)
-
-
 def by_id(claims: Iterable[Claim]) -> dict[str, Claim]:
     """Claims under their ids, in order. Two different claims may not share an id."""
     index: dict[str, Claim] = {}
     for claim in sorted(claims, key=lambda claim: order(claim.id)):
-        if index.setdefault(claim.id, claim) is not claim:
-            raise InputError(f"two claims have the id {claim.id}")
+        if (first := index.setdefault(claim.id, claim)) is not claim:
+            raise InputError(f"two claims have the id {claim.id}: {first.origin}, {claim.origin}")
     return index
 
 

@@ -1,14 +1,18 @@
 """What rests on what: the standing of a statement, from the graph of what each proof uses."""
 
+import graphlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from verify.claims.record import Claim, Lapse
-from verify.claims.selection import order
+from verify.claims.notes import Lapse
+from verify.claims.record import Claim
+from verify.claims.results import Result
+from verify.claims.selection import beneath, order
 
 AS_PRINTED = "checks as printed"
 AFTER_REPAIRS = "checks after repairs"
 OPEN_GAP = "has an open gap"
+NO_PROOF = "has not been checked"
 
 
 @dataclass(frozen=True)
@@ -18,12 +22,17 @@ class Standing:
     errata: tuple[str, ...]
     mended: tuple[tuple[str, Lapse], ...]
     gaps: tuple[tuple[str, Lapse], ...]
+    unproved: tuple[str, ...] = ()
+    """Those of the statements asked about of whose proof nothing is on record."""
 
     @property
     def word(self) -> str:
-        return (
-            OPEN_GAP if self.gaps else AFTER_REPAIRS if self.errata or self.mended else AS_PRINTED
-        )
+        """The end of the sentence "Its proof …"."""
+        if self.gaps:
+            return OPEN_GAP
+        if self.unproved:
+            return NO_PROOF
+        return AFTER_REPAIRS if self.errata or self.mended else AS_PRINTED
 
 
 def foundations(ids: Iterable[str], claims: Mapping[str, Claim]) -> list[str]:
@@ -38,8 +47,11 @@ def foundations(ids: Iterable[str], claims: Mapping[str, Claim]) -> list[str]:
     return sorted(reached, key=order)
 
 
-def standing(ids: Iterable[str], claims: Mapping[str, Claim]) -> Standing:
-    """The standing as recorded. A run of the checks is what confirms each record."""
+def standing(
+    ids: Iterable[str], claims: Mapping[str, Claim], results: Mapping[str, Result] | None = None
+) -> Standing:
+    """The standing as recorded. With the ``results`` of a run, a check that failed is a gap."""
+    ids = list(ids)
     below = [claims[id] for id in foundations(ids, claims)]
     lapses = [(claim.id, lapse) for claim in below for lapse in claim.lapses]
     lapses += [
@@ -48,18 +60,58 @@ def standing(ids: Iterable[str], claims: Mapping[str, Claim]) -> Standing:
         for id in (*claim.uses, claim.repair or claim.id)
         if id not in claims
     ]
+    lapses += [
+        (claim.id, Lapse(f"its check is not as recorded: the verdict is {result.verdict}"))
+        for claim in below
+        if (result := (results or {}).get(claim.id)) and not result.as_recorded
+    ]
+    lapses += _circles(below)
+    asked = [claims[id] for id in ids if id in claims]
+    gapped = {id for id, lapse in lapses if not lapse.mending}
+    lapses += _left_unproved([claim for claim in asked if claim.id not in gapped], claims)
+    statements = [claim for claim in asked if not claim.step_of] or asked
     return Standing(
         errata=tuple(claim.id for claim in below if claim.erratum),
         mended=tuple((id, lapse) for id, lapse in lapses if lapse.mending),
         gaps=tuple((id, lapse) for id, lapse in lapses if not lapse.mending),
+        unproved=tuple(claim.id for claim in statements if not _has_proof(claim, claims)),
     )
+
+
+def _has_proof(claim: Claim, claims: Mapping[str, Claim]) -> bool:
+    """Whether anything of its proof is on record. A false statement has only its repair's."""
+    if claim.repair in claims:
+        return _has_proof(claims[claim.repair], claims)
+    return bool(claim.proof or claim.uses or claim.lapses)
+
+
+def _circles(below: list[Claim]) -> list[tuple[str, Lapse]]:
+    try:
+        graphlib.TopologicalSorter({claim.id: claim.uses for claim in below}).prepare()
+    except graphlib.CycleError as error:
+        circle = error.args[1][::-1]
+        return [(circle[0], Lapse(f"its proof is circular: {' uses '.join(circle)}"))]
+    return []
+
+
+def _left_unproved(asked: list[Claim], claims: Mapping[str, Claim]) -> list[tuple[str, Lapse]]:
+    """A statement that is not known to be false, and that a repair changes, is open as printed."""
+    flaws = (flaw for claim in claims.values() for flaw in (claim.erratum, *claim.lapses))
+    causes = dict.fromkeys(flaw.cause for flaw in flaws if flaw and flaw.cause)
+    return [
+        (claim.id, Lapse(f"As printed it is unproved; a repair changes it: {c.title}", cause=c))
+        for claim in asked
+        if claim.is_statement and not claim.erratum
+        for c in causes
+        if any(beneath(claim.id, head) for head in c.changes)
+    ]
 
 
 def dependants(claims: Mapping[str, Claim]) -> dict[str, list[str]]:
     """For each claim, the other printed statements that rest on it, directly or not."""
     resting: dict[str, list[str]] = {id: [] for id in claims}
     for claim in claims.values():
-        if not claim.step_of and not claim.id.endswith(".repaired"):
+        if claim.is_statement:
             for id in foundations([claim.id], claims):
                 resting[id] += [claim.id] * (id != claim.id)
     return resting

@@ -43,7 +43,8 @@ class Targets:
         return select(list(self.everything().values()), self.heads)
 
     def source_of(self, claim: Claim) -> str:
-        return next(source for source in self.sources if claim in claims_of(source))
+        held = (s for s in self.sources if any(c.id == claim.id for c in claims_of(s)))
+        return next(held)
 
     def selects(self, id: str, source: str) -> bool:
         """Whether a claim that a ledger records under ``source`` falls within this selection."""

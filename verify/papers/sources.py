@@ -1,44 +1,66 @@
-"""Where claims come from: the two papers, or a user's own Python files."""
+"""Where claims come from: the papers that ship with the package, or a user's own Python files."""
 
-import importlib.util
-import sys
-import traceback
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 from verify.arithmetic import InputError
-from verify.claims import Claim
+from verify.claims import Budget, Claim, Paper, Result, checking
 from verify.claims.ledger import BUILT_IN
-from verify.claims.selection import by_id, claims_in
-from verify.papers import catalogue
+from verify.claims.loading import claims_in, collect, held, run_file
+from verify.claims.selection import by_id, select
+from verify.papers import PAPERS, catalogue, claims_of_paper
 
 
 def load(sources: Sequence[str]) -> dict[str, Claim]:
     """The claims of all ``sources``, by id. Each source is ``"papers"`` or a path."""
-    return by_id(claim for source in sources for claim in claims_of(source))
+    own = _collected(tuple(source for source in sources if source != BUILT_IN))
+    if BUILT_IN not in sources:
+        return dict(own)
+    ours = {claim.id: claim for claim in catalogue()}
+    others = (c for id, c in own.items() if id not in ours or ours[id].origin is not c.origin)
+    return by_id([*ours.values(), *others])
+
+
+def claims_of(source: str) -> Sequence[Claim]:
+    """The claims that one source holds."""
+    return catalogue() if source == BUILT_IN else claims_in(_module(source))
+
+
+def find(id: str) -> Claim:
+    """The claim of our papers that has this id."""
+    paper = id.partition(".")[0]
+    if paper in PAPERS and id in claims_of_paper(paper):
+        return claims_of_paper(paper)[id]
+    parts = select(catalogue(), [id])
+    shown = [claim.id for claim in parts if claim.is_statement] or [claim.id for claim in parts]
+    more = ", …" * (len(shown) > 10)
+    raise InputError(f"{id} heads several claims; name one: {', '.join(shown[:10])}{more}")
+
+
+def check(claim: Claim | str, budget: Budget | None = None, subject: Any = None) -> Result:
+    """Check a claim on generated instances, or on a ``subject`` of the caller's own (an MDP).
+
+    A claim of our papers may be named by its id, as in ``check("reps.lemma3")``.
+    """
+    if not isinstance(claim, Claim | str):
+        raise InputError(f"check takes a claim or its id, not a {type(claim).__name__}")
+    return checking.check(find(claim) if isinstance(claim, str) else claim, budget, subject)
 
 
 @cache
-def claims_of(source: str) -> Sequence[Claim]:
-    """The claims of one source. A file is run as Python runs a script, beside its neighbours."""
-    if source == BUILT_IN:
-        return catalogue()
-    path = Path(source).resolve()
-    name = path.stem if path.stem not in sys.modules else f"{path.stem}_{len(sys.modules)}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if not path.is_file() or not spec or not spec.loader:
-        raise InputError(f"{source}: no such Python file")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        place = f", line {lines[-1]}" if lines else ""
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
-        raise InputError(f"{source}{place}: {cause}") from None
-    if not (claims := claims_in(module)):
-        raise InputError(f"{source}: it defines no claim at top level")
+def _collected(files: tuple[str, ...]) -> dict[str, Claim]:
+    modules = [_module(file) for file in files]
+    claims = collect(modules)
+    for file, module in zip(files, modules):
+        if not claims_in(module) and not (claims and _names_a_paper(module)):
+            raise InputError(f"{file}: it defines no claim at top level")
     return claims
+
+
+def _names_a_paper(module: ModuleType) -> bool:
+    return any(held(value, Paper) for value in vars(module).values())
+
+
+_module = cache(run_file)

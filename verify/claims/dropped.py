@@ -1,0 +1,120 @@
+"""Comparisons that Python itself would drop before any reader saw them, found in the source.
+
+``a <= b <= c`` and ``p and q`` are sound for single comparisons: Python stops at the first that is
+false, and gives that one. But a list or a generator of comparisons is true whatever it holds.
+"""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
+
+from verify.arithmetic import chain
+from verify.claims.source import closure, definition, is_library
+
+_SEVERAL = ast.List | ast.Tuple | ast.Set | ast.ListComp | ast.SetComp | ast.GeneratorExp
+
+
+@lru_cache(8192)
+def dropped(function: Callable[..., Any]) -> tuple[str, tuple[str, int]] | None:
+    """The first fault in a function or in the helpers that it calls, with its file and line."""
+    pending, seen = [inspect.unwrap(function)], set()
+    while pending:
+        current = pending.pop()
+        if not isinstance(current, FunctionType) or current in seen:
+            continue
+        seen.add(current)
+        file = current.__code__.co_filename
+        if is_library(file) or not (tree := definition(current)):
+            continue
+        for node in _inside(tree):
+            if fault := _fault(node, current):
+                return fault, (file, getattr(node, "lineno", 0))
+            pending.append(_called(node, current))
+    return None
+
+
+def _inside(tree: ast.FunctionDef | ast.Lambda) -> Iterator[ast.AST]:
+    for part in tree.body if isinstance(tree.body, list) else [tree.body]:
+        yield from ast.walk(part)
+
+
+def _fault(node: ast.AST, function: FunctionType) -> str | None:
+    if isinstance(node, ast.Expr):
+        if isinstance(node.value, ast.Compare) or _gives_several(node.value, function):
+            return "this comparison is computed and dropped; put `yield` before it"
+        helper = isinstance(node.value, ast.YieldFrom) and _called(node.value.value, function)
+        if helper and inspect.isgeneratorfunction(helper) and _returns_a_value(helper):
+            return f"`yield from` drops what {helper.__name__} returns; write `yield` alone"
+    if any(_gives_several(tested, function) for tested in _tested(node)):
+        return (
+            "several comparisons together are true to Python whatever they say; yield each, "
+            "or wrap them in all(…)"
+        )
+    return None
+
+
+def _tested(node: ast.AST) -> list[ast.expr]:
+    """The expressions whose truth Python takes at this node."""
+    match node:
+        case ast.BoolOp(values=values):
+            return values[:-1]
+        case ast.UnaryOp(op=ast.Not(), operand=tested) | ast.Assert(test=tested):
+            return [tested]
+        case ast.If(test=tested) | ast.IfExp(test=tested) | ast.While(test=tested):
+            return [tested]
+        case ast.comprehension(ifs=tests):
+            return tests
+        case ast.Call(func=ast.Name(id="all" | "any"), args=[several]):
+            return _members(several)
+    return []
+
+
+def _members(node: ast.expr) -> list[ast.expr]:
+    if not isinstance(node, _SEVERAL):
+        return []
+    return node.elts if isinstance(node, ast.List | ast.Tuple | ast.Set) else [node.elt]
+
+
+def _gives_several(node: ast.expr, function: FunctionType, depth: int = 3) -> bool:
+    """Whether the expression is plainly a collection of comparisons."""
+    if members := _members(node):
+        return any(
+            isinstance(x, ast.Compare) or _gives_several(x, function, depth) for x in members
+        )
+    helper = _called(node, function)
+    if helper is chain:
+        return True
+    if not depth or not isinstance(helper, FunctionType) or not (tree := definition(helper)):
+        return False
+    if inspect.isgeneratorfunction(helper):
+        return True
+    given = [tree.body] if isinstance(tree, ast.Lambda) else _returned(tree)
+    return bool(given) and all(_gives_several(x, helper, depth - 1) for x in given)
+
+
+def _returns_a_value(helper: FunctionType) -> bool:
+    tree = definition(helper)
+    return bool(tree and any(not isinstance(x, ast.Constant) for x in _returned(tree)))
+
+
+def _returned(node: ast.AST) -> list[ast.expr]:
+    found = []
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Return):
+            found += [child.value] if child.value else []
+        elif not isinstance(child, ast.FunctionDef | ast.ClassDef | ast.expr):
+            found += _returned(child)
+    return found
+
+
+def _called(node: ast.AST, function: FunctionType) -> Any:
+    """The function that a call names, if it is a global or comes from an enclosing function."""
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+        return None
+    name, code = node.func.id, function.__code__
+    if name in code.co_freevars:
+        return closure(function).get(name)
+    return None if name in code.co_varnames + code.co_cellvars else function.__globals__.get(name)

@@ -1,0 +1,121 @@
+"""From files and packages to claims that know their paper and all that their proofs use."""
+
+import copy
+import importlib
+import importlib.util
+import pkgutil
+import sys
+import traceback
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from verify.arithmetic import InputError
+from verify.claims.origin import MEMORY
+from verify.claims.paper import Paper
+from verify.claims.record import Claim
+from verify.claims.selection import beneath, by_id, order
+
+
+def run_file(file: str) -> ModuleType:
+    """Run a file as Python runs a script, beside its neighbours, unless one has imported it."""
+    path = Path(file).resolve()
+    if getattr(sys.modules.get(path.stem), "__file__", None) == str(path):
+        return sys.modules[path.stem]
+    name = path.stem if path.stem not in sys.modules else f"{path.stem}_{len(sys.modules)}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not path.is_file() or not spec or not spec.loader:
+        raise InputError(f"{file}: no such Python file")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        place = f", line {lines[-1]}" if lines else ""
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        raise InputError(f"{file}{place}: {cause}") from None
+    return module
+
+
+def package_modules(name: str) -> list[ModuleType]:
+    """A package and every module in it."""
+    package = importlib.import_module(name)
+    found = pkgutil.walk_packages(package.__path__, f"{name}.")
+    return [package, *(importlib.import_module(module.name) for module in found)]
+
+
+def held(value: Any, kind: type = Claim) -> list[Any]:
+    """The value, or its items if it is a list or a tuple, as far as they are of this kind.
+
+    It asks only for types, so that a lazy proxy is not woken.
+    """
+    items = value if issubclass(type(value), list | tuple) else [value]
+    return [item for item in items if issubclass(type(item), kind)]
+
+
+def claims_in(module: ModuleType) -> list[Claim]:
+    """The claims that a module holds at top level, alone or in a list or tuple, and those whose
+    name something else has since taken."""
+    space = vars(module)
+    found = dict.fromkeys(claim for value in space.values() for claim in held(value))
+    origins = {claim.origin for claim in found}
+    named = filter(None, space.get(MEMORY, {}).values())
+    return [*found, *(c for name, c in named if name in space and c.origin not in origins)]
+
+
+def collect(modules: Sequence[ModuleType]) -> dict[str, Claim]:
+    """The claims of these modules, in order, each tied to its paper and to its proof's steps."""
+    claims = by_id(claim for module in modules for claim in claims_in(module))
+    papers = _papers(modules, claims)
+    steps = defaultdict(list)
+    for claim in claims.values():
+        if claim.step_of and not claim.is_repair:
+            steps[claim.step_of].append(claim.id)
+    tied = {}
+    for id, claim in claims.items():
+        # A copy by `replace` would derive a step afresh, and ask its proof what it cites.
+        tied[id] = copy.copy(claim)
+        fields = vars(tied[id])
+        fields["_uses"] = cache(partial(_uses, claim, claims, steps))
+        if not claim.paper and (paper := papers.get(id.partition(".")[0])):
+            fields.update(effort=claim.effort * paper.effort, corpus=claim.corpus or paper.corpus)
+            fields.update(paper=paper, citation=claim.citation or paper.cite(id))
+    return tied
+
+
+def papers_of(claims: Iterable[Claim]) -> dict[str, Paper]:
+    """The papers that these claims belong to, by id."""
+    return {claim.paper.id: claim.paper for claim in claims if claim.paper}
+
+
+def _papers(modules: Sequence[ModuleType], claims: Mapping[str, Claim]) -> dict[str, Paper]:
+    papers: dict[str, Paper] = {}
+    for paper in (p for m in modules for value in vars(m).values() for p in held(value, Paper)):
+        if papers.setdefault(paper.id, paper) != paper:
+            raise InputError(f"two papers have the id {paper.id}")
+    if papers and not any(paper.has(id) for paper in papers.values() for id in claims):
+        raise InputError(f"no claim's id begins with its paper's, {' or '.join(papers)}")
+    for module in modules:
+        if unchecked := vars(module).get("UNCHECKED"):
+            ids = {claim.id.partition(".")[0] for claim in claims_in(module)}
+            for id in papers if len(papers) == 1 else ids & papers.keys():
+                papers[id] = replace(papers[id], unchecked=(*papers[id].unchecked, *unchecked))
+    return papers
+
+
+def _uses(claim: Claim, claims: Mapping[str, Claim], steps: Mapping[str, list[str]]) -> list[str]:
+    used: set[str] = set()
+    for head in claim.uses:
+        parts = () if head in claims else claims.values()
+        used.update([c.id for c in parts if c.is_statement and beneath(c.id, head)] or [head])
+    if not claim.step_of:
+        words = claim.id.removesuffix(".repaired").split(".")
+        used.update(id for k in range(len(words)) for id in steps.get(".".join(words[: k + 1]), ()))
+    return sorted(used, key=order)

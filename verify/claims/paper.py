@@ -1,0 +1,83 @@
+"""A paper: what gives a set of claims their citations, their names and their equations."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
+
+from verify.arithmetic import InputError
+from verify.claims.equations import Unchecked, numbers
+from verify.claims.notes import names
+
+_NUMBERED = re.compile(r"([a-z]+?)([A-Z]?\d+(?:_\d+)*[a-z]?)")
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Give one a name at the top level of a file of claims. It takes in each claim whose id begins
+    with its own: ``Paper("smith", "Smith (2024)")`` cites ``smith.lemma2`` as its Lemma 2.
+    """
+
+    id: str
+    citation: str = ""
+    _: KW_ONLY
+    title: str = ""
+    """A short heading for tables and reports."""
+    main: Sequence[str] = ()
+    """The ids of its main theorems. Left empty, each that it calls a theorem is one."""
+    equations: str = ""
+    """Its numbered equations, such as ``"1-20 9a-c A.1-4"``, where (9) has three parts."""
+    unchecked: Sequence[Unchecked] = field(default=(), compare=False, repr=False)
+    """The equations that no claim checks. Loading adds each module's list ``UNCHECKED``."""
+    names: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """What to call a part of an id whose spelling does not say: ``{"kl": "KL bound"}``."""
+    effort: float = 1
+    """A factor on each claim's ``effort``, for a paper with too many claims to search in full."""
+    corpus: Path | None = None
+    """The ``corpus`` of each claim that names none."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.id, str) or not re.fullmatch(r"\w[\w-]*", self.id):
+            raise InputError(f"{self.id!r} is not a paper's id: use the first word of its claims'")
+        if not isinstance(self.equations, str):
+            raise InputError(f'the equations of {self.id} are one text, such as "1-20 9a-c"')
+        numbers(self.equations)
+        main = tuple(id if self.has(id) else f"{self.id}.{id}" for id in names(self.main))
+        self.__dict__.update(main=main, unchecked=tuple(self.unchecked))
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.citation or self.id
+
+    def has(self, id: str) -> bool:
+        return id.partition(".")[0] == self.id
+
+    def name(self, id: str) -> str:
+        """How the paper would call it: ``lemma8.ii`` is Lemma 8 (ii), and ``eq160`` is (160)."""
+        text = ", ".join(map(self._word, _parts(id))).replace(", (", " (")
+        return text[:1].upper() + text[1:]
+
+    def cite(self, id: str) -> str:
+        return ", ".join(filter(None, [self.citation or self.title, self.name(id)]))
+
+    def numbers_statement(self, id: str) -> bool:
+        """Whether the id lies under a numbered statement, and not under a numbered equation."""
+        numbered = _NUMBERED.fullmatch(_parts(id)[0])
+        return bool(numbered and numbered[1] != "eq")
+
+    def is_main(self, id: str) -> bool:
+        if self.main:
+            return any(f"{id}.".startswith(f"{head}.") for head in self.main)
+        return _parts(id)[0].startswith("theorem")
+
+    def _word(self, part: str) -> str:
+        if part in self.names:
+            return self.names[part]
+        if numbered := _NUMBERED.fullmatch(part):
+            kind, number = numbered[1], numbered[2].replace("_", ".")
+            return f"({number})" if kind == "eq" else f"{kind} {number}"
+        return f"({part})" if re.fullmatch("[ivx]+|[a-z]", part) else part.replace("_", " ")
+
+
+def _parts(id: str) -> list[str]:
+    return id.split(".")[1:] or [id]
