@@ -1,19 +1,16 @@
 """Exact rationals, mpmath numbers and enclosures, and three-valued comparison."""
 
 from verify.arithmetic.conversion import DIGITS, Number, convert, floating, like
+from verify.arithmetic.derivatives import derivative, gradient, hessian
 from verify.arithmetic.elementary import (
     ceil,
-    dot,
     exp,
     expm1,
     floor,
     log,
     log1p,
-    logsumexp,
     maximum,
     minimum,
-    norm,
-    softmax,
     sqrt,
 )
 from verify.arithmetic.errors import InputError, Undecided
@@ -28,6 +25,21 @@ from verify.arithmetic.real import (
     precision,
     working_digits,
 )
+from verify.arithmetic.vectors import (
+    Vector,
+    dot,
+    entropy,
+    flat,
+    kl,
+    logsumexp,
+    minus,
+    norm,
+    plus,
+    scaled,
+    softmax,
+    squared_norm,
+    total_variation,
+)
 
 R = Real
 """Short for ``Real``, for the constants of a claim: ``R(1, 4)``, ``R("0.72")``."""
@@ -41,26 +53,38 @@ __all__ = [
     "R",
     "Real",
     "Undecided",
+    "Vector",
     "ceil",
     "chain",
     "convert",
+    "derivative",
     "dot",
+    "entropy",
     "equal",
     "exp",
     "expm1",
+    "flat",
     "floating",
     "floor",
+    "gradient",
+    "hessian",
+    "kl",
     "like",
     "log",
     "log1p",
     "logsumexp",
     "maximum",
     "minimum",
+    "minus",
     "norm",
+    "plus",
     "precision",
     "rational",
+    "scaled",
     "softmax",
     "solve",
     "sqrt",
+    "squared_norm",
+    "total_variation",
     "working_digits",
 ]

@@ -1,19 +1,34 @@
 """Elementary functions on every number type. On a ``Real`` they stay exact where they can."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from verify.arithmetic.conversion import Number
-from verify.arithmetic.errors import Undecided
+from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.formula import TRACING, Formula
 from verify.arithmetic.real import Evidence, Real, wrap
 
 
-def _traced(*terms: Any) -> bool:
-    """Whether the answer is to be a formula."""
+class Lifted:
+    """A number that is built on another, and brings its own elementary functions."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def apply(self, name: str) -> Number:
+        """The function of this module called ``name``, at this number."""
+
+    @abstractmethod
+    def largest(self, items: Sequence[Number]) -> Number:
+        """The maximum of ``items``, among which is this number."""
+
+
+def traced(*terms: Any) -> bool:
+    """Whether a function of these terms is to give a formula."""
     return TRACING.get() or any(isinstance(x, Formula) for x in terms)
 
 
@@ -25,7 +40,9 @@ def _function(
     def function(x: Number) -> Number:
         if isinstance(x, float):
             return getattr(math, name)(x)
-        if _traced(x):
+        if isinstance(x, Lifted):
+            return x.apply(name)
+        if traced(x):
             return Formula(name, x)
         if isinstance(x, Real | int | Fraction):
             x = Real(x)
@@ -53,18 +70,26 @@ def sqrt(x: Number) -> Number:
     return (Real(x) if isinstance(x, int | Fraction) else x) ** Fraction(1, 2)
 
 
+def nested(x: object) -> bool:
+    """Whether ``x`` holds numbers, and is not itself one."""
+    return hasattr(x, "__iter__") and not isinstance(x, Formula | str) and getattr(x, "ndim", 1) > 0
+
+
 def _items(terms: tuple[Any, ...]) -> list[Any]:
     """The numbers, given one by one or as one iterable."""
-    several = (
-        len(terms) == 1 and not isinstance(terms[0], Formula) and hasattr(terms[0], "__iter__")
-    )
-    return list(terms[0] if several else terms)
+    items = list(terms[0] if len(terms) == 1 and nested(terms[0]) else terms)
+    if not items:
+        raise InputError("a maximum or a minimum needs at least one number")
+    return items
 
 
 def maximum(*terms: Any) -> Number:
     """Like ``max``, but it encloses the answer where enclosures overlap."""
     items = _items(terms)
-    if _traced(*items):
+    for x in items:
+        if isinstance(x, Lifted):
+            return x.largest(items)
+    if traced(*items):
         return Formula("max", *items)
     if any(hasattr(x, "free_symbols") for x in items):
         import sympy
@@ -87,7 +112,7 @@ def _larger(a: Real, b: Real) -> Real:
 def minimum(*terms: Any) -> Number:
     """Like ``min``, but it encloses the answer where enclosures overlap."""
     items = _items(terms)
-    if _traced(*items):
+    if traced(*items):
         return Formula("min", *items)
     if any(hasattr(x, "free_symbols") for x in items):
         import sympy
@@ -107,7 +132,9 @@ def floor(x: Number) -> int:
 
 
 def _rounded(name: str, x: Number) -> Any:
-    if _traced(x):
+    if isinstance(x, Lifted):
+        return x.apply(name)
+    if traced(x):
         return Formula(name, x)
     if isinstance(x, float):
         return getattr(math, name)(x)
@@ -116,37 +143,3 @@ def _rounded(name: str, x: Number) -> Any:
     if not x.is_rational and (answer := answer.unique_fmpz()) is None:
         raise Undecided(f"cannot tell {name}({x})")
     return int(answer)
-
-
-def dot(x: Iterable[Number], y: Iterable[Number]) -> Number:
-    """⟨x, y⟩."""
-    return sum(a * b for a, b in zip(x, y, strict=True))
-
-
-def norm(x: Iterable[Number], p: float) -> Number:
-    """The ℓp norm, for p = 1, 2 or ``math.inf``."""
-    if p == 2:
-        return sqrt(sum(a * a for a in x))
-    return sum(abs(a) for a in x) if p == 1 else maximum(abs(a) for a in x)
-
-
-def _shift(x: Sequence[Number]) -> Number:
-    """Any constant may be taken from the exponents; one near the largest prevents overflow."""
-    if _traced(*x) or hasattr(x[0], "free_symbols"):
-        return 0
-    top = maximum(x)
-    return top.upper if type(top) is Real else top
-
-
-def softmax(x: Sequence[Number]) -> tuple[Number, ...]:
-    """exp(x) / Σ exp(x)."""
-    shift = _shift(x)
-    weights = [exp(a - shift) for a in x]
-    total = sum(weights)
-    return tuple(w / total for w in weights)
-
-
-def logsumexp(x: Sequence[Number]) -> Number:
-    """log Σ exp(x)."""
-    shift = _shift(x)
-    return shift + log(sum(exp(a - shift) for a in x))

@@ -136,6 +136,17 @@ class Real:
         return type(self.value) is fmpq
 
     @property
+    def is_finite(self) -> bool:
+        """False for what is undefined, as log(−1) is, or has no bound at this precision."""
+        return type(self.value) is fmpq or self.value.is_finite()
+
+    def nonnegative(self) -> Real:
+        """The same number, for one that is known not to be negative."""
+        if self.is_rational or not self.is_finite:
+            return self
+        return wrap(self.value.nonnegative_part(), self.evidence)
+
+    @property
     def ball(self) -> arb:
         return arb(self.value)
 

@@ -9,14 +9,9 @@ J_D(v) = (1 − γ)⟨μ, v⟩ + F*(A^v),   the maximum of J_L over distribution
 
 from itertools import islice
 
-from verify.arithmetic import Number, dot
+from verify.arithmetic import Number, dot, flat
 from verify.mdp import MDP, Table
 from verify.solvers.reps.regularisers import Regulariser, Vector
-
-
-def flat(table: Table) -> list[Number]:
-    """The entries of a table, in the order of ``M.pairs``."""
-    return [x for row in table for x in row]
 
 
 def tabulated(M: MDP, vector: Vector) -> Table:

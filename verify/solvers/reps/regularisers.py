@@ -5,13 +5,11 @@
 The maximiser is ``mass(u − ν)``, where ``mass`` inverts ∇F and the level ν makes it sum to 1.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
-from verify.arithmetic import Number, Real, exp, log, maximum
-
-Vector: TypeAlias = Sequence[Number]
+from verify.arithmetic import Number, Vector, exp, kl, log
+from verify.arithmetic.vectors import near_largest
 
 
 class Regulariser(Protocol):
@@ -53,7 +51,7 @@ class KL:
     eta: Number
 
     def value(self, lam: Vector, q: Vector) -> Number:
-        return sum(_x_log_ratio(x, y) - x for x, y in zip(lam, q, strict=True)) / self.eta
+        return (kl(lam, q) - sum(lam)) / self.eta
 
     def conjugate(self, u: Vector, q: Vector) -> Number:
         return self.level(u, q) + self.eta**-1
@@ -77,18 +75,5 @@ class KL:
         return [self.eta * x for x in lam]
 
     def _shifted(self, u: Vector, q: Vector) -> tuple[Number, Vector]:
-        """Any constant may be taken from u; one near the largest entry prevents overflow."""
-        top = 0 if hasattr(u[0], "free_symbols") else maximum(u)
-        shift = top.upper if type(top) is Real else top
+        shift = near_largest(u)
         return shift, self.mass([x - shift for x in u], q)
-
-
-def _x_log_ratio(x: Number, y: Number) -> Number:
-    """x log(x/y), which tends to 0 with x."""
-    if type(x) is Real and not (x > 0).truth:
-        if (x <= 0).truth:
-            return Real(0)
-        # On [0, t] the function is convex, so it lies below its ends, and it is least at y/e.
-        top = x.upper * log(x.upper / y)
-        return Real.between(top if (3 * x.upper <= y).truth else -y, maximum(top, 0))
-    return x if x == 0 else x * log(x / y)
