@@ -13,7 +13,7 @@ from verify.papers.reps.assumptions import dual_radius
 from verify.papers.reps.instances import many_states
 from verify.papers.reps.lemma04_gradient_to_policy.statement import lemma4
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy.statement import lemma21
-from verify.papers.reps.lemma22_tsallis_dual_bound.statement import lemma22, v_star
+from verify.papers.reps.lemma22_tsallis_dual_bound.statement import LOPSIDED, v_star
 from verify.papers.reps.tsallis_constants import tsallis_radius
 from verify.solvers.reps import KL, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
@@ -33,8 +33,8 @@ def test_lemmas_4_and_21_need_bounded_rewards():
         assert (kl.truth, tsallis.truth) == (holds, holds)
 
 
-def test_no_shift_rescues_the_witness_of_lemma_22():
-    witness = convert(dict(lemma22.erratum.witness), Real)
+def test_no_shift_rescues_lemma_22_beyond_alpha_2():
+    witness = convert(dict(LOPSIDED), Real)
     low, high = v_star(**witness)
     assert abs(high - low) > 2 * tsallis_radius(**witness)
 

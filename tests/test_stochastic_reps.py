@@ -17,7 +17,7 @@ from verify.mdp.model import dense
 from verify.papers.reps import concentration, sgd_runs
 from verify.papers.reps import corollary4_weights as weight_claims
 from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola
-from verify.papers.reps.lemma09_biased_step.statement import lemma9_repaired
+from verify.papers.reps.lemma09_biased_step.statement import SUMMIT, lemma9
 from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
 from verify.papers.reps.simulation import Errors, Streams, failure
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum
@@ -42,7 +42,7 @@ def test_counts_have_the_multinomial_law(n):
 
 def test_a_rare_pair_in_a_huge_batch_is_poisson():
     rare = Fraction(2, 10**30)
-    counts = Sampler(weight_claims.bandit(rare, 0), seed=1).batches(10**30, 4000)[:, 0]
+    counts = Sampler(weight_claims.absorbing(rare, 0), seed=1).batches(10**30, 4000)[:, 0]
     assert np.mean(counts == 0) == pytest.approx(math.exp(-2), abs=0.02)
     assert np.mean(counts) == pytest.approx(2, abs=0.1)
 
@@ -118,7 +118,7 @@ def test_every_number_type_follows_the_same_path():
         (lambda: projected_sgd(Schedule(M, 0, 1, DELTA)), "η > 0"),
         (lambda: projected_sgd(Schedule(M, 1, -1, DELTA)), "D > 0"),
         (lambda: projected_sgd(Schedule(M, 1, 1, 1)), "δ < 1"),
-        (lambda: projected_sgd(Schedule(weight_claims.bandit(0, 0), 1, 1, DELTA)), "q > 0"),
+        (lambda: projected_sgd(Schedule(weight_claims.absorbing(0, 0), 1, 1, DELTA)), "q > 0"),
         (lambda: Sampler(M, -1), "seed"),
         (lambda: Sampler(M, 0).counts(10**301), "1e300"),
         (lambda: empirical(M, [1, 2]), "10 counts"),
@@ -159,12 +159,11 @@ def test_lemma_14_starts_where_a_scan_of_the_times_does():
     assert concentration.first_time(applies) == next(t for t in range(1, 999) if applies(t)) == 304
 
 
-def test_the_bounds_on_the_gap_enclose_it_over_the_box():
+def test_the_largest_gap_bounds_the_gap_over_the_box():
     with precision(30):
         problem = sgd_runs.Problem(convert(Schedule(M, R(2), R(1, 10), DELTA), Real))
         grid = np.ndindex(3, 3, 3)
         gaps = [float(problem.gap([R(int(k) - 1, 10) for k in point])) for point in grid]
-        assert float(problem.least_gap) <= min(gaps)
         assert max(gaps) <= float(problem.largest_gap)
 
 
@@ -174,20 +173,24 @@ def _refuted_without(claim, hypothesis, instance):
     return judge(replace(claim, hypotheses=kept), instance, 50).status == "false"
 
 
+def test_lemma_9_needs_convexity():
+    assert _refuted_without(lemma9, "f is convex", SUMMIT)
+
+
 def test_lemma_9_needs_both_points_in_the_domain():
     outside = on_parabola(1, Fraction(1, 10), x=1, x_star=3)
     outside["f"] = replace(outside["f"], z=Fraction(3))
     outside["step"] = replace(outside["step"], grad=[-2])
-    assert _refuted_without(lemma9_repaired, "x⋆ lies in 𝒟", outside)
+    assert _refuted_without(lemma9, "x⋆ lies in 𝒟", outside)
 
     f = convert(Ridge([0, 0], 1, [3, 1], -11, 99), Fraction)
     step = Update([R(-4), R(1)], [R(-3), R(-2)], [0, 0], [0, 0], [0, 0], R(1, 5), R(3))
     instance = {"f": f, "L": R(10), "step": step}
-    assert _refuted_without(lemma9_repaired, "x_t lies in 𝒟", instance)
+    assert _refuted_without(lemma9, "x_t lies in 𝒟", instance)
 
 
 def test_corollary_4_fails_for_large_eta_too():
-    rare = weight_claims.bandit(Fraction(1, 10**6), 0)
-    instance = weight_claims.estimated(rare, 40, (Fraction(0),), DELTA, (1, -1), (0, 0))
+    rare = weight_claims.absorbing(Fraction(1, 10**6), 0)
+    instance = weight_claims.estimated(rare, 40, (Fraction(0),) * 2, DELTA, (1, -1), (0, 0))
     assert judge(weight_claims.corollary4_a, instance, 50).status == "false"
     assert _refuted_without(weight_claims.corollary4_a_repaired, "ηε < 1/2", instance)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import Real, ceil, convert, rational
 from verify.mdp.examples import running_example
-from verify.papers.reps.algorithm4_accelerated_descent import algorithm4
+from verify.papers.reps.algorithm4_accelerated_descent import HINGE
 from verify.papers.reps.assumptions import dual_radius
 from verify.papers.reps.corollary2_regularised_optimum import corollary2_steps
 from verify.papers.reps.corollary7_tsallis_optimum.statement import corollary7_steps
@@ -64,10 +64,9 @@ def _against_bound(shortfall, names, bound, source, ylabel):
 
 
 def hinge():
-    witness = algorithm4.erratum.witness
-    h, times = convert(witness["h"], float), np.arange(1, 46)
+    h, times = convert(HINGE["h"], float), np.arange(1, 46)
     figure, axes = _axes(xlabel="steps T", ylabel="gap, as a share of $4αD_w/T^2$")
-    for printed, label, style in (True, "as printed", "--"), (False, "as repaired", "-"):
+    for printed, label, style in (True, "at $x_t$", "--"), (False, "at $x_{t+1}$", "-"):
         iterates = accelerated_descent(h.gradient, [1.0], Geometry(1.0, 2, 1.0), printed=printed)
         axes.plot(times, [h(i.y) * i.t**2 / 4 for i in islice(iterates, 1, 46)], style, label=label)
     axes.axhline(1, linestyle=":", color="black", label="the bound")

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import Number, R, Real, dot, maximum, minimum
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
-from verify.claims import Conclusions, Erratum, Foil, Hypotheses, Instance, claim
+from verify.claims import Conclusions, Foil, Hypotheses, Instance, Lapse, claim
 from verify.mdp import Table
+from verify.papers.reps import causes
 from verify.papers.reps.norms import DUAL, Norm, minus, squared
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import Vector
@@ -66,18 +67,26 @@ def hinge(delta: str, T: int) -> Instance:
     return {"h": h, "p": "2", "alpha": one, "x_0": (one,), "u": (zero,), "T": T}
 
 
-def _points(h: Huber, p: Norm, alpha: Real, x_0: Vector, T: int, printed: bool) -> list[Vector]:
-    """y_0, …, y_T."""
+HINGE = hinge("1/50", 23)
+"""With the gradient at x_t, as our copy of the listing has it, the rate fails here."""
+
+
+def _gaps(
+    h: Huber, p: Norm, alpha: Real, x_0: Vector, u: Vector, T: int, stale: bool = False
+) -> list[Real]:
+    """h(y_t) − h(u), for t = 0, …, T."""
     geometry = Geometry(alpha, 2 if p == "2" else math.inf, R(1))
-    iterates = accelerated_descent(h.gradient, x_0, geometry, printed=printed)
-    return [iterate.y for iterate in islice(iterates, T + 1)]
+    iterates = accelerated_descent(h.gradient, x_0, geometry, printed=stale)
+    return [h(iterate.y) - h(u) for iterate in islice(iterates, T + 1)]
 
 
 _SETTING = r"""(The rate is reconstructed.)
     Let $h$ be convex and $\alpha$-smooth in $\ell_2$ or $\ell_\infty$ on a box
     $\mathcal D$, and let $w = \|\cdot\|_2^2$. From $y_0 = z_0 = x_0$ in $\mathcal D$, with
     $\tau_t = \frac{2}{t+2}$ and $\eta_t = \frac{t+1}{2\alpha}$, set
-    $x_{t+1} = (1 - \tau_t) y_t + \tau_t z_t$."""
+    $x_{t+1} = (1 - \tau_t) y_t + \tau_t z_t$. Let $y_{t+1}$ be the gradient step from $x_{t+1}$,
+    and $z_{t+1}$ the mirror step from $z_t$ along $\eta_t \nabla h(x_{t+1})$. Then for every $u$ in
+    $\mathcal D$,"""
 _SMOOTH_ON_A_BOX: Hypotheses = {
     "h is α-smooth": lambda h, p, alpha: [alpha >= h.smoothness(p), alpha > 0],
     "x_0 and u lie in the box": lambda x_0, u: [abs(x) <= 1 for x in (*x_0, *u)],
@@ -87,45 +96,45 @@ _SMOOTH_ON_A_BOX: Hypotheses = {
 @claim(
     "reps.algorithm4",
     title="Reconstructed rate: accelerated gradient descent converges as 1/T²",
-    statement=_SETTING
-    + r""" Let $y_{t+1}$ be the gradient step from $x_t$, and $z_{t+1}$ the mirror step from $z_t$
-    along $\eta_t \nabla h(x_t)$. Then for every $u$ in $\mathcal D$,
-    $$h(y_T) - h(u) \le \frac{4\alpha D_w(x_0, u)}{T^2}.$$""",
+    statement=_SETTING + r" $$h(y_T) - h(u) \le \frac{4\alpha D_w(x_0, u)}{T^2}.$$",
     given=huber_problems(),
     hypotheses=_SMOOTH_ON_A_BOX,
     reading="""The appendix announces a guarantee and then gives none, so the rate is reconstructed
-    from the proof of Lemma 24. The listing uses η₀ but does not set it; we take 1/(2α).""",
+    from the proof of Lemma 24. The listing uses η₀ but does not set it; we take 1/(2α). Where
+    our copy has x_t in the two steps, we read x_{t+1}.""",
     method="Exact iterates, on sums of Huber functions of up to three variables.",
-    erratum=Erratum(
-        hinge("1/50", 23),
-        r"""The listing computes $x_{t+1}$ and then takes both steps with the gradient at $x_t$. On
-        Huber's function, which is $x^2/2$ for $|x| \le 1/50$ and linear beyond, the stale point
-        slows the iterates, and from $x_0 = 1$ they fall behind the bound.""",
-        r"""The method that is meant, linear coupling, has the rate. Every later result is checked
-        with $x_{t+1}$ in both steps.""",
-        kind="slip",
+    edges=(HINGE,),
+    foil=Foil("both steps with the gradient at x_t", stale=True),
+    lapses=(
+        Lapse(
+            r"""In our copy the listing computes $x_{t+1}$ and then takes both steps with the
+            gradient at $x_t$. On a Huber function that method misses the rate that we reconstruct,
+            although a larger constant might serve.""",
+            r"Take the gradient at $x_{t+1}$. That is linear coupling, which has the rate.",
+            cause=causes.STALE_GRADIENT,
+        ),
     ),
     cost=2,
 )
-def algorithm4(h: Huber, p: Norm, alpha: Real, x_0: Vector, u: Vector, T: int) -> Conclusions:
-    y = _points(h, p, alpha, x_0, T, printed=True)
-    yield h(y[T]) - h(u) <= 4 * alpha * squared(minus(u, x_0), "2") / T**2
+def algorithm4(
+    h: Huber, p: Norm, alpha: Real, x_0: Vector, u: Vector, T: int, stale: bool = False
+) -> Conclusions:
+    gap = _gaps(h, p, alpha, x_0, u, T, stale)[T]
+    yield gap <= 4 * alpha * squared(minus(u, x_0), "2") / T**2
 
 
-def _rate(
+def _sharper_rate(
     h: Huber, p: Norm, alpha: Real, x_0: Vector, u: Vector, T: int, C: Real | int = 4
 ) -> Conclusions:
-    y, D_w = _points(h, p, alpha, x_0, T, printed=False), squared(minus(u, x_0), "2")
+    gaps, D_w = _gaps(h, p, alpha, x_0, u, T), squared(minus(u, x_0), "2")
     for t in range(1, T + 1):
-        yield f"ℓ{p}", h(y[t]) - h(u) <= C * alpha * D_w / (t * (t + 1)), f"T = {t}"
+        yield f"ℓ{p}", gaps[t] <= C * alpha * D_w / (t * (t + 1)), f"T = {t}"
 
 
-algorithm4_repaired = algorithm4.repaired(
-    statement=_SETTING
-    + r""" Let $y_{t+1}$ be the gradient step from $x_{t+1}$, and $z_{t+1}$ the mirror step from
-    $z_t$ along $\eta_t \nabla h(x_{t+1})$. Then for every $u$ in $\mathcal D$,
-    $$h(y_T) - h(u) \le \frac{4\alpha D_w(x_0, u)}{T(T + 1)}.$$""",
-    conclusions=_rate,
-    edges=(hinge("1/50", 23), hinge("1/2000", 140)),
+sharper_rate = algorithm4.repaired(
+    title="Remark: the rate holds with T(T + 1) for T²",
+    statement=_SETTING + r" $$h(y_T) - h(u) \le \frac{4\alpha D_w(x_0, u)}{T(T + 1)}.$$",
+    conclusions=_sharper_rate,
+    edges=(HINGE, hinge("1/2000", 140)),
     foil=Foil("3.8 for 4", C=R("3.8")),
 )

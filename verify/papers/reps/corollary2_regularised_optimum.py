@@ -15,6 +15,7 @@ from verify.papers.reps.assumptions import (
     rho,
 )
 from verify.papers.reps.runs import (
+    CHANGED_INDEX,
     DEMANDED_RUN,
     FITS,
     GROUP,
@@ -44,7 +45,8 @@ def corollary2_steps(M: MDP, eta: Real, xi: Real) -> Real:
 @claim(
     "reps.corollary2",
     title="Reconstructed: accelerated REPS finds the regularised optimum",
-    statement=rf"""(Reconstructed.) Under Assumptions 1–3, let $\xi > 0$ and ${C_TEX}$. If
+    statement=rf"""(Reconstructed.) {CHANGED_INDEX}
+    Under Assumptions 1–3, let $\xi > 0$ and ${C_TEX}$. If
     $$T \ge 4\eta\,(|S| + 1)^{{3/2}} \frac{{(2 + c'')^2}}{{(1 - \gamma)^2\xi}},$$ then
     $J_P(\lambda^{{\pi_T}}) \ge J_P(\lambda^\star_\eta) - \xi$.""",
     given=About("M", temptations(), lambda M: with_tolerance("xi")),

@@ -12,6 +12,7 @@ from verify.claims import About, Conclusions, Erratum, Foil, Hypotheses, Instanc
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, beta
 from verify.papers.reps.lemma17_normalisation.statement import (
     EPSILONS,
@@ -49,9 +50,12 @@ def estimated(M: MDP, eta: Number, v: Vector, epsilon: Number, dA: Vector, dq: V
     }
 
 
-def bandit(q: Fraction, reward: int) -> MDP:
-    """One state and two actions, of which the first has probability q and the given reward."""
-    return dense("1/2", [[[1], [1]]], [[reward, 0]], q=[[q, 1 - q]])
+def absorbing(q: Fraction, reward: int) -> MDP:
+    """Two absorbing states, of which the first has probability q and the given reward.
+
+    With one action to a state, q has the form exp(ηA^v′) that Section H assumes of it.
+    """
+    return dense("1/2", [[[1, 0]], [[0, 1]]], [[reward], [0]], q=[[q], [1 - q]])
 
 
 def _both_weights(M: MDP, eta: Real, v: Vector, A_hat: Vector, q_hat: Vector) -> Any:
@@ -74,7 +78,7 @@ _SMALL = {**_ESTIMATED, "ηε < 1/2": lambda eta, epsilon: 2 * eta * epsilon < 1
 _ESTIMATES = r"""Let $0 < \epsilon < 1/2$, $\|\hat A^v - A^v\|_\infty \le \epsilon$ and
     $|\hat q_{s,a} - q_{s,a}| \le \epsilon q_{s,a}$. Let $B^v = e^{\eta A^v} / \sum q e^{\eta A^v}$,
     and let $\hat B^v$ be the same in $\hat A^v$ and $\hat q$."""
-_ZERO = (Fraction(0),)
+_ZERO = (Fraction(0),) * 2
 _SWAP = dense("999/1000", [[[0, 1]], [[1, 0]]], [[0], [0]])
 
 
@@ -88,13 +92,14 @@ _SWAP = dense("999/1000", [[[0, 1]], [[1, 0]]], [[0], [0]])
     cost=2,
     erratum=Erratum(
         estimated(
-            _SWAP, Fraction(1, 1000), (*_ZERO, Fraction(500)), Fraction(1, 10), (0, 0), (-1, 1)
+            _SWAP, Fraction(1, 1000), (Fraction(0), Fraction(500)), Fraction(1, 10), (0, 0), (-1, 1)
         ),
         r"""The error in $\hat q$ is not multiplied by $\eta$, so for small $\eta$ the bound cannot
         cover it; in the witness $\hat A$ is exact and $\hat q$ is a distribution. The bound also
         fails for large $\eta\epsilon$, where the error grows as $e^{2\eta\epsilon}$: Lemma 17
         applies to $C = \eta A$ only if $\eta\epsilon < 1/2$.""",
         "Corollary 5 survives, since its proof can keep the two errors apart.",
+        cause=causes.ETA_IN_THE_WEIGHTS,
     ),
 )
 def corollary4_a(
@@ -119,7 +124,7 @@ corollary4_a_repaired = corollary4_a.repaired(
     conclusions=_relative_weights,
     edges=[
         corollary4_a.erratum.witness,  # type: ignore[union-attr]
-        estimated(bandit(Fraction(1, 10**6), 0), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
+        estimated(absorbing(Fraction(1, 10**6), 0), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
     ],
     foil=Foil("8.8 for 38", factor=R("8.8")),
 )
@@ -134,10 +139,11 @@ corollary4_a_repaired = corollary4_a.repaired(
     hypotheses=_ESTIMATED,
     cost=2,
     erratum=Erratum(
-        estimated(bandit(Fraction(1, 1000), 1), 7, _ZERO, Fraction(1, 100), (1, -1), (0, 0)),
+        estimated(absorbing(Fraction(1, 1000), 1), 7, _ZERO, Fraction(1, 100), (1, -1), (0, 0)),
         r"""As in Lemma 17, the last link takes $B^v \le 1$, but $B^v = \lambda^v/q$ can be nearly
         $1/\beta$. The witness has $\eta > 1$ and $\eta\epsilon < 1/2$.""",
         r"None: Corollary 5 has the factor $1/\beta$.",
+        cause=causes.WEIGHTS_ABOVE_ONE,
     ),
 )
 def corollary4_b(
@@ -162,7 +168,7 @@ corollary4_b_repaired = corollary4_b.repaired(
     conclusions=_absolute_weights,
     edges=[
         corollary4_b.erratum.witness,  # type: ignore[union-attr]
-        estimated(bandit(Fraction(1, 2), 1), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
+        estimated(absorbing(Fraction(1, 2), 1), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
     ],
     foil=Foil("2 for 38", factor=2),
 )

@@ -4,13 +4,15 @@ import math
 from fractions import Fraction
 
 from verify.arithmetic import Number, R, Real, chain, exp, log, maximum, norm, sqrt
-from verify.claims import Conclusions, Erratum, Foil, Hypotheses, claim
+from verify.claims import Conclusions, Foil, Hypotheses, Lapse, claim
 from verify.claims.proving import reals, step
 from verify.mdp import MDP
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, beta
 from verify.papers.reps.concentration import CONFIDENCE, first_time, lnln
 from verify.papers.reps.instances.samples import SAMPLED, rare_jump, sampled_mdps, size
 from verify.papers.reps.simulation import METHOD, Errors, Streams, failure
+from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import Vector, flat
 from verify.solvers.reps.estimators import weights
 
@@ -44,6 +46,15 @@ def samples_needed(M: MDP, eta: Real, v: Vector, xi: Real, odds: Real, C: int = 
     given=sampled_mdps(4, weighted=True),
     hypotheses=ACCURACY,
     method=METHOD,
+    lapses=(
+        Lapse(
+            r"""The corollary is said to follow from Corollaries 3 and 4 and Lemma 14. Combined in
+            the direct way they give $111 \cdot 16\,\xi/240 = 7.4\,\xi$, or about half that with the
+            first bound of Corollary 3.""",
+            r"Bound $\hat B/B$ directly, keeping the errors in $A$ and in $q$ apart.",
+            cause=causes.CONSTANT_OF_COROLLARY5,
+        ),
+    ),
     edges=[rare_jump(Fraction(1, 800), xi=Fraction(1, 2))],
     foil=Foil("ξ/30 for ξ in the first bound", share=R(1, 30)),
     cost=3,
@@ -79,29 +90,15 @@ def enough_samples(u: Real, A: Real, y: Real) -> Conclusions:
     "reps.corollary5.step2",
     step_of="reps.corollary5",
     title="The errors in A and q come to at most ξ",
-    lead=r"""At this sample size Corollary 3 gives $\eta\epsilon = 16\xi/\sqrt{120 \cdot 480}$, and
-    Corollary 4 multiplies that by 111.""",
+    lead=r"""Even with 280 for 480, $\eta|\hat A - A| \le 16\xi/\sqrt{120 \cdot 280}$ and
+    $|\hat q - q| \le 3.69\,\xi q/\sqrt{120}$. These are the extremes of $\hat B/B$.""",
+    reading="This step is ours; the paper gives no calculation.",
     over=XI,
-    erratum=Erratum(
-        {"xi": Fraction(1, 2)},
-        r"""The corollary is said to follow from Corollaries 3 and 4 and Lemma 14, but together they
-        give $7.4\xi$, or about half that with the first bound of Corollary 3.""",
-        r"""Corollary 5 survives, even with 280 for 480: bound $\hat B/B$ directly, keeping the
-        errors in $A$ and in $q$ apart.""",
-    ),
 )
 def combined(xi: Real) -> Conclusions:
-    yield 111 * 16 * xi / 240 <= xi
-
-
-def _combined(xi: Real) -> Conclusions:
     a, b = 16 * xi / sqrt(120 * 280), R("3.69") * xi / sqrt(120)
     yield exp(2 * a) / (1 - b) <= 1 + xi
     yield exp(-2 * a) / (1 + b) >= 1 - xi
 
 
-combined_repaired = combined.repaired(
-    lead=r"""Even with 280 for 480, $\eta|\hat A - A| \le 16\xi/\sqrt{120 \cdot 280}$ and
-    $|\hat q - q| \le 3.69\,\xi q/\sqrt{120}$. These are the extremes of $\hat B/B$.""",
-    conclusions=_combined,
-)
+combined_again = unrepaired(combined)

@@ -87,7 +87,6 @@ def placed_points(draw: st.DrawFn, M: MDP) -> Instance:
 
 
 SYMBOLIC = "every MDP of two states and two actions; larger ones are sampled"
-PROVED_SIZE = "(Proved for two states and two actions, and sampled for other sizes.)"
 
 
 @st.composite
@@ -117,16 +116,17 @@ def _symbolic_vectors() -> list[Instance]:
     $Z = \sum_i q_i e^{\eta u_i}$ and $\lambda^u_i = q_i e^{\eta u_i}/Z$. For every distribution
     $\lambda$, $$\langle \lambda, u\rangle - F(\lambda) = \frac{1 + \log Z}{\eta} -
     \frac{\mathrm{KL}(\lambda \,\|\, \lambda^u)}{\eta}.$$ So $F^*(u) = (1 + \log Z)/\eta$, and
-    $\lambda^u$ alone attains it. (Proved for vectors of three entries, and sampled for others.)""",
+    $\lambda^u$ alone attains it.""",
     given=_conjugate_points(),
     hypotheses={**POSITIVE_ETA, "λ is a distribution": lambda lam: sum(lam) == 1},
     proof=symbolically(_symbolic_vectors, "three entries; other lengths are sampled"),
+    foil=Foil("1.001 times the divergence", factor=R("1.001")),
     reading=MAIN_TEXT,
     cost=2,
 )
-def conjugate(eta: Real, u: Vector, lam: Vector, q: Vector) -> Conclusions:
+def conjugate(eta: Real, u: Vector, lam: Vector, q: Vector, factor: Real | int = 1) -> Conclusions:
     F = KL(eta)
-    divergence = sum(x * log(x / y) for x, y in zip(lam, F.maximiser(u, q)))
+    divergence = factor * sum(x * log(x / y) for x, y in zip(lam, F.maximiser(u, q)))
     yield equal(dot(lam, u) - F.value(lam, q), F.conjugate(u, q) - divergence / eta)
 
 
@@ -135,18 +135,18 @@ def conjugate(eta: Real, u: Vector, lam: Vector, q: Vector) -> Conclusions:
     title="The dual's gradient is the flow that the candidate fails to balance",
     statement=r"""With $\lambda^v_{s,a} = q_{s,a}\, e^{\eta A^v_{s,a}}/Z$,
     $$\frac{\partial J_D}{\partial v_s} = (1-\gamma)\mu_s + \gamma\sum_{s',a} P(s \mid s', a)\,
-    \lambda^v_{s',a} - \sum_a \lambda^v_{s,a}.$$ """
-    + PROVED_SIZE,
+    \lambda^v_{s',a} - \sum_a \lambda^v_{s,a}.$$""",
     given=About("M", mdps(), placed_points),
     hypotheses=DEFINED,
     proof=symbolically(symbolic_places, SYMBOLIC),
+    foil=Foil("1.001 times the right side", factor=R("1.001")),
     method="On instances, the derivative is enclosed between two difference quotients.",
     uses=("reps.duality.conjugate",),
     cost=3,
 )
-def dual_gradient(M: MDP, eta: Real, v: Vector, s: int) -> Conclusions:
+def dual_gradient(M: MDP, eta: Real, v: Vector, s: int, factor: Real | int = 1) -> Conclusions:
     F = KL(eta)
-    yield equal(partial(lambda x: dual(M, F, x), v, s), gradient(M, F, v)[s])
+    yield equal(partial(lambda x: dual(M, F, x), v, s), factor * gradient(M, F, v)[s])
 
 
 def _with_policy(M: MDP) -> st.SearchStrategy[Instance]:

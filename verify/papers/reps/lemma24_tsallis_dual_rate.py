@@ -5,15 +5,16 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real
-from verify.claims import About, Conclusions, Foil, Instance, claim
+from verify.claims import About, Conclusions, Foil, Instance, Lapse, claim
 from verify.mdp import MDP
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTIONS, RECONSTRUCTED, actions, regular_mdps
-from verify.papers.reps.runs import FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, gap_bound
+from verify.papers.reps.runs import CHANGED_INDEX, FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, gap_bound
 from verify.papers.reps.tsallis_constants import C_PRIME_TEX, PARAMETERS, c_prime, parameters
 from verify.solvers.reps import Tsallis
 
 READING = f"{REPAIRED_RUN} {RECONSTRUCTED}"
-SETTING = r"Under Assumptions 1–3, let $1 < \alpha \le 2$"
+SETTING = rf"{CHANGED_INDEX} Under Assumptions 1–3, let $1 < \alpha \le 2$"
 CLIFF = {"M": cliff(), "eta": Fraction(10**4), "alpha": Fraction(2)}
 
 
@@ -41,6 +42,14 @@ def _with_steps(_: MDP) -> st.SearchStrategy[Instance]:
     reading=READING,
     method=f"The bound is checked at sampled times. {FLOAT_RUN}",
     uses=("reps.algorithm4", "reps.lemma22", "reps.lemma23"),
+    lapses=(
+        Lapse(
+            r"""We prove this lemma, and with it Corollaries 6 and 7 and Theorem 5, only with the
+            gradient at $x_{t+1}$. If the listing's $x_t$ is meant, they remain unproved; we know no
+            counterexample.""",
+            cause=causes.STALE_GRADIENT,
+        ),
+    ),
     cost=3,
     group=GROUP,
 )

@@ -31,8 +31,10 @@ from verify.solvers.reps import (
 MAX_WORK = 10**7
 """A claim runs at most this many steps times state-action pairs on one instance."""
 
-REPAIRED_RUN = """Algorithm 4 is run as repaired, from v = 0. Where a Tsallis iterate gives a state
-    no mass, its policy there is q(a|s)."""
+CHANGED_INDEX = r"Run Algorithm 4 with its gradient at $x_{t+1}$, where our copy has $x_t$."
+"""It opens each statement about a run."""
+REPAIRED_RUN = """Algorithm 4 starts from v = 0, and its index is changed as stated. Where a Tsallis
+    iterate gives a state no mass, its policy there is q(a|s)."""
 FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken as an exact point,
     and what is said of that point is certified with enclosures."""
 DEMANDED_RUN = f"""Each run takes the least T that the statement allows. {FLOAT_RUN} An instance
@@ -103,7 +105,7 @@ class Shortfall:
     def within(self, tolerance: Real, T: int) -> Conclusions:
         """The shortfall after T steps is at most ``tolerance``; and how few steps were enough."""
         iterates = run(self.M, self.F, T)
-        yield "", self.at(iterates[T]) <= tolerance, f"T = {T}"
+        yield "the shortfall at T, and the tolerance", self.at(iterates[T]) <= tolerance, f"T = {T}"
         M, F, needed = convert((self.M, self.F, self.best - tolerance), float)
         enough = T
         for t in reversed(iterates):
@@ -119,7 +121,7 @@ def gap_bound(M: MDP, F: Regulariser, numerator: Real, T: int) -> Conclusions:
     """J_D(v_t) − J_D(v*) ≤ numerator / t², at t = T and at sampled times before it."""
     gap = dual_gap(M, F)
     for t, v in list(run(M, F, T).items())[:0:-3]:
-        yield "", gap.at(v) <= numerator / t**2, f"T = {t}"
+        yield "the gap at T, and the bound", gap.at(v) <= numerator / t**2, f"T = {t}"
 
 
 def dual_gap(M: MDP, F: Regulariser) -> Shortfall:

@@ -14,7 +14,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, convert, dot, log, maximum, minimum, norm, sqrt
+from verify.arithmetic import R, Real, convert, log, norm, sqrt
 from verify.claims import About, Conclusions, Instance, Measured
 from verify.mdp import MDP
 from verify.mdp.model import dense
@@ -60,14 +60,6 @@ class Problem:
         exponents = [M.r[s][a] + D * norm(slopes[s, a], 1) for s, a in M.pairs]
         return KL(self.schedule.eta).conjugate(exponents, flat(M.q)) - self.optimum.value
 
-    @cached_property
-    def least_gap(self) -> Real:
-        """A lower bound on the gap in the box, from the tangent plane at a point near v⋆."""
-        M, D, v = self.schedule.M, self.schedule.D, self.optimum.point
-        w = project([x - (maximum(v) + minimum(v)) / 2 for x in v], D)
-        slope = gradient(M, KL(self.schedule.eta), w)
-        return self.gap(w) - dot(slope, w) - D * norm(slope, 1)
-
     def update(self, it: Iterate) -> Update:
         """The step that ``it`` takes, split as Lemma 9 needs it."""
         M, D = self.schedule.M, self.schedule.D
@@ -96,25 +88,18 @@ def confidence_term(T: int, delta: Real) -> Real:
     return sqrt(lnln(2 * T) + log(R("5.2") / delta))
 
 
-def sgd_instances(etas: Callable[[MDP], st.SearchStrategy[Fraction]], **fixed: int) -> About:
+def sgd_instances(etas: Callable[[MDP], st.SearchStrategy[Fraction]]) -> About:
     def rest(M: MDP) -> st.SearchStrategy[Instance]:
         drawn = st.fixed_dictionaries({"eta": etas(M), "delta": deltas(), "seed": seeds()})
-        return drawn.map(lambda symbols: symbols | {"steps": 8, **fixed})
+        return drawn.map(lambda symbols: symbols | {"steps": 8})
 
     return About("M", regular_mdps(states=(1, 3), actions=(1, 2)), rest)
 
 
-def two_rooms(rare: str, eta: int, steps: int, **fixed: int) -> Instance:
+def two_rooms(rare: str, eta: int, steps: int) -> Instance:
     """Two absorbing states, of which the rewarded one has initial probability ``rare``."""
     M = dense("1/100", [[[1, 0]], [[0, 1]]], [[0], [1]], mu=[1 - Fraction(rare), rare])
-    return {
-        "M": M,
-        "eta": Fraction(eta),
-        "delta": Fraction(1, 10),
-        "seed": 0,
-        "steps": steps,
-        **fixed,
-    }
+    return {"M": M, "eta": Fraction(eta), "delta": Fraction(1, 10), "seed": 0, "steps": steps}
 
 
 ALGORITHM = r"""From $v_1 = 0$, run SGD on $J_D$ with the plug-in gradient and steps $\tau_t$,

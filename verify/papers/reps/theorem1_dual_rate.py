@@ -15,14 +15,15 @@ from verify.papers.reps.assumptions import (
     etas,
     regular_mdps,
 )
-from verify.papers.reps.runs import FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, gap_bound
+from verify.papers.reps.runs import CHANGED_INDEX, FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, gap_bound
 from verify.solvers.reps import KL, smoothness
 
 
 @claim(
     "reps.theorem1",
     title="Reconstructed: the dual gap of accelerated REPS falls as 1/T²",
-    statement=r"""(Reconstructed.) On an $\alpha$-smooth convex function, Algorithm 4 has gap at
+    statement=f"(Reconstructed.) {CHANGED_INDEX}"
+    + r""" On an $\alpha$-smooth convex function it has gap at
     most $4\alpha D_w/T^2$, where $D_w$ bounds $D_w(x_0, x^*)$. So under Assumptions 1–3, on the box
     of Lemma 5's radius $D$, with $\alpha = \max(|S| + 1, (1 + \gamma)^2)\,\eta$,
     $$J_D(v_T) - J_D(v^*) \le \frac{4\alpha\,|S|D^2}{T^2}.$$""",

@@ -8,6 +8,7 @@ from verify.arithmetic import R, Real, dot, equal, maximum
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Conclusions, Erratum, Foil, Hypotheses, Instance, claim
 from verify.claims.proving import by_steps, reals, step
+from verify.papers.reps import causes
 from verify.papers.reps.tsallis_constants import ALPHA, PARAMETERS, parameters
 from verify.solvers.reps import Tsallis, Vector
 
@@ -58,6 +59,7 @@ _PAIR = {"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(
         \frac12)$ and $u = (8, 0)$, it sums to 1 only at $x_* = -2$, where $\lambda = (\frac32,
         -\frac12)$. The true maximiser is $(1, 0)$.""",
         "Tsallis policies have exact zeros. The later proofs allow for them, and survive.",
+        cause=causes.POSITIVE_PART,
     ),
     cost=3,
 )
@@ -97,7 +99,7 @@ maximiser_repaired = maximiser.repaired(
 )
 
 
-def _formula(eta: Real, alpha: Real, q: Vector, u: Vector, power: Real | int) -> Conclusions:
+def _formula(eta: Real, alpha: Real, q: Vector, u: Vector, power: Real | int = 0) -> Conclusions:
     lam, x = Tsallis(eta, alpha).maximiser(u, q), x_star(eta, alpha, q, u)
     terms = [
         u_i - (u_i + x) / alpha * lam_i**power + 1 / (eta * (alpha - 1))
@@ -123,6 +125,7 @@ def _formula(eta: Real, alpha: Real, q: Vector, u: Vector, power: Real | int) ->
         r"""None. The printed $J_D$ carries the same factor, but the proofs use only that it is the
         maximum of the Lagrangian.""",
         kind="slip",
+        severity="slip",
     ),
     cost=3,
 )
@@ -144,15 +147,12 @@ def share(eta: Real, alpha: Real, q: Real, t: Real) -> Conclusions:
     yield equal(term, q * t * (shifted / alpha - 1 / (eta * (alpha - 1))))
 
 
-def _conjugate(eta: Real, alpha: Real, q: Vector, u: Vector) -> Conclusions:
-    yield from _formula(eta, alpha, q, u, power=0)
-
-
 conjugate_repaired = conjugate.repaired(
     statement=_SETTING
     + r""" With $\lambda = \lambda(u)$, $$F^*(u) = \Bigl\langle \lambda,\, u - \frac{u +
     x_*}{\alpha} + \frac{1}{\eta(\alpha - 1)}\Bigr\rangle.$$""",
-    conclusions=_conjugate,
+    conclusions=_formula,
+    foil=Foil("a stray factor λ^0.001", power=R("0.001")),
     proof=by_steps(
         "Both sides are sums over pairs, to which a pair of no mass adds nothing.", share
     ),

@@ -8,6 +8,7 @@ from verify.arithmetic import Real, ceil, sqrt
 from verify.arithmetic.strategies import rationals
 from verify.claims import About, Conclusions, Foil, Lapse, claim
 from verify.mdp import MDP
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTIONS, actions
 from verify.papers.reps.lemma24_tsallis_dual_rate import READING, SETTING
 from verify.papers.reps.runs import (
@@ -70,6 +71,14 @@ def corollary7_steps(M: MDP, eta: Real, alpha: Real, xi: Real) -> Real:
             " the two norms lies a factor √|S|.",
             "J_D is (1 + γ)²η/α-smooth in ℓ∞, so Lemma 11 bounds the gradient in ℓ1 directly. That"
             " constant is at most η|S||A|/α whenever there are two states and two actions.",
+            cause=causes.GRADIENT_NORM,
+        ),
+        Lapse(
+            r"""Corollary 6 and the gradient bound each bring a factor $|A|^{1/2}$, and the stated
+            $T$ has only one. By our count it falls short of what they ask when $\eta$ is large and
+            $|A| \ge 9$.""",
+            r"The same bound in $\ell_1$ has no $|A|$ in it, and the stated $T$ is then enough.",
+            cause=causes.GRADIENT_NORM,
         ),
     ),
     cost=3,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, norm, sqrt
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.claims import About, Conclusions, Foil, Instance, claim
 from verify.claims.proving import step
 from verify.mdp import MDP
 from verify.mdp.model import dense
@@ -24,6 +24,7 @@ from verify.papers.reps.tsallis_constants import (
     parameters,
     tsallis_radius,
 )
+from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import Tsallis, Vector, gradient
 
 
@@ -101,28 +102,13 @@ COUNTS = r"""Both sides are counts of steps, in units of $\eta(2 + c + c')^2/(\a
     "reps.corollary7.step3",
     step_of="reps.corollary7",
     title="Corollary 7's T is enough for Corollary 6",
-    lead=rf"""The loss above is $\xi$ at an $\epsilon$ for which Corollary 6 asks for the left side.
-    {COUNTS}""",
+    lead=rf"With the gradient bounded in $\ell_1$, Corollary 6 asks for the left side. {COUNTS}",
+    reading="This step is ours; the paper gives no calculation.",
     over=SCALARS,
-    erratum=Erratum(
-        {"S": 2, "A": 16, "share": Fraction(2, 5)},
-        r"""Corollary 6 and the gradient bound each bring a factor $|A|^{1/2}$, and the stated $T$
-        has only one. For large $\eta$, $\kappa$ is near $1/2$, and the line fails for
-        $|A| \ge 9$.""",
-        r"""Corollary 7 survives as printed. The $\ell_1$ bound on the gradient,
-        $\sqrt{8\eta\epsilon/\alpha}$, has no $|S|$ or $|A|$ in it.""",
-    ),
+    uses=("reps.tsallis_curvature",),
 )
-def count(S: Real, A: Real, share: Real) -> Conclusions:
-    yield 2 * S * sqrt(A) * share * sqrt(2 * S * A) <= 4 * S ** R(3, 2) * sqrt(A)
-
-
-def mended_count(S: Real, A: Real, share: Real, offered: Real | int = 4) -> Conclusions:
+def count(S: Real, A: Real, share: Real, offered: Real | int = 4) -> Conclusions:
     yield 2 * S * sqrt(A) * share * sqrt(8) <= offered * S ** R(3, 2) * sqrt(A)
 
 
-count_repaired = count.repaired(
-    conclusions=mended_count,
-    lead=rf"With the gradient bounded in $\ell_1$, Corollary 6 asks for the left side. {COUNTS}",
-    uses=("reps.tsallis_curvature",),
-)
+count_again = unrepaired(count)

@@ -2,6 +2,7 @@
 
 from verify.arithmetic import R, Real, dot
 from verify.claims import Conclusions, Foil, Lapse, claim
+from verify.papers.reps import causes
 from verify.papers.reps.instances.conjugate_pairs import (
     FAMILIES,
     SMOOTH,
@@ -31,6 +32,7 @@ from verify.solvers.reps import Vector
             "With its signs and its square restored, the mean-value argument bounds the remainder"
             " by ‖u − w‖²/β, which is twice what 1/β-smoothness asks.",
             "Integrate the gradient along the segment from w to u; that gives the factor 1/2.",
+            cause=causes.MEAN_VALUE,
         ),
     ),
 )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import Number, R, Real, chain, dot, sqrt
 from verify.arithmetic.strategies import rationals
 from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.papers.reps import causes
 from verify.papers.reps.instances.conjugate_pairs import (
     FAMILIES,
     TIGHT_POINTS,
@@ -86,6 +87,7 @@ def _between(w: Vector, u: Vector, t: Number) -> Vector:
         function rises by 4, while $z(w - u)$ is negative on the whole segment.""",
         "The same sign runs through the chain that follows. Lemma 1 is not affected.",
         kind="slip",
+        severity="slip",
     ),
     **LEMMA1_STEP
     | {"method": "The product is monotone along the segment, so its two ends decide the matter."},
@@ -121,7 +123,8 @@ _AT_U = {**_ON_PARABOLA, "t": Fraction(1)}
         r"""The last term has lost its square. At $z = u$ the last link says
         $\|w - u\|_*^2 \le \|w - u\|_*$, which fails at any distance above 1.""",
         "Lemma 1 is not affected.",
-        kind="slip",
+        kind="reading",
+        cause=causes.LOST_SYMBOLS,
     ),
     uses=("reps.lemma1.step1",),
     **LEMMA1_STEP

@@ -10,6 +10,7 @@ from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, etas
 from verify.papers.reps.instances.conjugate_pairs import SMOOTH, two_points
 from verify.papers.reps.norms import minus
@@ -58,6 +59,7 @@ def _smooth(M: MDP, eta: Real, u: Vector, w: Vector, alpha: Real) -> Conclusions
         r"""Only $|S| = 2$ is affected. The sharp constant $(1 + \gamma)^2\eta$ is below $4\eta$, so
         the printed one is true for $|S| \ge 3$, and for one state $J_D$ is constant. What rests on
         the lemma needs $4\eta$ in place of $3\eta$ when $|S| = 2$.""",
+        cause=causes.SQUARED_NORM,
     ),
 )
 def lemma3(M: MDP, eta: Real, u: Vector, w: Vector) -> Conclusions:

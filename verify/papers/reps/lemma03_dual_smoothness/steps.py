@@ -11,6 +11,7 @@ from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.mdp import MDP, Table
 from verify.mdp.generators import mdps, policies
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.norms import minus, squared
 from verify.solvers.reps import KL, Vector, flat
 
@@ -86,6 +87,7 @@ _MATRIX = r"""The visitation $\lambda$ of every policy satisfies $E\lambda = (1-
         $3/4$ in place of $1/4$.""",
         "None: only the sizes of the entries are used. The proof of Lemma 23 repeats the matrix.",
         kind="slip",
+        severity="slip",
     ),
     cost=2,
 )
@@ -137,6 +139,7 @@ def lemma3_step2(M: MDP, spare: Real | int = 1) -> Conclusions:
         r"""The printed argument yields $(|S| + 1)^2\eta$. The operator norm of $E$ on $\ell_1$ can
         take the place of the mixed norm, and yields $(1 + \gamma)^2\eta$. That recovers Lemma 3 for
         $|S| \ge 3$.""",
+        cause=causes.SQUARED_NORM,
     ),
     uses=("reps.lemma3.step2",),
     cost=2,

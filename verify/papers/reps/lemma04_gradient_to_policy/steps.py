@@ -11,6 +11,7 @@ from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step, symbolically
 from verify.mdp import MDP
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta, dual_points, regular_mdps, rho
 from verify.papers.reps.construction import KLConstruction
 from verify.papers.reps.lemma04_gradient_to_policy.statement import HYPOTHESES, c, lure
@@ -115,6 +116,7 @@ def step1(M: MDP, factor: Real | int = 1) -> Conclusions:
         and $\beta$ do not depend on $\eta$.""",
         r"""Lemma 4 survives, with its constant: $\bar v$ depends only on the average of the
         logarithm under $\tilde\pi$, and that is bounded.""",
+        cause=causes.RARE_PAIRS,
     ),
     **_STEP,
 )
@@ -178,6 +180,14 @@ def _positive_symbols() -> list[Instance]:
     return [{name: sympy.Symbol(name, positive=True) for name in ("eta", "d", "guess")}]
 
 
+def _opposite_sign(eta: Real, d: Real, guess: Real) -> Conclusions:
+    yield _share(eta, d, guess, log(d / guess) / (eta * (d / guess - 1)))
+
+
+def _share(eta: Real, d: Real, guess: Real, z: Real) -> Any:
+    return equal(z * (d - guess) + guess * log(d / guess) / eta, 0)
+
+
 @step(
     "reps.lemma4.step3",
     step_of="reps.lemma4",
@@ -190,11 +200,11 @@ def _positive_symbols() -> list[Instance]:
     },
     hypotheses={"the two differ": lambda d, guess: (d - guess) ** 2 > 0},
     proof=symbolically(_positive_symbols, "all positive values"),
+    foil=Foil("z with the opposite sign", _opposite_sign),
     uses=("reps.eq11", "reps.eq12"),
 )
 def step3(eta: Real, d: Real, guess: Real) -> Conclusions:
-    z = log(d / guess) / (eta * (1 - d / guess))
-    yield equal(z * (d - guess) + guess * log(d / guess) / eta, 0)
+    yield _share(eta, d, guess, log(d / guess) / (eta * (1 - d / guess)))
 
 
 @step(

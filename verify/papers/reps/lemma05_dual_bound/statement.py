@@ -7,6 +7,7 @@ from verify.arithmetic import R, Real, norm
 from verify.claims import About, Conclusions, Foil, Lapse, claim
 from verify.mdp import MDP
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import (
     ASSUMPTIONS,
     POSITIVE_ETA,
@@ -44,6 +45,7 @@ _RARE = dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]], mu=["0.999999999999", "1e
             "The optimality conditions (14) and (15) leave out the multiplier of Σλ = 1, so they"
             " fail at every minimiser of J_D but one.",
             "Shift v* by the multiplier over 1 − γ, and state the lemma for that minimiser.",
+            cause=causes.WHICH_MINIMISER,
         ),
     ),
 )

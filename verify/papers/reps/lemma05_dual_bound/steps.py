@@ -10,6 +10,7 @@ from verify.claims.proving import reals, step, symbolically
 from verify.mdp import MDP, Table
 from verify.mdp.generators import mdps, policies
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import (
     ASSUMPTION_2,
     ASSUMPTION_3,
@@ -21,7 +22,6 @@ from verify.papers.reps.assumptions import (
 )
 from verify.papers.reps.duality import (
     DEFINED,
-    PROVED_SIZE,
     SYMBOLIC,
     partial,
     placed_points,
@@ -59,19 +59,21 @@ def _with_masses(M: MDP) -> st.SearchStrategy[Instance]:
     step_of="reps.lemma5",
     title="The Lagrangian's derivative in λ",
     statement=r"""For $\lambda > 0$, $\partial J_L/\partial\lambda_{s,a} = A^v_{s,a} - \frac1\eta
-    \log(\lambda_{s,a}/q_{s,a})$. """
-    + PROVED_SIZE,
+    \log(\lambda_{s,a}/q_{s,a})$.""",
     given=About("M", mdps(), _with_masses),
     hypotheses=DEFINED,
     proof=symbolically(symbolic_places, SYMBOLIC),
+    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
     cost=4,
 )
-def eq13(M: MDP, eta: Real, v: Vector, lam: Table, s: int, a: int) -> Conclusions:
+def eq13(
+    M: MDP, eta: Real, v: Vector, lam: Table, s: int, a: int, factor: Real | int = 1
+) -> Conclusions:
     def J_L(x: Vector) -> Real:
         return lagrangian(M, KL(eta), tabulated(M, x), v)
 
     slope = partial(J_L, flat(lam), M.pairs.index((s, a)))
-    yield equal(slope, advantage(M, v)[s][a] - log(lam[s][a] / M.q[s][a]) / eta)
+    yield equal(slope, advantage(M, v)[s][a] - factor * log(lam[s][a] / M.q[s][a]) / eta)
 
 
 @claim(
@@ -79,21 +81,21 @@ def eq13(M: MDP, eta: Real, v: Vector, lam: Table, s: int, a: int) -> Conclusion
     step_of="reps.lemma5",
     title="The optimality condition at each pair",
     statement=r"""At every pair, $$v^*_s = r_{s,a} - \frac1\eta\log\frac{\lambda^*_{s,a}}{q_{s,a}} +
-    \gamma\sum_{s'} P(s' \mid s, a)\, v^*_{s'}.$$ """
-    + PROVED_SIZE,
+    \gamma\sum_{s'} P(s' \mid s, a)\, v^*_{s'}.$$""",
     given=About("M", mdps(), dual_points),
     hypotheses=DEFINED,
     proof=symbolically(symbolic_points, SYMBOLIC),
+    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
     reading=_ANY_V,
     equations=("17",),
     uses=("reps.eq13",),
     cost=4,
 )
-def eq15(M: MDP, eta: Real, v: Vector) -> Conclusions:
+def eq15(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     lam, v_star = candidate(M, KL(eta), v), normalised(M, KL(eta), v)
     Q = M.backup(v_star)
     for s, a in M.pairs:
-        right = Q[s][a] - log(lam[s][a] / M.q[s][a]) / eta
+        right = Q[s][a] - factor * log(lam[s][a] / M.q[s][a]) / eta
         yield "(15)", equal(v_star[s], right), f"s = {s}, a = {a}"
 
 
@@ -181,6 +183,7 @@ _WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x
         allows once $\beta$ is much smaller than $\rho$.""",
         r"""Lemma 5 survives. The two extremes cannot occur together, since $y - x$ is an average of
         $\log(\lambda/q)$, and so at most $\log(1/\beta)$.""",
+        cause=causes.SEPARATE_RANGES,
     ),
     uses=("reps.lemma5.step1",),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from verify.arithmetic import Number, R, Real, dot, norm
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.proving import reals, step
+from verify.papers.reps import causes
 from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola, steps
 from verify.papers.reps.lemma09_biased_step.statement import CONVEX, OVERSHOOT, UPDATE
 from verify.papers.reps.norms import minus, plus, squared
@@ -89,7 +90,8 @@ def eq26(f: Ridge, L: Real, step: Update, half: Real = R(1, 2)) -> Conclusions:
         OVERSHOOT,
         "Only the left side is squared. A step of length 2 gives 4 ≤ 2.",
         r"None: the next line uses $\|\Delta\| \le \tau\|g\|$.",
-        kind="slip",
+        kind="reading",
+        cause=causes.LOST_SYMBOLS,
     ),
     **_LINE,
 )

@@ -2,6 +2,7 @@
 
 from verify.arithmetic import Number, R, Real, sqrt
 from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.papers.reps import causes
 from verify.papers.reps.instances.many_states import (
     FAMILY,
     ON_THE_FAMILY,
@@ -12,6 +13,7 @@ from verify.papers.reps.instances.many_states import (
 )
 from verify.papers.reps.sgd_runs import confidence_term
 
+WITNESS = family(10**5, 4 * 10**5, 25 * 10**29)
 _BOUND10 = r"\frac{72 D^2 |S|%s\eta}{\sqrt T}\bigl(5 + 4\sqrt{L_T}\bigr)"
 
 
@@ -28,10 +30,11 @@ _BOUND10 = r"\frac{72 D^2 |S|%s\eta}{\sqrt T}\bigl(5 + 4\sqrt{L_T}\bigr)"
         ),
     },
     erratum=Erratum(
-        family(10**5, 4 * 10**5, 25 * 10**29),
+        WITNESS,
         r"""As in Lemma 19, a gap near $1/4$ remains when the bound is of order $1/|S|$, up to
         logarithms. So no larger constant, and no power of a logarithm, mends it.""",
-        r"Lemma 10 holds only if its $\tilde O$ is allowed to hide a factor $|S|$.",
+        "Lemma 10 needs a further factor of order $|S|$.",
+        cause=causes.EUCLIDEAN_DIAMETER,
     ),
     **ON_THE_FAMILY,
 )
@@ -40,7 +43,8 @@ def lemma10_end(
 ) -> Conclusions:
     scale = share * 72 * radius(S, eta, gamma) ** 2 * S**power * eta / sqrt(T)
     gap = gap_of_a_run(S, eta, gamma, 1 / (16 * S * eta), T)
-    yield gap <= scale * (5 + 4 * confidence_term(T, delta))
+    bound = scale * (5 + 4 * confidence_term(T, delta))
+    yield "the gap that remains, and the bound", gap <= bound
 
 
 lemma10_end_repaired = lemma10_end.repaired(

@@ -5,6 +5,7 @@ from fractions import Fraction
 from verify.arithmetic import R, Real, equal, log, maximum, sqrt
 from verify.claims import Conclusions, Erratum
 from verify.claims.proving import integers, reals, step
+from verify.papers.reps import causes
 from verify.papers.reps.sgd_runs import second_order_constant
 
 _LARGE_ETA = {
@@ -28,6 +29,7 @@ _SMALL = {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)}
         $8|S|\eta D$. The first is a sum, and the second only a bound.""",
         r"None: the proof of Lemma 19 works with any upper bound in place of $c'$.",
         kind="slip",
+        severity="slip",
     ),
 )
 def c_prime(S: Real, eta: Real, D: Real, beta: Real) -> Conclusions:
@@ -52,6 +54,7 @@ c_prime_repaired = c_prime.repaired(conclusions=_c_prime_bound)
         r"The lemma's $t \ge 64|S|^2\eta^2D^2/\beta$ gives only $\xi_t \le \sqrt\beta$.",
         r"""Lemma 10 survives with its own threshold, since the bounds behind Lemma 18 need only
         $\xi_t < 1$.""",
+        cause=causes.EARLY_STEPS,
     ),
 )
 def late(C: Real, beta: Real, t: Real) -> Conclusions:

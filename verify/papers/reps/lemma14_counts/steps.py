@@ -5,13 +5,14 @@ from fractions import Fraction
 from verify.arithmetic import Number, R, Real, chain, log, sqrt
 from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import reals, step
+from verify.papers.reps import causes
 from verify.papers.reps.concentration import DEDUCTION, SAMPLING, boundary, lnln
 
 
 @step(
     "reps.eq28",
     step_of="reps.lemma14",
-    title="Lemma 13, applied to the count of one pair",
+    title="The deduction of (28) from Lemma 13",
     statement=r"""Take $c = 1$, $m = q$ and $W_t = tq(1 - q)$, and let $u = \ln\ln(2t)$ and
     $A = \ln(5.2/\delta)$. The bound of Lemma 13 is then at most
     $$1.44\sqrt{qt(u + A)} + 0.41(1.4u + A).$$""",
@@ -22,8 +23,9 @@ from verify.papers.reps.concentration import DEDUCTION, SAMPLING, boundary, lnln
         {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
         r"""Under the root, $\ln\ln(2t)$ has lost the factor 1.4 that it has in Lemma 13. So (28)
         does not follow from that lemma.""",
-        "Both parts of Lemma 14 survive.",
+        "Only the deduction is refuted. Both parts of Lemma 14 survive.",
         kind="slip",
+        cause=causes.FACTOR_UNDER_THE_ROOT,
     ),
 )
 def eq28(t: Real, q: Real, delta: Real, s: Number = 1) -> Conclusions:
@@ -50,9 +52,10 @@ eq28_repaired = eq28.repaired(
     erratum=Erratum(
         {"t": 1000, "q": Fraction(3, 250), "delta": Fraction(1, 8)},
         r"""Young's inequality leaves $1.44^2/2 + 0.41 \cdot 1.4 > 1.6$ times $\ln\ln(2t)$, and the
-        right side has only $1.5$.""",
-        r"""The first part of Lemma 14 survives: its condition has $\ln(2t)$, which is at least
-        $1.4\ln\ln(2t)$.""",
+        right side has only $1.5$. The link is printed for all $t$, and fails only early on.""",
+        r"None: it holds wherever $\ln\ln(2t) + \ln(5.2/\delta) \le tq/6$, as when it is used.",
+        kind="slip",
+        severity="slip",
     ),
 )
 def split(t: Real, q: Real, delta: Real) -> Conclusions:
@@ -116,7 +119,8 @@ def product(x: Real, u: Real, A: Real) -> Conclusions:
         {"t": 1000, "q": Fraction(1, 4), "epsilon": Fraction(1, 4), "y": Fraction(15)},
         "The last line of the chain lacks a factor $t$.",
         "None: the statement divides by $t$.",
-        kind="slip",
+        kind="reading",
+        cause=causes.LOST_SYMBOLS,
     ),
 )
 def share_of_mean(t: Real, q: Real, epsilon: Real, y: Real) -> Conclusions:

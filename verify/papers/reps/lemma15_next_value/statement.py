@@ -7,6 +7,7 @@ from typing import Any
 from verify.arithmetic import Number, R, Real, log, norm, sqrt
 from verify.claims import Conclusions, Foil, Lapse, claim, defines
 from verify.mdp import MDP
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, beta
 from verify.papers.reps.concentration import CONFIDENCE, first_time, lnln
 from verify.papers.reps.instances.samples import SAMPLED, coin_tosses, sampled_mdps, size
@@ -51,6 +52,7 @@ TIMES = r"""Let $\delta \in (0, 1)$ and $x_t = (\ln\ln(2t) + \ln\frac{10.4}{\del
             condition, but our copy of that lemma has $\ln(2t)$, and its proof needs that.""",
             r"""Ville's inequality for one exponential martingale gives $N_t \ge tq/4$ at all those
             times, with probability at least $1 - \delta$.""",
+            cause=causes.LOST_SYMBOLS,
         ),
     ),
     foil=Foil("0.8 for 8", C=R("0.8")),

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verify.arithmetic import Number, R, Real, chain, dot, log, minimum, norm, sqrt
+from verify.arithmetic import Number, R, Real, chain, dot, equal, log, minimum, norm, sqrt
 from verify.claims import Conclusions, Erratum, Foil, claim
-from verify.claims.proving import reals, step
+from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP
+from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.concentration import DEDUCTION, SAMPLING, lnln
 from verify.papers.reps.instances.samples import coin_tosses, sampled_mdps
 from verify.papers.reps.lemma14_counts.statement import COUNTED, SAMPLES, band_failure
@@ -15,6 +17,9 @@ from verify.solvers.reps import Vector
 
 _INCREMENT = r"""Let $X = \mathbf 1\{(s_\ell, a_\ell) = (s, a)\}(W_{s,a} - v_{s'_\ell})$ for a
     sample from $q \times P$. Then $|X| \le 2\|v\|_\infty$, and"""
+
+
+_UNPAID = {"M": dense("1/2", [[["1/2", "1/2"]]] * 2, [[0], [0]]), "v": (Fraction(1), Fraction(-1))}
 
 
 def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
@@ -39,10 +44,12 @@ def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
     edges=[coin_tosses(Fraction(1, 100))],
     cost=3,
     erratum=Erratum(
-        coin_tosses(Fraction(1, 100)),
+        _UNPAID,
         r"""The second link is false for $q_{s,a} < 3/4$, and the first can fail for
         $q_{s,a} > 3/4$. The two ends are in the right order all the same.""",
         "None: the proof uses only the two ends.",
+        kind="slip",
+        severity="slip",
     ),
 )
 def variance(M: MDP, v: Vector) -> Conclusions:
@@ -69,7 +76,7 @@ variance_repaired = variance.repaired(
 @step(
     "reps.eq30",
     step_of="reps.lemma15",
-    title="Lemma 13, applied to the errors of one pair",
+    title="The deduction of (30) from Lemma 13",
     lead=r"""On the left is the bound of Lemma 13 over $\|v\|_\infty$, with $c = 2\|v\|_\infty$ and
     $\delta/2$ for each sign; on the right is the bracket of (30).""",
     over=SAMPLING,
@@ -78,8 +85,9 @@ variance_repaired = variance.repaired(
         {"t": 304, "q": Fraction(1, 4), "delta": Fraction(1, 100)},
         r"""As in (28), the factor 1.4 under the root is lost. Also $0.81$ stands for
         $2 \cdot 0.41$, and $10.2$ for $10.4$.""",
-        "Lemma 15 survives: its constant 8 has room.",
+        "Only the deduction is refuted. Lemma 15 survives: its constant 8 has room.",
         kind="slip",
+        cause=causes.FACTOR_UNDER_THE_ROOT,
     ),
 )
 def eq30(t: Real, q: Real, delta: Real) -> Conclusions:
@@ -130,6 +138,7 @@ def earlier_band(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Concl
         r"Under the root, $t\ln(10.4/\delta)$ lacks the factor $q_{s,a}$ that it has in (30).",
         "None.",
         kind="slip",
+        severity="slip",
     ),
 )
 def eight(t: Real, q: Real, delta: Real) -> Conclusions:
@@ -147,3 +156,37 @@ eight_repaired = eight.repaired(
     over={"x": reals(gt=0), "L": reals(gt=0)},
     conclusions=_eight,
 )
+
+
+def _next_error(q: Real, N: Real, xi: Real) -> Real:
+    """The next sample misses the pair, or joins its N samples with an error of mean 0."""
+    return (1 - q) * xi + q * N * xi / (N + 1)
+
+
+@step(
+    "reps.lemma15.step4",
+    step_of="reps.lemma15",
+    title="The conditional mean of the running mean's error",
+    lead=r"""After $t - 1$ samples, let a pair have the count $N$ and the error
+    $\xi = \hat W - W$. The left side is $\mathbb E[\xi(t) \mid \mathcal F_{t-1}]$.""",
+    over={"q": reals(gt=0, le=1), "N": integers(ge=1), "xi": reals()},
+    reading="""This is said where Ŵ is defined, before the lemma. The past is read as including the
+    first t − 1 samples, as it does in the lemma's proof.""",
+    erratum=Erratum(
+        {"q": Fraction(1, 2), "N": 1, "xi": Fraction(1)},
+        """The error of a running mean is not a martingale difference: given the past, it keeps a
+        share $1 - q/(N + 1)$ of its last value.""",
+        "None: the proof uses the errors of single samples, which do have conditional mean 0.",
+        kind="slip",
+        severity="slip",
+    ),
+)
+def running_mean(q: Real, N: Real, xi: Real) -> Conclusions:
+    yield equal(_next_error(q, N, xi), 0)
+
+
+def _kept_share(q: Real, N: Real, xi: Real) -> Conclusions:
+    yield equal(_next_error(q, N, xi), (1 - q / (N + 1)) * xi)
+
+
+running_mean_repaired = running_mean.repaired(conclusions=_kept_share)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import Number, R, Real, exp, minimum, norm
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Conclusions, Erratum, Foil, Instance, Measured, claim
+from verify.papers.reps import causes
 from verify.papers.reps.norms import minus
 from verify.solvers.reps import KL, Vector
 
@@ -90,6 +91,7 @@ def lemma17_a(
         r"""The last link, $38\epsilon B_i \le 38\epsilon$, takes $B_i \le 1$. But it is $B_i b_i$
         that sums to 1, so $B_i$ can be nearly $1/b_i$.""",
         r"Corollary 4 repeats the error. Corollary 5 has the missing factor $1/\beta$.",
+        cause=causes.WEIGHTS_ABOVE_ONE,
     ),
     **PERTURBED,
 )

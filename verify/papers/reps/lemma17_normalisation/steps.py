@@ -38,6 +38,7 @@ def _between(B_tilde: Vector, B_hat: Vector, epsilon: Real) -> Conclusions:
         r"The numerator of $\tilde B$ has a factor $\hat b_i$ that $B$ and $\hat B$ do not have.",
         "None.",
         kind="slip",
+        severity="slip",
     ),
     cost=2,
     **PERTURBED,
@@ -76,6 +77,7 @@ def first_width(epsilon: Real) -> Conclusions:
         r"The error is relative to $b$, so $b$ and $\hat b$ should change places.",
         "None: the next line follows from the right pair of bounds.",
         kind="slip",
+        severity="slip",
     ),
 )
 def swapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:

@@ -8,6 +8,7 @@ from typing import Any
 from verify.arithmetic import Number, R, Real, dot, maximum, norm
 from verify.claims import Conclusions, Foil, Lapse, claim
 from verify.mdp import MDP, Table
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta
 from verify.papers.reps.corollary5_sampled_weights import ACCURACY, samples_needed
 from verify.papers.reps.instances.samples import SAMPLED, coin_tosses, rare_jump, sampled_mdps, size
@@ -78,6 +79,7 @@ GRADIENT = r"""Let $\hat\nabla = (1 - \gamma)\mu + \hat B_{s,a}(\gamma e_{s'} - 
             of the two estimators has at most two nonzero entries. Its expectation has more.""",
             r"""Take norms before the expectation: the bias is at most
             $(1 + \gamma)\sum q|\hat B - B| \le (1 + \gamma)\xi$ in $\ell_1$.""",
+            cause=causes.NORM_OF_THE_BIAS,
         ),
     ),
     foil=Foil("0.99 times the bound in (33)", share=R("0.99")),

@@ -122,6 +122,7 @@ def _loops(M: MDP) -> Vector:
         $1 - 2\gamma P_a(s|s)$.""",
         "None: (33) holds.",
         kind="slip",
+        severity="slip",
     ),
     **_LINE,
 )

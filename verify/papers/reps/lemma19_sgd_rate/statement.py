@@ -1,11 +1,13 @@
 """The statement of Lemma 19."""
 
-from verify.arithmetic import Number, R, Real, log, maximum, sqrt
+from verify.arithmetic import Number, R, Real, maximum, sqrt
 from verify.arithmetic.strategies import magnitudes
-from verify.claims import Conclusions, Erratum, Foil, Lapse, claim, defines
+from verify.claims import Claim, Conclusions, Erratum, Foil, Lapse, defines
 from verify.mdp import MDP
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta, dual_radius
-from verify.papers.reps.instances.samples import size
+from verify.papers.reps.instances.many_states import ON_THE_FAMILY
+from verify.papers.reps.lemma19_sgd_rate.errata import WITNESS, lemma19_end
 from verify.papers.reps.sgd_runs import (
     ALGORITHM,
     EMPTY_BOUND,
@@ -28,9 +30,9 @@ def lemma19_bound(schedule: Schedule, T: int) -> Real:
     return 36 * D / sqrt(T) * maximum((M.S + 1) * schedule.eta * D, noise, 16)
 
 
-def _lemma19_statement(odds: str, factor: str) -> str:
+def _statement(factor: str) -> str:
     return rf"""Under Assumptions 1–3, let
-    $D = \frac1{{1-\gamma}}\bigl(1 + \frac1\eta\log\frac{{|S||A|}}{{{odds}}}\bigr)$,
+    $D = \frac1{{1-\gamma}}\bigl(1 + \frac1\eta\log\frac{{|S||A|}}{{\beta\rho}}\bigr)$,
     $c' = 2(|S|+1)^2\eta^2D^2 + \frac{{320}}{{\beta^2}} + 240$, $\tau_t = D/(2\sqrt{{c't}})$ and
     $\xi_t = \min(\sqrt{{c'/t}}, \beta)$. {ALGORITHM} At step $t$ use $n$ fresh samples, where
     $$\frac{{n}}{{\ln\ln(2n)}} \ge \frac{{120(\ln\frac{{83.2|S||A|t^2}}{{\delta}} + 1)}}
@@ -41,68 +43,70 @@ def _lemma19_statement(odds: str, factor: str) -> str:
     \max\Bigl((|S|+1)\eta D, \frac{{18 + 16\sqrt{{L_T}}}}{{\beta}}, 16\Bigr).\end{{aligned}}$$"""
 
 
-def _rate(schedule: Schedule, steps: int, T: int, seed: int, factor: Number) -> Conclusions:
-    problem = Problem(schedule)
-    yield from problem.run(steps, seed, lambda t: factor * lemma19_bound(schedule, t))
-    # Every average lies in the box, so where this is false the lemma fails with probability 1.
-    yield "the box reaches the bound", problem.least_gap <= factor * lemma19_bound(schedule, T)
-
-
-@claim(
-    "reps.lemma19",
+lemma19 = Claim(
+    id="reps.lemma19",
     title="The rate of projected SGD with the plug-in gradient",
-    statement=_lemma19_statement(r"\beta", "36 D"),
-    reading=READING + " The logarithm in (35) is garbled, and is taken from the proof.",
+    statement=_statement("36 D"),
+    reading=f"""{READING} Our copy of the statement is garbled, so D, which lacks ρ there, and the
+    logarithm in (35) are taken from the proof.""",
     uses=tuple(f"reps.lemma{n}" for n in (3, 5, 9, 12, 13, 18)),
-    given=sgd_instances(lambda M: magnitudes(-3, 3), T=10**40),
-    method=EMPTY_BOUND + " At a far time T, some point of the box must meet the bound.",
+    hypotheses=lemma19_end.hypotheses,
+    conclusions=lemma19_end.conclusions,
     erratum=Erratum(
-        two_rooms("1/1000", eta=1, steps=8, T=10**15),
-        r"""The bound fails for two separate reasons. In our copy the stated $D$ lacks the $\rho$
-        that Lemma 5 and the proof have, which is a slip or a fault of the copy. A box of that
-        radius may contain no minimiser: in this witness each of its points has a gap above the
-        bound at $T = 10^{15}$. And with $\rho$ restored the bound still lacks a factor $|S|$, since
-        the proof takes $D^2$ for $\|v_t - v_\star\|_2^2$. The witness of that is in
-        reps.lemma19.step10.""",
-        r"""The rate $1/\sqrt T$ survives, with the $D$ of Lemma 5 and a further factor $|S|$.""",
+        WITNESS,
+        r"""Take $|S| = 10^4$ absorbing states with one action, of which half pay 1, with $\mu$ and
+        $q$ uniform. A step moves $v$ by about $\tau_t$ in $\ell_1$, while $v_\star$ is about
+        $|S|/2$ away. So with probability at least $1/2 - \delta$, the average still has a large gap
+        at a time when the bound has fallen below it.""",
+        r"The rate $1/\sqrt T$ survives, with a further factor $|S|$.",
+        cause=causes.EUCLIDEAN_DIAMETER,
     ),
     lapses=(
         Lapse(
             r"""The bias $b_t$ is defined as the gradient minus the mean of its estimate; Lemma 9
             needs the opposite sign.""",
             "Change the sign. Only norms of the bias enter the bound.",
+            cause=causes.SIGN_OF_THE_BIAS,
         ),
         Lapse(
             "Lemma 12 gives twice the stated bound on the gradient: the box has diameter $2D$.",
             r"The gradient is a difference of two distributions, and $\eta D > 1$ if $|S| \ge 2$.",
+            cause=causes.RADIUS_FOR_DIAMETER,
         ),
         Lapse(
             r"Lemma 9 bounds the gap at $v_{t+1}$, but the sum is of the gaps at $v_t$.",
             r"Add the gap at $v_1 = 0$, which is at most $2D$.",
+            cause=causes.SHIFTED_SUM,
         ),
         Lapse(
             r"""The martingale bound (36) needs increments that are always bounded, but (31) bounds
             them only when every batch is accurate.""",
             "Set an increment to 0 when its batch is inaccurate, which is known beforehand.",
+            cause=causes.MARTINGALE_TERM,
+        ),
+        Lapse(
+            r"In our copy the stated $D$ lacks the $\rho$ that Lemma 5 and the proof have.",
+            "Take the $D$ of Lemma 5.",
+            cause=causes.LOST_SYMBOLS,
         ),
     ),
-    **RUN,
+    **ON_THE_FAMILY,
 )
-def lemma19(M: MDP, eta: Real, delta: Real, steps: int, T: int, seed: int) -> Conclusions:
-    D = (1 + log(size(M) / beta(M)) / eta) / (1 - M.gamma)
-    yield from _rate(Schedule(M, eta, D, delta), steps, T, seed, factor=1)
 
 
-def _repaired_rate(
-    M: MDP, eta: Real, delta: Real, steps: int, T: int, seed: int, share: Number = 1
-) -> Conclusions:
+def _rate(M: MDP, eta: Real, delta: Real, steps: int, seed: int, share: Number = 1) -> Conclusions:
     schedule = Schedule(M, eta, dual_radius(M, eta), delta)
-    yield from _rate(schedule, steps, T, seed, factor=share * M.S)
+    yield from Problem(schedule).run(
+        steps, seed, lambda t: share * M.S * lemma19_bound(schedule, t)
+    )
 
 
 lemma19_repaired = lemma19.repaired(
-    statement=_lemma19_statement(r"\beta\rho", "36 |S| D"),
-    conclusions=_repaired_rate,
-    edges=[two_rooms("1/1000", 1, 8, T=10**15), two_rooms("1/1000", 20, 1024, T=10**40)],
+    statement=_statement("36 |S| D"),
+    given=sgd_instances(lambda M: magnitudes(-3, 3)),
+    conclusions=_rate,
+    method=EMPTY_BOUND,
+    edges=[two_rooms("1/1000", 1, 8), two_rooms("1/1000", 20, 1024)],
     foil=Foil("a bound 1,000 times smaller", share=R(1, 1000)),
+    **RUN,
 )

@@ -13,11 +13,13 @@ from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTIONS, POSITIVE_ETA, dual_radius, regular_mdps
 from verify.papers.reps.concentration import CONFIDENCE, deltas, lnln, walk_exit
 from verify.papers.reps.lemma18_plug_in_gradient.statement import lemma18
 from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.sgd_runs import two_rooms
+from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import KL, Vector, enclose, gradient
 
 
@@ -31,6 +33,7 @@ from verify.solvers.reps import KL, Vector, enclose, gradient
         {"y": Fraction(1)},
         "Condition (35) has 280 where Lemma 18 asks for 480.",
         "None: Lemma 18 holds with 280. Lemma 10's constant 525 comes from 280, and so stands.",
+        cause=causes.SMALLER_BATCH,
     ),
 )
 def batch(y: Real) -> Conclusions:
@@ -77,10 +80,12 @@ _POINT = r"Let $\|v\|_\infty \le D$, with the $D$ and the $v_\star$ of Lemma 5."
     title="The distance from an iterate to the optimum",
     statement=_POINT + r" Then $\|v - v_\star\|_\infty \le D$.",
     uses=("reps.lemma5",),
+    reading="What is checked is the deduction: of v_t the proof knows only that it is in the box.",
     erratum=Erratum(
         _corner("1/2", "1000"),
         "The box has radius $D$ and diameter $2D$.",
         "The bias term and the martingale term of the sum double. The constant 36 has room.",
+        cause=causes.RADIUS_FOR_DIAMETER,
     ),
     **_BOX,
 )
@@ -134,15 +139,11 @@ def eq36(p: Real, delta: Real, C: Number = 2) -> Conclusions:
     title="The noise and the bias fit into c′",
     over={
         "gamma": reals(ge=0, lt=1),
-        "beta": reals(gt=0, le=1),
+        "beta": reals(gt=0, le=R(1, 2)),
         "xi": reals(gt=0, le=lambda beta: beta),
     },
-    erratum=Erratum(
-        {"gamma": Fraction(9, 10), "beta": Fraction(1), "xi": Fraction(1)},
-        r"The bias contributes up to $320\beta^2$, which exceeds 240 when $\beta = 1$.",
-        r"None: $\beta \le 1/2$ unless there is only one pair, and then $J_D$ is constant.",
-        kind="slip",
-    ),
+    reading="""β ≤ 1/2, as the proof of Lemma 4 notes. Only an MDP with a single pair has a larger
+    β, and its dual is constant.""",
 )
 def second_order(gamma: Real, beta: Real, xi: Real) -> Conclusions:
     kappa = 1 + xi / beta
@@ -150,9 +151,7 @@ def second_order(gamma: Real, beta: Real, xi: Real) -> Conclusions:
     yield 2 * (1 + gamma) * xi * kappa <= 8 * xi
 
 
-second_order_repaired = second_order.repaired(
-    over={**second_order.over, "beta": reals(gt=0, le=R(1, 2))}, edges=()
-)
+second_order_again = unrepaired(second_order)
 
 
 @st.composite
@@ -184,7 +183,8 @@ def _telescope(v: Sequence[Vector], v_star: Vector, diameter_squared: Number) ->
     step_of="reps.lemma19",
     title="The distances telescope",
     statement=_TELESCOPE + r"\frac{D^2}{2c}\sqrt T.\end{aligned}$$",
-    reading="Both sides scale alike in D and in c, so D = 1 and c = 1/2.",
+    reading="""What is checked is the deduction: of v_t the proof knows only that it is in the box.
+    Both sides scale alike in D and in c, so D = 1 and c = 1/2.""",
     given=_paths(),
     hypotheses={
         "all lie in the box": lambda v, v_star: [norm(x, math.inf) <= 1 for x in (*v, v_star)]
@@ -196,6 +196,7 @@ def _telescope(v: Sequence[Vector], v_star: Vector, diameter_squared: Number) ->
         r"""The distances are Euclidean, but $D$ bounds the largest entry. The squared diameter of
         the box is $4|S|D^2$.""",
         r"The bounds of Lemmas 19 and 10 gain a factor $|S|$.",
+        cause=causes.EUCLIDEAN_DIAMETER,
     ),
 )
 def telescope(v: Sequence[Vector], v_star: Vector) -> Conclusions:
@@ -268,6 +269,7 @@ def root_of_c(m: Real, G: Real, beta: Real) -> Conclusions:
         absorb a positive term. Nor can $\ln\ln(2T)$ cover the $\ln T$ of (36) for all $T$.""",
         r"""Lemma 13 in place of (36) gives the iterated logarithm, and the sum of all terms, with
         the factors $2$ and $4|S|$ restored, is within $36|S|$.""",
+        cause=causes.MARTINGALE_TERM,
     ),
 )
 def absorbed(G: Real, beta: Real, T: Real, delta: Real) -> Conclusions:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, equal
 from verify.arithmetic.strategies import rationals
-from verify.claims import Conclusions, Erratum, Instance, claim
+from verify.claims import Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step, symbolically
 from verify.papers.reps.tsallis_constants import ALPHA, PARAMETERS, parameters
 from verify.solvers.reps import Tsallis
@@ -50,6 +50,7 @@ BY_SYMPY = symbolically(_symbolic_pair, "one pair, since F is a sum over pairs")
         r"$D_\alpha$ has no $\eta$ in it. These are the entries for $F = D_\alpha/\eta$.",
         "None: the lemma is about $F$.",
         kind="slip",
+        severity="slip",
     ),
     **ONE_PAIR,
 )
@@ -61,8 +62,10 @@ def _entry(eta: Real, alpha: Real, lam: Real, q: Real) -> Real:
     return alpha * lam ** (alpha - 2) / (eta * q ** (alpha - 1))
 
 
-def _hessian_of_F(eta: Real, alpha: Real, lam: Real, q: Real) -> Conclusions:
-    yield equal(pair_derivative(2)(eta, alpha, lam, q), _entry(eta, alpha, lam, q))
+def _hessian_of_F(
+    eta: Real, alpha: Real, lam: Real, q: Real, factor: Real | int = 1
+) -> Conclusions:
+    yield equal(pair_derivative(2)(eta, alpha, lam, q), factor * _entry(eta, alpha, lam, q))
 
 
 hessian_repaired = hessian.repaired(
@@ -70,6 +73,7 @@ hessian_repaired = hessian.repaired(
     $\alpha\lambda^{\alpha-2}/(\eta q^{\alpha-1})$.""",
     conclusions=_hessian_of_F,
     proof=BY_SYMPY,
+    foil=Foil("1.001 times the entries", factor=R("1.001")),
 )
 
 

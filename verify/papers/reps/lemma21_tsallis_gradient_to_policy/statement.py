@@ -11,6 +11,7 @@ from verify.claims import About, Conclusions, Foil, Instance, Lapse, claim
 from verify.mdp import MDP, Table
 from verify.mdp.generators import policies
 from verify.mdp.model import uniform_policy
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import (
     ASSUMPTIONS,
     RECONSTRUCTED,
@@ -61,6 +62,7 @@ HYPOTHESES = {**PARAMETERS, **TWO_STATES, **ASSUMPTIONS}
             "A Tsallis candidate can give a state no mass. There π̃ is undefined, and z_s divides by"
             " zero.",
             "Take any π̃ there, and z_s = 0, which is the limit of its formula.",
+            cause=causes.POSITIVE_PART,
         ),
     ),
     cost=2,

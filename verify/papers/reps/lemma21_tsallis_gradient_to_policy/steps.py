@@ -179,6 +179,7 @@ def step2(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) ->
         r"The common factor is $(\lambda^{\tilde\pi}_s)^{\alpha-1}$, not $\lambda^{\tilde\pi}_s$.",
         "None: the next line uses only that the factor is at most 1.",
         kind="slip",
+        severity="slip",
     ),
 )
 def step3(alpha: Real, d: Real, theta: Real) -> Conclusions:
@@ -207,6 +208,7 @@ step3_repaired = step3.repaired(conclusions=_factored)
         the wrong sign to match.""",
         r"None: $|f(\theta)| \le \theta^{\alpha-1}$, which is half the bound that the proof takes.",
         kind="slip",
+        severity="slip",
     ),
 )
 def step4(alpha: Real, theta: Real) -> Conclusions:
@@ -236,6 +238,7 @@ step4_repaired = step4.repaired(
         r"The two sides are equal only if $\beta = 1$.",
         r"None: $\le$ is true, and is all that is needed.",
         kind="slip",
+        severity="slip",
     ),
 )
 def step5(b: Real, m: Real) -> Conclusions:

@@ -5,12 +5,14 @@ from fractions import Fraction
 from math import inf
 
 from verify.arithmetic import R, Real, norm
-from verify.claims import About, Conclusions, Erratum, Foil, Lapse, claim
+from verify.claims import About, Conclusions, Foil, Lapse, claim
 from verify.mdp import MDP
 from verify.mdp.model import dense, uniform_policy
-from verify.papers.reps.assumptions import ASSUMPTIONS, POSITIVE_ETA, RECONSTRUCTED, regular_mdps
+from verify.papers.reps import causes
+from verify.papers.reps.assumptions import ASSUMPTIONS, RECONSTRUCTED, regular_mdps
 from verify.papers.reps.lemma05_dual_bound.statement import WELL_PAID
 from verify.papers.reps.tsallis_constants import PARAMETERS, parameters, tsallis_radius
+from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import Tsallis, Vector, enclose
 
 
@@ -42,38 +44,41 @@ _NEGLECTED = {
 }
 """The other term is tight where q neglects the pair that is always visited."""
 
-_LOPSIDED = dense("1/2", [[[1, 0]], [[0, 1]]], [[0], [0]], mu=["0.99", "0.01"])
-
-_BOUND = r"""the minimiser $v^*$ of the Tsallis dual that meets (46) satisfies
-    $$\|v^*\|_\infty \le
-    \frac{1}{1-\gamma}\Bigl(1 + \frac{2}{\eta(\alpha - 1)\beta^{\alpha-1}}\Bigr).$$"""
+LOPSIDED = {
+    "M": dense("1/2", [[[1, 0]], [[0, 1]]], [[0], [0]], mu=["0.99", "0.01"]),
+    "eta": Fraction(1, 10),
+    "alpha": Fraction(6),
+}
+"""Beyond α = 2 the bound fails: here no shift of v* meets it."""
 
 
 @claim(
     "reps.lemma22",
     title="The Tsallis dual optimum is bounded",
-    statement=rf"Under Assumptions 1–3, for $\alpha > 1$, {_BOUND}",
+    statement=r"""Under Assumptions 1–3, for $1 < \alpha \le 2$, the minimiser $v^*$ of the Tsallis
+    dual that meets (46) satisfies $$\|v^*\|_\infty \le
+    \frac{1}{1-\gamma}\Bigl(1 + \frac{2}{\eta(\alpha - 1)\beta^{\alpha-1}}\Bigr).$$""",
     given=WITH_PARAMETERS,
-    hypotheses={**POSITIVE_ETA, "α > 1": lambda alpha: alpha > 1, **ASSUMPTIONS},
+    hypotheses={**PARAMETERS, **ASSUMPTIONS},
+    edges=(PAID, _NEGLECTED),
+    foil=Foil("0.999 times the bound", factor=R("0.999")),
     reading=f"""Adding a constant to v leaves J_D unchanged, so v* is the minimiser that satisfies
-    (46). Section I opens with α > 1, and Remark 1 limits α only in the subsection after this
-    lemma. If the remark is meant for all of Section I, the lemma is true as printed.
-    {RECONSTRUCTED}""",
+    (46). The lemma names no range of α. As for Lemma 21, we take Remark 1, which asks for α ≤ 2
+    throughout its section, to cover all of Section I. {RECONSTRUCTED}""",
     method="v* is enclosed by way of the certified duality gap.",
     equations=("43", "51"),
-    erratum=Erratum(
-        {"M": _LOPSIDED, "eta": Fraction(1, 10), "alpha": Fraction(6)},
-        r"""The proof drops the factor $\alpha$ of (46), and the 2 of the bound covers it only up to
-        $\alpha = 2$. The witness has two absorbing states and $\alpha = 6$. The two entries of
-        $v^*$ differ by more than twice the bound, so no shift of $v^*$ meets it either.""",
-        r"None: the lemma is true for $\alpha \le 2$, and only there is it used.",
-        kind="slip",
-    ),
     lapses=(
+        Lapse(
+            r"""The bound needs $\alpha \le 2$, which Remark 1 assumes only after this lemma. It
+            fails for two absorbing states and $\alpha = 6$.""",
+            "Move Remark 1 to the start of Section I.",
+            cause=causes.UNSTATED_HYPOTHESES,
+        ),
         Lapse(
             "The optimality conditions (45) and (46) leave out the multiplier of Σλ = 1, so they"
             " fail at every minimiser of J_D but one.",
             "Shift v* by the multiplier over 1 − γ, and state the lemma for that minimiser.",
+            cause=causes.WHICH_MINIMISER,
         ),
     ),
     cost=2,
@@ -86,9 +91,4 @@ def lemma22(M: MDP, eta: Real, alpha: Real, factor: Real | int = 1) -> Conclusio
     )
 
 
-lemma22_repaired = lemma22.repaired(
-    statement=rf"Under Assumptions 1–3, for $1 < \alpha \le 2$, {_BOUND}",
-    hypotheses={**PARAMETERS, **ASSUMPTIONS},
-    edges=(PAID, _NEGLECTED),
-    foil=Foil("0.999 times the bound", factor=R("0.999")),
-)
+lemma22_again = unrepaired(lemma22)

@@ -6,6 +6,7 @@ from verify.arithmetic import R, Real, dot, equal, maximum, working_digits
 from verify.claims import Conclusions, Erratum, Foil, claim, omits
 from verify.claims.proving import reals, step
 from verify.mdp import MDP
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTIONS
 from verify.papers.reps.lemma20_tsallis_convexity.steps import BY_SYMPY, ONE_PAIR, pair_derivative
 from verify.papers.reps.lemma22_tsallis_dual_bound.statement import PAID, WITH_PARAMETERS, slope
@@ -23,10 +24,11 @@ UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
     $$\frac{\partial F}{\partial\lambda} = \frac{\alpha}{\eta(\alpha - 1)}
     \Bigl(\frac\lambda q\Bigr)^{\alpha-1} - \frac{1}{\eta(\alpha - 1)}.$$""",
     proof=BY_SYMPY,
+    foil=Foil("1.001 times the right side", factor=R("1.001")),
     **ONE_PAIR,
 )
-def eq44(eta: Real, alpha: Real, lam: Real, q: Real) -> Conclusions:
-    yield equal(pair_derivative(1)(eta, alpha, lam, q), slope(eta, alpha, lam / q))
+def eq44(eta: Real, alpha: Real, lam: Real, q: Real, factor: Real | int = 1) -> Conclusions:
+    yield equal(pair_derivative(1)(eta, alpha, lam, q), factor * slope(eta, alpha, lam / q))
 
 
 @claim(
@@ -79,9 +81,10 @@ _NAMES = r"""Write $k = 1/(\eta(\alpha - 1))$, $b = \beta^{1-\alpha}$ and
     lead=_NAMES,
     over=_REWARD,
     erratum=Erratum(
-        {"r": 0, "alpha": Fraction(2), "k": Fraction(1), "b": Fraction(4), "y": Fraction(4)},
+        {"r": 0, "alpha": Fraction(2), "k": Fraction(1), "b": Fraction(4), "y": Fraction(18, 5)},
         r"The bound has lost the factor $\alpha$ of the left side.",
         r"Lemma 22 survives for $\alpha \le 2$, since the two terms in $k$ have opposite signs.",
+        cause=causes.LOST_ALPHA,
     ),
 )
 def reward(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:

@@ -9,6 +9,7 @@ from verify.claims import About, Conclusions, Erratum, Foil, claim
 from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import actions
 from verify.papers.reps.lemma03_dual_smoothness.statement import swap
 from verify.papers.reps.tsallis_constants import ALPHA
@@ -53,6 +54,7 @@ _SIZES = {
         $(1 + \gamma^2)|S||A|$.""",
         r"""Lemma 23 survives, by another argument: $J_D$ is in fact
         $(1 + \gamma)^2\eta/(2\alpha)$-smooth in $\ell_2$, and constant if there is one state.""",
+        cause=causes.SQUARED_NORM,
     ),
 )
 def within(eta: Real, alpha: Real, N: Real) -> Conclusions:

@@ -9,9 +9,11 @@ from verify.arithmetic import Real, ceil, log
 from verify.claims import About, Conclusions, Erratum, Foil, Hypotheses, claim
 from verify.mdp import MDP
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTIONS, RECONSTRUCTED, actions, beta
 from verify.papers.reps.corollary2_regularised_optimum import C_TEX, step_factor
 from verify.papers.reps.runs import (
+    CHANGED_INDEX,
     DEMANDED_RUN,
     EPSILON_OPTIMAL,
     FITS,
@@ -63,7 +65,7 @@ COIN = dense("1/2", [[["1/2", "1/2"]] * 2] * 2, [[1, 0]] * 2)
 @claim(
     "reps.theorem4",
     title="Accelerated REPS finds an ε-optimal policy",
-    statement=rf"""Under Assumptions 1–3, let $\epsilon > 0$,
+    statement=rf"""{CHANGED_INDEX} Under Assumptions 1–3, let $\epsilon > 0$,
     $\eta = 1/\bigl(2\epsilon\log\frac{{|S||A|}}{{\beta}}\bigr)$ and ${C_TEX}$. If
     $$T \ge (|S| + 1)^{{3/2}} \frac{{(2 + c'')^2}}{{(1 - \gamma)^2\epsilon^2}},$$ then $\pi_T$ is
     $\epsilon$-optimal.""",
@@ -83,6 +85,7 @@ COIN = dense("1/2", [[["1/2", "1/2"]] * 2] * 2, [[1, 0]] * 2)
         r"""The theorem survives with $\eta = 2\log(|S||A|/\beta)/\epsilon$ and a further
         factor $16\log(|S||A|/\beta)$ in $T$, so its rate in $\epsilon$ and $1 - \gamma$
         stands.""",
+        cause=causes.INVERTED_ETA,
     ),
     cost=3,
     group=GROUP,
@@ -98,7 +101,7 @@ def _epsilon_optimal(M: MDP, epsilon: Real, fewer: int = 1) -> Conclusions:
 
 
 theorem4_repaired = theorem4.repaired(
-    statement=rf"""Under Assumptions 1–3, let $\epsilon > 0$,
+    statement=rf"""{CHANGED_INDEX} Under Assumptions 1–3, let $\epsilon > 0$,
     $\eta = \frac2\epsilon\log\frac{{|S||A|}}{{\beta}}$ and ${C_TEX}$. If
     $$T \ge 16\log\frac{{|S||A|}}{{\beta}}\,
     \frac{{(|S| + 1)^{{3/2}}(2 + c'')^2}}{{(1 - \gamma)^2\epsilon^2}},$$ then $\pi_T$ is

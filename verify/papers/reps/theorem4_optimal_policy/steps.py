@@ -10,6 +10,7 @@ from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP, Table
 from verify.mdp.generators import policies
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, etas, regular_mdps
 from verify.papers.reps.kl_range import RARE_ACTION, divergence
 from verify.papers.reps.theorem4_optimal_policy.statement import logarithm
@@ -112,6 +113,7 @@ def step3(M: MDP, pi: Table, C: Real | int = 2) -> Conclusions:
         of cancelling. The proof also has 4 in $\eta$ where the statement has 2.""",
         r"""Theorem 4 is false as printed. The bias is in fact at most $\frac1\eta\log\frac1\beta$,
         so the statement's 2 is enough once the logarithm is moved.""",
+        cause=causes.INVERTED_ETA,
     ),
 )
 def bias(epsilon: Real, N: Real, beta: Real) -> Conclusions:

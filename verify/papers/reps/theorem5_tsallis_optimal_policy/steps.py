@@ -7,8 +7,9 @@ from verify.arithmetic import Number, R, Real, equal
 from verify.claims import About, Conclusions, Erratum, Foil, claim
 from verify.claims.proving import step
 from verify.mdp import MDP, Table
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, beta, regular_mdps
-from verify.papers.reps.corollary7_tsallis_optimum.steps import COUNTS, mended_count
+from verify.papers.reps.corollary7_tsallis_optimum.steps import COUNTS, count
 from verify.papers.reps.theorem4_optimal_policy.steps import (
     POOR_POLICY,
     reward_and_bias,
@@ -31,6 +32,7 @@ from verify.solvers.reps import Tsallis, flat
         r"The theorem's $T$ is that of Corollary 7 at $\xi = \epsilon$: half of what is needed.",
         r"""Theorem 5 survives as printed, since the mended proof of Corollary 7 has a factor of
         $\sqrt{2|S|} \ge 2$ to spare.""",
+        cause=causes.HALF_THE_STEPS,
     ),
 )
 def enough(alpha: Real, epsilon: Real, beta: Real) -> Conclusions:
@@ -39,7 +41,7 @@ def enough(alpha: Real, epsilon: Real, beta: Real) -> Conclusions:
 
 
 enough_repaired = enough.repaired(
-    conclusions=mended_count,
+    conclusions=count.conclusions,
     constants={"offered": 2},
     lead=rf"""The mended proof of Corollary 7 needs the left side, and at $\xi = \epsilon/2$ the
     theorem offers the right. {COUNTS}""",
