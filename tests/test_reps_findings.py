@@ -87,4 +87,4 @@ def test_the_running_mean_keeps_three_quarters_of_its_error():
     # One sample of ±1 gave 1. The next misses the pair, or gives 1 or −1.
     mean = Fraction(1, 2) * 1 + Fraction(1, 4) * Fraction(1 + 1, 2) + Fraction(1, 4) * 0
     [line] = judge(CLAIMS["reps.lemma15.step4"], witness("lemma15.step4"), 50).lines
-    assert line.comparison.left.fraction() == mean == Fraction(3, 4)
+    assert line.comparison.lhs.fraction() == mean == Fraction(3, 4)

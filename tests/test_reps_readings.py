@@ -52,7 +52,7 @@ def test_a_run_on_many_states_keeps_the_gap_that_is_predicted():
     M, eta, steps = absorbing(6), R(2), 300
     schedule = Schedule(M, eta, dual_radius(M, eta), R(1, 10))
     *_, last = islice(projected_sgd(schedule, 0, float), steps)
-    average = convert(last.average, Real)
+    average = [R(Fraction(x)) for x in last.average]
     reach = 5 * sum(schedule.tau(t) for t in range(1, steps + 1))
     assert norm(average, 1) <= reach
     floor = many_states.gap_within(6, eta, M.gamma, norm(average, 1))

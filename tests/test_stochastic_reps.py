@@ -59,7 +59,8 @@ def test_the_expected_counts_give_back_the_mdp():
 def test_a_pair_that_was_never_seen_has_no_mass_and_no_successor():
     estimate = empirical(M, [1, 3] + [0] * 8)
     assert flat(estimate.q) == [1, 0, 0, 0, 0, 0]
-    assert flat(estimate.successors) == [((0, Fraction(1, 4)), (1, Fraction(3, 4))), *[()] * 5]
+    rows = [row for rows in estimate.successors for row in rows]
+    assert rows == [((0, Fraction(1, 4)), (1, Fraction(3, 4))), *[()] * 5]
 
 
 def test_true_weights_give_the_candidate_and_the_gradient():

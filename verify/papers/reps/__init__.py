@@ -12,3 +12,18 @@ the result and ``steps`` the lines of its proof. The appendix takes them in this
 ``assumptions`` and ``tsallis_constants`` define the paper's constants, ``instances`` and the
 modules of runs supply what the results are tested on, and ``causes`` lists the findings.
 """
+
+from pathlib import Path
+
+from verify.claims import Paper
+
+PAPER = Paper(
+    "reps",
+    "Pacchiano, Lee, Bartlett and Nachum (NeurIPS 2021, appendix)",
+    title="REPS",
+    main=("reps.theorem4", "reps.theorem5"),
+    equations="7-51",  # The appendix continues the numbers of the main text.
+    names={"kl_range": "KL range", "matrix_e": "matrix E"},
+    effort=0.02,
+    corpus=Path(__file__).with_name("corpus.json"),
+)

@@ -7,12 +7,12 @@ from itertools import islice
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, dot, maximum, minimum
+from verify.arithmetic import Number, R, Real, dot, maximum, minimum, minus, squared_norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import Conclusions, Foil, Hypotheses, Instance, Lapse, claim
 from verify.mdp import Table
 from verify.papers.reps import causes
-from verify.papers.reps.norms import DUAL, Norm, minus, squared
+from verify.papers.reps.norms import DUAL, Norm
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import Vector
 
@@ -34,7 +34,7 @@ class Huber:
 
     def smoothness(self, p: Norm) -> Number:
         """A constant with which h is smooth in ℓp, since H″ ≤ 1."""
-        return sum(squared(a, DUAL[p]) for a in self.rows)
+        return sum(squared_norm(a, DUAL[p]) for a in self.rows)
 
     def _errors(self, x: Vector) -> list[tuple[Real, Real]]:
         errors = [dot(a, minus(x, self.centre)) for a in self.rows]
@@ -120,13 +120,13 @@ def algorithm4(
     h: Huber, p: Norm, alpha: Real, x_0: Vector, u: Vector, T: int, stale: bool = False
 ) -> Conclusions:
     gap = _gaps(h, p, alpha, x_0, u, T, stale)[T]
-    yield gap <= 4 * alpha * squared(minus(u, x_0), "2") / T**2
+    yield gap <= 4 * alpha * squared_norm(minus(u, x_0), "2") / T**2
 
 
 def _sharper_rate(
     h: Huber, p: Norm, alpha: Real, x_0: Vector, u: Vector, T: int, C: Real | int = 4
 ) -> Conclusions:
-    gaps, D_w = _gaps(h, p, alpha, x_0, u, T), squared(minus(u, x_0), "2")
+    gaps, D_w = _gaps(h, p, alpha, x_0, u, T), squared_norm(minus(u, x_0), "2")
     for t in range(1, T + 1):
         yield f"ℓ{p}", gaps[t] <= C * alpha * D_w / (t * (t + 1)), f"T = {t}"
 

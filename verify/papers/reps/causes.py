@@ -30,7 +30,7 @@ SQUARED_NORM = Cause(
     r"""Bound $E$ as an operator on $\ell_1$, where its norm is at most $1 + \gamma$. The KL dual is
     then $(1 + \gamma)^2\eta$-smooth in $\ell_\infty$ and the Tsallis dual
     $(1 + \gamma)^2\eta/(2\alpha)$-smooth in $\ell_2$, whatever the size of the MDP.""",
-    changes=("reps.theorem1",),
+    changes=("reps.theorem4",),
 )
 WEIGHTS_ABOVE_ONE = Cause(
     "Lemma 17 and Corollary 4 take the weights B to be at most 1",
@@ -170,14 +170,8 @@ STALE_GRADIENT = Cause(
     Lemma 24 and Corollaries 6 and 7 with $x_{t+1}$. For the listing as we read it, we have neither
     a proof of Lemma 24 and what follows from it, nor a counterexample.""",
     "Write $x_{t+1}$ for $x_t$ in the last two lines of the listing.",
-    changes=(
-        "reps.theorem1",
-        "reps.corollary2",
-        "reps.theorem4",
-        "reps.lemma24",
-        "reps.corollary6",
-        "reps.corollary7",
-        "reps.theorem5",
+    changes=tuple(
+        f"reps.{x}" for x in ("theorem4", "lemma24", "corollary6", "corollary7", "theorem5")
     ),
 )
 LOST_SYMBOLS = Cause(

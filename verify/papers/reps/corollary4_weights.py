@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, maximum, norm
+from verify.arithmetic import Number, R, Real, maximum, minus, norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Erratum, Foil, Hypotheses, Instance, claim
 from verify.mdp import MDP
@@ -20,7 +20,6 @@ from verify.papers.reps.lemma17_normalisation.statement import (
     error_shares,
     normalised_exp,
 )
-from verify.papers.reps.norms import minus
 from verify.solvers.reps import Vector, advantage, flat
 
 

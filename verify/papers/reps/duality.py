@@ -13,6 +13,7 @@ from verify.arithmetic import (
     dot,
     equal,
     exp,
+    kl,
     log,
     precision,
     softmax,
@@ -51,7 +52,10 @@ regulariser, so J_D carries the matching constant 1/η."""
 
 
 def partial(f: Callable[[Vector], Number], x: Vector, i: int) -> Number:
-    """∂f/∂x_i. On numbers f must be convex or concave: then two difference quotients enclose it."""
+    """∂f/∂x_i. On numbers f must be convex or concave: then two difference quotients enclose it.
+
+    Unlike ``derivative``, that also works where a differentiable f is computed by cases.
+    """
     if hasattr(x[i], "free_symbols"):
         return f(x).diff(x[i])
     h = Real(10) ** -working_digits()
@@ -126,7 +130,7 @@ def _symbolic_vectors() -> list[Instance]:
 )
 def conjugate(eta: Real, u: Vector, lam: Vector, q: Vector, factor: Real | int = 1) -> Conclusions:
     F = KL(eta)
-    divergence = factor * sum(x * log(x / y) for x, y in zip(lam, F.maximiser(u, q)))
+    divergence = factor * kl(lam, F.maximiser(u, q))
     yield equal(dot(lam, u) - F.value(lam, q), F.conjugate(u, q) - divergence / eta)
 
 

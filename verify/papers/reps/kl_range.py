@@ -4,24 +4,18 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, log
+from verify.arithmetic import R, Real, chain, kl, log
 from verify.claims import About, Conclusions, Foil, claim
 from verify.mdp import MDP, Table
 from verify.mdp.generators import policies
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTION_2, beta, regular_mdps
-from verify.solvers.reps import KL, flat
 
 RARE_ACTION = {
     "M": dense("1/2", [[[1], [1]]], [[0, 1]], q=[["0.999999999999", "1e-12"]]),
     "pi": ((Fraction(0), Fraction(1)),),
 }
 """One state, and a policy that takes only the action that q all but ignores."""
-
-
-def divergence(M: MDP, lam: Table) -> Real:
-    """KL(λ‖q), for a distribution λ."""
-    return KL(R(1)).value(flat(lam), flat(M.q)) + 1
 
 
 @claim(
@@ -37,4 +31,4 @@ def divergence(M: MDP, lam: Table) -> Real:
     cost=3,
 )
 def kl_range(M: MDP, pi: Table, factor: Real | int = 1) -> Conclusions:
-    yield from chain(0, divergence(M, M.evaluate(pi).visitation), factor * log(1 / beta(M)))
+    yield from chain(0, kl(M.evaluate(pi).visitation, M.q), factor * log(1 / beta(M)))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verify.arithmetic import R, Real, chain, dot, equal, sqrt
+from verify.arithmetic import R, Real, chain, dot, equal, minus, norm, sqrt, squared_norm
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.papers.reps.duality import partial
 from verify.papers.reps.instances.conjugate_pairs import (
@@ -13,8 +13,8 @@ from verify.papers.reps.instances.conjugate_pairs import (
     mixed_squared,
     programme_points,
 )
-from verify.papers.reps.lemma01_conjugate_smoothness.steps import LEMMA1_STEP, TIGHTER, length
-from verify.papers.reps.norms import DUAL, minus, squared
+from verify.papers.reps.lemma01_conjugate_smoothness.steps import LEMMA1_STEP, TIGHTER
+from verify.papers.reps.norms import DUAL
 from verify.solvers.reps import Vector
 
 
@@ -39,7 +39,7 @@ def lemma2(LP: Programme, u: Vector, w: Vector, factor: Real | int = 1) -> Concl
     p = LP.F.p
     alpha = factor * mixed_squared(LP.E, p) / LP.F.beta
     remainder = LP.dual(u) - LP.dual(w) - dot(LP.gradient(w), minus(u, w))
-    yield f"ℓ{p}", remainder <= alpha / 2 * squared(minus(u, w), DUAL[p])
+    yield f"ℓ{p}", remainder <= alpha / 2 * squared_norm(minus(u, w), DUAL[p])
 
 
 _LEMMA2: dict[str, Any] = LEMMA1_STEP | {
@@ -90,8 +90,8 @@ def lemma2_step2(LP: Programme, u: Vector, w: Vector, factor: Real | int = 1) ->
     p, beta = LP.F.p, LP.F.beta
     size, moved = sqrt(mixed_squared(LP.E, p)), minus(LP.candidate(u), LP.candidate(w))
     yield from chain(
-        length(LP.image(moved), p),
-        size * length(moved, p),
-        size * length(LP.prices(minus(u, w)), DUAL[p]) / beta,
-        factor * size**2 * length(minus(u, w), DUAL[p]) / beta,
+        norm(LP.image(moved), p),
+        size * norm(moved, p),
+        size * norm(LP.prices(minus(u, w)), DUAL[p]) / beta,
+        factor * size**2 * norm(minus(u, w), DUAL[p]) / beta,
     )

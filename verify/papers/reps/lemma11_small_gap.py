@@ -1,6 +1,6 @@
 """Lemma 11: where a smooth function is nearly least, it is nearly flat."""
 
-from verify.arithmetic import R, Real, dot, norm
+from verify.arithmetic import R, Real, dot, minus, norm, squared_norm
 from verify.claims import Conclusions, Foil, claim, defines
 from verify.papers.reps.instances.conjugate_pairs import SMOOTH
 from verify.papers.reps.instances.smooth_functions import (
@@ -10,7 +10,7 @@ from verify.papers.reps.instances.smooth_functions import (
     on_a_line,
     smooth_points,
 )
-from verify.papers.reps.norms import DUAL, minus, squared
+from verify.papers.reps.norms import DUAL
 from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import Vector
 
@@ -29,7 +29,7 @@ from verify.solvers.reps import Vector
     method=f"{FUNCTIONS} The squares of the two sides are compared.",
 )
 def lemma11(h: Smooth, x: Vector, C: Real | int = 2) -> Conclusions:
-    yield type(h).__name__, squared(h.gradient(x), DUAL[h.p]) <= C * h.alpha * h.excess(x)
+    yield type(h).__name__, squared_norm(h.gradient(x), DUAL[h.p]) <= C * h.alpha * h.excess(x)
 
 
 UNCHECKED = (defines("22", "the gradient step x′"),)
@@ -63,9 +63,9 @@ def _steepest_step(h: Smooth, x: Vector) -> Vector:
 def eq23(h: Smooth, x: Vector, factor: Real | int = 1) -> Conclusions:
     g, moved = h.gradient(x), _steepest_step(h, x)
     step = minus(moved, x)
-    model = dot(g, step) + h.alpha / 2 * squared(step, h.p)
+    model = dot(g, step) + h.alpha / 2 * squared_norm(step, h.p)
     yield "smoothness", h.excess(moved) - h.excess(x) <= factor * model
-    yield "the decrease", model == -squared(g, DUAL[h.p]) / (2 * h.alpha)
+    yield "the decrease", model == -squared_norm(g, DUAL[h.p]) / (2 * h.alpha)
 
 
 eq23_again = unrepaired(eq23)

@@ -1,6 +1,6 @@
 """Lemma 12: near its minimiser, a smooth function is nearly flat."""
 
-from verify.arithmetic import R, Real
+from verify.arithmetic import R, Real, minus, squared_norm
 from verify.claims import Conclusions, Foil, Hypotheses, claim
 from verify.papers.reps.instances.smooth_functions import (
     FUNCTIONS,
@@ -9,7 +9,7 @@ from verify.papers.reps.instances.smooth_functions import (
     on_a_line,
     smooth_points,
 )
-from verify.papers.reps.norms import DUAL, minus, squared
+from verify.papers.reps.norms import DUAL
 from verify.solvers.reps import Vector
 
 STATIONARY: Hypotheses = {"∇h(x*) = 0": lambda h, x_star: [g == 0 for g in h.gradient(x_star)]}
@@ -37,8 +37,8 @@ _REGULAR: Hypotheses = {
     uses=("reps.lemma11",),
 )
 def lemma12(h: Smooth, x: Vector, x_star: Vector, factor: Real | int = 1) -> Conclusions:
-    bound = (factor * h.alpha) ** 2 * squared(minus(x, x_star), h.p)
-    yield type(h).__name__, squared(h.gradient(x), DUAL[h.p]) <= bound
+    bound = (factor * h.alpha) ** 2 * squared_norm(minus(x, x_star), h.p)
+    yield type(h).__name__, squared_norm(h.gradient(x), DUAL[h.p]) <= bound
 
 
 @claim(
@@ -55,4 +55,4 @@ def lemma12(h: Smooth, x: Vector, x_star: Vector, factor: Real | int = 1) -> Con
     **SMOOTH_POINTS,
 )
 def lemma12_step1(h: Smooth, x: Vector, x_star: Vector, factor: Real | int = 1) -> Conclusions:
-    yield h.excess(x) <= factor * h.alpha / 2 * squared(minus(x, x_star), h.p)
+    yield h.excess(x) <= factor * h.alpha / 2 * squared_norm(minus(x, x_star), h.p)

@@ -70,6 +70,11 @@ def domain_radius(M: MDP, F: Regulariser) -> Real | None:
     return tsallis_radius(M, F.eta, F.alpha) if isinstance(F, Tsallis) else dual_radius(M, F.eta)
 
 
+def exactly(x: Number) -> Real:
+    """The exact value of an iterate's entry, which may be a float."""
+    return Real(Fraction(x) if isinstance(x, float) else x)
+
+
 def run(M: MDP, F: Regulariser, T: int) -> dict[int, tuple[float, ...]]:
     """v_t at t = 0, at t = T, and at times about 20% apart in between."""
     from verify.solvers.reps.compiled import compiled_descent
@@ -96,7 +101,7 @@ class Shortfall:
 
     def at(self, v: Vector) -> Real:
         """Certified."""
-        return self.best - self.score(self.M, self.F, [Real(x) for x in v])
+        return self.best - self.score(self.M, self.F, [exactly(x) for x in v])
 
     def at_start(self) -> Real:
         """At v = 0."""

@@ -14,14 +14,14 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, convert, log, norm, sqrt
+from verify.arithmetic import R, Real, convert, log, minus, norm, sqrt
 from verify.claims import About, Conclusions, Instance, Measured
 from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTIONS, POSITIVE_ETA, RECONSTRUCTED, regular_mdps
 from verify.papers.reps.concentration import CONFIDENCE, deltas, lnln
 from verify.papers.reps.instances.projected_steps import Update
-from verify.papers.reps.norms import minus
+from verify.papers.reps.runs import exactly
 from verify.papers.reps.simulation import seeds
 from verify.solvers.reps import KL, Enclosure, Vector, dual, enclose, flat, gradient
 from verify.solvers.reps.estimators import mean_gradient, sampled_gradient
@@ -73,7 +73,7 @@ class Problem:
         iterates = projected_sgd(self.schedule, seed, float if steps > _EVERY_STEP else None)
         for it in islice(iterates, steps):
             if it.t <= _EVERY_STEP or it.t.bit_count() == 1 or it.t == steps:
-                it, place = convert(it, Real), f"t = {it.t}"
+                it, place = convert(it, exactly), f"t = {it.t}"
                 yield "the gap of a run", self.gap(it.average) <= bound(it.t), place
                 step = self.update(it)
                 yield "Lemma 9", self.J(step.x_next) - self.J(step.x_star) <= step.bound(), place

@@ -1,6 +1,6 @@
 """The curvature of the Tsallis dual: our own bound, which mends the proofs from Lemma 23 on."""
 
-from verify.arithmetic import R, Real, maximum, minimum
+from verify.arithmetic import R, Real, maximum, minimum, minus
 from verify.claims import Conclusions, Foil, claim
 from verify.mdp import MDP
 from verify.papers.reps.assumptions import ASSUMPTION_2
@@ -9,7 +9,6 @@ from verify.papers.reps.lemma23_tsallis_smoothness.statement import (
     SWAPS,
     tangent_remainder,
 )
-from verify.papers.reps.norms import minus
 from verify.papers.reps.tsallis_constants import PARAMETERS
 from verify.solvers.reps import Tsallis, Vector
 

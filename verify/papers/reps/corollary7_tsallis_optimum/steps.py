@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, norm, sqrt
+from verify.arithmetic import R, Real, norm, sqrt, squared_norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Foil, Instance, claim
 from verify.claims.proving import step
@@ -14,7 +14,6 @@ from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTIONS, actions, regular_mdps
 from verify.papers.reps.lemma03_dual_smoothness.statement import swap
-from verify.papers.reps.norms import squared
 from verify.papers.reps.runs import dual_gap, regularised_loss
 from verify.papers.reps.tsallis_constants import (
     PARAMETERS,
@@ -72,7 +71,7 @@ _STARVED = {
 def small_gradient(M: MDP, eta: Real, alpha: Real, v: Vector, C: Real | int = 2) -> Conclusions:
     F = Tsallis(eta, alpha)
     epsilon = dual_gap(M, F).at(v)
-    yield squared(gradient(M, F, v), "2") <= C * M.S * actions(M) * eta * epsilon / alpha
+    yield squared_norm(gradient(M, F, v), "2") <= C * M.S * actions(M) * eta * epsilon / alpha
 
 
 @claim(

@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, dot, maximum, minimum
+from verify.arithmetic import Number, dot, maximum, minimum, minus, squared_norm
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Instance
 from verify.mdp import Table
-from verify.papers.reps.norms import NORMS, Norm, minus, squared
+from verify.papers.reps.norms import NORMS, Norm
 from verify.solvers.reps import KL, Vector
 
 FAMILIES = (
@@ -23,9 +23,9 @@ SMOOTH = "α-smooth means h(u) ≤ h(w) + ⟨∇h(w), u − w⟩ + (α/2)‖u �
 def mixed_squared(E: Table, p: Norm) -> Number:
     """‖E‖², where ‖E‖ is the ℓp norm of the vector of the dual norms of E's rows."""
     if p == "2":
-        return sum(squared(row, p) for row in E)
+        return sum(squared_norm(row, p) for row in E)
     size = maximum if p == "1" else sum
-    return squared([size([abs(a) for a in row]) for row in E], p)
+    return squared_norm([size([abs(a) for a in row]) for row in E], p)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, dot, minimum, norm
+from verify.arithmetic import Number, dot, minimum, minus, norm, plus, squared_norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import Instance
-from verify.papers.reps.norms import minus, plus, squared
 from verify.solvers.reps import Vector
 from verify.solvers.reps.sgd import project
 
@@ -61,12 +60,14 @@ class Update:
     def progress(self) -> Number:
         """The term that telescopes."""
         before, after = minus(self.x, self.x_star), minus(self.x_next, self.x_star)
-        return (squared(before) - squared(after)) / (2 * self.tau)
+        return (squared_norm(before) - squared_norm(after)) / (2 * self.tau)
 
     def bound(self, C: Number = 2) -> Number:
         """The right side of Lemma 9."""
         offset = minus(self.x, self.x_star)
-        squares = C * squared(self.grad) + 5 * squared(self.b) + 5 * squared(self.epsilon)
+        squares = (
+            C * squared_norm(self.grad) + 5 * squared_norm(self.b) + 5 * squared_norm(self.epsilon)
+        )
         drift = norm(self.b, 1) * norm(offset, math.inf) - dot(self.epsilon, offset)
         return self.progress + self.tau * squares + drift
 
@@ -80,7 +81,7 @@ def steps(draw: st.DrawFn) -> Instance:
     f = Ridge(
         draw(small), draw(magnitudes(-2, 2)), u, draw(rationals(-2, 2)), draw(magnitudes(-1, 2))
     )
-    L = f.w * squared(u)
+    L = f.w * squared_norm(u)
     x, x_star = (tuple(D * entry for entry in draw(unit)) for _ in range(2))
     tau = 2 / L * draw(rationals(0, 1, open_low=True))
     step = Update(x, x_star, f.gradient(x), draw(small), draw(small), tau, D)

@@ -6,10 +6,10 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, dot, maximum
+from verify.arithmetic import Number, dot, maximum, minus
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Instance
-from verify.papers.reps.norms import NORMS, Norm, minus
+from verify.papers.reps.norms import NORMS, Norm
 from verify.solvers.reps import KL, Vector
 
 

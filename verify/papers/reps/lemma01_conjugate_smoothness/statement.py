@@ -1,6 +1,6 @@
 """The statement of Lemma 1."""
 
-from verify.arithmetic import R, Real, dot
+from verify.arithmetic import R, Real, dot, minus, squared_norm
 from verify.claims import Conclusions, Foil, Lapse, claim
 from verify.papers.reps import causes
 from verify.papers.reps.instances.conjugate_pairs import (
@@ -10,7 +10,7 @@ from verify.papers.reps.instances.conjugate_pairs import (
     StronglyConvex,
     conjugate_points,
 )
-from verify.papers.reps.norms import DUAL, minus, squared
+from verify.papers.reps.norms import DUAL
 from verify.solvers.reps import Vector
 
 
@@ -38,4 +38,7 @@ from verify.solvers.reps import Vector
 )
 def lemma1(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
     remainder = F.conjugate(u) - F.conjugate(w) - dot(F.maximiser(w), minus(u, w))
-    yield type(F).__name__, remainder <= factor * squared(minus(u, w), DUAL[F.p]) / (2 * F.beta)
+    yield (
+        type(F).__name__,
+        remainder <= factor * squared_norm(minus(u, w), DUAL[F.p]) / (2 * F.beta),
+    )

@@ -5,7 +5,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, chain, dot, sqrt
+from verify.arithmetic import Number, R, Real, chain, dot, minus, norm
 from verify.arithmetic.strategies import rationals
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.papers.reps import causes
@@ -15,7 +15,7 @@ from verify.papers.reps.instances.conjugate_pairs import (
     StronglyConvex,
     conjugate_points,
 )
-from verify.papers.reps.norms import DUAL, Norm, minus, squared
+from verify.papers.reps.norms import DUAL
 from verify.solvers.reps import Vector
 
 _SETTING = r"""Let $F$ be $\beta$-strongly convex on $\mathcal D$, $x = \nabla F^*(u)$ and
@@ -29,10 +29,6 @@ LEMMA1_STEP: dict[str, Any] = {
 }
 _ON_PARABOLA = TIGHT_POINTS[1]
 TIGHTER = Foil("0.999 times the last bound", factor=R("0.999"))
-
-
-def length(x: Vector, p: Norm) -> Real:
-    return sqrt(squared(x, p))
 
 
 @claim(
@@ -66,7 +62,7 @@ def eq8(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conc
 )
 def lemma1_step1(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
     x, y = F.maximiser(u), F.maximiser(w)
-    moved, pushed = length(minus(x, y), F.p), length(minus(u, w), DUAL[F.p])
+    moved, pushed = norm(minus(x, y), F.p), norm(minus(u, w), DUAL[F.p])
     bend, work = dot(minus(F.slope(x), F.slope(y)), minus(x, y)), dot(minus(u, w), minus(x, y))
     yield "the chain", chain(F.beta * moved**2, bend, work, pushed * moved)
     yield "Lipschitz", moved <= factor * pushed / F.beta
@@ -142,12 +138,12 @@ def lemma1_step3(
     power: int = 1,
     factor: Real | int = 1,
 ) -> Conclusions:
-    z, distance = _between(w, u, t), length(minus(u, w), DUAL[F.p])
+    z, distance = _between(w, u, t), norm(minus(u, w), DUAL[F.p])
     moved = minus(F.maximiser(z), F.maximiser(w))
     yield from chain(
         sign * dot(moved, minus(u, w)),
-        length(moved, F.p) * distance,
-        length(minus(z, w), DUAL[F.p]) * distance / F.beta,
+        norm(moved, F.p) * distance,
+        norm(minus(z, w), DUAL[F.p]) * distance / F.beta,
         factor * distance**power / F.beta,
     )
 

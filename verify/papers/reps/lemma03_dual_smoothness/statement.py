@@ -5,7 +5,7 @@ from math import inf
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, norm
+from verify.arithmetic import R, Real, dot, minus, norm
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
@@ -13,7 +13,6 @@ from verify.mdp.model import dense
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, etas
 from verify.papers.reps.instances.conjugate_pairs import SMOOTH, two_points
-from verify.papers.reps.norms import minus
 from verify.solvers.reps import KL, Vector, dual, gradient
 
 

@@ -5,14 +5,13 @@ from math import inf
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, dot, maximum, norm
+from verify.arithmetic import Number, R, Real, dot, maximum, minus, norm, squared_norm
 from verify.arithmetic.strategies import distributions, magnitudes
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.mdp import MDP, Table
 from verify.mdp.generators import mdps, policies
 from verify.mdp.model import dense
 from verify.papers.reps import causes
-from verify.papers.reps.norms import minus, squared
 from verify.solvers.reps import KL, Vector, flat
 
 
@@ -49,7 +48,7 @@ _HALVES = (Fraction(1, 2),) * 2
 def lemma3_step1(eta: Real, x: Vector, y: Vector, q: Vector, factor: Real | int = 1) -> Conclusions:
     F = KL(eta)
     divergence = F.value(x, q) - F.value(y, q) - dot(F.slope(y, q), minus(x, y))
-    yield divergence >= factor * squared(minus(x, y), "1") / (2 * eta)
+    yield divergence >= factor * squared_norm(minus(x, y), "1") / (2 * eta)
 
 
 def constraint_matrix(M: MDP, sign: Real | int = -1) -> Table:

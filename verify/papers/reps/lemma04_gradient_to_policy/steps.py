@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, dot, equal, log, maximum, norm
+from verify.arithmetic import R, Real, chain, dot, equal, log, maximum, minus, norm
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step, symbolically
 from verify.mdp import MDP
@@ -15,7 +15,6 @@ from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta, dual_points, regular_mdps, rho
 from verify.papers.reps.construction import KLConstruction
 from verify.papers.reps.lemma04_gradient_to_policy.statement import HYPOTHESES, c, lure
-from verify.papers.reps.norms import minus
 from verify.solvers.reps import KL, Vector, advantage, candidate, dual, enclose, flat, gradient
 
 

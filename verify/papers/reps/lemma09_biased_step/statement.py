@@ -2,15 +2,14 @@
 
 import math
 
-from verify.arithmetic import Number, R, norm
+from verify.arithmetic import Number, R, norm, squared_norm
 from verify.claims import Conclusions, Foil, Hypotheses, Lapse, claim
 from verify.papers.reps import causes
 from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola, steps
-from verify.papers.reps.norms import squared
 from verify.papers.reps.withdrawn import unrepaired
 
 CONVEX: Hypotheses = {
-    "f is L-smooth": lambda f, L: [f.k > 0, abs(f.w) * squared(f.u) <= L],
+    "f is L-smooth": lambda f, L: [f.k > 0, abs(f.w) * squared_norm(f.u) <= L],
     "0 < τ ≤ 2/L": lambda step, L: [step.tau > 0, step.tau * L <= 2],
     "the step uses ∇f": lambda f, step: [a == b for a, b in zip(step.grad, f.gradient(step.x))],
     "x⋆ lies in 𝒟": lambda step: norm(step.x_star, math.inf) <= step.D,

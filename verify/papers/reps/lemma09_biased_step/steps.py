@@ -4,13 +4,12 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import Number, R, Real, dot, norm
+from verify.arithmetic import Number, R, Real, dot, minus, norm, plus, squared_norm
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.proving import reals, step
 from verify.papers.reps import causes
 from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola, steps
 from verify.papers.reps.lemma09_biased_step.statement import CONVEX, OVERSHOOT, UPDATE
-from verify.papers.reps.norms import minus, plus, squared
 
 _LINE: dict[str, Any] = {
     "step_of": "reps.lemma9",
@@ -27,7 +26,7 @@ _SETTING = rf"""Let $f$ be convex and $L$-smooth, let $x_t, x_\star \in \mathcal
 def _remainder(L: Real, step: Update) -> Real:
     """(L/2 − 1/τ)‖Δ‖² + ⟨e, Δ⟩, which (24), (25) and (27) share."""
     delta = minus(step.x, step.x_next)
-    return (L / 2 - 1 / step.tau) * squared(delta) + dot(plus(step.b, step.epsilon), delta)
+    return (L / 2 - 1 / step.tau) * squared_norm(delta) + dot(plus(step.b, step.epsilon), delta)
 
 
 @claim(
@@ -42,7 +41,7 @@ def _remainder(L: Real, step: Update) -> Real:
 )
 def eq24(f: Ridge, L: Real, step: Update, share: Number = 1) -> Conclusions:
     delta = minus(step.x, step.x_next)
-    yield "projection", squared(delta) <= step.tau * dot(step.direction, delta)
+    yield "projection", squared_norm(delta) <= step.tau * dot(step.direction, delta)
     yield "(24)", f(step.x_next) <= f(step.x) + _remainder(share * L, step)
 
 
@@ -77,7 +76,7 @@ def eq25(f: Ridge, L: Real, step: Update, share: Number = 1) -> Conclusions:
 )
 def eq26(f: Ridge, L: Real, step: Update, half: Real = R(1, 2)) -> Conclusions:
     offset, e = minus(step.x, step.x_star), plus(step.b, step.epsilon)
-    Phi = step.progress + half * step.tau * squared(step.direction) - dot(e, offset)
+    Phi = step.progress + half * step.tau * squared_norm(step.direction) - dot(e, offset)
     yield "contraction", dot(step.grad, offset) <= Phi
     yield "(26), (27)", f(step.x_next) - f(step.x_star) <= Phi + _remainder(L, step)
 
@@ -96,11 +95,13 @@ def eq26(f: Ridge, L: Real, step: Update, half: Real = R(1, 2)) -> Conclusions:
     **_LINE,
 )
 def step1(step: Update) -> Conclusions:
-    yield squared(minus(step.x, step.x_next)) <= step.tau * norm(step.direction, 2)
+    yield squared_norm(minus(step.x, step.x_next)) <= step.tau * norm(step.direction, 2)
 
 
 def _contraction(step: Update, share: Number = 1) -> Conclusions:
-    yield squared(minus(step.x, step.x_next)) <= (share * step.tau) ** 2 * squared(step.direction)
+    yield squared_norm(minus(step.x, step.x_next)) <= (share * step.tau) ** 2 * squared_norm(
+        step.direction
+    )
 
 
 step1_repaired = step1.repaired(
@@ -133,6 +134,9 @@ def step2(g: Real, e: Real) -> Conclusions:
 )
 def step3(step: Update, C: Number = 5) -> Conclusions:
     b, epsilon, offset = step.b, step.epsilon, minus(step.x, step.x_star)
-    mixed = squared(step.direction) + squared(plus(b, epsilon)) / 2
-    yield "(i)", mixed <= 2 * squared(step.grad) + C * squared(b) + C * squared(epsilon)
+    mixed = squared_norm(step.direction) + squared_norm(plus(b, epsilon)) / 2
+    yield (
+        "(i)",
+        mixed <= 2 * squared_norm(step.grad) + C * squared_norm(b) + C * squared_norm(epsilon),
+    )
     yield "Hölder", -dot(b, offset) <= norm(b, 1) * norm(offset, math.inf)

@@ -6,11 +6,10 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, exp, minimum, norm
+from verify.arithmetic import Number, R, Real, exp, minimum, minus, norm
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Conclusions, Erratum, Foil, Instance, Measured, claim
 from verify.papers.reps import causes
-from verify.papers.reps.norms import minus
 from verify.solvers.reps import KL, Vector
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import Number, R, Real, dot, maximum, norm
+from verify.arithmetic import Number, R, Real, dot, maximum, minus, norm, squared_norm
 from verify.claims import Conclusions, Foil, Lapse, claim
 from verify.mdp import MDP, Table
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta
 from verify.papers.reps.corollary5_sampled_weights import ACCURACY, samples_needed
 from verify.papers.reps.instances.samples import SAMPLED, coin_tosses, rare_jump, sampled_mdps, size
-from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.simulation import METHOD, Errors, Streams, failure
 from verify.solvers.reps import KL, Vector, gradient
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
@@ -35,7 +34,7 @@ class Estimator:
         return dot([x.probability for x in transitions(self.M)], values)
 
     def variance(self) -> Number:
-        return self.expectation([squared(noise) for noise in self.noises()])
+        return self.expectation([squared_norm(noise) for noise in self.noises()])
 
 
 def _largest_norm(x: Vector) -> Real:

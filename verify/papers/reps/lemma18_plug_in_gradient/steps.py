@@ -5,7 +5,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, chain, dot, maximum, norm, sqrt
+from verify.arithmetic import Number, R, Real, chain, dot, maximum, minus, norm, sqrt, squared_norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import step
@@ -15,7 +15,6 @@ from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA
 from verify.papers.reps.corollary5_sampled_weights import XI
 from verify.papers.reps.lemma18_plug_in_gradient.statement import GRADIENT, Estimator
-from verify.papers.reps.norms import minus, squared
 from verify.solvers.reps import KL, Vector, flat, gradient, tabulated
 from verify.solvers.reps.estimators import mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.sampling import transitions
@@ -129,7 +128,9 @@ def _loops(M: MDP) -> Vector:
 def second_moment(M: MDP, eta: Real, v: Vector, errors: Vector) -> Conclusions:
     B_hat, gamma = _B_hat(M, eta, v, errors), M.gamma
     estimator, terms = Estimator(M, B_hat), [q * B**2 for q, B in zip(flat(M.q), flat(B_hat))]
-    moment = estimator.expectation([squared(sampled_gradient(M, B_hat, x)) for x in transitions(M)])
+    moment = estimator.expectation(
+        [squared_norm(sampled_gradient(M, B_hat, x)) for x in transitions(M)]
+    )
     printed = dot(terms, [gamma**2 + (1 - 2 * gamma) * p for p in _loops(M)])
     yield "variance", estimator.variance() <= moment
     yield "identity", moment == printed
@@ -139,7 +140,7 @@ def second_moment(M: MDP, eta: Real, v: Vector, errors: Vector) -> Conclusions:
 def _second_moment(M: MDP, eta: Real, v: Vector, errors: Vector, share: Number = 1) -> Conclusions:
     B_hat, gamma = _B_hat(M, eta, v, errors), M.gamma
     estimator, terms = Estimator(M, B_hat), [q * B**2 for q, B in zip(flat(M.q), flat(B_hat))]
-    moment = estimator.expectation([squared(move) for move in _moves(M, B_hat)])
+    moment = estimator.expectation([squared_norm(move) for move in _moves(M, B_hat)])
     yield "identity", moment == dot(terms, [1 + gamma**2 - 2 * gamma * p for p in _loops(M)])
     yield "bounds", chain(estimator.variance(), moment, share * (1 + gamma**2) * sum(terms))
 

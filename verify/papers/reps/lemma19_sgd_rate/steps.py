@@ -8,7 +8,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, equal, log, maximum, norm, sqrt
+from verify.arithmetic import Number, R, Real, equal, log, maximum, minus, norm, sqrt, squared_norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import integers, reals, step
@@ -17,7 +17,6 @@ from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTIONS, POSITIVE_ETA, dual_radius, regular_mdps
 from verify.papers.reps.concentration import CONFIDENCE, deltas, lnln, walk_exit
 from verify.papers.reps.lemma18_plug_in_gradient.statement import lemma18
-from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.sgd_runs import two_rooms
 from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import KL, Vector, enclose, gradient
@@ -171,7 +170,7 @@ _TELESCOPE = r"""Let $v_1, v_2, \dots$ and $v_\star$ lie in the box $\|v\|_\inft
 
 
 def _telescope(v: Sequence[Vector], v_star: Vector, diameter_squared: Number) -> Conclusions:
-    d, T = {t: squared(minus(x, v_star)) for t, x in enumerate(v, 1)}, len(v) - 1
+    d, T = {t: squared_norm(minus(x, v_star)) for t, x in enumerate(v, 1)}, len(v) - 1
     total = sum((d[t] - d[t + 1]) * sqrt(t) for t in range(1, T + 1))
     by_parts = sum(d[t] * (sqrt(t) - sqrt(t - 1)) for t in range(1, T + 1)) - d[T + 1] * sqrt(T)
     yield "by parts", total == by_parts

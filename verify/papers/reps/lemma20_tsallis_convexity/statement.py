@@ -4,10 +4,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot
+from verify.arithmetic import R, Real, dot, minus, squared_norm
 from verify.arithmetic.strategies import distributions, magnitudes
 from verify.claims import Conclusions, Foil, Instance, claim
-from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.tsallis_constants import PARAMETERS, parameters
 from verify.solvers.reps import Tsallis, Vector
 
@@ -41,4 +40,4 @@ def lemma20(
 ) -> Conclusions:
     F, d = Tsallis(eta, alpha), minus(y, x)
     bregman = F.value(y, q) - F.value(x, q) - dot(F.slope(x, q), d)
-    yield bregman >= factor * alpha / (2 * eta) * squared(d, "2")
+    yield bregman >= factor * alpha / (2 * eta) * squared_norm(d, "2")

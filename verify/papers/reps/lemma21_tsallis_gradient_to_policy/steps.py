@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, dot, equal, norm
+from verify.arithmetic import R, Real, chain, dot, equal, minus, norm
 from verify.arithmetic.strategies import distributions
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import reals, step
@@ -19,7 +19,6 @@ from verify.papers.reps.lemma21_tsallis_gradient_to_policy.statement import (
     LURE,
     candidates,
 )
-from verify.papers.reps.norms import minus
 from verify.papers.reps.tsallis_constants import ALPHA, c, parameters
 from verify.solvers.reps import (
     Tsallis,

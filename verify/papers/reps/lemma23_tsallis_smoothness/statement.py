@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 
-from verify.arithmetic import R, Real, dot
+from verify.arithmetic import R, Real, dot, minus, squared_norm
 from verify.claims import About, Conclusions, Foil, claim
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.papers.reps.assumptions import ASSUMPTION_2, actions
 from verify.papers.reps.instances.conjugate_pairs import SMOOTH
 from verify.papers.reps.lemma03_dual_smoothness.statement import dual_pairs, swap
-from verify.papers.reps.norms import minus, squared
 from verify.papers.reps.tsallis_constants import PARAMETERS, with_alpha
 from verify.solvers.reps import Tsallis, Vector, dual, gradient
 
@@ -39,4 +38,4 @@ def lemma23(
     M: MDP, eta: Real, alpha: Real, u: Vector, w: Vector, factor: Real | int = 1
 ) -> Conclusions:
     L = factor * eta * M.S * actions(M) / alpha
-    yield tangent_remainder(M, Tsallis(eta, alpha), u, w) <= L / 2 * squared(minus(u, w), "2")
+    yield tangent_remainder(M, Tsallis(eta, alpha), u, w) <= L / 2 * squared_norm(minus(u, w), "2")

@@ -5,14 +5,14 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, equal, log
+from verify.arithmetic import R, Real, dot, equal, kl, log
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP, Table
 from verify.mdp.generators import policies
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, etas, regular_mdps
-from verify.papers.reps.kl_range import RARE_ACTION, divergence
+from verify.papers.reps.kl_range import RARE_ACTION
 from verify.papers.reps.theorem4_optimal_policy.statement import logarithm
 from verify.solvers.optimal import optimal
 from verify.solvers.reps import KL, Regulariser, enclose, flat, primal
@@ -98,7 +98,7 @@ def step2(M: MDP, eta: Real, pi: Table, factor: Real | int = 1) -> Conclusions:
 )
 def step3(M: MDP, pi: Table, C: Real | int = 2) -> Conclusions:
     lam, best = visitations(M, pi)
-    yield divergence(M, best) - divergence(M, lam) <= C * logarithm(M)
+    yield kl(best, M.q) - kl(lam, M.q) <= C * logarithm(M)
 
 
 @step(
