@@ -1,6 +1,6 @@
 """The hypotheses (35), (37) and (143) on the crossing times of a run. (28) is in ``regime``."""
 
-from verify.arithmetic import Comparison, Real, exp
+from verify.arithmetic import Comparison, R, Real, exp
 from verify.claims import Hypotheses
 from verify.mdp import HardMDP
 from verify.papers.pg.definitions import delay, finish
@@ -10,6 +10,11 @@ from verify.papers.pg.runs import crossing, handover, trajectory
 def assumption_143(M: HardMDP, eta: Real) -> Comparison:
     """(143), which is also (35b)."""
     return trajectory(M, eta).gap(finish(2), crossing(3)) > 0
+
+
+def assumption_143_with_margin(M: HardMDP, eta: Real) -> Comparison:
+    """(143′): t_3(τ_3) exceeds t_2(γ⁴ − 1/4) by more than c₀/(η(1−γ)²)."""
+    return trajectory(M, eta).gap(finish(2), crossing(3)) > delay(M, eta)
 
 
 def assumption_35a(M: HardMDP, eta: Real, s: int) -> Comparison:
@@ -34,3 +39,7 @@ def assumption_37(M: HardMDP, eta: Real, s: int) -> Comparison:
 
 
 ASSUMPTION_37: Hypotheses = {"(37)": assumption_37}
+
+
+SHORT_BEYOND_3: Hypotheses = {"c_h ≤ 1/20, unless s ≤ 3": lambda M, s: s <= 3 or M.c_h <= R(1, 20)}
+"""What (28′) adds to (28). The first primary state does without it."""

@@ -18,7 +18,6 @@ UNCHECKED = (
     defines("8", "the objective"),
     defines("9a", "the softmax PG update"),
     defines("9c", "the discounted visitation d"),
-    defines("10", "the partition of the states"),
     defines("11", "the depth H"),
     defines("12", "the sizes of the buffers"),
     defines("13", "the size of the booster sets"),

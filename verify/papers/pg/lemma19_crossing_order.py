@@ -1,11 +1,13 @@
 """Lemma 19: the crossings come in the order of the chain."""
 
-from verify.arithmetic import R, Real
-from verify.claims import Conclusions, Foil, claim
+from verify.arithmetic import R, Real, log
+from verify.claims import Conclusions, Foil, Lapse, claim
+from verify.claims.proving import step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import bar
-from verify.papers.pg.causes import UNSTATED_SIZE
+from verify.papers.pg.causes import LEAST_SIZE
 from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
+from verify.papers.pg.ranges import PRINTED, tau
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
     GROUP,
@@ -25,8 +27,16 @@ from verify.papers.pg.runs import (
     reading="The lemma states no hypothesis. It stands inside a proof that assumes (28).",
     given=states(2),
     hypotheses=ASSUMPTION_28,
-    uses=("pg.lemma4", "pg.lemma8.i", "pg.lemma8.iii"),
-    lapses=(UNSTATED_SIZE,),
+    uses=("pg.eq100", "pg.eq101", "pg.eq110", "pg.eq114", "pg.lemma8.i", "pg.lemma8.iii"),
+    lapses=(
+        Lapse(
+            "For (164a) at s = 2 the proof invokes (31b), without its bound on |S|.",
+            "The first adjoint state passes τ₂ once a₁ leads there and the first buffer has"
+            " finished. By (114), (100) and (101), which need no such bound, that is before"
+            " t₂(τ₂).",
+            cause=LEAST_SIZE,
+        ),
+    ),
     foil=Foil("each time exceeds the next by 1%", extra=R(1, 100)),
     equations=("164a", "164b"),
     method=TIMES,
@@ -57,3 +67,17 @@ def thresholds(M: HardMDP, pi: Table, share: Real | int = 1) -> Conclusions:
         if V[s - 1] <= M.tau[s - 1]:
             cap = share * M.gamma * M.tau[s - 1]
             yield "for (164b)", [V[bar(s - 1)] <= cap, cap < M.tau[s]], f"s = {s}"
+
+
+@step(
+    "pg.lemma19.step2",
+    step_of="pg.lemma19",
+    title="The first adjoint state passes τ₂ early, at any size",
+    lead=r"""The first left side bounds $V(\bar 1)$ once $a_1$ is the likelier action and leads by
+    $0.1$. The second line compares that time with (101), in units of $|S|/\eta$.""",
+    reading="This step is not in the paper.",
+    over=PRINTED,
+)
+def first_handover(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
+    yield "the value", gamma * tau(gamma, 1) + R(1, 20) >= tau(gamma, 2)
+    yield "the time", 9972 * c_b1 / (c_m * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)

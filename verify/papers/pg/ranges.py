@@ -84,3 +84,7 @@ SHALLOW = {
 SHALLOW_IS_IMPLIED = (
     r"The bounds $\gamma > 0.89$ and $s(1-\gamma) \le 7/20$ are implied by the rest."
 )
+
+
+LONG_CHAIN = {"gamma": Fraction(999, 1000), "s": 189}
+"""The last state of a chain that is as long as (28) allows."""

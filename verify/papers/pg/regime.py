@@ -19,6 +19,12 @@ C_P = Fraction(1, 2016)
 NEARLY = Fraction(999, 1000)
 USUAL_DEPTH, USUAL_C_P = 20, NEARLY * C_P
 
+ROUND: Instance = {
+    "M": HardMDP(Fraction("0.99"), 3, 10**8, 10**5, 1, 10**6, Fraction(1, 2500)),
+    "eta": Fraction(1, 10**5),
+}
+"""An instance of (28) in round numbers, for witnesses."""
+
 
 def assumption(c_h: str = "0.19", c_p: str = "1/2016", *, strict_c_h: bool = True) -> Hypotheses:
     """(28), or (28) with other constants. Each part has a name, so that a foil can drop it."""

@@ -7,6 +7,7 @@ from verify.arithmetic import R, Real, sqrt
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.mdp import HardMDP
 from verify.papers.pg import runs
+from verify.papers.pg.causes import RANGE_54
 from verify.papers.pg.generators import hard_mdp
 from verify.papers.pg.instances.short_runs import (
     ITERATED,
@@ -17,6 +18,7 @@ from verify.papers.pg.instances.short_runs import (
     crossing_time,
     iterates,
 )
+from verify.papers.pg.regime import ROUND
 from verify.papers.pg.runs import crossing, trajectory
 
 
@@ -36,33 +38,44 @@ def _remark5(first: str) -> str:
 @claim(
     "pg.remark5",
     title="Until a state crosses, the later ones stay below their thresholds",
-    statement=SHORT_RUN + _remark5(r"s \le s'"),
+    statement=RUN_UNDER_28 + _remark5(r"s \le s'"),
     erratum=Erratum(
-        SLOW,
+        ROUND,
         r"""The range includes $s' = s$, of which Lemma 8 (v) says nothing. On its way up to
-        $\tau_s$, $V^{(t)}(s)$ passes $\gamma^{1/2}\tau_s$ before the time $t_s(\tau_s)$, unless one
-        step jumps the whole gap. The short steps of (28) never do.""",
+        $\tau_s$, $V^{(t)}(s)$ passes $\gamma^{1/2}\tau_s$ before the time $t_s(\tau_s)$, since the
+        steps that (28) allows are too short to jump the gap.""",
         consequence=r"""(27) survives, and so does (72), the one later use: at $s' = s$ they need
         only $V^{(t)}(s) < \tau_s$, which is (26).""",
+        cause=RANGE_54,
     ),
+    reading="The remark states no hypothesis. We grant it (28), under which it is used.",
+    method="Only s = s′ = 2 is tried, one step before the crossing. The value there is enclosed by"
+    " a bound on each step, with no use of the flow.",
     uses=("pg.lemma8.v",),
     equations=("54",),
-    **ITERATED,
+    given=runs.regimes(7, 40),
+    hypotheses=runs.ASSUMPTION_28,
 )
-def remark5(
-    M: HardMDP, eta: Real, ahead: int = 0, power: Real | Fraction = Fraction(1, 2)
-) -> Conclusions:
+def remark5(M: HardMDP, eta: Real) -> Conclusions:
+    # V(2) = γ⁴ tanh(x/2), where x = θ(a₁) − θ(a₀) gains at most η/(1−γ) in a step, since d ≤ 1.
+    last = Real.between(M.tau[2] - eta / (2 * (1 - M.gamma)), M.tau[2])
+    yield "(54)", last < sqrt(M.gamma) * M.tau[2], "s = s′ = 2, t = t₂(τ₂) − 1"
+
+
+def _later_states(M: HardMDP, eta: Real, power: Real | Fraction = Fraction(1, 2)) -> Conclusions:
     bound = [M.gamma**power * tau for tau in M.tau]
-    yield "γ^(1/2) τ < τ", [bound[s] < M.tau[s] for s in range(2, M.H + 1)]
     for s, V, at in _not_yet_across(M, eta):
-        yield "(54)", [V[later] < bound[later] for later in range(s + ahead, M.H + 1)], at
+        yield "(54)", [V[later] < bound[later] for later in range(s + 1, M.H + 1)], at
+    yield "γ^(1/2) τ < τ", [bound[s] < M.tau[s] for s in range(2, M.H + 1)]
 
 
 remark5_repaired = remark5.repaired(
     statement=SHORT_RUN + _remark5("s < s'"),
-    constants={"ahead": 1},
+    conclusions=_later_states,
+    reading="The hypotheses of Lemma 8 are enough, with any step size.",
     edges=[SLOW, {"M": hard_mdp("93/100", 4, "1/6"), "eta": Fraction(204)}],
     foil=Foil("γ^0.61 for γ^(1/2)", power=R("0.61")),
+    **ITERATED,
 )
 
 

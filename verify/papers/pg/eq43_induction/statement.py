@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from verify.arithmetic import R, Real, exp, log, maximum
 from verify.claims import Conclusions, Foil, Hypotheses, Lapse, claim
 from verify.mdp import HardMDP
+from verify.papers.pg.assumptions import SHORT_BEYOND_3
+from verify.papers.pg.causes import UNSTATED_35
 from verify.papers.pg.definitions import delay
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
@@ -76,6 +78,7 @@ def _crossing_times() -> Mapping[str, Real]:
         Lapse(
             "The induction supplies (35a) through (44), but never verifies (35b).",
             "By the second term of c_3, (43) at s = 3 exceeds Lemma 4’s bound on t_2(γ⁴ − 1/4).",
+            cause=UNSTATED_35,
         ),
     ),
     foil=Foil("1.6 for 1.5", growth=R("1.6")),
@@ -106,3 +109,18 @@ def eq43(M: HardMDP, eta: Real, s: int, growth: Real = R(3, 2)) -> Conclusions:
 def eq44(M: HardMDP, eta: Real, s: int, power: Real = R(0)) -> Conclusions:
     margin = 2 * (s + 1) * delay(M, eta) * M.N**power
     yield "(44)", trajectory(M, eta).gap(handover(s), crossing(s)) > margin
+
+
+_IF_BEYOND_3 = r" If $s > 3$, assume also $c_{\mathrm h} \le 1/20$."
+
+eq43_repaired = eq43.repaired(
+    statement=eq43.text.replace("Assume (28).", "Assume (28)." + _IF_BEYOND_3),
+    hypotheses={**eq43.hypotheses, **SHORT_BEYOND_3},
+    uses=("pg.lemma4", "pg.lemma7.repaired", "pg.remark5"),
+)
+
+eq44_repaired = eq44.repaired(
+    statement=eq44.text.replace("and (42).", "and (42)." + _IF_BEYOND_3),
+    hypotheses=eq43_repaired.hypotheses,
+    uses=("pg.eq43.repaired",),
+)

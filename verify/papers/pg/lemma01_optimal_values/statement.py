@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from verify.arithmetic import R, Real
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims import Conclusions, Foil, claim
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, bar
 from verify.papers.pg.definitions import IS_POLICY, WELL_FORMED
@@ -11,7 +11,7 @@ from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, least_root
 from verify.solvers.optimal import optimal
 
 TWO_THIRDS = Fraction(2, 3)
-LEMMA_1 = {**WELL_FORMED, "γ^(2H) ≥ 2/3": lambda M: M.gamma ** (2 * M.H) >= TWO_THIRDS}
+LEMMA_1 = {**WELL_FORMED, "γ^(2H) ≥ 2/3": lambda M, floor=TWO_THIRDS: M.gamma ** (2 * M.H) >= floor}
 
 _CONCLUSION = r"""Then $V^\star(0) = 0$ and, for $1 \le s \le H$,
     $$V^\star(s) = Q^\star(s, a_1) = \gamma^{2s}, \qquad
@@ -19,7 +19,8 @@ _CONCLUSION = r"""Then $V^\star(0) = 0$ and, for $1 \le s \le H$,
     and $a_1$ is the optimal action in every state that is not absorbing. Moreover
     $Q^\pi(s,a) \ge -\gamma^2$ for every policy, state and action."""
 
-_WITNESS = hard_mdp("19/20", 3, 8)
+_SMALL_C_P = Fraction(1, 2017)
+_TOO_DEEP = hard_mdp(least_root(3, Fraction(35, 100)) ** 6, 3, _SMALL_C_P)
 _SHALLOW = hard_mdp(least_root(3, TWO_THIRDS) ** 6, 3, 5)
 _JUST_PAST = hard_mdp(_SHALLOW.gamma, 3, "5.1")
 
@@ -41,19 +42,14 @@ def optimal_values(M: HardMDP) -> Conclusions:
 @claim(
     "pg.lemma1",
     title="Optimal values of the hard MDP",
-    statement=r"In the hard MDP, let $\gamma^{2H} \ge 2/3$ and $H \ge 2$. " + _CONCLUSION,
-    given=with_policy(hard_mdps(floor=TWO_THIRDS, c_p=None)),
-    hypotheses={**LEMMA_1, **IS_POLICY},
-    erratum=Erratum(
-        {"M": _WITNESS, "pi": leaning(_WITNESS)},
-        r"""Section 3 calls $c_p$ small and points ahead to (28), under which the lemma is true. But
-        its own hypotheses put no bound on $c_p$. Action $a_2$ earns $r_s$ and, with probability
-        $p = c_p(1-\gamma)$, goes on to earn more, so for large $c_p$ it beats $a_1$. At
-        $\gamma = 19/20$, $H = 3$ and $c_p = 8$, $Q^\star(3, a_2) = r_3 + p\gamma^4$ exceeds
-        $\gamma^6$.""",
-        consequence="Nothing else is affected: every later use has $c_p \\le 1/6$.",
-    ),
-    reading="Our copy gives the range of (22b) as $1 < s < H$; the proof covers $1 \\le s \\le H$.",
+    statement=r"In the hard MDP, where $c_p < 1/2016$, let $\gamma^{2H} \ge 2/3$ and $H \ge 2$. "
+    + _CONCLUSION,
+    given=with_policy(hard_mdps(floor=TWO_THIRDS, c_p=_SMALL_C_P)),
+    hypotheses={**LEMMA_1, **IS_POLICY, "c_p < 1/2016": lambda M: M.c_p < R(1, 2016)},
+    edges=[{"M": _TOO_DEEP, "pi": leaning(_TOO_DEEP)}],
+    foil=Foil("γ^(2H) ≥ 0.35 for γ^(2H) ≥ 2/3", floor=R("0.35")),
+    reading="The construction fixes $c_p$ after (14), as the small constant of (28). Our copy gives"
+    " the range of (22b) as $1 < s < H$; the proof covers $1 \\le s \\le H$.",
     equations=("22a", "22b", "59a", "59b", "60"),
 )
 def lemma1(M: HardMDP, pi: Table) -> Conclusions:
@@ -68,10 +64,12 @@ def _largest_c_p() -> dict[str, Real]:
 
 
 lemma1_repaired = lemma1.repaired(
+    title="A remark: Lemma 1 holds for every c_p up to 5",
+    reading="This remark is ours. The lemma needs no repair.",
     statement=r"In the hard MDP, let $\gamma^{2H} \ge 2/3$, $H \ge 2$ and $c_p \le 5$. "
     + _CONCLUSION,
     given=with_policy(hard_mdps(floor=TWO_THIRDS, c_p=Fraction(5))),
-    hypotheses={**lemma1.hypotheses, "c_p ≤ 5": lambda M, C=5: M.c_p <= C},
+    hypotheses={**LEMMA_1, **IS_POLICY, "c_p ≤ 5": lambda M, C=5: M.c_p <= C},
     edges=[{"M": M, "pi": leaning(M)} for M in (_SHALLOW, _JUST_PAST)],
     foil=Foil("c_p ≤ 5.1 for c_p ≤ 5", C=R("5.1")),
     figures=_largest_c_p,

@@ -4,6 +4,7 @@ from verify.arithmetic import Number, R, Real
 from verify.claims import Conclusions, Foil, Lapse, Measured, claim
 from verify.mdp import HardMDP
 from verify.mdp.hard import bar
+from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.runs import ASSUMPTION_28, GROUP, SAMPLED, crossing, pool, trajectory
 
 
@@ -25,6 +26,7 @@ from verify.papers.pg.runs import ASSUMPTION_28, GROUP, SAMPLED, crossing, pool,
             "The lemma includes the crossing time itself, and its proof stops one step before.",
             "The step into t_s(τ_s) is driven by the Q-values one step earlier, so the induction "
             "in Lemma 12 gives (76) at t_s(τ_s) too. The rest of the proof uses nothing else.",
+            cause=LAST_STEP,
         ),
     ),
     uses=("pg.lemma12", "pg.remark5"),

@@ -2,10 +2,11 @@
 
 from itertools import pairwise
 
-from verify.arithmetic import Number, R, Real, log
+from verify.arithmetic import Comparison, Number, R, Real, log
 from verify.claims import Conclusions, Foil, Lapse, Measured, claim, omits
 from verify.mdp import HardMDP
 from verify.mdp.hard import bar
+from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.runs import ASSUMPTION_28, GROUP, Level, crossing, pool, trajectory
 
 UNCHECKED = (
@@ -17,10 +18,13 @@ UNCHECKED = (
 )
 
 ESTIMATED = "The crossing times are estimated from the flow."
-ENOUGH_BOOSTERS = {
-    **ASSUMPTION_28,
-    "|S| ≥ 320γ³/(c_m(1−γ)²)": lambda M: M.N >= 320 * M.gamma**3 / (M.c_m * (1 - M.gamma) ** 2),
-}
+
+
+def enough_boosters(M: HardMDP) -> Comparison:
+    return M.N >= 320 * M.gamma**3 / (M.c_m * (1 - M.gamma) ** 2)
+
+
+ENOUGH_BOOSTERS = {**ASSUMPTION_28, "|S| ≥ 320γ³/(c_m(1−γ)²)": enough_boosters}
 
 
 @claim(
@@ -38,10 +42,12 @@ ENOUGH_BOOSTERS = {
             "Step 4 applies (99), which is for t < t₁(γ² − 1/4), at a time that may equal it.",
             "Apply it one step earlier. The argument gives away a factor 2, since it passes log 7 "
             "where (99) allows only half of that, and this covers the step.",
+            cause=LAST_STEP,
         ),
         Lapse(
             "Step 5 refutes t₂(τ₂) ≤ |S| log 3/(2ηγ⁴(1 + 8c_m/c_b2)), which gives half of (101).",
             "The factor 2 is a misprint: the display that follows holds without it.",
+            severity="slip",
         ),
     ),
     uses=("pg.lemma2", "pg.lemma3", "pg.lemma8.iv", "pg.lemma8.vii"),

@@ -85,8 +85,8 @@ def eq96(x: Real, y: Real) -> Conclusions:
     statement=r"""Assume (28), let $s$ be 1 or 2, and write
     $g_s = \partial V^{(t)}(\mu)/\partial\theta(s,a_1)$. For $t < t_s(\gamma^{2s} - 1/4)$,
     $$g_s \ge \frac{7\gamma^{2s+1} c_m}{32 c_{b,s} |S|}.$$
-    For $t < \min\{t_s(\tau_s), t_2(\tau_2)\}$, with $k_1 = 17$ and $k_2 = 8$,
-    $$g_s \le \frac{\gamma^{2s} (1 + k_s c_m/c_{b,s})}{2|S|}.$$""",
+    For $t < \min\{t_s(\tau_s), t_2(\tau_2)\}$, with $K_1 = 17$ and $K_2 = 8$,
+    $$g_s \le \frac{\gamma^{2s} (1 + K_s c_m/c_{b,s})}{2|S|}.$$""",
     foil=Foil("7.1 for 7", C=R("7.1")),
     uses=("pg.eq96", "pg.lemma2", "pg.lemma3"),
     equations=("98a", "98b", "98c", "98d"),

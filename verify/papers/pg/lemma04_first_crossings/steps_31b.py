@@ -7,6 +7,7 @@ from verify.claims import Conclusions, Erratum, Foil, Lapse, Measured, claim, de
 from verify.claims.proving import reals, step
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, bar
+from verify.papers.pg.causes import LAST_STEP, TERM_114
 from verify.papers.pg.lemma04_first_crossings.statement import ENOUGH_BOOSTERS
 from verify.papers.pg.ranges import PRINTED, tau
 from verify.papers.pg.runs import ON_RUNS, Level, crossing, lead, trajectory
@@ -179,6 +180,7 @@ def eq113(M: HardMDP, eta: Real, C: Number = 40) -> Conclusions:
         "become 2/(ηc_m(1 − γ)), which is as large as t itself when S₁ is small.",
         "(114) stands with its constant. Under (28) the lead in (110) is above 1/6, which turns 40 "
         "into 13, and (103) bounds the missing term by 34t.",
+        cause=TERM_114,
     ),
     reading="""The printed link has 1/π(a₁|1̄) on its left, and is said to follow from (108). What is
     checked here is that inference, with the bound (108) in the place of π(a₁|1̄).""",
@@ -213,6 +215,7 @@ substitution_repaired = substitution.repaired(
         Lapse(
             "Lemma 14 (iii) needs π(a₀|1̄) ≥ 1/2 after the step, which fails for the step into t′.",
             "Use it up to t′ − 1, and count the last step apart.",
+            cause=LAST_STEP,
         ),
     ),
     uses=("pg.lemma4.step4",),

@@ -4,7 +4,8 @@ from verify.arithmetic import Number, Real, expm1, log1p
 from verify.claims import Conclusions, Foil, Lapse, Measured, claim
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2
-from verify.papers.pg.causes import NO_SIZE
+from verify.papers.pg.causes import LAST_STEP
+from verify.papers.pg.lemma15_initial_q_values.statement import NO_SIZE
 from verify.papers.pg.runs import ASSUMPTION_28, GROUP, SAMPLED, crossing, pool, trajectory
 
 
@@ -23,6 +24,7 @@ from verify.papers.pg.runs import ASSUMPTION_28, GROUP, SAMPLED, crossing, pool,
             "The lemma includes t = t_{s−2}(τ_{s−2}), and (123) and (125) stop one step before.",
             "The step into that time is driven by the iterate before it, for which (122) and "
             "(134a) hold, so both orderings last one step more.",
+            cause=LAST_STEP,
         ),
     ),
     uses=(
@@ -48,9 +50,9 @@ def lemma5(M: HardMDP, eta: Real, C: Number = 35) -> Conclusions:
     pace = M.c_m * M.gamma * eta * (1 - M.gamma) ** 2
     for s in range(3, M.H + 1):
         start, *later = run.through(crossing(s - 2))
-        yield "t = 0", [start.theta[s][a] == 0 for a in (a0, a1, a2)]
         for x in later:
             place, theta = f"s = {s}, {x.place}", x.theta[s]
             yield "(33)", theta[a1] <= -log1p(pace / C * x.t) / 2, place
             yield "(34)", [x.dtheta(s, a0, a2) >= 0, theta[a2] >= 0], place
             yield Measured("best constant for 35", pace * x.t / expm1(-2 * theta[a1]))
+        yield "t = 0", [start.theta[s][a] == 0 for a in (a0, a1, a2)]

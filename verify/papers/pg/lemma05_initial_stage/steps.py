@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import takewhile
 
 from verify.arithmetic import Number, R, Real, chain, equal, exp, sqrt
 from verify.claims import Conclusions, Erratum, Foil, Hypotheses, claim, omits
@@ -19,7 +20,8 @@ from verify.papers.pg.instances.waiting_policies import (
 from verify.papers.pg.lemma15_initial_q_values.statement import margin
 from verify.papers.pg.lemma15_initial_q_values.steps import INITIAL
 from verify.papers.pg.ranges import PRINTED, p, tau
-from verify.papers.pg.runs import FIXED, ON_RUNS, Sample, crossing, states, trajectory
+from verify.papers.pg.regime import ROUND
+from verify.papers.pg.runs import ON_RUNS, Sample, crossing, states, trajectory
 from verify.solvers.policy_gradient import gradient
 
 UNCHECKED = (
@@ -210,22 +212,25 @@ def advantage_of_a1(M: HardMDP, pi: Table, s: int, C: Number = 24) -> Conclusion
     "pg.eq129",
     step_of=_LEMMA,
     title="The gradient of a₁ is negative, and proportional to its rescaled probability",
-    statement=r"""Assume (28), and let $3 \le s \le H$ and $t \le t_s(\tau_s)$. With
-    $x = \hat\pi^{(t)}(a_1|s)$, $$-14c_m(1-\gamma)x
+    statement=r"""Assume (28), and let $3 \le s \le H$ and $t \le t_s(\tau_s)$. Suppose that
+    $Q(s,a_2) \ge V(s)$, as in (122), up to step $t$. With $x = \hat\pi^{(t)}(a_1|s)$,
+    $$-14c_m(1-\gamma)x
     \le \frac{\partial V^{(t)}(\mu)}{\partial\theta(s,a_1)}
     \le -\frac{c_m\gamma}{24}(1-\gamma)^2 x.$$""",
     erratum=Erratum(
-        {**FIXED["least"], "s": 3},
-        "The range of t is too long. V(s) can reach τ_s only once a₁ is the best action, and then "
-        "its gradient is positive. The proof rests on Lemma 15, which ends at t_{s−2}(τ_{s−2}).",
+        {**ROUND, "s": 3},
+        "The range of t is too long. The proof rests on Lemma 15, which ends at t_{s−2}(τ_{s−2}). "
+        "Later a₁ catches up, and its gradient passes the upper bound while (122) still holds.",
         "Lemma 5 uses only the shorter range, and stands.",
         kind="slip",
+        severity="slip",
     ),
     uses=("pg.lemma5.step3",),
     **ON_RUNS | {"given": states(3)},
 )
 def eq129(M: HardMDP, eta: Real, s: int) -> Conclusions:
-    return _along(M, s, trajectory(M, eta).through(crossing(s)), 24)
+    samples = trajectory(M, eta).through(crossing(s))
+    return _along(M, s, list(takewhile(lambda x: (x.A[s][a2] >= 0).truth, samples)), 24)
 
 
 def _initial_stage(M: HardMDP, eta: Real, s: int, C: Number = 24) -> Conclusions:

@@ -5,7 +5,7 @@ from verify.claims import Conclusions, Foil, Lapse, claim
 from verify.mdp import HardMDP
 from verify.mdp.hard import a1, a2
 from verify.papers.pg.assumptions import ASSUMPTION_35
-from verify.papers.pg.causes import UNSTATED_SIZE
+from verify.papers.pg.causes import LEAST_SIZE
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
     GROUP,
@@ -29,14 +29,15 @@ from verify.papers.pg.runs import (
     given=states(3),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_35},
     uses=(
-        *("pg.lemma5", "pg.lemma8.i", "pg.lemma8.iii", "pg.lemma10", "pg.lemma18"),
+        *("pg.lemma5", "pg.lemma8.i", "pg.lemma8.iii", "pg.lemma10", "pg.lemma19"),
         *("pg.eq27", "pg.eq102"),
     ),
     lapses=(
         Lapse(
-            UNSTATED_SIZE.flaw,
+            "The proof invokes (144c), which at s = 3 rests on (31b) and its bound on |S|.",
             "Order the two ends of the stage by (27), (102) and (164b), in place of (144c). That"
             " needs no bound on |S|, nor (35), nor (28′).",
+            cause=LEAST_SIZE,
         ),
     ),
     foil=Foil("θ(s,a₁) falls by at least 1", fall=1),
@@ -48,10 +49,10 @@ from verify.papers.pg.runs import (
 def lemma6(M: HardMDP, eta: Real, s: int, fall: int = 0) -> Conclusions:
     run = trajectory(M, eta)
     first, last = run.at(crossing(s - 2)), run.at(handover(s))
-    yield "the stage runs forward", run.gap(crossing(s - 2), handover(s)) >= 0
     for x in run.between(crossing(s - 2), handover(s)):
         yield "(36), each step of θ(s,a₁)", x.A[s][a1] <= 0, x.place
     ends = last.theta[s][a1] <= first.theta[s][a1] - fall
     if ends.truth is not None:
         yield "(36), θ(s,a₁)", ends
     yield "(36), θ(s,a₂)", last.theta[s][a2] >= 0
+    yield "the stage runs forward", run.gap(crossing(s - 2), handover(s)) >= 0

@@ -5,9 +5,9 @@ from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.proving import step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
-from verify.papers.pg.causes import LONG_CHAIN
+from verify.papers.pg.causes import DEPTH
 from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
-from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
+from verify.papers.pg.ranges import LONG_CHAIN, PRINTED, TIGHTENED, tau
 from verify.solvers.policy_gradient import gradient
 
 _NOT_NEGATIVE = {"V ≥ 0 (Lemma 10)": lambda pi: [pi[s][a1] >= pi[s][a0] for s in (1, 2)]}
@@ -65,6 +65,7 @@ def eq147(M: HardMDP, pi: Table, share: Real | int = 1) -> Conclusions:
         LONG_CHAIN,
         "At the top of a long chain the two levels are in the opposite order.",
         "Harmless: (164b) and (27) order the two times directly. The step holds under (28′).",
+        cause=DEPTH,
     ),
 )
 def forward(gamma: Real, s: Real) -> Conclusions:

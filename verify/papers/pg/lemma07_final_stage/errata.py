@@ -6,7 +6,7 @@ from verify.arithmetic import R, Real, chain, equal, exp, sqrt
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.proving import integers, reals, step
 from verify.mdp.hard import a2
-from verify.papers.pg.causes import survives
+from verify.papers.pg.causes import DEPTH, EQUALS_SIGN
 from verify.papers.pg.instances.stage_policies import (
     BURIED,
     FINAL_STAGE,
@@ -17,29 +17,6 @@ from verify.papers.pg.instances.stage_policies import (
 )
 from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP, STAGE_I, STAGE_I_TEXT
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
-
-
-@step(
-    "pg.eq196",
-    step_of="pg.lemma7",
-    title="The advantage of a₂ in Stage I",
-    lead="The last link of (196), under the condition given for it.",
-    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 2, tex=r"c_{\mathrm{ref}}")},
-    erratum=Erratum(
-        {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "c_ref": Fraction(1, 4034)},
-        "The step needs c_ref ≤ c_p/48, not c_p/2.",
-        "Harmless: the proof ends by taking c_ref = c_p/16128.",
-        kind="slip",
-    ),
-)
-def eq196(gamma: Real, c_p: Real, c_ref: Real) -> Conclusions:
-    yield "(196)", c_p * (1 - gamma) / 24 - c_ref * (1 - gamma) >= c_p * (1 - gamma) / 48
-
-
-eq196_repaired = eq196.repaired(
-    lead="The last link of (196).",
-    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 48, tex=r"c_{\mathrm{ref}}")},
-)
 
 _EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
     \ge \frac{c_{\mathrm p}c_{\mathrm m}\gamma}{144}(1-\gamma)^2\,\widehat\pi(a_2 \mid s).$$"""
@@ -59,6 +36,7 @@ _EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
         " worse than average and θ(s,a₂) falls.",
         "Harmless: the bound is used only in Stage I.",
         kind="slip",
+        severity="slip",
     ),
 )
 def eq197(x: Moment, C: int = 144) -> Conclusions:
@@ -86,6 +64,7 @@ eq197_repaired = eq197.repaired(
         "The factor is e^(3/4), not e, so the middle link is an inequality.",
         "Harmless: the inequality goes the right way.",
         kind="slip",
+        cause=EQUALS_SIGN,
     ),
     equations=("184", "186"),
 )
@@ -113,10 +92,11 @@ _SUM = {"a": reals(gt=0, le=1), "i": integers(ge=0)}
     lead="(212) rewrites the $i$-th term of its sum, where $a$ is the rate in (207).",
     over=_SUM | {"i": integers(ge=1)},
     erratum=Erratum(
-        {"a": Fraction(1, 10**12), "i": 1},
+        {"a": Fraction(1, 10**15), "i": 1},
         "The second line drops the 1 under the root, so it is an inequality.",
         "Harmless: the inequality goes the right way.",
         kind="slip",
+        cause=EQUALS_SIGN,
     ),
 )
 def eq212(a: Real, i: Real) -> Conclusions:
@@ -148,7 +128,9 @@ eq212_repaired = eq212.repaired(
     erratum=Erratum(
         {"gamma": Fraction(97, 100), "s": 5},
         "The step is made on a proviso that (28) does not imply.",
-        survives(7),
+        "The step holds under (28′), where c_h ≤ 1/20, and at s = 3 under (28). On the rest of (28)"
+        " we know of no counterexample to Lemma 7 itself.",
+        cause=DEPTH,
     ),
 )
 def eq195(gamma: Real, s: Real) -> Conclusions:

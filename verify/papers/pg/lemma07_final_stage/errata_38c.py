@@ -1,10 +1,11 @@
 """The lines of Appendix F.5 that fail as printed, and their repairs."""
 
 from verify.arithmetic import R, Real
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims import Conclusions, Erratum, Foil, Lapse, claim
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.assumptions import ASSUMPTION_37
+from verify.papers.pg.causes import EQUALS_SIGN, FACTOR_220
 from verify.papers.pg.instances.stage_policies import (
     BURIED,
     FINAL_STAGE,
@@ -44,6 +45,14 @@ def _statement_220(factor: str) -> str:
         "The two gradient bounds that it is drawn from have one factor 1−γ, and (220) has two. The"
         " advantage of a₁ is of order 1 here, not 1−γ.",
         _CONSEQUENCE,
+        cause=FACTOR_220,
+    ),
+    lapses=(
+        Lapse(
+            "The third line of (220) takes a maximum with 0, and is joined to the second by “=”.",
+            "Write ≤, which is the direction that is needed.",
+            cause=EQUALS_SIGN,
+        ),
     ),
 )
 def eq220(x: Moment, k: int = 2, C: Real | int = 56) -> Conclusions:
@@ -80,6 +89,7 @@ def _statement_222(factor: str) -> str:
         "It inherits the extra factor 1−γ of (220). The bound has other slack, so only a long"
         " horizon shows the error.",
         _CONSEQUENCE,
+        cause=FACTOR_220,
     ),
     method=TIMES,
     group=GROUP,

@@ -5,11 +5,12 @@ checked on policies and on scalars, where they are not empty.
 """
 
 from verify.arithmetic import R, Real, equal, exp, log, sqrt
-from verify.claims import Conclusions, Foil, Hypotheses, claim, defines
+from verify.claims import Conclusions, Foil, Hypotheses, Lapse, claim, defines
 from verify.claims.proving import reals, step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.assumptions import ASSUMPTION_35, burial
+from verify.papers.pg.causes import REFERENCE_CONSTANT
 from verify.papers.pg.instances.stage_policies import (
     ANY_POLICY,
     FINAL_STAGE,
@@ -76,6 +77,31 @@ def eq175(M: HardMDP, pi: Table, c_ref: Real = R(1, 3)) -> Conclusions:
 def eq176(M: HardMDP, eta: Real, s: int, share: Real = R(1, 2)) -> Conclusions:
     x = trajectory(M, eta).at(handover(s))
     yield "(176)", x.theta[s][a1] <= -share * log(1 + burial(M, eta, s))
+
+
+@step(
+    "pg.eq196",
+    step_of="pg.lemma7",
+    title="The advantage of a₂ in Stage I",
+    lead=r"The last link of (196), for any $c_{\mathrm{ref}}$ that (214) allows.",
+    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}")},
+    lapses=(
+        Lapse(
+            "The reason given for (196) is c_ref ≤ c_p/2, where the link needs c_ref ≤ c_p/48.",
+            "The value that the proof goes on to take is far below both.",
+            cause=REFERENCE_CONSTANT,
+        ),
+    ),
+)
+def eq196(gamma: Real, c_p: Real, c_ref: Real) -> Conclusions:
+    yield "(196)", c_p * (1 - gamma) / 24 - c_ref * (1 - gamma) >= c_p * (1 - gamma) / 48
+
+
+eq196_repaired = eq196.repaired(
+    title="The condition on c_ref that (196) needs",
+    lead="The last link of (196).",
+    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 48, tex=r"c_{\mathrm{ref}}")},
+)
 
 
 @claim(
@@ -190,3 +216,16 @@ def eq192(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
 )
 def eq195_at_3(gamma: Real) -> Conclusions:
     yield gamma * (gamma**3 - R(1, 4) - gamma * tau(gamma, 1)) >= R(1, 8)
+
+
+@step(
+    "pg.lemma7.step10",
+    step_of="pg.lemma7",
+    title="At s = 3, (37) makes the MDP large enough for (31b)",
+    lead="By (100), $X$ is at most the first left side times $(1-\\gamma)^2|\\mathcal S|$.",
+    reading="This step is not in the paper.",
+    over=PRINTED,
+)
+def large_enough(gamma: Real, c_p: Real, c_m: Real, c_b1: Real) -> Conclusions:
+    yield "X", 15 * gamma * c_b1 / 35 <= c_m
+    yield "(37)", (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 >= 320

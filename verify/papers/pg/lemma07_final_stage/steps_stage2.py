@@ -1,13 +1,12 @@
 """The proof of Lemma 7 from t_tran to t_ref: a₀ fades, and θ(s,a₁) gains at most 1/2."""
 
-from fractions import Fraction
-
 from verify.arithmetic import R, Real, chain, equal, exp, sqrt
-from verify.claims import Conclusions, Erratum, Foil, claim, defines, omits
+from verify.claims import Conclusions, Foil, Lapse, claim, defines, omits
 from verify.claims.proving import integers, reals, step
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.assumptions import ASSUMPTION_37
+from verify.papers.pg.causes import REFERENCE_CONSTANT
 from verify.papers.pg.instances.stage_policies import (
     FADING,
     FINAL_STAGE,
@@ -107,7 +106,7 @@ def constants_216(gamma: Real, rho: Real) -> Conclusions:
     step_of="pg.lemma7",
     title="Two linear bounds on the exponential",
     lead="The first serves (216), and the second (220).",
-    over={"w": reals(ge=0, le=1)},
+    over={"w": reals(ge=0, le=1, tex=r"\xi")},
 )
 def linear_bounds(w: Real) -> Conclusions:
     yield "for (216)", 1 - exp(-w) >= w / 2
@@ -154,40 +153,44 @@ def eq213(theta_0: Real, theta_1: Real, ell: Real) -> Conclusions:
     yield "(213)", 3 * theta_1 / 2 <= ell + (theta_0 - theta_2) / 2
 
 
-def _gain(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Real:
-    """(212) times (213), at c_ref = c_p/16128."""
+def _gain(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) -> Real:
+    """(212) times (213)."""
     steps = sqrt(225792 * c_m * eta * n / c_p)
-    return steps * c_p / 16128 * (1 - gamma) / sqrt(c_p * c_m / 288 * eta * (1 - gamma) ** 2 * n)
+    return steps * c_ref * (1 - gamma) / sqrt(c_p * c_m / 288 * eta * (1 - gamma) ** 2 * n)
 
 
 @step(
     "pg.eq214",
     step_of="pg.lemma7",
     title="The gain of θ(s,a₁) in Stage II",
-    lead="(38a) needs $c_{\\mathrm{ref}} \\ge c_{\\mathrm p}/16128$; this is (214) at that value.",
-    over=PRINTED | {"n": integers(ge=1)},
-    erratum=Erratum(
-        {
-            "gamma": Fraction(99, 100),
-            "c_p": Fraction(1, 2500),
-            "c_m": Fraction(1, 2),
-            "eta": Fraction(1, 10**6),
-            "n": 1,
-        },
-        "(214) asks for c_ref < c_p/16128, and (38a) for c_ref ≥ c_p/16128. No value does both.",
-        "Harmless: at c_p/16128 the gain is at most 1/2, which is all that (209) needs.",
-        kind="slip",
+    lead="The product of (212) and (213), after $n$ steps of the stage.",
+    over=PRINTED
+    | {
+        "n": integers(ge=1),
+        "c_ref": reals(gt=0, lt=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}"),
+    },
+    lapses=(
+        Lapse(
+            "(214) asks for c_ref < c_p/16128, while F.4 asks for c_ref ≥ c_p/16128 and F.1 for"
+            " c_ref ≥ c_p/8064. No value meets the first and either of the others.",
+            "Take c_p/16128. The gain is then at most 1/2, which is all that (209) needs, and (38a)"
+            " holds in both F.1 and F.4.",
+            cause=REFERENCE_CONSTANT,
+        ),
     ),
 )
-def eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Conclusions:
-    yield "(214)", _gain(gamma, c_p, c_m, eta, n) < R(1, 2)
+def eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) -> Conclusions:
+    yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n, c_ref), 8064 * c_ref / c_p)
+    yield "(214)", 8064 * c_ref / c_p < R(1, 2)
 
 
 def _eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Conclusions:
-    yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n), R(1, 2))
+    yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n, c_p / 16128), R(1, 2))
 
 
-eq214_repaired = eq214.repaired(conclusions=_eq214)
+eq214_repaired = eq214.repaired(
+    title="The gain of θ(s,a₁) in Stage II, at c_ref = c_p/16128", conclusions=_eq214
+)
 
 
 @step(

@@ -15,6 +15,7 @@ from verify.claims import Conclusions, Foil, Instance, Lapse, Measured, claim
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.mdp.written_out import look_ahead, row_actions
+from verify.papers.pg.causes import OPTIMUM_IN_LEMMA_8
 from verify.papers.pg.definitions import ALIKE, IS_POLICY, LEMMA_8
 from verify.papers.pg.generators import (
     hard_mdp,
@@ -69,6 +70,7 @@ def values(M: HardMDP, pi: Table) -> tuple[Sequence[Real], Table]:
             r"""They need only $V^\pi(s) \le \gamma^{2s}$ and $V^\pi(\bar s) \le \gamma^{2s+1}$.
             These follow by induction on $s$ together with (47), since
             $\tau_s < 1/2 \le \gamma^{2s}$.""",
+            cause=OPTIMUM_IN_LEMMA_8,
         ),
     ),
     reading=ALIKE,
@@ -159,6 +161,7 @@ def lemma8_iii(M: HardMDP, pi: Table, also_at_zero: bool = False) -> Conclusions
             r"""The proof takes $Q^\pi(s,a_0)$ and $Q^\pi(s,a_2)$ to be strictly below
             $\gamma^{1/2}\tau_s$ by (47a) and (47c), which are not strict.""",
             r"Both are strict for $\gamma < 1$, by the calculation that proves them.",
+            severity="slip",
         ),
     ),
     uses=("pg.lemma8.i", "pg.lemma8.iii"),

@@ -35,6 +35,7 @@ _HALF = {"γ^(2s) ≥ 1/2": lambda gamma, s: gamma ** (2 * s) >= R(1, 2)}
         r"The second term has lost the factor $1/2$ of $\tau_{s-2}$.",
         consequence="Part (i) survives: the next line of the proof has the factor back.",
         kind="slip",
+        severity="slip",
     ),
 )
 def exit_in_powers(gamma: Real, s: Real, c_p: Real) -> Conclusions:

@@ -28,6 +28,7 @@ from verify.solvers.crossings.events import Event
         Lapse(
             "For s = 1, (76c) needs V(1̄) ≤ γτ₁, and the proof cites (72), which starts at s = 2.",
             "(71) holds for s = 1, and V(1̄) is an average of the two Q-values that it compares.",
+            severity="slip",
         ),
     ),
     uses=("pg.lemma8.iii", "pg.lemma10", "pg.lemma13", "pg.remark5"),

@@ -4,6 +4,7 @@ from verify.arithmetic import Number, maximum, minimum, sqrt
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
+from verify.papers.pg.causes import EQUALS_SIGN
 from verify.papers.pg.instances.waiting_policies import (
     ON_POLICIES,
     WAITING,
@@ -69,6 +70,7 @@ def eq73(M: HardMDP, pi: Table, s: int) -> Conclusions:
         "An equals sign stands for ≤: the adjoint state is worth less than its threshold.",
         "Nothing uses this line.",
         kind="slip",
+        cause=EQUALS_SIGN,
     ),
     uses=("pg.eq71",),
     **_STEP | {"hypotheses": {**WAITING, "V(s+1) < τ_{s+1}": lambda M, pi, s: below(M, pi, s + 1)}},

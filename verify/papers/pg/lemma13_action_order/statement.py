@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, minimum
 from verify.arithmetic.strategies import rationals
-from verify.claims import Conclusions, Erratum, Foil, Instance, Lapse, claim
+from verify.claims import Conclusions, Foil, Instance, Lapse, claim
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.generators import logits
 from verify.mdp.hard import a0, a1, a2, bar
+from verify.papers.pg.causes import TIME_INDEX
 from verify.papers.pg.instances.one_step import ANY_STEP, MODELS, SMALL, after, before, logit_table
-from verify.papers.pg.regime import instance
 
 
 @st.composite
@@ -42,11 +42,6 @@ OVERTAKEN = {
     "s": 3,
 }
 
-_UNDER_28 = instance("0.999999", 3, 10**12)
-# At this lead of a₀ at 2̄, Q(3, a₁) exceeds Q(3, a₂) by less than Q(3, a₂) gains in a step.
-_LEAD = Fraction("7.254077870997046720277094")
-_NECK_AND_NECK = logit_table(_UNDER_28["M"], {2: _LEARNT, bar(2): (_LEAD, -_LEAD)})
-
 SHORT_STEP = {"0 < η ≤ (1 − γ)/2": lambda M, eta: [eta > 0, eta <= (1 - M.gamma) / 2]}
 # Softmax keeps order, so π(a|s) ≤ π(b|s) is decided exactly on θ.
 _A1_TRAILS = {"a₁ was least likely": lambda theta, s: theta[s][a1] <= minimum(theta[s])}
@@ -55,6 +50,7 @@ _NEWER_Q = Lapse(
     "The hypothesis is on the Q-values after the step, and the proof uses those before it.",
     "The value of a₀ is a constant and no Q-value ever falls, whatever η > 0, so an action that is "
     "no better than a₀ after the step was no better before it.",
+    cause=TIME_INDEX,
 )
 
 
@@ -62,7 +58,7 @@ _NEWER_Q = Lapse(
     "pg.lemma13.i",
     title="The worst action of a primary state stays the least likely",
     statement=r"""Let $3 \le s \le H$ and $0 < \eta \le (1-\gamma)/2$. If
-    $Q^{(t)}(s,a_1) \le \min\{Q^{(t)}(s,a_0), Q^{(t)}(s,a_2)\}$ and
+    $Q^{(t-1)}(s,a_1) \le \min\{Q^{(t-1)}(s,a_0), Q^{(t-1)}(s,a_2)\}$ and
     $\pi^{(t-1)}(a_1|s) \le \min\{\pi^{(t-1)}(a_0|s), \pi^{(t-1)}(a_2|s)\}$, then
     $\pi^{(t)}(a_1|s) \le 1/3$ and
     $$\pi^{(t)}(a_1|s) \le \min\{\pi^{(t)}(a_0|s), \pi^{(t)}(a_2|s)\}.$$""",
@@ -70,20 +66,21 @@ _NEWER_Q = Lapse(
     hypotheses={
         **SHORT_STEP,
         **_A1_TRAILS,
-        "a₁ is worst": lambda M, eta, theta, s: _a1_is_worst(after(M, eta, theta), s),
+        "a₁ was worst": lambda M, theta, s: _a1_is_worst(before(M, theta), s),
     },
-    erratum=Erratum(
-        {**_UNDER_28, "theta": _NECK_AND_NECK, "s": 3},
-        "The hypothesis names the Q-values after the step, but the step is driven by those before "
-        "it. Here Q(3, a₂) overtakes Q(3, a₁) during the step, while π(a₁|3) pulls ahead of "
-        "π(a₂|3). The witness meets (28), but its θ is not on the run from θ = 0, where we know of "
-        "no failure.",
-        "Nothing is lost: the proof, and the one use in Lemma 12, both take the Q-values before "
-        "the step.",
-        kind="slip",
+    foil=Foil("no condition on the Q-values", without=["a₁ was worst"]),
+    lapses=(
+        Lapse(
+            "The hypothesis is printed with Q^(t), after the step, where the proof has Q^(t−1).",
+            "Read t − 1, as the proof and the one use in Lemma 12 do. We know of no step of the run"
+            " at which the printed form fails.",
+            cause=TIME_INDEX,
+        ),
     ),
     cost=2,
-    reading=ANY_STEP + " States 1 and 2 have no action a₂, so s starts at 3.",
+    reading="We read the printed Q^(t) as Q^(t−1). With that index the proof uses nothing of how"
+    " the earlier iterate was reached, so we check one step from any θ. States 1 and 2 have no"
+    " action a₂, so s starts at 3.",
     uses=("pg.lemma1",),
 )
 def lemma13_i(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
@@ -97,15 +94,7 @@ def _a1_is_worst(e: Evaluation, s: int) -> Conclusions:
 
 
 lemma13_i_repaired = lemma13_i.repaired(
-    statement=lemma13_i.text.replace("Q^{(t)}", "Q^{(t-1)}"),
-    hypotheses={
-        **SHORT_STEP,
-        **_A1_TRAILS,
-        "a₁ was worst": lambda M, theta, s: _a1_is_worst(before(M, theta), s),
-    },
-    foil=Foil("no condition on the Q-values", without=["a₁ was worst"]),
-    cost=2,
-    reading=ANY_STEP,
+    reading="This is Lemma 13 (i) itself, with its misprinted index corrected."
 )
 
 

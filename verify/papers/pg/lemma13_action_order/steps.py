@@ -99,6 +99,7 @@ def probability_gap(x: Real, z: Real) -> Conclusions:
         "−2x, which is below the first term and is not 0.",
         "The lines after (88) prove the version with the plus sign, and Lemma 13 is not affected.",
         kind="slip",
+        severity="slip",
     ),
     uses=("pg.eq85", "pg.eq86", "pg.lemma13.step1"),
 )

@@ -3,11 +3,17 @@
 from fractions import Fraction
 
 from verify.arithmetic import Number, R, Real, sqrt
-from verify.claims import Conclusions, Foil, claim
+from verify.claims import Conclusions, Foil, Lapse, claim
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2
-from verify.papers.pg.causes import NO_SIZE
+from verify.papers.pg.causes import LEAST_SIZE
 from verify.papers.pg.runs import ASSUMPTION_28, GROUP, SAMPLED, crossing, pool, trajectory
+
+NO_SIZE = Lapse(
+    "For s = 3 the proof takes t₁(τ₁) ≤ t₂(τ₂) from Lemma 4, without its bound on |S|.",
+    "The proof of (31a) never uses that bound: (102) holds under (28) alone.",
+    cause=LEAST_SIZE,
+)
 
 
 def margin(M: HardMDP, s: int) -> Real:

@@ -1,4 +1,4 @@
-"""Appendix D.3.1: the proof of Lemma 15. A waiting adjoint state nears its threshold like 1/t."""
+"""Appendix G.3.1: the proof of Lemma 15. A waiting adjoint state nears its threshold like 1/t."""
 
 from fractions import Fraction
 
@@ -7,6 +7,7 @@ from verify.claims import Conclusions, Erratum, Foil, Hypotheses, claim
 from verify.claims.proving import reals, step
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
+from verify.papers.pg.causes import FACTOR_140
 from verify.papers.pg.instances.one_step import after, logits_of
 from verify.papers.pg.instances.waiting_policies import (
     NOT_NEGATIVE,
@@ -30,7 +31,7 @@ INITIAL: Hypotheses = {
 }
 _HELD_BACK: Hypotheses = {**WAITING, "(76) from s to H": cautious}
 _SETTING = r"""Assume (28), $V \ge 0$, $V(s) < \tau_s$ and (76) from $s$ upward, as is so for
-    $t < t_s(\tau_s)$. Write $x = \pi(a_1|\bar s)$ and $D = \gamma\tau_s - Q(\bar s,a_1)$"""
+    $t < t_s(\tau_s)$. Write $x = \pi(a_1|\bar s)$ and $G = \gamma\tau_s - Q(\bar s,a_1)$"""
 
 
 @claim(
@@ -72,7 +73,7 @@ def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Conclusions:
 
 
 def _lag(M: HardMDP, e: Evaluation, s: int) -> Real:
-    """D = γτ_s − Q(s̄, a₁)."""
+    """G = γτ_s − Q(s̄, a₁)."""
     return M.gamma * M.tau[s] - e.Q[bar(s)][a1]
 
 
@@ -81,7 +82,7 @@ def _lag(M: HardMDP, e: Evaluation, s: int) -> Real:
     title="The gradient at a waiting adjoint state",
     statement=_SETTING
     + r""". Then $$-28c_m(1-\gamma) \le \frac{\partial V(\mu)}{\partial\theta(\bar s,a_1)}
-    \le -\frac{c_m\gamma}{2}(1-\gamma)\, x D < 0.$$""",
+    \le -\frac{c_m\gamma}{2}(1-\gamma)\, x G < 0.$$""",
     given=waiting(1),
     hypotheses=_HELD_BACK,
     foil=Foil("0.5001 for 1/2", C=R("0.5001")),
@@ -101,7 +102,7 @@ def eq139(M: HardMDP, pi: Table, s: int, C: Number = Fraction(1, 2)) -> Conclusi
     title="One step at a waiting adjoint state",
     statement=_SETTING
     + r""", and $x'$ for $x$ after one step. Then
-    $$x' - x \le -\frac{c_m\gamma}{2}\eta(1-\gamma)\, x^2 D.$$""",
+    $$x' - x \le -\frac{c_m\gamma}{2}\eta(1-\gamma)\, x^2 G.$$""",
     given=waiting(1),
     hypotheses=_HELD_BACK,
     erratum=Erratum(
@@ -110,6 +111,7 @@ def eq139(M: HardMDP, pi: Table, s: int, C: Number = Fraction(1, 2)) -> Conclusi
         "bound is false, narrowly, at t = 0 and s = H when the booster sets are large.",
         "With x x′ for x² it is true, and gives (136) directly, with the printed constant. "
         "Lemmas 15 and 5 stand as they are stated.",
+        cause=FACTOR_140,
     ),
     uses=("pg.eq118", "pg.eq139"),
     **_STEP,
@@ -131,7 +133,7 @@ def _reciprocal_step(M: HardMDP, eta: Real, pi: Table, s: int, C: Number = 1) ->
 
 eq140_repaired = eq140.repaired(
     statement=eq140.text.replace("x^2", r"x\,x'")
-    + r""" So one step takes $y = \gamma\tau_s - V(\bar s) = xD$ to at most
+    + r""" So one step takes $y = \gamma\tau_s - V(\bar s) = xG$ to at most
     $y/(1 + \frac{c_m\gamma}{2}\eta(1-\gamma)y)$.""",
     conclusions=_reciprocal_step,
     foil=Foil("1.0001 times the constant", C=R("1.0001")),

@@ -7,18 +7,22 @@
 from fractions import Fraction
 
 from verify.arithmetic import R, Real, equal, sqrt
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims import Conclusions, Erratum, Foil, Lapse, claim
 from verify.claims.proving import sharp_constant, step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a2, bar
-from verify.papers.pg.causes import LONG_CHAIN, SHORT_CHAIN, survives
+from verify.papers.pg.causes import DEPTH
 from verify.papers.pg.generators import leaning
 from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
 from verify.papers.pg.lemma17_finishing_time.steps import EVERY_STATE
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, assumption28, p, tau, tightened
-from verify.papers.pg.runs import FIXED
+from verify.papers.pg.regime import ROUND
 
-_LEAST = FIXED["least"]["M"]
+_SHORT_CHAIN = {"gamma": Fraction(97, 100), "s": 6}
+_SURVIVES = (
+    "The step holds under (28′), where c_h ≤ 1/20, and there the proof of Lemma 17 goes through. On"
+    " the rest of (28) we know of no counterexample to the lemma itself."
+)
 
 
 @claim(
@@ -30,10 +34,11 @@ _LEAST = FIXED["least"]["M"]
     given=ANY_POLICY,
     hypotheses=ON_M,
     erratum=Erratum(
-        {"M": _LEAST, "pi": leaning(_LEAST, Fraction(1, 10))},
+        {"M": ROUND["M"], "pi": leaning(ROUND["M"], Fraction(1, 10))},
         "A factor γ is missing from τ_{s−2}. (195) and Lemma 8 (vi) have it.",
         "Harmless: the sign, which is all that is used, is right.",
         kind="slip",
+        severity="slip",
     ),
 )
 def eq150(M: HardMDP, pi: Table, k: int = 0) -> Conclusions:
@@ -64,6 +69,7 @@ eq150_repaired = eq150.repaired(
         "In collecting the terms in π(a₀|s̄), the sign of γ/4 is reversed.",
         "Harmless: with the right sign the bound holds on all of (28).",
         kind="slip",
+        severity="slip",
     ),
 )
 def adjoint_value(gamma: Real, s: Real) -> Conclusions:
@@ -88,7 +94,8 @@ adjoint_value_repaired = adjoint_value.repaired(conclusions=_adjoint_value)
     erratum=Erratum(
         {"gamma": Fraction(99, 100), "s": 18},
         "(28) allows s(1−γ) up to 0.19, and so γ^(2s) down to about 0.68.",
-        survives(17),
+        _SURVIVES,
+        cause=DEPTH,
     ),
 )
 def proviso(gamma: Real, s: Real) -> Conclusions:
@@ -101,10 +108,14 @@ def proviso(gamma: Real, s: Real) -> Conclusions:
     title="Once the state below has finished, a₁ is the best action",
     lead="The lower bound (148) on $Q(s,a_1)$ exceeds the upper bound on the other two.",
     over=PRINTED,
-    erratum=Erratum(
-        LONG_CHAIN,
-        "At the top of a long chain the lower bound on Q(s,a₁) is the smaller of the two.",
-        survives(17),
+    hypotheses={"γ^(2s) > 3/4": lambda gamma, s: gamma ** (2 * s) > R(3, 4)},
+    lapses=(
+        Lapse(
+            "(151) holds on its proviso, but the proof uses it on all of (28), which does not imply"
+            " the proviso (pg.lemma17.step1).",
+            "Assume (28′), which does.",
+            cause=DEPTH,
+        ),
     ),
 )
 def eq151(gamma: Real, s: Real) -> Conclusions:
@@ -118,7 +129,10 @@ def eq151(gamma: Real, s: Real) -> Conclusions:
     lead="This is (iii) in the display before (156), and the proviso given for it.",
     over=PRINTED,
     erratum=Erratum(
-        SHORT_CHAIN, "The step is made on a proviso that (28) does not imply.", survives(17)
+        _SHORT_CHAIN,
+        "The step is made on a proviso that (28) does not imply.",
+        _SURVIVES,
+        cause=DEPTH,
     ),
 )
 def advantage(gamma: Real, s: Real) -> Conclusions:
@@ -133,9 +147,10 @@ def advantage(gamma: Real, s: Real) -> Conclusions:
     lead="This ends the display before (157).",
     over=PRINTED,
     erratum=Erratum(
-        {**SHORT_CHAIN, "c_p": Fraction(1, 2017)},
+        {**_SHORT_CHAIN, "c_p": Fraction(1, 2017)},
         "It needs a₁ to lead by more than 1/8, and (28) does not give that.",
-        survives(17),
+        _SURVIVES,
+        cause=DEPTH,
     ),
 )
 def disadvantage(gamma: Real, s: Real, c_p: Real) -> Conclusions:
@@ -152,7 +167,8 @@ def disadvantage(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     erratum=Erratum(
         {"gamma": Fraction(97, 100), "s": 3},
         "The margin shrinks as s(1−γ) grows, and is below 1/8 for most depths that (28) allows.",
-        survives(17),
+        _SURVIVES,
+        cause=DEPTH,
     ),
     figures=lambda: {"the largest c_h for which it holds": _sharp_depth()},
 )
@@ -167,7 +183,9 @@ def _sharp_depth() -> Real:
 
 
 proviso_repaired = proviso.repaired(over=TIGHTENED)
-eq151_repaired = eq151.repaired(over=TIGHTENED)
+eq151_repaired = eq151.repaired(
+    title="Under (28′), (151) needs no proviso", over=TIGHTENED, hypotheses={}
+)
 advantage_repaired = advantage.repaired(over=TIGHTENED)
 disadvantage_repaired = disadvantage.repaired(over=TIGHTENED)
 eq160_repaired = eq160.repaired(over=tightened(least_s=1))

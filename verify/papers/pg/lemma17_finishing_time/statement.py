@@ -1,12 +1,14 @@
 """Lemma 17: a state that has crossed comes within 1/4 of optimal in O(1/(η(1−γ)²)) steps."""
 
 from verify.arithmetic import Real
-from verify.claims import Conclusions, Foil, Measured, claim
+from verify.claims import Conclusions, Foil, Lapse, Measured, claim
 from verify.mdp import HardMDP
 from verify.mdp.hard import bar
+from verify.papers.pg.causes import DEPTH
 from verify.papers.pg.definitions import delay, finish
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
+    ASSUMPTION_28_TIGHT,
     GROUP,
     TIMES,
     crossing,
@@ -34,6 +36,20 @@ from verify.papers.pg.runs import (
         *("pg.lemma2", "pg.lemma8.i", "pg.lemma8.ii", "pg.lemma8.iii", "pg.lemma9", "pg.lemma10"),
         *("pg.lemma11.ii", "pg.lemma11.iii", "pg.lemma16", "pg.remark5"),
     ),
+    lapses=(
+        Lapse(
+            "The proof needs margins that (28) does not give when c_h is near its bound. We can"
+            " complete it only for c_h ≤ 1/20.",
+            cause=DEPTH,
+        ),
+        Lapse(
+            "Lemma 16 is applied to a₀ and a₂, and at adjoint states. It is stated for a₁ at a"
+            " primary state.",
+            "Its proof uses only that no parameter moves by more than 1/3 in a step, and so covers"
+            " every action and state.",
+            severity="slip",
+        ),
+    ),
     foil=Foil("2 for 1222", C=2),
     equations=("141", "142"),
     method=TIMES,
@@ -41,9 +57,15 @@ from verify.papers.pg.runs import (
 )
 def lemma17(M: HardMDP, eta: Real, s: int, C: int = 1222) -> Conclusions:
     run = trajectory(M, eta)
-    waits = {"(142)": run.gap(run.later(finish(s), handover(s + 1)), finish(bar(s)))}
+    waits = {}
     if s >= 3:
         waits["(141)"] = run.gap(run.later(finish(bar(s - 1)), crossing(s)), finish(s))
+    waits["(142)"] = run.gap(run.later(finish(s), handover(s + 1)), finish(bar(s)))
     for label, wait in waits.items():
         yield label, wait <= delay(M, eta, C)
         yield Measured("c_0 c_m γ", wait / delay(M, eta, 1))
+
+
+lemma17_repaired = lemma17.repaired(
+    statement=lemma17.text.replace("(28)", "(28′)"), hypotheses=ASSUMPTION_28_TIGHT
+)

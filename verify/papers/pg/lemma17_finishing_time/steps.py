@@ -5,7 +5,7 @@ actions fade in the same way. The scalar margins that this needs are in ``errata
 """
 
 from verify.arithmetic import R, Real, chain, maximum, sqrt
-from verify.claims import Conclusions, Foil, claim, omits
+from verify.claims import Conclusions, Foil, Lapse, claim, omits
 from verify.claims.proving import reals, step
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
@@ -139,6 +139,13 @@ def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Conclusions:
         "a₁ is the likeliest": lambda x: x.pi[a1] >= maximum(x.pi[a0], x.pi[a2]),
     },
     foil=Foil("16 for 72", C=16),
+    lapses=(
+        Lapse(
+            "The display before (157) has π(a₂|s) in its second line, where the first has π(a₀|s).",
+            "Write π(a₀|s). The next line bounds either by 1.",
+            severity="slip",
+        ),
+    ),
 )
 def eq157(x: Moment, C: int = 72) -> Conclusions:
     for a in (a0, a2):

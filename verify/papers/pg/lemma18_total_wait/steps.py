@@ -6,9 +6,9 @@ from verify.claims.proving import step
 from verify.mdp import HardMDP
 from verify.mdp.hard import bar
 from verify.papers.pg.assumptions import ASSUMPTION_143
-from verify.papers.pg.causes import LONG_CHAIN
+from verify.papers.pg.causes import DEPTH
 from verify.papers.pg.definitions import C_0, delay, finish
-from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
+from verify.papers.pg.ranges import LONG_CHAIN, PRINTED, TIGHTENED, tau
 from verify.papers.pg.runs import (
     ASSUMPTION_28,
     GROUP,
@@ -133,6 +133,7 @@ def eq172(M: HardMDP, eta: Real, factor: int = 1) -> Conclusions:
         LONG_CHAIN,
         "At the top of a long chain a state is within 1/4 of optimal before it reaches τ_s.",
         "Harmless: the recursion works as well with the maxima kept. The step holds under (28′).",
+        cause=DEPTH,
     ),
 )
 def levels(gamma: Real, s: Real) -> Conclusions:

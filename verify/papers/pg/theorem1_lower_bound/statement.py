@@ -6,6 +6,7 @@ from fractions import Fraction
 from verify.arithmetic import Number, R, Real, log, rational
 from verify.claims import Conclusions, Foil, Instance, Lapse, Measured, claim
 from verify.mdp import HardMDP
+from verify.papers.pg.causes import DEPTH, STEP_SIZE
 from verify.papers.pg.runs import CONVERGED, GROUP, TIMES, trajectory
 
 
@@ -25,7 +26,7 @@ def _case(gamma: str, digits: int, share: str) -> Instance:
 
 @claim(
     "pg.theorem1",
-    title="Softmax PG can take doubly exponential time in the horizon",
+    title="The lower bound for any step size (tried only for η < (1−γ)²/5)",
     statement=r"""Run softmax PG with exact gradients, from the uniform policy and with a uniform
     initial distribution. There are universal constants $c_1, c_2, c_3 > 0$ such that, for
     $0.96 < \gamma < 1$ and $|\mathcal S| \ge c_3(1-\gamma)^{-6}$, some MDP on $\mathcal S$ needs at
@@ -45,15 +46,17 @@ def _case(gamma: str, digits: int, share: str) -> Instance:
         "0.96 < γ < 1": lambda gamma: [R("0.96") < gamma, gamma < 1],
         "|S| ≥ c_3/(1−γ)⁶": lambda gamma, N: 10**51 / (1 - gamma) ** 6 <= N,
     },
-    uses=("pg.lemma1", "pg.eq43"),
+    uses=("pg.lemma1", "pg.eq10", "pg.eq43"),
     lapses=(
         Lapse(
-            "The theorem puts no bound on η, but its proof assumes η < (1−γ)²/5, through (28).",
-            "State that hypothesis.",
+            "The theorem puts no bound on η, but its proof assumes η < (1−γ)²/5, through (28)."
+            " For larger steps it is neither proved nor tested.",
+            cause=STEP_SIZE,
         ),
         Lapse(
             "It is derived from Theorem 2, whose repair needs (28′), and so γ ≥ 59/60.",
             "For smaller γ take H = 3. Then Lemma 7 is used only at s = 3, where (28) is enough.",
+            cause=DEPTH,
         ),
     ),
     foil=Foil("c_2 = 1/75", c_2=R(1, 75)),
@@ -67,3 +70,18 @@ def theorem1(gamma: Real, N: int, eta: Real, c_2: Real = R(1, 520)) -> Conclusio
     yield "(1)", c_1 / eta * N ** (2 ** (c_2 / (1 - gamma))) <= T
     best = (1 - gamma) * log(log(eta * T / c_1) / log(N)) / log(2)
     yield Measured("c_2", best, largest=False)
+
+
+theorem1_repaired = theorem1.repaired(
+    title="Softmax PG can take doubly exponential time in the horizon",
+    statement=theorem1.text.replace(
+        "initial distribution.",
+        r"initial distribution, and with a step size $0 < \eta < (1-\gamma)^2/5$.",
+    ),
+    hypotheses={
+        **theorem1.hypotheses,
+        "0 < η < (1−γ)²/5": lambda gamma, eta: [eta > 0, eta < (1 - gamma) ** 2 / 5],
+    },
+    uses=("pg.lemma1", "pg.eq10", "pg.eq43.repaired"),
+    method=f"{TIMES} The MDP is padded to |S| states, and has H = max(3, ⌊1/(20(1−γ))⌋).",
+)

@@ -5,9 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import R, Real, convert, log
-from verify.claims import Conclusions, Erratum, Foil, Measured, claim
+from verify.claims import Conclusions, Erratum, Foil, Lapse, Measured, claim
 from verify.mdp import HardMDP
 from verify.papers.pg.assumptions import assumption_35a, assumption_37, assumption_143
+from verify.papers.pg.causes import EXPONENT_41
 from verify.papers.pg.eq43_induction.statement import (
     ASSUMPTION_42,
     C_1,
@@ -76,9 +77,16 @@ def _statement_41(floor: str) -> str:
         },
         "At s = 2 the bound grows as |S|^(7/6), but a buffer reaches the value 1/2 in O(|S|/η)"
         " steps. So any choice of constants fails for a large enough |S|. The exponent"
-        " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋. For odd s the two agree. For even s ≥ 4 the printed"
-        " bound does not follow from (42) and (43), but we have no counterexample.",
+        " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋. For odd s the two agree.",
         "The theorem holds with ⌊(s−1)/2⌋. Its proof also needs (28′). Theorem 1 survives.",
+        cause=EXPONENT_41,
+    ),
+    lapses=(
+        Lapse(
+            "For even s ≥ 4 the printed bound does not follow from (42) and (43). We have no"
+            " counterexample there.",
+            cause=EXPONENT_41,
+        ),
     ),
     equations=("41",),
     method="The time is enclosed by a bound on each step at a buffer, with no use of the flow.",
@@ -113,6 +121,7 @@ theorem2_repaired = theorem2.repaired(
     + _statement_41("(s-1)/2"),
     hypotheses={**ASSUMPTION_28_TIGHT, **ASSUMPTION_42},
     conclusions=_theorem2,
+    uses=("pg.eq43.repaired",),
     foil=Foil("⌊s/2⌋ for ⌊(s−1)/2⌋, as printed", lag=0),
     figures=_census,
     method=TIMES,

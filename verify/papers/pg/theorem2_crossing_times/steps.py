@@ -5,6 +5,7 @@ from fractions import Fraction
 from verify.arithmetic import R, Real, equal
 from verify.claims import Conclusions, Erratum
 from verify.claims.proving import reals, step
+from verify.papers.pg.causes import EXPONENT_41
 from verify.papers.pg.eq43_induction.steps import WITH_CONSTANTS
 from verify.papers.pg.ranges import PRINTED
 
@@ -37,6 +38,7 @@ _FORM = WITH_CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
         "The two sides are equal with the same floor in both. With ⌊s/2⌋, the right side is the"
         " larger for every even s once c_2|S| > 1.",
         "(41) holds with ⌊(s−1)/2⌋.",
+        cause=EXPONENT_41,
     ),
 )
 def form(C_2: Real, N: Real, q: Real) -> Conclusions:
