@@ -66,8 +66,8 @@ FACTOR_220 = Cause(
     downstream="With the factor corrected, the printed argument gives (38c) with (1−γ)³ for (1−γ)²."
     " A further estimate restores it, so the conclusions of Lemma 7 and of the theorems stand.",
     repair="Write 1−γ for (1−γ)² in (220) and (222). Sharpen Lemma 5 to θ(s,a₂) ≥ (2/3)"
-    " log(1/(1−γ)) at the end of the initial stage; (223) then gains the factor, and (38c) keeps its"
-    " constant.",
+    " log(1/(1−γ)) at the end of the initial stage; (223) then gains the factor, and (38c) keeps"
+    " its constant.",
 )
 PARTITION = Cause(
     "Under (28) the sets of the partition (10) cannot add up to |S|",

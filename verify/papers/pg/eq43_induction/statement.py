@@ -83,6 +83,7 @@ def _crossing_times() -> Mapping[str, Real]:
     ),
     foil=Foil("1.6 for 1.5", growth=R("1.6")),
     figures=_crossing_times,
+    main="(43), primary states",
     equations=("42",),
     method=TIMES,
     group=GROUP,

@@ -1,6 +1,7 @@
 """Appendices D.1 and D.2: the proof of Lemma 5, an induction on (121) and (122) together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 
@@ -218,7 +219,7 @@ def advantage_of_a1(M: HardMDP, pi: Table, s: int, C: Number = 24) -> Conclusion
     \le \frac{\partial V^{(t)}(\mu)}{\partial\theta(s,a_1)}
     \le -\frac{c_m\gamma}{24}(1-\gamma)^2 x.$$""",
     erratum=Erratum(
-        {**ROUND, "s": 3},
+        {**ROUND, "M": replace(ROUND["M"], N=10**50, m=10**47, n1=10**42, n2=10**48), "s": 3},
         "The range of t is too long. The proof rests on Lemma 15, which ends at t_{s−2}(τ_{s−2}). "
         "Later a₁ catches up, and its gradient passes the upper bound while (122) still holds.",
         "Lemma 5 uses only the shorter range, and stands.",

@@ -101,6 +101,7 @@ def reference(M: HardMDP, eta: Real, s: int) -> Sample:
         ),
     ),
     foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
+    main="(38c)",
     equations=("37", "38a", "38b", "38c"),
     method="Estimated from the flow. For t_ref we take the first sampled time, from that of"
     " (173) on, at which (38a) holds by more than its error.",

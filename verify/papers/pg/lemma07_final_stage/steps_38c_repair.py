@@ -26,7 +26,8 @@ _OURS = "This step is not in the paper. It belongs to the mended proof of (38c).
     statement=r"""At a primary state $s$, let $g_i$ be the gradient at $\theta(s,a_i)$, $\pi_i$ the
     probability of $a_i$, and $\lambda = Q(s,a_0) - Q(s,a_2)$.
     If $\lambda \ge 0$ and $\pi_0 \ge \pi_2$, then
-    $$g_0 - g_2 \le -\frac{\pi_0 - \pi_2}{\pi_0 + \pi_2}\,g_1 + \frac{d(s)\,\lambda}{2(1-\gamma)}.$$""",
+    $$g_0 - g_2 \le -\frac{\pi_0 - \pi_2}{\pi_0 + \pi_2}\,g_1
+    + \frac{d(s)\,\lambda}{2(1-\gamma)}.$$""",
     reading=_OURS,
     given=ANY_POLICY,
     hypotheses=ON_M,

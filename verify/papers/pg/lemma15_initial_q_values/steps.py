@@ -1,4 +1,4 @@
-"""Appendix G.3.1: the proof of Lemma 15. A waiting adjoint state nears its threshold like 1/t."""
+"""Appendix D.3.1: the proof of Lemma 15. A waiting adjoint state nears its threshold like 1/t."""
 
 from fractions import Fraction
 

@@ -51,6 +51,7 @@ from verify.papers.pg.runs import (
         ),
     ),
     foil=Foil("2 for 1222", C=2),
+    main="(141)",
     equations=("141", "142"),
     method=TIMES,
     group=GROUP,

@@ -51,6 +51,7 @@ from verify.papers.pg.runs import (
         ),
     ),
     foil=Foil("1/4 for 1222 in the bounds", C=R(1, 4)),
+    main="(144a)",
     equations=("143", "144a", "144b", "144c"),
     method=TIMES,
     group=GROUP,
