@@ -49,7 +49,7 @@ def test_exactly_the_unproved_statements_have_open_gaps():
     assert all(f"pg.{x}.repaired" in CLAIMS for x in OPEN)
 
 
-@pytest.mark.parametrize("name", ["remark5", "eq10", "eq129"])
+@pytest.mark.parametrize("name", ["remark5", "eq10", "eq129", "eq197", "eq220"])
 def test_a_witness_on_the_hard_mdp_meets_assumption_28(name):
     claim = CLAIMS[f"pg.{name}"]
     witness = claim.erratum.witness

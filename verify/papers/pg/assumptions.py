@@ -1,9 +1,10 @@
 """The hypotheses (35), (37) and (143) on the crossing times of a run. (28) is in ``regime``."""
 
 from verify.arithmetic import Comparison, R, Real, exp
-from verify.claims import Hypotheses
+from verify.claims import Hypotheses, Instance
 from verify.mdp import HardMDP
 from verify.papers.pg.definitions import delay, finish
+from verify.papers.pg.regime import instance
 from verify.papers.pg.runs import crossing, handover, trajectory
 
 
@@ -39,6 +40,8 @@ def assumption_37(M: HardMDP, eta: Real, s: int) -> Comparison:
 
 
 ASSUMPTION_37: Hypotheses = {"(37)": assumption_37}
+WITH_37: Instance = {**instance("0.999", 3, 10**60), "s": 3}
+"""A run that meets (28) and (37), for witnesses in the proof of Lemma 7."""
 
 
 SHORT_BEYOND_3: Hypotheses = {"c_h ≤ 1/20, unless s ≤ 3": lambda M, s: s <= 3 or M.c_h <= R(1, 20)}

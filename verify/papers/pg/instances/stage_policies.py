@@ -19,7 +19,7 @@ from verify.claims.judging import call
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.generators import leaning, with_policy
-from verify.papers.pg.regime import ASSUMPTION_28, instance, regimes
+from verify.papers.pg.regime import ASSUMPTION_28, regimes
 from verify.solvers.crossings.events import C_REF, Level
 
 _DOUBT = Fraction(1, 10**12)
@@ -180,16 +180,3 @@ FINAL_STAGE: Hypotheses = {
 
 FINAL_STAGE_TEXT = r"""Assume (28), $V(\overline{s-1}) \ge \tau_s > V(s)$,
     $Q(s,a_2) - Q(s,a_0) \ge p/8$ and $d(s) \le 14c_{\mathrm m}(1-\gamma)^2$."""
-
-
-def _buried() -> Moment:
-    run = instance("0.999", 3, 10**60)
-    rows = {3: ("1e-4", "1e-4", "0.9998"), bar(3): ("0.999", "0.001")}
-    return Moment(run["M"], run["eta"], 3, leaning(run["M"], "1e-6", rows))
-
-
-BURIED = {"x": _buried()}
-"""State 3 after t_ref, at γ = 0.999: a₂ has nearly all the probability, and a₁ is the best.
-
-The MDP is large enough for (37), which is in force wherever this serves as a witness.
-"""

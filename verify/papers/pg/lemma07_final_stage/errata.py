@@ -5,18 +5,26 @@ from fractions import Fraction
 from verify.arithmetic import R, Real, chain, equal, exp, sqrt
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.proving import integers, reals, step
+from verify.mdp import HardMDP
 from verify.mdp.hard import a2
+from verify.papers.pg.assumptions import ASSUMPTION_37, WITH_37
 from verify.papers.pg.causes import DEPTH, EQUALS_SIGN
 from verify.papers.pg.instances.stage_policies import (
-    BURIED,
-    FINAL_STAGE,
     FINAL_STAGE_TEXT,
     OVERTAKING,
-    RECOVERING,
     Moment,
 )
 from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP, STAGE_I, STAGE_I_TEXT
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
+from verify.papers.pg.runs import (
+    ASSUMPTION_28,
+    GROUP,
+    SAMPLED,
+    crossing,
+    handover,
+    states,
+    trajectory,
+)
 
 _EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
     \ge \frac{c_{\mathrm p}c_{\mathrm m}\gamma}{144}(1-\gamma)^2\,\widehat\pi(a_2 \mid s).$$"""
@@ -26,12 +34,15 @@ _EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
     "pg.eq197",
     step_of="pg.lemma7",
     title="θ(s,a₂) rises",
-    statement=FINAL_STAGE_TEXT + _EQ197,
+    statement=r"Assume (28) and (37), and let $t_{\overline{s-1}}(\tau_s) \le t < t_s(\tau_s)$."
+    + _EQ197,
     reading="The paper asserts (197) for every t from the handover on, and repeats this after it.",
-    given=RECOVERING,
-    hypotheses=FINAL_STAGE,
+    given=states(3),
+    hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
+    method=SAMPLED,
+    group=GROUP,
     erratum=Erratum(
-        BURIED,
+        WITH_37,
         "The bound rests on (196), which holds only in Stage I. Once a₁ is likely enough, a₂ is"
         " worse than average and θ(s,a₂) falls.",
         "Harmless: the bound is used only in Stage I.",
@@ -39,15 +50,26 @@ _EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
         severity="slip",
     ),
 )
-def eq197(x: Moment, C: int = 144) -> Conclusions:
-    M = x.M
-    yield "(197)", x.gradient[a2] >= M.c_p * M.c_m * M.gamma / C * (1 - M.gamma) ** 2 * x.pi_hat[a2]
+def eq197(M: HardMDP, eta: Real, s: int) -> Conclusions:
+    for x in trajectory(M, eta).between(handover(s), crossing(s)):
+        yield "(197)", x.gradient[s][a2] >= _rate_197(M, 144) * x.pi_hat[s][a2], x.place
+
+
+def _rate_197(M: HardMDP, C: int) -> Real:
+    return M.c_p * M.c_m * M.gamma / C * (1 - M.gamma) ** 2
+
+
+def _in_stage_1(x: Moment, C: int = 144) -> Conclusions:
+    yield "(197)", x.gradient[a2] >= _rate_197(x.M, C) * x.pi_hat[a2]
 
 
 eq197_repaired = eq197.repaired(
     statement=FINAL_STAGE_TEXT + STAGE_I_TEXT + _EQ197,
     reading="",
+    conclusions=_in_stage_1,
     given=OVERTAKING,
+    method="",
+    group="",
     hypotheses=STAGE_I,
     foil=Foil("12 for 144", C=12),
 )

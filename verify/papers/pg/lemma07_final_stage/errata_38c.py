@@ -1,20 +1,28 @@
 """The lines of Appendix F.5 that fail as printed, and their repairs."""
 
-from verify.arithmetic import R, Real
+from verify.arithmetic import R, Real, expm1
 from verify.claims import Conclusions, Erratum, Foil, Lapse, claim
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2
-from verify.papers.pg.assumptions import ASSUMPTION_37
+from verify.papers.pg.assumptions import ASSUMPTION_37, WITH_37
 from verify.papers.pg.causes import EQUALS_SIGN, FACTOR_220
 from verify.papers.pg.instances.stage_policies import (
-    BURIED,
     FINAL_STAGE,
     FINAL_STAGE_TEXT,
     RECOVERING,
     Moment,
 )
 from verify.papers.pg.regime import instance
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, TIMES, crossing, states, t_ref, trajectory
+from verify.papers.pg.runs import (
+    ASSUMPTION_28,
+    GROUP,
+    SAMPLED,
+    TIMES,
+    crossing,
+    states,
+    t_ref,
+    trajectory,
+)
 
 _CONSEQUENCE = (
     "With 1−γ for (1−γ)², the printed argument falls short of (38c) by a factor 1−γ. A sharper form"
@@ -22,9 +30,9 @@ _CONSEQUENCE = (
 )
 
 
-def _statement_220(factor: str) -> str:
+def _statement_220(setting: str, factor: str) -> str:
     return (
-        rf"{FINAL_STAGE_TEXT} If $a_2$ is the likeliest action, then one step adds at most"
+        rf"{setting} If $a_2$ is the likeliest action, then one step adds at most"
         rf" $$56c_{{\mathrm m}}\eta{factor}\,\widehat\pi(a_1 \mid s)^2$$ to"
         r" $\widehat\pi(a_1 \mid s)$."
     )
@@ -34,14 +42,15 @@ def _statement_220(factor: str) -> str:
     "pg.eq220",
     step_of="pg.lemma7",
     title="π̂(a₁|s) grows at most quadratically",
-    statement=_statement_220(r"(1-\gamma)^2"),
-    given=RECOVERING,
-    hypotheses={
-        **FINAL_STAGE,
-        "a₂ is the likeliest": lambda x: [x.pi[a2] >= x.pi[a] for a in (a0, a1)],
-    },
+    statement=_statement_220(
+        r"Assume (28) and (37), and let $t_{\mathrm{ref}} \le t < t_s(\tau_s)$.", r"(1-\gamma)^2"
+    ),
+    given=states(3),
+    hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
+    method=SAMPLED,
+    group=GROUP,
     erratum=Erratum(
-        BURIED,
+        WITH_37,
         "The two gradient bounds that it is drawn from have one factor 1−γ, and (220) has two. The"
         " advantage of a₁ is of order 1 here, not 1−γ.",
         _CONSEQUENCE,
@@ -55,16 +64,28 @@ def _statement_220(factor: str) -> str:
         ),
     ),
 )
-def eq220(x: Moment, k: int = 2, C: Real | int = 56) -> Conclusions:
-    yield (
-        "(220)",
-        x.change(a1, a2) <= C * x.M.c_m * x.eta * (1 - x.M.gamma) ** k * x.pi_hat[a1] ** 2,
-    )
+def eq220(M: HardMDP, eta: Real, s: int) -> Conclusions:
+    for x in trajectory(M, eta).between(t_ref(s), crossing(s)):
+        if all((x.dtheta(s, a2, a) >= 0).truth for a in (a0, a1)):
+            y, g = x.pi_hat[s][a1], x.gradient[s]
+            gain = y * expm1(eta * (g[a1] - g[a2]))
+            yield "(220)", gain <= 56 * M.c_m * eta * (1 - M.gamma) ** 2 * y**2, x.place
+
+
+def _eq220(x: Moment, C: Real | int = 56) -> Conclusions:
+    yield "(220)", x.change(a1, a2) <= C * x.M.c_m * x.eta * (1 - x.M.gamma) * x.pi_hat[a1] ** 2
 
 
 eq220_repaired = eq220.repaired(
-    statement=_statement_220(r"(1-\gamma)"),
-    constants={"k": 1},
+    statement=_statement_220(FINAL_STAGE_TEXT, r"(1-\gamma)"),
+    conclusions=_eq220,
+    given=RECOVERING,
+    hypotheses={
+        **FINAL_STAGE,
+        "a₂ is the likeliest": lambda x: [x.pi[a2] >= x.pi[a] for a in (a0, a1)],
+    },
+    method="",
+    group="",
     foil=Foil("0.9 for 56", C=R("0.9")),
 )
 

@@ -33,6 +33,13 @@ UNCHECKED = (
 )
 
 
+_USES = (
+    *("pg.lemma1", "pg.lemma2", "pg.lemma3", "pg.lemma5", "pg.lemma6", "pg.lemma8.i"),
+    *("pg.lemma8.ii", "pg.lemma8.vii", "pg.lemma9", "pg.lemma10", "pg.lemma11"),
+    *("pg.lemma15", "pg.lemma19", "pg.eq100", "pg.eq121", "pg.eq122"),
+)
+
+
 def eq38a(M: HardMDP, x: Sample, s: int) -> Comparison:
     return x.dtheta(s, a0, a1) <= -log(C_REF * M.p)
 
@@ -57,11 +64,7 @@ def reference(M: HardMDP, eta: Real, s: int) -> Sample:
     \ge 10^{-10} c_{\mathrm p}\sqrt{c_{\mathrm m}\eta}\,(1-\gamma)^2\, T^{3/2}.$$""",
     given=states(3),
     hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
-    uses=(
-        *("pg.lemma1", "pg.lemma2", "pg.lemma3", "pg.lemma5", "pg.lemma6", "pg.lemma8.i"),
-        *("pg.lemma8.ii", "pg.lemma8.vii", "pg.lemma9", "pg.lemma10", "pg.lemma11", "pg.lemma18"),
-        *("pg.lemma15", "pg.lemma19", "pg.eq100", "pg.eq121", "pg.eq122"),
-    ),
+    uses=(*_USES, "pg.lemma18"),
     lapses=(
         Lapse(
             "The proof invokes Lemma 6 and (144c), whose hypothesis (35) the lemma does not state.",
@@ -133,5 +136,5 @@ lemma7_repaired = lemma7.repaired(
         "(35a), unless s = 3": lambda M, eta, s: s == 3 or assumption_35a(M, eta, s),
         "(143′), unless s = 3": lambda M, eta, s: s == 3 or assumption_143_with_margin(M, eta),
     },
-    uses=tuple(f"{id}.repaired" if id == "pg.lemma18" else id for id in lemma7.uses),
+    uses=(*_USES, "pg.lemma18.repaired"),
 )
