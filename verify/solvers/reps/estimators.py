@@ -10,6 +10,7 @@ are B̂. One further sample, weighted by B̂, estimates the gradient, with a bia
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from verify.arithmetic import InputError, Number, exp, like
 from verify.mdp import MDP, Table
@@ -20,12 +21,12 @@ from verify.solvers.reps.sampling import Transition
 
 def empirical(M: MDP, counts: Sequence[int]) -> MDP:
     """M with the frequencies q̂ and P̂. A pair that was never seen has no successor, so Ŵ = 0."""
-    expected = sum(map(len, flat(M.successors)))
+    expected = sum(map(len, chain.from_iterable(M.successors)))
     if len(counts) != expected or min(counts) < 0 or not any(counts):
         raise InputError(f"a batch is {expected} counts, none negative and not all zero")
     one, total, remaining = like(M.gamma, 1), sum(counts), iter(counts)
     q, successors = [], []
-    for row in flat(M.successors):
+    for row in chain.from_iterable(M.successors):
         seen = [(t, n) for (t, _), n in zip(row, remaining) if n]
         N = sum(n for _, n in seen)
         q.append(one * N / total)
