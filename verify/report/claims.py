@@ -6,8 +6,9 @@ from typing import Any
 from verify.claims import About, Claim
 from verify.claims.instances import describe, encode
 from verify.claims.ledger import wording
-from verify.claims.standing import Standing
-from verify.report.results import paragraph, statement
+from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing
+from verify.report.document import wrapped
+from verify.report.typesetting import readable
 
 
 def summary(claim: Claim) -> dict[str, Any]:
@@ -28,6 +29,7 @@ def record(claim: Claim) -> dict[str, Any]:
     return {
         **summary(claim),
         **wording(claim),
+        "origin": claim.origin and str(claim.origin),
         "reading": claim.reading or None,
         "method": claim.method or None,
         "foil": claim.foil and claim.foil.description,
@@ -38,24 +40,27 @@ def record(claim: Claim) -> dict[str, Any]:
 
 def details(claim: Claim) -> list[str]:
     """The same, for the eye."""
-    lines = [": ".join(filter(None, [claim.id, claim.title])), *filter(None, [claim.citation])]
-    lines += statement(claim)
+    lines = [readable(": ".join(filter(None, [claim.id, claim.title])))]
+    lines += wrapped(claim.citation) + [f"Stated at {claim.origin}"] * bool(claim.origin)
+    lines += wrapped(claim.text, "  ", "  ")
+    # A step's statement gives the ranges of its symbols.
+    hypotheses = [h for h in claim.hypotheses if not h.startswith("the range of ")]
     fields = {
-        "Hypotheses": "; ".join(claim.hypotheses),
+        "Hypotheses": "; ".join(hypotheses),
         "Reading": claim.reading,
         "Method": claim.method,
         "Foil": claim.foil.description if claim.foil else "",
         "A step in the proof of": claim.step_of,
         "Uses": ", ".join(claim.uses),
     }
-    if claim.erratum:
-        fields[f"Erratum ({claim.erratum.kind})"] = claim.erratum.explanation
-        fields["Consequence"] = claim.erratum.consequence
+    if erratum := claim.erratum:
+        fields[f"Erratum ({claim.severity(erratum)})"] = erratum.explanation
+        fields["Consequence"] = erratum.consequence
         fields["Repair"] = str(claim.repair)
     for name, text in fields.items():
-        lines += paragraph(f"{name}: {text}") if text else []
-    if claim.erratum:
-        lines += ["Witness:", *describe(encode(claim.erratum.witness), "  ")]
+        lines += wrapped(f"{name}: {text}", "", "  ") if text else []
+    if erratum:
+        lines += ["Witness:", *describe(encode(erratum.witness), "  ")]
     return lines
 
 
@@ -69,16 +74,18 @@ def standing_record(status: Standing) -> dict[str, Any]:
 
 
 def standing_lines(status: Standing, claims: Mapping[str, Claim]) -> list[str]:
-    lines = [f"Standing: its proof {status.word}."]
+    # No check has run, so these two words could be taken for a verdict that nobody reached.
+    noted = {AS_PRINTED: "no flaw is noted in its proof", AFTER_REPAIRS: "its proof needs repairs"}
+    word = noted.get(status.word, f"its proof {status.word}")
+    lines = [f"Standing, as recorded (`verify check` tests it): {word}."]
     if status.errata:
         lines.append("Errata in it and beneath it:")
         width = max(map(len, status.errata))
         for claim in (claims[id] for id in status.errata):
-            kind = claim.erratum.kind if claim.erratum else ""
-            lines.append(f"  {claim.id:{width}}  {kind:9}  {claim.title}".rstrip())
+            severity = claim.severity(claim.erratum) if claim.erratum else ""
+            lines.append(f"  {claim.id:{width}}  {severity:9}  {readable(claim.title)}".rstrip())
     for heading, lapses in ("Lapses that are mended:", status.mended), ("Open gaps:", status.gaps):
         lines += [heading] if lapses else []
         for id, lapse in lapses:
-            text = paragraph(f"{id}: {lapse.flaw} {lapse.mending or ''}")
-            lines += ["  " + line for line in text]
+            lines += wrapped(f"{id}: {lapse.flaw} {lapse.mending or ''}", "  ", "    ")
     return lines

@@ -3,17 +3,16 @@
 Every text here is prose with TeX between dollar signs, as a claim's own texts are.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Literal
 
-from verify.claims import Claim, Result, Verdict
-from verify.claims.record import Cause, Severity
+from verify.claims import SEVERITIES, Claim, Result, Verdict
+from verify.claims.notes import Cause, Erratum, Severity
 from verify.claims.selection import order
-from verify.papers import name
 from verify.report.witnesses import Witness, witness
 
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 GRAVE = SEVERITIES[:3]
 """The severities that ask more of the authors than a corrected misprint."""
 MEANINGS: dict[Severity, str] = {
@@ -35,7 +34,7 @@ class Entry:
     explanation: str
     consequence: str = ""
     repair: str = ""
-    """The repaired statement, or how a lapse is mended. It is empty if none is known."""
+    """The repaired statement, or how a lapse is mended. It is empty if none is known to pass."""
     witness: Witness | None = None
 
 
@@ -62,6 +61,13 @@ class Finding:
         return self.entries[0].place
 
     @property
+    def headline(self) -> str:
+        """The title, after the place unless it names the place itself."""
+        first = self.entries[0].claim
+        named = name(first.id, first) in self.title
+        return self.title if named else f"{self.place}: {self.title}"
+
+    @property
     def witness(self) -> Witness | None:
         return self.entries[0].witness
 
@@ -74,62 +80,82 @@ def findings(claims: Mapping[str, Claim], results: Mapping[str, Result]) -> list
     """
     groups: dict[object, list[tuple[Entry, Severity]]] = {}
     for claim in claims.values():
-        for entry, severity, cause in _entries(claim, claims, results.get(claim.id)):
+        for entry, severity, cause in _entries(claim, claims, results):
             key = (cause, claim.id.partition(".")[0]) if cause else object()
             groups.setdefault(key, []).append((entry, severity))
     found = [
         _finding(key[0] if isinstance(key, tuple) else None, group) for key, group in groups.items()
     ]
-    found.sort(key=lambda f: (SEVERITIES.index(f.severity), _place_in_paper(f.entries[0].claim)))
-    return list(_anchored(found))
+    return list(_anchored(sorted(found, key=_gravity)))
+
+
+def name(id: str, near: Claim) -> str:
+    """What a paper calls ``id``. Where no paper is named, or ``near`` is of another, the id."""
+    return near.paper.name(id) if near.paper and near.paper.has(id) else id
 
 
 def place(claim: Claim) -> str:
     """Where the paper prints it, such as "(160), in the proof of Lemma 17"."""
     if not claim.step_of:
-        return name(claim.id) or claim.id
-    proof = f"proof of {name(claim.step_of) or claim.step_of}"
-    if claim.id.rpartition(".")[2].startswith("step"):
-        return proof.capitalize()[0] + proof[1:]
-    return f"{name(claim.id) or claim.id}, in the {proof}"
+        return name(claim.id, claim)
+    proof = f"proof of {name(claim.step_of, claim)}"
+    if claim.paper and claim.id.rpartition(".")[2].startswith("step"):
+        return "P" + proof[1:]
+    return f"{name(claim.id, claim)}, in the {proof}"
 
 
 def _entries(
-    claim: Claim, claims: Mapping[str, Claim], result: Result | None
+    claim: Claim, claims: Mapping[str, Claim], results: Mapping[str, Result]
 ) -> Iterator[tuple[Entry, Severity, Cause | None]]:
+    result = results.get(claim.id)
     refuted = result is not None and result.verdict == Verdict.REFUTED
     shown = witness(claim, result) if result and refuted else None
-    usual: Severity = "gap" if claim.step_of else "statement"
     if (erratum := claim.erratum) and (refuted or result is None):
-        repair = claims.get(claim.repair or "")
-        texts = erratum.explanation, erratum.consequence, repair.text if repair else ""
-        severity = erratum.severity or (usual if erratum.kind == "substance" else erratum.kind)
-        yield Entry("erratum", claim, place(claim), *texts, shown), severity, erratum.cause
+        repair, checked = claims.get(claim.repair or ""), results.get(claim.repair or "")
+        passes = not checked or checked.verdict in (Verdict.PROVED, Verdict.HOLDS)
+        texts = erratum.explanation, erratum.consequence, repair.text if repair and passes else ""
+        entry = Entry("erratum", claim, place(claim), *texts, shown)
+        yield entry, claim.severity(erratum), erratum.cause
     elif refuted:
-        yield Entry("refutation", claim, place(claim), "", witness=shown), usual, None
+        entry = Entry("refutation", claim, place(claim), "", witness=shown)
+        yield entry, claim.severity(Erratum({}, "")), None
     for lapse in claim.lapses:
         entry = Entry("lapse", claim, place(claim), lapse.flaw, repair=lapse.mending or "")
-        yield entry, lapse.severity or "gap", lapse.cause
+        yield entry, claim.severity(lapse), lapse.cause
 
 
 def _finding(cause: Cause | None, group: list[tuple[Entry, Severity]]) -> Finding:
-    entries = tuple(sorted((entry for entry, _ in group), key=_prominence))
+    title = cause.title if cause else ""
+    entries = tuple(sorted((e for e, _ in group), key=lambda entry: _prominence(entry, title)))
     first = entries[0]
     if cause is None:
         title = first.claim.title or first.claim.id
         return Finding(title, group[0][1], entries, first.consequence, first.repair)
-    downstream, repair = cause.downstream or first.consequence, cause.repair or first.repair
+    fails = first.kind == "erratum" and not first.repair
+    downstream = cause.downstream or first.consequence
+    repair = "" if fails else cause.repair or first.repair
     return Finding(cause.title, cause.severity, entries, downstream, repair, cause.changes)
 
 
-def _prominence(entry: Entry) -> tuple[object, ...]:
-    """A certain witness before an estimate, and a statement before a step of a proof."""
+def _prominence(entry: Entry, title: str) -> tuple[object, ...]:
+    """A certain witness first; then the place that the title names; then a statement."""
     doubtful = entry.witness is not None and not entry.witness.certain
-    return entry.kind == "lapse", doubtful, bool(entry.claim.step_of), order(entry.claim.id)
+    named = re.search(rf"{re.escape(name(entry.claim.id, entry.claim))}(?!\d)", title)
+    position = named.start() if named else len(title)
+    return (
+        entry.kind == "lapse",
+        doubtful,
+        position,
+        not entry.claim.is_numbered,
+        order(entry.claim.id),
+    )
 
 
-def _place_in_paper(claim: Claim) -> tuple[object, ...]:
-    return order(claim.step_of or claim.id), order(claim.id)
+def _gravity(finding: Finding) -> tuple[object, ...]:
+    """Within a severity, what is false comes before what is only unproved."""
+    first = finding.entries[0]
+    where = order(first.claim.step_of or first.claim.id), order(first.claim.id)
+    return SEVERITIES.index(finding.severity), first.kind == "lapse", where
 
 
 def _anchored(found: list[Finding]) -> Iterator[Finding]:

@@ -1,0 +1,93 @@
+"""``verify report``."""
+
+import argparse
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from verify.arithmetic import InputError
+from verify.claims import Budget, Claim, Result, check
+from verify.claims.results import FORMAT
+from verify.claims.running import all_shards, check_shards, cores, gather
+from verify.claims.selection import beneath
+from verify.cli import targets, terminal
+from verify.papers.sources import load
+from verify.report import options
+from verify.report.document import FORMATS
+from verify.report.findings import findings
+from verify.report.referee import report
+from verify.report.scripts import Script, scripts
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    targets.configure(parser)
+    add = parser.add_argument
+    add("--format", choices=list(FORMATS), default="text", help="the form of the report (text)")
+    add("--scripts", type=Path, metavar="DIR", help="write a script for each grave finding here")
+    options.add_budget_flags(add)
+    add("--jobs", type=options.integer(1, 1024), metavar="N", help="processes (one to a core)")
+
+
+def run(args: argparse.Namespace) -> int:
+    selection = targets.Targets.of(args.targets)
+    everything, chosen = selection.everything(), {claim.id for claim in selection.chosen()}
+    claims = {
+        id: claim
+        for id, claim in everything.items()
+        if id in chosen or any(beneath(claim.step_of, head) for head in selection.heads)
+    }
+    if args.scripts:
+        _write(args.scripts, {})
+    results = _results(selection, claims, options.budget_of(args), args.jobs or cores())
+    found = findings(claims, results)
+    written = scripts(found) if args.scripts else {}
+    if args.scripts:
+        _write(args.scripts, written)
+    if args.json:
+        records = [
+            {
+                "title": finding.title,
+                "severity": finding.severity,
+                "claims": list(finding.claims),
+                "script": written.get(finding.anchor, Script()).name,
+            }
+            for finding in found
+        ]
+        unsettled = [
+            id for id, r in results.items() if not r.as_recorded and r.verdict != "refuted"
+        ]
+        terminal.print_json({"format": FORMAT, "findings": records, "unsettled": unsettled})
+    else:
+        print(report(claims, results, args.format, written, everything), end="")
+    return int(not all(result.as_recorded for result in results.values()))
+
+
+def _results(
+    selection: targets.Targets, claims: Mapping[str, Claim], budget: Budget, jobs: int
+) -> dict[str, Result]:
+    """A user's claims are all checked. The papers' have been, so only their errata are replayed."""
+    if not selection.files:
+        errata = (replace(claim, figures=None) for claim in claims.values() if claim.erratum)
+        return {claim.id: check(claim, budget) for claim in errata}
+    work, pieces = all_shards(list(claims.values()), budget), []
+    with terminal.progress("checking", len(work)) as advance:
+        for piece in check_shards(partial(load, selection.sources), work, budget, jobs):
+            pieces.append(piece)
+            advance(len(pieces))
+    return {result.id: result for result in gather(pieces, Counter(id for id, _ in work))}
+
+
+def _write(folder: Path, written: Mapping[str, Script]) -> None:
+    """Write the scripts. A file of the same name is replaced only if it is such a script too."""
+    files = {folder / script.name: script.source for script in written.values() if script.name}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, source in files.items():
+            if path.exists() and not path.read_bytes().startswith(source[:60].encode()):
+                raise InputError(f"{path} exists and is not one of our scripts; choose another DIR")
+        for path, source in files.items():
+            path.write_text(source, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise InputError(f"cannot write scripts to {folder}: {error.strerror}") from None

@@ -1,0 +1,166 @@
+"""A document of a few kinds of block, and its three forms: text, Markdown and LaTeX.
+
+Every text in a block is prose with TeX between dollar signs.
+"""
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from verify.report.typesetting import latex, markdown, readable
+
+WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    lead: str = ""
+    """A word or two that opens it, in bold."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Short columns and then a long one, which wraps."""
+
+    header: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+
+
+Block: TypeAlias = Heading | Paragraph | Table
+
+
+def wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
+    """Prose as lines of Unicode, indented by ``first`` and then by ``rest``."""
+    lines: list[str] = []
+    for k, part in enumerate(readable(text, display="\n").split("\n")):
+        indent = rest + "    " * (k % 2)
+        lines += _wrap(part, indent if lines or k % 2 else first, indent)
+    return lines
+
+
+def _wrap(text: str, first: str, rest: str) -> list[str]:
+    return textwrap.wrap(
+        text.strip(),
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def columns(rows: Sequence[tuple[str, ...]], indent: str = "") -> list[str]:
+    """Rows of a table as aligned text."""
+    cells = [[readable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)][:-1]
+    lines = []
+    for *short, long in cells:
+        start = indent + "".join(f"{cell:{width}}  " for cell, width in zip(short, widths))
+        lines += _wrap(long, start, " " * min(len(start), WIDTH * 2 // 3)) or [start.rstrip()]
+    return lines
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    lines: list[str] = []
+    under = 0
+    for block in blocks:
+        match block:
+            case Heading(level, text):
+                title = wrapped(text)
+                rule = "=-"[level - 1 : level] * max(map(len, title), default=0)
+                lines += ["", *title, *filter(None, [rule])]
+                under = level
+            case Paragraph(text, lead) if under > 2:
+                lines += wrapped(f"{lead}: {text}" if lead else text, "   ", "     ")
+            case Paragraph(text, lead):
+                lines += ["", *wrapped(f"{lead}: {text}" if lead else text, "", "  " * bool(lead))]
+            case Table(header, rows):
+                lines += columns(rows, "     ") if under > 2 else ["", *columns([header, *rows])]
+    return "\n".join(lines).strip("\n") + "\n"
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading(level, text):
+                parts.append(f"{'#' * level} {markdown(text, displays=False)}")
+            case Paragraph(text, lead):
+                bold = f"**{markdown(lead, displays=False)}.** " * bool(lead)
+                parts.append(re.sub(r" *\n *", "\n", bold + markdown(text)).strip())
+            case Table(header, rows):
+                cells = ([markdown(c, displays=False) for c in row] for row in (header, *rows))
+                top, *body = (f"| {' | '.join(row)} |" for row in cells)
+                parts.append("\n".join([top, "|" + "---|" * len(header), *body]))
+    return re.sub(r"\n{3,}", "\n\n", "\n\n".join(parts)) + "\n"
+
+
+_PREAMBLE = r"""\documentclass[10pt]{article}
+\usepackage{amsmath,amssymb}
+\setlength{\textwidth}{6.3in} \setlength{\oddsidemargin}{0in}
+\setlength{\textheight}{9.2in} \setlength{\topmargin}{-0.6in}
+\setlength{\parindent}{0pt} \setlength{\parskip}{0.5ex}
+\sloppy
+% A row of a table is a paragraph that hangs beside its short cells, so that it can cross a page.
+\newcommand{\cell}[2]{\parbox[t]{#1}{\raggedright\strut #2\strut}\hspace{1em}}
+\newcommand{\row}[3]{\par\hangindent=#1\noindent\smash{#2}#3\par}
+\newcommand{\tablerule}{\par\vspace{0.4ex}\hrule\vspace{0.2ex}}
+\begin{document}"""
+_SECTIONS = {1: "section", 2: "subsection", 3: "subsubsection"}
+_EM_PER_LETTER = 0.56
+_WIDEST_CELL = 20
+
+
+def as_latex(blocks: Sequence[Block]) -> str:
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading(level, text):
+                parts.append(rf"\{_SECTIONS[level]}*{{{latex(text, displays=False)}}}")
+            case Paragraph(text, lead):
+                bold = rf"\textbf{{{latex(lead, displays=False)}.}} " * bool(lead)
+                parts.append(bold + latex(text))
+            case Table():
+                parts += _latex_table(block)
+    body = [textwrap.fill(p, WIDTH, break_long_words=False, break_on_hyphens=False) for p in parts]
+    return "\n\n".join([_PREAMBLE, *map(_short_lines, body), r"\end{document}"]) + "\n"
+
+
+def _short_lines(tex: str) -> str:
+    """TeX reads a line into a fixed buffer. A comment sign joins the pieces of a long word."""
+    return re.sub(r"((?:\\[a-zA-Z]+|\\.|.){2000})(?=.)", "\\1%\n", tex)
+
+
+def _latex_table(table: Table) -> list[str]:
+    shorts = list(zip(table.header, *table.rows))[:-1]
+    letters = [max(len(readable(cell)) for cell in column) for column in shorts]
+    widths = [round(_EM_PER_LETTER * min(n, _WIDEST_CELL) + 0.3, 1) for n in letters]
+    hang = round(sum(widths) + len(widths), 1)
+
+    def row(cells: tuple[str, ...], font: str = "") -> str:
+        *short, long = (f"{{{font}{latex(cell, displays=False)}}}" for cell in cells)
+        boxes = "".join(rf"\cell{{{w}em}}{cell}" for w, cell in zip(widths, short))
+        if any(len(readable(cell)) > _WIDEST_CELL for cell in cells[:-1]):
+            # A cell of several lines needs its own height, which a hanging paragraph cannot give.
+            return rf"{boxes}\cell{{\dimexpr\linewidth-{hang}em-1.1em}}{long}"
+        return rf"\row{{{hang}em}}{{{boxes}}}{long}"
+
+    rule = r"\tablerule"
+    top = [rf"\medskip{row(table.header, chr(92) + 'itshape ')}\nopagebreak{rule}\nopagebreak"]
+    return [*top, *map(row, table.rows), rule + r"\medskip"]
+
+
+FORMATS: dict[str, Callable[[Sequence[Block]], str]] = {
+    "text": as_text,
+    "markdown": as_markdown,
+    "latex": as_latex,
+}

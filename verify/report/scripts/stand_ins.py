@@ -1,0 +1,123 @@
+"""Short namesakes of the toolkit, which a script uses where a claim's body calls the toolkit.
+
+They follow the textbook definitions and share no code with the toolkit, so a script that
+reproduces a counterexample is a second opinion on it.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from verify.arithmetic.standalone import Line, R, dot, exp, log, maximum, solve, sqrt
+
+
+class MDP:
+    """A discounted MDP with transitions P[s][a][t], rewards r[s][a] and start distribution mu."""
+
+    def __init__(self, gamma: R, P: Any, r: Any, mu: Any, q: Any) -> None:
+        self.gamma, self.P, self.r, self.mu, self.q = gamma, P, r, mu, q
+        self.S, self.shape = len(r), tuple(map(len, r))
+        self.pairs = [(s, a) for s in range(self.S) for a in range(len(r[s]))]
+        self.successors = [[[x for x in enumerate(p) if x[1]] for p in rows] for rows in P]
+
+    def backup(self, V: Any) -> Any:
+        return [[x + self.gamma * dot(p, V) for x, p in zip(*row)] for row in zip(self.r, self.P)]
+
+    def evaluate(self, pi: Any) -> Any:
+        """V = (I - gamma P_pi)^-1 r_pi, and d = (1 - gamma) (I - gamma P_pi^T)^-1 mu."""
+        states, gamma = range(self.S), self.gamma
+        P_pi = [[dot(pi[s], [p[t] for p in self.P[s]]) for t in states] for s in states]
+        matrix = [[int(s == t) - gamma * P_pi[s][t] for t in states] for s in states]
+        V = solve(matrix, [dot(pi[s], self.r[s]) for s in states])
+        d = solve(zip(*matrix), [(1 - gamma) * x for x in self.mu])
+        Q = self.backup(V)
+        A = [[x - V[s] for x in Q[s]] for s in states]
+        visitation = [[d[s] * x for x in pi[s]] for s in states]
+        return SimpleNamespace(pi=pi, V=V, Q=Q, A=A, d=d, visitation=visitation)
+
+
+def optimal(M: MDP) -> Any:
+    """Policy iteration."""
+    choice = [0] * M.S
+    while True:
+        found = M.evaluate([[R(int(a == c)) for a in range(n)] for c, n in zip(choice, M.shape)])
+        better = [(s, a) for s, a in M.pairs if a != choice[s] and found.A[s][a] > 0]
+        if not better:
+            return SimpleNamespace(V=found.V, Q=found.Q, actions=tuple(choice), evaluation=found)
+        choice[better[0][0]] = better[0][1]
+
+
+class Fields(dict[str, Any]):
+    """Values that can be read as x["name"] or as x.name."""
+
+    __getattr__ = dict.__getitem__
+
+
+def each(items: Any, label: str = "") -> Iterator[tuple[str, Any]]:
+    """Every comparison in what a function gave, with the label before it."""
+    if not hasattr(items, "__iter__"):
+        yield label, items
+        return
+    for item in items:
+        if isinstance(item, str):
+            label = item
+        elif item is not None:
+            yield from each(item, label)
+
+
+def Measured(*_: Any, **__: Any) -> None:
+    """A measurement asserts nothing."""
+
+
+Empty = Measured
+
+
+def equal(a: Any, b: Any) -> Line:
+    return R(a) == b
+
+
+def chain(*terms: Any) -> list[Line]:
+    return [R(a) <= b for a, b in itertools.pairwise(terms)]
+
+
+def expm1(x: R) -> R:
+    return exp(x) - 1
+
+
+def log1p(x: R) -> R:
+    return log(1 + x)
+
+
+def flat(x: Any) -> list[R]:
+    """The entries of a vector or a table."""
+    return [e for row in x for e in flat(row)] if hasattr(x, "__iter__") else [R(x)]
+
+
+def norm(x: Any, p: Any = 2) -> R:
+    sizes = [abs(a) for a in flat(x)]
+    if str(p) == "inf":
+        return maximum(sizes)
+    return sqrt(dot(sizes, sizes)) if p == 2 else R(sum(a**p for a in sizes)) ** R(1, p)
+
+
+def squared_norm(x: Any, p: Any = 2) -> R:
+    return dot(x, x) if p == 2 else norm(x, p) ** 2
+
+
+def logsumexp(x: Any) -> R:
+    return log(sum(exp(a) for a in flat(x)))
+
+
+def entropy(p: Any) -> R:
+    return -R(sum(a * log(a) for a in flat(p) if a))
+
+
+def kl(p: Any, q: Any) -> R:
+    return R(sum(a * log(a / b) for a, b in zip(flat(p), flat(q), strict=True) if a))
+
+
+def total_variation(p: Any, q: Any) -> R:
+    return R(sum(abs(a - b) for a, b in zip(flat(p), flat(q), strict=True))) / 2

@@ -1,0 +1,195 @@
+"""One script to a finding: written, and then run before it is offered."""
+
+import importlib
+import importlib.util
+import re
+import subprocess
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from verify import papers
+from verify.arithmetic import InputError, rational
+from verify.claims import Claim
+from verify.claims.calling import accepts
+from verify.claims.instances import encode
+from verify.claims.proving import Step
+from verify.report.findings import GRAVE, Entry, Finding
+from verify.report.scripts import stand_ins
+from verify.report.scripts.bundle import Bundle
+from verify.report.scripts.formulas import step_check, variable
+from verify.report.scripts.sources import Unavailable
+from verify.report.typesetting import readable
+
+_SECONDS = 120
+_DIGITS = 400
+_ALONE = """
+import sys
+class Alone:
+    def find_spec(name, path, target=None):
+        if name.partition(".")[0] not in sys.stdlib_module_names | {"mpmath"}:
+            raise ModuleNotFoundError(f"it imports {name}")
+sys.meta_path.insert(0, Alone)
+exec(compile(sys.stdin.buffer.read(), "script", "exec"), globals())
+"""
+
+
+@dataclass(frozen=True)
+class Script:
+    """A file's name and source, or else the ``reason`` that a finding has none."""
+
+    name: str | None = None
+    source: str = ""
+    reason: str = ""
+
+
+def scripts(findings: Iterable[Finding]) -> dict[str, Script]:
+    """For each finding of severity ``gap`` or graver, under its anchor."""
+    return {finding.anchor: _first(finding) for finding in findings if finding.severity in GRAVE}
+
+
+def run_alone(source: str) -> subprocess.CompletedProcess[str]:
+    """Run a script where only the standard library and mpmath can be imported."""
+    command = [sys.executable, "-I", "-X", "utf8", "-c", _ALONE]
+    return subprocess.run(
+        command, input=source, capture_output=True, encoding="utf-8", timeout=_SECONDS, check=False
+    )
+
+
+def _first(finding: Finding) -> Script:
+    """The script for the witness that the report shows."""
+    entry = finding.entries[0]
+    if not entry.witness:
+        return Script(reason="the flaw is one of reasoning, and has no counterexample")
+    if not entry.witness.certain:
+        return Script(
+            reason=f"the witness is not certified: its evidence is {entry.witness.evidence}"
+        )
+    try:
+        source = script(entry)
+        done = run_alone(source)
+    except Unavailable as why:
+        return Script(reason=str(why))
+    except subprocess.TimeoutExpired:
+        return Script(reason=f"the one that was written ran past {_SECONDS} s")
+    if done.returncode or not done.stdout.endswith("FAILS.\n"):
+        last = ["", *(done.stderr or done.stdout).splitlines()][-1]
+        return Script(reason=f"the one that was written did not confirm the witness ({last})")
+    return Script(finding.anchor.removeprefix("finding-").replace("-", "_") + ".py", source)
+
+
+def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
+    """The source of a script for the entry's witness, or for another ``instance``."""
+    claim, bundle = entry.claim, Bundle()
+    if instance is None and claim.erratum:
+        instance = claim.erratum.witness
+    bundle.use("R", "refute", "iv", "sys")
+    if own := own_script(claim):
+        symbols = _decoded(encode(instance), lambda fields: SimpleNamespace(**fields))
+        names, check = _named(own, vars(symbols)), bundle.function(own, "check")
+        values = {name: getattr(symbols, name) for name in names}
+    else:
+        if instance is None:
+            instance = _decoded(entry.witness.instance if entry.witness else {}, _record)
+        check, values = "check", _generated(claim, {**instance, **claim.constants}, bundle)
+    given = "".join(f"    {k}={bundle.literal(x, exact=True)},\n" for k, x in values.items())
+    return "\n\n\n".join(
+        [
+            _header(entry, bundle),
+            "# ---- Arithmetic: nothing here is particular to the paper.\n\n" + bundle.prelude[0],
+            *bundle.prelude[1:],
+            "# ---- The paper's definitions, and the claim.\n\n" + bundle.definitions[0],
+            *bundle.definitions[1:],
+            f"# ---- The counterexample.\n\n{check}(\n{given})\n"
+            'sys.exit("The claim does not fail on this instance.")\n',
+        ]
+    )
+
+
+def own_script(claim: Claim) -> Callable[..., None] | None:
+    """A function that one of our papers has for this claim, written from the printed text."""
+    ours = claim.origin and Path(claim.origin.file).is_relative_to(papers.__path__[0])
+    module = f"{papers.__name__}.{claim.id.partition('.')[0]}.scripts"
+    if not ours or not importlib.util.find_spec(module):
+        return None
+    return dict(importlib.import_module(module).SCRIPTS).get(claim.id)
+
+
+def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
+    """Define ``check`` from the claim itself, and give its arguments."""
+    if isinstance(claim, Step):
+        bundle.definitions.append(step_check(claim, bundle))
+        return {variable(name): rational(symbols[name]) for name in claim.scalar.ranges}
+    used: dict[str, Any] = {}
+
+    def called(function: Callable[..., Any], name: str) -> str:
+        names = _named(function, symbols)
+        used.update((name, symbols[name]) for name in names)
+        code = bundle.function(function, name)
+        arguments = ", ".join(f"{name}={name}" for name in names)
+        return f"{code if code.isidentifier() else f'({code})'}({arguments})"
+
+    bundle.use("each")
+    lines = []
+    for k, (wording, hypothesis) in enumerate(claim.hypotheses.items(), 1):
+        bundle.use("assume")
+        lines.append(f"conditions = {called(hypothesis, f'hypothesis_{k}')}")
+        lines.append(f"assume({readable(wording)!r}, *(x for _, x in each(conditions)))")
+    lines += [
+        f"for label_, line_ in each({called(claim.conclusions, 'conclusions')}):",
+        "    if line_.truth is False:",
+        '        refute(f"{label_} left side".strip(), line_, f"{label_} right side".strip())',
+    ]
+    bundle.definitions.append("\n    ".join([f"def check({', '.join(used)}):", *lines]))
+    return used
+
+
+def _named(function: Callable[..., Any], symbols: Mapping[str, Any]) -> list[str]:
+    return [name for name in symbols if accepts([function], name)]
+
+
+def _decoded(data: Any, record: Callable[[dict[str, Any]], Any]) -> Any:
+    """An encoded instance, with its rationals as numbers again."""
+    if isinstance(data, dict):
+        return record({key: _decoded(value, record) for key, value in data.items()})
+    if isinstance(data, list):
+        return [_decoded(item, record) for item in data]
+    try:
+        return rational(data) if isinstance(data, str) else data
+    except InputError:
+        return data
+
+
+def _record(fields: dict[str, Any]) -> Any:
+    if fields.keys() == {"gamma", "P", "r", "mu", "q"} and "…" not in fields["P"]:
+        return stand_ins.MDP(**fields)
+    return stand_ins.Fields(fields)
+
+
+def _header(entry: Entry, bundle: Bundle) -> str:
+    paragraphs = [
+        f"A counterexample to: {entry.claim.citation or entry.claim.id}",
+        entry.claim.text,
+        "It needs Python 3.10 and mpmath. It checks the hypotheses, prints both sides, and exits "
+        "with 0 only if the claim certainly fails. There is no tolerance. The instance is at the "
+        "end: change it to try another.",
+    ]
+    comments = [
+        textwrap.fill(readable(text), 100, initial_indent="# ", subsequent_indent="# ")
+        for text in paragraphs
+    ]
+    # The first two lines are ours, since a comment there could name the file's encoding.
+    opening = "#!/usr/bin/env python3\n# coding: utf-8\n" + "\n#\n".join(comments)
+    # The fields of a class keep their annotations, whose names the script does not define.
+    future = any(re.search("^class ", text, re.MULTILINE) for text in bundle.definitions)
+    imports = sorted(bundle.imports, key=lambda line: (line.startswith("from"), line))
+    return (
+        f"{opening}\n\n"
+        + "from __future__ import annotations\n\n" * future
+        + "\n".join(imports)
+        + f'\n\niv.dps = {_DIGITS}\nsys.stdout.reconfigure(errors="backslashreplace")'
+    )

@@ -1,0 +1,89 @@
+"""A paper's numbered statements, each with its parts taken together, and whether they stand."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from verify.claims import Claim, Paper, Result, Verdict
+from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
+from verify.report.findings import name
+
+_WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.VACUOUS, Verdict.NOT_APPLICABLE)
+_WEAKEST_FIRST += (Verdict.HOLDS, Verdict.PROVED)  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Such as Lemma 8, whose seven parts are claims."""
+
+    id: str
+    parts: tuple[Claim, ...]
+
+    @property
+    def name(self) -> str:
+        return name(self.id, self.parts[0])
+
+    def repaired(self, claims: Mapping[str, Claim]) -> list[str]:
+        """The ids of its parts, with each repair in the place of what it repairs."""
+        return [id if (id := f"{c.id}.repaired") in claims else c.id for c in self.parts]
+
+
+def by_paper(claims: Iterable[Claim]) -> dict[Paper | None, list[Claim]]:
+    """The claims of each paper. Those that name none come under None."""
+    found: dict[Paper | None, list[Claim]] = {}
+    for claim in claims:
+        found.setdefault(claim.paper, []).append(claim)
+    return found
+
+
+def statements(claims: Iterable[Claim]) -> list[Statement]:
+    """The numbered statements and main theorems among these claims, which are in order."""
+    chosen = (claim for claim in claims if claim.is_numbered or claim.is_main)
+    groups = groupby(chosen, key=lambda claim: ".".join(claim.id.split(".")[:2]))
+    return [Statement(id, tuple(parts)) for id, parts in groups]
+
+
+def weakest(results: Iterable[Result]) -> Verdict:
+    return min((result.verdict for result in results), key=_WEAKEST_FIRST.index)
+
+
+def fate(statement: Statement, claims: Mapping[str, Claim], results: Mapping[str, Result]) -> str:
+    """A sentence on whether it stands. Where there is no result, the record is believed."""
+    printed, repaired = [part.id for part in statement.parts], statement.repaired(claims)
+    ran = [results[id] for id in printed if id in results]
+    false = any(r.verdict == Verdict.REFUTED for r in ran) or any(
+        part.erratum and part.id not in results for part in statement.parts
+    )
+    before = standing(printed, claims, results).word
+    if not false and not all(r.verdict in (Verdict.HOLDS, Verdict.PROVED) for r in ran):
+        return f"{statement.name} is not settled: its check is {weakest(ran)}."
+    if repaired == printed:
+        return f"{statement.name} {'is false as printed' if false else _STANDS[before]}."
+    first = "is false as printed" if false else _BEFORE_REPAIR[before]
+    checked = [results[id] for id in repaired if id in results]
+    if checked and weakest(checked) not in (Verdict.HOLDS, Verdict.PROVED):
+        return f"{statement.name} {first}, and its repair is {weakest(checked)}."
+    after = standing(repaired, claims, results).word
+    return f"{statement.name} {first}. Restated, it {_STANDS[after]}."
+
+
+_STANDS = {
+    AS_PRINTED: "stands, and so does its proof",
+    AFTER_REPAIRS: "stands, with repairs to its proof",
+    OPEN_GAP: "has no known counterexample, but its proof has an open gap",
+    NO_PROOF: "has no known counterexample; its proof has not been checked",
+}
+_BEFORE_REPAIR = _STANDS | {OPEN_GAP: "is unproved as printed"}
+
+
+def listed(words: Sequence[str]) -> str:
+    """Such as "Lemmas 3, 8, Theorem 2": a kind is named once."""
+    groups = groupby(dict.fromkeys(words), key=lambda word: word.rpartition(" ")[0])
+    plural = {"Lemma": "Lemmas", "Theorem": "Theorems", "Corollary": "Corollaries"}
+    parts = []
+    for kind, group in groups:
+        names = list(group)
+        if kind in plural and len(names) > 1:
+            names = [f"{plural[kind]} " + ", ".join(name.rpartition(" ")[2] for name in names)]
+        parts += names
+    return ", ".join(parts)

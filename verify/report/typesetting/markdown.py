@@ -1,0 +1,40 @@
+"""Prose and formulas as Markdown with dollar signs, which GitHub, Jupyter and MyST all read."""
+
+import re
+
+from verify.report.typesetting.latex import formula
+from verify.report.typesetting.parsing import Math, pieces
+
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+
+
+def markdown(text: str, displays: bool = True) -> str:
+    """Prose with its formulas. Without ``displays`` it is one line, which fits a table's cell."""
+    return "".join(
+        literal(piece) if isinstance(piece, str) else _math(piece, displays)
+        for piece in pieces(text)
+    )
+
+
+def literal(text: str) -> str:
+    """Text in which nothing is markup, not even at the start of a line."""
+    text = re.sub(r"[\\`*\[\]|$#~{]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", text)
+    text = re.sub(r"<(?! )|^ ?>|&(?! )", lambda m: m[0][:-1] + _ENTITIES[m[0][-1]], text)
+    return re.sub(r"^( ?\d*)((?<!\d)[-+=:%]|(?<=\d)[.)](?= |$))", r"\1\\\2", text)
+
+
+def _math(math: Math, displays: bool) -> str:
+    tex = formula(math.row, _words) or "{}"
+    tex += "{}" * tex.endswith(" ")
+    if displays and math.displayed:
+        return f"\n\n$$\n{tex}\n$$\n\n"
+    bars = {r"\|": r"\Vert{}", "|": r"\vert{}"}
+    return "$" + (tex if displays else re.sub(r"\\?\|", lambda m: bars[m[0]], tex)) + "$"
+
+
+def _words(text: str) -> str:
+    """Signs are set as symbols, since MathJax and KaTeX read ``\\text`` in different ways."""
+    signs = {"\\": r"\backslash ", "<": "< ", "]": "] ", "^": r"\wedge ", "~": r"\sim "}
+    signs |= {sign: "\\" + sign for sign in "{}$%#&_"} | {"`": "{}'", "|": "|"}
+    parts = re.split(f"([{re.escape(''.join(signs))}])", text)
+    return "".join(signs.get(part) or rf"\text{{{part}}}" for part in parts if part)
