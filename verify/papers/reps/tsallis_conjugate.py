@@ -94,6 +94,7 @@ maximiser_repaired = maximiser.repaired(
     1)}{\alpha}(u + x_*)_+\Bigr)^{1/(\alpha-1)}$$ is a distribution. It maximises $\langle \lambda,
     u\rangle - F(\lambda)$.""",
     conclusions=_maximises,
+    main="the maximum",
     reading="",
     foil=Foil("1.001η for η in λ(u)", factor=R("1.001")),
 )

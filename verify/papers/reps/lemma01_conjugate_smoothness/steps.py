@@ -34,6 +34,7 @@ TIGHTER = Foil("0.999 times the last bound", factor=R("0.999"))
 @claim(
     "reps.eq8",
     title="The two optimality conditions, added",
+    main="(8)",
     statement=_SETTING
     + r""" Then $\langle \nabla F(x) - u, z - x\rangle \ge 0$ for all $z \in \mathcal D$, likewise
     for $y$ and $w$, and so $$\langle \nabla F(x) - \nabla F(y), y - x\rangle \ge
@@ -52,6 +53,7 @@ def eq8(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conc
 @claim(
     "reps.lemma1.step1",
     title="The gradient of the conjugate is Lipschitz",
+    main="Lipschitz",
     statement=_SETTING
     + r""" Then $$\begin{aligned} \beta\|x - y\|^2 &\le \langle \nabla F(x) - \nabla F(y), x -
     y\rangle \\ &\le \langle u - w, x - y\rangle \le \|u - w\|_* \|x - y\|, \end{aligned}$$ and so

@@ -44,6 +44,7 @@ _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
 @claim(
     "reps.eq9",
     title="The Lagrangian is linear in v",
+    main="(9)",
     statement=r"""$J_L(\tilde\lambda, \bar v) = J_D(\tilde v) + \langle \nabla J_D(\tilde v), \bar v
     - \tilde v\rangle$. So if $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, $$\begin{aligned}
     J_L(\tilde\lambda, \bar v) &\ge J_D(\tilde v) - \epsilon\|\bar v - \tilde v\|_\infty \\ &\ge
@@ -221,6 +222,7 @@ def step4(phi: Real) -> Conclusions:
 @claim(
     "reps.lemma4.step5",
     title="The size of z",
+    main="|z|",
     statement=r"""$\lambda^{\tilde\pi}_s/\tilde\lambda_s \ge \rho$, and so $$|z_s| \le
     \frac{\log(1/\rho)}{\eta(1 - \rho)} \le \frac{2\log(1/\rho)}{\eta}.$$""",
     edges=(_UNEVEN,),
@@ -238,6 +240,7 @@ def step5(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
 @claim(
     "reps.lemma4.step6",
     title="v̄ turns the Lagrangian into the policy's value, and is bounded",
+    main="‖v̄‖",
     statement=r"""Under Assumptions 1–3, $J_L(\tilde\lambda, \bar v) = J_P(\lambda^{\tilde\pi})$ and
     $\|\bar v\|_\infty \le (1 + c)/(1 - \gamma)$.""",
     edges=(_apart((1,), 1000),),

@@ -32,6 +32,7 @@ def _remainder(L: Real, step: Update) -> Real:
 @claim(
     "reps.eq24",
     title="A projected step descends, up to its errors",
+    main="(24)",
     statement=_SETTING
     + r""" Then $\|\Delta\|^2 \le \tau\langle g, \Delta\rangle$, and
     $$f(x_{t+1}) \le f(x_t) + \Bigl(\frac L2 - \frac1\tau\Bigr)\|\Delta\|^2
@@ -64,6 +65,7 @@ def eq25(f: Ridge, L: Real, step: Update, share: Number = 1) -> Conclusions:
 @claim(
     "reps.eq26",
     title="The distance to the point of comparison telescopes",
+    main="(26), (27)",
     statement=_SETTING
     + r""" Let $$\Phi = \frac{\|x_t - x_\star\|^2 - \|x_{t+1} - x_\star\|^2}{2\tau}
     + \frac\tau2\|g\|^2 - \langle e, x_t - x_\star\rangle.$$ Then

@@ -37,6 +37,7 @@ def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
     "reps.lemma15.step1",
     step_of="reps.lemma15",
     title="The variance of one sample's error",
+    main="variance",
     statement=_INCREMENT
     + r""" $$\mathbb E X^2 \le 4\|v\|_\infty^2\, q_{s,a}(1 - q_{s,a})
     \le q_{s,a}\|v\|_\infty^2.$$""",

@@ -153,6 +153,7 @@ second_moment_repaired = second_moment.repaired(
     &\le (1 + \gamma^2)\sum q_{s,a}\hat B_{s,a}^2.\end{aligned}$$""",
     reading="",
     conclusions=_second_moment,
+    main="bounds",
     foil=Foil("0.99 (1 + γ²) in the last line", share=R("0.99")),
 )
 

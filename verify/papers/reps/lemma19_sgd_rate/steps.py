@@ -181,6 +181,7 @@ def _telescope(v: Sequence[Vector], v_star: Vector, diameter_squared: Number) ->
     "reps.lemma19.step5",
     step_of="reps.lemma19",
     title="The distances telescope",
+    main="bound",
     statement=_TELESCOPE + r"\frac{D^2}{2c}\sqrt T.\end{aligned}$$",
     reading="""What is checked is the deduction: of v_t the proof knows only that it is in the box.
     Both sides scale alike in D and in c, so D = 1 and c = 1/2.""",

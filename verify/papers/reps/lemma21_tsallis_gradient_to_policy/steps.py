@@ -60,6 +60,7 @@ _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
 @claim(
     "reps.eq39",
     title="The Tsallis Lagrangian is linear in v",
+    main="(39)",
     statement=r"""For every $\bar v$, $J_L(\tilde\lambda, \bar v) = J_D(\tilde v) + \langle \nabla
     J_D(\tilde v), \bar v - \tilde v\rangle$. So if $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$,
     $$\begin{aligned} J_L(\tilde\lambda, \bar v) &\ge J_D(\tilde v) - \epsilon\|\bar v - \tilde
@@ -257,6 +258,7 @@ step5_repaired = step5.repaired(
 @claim(
     "reps.lemma21.step6",
     title="v̄ turns the Tsallis Lagrangian into the policy's value, and is bounded",
+    main="‖v̄‖",
     statement=r"""Under Assumptions 1–3, with the printed $z$, $J_L(\tilde\lambda, \bar v) =
     J_P(\lambda^{\tilde\pi})$ and $\|\bar v\|_\infty \le (1 + c)/(1 - \gamma)$.""",
     edges=(_APART,),
