@@ -15,7 +15,8 @@ from verify.arithmetic.elementary import (
 )
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.linear import solve
-from verify.arithmetic.rationals import rational
+from verify.arithmetic.powers import checked_roots
+from verify.arithmetic.rationals import exact, rational
 from verify.arithmetic.real import (
     Comparison,
     Evidence,
@@ -56,11 +57,13 @@ __all__ = [
     "Vector",
     "ceil",
     "chain",
+    "checked_roots",
     "convert",
     "derivative",
     "dot",
     "entropy",
     "equal",
+    "exact",
     "exp",
     "expm1",
     "flat",

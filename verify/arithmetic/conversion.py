@@ -4,15 +4,14 @@ A solver takes its number type from its input: ``Real`` where a verdict is taken
 for users, ``float`` for scouting, sympy expressions for proofs.
 """
 
+import copyreg
 import dataclasses
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias, TypeVar
 
-import mpmath
-
-from verify.arithmetic.rationals import rational
+from verify.arithmetic.rationals import is_float, rational
 from verify.arithmetic.real import Real
 
 DIGITS = 50
@@ -22,12 +21,27 @@ Number: TypeAlias = Any
 T = TypeVar("T")
 
 
-@cache
 def floating(digits: int = DIGITS) -> Callable[[Any], Number]:
     """Conversion to mpmath numbers that carry ``digits`` digits, whatever ``mpmath.mp.dps`` is."""
+    return partial(_in_context, _context(digits))
+
+
+@cache
+def _context(digits: int) -> Any:
+    import mpmath
+
     context = mpmath.mp.clone()
     context.dps = digits
-    return lambda value: _in_context(context, value)
+    # Each context has a class of its own, which pickle cannot find by name.
+    copyreg.pickle(context.mpf, lambda x: (_unpickled, (digits, *map(int, x._mpf_))))
+    return context
+
+
+def _unpickled(digits: int, *parts: int) -> Number:
+    from mpmath.libmp import MPZ
+
+    sign, mantissa, exponent, bits = parts
+    return _context(digits).make_mpf((sign, MPZ(mantissa), exponent, bits))
 
 
 def _in_context(context: Any, value: Any) -> Number:
@@ -59,6 +73,8 @@ def convert(data: T, number: Callable[[Any], Number]) -> T:
 
 def _converted(data: Any, number: Callable[[Any], Number]) -> Any:
     kind = type(data)
+    if kind is Fraction:
+        return number(data)
     if kind is int or kind is str:
         return data
     if kind is tuple or kind is list:
@@ -70,4 +86,4 @@ def _converted(data: Any, number: Callable[[Any], Number]) -> Any:
     if dataclasses.is_dataclass(kind):
         fields = dataclasses.fields(kind)
         return kind(**{f.name: _converted(getattr(data, f.name), number) for f in fields})
-    return data
+    return number(data) if is_float(data) and not data.ndim else data

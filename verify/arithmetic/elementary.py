@@ -1,6 +1,7 @@
 """Elementary functions on every number type. On a ``Real`` they stay exact where they can."""
 
 import math
+import numbers
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -10,6 +11,7 @@ from typing import Any
 from verify.arithmetic.conversion import Number
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.formula import TRACING, Formula
+from verify.arithmetic.rationals import Rounded, is_float
 from verify.arithmetic.real import Evidence, Real, wrap
 
 
@@ -32,6 +34,10 @@ def traced(*terms: Any) -> bool:
     return TRACING.get() or any(isinstance(x, Formula) for x in terms)
 
 
+def _symbolic(x: object) -> bool:
+    return hasattr(x, "free_symbols")
+
+
 def _function(
     name: str, at: int, value: int, symbolic: Callable[[Any, Any], Any]
 ) -> Callable[[Number], Number]:
@@ -39,18 +45,22 @@ def _function(
 
     def function(x: Number) -> Number:
         if isinstance(x, float):
-            return getattr(math, name)(x)
+            return Rounded(getattr(math, name)(x))
         if isinstance(x, Lifted):
             return x.apply(name)
         if traced(x):
             return Formula(name, x)
-        if isinstance(x, Real | int | Fraction):
+        if type(x) is Real or (isinstance(x, numbers.Rational) and not _symbolic(x)):
             x = Real(x)
             if x.is_rational and x.value == at:
                 return Real(value)
             return wrap(getattr(x.ball, name)(), max(x.evidence, Evidence.INTERVAL))
         if hasattr(x, "context"):
             return getattr(x.context, name)(x)
+        if is_float(x):
+            return function(float(x))
+        if not _symbolic(x):
+            raise InputError(f"{name} takes one number, not a {type(x).__name__}")
         import sympy
 
         return symbolic(sympy, x)
@@ -66,8 +76,13 @@ log1p = _function("log1p", 0, 0, lambda sympy, x: sympy.log(1 + x))
 
 
 def sqrt(x: Number) -> Number:
-    """The square root of a number that is known not to be negative."""
-    return (Real(x) if isinstance(x, int | Fraction) else x) ** Fraction(1, 2)
+    """The square root. That of a negative number is undefined."""
+    if is_float(x):
+        return Rounded(math.sqrt(x))
+    if hasattr(x, "context") and x < 0:
+        return x.context.nan
+    exact = isinstance(x, numbers.Rational) and not _symbolic(x)
+    return (Real(x) if exact else x) ** Fraction(1, 2)
 
 
 def nested(x: object) -> bool:
@@ -85,19 +100,32 @@ def _items(terms: tuple[Any, ...]) -> list[Any]:
 
 def maximum(*terms: Any) -> Number:
     """Like ``max``, but it encloses the answer where enclosures overlap."""
-    items = _items(terms)
-    for x in items:
-        if isinstance(x, Lifted):
-            return x.largest(items)
-    if traced(*items):
-        return Formula("max", *items)
-    if any(hasattr(x, "free_symbols") for x in items):
+    return _extreme("max", _items(terms))
+
+
+def minimum(*terms: Any) -> Number:
+    """Like ``min``, but it encloses the answer where enclosures overlap."""
+    return _extreme("min", _items(terms))
+
+
+def _extreme(name: str, items: list[Any]) -> Any:
+    kinds = {type(x): x for x in items}
+    lifted = next((x for x in kinds.values() if isinstance(x, Lifted)), None)
+    if lifted is None and traced(*kinds.values()):
+        return Formula(name, *items)
+    if any(map(_symbolic, kinds.values())):
         import sympy
 
-        return sympy.Max(*items)
-    if not any(type(x) is Real for x in items):
-        return max(items)
-    return reduce(_larger, map(Real, items))
+        return (sympy.Max if name == "max" else sympy.Min)(*items)
+    if lifted is not None:
+        return lifted.largest(items) if name == "max" else -lifted.largest([-x for x in items])
+    if Real in kinds:
+        reals = items if len(kinds) == 1 else map(Real, items)
+        return reduce(_larger, reals) if name == "max" else -reduce(_larger, (-x for x in reals))
+    undefined = [x for x in items if x != x]
+    best = undefined[0] if undefined else (max if name == "max" else min)(items)
+    # An integer that beat a rounded float is no more certain than the float.
+    return Rounded(best) if not is_float(best) and any(map(is_float, kinds.values())) else best
 
 
 def _larger(a: Real, b: Real) -> Real:
@@ -106,19 +134,8 @@ def _larger(a: Real, b: Real) -> Real:
         if x.value >= y.value:
             # An enclosed loser takes nothing from an exact winner; an estimated one does.
             return x if evidence <= Evidence.INTERVAL else wrap(x.value, evidence)
-    return wrap(a.ball.max(b.ball), evidence)
-
-
-def minimum(*terms: Any) -> Number:
-    """Like ``min``, but it encloses the answer where enclosures overlap."""
-    items = _items(terms)
-    if traced(*items):
-        return Formula("min", *items)
-    if any(hasattr(x, "free_symbols") for x in items):
-        import sympy
-
-        return sympy.Min(*items)
-    return -maximum([-x for x in items])
+    both = wrap(a.ball.max(b.ball), evidence)
+    return both.nonnegative() if a.value >= 0 or b.value >= 0 else both
 
 
 def ceil(x: Number) -> int:
@@ -136,8 +153,6 @@ def _rounded(name: str, x: Number) -> Any:
         return x.apply(name)
     if traced(x):
         return Formula(name, x)
-    if isinstance(x, float):
-        return getattr(math, name)(x)
     x = Real(x)
     answer = getattr(x.value, name)()
     if not x.is_rational and (answer := answer.unique_fmpz()) is None:

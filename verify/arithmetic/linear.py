@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, arb_mat, ctx, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from verify.arithmetic.conversion import Number, like
 from verify.arithmetic.dual import Dual, innermost, parts
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.real import Evidence, Real, wrap
+
+_SINGULAR = "a matrix is singular at the working precision"
 
 
 def solve(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:
@@ -26,7 +28,7 @@ def solve(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:
     model = next((x for x in kinds.values() if not isinstance(x, int | Fraction)), None)
     try:
         if Real in kinds or model is None:
-            x = _reals(entries, b)
+            x = _reals(A, b)
             return x if Real in kinds or Fraction not in kinds else [a.fraction() for a in x]
         if hasattr(model, "free_symbols"):
             import sympy
@@ -34,9 +36,9 @@ def solve(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:
             return list(sympy.Matrix(A).LUsolve(sympy.Matrix(b)))
         if hasattr(model, "context"):
             return _solve_mpmath(entries, len(b), model)
-        return _solve_floats(A, b) if isinstance(model, float) else [*_reals(entries, b)]
+        return _solve_floats(A, b) if isinstance(model, float) else [*_reals(A, b)]
     except ZeroDivisionError:
-        raise Undecided("a matrix is singular at the working precision") from None
+        raise Undecided(_SINGULAR) from None
 
 
 def _solve_duals(A: Sequence[Sequence[Number]], b: Sequence[Number], tag: int) -> list[Number]:
@@ -72,11 +74,43 @@ def _solve_mpmath(entries: list[Number], n: int, model: Number) -> list[Number]:
     return [like(model, wrap(entry)) for entry in x.entries()]
 
 
-def _reals(entries: list[Number], b: Sequence[Number]) -> list[Real]:
-    n = len(b)
-    reals = [x if type(x) is Real else Real(x) for x in entries]
-    values = [x.value for x in reals]
-    matrix: Any = fmpq_mat if all(x.is_rational for x in reals) else arb_mat
-    solution = matrix(n, n, values[:-n]).solve(matrix(n, 1, values[-n:]))
-    evidence = max((x.evidence for x in reals), default=Evidence.EXACT)
+def unwrapped(rows: Sequence[Sequence[Number]]) -> tuple[list[list[Any]], Evidence] | None:
+    """python-flint's values of a table of ``Real``s, and their weakest evidence; else None."""
+    try:
+        table: Any = rows
+        evidence = max([x.evidence for row in table for x in row])
+        return [[x.value for x in row] for row in table], evidence
+    except AttributeError:
+        return None
+
+
+def wrapped(rows: Sequence[Sequence[Any]], evidence: Evidence) -> tuple[tuple[Real, ...], ...]:
+    """The inverse of ``unwrapped``. What stayed rational owes nothing to an enclosure."""
+    exact = Evidence.EXACT if evidence is Evidence.INTERVAL else evidence
+    return tuple(
+        tuple([wrap(x, exact if type(x) is fmpq else evidence) for x in row]) for row in rows
+    )
+
+
+def solve_bare(A: Sequence[Sequence[Any]], b: Sequence[Any], evidence: Evidence) -> list[Real]:
+    """``solve``, where the entries are integers and python-flint's values."""
+    entries = [x for row in A for x in row]
+    if arb in map(type, b) or arb in map(type, entries):
+        # Arb skips the entries that are multiplied by zero, undefined or not.
+        if not all(x.is_finite() for x in (*entries, *b) if type(x) is arb):
+            raise Undecided("an entry of a linear system is undefined or unbounded")
+        matrix: Any = arb_mat
+    else:
+        matrix = fmpq_mat
+    try:
+        solution = matrix(len(b), len(b), entries).solve(matrix(len(b), 1, b))
+    except ZeroDivisionError:
+        raise Undecided(_SINGULAR) from None
     return [wrap(x, evidence) for x in solution.entries()]
+
+
+def _reals(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Real]:
+    rows = [[x if type(x) is Real else Real(x) for x in row] for row in (*A, b)]
+    evidence = max((x.evidence for row in rows for x in row), default=Evidence.EXACT)
+    *matrix, right = [[x.value for x in row] for row in rows]
+    return solve_bare(matrix, right, evidence)

@@ -1,19 +1,71 @@
-"""Exact reading of numbers: ``"0.99"`` and ``0.99`` are both 99/100."""
+"""Exact reading of numbers: ``"0.99"`` and ``0.99`` are both 99/100.
+
+``rational`` reads data, where any float stands for its shortest text. ``exact`` reads what a claim
+states, where a float that was rounded would state something else.
+"""
 
 import numbers
+import sys
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from typing import Any
 
 from verify.arithmetic.errors import InputError
 
 MAX_DIGITS = 2000
 """The most digits, and the largest power of ten, in a number that is read from text."""
 
+SHORT_DIGITS = 12
+"""A float with at most this many digits is taken to have been typed. Of rounded floats, about one
+in ten thousand is so short."""
 
-def rational(value: object) -> Fraction:
+
+class Rounded(float):
+    """A float that is known to be rounded, however short it looks, as exp(1e-20) is."""
+
+    __slots__ = ()
+
+
+def exact(value: object) -> Fraction:
+    """The rational that ``value`` spells. A float must be a short decimal, such as 0.72."""
+    number = rational(value)
+    if not is_float(value) or _typed(value, number):
+        return number
+    if not number:
+        raise InputError("the float 0.0 may be a small number that underflowed; write 0")
+    raise InputError(
+        f"the float {value} looks rounded; write a fraction as R(1, 3), a long decimal as a "
+        "string, and a function of an exact number as exp(R(1, 2))"
+    )
+
+
+def is_float(value: object) -> bool:
+    """Whether ``value`` is a float of Python's or numpy's, or an array that holds one."""
+    return isinstance(value, float) or getattr(getattr(value, "dtype", None), "kind", "") == "f"
+
+
+def _typed(value: Any, number: Fraction) -> bool:
+    if type(value) is Rounded or abs(number) < sys.float_info.min:
+        return False
+    digits = len("".join(map(str, Decimal(str(value)).as_tuple().digits)).strip("0"))
+    if isinstance(value, float):
+        return digits <= SHORT_DIGITS
+    # Every float32 is short, so it must also be the very number that it spells.
+    return digits <= 3 and number == float(value)
+
+
+def rational(value: Any) -> Fraction:
     """The rational that ``value`` spells. A binary float is read from its shortest text."""
+    if type(value) is Fraction:
+        return value
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return Fraction(int(value.numerator), int(value.denominator))
+    if hasattr(value, "is_rational") and hasattr(value, "fraction"):
+        if not value.is_rational and not value.value.is_exact():
+            raise InputError(f"{value} is an enclosure, and an exact number is needed")
+        return value.fraction()
+    if hasattr(value, "_mpf_"):
+        return _binary(value)
     text = str(value).strip()
     top, slash, bottom = text.partition("/")
     numerator = _decimal(top, text)
@@ -25,8 +77,23 @@ def rational(value: object) -> Fraction:
     return numerator / denominator
 
 
+def _binary(value: Any) -> Fraction:
+    """An mpmath number in full, unless it is only the double nearest to a short decimal."""
+    sign, mantissa, exponent, bits = value._mpf_
+    if bits < 0:
+        raise InputError(f"{str(value)!r} is not a finite number")
+    if abs(exponent + bits) > 4 * MAX_DIGITS:
+        raise InputError(f"{value} is past the limit of {MAX_DIGITS} digits")
+    number = int(-mantissa if sign else mantissa) * Fraction(2) ** int(exponent)
+    if bits <= 53 and abs(exponent) < 900 and _typed(double := float(number), number):
+        return rational(double)
+    return number
+
+
 def _decimal(part: str, text: str) -> Fraction:
     shown = repr(text if len(text) <= 40 else text[:37] + "...")
+    if "_" in part:  # Decimal would read 1_0 as 10.
+        raise InputError(f"{shown} is not a number")
     try:
         number = Decimal(part)
     except InvalidOperation:

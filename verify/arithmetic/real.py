@@ -7,9 +7,11 @@ Comparing two of them gives a ``Comparison``, which keeps both sides and is true
 
 from __future__ import annotations
 
+import numbers
 import operator
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
@@ -19,11 +21,8 @@ from flint import arb, ctx, fmpq
 
 from verify.arithmetic.errors import Undecided
 from verify.arithmetic.formula import TRACING, Formula, Relation
-from verify.arithmetic.rationals import rational
-
-# A rational power longer than this is enclosed instead: γ^(2s) with s = 10¹¹ has no exact form
-# that fits in memory.
-_EXACT_BITS = 200_000
+from verify.arithmetic.powers import EXACT_BITS, power
+from verify.arithmetic.rationals import exact, is_float, rational
 
 
 class Evidence(IntEnum):
@@ -37,6 +36,9 @@ class Evidence(IntEnum):
     @property
     def word(self) -> str:
         return self.name.lower()
+
+
+_EXACT = Evidence.EXACT
 
 
 def precision(digits: int) -> AbstractContextManager[Any]:
@@ -57,10 +59,12 @@ def wrap(value: Any, evidence: Evidence = Evidence.INTERVAL) -> Real:
     return x
 
 
-def _operand(x: object) -> Any:
-    if isinstance(x, int | Fraction):
-        return wrap(fmpq(x.numerator, x.denominator), Evidence.EXACT)
-    if isinstance(x, float):
+def _operand(x: Any) -> Any:
+    if type(x) is int:
+        return wrap(fmpq(x), _EXACT)
+    if type(x) is Fraction or isinstance(x, int | Fraction):
+        return wrap(fmpq(x.numerator, x.denominator), _EXACT)
+    if isinstance(x, numbers.Real | Decimal) and not isinstance(x, numbers.Rational):
         raise TypeError(f"the float {x!r} would enter a verdict; write R(1, 3) or R('0.72')")
     return NotImplemented
 
@@ -69,11 +73,37 @@ def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Any], Real]:
     new = object.__new__
 
     def method(self: Real, other: Any) -> Real:
+        x = new(Real)
+        if type(other) is int:
+            x.value, x.evidence = op(self.value, other), self.evidence
+            return x
         if type(other) is not Real and (other := _operand(other)) is NotImplemented:
             return NotImplemented
-        x = new(Real)
         x.value = op(self.value, other.value)
         x.evidence = self.evidence if self.evidence >= other.evidence else other.evidence
+        return x
+
+    return method
+
+
+def _sum(op: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Real, Any], Real]:
+    """Like ``_arithmetic``, but the answer keeps the term that was written last."""
+    new = object.__new__
+
+    def method(self: Real, other: Any) -> Real:
+        if type(other) is int:
+            value, evidence = fmpq(other), self.evidence
+        elif type(other) is Real or (other := _operand(other)) is not NotImplemented:
+            value = other.value
+            evidence = self.evidence if self.evidence >= other.evidence else other.evidence
+        else:
+            return NotImplemented
+        x = new(Real)
+        if reflected:
+            x.value, x.term = op(value, self.value), self.value
+        else:
+            x.value, x.term = op(self.value, value), value
+        x.evidence = evidence
         return x
 
     return method
@@ -91,30 +121,33 @@ def _relation(relation: str) -> Callable[[Real, Any], Any]:
 class Real:
     """An exact rational or an enclosure: ``Real(1, 3)``, ``Real("0.99")``, ``Real(10**100)``.
 
-    An mpmath number converts exactly. Arithmetic with a float is refused, so that ``1 / 3`` cannot
-    slip into a verdict.
+    An mpmath number converts exactly, and a float only if it is a short decimal other than 0.0.
+    Arithmetic with a float is refused, so that ``1 / 3`` cannot slip into a verdict.
     """
 
-    __slots__ = ("evidence", "value")
+    __slots__ = ("evidence", "term", "value")
     value: Any
     evidence: Evidence
+    term: Any
+    """Of a sum or a difference only: the value of its last term, which gives the search a scale."""
 
     def __init__(self, value: Any, denominator: Any = 1) -> None:
-        self.evidence = Evidence.EXACT
-        if type(value) is Real:
+        self.evidence = _EXACT
+        if type(value) is Fraction or type(value) is int:
+            self.value = fmpq(value.numerator, value.denominator)
+        elif type(value) is Real:
             self.value, self.evidence = value.value, value.evidence
         elif hasattr(value, "_mpf_") and not hasattr(value, "denominator"):
             sign, mantissa, exponent, bits = value._mpf_
             if bits < 0:
                 raise Undecided(f"a solver returned {value}")
             mantissa, exponent = int(-mantissa if sign else mantissa), int(exponent)
-            if abs(exponent) < _EXACT_BITS:
+            if abs(exponent) < EXACT_BITS:
                 self.value = mantissa * fmpq(2) ** exponent
             else:
                 self.value, self.evidence = arb((mantissa, exponent)), Evidence.INTERVAL
         else:
-            exact = value if type(value) in (int, Fraction) else rational(value)
-            self.value = fmpq(exact.numerator, exact.denominator)
+            self.value = fmpq(*exact(value).as_integer_ratio())
         if type(denominator) is not int or denominator != 1:
             quotient = self / Real(denominator)
             self.value, self.evidence = quotient.value, quotient.evidence
@@ -127,7 +160,8 @@ class Real:
 
     @staticmethod
     def estimate(value: Any, error: Any) -> Real:
-        """``value ± error``, where the error is estimated and not a bound."""
+        """``value ± error``, where the error is estimated and not a bound. Floats will do."""
+        value, error = (rational(x) if is_float(x) else x for x in (value, error))
         value, error = Real(value), abs(Real(error))
         return Real.between(value - error, value + error, Evidence.ESTIMATE)
 
@@ -142,7 +176,7 @@ class Real:
 
     def nonnegative(self) -> Real:
         """The same number, for one that is known not to be negative."""
-        if self.is_rational or not self.is_finite:
+        if type(self.value) is fmpq or self.value >= 0 or not self.value.is_finite():
             return self
         return wrap(self.value.nonnegative_part(), self.evidence)
 
@@ -171,10 +205,9 @@ class Real:
         exact = self.value if self.is_rational else self.value.mid().fmpq()
         return Fraction(int(exact.p), int(exact.q))
 
-    __add__ = __radd__ = _arithmetic(operator.add)
+    __add__, __radd__ = _sum(operator.add), _sum(operator.add, reflected=True)
+    __sub__, __rsub__ = _sum(operator.sub), _sum(operator.sub, reflected=True)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
-    __sub__ = _arithmetic(operator.sub)
-    __rsub__ = _arithmetic(lambda a, b: b - a)
     __truediv__ = _arithmetic(operator.truediv)
     __rtruediv__ = _arithmetic(lambda a, b: b / a)
 
@@ -188,7 +221,7 @@ class Real:
     def __pow__(self, other: Any) -> Real:
         if type(other) is not Real and (other := _operand(other)) is NotImplemented:
             return NotImplemented
-        value = _power(self.value, other.value)
+        value = power(self.value, other.value, self.evidence > Evidence.INTERVAL)
         if type(value) is not fmpq and TRACING.get():
             return Formula("**", self, other)  # type: ignore[return-value]
         floor = Evidence.EXACT if type(value) is fmpq else Evidence.INTERVAL
@@ -202,7 +235,7 @@ class Real:
         return wrap(-self.value, self.evidence)
 
     def __abs__(self) -> Real:
-        return wrap(abs(self.value), self.evidence)
+        return wrap(abs(self.value), self.evidence).nonnegative()
 
     def __bool__(self) -> bool:
         return bool(self != 0)
@@ -214,6 +247,12 @@ class Real:
         if not self.is_rational:
             raise TypeError("an enclosure has no hash")
         return hash(self.value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self.is_rational:
+            return wrap, (self.value, self.evidence)
+        ends = self.value.mid(), self.value.rad()
+        return _ball, (self.is_finite and [x.man_exp() for x in ends], self.evidence)
 
     def _sympy_(self) -> Any:
         import sympy
@@ -246,22 +285,8 @@ class Real:
         return f"Real('{self.value}')"
 
 
-def _power(x: Any, e: Any) -> Any:
-    if type(e) is fmpq and type(x) is fmpq and abs(e.p) * x.height_bits() < _EXACT_BITS * e.q:
-        if e.q == 1:
-            return x ** int(e.p)
-        if x >= 0 and e.q < _EXACT_BITS:
-            root = fmpq(x.p.root(int(e.q)), x.q.root(int(e.q)))
-            if root ** int(e.q) == x:
-                return root ** int(e.p)
-    x = arb(x)
-    if not (x.contains(0) and x.is_finite() and e >= 0):
-        return x ** arb(e)
-    # Arb takes powers through a logarithm, which has no value on a ball around zero.
-    top = x.abs_upper() ** arb(e)
-    if type(e) is fmpq and e.q == 1:
-        return top if e == 0 else top.union(-top if e.p % 2 else arb(0))
-    return top.union(arb(0))
+def _ball(ends: Any, evidence: Evidence) -> Real:
+    return wrap(arb(*map(tuple, ends)) if ends else arb.nan(), evidence)
 
 
 _TRUE_AND_FALSE = {
@@ -284,9 +309,9 @@ class Comparison:
 
     @property
     def truth(self) -> bool | None:
-        """True, false, or None where the enclosures overlap."""
+        """True, false, or None where the enclosures overlap or a side is undefined."""
         if self.lhs is self.rhs:
-            return not self.strict
+            return not self.strict if self.lhs.is_finite else None
         # Arb's operators answer True only for what holds at every point of both balls.
         true, false = _TRUE_AND_FALSE[self.relation]
         if true(self.lhs.value, self.rhs.value):
@@ -311,7 +336,9 @@ class Comparison:
     def __bool__(self) -> bool:
         truth = self.truth
         if truth is None:
-            raise Undecided(f"cannot tell whether {self}")
+            defined = self.lhs.is_finite and self.rhs.is_finite
+            cause = "" if defined else ": a side is unbounded, or undefined as log(−1) is"
+            raise Undecided(f"cannot tell whether {self}{cause}")
         return truth
 
     def __str__(self) -> str:

@@ -9,13 +9,18 @@ transition matrix and rewards,
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from operator import mul
 from typing import Any, Protocol, TypeAlias
 
-from verify.arithmetic import Number, dot, like, rational, solve
+from verify.arithmetic import Evidence, InputError, Number, Real, Vector, like, rational, solve
+from verify.arithmetic.linear import solve_bare, unwrapped, wrapped
+
+MAX_DENSE = 25 * 10**6
 
 Table: TypeAlias = Sequence[Sequence[Number]]
 """One number to each state and action, read as ``x[s][a]``: a policy, θ, Q, or λ."""
@@ -25,9 +30,18 @@ class Evaluation:
     """What a policy is worth: ``V[s]``, ``Q[s][a]``, ``A[s][a]`` and the visitation ``d[s]``."""
 
     def __init__(
-        self, pi: Table, V: Sequence[Number], Q: Table, d: Callable[[], Sequence[Number]]
+        self,
+        pi: Table,
+        V: Vector,
+        Q: Table | Callable[[], Table],
+        d: Callable[[], Vector],
     ) -> None:
-        self.pi, self.V, self.Q, self._d = pi, V, Q, d
+        self.pi, self.V, self._Q, self._d = pi, V, Q, d
+
+    @cached_property
+    def Q(self) -> Table:
+        """The value of each action, when the policy takes over after it."""
+        return self._Q() if callable(self._Q) else self._Q
 
     @cached_property
     def d(self) -> Sequence[Number]:
@@ -88,28 +102,87 @@ class MDP:
         """Every (s, a), in order."""
         return tuple((s, a) for s, n in enumerate(self.shape) for a in range(n))
 
-    def backup(self, v: Sequence[Number]) -> Table:
-        """The table of ``r(s,a) + γ Σ P(s′|s,a) v(s′)``."""
+    @cached_property
+    def P(self) -> tuple[Table, ...]:
+        """``P[s][a][s′]`` with its zeros, for an MDP of up to 25 million such entries."""
+        if (size := self.S * sum(self.shape)) > MAX_DENSE:
+            raise InputError(
+                f"a dense P of {size:,} entries is past the limit of {MAX_DENSE:,}; "
+                "M.successors[s][a] lists the transitions that can happen"
+            )
+        zero = like(self.gamma, 0)
         return tuple(
-            tuple(r + self.gamma * sum(p * v[t] for t, p in row) for r, row in zip(rewards, rows))
-            for rewards, rows in zip(self.r, self.successors)
+            tuple(tuple(row.get(t, zero) for t in range(self.S)) for row in map(dict, rows))
+            for rows in self.successors
         )
+
+    def backup(self, v: Vector) -> Table:
+        """The table of ``r(s,a) + γ Σ P(s′|s,a) v(s′)``."""
+        if len(v) != self.S:
+            raise InputError(f"there are {self.S} states, but {len(v)} values")
+        if self._bare and (bare := unwrapped([v])):
+            M, evidence = self._bare
+            return wrapped(M.backup(bare[0][0]), max(evidence, bare[1]))
+        return tuple(
+            tuple([r + self.gamma * sum([p * v[t] for t, p in row]) for r, row in zip(rs, rows)])
+            for rs, rows in zip(self.r, self.successors)
+        )
+
+    def transitions(self, pi: Table) -> Table:
+        """The matrix ``P_π[s][s′]`` of the Markov chain that the policy makes."""
+        self._fits(pi)
+        matrix = [[like(self.gamma, 0)] * self.S for _ in range(self.S)]
+        for s, a in self.pairs:
+            for t, p in self.successors[s][a]:
+                matrix[s][t] += pi[s][a] * p
+        return tuple(map(tuple, matrix))
 
     def evaluate(self, pi: Table) -> Evaluation:
         """Evaluate the policy ``pi[s][a]`` in the number type of this MDP."""
+        self._fits(pi)
+        M, weights, solver = self, pi, solve
+        if self._bare and (bare := unwrapped(pi)):
+            (M, evidence), weights = self._bare, bare[0]
+            solver = partial(solve_bare, evidence=max(evidence, bare[1]))
         matrix: list[list[Number]] = [[0] * self.S for _ in range(self.S)]
-        for s, (rows, weights) in enumerate(zip(self.successors, pi, strict=True)):
-            matrix[s][s] = 1
-            for row, weight in zip(rows, weights, strict=True):
-                discounted = self.gamma * weight
+        for s, (rows, chances) in enumerate(zip(M.successors, weights)):
+            line = matrix[s]
+            line[s] = 1
+            for row, chance in zip(rows, chances):
+                discounted = M.gamma * chance
                 for t, p in row:
-                    matrix[s][t] -= discounted * p
-        V = solve(matrix, [dot(r, weights) for r, weights in zip(self.r, pi)])
+                    line[t] -= discounted * p
+        V = solver(matrix, [sum(map(mul, r, chances)) for r, chances in zip(M.r, weights)])
 
-        def d() -> Sequence[Number]:
-            return solve(list(zip(*matrix)), [(1 - self.gamma) * m for m in self.mu])
+        def d() -> Vector:
+            return solver(list(zip(*matrix)), [(1 - M.gamma) * m for m in M.mu])
 
-        return Evaluation(pi, V, self.backup(V), d)
+        return Evaluation(pi, V, lambda: self.backup(V), d)
+
+    def _fits(self, pi: Table) -> None:
+        if (shape := tuple(map(len, pi))) != self.shape:
+            raise InputError(
+                f"the states have {reprlib.repr(self.shape)} actions, but the policy has {reprlib.repr(shape)}"
+            )
+
+    @cached_property
+    def _bare(self) -> tuple[MDP, Evidence] | None:
+        """γ, P, r and μ without their ``Real`` wrappers, which cost more than the arithmetic does."""
+        if type(self.gamma) is not Real:
+            return None
+        chances = [[p for _, p in row] for rows in self.successors for row in rows]
+        if not (bare := unwrapped([[self.gamma], self.mu, *self.r, *chances])):
+            return None
+        ((gamma,), mu, *values), evidence = bare
+        remaining = iter(values[self.S :])
+        successors = tuple(
+            tuple(tuple(zip([t for t, _ in row], next(remaining))) for row in rows)
+            for rows in self.successors
+        )
+        return MDP(gamma, successors, values[: self.S], mu, ()), evidence
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def _symbols(self) -> dict[str, Any]:
         """The MDP as a report writes it: P is dense, as in a JSON file."""

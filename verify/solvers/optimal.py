@@ -9,10 +9,21 @@ on enclosures it is added to the answer, which therefore contains V* even where 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from verify.arithmetic import Number, Real, like, maximum
-from verify.mdp import Evaluation, Model, Table
+from verify.arithmetic import (
+    Number,
+    Real,
+    Undecided,
+    convert,
+    dot,
+    like,
+    maximum,
+    minimum,
+    rational,
+)
+from verify.mdp import MDP, Evaluation, Model, Table
 from verify.mdp.model import uniform_policy
 
 
@@ -66,6 +77,24 @@ def optimal(M: Model, start: Sequence[int] | None = None) -> Optimum:
     return Optimum(V, tuple(tuple(q + missed for q in row) for row in e.Q), actions, e)
 
 
+def least_visitation(M: MDP) -> Number:
+    """The least d(s), over all states and policies. It is exact, in the number type of ``M``."""
+    return like(M.gamma, _least_visitation(convert(M, lambda x: Real(rational(x)))))
+
+
+@lru_cache(maxsize=1024)
+def _least_visitation(M: MDP) -> Number:
+    found = Real(1)
+    # The states on which μ is least come first, since a zero ends the search.
+    for target in sorted(range(M.S), key=lambda s: M.mu[s]):
+        if found <= (1 - M.gamma) * M.mu[target]:
+            break
+        # A policy's visitation of a state is 1 − γ times what it pays, at a price of 1 a visit.
+        price = tuple((Real(-int(s == target)),) * n for s, n in enumerate(M.shape))
+        found = minimum(found, (M.gamma - 1) * dot(M.mu, optimal(replace(M, r=price)).V))
+    return found
+
+
 def _greedy(Q: Table) -> tuple[int, ...]:
     middles = [[_middle(q) for q in row] for row in Q]
     return tuple(row.index(max(row)) for row in middles)
@@ -73,4 +102,8 @@ def _greedy(Q: Table) -> tuple[int, ...]:
 
 def _middle(x: Number) -> Number:
     """Enclosures are ranked by their midpoints: a wrong choice only widens the answer."""
-    return x.fraction() if type(x) is Real else x
+    if type(x) is not Real:
+        return x
+    if not x.is_finite:
+        raise Undecided("an enclosure is unbounded")
+    return x.value if x.is_rational else x.value.mid()
