@@ -14,7 +14,7 @@ from verify.arithmetic.elementary import (
     sqrt,
 )
 from verify.arithmetic.errors import InputError, Undecided
-from verify.arithmetic.linear import solve
+from verify.arithmetic.linear import linear_solve as solve
 from verify.arithmetic.powers import checked_roots
 from verify.arithmetic.rationals import exact, rational
 from verify.arithmetic.real import (
@@ -26,6 +26,7 @@ from verify.arithmetic.real import (
     precision,
     working_digits,
 )
+from verify.arithmetic.tails import binomial_tail
 from verify.arithmetic.vectors import (
     Vector,
     dot,
@@ -55,6 +56,7 @@ __all__ = [
     "Real",
     "Undecided",
     "Vector",
+    "binomial_tail",
     "ceil",
     "chain",
     "checked_roots",

@@ -14,7 +14,7 @@ from verify.arithmetic.real import Evidence, Real, wrap
 _SINGULAR = "a matrix is singular at the working precision"
 
 
-def solve(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:
+def linear_solve(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:
     """The x with A x = b: exact on rationals, enclosed on balls, rounded on floating numbers.
 
     Entries may be plain integers. Raises ``Undecided`` where A cannot be told from singular.
@@ -46,9 +46,9 @@ def _solve_duals(A: Sequence[Sequence[Number]], b: Sequence[Number], tag: int) -
     rows = [[parts(a, tag) for a in row] for row in A]
     values, slopes = zip(*(parts(entry, tag) for entry in b))
     matrix = [[a for a, _ in row] for row in rows]
-    x = solve(matrix, values)
+    x = linear_solve(matrix, values)
     rest = [db - sum(da * y for (_, da), y in zip(row, x)) for db, row in zip(slopes, rows)]
-    return [Dual(y, dy, tag) for y, dy in zip(x, solve(matrix, rest))]
+    return [Dual(y, dy, tag) for y, dy in zip(x, linear_solve(matrix, rest))]
 
 
 def _solve_floats(A: Sequence[Sequence[float]], b: Sequence[float]) -> list[float]:
@@ -93,7 +93,7 @@ def wrapped(rows: Sequence[Sequence[Any]], evidence: Evidence) -> tuple[tuple[Re
 
 
 def solve_bare(A: Sequence[Sequence[Any]], b: Sequence[Any], evidence: Evidence) -> list[Real]:
-    """``solve``, where the entries are integers and python-flint's values."""
+    """``linear_solve``, where the entries are integers and python-flint's values."""
     entries = [x for row in A for x in row]
     if arb in map(type, b) or arb in map(type, entries):
         # Arb skips the entries that are multiplied by zero, undefined or not.

@@ -6,10 +6,11 @@ trials that too has a probability below ``RISK``, provided that the true rate is
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import Any
 
-from verify.arithmetic import Evidence, Real, ceil
+from verify.arithmetic import Comparison, Evidence, InputError, Real, ceil
 
 RISK = 1e-14
 _GRID = 10**9
@@ -28,6 +29,29 @@ def failure_rate(certain: int, possible: int, trials: int) -> Real:
     high = betainccinv(possible + 1, trials - possible, RISK) if possible < trials else 1
     ends = Real(math.floor(low * _GRID), _GRID), Real(math.ceil(high * _GRID), _GRID)
     return Real.between(*ends, Evidence.STATISTICAL)
+
+
+def simulated(event: Callable[[Any], Any], runs: int, *, seed: int = 0) -> Real:
+    """A confidence interval for the probability of ``event``, from ``runs`` seeded trials.
+
+    ``event(rng)`` draws from a numpy ``Generator``, and gives a bool or a comparison. One that
+    cannot be decided widens the interval. Each end errs with probability 10⁻¹⁴, and a verdict that
+    rests on it is marked ``statistical``. To show that a rare event is rarer than δ takes about
+    64/δ runs.
+    """
+    import numpy as np
+
+    if not isinstance(runs, int) or runs < 1:
+        raise InputError(f"runs is {runs}, but it must be a positive int")
+    rng, certain, possible = np.random.default_rng(seed), 0, 0
+    for _ in range(runs):
+        outcome = event(rng)
+        if not isinstance(outcome, Comparison | bool | np.bool_):
+            raise InputError(f"an event is a bool or a comparison, not a {type(outcome).__name__}")
+        truth = outcome.truth if isinstance(outcome, Comparison) else bool(outcome)
+        certain += truth is True
+        possible += truth is not False
+    return failure_rate(certain, possible, runs)
 
 
 def exit_probability(p: Fraction, bands: Mapping[int, tuple[int, int]]) -> Real:

@@ -10,11 +10,11 @@ of O(H) whatever N = |S| is.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from verify.arithmetic import Number, dot
+from verify.arithmetic import InputError, Number, dot, exact
 from verify.mdp.model import Evaluation, Table
 
 a0, a1, a2 = 0, 1, 2
@@ -116,3 +116,19 @@ class HardMDP:
         elsewhere = sum(d[3:]) + self.n1 * d[1] + self.n2 * d[2] + 2 * H * self.m * start
         d[0] = 1 - elsewhere - (self.N - self.least_N) * start / (1 - gamma)
         return d
+
+
+def hard_mdp(
+    gamma: object, H: int, c_p: object, *, m: int = 1, n1: int = 1, n2: int = 1, padding: int = 0
+) -> HardMDP:
+    """The exact hard MDP with a chain of length H, where p = c_p(1 − γ).
+
+    Each booster set has m states, and the buffers have n1 and n2. There are ``padding`` states
+    beyond those that the partition (10) names.
+    """
+    M = HardMDP(exact(gamma), H, 0, m, n1, n2, exact(c_p))
+    if not (0 < M.gamma < 1 and 0 <= M.p <= 1):
+        raise InputError("the hard MDP needs 0 < γ < 1, and 0 ≤ c_p(1 − γ) ≤ 1")
+    if H < 2 or min(m, n1, n2) < 1 or padding < 0:
+        raise InputError("the hard MDP needs H ≥ 2, m, n1 and n2 ≥ 1, and padding ≥ 0")
+    return replace(M, N=M.least_N + padding)

@@ -130,7 +130,7 @@ class MDP:
 
     def transitions(self, pi: Table) -> Table:
         """The matrix ``P_π[s][s′]`` of the Markov chain that the policy makes."""
-        self._fits(pi)
+        self.require_policy(pi)
         matrix = [[like(self.gamma, 0)] * self.S for _ in range(self.S)]
         for s, a in self.pairs:
             for t, p in self.successors[s][a]:
@@ -139,7 +139,7 @@ class MDP:
 
     def evaluate(self, pi: Table) -> Evaluation:
         """Evaluate the policy ``pi[s][a]`` in the number type of this MDP."""
-        self._fits(pi)
+        self.require_policy(pi)
         M, weights, solver = self, pi, solve
         if self._bare and (bare := unwrapped(pi)):
             (M, evidence), weights = self._bare, bare[0]
@@ -159,15 +159,15 @@ class MDP:
 
         return Evaluation(pi, V, lambda: self.backup(V), d)
 
-    def _fits(self, pi: Table) -> None:
+    def require_policy(self, pi: Table) -> None:
+        """Raise ``InputError`` unless ``pi`` has an entry to each state and action."""
         if (shape := tuple(map(len, pi))) != self.shape:
-            raise InputError(
-                f"the states have {reprlib.repr(self.shape)} actions, but the policy has {reprlib.repr(shape)}"
-            )
+            wanted, given = map(reprlib.repr, (self.shape, shape))
+            raise InputError(f"the states have {wanted} actions, but the policy has {given}")
 
     @cached_property
     def _bare(self) -> tuple[MDP, Evidence] | None:
-        """γ, P, r and μ without their ``Real`` wrappers, which cost more than the arithmetic does."""
+        """γ, P, r and μ without their ``Real`` wrappers, which cost more than the arithmetic."""
         if type(self.gamma) is not Real:
             return None
         chances = [[p for _, p in row] for rows in self.successors for row in rows]

@@ -50,11 +50,11 @@ def policy_iteration(
     M: Model, start: Sequence[int] | None = None
 ) -> Iterator[tuple[tuple[int, ...], Evaluation]]:
     """Ever better actions, each with its evaluation, from ``start`` or else from a greedy guess."""
-    actions = _greedy(M.evaluate(uniform_policy(M)).Q) if start is None else tuple(start)
+    actions = greedy(M.evaluate(uniform_policy(M)).Q) if start is None else tuple(start)
     e = M.evaluate(deterministic_policy(M, actions))
     while True:
         yield actions, e
-        better = _greedy(e.Q)
+        better = greedy(e.Q)
         if better == actions:
             return
         following = M.evaluate(deterministic_policy(M, better))
@@ -95,7 +95,8 @@ def _least_visitation(M: MDP) -> Number:
     return found
 
 
-def _greedy(Q: Table) -> tuple[int, ...]:
+def greedy(Q: Table) -> tuple[int, ...]:
+    """The first best action of each state."""
     middles = [[_middle(q) for q in row] for row in Q]
     return tuple(row.index(max(row)) for row in middles)
 

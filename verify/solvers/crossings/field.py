@@ -21,8 +21,8 @@ import math
 from typing import TypeAlias
 
 import numpy as np
-from numba import njit
 
+from verify.solvers.compiling import compiled
 from verify.solvers.crossings.chain import Chain, Vector
 
 Step: TypeAlias = tuple[Vector, float, float]
@@ -70,12 +70,12 @@ class Field:
         return v, scale, speed
 
 
-@njit(cache=True)
+@compiled
 def _log_add(a: float, b: float) -> float:
     return (a if a > b else b) + math.log1p(math.exp(-abs(a - b)))
 
 
-@njit(cache=True)
+@compiled
 def _evaluate(constants: _Constants, logits: Vector, work: Vector) -> None:
     """Fill in the policy and the excess."""
     base, gain, link, _, _, gamma, p = constants
@@ -92,7 +92,7 @@ def _evaluate(constants: _Constants, logits: Vector, work: Vector) -> None:
         work[j, _X] = X = base[j] + work[j, _PI1] * work[j, _G1] + via_a2
 
 
-@njit(cache=True)
+@compiled
 def _step(
     constants: _Constants, logits: Vector, lifts: tuple[float, float], work: Vector, v: Vector
 ) -> tuple[float, float]:
@@ -135,13 +135,13 @@ def _step(
     return scale, speed
 
 
-@njit(cache=True)
+@compiled
 def _to_logits(z: Vector, logits: Vector) -> None:
     for i in range(len(logits)):
         logits[i] = _log_add(0.0, z[i]) if i == 0 or i == 2 else z[i]
 
 
-@njit(cache=True)
+@compiled
 def _velocity(
     constants: _Constants,
     z: Vector,

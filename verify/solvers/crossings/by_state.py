@@ -1,0 +1,42 @@
+"""Crossing times by state, for a hard MDP of a user's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from verify.arithmetic import DIGITS, InputError, Real, convert, exact, precision
+from verify.mdp import HardMDP
+from verify.solvers.crossings.events import CONVERGED, Event, crossing, handover
+
+METHODS = ("auto", "steps", "flow")
+
+
+@dataclass(frozen=True)
+class CrossingTimes:
+    """``primary[s]`` is the first t with V(s) ≥ τ_s, and ``adjoint[s]`` the first with
+    V(s̄) ≥ τ_{s+1}, for s = 1…H. ``converged`` is the first t with ‖V* − V‖∞ ≤ 0.15.
+
+    A time that never comes is None. ``method`` is ``"steps"`` or ``"flow"``. Both compute in
+    float64, so a verdict that rests on a time is marked ``estimate``.
+    """
+
+    method: str
+    primary: Mapping[int, Real | None]
+    adjoint: Mapping[int, Real | None]
+    converged: Real | None
+
+
+def crossing_times(M: HardMDP, eta: object, method: str = "auto") -> CrossingTimes:
+    """When each state learns under softmax PG from θ = 0, as ``verify crossings`` reports it."""
+    from verify.solvers.crossings.times import crossings
+
+    if method not in METHODS:
+        raise InputError(f"the method is {method!r}; it must be one of {', '.join(METHODS)}")
+    with precision(DIGITS):
+        found = crossings(convert(M, exact), exact(eta), method)
+
+        def time(event: Event) -> Real | None:
+            return found.times[event] + Real.estimate(0, 0) if event in found.times else None
+
+        primary = {s: time(crossing(s)) for s in range(1, M.H + 1)}
+        adjoint = {s: time(handover(s + 1)) for s in primary}
+        return CrossingTimes(found.method, primary, adjoint, time(CONVERGED))
