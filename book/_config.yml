@@ -19,10 +19,10 @@ sphinx:
   local_extensions:
     computed: _ext
     offline: _ext
-    punctuation: _ext
   config:
     nitpicky: true
     autodoc_typehints: none
+    copybutton_prompt_text: "$ "
     myst_heading_anchors: 3
     html_title: "verify: a referee that runs"
     html_context: {default_mode: auto}

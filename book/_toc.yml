@@ -22,6 +22,7 @@ parts:
       - file: pg/final_stage
       - file: pg/theorems
       - file: pg/blowup
+      - file: pg/axioms
   - caption: REPS
     chapters:
       - file: reps/index
@@ -36,6 +37,7 @@ parts:
       - file: reps/sgd
       - file: reps/tsallis
       - file: reps/tsallis_convergence
+      - file: reps/axioms
   - caption: What stands
     chapters:
       - file: errata
@@ -50,6 +52,7 @@ parts:
       - file: manual/crossings
       - file: manual/tutorial
       - file: manual/proving
+      - file: manual/report
       - file: manual/regression
       - file: manual/deep_runs
       - file: manual/verdicts

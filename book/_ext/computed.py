@@ -1,7 +1,7 @@
 """Figures, tables and numbers that the build computes, from the functions in ``figures/``.
 
 Each directive and role names a function as ``module:function``. It may ask for the build's
-``claims`` and ``results`` by having parameters of those names.
+``claims``, ``results`` and ``findings`` by having parameters of those names.
 """
 
 import importlib
@@ -13,15 +13,20 @@ from docutils import nodes
 from docutils.statemachine import StringList
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from verify.claims.judging import call
+from verify.claims.calling import call
+from verify.report.typesetting import readable
 from verify.sphinx.checks import checks_of
 from verify.sphinx.elements import inline
+
+WIDE, NARROW = 6.4, 4.2  # inches
 
 
 @cache
 def compute(app, target):
     module, function = target.split(":")
-    return call(getattr(importlib.import_module(module), function), vars(checks_of(app)))
+    checks = checks_of(app)
+    offered = {"claims": checks.claims, "results": checks.results, "findings": checks.findings}
+    return call(getattr(importlib.import_module(module), function), offered)
 
 
 class Computed(SphinxDirective):
@@ -44,21 +49,37 @@ class ComputedText(SphinxRole):
 
 
 class ComputedFigure(SphinxDirective):
-    """Show the matplotlib figure that a function returns. The body is its caption."""
+    """Show the matplotlib figure that a function returns. The body is its caption.
+
+    A phone gets the plot laid out again, narrower, so that its labels keep their size. A diagram,
+    which has no axes to give way, scrolls there.
+    """
 
     required_arguments = 1
     has_content = True
 
     def run(self):
-        target = self.arguments[0]
-        path = Path(self.env.app.doctreedir, "figures", target.replace(":", "-") + ".png")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        compute(self.env.app, target).savefig(path, dpi=160)
+        figure = compute(self.env.app, self.arguments[0])
         text = " ".join(self.content)
         caption = nodes.caption("", "", *self.state.inline_text(text, self.lineno)[0])
-        alt = " ".join(n.astext() for n in caption.children if isinstance(n, nodes.Text))
-        image = nodes.image(uri=f"/{path}", alt=alt, classes=["computed"])
-        return [nodes.figure("", image, caption)]
+        alt = "".join(
+            readable(f"${x.astext()}$") if isinstance(x, nodes.math) else x.astext()
+            for x in caption
+        )
+
+        def image(width, style):
+            name = f"{self.arguments[0].replace(':', '-')}-{style}.png"
+            path = Path(self.env.app.doctreedir, "figures", name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            figure.set_figwidth(width)
+            figure.savefig(path, dpi=160)
+            return nodes.image(uri=f"/{path}", alt=alt, classes=["computed", f"for-{style}"])
+
+        if any(axes.axison for axes in figure.axes):
+            images = [image(WIDE, "desk"), image(NARROW, "phone")]
+        else:
+            images = [nodes.container("", image(WIDE, "all"), classes=["scroller"])]
+        return [nodes.figure("", *images, caption)]
 
 
 def setup(app):

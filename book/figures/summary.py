@@ -2,6 +2,7 @@
 
 from verify.claims.selection import beneath
 from verify.claims.standing import standing
+from verify.report.findings import MEANINGS
 
 PAPERS = {"pg": "Softmax PG", "reps": "REPS"}
 THEOREMS = ("pg.theorem1", "pg.theorem2", "reps.theorem4", "reps.theorem5")
@@ -41,15 +42,13 @@ def theorems(claims):
     return _markdown(["As printed", "Repair", "Its proof"], rows)
 
 
-def errata(claims):
-    kinds = {"substance": "of substance", "slip": "slips", "reading": "doubtful readings"}
-    rows = []
-    for paper, title in PAPERS.items():
-        for role in "statements", "steps of proofs":
-            chosen = [c for c in claims.values() if beneath(c.id, paper) and _role(c) == role]
-            found = [claim.erratum.kind for claim in chosen if claim.erratum]
-            rows.append([f"{title}: {role}", *map(found.count, kinds)])
-    return _markdown(["", *kinds.values()], rows)
+def errata(findings):
+    rows = [
+        [f"`{severity}`", MEANINGS[severity].capitalize()]
+        + [sum(x.severity == severity for x in findings[paper].values()) for paper in PAPERS]
+        for severity in MEANINGS
+    ]
+    return _markdown(["Severity", "Means", *PAPERS.values()], rows)
 
 
 def gaps(claims):

@@ -10,24 +10,64 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from verify.claims.ledger import BUILT_IN
-from verify.sphinx import checks, directives, graph
+from verify.sphinx import (
+    accounts,
+    checks,
+    directives,
+    downloads,
+    errata,
+    folding,
+    graph,
+    navigation,
+    numbers,
+    places,
+    punctuation,
+    verdicts,
+)
+
+_DIRECTIVES = {
+    "claim": directives.ClaimDirective,
+    "proof-step": directives.StepDirective,
+    "axioms": directives.AxiomsDirective,
+    "remaining-claims": directives.RemainingDirective,
+    "errata": errata.ErrataDirective,
+    "referee-report": downloads.ReportDirective,
+    "dependency-graph": graph.GraphDirective,
+    "equations": accounts.EquationsDirective,
+}
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("verify_sources", [BUILT_IN], "env", types=[list])
-    app.add_directive("claim", directives.ClaimDirective)
-    app.add_directive("proof-step", directives.StepDirective)
-    app.add_directive("errata", directives.ErrataDirective)
-    app.add_directive("dependency-graph", graph.GraphDirective)
-    app.add_role("verdict", directives.VerdictRole())
+    for name, directive in _DIRECTIVES.items():
+        app.add_directive(name, directive)
+    app.add_role("verdict", verdicts.VerdictRole())
     app.add_css_file("verify.css")
-    app.connect("config-inited", _serve_styles)
+    app.add_js_file("verify.js")
+    app.connect("config-inited", _serve_files)
     app.connect("builder-inited", checks.execute)
     app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))
-    app.connect("env-updated", checks.require_all_shown)
-    app.connect("doctree-resolved", graph.draw)
+
+    app.connect("doctree-read", numbers.note_displays)
+    app.connect("doctree-read", navigation.number_the_sidebar, priority=600)  # after Sphinx's toc
+    app.connect("env-updated", directives.place_remaining)
+    app.connect("env-updated", numbers.place_equations)
+
+    app.add_post_transform(directives.FillRemaining)
+    for finish in (
+        graph.draw,
+        downloads.offer,
+        places.resolve_see_also,
+        numbers.link_citations,
+        numbers.set_tags,
+        punctuation.attach,
+    ):
+        app.connect("doctree-resolved", finish)
+    folding.setup(app)
+    app.connect("html-page-context", navigation.equip_search_page)
+    app.connect("html-collect-pages", navigation.write_index)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
 
 
-def _serve_styles(app: Sphinx, config: Any) -> None:
+def _serve_files(app: Sphinx, config: Any) -> None:
     config.html_static_path = [*config.html_static_path, str(Path(__file__).parent / "static")]

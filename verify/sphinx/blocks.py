@@ -1,19 +1,18 @@
 """The block that shows one claim: its statement, its verdict, and how that was reached."""
 
-import ast
-import inspect
-import sys
-from functools import cache
-from types import ModuleType
-
 from docutils import nodes
 
 from verify.claims import Claim, Result, Verdict
 from verify.claims.standing import standing
-from verify.papers import name
-from verify.report.results import finding
 from verify.sphinx.checks import Checks
-from verify.sphinx.elements import badge, code, folded, inline, joined, link, prose
+from verify.sphinx.elements import badge, code, counted, inline, joined, paragraph, prose, status
+from verify.sphinx.folding import folded
+from verify.sphinx.lines import proof_lines
+from verify.sphinx.numbers import numbers_of
+from verify.sphinx.places import link, see_also
+from verify.sphinx.source import source
+from verify.sphinx.verdicts import named_verdict
+from verify.sphinx.witnesses import counterexample, tightest
 
 _ERRATA = {
     "substance": "Erratum",
@@ -25,63 +24,113 @@ _ERRATA = {
 def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
     """A compact block is folded to its heading, unless the claim is an erratum or a repair."""
     claim, result = checks.claims[id], checks.results[id]
-    heading = [badge(result), nodes.strong("", f" {name(id)}. "), *inline(claim.title)]
+    name = [nodes.strong("", f" {checks.name(id)}"), nodes.Text(_numbers(claim))]
+    heading = [badge(result), *name, nodes.Text(". "), *inline(claim.title)]
     body = [
         *prose(claim.text),
-        *erratum(claim, result),
-        *_lapses(claim),
-        *prose(result.method, "Method"),
-        nodes.paragraph("", "", *_facts(claim, result, checks), classes=["claim-facts"]),
-        *folded([nodes.Text("Evidence, source and command")], _evidence(claim, result, checks)),
+        *prose(claim.reading, "Reading", "claim-note"),
+        *_erratum(claim, result, checks),
+        *_premises(result, checks),
+        *_lapses(claim, checks),
+        *prose(result.method, "Method", "claim-note"),
+        *proof_lines(claim, checks),
+        paragraph(*_facts(claim, result, checks), style="claim-facts"),
+        folded([nodes.Text("Evidence, source and command")], _evidence(claim, result, checks)),
     ]
     if compact:
-        unfolded = bool(claim.erratum) or id.endswith(".repaired")
-        children = folded(heading, body, unfolded=unfolded)
+        unfolded = bool(claim.erratum) or claim.is_repair
+        children: list[nodes.Node] = [folded(heading, body, unfolded=unfolded, aside=False)]
     else:
-        children = [nodes.paragraph("", "", *heading, classes=["claim-heading"]), *body]
-    classes = ["claim", f"claim-{result.verdict}", *["claim-step"] * compact]
-    return nodes.container("", *children, classes=classes)
+        children = [paragraph(*heading, style="claim-heading"), *body]
+    classes = ["claim", f"claim-{status(result)}", *["claim-step"] * compact]
+    statement = "" if compact or claim.step_of else id
+    paper = id.partition(".")[0]
+    return nodes.container("", *children, classes=classes, paper=paper, statement=statement)
 
 
-def erratum(claim: Claim, result: Result) -> list[nodes.Node]:
+def _numbers(claim: Claim) -> str:
+    """The equations that it states, besides one that it is named for."""
+    others = [f"({n})" for n in numbers_of(claim) if f"({n})" != claim.name]
+    return f", {', '.join(others)}" if others else ""
+
+
+def _erratum(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     """What is wrong, the witness as this build replayed it, and what follows."""
-    if not claim.erratum or not result.witness:
-        return prose(claim.reading, "Reading")
+    if not claim.erratum:
+        return []
     return [
-        *prose(claim.reading, "Reading"),
         *prose(claim.erratum.explanation, _ERRATA[claim.erratum.kind]),
-        code([line[2:] for line in finding(result.witness, "false")]),
+        *counterexample(claim, result),
         *prose(claim.erratum.consequence, "Consequence"),
+        paragraph(_findings(claim, checks, "erratum", "In the errata:"), style="claim-note"),
     ]
 
 
-def _lapses(claim: Claim) -> list[nodes.Node]:
-    return [
+def _findings(claim: Claim, checks: Checks, kind: str, opening: str) -> nodes.Node:
+    """Links to the findings that report its erratum, or its lapses, if the book shows them."""
+    targets = {
+        finding.anchor: str(number)
+        for number, finding in checks.findings[claim.id.partition(".")[0]].items()
+        if any(entry.claim.id == claim.id and entry.kind == kind for entry in finding.entries)
+    }
+    return see_also(targets=targets, opening=(f"{opening} finding ", f"{opening} findings "))
+
+
+def _premises(result: Result, checks: Checks) -> list[nodes.Node]:
+    if not result.premises:
+        return []
+    named = [
+        named_verdict(x, checks)
+        if x in checks.claims
+        else nodes.inline("", "", *inline(x), nodes.Text(" (cited)"))
+        for x in result.premises
+    ]
+    opening = "The machine checked that this follows from "
+    return [paragraph(opening, *joined(named, "; "), ".", lead="Premises", style="claim-premises")]
+
+
+def _lapses(claim: Claim, checks: Checks) -> list[nodes.Node]:
+    if not claim.lapses:
+        return []
+    gaps = sum(not lapse.mending for lapse in claim.lapses)
+    heading = [
+        nodes.Text(f"The printed proof has {counted(len(claim.lapses), 'lapse')} of logic, "),
+        nodes.strong("", f"with {counted(gaps, 'open gap')}") if gaps else nodes.Text("mended"),
+        _findings(claim, checks, "lapse", ": see"),
+    ]
+    body = [
         node
         for lapse in claim.lapses
         for node in (
-            *prose(lapse.flaw, "Lapse in the printed proof" if lapse.mending else "Open gap"),
+            *prose(lapse.flaw, "Lapse" if lapse.mending else "Open gap"),
             *prose(lapse.mending or "", "Mending"),
         )
     ]
+    return [folded(heading, body, aside=False)]
 
 
 def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     facts = [f"evidence: {result.evidence}"]
     if result.verdict != Verdict.REFUTED:
-        facts.append(f"{result.instances} instance{'s' * (result.instances != 1)}")
+        facts.append(counted(result.instances, "instance"))
     if result.slack and result.slack.kind != "identity":
         facts.append(f"slack: {result.slack}")
     if result.ties:
-        facts.append(f"{result.ties} ties")
+        facts.append(counted(result.ties, "tie"))
     if result.foil:
         facts.append(f"foil {result.foil}")
-    if not claim.step_of and not claim.erratum:
-        facts.append(f"its proof {standing([claim.id], checks.claims).word}")
-    items: list[nodes.Node] = [nodes.literal("", claim.id), *map(nodes.Text, facts)]
-    measured = [f"{name}: {entry['value']}" for name, entry in result.measured.items()]
-    items += [nodes.inline("", "", *inline(text)) for text in measured]
-    return joined(items, " · ")
+    if not claim.step_of and not claim.erratum and ".axiom." not in claim.id:
+        facts.append(f"its proof {standing([claim.id], checks.claims, checks.results).word}")
+    return joined([nodes.literal("", claim.id), *map(nodes.Text, facts)], " · ")
+
+
+def _measured(result: Result) -> list[nodes.Node]:
+    extremes = [
+        f"{name}: at {'most' if entry['largest'] else 'least'} {entry['value']}"
+        for name, entry in result.measured.items()
+    ]
+    apart = ", each at an instance of its own" * (len(extremes) > 1)
+    return prose("; ".join(extremes), f"Extremes over the search{apart}")
 
 
 def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
@@ -90,35 +139,13 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
         *prose("; ".join(claim.hypotheses), "Hypotheses checked on each instance"),
         *prose(claim.foil.description if claim.foil and result.foil else "", "Foil"),
     ]
-    if uses := [link(id, name(id)) for id in claim.uses if id in checks.claims]:
-        body.append(nodes.paragraph("", "", nodes.strong("", "Uses. "), *joined(uses)))
+    if uses := [link(id, checks.name(id)) for id in claim.uses if id in checks.claims]:
+        body.append(paragraph(*joined(uses), lead="Uses"))
     if len(result.slacks) > 1:
         body += prose("; ".join(f"{label} {x}" for label, x in result.slacks.items()), "Slack")
+    body += _measured(result)
     if result.slack:
-        body += prose("The tightest instance:")
-        body.append(code([line[2:] for line in finding(result.slack.case, "true")]))
+        body += tightest(result.slack.case)
     if result.figures:
         body.append(code([f"{k} = {x['value']} ± {x['error']}" for k, x in result.figures.items()]))
-    return [*body, code([_source(claim)], "python"), code([checks.commands[claim.id]], "console")]
-
-
-def _source(claim: Claim) -> str:
-    """The claim's body and, where it is a statement of its own, the line that makes the record."""
-    module = sys.modules[claim.conclusions.__module__]
-    names = [getattr(claim.conclusions, "__name__", "")]
-    names += [k for k, v in vars(module).items() if isinstance(v, Claim) and v.id == claim.id]
-    found = [_definitions(module)[name] for name in names if name in _definitions(module)]
-    return "\n\n\n".join(dict.fromkeys(found)) or inspect.getsource(claim.conclusions)
-
-
-@cache
-def _definitions(module: ModuleType) -> dict[str, str]:
-    text = inspect.getsource(module)
-    lines, found = text.splitlines(), {}
-    for node in ast.parse(text).body:
-        if isinstance(node, ast.FunctionDef):
-            first = (node.decorator_list[0] if node.decorator_list else node).lineno
-            found[node.name] = "\n".join(lines[first - 1 : node.end_lineno])
-        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-            found[node.targets[0].id] = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-    return found
+    return [*body, code([source(claim)], "python"), code([checks.commands[claim.id]], "console")]

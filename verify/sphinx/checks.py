@@ -1,10 +1,9 @@
 """The checks of one build: each is executed once, and each must be as recorded and be shown."""
 
 from collections import Counter
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from sphinx.application import Sphinx
@@ -12,10 +11,13 @@ from sphinx.errors import SphinxError
 from sphinx.util.display import status_iterator
 
 from verify.arithmetic import InputError
-from verify.claims import Budget, Claim, Result
+from verify.claims import Budget, Claim, Paper, Result
 from verify.claims.ledger import BUILT_IN
+from verify.claims.loading import papers_of
 from verify.claims.running import all_shards, check_shards, cores, gather
+from verify.claims.selection import select
 from verify.papers.sources import claims_of, load
+from verify.report.findings import Finding, findings
 from verify.report.results import account, replay_command
 
 
@@ -30,6 +32,49 @@ class Checks:
     claims: dict[str, Claim]
     results: dict[str, Result]
     commands: dict[str, str]
+    remaining: dict[str, list[str]] = field(default_factory=dict)
+    """For each ``remaining-claims`` directive, the ids that fall to it."""
+    equations: dict[tuple[str, str], str] = field(default_factory=dict)
+    """For each paper and equation number, the label that a citation of it leads to."""
+
+    @cached_property
+    def papers(self) -> dict[str, Paper]:
+        """By the first word of the ids. Claims that name no paper get a bare one."""
+        heads = (id.partition(".")[0] for id in self.claims)
+        return {head: Paper(head) for head in heads} | papers_of(self.claims.values())
+
+    @cached_property
+    def findings(self) -> dict[str, dict[int, Finding]]:
+        """Each paper's, under the numbers that its report gives them."""
+        return {
+            paper: dict(enumerate(findings(self.of_paper(paper), self.results), 1))
+            for paper in self.papers
+        }
+
+    def of_paper(self, paper: str) -> dict[str, Claim]:
+        return {id: claim for id, claim in self.claims.items() if self.papers[paper].has(id)}
+
+    def name(self, id: str) -> str:
+        """What its paper calls a claim, or a statement whose parts are claims."""
+        return self.papers[id.partition(".")[0]].name(id)
+
+    def beneath(self, head: str, page: str) -> list[Claim]:
+        """The claims that an id on a page selects. If there is none, the build fails."""
+        try:
+            return select(list(self.claims.values()), [head])
+        except InputError as error:
+            raise ClaimsError(f"{page}: {error}") from None
+
+    def selected(self, head: str, page: str) -> list[Claim]:
+        """The claim with this id, or else the statements beneath it, or else the steps."""
+        below = self.beneath(head, page)
+        printed = [c for c in below if not c.is_repair]
+        return [c for c in below if c.id == head] or [c for c in below if c.is_statement] or printed
+
+    def paper(self, id: str, page: str) -> Paper:
+        if id not in self.papers:
+            raise ClaimsError(f"{page}: {id!r} is no paper's id; there is {', '.join(self.papers)}")
+        return self.papers[id]
 
 
 # Kept beside the application, not in its environment, which Sphinx would save for the next build.
@@ -38,11 +83,6 @@ _builds: WeakKeyDictionary[Sphinx, Checks] = WeakKeyDictionary()
 
 def checks_of(app: Sphinx) -> Checks:
     return _builds[app]
-
-
-def label(id: str) -> str:
-    """The cross-reference label, and the anchor, of a claim."""
-    return f"claim-{id.lower()}"
 
 
 def execute(app: Sphinx) -> None:
@@ -60,9 +100,7 @@ def execute(app: Sphinx) -> None:
     )
     results = gather(list(pieces), Counter(id for id, _ in work))
     commands = {
-        claim.id: replay_command(
-            claim, budget, context=[] if name == BUILT_IN else [Path(name).name]
-        )
+        claim.id: replay_command(claim, budget, context=[] if name == BUILT_IN else [name])
         for name, source in zip(named, sources)
         for claim in claims_of(source)
     }
@@ -70,9 +108,3 @@ def execute(app: Sphinx) -> None:
         accounts = ("\n".join(account(claims[r.id], r, commands[r.id])) for r in wrong)
         raise ClaimsError("\n\n".join(accounts))
     _builds[app] = Checks(claims, {result.id: result for result in results}, commands)
-
-
-def require_all_shown(app: Sphinx, env: Any) -> None:
-    shown = env.get_domain("std").anonlabels
-    if hidden := [id for id in checks_of(app).claims if label(id) not in shown]:
-        raise ClaimsError(f"no page shows {', '.join(hidden)}")

@@ -1,29 +1,19 @@
-"""The ``claim``, ``proof-step`` and ``errata`` directives, and the ``verdict`` role."""
+"""The directives that show claims."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from docutils import nodes
-from docutils.parsers.rst import directives
-from sphinx.util.docutils import SphinxDirective, SphinxRole
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.docutils import SphinxDirective
 
-from verify.arithmetic import InputError
 from verify.claims import Claim
-from verify.claims.selection import select
-from verify.claims.standing import dependants
-from verify.papers import name
-from verify.sphinx.blocks import block, erratum
-from verify.sphinx.checks import Checks, ClaimsError, checks_of, label
-from verify.sphinx.elements import badge, folded, inline, joined, link, prose
-
-
-def selected(checks: Checks, head: str, page: str) -> list[Claim]:
-    """The claim with this id, or else the statements beneath it."""
-    try:
-        beneath = select(list(checks.claims.values()), [head])
-    except InputError as error:
-        raise ClaimsError(f"{page}: {error}") from None
-    printed = [c for c in beneath if not c.id.endswith(".repaired")]
-    return [c for c in beneath if c.id == head] or [c for c in printed if not c.step_of] or printed
+from verify.claims.selection import beneath
+from verify.sphinx.blocks import block
+from verify.sphinx.checks import Checks, ClaimsError, checks_of
+from verify.sphinx.elements import prose
+from verify.sphinx.places import label, places
 
 
 class ClaimDirective(SphinxDirective):
@@ -32,10 +22,13 @@ class ClaimDirective(SphinxDirective):
     required_arguments = 1
     compact = False
 
+    def chosen(self, checks: Checks) -> list[Claim]:
+        return checks.selected(self.arguments[0], self.env.docname)
+
     def run(self) -> list[nodes.Node]:
         checks = checks_of(self.env.app)
         shown: list[nodes.Node] = []
-        for claim in selected(checks, self.arguments[0], self.env.docname):
+        for claim in self.chosen(checks):
             id: str | None = claim.id
             while id in checks.claims:
                 element = block(id, checks, compact=self.compact)
@@ -44,7 +37,7 @@ class ClaimDirective(SphinxDirective):
                 self.state.document.note_explicit_target(element, element)
                 shown.append(element)
                 id = checks.claims[id].repair
-        return shown
+        return shown or prose("None.")
 
 
 class StepDirective(ClaimDirective):
@@ -53,47 +46,65 @@ class StepDirective(ClaimDirective):
     compact = True
 
 
-class VerdictRole(SphinxRole):
-    """A link to a claim, with its verdict; for an id that heads several, with each of theirs."""
+class AxiomsDirective(ClaimDirective):
+    """Show every axiom of a paper: the claims beneath ``PAPER.axiom``."""
 
-    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        checks = checks_of(self.env.app)
-        claims = selected(checks, self.text, self.env.docname)
-        results = {checks.results[c.id].verdict: checks.results[c.id] for c in claims}
-        parts = [link(claims[0].id, name(self.text)), *map(badge, results.values())]
-        return joined(parts, " "), []
+    def chosen(self, checks: Checks) -> list[Claim]:
+        paper = self.arguments[0]
+        return [
+            claim
+            for claim in checks.beneath(paper, self.env.docname)
+            if beneath(claim.id, f"{paper}.axiom") and not claim.is_repair
+        ]
 
 
-class ErrataDirective(SphinxDirective):
-    """The errata beneath an id: theorems, other statements, then steps, by what rests on each."""
+class remaining(nodes.General, nodes.Element):
+    """It is filled once every page has been read."""
+
+
+class RemainingDirective(SphinxDirective):
+    """Show, folded, the claims beneath an id that nothing else in the book shows."""
 
     required_arguments = 1
-    option_spec: ClassVar[dict[str, Any]] = {"kind": directives.unchanged_required}
 
     def run(self) -> list[nodes.Node]:
-        checks = checks_of(self.env.app)
-        errata = [
-            claim
-            for claim in select(list(checks.claims.values()), self.arguments)
-            if claim.erratum and self.options.get("kind") in (None, claim.erratum.kind)
-        ]
-        resting = dependants(checks.claims)
-        errata.sort(key=lambda c: (bool(c.step_of), "theorem" not in c.id, -len(resting[c.id])))
-        return [_entry(claim, resting[claim.id], checks) for claim in errata] or prose("None.")
+        head = self.arguments[0]
+        checks_of(self.env.app).beneath(head, self.env.docname)
+        places(self.env)[_remaining_label(head)] = self.env.docname, ""
+        # Sphinx loads MathJax only on a page that had a formula when it was read.
+        return [remaining("", nodes.math(), head=head, paper=head.partition(".")[0])]
 
 
-def _entry(claim: Claim, resting: list[str], checks: Checks) -> nodes.Node:
-    repair = checks.claims[str(claim.repair)]
-    where = f", in the proof of {name(claim.step_of)}" if claim.step_of else ""
-    heading = [nodes.strong("", f"{name(claim.id)}{where}. "), *inline(claim.title)]
-    above = joined([link(id, name(id)) for id in resting]) or [nodes.Text("No other statement")]
-    verdict = [link(repair.id, "The repair"), nodes.Text(" "), badge(checks.results[repair.id])]
-    body = [
-        *prose(claim.text, "As printed"),
-        *erratum(claim, checks.results[claim.id]),
-        nodes.paragraph("", "", *verdict),
-        *prose(repair.text),
-        nodes.paragraph("", "", nodes.strong("", "What rests on it. "), *above, nodes.Text(".")),
-    ]
-    children = folded(heading, body, unfolded=not claim.step_of)
-    return nodes.container("", *children, classes=["claim", "claim-refuted", "claim-step"])
+def _remaining_label(head: str) -> str:
+    return f"remaining-claims-{head.lower()}"
+
+
+def place_remaining(app: Sphinx, env: BuildEnvironment) -> None:
+    """Give each claim that no page shows to the nearest ``remaining-claims``, or else fail."""
+    checks, hidden = checks_of(app), []
+    for id in checks.claims:
+        if label(id) not in places(env):
+            heads = [id.rsplit(".", k)[0] for k in range(id.count(".") + 1)]
+            if head := next((x for x in heads if _remaining_label(x) in places(env)), None):
+                page, _ = places(env)[_remaining_label(head)]
+                places(env)[label(id)] = page, nodes.make_id(label(id))
+                checks.remaining.setdefault(head.lower(), []).append(id)
+            else:
+                hidden.append(id)
+    if hidden:
+        raise ClaimsError(
+            f"no page shows {', '.join(hidden)}; use the directive claim, or remaining-claims"
+        )
+
+
+class FillRemaining(SphinxPostTransform):
+    default_priority = 5  # before references are resolved, since the blocks hold some
+
+    def run(self, **_: Any) -> None:
+        checks = checks_of(self.app)
+        for node in list(self.document.findall(remaining)):
+            blocks = []
+            for id in checks.remaining.get(node["head"].lower(), ()):
+                blocks.append(block(id, checks, compact=True))
+                blocks[-1]["ids"].append(places(self.env)[label(id)][1])
+            node.replace_self(blocks or prose("None."))

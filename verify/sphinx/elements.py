@@ -1,15 +1,17 @@
 """Small pieces of a page. Text goes into text nodes, so nothing in a claim is read as markup."""
 
+import html
 import re
 from collections.abc import Sequence
 
 from docutils import nodes
-from sphinx import addnodes
 
 from verify.claims import Result, Verdict
-from verify.sphinx.checks import label
 
-_MARKS = {Verdict.PROVED: "■", Verdict.HOLDS: "✓", Verdict.REFUTED: "✗"}
+FOLLOWS = "follows"
+"""How a page marks a claim that holds, and has a machine-checked argument from premises."""
+_MARKS = {Verdict.PROVED: "■", FOLLOWS: "□", Verdict.HOLDS: "✓", Verdict.REFUTED: "✗"}
+_FORMULA = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$(?!\d)")
 # Only after a single symbol, so that a snake_case word is left alone.
 _SCRIPT = re.compile(
     r"(?<=\S)(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|\([^()]*\)|(?:ref|tran|max|b[12]|\w))"
@@ -18,11 +20,11 @@ _SCRIPT = re.compile(
 
 def inline(text: str) -> list[nodes.Node]:
     """Text with TeX between single dollar signs."""
-    parts = re.split(r"\$([^$]+)\$", re.sub(r"\s+", " ", text))
+    parts = _FORMULA.split(re.sub(r"\s+", " ", text))
     return [
         node
         for k, part in enumerate(parts)
-        for node in ([nodes.math(part, part)] if k % 2 else _scripted(part))
+        for node in ([nodes.math(part, part)] if k % 2 else _scripted(part.replace(r"\$", "$")))
     ]
 
 
@@ -36,17 +38,16 @@ def _scripted(text: str) -> list[nodes.Node]:
     return found
 
 
-def prose(text: str, lead: str = "") -> list[nodes.Node]:
+def prose(text: str, lead: str = "", style: str = "") -> list[nodes.Node]:
     """Paragraphs, with displays between double dollar signs. ``lead`` opens the first, in bold."""
     blocks: list[nodes.Node] = []
-    opening: list[nodes.Node] = [nodes.strong("", f"{lead}. ")] if lead else []
     for k, part in enumerate(re.split(r"\$\$(.+?)\$\$", text, flags=re.DOTALL) if text else ()):
         if k % 2:
             tex = " ".join(part.split())
             blocks.append(nodes.math_block(tex, tex, nowrap=False, number=None))
-        elif part.strip() or opening:
-            blocks.append(nodes.paragraph("", "", *opening, *inline(part.strip())))
-            opening = []
+        elif part.strip() or lead:
+            blocks.append(paragraph(*inline(part.strip()), lead=lead, style=style))
+            lead = ""
     return blocks
 
 
@@ -55,41 +56,50 @@ def code(lines: Sequence[str], language: str = "text") -> nodes.Node:
     return nodes.literal_block(text, text, language=language)
 
 
-def folded(
-    summary: Sequence[nodes.Node], body: Sequence[nodes.Node], *, unfolded: bool = False
-) -> list[nodes.Node]:
-    """A native ``details`` element. Builders other than HTML show it open."""
-    return [
-        _html("<details open><summary>" if unfolded else "<details><summary>"),
-        nodes.paragraph("", "", *summary),
-        _html("</summary>"),
-        *body,
-        _html("</details>"),
-    ]
+def paragraph(*parts: nodes.Node | str, lead: str = "", style: str = "") -> nodes.paragraph:
+    """``lead`` opens it, in bold, and ``style`` is its class."""
+    children = [part if isinstance(part, nodes.Node) else nodes.Text(part) for part in parts]
+    opening = [nodes.strong("", f"{lead}. ")] if lead else []
+    return nodes.paragraph("", "", *opening, *children, classes=style.split())
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[Sequence[nodes.Node]]]) -> nodes.Node:
+    """Each cell is a list of inline nodes."""
+
+    def row(cells: Sequence[Sequence[nodes.Node]]) -> nodes.row:
+        return nodes.row("", *(nodes.entry("", paragraph(*cell)) for cell in cells))
+
+    columns = [nodes.colspec(colwidth=1) for _ in header]
+    head, body = nodes.thead("", row([*map(inline, header)])), nodes.tbody("", *map(row, rows))
+    group = nodes.tgroup("", *columns, head, body, cols=len(header))
+    return nodes.table("", group, classes=["colwidths-auto"])
+
+
+def status(result: Result) -> str:
+    return FOLLOWS if result.verdict == Verdict.HOLDS and result.premises else result.verdict
 
 
 def badge(result: Result) -> nodes.Node:
     """The verdict, with a mark that needs no colour."""
-    text = f"{_MARKS.get(result.verdict, '?')}\xa0{result.verdict}"
-    return nodes.inline("", text, classes=["verdict", f"verdict-{result.verdict}"])
-
-
-def link(id: str, text: str) -> nodes.Node:
-    """A link to the block that shows a claim."""
-    return addnodes.pending_xref(
-        "",
-        nodes.inline("", text),
-        refdomain="std",
-        reftype="ref",
-        reftarget=label(id),
-        refexplicit=True,
-        refwarn=True,
-    )
+    kind = status(result)
+    words = "holds, follows from premises" if kind == FOLLOWS else kind
+    classes = ["verdict", *dict.fromkeys([f"verdict-{result.verdict}", f"verdict-{kind}"])]
+    return nodes.inline("", f"{_MARKS.get(kind, '?')}\xa0{words}", classes=classes)
 
 
 def joined(items: Sequence[nodes.Node], separator: str = ", ") -> list[nodes.Node]:
     return [node for item in items for node in (nodes.Text(separator), item)][1:]
 
 
-def _html(tag: str) -> nodes.Node:
-    return nodes.raw("", tag, format="html")
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def drawing(svg: str, style: str, description: str) -> nodes.Node:
+    """Graphviz's SVG, inline, so that its links work and the page's colours reach it."""
+    svg = re.sub(r' id="[^"]*"|<!--.*?-->|<title>.*?</title>', "", svg[svg.index("<svg") :])
+    width = re.findall(r'width="(\d+)pt"', svg)[0]
+    opening = f'<div class="scroller {style}" style="--width: {width}pt" role="group"'
+    return nodes.raw(
+        "", f'{opening} aria-label="{html.escape(description)}">{svg}</div>', format="html"
+    )

@@ -1,24 +1,40 @@
 """The ``dependency-graph`` directive: statements, what each uses, and how each stands."""
 
-import re
+import html
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from verify.claims import Claim
+from verify.claims import Verdict
 from verify.claims.selection import beneath
-from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, OPEN_GAP, dependants, standing
-from verify.papers import name
-from verify.sphinx.checks import checks_of, label
+from verify.claims.standing import (
+    AFTER_REPAIRS,
+    AS_PRINTED,
+    NO_PROOF,
+    OPEN_GAP,
+    foundations,
+    standing,
+)
+from verify.report.typesetting import readable
+from verify.sphinx.checks import Checks, checks_of
+from verify.sphinx.elements import FOLLOWS, drawing, status
+from verify.sphinx.places import address, label
 
-# Words and borders say all that the colours do.
-_LOOKS = {
-    AS_PRINTED: ("as printed", {"fillcolor": "#d7f0dc", "style": "filled,rounded"}),
-    AFTER_REPAIRS: ("after repairs", {"fillcolor": "#fdeec2", "style": "filled,rounded,dashed"}),
-    OPEN_GAP: ("open gap", {"fillcolor": "#f9d4d4", "style": "filled", "peripheries": "2"}),
+# Words and borders say all that the colours do. The weakest comes first.
+_FILLS = {
+    Verdict.REFUTED: ("refuted", "#f9d4d4"),
+    Verdict.HOLDS: ("only holds", "#ffffff"),
+    FOLLOWS: ("from premises", "#dfeafb"),
+    Verdict.PROVED: ("proved", "#9cc2f5"),
+}
+_BORDERS = {
+    AS_PRINTED: ("as printed", {"style": "filled,rounded"}),
+    AFTER_REPAIRS: ("after repairs", {"style": "filled,rounded,dashed"}),
+    NO_PROOF: ("no proof checked", {"style": "filled,rounded,dotted"}),
+    OPEN_GAP: ("open gap", {"style": "filled", "peripheries": "2", "color": "#b3261e"}),
 }
 
 
@@ -30,46 +46,70 @@ class GraphDirective(SphinxDirective):
     required_arguments = 1
 
     def run(self) -> list[nodes.Node]:
+        checks_of(self.env.app).beneath(self.arguments[0], self.env.docname)
         return [pending_graph(head=self.arguments[0])]
 
 
 def draw(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    def address(id: str) -> str:
-        target, anchor = app.env.domaindata["std"]["anonlabels"][label(id)]
-        return f"{app.builder.get_relative_uri(page, target)}#{anchor}"
-
     for node in list(doctree.findall(pending_graph)):
-        svg = _svg(node["head"], checks_of(app).claims, address)
-        node.replace_self(nodes.raw("", f'<div class="claim-graph">{svg}</div>', format="html"))
+        svg = _svg(node["head"], checks_of(app), lambda id: address(app, page, label(id)))
+        node.replace_self(drawing(svg, "claim-graph", "The statements, and what each uses"))
 
 
-def _svg(head: str, claims: Mapping[str, Claim], address: Callable[[str], str]) -> str:
+def _whole(id: str) -> str:
+    return ".".join(id.split(".")[:2])
+
+
+def _shown(ids: list[str], checks: Checks) -> tuple[str, bool]:
+    """The weakest of a statement's parts, and whether a repair has stood in for one.
+
+    A claim beneath a part, such as a test of it on special instances, is no part of its own.
+    """
+    kinds, repaired = set(), False
+    for id in ids:
+        if not any(beneath(id, other) for other in ids if other != id):
+            while f"{id}.repaired" in ids and checks.results[id].verdict != Verdict.PROVED:
+                id, repaired = f"{id}.repaired", True
+            kinds.add(status(checks.results[id]))
+    return next(kind for kind in _FILLS if kind in kinds), repaired
+
+
+def _supports(ids: list[str], checks: Checks) -> Iterator[str]:
+    """What the printed proof uses, and what the machine's assumes."""
+    printed = [id for id in ids if not id.endswith(".repaired")]
+    yield from foundations(printed, checks.claims)
+    for id in ids:
+        yield from (x for x in checks.results[id].premises or () if x in checks.claims)
+
+
+def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
     import pygraphviz
 
-    def whole(id: str) -> str:
-        return ".".join(id.split(".")[:2])
-
+    claims = checks.claims
     parts: dict[str, list[str]] = defaultdict(list)
     for claim in claims.values():
-        if beneath(claim.id, head) and not claim.step_of:
-            parts[whole(claim.id)].append(claim.id)
+        if beneath(claim.id, head) and not claim.step_of and ".axiom." not in claim.id:
+            parts[_whole(claim.id)].append(claim.id)
     graph = pygraphviz.AGraph(directed=True, strict=True, bgcolor="transparent", ranksep=0.35)
     graph.graph_attr.update(nodesep=0.12)
     graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=12, margin="0.1,0.06")
     graph.edge_attr.update(color="#7a7f87", arrowsize=0.7)
     for statement, ids in parts.items():
-        word, look = _LOOKS[standing(ids, claims).word]
+        kind, repaired = _shown(ids, checks)
+        verdict, fill = _FILLS[kind]
+        word, border = _BORDERS[standing(ids, claims, checks.results).word]
         mark = " †" * any(claims[id].erratum for id in ids)
-        tooltip = claims[ids[0]].title or statement
-        text = f"{name(statement)}{mark}\\n{word}"
-        graph.add_node(statement, label=text, href=address(ids[0]), tooltip=tooltip, **look)
+        text = f"{checks.name(statement)}{mark}\\n{'repair ' * repaired}{verdict}\\n{word}"
+        # Graphviz passes on whatever looks like an entity, and obeys a backslash.
+        tooltip = html.escape(readable(claims[ids[0]].title) or statement).replace("\\", "&#92;")
+        graph.add_node(
+            statement, label=text, href=address(ids[0]), tooltip=tooltip, fillcolor=fill, **border
+        )
     graph.add_edges_from(
-        (statement, whole(user))
-        for id, users in dependants(claims).items()
-        if id in parts.get(statement := whole(id), ())
-        for user in users
-        if whole(user) in parts and whole(user) != statement
+        (_whole(support), statement)
+        for statement, ids in parts.items()
+        for support in _supports(ids, checks)
+        if support in parts.get(_whole(support), ()) and _whole(support) != statement
     )
     graph.tred()
-    svg = graph.draw(format="svg", prog="dot").decode()
-    return re.sub(r' id="[^"]*"', "", svg[svg.index("<svg") :])
+    return graph.draw(format="svg", prog="dot").decode()

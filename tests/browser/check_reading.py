@@ -1,0 +1,153 @@
+"""What a reader does: search, follow a number, unfold, print, and read the errata."""
+
+from urllib.parse import quote
+
+import pytest
+
+DESK = 1280
+LEMMA7 = "pg/final_stage.html"
+
+
+def results(reader, query):
+    page = reader.go(f"search.html?q={quote(query)}", DESK)
+    page.until("all('#search-results h2')[0]?.textContent.includes('Results')")
+    return page.each("#search-results li > a", "x.getAttribute('href')")
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("Lemma 5", {"claim-pg-lemma5", "claim-reps-lemma5"}),
+        ("REPS lemma 5", {"claim-reps-lemma5"}),
+        ("pg.eq160", {"claim-pg-eq160"}),
+        ("Lemma 8 (ii)", {"claim-pg-lemma8-ii"}),
+    ],
+)
+def test_a_number_leads_straight_to_its_statement(reader, query, first):
+    assert {link.partition("#")[2] for link in results(reader, query)[: len(first)]} == first
+
+
+@pytest.mark.parametrize("query", ["(160)", "160", "Eq. 160"])
+def test_a_number_leads_straight_to_its_equation(chromium, query):
+    assert results(chromium, query)[0].endswith(("#claim-pg-eq160", "#equation-pg-160"))
+
+
+def test_snippets_show_formulas_and_no_tex(reader):
+    links = results(reader, "Tsallis")
+    assert any("reps/tsallis" in link for link in links)
+    reader.until("all('#search-results .context').length >= 3").settle()
+    assert reader.each("#search-results .context mjx-container", "1")
+    assert [x for x in reader.each("#search-results li", "x.textContent") if "\\" in x] == []
+
+
+def test_the_sidebar_carries_lemma_numbers(reader):
+    entries = reader.go("errata.html", DESK).each(
+        ".bd-sidebar-primary a", "[x.href, x.textContent]"
+    )
+    assert next(text for link, text in entries if link.endswith(LEMMA7)).endswith("Lemma 7")
+
+
+def test_an_inline_formula_sits_on_the_baseline(reader):
+    page = reader.go(LEMMA7, DESK)
+    assert page.ask("innerWidth - document.documentElement.clientWidth") > 0  # real scrollbars
+    assert set(page.each("article span.math", "getComputedStyle(x).display")) == {"inline"}
+
+
+def test_a_lemmas_box_is_for_its_statement(reader):
+    page = reader.go(LEMMA7, DESK)
+    assert "Mending" not in page.ask("all('#claim-pg-lemma7')[0].innerText")
+    page.click("#claim-pg-lemma7 > details > summary a[href*='errata.html#finding']")
+    page.until("all('.finding:target').length === 1")
+
+
+def test_a_cited_equation_is_a_link(reader):
+    page = reader.go(LEMMA7, DESK)
+    mentions = page.ask("all('#claim-pg-lemma7')[0].textContent.split('(28)').length - 1")
+    links = [x for x in page.each("#claim-pg-lemma7 a", "[x.textContent, x.href]") if "(28)" in x]
+    assert len(links) == mentions > 0
+    page.go(links[0][1].removeprefix(page.site), DESK)
+    assert "(28)" in page.ask("all(':target')[0].textContent")
+
+
+def test_a_link_to_a_step_unfolds_it(reader):
+    page = reader.go(f"{LEMMA7}#claim-pg-eq198")
+    assert page.each("#claim-pg-eq198 > details, #claim-pg-eq200 > details", "x.open") == [1, 0]
+    page.until("(top => 0 <= top && top < 400)(all(':target')[0].getBoundingClientRect().top)")
+    assert page.each("#claim-pg-eq198 > details > div.math mjx-container", "1")
+
+
+def test_source_unfolds_on_a_click(reader):
+    page, fold = reader.go(LEMMA7), "#claim-pg-lemma7 > .claim-facts + details"
+    assert page.each(f"{fold} .highlight-python", "x.checkVisibility()") == [False]
+    page.click(f"{fold} > summary")
+    assert page.each(f"{fold} .highlight-python", "x.checkVisibility()") == [True]
+    assert "pg.lemma7" in page.each(f"{fold} .highlight-python", "x.textContent")[0]
+
+
+def test_a_printed_chapter_has_its_steps_in_dark_ink(reader):
+    page = reader.go("pg/recursions.html", DESK)
+    steps = page.each(".claim-step > details:not([open]) > .claim-facts > code", "x.textContent")
+    page.ask("document.documentElement.dataset.theme = 'dark'")
+    sheets = page.printed()
+    text = "".join("".join(sheet.extract_text().split()) for sheet in sheets)
+    assert steps and [id for id in steps if id not in text] == []
+
+    inks, ink = [], [0]
+
+    def note(operator, operands, *_):
+        if operator in (b"rg", b"g"):
+            ink[:] = operands
+        elif operator in (b"Tj", b"TJ"):
+            inks.append(min(ink))
+
+    sheets[1].extract_text(visitor_operand_before=note)
+    assert sorted(inks)[len(inks) // 2] < 0.25
+    page.until("document.documentElement.dataset.theme === 'dark'")
+
+
+def test_printed_code_is_not_cut(chromium):
+    page = chromium.go("manual/tutorial.html", 600)
+    page.page.emulate_media(media="print")
+    assert not any(page.each("article pre", "x.scrollWidth > x.clientWidth + 1"))
+
+
+def test_the_errata_follow_the_report(reader, files):
+    page = reader.go("errata.html")
+    ids = page.each(".finding", "x.id")
+    assert len(set(ids)) == len(ids) > 10 and all(id.startswith("finding-") for id in ids)
+    severities = page.each(".finding", "x.querySelector('.severity').textContent")
+    assert {"theorem", "statement", "gap", "slip"} <= set(severities)
+    assert "a lapse of logic" in page.ask("all('article')[0].innerText")
+    assert page.each("details:not([open]) > :not(summary) mjx-container", "1") == []
+    assert len(page.each("[data-tex]", "1")) > len(page.each("mjx-container", "1"))
+    downloads = page.each("article a[download]", "x.getAttribute('href')")
+    assert any(
+        r"\documentclass" in (files / x).read_text("utf-8") for x in downloads if ".tex" in x
+    )
+
+
+def test_a_small_mdp_is_drawn(reader):
+    page = reader.go("reps/smoothness.html")
+    assert page.each("#claim-reps-lemma3 .mdp-diagram g.node", "x.textContent.trim()") == ["0", "1"]
+
+
+def test_a_click_in_the_graph_leads_to_the_statement(reader):
+    page = reader.go("standing.html", DESK).click(".claim-graph a[*|href$='claim-pg-lemma7']")
+    page.until(f"location.href.endsWith('{LEMMA7}#claim-pg-lemma7')")
+
+
+def test_the_copy_button_leaves_prompts_out(chromium):
+    chromium.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page = chromium.go("manual/crossings.html", DESK).click(".highlight-console .copybtn")
+    lines = page.run("navigator.clipboard.readText()").splitlines()
+    assert lines and all(line.startswith("verify crossings") for line in lines)
+
+
+def test_the_api_page_has_every_field(files):
+    from dataclasses import fields
+
+    from verify import Claim, Result
+
+    html = (files / "manual" / "api.html").read_text("utf-8")
+    names = [f"verify.{kind.__name__}.{x.name}" for kind in (Claim, Result) for x in fields(kind)]
+    assert [name for name in names if f'id="{name}"' not in html and "._" not in name] == []

@@ -1,0 +1,73 @@
+"""``verify new``: a small project that works as it is written."""
+
+import argparse
+import json
+import os
+import shlex
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from verify.arithmetic import InputError
+from verify.cli import terminal
+
+_TEMPLATE = Path(__file__).parent / "project"
+_DISTRIBUTION = "verify-lemmas"
+_OPTIONAL = {"README.md", ".gitignore"}
+"""A folder may have these already: the project works without ours."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="it is made if it does not exist")
+
+
+def run(args: argparse.Namespace) -> int:
+    folder, source = args.folder, _installed_from()
+    files = _template() | {"requirements.txt": f"{_DISTRIBUTION}[book] @ {source}\n".encode()}
+    try:
+        present = _make(folder, files)
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from None
+    written = sorted(files.keys() - present)
+    if source.startswith(("file:", "git+file:")):
+        print(
+            "verify: requirements.txt names a folder or file on this machine. For CI, put there "
+            "the URL of a repository or a wheel of verify-lemmas.",
+            file=sys.stderr,
+        )
+    if args.json:
+        terminal.print_json({"format": 1, "written": written, "kept": present})
+        return 0
+    print(*(f"wrote {name}" for name in written), *(f"kept your {x}" for x in present), sep="\n")
+    print(f"\nNext:\n  cd {shlex.quote(os.path.abspath(folder))}")
+    print("  verify check test_claims.py --ledger ledger.json\n  jupyter-book build book")
+    return 0
+
+
+def _template() -> dict[str, bytes]:
+    """Stored names are disguised, so that git and the linters do not act on these files."""
+    paths = {path.relative_to(_TEMPLATE).as_posix(): path for path in _TEMPLATE.rglob("*.in")}
+    return {x.replace("dot-", ".").removesuffix(".in"): paths[x].read_bytes() for x in paths}
+
+
+def _make(folder: Path, files: dict[str, bytes]) -> list[str]:
+    """Write the files, and give the optional ones that were there. A conflict stops all of it."""
+    present = sorted(name for name in files if os.path.lexists(folder / name))
+    if taken := [name for name in present if name not in _OPTIONAL]:
+        raise InputError(f"{folder} already has {', '.join(taken)}; nothing was written")
+    for parent in sorted({parent for name in files for parent in (folder / name).parents}):
+        if os.path.lexists(parent) and not parent.is_dir():
+            raise InputError(f"{parent} is not a folder; nothing was written")
+    for name in sorted(files.keys() - present):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("xb") as file:
+            file.write(files[name])
+    return present
+
+
+def _installed_from() -> str:
+    """Where pip can get this package again. It is not on PyPI, so its name alone will not do."""
+    record = json.loads(metadata.distribution(_DISTRIBUTION).read_text("direct_url.json") or "{}")
+    if vcs := record.get("vcs_info"):
+        return f"{vcs['vcs']}+{record['url']}@{vcs['commit_id']}"
+    return record.get("url") or Path(__file__).parents[2].as_uri()

@@ -1,0 +1,68 @@
+"""Finding a statement by its number: in the sidebar, and in the search."""
+
+import json
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+
+from verify.claims.selection import order
+from verify.report.typesetting import readable
+from verify.sphinx.checks import checks_of
+from verify.sphinx.places import label, places
+
+_INDEX = "verify-numbers.js"
+_PLURALS = {"corollary": "corollaries"}
+
+
+def number_the_sidebar(app: Sphinx, doctree: nodes.document) -> None:
+    """Under a page's title, list the numbered statements that it shows."""
+    numbers: dict[str, set[str]] = defaultdict(set)
+    for block in doctree.findall(nodes.container):
+        found = re.match(r"[^.]+\.([a-z]+?)([A-Z]?\d+(?:_\d+)*)(\.|$)", block.get("statement", ""))
+        if found and found[1] != "eq":
+            numbers[found[1]].add(found[2].replace("_", "."))
+    title = app.env.tocs[app.env.docname].next_node(nodes.reference)
+    if numbers and title:
+        groups = [
+            f"{(_PLURALS.get(kind, f'{kind}s') if len(those) > 1 else kind).capitalize()}\xa0"
+            + ", ".join(sorted(those, key=order))
+            for kind, those in numbers.items()
+        ]
+        title += [nodes.Text(" "), nodes.inline("", "; ".join(groups), classes=["toc-numbers"])]
+
+
+def equip_search_page(app: Sphinx, page: str, *_: Any) -> None:
+    if page == "search":
+        app.add_js_file(_INDEX)
+        app.add_js_file("verify-search.js", defer="defer")
+        if getattr(app.builder, "math_renderer_name", None) == "mathjax":
+            app.add_js_file(None, body=f"window.MathJax = {json.dumps(app.config.mathjax3_config)}")
+            app.add_js_file(app.config.mathjax_path, defer="defer")
+
+
+def write_index(app: Sphinx) -> list[Any]:
+    """Every claim and equation: its paper, its name, its id, its title and its URL."""
+    checks = checks_of(app)
+    titles = {label(id): readable(claim.title) for id, claim in checks.claims.items()}
+    rows = [(id.partition(".")[0], checks.name(id), id, label(id)) for id in checks.claims]
+    rows += [(paper, f"({n})", "", name) for (paper, n), name in checks.equations.items()]
+    entries = [
+        {
+            "paper": checks.papers[paper].heading,
+            "head": paper,
+            "name": name,
+            "id": id,
+            "title": titles.get(target) or app.env.titles[places(app.env)[target][0]].astext(),
+            "page": places(app.env)[target][0],
+            "anchor": "#" + places(app.env)[target][1],
+        }
+        for paper, name, id, target in rows
+    ]
+    path = Path(app.outdir, "_static", _INDEX)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"const VERIFY_NUMBERS = {json.dumps(entries)};\n", "utf-8")
+    return []
