@@ -4,8 +4,10 @@ import argparse
 import sys
 
 from verify.mdp import MDP
-from verify.mdp.files import LAYOUTS, read_mdp
+from verify.mdp.files import LAYOUTS, STARTS, read_mdp
 from verify.report import options
+
+FLAGS = ("gamma", "layout", "start", "outcome")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +17,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--layout", choices=LAYOUTS, help="the axes of P in an npz file: P[a,s,s′] or P[s,a,s′]"
     )
+    parser.add_argument(
+        "--start", choices=STARTS, help="μ for gym:NAME: uniform, or the environment's own"
+    )
+    parser.add_argument(
+        "--outcome", metavar="ID", help="the model to take from a CSV file with idoutcome"
+    )
 
 
 def read(args: argparse.Namespace) -> MDP:
@@ -23,10 +31,10 @@ def read(args: argparse.Namespace) -> MDP:
     def note(text: str) -> None:
         print(f"verify: note: {text}", file=sys.stderr)
 
-    return read_mdp(args.mdp, gamma=args.gamma, layout=args.layout, note=note)
+    return read_mdp(args.mdp, **{flag: getattr(args, flag) for flag in FLAGS}, note=note)
 
 
 def words(args: argparse.Namespace) -> list[str]:
     """The same flags again, for a command that replays a check."""
-    given = {flag: getattr(args, flag) for flag in ("mdp", "gamma", "layout")}
+    given = {flag: getattr(args, flag) for flag in ("mdp", *FLAGS)}
     return [f"--{flag}={value}" for flag, value in given.items() if value is not None]

@@ -1,11 +1,11 @@
-"""MDPs from nested lists and numpy arrays, of any number type, Fractions or strings."""
+"""MDPs from nested lists and arrays, dense or sparse, of any number type, Fractions or strings."""
 
 import warnings
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import InputError
+from verify.mdp.containers import Rows, is_nested, support
 from verify.mdp.model import MDP
 from verify.mdp.validation import Action, Note, assemble, checked_discount, number, within_limits
 
@@ -26,94 +26,111 @@ def make_mdp(
 
     With ``layout="ass"`` the transitions are ``P[a][s][s′]``. Rewards may also be one to a state,
     or one to a transition in the layout of P. A reward of −inf marks an action that a state lacks.
-    A float is read from its shortest text, so 0.1 is 1/10. ``note`` hears of rescaled rows.
+    A float is read from its shortest text, so 0.1 is 1/10; a ``Real`` or an mpmath number keeps
+    every digit. Any array may be numpy's, scipy.sparse's or pandas'. ``note`` hears of rescaled
+    rows.
     """
     if layout not in LAYOUTS:
         raise InputError(f"the layout is {layout!r}; it must be 'ass' or 'sas'")
     checked_discount(gamma)
-    P, r = _items(P, "P"), _items(r, "r")
-    if layout == "ass":
-        P = _swapped(P, "P")
-        if len(r) and _nested(r[0]) and len(r[0]) and _nested(r[0][0]):
-            r = _swapped(r, "r")
+    rows = Rows()
+    P = _blocks(rows, rows.of(P, "P"), "P", layout)
     S = len(P)
     within_limits(states=S)
+    r = rows.vector(r, "r") if S > 1 else rows.of(r, "r")
+    if layout == "ass" and _depth(rows, r) > 2:
+        r = _blocks(rows, r, "r", layout)
     if len(r) != S:
-        raise InputError(f"P has {S} states, but r has {len(r)}")
-    within_limits(transitions=sum(_count(rows) for rows in P))
-    actions = [_actions(s, S, _items(P[s], f"P of state {s}"), r[s]) for s in range(S)]
-    start = None if mu is None else _numbers(mu, "mu")
+        hint = f"; is P in the layout {'sas' if layout == 'ass' else 'ass'!r}?"
+        swapped = S and len(P[0]) == len(r)
+        raise InputError(f"P has {S} states, but r has {len(r)}{hint if swapped else ''}")
+    within_limits(transitions=sum(_count(rows, row) for block in P for row in block))
+    actions = [_actions(rows, s, S, P[s], r[s]) for s in range(S)]
+    start = None if mu is None else _numbers(rows, mu, "mu")
     reference = None
     if q is not None:
-        reference = [_numbers(row, f"q[{s}]") for s, row in enumerate(_items(q, "q"))]
+        reference = [_numbers(rows, row, f"q[{s}]") for s, row in enumerate(rows.of(q, "q"))]
         for s, row in enumerate(reference[:S]):
             if len(row) == len(P[s]):
                 reference[s] = [row[int(action.name)] for action in actions[s]]
     return assemble(gamma, [str(s) for s in range(S)], actions, start, reference, note)
 
 
-def _actions(s: int, S: int, rows: Any, rewards: Any) -> list[Action]:
-    rewards = rewards if _nested(rewards) else [rewards] * len(rows)
-    if len(rewards) != len(rows):
-        raise InputError(f"state {s} has {len(rows)} actions in P, but {len(rewards)} in r")
-    actions = []
-    for a, (row, reward) in enumerate(zip(rows, rewards)):
-        place = f"state {s}, action {a}"
-        if not _nested(reward) and _text(reward) in ("-inf", "-infinity"):
-            continue
-        for name, entries in ("P", _items(row, f"P of {place}")), ("r", reward):
-            if _nested(entries) and len(entries) != S:
-                raise InputError(f"{name} of {place} has {len(entries)} entries for {S} states")
-        action = Action(str(a))
-        if not _nested(reward):
-            action.reward = _number(reward, f"the reward of {place}")
-        for t in _support(row):
-            there = f"{place}, next state {t}"
-            earned = _number(reward[t], f"the reward of {there}") if _nested(reward) else 0
-            action.transitions.append((t, _number(row[t], f"P of {there}"), earned))
-        actions.append(action)
-    return actions
+def from_discrete_dp(model: Any, gamma: Any, note: Note) -> MDP:
+    """QuantEcon's ``DiscreteDP``, whose arrays are by state and action, or by listed pairs."""
+    gamma = model.beta if gamma is None else gamma
+    if model.s_indices is None:
+        return make_mdp(model.Q, model.R, gamma, note=note)
+    checked_discount(gamma)
+    rows, S = Rows(), model.num_states
+    within_limits(states=S)
+    Q = rows.of(model.Q, "Q")
+    within_limits(transitions=sum(_count(rows, row) for row in Q))
+    actions: list[list[Action]] = [[] for _ in range(S)]
+    for s, a, row, reward in zip(model.s_indices, model.a_indices, Q, model.R, strict=True):
+        if not _lacking(reward):
+            actions[s].append(_action(rows, s, a, S, row, reward))
+    return assemble(gamma, [str(s) for s in range(S)], actions, None, None, note)
 
 
-def _support(row: Any) -> list[int]:
-    """Where a row may be other than zero, found without converting every entry."""
-    if hasattr(row, "nonzero") and row.dtype.kind in "biuf" and row.ndim == 1:
-        return row.nonzero()[0].tolist()
-    return [t for t, p in enumerate(row) if type(p) not in (int, str) or p not in (0, "0", "0.0")]
+def _actions(rows: Rows, s: int, S: int, block: Any, rewards: Any) -> list[Action]:
+    rewards = rows.of(rewards, "r") if is_nested(rewards) else [rewards] * len(block)
+    if len(rewards) != len(block):
+        raise InputError(f"state {s} has {len(block)} actions in P, but {len(rewards)} in r")
+    pairs = enumerate(zip(block, rewards))
+    return [_action(rows, s, a, S, row, x) for a, (row, x) in pairs if not _lacking(x)]
 
 
-def _count(rows: Any) -> int:
-    return sum(len(_support(row)) for row in rows if _nested(row)) if _nested(rows) else 0
+def _action(rows: Rows, s: int, a: int, S: int, row: Any, reward: Any) -> Action:
+    place, varies = f"state {s}, action {a}", is_nested(reward)
+    row, reward = rows.vector(row, f"P of {place}"), rows.vector(reward, "r") if varies else reward
+    for name, entries in ("P", row), ("r", reward if varies else row):
+        if len(entries) != S:
+            raise InputError(f"{name} of {place} has {len(entries)} entries for {S} states")
+    action = Action(str(a))
+    if not varies:
+        action.reward = _number(reward, f"the reward of {place}")
+    for t in support(row):
+        there = f"{place}, next state {t}"
+        earned = _number(reward[t], f"the reward of {there}") if varies else 0
+        action.transitions.append((t, _number(row[t], f"P of {there}"), earned))
+    return action
 
 
-def _swapped(array: Any, name: str) -> list[Any]:
-    blocks = [_items(block, f"{name} of action {a}") for a, block in enumerate(array)]
+def _lacking(reward: Any) -> bool:
+    if is_nested(reward) or isinstance(reward, int | Fraction):
+        return False
+    return str(reward).strip().lower() in ("-inf", "-infinity")
+
+
+def _count(rows: Rows, row: Any) -> int:
+    return len(support(rows.vector(row, "P"))) if is_nested(row) else 0
+
+
+def _depth(rows: Rows, x: Any) -> int:
+    """The number of axes, up to 3, along the first entries."""
+    for depth in range(3):
+        if not is_nested(x) or not len(x := rows.of(x, "r")):
+            return depth
+        x = x[0]
+    return 3
+
+
+def _blocks(rows: Rows, array: Any, name: str, layout: str) -> list[Any]:
+    """For each state, a row to each action."""
+    axis = "action" if layout == "ass" else "state"
+    within_limits(**{"states" if layout == "sas" else "transitions": len(array)})
+    blocks = [rows.of(block, f"{name} of {axis} {k}") for k, block in enumerate(array)]
+    if layout == "sas":
+        return blocks
     if len({len(block) for block in blocks}) > 1:
         raise InputError(f"the actions of {name} differ in their number of states")
     return list(zip(*blocks))
 
 
-def _nested(x: Any) -> bool:
-    if isinstance(x, str | bytes | Mapping) or getattr(x, "ndim", 1) == 0:
-        return False
-    return hasattr(x, "__len__") and hasattr(x, "__getitem__")
-
-
-def _items(x: Any, name: str) -> Any:
-    if hasattr(x, "toarray"):
-        x = x.toarray()
-    if not _nested(x):
-        raise InputError(f"{name} must be a list")
-    return x
-
-
-def _numbers(x: Any, name: str) -> list[Fraction]:
-    return [_number(item, f"{name}[{k}]") for k, item in enumerate(_items(x, name))]
+def _numbers(rows: Rows, x: Any, name: str) -> list[Fraction]:
+    return [_number(item, f"{name}[{k}]") for k, item in enumerate(rows.vector(x, name))]
 
 
 def _number(x: Any, place: str) -> Fraction:
     return number(int(x) if getattr(x, "dtype", None) == "bool" else x, place)
-
-
-def _text(x: Any) -> str:
-    return "" if isinstance(x, int | Fraction) else str(x).strip().lower()

@@ -38,6 +38,12 @@ class Evaluation:
     ) -> None:
         self.pi, self.V, self._Q, self._d = pi, V, Q, d
 
+    def __repr__(self) -> str:
+        return f"<Evaluation: {len(self.V)} states>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Evaluation, (self.pi, self.V, self.Q, partial(list, self.d))
+
     @cached_property
     def Q(self) -> Table:
         """The value of each action, when the policy takes over after it."""
@@ -71,7 +77,7 @@ class Model(Protocol):
     def evaluate(self, pi: Table) -> Evaluation: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class MDP:
     """``successors[s][a]`` lists the pairs ``(s′, P(s′|s,a))`` whose probability is positive.
 
@@ -180,6 +186,9 @@ class MDP:
             for rows in self.successors
         )
         return MDP(gamma, successors, values[: self.S], mu, ()), evidence
+
+    def __repr__(self) -> str:
+        return f"<MDP: {self.S} states, {sum(self.shape)} state-action pairs, γ = {self.gamma}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

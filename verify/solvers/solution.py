@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial
 from itertools import count, islice
@@ -26,13 +26,14 @@ Watch = Callable[[int, Callable[[], Number]], None]
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Solution:
     """``values`` is V, or for REPS the dual v. ``objective`` is V(μ), or for REPS J_P.
 
     ``policy[s][a]`` and ``visitation[s][a]`` follow the MDP's order of states and actions.
     ``radius`` is a certified bound on the error of the optimal values and of their objective, or
-    of the objective of the REPS optimum. An iterate has none.
+    of the objective of the REPS optimum. An iterate has none. ``states`` and ``actions`` are the
+    MDP's names.
     """
 
     values: Sequence[Number]
@@ -40,6 +41,11 @@ class Solution:
     visitation: Table
     objective: Number
     radius: Number | None = None
+    states: tuple[str, ...] = ()
+    actions: tuple[tuple[str, ...], ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Solution: {len(self.values)} states, objective {Real(self.objective).text(10)}>"
 
 
 def solve(
@@ -69,15 +75,16 @@ def solve(
         raise InputError(f"eta is {eta}, but it must be positive")
     if steps is not None and steps < 0:
         raise InputError(f"steps is {steps}, but it cannot be negative")
+    M = convert(M, rational) if type(M.gamma) is not Fraction else M
     watch = watch or (lambda t, gap: None)
     if method == "optimal":
-        return _optimal(M, digits, watch)
-    if method == "reps":
+        found = _optimal(M, digits, watch)
+    elif method == "reps":
         F = reps.KL(eta) if alpha is None else reps.Tsallis(eta, rational(alpha))
         found = _reps(M, F, steps, digits, watch)
     else:
         found = _gradient(M, method, eta, STEPS if steps is None else steps, digits, watch)
-    return convert(found, floating(digits))
+    return replace(convert(found, floating(digits)), states=M.states, actions=M.actions)
 
 
 def _optimal(M: MDP, digits: int, watch: Watch) -> Solution:

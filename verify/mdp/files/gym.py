@@ -1,7 +1,8 @@
-"""Gymnasium's toy-text environments, from their transition tables."""
+"""Gymnasium's environments, from their transition tables."""
 
 import difflib
 import warnings
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -9,10 +10,15 @@ from verify.arithmetic import InputError, rational
 from verify.mdp.model import MDP
 from verify.mdp.validation import Action, Note, assemble, checked_discount
 
+_HARMLESS = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker")
+"""The wrappers that ``gymnasium.make`` adds. A discounted MDP has no use for a time limit."""
 
-def read_gym(name: str, gamma: Any, note: Note) -> MDP:
-    """A terminating transition leads to an added absorbing state, listed last. μ is uniform."""
-    table = _table(name)
+
+def read_gym(source: Any, gamma: Any, own_start: bool, note: Note) -> MDP:
+    """``source`` is a name or an environment. A terminating transition leads to an added absorbing
+    state, listed last."""
+    environment = _made(source) if isinstance(source, str) else source
+    table = _table(environment, note)
     checked_discount(gamma)
     end = len(table)
     actions = [
@@ -32,10 +38,16 @@ def read_gym(name: str, gamma: Any, note: Note) -> MDP:
     if any(t == end for row in actions for action in row for t, _, _ in action.transitions):
         states.append("terminal")
         actions.append([Action("stay", transitions=[(end, Fraction(1), 0)])])
-    return assemble(gamma, states, actions, None, None, note)
+    mu = None
+    if own_start:
+        start = getattr(environment.unwrapped, "initial_state_distrib", None)
+        if start is None:
+            raise InputError("this environment publishes no start distribution")
+        mu = [*map(rational, start), *[Fraction(0)] * (len(states) - end)]
+    return assemble(gamma, states, actions, mu, None, note)
 
 
-def _table(name: str) -> Any:
+def _made(name: str) -> Any:
     try:
         import gymnasium
     except ImportError:
@@ -47,7 +59,25 @@ def _table(name: str) -> Any:
         nearest = ", ".join(difflib.get_close_matches(name, known, n=3, cutoff=0))
         raise InputError(f"no such toy-text environment; nearest: {nearest}")
     with warnings.catch_warnings(action="ignore"), gymnasium.make(max(versions)) as environment:
-        table = getattr(environment.unwrapped, "P", None)
-    if table is None:
+        return environment
+
+
+def _table(environment: Any, note: Note) -> Any:
+    """``P[s][a]``, provided that it tells all that the environment does."""
+    core = environment.unwrapped
+    table = getattr(core, "P", None)
+    if not isinstance(table, Mapping) or not all(isinstance(x, Mapping) for x in table.values()):
         raise InputError("this environment publishes no transition table")
+    targets = (t for row in table.values() for outcomes in row.values() for _, t, _, _ in outcomes)
+    if set(table) != set(range(len(table))) or not all(t in table for t in targets):
+        raise InputError(f"the states of its table are not numbered 0 to {len(table) - 1}")
+    if getattr(core, "fickle_passenger", False):
+        raise InputError("a fickle passenger is no part of the table; leave that option out")
+    while environment is not core:
+        name, kinds = type(environment).__name__, {k.__name__ for k in type(environment).__mro__}
+        if kinds & {"RewardWrapper", "ActionWrapper"}:
+            raise InputError(f"the table knows nothing of the wrapper {name}; pass env.unwrapped")
+        if name not in _HARMLESS:
+            note(f"the table is that of the environment without its wrapper {name}")
+        environment = environment.env
     return table

@@ -12,6 +12,7 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.mdp.files.cells import NumberReader
+from verify.mdp.files.outcomes import OUTCOME, Row, one_model
 from verify.mdp.model import MDP
 from verify.mdp.validation import Action, Note, assemble, checked_discount, within_limits
 
@@ -19,11 +20,8 @@ OURS = ("state", "action", "next_state", "probability", "reward")
 CRAAM = ("idstatefrom", "idaction", "idstateto", "probability", "reward")
 _TITLE_LINES = 100
 
-Row = tuple[int, list[str]]
-"""A line number, and the five cells in the order of the headers above."""
 
-
-def read_table(data: bytes, gamma: Any, note: Note) -> MDP:
+def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
     from charset_normalizer import from_bytes
 
     within_limits(transitions=data.count(b"\n") - _TITLE_LINES)
@@ -35,11 +33,12 @@ def read_table(data: bytes, gamma: Any, note: Note) -> MDP:
     if not rows:
         raise InputError("there are no rows under the header")
     numbers = NumberReader(delimiter, ((cells[3], cells[4]) for _, cells in rows))
+    rows = one_model(rows, None if outcome is None else _name(str(outcome)), numbers, note)
 
     states: dict[str, dict[str, Action]] = {cells[0]: {} for _, cells in rows}
     within_limits(states=len(states))
     index = {state: s for s, state in enumerate(states)}
-    for line, (state, name, target, probability, reward) in rows:
+    for line, (state, name, target, probability, reward, _) in rows:
         if target not in index:
             if header is OURS:
                 raise _no_rows(line, target, list(states))
@@ -78,6 +77,7 @@ def _rows(text: str, header: tuple[str, ...], delimiter: str, skipped: int) -> I
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         names = [_plain(cell) for cell in next(reader)]
+        header += (OUTCOME,) * (OUTCOME in names)
         for name in header:
             if (count := names.count(_plain(name))) != 1:
                 raise InputError(f"line {skipped + 1}: the column {name} appears {count} times")
@@ -96,10 +96,10 @@ def _rows(text: str, header: tuple[str, ...], delimiter: str, skipped: int) -> I
                     f"line {line} has more cells than the header; is a decimal comma unquoted?"
                 )
             picked = [cells[k] if k < len(cells) else "" for k in columns]
-            if "" in picked:
+            if "" in picked[:5]:
                 cause = "the row is cut short" if len(cells) < width else "the cell is empty"
                 raise InputError(f"line {line} has no {header[picked.index('')]}: {cause}")
-            yield line, [*map(_name, picked[:3]), *picked[3:]]
+            yield line, [*map(_name, picked[:3]), *picked[3:5], _name("".join(picked[5:]))]
     except csv.Error as error:
         raise InputError(f"line {skipped + reader.line_num}: {error}") from None
 
