@@ -10,3 +10,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("machinery")
+
+
+def pytest_addoption(parser, pluginmanager):
+    """Under ``-p no:xdist``, the options that pyproject.toml gives to xdist do nothing."""
+    if pluginmanager.is_blocked("xdist"):
+        parser.addoption("--numprocesses", dest="unused_numprocesses")
+        parser.addoption("--dist", dest="unused_dist")

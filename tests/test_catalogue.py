@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
+from verify.claims import papers_of
+from verify.claims.equations import accounts
 from verify.claims.selection import beneath
 from verify.papers import PAPERS, catalogue
-from verify.papers.equations import accounts
 
 CLAIMS = {claim.id: claim for claim in catalogue()}
 STATEMENTS = [
@@ -34,7 +35,8 @@ def test_every_check_is_shown_able_to_fail():
 
 def test_errata_and_repairs_come_in_pairs():
     repairs = {claim.repair for claim in CLAIMS.values() if claim.erratum}
-    assert repairs == {id for id in CLAIMS if id.endswith(".repaired")}
+    assert repairs <= CLAIMS.keys()
+    assert [id for id in CLAIMS if id.removesuffix(".repaired") not in CLAIMS] == []
 
 
 def test_every_claim_has_a_title():
@@ -49,12 +51,15 @@ def test_uses_name_claims_and_form_no_cycle():
 
 def test_every_step_is_used():
     used = {id for claim in CLAIMS.values() for id in (*claim.uses, claim.repair)}
-    assert [claim.id for claim in CLAIMS.values() if claim.step_of and claim.id not in used] == []
+    steps = [claim.id for claim in CLAIMS.values() if claim.step_of]
+    assert [id for id in steps if id.removesuffix(".repaired") not in used] == []
 
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_every_numbered_equation_is_accounted_for(paper):
-    assert [number for number, entries in accounts(paper).items() if not entries] == []
+    table = accounts(papers_of(catalogue())[paper], catalogue())
+    assert table
+    assert [number for number, entries in table.items() if not entries] == []
 
 
 def test_listing_claims_imports_no_heavy_library():

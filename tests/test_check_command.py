@@ -1,6 +1,10 @@
+import contextlib
+import io
 import json
 import re
 import shlex
+import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -11,20 +15,26 @@ DATA = Path(__file__).parent / "data"
 CHECK = ("verify", "check", "test_lemmas.py")
 
 
+def claims_file(folder, text):
+    head = "from verify import R, claim\nONE = [{'x': R(1)}]\n"
+    (folder / "claims.py").write_text(head + textwrap.dedent(text))
+    return str(folder / "claims.py")
+
+
 def document(capsys, *words, status=0):
     assert main([*words, "--json"]) == status
     return json.loads(capsys.readouterr().out)
 
 
 def test_check_gives_the_documented_json(capsys):
-    found = document(capsys, "check", "pg.lemma1", "--jobs", "1", "--examples", "20")
+    found = document(capsys, "check", "pg.eq10", "--jobs", "1", "--examples", "20")
     results = {result["id"]: result for result in found["results"]}
     keys = {"id", "verdict", "evidence", "instances", "slack", "witness", "repair", "foil", "uses"}
     assert found["format"] == 1
     assert all(keys <= set(result) for result in results.values())
-    assert not any(id.startswith("pg.lemma11") for id in results)
-    printed, repair = results["pg.lemma1"], results["pg.lemma1.repaired"]
-    assert (printed["verdict"], printed["repair"]) == ("refuted", "pg.lemma1.repaired")
+    assert not any(id.startswith("pg.eq105") for id in results)
+    printed, repair = results["pg.eq10"], results["pg.eq10.repaired"]
+    assert (printed["verdict"], printed["repair"]) == ("refuted", "pg.eq10.repaired")
     assert printed["witness"]["instance"]
     assert (repair["verdict"], repair["foil"], repair["witness"]) == ("holds", "refuted", None)
 
@@ -34,7 +44,7 @@ def test_list_and_show(capsys):
     assert {f"pg.lemma11.{part}" for part in ("i", "ii", "iii", "iv")} <= {c["id"] for c in listed}
     assert "pg.eq160" in document(capsys, "show", "pg.theorem2")["errata"]
     assert main(["show", "pg.theorem2"]) == 0
-    assert "Standing: its proof" in capsys.readouterr().out
+    assert "its proof has an open gap" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -88,11 +98,58 @@ def test_the_number_of_jobs_changes_nothing(project):
     assert (one.returncode, one.stdout) == (0, two.stdout)
 
 
-def test_a_dead_worker_is_never_a_pass(project):
-    done = project.run(*CHECK, "--jobs=2", fault="dies")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_crash_names_its_claim_and_spares_the_others(capsys, tmp_path, jobs):
+    file = claims_file(
+        tmp_path,
+        """
+        import os, sys
+        def made(id, body): return claim(id, statement="", given=ONE, group="g")(body)
+        CLAIMS = [
+            made("my.a", lambda x: x <= 1),
+            made("my.b", lambda x: os._exit(0)),
+            made("my.c", lambda x: sys.exit()),
+            made("my.d", lambda x: print("noise") or x <= 1),
+        ]
+        """,
+    )
+    results = document(capsys, "check", file, f"--jobs={jobs}", status=1)["results"]
+    assert [r["verdict"] for r in results] == ["holds", "undecided", "undecided", "holds"]
+    assert "worker process died (exit status 0)" in results[1]["reason"]
+    assert "SystemExit at claims.py:9" in results[2]["reason"]
+
+
+def test_smt_writes_a_file_to_each_goal(capsys, tmp_path):
+    file = claims_file(
+        tmp_path,
+        """
+        from verify.claims import Proof
+        class Argument:
+            def __call__(self, claim): return Proof(True, "By fiat.")
+            def goals(self): return [("base", "a"), ("../x/y", "b"), ("Base", "c")]
+        a = claim("my.a", statement="", given=ONE, proof=Argument())(lambda x: x <= 1)
+        b = claim("my.b", statement="", given=ONE)(lambda x: x <= 1)
+        """,
+    )
+    document(capsys, "check", file, "--smt", str(tmp_path / "goals"))
+    written = {path.name: path.read_text() for path in (tmp_path / "goals").iterdir()}
+    assert written == {"my.a.base.smt2": "a", "my.a.x_y.smt2": "b", "my.a.Base-2.smt2": "c"}
+
+
+@pytest.mark.parametrize("command", [CHECK, ("pytest",)], ids=["check", "pytest"])
+def test_an_erratum_without_its_repair_fails(project, command):
+    done = project.run(*command, fault="unrepaired")
     assert done.returncode == 1
-    assert re.search(r"my\.tail +undecided", done.stdout)
-    assert "worker process died" in done.stdout
+    assert "my.square.repaired was never collected" in done.stdout
+
+
+@pytest.mark.parametrize("words", [["list"], ["show", "pg.lemma2"], ["solve", "--help"]])
+def test_output_in_cp1252_does_not_crash(monkeypatch, words):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(out := io.BytesIO(), "cp1252"))
+    with contextlib.suppress(SystemExit):
+        assert main(words) == 0
+    sys.stdout.flush()
+    assert out.getvalue()
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -103,6 +160,7 @@ def test_ctrl_c_prints_what_has_finished_and_spares_the_ledger(project, jobs):
     assert (done.returncode, ledger.read_text()) == (130, old)
     assert re.search(r"my\.square +refuted", done.stdout)
     assert "my.tail" not in done.stdout
+    assert "All as recorded" not in done.stdout
     assert "Traceback" not in done.stderr
 
 

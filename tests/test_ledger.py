@@ -1,11 +1,13 @@
 import json
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from verify.arithmetic import InputError
+from verify.claims import Result, Verdict
 from verify.claims.ledger import Ledger
 
 RELEASED = Path(__file__).parent / "data" / "ledger-format-1.json"
@@ -69,7 +71,7 @@ def test_the_claims_of_another_source_are_left_alone(project, ledger):
         (lambda text: "[1]", "not a sound ledger"),
         (lambda text: text.replace('"verdict"', '"verdigt"'), "malformed"),
         (lambda text: text.replace('"value": "', '"value": "x'), "malformed"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "format 2.*upgrade"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "format 3.*upgrade"),
         (lambda text: text.replace('"mdp": null', '"mdp": "taxi.csv"'), "about taxi.csv"),
     ],
 )
@@ -82,6 +84,55 @@ def test_an_unsound_ledger_is_refused(ledger, damage, cause):
 def test_a_ledger_saved_on_windows_still_opens(ledger):
     ledger.write_text(ledger.read_text("utf-8"), "utf-8-sig", newline="\r\n")
     assert Ledger(ledger, update=False).settle({}, lambda id, source: False).failures == []
+
+
+def test_a_ledger_of_format_2_opens_and_passes_on_any_version_of_python(project):
+    shutil.copy(RELEASED.with_name("ledger-format-2.json"), project.path / "ledger.json")
+    assert "agrees with" in project.run(*CHECK).stdout
+    assert "my.peak: its body changed" in project.run(*CHECK, "my.peak", fault="false").stdout
+
+
+def figure_entry(ledger, value, error):
+    figures = {"t": {"value": value, "error": error}}
+    words = {"statement": "", "hypotheses": [], "fingerprint": {}}
+    return ledger.entry("papers", words, Result("a", Verdict.HOLDS, figures=figures))
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "failure"),
+    [
+        (("1000", "0.001"), ("5", "2000"), "widened"),
+        (("1000", "0.001"), ("1000.001", "0.0015"), None),
+        (("1000", "2000"), ("5", "0.001"), None),
+        (("6.59e+4342944", "1e+4342925"), ("6.59e+4342944", "1e+4342925"), None),
+        (("6.59e+4342944", "1e+4342925"), ("1e+" + "9" * 30, "1"), "moved"),
+        (("1", "0"), ("nan", "+inf"), "not a finite number"),
+    ],
+)
+def test_a_figure_may_neither_move_nor_widen(tmp_path, was, now, failure):
+    writer = Ledger(tmp_path / "ledger.json", update=True)
+    writer.settle({"a": figure_entry(writer, *was)}, lambda id, source: True)
+    reader = Ledger(writer.path, update=False)
+    found = reader.settle({"a": figure_entry(reader, *now)}, lambda id, source: True).failures
+    assert [failure in line for line in found] == [True] * bool(failure)
+
+
+def test_a_figure_that_is_no_number_is_never_written(ledger):
+    writer = Ledger(ledger, update=True)
+    with pytest.raises(InputError, match="figure t of a is not a finite number"):
+        writer.settle({"a": figure_entry(writer, "nan", "nan")}, lambda id, source: False)
+    assert ledger.read_bytes() == RELEASED.read_bytes()
+
+
+def test_updates_at_once_lose_no_entry(tmp_path):
+    def update(id):
+        writer = Ledger(tmp_path / "ledger.json", update=True)
+        writer.settle({id: figure_entry(writer, "1", "0")}, lambda id, source: False)
+
+    ids = [f"a{k}" for k in range(12)]
+    with ThreadPoolExecutor(len(ids)) as pool:
+        list(pool.map(update, ids))
+    assert list(json.loads((tmp_path / "ledger.json").read_bytes())["claims"]) == ids
 
 
 def test_an_interrupted_write_leaves_the_old_ledger(ledger, monkeypatch):

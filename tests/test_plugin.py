@@ -7,6 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+import pytest_verify_lemmas
+from verify.report.options import add_budget_flags
+
 SHARDED = ("pytest", "--verify-examples=1001")
 SERVER = (sys.executable, "-u", "-m", "execnet.script.socketserver", "127.0.0.1:0")
 
@@ -86,3 +89,56 @@ def test_ctrl_c_prints_what_has_finished(project):
     done = project.interrupt("pytest")
     assert re.search(r"my\.peak +holds", done.stdout)
     assert re.search(r"my\.tail +undecided", done.stdout)
+    assert "All as recorded" not in done.stdout
+
+
+def test_an_unrelated_project_is_left_alone(project):
+    (project.path / "verify.py").write_text("MINE = True")
+    (project.path / "test_lemmas.py").write_text(
+        """
+import sys
+import verify
+
+class Lazy:
+    @property
+    def __class__(self):
+        raise RuntimeError("woken")
+
+settings = [Lazy()]
+
+def test_it(pytestconfig):
+    assert verify.MINE
+    assert not [name for name in sys.modules if name.startswith(("verify.", "flint", "mpmath"))]
+    assert not [line for line in pytestconfig.getini("markers") if line.startswith("claim")]
+"""
+    )
+    done = project.run("pytest", "-Werror")
+    assert (done.returncode, "verdicts" in done.stdout) == (0, False)
+
+
+def test_it_needs_no_xdist_and_keeps_claims_that_share_a_name(project):
+    (project.path / "test_lemmas.py").write_text(
+        """
+from verify import R, claim
+
+@claim("my.a", statement="", given=[{"x": R(1)}], group="g")
+def lemma(x): yield x <= 0
+
+@claim("my.b", statement="", given=[{"x": R(1)}], group="g")
+def lemma(x): yield x <= 1
+"""
+    )
+    done = project.run("pytest", "-p", "no:xdist", "--strict-markers", "-m", "claim")
+    assert "1 failed, 1 passed" in done.stdout
+
+
+def test_a_bad_flag_is_named(project):
+    done = project.run("pytest", "--verify-seed=x")
+    assert (done.returncode, "Traceback" in done.stderr) == (4, False)
+    assert "--verify-seed" in done.stderr
+
+
+def test_pytest_has_every_flag_of_a_budget():
+    flags = []
+    add_budget_flags(lambda flag, **_: flags.append(flag.removeprefix("--")))
+    assert set(flags) <= set(pytest_verify_lemmas.FLAGS)

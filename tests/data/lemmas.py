@@ -38,7 +38,8 @@ def weak(x):
     yield x**2 <= x
 
 
-square_repaired = square.repaired(statement=r"$x^2 \le x$", conclusions=weak)
+if FAULT != "unrepaired":
+    square_repaired = square.repaired(statement=r"$x^2 \le x$", conclusions=weak)
 
 if FAULT != "removed":
 

@@ -2,6 +2,7 @@
 
 from verify.claims.checking import check
 from verify.claims.equations import defines, omits
+from verify.claims.loading import papers_of
 from verify.claims.notes import SEVERITIES, Cause, Erratum, Lapse, Severity
 from verify.claims.paper import Paper
 from verify.claims.record import (
@@ -41,5 +42,6 @@ __all__ = [
     "claim",
     "defines",
     "omits",
+    "papers_of",
     "sample",
 ]

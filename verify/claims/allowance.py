@@ -1,6 +1,8 @@
 """The time that a check may take, spent in one piece or in several."""
 
 import contextlib
+import math
+import os
 import signal
 import threading
 import time
@@ -8,9 +10,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from types import FrameType
 
+_AGAIN = 0.2
+"""An alarm repeats, since an exception cannot leave a finaliser or Hypothesis's gc callback."""
+
+_turn = threading.RLock()
+"""flint keeps one precision for the whole process, so the checks of several threads take turns."""
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: globals().update(_turn=threading.RLock()))
+
 
 class OutOfTime(BaseException):
     """The allowance is spent. A claim's body cannot catch this by accident."""
+
+
+class Preempted(BaseException):
+    """The caller's own alarm raised ``error``. It is no fault of the claim, and is the caller's."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
 
 
 @dataclass
@@ -20,23 +37,71 @@ class Allowance:
     @contextlib.contextmanager
     def spending(self) -> Iterator[None]:
         """Only the main thread of a POSIX process can be interrupted; others have no limit."""
-        main = threading.current_thread() is threading.main_thread()
-        if not (main and hasattr(signal, "SIGALRM")):
-            yield
-            return
-        if self.seconds <= 0:
+        with _turn:
+            main = threading.current_thread() is threading.main_thread()
+            if not (main and hasattr(signal, "SIGALRM")):
+                yield
+                return
+            if self.seconds <= 0:
+                raise OutOfTime
+            alarm = _Alarm(self.seconds)
+            try:
+                alarm.start()
+                yield
+            except (Exception, OutOfTime):
+                # Code that is stopped midway may raise anything, as Hypothesis does in a draw.
+                if not alarm.raised:
+                    raise
+            finally:
+                alarm.stop()
+                self.seconds = alarm.deadline - time.monotonic()
+            if alarm.raised:
+                raise alarm.raised from None
+
+
+class _Alarm:
+    """A process has one timer. This shares it with an alarm that the caller had set."""
+
+    def __init__(self, seconds: float) -> None:
+        now = time.monotonic()
+        delay, self.interval = signal.setitimer(signal.ITIMER_REAL, 0)
+        self.deadline, self.theirs = now + seconds, now + delay if delay else math.inf
+        self.handler = signal.getsignal(signal.SIGALRM) or signal.SIG_DFL
+        self.raised: BaseException | None = None
+
+    def start(self) -> None:
+        signal.signal(signal.SIGALRM, self._ring)
+        signal.setitimer(signal.ITIMER_REAL, _until(min(self.deadline, self.theirs)), _AGAIN)
+
+    def stop(self) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, self.handler)
+        if self.theirs < math.inf:
+            signal.setitimer(signal.ITIMER_REAL, _until(self.theirs), self.interval)
+
+    def _ring(self, number: int, frame: FrameType | None) -> None:
+        now = time.monotonic()
+        if not self.raised and now >= self.theirs:
+            self.theirs = now + self.interval if self.interval else math.inf
+            self._pass_on(number, frame)
+        if not self.raised and now >= self.deadline:
+            self.raised = OutOfTime()
+        if not self.raised:
+            self.start()
+        elif not frame or frame.f_code.co_name not in ("gc_callback", "spending", "stop"):
             raise OutOfTime
 
-        def expire(_: int, frame: FrameType | None) -> None:
-            if not frame or frame.f_code.co_name != "gc_callback":
-                raise OutOfTime
-
-        start, previous = time.monotonic(), signal.signal(signal.SIGALRM, expire)
-        # It repeats, since an exception cannot leave a finaliser or Hypothesis's gc callback.
-        signal.setitimer(signal.ITIMER_REAL, self.seconds, 0.2)
+    def _pass_on(self, number: int, frame: FrameType | None) -> None:
         try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            signal.signal(signal.SIGALRM, previous)
-            self.seconds -= time.monotonic() - start
+            if callable(self.handler):
+                self.handler(number, frame)
+            else:
+                signal.signal(number, self.handler)
+                signal.raise_signal(number)
+        except BaseException as error:
+            self.raised = Preempted(error) if isinstance(error, Exception) else error
+
+
+def _until(moment: float) -> float:
+    """A delay of zero would cancel the timer."""
+    return max(moment - time.monotonic(), 1e-4)

@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from verify.arithmetic import Comparison, Evidence, Real, Undecided, convert, precision
+from verify.arithmetic import (
+    Comparison,
+    Evidence,
+    InputError,
+    Real,
+    Undecided,
+    checked_roots,
+    convert,
+    precision,
+)
 from verify.claims.calling import call as call
 from verify.claims.calling import parameters as parameters
 from verify.claims.reading import Unreadable, conclusions, conditions
@@ -54,10 +63,11 @@ def judge(claim: Claim, instance: Instance, digits: int, *, scout: bool = False)
     reason, last = "", 0 if scout else DOUBLINGS
     for doubling in range(last + 1):
         working = digits << doubling
+        tie_digits = working // 2 if doubling == last else 0
         try:
-            with precision(working):
-                symbols = convert({**instance, **claim.constants}, Real)
-                outcome = _attempt(claim, symbols, working // 2 if doubling == last else 0, scout)
+            with precision(working), checked_roots(tie_digits):
+                symbols = _converted({**instance, **claim.constants})
+                outcome = _attempt(claim, symbols, tie_digits, scout)
                 outcome.digits = working
                 return outcome
         except Undecided as unknown:
@@ -76,6 +86,15 @@ def explain(error: BaseException, claim: Claim) -> str:
         own.append(error.place)
     file, line = (own or stated or frames)[-1]
     return f"{type(error).__name__} at {Path(file).name}:{line}: {error}"
+
+
+def _converted(symbols: dict[str, Any]) -> dict[str, Any]:
+    for name, value in symbols.items():
+        try:
+            symbols[name] = convert(value, Real)
+        except InputError as error:
+            raise InputError(f"in the value of {name}, {error}") from None
+    return symbols
 
 
 def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int, scout: bool) -> Outcome:

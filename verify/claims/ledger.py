@@ -1,20 +1,25 @@
-"""The ledger: verdicts and headline figures on file, so that CI can tell when one moves."""
+"""The ledger: what each claim says and how it fared, on file, so that CI can tell what moves."""
 
+import contextlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from verify.arithmetic import InputError
+from flint import arb
+
+from verify.arithmetic import InputError, precision
+from verify.claims.fingerprint import PARTS, Fingerprints
+from verify.claims.judging import explain
 from verify.claims.record import Claim
 from verify.claims.results import Result
 from verify.claims.selection import order
 
-FORMAT = 1
+FORMAT = 2
 BUILT_IN = "papers"
 """The source of the claims that ship with the package. Any other source is a file."""
 
@@ -29,11 +34,25 @@ _FIELDS: dict[str, Any] = {
     "witness": dict | None,
     "figures": dict,
 }
+_SINCE_FORMAT_2: dict[str, Any] = {"fingerprint": dict, "premises": list | None}
+"""An entry that was written in format 1 lacks these until it is updated."""
+
+_FINITE = re.compile(r"[-+]?\d+\.?\d*([eE][-+]?\d+)?")
+_WIDER = 2
+"""An error may grow by this factor, since an estimate of it varies from machine to machine."""
 
 
 def wording(claim: Claim) -> Entry:
-    """The part of an entry that comes from the claim itself."""
+    """What a claim says in words."""
     return {"statement": " ".join(claim.text.split()), "hypotheses": list(claim.hypotheses)}
+
+
+def described(claim: Claim, fingerprints: Fingerprints) -> Entry:
+    """The part of an entry that comes from the claim itself. Take it before any check has run."""
+    try:
+        return wording(claim) | {"fingerprint": fingerprints.of(claim)}
+    except Exception as error:
+        raise InputError(f"{claim.id} cannot be recorded: {explain(error, claim)}") from None
 
 
 @dataclass
@@ -42,6 +61,8 @@ class Differences:
 
     failures: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    unwatched: list[str] = field(default_factory=list)
+    """The ids whose entries have no fingerprint, so that only their words were compared."""
 
 
 class Ledger:
@@ -61,6 +82,7 @@ class Ledger:
             **words,
             "verdict": str(result.verdict),
             "evidence": result.evidence,
+            "premises": None if result.premises is None else list(result.premises),
             "slack": result.slack and str(result.slack),
             "witness": result.witness and result.witness.instance,
             "figures": dict(sorted(result.figures.items())),
@@ -74,6 +96,32 @@ class Ledger:
         ``selected(id, source)`` says whether the run should have met a recorded claim. Those that
         it should not have are left alone.
         """
+        if not self.update:
+            return self._compare(entries, selected)[0]
+        for id, entry in entries.items():
+            for name, figure in entry["figures"].items():
+                if not _is_finite(figure):
+                    cause = f"the figure {name} of {id} is not a finite number"
+                    raise InputError(f"{self.path}: {cause}; the old ledger stands")
+        with self._locked():
+            differences, kept = self._compare(entries, selected)
+            self._write(kept)
+        return differences
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Two updates at once would each write back what the other had not yet added."""
+        from filelock import FileLock
+
+        try:
+            with FileLock(self._target.with_name(f".{self._target.name}.lock")):
+                yield
+        except OSError as error:
+            raise InputError(f"{self.path}: {error.strerror}; the old ledger stands") from None
+
+    def _compare(
+        self, entries: Mapping[str, Entry], selected: Callable[[str, str], bool]
+    ) -> tuple[Differences, dict[str, Entry]]:
         recorded = self._read()
         differences = Differences()
         kept = {}
@@ -83,13 +131,12 @@ class Ledger:
             elif id in entries:
                 differences.failures += (f"{id}: {x}" for x in _moved(recorded[id], entries[id]))
                 differences.notes += (f"{id}: {x}" for x in _drifted(recorded[id], entries[id]))
+                differences.unwatched += [id] * ("fingerprint" not in recorded[id])
             elif selected(id, self._absolute(recorded[id]["source"])):
                 differences.failures.append(f"{id}: is in the ledger, but the claim is missing")
                 continue
             kept[id] = entries.get(id) or recorded[id]
-        if self.update:
-            self._write(kept)
-        return differences
+        return differences, kept
 
     def _relative(self, source: str) -> str:
         return Path(os.path.relpath(Path(source).resolve(), self._target.parent)).as_posix()
@@ -114,7 +161,7 @@ class Ledger:
                 f"{self.path}: the ledger has format {version}, and this release reads up to "
                 f"{FORMAT}; upgrade verify-lemmas"
             )
-        if version != FORMAT or not isinstance(document.get("claims"), dict):
+        if version not in (1, FORMAT) or not isinstance(document.get("claims"), dict):
             raise self._damaged("it has no format or no claims")
         for id, entry in document["claims"].items():
             if not _sound(entry):
@@ -138,8 +185,6 @@ class Ledger:
             if self._target.exists():
                 shutil.copymode(self._target, draft)
             draft.replace(self._target)
-        except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}; the old ledger stands") from None
         finally:
             draft.unlink(missing_ok=True)
 
@@ -158,31 +203,47 @@ def _laid_out(data: Any, depth: int, indent: str = "") -> str:
 
 def _sound(entry: Any) -> bool:
     try:
-        return all(isinstance(entry[name], kind) for name, kind in _FIELDS.items()) and all(
-            Decimal(figure[part]).is_finite()
+        later = {name: kind for name, kind in _SINCE_FORMAT_2.items() if name in entry}
+        return all(isinstance(entry[k], kind) for k, kind in (_FIELDS | later).items()) and all(
+            _is_finite(figure) or figure["value"] == "nan" or figure["error"] in ("nan", "+inf")
             for figure in entry["figures"].values()
-            for part in ("value", "error")
         )
-    except (KeyError, TypeError, ValueError, InvalidOperation):
+    except (KeyError, TypeError):
         return False
+
+
+def _is_finite(figure: Mapping[str, str]) -> bool:
+    return all(_FINITE.fullmatch(figure[part]) for part in ("value", "error"))
 
 
 def _moved(old: Entry, new: Entry) -> Iterator[str]:
     for name in "verdict", "evidence":
         if old[name] != new[name]:
             yield f"its {name} was {old[name]} and is now {new[name]}"
-    for name in "statement", "hypotheses":
-        if old[name] != new[name]:
+    for name in "statement", "hypotheses", "premises":
+        if name in old and old[name] != new[name]:
             yield f"its {name} changed\n    was: {old[name]}\n    now: {new[name]}"
+    for part, change in PARTS.items() if "fingerprint" in old else ():
+        was, now = old["fingerprint"].get(part), new["fingerprint"].get(part)
+        if was != now:
+            yield change if was and now else f"its {part} is {'new' if now else 'gone'}"
     for name in sorted({*old["figures"], *new["figures"]}):
-        was, now = old["figures"].get(name), new["figures"].get(name)
-        if not was or not now:
-            yield f"the figure {name} is {'new' if now else 'gone'}"
-        elif abs(Decimal(was["value"]) - Decimal(now["value"])) > sum(
-            Decimal(figure["error"]) for figure in (was, now)
-        ):
-            shown = (f"{figure['value']} ± {figure['error']}" for figure in (was, now))
-            yield "the figure {} moved from {} to {}".format(name, *shown)
+        if change := _figure_change(old["figures"].get(name), new["figures"].get(name)):
+            yield f"the figure {name} {change}"
+
+
+def _figure_change(was: Mapping[str, str] | None, now: Mapping[str, str] | None) -> str | None:
+    if now and not _is_finite(now):
+        return "is not a finite number"
+    if not was or not now or not _is_finite(was):
+        return "is new" if now else "is gone"
+    shown = "from {value} ± {error}".format(**was) + " to {value} ± {error}".format(**now)
+    # Unlike a Decimal, an enclosure has no largest exponent.
+    with precision(40):
+        (x, dx), (y, dy) = ((arb(f["value"]), arb(f["error"])) for f in (was, now))
+        if abs(x - y) > dx + dy:
+            return f"moved {shown}"
+        return f"widened {shown}" if dy > _WIDER * dx else None
 
 
 def _drifted(old: Entry, new: Entry) -> Iterator[str]:

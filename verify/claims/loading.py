@@ -1,5 +1,6 @@
 """From files and packages to claims that know their paper and all that their proofs use."""
 
+import contextlib
 import copy
 import importlib
 import importlib.util
@@ -33,7 +34,8 @@ def run_file(file: str) -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))
     try:
-        spec.loader.exec_module(module)
+        with contextlib.redirect_stdout(sys.stderr):
+            spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         frames = traceback.extract_tb(error.__traceback__)
@@ -63,11 +65,18 @@ def held(value: Any, kind: type = Claim) -> list[Any]:
 def claims_in(module: ModuleType) -> list[Claim]:
     """The claims that a module holds at top level, alone or in a list or tuple, and those whose
     name something else has since taken."""
+    found = (c for name, value in vars(module).items() for c in claims_under(name, value, module))
+    return list(dict.fromkeys(found))
+
+
+def claims_under(name: str, value: Any, module: ModuleType) -> list[Claim]:
+    """Those of a module's claims that one of its globals stands for."""
+    if name != MEMORY:
+        return held(value)
     space = vars(module)
-    found = dict.fromkeys(claim for value in space.values() for claim in held(value))
-    origins = {claim.origin for claim in found}
-    named = filter(None, space.get(MEMORY, {}).values())
-    return [*found, *(c for name, c in named if name in space and c.origin not in origins)]
+    origins = {claim.origin for other in space.values() for claim in held(other)}
+    named = filter(None, value.values())
+    return [claim for had, claim in named if had in space and claim.origin not in origins]
 
 
 def collect(modules: Sequence[ModuleType]) -> dict[str, Claim]:

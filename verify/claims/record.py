@@ -141,11 +141,14 @@ class _Uses:
             return ()
         ids = claim.__dict__["_uses"]
         cited = claim.proof.cited() if hasattr(claim.proof, "cited") else ()
-        used = dict.fromkeys([*(ids() if callable(ids) else ids), *cited])
-        return tuple(id for id in used if id != claim.id)
+        if callable(ids):
+            # Loading has put the parts of a statement in the place of its head.
+            ids = ids()
+            cited = [head for head in cited if not any(id.startswith(f"{head}.") for id in ids)]
+        return tuple(id for id in dict.fromkeys([*ids, *cited]) if id != claim.id)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Stated:
     """What is stated, and how it is proved."""
 
@@ -164,11 +167,11 @@ class Stated:
     uses: _Uses = _Uses()
     """The ids that its proof uses. An id that only heads others stands for all of them. A
     ``proof`` with a method ``cited()`` adds its own."""
-    origin: Origin | None = field(default=None, repr=False)
+    origin: Origin | None = None
     """The file and line that state it. It is filled in."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Searched:
     """How a counterexample is looked for."""
 
@@ -189,11 +192,11 @@ class Searched:
     ``given`` is a function, a long search calls it once a round, and the claims take turns."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Noted:
     """What a referee notes: where the paper says it, how it is read, and what is wrong with it."""
 
-    paper: Paper | None = field(default=None, repr=False)
+    paper: Paper | None = None
     """The paper whose id heads this claim's. Loading fills it in."""
     citation: str = ""
     step_of: str = ""
@@ -208,7 +211,7 @@ class Noted:
     lapses: tuple[Lapse, ...] = ()
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Claim(Noted, Searched, Stated):
     """A statement and all that is needed to check it. ``claim`` builds one from a function."""
 
@@ -228,6 +231,9 @@ class Claim(Noted, Searched, Stated):
                     )
             _require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
         locate(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id}>"
 
     @property
     def text(self) -> str:

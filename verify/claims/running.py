@@ -1,13 +1,15 @@
-"""Checking many claims, in several processes if asked."""
+"""Checking many claims in worker processes, so that a claim that crashes takes no other with it."""
 
+import contextlib
 import multiprocessing
 import os
-import queue
 import signal
+import sys
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections import defaultdict, deque
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import replace
+from multiprocessing.connection import wait
 from typing import Any
 
 from verify.claims.checking import blank, check_together, shards
@@ -16,8 +18,6 @@ from verify.claims.results import Result, merge
 
 Loader = Callable[[], Mapping[str, Claim]]
 """Gives the claims by id. A claim holds lambdas and cannot be pickled, so each worker loads it."""
-
-_worker: dict[str, Any] = {}
 
 
 def cores() -> int:
@@ -28,40 +28,49 @@ def cores() -> int:
 def check_shards(
     load: Loader, work: Sequence[tuple[str, int]], budget: Budget, jobs: int, subject: Any = None
 ) -> Iterator[Result]:
-    """The result of each (id, shard), as it finishes. What a dead worker leaves is undecided."""
+    """The result of each (id, shard), as it finishes. One that kills its worker is undecided."""
     claims = load()
-    tasks: dict[tuple[str, int], list[str]] = defaultdict(list)
+    groups: dict[tuple[str, int], list[str]] = defaultdict(list)
     for id, shard in work:
-        tasks[claims[id].group or id, shard].append(id)
-    if min(jobs, len(tasks)) <= 1:
-        for (_, shard), ids in tasks.items():
-            yield from check_together([claims[id] for id in ids], budget, shard, subject)
-        return
-
-    finished: multiprocessing.Queue[Result] = multiprocessing.Queue()
-    waiting = set(work)
-    longest_first = sorted(tasks.items(), key=lambda t: -sum(claims[id].cost for id in t[1]))
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(
-        min(jobs, len(tasks)), initializer=_start, initargs=(load, budget, subject, finished)
-    )
+        groups[claims[id].group or id, shard].append(id)
+    listed = [(ids, shard) for (_, shard), ids in groups.items()]
+    if jobs > 1:
+        listed.sort(key=lambda task: -sum(claims[id].cost for id in task[0]))
+    tasks = deque(listed)
+    workers: dict[Any, _Worker] = {}
     try:
-        futures = [pool.submit(_run, ids, shard) for (_, shard), ids in longest_first]
-        while waiting:
-            try:
-                result = finished.get(timeout=1)
-            except queue.Empty:
-                if all(f.done() for f in futures) and any(f.exception() for f in futures):
-                    break
-                continue
-            waiting.remove((result.id, result.shard))
-            yield result
+        while tasks or any(worker.ids for worker in workers.values()):
+            while len(workers) < jobs and len(tasks) > sum(not w.ids for w in workers.values()):
+                worker = _Worker(load, budget, subject)
+                workers[worker.pipe] = worker
+            for worker in workers.values():
+                if tasks and not worker.ids:
+                    worker.give(*tasks.popleft())
+            for pipe in wait(list(workers)):
+                worker = workers[pipe]
+                if result := worker.take():
+                    yield require_repair(result, claims)
+                    continue
+                ending, ids, shard = workers.pop(pipe).end(), worker.ids, worker.shard
+                if len(ids) > 1:
+                    # The claims of a group may take turns. The one to blame dies when it is alone.
+                    tasks.extendleft([(ids[1:], shard), (ids[:1], shard)])
+                elif ids:
+                    yield blank(claims[ids[0]], shard, f"its worker process died ({ending})")
     finally:
-        for child in set(multiprocessing.active_children()) - others if waiting else ():
-            child.terminate()
-        pool.shutdown()
-    for id, shard in sorted(waiting):
-        yield blank(claims[id], shard, "a worker process died before this check finished")
+        for worker in workers.values():
+            worker.end()
+
+
+def require_repair(result: Result, collected: Container[str]) -> Result:
+    """An erratum is as recorded only if its repair is there to be checked."""
+    if result.repair is None or result.repair in collected:
+        return result
+    reason = (
+        f"its repair {result.repair} was never collected; state it with .repaired(…), and give it "
+        "a name at top level"
+    )
+    return replace(result, repair=None, reason=result.reason or reason)
 
 
 def all_shards(claims: Sequence[Claim], budget: Budget) -> list[tuple[str, int]]:
@@ -80,20 +89,57 @@ def gather(pieces: Sequence[Result], expected: Mapping[str, int]) -> list[Result
     return [merge(found[id], expected[id]) for id in expected if id in found]
 
 
-def _start(load: Loader, budget: Budget, subject: Any, finished: Any) -> None:
+class _Worker:
+    """A process, and the claims that it has been given and has not yet finished."""
+
+    def __init__(self, load: Loader, budget: Budget, subject: Any) -> None:
+        self.pipe, theirs = multiprocessing.Pipe()
+        self.process = multiprocessing.Process(target=_serve, args=(theirs, load, budget, subject))
+        self.process.start()
+        theirs.close()
+        self.ids: list[str] = []
+        self.shard = 0
+
+    def give(self, ids: list[str], shard: int) -> None:
+        self.ids, self.shard = list(ids), shard
+        with contextlib.suppress(ConnectionError):  # `take` reports a death
+            self.pipe.send((ids, shard))
+
+    def take(self) -> Result | None:
+        """The next result, or None if the process has died."""
+        try:
+            result: Result = self.pipe.recv()
+        except (EOFError, ConnectionError):
+            self.process.join(5)
+            return None
+        self.ids.remove(result.id)
+        return result
+
+    def end(self) -> str:
+        """Stop the process, and say how it ended."""
+        if not self.ids and self.process.is_alive():
+            self.give([], 0)
+            self.process.join(5)
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        status = self.process.exitcode or 0
+        return f"exit status {status}" if status >= 0 else str(signal.strsignal(-status))
+
+
+def _serve(pipe: Any, load: Loader, budget: Budget, subject: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
-    _worker.update(claims=load(), budget=budget, subject=subject, finished=finished)
+    sys.stdout = sys.stderr  # what a body prints is no part of a table, or of JSON
+    claims = load()
+    while (task := pipe.recv())[0]:
+        ids, shard = task
+        for result in check_together([claims[id] for id in ids], budget, shard, subject):
+            pipe.send(result)
 
 
 def _follow_parent() -> None:
-    """A pool's workers would otherwise outlive a parent that was killed."""
+    """A worker would otherwise outlive a parent that was killed."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _run(ids: list[str], shard: int) -> None:
-    claims = [_worker["claims"][id] for id in ids]
-    for result in check_together(claims, _worker["budget"], shard, _worker["subject"]):
-        _worker["finished"].put(result)

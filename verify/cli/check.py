@@ -10,14 +10,16 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.claims import About, Budget, Claim, Result
-from verify.claims.ledger import Ledger, wording
+from verify.claims.fingerprint import Fingerprints
+from verify.claims.ledger import Ledger, described
 from verify.claims.results import FORMAT
 from verify.claims.running import all_shards, check_shards, cores, gather
-from verify.cli import mdp_flags, targets, terminal
+from verify.cli import mdp_flags, smt, targets, terminal
 from verify.mdp import MDP
 from verify.papers.sources import load
 from verify.report import options
 from verify.report.ledger import ledger_account
+from verify.report.overview import overview
 from verify.report.results import account, replay_command, table
 
 MAX_STATES, MAX_PAIRS = 128, 768
@@ -35,6 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     mdp_flags.configure(parser)
     add("--ledger", type=Path, metavar="FILE", help="compare the results with this ledger")
     add("--update", action="store_true", default=None, help="record the results in the ledger")
+    add("--smt", type=Path, metavar="DIR", help="write each goal of each proof there, as SMT-LIB")
     add("-v", "--verbose", action="store_true", help="give the account of every claim")
 
 
@@ -52,6 +55,10 @@ def run(args: argparse.Namespace) -> int:
     work = [w for w in all_shards(list(claims.values()), budget) if args.shard in (None, w[1])]
     if not work:
         raise InputError(f"there is no shard {args.shard} at {budget.examples} examples")
+    fingerprints = Fingerprints()
+    records = {id: described(claim, fingerprints) for id, claim in claims.items() if ledger}
+    if args.smt:
+        smt.prepare(args.smt)
 
     results, interrupted = _check(selection, work, budget, args.jobs or cores(), subject)
     status = int(not all(result.as_recorded for result in results))
@@ -62,12 +69,18 @@ def run(args: argparse.Namespace) -> int:
             context = [*selection.files, *mdp_flags.words(args)]
             replay = replay_command(claims[result.id], budget, result.shard, context)
             lines += [*account(claims[result.id], result, replay), ""]
-    lines += table(results)
+    if interrupted:
+        lines += table(results, interrupted=True)
+    elif selection.takes_whole_papers and not (args.verbose or args.mdp or args.shard is not None):
+        lines += overview(results, selection.everything())
+    else:
+        lines += table(results)
 
+    if args.smt and not interrupted:
+        status |= not smt.write_goals(args.smt, claims.values())
     if ledger and not interrupted:
         entries = {
-            r.id: ledger.entry(selection.source_of(claims[r.id]), wording(claims[r.id]), r)
-            for r in results
+            r.id: ledger.entry(selection.source_of(claims[r.id]), records[r.id], r) for r in results
         }
         differences = ledger.settle(entries, selection.selects)
         status |= bool(differences.failures) and not ledger.update

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from verify.claims import Claim
+from verify.claims import Claim, papers_of
 from verify.claims.ledger import BUILT_IN
 from verify.claims.selection import beneath, select
 from verify.papers.sources import claims_of, load
@@ -35,6 +35,10 @@ class Targets:
     @property
     def sources(self) -> tuple[str, ...]:
         return self.files or (BUILT_IN,)
+
+    @property
+    def takes_whole_papers(self) -> bool:
+        return set(self.heads) <= papers_of(self.everything().values()).keys()
 
     def everything(self) -> dict[str, Claim]:
         return load(self.sources)

@@ -7,6 +7,7 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.claims import Budget, Claim, Paper, Result, checking
+from verify.claims.allowance import Preempted
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import claims_in, collect, held, run_file
 from verify.claims.selection import by_id, select
@@ -46,7 +47,10 @@ def check(claim: Claim | str, budget: Budget | None = None, subject: Any = None)
     """
     if not isinstance(claim, Claim | str):
         raise InputError(f"check takes a claim or its id, not a {type(claim).__name__}")
-    return checking.check(find(claim) if isinstance(claim, str) else claim, budget, subject)
+    try:
+        return checking.check(find(claim) if isinstance(claim, str) else claim, budget, subject)
+    except Preempted as alarm:
+        raise alarm.error from None
 
 
 @cache

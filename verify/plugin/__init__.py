@@ -1,63 +1,100 @@
-"""The pytest plugin: one test to each claim in a test module, and a table at the end."""
+"""The pytest plugin: one test to each claim in a test module, and a table at the end.
 
+pytest itself loads only ``pytest_verify_lemmas``, which calls on this when it meets a claim.
+"""
+
+import argparse
+from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
 import pytest
 
 from verify.arithmetic import InputError
-from verify.claims import Claim
+from verify.claims import Budget, Claim
 from verify.claims.checking import shards
+from verify.claims.fingerprint import Fingerprints
+from verify.claims.ledger import BUILT_IN, described
+from verify.claims.loading import collect
+from verify.claims.selection import by_id
+from verify.papers import PAPERS, claims_of_paper
 from verify.plugin.items import ClaimItem
 from verify.plugin.summary import Summary
 from verify.report.options import add_budget_flags, budget_of
 
-_SEEN = pytest.StashKey[dict[str, Claim]]()
 
+class Plugin:
+    """``flags`` has those that were given, without their ``--verify-``."""
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    add = parser.getgroup("verify", "checking claims").addoption
-    add_budget_flags(add, "verify-")
-    add("--verify-ledger", metavar="FILE", help="compare the results with this ledger")
-    add("--verify-update", action="store_true", help="record the results in the ledger")
-
-
-def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "claim: the check of a claim")
-    # Workers send their results with their reports; only the controller keeps the table.
-    if not hasattr(config, "workerinput"):
+    def __init__(self, config: pytest.Config, flags: Mapping[str, Any]) -> None:
+        self.collected: dict[str, Claim] = {}
+        self.claims: dict[str, Claim] = {}
+        """The same claims, each tied to its paper."""
+        self._modules: dict[ModuleType, dict[str, Claim]] = {}
+        self._fingerprints = Fingerprints() if "ledger" in flags else None
+        config.addinivalue_line("markers", "claim: the check of a claim")
+        config.pluginmanager.register(self)
         try:
-            config.pluginmanager.register(Summary(config))
-        except InputError as error:
+            self.budget = _budget(flags)
+            # Workers send their results with their reports; only the controller keeps the table.
+            if not hasattr(config, "workerinput"):
+                self.summary = Summary(config, flags.get("ledger"), "update" in flags, self.claims)
+                config.pluginmanager.register(self.summary)
+        except (InputError, argparse.ArgumentError) as error:
             raise pytest.UsageError(str(error)) from None
 
+    def items(self, collector: Any, claims: list[Claim]) -> list[pytest.Item]:
+        """The tests of those claims that no other name or module has given."""
+        try:
+            return [item for claim in claims for item in self._items(collector, claim)]
+        except InputError as error:
+            raise collector.CollectError(str(error)) from None
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, obj: Any) -> list[pytest.Item] | None:
-    held = obj if type(obj) in (list, tuple) else [obj]
-    claims = [claim for claim in held if isinstance(claim, Claim)]
-    if not claims:
-        return None
-    budget = budget_of(collector.config.option, "verify_")
-    seen = collector.config.stash.setdefault(_SEEN, {})
-    items: list[pytest.Item] = []
-    for claim in claims:
-        if seen.get(claim.id, claim) is not claim:
-            raise collector.CollectError(f"two claims have the id {claim.id}")
-        if claim.id not in seen:
-            seen[claim.id] = claim
-            count = shards(claim, budget)
-            for shard in range(count):
-                name = claim.id if count == 1 else f"{claim.id}[{shard}]"
-                items.append(
-                    ClaimItem.from_parent(
-                        collector, name=name, claim=claim, budget=budget, shard=shard
-                    )
-                )
-    return items
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Any:
+        report = yield
+        if isinstance(item, ClaimItem) and call.when != "teardown":
+            report.verify_claim = item.message()
+        return report
+
+    def _items(self, collector: Any, stated: Claim) -> list[ClaimItem]:
+        id, module = stated.id, collector.module
+        if first := self.collected.get(id):
+            by_id([first, stated])
+            return []
+        self.collected[id] = stated
+        if module not in self._modules:
+            self._modules[module] = collect([module])
+        claim = self.claims[id] = self._modules[module].get(id, stated)
+        # A remote worker has the project in another folder, so a file is named from the root.
+        source = BUILT_IN if _is_built_in(stated) else collector.nodeid.partition("::")[0]
+        # Taken before any test runs, and so before any has filled a cache that a body reads.
+        record = self._fingerprints and described(claim, self._fingerprints)
+        count = shards(claim, self.budget)
+        shared = {"claim": claim, "budget": self.budget, "collected": self.collected}
+        return [
+            ClaimItem.from_parent(
+                collector,
+                name=id if count == 1 else f"{id}[{shard}]",
+                shard=shard,
+                entry={"source": source, "record": record},
+                **shared,
+            )
+            for shard in range(count)
+        ]
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Any:
-    report = yield
-    if isinstance(item, ClaimItem) and call.when != "teardown":
-        report.verify = item.message()
-    return report
+def _budget(flags: Mapping[str, Any]) -> Budget:
+    parser = argparse.ArgumentParser(exit_on_error=False, allow_abbrev=False)
+    add_budget_flags(parser.add_argument, "verify-")
+    words = [f"--verify-{k}" if x is True else f"--verify-{k}={x}" for k, x in flags.items()]
+    return budget_of(parser.parse_known_args(words)[0], "verify_")
+
+
+def _is_built_in(claim: Claim) -> bool:
+    paper = claim.id.partition(".")[0]
+    return paper in PAPERS and claims_of_paper(paper).get(claim.id) is claim
+
+
+# The entry point of an environment that was installed from an earlier checkout.
+from pytest_verify_lemmas import pytest_addoption, pytest_configure  # noqa: E402, F401

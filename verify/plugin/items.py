@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,9 @@ import pytest
 
 from verify.claims import Budget, Claim
 from verify.claims.checking import blank, check_shard, check_together, shards, takes_turns
-from verify.claims.ledger import BUILT_IN, wording
+from verify.claims.ledger import BUILT_IN
 from verify.claims.results import Result
-from verify.papers import PAPERS, catalogue
+from verify.claims.running import require_repair
 from verify.report.results import account, replay_command
 
 _AHEAD = pytest.StashKey[dict[tuple[str, int], Result]]()
@@ -29,19 +30,29 @@ class KnownErratum(Exception):
 class ClaimItem(pytest.Item):
     """An erratum is a strict xfail: its witness must refute it, and nothing else will do."""
 
-    def __init__(self, *, claim: Claim, budget: Budget, shard: int, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        *,
+        claim: Claim,
+        budget: Budget,
+        shard: int,
+        entry: dict[str, Any],
+        collected: Container[str],
+        **kwargs: Any,
+    ) -> None:
         super().__init__(**kwargs)
         self.claim, self.budget, self.shard = claim, budget, shard
+        self.entry, self.collected = entry, collected
         self.result = blank(claim, shard, "its worker died, or the run was interrupted")
         self.add_marker(pytest.mark.claim)
-        if claim.group:
+        if claim.group and self.config.pluginmanager.has_plugin("xdist"):
             self.add_marker(pytest.mark.xdist_group(f"{claim.group}-{shard}"))
         if claim.erratum:
             reason = f"erratum; the repair is {claim.repair}"
             self.add_marker(pytest.mark.xfail(raises=KnownErratum, strict=True, reason=reason))
 
     def runtest(self) -> None:
-        result = self.result = self._check()
+        result = self.result = require_repair(self._check(), self.collected)
         self.user_properties += [
             ("claim", result.id),
             ("verdict", str(result.verdict)),
@@ -50,7 +61,7 @@ class ClaimItem(pytest.Item):
             ("slack", str(result.slack or "")),
         ]
         if not result.as_recorded:
-            file = [] if self._built_in() else [os.path.relpath(self.path)]
+            file = [] if self.entry["source"] == BUILT_IN else [os.path.relpath(self.path)]
             replay = replay_command(self.claim, self.budget, self.shard, file)
             raise NotAsRecorded("\n".join(account(self.claim, result, replay)))
         if self.claim.erratum:
@@ -76,20 +87,8 @@ class ClaimItem(pytest.Item):
     def message(self) -> str:
         """The result so far, for the controller. It is sent before the check too, so that a check
         that never ends still has a row."""
-        # A remote worker has the project in another folder, so a file is named from the root.
-        source = BUILT_IN if self._built_in() else self.nodeid.partition("::")[0]
-        wanted = self.config.getoption("verify_ledger")
-        return json.dumps(
-            {
-                "result": self.result.to_json(),
-                "shards": shards(self.claim, self.budget),
-                "source": source,
-                "wording": wording(self.claim) if wanted else None,
-            }
-        )
-
-    def _built_in(self) -> bool:
-        return self.claim.id.partition(".")[0] in PAPERS and self.claim in catalogue()
+        count = shards(self.claim, self.budget)
+        return json.dumps({"result": self.result.to_json(), "shards": count, **self.entry})
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, NotAsRecorded | KnownErratum):

@@ -1,47 +1,54 @@
 """The controller's side of a run: it merges shards into one table and one ledger."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from verify.arithmetic import InputError
-from verify.claims import Result
+from verify.claims import Claim, Result, papers_of
 from verify.claims.ledger import BUILT_IN, Ledger
 from verify.claims.running import gather
 from verify.claims.selection import order
+from verify.papers.sources import load
 from verify.report.ledger import ledger_account
+from verify.report.overview import overview
 from verify.report.results import table
 
 
 class Summary:
     """Registered as a plugin of its own, in the one process that sees every report."""
 
-    def __init__(self, config: pytest.Config) -> None:
+    def __init__(
+        self, config: pytest.Config, path: str | None, update: bool, claims: Mapping[str, Claim]
+    ) -> None:
         self.config = config
         self.pieces: dict[tuple[str, int], Result] = {}
         self.messages: dict[str, dict[str, Any]] = {}
+        self.claims = claims
         self.lines: list[str] = []
-        path, update = config.getoption("verify_ledger"), config.getoption("verify_update")
         if update and not path:
             raise InputError("--verify-update goes with --verify-ledger")
         self.ledger = Ledger(Path(path), update=update) if path else None
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if hasattr(report, "verify"):
-            message = json.loads(report.verify)
-            result = Result.from_json(message["result"])
-            self.messages[result.id] = message
-            self.pieces[result.id, result.shard] = result
+    def receive(self, text: str) -> None:
+        """Take in what a claim's test sent with its report."""
+        message = json.loads(text)
+        result = Result.from_json(message["result"])
+        self.messages[result.id] = message
+        self.pieces[result.id, result.shard] = result
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         counts = {id: self.messages[id]["shards"] for id in sorted(self.messages, key=order)}
         results = gather(list(self.pieces.values()), counts)
         failed = not all(result.as_recorded for result in results)
-        self.lines = table(results) if results else []
         finished = session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-        if self.ledger and finished and not (session.shouldstop or session.shouldfail):
+        finished &= not (session.shouldstop or session.shouldfail)
+        if results:
+            self.lines = self._verdicts(results) if finished else table(results, interrupted=True)
+        if self.ledger and finished:
             failed |= self._settle(self.ledger, results)
         if failed and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
@@ -52,13 +59,28 @@ class Summary:
             for line in self.lines:
                 terminalreporter.line(line)
 
+    def _verdicts(self, results: list[Result]) -> list[str]:
+        if self.config.getoption("verbose") > 0 or self._is_filtered():
+            return table(results)
+        # Under xdist this process has collected nothing, and must not run a user's test modules.
+        ours = any(message["source"] == BUILT_IN for message in self.messages.values())
+        claims = self.claims or (load([BUILT_IN]) if ours else {})
+        papers = papers_of(claims[result.id] for result in results if result.id in claims)
+        whole = all(id in self.messages for id, c in claims.items() if c.paper in papers.values())
+        return overview(results, claims) if whole else table(results)
+
+    def _is_filtered(self) -> bool:
+        filters = ("keyword", "markexpr", "deselect", "lf", "ignore", "ignore_glob", "stepwise")
+        named = any("::" in arg for arg in self.config.args)
+        return named or any(self.config.getoption(name, None) for name in filters)
+
     def _settle(self, ledger: Ledger, results: list[Result]) -> bool:
         """Whether the ledger fails the run."""
         if self.config.getoption("collectonly"):
             return False
         entries = {}
         for result in results:
-            source, words = (self.messages[result.id][key] for key in ("source", "wording"))
+            source, words = (self.messages[result.id][key] for key in ("source", "record"))
             source = source if source == BUILT_IN else str(self.config.rootpath / source)
             entries[result.id] = ledger.entry(source, words, result)
         try:
@@ -71,10 +93,7 @@ class Summary:
 
     def _selects(self, id: str, source: str) -> bool:
         """Whether this run should have met every claim of ``source``."""
-        filters = ("keyword", "markexpr", "deselect", "lf", "ignore", "ignore_glob", "stepwise")
-        if any(self.config.getoption(name, None) for name in filters):
-            return False
-        if any("::" in arg for arg in self.config.args):
+        if self._is_filtered():
             return False
         if source == BUILT_IN:
             return any(message["source"] == BUILT_IN for message in self.messages.values())

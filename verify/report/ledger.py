@@ -13,6 +13,10 @@ def ledger_account(ledger: Ledger, differences: Differences) -> list[str]:
         return [f"Wrote {ledger.path}: {counts}.", *(f"  {change}" for change in changes)]
     lines = [f"The run {'DIFFERS from' if failures else 'agrees with'} {ledger.path}."]
     lines += [f"  {failure}" for failure in failures]
+    if count := len(differences.unwatched):
+        lines.append(
+            f"Entries without a fingerprint: {count}. Their code is compared after one update."
+        )
     if notes:
         lines.append("These depend on the instances drawn, and do not fail the run:")
         lines += [f"  {note}" for note in notes[:_NOTES_SHOWN]]
