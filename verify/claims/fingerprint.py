@@ -165,9 +165,14 @@ def _function(function: FunctionType) -> Sequence[Any]:
     if not _is_authors(function):
         if hasattr(function, "__wrapped__"):
             return [function.__wrapped__]
-        if "<locals>" in code.co_qualname:
-            return [code.co_qualname.partition(".")[0], *held, _named(closure(function))]
-        return [function.__name__]
+        if "<locals>" not in code.co_qualname:
+            return [function.__name__]
+        exported = [name for name, x in function.__globals__.items() if x is function]
+        return exported[:1] or [
+            code.co_qualname.partition(".")[0],
+            *held,
+            _named(closure(function)),
+        ]
     space, tree = function.__globals__, definition(function)
     names = (name for name in syntax.globals_read(code) if name in space and name[:2] != "__")
     read = {name: space[name] for name in names} | closure(function)
@@ -201,9 +206,13 @@ def _class(kind: type) -> Sequence[Any]:
     members = {
         name: member
         for name, member in vars(kind).items()
-        if not name.startswith(hidden) or (inspect.isfunction(member) and _is_authors(member))
+        if not name.startswith(hidden) or (_is_method(member) and "__annotate" not in name)
     }
     return [[base for base in kind.__bases__ if _is_authors(base)], _named(members)]
+
+
+def _is_method(member: Any) -> bool:
+    return inspect.isfunction(member) and _is_authors(member)
 
 
 def _strategy(strategy: SearchStrategy[Any]) -> Sequence[Any]:

@@ -98,7 +98,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _refuse_stray_flags(args: argparse.Namespace) -> None:
-    for flag, needed in ("update", "ledger"), ("gamma", "mdp"), ("layout", "mdp"):
+    for flag, needed in ("update", "ledger"), *((flag, "mdp") for flag in mdp_flags.FLAGS):
         if getattr(args, flag) is not None and not getattr(args, needed):
             raise InputError(f"--{flag} goes with --{needed}")
     if args.ledger and args.shard is not None:
