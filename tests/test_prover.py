@@ -1,23 +1,22 @@
-"""The prover: what it must prove, what it must refute, and what it must never prove."""
+"""The prover: what it must prove, what it must refute, and what it must leave unproved."""
 
-import collections
-import contextlib
-import operator
-import random
-from fractions import Fraction
+from dataclasses import replace
 
 import pytest
 
-from verify.arithmetic import R, ceil, chain, equal, exp, log, maximum, minimum, sqrt
-from verify.claims import Budget
+from verify.arithmetic import R, ceil, chain, equal, exp, floor, log, maximum, minimum, sqrt
+from verify.arithmetic.formula import Formula
+from verify.claims import check
 from verify.claims.judging import judge
 from verify.claims.proving import Step, integers, reals
+from verify.logic.scalar import prove
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, assumption28, r, tau
 
 LINE = {"x": reals(), "y": reals()}
 POSITIVE = {name: reals(gt=0) for name in "xyzc"}
 UNIT = {"x": reals(ge=0, le=1), "y": reals(ge=0, le=1)}
 OPEN = {"x": reals(gt=0, lt=1), "y": reals(gt=0, lt=1), "s": integers(ge=3)}
+NATURAL = {name: reals(ge=0) for name in "xyzc"}
 TINY = R(1, 10**12)
 
 
@@ -28,6 +27,22 @@ def x_in(**bounds):
 def scalar(over, body, *hypotheses):
     named = {f"h{k}": h for k, h in enumerate(hypotheses)}
     return Step(id="t", over=over, conclusions=body, hypotheses=named)
+
+
+def kl(x, y):
+    return x * log(x / y) + (1 - x) * log((1 - x) / (1 - y))
+
+
+def cosh(x):
+    return (exp(x) + exp(-x)) / 2
+
+
+def nesbitt(x, y, z):
+    return x / (y + z) + y / (x + z) + z / (x + y)
+
+
+def schur(x, y, z):
+    return x * (x - y) * (x - z) + y * (y - x) * (y - z) + z * (z - x) * (z - y)
 
 
 TRUE = {
@@ -100,10 +115,7 @@ TRUE = {
     "softplus": (LINE, lambda x: log(1 + exp(x)) > x),
     "entropy": (OPEN, lambda x: chain(-exp(-1) - TINY, x * log(x), 0)),
     "diagonal": (POSITIVE, lambda x, y: x * log(x / y) >= x - y),
-    "Pinsker": (
-        OPEN,
-        lambda x, y: x * log(x / y) + (1 - x) * log((1 - x) / (1 - y)) >= 2 * (x - y) ** 2,
-    ),
+    "Pinsker": (OPEN, lambda x, y: kl(x, y) >= 2 * (x - y) ** 2),
     "power of zero": (UNIT | {"c": reals(gt=1, le=2)}, lambda x, c: x**c <= x),
     "ceiling": (x_in(ge=1), lambda x: chain(x, R(0) + ceil(x), 2 * x)),
     "integers only": ({"n": integers(ge=0)}, lambda n: (n - 2) * (n - 3) >= 0),
@@ -115,6 +127,39 @@ TRUE = {
     "identity of logs": (POSITIVE, lambda x, y: equal(log(4 * x / y**2) / 2, log(2 * sqrt(x) / y))),
     "constants": ({}, lambda: chain(log(3), sqrt(2), exp(R(1, 2)))),
     "a sliver to spare": (UNIT, lambda x: exp(x) - 2 * x >= 2 - 2 * log(2) - TINY),
+    "cosh": (LINE, lambda x: cosh(x) <= exp(x**2 / 2)),
+    "x log x": (POSITIVE, lambda x: x * log(x) >= -1 / exp(1)),
+    "a turning point that moves": (POSITIVE, lambda x, c: x * exp(-c * x) <= 1 / (c * exp(1))),
+    "a turning point outside": (
+        OPEN | {"c": reals()},
+        lambda x, c: x * log(x) - x >= c * x - exp(c),
+    ),
+    "Young": (
+        POSITIVE | {"c": reals(gt=1)},
+        lambda x, y, c: x * y <= x**c / c + y ** (c / (c - 1)) * (c - 1) / c,
+    ),
+    "Hoeffding": (
+        UNIT | {"y": reals()},
+        lambda x, y: (1 - x) * exp(-x * y) + x * exp((1 - x) * y) <= exp(y**2 / 8),
+    ),
+    "contact of order 6": (
+        LINE,
+        lambda x: exp(x) >= 1 + x + x**2 / 2 + x**3 / 6 + x**4 / 24 + x**5 / 120,
+    ),
+    "tight at both ends and inside": (
+        OPEN,
+        lambda x: -x * log(x) - (1 - x) * log(1 - x) >= 4 * log(2) * x * (1 - x),
+    ),
+    "Nesbitt": (POSITIVE, lambda x, y, z: nesbitt(x, y, z) >= R(3, 2)),
+    "Schur": (NATURAL, lambda x, y, z: schur(x, y, z) >= 0),
+    "floor": (LINE, lambda x: [floor(x) <= x, x < floor(x) + 1]),
+    "floors": (LINE, lambda x, y: floor(x) + floor(y) <= floor(x + y)),
+    "floor of a constant": ({}, lambda: equal(floor(exp(2)), 7)),
+    "next integer": ({k: integers() for k in "xy"}, lambda x, y: x + 1 <= y, lambda x, y: x < y),
+    "a constant in disguise": (x_in(gt=0), lambda x: x / (x + 1) + 1 / (x + 1) > R(9, 10)),
+    "constants that nearly cancel": ({}, lambda: 10**100 * log(1 + R(1, 10**100)) < 1),
+    "a vast range": (x_in(ge=lambda: exp(1400), le=lambda: exp(1500)), lambda x: x > 1),
+    "a thin domain": (UNIT, lambda x: x > R(1, 2), lambda x: (x * x - R(1, 2)) ** 2 < TINY**2),
 }
 
 FALSE = {
@@ -140,6 +185,29 @@ FALSE = {
     "a root of a square": (LINE, lambda x: equal(sqrt(x * x), x)),
     "nearly an identity": (OPEN, lambda x: equal(1 - sqrt(x), (1 - x) / (1 + sqrt(x) + TINY))),
     "across a pole": (LINE, lambda x: 1 / x <= 1, lambda x: x != 0),
+    "Pinsker": (OPEN, lambda x, y: kl(x, y) >= R("2.001") * (x - y) ** 2),
+    "Pinsker, on one side": (OPEN, lambda x, y: kl(x, y) - R("2.000001") * (x - y) ** 2 >= 0),
+    "cosh": (LINE, lambda x: cosh(x) <= exp(x**2 / R("2.00001"))),
+    "x log x": (POSITIVE, lambda x: x * log(x) >= TINY**2 - 1 / exp(1)),
+    "strict at a turning point": (POSITIVE, lambda x: x * exp(-x) < exp(-1) - TINY),
+    "Nesbitt": (POSITIVE, lambda x, y, z: nesbitt(x, y, z) >= R(3, 2) + TINY),
+    "strict Schur": (POSITIVE, lambda x, y, z: schur(x, y, z) > 0),
+    "floor": (LINE, lambda x: floor(x) >= x - R(99, 100)),
+    "a vast range": (
+        x_in(ge=lambda: exp(1400), le=lambda: exp(1500)),
+        lambda x: abs(log(x) - 1450) >= 1,
+    ),
+}
+
+EMPTY = {
+    "crossed ends": (x_in(ge=1, le=0), lambda x: x <= x + 1),
+    "an open point": (x_in(gt=1, le=1), lambda x: x <= x + 1),
+    "crossed irrational ends": (x_in(ge=lambda: exp(1500), le=lambda: exp(1400)), lambda x: x < 0),
+    "no integer": ({"x": integers(gt=lambda: log(3), lt=lambda: log(7))}, lambda x: x > 0),
+    "dependent": (UNIT | {"y": reals(ge=2, le=lambda x: x)}, lambda y: y > 0),
+    "contradictory": (LINE, lambda x, y: x * x >= 0, lambda x, y: x < y, lambda x, y: y < x),
+    "no real root": (LINE, lambda x: x * x >= 0, lambda x: equal(x * x, -1)),
+    "no symbols": ({}, lambda: log(2) > 0, lambda: log(2) > 1),
 }
 
 UNDEFINED = {
@@ -182,82 +250,40 @@ def test_a_step_with_an_undefined_point_is_not_proved(name):
     assert proof.counterexample is not None or "defined" in proof.method
 
 
-def random_formula(generator, depth):
-    """A function of x and y, which may well be undefined in places."""
-    if depth == 0:
-        c = R(generator.randint(-4, 6), generator.randint(1, 4))
-        return generator.choice(
-            [lambda x, y: x, lambda x, y: y, lambda x, y: x + c, lambda x, y: c * y]
-        )
-    f, g = (random_formula(generator, generator.randrange(depth)) for _ in "fg")
-    operation = generator.choice(OPERATIONS)
-    return lambda x, y: operation(f(x, y), g(x, y))
+@pytest.mark.parametrize("name", EMPTY)
+def test_a_step_about_nothing_is_not_proved(name):
+    finding = scalar(*EMPTY[name]).finding
+    assert not finding.proved
+    assert "meet the ranges and the hypotheses" in finding.method
 
 
-OPERATIONS = [
-    *[operator.add, operator.sub, operator.mul] * 2,
-    operator.truediv,
-    operator.pow,
-    maximum,
-    minimum,
-    lambda a, b: (a + b) ** 2,
-    lambda a, b: a**3 - b,
-    lambda a, b: abs(a - b),
-    lambda a, b: exp(a) - b,
-    lambda a, b: log(a) + b,
-    lambda a, b: sqrt(a) * b,
-]
-SPANS = [
-    reals(ge=0, le=1),
-    reals(gt=0, lt=1),
-    reals(gt="1/2", le=3),
-    reals(ge=-1, le=2),
-    reals(gt=0),
-    integers(ge=1, le=6),
-]
-DEPENDENT = [
-    reals(ge=0, le=lambda x: x),
-    reals(gt=lambda x: x * x),
-    integers(ge=1, lt=lambda x: 3 + x),
-]
+def test_a_width_that_cancels_does_not_shrink_the_range():
+    over = x_in(ge=0, le=lambda: 1 + 10**100 * log(1 + R(1, 10**100)))
+    step = scalar(over, lambda x: x <= R(3, 2))
+    assert not step.finding.proved
+    assert check(step).verdict == "refuted"
 
 
-def random_step(seed):
-    """A step that is a near thing: its bound is close to the least value on a few instances."""
-    generator = random.Random(seed)
-    f, h = random_formula(generator, 3), random_formula(generator, 1)
-    over = {"x": generator.choice(SPANS), "y": generator.choice(SPANS + DEPENDENT)}
-    hypotheses = [lambda x, y: h(x, y) >= R(1, 2)] * (generator.randrange(3) == 0)
-    probe = scalar(over, lambda x, y: f(x, y) >= 0, *hypotheses)
-    values = []
-    for instance in probe.given(Budget(examples=12, seed=seed)):
-        with contextlib.suppress(ArithmeticError):
-            value = f(R(instance["x"]), R(instance["y"]))
-            if (abs(value) < 1000).truth:
-                values.append(Fraction(round(100 * float(value)), 100))
-    bound = min(values, default=0) - generator.choice([0, 0, Fraction(1, 100), 1])
-    relation = generator.choice([operator.ge, operator.gt])
-    return scalar(over, lambda x, y: relation(f(x, y), bound), *hypotheses)
+def test_an_unknown_operation_is_refused():
+    known = scalar(UNIT, lambda x: x >= 0).scalar
+    strange = Formula("sin", known.symbols["x"]) >= 0
+    finding = prove(replace(known, conclusions=[("", strange)]), lambda _: False)
+    assert not finding.proved
+    assert "sin" in finding.method
 
 
-def contradiction(step):
-    """An instance on which the step is false or divides by zero, by the engine's own arithmetic."""
-    for instance in step.given(Budget(examples=150, seed=1)):
-        outcome = judge(step, instance, 30)
-        if outcome.status == "false" or "ZeroDivision" in outcome.reason:
-            return instance
-    return None
-
-
-def test_no_random_step_is_both_proved_and_false():
-    verdicts = collections.Counter()
-    for seed in range(50):
-        step = random_step(seed)
-        proof = step.proof(step)
-        if proof.proved:
-            assert contradiction(step) is None, step.text
-        elif proof.counterexample is not None:
-            assert judge(step, proof.counterexample, 100).status == "false", step.text
-        verdicts[proof.proved, proof.counterexample is not None] += 1
-    assert verdicts[True, False] >= 15
-    assert verdicts[False, True] >= 5
+@pytest.mark.parametrize("name", ["Nesbitt", "Schur", "floors"])
+def test_a_second_solver_reads_the_goals_of_z3_and_finds_no_model(name):
+    cvc5 = pytest.importorskip("cvc5")
+    step = scalar(*TRUE[name])
+    goals = dict(step.proof(step).goals())
+    assert goals
+    for goal, text in goals.items():
+        solver = cvc5.Solver(cvc5.TermManager())
+        solver.setOption("rlimit", "100000")
+        parser = cvc5.InputParser(solver)
+        parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, goal)
+        said = ""
+        while not (command := parser.nextCommand()).isNull():
+            said += command.invoke(solver, parser.getSymbolManager())
+        assert said.split()[0] in ("unsat", "unknown")

@@ -148,5 +148,85 @@ def test_an_identity_is_proved_on_symbols_and_a_near_identity_is_not():
 
 def test_a_proof_by_steps_needs_every_step():
     true, false = on_unit(lambda x: x * x <= x), on_unit(lambda x: x <= x * x)
-    assert proof_of(None, by_steps("Induction.", true)).proved
-    assert not proof_of(None, by_steps("Induction.", true, false)).proved
+    assert proof_of(lambda: [], by_steps("Induction.", true)).proved
+    assert not proof_of(lambda: [], by_steps("Induction.", true, false)).proved
+
+
+def on_tenths(body, proof):
+    tenths = [{"x": Fraction(k, 10)} for k in range(11)]
+    return check(Claim(id="t", statement="typed", given=tenths, conclusions=body, proof=proof))
+
+
+ALL_X = symbolically(lambda: [{"x": sympy.Symbol("x")}], "all x")
+
+
+def test_an_argument_that_the_machine_does_not_join_only_holds():
+    by_words = on_tenths(lambda x: x != R(1, 7), by_steps("Clear.", on_unit(lambda x: x <= 1)))
+    assert (by_words.verdict, by_words.premises) == ("holds", None)
+    assert "It rests on t, proved" in by_words.method
+    by_algebra = on_tenths(lambda x: equal(x + x, 2 * x), ALL_X)
+    assert (by_algebra.verdict, by_algebra.premises) == ("holds", None)
+    assert "identity for all x" in by_algebra.method
+
+
+def test_a_typed_statement_only_holds_and_says_what_was_proved():
+    derived = on_unit(lambda x: x * x <= x)
+    typed = check(derived.varied(statement="Every number is at least its square."))
+    assert typed.verdict == Verdict.HOLDS
+    assert derived.text in typed.method
+    assert check(derived.varied(statement=derived.text)).verdict == Verdict.PROVED
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda x: equal(0 if x == R(1, 7) else x, x),
+        lambda x: equal(x if R(1, 7) != x else 0, x),
+        lambda x: equal(x if 7 * x - 1 else 0, x),
+        lambda x: equal(0 if exp(x) in [2, 3] else x, x),
+        lambda x: equal({R(1, 7): 0}.get(x, x), x),
+        lambda x, c=R(1, 7): equal(0 if c == x else x, x),
+    ],
+)
+def test_a_body_that_branches_on_a_symbol_is_no_identity(body):
+    proof = proof_of(body, ALL_X)
+    assert not proof.proved
+    assert "branches on a symbol at test_steps.py" in proof.method
+    assert "__bool__" not in vars(sympy.Expr)
+
+
+def test_a_step_reads_all_that_its_body_and_hypotheses_give():
+    assert check(on_unit(lambda x: ("bounds", x >= 0, x <= R(1, 2)))).verdict == Verdict.REFUTED
+    nested = {"h": lambda x: [("small", chain(0, x, R(1, 2)))]}
+    assert check(on_unit(lambda x: 2 * x <= 1, hypotheses=nested)).verdict == Verdict.PROVED
+
+
+def test_a_bound_may_be_a_short_decimal_but_no_rounded_float():
+    for bound in 0.5, lambda: 0.5:
+        half = Step(id="t", over={"x": reals(ge=0, le=bound)}, conclusions=lambda x: 2 * x <= 1)
+        assert check(half).verdict == Verdict.PROVED
+    for bound, why in (1 / 3, "0.333"), (lambda: 1 / 3, "0.333"), (exp(-1), "lambda: exp"):
+        third = Step(id="t", over={"x": reals(ge=0, le=bound)}, conclusions=lambda x: x < 1)
+        result = check(third)
+        assert result.verdict == Verdict.UNDECIDED
+        assert why in result.reason
+
+
+def test_a_hypothesis_that_is_an_equation_is_sampled_and_proved():
+    simplex = Step(
+        id="t",
+        over={name: reals(gt=0) for name in "abc"},
+        hypotheses={"they sum to 1": lambda a, b, c: equal(a + b + c, 1)},
+        conclusions=lambda a, b, c: a * b * c <= R(1, 27),
+    )
+    result = check(simplex)
+    assert result.verdict == Verdict.PROVED
+    assert result.instances >= 10
+
+
+def test_a_statement_is_proved_once_and_no_other_takes_its_proof():
+    first = on_unit(lambda x: x * x <= x)
+    assert first.finding.proved
+    assert on_unit(lambda x: ("label", x * x <= x)).finding is first.finding
+    assert not on_unit(lambda x: x * x < x).finding.proved
+    assert not first.varied(over={"x": reals(ge=0, le=2)}).finding.proved

@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from verify.arithmetic import Comparison, Evidence, Real, convert
-from verify.claims.judging import call, statements
+from verify.claims.proving.branching import branches
+from verify.claims.reading import read
 from verify.claims.record import Claim, Instance, Measured, Proof
 
 
 def symbolically(
     instances: Callable[[], Iterable[Instance]], covering: str
 ) -> Callable[[Claim], Proof]:
-    """A proof that every conclusion is an identity on each of the symbolic ``instances``.
+    """Show that every conclusion is an identity on each of the symbolic ``instances``.
 
-    ``covering`` tells the reader what they stand for. The hypotheses are not used, so build them
-    into the instances: positive symbols, and a last probability that is 1 minus the others. An
-    identity holds wherever both of its sides are defined.
+    ``covering`` tells the reader what they stand for. Nothing checks that they cover the claim, so
+    it can only hold. The hypotheses are not used, so build them into the instances: positive
+    symbols, and a last probability that is 1 minus the others. An identity holds wherever both of
+    its sides are defined.
     """
 
     def proof(claim: Claim) -> Proof:
@@ -27,7 +29,11 @@ def symbolically(
         count = 0
         for instance in instances():
             symbols = convert({**instance, **claim.constants}, symbolic)
-            for item in statements(call(claim.conclusions, symbols)):
+            with branches() as places:
+                items = list(read(claim.conclusions, symbols))
+            if places:
+                return Proof(False, f"the body branches on a symbol at {places[0]}")
+            for item in items:
                 if isinstance(item, Measured):
                     continue
                 label, relation, place = item
@@ -37,7 +43,8 @@ def symbolically(
                 count += 1
         if not count:
             return Proof(False, "the symbolic instances gave no conclusion")
-        return Proof(True, f"A symbolic identity, for {covering.rstrip('.')}.", Evidence.EXACT)
+        method = f"Proved as a symbolic identity for {covering.rstrip('.')}, where it is defined."
+        return Proof(True, method, Evidence.EXACT, whole=False)
 
     return proof
 

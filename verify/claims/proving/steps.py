@@ -11,19 +11,43 @@ from itertools import islice
 from typing import Any
 
 from verify.arithmetic import DIGITS, Evidence, InputError, Real, convert, precision
-from verify.claims.judging import call, judge, parameters, statements
+from verify.claims.calling import parameters
+from verify.claims.judging import judge
 from verify.claims.proving.domain import instances, needed
 from verify.claims.proving.tracing import statement, trace
-from verify.claims.record import Budget, Claim, Conclusions, Instance, Proof
+from verify.claims.reading import conditions
+from verify.claims.record import Budget, Claim, Conclusions, Hypotheses, Instance, Proof
 from verify.logic.scalar import Domain, Finding, Range, Scalar, prove
+from verify.logic.scalar.points import examples
 
 _DRAWS = 40
 """How many points are drawn for each instance wanted, where hypotheses reject most of them."""
 
 
-def _proof(claim: Any) -> Proof:
-    found = claim.finding
-    return Proof(found.proved, found.method, found.evidence, found.counterexample)
+@dataclass(frozen=True)
+class ScalarProof(Proof):
+    """A proof that rests on the scalar prover's findings, each under the id of its step."""
+
+    findings: tuple[tuple[str, Finding], ...] = field(default=(), repr=False)
+
+    def goals(self) -> Iterator[tuple[str, str]]:
+        """A name and the SMT-LIB text of each goal that z3 settled. Each is ``unsat``."""
+        for id, finding in self.findings:
+            yield from ((f"{id}.{name}", text) for name, text in finding.goals())
+
+
+def _proof(claim: Any) -> ScalarProof:
+    found, method = claim.finding, claim.finding.method
+    whole = not found.proved or claim.is_displayed
+    if not whole:
+        method = (
+            "The statement is typed apart from the step's body, and only the body is proved: "
+            f"{statement(claim.scalar)}"
+        )
+    findings = ((claim.id, found),)
+    return ScalarProof(
+        found.proved, method, found.evidence, found.counterexample, whole, findings=findings
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -48,9 +72,9 @@ class Step(Claim):
             "hypotheses": within | {k: _on_reals(h, ranges) for k, h in own.items()},
             "conclusions": _on_reals(self.conclusions, ranges),
         }
-        if not self.statement or inspect.ismethod(self.statement):
+        if not self.statement or _is_derived(self.statement):
             derived["statement"] = self._statement
-        if self.given is None or inspect.ismethod(self.given):
+        if self.given is None or _is_derived(self.given):
             derived["given"] = self._instances
         self.__dict__.update(derived, _ranges=ranges, _own=own)
         super().__post_init__()
@@ -65,6 +89,11 @@ class Step(Claim):
         """What the prover finds. Several proofs may cite one step, which is proved once."""
         return prove(self.scalar, lambda x: judge(self, x, DIGITS).status == "false")
 
+    @property
+    def is_displayed(self) -> bool:
+        """Whether the statement that a reader sees is the one that the body makes."""
+        return self.statement == self._statement or self.text == self._statement()
+
     def varied(self, **changes: Any) -> Step:
         """The same step, with ``changes`` to its fields."""
         return replace(self, **changes)
@@ -78,18 +107,33 @@ class Step(Claim):
         return f"{self.lead} {statement(self.scalar)}".strip()
 
     def _instances(self, budget: Budget) -> list[Instance]:
-        wanted = -(-budget.examples // self.cost)
+        ranges, wanted = self.__dict__["_ranges"], -(-budget.examples // self.cost)
+        if not ranges:
+            return [{}]
         constants = convert(dict(self.constants), Real)
-        own = [h for h in self.hypotheses.values() if not isinstance(h, _Within)]
-        drawn = islice(instances(self.__dict__["_ranges"], constants, budget.seed), _DRAWS * wanted)
-        kept = (x for x in drawn if x and _may_meet(own, convert(x, Real) | constants))
-        return list(islice(kept, wanted)) if self.__dict__["_ranges"] else [{}]
+        own = {k: h for k, h in self.hypotheses.items() if not isinstance(h, _Within)}
+        drawn = islice(instances(ranges, constants, budget.seed), _DRAWS * wanted)
+        met = (x for x in drawn if x and _may_meet(own, convert(x, Real) | constants))
+        kept = list(islice(met, wanted))
+        if len(kept) < wanted and self.proof is _proof:
+            # Chance meets no equation, and may miss a thin region that the prover has found.
+            if any(h.relation == "=" for h in self.scalar.hypotheses):
+                solved = examples(self.scalar, budget.seed, _DRAWS * wanted)
+                kept += islice(solved, wanted - len(kept))
+            if not kept and self.finding.example is not None:
+                kept.append(self.finding.example)
+        return kept
 
 
-def _may_meet(hypotheses: list[Callable[..., Any]], symbols: Mapping[str, Any]) -> bool:
+def _is_derived(given: Any) -> bool:
+    """Whether a field was filled in by the step that this one copies."""
+    return inspect.ismethod(given) and isinstance(given.__self__, Step)
+
+
+def _may_meet(hypotheses: Hypotheses, symbols: Mapping[str, Any]) -> bool:
     try:
-        items: Any = (item for h in hypotheses for item in statements(call(h, symbols)))
-        return all(comparison.truth for _, comparison, _ in items)
+        met = (c for name, h in hypotheses.items() for _, c, _ in conditions(name, h, symbols))
+        return all(c if isinstance(c, bool) else c.truth for c in met)
     except ArithmeticError:
         return False
 
@@ -134,18 +178,24 @@ def step(id: str, **fields: Any) -> Callable[[Callable[..., Conclusions]], Step]
 
 
 def by_steps(argument: str, *steps: Step) -> Callable[[Claim], Proof]:
-    """A proof by an ``argument``, such as an induction, all of whose calculations are ``steps``."""
-    if not steps:
-        raise InputError("a proof by steps needs at least one step")
+    """Prove the ``steps`` of an ``argument``, such as an induction, that is given in words.
+
+    Nothing checks that the steps add up to the claim, so it can only hold.
+    """
+    if not steps or not all(isinstance(each, Step) for each in steps):
+        raise InputError("a proof by steps needs at least one step, each made by @step")
 
     def proof(_: Claim) -> Proof:
-        proofs = [_proof(each) for each in steps]
-        for each, found in zip(steps, proofs):
+        findings = tuple((each.id, each.finding) for each in steps)
+        for id, found in findings:
             if not found.proved:
-                return Proof(False, f"its step {each.id} is not proved: {found.method}")
-        ids = ", ".join(each.id for each in steps)
-        method = f"{argument} That argument rests on {ids}, proved for all parameters."
-        return Proof(True, method, max(found.evidence for found in proofs))
+                return ScalarProof(False, f"its step {id} is not proved: {found.method}")
+        method = (
+            f"{argument} That argument is not checked by the machine. "
+            f"It rests on {', '.join(id for id, _ in findings)}, proved for all parameters."
+        )
+        evidence = max(found.evidence for _, found in findings)
+        return ScalarProof(True, method, evidence, whole=False, findings=findings)
 
     return proof
 
@@ -158,7 +208,7 @@ def sharp_constant(family: Callable[[Real], Step], holds: Any, fails: Any, digit
     """
 
     def truth(c: Fraction) -> bool | None:
-        found = _proof(family(Real(c)))
+        found = family(Real(c)).finding
         return found.proved or (None if found.counterexample is None else False)
 
     true, false = Real(holds).fraction(), Real(fails).fraction()

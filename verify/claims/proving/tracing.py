@@ -6,7 +6,7 @@ from typing import Any
 
 from verify.arithmetic import Comparison, InputError, Real, convert
 from verify.arithmetic.formula import Relation, tracing
-from verify.claims.judging import call, statements
+from verify.claims.reading import Statement, read
 from verify.claims.record import Measured
 from verify.logic.scalar import Domain, Scalar
 from verify.logic.tex import chains, definitions, display, inline, symbol, tex
@@ -22,30 +22,25 @@ def trace(
     symbols = {name: symbol(name, interval.tex) for name, interval in ranges.items()}
     values = {**symbols, **convert(dict(constants), Real)}
     with tracing():
-        return Scalar(
-            ranges,
-            symbols,
-            {name: interval.bounds(values) for name, interval in ranges.items()},
-            [relation for h in hypotheses for _, relation in _relations(call(h, values))],
-            _relations(call(body, values)),
-        )
+        bounds = {name: interval.bounds(values) for name, interval in ranges.items()}
+        supposed = [_relation(item)[1] for h in hypotheses for item in read(h, values)]
+        drawn = [_relation(item) for item in read(body, values) if not isinstance(item, Measured)]
+    for name, ends in bounds.items():
+        if any(isinstance(end, Real) and not end.is_rational for end in ends):
+            raise InputError(f"write an irrational bound of {name} as in le=lambda: exp(1)")
+    return Scalar(ranges, symbols, bounds, supposed, drawn)
 
 
-def _relations(items: Any) -> list[tuple[str, Relation]]:
-    found = []
-    for item in statements(items):
-        if isinstance(item, Measured):
-            continue
-        label, relation, _ = item
-        if not isinstance(relation, Relation | Comparison):
-            raise InputError(f"a step needs relations between numbers, not {relation!r}")
-        found.append((label, Relation(relation.lhs, relation.relation, relation.rhs)))
-    return found
+def _relation(item: Measured | Statement) -> tuple[str, Relation]:
+    label, relation, _ = ("", item, "") if isinstance(item, Measured) else item
+    if not isinstance(relation, Relation | Comparison):
+        raise InputError(f"a step needs relations between numbers, not {relation!r}")
+    return label, Relation(relation.lhs, relation.relation, relation.rhs)
 
 
 def statement(scalar: Scalar) -> str:
     """The statement in prose and TeX, with its ranges, side conditions and abbreviations."""
-    limits = {name: _limits(scalar, name) for name in scalar.ranges}
+    limits = {name: scalar.limits(name) for name in scalar.ranges}
     ranges = [_range(scalar, name, relations) for name, relations in limits.items() if relations]
     for integer, field in (False, "R"), (True, "Z"):
         free = [k for k, x in scalar.ranges.items() if not limits[k] and x.integer == integer]
@@ -66,14 +61,6 @@ def statement(scalar: Scalar) -> str:
     ]
     prose = "".join(f"{sentence}. " for sentence in sentences if sentence)
     return f"{prose}{'Then' if prose else 'We have'} {' and '.join(displays)}"
-
-
-def _limits(scalar: Scalar, name: str) -> list[Relation]:
-    interval, x, (low, high) = scalar.ranges[name], scalar.symbols[name], scalar.bounds[name]
-    if high is None:
-        return [] if low is None else [Relation(x, ">" if interval.open_low else "≥", low)]
-    upper = Relation(x, "<" if interval.open_high else "≤", high)
-    return [upper] if low is None else [Relation(low, "<" if interval.open_low else "≤", x), upper]
 
 
 def _range(scalar: Scalar, name: str, limits: list[Relation]) -> str:

@@ -17,9 +17,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from flint import arb, fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx
 
-from verify.logic.scalar.intervals import ONE, ZERO, Interval, quotient_log_at
+from verify.logic.scalar.enclosures import enclosure
+from verify.logic.scalar.intervals import ONE, ZERO, Interval
 
 Exponent: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple["Atom", Exponent], ...]
@@ -303,31 +304,6 @@ def quotient_log(x: Form, order: int) -> Form:
     if x.rational is not None and order == 0:
         return log(x) * (1 / (x.rational - 1))
     return Atom.of("L", x, order).base
-
-
-def enclosure(form: Form, known: dict[Any, Interval]) -> Interval:
-    """Enclose a form where it is defined. ``known`` gives ranges of variables, and caches more."""
-    result = Interval(ZERO, ZERO)
-    for m, c in form.terms.items():
-        product = Interval(ONE, ONE)
-        for k, power in enumerate(m):
-            if power not in known:
-                known[power] = _enclosed_power(*power, known)
-            product = product.times(known[power]) if k else known[power]
-        result = result.plus(product.scaled(c))
-    return result
-
-
-def _enclosed_power(atom: Atom, e: Exponent, known: dict[Any, Interval]) -> Interval:
-    if atom.kind == "variable":
-        return known.get(atom, atom.home).power(e)
-    inner = enclosure(atom.argument, known)
-    if atom.kind == "exp":
-        return inner.scaled(fmpq(e.numerator, e.denominator)).exp()
-    if atom.kind == "L":
-        negative = inner.increasing(lambda x: -quotient_log_at(x, atom.order))
-        return Interval(-(negative.high or ZERO), negative.scaled(-ONE).high).power(e)
-    return (inner.increasing(arb.log) if atom.kind == "log" else inner).power(e)
 
 
 def _merged(powers: Iterable[tuple[Atom, Exponent]]) -> Monomial:

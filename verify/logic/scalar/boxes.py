@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from verify.logic.scalar.algebra import Atom, Form, constant, enclosure
+from verify.logic.scalar.algebra import Atom, Form, constant
+from verify.logic.scalar.enclosures import enclosure
 from verify.logic.scalar.intervals import ONE, ZERO, Interval, simplest
 
 _NEAR = fmpq(1, 10**7)

@@ -5,21 +5,21 @@ from the goal, or by making its boundary a face of a new box.
 """
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
-from verify.logic.scalar.algebra import Atom, Form, Unwieldy, constant, exp, log, term
+from verify.logic.scalar.algebra import Atom, Form, Unwieldy, constant, term
 from verify.logic.scalar.boxes import Box, Sign
 from verify.logic.scalar.evaluation import value
 from verify.logic.scalar.intervals import ONE, simplest
 from verify.logic.scalar.rewriting import collected, in_logarithms
-from verify.logic.scalar.signs import BOXES, LEAST, SOME, Signs
+from verify.logic.scalar.signs import BOXES, LEAST, SOME
+from verify.logic.scalar.tight import Tight
 
 _DEPTH = 4
 """How many facts one line of argument may use up."""
 _CUTS = 90
 
 
-class Conditions(Signs):
+class Conditions(Tight):
     """``follows`` takes it that the goal and the facts are defined wherever the facts hold."""
 
     def follows(self, goal: Sign, facts: Sequence[Sign], box: Box, depth: int = _DEPTH) -> bool:
@@ -129,27 +129,6 @@ class Conditions(Signs):
         for v in sorted(form.variables, reverse=True):
             if solved := self._solved(form, v, box):
                 yield v, *solved
-
-    def _solved(self, form: Form, v: Atom, box: Box) -> tuple[int, Form] | None:
-        """(±1, root) such that the form has the sign of ±(v − root), if v occurs only once."""
-        powers = [power for power in form.powers if v in power[0].variables]
-        if len(powers) != 1:
-            return None
-        (atom, e), (a, b) = powers[0], collected(form, powers[0])
-        if atom.kind == "L" or not (sign := self.direction(a, box, SOME, strict=True)):
-            return None
-        root = -b * a**-1
-        if atom.kind == "exp" or e != 1:
-            if not all(self.holds(Sign(x, True), box, SOME) for x in (root, atom.base)):
-                return None
-            sign *= 1 if e > 0 else -1
-            root = (
-                log(root) * (1 / Fraction(e)) if atom.kind == "exp" else root ** (1 / Fraction(e))
-            )
-        if atom.kind == "variable":
-            return sign, root
-        root = exp(root) if atom.kind == "log" else root
-        return self._solved(sign * (atom.argument - root), v, box)
 
     def _tightened(
         self,

@@ -4,6 +4,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from verify.arithmetic import precision
 from verify.logic.scalar.algebra import Atom, Exponent, Form
 from verify.logic.scalar.intervals import quotient_log_at
 
@@ -19,6 +20,16 @@ def value(form: Form, point: dict[Any, arb]) -> arb:
             product *= point[power]
         result += product
     return result
+
+
+def is_positive(constant: Form) -> bool:
+    """Whether a form without variables is shown to be positive, though its terms nearly cancel."""
+    for digits in 100, 400, 1600:
+        with precision(digits):
+            x = value(constant, {})
+        if x > 0 or x <= 0:
+            return x > 0
+    return False
 
 
 def _power_value(atom: Atom, e: Exponent, point: dict[Any, arb]) -> arb:

@@ -163,7 +163,11 @@ def simplest(low: fmpq, high: fmpq) -> fmpq:
         return ZERO
     if high < 0:
         return -simplest(-high, -low)
-    if low.ceil() <= high:
-        return fmpq(low.ceil())
-    whole = low.floor()
-    return whole + 1 / simplest(1 / (high - whole), 1 / (low - whole))
+    wholes = []
+    while low.ceil() > high:
+        wholes.append(low.floor())
+        low, high = 1 / (high - wholes[-1]), 1 / (low - wholes[-1])
+    x = fmpq(low.ceil())
+    for whole in reversed(wholes):
+        x = whole + 1 / x
+    return x

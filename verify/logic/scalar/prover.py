@@ -5,70 +5,108 @@ range is cut there, and each part is proved.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq
 
 from verify.arithmetic import Evidence, precision
 from verify.arithmetic.formula import Relation
-from verify.logic.scalar.algebra import Unwieldy, enclosure
+from verify.logic.scalar.algebra import Unwieldy
 from verify.logic.scalar.boxes import Box, Point, Sign
 from verify.logic.scalar.conditions import Conditions
+from verify.logic.scalar.descent import descents
+from verify.logic.scalar.enclosures import enclosure
 from verify.logic.scalar.intervals import Interval, simplest
+from verify.logic.scalar.points import examples, meets, unknown
 from verify.logic.scalar.signs import BOXES
-from verify.logic.scalar.statement import Scalar
+from verify.logic.scalar.statement import Instance, Scalar
 from verify.logic.scalar.translation import Fork, Limits, Translation, Undefined
 from verify.logic.tex import chains, inline
 
 _DIGITS = 80
-_PLAN = ((False, BOXES // 10), (True, BOXES // 10), (False, BOXES))
-"""Whether each try takes the loose translation, and how many boxes it may examine."""
 _CASES = 200
 _SUSPECTS = 6
 _NUDGES = [fmpq(0), *(fmpq(1, 10**k) for k in (2, 4, 8, 16, 32))]
-
-
-Instance: TypeAlias = Mapping[str, Any]
-"""An ``int`` for each integer symbol, and a ``Fraction`` for each real one."""
+_DRAWS = 2000
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A proof, a counterexample, or neither. ``method`` says how, or why not."""
+    """A proof, a counterexample, or neither. ``method`` says how, or why not.
+
+    A proof also shows that every formula of the statement is defined wherever the ranges and the
+    hypotheses before it hold, and has an ``example`` that meets them all.
+    """
 
     proved: bool
     method: str
     evidence: Evidence = Evidence.EXACT
     counterexample: Instance | None = None
+    example: Instance | None = None
+    questions: tuple[str, ...] = ()
+
+    def goals(self) -> Iterator[tuple[str, str]]:
+        """A name and the SMT-LIB text of each goal that z3 settled. Each is ``unsat``."""
+        return ((f"goal{k}", text) for k, text in enumerate(self.questions, 1))
+
+
+_proved: dict[Hashable, Finding] = {}
+"""Only proofs are kept, since a counterexample depends on who is asked to certify it."""
 
 
 def prove(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Finding:
     """Prove the statement, or find an instance that ``refutes`` certifies."""
     if not scalar.conclusions:
         return Finding(False, "the step draws no conclusion")
-    identities, unproved = True, None
+    if strange := unknown(scalar):
+        return Finding(False, f"the scalar prover does not know {strange}")
+    content = scalar.content()
+    if content in _proved:
+        return _proved[content]
     with precision(_DIGITS):
-        for _, conclusion in scalar.conclusions:
-            attempt = _Attempt(scalar, conclusion, refutes)
-            for loose, boxes in _PLAN:
-                with attempt.search.allowance(boxes):
-                    failure = attempt.run(loose)
-                if not failure:
-                    break
-                if failure.counterexample is not None:
-                    return failure
-            unproved = unproved or failure
-            identities &= attempt.identity
-    if unproved:
-        return unproved
-    if identities:
-        return Finding(True, "An algebraic identity on the whole range.")
-    method = "Factoring, monotonicity and interval subdivision over the whole range."
-    return Finding(True, method, Evidence.INTERVAL)
+        found = _finding(scalar, refutes)
+    if found.proved:
+        _proved[content] = found
+    return found
+
+
+def _finding(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Finding:
+    findings = []
+    for _, conclusion in scalar.conclusions:
+        findings.append(_Attempt(scalar, conclusion, refutes).finding())
+        if findings[-1].counterexample is not None:
+            return findings[-1]
+    if unproved := [finding for finding in findings if not finding.proved]:
+        return unproved[0]
+    example = _example(scalar)
+    if isinstance(example, str):
+        return Finding(False, example)
+    evidence = max(finding.evidence for finding in findings)
+    questions = tuple(dict.fromkeys(text for finding in findings for text in finding.questions))
+    if evidence == Evidence.EXACT:
+        method = "An algebraic identity on the whole range."
+    elif questions:
+        method = "Factoring, monotonicity and z3's polynomial arithmetic over the whole range."
+    else:
+        method = "Factoring, monotonicity and interval subdivision over the whole range."
+    return Finding(True, method, evidence, example=example, questions=questions)
+
+
+def _example(scalar: Scalar) -> Instance | str:
+    """An instance that meets the hypotheses, or why none is given. Of nothing, all is true."""
+    for example in examples(scalar, 0, _DRAWS // 20):
+        return example
+    absurd = _Attempt(scalar, Relation(0, "≥", 1), lambda x: meets(scalar, x)).finding()
+    if absurd.proved:
+        return "no values meet the ranges and the hypotheses"
+    if absurd.counterexample is not None:
+        return absurd.counterexample
+    unmet = "no rational values were found that meet the ranges and the hypotheses"
+    return next(examples(scalar, 1, _DRAWS), unmet)
 
 
 @dataclass
@@ -78,16 +116,31 @@ class _Attempt:
     scalar: Scalar
     conclusion: Relation
     refutes: Callable[[Instance], bool]
-    search: Conditions = field(default_factory=Conditions)
     identity: bool = True
 
-    def run(self, loose: bool) -> Finding | None:
-        """None if every case is proved, and otherwise the failure."""
+    def finding(self) -> Finding:
+        """Short tries come first, then a numerical search, then long tries."""
+        plain, thorough = Conditions(), Conditions(thorough=True)
+        short = BOXES // 10
+        tries = (plain, False, short), (plain, True, short), (thorough, True, 2 * short)
+        for k, (search, loose, boxes) in enumerate(
+            [*tries, (thorough, False, BOXES), (plain, False, BOXES)]
+        ):
+            if k == len(tries) and (found := self._refuted(descents(self.scalar, self.conclusion))):
+                return found
+            with search.allowance(boxes):
+                found = self.run(search, loose)
+            if found.proved or found.counterexample is not None:
+                break
+        return found
+
+    def run(self, search: Conditions, loose: bool) -> Finding:
+        """One try. A ``loose`` one keeps a bound that depends on other symbols as a fact."""
         cases: list[tuple[dict[str, bool], Limits]] = [({}, {})]
         for _ in range(_CASES):
             choices, limits = cases.pop()
-            case = Translation(self.search, choices)
-            self.search.suspects.clear()
+            case = Translation(search, choices)
+            search.suspects.clear()
             try:
                 why = self._unproved(case, limits, loose)
             except Fork as fork:
@@ -95,17 +148,23 @@ class _Attempt:
                 continue
             if why:
                 places = list(self._places(case))
-                for instance in (x for place in places for x in self._rounded(place)):
-                    if self.refutes(instance):
-                        return Finding(False, "a counterexample", counterexample=instance)
-                if self.search.exhausted or not (parts := self._parts(places, limits)):
+                if found := self._refuted(places):
+                    return found
+                if search.exhausted or not (parts := self._parts(places, limits)):
                     return Finding(False, why)
                 # Other bounds may settle other distinctions, so each part takes all of them anew.
                 cases += [({}, part) for part in parts]
                 cases = [c for c in cases if c[1] is not limits]
             if not cases:
-                return None
+                evidence = Evidence.EXACT if self.identity else Evidence.INTERVAL
+                return Finding(True, "", evidence, questions=tuple(search.confirmed))
         return Finding(False, f"the proof needs more than {_CASES} cases")
+
+    def _refuted(self, places: Iterable[Instance]) -> Finding | None:
+        for instance in (x for place in places for x in self._rounded(place)):
+            if self.refutes(instance):
+                return Finding(False, "a counterexample", counterexample=instance)
+        return None
 
     def _unproved(self, case: Translation, limits: Limits, loose: bool) -> str:
         """Why this case is not proved; empty if it is."""
@@ -120,16 +179,18 @@ class _Attempt:
                 proved = proved and (relation != "=" or case.follows(Sign(-form)))
         except (Undefined, Unwieldy) as error:
             return str(error)
+        except RecursionError:
+            return "the formulas are nested too deeply"
         if proved:
             return ""
-        budget = f" within {BOXES} boxes" if self.search.exhausted else ""
+        budget = f" within {BOXES} boxes" if case.search.exhausted else ""
         return f"{inline(chains([self.conclusion])[0])} was not settled{budget}"
 
     def _places(self, case: Translation) -> Iterator[dict[str, Fraction]]:
         """Values of the symbols at and near the points where the search failed."""
         if len(case.symbols) < len(self.scalar.ranges):
             return
-        for (box, point), nudge in product(self.search.suspects[::-1][:_SUSPECTS], _NUDGES):
+        for (box, point), nudge in product(case.search.suspects[::-1][:_SUSPECTS], _NUDGES):
             known = _coordinates(box, point, nudge)
             if known is None or not case.box.spans.keys() <= known.keys():
                 continue
@@ -137,7 +198,7 @@ class _Attempt:
             if all(x.bounded for x in values.values()):
                 yield {name: _fraction(simplest(x.low, x.high)) for name, x in values.items()}
 
-    def _rounded(self, place: dict[str, Fraction]) -> Iterator[Instance]:
+    def _rounded(self, place: Instance) -> Iterator[Instance]:
         """Instances near a place, the shortest first, with integers where they belong."""
         for digits in 2, 4, 8, 16, None:
             options = [

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from verify.logic.scalar.algebra import Atom, Form, Unwieldy, constant
 from verify.logic.scalar.boxes import Box, Point, Sign
-from verify.logic.scalar.evaluation import value
+from verify.logic.scalar.evaluation import is_positive, value
 from verify.logic.scalar.intervals import ONE, ZERO, Interval
 from verify.logic.scalar.rewriting import in_logarithms, rewritings, without_vanishing_logs
 
@@ -115,10 +115,14 @@ class Signs:
             x = value(form, point.values)
             if x <= 0 if strict else x < 0:
                 return self._fails(box, point, effort)
-        if not form.variables:
-            return self._fails(box, points[0], effort)
-
         c, monomial, factors = form.factors
+        if not form.variables:
+            return is_positive(form) or self._fails(box, points[0], effort)
+        if not monomial and not factors:
+            return c > 0
+        if self._by_further_rules(goal, box, effort):
+            return True
+
         if (
             len(monomial) == 1
             and not factors
@@ -155,6 +159,10 @@ class Signs:
         if effort.depth > 0 and self._by_other_rules(goal, box, effort):
             return True
         return effort.splits and self._by_splitting(goal, box, effort)
+
+    def _by_further_rules(self, goal: Sign, box: Box, effort: Effort) -> bool:
+        """Dearer rules, which a subclass brings."""
+        return False
 
     def _fails(self, box: Box, point: Point, effort: Effort) -> bool:
         if effort.splits:

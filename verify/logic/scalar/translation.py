@@ -38,6 +38,7 @@ class Translation:
         self.box = Box()
         self.facts: list[Sign] = []
         self.symbols: dict[str, Form] = {}
+        self._whole: list[Form] = []
         self._taken: set[str] = set()
         self._ceilings: dict[str, Form] = {}
 
@@ -61,6 +62,7 @@ class Translation:
                     outer = self.box.enclose(end)[side]
                     ends[side] = None if outer is None else constant(outer)
             x = self.symbols[name] = self._between(ends[0], ends[1], *opens)
+            self._whole += [x] * interval.integer
             self.facts += [Sign(sign * (x - end), strict) for sign, end, strict in displaced]
         for hypothesis in scalar.hypotheses:
             difference, relation = self.difference(hypothesis)
@@ -74,9 +76,7 @@ class Translation:
             width = high - low
             if not self.search.holds(Sign(width, True), self.box, SOME):
                 self.facts.append(Sign(width, any(opens)))
-                if width.vanishes or not (
-                    width.variables or self.search.holds(Sign(width), self.box)
-                ):
+                if self.search.holds(Sign(-width), self.box, SOME):
                     return low
         elif (
             low is not None and low.variables and self.search.holds(Sign(low, True), self.box, SOME)
@@ -88,7 +88,10 @@ class Translation:
         return x
 
     def follows(self, goal: Sign) -> bool:
-        return self.search.follows(goal, self.facts, self.box)
+        search, box = self.search, self.box
+        hard = search.thorough and not search.holds(goal, box, SOME)
+        solved = hard and search.by_solver(goal, self.facts, box, self._whole)
+        return solved or search.follows(goal, self.facts, box)
 
     def nonzero(self, form: Form) -> bool:
         if self.search.direction(form, self.box, SOME, strict=True):
@@ -101,8 +104,7 @@ class Translation:
         if self.follows(Sign(form, True)) or self.follows(Sign(-form, True)):
             return True
         # Where it has both signs, look for the root between them.
-        self.search.follows(Sign(form * form, True), self.facts, self.box)
-        return False
+        return self.follows(Sign(form * form, True))
 
     def difference(self, relation: Relation) -> tuple[Form, str]:
         """A form and one of ≥, >, = and ≠, which relates it to 0."""
@@ -144,9 +146,13 @@ class Translation:
                 return a if self._choose(Sign(a)) else -a
             case "ceil":
                 return self._ceiling(a)
-        for b in rest:
-            a = a if self._choose(Sign(a - b if x.op == "max" else b - a)) else b
-        return a
+            case "floor":
+                return -self._ceiling(-a)
+            case "max" | "min":
+                for b in rest:
+                    a = a if self._choose(Sign(a - b if x.op == "max" else b - a)) else b
+                return a
+        raise Undefined(f"the scalar prover does not know {x.op}")
 
     def _power(self, base: Form, exponent: Form, x: Formula) -> Form:
         if (q := exponent.rational) is not None:
@@ -160,11 +166,13 @@ class Translation:
         return exp(exponent * log(base))
 
     def _ceiling(self, x: Form) -> Form:
-        if x.rational is not None:
-            return constant(x.terms.get((), ZERO).ceil())
+        values = self.box.enclose(x)
+        if values.bounded and values.low.ceil() == values.high.ceil():
+            return constant(values.low.ceil())
         if x.text not in self._ceilings:
             excess = Interval(ZERO, ONE, open_high=True)
             self.box, self._ceilings[x.text] = self.box.adding(excess, x, constant(1))
+            self._whole.append(self._ceilings[x.text])
         return self._ceilings[x.text]
 
     def _choose(self, condition: Sign) -> bool:
