@@ -53,6 +53,8 @@ parts:
       - file: manual/tutorial
       - file: manual/proving
       - file: manual/report
+      - file: manual/book
+      - file: manual/notebooks
       - file: manual/regression
       - file: manual/deep_runs
       - file: manual/verdicts

@@ -4,7 +4,9 @@ import argparse
 import json
 import os
 import shlex
+import subprocess
 import sys
+import tempfile
 from importlib import metadata
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from verify.cli import terminal
 
 _TEMPLATE = Path(__file__).parent / "project"
 _DISTRIBUTION = "verify-lemmas"
+_CLAIMS, _LEDGER = "test_claims.py", "ledger.json"
 _OPTIONAL = {"README.md", ".gitignore"}
 """A folder may have these already: the project works without ours."""
 
@@ -25,7 +28,12 @@ def run(args: argparse.Namespace) -> int:
     folder, source = args.folder, _installed_from()
     files = _template() | {"requirements.txt": f"{_DISTRIBUTION}[book] @ {source}\n".encode()}
     try:
-        present = _make(folder, files)
+        present = _present(folder, [*files, _LEDGER])
+        files[_LEDGER] = _ledger(files[_CLAIMS])
+        for name in sorted(files.keys() - present):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("xb") as file:
+                file.write(files[name])
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
     written = sorted(files.keys() - present)
@@ -40,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     print(*(f"wrote {name}" for name in written), *(f"kept your {x}" for x in present), sep="\n")
     print(f"\nNext:\n  cd {shlex.quote(os.path.abspath(folder))}")
-    print("  verify check test_claims.py --ledger ledger.json\n  jupyter-book build book")
+    print(f"  verify check {_CLAIMS} --ledger {_LEDGER}\n  jupyter-book build book")
     return 0
 
 
@@ -50,19 +58,25 @@ def _template() -> dict[str, bytes]:
     return {x.replace("dot-", ".").removesuffix(".in"): paths[x].read_bytes() for x in paths}
 
 
-def _make(folder: Path, files: dict[str, bytes]) -> list[str]:
-    """Write the files, and give the optional ones that were there. A conflict stops all of it."""
-    present = sorted(name for name in files if os.path.lexists(folder / name))
+def _present(folder: Path, names: list[str]) -> list[str]:
+    """The optional files that are there already. Any other in the way stops the command."""
+    present = sorted(name for name in names if os.path.lexists(folder / name))
     if taken := [name for name in present if name not in _OPTIONAL]:
         raise InputError(f"{folder} already has {', '.join(taken)}; nothing was written")
-    for parent in sorted({parent for name in files for parent in (folder / name).parents}):
+    for parent in sorted({parent for name in names for parent in (folder / name).parents}):
         if os.path.lexists(parent) and not parent.is_dir():
             raise InputError(f"{parent} is not a folder; nothing was written")
-    for name in sorted(files.keys() - present):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("xb") as file:
-            file.write(files[name])
     return present
+
+
+def _ledger(claims: bytes) -> bytes:
+    """From a real run, made elsewhere so that it leaves nothing in the user's folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, _CLAIMS).write_bytes(claims)
+        check = ["check", _CLAIMS, "--ledger", _LEDGER, "--update", "--jobs", "1"]
+        command = [sys.executable, "-m", "verify", *check]
+        subprocess.run(command, cwd=scratch, stdout=subprocess.DEVNULL, check=True)
+        return Path(scratch, _LEDGER).read_bytes()
 
 
 def _installed_from() -> str:
