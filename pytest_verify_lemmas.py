@@ -38,7 +38,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 class _Guest:
     def __init__(self, config: pytest.Config) -> None:
-        self.config, self.plugin = config, None
+        self.config = config
+        self.plugin: Any = None
         given = {flag: config.getoption(f"--verify-{flag}") for flag in FLAGS}
         self.flags = {flag: value for flag, value in given.items() if value is not None}
 
@@ -49,7 +50,7 @@ class _Guest:
             self.plugin = Plugin(self.config, self.flags)
         return self.plugin
 
-    def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str, obj: Any) -> Any:
+    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: Any) -> Any:
         # No claim exists until the project itself has imported the module that defines one.
         loading = sys.modules.get("verify.claims.loading")
         claims = loading and loading.claims_under(name, obj, collector.module)

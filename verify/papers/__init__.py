@@ -3,8 +3,8 @@
 import pkgutil
 from functools import cache
 
-from verify.claims import Claim, Paper
-from verify.claims.loading import collect, package_modules, papers_of
+from verify.claims import Claim
+from verify.claims.loading import collect, package_modules
 
 PAPERS = tuple(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
 """Their ids."""
@@ -20,10 +20,3 @@ def catalogue() -> tuple[Claim, ...]:
 def claims_of_paper(paper: str) -> dict[str, Claim]:
     """The claims of one paper, by id. The other papers are not imported."""
     return collect(package_modules(f"{__name__}.{paper}"))
-
-
-def name(id: str) -> str:
-    """What its paper calls a claim, or a statement whose parts are claims."""
-    head = id.partition(".")[0]
-    papers = papers_of(claims_of_paper(head).values()) if head in PAPERS else {}
-    return papers.get(head, Paper(head)).name(id)
