@@ -61,6 +61,16 @@ def unyielded(x):
     x <= HALF  # noqa: B015
 
 
+def unyielded_pair(x):
+    yield x >= 0
+    x >= 0 and x <= HALF  # noqa: B018
+
+
+def joined(x):
+    links = chain(0, x, HALF)
+    yield links and x >= 0
+
+
 def uncalled(x):
     labelled(x)
     yield x >= 0
@@ -89,6 +99,8 @@ def through_a_helper(x):
         (lambda x: labelled(x) or x >= 0, "true to Python"),
         (lambda x: all(chain(0, y, HALF) for y in [x]), "true to Python"),
         (unyielded, "dropped"),
+        (unyielded_pair, "dropped"),
+        (joined, "true to Python"),
         (uncalled, "dropped"),
         (through_a_helper, "dropped"),
         (delegated, "drops what returned returns"),
