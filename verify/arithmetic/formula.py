@@ -2,17 +2,23 @@
 
 Run a function on ``Formula`` symbols, and it returns its own formula. x/x stays a quotient, so a
 prover sees every point where the formula is undefined, and a reader sees the authors' form.
+
+A node is immutable, and equal trees are one object. So ``is`` compares formulas and they serve as
+keys, while ``==`` is free to state an equation.
 """
 
 from __future__ import annotations
 
+import numbers
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
+from weakref import WeakValueDictionary
 
 TRACING: ContextVar[bool] = ContextVar("tracing", default=False)
+
+_NODES: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
 
 @contextmanager
@@ -25,33 +31,99 @@ def tracing() -> Iterator[None]:
         TRACING.reset(token)
 
 
-@dataclass(frozen=True, eq=False)
-class Relation:
-    """``lhs relation rhs``, where a side is a formula or a rational number."""
+def _identity(argument: Any) -> Any:
+    """Words and exact numbers count by value. Anything else, which its node keeps alive, by id."""
+    if isinstance(argument, Node):
+        return id(argument)
+    if isinstance(argument, str | numbers.Rational):
+        return type(argument), argument
+    if getattr(argument, "is_rational", None) is True and hasattr(argument, "evidence"):
+        return argument.evidence, int(argument.value.p), int(argument.value.q)
+    return id(argument)
 
-    lhs: Any
-    relation: str
-    rhs: Any
+
+class Node:
+    """An operation and its arguments. ``known`` keeps what has been computed about the node."""
+
+    __slots__ = ("__weakref__", "args", "known", "op")
+    op: str
+    args: tuple[Any, ...]
+    known: dict[Any, Any]
+
+    def __new__(cls, op: str, *args: Any) -> Self:
+        key = (cls, op, *map(_identity, args))
+        node = _NODES.get(key)
+        if node is None:
+            node = _NODES[key] = object.__new__(cls)
+            for name, value in ("op", op), ("args", args), ("known", {}):
+                object.__setattr__(node, name, value)
+        return node
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("a formula cannot be changed")
+
+    def __hash__(self) -> int:
+        return id(self)
 
     def __bool__(self) -> bool:
-        raise TypeError("a formula cannot branch: use chain, maximum or minimum")
+        raise TypeError(
+            "a formula cannot branch: use chain, maximum or minimum, and & | ~ for and, or, not"
+        )
+
+
+class Proposition(Node):
+    """A formula that is true or false. Python binds ``&`` tightly: write ``(a < b) & (b < c)``."""
+
+    __slots__ = ()
+
+    def __and__(self, other: Any) -> Proposition:
+        return Proposition("and", *(self.args if self.op == "and" else [self]), other)
+
+    def __or__(self, other: Any) -> Proposition:
+        return Proposition("or", *(self.args if self.op == "or" else [self]), other)
+
+    def __invert__(self) -> Proposition:
+        return Proposition("not", self)
+
+
+class Relation(Proposition):
+    """``lhs relation rhs``, where a side is a formula or a rational number."""
+
+    __slots__ = ()
+
+    def __new__(cls, lhs: Any, relation: str, rhs: Any) -> Self:
+        return super().__new__(cls, relation, lhs, rhs)
+
+    @property
+    def lhs(self) -> Any:
+        return self.args[0]
+
+    @property
+    def relation(self) -> str:
+        return self.op
+
+    @property
+    def rhs(self) -> Any:
+        return self.args[1]
 
 
 def _operator(op: str, reflected: bool = False) -> Callable[[Formula, Any], Formula]:
-    return lambda x, y: Formula(op, y, x) if reflected else Formula(op, x, y)
+    def method(x: Formula, y: Any) -> Formula:
+        if isinstance(y, Node) and not isinstance(y, Formula):
+            return NotImplemented
+        return Formula(op, y, x) if reflected else Formula(op, x, y)
+
+    return method
 
 
 def _relation(relation: str) -> Callable[[Formula, Any], Any]:
     return lambda x, y: Relation(x, relation, y)
 
 
-class Formula:
-    """An operation and its arguments, which are formulas or rational numbers."""
+class Formula(Node):
+    """A number: an operation and its arguments, which are formulas or rational numbers."""
 
-    __slots__ = ("args", "op")
-
-    def __init__(self, op: str, *args: Any) -> None:
-        self.op, self.args = op, args
+    __slots__ = ()
 
     __add__, __radd__ = _operator("+"), _operator("+", True)
     __sub__, __rsub__ = _operator("-"), _operator("-", True)
@@ -60,12 +132,10 @@ class Formula:
     __pow__, __rpow__ = _operator("**"), _operator("**", True)
     __lt__, __le__, __gt__, __ge__ = map(_relation, "<≤>≥")
     __eq__, __ne__ = map(_relation, "=≠")
+    __hash__ = Node.__hash__
 
     def __neg__(self) -> Formula:
         return Formula("neg", self)
 
     def __abs__(self) -> Formula:
         return Formula("abs", self)
-
-    def __bool__(self) -> bool:
-        raise TypeError("a formula has no truth value")

@@ -1,1 +1,56 @@
-"""Formulas, their printing and evaluation; the kernel; the scalar prover; general lemmas."""
+"""Statements as formulas, and their proofs. The names here are the public language."""
+
+from verify.logic.language import (
+    all_of,
+    any_of,
+    between,
+    cases,
+    constant,
+    define,
+    entries,
+    exists,
+    family,
+    first,
+    forall,
+    greatest,
+    iff,
+    implies,
+    integer,
+    reached,
+    real,
+    sequence,
+    total,
+    vector,
+)
+from verify.logic.statements import Setting, Stating, assume, cited, lemma, proof
+from verify.logic.tactics.derivation import Derivation
+
+__all__ = [
+    "Derivation",
+    "Setting",
+    "Stating",
+    "all_of",
+    "any_of",
+    "assume",
+    "between",
+    "cases",
+    "cited",
+    "constant",
+    "define",
+    "entries",
+    "exists",
+    "family",
+    "first",
+    "forall",
+    "greatest",
+    "iff",
+    "implies",
+    "integer",
+    "lemma",
+    "proof",
+    "reached",
+    "real",
+    "sequence",
+    "total",
+    "vector",
+]

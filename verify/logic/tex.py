@@ -8,8 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar, cast
 
-from verify.arithmetic import InputError, Real
-from verify.arithmetic.formula import TRACING, Formula, Relation, tracing
+from verify.arithmetic.formula import TRACING, Formula, Node, Proposition, Relation, tracing
+from verify.logic.terms import exact, variable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -17,6 +17,12 @@ _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(5)
 _WIDTH = 44
 """About as many characters as fit on a line of a narrow page."""
 _RELATIONS = {"<": "<", "≤": r"\le", ">": ">", "≥": r"\ge", "=": "=", "≠": r"\ne"}
+_CONNECTIVES = {
+    "and": r"\text{ and }",
+    "or": r"\text{ or }",
+    "implies": r"\Rightarrow",
+    "iff": r"\Leftrightarrow",
+}
 _MIRROR = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
 _GREEK = re.compile(
     "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi|pi|rho|sigma"
@@ -42,7 +48,12 @@ def abbreviation(template: str) -> Callable[[F], F]:
 
 
 def symbol(name: str, shown: str = "") -> Formula:
-    """The symbol ``name``. Unless told otherwise, ``pi_hat_1`` shows as π̂₁."""
+    """The real symbol ``name``, shown as it is spelt unless told otherwise."""
+    return variable(name, shown or spelt(name), "real")
+
+
+def spelt(name: str) -> str:
+    """A name in TeX: ``pi_hat_1`` shows as π̂₁."""
     stem, *marks = name.split("_")
     stem, digits = re.fullmatch(r"(.*?)(\d*)", stem).groups()  # type: ignore[union-attr]
     text, below = _word(stem), [digits] if digits else []
@@ -53,7 +64,7 @@ def symbol(name: str, shown: str = "") -> Formula:
             text = rf"{text}^{{\{mark}}}"
         elif mark:
             below.append({"plus": "+", "minus": "-"}.get(mark) or _word(mark))
-    return Formula("symbol", name, shown or text + (f"_{{{','.join(below)}}}" if below else ""))
+    return text + (f"_{{{','.join(below)}}}" if below else "")
 
 
 def _word(word: str) -> str:
@@ -63,16 +74,11 @@ def _word(word: str) -> str:
     return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
 
 
-def exact(x: Any) -> Fraction:
-    """A leaf of a formula as a fraction."""
-    if isinstance(x, float) or not Real(x).is_rational:
-        raise InputError(f"{x} is not exact: use R(1, 3), and write log(3) inside the step")
-    return Real(x).fraction()
-
-
 def tex(x: Any, least: int = _SUM, small: bool = False) -> str:
     """``x``, in brackets if it binds less tightly than ``least``. ``small`` is for scripts."""
-    text, binding = _formula(x, small) if type(x) is Formula else _number(exact(x), small)
+    if isinstance(x, Proposition):
+        return _logical(x, least)
+    text, binding = _formula(x, small) if isinstance(x, Node) else _number(exact(x), small)
     return text if binding >= least else _fenced("(", text, ")")
 
 
@@ -114,13 +120,33 @@ def _is_root(base: Any, half: Any) -> bool:
     return type(half) is Fraction or not (type(base) is Formula and base.op == "symbol")
 
 
-def _formula(x: Formula, small: bool) -> tuple[str, int]:
+def _formula(x: Node, small: bool) -> tuple[str, int]:
     match x.op, *x.args:
-        case "symbol", _, shown:
+        case "symbol", _, shown, _:
             return shown, _binding(shown)
         case "named", _, template, _, given:
             shown = re.sub(r"<(\w+)>", lambda m: tex(given[m[1]], small=True), template)
             return shown, _binding(shown)
+        case "apply" | "defined", head, *args:
+            shown = filled(head.tex, args)
+            return shown, _binding(shown)
+        case "entry", a, i:
+            return f"{tex(a, _ATOM, small)}({tex(i, small=True)})", _ATOM
+        case "vector", i, a:
+            return f"{_fenced('(', tex(a, small=small), ')')}_{{{tex(i)}}}", _ATOM
+        case "some", chosen, _:
+            return tex(chosen), _ATOM
+        case "first", t, condition:
+            return rf"\min\{{{tex(t)} \ge 0 : {tex(condition)}\}}", _POWER
+        case "sum", i, a, low, high:
+            ends = f"_{{{tex(i)}={tex(low, small=True)}}}^{{{tex(high, small=True)}}}"
+            return rf"\sum{ends} {tex(a, _PRODUCT, small)}", _SUM
+        case "greatest", i, a, low, high:
+            ends = r" \le ".join(tex(each, small=True) for each in (low, i, high))
+            return rf"\max_{{{ends}}} {tex(a, _PRODUCT, small)}", _SUM
+        case "if", condition, a, b:
+            rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {tex(b)} & \text{{otherwise}}"
+            return rf"\begin{{cases}} {rows} \end{{cases}}", _SUM
         case "+", a, b if _is(a, 0):
             return tex(b, small=small), _SUM
         case "+", a, b:
@@ -151,10 +177,39 @@ def _formula(x: Formula, small: bool) -> tuple[str, int]:
             return rf"\log {tex(a, _ATOM if small else _FRACTION, small)}", _PRODUCT
         case "abs", a:
             return _fenced("|", tex(a, small=small), "|"), _ATOM
-        case "ceil", a:
-            return _fenced(r"\lceil ", tex(a, small=small), r"\rceil "), _ATOM
+        case "ceil" | "floor", a:
+            return _fenced(rf"\l{x.op} ", tex(a, small=small), rf"\r{x.op} "), _ATOM
     terms = r",\ ".join(tex(a, small=small) for a in x.args)
     return "\\" + x.op + _fenced(r"\{", terms, r"\}"), _POWER
+
+
+def filled(template: str | Callable[..., str], args: Sequence[Any]) -> str:
+    """A family's or a definition's TeX, with these arguments for #1, #2 and so on."""
+    if callable(template):
+        return template(*args)
+    return re.sub(r"#(\d)", lambda m: tex(args[int(m[1]) - 1], small=True), template)
+
+
+def _logical(x: Proposition, least: int) -> str:
+    """A proposition, in brackets if it is compound and ``least`` asks for any binding."""
+    match x.op, *x.args:
+        case "apply" | "defined", head, *args:
+            return filled(head.tex, args)
+        case _ if isinstance(x, Relation):
+            return inline(chains([x])[0])
+        case "and" | "or", only:
+            return _logical(only, least)
+        case ("and" | "or",):
+            return rf"\text{{{'true' if x.op == 'and' else 'false'}}}"
+        case "and", *args if all(isinstance(a, Relation) for a in args):
+            return r",\ ".join(map(inline, chains(args)))
+        case "not", a:
+            return rf"\neg({tex(a)})"
+        case "forall" | "exists", i, body:
+            text = rf"\{x.op} {tex(i)}\!:\ {tex(body)}"
+        case _:
+            text = f" {_CONNECTIVES[x.op]} ".join(tex(a, _ATOM) for a in x.args)
+    return text if least == _SUM else _fenced("(", text, ")")
 
 
 def _binding(name: str) -> int:
@@ -206,7 +261,7 @@ def chains(relations: Iterable[Relation]) -> list[list[str]]:
     for relation in relations:
         link = [tex(relation.lhs), relation.relation, tex(relation.rhs)]
         # Python turns 0 <= x into x >= 0, so a link that ends in a number may face either way.
-        constant = type(relation.rhs) is not Formula
+        constant = not isinstance(relation.rhs, Node)
         heads = [joined[-1], _mirrored(joined[-1])][: 1 + reversible] if joined else []
         tails = [link, _mirrored(link)][: 1 + constant]
         fits = [h + t[1:] for h in heads for t in tails if h[-1] == t[0] and _one_way(h + t)]

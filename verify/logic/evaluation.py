@@ -1,0 +1,258 @@
+"""A formula on one instance: the comparisons that decide it, in the instance's own numbers.
+
+A quantifier ranges over the points that the instance offers for its variable. Failing that, it
+ranges over the integers between the ends that its conditions give, and with no upper end, for as
+long as the instance's sequences last.
+"""
+
+import itertools
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from verify import arithmetic
+from verify.arithmetic import InputError, Real, Undecided
+from verify.arithmetic.formula import Node
+from verify.logic.statements import name_of
+from verify.logic.terms import exact, free, remembered, sort, unfolded
+from verify.logic.tex import tex
+
+Check: TypeAlias = tuple[Any, str]
+"""A comparison, and the values of the bound variables at which it was made."""
+
+LONGEST = 100_000
+_COMPARE = dict(
+    zip("<≤>≥=≠", (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne))
+)
+_OPPOSITE = dict(zip("<≤>≥=≠", "≥>≤<≠="))
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "neg": operator.neg,
+    "abs": operator.abs,
+    "/": lambda a, b: (Fraction(a) if type(a) is int and type(b) is int else a) / b,
+    "**": lambda a, b: (Real(a) if type(a) in (int, Fraction) else a) ** b,
+    "max": lambda *terms: max(terms) if _whole(terms) else arithmetic.maximum(terms),
+    "min": lambda *terms: min(terms) if _whole(terms) else arithmetic.minimum(terms),
+    **{f: getattr(arithmetic, f) for f in ("exp", "expm1", "log", "log1p", "floor", "ceil")},
+}
+
+
+class Beyond(Undecided):
+    """The instance has no such term: a sequence has ended, or a first time never came."""
+
+
+def _whole(numbers: Iterable[Any]) -> bool:
+    return all(type(x) is int for x in numbers)
+
+
+def indexed(data: Any) -> Callable[..., Any]:
+    """A family from nested sequences. A function is one already."""
+
+    def entry(*indices: int) -> Any:
+        found = data
+        for i in indices:
+            if not 0 <= i < len(found):
+                raise Beyond(f"the instance has no term at {indices}")
+            found = found[i]
+        return found
+
+    return data if callable(data) else entry
+
+
+class Valuation:
+    """``model`` maps constants, families and definitions; ``values`` maps variables."""
+
+    def __init__(self, model: Mapping[Any, Any], values: Mapping[Any, Any]) -> None:
+        self.model, self.values = model, dict(values)
+        self._known: dict[Any, Any] = {}
+
+    def checks(self, x: Node, true: bool = True, place: str = "") -> Iterator[Check]:
+        """Comparisons that all hold exactly if ``x`` is ``true``."""
+        match x.op, *x.args:
+            case "defined", *_:
+                yield from self.checks(unfolded(x), true, place)
+            case "not", a:
+                yield from self.checks(a, not true, place)
+            case "and" | "or", *args:
+                options = (self.checks(a, true, place) for a in args)
+                yield from _all(options) if (x.op == "and") == true else _one(options, place)
+            case "implies", condition, a if true:
+                yield from self._where(condition, lambda: self.checks(a, True, place))
+            case "implies", condition, a:
+                yield from self.checks(condition & ~a, True, place)
+            case "iff", a, b:
+                yield from self.checks(b, self.holds(a) == true, place)
+            case "forall" | "exists", *_:
+                options = self._cases(x, true, place)
+                yield from _all(options) if (x.op == "forall") == true else _one(options, place)
+            case relation, a, b if relation in _COMPARE:
+                a, b = self.value(a), self.value(b)
+                a = Real(a) if type(a) in (int, Fraction) and type(b) in (int, Fraction) else a
+                yield _COMPARE[relation if true else _OPPOSITE[relation]](a, b), place
+            case _:
+                yield Real(int(bool(self.value(x)))) == int(true), place
+
+    def holds(self, x: Node) -> bool:
+        """Whether it is true. If the enclosures cannot tell, that is raised."""
+        return _true(self.checks(x))
+
+    def value(self, x: Any) -> Any:
+        if not isinstance(x, Node):
+            return _literal(x)
+        if x.op == "symbol":
+            if x not in self.values:
+                raise InputError(f"the instance gives no value for {name_of(x)}")
+            return self.values[x]
+        if x.op in _OPERATIONS and x.op != "**":
+            return _OPERATIONS[x.op](*map(self.value, x.args))
+        at = [self.values.get(v) for v in _variables(x)]
+        key = (x, *(v if type(v) is int else id(v) for v in at))
+        if key not in self._known:
+            self._known[key] = self._computed(x), at
+        return self._known[key][0]
+
+    def _computed(self, x: Node) -> Any:
+        match x.op, *x.args:
+            case "apply" | "defined", head, *args if head in self.model:
+                return indexed(self.model[head])(*map(self.value, args))
+            case "apply" | "defined", *_ if x in self.model:
+                return self.model[x]
+            case "apply", head, *_:
+                raise InputError(f"the instance gives no value for {head.name}")
+            case "defined", *_:
+                return self.value(unfolded(x))
+            case "if", condition, a, b:
+                return self.value(a if self.holds(condition) else b)
+            case "entry", a, i:
+                return indexed(self.value(a))(self.value(i))
+            case "vector", i, body:
+                inner = Valuation(self.model, self.values)
+                return lambda k: inner._at(i, k, lambda: inner.value(body))
+            case "sum" | "greatest", i, body, low, high:
+                indices = range(self.value(low), self.value(high) + 1)
+                terms = [self._at(i, k, lambda: self.value(body)) for k in indices]
+                return sum(terms) if x.op == "sum" else _OPERATIONS["max"](*terms)
+            case "first", t, condition:
+                times = (k for k in range(LONGEST) if self._at(t, k, lambda: self.holds(condition)))
+                if (found := next(times, None)) is None:
+                    raise Undecided(f"${tex(x)}$ was not reached in {LONGEST} steps")
+                return found
+        return _OPERATIONS[x.op](*map(self.value, x.args))
+
+    def _at(self, x: Node, point: Any, compute: Callable[[], Any]) -> Any:
+        outer, self.values = self.values, self.values | {x: point}
+        try:
+            return compute()
+        finally:
+            self.values = outer
+
+    def _where(self, condition: Node, consequence: Callable[[], Iterable[Check]]) -> list[Check]:
+        """Where a condition cannot be told, it is enough that its consequence holds."""
+        try:
+            met = self.holds(condition)
+        except Beyond:
+            raise
+        except Undecided:
+            if _true(found := list(consequence())):
+                return found
+            raise
+        return list(consequence()) if met else []
+
+    def _cases(self, x: Node, true: bool, place: str) -> Iterator[list[Check]]:
+        variable, body = x.args
+        points, endless = self._points(x)
+        misses = 0
+        for count, point in enumerate(points):
+            if count == LONGEST:
+                raise Undecided(f"{name_of(variable)} ranges over more than {LONGEST} values")
+            shown = f"{name_of(variable)} = {point}" if sort(variable) != "vector" else ""
+            here = ", ".join(filter(None, [place, shown]))
+            try:
+                yield self._at(variable, point, lambda at=here: list(self.checks(body, true, at)))
+            except Beyond:
+                if not endless and variable not in self.model:
+                    raise
+                # A sequence may lack the term before its first, and so one miss is not the end.
+                if endless and (misses := misses + 1) > 1:
+                    return
+
+    def _points(self, x: Node) -> tuple[Iterable[Any], bool]:
+        variable = x.args[0]
+        if variable in self.model:
+            return self.model[variable], False
+        lows, highs = ([self.value(end) for end in side] for side in _ends(x))
+        if sort(variable) != "integer" or not lows:
+            raise InputError(f"the instance offers no points for {name_of(variable)}")
+        low = max(map(_OPERATIONS["floor"], lows))
+        if highs:
+            return range(low, min(map(_OPERATIONS["ceil"], highs)) + 1), False
+        return itertools.count(low), True
+
+
+def _true(checks: Iterable[Check]) -> bool:
+    """One comparison that is plainly false settles it, whatever others cannot be told."""
+    doubt = None
+    for comparison, _ in checks:
+        try:
+            if not comparison:
+                return False
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return True
+
+
+def _all(options: Iterable[Iterable[Check]]) -> Iterator[Check]:
+    return itertools.chain.from_iterable(options)
+
+
+def _one(options: Iterable[Iterable[Check]], place: str) -> Sequence[Check]:
+    """The checks of an option that holds; or else of one that may; or else of the first."""
+    doubtful, false = None, None
+    for option in options:
+        found: list[Check] = []
+        try:
+            if _true(found.append(check) or check for check in option):  # type: ignore[func-returns-value]
+                return found
+            false = false or found
+        except Undecided:
+            if not found:
+                raise
+            doubtful = doubtful or [*found, *option]
+    return doubtful or false or [(Real(0) > 0, place)]
+
+
+def _literal(x: Any) -> int | Fraction:
+    if type(x) is int:
+        return x
+    value = exact(x)
+    return value.numerator if value.denominator == 1 else value
+
+
+@remembered
+def _variables(x: Any) -> list[Node]:
+    return [v for v in free(x) if isinstance(v, Node)]
+
+
+@remembered
+def _ends(x: Any) -> tuple[list[Any], list[Any]]:
+    """The lower and upper bounds that a quantifier's conditions put on its variable."""
+    variable, body, inner = x.args[0], x.args[1], {x.args[0]}
+    while body.op == x.op:
+        inner.add(body.args[0])
+        body = body.args[1]
+    pending = [body if x.op == "exists" else body.args[0]] if body.op != "or" else []
+    pending *= x.op == "exists" or body.op == "implies"
+    ends: tuple[list[Any], list[Any]] = [], []
+    while pending:
+        c = pending.pop()
+        pending += c.args if c.op == "and" else [unfolded(c)] if c.op == "defined" else []
+        if c.op in "<≤>≥" and (c.args[0] is variable or c.args[1] is variable):
+            end, upper = c.args[c.args[0] is variable], (c.op in "<≤") == (c.args[0] is variable)
+            if free(end).isdisjoint(inner):
+                ends[upper].append(end)
+    return ends

@@ -1,0 +1,73 @@
+"""Asking z3 whether a goal follows. Its effort is counted in ``rlimit``, and never in seconds."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from verify.arithmetic.formula import Node, Proposition
+from verify.logic.encoding import Encoding
+
+_PLAN = (
+    ("linearising", True, 40_000),
+    ("cells", False, 100_000),
+    ("expanding", True, 150_000),
+    ("cells, reordered", True, 300_000),
+)
+"""Each way to decide a goal, whether it knows that functions are functions, and its effort. The
+method of cells is complete for real polynomials, and is told nothing of integers."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """``script`` is the goal that z3 found unsatisfiable. Failing that, there may be a model."""
+
+    script: str | None = None
+    model: tuple[tuple[Node, str], ...] | None = None
+
+
+def ask(facts: Sequence[Proposition], goal: Proposition) -> Answer:
+    encoding = Encoding(facts, goal)
+    for way, congruence, effort in _PLAN:
+        integers = not way.startswith("cells")
+        script = encoding.script(integers=integers, congruence=congruence)
+        word, values = decide(script, way, effort)
+        if word == "unsat":
+            return Answer(script)
+        if word == "sat" and congruence:
+            named = encoding.unknowns.items()
+            return Answer(model=tuple((node, values[x]) for x, node in named if x in values))
+    return Answer()
+
+
+@functools.lru_cache(20_000)
+def decide(script: str, way: str, effort: int) -> tuple[str, dict[str, str]]:
+    """The answer, and a model if it is sat. A context of its own keeps it apart from other goals."""
+    import z3
+
+    context = z3.Context()
+    solver = _solver(z3, context, way)
+    solver.set(rlimit=effort, ctrl_c=False)
+    solver.from_string(script)
+    word = str(solver.check())
+    model = solver.model() if word == "sat" else []
+    values = ((x.name().removeprefix("i"), model.eval(model[x])) for x in model if not x.arity())
+    return word, {x: _decimal(z3, value) for x, value in values if z3.is_arith(value)}
+
+
+def _solver(z3: Any, context: Any, way: str) -> Any:
+    def tactic(name: str, **options: Any) -> Any:
+        return z3.With(z3.Tactic(name, context), ctx=context, **options)
+
+    if way == "cells":
+        return tactic("qfnra-nlsat").solver()
+    if way == "cells, reordered":
+        return tactic("qfnra-nlsat", shuffle_vars=True, seed=1).solver()
+    steps = [tactic("simplify", elim_to_real=True), tactic("propagate-values"), tactic("solve-eqs")]
+    steps += [tactic("simplify", som=True, som_blowup=1000)] * (way == "expanding")
+    return z3.Then(*steps, tactic("smt"), ctx=context).solver()
+
+
+def _decimal(z3: Any, value: Any) -> str:
+    short = len(str(value)) < 10 or not hasattr(value, "as_decimal")
+    return str(value) if short else value.as_decimal(8).replace("?", "…")

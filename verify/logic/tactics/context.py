@@ -1,0 +1,278 @@
+"""What is in force at a line of a proof, and the quantifier-free facts that its citations give."""
+
+from __future__ import annotations
+
+import itertools
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from verify.arithmetic import InputError
+from verify.arithmetic.formula import Node, Proposition
+from verify.logic import kernel
+from verify.logic.kernel import Theorem
+from verify.logic.language import TRUE, all_of, as_definition
+from verify.logic.statements import Citable, Citation, Statement, name_of
+from verify.logic.tactics.calculus import elementary_facts, for_all_values
+from verify.logic.tactics.matching import bears_on, fits, is_quantified, matches, terms_of
+from verify.logic.terms import BINDERS, Family, free, fresh, substitute, unfolded, walk
+
+Pick = Callable[[Node], Iterable[Any]]
+"""Gives the values at which to take a "for all"."""
+
+
+@dataclass(eq=False)
+class Fact(Citable):
+    """A line of a proof, a hypothesis, or a definition. Later lines cite it."""
+
+    name: str
+    formula: Proposition
+    theorem: Theorem | None = None
+
+
+@dataclass
+class Scope:
+    """The variables that a block fixes, what it supposes, and what it has come to know."""
+
+    names: dict[str, Any] = field(default_factory=dict)
+    supposed: list[Theorem] = field(default_factory=list)
+    standing: list[Theorem] = field(default_factory=list)
+    shown: dict[Proposition, Theorem] = field(default_factory=dict)
+
+    def record(self, theorem: Theorem) -> Theorem:
+        self.shown[theorem.formula] = theorem
+        for k in range(len(theorem.formula.args)) if theorem.formula.op == "and" else ():
+            self.record(kernel.conjunct(theorem, k))
+        return theorem
+
+
+class Context:
+    """``source`` gives the statement and the theorem of a lemma. ``settle`` is the solver."""
+
+    def __init__(
+        self,
+        names: dict[str, Any],
+        source: Callable[[Any], tuple[Statement, Theorem]],
+        settle: Callable[[Proposition, Sequence[Theorem], bool], Theorem | None],
+    ) -> None:
+        self.scopes = [Scope(names)]
+        self._source, self._settle = source, settle
+        self._constant_conditions: dict[Proposition, Theorem | None] = {}
+
+    @property
+    def names(self) -> Mapping[str, Any]:
+        return ChainMap(*(scope.names for scope in reversed(self.scopes)))
+
+    @contextmanager
+    def scope(self) -> Iterator[Scope]:
+        self.scopes.append(Scope())
+        try:
+            yield self.scopes[-1]
+        finally:
+            self.scopes.pop()
+
+    def shown(self, formula: Proposition) -> Theorem | None:
+        return next((s.shown[formula] for s in self.scopes if formula in s.shown), None)
+
+    def know(self, cites: Iterable[Any]) -> None:
+        """Let every later line of this block use these, wherever they speak of its terms."""
+        for cite in cites:
+            for theorem in self.theorems(cite, by_name=False):
+                self.scopes[-1].standing += self._pieces(theorem, None)
+        conditions = self._constant_conditions.items()
+        self._constant_conditions = {x: theorem for x, theorem in conditions if theorem}
+
+    def unused(self, x: Node, goal: Node) -> Any:
+        """The variable, or a primed one if something in force speaks of it."""
+        fixed = [value for scope in self.scopes for value in scope.names.values()]
+        return fresh(x, free(goal).union(*(free(v) for v in fixed if isinstance(v, Node))))
+
+    def open(self, goal: Proposition) -> tuple[Proposition, Callable[[Theorem], Theorem]]:
+        """Fix the goal's variables and suppose its conditions, in the current scope.
+
+        Gives what is left to show, and the way from a theorem of that to one of the goal.
+        """
+        scope = self.scopes[-1]
+        if goal.op == "forall":
+            x = scope.names[name_of(goal.args[0])] = self.unused(goal.args[0], goal)
+            rest, close = self.open(substitute(goal.args[1], {goal.args[0]: x}))
+            return rest, lambda theorem: kernel.generalise(close(theorem), goal, x)
+        if goal.op == "implies":
+            scope.supposed.append(scope.record(kernel.assume(goal.args[0])))
+            rest, close = self.open(goal.args[1])
+            return rest, lambda theorem: kernel.discharge(close(theorem), goal.args[0])
+        if goal.op == "defined" and is_quantified(goal):
+            rest, close = self.open(unfolded(goal))
+            return rest, lambda theorem: kernel.restate(close(theorem), goal)
+        return goal, lambda theorem: theorem
+
+    def derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Theorem:
+        """The goal, from the citations, from what is supposed, and from standing facts."""
+        if known := self.shown(goal):
+            return known
+        if goal.op == "and" and (is_quantified(goal) or any(map(self.shown, goal.args))):
+            return kernel.conjoin([self.derive(part, by) for part in goal.args])
+        if goal is TRUE:
+            return kernel.conjoin([])
+        if is_quantified(goal) or (goal.op == "implies" and witness is not None):
+            with self.scope():
+                rest, close = self.open(goal)
+                return close(self.derive(rest, by, witness))
+        if witness is not None:
+            rule = kernel.exhibit(goal, witness)
+            return kernel.modus_ponens(rule, self.derive(rule.formula.args[0], by))
+        supposed = [Fact("", x.formula, x) for scope in self.scopes for x in scope.supposed]
+        facts = self.facts([*by, *supposed], goal)
+        theorem = self._settle(goal, [*facts, *self._standing(goal, facts, self.scopes)], True)
+        assert theorem
+        return theorem
+
+    def facts(self, cites: Sequence[Any], goal: Proposition) -> list[Theorem]:
+        """Each citation at the values given, or else at its variables' namesakes or matches."""
+        found: dict[Proposition, Theorem] = {}
+        present, names = terms_of([goal]), self.names
+        for cite in cites:
+            values = cite.values if isinstance(cite, Citation) else {}
+
+            def pick(general: Node, values: Mapping[str, Any] = values) -> Iterable[Any]:
+                x = general.args[0]
+                name = name_of(x).rstrip("′")
+                if name in values:
+                    return _listed(values[name])
+                if _takes(x, names.get(name)):
+                    return [names[name]]
+                return matches(general, present)
+
+            for theorem in self.theorems(cite):
+                whole = [theorem] * (not values and is_quantified(theorem.formula))
+                found |= {x.formula: x for x in (*self._pieces(theorem, pick), *whole)}
+        return list(found.values())
+
+    def theorems(self, cite: Any, *, by_name: bool = True) -> Iterator[Theorem]:
+        """What a citation says, with its free variables given values or else quantified."""
+        cite = cite if isinstance(cite, Citation) else Citation(cite)
+        if isinstance(cite.source, Fact):
+            if not cite.source.theorem or cite.clause is not None:
+                raise InputError("a block is cited only after its end, and a line has no clauses")
+            _require_names(cite, cite.source.formula, {})
+            yield cite.source.theorem
+            return
+        statement, theorem = self._source(cite.source)
+        _require_names(cite, statement.formula, statement.variables)
+        if cite.clause is not None:
+            theorem = _clause(statement, theorem, cite.clause)
+        options, left = {}, []
+        for name, x in statement.variables.items():
+            namesake = self.names.get(name)
+            if name in cite.values:
+                given = _listed(cite.values[name])
+                options[x] = [as_definition(x, v) if isinstance(x, Family) else v for v in given]
+            elif isinstance(x, Family):
+                same = isinstance(namesake, Family) and namesake is not x
+                options |= {x: [as_definition(x, namesake)]} if same else {}  # type: ignore[arg-type]
+            elif by_name and _takes(x, namesake):
+                options[x] = [namesake]
+            elif x in free(theorem.formula):
+                left.append(x)
+        for values in itertools.product(*options.values()):
+            yield kernel.instantiate(for_all_values(theorem, left), dict(zip(options, values)))
+
+    def _pieces(self, theorem: Theorem, pick: Pick | None) -> Iterator[Theorem]:
+        """Split a theorem, less the conditions that are known. No ``pick`` leaves "for all" whole."""
+        x = theorem.formula
+        if x.op == "and":
+            for k in range(len(x.args)):
+                yield from self._pieces(kernel.conjunct(theorem, k), pick)
+        elif x.op == "defined":
+            yield from self._pieces(kernel.restate(theorem, unfolded(x)), pick)
+        elif x.op == "implies":
+            conditions = x.args[0].args if x.args[0].op == "and" else x.args[:1]
+            granted = [self._granted(c) for c in conditions]
+            left = [c for c, known in zip(conditions, granted) if not known]
+            rest = Scope()
+            rest.record(kernel.assume(all_of(*left)))
+            met = [known or rest.shown[c] for c, known in zip(conditions, granted)]
+            case = kernel.conjoin(met) if x.args[0].op == "and" else met[0]
+            for piece in self._pieces(kernel.modus_ponens(theorem, case), pick):
+                yield kernel.discharge(piece, all_of(*left)) if left else piece
+        elif x.op == "forall" and pick:
+            for value in pick(x):
+                yield from self._pieces(kernel.specialise(theorem, value), pick)
+        else:
+            yield theorem
+
+    def _granted(self, condition: Proposition) -> Theorem | None:
+        """A condition that has been shown, or one on a model's constants that standing facts give."""
+        if (known := self.shown(condition)) or free(condition) or is_quantified(condition):
+            return known
+        if any(x.op in BINDERS or len(x.args) > 1 for x in terms_of([condition]) if x.op != "**"):
+            return None
+        if condition not in self._constant_conditions:
+            self._constant_conditions[condition] = None
+            facts = self._standing(condition, [], self.scopes[:1])
+            self._constant_conditions[condition] = self._settle(condition, facts, False)
+        return self._constant_conditions[condition]
+
+    def _standing(
+        self, goal: Proposition, facts: Sequence[Theorem], scopes: Sequence[Scope]
+    ) -> list[Theorem]:
+        present = terms_of([goal, *(fact.formula for fact in facts)])
+        standing = [*elementary_facts(), *(x for scope in scopes for x in scope.standing)]
+        found = {
+            piece.formula: piece
+            for theorem in standing
+            if is_quantified(theorem.formula)
+            for piece in self._instances(theorem, present)
+            if bears_on(piece.formula, present)
+        }
+        present = present | terms_of(found)
+        plain = (x for x in standing if not is_quantified(x.formula))
+        return [*found.values(), *(x for x in plain if bears_on(x.formula, present))]
+
+    def _instances(self, theorem: Theorem, present: dict[Node, None]) -> Iterator[Theorem]:
+        """Like ``_pieces`` at the matches of each variable, with no effort spent on conditions."""
+        x = theorem.formula
+        if x.op == "forall":
+            for value in matches(x, present):
+                yield from self._instances(kernel.specialise(theorem, value), present)
+        elif x.op == "implies" and not self.shown(x.args[0]):
+            inner = kernel.modus_ponens(theorem, kernel.assume(x.args[0]))
+            yield from (kernel.discharge(y, x.args[0]) for y in self._instances(inner, present))
+        else:
+            for piece in self._pieces(theorem, None):
+                general = piece is not theorem and is_quantified(piece.formula)
+                yield from self._instances(piece, present) if general else [piece]
+
+
+def _takes(x: Node, namesake: Any) -> bool:
+    return namesake is not None and not isinstance(namesake, Family) and fits(namesake, x)
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+def _clause(statement: Statement, theorem: Theorem, label: str) -> Theorem:
+    if label not in statement.conclusions:
+        raise InputError(f"no conclusion is {label!r}; there are {list(statement.conclusions)}")
+    hypotheses = theorem.formula.args[0]
+    conclusions = kernel.modus_ponens(theorem, kernel.assume(hypotheses))
+    chosen = kernel.conjunct(conclusions, list(statement.conclusions).index(label))
+    return kernel.discharge(chosen, hypotheses)
+
+
+def _require_names(cite: Citation, formula: Proposition, variables: Mapping[str, Any]) -> None:
+    if strangers := cite.values.keys() - variables.keys():
+        known = {*variables, *_quantified_names(formula)}
+        if strangers - known:
+            raise InputError(f"the cited fact has the variables {sorted(known)}, not {strangers}")
+
+
+def _quantified_names(formula: Proposition) -> Iterator[str]:
+    for x in walk(formula):
+        if x.op == "forall":
+            yield name_of(x.args[0]).rstrip("′")
+        elif x.op == "defined" and isinstance(x, Proposition):
+            yield from _quantified_names(unfolded(x))

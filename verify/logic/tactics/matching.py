@@ -1,0 +1,109 @@
+"""Which instances of a general fact bear on a line: those about the terms that it mentions."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from verify.arithmetic.formula import Node
+from verify.logic.terms import BINDERS, exact, free, parts, remembered, sort, unfolded
+
+_FUNCTIONS = ("apply", "defined", "entry", "exp", "log", *BINDERS)
+
+
+def _is_term(x: Node) -> bool:
+    """Whether the solver knows it as a whole, and not as a polynomial in its parts."""
+    real_power = x.op == "**" and (isinstance(x.args[1], Node) or sort(x.args[1]) == "real")
+    return real_power or x.op in _FUNCTIONS or (x.op == "symbol" and sort(x) != "integer")
+
+
+def _is_transparent(x: Node) -> bool:
+    return x.op == "defined" and not x.args[0].opaque
+
+
+@remembered
+def terms(x: Any) -> dict[Node, None]:
+    """The terms of a formula, outside quantifiers and sums, and through definitions."""
+    if not isinstance(x, Node):
+        return {}
+    beneath = x.args[2:] if x.op in BINDERS else [unfolded(x)] if _is_transparent(x) else parts(x)
+    return ({x: None} if _is_term(x) else {}) | terms_of(beneath)
+
+
+def terms_of(formulas: Iterable[Any]) -> dict[Node, None]:
+    found: dict[Node, None] = {}
+    for x in formulas:
+        found |= terms(x)
+    return found
+
+
+def consequence(x: Node) -> Node:
+    while x.op == "implies":
+        x = x.args[1]
+    return x
+
+
+def bears_on(fact: Node, present: dict[Node, None]) -> bool:
+    """Whether the fact's consequence speaks only of terms that are present."""
+    return all(x in present or _is_transparent(x) for x in terms(consequence(fact)))
+
+
+@remembered
+def is_quantified(x: Any) -> bool:
+    """Whether a "for all" can be reached through conjunctions and consequences."""
+    if x.op == "defined":
+        return is_quantified(unfolded(x))
+    beneath = x.args if x.op == "and" else x.args[1:] if x.op == "implies" else ()
+    return x.op == "forall" or any(map(is_quantified, beneath))
+
+
+@remembered
+def _patterns(general: Any) -> tuple[list[Node], frozenset[Node]]:
+    """The terms of the consequences that involve the variable, and the variables that may vary."""
+    found: dict[Node, None] = {}
+    variables, pending = set(), [general]
+    while pending:
+        x = pending.pop()
+        if x.op == "forall":
+            variables.add(x.args[0])
+        if x.op in ("forall", "implies", "and"):
+            pending += x.args if x.op == "and" else x.args[1:]
+        elif x.op == "defined":
+            pending.append(unfolded(x))
+        else:
+            found |= terms(x)
+    involved = [x for x in found if x.op != "symbol" and general.args[0] in free(x)]
+    return involved, frozenset(variables)
+
+
+def matches(general: Node, present: Iterable[Node]) -> Iterator[Any]:
+    """The values of the outermost variable at which one of the fact's terms is present."""
+    patterns, variables = _patterns(general)
+    seen: list[Any] = []
+    for term in present:
+        for pattern in patterns:
+            values: dict[Node, Any] = {}
+            if pattern.op == term.op and _match(pattern, term, variables, values):
+                value = values.get(general.args[0])
+                if value is not None and not any(_same(value, other) for other in seen):
+                    seen.append(value)
+                    yield value
+
+
+def fits(value: Any, x: Node) -> bool:
+    """Whether the variable can take the value."""
+    return sort(value) == sort(x) or (sort(value), sort(x)) == ("integer", "real")
+
+
+def _same(a: Any, b: Any) -> bool:
+    return a is b or (not isinstance(a, Node) and not isinstance(b, Node) and exact(a) == exact(b))
+
+
+def _match(pattern: Any, term: Any, variables: frozenset[Node], values: dict[Node, Any]) -> bool:
+    if free(pattern).isdisjoint(variables):
+        return _same(pattern, term)
+    if pattern.op == "symbol":
+        return fits(term, pattern) and _same(values.setdefault(pattern, term), term)
+    if not isinstance(term, Node) or (pattern.op, len(pattern.args)) != (term.op, len(term.args)):
+        return False
+    if pattern.op in ("apply", "defined", *BINDERS) and pattern.args[0] is not term.args[0]:
+        return False
+    return all(_match(a, b, variables, values) for a, b in zip(parts(pattern), parts(term)))

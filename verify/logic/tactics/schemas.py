@@ -1,0 +1,125 @@
+"""Induction by single steps, and comparing sums term by term, derived from the kernel's rules.
+
+Each is proved once, for unknown families, so that z3 never sees the formulas that it is used on.
+"""
+
+import functools
+from typing import Any
+
+from verify.arithmetic import InputError
+from verify.arithmetic.formula import Formula, Node, Proposition
+from verify.logic import kernel
+from verify.logic.kernel import Theorem
+from verify.logic.language import all_of, between, family, forall, implies, integer, real, total
+from verify.logic.terms import Definition, Term, build, exact, free_in, fresh, unfolded
+from verify.logic.tex import tex
+
+_P = family("P", "P(#1)", 1, "truth")
+_low, _high = integer("low"), integer("high")
+
+
+def _follows(goal: Proposition, *facts: Theorem) -> Theorem:
+    return kernel.follows(goal, facts)[0]
+
+
+@functools.cache
+def _by_steps(t: Formula, step: int) -> Theorem:
+    past = step * (t - _low) >= 0
+    cases = all_of(
+        forall(t, ~past, _P(t)), _P(_low), forall(t, implies(past, implies(_P(t), _P(t + step))))
+    )
+    outside, base, next_one = (kernel.conjunct(kernel.assume(cases), k) for k in range(3))
+    goal, measure = forall(t, _P(t)), step * (t - _low)
+    earlier = kernel.assume(kernel.smaller_cases(goal, t, measure))
+    previous = [kernel.specialise(fact, t - step) for fact in (earlier, next_one)]
+    case = _follows(_P(t), kernel.specialise(outside, t), base, *previous)
+    return kernel.discharge(kernel.induction(case, goal, t, measure), cases)
+
+
+def induction_by_steps(goal: Proposition, start: Term, step: int) -> Theorem:
+    """The goal holds if it does before the start, at the start, and after each step from there."""
+    t, case = goal.args
+    values = {_P: Definition("P", "", (t,), case), _low: start}
+    return kernel.instantiate(_by_steps(t, step), values)
+
+
+def start_of(goal: Proposition, step: int) -> Term:
+    """Where the range of the goal's variable begins, for an induction upward or downward."""
+    t, case = goal.args if goal.op == "forall" else (None, goal)
+    pending = [case.args[0]] if case.op == "implies" else []
+    while pending:
+        x = pending.pop(0)
+        pending[:0] = x.args if x.op == "and" else [unfolded(x)] if x.op == "defined" else []
+        if x.op in "<≤>≥" and (x.args[0] is t or x.args[1] is t):
+            end = x.args[x.args[0] is t]
+            if ((x.op in ">≥") == (x.args[0] is t)) == (step > 0):
+                return end + step if x.op in "<>" else end
+    raise InputError("an induction needs a goal such as forall(t, t >= 0, …), with its first case")
+
+
+@functools.cache
+def _linear(i: Formula, count: int, relation: str) -> tuple[Theorem, list[Any], list[Any]]:
+    factors = [real(f"c{k}") for k in range(count)]
+    summands = [family(f"f{k}", f"f_{k}(#1)", 1) for k in range(count)]
+    n = integer("last")
+
+    def combined(terms: list[Any]) -> Proposition:
+        return build(relation, sum(c * x for c, x in zip(factors, terms)), 0)
+
+    def sums(last: Term) -> list[Formula]:
+        return [total(i, _low, last, f(i)) for f in summands]
+
+    each = forall(i, between(_low, i, _high), combined([f(i) for f in summands]))
+    goal, measure = forall(n, n <= _high, combined(sums(n))), n - _low + 1
+    shorter = kernel.specialise(kernel.assume(kernel.smaller_cases(goal, n, measure)), n - 1)
+    last = kernel.specialise(kernel.assume(each), n)
+    case = _follows(goal.args[1], shorter, last, *map(kernel.meaning, sums(n)))
+    whole = kernel.specialise(kernel.induction(case, goal, n, measure), _high)
+    return kernel.discharge(_follows(combined(sums(_high)), whole), each), factors, summands
+
+
+def termwise(goal: Proposition, i: Formula | None) -> Theorem:
+    """If a linear relation holds between the terms of sums, it holds between the sums."""
+    if goal.op not in "=≤≥":
+        raise InputError("sums are compared term by term with ==, <= or >=")
+    sign = -1 if goal.op == "≤" else 1
+    found = [*_sums(goal.args[0], sign), *_sums(goal.args[1], -sign)]
+    if not found:
+        raise InputError(f"there is no sum in ${tex(goal)}$")
+    first, _, low, high = found[0][1].args
+    i = fresh(first if i is None else i, free_in([goal]))
+    schema, factors, summands = _linear(i, len(found), "=" if goal.op == "=" else "≥")
+    values: dict[Any, Any] = {_low: low, _high: high}
+    for c, f, (factor, each) in zip(factors, summands, found):
+        values |= {c: factor, f: Definition(f.name, "", each.args[:1], each.args[1])}
+    return kernel.instantiate(schema, values)
+
+
+def _has_sum(x: Any) -> bool:
+    if not isinstance(x, Node) or x.op == "sum":
+        return isinstance(x, Node)
+    if x.op == "defined":
+        return not x.args[0].opaque and _has_sum(unfolded(x))
+    linear = x.args if x.op in ("+", "-", "*", "neg") else x.args[:1] if x.op == "/" else ()
+    return any(map(_has_sum, linear))
+
+
+def _sums(x: Any, factor: Any) -> list[tuple[Any, Node]]:
+    """``factor * x`` as multiples of sums. Of a product of two sums, the left is the multiple."""
+    if not _has_sum(x):
+        if not isinstance(x, Node) and not exact(x):
+            return []
+        raise InputError(f"${tex(x)}$ is no multiple of a sum; write it as one first")
+    match x.op, *x.args:
+        case "defined", *_:
+            return _sums(unfolded(x), factor)
+        case "+" | "-", a, b:
+            return _sums(a, factor) + _sums(b, factor if x.op == "+" else -factor)
+        case "neg", a:
+            return _sums(a, -factor)
+        case "/", a, b:
+            return _sums(a, Formula("/", factor, b))
+        case "*", a, b:
+            outer, inner = (a, b) if _has_sum(b) else (b, a)
+            return _sums(inner, Formula("*", factor, outer))
+    return [(factor, x)]
