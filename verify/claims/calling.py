@@ -1,9 +1,12 @@
 """Calling a body, a hypothesis or a bound with the symbols that it names."""
 
+import difflib
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
+
+from verify.arithmetic import InputError
 
 
 def call(function: Callable[..., Any], symbols: Mapping[str, Any]) -> Any:
@@ -20,6 +23,18 @@ def parameters(function: Callable[..., Any]) -> tuple[str, ...]:
 def accepts(functions: Iterable[Callable[..., Any]], name: str) -> bool:
     """Whether a symbol of this name would reach any of the functions."""
     return any(takes_all or name in named for named, takes_all in map(_signature, functions))
+
+
+def require_named(keys: Iterable[str], functions: list[Callable[..., Any]], who: str) -> None:
+    """Refuse a constant that would reach none of the functions."""
+    for key in keys:
+        if not accepts(functions, key):
+            known = sorted({name for function in functions for name in parameters(function)})
+            nearest = ", ".join(difflib.get_close_matches(key, known, n=4, cutoff=0)) or "none"
+            raise InputError(
+                f"{who} {key!r}, which is no parameter of the body or of a hypothesis; "
+                f"nearest: {nearest}"
+            )
 
 
 @lru_cache(8192)

@@ -29,8 +29,10 @@ def dropped(function: Callable[..., Any]) -> tuple[str, tuple[str, int]] | None:
         file = current.__code__.co_filename
         if is_library(file) or not (tree := definition(current)):
             continue
-        for node in _inside(tree):
-            if fault := _fault(node, current):
+        nodes = list(_inside(tree))
+        several = _names_of_several(nodes, current)
+        for node in nodes:
+            if fault := _fault(node, current, several):
                 return fault, (file, getattr(node, "lineno", 0))
             pending.append(_called(node, current))
     return None
@@ -41,19 +43,43 @@ def _inside(tree: ast.FunctionDef | ast.Lambda) -> Iterator[ast.AST]:
         yield from ast.walk(part)
 
 
-def _fault(node: ast.AST, function: FunctionType) -> str | None:
+def _names_of_several(nodes: list[ast.AST], function: FunctionType) -> set[str]:
+    """The variables that are only ever assigned a collection of comparisons."""
+    assigned = [
+        target
+        for node in nodes
+        if isinstance(node, ast.Assign) and _gives_several(node.value, function)
+        for target in node.targets
+    ]
+    stored = [x for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)]
+    return {x.id for x in stored} - {x.id for x in stored if x not in assigned}
+
+
+def _fault(node: ast.AST, function: FunctionType, several: set[str]) -> str | None:
     if isinstance(node, ast.Expr):
-        if isinstance(node.value, ast.Compare) or _gives_several(node.value, function):
+        if _compares(node.value) or _gives_several(node.value, function):
             return "this comparison is computed and dropped; put `yield` before it"
         helper = isinstance(node.value, ast.YieldFrom) and _called(node.value.value, function)
         if helper and inspect.isgeneratorfunction(helper) and _returns_a_value(helper):
             return f"`yield from` drops what {helper.__name__} returns; write `yield` alone"
-    if any(_gives_several(tested, function) for tested in _tested(node)):
+    # `if links:` may only ask whether there are any, but `links and …` drops them.
+    joined = node.values[:-1] if isinstance(node, ast.BoolOp) else []
+    named = any(isinstance(x, ast.Name) and x.id in several for x in joined)
+    if named or any(_gives_several(tested, function) for tested in _tested(node)):
         return (
             "several comparisons together are true to Python whatever they say; yield each, "
             "or wrap them in all(…)"
         )
     return None
+
+
+def _compares(node: ast.expr) -> bool:
+    """Whether the value of the expression is plainly a comparison."""
+    if isinstance(node, ast.IfExp):
+        return _compares(node.body) or _compares(node.orelse)
+    if isinstance(node, ast.BoolOp):
+        return _compares(node.values[-1])
+    return isinstance(node, ast.Compare)
 
 
 def _tested(node: ast.AST) -> list[ast.expr]:
@@ -81,9 +107,7 @@ def _members(node: ast.expr) -> list[ast.expr]:
 def _gives_several(node: ast.expr, function: FunctionType, depth: int = 3) -> bool:
     """Whether the expression is plainly a collection of comparisons."""
     if members := _members(node):
-        return any(
-            isinstance(x, ast.Compare) or _gives_several(x, function, depth) for x in members
-        )
+        return any(_compares(x) or _gives_several(x, function, depth) for x in members)
     helper = _called(node, function)
     if helper is chain:
         return True

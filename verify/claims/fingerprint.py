@@ -231,5 +231,5 @@ def _is_authors(thing: Any) -> bool:
             return not is_library(home) and not thing.__name__.startswith("__")
         return not is_library(file) and not (home and is_library(home))
     module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
-    file = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), None)
-    return file is not None and not is_library(file)
+    path = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), None)
+    return path is not None and not is_library(path)

@@ -228,8 +228,8 @@ def _moved(old: Entry, new: Entry) -> Iterator[str]:
         if was != now:
             yield change if was and now else f"its {part} is {'new' if now else 'gone'}"
     for name in sorted({*old["figures"], *new["figures"]}):
-        if change := _figure_change(old["figures"].get(name), new["figures"].get(name)):
-            yield f"the figure {name} {change}"
+        if how := _figure_change(old["figures"].get(name), new["figures"].get(name)):
+            yield f"the figure {name} {how}"
 
 
 def _figure_change(was: Mapping[str, str] | None, now: Mapping[str, str] | None) -> str | None:

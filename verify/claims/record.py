@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,7 @@ from typing import Any, TypeAlias
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import DIGITS, Evidence, InputError, Real
-from verify.claims.calling import accepts, parameters
+from verify.claims.calling import require_named
 from verify.claims.notes import Cause as Cause
 from verify.claims.notes import Erratum, Lapse, Severity, names
 from verify.claims.origin import Origin, locate
@@ -164,7 +163,7 @@ class Stated:
     main: str = ""
     """The label of the main clause, if it is not the first."""
     proof: Callable[[Claim], Proof] | None = None
-    uses: _Uses = _Uses()
+    uses: tuple[str, ...] = _Uses()  # type: ignore[assignment]
     """The ids that its proof uses. An id that only heads others stands for all of them. A
     ``proof`` with a method ``cited()`` adds its own."""
     origin: Origin | None = None
@@ -222,14 +221,14 @@ class Claim(Noted, Searched, Stated):
         self.__dict__.update(equations=names(self.equations), lapses=lapses)
         _require_sound_fields(self)
         if not isinstance(self.constants, _Examined):
-            _require_named(self.constants, self._functions(), f"{self.id} sets")
+            require_named(self.constants, self._functions(), f"{self.id} sets")
         if foil := self.foil:
             for name in foil.without:
                 if name not in self.hypotheses:
                     raise InputError(
                         f"the foil of {self.id} drops {name!r}, which is no hypothesis"
                     )
-            _require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
+            require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
         locate(self)
 
     def __repr__(self) -> str:
@@ -297,7 +296,7 @@ class Claim(Noted, Searched, Stated):
 
     def foiled(self, foil: Foil) -> Claim:
         """The false claim that ``foil`` describes."""
-        _require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
+        require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
         return self._changed(
             foil=None,
             conclusions=foil.conclusions or self.conclusions,
@@ -333,17 +332,6 @@ def _require_sound_fields(claim: Claim) -> None:
     ):
         if not sound:
             raise InputError(f"{claim.id}: {rule}")
-
-
-def _require_named(keys: Iterable[str], functions: list[Callable[..., Any]], who: str) -> None:
-    for key in keys:
-        if not accepts(functions, key):
-            known = sorted({name for function in functions for name in parameters(function)})
-            nearest = ", ".join(difflib.get_close_matches(key, known, n=4, cutoff=0)) or "none"
-            raise InputError(
-                f"{who} {key!r}, which is no parameter of the body or of a hypothesis; "
-                f"nearest: {nearest}"
-            )
 
 
 def claim(id: str, **fields: Any) -> Callable[[Callable[..., Conclusions]], Claim]:

@@ -80,7 +80,7 @@ def standing(
 
 def _has_proof(claim: Claim, claims: Mapping[str, Claim]) -> bool:
     """Whether anything of its proof is on record. A false statement has only its repair's."""
-    if claim.repair in claims:
+    if claim.repair and claim.repair in claims:
         return _has_proof(claims[claim.repair], claims)
     return bool(claim.proof or claim.uses or claim.lapses)
 
