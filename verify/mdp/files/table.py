@@ -25,8 +25,9 @@ def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
     from charset_normalizer import from_bytes
 
     within_limits(transitions=data.count(b"\n") - _TITLE_LINES)
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    text = str(decoded or "")
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Bytes are seldom valid UTF-8 by chance, however odd a lone minus sign looks among digits.
+    text = str(min(readings, key=lambda reading: reading.encoding != "utf_8", default=""))
     header, delimiter, skipped = _header(text)
     checked_discount(gamma)
     rows = list(_rows(text, header, delimiter, skipped))
