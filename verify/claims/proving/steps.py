@@ -19,6 +19,7 @@ from verify.claims.reading import conditions
 from verify.claims.record import Budget, Claim, Conclusions, Hypotheses, Instance, Proof
 from verify.logic.scalar import Domain, Finding, Range, Scalar, prove
 from verify.logic.scalar.points import examples
+from verify.logic.statements import Citable
 
 _DRAWS = 40
 """How many points are drawn for each instance wanted, where hypotheses reject most of them."""
@@ -50,8 +51,8 @@ def _proof(claim: Any) -> ScalarProof:
     )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Step(Claim):
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Step(Claim, Citable):
     """A claim over a domain of scalars. Each copy derives its statement and generator afresh."""
 
     over: Domain = field(default_factory=dict)
