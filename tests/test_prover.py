@@ -276,7 +276,7 @@ def test_an_unknown_operation_is_refused():
 def test_a_second_solver_reads_the_goals_of_z3_and_finds_no_model(name):
     cvc5 = pytest.importorskip("cvc5")
     step = scalar(*TRUE[name])
-    goals = dict(step.proof(step).goals())
+    goals = dict(step.proof.goals())
     assert goals
     for goal, text in goals.items():
         solver = cvc5.Solver(cvc5.TermManager())

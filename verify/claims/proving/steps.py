@@ -25,30 +25,25 @@ _DRAWS = 40
 """How many points are drawn for each instance wanted, where hypotheses reject most of them."""
 
 
-@dataclass(frozen=True)
-class ScalarProof(Proof):
-    """A proof that rests on the scalar prover's findings, each under the id of its step."""
+class _OwnProof:
+    """The proof of a step by the scalar prover."""
 
-    findings: tuple[tuple[str, Finding], ...] = field(default=(), repr=False)
+    def __init__(self, step: Step) -> None:
+        self._step = step
 
-    def goals(self) -> Iterator[tuple[str, str]]:
-        """A name and the SMT-LIB text of each goal that z3 settled. Each is ``unsat``."""
-        for id, finding in self.findings:
-            yield from ((f"{id}.{name}", text) for name, text in finding.goals())
-
-
-def _proof(claim: Any) -> ScalarProof:
-    found, method = claim.finding, claim.finding.method
-    whole = not found.proved or claim.is_displayed
-    if not whole:
+    def __call__(self, claim: Any) -> Proof:
+        found = claim.finding
+        if not found.proved or claim.is_displayed:
+            return Proof(found.proved, found.method, found.evidence, found.counterexample)
         method = (
             "The statement is typed apart from the step's body, and only the body is proved: "
             f"{statement(claim.scalar)}"
         )
-    findings = ((claim.id, found),)
-    return ScalarProof(
-        found.proved, method, found.evidence, found.counterexample, whole, findings=findings
-    )
+        return Proof(True, method, found.evidence, whole=False)
+
+    def goals(self) -> Iterator[tuple[str, str]]:
+        """A name and the SMT-LIB text of each goal that z3 settled. Each is ``unsat``."""
+        return iter(()) if self._step.erratum else self._step.finding.goals()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -60,7 +55,8 @@ class Step(Claim, Citable):
     """A sentence that comes before the statement."""
     statement: str | Callable[[], str] = ""
     given: Any = None
-    proof: Callable[[Claim], Proof] | None = _proof
+    proof: Any = _OwnProof
+    """The scalar prover, unless this is None or another proof."""
 
     def __post_init__(self) -> None:
         own = {k: h for k, h in self.hypotheses.items() if not isinstance(h, _Within)}
@@ -69,7 +65,7 @@ class Step(Claim, Citable):
         except InputError as error:
             raise InputError(f"{self.id}: {error}") from None
         within = {f"the range of {name}": _Within(name, ranges) for name in ranges}
-        derived = {
+        derived: dict[str, Any] = {
             "hypotheses": within | {k: _on_reals(h, ranges) for k, h in own.items()},
             "conclusions": _on_reals(self.conclusions, ranges),
         }
@@ -77,6 +73,8 @@ class Step(Claim, Citable):
             derived["statement"] = self._statement
         if self.given is None or _is_derived(self.given):
             derived["given"] = self._instances
+        if self.proof is _OwnProof or isinstance(self.proof, _OwnProof):
+            derived["proof"] = _OwnProof(self)
         self.__dict__.update(derived, _ranges=ranges, _own=own)
         super().__post_init__()
 
@@ -116,7 +114,7 @@ class Step(Claim, Citable):
         drawn = islice(instances(ranges, constants, budget.seed), _DRAWS * wanted)
         met = (x for x in drawn if x and _may_meet(own, convert(x, Real) | constants))
         kept = list(islice(met, wanted))
-        if len(kept) < wanted and self.proof is _proof:
+        if len(kept) < wanted and isinstance(self.proof, _OwnProof):
             # Chance meets no equation, and may miss a thin region that the prover has found.
             if any(h.relation == "=" for h in self.scalar.hypotheses):
                 solved = examples(self.scalar, budget.seed, _DRAWS * wanted)
@@ -185,20 +183,27 @@ def by_steps(argument: str, *steps: Step) -> Callable[[Claim], Proof]:
     """
     if not steps or not all(isinstance(each, Step) for each in steps):
         raise InputError("a proof by steps needs at least one step, each made by @step")
+    return _ByWords(argument, steps)
 
-    def proof(_: Claim) -> Proof:
-        findings = tuple((each.id, each.finding) for each in steps)
-        for id, found in findings:
-            if not found.proved:
-                return ScalarProof(False, f"its step {id} is not proved: {found.method}")
+
+@dataclass(frozen=True)
+class _ByWords:
+    argument: str
+    steps: tuple[Step, ...]
+
+    def __call__(self, _: Claim) -> Proof:
+        for each in self.steps:
+            if not each.finding.proved:
+                return Proof(False, f"its step {each.id} is not proved: {each.finding.method}")
         method = (
-            f"{argument} That argument is not checked by the machine. "
-            f"It rests on {', '.join(id for id, _ in findings)}, proved for all parameters."
+            f"{self.argument} That argument is not checked by the machine. It rests on "
+            f"{', '.join(each.id for each in self.steps)}, proved for all parameters."
         )
-        evidence = max(found.evidence for _, found in findings)
-        return ScalarProof(True, method, evidence, whole=False, findings=findings)
+        return Proof(True, method, max(each.finding.evidence for each in self.steps), whole=False)
 
-    return proof
+    def goals(self) -> Iterator[tuple[str, str]]:
+        """The goals of z3 in all the steps."""
+        return ((f"{x.id}.{name}", text) for x in self.steps for name, text in x.finding.goals())
 
 
 def sharp_constant(family: Callable[[Real], Step], holds: Any, fails: Any, digits: int = 6) -> Real:

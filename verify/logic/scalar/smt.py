@@ -14,8 +14,11 @@ from verify.logic.scalar.algebra import Atom, Exponent, Form, Unwieldy
 from verify.logic.scalar.boxes import Box, Sign
 from verify.logic.scalar.intervals import ZERO, Interval, simplest
 
-RLIMIT = 1_000_000
+RLIMIT = 2_000_000
 """z3's own count of its work, which does not depend on the machine."""
+_DEAR_RLIMIT = 20_000
+"""A unit of that work costs far more with roots, integers or long numbers, so fewer are allowed."""
+_SHORT_BITS = 32
 _MAX_DEGREE = 16
 _MAX_VARIABLES = 10
 _MAX_TERMS = 400
@@ -33,6 +36,7 @@ class Question:
         self, goal: Sign, facts: Sequence[Sign], box: Box, whole: Sequence[Form] = ()
     ) -> None:
         self._box, self._integers = box, bool(whole)
+        self._dear = bool(whole)
         self._roots: dict[Atom, int] = {}
         self._names: dict[Atom, str] = {}
         self._declarations: list[str] = []
@@ -65,7 +69,7 @@ class Question:
             solver = z3.Then("simplify", "solve-eqs", to_integers, "smt", ctx=context).solver()
         else:
             solver = z3.Tactic("qfnra-nlsat", context).solver()
-        solver.set("rlimit", RLIMIT // 10 if self._integers else RLIMIT)
+        solver.set(rlimit=_DEAR_RLIMIT if self._dear else RLIMIT, ctrl_c=False)
         solver.from_string(self.text)
         result = solver.check()
         if result != z3.sat:
@@ -93,7 +97,7 @@ class Question:
         powers = [(self._base(atom, e), int(e * self._roots[atom])) for atom, e in monomial]
         powers += [(self._sum(factor), k) for factor, k in factors]
         bases = [base for base, k in powers for _ in range(2 - k % 2)]
-        return _joined("*", [_number(fmpq((c > 0) - (c < 0))), *bases])
+        return _joined("*", [self._number(fmpq((c > 0) - (c < 0))), *bases])
 
     def _sum(self, form: Form) -> str:
         if len(form.terms) > _MAX_TERMS:
@@ -102,7 +106,7 @@ class Question:
         for m, c in sorted(form.terms.items()):
             if sum(abs(e) * self._roots[atom] for atom, e in m) > _MAX_DEGREE:
                 raise Unwieldy("too high a degree for z3")
-            terms.append(_joined("*", [_number(c), *(self._power(atom, e) for atom, e in m)]))
+            terms.append(_joined("*", [self._number(c), *(self._power(atom, e) for atom, e in m)]))
         return _joined("+", terms or ["0.0"])
 
     def _power(self, atom: Atom, e: Exponent) -> str:
@@ -123,6 +127,7 @@ class Question:
             raise Unwieldy("too high a root for z3")
         if atom.kind == "sum" and root == 1:
             return self._sum(atom.argument)
+        self._dear |= atom.kind == "sum"
         name = f"x{len(self._declarations)}"
         self._declarations.append(f"(declare-const {name} Real)")
         if atom.positive or root > 1:
@@ -135,8 +140,16 @@ class Question:
         span = self._box.spans[atom] if variable else _widened(self._box.enclose(atom.base))
         for end, is_open, sign in (span.low, span.open_low, ">"), (span.high, span.open_high, "<"):
             if end is not None and end.height_bits() <= _MAX_BITS:
-                self._assertions.append(f"({sign}{'' if is_open else '='} {power} {_number(end)})")
+                relation = sign if is_open else f"{sign}="
+                self._assertions.append(f"({relation} {power} {self._number(end)})")
         return name
+
+    def _number(self, x: fmpq) -> str:
+        if x.height_bits() > _MAX_BITS:
+            raise Unwieldy("too long a number for z3")
+        self._dear |= x.height_bits() > _SHORT_BITS
+        text = f"{abs(x.p)}.0" if x.q == 1 else f"(/ {abs(x.p)}.0 {x.q}.0)"
+        return f"(- {text})" if x < ZERO else text
 
 
 def _widened(span: Interval) -> Interval:
@@ -151,11 +164,3 @@ def _widened(span: Interval) -> Interval:
 def _joined(operation: str, terms: Sequence[str]) -> str:
     terms = [term for term in terms if (operation, term) != ("*", "1.0")] or ["1.0"]
     return terms[0] if len(terms) == 1 else f"({operation} {' '.join(terms)})"
-
-
-def _number(x: fmpq) -> str:
-    if x.height_bits() > _MAX_BITS:
-        raise Unwieldy("too long a number for z3")
-    if x < ZERO:
-        return f"(- {_number(-x)})"
-    return f"{x.p}.0" if x.q == 1 else f"(/ {x.p}.0 {x.q}.0)"
