@@ -1,6 +1,6 @@
 """Exact rationals, mpmath numbers and enclosures, and three-valued comparison."""
 
-from verify.arithmetic.conversion import DIGITS, Number, convert, floating, like
+from verify.arithmetic.conversion import DIGITS, convert, floating, like
 from verify.arithmetic.derivatives import derivative, gradient, hessian
 from verify.arithmetic.elementary import (
     ceil,
@@ -15,6 +15,7 @@ from verify.arithmetic.elementary import (
 )
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.linear import linear_solve as solve
+from verify.arithmetic.number import Number
 from verify.arithmetic.powers import checked_roots
 from verify.arithmetic.rationals import exact, rational
 from verify.arithmetic.real import (

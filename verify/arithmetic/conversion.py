@@ -9,14 +9,13 @@ import dataclasses
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
+from verify.arithmetic.number import Number
 from verify.arithmetic.rationals import is_float, rational
 from verify.arithmetic.real import Real
 
 DIGITS = 50
-Number: TypeAlias = Any
-"""A ``Real``, a ``Fraction``, an mpmath number, a float or a sympy expression."""
 
 T = TypeVar("T")
 

@@ -10,10 +10,11 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
-from verify.arithmetic.conversion import Number, like
+from verify.arithmetic.conversion import like
 from verify.arithmetic.dual import Dual, parts, undifferentiated
 from verify.arithmetic.elementary import nested
 from verify.arithmetic.errors import InputError, Undecided
+from verify.arithmetic.number import Number
 from verify.arithmetic.real import Real
 from verify.arithmetic.vectors import Entries, entrywise, flat
 

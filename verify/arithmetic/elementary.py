@@ -8,11 +8,12 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from verify.arithmetic.conversion import Number
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.formula import TRACING, Formula
+from verify.arithmetic.number import Number
 from verify.arithmetic.rationals import Rounded, is_float
 from verify.arithmetic.real import Evidence, Real, wrap
+from verify.arithmetic.signatures import Elementary, Extreme
 
 
 class Lifted:
@@ -34,16 +35,24 @@ def traced(*terms: Any) -> bool:
     return TRACING.get() or any(isinstance(x, Formula) for x in terms)
 
 
+def _elementary(function: Callable[..., Any]) -> Elementary:
+    return function
+
+
+def _extremal(function: Callable[..., Any]) -> Extreme:
+    return function
+
+
 def _symbolic(x: object) -> bool:
     return hasattr(x, "free_symbols")
 
 
 def _function(
-    name: str, at: int, value: int, symbolic: Callable[[Any, Any], Any]
-) -> Callable[[Number], Number]:
+    name: str, meaning: str, at: int, value: int, symbolic: Callable[[Any, Any], Any]
+) -> Elementary:
     """The function called ``name``, whose one rational point is (at, value)."""
 
-    def function(x: Number) -> Number:
+    def function(x: Any) -> Any:
         if isinstance(x, float):
             return Rounded(getattr(math, name)(x))
         if isinstance(x, Lifted):
@@ -65,17 +74,19 @@ def _function(
 
         return symbolic(sympy, x)
 
-    function.__name__ = name
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = meaning
     return function
 
 
-exp = _function("exp", 0, 1, lambda sympy, x: sympy.exp(x))
-expm1 = _function("expm1", 0, 0, lambda sympy, x: sympy.exp(x) - 1)
-log = _function("log", 1, 0, lambda sympy, x: sympy.log(x))
-log1p = _function("log1p", 0, 0, lambda sympy, x: sympy.log(1 + x))
+exp = _function("exp", "e to the power x.", 0, 1, lambda sympy, x: sympy.exp(x))
+expm1 = _function("expm1", "exp(x) − 1, accurate near 0.", 0, 0, lambda sympy, x: sympy.exp(x) - 1)
+log = _function("log", "The natural logarithm.", 1, 0, lambda sympy, x: sympy.log(x))
+log1p = _function("log1p", "log(1 + x), accurate near 0.", 0, 0, lambda sympy, x: sympy.log(1 + x))
 
 
-def sqrt(x: Number) -> Number:
+@_elementary
+def sqrt(x: Any) -> Any:
     """The square root. That of a negative number is undefined."""
     if is_float(x):
         return Rounded(math.sqrt(x))
@@ -98,12 +109,14 @@ def _items(terms: tuple[Any, ...]) -> list[Any]:
     return items
 
 
-def maximum(*terms: Any) -> Number:
+@_extremal
+def maximum(*terms: Any) -> Any:
     """Like ``max``, but it encloses the answer where enclosures overlap."""
     return _extreme("max", _items(terms))
 
 
-def minimum(*terms: Any) -> Number:
+@_extremal
+def minimum(*terms: Any) -> Any:
     """Like ``min``, but it encloses the answer where enclosures overlap."""
     return _extreme("min", _items(terms))
 
@@ -138,17 +151,17 @@ def _larger(a: Real, b: Real) -> Real:
     return both.nonnegative() if a.value >= 0 or b.value >= 0 else both
 
 
-def ceil(x: Number) -> int:
+def ceil(x: Number | Formula) -> int:
     """The least integer that is at least ``x``."""
     return _rounded("ceil", x)
 
 
-def floor(x: Number) -> int:
+def floor(x: Number | Formula) -> int:
     """The greatest integer that is at most ``x``."""
     return _rounded("floor", x)
 
 
-def _rounded(name: str, x: Number) -> Any:
+def _rounded(name: str, x: Number | Formula) -> Any:
     if isinstance(x, Lifted):
         return x.apply(name)
     if traced(x):

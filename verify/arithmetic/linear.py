@@ -6,9 +6,10 @@ from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
-from verify.arithmetic.conversion import Number, like
+from verify.arithmetic.conversion import like
 from verify.arithmetic.dual import Dual, innermost, parts
 from verify.arithmetic.errors import InputError, Undecided
+from verify.arithmetic.number import Number
 from verify.arithmetic.real import Evidence, Real, wrap
 
 _SINGULAR = "a matrix is singular at the working precision"
@@ -29,7 +30,7 @@ def linear_solve(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Num
     try:
         if Real in kinds or model is None:
             x = _reals(A, b)
-            return x if Real in kinds or Fraction not in kinds else [a.fraction() for a in x]
+            return [a if Real in kinds or Fraction not in kinds else a.fraction() for a in x]
         if hasattr(model, "free_symbols"):
             import sympy
 
@@ -51,7 +52,7 @@ def _solve_duals(A: Sequence[Sequence[Number]], b: Sequence[Number], tag: int) -
     return [Dual(y, dy, tag) for y, dy in zip(x, linear_solve(matrix, rest))]
 
 
-def _solve_floats(A: Sequence[Sequence[float]], b: Sequence[float]) -> list[float]:
+def _solve_floats(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:
     import numpy as np
 
     try:
@@ -60,12 +61,13 @@ def _solve_floats(A: Sequence[Sequence[float]], b: Sequence[float]) -> list[floa
         raise ZeroDivisionError from None
 
 
-def _solve_mpmath(entries: list[Number], n: int, model: Number) -> list[Number]:
+def _solve_mpmath(entries: list[Number], n: int, model: Any) -> list[Number]:
     # Arb's floating-point LU at the numbers' own precision is many times faster than mpmath's.
-    def ball(x: Number) -> arb:
+    def ball(x: Any) -> arb:
         if isinstance(x, int):
             return arb(x)
-        sign, mantissa, exponent, _ = (x if hasattr(x, "_mpf_") else like(model, x))._mpf_
+        x = x if hasattr(x, "_mpf_") else like(model, x)
+        sign, mantissa, exponent, _ = x._mpf_
         return arb((int(-mantissa if sign else mantissa), int(exponent)))
 
     with ctx.workprec(model.context.prec + 10):

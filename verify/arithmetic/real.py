@@ -21,6 +21,7 @@ from flint import arb, ctx, fmpq
 
 from verify.arithmetic.errors import Undecided
 from verify.arithmetic.formula import TRACING, Formula, Relation
+from verify.arithmetic.number import Number
 from verify.arithmetic.powers import EXACT_BITS, power
 from verify.arithmetic.rationals import exact, is_float, rational
 
@@ -69,7 +70,7 @@ def _operand(x: Any) -> Any:
     return NotImplemented
 
 
-def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Any], Real]:
+def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Number], Real]:
     new = object.__new__
 
     def method(self: Real, other: Any) -> Real:
@@ -86,7 +87,7 @@ def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Any], Real]:
     return method
 
 
-def _sum(op: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Real, Any], Real]:
+def _sum(op: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Real, Number], Real]:
     """Like ``_arithmetic``, but the answer keeps the term that was written last."""
     new = object.__new__
 

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
-from verify.arithmetic.conversion import Number, like
+from verify.arithmetic.conversion import like
 from verify.arithmetic.elementary import ceil
 from verify.arithmetic.errors import InputError
+from verify.arithmetic.number import Number
 from verify.arithmetic.rationals import Rounded, rational
 from verify.arithmetic.real import Evidence, Real, precision, wrap
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from verify.arithmetic.conversion import Number
 from verify.arithmetic.dual import undifferentiated
 from verify.arithmetic.elementary import exp, log, maximum, nested, traced
 from verify.arithmetic.errors import InputError
+from verify.arithmetic.number import Number
 from verify.arithmetic.rationals import rational
 from verify.arithmetic.real import Real
 
@@ -56,9 +56,10 @@ def scaled(c: Number, x: Entries) -> Any:
 def dot(x: Entries, y: Entries) -> Number:
     """⟨x, y⟩."""
     left: list[Any] = list(x)
+    right: Iterable[Any] = y
     if left and nested(left[0]):
-        return sum(dot(a, b) for a, b in zip(left, y, strict=True))  # type: ignore[arg-type]
-    return sum(a * b for a, b in zip(left, y, strict=True))
+        return sum([dot(a, b) for a, b in zip(left, right, strict=True)])
+    return sum([a * b for a, b in zip(left, right, strict=True)])
 
 
 def norm(x: Entries, p: Any = 2) -> Number:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from verify.arithmetic import DIGITS, R, Real, precision
+from verify.arithmetic import DIGITS, Number, R, Real, precision, rational
 from verify.claims.results import FORMAT
 from verify.cli import terminal
 from verify.mdp import HardMDP
@@ -61,7 +61,8 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _short(x: Fraction | int) -> str:
+def _short(number: Number) -> str:
+    x = rational(number)
     if x.denominator == 1 and x < 10**15:
         return f"{int(x):,}"
     mantissa, mark, exponent = R(x).ball.str(12, radius=False).partition("e")
@@ -119,12 +120,12 @@ def _document(
         "format": FORMAT,
         "method": found.method,
         "parameters": {
-            "gamma": _exact(M.gamma),
+            "gamma": _exact(rational(M.gamma)),
             "states": str(M.N),
             "depth": M.H,
             "boosters": str(M.m),
             "buffers": [str(M.n1), str(M.n2)],
-            "cp": _exact(M.c_p),
+            "cp": _exact(rational(M.c_p)),
             "eta": _exact(eta),
         },
         "meets_28": not failed,

@@ -146,7 +146,8 @@ class MDP:
     def evaluate(self, pi: Table) -> Evaluation:
         """Evaluate the policy ``pi[s][a]`` in the number type of this MDP."""
         self.require_policy(pi)
-        M, weights, solver = self, pi, solve
+        M, weights = self, pi
+        solver: Callable[[Table, Vector], Vector] = solve
         if self._bare and (bare := unwrapped(pi)):
             (M, evidence), weights = self._bare, bare[0]
             solver = partial(solve_bare, evidence=max(evidence, bare[1]))

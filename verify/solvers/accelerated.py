@@ -50,7 +50,8 @@ class Geometry:
         if self.radius is None:
             return sum(map(abs, g)) / self.L
         rooms = [self.radius + sign * x_i for x_i, sign in zip(x, signs)]
-        pull, lengths = 0, []
+        pull: Number = 0
+        lengths = []
         for i in sorted(range(len(x)), key=rooms.__getitem__, reverse=True):
             pull += abs(g[i])
             lengths.append(minimum(rooms[i], pull / self.L))

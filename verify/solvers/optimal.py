@@ -84,7 +84,7 @@ def least_visitation(M: MDP) -> Number:
 
 @lru_cache(maxsize=1024)
 def _least_visitation(M: MDP) -> Number:
-    found = Real(1)
+    found: Number = Real(1)
     # The states on which μ is least come first, since a zero ends the search.
     for target in sorted(range(M.S), key=lambda s: M.mu[s]):
         if found <= (1 - M.gamma) * M.mu[target]:

@@ -156,7 +156,7 @@ def _model(M: MDP, digits: int) -> Model:
     return SparseMDP(M, digits)
 
 
-def _working_digits(M: MDP, eta: Fraction, digits: int) -> int:
+def _working_digits(M: MDP, eta: Number, digits: int) -> int:
     """A step multiplies the rounding of an advantage by about η r / (1 − γ)²; 1/η enters J_P."""
     reward = max(1, *(abs(r) for row in M.r for r in row))
     factor = Real(max(eta, 1 / eta) * reward / (1 - M.gamma) ** 3)

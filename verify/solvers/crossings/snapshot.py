@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, wraps
 from typing import Any
 
-from verify.arithmetic import R, Real, dot, exp, expm1, maximum, precision
+from verify.arithmetic import R, Real, Vector, dot, exp, expm1, maximum, precision
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 
@@ -32,8 +32,8 @@ def _kept(compute: Callable[[Any], Any]) -> Any:
     return cached_property(at_own_digits)
 
 
-def _difference(row: Sequence[Real], a: int, b: int) -> Real:
-    return _ZERO if a == b else row[a] - row[b]
+def _difference(row: Vector, a: int, b: int) -> Real:
+    return R(_ZERO if a == b else row[a] - row[b])
 
 
 class Snapshot:
@@ -77,7 +77,8 @@ class Snapshot:
     @_kept
     def _chain(self) -> tuple[Table, Sequence[Real], Sequence[Real]]:
         """Q(s,·) − Q(s,a₀), the excess and V, in one pass up the chain."""
-        gamma, p, tau, r, pi = self.M.gamma, self.M.p, self.M.tau, self.M.r, self.pi
+        gamma, p, pi = R(self.M.gamma), self.M.p, self.pi
+        tau, r = self.M.tau, self.M.r
         gain: list[tuple[Real, ...]] = [(_ZERO,)] * len(pi)
         X, V = [_ZERO] * len(pi), [_ZERO] * len(pi)
         for s in range(1, self.M.H + 1):

@@ -100,9 +100,11 @@ class Enclosure:
             residuals = []
             for lam, q, A in zip(self.visitation, M.q, advantage(M, self.point)):
                 a = max(range(len(lam)), key=lambda a: float(lam[a]))
-                residuals.append(A[a] - F.slope([self._optimal_mass(lam[a], q[a])], [q[a]])[0])
-            error = (norm(residuals, math.inf) / (1 - M.gamma)).upper
-            return [x + Real.between(-error, error) for x in self.point]
+                residuals.append(
+                    A[a] - F.slope([self._optimal_mass(Real(lam[a]), Real(q[a]))], [q[a]])[0]
+                )
+            error = Real(norm(residuals, math.inf) / (1 - M.gamma)).upper
+            return [Real.between(-error, error) + x for x in self.point]
 
     def _optimal_mass(self, x: Real, q: Real) -> Real:
         """The entry of λ* whose entry in λ^π is x: their Bregman divergence is within the gap."""
@@ -158,25 +160,25 @@ def enclose(M: MDP, F: Regulariser, digits: int | None = None) -> Enclosure:
 def _minimiser(M: MDP, F: Regulariser, tolerance: Real) -> list[Real]:
     if isinstance(F, Tsallis):
         return interior_minimiser(M, F, tolerance)
-    return minimiser(M, F.eta, tolerance)
+    return minimiser(M, Real(F.eta), tolerance)
 
 
 def _certified(M: MDP, F: Regulariser, v: Vector, reached: list[int], digits: int) -> Enclosure:
     A, q = flat(advantage(M, v)), flat(M.q)
     mass = tabulated(M, F.mass(A, q))
     # Any table near λ will do. One of no width has a policy even where it is all but zero.
-    mass = tuple(tuple(maximum(x.upper, 0) for x in row) for row in mass)
+    mass = tuple(tuple(maximum(Real(x).upper, 0) for x in row) for row in mass)
     pi = policy(M, mass)
     visited = set(reached)
     lam = [row if s in visited else [Real(0)] * len(row) for s, row in enumerate(mass)]
-    error = (norm(flow_residual(M, lam), 1) / (1 - M.gamma)).upper
+    error = Real(norm(flow_residual(M, lam), 1) / (1 - M.gamma)).upper
     spread = Real.between(-error, error)
     visitation = tuple(
         tuple(x + spread * p if s in visited else x for x, p in zip(lam[s], pi[s]))
         for s in range(M.S)
     )
     upper = (1 - M.gamma) * dot(M.mu, v) + F.conjugate(A, q)
-    return Enclosure(M, F, v, pi, visitation, primal(M, F, visitation), upper, digits)
+    return Enclosure(M, F, v, pi, visitation, Real(primal(M, F, visitation)), Real(upper), digits)
 
 
 def _reachable(M: MDP) -> list[int]:
@@ -199,8 +201,8 @@ def _restricted(M: MDP, states: list[int]) -> MDP:
         tuple(tuple((index[t], p) for t, p in row if t in index) for row in M.successors[s])
         for s in states
     )
-    r, mu, q = (tuple(x[s] for s in states) for x in (M.r, M.mu, M.q))
-    return MDP(M.gamma, successors, r, mu, q)
+    r, q = (tuple(table[s] for s in states) for table in (M.r, M.q))
+    return MDP(M.gamma, successors, r, tuple(M.mu[s] for s in states), q)
 
 
 def _negligible(M: MDP, F: Regulariser, others: Vector, tolerance: Real) -> Real:
@@ -208,9 +210,9 @@ def _negligible(M: MDP, F: Regulariser, others: Vector, tolerance: Real) -> Real
     q = flat(M.q)
     slopes = F.slope([tolerance * x for x in q], q)
     needed = maximum([r - x for r, x in zip(flat(M.r), slopes)]) / (1 - M.gamma)
-    return maximum(needed, *others).upper
+    return Real(maximum(needed, *others)).upper
 
 
-def _decades(x: Real) -> int:
+def _decades(x: Number) -> int:
     """About |log₁₀ x|."""
-    return math.ceil(abs(float(x.ball.log())) / math.log(10))
+    return math.ceil(abs(float(Real(x).ball.log())) / math.log(10))

@@ -31,7 +31,7 @@ def empirical(M: MDP, counts: Sequence[int]) -> MDP:
         N = sum(n for _, n in seen)
         q.append(one * N / total)
         successors.append(tuple((t, one * n / N) for t, n in seen))
-    return replace(M, q=tabulated(M, q), successors=tuple(map(tuple, tabulated(M, successors))))
+    return replace(M, q=tabulated(M, q), successors=tabulated(M, successors))
 
 
 def weights(M: MDP, eta: Number, v: Vector) -> Table:

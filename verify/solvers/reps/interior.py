@@ -82,11 +82,11 @@ class _System:
 
     def __init__(self, M: MDP, F: Tsallis) -> None:
         self.F, self.q, self.r = F, flat(M.q), _mid(Real(x).ball for x in flat(M.r))
-        self.source = _mid(((1 - M.gamma) * m).ball for m in M.mu)
+        self.source = _mid(Real((1 - M.gamma) * m).ball for m in M.mu)
         self.transposed: _Sparse = []
         self.E: _Sparse = [{} for _ in range(M.S)]
         for i, (s, a) in enumerate(M.pairs):
-            column = {t: -(M.gamma * p).ball for t, p in M.successors[s][a]}
+            column = {t: -Real(M.gamma * p).ball for t, p in M.successors[s][a]}
             column[s] = column.get(s, arb(0)) + 1
             self.transposed.append(column)
             for t, e in column.items():
@@ -94,7 +94,7 @@ class _System:
         # The start lies beyond every solution: λ* ≤ 1, and this slack is of the size of v*.
         ones = [arb(1)] * len(M.pairs)
         largest = max(map(abs, self.r)) + max(self._apply(F.slope, ones))
-        slack = (2 * largest / (1 - M.gamma).ball).mid()
+        slack = (2 * largest / Real(1 - M.gamma).ball).mid()
         self.start = _Point(ones, [slack] * len(ones), [arb(0)] * M.S)
 
     def imbalance(self, v: list[arb]) -> arb:
@@ -126,7 +126,7 @@ class _System:
         )
 
     def _apply(self, method: Callable[[Vector, Vector], Vector], x: list[arb]) -> list[arb]:
-        return _mid(y.ball for y in method([wrap(entry) for entry in x], self.q))
+        return _mid(Real(y).ball for y in method([wrap(entry) for entry in x], self.q))
 
     def _advantage(self, v: list[arb]) -> list[arb]:
         return _mid(r - x for r, x in zip(self.r, _times(self.transposed, v)))

@@ -83,7 +83,7 @@ class _Dual:
     def __init__(self, M: MDP) -> None:
         import numpy as np
 
-        gamma = M.gamma.ball
+        gamma = Real(M.gamma).ball
         self.M, self.horizon = M, (1 - gamma).mid()
         self.source = [self.horizon * m for m in _midpoints(M.mu)]
         self.states = [s for s, _ in M.pairs]

@@ -7,14 +7,18 @@ J_L(λ, v) = (1 − γ)⟨μ, v⟩ + ⟨λ, A^v⟩ − F(λ),
 J_D(v) = (1 − γ)⟨μ, v⟩ + F*(A^v),   the maximum of J_L over distributions λ.
 """
 
+from collections.abc import Iterable
 from itertools import islice
+from typing import TypeVar
 
 from verify.arithmetic import Number, dot, flat
 from verify.mdp import MDP, Table
 from verify.solvers.reps.regularisers import Regulariser, Vector
 
+T = TypeVar("T")
 
-def tabulated(M: MDP, vector: Vector) -> Table:
+
+def tabulated(M: MDP, vector: Iterable[T]) -> tuple[tuple[T, ...], ...]:
     """The inverse of ``flat``."""
     entries = iter(vector)
     return tuple(tuple(islice(entries, n)) for n in M.shape)

@@ -59,7 +59,7 @@ class Tsallis:
         p = (self.alpha - 1) ** -1
         ratios = [self._ratio(x) for x in u]
         if type(p) is Real and not (p <= _EXACT_POWER).truth:
-            ratios = [x if _is_zero(x) else x.enclosed() for x in ratios]
+            ratios = [x if _is_zero(x) else Real(x).enclosed() for x in ratios]
         return [y * x**p for x, y in zip(ratios, q, strict=True)]
 
     def curvature(self, lam: Vector, q: Vector) -> Vector:

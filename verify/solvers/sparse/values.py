@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from verify.arithmetic import DIGITS, InputError, Number, convert, floating
+from verify.arithmetic import DIGITS, InputError, Number, convert, floating, rational
 from verify.mdp import MDP, Evaluation, Table
 from verify.solvers.sparse.refinement import Integers, largest, refine, rough_solver
 
@@ -36,10 +37,11 @@ class SparseMDP:
 
     def __init__(self, M: MDP, digits: int = DIGITS) -> None:
         self.M, self.shape = M, M.shape
+        self._discount = rational(M.gamma)
         self._mpf = floating(digits)
         self.gamma = self._mpf(M.gamma)
-        rows = [row for choices in M.successors for row in choices]
-        rewards = [r for row in M.r for r in row]
+        rows = [[(t, rational(p)) for t, p in row] for choices in M.successors for row in choices]
+        rewards = [rational(r) for row in M.r for r in row]
 
         self._first = np.cumsum([0, *M.shape])
         self._state = np.repeat(np.arange(M.S), M.shape)
@@ -50,7 +52,7 @@ class SparseMDP:
             [p.numerator * (c // p.denominator) for row, c in zip(rows, common) for _, p in row],
             object,
         )
-        self._divisors = np.array(common, object) * M.gamma.denominator
+        self._divisors = np.array(common, object) * self._discount.denominator
         chances = self._numerators / np.repeat(np.array(common, object), np.diff(self._starts))
         self._P = sparse.csr_array(
             (chances.astype(float), self._targets, self._starts), (len(rows), M.S)
@@ -59,7 +61,7 @@ class SparseMDP:
         # Enough bits that the least reward is still known to `digits` digits after two divisions
         # by 1 − γ: one turns a residual into an error, the other a near-tie into a loss.
         sizes = [r.numerator.bit_length() - r.denominator.bit_length() for r in rewards if r]
-        self._horizon = math.ceil(1 / (1 - M.gamma))
+        self._horizon = math.ceil(1 / (1 - self._discount))
         self._scale = math.ceil(digits * math.log2(10)) + 2 * self._horizon.bit_length() + 32
         self._scale += max(0, -min(sizes, default=0))
         self._r = np.array([(r.numerator << self._scale) // r.denominator for r in rewards], object)
@@ -99,7 +101,7 @@ class SparseMDP:
     def _backup(self, v: Integers) -> Integers:
         """r + γPv for every state-action pair, rounded down."""
         sums = np.add.reduceat(self._numerators * v[self._targets], self._starts[:-1])
-        return self._r + sums * self.M.gamma.numerator // self._divisors
+        return self._r + sums * self._discount.numerator // self._divisors
 
     def _values(self, pi: Table) -> tuple[Integers, int]:
         """v, and the norm of its Bellman residual."""
@@ -116,7 +118,7 @@ class SparseMDP:
 
     def _visitation(self, pi: Table) -> Sequence[Number]:
         weights, P = self._chain(pi)
-        gamma = self.M.gamma
+        gamma = self._discount
         inflow = self._fixed([(1 - gamma) * m for m in self.M.mu], self._scale)
         counts = np.diff(self._starts)
 
@@ -188,7 +190,7 @@ class SparseMDP:
         return np.zeros(self.M.S, object)
 
     @staticmethod
-    def _fixed(numbers: Sequence[Number], bits: int) -> Integers:
+    def _fixed(numbers: Sequence[Any], bits: int) -> Integers:
         return np.array(
             [
                 int(x.context.ldexp(x, bits))
@@ -200,7 +202,7 @@ class SparseMDP:
         )
 
     def _floating(self, x: Integers) -> list[Number]:
-        mpf = type(self.gamma)
+        mpf: Any = type(self.gamma)
         return [mpf((n, -self._scale)) for n in x.tolist()]
 
     def _certified(self, v: Integers, residual: int, actions: tuple[int, ...] = ()) -> Certified:
@@ -208,4 +210,4 @@ class SparseMDP:
         return Certified(V, self._radius(residual), actions)
 
     def _radius(self, residual: int) -> Fraction:
-        return Fraction(residual + _ROUNDING, 1 << self._scale) / (1 - self.M.gamma)
+        return Fraction(residual + _ROUNDING, 1 << self._scale) / (1 - self._discount)
