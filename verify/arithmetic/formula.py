@@ -22,9 +22,9 @@ _NODES: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
 
 @contextmanager
-def tracing() -> Iterator[None]:
+def tracing(on: bool = True) -> Iterator[None]:
     """Inside the block an irrational constant, such as log 3, is a formula and not an enclosure."""
-    token = TRACING.set(True)
+    token = TRACING.set(on)
     try:
         yield
     finally:
@@ -139,3 +139,6 @@ class Formula(Node):
 
     def __abs__(self) -> Formula:
         return Formula("abs", self)
+
+    def __float__(self) -> float:
+        raise TypeError("a formula has no float value")

@@ -63,8 +63,8 @@ def _valuation(statement: Statement, bind: Bind | None, symbols: Mapping[str, An
     model = dict(call(bind, symbols)) if bind else {}
     given = {x: symbols[name] for name, x in statement.variables.items() if name in symbols}
     free = [x for x in statement.variables.values() if isinstance(x, Node)]
-    values = {x: model.pop(x) for x in free if x in model and x not in given}
-    return Valuation(given | model, values | {x: given.pop(x) for x in free if x in given})
+    values = {x: given.pop(x) if x in given else model.pop(x) for x in free if x in given | model}
+    return Valuation(given | model, values)
 
 
 def _checks(clauses: Mapping[str, Proposition], valuation: Valuation) -> Iterator[Any]:

@@ -176,7 +176,7 @@ class Encoding:
 
 
 def _form(x: Any, bound: tuple[Node, ...], holes: list[Any]) -> Any:
-    """``x`` with bound variables as their depths, and each part that has none moved to ``holes``."""
+    """``x`` with bound variables as their depths, and each part that has none in ``holes``."""
     if bound and sort(x) != "truth" and free(x).isdisjoint(bound):
         holes.append(x)
         return None

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import InitVar, dataclass
 from typing import Any
 
-from verify.arithmetic.formula import Formula, Node, Proposition
+from verify.arithmetic.formula import Formula, Node, Proposition, tracing
 from verify.logic import solver
 from verify.logic.definedness import defined
 from verify.logic.language import all_of, between, exists, forall, iff, implies
@@ -142,7 +142,7 @@ def exhibit(goal: Proposition, value: Term) -> Theorem:
 
 
 def smaller_cases(goal: Proposition, x: Node, measure: Term) -> Proposition:
-    """The hypothesis of an induction: the goal wherever the measure is smaller, but not negative."""
+    """The hypothesis of an induction: the goal where the measure is smaller, but not negative."""
     _demand(goal.op == "forall" and sort(measure) == "integer", "induction is on an integer")
     _demand(x not in free(goal), f"the goal fixes {x.args[0]}")
     y = fresh(x, free_in([goal, measure, x]))
@@ -222,7 +222,8 @@ def scalar_formula(step: Scalar) -> Proposition:
 
 def analysis(step: Scalar) -> tuple[Theorem, Finding]:
     """The scalar prover shows an inequality in a few variables, on their whole range."""
-    finding = prove(step, lambda instance: False)
+    with tracing(False):
+        finding = prove(step, lambda instance: False)
     if not finding.proved:
         raise DoesNotFollow(finding)
     return _derived(scalar_formula(step)), finding

@@ -45,7 +45,7 @@ def vector(name: str, tex: str = "") -> Vector:
 
 def sequence(name: str, tex: str = "") -> Family:
     """A real sequence, whose terms are ``x(t)``."""
-    return family(name, tex or f"{{{spelt(name)}}}_{{#1}}", 1)
+    return family(name, tex or f"{spelt(name)}{'(#1)' if '_' in spelt(name) else '_{#1}'}", 1)
 
 
 def family(
@@ -87,7 +87,7 @@ def define(
         body = proposition(body) if isinstance(body, list | tuple) else body
         if opaque and sort(body) in ("truth", "vector"):
             raise InputError(f"{function.__name__} is no number, and so cannot be opaque")
-        return Definition(function.__name__, tex, parameters, body, opaque)
+        return Definition(function.__name__.strip("_"), tex, parameters, body, opaque)
 
     return decorate
 

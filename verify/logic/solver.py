@@ -42,7 +42,7 @@ def ask(facts: Sequence[Proposition], goal: Proposition) -> Answer:
 
 @functools.lru_cache(20_000)
 def decide(script: str, way: str, effort: int) -> tuple[str, dict[str, str]]:
-    """The answer, and a model if it is sat. A context of its own keeps it apart from other goals."""
+    """The answer, and a model if it is sat. No earlier goal can sway a new context."""
     import z3
 
     context = z3.Context()
@@ -51,8 +51,8 @@ def decide(script: str, way: str, effort: int) -> tuple[str, dict[str, str]]:
     solver.from_string(script)
     word = str(solver.check())
     model = solver.model() if word == "sat" else []
-    values = ((x.name().removeprefix("i"), model.eval(model[x])) for x in model if not x.arity())
-    return word, {x: _decimal(z3, value) for x, value in values if z3.is_arith(value)}
+    values = ((x.name().removeprefix("i"), model[x]) for x in model if not x.arity())
+    return word, {x: _decimal(z3, value) for x, value in values if _is_number(z3, value)}
 
 
 def _solver(z3: Any, context: Any, way: str) -> Any:
@@ -66,6 +66,10 @@ def _solver(z3: Any, context: Any, way: str) -> Any:
     steps = [tactic("simplify", elim_to_real=True), tactic("propagate-values"), tactic("solve-eqs")]
     steps += [tactic("simplify", som=True, som_blowup=1000)] * (way == "expanding")
     return z3.Then(*steps, tactic("smt"), ctx=context).solver()
+
+
+def _is_number(z3: Any, value: Any) -> bool:
+    return z3.is_int_value(value) or z3.is_rational_value(value) or z3.is_algebraic_value(value)
 
 
 def _decimal(z3: Any, value: Any) -> str:

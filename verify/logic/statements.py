@@ -16,7 +16,7 @@ from verify.logic.tex import tex
 
 @dataclass(frozen=True)
 class Assumption:
-    """Hypotheses, each under its name. With a ``label`` alone they are cited and not written out."""
+    """Hypotheses, each under its name. Unless ``written_out``, only the ``label`` is shown."""
 
     label: str
     parts: Mapping[str, Proposition]
@@ -102,8 +102,8 @@ class Setting:
     to its value, and a family or a definition to a Python function. It may map a bound variable to
     the points at which a quantifier is to be tested. ``constants`` are those that a cited lemma's
     variables take by name, and ``notation`` the definitions that a statement need not repeat. A
-    setting has the axioms of the one that it ``extends``. Where ``bind`` gives only estimates, which
-    can confirm no equation, ``probe`` gives the values on which the axioms are tried.
+    setting has the axioms of the one that it ``extends``. Where ``bind`` gives only estimates,
+    which can confirm no equation, ``probe`` gives the values on which the axioms are tried.
     """
 
     name: str

@@ -132,7 +132,7 @@ class Context:
     def facts(self, cites: Sequence[Any], goal: Proposition) -> list[Theorem]:
         """Each citation at the values given, or else at its variables' namesakes or matches."""
         found: dict[Proposition, Theorem] = {}
-        present, names = terms_of([goal]), self.names
+        present, names, whole = terms_of([goal]), self.names, list[Theorem]()
         for cite in cites:
             values = cite.values if isinstance(cite, Citation) else {}
 
@@ -146,8 +146,11 @@ class Context:
                 return matches(general, present)
 
             for theorem in self.theorems(cite):
-                whole = [theorem] * (not values and is_quantified(theorem.formula))
-                found |= {x.formula: x for x in (*self._pieces(theorem, pick), *whole)}
+                found |= {x.formula: x for x in self._pieces(theorem, pick)}
+                whole += [theorem] * (not values and is_quantified(theorem.formula))
+        # A "for all" that is a condition of one fact may be the whole of another.
+        if any(x.op == "forall" for x in terms_of([goal, *found])):
+            found |= {x.formula: x for theorem in whole for x in self._pieces(theorem, None)}
         return list(found.values())
 
     def theorems(self, cite: Any, *, by_name: bool = True) -> Iterator[Theorem]:
@@ -180,7 +183,7 @@ class Context:
             yield kernel.instantiate(for_all_values(theorem, left), dict(zip(options, values)))
 
     def _pieces(self, theorem: Theorem, pick: Pick | None) -> Iterator[Theorem]:
-        """Split a theorem, less the conditions that are known. No ``pick`` leaves "for all" whole."""
+        """Split a theorem, less its known conditions. With no ``pick``, a "for all" stays."""
         x = theorem.formula
         if x.op == "and":
             for k in range(len(x.args)):
@@ -204,7 +207,7 @@ class Context:
             yield theorem
 
     def _granted(self, condition: Proposition) -> Theorem | None:
-        """A condition that has been shown, or one on a model's constants that standing facts give."""
+        """A condition that was shown, or one on a model's constants that standing facts give."""
         if (known := self.shown(condition)) or free(condition) or is_quantified(condition):
             return known
         if any(x.op in BINDERS or len(x.args) > 1 for x in terms_of([condition]) if x.op != "**"):

@@ -49,7 +49,7 @@ class Derivation:
         self._hypotheses = statement.formula.args[0]
         top = self._context.scopes[0]
         top.record(kernel.assume(self._hypotheses))
-        self._context.know(self[name] for name in statement.hypotheses)
+        self._context.know(self.hypotheses)
         self._goals: list[Proposition] = [statement.formula.args[1]]
         self._last: list[list[Fact]] = [[]]
         self._for_definedness: list[Any] = []
@@ -63,6 +63,11 @@ class Derivation:
         known = [self._context.scopes[0].shown[x] for x in found[name]]
         theorem = kernel.conjoin(known) if len(known) > 1 else known[0]
         return Fact(name, theorem.formula, theorem)
+
+    @property
+    def hypotheses(self) -> list[Fact]:
+        """All the hypotheses of the statement."""
+        return [self[name] for name in self.statement.hypotheses]
 
     def know(self, *facts: Any) -> None:
         """Let later lines of this block use these facts, at each of their terms that they mention.

@@ -1,0 +1,1 @@
+"""General lemmas, proved once, which any proof may cite."""
