@@ -9,11 +9,12 @@ from itertools import islice
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, minimum, sqrt
+from verify.arithmetic import R, Real, minimum
 from verify.arithmetic.strategies import magnitudes
-from verify.claims import Conclusions, Foil, Instance, Lapse, Measured, claim
-from verify.mdp import HardMDP, Table
-from verify.mdp.hard import a0, a1, a2, bar
+from verify.claims import Conclusions, Foil, Instance, Lapse, claim
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, forall, iff, implies
+from verify.mdp import HardMDP, Table, hard
 from verify.mdp.written_out import look_ahead, row_actions
 from verify.papers.pg.causes import OPTIMUM_IN_LEMMA_8
 from verify.papers.pg.definitions import ALIKE, IS_POLICY, LEMMA_8
@@ -24,6 +25,27 @@ from verify.papers.pg.generators import (
     least_root,
     with_logits,
     with_policy,
+)
+from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN, short_chain
+from verify.papers.pg.model.settings import POLICY
+from verify.papers.pg.model.symbols import (
+    ACTIONS,
+    ANY,
+    H,
+    Q,
+    V,
+    a,
+    a0,
+    a1,
+    bar,
+    gamma,
+    is_action,
+    is_key,
+    p_,
+    pi,
+    r,
+    s,
+    tau,
 )
 from verify.solvers.policy_gradient import gradient, softmax_pg, softmax_policy
 
@@ -47,20 +69,11 @@ def values(M: HardMDP, pi: Table) -> tuple[Sequence[Real], Table]:
     return V, [look_ahead(M.gamma, row_actions(M.gamma, M.c_p, row), V) for row in rows]
 
 
-@claim(
+@theorem(
     "pg.lemma8.i",
     title="Q-values of a primary state",
-    statement=SETTING
-    + r"""For $3 \le s \le H$,
-    $$\begin{aligned}
-    \gamma^{3/2}\tau_{s-1} \le Q^\pi(s,a_0) &= r_s + \gamma^2 p\,\tau_{s-2}
-    \le \gamma^{1/2}\tau_s, \\
-    Q^\pi(s,a_1) &= \gamma V^\pi(\overline{s-1}), \\
-    Q^\pi(s,a_2) &= r_s + \gamma p\, V^\pi(\overline{s-2}) \le \gamma^{1/2}\tau_s.
-    \end{aligned}$$
-    If $V^\pi(\overline{s-2}) \ge 0$, then also $Q^\pi(s,a_2) \ge \gamma^{3/2}\tau_{s-1}$.""",
+    setting=POLICY,
     given=with_policy(WITH_PRIMARY_STATES),
-    hypotheses=ANY_POLICY,
     edges=[edge(NEAR_ONE, {}), edge(hard_mdp(NEAR_ONE.gamma, 3, "0.167"), {})],
     foil=Foil("c_p ≤ 0.167 for c_p ≤ 1/6", largest_c_p=R("0.167")),
     lapses=(
@@ -74,88 +87,66 @@ def values(M: HardMDP, pi: Table) -> tuple[Sequence[Real], Table]:
         ),
     ),
     reading=ALIKE,
-    uses=("pg.eq21",),
     equations=("47a", "47b", "47c", "63"),
 )
-def lemma8_i(M: HardMDP, pi: Table) -> Conclusions:
-    gamma, p, tau, r = M.gamma, M.p, M.tau, M.r
-    V, Q = values(M, pi)
-    for s in range(3, M.H + 1):
-        at = f"s = {s}"
-        low, high = gamma ** R(3, 2) * tau[s - 1], sqrt(gamma) * tau[s]
-        yield "(47a)", Q[s][a0] == r[s] + gamma**2 * p * tau[s - 2], at
-        yield "(47a)", chain(low, Q[s][a0], high), at
-        yield "(47b)", Q[s][a1] == gamma * V[bar(s - 1)], at
-        yield "(47c)", [Q[s][a2] == r[s] + gamma * p * V[bar(s - 2)], Q[s][a2] <= high], at
-        if V[bar(s - 2)] >= 0:
-            yield "(63)", Q[s][a2] >= low, at
+def lemma8_i(largest_c_p: Real = R(1, 6)) -> Stating:
+    yield from (HARD_MDP, short_chain(largest_c_p=largest_c_p))
+    Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+    low, high = gamma ** R(3, 2) * tau(s - 1), gamma ** R(1, 2) * tau(s)
+    primary = between(3, s, H)
+    yield (
+        "(47a)",
+        forall(s, primary, [low <= Q0, Q0 == r(s) + gamma**2 * p_ * tau(s - 2), Q0 <= high]),
+    )
+    yield "(47b)", forall(s, primary, Q1 == gamma * V(ANY, bar(s - 1)))
+    yield "(47c)", forall(s, primary, [Q2 == r(s) + gamma * p_ * V(ANY, bar(s - 2)), Q2 <= high])
+    yield "(63)", forall(s, primary, implies(V(ANY, bar(s - 2)) >= 0, Q2 >= low))
 
 
 _BARELY = Fraction(5001, 10**4) * (1 - NEAR_ONE.gamma)
 BARELY_ACROSS = edge(NEAR_ONE, {3: (0, _BARELY, 1 - _BARELY)})
 
 
-@claim(
+@theorem(
     "pg.lemma8.ii",
     title="To reach its threshold, a state must sometimes take a₁",
-    statement=SETTING
-    + r"""If $V^\pi(s) \ge \tau_s$ for some $3 \le s \le H$, then
-    $$\pi(a_1 \mid s) \ge \frac{1-\gamma}{2}.$$""",
+    setting=POLICY,
     given=with_policy(WITH_PRIMARY_STATES),
-    hypotheses=ANY_POLICY,
     edges=[BARELY_ACROSS],
     foil=Foil("(1 − γ)/1.999 for (1 − γ)/2", C=R("1.999")),
-    uses=("pg.lemma8.i",),
     equations=("48",),
 )
-def lemma8_ii(M: HardMDP, pi: Table, C: Real | int = 2) -> Conclusions:
-    V = M.evaluate(pi).V
-    for s in range(3, M.H + 1):
-        if V[s] >= M.tau[s]:
-            yield "(48)", pi[s][a1] >= (1 - M.gamma) / C, f"s = {s}"
+def lemma8_ii(C: Real | int = 2) -> Stating:
+    yield from (HARD_MDP, SHORT_CHAIN)
+    crossed = V(ANY, s) >= tau(s)
+    yield "(48)", forall(s, between(3, s, H), implies(crossed, pi(ANY, s, a1) >= (1 - gamma) / C))
 
 
-@claim(
+@theorem(
     "pg.lemma8.iii",
     title="An adjoint state follows its primary state across the threshold",
-    statement=SETTING
-    + r"""For $1 \le s \le H$,
-    $$Q^\pi(\bar s, a_0) = \gamma\tau_s, \qquad Q^\pi(\bar s, a_1) = \gamma V^\pi(s).$$
-    If $\pi(a_1 \mid \bar s) > 0$, then $V^\pi(\bar s) \ge \gamma\tau_s$ exactly when
-    $V^\pi(s) \ge \tau_s$.""",
+    setting=POLICY,
     given=with_policy(hard_mdps()),
-    hypotheses=ANY_POLICY,
-    edges=[edge(LEAST_GAMMA, {1: (1, 0), bar(1): (1, 0)})],
-    foil=Foil("(50) also where π(a₁|s̄) = 0", also_at_zero=True),
+    edges=[edge(LEAST_GAMMA, {1: (1, 0), hard.bar(1): (1, 0)})],
+    foil=Foil("(50) also where π(a₁|s̄) = 0", least=-1),
     reading=ALIKE,
-    uses=("pg.eq21",),
     equations=("49", "50"),
 )
-def lemma8_iii(M: HardMDP, pi: Table, also_at_zero: bool = False) -> Conclusions:
-    gamma, tau = M.gamma, M.tau
-    V, Q = values(M, pi)
-    for s in range(1, M.H + 1):
-        at = f"s = {s}"
-        yield "(49)", [Q[bar(s)][a0] == gamma * tau[s], Q[bar(s)][a1] == gamma * V[s]], at
-        if pi[bar(s)][a1] > 0 or also_at_zero:
-            if V[s] >= tau[s]:
-                yield "(50), if", V[bar(s)] >= gamma * tau[s], at
-            else:
-                yield "(50), only if", V[bar(s)] < gamma * tau[s], at
+def lemma8_iii(least: Real | int = 0) -> Stating:
+    yield from (HARD_MDP, SHORT_CHAIN)
+    values = [Q(ANY, bar(s), a0) == gamma * tau(s), Q(ANY, bar(s), a1) == gamma * V(ANY, s)]
+    together = iff(V(ANY, s) >= tau(s), V(ANY, bar(s)) >= gamma * tau(s))
+    yield "(50)", forall(s, between(1, s, H), implies(pi(ANY, bar(s), a1) > least, together))
+    yield "(49)", forall(s, between(1, s, H), values)
 
 
-@claim(
+@theorem(
     "pg.lemma8.v",
     title="A state cannot get ahead of the one before it",
-    statement=SETTING
-    + r"""Suppose that $\pi(a \mid s) > 0$ throughout. For $3 \le s \le H$, if
-    $V^\pi(s) \ge \gamma^{1/2}\tau_s$ then $V^\pi(s-1) \ge \tau_{s-1}$.""",
+    setting=POLICY,
     given=with_policy(WITH_PRIMARY_STATES, positive=True),
-    hypotheses={**ANY_POLICY, "π > 0": lambda pi: [x > 0 for row in pi for x in row]},
     edges=[edge(NEAR_ONE, {2: ("1/2", "1/2"), 3: ("1e-12", "1e-12", "0.999999999998")}, "1e-12")],
     foil=Foil("γ^0.501 for γ^(1/2)", power=R("0.501")),
-    method="Each state is checked in the form that has a slack: as printed if V(s) is at least "
-    "γ^(1/2) τ_s, and by the contrapositive if V(s − 1) is below τ_(s−1).",
     lapses=(
         Lapse(
             r"""The proof takes $Q^\pi(s,a_0)$ and $Q^\pi(s,a_2)$ to be strictly below
@@ -164,48 +155,35 @@ def lemma8_iii(M: HardMDP, pi: Table, also_at_zero: bool = False) -> Conclusions
             severity="slip",
         ),
     ),
-    uses=("pg.lemma8.i", "pg.lemma8.iii"),
 )
-def lemma8_v(M: HardMDP, pi: Table, power: Real | Fraction = Fraction(1, 2)) -> Conclusions:
-    V, tau = M.evaluate(pi).V, M.tau
-    for s in range(3, M.H + 1):
-        if V[s] >= M.gamma**power * tau[s]:
-            yield "as printed", V[s - 1] >= tau[s - 1], f"s = {s}"
-        if V[s - 1] < tau[s - 1]:
-            yield "contrapositive", V[s] < M.gamma**power * tau[s], f"s = {s}"
+def lemma8_v(power: Real = R(1, 2)) -> Stating:
+    yield from (HARD_MDP, SHORT_CHAIN)
+    yield assume({"π > 0": forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) > 0)})
+    ahead = V(ANY, s) >= gamma**power * tau(s)
+    yield forall(s, between(3, s, H), implies(ahead, V(ANY, s - 1) >= tau(s - 1)))
 
 
-NARROWEST_GAP = edge(LEAST_GAMMA, {1: ("1/2", "1/2"), 2: (1, 0), bar(2): (1, 0)})
+NARROWEST_GAP = edge(LEAST_GAMMA, {1: ("1/2", "1/2"), 2: (1, 0), hard.bar(2): (1, 0)})
 
 
-@claim(
+@theorem(
     "pg.lemma8.vi",
     title="Until the earlier states cross, a₀ looks best and a₁ worst",
-    statement=SETTING
-    + r"""Let $3 \le s \le H$. If $V^\pi(s-2) < \tau_{s-2}$ and
-    $\pi(a_1 \mid \overline{s-2}) > 0$, then
-    $$Q^\pi(s,a_0) - Q^\pi(s,a_2) = \gamma p\,\bigl(\gamma\tau_{s-2} - V^\pi(\overline{s-2})\bigr)
-    > 0.$$ If $V^\pi(s-1) \le \tau_{s-1}$ and $V^\pi(\overline{s-2}) \ge 0$, then
-    $$\min\{Q^\pi(s,a_0), Q^\pi(s,a_2)\} - Q^\pi(s,a_1) \ge \frac{1-\gamma}{8}.$$""",
+    setting=POLICY,
     given=with_policy(WITH_PRIMARY_STATES),
-    hypotheses=ANY_POLICY,
     edges=[NARROWEST_GAP],
     foil=Foil("(1 − γ)/5.39 for (1 − γ)/8", C=R("5.39")),
     reading="The range of $s$ is not printed; the three actions exist for $3 \\le s \\le H$.",
-    uses=("pg.lemma8.i", "pg.lemma8.iii"),
 )
-def lemma8_vi(M: HardMDP, pi: Table, C: Real | int = 8) -> Conclusions:
-    gamma, p, tau = M.gamma, M.p, M.tau
-    V, Q = values(M, pi)
-    for s in range(3, M.H + 1):
-        if V[s - 2] < tau[s - 2] and pi[bar(s - 2)][a1] > 0:
-            lead = Q[s][a0] - Q[s][a2]
-            closed_form = gamma * p * (gamma * tau[s - 2] - V[bar(s - 2)])
-            yield "a₀ leads a₂", [lead == closed_form, lead > 0], f"s = {s}"
-        if V[s - 1] <= tau[s - 1] and V[bar(s - 2)] >= 0:
-            gap = minimum(Q[s][a0], Q[s][a2]) - Q[s][a1]
-            yield "a₁ trails", gap >= (1 - gamma) / C, f"s = {s}"
-            yield Measured("gap / (1 − γ)", gap / (1 - gamma), largest=False)
+def lemma8_vi(C: Real | int = 8) -> Stating:
+    yield from (HARD_MDP, SHORT_CHAIN)
+    Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+    gate, primary = V(ANY, bar(s - 2)), between(3, s, H)
+    early = [V(ANY, s - 1) <= tau(s - 1), gate >= 0]
+    yield "a₁ trails", forall(s, primary, implies(early, minimum(Q0, Q2) - Q1 >= (1 - gamma) / C))
+    earlier = [V(ANY, s - 2) < tau(s - 2), pi(ANY, bar(s - 2), a1) > 0]
+    lead = gamma * p_ * (gamma * tau(s - 2) - gate)
+    yield "a₀ leads a₂", forall(s, primary, implies(earlier, [Q0 - Q2 == lead, lead > 0]))
 
 
 @st.composite
