@@ -10,7 +10,7 @@ import operator
 import sys
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from mpmath import iv, mpf, nstr
 
@@ -40,8 +40,8 @@ class R:
         return iv.mpf(self.x.numerator) / self.x.denominator if type(self.x) is Fraction else self.x
 
     def __str__(self) -> str:
-        short = type(self.x) is Fraction and max(abs(self.x.numerator), self.x.denominator) < 10**6
-        return str(self.x) if short else nstr(mpf(self.interval().mid), 12)
+        short = type(self.x) is Fraction and abs(self.x) * self.x.denominator**2 < 10**12
+        return str(self.x) if short else nstr(mpf(self.interval().mid), 15)
 
     __add__, __radd__ = both(operator.add)
     __sub__, __rsub__ = both(operator.sub)
@@ -75,6 +75,10 @@ class Line:
         return self.truth
 
 
+Sides: TypeAlias = tuple[str, Line, str]
+"""A comparison between the names of its two sides."""
+
+
 def assume(hypothesis: str, *conditions: Any) -> None:
     if not all(conditions):
         sys.exit(f"This instance does not meet the hypothesis: {hypothesis}")
@@ -84,6 +88,7 @@ def assume(hypothesis: str, *conditions: Any) -> None:
 def refute(left: str, line: Line, right: str) -> None:
     """Print both sides, and exit with 0 only if the line is certainly false."""
     print(f"Left:  {left} = {line.left}\nRight: {right} = {line.right}")
+    print(f"Left minus right = {line.left - line.right}")
     print(f"The claim, left {line.relation} right, {'holds here' if line else 'FAILS'}.")
     sys.exit(1 if line else 0)
 

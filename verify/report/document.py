@@ -84,7 +84,7 @@ def as_text(blocks: Sequence[Block]) -> str:
             case Paragraph(text, lead):
                 lines += ["", *wrapped(f"{lead}: {text}" if lead else text, "", "  " * bool(lead))]
             case Table(header, rows):
-                lines += columns(rows, "     ") if under > 2 else ["", *columns([header, *rows])]
+                lines += ["", *columns([header, *rows])]
     return "\n".join(lines).strip("\n") + "\n"
 
 
@@ -111,13 +111,12 @@ _PREAMBLE = r"""\documentclass[10pt]{article}
 \setlength{\parindent}{0pt} \setlength{\parskip}{0.5ex}
 \sloppy
 % A row of a table is a paragraph that hangs beside its short cells, so that it can cross a page.
-\newcommand{\cell}[2]{\parbox[t]{#1}{\raggedright\strut #2\strut}\hspace{1em}}
-\newcommand{\row}[3]{\par\hangindent=#1\noindent\smash{#2}#3\par}
+\newcommand{\cell}[2]{\makebox[#1][l]{#2}\hspace{1em}}
+\newcommand{\row}[3]{\par\hangindent=#1\noindent\smash{#2}{#3}\par}
 \newcommand{\tablerule}{\par\vspace{0.4ex}\hrule\vspace{0.2ex}}
 \begin{document}"""
 _SECTIONS = {1: "section", 2: "subsection", 3: "subsubsection"}
 _EM_PER_LETTER = 0.56
-_WIDEST_CELL = 20
 
 
 def as_latex(blocks: Sequence[Block]) -> str:
@@ -137,21 +136,19 @@ def as_latex(blocks: Sequence[Block]) -> str:
 
 def _short_lines(tex: str) -> str:
     """TeX reads a line into a fixed buffer. A comment sign joins the pieces of a long word."""
-    return re.sub(r"((?:\\[a-zA-Z]+|\\.|.){2000})(?=.)", "\\1%\n", tex)
+    pieces = (re.findall(r"(?:\\[a-zA-Z]+|\\.|.){1,1000}", line) for line in tex.split("\n"))
+    return "\n".join(map("%\n".join, pieces))
 
 
 def _latex_table(table: Table) -> list[str]:
     shorts = list(zip(table.header, *table.rows))[:-1]
     letters = [max(len(readable(cell)) for cell in column) for column in shorts]
-    widths = [round(_EM_PER_LETTER * min(n, _WIDEST_CELL) + 0.3, 1) for n in letters]
+    widths = [round(_EM_PER_LETTER * n + 0.3, 1) for n in letters]
     hang = round(sum(widths) + len(widths), 1)
 
     def row(cells: tuple[str, ...], font: str = "") -> str:
         *short, long = (f"{{{font}{latex(cell, displays=False)}}}" for cell in cells)
         boxes = "".join(rf"\cell{{{w}em}}{cell}" for w, cell in zip(widths, short))
-        if any(len(readable(cell)) > _WIDEST_CELL for cell in cells[:-1]):
-            # A cell of several lines needs its own height, which a hanging paragraph cannot give.
-            return rf"{boxes}\cell{{\dimexpr\linewidth-{hang}em-1.1em}}{long}"
         return rf"\row{{{hang}em}}{{{boxes}}}{long}"
 
     rule = r"\tablerule"

@@ -62,10 +62,11 @@ class Finding:
 
     @property
     def headline(self) -> str:
-        """The title, after the place unless it names the place itself."""
+        """The title, and the place unless the title names the place or its statement."""
         first = self.entries[0].claim
-        named = name(first.id, first) in self.title
-        return self.title if named else f"{self.place}: {self.title}"
+        ids = first.id, ".".join((first.step_of or first.id).split(".")[:2])
+        named = any(name(id, first) in self.title for id in ids)
+        return self.title if named else f"{self.title} [{self.place}]"
 
     @property
     def witness(self) -> Witness | None:
@@ -129,12 +130,23 @@ def _finding(cause: Cause | None, group: list[tuple[Entry, Severity]]) -> Findin
     entries = tuple(sorted((e for e, _ in group), key=lambda entry: _prominence(entry, title)))
     first = entries[0]
     if cause is None:
-        title = first.claim.title or first.claim.id
-        return Finding(title, group[0][1], entries, first.consequence, first.repair)
+        severity = group[0][1]
+        return Finding(_title(first, severity), severity, entries, first.consequence, first.repair)
     fails = first.kind == "erratum" and not first.repair
     downstream = cause.downstream or first.consequence
     repair = "" if fails else cause.repair or first.repair
     return Finding(cause.title, cause.severity, entries, downstream, repair, cause.changes)
+
+
+def _title(entry: Entry, severity: Severity) -> str:
+    """A claim's own title asserts the claim, so it cannot stand alone over its refutation."""
+    claim = entry.claim
+    subject = name(claim.step_of or claim.id, claim)
+    if entry.kind == "lapse":
+        flaw = f"The proof of {subject} has a {'gap' if severity in GRAVE else 'slip'}"
+    else:
+        flaw = f"{'A step in the proof of ' * bool(claim.step_of)}{subject} is false as printed"
+    return ": ".join(filter(None, [flaw, claim.title]))
 
 
 def _prominence(entry: Entry, title: str) -> tuple[object, ...]:

@@ -114,11 +114,8 @@ def _in_full(number: int, finding: Finding, script: Script | None) -> Iterator[B
     if first.explanation:
         yield Paragraph(first.explanation, "The difficulty")
     yield from _evidence(first, script)
-    if elsewhere := [entry.place for entry in others if entry.place != first.place]:
-        places = "; ".join(
-            place.replace("Proof of", "the proof of") for place in dict.fromkeys(elsewhere)
-        )
-        yield Paragraph(f"{places}.", "It also shows in")
+    if elsewhere := dict.fromkeys(_brief(x) for x in others if x.place != first.place):
+        yield Paragraph("; ".join(elsewhere).replace("Proof of", "the proof of") + ".", "Also in")
     changed = listed([name(id, first.claim) for id in finding.changes])
     downstream = f"{finding.downstream} {f'The repair changes {changed}.' if changed else ''}"
     if downstream.strip():
@@ -131,10 +128,9 @@ def _evidence(entry: Entry, script: Script | None) -> Iterator[Block]:
         if entry.kind == "lapse":
             yield Paragraph("None, and so no script: the flaw lies in the argument.", "Witness")
         return
-    yield Paragraph(witness.sentence, "Witness")
     if rows := witness.rows:
-        values = [(x.symbol, x.value + f"  ({x.meaning})" * bool(x.meaning)) for x in rows]
-        yield Table(("Symbol", "Value"), values)
+        yield Paragraph("; ".join(map(str, rows)) + ".", "Witness")
+    yield Paragraph(witness.sentence, "What fails")
     if not witness.certain:
         kind = "a numerical estimate" if witness.evidence == "estimate" else "statistical"
         yield Paragraph(f"None: this witness is {kind}, and is not certified.", "Script")
@@ -145,10 +141,15 @@ def _evidence(entry: Entry, script: Script | None) -> Iterator[Block]:
 def _remark(finding: Finding) -> str:
     """A slip in one cell: every place that shows it, what is wrong, and what is meant."""
     first = finding.entries[0]
-    places = "; ".join(dict.fromkeys(entry.place for entry in finding.entries))
+    places = "; ".join(dict.fromkeys(_brief(entry) for entry in finding.entries))
     # A whole repaired statement is too long for a cell, and the explanation says what is meant.
     mending = "" if first.kind == "erratum" and finding.repair == first.repair else finding.repair
     return f"{places}: {first.explanation} {mending}"
+
+
+def _brief(entry: Entry) -> str:
+    """An equation's number is enough to find it."""
+    return entry.place.partition(", in the proof")[0] if entry.place[0] == "(" else entry.place
 
 
 def _unsettled(results: Sequence[Result]) -> Iterator[Block]:

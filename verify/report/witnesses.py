@@ -6,8 +6,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from verify.claims import Claim, Result
+from verify.arithmetic import Real, convert, precision
+from verify.arithmetic.formula import Formula
+from verify.claims import Claim, Measured, Result
 from verify.claims.instances import describe
+from verify.claims.proving import Step
+from verify.claims.reading import read
+from verify.logic.tex import tex
+from verify.report.recomputing import DIGITS, decoded, recomputation
 
 _MEANINGS = {
     "gamma": "discount", "P": "transitions P[s][a][s′]", "r": "rewards r[s][a]",
@@ -16,6 +22,7 @@ _MEANINGS = {
     "n1": "states in the first buffer", "n2": "states in the second buffer", "c_p": "",
 }  # fmt: skip
 """The fields of a general MDP and of the hard MDP."""
+_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _LONGEST = 130
 _DIGITS = 12
 
@@ -52,6 +59,8 @@ class Witness:
     relation: str
     right: Side
     evidence: str
+    difference: str = ""
+    """Left minus right, where their values as shown are the same."""
 
     @property
     def certain(self) -> bool:
@@ -68,25 +77,79 @@ class Witness:
         wanted = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least"}
         wanted |= {"=": "equal to", "≠": "different from"}
         left, right = self.left, self.right
+        subject = "the left side is" if left.name == left.value else f"{left.name} is"
         # A side that is a number has no other name.
         target = (
             right.value if right.name == right.value else f"{right.name}, which is {right.value}"
         )
         return (
-            f"{f'In {self.clause},' if self.clause else 'Here'} {left.name} is {left.value}. "
+            f"{f'In {self.clause},' if self.clause else 'Here'} {subject} {left.value}. "
             f"It should be {wanted[self.relation]} {target}."
-        )
+        ) + f" The first minus the second is {self.difference}." * bool(self.difference)
 
 
 def witness(claim: Claim, result: Result) -> Witness | None:
     """The witness of a refuted claim."""
     case = result.witness
-    if not case or not (parts := re.fullmatch(r"(.+?) ([<≤>≥=≠]) (.+)", case.comparison)):
+    pattern = r"(.+?) ([<≤>≥=≠]) (.+?)(?: \(left − right = (.+)\))?"
+    if not case or not (parts := re.fullmatch(pattern, case.comparison)):
         return None
-    left, relation, right = parts.groups()
+    left, relation, right, gap = parts.groups("")
     clause = " at ".join(filter(None, [case.label, case.place]))
-    sides = Side("the left side", short(left)), relation, Side("the right side", short(right))
-    return Witness(case.instance, clause, *sides, result.evidence)
+    names = _formula_names(claim, case.instance) or ("the left side", "the right side")
+    if (own := recomputation(claim)) and (sides := own.sides()):
+        # The report then shows the very numbers that its script prints.
+        names, line, clause = (sides[0], sides[2]), sides[1], ""
+        left, relation, right = (
+            str(line.left),
+            _SIGNS.get(line.relation, line.relation),
+            str(line.right),
+        )
+        gap = str(line.left - line.right)
+    elif isinstance(claim, Step):
+        clause = ""
+    # A fraction is hard to compare with a decimal.
+    values = [_figure(_decimal(x) if "." in left + right else x) for x in (left, right)]
+    difference = _figure(gap or _difference(left, right)) if values[0] == values[1] else ""
+    shown = [Side(name or value, value) for name, value in zip(names, values)]
+    return Witness(case.instance, clause, shown[0], relation, shown[1], result.evidence, difference)
+
+
+def _formula_names(claim: Claim, instance: dict[str, Any]) -> tuple[str, str] | None:
+    """The sides of the line of a step that fails, in TeX. A side that is a number has no name."""
+    if not isinstance(claim, Step):
+        return None
+    with precision(DIGITS):
+        symbols = convert({**decoded(instance, dict), **claim.constants}, Real)
+        made = [x[1] for x in read(claim.conclusions, symbols) if not isinstance(x, Measured)]
+        for comparison, (_, formula) in zip(made, claim.scalar.conclusions):
+            if comparison.truth is False:
+                sides = formula.lhs, formula.rhs
+                left, right = (f"${tex(x)}$" if type(x) is Formula else "" for x in sides)
+                # Python turns a comparison round when a number stands to the left of a formula.
+                kept = right or (comparison.rhs == Real(formula.rhs)).truth
+                same = kept and comparison.relation == formula.relation
+                return (left, right) if same else (right, left)
+    return None
+
+
+def _decimal(text: str) -> str:
+    top, _, bottom = text.partition("/")
+    return f"{Decimal(top) / Decimal(bottom):g}" if bottom else text
+
+
+def _figure(text: str) -> str:
+    """A computed value, to six digits."""
+    if not re.fullmatch(r"-?\d+\.\d{6,}(e[-+]?\d{1,15})?", text):
+        return short(text)
+    return short(f"{Decimal(text):.6g}")
+
+
+def _difference(left: str, right: str) -> str:
+    try:
+        return f"{Decimal(left) - Decimal(right):.3g}"
+    except ArithmeticError:
+        return ""
 
 
 def rows(instance: dict[str, Any]) -> list[Row]:
@@ -101,33 +164,34 @@ def rows(instance: dict[str, Any]) -> list[Row]:
             own = "" if key == "M" or len(instance) == 1 else f"{symbol}."
             found += [Row(own + row.symbol, row.value, row.meaning) for row in inner]
         else:
-            text = _value(value)
+            text = number(value)
             text = text if len(text) <= _LONGEST else text[:_LONGEST].rpartition(" ")[0] + " …"
             text = "≈ " + text.replace("≈", "") if "≈" in text else text
             found.append(Row(symbol, text, _MEANINGS[key] if is_mdp else ""))
     return found
 
 
-def _value(value: Any) -> str:
+def number(value: Any) -> str:
+    """An encoded value in a few characters. ≈ marks each number that is rounded."""
     if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
+        return "[" + ", ".join(map(number, value)) + "]"
     if isinstance(value, dict):
         return "(" + ", ".join(map(str, rows(value))) + ")"
-    if not (number := re.fullmatch(r"(-?\d+)(?:/(\d+))?", str(value))):
+    if not (digits := re.fullmatch(r"(-?\d+)(?:/(\d+))?", str(value))):
         return str(value)
-    top, bottom = Decimal(number[1]), Decimal(number[2] or 1)
+    top, bottom = Decimal(digits[1]), Decimal(digits[2] or 1)
     x = (top / bottom).normalize()
     exact = len(x.as_tuple().digits) <= _DIGITS and Fraction(x) * Fraction(bottom) == top
-    if len(str(value)) <= (6 if exact else 2 * _DIGITS - 8):
+    if len(str(value)) <= (8 if exact else 16):
         return str(value)
     return short((f"{x:f}" if -5 < x.adjusted() < 9 else f"{x:e}") if exact else f"≈{x:.6g}")
 
 
-def short(number: str) -> str:
+def short(text: str) -> str:
     """``1.5e+60`` as 1.5×10⁶⁰."""
 
     def power(match: re.Match[str]) -> str:
         exponent = str(int(match[2])).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
         return f"{match[1]}×10{exponent}".removeprefix("1×")
 
-    return re.sub(r"([\d.]+)e([-+]?\d{1,100})", power, number)
+    return re.sub(r"([\d.]+)e([-+]?\d{1,100})", power, text)

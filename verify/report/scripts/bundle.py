@@ -6,6 +6,7 @@ import dataclasses
 import inspect
 import sys
 import sysconfig
+import textwrap
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -20,6 +21,7 @@ from verify.report.scripts.sources import Unavailable, global_names, source
 ALLOWED = sys.stdlib_module_names | {"mpmath"}
 _PRELUDE = (standalone, stand_ins)
 _MAX_STATES = 50
+_LINE = 60
 
 
 class Bundle:
@@ -85,7 +87,10 @@ class Bundle:
 
     def _compound(self, value: Any, exact: bool) -> str:
         def keywords(fields: Mapping[str, Any]) -> str:
-            return ", ".join(f"{k}={self.literal(x, exact)}" for k, x in fields.items())
+            items = [f"{k}={self.literal(x, exact)}" for k, x in fields.items()]
+            if sum(map(len, items)) < _LINE:
+                return ", ".join(items)
+            return "\n" + textwrap.indent("".join(f"{item},\n" for item in items), "    ")
 
         if type(value) in (list, tuple):
             items = ", ".join(self.literal(item, exact) for item in value)
@@ -193,7 +198,7 @@ def _stand_in(thing: Any) -> Any:
     """The toolkit's own functions lean on other libraries, so a namesake is preferred."""
     if not _is_code(thing) or not _is_ours(thing) or thing.__module__.startswith("verify.papers"):
         return thing
-    name = "R" if thing is Real else thing.__name__
+    name = {"Real": "R", "linear_solve": "solve"}.get(thing.__name__, thing.__name__)
     # The solver of MDPs is called solve too.
     return thing if thing.__module__ == "verify.solvers.solution" else _in_prelude(name) or thing
 

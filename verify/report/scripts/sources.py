@@ -90,7 +90,7 @@ def _end(node: Any) -> tuple[int, int]:
 def _annotations(tree: ast.AST) -> Iterator[_Edit]:
     for node in ast.walk(tree):
         if isinstance(node, ast.arg) and node.annotation:
-            yield _start(node), _end(node), node.arg
+            yield _start(node), _end(node), node.arg + "\1"
         elif isinstance(node, ast.FunctionDef) and node.returns:
             yield _start(node.returns), _end(node.returns), "\0"
         # Other annotations stay, since in a dataclass they make the fields.
@@ -110,8 +110,7 @@ def _edited(lines: list[str], node: ast.AST, edits: list[_Edit]) -> str:
     for start, end, new in sorted(edits):
         text += whole[done : offset(start)].decode() + new
         done = offset(end)
-    return (
-        (text + whole[done : offset(_end(node))].decode())
-        .replace(" -> \0", "")
-        .replace("\0", "None")
-    )
+    text += whole[done : offset(_end(node))].decode()
+    # The marks show where an annotation stood, so that the signs beside it can go too.
+    text = text.replace(" -> \0", "").replace("\0", "None")
+    return text.replace("\1 = ", "=").replace("\1", "")

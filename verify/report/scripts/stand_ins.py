@@ -26,10 +26,12 @@ class MDP:
     def backup(self, V: Any) -> Any:
         return [[x + self.gamma * dot(p, V) for x, p in zip(*row)] for row in zip(self.r, self.P)]
 
+    def transitions(self, pi: Any) -> Any:
+        return [[dot(x, column) for column in zip(*rows)] for x, rows in zip(pi, self.P)]
+
     def evaluate(self, pi: Any) -> Any:
         """V = (I - gamma P_pi)^-1 r_pi, and d = (1 - gamma) (I - gamma P_pi^T)^-1 mu."""
-        states, gamma = range(self.S), self.gamma
-        P_pi = [[dot(pi[s], [p[t] for p in self.P[s]]) for t in states] for s in states]
+        states, gamma, P_pi = range(self.S), self.gamma, self.transitions(pi)
         matrix = [[int(s == t) - gamma * P_pi[s][t] for t in states] for s in states]
         V = solve(matrix, [dot(pi[s], self.r[s]) for s in states])
         d = solve(zip(*matrix), [(1 - gamma) * x for x in self.mu])
@@ -94,6 +96,18 @@ def log1p(x: R) -> R:
 def flat(x: Any) -> list[R]:
     """The entries of a vector or a table."""
     return [e for row in x for e in flat(row)] if hasattr(x, "__iter__") else [R(x)]
+
+
+def plus(*terms: Any) -> Any:
+    return [plus(*x) for x in zip(*terms)] if hasattr(terms[0], "__iter__") else sum(terms)
+
+
+def scaled(c: Any, x: Any) -> Any:
+    return [scaled(c, a) for a in x] if hasattr(x, "__iter__") else c * x
+
+
+def minus(x: Any, y: Any) -> Any:
+    return plus(x, scaled(-1, y))
 
 
 def norm(x: Any, p: Any = 2) -> R:

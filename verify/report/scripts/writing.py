@@ -1,24 +1,20 @@
 """One script to a finding: written, and then run before it is offered."""
 
-import importlib
-import importlib.util
 import re
 import subprocess
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from types import SimpleNamespace
+from itertools import groupby
 from typing import Any
 
-from verify import papers
-from verify.arithmetic import InputError, rational
+from verify.arithmetic import rational
 from verify.claims import Claim
 from verify.claims.calling import accepts
-from verify.claims.instances import encode
 from verify.claims.proving import Step
 from verify.report.findings import GRAVE, Entry, Finding
+from verify.report.recomputing import DIGITS, decoded, recomputation
 from verify.report.scripts import stand_ins
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.formulas import step_check, variable
@@ -26,7 +22,7 @@ from verify.report.scripts.sources import Unavailable
 from verify.report.typesetting import readable
 
 _SECONDS = 120
-_DIGITS = 400
+_TAB = "    "
 _ALONE = """
 import sys
 class Alone:
@@ -88,35 +84,29 @@ def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
     if instance is None and claim.erratum:
         instance = claim.erratum.witness
     bundle.use("R", "refute", "iv", "sys")
-    if own := own_script(claim):
-        symbols = _decoded(encode(instance), lambda fields: SimpleNamespace(**fields))
-        names, check = _named(own, vars(symbols)), bundle.function(own, "check")
-        values = {name: getattr(symbols, name) for name in names}
+    if own := recomputation(claim, instance):
+        call, values = f"refute(*{bundle.function(own.function, 'check')}(\n%s))", own.arguments
     else:
         if instance is None:
-            instance = _decoded(entry.witness.instance if entry.witness else {}, _record)
-        check, values = "check", _generated(claim, {**instance, **claim.constants}, bundle)
-    given = "".join(f"    {k}={bundle.literal(x, exact=True)},\n" for k, x in values.items())
-    return "\n\n\n".join(
+            instance = decoded(entry.witness.instance if entry.witness else {}, _record)
+        call = 'check(\n%s)\nsys.exit("The claim does not fail on this instance.")'
+        values = _generated(claim, {**instance, **claim.constants}, bundle)
+    given = "".join(f"{k}={bundle.literal(x, exact=True)},\n" for k, x in values.items())
+    example = "def counterexample():\n" + textwrap.indent(call % textwrap.indent(given, _TAB), _TAB)
+    sections = [
         [
-            _header(entry, bundle),
-            "# ---- Arithmetic: nothing here is particular to the paper.\n\n" + bundle.prelude[0],
-            *bundle.prelude[1:],
-            "# ---- The paper's definitions, and the claim.\n\n" + bundle.definitions[0],
-            *bundle.definitions[1:],
-            f"# ---- The counterexample.\n\n{check}(\n{given})\n"
-            'sys.exit("The claim does not fail on this instance.")\n',
-        ]
-    )
-
-
-def own_script(claim: Claim) -> Callable[..., None] | None:
-    """A function that one of our papers has for this claim, written from the printed text."""
-    ours = claim.origin and Path(claim.origin.file).is_relative_to(papers.__path__[0])
-    module = f"{papers.__name__}.{claim.id.partition('.')[0]}.scripts"
-    if not ours or not importlib.util.find_spec(module):
-        return None
-    return dict(importlib.import_module(module).SCRIPTS).get(claim.id)
+            "# ---- The paper's definitions, the claim, and the instance.",
+            *bundle.definitions,
+            example,
+        ],
+        [
+            "# ---- Exact and interval arithmetic. Nothing here is particular to the paper.",
+            *bundle.prelude,
+        ],
+    ]
+    # The mathematics comes first, unless a default or a constant in it may need the arithmetic.
+    first, second = sections if own or isinstance(claim, Step) else sections[::-1]
+    return "\n\n".join([_header(entry, bundle), *first, *second, "counterexample()\n"])
 
 
 def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
@@ -152,18 +142,6 @@ def _named(function: Callable[..., Any], symbols: Mapping[str, Any]) -> list[str
     return [name for name in symbols if accepts([function], name)]
 
 
-def _decoded(data: Any, record: Callable[[dict[str, Any]], Any]) -> Any:
-    """An encoded instance, with its rationals as numbers again."""
-    if isinstance(data, dict):
-        return record({key: _decoded(value, record) for key, value in data.items()})
-    if isinstance(data, list):
-        return [_decoded(item, record) for item in data]
-    try:
-        return rational(data) if isinstance(data, str) else data
-    except InputError:
-        return data
-
-
 def _record(fields: dict[str, Any]) -> Any:
     if fields.keys() == {"gamma", "P", "r", "mu", "q"} and "…" not in fields["P"]:
         return stand_ins.MDP(**fields)
@@ -175,8 +153,7 @@ def _header(entry: Entry, bundle: Bundle) -> str:
         f"A counterexample to: {entry.claim.citation or entry.claim.id}",
         entry.claim.text,
         "It needs Python 3.10 and mpmath. It checks the hypotheses, prints both sides, and exits "
-        "with 0 only if the claim certainly fails. There is no tolerance. The instance is at the "
-        "end: change it to try another.",
+        "with 0 only if the claim certainly fails. To try another instance, edit counterexample().",
     ]
     comments = [
         textwrap.fill(readable(text), 100, initial_indent="# ", subsequent_indent="# ")
@@ -186,10 +163,14 @@ def _header(entry: Entry, bundle: Bundle) -> str:
     opening = "#!/usr/bin/env python3\n# coding: utf-8\n" + "\n#\n".join(comments)
     # The fields of a class keep their annotations, whose names the script does not define.
     future = any(re.search("^class ", text, re.MULTILINE) for text in bundle.definitions)
-    imports = sorted(bundle.imports, key=lambda line: (line.startswith("from"), line))
+    lines = sorted(bundle.imports, key=lambda line: (line.startswith("from"), line))
+    imports = [
+        f"{head}import {', '.join(line.partition('import ')[2] for line in group)}"
+        for head, group in groupby(lines, key=lambda line: line.partition("import ")[0])
+    ]
     return (
         f"{opening}\n\n"
         + "from __future__ import annotations\n\n" * future
         + "\n".join(imports)
-        + f'\n\niv.dps = {_DIGITS}\nsys.stdout.reconfigure(errors="backslashreplace")'
+        + f'\n\niv.dps = {DIGITS}\nsys.stdout.reconfigure(errors="backslashreplace")'
     )

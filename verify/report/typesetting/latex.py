@@ -21,7 +21,7 @@ from verify.report.typesetting.parsing import (
 _TEXT = {
     **{sign: "\\" + sign for sign in "#%&"},
     # The roman font lacks these, or has another sign in their place.
-    **{sign: rf"\texttt{{\char{ord(sign)}}}" for sign in '\\^_~"$`'},
+    **{sign: rf"\textup{{\ttfamily\char{ord(sign)}}}" for sign in '\\^_~"$`'},
     **{sign: f"${sign}$" for sign in "<>|"},
     **{sign: rf"$\{sign}$" for sign in "{}"},
     **{"-": "-{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--", "—": "---", "⁄": "/"},
