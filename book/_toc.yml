@@ -51,6 +51,7 @@ parts:
       - file: manual/files
       - file: manual/crossings
       - file: manual/tutorial
+      - file: gallery
       - file: manual/proving
       - file: manual/report
       - file: manual/book

@@ -52,6 +52,7 @@ from .claims import (
 from .claims.drawing import drawn
 from .claims.probability import simulated
 from .claims.proving import by_steps, integers, reals, step, symbolically
+from .claims.theorems import axiom, theorem
 from .mdp import MDP, Evaluation, HardMDP
 from .mdp.arrays import make_mdp
 from .mdp.companions import nearby, state_vectors, tables
@@ -86,6 +87,7 @@ __all__ = [
     "Result",
     "Solution",
     "Undecided",
+    "axiom",
     "binomial_tail",
     "by_steps",
     "ceil",
@@ -144,6 +146,7 @@ __all__ = [
     "step",
     "symbolically",
     "tables",
+    "theorem",
     "total_variation",
     "vectors",
 ]

@@ -118,7 +118,7 @@ def entropy(p: Entries) -> Number:
 
 
 def total_variation(p: Entries, q: Entries) -> Number:
-    """½ Σ |p − q|."""
+    """Half the ℓ1 distance between two distributions."""
     return norm(minus(p, q), 1) / 2
 
 

@@ -79,7 +79,7 @@ class WrittenOut:
 
 
 def write_out(M: HardMDP) -> WrittenOut:
-    """Every state of ``M``, in its number type. Fractions become ``Real``s, which have roots."""
+    """Every state of ``M``, in its number type. Fractions become ``Real``, to have roots."""
     gamma = Real(M.gamma) if isinstance(M.gamma, Fraction) else M.gamma
     if not M.least_N <= M.N <= MAX_STATES:
         raise InputError(f"to be written out, N must lie in {M.least_N}…{MAX_STATES}, not {M.N}")
