@@ -94,7 +94,3 @@ def _budget(flags: Mapping[str, Any]) -> Budget:
 def _is_built_in(claim: Claim) -> bool:
     paper = claim.id.partition(".")[0]
     return paper in PAPERS and claims_of_paper(paper).get(claim.id) is claim
-
-
-# The entry point of an environment that was installed from an earlier checkout.
-from pytest_verify_lemmas import pytest_addoption, pytest_configure  # noqa: E402, F401
