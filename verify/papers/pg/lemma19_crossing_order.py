@@ -3,31 +3,28 @@
 from verify.arithmetic import R, Real, log
 from verify.claims import Conclusions, Foil, Lapse, claim
 from verify.claims.proving import step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import bar
-from verify.papers.pg.causes import LEAST_SIZE
-from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
-from verify.papers.pg.ranges import PRINTED, tau
-from verify.papers.pg.runs import (
-    ASSUMPTION_28,
-    GROUP,
-    TIMES,
-    crossing,
-    handover,
-    states,
-    trajectory,
+from verify.papers.pg.causes import (
+    LEAST_SIZE,
 )
+from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.times import T, handover, scaled
+from verify.papers.pg.ranges import PRINTED, tau
+from verify.papers.pg.runs import GROUP, TIMES, states
 
 
-@claim(
+@theorem(
     "pg.lemma19",
     title="The crossings come in the order of the chain",
-    statement=r"""Assume (28). For $2 \le s \le H$,
-    $$t_s(\tau_s) \ge t_{\overline{s-1}}(\tau_s) \ge t_{s-1}(\tau_{s-1}).$$""",
+    setting=RUN,
     reading="The lemma states no hypothesis. It stands inside a proof that assumes (28).",
     given=states(2),
-    hypotheses=ASSUMPTION_28,
-    uses=("pg.eq100", "pg.eq101", "pg.eq110", "pg.eq114", "pg.lemma8.i", "pg.lemma8.iii"),
     lapses=(
         Lapse(
             "For (164a) at s = 2 the proof invokes (31b), without its bound on |S|.",
@@ -37,15 +34,15 @@ from verify.papers.pg.runs import (
             cause=LEAST_SIZE,
         ),
     ),
-    foil=Foil("each time exceeds the next by 1%", extra=R(1, 100)),
+    foil=Foil("each time exceeds the next by 1%", ratio=R("1.01")),
     equations=("164a", "164b"),
     method=TIMES,
     group=GROUP,
 )
-def lemma19(M: HardMDP, eta: Real, s: int, extra: Real | int = 0) -> Conclusions:
-    run = trajectory(M, eta)
-    yield "(164a)", run.gap(handover(s), crossing(s)) >= extra * run.time(handover(s))
-    yield "(164b)", run.gap(crossing(s - 1), handover(s)) >= extra * run.time(crossing(s - 1))
+def lemma19(ratio: Real | int = 1) -> Stating:
+    yield from (EQ28, assume({"2 ≤ s ≤ H": between(2, s, H)}))
+    yield "(164a)", T(s) >= scaled(ratio, handover(s))
+    yield "(164b)", handover(s) >= scaled(ratio, T(s - 1))
 
 
 @claim(

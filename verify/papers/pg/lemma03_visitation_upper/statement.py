@@ -1,25 +1,24 @@
 """Lemma 3: until V(s) reaches τ_s, few paths arrive at s."""
 
-from verify.arithmetic import Number, R, Real
-from verify.claims import Conclusions, Foil, Lapse, Measured, claim
-from verify.mdp import HardMDP
-from verify.mdp.hard import bar
-from verify.papers.pg.causes import LAST_STEP
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, SAMPLED, crossing, pool, trajectory
+from verify.arithmetic import R, Real, minimum
+from verify.claims import Foil, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, between, forall
+from verify.papers.pg.causes import (
+    LAST_STEP,
+)
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import H, N, bar, c_b1, c_b2, c_m, d, gamma, s, t
+from verify.papers.pg.model.times import T
+from verify.papers.pg.runs import GROUP, SAMPLED, pool
 
 
-@claim(
+@theorem(
     "pg.lemma3",
     title="Visitation stays within a constant of its floor",
-    statement=r"""Assume (28). For $t \le t_s(\tau_s)$,
-    $$d^{(t)}(s) \le 14 c_m (1-\gamma)^2 \quad (3 \le s \le H),$$
-    $$d^{(t)}(\bar s) \le 14 c_m (1-\gamma)^2 \quad (2 \le s \le H).$$
-    For $t \le t_2(\tau_2)$, $d^{(t)}(\bar 1) \le 14 c_m (1-\gamma)^2$ and
-    $$d^{(t)}(2) \le \frac{1-\gamma}{|S|} \Big(1 + \frac{8 c_m}{c_{b,2}}\Big).$$
-    For $t \le \min\{t_1(\tau_1), t_2(\tau_2)\}$,
-    $$d^{(t)}(1) \le \frac{1-\gamma}{|S|} \Big(1 + \frac{17 c_m}{c_{b,1}}\Big).$$""",
+    setting=RUN,
     given=pool,
-    hypotheses=ASSUMPTION_28,
     foil=Foil("1.75 for 14", C=R("1.75")),
     lapses=(
         Lapse(
@@ -29,23 +28,17 @@ from verify.papers.pg.runs import ASSUMPTION_28, GROUP, SAMPLED, crossing, pool,
             cause=LAST_STEP,
         ),
     ),
-    uses=("pg.lemma12", "pg.remark5"),
     main="(30a)",
     equations=("30a", "30b", "30c", "30d", "30e"),
     method=SAMPLED,
     group=GROUP,
 )
-def lemma3(M: HardMDP, eta: Real, C: Number = 14) -> Conclusions:
-    run = trajectory(M, eta)
-    unit, start = M.c_m * (1 - M.gamma) ** 2, (1 - M.gamma) / M.N
-    for s in range(2, M.H + 1):
-        for x in run.through(crossing(s)):
-            if s >= 3:
-                yield "(30a)", x.d[s] <= C * unit, f"s = {s}, {x.place}"
-                yield Measured("best constant in (30a)", x.d[s] / unit)
-            yield "(30b)", x.d[bar(s)] <= C * unit, f"s = {s}, {x.place}"
-    for x in run.through(crossing(2)):
-        yield "(30c)", x.d[2] <= start * (1 + 8 * M.c_m / M.c_b2), x.place
-        yield "(30d)", x.d[bar(1)] <= C * unit, x.place
-    for x in run.through(run.earlier(crossing(1), crossing(2))):
-        yield "(30e)", x.d[1] <= start * (1 + 17 * M.c_m / M.c_b1), x.place
+def lemma3(C: Real | int = 14) -> Stating:
+    yield EQ28
+    few, start = C * c_m * (1 - gamma) ** 2, (1 - gamma) / N
+    yield "(30a)", forall([s, t], between(3, s, H), between(0, t, T(s)), d(t, s) <= few)
+    yield "(30b)", forall([s, t], between(2, s, H), between(0, t, T(s)), d(t, bar(s)) <= few)
+    yield "(30c)", forall(t, between(0, t, T(2)), d(t, 2) <= start * (1 + 8 * c_m / c_b2))
+    yield "(30d)", forall(t, between(0, t, T(2)), d(t, bar(1)) <= few)
+    early = between(0, t, minimum(T(1), T(2)))
+    yield "(30e)", forall(t, early, d(t, 1) <= start * (1 + 17 * c_m / c_b1))

@@ -1,13 +1,17 @@
 """Lemma 4: the buffers take about |S|/η steps to learn, and S₁ and 1̄ finish before S₂."""
 
-from itertools import pairwise
-
-from verify.arithmetic import Comparison, Number, R, Real, log
-from verify.claims import Conclusions, Foil, Lapse, Measured, claim, omits
+from verify.arithmetic import Comparison, R, Real, chain, log
+from verify.claims import Foil, Lapse, omits
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume
 from verify.mdp import HardMDP
-from verify.mdp.hard import bar
+from verify.papers.pg.assumptions import many_boosters
 from verify.papers.pg.causes import LAST_STEP
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, Level, crossing, pool, trajectory
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import N, c_b1, c_b2, c_m, eta, gamma
+from verify.papers.pg.model.times import T, finish, finish_bar, scaled
+from verify.papers.pg.runs import ASSUMPTION_28, GROUP, pool
 
 UNCHECKED = (
     omits(
@@ -27,15 +31,11 @@ def enough_boosters(M: HardMDP) -> Comparison:
 ENOUGH_BOOSTERS = {**ASSUMPTION_28, "|S| ≥ 320γ³/(c_m(1−γ)²)": enough_boosters}
 
 
-@claim(
+@theorem(
     "pg.lemma4.a",
     title="The buffers cross in order, after about |S|/η steps",
-    statement=r"""Assume (28) and $|S| \ge 1/(1-\gamma)^2$. Then
-    $$\begin{aligned} \frac{\log 3}{1 + 17 c_m/c_{b,1}} \frac{|S|}{\eta}
-    &\le t_1(\tau_1) \le t_1(\gamma^2 - 1/4) \\ &\le t_2(\tau_2) \le t_2(\gamma^4 - 1/4)
-    \le \frac{15 c_{b,2}}{c_m} \frac{|S|}{\eta}. \end{aligned}$$""",
+    setting=RUN,
     given=pool,
-    hypotheses={**ASSUMPTION_28, "|S| ≥ 1/(1−γ)²": lambda M: M.N >= 1 / (1 - M.gamma) ** 2},
     foil=Foil("0.29 for 15", C=R("0.29")),
     lapses=(
         Lapse(
@@ -50,48 +50,27 @@ ENOUGH_BOOSTERS = {**ASSUMPTION_28, "|S| ≥ 320γ³/(c_m(1−γ)²)": enough_bo
             severity="slip",
         ),
     ),
-    uses=("pg.lemma2", "pg.lemma3", "pg.lemma8.iv", "pg.lemma8.vii"),
     equations=("31a",),
     method=ESTIMATED,
     group=GROUP,
 )
-def lemma4_a(M: HardMDP, eta: Real, C: Number = 15) -> Conclusions:
-    run = trajectory(M, eta)
-    events = [crossing(s, level) for s in (1, 2) for level in (Level.TAU, Level.HIGH)]
-    first, last = run.time(events[0]), run.time(events[-1])
-    yield "lower bound", log(3) / (1 + 17 * M.c_m / M.c_b1) * M.N / eta <= first
-    yield "order", [run.gap(a, b) >= 0 for a, b in pairwise(events)]
-    yield "upper bound", last <= C * M.c_b2 / M.c_m * M.N / eta
-    yield Measured("best constant for 15", last * M.c_m * eta / (M.c_b2 * M.N))
+def lemma4_a(C: Real | int = 15) -> Stating:
+    yield from (EQ28, assume({"|S| ≥ 1/(1−γ)²": N >= 1 / (1 - gamma) ** 2}))
+    yield "lower bound", log(3) / (1 + 17 * c_m / c_b1) * N / eta <= T(1)
+    yield "order", chain(T(1), finish(1), T(2), finish(2))
+    yield "upper bound", finish(2) <= C * c_b2 / c_m * N / eta
 
 
-@claim(
+@theorem(
     "pg.lemma4.b",
     title="The first adjoint state is learnt before the second buffer crosses",
-    statement=r"""Assume (28) and $|S| \ge 320\gamma^3/(c_m (1-\gamma)^2)$. Then
-    $$t_2(\tau_2) > t_{\bar 1}(\gamma^3 - 1/4).$$""",
+    setting=RUN,
     given=pool,
-    hypotheses=ENOUGH_BOOSTERS,
     foil=Foil("40,000 times the right side", C=40_000),
-    uses=(
-        "pg.eq100",
-        "pg.eq101",
-        "pg.eq102",
-        "pg.eq103",
-        "pg.lemma2",
-        "pg.lemma3",
-        "pg.lemma8.iii",
-        "pg.lemma9",
-        "pg.lemma10",
-        "pg.lemma11.i",
-        "pg.lemma11.ii",
-        "pg.lemma11.iii",
-        "pg.lemma14",
-    ),
     equations=("31b",),
     method=ESTIMATED,
     group=GROUP,
 )
-def lemma4_b(M: HardMDP, eta: Real, C: Number = 1) -> Conclusions:
-    run = trajectory(M, eta)
-    yield "(31b)", run.time(crossing(2)) > C * run.time(crossing(bar(1), Level.HIGH_BAR))
+def lemma4_b(C: Real | int = 1) -> Stating:
+    yield from (EQ28, assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()}))
+    yield "(31b)", T(2) > scaled(C, finish_bar(1))

@@ -1,29 +1,17 @@
 """Lemma 7: state s needs about t_{s−2}(τ_{s−2})^{3/2} steps to cross its threshold."""
 
-from verify.arithmetic import Comparison, R, Real, log, sqrt
-from verify.claims import Conclusions, Foil, Lapse, Measured, claim
-from verify.claims.equations import defines, omits
-from verify.mdp import HardMDP
-from verify.mdp.hard import a0, a1
-from verify.papers.pg.assumptions import (
-    ASSUMPTION_37,
-    SHORT_BEYOND_3,
-    assumption_35a,
-    assumption_143_with_margin,
-    burial,
-)
+from verify.arithmetic import R, Real, log, sqrt
+from verify.arithmetic.formula import Formula, Proposition
+from verify.claims import Foil, Lapse, defines, omits
+from verify.claims.theorems import theorem
+from verify.logic import Stating, all_of, assume, between, exists, integer
+from verify.papers.pg.assumptions import beyond_3, eq35a, eq37, eq143_with_margin
 from verify.papers.pg.causes import DEPTH, FACTOR_220, LAST_STEP, LEAST_SIZE, UNSTATED_35
-from verify.papers.pg.runs import (
-    ASSUMPTION_28,
-    GROUP,
-    Sample,
-    crossing,
-    handover,
-    states,
-    t_ref,
-    trajectory,
-)
-from verify.solvers.crossings.events import C_REF
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import H, a0, a1, c_h, c_m, c_p, eta, gamma, s, theta
+from verify.papers.pg.model.times import T, handover
+from verify.papers.pg.runs import GROUP, states
 
 UNCHECKED = (
     omits("39", "It is (38c) without its constant."),
@@ -33,38 +21,26 @@ UNCHECKED = (
 )
 
 
-_USES = (
-    *("pg.lemma1", "pg.lemma2", "pg.lemma3", "pg.lemma5", "pg.lemma6", "pg.lemma8.i"),
-    *("pg.lemma8.ii", "pg.lemma8.vii", "pg.lemma9", "pg.lemma10", "pg.lemma11"),
-    *("pg.lemma15", "pg.lemma19", "pg.eq100", "pg.eq121", "pg.eq122"),
-)
+ref = integer("t_ref", r"t_{\mathrm{ref}}")
 
 
-def eq38a(M: HardMDP, x: Sample, s: int) -> Comparison:
-    return x.dtheta(s, a0, a1) <= -log(C_REF * M.p)
+def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
+    """The range of t_ref, and (38a), (38b) and (38c), at the time t."""
+    X = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * T(s - 2)
+    wait = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 * T(s - 2) ** power / 10**10
+    return [
+        all_of(handover(s) <= t, t < T(s)),
+        theta(t, s, a0) <= theta(t, s, a1) - log(c_p / 16128 * (1 - gamma)),
+        theta(t, s, a1) <= -R(1, 2) * log(1 + X) + 1,
+        T(s) - t >= wait,
+    ]
 
 
-def reference(M: HardMDP, eta: Real, s: int) -> Sample:
-    """The first sample from t_ref on at which (38a) is certain: at t_ref it may be an equality."""
-    later = trajectory(M, eta).between(t_ref(s))
-    return next((x for x in later if eq38a(M, x, s).truth), later[0])
-
-
-@claim(
+@theorem(
     "pg.lemma7",
     title="A delay is raised to the power 3/2",
-    statement=r"""Assume (28). Let $3 \le s \le H$ and $T = t_{s-2}(\tau_{s-2})$, and assume
-    $$X := \frac{c_{\mathrm m}\gamma}{35}\eta(1-\gamma)^2 T
-    \ge \Bigl(\frac{6300e}{c_{\mathrm p}(1-\gamma)}\Bigr)^4.$$ Then at some time
-    $t_{\mathrm{ref}}$ with $t_{\overline{s-1}}(\tau_s) \le t_{\mathrm{ref}} < t_s(\tau_s)$,
-    $$\begin{aligned}
-    \theta(s,a_0) &\le \theta(s,a_1) - \log\frac{c_{\mathrm p}(1-\gamma)}{16128}, \\
-    \theta(s,a_1) &\le -\tfrac12\log(1 + X) + 1, \end{aligned}$$ and
-    $$t_s(\tau_s) - t_{\mathrm{ref}}
-    \ge 10^{-10} c_{\mathrm p}\sqrt{c_{\mathrm m}\eta}\,(1-\gamma)^2\, T^{3/2}.$$""",
+    setting=RUN,
     given=states(3),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
-    uses=(*_USES, "pg.lemma18"),
     lapses=(
         Lapse(
             "The proof invokes Lemma 6 and (144c), whose hypothesis (35) the lemma does not state.",
@@ -104,37 +80,20 @@ def reference(M: HardMDP, eta: Real, s: int) -> Sample:
         ),
     ),
     foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
-    main="(38c)",
     equations=("37", "38a", "38b", "38c"),
     method="Estimated from the flow. For t_ref we take the first sampled time, from that of"
     " (173) on, at which (38a) holds by more than its error.",
     group=GROUP,
 )
-def lemma7(M: HardMDP, eta: Real, s: int, power: Real = R(3, 2)) -> Conclusions:
-    T = trajectory(M, eta).time(crossing(s - 2))
-    x = reference(M, eta, s)
-    remaining = -x.since(crossing(s))
-    scale = M.c_p * sqrt(M.c_m * eta) * (1 - M.gamma) ** 2 * T**power
-    yield "(38c)", remaining >= scale / 10**10
-    yield "the range of t_ref", [x.since(handover(s)) >= 0, remaining > 0]
-    yield "(38a)", eq38a(M, x, s)
-    yield "(38b)", x.theta[s][a1] <= -log(1 + burial(M, eta, s)) / 2 + 1
-    yield Measured("the constant of (38c)", remaining / scale, largest=False)
+def lemma7(power: Real = R(3, 2)) -> Stating:
+    yield from (EQ28, assume({"3 ≤ s ≤ H": between(3, s, H)}), assume("(37)", eq37(s)))
+    yield "(38)", exists(ref, *eq38(ref, power))
 
 
-lemma7_repaired = lemma7.repaired(
-    statement=lemma7.text.replace(
-        " Then at some time",
-        r""" If $s > 3$, assume also $c_{\mathrm h} \le 1/20$ and, with
-    $D = 1222/(c_{\mathrm m}\gamma\eta(1-\gamma)^2)$, $$\begin{aligned}
-    t_{s-1}(\tau_{s-1}) &> t_{\overline{s-2}}(\tau_{s-1}) + 2sD, \\
-    t_3(\tau_3) &> t_2(\gamma^4 - \tfrac14) + D. \end{aligned}$$ Then at some time""",
-    ),
-    hypotheses={
-        **lemma7.hypotheses,
-        **SHORT_BEYOND_3,
-        "(35a), unless s = 3": lambda M, eta, s: s == 3 or assumption_35a(M, eta, s),
-        "(143′), unless s = 3": lambda M, eta, s: s == 3 or assumption_143_with_margin(M, eta),
-    },
-    uses=(*_USES, "pg.lemma18.repaired"),
-)
+@lemma7.repaired
+def lemma7_repaired(power: Real = R(3, 2)) -> Stating:
+    yield from (EQ28, assume({"3 ≤ s ≤ H": between(3, s, H)}), assume("(37)", eq37(s)))
+    yield beyond_3(
+        {"c_h ≤ 1/20": c_h <= R(1, 20), "(35a)": eq35a(s), "(143′)": eq143_with_margin()}
+    )
+    yield "(38)", exists(ref, *eq38(ref, power))

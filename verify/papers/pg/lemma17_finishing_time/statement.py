@@ -1,41 +1,27 @@
 """Lemma 17: a state that has crossed comes within 1/4 of optimal in O(1/(η(1−γ)²)) steps."""
 
-from verify.arithmetic import Real
-from verify.claims import Conclusions, Foil, Lapse, Measured, claim
-from verify.mdp import HardMDP
-from verify.mdp.hard import bar
-from verify.papers.pg.causes import DEPTH
-from verify.papers.pg.definitions import delay, finish
-from verify.papers.pg.runs import (
-    ASSUMPTION_28,
-    ASSUMPTION_28_TIGHT,
-    GROUP,
-    TIMES,
-    crossing,
-    handover,
-    states,
-    trajectory,
+from verify.arithmetic import R, Real, maximum
+from verify.claims import Foil, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, implies
+from verify.papers.pg.causes import (
+    DEPTH,
 )
+from verify.papers.pg.model.hypotheses import EQ28, EQ28_TIGHT
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, scaled
+from verify.papers.pg.runs import GROUP, TIMES, states
 
 
-@claim(
+@theorem(
     "pg.lemma17",
     title="A state that has crossed finishes quickly",
-    statement=r"""Assume (28). There is a constant $0 < c_0 \le 1222/(c_{\mathrm m}\gamma)$ such
-    that, for $3 \le s \le H$,
-    $$\begin{aligned} t_s(\gamma^{2s} - \tfrac14) \le{}&
-    \max\{t_{\overline{s-1}}(\gamma^{2s-1} - \tfrac14),\ t_s(\tau_s)\} \\
-    &+ \frac{c_0}{\eta(1-\gamma)^2}, \end{aligned}$$ and, for $1 \le s \le H$,
-    $$\begin{aligned} t_{\bar s}(\gamma^{2s+1} - \tfrac14) \le{}&
-    \max\{t_s(\gamma^{2s} - \tfrac14),\ t_{\bar s}(\tau_{s+1})\} \\
-    &+ \frac{c_0}{\eta(1-\gamma)^2}. \end{aligned}$$""",
-    reading="At s = H, τ_{s+1} is given by the formula (14a). The n of (142) is η.",
+    setting=RUN,
+    reading="At s = H, τ_{s+1} is given by the formula (14a). The n of (142) is η."
+    " The lemma asserts some c₀ ≤ 1222/(c_m γ), and so the bounds with the largest: D is"
+    " c₀/(η(1−γ)²) for that one.",
     given=states(1),
-    hypotheses=ASSUMPTION_28,
-    uses=(
-        *("pg.lemma2", "pg.lemma8.i", "pg.lemma8.ii", "pg.lemma8.iii", "pg.lemma9", "pg.lemma10"),
-        *("pg.lemma11.ii", "pg.lemma11.iii", "pg.lemma16", "pg.remark5"),
-    ),
     lapses=(
         Lapse(
             "The proof needs margins that (28) does not give when c_h is near its bound. We can"
@@ -50,23 +36,17 @@ from verify.papers.pg.runs import (
             severity="slip",
         ),
     ),
-    foil=Foil("2 for 1222", C=2),
+    foil=Foil("2 for 1222", share=R(2, 1222)),
     main="(141)",
     equations=("141", "142"),
     method=TIMES,
     group=GROUP,
 )
-def lemma17(M: HardMDP, eta: Real, s: int, C: int = 1222) -> Conclusions:
-    run = trajectory(M, eta)
-    waits = {}
-    if s >= 3:
-        waits["(141)"] = run.gap(run.later(finish(bar(s - 1)), crossing(s)), finish(s))
-    waits["(142)"] = run.gap(run.later(finish(s), handover(s + 1)), finish(bar(s)))
-    for label, wait in waits.items():
-        yield label, wait <= delay(M, eta, C)
-        yield Measured("c_0 c_m γ", wait / delay(M, eta, 1))
+def lemma17(share: Real | int = 1, tight: bool = False) -> Stating:
+    yield from (EQ28_TIGHT if tight else EQ28, assume({"1 ≤ s ≤ H": between(1, s, H)}))
+    wait = scaled(share, D)
+    yield "(141)", implies(s >= 3, finish(s) - maximum(finish_bar(s - 1), T(s)) <= wait)
+    yield "(142)", finish_bar(s) - maximum(finish(s), handover(s + 1)) <= wait
 
 
-lemma17_repaired = lemma17.repaired(
-    statement=lemma17.text.replace("(28)", "(28′)"), hypotheses=ASSUMPTION_28_TIGHT
-)
+lemma17_repaired = lemma17.repaired(constants={"tight": True})

@@ -4,7 +4,22 @@ from typing import Any
 
 from verify.arithmetic import R
 from verify.logic import define, first, real
-from verify.papers.pg.model.symbols import V, bar, c_m, eta, gamma, s, t, tau
+from verify.papers.pg.model.symbols import (
+    V,
+    a0,
+    a1,
+    a2,
+    bar,
+    c_m,
+    c_p,
+    eta,
+    gamma,
+    pi,
+    s,
+    t,
+    tau,
+    theta,
+)
 
 level = real("level", r"\tau")
 
@@ -15,6 +30,19 @@ def time(s: Any, level: Any) -> Any:
     return first(t, V(t, s) >= level)
 
 
+def scaled(factor: Any, x: Any) -> Any:
+    """``factor * x``, for a foil's factor, which the statement itself does not show."""
+    return x if factor == 1 else factor * x
+
+
+def _index(factor: int, s: Any, shift: int) -> Any:
+    """factor·s + shift as the paper would print it, so that (s − 1) − 1 is s − 2."""
+    if getattr(s, "op", "") in ("+", "-") and type(s.args[1]) is int:
+        s, shift = s.args[0], shift + factor * (s.args[1] if s.op == "+" else -s.args[1])
+    s = scaled(factor, s)
+    return s + shift if shift > 0 else s - -shift if shift else s
+
+
 def T(s: Any) -> Any:
     """When the state s crosses its threshold."""
     return time(s, tau(s))
@@ -22,17 +50,35 @@ def T(s: Any) -> Any:
 
 def handover(s: Any) -> Any:
     """When the adjoint of s − 1 is worth τ_s, and so a₁ begins to look good at s."""
-    return time(bar(s - 1), tau(s))
+    return time(bar(_index(1, s, -1)), tau(s))
 
 
 def finish(s: Any) -> Any:
     """When the state s is within 1/4 of its optimal value."""
-    return time(s, gamma ** (2 * s) - R(1, 4))
+    return time(s, gamma ** _index(2, s, 0) - R(1, 4))
 
 
 def finish_bar(s: Any) -> Any:
     """When the adjoint of s is."""
-    return time(bar(s), gamma ** (2 * s + 1) - R(1, 4))
+    return time(bar(s), gamma ** _index(2, s, 1) - R(1, 4))
+
+
+@define(r"t_{\mathrm{ref}}(#1)", s, opaque=True)
+def t_ref(s: Any) -> Any:
+    """When a₁ is no longer negligible beside a₀, (173). Its range is left open above."""
+    caught_up = c_p / 16128 * (1 - gamma) * pi(t, s, a0) <= pi(t, s, a1)
+    return first(t, [t >= handover(s), caught_up])
+
+
+@define(r"t_{\mathrm{tran}}(#1)", s, opaque=True)
+def t_tran(s: Any) -> Any:
+    """When a₂ overtakes a₀, (177). It may never come."""
+    return first(t, [t >= handover(s), theta(t, s, a2) >= theta(t, s, a0)])
+
+
+@define("t'", opaque=True)
+def _t_prime() -> Any:
+    return first(t, pi(t, bar(1), a0) < R(1, 2))  # (109)
 
 
 @define("D", opaque=True)
@@ -40,4 +86,4 @@ def _delay() -> Any:
     return 1222 / (c_m * gamma * eta * (1 - gamma) ** 2)
 
 
-D = _delay()
+t_prime, D = _t_prime(), _delay()
