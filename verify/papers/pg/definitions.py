@@ -57,6 +57,10 @@ ALIKE = (
     "As the notation (21) presumes, a policy treats all states of one buffer alike. "
     "Softmax PG from θ = 0 does."
 )
+KEY_STATES = (
+    "The other states have no choice to make: an absorbing state is worth 0, and a booster γ times "
+    "the key state that it feeds."
+)
 C_0 = r"$c_0 = 1222/(c_{\mathrm m}\gamma)$"
 
 

@@ -3,21 +3,25 @@
 from fractions import Fraction
 from itertools import pairwise
 
-from verify.arithmetic import R, Real, chain
+from verify.arithmetic import R, Real
 from verify.claims import Conclusions, Foil, claim, defines, omits
 from verify.claims.proving import step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, between, forall, lemma
 from verify.mdp import HardMDP
 from verify.papers.pg.generators import hard_mdp
 from verify.papers.pg.instances.short_runs import (
     ITERATED,
     ON_THE_FLOW,
     RUN_UNDER_28,
-    SHORT_RUN,
     SLOW,
-    crossing_time,
-    iterates,
 )
+from verify.papers.pg.model.hypotheses import ANY_RUN
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.times import T
 from verify.papers.pg.ranges import PRINTED
+from verify.papers.pg.remark5_later_states import k
 from verify.papers.pg.runs import crossing, trajectory
 
 UNCHECKED = (
@@ -32,19 +36,24 @@ _SECOND_BUFFER_FIRST = {"M": hard_mdp("99/100", 3, "1/6", n1=3), "eta": Fraction
 _IN_ORDER = r"Then $$t_2(\tau_2) \le t_3(\tau_3) \le \dots \le t_H(\tau_H).$$"
 
 
-@claim(
+@theorem(
     "pg.eq27",
     title="The states cross in order",
-    statement=SHORT_RUN + _IN_ORDER,
     edges=[SLOW, _SECOND_BUFFER_FIRST],
-    foil=Foil("the chain begins with t₁(τ₁)", first=1),
+    foil=Foil("the chain begins with t₁(τ₁)", least=1),
     reading="(27) names no hypotheses; it has those of Lemma 8, from which Remark 5 derives it.",
-    uses=("pg.remark5",),
     **ITERATED,
 )
-def eq27(M: HardMDP, eta: Real, first: int = 2) -> Conclusions:
-    run = iterates(M, eta)
-    yield "(27)", chain(*(crossing_time(run, s, M.tau[s]) for s in range(first, M.H + 1)))
+def eq27(least: int = 2) -> Stating:
+    yield from ANY_RUN
+    yield "(27)", forall(s, between(least, s, H - 1), T(s) <= T(s + 1))
+
+
+@lemma(RUN)
+def in_order() -> Stating:
+    """(27), between any two states."""
+    yield from ANY_RUN
+    yield forall([s, k], 2 <= s, s <= k, k <= H, T(s) <= T(k))
 
 
 @claim(
@@ -58,9 +67,9 @@ def eq27(M: HardMDP, eta: Real, first: int = 2) -> Conclusions:
 )
 def eq27_flow(M: HardMDP, eta: Real, growth: int = 0) -> Conclusions:
     run = trajectory(M, eta)
-    for s, following in pairwise(range(2, M.H + 1)):
-        wait = run.gap(crossing(s), crossing(following))
-        yield "(27)", wait >= growth * run.time(crossing(s)), f"s = {s}"
+    for state, following in pairwise(range(2, M.H + 1)):
+        wait = run.gap(crossing(state), crossing(following))
+        yield "(27)", wait >= growth * run.time(crossing(state)), f"s = {state}"
 
 
 @step(

@@ -4,45 +4,42 @@ from fractions import Fraction
 
 from verify.arithmetic import R, Real
 from verify.claims import Conclusions, Foil, Instance, claim
-from verify.mdp import HardMDP, Table
-from verify.mdp.hard import bar
+from verify.claims.theorems import theorem
+from verify.logic import Stating, between, forall
+from verify.mdp import HardMDP, Table, hard
 from verify.mdp.written_out import write_out
 from verify.papers.pg.definitions import IS_POLICY, WELL_FORMED
 from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, with_policy
+from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.settings import POLICY
+from verify.papers.pg.model.symbols import ANY, H, N, bar, c_b1, c_b2, c_m, d, gamma, n1, n2, s
 
 _ANY_GAMMA = Fraction(1, 10**30)
 
 
 def _fed_by_boosters_alone(m: int) -> Instance:
     M = hard_mdp("1/64", 3, 1, m=m)
-    return {"M": M, "pi": leaning(M, rows={bar(s): (1, 0) for s in (1, 2, 3)})}
+    return {"M": M, "pi": leaning(M, rows={hard.bar(s): (1, 0) for s in (1, 2, 3)})}
 
 
-@claim(
+@theorem(
     "pg.lemma2",
     title="Lower bounds on visitation",
-    statement=r"""In the hard MDP with uniform $\mu$, every policy $\pi$ has
-    $d_\mu^\pi(s) \ge c_m \gamma (1-\gamma)^2$ for $3 \le s \le H$, the same bound at every adjoint
-    state $\bar s$, and for each state of the buffer $\mathcal S_i$, $i = 1, 2$,
-    $$d_\mu^\pi(i) \ge \frac{c_m \gamma (1-\gamma)^2}{|\mathcal S_i|}
-    = \gamma (1-\gamma) \frac{c_m}{c_{b,i}} \cdot \frac{1}{|\mathcal S|}.$$""",
+    setting=POLICY,
     given=with_policy(hard_mdps(floor=_ANY_GAMMA, c_p=None)),
-    hypotheses={**WELL_FORMED, **IS_POLICY},
     edges=[_fed_by_boosters_alone(10**12)],
     foil=Foil("the bounds times 1.000001", factor=R("1.000001")),
-    uses=("pg.eq21",),
     equations=("29a", "29b", "29c", "29d"),
 )
-def lemma2(M: HardMDP, pi: Table, factor: Real | int = 1) -> Conclusions:
-    gamma, d = M.gamma, M.evaluate(pi).d
-    bound = M.c_m * gamma * (1 - gamma) ** 2
-    for s in range(3, M.H + 1):
-        yield "(29a)", d[s] >= factor * bound, f"s = {s}"
-    for s in range(1, M.H + 1):
-        yield "(29b)", d[bar(s)] >= factor * bound, f"s = {s}"
-    for label, i, size, c_b in ("(29c)", 1, M.n1, M.c_b1), ("(29d)", 2, M.n2, M.c_b2):
-        yield label, d[i] >= factor * bound / size
-        yield label, bound / size == gamma * (1 - gamma) * M.c_m / c_b / M.N
+def lemma2(factor: Real | None = None) -> Stating:
+    yield HARD_MDP
+    bound = c_m * gamma * (1 - gamma) ** 2
+    least = bound if factor is None else factor * bound
+    yield "(29a)", forall(s, between(3, s, H), d(ANY, s) >= least)
+    yield "(29b)", forall(s, between(1, s, H), d(ANY, bar(s)) >= least)
+    for label, i, size, c_b in ("(29c)", 1, n1, c_b1), ("(29d)", 2, n2, c_b2):
+        yield label, d(ANY, i) >= least / size
+        yield label, bound / size == gamma * (1 - gamma) * (c_m / c_b) * (1 / N)
 
 
 @claim(
@@ -68,14 +65,14 @@ def eq70(M: HardMDP, pi: Table, factor: Real | int = 1) -> Conclusions:
     d = mdp.evaluate(policy).d
     first_step = [[R(0)] * mdp.S for _ in range(mdp.S)]
     for start, a in mdp.pairs:
-        for s, probability in mdp.successors[start][a]:
-            first_step[s][start] += mdp.mu[start] * policy[start][a] * probability
+        for state, probability in mdp.successors[start][a]:
+            first_step[state][start] += mdp.mu[start] * policy[start][a] * probability
     for row, boosters in written.boosters.items():
         n = len(written.copies[row])
-        for s in written.copies[row]:
-            from_all = weight * sum(first_step[s])
-            boosted = weight * sum(first_step[s][start] for start in boosters)
-            yield "the first step", d[s] >= from_all, mdp.states[s]
-            yield "the boosters", from_all >= factor * boosted, mdp.states[s]
+        for state in written.copies[row]:
+            from_all = weight * sum(first_step[state])
+            boosted = weight * sum(first_step[state][start] for start in boosters)
+            yield "the first step", d[state] >= from_all, mdp.states[state]
+            yield "the boosters", from_all >= factor * boosted, mdp.states[state]
             closed_forms = weight * M.m / (n * M.N), M.c_m * M.gamma * (1 - M.gamma) ** 2 / n
-            yield "their share", [boosted == x for x in closed_forms], mdp.states[s]
+            yield "their share", [boosted == x for x in closed_forms], mdp.states[state]

@@ -9,10 +9,15 @@ from verify.arithmetic import R, Real, exp
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import About, Conclusions, Foil, Hypotheses, Instance, claim
 from verify.claims.proving import reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, forall
 from verify.mdp import Model, Table
 from verify.mdp.generators import logits, mdps
-from verify.papers.pg.definitions import WELL_FORMED
+from verify.papers.pg.definitions import KEY_STATES
 from verify.papers.pg.generators import hard_mdps
+from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.settings import ASCENT
+from verify.papers.pg.model.symbols import Q, V, a, eta, gamma, is_action, is_key, s, t
 from verify.solvers.policy_gradient import softmax_pg
 
 SMALL_STEP: Hypotheses = {
@@ -42,9 +47,9 @@ def with_any_step(M: Model) -> st.SearchStrategy[Instance]:
 
 def values_rise(M: Model, eta: Real, theta: Table) -> Conclusions:
     before, after = (it.evaluation for it in islice(softmax_pg(M, eta, theta), 2))
-    for s in range(len(M.shape)):
-        yield "V", after.V[s] >= before.V[s], f"s = {s}"
-        yield "Q", [new >= old for new, old in zip(after.Q[s], before.Q[s])], f"s = {s}"
+    for state in range(len(M.shape)):
+        yield "V", after.V[state] >= before.V[state], f"s = {state}"
+        yield "Q", [new >= old for new, old in zip(after.Q[state], before.Q[state])], f"s = {state}"
 
 
 lemma9 = claim(
@@ -63,17 +68,23 @@ lemma9 = claim(
     uses=("pg.eq9b",),
 )(values_rise)
 
-lemma9_hard = claim(
+SMALL_ETA = assume({"η > 0": 0 < eta, "η < (1 − γ)²/5": eta < (1 - gamma) ** 2 / 5})
+
+
+@theorem(
     "pg.lemma9.hard",
     title="Softmax PG never lowers a value of the hard MDP",
-    statement=r"Run softmax PG on the hard MDP, with $0 < \eta < (1-\gamma)^2/5$. Then " + _RISE,
+    setting=ASCENT,
     given=hard_mdps(c_p=None).flatmap(About("M", st.nothing(), with_small_step).on),
-    hypotheses={**WELL_FORMED, **SMALL_STEP},
     foil=BACKWARDS,
-    method=_FROM_ANYWHERE,
-    uses=("pg.eq9b", "pg.eq21"),
-    cost=2,
-)(values_rise)
+    reading=KEY_STATES,
+    cost=4,
+)
+def lemma9_hard() -> Stating:
+    yield from (HARD_MDP, SMALL_ETA)
+    yield "V", forall([t, s], t >= 0, is_key(s), V(t + 1, s) >= V(t, s))
+    yield "Q", forall([t, s, a], t >= 0, is_key(s), is_action(s, a), Q(t + 1, s, a) >= Q(t, s, a))
+
 
 lemma9_any_step = claim(
     "pg.lemma9.any_step",

@@ -1,10 +1,13 @@
 """Remark 5: until a state crosses its threshold, the later states stay below theirs."""
 
-from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from verify.arithmetic import R, Real, sqrt
+from verify.arithmetic.formula import Proposition
 from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims.theorems import theorem
+from verify.logic import Stating, between, forall, integer
 from verify.mdp import HardMDP
 from verify.papers.pg import runs
 from verify.papers.pg.causes import RANGE_54
@@ -13,21 +16,32 @@ from verify.papers.pg.instances.short_runs import (
     ITERATED,
     ON_THE_FLOW,
     RUN_UNDER_28,
-    SHORT_RUN,
     SLOW,
-    crossing_time,
-    iterates,
 )
+from verify.papers.pg.model import symbols
+from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28
+from verify.papers.pg.model.settings import RUN, constants
+from verify.papers.pg.model.symbols import H, V, gamma, s, t, tau
+from verify.papers.pg.model.times import T, time
 from verify.papers.pg.regime import ROUND
 from verify.papers.pg.runs import crossing, trajectory
 
+k = integer("k", "s'")
 
-def _not_yet_across(M: HardMDP, eta: Real) -> Iterator[tuple[int, Sequence[Real], str]]:
-    """Each s from 2 on, with V^(t) for each t < t_s(τ_s)."""
-    run = iterates(M, eta)
-    for s in range(2, M.H + 1):
-        for t in range(crossing_time(run, s, M.tau[s])):
-            yield s, run[t].V, f"s = {s}, t = {t}"
+
+def held_back(later: Proposition, power: Real = R(1, 2)) -> Stating:
+    """(54), for the states s′ that are ``later``."""
+    bound = gamma**power * tau(k)
+    below = [V(t, k) < bound, bound < tau(k)]
+    yield "(54)", forall([s, k, t], between(2, s, H), later, k <= H, 0 <= t, t < T(s), below)
+
+
+def _just_before_crossing(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """State 2 alone, with time counted from the last step before it crosses."""
+    # V(2) = γ⁴ tanh(x/2), where x = θ(a₁) − θ(a₀) gains at most η/(1−γ) in a step, since d ≤ 1.
+    last = Real.between(M.tau[2] - eta / (2 * (1 - M.gamma)), M.tau[2])
+    moment = {s: [2], k: [2], t: [0], time: lambda *_: 1, V: lambda *_: last}
+    return constants(M) | {symbols.eta: eta} | moment
 
 
 def _remark5(first: str) -> str:
@@ -35,10 +49,11 @@ def _remark5(first: str) -> str:
     $$V^{{(t)}}(s') < \gamma^{{1/2}}\tau_{{s'}} < \tau_{{s'}} \quad\text{{for }} {first} \le H.$$"""
 
 
-@claim(
+@theorem(
     "pg.remark5",
     title="Until a state crosses, the later ones stay below their thresholds",
-    statement=RUN_UNDER_28 + _remark5(r"s \le s'"),
+    setting=RUN,
+    bind=_just_before_crossing,
     erratum=Erratum(
         ROUND,
         r"""The range includes $s' = s$, of which Lemma 8 (v) says nothing. On its way up to
@@ -51,27 +66,21 @@ def _remark5(first: str) -> str:
     reading="The remark states no hypothesis. We grant it (28), under which it is used.",
     method="Only s = s′ = 2 is tried, one step before the crossing. The value there is enclosed by"
     " a bound on each step, with no use of the flow.",
-    uses=("pg.lemma8.v",),
     equations=("54",),
     given=runs.regimes(7, 40),
-    hypotheses=runs.ASSUMPTION_28,
 )
-def remark5(M: HardMDP, eta: Real) -> Conclusions:
-    # V(2) = γ⁴ tanh(x/2), where x = θ(a₁) − θ(a₀) gains at most η/(1−γ) in a step, since d ≤ 1.
-    last = Real.between(M.tau[2] - eta / (2 * (1 - M.gamma)), M.tau[2])
-    yield "(54)", last < sqrt(M.gamma) * M.tau[2], "s = s′ = 2, t = t₂(τ₂) − 1"
+def remark5() -> Stating:
+    yield EQ28
+    yield from held_back(s <= k)
 
 
-def _later_states(M: HardMDP, eta: Real, power: Real | Fraction = Fraction(1, 2)) -> Conclusions:
-    bound = [M.gamma**power * tau for tau in M.tau]
-    for s, V, at in _not_yet_across(M, eta):
-        yield "(54)", [V[later] < bound[later] for later in range(s + 1, M.H + 1)], at
-    yield "γ^(1/2) τ < τ", [bound[s] < M.tau[s] for s in range(2, M.H + 1)]
+def _later_states(power: Real = R(1, 2)) -> Stating:
+    yield from ANY_RUN
+    yield from held_back(s < k, power)
 
 
 remark5_repaired = remark5.repaired(
-    statement=SHORT_RUN + _remark5("s < s'"),
-    conclusions=_later_states,
+    _later_states,
     reading="The hypotheses of Lemma 8 are enough, with any step size.",
     edges=[SLOW, {"M": hard_mdp("93/100", 4, "1/6"), "eta": Fraction(204)}],
     foil=Foil("γ^0.61 for γ^(1/2)", power=R("0.61")),

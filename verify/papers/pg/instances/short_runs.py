@@ -15,10 +15,12 @@ from hypothesis import strategies as st
 from verify.arithmetic import Real, working_digits
 from verify.claims import Budget, Instance, sample
 from verify.claims.sharing import shared
+from verify.logic.evaluation import indexed
 from verify.mdp import Evaluation, HardMDP
 from verify.papers.pg import runs
-from verify.papers.pg.definitions import LEMMA_8
 from verify.papers.pg.generators import hard_mdp, hard_mdps
+from verify.papers.pg.model import symbols
+from verify.papers.pg.model.settings import RUN, constants, policies
 from verify.solvers.policy_gradient import softmax_pg
 
 HORIZON = 300
@@ -41,9 +43,10 @@ def _quick_runs(size: int, seed: int) -> Sequence[Instance]:
     return sample(_quick_run(), size, seed)
 
 
-def iterates(M: HardMDP, eta: Real) -> Sequence[Evaluation]:
-    """The run from θ = 0 until every V(s) has reached τ_s, or else up to the horizon."""
-    return _iterates(M, eta, working_digits())
+def enclosed(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """The symbols on the run from θ = 0, until every V(s) has reached τ_s or up to the horizon."""
+    run = _iterates(M, eta, working_digits())
+    return constants(M) | policies(indexed(run)) | {symbols.eta: eta, symbols.t: range(len(run))}
 
 
 @shared
@@ -51,13 +54,9 @@ def _iterates(M: HardMDP, eta: Real, digits: int) -> Sequence[Evaluation]:
     run = []
     for it in islice(softmax_pg(M, eta), HORIZON):
         run.append(it.evaluation)
-        if _all_across(M, it.evaluation):
+        if all(it.evaluation.V[s] >= M.tau[s] for s in range(1, M.H + 1)):
             break
     return run
-
-
-def _all_across(M: HardMDP, e: Evaluation) -> bool:
-    return all(e.V[s] >= M.tau[s] for s in range(1, M.H + 1))
 
 
 def crossing_time(run: Sequence[Evaluation], row: int, level: Real) -> int:
@@ -65,17 +64,12 @@ def crossing_time(run: Sequence[Evaluation], row: int, level: Real) -> int:
     return next((t for t, e in enumerate(run) if e.V[row] >= level), len(run))
 
 
-SHORT_RUN = r"""Run softmax PG from $\theta = 0$ on the hard MDP, with $\gamma^{2H} \ge 1/2$,
-    $0 < c_p \le 1/6$ and $\eta > 0$. """
 RUN_UNDER_28 = r"Run softmax PG from $\theta = 0$ on the hard MDP, under (28). "
 ITERATED: dict[str, Any] = {
+    "setting": RUN,
+    "bind": enclosed,
     "given": quick_runs,
-    "hypotheses": {
-        **LEMMA_8,
-        "η > 0": lambda eta: eta > 0,
-        "every state crosses in the run": lambda M, eta: _all_across(M, iterates(M, eta)[-1]),
-    },
-    "method": f"Every iterate is enclosed. A run counts if all states cross in {HORIZON} steps.",
+    "method": f"Every iterate is enclosed, for up to {HORIZON} steps.",
     "group": "pg.ordering",
 }
 ON_THE_FLOW: dict[str, Any] = {

@@ -1,7 +1,7 @@
 """The proof of Lemma 8 (A.4)."""
 
-from verify.arithmetic import R, log
-from verify.logic import Derivation, Stating, between, forall, implies, lemma, proof
+from verify.arithmetic import R
+from verify.logic import Derivation, between, forall, implies, proof
 from verify.papers.pg.lemma08_q_functions import steps
 from verify.papers.pg.lemma08_q_functions.statement import (
     lemma8_i,
@@ -11,54 +11,11 @@ from verify.papers.pg.lemma08_q_functions.statement import (
     lemma8_vi,
 )
 from verify.papers.pg.model.axioms import bellman, policy, value
-from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN
-from verify.papers.pg.model.settings import POLICY
+from verify.papers.pg.model.facts import ceilings, ladder, shallow
 from verify.papers.pg.model.symbols import ACTIONS, ANY, H, Q, V, a1, bar, gamma, p_, pi, r, s, tau
 
 Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
 high, unit = gamma ** R(1, 2) * tau(s), [0 < gamma, gamma < 1]
-
-
-@lemma(POLICY)
-def ladder() -> Stating:
-    """The rungs between which the values of a state lie."""
-    yield from (HARD_MDP, SHORT_CHAIN)
-    rungs = [high < tau(s), tau(s) < R(1, 2), R(1, 2) <= gamma ** (2 * s), gamma ** (2 * s) < 1]
-    yield forall(s, between(1, s, H), rungs)
-
-
-@proof(ladder)
-def _(p: Derivation) -> None:
-    with p.show(""):
-        below = p.calculus([high < tau(s), tau(s) < R(1, 2), gamma ** (2 * s) < 1], unit, s >= 1)
-        deeper = p.calculus(gamma ** (2 * H) <= gamma ** (2 * s), unit, s >= 1, H >= s)
-        p.qed(below, deeper)
-
-
-@lemma(POLICY)
-def shallow() -> Stating:
-    """The range over which the scalar steps are stated."""
-    yield from (HARD_MDP, SHORT_CHAIN)
-    yield forall(s, between(3, s, H), [R("0.89") < gamma, s <= R("0.35") / (1 - gamma)])
-
-
-@proof(shallow)
-def _(p: Derivation) -> None:
-    with p.show(""):
-        half = p.have(gamma ** (2 * s) >= R(1, 2), ladder)
-        logs = p.calculus(-2 * s * log(gamma) <= log(2), unit, s >= 3, half)
-        slope = p.calculus([-log(gamma) >= 1 - gamma, log(2) < R("0.7")], unit)
-        third = p.have(-6 * log(gamma) <= log(2), logs, slope)
-        p.qed(p.calculus(R("0.89") < gamma, unit, third), logs, slope)
-
-
-@lemma(POLICY)
-def ceilings() -> Stating:
-    """No policy beats the one that always walks. Lemma 1 says so only for a shorter chain."""
-    yield from (HARD_MDP, SHORT_CHAIN)
-    best = [V(ANY, s) <= gamma ** (2 * s), V(ANY, bar(s)) <= gamma ** (2 * s + 1)]
-    yield "values", forall(s, between(1, s, H), best)
-    yield "actions", forall(s, between(3, s, H), [Q0 < high, Q1 <= gamma ** (2 * s), Q2 < high])
 
 
 @proof(ceilings)

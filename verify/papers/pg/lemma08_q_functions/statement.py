@@ -141,6 +141,20 @@ def lemma8_iii(least: Real | int = 0) -> Stating:
 
 
 @theorem(
+    "pg.lemma8.iv",
+    title="Q-values of a buffer state",
+    setting=POLICY,
+    given=with_policy(hard_mdps()),
+    equations=("52a", "52b"),
+)
+def lemma8_iv() -> Stating:
+    yield HARD_MDP
+    for label, i, prize in ("(52a)", 1, gamma**2), ("(52b)", 2, gamma**4):
+        yield label, [Q(ANY, i, a0) == -prize, Q(ANY, i, a1) == prize]
+        yield label, V(ANY, i) == -prize * pi(ANY, i, a0) + prize * pi(ANY, i, a1)
+
+
+@theorem(
     "pg.lemma8.v",
     title="A state cannot get ahead of the one before it",
     setting=POLICY,

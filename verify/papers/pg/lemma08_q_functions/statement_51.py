@@ -2,40 +2,38 @@
 
 from verify.arithmetic import R, Real
 from verify.claims import Conclusions, Foil, claim
+from verify.claims.theorems import theorem
+from verify.logic import Stating, between, forall
 from verify.mdp import HardMDP
-from verify.mdp.hard import a1, bar
 from verify.papers.pg import runs
 from verify.papers.pg.instances.short_runs import (
     ITERATED,
     ON_THE_FLOW,
     RUN_UNDER_28,
-    SHORT_RUN,
     SLOW,
-    crossing_time,
-    iterates,
 )
+from verify.papers.pg.model.hypotheses import ANY_RUN
+from verify.papers.pg.model.symbols import H, a1, bar, gamma, pi, s, t, tau
+from verify.papers.pg.model.times import T, time
 from verify.papers.pg.runs import crossing, trajectory
 
 _TOGETHER = r"""Then $\pi^{(t)}(a_1 \mid \bar s) > 0$ throughout, and
     $t_{\bar s}(\gamma\tau_s) = t_s(\tau_s)$ for $1 \le s \le H$."""
 
 
-@claim(
+@theorem(
     "pg.lemma8.iii.times",
     title="A state and its adjoint cross at the same step",
-    statement=SHORT_RUN + _TOGETHER,
     edges=[SLOW],
     foil=Foil("γ^0.9 τ_s for γτ_s", power=R("0.9")),
-    uses=("pg.lemma8.iii",),
     equations=("51",),
     **ITERATED,
 )
-def eq51(M: HardMDP, eta: Real, power: Real | int = 1) -> Conclusions:
-    run = iterates(M, eta)
-    for s in range(1, M.H + 1):
-        t_s = crossing_time(run, s, M.tau[s])
-        yield "π(a₁|s̄) > 0", [e.pi[bar(s)][a1] > 0 for e in run], f"s = {s}"
-        yield "(51)", R(crossing_time(run, bar(s), M.gamma**power * M.tau[s])) == t_s, f"s = {s}"
+def eq51(power: Real | None = None) -> Stating:
+    yield from ANY_RUN
+    factor = gamma if power is None else gamma**power
+    yield "(51)", forall(s, between(1, s, H), time(bar(s), factor * tau(s)) == T(s))
+    yield "π(a₁|s̄) > 0", forall([t, s], t >= 0, between(1, s, H), pi(t, bar(s), a1) > 0)
 
 
 @claim(
@@ -50,9 +48,9 @@ def eq51(M: HardMDP, eta: Real, power: Real | int = 1) -> Conclusions:
 )
 def eq51_flow(M: HardMDP, eta: Real, power: Real | int = 1) -> Conclusions:
     run = trajectory(M, eta)
-    for s in range(1, M.H + 1):
-        shift = (M.gamma**power - M.gamma) * M.tau[s] if power != 1 else R(0)
-        for x in run.before(crossing(s)):
-            yield "before", x.excess[bar(s)] < shift, f"s = {s}, {x.place}"
-        for x in run.between(crossing(s), ends="()"):
-            yield "after", x.excess[bar(s)] >= shift, f"s = {s}, {x.place}"
+    for state in range(1, M.H + 1):
+        shift = (M.gamma**power - M.gamma) * M.tau[state] if power != 1 else R(0)
+        for x in run.before(crossing(state)):
+            yield "before", x.excess[-state] < shift, f"s = {state}, {x.place}"
+        for x in run.between(crossing(state), ends="()"):
+            yield "after", x.excess[-state] >= shift, f"s = {state}, {x.place}"

@@ -14,7 +14,7 @@ from verify.arithmetic.strategies import distributions, rationals, vectors
 from verify.claims import Conclusions, Instance, claim
 from verify.claims.proving import symbolically
 from verify.mdp.hard import a0, a1, a2, bar
-from verify.mdp.written_out import adjoint_actions, buffer_actions, look_ahead, primary_actions
+from verify.mdp.written_out import adjoint_actions, look_ahead, primary_actions
 from verify.papers.pg.ranges import p, r, tau
 
 _SCALARS = st.fixed_dictionaries(
@@ -77,22 +77,6 @@ def adjoint_value(gamma: Number, s: Number, x: Number, v: Sequence[Number]) -> C
     tau_s = tau(gamma, s)
     yield "(49)", [equal(Q[a0], gamma * tau_s), equal(Q[a1], gamma * v[0])]
     yield "V(s̄)", equal(dot((1 - x, x), Q), gamma * tau_s + gamma * x * (v[0] - tau_s))
-
-
-@claim(
-    "pg.lemma8.iv",
-    title="Q-values of a buffer state",
-    statement=r"""In the hard MDP, for every policy and $i = 1, 2$, $Q^\pi(i,a_0) = -\gamma^{2i}$
-    and $Q^\pi(i,a_1) = \gamma^{2i}$, so that
-    $$V^\pi(i) = -\gamma^{2i}\pi(a_0 \mid i) + \gamma^{2i}\pi(a_1 \mid i).$$""",
-    equations=("52a", "52b"),
-    **identity("every γ and any π(a₁|i)"),
-)
-def lemma8_iv(gamma: Number, x: Number) -> Conclusions:
-    for label, i, prize in ("(52a)", 1, gamma**2), ("(52b)", 2, gamma**4):
-        Q = look_ahead(gamma, buffer_actions(gamma, i), {0: 0})
-        yield label, [equal(Q[a0], -prize), equal(Q[a1], prize)]
-        yield label, equal(dot((1 - x, x), Q), -prize * (1 - x) + prize * x)
 
 
 @claim(

@@ -1,17 +1,23 @@
 """Lemma 13: a short step cannot lift a worse action above a better and likelier one."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, minimum
+from verify.arithmetic import R, minimum
+from verify.arithmetic.formula import Formula, Proposition
 from verify.arithmetic.strategies import rationals
-from verify.claims import Conclusions, Foil, Instance, Lapse, claim
-from verify.mdp import Evaluation, HardMDP, Table
+from verify.claims import Foil, Instance, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between
+from verify.mdp import HardMDP, hard
 from verify.mdp.generators import logits
-from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.causes import TIME_INDEX
-from verify.papers.pg.instances.one_step import ANY_STEP, MODELS, SMALL, after, before, logit_table
+from verify.papers.pg.instances.one_step import ANY_STEP, MODELS, SMALL, logit_table
+from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.settings import ASCENT
+from verify.papers.pg.model.symbols import H, Q, a0, a1, a2, bar, eta, gamma, pi, s, t
 
 
 @st.composite
@@ -25,12 +31,12 @@ def trailing(
     """A step of at most (1 − γ)/2, from a θ under which action ``last`` is least likely at s."""
     M = draw(models)
     s = draw(st.integers(1 if adjoint else 3, M.H))
-    row = bar(s) if adjoint else s
+    row = hard.bar(s) if adjoint else s
     theta = list(draw(logits(M)))
     lag = draw(st.just(Fraction(0)) | rationals(0, 3))
     theta[row] = tuple(min(theta[row]) - lag if a == last else x for a, x in enumerate(theta[row]))
     eta = (1 - M.gamma) / 2 * draw(rationals(0, 1, open_low=True))
-    return {"M": M, "eta": eta, "theta": tuple(theta), "s": s}
+    return {"M": M, "eta": eta, "theta": tuple(theta), "s": s, "t": 1}
 
 
 _LEARNT = (-20, 20)
@@ -40,11 +46,10 @@ OVERTAKEN = {
     "eta": Fraction(1, 20000),
     "theta": logit_table(SMALL, {1: _LEARNT, 2: _LEARNT}),
     "s": 3,
+    "t": 1,
 }
 
-SHORT_STEP = {"0 < η ≤ (1 − γ)/2": lambda M, eta: [eta > 0, eta <= (1 - M.gamma) / 2]}
-# Softmax keeps order, so π(a|s) ≤ π(b|s) is decided exactly on θ.
-_A1_TRAILS = {"a₁ was least likely": lambda theta, s: theta[s][a1] <= minimum(theta[s])}
+SHORT_STEP = assume({"0 < η ≤ (1 − γ)/2": [0 < eta, eta <= (1 - gamma) / 2]})
 
 _NEWER_Q = Lapse(
     "The hypothesis is on the Q-values after the step, and the proof uses those before it.",
@@ -54,20 +59,22 @@ _NEWER_Q = Lapse(
 )
 
 
-@claim(
+def _least(f: Any, when: Formula) -> Proposition:
+    return f(when, s, a1) <= minimum(f(when, s, a0), f(when, s, a2))
+
+
+def behind_a0(states: Proposition, row: Formula, action: Formula) -> Stating:
+    """The hypotheses that an action is worse than a₀ after a short step, and less likely before."""
+    yield from (HARD_MDP, SHORT_STEP, assume(states, t >= 1))
+    yield assume({"it is worse than a₀": Q(t, row, a0) - Q(t, row, action) >= 0})
+    yield assume({"it was less likely": pi(t - 1, row, action) <= pi(t - 1, row, a0)})
+
+
+@theorem(
     "pg.lemma13.i",
     title="The worst action of a primary state stays the least likely",
-    statement=r"""Let $3 \le s \le H$ and $0 < \eta \le (1-\gamma)/2$. If
-    $Q^{(t-1)}(s,a_1) \le \min\{Q^{(t-1)}(s,a_0), Q^{(t-1)}(s,a_2)\}$ and
-    $\pi^{(t-1)}(a_1|s) \le \min\{\pi^{(t-1)}(a_0|s), \pi^{(t-1)}(a_2|s)\}$, then
-    $\pi^{(t)}(a_1|s) \le 1/3$ and
-    $$\pi^{(t)}(a_1|s) \le \min\{\pi^{(t)}(a_0|s), \pi^{(t)}(a_2|s)\}.$$""",
-    given=trailing(a1),
-    hypotheses={
-        **SHORT_STEP,
-        **_A1_TRAILS,
-        "a₁ was worst": lambda M, theta, s: _a1_is_worst(before(M, theta), s),
-    },
+    setting=ASCENT,
+    given=trailing(hard.a1),
     foil=Foil("no condition on the Q-values", without=["a₁ was worst"]),
     lapses=(
         Lapse(
@@ -79,18 +86,14 @@ _NEWER_Q = Lapse(
     ),
     cost=2,
     reading="We read the printed Q^(t) as Q^(t−1). With that index the proof uses nothing of how"
-    " the earlier iterate was reached, so we check one step from any θ. States 1 and 2 have no"
+    " the earlier iterate was reached, so the run may start from any θ. States 1 and 2 have no"
     " action a₂, so s starts at 3.",
-    uses=("pg.lemma1",),
 )
-def lemma13_i(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
-    pi = after(M, eta, theta).pi[s]
-    yield "a₁ is least likely", pi[a1] <= minimum(pi[a0], pi[a2])
-    yield "at most 1/3", pi[a1] <= R(1, 3)
-
-
-def _a1_is_worst(e: Evaluation, s: int) -> Conclusions:
-    return [e.Q[s][a0] >= e.Q[s][a1], e.Q[s][a2] >= e.Q[s][a1]]
+def lemma13_i() -> Stating:
+    yield from (HARD_MDP, SHORT_STEP, assume(between(3, s, H), t >= 1))
+    yield assume({"a₁ was worst": _least(Q, t - 1), "a₁ was least likely": _least(pi, t - 1)})
+    yield "a₁ is least likely", _least(pi, t)
+    yield "at most 1/3", pi(t, s, a1) <= R(1, 3)
 
 
 lemma13_i_repaired = lemma13_i.repaired(
@@ -98,57 +101,35 @@ lemma13_i_repaired = lemma13_i.repaired(
 )
 
 
-@claim(
+@theorem(
     "pg.lemma13.ii",
     title="A worse a₂ stays less likely than a₀",
-    statement=r"""Let $3 \le s \le H$ and $0 < \eta \le (1-\gamma)/2$. If
-    $Q^{(t)}(s,a_2) \le Q^{(t)}(s,a_0)$ and $\pi^{(t-1)}(a_2|s) \le \pi^{(t-1)}(a_0|s)$, then
-    $\pi^{(t)}(a_2|s) \le \pi^{(t)}(a_0|s)$ and $\pi^{(t)}(a_2|s) \le 1/2$.""",
-    given=trailing(a2),
-    hypotheses={
-        **SHORT_STEP,
-        "a₂ was less likely": lambda theta, s: theta[s][a2] <= theta[s][a0],
-        "a₂ is worse": lambda M, eta, theta, s: _a0_beats(after(M, eta, theta), s, a2),
-    },
-    foil=Foil("no condition on the Q-values", without=["a₂ is worse"]),
+    setting=ASCENT,
+    given=trailing(hard.a2),
+    foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
     edges=[OVERTAKEN, {**OVERTAKEN, "theta": logit_table(SMALL, {3: (0, -30, 0)})}],
     lapses=(_NEWER_Q,),
     cost=2,
     reading=ANY_STEP,
-    uses=("pg.lemma1", "pg.lemma9.any_step"),
 )
-def lemma13_ii(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
-    return _stays_behind(after(M, eta, theta), s, a2)
+def lemma13_ii() -> Stating:
+    yield from behind_a0(between(3, s, H), s, a2)
+    yield "less likely than a₀", pi(t, s, a2) <= pi(t, s, a0)
+    yield "at most 1/2", pi(t, s, a2) <= R(1, 2)
 
 
-@claim(
+@theorem(
     "pg.lemma13.iii",
     title="A worse a₁ stays less likely at an adjoint state",
-    statement=r"""Let $1 \le s \le H$ and $0 < \eta \le (1-\gamma)/2$. If
-    $Q^{(t)}(\bar s,a_1) \le Q^{(t)}(\bar s,a_0)$ and
-    $\pi^{(t-1)}(a_1|\bar s) \le \pi^{(t-1)}(a_0|\bar s)$, then
-    $\pi^{(t)}(a_1|\bar s) \le \pi^{(t)}(a_0|\bar s)$ and $\pi^{(t)}(a_1|\bar s) \le 1/2$.""",
-    given=trailing(a1, adjoint=True),
-    hypotheses={
-        **SHORT_STEP,
-        "a₁ was less likely": lambda theta, s: theta[bar(s)][a1] <= theta[bar(s)][a0],
-        "a₁ is worse": lambda M, eta, theta, s: _a0_beats(after(M, eta, theta), bar(s), a1),
-    },
-    foil=Foil("no condition on the Q-values", without=["a₁ is worse"]),
+    setting=ASCENT,
+    given=trailing(hard.a1, adjoint=True),
+    foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
     edges=[OVERTAKEN],
     lapses=(_NEWER_Q,),
     cost=2,
     reading=ANY_STEP,
-    uses=("pg.lemma1", "pg.lemma9.any_step"),
 )
-def lemma13_iii(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
-    return _stays_behind(after(M, eta, theta), bar(s), a1)
-
-
-def _a0_beats(e: Evaluation, row: int, a: int) -> Conclusions:
-    return [e.Q[row][a0] >= e.Q[row][a]]
-
-
-def _stays_behind(e: Evaluation, row: int, a: int) -> Conclusions:
-    yield "less likely than a₀", e.pi[row][a] <= e.pi[row][a0]
-    yield "at most 1/2", e.pi[row][a] <= R(1, 2)
+def lemma13_iii() -> Stating:
+    yield from behind_a0(between(1, s, H), bar(s), a1)
+    yield "less likely than a₀", pi(t, bar(s), a1) <= pi(t, bar(s), a0)
+    yield "at most 1/2", pi(t, bar(s), a1) <= R(1, 2)

@@ -1,74 +1,65 @@
 """Appendix B.2.7: the proof of Lemma 13."""
 
 from fractions import Fraction
+from typing import Any
 
-from verify.arithmetic import Number, R, Real, chain, equal, exp
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.arithmetic import R, Real, chain, equal, exp
+from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import reals, step
-from verify.mdp import HardMDP, Table
-from verify.mdp.hard import a0, a1
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between
+from verify.mdp import hard
 from verify.papers.pg.instances.one_step import (
     BOUNDED,
     SMALL,
-    SMALL_P,
     SMALL_P_MODELS,
-    after,
-    before,
     logit_table,
-    one_step,
 )
-from verify.papers.pg.lemma13_action_order.statement import OVERTAKEN, SHORT_STEP, trailing
+from verify.papers.pg.lemma13_action_order.statement import (
+    OVERTAKEN,
+    SHORT_STEP,
+    behind_a0,
+    trailing,
+)
+from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.settings import ASCENT
+from verify.papers.pg.model.symbols import A, H, a0, a1, c_p, d, eta, gamma, pi, s, t, theta
 
-_A0_AHEAD = {
-    **SHORT_STEP,
-    "a₁ was less likely": lambda theta, s: theta[s][a1] <= theta[s][a0],
-    "a₁ is worse": lambda M, eta, theta, s: (Q := after(M, eta, theta).Q[s])[a1] <= Q[a0],
+_A1_BEHIND: dict[str, Any] = {
+    "step_of": "pg.lemma13",
+    "setting": ASCENT,
+    "given": trailing(hard.a1),
+    "foil": Foil("no condition on the Q-values", without=["it is worse than a₀"]),
+    "edges": [OVERTAKEN],
+    "cost": 4,
 }
-_AHEAD = r"""If $Q^{(t)}(s,a_1) \le Q^{(t)}(s,a_0)$, $\pi^{(t-1)}(a_1|s) \le \pi^{(t-1)}(a_0|s)$ and
-    $0 < \eta \le (1-\gamma)/2$, then """
 
 
-@claim(
-    "pg.eq85",
-    step_of="pg.lemma13",
-    title="How far one step can close the gap between two parameters",
-    statement=_AHEAD
-    + r"""with all of the right side at step $t-1$ and state $s$,
-    $$\theta^{(t)}_1 - \theta^{(t)}_0 \le \theta_1 - \theta_0
-    + (\pi_0 - \pi_1) \Big|\frac{\eta\, d\, A_0}{1-\gamma}\Big|.$$""",
-    given=trailing(a1),
-    hypotheses=_A0_AHEAD,
-    foil=Foil("no condition on the Q-values", without=["a₁ is worse"]),
-    edges=[OVERTAKEN],
-    cost=4,
-)
-def eq85(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
-    old, new = one_step(M, eta, theta)
-    e, pi = old.evaluation, old.evaluation.pi[s]
-    closed = new.theta[s][a1] - new.theta[s][a0] - (theta[s][a1] - theta[s][a0])
-    pull = eta / (1 - M.gamma) * e.d[s] * e.A[s][a0]
-    yield "A(s, a₀) for A(s, a₁)", closed <= (pi[a1] - pi[a0]) * pull
-    yield "(85)", closed <= (pi[a0] - pi[a1]) * abs(pull)
+@theorem("pg.eq85", title="How far one step can close the gap between two parameters", **_A1_BEHIND)
+def eq85() -> Stating:
+    yield from behind_a0(between(3, s, H), s, a1)
+    new, old = (theta(when, s, a1) - theta(when, s, a0) for when in (t, t - 1))
+    pull = eta / (1 - gamma) * d(t - 1, s) * A(t - 1, s, a0)
+    yield "(85)", new <= old + (pi(t - 1, s, a0) - pi(t - 1, s, a1)) * abs(pull)
 
 
-@claim(
+@theorem(
     "pg.eq86",
     step_of="pg.lemma13",
     title="A short step has a weight of at most 1",
-    statement=r"""If $0 < \eta \le (1-\gamma)/2$, then $|A(s,a_0)| \le 2$ and
-    $$\Big|\frac{\eta}{1-\gamma} d(s) A(s,a_0)\Big| \le \frac{2\eta}{1-\gamma} \le 1.$$""",
-    given=trailing(a1, models=SMALL_P_MODELS),
-    hypotheses={**SHORT_STEP, **SMALL_P},
+    setting=ASCENT,
+    given=trailing(hard.a1, models=SMALL_P_MODELS),
     foil=Foil("1.4 for the 2 in (86)", C=R("1.4")),
     edges=[{**OVERTAKEN, "theta": logit_table(SMALL, {2: (9, 0), -2: (0, 9), 3: (0, 9, 0)})}],
     reading=BOUNDED,
     equations=("87",),
     cost=4,
 )
-def eq86(M: HardMDP, eta: Real, theta: Table, s: int, C: Number = 2) -> Conclusions:
-    e, weight = before(M, theta), eta / (1 - M.gamma)
-    yield "(86)", abs(e.A[s][a0]) <= C
-    yield "(87)", chain(abs(weight * e.d[s] * e.A[s][a0]), 2 * weight, 1)
+def eq86(C: Real | int = 2) -> Stating:
+    yield from (HARD_MDP, SHORT_STEP, assume(c_p <= R(1, 6), between(3, s, H), t >= 1))
+    lead, weight = A(t - 1, s, a0), eta / (1 - gamma)
+    yield "(86)", abs(lead) <= C
+    yield "(87)", [abs(weight * d(t - 1, s) * lead) <= 2 * weight, 2 * weight <= 1]
 
 
 _GAP = {"x": reals(ge=0), "z": reals(ge=0)}
@@ -116,18 +107,7 @@ def _with_plus(x: Real, z: Real) -> Conclusions:
 eq88_repaired = eq88.repaired(conclusions=_with_plus)
 
 
-@claim(
-    "pg.eq89",
-    step_of="pg.lemma13",
-    title="The better and likelier action stays likelier",
-    statement=_AHEAD + r"$\pi^{(t)}(a_1|s) \le \pi^{(t)}(a_0|s)$.",
-    given=trailing(a1),
-    hypotheses=_A0_AHEAD,
-    foil=Foil("no condition on the Q-values", without=["a₁ is worse"]),
-    edges=[OVERTAKEN],
-    uses=("pg.eq88",),
-    cost=4,
-)
-def eq89(M: HardMDP, eta: Real, theta: Table, s: int) -> Conclusions:
-    pi = after(M, eta, theta).pi[s]
-    yield pi[a1] <= pi[a0]
+@theorem("pg.eq89", title="The better and likelier action stays likelier", **_A1_BEHIND)
+def eq89() -> Stating:
+    yield from behind_a0(between(3, s, H), s, a1)
+    yield pi(t, s, a1) <= pi(t, s, a0)

@@ -8,11 +8,11 @@ statement about any policy uses ``ANY`` there, and only axioms that every policy
 from collections.abc import Callable
 from typing import Any
 
-from verify.arithmetic import R, exp
+from verify.arithmetic import R, exp, maximum
 from verify.logic import all_of, any_of, between, cases, constant, define, family, integer
 from verify.logic.tex import filled
 
-t, u, s, a = map(integer, "tusa")
+t, u, s, a, b = map(integer, "tusab")
 ANY = integer("t", r"\pi")
 
 gamma, eta, c_p = constant("gamma"), constant("eta"), constant("c_p", r"c_{\mathrm{p}}")
@@ -128,6 +128,17 @@ def gradient(t: Any, s: Any, a: Any) -> Any:
 def Z(t: Any, s: Any) -> Any:
     """The denominator of the softmax (7)."""
     return over_actions(s, lambda a: exp(theta(t, s, a)))
+
+
+@define(r"\theta_{\max}^{(#1)}(#2)", t, s, opaque=True)
+def theta_max(t: Any, s: Any) -> Any:
+    """The largest parameter of a primary state."""
+    return maximum(*(theta(t, s, a) for a in ACTIONS))
+
+
+@define(r"\hat\pi^{(#1)}(#3 \mid #2)", t, s, a, opaque=True)
+def pi_hat(t: Any, s: Any, a: Any) -> Any:
+    return exp(theta(t, s, a) - theta_max(t, s))  # (119)
 
 
 CONSTANTS = (gamma, eta, c_p, H, N, m, n1, n2, c_h, c_b1, c_b2, c_m)
