@@ -59,6 +59,11 @@ class Node:
                 object.__setattr__(node, name, value)
         return node
 
+    @property
+    def form(self) -> tuple[Any, ...]:
+        """The operation and then its arguments, for ``match``."""
+        return self.op, *self.args
+
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("a formula cannot be changed")
 

@@ -19,7 +19,7 @@ from verify.claims.judging import judge
 from verify.claims.record import About, Budget, Claim, Conclusions, Instance, Proof
 from verify.claims.sampling import sample
 from verify.logic import replay
-from verify.logic.evaluation import Valuation
+from verify.logic.evaluation import Beyond, Valuation
 from verify.logic.spelling import spelling
 from verify.logic.statements import Citable, Kind, Lemma, Setting, Statement
 from verify.logic.tactics.transcript import Line
@@ -46,14 +46,18 @@ class _Test:
 
     def __call__(self, **symbols: Any) -> Conclusions:
         statement = self.lemma.stated({k: symbols[k] for k in self._constants if k in symbols})
-        valuation = _valuation(statement, self.bind, symbols)
-        if self.hypothesis is None:
-            return _checks(statement.conclusions, valuation)
-        if self.hypothesis not in statement.hypotheses:
+        clauses = statement.conclusions
+        if self.hypothesis is not None:
             # The wording of a hypothesis that has no name changes with its constants.
             place = list(self.lemma.statement.hypotheses).index(self.hypothesis)
-            return _checks({"": list(statement.hypotheses.values())[place]}, valuation)
-        return _checks({"": statement.hypotheses[self.hypothesis]}, valuation)
+            clauses = {"": list(statement.hypotheses.values())[place]}
+        try:
+            yield from _checks(clauses, _valuation(statement, self.bind, symbols))
+        except Beyond:
+            if self.bind:
+                raise
+            # A sequence too short for the terms that are named is no instance of the statement.
+            yield from [False] * (self.hypothesis is not None)
 
     def fingerprint(self) -> str:
         return spelling(self.lemma.statement.formula)
@@ -233,19 +237,19 @@ def _any_values(lemma: Lemma) -> SearchStrategy[Instance]:
     number = st.one_of(
         rationals(0, 1), magnitudes(-6, 6), rationals(0, 1, open_low=True), rationals(-10, 10)
     )
-    single = {"real": number, "integer": st.integers(-2, 12)}
 
     def values(length: int) -> SearchStrategy[Instance]:
         return st.fixed_dictionaries({name: draw(x, length) for name, x in variables.items()})
 
     def draw(x: Any, length: int) -> SearchStrategy[Any]:
-        entry = single.get(x.gives if isinstance(x, Family) else sort(x), number)
+        whole = (x.gives if isinstance(x, Family) else sort(x)) == "integer"
+        entry: Any = st.integers(0, length - 1) | st.integers(-2, 12) if whole else number
         for _ in x.takes if isinstance(x, Family) else range(sort(x) == "vector"):
             entry = st.tuples(*[entry] * length)
         return entry
 
     variables = lemma.statement.variables
     functions = [x for x in variables.values() if isinstance(x, Family)]
-    if lemma.setting or any(set(x.takes) - {"integer"} or x.gives not in single for x in functions):
+    if lemma.setting or any(set(x.takes) - {"integer"} or x.gives == "vector" for x in functions):
         raise InputError(f"{lemma.name}: say with given= how its instances are drawn")
     return st.integers(2, 5).flatmap(values)

@@ -26,7 +26,7 @@ def defined(x: Any) -> Proposition:
     """Every division, logarithm, power, maximum and first time in ``x`` has a value."""
     if not isinstance(x, Node):
         return TRUE
-    match x.op, *x.args:
+    match x.form:
         case "defined", *_:
             return defined(unfolded(x))
         case "and" | "or" | "implies", head, *rest:
@@ -50,7 +50,7 @@ def defined(x: Any) -> Proposition:
 
 
 def _own(x: Node) -> Proposition:
-    match x.op, *x.args:
+    match x.form:
         case "/", _, b:
             return build("≠", b, 0) if isinstance(b, Node) or not exact(b) else TRUE
         case "log", a:

@@ -108,7 +108,7 @@ class Encoding:
         return self._sums[x]
 
     def _expanded(self, x: Node) -> Sum:
-        match x.op, *x.args:
+        match x.form:
             case "defined", definition, *_ if not definition.opaque:
                 return self._sum(unfolded(x))
             case "+" | "-", a, b:
@@ -133,7 +133,7 @@ class Encoding:
 
     def _inverse(self, x: Any) -> Sum:
         if isinstance(x, Node):
-            match x.op, *x.args:
+            match x.form:
                 case "defined", definition, *_ if not definition.opaque:
                     return self._inverse(unfolded(x))
                 case "*", a, b:

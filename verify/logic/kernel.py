@@ -194,7 +194,7 @@ def follows(goal: Proposition, facts: Sequence[Theorem]) -> tuple[Theorem, str]:
 def scalar_formula(step: Scalar) -> Proposition:
     """What a statement for the scalar prover says, with its symbols as variables of their sorts."""
     _demand(all(x.args[0] == name for name, x in step.symbols.items()), "a symbol is misnamed")
-    symbols = {
+    symbols: dict[Node, Node] = {
         x: variable(x.args[0], x.args[1], "integer" if step.ranges[x.args[0]].integer else "real")
         for x in step.symbols.values()
     }

@@ -121,7 +121,7 @@ def _is_root(base: Any, half: Any) -> bool:
 
 
 def _formula(x: Node, small: bool) -> tuple[str, int]:
-    match x.op, *x.args:
+    match x.form:
         case "symbol", _, shown, _:
             return shown, _binding(shown)
         case "named", _, template, _, given:
@@ -192,7 +192,7 @@ def filled(template: str | Callable[..., str], args: Sequence[Any]) -> str:
 
 def _logical(x: Proposition, least: int) -> str:
     """A proposition, in brackets if it is compound and ``least`` asks for any binding."""
-    match x.op, *x.args:
+    match x.form:
         case "apply" | "defined", head, *args:
             return filled(head.tex, args)
         case _ if isinstance(x, Relation):

@@ -16,7 +16,7 @@ def listed(items: Sequence[str], word: str = "and") -> str:
 
 def words(x: Node, shown: bool = False) -> str:
     """A proposition as a clause. What it finally asserts is displayed, if it is to be ``shown``."""
-    match x.op, *x.args:
+    match x.form:
         case "forall", *_:
             ranges, x = _ranges(x)
             return f"for all {listed(ranges)}, {words(x, shown)}"

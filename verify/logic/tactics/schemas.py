@@ -110,7 +110,7 @@ def _sums(x: Any, factor: Any) -> list[tuple[Any, Node]]:
         if not isinstance(x, Node) and not exact(x):
             return []
         raise InputError(f"${tex(x)}$ is no multiple of a sum; write it as one first")
-    match x.op, *x.args:
+    match x.form:
         case "defined", *_:
             return _sums(unfolded(x), factor)
         case "+" | "-", a, b:

@@ -118,7 +118,7 @@ class Transcript:
 
     def _fail(self, goal: Proposition, facts: Sequence[Theorem], refusal: DoesNotFollow) -> Theorem:
         line, what = self._current
-        subject = ", ".join(filter(None, [line and f"line {line.name}", what]))
+        subject = ", ".join(filter(None, [f"line {line.name}" if line else "", what]))
         text = [f"{line.place if line else self.home}: {subject} does not follow."]
         text += [f"Goal: ${tex(goal)}$"]
         text += [f"Cited: {', '.join(line.by)}"] if line and line.by else []
