@@ -14,7 +14,10 @@ from markdown_it import MarkdownIt
 
 from verify import Budget, Erratum, Lapse, Paper, check, claim
 from verify.claims import SEVERITIES
+from verify.claims.theorems import theorem
 from verify.cli import main
+from verify.logic.language import integer, sequence, total
+from verify.logic.statements import assume
 from verify.papers import catalogue
 from verify.papers.sources import load
 from verify.report.findings import GRAVE, findings
@@ -242,3 +245,18 @@ def test_show_prints_mathematics_and_where_it_is_stated(capsys):
     assert "V^π′(μ) − V^π(μ) ≤ 1/10" in out
     line = int(re.search(r"third_paper\.py:(\d+)", out)[1])
     assert '"doe.theorem1"' in "".join(Path(THIRD).read_text().splitlines()[line - 1 : line + 1])
+
+
+def test_a_theorem_in_the_statement_language_gets_a_script_and_named_sides():
+    n, i, x = integer("n"), integer("i"), sequence("x")
+
+    @theorem("mine.sum", erratum=Erratum({"n": 1, "x": (F(1), F(2))}, "Cross terms."))
+    def squares():
+        yield assume(n >= 0)
+        yield total(i, 0, n, x(i)) ** 2 <= total(i, 0, n, x(i) ** 2)
+
+    (found,) = findings({squares.id: squares}, {squares.id: check(squares)})
+    assert (found.witness.left.value, found.witness.right.value) == ("9", "5")
+    assert "sum" in found.witness.left.name
+    assert "Left minus right = 4" in run_alone(scripts([found])[found.anchor].source).stdout
+    assert run_alone(script(found.entries[0], {"n": 0, "x": (F(1),)})).returncode == 1

@@ -1,5 +1,6 @@
 """A claim as recorded, before any run: as text and as JSON."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -57,6 +58,8 @@ def details(claim: Claim) -> list[str]:
         fields[f"Erratum ({claim.severity(erratum)})"] = erratum.explanation
         fields["Consequence"] = erratum.consequence
         fields["Repair"] = str(claim.repair)
+    for k, lapse in enumerate(claim.lapses, 1):
+        fields[f"Lapse {k} ({claim.severity(lapse)})"] = f"{lapse.flaw} {lapse.mending or ''}"
     for name, text in fields.items():
         lines += wrapped(f"{name}: {text}", "", "  ") if text else []
     if erratum:
@@ -84,8 +87,10 @@ def standing_lines(status: Standing, claims: Mapping[str, Claim]) -> list[str]:
         for claim in (claims[id] for id in status.errata):
             severity = claim.severity(claim.erratum) if claim.erratum else ""
             lines.append(f"  {claim.id:{width}}  {severity:9}  {readable(claim.title)}".rstrip())
-    for heading, lapses in ("Lapses that are mended:", status.mended), ("Open gaps:", status.gaps):
-        lines += [heading] if lapses else []
-        for id, lapse in lapses:
-            lines += wrapped(f"{id}: {lapse.flaw} {lapse.mending or ''}", "  ", "    ")
+    lines += ["Lapses that are mended (`verify report` gives each in full):"] * bool(status.mended)
+    for id, lapse in status.mended:
+        lines.append("  " + textwrap.shorten(f"{id}: {readable(lapse.flaw)}", 98, placeholder=" …"))
+    lines += ["Open gaps:"] * bool(status.gaps)
+    for id, lapse in status.gaps:
+        lines += wrapped(f"{id}: {lapse.flaw}", "  ", "    ")
     return lines

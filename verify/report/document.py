@@ -48,14 +48,17 @@ def wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
 
 
 def _wrap(text: str, first: str, rest: str) -> list[str]:
-    return textwrap.wrap(
-        text.strip(),
+    # A short bracket, such as (1 − γ), stays on one line.
+    glued = re.sub(r"\([^()]{1,20}\)", lambda match: match[0].replace(" ", "\0"), text.strip())
+    lines = textwrap.wrap(
+        glued,
         WIDTH,
         initial_indent=first,
         subsequent_indent=rest,
         break_long_words=False,
         break_on_hyphens=False,
     )
+    return [line.replace("\0", " ") for line in lines]
 
 
 def columns(rows: Sequence[tuple[str, ...]], indent: str = "") -> list[str]:

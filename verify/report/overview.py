@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from verify.arithmetic import Evidence
 from verify.claims import Claim, Paper, Result, Verdict
-from verify.claims.standing import standing
+from verify.claims.standing import OPEN_GAP, standing
 from verify.report.document import columns, wrapped
 from verify.report.findings import GRAVE, findings, name
 from verify.report.results import table, tally
@@ -57,13 +57,13 @@ def _row(
     statement: Statement, claims: Mapping[str, Claim], results: Mapping[str, Result]
 ) -> tuple[str, ...]:
     printed = [results[part.id] for part in statement.parts]
-    final = [results[id] for id in statement.repaired(claims) if id in results] or printed
-    verdict = str(weakest(printed))
-    if [r.id for r in final] != [r.id for r in printed]:
-        verdict += f"; repair {weakest(final)}"
-    if not all(result.as_recorded for result in (*printed, *final)):
-        verdict += " FAILED"
     proof = standing([part.id for part in statement.parts], claims, results).word
+    verdict, final = str(weakest(printed)), printed
+    repaired = [results[id] for id in statement.repaired(claims) if id in results]
+    if repaired and repaired != printed and (verdict == Verdict.REFUTED or proof == OPEN_GAP):
+        verdict, final = f"{verdict}; repair {weakest(repaired)}", repaired
+    if not all(result.as_recorded for result in (*printed, *repaired)):
+        verdict += " FAILED"
     proof = proof.removeprefix("checks ").removeprefix("has an ").replace("has not been", "not")
     return statement.id, verdict, proof, _rests_on(statement, final, claims)
 
@@ -90,4 +90,5 @@ def _rests_on(statement: Statement, results: list[Result], claims: Mapping[str, 
 
 
 def _numbered(id: str, claims: Mapping[str, Claim]) -> bool:
-    return claims.get(id.removesuffix(".repaired"), claims[id]).is_numbered
+    printed = claims.get(id.removesuffix(".repaired"), claims[id])
+    return printed.is_numbered or printed.name.startswith("(")

@@ -8,12 +8,13 @@ from typing import Any
 
 from verify.arithmetic import Real, convert, precision
 from verify.arithmetic.formula import Formula
-from verify.claims import Claim, Measured, Result
+from verify.claims import Claim, Result
 from verify.claims.instances import describe
 from verify.claims.proving import Step
 from verify.claims.reading import read
 from verify.logic.tex import tex
 from verify.report.recomputing import DIGITS, decoded, recomputation
+from verify.report.relations import conclusions
 
 _MEANINGS = {
     "gamma": "discount", "P": "transitions P[s][a][s′]", "r": "rewards r[s][a]",
@@ -83,7 +84,7 @@ class Witness:
             right.value if right.name == right.value else f"{right.name}, which is {right.value}"
         )
         return (
-            f"{f'In {self.clause},' if self.clause else 'Here'} {subject} {left.value}. "
+            f"{f'For {self.clause},' if self.clause else 'Here'} {subject} {left.value}. "
             f"It should be {wanted[self.relation]} {target}."
         ) + f" The first minus the second is {self.difference}." * bool(self.difference)
 
@@ -95,7 +96,8 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     if not case or not (parts := re.fullmatch(pattern, case.comparison)):
         return None
     left, relation, right, gap = parts.groups("")
-    clause = " at ".join(filter(None, [case.label, case.place]))
+    label = case.label if case.label[:1] in "(" else f"“{case.label}”"
+    clause = " at ".join(filter(None, [label, case.place]))
     names = _formula_names(claim, case.instance) or ("the left side", "the right side")
     if (own := recomputation(claim)) and (sides := own.sides()):
         # The report then shows the very numbers that its script prints.
@@ -116,14 +118,18 @@ def witness(claim: Claim, result: Result) -> Witness | None:
 
 
 def _formula_names(claim: Claim, instance: dict[str, Any]) -> tuple[str, str] | None:
-    """The sides of the line of a step that fails, in TeX. A side that is a number has no name."""
-    if not isinstance(claim, Step):
+    """The sides of the formula that fails, in TeX. A side that is a number has no name."""
+    if not (formulas := conclusions(claim)):
+        return None
+    exact = claim.erratum.witness if claim.erratum else decoded(instance, dict)
+    if not claim.erratum and any(isinstance(x, dict) for x in exact.values()):
         return None
     with precision(DIGITS):
-        symbols = convert({**decoded(instance, dict), **claim.constants}, Real)
-        made = [x[1] for x in read(claim.conclusions, symbols) if not isinstance(x, Measured)]
-        for comparison, (_, formula) in zip(made, claim.scalar.conclusions):
-            if comparison.truth is False:
+        symbols = convert({**exact, **claim.constants}, Real)
+        made = [x[1] for x in read(claim.conclusions, symbols) if isinstance(x, tuple)]
+        for comparison, formula in zip(made, formulas):
+            # A theorem's equation may be turned round unseen, where one side is a whole number.
+            if comparison.truth is False and (isinstance(claim, Step) or formula.op not in "=≠"):
                 sides = formula.lhs, formula.rhs
                 left, right = (f"${tex(x)}$" if type(x) is Formula else "" for x in sides)
                 # Python turns a comparison round when a number stands to the left of a formula.

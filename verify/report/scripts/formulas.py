@@ -1,4 +1,4 @@
-"""A scalar step as Python, written from its formula."""
+"""A step or a theorem as Python, written from its formula."""
 
 import ast
 import keyword
@@ -9,7 +9,11 @@ from typing import Any
 from verify.arithmetic import Real
 from verify.arithmetic.formula import Formula, Relation
 from verify.claims.proving import Step
+from verify.claims.theorems import Theorem
+from verify.logic.scalar.statement import Scalar
+from verify.logic.terms import sort, unfolded
 from verify.logic.tex import inline, tex
+from verify.report.relations import conclusions, conjuncts
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.sources import Unavailable
 from verify.report.typesetting import readable
@@ -18,28 +22,55 @@ _RELATIONS = {"≤": "<=", "≥": ">=", "=": "==", "≠": "!="}
 _FUNCTIONS = {"max": "maximum", "min": "minimum"} | {
     name: name for name in ("exp", "log", "expm1", "log1p", "sqrt", "ceil", "floor")
 }
-_TAKEN = {"R", "abs", "assume", "refute", "sys", *_FUNCTIONS.values()}
+_TAKEN = {
+    "R",
+    "abs",
+    "sum",
+    "map",
+    "range",
+    "line",
+    "assume",
+    "refute",
+    "sys",
+    *_FUNCTIONS.values(),
+}
 
 
-def step_check(step: Step, bundle: Bundle) -> str:
-    """A function ``check`` of the step's symbols, which tests its hypotheses and then its lines."""
-    scalar = step.scalar
-    writer = _Writer(bundle, {name: variable(name) for name in scalar.ranges})
+def formula_check(claim: Step | Theorem, bundle: Bundle) -> list[str]:
+    """Define ``check``, which tests the hypotheses and then the lines. Give its symbols."""
+    writer, lines = _Writer(bundle), conclusions(claim)
+    if isinstance(claim, Step):
+        symbols, hypotheses = list(claim.scalar.ranges), _conditions(claim.scalar)
+        integers = [name for name in symbols if claim.scalar.ranges[name].integer]
+    else:
+        statement = claim.lemma.stated(claim.constants)
+        symbols, hypotheses = list(statement.variables), conjuncts(statement.hypotheses.values())
+        numbers = {k: x for k, x in statement.variables.items() if isinstance(x, Formula)}
+        integers = [name for name, x in numbers.items() if sort(x) == "integer"]
+    if lines is None or hypotheses is None:
+        raise Unavailable("its formula has a quantifier, or a connective other than “and”")
+    writer.names = {name: variable(name) for name in symbols}
+    for name in integers:
+        writer.lines.append(f'assume("{name} is an integer", {variable(name)}.x.denominator == 1)')
+    for relation in hypotheses:
+        writer.assume(relation)
+    for k, relation in enumerate(lines, 1):
+        writer.conclude(relation, last=k == len(lines))
+    bundle.use("assume", "refute")
+    header = f"def check({', '.join(map(variable, symbols))}):"
+    bundle.definitions.append("\n    ".join([header, *writer.lines]))
+    return symbols
+
+
+def _conditions(scalar: Scalar) -> list[Relation] | None:
+    found = []
     for name, interval in scalar.ranges.items():
         x, (low, high) = scalar.symbols[name], scalar.bounds[name]
-        if interval.integer:
-            shown = readable(f"${tex(x)}$ is an integer")
-            writer.lines.append(f"assume({shown!r}, {writer.names[name]}.x.denominator == 1)")
         if low is not None:
-            writer.assume(Relation(x, ">" if interval.open_low else "≥", low))
+            found.append(Relation(x, ">" if interval.open_low else "≥", low))
         if high is not None:
-            writer.assume(Relation(x, "<" if interval.open_high else "≤", high))
-    for relation in scalar.hypotheses:
-        writer.assume(relation)
-    for k, (_, relation) in enumerate(scalar.conclusions, 1):
-        writer.conclude(relation, last=k == len(scalar.conclusions))
-    bundle.use("assume", "refute")
-    return "\n    ".join([f"def check({', '.join(writer.names.values())}):", *writer.lines])
+            found.append(Relation(x, "<" if interval.open_high else "≤", high))
+    return [*found, *scalar.hypotheses]
 
 
 def variable(name: str) -> str:
@@ -48,8 +79,9 @@ def variable(name: str) -> str:
 
 
 class _Writer:
-    def __init__(self, bundle: Bundle, names: dict[str, str]) -> None:
-        self.bundle, self.names = bundle, names
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        self.names: dict[str, str] = {}
         self.lines: list[str] = []
         self.abbreviations: dict[str, str] = {}
 
@@ -77,7 +109,18 @@ class _Writer:
             return text if whole else re.sub(r"^R\((-?\d+)\)$", r"(\1)", text)
         match x.op, *x.args:
             case "symbol", name, *_:
-                return self.names[name]
+                return variable(name)
+            case "defined", *_:
+                return self.code(unfolded(x), whole)
+            case "apply", family, *indices if family.name in self.names:
+                self.bundle.use("floor")
+                places = "".join(f"[floor({self.code(i)})]" for i in indices)
+                return f"R({variable(family.name)}{places})"
+            case "sum" | "greatest", i, body, low, high:
+                self.bundle.use("floor", *["maximum"] * (x.op != "sum"))
+                span = f"map(R, range(floor({self.code(low)}), floor({self.code(high)}) + 1))"
+                terms = f"{self.code(body, whole=True)} for {self.code(i)} in {span}"
+                return f"R(sum({terms}))" if x.op == "sum" else f"maximum({terms})"
             case "named", value, *_:
                 return self.abbreviated(x, _plain(self.code(value, whole=True)))
             case "+" | "-" | "*" | "/" | "**", a, b:
@@ -85,7 +128,7 @@ class _Writer:
             case "neg" | "abs", a:
                 return f"({'-' if x.op == 'neg' else 'abs'}({self.code(a, whole=True)}))"
         if x.op not in _FUNCTIONS:
-            raise Unavailable(f"its formula uses {x.op}, which has no stand-alone form")
+            raise Unavailable(f"${tex(x)}$ in its formula has no stand-alone form")
         self.bundle.use(_FUNCTIONS[x.op])
         call = f"{_FUNCTIONS[x.op]}({', '.join(self.code(a, whole=True) for a in x.args)})"
         return f"R({call})" if x.op in ("ceil", "floor") else call

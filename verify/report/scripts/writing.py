@@ -9,15 +9,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from verify.arithmetic import rational
+from verify.arithmetic import Real
 from verify.claims import Claim
 from verify.claims.calling import accepts
 from verify.claims.proving import Step
+from verify.claims.theorems import Theorem
 from verify.report.findings import GRAVE, Entry, Finding
 from verify.report.recomputing import DIGITS, decoded, recomputation
 from verify.report.scripts import stand_ins
 from verify.report.scripts.bundle import Bundle
-from verify.report.scripts.formulas import step_check, variable
+from verify.report.scripts.formulas import formula_check, variable
 from verify.report.scripts.sources import Unavailable
 from verify.report.typesetting import readable
 
@@ -105,15 +106,18 @@ def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
         ],
     ]
     # The mathematics comes first, unless a default or a constant in it may need the arithmetic.
-    first, second = sections if own or isinstance(claim, Step) else sections[::-1]
+    first, second = sections if own or isinstance(claim, Step | Theorem) else sections[::-1]
     return "\n\n".join([_header(entry, bundle), *first, *second, "counterexample()\n"])
 
 
 def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
     """Define ``check`` from the claim itself, and give its arguments."""
-    if isinstance(claim, Step):
-        bundle.definitions.append(step_check(claim, bundle))
-        return {variable(name): rational(symbols[name]) for name in claim.scalar.ranges}
+    if isinstance(claim, Step | Theorem):
+        names = formula_check(claim, bundle)
+        if missing := [name for name in names if name not in symbols]:
+            raise Unavailable(f"{missing[0]} in its formula comes from a solver")
+        values = {variable(name): symbols[name] for name in names}
+        return {k: Real(x) if type(x) is int else x for k, x in values.items()}
     used: dict[str, Any] = {}
 
     def called(function: Callable[..., Any], name: str) -> str:

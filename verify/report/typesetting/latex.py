@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import pairwise
 
 from verify.report.typesetting import symbols
 from verify.report.typesetting.parsing import (
@@ -120,8 +121,6 @@ def formula(row: Row, as_text: Callable[[str], str]) -> str:
 
     def tex(node: Node) -> str:
         match node:
-            case "'":
-                return "{}'"
             case "<" | "]":
                 # The space keeps a reader of Markdown from seeing a tag or a link.
                 return node + " "
@@ -153,4 +152,9 @@ def formula(row: Row, as_text: Callable[[str], str]) -> str:
                 return as_text(name) + "".join(rf"\{{{formula(x, as_text)}\}}" for x in arguments)
         raise TypeError(node)
 
-    return "".join(map(tex, row)).rstrip(" ") + " " * (row[-1:] == ("\\ ",))
+    # A prime is a superscript, and so needs a base of its own after another.
+    marked = (
+        "{}" * (x == "'" and isinstance(before, Scripts)) + tex(x)
+        for before, x in pairwise(("", *row))
+    )
+    return "".join(marked).rstrip(" ") + " " * (row[-1:] == ("\\ ",))

@@ -18,7 +18,8 @@ def markdown(text: str, displays: bool = True) -> str:
 
 def literal(text: str) -> str:
     """Text in which nothing is markup, not even at the start of a line."""
-    text = re.sub(r"[\\`*\[\]|$#~{]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", text)
+    # Brackets stay bare, since some readers take \[ for a formula. Alone they make no link.
+    text = re.sub(r"[\\`*|$#~{]|(?<=\])[(:]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", text)
     text = re.sub(r"<(?! )|^ ?>|&(?! )", lambda m: m[0][:-1] + _ENTITIES[m[0][-1]], text)
     return re.sub(r"^( ?\d*)((?<!\d)[-+=:%]|(?<=\d)[.)](?= |$))", r"\1\\\2", text)
 
