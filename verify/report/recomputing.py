@@ -15,7 +15,6 @@ from typing import Any
 from mpmath import iv
 
 from verify import papers
-from verify.arithmetic import convert
 from verify.arithmetic.standalone import R, Sides
 from verify.claims import Claim
 from verify.claims.calling import parameters
@@ -70,5 +69,7 @@ def decoded(data: Any, record: Callable[[dict[str, Any]], Any]) -> Any:
 
 def _standalone(value: Any) -> Any:
     if isinstance(value, SimpleNamespace):
-        return SimpleNamespace(**convert(vars(value), R))
-    return convert(value, R)
+        return SimpleNamespace(**{name: _standalone(x) for name, x in vars(value).items()})
+    if isinstance(value, list):
+        return [_standalone(item) for item in value]
+    return R(value) if isinstance(value, Fraction) else value

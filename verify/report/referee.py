@@ -58,8 +58,9 @@ def report(
         blocks += _unsettled([results[claim.id] for claim in own if claim.id in results])
     blocks += [Heading(2, "Method"), Paragraph(_METHOD)]
     if unchecked := sum(id not in results for id in claims):
-        note = "Every counterexample was recomputed for this report. The other"
-        blocks.append(Paragraph(f"{note} {unchecked} claims, repairs among them, are as recorded."))
+        note = f"Of {len(claims)} claims, {unchecked} were not checked again for this report"
+        replayed = all(id in results for id, claim in claims.items() if claim.erratum)
+        blocks.append(Paragraph(note + (". Every counterexample was." if replayed else ".")))
     return FORMATS[format](blocks)
 
 
@@ -144,6 +145,8 @@ def _remark(finding: Finding) -> str:
     places = "; ".join(dict.fromkeys(_brief(entry) for entry in finding.entries))
     # A whole repaired statement is too long for a cell, and the explanation says what is meant.
     mending = "" if first.kind == "erratum" and finding.repair == first.repair else finding.repair
+    if len({entry.claim.id for entry in finding.entries}) > 1:
+        return f"{places}: {finding.title}. For example: {first.explanation} {mending}"
     return f"{places}: {first.explanation} {mending}"
 
 

@@ -25,7 +25,7 @@ class Statement:
 
     def repaired(self, claims: Mapping[str, Claim]) -> list[str]:
         """The ids of its parts, with each repair in the place of what it repairs."""
-        return [id if (id := f"{c.id}.repaired") in claims else c.id for c in self.parts]
+        return [c.id + ".repaired" * (f"{c.id}.repaired" in claims) for c in self.parts]
 
 
 def by_paper(claims: Iterable[Claim]) -> dict[Paper | None, list[Claim]]:
@@ -54,11 +54,14 @@ def fate(statement: Statement, claims: Mapping[str, Claim], results: Mapping[str
     false = any(r.verdict == Verdict.REFUTED for r in ran) or any(
         part.erratum and part.id not in results for part in statement.parts
     )
-    before = standing(printed, claims, results).word
+    status = standing(printed, claims, results)
+    before = status.word
     if not false and not all(r.verdict in (Verdict.HOLDS, Verdict.PROVED) for r in ran):
         return f"{statement.name} is not settled: its check is {weakest(ran)}."
     if repaired == printed:
-        return f"{statement.name} {'is false as printed' if false else _STANDS[before]}."
+        causes = dict.fromkeys(lapse.cause.title for _, lapse in status.gaps if lapse.cause)
+        why = f" See: {'; '.join(causes)}." * bool(causes and not false)
+        return f"{statement.name} {'is false as printed' if false else _STANDS[before]}.{why}"
     first = "is false as printed" if false else _BEFORE_REPAIR[before]
     checked = [results[id] for id in repaired if id in results]
     if checked and weakest(checked) not in (Verdict.HOLDS, Verdict.PROVED):

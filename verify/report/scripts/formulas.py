@@ -112,10 +112,10 @@ class _Writer:
                 return variable(name)
             case "defined", *_:
                 return self.code(unfolded(x), whole)
-            case "apply", family, *indices if family.name in self.names:
+            case "apply", *_ if (name := x.args[0].name) in self.names:
                 self.bundle.use("floor")
-                places = "".join(f"[floor({self.code(i)})]" for i in indices)
-                return f"R({variable(family.name)}{places})"
+                places = "".join(f"[floor({self.code(i)})]" for i in x.args[1:])
+                return f"R({variable(name)}{places})"
             case "sum" | "greatest", i, body, low, high:
                 self.bundle.use("floor", *["maximum"] * (x.op != "sum"))
                 span = f"map(R, range(floor({self.code(low)}), floor({self.code(high)}) + 1))"

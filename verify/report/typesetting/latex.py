@@ -95,7 +95,7 @@ def _cluster(cluster: str) -> str:
         return cluster
     if token := symbols.COMMANDS.get(cluster) or _ALPHABETS.get(cluster):
         return f"${{{token}}}$"
-    base, *marks = unicodedata.normalize("NFD", cluster)
+    base, *marks = list(unicodedata.normalize("NFD", cluster))
     if marks and base.isascii() and base.isalpha() and set(marks) <= _TEXT_ACCENTS.keys():
         for mark in marks:
             base = rf"\{_TEXT_ACCENTS[mark]}{{{base}}}"
@@ -139,8 +139,8 @@ def formula(row: Row, as_text: Callable[[str], str]) -> str:
                 bare = base != "'" and (not isinstance(base, str) or base not in _GAPS)
                 return (tex(base) if bare else braced((base,))) + "".join(marks)
             case Array(name, rows):
-                body = r" \\ {}".join(" & ".join(formula(c, as_text) for c in r) for r in rows)
-                return rf"\begin{{{name}}}{{}}{body}\end{{{name}}}"
+                lines = r" \\ {}".join(" & ".join(formula(c, as_text) for c in r) for r in rows)
+                return rf"\begin{{{name}}}{{}}{lines}\end{{{name}}}"
             case Command(r"\sqrt", (index, radicand)):
                 return rf"\sqrt[{braced(index)}]{braced(radicand)}"
             case Command(r"\mathbb", (("1",),)):
