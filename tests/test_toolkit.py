@@ -134,6 +134,14 @@ def test_gain_and_bias_are_the_first_terms_of_the_discounted_value():
         assert close([v - g / (1 - gamma) for v, g in zip(V, found.gain)], found.bias)
 
 
+def test_the_optimal_value_has_the_visitation_for_its_gradient():
+    M = convert(EXAMPLE, R)
+    found = verify.gradient(lambda r: dot(M.mu, optimal(replace(M, r=r)).V), M.r)
+    assert found == verify.scaled(10, optimal(M).evaluation.visitation)
+    with pytest.raises(InputError, match="no certified derivative"):
+        derivative(lambda tau: soft_optimal(M, tau).V, 1)
+
+
 def test_the_least_visitation():
     corners = product([(1, 0), (0, 1)], repeat=3)
     assert least_visitation(EXAMPLE) == min(min(EXAMPLE.evaluate(pi).d) for pi in corners)

@@ -1,6 +1,7 @@
 import math
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 import sympy
 
@@ -60,6 +61,12 @@ def test_closed_forms_in_every_number_type(number):
     wanted = [math.log(2), math.log(2), 0.5, math.log(math.e**3 + math.e**-4), 1 / (1 + math.e**-7)]
     assert [*map(float, found)] == pytest.approx(wanted)
     assert [*map(float, solve([[x[0], 1], [0, x[1]]], [5, -8]))] == pytest.approx([1, 2])
+
+
+def test_integers_mix_with_any_number_type():
+    assert kl([1, 0], [0.5, 0.5]) == math.log(2) and norm([3, 4.0]) == 5
+    assert gradient(lambda x: x[0] / x[1], [1, 2.0]) == (0.5, -0.25)
+    assert norm(np.array([3, 4])).is_rational and entropy([1, floating(30)(0)]) == 0
 
 
 def test_a_table_counts_as_the_vector_of_its_entries():

@@ -50,7 +50,7 @@ from .claims import (
     omits,
 )
 from .claims.drawing import drawn
-from .claims.probability import simulated
+from .claims.probability import exit_probability, simulated
 from .claims.proving import by_steps, integers, reals, step, symbolically
 from .claims.theorems import axiom, theorem
 from .mdp import MDP, Evaluation, HardMDP
@@ -59,10 +59,11 @@ from .mdp.companions import nearby, state_vectors, tables
 from .mdp.files import read_mdp
 from .mdp.generators import logits, mdps, policies
 from .mdp.hard import hard_mdp
+from .mdp.model import uniform_policy
 from .papers.sources import check
 from .solvers.crossings.by_state import crossing_times
 from .solvers.horizons import finite_horizon, gain_and_bias
-from .solvers.optimal import optimal
+from .solvers.optimal import least_visitation, optimal
 from .solvers.policy_gradient import natural_pg, softmax_pg
 from .solvers.soft import soft_backup, soft_evaluate, soft_optimal
 from .solvers.solution import Solution, solve
@@ -102,6 +103,7 @@ __all__ = [
     "drawn",
     "entropy",
     "equal",
+    "exit_probability",
     "exp",
     "finite_horizon",
     "flat",
@@ -112,6 +114,7 @@ __all__ = [
     "hessian",
     "integers",
     "kl",
+    "least_visitation",
     "linear_solve",
     "log",
     "logits",
@@ -148,5 +151,6 @@ __all__ = [
     "tables",
     "theorem",
     "total_variation",
+    "uniform_policy",
     "vectors",
 ]

@@ -60,7 +60,7 @@ def like(model: Number, value: Any) -> Number:
         return Real(value)
     if hasattr(model, "context"):
         return _in_context(model.context, value)
-    if isinstance(model, float):
+    if is_float(model):
         return float(value)
     return model * 0 + rational(value)
 

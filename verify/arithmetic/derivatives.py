@@ -16,7 +16,7 @@ from verify.arithmetic.elementary import nested
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.number import Number
 from verify.arithmetic.real import Real
-from verify.arithmetic.vectors import Entries, entrywise, flat
+from verify.arithmetic.vectors import Entries, entrywise, flat, of_one_type
 
 _TAGS = count()
 
@@ -72,7 +72,7 @@ def _point(x: Entries) -> tuple[list[Number], Callable[[list[Number]], Any]]:
     """The entries of ``x``, and the function that gives any such entries the shape of ``x``."""
     if not nested(x):
         raise InputError("the point must be a vector or a table; for a number, use derivative")
-    point = entrywise(lambda a: Real(a) if isinstance(a, int | Fraction) else a, x)
+    (point,) = of_one_type(list(x))
 
     def shaped(entries: list[Number]) -> Any:
         remaining = iter(entries)

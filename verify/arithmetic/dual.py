@@ -46,7 +46,7 @@ def _comparison(op: Callable[[Any, Any], Any]) -> Callable[[Dual, Any], bool]:
     return method
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Dual(Lifted):
     """``at`` + ``slope``·ε."""
 
@@ -113,6 +113,9 @@ class Dual(Lifted):
 
     def __bool__(self) -> bool:
         return self != 0
+
+    def __repr__(self) -> str:
+        return "a variable under differentiation"
 
     def __float__(self) -> NoReturn:
         raise TypeError("a float would lose the derivative; use verify's exp, log and sqrt")

@@ -5,6 +5,7 @@ states, where a float that was rounded would state something else.
 """
 
 import numbers
+import re
 import sys
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -37,6 +38,14 @@ def exact(value: object) -> Fraction:
         f"the float {value} looks rounded; write a fraction as R(1, 3), a long decimal as a "
         "string, and a function of an exact number as exp(R(1, 2))"
     )
+
+
+def whole(value: object, name: str, least: int = 0) -> int:
+    """A count of any number type, as an int."""
+    number = exact(value)
+    if number.denominator != 1 or number < least:
+        raise InputError(f"{name} is {value}, but it must be a whole number of at least {least}")
+    return int(number)
 
 
 def is_float(value: object) -> bool:
@@ -92,7 +101,7 @@ def _binary(value: Any) -> Fraction:
 
 def _decimal(part: str, text: str) -> Fraction:
     shown = repr(text if len(text) <= 40 else text[:37] + "...")
-    if "_" in part:  # Decimal would read 1_0 as 10.
+    if "_" in part and not re.fullmatch(r"[-+]?\d{1,3}(_\d{3})+", part):  # Decimal takes 1_0.
         raise InputError(f"{shown} is not a number")
     try:
         number = Decimal(part)

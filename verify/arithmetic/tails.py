@@ -9,21 +9,21 @@ from verify.arithmetic.conversion import like
 from verify.arithmetic.elementary import ceil
 from verify.arithmetic.errors import InputError
 from verify.arithmetic.number import Number
-from verify.arithmetic.rationals import Rounded, rational
+from verify.arithmetic.rationals import Rounded, rational, whole
 from verify.arithmetic.real import Evidence, Real, precision, wrap
 
 EXACT_TRIALS = 500
 MAX_TRIALS = 10**9
 
 
-def binomial_tail(n: int, p: Number, k: Number) -> Number:
+def binomial_tail(n: Number, p: Number, k: Number) -> Number:
     """P(X ≥ k), where X counts the successes in n ≤ 10⁹ independent trials of probability p.
 
     It is exact for a rational p and up to 500 trials, and enclosed otherwise. ``k`` need not be
     whole. For the other tail, P(X ≤ k) is ``binomial_tail(n, 1 - p, n - k)``.
     """
-    if not isinstance(n, int) or not 0 <= n <= MAX_TRIALS:
-        raise InputError(f"n is {n}, but it must be an int from 0 to {MAX_TRIALS:,}")
+    if (n := whole(n, "n")) > MAX_TRIALS:
+        raise InputError(f"{n:,} trials are past the limit of {MAX_TRIALS:,}")
     first = min(max(ceil(k), 0), n + 1)
     if isinstance(p, float) or hasattr(p, "_mpf_"):
         with precision(p.context.dps + 30 if hasattr(p, "context") else 45):

@@ -5,14 +5,15 @@ A vector is any sequence of numbers. A table, such as θ[s][a], counts as the ve
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
+from numbers import Rational
 from typing import Any, TypeAlias
 
+from verify.arithmetic.conversion import like
 from verify.arithmetic.dual import undifferentiated
 from verify.arithmetic.elementary import exp, log, maximum, nested, traced
 from verify.arithmetic.errors import InputError
 from verify.arithmetic.number import Number
-from verify.arithmetic.rationals import rational
+from verify.arithmetic.rationals import exact, is_float
 from verify.arithmetic.real import Real
 
 Vector: TypeAlias = Sequence[Number]
@@ -38,6 +39,23 @@ def entrywise(function: Callable[..., Any], *terms: Any) -> Any:
     return tuple(entrywise(function, *entries) for entries in zip(*rows))
 
 
+def of_one_type(*terms: Any) -> Any:
+    """The terms, with their integers and Fractions in the type of any floating entry among them.
+
+    Without one they become ``Real``, since 1 / 3 would otherwise be a float.
+    """
+    entries = [undifferentiated(a) for term in terms for a in flat(term)]
+    model = next((a for a in entries if is_float(a) or hasattr(a, "_mpf_")), None)
+    if model is None or any(type(a) is Real or hasattr(a, "free_symbols") for a in entries):
+        model = Real(0)
+
+    def typed(a: Any) -> Number:
+        plain = isinstance(a, Rational) and not hasattr(a, "free_symbols")
+        return like(model, a) if plain else a
+
+    return [entrywise(typed, term) for term in terms]
+
+
 def plus(*terms: Entries) -> Any:
     """The sum of vectors, or of tables."""
     return entrywise(lambda first, *others: sum(others, first), *terms)
@@ -56,18 +74,22 @@ def scaled(c: Number, x: Entries) -> Any:
 def dot(x: Entries, y: Entries) -> Number:
     """⟨x, y⟩."""
     left: list[Any] = list(x)
-    right: Iterable[Any] = y
+    right: list[Any] = list(y)
+    if len(left) != len(right):
+        raise InputError(f"the lengths differ: {len(left)} and {len(right)}")
     if left and nested(left[0]):
-        return sum([dot(a, b) for a, b in zip(left, right, strict=True)])
-    return sum([a * b for a, b in zip(left, right, strict=True)])
+        return sum([dot(a, b) for a, b in zip(left, right)])
+    return sum([a * b for a, b in zip(left, right)])
 
 
 def norm(x: Entries, p: Any = 2) -> Number:
     """The ℓp norm, for a rational p ≥ 1 or for p = ``"inf"``."""
-    entries = [Real(a) if isinstance(a, int | Fraction) else a for a in flat(x)]
+    entries = flat(x)
+    if set(map(type, entries)) != {Real}:
+        (entries,) = of_one_type(entries)
     if isinstance(p, str | float) and p in _INFINITY:
         return maximum(abs(a) for a in entries)
-    if (power := rational(p)) < 1:
+    if (power := exact(p)) < 1:
         raise InputError(f"a norm needs p ≥ 1, not {power}")
     if power == 1:
         return sum(abs(a) for a in entries)
@@ -109,12 +131,12 @@ def logsumexp(x: Entries) -> Number:
 
 def kl(p: Entries, q: Entries) -> Number:
     """KL(p‖q) = Σ p log(p/q), where 0 log 0 = 0. An infinite divergence is an error."""
-    return sum(flat(entrywise(_x_log_ratio, p, q)))
+    return sum(flat(entrywise(_x_log_ratio, *of_one_type(list(p), list(q)))))
 
 
 def entropy(p: Entries) -> Number:
     """−Σ p log p, in nats."""
-    return -sum(_x_log_ratio(x, 1) for x in flat(p))
+    return -sum(_x_log_ratio(x, 1) for x in of_one_type(flat(p))[0])
 
 
 def total_variation(p: Entries, q: Entries) -> Number:
@@ -124,7 +146,6 @@ def total_variation(p: Entries, q: Entries) -> Number:
 
 def _x_log_ratio(x: Any, y: Any) -> Number:
     """x log(x/y), which tends to 0 with x."""
-    x = Real(x) if isinstance(x, int | Fraction) else x
     if traced(x, y) or getattr(x, "free_symbols", None) or getattr(y, "free_symbols", None):
         return x * log(x / y)
     if type(x) is Real and x.is_finite and (x > 0).truth is None:

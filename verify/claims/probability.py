@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import Comparison, Evidence, InputError, Real, ceil
+from verify.arithmetic.rationals import whole
 
 RISK = 1e-14
 _GRID = 10**9
@@ -41,8 +42,7 @@ def simulated(event: Callable[[Any], Any], runs: int, *, seed: int = 0) -> Real:
     """
     import numpy as np
 
-    if not isinstance(runs, int) or runs < 1:
-        raise InputError(f"runs is {runs}, but it must be a positive int")
+    runs = whole(runs, "runs", 1)
     rng, certain, possible = np.random.default_rng(seed), 0, 0
     for _ in range(runs):
         outcome = event(rng)

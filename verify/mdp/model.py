@@ -204,7 +204,7 @@ class MDP:
 
 
 def uniform_policy(M: Model) -> Table:
-    """π(a|s) = 1/|A_s|."""
+    """The policy under which the actions of a state are equally likely."""
     return tuple((like(M.gamma, Fraction(1, n)),) * n for n in M.shape)
 
 

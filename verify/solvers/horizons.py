@@ -6,6 +6,7 @@ from typing import Any
 
 from verify.arithmetic import InputError, Number, Vector, dot, like, maximum, minus, solve
 from verify.arithmetic.elementary import nested
+from verify.arithmetic.rationals import whole
 from verify.mdp import MDP, Table
 from verify.solvers.optimal import deterministic_policy, greedy
 
@@ -26,15 +27,14 @@ class Stages:
 
 
 def finite_horizon(
-    M: MDP, H: int, pi: Table | Sequence[Table] | None = None, *, gamma: Number = 1
+    M: MDP, H: Number, pi: Table | Sequence[Table] | None = None, *, gamma: Number = 1
 ) -> Stages:
     """The values of H steps of ``pi``, which is one policy or a policy to each step.
 
     Without ``pi`` they are the optimal values, with a policy that attains them as far as the
     working precision can tell. M's discount plays no part; pass ``gamma=M.gamma`` to use it.
     """
-    if not isinstance(H, int) or H < 0:
-        raise InputError(f"the horizon is {H}, but it must be an int that is not negative")
+    H = whole(H, "the horizon")
     given: Any = pi
     if given is not None and len(given) and not nested(given[0][0]):
         given = [given] * H

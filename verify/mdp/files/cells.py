@@ -49,6 +49,8 @@ def _decimal_mark(cell: str) -> str:
 
 
 def _read(cell: str, mark: str, place: str) -> Fraction:
+    if "_" in cell:
+        raise InputError(f"{place}: {cell[:40]!r} is not a number")
     text = cell.replace("−", "-")
     group = "[" + ("." if mark == "," else ",") + " '’\xa0\u202f]"
     if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({group}\d{{3}})+([{mark}]\d*)?", text):

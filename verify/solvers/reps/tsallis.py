@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from verify.arithmetic import InputError, Number, Real, Undecided, dot, maximum, minimum
+from verify.arithmetic.dual import Dual
 from verify.solvers.reps.regularisers import Vector
 
 _EXACT_POWER = 8
@@ -77,6 +78,8 @@ class Tsallis:
         From the ν at which one pair alone has mass 1, Newton's method rises to the root without
         passing it. At α = 2 it arrives exactly, having dropped a pair at each step.
         """
+        if any(isinstance(x, Dual) for x in (*u, *q, self.eta, self.alpha)):
+            raise InputError("the Tsallis conjugate has no certified derivative; use reps.gradient")
         power = self.alpha - 1
         level = _point(maximum([x - y for x, y in zip(u, self.slope([1] * len(q), q))]))
         previous = None
