@@ -1,35 +1,89 @@
-"""Hypothesis strategies for exact numbers, built from integers, that reach the ends of a range."""
+"""Hypothesis strategies for exact numbers, which reach the ends of a range on every scale."""
 
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
+from math import floor, lcm, log10
+from typing import Any, Protocol, TypeVar
 
 from hypothesis import strategies as st
 
-from verify.arithmetic.rationals import rational
+from verify.arithmetic import InputError, exact
+from verify.arithmetic.scales import Arm, Axis, Scale, between
 
-_GRID = 1000
-_DECADES = 12
+T = TypeVar("T")
 
 
-@cache
+class Picker(Protocol):
+    def pick(self, axis: Axis, *name: int | str) -> Any:
+        """A value of ``axis``. Under one name it stays the same while other draws change."""
+
+    def part(self, name: tuple[int | str, ...], build: Callable[..., T], *arguments: Any) -> T:
+        """``build(self, *arguments)``, all of whose picks have names that begin with ``name``.
+
+        If none of them has changed, a search takes the value that it had before.
+        """
+
+
+PICKER: ContextVar[Callable[[], Picker] | None] = ContextVar("picker", default=None)
+"""Set by the search, which then supplies the places itself."""
+
+_PLACES = 2**20
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    """Picks as Hypothesis makes them, outside a search."""
+
+    draw: st.DrawFn
+
+    def pick(self, axis: Axis, *name: int | str) -> Any:
+        return axis.value(self.draw(st.integers(0, _PLACES)) / _PLACES)
+
+    def part(self, name: tuple[int | str, ...], build: Callable[..., T], *arguments: Any) -> T:
+        return build(self, *arguments)
+
+
+def picked(build: Callable[..., T], *arguments: Any) -> st.SearchStrategy[T]:
+    """The values of ``build(picker, *arguments)``. A pick is many times cheaper than a draw."""
+    return _picked(build, arguments)
+
+
+@st.composite
+def _picked(draw: st.DrawFn, build: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    picker = PICKER.get()
+    return (picker() if picker else _Drawn(draw)).part((), build, *arguments)
+
+
+def _one(picker: Picker, axis: Axis) -> Any:
+    return picker.pick(axis)
+
+
+def along(axis: Axis) -> st.SearchStrategy[Any]:
+    """The values of one axis."""
+    return picked(_one, axis)
+
+
+@lru_cache(4096, typed=True)
 def rationals(
     low: object, high: object, *, open_low: bool = False, open_high: bool = False
 ) -> st.SearchStrategy[Fraction]:
-    """Rationals in [low, high]: a grid, each closed end, and points 10⁻³ to 10⁻¹² from each end."""
-    start, width = rational(low), rational(high) - rational(low)
-    near = [Fraction(1, 10**k) for k in range(3, _DECADES + 1)]
-    ends = ([] if open_low else [Fraction(0)]) + ([] if open_high else [Fraction(1)])
-    # One ordered list, so that one integer is drawn, and the search climbs it step by step.
-    grid = [Fraction(k, _GRID) for k in range(1, _GRID)]
-    points = sorted(grid + 12 * (near + [1 - x for x in near]) + 80 * ends)
-    return st.integers(0, len(points) - 1).map(lambda k: start + width * points[k])
+    """Rationals in [low, high]: each closed end, and points as near as 10⁻¹² to an end or to 0."""
+    start, stop = exact(low), exact(high)
+    if start > stop or (start == stop and (open_low or open_high)):
+        raise InputError(f"there is no rational from {start} to {stop}")
+    return st.just(start) if start == stop else along(between(start, stop, open_low, open_high))
 
 
 @cache
 def magnitudes(least: int, most: int) -> st.SearchStrategy[Fraction]:
     """Numbers from 10^least to 10^most, spread evenly in the exponent, both ends included."""
-    steps = 9 * (most - least)
-    return st.integers(0, steps).map(lambda k: (1 + k % 9) * Fraction(10) ** (least + k // 9))
+    if least > most:
+        raise InputError(f"there is no number from 1e{least} to 1e{most}")
+    knots = ((0.08, least), (0.95, most))
+    return along(Scale((Arm(Fraction(0), 1, Fraction(10) ** most, knots, closed=False),)))
 
 
 def vectors(
@@ -39,19 +93,40 @@ def vectors(
     return st.tuples(*[entries] * length)
 
 
-_POSITIVE_WEIGHTS = (*range(1, 13), 100, 10**3, 10**6, 10**12)
+_WEIGHTS = {positive: Scale(between(0, 1, positive).arms) for positive in (False, True)}
+
+
+def distribution(
+    picker: Picker, size: int, positive: bool, row: int | str = ""
+) -> tuple[Fraction, ...]:
+    """A probability vector, from one weight to each entry."""
+    if size == 1:
+        return (Fraction(1),)
+    weights = [picker.pick(_WEIGHTS[positive], row, k) for k in range(size)]
+    return _normalised(tuple([w.as_integer_ratio() for w in weights]))
 
 
 @cache
 def distributions(size: int, *, positive: bool = False) -> st.SearchStrategy[tuple[Fraction, ...]]:
     """Probability vectors, from uniform to within 10⁻¹² of a vertex; with zeros unless positive."""
-    if size == 1:
-        return st.just((Fraction(1),))
+    return picked(distribution, size, positive)
 
-    def normalised(weights: tuple[int, ...]) -> tuple[Fraction, ...]:
-        weights = weights if any(weights) else (1, *weights[1:])
-        total = sum(weights)
+
+@lru_cache(4096)
+def _normalised(ratios: Sequence[tuple[int, int]]) -> tuple[Fraction, ...]:
+    """Weights over their sum. Where that is no simple fraction, decimals as long as theirs."""
+    unit = lcm(*(q for _, q in ratios))
+    weights = (
+        [p * (unit // q) for p, q in ratios] if any(p for p, _ in ratios) else [1] * len(ratios)
+    )
+    total, top = sum(weights), max(weights)
+    if all(w in (0, top) or 2 * w == top for w in weights):
         return tuple(Fraction(w, total) for w in weights)
-
-    weight = st.sampled_from(_POSITIVE_WEIGHTS if positive else (*_POSITIVE_WEIGHTS, 0, 0, 0, 0))
-    return st.tuples(*[weight] * size).map(normalised)
+    digits = max(len(str(p * 10**20 // q).rstrip("0")) for p, q in ratios)
+    digits = min(digits, 16) + (len(weights) > 2) + (len(weights) > 9) * len(str(len(weights)))
+    shares = []
+    for w in weights:
+        scale = 10 ** (digits - 1 - floor(log10(w / total))) if w else 1
+        shares.append(Fraction((2 * w * scale + total) // (2 * total), scale))
+    shares[weights.index(top)] += 1 - sum(shares)
+    return tuple(shares)

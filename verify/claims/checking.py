@@ -5,17 +5,22 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from verify.arithmetic import Real, precision
+from hypothesis.strategies import SearchStrategy
+
+from verify.arithmetic import Real, Undecided, precision
+from verify.claims import corpus
 from verify.claims.allowance import Allowance, OutOfTime
+from verify.claims.judging import explain
 from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
-from verify.claims.search import Search
+from verify.claims.sampling import Places
+from verify.claims.search import Search, generator_of
 from verify.claims.sharing import forget
 
 ENOUGH = 10
 """A check is vacuous unless this many instances, or a quarter of all, meet its hypotheses."""
 FOIL_EXAMPLES = 2000
-"""A foil that outlasts this many examples has survived, however few the claim itself was given."""
+"""A foil that outlasts this many examples and a whole climb has survived, whatever the budget."""
 SHARD_EXAMPLES = 500
 MAX_SHARDS = 64
 DEEP_ROUND = 50
@@ -81,9 +86,8 @@ def check_together(
                 yield finished.value
             except OutOfTime:
                 yield blank(claim, shard, f"it ran past its time limit of {budget.seconds} s")
-            except Exception as error:
-                reason = f"{type(error).__name__} outside the claim's body: {error}"
-                yield blank(claim, shard, reason)
+            except (Exception, SystemExit) as error:
+                yield blank(claim, shard, f"outside the claim's body, {explain(error, claim)}")
             else:
                 paused = True
                 waiting.append((claim, turns, allowance))
@@ -112,7 +116,7 @@ def _in_rounds(search: Search, budget: Budget) -> Iterator[None]:
     rounds = _rounds(search.claim, budget)
     for part in rounds:
         if not search.counterexample:
-            search.run(search.claim.given, part)
+            search.run(search.claim.given, part, search.claim.effort)
             if len(rounds) > 1:
                 yield
 
@@ -124,10 +128,15 @@ def _check(claim: Claim, budget: Budget, shard: int, subject: Any) -> _Check:
     return (yield from _check_generated(claim, own, shard))
 
 
+def known(claim: Claim, budget: Budget) -> list[Places]:
+    """What the claim's own corpus and the run's keep for it."""
+    return [x for path in (claim.corpus, budget.corpus) for x in corpus.entries(path, claim.id)]
+
+
 def _check_subject(claim: Claim, budget: Budget, shard: int, subject: Any) -> Result:
     search = Search(claim, budget.digits)
     if isinstance(claim.given, About):
-        search.run(claim.given.on(subject), budget)
+        search.run(claim.given.on(subject), budget, claim.effort)
     result = replace(_summary(search, shard), own_subject=True)
     if result.verdict != Verdict.VACUOUS:
         return result
@@ -139,7 +148,7 @@ def _check_subject(claim: Claim, budget: Budget, shard: int, subject: Any) -> Re
 
 
 def _check_generated(claim: Claim, budget: Budget, shard: int) -> _Check:
-    search = Search(claim, budget.digits)
+    search = Search(claim, budget.digits, known(claim, budget))
     if shard > 0:
         yield from _in_rounds(search, budget)
         return _summary(search, shard)
@@ -170,22 +179,30 @@ def _check_generated(claim: Claim, budget: Budget, shard: int) -> _Check:
             result = replace(result, premises=proof.premises)
         if result.premises == ():
             result = replace(result, verdict=Verdict.PROVED, evidence=proof.evidence.word)
-    return _try_foil(claim, budget, result)
+    return _try_foil(search, budget, result)
 
 
-def _try_foil(claim: Claim, budget: Budget, result: Result) -> Result:
+def _try_foil(held: Search, budget: Budget, result: Result) -> Result:
+    claim = held.claim
     if not claim.foil:
         return result
-    search = Search(claim.foiled(claim.foil), budget.digits)
+    tight = [case for cases in (held.strictest, held.tightest) for case in cases.values()]
+    tapes = [{key: draw.place for key, draw in case.tape.items()} for case in tight if case.tape]
+    search = Search(claim.foiled(claim.foil), budget.digits, [*held.known, *tapes])
     search.visit_all(claim.edges)
     for part in _rounds(claim, budget):
         if not search.counterexample:
             # A function of the budget builds a pool that claims share, so it sees the same budget.
-            generator = claim.given(part) if callable(claim.given) else claim.given
-            longer = replace(part, examples=max(part.examples, FOIL_EXAMPLES))
-            search.run(generator, longer, shrink=False)
+            generator = generator_of(claim.given, part)
+            search.run(generator, replace(part, examples=EXAMPLES), 1, simplify=False)
+            if not search.counterexample and isinstance(generator, SearchStrategy):
+                more = replace(
+                    part, examples=max(part.examples, FOIL_EXAMPLES), seed=~part.seed << 8
+                )
+                search.run(generator, more, 0, simplify=False)
     if search.counterexample:
-        return replace(result, foil="refuted")
+        draws = corpus.packed(search.found.tape) if search.found else ""
+        return replace(result, foil="refuted", foil_draws=draws)
     doubt = f" ({search.doubt[0]})" if search.doubt else ""
     reason = f"the foil ({claim.foil.description}) survived {search.met} instances{doubt}"
     return replace(result, foil="survived", reason=reason)
@@ -200,14 +217,24 @@ def _summary(search: Search, shard: int) -> Result:
         ties=search.ties,
         slacks=search.slacks,
         measured=search.measured,
+        evaluations=search.evaluations,
+        unsettled=search.unsettled,
+        searched=search.searched,
+        main=search.main,
+        empty=search.empty,
     )
     if search.counterexample:
-        return replace(result, verdict=Verdict.REFUTED, witness=search.counterexample, slacks={})
+        result = replace(result, evidence=search.counterexample[1].evidence.word, slacks={})
+        return replace(result, verdict=Verdict.REFUTED, witness=search.witness())
     if search.doubt:
         return replace(result, reason=search.doubt[0], witness=search.doubt[1])
     if search.met < max(1, min(ENOUGH, search.tried / 4)):
         count = f"{search.met} of {search.tried} instances met the hypotheses"
         reason = "; ".join(filter(None, [count, _commonest_unmet(search)]))
+        return replace(result, verdict=Verdict.VACUOUS, reason=reason)
+    if search.main not in search.tightest:
+        clauses = ", ".join(map(repr, search.tightest))
+        reason = f"no instance reached its main clause {search.main!r}; they reached {clauses}"
         return replace(result, verdict=Verdict.VACUOUS, reason=reason)
     return replace(result, verdict=Verdict.HOLDS)
 
@@ -218,6 +245,8 @@ def _commonest_unmet(search: Search) -> str:
 
 def _figure(x: Real) -> dict[str, str]:
     """The value to 20 digits, and an error that covers its radius and that rounding."""
+    if not Real(x).is_finite:
+        raise Undecided("a figure is undefined")
     ball = Real(x).ball
     error = (ball.rad() + abs(ball) / 10**19) * 11 / 10  # two digits may round it down by 5%
     return {"value": ball.mid().str(20, radius=False), "error": error.mid().str(2, radius=False)}

@@ -1,12 +1,15 @@
 """Instances written down exactly, as JSON and for the eye."""
 
 import dataclasses
+import hashlib
+import marshal
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.arithmetic import Real
 
@@ -14,6 +17,59 @@ _GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η",
     "theta": "θ", "lam": "λ", "mu": "μ", "xi": "ξ", "pi": "π", "rho": "ρ", "tau": "τ",
 }  # fmt: skip
+
+
+def identity(instance: Mapping[str, Any]) -> bytes | None:
+    """Bytes that only equal instances share, or None if that cannot be told."""
+    try:
+        whole = sorted((name, _structure(value)) for name, value in instance.items())
+        # Version 2 writes no references, so the bytes do not depend on which objects are shared.
+        return hashlib.blake2b(marshal.dumps(whole, 2), digest_size=16).digest()
+    except _Opaque:
+        return None
+
+
+class _Opaque(Exception):
+    """A value, such as a function, whose text does not say all about it."""
+
+
+def _structure(data: Any) -> Any:
+    kind = type(data)
+    if kind is Fraction:
+        return data.as_integer_ratio()
+    if kind is tuple or kind is list:
+        return [kind is list, *[x if type(x) is int else _structure(x) for x in data]]
+    if data is None or kind in (int, bool, float, str, bytes):
+        return data
+    if kind is dict:
+        return ["dict", *[[_structure(key), _structure(x)] for key, x in data.items()]]
+    if kind is Real and data.is_rational:
+        return "Real", int(data.value.p), int(data.value.q), int(data.evidence)
+    if dataclasses.is_dataclass(kind):
+        return "record", id(kind), [_structure(getattr(data, name)) for name in _fields(kind)]
+    if kind.__module__ == "numpy" and hasattr(data, "tolist"):
+        return "array", str(data.dtype), data.shape, _structure(data.tolist())
+    raise _Opaque
+
+
+@cache
+def _fields(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
+
+
+def quantities(instance: Mapping[str, Any]) -> dict[str, int | Fraction]:
+    """The numbers that stand alone in an instance, and its sizes: T, M.gamma, M.S, len(v)."""
+    found: dict[str, Any] = {}
+    for name, value in instance.items():
+        kind = type(value)
+        if kind is tuple or kind is list:
+            found[f"len({name})"] = len(value)
+        elif dataclasses.is_dataclass(kind):
+            for part in (*_fields(kind), "S"):
+                found[f"{name}.{part}"] = getattr(value, part, None)
+        else:
+            found[name] = value
+    return {name: x for name, x in found.items() if type(x) is Fraction or type(x) is int}
 
 
 def encode(data: Any) -> Any:
@@ -33,22 +89,68 @@ def encode(data: Any) -> Any:
         return encode(data._symbols())
     if dataclasses.is_dataclass(data):
         return {f.name: encode(getattr(data, f.name)) for f in dataclasses.fields(data)}
+    if type(data).__module__ == "numpy" and hasattr(data, "tolist"):
+        return encode(data.tolist())
     return getattr(data, "__name__", None) or str(data)
 
 
+def used(encoded: Mapping[str, Any], unused: Collection[str]) -> dict[str, Any]:
+    """An encoded instance without the symbols, and parts such as ``M.q``, named in ``unused``."""
+    return {
+        name: {k: x for k, x in value.items() if f"{name}.{k}" not in unused}
+        if isinstance(value, dict)
+        else value
+        for name, value in encoded.items()
+        if name not in unused
+    }
+
+
 def describe(encoded: Mapping[str, Any], indent: str = "") -> list[str]:
-    """One line to a symbol, such as ``γ = 19/20``, for an encoded instance."""
+    """One line to a symbol, such as ``γ = 19/20``, and one to each row of a table."""
     lines = []
     for name, value in encoded.items():
-        stem, mark, suffix = name.partition("_")
-        symbol = _GREEK.get(stem, stem) + mark + suffix
-        if isinstance(value, dict) and len(line := ", ".join(describe(value))) <= 90:
-            lines.append(f"{indent}{symbol}: {line}")
+        if isinstance(value, dict) and len(line := ", ".join(describe(value))) <= 60:
+            lines.append(f"{indent}{symbol(name)}: {line}")
         elif isinstance(value, dict):
-            lines += [f"{indent}{symbol}:", *describe(value, indent + "  ")]
+            lines += [f"{indent}{symbol(name)}:", *describe(value, indent + "  ")]
+        elif name == "P" and _is_table(value) and all(map(_is_table, value)):
+            lines += [
+                f"{indent}P(· | state {s}, action {a}) = {_inline(row)}"
+                for s, rows in enumerate(value)
+                for a, row in enumerate(rows)
+            ]
+        elif _is_table(value) and len(value) <= 24:
+            rows = [f"{symbol(name)}[{s}] = {_inline(row)}" for s, row in enumerate(value)]
+            together = ", ".join(rows)
+            lines += [indent + row for row in ([together] if len(together) <= 80 else rows)]
         else:
-            lines.append(f"{indent}{symbol} = {_inline(value)}")
+            lines.append(f"{indent}{symbol(name)} = {_inline(value)}")
     return lines
+
+
+def symbol(name: str) -> str:
+    """``M.gamma`` as M.γ, and ``pi_new`` as π_new."""
+    return re.sub(r"[^\W_]+", lambda word: _GREEK.get(word[0], word[0]), name)
+
+
+def span(name: str, least: str, most: str) -> str:
+    """Such as "M.γ from 1e-12 to 1 − 1e-12"."""
+    ends = dict.fromkeys(map(rounded, (least, most)))
+    return f"{symbol(name)} {'from' if len(ends) > 1 else '='} {' to '.join(ends)}"
+
+
+def rounded(exact: str) -> str:
+    """An encoded number to three digits, or its distance from 1 if that is small."""
+    x = fmpq(exact)
+    if 0 < 1 - x < fmpq(1, 500):
+        return f"1 − {rounded(str(1 - x))}"
+    if len(exact) <= 6:
+        return exact
+    return re.sub(r"\.?0*(?=e)|(?<=\.\d)0+$", "", arb(x).mid().str(3, radius=False))
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(x, list) for x in value)
 
 
 def _inline(value: Any) -> str:

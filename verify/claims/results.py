@@ -9,6 +9,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+from flint import fmpq
+
 from verify.arithmetic import Evidence
 from verify.claims.slack import KINDS
 
@@ -24,7 +26,7 @@ class Verdict(StrEnum):
     NOT_APPLICABLE = "not applicable"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Finding:
     """One comparison on one instance: a counterexample, or the tightest case."""
 
@@ -32,6 +34,16 @@ class Finding:
     label: str = ""
     place: str = ""
     comparison: str = ""
+    relation: str = ""
+    sides: list[dict[str, str]] = field(default_factory=list)
+    """The ``name`` and ``value`` of the left side and of the right. A name is source text."""
+    unused: list[str] = field(default_factory=list)
+    """The symbols, and parts such as ``M.q``, that the claim did not read."""
+    draws: str = ""
+    """The draws that give this instance, as a corpus keeps them."""
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.comparison}>"
 
 
 @dataclass(frozen=True)
@@ -42,6 +54,9 @@ class Slack:
     value: str
     distance: float
     case: Finding
+    strict: str | None = None
+    """Where the tightest case is an equality: the tightest ratio among the other cases."""
+    strict_draws: str = ""
 
     @property
     def order(self) -> tuple[int, float]:
@@ -50,8 +65,20 @@ class Slack:
     def __str__(self) -> str:
         return {"ratio": self.value, "margin": f"margin {self.value}"}.get(self.kind, self.kind)
 
+    def joined(self, other: Slack) -> Slack:
+        """The tighter of two slacks of one clause."""
+        best = min(self, other, key=lambda slack: slack.order)
+        strict = [(s.strict, s.strict_draws) for s in (self, other) if s.strict]
+        strict += [
+            (s.value, s.case.draws) for s in (self, other) if s.order > (0, 0) and s.kind == "ratio"
+        ]
+        if best.distance or not strict:
+            return best
+        value, draws = max(strict, key=lambda pair: Decimal(pair[0]))
+        return replace(best, strict=value, strict_draws=draws)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Result:
     """The outcome of checking a claim, or one shard of it."""
 
@@ -77,6 +104,26 @@ class Result:
     shard: int = 0
     premises: tuple[str, ...] | None = None
     """What the machine-checked argument assumes without proof, or None if there is no argument."""
+    evaluations: int = 0
+    """How many instances the search looked at, repeats included."""
+    unsettled: int = 0
+    """How many instances of the climb were left out, since no precision settled them."""
+    searched: dict[str, list[str]] = field(default_factory=dict)
+    """The least and the greatest value of each lone number, and size, that met the hypotheses."""
+    foil_draws: str = ""
+    """The draws that refute the foil, as a corpus keeps them."""
+    main: str = ""
+    """The label of the main clause."""
+    empty: dict[str, bool] = field(default_factory=dict)
+    """For each clause that says when its bound is empty: whether it was so wherever tried."""
+
+    def __repr__(self) -> str:
+        return f"<Result {self.id}: {self.verdict}, {self.evidence}>"
+
+    @property
+    def main_slack(self) -> Slack | None:
+        """The tightest case of the main clause."""
+        return self.slacks.get(self.main)
 
     @property
     def slack(self) -> Slack | None:
@@ -99,12 +146,13 @@ class Result:
             "premises": None if self.premises is None else list(self.premises),
             "slack": slack and slack.value,
             "slack_kind": slack and slack.kind,
+            "main_slack": self.main_slack and self.main_slack.value,
             "as_recorded": self.as_recorded,
         }
 
     @staticmethod
     def from_json(data: dict[str, Any]) -> Result:
-        values = {f.name: data[f.name] for f in dataclasses.fields(Result)}
+        values = {f.name: data[f.name] for f in dataclasses.fields(Result) if f.name in data}
         values["verdict"], values["uses"] = Verdict(data["verdict"]), tuple(data["uses"])
         values["premises"] = None if data["premises"] is None else tuple(data["premises"])
         values["witness"] = data["witness"] and Finding(**data["witness"])
@@ -123,9 +171,16 @@ def merge(shards: Sequence[Result], expected: int) -> Result:
         shards.append(Result(shards[0].id, Verdict.UNDECIDED, reason=reason))
     slacks: dict[str, Slack] = {}
     measured: dict[str, dict[str, Any]] = {}
+    searched: dict[str, list[str]] = {}
+    empty: dict[str, bool] = {}
     for shard in shards:
+        for name, ends in shard.searched.items():
+            ends = sorted(searched.get(name, []) + ends, key=fmpq)
+            searched[name] = [ends[0], ends[-1]]
+        for label, always in shard.empty.items():
+            empty[label] = empty.get(label, True) and always
         for label, slack in shard.slacks.items():
-            slacks[label] = min(slacks.get(label, slack), slack, key=lambda s: s.order)
+            slacks[label] = slacks.get(label, slack).joined(slack)
         for name, entry in shard.measured.items():
             best = max if entry["largest"] else min
             measured[name] = best(measured.get(name, entry), entry, key=_magnitude)
@@ -146,6 +201,10 @@ def merge(shards: Sequence[Result], expected: int) -> Result:
         ties=sum(shard.ties for shard in shards),
         slacks=slacks,
         measured=measured,
+        evaluations=sum(shard.evaluations for shard in shards),
+        unsettled=sum(shard.unsettled for shard in shards),
+        searched=searched,
+        empty=empty,
     )
 
 

@@ -1,70 +1,267 @@
-"""Hypothesis, driven so that one seed always gives the same instances."""
+"""Any Hypothesis strategy as a function from a *tape* to an instance.
+
+A tape gives each draw a place in [0, 1]. A draw is named by its position in the tree of strategies,
+so it keeps its place when other draws change the shape of the instance. Hypothesis's backend
+interface supplies the draws; its own engine, and the constants that it mines, take no part.
+"""
 
 import contextlib
-import warnings
-from collections.abc import Callable, Iterator
-from typing import Any
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
 
-import hypothesis
-from hypothesis import HealthCheck, Phase
-from hypothesis.internal.conjecture import providers
-from hypothesis.internal.constants_ast import Constants
-from hypothesis.strategies import SearchStrategy
+from hypothesis.control import BuildContext
+from hypothesis.errors import StopTest, UnsatisfiedAssumption
+from hypothesis.internal.conjecture.data import ConjectureData
+from hypothesis.internal.conjecture.providers import PrimitiveProvider
+from hypothesis.strategies import SearchStrategy, nothing
+
+from verify.arithmetic.scales import Axis, Steps, between, integers
+from verify.arithmetic.strategies import PICKER
+
+Key: TypeAlias = tuple[int | str, ...]
+Places: TypeAlias = Mapping[Key, float]
 
 
-class Enough(BaseException):
-    """Ends a search from inside. Hypothesis lets it through, as it does Ctrl-C."""
+class Draw(NamedTuple):
+    axis: Axis
+    place: float
+    value: Any
+    name: Key
+    """The end of its key, which a strategy of ours gave it."""
 
 
-class Counterexample(Exception):
-    """Tells Hypothesis that an instance is worth shrinking."""
+class Tape(dict[Key, Draw]):
+    def __init__(self) -> None:
+        self.parts: dict[Key, tuple[Any, Any, list[tuple[Key, Draw]]]] = {}
+        """How each part was built, its value, and its draws: the next tape may take them over."""
 
 
-def explore(
-    strategy: SearchStrategy[Any], visit: Callable[[Any], None], examples: int, seed: int
-) -> None:
-    """Visit drawn values. ``visit`` may call ``target``, and raise either exception above."""
+_BOOLEAN = Steps(0, 1)
+_LONGEST_TEXT = 20
+_DEEPEST, _MOST_DRAWS = 100, 100_000
+_NOTHING = nothing()
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=examples,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[Phase.generate, Phase.target, Phase.shrink],
-        report_multiple_bugs=False,
-        suppress_health_check=list(HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(strategy)
-    def search(value: Any) -> None:
-        visit(value)
 
-    ended = (Enough, Counterexample, hypothesis.errors.Unsatisfiable)
-    with _no_mined_constants(), contextlib.suppress(*ended), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Generating overly large repr")
-        search()
+@dataclass(frozen=True)
+class Style:
+    """How draws that a tape lacks are made. Extremal instances are seldom of a mixed style."""
+
+    ends: float = 0.15
+    """The chance of an end of the range."""
+    shallow: float = 0.0
+    """The share of a scale, nearest its anchors, that is left out."""
+    alike: float = 0.0
+    """The chance of repeating an earlier draw of the same kin."""
+    kin: slice | None = None
+    """The part of their names that kin have in common."""
+    large: bool = False
+    simplest: bool = False
+
+    @staticmethod
+    def random(random: Random) -> "Style":
+        return Style(
+            random.choice((0.05, 0.3, 0.6, 0.9)),
+            random.choice((0.0, 0.2, 0.35, 0.35, 0.5)),
+            random.choice((0.0, 0.0, 0.7, 0.9, 1.0)),
+            random.choice((slice(1, None), slice(1, None), slice(None), slice(0))),
+            random.random() < 0.25,
+        )
+
+
+class Source(PrimitiveProvider):
+    """Reads ``old`` with ``changes`` to its places, and writes what was drawn on ``tape``."""
+
+    def __init__(
+        self, random: Random, style: Style, old: Tape | None = None, changes: Places | None = None
+    ) -> None:
+        super().__init__(None)
+        self.random, self.style, self.old, self.changes = (
+            random,
+            style,
+            old or Tape(),
+            changes or {},
+        )
+        self.tape = Tape()
+        self.touched = {key[:n] for key in self.changes for n in range(1, len(key) + 1)}
+        self.path = [0]
+        self._kin: dict[Any, float] | None = None
+
+    def span_start(self, label: int, /) -> None:
+        self.path.append(0)
+
+    def span_end(self, discard: bool, /) -> None:
+        if len(self.path) > 1:
+            self.path.pop()
+            self.path[-1] += 1
+
+    def picker(self) -> "_Picker":
+        path = tuple(self.path)
+        self.path[-1] += 1
+        return _Picker(self, path)
+
+    def fresh(self, axis: Axis, name: Key) -> float:
+        random, style = self.random, self.style
+        if style.simplest:
+            return next(axis.simpler(1.0), 1.0)
+        if not style.alike:
+            return fresh(axis, random, style, name)
+        part = style.kin or slice(None)
+        if self._kin is None:
+            self._kin = {(d.axis, d.name[part]): d.place for d in self.old.values()}
+        if (axis, name[part]) in self._kin and random.random() < style.alike:
+            return self._kin[axis, name[part]]
+        place = fresh(axis, random, style, name)
+        self._kin.setdefault((axis, name[part]), place)
+        return place
+
+    def draw_boolean(self, p: float = 0.5) -> bool:
+        if not 0 < p < 1:
+            return p >= 1
+        key = tuple(self.path)
+        if key not in self.old and key not in self.changes:
+            # A list goes on while this is true, and so must not follow its kin for ever.
+            chance = (
+                0 if self.style.simplest else max(p, 0.95) if self.style.large and p > 0.5 else p
+            )
+            place = _BOOLEAN.place(self.random.random() < chance)
+            self.path[-1] += 1
+            self.tape[key] = Draw(_BOOLEAN, place, _BOOLEAN.value(place), ())
+            return place > 0.5
+        return bool(self.picker().pick(_BOOLEAN))
+
+    def draw_integer(
+        self, min_value: int | None = None, max_value: int | None = None, **hints: Any
+    ) -> int:
+        if min_value is not None and min_value == max_value:
+            self.path[-1] += 1
+            return min_value
+        return self.picker().pick(integers(min_value, max_value))
+
+    def draw_float(
+        self,
+        *,
+        min_value: float = -math.inf,
+        max_value: float = math.inf,
+        allow_nan: bool = True,
+        smallest_nonzero_magnitude: float,
+    ) -> float:
+        if min_value == max_value:
+            return min_value
+        low, high = (None if abs(x) > 1e300 else Fraction(repr(x)) for x in (min_value, max_value))
+        x = float(self.picker().pick(between(low, high)))
+        if 0 < abs(x) < smallest_nonzero_magnitude:
+            x = math.copysign(smallest_nonzero_magnitude, x)
+        return min(max(x, min_value), max_value)
+
+    def draw_string(self, intervals: Any, *, min_size: int = 0, max_size: int = 10**10) -> str:
+        codes = self._sequence(len(intervals), min_size, max_size)
+        return "".join(chr(intervals[k]) for k in codes)
+
+    def draw_bytes(self, min_size: int = 0, max_size: int = 10**10) -> bytes:
+        return bytes(self._sequence(256, min_size, max_size))
+
+    def _sequence(self, letters: int, least: int, most: int) -> list[int]:
+        if not letters:
+            return []
+        pick = self.picker().pick
+        length = pick(integers(least, min(most, least + _LONGEST_TEXT)), "length")
+        return [pick(integers(0, letters - 1), k) for k in range(length)]
+
+
+class _Picker:
+    """The picks of one strategy of ours, or one draw of any other."""
+
+    def __init__(self, source: Source, path: Key) -> None:
+        self.source, self.path = source, path
+
+    def pick(self, axis: Axis, *name: int | str) -> Any:
+        source, key = self.source, self.path + name
+        draw = source.old.get(key)
+        if draw is None or key in source.changes or draw.axis is not axis:
+            place = source.changes.get(key, draw and draw.place)
+            if place is None:
+                place = source.fresh(axis, name)
+            draw = Draw(axis, place, axis.value(place), name)
+        source.tape[key] = draw
+        return draw.value
+
+    def part(self, name: Key, build: Callable[..., Any], *arguments: Any) -> Any:
+        source, key, recipe = self.source, self.path + name, (build, arguments)
+        tape, kept = source.tape, source.old.parts.get(key)
+        if kept and key not in source.touched and kept[0] == recipe:
+            tape.update(kept[2])
+            if not name:
+                tape.parts |= {k: x for k, x in source.old.parts.items() if k[:-1] == key}
+        else:
+            start = len(tape)
+            kept = recipe, build(self, *arguments), list(islice(tape.items(), start, None))
+        tape.parts[key] = kept
+        return kept[1]
+
+
+class _Data(ConjectureData):
+    """Draws without the records that Hypothesis keeps for its own shrinker, which cost the most."""
+
+    provider: Source
+
+    def draw(self, strategy: Any, observe_as: str | None = None) -> Any:
+        while (inner := getattr(strategy, "wrapped_strategy", None)) is not None:
+            strategy = inner
+        source = self.provider
+        if strategy is _NOTHING or len(source.path) > _DEEPEST or len(source.tape) > _MOST_DRAWS:
+            self.mark_invalid()
+        source.span_start(0)
+        try:
+            return strategy.do_draw(self)
+        finally:
+            source.span_end(False)
+
+    def draw_integer(self, min_value: Any = None, max_value: Any = None, **hints: Any) -> int:
+        forced = hints.get("forced")
+        return self.provider.draw_integer(min_value, max_value) if forced is None else forced
+
+
+def fresh(axis: Axis, random: Random, style: Style, name: Key = ()) -> float:
+    """A new place on an axis."""
+    if axis.rare and random.random() < max(style.ends, 0.6):
+        return axis.place(0)
+    if style.large and type(axis) is Steps and (axis.size or not name) and random.random() < 0.7:
+        return axis.place(axis.high)
+    if random.random() < style.ends * (0.3 if type(axis) is Steps else 1):
+        return axis.end(random)
+    return axis.fresh(random, style.shallow)
+
+
+class Rejected(Exception):
+    """The strategy's own filter refused the draws."""
+
+
+@contextlib.contextmanager
+def drawing(strategy: SearchStrategy[Any], source: Source) -> Iterator[Any]:
+    """The value that the source's draws give. A drawn function works only inside the block."""
+    data = _Data(random=source.random, provider=source)
+    token = PICKER.set(source.picker)
+    try:
+        with BuildContext(data, wrapped_test=drawing):
+            yield data.draw(strategy)
+    except (StopTest, UnsatisfiedAssumption):
+        raise Rejected from None
+    finally:
+        PICKER.reset(token)
 
 
 def sample(strategy: SearchStrategy[Any], size: int, seed: int) -> list[Any]:
     """Values that depend on the seed alone: a pool of costly instances for claims to share."""
-    drawn: list[Any] = []
-    # Hypothesis begins with its simplest values, so the pool is taken from the end of a longer run.
-    explore(strategy, drawn.append, 10 * size + 20, seed)
-    return drawn[::-7][:size]
-
-
-@contextlib.contextmanager
-def _no_mined_constants() -> Iterator[None]:
-    """Hypothesis also draws literals that it finds in whatever local modules are imported. That
-    would make a verdict depend on the front end, the worker and the way the package was installed.
-    """
-    mining, nothing = providers._get_local_constants, Constants()
-    providers._get_local_constants = lambda: nothing
-    providers.CONSTANTS_CACHE.cache.clear()
-    try:
-        yield
-    finally:
-        providers._get_local_constants = mining
-        providers.CONSTANTS_CACHE.cache.clear()
+    strategy.validate()
+    random, drawn = Random(seed), []
+    for _ in range(50 * size):
+        with contextlib.suppress(Rejected), drawing(strategy, Source(random, Style())) as value:
+            drawn.append(value)
+        if len(drawn) == size:
+            break
+    return drawn

@@ -1,69 +1,67 @@
-"""The search for a counterexample, steered toward the least slack, and its tally."""
+"""The search for a counterexample: known instances, fresh draws, and then climbs."""
 
-import json
-import math
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Any
 
-from hypothesis import target
 from hypothesis.strategies import SearchStrategy
 
-from verify.arithmetic import Evidence, Real, precision
-from verify.claims.instances import encode
-from verify.claims.judging import Line, Outcome, judge
-from verify.claims.record import About, Budget, Claim, Instance
-from verify.claims.results import Finding, Slack
-from verify.claims.sampling import Counterexample, Enough, explore
-from verify.claims.slack import KINDS, looseness, slack_text
+from verify.claims import corpus
+from verify.claims.aims import Aim
+from verify.claims.climbing import Climber, Point, is_false
+from verify.claims.record import EXAMPLES, About, Budget, Claim, Instance
+from verify.claims.results import Finding
+from verify.claims.sampling import Places, Source, Style
+from verify.claims.simplifying import simplified
+from verify.claims.tally import Tally
+from verify.claims.witnesses import witness
 
-_SHRINKS = 600
-_BATCH = 1000
-"""Hypothesis remembers every draw of a run, so a long search restarts after this many."""
+WORK = 12_000_000
+"""The function calls that the climbs of a default search may spend."""
+EVALUATIONS = 40_000
+"""The most evaluations that they may make, however cheap."""
+_TO_A_DRAW = 800
+"""The most evaluations for each draw of an instance: a small space is soon combed."""
+_MOST_EFFORT = 5
+"""One shard climbs for no longer than this many default searches."""
+_SIMPLIFYING = 0.35
+_ATTEMPTS = 10
+"""How many draws are made for each one wanted, where a strategy's filter rejects most."""
 
 
-class Search:
-    """Judges instances of one claim, and keeps count."""
+def generator_of(given: Any, budget: Budget) -> SearchStrategy[Any] | Iterable[Instance]:
+    """A strategy, or a list of instances."""
+    if callable(given) and not isinstance(given, SearchStrategy):
+        given = given(budget)
+    if isinstance(given, About):
+        given = given.subjects.flatmap(_remembering(given.on))
+    if isinstance(given, SearchStrategy):
+        given.validate()
+    return given
 
-    def __init__(self, claim: Claim, digits: int) -> None:
-        self.claim, self.digits = claim, digits
-        self.tried = self.met = self.ties = 0
-        self.evidence = Evidence.EXACT
-        self.unmet: Counter[str] = Counter()
-        self.why_unmet: dict[str, str] = {}
-        self.slacks: dict[str, Slack] = {}
-        self.measured: dict[str, dict[str, Any]] = {}
-        self.counterexample: Finding | None = None
-        self.doubt: tuple[str, Finding] | None = None
-        self._best: dict[str, Any] = {}
-        self._scores: dict[int, dict[str, float] | None] = {}
 
-    def run(self, generator: Any, budget: Budget, *, shrink: bool = True) -> None:
-        """Draw ``budget.examples`` instances, or stop at a counterexample and shrink it."""
-        if callable(generator) and not isinstance(generator, SearchStrategy):
-            generator = generator(budget)
-        if isinstance(generator, About):
-            generator = generator.subjects.flatmap(generator.on)
-        if not isinstance(generator, SearchStrategy):
-            self.visit_all(generator)
-            return
-        shrinks = _SHRINKS // self.claim.cost if shrink else 0
+def _remembering(build: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """A strategy costs more to build than to draw from, and most moves leave the subject alone."""
+    kept: dict[int, tuple[Any, Any]] = {}
 
-        def visit(instance: Instance) -> None:
-            nonlocal shrinks
-            scores = self.visit(instance)
-            if self.counterexample and (shrinks := shrinks - 1) < 0:
-                raise Enough
-            if scores is None:
-                raise Counterexample
-            for label, score in scores.items():
-                target(score, label=label)
+    def built(subject: Any) -> Any:
+        kept[id(subject)] = entry = kept.pop(id(subject), None) or (subject, build(subject))
+        if len(kept) > 8:
+            del kept[next(iter(kept))]
+        return entry[1]
 
-        examples = math.ceil(budget.examples / self.claim.cost)
-        for done in range(0, examples, _BATCH):
-            if not self.counterexample:
-                explore(generator, visit, min(_BATCH, examples - done), budget.seed * 2**32 + done)
+    return built
+
+
+class Search(Tally):
+    """One claim's search. ``known`` instances, from a corpus, only ever add to it."""
+
+    def __init__(self, claim: Claim, digits: int, known: Sequence[Places] = ()) -> None:
+        super().__init__(claim, digits)
+        self.known = known
+        self.found: Point | None = None
+        """The counterexample, if it was drawn."""
 
     def visit_all(self, instances: Iterable[Instance]) -> None:
         for instance in instances:
@@ -71,70 +69,60 @@ class Search:
                 return
             self.visit(instance)
 
-    def visit(self, instance: Instance) -> dict[str, float] | None:
-        """Judge an instance once. Gives a score to steer by for each label, or None if false."""
-        encoded = encode(instance)
-        key = hash(json.dumps(encoded))
-        if key not in self._scores:
-            outcome = judge(self.claim, instance, self.digits)
-            with precision(outcome.digits or self.digits):
-                self._scores[key] = self._record(outcome, encoded)
-        return self._scores[key]
-
-    def _record(self, outcome: Outcome, encoded: dict[str, Any]) -> dict[str, float] | None:
-        if not self.counterexample:
-            self.tried += 1
-            self.met += outcome.status in ("true", "false")
-        if outcome.status == "false":
-            found = _finding(outcome.lines[0], encoded)
-            if not self.counterexample or _size(found) <= _size(self.counterexample):
-                self.counterexample, self.evidence = found, outcome.evidence
-            return None
+    def run(self, given: Any, budget: Budget, effort: float, *, simplify: bool = True) -> None:
+        """Search until the budget is spent, or a counterexample is found."""
+        strategy = generator_of(given, budget)
+        if not isinstance(strategy, SearchStrategy):
+            return self.visit_all(strategy)
         if self.counterexample:
-            return {}
-        if outcome.status == "unmet":
-            name = outcome.reason.partition(" fails")[0]
-            self.unmet[name] += 1
-            self.why_unmet.setdefault(name, outcome.reason)
-        elif outcome.status == "undecided":
-            self.doubt = self.doubt or (outcome.reason, Finding(encoded))
-        else:
-            self.evidence = max(self.evidence, outcome.evidence)
-            self.ties += outcome.ties
-            for item in outcome.measured:
-                self._measure(item.name, Real(item.value), item.largest)
-            return self._tighten(outcome.lines, encoded)
-        return {}
+            return None
+        climber = Climber(strategy, self.look, self.probe, Random(budget.seed))
+        share = min(effort * budget.examples / EXAMPLES, _MOST_EFFORT)
+        # The corpus has a climber of its own, so that the other's draws are the same without it.
+        keeper = Climber(strategy, self.look, self.probe, Random(budget.seed))
+        known = self._replay(keeper)
+        drawn = [] if self.found else self._draw(climber, -(-budget.examples // self.claim.cost))
+        if not self.found and (longest := max(drawn, default=0)):
+            most = min(EVALUATIONS / self.claim.cost, _TO_A_DRAW * longest)
+            if self.tightest and not any(c.order[0] < 2 for c in self.tightest.values()):
+                share /= 4  # an identity offers nothing to climb
+            climber.allow(share * WORK, share * most)
+            self.found = climber.run()
+            for point in known:
+                keeper.allow(share * WORK / 4 / len(known), share * most / 4 / len(known))
+                keeper.aim = Aim.random(keeper.random, point.outcome.lines)
+                self.found = self.found or keeper.run([point], restarts=False)
+        if self.found and simplify:
+            climber.look = self.probe
+            scale = _SIMPLIFYING * min(1, max(share, 0.3))
+            self.found = simplified(climber, self.found, scale * WORK, scale * EVALUATIONS)
+            self.counterexample = self.found.instance, self.found.outcome
+        return None
 
-    def _measure(self, name: str, value: Real, largest: bool) -> None:
-        signed = value.ball.mid() * (1 if largest else -1)
-        if name not in self._best or signed > self._best[name]:
-            self._best[name] = signed
-            whole = value.is_rational and value.value.q == 1
-            text = str(value) if whole else value.ball.mid().str(6, radius=False)
-            self.measured[name] = {"value": text, "largest": largest}
+    def _replay(self, climber: Climber) -> list[Point]:
+        points = []
+        for places in self.known:
+            source = Source(climber.random, Style(simplest=True), None, places)
+            if not self.found and (point := climber.evaluate(source, self.look)):
+                points.append(point)
+                self.found = point if is_false(point) else None
+        return points
 
-    def _tighten(self, lines: list[Line], encoded: dict[str, Any]) -> dict[str, float]:
-        tightest: dict[str, tuple[tuple[int, float], Line]] = {}
-        for line in lines:
-            order = looseness(line.comparison)
-            if line.label not in tightest or order < tightest[line.label][0]:
-                tightest[line.label] = order, line
-        scores = {}
-        for label, ((kind, distance), line) in tightest.items():
-            distance = min(distance, 1e300)
-            slack = Slack(KINDS[kind], "", distance, Finding({}))
-            if label not in self.slacks or slack.order < self.slacks[label].order:
-                value, case = slack_text(line.comparison), _finding(line, encoded)
-                self.slacks[label] = replace(slack, value=value, case=case)
-            if slack.kind != "identity":
-                scores[f"{label} {slack.kind}"] = -distance
-        return scores
+    def _draw(self, climber: Climber, wanted: int) -> list[int]:
+        """Judge fresh instances in full, the simplest first. Gives the lengths of their tapes."""
+        lengths: list[int] = []
+        for n in range(_ATTEMPTS * max(wanted, EXAMPLES)):
+            style = Style.random(climber.random) if n % 2 else Style(simplest=n == 0)
+            if point := climber.evaluate(Source(climber.random, style), self.visit):
+                lengths.append(len(point.tape))
+                self.found = point if is_false(point) else None
+            if self.found or len(lengths) == wanted:
+                break
+        return lengths
 
-
-def _finding(line: Line, encoded: dict[str, Any]) -> Finding:
-    return Finding(encoded, line.label, line.place, str(line.comparison))
-
-
-def _size(finding: Finding) -> int:
-    return len(json.dumps(finding.instance))
+    def witness(self) -> Finding | None:
+        """The counterexample, for a reader."""
+        if not self.counterexample:
+            return None
+        found = witness(self.claim, *self.counterexample, brief=bool(self.claim.group))
+        return replace(found, draws=corpus.packed(self.found.tape)) if self.found else found

@@ -1,10 +1,28 @@
-"""How near a true comparison came to failing."""
+"""How near a true comparison came to failing, and whether it said anything."""
+
+import math
+from typing import Any
 
 from flint import arb
 
 from verify.arithmetic import Comparison, precision
+from verify.claims.record import Measured
 
 KINDS = _, MARGIN, IDENTITY = ("ratio", "margin", "identity")
+_FAR = 1e300
+
+
+class Empty(Measured):
+    """``yield Empty(bound >= 1)`` says when a clause's bound is too weak to mean anything."""
+
+    def __init__(self, when: Any, label: str = "") -> None:
+        super().__init__(label, bool(when.truth if isinstance(when, Comparison) else when))
+
+
+def gap(comparison: Comparison) -> arb:
+    """The distance between the sides, or 0 where they cannot be told apart."""
+    difference = arb(comparison.rhs.value - comparison.lhs.value)
+    return abs(difference.mid()) if difference > 0 or difference < 0 else arb(0)
 
 
 def looseness(comparison: Comparison) -> tuple[int, float]:
@@ -15,10 +33,18 @@ def looseness(comparison: Comparison) -> tuple[int, float]:
     """
     if comparison.relation == "=":
         return 2, 0.0
-    low, high = _ordered(comparison)
-    if low > 0 or high < 0:
-        return 0, abs(float((low / high).mid().log()))
-    return 1, max(0.0, float(high - low))
+    lhs, rhs, width = arb(comparison.lhs.value), arb(comparison.rhs.value), gap(comparison)
+    if lhs * rhs > 0:
+        excess = width / abs(lhs).min(abs(rhs)).mid()
+        size = float(excess)
+        return 0, math.log1p(size) if size < _FAR else min(float(excess.log()), _FAR)
+    return 1, min(float(width), _FAR)
+
+
+def margin(comparison: Comparison) -> float:
+    """The distance between the sides, as a share of the larger: how plainly a false one fails."""
+    larger = abs(comparison.lhs.ball).max(abs(comparison.rhs.ball)).mid()
+    return float(gap(comparison) / larger) if larger > 0 else 0.0
 
 
 def slack_text(comparison: Comparison) -> str:

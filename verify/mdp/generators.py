@@ -1,25 +1,46 @@
-"""Hypothesis strategies for MDPs, policies and softmax parameters, all in exact rationals."""
+"""Hypothesis strategies for MDPs, policies and softmax parameters, all in exact rationals.
 
-from collections.abc import Sequence
+A row of P is a main successor, a leak from it to a second, a leak from that to a third, and so on.
+A successor may be named relative to its state, so states that draw alike form a chain or traps.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import islice
+from math import prod
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic.strategies import distributions, rationals
-from verify.mdp.model import MDP, Model, Table, dense
+from verify.arithmetic import InputError, exact
+from verify.arithmetic.scales import Arm, Scale, Steps, arm, between
+from verify.arithmetic.strategies import Picker, along, distribution, picked
+from verify.mdp.model import MDP, Model, Table
 
 KINDS = ("dense", "sparse", "deterministic", "absorbing")
 
+_ZERO, _HALF, _ONE = Fraction(0), Fraction(1, 2), Fraction(1)
+_DISCOUNT = Scale((arm(_ZERO, _HALF, False), arm(_ONE, _HALF, False)), joints=(0.25,))
+_LEAK = Scale(between(0, 1).arms, rare=True, joints=(0.7,))
+_SPREAD = between(0, 1, True)
+_UNEVEN_MU, _UNEVEN_Q = Steps(0, 1), Steps(0, 1, rare=True)
+_LOGIT_KNOTS = ((0.08, -6), (0.16, -2), (0.35, -0.5), (0.8, 1), (0.95, 1.4771212547196624))
+_LOGIT = Scale(tuple(Arm(_ZERO, sign, Fraction(30), _LOGIT_KNOTS) for sign in (-1, 1)))
+_RELATIVE = 6
+"""Successors that are not a state's number: itself, the next, the last, the one before, the next
+around a cycle, and all alike."""
+_Leaks = tuple[tuple[int, int], ...]
 
+
+@cache
 def discounts() -> st.SearchStrategy[Fraction]:
     """γ in (0, 1), to within 10⁻¹² of either end."""
-    common = [Fraction(1, 2), Fraction(9, 10), Fraction(99, 100), 1 - Fraction(1, 10**12)]
-    return st.sampled_from(common) | rationals(0, 1, open_low=True, open_high=True)
+    return along(_DISCOUNT)
 
 
-@st.composite
 def mdps(
-    draw: st.DrawFn,
     *,
     states: tuple[int, int] = (1, 4),
     actions: tuple[int, int] = (1, 3),
@@ -27,38 +48,151 @@ def mdps(
     gamma: st.SearchStrategy[Fraction] | None = None,
     kinds: Sequence[str] = KINDS,
     ragged: bool = True,
-) -> MDP:
+) -> st.SearchStrategy[MDP]:
     """MDPs whose sizes and rewards lie in the given ranges, ends included.
 
     With ``ragged``, states may differ in their number of actions. μ may have zeros; q has none.
     """
-    S, kind = draw(st.integers(*states)), draw(st.sampled_from(kinds))
-    counts = st.integers(*actions)
-    shape = [draw(counts) for _ in range(S)] if ragged else [draw(counts)] * S
-    vertices = [tuple(int(t == s) for t in range(S)) for s in range(S)]
-    rows = (
-        st.sampled_from(vertices)
-        if kind == "deterministic"
-        else distributions(S, positive=kind == "dense")
+    low, high = map(exact, rewards)
+    models = _mdps(tuple(states), tuple(actions), low, high, gamma is None, tuple(kinds), ragged)
+    if gamma is None:
+        return models
+    return st.tuples(gamma, models).map(lambda pair: replace(pair[1], gamma=exact(pair[0])))
+
+
+@dataclass(frozen=True, eq=False)
+class _Family:
+    """The axes from which MDPs are picked."""
+
+    states: Steps
+    actions: Steps
+    ragged: bool
+    kinds: tuple[str, ...]
+    kind: Steps
+    target: Steps
+    reward: Scale | Fraction
+    discounted: bool
+
+
+@cache
+def _mdps(
+    states: tuple[int, int],
+    actions: tuple[int, int],
+    low: Fraction,
+    high: Fraction,
+    discounted: bool,
+    kinds: tuple[str, ...],
+    ragged: bool,
+) -> st.SearchStrategy[MDP]:
+    if not (1 <= states[0] <= states[1] and 1 <= actions[0] <= actions[1] and low <= high):
+        ranges = f"{states} states, {actions} actions and rewards from {low} to {high}"
+        raise InputError(f"no MDP has {ranges}; give each range as (least, most)")
+    if not kinds or not set(kinds) <= set(KINDS):
+        raise InputError(f"the kinds of MDP are {', '.join(KINDS)}, and not {kinds}")
+    if "sparse" in kinds:
+        # Sparse rows are often deterministic, and are free to spring a leak.
+        kinds = ("sparse",) * 5 + tuple(k for k in kinds if k in ("absorbing", "dense"))
+    sizes = Steps(*states, size=True), Steps(*actions, size=True)
+    reward = between(low, high) if low < high else low
+    target, kind = _targets(max(states[1], 4)), Steps(0, len(kinds) - 1)
+    return picked(_mdp, _Family(*sizes, ragged, kinds, kind, target, reward, discounted))
+
+
+def _mdp(picker: Picker, family: _Family) -> MDP:
+    pick = picker.pick
+    S, kind = pick(family.states, "S"), family.kinds[pick(family.kind, "kind")]
+    A = 0 if family.ragged else pick(family.actions, "A")
+    gamma = pick(_DISCOUNT, "gamma") if family.discounted else _HALF
+    spread = pick(_SPREAD, "spread").as_integer_ratio() if kind == "dense" else (0, 1)
+    P, r = zip(*[picker.part((s,), _state, family, kind, S, s, A, spread) for s in range(S)])
+    pairs = sum(map(len, r))
+    mu, q = (Fraction(1, S),) * S, (Fraction(1, pairs),) * pairs
+    if pick(_UNEVEN_MU, "uneven mu"):
+        mu = picker.part(("mu",), distribution, S, False, "mu")
+    if pick(_UNEVEN_Q, "uneven q"):
+        q = picker.part(("q",), distribution, pairs, True, "q")
+    entries = iter(q)
+    return MDP(gamma, P, r, mu, tuple([tuple(islice(entries, len(row))) for row in r]))
+
+
+def _state(
+    picker: Picker, family: _Family, kind: str, S: int, s: int, A: int, spread: tuple[int, int]
+) -> tuple[Any, Any]:
+    """The successors and the rewards of one state."""
+    pick, reward = picker.pick, family.reward
+    actions = range(A or pick(family.actions, s, "A"))
+    rows = tuple([_successors(pick, family.target, kind, S, s, a, spread) for a in actions])
+    return rows, tuple(
+        [pick(reward, s, a, "r") if type(reward) is Scale else reward for a in actions]
     )
-    P = [
-        [vertices[s] if kind == "absorbing" and s == 0 else draw(rows) for _ in range(n)]
-        for s, n in enumerate(shape)
-    ]
-    r = [[draw(rationals(*rewards)) for _ in range(n)] for n in shape]
-    mu = draw(st.none() | distributions(S))
-    flat = draw(st.none() | distributions(sum(shape), positive=True))
-    entries = iter(flat or ())
-    q = flat and [[next(entries) for _ in range(n)] for n in shape]
-    return dense(draw(discounts() if gamma is None else gamma), P, r, mu, q)
+
+
+@cache
+def _targets(most: int) -> Steps:
+    """One axis for the MDPs of a claim, so that the search can copy rows between them."""
+    return Steps(0, _RELATIVE + most - 1)
+
+
+def _successors(
+    pick: Callable[..., Any],
+    target: Steps,
+    kind: str,
+    S: int,
+    s: int,
+    a: int,
+    spread: tuple[int, int],
+) -> tuple[tuple[int, Fraction], ...]:
+    if S == 1 or (kind == "absorbing" and s == 0):
+        return ((s, _ONE),)
+    targets, leaks = [pick(target, s, a, "to")], []
+    while kind != "deterministic" and len(targets) < S:
+        if not (leak := pick(_LEAK, s, a, len(targets), "leak")):
+            break
+        leaks.append(leak.as_integer_ratio())
+        targets.append(pick(target, s, a, len(targets), "to"))
+    return _row(S, s, tuple(targets), tuple(leaks), spread, kind == "deterministic")
+
+
+@lru_cache(4096)
+def _row(
+    S: int, s: int, targets: tuple[int, ...], leaks: _Leaks, spread: tuple[int, int], single: bool
+) -> tuple[tuple[int, Fraction], ...]:
+    relative = (s, min(s + 1, S - 1), S - 1, max(s - 1, 0), (s + 1) % S, 0 if single else None)
+    whole = S * spread[1] * prod(q for _, q in leaks)
+    everywhere = whole // spread[1] * spread[0]
+    row, left = [0] * S, whole - everywhere
+    for target, (p, q) in zip(targets, (*leaks, (0, 1))):
+        onward = left // q * p
+        t = relative[target] if target < _RELATIVE else (target - _RELATIVE) % S
+        if t is None:
+            everywhere += left - onward
+        else:
+            row[t] += left - onward
+        left = onward
+    share = everywhere // S
+    return tuple([(t, Fraction(p + share, whole)) for t, p in enumerate(row) if p + share])
 
 
 def policies(M: Model, *, positive: bool = False) -> st.SearchStrategy[Table]:
     """Policies from uniform to near-deterministic; deterministic too, unless ``positive``."""
-    return st.tuples(*[distributions(n, positive=positive) for n in M.shape])
+    return _tables(distribution, tuple(M.shape), positive)
 
 
 def logits(M: Model) -> st.SearchStrategy[Table]:
     """Softmax parameters θ(s,a), from 0 to ±30, where a policy is all but deterministic."""
-    entry = st.integers(-200, 200).map(lambda k: Fraction(k * abs(k) * 30, 200**2))
-    return st.tuples(*[st.tuples(*[entry] * n) for n in M.shape])
+    return _tables(_logits, tuple(M.shape))
+
+
+def _logits(picker: Picker, n: int, s: int) -> tuple[Fraction, ...]:
+    return tuple([picker.pick(_LOGIT, s, a) for a in range(n)])
+
+
+@lru_cache(4096)
+def _tables(
+    row: Callable[..., Any], shape: tuple[int, ...], *more: Any
+) -> st.SearchStrategy[Table]:
+    return picked(_table, row, shape, more)
+
+
+def _table(picker: Picker, row: Callable[..., Any], shape: tuple[int, ...], more: Any) -> Table:
+    return tuple([picker.part((s,), row, n, *more, s) for s, n in enumerate(shape)])

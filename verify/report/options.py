@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import DIGITS, InputError, rational
+from verify.claims import corpus
 from verify.claims.record import DEEP_EXAMPLES, EXAMPLES, Budget
 
 
@@ -42,6 +43,7 @@ def add_budget_flags(add: Callable[..., Any], prefix: str = "") -> None:
         ("time-limit", integer(1, 10**8), Budget.seconds, "seconds for one shard (%(default)s)"),
     ):
         add(f"--{prefix}{flag}", type=kind, default=default, metavar="N", help=text)
+    add(f"--{prefix}corpus", metavar="FILE", help="replay, and keep, the tightest instances here")
     add(
         f"--{prefix}deep",
         action="store_true",
@@ -55,4 +57,7 @@ def budget_of(options: argparse.Namespace, prefix: str = "") -> Budget:
         getattr(options, prefix + name)
         for name in ("examples", "seed", "digits", "time_limit", "deep")
     )
-    return Budget(examples or (DEEP_EXAMPLES if deep else EXAMPLES), seed, start, deep, seconds)
+    if path := getattr(options, prefix + "corpus"):
+        corpus.require_sound(path)
+    examples = examples or (DEEP_EXAMPLES if deep else EXAMPLES)
+    return Budget(examples, seed, start, deep, seconds, path)

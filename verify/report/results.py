@@ -7,15 +7,16 @@ from collections.abc import Sequence
 
 from verify.claims import Budget, Claim, Result, Verdict
 from verify.claims.checking import shards
-from verify.claims.instances import describe
-from verify.claims.results import Finding
+from verify.claims.instances import describe, span, used
+from verify.claims.results import Finding, Slack
+from verify.report.document import wrapped
 
 
-def table(results: Sequence[Result]) -> list[str]:
+def table(results: Sequence[Result], interrupted: bool = False) -> list[str]:
     """One row to a claim, and a last line that counts the verdicts."""
     rows = [("claim", "verdict", "evidence", "instances", "slack", "")]
     rows += [
-        (r.id, r.verdict, r.evidence, str(r.instances), str(r.slack or "-"), _remark(r))
+        (r.id, r.verdict, r.evidence, str(r.instances), str(r.main_slack or "-"), remark(r))
         for r in results
     ]
     w = [max(len(row[k]) for row in rows) for k in range(5)]
@@ -23,51 +24,74 @@ def table(results: Sequence[Result]) -> list[str]:
         f"{a:{w[0]}}  {b:{w[1]}}  {c:{w[2]}}  {d:>{w[3]}}  {e:{w[4]}}  {remark}".rstrip()
         for a, b, c, d, e, remark in rows
     ]
-    return [*lines, "", tally(results)]
+    return [*lines, "", tally(results, interrupted)]
 
 
-def tally(results: Sequence[Result]) -> str:
+def tally(results: Sequence[Result], interrupted: bool = False) -> str:
     """Such as "3 claims: 2 holds, 1 refuted. All as recorded."."""
     counts = Counter(result.verdict for result in results)
     verdicts = ", ".join(f"{counts[v]} {v}" for v in Verdict if counts[v]) or "none finished"
     wrong = sum(not result.as_recorded for result in results)
     ending = f"{wrong} NOT as recorded." if wrong else "All as recorded."
+    if interrupted:
+        ending = f"{ending if wrong else ''} Interrupted, so the run is incomplete.".strip()
     return f"{len(results)} claim{'s' * (len(results) != 1)}: {verdicts}. {ending}"
 
 
-def _remark(result: Result) -> str:
+def remark(result: Result) -> str:
+    """What a verdict needs beside it, such as "follows from …" or "no foil"."""
     if not result.as_recorded:
         return f"FAILED: {textwrap.shorten(result.reason, 70)}" if result.reason else "FAILED"
     if result.verdict == Verdict.REFUTED:
         return "known erratum"
     if result.verdict == Verdict.NOT_APPLICABLE:
         return result.reason
-    return f"{result.ties} tie{'s' * (result.ties != 1)}" if result.ties else ""
+    notes = [f"follows from {', '.join(result.premises)}"] if result.premises else []
+    if empty := [label for label, always in result.empty.items() if always]:
+        notes.append(f"{', '.join(filter(None, empty))} empty wherever tried".strip())
+    if result.premises is None and result.foil is None and not result.own_subject:
+        notes.append("no foil")
+    if result.ties:
+        notes.append(f"{result.ties} tie{'s' * (result.ties != 1)}")
+    if result.unsettled:
+        notes.append(f"{result.unsettled} unsettled")
+    return "; ".join(notes)
 
 
 def statement(claim: Claim) -> list[str]:
     """The statement, wrapped and indented."""
-    return paragraph(claim.text, "  ")
+    return wrapped(claim.text, "  ", "  ")
 
 
-def paragraph(text: str, indent: str = "") -> list[str]:
-    return textwrap.wrap(
-        " ".join(text.split()),
-        100,
-        initial_indent=indent,
-        subsequent_indent=indent or "  ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+def paragraph(text: str) -> list[str]:
+    return wrapped(text, "", "  ")
 
 
 def finding(case: Finding, truth: str) -> list[str]:
-    """An instance in the paper's symbols, then both sides of its comparison."""
-    lines = describe(case.instance, "  ")
+    """What the claim used of an instance, in the paper's symbols; then both sides, by name."""
+    lines = describe(used(case.instance, case.unused), "  ")
     if case.comparison:
         where = " at ".join(filter(None, [case.label, case.place])) or "the conclusion"
         lines.append(f"  {where} is {truth}: {case.comparison}")
+    for hand, side in zip(("left: ", "right:"), case.sides):
+        if side["name"]:
+            value = f" = {side['value']}" if side["value"] != side["name"] else ""
+            lines.append(f"    {hand} {side['name']}{value}")
     return lines
+
+
+def search(result: Result) -> list[str]:
+    """How hard the search tried, and in what range."""
+    if result.evaluations < 2:
+        return []
+    ranges = [span(name, *ends) for name, ends in result.searched.items()]
+    count = f"{result.evaluations} evaluations; {result.instances} instances met the hypotheses"
+    return paragraph(f"Searched: {count}{', with ' * bool(ranges)}{', '.join(ranges)}")
+
+
+def _slack(label: str, slack: Slack) -> str:
+    apart = f", an equality; apart from equalities {slack.strict}" if slack.strict else ""
+    return f"Slack of {label or 'the bound'}: {slack}{apart}"
 
 
 def account(claim: Claim, result: Result, replay: str) -> list[str]:
@@ -80,9 +104,12 @@ def account(claim: Claim, result: Result, replay: str) -> list[str]:
     if result.witness:
         lines.append("Counterexample:" if result.verdict == Verdict.REFUTED else "Instance:")
         lines += finding(result.witness, "false")
-    elif result.slack:
-        lines += [f"Slack of {label or 'the bound'}: {x}" for label, x in result.slacks.items()]
-        lines += ["Tightest instance:", *finding(result.slack.case, "true")]
+    elif leading := result.main_slack or result.slack:
+        lines += [_slack(label, slack) for label, slack in result.slacks.items()]
+        lines += ["Tightest instance:", *finding(leading.case, "true")]
+    if result.as_recorded and remark(result):
+        lines += paragraph(f"Note: {remark(result)}")
+    lines += search(result)
     lines += [f"Measured {name}: {entry['value']}" for name, entry in result.measured.items()]
     lines += [f"{name}: {x['value']} ± {x['error']}" for name, x in result.figures.items()]
     return [*lines, f"Replay: {replay}"]
@@ -97,6 +124,8 @@ def replay_command(
     for flag in "examples", "digits":
         if getattr(budget, flag) != getattr(default, flag) or (flag == "examples" and budget.deep):
             words += [f"--{flag}", str(getattr(budget, flag))]
+    if budget.corpus:
+        words += ["--corpus", budget.corpus]
     if budget.deep:
         words.append("--deep")
     if shards(claim, budget) > 1:

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, convert, log, minus, norm, sqrt
 from verify.claims import About, Conclusions, Instance, Measured
+from verify.claims.slack import Empty
 from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import ASSUMPTIONS, POSITIVE_ETA, RECONSTRUCTED, regular_mdps
@@ -77,7 +78,7 @@ class Problem:
                 yield "the gap of a run", self.gap(it.average) <= bound(it.t), place
                 step = self.update(it)
                 yield "Lemma 9", self.J(step.x_next) - self.J(step.x_star) <= step.bound(), place
-        yield "the bound is empty", self.largest_gap <= bound(steps)
+        yield Empty(self.largest_gap <= bound(steps), "the gap of a run")
         if self.schedule.M.S > 1:
             # √t times the bound never decreases, so this errs on the early side.
             empty = steps * (bound(steps) / self.largest_gap.upper) ** 2

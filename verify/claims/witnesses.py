@@ -1,0 +1,113 @@
+"""A counterexample as a reader wants it: both sides named, and only what the claim used."""
+
+import ast
+import dataclasses
+import linecache
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from verify.arithmetic import Comparison, precision
+from verify.claims.calling import accepts, parameters
+from verify.claims.instances import encode
+from verify.claims.judging import Line, Outcome, judge
+from verify.claims.record import Claim, Instance
+from verify.claims.results import Finding
+
+_PACKAGE = Path(__file__).parents[1]
+_MACHINERY = tuple(str(_PACKAGE / name) for name in ("arithmetic", "logic", "claims"))
+
+
+def finding(instance: Instance, line: Line, names: tuple[str, str] = ("", "")) -> Finding:
+    """One comparison on one instance, as plain data."""
+    comparison = line.comparison
+    values = comparison.lhs.text(), comparison.rhs.text()
+    sides = [{"name": name, "value": value} for name, value in zip(names, values)]
+    text = str(comparison)
+    return Finding(encode(instance), line.label, line.place, text, comparison.relation, sides)
+
+
+def witness(claim: Claim, instance: Instance, outcome: Outcome, *, brief: bool) -> Finding:
+    """The finding of a false outcome. A ``brief`` one does not look for unread parts."""
+    order = parameters(claim.conclusions)
+    instance = dict(sorted(instance.items(), key=lambda kv: (*order, kv[0]).index(kv[0])))
+    functions = [claim.conclusions, *claim.hypotheses.values()]
+    unused = [name for name in instance if not accepts(functions, name)]
+    if not brief:
+        unused += _unread(claim, {k: x for k, x in instance.items() if k not in unused}, outcome)
+    with precision(outcome.digits):
+        names = _names(claim, instance, outcome.digits)
+        return replace(finding(instance, outcome.lines[0], names), unused=unused)
+
+
+def _unread(claim: Claim, instance: Instance, outcome: Outcome) -> Iterator[str]:
+    """The fields without which the claim fails just as it did."""
+    for name, value in instance.items():
+        for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
+            if getattr(value, field.name) == field.default:
+                continue
+            try:
+                without = replace(value, **{field.name: _Unreadable()})
+            except (TypeError, ValueError, AttributeError):
+                continue
+            again = judge(claim, {**instance, name: without}, outcome.digits)
+            if again.status == "false" and _same(again.lines[0], outcome.lines[0]):
+                yield f"{name}.{field.name}"
+
+
+class _Unreadable:
+    def _refuse(self, *_: Any) -> Any:
+        raise TypeError("this part of the instance was taken away")
+
+    __bool__ = __eq__ = __hash__ = __str__ = _refuse
+
+
+def _same(a: Line, b: Line) -> bool:
+    return (a.label, a.place, str(a.comparison)) == (b.label, b.place, str(b.comparison))
+
+
+def _names(claim: Claim, instance: Instance, digits: int) -> tuple[str, str]:
+    """The source of the two sides of the comparison that fails, if a body wrote it out."""
+    made: dict[int, tuple[Any, int, Comparison]] = {}
+
+    def watch(frame: FrameType, event: str, _: Any) -> None:
+        if event == "call" and frame.f_code is Comparison.__init__.__code__:
+            caller = frame.f_back and frame.f_back.f_back
+            if caller and not caller.f_code.co_filename.startswith(_MACHINERY):
+                comparison = frame.f_locals["self"]
+                made[id(comparison)] = caller.f_code, caller.f_lasti, comparison
+
+    previous = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        outcome = judge(claim, instance, digits)
+    finally:
+        sys.setprofile(previous if callable(previous) else None)
+    if outcome.status != "false" or id(outcome.lines[0].comparison) not in made:
+        return "", ""
+    code, offset, comparison = made[id(outcome.lines[0].comparison)]
+    span = next(islice(code.co_positions(), offset // 2, None))
+    try:
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except SyntaxError:
+        return "", ""
+    for node in ast.walk(tree):
+        if not isinstance(node, ast.Compare) or len(node.ops) > 1:
+            continue
+        if (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == span:
+            names = ast.unparse(node.left), ast.unparse(node.comparators[0])
+            return _in_order(names, _RELATIONS.get(type(node.ops[0])), comparison)
+    return "", ""
+
+
+_RELATIONS = {ast.Lt: "<", ast.LtE: "≤", ast.Gt: ">", ast.GtE: "≥", ast.Eq: "=", ast.NotEq: "≠"}
+
+
+def _in_order(names: tuple[str, str], written: str | None, made: Comparison) -> tuple[str, str]:
+    """Python turns ``1 <= x`` into ``x >= 1``. For ``==`` only a literal shows that it has."""
+    turned = written != made.relation or (written in ("=", "≠") and names[0].lstrip("-").isdigit())
+    return (names[1], names[0]) if turned else names
