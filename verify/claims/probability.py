@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import Comparison, Evidence, InputError, Real, ceil
+from verify.arithmetic import Comparison, Evidence, InputError, Number, Real, ceil, exact
 from verify.arithmetic.rationals import whole
 
 RISK = 1e-14
@@ -54,7 +54,7 @@ def simulated(event: Callable[[Any], Any], runs: int, *, seed: int = 0) -> Real:
     return failure_rate(certain, possible, runs)
 
 
-def exit_probability(p: Fraction, bands: Mapping[int, tuple[int, int]]) -> Real:
+def exit_probability(p: Number, bands: Mapping[int, tuple[int, int]]) -> Real:
     """Enclose the probability that, at some t in ``bands``, N_t lies outside ``bands[t]``.
 
     N_t counts the successes in t independent trials of probability p, and a band includes its
@@ -62,6 +62,8 @@ def exit_probability(p: Fraction, bands: Mapping[int, tuple[int, int]]) -> Real:
     """
     import numpy as np
 
+    if not 0 <= (p := exact(p)) <= 1:
+        raise InputError(f"p is {p}, but a probability lies in [0, 1]")
     horizon, trial = max(bands), np.array([1 - p, p], float)
     law, least, lost = np.ones(1), 0, 0.0
     for t in range(1, horizon + 1):
