@@ -16,7 +16,7 @@ FLAGS = {
     "digits": ("N", "the precision at which a comparison starts"),
     "time-limit": ("N", "seconds for one shard of one claim"),
     "deep": (None, "admit larger instances, and draw more"),
-    "corpus": ("FILE", "replay the tightest instances in this file first"),
+    "corpus": ("FILE", "replay, and keep, the tightest instances here"),
     "ledger": ("FILE", "compare the results with this ledger"),
     "update": (None, "record the results in the ledger"),
 }

@@ -119,6 +119,12 @@ def test_a_crash_names_its_claim_and_spares_the_others(capsys, tmp_path, jobs):
     assert "SystemExit at claims.py:9" in results[2]["reason"]
 
 
+@pytest.mark.parametrize("words", [(*CHECK, "--corpus"), ("pytest", "--verify-corpus")])
+def test_a_run_keeps_its_tightest_instances(project, words):
+    assert project.run(*words[:-1], f"{words[-1]}=corpus.json").returncode == 0
+    assert "my.peak" in (project.path / "corpus.json").read_text()
+
+
 def test_smt_writes_a_file_to_each_goal(capsys, tmp_path):
     file = claims_file(
         tmp_path,

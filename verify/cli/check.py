@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.claims import About, Budget, Claim, Result
+from verify.claims import About, Budget, Claim, Result, corpus
 from verify.claims.fingerprint import Fingerprints
 from verify.claims.ledger import Ledger, described
 from verify.claims.results import FORMAT
@@ -76,6 +76,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         lines += table(results)
 
+    if budget.corpus and not interrupted and subject is None:
+        corpus.keep(budget.corpus, results)
     if args.smt and not interrupted:
         status |= not smt.write_goals(args.smt, claims.values())
     if ledger and not interrupted:

@@ -38,7 +38,7 @@ class Plugin:
             self.budget = _budget(flags)
             # Workers send their results with their reports; only the controller keeps the table.
             if not hasattr(config, "workerinput"):
-                self.summary = Summary(config, flags.get("ledger"), "update" in flags, self.claims)
+                self.summary = Summary(config, flags, self.claims)
                 config.pluginmanager.register(self.summary)
         except (InputError, argparse.ArgumentError) as error:
             raise pytest.UsageError(str(error)) from None

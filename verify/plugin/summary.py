@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from verify.arithmetic import InputError
-from verify.claims import Claim, Result, papers_of
+from verify.claims import Claim, Result, corpus, papers_of
 from verify.claims.ledger import BUILT_IN, Ledger
 from verify.claims.running import gather
 from verify.claims.selection import order
@@ -22,13 +22,14 @@ class Summary:
     """Registered as a plugin of its own, in the one process that sees every report."""
 
     def __init__(
-        self, config: pytest.Config, path: str | None, update: bool, claims: Mapping[str, Claim]
+        self, config: pytest.Config, flags: Mapping[str, Any], claims: Mapping[str, Claim]
     ) -> None:
         self.config = config
         self.pieces: dict[tuple[str, int], Result] = {}
         self.messages: dict[str, dict[str, Any]] = {}
         self.claims = claims
         self.lines: list[str] = []
+        self.corpus, path, update = flags.get("corpus"), flags.get("ledger"), "update" in flags
         if update and not path:
             raise InputError("--verify-update goes with --verify-ledger")
         self.ledger = Ledger(Path(path), update=update) if path else None
@@ -48,6 +49,12 @@ class Summary:
         finished &= not (session.shouldstop or session.shouldfail)
         if results:
             self.lines = self._verdicts(results) if finished else table(results, interrupted=True)
+        if self.corpus and finished and results:
+            try:
+                corpus.keep(self.corpus, results)
+            except InputError as error:
+                self.lines.append(str(error))
+                failed = True
         if self.ledger and finished:
             failed |= self._settle(self.ledger, results)
         if failed and session.exitstatus == pytest.ExitCode.OK:
