@@ -127,6 +127,7 @@ def as_latex(blocks: Sequence[Block]) -> str:
     for block in blocks:
         match block:
             case Heading(level, text):
+                parts += [r"\newpage"] * (level == 1 and bool(parts))
                 parts.append(rf"\{_SECTIONS[level]}*{{{latex(text, displays=False)}}}")
             case Paragraph(text, lead):
                 bold = rf"\textbf{{{latex(lead, displays=False)}.}} " * bool(lead)

@@ -62,11 +62,11 @@ class Finding:
 
     @property
     def headline(self) -> str:
-        """The title, and the place unless the title names the place or its statement."""
+        """The title, with the place unless the title names a statement or a line itself."""
         first = self.entries[0].claim
-        ids = first.id, ".".join((first.step_of or first.id).split(".")[:2])
-        named = any(name(id, first) in self.title for id in ids)
-        return self.title if named else f"{self.title} [{self.place}]"
+        named = re.search(r"[A-Z][a-z]+ \d|\(\d+[a-z]?\)", self.title)
+        named_too = name(first.step_of or first.id, first) in self.title
+        return self.title if named or named_too else f"{self.title} [{self.place}]"
 
     @property
     def witness(self) -> Witness | None:

@@ -107,16 +107,15 @@ def _findings(found: Sequence[Finding], scripts: Mapping[str, Script]) -> Iterat
 def _in_full(number: int, finding: Finding, script: Script | None) -> Iterator[Block]:
     first, *others = finding.entries
     yield Heading(3, f"{number}. {finding.title}")
-    yield Paragraph(
-        f"{first.place} [{first.claim.id}]" if first.claim.paper else first.place, "Place"
-    )
+    where = first.place + f" [{first.claim.id}]" * bool(first.claim.paper)
+    if elsewhere := dict.fromkeys(_brief(x) for x in others if x.place != first.place):
+        where += ". It also shows in " + "; ".join(elsewhere).replace("Proof of", "the proof of")
+    yield Paragraph(f"{where}.", "Place")
     if first.kind != "lapse" or finding.severity != "gap":
         yield Paragraph(first.claim.text, "As printed")
     if first.explanation:
         yield Paragraph(first.explanation, "The difficulty")
     yield from _evidence(first, script)
-    if elsewhere := dict.fromkeys(_brief(x) for x in others if x.place != first.place):
-        yield Paragraph("; ".join(elsewhere).replace("Proof of", "the proof of") + ".", "Also in")
     changed = listed([name(id, first.claim) for id in finding.changes])
     downstream = f"{finding.downstream} {f'The repair changes {changed}.' if changed else ''}"
     if downstream.strip():

@@ -165,6 +165,7 @@ def rows(instance: dict[str, Any]) -> list[Row]:
     is_mdp = is_mdp and bool(instance.keys() & {"P", "n1"})
     for key, value in instance.items():
         symbol = describe({key: 0})[0].removesuffix(" = 0")
+        symbol = re.sub(r"^(.)_hat$", "\\1\u0302", symbol)
         if isinstance(value, dict):
             inner = rows(value)
             own = "" if key == "M" or len(instance) == 1 else f"{symbol}."
