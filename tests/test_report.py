@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from verify import Budget, Erratum, Lapse, Paper, check, claim
+from verify import Budget, Erratum, Lapse, Paper, check, claim, dot, drawn, mdps, minus, policies
 from verify.claims import SEVERITIES
 from verify.claims.theorems import theorem
 from verify.cli import main
@@ -145,6 +145,9 @@ def test_a_users_findings_take_in_refutations_with_no_erratum(third):
     assert found[1].witness.sentence == (
         "Here $e^{x}$ is 0.606531. It should be at least $1 + |x|$, which is 1.5."
     )
+    assert found[0].witness.sentence == (
+        "For “gain”, gain(M, pi, other) is 1/3. It should be at most c, which is 1/10."
+    )
     text = " ".join(report(*third).split())
     assert "Theorem 1 is false as printed." in text
     assert "this witness is a numerical estimate" in text
@@ -158,6 +161,7 @@ def test_a_users_scripts_come_from_their_own_source(third):
     assert "left side = 1/3" in run_alone(source).stdout
     assert run_alone(source.replace('c=R("0.1")', "c=R(1, 3)")).returncode == 1
     assert "def area(self):" in written[found["doe.lemma2"].anchor].source
+    assert "LOG2 = verify.log(2)" in written[found["doe.lemma2"].anchor].source
     assert "estimate" in written[found["doe.lemma3"].anchor].reason
     assert written[found["doe.lemma4"].anchor].reason == "it uses numpy"
 
@@ -260,3 +264,15 @@ def test_a_theorem_in_the_statement_language_gets_a_script_and_named_sides():
     assert "sum" in found.witness.left.name
     assert "Left minus right = 4" in run_alone(scripts([found])[found.anchor].source).stdout
     assert run_alone(script(found.entries[0], {"n": 0, "x": (F(1),)})).returncode == 1
+
+
+def test_a_counterexample_that_the_search_drew_gets_a_script():
+    @claim("mine.surrogate", statement="", given=drawn(M=mdps(), pi=policies, new=policies))
+    def surrogate(M, pi, new):
+        old = M.evaluate(pi)
+        gain = dot(M.mu, minus(M.evaluate(new).V, old.V))
+        yield gain == sum(old.d[s] * new[s][a] * old.A[s][a] for s, a in M.pairs) / (1 - M.gamma)
+
+    (found,) = findings({surrogate.id: surrogate}, {surrogate.id: check(surrogate)})
+    assert found.witness.left.name == "gain"
+    assert scripts([found])[found.anchor].name == "mine_surrogate.py"

@@ -27,6 +27,7 @@ from verify import (
 PAPER = Paper("doe", "Doe (2030)", title="Short steps")
 SIGN = Cause("The bound needs x ≥ 0", "statement", "Theorem 1 needs it too.", "Assume x ≥ 0.")
 HALF, TENTH = F(1, 2), R(1, 10)
+LOG2 = verify.log(2)
 CHOICE = make_mdp([[[1, 0], [0, 1]], [[0, 1]]], [[0, 0], [1]], gamma="1/2")
 
 
@@ -82,13 +83,13 @@ def theorem1(M, pi, other, c=TENTH):
 
 @claim(
     "doe.lemma2",
-    statement="The area is at most the side.",
+    statement="The area is at most the side and log 2.",
     given=[{"box": Box(HALF)}],
     hypotheses={f"side ≥ {k}": lambda box, k=k: box.side >= k for k in (0, -1)},
     erratum=Erratum({"box": Box(F(3))}, "Not for a long side."),
 )
 def lemma2(box):
-    yield box.area() <= box.side * math.factorial(1)
+    yield box.area() <= box.side * math.factorial(1) + LOG2
 
 
 lemma2_repaired = lemma2.repaired(hypotheses={"side ≤ 1": lambda box: box.side <= 1})

@@ -9,9 +9,10 @@ from typing import Any
 from verify.arithmetic import Real, convert, precision
 from verify.arithmetic.formula import Formula
 from verify.claims import Claim, Result
-from verify.claims.instances import describe
+from verify.claims.instances import describe, used
 from verify.claims.proving import Step
 from verify.claims.reading import read
+from verify.claims.results import Finding
 from verify.logic.tex import tex
 from verify.report.recomputing import DIGITS, decoded, recomputation
 from verify.report.relations import conclusions
@@ -24,6 +25,7 @@ _MEANINGS = {
 }  # fmt: skip
 """The fields of a general MDP and of the hard MDP."""
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_NUMBER = re.compile(r"(R\()?[-\d.,/'\" ]*\)?")
 _LONGEST = 130
 _DIGITS = 12
 
@@ -51,9 +53,9 @@ class Side:
 
 @dataclass(frozen=True)
 class Witness:
-    """On ``instance``, as encoded, the claim asserts ``left relation right``, and that is false."""
+    """On the instance of ``case`` the claim asserts ``left relation right``, and that is false."""
 
-    instance: dict[str, Any]
+    case: Finding
     clause: str
     """Which conclusion fails and where, if the claim has several."""
     left: Side
@@ -62,6 +64,13 @@ class Witness:
     evidence: str
     difference: str = ""
     """Left minus right, where their values as shown are the same."""
+    unused: tuple[str, ...] = ()
+    """The symbols, and parts such as ``M.q``, on which the failure does not depend."""
+
+    @property
+    def instance(self) -> dict[str, Any]:
+        """The whole instance, as encoded."""
+        return self.case.instance
 
     @property
     def certain(self) -> bool:
@@ -70,7 +79,7 @@ class Witness:
 
     @property
     def rows(self) -> list[Row]:
-        return rows(self.instance)
+        return rows(used(self.instance, self.unused))
 
     @property
     def sentence(self) -> str:
@@ -79,7 +88,6 @@ class Witness:
         wanted |= {"=": "equal to", "≠": "different from"}
         left, right = self.left, self.right
         subject = "the left side is" if left.name == left.value else f"{left.name} is"
-        # A side that is a number has no other name.
         target = (
             right.value if right.name == right.value else f"{right.name}, which is {right.value}"
         )
@@ -92,29 +100,28 @@ class Witness:
 def witness(claim: Claim, result: Result) -> Witness | None:
     """The witness of a refuted claim."""
     case = result.witness
-    pattern = r"(.+?) ([<≤>≥=≠]) (.+?)(?: \(left − right = (.+)\))?"
-    if not case or not (parts := re.fullmatch(pattern, case.comparison)):
+    if not case or not case.sides:
         return None
-    left, relation, right, gap = parts.groups("")
+    (left, right), relation = (side["value"] for side in case.sides), case.relation
+    gap = case.comparison.partition("left − right = ")[2].removesuffix(")")
     label = case.label if case.label[:1] in "(" else f"“{case.label}”"
-    clause = " at ".join(filter(None, [label, case.place]))
-    names = _formula_names(claim, case.instance) or ("the left side", "the right side")
+    clause, unused = " at ".join(filter(None, [label, case.place])), case.unused
     if (own := recomputation(claim)) and (sides := own.sides()):
         # The report then shows the very numbers that its script prints.
         names, line, clause = (sides[0], sides[2]), sides[1], ""
-        left, relation, right = (
-            str(line.left),
-            _SIGNS.get(line.relation, line.relation),
-            str(line.right),
-        )
-        gap = str(line.left - line.right)
-    elif isinstance(claim, Step):
-        clause = ""
+        left, right, gap = map(str, (line.left, line.right, line.left - line.right))
+        relation = _SIGNS.get(line.relation, line.relation)
+        unused = [name for name in case.instance if name not in own.arguments]
+    elif formula := _formula_names(claim, case.instance):
+        names, clause = formula, ""
+    else:
+        names = case.sides[0]["name"] or "the left side", case.sides[1]["name"] or "the right side"
     # A fraction is hard to compare with a decimal.
     values = [_figure(_decimal(x) if "." in left + right else x) for x in (left, right)]
     difference = _figure(gap or _difference(left, right)) if values[0] == values[1] else ""
-    shown = [Side(name or value, value) for name, value in zip(names, values)]
-    return Witness(case.instance, clause, shown[0], relation, shown[1], result.evidence, difference)
+    # A side that is a number needs no other name.
+    a, b = (Side(x if _NUMBER.fullmatch(name) else name, x) for name, x in zip(names, values))
+    return Witness(case, clause, a, relation, b, result.evidence, difference, tuple(unused))
 
 
 def _formula_names(claim: Claim, instance: dict[str, Any]) -> tuple[str, str] | None:

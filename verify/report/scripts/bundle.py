@@ -10,13 +10,14 @@ import textwrap
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from verify.arithmetic import Real, rational, standalone
 from verify.mdp import MDP
 from verify.report.scripts import stand_ins
-from verify.report.scripts.sources import Unavailable, global_names, source
+from verify.report.scripts.sources import Unavailable, assignment, global_names, source
 
 ALLOWED = sys.stdlib_module_names | {"mpmath"}
 _PRELUDE = (standalone, stand_ins)
@@ -56,6 +57,10 @@ class Bundle:
     def function(self, thing: Any, name: str) -> str:
         """An expression for a function. ``name`` serves if its own is taken."""
         thing = _stand_in(thing)
+        if isinstance(thing, partial):
+            given = [self.function(thing.func, name), *map(self.literal, thing.args)]
+            given += [f"{key}={self.literal(x)}" for key, x in thing.keywords.items()]
+            return f"{self.function(partial, 'partial_')}({', '.join(given)})"
         own = getattr(thing, "__name__", "")
         if own == "<lambda>":
             return self._source(thing)[0]
@@ -157,10 +162,22 @@ class Bundle:
         text, is_expression = source(thing, default, keeps)
         for name in global_names(text):
             if name in scope:
-                self.define(name, self._reachable(name, scope[name], text))
+                self._follow(name, scope, text)
             elif not hasattr(builtins, name) and name not in written:
                 raise Unavailable(f"the name {name} in {thing.__name__} cannot be followed")
         return text, is_expression
+
+    def _follow(self, name: str, scope: Mapping[str, Any], text: str) -> None:
+        """Define a name that ``text`` reads. An enclosure is computed again, and never pasted."""
+        value = scope[name]
+        if type(value) is not Real or value.is_rational or name in self._bound:
+            self.define(name, self._reachable(name, value, text))
+            return
+        self._bound[name], line = value, assignment(scope.get("__file__", ""), name)
+        for other in global_names(line):
+            if other in scope:
+                self._follow(other, scope, line)
+        self.definitions.append(line)
 
     def _reachable(self, name: str, thing: Any, text: str) -> Any:
         """A module that the script may not import gives way to the names that are read from it."""

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import linecache
 import symtable
 import textwrap
 from collections.abc import Callable, Iterator
@@ -42,6 +43,15 @@ def source(
         return (f"({text})" if "\n" in text else text), True
     decorators = "".join(f"@{ast.unparse(d)}\n" for d in node.decorator_list if keeps(d))
     return decorators + textwrap.dedent(" " * node.col_offset + text), False
+
+
+def assignment(file: str, name: str) -> str:
+    """The one line at the top level of a file that gives ``name`` its value."""
+    body = _parsed("".join(linecache.getlines(file))).body
+    found = [x for x in body if isinstance(x, ast.Assign) and ast.unparse(x.targets[0]) == name]
+    if len(found) != 1:
+        raise Unavailable(f"it is not clear how {name} was computed")
+    return ast.unparse(found[0])
 
 
 def global_names(text: str) -> list[str]:

@@ -55,7 +55,9 @@ def optimal(M: MDP) -> Any:
 class Fields(dict[str, Any]):
     """Values that can be read as x["name"] or as x.name."""
 
-    __getattr__ = dict.__getitem__
+    def __init__(self, values: Any) -> None:
+        super().__init__(values)
+        self.__dict__ = self
 
 
 def each(items: Any, label: str = "") -> Iterator[tuple[str, Any]]:
