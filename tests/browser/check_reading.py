@@ -23,8 +23,8 @@ def results(reader, query):
         ("Lemma 8 (ii)", {"claim-pg-lemma8-ii"}),
     ],
 )
-def test_a_number_leads_straight_to_its_statement(reader, query, first):
-    assert {link.partition("#")[2] for link in results(reader, query)[: len(first)]} == first
+def test_a_number_leads_straight_to_its_statement(chromium, query, first):
+    assert {link.partition("#")[2] for link in results(chromium, query)[: len(first)]} == first
 
 
 @pytest.mark.parametrize("query", ["(160)", "160", "Eq. 160"])
@@ -32,7 +32,8 @@ def test_a_number_leads_straight_to_its_equation(chromium, query):
     assert results(chromium, query)[0].endswith(("#claim-pg-eq160", "#equation-pg-160"))
 
 
-def test_snippets_show_formulas_and_no_tex(reader):
+def test_search_shows_formulas_and_no_tex(reader):
+    assert results(reader, "theorem 5")[0].endswith("#claim-reps-theorem5")
     links = results(reader, "Tsallis")
     assert any("reps/tsallis" in link for link in links)
     reader.until("all('#search-results .context').length >= 3").settle()
@@ -44,7 +45,7 @@ def test_the_sidebar_carries_lemma_numbers(reader):
     entries = reader.go("errata.html", DESK).each(
         ".bd-sidebar-primary a", "[x.href, x.textContent]"
     )
-    assert next(text for link, text in entries if link.endswith(LEMMA7)).endswith("Lemma 7")
+    assert next(text for link, text in entries if link.endswith(LEMMA7)).endswith("Lemma\xa07")
 
 
 def test_an_inline_formula_sits_on_the_baseline(reader):
@@ -61,9 +62,9 @@ def test_a_lemmas_box_is_for_its_statement(reader):
 
 
 def test_a_cited_equation_is_a_link(reader):
-    page = reader.go(LEMMA7, DESK)
-    mentions = page.ask("all('#claim-pg-lemma7')[0].textContent.split('(28)').length - 1")
-    links = [x for x in page.each("#claim-pg-lemma7 a", "[x.textContent, x.href]") if "(28)" in x]
+    page = reader.go("pg/visitation_upper.html", DESK)
+    mentions = sum(text.count("(28)") for text in page.each("section > p", "x.textContent"))
+    links = [x for x in page.each("section > p a", "[x.textContent, x.href]") if "(28)" in x]
     assert len(links) == mentions > 0
     page.go(links[0][1].removeprefix(page.site), DESK)
     assert "(28)" in page.ask("all(':target')[0].textContent")
@@ -132,7 +133,7 @@ def test_a_small_mdp_is_drawn(reader):
 
 
 def test_a_click_in_the_graph_leads_to_the_statement(reader):
-    page = reader.go("standing.html", DESK).click(".claim-graph a[*|href$='claim-pg-lemma7']")
+    page = reader.go("standing.html", DESK).click(".claim-graph a[*|href$='claim-pg-lemma7'] text")
     page.until(f"location.href.endsWith('{LEMMA7}#claim-pg-lemma7')")
 
 

@@ -4,12 +4,14 @@ Run it after a build: ``pytest tests/browser/check_*.py``. ``BOOK_SITE`` names a
 """
 
 import base64
+import gc
 import io
 import os
 import shutil
 import socket
 import threading
 import time
+import warnings
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -19,7 +21,7 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 SITE = Path(os.environ.get("BOOK_SITE", Path(__file__).parents[2] / "book" / "_build" / "html"))
-PHONE, PATIENCE = 390, 240
+PHONE, PATIENCE = 390, 90
 TYPESET = """document.readyState === "complete"
     && !all("[data-tex], .math:not(:has(mjx-container))").some(x => x.checkVisibility())"""
 
@@ -157,7 +159,8 @@ def chromium(chromium_process, site):
 
 @pytest.fixture(scope="session")
 def firefox(site, tmp_path_factory):
-    from marionette_driver.marionette import Marionette
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        from marionette_driver.marionette import Marionette
 
     if not (binary := program("firefox-esr", "firefox")):
         pytest.skip("Firefox is not installed")
@@ -165,19 +168,26 @@ def firefox(site, tmp_path_factory):
         spare.bind(("127.0.0.1", 0))
         port = spare.getsockname()[1]
     folder = tmp_path_factory.mktemp("firefox")
-    marionette = Marionette(
-        bin=binary,
-        port=port,
-        headless=True,
-        workspace=str(folder),
-        gecko_log=str(folder / "gecko.log"),
-        prefs={"widget.gtk.overlay-scrollbars.enabled": False},
-    )
-    marionette.start_session()
+    # While it waits for Firefox to start, the driver leaves sockets to the garbage collector.
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        marionette = Marionette(
+            bin=binary,
+            port=port,
+            headless=True,
+            workspace=str(folder),
+            gecko_log=str(folder / "gecko.log"),
+            prefs={"widget.gtk.overlay-scrollbars.enabled": False},
+        )
+        marionette.start_session()
+        gc.collect()
     marionette.timeout.script = PATIENCE
-    yield Firefox(marionette, site)
+    reader = Firefox(marionette, site)
+    yield reader
     marionette.quit()
     marionette.cleanup()
+    # Its profile must be collected before the interpreter begins to shut down.
+    del reader.marionette, marionette
+    gc.collect()
 
 
 @pytest.fixture(params=["chromium", "firefox"])
