@@ -2,9 +2,11 @@
 
 A quantifier ranges over the points that the instance offers for its variable. Failing that, it
 ranges over the integers between the ends that its conditions give, and with no upper end, for as
-long as the instance's sequences last.
+long as the instance's sequences last. A witness that is not among sampled points may lie elsewhere,
+so its absence is never taken for falsehood.
 """
 
+import contextlib
 import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,17 +16,15 @@ from typing import Any, TypeAlias
 from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
 from verify.arithmetic.formula import Node
+from verify.logic.anchored import RELATIONS, Anchored, compared, plain
 from verify.logic.statements import name_of
-from verify.logic.terms import exact, free, remembered, sort, unfolded
+from verify.logic.terms import exact, free, parts, remembered, sort, unfolded
 from verify.logic.tex import tex
 
 Check: TypeAlias = tuple[Any, str]
 """A comparison, and the values of the bound variables at which it was made."""
 
 LONGEST = 100_000
-_COMPARE = dict(
-    zip("<≤>≥=≠", (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne))
-)
 _OPPOSITE = dict(zip("<≤>≥=≠", "≥>≤<≠="))
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -34,9 +34,12 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "abs": operator.abs,
     "/": lambda a, b: (Fraction(a) if type(a) is int and type(b) is int else a) / b,
     "**": lambda a, b: (Real(a) if type(a) in (int, Fraction) else a) ** b,
-    "max": lambda *terms: max(terms) if _whole(terms) else arithmetic.maximum(terms),
-    "min": lambda *terms: min(terms) if _whole(terms) else arithmetic.minimum(terms),
-    **{f: getattr(arithmetic, f) for f in ("exp", "expm1", "log", "log1p", "floor", "ceil")},
+    "max": lambda *terms: _extreme(terms, "≥"),
+    "min": lambda *terms: _extreme(terms, "≤"),
+    **{
+        name: lambda x, function=getattr(arithmetic, name): function(plain(x))
+        for name in ("exp", "expm1", "log", "log1p", "floor", "ceil")
+    },
 }
 
 
@@ -44,8 +47,28 @@ class Beyond(Undecided):
     """The instance has no such term: a sequence has ended, or a first time never came."""
 
 
-def _whole(numbers: Iterable[Any]) -> bool:
-    return all(type(x) is int for x in numbers)
+class Points:
+    """The values at which a quantifier is tested, where a plain list will not do."""
+
+    complete = False
+    """Whether a witness must be among them. A claim that asks this says so in its method."""
+
+    def within(self, lows: Sequence[Any], highs: Sequence[Any]) -> Iterable[Any]:
+        """The points, less any that are known to lie outside these ends."""
+        raise NotImplementedError
+
+    def excuses(self, point: Any) -> bool:
+        """Whether what cannot be told at this point is left out. The method says so too."""
+        return False
+
+
+def _extreme(terms: Sequence[Any], relation: str) -> Any:
+    if all(type(x) is int for x in terms):
+        return max(terms) if relation == "≥" else min(terms)
+    for x in terms if all(type(x) is Anchored for x in terms) else ():
+        if all(x is y or compared(x, relation, y).truth for y in terms):
+            return x
+    return (arithmetic.maximum if relation == "≥" else arithmetic.minimum)(map(plain, terms))
 
 
 def indexed(data: Any) -> Callable[..., Any]:
@@ -68,10 +91,11 @@ class Valuation:
     def __init__(self, model: Mapping[Any, Any], values: Mapping[Any, Any]) -> None:
         self.model, self.values = model, dict(values)
         self._known: dict[Any, Any] = {}
+        self._latest: dict[Node, tuple[list[Any], Any]] = {}
 
     def checks(self, x: Node, true: bool = True, place: str = "") -> Iterator[Check]:
         """Comparisons that all hold exactly if ``x`` is ``true``."""
-        match x.op, *x.args:
+        match x.form:
             case "defined", *_:
                 yield from self.checks(unfolded(x), true, place)
             case "not", a:
@@ -87,17 +111,25 @@ class Valuation:
                 yield from self.checks(b, self.holds(a) == true, place)
             case "forall" | "exists", *_:
                 options = self._cases(x, true, place)
-                yield from _all(options) if (x.op == "forall") == true else _one(options, place)
-            case relation, a, b if relation in _COMPARE:
-                a, b = self.value(a), self.value(b)
-                a = Real(a) if type(a) in (int, Fraction) and type(b) in (int, Fraction) else a
-                yield _COMPARE[relation if true else _OPPOSITE[relation]](a, b), place
+                every = (x.op == "forall") == true
+                yield from _all(options) if every else self._witnessed(x, _one(options, place))
+            case relation, a, b if relation in RELATIONS:
+                yield self._compared(a, relation if true else _OPPOSITE[relation], b), place
             case _:
                 yield Real(int(bool(self.value(x)))) == int(true), place
 
     def holds(self, x: Node) -> bool:
         """Whether it is true. If the enclosures cannot tell, that is raised."""
+        if (relations := _relations(x)) is not None:
+            return _true((self._compared(r.args[0], r.op, r.args[1]), "") for r in relations)
         return _true(self.checks(x))
+
+    def _compared(self, left: Any, relation: str, right: Any) -> Any:
+        a, b = self.value(left), self.value(right)
+        if type(a) is Anchored or type(b) is Anchored:
+            return compared(a, relation, b)
+        a = Real(a) if type(a) in (int, Fraction) and type(b) in (int, Fraction) else a
+        return RELATIONS[relation](a, b)
 
     def value(self, x: Any) -> Any:
         if not isinstance(x, Node):
@@ -106,16 +138,22 @@ class Valuation:
             if x not in self.values:
                 raise InputError(f"the instance gives no value for {name_of(x)}")
             return self.values[x]
-        if x.op in _OPERATIONS and x.op != "**":
-            return _OPERATIONS[x.op](*map(self.value, x.args))
         at = [self.values.get(v) for v in _variables(x)]
-        key = (x, *(v if type(v) is int else id(v) for v in at))
-        if key not in self._known:
-            self._known[key] = self._computed(x), at
-        return self._known[key][0]
+        # What does not depend on the innermost variable is computed once for its whole range.
+        if (latest := self._latest.get(x)) and all(map(operator.is_, latest[0], at)):
+            return latest[1]
+        if x.op in _OPERATIONS and x.op != "**":
+            found = _OPERATIONS[x.op](*map(self.value, x.args))
+        else:
+            key = (x, *[v if type(v) is int else id(v) for v in at])
+            if key not in self._known:
+                self._known[key] = self._computed(x), at
+            found = self._known[key][0]
+        self._latest[x] = at, found
+        return found
 
     def _computed(self, x: Node) -> Any:
-        match x.op, *x.args:
+        match x.form:
             case "apply" | "defined", head, *args if head in self.model:
                 return indexed(self.model[head])(*map(self.value, args))
             case "apply" | "defined", *_ if x in self.model:
@@ -164,23 +202,39 @@ class Valuation:
     def _cases(self, x: Node, true: bool, place: str) -> Iterator[list[Check]]:
         variable, body = x.args
         points, endless = self._points(x)
-        misses = 0
+        offered, misses = self.model.get(variable), 0
         for count, point in enumerate(points):
             if count == LONGEST:
                 raise Undecided(f"{name_of(variable)} ranges over more than {LONGEST} values")
             shown = f"{name_of(variable)} = {point}" if sort(variable) != "vector" else ""
             here = ", ".join(filter(None, [place, shown]))
+            excused = isinstance(offered, Points) and offered.excuses(point)
             try:
-                yield self._at(variable, point, lambda at=here: list(self.checks(body, true, at)))
+                found = self._at(variable, point, lambda at=here: list(self.checks(body, true, at)))
+                told = [check for check in found if not excused or check[0].truth is not None]
+                # A witness needs all its comparisons, so none of them is left out.
+                yield told if (x.op == "forall") == true else found
             except Beyond:
                 if not endless and variable not in self.model:
                     raise
                 # A sequence may lack the term before its first, and so one miss is not the end.
                 if endless and (misses := misses + 1) > 1:
                     return
+            except Undecided:
+                if not excused:
+                    raise
+
+    def _witnessed(self, x: Node, found: Sequence[Check]) -> Sequence[Check]:
+        offered = self.model.get(x.args[0])
+        searched = getattr(offered, "complete", False) or _is_bounded(x, offered)
+        if not searched and any(comparison.truth is False for comparison, _ in found):
+            raise Undecided(f"no {name_of(x.args[0])} was found among the points that were tried")
+        return found
 
     def _points(self, x: Node) -> tuple[Iterable[Any], bool]:
         variable = x.args[0]
+        if isinstance(offered := self.model.get(variable), Points):
+            return offered.within(*map(self._evaluable, _ends(x))), False
         if variable in self.model:
             return self.model[variable], False
         lows, highs = ([self.value(end) for end in side] for side in _ends(x))
@@ -190,6 +244,27 @@ class Valuation:
         if highs:
             return range(low, min(map(_OPERATIONS["ceil"], highs)) + 1), False
         return itertools.count(low), True
+
+    def _evaluable(self, ends: Sequence[Any]) -> list[Any]:
+        """An end may have a value only where an earlier condition holds."""
+        found = []
+        for end in ends:
+            with contextlib.suppress(InputError, Undecided):
+                found.append(self.value(end))
+        return found
+
+
+def is_sampled(x: Any) -> bool:
+    """Whether a formula has a quantifier over anything but a bounded range of integers."""
+    x = unfolded(x)
+    if isinstance(x, Node) and x.op in ("forall", "exists") and not _is_bounded(x):
+        return True
+    return isinstance(x, Node) and any(map(is_sampled, (x,) if x.op == "defined" else parts(x)))
+
+
+def _is_bounded(x: Node, offered: Any = None) -> bool:
+    whole = sort(x.args[0]) == "integer" and not isinstance(offered, Points)
+    return whole and all(_ends(x))
 
 
 def _true(checks: Iterable[Check]) -> bool:
@@ -236,6 +311,17 @@ def _literal(x: Any) -> int | Fraction:
 @remembered
 def _variables(x: Any) -> list[Node]:
     return [v for v in free(x) if isinstance(v, Node)]
+
+
+@remembered
+def _relations(x: Any) -> list[Node] | None:
+    """The comparisons of a conjunction that holds nothing else."""
+    if x.op != "and":
+        return [x] if x.op in RELATIONS else None
+    found = [_relations(part) for part in x.args]
+    return (
+        None if any(each is None for each in found) else [r for each in found for r in each or ()]
+    )
 
 
 @remembered

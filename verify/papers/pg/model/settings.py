@@ -4,12 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from verify.arithmetic import Real
+from verify.arithmetic import Real, convert
 from verify.logic import Setting
-from verify.logic.evaluation import Beyond
+from verify.logic.anchored import Anchored, plain
+from verify.logic.evaluation import Beyond, Valuation
+from verify.logic.terms import sort
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.papers.pg.model import symbols as x
-from verify.papers.pg.model.times import time
+from verify.papers.pg.model import times
+from verify.papers.pg.model.sampled import Run, Samples, Threshold
+from verify.papers.pg.runs import SAMPLED, trajectory
+from verify.solvers.crossings import events
 from verify.solvers.policy_gradient import softmax_pg
 
 STEPS = 3
@@ -45,11 +50,49 @@ def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any
         seen.extend(next(run) for _ in range(t + 1 - len(seen)))
         return seen[t]
 
-    times: Sequence[int] = range(STEPS)
-    own = {x.eta: eta, x.theta: lambda t, s, a: iterate(t).theta[s][a], x.t: times, x.ANY: 0}
+    steps: Sequence[int] = range(STEPS)
+    own = {x.eta: eta, x.theta: lambda t, s, a: iterate(t).theta[s][a], x.t: steps, x.ANY: 0}
     return constants(M) | policies(lambda t: iterate(t).evaluation) | own
+
+
+def flow(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """The whole run from θ = 0, as the flow estimates it. The times t and u are sampled."""
+    run = Run(M, lambda: trajectory(M, eta))
+    return {
+        **constants(M),
+        **{f: run.anchored(f.name) for f in (x.V, x.Q, x.pi, x.theta)},
+        **{f: run.table(f.name) for f in (x.d, x.A, x.gradient, x.pi_hat)},
+        **dict.fromkeys((x.t, x.u), Samples(run)),
+        x.eta: eta,
+        x.tau: lambda s: Anchored(Threshold(s, M)),
+        times.ref: Samples(run, complete=True),
+        times.time: run.crossing,
+        times.t_ref: lambda s: run.when(events.t_ref(s)),
+        times.t_tran: lambda s: run.when(events.t_tran(s)),
+        times.t_prime.args[0]: lambda: run.when(events.lead(-1)),
+    }
+
+
+def off_events(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """``flow``, for a statement whose range holds an event at which its two sides meet."""
+    model = flow(M, eta)
+    return model | dict.fromkeys((x.t, x.u), Samples(model[x.t].run, off_events=True))
+
+
+OFF_EVENTS: dict[str, Any] = {
+    "bind": off_events,
+    "method": f"{SAMPLED} At one of the named times, the quantity that defines it is within the"
+    " error of its level. A comparison that the estimates cannot tell at such a time is left out.",
+}
+
+
+def measure(term: Any, M: HardMDP, eta: Real, **values: Any) -> Any:
+    """The value of a term on a run, or the truth of a proposition. It is for tables and figures."""
+    M, eta = convert((M, eta), Real)
+    valuation = Valuation(flow(M, eta), {getattr(x, name): v for name, v in values.items()})
+    return valuation.holds(term) if sort(term) == "truth" else plain(valuation.value(term))
 
 
 POLICY = Setting("any policy on the hard MDP", one_policy, x.CONSTANTS, x.NOTATION)
 ASCENT = Setting("softmax PG from any θ", iterates, extends=POLICY)
-RUN = Setting("softmax PG from θ = 0", iterates, notation=(time,), extends=ASCENT, probe=iterates)
+RUN = Setting("softmax PG from θ = 0", flow, notation=(times.time,), extends=ASCENT, probe=iterates)

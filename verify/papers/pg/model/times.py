@@ -3,7 +3,7 @@
 from typing import Any
 
 from verify.arithmetic import R
-from verify.logic import define, first, real
+from verify.logic import define, first, integer, real
 from verify.papers.pg.model.symbols import (
     V,
     a0,
@@ -22,6 +22,8 @@ from verify.papers.pg.model.symbols import (
 )
 
 level = real("level", r"\tau")
+ref = integer("t_ref", r"t_{\mathrm{ref}}")
+"""The time that Lemma 7 asserts to exist."""
 
 
 @define("t_{#1}(#2)", s, level, opaque=True)
