@@ -26,6 +26,12 @@ Check: TypeAlias = tuple[Any, str]
 
 LONGEST = 100_000
 _OPPOSITE = dict(zip("<≤>≥=≠", "≥>≤<≠="))
+
+
+def _on_plain(name: str) -> Callable[[Any], Any]:
+    return lambda x: getattr(arithmetic, name)(plain(x))
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -36,10 +42,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "**": lambda a, b: (Real(a) if type(a) in (int, Fraction) else a) ** b,
     "max": lambda *terms: _extreme(terms, "≥"),
     "min": lambda *terms: _extreme(terms, "≤"),
-    **{
-        name: lambda x, function=getattr(arithmetic, name): function(plain(x))
-        for name in ("exp", "expm1", "log", "log1p", "floor", "ceil")
-    },
+    **{f: _on_plain(f) for f in ("exp", "expm1", "log", "log1p", "floor", "ceil")},
 }
 
 
@@ -226,7 +229,7 @@ class Valuation:
 
     def _witnessed(self, x: Node, found: Sequence[Check]) -> Sequence[Check]:
         offered = self.model.get(x.args[0])
-        searched = getattr(offered, "complete", False) or _is_bounded(x, offered)
+        searched = getattr(offered, "complete", False) or (offered is None and _is_bounded(x))
         if not searched and any(comparison.truth is False for comparison, _ in found):
             raise Undecided(f"no {name_of(x.args[0])} was found among the points that were tried")
         return found
@@ -262,9 +265,8 @@ def is_sampled(x: Any) -> bool:
     return isinstance(x, Node) and any(map(is_sampled, (x,) if x.op == "defined" else parts(x)))
 
 
-def _is_bounded(x: Node, offered: Any = None) -> bool:
-    whole = sort(x.args[0]) == "integer" and not isinstance(offered, Points)
-    return whole and all(_ends(x))
+def _is_bounded(x: Node) -> bool:
+    return sort(x.args[0]) == "integer" and all(_ends(x))
 
 
 def _true(checks: Iterable[Check]) -> bool:
@@ -319,9 +321,7 @@ def _relations(x: Any) -> list[Node] | None:
     if x.op != "and":
         return [x] if x.op in RELATIONS else None
     found = [_relations(part) for part in x.args]
-    return (
-        None if any(each is None for each in found) else [r for each in found for r in each or ()]
-    )
+    return [r for each in found for r in each or ()] if all(found) else None
 
 
 @remembered
