@@ -7,7 +7,7 @@ from verify.arithmetic import R, Real
 from verify.claims import Conclusions, Foil, claim, defines, omits
 from verify.claims.proving import step
 from verify.claims.theorems import theorem
-from verify.logic import Stating, between, forall, lemma
+from verify.logic import Derivation, Stating, between, forall, lemma, proof
 from verify.mdp import HardMDP
 from verify.papers.pg.generators import hard_mdp
 from verify.papers.pg.instances.short_runs import (
@@ -16,12 +16,13 @@ from verify.papers.pg.instances.short_runs import (
     RUN_UNDER_28,
     SLOW,
 )
+from verify.papers.pg.model import crossings
 from verify.papers.pg.model.hypotheses import ANY_RUN
 from verify.papers.pg.model.settings import RUN
 from verify.papers.pg.model.symbols import H, s
 from verify.papers.pg.model.times import T
 from verify.papers.pg.ranges import PRINTED
-from verify.papers.pg.remark5_later_states import k
+from verify.papers.pg.remark5_later_states import k, remark5_repaired
 from verify.papers.pg.runs import crossing, trajectory
 
 UNCHECKED = (
@@ -49,11 +50,25 @@ def eq27(least: int = 2) -> Stating:
     yield "(27)", forall(s, between(least, s, H - 1), T(s) <= T(s + 1))
 
 
+@proof(eq27)
+def _(p: Derivation) -> None:
+    p.defined(crossings.crossing["T"])
+    with p.show("(27)"):
+        p.qed(in_order(k=s + 1))
+
+
 @lemma(RUN)
 def in_order() -> Stating:
     """(27), between any two states."""
     yield from ANY_RUN
     yield forall([s, k], 2 <= s, s <= k, k <= H, T(s) <= T(k))
+
+
+@proof(in_order)
+def _(p: Derivation) -> None:
+    p.defined(crossings.crossing["T"])
+    with p.show(""):
+        p.qed(remark5_repaired(t=T(k)), crossings.crossing["T"](s=k, t=T(k)))
 
 
 @claim(

@@ -5,14 +5,35 @@ from fractions import Fraction
 from verify.arithmetic import R, Real
 from verify.claims import Conclusions, Foil, Instance, claim
 from verify.claims.theorems import theorem
-from verify.logic import Stating, between, forall
+from verify.logic import Derivation, Stating, between, cases, forall, proof
 from verify.mdp import HardMDP, Table, hard
 from verify.mdp.written_out import write_out
 from verify.papers.pg.definitions import IS_POLICY, WELL_FORMED
 from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, with_policy
+from verify.papers.pg.model.axioms import flow, policy
+from verify.papers.pg.model.facts import signs, visited
 from verify.papers.pg.model.hypotheses import HARD_MDP
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import ANY, H, N, bar, c_b1, c_b2, c_m, d, gamma, n1, n2, s
+from verify.papers.pg.model.symbols import (
+    ANY,
+    H,
+    N,
+    a0,
+    a1,
+    a2,
+    bar,
+    c_b1,
+    c_b2,
+    c_m,
+    d,
+    gamma,
+    m,
+    n1,
+    n2,
+    p_,
+    pi,
+    s,
+)
 
 _ANY_GAMMA = Fraction(1, 10**30)
 
@@ -76,3 +97,54 @@ def eq70(M: HardMDP, pi: Table, factor: Real | int = 1) -> Conclusions:
             yield "the boosters", from_all >= factor * boosted, mdp.states[state]
             closed_forms = weight * M.m / (n * M.N), M.c_m * M.gamma * (1 - M.gamma) ** 2 / n
             yield "their share", [boosted == x for x in closed_forms], mdp.states[state]
+
+
+@proof(visited)
+def _(p: Derivation) -> None:
+    p.know(signs, policy["signs"])
+    start = (1 - gamma) / N
+    share = p.have(start > 0)
+    both = [d(ANY, bar(s)) >= start, d(ANY, s) >= start]
+    with p.strong_induction(forall(s, between(1, s, H), both), H - s) as least:
+        later = least.hypothesis(s=[s + 1, s + 2])
+        gate = p.have(both[0], share, later, flow["adjoint"])
+        p.qed(gate, share, flow["primary"], flow["buffer"])
+    with p.show("start") as starts:
+        p.qed(least(s=[s, -s]))
+    positive = p.have("positive", starts, share)
+    p.know(positive)
+
+    unit = (1 + m) * start
+    passing = cases(between(3, s + 1, H), p_ * d(ANY, s + 1) * pi(ANY, s + 1, a2), 0)
+    with p.show(forall(s, between(1, s, H), d(ANY, s) <= unit + d(ANY, bar(s)))) as own:
+        inflow = gamma * (m * start + d(ANY, bar(s)) * pi(ANY, bar(s), a1))
+        sent = p.have(pi(ANY, bar(s), a1) <= 1, policy["sums"](s=bar(s)))
+        most = p.have(between(0, inflow, m * start + d(ANY, bar(s))), sent, share)
+        p.qed(most, flow["primary"], flow["buffer"])
+    cut = forall(s, s <= H, s >= 1, d(ANY, bar(s)) + passing <= (2 * (H - s) + 1) * unit)
+    with p.induction(cut, flow["adjoint"], share, downward=True) as across:
+        leak = cases(between(3, s, H), p_ * d(ANY, s) * pi(ANY, s, a2), 0)
+        walk = cases(between(3, s, H), d(ANY, s) * pi(ANY, s, a1), 0)
+        sent = p.have([walk >= 0, walk + leak <= d(ANY, s)], policy["sums"], policy["signs"](a=a0))
+        enters = p.have(
+            d(ANY, bar(s - 1)) <= unit + walk + passing, flow["adjoint"](s=s - 1), share
+        )
+        p.qed(across.hypothesis, enters, sent, own)
+    room = p.have(2 * H * unit <= 1 - gamma, p["the partition (10) fits"])
+    with p.show(forall(s, between(1, s, H), [d(ANY, x) <= 1 - gamma for x in (s, bar(s))])) as once:
+        most = p.have(d(ANY, bar(s)) <= (2 * H - 1) * unit, across, share)
+        p.qed(most, own, room, p.have(unit > 0, share))
+    with p.show("once"):
+        p.qed(once(s=[s, -s]))
+
+
+@proof(lemma2)
+def _(p: Derivation) -> None:
+    p.know(signs, policy["signs"], visited["positive"])
+    start = (1 - gamma) / N
+    boosted = p.have(c_m * gamma * (1 - gamma) ** 2 == gamma * m * start, c_m)
+    p.have("(29a)", boosted, flow["primary"])
+    p.have("(29b)", boosted, flow["adjoint"])
+    for label, i, c_b in ("(29c)", 1, c_b1), ("(29d)", 2, c_b2):
+        least, same = p.statement.conclusions[label].args
+        p.have(label, p.have(least, boosted, flow["buffer"](s=i)), p.have(same, c_b))

@@ -10,14 +10,36 @@ from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import About, Conclusions, Foil, Hypotheses, Instance, claim
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, forall
+from verify.logic import Derivation, Stating, assume, between, forall, implies, lemma, proof
+from verify.logic.library.exponential import exp_sign
 from verify.mdp import Model, Table
 from verify.mdp.generators import logits, mdps
 from verify.papers.pg.definitions import KEY_STATES
 from verify.papers.pg.generators import hard_mdps
-from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.axioms import bellman, policy, softmax, update, value
+from verify.papers.pg.model.facts import RANK, SUCCESSORS, every_action, gradient_sign, signs
+from verify.papers.pg.model.hypotheses import FORWARD, HARD_MDP
+from verify.papers.pg.model.iterates import monotone, normaliser, positive
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import Q, V, a, eta, gamma, is_action, is_key, s, t
+from verify.papers.pg.model.symbols import (
+    ACTIONS,
+    A,
+    Q,
+    V,
+    Z,
+    a,
+    eta,
+    gamma,
+    gradient,
+    is_action,
+    is_key,
+    over_actions,
+    pi,
+    s,
+    t,
+    theta,
+    u,
+)
 from verify.solvers.policy_gradient import softmax_pg
 
 SMALL_STEP: Hypotheses = {
@@ -110,3 +132,76 @@ lemma9_any_step = claim(
 )
 def reweighting(kappa: Real, A: Real) -> Conclusions:
     yield A * exp(kappa * A) >= A
+
+
+@lemma(ASCENT)
+def reweighted() -> Stating:
+    """A step multiplies each probability by e^(ηg), and then all of a state's by one factor."""
+    yield from (HARD_MDP, assume(t >= 0, is_key(s)))
+    tilted = Z(t, s) / Z(t + 1, s) * pi(t, s, a) * exp(eta * gradient(t, s, a))
+    yield forall(a, is_action(s, a), pi(t + 1, s, a) == tilted)
+
+
+@proof(reweighted)
+def _(p: Derivation) -> None:
+    p.know(normaliser)
+    with p.show(""):
+        x, y = theta(t, s, a), eta * gradient(t, s, a)
+        moved = p.have(exp(theta(t + 1, s, a)) == exp(x + y), update)
+        p.qed(moved, p.calculus(exp(x + y) == exp(x) * exp(y)), softmax(t=[t, t + 1]))
+
+
+@lemma(ASCENT)
+def improves() -> Stating:
+    """If no Q-value of a state falls in a step, its value does not."""
+    yield from (HARD_MDP, FORWARD, assume(t >= 0, is_key(s)))
+    yield assume(every_action(lambda a: Q(t + 1, s, a) >= Q(t, s, a)))
+    yield V(t + 1, s) >= V(t, s)
+
+
+@proof(improves)
+def _(p: Derivation) -> None:
+    p.know(positive, normaliser)
+    factor, lead = Z(t, s) / Z(t + 1, s), A(t, s, a)
+    gain = pi(t + 1, s, a) * (Q(t + 1, s, a) - V(t, s))
+    with p.show(
+        forall(
+            a, is_action(s, a), Q(t + 1, s, a) >= Q(t, s, a), gain >= factor * pi(t, s, a) * lead
+        )
+    ) as each:
+        move = eta * gradient(t, s, a)
+        tilt = p.have(lead * exp(move) >= lead, gradient_sign, exp_sign(x=move))
+        share = p.have(factor * pi(t, s, a) > 0)
+        old = p.have(pi(t + 1, s, a) * lead >= factor * pi(t, s, a) * lead, reweighted, tilt, share)
+        p.qed(old)
+    before = p.have(
+        over_actions(s, lambda a: factor * pi(t, s, a) * A(t, s, a)) == 0, value, policy["sums"]
+    )
+    gains = over_actions(s, lambda a: pi(t + 1, s, a) * (Q(t + 1, s, a) - V(t, s)))
+    after = p.have(gains == V(t + 1, s) - V(t, s), value(t=t + 1), policy["sums"](t=t + 1))
+    p.qed(each(a=ACTIONS), before, after, p.hypotheses[-1])
+
+
+@proof(monotone)
+def _(p: Derivation) -> None:
+    actions = every_action(lambda a: Q(t + 1, s, a) >= Q(t, s, a))
+    rise = forall([s, t], is_key(s), t >= 0, [V(t + 1, s) >= V(t, s), actions])
+    with p.strong_induction(rise, RANK) as step:
+        ahead = [bellman(t=[t, t + 1]), bellman["adjoint"](t=[t, t + 1], s=-s)]
+        p.qed(p.have(actions, ahead, step.hypothesis(s=SUCCESSORS), signs), improves)
+    for label, free, holds in (
+        ("V", [s, u], V(u, s) <= V(t, s)),
+        ("Q", [s, u, a], implies(is_action(s, a), Q(u, s, a) <= Q(t, s, a))),
+    ):
+        with p.induction(
+            forall(t, t >= 0, forall(free, is_key(s), between(0, u, t), holds))
+        ) as span:
+            p.qed(span.hypothesis, step)
+        p.have(label, span)
+
+
+@proof(lemma9_hard)
+def _(p: Derivation) -> None:
+    for label in "V", "Q":
+        with p.show(label):
+            p.qed(monotone[label](u=t, t=t + 1))

@@ -1,16 +1,19 @@
 """Lemma 14, and its proof in C.3: how far one step moves π(a₁|s) at a state with two actions."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, convert, equal, exp, floating
+from verify.arithmetic.formula import Formula
 from verify.arithmetic.strategies import rationals
 from verify.claims import Conclusions, Foil, Instance
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, between
+from verify.logic import Derivation, Stating, assume, between, lemma, proof
+from verify.logic.library.exponential import exp_sign
 from verify.mdp import hard
 from verify.mdp.generators import logits
 from verify.papers.pg.instances.one_step import (
@@ -20,9 +23,12 @@ from verify.papers.pg.instances.one_step import (
     logit_table,
     slope,
 )
+from verify.papers.pg.model.axioms import policy, update
+from verify.papers.pg.model.facts import gradients
 from verify.papers.pg.model.hypotheses import FORWARD, HARD_MDP
+from verify.papers.pg.model.iterates import odds, positive
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import a0, a1, eta, gradient, has_two_actions, pi, s, t
+from verify.papers.pg.model.symbols import a0, a1, eta, gradient, has_two_actions, pi, s, t, theta
 
 
 @st.composite
@@ -115,3 +121,42 @@ def eq118(x: Real, y: Real) -> Conclusions:
 def tangent_and_chord(x: Real, y: Real) -> Conclusions:
     yield "tangent", exp(x) - 1 >= x
     yield "chord", exp(y) - 1 <= y / 2
+
+
+@lemma(ASCENT)
+def exact_change() -> Stating:
+    """(118)."""
+    yield from (HARD_MDP, _TWO_ACTIONS)
+    yield change == pi(t + 1, s, a0) * pi(t, s, a1) * (exp(2 * eta * g) - 1)
+
+
+@proof(exact_change)
+def _(p: Derivation) -> None:
+    old, new = (theta(when, s, a1) - theta(when, s, a0) for when in (t, t + 1))
+    moved = p.have(new == old + 2 * eta * g, update(a=[a0, a1]), gradients["two"])
+    split = p.calculus(exp(old + 2 * eta * g) == exp(old) * exp(2 * eta * g))
+    scaled = p.have(exp(new) == exp(old) * exp(2 * eta * g), moved, split)
+    p.qed(scaled, odds(t=[t, t + 1], a=a1, b=a0), policy["sums"](t=[t, t + 1]))
+
+
+def _relative_change(p: Derivation, holds: Callable[[Formula], Any], *by: Any) -> None:
+    """Bound the change as a share of π(a₁|s), and multiply out."""
+    p.know(positive)
+    share = pi(t + 1, s, a0) * (exp(2 * eta * g) - 1)
+    p.qed(p.have(holds(share), *by), exact_change)
+
+
+@proof(lemma14_i)
+def _(p: Derivation) -> None:
+    _relative_change(p, lambda share: share >= 2 * eta * g, exp_sign(x=2 * eta * g))
+
+
+@proof(lemma14_ii)
+def _(p: Derivation) -> None:
+    chord = tangent_and_chord(x=0, y=2 * eta * g)
+    _relative_change(p, lambda share: share <= eta / 2 * g, chord)
+
+
+@proof(lemma14_iii)
+def _(p: Derivation) -> None:
+    _relative_change(p, lambda share: share >= eta * g, exp_sign(x=2 * eta * g))

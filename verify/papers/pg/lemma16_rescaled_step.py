@@ -1,15 +1,18 @@
 """Lemma 16, and its proof in D.3.2: how far one step moves the rescaled policy π̂(a₁|s)."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, exp
+from verify.arithmetic.formula import Formula
 from verify.arithmetic.strategies import rationals
 from verify.claims import Conclusions, Foil, Instance
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, between, forall, implies, lemma
+from verify.logic import Derivation, Stating, assume, between, forall, implies, lemma, proof
+from verify.logic.library.exponential import exp_sign
 from verify.mdp import HardMDP, hard
 from verify.mdp.generators import logits
 from verify.papers.pg.generators import hard_mdp
@@ -18,14 +21,18 @@ from verify.papers.pg.instances.one_step import (
     MODELS,
     logit_table,
 )
+from verify.papers.pg.model.axioms import update
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.iterates import rescaled, short_move
 from verify.papers.pg.model.settings import ASCENT
 from verify.papers.pg.model.symbols import (
+    ACTIONS,
     H,
     a,
     a1,
     eta,
     gamma,
+    gradient,
     is_action,
     pi_hat,
     s,
@@ -126,3 +133,35 @@ def short_moves(C: Real = R(1, 3)) -> Stating:
 def nearly_linear(x: Real, y: Real) -> Conclusions:
     yield "rising", [x <= exp(x) - 1, exp(x) - 1 < R(3, 2) * x]
     yield "falling", [y <= exp(y) - 1, exp(y) - 1 < R("0.72") * y]
+
+
+def _linear(x: Formula) -> list[Any]:
+    """The step, for a positive and for a negative x."""
+    return [nearly_linear(x=x, y=R(-1, 2)), nearly_linear(x=R(1, 2), y=x)]
+
+
+@proof(short_moves)
+def _(p: Derivation) -> None:
+    with p.show("each parameter") as each:
+        p.qed(p.have(abs(eta * gradient(t, s, a)) <= R(1, 3), short_move["gradient"]), update)
+    p.qed(each(a=ACTIONS), theta_max(t, s), theta_max(t + 1, s))
+
+
+@proof(rescaled_step)
+def _(p: Derivation) -> None:
+    old = theta(t, s, a1) - theta_max(t, s)
+    split = p.calculus(exp(old + bracket) == exp(old) * exp(bracket))
+    exact = p.have("exact", split, hat, pi_hat(t + 1, s, a1))
+    p.know(rescaled["range"])
+    p.have("tangent", exact, exp_sign(x=bracket))
+    p.qed(exact, exp_sign(x=bracket), short_moves["the exponent"], _linear(bracket))
+
+
+@proof(lemma16)
+def _(p: Derivation) -> None:
+    p.know(rescaled["range"])
+    with p.show(
+        implies(bracket != 0, change / (hat * bracket) == (exp(bracket) - 1) / bracket)
+    ) as c:
+        p.qed(rescaled_step["exact"])
+    p.qed(c, short_moves["the exponent"], _linear(bracket))

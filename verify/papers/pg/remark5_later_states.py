@@ -7,7 +7,7 @@ from verify.arithmetic import R, Real, sqrt
 from verify.arithmetic.formula import Proposition
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.theorems import theorem
-from verify.logic import Stating, between, forall, integer
+from verify.logic import Derivation, Stating, between, forall, integer, proof
 from verify.mdp import HardMDP
 from verify.papers.pg import runs
 from verify.papers.pg.causes import RANGE_54
@@ -18,8 +18,11 @@ from verify.papers.pg.instances.short_runs import (
     RUN_UNDER_28,
     SLOW,
 )
-from verify.papers.pg.model import symbols
+from verify.papers.pg.lemma08_q_functions.statement import lemma8_v
+from verify.papers.pg.model import crossings, symbols
+from verify.papers.pg.model.facts import ladder
 from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28
+from verify.papers.pg.model.iterates import positive
 from verify.papers.pg.model.settings import RUN, constants
 from verify.papers.pg.model.symbols import H, V, gamma, s, t, tau
 from verify.papers.pg.model.times import T, time
@@ -105,3 +108,21 @@ def remark5_flow(M: HardMDP, eta: Real, ahead: int = 1) -> Conclusions:
         last = run.later(*(crossing(s) for s in range(2, later - ahead + 1)))
         for x in run.before(last):
             yield "(54)", x.V[later] < bound[later], f"s′ = {later}, {x.place}"
+
+
+@proof(remark5_repaired)
+def _(p: Derivation) -> None:
+    p.know(crossings.crossing["T"])
+    waiting = [between(2, s, H), s < k, k <= H, 0 <= t, t < T(s)]
+    with p.strong_induction(
+        forall([k, s, t], waiting, V(t, k) < gamma ** R(1, 2) * tau(k))
+    ) as held:
+        before = p.have(
+            V(t, k - 1) < tau(k - 1),
+            held.hypothesis(k=k - 1),
+            ladder(s=k - 1),
+            crossings.crossing["T"],
+        )
+        p.qed(before, p.use(lemma8_v, positive)(s=k))
+    with p.show("(54)"):
+        p.qed(held, ladder(s=k))

@@ -1,33 +1,28 @@
 """Lemma 8: what every policy's Q-function looks like on the hard MDP.
 
-Part (iv) is in ``steps_bellman`` with the other identities, and (51) in ``statement_51``.
+(51) is in ``statement_51``, since it speaks of whole runs.
 """
 
-from collections.abc import Sequence
 from fractions import Fraction
-from itertools import islice
-
-from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, minimum
-from verify.arithmetic.strategies import magnitudes
-from verify.claims import Conclusions, Foil, Instance, Lapse, claim
+from verify.arithmetic.formula import Formula
+from verify.claims import Foil, Instance, Lapse
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, between, forall, iff, implies
-from verify.mdp import HardMDP, Table, hard
-from verify.mdp.written_out import look_ahead, row_actions
+from verify.logic import Stating, assume, between, cases, define, forall, iff, implies, total
+from verify.mdp import HardMDP, hard
 from verify.papers.pg.causes import OPTIMUM_IN_LEMMA_8
-from verify.papers.pg.definitions import ALIKE, IS_POLICY, LEMMA_8
+from verify.papers.pg.definitions import ALIKE
 from verify.papers.pg.generators import (
     hard_mdp,
     hard_mdps,
     leaning,
     least_root,
-    with_logits,
     with_policy,
 )
+from verify.papers.pg.model.axioms import STEPS
 from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN, short_chain
-from verify.papers.pg.model.settings import POLICY
+from verify.papers.pg.model.settings import ASCENT, POLICY
 from verify.papers.pg.model.symbols import (
     ACTIONS,
     ANY,
@@ -39,19 +34,20 @@ from verify.papers.pg.model.symbols import (
     a1,
     bar,
     gamma,
+    gradient,
     is_action,
     is_key,
     p_,
     pi,
     r,
     s,
+    t,
     tau,
+    theta,
 )
-from verify.solvers.policy_gradient import gradient, softmax_pg, softmax_policy
 
-SETTING = r"In the hard MDP let $\gamma^{2H} \ge 1/2$ and $0 < c_p \le 1/6$, and take any policy. "
-ANY_POLICY = {**LEMMA_8, **IS_POLICY}
 WITH_PRIMARY_STATES = hard_mdps(depths=(3, 6))
+NO_ZEROS = assume({"π > 0": forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) > 0)})
 
 NEAR_ONE = hard_mdp(Fraction(999_999, 10**6) ** 6, 3, "1/6")
 LEAST_GAMMA = hard_mdp(least_root(3, Fraction(1, 2)) ** 6, 3, "1/6")
@@ -60,13 +56,6 @@ LEAST_GAMMA = hard_mdp(least_root(3, Fraction(1, 2)) ** 6, 3, "1/6")
 def edge(M: HardMDP, rows: dict[int, tuple[object, ...]], doubt: object = 0) -> Instance:
     """``M`` with the policy that takes a₁ everywhere but in ``rows``."""
     return {"M": M, "pi": leaning(M, doubt, rows)}
-
-
-def values(M: HardMDP, pi: Table) -> tuple[Sequence[Real], Table]:
-    """V, and Q as one step ahead through (15)–(19): the lumped model's own Q assumes this lemma."""
-    V = M.evaluate(pi).V
-    rows = (*range(M.H + 1), *range(-M.H, 0))
-    return V, [look_ahead(M.gamma, row_actions(M.gamma, M.c_p, row), V) for row in rows]
 
 
 @theorem(
@@ -172,7 +161,7 @@ def lemma8_iv() -> Stating:
 )
 def lemma8_v(power: Real = R(1, 2)) -> Stating:
     yield from (HARD_MDP, SHORT_CHAIN)
-    yield assume({"π > 0": forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) > 0)})
+    yield NO_ZEROS
     ahead = V(ANY, s) >= gamma**power * tau(s)
     yield forall(s, between(3, s, H), implies(ahead, V(ANY, s - 1) >= tau(s - 1)))
 
@@ -200,29 +189,38 @@ def lemma8_vi(C: Real | int = 8) -> Stating:
     yield "a₀ leads a₂", forall(s, primary, implies(earlier, [Q0 - Q2 == lead, lead > 0]))
 
 
-@st.composite
-def with_logits_and_step(draw: st.DrawFn) -> Instance:
-    return {**draw(with_logits(hard_mdps(depths=(2, 4)))), "eta": draw(magnitudes(-12, 2))}
+@define(r"|\mathcal{A}_{#1}|", s)
+def _actions(s: Formula) -> Formula:
+    return cases(s >= 3, 3, 2)
 
 
-@claim(
+def sum_over_actions(row: Formula, term: Formula) -> Formula:
+    """The sum of a term in a, over the actions of a key state."""
+    return total(a, 0, _actions(row) - 1, term)
+
+
+def _centred(instance: Instance) -> Instance:
+    """Shifting a state's parameters alike changes no policy."""
+    theta = tuple(tuple(x - sum(row) / len(row) for x in row) for row in instance["theta"])
+    return {**instance, "theta": theta}
+
+
+@theorem(
     "pg.lemma8.vii",
     title="The parameters of a state always sum to zero",
-    statement=r"""In the hard MDP let $\gamma^{2H} \ge 1/2$ and $0 < c_p \le 1/6$. For every state
-    $s$ and every $\theta$, and for the iterates of softmax PG from $\theta^{(0)} = 0$,
-    $$\sum_a \frac{\partial V^{\pi_\theta}(\mu)}{\partial \theta(s,a)} = 0
-    \qquad\text{and}\qquad \sum_a \theta^{(t)}(s,a) = 0.$$""",
-    given=with_logits_and_step(),
-    hypotheses=LEMMA_8,
+    setting=ASCENT,
+    given=STEPS | STEPS.map(_centred),
     foil=Foil("the iterates may start from any θ", from_anywhere=True),
-    reading=r"""The second identity is read with $\theta^{(0)} = 0$, the start used throughout the
-    paper. The statement does not repeat it; the proof assumes $\sum_a \theta^{(0)}(s,a) = 0$.""",
-    method="Three steps are taken. The sums are of irrational numbers, so most are ties.",
-    uses=("pg.eq9b",),
+    reading=r"""The run may start from any $\theta$. The second identity is read with
+    $\sum_a \theta^{(0)}(s,a) = 0$, which the proof assumes, and which holds at the start
+    $\theta^{(0)} = 0$ that is used throughout the paper. The statement does not repeat it.""",
+    method="The sums are of irrational numbers, so most are ties.",
     equations=("53",),
-    cost=4,
+    cost=8,
 )
-def lemma8_vii(M: HardMDP, theta: Table, eta: Real, from_anywhere: bool = False) -> Conclusions:
-    yield "gradient", [sum(row) == 0 for row in gradient(M, M.evaluate(softmax_policy(theta)))]
-    for it in islice(softmax_pg(M, eta, theta if from_anywhere else None), 4):
-        yield "iterates", [sum(row) == 0 for row in it.theta], f"t = {it.t}"
+def lemma8_vii(from_anywhere: bool = False) -> Stating:
+    yield from (HARD_MDP, SHORT_CHAIN)
+    yield "gradient", forall([t, s], t >= 0, is_key(s), sum_over_actions(s, gradient(t, s, a)) == 0)
+    start = [] if from_anywhere else [sum_over_actions(s, theta(0, s, a)) == 0]
+    stays = forall(s, is_key(s), *start, sum_over_actions(s, theta(t, s, a)) == 0)
+    yield "iterates", forall(t, t >= 0, stays)

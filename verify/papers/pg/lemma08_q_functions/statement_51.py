@@ -3,7 +3,7 @@
 from verify.arithmetic import R, Real
 from verify.claims import Conclusions, Foil, claim
 from verify.claims.theorems import theorem
-from verify.logic import Stating, between, forall
+from verify.logic import Derivation, Stating, between, forall, proof
 from verify.mdp import HardMDP
 from verify.papers.pg import runs
 from verify.papers.pg.instances.short_runs import (
@@ -12,7 +12,10 @@ from verify.papers.pg.instances.short_runs import (
     RUN_UNDER_28,
     SLOW,
 )
+from verify.papers.pg.lemma08_q_functions.statement import lemma8_iii
+from verify.papers.pg.model import crossings
 from verify.papers.pg.model.hypotheses import ANY_RUN
+from verify.papers.pg.model.iterates import positive
 from verify.papers.pg.model.symbols import H, a1, bar, gamma, pi, s, t, tau
 from verify.papers.pg.model.times import T, time
 from verify.papers.pg.runs import crossing, trajectory
@@ -34,6 +37,19 @@ def eq51(power: Real | None = None) -> Stating:
     factor = gamma if power is None else gamma**power
     yield "(51)", forall(s, between(1, s, H), time(bar(s), factor * tau(s)) == T(s))
     yield "π(a₁|s̄) > 0", forall([t, s], t >= 0, between(1, s, H), pi(t, bar(s), a1) > 0)
+
+
+@proof(eq51)
+def _(p: Derivation) -> None:
+    p.know(positive, crossings.crossing)
+    p.have("π(a₁|s̄) > 0")
+    with p.show("(51)"):
+        times = [T(s), time(bar(s), gamma * tau(s))]
+        p.qed(
+            lemma8_iii["(50)"](t=times),
+            crossings.crossing["T"](t=times),
+            crossings.crossing["gate"](t=times),
+        )
 
 
 @claim(

@@ -3,17 +3,22 @@
 Each is tested on the solvers. They speak of the discrete iterates, and never of the flow.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import exp
+from verify.arithmetic import exp, maximum
+from verify.arithmetic.formula import Formula
 from verify.arithmetic.strategies import magnitudes
 from verify.claims.theorems import axiom
 from verify.logic import Stating, between, cases, forall
 from verify.papers.pg.definitions import ALIKE
 from verify.papers.pg.generators import hard_mdps, with_logits, with_policy
+from verify.papers.pg.model import written
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.optimum import OPTIMUM, Q_star, V_star
 from verify.papers.pg.model.settings import ASCENT, POLICY, RUN
 from verify.papers.pg.model.symbols import (
     ANY,
@@ -47,13 +52,21 @@ from verify.papers.pg.model.symbols import (
     theta,
 )
 
-_ANY_POLICY: dict[str, Any] = {"setting": POLICY, "given": with_policy(hard_mdps()), "cost": 4}
+_MODELS = hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3)) | hard_mdps()
+_ANY_POLICY: dict[str, Any] = {
+    "setting": POLICY,
+    "given": with_policy(_MODELS),
+    "bind": written.one_policy,
+    "method": written.METHOD,
+    "cost": 8,
+}
 STEPS = st.builds(
     lambda start, eta: {**start, "eta": eta},
-    with_logits(hard_mdps(depths=(2, 4))),
+    with_logits(hard_mdps(depths=(2, 3), sizes=(1, 2)) | hard_mdps(depths=(2, 4))),
     magnitudes(-12, 2),
 )
 """A small hard MDP, any θ on it, and any step size."""
+_ANY_STEP = _ANY_POLICY | {"setting": ASCENT, "given": STEPS, "bind": written.iterates, "cost": 20}
 
 
 @axiom("pg.axiom.policy", title="A policy is a distribution over actions", **_ANY_POLICY)
@@ -73,6 +86,22 @@ def value() -> Stating:
     yield forall(s, has_two_actions(s), V(ANY, s) == x0 + x1)
 
 
+def _look_ahead(V: Callable[..., Formula], Q: Callable[..., Formula]) -> Stating:
+    """One step through (15)–(19)."""
+    yield HARD_MDP
+    primary = [
+        Q(s, a0) == r(s) + gamma**2 * p_ * tau(s - 2),
+        Q(s, a1) == gamma * V(bar(s - 1)),
+        Q(s, a2) == r(s) + gamma * p_ * V(bar(s - 2)),
+    ]
+    adjoint = [Q(bar(s), a0) == gamma * tau(s), Q(bar(s), a1) == gamma * V(s)]
+    buffer = [Q(s, a0) == -(gamma ** (2 * s)), Q(s, a1) == gamma ** (2 * s)]
+    yield "primary", forall(s, between(3, s, H), primary)
+    yield "adjoint", forall(s, between(1, s, H), adjoint)
+    yield "buffer", forall(s, between(1, s, 2), buffer)
+    yield "absorbing", V(0) == 0
+
+
 @axiom(
     "pg.axiom.bellman",
     title="The Bellman equations",
@@ -81,17 +110,23 @@ def value() -> Stating:
     **_ANY_POLICY,
 )
 def bellman() -> Stating:
-    yield HARD_MDP
-    primary = [
-        Q(ANY, s, a0) == r(s) + gamma**2 * p_ * tau(s - 2),
-        Q(ANY, s, a1) == gamma * V(ANY, bar(s - 1)),
-        Q(ANY, s, a2) == r(s) + gamma * p_ * V(ANY, bar(s - 2)),
-    ]
-    adjoint = [Q(ANY, bar(s), a0) == gamma * tau(s), Q(ANY, bar(s), a1) == gamma * V(ANY, s)]
-    buffer = [Q(ANY, s, a0) == -(gamma ** (2 * s)), Q(ANY, s, a1) == gamma ** (2 * s)]
-    yield "primary", forall(s, between(3, s, H), primary)
-    yield "adjoint", forall(s, between(1, s, H), adjoint)
-    yield "buffer", forall(s, between(1, s, 2), buffer)
+    yield from _look_ahead(partial(V, ANY), partial(Q, ANY))
+
+
+@axiom(
+    "pg.axiom.optimality",
+    title="The Bellman optimality equations",
+    lead="The optimal values meet the Bellman equations, and each is its largest Q-value.",
+    setting=OPTIMUM,
+    given=_ANY_POLICY["given"],
+    bind=written.optimum,
+    cost=8,
+)
+def optimality() -> Stating:
+    yield from _look_ahead(V_star, Q_star)
+    x0, x1, x2 = (Q_star(s, action) for action in (a0, a1, a2))
+    yield "best", forall(s, is_primary(s), V_star(s) == maximum(x0, x1, x2))
+    yield "best", forall(s, has_two_actions(s), V_star(s) == maximum(x0, x1))
 
 
 @axiom(
@@ -119,14 +154,14 @@ def flow() -> Stating:
     )
 
 
-@axiom("pg.axiom.softmax", title="The softmax policy (7)", setting=ASCENT, given=STEPS, cost=20)
+@axiom("pg.axiom.softmax", title="The softmax policy (7)", **_ANY_STEP)
 def softmax() -> Stating:
     yield HARD_MDP
     weight = exp(theta(t, s, a)) / Z(t, s)
     yield forall([t, s, a], is_key(s), is_action(s, a), pi(t, s, a) == weight)
 
 
-@axiom("pg.axiom.update", title="The update (9a), (9b)", setting=ASCENT, given=STEPS, cost=20)
+@axiom("pg.axiom.update", title="The update (9a), (9b)", **_ANY_STEP)
 def update() -> Stating:
     yield HARD_MDP
     moved = theta(t + 1, s, a) == theta(t, s, a) + eta * gradient(t, s, a)
@@ -138,8 +173,8 @@ def update() -> Stating:
     title="The run starts from the uniform policy",
     setting=RUN,
     given=STEPS.map(lambda x: {"M": x["M"], "eta": x["eta"]}),
-    bind=RUN.probe,
-    cost=4,
+    bind=written.iterates,
+    cost=20,
 )
 def start() -> Stating:
     yield HARD_MDP

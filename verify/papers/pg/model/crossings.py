@@ -3,10 +3,26 @@
 from typing import Any
 
 from verify.arithmetic import R
-from verify.logic import Stating, between, forall, iff, lemma, reached
+from verify.logic import (
+    Derivation,
+    Stating,
+    assume,
+    between,
+    cases,
+    forall,
+    iff,
+    implies,
+    lemma,
+    proof,
+    reached,
+)
+from verify.papers.pg.model.axioms import bellman
+from verify.papers.pg.model.facts import RANK, UNIT, depth, ladder, rank, within_28
 from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28, FORWARD, HARD_MDP
+from verify.papers.pg.model.iterates import monotone
+from verify.papers.pg.model.recovery import no_lasting_advantage
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, V, bar, gamma, is_key, s, t, tau, u
+from verify.papers.pg.model.symbols import A, H, Q, V, a1, bar, gamma, is_key, s, t, tau, u
 from verify.papers.pg.model.times import level, time
 
 
@@ -23,6 +39,35 @@ def once_reached() -> Stating:
     yield forall([s, level, u], is_key(s), u >= 0, V(u, s) >= level, crosses(s, level))
 
 
+@proof(once_reached)
+def _(p: Derivation) -> None:
+    with p.show(""):
+        when = time(s, level)
+        finite = p.have(reached(when), witness=u)
+        met = p.have([when >= 0, V(when, s) >= level], p.meaning(when)(t=u))
+        with p.show(crosses(s, level)[-1]) as sharp:
+            p.qed(met, p.meaning(when), monotone["V"](u=when))
+        p.qed(finite, met, sharp)
+
+
+@lemma(RUN)
+def catches_up() -> Stating:
+    """A state reaches every level that its action a₁ has exceeded."""
+    yield from (*ANY_RUN, assume(is_key(s), u >= 0, Q(u, s, a1) > level))
+    yield reached(time(s, level))
+
+
+@proof(catches_up)
+def _(p: Derivation) -> None:
+    finite, lead = reached(time(s, level)), Q(u, s, a1) - level
+    with p.show(~~finite) as absurd:
+        with p.show(forall(t, t >= u, A(t, s, a1) >= lead)) as lasting:
+            early = p.have(implies(V(t, s) >= level, finite), witness=t)
+            p.qed(early, monotone["Q"](a=a1))
+        p.qed(p.use(no_lasting_advantage(delta=lead), lasting))
+    p.qed(absurd)
+
+
 @lemma(RUN)
 def below_optimum() -> Stating:
     yield from ANY_RUN
@@ -30,6 +75,32 @@ def below_optimum() -> Stating:
     yield "state", forall([s, level], chain, level < gamma ** (2 * s), crosses(s, level))
     below = level < gamma ** (2 * s + 1)
     yield "adjoint", forall([s, level], chain, below, crosses(bar(s), level))
+
+
+@proof(below_optimum)
+def _(p: Derivation) -> None:
+    optimum = gamma**RANK
+    met = [time(s, level) >= 0, V(time(s, level), s) >= level]
+    with p.strong_induction(forall([s, level], is_key(s), level < optimum, met), RANK) as each:
+        below = cases(s < 0, -s, bar(s - 1))
+        halfway = (level + optimum) / (2 * gamma)
+        when = cases(between(1, s, 2), 0, time(below, halfway))
+        with p.show(implies(~between(1, s, 2), [when >= 0, Q(when, s, a1) > level])) as walks:
+            power = p.calculus(gamma * gamma ** (RANK - 1) == optimum, UNIT)
+            before = gamma ** rank(below)
+            lower = p.have(halfway < before, power, p.have(before == gamma ** (RANK - 1)))
+            across = each.hypothesis(s=below, level=halfway)
+            got = p.have([when >= 0, V(when, below) >= halfway], across, lower)
+            ahead = [bellman["primary"](t=when), bellman["adjoint"](t=when, s=-s)]
+            p.qed(got, p.have(Q(when, s, a1) == gamma * V(when, below), ahead))
+        exceeded = p.have([when >= 0, Q(when, s, a1) > level], walks, bellman["buffer"](t=when))
+        finite = p.use(catches_up(u=when), exceeded)
+        moment, there = p.choose(t, [t >= 0, V(t, s) >= level], finite)
+        p.qed(there, once_reached(u=moment))
+    for label, row in ("state", s), ("adjoint", bar(s)):
+        with p.show(label):
+            got = p.have([time(row, level) >= 0, V(time(row, level), row) >= level], each(s=row))
+            p.qed(got, once_reached(s=row, u=time(row, level)))
 
 
 @lemma(RUN)
@@ -43,8 +114,45 @@ def crossing() -> Stating:
     yield "finish_bar", forall(s, chain, crosses(bar(s), gamma ** (2 * s + 1) - R(1, 4)))
 
 
+@proof(crossing)
+def _(p: Derivation) -> None:
+    for label, height in ("T", tau(s)), ("finish", gamma ** (2 * s) - R(1, 4)):
+        with p.show(label):
+            p.qed(p.have(height < gamma ** (2 * s), ladder), below_optimum["state"](level=height))
+    optimum = gamma ** (2 * s + 1)
+    for label, height in ("gate", gamma * tau(s)), ("finish_bar", optimum - R(1, 4)):
+        with p.show(label):
+            lower = p.have(
+                height < optimum, ladder, p.calculus(optimum == gamma * gamma ** (2 * s), UNIT)
+            )
+            p.qed(lower, below_optimum["adjoint"](level=height))
+    with p.show("handover"):
+        half = p.have(gamma ** (2 * s - 2) >= R(1, 2), ladder(s=s - 1))
+        power = p.calculus(gamma ** (2 * s - 1) == gamma * gamma ** (2 * s - 2), UNIT)
+        lower = p.have(
+            tau(s) < gamma ** (2 * s - 1), half, power, p.calculus(tau(s) < gamma / 2, UNIT, s >= 2)
+        )
+        p.qed(lower, below_optimum["adjoint"](s=s - 1, level=tau(s)))
+
+
 @lemma(RUN)
 def up_to_half() -> Stating:
     """Under (28) every optimum exceeds 1/2."""
     yield EQ28
     yield forall([s, level], is_key(s), level <= R(1, 2), crosses(s, level))
+
+
+@proof(up_to_half)
+def _(p: Derivation) -> None:
+    p.know(within_28)
+    with p.show(""):
+        power = p.calculus(gamma ** (1 - 2 * s) == gamma * gamma ** (-2 * s), UNIT)
+        lower = p.have(
+            [
+                implies(s > 0, level < gamma ** (2 * s)),
+                implies(s < 0, level < gamma ** (1 - 2 * s)),
+            ],
+            depth["power"](s=[s, -s]),
+            power,
+        )
+        p.qed(lower, below_optimum["state"], below_optimum["adjoint"](s=-s))

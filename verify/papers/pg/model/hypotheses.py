@@ -42,6 +42,7 @@ def short_chain(floor: Any = R(1, 2), largest_c_p: Any = R(1, 6)) -> Assumption:
 
 
 SHORT_CHAIN = short_chain()
+HALF = assume({"γ^(2H) ≥ 1/2": SHORT_CHAIN.parts["γ^(2H) ≥ 1/2"]})
 FORWARD = assume({"η > 0": 0 < eta})
 ANY_RUN = (HARD_MDP, SHORT_CHAIN, FORWARD)
 """All that the order of the crossing times needs, and that they are finite."""
