@@ -152,6 +152,10 @@ TRUE = {
     ),
     "Nesbitt": (POSITIVE, lambda x, y, z: nesbitt(x, y, z) >= R(3, 2)),
     "Schur": (NATURAL, lambda x, y, z: schur(x, y, z) >= 0),
+    "homogeneous in four symbols": (
+        POSITIVE,
+        lambda x, y, z, c: x / (y + z) + y / (z + c) + z / (c + x) + c / (x + y) >= 2,
+    ),
     "floor": (LINE, lambda x: [floor(x) <= x, x < floor(x) + 1]),
     "floors": (LINE, lambda x, y: floor(x) + floor(y) <= floor(x + y)),
     "floor of a constant": ({}, lambda: equal(floor(exp(2)), 7)),
@@ -191,6 +195,10 @@ FALSE = {
     "x log x": (POSITIVE, lambda x: x * log(x) >= TINY**2 - 1 / exp(1)),
     "strict at a turning point": (POSITIVE, lambda x: x * exp(-x) < exp(-1) - TINY),
     "Nesbitt": (POSITIVE, lambda x, y, z: nesbitt(x, y, z) >= R(3, 2) + TINY),
+    "homogeneous, off its cone": (
+        POSITIVE | {"z": reals(gt=-1)},
+        lambda x, y, z: schur(x, y, z) >= 0,
+    ),
     "strict Schur": (POSITIVE, lambda x, y, z: schur(x, y, z) > 0),
     "floor": (LINE, lambda x: floor(x) >= x - R(99, 100)),
     "a vast range": (

@@ -7,6 +7,8 @@ forms are defined, and perhaps more: ``unsat`` proves the goal, and a model is o
 
 import math
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 
 from flint import fmpq
 
@@ -14,10 +16,10 @@ from verify.logic.scalar.algebra import Atom, Exponent, Form, Unwieldy
 from verify.logic.scalar.boxes import Box, Sign
 from verify.logic.scalar.intervals import ZERO, Interval, simplest
 
-RLIMIT = 2_000_000
+RLIMIT = 1_000_000
 """z3's own count of its work, which does not depend on the machine."""
 _DEAR_RLIMIT = 20_000
-"""A unit of that work costs far more with roots, integers or long numbers, so fewer are allowed."""
+"""A unit of that work can cost far more with roots, integers, long numbers or a curved equation."""
 _SHORT_BITS = 32
 _MAX_DEGREE = 16
 _MAX_VARIABLES = 10
@@ -29,14 +31,17 @@ _MAX_LENGTH = 30_000
 class Question:
     """Whether some point of the box meets the facts, makes ``whole`` integers, and fails the goal.
 
-    One that is too large for z3's count of its work to bound its time is ``Unwieldy``.
+    One that is too large to be worth asking is ``Unwieldy``.
     """
 
     def __init__(
         self, goal: Sign, facts: Sequence[Sign], box: Box, whole: Sequence[Form] = ()
     ) -> None:
         self._box, self._integers = box, bool(whole)
-        self._dear = bool(whole)
+        texts = {fact.form.text for fact in facts}
+        equations = (fact.form for fact in facts if (-fact.form).text in texts)
+        curved = any(sum(abs(e) for _, e in m) > 1 for form in equations for m in form.terms)
+        self._dear = curved or bool(whole)
         self._roots: dict[Atom, int] = {}
         self._names: dict[Atom, str] = {}
         self._declarations: list[str] = []
@@ -71,7 +76,7 @@ class Question:
             solver = z3.Tactic("qfnra-nlsat", context).solver()
         solver.set(rlimit=_DEAR_RLIMIT if self._dear else RLIMIT, ctrl_c=False)
         solver.from_string(self.text)
-        result = solver.check()
+        result = _checked(solver)
         if result != z3.sat:
             return result == z3.unsat, {}
         place = {}
@@ -150,6 +155,18 @@ class Question:
         self._dear |= x.height_bits() > _SHORT_BITS
         text = f"{abs(x.p)}.0" if x.q == 1 else f"(/ {abs(x.p)}.0 {x.q}.0)"
         return f"(- {text})" if x < ZERO else text
+
+
+def _checked(solver: Any) -> Any:
+    """z3 works in a thread, so that Ctrl-C and a claim's time limit still reach this one."""
+    with ThreadPoolExecutor(1) as pool:
+        checking = pool.submit(solver.check)
+        try:
+            return checking.result()
+        finally:
+            while not checking.done():
+                solver.ctx.interrupt()
+                wait([checking], timeout=0.1)
 
 
 def _widened(span: Interval) -> Interval:

@@ -1,60 +1,26 @@
-"""Dearer rules, for goals that are tight inside the box or to a high order, and for polynomials.
+"""Dearer rules, for goals that are tight inside the box or to a high order.
 
 No subdivision settles a goal that holds with equality at an irrational point, so these rules find
 the point exactly. Only a ``thorough`` search uses them.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
-from flint import arb
-
 from verify.logic.scalar.algebra import Atom, Form, Unwieldy, constant, exp, log, term
-from verify.logic.scalar.boxes import Box, Point, Sign
+from verify.logic.scalar.boxes import Box, Sign
 from verify.logic.scalar.intervals import ZERO, Interval
+from verify.logic.scalar.polynomials import Polynomials
 from verify.logic.scalar.rewriting import collected, in_logarithms
-from verify.logic.scalar.signs import BOXES, LEAST, SOME, Effort, Signs
-from verify.logic.scalar.smt import Question
+from verify.logic.scalar.signs import LEAST, SOME, Effort
 
 _ORDER = 10
 """The highest order of contact that is recognised."""
-_QUESTION = BOXES // 20
-"""How many boxes a question counts for that z3 cannot answer."""
 
 
-class Tight(Signs):
-    """``confirmed`` holds, in SMT-LIB, each question that z3 found to have no solution."""
-
-    def __init__(self, thorough: bool = False) -> None:
-        super().__init__()
-        self.thorough = thorough
-        self.confirmed: list[str] = []
-        self._answers: dict[str, tuple[bool, dict[Atom, object]]] = {}
-
-    def by_solver(
-        self, goal: Sign, facts: Sequence[Sign], box: Box, whole: Sequence[Form] = ()
-    ) -> bool:
-        """Whether z3 shows the goal where the facts hold, given that ``whole`` are integers."""
-        for integers in [(), whole][: 1 + bool(whole)]:
-            try:
-                question = Question(goal, facts, box, integers)
-            except Unwieldy:
-                return False
-            if question.text not in self._answers:
-                if self.exhausted:
-                    return False
-                self._answers[question.text] = question.answer()
-                self.used += 1 if any(self._answers[question.text]) else _QUESTION
-            shown, place = self._answers[question.text]
-            if shown:
-                self.confirmed.append(question.text)
-                return True
-            if place:
-                coordinates = {v: place.get(v, x) for v, x in box.point({}).coordinates.items()}
-                point = Point(coordinates, {v: arb(x) for v, x in coordinates.items()})
-                self.suspects.append((box, point))
-        return False
+class Tight(Polynomials):
+    """The rules of this module, on top of the plain ones and z3."""
 
     def _by_further_rules(self, goal: Sign, box: Box, effort: Effort) -> bool:
         if not self.thorough or effort.depth < SOME.depth:
