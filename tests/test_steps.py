@@ -1,6 +1,9 @@
 """Scalar steps as claims: their TeX, instances and repairs, sharp constants, and identities."""
 
+import re
+import runpy
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 import sympy
@@ -230,3 +233,11 @@ def test_a_statement_is_proved_once_and_no_other_takes_its_proof():
     assert on_unit(lambda x: ("label", x * x <= x)).finding is first.finding
     assert not on_unit(lambda x: x * x < x).finding.proved
     assert not first.varied(over={"x": reals(ge=0, le=2)}).finding.proved
+
+
+def test_the_examples_of_the_manual_run(tmp_path):
+    page = (Path(__file__).parent.parent / "book" / "manual" / "proving.md").read_text("utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(blocks) >= 5
+    (tmp_path / "examples.py").write_text("\n".join(blocks), "utf-8")
+    runpy.run_path(str(tmp_path / "examples.py"))

@@ -51,7 +51,15 @@ from .claims import (
 )
 from .claims.drawing import drawn
 from .claims.probability import exit_probability, simulated
-from .claims.proving import by_steps, integers, reals, step, symbolically
+from .claims.proving import (
+    abbreviation,
+    by_steps,
+    integers,
+    reals,
+    sharp_constant,
+    step,
+    symbolically,
+)
 from .claims.theorems import axiom, theorem
 from .mdp import MDP, Evaluation, HardMDP
 from .mdp.arrays import make_mdp
@@ -88,6 +96,7 @@ __all__ = [
     "Result",
     "Solution",
     "Undecided",
+    "abbreviation",
     "axiom",
     "binomial_tail",
     "by_steps",
@@ -137,6 +146,7 @@ __all__ = [
     "read_mdp",
     "reals",
     "scaled",
+    "sharp_constant",
     "simulated",
     "soft_backup",
     "soft_evaluate",

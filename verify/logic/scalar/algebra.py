@@ -159,6 +159,8 @@ class Form:
     def derivative(self, v: Atom) -> Form:
         if v not in self._derivatives:
             inner = {atom: atom.derivative(v) for atom, _ in self.powers if v in atom.variables}
+            if len(self.terms) * sum(len(d.terms) for d in inner.values()) > _MAX_PRODUCTS:
+                raise Unwieldy("a derivative has too many terms")
             self._derivatives[v] = summed(
                 (c * d * _fmpq(e), (*m, (atom, -1), *n))
                 for m, c in self.terms.items()

@@ -15,6 +15,7 @@ from verify.logic.scalar.polynomials import Polynomials
 from verify.logic.scalar.rewriting import collected, in_logarithms
 from verify.logic.scalar.signs import LEAST, SOME, Effort
 
+_MAX_TERMS = 60
 _ORDER = 10
 """The highest order of contact that is recognised."""
 
@@ -28,7 +29,7 @@ class Tight(Polynomials):
         rules = [self._by_contact, self._by_shifting]
         if len(box.cuts) < 3:
             rules[:0] = [self._by_turning, self._by_logarithms]
-        for rule in rules:
+        for rule in rules if len(goal.form.terms) <= _MAX_TERMS else ():
             with self.allowance((self.limit - self.used) // 3):
                 try:
                     if rule(goal, box, effort):
@@ -71,8 +72,8 @@ class Tight(Polynomials):
                     return
         for root in constant(0), constant(1), *(u.base for u in sorted(form.variables - {v})):
             flat = self._is_inside(root, box, v) and slope.replaced(v, root).vanishes
-            convex = Sign(slope.derivative(v))
-            if flat and self._smooth(slope, box, v) and self.holds(convex, box, SOME):
+            smooth = flat and self._smooth(slope, box, v)
+            if smooth and self.holds(Sign(slope.derivative(v)), box, SOME):
                 yield root
                 return
 
