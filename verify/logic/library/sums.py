@@ -1,5 +1,6 @@
 """Finite sums over low ≤ i ≤ high. Linearity and termwise bounds are ``Derivation.termwise``."""
 
+from verify.arithmetic.formula import Formula
 from verify.logic import (
     Derivation,
     Stating,
@@ -97,4 +98,47 @@ def _(p: Derivation) -> None:
         ) as longer:
             p.termwise(longer.goal, column)
         p.qed(empty, longer, by_rows, each.hypothesis(n=n - 1))
+    p.qed(each(n=high))
+
+
+@lemma
+def positive_sum() -> Stating:
+    yield assume(low <= high, forall(i, between(low, i, high), f(i) > 0))
+    yield total(i, low, high, f) > 0
+
+
+@proof(positive_sum)
+def _(p: Derivation) -> None:
+    p.qed(p.use(at_least_a_term(k=low)))
+
+
+@lemma
+def split() -> Stating:
+    yield assume(between(low - 1, k, high))
+    yield total(i, low, high, f) == total(i, low, k, f) + total(i, k + 1, high, f)
+
+
+@proof(split)
+def _(p: Derivation) -> None:
+    whole, rest = (total(i, start, n + 1, f) for start in (low, k + 1))
+    goal = forall(n, n >= k, total(i, low, n, f) == total(i, low, k, f) + total(i, k + 1, n, f))
+    with p.induction(goal, total(i, k + 1, k, f)) as each:
+        p.qed(each.hypothesis, whole, rest)
+    p.qed(each(n=high))
+
+
+@lemma
+def shift() -> Stating:
+    yield assume(high >= low - 1)
+    yield total(i, low, high, f(i + k)) == total(i, low + k, high + k, f)
+
+
+@proof(shift)
+def _(p: Derivation) -> None:
+    def sides(n: Formula) -> list[Formula]:
+        return [total(i, low, n, f(i + k)), total(i, low + k, n + k, f)]
+
+    goal = forall(n, n >= low - 1, sides(n)[0] == sides(n)[1])
+    with p.induction(goal, sides(low - 1)) as each:
+        p.qed(each.hypothesis, sides(n + 1))
     p.qed(each(n=high))
