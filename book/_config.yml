@@ -20,6 +20,7 @@ sphinx:
     computed: _ext
     offline: _ext
   config:
+    verify_sources: [papers, gallery.py]
     nitpicky: true
     autodoc_typehints: none
     copybutton_prompt_text: "$ "

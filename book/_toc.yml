@@ -53,6 +53,7 @@ parts:
       - file: manual/tutorial
       - file: gallery
       - file: manual/proving
+      - file: manual/theorems
       - file: manual/report
       - file: manual/book
       - file: manual/notebooks

@@ -72,7 +72,7 @@ class ComputedFigure(SphinxDirective):
             path = Path(self.env.app.doctreedir, "figures", name)
             path.parent.mkdir(parents=True, exist_ok=True)
             figure.set_figwidth(width)
-            figure.savefig(path, dpi=160)
+            figure.savefig(path, dpi=160, bbox_inches="tight", pad_inches=0.04)
             return nodes.image(uri=f"/{path}", alt=alt, classes=["computed", f"for-{style}"])
 
         if any(axes.axison for axes in figure.axes):

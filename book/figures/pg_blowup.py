@@ -47,7 +47,9 @@ def blowup():
     draw_times(axes, bound, label, color="C0", linestyle="--", marker="")
     natural = {s: _natural(size)[crossing(s)] for s in STATES}
     draw_times(axes, natural, r"natural PG, any $|\mathcal{S}|$", color="0.4")
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    figure.legend(
+        loc="outside upper center", ncols=2, frameon=False, columnspacing=0.8, handlelength=1.4
+    )
     return figure
 
 

@@ -31,7 +31,7 @@ def policies():
         logarithmic.plot(times, list(map(decades, pi)))
     plain.set_ylabel(r"$\pi(a_1 \mid s)$")
     logarithmic.set(xlabel=r"$\log_{10} t$", ylabel=r"$\log_{10} \pi(a_1 \mid s)$")
-    figure.legend(loc="outside upper center", ncols=7, columnspacing=1, handlelength=1.2)
+    figure.legend(loc="outside upper center", ncols=4, columnspacing=1, handlelength=1.2)
     return figure
 
 

@@ -62,7 +62,7 @@ def test_a_lemmas_box_is_for_its_statement(reader):
 
 
 def test_a_cited_equation_is_a_link(reader):
-    page = reader.go("pg/visitation_upper.html", DESK)
+    page = reader.go("pg/theorems.html", DESK)
     mentions = sum(text.count("(28)") for text in page.each("section > p", "x.textContent"))
     links = [x for x in page.each("section > p a", "[x.textContent, x.href]") if "(28)" in x]
     assert len(links) == mentions > 0

@@ -10,11 +10,11 @@ from typing import Any
 import mpmath
 
 from verify.claims import Claim, Result, Verdict
-from verify.claims.instances import encode
+from verify.claims.instances import encode, used
 from verify.claims.results import Finding
 from verify.mdp import MDP
 from verify.report.document import Block, Heading, Paragraph, Table, as_markdown
-from verify.report.witnesses import rows, short
+from verify.report.witnesses import number, rows, short
 from verify.solvers.solution import Solution
 
 MAX_ROWS = 30
@@ -45,7 +45,7 @@ def _result(result: Result) -> Iterator[Block]:
     facts = {
         "Evidence": result.evidence,
         "Instances": str(result.instances),
-        "Slack": str(result.slack or ""),
+        "Slack": str(result.main_slack or ""),
         "Foil": result.foil,
         "Follows from": "; ".join(result.premises or ()),
         "Repair": result.repair,
@@ -64,8 +64,13 @@ def _result(result: Result) -> Iterator[Block]:
 def _finding(case: Finding, lead: str = "Instance", false: bool = False) -> Iterator[Block]:
     clause = " at ".join(filter(None, [case.label, case.place])) or "the conclusion"
     reads = f"Here {clause} reads {short(case.comparison)}{', which is false' * false}."
-    yield Paragraph(reads if case.comparison else "", lead)
-    if values := rows(case.instance):
+    sides = [
+        f"The {hand} side is {_verbatim(side['name'])}."
+        for hand, side in zip(("left", "right"), case.sides)
+        if side["name"] not in ("", side["value"])
+    ]
+    yield Paragraph(" ".join([reads, *sides]) if case.comparison else "", lead)
+    if values := rows(used(case.instance, case.unused)):
         yield Table(
             ("Symbol", "Value", "Meaning"), [(x.symbol, x.value, x.meaning) for x in values]
         )
@@ -125,12 +130,12 @@ def _verbatim(name: object) -> str:
     return str(name).replace("$", r"\$")
 
 
-def _exact(number: Any) -> str:
-    return rows({"x": encode(number)})[0].value
+def _exact(value: Any) -> str:
+    return number(encode(value))
 
 
-def _rounded(number: Any, digits: int = 12) -> str:
-    return short(mpmath.nstr(number, digits))
+def _rounded(value: Any, digits: int = 12) -> str:
+    return short(mpmath.nstr(value, digits))
 
 
 _BLOCKS: dict[type, Callable[[Any], Iterator[Block]]] = {

@@ -4,6 +4,7 @@ from docutils import nodes
 
 from verify.claims import Claim, Result, Verdict
 from verify.claims.standing import standing
+from verify.report.results import search
 from verify.sphinx.checks import Checks
 from verify.sphinx.elements import badge, code, counted, inline, joined, paragraph, prose, status
 from verify.sphinx.folding import folded
@@ -113,12 +114,16 @@ def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     facts = [f"evidence: {result.evidence}"]
     if result.verdict != Verdict.REFUTED:
         facts.append(counted(result.instances, "instance"))
-    if result.slack and result.slack.kind != "identity":
-        facts.append(f"slack: {result.slack}")
+    if (slack := result.main_slack) and slack.kind != "identity":
+        facts.append(f"slack: {slack}")
+    if any(result.empty.values()):
+        facts.append("a bound that is empty wherever it was tried")
     if result.ties:
         facts.append(counted(result.ties, "tie"))
     if result.foil:
         facts.append(f"foil {result.foil}")
+    elif result.verdict == Verdict.HOLDS and result.premises is None:
+        facts.append("no foil")
     if not claim.step_of and not claim.erratum and ".axiom." not in claim.id:
         facts.append(f"its proof {standing([claim.id], checks.claims, checks.results).word}")
     return joined([nodes.literal("", claim.id), *map(nodes.Text, facts)], " · ")
@@ -144,8 +149,9 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     if len(result.slacks) > 1:
         body += prose("; ".join(f"{label} {x}" for label, x in result.slacks.items()), "Slack")
     body += _measured(result)
-    if result.slack:
-        body += tightest(result.slack.case)
+    body += prose(" ".join(search(result)))
+    if slack := result.main_slack or result.slack:
+        body += tightest(slack.case)
     if result.figures:
         body.append(code([f"{k} = {x['value']} ± {x['error']}" for k, x in result.figures.items()]))
     return [*body, code([source(claim)], "python"), code([checks.commands[claim.id]], "console")]

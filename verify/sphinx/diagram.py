@@ -1,10 +1,11 @@
 """A small MDP as a diagram: a circle to each state, and an arrow to each action."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from docutils import nodes
 
+from verify.report.witnesses import number
 from verify.sphinx.elements import drawing
 
 MAX_STATES = 4
@@ -26,7 +27,7 @@ def drawable(value: Any) -> bool:
     return sum(len(_branches(row)) for rows in P for row in rows) <= MAX_ARROWS
 
 
-def diagram(M: Mapping[str, Any], number: Callable[[Any], str]) -> nodes.Node:
+def diagram(M: Mapping[str, Any]) -> nodes.Node:
     import pygraphviz
 
     graph = pygraphviz.AGraph(directed=True, strict=False, rankdir="LR", bgcolor="transparent")

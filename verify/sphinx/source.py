@@ -12,7 +12,9 @@ def source(claim: Claim) -> str:
     if not claim.origin:
         return ""
     file = claim.origin.file
-    body = getattr(claim.conclusions, "__code__", None)
+    # A claim in the statement language keeps the function that writes its formula in a lemma.
+    function = getattr(getattr(claim, "lemma", None), "write", claim.conclusions)
+    body = getattr(getattr(function, "func", function), "__code__", None)
     lines = [body.co_firstlineno] if body and body.co_filename == file else []
     spans = [
         (first, last)

@@ -1,13 +1,16 @@
 """An instance on a page: a counterexample, or the case in which a true claim is tightest."""
 
-from collections.abc import Mapping
+import dataclasses
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from docutils import nodes
 
 from verify.claims import Claim, Result
+from verify.claims.instances import used
 from verify.claims.results import Finding
-from verify.report.witnesses import rows, short, witness
+from verify.mdp import MDP, HardMDP
+from verify.report.witnesses import Row, rows, short, witness
 from verify.sphinx.diagram import LEGEND, diagram, drawable
 from verify.sphinx.elements import inline, paragraph, prose, table
 
@@ -22,30 +25,42 @@ def counterexample(claim: Claim, result: Result) -> list[nodes.Node]:
     lead = (
         "Counterexample" if found.certain else f"Counterexample ({found.evidence}, not certified)"
     )
-    drawn = {key: M for key, M in found.instance.items() if drawable(M)}
-    undrawn = {
-        key: {k: v for k, v in value.items() if k not in ("P", "r")} if key in drawn else value
-        for key, value in found.instance.items()
-    }
-    # The labels of an MDP's fields are known only while it is whole.
-    kept = {row.symbol for row in rows(undrawn)}
-    figures = [diagram(M, _number) for M in drawn.values()]
+    shown = used(found.instance, found.unused)
+    drawn = {key: found.instance[key] for key in shown if drawable(found.instance[key])}
+    figures = [diagram(M) for M in drawn.values()]
+    # An MDP's fields are labelled only while it is whole, so its drawn rows are dropped afterwards.
+    kept = {row.symbol for row in rows(used(shown, [f"{M}.{x}" for M in drawn for x in "Pr"]))}
+    exact = claim.erratum.witness if claim.erratum else {}
+    records = _records({key: value for key, value in exact.items() if key in shown})
     return [
         *prose(found.sentence, lead),
         *figures,
         *prose(LEGEND if figures else "", style="claim-note"),
-        *_values(found.instance, kept),
+        *_values([row for row in found.rows if row.symbol in kept or not figures]),
+        *(node for text in records for node in prose(text, style="claim-note")),
     ]
 
 
 def tightest(case: Finding) -> list[nodes.Node]:
-    clause = " at ".join(filter(None, [case.label, case.place]))
-    sentence = f"{f'In {clause}, the' if clause else 'The'} two sides are {short(case.comparison)}."
-    return [*prose(sentence, "The tightest instance"), *_values(case.instance)]
+    clause = " at ".join(filter(None, [case.label and f"“{case.label}”", case.place]))
+    sentence = f"{f'For {clause}, it' if clause else 'It'} reads {short(case.comparison)}."
+    values = _values(rows(used(case.instance, case.unused)))
+    return [*prose(sentence, "The tightest instance"), *values]
 
 
-def _values(instance: Mapping[str, Any], kept: set[str] | None = None) -> list[nodes.Node]:
-    shown = [row for row in rows(dict(instance)) if kept is None or row.symbol in kept]
+def _records(instance: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """What each record in an instance stands for, from the first paragraph of its docstring."""
+    for key, value in instance.items():
+        if dataclasses.is_dataclass(value) and not isinstance(value, MDP | HardMDP):
+            about = (type(value).__doc__ or "").partition("\n\n")[0].replace("``", "")
+            # A dataclass without a docstring is given its signature for one.
+            if not about.startswith(f"{type(value).__name__}("):
+                yield f"{prefix}{key}: {about}"
+            fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+            yield from _records(fields, f"{prefix}{key}.")
+
+
+def _values(shown: list[Row]) -> list[nodes.Node]:
     if not shown:
         return []
     if len(shown) <= _IN_A_SENTENCE and not any(row.meaning for row in shown):
@@ -53,7 +68,3 @@ def _values(instance: Mapping[str, Any], kept: set[str] | None = None) -> list[n
     cells = [[inline(row.symbol), [nodes.Text(row.value)], inline(row.meaning)] for row in shown]
     columns = 3 if any(row.meaning for row in shown) else 2
     return [table(["Symbol", "Value", "Meaning"][:columns], [row[:columns] for row in cells])]
-
-
-def _number(value: Any) -> str:
-    return rows({"x": value})[0].value
