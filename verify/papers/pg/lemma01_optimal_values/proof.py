@@ -14,8 +14,8 @@ from verify.papers.pg.lemma01_optimal_values.statement import (
 from verify.papers.pg.model.axioms import optimality
 from verify.papers.pg.model.facts import UNIT, floors, ladder, shallow
 from verify.papers.pg.model.hypotheses import HALF, HARD_MDP
-from verify.papers.pg.model.optimum import OPTIMUM, Q_star, V_star
-from verify.papers.pg.model.symbols import H, a0, a1, a2, bar, gamma, p_, r, s, tau
+from verify.papers.pg.model.settings import POLICY
+from verify.papers.pg.model.symbols import H, Q_star, V_star, a0, a1, a2, bar, gamma, p_, r, s, tau
 
 best = gamma ** (2 * s)
 EXITS = [r(s) + gamma**2 * p_ * tau(s - 2), r(s) + p_ * gamma ** (2 * s - 2)]
@@ -23,7 +23,7 @@ EXITS = [r(s) + gamma**2 * p_ * tau(s - 2), r(s) + p_ * gamma ** (2 * s - 2)]
 POOR_EXITS = forall(s, between(3, s, H), [exit_ < best for exit_ in EXITS])
 
 
-@lemma(OPTIMUM)
+@lemma(POLICY)
 def walking_is_best() -> Stating:
     yield from (HARD_MDP, HALF, assume({"the exits are poor": POOR_EXITS}))
     yield from optimal_values()

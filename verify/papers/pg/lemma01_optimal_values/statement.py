@@ -10,8 +10,22 @@ from verify.logic import Stating, assume, between, forall
 from verify.papers.pg.definitions import KEY_STATES
 from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, least_root, with_policy
 from verify.papers.pg.model.hypotheses import HARD_MDP
-from verify.papers.pg.model.optimum import OPTIMUM, Q_star, V_star
-from verify.papers.pg.model.symbols import ANY, H, Q, a, a1, bar, c_p, gamma, is_action, is_key, s
+from verify.papers.pg.model.settings import POLICY
+from verify.papers.pg.model.symbols import (
+    ANY,
+    H,
+    Q,
+    Q_star,
+    V_star,
+    a,
+    a1,
+    bar,
+    c_p,
+    gamma,
+    is_action,
+    is_key,
+    s,
+)
 
 TWO_THIRDS = Fraction(2, 3)
 _SMALL_C_P = Fraction(1, 2017)
@@ -41,7 +55,7 @@ def _lemma1(floor: Real, small_c_p: dict[str, Proposition]) -> Stating:
 @theorem(
     "pg.lemma1",
     title="Optimal values of the hard MDP",
-    setting=OPTIMUM,
+    setting=POLICY,
     given=with_policy(hard_mdps(floor=TWO_THIRDS, c_p=_SMALL_C_P)),
     edges=[{"M": _TOO_DEEP, "pi": leaning(_TOO_DEEP)}],
     foil=Foil("γ^(2H) ≥ 0.35 for γ^(2H) ≥ 2/3", floor=R("0.35")),

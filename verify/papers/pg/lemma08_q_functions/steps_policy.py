@@ -19,7 +19,6 @@ from verify.papers.pg.lemma08_q_functions.statement import (
     sum_over_actions,
 )
 from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN, short_chain
-from verify.papers.pg.model.optimum import OPTIMUM
 from verify.papers.pg.model.settings import POLICY
 from verify.papers.pg.model.symbols import (
     ACTIONS,
@@ -67,7 +66,7 @@ def eq62() -> Stating:
     "pg.lemma8.i.step3",
     step_of="pg.lemma8.i",
     title="The optimal values, under the weaker hypotheses of Lemma 8",
-    setting=OPTIMUM,
+    setting=POLICY,
     given=with_policy(hard_mdps()),
     edges=[edge(hard_mdp(least_root(3, Fraction(35, 100)) ** 6, 3, "1/6"), {})],
     foil=Foil("γ^(2H) ≥ 0.35 for γ^(2H) ≥ 1/2", floor=R("0.35")),

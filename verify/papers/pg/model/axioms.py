@@ -18,14 +18,15 @@ from verify.papers.pg.definitions import ALIKE
 from verify.papers.pg.generators import hard_mdps, with_logits, with_policy
 from verify.papers.pg.model import written
 from verify.papers.pg.model.hypotheses import HARD_MDP
-from verify.papers.pg.model.optimum import OPTIMUM, Q_star, V_star
 from verify.papers.pg.model.settings import ASCENT, POLICY, RUN
 from verify.papers.pg.model.symbols import (
     ANY,
     H,
     N,
     Q,
+    Q_star,
     V,
+    V_star,
     Z,
     a,
     a0,
@@ -117,7 +118,7 @@ def bellman() -> Stating:
     "pg.axiom.optimality",
     title="The Bellman optimality equations",
     lead="The optimal values meet the Bellman equations, and each is its largest Q-value.",
-    setting=OPTIMUM,
+    setting=POLICY,
     given=_ANY_POLICY["given"],
     bind=written.optimum,
     cost=8,

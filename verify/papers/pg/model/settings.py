@@ -15,6 +15,7 @@ from verify.papers.pg.model import times
 from verify.papers.pg.model.sampled import Run, Samples, Threshold
 from verify.papers.pg.runs import SAMPLED, trajectory
 from verify.solvers.crossings import events
+from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import softmax_pg
 
 STEPS = 3
@@ -22,7 +23,11 @@ STEPS = 3
 
 
 def constants(M: HardMDP) -> dict[Any, Any]:
-    return {x.gamma: M.gamma, x.c_p: M.c_p, x.H: M.H, x.N: M.N, x.m: M.m, x.n1: M.n1, x.n2: M.n2}
+    """What depends on the MDP alone: its parameters, and its optimal values."""
+    best = cache(lambda: optimal(M))
+    optimum = {x.V_star: lambda s: best().V[s], x.Q_star: lambda s, a: best().Q[s][a]}
+    sizes = {x.H: M.H, x.N: M.N, x.m: M.m, x.n1: M.n1, x.n2: M.n2}
+    return {x.gamma: M.gamma, x.c_p: M.c_p} | sizes | optimum
 
 
 def policies(evaluation: Callable[[int], Evaluation]) -> dict[Any, Any]:

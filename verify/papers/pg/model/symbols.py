@@ -30,6 +30,8 @@ Q = family("Q", _of_policy("Q^{(#1)}(#2, #3)", r"Q^{\pi}(#2, #3)"), 3, fixed=Tru
 pi = family("pi", _of_policy(r"\pi^{(#1)}(#3 \mid #2)", r"\pi(#3 \mid #2)"), 3, fixed=True)
 d = family("d", _of_policy(r"d_{\mu}^{(#1)}(#2)", r"d_{\mu}^{\pi}(#2)"), 2, fixed=True)
 theta = family("theta", _of_policy(r"\theta^{(#1)}(#2, #3)", r"\theta(#2, #3)"), 3, fixed=True)
+V_star = family("V_star", r"V^{\star}(#1)", 1, fixed=True)
+Q_star = family("Q_star", r"Q^{\star}(#1, #2)", 2, fixed=True)
 
 a0, a1, a2 = (define(f"a_{k}")(lambda k=k: k)() for k in range(3))
 ACTIONS = [a0, a1, a2]

@@ -14,7 +14,6 @@ from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.written_out import WrittenOut, write_out
 from verify.papers.pg.model import settings
 from verify.papers.pg.model import symbols as x
-from verify.papers.pg.model.optimum import Q_star, V_star, with_optimum
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import softmax_pg
 
@@ -45,11 +44,11 @@ def one_policy(M: HardMDP, pi: Table) -> dict[Any, Any]:
 
 def optimum(M: HardMDP, pi: Table) -> dict[Any, Any]:
     if M.N > LARGEST:
-        return with_optimum(M, pi)
+        return settings.one_policy(M, pi)
     written = write_out(M)
     best = optimal(written.mdp)
     V, Q = (partial(_by_row(written, [table]), 0) for table in (best.V, best.Q))
-    return one_policy(M, pi) | {V_star: V, Q_star: Q}
+    return one_policy(M, pi) | {x.V_star: V, x.Q_star: Q}
 
 
 def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any]:
