@@ -42,7 +42,7 @@ def test_check_gives_the_documented_json(capsys):
 def test_list_and_show(capsys):
     listed = document(capsys, "list", "pg.lemma11")["claims"]
     assert {f"pg.lemma11.{part}" for part in ("i", "ii", "iii", "iv")} <= {c["id"] for c in listed}
-    assert "pg.eq160" in document(capsys, "show", "pg.theorem2")["errata"]
+    assert "pg.eq160" in document(capsys, "show", "pg.lemma17")["errata"]
     assert main(["show", "pg.theorem2"]) == 0
     assert "its proof has an open gap" in capsys.readouterr().out
 
@@ -87,7 +87,7 @@ def test_a_users_mdp_that_misses_a_hypothesis_is_told_which(capsys, tmp_path):
 def test_a_failure_shows_all_and_replays(project):
     done = project.run(*CHECK, "--seed", "5", "--examples", "600", fault="false")
     assert done.returncode == 1
-    assert r"x(1 - x) \le 1/4" in done.stdout
+    assert "x(1 − x) ≤ 1/4" in done.stdout
     shown = re.search(r"  x = \S+\n  \(1\) is false: \S+ ≤ 1/5\n", done.stdout)[0]
     replay = shlex.split(re.search("Replay: (.*)", done.stdout)[1])
     assert shown in project.run(*replay, fault="false").stdout

@@ -61,7 +61,7 @@ def test_a_counterexample_from_a_worker_replays_locally(project, sockets):
     done = project.run(*SHARDED, *sockets("false"))
     assert done.returncode == 1
     shown, replay = re.search(
-        r"(  x = \S+\n  \(1\) is false.*\n)Replay: (.*)", done.stdout
+        r"(  x = \S+\n  \(1\) is false.*\n(?:  .*\n)*)Replay: (.*)", done.stdout
     ).groups()
     assert shown in project.run(*shlex.split(replay), fault="false").stdout
 
