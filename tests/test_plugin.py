@@ -60,9 +60,8 @@ def test_socket_workers_give_the_same_table_as_one_process(project, sockets):
 def test_a_counterexample_from_a_worker_replays_locally(project, sockets):
     done = project.run(*SHARDED, *sockets("false"))
     assert done.returncode == 1
-    shown, replay = re.search(
-        r"(  x = \S+\n  \(1\) is false.*\n(?:  .*\n)*)Replay: (.*)", done.stdout
-    ).groups()
+    shown = re.search(r"  x = \S+\n  \(1\) is false.*\n", done.stdout)[0]
+    replay = re.search(r"Replay: (.*my\.peak.*)", done.stdout)[1]
     assert shown in project.run(*shlex.split(replay), fault="false").stdout
 
 
