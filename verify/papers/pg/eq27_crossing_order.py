@@ -1,29 +1,29 @@
-"""(27): the states cross their thresholds in order."""
+"""(27): the states cross their thresholds in order, and in finite time."""
 
 from fractions import Fraction
-from itertools import pairwise
+from typing import Any
 
 from verify.arithmetic import R, Real
-from verify.claims import Conclusions, Foil, claim, defines, omits
+from verify.claims import Conclusions, Foil, defines, omits
 from verify.claims.proving import step
 from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, between, forall, lemma, proof
+from verify.logic import Derivation, Stating, between, forall, lemma, proof, reached
 from verify.mdp import HardMDP
 from verify.papers.pg.generators import hard_mdp
 from verify.papers.pg.instances.short_runs import (
     ITERATED,
     ON_THE_FLOW,
-    RUN_UNDER_28,
     SLOW,
+    enclosed,
 )
 from verify.papers.pg.model import crossings
-from verify.papers.pg.model.hypotheses import ANY_RUN
+from verify.papers.pg.model.facts import within_28
+from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, s
-from verify.papers.pg.model.times import T
+from verify.papers.pg.model.symbols import H, bar, gamma, s
+from verify.papers.pg.model.times import T, level, time
 from verify.papers.pg.ranges import PRINTED
 from verify.papers.pg.remark5_later_states import k, remark5_repaired
-from verify.papers.pg.runs import crossing, trajectory
 
 UNCHECKED = (
     defines("24", "the crossing time t_s(τ)"),
@@ -32,9 +32,6 @@ UNCHECKED = (
     defines("28", "the ranges of γ, η and the constants"),
 )
 _SECOND_BUFFER_FIRST = {"M": hard_mdp("99/100", 3, "1/6", n1=3), "eta": Fraction(1)}
-
-
-_IN_ORDER = r"Then $$t_2(\tau_2) \le t_3(\tau_3) \le \dots \le t_H(\tau_H).$$"
 
 
 @theorem(
@@ -71,20 +68,49 @@ def _(p: Derivation) -> None:
         p.qed(remark5_repaired(t=T(k)), crossings.crossing["T"](s=k, t=T(k)))
 
 
-@claim(
+@theorem(
     "pg.eq27.flow",
     title="The states cross in order, under (28)",
-    statement=RUN_UNDER_28 + _IN_ORDER,
-    foil=Foil("each time is at least twice the one before", growth=1),
-    method="Estimated from the flow. Each difference of times is a sum of the legs between them.",
-    uses=("pg.remark5",),
-    **ON_THE_FLOW,
+    foil=Foil("each time is at least twice the one before", growth=2),
+    **ON_THE_FLOW
+    | {"method": "Estimated from the flow, as the sum of the legs between two times."},
 )
-def eq27_flow(M: HardMDP, eta: Real, growth: int = 0) -> Conclusions:
-    run = trajectory(M, eta)
-    for state, following in pairwise(range(2, M.H + 1)):
-        wait = run.gap(crossing(state), crossing(following))
-        yield "(27)", wait >= growth * run.time(crossing(state)), f"s = {state}"
+def eq27_flow(growth: int | None = None) -> Stating:
+    yield EQ28
+    earlier = T(s) if growth is None else growth * T(s)
+    yield "(27)", forall(s, between(2, s, H - 1), earlier <= T(s + 1))
+
+
+@proof(eq27_flow)
+def _(p: Derivation) -> None:
+    p.know(within_28, crossings.crossing["T"])
+    p.qed(eq27)
+
+
+def _with_levels(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """Levels below every threshold, since a run is computed until all of those are crossed."""
+    return enclosed(M, eta) | {level: [R(1, 100), R(1, 10), R(1, 3)]}
+
+
+@theorem(
+    "pg.eq27.finite",
+    title="Every level below the optimum is reached",
+    lead="The paper takes this from the known convergence of softmax PG; the proof here is ours.",
+    edges=[SLOW],
+    **ITERATED | {"bind": _with_levels},
+)
+def finite() -> Stating:
+    yield from ANY_RUN
+    for label, row, best in (
+        ("states", s, gamma ** (2 * s)),
+        ("adjoints", bar(s), gamma ** (2 * s + 1)),
+    ):
+        yield label, forall([s, level], between(1, s, H), level < best, reached(time(row, level)))
+
+
+@proof(finite)
+def _(p: Derivation) -> None:
+    p.qed(crossings.below_optimum)
 
 
 @step(

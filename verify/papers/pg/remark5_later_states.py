@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import R, Real, sqrt
+from verify.arithmetic import R, Real
 from verify.arithmetic.formula import Proposition
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims import Erratum, Foil
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, between, forall, integer, proof
 from verify.mdp import HardMDP
@@ -15,19 +15,17 @@ from verify.papers.pg.generators import hard_mdp
 from verify.papers.pg.instances.short_runs import (
     ITERATED,
     ON_THE_FLOW,
-    RUN_UNDER_28,
     SLOW,
 )
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_v
 from verify.papers.pg.model import crossings, symbols
-from verify.papers.pg.model.facts import ladder
+from verify.papers.pg.model.facts import ladder, within_28
 from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28
 from verify.papers.pg.model.iterates import positive
 from verify.papers.pg.model.settings import RUN, constants
 from verify.papers.pg.model.symbols import H, V, gamma, s, t, tau
 from verify.papers.pg.model.times import T, time
 from verify.papers.pg.regime import ROUND
-from verify.papers.pg.runs import crossing, trajectory
 
 k = integer("k", "s'")
 
@@ -45,11 +43,6 @@ def _just_before_crossing(M: HardMDP, eta: Real) -> dict[Any, Any]:
     last = Real.between(M.tau[2] - eta / (2 * (1 - M.gamma)), M.tau[2])
     moment = {s: [2], k: [2], t: [0], time: lambda *_: 1, V: lambda *_: last}
     return constants(M) | {symbols.eta: eta} | moment
-
-
-def _remark5(first: str) -> str:
-    return rf"""For $2 \le s \le H$ and $t < t_s(\tau_s)$,
-    $$V^{{(t)}}(s') < \gamma^{{1/2}}\tau_{{s'}} < \tau_{{s'}} \quad\text{{for }} {first} \le H.$$"""
 
 
 @theorem(
@@ -91,23 +84,16 @@ remark5_repaired = remark5.repaired(
 )
 
 
-@claim(
+@theorem(
     "pg.remark5.flow",
     title="Until a state crosses, the later ones stay below their thresholds, under (28)",
-    statement=RUN_UNDER_28 + _remark5("s < s'") + " This is the repaired range of $s'$.",
-    foil=Foil("s′ = s too, as printed", ahead=0),
-    method=runs.SAMPLED,
-    uses=("pg.lemma8.v", "pg.eq27.step1"),
+    lead="This is the repaired range of $s'$.",
+    foil=Foil("s′ = s too, as printed", as_printed=True),
     **ON_THE_FLOW,
 )
-def remark5_flow(M: HardMDP, eta: Real, ahead: int = 1) -> Conclusions:
-    run = trajectory(M, eta)
-    bound = [sqrt(M.gamma) * tau for tau in M.tau]
-    for later in range(2 + ahead, M.H + 1):
-        # The times t < t_s(τ_s), taken over every s that puts this state in the range.
-        last = run.later(*(crossing(s) for s in range(2, later - ahead + 1)))
-        for x in run.before(last):
-            yield "(54)", x.V[later] < bound[later], f"s′ = {later}, {x.place}"
+def remark5_flow(as_printed: bool = False) -> Stating:
+    yield EQ28
+    yield from held_back(s <= k if as_printed else s < k)
 
 
 @proof(remark5_repaired)
@@ -126,3 +112,9 @@ def _(p: Derivation) -> None:
         p.qed(before, p.use(lemma8_v, positive)(s=k))
     with p.show("(54)"):
         p.qed(held, ladder(s=k))
+
+
+@proof(remark5_flow)
+def _(p: Derivation) -> None:
+    p.know(within_28, crossings.crossing["T"])
+    p.qed(remark5_repaired)

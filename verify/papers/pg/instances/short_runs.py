@@ -64,7 +64,6 @@ def crossing_time(run: Sequence[Evaluation], row: int, level: Real) -> int:
     return next((t for t, e in enumerate(run) if e.V[row] >= level), len(run))
 
 
-RUN_UNDER_28 = r"Run softmax PG from $\theta = 0$ on the hard MDP, under (28). "
 ITERATED: dict[str, Any] = {
     "setting": RUN,
     "bind": enclosed,
@@ -73,8 +72,9 @@ ITERATED: dict[str, Any] = {
     "group": "pg.ordering",
 }
 ON_THE_FLOW: dict[str, Any] = {
+    "setting": RUN,
     "given": runs.pool,
-    "hypotheses": runs.ASSUMPTION_28,
+    "method": runs.SAMPLED,
     "group": runs.GROUP,
 }
 SLOW = {"M": hard_mdp("9/10", 3, "1/6"), "eta": Fraction(1)}
