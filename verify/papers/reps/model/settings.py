@@ -1,0 +1,80 @@
+"""What the symbols are on an instance: for any MDP, for any regulariser, and for the KL one.
+
+The axioms have free variables. An instance that has no value for one gets a plain default.
+"""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from verify.arithmetic import R, Real, flat, minimum, working_digits
+from verify.logic import Setting
+from verify.logic.evaluation import indexed
+from verify.mdp import MDP, Table
+from verify.mdp.model import uniform_policy
+from verify.papers.reps.model import symbols as x
+from verify.solvers import reps
+from verify.solvers.optimal import least_visitation, optimal
+
+
+def listed(vector: Any, length: int) -> list[Real]:
+    """The entries of a vector of the language, which may be a function."""
+    return [Real(indexed(vector)(k)) for k in range(length)]
+
+
+def table(M: MDP, vector: Any) -> Table:
+    """A vector over the pairs, with a row to each state."""
+    return reps.tabulated(M, listed(vector, len(M.pairs)))
+
+
+def head(constant: Any) -> Any:
+    """The key under which a constant is bound to a function, so that it is computed on demand."""
+    return constant.args[0]
+
+
+def any_mdp(M: MDP, pi: Table | None = None) -> dict[Any, Any]:
+    """β and ρ are the largest that the assumptions allow."""
+    states, uniform = [s for s, _ in M.pairs], flat(uniform_policy(M))
+    successors = cache(lambda i: dict(M.successors[M.pairs[i][0]][M.pairs[i][1]]))
+    ramp = [R(s + 1, M.S) for s in range(M.S)]
+    return {
+        **{x.S: M.S, x.N: len(states), x.actions: max(M.shape), x.gamma: M.gamma},
+        **{x.state: states, x.first_pair: states.index, x.r: flat(M.r), x.mu: M.mu},
+        **{x.q: flat(M.q), x.beta: minimum(flat(M.q)), head(x.rho): lambda: least_visitation(M)},
+        x.P: lambda i, s: successors(i).get(s, 0),
+        x.visitation: lambda pi: flat(M.evaluate(table(M, pi)).visitation),
+        x.value: lambda pi, r: replace(M, r=table(M, r)).evaluate(table(M, pi)).V,
+        x.policy_of: lambda lam: flat(reps.policy(M, table(M, lam))),
+        head(x.pi_best): lambda: flat(optimal(M).evaluation.pi),
+        x.any_pi: [uniform],
+        **{x.pi: flat(pi) if pi else uniform, x.lam: flat(M.q), x.rewards: flat(M.r), x.v: ramp},
+    }
+
+
+def regularised(M: MDP, F: reps.Regulariser, pi: Table | None = None) -> dict[Any, Any]:
+    """The solvers' objectives, and their certified optimum."""
+
+    def at_point(function: Any) -> Any:
+        return lambda v: function(M, F, listed(v, M.S))
+
+    found = cache(lambda: reps.enclose(M, F))
+    return any_mdp(M, pi) | {
+        x.eta: F.eta,
+        x.F: lambda lam: F.value(listed(lam, len(M.pairs)), flat(M.q)),
+        x.candidate: lambda v: flat(at_point(reps.candidate)(v)),
+        x.J_D: at_point(reps.dual),
+        x.gradient: at_point(reps.gradient),
+        head(x.optimum): lambda: found().value,
+        head(x.pi_eta): lambda: flat(found().pi),
+        # The gap encloses v* to only half the digits that it is given.
+        head(x.v_star): cache(lambda: reps.enclose(M, F, 2 * working_digits()).v),
+    }
+
+
+def with_kl(M: MDP, eta: Real, pi: Table | None = None) -> dict[Any, Any]:
+    return regularised(M, reps.KL(eta), pi)
+
+
+ANY_MDP = Setting("any MDP", any_mdp, x.CONSTANTS, x.NOTATION)
+REGULARISED = Setting("REPS with either regulariser", with_kl, extends=ANY_MDP)
+KL_REPS = Setting("REPS with the KL regulariser", with_kl, extends=REGULARISED)
