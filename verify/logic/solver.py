@@ -1,12 +1,14 @@
-"""Asking z3 whether a goal follows. Its effort is counted in ``rlimit``, and never in seconds."""
+"""Asking z3 whether a goal follows. Its effort is counted in operations, its ``rlimit``."""
 
 import functools
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
 from verify.arithmetic.formula import Node, Proposition
 from verify.logic.encoding import Encoding
+from verify.logic.terms import sort
 
 _PLAN = (
     ("linearising", True, 40_000),
@@ -16,6 +18,11 @@ _PLAN = (
 )
 """Each way to decide a goal, whether it knows that functions are functions, and its effort. The
 method of cells is complete for real polynomials, and is told nothing of integers."""
+
+
+PATIENCE = 60
+"""Seconds after which z3 is stopped, since it does not count its work on very long numbers. That
+can only leave a goal untold, and the goals of a finished proof take a hundredth of it."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +41,10 @@ def ask(facts: Sequence[Proposition], goal: Proposition) -> Answer:
         word, values = decide(script, way, effort)
         if word == "unsat":
             return Answer(script)
-        if word == "sat" and congruence:
-            named = encoding.unknowns.items()
-            return Answer(model=tuple((node, values[x]) for x, node in named if x in values))
+        model = tuple((node, values[x]) for x, node in encoding.unknowns.items() if x in values)
+        whole = all(x.lstrip("-").isdigit() for node, x in model if sort(node) == "integer")
+        if word == "sat" and congruence and whole:
+            return Answer(model=model)
     return Answer()
 
 
@@ -49,10 +57,23 @@ def decide(script: str, way: str, effort: int) -> tuple[str, dict[str, str]]:
     solver = _solver(z3, context, way)
     solver.set(rlimit=effort, ctrl_c=False)
     solver.from_string(script)
-    word = str(solver.check())
+    word = str(checked(solver))
     model = solver.model() if word == "sat" else []
     values = ((x.name().removeprefix("i"), model[x]) for x in model if not x.arity())
     return word, {x: _decimal(z3, value) for x, value in values if _is_number(z3, value)}
+
+
+def checked(solver: Any) -> Any:
+    """z3 works in a thread, so that Ctrl-C and a claim's time limit still reach this one."""
+    with ThreadPoolExecutor(1) as pool:
+        checking = pool.submit(solver.check)
+        try:
+            wait([checking], timeout=PATIENCE)
+        finally:
+            while not checking.done():
+                solver.ctx.interrupt()
+                wait([checking], timeout=0.1)
+        return checking.result()
 
 
 def _solver(z3: Any, context: Any, way: str) -> Any:

@@ -102,7 +102,7 @@ class Setting:
     to its value, and a family or a definition to a Python function. It may map a bound variable to
     the points at which a quantifier is to be tested. ``constants`` are those that a cited lemma's
     variables take by name, and ``notation`` the definitions that a statement need not repeat. A
-    setting has the axioms of the one that it ``extends``. Where ``bind`` gives only estimates,
+    setting has the axioms of those that it ``extends``. Where ``bind`` gives only estimates,
     which can confirm no equation, ``probe`` gives the values on which the axioms are tried.
     """
 
@@ -110,12 +110,13 @@ class Setting:
     bind: Callable[..., Mapping[Any, Any]]
     constants: tuple[Node, ...] = ()
     notation: tuple[Definition, ...] = ()
-    extends: Setting | None = None
+    extends: Setting | tuple[Setting, ...] = ()
     probe: Callable[..., Mapping[Any, Any]] | None = None
 
     def lineage(self) -> Iterator[Setting]:
         yield self
-        yield from self.extends.lineage() if self.extends else ()
+        for parent in flattened([self.extends]):
+            yield from parent.lineage()
 
 
 @dataclass(frozen=True, eq=False)
