@@ -9,6 +9,7 @@ from verify.papers.reps.model.symbols import (
     J_P,
     A,
     N,
+    P,
     S,
     ahead,
     at_start,
@@ -18,6 +19,7 @@ from verify.papers.reps.model.symbols import (
     gamma,
     gradient,
     i,
+    inflow,
     inner,
     is_balanced,
     is_distribution,
@@ -33,6 +35,7 @@ from verify.papers.reps.model.symbols import (
     over_states,
     pi,
     policy_of,
+    q,
     residual,
     reward,
     rewards,
@@ -45,9 +48,12 @@ from verify.papers.reps.model.symbols import (
     v,
     value,
     visitation,
+    w,
 )
 
 f, g, bound = sequence("f"), sequence("g"), real("bound")
+STATES, PAIRS = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
+"""The ends of a sum, for a lemma of the library."""
 
 
 @lemma(ANY_MDP)
@@ -91,6 +97,21 @@ def by_state() -> Stating:
 
 
 @lemma(ANY_MDP)
+def transposed() -> Stating:
+    yield over_pairs(lam(i) * ahead(v, i)) == over_states(inflow(lam, s) * v(s))
+
+
+@lemma(ANY_MDP)
+def mass_kept() -> Stating:
+    yield over_states(over_pairs(P(i, s) * f(i))) == over_pairs(f)
+
+
+@lemma(ANY_MDP)
+def regrouped() -> Stating:
+    yield over_states(over_actions(s, f)) == over_pairs(f)
+
+
+@lemma(ANY_MDP)
 def marginals() -> Stating:
     yield assume(is_mass(lam))
     yield "sum", over_states(marginal(lam, s)) == over_pairs(lam)
@@ -121,6 +142,12 @@ def unit_mass() -> Stating:
 
 
 @lemma(ANY_MDP)
+def weighed() -> Stating:
+    yield A2
+    yield forall(s, is_state(s), [marginal(q, s) >= beta, marginal(q, s) <= 1])
+
+
+@lemma(ANY_MDP)
 def own_policy() -> Stating:
     yield from (A2, assume(is_mass(lam)))
     yield "policy", is_policy(policy_of(lam))
@@ -140,6 +167,12 @@ def small_rho() -> Stating:
 
 
 @lemma(ANY_MDP)
+def mean_bound() -> Stating:
+    yield assume(is_policy(pi), is_state(s), forall(i, is_pair(i), abs(f(i)) <= bound))
+    yield abs(over_actions(s, lambda i: pi(i) * f(i))) <= bound
+
+
+@lemma(ANY_MDP)
 def value_bound() -> Stating:
     mean = over_actions(s, lambda i: pi(i) * rewards(i))
     yield assume(is_policy(pi), forall(s, is_state(s), abs(mean) <= bound))
@@ -153,6 +186,13 @@ def comparison() -> Stating:
     distance = over_states(abs(marginal(lam, s) - marginal(visitation(pi), s)))
     yield "distance", (1 - gamma) * distance <= over_states(abs(residual(lam, s)))
     yield "unique", implies(is_balanced(lam), forall(i, is_pair(i), lam(i) == visitation(pi)(i)))
+
+
+@lemma(ANY_MDP)
+def stretch() -> Stating:
+    """E stretches ℓ1 by at most 1 + γ."""
+    moved = over_states(abs(residual(lam, s) - residual(w, s)))
+    yield moved <= (1 + gamma) * over_pairs(abs(lam(i) - w(i)))
 
 
 @lemma(REGULARISED)

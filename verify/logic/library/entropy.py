@@ -1,0 +1,55 @@
+"""The relative entropy of two distributions over low ≤ i ≤ high."""
+
+from verify.arithmetic import log
+from verify.logic import (
+    Derivation,
+    Stating,
+    assume,
+    cases,
+    forall,
+    implies,
+    lemma,
+    proof,
+    real,
+    total,
+)
+from verify.logic.library.inequalities import g, inside
+from verify.logic.library.sums import c, f, high, i, low
+
+x, y, t = map(real, "xyt")
+
+
+@lemma
+def _pointwise() -> Stating:
+    yield assume(x >= 0, y > 0)
+    yield cases(x > 0, x * log(x / y), 0) >= x - y + c * abs(x - y) - c**2 * (x + 2 * y) / 6
+
+
+@proof(_pointwise)
+def _(p: Derivation) -> None:
+    term, bend = cases(x > 0, x * log(x / y), 0), 3 * (x - y) ** 2 / (2 * x + 4 * y)
+    with p.show(forall(t, t > 0, 2 * t * (t + 2) * log(t) >= (t - 1) * (5 * t + 1))) as pade:
+        p.calculus(log(t) >= (t - 1) * (5 * t + 1) / (2 * t * (t + 2)), t > 0)
+    with p.show(implies(x > 0, term >= x - y + bend)) as positive:
+        cleared = p.have(2 * x * (x + 2 * y) * log(x / y) >= (x - y) * (5 * x + y), pade(t=x / y))
+        p.qed(cleared)
+    curved = p.have(term >= x - y + bend, positive)
+    p.qed(curved, p.have(bend >= c * abs(x - y) - c**2 * (x + 2 * y) / 6))
+
+
+_entropy = total(i, low, high, cases(f(i) > 0, f(i) * log(f(i) / g(i)), 0))
+_distance, _f, _g = (total(i, low, high, term) for term in (abs(f(i) - g(i)), f, g))
+
+
+@lemma
+def pinsker() -> Stating:
+    yield assume(forall(i, inside, [f(i) >= 0, g(i) > 0]), _f == 1, _g == 1)
+    yield _entropy >= _distance**2 / 2
+
+
+@proof(pinsker)
+def _(p: Derivation) -> None:
+    below = _f - _g + c * _distance - c**2 * (_f + 2 * _g) / 6
+    with p.show(forall(c, _entropy >= below)) as each:
+        p.termwise(_entropy >= below, _pointwise(x=f(i), y=g(i)))
+    p.qed(each(c=_distance))
