@@ -63,3 +63,4 @@ parts:
       - file: manual/benchmarks
       - file: manual/architecture
       - file: manual/api
+      - file: manual/glossary
