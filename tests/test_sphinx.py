@@ -161,6 +161,6 @@ def test_claims_that_no_page_shows_are_gathered(book):
 
 def test_a_finding_names_only_the_statements_that_change(book):
     (finding,) = texts(book["index"], "#finding-p-lemma3")
-    assert finding.startswith("1. A sign is lost statement")
+    assert finding.startswith("1. A sign is lost [Lemma 3] statement")
     assert "change with it. Theorem 1." in finding and "Theorem 2" not in finding
     assert book["proofs"].select("#claim-p-lemma2 summary a[href='index.html#finding-p-lemma2']")

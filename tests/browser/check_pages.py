@@ -51,7 +51,7 @@ def test_page(chromium, files, any_page):
     assert page.each("article .math:not(:has(mjx-container))", "x.textContent") == []
     prose = page.ask(PROSE)
     assert [word for word in prose.split() if "$" in word or "\\" in word] == []
-    assert re.findall(r"\d{40}|\d is false", prose) == []
+    assert re.findall(r"\d{40}|= \d+ is false", prose) == []
     doubled = "/[,;]$/.test(x.textContent) && /^[,.;]/.test(x.nextSibling?.data ?? '')"
     assert not any(page.each("span.math", doubled))
     assert 0 not in page.each("article img", "x.naturalWidth")

@@ -59,10 +59,11 @@ def _finding(number: int, finding: Finding, checks: Checks) -> nodes.Element:
     severity = nodes.abbreviation(
         "", finding.severity, explanation=MEANINGS[finding.severity], classes=["severity"]
     )
-    heading = [nodes.Text(f"{number}. "), *inline(finding.title), nodes.Text(" "), severity]
+    heading = [nodes.Text(f"{number}. "), *inline(finding.headline), nodes.Text(" "), severity]
     classes = ["finding", f"finding-{finding.severity}"]
     if finding.severity not in GRAVE:
-        heading.insert(1, nodes.strong("", f"{finding.place}. "))
+        if (line := finding.entries[0].claim.name).startswith("(") and line not in finding.headline:
+            heading.insert(1, nodes.strong("", f"{line}. "))
         permalink = nodes.reference(
             "", "#", refid=nodes.make_id(finding.anchor), classes=["anchor"]
         )

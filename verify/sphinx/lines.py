@@ -4,7 +4,7 @@ from docutils import nodes
 
 from verify.claims import Claim
 from verify.sphinx.checks import Checks
-from verify.sphinx.elements import counted, joined, paragraph
+from verify.sphinx.elements import counted, inline, joined, paragraph
 from verify.sphinx.folding import folded
 from verify.sphinx.places import link
 
@@ -32,4 +32,4 @@ def proof_lines(claim: Claim, checks: Checks) -> list[nodes.Node]:
 
 
 def _name(text: str) -> nodes.Node:
-    return nodes.inline("", text, classes=["line-name"])
+    return nodes.inline("", "", *inline(text), classes=["line-name"])
