@@ -49,7 +49,8 @@ def pinsker() -> Stating:
 
 @proof(pinsker)
 def _(p: Derivation) -> None:
-    below = _f - _g + c * _distance - c**2 * (_f + 2 * _g) / 6
-    with p.show(forall(c, _entropy >= below)) as each:
-        p.termwise(_entropy >= below, _pointwise(x=f(i), y=g(i)))
+    linear = total(i, low, high, f(i) - g(i) - c**2 * (f(i) + 2 * g(i)) / 6)
+    with p.show(forall(c, _entropy >= c * _distance - c**2 / 2)) as each:
+        summed = p.termwise(_entropy >= linear + c * _distance, _pointwise(x=f(i), y=g(i)))
+        p.qed(summed, p.termwise(linear >= (1 - c**2 / 6) * _f - (1 + c**2 / 3) * _g))
     p.qed(each(c=_distance))

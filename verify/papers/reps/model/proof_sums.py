@@ -20,10 +20,12 @@ from verify.papers.reps.model.symbols import (
     l1,
     lam,
     marginal,
+    mu,
     over_actions,
     over_pairs,
     over_states,
     pi,
+    r,
     residual,
     reward,
     s,
@@ -146,10 +148,14 @@ def _(p: Derivation) -> None:
 @proof(facts.prices)
 def _(p: Derivation) -> None:
     here, there = over_pairs(v(state(i)) * lam(i)), over_pairs(lam(i) * ahead(v, i))
-    gain = p.termwise(over_pairs(lam(i) * A(v, i)) == reward(lam) + gamma * there - here, A(v, i))
+    change = over_pairs(lam(i) * (A(v, i) - r(i)))
+    gain = p.termwise(over_pairs(lam(i) * A(v, i)) == reward(lam) + change)
+    by_pairs = p.termwise(change == gamma * there - here, A(v, i))
+    net = over_states((residual(lam, s) - (1 - gamma) * mu(s)) * v(s))
+    priced = p.termwise(over_states(residual(lam, s) * v(s)) == (1 - gamma) * at_start(v) + net)
     moved = gamma * over_states(inflow(lam, s) * v(s)) - over_states(v(s) * marginal(lam, s))
-    priced = over_states(residual(lam, s) * v(s)) == (1 - gamma) * at_start(v) + moved
-    p.qed(gain, p.termwise(priced, residual(lam, s)), facts.transposed, facts.by_state(g=v, f=lam))
+    by_states = p.termwise(net == moved, residual(lam, s))
+    p.qed(gain, by_pairs, priced, by_states, facts.transposed, facts.by_state(g=v, f=lam))
 
 
 @proof(facts.stretch)
