@@ -56,7 +56,7 @@ def moved(theta: Table, s: int, a: int, by: Real) -> Table:
 def eq9b(
     M: MDP, theta: Table, entries: tuple[tuple[int, int], ...], h: Real, C: int = 24
 ) -> Conclusions:
-    def V(theta: Table) -> Real:
+    def V(theta: Table) -> Number:
         return dot(M.mu, M.evaluate(softmax_policy(theta)).V)
 
     formula = gradient(M, M.evaluate(softmax_policy(theta)))
@@ -93,7 +93,9 @@ def _derivative(M: MDP, w: Table, s: int, a: int) -> Number:
     rows = [list(row) for row in convert(w, sympy.sympify)]
     at, rows[s][a] = rows[s][a], x
     model = convert(M, sympy.sympify)
-    slope = (x * dot(model.mu, model.evaluate(_normalised(rows)).V).diff(x)).xreplace({x: at})
+    slope = (x * sympy.diff(dot(model.mu, model.evaluate(_normalised(rows)).V), x)).xreplace(
+        {x: at}
+    )
     return R(slope) if slope.is_Rational else slope
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, exp
+from verify.arithmetic import R, exp, rational
 from verify.arithmetic.strategies import rationals
 from verify.claims import About, Foil, Instance
 from verify.claims.theorems import theorem
@@ -45,7 +45,7 @@ BACKWARDS = Foil("η may be as low as −10⁻²⁴", without=["η > 0"], eta=-R
 def small_steps(M: Model) -> st.SearchStrategy[Fraction]:
     """η in (0, (1 − γ)²/5), up to either end."""
     shares = rationals(0, 1, open_low=True, open_high=True)
-    return shares.map(lambda share: (1 - share) * (1 - M.gamma) ** 2 / 5)
+    return shares.map(lambda share: (1 - share) * (1 - rational(M.gamma)) ** 2 / 5)
 
 
 def with_small_step(M: Model) -> st.SearchStrategy[Instance]:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import islice
 
-from verify.arithmetic import R, Real, exp, log, maximum
+from verify.arithmetic import Number, R, Real, exp, log, maximum
 from verify.claims import defines
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a1
@@ -36,7 +36,7 @@ def after(M: HardMDP, eta: Real, theta: Table) -> Evaluation:
     return one_step(M, eta, theta)[1].evaluation
 
 
-def rescaled(theta: Table, s: int, a: int) -> Real:
+def rescaled(theta: Table, s: int, a: int) -> Number:
     """π̂(a|s) of (119)."""
     return exp(theta[s][a] - maximum(theta[s]))
 
@@ -49,7 +49,7 @@ def logit_table(M: HardMDP, rows: dict[int, tuple[object, ...]]) -> Table:
     return tuple(theta)
 
 
-def slope(M: HardMDP, theta: Table, s: int) -> Real:
+def slope(M: HardMDP, theta: Table, s: int) -> Number:
     """∂V(μ)/∂θ(s, a₁)."""
     return gradient(M, before(M, theta))[s][a1]
 

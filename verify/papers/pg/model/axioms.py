@@ -4,6 +4,7 @@ Each is tested on the solvers. They speak of the discrete iterates, and never of
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from verify.arithmetic.strategies import magnitudes
 from verify.claims.theorems import axiom
 from verify.logic import Stating, between, cases, forall
 from verify.papers.pg.definitions import ALIKE
-from verify.papers.pg.generators import hard_mdps, with_logits, with_policy
+from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, with_logits, with_policy
 from verify.papers.pg.model import written
 from verify.papers.pg.model.hypotheses import HARD_MDP
 from verify.papers.pg.model.settings import ASCENT, POLICY, RUN
@@ -54,9 +55,12 @@ from verify.papers.pg.model.symbols import (
 )
 
 _MODELS = hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3)) | hard_mdps()
+_UNEVEN = hard_mdp(Fraction(9, 10) ** 6, 4, "3/2", m=2, n1=3, n2=5, padding=1)
+"""Small enough to be written out, and no two of its sizes are the same."""
 _ANY_POLICY: dict[str, Any] = {
     "setting": POLICY,
     "given": with_policy(_MODELS),
+    "edges": [{"M": _UNEVEN, "pi": leaning(_UNEVEN, "1/5")}],
     "bind": written.one_policy,
     "method": written.METHOD,
     "cost": 8,
@@ -67,7 +71,13 @@ STEPS = st.builds(
     magnitudes(-12, 2),
 )
 """A small hard MDP, any θ on it, and any step size."""
-_ANY_STEP = _ANY_POLICY | {"setting": ASCENT, "given": STEPS, "bind": written.iterates, "cost": 20}
+_ANY_STEP = _ANY_POLICY | {
+    "setting": ASCENT,
+    "given": STEPS,
+    "edges": [{"M": _UNEVEN, "theta": leaning(_UNEVEN, "1/5"), "eta": Fraction(3)}],
+    "bind": written.iterates,
+    "cost": 20,
+}
 
 
 @axiom("pg.axiom.policy", title="A policy is a distribution over actions", **_ANY_POLICY)
@@ -118,10 +128,7 @@ def bellman() -> Stating:
     "pg.axiom.optimality",
     title="The Bellman optimality equations",
     lead="The optimal values meet the Bellman equations, and each is its largest Q-value.",
-    setting=POLICY,
-    given=_ANY_POLICY["given"],
-    bind=written.optimum,
-    cost=8,
+    **_ANY_POLICY | {"bind": written.optimum},
 )
 def optimality() -> Stating:
     yield from _look_ahead(V_star, Q_star)
