@@ -1,7 +1,5 @@
 """The definitions of Sections 2 and 3, and the quantities that several lemmas name."""
 
-from fractions import Fraction
-
 from verify.arithmetic import Real
 from verify.claims import Hypotheses, defines, omits
 from verify.mdp import HardMDP
@@ -45,13 +43,6 @@ IS_POLICY: Hypotheses = {
         *(x >= 0 for row in pi for x in row),
     ]
 }
-
-LEMMA_8: Hypotheses = {
-    **WELL_FORMED,
-    "γ^(2H) ≥ 1/2": lambda M, floor=Fraction(1, 2): M.gamma ** (2 * M.H) >= floor,
-    "c_p ≤ 1/6": lambda M, largest_c_p=Fraction(1, 6): M.c_p <= largest_c_p,
-}
-"""The standing hypotheses of Lemma 8, and of Remark 5, which follows from it."""
 
 ALIKE = (
     "As the notation (21) presumes, a policy treats all states of one buffer alike. "

@@ -11,7 +11,7 @@ from verify.arithmetic.strategies import rationals
 from verify.claims import Conclusions, Foil, Instance
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, between, forall, implies, lemma, proof
+from verify.logic import Derivation, Stating, assume, between, define, forall, implies, lemma, proof
 from verify.logic.library.exponential import exp_sign
 from verify.mdp import HardMDP, hard
 from verify.mdp.generators import logits
@@ -74,6 +74,16 @@ rising, falling = [rise >= 0, rise_of_max <= 0], [rise <= 0, rise_of_max >= 0]
 bracket = rise - rise_of_max
 
 
+@define(r"\Delta^{(#1)}(#2)", t, s)
+def _bracket(t: Formula, s: Formula) -> Formula:
+    return bracket
+
+
+@define("c^{(#1)}(#2)", t, s)
+def _c(t: Formula, s: Formula) -> Formula:
+    return change / (hat * _bracket(t, s))  # (135)
+
+
 @theorem(
     "pg.lemma16",
     title="The rescaled policy follows its exponent almost linearly",
@@ -83,15 +93,15 @@ bracket = rise - rise_of_max
     edges=[LONGEST_STEP],
     cost=2,
     reading=ANY_STEP
-    + """ The quotient is the c of (135). Where the bracket in (135) is 0, both sides are 0 and
+    + """ Δ is the bracket in (135). Where it is 0, both sides are 0 and
     every c fits, so that the lemma has nothing to say.""",
     equations=("135",),
 )
 def lemma16(least: Real = R("0.72")) -> Stating:
     yield from _A_STEP
-    c = change / (hat * bracket)
-    yield "rising", implies(rising, bracket != 0, [1 <= c, c < R(3, 2)])
-    yield "falling", implies(falling, bracket != 0, [least < c, c <= 1])
+    c, moves = _c(t, s), _bracket(t, s) != 0
+    yield "rising", implies(rising, moves, [1 <= c, c < R(3, 2)])
+    yield "falling", implies(falling, moves, [least < c, c <= 1])
 
 
 @lemma(ASCENT)

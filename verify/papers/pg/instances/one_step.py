@@ -59,7 +59,6 @@ def logits_of(pi: Table) -> Table:
     return [[log(x) for x in row] for row in pi]
 
 
-SMALL_P = {"c_p ≤ 1/6": lambda M: M.c_p <= R(1, 6)}
 BOUNDED = """The bound |Q| ≤ 1 needs c_p to be small, as Section 3 says it is. We take the bound
 c_p ≤ 1/6 of Lemma 8. The lemma itself needs none, since d(s) ≤ 1 − γ and |Q| ≤ 1/(1 − γ)."""
 SMALL_P_MODELS = hard_mdps(depths=(3, 5), floor=Fraction(1, 10**4))

@@ -46,7 +46,7 @@ def _(p: Derivation) -> None:
         state = p.have(own, earlier, powers, equations, p["the exits are poor"], name="(60)")
         adjoint = [optimality["adjoint"], optimality["best"](s=bar(s))]
         p.qed(state, p.have(gate, state, powers, ladder, adjoint))
-    with p.show("a₁ is optimal"):
+    with p.show("the optimal action"):
         p.qed(each(s=[s, -s]))
     p.qed(each, optimality["absorbing"])
 

@@ -36,14 +36,14 @@ _JUST_PAST = hard_mdp(_SHALLOW.gamma, 3, "5.1")
 
 def optimal_values() -> Stating:
     """(22), and that no other action is as good as a₁."""
+    yield "(22a)", V_star(0) == 0
     for label, row, best in ("(22a)", s, gamma ** (2 * s)), ("(22b)", bar(s), gamma ** (2 * s + 1)):
         yield (
             label,
             forall(s, between(1, s, H), [V_star(row) == Q_star(row, a1), Q_star(row, a1) == best]),
         )
-    yield "(22a)", V_star(0) == 0
     worse = Q_star(s, a) < Q_star(s, a1)
-    yield "a₁ is optimal", forall([s, a], is_key(s), is_action(s, a), a != a1, worse)
+    yield "the optimal action", forall([s, a], is_key(s), is_action(s, a), a != a1, worse)
 
 
 def _lemma1(floor: Real, small_c_p: dict[str, Proposition]) -> Stating:
