@@ -28,7 +28,7 @@ def test_lemmas_4_and_21_need_bounded_rewards():
     M = dense("1/2", [[[1, 0], [0, 1]], [[0, 1], [0, 1]]], [[900, 1000], [0, 0]])
     for r, holds in (M.r, False), (convert(M.r, lambda x: Fraction(x, 1000)), True):
         scaled, v = convert(replace(M, r=r), Real), (R(0), R(0))
-        [kl] = lemma4.conclusions(scaled, R(1), v)
+        [(_, kl, _)] = lemma4.conclusions(M=scaled, eta=R(1), v=v)
         [tsallis] = lemma21.conclusions(scaled, R(1), R(2), v, uniform_policy(scaled))
         assert (kl.truth, tsallis.truth) == (holds, holds)
 

@@ -11,6 +11,7 @@ from verify.mdp.examples import running_example
 from verify.mdp.model import dense
 from verify.papers.reps.assumptions import beta, dual_radius, rho
 from verify.papers.reps.lemma04_gradient_to_policy.statement import c
+from verify.papers.reps.model.settings import measure
 from verify.solvers.optimal import optimal
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum, policy, policy_value
 
@@ -85,7 +86,7 @@ def loss():
         v = [x + float(t) * e for x, e in zip(found.v, (1, -1, 0))]
         epsilon = norm(gradient(M, F, v), 1)
         lost = found.objective - policy_value(M, F, policy(M, candidate(M, F, v)))
-        points.append((epsilon, lost, epsilon * ((1 + c(M, F.eta)) / (1 - M.gamma) + norm(v, inf))))
+        points.append((epsilon, lost, epsilon * ((1 + measure(c, M, F.eta)) / (1 - M.gamma) + norm(v, inf))))
     epsilons, losses, bounds = np.array(points, float).T
     axes.plot(epsilons, bounds, "--", color="black", label="bound of Lemma 4")
     axes.plot(epsilons, losses, label="measured")

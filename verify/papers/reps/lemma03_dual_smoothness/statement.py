@@ -1,19 +1,24 @@
 """The statement of Lemma 3."""
 
 from fractions import Fraction
-from math import inf
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, minus, norm
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.arithmetic import R, Real
+from verify.arithmetic.formula import Formula
+from verify.claims import About, Erratum, Foil, Instance
+from verify.claims.theorems import theorem
+from verify.logic import Stating
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, etas
+from verify.papers.reps.assumptions import etas
 from verify.papers.reps.instances.conjugate_pairs import SMOOTH, two_points
-from verify.solvers.reps import KL, Vector, dual, gradient
+from verify.papers.reps.model.hypotheses import DEFINED
+from verify.papers.reps.model.settings import KL_REPS
+from verify.papers.reps.model.symbols import J_D, S, eta, gamma, gradient, inner, l1, sup, u, w
 
 
 @st.composite
@@ -31,25 +36,25 @@ def swap(gamma: str, step: str) -> Instance:
     return {"M": M, "eta": Fraction(1), "u": (x, -x), "w": (Fraction(0), Fraction(0))}
 
 
-def _smooth(M: MDP, eta: Real, u: Vector, w: Vector, alpha: Real) -> Conclusions:
-    F, distance = KL(eta), norm(minus(u, w), inf)
-    slope = gradient(M, F, w)
-    remainder = dual(M, F, u) - dual(M, F, w) - dot(slope, minus(u, w))
-    yield "quadratic bound", remainder <= alpha / 2 * distance**2
-    yield "Lipschitz gradient", norm(minus(gradient(M, F, u), slope), 1) <= alpha * distance
+def remainder(u: Any, w: Any) -> Formula:
+    """How far J_D at u lies above its tangent at w."""
+    return J_D(u) - J_D(w) - inner(gradient(w), u - w)
 
 
-@claim(
+def _smooth(alpha: Any) -> Stating:
+    yield from DEFINED
+    yield "quadratic bound", remainder(u, w) <= alpha / 2 * sup(u - w) ** 2
+    yield "Lipschitz gradient", l1(gradient(u) - gradient(w)) <= alpha * sup(u - w)
+
+
+@theorem(
     "reps.lemma3",
     title="The REPS dual is smooth",
-    statement=r"""For $\eta > 0$ and $q > 0$, the dual $J_D$ is $(|S| + 1)\eta$-smooth in the
-    $\ell_\infty$ norm.""",
+    setting=KL_REPS,
     given=About("M", mdps(), dual_pairs),
-    hypotheses={**POSITIVE_ETA, **ASSUMPTION_2},
     reading=f"""{SMOOTH} For a convex function that is the same as a Lipschitz gradient, measured in
     the dual norm ℓ1, as Lemmas 2, 11 and 19 measure it. Both forms are checked. With the gradient
     too measured in ℓ∞ the printed constant would hold, but would not serve those lemmas.""",
-    uses=("reps.lemma2", "reps.duality.gradient"),
     erratum=Erratum(
         swap("9/10", "1/10"),
         r"""Let two unrewarded states lead to each other, with $\mu$ and $q$ uniform. Then
@@ -61,19 +66,16 @@ def _smooth(M: MDP, eta: Real, u: Vector, w: Vector, alpha: Real) -> Conclusions
         cause=causes.SQUARED_NORM,
     ),
 )
-def lemma3(M: MDP, eta: Real, u: Vector, w: Vector) -> Conclusions:
-    yield from _smooth(M, eta, u, w, alpha=(M.S + 1) * eta)
+def lemma3() -> Stating:
+    yield from _smooth((S + 1) * eta)
 
 
-def _sharp(M: MDP, eta: Real, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
-    yield from _smooth(M, eta, u, w, alpha=factor * (1 + M.gamma) ** 2 * eta)
+def _sharp(factor: Real | int = 1) -> Stating:
+    yield from _smooth(factor * (1 + gamma) ** 2 * eta)
 
 
 lemma3_repaired = lemma3.repaired(
-    statement=r"""For $\eta > 0$ and $q > 0$, the dual $J_D$ is $(1 + \gamma)^2\eta$-smooth in the
-    $\ell_\infty$ norm, whatever $|S|$ is.""",
-    conclusions=_sharp,
+    _sharp,
     edges=(swap("9/10", "1/10"), swap("0.999", "1/1000")),
     foil=Foil("0.999 times the constant", factor=R("0.999")),
-    uses=("reps.lemma1", "reps.duality.gradient"),
 )

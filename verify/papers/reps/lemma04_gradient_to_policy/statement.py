@@ -1,46 +1,46 @@
 """The statement of Lemma 4."""
 
 from fractions import Fraction
-from math import inf
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, convert, log, norm
+from verify.arithmetic import R, Real, convert, flat, log, norm
 from verify.arithmetic.strategies import magnitudes
-from verify.claims import About, Conclusions, Foil, Instance, claim
+from verify.claims import About, Foil, Instance
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, define, real
 from verify.mdp import MDP
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import (
-    ASSUMPTIONS,
-    POSITIVE_ETA,
-    RECONSTRUCTED,
-    STANDING,
-    TWO_STATES,
+from verify.papers.reps.assumptions import RECONSTRUCTED, STANDING, dual_points, regular_mdps
+from verify.papers.reps.model.hypotheses import REGULAR, SEVERAL_STATES
+from verify.papers.reps.model.settings import KL_REPS, with_kl
+from verify.papers.reps.model.symbols import (
+    J_P,
     beta,
-    dual_points,
-    regular_mdps,
-    rho,
-)
-from verify.solvers.reps import (
-    KL,
-    Vector,
-    candidate,
-    enclose,
+    eta,
+    gamma,
     gradient,
+    induced,
+    l1,
     optimum,
-    policy,
-    policy_value,
+    rho,
+    sup,
+    v,
+    visitation,
 )
+from verify.solvers import reps
+from verify.solvers.reps import KL, Vector
 
 
 @st.composite
 def dual_points_near_optimum(draw: st.DrawFn, M: MDP) -> Instance:
     """The same, or a v near the minimiser of least norm, where the bound is smallest."""
     drawn = draw(dual_points(M))
-    if draw(st.booleans()) or beta(M) <= 0:
+    if draw(st.booleans()) or min(flat(M.q)) <= 0:
         return drawn
     eta, shrink = drawn["eta"], draw(magnitudes(-9, 0))
-    best = convert(optimum(M, KL(eta), 30).v, lambda x: Real(x).fraction())
+    best = convert(reps.optimum(M, KL(eta), 30).v, lambda x: Real(x).fraction())
     centre = (max(best) + min(best)) / 2
     return {"eta": eta, "v": tuple(x - centre + shrink * y for x, y in zip(best, drawn["v"]))}
 
@@ -57,32 +57,37 @@ def lure(height: int) -> Instance:
     return {"M": M, "eta": Fraction(10**6), "v": (Fraction(height), Fraction(-height))}
 
 
-def c(M: MDP, eta: Number) -> Number:
-    """The constant c of Lemma 4."""
-    return (1 + log(1 / (rho(M) ** 3 * beta(M)))) / eta
+def apart(r: tuple[int, ...], eta: int, v: tuple[int, int] = (0, 0)) -> dict[str, Any]:
+    """Two absorbing states with the same rewards ``r``, so that ρ = 1/2."""
+    M = dense("1/2", [[[1, 0]] * len(r), [[0, 1]] * len(r)], [r, r])
+    return {"M": M, "eta": Fraction(eta), "v": tuple(map(Fraction, v))}
 
 
-HYPOTHESES = {**POSITIVE_ETA, **TWO_STATES, **ASSUMPTIONS}
+@define("c", opaque=True)
+def _c() -> Any:
+    return (1 + log(1 / (rho**3 * beta))) / eta
 
 
-@claim(
+c, epsilon = _c(), real("epsilon")
+
+
+def _least_epsilon(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
+    slope = Real(norm(reps.gradient(M, KL(eta), v), 1))
+    return with_kl(M, eta) | {epsilon: slope.upper}
+
+
+@theorem(
     "reps.lemma4",
     title="A small dual gradient gives a nearly optimal policy",
-    statement=r"""Under Assumptions 1–3, let $|S| \ge 2$, let $\tilde v$ be any vector with
-    $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, and let $\tilde\pi$ be its policy. Then, with
-    $c = (1 + \log\frac{1}{\rho^3\beta})/\eta$,
-    $$J_P(\lambda^{\tilde\pi}) \ge J_P(\lambda^\star_\eta) -
-    \epsilon\Bigl(\frac{1 + c}{1 - \gamma} + \|\tilde v\|_\infty\Bigr).$$""",
+    setting=KL_REPS,
+    bind=_least_epsilon,
     given=About("M", regular_mdps(states=(2, 4)), dual_points_near_optimum),
-    hypotheses=HYPOTHESES,
     edges=(lure(10**4),),
     foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
-    reading=f"{STANDING} ε is the least that will do. {RECONSTRUCTED}",
-    method="The loss is compared with its bound; the optimum is enclosed by a certified gap.",
-    uses=("reps.duality",),
+    reading=f"{STANDING} {RECONSTRUCTED}",
+    method="ε is the least that will do. The optimum is enclosed by a certified gap.",
 )
-def lemma4(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    F = KL(eta)
-    epsilon = norm(gradient(M, F, v), 1)
-    loss = enclose(M, F).value - policy_value(M, F, policy(M, candidate(M, F, v)))
-    yield loss <= factor * epsilon * ((1 + c(M, eta)) / (1 - M.gamma) + norm(v, inf))
+def lemma4(factor: Real | int = 1) -> Stating:
+    yield from (*REGULAR, SEVERAL_STATES, assume(l1(gradient(v)) <= epsilon))
+    loss = optimum - J_P(visitation(induced(v)))
+    yield loss <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))

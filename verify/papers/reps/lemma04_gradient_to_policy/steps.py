@@ -1,20 +1,23 @@
 """The steps in the proof of Lemma 4."""
 
-from fractions import Fraction
 from math import inf
 from typing import Any
 
-from hypothesis import strategies as st
-
-from verify.arithmetic import R, Real, chain, dot, equal, log, maximum, minus, norm
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.arithmetic import R, Real, chain, dot, equal, log, minus, norm
+from verify.claims import About, Conclusions, Foil, Instance, claim
 from verify.claims.proving import reals, step, symbolically
 from verify.mdp import MDP
-from verify.mdp.model import dense
-from verify.papers.reps import causes
-from verify.papers.reps.assumptions import beta, dual_points, regular_mdps, rho
+from verify.papers.reps.assumptions import (
+    ASSUMPTIONS,
+    POSITIVE_ETA,
+    TWO_STATES,
+    dual_points,
+    regular_mdps,
+    rho,
+)
 from verify.papers.reps.construction import KLConstruction
-from verify.papers.reps.lemma04_gradient_to_policy.statement import HYPOTHESES, c, lure
+from verify.papers.reps.lemma04_gradient_to_policy.statement import apart, c, lure
+from verify.papers.reps.model.settings import measure
 from verify.solvers.reps import KL, Vector, advantage, candidate, dual, enclose, flat, gradient
 
 
@@ -22,14 +25,8 @@ def _construction(M: MDP, eta: Real, v: Vector) -> KLConstruction:
     return KLConstruction(M, KL(eta), candidate(M, KL(eta), v))
 
 
-def _apart(r: tuple[int, ...], eta: int, v: tuple[int, int] = (0, 0)) -> dict[str, Any]:
-    """Two absorbing states with the same rewards ``r``, so that ρ = 1/2."""
-    M = dense("1/2", [[[1, 0]] * len(r), [[0, 1]] * len(r)], [r, r])
-    return {"M": M, "eta": Fraction(eta), "v": tuple(map(Fraction, v))}
-
-
-_UNEVEN = _apart((1,), 1, (0, 20))
-_POOR_ACTION = _apart((1, 0), 10)
+HYPOTHESES = {**POSITIVE_ETA, **TWO_STATES, **ASSUMPTIONS}
+_UNEVEN = apart((1,), 1, (0, 20))
 _MDPS = regular_mdps(states=(2, 4))
 _STEP: dict[str, Any] = {
     "step_of": "reps.lemma4",
@@ -72,7 +69,7 @@ def eq9(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     r\|_\infty \\ &\le \|z\|_\infty + \|r\|_\infty + \tfrac1\eta \bigl\|\log
     \tfrac{\lambda^{\tilde\pi}}{q} - 1\bigr\|_\infty. \end{aligned}$$""",
     reading="The average over actions is an added link, which the mended proof uses.",
-    edges=(_apart((1,), 1000),),
+    edges=(apart((1,), 1000),),
     foil=_TIGHTER,
     **_STEP,
 )
@@ -85,59 +82,6 @@ def eq10(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
         norm(flat(built.rewards), inf),
         factor * (norm(built.z, inf) + norm(flat(M.r), inf) + entropy),
     )
-
-
-@claim(
-    "reps.lemma4.step1",
-    title="ρ and β are at most 1/2",
-    statement=r"If $|S| \ge 2$, then $2\rho \le |S|\rho \le 1$ and $\beta \le 1/2$.",
-    edges=({"M": _UNEVEN["M"]},),
-    foil=_TIGHTER,
-    **_STEP
-    | {
-        "given": About("M", _MDPS, lambda M: st.just({})),
-        "hypotheses": {k: h for k, h in HYPOTHESES.items() if k != "η > 0"},
-    },
-)
-def step1(M: MDP, factor: Real | int = 1) -> Conclusions:
-    yield "ρ", chain(2 * rho(M), M.S * rho(M), R(factor))
-    yield "β", 2 * beta(M) <= factor
-
-
-@claim(
-    "reps.lemma4.step2",
-    title="The size of log(λ/q)",
-    statement=r"""Under Assumptions 2 and 3, $$\Bigl\|\log\frac{\lambda^{\tilde\pi}}{q}
-    \Bigr\|_\infty \le \max\Bigl(\Bigl|\log\frac\rho\beta\Bigr|, \log\frac1\beta\Bigr).$$""",
-    erratum=Erratum(
-        _POOR_ACTION,
-        r"""Assumption 3 bounds the visitation of a state from below, but not that of a pair. A poor
-        action has probability about $e^{-\eta}$, so its logarithm is about $-\eta$, while $\rho$
-        and $\beta$ do not depend on $\eta$.""",
-        r"""Lemma 4 survives, with its constant: $\bar v$ depends only on the average of the
-        logarithm under $\tilde\pi$, and that is bounded.""",
-        cause=causes.RARE_PAIRS,
-    ),
-    **_STEP,
-)
-def step2(M: MDP, eta: Real, v: Vector) -> Conclusions:
-    bound = maximum(abs(log(rho(M) / beta(M))), log(1 / beta(M)))
-    yield norm(flat(_construction(M, eta, v).logs), inf) <= bound
-
-
-def _average_logs(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    built = _construction(M, eta, v)
-    for s, average in enumerate(map(dot, built.pi, built.logs)):
-        yield "the average", chain(log(rho(M)), average, factor * log(1 / beta(M))), f"s = {s}"
-
-
-step2_repaired = step2.repaired(
-    statement=r"""Under Assumptions 2 and 3, in every state $$\log\rho \le \mathbb E_{a \sim
-    \tilde\pi} \log\frac{\lambda^{\tilde\pi}_{s,a}}{q_{s,a}} \le \log\frac1\beta.$$""",
-    conclusions=_average_logs,
-    edges=(_POOR_ACTION, lure(10**4)),
-    foil=Foil("0.99 times the upper bound", factor=R("0.99")),
-)
 
 
 @claim(
@@ -243,7 +187,7 @@ def step5(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     main="‖v̄‖",
     statement=r"""Under Assumptions 1–3, $J_L(\tilde\lambda, \bar v) = J_P(\lambda^{\tilde\pi})$ and
     $\|\bar v\|_\infty \le (1 + c)/(1 - \gamma)$.""",
-    edges=(_apart((1,), 1000),),
+    edges=(apart((1,), 1000),),
     foil=_TIGHTER,
     uses=("reps.eq10", "reps.lemma4.step2", "reps.lemma4.step3", "reps.lemma4.step5"),
     **_STEP,
@@ -251,4 +195,4 @@ def step5(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
 def step6(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
     built = _construction(M, eta, v)
     yield "J_L = J_P", built.lagrangian == built.value
-    yield "‖v̄‖", norm(built.v_bar, inf) <= factor * (1 + c(M, eta)) / (1 - M.gamma)
+    yield "‖v̄‖", norm(built.v_bar, inf) <= factor * (1 + measure(c, M, eta)) / (1 - M.gamma)

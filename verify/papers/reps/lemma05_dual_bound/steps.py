@@ -5,8 +5,8 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from verify.arithmetic import Number, R, Real, chain, dot, equal, log, rational
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim, omits
-from verify.claims.proving import reals, step, symbolically
+from verify.claims import About, Conclusions, Erratum, Foil, claim, omits
+from verify.claims.proving import reals, step
 from verify.mdp import MDP, Table
 from verify.mdp.generators import mdps, policies
 from verify.mdp.model import dense
@@ -14,89 +14,26 @@ from verify.papers.reps import causes
 from verify.papers.reps.assumptions import (
     ASSUMPTION_2,
     ASSUMPTION_3,
+    POSITIVE_ETA,
     actions,
     beta,
     dual_points,
     regular_mdps,
     rho,
 )
-from verify.papers.reps.duality import (
-    DEFINED,
-    SYMBOLIC,
-    partial,
-    placed_points,
-    symbolic_places,
-    symbolic_points,
-)
+from verify.papers.reps.lemma05_dual_bound.steps_optimality import ANY_V
 from verify.solvers.reps import (
     KL,
     Vector,
-    advantage,
     candidate,
-    flat,
-    lagrangian,
     normalised,
     policy,
-    tabulated,
 )
 
 _EMPTY_CASE = "the case λ* = 0, which never arises: λ* is a positive multiple of q exp(ηA)"
 UNCHECKED = (omits("14", _EMPTY_CASE), omits("16", _EMPTY_CASE))
 
 _BANDIT = dense("1/2", [[[1], [1]]], [[1, 0]])
-_ANY_V = """v* is the shifted minimiser. The identity is checked for that shift of every v, with the
-candidate λ^v for λ*."""
-
-
-def _with_masses(M: MDP) -> st.SearchStrategy[Instance]:
-    return st.builds(
-        lambda rest, x: {**rest, "lam": x}, placed_points(M), policies(M, positive=True)
-    )
-
-
-@claim(
-    "reps.eq13",
-    step_of="reps.lemma5",
-    title="The Lagrangian's derivative in λ",
-    statement=r"""For $\lambda > 0$, $\partial J_L/\partial\lambda_{s,a} = A^v_{s,a} - \frac1\eta
-    \log(\lambda_{s,a}/q_{s,a})$.""",
-    given=About("M", mdps(), _with_masses),
-    hypotheses=DEFINED,
-    proof=symbolically(symbolic_places, SYMBOLIC),
-    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
-    cost=4,
-)
-def eq13(
-    M: MDP, eta: Real, v: Vector, lam: Table, s: int, a: int, factor: Real | int = 1
-) -> Conclusions:
-    def J_L(x: Vector) -> Real:
-        return lagrangian(M, KL(eta), tabulated(M, x), v)
-
-    slope = partial(J_L, flat(lam), M.pairs.index((s, a)))
-    yield equal(slope, advantage(M, v)[s][a] - factor * log(lam[s][a] / M.q[s][a]) / eta)
-
-
-@claim(
-    "reps.eq15",
-    step_of="reps.lemma5",
-    title="The optimality condition at each pair",
-    statement=r"""At every pair, $$v^*_s = r_{s,a} - \frac1\eta\log\frac{\lambda^*_{s,a}}{q_{s,a}} +
-    \gamma\sum_{s'} P(s' \mid s, a)\, v^*_{s'}.$$""",
-    given=About("M", mdps(), dual_points),
-    hypotheses=DEFINED,
-    proof=symbolically(symbolic_points, SYMBOLIC),
-    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
-    reading=_ANY_V,
-    equations=("17",),
-    uses=("reps.eq13",),
-    cost=4,
-)
-def eq15(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    lam, v_star = candidate(M, KL(eta), v), normalised(M, KL(eta), v)
-    Q = M.backup(v_star)
-    for s, a in M.pairs:
-        right = Q[s][a] - factor * log(lam[s][a] / M.q[s][a]) / eta
-        yield "(15)", equal(v_star[s], right), f"s = {s}, a = {a}"
 
 
 def _logs(M: MDP, s: int, pi: Vector, d: Number) -> tuple[Number, Number]:
@@ -114,10 +51,10 @@ def _logs(M: MDP, s: int, pi: Vector, d: Number) -> tuple[Number, Number]:
     \log\frac{\lambda^*_s}{q_s} \\ &+ \mathbb E\Bigl[r_{s,a} + \gamma\sum_{s'} P(s' \mid s, a)\,
     v^*_{s'}\Bigr]. \end{aligned}$$""",
     given=About("M", mdps(), dual_points),
-    hypotheses=DEFINED,
+    hypotheses={**POSITIVE_ETA, **ASSUMPTION_2},
     edges=({"M": _BANDIT, "eta": Fraction(1), "v": (Fraction(0),)},),
     foil=Foil("1.001 times the first term", factor=R("1.001")),
-    reading=_ANY_V,
+    reading=ANY_V,
     equations=("18", "19"),
     uses=("reps.eq15",),
     cost=4,

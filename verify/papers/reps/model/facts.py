@@ -136,6 +136,11 @@ def prices() -> Stating:
 
 
 @lemma(ANY_MDP)
+def net_flow() -> Stating:
+    yield over_states(residual(lam, s)) == (1 - gamma) * (1 - over_pairs(lam))
+
+
+@lemma(ANY_MDP)
 def unit_mass() -> Stating:
     yield assume(is_policy(pi))
     yield is_distribution(visitation(pi))
@@ -170,6 +175,14 @@ def small_rho() -> Stating:
 def mean_bound() -> Stating:
     yield assume(is_policy(pi), is_state(s), forall(i, is_pair(i), abs(f(i)) <= bound))
     yield abs(over_actions(s, lambda i: pi(i) * f(i))) <= bound
+
+
+@lemma(ANY_MDP)
+def bellman_bound() -> Stating:
+    backup = over_actions(s, lambda i: pi(i) * (f(i) + gamma * ahead(v, i)))
+    mean = over_actions(s, lambda i: pi(i) * f(i))
+    yield assume(is_policy(pi), forall(s, is_state(s), [v(s) == backup, abs(mean) <= bound]))
+    yield sup(v) <= bound / (1 - gamma)
 
 
 @lemma(ANY_MDP)

@@ -46,15 +46,20 @@ from verify.papers.reps.model.symbols import (
 )
 
 
+@proof(facts.net_flow)
+def _(p: Derivation) -> None:
+    net = over_states(gamma * inflow(lam, s) - marginal(lam, s))
+    summed = over_states(residual(lam, s)) == (1 - gamma) * over_states(mu) + net
+    split = net == gamma * over_states(inflow(lam, s)) - over_states(marginal(lam, s))
+    lines = p.termwise(summed, residual(lam, s)), p.termwise(split)
+    p.qed(lines, facts.mass_kept(f=lam), facts.regrouped(f=lam), mdp["μ"])
+
+
 @proof(facts.unit_mass)
 def _(p: Derivation) -> None:
-    p.know(mdp)
     d = visitation(pi)
-    signs, balance = p.use(flow["signs"]), p.use(flow["balance"])
-    arriving = (1 - gamma) * over_states(mu) + gamma * over_states(inflow(d, s))
-    summed = p.termwise(over_states(marginal(d, s)) == arriving, balance, residual(d, s))
-    kept = facts.mass_kept(f=d), facts.regrouped(f=d)
-    p.qed(signs, p.have(over_pairs(d) == 1, summed, kept, mdp["μ"]))
+    none = p.termwise(over_states(residual(d, s)) == 0, p.use(flow["balance"]))
+    p.qed(p.use(flow["signs"]), p.have(over_pairs(d) == 1, none, facts.net_flow(lam=d), mdp["γ"]))
 
 
 @proof(facts.weighed)
@@ -107,20 +112,24 @@ def _(p: Derivation) -> None:
     p.qed(sides, p.hypotheses)
 
 
-@proof(facts.value_bound)
+@proof(facts.bellman_bound)
 def _(p: Derivation) -> None:
     p.know(mdp)
-    V, bellman = value(pi, rewards), p.use(axioms.bellman)
-    with p.show(forall(s, is_state(s), abs(V(s)) <= bound + gamma * sup(V))) as each:
-        now = over_actions(s, lambda i: pi(i) * rewards(i))
-        later = over_actions(s, lambda i: pi(i) * ahead(V, i))
-        backup = over_actions(s, lambda i: pi(i) * (rewards(i) + gamma * ahead(V, i)))
+    with p.show(forall(s, is_state(s), abs(v(s)) <= bound + gamma * sup(v))) as each:
+        now = over_actions(s, lambda i: pi(i) * f(i))
+        later = over_actions(s, lambda i: pi(i) * ahead(v, i))
+        backup = over_actions(s, lambda i: pi(i) * (f(i) + gamma * ahead(v, i)))
         split = p.termwise(backup == now + gamma * later)
-        small = p.use(
-            facts.mean_bound(f=lambda i: ahead(V, i), bound=sup(V)), facts.mean_ahead(v=V)
-        )
-        p.qed(bellman, split, small, p.hypotheses[1])
-    p.use(facts.maximum_principle(v=V), each)
+        small = p.use(facts.mean_bound(f=lambda i: ahead(v, i), bound=sup(v)), facts.mean_ahead)
+        p.qed(split, small, p.hypotheses[1])
+    p.use(facts.maximum_principle, each)
+
+
+@proof(facts.value_bound)
+def _(p: Derivation) -> None:
+    V = value(pi, rewards)
+    p.know(mdp)
+    p.use(facts.bellman_bound(v=V, f=rewards), p.use(axioms.bellman), p.hypotheses[1])
 
 
 @proof(facts.comparison)

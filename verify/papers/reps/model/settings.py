@@ -3,13 +3,14 @@
 The axioms have free variables. An instance that has no value for one gets a plain default.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from verify.arithmetic import R, Real, flat, minimum, working_digits
+from verify.arithmetic import R, Real, convert, flat, minimum, working_digits
 from verify.logic import Setting
-from verify.logic.evaluation import indexed
+from verify.logic.evaluation import Valuation, indexed
 from verify.mdp import MDP, Table
 from verify.mdp.model import uniform_policy
 from verify.papers.reps.model import symbols as x
@@ -73,6 +74,12 @@ def regularised(M: MDP, F: reps.Regulariser, pi: Table | None = None) -> dict[An
 
 def with_kl(M: MDP, eta: Real, pi: Table | None = None) -> dict[Any, Any]:
     return regularised(M, reps.KL(eta), pi)
+
+
+def measure(term: Any, M: MDP, eta: Any, values: Mapping[Any, Any] | None = None) -> Real:
+    """The value of a term of KL REPS. It is for generators, tables and figures."""
+    M, eta, given = convert((M, eta, list((values or {}).values())), Real)
+    return Real(Valuation(with_kl(M, eta), dict(zip(values or {}, given))).value(term))
 
 
 ANY_MDP = Setting("any MDP", any_mdp, x.CONSTANTS, x.NOTATION)
