@@ -1,0 +1,37 @@
+"""The iterates of Algorithm 4 on the dual, with either regulariser."""
+
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from verify.logic import family, integer
+from verify.mdp import MDP
+from verify.papers.reps.model.settings import regularised
+from verify.papers.reps.runs import domain_radius, exactly
+from verify.solvers.reps import Regulariser, descent
+
+t, T = integer("t"), integer("T")
+coupled = family("coupled", "x_{#1}", 1, "vector", fixed=True)
+iterate = family("iterate", "v_{#1}", 1, "vector", fixed=True)
+"""Algorithm 4's y."""
+mirrored = family("mirrored", "z_{#1}", 1, "vector", fixed=True)
+
+ENCLOSED = 2
+"""So many steps are taken in enclosures, and on them the run's equations are tested."""
+
+
+def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
+    """``regularised``, and the run. A later iterate is that of the compiled loop, in float64."""
+    first = cache(lambda: list(islice(descent(M, F, domain_radius(M, F)), ENCLOSED + 1)))
+
+    @cache
+    def y(t: int) -> Any:
+        if t <= ENCLOSED:
+            return first()[t].y
+        from verify.solvers.reps.compiled import compiled_descent
+
+        [point] = compiled_descent(M, F, domain_radius(M, F), [t])
+        return [exactly(entry) for entry in point]
+
+    run = {coupled: lambda t: first()[t].x, iterate: y, mirrored: lambda t: first()[t].z}
+    return regularised(M, F) | run | {t: range(ENCLOSED)}
