@@ -3,7 +3,7 @@
 from docutils import nodes
 
 from verify.claims import Claim, Result, Verdict
-from verify.claims.standing import standing
+from verify.claims.standing import AS_PRINTED, standing
 from verify.report.results import search
 from verify.sphinx.checks import Checks
 from verify.sphinx.elements import badge, code, counted, inline, joined, paragraph, prose, status
@@ -125,7 +125,9 @@ def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     elif result.verdict == Verdict.HOLDS and result.premises is None:
         facts.append("no foil")
     if not claim.step_of and not claim.erratum and ".axiom." not in claim.id:
-        facts.append(f"its proof {standing([claim.id], checks.claims, checks.results).word}")
+        word = standing([claim.id], checks.claims, checks.results).word
+        # No paper prints the proof of a repair.
+        facts += [f"its proof {word}"] * (not claim.is_repair or word != AS_PRINTED)
     return joined([nodes.literal("", claim.id), *map(nodes.Text, facts)], " · ")
 
 
