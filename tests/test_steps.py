@@ -213,6 +213,7 @@ def test_a_bound_may_be_a_short_decimal_but_no_rounded_float():
         result = check(third)
         assert result.verdict == Verdict.UNDECIDED
         assert why in result.reason
+        assert why in third.text
 
 
 def test_a_hypothesis_that_is_an_equation_is_sampled_and_proved():

@@ -103,7 +103,12 @@ class Step(Claim, Citable):
         return replace(repair, edges=tuple(e for e in repair.edges if symbols <= e.keys()))
 
     def _statement(self) -> str:
-        return f"{self.lead} {statement(self.scalar)}".strip()
+        try:
+            text = statement(self.scalar)
+        except (InputError, TypeError) as error:
+            # The step's own check reports the fault. Showing it must not stop the others' report.
+            text = f"This step cannot be written out: {error}."
+        return f"{self.lead} {text}".strip()
 
     def _instances(self, budget: Budget) -> list[Instance]:
         ranges, wanted = self.__dict__["_ranges"], -(-budget.examples // self.cost)
@@ -112,7 +117,7 @@ class Step(Claim, Citable):
         constants = convert(dict(self.constants), Real)
         own = {k: h for k, h in self.hypotheses.items() if not isinstance(h, _Within)}
         drawn = islice(instances(ranges, constants, budget.seed), _DRAWS * wanted)
-        met = (x for x in drawn if x and _may_meet(own, convert(x, Real) | constants))
+        met = (x for x in drawn if x and _may_meet(own, convert(dict(x), Real) | constants))
         kept = list(islice(met, wanted))
         if len(kept) < wanted and isinstance(self.proof, _OwnProof):
             # Chance meets no equation, and may miss a thin region that the prover has found.

@@ -59,7 +59,11 @@ def _damped(powers: tuple[Power, ...], known: dict[Any, Interval]) -> Interval |
             if v.kind != "variable" or e <= 0 or atom.argument.terms != v.base.terms:
                 continue
             high, pair = known.get(v, v.home).high, ((v, e), (atom, k))
-            if high is not None and high > 0 and arb(high).log() * e.numerator < -k * e.denominator:
+            if (
+                high is not None
+                and high > 0
+                and arb(high).log() * e.numerator < -int(k) * e.denominator
+            ):
                 end = _product(pair, {v: Interval(high, high)})
                 rest = _product(tuple(power for power in powers if power not in pair), known)
                 return end.times(Interval(ZERO, ONE)).times(rest)

@@ -126,8 +126,8 @@ class _Attempt:
         for k, (search, loose, boxes) in enumerate(
             [*tries, (thorough, False, BOXES), (plain, False, BOXES)]
         ):
-            if k == len(tries) and (found := self._refuted(descents(self.scalar, self.conclusion))):
-                return found
+            if k == len(tries) and (thin := self._refuted(descents(self.scalar, self.conclusion))):
+                return thin
             with search.allowance(boxes):
                 found = self.run(search, loose)
             if found.proved or found.counterexample is not None:

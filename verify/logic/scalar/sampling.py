@@ -85,6 +85,8 @@ def _place(interval: Range, low: Any, high: Any, share: Fraction, digits: int) -
 
 def _inner(interval: Range, *ends: Real | None) -> tuple[Any, Any]:
     """Rational bounds inside the range; for integers, its least and greatest members."""
+    low: Any
+    high: Any
     low, high = (None if x is None else _inside(x, d) for x, d in zip(ends, (1, -1)))
     if interval.integer and low is not None:
         low = math.floor(low) + 1 if interval.open_low else math.ceil(low)

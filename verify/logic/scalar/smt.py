@@ -8,6 +8,7 @@ forms are defined, and perhaps more: ``unsat`` proves the goal, and a model is o
 import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from fractions import Fraction
 from typing import Any
 
 from flint import fmpq
@@ -40,7 +41,9 @@ class Question:
         self._box, self._integers = box, bool(whole)
         texts = {fact.form.text for fact in facts}
         equations = (fact.form for fact in facts if (-fact.form).text in texts)
-        curved = any(sum(abs(e) for _, e in m) > 1 for form in equations for m in form.terms)
+        curved = any(
+            sum(abs(Fraction(e)) for _, e in m) > 1 for form in equations for m in form.terms
+        )
         self._dear = curved or bool(whole)
         self._roots: dict[Atom, int] = {}
         self._names: dict[Atom, str] = {}
@@ -109,13 +112,13 @@ class Question:
             raise Unwieldy("too many terms for z3")
         terms = []
         for m, c in sorted(form.terms.items()):
-            if sum(abs(e) * self._roots[atom] for atom, e in m) > _MAX_DEGREE:
+            if sum(abs(int(e * self._roots[atom])) for atom, e in m) > _MAX_DEGREE:
                 raise Unwieldy("too high a degree for z3")
             terms.append(_joined("*", [self._number(c), *(self._power(atom, e) for atom, e in m)]))
         return _joined("+", terms or ["0.0"])
 
     def _power(self, atom: Atom, e: Exponent) -> str:
-        product = _joined("*", [self._base(atom, e)] * int(abs(e) * self._roots[atom]))
+        product = _joined("*", [self._base(atom, e)] * abs(int(e * self._roots[atom])))
         return product if e > 0 else f"(/ 1.0 {product})"
 
     def _base(self, atom: Atom, e: Exponent) -> str:
