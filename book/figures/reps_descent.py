@@ -10,7 +10,7 @@ from verify.arithmetic import Real, ceil, convert, rational
 from verify.mdp.examples import running_example
 from verify.papers.reps.algorithm4_accelerated_descent import HINGE
 from verify.papers.reps.assumptions import dual_radius
-from verify.papers.reps.corollary2_regularised_optimum import corollary2_steps
+from verify.papers.reps.corollary2_regularised_optimum.statement import corollary2_steps
 from verify.papers.reps.corollary7_tsallis_optimum.statement import corollary7_steps
 from verify.papers.reps.lemma24_tsallis_dual_rate import lemma24_numerator
 from verify.papers.reps.runs import accelerated_reps, dual_gap, regularised_loss, reward_loss

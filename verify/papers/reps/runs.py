@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import InputError, Number, Real, convert, dot, floating, precision
+from verify.arithmetic import InputError, Number, Real, ceil, convert, dot, floating, precision
 from verify.claims import Conclusions, Instance, Measured
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
@@ -41,6 +41,9 @@ DEMANDED_RUN = f"""Each run takes the least T that the statement allows. {FLOAT_
     counts only if its start falls short and its run fits the budget. The T that was enough is a
     float64 measurement, on times about 20% apart. So that the runs fit, the generated MDPs have two
     or three states, two actions, and moderate γ, β and ρ."""
+LEAST_RUN = f"""Each test takes the least T that the statement allows. {FLOAT_RUN} The generator
+    keeps an instance only if its start falls short and its run fits the budget. So the MDPs have
+    two or three states, two actions, and moderate γ, β and ρ."""
 EPSILON_OPTIMAL = "As in the proof, π is ε-optimal if ⟨λ^π, r⟩ ≥ ⟨λ*, r⟩ − ε, for the best λ*."
 GROUP = "reps.runs"
 """Claims that run the compiled loop share a process, and so compile it once."""
@@ -208,3 +211,26 @@ def cliff() -> MDP:
     For large η the dual is nearly a hinge, the kind of function on which acceleration is slowest.
     """
     return dense("1/1000", [[[1, 0]], [[0, 1]]], [[1], [0]])
+
+
+Task: TypeAlias = Callable[..., tuple[Shortfall, Real, Real]]
+"""Gives, for an instance, what is to be made small, its tolerance, and the T that is demanded."""
+
+
+def testable(rest: st.SearchStrategy[Instance], task: Task) -> st.SearchStrategy[Instance]:
+    """Temptations whose run fits the budget, and whose start is not yet within the tolerance."""
+
+    def worth_running(instance: Instance) -> bool:
+        shortfall, tolerance, T = task(**convert(dict(instance), Real))
+        return fits(shortfall.M, T) and bool((shortfall.at_start() > tolerance).truth)
+
+    return st.builds(lambda M, others: {"M": M, **others}, temptations(), rest).filter(
+        worth_running
+    )
+
+
+def steps_needed(task: Task, instance: Instance) -> dict[str, Real]:
+    """The T that is demanded on one instance, and the T that was enough."""
+    shortfall, tolerance, T = task(**convert(dict(instance), Real))
+    found = [x for x in shortfall.within(tolerance, ceil(T)) if isinstance(x, Measured)]
+    return {f"{x.name}, on the first instance": Real(x.value) for x in found[:2]}

@@ -1,48 +1,72 @@
 """Theorem 1: the dual gap of accelerated KL REPS falls as 1/T² (reconstructed)."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real
-from verify.claims import About, Conclusions, Foil, claim
+from verify.arithmetic import R, Real, maximum
+from verify.claims import About, Foil
+from verify.claims.theorems import theorem
+from verify.logic import Setting, Stating, assume, define, lemma
 from verify.mdp import MDP
-from verify.papers.reps.assumptions import (
-    ASSUMPTIONS,
-    POSITIVE_ETA,
-    RECONSTRUCTED,
-    dual_radius,
-    etas,
-    regular_mdps,
-)
-from verify.papers.reps.runs import CHANGED_INDEX, FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, gap_bound
-from verify.solvers.reps import KL, smoothness
+from verify.papers.reps.assumptions import RECONSTRUCTED, etas, regular_mdps
+from verify.papers.reps.lemma05_dual_bound.statement import D
+from verify.papers.reps.model.hypotheses import A3, DEFINED, REGULAR
+from verify.papers.reps.model.run import ENCLOSED, T, iterate, iterates
+from verify.papers.reps.model.settings import KL_REPS
+from verify.papers.reps.model.symbols import J_D, S, eta, gamma, gradient, l1, sup, v, v_star
+from verify.papers.reps.runs import CHANGED_INDEX, FLOAT_RUN, GROUP, REPAIRED_RUN, cliff
+from verify.solvers.reps import KL
 
 
-@claim(
+@define(r"\alpha", opaque=True)
+def _alpha() -> Any:
+    return maximum(S + 1, (1 + gamma) ** 2) * eta
+
+
+alpha = _alpha()
+
+
+def kl_run(M: MDP, eta: Real) -> dict[Any, Any]:
+    return iterates(M, KL(eta))
+
+
+KL_RUN = Setting("accelerated REPS with the KL regulariser", kl_run, extends=KL_REPS)
+
+
+@theorem(
     "reps.theorem1",
     title="Reconstructed: the dual gap of accelerated REPS falls as 1/T²",
-    statement=f"(Reconstructed.) {CHANGED_INDEX}"
-    + r""" On an $\alpha$-smooth convex function it has gap at
-    most $4\alpha D_w/T^2$, where $D_w$ bounds $D_w(x_0, x^*)$. So under Assumptions 1–3, on the box
-    of Lemma 5's radius $D$, with $\alpha = \max(|S| + 1, (1 + \gamma)^2)\,\eta$,
-    $$J_D(v_T) - J_D(v^*) \le \frac{4\alpha\,|S|D^2}{T^2}.$$""",
+    lead=f"(Reconstructed.) {CHANGED_INDEX}",
+    setting=KL_RUN,
     given=About(
         "M",
         regular_mdps(),
-        lambda M: st.fixed_dictionaries({"eta": etas(), "T": st.integers(1, 2000)}),
+        lambda M: st.fixed_dictionaries({"eta": etas(), "T": st.integers(ENCLOSED + 1, 2000)}),
     ),
-    hypotheses={**POSITIVE_ETA, **ASSUMPTIONS},
     edges=({"M": cliff(), "eta": Fraction(10**4), "T": 690},),
     foil=Foil("0.9 for 4", C=R("0.9")),
     reading=f"""Theorem 1 is in the main text, so it is reconstructed, not read. The general rate is
-    that of Algorithm 4 as repaired; this claim checks it on J_D. The paper's α = (|S| + 1)η is
-    raised where Lemma 3 fails. {REPAIRED_RUN} {RECONSTRUCTED}""",
-    method=f"The bound is checked at sampled times. {FLOAT_RUN}",
-    uses=("reps.algorithm4", "reps.lemma3", "reps.lemma5"),
+    that of Algorithm 4 as repaired; this is its case for J_D. The paper's α = (|S| + 1)η is raised
+    where Lemma 3 fails. {REPAIRED_RUN} {RECONSTRUCTED}""",
+    method=FLOAT_RUN,
     cost=3,
     group=GROUP,
 )
-def theorem1(M: MDP, eta: Real, T: int, C: Real | int = 4) -> Conclusions:
-    alpha, D_w = smoothness(M, KL(eta)), M.S * dual_radius(M, eta) ** 2
-    yield from gap_bound(M, KL(eta), C * alpha * D_w, T)
+def theorem1(C: Real | int = 4) -> Stating:
+    yield from (*REGULAR, assume(T >= 1))
+    yield J_D(iterate(T)) - J_D(v_star) <= C * alpha * S * D**2 / T**2
+
+
+@lemma(KL_RUN)
+def in_the_box() -> Stating:
+    yield from (*REGULAR, assume(T >= 1))
+    yield sup(iterate(T)) <= D
+
+
+@lemma(KL_REPS)
+def small_gradient() -> Stating:
+    """Lemma 11, for J_D."""
+    yield from (*DEFINED, A3)
+    yield l1(gradient(v)) ** 2 <= 2 * alpha * (J_D(v) - J_D(v_star))

@@ -1,81 +1,124 @@
 """The statement of Theorem 4."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import Real, ceil, log
-from verify.claims import About, Conclusions, Erratum, Foil, Hypotheses, claim
+from verify.arithmetic.formula import Formula
+from verify.claims import Erratum, Foil
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, define, real
+from verify.logic.terms import Definition
 from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import ASSUMPTIONS, RECONSTRUCTED, actions, beta
-from verify.papers.reps.corollary2_regularised_optimum import C_TEX, step_factor
+from verify.papers.reps.assumptions import RECONSTRUCTED
+from verify.papers.reps.corollary2_regularised_optimum.statement import step_factor
+from verify.papers.reps.model.hypotheses import A1, A2, A3
+from verify.papers.reps.model.run import T, iterate
+from verify.papers.reps.model.settings import measure
+from verify.papers.reps.model.symbols import (
+    S,
+    actions,
+    beta,
+    eta,
+    induced,
+    pi_best,
+    reward,
+    visitation,
+)
 from verify.papers.reps.runs import (
     CHANGED_INDEX,
-    DEMANDED_RUN,
     EPSILON_OPTIMAL,
-    FITS,
     GROUP,
+    LEAST_RUN,
     REPAIRED_RUN,
-    fits,
     hundredths,
     reward_loss,
+    steps_needed,
     temptation,
-    temptations,
+    testable,
 )
+from verify.papers.reps.theorem1_dual_rate import KL_RUN, kl_run
 from verify.solvers.reps import KL
 
-
-def logarithm(M: MDP) -> Real:
-    """log(|S||A|/β)."""
-    return log(M.S * actions(M) / beta(M))
+epsilon = real("epsilon")
 
 
-def _hypotheses(settings: Callable[[MDP, Real], tuple[Real, Real]]) -> Hypotheses:
-    """Those of Theorem 4, where ``settings`` gives its η and its T."""
-    return {
-        "ε > 0": lambda epsilon: epsilon > 0,
-        **ASSUMPTIONS,
-        "η is defined (|S||A| ≥ 2)": lambda M: logarithm(M) > 0,
-        FITS: lambda M, epsilon: fits(M, settings(M, epsilon)[1]),
-        "the start is not ε-optimal": lambda M, epsilon: (
-            reward_loss(M, KL(settings(M, epsilon)[0])).at_start() > epsilon
-        ),
-    }
+@define(r"\ell")
+def _ell() -> Any:
+    return log(S * actions / beta)
 
 
-def printed_settings(M: MDP, epsilon: Real) -> tuple[Real, Real]:
-    """η and T of Theorem 4."""
-    eta = 1 / (2 * epsilon * logarithm(M))
-    return eta, step_factor(M, eta) / epsilon**2
+ell = _ell()
 
 
-def repaired_settings(M: MDP, epsilon: Real) -> tuple[Real, Real]:
-    """η and T of Theorem 4 as repaired."""
-    eta = 2 * logarithm(M) / epsilon
-    return eta, 16 * logarithm(M) * step_factor(M, eta) / epsilon**2
+@define(r"\eta_{#1}", epsilon, opaque=True)
+def _printed_eta(epsilon: Any) -> Any:
+    return 1 / (2 * epsilon * ell)
 
+
+@define(r"\eta_{#1}", epsilon, opaque=True)
+def repaired_eta(epsilon: Any) -> Any:
+    return 2 * ell / epsilon
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A choice of η and of T, for each ε."""
+
+    eta: Definition
+    steps: Callable[[Any], Formula]
+
+    def __call__(self, M: MDP, epsilon: Real) -> tuple[Real, Real]:
+        """Their values."""
+        eta = measure(self.eta(epsilon), M, 1)
+        return eta, measure(self.steps(epsilon), M, eta)
+
+    def bind(self, M: MDP, epsilon: Real, fewer: int = 1) -> dict[Any, Any]:
+        eta, demanded = self(M, epsilon)
+        # Only one and the same enclosure is known to equal itself.
+        return kl_run(M, eta) | {self.eta: lambda _: eta, T: ceil(demanded / fewer)}
+
+    def task(self, M: MDP, epsilon: Real) -> Any:
+        eta, demanded = self(M, epsilon)
+        return reward_loss(M, KL(eta)), epsilon, demanded
+
+    def optimal(self, fewer: int = 1) -> Stating:
+        yield from (A1, A2, A3)
+        yield assume(
+            {
+                "ε > 0": epsilon > 0,
+                "η is defined (|S||A| ≥ 2)": ell > 0,
+                "the choice of η": eta == self.eta(epsilon),
+                "T is large": fewer * T >= self.steps(epsilon),
+            }
+        )
+        yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
+
+
+printed_settings = Choice(_printed_eta, lambda epsilon: step_factor() / epsilon**2)
+repaired_settings = Choice(repaired_eta, lambda epsilon: 16 * ell * step_factor() / epsilon**2)
+_TOLERANCES = st.fixed_dictionaries({"epsilon": hundredths(12, 28)})
+_TEMPTED = {"M": temptation(), "epsilon": Fraction(1, 5)}
 
 COIN = dense("1/2", [[["1/2", "1/2"]] * 2] * 2, [[1, 0]] * 2)
 """Two states that no action influences. In each, one action pays 1 and the other 0."""
 
 
-@claim(
+@theorem(
     "reps.theorem4",
     title="Accelerated REPS finds an ε-optimal policy",
-    statement=rf"""{CHANGED_INDEX} Under Assumptions 1–3, let $\epsilon > 0$,
-    $\eta = 1/\bigl(2\epsilon\log\frac{{|S||A|}}{{\beta}}\bigr)$ and ${C_TEX}$. If
-    $$T \ge (|S| + 1)^{{3/2}} \frac{{(2 + c'')^2}}{{(1 - \gamma)^2\epsilon^2}},$$ then $\pi_T$ is
-    $\epsilon$-optimal.""",
-    given=About(
-        "M", temptations(), lambda M: st.fixed_dictionaries({"epsilon": hundredths(12, 28)})
-    ),
-    hypotheses=_hypotheses(printed_settings),
+    lead=CHANGED_INDEX,
+    setting=KL_RUN,
+    bind=printed_settings.bind,
+    given=testable(_TOLERANCES, printed_settings.task),
     reading=f"{EPSILON_OPTIMAL} c″ is reconstructed. {REPAIRED_RUN} {RECONSTRUCTED}",
-    method=DEMANDED_RUN,
-    uses=("reps.corollary2",),
+    method=LEAST_RUN,
     erratum=Erratum(
         {"M": COIN, "epsilon": Fraction(1, 10)},
         r"""The logarithm belongs in the numerator of $\eta$. Take two states that no action
@@ -90,25 +133,15 @@ COIN = dense("1/2", [[["1/2", "1/2"]] * 2] * 2, [[1, 0]] * 2)
     cost=3,
     group=GROUP,
 )
-def theorem4(M: MDP, epsilon: Real) -> Conclusions:
-    eta, T = printed_settings(M, epsilon)
-    yield from reward_loss(M, KL(eta)).within(epsilon, ceil(T))
-
-
-def _epsilon_optimal(M: MDP, epsilon: Real, fewer: int = 1) -> Conclusions:
-    eta, T = repaired_settings(M, epsilon)
-    yield from reward_loss(M, KL(eta)).within(epsilon, ceil(T / fewer))
+def theorem4() -> Stating:
+    yield from printed_settings.optimal()
 
 
 theorem4_repaired = theorem4.repaired(
-    statement=rf"""{CHANGED_INDEX} Under Assumptions 1–3, let $\epsilon > 0$,
-    $\eta = \frac2\epsilon\log\frac{{|S||A|}}{{\beta}}$ and ${C_TEX}$. If
-    $$T \ge 16\log\frac{{|S||A|}}{{\beta}}\,
-    \frac{{(|S| + 1)^{{3/2}}(2 + c'')^2}}{{(1 - \gamma)^2\epsilon^2}},$$ then $\pi_T$ is
-    $\epsilon$-optimal.""",
-    hypotheses=_hypotheses(repaired_settings),
-    conclusions=_epsilon_optimal,
-    edges=({"M": temptation(), "epsilon": Fraction(1, 5)},),
+    repaired_settings.optimal,
+    bind=repaired_settings.bind,
+    given=testable(_TOLERANCES, repaired_settings.task),
+    edges=(_TEMPTED,),
     foil=Foil("T/12000 for T", fewer=12000),
-    uses=("reps.corollary2", "reps.kl_range"),
+    figures=lambda: steps_needed(repaired_settings.task, _TEMPTED),
 )

@@ -5,17 +5,34 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, equal, kl, log
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.arithmetic import R, Real, dot, equal, log
+from verify.claims import About, Conclusions, Erratum, Foil, Instance
 from verify.claims.proving import integers, reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume
 from verify.mdp import MDP, Table
 from verify.mdp.generators import policies
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, etas, regular_mdps
+from verify.papers.reps.assumptions import etas, regular_mdps
 from verify.papers.reps.kl_range import RARE_ACTION
-from verify.papers.reps.theorem4_optimal_policy.statement import logarithm
+from verify.papers.reps.model.hypotheses import A2, DEFINED
+from verify.papers.reps.model.settings import ANY_MDP, KL_REPS, with_kl
+from verify.papers.reps.model.symbols import (
+    J_P,
+    F,
+    eta,
+    is_policy,
+    kl,
+    optimum,
+    pi,
+    pi_best,
+    q,
+    reward,
+    visitation,
+)
+from verify.papers.reps.theorem4_optimal_policy.statement import ell, epsilon
 from verify.solvers.optimal import optimal
-from verify.solvers.reps import KL, Regulariser, enclose, flat, primal
+from verify.solvers.reps import KL, Regulariser, enclose, flat, policy_value, primal
 
 _SCALARS = {
     "epsilon": reals(gt=0),
@@ -62,43 +79,45 @@ def reward_and_bias(M: MDP, F: Regulariser, pi: Table, factor: Real | int) -> Co
 _STEP: dict[str, Any] = {
     "step_of": "reps.theorem4",
     "given": About("M", regular_mdps(), with_policy),
-    "hypotheses": {**POSITIVE_ETA, **ASSUMPTION_2},
     "cost": 4,
 }
 POOR_POLICY = {**RARE_ACTION, "pi": ((Fraction(1), Fraction(0)),), "eta": Fraction(10**18)}
 """The policy follows q, while the best one takes the action that q all but ignores."""
 
 
-@claim(
+def _least_epsilon(M: MDP, eta: Real, pi: Table) -> dict[Any, Any]:
+    half = enclose(M, KL(eta)).value - policy_value(M, KL(eta), pi)
+    return with_kl(M, eta, pi) | {epsilon: 2 * half.upper}
+
+
+@theorem(
     "reps.theorem4.step2",
     title="From the regularised objective to the reward",
-    statement=r"""If $J_P(\lambda^\pi) \ge J_P(\lambda^\star_\eta) - \epsilon/2$, then
-    $$\begin{aligned} \langle \lambda^\pi, r\rangle &\ge \langle \lambda^\star, r\rangle +
-    F(\lambda^\pi) - F(\lambda^\star) - \tfrac\epsilon2 \\ &= \langle \lambda^\star, r\rangle +
-    \tfrac1\eta\bigl(\mathrm{KL}(\lambda^\pi\|q) - \mathrm{KL}(\lambda^\star\|q)\bigr) -
-    \tfrac\epsilon2. \end{aligned}$$""",
+    setting=KL_REPS,
+    bind=_least_epsilon,
     edges=(POOR_POLICY,),
     foil=Foil("0.499ε for ε/2", factor=R("0.998")),
     **_STEP,
 )
-def step2(M: MDP, eta: Real, pi: Table, factor: Real | int = 1) -> Conclusions:
-    yield from reward_and_bias(M, KL(eta), pi, factor)
-    yield "the constants cancel", [sum(flat(lam)) == 1 for lam in visitations(M, pi)]
+def step2(factor: Real | int = 1) -> Stating:
+    found, best = visitation(pi), visitation(pi_best)
+    yield from (*DEFINED, assume(is_policy(pi), optimum - J_P(found) <= epsilon / 2))
+    bias = (kl(best, q) - kl(found, q)) / eta
+    yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
+    yield "the constants cancel", F(best) - F(found) == bias
 
 
-@claim(
+@theorem(
     "reps.theorem4.step3",
     title="The bias of the KL regulariser",
-    statement=r"""Under Assumption 2, $\mathrm{KL}(\lambda^\pi\|q) - \mathrm{KL}(\lambda^\star\|q)
-    \ge -2\log(|S||A|/\beta)$.""",
+    setting=ANY_MDP,
     edges=(POOR_POLICY,),
     foil=Foil("0.97 for 2", C=R("0.97")),
-    uses=("reps.kl_range",),
     **_STEP,
 )
-def step3(M: MDP, pi: Table, C: Real | int = 2) -> Conclusions:
-    lam, best = visitations(M, pi)
-    yield kl(best, M.q) - kl(lam, M.q) <= C * logarithm(M)
+def step3(C: Real | int = 2) -> Stating:
+    yield from (A2, assume(is_policy(pi)))
+    yield kl(visitation(pi_best), q) - kl(visitation(pi), q) <= C * ell
 
 
 @step(

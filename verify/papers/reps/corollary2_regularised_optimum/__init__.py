@@ -1,0 +1,1 @@
+"""Corollary 2: accelerated REPS finds the regularised optimum (reconstructed)."""
