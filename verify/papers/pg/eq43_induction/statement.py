@@ -5,53 +5,54 @@ q = 1.5^⌊(s−1)/2⌋.
 """
 
 from collections.abc import Mapping
+from typing import Any
 
-from verify.arithmetic import R, Real, exp, log, maximum
-from verify.claims import Conclusions, Foil, Hypotheses, Lapse, claim
-from verify.mdp import HardMDP
-from verify.papers.pg.assumptions import SHORT_BEYOND_3
+from verify.arithmetic import R, Real, exp, floor, log, maximum
+from verify.arithmetic.formula import Formula
+from verify.claims import Foil, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, define
+from verify.papers.pg.assumptions import beyond_3
 from verify.papers.pg.causes import UNSTATED_35
-from verify.papers.pg.definitions import delay
-from verify.papers.pg.runs import (
-    ASSUMPTION_28,
-    FIXED,
-    GROUP,
-    TIMES,
-    crossing,
-    handover,
-    states,
-    trajectory,
-)
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.settings import RUN, measure
+from verify.papers.pg.model.symbols import H, N, c_b1, c_h, c_m, c_p, eta, gamma, s
+from verify.papers.pg.model.times import D, T, handover
+from verify.papers.pg.runs import FIXED, GROUP, TIMES, states
 
 
-def C_1(M: HardMDP) -> Real:
-    return log(3) / (1 + 17 * M.c_m / M.c_b1)
+@define("C_1", opaque=True)
+def _C_1() -> Any:
+    return log(3) / (1 + 17 * c_m / c_b1)
 
 
-def C_2(M: HardMDP) -> Real:
-    return M.c_p**2 * M.c_m * C_1(M) / 10**20
+@define("C_2", opaque=True)
+def _C_2() -> Any:
+    return c_p**2 * c_m * _C_1() / 10**20
 
 
-def c_3(M: HardMDP) -> Real:
+@define("c_3", opaque=True)
+def _c_3() -> Any:
     """The constant of (42). The first term secures (37), and the second (35b)."""
-    return maximum(
-        37 * (6300 * exp(1) / M.c_p) ** 4 / (C_1(M) * M.c_m), (450 / C_1(M)) ** 2 / C_2(M)
-    )
+    return maximum(37 * (6300 * exp(1) / c_p) ** 4 / (_C_1() * c_m), (450 / _C_1()) ** 2 / _C_2())
 
 
-def bound_43(M: HardMDP, eta: Real, s: int, growth: Real = R(3, 2)) -> Real:
+C_1, C_2, c_3 = _C_1(), _C_2(), _c_3()
+EQ42 = assume("(42)", N >= c_3 / (1 - gamma) ** 6)
+
+
+def bound_43(s: Any, growth: Real = R(3, 2)) -> Formula:
     """The right side of (43)."""
-    base = C_2(M) * (1 - M.gamma) ** 4 * M.N
-    return C_1(M) * M.N / eta * base ** (growth ** ((s - 1) // 2) - 1)
+    return C_1 * N / eta * (C_2 * (1 - gamma) ** 4 * N) ** (growth ** floor((s - 1) / 2) - 1)
 
 
-ASSUMPTION_42: Hypotheses = {"(42)": lambda M: c_3(M) / (1 - M.gamma) ** 6 <= M.N}
+def standing(least: int, tight: bool) -> Stating:
+    """The hypotheses at a state s. The repair, which is ``tight``, adds (28′) beyond s = 3."""
+    yield from (EQ28, EQ42, assume({f"{least} ≤ s ≤ H": between(least, s, H)}))
+    if tight:
+        yield beyond_3({"c_h ≤ 1/20": c_h <= R(1, 20)})
 
-CONSTANTS_TEXT = r"""$C_1 = \log 3/(1 + 17c_{\mathrm m}/c_{\mathrm b,1})$ and
-    $C_2 = 10^{-20} c_{\mathrm p}^2 c_{\mathrm m} C_1$"""
-C_3_TEXT = r"""$$c_3 = \max\Bigl\{\frac{37(6300e/c_{\mathrm p})^4}{C_1 c_{\mathrm m}},\
-    \frac{(450/C_1)^2}{C_2}\Bigr\}.$$"""
-LARGE_TEXT = r" If $|\mathcal S| \ge c_3(1-\gamma)^{-6}$, then for $1 \le s \le H$,"
+
 UNIVERSAL = (
     "The constants are those of the proof. They depend on c_p, c_m and c_b1, and are universal once"
     " these are fixed."
@@ -59,21 +60,18 @@ UNIVERSAL = (
 
 
 def _crossing_times() -> Mapping[str, Real]:
-    run = trajectory(**FIXED["flagship"])
     place = "γ = 0.99, H = 18, |S| = 10^100"
-    return {f"t_{s}(τ_{s}) at {place}": run.time(crossing(s)) for s in (1, 2, 3, 4, 9, 18)}
+    return {
+        f"t_{k}(τ_{k}) at {place}": measure(T(k), **FIXED["flagship"]) for k in (1, 2, 3, 4, 9, 18)
+    }
 
 
-@claim(
+@theorem(
     "pg.eq43",
     title="The crossing times grow doubly exponentially along the chain",
-    statement=f"Assume (28). Let {CONSTANTS_TEXT}, and {C_3_TEXT}{LARGE_TEXT}"
-    r""" $$t_s(\tau_s) \ge C_1\frac{|\mathcal S|}{\eta}
-    \bigl(C_2(1-\gamma)^4|\mathcal S|\bigr)^{1.5^{\lfloor (s-1)/2\rfloor} - 1}.$$""",
+    setting=RUN,
     reading=UNIVERSAL,
     given=states(1),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
-    uses=("pg.lemma4", "pg.lemma7", "pg.remark5"),
     lapses=(
         Lapse(
             "The induction supplies (35a) through (44), but never verifies (35b).",
@@ -83,45 +81,30 @@ def _crossing_times() -> Mapping[str, Real]:
     ),
     foil=Foil("1.6 for 1.5", growth=R("1.6")),
     figures=_crossing_times,
-    main="(43), primary states",
     equations=("42",),
     method=TIMES,
     group=GROUP,
 )
-def eq43(M: HardMDP, eta: Real, s: int, growth: Real = R(3, 2)) -> Conclusions:
-    label = "(43), buffers" if s <= 2 else "(43), primary states"
-    yield label, trajectory(M, eta).time(crossing(s)) >= bound_43(M, eta, s, growth)
+def eq43(growth: Real = R(3, 2), tight: bool = False) -> Stating:
+    yield from standing(1, tight)
+    yield "(43)", T(s) >= bound_43(s, growth)
 
 
-@claim(
+@theorem(
     "pg.eq44",
     title="A state crosses long after its optimal action first looks good",
-    statement=r"""Assume (28) and (42). For $3 \le s \le H$,
-    $$t_s(\tau_s) > t_{\overline{s-1}}(\tau_s)
-    + \frac{2444(s+1)}{c_{\mathrm m}\gamma\eta(1-\gamma)^2}.$$""",
+    setting=RUN,
     reading="The c_3 of (42) is that of pg.eq43.",
     given=states(3),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
-    uses=("pg.eq43",),
     foil=Foil("the margin grows as |S|^(3/2)", power=R(3, 2)),
     method=TIMES,
     group=GROUP,
 )
-def eq44(M: HardMDP, eta: Real, s: int, power: Real = R(0)) -> Conclusions:
-    margin = 2 * (s + 1) * delay(M, eta) * M.N**power
-    yield "(44)", trajectory(M, eta).gap(handover(s), crossing(s)) > margin
+def eq44(power: Real | int = 0, tight: bool = False) -> Stating:
+    yield from standing(3, tight)
+    margin = 2 * (s + 1) * D
+    yield "(44)", T(s) > handover(s) + (margin * N**power if power else margin)
 
 
-_IF_BEYOND_3 = r" If $s > 3$, assume also $c_{\mathrm h} \le 1/20$."
-
-eq43_repaired = eq43.repaired(
-    statement=eq43.text.replace("Assume (28).", "Assume (28)." + _IF_BEYOND_3),
-    hypotheses={**eq43.hypotheses, **SHORT_BEYOND_3},
-    uses=("pg.lemma4", "pg.lemma7.repaired", "pg.remark5"),
-)
-
-eq44_repaired = eq44.repaired(
-    statement=eq44.text.replace("and (42).", "and (42)." + _IF_BEYOND_3),
-    hypotheses=eq43_repaired.hypotheses,
-    uses=("pg.eq43.repaired",),
-)
+eq43_repaired = eq43.repaired(constants={"tight": True})
+eq44_repaired = eq44.repaired(constants={"tight": True})

@@ -1,14 +1,9 @@
 """The arithmetic of the induction that proves (43)."""
 
-from verify.arithmetic import R, Real, chain, equal, exp, sqrt
-from verify.claims import Conclusions, Foil, claim
+from verify.arithmetic import R, Real, equal, exp, sqrt
+from verify.claims import Conclusions
 from verify.claims.proving import integers, reals, step
-from verify.mdp import HardMDP
-from verify.mdp.hard import bar
-from verify.papers.pg.definitions import delay, finish
-from verify.papers.pg.eq43_induction.statement import ASSUMPTION_42, C_1
 from verify.papers.pg.ranges import PRINTED
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, TIMES, crossing, handover, pool, trajectory
 
 WITH_CONSTANTS = PRINTED | {"C_1": reals(gt=0, le=R("1e-6")), "C_2": reals(gt=0, le=1)}
 
@@ -26,23 +21,6 @@ def size(gamma: Real, c_p: Real, c_m: Real, C_1: Real, M: Real) -> Conclusions:
     yield "(37)", C_1 * M >= (6300 * exp(1) / c_p) ** 4 * 35 / (c_m * gamma)
     yield "the base", R("1e-20") * c_p**2 * c_m * C_1 * M >= 4
     yield "the waits", C_1 * M >= 12220 * (1 - gamma) ** 4 / (c_m * gamma)
-
-
-@claim(
-    "pg.eq45",
-    step_of="pg.eq43",
-    title="The induction starts at the buffers",
-    statement=r"""Assume (28) and (42). Then
-    $$t_2(\tau_2) \ge t_1(\tau_1) \ge C_1\frac{|\mathcal S|}{\eta}.$$""",
-    given=pool,
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
-    foil=Foil("25 C₁ for C₁", factor=25),
-    method=TIMES,
-    group=GROUP,
-)
-def eq45(M: HardMDP, eta: Real, factor: int = 1) -> Conclusions:
-    time = trajectory(M, eta).time
-    yield "(45)", chain(factor * C_1(M) * M.N / eta, time(crossing(1)), time(crossing(2)))
 
 
 @step(
@@ -67,28 +45,6 @@ def turn(
         "the exponent",
         equal(sqrt(B / L) * (L * B ** (q - 1)) ** R(3, 2) / B ** (3 * q / 2 - 1), L),
     )
-
-
-@claim(
-    "pg.eq46",
-    step_of="pg.eq43",
-    title="The first primary state",
-    statement=r"""Assume (28) and (42). Then $$\begin{aligned}
-    &t_3(\tau_3) - \max\{t_{\bar 1}(\gamma^3 - \tfrac14),\ t_{\bar 2}(\tau_3)\} \\
-    &\quad\ge 10^{-10}c_{\mathrm p}\sqrt{c_{\mathrm m}\eta}\,(1-\gamma)^2\,t_1(\tau_1)^{3/2} \\
-    &\quad\ge \frac{9776}{c_{\mathrm m}\gamma\eta(1-\gamma)^2}. \end{aligned}$$""",
-    reading="Both states in the maximum are adjoint; our copy has lost the overlines.",
-    given=pool,
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
-    foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
-    method=TIMES,
-    group=GROUP,
-)
-def eq46(M: HardMDP, eta: Real, power: Real = R(3, 2)) -> Conclusions:
-    run = trajectory(M, eta)
-    gap = run.gap(run.later(finish(bar(1)), handover(3)), crossing(3))
-    bound = M.c_p * sqrt(M.c_m * eta) * (1 - M.gamma) ** 2 * run.time(crossing(1)) ** power / 10**10
-    yield "(46)", chain(delay(M, eta, 9776), bound, gap)
 
 
 @step(

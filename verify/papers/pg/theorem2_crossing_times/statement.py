@@ -4,69 +4,63 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import R, Real, convert, log
-from verify.claims import Conclusions, Erratum, Foil, Lapse, Measured, claim
+from verify.arithmetic import R, Real, floor, log
+from verify.arithmetic.formula import Formula, tracing
+from verify.claims import Erratum, Foil, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, define
 from verify.mdp import HardMDP
-from verify.papers.pg.assumptions import assumption_35a, assumption_37, assumption_143
+from verify.papers.pg.assumptions import eq35a, eq37, eq143
 from verify.papers.pg.causes import EXPONENT_41
-from verify.papers.pg.eq43_induction.statement import (
-    ASSUMPTION_42,
-    C_1,
-    C_2,
-    C_3_TEXT,
-    CONSTANTS_TEXT,
-    LARGE_TEXT,
-    UNIVERSAL,
-)
-from verify.papers.pg.runs import (
-    ASSUMPTION_28,
-    ASSUMPTION_28_TIGHT,
-    FIXED,
-    GROUP,
-    TIMES,
-    Level,
-    crossing,
-    states,
-    trajectory,
-)
+from verify.papers.pg.eq43_induction.statement import C_1, C_2, EQ42, UNIVERSAL
+from verify.papers.pg.model.hypotheses import EQ28, EQ28_TIGHT
+from verify.papers.pg.model.settings import RUN, flow, measure
+from verify.papers.pg.model.symbols import H, N, eta, s
+from verify.papers.pg.model.times import time
+from verify.papers.pg.runs import FIXED, GROUP, TIMES, states
 
 
-def bound_41(M: HardMDP, eta: Real, s: int, lag: int = 0) -> Real:
-    """The right side of (41), with ⌊(s − lag)/2⌋ in its exponent."""
-    c_1, c_2 = C_1(M) / C_2(M), C_2(M) ** 3
-    return c_1 * M.N ** R(2, 3) / eta * (c_2 * M.N) ** (R(3, 2) ** ((s - lag) // 2) / 3)
+@define("c_1")
+def c_1() -> Any:
+    return C_1 / C_2
 
 
-def half_time(M: HardMDP, eta: Real, s: int) -> Real:
-    """t_s(0.5): for a buffer an enclosure, and for a primary state the flow's estimate.
+@define("c_2")
+def c_2() -> Any:
+    return C_2**3
+
+
+def bound_41(s: Any) -> Formula:
+    """The right side of (41) as printed. The repair has it at s − 1."""
+    return c_1() * N ** R(2, 3) / eta * (c_2() * N) ** (R(1, 3) * R(3, 2) ** floor(s / 2))
+
+
+def _enclosed_at_buffers(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """The flow, but for a buffer's crossing time, which is enclosed.
 
     A buffer's value is γ^(2s) v, with v = tanh(w/2) and w = θ(a₁) − θ(a₀). One step raises w by
     η γ^(2s) (1 − v²) d/(1−γ), and |S| d/(1−γ) lies between 1 and |S|/(1−γ).
     """
-    if s > 2:
-        return trajectory(M, eta).time(crossing(s, Level.HALF))
-    v = 1 / (2 * M.gamma ** (2 * s))
-    slowest = eta * M.gamma ** (2 * s) * (1 - v**2) / M.N
-    return Real.between(0, 1 + log((1 + v) / (1 - v)) / slowest)
+    model = flow(M, eta)
+
+    def crossing(s: int, level: Fraction) -> Any:
+        if s > 2:
+            return model[time](s, level)
+        v = level / M.gamma ** (2 * s)
+        slowest = eta * M.gamma ** (2 * s) * (1 - v**2) / M.N
+        return Real.between(0, 1 + log((1 + v) / (1 - v)) / slowest)
+
+    return model | {time: crossing}
 
 
-def _statement_41(floor: str) -> str:
-    return (
-        rf"{LARGE_TEXT} $$t_s(0.5) \ge c_1\frac{{|\mathcal S|^{{2/3}}}}{{\eta}}(c_2|\mathcal S|)"
-        rf"^{{\frac13\cdot 1.5^{{\lfloor {floor}\rfloor}}}}.$$"
-    )
-
-
-@claim(
+@theorem(
     "pg.theorem2",
     title="The time for each state to reach the value 1/2",
-    statement="Assume (28). There are universal constants $c_1, c_2, c_3 > 0$ with this property."
-    + _statement_41("s/2"),
+    setting=RUN,
+    bind=_enclosed_at_buffers,
     reading=f"{UNIVERSAL} The n of (41) is η. No range is printed for s. We take 1 ≤ s ≤ H, since"
     " the proof derives (41) from (43), and proves that from s = 1 on.",
     given=states(1),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_42},
-    uses=("pg.eq43",),
     erratum=Erratum(
         {
             "M": HardMDP(
@@ -92,36 +86,36 @@ def _statement_41(floor: str) -> str:
     method="The time is enclosed by a bound on each step at a buffer, with no use of the flow.",
     group=GROUP,
 )
-def theorem2(M: HardMDP, eta: Real, s: int) -> Conclusions:
-    yield "(41)", half_time(M, eta, s) >= bound_41(M, eta, s)
-
-
-def _theorem2(M: HardMDP, eta: Real, s: int, lag: int = 1) -> Conclusions:
-    bound = bound_41(M, eta, s, lag)
-    yield "(41)", trajectory(M, eta).time(crossing(s, Level.HALF)) >= bound
-    yield Measured("the power of |S| in η times the bound", log(eta * bound) / log(M.N))
+def theorem2() -> Stating:
+    yield from (EQ28, EQ42, assume({"1 ≤ s ≤ H": between(1, s, H)}))
+    yield "(41)", time(s, R(1, 2)) >= bound_41(s)
 
 
 def _census() -> Mapping[str, Real]:
     """How many pairs of a fixed instance and a state s ≥ 4 meet each hypothesis."""
-    runs = [convert((run["M"], run["eta"]), Real) for run in FIXED.values()]
-    pairs = [(M, eta, s) for M, eta in runs for s in range(4, M.H + 1)]
-    met: dict[str, list[Any]] = {
-        "in all": [True for _ in pairs],
-        "with (35)": [assumption_35a(M, e, s) and assumption_143(M, e) for M, e, s in pairs],
-        "with (37)": [assumption_37(*pair) for pair in pairs],
-        "with (42)": [ASSUMPTION_42["(42)"](M) for M, _, _ in pairs],
-        "where (41) exceeds |S|/η": [bound_41(M, e, s, 1) > M.N / e for M, e, s in pairs],
+    pairs = [{**run, "s": k} for run in FIXED.values() for k in range(4, run["M"].H + 1)]
+    with tracing():
+        conditions = {
+            "in all": s >= 4,
+            "with (35)": eq35a(s) & eq143(),
+            "with (37)": eq37(s),
+            "with (42)": EQ42.parts["(42)"],
+            "where (41) exceeds |S|/η": bound_41(s - 1) > N / eta,
+        }
+    return {
+        f"fixed cases with s ≥ 4 {name}": R(sum(measure(x, **pair) for pair in pairs))
+        for name, x in conditions.items()
     }
-    return {f"fixed cases with s ≥ 4 {k}": R(sum(map(bool, v))) for k, v in met.items()}
+
+
+def _theorem2(lag: Real | int = 1) -> Stating:
+    yield from (EQ28_TIGHT, EQ42, assume({"1 ≤ s ≤ H": between(1, s, H)}))
+    yield "(41)", time(s, R(1, 2)) >= bound_41(s - lag)
 
 
 theorem2_repaired = theorem2.repaired(
-    statement=f"Assume (28′). Let {CONSTANTS_TEXT}, $c_1 = C_1/C_2$, $c_2 = C_2^3$ and {C_3_TEXT}"
-    + _statement_41("(s-1)/2"),
-    hypotheses={**ASSUMPTION_28_TIGHT, **ASSUMPTION_42},
-    conclusions=_theorem2,
-    uses=("pg.eq43.repaired",),
+    _theorem2,
+    bind=flow,
     foil=Foil("⌊s/2⌋ for ⌊(s−1)/2⌋, as printed", lag=0),
     figures=_census,
     method=TIMES,
