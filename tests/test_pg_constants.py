@@ -12,6 +12,7 @@ from verify.claims.proving.domain import instances
 from verify.papers import catalogue
 from verify.papers.pg.eq43_induction.statement import C_1, C_2, c_3
 from verify.papers.pg.lemma17_finishing_time.errata import eq160
+from verify.papers.pg.model.settings import measure
 from verify.papers.pg.ranges import TIGHTENED
 from verify.papers.pg.regime import ASSUMPTION_28_TIGHT, instance
 from verify.papers.pg.theorem1_lower_bound.statement import construction
@@ -102,6 +103,6 @@ def test_the_construction_of_theorem_1_has_the_constants_of_its_proof(gamma):
         assert 3 * M.least_N < M.N
         assert M.H == 3 or M.c_h <= Real(1, 20)
         assert 100 * ((M.H - 1) // 2) * epsilon >= 1
-        assert C_1(M) >= Real("8e-7")
-        assert c_3(M) <= 10**51
-        assert C_2(M) ** -Real(3, 2) <= 10**51
+        assert measure(C_1, M, 1) >= Real("8e-7")
+        assert measure(c_3, M, 1) <= 10**51
+        assert measure(C_2, M, 1) ** -Real(3, 2) <= 10**51

@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import R, convert
 from verify.papers.pg.eq43_induction.statement import bound_43
+from verify.papers.pg.model.settings import measure
+from verify.papers.pg.model.symbols import s as state
 from verify.papers.pg.regime import instance
 from verify.plots.crossings import decades, draw_times
 from verify.solvers.crossings.events import CONVERGED, crossing
@@ -42,7 +44,7 @@ def blowup():
         draw_times(axes, times, rf"softmax PG, $|\mathcal{{S}}| = 10^{{{size}}}$")
     size = SIZES[-1]
     run = convert(instance(GAMMA, H, 10**size), R)
-    bound = {s: bound_43(s=s, **run) for s in STATES}
+    bound = {s: measure(bound_43(state), s=s, **run) for s in STATES}
     label = rf"lower bound (43), $|\mathcal{{S}}| = 10^{{{size}}}$"
     draw_times(axes, bound, label, color="C0", linestyle="--", marker="")
     natural = {s: _natural(size)[crossing(s)] for s in STATES}

@@ -6,6 +6,8 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import R, convert, log, sqrt
 from verify.papers.pg.eq43_induction.statement import bound_43
+from verify.papers.pg.model.settings import measure
+from verify.papers.pg.model.symbols import s as state
 from verify.papers.pg.regime import instance
 from verify.papers.pg.runs import FIXED, crossing, t_ref, trajectory
 from verify.papers.pg.theorem2_crossing_times.statement import bound_41
@@ -40,7 +42,7 @@ def horizon_factor():
 
 def bounds():
     M, eta = convert(tuple(FIXED["flagship"].values()), R)
-    run = trajectory(M, eta)
+    run, formulas = trajectory(M, eta), (bound_43(state), bound_41(state - 1))
     lines = [
         rf"For $\gamma = {float(M.gamma)}$, $H = {M.H}$ and"
         rf" $|\mathcal S| = 10^{{{round(_log10(M.N))}}}$, as powers of ten:",
@@ -49,6 +51,6 @@ def bounds():
         "|--:|--:|--:|--:|",
     ]
     for s in (1, 2, *range(3, M.H + 1, 3)):
-        times = run.time(crossing(s)), bound_43(M, eta, s), bound_41(M, eta, s, lag=1)
+        times = run.time(crossing(s)), *(measure(x, M, eta, s=s) for x in formulas)
         lines.append(f"| {s} | " + " | ".join(f"{_log10(t):.1f}" for t in times) + " |")
     return "\n".join(lines)

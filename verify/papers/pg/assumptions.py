@@ -37,7 +37,7 @@ def eq143_with_margin() -> Proposition:
     return T(3) > times.finish(2) + D
 
 
-def eq37(s: Any) -> Proposition:
+def eq37(s: Any) -> Any:
     pace = c_m * gamma / 35 * eta * (1 - gamma) ** 2
     return T(s - 2) >= (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 / pace
 

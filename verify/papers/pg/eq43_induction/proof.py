@@ -16,6 +16,7 @@ from verify.logic import (
     proof,
     real,
 )
+from verify.logic.terms import unfolded
 from verify.papers.pg.assumptions import eq35a, eq37, eq143_with_margin, many_boosters
 from verify.papers.pg.eq43_induction import steps
 from verify.papers.pg.eq43_induction.first_states import eq45, eq46
@@ -31,7 +32,7 @@ from verify.papers.pg.lemma04_first_crossings.statement import lemma4_a
 from verify.papers.pg.lemma07_final_stage.statement import eq38, lemma7_repaired
 from verify.papers.pg.lemma18_total_wait.statement import lemma18_repaired
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import depth, signs, within_28
+from verify.papers.pg.model.facts import UNIT, depth, signs, within_28
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.settings import RUN
 from verify.papers.pg.model.symbols import H, N, c_b1, c_h, c_m, c_p, eta, gamma, s
@@ -123,8 +124,7 @@ def _(p: Derivation) -> None:
 def large() -> Stating:
     """What (42) is for."""
     yield from (EQ28, EQ42)
-    pace = c_m * gamma / 35 * eta * (1 - gamma) ** 2
-    yield "(37)", L >= (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 / pace
+    yield "(37)", L >= eq37(s).rhs
     yield "the waits", L >= 10 * D
     yield "the base", [B >= (450 / C_1) ** 2, B >= 4]
     yield "the size", [N >= 1 / (1 - gamma) ** 6, N >= 1 / (1 - gamma) ** 2, many_boosters()]
@@ -133,19 +133,27 @@ def large() -> Stating:
 @proof(large)
 def _(p: Derivation) -> None:
     p.know(signs, small_constants)
-    M = (1 - gamma) ** 6 * N
+    M, ranges = (1 - gamma) ** 6 * N, [*UNIT, eta > 0, c_m > 0, c_p > 0, C_1 > 0]
     eq42 = p.have(M >= c_3, p["(42)"])
     size = p.use(steps.size(C_1=C_1, M=M), eq42, c_3)
-    p.have("(37)", size, L)
-    waits = p.have(C_1 * M >= 12220 * (1 - gamma) ** 4 / (c_m * gamma), size)
-    p.have("the waits", waits, L, D)
+    unit = 1 / (eta * (1 - gamma) ** 6)
+    with p.show(forall(x, C_1 * M >= x, L >= x * unit)) as in_units:
+        p.qed(p.calculus(C_1 * N / eta >= x * unit, ranges, x <= C_1 * M), L)
+    burial, waits = (
+        (6300 * exp(1) / c_p) ** 4 * 35 / (c_m * gamma),
+        12220 * (1 - gamma) ** 4 / (c_m * gamma),
+    )
+    p.have("(37)", size, in_units(x=burial), p.calculus(burial * unit == eq37(s).rhs, ranges))
+    ten = p.calculus(waits * unit == 10 * unfolded(D), ranges)
+    p.have("the waits", size, in_units(x=waits), ten, D)
     more = p.have(B >= C_2 * M, B)
     least = p.have(C_2 * M >= (450 / C_1) ** 2, p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3))
     p.have("the base", more, least)
-    p.have(N >= 1 / (1 - gamma) ** 6, p.have(M >= 1, least))
-    p.have(N >= 1 / (1 - gamma) ** 2, p.have(M >= 1, least))
-    p.have(many_boosters(), waits)
-    p.have("the size")
+    many = p.have(
+        N >= 320 / (c_m * (1 - gamma) ** 6),
+        p.have(c_m * M >= 320, p.have(c_m * M >= C_2 * M, C_2), least),
+    )
+    p.calculus("the size", UNIT, c_m > 0, c_m < 1, many)
 
 
 @lemma(RUN)

@@ -1,13 +1,58 @@
 """Theorem 1: softmax PG can take doubly exponential time in the horizon."""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
-from verify.arithmetic import Number, R, Real, log, rational
-from verify.claims import Conclusions, Foil, Instance, Lapse, Measured, claim
+from verify.arithmetic import Number, R, Real, convert, floor, log, maximum, minimum, rational
+from verify.arithmetic.formula import Proposition
+from verify.claims import Foil, Instance, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Setting, Stating, assume, define, first, forall
 from verify.mdp import HardMDP
-from verify.papers.pg.causes import DEPTH, STEP_SIZE
+from verify.papers.pg.causes import (
+    DEPTH,
+    STEP_SIZE,
+)
+from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.settings import RUN, flow, iterates
+from verify.papers.pg.model.symbols import H, N, V, V_star, c_p, eta, gamma, is_key, m, n1, n2, s, t
+from verify.papers.pg.model.times import scaled
 from verify.papers.pg.runs import CONVERGED, GROUP, TIMES, trajectory
+
+LARGE = assume(
+    {
+        "0.96 < γ < 1": [R("0.96") < gamma, gamma < 1],
+        "|S| ≥ c_3/(1−γ)⁶": N >= 10**51 / (1 - gamma) ** 6,
+    }
+)
+SHORT_STEPS = assume({"0 < η < (1−γ)²/5": [0 < eta, eta < (1 - gamma) ** 2 / 5]})
+CONSTRUCTION = assume(
+    {
+        "the depth": H == maximum(3, floor(1 / (20 * (1 - gamma)))),
+        "the boosters": m == floor((1 - gamma) * N / 2),
+        "the buffers": [n1 == floor(m / 79776), n2 == 8 * m],
+        "the leak": c_p == R(1, 2017),
+    }
+)
+"""The parameters of the MDP, as functions of γ and |S|. So these restrict neither."""
+
+
+c_1, c_2 = define("c_1")(lambda: R("8e-7"))(), define("c_2")(lambda: R(1, 520))()
+
+
+def accurate(t: Any) -> Proposition:
+    """‖V* − V‖∞ ≤ 0.15 at the time t."""
+    return forall(s, is_key(s), abs(V_star(s) - V(t, s)) <= R("0.15"))
+
+
+@define("t_{0.15}", opaque=True)
+def _t_accurate() -> Any:
+    return first(t, accurate(t))
+
+
+t_accurate = _t_accurate()
 
 
 def construction(gamma: Number, N: int) -> HardMDP:
@@ -17,6 +62,20 @@ def construction(gamma: Number, N: int) -> HardMDP:
     return HardMDP(g, H, N, m, m // 79776, 8 * m, Fraction(1, 2017))
 
 
+def _on_the_flow(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
+    M = convert(construction(gamma, N), Real)
+    return flow(M, eta) | {_t_accurate: lambda: trajectory(M, eta).time(CONVERGED)}
+
+
+def _first_steps(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
+    return iterates(convert(construction(gamma, N), Real), eta)
+
+
+CONSTRUCTED = Setting(
+    "the run on the MDP of Theorem 1", _on_the_flow, extends=RUN, probe=_first_steps
+)
+
+
 def _case(gamma: str, digits: int, share: str) -> Instance:
     """|S| is 10^digits (1−γ)⁻⁶, rounded up, and η is a share of its bound."""
     epsilon = 1 - rational(gamma)
@@ -24,29 +83,38 @@ def _case(gamma: str, digits: int, share: str) -> Instance:
     return {"gamma": 1 - epsilon, "N": N, "eta": rational(share) * epsilon**2 / 5}
 
 
-@claim(
+_CASES = [
+    _case("0.960001", 51, "0.999"),
+    _case("0.97", 120, "1e-6"),
+    _case("59/60", 51, "0.999"),
+    _case("0.98999", 51, "0.999"),
+    _case("0.99", 100, "1e-3"),
+    _case("0.995", 51, "0.999"),
+]
+
+
+def _best_c_2() -> Mapping[str, Real]:
+    def best(gamma: Real, N: int, eta: Real) -> Real:
+        steps = trajectory(construction(gamma, N), eta).time(CONVERGED)
+        return (1 - gamma) * log(log(eta * steps / R("8e-7")) / log(N)) / log(2)
+
+    return {
+        "the largest c_2 that the instances allow": minimum(
+            best(**convert(x, Real)) for x in _CASES
+        )
+    }
+
+
+@theorem(
     "pg.theorem1",
     title="The lower bound for any step size (tried only for η < (1−γ)²/5)",
-    statement=r"""Run softmax PG with exact gradients, from the uniform policy and with a uniform
-    initial distribution. There are universal constants $c_1, c_2, c_3 > 0$ such that, for
-    $0.96 < \gamma < 1$ and $|\mathcal S| \ge c_3(1-\gamma)^{-6}$, some MDP on $\mathcal S$ needs at
-    least $$\frac{c_1}{\eta}\,|\mathcal S|^{2^{c_2/(1-\gamma)}}$$ iterations to reach
-    $\|V^\star - V^{(t)}\|_\infty \le 0.15$.""",
+    setting=CONSTRUCTED,
+    lead="Run softmax PG with exact gradients, from the uniform policy and with a uniform initial"
+    " distribution, on the hard MDP with the sizes below, padded to $|\\mathcal S|$ states.",
     reading="The n of (1) is η. The constants are those of the mended proof: c_1 = 8·10⁻⁷,"
-    " c_2 = 1/520 and c_3 = 10⁵¹.",
-    given=[
-        _case("0.960001", 51, "0.999"),
-        _case("0.97", 120, "1e-6"),
-        _case("59/60", 51, "0.999"),
-        _case("0.98999", 51, "0.999"),
-        _case("0.99", 100, "1e-3"),
-        _case("0.995", 51, "0.999"),
-    ],
-    hypotheses={
-        "0.96 < γ < 1": lambda gamma: [R("0.96") < gamma, gamma < 1],
-        "|S| ≥ c_3/(1−γ)⁶": lambda gamma, N: 10**51 / (1 - gamma) ** 6 <= N,
-    },
-    uses=("pg.lemma1", "pg.eq10", "pg.eq43"),
+    " c_2 = 1/520 and c_3 = 10⁵¹. The theorem asserts some MDP, and we name it. The norm is taken"
+    " over the key states. Over all states it is no smaller, and so reaches 0.15 no sooner.",
+    given=_CASES,
     lapses=(
         Lapse(
             "The theorem puts no bound on η, but its proof assumes η < (1−γ)²/5, through (28)."
@@ -59,29 +127,20 @@ def _case(gamma: str, digits: int, share: str) -> Instance:
             cause=DEPTH,
         ),
     ),
-    foil=Foil("c_2 = 1/75", c_2=R(1, 75)),
+    foil=Foil("c_2 = 1/75", ratio=R(520, 75)),
     equations=("1",),
     method=f"{TIMES} Every instance has η < (1−γ)²/5; nothing is checked for larger steps.",
     group=GROUP,
 )
-def theorem1(gamma: Real, N: int, eta: Real, c_2: Real = R(1, 520)) -> Conclusions:
-    c_1 = R("8e-7")
-    T = trajectory(construction(gamma, N), eta).time(CONVERGED)
-    yield "(1)", c_1 / eta * N ** (2 ** (c_2 / (1 - gamma))) <= T
-    best = (1 - gamma) * log(log(eta * T / c_1) / log(N)) / log(2)
-    yield Measured("c_2", best, largest=False)
+def theorem1(ratio: Real | int = 1, short_steps: bool = False) -> Stating:
+    yield from (LARGE, CONSTRUCTION, SHORT_STEPS if short_steps else assume({"η > 0": 0 < eta}))
+    yield "(1)", t_accurate >= c_1 / eta * N ** (2 ** (scaled(ratio, c_2) / (1 - gamma)))
+    yield "the MDP exists", list(HARD_MDP.parts.values())[::-1]
 
 
 theorem1_repaired = theorem1.repaired(
+    constants={"short_steps": True},
     title="Softmax PG can take doubly exponential time in the horizon",
-    statement=theorem1.text.replace(
-        "initial distribution.",
-        r"initial distribution, and with a step size $0 < \eta < (1-\gamma)^2/5$.",
-    ),
-    hypotheses={
-        **theorem1.hypotheses,
-        "0 < η < (1−γ)²/5": lambda gamma, eta: [eta > 0, eta < (1 - gamma) ** 2 / 5],
-    },
-    uses=("pg.lemma1", "pg.eq10", "pg.eq43.repaired"),
-    method=f"{TIMES} The MDP is padded to |S| states, and has H = max(3, ⌊1/(20(1−γ))⌋).",
+    figures=_best_c_2,
+    method=TIMES,
 )
