@@ -7,16 +7,15 @@ rewards lie in [0, 1]; q(s,a) ≥ β > 0; every policy visits every state with f
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, Real, convert, dot, like, log, minimum
+from verify.arithmetic import Number, log, minimum
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Hypotheses, Instance
 from verify.mdp import MDP
 from verify.mdp.generators import KINDS, mdps
-from verify.solvers.optimal import optimal
+from verify.solvers.optimal import least_visitation
 from verify.solvers.reps import flat
 
 RECONSTRUCTED = (
@@ -37,27 +36,7 @@ def beta(M: MDP) -> Number:
     return minimum(flat(M.q))
 
 
-def rho(M: MDP) -> Number:
-    """The least visitation of a state by a policy: exact, then put in the number type of M."""
-    return like(M.gamma, _least_visitation(convert(M, lambda x: Real(x).fraction())))
-
-
-@lru_cache(maxsize=1024)
-def _least_visitation(M: MDP) -> Fraction:
-    exact = convert(M, Real)
-
-    def least(target: int) -> Fraction:
-        # A policy's visitation of a state is 1 − γ times what it pays, at a price of 1 a visit.
-        price = tuple((Real(-int(s == target)),) * n for s, n in enumerate(M.shape))
-        return ((exact.gamma - 1) * dot(exact.mu, optimal(replace(exact, r=price)).V)).fraction()
-
-    found = Fraction(1)
-    # The states on which μ is least come first, since a zero ends the search.
-    for target in sorted(range(M.S), key=lambda s: M.mu[s]):
-        if found <= (1 - M.gamma) * M.mu[target]:
-            break
-        found = min(found, least(target))
-    return found
+rho = least_visitation
 
 
 def actions(M: MDP) -> int:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from verify.arithmetic import Number, Real, log
+from verify.arithmetic import Number, Real
 from verify.mdp import MDP, Table
 from verify.solvers.reps import (
     Regulariser,
@@ -79,33 +79,6 @@ class Construction(ABC):
     def lagrangian(self) -> Real:
         """J_L(λ̃, v̄)."""
         return lagrangian(self.M, self.F, self.lam, self.v_bar)
-
-
-def _h(phi: Real) -> Real:
-    """log φ / (1 − φ). It lies between −1 and −1/φ, which settles its value at φ = 1."""
-    return log(phi) / (1 - phi) if (phi != 1).truth else Real.between(-1, -1 / phi)
-
-
-class KLConstruction(Construction):
-    """That of Lemma 4."""
-
-    @cached_property
-    def phi(self) -> Vector:
-        """λ^π̃_s / λ̃_s."""
-        return [d / guess for d, guess in self.marginals]
-
-    @cached_property
-    def z(self) -> Vector:
-        return [_h(phi) / self.F.eta for phi in self.phi]
-
-    @cached_property
-    def logs(self) -> Table:
-        """log(λ^π̃/q)."""
-        return tabulated(self.M, [log(x) for x in self.ratios])
-
-    @property
-    def penalties(self) -> Table:
-        return [[(x - 1) / self.F.eta for x in row] for row in self.logs]
 
 
 class TsallisConstruction(Construction):

@@ -45,7 +45,7 @@ KL_RUN = Setting("accelerated REPS with the KL regulariser", kl_run, extends=KL_
         regular_mdps(),
         lambda M: st.fixed_dictionaries({"eta": etas(), "T": st.integers(ENCLOSED + 1, 2000)}),
     ),
-    edges=({"M": cliff(), "eta": Fraction(10**4), "T": 690},),
+    edges=({"M": cliff(), "eta": Fraction(10**4), "T": 443},),
     foil=Foil("0.9 for 4", C=R("0.9")),
     reading=f"""Theorem 1 is in the main text, so it is reconstructed, not read. The general rate is
     that of Algorithm 4 as repaired; this is its case for J_D. The paper's α = (|S| + 1)η is raised

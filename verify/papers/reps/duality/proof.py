@@ -56,6 +56,13 @@ def _(p: Derivation) -> None:
     p.have("distribution", positive, summed, weighty, Z(v))
 
 
+@proof(duality.every_action)
+def _(p: Derivation) -> None:
+    shape = p.use(candidates)
+    own = p.use(facts.own_policy(lam=candidate(v)), shape)
+    p.have("positive", own, shape)
+
+
 @proof(duality.tilted_lagrangian)
 def _(p: Derivation) -> None:
     p.know(p.use(candidates["Z"]))

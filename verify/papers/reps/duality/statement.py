@@ -31,6 +31,7 @@ from verify.papers.reps.model.symbols import (
     at_start,
     candidate,
     eta,
+    follows,
     gamma,
     gradient,
     i,
@@ -68,6 +69,14 @@ def candidates() -> Stating:
     yield "Z", Z(v) > 0
     yield "positive", forall(i, is_pair(i), candidate(v)(i) > 0)
     yield "distribution", is_distribution(candidate(v))
+
+
+@lemma(KL_REPS)
+def every_action() -> Stating:
+    """The policy of a dual point takes every action."""
+    yield from DEFINED
+    yield "policy", [is_policy(induced(v)), follows(candidate(v), induced(v))]
+    yield "positive", forall(i, is_pair(i), induced(v)(i) > 0)
 
 
 @lemma(KL_REPS)

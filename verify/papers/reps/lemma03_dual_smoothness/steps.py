@@ -1,18 +1,42 @@
 """The steps in the proof of Lemma 3."""
 
 from fractions import Fraction
-from math import inf
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, dot, maximum, minus, norm, squared_norm
+from verify.arithmetic import R, Real, log
+from verify.arithmetic.formula import Formula
 from verify.arithmetic.strategies import distributions, magnitudes
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
-from verify.mdp import MDP, Table
+from verify.claims import About, Erratum, Foil, Instance
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, cases, define, forall, greatest, vector
+from verify.mdp import MDP
 from verify.mdp.generators import mdps, policies
 from verify.mdp.model import dense
 from verify.papers.reps import causes
-from verify.solvers.reps import KL, Vector, flat
+from verify.papers.reps.duality import conjugate as vectors
+from verify.papers.reps.duality.conjugate import each, penalty, summed
+from verify.papers.reps.model.settings import ANY_MDP
+from verify.papers.reps.model.symbols import (
+    N,
+    P,
+    S,
+    gamma,
+    i,
+    is_pair,
+    is_policy,
+    is_state,
+    mu,
+    over_pairs,
+    over_states,
+    pi,
+    s,
+    state,
+    visitation,
+)
+
+x, y = vector("x"), vector("y")
 
 
 @st.composite
@@ -27,13 +51,13 @@ def _two_distributions(draw: st.DrawFn) -> Instance:
 _HALVES = (Fraction(1, 2),) * 2
 
 
-@claim(
+@theorem(
     "reps.lemma3.step1",
     step_of="reps.lemma3",
     title="The regulariser is strongly convex",
-    statement=r"""For distributions $x$ and $y > 0$, $$F(x) - F(y) - \langle \nabla F(y), x -
-    y\rangle \ge \frac{\|x - y\|_1^2}{2\eta}.$$""",
+    lead=r"The gradient of $F$ at $y$ has the entries $\frac1\eta\log(y_i/q_i)$.",
     given=_two_distributions(),
+    bind=lambda x: {vectors.n: len(x)},
     edges=(
         {
             "eta": Fraction(1),
@@ -45,22 +69,20 @@ _HALVES = (Fraction(1, 2),) * 2
     foil=Foil("1.001/η for 1/η", factor=R("1.001")),
     cost=2,
 )
-def lemma3_step1(eta: Real, x: Vector, y: Vector, q: Vector, factor: Real | int = 1) -> Conclusions:
-    F = KL(eta)
-    divergence = F.value(x, q) - F.value(y, q) - dot(F.slope(y, q), minus(x, y))
-    yield divergence >= factor * squared_norm(minus(x, y), "1") / (2 * eta)
+def lemma3_step1(factor: Real | int = 1) -> Stating:
+    eta, q = vectors.eta, vectors.q
+    yield assume({"η > 0": eta > 0, "signs": each([q(i) > 0, x(i) >= 0, y(i) > 0])})
+    yield assume({"x and y are distributions": [summed(x) == 1, summed(y) == 1]})
+    above = penalty(x) - penalty(y) - summed(log(y(i) / q(i)) * (x(i) - y(i))) / eta
+    yield above >= factor * summed(abs(x(i) - y(i))) ** 2 / (2 * eta)
 
 
-def constraint_matrix(M: MDP, sign: Real | int = -1) -> Table:
+def entry(s: Any, i: Any, sign: Real | int = -1) -> Formula:
     """E, with a row to each state and a column to each pair. ``sign`` is that of γP off s = s′."""
-    columns = [(source, dict(M.successors[source][a])) for source, a in M.pairs]
-    return [
-        [
-            1 - M.gamma * P.get(s, 0) if s == source else sign * M.gamma * P.get(s, 0)
-            for source, P in columns
-        ]
-        for s in range(M.S)
-    ]
+    return cases(s == state(i), 1 - gamma * P(i, s), sign * gamma * P(i, s))
+
+
+E = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i))
 
 
 def _cycle(S: int) -> MDP:
@@ -68,16 +90,11 @@ def _cycle(S: int) -> MDP:
     return dense("1/2", P, [[0]] * S)
 
 
-_MATRIX = r"""The visitation $\lambda$ of every policy satisfies $E\lambda = (1-\gamma)\mu$, where
-    $E[s, (s', a)]$ is $1 - \gamma P(s \mid s, a)$ if $s' = s$, and $%s\gamma P(s \mid s', a)$
-    otherwise."""
-
-
-@claim(
+@theorem(
     "reps.matrix_e",
     step_of="reps.lemma3",
     title="The matrix of the flow constraints",
-    statement=_MATRIX % "",
+    setting=ANY_MDP,
     given=About("M", mdps(), lambda M: st.fixed_dictionaries({"pi": policies(M)})),
     erratum=Erratum(
         {"M": _cycle(2), "pi": ((Fraction(1),),) * 2},
@@ -90,46 +107,48 @@ _MATRIX = r"""The visitation $\lambda$ of every policy satisfies $E\lambda = (1-
     ),
     cost=2,
 )
-def matrix_e(M: MDP, pi: Table, sign: Real | int = 1) -> Conclusions:
-    lam = flat(M.evaluate(pi).visitation)
-    for s, row in enumerate(constraint_matrix(M, sign)):
-        yield "Eλ = b", dot(row, lam) == (1 - M.gamma) * M.mu[s], f"s = {s}"
+def matrix_e(sign: Real | int = 1) -> Stating:
+    matrix = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i, sign))
+    yield assume(is_policy(pi))
+    product = over_pairs(matrix(s, i) * visitation(pi)(i))
+    yield "Eλ = b", forall(s, is_state(s), product == (1 - gamma) * mu(s))
 
 
 matrix_e_repaired = matrix_e.repaired(
-    statement=_MATRIX % "-",
-    constants={"sign": -1},
-    foil=Foil("−0.999γP for −γP", sign=-R("0.999")),
+    constants={"sign": -1}, foil=Foil("−0.999γP for −γP", sign=-R("0.999"))
 )
 
-_ANY_MDP = About("M", mdps(), lambda M: st.just({}))
+_ANY_MDP: dict[str, Any] = {
+    "step_of": "reps.lemma3",
+    "setting": ANY_MDP,
+    "given": About("M", mdps(), lambda M: st.just({})),
+    "cost": 2,
+}
 
 
-def _mixed_norm(M: MDP) -> Number:
-    return sum(norm(row, inf) for row in constraint_matrix(M))
+@define(r"\|E\|_{1,\infty}")
+def _mixed_norm() -> Any:
+    return over_states(greatest(i, 0, N - 1, abs(E(s, i))))
 
 
-@claim(
+mixed_norm = _mixed_norm()
+
+
+@theorem(
     "reps.lemma3.step2",
-    step_of="reps.lemma3",
     title="The mixed norm of E",
-    statement=r"$\|E\|_{1,\infty} = \sum_s \max_{s',a} |E[s, (s', a)]| \le |S| + 1$.",
-    given=_ANY_MDP,
     edges=({"M": _cycle(4)},),
     foil=Foil("|S| − 0.001 for |S| + 1", spare=-R("0.001")),
-    cost=2,
+    **_ANY_MDP,
 )
-def lemma3_step2(M: MDP, spare: Real | int = 1) -> Conclusions:
-    yield _mixed_norm(M) <= M.S + spare
+def lemma3_step2(spare: Real | int = 1) -> Stating:
+    yield mixed_norm <= S + spare
 
 
-@claim(
+@theorem(
     "reps.lemma3.step3",
-    step_of="reps.lemma3",
     title="From the norm of E to the smoothness constant",
-    statement=r"""The constant that Lemma 2 gives is at most the one that Lemma 3 claims:
-    $\eta\|E\|_{1,\infty}^2 \le (|S| + 1)\eta$.""",
-    given=_ANY_MDP,
+    lead="In units of η, the constant that Lemma 2 gives is at most the one that Lemma 3 claims.",
     reading="The proof ends by citing the general result, which needs this inequality.",
     erratum=Erratum(
         {"M": _cycle(3)},
@@ -140,23 +159,20 @@ def lemma3_step2(M: MDP, spare: Real | int = 1) -> Conclusions:
         $|S| \ge 3$.""",
         cause=causes.SQUARED_NORM,
     ),
-    uses=("reps.lemma3.step2",),
-    cost=2,
+    **_ANY_MDP,
 )
-def lemma3_step3(M: MDP) -> Conclusions:
-    yield _mixed_norm(M) ** 2 <= M.S + 1
+def lemma3_step3() -> Stating:
+    yield mixed_norm**2 <= S + 1
 
 
-def _column_sums(M: MDP, factor: Real | int = 1) -> Conclusions:
-    largest = maximum(norm(column, 1) for column in zip(*constraint_matrix(M)))
-    yield largest <= factor * (1 + M.gamma)
+def _column_sums(factor: Real | int = 1) -> Stating:
+    yield forall(i, is_pair(i), over_states(abs(E(s, i))) <= factor * (1 + gamma))
 
 
 lemma3_step3_repaired = lemma3_step3.repaired(
-    statement=r"""Each column of $E$ has $\ell_1$ norm at most $1 + \gamma$. So $E$ stretches
+    _column_sums,
+    lead=r"""Each column of $E$ has $\ell_1$ norm at most $1 + \gamma$. So $E$ stretches
     $\ell_1$, and $E^\top$ stretches $\ell_\infty$, by at most $1 + \gamma$.""",
-    conclusions=_column_sums,
     foil=Foil("0.999 times the bound", factor=R("0.999")),
     reading="",
-    uses=(),
 )

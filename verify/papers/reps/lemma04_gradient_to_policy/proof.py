@@ -1,73 +1,56 @@
-"""The proof of Lemma 4. J_P is concave, and that spares it the paper's z."""
+"""The proof of Lemma 4: the size of v̄, and the conclusion."""
 
-from verify.arithmetic import log
-from verify.arithmetic.formula import Formula
-from verify.logic import Derivation, Stating, assume, between, forall, lemma, proof
-from verify.papers.reps.duality.statement import candidates, weak
-from verify.papers.reps.lemma04_gradient_to_policy.statement import c, epsilon, lemma4
-from verify.papers.reps.lemma04_gradient_to_policy.steps_bounds import step1, step2_repaired
-from verify.papers.reps.model import axioms, facts
-from verify.papers.reps.model.axioms import mdp
-from verify.papers.reps.model.hypotheses import DEFINED
-from verify.papers.reps.model.logarithms import (
-    bregman,
-    mean,
-    mean_log,
-    mean_net_reward,
-    net_reward,
-    visited,
+from verify.arithmetic import R, log
+from verify.logic import Derivation, Stating, assume, cases, entries, forall, lemma, proof, real
+from verify.logic.library.elementary import log_of_product, log_tangent
+from verify.logic.library.maxima import greatest_at_most
+from verify.papers.reps.duality.statement import every_action
+from verify.papers.reps.lemma04_gradient_to_policy import steps
+from verify.papers.reps.lemma04_gradient_to_policy.prices import (
+    guess,
+    own,
+    phi,
+    r_bar,
+    true,
+    v_bar,
+    z,
 )
-from verify.papers.reps.model.settings import KL_REPS
+from verify.papers.reps.lemma04_gradient_to_policy.proof_prices import gain_at_prices, grounded
+from verify.papers.reps.lemma04_gradient_to_policy.statement import c, epsilon, lemma4
+from verify.papers.reps.lemma04_gradient_to_policy.steps import (
+    largest_mean,
+    largest_r_bar,
+    mean_reward,
+)
+from verify.papers.reps.lemma04_gradient_to_policy.steps_bounds import step1, step2_repaired
+from verify.papers.reps.model import facts
+from verify.papers.reps.model.axioms import mdp
+from verify.papers.reps.model.facts import PAIRS, STATES
+from verify.papers.reps.model.logarithms import mean, mean_log, mean_net_reward, net_reward, visited
 from verify.papers.reps.model.symbols import (
-    J_D,
-    J_P,
     beta,
-    candidate,
     eta,
-    follows,
     gamma,
     gradient,
     i,
     induced,
-    is_pair,
-    is_policy,
+    is_state,
     l1,
-    lam,
     marginal,
-    optimum,
-    over_pairs,
     over_states,
-    pi_eta,
-    q,
-    r,
-    reward,
     rho,
     s,
+    state,
     sup,
     v,
-    visitation,
-    w,
 )
+
+x, y = real("x"), real("y")
 
 
 @proof(step1)
 def _(p: Derivation) -> None:
     p.qed(p.use(facts.small_beta), p.use(facts.small_rho))
-
-
-@lemma(KL_REPS)
-def every_action() -> Stating:
-    """The policy of a dual point takes every action."""
-    yield from DEFINED
-    yield "policy", [is_policy(induced(v)), follows(candidate(v), induced(v))]
-    yield "positive", forall(i, is_pair(i), induced(v)(i) > 0)
-
-
-@proof(every_action)
-def _(p: Derivation) -> None:
-    shape = p.use(candidates)
-    own = p.use(facts.own_policy(lam=candidate(v)), shape)
-    p.have("positive", own, shape)
 
 
 @proof(step2_repaired)
@@ -77,64 +60,82 @@ def _(p: Derivation) -> None:
     p.use(mean_log(policy=induced(v)), own)
 
 
-@lemma(KL_REPS)
-def concave() -> Stating:
-    """J_P lies below its tangent at λ."""
-    yield from (*DEFINED, assume(forall(i, is_pair(i), [lam(i) > 0, w(i) > 0])))
-    slope = r(i) - log(lam(i) / q(i)) / eta
-    yield J_P(w) - J_P(lam) <= over_pairs(w(i) * slope) - over_pairs(lam(i) * slope)
+@lemma
+def _falling() -> Stating:
+    """|h| is largest where its argument is least."""
+    yield assume(y > 0, y < 1, x >= y)
+    yield abs(cases(x == 1, -1, log(x) / (1 - x))) <= log(1 / y) / (1 - y)
 
 
-@proof(concave)
+@proof(_falling)
 def _(p: Derivation) -> None:
-    positive, slope = p.hypotheses[-1], r(i) - log(lam(i) / q(i)) / eta
-    p.defined(positive, p["Assumption 2"])
-    tangent = over_pairs(log(lam(i) / q(i)) / eta * (w(i) - lam(i)))
-    rise = over_pairs((w(i) - lam(i)) * slope)
-    sums = [
-        p.termwise(rise == over_pairs(w(i) * slope) - over_pairs(lam(i) * slope)),
-        p.termwise(rise + tangent == over_pairs((w(i) - lam(i)) * r(i))),
-        p.termwise(over_pairs((w(i) - lam(i)) * r(i)) == reward(w) - reward(lam)),
-    ]
-    p.qed(sums, p.use(bregman), J_P(w), J_P(lam))
+    inverse = p.calculus(log(1 / y) == -log(y), y > 0)
+    at_x = p.calculus([log(x) <= x - 1, x * log(x) >= x - 1], p.have(x > 0, p.hypotheses))
+    tangent = p.have(x * (log(y) - log(x)) <= y - x, log_tangent(x=y / x), log_of_product(x=y, y=x))
+    p.qed(inverse, at_x, tangent, log_tangent(x=y))
+
+
+@proof(steps.step5)
+def _(p: Derivation) -> None:
+    shape, half = grounded(p), p.have(2 * rho <= 1, p.use(step1))
+    p.defined(half)
+    p.have("φ ≥ ρ", shape)
+    with p.show("|z|"):
+        p.qed(p.use(_falling(x=phi(s), y=rho), shape, half), z(s))
+    p.have("ρ ≤ 1/2", half)
+
+
+@proof(steps.eq10)
+def _(p: Derivation) -> None:
+    shape = grounded(p)
+    table = entries(i, r_bar(i))
+    values = facts.value_bound(policy=own, rewards=table, bound=largest_mean)
+    p.have("values", p.use(values, shape, largest_mean))
+    with p.show(forall(s, is_state(s), abs(mean_reward(s)) <= largest_r_bar)) as means:
+        p.use(facts.mean_bound(policy=own, f=r_bar, bound=largest_r_bar), shape, largest_r_bar)
+    largest = greatest_at_most(f=lambda s: abs(mean_reward(s)), c=largest_r_bar, **STATES)
+    p.have("averages", p.use(largest, means(s=i), mdp["sizes"]))
+    parts = steps.largest_z + steps.largest_r + steps.largest_log / eta
+    each = p.meaning(steps.largest_z)(s=state(i)), steps.largest_r, steps.largest_log, mdp["states"]
+    p.have(
+        "parts",
+        p.use(greatest_at_most(f=lambda i: abs(r_bar(i)), c=parts, **PAIRS), each, mdp["sizes"]),
+    )
+
+
+@proof(steps.step6)
+def _(p: Derivation) -> None:
+    shape, d, mass = grounded(p), marginal(true, s), marginal(guess, s)
+    added = over_states(mass * (log(phi(s)) / eta - 1 * z(s))) + over_states(d * z(s))
+    with p.each_term(added == 0) as cancel:
+        signs = p.have([mass > 0, d > 0], shape)
+        p.qed(signs, z(s), log_of_product["quotient"](x=1, y=1))
+    split = p.use(gain_at_prices["J_L"](lam=guess), shape)
+    p.have("J_L = J_P", split, p.use(steps.eq11), p.use(steps.eq12), cancel)
+
+    sizes = p.use(steps.step5)
+    small = p.use(mean_net_reward(policy=own), shape, p.use(step2_repaired))
+    half = p.have(rho <= R(1, 2), p.use(step1))
+    both = 2 * log(1 / rho) + log(1 / (beta * rho)) == log(1 / (rho**3 * beta))
+    logs = p.calculus([both, log(1 / rho) >= 0], beta > 0, rho > 0, half)
+    with p.show(forall(s, is_state(s), abs(mean_reward(s)) <= 1 + c)) as means:
+        parts = mean(own, net_reward) + (z(s) + 1 / eta) * marginal(own, s)
+        summed = p.termwise(mean_reward(s) == parts, over=i)
+        near = p.have(abs(z(s)) <= 2 * log(1 / rho) / eta, sizes, logs, half)
+        p.qed(summed, p.have(marginal(own, s) == 1, shape), near, small, logs, c)
+    largest = greatest_at_most(f=lambda s: abs(mean_reward(s)), c=1 + c, **STATES)
+    p.have("‖v̄‖", p.use(steps.eq10["values"]), p.use(largest, means(s=i), mdp["sizes"]))
 
 
 @proof(lemma4)
 def _(p: Derivation) -> None:
     p.know(mdp)
-    own, guess = induced(v), candidate(v)
-    true, bound = visitation(own), 1 + log(1 / (beta * rho)) / eta
-
-    def g(s: Formula) -> Formula:
-        return mean(own, net_reward, s)
-
-    policy, splits = p.use(every_action), p.use(axioms.flow["actions"](policy=own))
-    positive = p.have(forall(i, is_pair(i), true(i) > 0), policy, p.use(visited(policy=own)))
-    tangent = p.use(concave(lam=true, w=guess), positive, p.use(candidates["positive"]))
-    means = [
-        p.use(facts.averaged(lam=x, policy=own, f=lambda i: net_reward(own, i)), policy, splits)
-        for x in (guess, true)
-    ]
-    weighted = [over_states(marginal(x, s) * g(s)) for x in (guess, true)]
-    moved = over_states((marginal(guess, s) - marginal(true, s)) * g(s))
-    by_state = p.termwise(moved == weighted[0] - weighted[1])
-    small = p.use(mean_net_reward(policy=own), positive, p.use(step2_repaired))
-    gap = p.use(facts.policy_loss(policy=own, g=g, bound=bound), tangent, means, by_state, small)
-    p.use(axioms.attained["policy"])
-    ceiling = p.have(optimum <= J_D(v), p.use(weak(policy=pi_eta)), optimum)
-    sizes = p.use(facts.small_beta), p.use(facts.small_rho)
-    ranges = [beta > 0, p.have(beta <= 1, sizes), rho > 0, p.have(rho <= 1, sizes)]
-    logs = p.calculus(between(0, log(1 / (beta * rho)), log(1 / (rho**3 * beta))), ranges)
-    generous = p.have(between(0, bound / (1 - gamma), (1 + c) / (1 - gamma)), logs, c)
-    signs = facts.norms["signs"](v=gradient(v)), facts.sup_bounds["sign"]
-    allowed = epsilon * ((1 + c) / (1 - gamma) + sup(v))
-    p.qed(
-        gap,
-        ceiling,
-        p.have(
-            l1(gradient(v)) * (bound / (1 - gamma) + sup(v)) <= allowed,
-            generous,
-            signs,
-            p.hypotheses[-1],
-        ),
+    built, reach = p.use(steps.step6), (1 + c) / (1 - gamma) + sup(v)
+    moved = p.use(
+        facts.sup_at_most(v=v_bar - v, bound=reach), built, facts.sup_bounds(v=[v, v_bar])
     )
+    signs = facts.norms["signs"](v=gradient(v)), facts.sup_bounds["sign"](v=v_bar - v)
+    error = p.have(
+        l1(gradient(v)) * sup(v_bar - v) <= epsilon * reach, moved, signs, p.hypotheses[-1]
+    )
+    p.qed(p.use(steps.eq9["(9)"]), built, error)

@@ -1,33 +1,47 @@
-"""The steps in the proof of Lemma 5."""
+"""The steps in the proof of Lemma 5 that follow the optimality conditions."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, chain, dot, equal, log, rational
-from verify.claims import About, Conclusions, Erratum, Foil, claim, omits
+from verify.arithmetic import R, Real, chain, log, rational
+from verify.arithmetic.formula import Formula
+from verify.claims import About, Conclusions, Erratum, Foil, omits
 from verify.claims.proving import reals, step
-from verify.mdp import MDP, Table
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, define, forall
 from verify.mdp.generators import mdps, policies
 from verify.mdp.model import dense
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import (
-    ASSUMPTION_2,
-    ASSUMPTION_3,
-    POSITIVE_ETA,
+from verify.papers.reps.assumptions import dual_points, regular_mdps
+from verify.papers.reps.lemma05_dual_bound.steps_optimality import ANY_V, shift
+from verify.papers.reps.model.hypotheses import A2, A3, DEFINED
+from verify.papers.reps.model.settings import ANY_MDP, KL_REPS
+from verify.papers.reps.model.symbols import (
+    P,
     actions,
     beta,
-    dual_points,
-    regular_mdps,
-    rho,
-)
-from verify.papers.reps.lemma05_dual_bound.steps_optimality import ANY_V
-from verify.solvers.reps import (
-    KL,
-    Vector,
     candidate,
-    normalised,
-    policy,
+    eta,
+    gamma,
+    i,
+    induced,
+    is_pair,
+    is_policy,
+    is_state,
+    lam,
+    marginal,
+    over_actions,
+    over_states,
+    pi,
+    q,
+    r,
+    rho,
+    s,
+    s2,
+    v,
+    visitation,
 )
 
 _EMPTY_CASE = "the case λ* = 0, which never arises: λ* is a positive multiple of q exp(ηA)"
@@ -36,63 +50,61 @@ UNCHECKED = (omits("14", _EMPTY_CASE), omits("16", _EMPTY_CASE))
 _BANDIT = dense("1/2", [[[1], [1]]], [[1, 0]])
 
 
-def _logs(M: MDP, s: int, pi: Vector, d: Number) -> tuple[Number, Number]:
-    """E[−log(π/q(a|s))] and log(λ_s/q_s), in state s."""
-    q_s = sum(M.q[s])
-    return -sum(p * log(p * q_s / q) for p, q in zip(pi, M.q[s])), log(d / q_s)
+@define("x_{#2}[#1]", pi, s)
+def entropy(pi: Any, s: Any) -> Any:
+    return over_actions(s, lambda i: -pi(i) * log(pi(i) * marginal(q, s) / q(i)))
 
 
-@claim(
+@define("y_{#2}[#1]", lam, s)
+def excess(lam: Any, s: Any) -> Any:
+    return log(marginal(lam, s) / marginal(q, s))
+
+
+def look_ahead(i: Any) -> Formula:
+    return r(i) + gamma * over_states(P(i, s2) * (v(s2) + shift), s2)
+
+
+@theorem(
     "reps.eq20",
     step_of="reps.lemma5",
     title="The optimality conditions as a Bellman equation",
-    statement=r"""In every state, with $a$ drawn from $\pi_\star$, $$\begin{aligned} v^*_s = {}&
-    \frac1\eta\, \mathbb E\Bigl[-\log\frac{\pi_\star(a \mid s)}{q_{a \mid s}}\Bigr] - \frac1\eta
-    \log\frac{\lambda^*_s}{q_s} \\ &+ \mathbb E\Bigl[r_{s,a} + \gamma\sum_{s'} P(s' \mid s, a)\,
-    v^*_{s'}\Bigr]. \end{aligned}$$""",
+    setting=KL_REPS,
     given=About("M", mdps(), dual_points),
-    hypotheses={**POSITIVE_ETA, **ASSUMPTION_2},
     edges=({"M": _BANDIT, "eta": Fraction(1), "v": (Fraction(0),)},),
     foil=Foil("1.001 times the first term", factor=R("1.001")),
     reading=ANY_V,
     equations=("18", "19"),
-    uses=("reps.eq15",),
     cost=4,
 )
-def eq20(M: MDP, eta: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    lam, v_star = candidate(M, KL(eta), v), normalised(M, KL(eta), v)
-    for s, (pi, Q) in enumerate(zip(policy(M, lam), M.backup(v_star))):
-        x, y = _logs(M, s, pi, sum(lam[s]))
-        yield "(20)", equal(v_star[s], (factor * x - y) / eta + dot(pi, Q)), f"s = {s}"
+def eq20(factor: Real | int = 1) -> Stating:
+    yield from DEFINED
+    penalty = (factor * entropy(induced(v), s) - excess(candidate(v), s)) / eta
+    backup = over_actions(s, lambda i: induced(v)(i) * look_ahead(i))
+    yield "(20)", forall(s, is_state(s), v(s) + shift == penalty + backup)
 
 
 _SURE = 1 - Fraction(1, 10**9)
 
 
-@claim(
+@theorem(
     "reps.lemma5.step1",
     step_of="reps.lemma5",
     title="The ranges of the terms of the Bellman equation",
-    statement=r"""Under Assumptions 2 and 3, for every policy $\pi > 0$ and every state,
-    $x = \mathbb E[-\log(\pi(a \mid s)/q_{a \mid s})]$ lies in $[\log\beta, \log|A|]$, and
-    $y = \log(\lambda^\pi_s/q_s)$ lies in $[\log\rho, -\log\beta]$. Moreover $y - x$ lies in that
-    second range too.""",
+    setting=ANY_MDP,
     given=About(
         "M", regular_mdps(), lambda M: st.fixed_dictionaries({"pi": policies(M, positive=True)})
     ),
-    hypotheses={**ASSUMPTION_2, **ASSUMPTION_3},
     edges=({"M": _BANDIT, "pi": ((_SURE, 1 - _SURE),)},),
     foil=Foil("0.999 log β for log β", factor=R("0.999")),
     reading="The range of y − x is an addition, which the mended proof uses.",
     cost=3,
 )
-def step1(M: MDP, pi: Table, factor: Real | int = 1) -> Conclusions:
-    log_beta, log_rho = factor * log(beta(M)), log(rho(M))
-    for s, d in enumerate(M.evaluate(pi).d):
-        x, y = _logs(M, s, pi[s], d)
-        yield "x", chain(log_beta, x, log(actions(M))), f"s = {s}"
-        yield "y", chain(log_rho, y, -log_beta), f"s = {s}"
-        yield "y − x", chain(log_rho, y - x, -log_beta), f"s = {s}"
+def step1(factor: Real | int = 1) -> Stating:
+    yield from (A2, A3, assume(is_policy(pi)), assume({"π > 0": forall(i, is_pair(i), pi(i) > 0)}))
+    x, y, low = entropy(pi, s), excess(visitation(pi), s), factor * log(beta)
+    yield "x", forall(s, is_state(s), between(low, x, log(actions)))
+    yield "y", forall(s, is_state(s), between(log(rho), y, -low))
+    yield "y − x", forall(s, is_state(s), between(log(rho), y - x, -low))
 
 
 _RANGES = {
@@ -122,7 +134,6 @@ _WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x
         $\log(\lambda/q)$, and so at most $\log(1/\beta)$.""",
         cause=causes.SEPARATE_RANGES,
     ),
-    uses=("reps.lemma5.step1",),
 )
 def step2(
     eta: Real, S: Real, A: Real, beta: Real, rho: Real, r: Real, x: Real, y: Real

@@ -3,8 +3,8 @@
 from verify.logic import Derivation, Stating, assume, lemma, proof
 from verify.logic.library.elementary import log_increases
 from verify.papers.reps.corollary2_regularised_optimum.statement import corollary2
+from verify.papers.reps.duality.statement import every_action
 from verify.papers.reps.kl_range import kl_range
-from verify.papers.reps.lemma04_gradient_to_policy.proof import every_action
 from verify.papers.reps.model import axioms, facts
 from verify.papers.reps.model.axioms import mdp
 from verify.papers.reps.model.hypotheses import A2
