@@ -96,7 +96,7 @@ def _(p: Derivation) -> None:
         marginal(pi, s),
         log_of_product["quotient"](x=1, y=[1, beta]),
     )
-    with p.show("x"):
+    with p.show("the first"):
         sizes = p.have([weight > 0, weight <= 1, one == 1], weighed, policy)
         shares = p.use(facts.marginals["pairs"](lam=pi), policy)
         ratio = pi(i) * weight / q(i)
@@ -111,9 +111,9 @@ def _(p: Derivation) -> None:
             gibbs = log_tangent(x=1 / ratio), log_of_product["quotient"](x=1, y=[1, ratio])
             p.qed(signs, sizes, gibbs)
         p.qed(lower, upper, sizes, unit, log_increases(x=1, y=actions), mdp["sizes"])
-    with p.show("y"):
+    with p.show("the second"):
         ratio, sums = marginal(d, s) / weight, p.use(facts.marginals["states"](lam=d), mass)
         often = p["Assumption 3"](any_policy=pi)
         inside = p.have(between(rho, ratio, 1 / beta), weighed, sums, mass, often)
         p.qed(inside, unit, log_increases(x=rho, y=ratio), log_increases(x=ratio, y=1 / beta))
-    p.have("y − x", split, p.use(mean_log), unit)
+    p.have("their difference", split, p.use(mean_log), unit)

@@ -102,9 +102,9 @@ _SURE = 1 - Fraction(1, 10**9)
 def step1(factor: Real | int = 1) -> Stating:
     yield from (A2, A3, assume(is_policy(pi)), assume({"π > 0": forall(i, is_pair(i), pi(i) > 0)}))
     x, y, low = entropy(pi, s), excess(visitation(pi), s), factor * log(beta)
-    yield "x", forall(s, is_state(s), between(low, x, log(actions)))
-    yield "y", forall(s, is_state(s), between(log(rho), y, -low))
-    yield "y − x", forall(s, is_state(s), between(log(rho), y - x, -low))
+    yield "the first", forall(s, is_state(s), between(low, x, log(actions)))
+    yield "the second", forall(s, is_state(s), between(log(rho), y, -low))
+    yield "their difference", forall(s, is_state(s), between(log(rho), y - x, -low))
 
 
 _RANGES = {

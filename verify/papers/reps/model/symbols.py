@@ -99,7 +99,7 @@ def sup(v: Any) -> Any:
     return greatest(s, 0, S - 1, abs(v(s)))
 
 
-@define(r"{#1}(#2)", lam, s)
+@define(r"{#1}(#2, \cdot)", lam, s)
 def marginal(lam: Any, s: Any) -> Any:
     return over_actions(s, lam)
 
