@@ -7,15 +7,14 @@ forms are defined, and perhaps more: ``unsat`` proves the goal, and a model is o
 
 import math
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from fractions import Fraction
-from typing import Any
 
 from flint import fmpq
 
 from verify.logic.scalar.algebra import Atom, Exponent, Form, Unwieldy
 from verify.logic.scalar.boxes import Box, Sign
 from verify.logic.scalar.intervals import ZERO, Interval, simplest
+from verify.logic.solver import checked
 
 RLIMIT = 1_000_000
 """z3's own count of its work, which does not depend on the machine."""
@@ -79,7 +78,7 @@ class Question:
             solver = z3.Tactic("qfnra-nlsat", context).solver()
         solver.set(rlimit=_DEAR_RLIMIT if self._dear else RLIMIT, ctrl_c=False)
         solver.from_string(self.text)
-        result = _checked(solver)
+        result = checked(solver)
         if result != z3.sat:
             return result == z3.unsat, {}
         place = {}
@@ -158,18 +157,6 @@ class Question:
         self._dear |= x.height_bits() > _SHORT_BITS
         text = f"{abs(x.p)}.0" if x.q == 1 else f"(/ {abs(x.p)}.0 {x.q}.0)"
         return f"(- {text})" if x < ZERO else text
-
-
-def _checked(solver: Any) -> Any:
-    """z3 works in a thread, so that Ctrl-C and a claim's time limit still reach this one."""
-    with ThreadPoolExecutor(1) as pool:
-        checking = pool.submit(solver.check)
-        try:
-            return checking.result()
-        finally:
-            while not checking.done():
-                solver.ctx.interrupt()
-                wait([checking], timeout=0.1)
 
 
 def _widened(span: Interval) -> Interval:

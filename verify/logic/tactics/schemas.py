@@ -73,7 +73,14 @@ def _linear(i: Formula, count: int, relation: str) -> tuple[Theorem, list[Any], 
     goal, measure = forall(n, n <= _high, combined(sums(n))), n - _low + 1
     shorter = kernel.specialise(kernel.assume(kernel.smaller_cases(goal, n, measure)), n - 1)
     last = kernel.specialise(kernel.assume(each), n)
-    case = _follows(goal.args[1], shorter, last, *map(kernel.meaning, sums(n)))
+    branches = []
+    for k in range(2):  # with no condition on them, z3 eliminates the sums by their equations
+        rules = [kernel.conjunct(kernel.meaning(x), k) for x in sums(n)]
+        condition = rules[0].formula.args[0]
+        equations = [kernel.modus_ponens(rule, kernel.assume(condition)) for rule in rules]
+        branch = _follows(goal.args[1], shorter, last, kernel.assume(condition), *equations)
+        branches.append(kernel.discharge(branch, condition))
+    case = _follows(goal.args[1], *branches)
     whole = kernel.specialise(kernel.induction(case, goal, n, measure), _high)
     return kernel.discharge(_follows(combined(sums(_high)), whole), each), factors, summands
 
