@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from verify.arithmetic import dot
-from verify.claims import Verdict, check, search
+from verify.arithmetic.linear import solve_bare
+from verify.claims import Verdict, check
 from verify.mdp import MDP, Evaluation, HardMDP, model
 from verify.papers import catalogue
 from verify.papers.pg import eq09b_gradient as gradient_claims
@@ -22,6 +23,7 @@ def backup_without_gamma(patch):
 
 def transposed_P(patch):
     patch.setattr(model, "solve", lambda A, b: SOLVE(list(zip(*A)), b))
+    patch.setattr(model, "solve_bare", lambda A, b, **k: solve_bare(list(zip(*A)), b, **k))
 
 
 def visitation_by_untransposed_P(patch):
@@ -64,11 +66,15 @@ FAULTS = [
     (lumped_values_without_gamma, "pg.lemma1.repaired"),
     (lumped_values_without_gamma, "pg.lemma8.iii"),
     (lumped_visitation_without_boosters, "pg.lemma2"),
+    (transposed_P, "pg.axiom.value"),
+    (transposed_P, "pg.axiom.flow"),
+    (transposed_P, "reps.axiom.bellman"),
+    (backup_without_gamma, "pg.axiom.bellman"),
+    (visitation_by_untransposed_P, "reps.axiom.flow"),
 ]
 
 
 @pytest.mark.parametrize(("fault", "id"), FAULTS)
 def test_a_broken_solver_is_caught(monkeypatch, fault, id):
     fault(monkeypatch)
-    monkeypatch.setattr(search, "_SHRINKS", 0)  # the first counterexample will do
     assert check(CLAIMS[id]).verdict == Verdict.REFUTED

@@ -3,6 +3,7 @@
 import graphlib
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,14 @@ def test_every_statement_is_a_claim():
 
 
 def test_every_check_is_shown_able_to_fail():
-    assert [c.id for c in CLAIMS.values() if not (c.foil or c.erratum or c.proof)] == []
+    """An axiom has no constant to strengthen; test_broken_solvers.py turns those red."""
+    bare = [c.id for c in CLAIMS.values() if not (c.foil or c.erratum or c.proof)]
+    assert [id for id in bare if ".axiom." not in id] == []
+
+
+def test_every_released_id_is_still_a_claim():
+    released = (Path(__file__).parent / "data" / "released-ids.txt").read_text().split()
+    assert [id for id in released if id not in CLAIMS] == []
 
 
 def test_errata_and_repairs_come_in_pairs():
@@ -65,7 +73,7 @@ def test_every_numbered_equation_is_accounted_for(paper):
 def test_listing_claims_imports_no_heavy_library():
     code = (
         "import sys, verify.cli; verify.cli.main(['list']);"
-        "sys.exit(', '.join({'sympy', 'scipy', 'matplotlib'} & set(sys.modules)) or 0)"
+        "sys.exit(', '.join({'sympy', 'scipy', 'matplotlib', 'z3'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

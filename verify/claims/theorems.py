@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from hypothesis import strategies as st
@@ -19,7 +19,7 @@ from verify.claims.judging import judge
 from verify.claims.record import About, Budget, Claim, Conclusions, Instance, Proof
 from verify.claims.sampling import sample
 from verify.logic import replay
-from verify.logic.evaluation import Beyond, Valuation
+from verify.logic.evaluation import Beyond, Valuation, is_sampled
 from verify.logic.spelling import spelling
 from verify.logic.statements import Citable, Kind, Lemma, Setting, Statement
 from verify.logic.tactics.transcript import Line
@@ -29,6 +29,7 @@ from verify.logic.wording import listed, wording
 Bind = Callable[..., Mapping[Any, Any]]
 _TRIES = 200
 """How many instances are drawn in search of one that meets the hypotheses and all the axioms."""
+_FINITE = "In an instance a sequence is finite, and “for all” is tested for as long as it lasts."
 
 
 class _Test:
@@ -36,16 +37,19 @@ class _Test:
 
     def __init__(self, lemma: Lemma, bind: Bind | None, hypothesis: str | None = None) -> None:
         self.lemma, self.bind, self.hypothesis = lemma, bind, hypothesis
-        self._constants = inspect.signature(lemma.write).parameters
+
+    @cached_property
+    def __signature__(self) -> inspect.Signature:
+        lemma, bind = self.lemma, self.bind
         symbols = {*lemma.statement.variables, *(parameters(bind) if bind else ())}
         named = [inspect.Parameter(k, inspect.Parameter.KEYWORD_ONLY) for k in sorted(symbols)]
         named += [
-            p.replace(kind=p.KEYWORD_ONLY) for k, p in self._constants.items() if k not in symbols
+            p.replace(kind=p.KEYWORD_ONLY) for k, p in lemma.constants.items() if k not in symbols
         ]
-        self.__signature__ = inspect.Signature(named)
+        return inspect.Signature(named)
 
     def __call__(self, **symbols: Any) -> Conclusions:
-        statement = self.lemma.stated({k: symbols[k] for k in self._constants if k in symbols})
+        statement = self.lemma.stated(symbols)
         clauses = statement.conclusions
         if self.hypothesis is not None:
             # The wording of a hypothesis that has no name changes with its constants.
@@ -211,6 +215,8 @@ def _stated(id: str, kind: Kind, fields: dict[str, Any]) -> Callable[..., Theore
         lemma = Lemma(id, _with_defaults(write, fields.pop("constants", {})), kind, setting)
         if "given" not in fields:
             fields["given"] = _any_values(lemma)
+        if not bind and any(map(is_sampled, lemma.statement.hypotheses.values())):
+            fields.setdefault("method", _FINITE)
         return Theorem(id=id, **_derived(lemma, bind), **fields)
 
     return decorate

@@ -172,8 +172,13 @@ class Lemma(Citable):
         return self._written({})
 
     def stated(self, constants: Mapping[str, Any]) -> Statement:
-        """The statement with other values for its constants."""
-        return self._written(constants) if constants else self.statement
+        """The statement with other values for its constants. Other names are not its concern."""
+        own = {name: constants[name] for name in self.constants if name in constants}
+        return self._written(own) if own else self.statement
+
+    @functools.cached_property
+    def constants(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.write).parameters
 
     def _written(self, constants: Mapping[str, Any]) -> Statement:
         try:
