@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -54,6 +54,9 @@ class Steps:
         return self.place(random.choice((self.low, self.high)))
 
     def fresh(self, random: Random, shallow: float) -> float:
+        if self.size and random.random() < 0.5:
+            # Most errors show at the least size that is not trivial, where a climb is quickest.
+            return self.place(min(max(self.low, random.choice((2, 2, 3))), self.high))
         return self.place(random.randint(self.low, self.high))
 
     def nudged(self, place: float, step: float) -> float:
@@ -104,8 +107,13 @@ class Scale:
 
     @cached_property
     def _ends(self) -> list[float]:
-        ends = [self._join(k, _REST / 2) for k, arm in enumerate(self.arms) if arm.closed]
-        return ends or [self._join(k, 0.99) for k in range(len(self.arms))]
+        """Anchors, and for an open one a few numbers on the way to it."""
+        ends = []
+        for k, arm in enumerate(self.arms):
+            top, times = arm.knots[-1][1], round(12 * (self._edges[k + 1] - self._edges[k]))
+            near = [self._sized(k, min(math.floor(top) - n, top)) for n in (-1, 0, 1, 2, 3, 5)]
+            ends += [self._join(k, _REST / 2)] * 18 * times if arm.closed else near * times
+        return ends
 
     def _split(self, place: float) -> tuple[int, float]:
         """The arm, and the share of the way from its anchor."""
@@ -121,7 +129,12 @@ class Scale:
     def _sized(self, k: int, size: float) -> float:
         return self._join(k, _along([knot[::-1] for knot in self.arms[k].knots], size))
 
-    def value(self, place: float) -> Any:
+    @cached_property
+    def value(self) -> Callable[[float], Any]:
+        """The number at a place."""
+        return lru_cache(64)(self._value)
+
+    def _value(self, place: float) -> Any:
         k, share = self._split(place)
         arm = self.arms[k]
         on_anchor = arm.closed and share < _REST * 0.999
@@ -142,6 +155,16 @@ class Scale:
     def resized(self, place: float, size: float) -> float:
         """The place at a distance of 10^size from the same anchor."""
         return self._sized(self._split(place)[0], size)
+
+    @cached_property
+    def open(self) -> bool:
+        return not all(arm.closed for arm in self.arms)
+
+    def near(self, random: Random, size: float) -> float:
+        """A place 10^size from an anchor, and from an open one if there is one."""
+        arms = [k for k, arm in enumerate(self.arms) if arm.closed != self.open]
+        shares = [self._edges[k + 1] - self._edges[k] for k in arms]
+        return self._sized(random.choices(arms, shares)[0], size)
 
     def end(self, random: Random) -> float:
         return random.choice(self._ends)

@@ -34,6 +34,8 @@ class Tier(IntEnum):
 
 Cost = tuple[Tier, float]
 NOTHING: Cost = Tier.NOTHING, 0.0
+_TERMS = {"last": 0, "less": -1, "more": 1}
+_FAR = 1e3
 _CONDITION = 1e4
 """What one more condition of the hypotheses is worth, against the logarithm of a gap."""
 
@@ -45,8 +47,8 @@ class Aim:
     line: int | None = None
     """One comparison of the clause, counted from either end, or None for the nearest to failing."""
     unit: str = "side"
-    """The gap is a share of the lesser ``side``, of a side's ``last`` term, of the ``rest`` of
-    that side, or of ``one``."""
+    """The gap is a share of the lesser ``side``, of ``one``, or of the ``last`` term of a side that
+    is a sum. That side's first term is the side ``less`` the last, or for a difference ``more``."""
     side: int = 0
     level: bool = False
     """Whether to walk along exact equalities. Otherwise they are a plateau, and no summit."""
@@ -61,8 +63,15 @@ class Aim:
         k = random.randrange(len(own))
         line = random.choice((None, k, k - len(own))) if len(own) > 1 else None
         sums = [n for n, x in enumerate((own[k].lhs, own[k].rhs)) if _term(x) is not None]
-        unit = random.choices(("side", "one", "last", "rest"), (5, 0.5, 4 * bool(sums), bool(sums)))
-        return Aim(label, line, unit[0], random.choice(sums or [0]), random.random() < 0.1)
+        units = {"side": 6, "one": 0.4} | ({"last": 2.5, "less": 0.4, "more": 0.4} if sums else {})
+        (unit,) = random.choices(list(units), list(units.values()))
+        side = random.choice(sums) if unit in _TERMS else 0
+        return Aim(label, line, unit, side, random.random() < 0.1)
+
+    @property
+    def kind(self) -> tuple[str | None, str, int]:
+        """Aims of one kind have costs that can be compared."""
+        return self.label, self.unit, self.side
 
     def cost(self, outcome: Outcome) -> Cost:
         if outcome.status == "false":
@@ -85,19 +94,19 @@ class Aim:
         if width.is_zero():
             walk = self.level and comparison.relation != "=" and lhs * rhs > 0
             return (Tier.SCALED, -1e3) if walk else (Tier.EQUAL, 0.0)
-        unit = arb(self.unit == "one")
-        if self.unit in ("last", "rest"):
-            side = (comparison.lhs, comparison.rhs)[self.side]
-            if (term := _term(side)) is not None:
-                unit = abs(arb(term))
-                if self.unit == "rest":
-                    # Whether the term was added or taken away, this is at least the rest.
-                    unit = abs(side.ball) + unit
-        elif self.unit == "side" and lhs * rhs > 0:
-            unit = abs(lhs).min(abs(rhs))
-        if unit > 0:
-            return Tier.SCALED, float((width / unit.mid()).log())
-        return Tier.UNSCALED, float(width.log())
+        side = (comparison.lhs, comparison.rhs)[self.side]
+        if self.unit in _TERMS and (term := _term(side)) is not None:
+            # With the term alone on its side, the other side would be this much.
+            unit = abs(arb(term + _TERMS[self.unit] * side.value))
+            if not (lesser := (unit - width).mid()) > unit / 10**30:
+                return Tier.UNSCALED, float((width / unit.mid()).log()) if unit > 0 else _FAR
+        elif self.unit == "one":
+            lesser = arb(1)
+        elif lhs * rhs > 0:
+            lesser = abs(lhs).min(abs(rhs)).mid()
+        else:
+            return Tier.UNSCALED, float(width.log())
+        return Tier.SCALED, float((width / lesser).log())
 
 
 def progress(old: Cost, new: Cost) -> bool:

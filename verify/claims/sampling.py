@@ -7,6 +7,7 @@ interface supplies the draws; its own engine, and the constants that it mines, t
 
 import contextlib
 import math
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -27,12 +28,22 @@ Key: TypeAlias = tuple[int | str, ...]
 Places: TypeAlias = Mapping[Key, float]
 
 
+class Site(NamedTuple):
+    """Where in a strategy a draw is made. The entries of one list or table share their ``calls``."""
+
+    calls: tuple[int, ...] = ()
+    indices: tuple[int, ...] = ()
+    kind: str = ""
+    depth: int = 0
+
+
 class Draw(NamedTuple):
     axis: Axis
     place: float
     value: Any
     name: Key
     """The end of its key, which a strategy of ours gave it."""
+    site: Site
 
 
 class Tape(dict[Key, Draw]):
@@ -41,7 +52,7 @@ class Tape(dict[Key, Draw]):
         """How each part was built, its value, and its draws: the next tape may take them over."""
 
 
-_BOOLEAN = Steps(0, 1)
+BOOLEAN = Steps(0, 1)
 _LONGEST_TEXT = 20
 _DEEPEST, _MOST_DRAWS = 100, 100_000
 _NOTHING = nothing()
@@ -60,6 +71,8 @@ class Style:
     kin: slice | None = None
     """The part of their names that kin have in common."""
     large: bool = False
+    scale: float | None = None
+    """log₁₀ of a distance that small draws match, as a leak matches 1 − γ."""
     simplest: bool = False
 
     @staticmethod
@@ -69,7 +82,8 @@ class Style:
             random.choice((0.0, 0.2, 0.35, 0.35, 0.5)),
             random.choice((0.0, 0.0, 0.7, 0.9, 1.0)),
             random.choice((slice(1, None), slice(1, None), slice(None), slice(0))),
-            random.random() < 0.25,
+            random.random() < 0.2,
+            random.uniform(-4.5, -1) if random.random() < 0.4 else None,
         )
 
 
@@ -88,7 +102,9 @@ class Source(PrimitiveProvider):
         )
         self.tape = Tape()
         self.touched = {key[:n] for key in self.changes for n in range(1, len(key) + 1)}
-        self.path = [0]
+        self.nested = 0
+        """How many strategies were drawn from. One that builds another counts for several."""
+        self.path, self.site = [0], Site()
         self._kin: dict[Any, float] | None = None
 
     def span_start(self, label: int, /) -> None:
@@ -128,11 +144,11 @@ class Source(PrimitiveProvider):
             chance = (
                 0 if self.style.simplest else max(p, 0.95) if self.style.large and p > 0.5 else p
             )
-            place = _BOOLEAN.place(self.random.random() < chance)
+            place = BOOLEAN.place(self.random.random() < chance)
             self.path[-1] += 1
-            self.tape[key] = Draw(_BOOLEAN, place, _BOOLEAN.value(place), ())
+            self.tape[key] = Draw(BOOLEAN, place, BOOLEAN.value(place), (), self.site)
             return place > 0.5
-        return bool(self.picker().pick(_BOOLEAN))
+        return bool(self.picker().pick(BOOLEAN))
 
     def draw_integer(
         self, min_value: int | None = None, max_value: int | None = None, **hints: Any
@@ -186,7 +202,7 @@ class _Picker:
             place = source.changes.get(key, draw and draw.place)
             if place is None:
                 place = source.fresh(axis, name)
-            draw = Draw(axis, place, axis.value(place), name)
+            draw = Draw(axis, place, axis.value(place), name, source.site)
         source.tape[key] = draw
         return draw.value
 
@@ -208,6 +224,7 @@ class _Data(ConjectureData):
     """Draws without the records that Hypothesis keeps for its own shrinker, which cost the most."""
 
     provider: Source
+    sharing = False
 
     def draw(self, strategy: Any, observe_as: str | None = None) -> Any:
         while (inner := getattr(strategy, "wrapped_strategy", None)) is not None:
@@ -215,15 +232,47 @@ class _Data(ConjectureData):
         source = self.provider
         if strategy is _NOTHING or len(source.path) > _DEEPEST or len(source.tape) > _MOST_DRAWS:
             self.mark_invalid()
+        tape, path = source.tape, tuple(source.path)
+        outer = source.site
         source.span_start(0)
         try:
-            return strategy.do_draw(self)
+            kept = source.old.parts.get(path)
+            if kept and kept[0] is strategy and path not in source.touched:
+                tape.update(kept[2])
+                tape.parts[path] = kept
+                return list(kept[1]) if type(kept[1]) is list else kept[1]
+            # A shared value is drawn elsewhere, and so its own draws do not tell when it changes.
+            self.sharing |= "Shared" in (kind := type(strategy).__name__)
+            source.nested += 8 if "FlatMap" in kind else 1
+            source.site = _within(outer, path, sys._getframe(1).f_lasti, kind)
+            start, value = len(tape), strategy.do_draw(self)
+            if _is_plain(value) and not self.sharing:
+                copied = list(value) if type(value) is list else value
+                tape.parts[path] = strategy, copied, list(islice(tape.items(), start, None))
+            return value
         finally:
+            source.site = outer
             source.span_end(False)
 
     def draw_integer(self, min_value: Any = None, max_value: Any = None, **hints: Any) -> int:
         forced = hints.get("forced")
         return self.provider.draw_integer(min_value, max_value) if forced is None else forced
+
+
+def _within(outer: Site, path: Key, call: int, kind: str) -> Site:
+    """The site of a strategy of this ``kind``, which the one at ``outer`` draws from."""
+    position = int(path[outer.depth])
+    if "List" in outer.kind or "Tuple" in outer.kind:
+        return Site((*outer.calls, 0), (*outer.indices, position), kind, len(path))
+    mark = call if "Composite" in outer.kind else position
+    return Site((*outer.calls, mark), outer.indices, kind, len(path))
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether it is a fraction, or a row of numbers, and so safe to use again."""
+    if type(value) is list or type(value) is tuple:
+        return all(type(x) is Fraction or type(x) is int for x in value)
+    return type(value) is Fraction
 
 
 def fresh(axis: Axis, random: Random, style: Style, name: Key = ()) -> float:
@@ -232,8 +281,14 @@ def fresh(axis: Axis, random: Random, style: Style, name: Key = ()) -> float:
         return axis.place(0)
     if style.large and type(axis) is Steps and (axis.size or not name) and random.random() < 0.7:
         return axis.place(axis.high)
-    if random.random() < style.ends * (0.3 if type(axis) is Steps else 1):
+    if type(axis) is Steps:
+        return axis.end(random) if random.random() < style.ends / 5 else axis.fresh(random, 0)
+    # A number with an open end, such as γ or a step size, is often the one that sets the scale.
+    matched = style.scale is not None and not axis.whole
+    if not (matched and axis.open) and random.random() < style.ends:
         return axis.end(random)
+    if style.scale is not None and matched and random.random() < (0.9 if axis.open else 0.5):
+        return axis.near(random, style.scale + random.gauss(0, 0.5))
     return axis.fresh(random, style.shallow)
 
 

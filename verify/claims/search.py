@@ -17,7 +17,7 @@ from verify.claims.simplifying import simplified
 from verify.claims.tally import Tally
 from verify.claims.witnesses import witness
 
-WORK = 12_000_000
+WORK = 14_000_000
 """The function calls that the climbs of a default search may spend."""
 EVALUATIONS = 40_000
 """The most evaluations that they may make, however cheap."""
@@ -95,6 +95,8 @@ class Search(Tally):
         if self.found and simplify:
             climber.look = self.probe
             scale = _SIMPLIFYING * min(1, max(share, 0.3))
+            if 0 < share * WORK / 2 and climber.work and climber.work < share * WORK / 4:
+                scale /= 2
             self.found = simplified(climber, self.found, scale * WORK, scale * EVALUATIONS)
             self.counterexample = self.found.instance, self.found.outcome
         return None

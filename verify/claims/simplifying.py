@@ -97,6 +97,7 @@ class _Simplifier:
         with self._spending(share):
             start = self.climber.trial(_SIMPLEST, self.best.tape)
             self.climber.goal, self.climber.aim = self._plain, self.aim
+            self.climber.forget()
             found = (
                 start
                 if start and self._plain(start)
@@ -183,7 +184,7 @@ def _rank(tape: Tape, key: Key | None) -> tuple[int, float]:
 def _stubborn(tape: Tape) -> list[Key]:
     return [
         key
-        for key, (axis, _, value, _) in tape.items()
+        for key, (axis, _, value, *_) in tape.items()
         if type(axis) is Scale and (value.denominator > 2 or abs(value) > 10)
     ]
 

@@ -11,13 +11,20 @@ _LONG = 1500
 """Rationals of this many bits double the cost of an operation."""
 
 
-def calls(work: Callable[[], Any]) -> int:
-    """How many functions ``work`` calls. Run it once before, to warm imports and caches."""
+def calls(work: Callable[[], Any], *, libraries: bool = True) -> int:
+    """How many functions ``work`` calls. Run it once before, to warm imports and caches.
+
+    Without ``libraries``, calls made inside Hypothesis and Python's own modules are left out. What
+    those cost depends on Hypothesis's caches, and so on what the process did before.
+    """
     count = 0
 
     def tick(frame: Any, event: str, argument: Any) -> None:
         nonlocal count
-        count += 2 if event == "call" else event == "c_call"
+        if event == "call" or event == "c_call":
+            caller = frame.f_back if event == "call" else frame
+            if libraries or (_is_own(frame) and _is_own(caller)):
+                count += 2 if event == "call" else 1
 
     previous, collecting = sys.getprofile(), gc.isenabled()
     gc.disable()
@@ -30,6 +37,11 @@ def calls(work: Callable[[], Any]) -> int:
         if collecting:
             gc.enable()
     return count // 2
+
+
+def _is_own(frame: Any) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package not in sys.stdlib_module_names and "hypothesis" not in package
 
 
 def weight(outcome: Outcome) -> float:

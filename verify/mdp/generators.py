@@ -22,7 +22,7 @@ from verify.mdp.model import MDP, Model, Table
 KINDS = ("dense", "sparse", "deterministic", "absorbing")
 
 _ZERO, _HALF, _ONE = Fraction(0), Fraction(1, 2), Fraction(1)
-_DISCOUNT = Scale((arm(_ZERO, _HALF, False), arm(_ONE, _HALF, False)), joints=(0.25,))
+_DISCOUNT = Scale((arm(_ZERO, _HALF, False), arm(_ONE, _HALF, False)), joints=(0.18,))
 _LEAK = Scale(between(0, 1).arms, rare=True, joints=(0.7,))
 _SPREAD = between(0, 1, True)
 _UNEVEN_MU, _UNEVEN_Q = Steps(0, 1), Steps(0, 1, rare=True)

@@ -187,7 +187,7 @@ def hedge(losses, eta, c=8):
     {"x": exactly("-1.3", 0), "y": exactly("-1.25", "-0.05"), "r": exactly(1, 0)},
     c=R("0.09"),
 )
-def bandit_smoothness(x, y, r, c=R(5, 4)):
+def bandit_smoothness(x, y, r, c=F(5, 4)):
     """The reward of a softmax bandit is 5/2-smooth."""
     p, step = gibbs(x), [b - a for a, b in zip(x, y)]
     slope = [a * (b - inner(p, r)) for a, b in zip(p, r)]
@@ -243,7 +243,7 @@ def sweeps_to_a_reward(M, most=8):
     {"near": lambda M, pi, new: [variation(p, q) <= (1 - M.gamma) / 10 for p, q in zip(pi, new)]},
     c=R("0.085"),
 )
-def small_step(M, pi, new, c=R("0.1")):
+def small_step(M, pi, new, c=F("0.1")):
     """Policies within (1 − γ)/10 of each other have values within 0.1/(1 − γ)."""
     yield farthest(M.evaluate(pi).V, M.evaluate(new).V) <= c / (1 - M.gamma)
 
