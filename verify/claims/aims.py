@@ -114,8 +114,13 @@ def progress(old: Cost, new: Cost) -> bool:
     if new[0] != old[0]:
         return new[0] < old[0]
     if new[0] in (Tier.SCALED, Tier.UNSCALED):
-        return _eased(new[1]) < _eased(old[1]) - 0.02
+        return _eased(new[1]) < _eased(old[1]) - 0.02 - 0.05 * min(max(new[1], 0), 4)
     return new[1] < old[1] - 0.02
+
+
+def saturated(cost: Cost) -> bool:
+    """Whether the sides are all but equal. A real error is passed long before that."""
+    return cost[0] == Tier.SCALED and cost[1] < -8
 
 
 def _eased(size: float) -> float:

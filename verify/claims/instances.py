@@ -67,6 +67,8 @@ def quantities(instance: Mapping[str, Any]) -> dict[str, int | Fraction]:
         elif dataclasses.is_dataclass(kind):
             for part in (*_fields(kind), "S"):
                 found[f"{name}.{part}"] = getattr(value, part, None)
+            if type(shape := getattr(value, "shape", None)) is tuple:
+                found[f"{name}.A"] = max(shape, default=None)
         else:
             found[name] = value
     return {name: x for name, x in found.items() if type(x) is Fraction or type(x) is int}

@@ -1,5 +1,6 @@
 """The search for a counterexample: known instances, fresh draws, and then climbs."""
 
+import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from random import Random
@@ -9,12 +10,14 @@ from hypothesis.strategies import SearchStrategy
 
 from verify.claims import corpus
 from verify.claims.aims import Aim
-from verify.claims.climbing import Climber, Point, is_false
+from verify.claims.climbing import Climber
+from verify.claims.instances import encode
 from verify.claims.record import EXAMPLES, About, Budget, Claim, Instance
 from verify.claims.results import Finding
-from verify.claims.sampling import Places, Source, Style
+from verify.claims.sampling import Places, Rejected, Source, Style, drawing
 from verify.claims.simplifying import simplified
 from verify.claims.tally import Tally
+from verify.claims.trials import Point, is_false
 from verify.claims.witnesses import witness
 
 WORK = 14_000_000
@@ -52,6 +55,17 @@ def _remembering(build: Callable[[Any], Any]) -> Callable[[Any], Any]:
         return entry[1]
 
     return built
+
+
+def redrawn(claim: Claim, case: Finding, budget: Budget) -> Instance | None:
+    """The instance of a finding, if it was drawn from the claim's strategy."""
+    strategy = generator_of(claim.given, budget) if case.draws else None
+    if not isinstance(strategy, SearchStrategy):
+        return None
+    source = Source(Random(0), Style(simplest=True), None, corpus.unpacked(case.draws))
+    with contextlib.suppress(Rejected), drawing(strategy, source) as instance:
+        return instance if encode(instance) == case.instance else None
+    return None
 
 
 class Search(Tally):
@@ -94,9 +108,8 @@ class Search(Tally):
                 self.found = self.found or keeper.run([point], restarts=False)
         if self.found and simplify:
             climber.look = self.probe
-            scale = _SIMPLIFYING * min(1, max(share, 0.3))
-            if 0 < share * WORK / 2 and climber.work and climber.work < share * WORK / 4:
-                scale /= 2
+            late = bool(drawn) and climber.evaluations != 0 and climber.work < share * WORK / 4
+            scale = _SIMPLIFYING * min(1, max(share, 0.3)) / (2 if late else 1)
             self.found = simplified(climber, self.found, scale * WORK, scale * EVALUATIONS)
             self.counterexample = self.found.instance, self.found.outcome
         return None
