@@ -60,6 +60,8 @@ from .claims.proving import (
     step,
     symbolically,
 )
+from .claims.sharpening import Sharpness, sharpen
+from .claims.slack import Empty
 from .claims.theorems import axiom, theorem
 from .mdp import MDP, Evaluation, HardMDP
 from .mdp.arrays import make_mdp
@@ -82,6 +84,7 @@ __all__ = [
     "Budget",
     "Cause",
     "Claim",
+    "Empty",
     "Erratum",
     "Evaluation",
     "Foil",
@@ -94,6 +97,7 @@ __all__ = [
     "R",
     "Real",
     "Result",
+    "Sharpness",
     "Solution",
     "Undecided",
     "abbreviation",
@@ -147,6 +151,7 @@ __all__ = [
     "reals",
     "scaled",
     "sharp_constant",
+    "sharpen",
     "simulated",
     "soft_backup",
     "soft_evaluate",

@@ -135,12 +135,16 @@ class Climber(Trials):
         if x < 0.4 and lone:
             for key in random.sample(lone, random.randint(1, min(2, len(lone)))):
                 axis = tape[key].axis
-                changes[key] = axis.end(random) if random.random() < 0.6 else axis.fresh(random, 0.2)
+                changes[key] = (
+                    axis.end(random) if random.random() < 0.6 else axis.fresh(random, 0.2)
+                )
         elif x < 0.55 and shape:
             changes, symmetry = dict.fromkeys(shape, 1.0), Symmetry.random(random)
         elif x < 0.75 and shape:
             key = random.choice(shape)
-            changes[key] = tape[key].axis.nudged(tape[key].place, random.choice((0.01, 0.01, -0.01)))
+            changes[key] = tape[key].axis.nudged(
+                tape[key].place, random.choice((0.01, 0.01, -0.01))
+            )
         elif (moves := Moves(tape, (), self.experience, random)).kinds:
             for _ in range(random.randint(0, 3)):
                 changes |= moves.propose(None)
@@ -158,7 +162,9 @@ class Climber(Trials):
             if not (type(tape[key].axis) is Steps and tape[key].name) and len(tape[key].name) < 2
         ]
 
-    def _best_like(self, first: Point, style: Style, symmetry: Symmetry | None, kept: list[Key]) -> Point | None:
+    def _best_like(
+        self, first: Point, style: Style, symmetry: Symmetry | None, kept: list[Key]
+    ) -> Point | None:
         """The best of a few draws that share a style, and the ``kept`` draws."""
         shape = {key: first.tape[key].place for key in kept}
         points = [None if symmetry else first]
@@ -176,5 +182,3 @@ class Climber(Trials):
     def shape(self, tape: Tape) -> list[Key]:
         """The draws that are known to set the sizes of an instance."""
         return [key for key, draw in tape.items() if self.experience.sets_shape(key, draw)]
-
-

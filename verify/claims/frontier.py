@@ -170,7 +170,9 @@ class Frontier:
     @property
     def endless(self) -> bool:
         """Whether every value within reach is refuted."""
-        return self.value is not None and not self.dial.reaches(self.dial.moved(self.value, Fraction(10**9)))
+        return self.value is not None and not self.dial.reaches(
+            self.dial.moved(self.value, Fraction(10**9))
+        )
 
     def advance(self, instance: Instance) -> None:
         """Take the frontier as far as this counterexample to the target allows."""

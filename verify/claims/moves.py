@@ -15,7 +15,7 @@ _ANY = Style(ends=0.0, shallow=0.15)
 
 
 def family(draw: Draw) -> Any:
-    """What draws share if one's place makes sense for another. A range may depend on other draws."""
+    """What draws share if one's place makes sense for another, though their ranges differ."""
     axis = draw.axis
     return (axis.whole, len(axis.arms)) if type(axis) is Scale and not draw.name else axis
 
@@ -155,7 +155,9 @@ class Moves:
         elif x < 0.72 and type(axis) is Scale:
             place = self._matched(axis, place)
         elif x > 0.88:
-            place = self.tape[random.choice(self._peers(keys[0]))].place if len(keys) == 1 else place
+            place = (
+                self.tape[random.choice(self._peers(keys[0]))].place if len(keys) == 1 else place
+            )
         else:
             place = axis.fresh(random, random.choice((0.0, 0.3, 0.5)))
         changes.update(dict.fromkeys(keys, place))

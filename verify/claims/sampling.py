@@ -29,7 +29,7 @@ Places: TypeAlias = Mapping[Key, float]
 
 
 class Site(NamedTuple):
-    """Where in a strategy a draw is made. The entries of one list or table share their ``calls``."""
+    """Where in a strategy a draw is made. The entries of one list share their ``calls``."""
 
     calls: tuple[int, ...] = ()
     indices: tuple[int, ...] = ()

@@ -10,15 +10,19 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
+from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
-from verify.arithmetic import InputError, precision
+from verify.arithmetic import InputError, Real, convert, precision
+from verify.arithmetic.strategies import rationals
 from verify.claims import corpus
 from verify.claims.allowance import Allowance, OutOfTime
 from verify.claims.checking import known
 from verify.claims.climbing import Climber
 from verify.claims.frontier import Dial, Frontier
 from verify.claims.judging import explain
+from verify.claims.proving.domain import needed
+from verify.claims.proving.steps import Step
 from verify.claims.record import EXAMPLES, Budget, Claim, Instance
 from verify.claims.results import FORMAT, Finding
 from verify.claims.sampling import Places, Source, Style, sample
@@ -26,6 +30,7 @@ from verify.claims.search import EVALUATIONS, WORK, Search, generator_of
 from verify.claims.simplifying import simplified
 from verify.claims.symbols import Symbol
 from verify.claims.witnesses import witness
+from verify.logic.scalar.sampling import placed
 
 _TO_A_ROW = 0.35
 """The share of a default search that each row of a table gets."""
@@ -54,6 +59,8 @@ class Sharpness:
     looser: str | None
     """Which values loosen the claim, "larger" or "smaller"."""
     evaluations: int
+    endless: bool = False
+    """Whether the search stopped only because the value was as far out as it goes."""
     against: str | None = None
     table: tuple[Row, ...] = ()
     variable: str | None = None
@@ -62,7 +69,11 @@ class Sharpness:
 
     def __repr__(self) -> str:
         value = None if self.refuted_at is None else float(self.refuted_at)
-        growth = "" if self.exponent is None else f", growing like {self.variable} to the {self.exponent}"
+        growth = (
+            ""
+            if self.exponent is None
+            else f", growing like {self.variable} to the {self.exponent}"
+        )
         return f"<Sharpness {self.id}: refuted at {self.constant} = {value}{growth}>"
 
     @property
@@ -70,7 +81,11 @@ class Sharpness:
         """Whether the claim is false as it is stated."""
         if self.refuted_at is None:
             return False
-        return self.refuted_at >= self.stated if self.looser == "larger" else self.refuted_at <= self.stated
+        return (
+            self.refuted_at >= self.stated
+            if self.looser == "larger"
+            else self.refuted_at <= self.stated
+        )
 
     def to_json(self) -> dict[str, Any]:
         def plain(items: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -86,7 +101,7 @@ def sharpen(
     against: str | None = None,
     budget: Budget | None = None,
     *,
-    progress: Callable[[int, int], None] = lambda done, rows: None,
+    progress: Callable[[int], None] = lambda rows: None,
 ) -> Sharpness:
     """Find the loosest value of a keyword constant that a certified witness refutes.
 
@@ -113,12 +128,16 @@ class _Sharpener:
         self.strategy = generator if isinstance(generator, SearchStrategy) else None
         self.listed = [*([claim.erratum.witness] if claim.erratum else []), *claim.edges]
         self.listed += [] if isinstance(generator, SearchStrategy) else generator
+        if isinstance(claim, Step) and self.strategy is None:
+            self.strategy = _over_ranges(claim)
         self.starts = known(claim, budget)
         self.share, self.evaluations = budget.examples / EXAMPLES, 0
 
-    def run(self, against: str | None, progress: Callable[[int, int], None]) -> Sharpness:
+    def run(self, against: str | None, progress: Callable[[int], None]) -> Sharpness:
         claim, name, stated = self.dial.claim, self.dial.name, self.dial.stated
-        some = self.listed + (sample(self.strategy, 40, self.budget.seed) if self.strategy is not None else [])
+        some = self.listed + (
+            sample(self.strategy, 40, self.budget.seed) if self.strategy is not None else []
+        )
         symbol = Symbol.of(against, some) if against else None
         if not (dial := self.dial.oriented(some) or self.dial.oriented(self._extremes())):
             outcomes = [self.dial.judge(instance, stated) for instance in some]
@@ -129,14 +148,18 @@ class _Sharpener:
             return Sharpness(claim.id, name, stated, None, None, None, self.evaluations)
         self.dial, looser = dial, "larger" if dial.looser > 0 else "smaller"
         if not symbol:
-            value, case = self._frontier(Frontier(dial), {}, self.share)
-            return Sharpness(claim.id, name, stated, value, case, looser, self.evaluations)
+            value, case = self._frontier(frontier := Frontier(dial), {}, self.share)
+            return Sharpness(
+                claim.id, name, stated, value, case, looser, self.evaluations, frontier.endless
+            )
         table = self._table(symbol, progress)
         refuted = [(row.refuted_at, row.witness) for row in table if row.refuted_at is not None]
         value, case = max(refuted, key=lambda pair: pair[0] * dial.looser, default=(None, None))
         found = Sharpness(claim.id, name, stated, value, case, looser, self.evaluations)
         exponent = _exponent(table, symbol.complement)
-        return replace(found, against=symbol.name, table=table, variable=symbol.variable, exponent=exponent)
+        return replace(
+            found, against=symbol.name, table=table, variable=symbol.variable, exponent=exponent
+        )
 
     def _extremes(self) -> list[Instance]:
         """Counterexamples at either end of the dial, where fresh draws give none."""
@@ -149,7 +172,7 @@ class _Sharpener:
             found += [search.counterexample[0]] if search.counterexample else []
         return found
 
-    def _table(self, symbol: Symbol, progress: Callable[[int, int], None]) -> tuple[Row, ...]:
+    def _table(self, symbol: Symbol, progress: Callable[[int], None]) -> tuple[Row, ...]:
         pins: dict[Fraction, Places] = (
             {value: {} for value in symbol.rungs({symbol.value(x) for x in self.listed})}
             if self.strategy is None
@@ -161,7 +184,7 @@ class _Sharpener:
         for value, pinned in pins.items():
             frontier = Frontier(self.dial, lambda x, value=value: symbol.value(x) == value)  # type: ignore[misc]
             rows.append(Row(value, *self._frontier(frontier, pinned, self.share * _TO_A_ROW)))
-            progress(len(rows), len(pins))
+            progress(len(rows))
         return tuple(rows)
 
     def _frontier(
@@ -177,7 +200,9 @@ class _Sharpener:
         if outcome.status != "false":
             raise InputError(f"{self.dial.claim.id} gives different answers on one instance")
         case = witness(self.dial.set(frontier.value), frontier.instance, outcome, brief=False)
-        return frontier.value, replace(case, draws=corpus.packed(frontier.point.tape) if frontier.point else "")
+        return frontier.value, replace(
+            case, draws=corpus.packed(frontier.point.tape) if frontier.point else ""
+        )
 
     def _climb(
         self, frontier: Frontier, strategy: SearchStrategy[Any], pinned: Places, share: float
@@ -192,10 +217,25 @@ class _Sharpener:
         # The next row begins where this one ended.
         self.starts = [{key: draw.place for key, draw in frontier.point.tape.items()}]
         frontier.target = frontier.value
-        point = frontier.point._replace(outcome=self.dial.judge(frontier.point.instance, frontier.value))
+        point = frontier.point._replace(
+            outcome=self.dial.judge(frontier.point.instance, frontier.value)
+        )
         scale = min(share, 1) * _TO_SIMPLIFY
         frontier.point = simplified(climber, point, scale * WORK, scale * EVALUATIONS)
         frontier.advance(frontier.point.instance)
+
+
+def _over_ranges(step: Step) -> SearchStrategy[Any] | None:
+    """A step lists its instances, and a climb needs them drawn."""
+    ranges = needed(step.over, [step.conclusions, *step.hypotheses.values()], step.constants)
+    constants = convert(dict(step.constants), Real)
+
+    def bounds(name: str, symbols: Any) -> tuple[Any, Any]:
+        return ranges[name].bounds({**constants, **symbols})
+
+    shares = st.fixed_dictionaries(dict.fromkeys(ranges, rationals(0, 1)))
+    drawn = shares.map(lambda each: placed(ranges, bounds, [each[name] for name in ranges]))
+    return drawn.filter(bool) if ranges else None
 
 
 def _exponent(table: Sequence[Row], inverse: bool) -> float | None:

@@ -37,7 +37,9 @@ class Symbol:
         for matches in (bare, f"len({bare})").__contains__, lambda k: k.endswith(f".{bare}"):
             if found := [k for k in known if matches(symbol(k))]:
                 return Symbol(found[0], bare != name or bare.rpartition(".")[2] == "γ")
-        raise InputError(f"the instances have no symbol {text!r}; they have {', '.join(known) or 'none'}")
+        raise InputError(
+            f"the instances have no symbol {text!r}; they have {', '.join(known) or 'none'}"
+        )
 
     @property
     def name(self) -> str:
@@ -59,7 +61,9 @@ class Symbol:
         if len(known) <= _ROWS + 2:
             return known
         low, high = min(known), max(known)
-        decades = [Fraction(10) ** k for k in (range(-1, -7, -1) if self.complement else range(-4, 7))]
+        decades = [
+            Fraction(10) ** k for k in (range(-1, -7, -1) if self.complement else range(-4, 7))
+        ]
         aims = [_log(x) for x in decades if low <= x <= high][:_ROWS]
         if len(aims) < 4:
             aims = [_log(low) + (_log(high) - _log(low)) * k / (_ROWS - 1) for k in range(_ROWS)]
@@ -88,7 +92,9 @@ class Symbol:
             for key in controls(value, tape):
                 if type(axis := tape[key].axis) is Scale:
                     for x in (Fraction(10) ** k for k in range(-6, 7)):
-                        tapes.update([drawn(tape, {key: axis.place(1 - x if self.complement else x)})])
+                        tapes.update(
+                            [drawn(tape, {key: axis.place(1 - x if self.complement else x)})]
+                        )
         return {value: controls(value, tapes[value]) for value in self.rungs(set(tapes))}
 
 

@@ -103,7 +103,8 @@ class Trials:
             return outcome
 
         self.evaluate(source := Source(Random(0), Style(), None, places), look)
-        again = partial(self.evaluate, Source(Random(0), Style(), None, places), lambda *_: Outcome("unmet"))
+        again = partial(
+            self.evaluate, Source(Random(0), Style(), None, places), lambda *_: Outcome("unmet")
+        )
         building = work.calls(again, libraries=False)
         return judging[0] + building // 2 + _TO_DRAW * source.nested + 8 * len(tape)
-

@@ -6,6 +6,7 @@ import linecache
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from types import FrameType
@@ -45,17 +46,23 @@ def witness(claim: Claim, instance: Instance, outcome: Outcome, *, brief: bool) 
 
 
 def _unread(claim: Claim, instance: Instance, outcome: Outcome) -> Iterator[str]:
-    """The fields without which the claim fails just as it did."""
+    """The fields that can be taken away, or filled with nonsense, and the claim fails as it did."""
+
+    def same_with(name: str, part: str, stand_in: Any) -> bool:
+        try:
+            changed = replace(instance[name], **{part: stand_in})
+        except (TypeError, ValueError, AttributeError):
+            return False
+        again = judge(claim, {**instance, name: changed}, outcome.digits)
+        return again.status == "false" and _same(again.lines[0], outcome.lines[0])
+
     for name, value in instance.items():
         for field in dataclasses.fields(value) if dataclasses.is_dataclass(value) else ():
-            if getattr(value, field.name) == field.default:
-                continue
-            try:
-                without = replace(value, **{field.name: _Unreadable()})
-            except (TypeError, ValueError, AttributeError):
-                continue
-            again = judge(claim, {**instance, name: without}, outcome.digits)
-            if again.status == "false" and _same(again.lines[0], outcome.lines[0]):
+            part = getattr(value, field.name)
+            stand_ins: list[Any] = [_Unreadable()]
+            if type(part) is tuple and all(type(x) is Fraction for x in part):
+                stand_ins.append(tuple(-7 * x - k - 3 for k, x in enumerate(part)))
+            if part is not field.default and any(same_with(name, field.name, x) for x in stand_ins):
                 yield f"{name}.{field.name}"
 
 
