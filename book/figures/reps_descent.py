@@ -107,11 +107,12 @@ def tsallis_loss():
 
 
 def coin():
-    M, tolerances = convert(COIN, Real), np.linspace(0.01, 0.6, 60)
+    M, hundredths = convert(COIN, Real), range(1, 61)
+    tolerances = np.array(hundredths) / 100
     figure, axes = _axes(xlabel="ε", ylabel="reward lost, at every T")
     choices = ("printed η", printed_settings, "--"), ("repaired η", repaired_settings, "-")
     for label, settings, style in choices:
-        etas = [settings(M, Real(epsilon))[0] for epsilon in tolerances]
+        etas = [settings(M, Real(k, 100))[0] for k in hundredths]
         losses = [float(reward_loss(M, KL(eta)).at_start()) for eta in etas]
         axes.plot(tolerances, losses, style, label=label)
     axes.plot(tolerances, tolerances, ":", color="black", label="ε, the loss allowed")

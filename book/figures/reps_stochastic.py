@@ -72,7 +72,7 @@ def corollary4():
     q = [R(1, 10**12), 1 - R(1, 10**12)]
 
     def error(eta):
-        shift = R(eta * epsilon)
+        shift = R(Fraction(eta * epsilon))
         return float(normalised_exp([shift, -shift], [x * (1 - R(epsilon)) for x in q])[0] - 1)
 
     valid = etas[etas * epsilon < 1 / 2]

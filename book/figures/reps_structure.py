@@ -81,12 +81,12 @@ def loss():
     )
     found = optimum(EXAMPLE, KL(10))
     M, F = convert((EXAMPLE, KL(Fraction(10))), floating())
-    points = []
+    reach, points = (1 + float(measure(c, EXAMPLE, 10))) / (1 - M.gamma), []
     for t in np.logspace(-5, 0.5, 45):
         v = [x + float(t) * e for x, e in zip(found.v, (1, -1, 0))]
         epsilon = norm(gradient(M, F, v), 1)
         lost = found.objective - policy_value(M, F, policy(M, candidate(M, F, v)))
-        points.append((epsilon, lost, epsilon * ((1 + measure(c, M, F.eta)) / (1 - M.gamma) + norm(v, inf))))
+        points.append((epsilon, lost, epsilon * (reach + norm(v, inf))))
     epsilons, losses, bounds = np.array(points, float).T
     axes.plot(epsilons, bounds, "--", color="black", label="bound of Lemma 4")
     axes.plot(epsilons, losses, label="measured")
