@@ -127,7 +127,7 @@ def gaps():
         ]
         axes.loglog(times, [float(M.S * bound(schedule, t)) for t in times], "C3--", label="bound")
         axes.axhline(float(problem.largest_gap), color="C1", ls=":", label="largest gap in the box")
-        measured = [float(problem.gap(convert(it.average, R))) for it in run]
+        measured = [float(problem.gap([R(Fraction(x)) for x in it.average])) for it in run]
         axes.plot([it.t for it in run], measured, "C0.-", label="a run")
         axes.set(xlabel="steps $T$", title=rf"Lemma {number}, $\eta = {schedule.eta}$")
     panels[0].set_ylabel(r"$J_D(\bar v_T) - J_D(v_\star)$")
