@@ -11,7 +11,7 @@ from verify.claims.proving import Step
 from verify.claims.proving.domain import instances
 from verify.papers import catalogue
 from verify.papers.pg.eq43_induction.statement import C_1, C_2, c_3
-from verify.papers.pg.lemma17_finishing_time.errata import eq160
+from verify.papers.pg.lemma17_finishing_time import errata
 from verify.papers.pg.model.settings import measure
 from verify.papers.pg.ranges import TIGHTENED
 from verify.papers.pg.regime import ASSUMPTION_28_TIGHT, instance
@@ -91,7 +91,9 @@ def test_every_claim_on_the_hard_mdp_admits_the_constants():
 
 
 def test_a_narrower_step_would_be_noticed():
-    narrow = eq160.varied(hypotheses={"s(1−γ) < 1/25": lambda gamma, s: 25 * s * (1 - gamma) < 1})
+    narrow = errata.eq160.varied(
+        hypotheses={"s(1−γ) < 1/25": lambda gamma, s: 25 * s * (1 - gamma) < 1}
+    )
     assert any(unmet(on_constants(narrow, TIGHTENED), point) for point in scalar_points(80))
 
 
