@@ -5,19 +5,40 @@ here, so that their steps can be checked on every policy that shares those facts
 """
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Comparison, minimum
+from verify.arithmetic import Comparison, Real, minimum
 from verify.arithmetic.strategies import rationals
 from verify.claims import Hypotheses, Instance
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.mdp.model import uniform_policy
 from verify.papers.pg.generators import chain_policies, leaning
-from verify.papers.pg.runs import ASSUMPTION_28, FIXED, regimes
+from verify.papers.pg.instances.one_step import logits_of
+from verify.papers.pg.model import settings, symbols
+from verify.papers.pg.runs import ASSUMPTION_28, FIXED, GROUP, SAMPLED, pool, regimes
 
 ON_POLICIES = "Checked on generated policies that share the stated facts with the iterates."
+
+
+def _policy(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
+    return settings.one_policy(M, pi) | {symbols.eta: eta}
+
+
+def _step(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
+    return settings.iterates(M, eta, logits_of(pi)) | {symbols.t: 0}
+
+
+OF_A_POLICY: dict[str, Any] = {"setting": settings.POLICY, "bind": _policy, "cost": 4}
+OF_THE_RUN: dict[str, Any] = {
+    "setting": settings.RUN,
+    "given": pool,
+    "method": SAMPLED,
+    "group": GROUP,
+}
+OF_A_STEP: dict[str, Any] = {"setting": settings.ASCENT, "bind": _step, "cost": 4}
 
 
 @st.composite

@@ -4,9 +4,7 @@ from verify.arithmetic import R, Real, minimum
 from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, between, forall
-from verify.papers.pg.causes import (
-    LAST_STEP,
-)
+from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.settings import RUN
 from verify.papers.pg.model.symbols import H, N, bar, c_b1, c_b2, c_m, d, gamma, s, t

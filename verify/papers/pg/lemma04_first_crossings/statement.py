@@ -3,13 +3,13 @@
 from verify.arithmetic import Comparison, R, Real, chain, log
 from verify.claims import Foil, Lapse, omits
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume
+from verify.logic import Stating, assume, lemma
 from verify.mdp import HardMDP
 from verify.papers.pg.assumptions import many_boosters
 from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import N, c_b1, c_b2, c_m, eta, gamma
+from verify.papers.pg.model.symbols import N, a1, bar, c_b1, c_b2, c_m, eta, gamma, pi
 from verify.papers.pg.model.times import T, finish, finish_bar, scaled
 from verify.papers.pg.runs import ASSUMPTION_28, GROUP, pool
 
@@ -74,3 +74,11 @@ def lemma4_a(C: Real | int = 15) -> Stating:
 def lemma4_b(C: Real | int = 1) -> Stating:
     yield from (EQ28, assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()}))
     yield "(31b)", T(2) > scaled(C, finish_bar(1))
+
+
+@lemma(RUN)
+def before_the_second_buffer() -> Stating:
+    """What Lemmas 6 and 19 need of Lemma 4. It holds with no bound on |S|."""
+    yield EQ28
+    yield "order", [T(1) <= finish(1), finish(1) <= T(2)]
+    yield "lead", pi(T(2), bar(1), a1) >= R(1, 2)

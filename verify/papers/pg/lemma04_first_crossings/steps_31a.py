@@ -1,18 +1,49 @@
 """Appendix C.1: the proof of (31a). A buffer's parameter climbs at a nearly constant speed."""
 
-from fractions import Fraction
-
-from verify.arithmetic import Number, R, Real, chain, equal, log
-from verify.claims import Conclusions, Foil, claim
+from verify.arithmetic import R, Real, chain, equal, log, minimum
+from verify.arithmetic.formula import Formula
+from verify.claims import Conclusions, Foil
 from verify.claims.proving import reals, step
-from verify.mdp import HardMDP
-from verify.mdp.hard import a0, a1
+from verify.claims.theorems import theorem
+from verify.logic import Stating, between, forall
+from verify.papers.pg.instances.waiting_policies import OF_THE_RUN
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.symbols import (
+    N,
+    a0,
+    a1,
+    c_b1,
+    c_b2,
+    c_m,
+    eta,
+    gamma,
+    gradient,
+    pi,
+    s,
+    t,
+    theta,
+)
+from verify.papers.pg.model.times import T, finish, scaled
 from verify.papers.pg.ranges import PRINTED, tau
-from verify.papers.pg.runs import ON_RUNS, START, Level, crossing, trajectory
 
 _PART = "pg.lemma4.a"
+_ON_RUNS = {"step_of": _PART, **OF_THE_RUN}
 _REWARD = {"g": reals(gt=0, lt=1)}
 _G = r"Here $g$ is the buffer's reward, $\gamma^2$ or $\gamma^4$, and $x = \pi(a_1|s)$."
+C_B = {1: c_b1, 2: c_b2}
+
+
+def crowd(i: int) -> Formula:
+    """By Lemma 3, a state of the buffer has at most this many times its share of the start."""
+    return 1 + {1: 17, 2: 8}[i] * c_m / C_B[i]
+
+
+def least_slope(i: int, C: Real | int = 7) -> Formula:
+    return C * gamma ** (2 * i + 1) * c_m / (32 * C_B[i] * N)
+
+
+def greatest_slope(i: int) -> Formula:
+    return gamma ** (2 * i) * crowd(i) / (2 * N)
 
 
 @step(
@@ -42,26 +73,20 @@ def eq94(g: Real, x: Real) -> Conclusions:
     yield "(94)", 1 - 1 / (8 * g) <= R(7, 8)
 
 
-@claim(
+@theorem(
     "pg.eq95",
-    step_of=_PART,
     title="A buffer's policy stays between 1/2 and 7/8",
-    statement=r"""Assume (28), and let $s$ be 1 or 2. Then $\pi^{(t)}(a_0|s) \le \pi^{(t)}(a_1|s)$
-    for all $t$. For $t < t_s(\gamma^{2s} - 1/4)$, $\pi^{(t)}(a_1|s) \le 7/8$ and
-    $\theta^{(t)}(s,a_1) \le \frac12 \log(8\gamma^{2s} - 1) \le \frac12 \log 7$.""",
     foil=Foil("0.874 for 7/8", most=R("0.874")),
-    uses=("pg.eq90", "pg.eq94"),
     equations=("92", "99"),
-    **ON_RUNS,
+    **_ON_RUNS,
 )
-def eq95(M: HardMDP, eta: Real, most: Number = Fraction(7, 8)) -> Conclusions:
-    run = trajectory(M, eta)
-    for s in 1, 2:
-        yield "(92)", [x.dtheta(s, a0, a1) <= 0 for x in run.between(START)]
-        for x in run.before(crossing(s, Level.HIGH)):
-            place, limit = f"s = {s}, {x.place}", log(8 * M.gamma ** (2 * s) - 1) / 2
-            yield "(95)", x.pi[s][a1] <= most, place
-            yield "(99)", chain(x.theta[s][a1], limit, log(7) / 2), place
+def eq95(most: Real = R(7, 8)) -> Stating:
+    yield EQ28
+    yield "(92)", forall([s, t], between(1, s, 2), t >= 0, pi(t, s, a0) <= pi(t, s, a1))
+    learning = [between(1, s, 2), 0 <= t, t < finish(s)]
+    yield "(95)", forall([s, t], learning, pi(t, s, a1) <= most)
+    limit = log(8 * gamma ** (2 * s) - 1) / 2
+    yield "(99)", forall([s, t], learning, chain(theta(t, s, a1), limit, log(7) / 2))
 
 
 @step(
@@ -70,7 +95,6 @@ def eq95(M: HardMDP, eta: Real, most: Number = Fraction(7, 8)) -> Conclusions:
     title="The range of a buffer's gradient",
     lead=r"The gradient is $g\,d(s)/(1-\gamma)$ times $2x(1-x)$, where $x = \pi(a_1|s)$.",
     over={"x": reals(ge=R(1, 8), le=R(7, 8)), "y": reals(ge=0, le=1)},
-    uses=("pg.eq95",),
     equations=("97a", "97b"),
 )
 def eq96(x: Real, y: Real) -> Conclusions:
@@ -78,31 +102,19 @@ def eq96(x: Real, y: Real) -> Conclusions:
     yield "above", 2 * y * (1 - y) <= R(1, 2)
 
 
-@claim(
+@theorem(
     "pg.eq98",
-    step_of=_PART,
     title="A buffer's gradient is of order 1/|S|",
-    statement=r"""Assume (28), let $s$ be 1 or 2, and write
-    $g_s = \partial V^{(t)}(\mu)/\partial\theta(s,a_1)$. For $t < t_s(\gamma^{2s} - 1/4)$,
-    $$g_s \ge \frac{7\gamma^{2s+1} c_m}{32 c_{b,s} |S|}.$$
-    For $t < \min\{t_s(\tau_s), t_2(\tau_2)\}$, with $K_1 = 17$ and $K_2 = 8$,
-    $$g_s \le \frac{\gamma^{2s} (1 + K_s c_m/c_{b,s})}{2|S|}.$$""",
     foil=Foil("7.1 for 7", C=R("7.1")),
-    uses=("pg.eq96", "pg.lemma2", "pg.lemma3"),
     equations=("98a", "98b", "98c", "98d"),
-    **ON_RUNS,
+    **_ON_RUNS,
 )
-def eq98(M: HardMDP, eta: Real, C: Number = 7) -> Conclusions:
-    run = trajectory(M, eta)
-    for s, c_b, k, below, above in (
-        (1, M.c_b1, 17, "(98a)", "(98c)"),
-        (2, M.c_b2, 8, "(98b)", "(98d)"),
-    ):
-        g = M.gamma ** (2 * s)
-        for x in run.before(crossing(s, Level.HIGH)):
-            yield below, x.gradient[s][a1] >= C * g * M.gamma * M.c_m / (32 * c_b * M.N), x.place
-        for x in run.before(run.earlier(crossing(s), crossing(2))):
-            yield above, x.gradient[s][a1] <= g * (1 + k * M.c_m / c_b) / (2 * M.N), x.place
+def eq98(C: Real | int = 7) -> Stating:
+    yield EQ28
+    for i, label in (1, "(98a)"), (2, "(98b)"):
+        yield label, forall(t, 0 <= t, t < finish(i), gradient(t, i, a1) >= least_slope(i, C))
+    for i, label, end in (1, "(98c)", minimum(T(1), T(2))), (2, "(98d)", T(2)):
+        yield label, forall(t, 0 <= t, t < end, gradient(t, i, a1) <= greatest_slope(i))
 
 
 @step(
@@ -118,24 +130,17 @@ def fifteen(x: Real, y: Real) -> Conclusions:
         yield f"thresholds of S{s}", gamma ** R(2 * s, 3) / 2 < gamma ** (2 * s) - R(1, 4)
 
 
-@claim(
+@theorem(
     "pg.eq100",
-    step_of=_PART,
     title="The buffers are learnt in time O(|S|/η)",
-    statement=r"""Assume (28), and let $s$ be 1 or 2. Then
-    $$t_s(\tau_s) \le t_s(\gamma^{2s} - 1/4)
-    \le \frac{32 \log 7}{7\gamma^{2s+1}} \frac{c_{b,s}|S|}{c_m\eta}.$$""",
     foil=Foil("9.5 for 32", C=R("9.5")),
-    uses=("pg.eq95", "pg.eq98", "pg.lemma4.step1"),
-    **ON_RUNS,
+    **_ON_RUNS,
 )
-def eq100(M: HardMDP, eta: Real, C: Number = 32) -> Conclusions:
-    run = trajectory(M, eta)
-    for s, c_b in (1, M.c_b1), (2, M.c_b2):
-        high = crossing(s, Level.HIGH)
-        bound = C * log(7) * c_b * M.N / (7 * M.gamma ** (2 * s + 1) * M.c_m * eta)
-        yield "order", run.gap(crossing(s), high) >= 0, f"s = {s}"
-        yield "(100)", run.time(high) <= bound, f"s = {s}"
+def eq100(C: Real | int = 32) -> Stating:
+    yield EQ28
+    for i in 1, 2:
+        bound = C * log(7) / (7 * gamma ** (2 * i + 1)) * (C_B[i] / c_m * (N / eta))
+        yield f"S{i}", [finish(i) <= bound, T(i) <= finish(i)]
 
 
 @step(
@@ -150,26 +155,25 @@ def odds_at_threshold(gamma: Real) -> Conclusions:
         yield f"S{s}", 1 / (R(1, 2) - tau(gamma, s) / (2 * gamma ** (2 * s))) - 1 > 3
 
 
-def _least_time(M: HardMDP, eta: Real, s: int, C: Number) -> Conclusions:
-    time = trajectory(M, eta).time(crossing(s))
-    boost = 17 * M.c_m / M.c_b1 if s == 1 else 8 * M.c_m / M.c_b2
-    bound = C * M.N * log(3) / (eta * (1 + boost))
-    yield "first link", time > bound / M.gamma ** (2 * s)
-    yield "second link", bound / M.gamma ** (2 * s) > bound
+def least_time(i: int) -> Formula:
+    """The last term of (103) for the first buffer, and of (101) for the second."""
+    return log(3) / crowd(i) * (N / eta)
 
 
-@claim(
+def _slow(i: int, C: Real | int) -> Stating:
+    yield EQ28
+    yield "first link", T(i) > scaled(C, least_time(i) / gamma ** (2 * i))
+    yield "second link", least_time(i) / gamma ** (2 * i) > least_time(i)
+
+
+@theorem(
     "pg.eq101",
-    step_of=_PART,
     title="The second buffer needs time Ω(|S|/η)",
-    statement=r"""Under (28), $$t_2(\tau_2) > \frac{|S|\log 3}{\eta\gamma^4 (1 + 8c_m/c_{b,2})}
-    > \frac{|S|\log 3}{\eta (1 + 8c_m/c_{b,2})}.$$""",
     foil=Foil("1.7 times the bound", C=R("1.7")),
-    uses=("pg.eq98", "pg.lemma4.step2"),
-    **ON_RUNS,
+    **_ON_RUNS,
 )
-def eq101(M: HardMDP, eta: Real, C: Number = 1) -> Conclusions:
-    return _least_time(M, eta, 2, C)
+def eq101(C: Real | int = 1) -> Stating:
+    yield from _slow(2, C)
 
 
 @step(
@@ -178,22 +182,17 @@ def eq101(M: HardMDP, eta: Real, C: Number = 1) -> Conclusions:
     title="The first buffer finishes before the second crosses",
     lead=r"With this proviso, (100) and (101) give $t_1(\gamma^2 - 1/4) < t_2(\tau_2)$.",
     over=PRINTED,
-    uses=("pg.eq100", "pg.eq101"),
 )
 def eq102(c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
     yield 15 * c_b1 / c_m <= log(3) / (1 + 8 * c_m / c_b2)
 
 
-@claim(
+@theorem(
     "pg.eq103",
-    step_of=_PART,
     title="A lower bound on the first crossing",
-    statement=r"""Under (28), $$t_1(\tau_1) > \frac{|S|\log 3}{\eta\gamma^2 (1 + 17c_m/c_{b,1})}
-    > \frac{|S|\log 3}{\eta (1 + 17c_m/c_{b,1})}.$$""",
     foil=Foil("13 times the bound", C=13),
-    reading="The first link is printed with ≥. The proof gives >, which is what we check.",
-    uses=("pg.eq98", "pg.eq102", "pg.lemma4.step2"),
-    **ON_RUNS,
+    reading="The first link is printed with ≥. The proof gives >, which is what we state.",
+    **_ON_RUNS,
 )
-def eq103(M: HardMDP, eta: Real, C: Number = 1) -> Conclusions:
-    return _least_time(M, eta, 1, C)
+def eq103(C: Real | int = 1) -> Stating:
+    yield from _slow(1, C)

@@ -4,9 +4,7 @@ from verify.arithmetic import R, Real, log
 from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, between, forall
-from verify.papers.pg.causes import (
-    LAST_STEP,
-)
+from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.lemma15_initial_q_values.statement import NO_SIZE
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.settings import RUN

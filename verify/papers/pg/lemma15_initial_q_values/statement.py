@@ -1,15 +1,11 @@
 """Lemma 15: until V(s − 2) reaches τ_{s−2}, a₀ looks best at s, and a₁ worst."""
 
-from fractions import Fraction
-
-from verify.arithmetic import Number, R, Real, sqrt
+from verify.arithmetic import R, Real
+from verify.arithmetic.formula import Formula
 from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, between, forall
-from verify.mdp import HardMDP
-from verify.papers.pg.causes import (
-    LEAST_SIZE,
-)
+from verify.papers.pg.causes import LEAST_SIZE
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.settings import RUN
 from verify.papers.pg.model.symbols import H, Q, a0, a1, a2, c_m, eta, gamma, p_, s, t, tau
@@ -23,14 +19,13 @@ NO_SIZE = Lapse(
 )
 
 
-def margin(M: HardMDP, s: int) -> Real:
-    """(γ^(3/2) − γ²) τ_{s−1}, by which a₁ trails a₂ in (134b)."""
-    return (M.gamma * sqrt(M.gamma) - M.gamma**2) * M.tau[s - 1]
+margin = (gamma ** R(3, 2) - gamma**2) * tau(s - 1)
+"""By so much a₁ trails a₂ in (134b)."""
 
 
-def shortfall(M: HardMDP, eta: Real, s: int, t: Real, rate: Number = Fraction(1, 2)) -> Real:
-    """The bound (136) on γτ_s − V⁽ᵗ⁾(s̄)."""
-    return 1 / (rate * M.c_m * M.gamma * eta * (1 - M.gamma) * t + 1 / (M.gamma * M.tau[s]))
+def closeness(level: Formula, rate: Real = R(1, 2)) -> Formula:
+    """The reciprocal of the bound (136) on the shortfall of an adjoint state."""
+    return rate * c_m * gamma * eta * (1 - gamma) * t + 1 / (gamma * tau(level))
 
 
 @theorem(
@@ -50,8 +45,7 @@ def lemma15(rate: Real = R(1, 2)) -> Stating:
     yield EQ28
     stage = [between(3, s, H), [0 <= t, t < T(s - 2)]]
     Q0, Q1, Q2 = (Q(t, s, action) for action in (a0, a1, a2))
-    trail = (gamma ** R(3, 2) - gamma**2) * tau(s - 1)
-    lead = gamma * p_ / (rate * c_m * gamma * eta * (1 - gamma) * t + 1 / (gamma * tau(s - 2)))
+    lead = gamma * p_ / closeness(s - 2, rate)
     yield "(134a)", forall([s, t], *stage, [Q0 > Q2, Q2 > Q1])
-    yield "(134b)", forall([s, t], *stage, Q2 - Q1 >= trail)
+    yield "(134b)", forall([s, t], *stage, Q2 - Q1 >= margin)
     yield "(134c)", forall([s, t], *stage, Q0 - Q2 <= lead)
