@@ -13,11 +13,11 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify.arithmetic import Number, Real, convert, exp, maximum
-from verify.arithmetic.strategies import magnitudes, rationals
+from verify.arithmetic.strategies import rationals
 from verify.claims import Hypotheses, Instance
 from verify.claims.judging import call
 from verify.mdp import Evaluation, HardMDP, Table
-from verify.mdp.hard import a0, a1, a2, bar
+from verify.mdp.hard import a0, a1, bar
 from verify.papers.pg.generators import leaning, with_policy
 from verify.papers.pg.regime import ASSUMPTION_28, regimes
 from verify.solvers.crossings.events import C_REF, Level
@@ -120,6 +120,11 @@ def moments(
     return {"x": Moment(M, run["eta"], row, tuple(policy))}
 
 
+def _symbols(instance: Instance) -> Instance:
+    x = instance["x"]
+    return {"M": x.M, "eta": x.eta, "pi": x.policy, "s": x.s}
+
+
 def _normalised(weights: Sequence[Fraction]) -> tuple[Fraction, ...]:
     return tuple(Fraction(w) / sum(weights) for w in weights)
 
@@ -139,10 +144,6 @@ def _fading(draw: st.DrawFn, M: HardMDP) -> Sequence[Fraction]:
     return z, draw(_SHARES) * C_REF * M.p * z, Fraction(1)
 
 
-def _recovering(draw: st.DrawFn, M: HardMDP) -> Sequence[Fraction]:
-    return draw(magnitudes(-12, 0)), draw(magnitudes(-6, 0)) * (1 - M.gamma) / 2, Fraction(1)
-
-
 def _finished_below(s: int) -> Sequence[tuple[int, Level]]:
     return [(bar(s - 1), Level.HIGH_BAR)]
 
@@ -159,24 +160,11 @@ RISING = moments(_finished_below, _rising)
 LEADING = moments(_finished_below, lambda draw, _: (draw(_SHARES), Fraction(1), draw(_SHARES)))
 ADJOINT_RISING = moments(_finished, lambda draw, _: (Fraction(1), draw(_SHARES)), adjoint=True)
 ADJOINT_LEADING = moments(_finished, lambda draw, _: (draw(_SHARES), Fraction(1)), adjoint=True)
-OVERTAKING = moments(_handed_over, _overtaking)
-FADING = moments(_handed_over, _fading)
-RECOVERING = moments(_handed_over, _recovering)
+OVERTAKING = moments(_handed_over, _overtaking).map(_symbols)
+FADING = moments(_handed_over, _fading).map(_symbols)
 
 ANY_POLICY = with_policy(_REGIMES.map(lambda run: run["M"]), positive=True)
 """``M``, which meets (28), and a policy ``pi`` with no zeros."""
 
 ON_M: Hypotheses = {name: h for name, h in ASSUMPTION_28.items() if "η" not in name}
 """What (28) asks of the MDP."""
-
-FINAL_STAGE: Hypotheses = {
-    **UNDER_28,
-    "the handover has come": lambda x: x.reached(bar(x.s - 1), Level.NEXT_TAU),
-    "V(s) < τ_s": lambda x: x.M.tau[x.s] > x.V,
-    "(195)": lambda x: x.Q[a2] - x.Q[a0] >= x.M.p / 8,
-    "(30a)": lambda x: x.evaluation.d[x.s] <= 14 * x.M.c_m * (1 - x.M.gamma) ** 2,
-}
-"""What the proof of Lemma 7 knows of an iterate between the handover and t_s(τ_s)."""
-
-FINAL_STAGE_TEXT = r"""Assume (28), $V(\overline{s-1}) \ge \tau_s > V(s)$,
-    $Q(s,a_2) - Q(s,a_0) \ge p/8$ and $d(s) \le 14c_{\mathrm m}(1-\gamma)^2$."""

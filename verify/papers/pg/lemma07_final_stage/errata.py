@@ -1,44 +1,37 @@
 """The lines of Appendices F.2 and F.3 that fail as printed, and their repairs."""
 
 from fractions import Fraction
+from typing import Any
 
 from verify.arithmetic import R, Real, chain, equal, exp, sqrt
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import integers, reals, step
-from verify.mdp import HardMDP
-from verify.mdp.hard import a2
-from verify.papers.pg.assumptions import ASSUMPTION_37, WITH_37
+from verify.claims.theorems import theorem
+from verify.logic import Stating, forall
+from verify.papers.pg.assumptions import WITH_37
 from verify.papers.pg.causes import DEPTH, EQUALS_SIGN
-from verify.papers.pg.instances.stage_policies import (
-    FINAL_STAGE_TEXT,
-    OVERTAKING,
-    Moment,
-)
-from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP, STAGE_I, STAGE_I_TEXT
+from verify.papers.pg.instances.stage_policies import OVERTAKING
+from verify.papers.pg.lemma07_final_stage.notation import printed
+from verify.papers.pg.lemma07_final_stage.stages import ON_POLICIES, STAGE_I, hat
+from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import ANY, a2, c_m, c_p, gamma, gradient, pi_hat, s, t
+from verify.papers.pg.model.times import T, handover
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
-from verify.papers.pg.runs import (
-    ASSUMPTION_28,
-    GROUP,
-    SAMPLED,
-    crossing,
-    handover,
-    states,
-    trajectory,
-)
-
-_EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
-    \ge \frac{c_{\mathrm p}c_{\mathrm m}\gamma}{144}(1-\gamma)^2\,\widehat\pi(a_2 \mid s).$$"""
+from verify.papers.pg.runs import GROUP, SAMPLED, states
 
 
-@claim(
+def _eq197(when: Any, rescaled: Any, C: int = 144) -> Any:
+    return gradient(when, s, a2) >= c_p * c_m * gamma / C * (1 - gamma) ** 2 * rescaled
+
+
+@theorem(
     "pg.eq197",
     step_of="pg.lemma7",
     title="θ(s,a₂) rises",
-    statement=r"Assume (28) and (37), and let $t_{\overline{s-1}}(\tau_s) \le t < t_s(\tau_s)$."
-    + _EQ197,
+    setting=RUN,
     reading="The paper asserts (197) for every t from the handover on, and repeats this after it.",
     given=states(3),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
     method=SAMPLED,
     group=GROUP,
     erratum=Erratum(
@@ -50,28 +43,24 @@ _EQ197 = r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
         severity="slip",
     ),
 )
-def eq197(M: HardMDP, eta: Real, s: int) -> Conclusions:
-    for x in trajectory(M, eta).between(handover(s), crossing(s)):
-        yield "(197)", x.gradient[s][a2] >= _rate_197(M, 144) * x.pi_hat[s][a2], x.place
+def eq197() -> Stating:
+    yield from printed()
+    yield "(197)", forall(t, handover(s) <= t, t < T(s), _eq197(t, pi_hat(t, s, a2)))
 
 
-def _rate_197(M: HardMDP, C: int) -> Real:
-    return M.c_p * M.c_m * M.gamma / C * (1 - M.gamma) ** 2
-
-
-def _in_stage_1(x: Moment, C: int = 144) -> Conclusions:
-    yield "(197)", x.gradient[a2] >= _rate_197(x.M, C) * x.pi_hat[a2]
+def _in_stage_1(C: int = 144) -> Stating:
+    yield from STAGE_I
+    yield "(197)", _eq197(ANY, hat(a2), C)
 
 
 eq197_repaired = eq197.repaired(
-    statement=FINAL_STAGE_TEXT + STAGE_I_TEXT + _EQ197,
+    _in_stage_1,
     reading="",
-    conclusions=_in_stage_1,
     given=OVERTAKING,
     method="",
     group="",
-    hypotheses=STAGE_I,
     foil=Foil("12 for 144", C=12),
+    **ON_POLICIES,
 )
 
 

@@ -4,13 +4,12 @@ from verify.arithmetic import R, Real, log, sqrt
 from verify.arithmetic.formula import Formula, Proposition
 from verify.claims import Foil, Lapse, defines, omits
 from verify.claims.theorems import theorem
-from verify.logic import Stating, all_of, assume, between, exists, integer
-from verify.papers.pg.assumptions import beyond_3, eq35a, eq37, eq143_with_margin
+from verify.logic import Stating, all_of, exists
 from verify.papers.pg.causes import DEPTH, FACTOR_220, LAST_STEP, LEAST_SIZE, UNSTATED_35
-from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.lemma07_final_stage.notation import printed, repaired
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, a0, a1, c_h, c_m, c_p, eta, gamma, s, theta
-from verify.papers.pg.model.times import T, handover
+from verify.papers.pg.model.symbols import a0, a1, c_m, c_p, eta, gamma, s, theta
+from verify.papers.pg.model.times import T, handover, ref
 from verify.papers.pg.runs import GROUP, states
 
 UNCHECKED = (
@@ -19,9 +18,6 @@ UNCHECKED = (
     defines("173", "the time t_ref"),
     defines("177", "the time t_tran"),
 )
-
-
-ref = integer("t_ref", r"t_{\mathrm{ref}}")
 
 
 def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
@@ -86,14 +82,11 @@ def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
     group=GROUP,
 )
 def lemma7(power: Real = R(3, 2)) -> Stating:
-    yield from (EQ28, assume({"3 ≤ s ≤ H": between(3, s, H)}), assume("(37)", eq37(s)))
+    yield from printed()
     yield "(38)", exists(ref, *eq38(ref, power))
 
 
 @lemma7.repaired
 def lemma7_repaired(power: Real = R(3, 2)) -> Stating:
-    yield from (EQ28, assume({"3 ≤ s ≤ H": between(3, s, H)}), assume("(37)", eq37(s)))
-    yield beyond_3(
-        {"c_h ≤ 1/20": c_h <= R(1, 20), "(35a)": eq35a(s), "(143′)": eq143_with_margin()}
-    )
+    yield from repaired()
     yield "(38)", exists(ref, *eq38(ref, power))

@@ -1,55 +1,80 @@
 """The proof of (38c): from t_ref, π̂(a₁|s) grows by O(π̂²) in a step, so it needs 1/π̂ steps."""
 
 from verify.arithmetic import R, Real, chain, exp
-from verify.claims import Conclusions, Foil, claim
+from verify.claims import Conclusions, Foil
 from verify.claims.proving import step
-from verify.mdp import HardMDP
-from verify.mdp.hard import a1, a2
-from verify.papers.pg.assumptions import ASSUMPTION_37, burial
-from verify.papers.pg.instances.stage_policies import (
-    FINAL_STAGE,
-    FINAL_STAGE_TEXT,
-    RECOVERING,
-    Moment,
-)
+from verify.claims.theorems import theorem
+from verify.logic import Stating, forall
+from verify.papers.pg.lemma07_final_stage.notation import IN_FORCE, STATE, X, repaired
 from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, TIMES, states, t_ref, trajectory
-
-
-@claim(
-    "pg.eq221",
-    step_of="pg.lemma7",
-    title="θ(s,a₂) falls no faster than π(a₁|s)",
-    statement=FINAL_STAGE_TEXT
-    + r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_2)}
-    \ge -14c_{\mathrm m}(1-\gamma)\,\pi(a_1 \mid s).$$""",
-    reading="This is the display between (220) and (222), whose number our copy has lost. Its first"
-    " line for θ(s,a₂) lacks the factor π(a₂|s), which does not affect the bound.",
-    given=RECOVERING,
-    hypotheses=FINAL_STAGE,
-    foil=Foil("1/3 for 14", C=R(1, 3)),
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import (
+    Q,
+    a0,
+    a1,
+    a2,
+    c_m,
+    c_p,
+    gamma,
+    gradient,
+    p_,
+    pi,
+    pi_hat,
+    s,
+    t,
 )
-def eq221(x: Moment, C: Real | int = 14) -> Conclusions:
-    yield "(221)", x.gradient[a2] >= -C * x.M.c_m * (1 - x.M.gamma) * x.pi[a1]
+from verify.papers.pg.model.times import T, handover, t_ref
+from verify.papers.pg.runs import GROUP, SAMPLED, TIMES, states
+
+_ON_RUNS = {"step_of": "pg.lemma7", "setting": RUN, "given": states(3), "group": GROUP}
+_FINAL_STAGE = [handover(s) <= t, t < T(s)]
 
 
-@claim(
+@theorem(
+    "pg.eq211",
+    title="θ(s,a₁) rises no faster than π(a₁|s)",
+    reading="Where the same bound first appears, before (184), it has a stray factor η.",
+    foil=Foil("1/3 for 14", C=R(1, 3)),
+    method=SAMPLED,
+    **_ON_RUNS,
+)
+def eq211(C: Real | int = 14) -> Stating:
+    yield from STATE
+    yield (
+        "(211)",
+        forall(t, _FINAL_STAGE, gradient(t, s, a1) <= C * c_m * (1 - gamma) * pi(t, s, a1)),
+    )
+
+
+@theorem(
+    "pg.eq221",
+    title="θ(s,a₂) falls no faster than π(a₁|s)",
+    reading="This is the display between (220) and (222), whose number our copy has lost. Its first"
+    " line for θ(s,a₂) lacks the factor π(a₂|s), which does not affect the bound. The condition on"
+    " Q is what it uses of (195).",
+    foil=Foil("1/3 for 14", C=R(1, 3)),
+    method=SAMPLED,
+    **_ON_RUNS,
+)
+def eq221(C: Real | int = 14) -> Stating:
+    yield from STATE
+    slow = gradient(t, s, a2) >= -C * c_m * (1 - gamma) * pi(t, s, a1)
+    yield "(221)", forall(t, _FINAL_STAGE, Q(t, s, a2) >= Q(t, s, a0), slow)
+
+
+@theorem(
     "pg.eq223",
-    step_of="pg.lemma7",
     title="At the reference time, a₁ is buried",
-    statement=r"""Assume (28) and (37), and let
-    $X = c_{\mathrm m}\gamma\eta(1-\gamma)^2 t_{s-2}(\tau_{s-2})/35$. Then
-    $$\widehat\pi^{(t_{\mathrm{ref}})}(a_1 \mid s)
-    \le \frac{16128e^3}{c_{\mathrm p}(1-\gamma)X^{3/2}}.$$""",
-    given=states(3),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_37},
+    reading=f"{IN_FORCE} The sharpened form is not in the paper.",
     foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
     method=TIMES,
-    group=GROUP,
+    **_ON_RUNS,
 )
-def eq223(M: HardMDP, eta: Real, s: int, power: Real = R(3, 2)) -> Conclusions:
-    x = trajectory(M, eta).at(t_ref(s))
-    yield "(223)", x.pi_hat[s][a1] <= 16128 * exp(3) / (M.p * burial(M, eta, s) ** power)
+def eq223(power: Real = R(3, 2)) -> Stating:
+    yield from repaired()
+    rare = pi_hat(t_ref(s), s, a1)
+    yield "(223)", rare <= 16128 * exp(3) / (p_ * X(s) ** power)
+    yield "sharpened", rare <= 16128 * exp(3) / (c_p * X(s) ** power)
 
 
 @step(

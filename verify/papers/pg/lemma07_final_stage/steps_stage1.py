@@ -4,24 +4,25 @@ On the runs of the pool a₂ has overtaken a₀ before this stage begins. Its st
 checked on policies and on scalars, where they are not empty.
 """
 
-from verify.arithmetic import R, Real, equal, exp, log, sqrt
-from verify.claims import Conclusions, Foil, Hypotheses, Lapse, claim, defines
+from verify.arithmetic import R, Real, equal, exp, expm1, log, sqrt
+from verify.claims import Conclusions, Foil, Lapse, defines
 from verify.claims.proving import reals, step
-from verify.mdp import HardMDP, Table
-from verify.mdp.hard import a0, a1, a2
-from verify.papers.pg.assumptions import ASSUMPTION_35, burial
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume
 from verify.papers.pg.causes import REFERENCE_CONSTANT
-from verify.papers.pg.instances.stage_policies import (
-    ANY_POLICY,
+from verify.papers.pg.instances.stage_policies import OVERTAKING
+from verify.papers.pg.lemma07_final_stage.stages import (
     FINAL_STAGE,
-    FINAL_STAGE_TEXT,
-    ON_M,
-    OVERTAKING,
-    Moment,
+    ON_POLICIES,
+    STAGE_I,
+    g0,
+    g1,
+    g2,
+    hat,
 )
-from verify.papers.pg.ranges import PRINTED, tau
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, TIMES, handover, states, trajectory
-from verify.solvers.crossings.events import C_REF
+from verify.papers.pg.model.facts import x0, x1, x2
+from verify.papers.pg.model.symbols import ANY, A, a1, a2, c_m, c_p, eta, gamma, s, tau
+from verify.papers.pg.ranges import PRINTED
 
 UNCHECKED = (
     defines("174", "the case in which t_ref comes after the handover"),
@@ -36,47 +37,6 @@ DEEP = PRINTED | {
     "phi": reals(le=lambda X: -log(1 + X) / 2, tex=r"\varphi"),
 }
 """(28), with X = c_m γ η (1−γ)² t_{s−2}(τ_{s−2})/35 as in (37) and φ = θ(s,a₁) as in (176)."""
-
-BEFORE_T_REF: Hypotheses = {"t < t_ref": lambda x: x.pi[a1] < C_REF * x.M.p * x.pi[a0]}
-STAGE_I = {**FINAL_STAGE, **BEFORE_T_REF, "t < t_tran": lambda x: x.pi[a2] < x.pi[a0]}
-STAGE_I_TEXT = r""" Suppose also that $\pi(a_2 \mid s) < \pi(a_0 \mid s)$ and
-    $\pi(a_1 \mid s) < c_{\mathrm{ref}}(1-\gamma)\pi(a_0 \mid s)$, with
-    $c_{\mathrm{ref}} = c_{\mathrm p}/16128$."""
-
-
-@claim(
-    "pg.eq175",
-    step_of="pg.lemma7",
-    title="The reference time comes no later than the crossing",
-    statement=r"""Assume (28), and $c_{\mathrm{ref}} \le 1/3$. If $V(s) \ge \tau_s$ at a primary
-    state, then $$c_{\mathrm{ref}}(1-\gamma)\pi(a_0 \mid s) < \pi(a_1 \mid s).$$""",
-    given=ANY_POLICY,
-    hypotheses=ON_M,
-    foil=Foil("c_ref = 100", c_ref=100),
-)
-def eq175(M: HardMDP, pi: Table, c_ref: Real = R(1, 3)) -> Conclusions:
-    V = M.evaluate(pi).V
-    for s in range(3, M.H + 1):
-        if V[s] >= M.tau[s]:
-            yield "(175)", c_ref * (1 - M.gamma) * pi[s][a0] < pi[s][a1], f"s = {s}"
-
-
-@claim(
-    "pg.eq176",
-    step_of="pg.lemma7",
-    title="At the handover, θ(s,a₁) is still low",
-    statement=r"""Assume (28), and (35) if $s > 3$. At $t = t_{\overline{s-1}}(\tau_s)$,
-    $$\theta(s,a_1) \le -\tfrac12\log\Bigl(1 + \frac{c_{\mathrm m}\gamma}{35}\eta(1-\gamma)^2
-    t_{s-2}(\tau_{s-2})\Bigr).$$""",
-    given=states(3),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_35},
-    foil=Foil("0.55 for 1/2", share=R("0.55")),
-    method=TIMES,
-    group=GROUP,
-)
-def eq176(M: HardMDP, eta: Real, s: int, share: Real = R(1, 2)) -> Conclusions:
-    x = trajectory(M, eta).at(handover(s))
-    yield "(176)", x.theta[s][a1] <= -share * log(1 + burial(M, eta, s))
 
 
 @step(
@@ -104,23 +64,19 @@ eq196_repaired = eq196.repaired(
 )
 
 
-@claim(
+@theorem(
     "pg.eq198",
-    step_of="pg.lemma7",
     title="After the handover, θ(s,a₁) hardly falls",
-    statement=FINAL_STAGE_TEXT
-    + r""" Then $$\frac{\partial V(\mu)}{\partial\theta(s,a_1)}
-    \ge -7c_{\mathrm m}(1-\gamma)^2\,\widehat\pi(a_1 \mid s).$$""",
     given=OVERTAKING,
-    hypotheses=FINAL_STAGE,
     foil=Foil("1/20 for 7", C=R(1, 20)),
+    **ON_POLICIES,
 )
-def eq198(x: Moment, C: Real | int = 7) -> Conclusions:
-    gamma, c_m = x.M.gamma, x.M.c_m
-    behind = x.M.tau[x.s] * sqrt(gamma) * (1 - gamma) / (1 + sqrt(gamma))
-    yield "the advantage", x.Q[a1] - x.V >= -behind
-    yield "(198)", x.gradient[a1] >= -14 * c_m * (1 - gamma) * x.pi[a1] * behind
-    yield "(198), in π̂", x.gradient[a1] >= -C * c_m * (1 - gamma) ** 2 * x.pi_hat[a1]
+def eq198(C: Real | int = 7) -> Stating:
+    yield from FINAL_STAGE
+    behind = tau(s) * sqrt(gamma) * (1 - gamma) / (1 + sqrt(gamma))
+    yield "(198), in π̂", g1 >= -C * c_m * (1 - gamma) ** 2 * hat(a1)
+    yield "the advantage", A(ANY, s, a1) >= -behind
+    yield "(198)", g1 >= -14 * c_m * (1 - gamma) * x1 * behind
 
 
 @step(
@@ -145,28 +101,23 @@ def constant_190(gamma: Real) -> Conclusions:
     yield 2 * gamma / 144 - R(1, 150) >= R(1, 150)
 
 
-@claim(
+@theorem(
     "pg.eq190",
-    step_of="pg.lemma7",
     title="In Stage I, π̂(a₂) grows quadratically",
-    statement=FINAL_STAGE_TEXT
-    + STAGE_I_TEXT
-    + r""" If $\pi(a_1 \mid s) \le \gamma c_{\mathrm p}\pi(a_2 \mid s)/1050$, as in (200), then one
-    step adds at least
-    $$\frac{c_{\mathrm p}c_{\mathrm m}}{150}\eta(1-\gamma)^2\,\widehat\pi(a_2 \mid s)^2$$ to
-    $\widehat\pi(a_2 \mid s)$.""",
+    lead="The left side of (190) is what one step adds to $\\hat\\pi(a_2 \\mid s)$.",
     given=OVERTAKING,
-    hypotheses={**STAGE_I, "(200)": lambda x: x.pi[a1] <= x.M.gamma * x.M.c_p / 1050 * x.pi[a2]},
     foil=Foil("6 for 150 in (190)", C=6),
     equations=("180", "194", "199", "201"),
+    **ON_POLICIES,
 )
-def eq190(x: Moment, C: int = 150) -> Conclusions:
-    rate, y = x.M.c_p * x.M.c_m * (1 - x.M.gamma) ** 2, x.pi_hat[a2]
-    yield "(180)", x.pi[a0] > R(1, 3)
-    yield "(194)", x.change(a2, a0) >= y * x.eta * (2 * x.gradient[a2] + x.gradient[a1])
-    yield "(199)", equal(x.pi_hat[a1], y * x.pi[a1] / x.pi[a2])
-    yield "(201)", x.gradient[a1] >= -rate / 150 * y
-    yield "(190)", x.change(a2, a0) >= x.eta * rate / C * y**2
+def eq190(C: int = 150) -> Stating:
+    yield from (*STAGE_I, assume("(200)", x1 <= gamma * c_p / 1050 * x2))
+    rate, change = c_p * c_m * (1 - gamma) ** 2, hat(a2) * expm1(eta * (g2 - g0))
+    yield "(190)", change >= eta * rate / C * hat(a2) ** 2
+    yield "(180)", x0 > R(1, 3)
+    yield "(194)", change >= hat(a2) * eta * (2 * g2 + g1)
+    yield "(199)", hat(a1) == hat(a2) * x1 / x2
+    yield "(201)", g1 >= -rate / 150 * hat(a2)
 
 
 @step(
@@ -205,27 +156,3 @@ def eq185(theta_1: Real, theta_2: Real) -> Conclusions:
 )
 def eq192(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
     yield phi + R(1, 2) - log(c_p * (1 - gamma) / 16128) < 0
-
-
-@step(
-    "pg.lemma7.step1",
-    step_of="pg.lemma7",
-    title="The lead of a₂ over a₀ at the first primary state",
-    lead="At $s = 3$, (195) holds on all of (28).",
-    over=PRINTED,
-)
-def eq195_at_3(gamma: Real) -> Conclusions:
-    yield gamma * (gamma**3 - R(1, 4) - gamma * tau(gamma, 1)) >= R(1, 8)
-
-
-@step(
-    "pg.lemma7.step10",
-    step_of="pg.lemma7",
-    title="At s = 3, (37) makes the MDP large enough for (31b)",
-    lead="By (100), $X$ is at most the first left side times $(1-\\gamma)^2|\\mathcal S|$.",
-    reading="This step is not in the paper.",
-    over=PRINTED,
-)
-def large_enough(gamma: Real, c_p: Real, c_m: Real, c_b1: Real) -> Conclusions:
-    yield "X", 15 * gamma * c_b1 / 35 <= c_m
-    yield "(37)", (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 >= 320
