@@ -11,14 +11,17 @@ import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias
 
 from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
 from verify.arithmetic.formula import Node
 from verify.logic.anchored import RELATIONS, Anchored, compared, plain
+from verify.logic.quantifiers import ends, is_bounded
+from verify.logic.quantifiers import is_sampled as is_sampled
 from verify.logic.statements import name_of
-from verify.logic.terms import exact, free, parts, remembered, sort, unfolded
+from verify.logic.terms import exact, free, remembered, sort, unfolded
 from verify.logic.tex import tex
 
 Check: TypeAlias = tuple[Any, str]
@@ -113,9 +116,9 @@ class Valuation:
             case "iff", a, b:
                 yield from self.checks(b, self.holds(a) == true, place)
             case "forall" | "exists", *_:
-                options = self._cases(x, true, place)
+                cases = self._cases(x, true, place)
                 every = (x.op == "forall") == true
-                yield from _all(options) if every else self._witnessed(x, _one(options, place))
+                yield from _all(cases) if every else self._witnessed(x, _one(cases, place))
             case relation, a, b if relation in RELATIONS:
                 yield self._compared(a, relation if true else _OPPOSITE[relation], b), place
             case _:
@@ -213,7 +216,7 @@ class Valuation:
             here = ", ".join(filter(None, [place, shown]))
             excused = isinstance(offered, Points) and offered.excuses(point)
             try:
-                found = self._at(variable, point, lambda at=here: list(self.checks(body, true, at)))
+                found = self._at(variable, point, partial(self._listed, body, true, here))
                 told = [check for check in found if not excused or check[0].truth is not None]
                 # A witness needs all its comparisons, so none of them is left out.
                 yield told if (x.op == "forall") == true else found
@@ -227,9 +230,12 @@ class Valuation:
                 if not excused:
                     raise
 
+    def _listed(self, x: Node, true: bool, place: str) -> list[Check]:
+        return list(self.checks(x, true, place))
+
     def _witnessed(self, x: Node, found: Sequence[Check]) -> Sequence[Check]:
         offered = self.model.get(x.args[0])
-        searched = getattr(offered, "complete", False) or (offered is None and _is_bounded(x))
+        searched = getattr(offered, "complete", False) or (offered is None and is_bounded(x))
         if not searched and any(comparison.truth is False for comparison, _ in found):
             raise Undecided(f"no {name_of(x.args[0])} was found among the points that were tried")
         return found
@@ -237,10 +243,10 @@ class Valuation:
     def _points(self, x: Node) -> tuple[Iterable[Any], bool]:
         variable = x.args[0]
         if isinstance(offered := self.model.get(variable), Points):
-            return offered.within(*map(self._evaluable, _ends(x))), False
+            return offered.within(*map(self._evaluable, ends(x))), False
         if variable in self.model:
             return self.model[variable], False
-        lows, highs = ([self.value(end) for end in side] for side in _ends(x))
+        lows, highs = ([self.value(end) for end in side] for side in ends(x))
         if sort(variable) != "integer" or not lows:
             raise InputError(f"the instance offers no points for {name_of(variable)}")
         low = max(map(_OPERATIONS["floor"], lows))
@@ -248,25 +254,13 @@ class Valuation:
             return range(low, min(map(_OPERATIONS["ceil"], highs)) + 1), False
         return itertools.count(low), True
 
-    def _evaluable(self, ends: Sequence[Any]) -> list[Any]:
+    def _evaluable(self, bounds: Sequence[Any]) -> list[Any]:
         """An end may have a value only where an earlier condition holds."""
         found = []
-        for end in ends:
+        for end in bounds:
             with contextlib.suppress(InputError, Undecided):
                 found.append(self.value(end))
         return found
-
-
-def is_sampled(x: Any) -> bool:
-    """Whether a formula has a quantifier over anything but a bounded range of integers."""
-    x = unfolded(x)
-    if isinstance(x, Node) and x.op in ("forall", "exists") and not _is_bounded(x):
-        return True
-    return isinstance(x, Node) and any(map(is_sampled, (x,) if x.op == "defined" else parts(x)))
-
-
-def _is_bounded(x: Node) -> bool:
-    return sort(x.args[0]) == "integer" and all(_ends(x))
 
 
 def _true(checks: Iterable[Check]) -> bool:
@@ -322,23 +316,3 @@ def _relations(x: Any) -> list[Node] | None:
         return [x] if x.op in RELATIONS else None
     found = [_relations(part) for part in x.args]
     return [r for each in found for r in each or ()] if all(found) else None
-
-
-@remembered
-def _ends(x: Any) -> tuple[list[Any], list[Any]]:
-    """The lower and upper bounds that a quantifier's conditions put on its variable."""
-    variable, body, inner = x.args[0], x.args[1], {x.args[0]}
-    while body.op == x.op:
-        inner.add(body.args[0])
-        body = body.args[1]
-    pending = [body if x.op == "exists" else body.args[0]] if body.op != "or" else []
-    pending *= x.op == "exists" or body.op == "implies"
-    ends: tuple[list[Any], list[Any]] = [], []
-    while pending:
-        c = pending.pop()
-        pending += c.args if c.op == "and" else [unfolded(c)] if c.op == "defined" else []
-        if c.op in "<≤>≥" and (c.args[0] is variable or c.args[1] is variable):
-            end, upper = c.args[c.args[0] is variable], (c.op in "<≤") == (c.args[0] is variable)
-            if free(end).isdisjoint(inner):
-                ends[upper].append(end)
-    return ends

@@ -71,7 +71,7 @@ ASSUMPTION_35: Hypotheses = {
 def burial(M: HardMDP, eta: Real, s: int) -> Real:
     """X = c_m γ η (1−γ)² t_{s−2}(τ_{s−2})/35, so that Lemma 5 gives θ(s,a₁) ≤ −½ log(1 + X)."""
     T = trajectory(M, eta).time(crossing(s - 2))
-    return M.c_m * M.gamma / 35 * eta * (1 - M.gamma) ** 2 * T
+    return R(M.c_m * M.gamma / 35 * eta * (1 - M.gamma) ** 2 * T)
 
 
 def assumption_37(M: HardMDP, eta: Real, s: int) -> Comparison:

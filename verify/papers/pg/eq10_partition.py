@@ -1,22 +1,27 @@
 """(10)–(13): the sets into which the states of the hard MDP are divided, and their sizes."""
 
 from verify.arithmetic import R, Real
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import step
-from verify.mdp import HardMDP
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, proof
 from verify.papers.pg.causes import PARTITION
+from verify.papers.pg.model.facts import depth, signs, sizes
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import H, N, m, n1, n2
 from verify.papers.pg.ranges import PRINTED
-from verify.papers.pg.regime import ASSUMPTION_28, ROUND, instance, regimes
+from verify.papers.pg.regime import ROUND, instance, regimes
 
-_SETS = "Assume (28). The sets of the partition (10), with the sizes (11)–(13), hold"
+named = 2 * H - 1 + n1 + n2 + 2 * H * m
 
 
-@claim(
+@theorem(
     "pg.eq10",
     title="The named sets make up the state space",
-    statement=_SETS + r" all $|\mathcal S|$ states.",
+    setting=RUN,
+    lead="The left side counts the states in the sets of the partition (10).",
     given=regimes(7, 40),
-    hypotheses=ASSUMPTION_28,
     erratum=Erratum(
         ROUND,
         "The boosters make up a share 2c_h c_m < 0.38 of the states, and the buffers less than"
@@ -25,19 +30,20 @@ _SETS = "Assume (28). The sets of the partition (10), with the sizes (11)–(13)
         cause=PARTITION,
     ),
 )
-def eq10(M: HardMDP) -> Conclusions:
-    yield "(10)", R(M.least_N) == M.N
+def eq10() -> Stating:
+    yield EQ28
+    yield "(10)", named == N
 
 
-def _room_to_spare(M: HardMDP, share: Real = R("0.99")) -> Conclusions:
-    yield "(10)", R(M.least_N) < share * M.N
+def _room_to_spare(share: Real = R("0.99")) -> Stating:
+    yield EQ28
+    yield "(10)", named < share * N
 
 
 eq10_repaired = eq10.repaired(
+    _room_to_spare,
     title="The named sets leave room for padding",
-    statement=_SETS + r" fewer than $0.99|\mathcal S|$ states. We take the others to be absorbing,"
-    " unrewarded and unreachable.",
-    conclusions=_room_to_spare,
+    reading="We take the other states to be absorbing, unrewarded and unreachable.",
     edges=[ROUND, instance("0.9621", 5, 10**12, b2=15)],
     foil=Foil("0.94 for 0.99", share=R("0.94")),
 )
@@ -53,3 +59,14 @@ eq10_repaired = eq10.repaired(
 )
 def share_named(gamma: Real, H: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
     yield (2 * H * c_m * (1 + R(1, 79776)) + c_b1 + c_b2) * (1 - gamma) < R("0.99")
+
+
+@proof(eq10_repaired)
+def _(p: Derivation) -> None:
+    p.know(signs)
+    many = p.have(m >= 79776 * n1, sizes["m"], sizes["n1"], depth["buffers"])
+    chain = p.have(2 * H - 1 <= 2 * H * m / 79776, many)
+    counted = p.have(
+        2 * H * m * (1 + R(1, 79776)) + n1 + n2 < R("0.99") * N, p.use(share_named, depth), sizes
+    )
+    p.qed(chain, counted)

@@ -51,8 +51,8 @@ def _B() -> Any:
     return C_2 * (1 - gamma) ** 4 * N
 
 
-@define(r"\kappa", opaque=True)
-def _kappa() -> Any:
+@define("K", opaque=True)
+def _K() -> Any:
     """The factor of T^(3/2) in (38c)."""
     return c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 / 10**10
 
@@ -62,7 +62,7 @@ def q(s: Any) -> Any:
     return R(3, 2) ** floor((s - 1) / 2)
 
 
-L, B, kappa = _L(), _B(), _kappa()
+L, B, K = _L(), _B(), _K()
 
 
 @lemma
@@ -106,7 +106,7 @@ def _(p: Derivation) -> None:
 @lemma(RUN)
 def small_constants() -> Stating:
     yield EQ28
-    yield [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D, 0 < kappa]
+    yield [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D, 0 < K]
 
 
 @proof(small_constants)
@@ -117,7 +117,7 @@ def _(p: Derivation) -> None:
         p.have([0 < C_1, C_1 <= R("1e-6")], C_1, ratio, p.calculus([1 < log(3), log(3) < R("1.1")]))
     )
     p.know(p.have([0 < C_2, C_2 <= 1], C_2))
-    p.qed(p.have(0 < L, L), p.have(0 < B, B), p.have(0 < D, D), p.have(0 < kappa, kappa))
+    p.qed(p.have(0 < L, L), p.have(0 < B, B), p.have(0 < D, D), p.have(0 < K, K))
 
 
 @lemma(RUN)
@@ -160,7 +160,7 @@ def _(p: Derivation) -> None:
 def turn() -> Stating:
     """(38c) takes the exponent y to 3y/2."""
     yield from (EQ28, EQ42, assume(y >= 1, x >= L * B ** (y - 1)))
-    yield [x >= L, kappa * x ** R(3, 2) >= L * B ** (3 * y / 2 - 1)]
+    yield [x >= L, K * x ** R(3, 2) >= L * B ** (3 * y / 2 - 1)]
 
 
 @proof(turn)
@@ -169,8 +169,8 @@ def _(p: Derivation) -> None:
     both = p.use(steps.turn(C_1=C_1, L=L, B=B, q=y))
     floor_ = L * B ** (y - 1)
     p.know(p.have(x >= L, powers["one"](x=B, y=y - 1)))
-    square = p.have(kappa**2 * L == B, kappa, L, B, C_2)
-    root = p.have(kappa == sqrt(B / L), square)
+    square = p.have(K**2 * L == B, K, L, B, C_2)
+    root = p.have(K == sqrt(B / L), square)
     rises = p.calculus(x ** R(3, 2) >= floor_ ** R(3, 2), L > 0, B > 0, x >= floor_)
     p.qed(root, rises, both)
 
@@ -186,7 +186,7 @@ def link() -> Stating:
     """Lemma 7, once the state s − 2 has taken at least L steps."""
     yield from (EQ28, EQ42, assume(between(3, s, H), T(s - 2) >= L))
     yield assume(implies(s > 3, [c_h <= R(1, 20), eq35a(s), eq143_with_margin()]))
-    yield T(s) - handover(s) >= kappa * T(s - 2) ** R(3, 2)
+    yield T(s) - handover(s) >= K * T(s - 2) ** R(3, 2)
 
 
 @proof(link)
@@ -194,7 +194,7 @@ def _(p: Derivation) -> None:
     p.know(signs, within_28, small_constants)
     late = p.have(eq37(s), large["(37)"], name="(37)")
     _, found = p.choose(ref, eq38(ref), p.use(lemma7_repaired, late, p.hypotheses[-1]))
-    p.qed(found, kappa)
+    p.qed(found, K)
     p.defined(crossing["T"](s=[s, s - 2]), crossing["handover"])
 
 
@@ -284,9 +284,9 @@ def _(p: Derivation) -> None:
     )
     grown = p.use(turn(x=T(1), y=1), start)
     wait = p.have(
-        kappa * T(1) ** R(3, 2) >= 8 * D, grown, large["the waits"], powers["one"](x=B, y=R(1, 2))
+        K * T(1) ** R(3, 2) >= 8 * D, grown, large["the waits"], powers["one"](x=B, y=R(1, 2))
     )
-    p.qed(p.use(link(s=3), start), order, wait, kappa, D)
+    p.qed(p.use(link(s=3), start), order, wait, K, D)
     p.defined(
         crossing["T"](s=[1, 3]), crossing["handover"](s=3), crossing["finish_bar"](s=1), start
     )

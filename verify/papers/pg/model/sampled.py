@@ -148,8 +148,8 @@ class Step:
         if a == a0 or 0 <= s <= 2:
             return R(0)
         if a == a2:
-            return M.gamma * M.p * self.V(bar(s - 2))
-        return M.gamma * self.V(bar(s - 1) if s > 0 else -s)
+            return R(M.gamma * M.p * self.V(bar(s - 2)))
+        return R(M.gamma * self.V(bar(s - 1) if s > 0 else -s))
 
     def V(self, s: int) -> Real:
         if s not in self._V:
