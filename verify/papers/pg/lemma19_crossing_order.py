@@ -1,21 +1,32 @@
 """Lemma 19: the crossings come in the order of the chain."""
 
 from verify.arithmetic import R, Real, log
-from verify.claims import Conclusions, Foil, Lapse, claim
+from verify.claims import Conclusions, Foil, Lapse
 from verify.claims.proving import step
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, between
-from verify.mdp import HardMDP, Table
-from verify.mdp.hard import bar
-from verify.papers.pg.causes import (
-    LEAST_SIZE,
+from verify.logic import Derivation, Stating, assume, between, forall, implies, proof
+from verify.papers.pg import ranges
+from verify.papers.pg.causes import LEAST_SIZE
+from verify.papers.pg.instances.stage_policies import ANY_POLICY
+from verify.papers.pg.lemma04_first_crossings.statement import before_the_second_buffer
+from verify.papers.pg.lemma04_first_crossings.steps_31b import eq110
+from verify.papers.pg.lemma08_q_functions.statement import NO_ZEROS
+from verify.papers.pg.model.axioms import bellman, policy, value
+from verify.papers.pg.model.crossings import crossing
+from verify.papers.pg.model.facts import (
+    adjoint_value,
+    averaged,
+    ceilings,
+    depth,
+    ladder,
+    thresholds,
 )
-from verify.papers.pg.instances.stage_policies import ANY_POLICY, ON_M
-from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.hypotheses import EQ28, HARD_MDP, SHORT_CHAIN
+from verify.papers.pg.model.iterates import positive
+from verify.papers.pg.model.known import UNDER_28
+from verify.papers.pg.model.settings import POLICY, RUN
+from verify.papers.pg.model.symbols import ACTIONS, ANY, H, Q, V, a1, bar, gamma, s, tau
 from verify.papers.pg.model.times import T, handover, scaled
-from verify.papers.pg.ranges import PRINTED, tau
 from verify.papers.pg.runs import GROUP, TIMES, states
 
 
@@ -45,25 +56,20 @@ def lemma19(ratio: Real | int = 1) -> Stating:
     yield "(164b)", handover(s) >= scaled(ratio, T(s - 1))
 
 
-@claim(
+@theorem(
     "pg.lemma19.step1",
     step_of="pg.lemma19",
     title="A threshold is reached only after the one below it",
-    statement=r"""Assume (28). For any policy and $3 \le s \le H$, $V(s) \ge \tau_s$ implies
-    $V(\overline{s-1}) > \tau_s/\gamma$. For $2 \le s \le H$, $V(s-1) \le \tau_{s-1}$ implies
-    $V(\overline{s-1}) \le \gamma\tau_{s-1} < \tau_s$.""",
+    setting=POLICY,
     given=ANY_POLICY,
-    hypotheses=ON_M,
     foil=Foil("0.999 γτ_{s−1} for γτ_{s−1}", share=R("0.999")),
 )
-def thresholds(M: HardMDP, pi: Table, share: Real | int = 1) -> Conclusions:
-    V = M.evaluate(pi).V
-    for s in range(2, M.H + 1):
-        if s >= 3 and V[s] >= M.tau[s]:
-            yield "for (164a)", V[bar(s - 1)] > M.tau[s] / M.gamma, f"s = {s}"
-        if V[s - 1] <= M.tau[s - 1]:
-            cap = share * M.gamma * M.tau[s - 1]
-            yield "for (164b)", [V[bar(s - 1)] <= cap, cap < M.tau[s]], f"s = {s}"
+def from_below(share: Real | int = 1) -> Stating:
+    yield from (HARD_MDP, SHORT_CHAIN, NO_ZEROS)
+    gate, cap = V(ANY, bar(s - 1)), scaled(share, gamma * tau(s - 1))
+    crossed, waiting = V(ANY, s) >= tau(s), V(ANY, s - 1) <= tau(s - 1)
+    yield "for (164a)", forall(s, between(3, s, H), implies(crossed, gate > tau(s) / gamma))
+    yield "for (164b)", forall(s, between(2, s, H), implies(waiting, [gate <= cap, cap < tau(s)]))
 
 
 @step(
@@ -73,8 +79,58 @@ def thresholds(M: HardMDP, pi: Table, share: Real | int = 1) -> Conclusions:
     lead=r"""The first left side bounds $V(\bar 1)$ once $a_1$ is the likelier action and leads by
     $0.1$. The second line compares that time with (101), in units of $|S|/\eta$.""",
     reading="This step is not in the paper.",
-    over=PRINTED,
+    over=ranges.PRINTED,
 )
 def first_handover(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
-    yield "the value", gamma * tau(gamma, 1) + R(1, 20) >= tau(gamma, 2)
+    yield "the value", gamma * ranges.tau(gamma, 1) + R(1, 20) >= ranges.tau(gamma, 2)
     yield "the time", 9972 * c_b1 / (c_m * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)
+
+
+@proof(from_below)
+def _(p: Derivation) -> None:
+    with p.show("for (164a)"):
+        walks = p.have(
+            Q(ANY, s, a1) > tau(s),
+            ceilings["actions"],
+            ladder,
+            value,
+            policy["sums"],
+            p["π > 0"](a=ACTIONS),
+        )
+        p.qed(walks, bellman["primary"])
+    with p.show("for (164b)"):
+        below = averaged["below"](s=bar(s - 1), top=gamma * tau(s - 1))
+        p.qed(below, bellman["adjoint"](s=s - 1), thresholds["falling"])
+
+
+@proof(lemma19)
+def _(p: Derivation) -> None:
+    p.know(UNDER_28)
+    p.defined(crossing["T"](s=[s - 1, s]), crossing["handover"])
+    crossed = p.have([T(s) >= 0, V(T(s), s) >= tau(s)], crossing["T"])
+    with p.show(implies(s == 2, V(T(2), bar(1)) >= tau(2))) as buffer:
+        learnt = p.have(
+            V(T(2), 1) >= gamma**2 - R(1, 4),
+            crossed,
+            before_the_second_buffer["order"],
+            crossing["finish"](s=1, t=T(2)),
+        )
+        lead = p.have(gamma * (V(T(2), 1) - tau(1)) >= R("0.1"), learnt, eq110)
+        worth = p.have(
+            V(T(2), bar(1)) >= gamma * tau(1) + R(1, 20),
+            lead,
+            before_the_second_buffer["lead"],
+            adjoint_value(s=1, t=T(2)),
+        )
+        p.qed(worth, p.use(first_handover, depth["buffers"]))
+    gate = p.have(
+        V(T(s), bar(s - 1)) >= tau(s), crossed, buffer, p.use(from_below(t=T(s)), positive(t=T(s)))
+    )
+    p.have("(164a)", gate, crossed, crossing["handover"](t=T(s)))
+    handed = p.have([handover(s) >= 0, V(handover(s), bar(s - 1)) >= tau(s)], crossing["handover"])
+    below = p.have(
+        V(handover(s), s - 1) >= tau(s - 1),
+        handed,
+        p.use(from_below(t=handover(s)), positive(t=handover(s))),
+    )
+    p.have("(164b)", below, handed, crossing["T"](s=s - 1, t=handover(s)))

@@ -24,8 +24,9 @@ from verify.papers.pg.runs import GROUP, TIMES, states
     given=states(1),
     lapses=(
         Lapse(
-            "The proof needs margins that (28) does not give when c_h is near its bound. We can"
-            " complete it only for c_h ≤ 1/20.",
+            "The proof needs margins that (28) does not give when c_h is near its bound.",
+            "Keep the lead of a₁ as it is, in place of a constant below it. The pace and the"
+            " distance to go are both proportional to it, so the lemma holds as printed.",
             cause=DEPTH,
         ),
         Lapse(

@@ -1,4 +1,4 @@
-"""Appendix E.2: the proof of Lemma 17.
+"""Appendix E.2: the printed proof of Lemma 17. Ours is in ``proof``.
 
 First a₁ takes the lead, as its rescaled probability grows by c π̂² in each step; then the other
 actions fade in the same way. The scalar margins that this needs are in ``errata``.

@@ -8,7 +8,7 @@ from verify.papers.pg.assumptions import eq35a, eq143, eq143_with_margin, many_b
 from verify.papers.pg.causes import BUFFER_WAIT, LEAST_SIZE
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, c_h, s
+from verify.papers.pg.model.symbols import H, s
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, scaled
 from verify.papers.pg.runs import GROUP, TIMES, states
 
@@ -50,8 +50,8 @@ def lemma18(share: Real | int = 1) -> Stating:
 @lemma18.repaired
 def lemma18_repaired(share: Real | int = 1) -> Stating:
     yield from (EQ28, assume({"3 ≤ s ≤ H": between(3, s, H)}))
-    wait, margins = 2 * s * scaled(share, D), [c_h <= R(1, 20), eq143_with_margin()]
-    yield "(144a)", implies(*margins, finish(s) - T(s) <= wait)
-    yield "(144b)", implies(s >= 4, *margins, finish_bar(s - 1) - handover(s) <= wait)
-    yield "(144c)", implies(s >= 4, *margins, eq35a(s), finish_bar(s - 2) <= handover(s))
+    wait = 2 * s * scaled(share, D)
+    yield "(144a)", implies(eq143(), finish(s) - T(s) <= wait)
+    yield "(144b)", implies(s >= 4, eq143(), finish_bar(s - 1) - handover(s) <= wait)
+    yield "(144c)", implies(s >= 4, eq143_with_margin(), eq35a(s), finish_bar(s - 2) <= handover(s))
     yield "(144c) at s = 3", implies(s == 3, many_boosters(), finish_bar(1) <= handover(3))

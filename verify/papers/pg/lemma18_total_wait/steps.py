@@ -1,126 +1,102 @@
-"""Appendix E.3: the proof of Lemma 18."""
+"""Appendix E.3: the steps of the proof of Lemma 18."""
+
+from typing import Any
 
 from verify.arithmetic import R, Real, maximum
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import step
-from verify.mdp import HardMDP
-from verify.mdp.hard import bar
-from verify.papers.pg.assumptions import ASSUMPTION_143
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, implies
+from verify.papers.pg.assumptions import eq143
 from verify.papers.pg.causes import DEPTH
-from verify.papers.pg.definitions import C_0, delay, finish
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, scaled
 from verify.papers.pg.ranges import LONG_CHAIN, PRINTED, TIGHTENED, tau
-from verify.papers.pg.runs import (
-    ASSUMPTION_28,
-    GROUP,
-    TIMES,
-    crossing,
-    handover,
-    pool,
-    states,
-    trajectory,
-)
+from verify.papers.pg.runs import GROUP, TIMES, pool, states
 
-_WAITS = (
-    rf"Assume (28), and let $D = c_0/(\eta(1-\gamma)^2)$ with {C_0}. Write"
-    r" $g_s = t_s(\gamma^{2s} - \frac14) - t_s(\tau_s)$ and"
-    r" $\bar g_s = t_{\bar s}(\gamma^{2s+1} - \frac14) - t_{\bar s}(\tau_{s+1})$."
-)
+_STEP: dict[str, Any] = {
+    "step_of": "pg.lemma18",
+    "setting": RUN,
+    "given": states(3),
+    "method": TIMES,
+    "group": GROUP,
+}
+PRIMARY = (EQ28, assume({"3 ≤ s ≤ H": between(3, s, H)}))
 
 
-def _wait(M: HardMDP, eta: Real, row: int) -> Real:
-    """g_s in the row of s, and ḡ_s in the row of s̄."""
-    return trajectory(M, eta).gap(crossing(row) if row > 0 else handover(1 - row), finish(row))
+def wait(s: Any) -> Any:
+    """g_s, the time from the crossing of s to its finish."""
+    return finish(s) - T(s)
 
 
-@claim(
+def wait_below(s: Any) -> Any:
+    """ḡ_{s−1}, the same at the adjoint of s − 1."""
+    return finish_bar(s - 1) - handover(s)
+
+
+@theorem(
     "pg.eq166",
-    step_of="pg.lemma18",
     title="A primary state waits little longer than the adjoint state below it",
-    statement=_WAITS + r" For $3 \le s \le H$, $$g_s \le \max\{\bar g_{s-1}, 0\} + D.$$",
     reading="The last identity of (166) is pg.lemma18.step1.",
-    given=states(3),
-    hypotheses=ASSUMPTION_28,
     foil=Foil("no D", C=0),
     equations=("165",),
-    method=TIMES,
-    group=GROUP,
+    **_STEP,
 )
-def eq166(M: HardMDP, eta: Real, s: int, C: Real | int = 1222) -> Conclusions:
-    overlap = trajectory(M, eta).gap(crossing(s), finish(bar(s - 1)))
-    yield "(165)", _wait(M, eta, s) <= maximum(overlap, 0) + delay(M, eta, C)
-    yield "(166)", _wait(M, eta, s) <= maximum(_wait(M, eta, bar(s - 1)), 0) + delay(M, eta, C)
+def eq166(C: Real | int = 1222) -> Stating:
+    yield from PRIMARY
+    delay = scaled(R(1, 1222) * C, D)
+    yield "(165)", wait(s) <= maximum(finish_bar(s - 1) - T(s), 0) + delay
+    yield "(166)", wait(s) <= maximum(wait_below(s), 0) + delay
 
 
-@claim(
+@theorem(
     "pg.eq167",
-    step_of="pg.lemma18",
     title="An adjoint state waits little longer than its own state",
-    statement=_WAITS + r" For $3 \le s \le H$, $$\bar g_{s-1} \le \max\{g_{s-1}, 0\} + D.$$",
     reading="The last identity of (167) is pg.lemma18.step1.",
-    given=states(3),
-    hypotheses=ASSUMPTION_28,
     foil=Foil("no D", C=0),
-    method=TIMES,
-    group=GROUP,
+    **_STEP,
 )
-def eq167(M: HardMDP, eta: Real, s: int, C: Real | int = 1222) -> Conclusions:
-    yield "(167)", _wait(M, eta, bar(s - 1)) <= maximum(_wait(M, eta, s - 1), 0) + delay(M, eta, C)
+def eq167(C: Real | int = 1222) -> Stating:
+    yield from PRIMARY
+    yield "(167)", wait_below(s) <= maximum(wait(s - 1), 0) + scaled(R(1, 1222) * C, D)
 
 
-@claim(
+@theorem(
     "pg.eq170",
-    step_of="pg.lemma18",
     title="The wait of a primary state",
-    statement=_WAITS
-    + r""" Under (143), $g_3 \le 2D$; for $4 \le s \le H$, $g_s \le g_3 + 2(s-3)D$; and so
-    $$g_s \le (2s-4)D.$$""",
-    given=states(3),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_143},
     foil=Foil("1/2 for 1222", C=R(1, 2)),
     equations=("168", "169"),
-    method=TIMES,
-    group=GROUP,
+    main="(170)",
+    **_STEP,
 )
-def eq170(M: HardMDP, eta: Real, s: int, C: Real | int = 1222) -> Conclusions:
-    g, D = _wait(M, eta, s), delay(M, eta, C)
-    if s == 3:
-        yield "(169)", g <= 2 * D
-    else:
-        yield "(168)", g <= _wait(M, eta, 3) + 2 * (s - 3) * D
-    yield "(170)", g <= (2 * s - 4) * D
+def eq170(C: Real | int = 1222) -> Stating:
+    yield from (*PRIMARY, assume({"(143)": eq143()}))
+    delay = scaled(R(1, 1222) * C, D)
+    yield "(169)", wait(3) <= 2 * delay
+    yield "(168)", implies(s >= 4, wait(s) <= wait(3) + 2 * (s - 3) * delay)
+    yield "(170)", wait(s) <= (2 * s - 4) * delay
 
 
-@claim(
-    "pg.eq171",
-    step_of="pg.lemma18",
-    title="The wait of an adjoint state",
-    statement=_WAITS + r" Under (143), for $3 \le s \le H$, $$\bar g_{s-1} \le (2s-3)D.$$",
-    given=states(3),
-    hypotheses={**ASSUMPTION_28, **ASSUMPTION_143},
-    foil=Foil("1/2 for 1222", C=R(1, 2)),
-    method=TIMES,
-    group=GROUP,
+@theorem(
+    "pg.eq171", title="The wait of an adjoint state", foil=Foil("1/2 for 1222", C=R(1, 2)), **_STEP
 )
-def eq171(M: HardMDP, eta: Real, s: int, C: Real | int = 1222) -> Conclusions:
-    yield "(171)", _wait(M, eta, bar(s - 1)) <= (2 * s - 3) * delay(M, eta, C)
+def eq171(C: Real | int = 1222) -> Stating:
+    yield from (*PRIMARY, assume({"(143)": eq143()}))
+    yield "(171)", wait_below(s) <= (2 * s - 3) * scaled(R(1, 1222) * C, D)
 
 
-@claim(
+@theorem(
     "pg.eq172",
-    step_of="pg.lemma18",
     title="The first adjoint state finishes early",
-    statement=r"""Assume (28). Then
-    $$t_{\bar 1}(\gamma^3 - \tfrac14) \le t_2(\tau_2) \le t_{\bar 2}(\tau_3).$$""",
-    given=pool,
-    hypotheses=ASSUMPTION_28,
     foil=Foil("the last time is ten times the one before", factor=10),
-    method=TIMES,
-    group=GROUP,
+    **_STEP | {"given": pool},
 )
-def eq172(M: HardMDP, eta: Real, factor: int = 1) -> Conclusions:
-    time = trajectory(M, eta).time
-    yield "(172), first", time(finish(bar(1))) <= time(crossing(2))
-    yield "(172), second", factor * time(crossing(2)) <= time(handover(3))
+def eq172(factor: int = 1) -> Stating:
+    yield EQ28
+    yield "(172), first", finish_bar(1) <= T(2)
+    yield "(172), second", scaled(factor, T(2)) <= handover(3)
 
 
 @step(
