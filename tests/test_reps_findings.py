@@ -10,7 +10,7 @@ from verify.claims.judging import judge
 from verify.claims.proving import reals
 from verify.claims.standing import OPEN_GAP, standing
 from verify.papers import catalogue
-from verify.papers.reps.algorithm4_accelerated_descent import HINGE
+from verify.papers.reps.instances.huber import HINGE
 from verify.solvers.reps import advantage, flat
 from verify.solvers.reps.sgd import SimpleSchedule
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import Real, ceil, convert, rational
 from verify.mdp.examples import running_example
-from verify.papers.reps.algorithm4_accelerated_descent import HINGE
+from verify.papers.reps.instances.huber import HINGE
 from verify.papers.reps.assumptions import dual_radius
 from verify.papers.reps.corollary2_regularised_optimum.statement import corollary2_steps
 from verify.papers.reps.corollary7_tsallis_optimum.statement import corollary7_steps

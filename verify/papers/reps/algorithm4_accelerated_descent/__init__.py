@@ -1,0 +1,1 @@
+"""Algorithm 4: accelerated gradient descent, and its rate."""

@@ -1,0 +1,99 @@
+"""The words of convex analysis in ℝⁿ, for the lemmas that speak of no MDP.
+
+A vector's entries are numbered from 0 to n − 1. Nothing says that two vectors with the same entries
+are one, so each fact about a norm is stated by way of entries.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from verify.arithmetic import R, maximum, minimum
+from verify.arithmetic.formula import Formula, Proposition
+from verify.logic import (
+    between,
+    define,
+    family,
+    forall,
+    greatest,
+    integer,
+    real,
+    total,
+    vector,
+)
+from verify.papers.reps.model.settings import listed
+
+Domain: TypeAlias = Callable[[Any], Any]
+
+n, s, theta = integer("n"), integer("s"), real("theta")
+a, b = vector("a"), vector("b")
+"""Bound variables. An instance offers the points at which they are tested."""
+
+h = family("h", "h(#1)", ["vector"])
+grad = family("grad", r"\nabla h(#1)", ["vector"], "vector")
+member = family("member", r"#1 \in \mathcal D", ["vector"], "truth")
+
+
+def summed(term: Any) -> Formula:
+    return total(s, 0, n - 1, term)
+
+
+def each_entry(condition: Any) -> Proposition:
+    return forall(s, between(0, s, n - 1), condition)
+
+
+@define(r"\langle #1, #2\rangle", a, b)
+def inner(a: Any, b: Any) -> Any:
+    return summed(a(s) * b(s))
+
+
+@define(r"\|#1\|_2^2", a)
+def squared(a: Any) -> Any:
+    return summed(a(s) ** 2)
+
+
+@define(r"\|#1\|_1", a)
+def l1(a: Any) -> Any:
+    return summed(abs(a(s)))
+
+
+@define(r"\|#1\|_\infty", a)
+def sup(a: Any) -> Any:
+    return greatest(s, 0, n - 1, abs(a(s)))
+
+
+def clipped(x: Any, radius: Any) -> Any:
+    return maximum(-radius, minimum(radius, x))
+
+
+def above_tangent(f: Any, slope: Any, at: Any, point: Any) -> Formula:
+    """How far f at the point lies above its tangent."""
+    return f(point) - f(at) - inner(slope(at), point - at)
+
+
+def on(domain: Domain | None, claim: Any) -> Proposition:
+    """It holds for all a and b of the domain, or of ℝⁿ."""
+    return forall([a, b], *([domain(a), domain(b)] if domain else []), claim)
+
+
+def is_convex(f: Any, slope: Any, domain: Domain | None = None) -> Proposition:
+    return on(domain, above_tangent(f, slope, a, b) >= 0)
+
+
+def is_smooth(f: Any, slope: Any, alpha: Any, size: Any, domain: Domain | None = None) -> Any:
+    """``size`` gives the square of the norm."""
+    return on(domain, above_tangent(f, slope, a, b) <= alpha / 2 * size(b - a))
+
+
+def is_convex_set() -> Proposition:
+    ends = member(a), member(b), between(0, theta, 1)
+    return forall([a, b, theta], *ends, member(a + theta * (b - a)))
+
+
+def sampled(*points: Any) -> dict[Any, Any]:
+    """For a bind: the dimension, and the points at which hypotheses about all vectors are tested."""
+    return {n: len(points[0]), a: points, b: points, theta: [R(1, 3)]}
+
+
+def on_lists(length: int, functions: Mapping[Any, Callable[..., Any]]) -> dict[Any, Any]:
+    """For a bind: each function, made to take a vector of the language."""
+    return {k: lambda v, f=f: f(listed(v, length)) for k, f in functions.items()}

@@ -1,0 +1,67 @@
+"""Sums of Huber functions on the unit box, for Algorithm 4."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from hypothesis import strategies as st
+
+from verify.arithmetic import Number, Real, dot, maximum, minimum, minus, squared_norm
+from verify.arithmetic.strategies import magnitudes, rationals, vectors
+from verify.claims import Instance
+from verify.mdp import Table
+from verify.papers.reps.norms import DUAL, Norm
+from verify.solvers.reps import Vector
+
+
+@dataclass(frozen=True)
+class Huber:
+    """h(x) = Σ H(⟨a, x − centre⟩) over the ``rows`` a; H(e) is e²/2 up to |e| = δ, then linear."""
+
+    rows: Table
+    centre: Vector
+    delta: Number
+
+    def __call__(self, x: Vector) -> Number:
+        return sum(slope * (e - slope / 2) for e, slope in self._errors(x))
+
+    def gradient(self, x: Vector) -> Vector:
+        slopes = [slope for _, slope in self._errors(x)]
+        return [dot(slopes, column) for column in zip(*self.rows)]
+
+    def smoothness(self, p: Norm) -> Number:
+        """A constant with which h is smooth in ℓp, since H″ ≤ 1."""
+        return sum(squared_norm(a, DUAL[p]) for a in self.rows)
+
+    def _errors(self, x: Vector) -> list[tuple[Real, Real]]:
+        errors = [dot(a, minus(x, self.centre)) for a in self.rows]
+        return [(e, maximum(-self.delta, minimum(self.delta, e))) for e in errors]
+
+
+@st.composite
+def huber_problems(draw: st.DrawFn) -> Instance:
+    """A function on the unit box, whose own minimum may lie outside it, and two points of it."""
+    n, entry = draw(st.integers(1, 3)), st.integers(-10, 10).map(lambda k: Fraction(k, 10))
+    rows = tuple(draw(st.lists(vectors(entry, n), min_size=1, max_size=3)))
+    centre = tuple(draw(st.sampled_from([1, 2])) * x for x in draw(vectors(entry, n)))
+    h = Huber(rows, centre, draw(magnitudes(-3, 1)))
+    p: Norm = "2" if draw(st.booleans()) else "∞"
+    nearest = tuple(max(Fraction(-1), min(Fraction(1), x)) for x in centre)
+    return {
+        "h": h,
+        "p": p,
+        "alpha": (h.smoothness(p) or Fraction(1)) * draw(st.just(1) | rationals(1, 3)),
+        "x_0": draw(vectors(entry, n)),
+        "u": draw(st.just(nearest) | vectors(entry, n)),
+        "T": draw(st.integers(1, 40)),
+    }
+
+
+def hinge(delta: str, T: int) -> Instance:
+    """Huber's function of one variable, from x₀ = 1 toward its minimum at 0."""
+    one, zero = Fraction(1), Fraction(0)
+    h = Huber(((one,),), (zero,), Fraction(delta))
+    return {"h": h, "p": "2", "alpha": one, "x_0": (one,), "u": (zero,), "T": T}
+
+
+HINGE = hinge("1/50", 23)
+"""With the gradient at x_t, as our copy of the listing has it, the rate fails here."""
