@@ -90,7 +90,7 @@ def is_convex_set() -> Proposition:
 
 
 def sampled(*points: Any) -> dict[Any, Any]:
-    """For a bind: the dimension, and the points at which hypotheses about all vectors are tested."""
+    """For a bind: the dimension, and the points at which "for all vectors" is tested."""
     return {n: len(points[0]), a: points, b: points, theta: [R(1, 3)]}
 
 

@@ -65,7 +65,7 @@ def equations(stale: bool = False) -> dict[str, Proposition]:
 
 
 def equations_of(**values: Any) -> dict[str, Proposition]:
-    """The equations with terms for n, alpha and radius, and functions for x, y, z, grad and size."""
+    """The equations, at values of n, alpha, radius, x, y, z, grad and size."""
     numbers = {k: values[name_of(k)] for k in (n, alpha, radius)}
     functions = {k: as_definition(k, values[k.name]) for k in (x, y, z, grad, size)}
     return {name: substitute(each, numbers | functions) for name, each in equations().items()}
