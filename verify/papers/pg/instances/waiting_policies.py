@@ -82,12 +82,6 @@ def learnt(s: int, name: str = "least") -> Instance:
     return {**FIXED[name], "s": s, "pi": leaning(FIXED[name]["M"], Fraction(1, 1000))}
 
 
-def below(M: HardMDP, pi: Table, *levels: int) -> list[Comparison]:
-    """V(s) < τ_s at each of the ``levels``."""
-    V = M.evaluate(pi).V
-    return [V[s] < M.tau[s] for s in levels]
-
-
 def cautious(M: HardMDP, pi: Table, s: int) -> list[Comparison]:
     """The orderings (76), at every level from s to H."""
     levels = range(s, M.H + 1)
@@ -98,10 +92,4 @@ def cautious(M: HardMDP, pi: Table, s: int) -> list[Comparison]:
     ]
 
 
-# Only a buffer has a negative reward, so V ≥ 0 everywhere just when it is so there.
-NOT_NEGATIVE: Hypotheses = {
-    **ASSUMPTION_28,
-    "V ≥ 0": lambda pi: [pi[s][a1] >= pi[s][a0] for s in (1, 2)],
-}
-WAITING: Hypotheses = {**NOT_NEGATIVE, "V(s) < τ_s": lambda M, pi, s: below(M, pi, s)}
 CAUTIOUS: Hypotheses = {**ASSUMPTION_28, "(76) from s to H": cautious}

@@ -1,4 +1,4 @@
-"""The proof of Lemma 3: under (76), the flow equations keep the bound from one level to the next."""
+"""The proof of Lemma 3: under (76), the flow equations pass the bound down the chain."""
 
 from verify.arithmetic import R
 from verify.logic import Derivation, Stating, assume, between, forall, implies, lemma, proof

@@ -1,17 +1,16 @@
 """Lemma 4: the buffers take about |S|/η steps to learn, and S₁ and 1̄ finish before S₂."""
 
-from verify.arithmetic import Comparison, R, Real, chain, log
+from verify.arithmetic import R, Real, chain, log
 from verify.claims import Foil, Lapse, omits
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, lemma
-from verify.mdp import HardMDP
 from verify.papers.pg.assumptions import many_boosters
 from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.settings import RUN
 from verify.papers.pg.model.symbols import N, a1, bar, c_b1, c_b2, c_m, eta, gamma, pi
 from verify.papers.pg.model.times import T, finish, finish_bar, scaled
-from verify.papers.pg.runs import ASSUMPTION_28, GROUP, pool
+from verify.papers.pg.runs import GROUP, pool
 
 UNCHECKED = (
     omits(
@@ -22,13 +21,6 @@ UNCHECKED = (
 )
 
 ESTIMATED = "The crossing times are estimated from the flow."
-
-
-def enough_boosters(M: HardMDP) -> Comparison:
-    return M.N >= 320 * M.gamma**3 / (M.c_m * (1 - M.gamma) ** 2)
-
-
-ENOUGH_BOOSTERS = {**ASSUMPTION_28, "|S| ≥ 320γ³/(c_m(1−γ)²)": enough_boosters}
 
 
 @theorem(

@@ -125,9 +125,9 @@ def eq98(C: Real | int = 7) -> Stating:
     over={"x": reals(ge=R("0.85"), lt=1), "y": reals(ge=R("0.95"), lt=1)},
 )
 def fifteen(x: Real, y: Real) -> Conclusions:
-    for s, gamma in (1, x), (2, y):
-        yield f"15 for S{s}", 32 * log(7) / (7 * gamma ** (2 * s + 1)) <= 15
-        yield f"thresholds of S{s}", gamma ** R(2 * s, 3) / 2 < gamma ** (2 * s) - R(1, 4)
+    for i, g in (1, x), (2, y):
+        yield f"15 for S{i}", 32 * log(7) / (7 * g ** (2 * i + 1)) <= 15
+        yield f"thresholds of S{i}", g ** R(2 * i, 3) / 2 < g ** (2 * i) - R(1, 4)
 
 
 @theorem(
@@ -151,8 +151,8 @@ def eq100(C: Real | int = 32) -> Stating:
     over=PRINTED,
 )
 def odds_at_threshold(gamma: Real) -> Conclusions:
-    for s in 1, 2:
-        yield f"S{s}", 1 / (R(1, 2) - tau(gamma, s) / (2 * gamma ** (2 * s))) - 1 > 3
+    for i in 1, 2:
+        yield f"S{i}", 1 / (R(1, 2) - tau(gamma, i) / (2 * gamma ** (2 * i))) - 1 > 3
 
 
 def least_time(i: int) -> Formula:

@@ -2,22 +2,31 @@
 
 from fractions import Fraction
 
-from verify.arithmetic import Number, R, Real, chain, equal, log
-from verify.claims import Conclusions, Erratum, Foil, Lapse, Measured, claim, defines
+from verify.arithmetic import R, Real, chain, equal, log, maximum, minimum
+from verify.claims import Conclusions, Erratum, Foil, Lapse, defines
 from verify.claims.proving import reals, step
-from verify.mdp import HardMDP
-from verify.mdp.hard import a0, a1, bar
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, forall
+from verify.papers.pg.assumptions import many_boosters
 from verify.papers.pg.causes import LAST_STEP, TERM_114
-from verify.papers.pg.lemma04_first_crossings.statement import ENOUGH_BOOSTERS
+from verify.papers.pg.instances.waiting_policies import OF_THE_RUN
+from verify.papers.pg.lemma04_first_crossings.steps_31a import least_time
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.pace import w
+from verify.papers.pg.model.settings import OFF_EVENTS
+from verify.papers.pg.model.symbols import a0, a1, bar, c_m, eta, gamma, gradient, pi, t
+from verify.papers.pg.model.times import T, finish, finish_bar, scaled, t_prime
 from verify.papers.pg.ranges import PRINTED, tau
-from verify.papers.pg.runs import ON_RUNS, Level, crossing, lead, trajectory
 
 UNCHECKED = (defines("109", "the time t′ at which a₁ takes the lead at 1̄"),)
 
 _PART = "pg.lemma4.b"
+_ON_RUNS = {"step_of": _PART, **OF_THE_RUN}
+
 ADJOINT = bar(1)
-T_PRIME, BUFFER_LEARNT = lead(ADJOINT), crossing(1, Level.HIGH)
-ADJOINT_LEARNT = crossing(ADJOINT, Level.HIGH_BAR)
+x0, x1 = pi(t, ADJOINT, a0), pi(t, ADJOINT, a1)
+move, change = eta * gradient(t, ADJOINT, a1), pi(t + 1, ADJOINT, a1) - x1
+rarer, turn = minimum(x0, x1), maximum(t_prime, finish(1))
 
 
 @step(
@@ -36,46 +45,31 @@ def eq105(x: Real, Q0: Real, Q1: Real) -> Conclusions:
     yield "(105b)", equal((1 - x) * (Q0 - V), -x * (1 - x) * (Q1 - Q0))
 
 
-@claim(
+@theorem(
     "pg.eq106",
-    step_of=_PART,
     title="At first, 1̄ moves away from a₁ slowly",
-    statement=r"""Assume (28), let $t < t_1(\tau_1)$, and write $x_t = \pi^{(t)}(a_1|\bar 1)$. Then
-    $$0 \ge \frac{\partial V^{(t)}(\mu)}{\partial\theta(\bar 1,a_1)} \ge -7c_m(1-\gamma)x_t,$$
-    and $x_{t+1} - x_t \ge -14\eta c_m(1-\gamma)x_t^2$, where $14\eta c_m(1-\gamma) \le 1$.""",
     foil=Foil("0.49 for 7", C=R("0.49")),
-    uses=("pg.eq102", "pg.eq105", "pg.lemma3", "pg.lemma14.i"),
-    **ON_RUNS,
+    **_ON_RUNS,
 )
-def eq106(M: HardMDP, eta: Real, C: Number = 7) -> Conclusions:
-    rate = C * M.c_m * (1 - M.gamma)
-    yield "the proviso", 2 * eta * rate <= 1
-    for x in trajectory(M, eta).before(crossing(1)):
-        pi = x.pi[ADJOINT][a1]
-        yield "(106)", chain(-rate * pi, x.gradient[ADJOINT][a1], 0), x.place
-        yield "one step", x.pi_change(ADJOINT, a1) >= -2 * eta * rate * pi**2, x.place
+def eq106(C: Real | int = 7) -> Stating:
+    yield EQ28
+    yield "(106)", forall(t, 0 <= t, t < T(1), chain(-C * w * x1, move, 0))
+    yield "one step", forall(t, 0 <= t, t < T(1), change >= -2 * C * w * x1**2)
+    yield "the proviso", 2 * C * w <= 1
 
 
-@claim(
+@theorem(
     "pg.eq107",
-    step_of=_PART,
     title="The probability of a₁ at 1̄ never falls far",
-    statement=r"""Under (28), for all $t$, $$\pi^{(t)}(a_1|\bar 1)
-    \ge \frac{1}{28\eta c_m(1-\gamma)\min\{t, t_1(\tau_1)\} + 2},$$
-    and it does not fall after $t_1(\tau_1)$.""",
     foil=Foil("0.8 for 28", C=R("0.8")),
-    uses=("pg.eq106", "pg.lemma9", "pg.lemma11.i"),
     equations=("108",),
-    **ON_RUNS,
+    **_ON_RUNS | OFF_EVENTS,
 )
-def eq107(M: HardMDP, eta: Real, C: Number = 28) -> Conclusions:
-    run, rate = trajectory(M, eta), C * eta * M.c_m * (1 - M.gamma)
-    for x in run.through(crossing(1))[1:]:
-        yield "(107)", x.pi[ADJOINT][a1] >= 1 / (rate * x.t + 2), x.place
-    floor = 1 / (rate * run.time(crossing(1)) + 2)
-    for x in run.between(crossing(1), ends="()"):
-        yield "(108)", x.pi[ADJOINT][a1] >= floor, x.place
-        yield "no fall", x.dQ(ADJOINT, a1, a0) >= 0, x.place
+def eq107(C: Real | int = 28) -> Stating:
+    yield EQ28
+    yield "(107)", forall(t, between(0, t, T(1)), x1 >= 1 / (C * w * t + 2))
+    yield "(108)", forall(t, t >= T(1), x1 >= 1 / (C * w * T(1) + 2))
+    yield "no fall", forall(t, t >= T(1), change >= 0)
 
 
 @step(
@@ -88,48 +82,29 @@ def eq110(gamma: Real) -> Conclusions:
     yield gamma * (gamma**2 - R(1, 4)) - gamma * tau(gamma, 1) >= R("0.1")
 
 
-@claim(
+@theorem(
     "pg.eq111",
-    step_of=_PART,
     title="Then the rarer action at 1̄ moves quadratically",
-    statement=r"""Assume (28), let $t \ge t_1(\gamma^2 - 1/4)$, and write $c = c_m\gamma(1-\gamma)$
-    and $x_t = \min_a \pi^{(t)}(a|\bar 1)$. Then
-    $$\frac{\partial V^{(t)}(\mu)}{\partial\theta(\bar 1,a_0)} \le -0.05\, c\, x_t < 0.$$
-    In one step $\pi(a_1|\bar 1)$ gains at least $0.05\,\eta c\, x_t^2$ if $t < t'$, and at least
-    $\eta c\, x_t^2/40$ otherwise.""",
     foil=Foil("0.1 for 0.05", C=R("0.1")),
-    uses=("pg.eq105", "pg.eq110", "pg.lemma2", "pg.lemma14"),
-    **ON_RUNS,
+    reading="For one step the paper has 0.05 before t′, and 1/40 after it. 1/12 exceeds both.",
+    **_ON_RUNS,
 )
-def eq111(M: HardMDP, eta: Real, C: Number = Fraction("0.05")) -> Conclusions:
-    run, c = trajectory(M, eta), M.c_m * M.gamma * (1 - M.gamma)
-    turn = run.later(T_PRIME, BUFFER_LEARNT)
-    stages = [
-        ("before t′", run.between(BUFFER_LEARNT, turn), a1, C),
-        ("from t′ on", run.between(turn), a0, C / 2),
-    ]
-    for stage, samples, rarer, gain in stages:
-        for x in samples:
-            pi = x.pi[ADJOINT][rarer]
-            yield "(111)", x.gradient[ADJOINT][a0] <= -C * c * pi, x.place
-            yield stage, -x.pi_change(ADJOINT, a0) >= gain * eta * c * pi**2, x.place
+def eq111(C: Real = R("0.05")) -> Stating:
+    yield EQ28
+    falls = eta * gradient(t, ADJOINT, a0) <= -C * gamma * w * rarer
+    yield "(111)", forall(t, t >= finish(1), falls)
+    yield "one step", forall(t, t >= finish(1), change >= gamma * w / 12 * rarer**2)
 
 
-@claim(
+@theorem(
     "pg.eq112",
-    step_of=_PART,
     title="After t′, the probability of a₀ at 1̄ falls like 1/t",
-    statement=r"""Under (28), for $t \ge T = \max\{t', t_1(\gamma^2 - 1/4)\}$,
-    $$\pi^{(t)}(a_0|\bar 1) \le \frac{1}{\frac{\eta}{40} c_m\gamma(1-\gamma)(t - T) + 2}.$$""",
     foil=Foil("1 for 40", C=1),
-    uses=("pg.eq111", "pg.lemma11.ii"),
-    **ON_RUNS,
+    **_ON_RUNS | OFF_EVENTS,
 )
-def eq112(M: HardMDP, eta: Real, C: Number = 40) -> Conclusions:
-    run, rate = trajectory(M, eta), eta * M.c_m * M.gamma * (1 - M.gamma) / C
-    turn = run.later(T_PRIME, BUFFER_LEARNT)
-    for x in run.between(turn, ends="()"):
-        yield "(112)", x.pi[ADJOINT][a0] <= 1 / (rate * x.since(turn) + 2), x.place
+def eq112(C: Real | int = 40) -> Stating:
+    yield EQ28
+    yield "(112)", forall(t, t >= turn, x0 <= 1 / (gamma * w / C * (t - turn) + 2))
 
 
 @step(
@@ -146,21 +121,15 @@ def small_enough(gamma: Real, x: Real) -> Conclusions:
     yield "lead", [0 < 4 * gamma * lead, 4 * gamma * lead < 1]
 
 
-@claim(
+@theorem(
     "pg.eq113",
-    step_of=_PART,
     title="1̄ is learnt soon after t′",
-    statement=r"""Under (28), $$t_{\bar 1}(\gamma^3 - 1/4) \le \max\{t', t_1(\gamma^2 - 1/4)\}
-    + \frac{40}{c_m\gamma\eta(1-\gamma)^2}.$$""",
     foil=Foil("0.3 for 40", C=R("0.3")),
-    uses=("pg.eq112", "pg.lemma4.step3"),
-    **ON_RUNS,
+    **_ON_RUNS,
 )
-def eq113(M: HardMDP, eta: Real, C: Number = 40) -> Conclusions:
-    run, unit = trajectory(M, eta), 1 / (M.c_m * M.gamma * eta * (1 - M.gamma) ** 2)
-    wait = run.gap(run.later(T_PRIME, BUFFER_LEARNT), ADJOINT_LEARNT)
-    yield "(113)", wait <= C * unit
-    yield Measured("best constant for 40", wait / unit)
+def eq113(C: Real | int = 40) -> Stating:
+    yield EQ28
+    yield "(113)", finish_bar(1) - turn <= C / (c_m * gamma * eta * (1 - gamma) ** 2)
 
 
 @step(
@@ -178,8 +147,8 @@ def eq113(M: HardMDP, eta: Real, C: Number = 40) -> Conclusions:
         },
         "Only the first term of 28ηc_m(1 − γ)t + 2 has been divided by ηc_m(1 − γ). The 2 should "
         "become 2/(ηc_m(1 − γ)), which is as large as t itself when S₁ is small.",
-        "(114) stands with its constant. Under (28) the lead in (110) is above 1/6, which turns 40 "
-        "into 13, and (103) bounds the missing term by 34t.",
+        "(114) stands with its constant. Under (28) the lead in (110) is above 0.17, which turns "
+        "40 into 13, and (103) bounds the missing term by 34t.",
         cause=TERM_114,
     ),
     reading="""The printed link has 1/π(a₁|1̄) on its left, and is said to follow from (108). What is
@@ -191,41 +160,37 @@ def substitution(gamma: Real, c_m: Real, eta: Real, t: Real) -> Conclusions:
     yield 40 * (28 * w * t + 2) / (w * gamma) <= 40 * (28 * t + 2) / gamma
 
 
-def _with_larger_lead(gamma: Real, w: Real, y: Real) -> Conclusions:
-    yield "the lead", gamma * (gamma**2 - R(1, 4)) - gamma * tau(gamma, 1) >= R(1, 6)
+def _with_larger_lead(gamma: Real, y: Real) -> Conclusions:
+    yield "the lead", gamma * (gamma**2 - R(1, 4)) - gamma * tau(gamma, 1) >= R("0.17")
     yield "from (103)", log(3) / 18 >= R(1, 17)
-    yield "the wait", (12 + w * gamma / 2) * (28 * y + 2) / gamma + w <= 1120 * y / gamma
+    yield "the wait", 13 * (28 * y + 2) / gamma <= 1120 * y
 
 
 substitution_repaired = substitution.repaired(
     lead=r"""Here $w = \eta c_m(1-\gamma)$ and $y = w\,t_1(\tau_1)$. The last left side is $w$ times
-    the bound on $t' - t_1(\gamma^2 - 1/4)$ that a lead of $1/6$ gives.""",
-    over=PRINTED | {"w": reals(gt=0, lt=1), "y": reals(ge=R(1, 17))},
+    the bound on $t' - t_1(\gamma^2 - 1/4)$ that a lead of $0.17$ gives.""",
+    over={"gamma": PRINTED["gamma"], "y": reals(ge=R(1, 17))},
     conclusions=_with_larger_lead,
+    uses=(),
 )
 
 
-@claim(
+@theorem(
     "pg.eq114",
-    step_of=_PART,
     title="a₁ regains the lead at 1̄ within a constant factor of time",
-    statement=r"Under (28), $t' \le 1121\, t_1(\gamma^2 - 1/4)/\gamma$.",
     foil=Foil("1.2 for 1121", C=R("1.2")),
     lapses=(
         Lapse(
             "Lemma 14 (iii) needs π(a₀|1̄) ≥ 1/2 after the step, which fails for the step into t′.",
-            "Use it up to t′ − 1, and count the last step apart.",
+            "The exact change (118) gives the same gain, for that step too.",
             cause=LAST_STEP,
         ),
     ),
-    uses=("pg.lemma4.step4",),
-    **ON_RUNS,
+    **_ON_RUNS,
 )
-def eq114(M: HardMDP, eta: Real, C: Number = 1121) -> Conclusions:
-    run = trajectory(M, eta)
-    unit = run.time(BUFFER_LEARNT) / M.gamma
-    yield "(114)", run.time(T_PRIME) <= C * unit
-    yield Measured("best constant for 1121", run.time(T_PRIME) / unit)
+def eq114(C: Real | int = 1121) -> Stating:
+    yield EQ28
+    yield "(114)", t_prime <= C * finish(1) / gamma
 
 
 @step(
@@ -243,16 +208,12 @@ def constants_fit(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real, x: Real) -> Co
     yield "their sum", 1 / (4 * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)
 
 
-@claim(
+@theorem(
     "pg.eq104",
-    step_of=_PART,
     title="1̄ is learnt before the least time that S₂ needs",
-    statement=r"""Assume (28) and $|S| \ge 320\gamma^3/(c_m(1-\gamma)^2)$. Then
-    $$t_{\bar 1}(\gamma^3 - 1/4) \le \frac{|S|\log 3}{\eta(1 + 8c_m/c_{b,2})}.$$""",
     foil=Foil("1/15000 of the bound", C=R(1, 15000)),
-    uses=("pg.lemma4.step5",),
-    **ON_RUNS | {"hypotheses": ENOUGH_BOOSTERS},
+    **_ON_RUNS,
 )
-def eq104(M: HardMDP, eta: Real, C: Number = 1) -> Conclusions:
-    bound = C * M.N * log(3) / (eta * (1 + 8 * M.c_m / M.c_b2))
-    yield "(104)", trajectory(M, eta).time(ADJOINT_LEARNT) <= bound
+def eq104(C: Real | int = 1) -> Stating:
+    yield from (EQ28, assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()}))
+    yield "(104)", finish_bar(1) <= scaled(C, least_time(2))

@@ -65,11 +65,12 @@ from verify.papers.pg.model.times import T
 
 theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
 slow = gamma * (1 - gamma) * w / 35
+KNOWN = [UNDER_28, small_unit, rescaled["range"]]
 ENCLOSED = between(1 + slow * t, 1 / hat, 1 + 56 * w * t)
 
 
 def _begin(p: Derivation) -> None:
-    p.know(UNDER_28, small_unit, rescaled["range"])
+    p.know(KNOWN)
     p.defined(crossing["T"])
 
 
@@ -89,14 +90,14 @@ def _(p: Derivation) -> None:
 
 @proof(steps.advantage_of_a2)
 def _(p: Derivation) -> None:
-    _begin(p)
+    p.know(KNOWN)
     gain = p.have(x1 * (Q2 - Q1) >= x1 * margin, p["(134a), (134b)"])
     p.qed(gain, p.have(x0 * (Q0 - Q2) <= Q0 - Q2), advantages["a2"])
 
 
 @proof(steps.advantage_of_a1)
 def _(p: Derivation) -> None:
-    _begin(p)
+    p.know(KNOWN)
     wide = p.have(R(2, 3) * margin >= (1 - gamma) / 8, p.use(steps.an_eighth, depth))
     least = R(3, 16) * (1 - gamma)
     leads = p.have([Q0 - Q1 >= least, Q2 - Q1 >= least], wide, p["(134a), (134b)"])
@@ -125,7 +126,7 @@ def _(p: Derivation) -> None:
 
 @proof(steps.eq130)
 def _(p: Derivation) -> None:
-    _begin(p)
+    p.know(KNOWN)
     positive = p.have(slow * hat > 0)
     falls = p.have(g1 <= 0, p["(129)"], positive)
     gains = p.have(g2 >= 0, p["(122)"], gradient_sign(a=a2))
@@ -227,16 +228,23 @@ def _(p: Derivation) -> None:
     p.qed(a2_gains_if, reciprocal)
 
 
+@lemma(RUN)
+def a2_stays_up() -> Stating:
+    yield from (EQ28, assume(between(3, s, H)))
+    yield forall(t, between(0, t, T(s - 2)), theta2 >= 0)
+
+
+@proof(a2_stays_up)
+def _(p: Derivation) -> None:
+    _begin(p)
+    with p.induction(forall(t, between(0, t, T(s - 2)), theta2 >= 0), start(a=a2)) as each:
+        p.qed(each.hypothesis, p.have(g2 >= 0, a2_gains, gradient_sign(a=a2)), update(a=a2))
+
+
 @proof(steps.eq125)
 def _(p: Derivation) -> None:
     _begin(p)
-    rises = forall(t, between(0, t, T(s - 2)), theta2 >= 0)
-    with (
-        p.show(forall(s, between(3, s, H), rises)) as above,
-        p.induction(rises, start(a=a2)) as each,
-    ):
-        p.qed(each.hypothesis, p.have(g2 >= 0, a2_gains, gradient_sign(a=a2)), update(a=a2))
-    p.qed(above, in_rank["θ"], centred["three"])
+    p.qed(a2_stays_up, in_rank["θ"], centred["three"])
 
 
 @lemma

@@ -119,23 +119,34 @@ def _(p: Derivation) -> None:
     p.qed(p.hypotheses)
 
 
+least = gamma * w / 2 * t + 1 / (gamma * tau(s))
+NEAR = forall(t, 0 <= t, t < T(s), shortfall * least <= 1)
+
+
+@lemma(RUN)
+def near() -> Stating:
+    """(136), without a quotient."""
+    yield from (EQ28, assume(between(1, s, H)))
+    yield NEAR
+
+
+@proof(near)
+def _(p: Derivation) -> None:
+    p.know(UNDER_28, small_unit)
+    p.defined(crossing["T"])
+    with p.induction(NEAR, nonnegative(s=bar(s))) as each:
+        waits = p.have(V(t, s) < tau(s), crossing["T"])
+        step = p.use(steps.eq140_repaired["the recursion"], waits, stays_cautious)
+        behind = p.have(shortfall > 0, waits, adjoint_value)
+        later = gamma * tau(s) - V(t + 1, bar(s))
+        gain = reciprocal_gains(old=shortfall, new=later, z=least, c=gamma * w / 2)
+        p.qed(p.use(gain, step, behind, each.hypothesis, p.have(least > 0)))
+
+
 @proof(steps.eq136)
 def _(p: Derivation) -> None:
     p.know(UNDER_28, small_unit)
     p.defined(crossing["T"])
-    least = gamma * w / 2 * t + 1 / (gamma * tau(s))
-    with p.show(
-        forall(s, between(1, s, H), forall(t, 0 <= t, t < T(s), shortfall * least <= 1))
-    ) as near:
-        with p.induction(
-            forall(t, 0 <= t, t < T(s), shortfall * least <= 1), nonnegative(s=bar(s))
-        ) as each:
-            waits = p.have(V(t, s) < tau(s), crossing["T"])
-            step = p.use(steps.eq140_repaired["the recursion"], waits, stays_cautious)
-            behind = p.have(shortfall > 0, waits, adjoint_value)
-            later = gamma * tau(s) - V(t + 1, bar(s))
-            gain = reciprocal_gains(old=shortfall, new=later, z=least, c=gamma * w / 2)
-            p.qed(p.use(gain, step, behind, each.hypothesis, p.have(least > 0)))
     with p.show("(136)"):
         p.qed(near, p.have(closeness(s) == least, w), p.have(least > 0))
     with p.show("the gradient"):
