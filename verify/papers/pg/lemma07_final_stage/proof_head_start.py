@@ -14,8 +14,9 @@ from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, assume, between, define, forall, lemma, proof, real
 from verify.logic.library.elementary import exp_increases
 from verify.papers.pg import runs
+from verify.papers.pg.lemma05_initial_stage.proof import a2_gains
 from verify.papers.pg.lemma05_initial_stage.statement import lemma5
-from verify.papers.pg.lemma05_initial_stage.steps import eq121, eq122
+from verify.papers.pg.lemma05_initial_stage.steps import eq121
 from verify.papers.pg.lemma07_final_stage.notation import RANGES, STATE, X, h, kappa, printed, w, y
 from verify.papers.pg.lemma07_final_stage.proof_one_step import pace, reciprocal_step, small
 from verify.papers.pg.lemma07_final_stage.proof_setup import buried, ordered
@@ -184,7 +185,7 @@ def _(p: Derivation) -> None:
     with p.induction(forall(t, between(0, t, T(s - 2)), bound), first, unit) as summed:
         p.know(p.have(between(0, t, T(s)), ordered))
         A2, lead = A(t, s, a2), Q(t, s, a0) - Q(t, s, a2)
-        rising = p.have(between(0, A2, 1), eq122, pace["A"](a=a2))
+        rising = p.have(between(0, A2, 1), a2_gains, pace["A"](a=a2))
         net = p.have(A2 - kappa(t, s) * A2**2 >= (1 - 14 * w) * A2, rising, pace["κ"])
         net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising, small)
         fall = p.have(

@@ -43,7 +43,7 @@ def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
             cause=UNSTATED_35,
         ),
         Lapse(
-            "For s > 3, (195) and Lemma 18 need margins that (28) does not give when c_h is near"
+            "For s > 3, (195) needs a margin that (28) does not give when c_h is near"
             " its bound. We can complete the proof only for c_h ≤ 1/20.",
             cause=DEPTH,
         ),
