@@ -37,7 +37,7 @@ from verify.papers.reps.runs import (
     testable,
     with_tolerance,
 )
-from verify.papers.reps.theorem1_dual_rate import KL_RUN, kl_run
+from verify.papers.reps.theorem1_dual_rate.statement import KL_RUN, kl_run
 from verify.solvers.reps import KL
 
 xi = real("xi")

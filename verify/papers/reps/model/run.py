@@ -2,6 +2,9 @@
 
 from functools import cache
 from itertools import islice
+from collections.abc import Callable
+from verify.papers.reps.convexity import b
+from verify.papers.reps.algorithm4_accelerated_descent.statement import equations_of
 from typing import Any
 
 from verify.logic import family, integer
@@ -34,4 +37,16 @@ def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
         return [exactly(entry) for entry in point]
 
     run = {coupled: lambda t: first()[t].x, iterate: y, mirrored: lambda t: first()[t].z}
-    return regularised(M, F) | run | {t: range(ENCLOSED)}
+    return regularised(M, F) | run | {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
+
+
+def on_the_dual(size: Callable[[Any], Any], alpha: Any, radius: Any) -> dict[str, Any]:
+    """The values of Algorithm 4's symbols. ``size`` gives the square of its norm."""
+    run = {"x": coupled, "y": iterate, "z": mirrored, "h": J_D, "grad": gradient}
+    return run | {"n": S, "size": size, "alpha": alpha, "radius": radius}
+
+
+def run_equations(algorithm: dict[str, Any]) -> Stating:
+    """The conclusions of the axiom that defines a run."""
+    yield "from 0", forall(s, is_state(s), coupled(0)(s) == 0)
+    yield from equations_of(**algorithm).items()

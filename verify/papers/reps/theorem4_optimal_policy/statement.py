@@ -43,7 +43,7 @@ from verify.papers.reps.runs import (
     temptation,
     testable,
 )
-from verify.papers.reps.theorem1_dual_rate import KL_RUN, kl_run
+from verify.papers.reps.theorem1_dual_rate.statement import KL_RUN, kl_run
 from verify.solvers.reps import KL
 
 epsilon = real("epsilon")

@@ -1,4 +1,4 @@
-"""Theorem 1: the dual gap of accelerated KL REPS falls as 1/T² (reconstructed)."""
+"""The run of accelerated KL REPS, and the statement of Theorem 1."""
 
 from fractions import Fraction
 from typing import Any
@@ -13,10 +13,10 @@ from verify.mdp import MDP
 from verify.papers.reps.assumptions import RECONSTRUCTED, etas, regular_mdps
 from verify.papers.reps.lemma05_dual_bound.statement import D
 from verify.papers.reps.model.hypotheses import A3, DEFINED, REGULAR
-from verify.papers.reps.model.run import ENCLOSED, T, iterate, iterates
+from verify.papers.reps.model.run import ENCLOSED, T, iterate, iterates, on_the_dual, run_equations
 from verify.papers.reps.model.settings import KL_REPS
 from verify.papers.reps.model.symbols import J_D, S, eta, gamma, gradient, l1, sup, v, v_star
-from verify.papers.reps.runs import CHANGED_INDEX, FLOAT_RUN, GROUP, REPAIRED_RUN, cliff
+from verify.papers.reps.runs import CHANGED_INDEX, FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, temptations
 from verify.solvers.reps import KL
 
 
@@ -33,6 +33,22 @@ def kl_run(M: MDP, eta: Real) -> dict[Any, Any]:
 
 
 KL_RUN = Setting("accelerated REPS with the KL regulariser", kl_run, extends=KL_REPS)
+
+
+ALGORITHM = on_the_dual(lambda d: sup(d) ** 2, alpha, D)
+
+
+@axiom(
+    "reps.axiom.run",
+    title="Algorithm 4 on the KL dual",
+    lead=r"It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$.",
+    setting=KL_RUN,
+    given=About("M", temptations(), lambda M: st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)})),
+    cost=8,
+)
+def run() -> Stating:
+    yield from REGULAR
+    yield from run_equations(ALGORITHM)
 
 
 @theorem(
@@ -59,14 +75,3 @@ def theorem1(C: Real | int = 4) -> Stating:
     yield J_D(iterate(T)) - J_D(v_star) <= C * alpha * S * D**2 / T**2
 
 
-@lemma(KL_RUN)
-def in_the_box() -> Stating:
-    yield from (*REGULAR, assume(T >= 1))
-    yield sup(iterate(T)) <= D
-
-
-@lemma(KL_REPS)
-def small_gradient() -> Stating:
-    """Lemma 11, for J_D."""
-    yield from (*DEFINED, A3)
-    yield l1(gradient(v)) ** 2 <= 2 * alpha * (J_D(v) - J_D(v_star))
