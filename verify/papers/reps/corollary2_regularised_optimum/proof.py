@@ -32,8 +32,8 @@ from verify.papers.reps.model.symbols import (
     v,
     visitation,
 )
-from verify.papers.reps.theorem1_dual_rate.statement import alpha, theorem1
 from verify.papers.reps.theorem1_dual_rate.proof import in_the_box, small_gradient
+from verify.papers.reps.theorem1_dual_rate.statement import alpha, theorem1
 
 x, y, z = map(real, "xyz")
 

@@ -1,16 +1,18 @@
 """The iterates of Algorithm 4 on the dual, with either regulariser."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import islice
-from collections.abc import Callable
-from verify.papers.reps.convexity import b
-from verify.papers.reps.algorithm4_accelerated_descent.statement import equations_of
 from typing import Any
 
-from verify.logic import family, integer
+from verify.logic import Stating, family, forall, integer
 from verify.mdp import MDP
+from verify.papers.reps.algorithm4_accelerated_descent.statement import equations_of
+from verify.papers.reps.convexity import b
 from verify.papers.reps.model.settings import regularised
+from verify.papers.reps.model.symbols import J_D, S, gradient, is_state, s
 from verify.papers.reps.runs import domain_radius, exactly
+from verify.solvers.accelerated import Iterate
 from verify.solvers.reps import Regulariser, descent
 
 t, T = integer("t"), integer("T")
@@ -25,7 +27,13 @@ ENCLOSED = 2
 
 def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
     """``regularised``, and the run. A later iterate is that of the compiled loop, in float64."""
-    first = cache(lambda: list(islice(descent(M, F, domain_radius(M, F)), ENCLOSED + 1)))
+
+    @cache
+    def first() -> list[Iterate]:
+        # The ℓ∞ step ranks the distances to the box's faces, which at 0 are equal only if exact.
+        radius = domain_radius(M, F)
+        radius = None if radius is None else Real(radius.lower.fraction())
+        return list(islice(descent(M, F, radius), ENCLOSED + 1))
 
     @cache
     def y(t: int) -> Any:
@@ -37,7 +45,11 @@ def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
         return [exactly(entry) for entry in point]
 
     run = {coupled: lambda t: first()[t].x, iterate: y, mirrored: lambda t: first()[t].z}
-    return regularised(M, F) | run | {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
+    return (
+        regularised(M, F)
+        | run
+        | {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
+    )
 
 
 def on_the_dual(size: Callable[[Any], Any], alpha: Any, radius: Any) -> dict[str, Any]:

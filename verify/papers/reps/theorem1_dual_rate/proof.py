@@ -1,11 +1,34 @@
 """The proof of Theorem 1, and what else Corollary 2 needs of the run."""
 
+from verify.logic import Derivation, Stating, assume, between, cases, entries, forall, lemma, proof
+from verify.logic.library.sums import sum_of_constant
 from verify.papers.reps.algorithm4_accelerated_descent.statement import sharper_rate
 from verify.papers.reps.convexity import a, b
 from verify.papers.reps.duality.statement import closed_forms, convex
 from verify.papers.reps.lemma03_dual_smoothness.statement import lemma3_repaired, remainder
 from verify.papers.reps.lemma05_dual_bound.statement import D, lemma5
+from verify.papers.reps.model import facts
+from verify.papers.reps.model.axioms import mdp
+from verify.papers.reps.model.facts import STATES
+from verify.papers.reps.model.hypotheses import A3, DEFINED, REGULAR
 from verify.papers.reps.model.run import T, coupled, iterate
+from verify.papers.reps.model.settings import KL_REPS
+from verify.papers.reps.model.symbols import (
+    J_D,
+    S,
+    eta,
+    gamma,
+    gradient,
+    inner,
+    is_state,
+    l1,
+    over_states,
+    s,
+    squared,
+    sup,
+    v,
+    v_star,
+)
 from verify.papers.reps.theorem1_dual_rate.statement import ALGORITHM, KL_RUN, alpha, run, theorem1
 
 
@@ -34,7 +57,9 @@ def _(p: Derivation) -> None:
     rate = p.use(sharper_rate(u=v_star, **ALGORITHM), bounds, inside, norm)
     far = squared(v_star - coupled(0))
     within = p.termwise(far <= D**2 * over_states(1), equations, inside)
-    reach = p.have(between(0, far, S * D**2), within, p.termwise(far >= 0), sum_of_constant(c=1, **STATES))
+    reach = p.have(
+        between(0, far, S * D**2), within, p.termwise(far >= 0), sum_of_constant(c=1, **STATES)
+    )
     p.defined(mdp["sizes"])
     p.qed(rate, reach, p.have(alpha > 0, bounds))
 
@@ -70,5 +95,7 @@ def _(p: Derivation) -> None:
     short = p.use(facts.sup_at_most(v=moved - v, bound=length), sign)
     fall = p.termwise(inner(slope, moved - v) == -length * l1(slope))
     step = p.have(sup(moved - v) ** 2 <= length**2, short, facts.sup_bounds["sign"](v=moved - v))
-    lower = p.have(J_D(moved) <= J_D(v) - l1(slope) ** 2 / (2 * alpha), bounds(a=v, b=moved), fall, step, sign)
+    lower = p.have(
+        J_D(moved) <= J_D(v) - l1(slope) ** 2 / (2 * alpha), bounds(a=v, b=moved), fall, step, sign
+    )
     p.qed(lower, p.use(closed_forms["minimiser"](v=moved)), sign)

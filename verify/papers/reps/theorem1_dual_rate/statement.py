@@ -7,16 +7,23 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, maximum
 from verify.claims import About, Foil
-from verify.claims.theorems import theorem
-from verify.logic import Setting, Stating, assume, define, lemma
+from verify.claims.theorems import axiom, theorem
+from verify.logic import Setting, Stating, assume, define
 from verify.mdp import MDP
 from verify.papers.reps.assumptions import RECONSTRUCTED, etas, regular_mdps
 from verify.papers.reps.lemma05_dual_bound.statement import D
-from verify.papers.reps.model.hypotheses import A3, DEFINED, REGULAR
+from verify.papers.reps.model.hypotheses import REGULAR
 from verify.papers.reps.model.run import ENCLOSED, T, iterate, iterates, on_the_dual, run_equations
 from verify.papers.reps.model.settings import KL_REPS
-from verify.papers.reps.model.symbols import J_D, S, eta, gamma, gradient, l1, sup, v, v_star
-from verify.papers.reps.runs import CHANGED_INDEX, FLOAT_RUN, GROUP, REPAIRED_RUN, cliff, temptations
+from verify.papers.reps.model.symbols import J_D, S, eta, gamma, sup, v_star
+from verify.papers.reps.runs import (
+    CHANGED_INDEX,
+    FLOAT_RUN,
+    GROUP,
+    REPAIRED_RUN,
+    cliff,
+    temptations,
+)
 from verify.solvers.reps import KL
 
 
@@ -43,7 +50,12 @@ ALGORITHM = on_the_dual(lambda d: sup(d) ** 2, alpha, D)
     title="Algorithm 4 on the KL dual",
     lead=r"It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$.",
     setting=KL_RUN,
-    given=About("M", temptations(), lambda M: st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)})),
+    method="On three states. With two, the step compares equal numbers, which enclosures cannot do.",
+    given=About(
+        "M",
+        temptations().filter(lambda M: M.S == 3),
+        lambda M: st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)}),
+    ),
     cost=8,
 )
 def run() -> Stating:
@@ -73,5 +85,3 @@ def run() -> Stating:
 def theorem1(C: Real | int = 4) -> Stating:
     yield from (*REGULAR, assume(T >= 1))
     yield J_D(iterate(T)) - J_D(v_star) <= C * alpha * S * D**2 / T**2
-
-
