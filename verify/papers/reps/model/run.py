@@ -5,6 +5,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from verify.arithmetic import Real
 from verify.logic import Stating, family, forall, integer
 from verify.mdp import MDP
 from verify.papers.reps.algorithm4_accelerated_descent.statement import equations_of

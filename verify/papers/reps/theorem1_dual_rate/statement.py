@@ -50,7 +50,7 @@ ALGORITHM = on_the_dual(lambda d: sup(d) ** 2, alpha, D)
     title="Algorithm 4 on the KL dual",
     lead=r"It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$.",
     setting=KL_RUN,
-    method="On three states. With two, the step compares equal numbers, which enclosures cannot do.",
+    method="On three states. With two, the step must rank equal numbers, and enclosures cannot.",
     given=About(
         "M",
         temptations().filter(lambda M: M.S == 3),
