@@ -28,7 +28,13 @@ def _policy(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
 
 
 def _step(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
-    return settings.iterates(M, eta, logits_of(pi)) | {symbols.t: 0}
+    # Relative to a₀, so that equal probabilities have exactly equal parameters.
+    return settings.iterates(M, eta, logits_of([[x / row[a0] for x in row] for row in pi]))
+
+
+def stepping(instance: Instance) -> Instance:
+    """The policy as the iterate 0 of a run."""
+    return {**instance, "t": 0}
 
 
 OF_A_POLICY: dict[str, Any] = {"setting": settings.POLICY, "bind": _policy, "cost": 4}

@@ -12,6 +12,7 @@ from verify.papers.pg.instances.waiting_policies import (
     OF_THE_RUN,
     at_start,
     hesitant,
+    stepping,
     waiting,
 )
 from verify.papers.pg.lemma15_initial_q_values.statement import margin
@@ -49,7 +50,7 @@ UNCHECKED = (
 
 _LEMMA = "pg.lemma5"
 _ON_RUNS = {"step_of": _LEMMA, **OF_THE_RUN}
-_ON_A_STEP = {"step_of": _LEMMA, "given": waiting(1, -2, lag=2), **OF_A_STEP}
+_ON_A_STEP = {"step_of": _LEMMA, "given": waiting(1, -2, lag=2).map(stepping), **OF_A_STEP}
 
 Q0, Q1, Q2 = (Q(t, s, action) for action in ACTIONS)
 x0, x1, x2 = (pi(t, s, action) for action in ACTIONS)
@@ -152,7 +153,7 @@ def _sharp_c_p() -> Real:
     "pg.lemma5.step1",
     title="A small lead of a₀ leaves a₂ a positive advantage",
     foil=Foil("1.1 times the margin", C=R("1.1")),
-    edges=[hesitant(3)],
+    edges=[stepping(hesitant(3))],
     **_ON_A_STEP,
 )
 def advantage_of_a2(C: Real | int = 1) -> Stating:
@@ -188,7 +189,7 @@ def an_eighth(gamma: Real, s: Real) -> Conclusions:
     "pg.lemma5.step3",
     title="The advantage of a₁",
     foil=Foil("5 for 8", C=5),
-    edges=[hesitant(3, "low γ")],
+    edges=[stepping(hesitant(3, "low γ"))],
     **_ON_A_STEP,
 )
 def advantage_of_a1(C: Real | int = 8) -> Stating:
@@ -230,7 +231,7 @@ eq129_repaired = eq129.repaired(_initial_stage, foil=Foil("9 for 24", C=9))
     "pg.eq130",
     title="One step of the rescaled probability",
     foil=Foil("1.6 for 0.7", C=R("1.6")),
-    edges=[at_start(3)],
+    edges=[stepping(at_start(3))],
     **_ON_A_STEP,
 )
 def eq130(C: Real = R("0.7")) -> Stating:

@@ -1,5 +1,7 @@
 """Appendix D.3.1: the proof of Lemma 15. A waiting adjoint state nears its threshold like 1/t."""
 
+from typing import Any
+
 from verify.arithmetic import R, Real, equal
 from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import reals, step
@@ -13,6 +15,7 @@ from verify.papers.pg.instances.waiting_policies import (
     OF_THE_RUN,
     at_start,
     hesitant,
+    stepping,
     waiting,
 )
 from verify.papers.pg.lemma12_unlikely_actions.steps import NOT_NEGATIVE
@@ -48,11 +51,11 @@ INITIAL = (
 )
 x, next_x = pi(t, bar(s), a1), pi(t + 1, bar(s), a1)
 lag, shortfall = gamma * tau(s) - Q(t, bar(s), a1), gamma * tau(s) - V(t, bar(s))
-HELD_BACK = (
-    EQ28,
-    assume(between(1, s, H), t >= 0),
-    assume({"V(s) < τ_s": V(t, s) < tau(s), "(76a)": x <= pi(t, bar(s), a0)}),
-)
+
+
+def held_back(t: Any) -> Stating:
+    yield from (EQ28, assume(between(1, s, H)))
+    yield assume({"V(s) < τ_s": V(t, s) < tau(s), "(76a)": pi(t, bar(s), a1) <= pi(t, bar(s), a0)})
 
 
 @theorem(
@@ -93,15 +96,15 @@ def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Conclusions:
     "pg.eq139",
     step_of=_LEMMA,
     title="The gradient at a waiting adjoint state",
-    given=waiting(1),
+    given=waiting(1).map(stepping),
     foil=Foil("1.999 for 2", C=R("1.999")),
-    edges=[at_start(3)],
+    edges=[stepping(at_start(3))],
     reading="The paper also bounds the gradient from below, in order to apply Lemma 14 (ii)."
     " That bound is in pg.eq136.",
     **OF_A_STEP,
 )
 def eq139(C: Real | int = 2) -> Stating:
-    yield from HELD_BACK
+    yield from (*held_back(t), assume(t >= 0))
     g = gradient(t, bar(s), a1)
     yield "(139)", g < 0
     yield "its size", eta * g <= -gamma * w / C * x * lag
@@ -120,22 +123,29 @@ def eq139(C: Real | int = 2) -> Stating:
         "Lemmas 15 and 5 stand as they are stated.",
         cause=FACTOR_140,
     ),
-    reading="The witness is the first step of the run from θ = 0.",
+    reading="The step may start from any θ. That of the witness is the first step of the run.",
     **OF_A_STEP,
 )
 def eq140() -> Stating:
-    yield from HELD_BACK
-    yield "(140)", next_x - x <= -gamma * w / 2 * x**2 * lag
+    yield from held_back(0)
+    old, new = pi(0, bar(s), a1), pi(1, bar(s), a1)
+    yield "(140)", new - old <= -gamma * w / 2 * old**2 * (gamma * tau(s) - Q(0, bar(s), a1))
 
 
 def _reciprocal_step(C: Real | int = 2) -> Stating:
-    yield from HELD_BACK
+    yield from (*held_back(t), assume(t >= 0))
     yield "(140)", next_x - x <= -gamma * w / C * x * next_x * lag
     later = gamma * tau(s) - V(t + 1, bar(s))
     yield "the recursion", later * (1 + gamma * w / C * shortfall) <= shortfall
 
 
-eq140_repaired = eq140.repaired(_reciprocal_step, foil=Foil("1.9998 for 2", C=R("1.9998")))
+eq140_repaired = eq140.repaired(
+    _reciprocal_step,
+    given=waiting(1).map(stepping),
+    edges=[stepping(at_start(4, "low γ"))],
+    reading="",
+    foil=Foil("1.9998 for 2", C=R("1.9998")),
+)
 
 
 @theorem(
