@@ -61,8 +61,8 @@ def accelerated_reps(
     number = number or floating()
     # The radius is wanted to as many digits as the number type shows of 1/3.
     with precision(len(str(number(Fraction(1, 3)))) + 10):
-        radius = domain_radius(*convert((M, F), Real))
-        radius = None if radius is None else number(radius)
+        exact = domain_radius(*convert((M, F), Real))
+        radius = None if exact is None else number(exact)
     return descent(convert(M, number), convert(F, number), radius)
 
 
@@ -70,7 +70,9 @@ def domain_radius(M: MDP, F: Regulariser) -> Real | None:
     """D of Lemma 5 or Lemma 22. Without Assumptions 1 and 3 there is none, and so no box."""
     if not all(0 <= r <= 1 for r in flat(M.r)) or rho(M) == 0:
         return None
-    return tsallis_radius(M, F.eta, F.alpha) if isinstance(F, Tsallis) else dual_radius(M, F.eta)
+    if isinstance(F, Tsallis):
+        return Real(tsallis_radius(M, F.eta, F.alpha))
+    return Real(dual_radius(M, F.eta))
 
 
 def exactly(x: Number) -> Real:
@@ -150,7 +152,7 @@ def reward_loss(M: MDP, F: Regulariser) -> Shortfall:
     def reward(M: MDP, F: Regulariser, v: Vector) -> Number:
         return (1 - M.gamma) * dot(M.mu, M.evaluate(induced_policy(M, F, v)).V)
 
-    return Shortfall(M, F, (1 - M.gamma) * dot(M.mu, optimal(M).V), reward)
+    return Shortfall(M, F, Real((1 - M.gamma) * dot(M.mu, optimal(M).V)), reward)
 
 
 def fits(M: MDP, T: Real) -> bool:

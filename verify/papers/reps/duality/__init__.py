@@ -6,12 +6,10 @@ from verify.arithmetic import Number, Real, Vector, precision, working_digits
 
 
 def partial(f: Callable[[Vector], Number], x: Vector, i: int) -> Number:
-    """∂f/∂x_i. On numbers f must be convex or concave: then two difference quotients enclose it.
+    """∂f/∂x_i. f must be convex or concave: then two difference quotients enclose it.
 
     Unlike ``derivative``, that also works where a differentiable f is computed by cases.
     """
-    if hasattr(x[i], "free_symbols"):
-        return f(x).diff(x[i])
     h = Real(10) ** -working_digits()
     with precision(3 * working_digits()):
         below, at, above = (f([*x[:i], x[i] + k * h, *x[i + 1 :]]) for k in (-1, 0, 1))

@@ -1,5 +1,7 @@
 """The proofs of the duality identities."""
 
+from typing import Any
+
 from verify.arithmetic import exp
 from verify.logic import Derivation, entries, proof
 from verify.logic.library.elementary import log_of_product
@@ -115,7 +117,7 @@ def _(p: Derivation) -> None:
     same, signs = p.hypotheses[-1], p.hypotheses[-2]
     p.have(is_mass(w), same, signs)
     penalties = [p.use(axioms.regulariser(lam=x)) for x in (lam, w)]
-    sums = [lambda x: kl(x, q), over_pairs, reward]
+    sums: list[Any] = [lambda x: kl(x, q), over_pairs, reward]
     p.qed([p.termwise(f(lam) == f(w), same) for f in sums], penalties, J_P(lam), J_P(w))
 
 

@@ -37,21 +37,21 @@ first_pair = family("first_pair", "i(#1)", 1, "integer", fixed=True)
 P = family("P", r"P(#2 \mid #1)", 2, fixed=True)
 r = family("r", "r_{#1}", 1, fixed=True)
 mu = family("mu", r"\mu_{#1}", 1, fixed=True)
-q = constant("q", "q", "vector")
+q: Any = constant("q", "q", "vector")
 
 visitation = family("visitation", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
 value = family("value", "V^{#1}[#2]", ["vector", "vector"], "vector", fixed=True)
 """The value of a policy, for any rewards."""
 policy_of = family("policy_of", r"\pi[#1]", ["vector"], "vector", fixed=True)
-pi_best = constant("pi_best", r"\pi^\star", "vector")
+pi_best: Any = constant("pi_best", r"\pi^\star", "vector")
 """A best policy for the rewards alone."""
 
 F = family("F", "F(#1)", ["vector"], fixed=True)
 candidate = family("candidate", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
 J_D = family("J_D", "J_D(#1)", ["vector"], fixed=True)
 gradient = family("gradient", r"\nabla J_D(#1)", ["vector"], "vector", fixed=True)
-pi_eta = constant("pi_eta", r"\pi^\star_\eta", "vector")
-v_star = constant("v_star", "v^*", "vector")
+pi_eta: Any = constant("pi_eta", r"\pi^\star_\eta", "vector")
+v_star: Any = constant("v_star", "v^*", "vector")
 
 
 @define(r"#1 \text{ a state}", s)
