@@ -60,6 +60,7 @@ parts:
       - file: manual/regression
       - file: manual/deep_runs
       - file: manual/verdicts
+      - file: manual/search
       - file: manual/benchmarks
       - file: manual/architecture
       - file: manual/api

@@ -31,7 +31,8 @@ def released(half):
     if archive.returncode:
         return None
     with tempfile.TemporaryDirectory() as folder:
-        tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+            files.extractall(folder, filter="data")
         line = [sys.executable, "-m", "planted.peers", half, json.dumps(SEEDS)]
         paths = {"PYTHONPATH": os.pathsep.join([folder, str(HERE)])}
         return json.loads(subprocess.check_output(line, cwd=folder, env=os.environ | paths))
@@ -82,7 +83,8 @@ def twins(half, cases):
         "peer": None,
         "target": "all hold, in 15 s each",
         "met": held == len(cases) and max(times) <= 15,
-        "note": f"{held} of {len(cases)} hold, in at most {max(times):.1f} s; {rate:.0f} evaluations a second",
+        "note": f"{held} of {len(cases)} hold, in at most {max(times):.1f} s; "
+        f"{rate:.0f} evaluations a second",
     }
 
 

@@ -196,7 +196,12 @@ class Frontier:
             with contextlib.suppress(Reached):
                 while not climb.stalled:
                     climb.step()
-            climber.goal, self.point, found = is_false, climb.point, None
-            self.advance(climb.point.instance)
+            # Unless the constant is in a hypothesis, which the wider one may only just meet.
+            best = max(climb.point, found, key=self._reach)
+            climber.goal, self.point, found = is_false, best, None
+            self.advance(best.instance)
             climber.forget()
-            starts = [climb.point._replace(outcome=self.look(climb.point.instance))]
+            starts = [best._replace(outcome=self.look(best.instance))]
+
+    def _reach(self, point: Point) -> Fraction:
+        return self.dial.looser * self.dial.farthest(point.instance, self.target)

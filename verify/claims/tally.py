@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from verify.arithmetic import Evidence, Real, precision
+from verify.claims.calling import accepts
 from verify.claims.corpus import packed
 from verify.claims.instances import encode, identity, quantities
 from verify.claims.judging import Line, Outcome, judge
@@ -137,7 +138,13 @@ class Tally:
 
     @property
     def searched(self) -> dict[str, list[str]]:
-        return {name: [str(encode(x)) for x in self._ranges[name]] for name in sorted(self._ranges)}
+        """The ranges of the symbols that the claim reads."""
+        functions = [self.claim.conclusions, *self.claim.hypotheses.values()]
+        return {
+            name: [str(encode(x)) for x in ends]
+            for name, ends in sorted(self._ranges.items())
+            if accepts(functions, name.removeprefix("len(").rstrip(")").partition(".")[0])
+        }
 
     @property
     def slacks(self) -> dict[str, Slack]:
