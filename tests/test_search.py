@@ -226,7 +226,8 @@ def test_a_corpus_replays_what_a_long_search_found(tmp_path):
     path, idle = tmp_path / "corpus.json", haystack(effort=0)
     corpus.keep(path, [check(haystack(constants={}))])
     assert check(idle, Budget(corpus=str(path))).verdict == "refuted"
-    assert check(replace(idle, corpus=path)).verdict == "refuted"
+    wrapped = idle.given.map(lambda x: {**x, "more": 1})
+    assert check(replace(idle, given=wrapped, corpus=path)).verdict == "refuted"
 
 
 def test_a_stale_corpus_takes_nothing_from_the_search(tmp_path):

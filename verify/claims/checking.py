@@ -13,7 +13,7 @@ from verify.claims.allowance import Allowance, OutOfTime
 from verify.claims.judging import explain
 from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
-from verify.claims.sampling import Places
+from verify.claims.sampling import Script, script_of
 from verify.claims.search import Search, generator_of
 from verify.claims.sharing import forget
 
@@ -128,7 +128,7 @@ def _check(claim: Claim, budget: Budget, shard: int, subject: Any) -> _Check:
     return (yield from _check_generated(claim, own, shard))
 
 
-def known(claim: Claim, budget: Budget) -> list[Places]:
+def known(claim: Claim, budget: Budget) -> list[Script]:
     """What the claim's own corpus and the run's keep for it."""
     return [x for path in (claim.corpus, budget.corpus) for x in corpus.entries(path, claim.id)]
 
@@ -187,7 +187,7 @@ def _try_foil(held: Search, budget: Budget, result: Result) -> Result:
     if not claim.foil:
         return result
     tight = [case for cases in (held.strictest, held.tightest) for case in cases.values()]
-    tapes = [{key: draw.place for key, draw in case.tape.items()} for case in tight if case.tape]
+    tapes = [script_of(case.tape) for case in tight if case.tape]
     search = Search(claim.foiled(claim.foil), budget.digits, [*held.known, *tapes])
     search.visit_all(claim.edges)
     for part in _rounds(claim, budget):

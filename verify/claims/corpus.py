@@ -13,7 +13,7 @@ from pathlib import Path
 
 from verify.arithmetic import InputError
 from verify.claims.results import Result
-from verify.claims.sampling import Draw, Places, Tape
+from verify.claims.sampling import Draw, Script, Tape
 
 FORMAT = 1
 _KEPT = 8
@@ -23,7 +23,7 @@ _LONGEST = 10**6
 
 def packed(tape: Tape) -> str:
     """The places of a tape, as one word."""
-    text = json.dumps([[*key, _short(draw)] for key, draw in tape.items()], separators=",:")
+    text = json.dumps([[*draw.name, _short(draw)] for draw in tape.values()], separators=",:")
     return base64.b85encode(zlib.compress(text.encode(), 9)).decode()
 
 
@@ -33,15 +33,15 @@ def _short(draw: Draw) -> float:
     return next((x for x in places if draw.axis.value(x) == draw.value), draw.place)
 
 
-def unpacked(word: str) -> Places:
+def unpacked(word: str) -> Script:
     text = zlib.decompressobj().decompress(base64.b85decode(word), _LONGEST)
-    places = {tuple(key): float(place) for *key, place in json.loads(text)}
-    if not all(0 <= place <= 1 for place in places.values()):
+    script = [(tuple(name), float(place)) for *name, place in json.loads(text)]
+    if not all(0 <= place <= 1 for _, place in set(script)):
         raise ValueError("a place lies outside [0, 1]")
-    return places
+    return script
 
 
-def entries(path: Path | str | None, id: str) -> list[Places]:
+def entries(path: Path | str | None, id: str) -> list[Script]:
     """What the corpus keeps for a claim. A file that does not exist keeps nothing."""
     if path is None:
         return []

@@ -8,7 +8,7 @@ interface supplies the draws; its own engine, and the constants that it mines, t
 import contextlib
 import math
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
@@ -26,6 +26,8 @@ from verify.arithmetic.strategies import PICKER
 
 Key: TypeAlias = tuple[int | str, ...]
 Places: TypeAlias = Mapping[Key, float]
+Script: TypeAlias = Sequence[tuple[Key, float]]
+"""The names and places of draws, in order. Unlike keys, it outlives a strategy's being wrapped."""
 
 
 class Site(NamedTuple):
@@ -102,10 +104,18 @@ class Source(PrimitiveProvider):
         )
         self.tape = Tape()
         self.touched = {key[:n] for key in self.changes for n in range(1, len(key) + 1)}
+        self.script: dict[Key, list[float]] = {}
         self.nested = 0
         """How many strategies were drawn from. One that builds another counts for several."""
         self.path, self.site = [0], Site()
         self._kin: dict[Any, float] | None = None
+
+    @staticmethod
+    def replaying(script: Script, changes: Places | None = None) -> "Source":
+        source = Source(Random(0), Style(simplest=True), None, changes)
+        for name, place in reversed(script):
+            source.script.setdefault(name, []).append(place)
+        return source
 
     def span_start(self, label: int, /) -> None:
         self.path.append(0)
@@ -139,7 +149,7 @@ class Source(PrimitiveProvider):
         if not 0 < p < 1:
             return p >= 1
         key = tuple(self.path)
-        if key not in self.old and key not in self.changes:
+        if key not in self.old and key not in self.changes and not self.script.get(()):
             # A list goes on while this is true, and so must not follow its kin for ever.
             chance = (
                 0 if self.style.simplest else max(p, 0.95) if self.style.large and p > 0.5 else p
@@ -199,7 +209,8 @@ class _Picker:
         source, key = self.source, self.path + name
         draw = source.old.get(key)
         if draw is None or key in source.changes or draw.axis is not axis:
-            place = source.changes.get(key, draw and draw.place)
+            scripted = source.script.get(name)
+            place = source.changes.get(key, scripted.pop() if scripted else draw and draw.place)
             if place is None:
                 place = source.fresh(axis, name)
             draw = Draw(axis, place, axis.value(place), name, source.site)
@@ -273,6 +284,10 @@ def _is_plain(value: Any) -> bool:
     if type(value) is list or type(value) is tuple:
         return all(type(x) is Fraction or type(x) is int for x in value)
     return type(value) is Fraction
+
+
+def script_of(tape: Tape) -> Script:
+    return [(draw.name, draw.place) for draw in tape.values()]
 
 
 def fresh(axis: Axis, random: Random, style: Style, name: Key = ()) -> float:

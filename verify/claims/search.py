@@ -14,7 +14,7 @@ from verify.claims.climbing import Climber
 from verify.claims.instances import encode
 from verify.claims.record import EXAMPLES, About, Budget, Claim, Instance
 from verify.claims.results import Finding
-from verify.claims.sampling import Places, Rejected, Source, Style, drawing
+from verify.claims.sampling import Rejected, Script, Source, Style, drawing
 from verify.claims.simplifying import simplified
 from verify.claims.tally import Tally
 from verify.claims.trials import Point, is_false
@@ -62,7 +62,7 @@ def redrawn(claim: Claim, case: Finding, budget: Budget) -> Instance | None:
     strategy = generator_of(claim.given, budget) if case.draws else None
     if not isinstance(strategy, SearchStrategy):
         return None
-    source = Source(Random(0), Style(simplest=True), None, corpus.unpacked(case.draws))
+    source = Source.replaying(corpus.unpacked(case.draws))
     with contextlib.suppress(Rejected), drawing(strategy, source) as instance:
         return instance if encode(instance) == case.instance else None
     return None
@@ -71,7 +71,7 @@ def redrawn(claim: Claim, case: Finding, budget: Budget) -> Instance | None:
 class Search(Tally):
     """One claim's search. ``known`` instances, from a corpus, only ever add to it."""
 
-    def __init__(self, claim: Claim, digits: int, known: Sequence[Places] = ()) -> None:
+    def __init__(self, claim: Claim, digits: int, known: Sequence[Script] = ()) -> None:
         super().__init__(claim, digits)
         self.known = known
         self.found: Point | None = None
@@ -116,8 +116,7 @@ class Search(Tally):
 
     def _replay(self, climber: Climber) -> list[Point]:
         points = []
-        for places in self.known:
-            source = Source(climber.random, Style(simplest=True), None, places)
+        for source in map(Source.replaying, self.known):
             if not self.found and (point := climber.evaluate(source, self.look)):
                 points.append(point)
                 self.found = point if is_false(point) else None

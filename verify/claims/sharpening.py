@@ -25,7 +25,7 @@ from verify.claims.proving.domain import needed
 from verify.claims.proving.steps import Step
 from verify.claims.record import EXAMPLES, Budget, Claim, Instance
 from verify.claims.results import FORMAT, Finding
-from verify.claims.sampling import Places, Source, Style, sample
+from verify.claims.sampling import Places, Source, sample, script_of
 from verify.claims.search import EVALUATIONS, WORK, Search, generator_of
 from verify.claims.simplifying import simplified
 from verify.claims.symbols import Symbol
@@ -209,13 +209,13 @@ class _Sharpener:
     ) -> None:
         climber = Climber(strategy, frontier.look, frontier.look, Random(self.budget.seed))
         climber.pinned = pinned
-        sources = [Source(climber.random, Style(), None, {**x, **pinned}) for x in self.starts]
+        sources = [Source.replaying(script, pinned) for script in self.starts]
         climber.allow(share * WORK, share * EVALUATIONS / 2 / self.dial.claim.cost)
         frontier.climb(climber, [climber.evaluate(source, frontier.look) for source in sources])
         if not frontier.point or frontier.value is None:
             return
         # The next row begins where this one ended.
-        self.starts = [{key: draw.place for key, draw in frontier.point.tape.items()}]
+        self.starts = [script_of(frontier.point.tape)]
         frontier.target = frontier.value
         point = frontier.point._replace(
             outcome=self.dial.judge(frontier.point.instance, frontier.value)
