@@ -94,7 +94,7 @@ def keep(path: Path | str, results: Iterable[Result]) -> None:
 
     path = Path(path)
     try:
-        with FileLock(f"{path}.lock"):
+        with FileLock(path.with_name(f".{path.name}.lock")):
             kept = dict(read(path))
             for result in results:
                 if words := _worth_keeping(result, kept.get(result.id, [])):
