@@ -58,6 +58,8 @@ class Aim:
         """An aim for a claim that has drawn these conclusions."""
         if not lines:
             return Aim()
+        # An identity offers nothing to climb, and is tested on the way to the other clauses.
+        lines = [line for line in lines if line.comparison.relation != "="] or lines
         label = random.choice(list(dict.fromkeys(line.label for line in lines)))
         own = [line.comparison for line in lines if line.label == label]
         k = random.randrange(len(own))

@@ -5,11 +5,10 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from verify.arithmetic import Evidence
 from verify.claims.slack import KINDS
@@ -74,7 +73,7 @@ class Slack:
         ]
         if best.distance or not strict:
             return best
-        value, draws = max(strict, key=lambda pair: Decimal(pair[0]))
+        value, draws = max(strict, key=lambda pair: arb(pair[0]).mid())
         return replace(best, strict=value, strict_draws=draws)
 
 
@@ -208,5 +207,5 @@ def merge(shards: Sequence[Result], expected: int) -> Result:
     )
 
 
-def _magnitude(entry: dict[str, Any]) -> Decimal:
-    return Decimal(entry["value"])
+def _magnitude(entry: dict[str, Any]) -> arb:
+    return arb(entry["value"]).mid()

@@ -102,13 +102,15 @@ class Search(Tally):
                 share /= 4  # an identity offers nothing to climb
             climber.allow(share * WORK, share * most)
             self.found = climber.run()
+            # A short search does best to spend as much again near what is known to be tight.
+            more = min(share, max(share / 4, 0.01)) / max(len(known), 1)
             for point in known:
-                keeper.allow(share * WORK / 4 / len(known), share * most / 4 / len(known))
+                keeper.allow(more * WORK, more * most)
                 keeper.aim = Aim.random(keeper.random, point.outcome.lines)
                 self.found = self.found or keeper.run([point], restarts=False)
         if self.found and simplify:
             climber.look = self.probe
-            late = bool(drawn) and climber.evaluations != 0 and climber.work < share * WORK / 4
+            late = 0 < climber.work < share * WORK / 4
             scale = _SIMPLIFYING * min(1, max(share, 0.3)) / (2 if late else 1)
             self.found = simplified(climber, self.found, scale * WORK, scale * EVALUATIONS)
             self.counterexample = self.found.instance, self.found.outcome

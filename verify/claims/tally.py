@@ -77,7 +77,7 @@ class Tally:
         if key not in self._seen or outcome.status == "false":
             with precision(outcome.digits or self.digits):
                 self._record(outcome, instance, tape, scout)
-        if key:
+        if key and not (scout and outcome.status == "undecided"):
             self._seen.add(key)
             self._recent[key] = outcome
             if len(self._recent) > _RECENT:
