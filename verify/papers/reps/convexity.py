@@ -26,11 +26,14 @@ Domain: TypeAlias = Callable[[Any], Any]
 
 n, s, theta = integer("n"), integer("s"), real("theta")
 a, b = vector("a"), vector("b")
+c, d = vector("c"), vector("d")
 """Bound variables. An instance offers the points at which they are tested."""
 
 h = family("h", "h(#1)", ["vector"])
 grad = family("grad", r"\nabla h(#1)", ["vector"], "vector")
 member = family("member", r"#1 \in \mathcal D", ["vector"], "truth")
+norm, dual = family("norm", r"\|#1\|", ["vector"]), family("dual", r"\|#1\|_*", ["vector"])
+unit = family("unit", "e(#1)", ["vector"], "vector")
 
 
 def summed(term: Any) -> Formula:
@@ -87,6 +90,20 @@ def is_smooth(f: Any, slope: Any, alpha: Any, size: Any, domain: Domain | None =
 def is_convex_set() -> Proposition:
     ends = member(a), member(b), between(0, theta, 1)
     return forall([a, b, theta], *ends, member(a + theta * (b - a)))
+
+
+def scales(length: Any) -> Proposition:
+    """All that the proofs ask of a norm by itself."""
+    multiple = forall(s, between(0, s, n - 1), d(s) == theta * c(s))
+    return forall(c, length(c) >= 0) & forall(
+        [c, d, theta], multiple, length(d) == abs(theta) * length(c)
+    )
+
+
+def is_dual(outer: Any, of: Any) -> Proposition:
+    """outer(c) is the largest ⟨c, d⟩ over the other norm's unit ball, and e(c) attains it."""
+    attained = [outer(c) >= 0, of(unit(c)) <= 1, inner(c, unit(c)) == outer(c)]
+    return forall([c, d], abs(inner(c, d)) <= outer(c) * of(d)) & forall(c, attained)
 
 
 def sampled(*points: Any) -> dict[Any, Any]:

@@ -1,7 +1,30 @@
 """The ℓp norms that Lemmas 1, 2, 11 and 12 are tested in, and their duals."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
+
+from verify.arithmetic import norm
+from verify.papers.reps.convexity import c, d, on_lists, unit
+from verify.solvers.reps import Vector
 
 Norm: TypeAlias = Literal["1", "2", "∞"]
 NORMS: tuple[Norm, ...] = ("1", "2", "∞")
 DUAL: dict[Norm, Norm] = {"1": "∞", "2": "2", "∞": "1"}
+
+
+def steepest(g: Vector, p: Norm) -> Vector:
+    """A point of the unit ball of ℓp at which ⟨g, ·⟩ is largest."""
+    if p == "2":
+        return [x / norm(g, p) for x in g] if any(x != 0 for x in g) else g
+    largest = max(range(len(g)), key=lambda i: abs(g[i])) if p == "1" else None
+    return [(1 if x > 0 else -1) * int(largest in (None, i)) for i, x in enumerate(g)]
+
+
+def dual_pair(of_points: Any, of_slopes: Any, p: Norm, point: Vector) -> dict[Any, Any]:
+    """For a bind: ℓp and its dual. Their laws are tested at an exact point and at a third of it."""
+    points = [point, [x / 3 for x in point]]
+    functions = {
+        of_points: lambda v: norm(v, p),
+        of_slopes: lambda v: norm(v, DUAL[p]),
+        unit: lambda v: steepest(v, p),
+    }
+    return on_lists(len(point), functions) | {c: points, d: points}

@@ -135,6 +135,6 @@ def _sharper_rate(C: Real | int = 4) -> Stating:
 sharper_rate = algorithm4.repaired(
     _sharper_rate,
     title="Remark: the rate holds with T(T + 1) for T²",
-    edges=(HINGE, hinge("1/2000", 140)),
+    edges=(HINGE, hinge("1/2000", 124)),
     foil=Foil("3.8 for 4", C=R("3.8")),
 )

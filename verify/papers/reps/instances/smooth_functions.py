@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from hypothesis import strategies as st
 
@@ -31,8 +30,8 @@ class Wells:
         return sum(self.c) if self.p == "∞" else maximum(self.c)
 
     @property
-    def lipschitz(self) -> bool:
-        return bool(self.bend <= 1)
+    def minimiser(self) -> Vector:
+        return [self.width] * len(self.c)
 
     def excess(self, x: Vector) -> Number:
         """h(x) − min h."""
@@ -56,7 +55,10 @@ class SoftMaximum:
     alpha: Number
     q: Vector
     p: Norm = "∞"
-    lipschitz = True
+
+    @property
+    def minimiser(self) -> Vector:
+        return [0 * self.alpha] * len(self.q)
 
     def excess(self, x: Vector) -> Number:
         """h(x) − min h."""
@@ -91,6 +93,3 @@ def on_a_line(x: str) -> Instance:
     """h(x) = x²/2 in one variable, so that α = 1 and x* = 0."""
     h = Wells((Fraction(1),), Fraction(0), Fraction(0), "2")
     return {"h": h, "x": (Fraction(x),), "x_star": (Fraction(0),)}
-
-
-SMOOTH_POINTS: dict[str, Any] = {"given": smooth_points(), "method": FUNCTIONS, "cost": 2}

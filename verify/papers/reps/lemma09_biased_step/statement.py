@@ -6,7 +6,7 @@ from typing import Any
 from verify.arithmetic import R, Real, norm
 from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, define, family, forall, lemma, real, vector
+from verify.logic import Stating, assume, family, forall, lemma, real, vector
 from verify.papers.reps import causes
 from verify.papers.reps.convexity import (
     a,
@@ -35,12 +35,7 @@ bias, noise = vector("bias", "b_t"), vector("noise", r"\epsilon_t")
 L, tau, radius = real("L"), real("tau"), real("radius", "D")
 
 
-@define("g")
-def _direction() -> Any:
-    return grad(x) + noise + bias
-
-
-g = _direction()
+g = grad(x) + noise + bias
 target = x - tau * g
 
 STEP_SIZE = {"0 < τ ≤ 2/L": [tau > 0, tau * L <= 2]}

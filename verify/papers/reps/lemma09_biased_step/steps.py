@@ -7,7 +7,7 @@ from verify.arithmetic import R, Real, sqrt
 from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, define
+from verify.logic import Stating, assume
 from verify.papers.reps import causes
 from verify.papers.reps.convexity import inner, l1, n, squared, sup
 from verify.papers.reps.instances.projected_steps import on_parabola, steps
@@ -36,19 +36,7 @@ _LINE: dict[str, Any] = {
     "cost": 4,
 }
 _AS_IN_THE_LEMMA = assume("the hypotheses of Lemma 9", HYPOTHESES.parts)
-
-
-@define("e")
-def _error() -> Any:
-    return bias + noise
-
-
-@define(r"\Delta")
-def _move() -> Any:
-    return x - x_next
-
-
-e, Delta = _error(), _move()
+e, Delta = bias + noise, x - x_next
 
 
 def remainder(L: Any) -> Any:

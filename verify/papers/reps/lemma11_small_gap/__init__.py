@@ -1,0 +1,1 @@
+"""Lemma 11: where a smooth function is nearly least, it is nearly flat."""

@@ -1,0 +1,1 @@
+"""Lemma 12: near its minimiser, a smooth function is nearly flat."""

@@ -1,0 +1,44 @@
+"""The statement of Lemma 12. Points are measured in ‖·‖_*, and gradients in ‖·‖."""
+
+from verify.arithmetic import R, Real
+from verify.claims import Foil
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, forall, implies, vector
+from verify.papers.reps.convexity import a, b, dual, each_entry, grad, h, norm, on, s
+from verify.papers.reps.lemma11_small_gap.statement import NORMS, SMOOTHNESS, TESTED, D, alpha, x
+
+x_star = vector("x_star", r"x^\star")
+STATIONARY = assume({"∇h(x*) = 0": each_entry(grad(x_star)(s) == 0)})
+minimises = forall(a, h(x_star) <= h(a))
+lipschitz = on(None, norm(grad(b) - grad(a)) <= alpha * dual(b - a))
+
+
+@theorem(
+    "reps.lemma12",
+    title="A point near the optimum has a small gradient",
+    foil=Foil("0.999α for α", factor=R("0.999")),
+    reading="""The appendix does not define smoothness. The lemma is checked under both usual
+    readings: an α-Lipschitz gradient, or a quadratic upper bound. With the second, x* is read as
+    the optimum, as it is for a convex h such as J_D. A stationary point is not enough there, as
+    h(x) = −αx² shows.""",
+    **TESTED,
+)
+def lemma12(factor: Real | int = 1) -> Stating:
+    yield from (NORMS, SMOOTHNESS, STATIONARY)
+    yield assume({"x* minimises h, or ∇h is α-Lipschitz": minimises | lipschitz})
+    yield norm(grad(x)) <= factor * alpha * dual(x - x_star)
+    yield implies(dual(x - x_star) <= D, norm(grad(x)) <= alpha * D)
+
+
+@theorem(
+    "reps.lemma12.step1",
+    step_of="reps.lemma12",
+    title="Near its minimiser, a smooth function is nearly optimal",
+    reading="""Lemma 11 needs x* to be a minimiser, and not only stationary. The sentence that
+    introduces Lemma 12 speaks of the optimum, so x* is read as that.""",
+    foil=Foil("0.999α for α", factor=R("0.999")),
+    **TESTED,
+)
+def lemma12_step1(factor: Real | int = 1) -> Stating:
+    yield from (SMOOTHNESS, STATIONARY, assume({"x* minimises h": minimises}))
+    yield h(x) - h(x_star) <= factor * alpha / 2 * dual(x - x_star) ** 2
