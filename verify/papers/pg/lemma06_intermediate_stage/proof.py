@@ -2,8 +2,7 @@
 
 from verify.arithmetic import R
 from verify.logic import Derivation, forall, proof
-from verify.papers.pg.eq27_crossing_order import in_order
-from verify.papers.pg.lemma04_first_crossings.statement import before_the_second_buffer
+from verify.papers.pg.lemma04_first_crossings.proof_31a import in_line
 from verify.papers.pg.lemma05_initial_stage.statement import lemma5
 from verify.papers.pg.lemma06_intermediate_stage.statement import lemma6
 from verify.papers.pg.lemma06_intermediate_stage.steps import Q0, Q1, Q2, eq145, eq147
@@ -54,13 +53,7 @@ def _(p: Derivation) -> None:
     start, end = T(s - 2), handover(s)
     p.defined(crossing["T"](s=s - 2), crossing["handover"])
     begun = p.have(start >= 0, crossing["T"](s=s - 2))
-    ordered = p.have(
-        start <= T(s - 1),
-        in_order(s=s - 2, k=s - 1),
-        before_the_second_buffer["order"],
-        name="(27)",
-    )
-    forward = p.have(start <= end, ordered, lemma19["(164b)"])
+    forward = p.have(start <= end, in_line(s=s - 2, k=s - 1), lemma19["(164b)"])
     kept = [theta(t, s, a1) <= theta(start, s, a1), theta(t, s, a2) >= 0]
     with p.induction(
         forall(t, t >= start, t <= end, kept), begun, lemma5["(34)"](t=start)

@@ -36,10 +36,12 @@ from verify.papers.pg.model.known import UNDER_28
 from verify.papers.pg.model.settings import POLICY, RUN
 from verify.papers.pg.model.symbols import (
     ACTIONS,
+    ANY,
     A,
     H,
     Q,
     V,
+    a,
     a0,
     a1,
     a2,
@@ -63,8 +65,9 @@ from verify.papers.pg.model.times import D, level
 x, y, c, k, L = map(real, "xyckL")
 n, epsilon = real("n"), real("epsilon")
 low, top = real("low", r"\underline{q}"), real("top", r"\overline{q}")
-RATE = c_m * gamma * eta * (1 - gamma)
-"""γw, the least that ηd/(1−γ) can be at a primary or an adjoint state, by Lemma 2."""
+FLOOR = c_m * gamma * (1 - gamma)
+"""The least that d/(1−γ) can be at a primary or an adjoint state, by Lemma 2."""
+RATE = eta * FLOOR
 _ROW = any_of(is_primary(s), between(-H, s, -1))
 RIVAL = [is_action(s, b), b != a1]
 
@@ -129,15 +132,26 @@ def _(p: Derivation) -> None:
     p.qed(each(b=[a0, a2]), policy["sums"](t=[t, t + 1]))
 
 
-@lemma
-def larger_factors() -> Stating:
-    yield assume(0 <= x, x <= c, 0 <= y, y <= k)
-    yield x * y <= c * k
+@lemma(POLICY)
+def least_pull() -> Stating:
+    """(9b) and Lemma 2."""
+    yield from (EQ28, assume(_ROW))
+    pull, g = pi(ANY, s, a) * A(ANY, s, a), gradient(ANY, s, a)
+    yield "range", [0 < FLOOR, 0 < eta * FLOOR, eta * FLOOR <= 1]
+    yield "up", forall([a, x], 0 <= x, x <= pull, g >= FLOOR * x)
+    yield "down", forall([a, x], 0 <= x, pull <= -x, g <= -FLOOR * x)
 
 
-@proof(larger_factors)
+@proof(least_pull)
 def _(p: Derivation) -> None:
-    p.qed()
+    p.know(signs, within_28["η"])
+    p.have("range")
+    boosted = [lemma2["(29a)"], lemma2["(29b)"](s=-s)]
+    visits = p.have(d(ANY, s) >= c_m * gamma * (1 - gamma) ** 2, boosted)
+    weight = p.have([d(ANY, s) / (1 - gamma) >= FLOOR, FLOOR > 0], visits)
+    for label in "up", "down":
+        with p.show(label):
+            p.qed(weight, gradient(ANY, s, a))
 
 
 @lemma(RUN)
@@ -168,16 +182,11 @@ def _(p: Derivation) -> None:
     with p.show(forall(b, *RIVAL, theta(t + 1, s, b) <= theta(t, s, b))) as fading:
         p.qed(rivals, update(a=b), gradient_sign(a=b))
     ahead = p.have(A(t, s, a1) >= (1 - _x(t)) * L, beside_rivals["below"], rivals(b=[a0, a2]))
-    weight = eta * d(t, s) / (1 - gamma)
-    visits = p.have(
-        d(t, s) >= c_m * gamma * (1 - gamma) ** 2, lemma2["(29a)"], lemma2["(29b)"](s=-s)
-    )
-    rate = p.have([weight >= RATE, RATE > 0], visits)
-    spread, pull = L * _x(t) * (1 - _x(t)), _x(t) * A(t, s, a1)
-    gain, pulled = RATE * spread, p.have([0 < spread, spread <= pull], ahead)
-    product = p.use(larger_factors(x=RATE, y=spread, c=weight, k=pull), rate, pulled)
-    moved = [update(a=a1), gradient(t, s, a1)]
-    rising = p.have(theta(t + 1, s, a1) >= theta(t, s, a1) + gain, product, moved, name="(155)")
+    spread = L * _x(t) * (1 - _x(t))
+    pulled = p.have([0 < spread, spread <= _x(t) * A(t, s, a1)], ahead)
+    steep = p.have(gradient(t, s, a1) >= FLOOR * spread, pulled, least_pull["up"](a=a1, x=spread))
+    gain = RATE * spread
+    rising = p.have(theta(t + 1, s, a1) >= theta(t, s, a1) + gain, steep, update(a=a1))
     grown = p.use(odds_grow(y=gain), key, rising, fading)
     small = p.have([0 < RATE * L, RATE * L <= 1], slow_rate)
     p.use(steady_pace(x=_x(t), y=_x(t + 1), c=RATE * L), grown, small)
