@@ -1,25 +1,24 @@
 """Corollary 4: how errors in A and q pass to B = exp(ηA) / Σ q exp(ηA)."""
 
-import math
 from fractions import Fraction
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, maximum, minus, norm
+from verify.arithmetic import Number, R, Real, exp, maximum
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
-from verify.claims import About, Conclusions, Erratum, Foil, Hypotheses, Instance, claim
+from verify.claims import About, Erratum, Foil, Instance
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, assume, define, entries, forall, proof, real, vector
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, beta
-from verify.papers.reps.lemma17_normalisation.statement import (
-    EPSILONS,
-    NEAR_HALF,
-    error_shares,
-    normalised_exp,
-)
+from verify.papers.reps.instances.perturbations import EPSILONS, NEAR_HALF, error_shares
+from verify.papers.reps.lemma17_normalisation.statement import lemma17_a, masses, weights
+from verify.papers.reps.model.hypotheses import DEFINED
+from verify.papers.reps.model.settings import KL_REPS
+from verify.papers.reps.model.symbols import A, N, beta, eta, i, is_pair, j, over_pairs, q, v
 from verify.solvers.reps import Vector, advantage, flat
 
 
@@ -57,37 +56,41 @@ def absorbing(q: Fraction, reward: int) -> MDP:
     return dense("1/2", [[[1, 0]], [[0, 1]]], [[reward], [0]], q=[[q], [1 - q]])
 
 
-def _both_weights(M: MDP, eta: Real, v: Vector, A_hat: Vector, q_hat: Vector) -> Any:
-    B = normalised_exp([eta * x for x in flat(advantage(M, v))], flat(M.q))
-    return zip(B, normalised_exp([eta * x for x in A_hat], q_hat))
+epsilon, A_hat, q_hat = real("epsilon"), vector("A_hat", r"\hat A^v"), vector("q_hat", r"\hat q")
 
 
-_ESTIMATED: Hypotheses = {
-    **ASSUMPTION_2,
-    **POSITIVE_ETA,
-    "0 < ε < 1/2": lambda epsilon: [epsilon > 0, 2 * epsilon < 1],
-    "‖Â − A‖∞ ≤ ε": lambda M, v, A_hat, epsilon: (
-        norm(minus(A_hat, flat(advantage(M, v))), math.inf) <= epsilon
-    ),
-    "|q̂ − q| ≤ εq": lambda M, q_hat, epsilon: [
-        abs(y - x) <= epsilon * x for x, y in zip(flat(M.q), q_hat)
-    ],
-}
-_SMALL = {**_ESTIMATED, "ηε < 1/2": lambda eta, epsilon: 2 * eta * epsilon < 1}
-_ESTIMATES = r"""Let $0 < \epsilon < 1/2$, $\|\hat A^v - A^v\|_\infty \le \epsilon$ and
-    $|\hat q_{s,a} - q_{s,a}| \le \epsilon q_{s,a}$. Let $B^v = e^{\eta A^v} / \sum q e^{\eta A^v}$,
-    and let $\hat B^v$ be the same in $\hat A^v$ and $\hat q$."""
+@define("B^v_{#1}", i)
+def B(i: Any) -> Any:
+    return exp(eta * A(v, i)) / over_pairs(exp(eta * A(v, j)) * q(j), j)
+
+
+@define(r"\hat B^v_{#1}", i)
+def B_hat(i: Any) -> Any:
+    return exp(eta * A_hat(i)) / over_pairs(exp(eta * A_hat(j)) * q_hat(j), j)
+
+
+_ESTIMATED = assume(
+    {
+        "0 < ε < 1/2": [epsilon > 0, epsilon < R(1, 2)],
+        "‖Â − A‖∞ ≤ ε": forall(i, is_pair(i), abs(A_hat(i) - A(v, i)) <= epsilon),
+        "|q̂ − q| ≤ εq": forall(i, is_pair(i), abs(q_hat(i) - q(i)) <= epsilon * q(i)),
+    }
+)
+_SMALL = assume({"ηε < 1/2": eta * epsilon < R(1, 2)})
 _ZERO = (Fraction(0),) * 2
 _SWAP = dense("999/1000", [[[0, 1]], [[1, 0]]], [[0], [0]])
 
 
-@claim(
+def _within(bound: Any, *more: Any) -> Stating:
+    yield from (*DEFINED, _ESTIMATED, *more)
+    yield forall(i, is_pair(i), abs(B_hat(i) - B(i)) <= bound)
+
+
+@theorem(
     "reps.corollary4.a",
     title="The relative error of the estimated weights",
-    statement=_ESTIMATES + r" Then $$|\hat B^v_{s,a} - B^v_{s,a}| \le 111\eta\epsilon B^v_{s,a}.$$",
-    uses=("reps.lemma17.a",),
+    setting=KL_REPS,
     given=About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), _estimates),
-    hypotheses=_ESTIMATED,
     cost=2,
     erratum=Erratum(
         estimated(
@@ -101,26 +104,16 @@ _SWAP = dense("999/1000", [[[0, 1]], [[1, 0]]], [[0], [0]])
         cause=causes.ETA_IN_THE_WEIGHTS,
     ),
 )
-def corollary4_a(
-    M: MDP, eta: Real, v: Vector, epsilon: Real, A_hat: Vector, q_hat: Vector
-) -> Conclusions:
-    for B, B_hat in _both_weights(M, eta, v, A_hat, q_hat):
-        yield abs(B_hat - B) <= 111 * eta * epsilon * B
+def corollary4_a() -> Stating:
+    yield from _within(111 * eta * epsilon * B(i))
 
 
-def _relative_weights(
-    M: MDP, eta: Real, v: Vector, epsilon: Real, A_hat: Vector, q_hat: Vector, factor: Number = 38
-) -> Conclusions:
-    for B, B_hat in _both_weights(M, eta, v, A_hat, q_hat):
-        yield abs(B_hat - B) <= factor * maximum(eta, 1) * epsilon * B
+def _relative_weights(factor: Real | int = 38) -> Stating:
+    yield from _within(factor * maximum(eta, 1) * epsilon * B(i), _SMALL)
 
 
 corollary4_a_repaired = corollary4_a.repaired(
-    statement=_ESTIMATES
-    + r""" If $\eta\epsilon < 1/2$, then
-    $$|\hat B^v_{s,a} - B^v_{s,a}| \le 38\max(\eta, 1)\,\epsilon B^v_{s,a}.$$""",
-    hypotheses=_SMALL,
-    conclusions=_relative_weights,
+    _relative_weights,
     edges=[
         corollary4_a.erratum.witness,  # type: ignore[union-attr]
         estimated(absorbing(Fraction(1, 10**6), 0), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
@@ -129,13 +122,11 @@ corollary4_a_repaired = corollary4_a.repaired(
 )
 
 
-@claim(
+@theorem(
     "reps.corollary4.b",
     title="The absolute error of the estimated weights",
-    statement=_ESTIMATES + r" Then $$|\hat B^v_{s,a} - B^v_{s,a}| \le 111\eta\epsilon.$$",
-    uses=("reps.corollary4.a",),
+    setting=KL_REPS,
     given=corollary4_a.given,
-    hypotheses=_ESTIMATED,
     cost=2,
     erratum=Erratum(
         estimated(absorbing(Fraction(1, 1000), 1), 7, _ZERO, Fraction(1, 100), (1, -1), (0, 0)),
@@ -145,29 +136,40 @@ corollary4_a_repaired = corollary4_a.repaired(
         cause=causes.WEIGHTS_ABOVE_ONE,
     ),
 )
-def corollary4_b(
-    M: MDP, eta: Real, v: Vector, epsilon: Real, A_hat: Vector, q_hat: Vector
-) -> Conclusions:
-    for B, B_hat in _both_weights(M, eta, v, A_hat, q_hat):
-        yield abs(B_hat - B) <= 111 * eta * epsilon
+def corollary4_b() -> Stating:
+    yield from _within(111 * eta * epsilon)
 
 
-def _absolute_weights(
-    M: MDP, eta: Real, v: Vector, epsilon: Real, A_hat: Vector, q_hat: Vector, factor: Number = 38
-) -> Conclusions:
-    for B, B_hat in _both_weights(M, eta, v, A_hat, q_hat):
-        yield abs(B_hat - B) <= factor * maximum(eta, 1) * epsilon / beta(M)
+def _absolute_weights(factor: Real | int = 38) -> Stating:
+    yield from _within(factor * maximum(eta, 1) * epsilon / beta, _SMALL)
 
 
 corollary4_b_repaired = corollary4_b.repaired(
-    statement=_ESTIMATES
-    + r""" If $\eta\epsilon < 1/2$ and $q \ge \beta$, then
-    $$|\hat B^v_{s,a} - B^v_{s,a}| \le \frac{38\max(\eta, 1)\,\epsilon}{\beta}.$$""",
-    hypotheses=_SMALL,
-    conclusions=_absolute_weights,
+    _absolute_weights,
     edges=[
         corollary4_b.erratum.witness,  # type: ignore[union-attr]
         estimated(absorbing(Fraction(1, 2), 1), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
     ],
     foil=Foil("2 for 38", factor=2),
 )
+
+
+def _by_lemma_17(p: Derivation) -> tuple[Any, Any]:
+    """Its relative bound, with max(η, 1)ε for ε; and that 0 < B ≤ 1/q."""
+    exact = {"n": N, "C": entries(i, eta * A(v, i)), "b": q}
+    rough = {"C_hat": eta * A_hat, "b_hat": q_hat, "epsilon": maximum(eta, 1) * epsilon}
+    p.defined(p.use(masses(**exact, **rough), p.hypotheses))
+    return p.use(lemma17_a(**exact, **rough), p.hypotheses), p.use(weights(**exact), p.hypotheses)
+
+
+@proof(corollary4_a_repaired)
+def _(p: Derivation) -> None:
+    p.qed(_by_lemma_17(p))
+
+
+@proof(corollary4_b_repaired)
+def _(p: Derivation) -> None:
+    relative, small = _by_lemma_17(p)
+    with p.show(""):
+        capped = p.have(B(i) <= 1 / beta, small, p["Assumption 2"])
+        p.qed(relative, capped)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, dot, maximum, minimum, minus, squared_norm
+from verify.arithmetic import Number, Real, dot, maximum, minimum, minus
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from verify.claims import Instance
 from verify.mdp import Table
@@ -20,14 +20,6 @@ FAMILIES = (
 SMOOTH = "α-smooth means h(u) ≤ h(w) + ⟨∇h(w), u − w⟩ + (α/2)‖u − w‖², as the proofs use it."
 
 
-def mixed_squared(E: Table, p: Norm) -> Number:
-    """‖E‖², where ‖E‖ is the ℓp norm of the vector of the dual norms of E's rows."""
-    if p == "2":
-        return sum(squared_norm(row, p) for row in E)
-    size = maximum if p == "1" else sum
-    return squared_norm([size([abs(a) for a in row]) for row in E], p)
-
-
 @dataclass(frozen=True)
 class Entropy:
     """The KL regulariser on the simplex. It is 1/η-strongly convex in ℓ1, by Pinsker."""
@@ -39,6 +31,13 @@ class Entropy:
     @property
     def beta(self) -> Number:
         return 1 / self.eta
+
+    def __call__(self, x: Vector) -> Number:
+        return KL(self.eta).value(x, self.q)
+
+    def admits(self, x: Vector) -> bool:
+        """Whether x is in the domain, as far as its enclosures can tell."""
+        return all(c.truth is not False for c in (Real(sum(x)) == 1, Real(minimum(x)) >= 0))
 
     def slope(self, x: Vector) -> Vector:
         return KL(self.eta).slope(x, self.q)
@@ -66,12 +65,18 @@ class BoxQuadratic:
     def beta(self) -> Number:
         return 1 / sum(1 / c for c in self.c) if self.p == "1" else minimum(self.c)
 
+    def __call__(self, x: Vector) -> Number:
+        return dot(self.slope(x), x) / 2
+
+    def admits(self, x: Vector) -> bool:
+        return all(abs(a) <= self.radius for a in x)
+
     def slope(self, x: Vector) -> Vector:
         return [c * a for c, a in zip(self.c, x)]
 
     def conjugate(self, u: Vector) -> Number:
         x = self.maximiser(u)
-        return dot(u, x) - dot(self.slope(x), x) / 2
+        return dot(u, x) - self(x)
 
     def maximiser(self, u: Vector) -> Vector:
         return [maximum(-self.radius, minimum(a / c, self.radius)) for c, a in zip(self.c, u)]
@@ -106,9 +111,6 @@ class Programme:
 
     def dual(self, v: Vector) -> Number:
         return dot(v, self.b) + self.F.conjugate(minus(self.r, self.prices(v)))
-
-    def gradient(self, v: Vector) -> Vector:
-        return minus(self.b, self.image(self.candidate(v)))
 
 
 def strongly_convex(n: int) -> st.SearchStrategy[StronglyConvex]:

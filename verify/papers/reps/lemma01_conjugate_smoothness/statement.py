@@ -1,8 +1,28 @@
 """The statement of Lemma 1."""
 
-from verify.arithmetic import R, Real, dot, minus, squared_norm
-from verify.claims import Conclusions, Foil, Lapse, claim
+from typing import Any
+
+from verify.arithmetic import R, Real
+from verify.claims import Foil, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, define, family, forall, lemma, real, vector
 from verify.papers.reps import causes
+from verify.papers.reps.convexity import (
+    a,
+    above_tangent,
+    b,
+    c,
+    dual,
+    inner,
+    is_convex_set,
+    is_dual,
+    member,
+    norm,
+    on,
+    on_lists,
+    sampled,
+    scales,
+)
 from verify.papers.reps.instances.conjugate_pairs import (
     FAMILIES,
     SMOOTH,
@@ -10,22 +30,60 @@ from verify.papers.reps.instances.conjugate_pairs import (
     StronglyConvex,
     conjugate_points,
 )
-from verify.papers.reps.norms import DUAL
+from verify.papers.reps.norms import dual_pair
 from verify.solvers.reps import Vector
 
+u, w, beta = vector("u"), vector("w"), real("beta")
+height = family("F", "F(#1)", ["vector"])
+slope = family("slope", r"\nabla F(#1)", ["vector"], "vector")
+maximiser = family("maximiser", r"\nabla F^*(#1)", ["vector"], "vector")
 
-@claim(
+
+def payoff(price: Any, point: Any) -> Any:
+    return inner(price, point) - height(point)
+
+
+@define("F^*(#1)", u)
+def conjugate(u: Any) -> Any:
+    return payoff(u, maximiser(u))
+
+
+STRONGLY_CONVEX = assume(
+    {
+        "‖·‖ is a norm": scales(norm),
+        "‖·‖_* is its dual": is_dual(dual, of=norm),
+        "𝒟 is convex": is_convex_set(),
+        "β > 0": beta > 0,
+        "F is β-strongly convex": on(
+            member, above_tangent(height, slope, a, b) >= beta / 2 * norm(b - a) ** 2
+        ),
+        "∇F* is the maximiser": forall(
+            c, [member(maximiser(c)), forall(a, member(a), payoff(c, a) <= conjugate(c))]
+        ),
+    }
+)
+
+
+def conjugated(F: StronglyConvex, u: Vector, w: Vector) -> dict[Any, Any]:
+    functions = {height: F, slope: F.slope, maximiser: F.maximiser, member: F.admits}
+    return {
+        **sampled(F.maximiser(u), F.maximiser(w)),
+        **on_lists(len(u), functions),
+        **dual_pair(norm, dual, F.p, u),
+        beta: F.beta,
+    }
+
+
+@theorem(
     "reps.lemma1",
     title="The conjugate of a strongly convex function is smooth",
-    statement=r"""Let $F$ be $\beta$-strongly convex on a closed convex set $\mathcal D$ in a norm
-    $\|\cdot\|$, and let $F^*(u) = \max_{x \in \mathcal D} \langle u, x\rangle - F(x)$. Then $F^*$
-    is $1/\beta$-smooth in the dual norm: $$F^*(u) - F^*(w) - \langle \nabla F^*(w), u - w\rangle
-    \le \frac{\|u - w\|_*^2}{2\beta}.$$""",
     given=conjugate_points(),
-    hypotheses={"β > 0": lambda F: F.beta > 0},
+    bind=conjugated,
     edges=TIGHT_POINTS,
     foil=Foil("0.999/β for 1/β", factor=R("0.999")),
-    reading=SMOOTH,
+    reading=f"""∇F*(u) names the point that attains the maximum in F*(u). The two bounds together
+    show that it is the gradient. {SMOOTH}""",
+    cost=4,
     method=FAMILIES,
     lapses=(
         Lapse(
@@ -36,9 +94,14 @@ from verify.solvers.reps import Vector
         ),
     ),
 )
-def lemma1(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
-    remainder = F.conjugate(u) - F.conjugate(w) - dot(F.maximiser(w), minus(u, w))
-    yield (
-        type(F).__name__,
-        remainder <= factor * squared_norm(minus(u, w), DUAL[F.p]) / (2 * F.beta),
-    )
+def lemma1(factor: Real | int = 1) -> Stating:
+    yield STRONGLY_CONVEX
+    remainder = above_tangent(conjugate, maximiser, w, u)
+    yield "smooth", remainder <= factor * dual(u - w) ** 2 / (2 * beta)
+    yield "convex", remainder >= 0
+
+
+@lemma
+def lipschitz() -> Stating:
+    yield STRONGLY_CONVEX
+    yield norm(maximiser(u) - maximiser(w)) <= dual(u - w) / beta

@@ -8,12 +8,23 @@ from hypothesis import strategies as st
 from verify.arithmetic import Number, R, Real, chain, dot, minus, norm
 from verify.arithmetic.strategies import rationals
 from verify.claims import Conclusions, Erratum, Foil, claim
-from verify.papers.reps import causes
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, real
+from verify.papers.reps import causes, convexity
+from verify.papers.reps.convexity import dual, inner
 from verify.papers.reps.instances.conjugate_pairs import (
     FAMILIES,
     TIGHT_POINTS,
     StronglyConvex,
     conjugate_points,
+)
+from verify.papers.reps.lemma01_conjugate_smoothness.statement import (
+    STRONGLY_CONVEX,
+    beta,
+    conjugated,
+    maximiser,
+    u,
+    w,
 )
 from verify.papers.reps.norms import DUAL
 from verify.solvers.reps import Vector
@@ -105,17 +116,26 @@ lemma1_step2_repaired = lemma1_step2.repaired(
     foil=Foil("z lies in the 49% of the segment nearest to w", reach=R("0.49")),
 )
 
-_REMAINDER = r"""For $z$ between $u$ and $w$, $$\begin{aligned} &\langle \nabla F^*(z) -
-    \nabla F^*(w), %s\rangle \\ &\quad\le \|\nabla F^*(z) - \nabla F^*(w)\|\,\|w - u\|_* \\
-    &\quad\le \tfrac1\beta \|z - w\|_* \|w - u\|_* \le \tfrac1\beta \|w - u\|_*%s.
-    \end{aligned}$$"""
+t = real("t")
+z = w + t * (u - w)
 _AT_U = {**_ON_PARABOLA, "t": Fraction(1)}
 
 
-@claim(
+def _links(direction: Any, last: Any) -> Stating:
+    yield from (STRONGLY_CONVEX, assume(between(0, t, 1)))
+    moved, distance = maximiser(z) - maximiser(w), dual(u - w)
+    yield chain(
+        inner(moved, direction),
+        convexity.norm(moved) * distance,
+        dual(z - w) * distance / beta,
+        last / beta,
+    )
+
+
+@theorem(
     "reps.lemma1.step3",
     title="The remainder of the mean value theorem",
-    statement=_REMAINDER % ("w - u", ""),
+    bind=conjugated,
     erratum=Erratum(
         _AT_U,
         r"""The last term has lost its square. At $z = u$ the last link says
@@ -124,32 +144,18 @@ _AT_U = {**_ON_PARABOLA, "t": Fraction(1)}
         kind="reading",
         cause=causes.LOST_SYMBOLS,
     ),
-    uses=("reps.lemma1.step1",),
     **LEMMA1_STEP
     | {
         "given": st.builds(lambda rest, t: {**rest, "t": t}, conjugate_points(), rationals(0, 1)),
         "edges": (),
     },
 )
-def lemma1_step3(
-    F: StronglyConvex,
-    u: Vector,
-    w: Vector,
-    t: Real,
-    sign: int = -1,
-    power: int = 1,
-    factor: Real | int = 1,
-) -> Conclusions:
-    z, distance = _between(w, u, t), norm(minus(u, w), DUAL[F.p])
-    moved = minus(F.maximiser(z), F.maximiser(w))
-    yield from chain(
-        sign * dot(moved, minus(u, w)),
-        norm(moved, F.p) * distance,
-        norm(minus(z, w), DUAL[F.p]) * distance / F.beta,
-        factor * distance**power / F.beta,
-    )
+def lemma1_step3() -> Stating:
+    yield from _links(w - u, dual(u - w))
 
 
-lemma1_step3_repaired = lemma1_step3.repaired(
-    statement=_REMAINDER % ("u - w", "^2"), constants={"sign": 1, "power": 2}, foil=TIGHTER
-)
+def _with_square(factor: Real | int = 1) -> Stating:
+    yield from _links(u - w, factor * dual(u - w) ** 2)
+
+
+lemma1_step3_repaired = lemma1_step3.repaired(_with_square, foil=TIGHTER)

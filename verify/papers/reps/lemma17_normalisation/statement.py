@@ -1,16 +1,36 @@
 """The statement of Lemma 17."""
 
-import math
 from fractions import Fraction
 from typing import Any
 
-from hypothesis import strategies as st
-
-from verify.arithmetic import Number, R, Real, exp, minimum, minus, norm
-from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
-from verify.claims import Conclusions, Erratum, Foil, Instance, Measured, claim
+from verify.arithmetic import R, Real, exp
+from verify.claims import Erratum, Foil
+from verify.claims.theorems import theorem
+from verify.logic import (
+    Stating,
+    assume,
+    between,
+    define,
+    forall,
+    greatest,
+    integer,
+    lemma,
+    real,
+    total,
+    vector,
+)
 from verify.papers.reps import causes
+from verify.papers.reps.convexity import n
+from verify.papers.reps.instances.perturbations import NEAR_HALF, perturbations, rare_first
 from verify.solvers.reps import KL, Vector
+
+i, j, epsilon = integer("i"), integer("j"), real("epsilon")
+C, C_hat, b, b_hat = (
+    vector("C"),
+    vector("C_hat", r"\hat C"),
+    vector("b"),
+    vector("b_hat", r"\hat b"),
+)
 
 
 def normalised_exp(C: Vector, b: Vector) -> Vector:
@@ -19,72 +39,53 @@ def normalised_exp(C: Vector, b: Vector) -> Vector:
     return [exp(x - level) for x in C]
 
 
-def error_shares(n: int) -> st.SearchStrategy[tuple[Fraction, ...]]:
-    """Errors as shares of what is allowed. The worst ones are extreme."""
-    return vectors(st.sampled_from([Fraction(-1), Fraction(1)]), n) | vectors(rationals(-1, 1), n)
+def each(claim: Any) -> Any:
+    return forall(i, between(0, i, n - 1), claim)
 
 
-EPSILONS = rationals(0, "1/2", open_low=True, open_high=True)
-NEAR_HALF = Fraction(499, 1000)
+def mass(C: Any, b: Any) -> Any:
+    return total(j, 0, n - 1, exp(C(j)) * b(j))
 
 
-@st.composite
-def perturbations(draw: st.DrawFn) -> Instance:
-    n, epsilon = draw(st.integers(1, 4)), draw(EPSILONS)
-    C = draw(vectors(rationals(-20, 20), n))
-    b = draw(distributions(n, positive=True) | vectors(magnitudes(-6, 3), n))
-    return _perturbed(C, b, epsilon, draw(error_shares(n)), draw(error_shares(n)))
+@define("B_{#1}", i, opaque=True)
+def B(i: Any) -> Any:
+    return exp(C(i)) / mass(C, b)
 
 
-def _perturbed(C: Vector, b: Vector, epsilon: Fraction, dC: Vector, db: Vector) -> Instance:
-    C_hat = tuple(x + epsilon * d for x, d in zip(C, dC))
-    b_hat = tuple(x * (1 + epsilon * d) for x, d in zip(b, db))
-    return {"epsilon": epsilon, "C": C, "C_hat": C_hat, "b": b, "b_hat": b_hat}
+@define(r"\hat B_{#1}", i, opaque=True)
+def B_hat(i: Any) -> Any:
+    return exp(C_hat(i)) / mass(C_hat, b_hat)
 
 
-def rare_first(b: Fraction, C: int, epsilon: Fraction) -> Instance:
-    """Two entries, with the errors that raise the weight of the first one most."""
-    return _perturbed((Fraction(C), Fraction(0)), (b, 1 - b), epsilon, (1, -1), (-1, -1))
-
-
+CLOSE = assume(
+    {
+        "0 < ε < 1/2": [epsilon > 0, epsilon < R(1, 2)],
+        "b > 0": each(b(i) > 0),
+        "‖Ĉ − C‖∞ ≤ ε": each(abs(C_hat(i) - C(i)) <= epsilon),
+        "|b̂ − b| ≤ εb": each(abs(b_hat(i) - b(i)) <= epsilon * b(i)),
+    }
+)
 PERTURBED: dict[str, Any] = {
     "given": perturbations(),
-    "hypotheses": {
-        "0 < ε < 1/2": lambda epsilon: [epsilon > 0, 2 * epsilon < 1],
-        "b > 0": lambda b: [x > 0 for x in b],
-        "‖Ĉ − C‖∞ ≤ ε": lambda C, C_hat, epsilon: norm(minus(C_hat, C), math.inf) <= epsilon,
-        "|b̂ − b| ≤ εb": lambda b, b_hat, epsilon: [
-            abs(y - x) <= epsilon * x for x, y in zip(b, b_hat)
-        ],
-    },
+    "bind": lambda b: {n: len(b)},
     "edges": [rare_first(Fraction(1, 10**6), 0, NEAR_HALF)],
 }
-SETTING = r"""Let $0 < \epsilon < 1/2$, $b > 0$, $\|\hat C - C\|_\infty \le \epsilon$ and
-    $|\hat b_i - b_i| \le \epsilon b_i$. Let $B_i = e^{C_i} / \sum_j e^{C_j} b_j$ and
-    $\hat B_i = e^{\hat C_i} / \sum_j e^{\hat C_j} \hat b_j$."""
 
 
-@claim(
+@theorem(
     "reps.lemma17.a",
     title="Normalised exponentials keep a small relative error",
-    statement=SETTING + r" Then $$|\hat B_i - B_i| \le 38\epsilon B_i.$$",
-    uses=("reps.lemma16",),
     foil=Foil("8.8 for 38", factor=R("8.8")),
     **PERTURBED,
 )
-def lemma17_a(
-    epsilon: Real, C: Vector, C_hat: Vector, b: Vector, b_hat: Vector, factor: Number = 38
-) -> Conclusions:
-    for B, B_hat in zip(normalised_exp(C, b), normalised_exp(C_hat, b_hat)):
-        yield abs(B_hat - B) <= factor * epsilon * B
-        yield Measured("the constant that is needed for 38", abs(B_hat - B) / (epsilon * B))
+def lemma17_a(factor: Real | int = 38) -> Stating:
+    yield CLOSE
+    yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * B(i))
 
 
-@claim(
+@theorem(
     "reps.lemma17.b",
     title="Normalised exponentials keep a small absolute error",
-    statement=SETTING + r" Then $$|\hat B_i - B_i| \le 38\epsilon.$$",
-    uses=("reps.lemma17.a",),
     erratum=Erratum(
         rare_first(Fraction(1, 100), 5, Fraction(1, 10)),
         r"""The last link, $38\epsilon B_i \le 38\epsilon$, takes $B_i \le 1$. But it is $B_i b_i$
@@ -94,20 +95,34 @@ def lemma17_a(
     ),
     **PERTURBED,
 )
-def lemma17_b(epsilon: Real, C: Vector, C_hat: Vector, b: Vector, b_hat: Vector) -> Conclusions:
-    yield norm(minus(normalised_exp(C_hat, b_hat), normalised_exp(C, b)), math.inf) <= 38 * epsilon
+def lemma17_b() -> Stating:
+    yield CLOSE
+    yield each(abs(B_hat(i) - B(i)) <= 38 * epsilon)
 
 
-def _absolute_error(
-    epsilon: Real, C: Vector, C_hat: Vector, b: Vector, b_hat: Vector, factor: Number = 38
-) -> Conclusions:
-    error = norm(minus(normalised_exp(C_hat, b_hat), normalised_exp(C, b)), math.inf)
-    yield error <= factor * epsilon / minimum(b)
+@lemma
+def masses() -> Stating:
+    yield CLOSE
+    yield each([b_hat(i) > 0, mass(C, b) > 0, mass(C, b_hat) > 0, mass(C_hat, b_hat) > 0])
+
+
+@lemma
+def weights() -> Stating:
+    """It is B_i b_i that sums to 1."""
+    yield assume(each(b(i) > 0))
+    yield each([B(i) > 0, B(i) <= 1 / b(i)])
+
+
+largest_weight = greatest(j, 0, n - 1, 1 / b(j))
+
+
+def _absolute_error(factor: Real | int = 38) -> Stating:
+    yield CLOSE
+    yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * largest_weight)
 
 
 lemma17_b_repaired = lemma17_b.repaired(
-    statement=SETTING + r" Then $$|\hat B_i - B_i| \le \frac{38\epsilon}{\min_j b_j}.$$",
-    conclusions=_absolute_error,
+    _absolute_error,
     edges=[rare_first(Fraction(1, 100), 6, NEAR_HALF)],
     foil=Foil("2 for 38", factor=2),
 )

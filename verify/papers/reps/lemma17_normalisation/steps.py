@@ -1,38 +1,50 @@
 """The steps in the proof of Lemma 17."""
 
 from fractions import Fraction
+from typing import Any
 
-from verify.arithmetic import Number, R, Real, chain
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.arithmetic import R, Real, chain, exp
+from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, between, define
+from verify.papers.reps.instances.perturbations import rare_first
 from verify.papers.reps.lemma17_normalisation.statement import (
+    CLOSE,
     PERTURBED,
-    SETTING,
-    normalised_exp,
-    rare_first,
+    B,
+    B_hat,
+    C,
+    b_hat,
+    each,
+    epsilon,
+    i,
+    mass,
 )
-from verify.solvers.reps import Vector
 
 _HALF = {"epsilon": reals(gt=0, lt=R(1, 2))}
 
 
-_BETWEEN = r""" Then $$\frac{1 - \epsilon}{1 + 2\epsilon}\tilde B_i \le \hat B_i
-    \le \frac{1 + 2\epsilon}{1 - \epsilon}\tilde B_i.$$"""
-_TILDE = r" Let $\tilde B_i = e^{C_i} / \sum_j e^{C_j}\hat b_j$."
+@define(r"\tilde B_{#1}", i, opaque=True)
+def B_tilde(i: Any) -> Any:
+    return exp(C(i)) / mass(C, b_hat)
 
 
-def _between(B_tilde: Vector, B_hat: Vector, epsilon: Real) -> Conclusions:
-    spread = (1 + 2 * epsilon) / (1 - epsilon)
-    for tilde, hat in zip(B_tilde, B_hat):
-        yield chain(tilde / spread, hat, spread * tilde)
+@define(r"\tilde B_{#1}", i)
+def _as_printed(i: Any) -> Any:
+    return exp(C(i)) * b_hat(i) / mass(C, b_hat)
 
 
-@claim(
+def _spread(middle: Any, error: Any) -> Stating:
+    yield CLOSE
+    low, high = (1 - error) / (1 + 2 * error), (1 + 2 * error) / (1 - error)
+    yield each(between(low * middle(i), B_hat(i), high * middle(i)))
+
+
+@theorem(
     "reps.lemma17.step1",
     step_of="reps.lemma17",
     title="The error in the exponents alone",
-    statement=SETTING + r" Let $\tilde B_i = e^{C_i}\hat b_i / \sum_j e^{C_j}\hat b_j$." + _BETWEEN,
-    uses=("reps.lemma16",),
     erratum=Erratum(
         rare_first(Fraction(1, 2), 0, Fraction(1, 10)),
         r"The numerator of $\tilde B$ has a factor $\hat b_i$ that $B$ and $\hat B$ do not have.",
@@ -43,21 +55,16 @@ def _between(B_tilde: Vector, B_hat: Vector, epsilon: Real) -> Conclusions:
     cost=2,
     **PERTURBED,
 )
-def exponents(epsilon: Real, C: Vector, C_hat: Vector, b_hat: Vector) -> Conclusions:
-    B_tilde = [x * b for x, b in zip(normalised_exp(C, b_hat), b_hat)]
-    yield from _between(B_tilde, normalised_exp(C_hat, b_hat), epsilon)
+def exponents() -> Stating:
+    yield from _spread(_as_printed, epsilon)
 
 
-def _exponents(
-    epsilon: Real, C: Vector, C_hat: Vector, b_hat: Vector, share: Number = 1
-) -> Conclusions:
-    yield from _between(normalised_exp(C, b_hat), normalised_exp(C_hat, b_hat), share * epsilon)
+def _exponents(share: Real | int = 1) -> Stating:
+    yield from _spread(B_tilde, share * epsilon)
 
 
 exponents_repaired = exponents.repaired(
-    statement=SETTING + _TILDE + _BETWEEN,
-    conclusions=_exponents,
-    foil=Foil("0.7 ε for ε in the bounds", share=R("0.7")),
+    _exponents, foil=Foil("0.7 ε for ε in the bounds", share=R("0.7"))
 )
 
 
@@ -91,22 +98,17 @@ def _unswapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:
 swapped_repaired = swapped.repaired(conclusions=_unswapped)
 
 
-@claim(
+@theorem(
     "reps.lemma17.step4",
     step_of="reps.lemma17",
     title="The error in the base measure alone",
-    statement=SETTING
-    + _TILDE
-    + r" Then $$\frac{B_i}{1 + \epsilon} \le \tilde B_i \le \frac{B_i}{1 - \epsilon}.$$",
     foil=Foil("0.99 ε for ε in the bounds", share=R("0.99")),
     cost=2,
     **PERTURBED,
 )
-def base_measure(
-    epsilon: Real, C: Vector, b: Vector, b_hat: Vector, share: Number = 1
-) -> Conclusions:
-    for B, B_tilde in zip(normalised_exp(C, b), normalised_exp(C, b_hat)):
-        yield chain(B / (1 + share * epsilon), B_tilde, B / (1 - share * epsilon))
+def base_measure(share: Real | int = 1) -> Stating:
+    yield CLOSE
+    yield each(between(B(i) / (1 + share * epsilon), B_tilde(i), B(i) / (1 - share * epsilon)))
 
 
 @step("reps.lemma17.step5", step_of="reps.lemma17", title="The second width", over=_HALF)
