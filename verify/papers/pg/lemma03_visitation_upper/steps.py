@@ -32,7 +32,7 @@ def arrivals(M: HardMDP, pi: Table) -> list[list[Real]]:
     return P
 
 
-def _boost(M: HardMDP) -> Real:
+def _boost(M: HardMDP) -> Number:
     """c_m (1 − γ), the share of all states that one booster set holds."""
     return M.c_m * (1 - M.gamma)
 

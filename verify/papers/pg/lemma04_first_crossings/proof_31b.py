@@ -14,9 +14,21 @@ from verify.logic import (
     real,
 )
 from verify.logic.library.exponential import exp_sign
-from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
 from verify.papers.pg.lemma04_first_crossings import steps_31b as steps
 from verify.papers.pg.lemma04_first_crossings.proof_31a import buffer_times
+from verify.papers.pg.lemma04_first_crossings.proof_decline import (
+    F1,
+    SUMS,
+    T1,
+    begin,
+    decline,
+    first_gate,
+    lead,
+    next_x0,
+    next_x1,
+    rising,
+    speed,
+)
 from verify.papers.pg.lemma04_first_crossings.statement import before_the_second_buffer, lemma4_b
 from verify.papers.pg.lemma04_first_crossings.steps_31a import crowd, eq101, eq103, least_time
 from verify.papers.pg.lemma04_first_crossings.steps_31b import (
@@ -28,25 +40,19 @@ from verify.papers.pg.lemma04_first_crossings.steps_31b import (
     x0,
     x1,
 )
-from verify.papers.pg.lemma11_recursions.steps import quick_fall, slow_fall
-from verify.papers.pg.lemma14_two_action_step import exact_change, lemma14_i
-from verify.papers.pg.model.axioms import bellman, policy
+from verify.papers.pg.lemma11_recursions.steps import quick_fall
 from verify.papers.pg.model.crossings import crossing
 from verify.papers.pg.model.facts import (
     adjoint_value,
-    advantages,
     at_most_one,
     depth,
     gradients,
     sizes,
 )
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.iterates import nonnegative, uniform
-from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.pace import kappa, pace, small_unit, w
+from verify.papers.pg.model.pace import pace, w
 from verify.papers.pg.model.settings import RUN
 from verify.papers.pg.model.symbols import (
-    A,
     N,
     V,
     a0,
@@ -60,115 +66,11 @@ from verify.papers.pg.model.symbols import (
     pi,
     t,
     tau,
-    u,
 )
-from verify.papers.pg.model.times import T, finish, finish_bar, t_prime
+from verify.papers.pg.model.times import T, finish_bar, t_prime
 
-lead, speed = gamma * (V(t, 1) - tau(1)), kappa(t, ADJOINT)
-next_x0, next_x1 = pi(t + 1, ADJOINT, a0), pi(t + 1, ADJOINT, a1)
-T1, F1, unit = T(1), finish(1), N / eta
-SUMS = policy["sums"](s=ADJOINT)
+unit = N / eta
 old, new, z, c = map(real, ("old", "new", "z", "c"))
-
-
-def _begin(p: Derivation) -> None:
-    p.know(UNDER_28, small_unit, first_times)
-
-
-@lemma(RUN)
-def first_times() -> Stating:
-    yield EQ28
-    yield [reached(x) for x in (T1, F1, T(2), finish_bar(1))]
-    yield [0 <= T1, T1 <= F1, 0 <= F1]
-
-
-@proof(first_times)
-def _(p: Derivation) -> None:
-    p.know(UNDER_28)
-    p.defined(crossing["T"](s=[1, 2]), crossing["finish"](s=1), crossing["finish_bar"](s=1))
-    times = [crossing[name](s=[1, 2], t=0) for name in ("T", "finish", "finish_bar")]
-    p.qed(times, buffer_times["order"])
-
-
-@lemma(RUN)
-def first_gate() -> Stating:
-    """(105) and (118), and the way that they move π(a₁|1̄)."""
-    yield from (EQ28, assume(t >= 0))
-    yield "(105)", move == speed * (x0 * x1) * lead
-    yield "(118)", change == (1 - next_x1) * x1 * (exp(2 * move) - 1)
-    yield "falls", implies(t < T1, [move <= 0, change <= 0])
-    yield "rises", implies(t >= T1, change >= 0)
-
-
-@proof(first_gate)
-def _(p: Derivation) -> None:
-    _begin(p)
-    ahead = p.have(
-        A(t, ADJOINT, a1) == x0 * lead, advantages["two"](s=ADJOINT), bellman["adjoint"](s=1)
-    )
-    moves = p.have("(105)", ahead, pace["move"](s=ADJOINT, a=a1))
-    exact = p.have("(118)", exact_change(s=ADJOINT), SUMS(t=t + 1))
-    weight = p.have(speed * (x0 * x1) > 0, pace["range"](s=ADJOINT))
-    signs = [implies(t < T1, move <= 0), implies(t >= T1, move >= 0)]
-    way = p.have(signs, moves, weight, crossing["T"](s=1))
-    p.qed(way, exact, p.have((1 - next_x1) * x1 > 0), exp_sign(x=2 * move))
-
-
-@proof(steps.eq106)
-def _(p: Derivation) -> None:
-    _begin(p)
-    with p.show("(106)") as gentle:
-        seen = [
-            lemma3["(30d)"],
-            buffer_times["order"],
-            pace["ceiling"](s=ADJOINT),
-            pace["range"](s=ADJOINT),
-        ]
-        slow = p.have(
-            between(0, speed * (x0 * x1), 14 * w * x1), p.have(between(0, speed, 14 * w), seen)
-        )
-        small = p.have(between(R(-1, 2), lead, 0), crossing["T"](s=1), nonnegative(s=1))
-        p.qed(slow, small, first_gate["(105)"])
-    with p.show("one step"):
-        p.qed(gentle, p.use(lemma14_i(s=ADJOINT), gentle))
-    p.have("the proviso")
-
-
-@lemma(RUN)
-def decline() -> Stating:
-    yield EQ28
-    yield forall(t, between(0, t, T1), [x1 <= R(1, 2), 1 / x1 <= 28 * w * t + 2])
-
-
-@proof(decline)
-def _(p: Derivation) -> None:
-    _begin(p)
-    bounds = [x1 <= R(1, 2), 1 / x1 <= 28 * w * t + 2]
-    with p.induction(forall(t, between(0, t, T1), bounds), uniform["two"](s=ADJOINT)) as each:
-        falls = p.have(change <= 0, first_gate["falls"])
-        step = p.use(slow_fall(c=14 * w, x=x1, y=next_x1), falls, steps.eq106["one step"])
-        p.qed(each.hypothesis, falls, step)
-
-
-@lemma(RUN)
-def rising() -> Stating:
-    yield from (EQ28, assume(u >= T1))
-    yield forall(t, t >= u, x1 >= pi(u, ADJOINT, a1))
-
-
-@proof(rising)
-def _(p: Derivation) -> None:
-    _begin(p)
-    with p.induction(forall(t, t >= u, x1 >= pi(u, ADJOINT, a1))) as each:
-        p.qed(each.hypothesis, first_gate["rises"])
-
-
-@proof(steps.eq107)
-def _(p: Derivation) -> None:
-    _begin(p)
-    early = p.have("(107)", decline)
-    p.have("(108)", early(t=T1), rising(u=T1))
-    p.have("no fall", first_gate["rises"])
 
 
 @lemma
@@ -186,7 +88,7 @@ def _(p: Derivation) -> None:
 
 @proof(steps.eq111)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     spread, least = x0 * x1, R("0.085") * gamma * w * rarer
     with p.show(forall(t, t >= F1, [between(least, move, R(1, 200)), spread >= rarer / 2])) as pull:
         wide = p.use(steps.substitution_repaired(y=1))
@@ -241,7 +143,7 @@ def long_wait() -> Stating:
 
 @proof(long_wait)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     boosters = p.have(w * unit == m, w, sizes["m"])
     ratio = p.have(c_m / c_b1 * n1 == m, sizes["m"], sizes["n1"])
     crowded = p.have([0 < crowd(1), crowd(1) <= 18 * m], p.have(c_m / c_b1 <= m, ratio))
@@ -263,7 +165,7 @@ def turned() -> Stating:
 
 @proof(turned)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     top, drop = 28 * w * T1 + 2, gamma * w / 13
     lowest = p.have(1 / pi(F1, ADJOINT, a1) <= top, steps.eq107["(108)"](t=F1), p.have(top > 0))
     recovering = forall(t, t >= F1, implies(x1 <= R(1, 2), 1 / x1 <= top - drop * (t - F1)))
@@ -291,14 +193,14 @@ def _(p: Derivation) -> None:
 
 @proof(steps.eq114)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     p.defined(turned["reached"])
     p.qed(turned["soon"], p.have(F1 <= F1 / gamma))
 
 
 @proof(steps.eq112)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     p.defined(turned["reached"])
     rate = gamma * w / 40
     start = p.have(pi(turn, ADJOINT, a0) < R(1, 2), turned["for good"](t=turn))
@@ -315,7 +217,7 @@ def _(p: Derivation) -> None:
 
 @proof(steps.eq113)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     p.defined(turned["reached"])
     last, rate = finish_bar(1) - 1, gamma * w / 40
     wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
@@ -346,7 +248,7 @@ def in_units() -> Stating:
 
 @proof(in_units)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     p.defined(turned["reached"])
     p.know(p.have(unit > 0))
     first = p.have(F1 <= R(15, 79776) * unit, buffer_times["first"], p["c_b1/c_m ≤ 1/79776"])
@@ -362,7 +264,7 @@ def _(p: Derivation) -> None:
 
 @proof(steps.eq104)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
     size = 320 * gamma**3 / (c_m * (1 - gamma) ** 2)
     same = p.have(8 * gamma**4 * wait == size / eta)
@@ -376,13 +278,13 @@ def _(p: Derivation) -> None:
 
 @proof(lemma4_b)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     p.qed(p.use(steps.eq104), in_units)
 
 
 @proof(before_the_second_buffer)
 def _(p: Derivation) -> None:
-    _begin(p)
+    begin(p)
     p.have("order", buffer_times["order"])
     later = p.have(T(2) >= t_prime, in_units, p.have(unit > 0))
     p.have("lead", later, turned["for good"](t=T(2)), SUMS(t=T(2)))

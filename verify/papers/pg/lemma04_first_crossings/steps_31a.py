@@ -1,6 +1,6 @@
 """Appendix C.1: the proof of (31a). A buffer's parameter climbs at a nearly constant speed."""
 
-from verify.arithmetic import R, Real, chain, equal, log, minimum
+from verify.arithmetic import Number, R, Real, chain, equal, log, minimum
 from verify.arithmetic.formula import Formula
 from verify.claims import Conclusions, Foil
 from verify.claims.proving import reals, step
@@ -155,7 +155,7 @@ def odds_at_threshold(gamma: Real) -> Conclusions:
         yield f"S{i}", 1 / (R(1, 2) - tau(gamma, i) / (2 * gamma ** (2 * i))) - 1 > 3
 
 
-def least_time(i: int) -> Formula:
+def least_time(i: int) -> Number:
     """The last term of (103) for the first buffer, and of (101) for the second."""
     return log(3) / crowd(i) * (N / eta)
 
