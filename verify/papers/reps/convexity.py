@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from verify.arithmetic import R, maximum, minimum
 from verify.arithmetic.formula import Formula, Proposition
 from verify.logic import (
+    assume,
     between,
     define,
     family,
@@ -20,6 +21,7 @@ from verify.logic import (
     total,
     vector,
 )
+from verify.logic.statements import Assumption
 from verify.papers.reps.model.settings import listed
 
 Domain: TypeAlias = Callable[[Any], Any]
@@ -104,6 +106,12 @@ def is_dual(outer: Any, of: Any) -> Proposition:
     """outer(c) is the largest ⟨c, d⟩ over the other norm's unit ball, and e(c) attains it."""
     attained = [outer(c) >= 0, of(unit(c)) <= 1, inner(c, unit(c)) == outer(c)]
     return forall([c, d], abs(inner(c, d)) <= outer(c) * of(d)) & forall(c, attained)
+
+
+def as_in(lemma: str, *assumptions: Assumption) -> Assumption:
+    """Hypotheses that another statement writes out, and that this one need only name."""
+    parts = {name: part for each in assumptions for name, part in each.parts.items()}
+    return assume(f"the hypotheses of {lemma}", parts)
 
 
 def sampled(*points: Any) -> dict[Any, Any]:

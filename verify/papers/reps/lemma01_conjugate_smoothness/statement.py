@@ -10,6 +10,7 @@ from verify.papers.reps import causes
 from verify.papers.reps.convexity import (
     a,
     above_tangent,
+    as_in,
     b,
     c,
     dual,
@@ -62,6 +63,7 @@ STRONGLY_CONVEX = assume(
         ),
     }
 )
+AS_IN_LEMMA_1 = as_in("Lemma 1", STRONGLY_CONVEX)
 
 
 def conjugated(F: StronglyConvex, u: Vector, w: Vector) -> dict[Any, Any]:

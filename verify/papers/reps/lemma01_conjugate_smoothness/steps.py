@@ -19,7 +19,7 @@ from verify.papers.reps.instances.conjugate_pairs import (
     conjugate_points,
 )
 from verify.papers.reps.lemma01_conjugate_smoothness.statement import (
-    STRONGLY_CONVEX,
+    AS_IN_LEMMA_1,
     beta,
     conjugated,
     maximiser,
@@ -122,7 +122,7 @@ _AT_U = {**_ON_PARABOLA, "t": Fraction(1)}
 
 
 def _links(direction: Any, last: Any) -> Stating:
-    yield from (STRONGLY_CONVEX, assume(between(0, t, 1)))
+    yield from (AS_IN_LEMMA_1, assume(between(0, t, 1)))
     moved, distance = maximiser(z) - maximiser(w), dual(u - w)
     yield chain(
         inner(moved, direction),

@@ -27,7 +27,7 @@ from verify.papers.reps.instances.conjugate_pairs import (
     programme_points,
 )
 from verify.papers.reps.lemma01_conjugate_smoothness.statement import (
-    STRONGLY_CONVEX,
+    AS_IN_LEMMA_1,
     beta,
     conjugate,
     conjugated,
@@ -58,6 +58,7 @@ def prices(v: Any) -> Any:
     return entries(s, over_rows(row(k)(s) * v(k)))
 
 
+@define(r"\lambda^{#1}", v)
 def candidate(v: Any) -> Any:
     return maximiser(r - prices(v))
 
@@ -121,7 +122,7 @@ def programme(LP: Programme, u: Vector, w: Vector) -> dict[Any, Any]:
     cost=4,
 )
 def lemma2(factor: Real | int = 1) -> Stating:
-    yield from (STRONGLY_CONVEX, LIKE_LP)
+    yield from (AS_IN_LEMMA_1, LIKE_LP)
     remainder = g_D(u) - g_D(w) - over_rows(partial_derivative(w, k) * (u(k) - w(k)))
     yield "smooth", remainder <= factor * mixed**2 / (2 * beta) * dual_m(u - w) ** 2
     yield "convex", remainder >= 0

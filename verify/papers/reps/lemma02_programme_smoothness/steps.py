@@ -5,8 +5,8 @@ from typing import Any
 from verify.arithmetic import Real, chain, equal
 from verify.claims import Conclusions, Erratum, Foil, claim
 from verify.claims.theorems import theorem
-from verify.logic import Stating, entries
-from verify.papers.reps.convexity import dual, inner, norm
+from verify.logic import Stating, define, entries
+from verify.papers.reps.convexity import as_in, dual, inner, norm
 from verify.papers.reps.duality import partial
 from verify.papers.reps.instances.conjugate_pairs import (
     TIGHT_PROGRAMMES,
@@ -66,6 +66,11 @@ moved, pushed = candidate(u) - candidate(w), (r - prices(u)) - (r - prices(w))
 image = entries(k, inner(row(k), moved))
 
 
+@define(r"E^\top (w - u)")
+def _pushed() -> Any:
+    return pushed
+
+
 @theorem(
     "reps.lemma2.step2",
     title="The gradient of the dual is Lipschitz",
@@ -74,10 +79,10 @@ image = entries(k, inner(row(k), moved))
     **_LEMMA2,
 )
 def lemma2_step2(factor: Real | int = 1) -> Stating:
-    yield from (STRONGLY_CONVEX, LIKE_LP)
+    yield as_in("Lemma 2", STRONGLY_CONVEX, LIKE_LP)
     yield chain(
         norm_m(image),
         mixed * norm(moved),
-        mixed * dual(pushed) / beta,
+        mixed * dual(_pushed()) / beta,
         factor * mixed**2 * dual_m(u - w) / beta,
     )

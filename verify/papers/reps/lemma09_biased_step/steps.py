@@ -9,7 +9,7 @@ from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume
 from verify.papers.reps import causes
-from verify.papers.reps.convexity import inner, l1, n, squared, sup
+from verify.papers.reps.convexity import as_in, inner, l1, n, squared, sup
 from verify.papers.reps.instances.projected_steps import on_parabola, steps
 from verify.papers.reps.lemma09_biased_step.statement import (
     HYPOTHESES,
@@ -35,7 +35,7 @@ _LINE: dict[str, Any] = {
     "edges": [OVERSHOOT, on_parabola(w=1, tau=Fraction(1, 100), x=1, x_star=1, e=Fraction(1, 2))],
     "cost": 4,
 }
-_AS_IN_THE_LEMMA = assume("the hypotheses of Lemma 9", HYPOTHESES.parts)
+_AS_IN_THE_LEMMA = as_in("Lemma 9", HYPOTHESES)
 e, Delta = bias + noise, x - x_next
 
 

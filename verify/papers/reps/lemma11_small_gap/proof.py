@@ -1,19 +1,27 @@
 """The proof of Lemma 11."""
 
-from verify.logic import Derivation, Stating, between, cases, entries, forall, lemma, proof
+from typing import Any
+
+from verify.logic import Derivation, Stating, assume, between, cases, entries, forall, lemma, proof
+from verify.logic.library.inequalities import hoelder
 from verify.logic.library.maxima import greatest_at_most
 from verify.papers.reps.convexity import (
     a,
+    c,
+    d,
     dual,
     each_entry,
     grad,
+    h,
     inner,
     l1,
     n,
     norm,
     s,
+    scales,
     squared,
     sup,
+    theta,
     unit,
 )
 from verify.papers.reps.convexity_facts import highest
@@ -26,6 +34,7 @@ from verify.papers.reps.lemma11_small_gap.statement import (
     eq23_again,
     flat_in_l1,
     flat_in_l2,
+    least,
     lemma11,
     parabola,
     x,
@@ -78,15 +87,38 @@ def _(p: Derivation) -> None:
     p.defined(square)
 
 
+@lemma
+def sup_scales() -> Stating:
+    yield assume(n >= 1, each_entry(d(s) == theta * c(s)))
+    yield sup(d) == abs(theta) * sup(c)
+
+
+@proof(sup_scales)
+def _(p: Derivation) -> None:
+    tops = [p.choose(s, [between(0, s, n - 1), abs(v(s)) == sup(v)], sup(v)) for v in (c, d)]
+    places = [top for top, _ in tops]
+    bounds = [fact(s=places) for fact in (p.meaning(sup(c)), p.meaning(sup(d)), p.hypotheses[1])]
+    p.qed([attains for _, attains in tops], bounds)
+
+
 @proof(flat_in_l1)
 def _(p: Derivation) -> None:
-    length = l1(g) / alpha
-    moved = entries(s, x(s) - cases(g(s) > 0, length, -length))
-    sign, step = p.termwise(l1(g) >= 0), moved - x
-    short = p.use(greatest_at_most(f=lambda s: abs(step(s)), c=length, low=0, high=n - 1), sign)
-    square = p.have(sup(step) ** 2 <= length**2, short, p.meaning(sup(step))(s=0))
-    gain = p.termwise(inner(g, step) == length * -l1(g))
-    p.qed(gain, square, p["smooth"](a=x, b=moved), p["least"](a=moved))
+    def signs(v: Any) -> Any:
+        return entries(s, cases(v(s) > 0, 1, -1))
+
+    ends = {"low": 0, "high": n - 1}
+    with p.show(scales(sup).args[0]) as positive:
+        p.qed(p.meaning(sup(c))(s=0))
+    with p.show(scales(sup).args[1]) as scaling:
+        p.use(sup_scales)
+    with p.show(forall([c, d], abs(inner(c, d)) <= l1(c) * sup(d))) as pairing:
+        p.use(hoelder(f=c, g=d, c=sup(d), **ends), sup(d))
+    with p.show(forall(c, [l1(c) >= 0, sup(signs(c)) <= 1, inner(c, signs(c)) == l1(c)])) as top:
+        short = p.use(greatest_at_most(f=lambda s: abs(signs(c)(s)), c=1, **ends))
+        p.qed(short, p.termwise(l1(c) >= 0), p.termwise(inner(c, signs(c)) == l1(c)))
+    case = lemma11(norm=l1, dual=sup, unit=signs, epsilon=h(x) - least)
+    small = p.use(case, positive, scaling, pairing, top, p["smooth"], p["least"])
+    p.qed(small, top(c=g), p["least"](a=x))
 
 
 @proof(flat_in_l2)

@@ -9,6 +9,7 @@ from verify.logic import Stating, assume, forall, lemma, real, vector
 from verify.papers.reps import convexity
 from verify.papers.reps.convexity import (
     a,
+    as_in,
     dual,
     grad,
     h,
@@ -42,6 +43,7 @@ NORMS = assume({"‖·‖_* is a norm": scales(dual), "‖·‖ is its dual": is
 SMOOTHNESS = assume(
     {"α > 0": alpha > 0, "h is α-smooth": is_smooth(h, grad, alpha, lambda v: dual(v) ** 2)}
 )
+AS_IN_LEMMA_11 = as_in("Lemma 11 on the norms and on $h$", NORMS, SMOOTHNESS)
 
 
 def _values(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
@@ -100,7 +102,7 @@ def parabola(point: Any) -> Any:
     **TESTED | {"bind": _with_step},
 )
 def eq23(factor: Real | int = 1) -> Stating:
-    yield from (NORMS, SMOOTHNESS)
+    yield AS_IN_LEMMA_11
     yield assume("(22)", forall(a, parabola(x_new) <= parabola(a)))
     yield "smoothness", h(x_new) - h(x) <= factor * parabola(x_new)
     yield "the decrease", parabola(x_new) == -(norm(grad(x)) ** 2) / (2 * alpha)

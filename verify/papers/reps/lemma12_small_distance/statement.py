@@ -5,7 +5,14 @@ from verify.claims import Foil
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, forall, implies, vector
 from verify.papers.reps.convexity import a, b, dual, each_entry, grad, h, norm, on, s
-from verify.papers.reps.lemma11_small_gap.statement import NORMS, SMOOTHNESS, TESTED, D, alpha, x
+from verify.papers.reps.lemma11_small_gap.statement import (
+    AS_IN_LEMMA_11,
+    SMOOTHNESS,
+    TESTED,
+    D,
+    alpha,
+    x,
+)
 
 x_star = vector("x_star", r"x^\star")
 STATIONARY = assume({"∇h(x*) = 0": each_entry(grad(x_star)(s) == 0)})
@@ -24,7 +31,7 @@ lipschitz = on(None, norm(grad(b) - grad(a)) <= alpha * dual(b - a))
     **TESTED,
 )
 def lemma12(factor: Real | int = 1) -> Stating:
-    yield from (NORMS, SMOOTHNESS, STATIONARY)
+    yield from (AS_IN_LEMMA_11, STATIONARY)
     yield assume({"x* minimises h, or ∇h is α-Lipschitz": minimises | lipschitz})
     yield norm(grad(x)) <= factor * alpha * dual(x - x_star)
     yield implies(dual(x - x_star) <= D, norm(grad(x)) <= alpha * D)

@@ -1,12 +1,13 @@
 """The proof of Theorem 1, and what else Corollary 2 needs of the run."""
 
-from verify.logic import Derivation, Stating, assume, between, cases, entries, forall, lemma, proof
+from verify.logic import Derivation, Stating, assume, between, forall, lemma, proof
 from verify.logic.library.sums import sum_of_constant
 from verify.papers.reps.algorithm4_accelerated_descent.statement import sharper_rate
 from verify.papers.reps.convexity import a, b
 from verify.papers.reps.duality.statement import closed_forms, convex
 from verify.papers.reps.lemma03_dual_smoothness.statement import lemma3_repaired, remainder
 from verify.papers.reps.lemma05_dual_bound.statement import D, lemma5
+from verify.papers.reps.lemma11_small_gap.statement import flat_in_l1
 from verify.papers.reps.model import facts
 from verify.papers.reps.model.axioms import mdp
 from verify.papers.reps.model.facts import STATES
@@ -19,7 +20,6 @@ from verify.papers.reps.model.symbols import (
     eta,
     gamma,
     gradient,
-    inner,
     is_state,
     l1,
     over_states,
@@ -88,14 +88,6 @@ def small_gradient() -> Stating:
 @proof(small_gradient)
 def _(p: Derivation) -> None:
     p.know(mdp)
-    slope, bounds = gradient(v), p.use(smooth)
-    sign = p.have([alpha > 0, l1(slope) >= 0], bounds, facts.norms["signs"](v=slope))
-    length = l1(slope) / alpha
-    moved = entries(s, v(s) - cases(slope(s) >= 0, length, -length))
-    short = p.use(facts.sup_at_most(v=moved - v, bound=length), sign)
-    fall = p.termwise(inner(slope, moved - v) == -length * l1(slope))
-    step = p.have(sup(moved - v) ** 2 <= length**2, short, facts.sup_bounds["sign"](v=moved - v))
-    lower = p.have(
-        J_D(moved) <= J_D(v) - l1(slope) ** 2 / (2 * alpha), bounds(a=v, b=moved), fall, step, sign
-    )
-    p.qed(lower, p.use(closed_forms["minimiser"](v=moved)), sign)
+    least = p.have(forall(a, J_D(v_star) <= J_D(a)), closed_forms["minimiser"](v=a), p.hypotheses)
+    case = flat_in_l1(n=S, h=J_D, grad=gradient, alpha=alpha, x=v, least=J_D(v_star))
+    p.use(case, p.use(smooth), least)
