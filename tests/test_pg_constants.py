@@ -9,10 +9,15 @@ from verify.claims import Claim
 from verify.claims.judging import judge, parameters
 from verify.claims.proving import Step
 from verify.claims.proving.domain import instances
+from verify.claims.theorems import Theorem
+from verify.logic.terms import free, walk
+from verify.logic.tex import tex
 from verify.papers import catalogue
 from verify.papers.pg.eq43_induction.statement import C_1, C_2, c_3
 from verify.papers.pg.lemma17_finishing_time import errata
-from verify.papers.pg.model.settings import measure
+from verify.papers.pg.model.hypotheses import EQ28_TIGHT
+from verify.papers.pg.model.settings import RUN, measure
+from verify.papers.pg.model.times import time
 from verify.papers.pg.ranges import TIGHTENED
 from verify.papers.pg.regime import ASSUMPTION_28_TIGHT, instance
 from verify.papers.pg.theorem1_lower_bound.statement import construction
@@ -76,18 +81,19 @@ def test_every_repaired_scalar_step_covers_the_constants():
             assert not unmet(hypotheses, {**point, **step.constants}), (step.id, point)
 
 
-def test_every_claim_on_the_hard_mdp_admits_the_constants():
-    """Hypotheses on the MDP alone; the induction in the book supplies those on crossing times."""
-    checked = 0
-    for claim in standing():
-        if claim.group == "pg.runs" or claim.id.endswith(".repaired"):
-            hypotheses = (
-                on_constants(claim, ["M"]) if claim.group or "c_m < 1" in claim.hypotheses else {}
-            )
-            checked += bool(hypotheses)
-            for corner in CORNERS:
-                assert not unmet(hypotheses, corner), (claim.id, corner)
-    assert checked >= 20
+def test_every_statement_about_runs_admits_the_constants():
+    """Hypotheses on the MDP alone; the proof of (43) supplies those on crossing times."""
+    theorems = [c for c in standing() if isinstance(c, Theorem) and c.lemma.setting is RUN]
+    stated = {x for claim in theorems for x in claim.lemma.statement.hypotheses.values()}
+    constant = [x for x in stated if not free(x) and time not in {y.args[0] for y in named(x)}]
+    assert len(theorems) >= 20
+    assert len(constant) > len(EQ28_TIGHT.parts)
+    for hypothesis in constant:
+        assert all(measure(hypothesis, **corner) for corner in CORNERS), tex(hypothesis)
+
+
+def named(formula):
+    return [x for x in walk(formula) if x.op == "defined"]
 
 
 def test_a_narrower_step_would_be_noticed():
