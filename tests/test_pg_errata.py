@@ -11,7 +11,7 @@ from verify.papers.pg.regime import ROUND, unmet
 
 CLAIMS = {c.id: c for c in catalogue() if c.id.startswith("pg.")}
 FLAWS = [(c.id, flaw) for c in CLAIMS.values() for flaw in (c.erratum, *c.lapses) if flaw]
-OPEN = ["lemma7", "lemma17", "lemma18", "eq43", "eq44", "theorem1", "theorem2"]
+OPEN = ["lemma7", "lemma18", "eq43", "eq44", "theorem1", "theorem2"]
 
 
 @pytest.mark.parametrize("name", ["lemma1", "lemma1.step2", "lemma13.i", "eq151", "eq196", "eq214"])

@@ -53,12 +53,12 @@ DEPTH = Cause(
     "The bound c_h < 0.19 of (28) is too generous for Appendices E and F",
     "gap",
     downstream="These proofs need γ^(2s) − 1/4 to exceed τ_s by a margin, which is absent near the"
-    " top of the longest chains that (28) allows. There Lemmas 17 and 18, and Lemma 7 and (43)"
-    " beyond s = 3, are unproved; we have no counterexample to any of them. Theorem 1 keeps its"
-    " form for every γ > 0.96.",
+    " top of the longest chains that (28) allows. There Lemma 7 and (43) are unproved beyond s = 3;"
+    " we have no counterexample to either. Lemmas 17 and 18 can do without the margin, and Theorem"
+    " 1 keeps its form for every γ > 0.96.",
     repair="Take c_h ≤ 1/20 in (28); we call the result (28′). Where that leaves no room for three"
     " states, which is for γ < 59/60, take H = 3: (28) is enough for it.",
-    changes=("pg.lemma7", "pg.lemma17", "pg.lemma18", "pg.eq43", "pg.eq44", "pg.theorem2"),
+    changes=("pg.lemma7", "pg.eq43", "pg.eq44", "pg.theorem2"),
 )
 FACTOR_220 = Cause(
     "(220) and (222) have one factor 1−γ too many",
