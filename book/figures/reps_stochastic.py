@@ -11,7 +11,7 @@ from verify.arithmetic import DIGITS, R, convert, log, precision
 from verify.mdp.examples import running_example
 from verify.papers.reps.assumptions import beta, dual_radius
 from verify.papers.reps.concentration import boundary, first_time, lnln
-from verify.papers.reps.corollary5_sampled_weights import samples_needed
+from verify.papers.reps.corollary5_sampled_weights.statement import samples_needed
 from verify.papers.reps.instances.samples import size
 from verify.papers.reps.lemma10_simple_schedule.statement import lemma10_bound
 from verify.papers.reps.lemma17_normalisation.statement import normalised_exp

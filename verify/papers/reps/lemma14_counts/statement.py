@@ -11,9 +11,13 @@ from verify.arithmetic import R, Real, log, maximum, minimum
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Conclusions, Foil, Instance, claim
 from verify.claims.probability import exit_probability
+from verify.claims.proving.events import on_event
+from verify.papers.reps.batches import VILLE
 from verify.papers.reps.concentration import CONFIDENCE, first_time, lnln
+from verify.papers.reps.lemma14_counts.on_event import band, relative_error
 
 _SPAN = 300
+_EVENT = "the event that Lemma 13 gives for the martingales ±(N − tq) of each pair"
 
 
 def band_failure(q: Sequence[Real], applies: Callable[[int], Any], width: Real) -> Real:
@@ -72,6 +76,7 @@ SAMPLES = r"""Draw pairs independently from $q \ge \beta$, let $N_t(s,a)$ count 
     reading="""Our copy has ln(2t) where the proof and Lemma 15 have ln ln(2t). It is kept, and
     reps.lemma15.step2 checks the other reading.""",
     uses=("reps.lemma13",),
+    proof=on_event(band, VILLE, _EVENT),
     foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
     **COUNTED,
 )
@@ -90,6 +95,7 @@ def lemma14_i(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusi
     $\frac{t}{\ln\ln(2t)} \ge \frac{1 + \ln(5.2/\delta)}{\beta\epsilon^2}$,
     $$|\hat q_{s,a} - q_{s,a}| \le 3.69\,\epsilon\, q_{s,a}.$$""",
     uses=("reps.lemma13",),
+    proof=on_event(relative_error, VILLE, _EVENT),
     foil=Foil("0.8 for 3.69", C=R("0.8")),
     **COUNTED
     | {

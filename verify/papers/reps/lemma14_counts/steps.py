@@ -1,12 +1,28 @@
 """The steps in the proof of Lemma 14."""
 
 from fractions import Fraction
+from typing import Any
 
-from verify.arithmetic import Number, R, Real, chain, log, sqrt
+from verify.arithmetic import R, Real, chain, log, maximum, sqrt
 from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, assume, proof, real
 from verify.papers.reps import causes
+from verify.papers.reps.batches import (
+    RANGES,
+    by_time,
+    confidence,
+    delta,
+    ell,
+    from_one,
+    logarithms,
+    stitched,
+    t,
+)
 from verify.papers.reps.concentration import DEDUCTION, SAMPLING, boundary, lnln
+
+_EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}
 
 
 @step(
@@ -20,7 +36,7 @@ from verify.papers.reps.concentration import DEDUCTION, SAMPLING, boundary, lnln
     reading=DEDUCTION,
     proof=None,
     erratum=Erratum(
-        {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
+        _EQ28,
         r"""Under the root, $\ln\ln(2t)$ has lost the factor 1.4 that it has in Lemma 13. So (28)
         does not follow from that lemma.""",
         "Only the deduction is refuted. Both parts of Lemma 14 survive.",
@@ -28,19 +44,36 @@ from verify.papers.reps.concentration import DEDUCTION, SAMPLING, boundary, lnln
         cause=causes.FACTOR_UNDER_THE_ROOT,
     ),
 )
-def eq28(t: Real, q: Real, delta: Real, s: Number = 1) -> Conclusions:
+def eq28(t: Real, q: Real, delta: Real) -> Conclusions:
     u, A = lnln(2 * t), log(R("5.2") / delta)
-    printed = R("1.44") * sqrt(q * t * (s * u + A)) + R("0.41") * (R("1.4") * u + A)
+    printed = R("1.44") * sqrt(q * t * (u + A)) + R("0.41") * (R("1.4") * u + A)
     yield "(28)", boundary(t * q * (1 - q), q, 1, delta) <= printed
 
 
-eq28_repaired = eq28.repaired(
-    statement=r"""Take $c = 1$, $m = q$ and $W_t = tq(1 - q)$, and let
-    $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$. The bound of Lemma 13 is then at most
-    $1.44\sqrt{qt\ell} + 0.41\ell$.""",
-    constants={"s": R("1.4")},
+@theorem(
+    "reps.eq28.repaired",
+    step_of="reps.lemma14",
+    title=eq28.title,
+    lead=r"$\mathcal B$ is the bound of Lemma 13, here at $W_t = tq(1 - q)$, $m = q$ and $c = 1$.",
+    reading=DEDUCTION,
+    given=eq28.given,
+    edges=[_EQ28],
     foil=Foil("1.39 for 1.4 under the root", s=R("1.39")),
 )
+def eq28_repaired(s: Any = R("1.4")) -> Stating:
+    q = real("q")
+    yield from (RANGES, assume(q > 0))
+    root = sqrt(t * q * (s * lnln(2 * t) + confidence(delta)))
+    bound = R("1.44") * root + R("0.41") * ell(delta)
+    yield "(28)", stitched(t * q * (1 - q), q, 1, delta) <= bound
+
+
+@proof(eq28_repaired)
+def _(p: Derivation) -> None:
+    q = real("q")
+    signs = p.have([ell(delta) > 0, t * q * ell(delta) > 0], logarithms)
+    p.qed(p.use(by_time(W=t * q * (1 - q), m=q, c=1, b=sqrt(t * q * ell(delta))), signs))
+    p.defined(signs, logarithms, from_one(a=maximum(t * q * (1 - q) / q, 1)))
 
 
 @step(

@@ -1,25 +1,23 @@
 """The steps in the proof of Lemma 15."""
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 
-from verify.arithmetic import Number, R, Real, chain, dot, equal, log, minimum, norm, sqrt
-from verify.claims import Conclusions, Erratum, Foil, claim
+from verify.arithmetic import R, Real, chain, dot, equal, log, norm, sqrt
+from verify.claims import Conclusions, Erratum, claim
 from verify.claims.proving import integers, reals, step
 from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps import causes
 from verify.papers.reps.concentration import DEDUCTION, SAMPLING, lnln
 from verify.papers.reps.instances.samples import coin_tosses, sampled_mdps
-from verify.papers.reps.lemma14_counts.statement import COUNTED, SAMPLES, band_failure
 from verify.solvers.reps import Vector
 
 _INCREMENT = r"""Let $X = \mathbf 1\{(s_\ell, a_\ell) = (s, a)\}(W_{s,a} - v_{s'_\ell})$ for a
     sample from $q \times P$. Then $|X| \le 2\|v\|_\infty$, and"""
 
 
-_UNPAID = {"M": dense("1/2", [[["1/2", "1/2"]]] * 2, [[0], [0]]), "v": (Fraction(1), Fraction(-1))}
+UNPAID = {"M": dense("1/2", [[["1/2", "1/2"]]] * 2, [[0], [0]]), "v": (Fraction(1), Fraction(-1))}
 
 
 def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
@@ -45,7 +43,7 @@ def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
     edges=[coin_tosses(Fraction(1, 100))],
     cost=3,
     erratum=Erratum(
-        _UNPAID,
+        UNPAID,
         r"""The second link is false for $q_{s,a} < 3/4$, and the first can fail for
         $q_{s,a} > 3/4$. The two ends are in the right order all the same.""",
         "None: the proof uses only the two ends.",
@@ -58,20 +56,6 @@ def variance(M: MDP, v: Vector) -> Conclusions:
     for q, largest, second_moment in _increments(M, v):
         yield "size", largest <= 2 * size
         yield "variance", chain(second_moment, 4 * size**2 * q * (1 - q), q * size**2)
-
-
-def _variance(M: MDP, v: Vector, share: Number = 1) -> Conclusions:
-    size = norm(v, math.inf)
-    for q, largest, second_moment in _increments(M, v):
-        yield "size", largest <= 2 * size
-        yield "variance", second_moment <= share * q * size**2
-
-
-variance_repaired = variance.repaired(
-    statement=_INCREMENT + r" $\mathbb E X^2 \le q_{s,a}\|v\|_\infty^2$.",
-    conclusions=_variance,
-    foil=Foil("0.99 times the bound on the variance", share=R("0.99")),
-)
 
 
 @step(
@@ -109,23 +93,6 @@ eq30_repaired = eq30.repaired(
     over={"x": reals(gt=0), "u": reals(ge=0), "A": reals(ge=2)},
     conclusions=_eq30,
 )
-
-
-@claim(
-    "reps.lemma15.step2",
-    step_of="reps.lemma15",
-    title="The counts are in their band from the earlier time on",
-    statement=SAMPLES
-    + r""" With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
-    $\ln\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$, the count $N_t(s,a)$ is within
-    $3tq_{s,a}/4$ of its mean.""",
-    foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
-    **COUNTED,
-)
-def earlier_band(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
-    beta, A = minimum(q), log(R("5.2") / delta)
-    failure = band_failure(q, lambda t: lnln(2 * t) + A <= t * beta / 6, width)
-    yield "failure probability", failure <= 2 * len(q) * delta
 
 
 @step(

@@ -7,11 +7,14 @@ from typing import Any
 
 from verify.arithmetic import Number, R, Real, dot, maximum, minus, norm, squared_norm
 from verify.claims import Conclusions, Foil, Lapse, claim
+from verify.claims.proving.events import on_event
 from verify.mdp import MDP, Table
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta
-from verify.papers.reps.corollary5_sampled_weights import ACCURACY, samples_needed
+from verify.papers.reps.batches import VILLE
+from verify.papers.reps.corollary5_sampled_weights.statement import ACCURACY, samples_needed
 from verify.papers.reps.instances.samples import SAMPLED, coin_tosses, rare_jump, sampled_mdps, size
+from verify.papers.reps.lemma18_plug_in_gradient.on_event import plug_in_gradient
 from verify.papers.reps.simulation import METHOD, Errors, Streams, failure
 from verify.solvers.reps import KL, Vector, gradient
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
@@ -72,6 +75,7 @@ GRADIENT = r"""Let $\hat\nabla = (1 - \gamma)\mu + \hat B_{s,a}(\gamma e_{s'} - 
     method=METHOD
     + """ Expectations are exact given the counts, and (31) is taken at its worst sample. For each
     bound, the counts that come nearest to it are checked again with enclosures.""",
+    proof=on_event(plug_in_gradient, VILLE, "the events of Lemmas 14 and 15"),
     lapses=(
         Lapse(
             r"""To pass from one entry of the bias to its norm, the proof says that the difference

@@ -1,4 +1,4 @@
-"""Lemma 13: a Bernstein bound on a martingale that holds at all times."""
+"""The statement of Lemma 13."""
 
 from fractions import Fraction
 
@@ -9,7 +9,10 @@ from verify.arithmetic import R, Real, chain, log, sqrt
 from verify.arithmetic.real import wrap
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Conclusions, Foil, Instance, claim
+from verify.claims.proving.events import on_event
+from verify.papers.reps.batches import VILLE
 from verify.papers.reps.concentration import CONFIDENCE, boundary, deltas, walk_exit
+from verify.papers.reps.lemma13_bernstein.on_event import below_the_boundary
 
 
 def chances() -> st.SearchStrategy[Fraction]:
@@ -39,6 +42,7 @@ def _walk(p: str, m: int, delta: str) -> Instance:
     method="""The processes are sums of independent steps that equal c with probability p, and are
     centred. The probability of crossing by the horizon (200 steps; 1,500 on the edge instances) is
     enclosed, with a bound on its rounding error. Nothing is sampled: there is no false alarm.""",
+    proof=on_event(below_the_boundary, VILLE, "the event that no epoch's line is ever crossed"),
     given=walks(),
     hypotheses={
         **CONFIDENCE,

@@ -1,4 +1,4 @@
-"""Corollary 5: enough samples give the weights B to a relative error ξ."""
+"""The statement of Corollary 5."""
 
 import math
 from fractions import Fraction
@@ -6,10 +6,13 @@ from fractions import Fraction
 from verify.arithmetic import Number, R, Real, chain, exp, log, maximum, norm, sqrt
 from verify.claims import Conclusions, Foil, Hypotheses, Lapse, claim
 from verify.claims.proving import reals, step
+from verify.claims.proving.events import on_event
 from verify.mdp import MDP
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import ASSUMPTION_2, POSITIVE_ETA, beta
+from verify.papers.reps.batches import VILLE
 from verify.papers.reps.concentration import CONFIDENCE, first_time, lnln
+from verify.papers.reps.corollary5_sampled_weights.on_event import near_weights
 from verify.papers.reps.instances.samples import SAMPLED, rare_jump, sampled_mdps, size
 from verify.papers.reps.simulation import METHOD, Errors, Streams, failure
 from verify.papers.reps.withdrawn import unrepaired
@@ -46,6 +49,7 @@ def samples_needed(M: MDP, eta: Real, v: Vector, xi: Real, odds: Real, C: int = 
     given=sampled_mdps(4, weighted=True),
     hypotheses=ACCURACY,
     method=METHOD,
+    proof=on_event(near_weights, VILLE, "the events of Lemmas 14 and 15"),
     lapses=(
         Lapse(
             r"""The corollary is said to follow from Corollaries 3 and 4 and Lemma 14. Combined in
