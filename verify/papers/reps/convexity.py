@@ -119,6 +119,6 @@ def sampled(*points: Any) -> dict[Any, Any]:
     return {n: len(points[0]), a: points, b: points, theta: [R(1, 3)]}
 
 
-def on_lists(length: int, functions: Mapping[Any, Callable[..., Any]]) -> dict[Any, Any]:
+def on_lists(length: int, functions: Mapping[Any, Any]) -> dict[Any, Any]:
     """For a bind: each function, made to take a vector of the language."""
     return {k: lambda v, f=f: f(listed(v, length)) for k, f in functions.items()}

@@ -34,7 +34,9 @@ def _estimates(M: MDP) -> st.SearchStrategy[Instance]:
     return draws()
 
 
-def estimated(M: MDP, eta: Number, v: Vector, epsilon: Number, dA: Vector, dq: Vector) -> Instance:
+def estimated(
+    M: MDP, eta: Fraction | int, v: Vector, epsilon: Number, dA: Vector, dq: Vector
+) -> Instance:
     """Estimates whose errors are the shares dA and dq of what Corollary 4 allows."""
     A_hat = tuple(x + epsilon * d for x, d in zip(flat(advantage(M, v)), dA))
     q_hat = tuple(x * (1 + epsilon * d) for x, d in zip(flat(M.q), dq))

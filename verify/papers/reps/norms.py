@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeAlias
 
-from verify.arithmetic import norm
+from verify.arithmetic import Real, norm
 from verify.papers.reps.convexity import c, d, on_lists, unit
 from verify.solvers.reps import Vector
 
@@ -16,7 +16,9 @@ def steepest(g: Vector, p: Norm) -> Vector:
     if p == "2":
         return [x / norm(g, p) for x in g] if any(x != 0 for x in g) else g
     largest = max(range(len(g)), key=lambda i: abs(g[i])) if p == "1" else None
-    return [(1 if x > 0 else -1) * int(largest in (None, i)) for i, x in enumerate(g)]
+    # Either sign will do where an entry cannot be told from 0.
+    signs = [1 if (Real(x) > 0).truth else -1 for x in g]
+    return [sign * int(largest in (None, i)) for i, sign in enumerate(signs)]
 
 
 def dual_pair(of_points: Any, of_slopes: Any, p: Norm, point: Vector) -> dict[Any, Any]:

@@ -122,7 +122,7 @@ def strongly_convex(n: int) -> st.SearchStrategy[StronglyConvex]:
 
 
 @st.composite
-def two_points(draw: st.DrawFn, n: int, unit: Fraction) -> tuple[Vector, Vector]:
+def two_points(draw: st.DrawFn, n: int, unit: Number) -> tuple[Vector, Vector]:
     """Two distinct points, from 10⁻⁶ to 100 units apart, and up to 100 units from the origin."""
     size, distance = unit * draw(magnitudes(-3, 2)), unit * draw(magnitudes(-6, 2))
     start, step = draw(vectors(rationals(-1, 1), n)), draw(vectors(rationals(-1, 1), n))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, Real, dot, maximum, minimum, minus, squared_norm
+from verify.arithmetic import Number, dot, maximum, minimum, minus, squared_norm
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import Instance
 from verify.mdp import Table
@@ -32,7 +32,7 @@ class Huber:
         """A constant with which h is smooth in ℓp, since H″ ≤ 1."""
         return sum(squared_norm(a, DUAL[p]) for a in self.rows)
 
-    def _errors(self, x: Vector) -> list[tuple[Real, Real]]:
+    def _errors(self, x: Vector) -> list[tuple[Number, Number]]:
         errors = [dot(a, minus(x, self.centre)) for a in self.rows]
         return [(e, maximum(-self.delta, minimum(self.delta, e))) for e in errors]
 

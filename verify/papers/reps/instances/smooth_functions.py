@@ -77,16 +77,17 @@ def smooth_points(draw: st.DrawFn) -> Instance:
     """h, a point x, and a point x* where the gradient vanishes."""
     n, scales, zero = draw(st.integers(1, 4)), magnitudes(-2, 2), st.just(Fraction(0))
     h: Smooth
+    x_star: Vector
     if draw(st.integers(0, 2)) == 2:
         h = SoftMaximum(draw(scales), draw(distributions(n, positive=True)))
         x_star = (Fraction(0),) * n
     else:
         bend = draw(zero | rationals(0, 1) | scales)
         h = Wells(draw(vectors(scales, n)), draw(zero | scales), bend, draw(st.sampled_from(NORMS)))
-        x_star = draw(vectors(st.sampled_from([h.width, -h.width, Fraction(0)]), n))
+        x_star = [h.width * draw(st.sampled_from([1, -1, 0])) for _ in range(n)]
     distance = draw(magnitudes(-4, 2))
     x = tuple(a + distance * draw(rationals(-1, 1)) for a in x_star)
-    return {"h": h, "x": x, "x_star": x_star}
+    return {"h": h, "x": x, "x_star": tuple(x_star)}
 
 
 def on_a_line(x: str) -> Instance:

@@ -85,7 +85,7 @@ def conjugated(F: StronglyConvex, u: Vector, w: Vector) -> dict[Any, Any]:
     foil=Foil("0.999/β for 1/β", factor=R("0.999")),
     reading=f"""∇F*(u) names the point that attains the maximum in F*(u). The two bounds together
     show that it is the gradient. {SMOOTH}""",
-    cost=4,
+    cost=2,
     method=FAMILIES,
     lapses=(
         Lapse(

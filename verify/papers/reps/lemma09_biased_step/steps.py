@@ -33,7 +33,7 @@ _LINE: dict[str, Any] = {
     "given": steps(),
     "bind": on_a_box,
     "edges": [OVERSHOOT, on_parabola(w=1, tau=Fraction(1, 100), x=1, x_star=1, e=Fraction(1, 2))],
-    "cost": 4,
+    "cost": 2,
 }
 _AS_IN_THE_LEMMA = as_in("Lemma 9", HYPOTHESES)
 e, Delta = bias + noise, x - x_next

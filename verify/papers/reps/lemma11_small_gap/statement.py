@@ -57,8 +57,9 @@ def _values(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
 
 def _with_step(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
     values, g = _values(h, x, x_star), h.gradient(x)
-    length = values[norm](g) / h.alpha
-    return values | {x_new: [p - length * e for p, e in zip(x, values[convexity.unit](g))]}
+    # In ℓ2 the step is rational, and is kept so.
+    move = g if h.p == "2" else [values[norm](g) * e for e in values[convexity.unit](g)]
+    return values | {x_new: [p - m / h.alpha for p, m in zip(x, move)]}
 
 
 TESTED: dict[str, Any] = {
@@ -66,7 +67,7 @@ TESTED: dict[str, Any] = {
     "bind": _values,
     "edges": (on_a_line("1"),),
     "method": FUNCTIONS,
-    "cost": 4,
+    "cost": 2,
 }
 
 
