@@ -1,16 +1,44 @@
 """The Tsallis divergence and its conjugate, which open Section I."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, equal, maximum
+from verify.arithmetic import R, Real, equal
 from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
-from verify.claims import Conclusions, Erratum, Foil, Hypotheses, Instance, claim
-from verify.claims.proving import by_steps, reals, step
+from verify.claims import Conclusions, Erratum, Foil, Instance
+from verify.claims.proving import reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, assume, forall, implies, proof
 from verify.papers.reps import causes
-from verify.papers.reps.tsallis_constants import ALPHA, PARAMETERS, parameters
-from verify.solvers.reps import Tsallis, Vector
+from verify.papers.reps.model.symbols import (
+    i,
+    is_distribution,
+    is_pair,
+    lam,
+    over_pairs,
+    q,
+    u,
+)
+from verify.papers.reps.model.tsallis import (
+    POSED,
+    TSALLIS,
+    alpha,
+    cost,
+    filled,
+    one_state,
+    poured,
+    power,
+    regulariser,
+    scaled,
+    slope,
+    tilt,
+    tilted,
+    x_star,
+)
+from verify.papers.reps.model.tsallis_facts import gain, pours, signs, suffices
+from verify.papers.reps.tsallis_constants import ALPHA, parameters
 
 
 @st.composite
@@ -28,29 +56,21 @@ def _two_pairs(first: int) -> Instance:
     return {"eta": Fraction(1), "alpha": Fraction(2), "q": half, "u": u, "lam": half}
 
 
-def x_star(eta: Real, alpha: Real, q: Vector, u: Vector) -> Real:
-    """The x* at which λ(u) sums to 1."""
-    return 1 / (eta * (alpha - 1)) - Tsallis(eta, alpha).level(u, q)
-
-
-def _objective(eta: Real, alpha: Real, q: Vector, u: Vector, lam: Vector) -> Real:
-    return dot(lam, u) - Tsallis(eta, alpha).value(lam, q)
-
-
-_POSITIVE: Hypotheses = {**PARAMETERS, "q > 0": lambda q: [x > 0 for x in q]}
-_SETTING = r"""Let $F(\lambda) = \frac{1}{\eta(\alpha-1)}\bigl(\sum q\,(\lambda/q)^\alpha - 1\bigr)$
-    on distributions, with $1 < \alpha \le 2$ and $q > 0$."""
+_ANY_ARGUMENT: dict[str, Any] = {
+    "setting": TSALLIS,
+    "bind": one_state,
+    "given": arguments(),
+    "cost": 3,
+}
 _PAIR = {"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(gt=0)}
 
 
-@claim(
+@theorem(
     "reps.tsallis_maximiser",
     title="The maximiser in the Tsallis conjugate",
-    statement=_SETTING
-    + r""" For every $u$ there is an $x_*$ for which $\lambda(u) = q\,\bigl(\frac{\eta(\alpha -
-    1)}{\alpha}(u + x_*)\bigr)^{1/(\alpha-1)}$ is a distribution, with $u + x_* \ge 0$.""",
-    given=arguments(),
-    hypotheses=_POSITIVE,
+    lead=r"""The maximiser is given as $\lambda(u) = q\,\bigl(\frac{\eta(\alpha - 1)}{\alpha}(u +
+    x_*)\bigr)^{1/(\alpha-1)}$, for an $x_*$ at which that is a distribution.""",
+    **_ANY_ARGUMENT,
     reading="""If such an x* exists, it is the only one at which the positive parts give a
     distribution. So that one is computed, and tested.""",
     erratum=Erratum(
@@ -61,20 +81,17 @@ _PAIR = {"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(
         "Tsallis policies have exact zeros. The later proofs allow for them, and survive.",
         cause=causes.POSITIVE_PART,
     ),
-    cost=3,
 )
-def maximiser(eta: Real, alpha: Real, q: Vector, u: Vector) -> Conclusions:
-    x = x_star(eta, alpha, q, u)
-    yield [u_i + x >= 0 for u_i in u]
+def maximiser() -> Stating:
+    yield from POSED
+    yield forall(i, is_pair(i), u(i) + x_star(u) >= 0)
 
 
-def _maximises(
-    eta: Real, alpha: Real, q: Vector, u: Vector, lam: Vector, factor: Real | int = 1
-) -> Conclusions:
-    x, scale = x_star(eta, alpha, q, u), factor * eta * (alpha - 1) / alpha
-    best = [q_i * (scale * maximum(u_i + x, 0)) ** (1 / (alpha - 1)) for q_i, u_i in zip(q, u)]
-    yield "a distribution", sum(best) == 1
-    yield "the maximum", _objective(eta, alpha, q, u, lam) <= _objective(eta, alpha, q, u, best)
+def _maximises(factor: Real | int = 1) -> Stating:
+    yield from (*POSED, assume(is_distribution(lam)))
+    yield "the maximum", gain(lam, u) <= gain(tilt(u), u)
+    yield "a distribution", is_distribution(tilt(u))
+    yield "the formula", forall(i, is_pair(i), tilt(u)(i) == poured(factor * (u(i) + x_star(u)), i))
 
 
 @step(
@@ -89,35 +106,25 @@ def tangent(alpha: Real, t: Real) -> Conclusions:
 
 
 maximiser_repaired = maximiser.repaired(
-    statement=_SETTING
-    + r""" For every $u$ there is an $x_*$ for which $$\lambda(u) = q\,\Bigl(\frac{\eta(\alpha -
-    1)}{\alpha}(u + x_*)_+\Bigr)^{1/(\alpha-1)}$$ is a distribution. It maximises $\langle \lambda,
-    u\rangle - F(\lambda)$.""",
-    conclusions=_maximises,
-    main="the maximum",
+    _maximises,
+    lead=r"With positive parts, $\lambda(u)$ maximises $\langle \lambda, u\rangle - F(\lambda)$.",
     reading="",
     foil=Foil("1.001η for η in λ(u)", factor=R("1.001")),
 )
 
 
-def _formula(eta: Real, alpha: Real, q: Vector, u: Vector, power: Real | int = 0) -> Conclusions:
-    lam, x = Tsallis(eta, alpha).maximiser(u, q), x_star(eta, alpha, q, u)
-    terms = [
-        u_i - (u_i + x) / alpha * lam_i**power + 1 / (eta * (alpha - 1))
-        for u_i, lam_i in zip(u, lam)
-    ]
-    yield _objective(eta, alpha, q, u, lam) == dot(lam, terms)
+def _formula(stray: Any) -> Stating:
+    yield from POSED
+    best = tilt(u)
+    share = u(i) - (u(i) + x_star(u)) / alpha * stray(best(i)) + scaled(1)
+    yield gain(best, u) == over_pairs(best(i) * share)
 
 
-@claim(
+@theorem(
     "reps.tsallis_conjugate",
     title="The Tsallis conjugate",
-    statement=_SETTING
-    + r""" With $\lambda = \lambda(u)$, $$F^*(u) = \Bigl\langle \lambda,\, u - \frac{u +
-    x_*}{\alpha}\lambda^{\alpha-1} + \frac{1}{\eta(\alpha - 1)}\Bigr\rangle.$$""",
-    given=arguments(),
-    hypotheses=_POSITIVE,
-    uses=("reps.tsallis_maximiser",),
+    lead=r"The left side is $F^*(u)$.",
+    **_ANY_ARGUMENT,
     erratum=Erratum(
         _two_pairs(0),
         r"""The factor $\lambda^{\alpha-1}$ is stray: $(u + x_*)/\alpha$ already equals
@@ -128,10 +135,9 @@ def _formula(eta: Real, alpha: Real, q: Vector, u: Vector, power: Real | int = 0
         kind="slip",
         severity="slip",
     ),
-    cost=3,
 )
-def conjugate(eta: Real, alpha: Real, q: Vector, u: Vector) -> Conclusions:
-    yield from _formula(eta, alpha, q, u, power=alpha - 1)
+def conjugate() -> Stating:
+    yield from _formula(power)
 
 
 @step(
@@ -148,13 +154,44 @@ def share(eta: Real, alpha: Real, q: Real, t: Real) -> Conclusions:
     yield equal(term, q * t * (shifted / alpha - 1 / (eta * (alpha - 1))))
 
 
+def _without_stray(factor: Real | int = 1) -> Stating:
+    yield from _formula(lambda _: factor)
+
+
 conjugate_repaired = conjugate.repaired(
-    statement=_SETTING
-    + r""" With $\lambda = \lambda(u)$, $$F^*(u) = \Bigl\langle \lambda,\, u - \frac{u +
-    x_*}{\alpha} + \frac{1}{\eta(\alpha - 1)}\Bigr\rangle.$$""",
-    conclusions=_formula,
-    foil=Foil("a stray factor λ^0.001", power=R("0.001")),
-    proof=by_steps(
-        "Both sides are sums over pairs, to which a pair of no mass adds nothing.", share
-    ),
+    _without_stray, foil=Foil("a stray factor 1.001", factor=R("1.001"))
 )
+
+
+def _poured(p: Derivation) -> Any:
+    signs(p)
+    formula = p.use(tilted["λ(u)"](gains=u))
+    shape = p.use(pours(lam=tilt(u), f=lambda i: u(i) + x_star(u)), formula)
+    p.know(shape)
+    return shape
+
+
+@proof(maximiser_repaired)
+def _(p: Derivation) -> None:
+    shape = _poured(p)
+    unit = p.have("a distribution", shape, p.use(filled(gains=u)))
+    p.have("the formula", p.use(tilted["λ(u)"](gains=u)))
+    best = p.use(suffices(lam=tilt(u), w=lam, f=u, level=scaled(1) - x_star(u)), shape, unit)
+    p.have("the maximum", best)
+
+
+@proof(conjugate_repaired)
+def _(p: Derivation) -> None:
+    best, shape = tilt(u), _poured(p)
+    penalty = over_pairs(best(i) * cost(best(i), q(i)))
+    whole = p.statement.conclusions[""].args[1]
+    with p.each_term(over_pairs(best(i) * u(i)) - penalty == whole, i) as pairs:
+        at = u(i) + x_star(u)
+        level = p.have(implies(best(i) > 0, at - scaled(1) == slope(best, i)), shape)
+        own = p.have(
+            implies(best(i) > 0, cost(best(i), q(i)) == at / alpha - scaled(1)),
+            level,
+            slope(best, i),
+        )
+        p.qed(own, p.have(best(i) >= 0, shape))
+    p.qed(pairs, p.use(regulariser(lam=best), shape))

@@ -1,50 +1,57 @@
 """The steps in the proof of Lemma 20."""
 
-from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, equal
+from verify.arithmetic import R, Real
 from verify.arithmetic.strategies import rationals
-from verify.claims import Conclusions, Erratum, Foil, Instance, claim
-from verify.claims.proving import reals, step, symbolically
-from verify.papers.reps.tsallis_constants import ALPHA, PARAMETERS, parameters
-from verify.solvers.reps import Tsallis
+from verify.claims import Conclusions, Erratum, Foil
+from verify.claims.proving import reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, assume, between, forall, proof, real
+from verify.logic.library.powers import multiplied
+from verify.papers.reps.model.hypotheses import ETA
+from verify.papers.reps.model.symbols import eta
+from verify.papers.reps.model.tsallis import RANGE, TSALLIS, alpha, marginal_cost, one_state, power
+from verify.papers.reps.tsallis_constants import ALPHA, parameters
 
-
-@cache
-def pair_derivative(order: int) -> Callable[..., Any]:
-    """A derivative in λ of one pair's term of F, by sympy, as a function of η, α, λ and q."""
-    import sympy
-
-    eta, alpha, lam, q = names = sympy.symbols("eta alpha lam q", positive=True)
-    return sympy.lambdify(names, sympy.diff(Tsallis(eta, alpha).value([lam], [q]), lam, order))
-
-
-def _symbolic_pair() -> list[Instance]:
-    import sympy
-
-    return [{name: sympy.Symbol(name, positive=True) for name in ("eta", "alpha", "lam", "q")}]
-
-
+mass, weight, other = real("lam", r"\lambda"), real("q"), real("y")
 _MASSES = rationals(0, 1, open_low=True)
-ONE_PAIR: dict[str, Any] = {
+
+
+def _with_others(eta: Real, alpha: Real, lam: Real) -> dict[Any, Any]:
+    return one_state(eta, alpha, [R(1)]) | {other: [lam / 2, lam * R("1.000001"), 3 * lam]}
+
+
+_ONE_PAIR: dict[str, Any] = {
+    "setting": TSALLIS,
+    "bind": _with_others,
     "given": st.builds(lambda x, lam, q: {**x, "lam": lam, "q": q}, parameters(), _MASSES, _MASSES),
-    "hypotheses": {**PARAMETERS, "λ, q > 0": lambda lam, q: [lam > 0, q > 0]},
     "cost": 4,
 }
-BY_SYMPY = symbolically(_symbolic_pair, "one pair, since F is a sum over pairs")
+_DERIVATIVE = r"""An entry of the gradient of ${}$ depends on one mass alone. Its change lies
+    between those that the Hessian's entry predicts at the two ends. So that entry is its
+    derivative."""
 
 
-@claim(
+def _entry(eta: Any, alpha: Any, lam: Any, q: Any) -> Any:
+    return alpha * lam ** (alpha - 2) / (eta * q ** (alpha - 1))
+
+
+def _differentiates(multiple: Any) -> Stating:
+    yield from (ETA, RANGE, assume({"λ, q > 0": [mass > 0, weight > 0]}))
+    change = multiple * (marginal_cost(other, weight) - marginal_cost(mass, weight))
+    low, high = (_entry(eta, alpha, at, weight) * (other - mass) for at in (other, mass))
+    yield forall(other, other > 0, between(low, change, high))
+
+
+@theorem(
     "reps.lemma20.step1",
     step_of="reps.lemma20",
     title="The Hessian of the Tsallis divergence",
-    statement=r"""$\nabla^2 D_\alpha(\lambda\|q)$ is diagonal, with entries
-    $\alpha\lambda^{\alpha-2}/(\eta q^{\alpha-1})$.""",
+    lead=_DERIVATIVE.format(r"D_\alpha"),
     erratum=Erratum(
         {"eta": Fraction(2), "alpha": Fraction(2), "lam": Fraction(1, 2), "q": Fraction(1, 2)},
         r"$D_\alpha$ has no $\eta$ in it. These are the entries for $F = D_\alpha/\eta$.",
@@ -52,29 +59,42 @@ BY_SYMPY = symbolically(_symbolic_pair, "one pair, since F is a sum over pairs")
         kind="slip",
         severity="slip",
     ),
-    **ONE_PAIR,
+    **_ONE_PAIR,
 )
-def hessian(eta: Real, alpha: Real, lam: Real, q: Real) -> Conclusions:
-    yield pair_derivative(2)(R(1), alpha, lam, q) == _entry(eta, alpha, lam, q)
+def hessian() -> Stating:
+    yield from _differentiates(eta)
 
 
-def _entry(eta: Real, alpha: Real, lam: Real, q: Real) -> Real:
-    return alpha * lam ** (alpha - 2) / (eta * q ** (alpha - 1))
-
-
-def _hessian_of_F(
-    eta: Real, alpha: Real, lam: Real, q: Real, factor: Real | int = 1
-) -> Conclusions:
-    yield equal(pair_derivative(2)(eta, alpha, lam, q), factor * _entry(eta, alpha, lam, q))
+def _hessian_of_F(factor: Real | int = 1) -> Stating:
+    yield from _differentiates(factor)
 
 
 hessian_repaired = hessian.repaired(
-    statement=r"""$\nabla^2 F(\lambda)$ is diagonal, with entries
-    $\alpha\lambda^{\alpha-2}/(\eta q^{\alpha-1})$.""",
-    conclusions=_hessian_of_F,
-    proof=BY_SYMPY,
-    foil=Foil("1.001 times the entries", factor=R("1.001")),
+    _hessian_of_F,
+    lead=_DERIVATIVE.format("F"),
+    foil=Foil("1.001 F for F", factor=R("1.001")),
 )
+
+
+@proof(hessian_repaired)
+def _(p: Derivation) -> None:
+    with p.show(""):
+        ranges = [*p.hypotheses, other > 0]
+        for x, y in (mass, other), (other, mass):
+            ratio, rate = y / x, alpha * power(x / weight) / eta
+            bernoulli = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), ranges)
+            change = marginal_cost(y, weight) - marginal_cost(x, weight)
+            predicted = _entry(eta, alpha, x, weight) * (y - x)
+            left = p.calculus(predicted == rate * (ratio - 1), ranges)
+            right = p.calculus(change == rate * ((power(ratio) - 1) / (alpha - 1)), ranges)
+            sides = {
+                "x": predicted,
+                "y": change,
+                "a": ratio - 1,
+                "b": (power(ratio) - 1) / (alpha - 1),
+            }
+            p.know(p.use(multiplied(k=rate, **sides), bernoulli, left, right))
+        p.qed()
 
 
 @step(

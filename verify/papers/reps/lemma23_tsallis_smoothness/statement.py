@@ -1,41 +1,47 @@
 """The statement of Lemma 23."""
 
-from fractions import Fraction
-
-from verify.arithmetic import R, Real, dot, minus, squared_norm
-from verify.claims import About, Conclusions, Foil, claim
-from verify.mdp import MDP
-from verify.mdp.generators import mdps
-from verify.papers.reps.assumptions import ASSUMPTION_2, actions
+from verify.arithmetic import R, Real
+from verify.claims import Foil
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, implies, proof
 from verify.papers.reps.instances.conjugate_pairs import SMOOTH
-from verify.papers.reps.lemma03_dual_smoothness.statement import dual_pairs, swap
-from verify.papers.reps.tsallis_constants import PARAMETERS, with_alpha
-from verify.solvers.reps import Tsallis, Vector, dual, gradient
+from verify.papers.reps.lemma03_dual_smoothness.statement import remainder
+from verify.papers.reps.lemma23_tsallis_smoothness.steps import within_repaired
+from verify.papers.reps.model import facts
+from verify.papers.reps.model.axioms import mdp
+from verify.papers.reps.model.symbols import S, actions, eta, gamma, squared, u, w
+from verify.papers.reps.model.tsallis import POSED, TSALLIS, alpha
+from verify.papers.reps.tsallis_curvature import DUAL_PAIRS, SWAPS, curvature, spans
+
+smoothness = eta * S * actions / alpha
 
 
-def tangent_remainder(M: MDP, F: Tsallis, u: Vector, w: Vector) -> Real:
-    return dual(M, F, u) - dual(M, F, w) - dot(gradient(M, F, w), minus(u, w))
-
-
-DUAL_PAIRS = About("M", mdps(), lambda M: with_alpha(dual_pairs(M)))
-SWAPS = tuple({**swap("0.9999", "1/1000"), "alpha": Fraction(a)} for a in ("2", "1.1"))
-
-
-@claim(
+@theorem(
     "reps.lemma23",
     title="The Tsallis dual is smooth",
-    statement=r"""For $1 < \alpha \le 2$ and $q > 0$, the Tsallis dual $J_D$ is
-    $\eta|S||A|/\alpha$-smooth in $\ell_2$.""",
+    setting=TSALLIS,
     given=DUAL_PAIRS,
-    hypotheses={**PARAMETERS, **ASSUMPTION_2},
     edges=SWAPS,
     foil=Foil("0.999 times the constant", factor=R("0.999")),
     reading=SMOOTH,
-    uses=("reps.lemma2", "reps.lemma20", "reps.matrix_e", "reps.tsallis_conjugate"),
     cost=2,
 )
-def lemma23(
-    M: MDP, eta: Real, alpha: Real, u: Vector, w: Vector, factor: Real | int = 1
-) -> Conclusions:
-    L = factor * eta * M.S * actions(M) / alpha
-    yield tangent_remainder(M, Tsallis(eta, alpha), u, w) <= L / 2 * squared_norm(minus(u, w), "2")
+def lemma23(factor: Real | int = 1) -> Stating:
+    yield from POSED
+    yield remainder(u, w) <= factor * smoothness / 2 * squared(u - w)
+
+
+@proof(lemma23)
+def _(p: Derivation) -> None:
+    p.know(mdp)
+    bent, length = p.use(curvature), squared(u - w)
+    p.know(p.have(length >= 0, facts.norms["signs"](v=u - w)))
+    with p.show(implies(S >= 2, remainder(u, w) <= smoothness / 2 * length)) as several:
+        pairs = p.have(S * actions >= 2)
+        within = p.use(within_repaired(N=S * actions), pairs)
+        p.qed(
+            p.use(curvature["ℓ2"]),
+            p.have((1 + gamma) ** 2 * eta / (2 * alpha) <= smoothness, within),
+        )
+    flat = p.have(implies(S == 1, remainder(u, w) <= 0), bent, spans["one state"](v=u - w))
+    p.qed(several, flat, p.have(smoothness / 2 * length >= 0))

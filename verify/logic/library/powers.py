@@ -1,0 +1,170 @@
+"""Real powers of a number that may be zero, and how far a power lies above its tangent."""
+
+from typing import Any
+
+from verify.arithmetic.formula import Formula
+from verify.logic import Derivation, Stating, assume, implies, lemma, proof, real
+
+x, y, e, a, b, m = map(real, "xyeabm")
+
+
+@lemma
+def power_sign() -> Stating:
+    yield assume(x >= 0, e > 0)
+    yield [x**e >= 0, implies(x == 0, x**e == 0)]
+
+
+@proof(power_sign)
+def _(p: Derivation) -> None:
+    with p.show(implies(x == 0, x**e == 0)) as zero:
+        p.calculus(x**e == 0, x >= 0, x <= 0, e > 0)
+    p.qed(zero)
+
+
+@lemma
+def power_rises() -> Stating:
+    yield assume(x >= 0, e > 0)
+    yield [implies(x <= y, x**e <= y**e), implies(x < y, x**e < y**e)]
+
+
+@proof(power_rises)
+def _(p: Derivation) -> None:
+    with p.show(implies(x < y, x**e < y**e)) as strictly:
+        p.calculus(x**e < y**e, x >= 0, y > x, e > 0)
+    p.qed(strictly)
+
+
+@lemma
+def power_of_product() -> Stating:
+    yield assume(x >= 0, y >= 0, e > 0)
+    yield (x * y) ** e == x**e * y**e
+
+
+@proof(power_of_product)
+def _(p: Derivation) -> None:
+    with p.show(implies(x > 0, y > 0, (x * y) ** e == x**e * y**e)) as positive:
+        p.calculus((x * y) ** e == x**e * y**e, x > 0, y > 0, e > 0)
+    p.qed(positive, power_sign(x=[x, y, x * y]))
+
+
+@lemma
+def root_undone() -> Stating:
+    yield assume(x >= 0, e > 0)
+    yield [x ** (1 / e) >= 0, (x ** (1 / e)) ** e == x, (x**e) ** (1 / e) == x]
+
+
+@proof(root_undone)
+def _(p: Derivation) -> None:
+    p.defined(power_sign(e=[e, 1 / e]))
+    p.calculus("", p.hypotheses)
+
+
+def bend(x: Any, y: Any, e: Any = e) -> Formula:
+    """How far y^(1 + e) lies above its tangent at x."""
+    return y * y**e - x * x**e - (1 + e) * x**e * (y - x)
+
+
+def _taylor(x: Any, k: Any) -> Formula:
+    """The cubic that agrees with x^k at 1."""
+    return 1 + k * (x - 1) * (1 + (k - 1) * (x - 1) / 2 * (1 + (k - 2) * (x - 1) / 3))
+
+
+@lemma
+def _cubics() -> Stating:
+    """The fourth derivatives have one sign."""
+    yield assume(x >= 0, e > 0, e <= 1)
+    yield "convex", x * x**e >= _taylor(x, 1 + e)
+    yield "concave", x**e <= _taylor(x, e)
+
+
+@proof(_cubics)
+def _(p: Derivation) -> None:
+    above = p.calculus(x ** (1 + e) >= _taylor(x, 1 + e), p.hypotheses)
+    p.have("convex", above, p.calculus(x ** (1 + e) == x * x**e, p.hypotheses))
+    p.calculus("concave", p.hypotheses)
+
+
+@lemma
+def _bends_at_one() -> Stating:
+    yield assume(x >= 0, y >= 0, 2 * x + y == 3, e > 0, e <= 1)
+    yield bend(x, y) >= e * (1 + e) * (y - x) ** 2 / 2
+
+
+@proof(_bends_at_one)
+def _(p: Derivation) -> None:
+    near, far, slope = (
+        x * x**e - _taylor(x, 1 + e),
+        y * y**e - _taylor(y, 1 + e),
+        _taylor(x, e) - x**e,
+    )
+    parts = [far, (2 + 3 * e) * near, 3 * (1 + e) * slope]
+    signs = [
+        p.have(part >= 0, _cubics(x=at)[clause])
+        for part, at, clause in zip(parts, (y, x, x), ("convex", "convex", "concave"))
+    ]
+    p.qed(signs, p.have(bend(x, y) - e * (1 + e) * (y - x) ** 2 / 2 == sum(parts)))
+
+
+@lemma
+def product_rises() -> Stating:
+    yield assume(x >= 0, x <= y, a >= 0, a <= b)
+    yield x * a <= y * b
+
+
+@proof(product_rises)
+def _(p: Derivation) -> None:
+    p.qed()
+
+
+@lemma
+def multiplied() -> Stating:
+    """An inequality, times a factor, with each side in whatever form is wanted."""
+    k = real("k")
+    yield assume(k >= 0, a >= b, x == k * a, y == k * b)
+    yield x >= y
+
+
+@proof(multiplied)
+def _(p: Derivation) -> None:
+    p.qed(p.hypotheses)
+
+
+def _bends(m: Any) -> Any:
+    return bend(x, y) * (e + (1 - e) * m) >= e * (1 + e) * (y - x) ** 2 / 2
+
+
+@lemma
+def _scaled() -> Stating:
+    yield assume(a >= 0, b >= 0, 2 * a + b == 3, m > 0, x == m * a, y == m * b, e > 0, e <= 1)
+    yield _bends(m)
+
+
+@proof(_scaled)
+def _(p: Derivation) -> None:
+    p.know(p.have([x >= 0, y >= 0], p.hypotheses))
+    least, factor = e * (1 + e) * (b - a) ** 2 / 2, m * m**e * (e + (1 - e) * m)
+    powers = [p.have(z**e == m**e * c**e, power_of_product(x=m, y=c)) for z, c in ((x, a), (y, b))]
+    scaled = p.have(bend(x, y) == m * m**e * bend(a, b), powers)
+    mean = p.calculus(m ** (1 - e) <= e + (1 - e) * m, m > 0, e > 0, e <= 1)
+    large = p.have(factor >= m**2, mean, p.calculus(m**e * m ** (1 - e) == m, m > 0))
+    unit, sign = p.use(_bends_at_one(x=a, y=b)), p.have(least >= 0)
+    both = p.use(product_rises(x=least, y=bend(a, b), a=m**2, b=factor), unit, sign, large)
+    left = p.have(bend(x, y) * (e + (1 - e) * m) == bend(a, b) * factor, scaled)
+    right = p.have(e * (1 + e) * (y - x) ** 2 / 2 == least * m**2)
+    sides = dict(zip("xy", _bends(m).args))
+    p.use(multiplied(k=1, a=bend(a, b) * factor, b=least * m**2, **sides), both, left, right)
+
+
+@lemma
+def power_bends() -> Stating:
+    """At e = 1 it is an identity, and as e → 0 it is the heart of Pinsker's inequality."""
+    yield assume(x >= 0, y >= 0, e > 0, e <= 1)
+    yield _bends((2 * x + y) / 3)
+
+
+@proof(power_bends)
+def _(p: Derivation) -> None:
+    mean = (2 * x + y) / 3
+    with p.show(implies(mean > 0, _bends(mean))) as positive:
+        p.use(_scaled(a=x / mean, b=y / mean, m=mean))
+    p.qed(positive, p.have(implies(mean <= 0, _bends(mean))))
