@@ -13,7 +13,6 @@ from verify.papers.reps.assumptions import dual_radius
 from verify.papers.reps.instances import many_states
 from verify.papers.reps.lemma04_gradient_to_policy.statement import lemma4
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy.statement import lemma21
-from verify.papers.reps.lemma22_tsallis_dual_bound.statement import LOPSIDED, v_star
 from verify.papers.reps.tsallis_constants import tsallis_radius
 from verify.solvers.reps import KL, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
@@ -29,14 +28,20 @@ def test_lemmas_4_and_21_need_bounded_rewards():
     for r, holds in (M.r, False), (convert(M.r, lambda x: Fraction(x, 1000)), True):
         scaled, v = convert(replace(M, r=r), Real), (R(0), R(0))
         [(_, kl, _)] = lemma4.conclusions(M=scaled, eta=R(1), v=v)
-        [tsallis] = lemma21.conclusions(scaled, R(1), R(2), v, uniform_policy(scaled))
+        rest = {"alpha": R(2), "otherwise": uniform_policy(scaled)}
+        [(_, tsallis, _)] = lemma21.conclusions(M=scaled, eta=R(1), v=v, **rest)
         assert (kl.truth, tsallis.truth) == (holds, holds)
 
 
 def test_no_shift_rescues_lemma_22_beyond_alpha_2():
-    witness = convert(dict(LOPSIDED), Real)
-    low, high = v_star(**witness)
-    assert abs(high - low) > 2 * tsallis_radius(**witness)
+    M = convert(dense("1/2", [[[1, 0]], [[0, 1]]], [[0], [0]], mu=["0.99", "0.01"]), Real)
+    eta, alpha = R(1, 10), R(6)
+    # Both states absorb, so λ* = μ, and (46) gives each price by itself.
+    low, high = (
+        (1 - alpha * (mass / q) ** (alpha - 1)) / (eta * (alpha - 1) * (1 - M.gamma))
+        for mass, (q,) in zip(M.mu, M.q)
+    )
+    assert abs(high - low) > 2 * tsallis_radius(M, eta, alpha)
 
 
 @pytest.mark.parametrize(("S", "eta"), [(2, 1), (6, 30)])

@@ -56,7 +56,6 @@ ASSUMPTION_2: Hypotheses = {"Assumption 2 (q ≥ β > 0)": lambda M: beta(M) > 0
 ASSUMPTION_3: Hypotheses = {"Assumption 3 (every visitation ≥ ρ > 0)": lambda M: rho(M) > 0}
 ASSUMPTIONS: Hypotheses = {**ASSUMPTION_1, **ASSUMPTION_2, **ASSUMPTION_3}
 POSITIVE_ETA: Hypotheses = {"η > 0": lambda eta: eta > 0}
-TWO_STATES: Hypotheses = {"|S| ≥ 2": lambda M: M.S >= 2}
 
 
 @st.composite

@@ -1,61 +1,95 @@
 """Corollary 6: the steps to an ε-optimal Tsallis dual point."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, ceil, equal, sqrt
+from verify.arithmetic.formula import Formula
 from verify.arithmetic.strategies import magnitudes
-from verify.claims import About, Conclusions, Foil, claim
-from verify.claims.proving import step
+from verify.claims import Conclusions, Foil
+from verify.claims.proving import integers, step
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, assume, lemma, proof, real
 from verify.mdp import MDP
-from verify.papers.reps.assumptions import ASSUMPTIONS, actions
-from verify.papers.reps.lemma24_tsallis_dual_rate import CLIFF, READING, SETTING
-from verify.papers.reps.runs import DEMANDED_RUN, FITS, GROUP, dual_gap, fits, temptations
-from verify.papers.reps.tsallis_constants import PARAMETERS, SCALARS, c_prime, with_alpha
+from verify.papers.reps.lemma24_tsallis_dual_rate import (
+    CLIFF,
+    READING,
+    RUN,
+    lemma24,
+    numerator,
+    tsallis_run,
+)
+from verify.papers.reps.model.axioms import mdp
+from verify.papers.reps.model.run import T, iterate
+from verify.papers.reps.model.symbols import J_D, S, actions, eta, gamma, v_star
+from verify.papers.reps.model.tsallis import STANDARD, D, alpha, c_prime, measured
+from verify.papers.reps.model.tsallis_facts import constants
+from verify.papers.reps.runs import (
+    CHANGED_INDEX,
+    GROUP,
+    LEAST_RUN,
+    dual_gap,
+    steps_needed,
+    testable,
+)
+from verify.papers.reps.tsallis_constants import SCALARS, with_alpha
 from verify.solvers.reps import Tsallis
 
-
-def corollary6_steps(M: MDP, eta: Real, alpha: Real, epsilon: Real) -> Real:
-    """The T that Corollary 6 demands."""
-    top = 2 * sqrt(eta * actions(M) / (alpha * epsilon)) * M.S * (1 + c_prime(M, eta, alpha))
-    return top / (1 - M.gamma)
+epsilon = real("epsilon")
 
 
-@claim(
+def _demanded(epsilon: Any) -> Formula:
+    return (
+        2
+        * sqrt(eta)
+        * S
+        * sqrt(actions)
+        * (1 + c_prime)
+        / (sqrt(alpha) * (1 - gamma) * sqrt(epsilon))
+    )
+
+
+def _steps(M: MDP, eta: Real, alpha: Real, epsilon: Real) -> Real:
+    return measured(_demanded(1), M, eta, alpha) / sqrt(epsilon)
+
+
+def _task(M: MDP, eta: Real, alpha: Real, epsilon: Real) -> Any:
+    return dual_gap(M, Tsallis(eta, alpha)), epsilon, _steps(M, eta, alpha, epsilon)
+
+
+def _least_run(
+    M: MDP, eta: Real, alpha: Real, epsilon: Real, fewer: Real | int = 1
+) -> dict[Any, Any]:
+    return tsallis_run(M, eta, alpha) | {T: ceil(_steps(M, eta, alpha, epsilon) / fewer)}
+
+
+_TOLERANCES = st.fixed_dictionaries({"eta": magnitudes(-1, 4), "epsilon": magnitudes(-4, -1)})
+_STEEP = {**CLIFF, "epsilon": Fraction(1, 4)}
+
+
+@theorem(
     "reps.corollary6",
     title="The steps to an ε-optimal Tsallis dual point",
-    statement=rf"""{SETTING} and $\epsilon > 0$, with $c'$ of Lemma 24. If
-    $$T \ge 2\eta^{{1/2}}|S||A|^{{1/2}}
-    \frac{{1 + c'}}{{\alpha^{{1/2}}(1 - \gamma)\sqrt\epsilon}},$$ then
-    $J_D(v_T) - J_D(v^*) \le \epsilon$.""",
-    given=About(
-        "M",
-        temptations(),
-        lambda M: with_alpha(
-            st.fixed_dictionaries({"eta": magnitudes(-1, 4), "epsilon": magnitudes(-4, -1)})
-        ),
-    ),
-    hypotheses={
-        **PARAMETERS,
-        "ε > 0": lambda epsilon: epsilon > 0,
-        **ASSUMPTIONS,
-        FITS: lambda M, eta, alpha, epsilon: fits(M, corollary6_steps(M, eta, alpha, epsilon)),
-        "the start is not ε-optimal": lambda M, eta, alpha, epsilon: (
-            dual_gap(M, Tsallis(eta, alpha)).at_start() > epsilon
-        ),
-    },
-    edges=({**CLIFF, "epsilon": Fraction(1, 4)},),
+    lead=CHANGED_INDEX,
+    setting=RUN,
+    bind=_least_run,
+    given=testable(with_alpha(_TOLERANCES), _task),
+    edges=(_STEEP,),
+    figures=lambda: steps_needed(_task, _STEEP),
     foil=Foil("T/2.1 for T", fewer=R("2.1")),
     reading=READING,
-    method=DEMANDED_RUN,
-    uses=("reps.lemma24",),
+    method=LEAST_RUN,
     cost=3,
     group=GROUP,
 )
-def corollary6(M: MDP, eta: Real, alpha: Real, epsilon: Real, fewer: Real | int = 1) -> Conclusions:
-    T = ceil(corollary6_steps(M, eta, alpha, epsilon) / fewer)
-    yield from dual_gap(M, Tsallis(eta, alpha)).within(epsilon, T)
+def corollary6(fewer: Real | int = 1) -> Stating:
+    yield from (
+        *STANDARD,
+        assume({"ε > 0": epsilon > 0, "T is large": fewer * T >= _demanded(epsilon)}),
+    )
+    yield J_D(iterate(T)) - J_D(v_star) <= epsilon
 
 
 @step(
@@ -63,8 +97,40 @@ def corollary6(M: MDP, eta: Real, alpha: Real, epsilon: Real, fewer: Real | int 
     step_of="reps.corollary6",
     title="At the least T, the bound of Lemma 24 is ε",
     lead=r"Here $D = (1 + c')/(1 - \gamma)$.",
-    over=SCALARS,
+    over={**SCALARS, "S": integers(ge=1, tex="|S|")},
 )
 def least_T(eta: Real, alpha: Real, epsilon: Real, S: Real, A: Real, D: Real) -> Conclusions:
     T = 2 * sqrt(eta) * S * sqrt(A) * D / (sqrt(alpha) * sqrt(epsilon))
     yield equal(4 * eta * S**2 * A * D**2 / (alpha * T**2), epsilon)
+
+
+@lemma
+def _falls() -> Stating:
+    x, y, z = map(real, "xyz")
+    yield assume(x > 0, x <= y, z / x**2 == epsilon, epsilon > 0)
+    yield z / y**2 <= epsilon
+
+
+@proof(_falls)
+def _(p: Derivation) -> None:
+    p.defined(p.hypotheses)
+    p.qed(p.hypotheses)
+
+
+@proof(corollary6)
+def _(p: Derivation) -> None:
+    p.know(mdp)
+    sign = p.have([c_prime > 0, D > 0], p.use(constants), D)
+    least = 2 * sqrt(eta) * S * sqrt(actions) * D / (sqrt(alpha) * sqrt(epsilon))
+    enough = p.have(
+        [least > 0, least <= T], p["T is large"], sign, p.have(least == _demanded(epsilon), D)
+    )
+    top = 4 * eta * S**2 * actions * D**2 / (alpha * least**2)
+    met = p.have(top == epsilon, p.use(least_T(A=actions, D=D), sign))
+    same = p.have(numerator() == 4 * eta * S**2 * actions * D**2 / alpha, D)
+    falls = p.use(
+        _falls(x=least, y=T, z=numerator()),
+        enough,
+        p.have(numerator() / least**2 == epsilon, met, same),
+    )
+    p.qed(falls, p.use(lemma24, p.have(T >= 1, enough)))

@@ -37,10 +37,6 @@ REPAIRED_RUN = """Algorithm 4 starts from v = 0, and its index is changed as sta
     iterate gives a state no mass, its policy there is q(a|s)."""
 FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken as an exact point,
     and what is said of that point is certified with enclosures."""
-DEMANDED_RUN = f"""Each run takes the least T that the statement allows. {FLOAT_RUN} An instance
-    counts only if its start falls short and its run fits the budget. The T that was enough is a
-    float64 measurement, on times about 20% apart. So that the runs fit, the generated MDPs have two
-    or three states, two actions, and moderate γ, β and ρ."""
 LEAST_RUN = f"""Each test takes the least T that the statement allows. {FLOAT_RUN} The generator
     keeps an instance only if its start falls short and its run fits the budget. So the MDPs have
     two or three states, two actions, and moderate γ, β and ρ."""
@@ -127,13 +123,6 @@ class Shortfall:
         yield Measured("T demanded over T that was enough", Real(T, enough), largest=False)
 
 
-def gap_bound(M: MDP, F: Regulariser, numerator: Real, T: int) -> Conclusions:
-    """J_D(v_t) − J_D(v*) ≤ numerator / t², at t = T and at sampled times before it."""
-    gap = dual_gap(M, F)
-    for t, v in list(run(M, F, T).items())[:0:-3]:
-        yield "the gap at T, and the bound", gap.at(v) <= numerator / t**2, f"T = {t}"
-
-
 def dual_gap(M: MDP, F: Regulariser) -> Shortfall:
     """J_D(v) − J_D(v*)."""
     return Shortfall(M, F, -enclose(M, F).value, lambda M, F, v: -dual(M, F, v))
@@ -158,10 +147,6 @@ def reward_loss(M: MDP, F: Regulariser) -> Shortfall:
 def fits(M: MDP, T: Real) -> bool:
     """Whether T steps on M are within the budget."""
     return bool(T * len(M.pairs) <= MAX_WORK)
-
-
-FITS = f"the run fits the budget (T|S||A| ≤ {MAX_WORK:,})"
-"""Not a hypothesis of any statement, but a limit on the instances that can be checked."""
 
 
 def temptation() -> MDP:

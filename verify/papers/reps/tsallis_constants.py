@@ -1,38 +1,23 @@
-"""The constants of Section I, its range of α, and generators that its claims share."""
+"""The radius of a Tsallis run, the range of α, and generators for the claims of Section I."""
 
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, maximum
+from verify.arithmetic import Number, R
 from verify.arithmetic.strategies import rationals
-from verify.claims import Hypotheses, Instance
+from verify.claims import Instance
 from verify.claims.proving import integers, reals
 from verify.mdp import MDP
-from verify.papers.reps.assumptions import POSITIVE_ETA, beta, etas, rho
+from verify.papers.reps.assumptions import beta, etas
 
-ALPHA_RANGE: Hypotheses = {"1 < α ≤ 2": lambda alpha: [alpha > 1, alpha <= 2]}
-PARAMETERS: Hypotheses = {**POSITIVE_ETA, **ALPHA_RANGE}
 ALPHA = reals(gt=1, le=2)
-"""The same range, for a scalar step."""
-
-C_TEX = r"""c = \frac{\max(\alpha - 1,\, 2\rho^{1-\alpha}) + 2}{\eta(\alpha - 1)\beta^{\alpha-1}}"""
-C_PRIME_TEX = r"c' = \frac{2}{\eta(\alpha - 1)\beta^{\alpha-1}}"
-
-
-def c(M: MDP, eta: Number, alpha: Number) -> Number:
-    """c of Lemma 21."""
-    return (maximum(alpha - 1, 2 / rho(M) ** (alpha - 1)) + 2) * c_prime(M, eta, alpha) / 2
-
-
-def c_prime(M: MDP, eta: Number, alpha: Number) -> Number:
-    """c′ of Lemma 24."""
-    return 2 / (eta * (alpha - 1) * beta(M) ** (alpha - 1))
+"""The range of α, for a scalar step."""
 
 
 def tsallis_radius(M: MDP, eta: Number, alpha: Number) -> Number:
     """D of (43), the bound of Lemma 22 on ‖v*‖∞."""
-    return (1 + c_prime(M, eta, alpha)) / (1 - M.gamma)
+    return (1 + 2 / (eta * (alpha - 1) * beta(M) ** (alpha - 1))) / (1 - M.gamma)
 
 
 def alphas() -> st.SearchStrategy[Fraction]:

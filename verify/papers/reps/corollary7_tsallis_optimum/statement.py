@@ -1,30 +1,45 @@
 """The statement of Corollary 7."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Real, ceil, sqrt
+from verify.arithmetic import R, Real, ceil, sqrt
+from verify.arithmetic.formula import Formula
 from verify.arithmetic.strategies import rationals
-from verify.claims import About, Conclusions, Foil, Lapse, claim
+from verify.claims import Foil, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, real
 from verify.mdp import MDP
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import ASSUMPTIONS, actions
-from verify.papers.reps.lemma24_tsallis_dual_rate import READING, SETTING
+from verify.papers.reps.lemma24_tsallis_dual_rate import READING, RUN, tsallis_run
+from verify.papers.reps.model.run import T, iterate
+from verify.papers.reps.model.symbols import (
+    J_P,
+    S,
+    actions,
+    eta,
+    gamma,
+    induced,
+    optimum,
+    visitation,
+)
+from verify.papers.reps.model.tsallis import STANDARD, alpha, c, c_prime, measured
 from verify.papers.reps.runs import (
-    DEMANDED_RUN,
-    FITS,
+    CHANGED_INDEX,
     GROUP,
-    fits,
+    LEAST_RUN,
     regularised_loss,
+    steps_needed,
     temptation,
-    temptations,
+    testable,
     with_tolerance,
 )
-from verify.papers.reps.tsallis_constants import PARAMETERS, c, c_prime, with_alpha
+from verify.papers.reps.tsallis_constants import with_alpha
 from verify.solvers.reps import Tsallis
 
-CONSTANTS = r"with $c$ of Lemma 21 and $c'$ of Lemma 24"
+xi = real("xi")
 
 
 def moderate_alphas() -> st.SearchStrategy[Fraction]:
@@ -32,39 +47,49 @@ def moderate_alphas() -> st.SearchStrategy[Fraction]:
     return st.just(Fraction(2)) | rationals("5/4", 2)
 
 
-def step_factor(M: MDP, eta: Real, alpha: Real) -> Real:
-    """|S|^(3/2) |A|^(1/2) (2 + c + c′)² / (α(1 − γ)²), a factor of both counts of steps below."""
-    K = 2 + c(M, eta, alpha) + c_prime(M, eta, alpha)
-    return sqrt(M.S**3 * actions(M)) * K**2 / (alpha * (1 - M.gamma) ** 2)
+def loss(v: Any) -> Formula:
+    """What the policy of v loses of the regularised objective."""
+    return optimum - J_P(visitation(induced(v)))
+
+
+def step_factor() -> Formula:
+    """The factor that the counts of steps in Corollary 7 and Theorem 5 share."""
+    return S ** R(3, 2) * sqrt(actions) * (2 + c + c_prime) ** 2 / (alpha * (1 - gamma) ** 2)
+
+
+def _demanded(xi: Any) -> Formula:
+    return 4 * eta * step_factor() / xi
 
 
 def corollary7_steps(M: MDP, eta: Real, alpha: Real, xi: Real) -> Real:
     """The T that Corollary 7 demands."""
-    return 4 * eta * step_factor(M, eta, alpha) / xi
+    return measured(_demanded(xi), M, eta, alpha)
 
 
-@claim(
+def _task(M: MDP, eta: Real, alpha: Real, xi: Real) -> Any:
+    return regularised_loss(M, Tsallis(eta, alpha)), xi, corollary7_steps(M, eta, alpha, xi)
+
+
+def _least_run(M: MDP, eta: Real, alpha: Real, xi: Real, fewer: int = 1) -> dict[Any, Any]:
+    return tsallis_run(M, eta, alpha) | {T: ceil(corollary7_steps(M, eta, alpha, xi) / fewer)}
+
+
+_TEMPTED = {"M": temptation(), "eta": Fraction(300), "alpha": Fraction(2), "xi": Fraction(3, 10)}
+
+
+@theorem(
     "reps.corollary7",
     title="Accelerated Tsallis REPS finds the regularised optimum",
-    statement=rf"""{SETTING} and $\xi > 0$, {CONSTANTS}. If
-    $$T \ge 4\eta|S|^{{3/2}}|A|^{{1/2}} \frac{{(2 + c + c')^2}}{{\alpha(1 - \gamma)^2\xi}},$$ then
-    $J_P(\lambda^{{\pi_T}}) \ge J_P(\lambda^\star_\eta) - \xi$.""",
-    given=About("M", temptations(), lambda M: with_alpha(with_tolerance("xi"), moderate_alphas())),
-    hypotheses={
-        **PARAMETERS,
-        "ξ > 0": lambda xi: xi > 0,
-        **ASSUMPTIONS,
-        FITS: lambda M, eta, alpha, xi: fits(M, corollary7_steps(M, eta, alpha, xi)),
-        "the start loses more than ξ": lambda M, eta, alpha, xi: (
-            regularised_loss(M, Tsallis(eta, alpha)).at_start() > xi
-        ),
-    },
-    edges=({"M": temptation(), "eta": Fraction(300), "alpha": Fraction(2), "xi": Fraction(3, 10)},),
+    lead=CHANGED_INDEX,
+    setting=RUN,
+    bind=_least_run,
+    given=testable(with_alpha(with_tolerance("xi"), moderate_alphas()), _task),
+    edges=(_TEMPTED,),
+    figures=lambda: steps_needed(_task, _TEMPTED),
     foil=Foil("T/5000 for T", fewer=5000),
     reading=f"""Our copy has (1, d] for the range of α, and λ^π on the right; we read (1, 2] and the
     regularised optimum. {READING}""",
-    method=f"{DEMANDED_RUN} α is at least 5/4.",
-    uses=("reps.corollary6", "reps.lemma11", "reps.lemma21", "reps.lemma22"),
+    method=f"{LEAST_RUN} α is at least 5/4.",
     lapses=(
         Lapse(
             "The gradient is bounded in ℓ2 and then given to Lemma 21, which asks for ℓ1. Between"
@@ -84,6 +109,6 @@ def corollary7_steps(M: MDP, eta: Real, alpha: Real, xi: Real) -> Real:
     cost=3,
     group=GROUP,
 )
-def corollary7(M: MDP, eta: Real, alpha: Real, xi: Real, fewer: int = 1) -> Conclusions:
-    T = ceil(corollary7_steps(M, eta, alpha, xi) / fewer)
-    yield from regularised_loss(M, Tsallis(eta, alpha)).within(xi, T)
+def corollary7(fewer: int = 1) -> Stating:
+    yield from (*STANDARD, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= _demanded(xi)}))
+    yield loss(iterate(T)) <= xi

@@ -1,30 +1,39 @@
 """The steps in the proof of Corollary 7."""
 
 from fractions import Fraction
-from math import inf
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, norm, sqrt, squared_norm
+from verify.arithmetic import R, Real, sqrt
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
-from verify.claims import About, Conclusions, Foil, Instance, claim
+from verify.claims import About, Conclusions, Foil, Instance
 from verify.claims.proving import step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume
 from verify.mdp import MDP
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import ASSUMPTIONS, actions, regular_mdps
+from verify.papers.reps.assumptions import regular_mdps
+from verify.papers.reps.corollary7_tsallis_optimum.statement import loss
 from verify.papers.reps.lemma03_dual_smoothness.statement import swap
-from verify.papers.reps.runs import dual_gap, regularised_loss
-from verify.papers.reps.tsallis_constants import (
-    PARAMETERS,
-    SCALARS,
-    c,
-    c_prime,
-    parameters,
-    tsallis_radius,
+from verify.papers.reps.model.hypotheses import A3
+from verify.papers.reps.model.symbols import (
+    J_D,
+    S,
+    actions,
+    eta,
+    gamma,
+    gradient,
+    squared,
+    sup,
+    v,
+    v_star,
 )
+from verify.papers.reps.model.tsallis import POSED, STANDARD, TSALLIS, D, alpha, c, c_prime
+from verify.papers.reps.tsallis_constants import SCALARS, parameters
 from verify.papers.reps.withdrawn import unrepaired
-from verify.solvers.reps import Tsallis, Vector, gradient
+
+gap, reach = J_D(v) - J_D(v_star), (2 + c + c_prime) / (1 - gamma)
 
 
 @st.composite
@@ -40,12 +49,8 @@ _COROLLARY7: dict[str, Any] = {
     "given": About(
         "M", regular_mdps(states=(2, 4), actions=(2, 3)) | regular_mdps(), points_of_the_box
     ),
-    "hypotheses": {
-        **PARAMETERS,
-        **ASSUMPTIONS,
-        "v lies in the box": lambda M, eta, alpha, v: norm(v, inf) <= tsallis_radius(M, eta, alpha),
-    },
-    "reading": "v stands for the iterate, and ε is the least that will do.",
+    "setting": TSALLIS,
+    "reading": "v stands for the iterate, and its gap for ε.",
     "cost": 4,
 }
 _SWAP = swap("0.9999", "1/10")
@@ -58,39 +63,28 @@ _STARVED = {
 """The tightest instance known: v only just gives state 1 no mass, so its policy there is q."""
 
 
-@claim(
+@theorem(
     "reps.corollary7.step1",
     title="An ε-optimal Tsallis dual point has a small gradient",
-    statement=r"""If $J_D(v) - J_D(v^*) \le \epsilon$, then $\|\nabla J_D(v)\|_2^2 \le
-    2|S||A|\eta\epsilon/\alpha$.""",
     edges=({"M": _SWAP["M"], "eta": Fraction(1), "alpha": Fraction(2), "v": _SWAP["u"]},),
     foil=Foil("1.999 for 2", C=R("1.999")),
-    uses=("reps.lemma11", "reps.lemma23"),
     **_COROLLARY7,
 )
-def small_gradient(M: MDP, eta: Real, alpha: Real, v: Vector, C: Real | int = 2) -> Conclusions:
-    F = Tsallis(eta, alpha)
-    epsilon = dual_gap(M, F).at(v)
-    yield squared_norm(gradient(M, F, v), "2") <= C * M.S * actions(M) * eta * epsilon / alpha
+def small_gradient(C: Real | int = 2) -> Stating:
+    yield from (*POSED, A3)
+    yield squared(gradient(v)) <= C * S * actions * eta * gap / alpha
 
 
-@claim(
+@theorem(
     "reps.corollary7.step2",
     title="An ε-optimal Tsallis dual point has a nearly optimal policy",
-    statement=r"""If $v$ lies in the box of Lemma 22 and $J_D(v) - J_D(v^*) \le \epsilon$, its
-    policy has $$J_P(\lambda^\star_\eta) - J_P(\lambda^\pi) \le \frac{2 + c + c'}{1 - \gamma}
-    \sqrt{\frac{2|S||A|\eta\epsilon}{\alpha}}.$$""",
-    method="Both sides are squared.",
     edges=(_STARVED,),
     foil=Foil("1/20 of the bound", factor=R(1, 20)),
-    uses=("reps.lemma11", "reps.lemma21", "reps.tsallis_curvature"),
     **_COROLLARY7,
 )
-def good_policy(M: MDP, eta: Real, alpha: Real, v: Vector, factor: Real | int = 1) -> Conclusions:
-    F = Tsallis(eta, alpha)
-    loss, epsilon = regularised_loss(M, F).at(v), dual_gap(M, F).at(v)
-    K = factor * (2 + c(M, eta, alpha) + c_prime(M, eta, alpha)) / (1 - M.gamma)
-    yield (loss / K) ** 2 <= 2 * M.S * actions(M) * eta * epsilon / alpha
+def good_policy(factor: Real | int = 1) -> Stating:
+    yield from (*STANDARD, assume({"v lies in the box": sup(v) <= D}))
+    yield (loss(v) / (factor * reach)) ** 2 <= 2 * S * actions * eta * gap / alpha
 
 
 COUNTS = r"""Both sides are counts of steps, in units of $\eta(2 + c + c')^2/(\alpha(1 -

@@ -1,36 +1,51 @@
 """The statement of Lemma 21."""
 
-from dataclasses import replace
 from fractions import Fraction
-from math import inf
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, norm
-from verify.claims import About, Conclusions, Foil, Instance, Lapse, claim
+from verify.arithmetic import R, Real, Vector, flat, norm
+from verify.claims import About, Foil, Instance, Lapse
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, cases, forall, vector
 from verify.mdp import MDP, Table
 from verify.mdp.generators import policies
 from verify.mdp.model import uniform_policy
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import (
-    ASSUMPTIONS,
     RECONSTRUCTED,
     STANDING,
-    TWO_STATES,
     dual_points,
     regular_mdps,
 )
-from verify.papers.reps.lemma04_gradient_to_policy.statement import lure
-from verify.papers.reps.tsallis_constants import C_TEX, PARAMETERS, c, with_alpha
-from verify.solvers.reps import Tsallis, Vector, candidate, enclose, gradient, policy, policy_value
+from verify.papers.reps.lemma04_gradient_to_policy.statement import epsilon, lure
+from verify.papers.reps.model.hypotheses import SEVERAL_STATES
+from verify.papers.reps.model.settings import table
+from verify.papers.reps.model.symbols import (
+    J_P,
+    candidate,
+    gamma,
+    gradient,
+    i,
+    induced,
+    is_pair,
+    is_policy,
+    l1,
+    marginal,
+    optimum,
+    pi,
+    policy_of,
+    state,
+    sup,
+    v,
+    visitation,
+)
+from verify.papers.reps.model.tsallis import STANDARD, TSALLIS, c, with_tsallis
+from verify.papers.reps.tsallis_constants import with_alpha
 
 
-def completed(M: MDP, lam: Table, otherwise: Table) -> Table:
-    """The policy of λ, which follows ``otherwise`` in the states to which λ gives no mass."""
-    return policy(replace(M, q=otherwise), lam)
-
-
-def candidates(M: MDP) -> st.SearchStrategy[Instance]:
+def dual_points_and_policies(M: MDP) -> st.SearchStrategy[Instance]:
     """η, α, a dual vector v, and a policy for the states to which λ^v gives no mass."""
     points = with_alpha(dual_points(M))
     return st.builds(lambda point, pi: {**point, "otherwise": pi}, points, policies(M))
@@ -38,25 +53,37 @@ def candidates(M: MDP) -> st.SearchStrategy[Instance]:
 
 LURE = {**lure(10**4), "eta": Fraction(10**15), "alpha": Fraction(2)}
 LURE["otherwise"] = uniform_policy(LURE["M"])
-HYPOTHESES = {**PARAMETERS, **TWO_STATES, **ASSUMPTIONS}
 
 
-@claim(
+fallback = vector("fallback", r"\pi_0")
+
+
+def _completed(M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table) -> dict[Any, Any]:
+    """π shares its entries with π[λ^v], since an enclosure is known to equal only itself."""
+    model = with_tsallis(M, eta, alpha)
+    masses, least = model[candidate](v), Real(norm(model[gradient](v), 1)).upper
+    own, rows = model[policy_of](masses), table(M, masses)
+    chosen = [x if sum(rows[s]) > 0 else otherwise[s][a] for x, (s, a) in zip(own, M.pairs)]
+    return model | {
+        candidate: lambda at: masses if at is v else model[candidate](at),
+        policy_of: lambda lam: own if lam is masses else model[policy_of](lam),
+        **{pi: chosen, fallback: flat(otherwise), epsilon: least},
+    }
+
+
+@theorem(
     "reps.lemma21",
     title="A small Tsallis gradient gives a nearly optimal policy",
-    statement=rf"""Under Assumptions 1–3, let $1 < \alpha \le 2$ and $|S| \ge 2$, let $\tilde v$ be
-    any vector with $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$, and let $\tilde\pi$ be its policy.
-    Then $$J_P(\lambda^{{\tilde\pi}}) \ge J_P(\lambda^\star_\eta) -
-    \epsilon\Bigl(\frac{{1 + c}}{{1 - \gamma}} + \|\tilde v\|_\infty\Bigr),$$ where $${C_TEX}.$$""",
-    given=About("M", regular_mdps(states=(2, 4)), candidates),
-    hypotheses=HYPOTHESES,
+    lead=r"Here $\pi$ is the policy of $v$, and follows any $\pi_0$ where $\lambda^v$ has no mass.",
+    setting=TSALLIS,
+    bind=_completed,
+    given=About("M", regular_mdps(states=(2, 4)), dual_points_and_policies),
     edges=(LURE,),
     foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
     reading=f"""{STANDING} ε is the least that will do. Where the candidate gives a state no mass,
     the policy there is arbitrary. The lemma names no range of α. That of Remark 1 is the one
     checked; the book's proof also covers α > 2. {RECONSTRUCTED}""",
-    method="The loss is compared with its bound; the optimum is enclosed by a certified gap.",
-    uses=("reps.tsallis_conjugate",),
+    method="The optimum is enclosed by a certified gap.",
     lapses=(
         Lapse(
             "A Tsallis candidate can give a state no mass. There π̃ is undefined, and z_s divides by"
@@ -67,10 +94,8 @@ HYPOTHESES = {**PARAMETERS, **TWO_STATES, **ASSUMPTIONS}
     ),
     cost=2,
 )
-def lemma21(
-    M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table, factor: Real | int = 1
-) -> Conclusions:
-    F = Tsallis(eta, alpha)
-    epsilon = norm(gradient(M, F, v), 1)
-    loss = enclose(M, F).value - policy_value(M, F, completed(M, candidate(M, F, v), otherwise))
-    yield loss <= factor * epsilon * ((1 + c(M, eta, alpha)) / (1 - M.gamma) + norm(v, inf))
+def lemma21(factor: Real | int = 1) -> Stating:
+    own = cases(marginal(candidate(v), state(i)) > 0, induced(v)(i), fallback(i))
+    yield from (*STANDARD, SEVERAL_STATES, assume(l1(gradient(v)) <= epsilon, is_policy(fallback)))
+    yield assume({"π is the policy of v": forall(i, is_pair(i), pi(i) == own)})
+    yield optimum - J_P(visitation(pi)) <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))

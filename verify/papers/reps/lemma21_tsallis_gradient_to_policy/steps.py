@@ -1,103 +1,138 @@
 """The steps in the proof of Lemma 21."""
 
 from fractions import Fraction
-from math import inf
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, chain, dot, equal, minus, norm
+from verify.arithmetic import R, Real, Vector, equal
 from verify.arithmetic.strategies import distributions
-from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
+from verify.claims import About, Conclusions, Erratum, Foil, Instance
 from verify.claims.proving import reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, between, forall, greatest
 from verify.mdp import MDP, Table
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import beta, regular_mdps
-from verify.papers.reps.construction import TsallisConstruction
+from verify.papers.reps.assumptions import regular_mdps
+from verify.papers.reps.lemma21_tsallis_gradient_to_policy.prices import (
+    SPLIT,
+    moment,
+    r_bar,
+    share,
+    true,
+    v_bar,
+    z,
+)
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy.statement import (
-    HYPOTHESES,
     LURE,
-    candidates,
+    dual_points_and_policies,
 )
-from verify.papers.reps.tsallis_constants import ALPHA, c, parameters
-from verify.solvers.reps import (
-    Tsallis,
-    Vector,
-    advantage,
+from verify.papers.reps.model.settings import table
+from verify.papers.reps.model.symbols import (
+    J_D,
+    J_L,
+    J_P,
+    A,
+    F,
+    N,
+    S,
+    at_start,
+    beta,
     candidate,
-    dual,
-    enclose,
-    flat,
+    gamma,
     gradient,
-    lagrangian,
-    tabulated,
+    i,
+    inner,
+    is_policy,
+    is_state,
+    l1,
+    lam,
+    marginal,
+    optimum,
+    over_pairs,
+    over_states,
+    pi,
+    q,
+    r,
+    s,
+    sup,
+    u,
+    v,
 )
+from verify.papers.reps.model.tsallis import (
+    POSED,
+    STANDARD,
+    TSALLIS,
+    c,
+    power,
+    scaled,
+    with_tsallis,
+)
+from verify.papers.reps.tsallis_constants import ALPHA, parameters
+from verify.solvers import reps
 
 
 def _distributions(M: MDP) -> st.SearchStrategy[Instance]:
-    tables = distributions(len(M.pairs)).map(lambda lam: tabulated(M, lam))
-    return st.builds(lambda drawn, lam: {**drawn, "lam": lam}, parameters(), tables)
+    return st.builds(
+        lambda drawn, lam: {**drawn, "lam": lam}, parameters(), distributions(len(M.pairs))
+    )
+
+
+def _with_policy(M: MDP, eta: Real, alpha: Real, lam: Vector) -> dict[Any, Any]:
+    return with_tsallis(M, eta, alpha, reps.policy(M, table(M, lam)))
+
+
+def _at_a_value(M: MDP, eta: Real, alpha: Real, otherwise: Table) -> dict[Any, Any]:
+    return with_tsallis(M, eta, alpha) | {u: M.evaluate(otherwise).V}
 
 
 _MDPS = regular_mdps(states=(2, 4))
 _STEP: dict[str, Any] = {
     "step_of": "reps.lemma21",
     "given": About("M", _MDPS, _distributions),
-    "hypotheses": HYPOTHESES,
+    "setting": TSALLIS,
+    "bind": _with_policy,
     "cost": 4,
 }
 _APART = {
     "M": dense("1/2", [[[1, 0]], [[0, 1]]], [[1], [1]]),
     "eta": Fraction(10**4),
     "alpha": Fraction(2),
-    "lam": ((Fraction(3, 4),), (Fraction(1, 4),)),
+    "lam": (Fraction(3, 4), Fraction(1, 4)),
 }
-"""Two absorbing states that pay 1, and a λ̃ that weighs them wrongly."""
+"""Two absorbing states that pay 1, and a λ that weighs them wrongly."""
 _TIGHTER = Foil("0.99 times the bound", factor=R("0.99"))
-_SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
+_SCALED = Foil("1.001 times the sum on the right", factor=R("1.001"))
 
 
-@claim(
+@theorem(
     "reps.eq39",
     title="The Tsallis Lagrangian is linear in v",
     main="(39)",
-    statement=r"""For every $\bar v$, $J_L(\tilde\lambda, \bar v) = J_D(\tilde v) + \langle \nabla
-    J_D(\tilde v), \bar v - \tilde v\rangle$. So if $\|\nabla J_D(\tilde v)\|_1 \le \epsilon$,
-    $$\begin{aligned} J_L(\tilde\lambda, \bar v) &\ge J_D(\tilde v) - \epsilon\|\bar v - \tilde
-    v\|_\infty \\ &\ge J_P(\lambda^\star) - \epsilon\|\bar v - \tilde v\|_\infty.
-    \end{aligned}$$""",
-    method="v̄ is the value of a random policy.",
+    method="u is the value of a random policy.",
     edges=(LURE,),
-    foil=Foil("0.99ε for ε", factor=R("0.99")),
-    **_STEP | {"given": About("M", _MDPS, candidates)},
+    foil=Foil("0.99 times the gradient", factor=R("0.99")),
+    **_STEP | {"given": About("M", _MDPS, dual_points_and_policies), "bind": _at_a_value},
 )
-def eq39(
-    M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table, factor: Real | int = 1
-) -> Conclusions:
-    F, v_bar = Tsallis(eta, alpha), M.evaluate(otherwise).V
-    J_L, J_D, g = lagrangian(M, F, candidate(M, F, v), v_bar), dual(M, F, v), gradient(M, F, v)
-    allowed = factor * norm(g, 1) * norm(minus(v_bar, v), inf)
-    yield "linear", J_L == J_D + dot(g, minus(v_bar, v))
-    yield "Hölder", J_D - J_L <= allowed
-    yield "(39)", enclose(M, F).value - J_L <= allowed
+def eq39(factor: Real | int = 1) -> Stating:
+    yield from POSED
+    moved, error = J_L(candidate(v), u), factor * l1(gradient(v)) * sup(u - v)
+    yield "(39)", optimum - moved <= error
+    yield "linear", moved == J_D(v) + inner(gradient(v), u - v)
+    yield "Hölder", J_D(v) - moved <= error
 
 
-@claim(
-    "reps.eq40",
-    title="The size of v̄, for Tsallis",
-    statement=r"""Let $\bar v$ be the value of $\tilde\pi$ for the rewards $\bar r = z + r -
-    \frac{p}{\eta(\alpha-1)}$, where $p = (\lambda^{\tilde\pi}/q)^{\alpha-1} - 1$. Then $$(1 -
-    \gamma)\|\bar v\|_\infty \le \|\bar r\|_\infty \le \|z\|_\infty + \|r\|_\infty +
-    \frac{\|p\|_\infty}{\eta(\alpha - 1)}.$$""",
-    edges=(_APART,),
-    foil=_TIGHTER,
-    **_STEP,
+largest_z = greatest(s, 0, S - 1, abs(z(s)))
+largest_r_bar, largest_r, largest_power = (
+    greatest(i, 0, N - 1, abs(term)) for term in (r_bar(i), r(i), power(true(i) / q(i)) - 1)
 )
-def eq40(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    built = TsallisConstruction(M, Tsallis(eta, alpha), lam)
-    parts = norm(built.z, inf) + norm(flat(M.r), inf) + norm(flat(built.powers), inf) / built.scale
-    largest = norm(flat(built.rewards), inf)
-    yield from chain((1 - M.gamma) * norm(built.v_bar, inf), largest, factor * parts)
+
+
+@theorem("reps.eq40", title="The size of v̄, for Tsallis", edges=(_APART,), foil=_TIGHTER, **_STEP)
+def eq40(factor: Real | int = 1) -> Stating:
+    yield from (*POSED, SPLIT)
+    yield "values", (1 - gamma) * sup(v_bar) <= largest_r_bar
+    yield "parts", largest_r_bar <= factor * (largest_z + largest_r + scaled(largest_power))
 
 
 @step(
@@ -111,56 +146,40 @@ def step1(alpha: Real, beta: Real, t: Real) -> Conclusions:
     yield abs(t ** (alpha - 1) - 1) <= 1 + 1 / beta ** (alpha - 1)
 
 
-@claim(
+@theorem(
     "reps.eq41",
     title="The advantage of v̄ under the Tsallis candidate",
-    statement=r"""With $m_s = \sum_a \tilde\pi(a|s)^\alpha/q_{s,a}^{\alpha-1}$, $$\begin{aligned}
-    &\langle \tilde\lambda, A^{\bar v}\rangle - F(\tilde\lambda) \\ &\quad= \sum_s \tilde\lambda_s
-    \Bigl(\frac{(\lambda^{\tilde\pi}_s)^{\alpha-1} - \tilde\lambda_s^{\alpha-1}}{\eta(\alpha - 1)}\,
-    m_s - z_s\Bigr). \end{aligned}$$""",
     reading="Our copy has lost this display. It is restored from the line that uses it.",
     edges=(_APART,),
     foil=_SCALED,
     **_STEP,
 )
-def eq41(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    F = Tsallis(eta, alpha)
-    built = TsallisConstruction(M, F, lam)
-    left = dot(flat(lam), flat(advantage(M, built.v_bar))) - F.value(flat(lam), flat(M.q))
-    terms = [
-        guess * ((d ** (alpha - 1) - guess ** (alpha - 1)) / built.scale * m - factor * z)
-        for (d, guess), m, z in zip(built.marginals, built.moments, built.z)
-    ]
-    yield left == sum(terms)
+def eq41(factor: Real | int = 1) -> Stating:
+    yield from (*POSED, SPLIT)
+    net = over_pairs(lam(i) * A(v_bar, i)) - F(lam)
+    yield net == factor * over_states(marginal(lam, s) * (share(lam, s) - z(s)))
 
 
-@claim(
+@theorem(
     "reps.eq42",
     title="The value of v̄ at the start, for Tsallis",
-    statement=r"""$(1 - \gamma)\langle \mu, \bar v\rangle = J_P(\lambda^{\tilde\pi}) + \sum_s
-    \lambda^{\tilde\pi}_s z_s$.""",
     edges=(_APART,),
     foil=_SCALED,
     **_STEP,
 )
-def eq42(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    built = TsallisConstruction(M, Tsallis(eta, alpha), lam)
-    shift = factor * dot(map(sum, built.visitation), built.z)
-    yield (1 - M.gamma) * dot(M.mu, built.v_bar) == built.value + shift
+def eq42(factor: Real | int = 1) -> Stating:
+    yield from (*POSED, SPLIT)
+    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(
+        marginal(true, s) * z(s)
+    )
 
 
-@claim(
-    "reps.lemma21.step2",
-    title="The moment of the policy",
-    statement=r"""Under Assumption 2, $m_s = \sum_a \tilde\pi(a|s)^\alpha/q_{s,a}^{\alpha-1} \le
-    1/\beta^{\alpha-1}$ in every state.""",
-    edges=(_APART,),
-    foil=_TIGHTER,
-    **_STEP,
+@theorem(
+    "reps.lemma21.step2", title="The moment of the policy", edges=(_APART,), foil=_TIGHTER, **_STEP
 )
-def step2(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    moments = TsallisConstruction(M, Tsallis(eta, alpha), lam).moments
-    yield [m <= factor / beta(M) ** (alpha - 1) for m in moments]
+def step2(factor: Real | int = 1) -> Stating:
+    yield from (*POSED, assume(is_policy(pi)))
+    yield forall(s, is_state(s), between(0, moment(s), factor / power(beta)))
 
 
 @step(
@@ -255,18 +274,15 @@ step5_repaired = step5.repaired(
 )
 
 
-@claim(
+@theorem(
     "reps.lemma21.step6",
     title="v̄ turns the Tsallis Lagrangian into the policy's value, and is bounded",
     main="‖v̄‖",
-    statement=r"""Under Assumptions 1–3, with the printed $z$, $J_L(\tilde\lambda, \bar v) =
-    J_P(\lambda^{\tilde\pi})$ and $\|\bar v\|_\infty \le (1 + c)/(1 - \gamma)$.""",
     edges=(_APART,),
     foil=_TIGHTER,
-    uses=("reps.eq40", "reps.eq41", "reps.eq42", *(f"reps.lemma21.step{k}" for k in range(1, 6))),
     **_STEP,
 )
-def step6(M: MDP, eta: Real, alpha: Real, lam: Table, factor: Real | int = 1) -> Conclusions:
-    built = TsallisConstruction(M, Tsallis(eta, alpha), lam)
-    yield "J_L = J_P", built.lagrangian == built.value
-    yield "‖v̄‖", norm(built.v_bar, inf) <= factor * (1 + c(M, eta, alpha)) / (1 - M.gamma)
+def step6(factor: Real | int = 1) -> Stating:
+    yield from (*STANDARD, SPLIT)
+    yield "J_L = J_P", J_L(lam, v_bar) == J_P(true)
+    yield "‖v̄‖", sup(v_bar) <= factor * (1 + c) / (1 - gamma)

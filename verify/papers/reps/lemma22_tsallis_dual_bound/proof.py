@@ -3,7 +3,7 @@
 from verify.arithmetic import maximum
 from verify.logic import Derivation, Stating, assume, forall, implies, lemma, proof, real
 from verify.logic.library.powers import multiplied, power_of_product, power_sign, root_undone
-from verify.papers.reps.lemma22_tsallis_dual_bound.statement import lemma22
+from verify.papers.reps.lemma22_tsallis_dual_bound.statement import lemma22, lemma22_again
 from verify.papers.reps.lemma22_tsallis_dual_bound.steps import (
     eq44,
     eq46,
@@ -11,6 +11,7 @@ from verify.papers.reps.lemma22_tsallis_dual_bound.steps import (
     reward_repaired,
 )
 from verify.papers.reps.model import axioms, facts
+from verify.papers.reps.model.axioms import mdp
 from verify.papers.reps.model.hypotheses import ETA
 from verify.papers.reps.model.symbols import (
     J_L,
@@ -99,8 +100,7 @@ def _(p: Derivation) -> None:
     square = over_pairs(power(lam(i) / q(i)) * (w(i) - lam(i)) ** 2 / lam(i)) / eta
     with p.each_term(whole <= square, i) as below:
         p.qed(p.use(_second_order(x=lam(i), y=w(i), z=q(i))), excess(lam, w, i))
-    same = p.termwise(over_pairs((A(v, i) - 1 * slope(lam, i)) * (w(i) - lam(i))) == linear)
-    p.qed(rest, above, below, same)
+    p.qed(rest, above, below)
 
 
 @proof(eq46)
@@ -111,7 +111,7 @@ def _(p: Derivation) -> None:
     flow = p.use(axioms.flow(policy=pi_eta))
     p.know(p.have(is_mass(best), flow))
     with p.show("(45), (46)"):
-        ratio, height = best(i) / q(i), A(v_star, i) / 1 + scaled(1)
+        ratio, height = best(i) / q(i), A(v_star, i) + scaled(1)
         dry = p.have(implies(best(i) == 0, power(ratio) == 0), power_sign(x=ratio, e=alpha - 1))
         level = eta * (alpha - 1) / alpha * maximum(height, 0)
         solved = p.have(power(ratio) == level, conditions, dry, slope(best, i))
@@ -155,3 +155,9 @@ def _(p: Derivation) -> None:
         p.use(facts.mean_bound(policy=pi_eta, f=net_reward, bound=1 + c_prime), small, policy)
     bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=1 + c_prime)
     p.qed(p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
+
+
+@proof(lemma22_again)
+def _(p: Derivation) -> None:
+    p.know(mdp)
+    p.use(lemma22)

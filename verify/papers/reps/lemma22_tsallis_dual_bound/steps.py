@@ -76,12 +76,12 @@ def _tables(draw: st.DrawFn, M: MDP) -> Instance:
     \nabla F(\lambda)$.""",
     setting=TSALLIS,
     given=About("M", mdps(), _tables),
-    foil=Foil("1.001 ∇F for ∇F", factor=R("1.001")),
+    foil=Foil("1.001 times the derivative", factor=R("1.001")),
     cost=4,
 )
 def eq44(factor: Real | int = 1) -> Stating:
     yield from (*POSED, assume(forall(i, is_pair(i), lam(i) > 0), is_mass(w)))
-    linear = over_pairs((A(v, i) - factor * slope(lam, i)) * (w(i) - lam(i)))
+    linear = factor * over_pairs((A(v, i) - slope(lam, i)) * (w(i) - lam(i)))
     square = over_pairs(power(lam(i) / q(i)) * (w(i) - lam(i)) ** 2 / lam(i)) / eta
     yield between(0, J_L(lam, v) + linear - J_L(w, v), square)
 
@@ -111,14 +111,14 @@ def _finer(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
     given=WITH_PARAMETERS,
     equations=("45", "47", "48", "49"),
     edges=(PAID,),
-    foil=Foil("1.001 ∇F for ∇F", factor=R("1.001")),
+    foil=Foil("1.001 A for A in the conditions", factor=R("1.001")),
     method="""The conditions define a λ from the enclosure of v*. It is compared with the visitation
     of the policy that the certified duality gap vouches for.""",
     cost=4,
 )
 def eq46(factor: Real | int = 1) -> Stating:
     yield from (*POSED, A3)
-    solved = poured(A(v_star, i) / factor + scaled(1), i)
+    solved = poured(factor * A(v_star, i) + scaled(1), i)
     backup = over_actions(s, lambda i: pi_eta(i) * (net_reward(i) + gamma * ahead(v_star, i)))
     yield "(45), (46)", forall(i, is_pair(i), visitation(pi_eta)(i) == solved)
     yield "(49)", forall(s, is_state(s), v_star(s) == backup)

@@ -219,14 +219,3 @@ def linear_in_prices() -> Stating:
     yield from DEFINED
     yield "value", J_D(v) == J_P(candidate(v)) + inner(gradient(v), v)
     yield "tangent", J_L(candidate(v), u) == J_D(v) + inner(gradient(v), u - v)
-
-
-@lemma(REGULARISED)
-def policy_loss() -> Stating:
-    """The common part of Lemmas 4 and 21. In them g(s) is the mean in s of the rewards of v̄."""
-    moved = over_states((marginal(candidate(v), s) - marginal(visitation(pi), s)) * g(s))
-    yield from DEFINED
-    yield assume(is_policy(pi), follows(candidate(v), pi))
-    yield assume(J_P(candidate(v)) - J_P(visitation(pi)) <= moved)
-    yield assume(forall(s, is_state(s), abs(g(s)) <= bound))
-    yield J_D(v) - J_P(visitation(pi)) <= l1(gradient(v)) * (bound / (1 - gamma) + sup(v))

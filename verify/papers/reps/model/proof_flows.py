@@ -2,11 +2,10 @@
 
 from verify.arithmetic.formula import Formula
 from verify.logic import Derivation, forall, implies, proof
-from verify.logic.library.inequalities import hoelder
 from verify.logic.library.sums import at_least_a_term, sum_of_constant
 from verify.papers.reps.model import axioms, facts
 from verify.papers.reps.model.axioms import flow, mdp
-from verify.papers.reps.model.facts import PAIRS, STATES, bound, f, g, marginals
+from verify.papers.reps.model.facts import PAIRS, STATES, bound, f, marginals
 from verify.papers.reps.model.symbols import (
     J_L,
     J_P,
@@ -23,7 +22,6 @@ from verify.papers.reps.model.symbols import (
     is_mass,
     is_pair,
     is_state,
-    l1,
     lam,
     marginal,
     mu,
@@ -174,20 +172,3 @@ def _(p: Derivation) -> None:
     priced = facts.lagrangian["any"](lam=candidate(v), v=[v, u])
     p.have("value", dual, priced, p.termwise(here == inner(slope, v), dual))
     p.have("tangent", dual, priced, p.termwise(there - here == inner(slope, u - v), dual))
-
-
-@proof(facts.policy_loss)
-def _(p: Derivation) -> None:
-    def gap(s: Formula) -> Formula:
-        return marginal(candidate(v), s) - marginal(visitation(pi), s)
-
-    p.know(mdp)
-    slope, distance, bounded = l1(gradient(v)), over_states(abs(gap(s))), p.hypotheses[-1]
-    near = p.use(facts.comparison["distance"](lam=candidate(v)))
-    same = p.termwise(over_states(abs(residual(candidate(v), s))) == slope, p.use(axioms.dual))
-    close = p.have(distance <= slope / (1 - gamma), near, same)
-    moved = p.use(hoelder(f=gap, g=g, c=bound, **STATES), bounded(s=i))
-    sign = p.have(bound >= 0, bounded(s=0))
-    lost = J_P(candidate(v)) - J_P(visitation(pi))
-    small = p.have(lost <= bound * (slope / (1 - gamma)), moved, close, sign, p.hypotheses[-2])
-    p.qed(small, p.use(facts.linear_in_prices["value"]), facts.pairing(u=gradient(v)))

@@ -41,6 +41,8 @@ from verify.papers.reps.model.tsallis import (
     TSALLIS,
     advantages,
     alpha,
+    c,
+    c_prime,
     cost,
     filled,
     multipliers,
@@ -56,6 +58,7 @@ from verify.papers.reps.model.tsallis_facts import (
     apart,
     blend,
     candidates,
+    constants,
     convex,
     excess,
     excesses,
@@ -250,6 +253,11 @@ def _(p: Derivation) -> None:
             power_sign(x=ratio, e=alpha - 1),
             power_rises(x=ratio, y=1 / beta, e=alpha - 1),
         )
+
+
+@proof(constants)
+def _(p: Derivation) -> None:
+    p.qed(c, c_prime)
 
 
 @proof(shares)

@@ -95,12 +95,12 @@ def advantages(v: Any) -> Any:
 
 @define("c'", opaque=True)
 def _c_prime() -> Any:
-    return scaled(2 / power(beta))
+    return 2 / (eta * (alpha - 1) * power(beta))
 
 
 @define("c", opaque=True)
 def _c() -> Any:
-    return scaled((maximum(alpha - 1, 2 / power(rho)) + 2) / power(beta))
+    return (maximum(alpha - 1, 2 / power(rho)) + 2) / (eta * (alpha - 1) * power(beta))
 
 
 c, c_prime = _c(), _c_prime()
@@ -115,10 +115,12 @@ D = _radius()
 
 
 def with_tsallis(M: MDP, eta: Real, alpha: Real, pi: Table | None = None) -> dict[Any, Any]:
-    return regularised(M, Tsallis(eta, alpha), pi) | _own_symbols(M, Tsallis(eta, alpha))
+    return regularised(M, Tsallis(eta, alpha), pi) | own_symbols(M, Tsallis(eta, alpha))
 
 
-def _own_symbols(M: MDP, F: Tsallis) -> dict[Any, Any]:
+def own_symbols(M: MDP, F: Tsallis) -> dict[Any, Any]:
+    """Those that the KL regulariser lacks."""
+
     def level(u: Any) -> Real:
         return 1 / (F.eta * (F.alpha - 1)) - F.level(listed(u, len(M.pairs)), flat(M.q))
 

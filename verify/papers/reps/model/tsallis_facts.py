@@ -42,6 +42,8 @@ from verify.papers.reps.model.tsallis import (
     TSALLIS,
     advantages,
     alpha,
+    c,
+    c_prime,
     cost,
     marginal_cost,
     meets,
@@ -168,6 +170,12 @@ def powers() -> Stating:
     yield from (*POSED, assume(forall(i, is_pair(i), between(0, lam(i), 1))))
     yield "β", 1 / power(beta) >= 1
     yield "ratios", forall(i, is_pair(i), between(0, power(lam(i) / q(i)), 1 / power(beta)))
+
+
+@lemma(TSALLIS)
+def constants() -> Stating:
+    yield from (*POSED, A3)
+    yield [c >= c_prime, c_prime > 0]
 
 
 @lemma(ANY_MDP)

@@ -5,7 +5,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, dot, equal, log
+from verify.arithmetic import R, Real, equal, log
 from verify.claims import About, Conclusions, Erratum, Foil, Instance
 from verify.claims.proving import integers, reals, step
 from verify.claims.theorems import theorem
@@ -31,8 +31,7 @@ from verify.papers.reps.model.symbols import (
     visitation,
 )
 from verify.papers.reps.theorem4_optimal_policy.statement import ell, epsilon
-from verify.solvers.optimal import optimal
-from verify.solvers.reps import KL, Regulariser, enclose, flat, policy_value, primal
+from verify.solvers.reps import KL, enclose, policy_value
 
 _SCALARS = {
     "epsilon": reals(gt=0),
@@ -60,20 +59,6 @@ def enough(epsilon: Real, N: Real, beta: Real) -> Conclusions:
 def with_policy(M: MDP) -> st.SearchStrategy[Instance]:
     """η, and any policy in the place of π_T."""
     return st.fixed_dictionaries({"eta": etas(), "pi": policies(M)})
-
-
-def visitations(M: MDP, pi: Table) -> tuple[Table, Table]:
-    """λ^π, and the λ* of the unregularised problem."""
-    return M.evaluate(pi).visitation, optimal(M).evaluation.visitation
-
-
-def reward_and_bias(M: MDP, F: Regulariser, pi: Table, factor: Real | int) -> Conclusions:
-    """⟨λ* − λ^π, r⟩ ≤ F(λ*) − F(λ^π) + ε/2, for the least ε/2 that π allows."""
-    lam, best = visitations(M, pi)
-    r, q = flat(M.r), flat(M.q)
-    half = enclose(M, F).value - primal(M, F, lam)
-    bias = F.value(flat(best), q) - F.value(flat(lam), q)
-    yield "the inequality", dot(flat(best), r) - dot(flat(lam), r) <= bias + factor * half
 
 
 _STEP: dict[str, Any] = {

@@ -3,21 +3,40 @@
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import Number, R, Real, equal
-from verify.claims import About, Conclusions, Erratum, Foil, claim
+from verify.arithmetic import R, Real, equal
+from verify.claims import About, Conclusions, Erratum, Foil
 from verify.claims.proving import step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume, define
 from verify.mdp import MDP, Table
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import ASSUMPTION_2, beta, regular_mdps
+from verify.papers.reps.assumptions import regular_mdps
 from verify.papers.reps.corollary7_tsallis_optimum.steps import COUNTS, count
+from verify.papers.reps.model.hypotheses import A2
+from verify.papers.reps.model.symbols import (
+    J_P,
+    F,
+    beta,
+    i,
+    is_policy,
+    lam,
+    optimum,
+    over_pairs,
+    pi,
+    pi_best,
+    q,
+    reward,
+    visitation,
+)
+from verify.papers.reps.model.tsallis import POSED, RANGE, TSALLIS, alpha, scaled, with_tsallis
 from verify.papers.reps.theorem4_optimal_policy.steps import (
     POOR_POLICY,
-    reward_and_bias,
-    visitations,
     with_policy,
 )
-from verify.papers.reps.tsallis_constants import PARAMETERS, SCALARS, with_alpha
-from verify.solvers.reps import Tsallis, flat
+from verify.papers.reps.theorem5_tsallis_optimal_policy.statement import epsilon
+from verify.papers.reps.tsallis_constants import SCALARS, with_alpha
+from verify.solvers import reps
+from verify.solvers.reps import Tsallis
 
 
 @step(
@@ -49,49 +68,55 @@ enough_repaired = enough.repaired(
     uses=("reps.tsallis_curvature",),
 )
 
+
+@define("m(#1)", lam, opaque=True)
+def moment(lam: Any) -> Any:
+    return over_pairs(q(i) * (lam(i) / q(i)) ** alpha)
+
+
+def _least_epsilon(M: MDP, eta: Real, alpha: Real, pi: Table) -> dict[Any, Any]:
+    F = Tsallis(eta, alpha)
+    half = reps.enclose(M, F).value - reps.policy_value(M, F, pi)
+    return with_tsallis(M, eta, alpha, pi) | {epsilon: 2 * half.upper}
+
+
 _THEOREM5: dict[str, Any] = {
     "step_of": "reps.theorem5",
     "given": About("M", regular_mdps(), lambda M: with_alpha(with_policy(M))),
-    "hypotheses": {**PARAMETERS, **ASSUMPTION_2},
+    "setting": TSALLIS,
     "edges": tuple({**POOR_POLICY, "alpha": Fraction(a)} for a in ("2", "3/2")),
     "cost": 4,
 }
 
 
-@claim(
+@theorem(
     "reps.theorem5.step2",
     title="From the Tsallis objective to the reward",
-    statement=r"""If $J_P(\lambda^\pi) \ge J_P(\lambda^\star_\eta) - \epsilon/2$, then, with
-    $m(\lambda) = \sum q\,(\lambda/q)^\alpha$, $$\begin{aligned} \langle \lambda^\pi, r\rangle &\ge
-    \langle \lambda^\star, r\rangle + F(\lambda^\pi) - F(\lambda^\star) - \tfrac\epsilon2 \\ &=
-    \langle \lambda^\star, r\rangle + \frac{m(\lambda^\pi) - m(\lambda^\star)}{(\alpha - 1)\eta} -
-    \tfrac\epsilon2. \end{aligned}$$""",
+    bind=_least_epsilon,
     foil=Foil("0.499ε for ε/2", factor=R("0.998")),
     **_THEOREM5,
 )
-def step2(M: MDP, eta: Real, alpha: Real, pi: Table, factor: Real | int = 1) -> Conclusions:
-    F = Tsallis(eta, alpha)
-    yield from reward_and_bias(M, F, pi, factor)
-    for lam in visitations(M, pi):
-        divergence = (_moment(M, alpha, lam) - 1) / (alpha - 1)
-        yield "the equality", eta * F.value(flat(lam), flat(M.q)) == divergence
+def step2(factor: Real | int = 1) -> Stating:
+    found, best = visitation(pi), visitation(pi_best)
+    yield from (*POSED, assume(is_policy(pi), optimum - J_P(found) <= epsilon / 2))
+    yield (
+        "the inequality",
+        reward(best) - reward(found) <= F(best) - F(found) + factor * epsilon / 2,
+    )
+    yield "the equality", F(best) - F(found) == scaled(moment(best) - moment(found))
 
 
-def _moment(M: MDP, alpha: Real, lam: Table) -> Number:
-    return sum(q * (x / q) ** alpha for x, q in zip(flat(lam), flat(M.q)))
-
-
-@claim(
+@theorem(
     "reps.theorem5.step3",
     title="The bias of the Tsallis regulariser",
-    statement=r"""Under Assumption 2, with $m(\lambda) = \sum q\,(\lambda/q)^\alpha$,
-    $m(\lambda^\pi) - m(\lambda^\star) \ge -1/\beta^\alpha$.""",
     foil=Foil("0.999/β^(α−1) for 1/β^α", factor=R("0.999"), spare=1),
     **_THEOREM5,
 )
-def step3(M: MDP, alpha: Real, pi: Table, factor: Real | int = 1, spare: int = 0) -> Conclusions:
-    lam, best = visitations(M, pi)
-    yield _moment(M, alpha, best) - _moment(M, alpha, lam) <= factor / beta(M) ** (alpha - spare)
+def step3(factor: Real | int = 1, spare: int = 0) -> Stating:
+    yield from (A2, RANGE, assume(is_policy(pi)))
+    yield moment(visitation(pi_best)) - moment(visitation(pi)) <= factor / beta ** (
+        alpha - 1 if spare else alpha
+    )
 
 
 @step(
