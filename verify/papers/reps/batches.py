@@ -113,12 +113,12 @@ def B_hat(i: Any) -> Any:
 def counts_event(delta: Any) -> Any:
     """Lemma 13 for each sign of N − tq. It costs 2δ for each pair."""
     bound = stitched(t * q(i) * (1 - q(i)), q(i), 1, delta)
-    return assume("the counts", forall(i, is_pair(i), abs(count(i) - t * q(i)) <= bound))
+    return assume("(counts)", forall(i, is_pair(i), abs(count(i) - t * q(i)) <= bound))
 
 
 def line(rate: Any, n: Any, mean: Any, delta: Any) -> Any:
     """The supermartingale rate^N exp(−mean (rate − 1)) is at most 1/δ, in logarithms."""
-    return n * log(rate) - mean * (rate - 1) <= log(1 / delta)
+    return n * log(rate) + (1 - rate) * mean <= log(1 / delta)
 
 
 def values_event(delta: Any) -> list[Any]:
@@ -126,8 +126,8 @@ def values_event(delta: Any) -> list[Any]:
     summed = count(i) * ahead(v, i) - over_states(counts(i, s) * v(s))
     bound = stitched(t * q(i) * next_variance(v, i), q(i) * sup(v) ** 2, 2 * sup(v), delta / 2)
     return [
-        assume("the line", forall(i, is_pair(i), line(R(1, 4), count(i), t * q(i), delta))),
-        assume("the sums", forall(i, is_pair(i), implies(sup(v) > 0, abs(summed) <= bound))),
+        assume("(line)", forall(i, is_pair(i), line(R(1, 4), count(i), t * q(i), delta))),
+        assume("(sums)", forall(i, is_pair(i), implies(sup(v) > 0, abs(summed) <= bound))),
     ]
 
 

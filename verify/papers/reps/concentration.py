@@ -16,7 +16,7 @@ from verify.claims.proving import integers, reals
 CONFIDENCE: Hypotheses = {"0 < δ < 1": lambda delta: [delta > 0, delta < 1]}
 
 
-def lnln(x: Number) -> Number:
+def lnln(x: Number) -> Any:
     return log(log(x))
 
 

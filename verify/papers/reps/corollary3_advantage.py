@@ -39,7 +39,7 @@ from verify.solvers.reps import Vector
     **lemma15.ON_EVENT,
 )
 def advantage() -> Stating:
-    yield from (A2, RANGES, assume("late", lemma15.late()), *values_event(delta))
+    yield from (A2, RANGES, assume("(late)", lemma15.late()), *values_event(delta))
     x, scale = lemma15.x_t(), gamma * sup(v)
     yield "bound", forall(i, is_pair(i), abs(A(v, i) - A_hat(i)) <= 8 * scale * (sqrt(x) + x))
     yield "root", 8 * scale * (sqrt(x) + x) <= 16 * scale * sqrt(x)
@@ -87,7 +87,7 @@ def _(p: Derivation) -> None:
         error = ahead(v, i) - W_hat(i)
         p.qed(p.have(A(v, i) - A_hat(i) == gamma * error, A(v, i)), values)
     less = root_dominates(L=lnln(2 * t) + confidence(delta), y=t * beta)
-    small = p.have([x > 0, x <= 1], less, lemma15.halved, logarithms, p["late"])
+    small = p.have([x > 0, x <= 1], less, lemma15.halved, logarithms, p["(late)"])
     p.have("root", p.have(x <= sqrt(x), small), p.have(gamma * sup(v) >= 0))
     p.have("chances", values)
     p.defined(values, small, logarithms, axioms.mdp["sizes"])

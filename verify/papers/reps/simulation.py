@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Real, convert
+from verify.arithmetic import Number, Real, convert
 from verify.claims import Measured
 from verify.claims.probability import failure_rate, trials
 from verify.mdp import MDP
@@ -99,7 +99,7 @@ class Streams:
         self._probability = _floats([x.probability for x in possible])
         self._q, self._gamma = _floats(flat(M.q)), float(M.gamma)
 
-    def at_each_time(self, bound: Callable[[int], Real]) -> Array:
+    def at_each_time(self, bound: Callable[[int], Number]) -> Array:
         """A bound that depends on t, shaped to meet a quantity of each pair."""
         return _floats([bound(t) for t in self.times])[:, None]
 
@@ -159,7 +159,7 @@ class Streams:
         return self.counts[stream, time].tolist()
 
 
-def _floats(x: Sequence[Real]) -> Array:
+def _floats(x: Sequence[Number]) -> Array:
     import numpy as np
 
     return np.array(convert(list(x), float), float)

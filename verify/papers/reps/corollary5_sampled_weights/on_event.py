@@ -55,10 +55,7 @@ from verify.papers.reps.model.symbols import (
 
 C, x, y, z, u = map(real, "Cxyzu")
 ACCURATE = assume({"0 < ξ < 1": [xi > 0, xi < 1], "C ≥ 280": C >= 280})
-LEAD = (
-    BATCH
-    + r" The events are those of Lemmas 14 and 15. The paper has $C = 480$, and later 280."
-)
+LEAD = BATCH + r" The events are those of Lemmas 14 and 15. The paper has $C = 480$, and later 280."
 CONSTANTS = st.sampled_from([Fraction(280), Fraction(480)])
 
 
@@ -86,7 +83,7 @@ def chances(delta: Any) -> Any:
     cost=10,
 )
 def near_weights() -> Stating:
-    yield from (*DEFINED, RANGES, ACCURATE, assume("late", _enough()))
+    yield from (*DEFINED, RANGES, ACCURATE, assume("(late)", _enough()))
     yield from (counts_event(delta), *values_event(delta))
     true, growth = B(v, i), 1 + xi / beta
     yield "bound", forall(i, is_pair(i), between(abs(B_hat(i) - true), xi * true, xi / beta))
@@ -150,7 +147,7 @@ def _(p: Derivation) -> None:
 @lemma(KL_REPS)
 def errors() -> Stating:
     """The errors of Â and of q̂."""
-    yield from (*DEFINED, RANGES, ACCURATE, assume("late", _enough()))
+    yield from (*DEFINED, RANGES, ACCURATE, assume("(late)", _enough()))
     yield from (counts_event(delta), *values_event(delta))
     yield "q", forall(i, is_pair(i), abs(count(i) / t - q(i)) <= R("0.37") * xi * q(i))
     yield "A", forall(i, is_pair(i), abs(eta * (A(v, i) - A_hat(i))) <= R("0.09") * xi)
@@ -163,14 +160,14 @@ def _(p: Derivation) -> None:
     rare = p.use(small_beta, p.hypotheses)
     share = p.have([beta * xi**2 > 0, beta * xi**2 <= beta, beta <= 1, scale >= 0], rare)
     logs = p.use(logarithms), p.use(halved)
-    size = p.use(_sample_size(u=u, y=odds, x=beta * xi**2, z=scale), share, logs, p["late"])
+    size = p.use(_sample_size(u=u, y=odds, x=beta * xi**2, z=scale), share, logs, p["(late)"])
     tenth = (1 + confidence(delta)) / (beta * (xi / 10) ** 2)
     sooner = p.have(tenth <= 120 * (odds + 1) / (beta * xi**2), logs)
-    counted = p.use(relative_error(epsilon=xi / 10), sooner, size, p["the counts"])
+    counted = p.use(relative_error(epsilon=xi / 10), sooner, size, p["(counts)"])
     with p.show("q") as near:
         p.qed(counted, p.have(xi * q(i) > 0, p["Assumption 2"]))
     in_time = p.have(late(), size, share, logs)
-    estimated = p.use(advantage, in_time, p["the line"], p["the sums"])
+    estimated = p.use(advantage, in_time, p["(line)"], p["(sums)"])
     small = p.have([x_t() > 0, 120 * 280 * scale**2 * x_t() <= xi**2], size, logs)
     with p.show("A"):
         exponent = _exponent(x=x_t(), z=gamma * sup(v), y=eta, u=A(v, i) - A_hat(i))
@@ -227,7 +224,7 @@ def _(p: Derivation) -> None:
 @lemma(KL_REPS)
 def plug_in() -> Stating:
     """What Lemma 18 takes from the corollary and its proof."""
-    yield from (*DEFINED, RANGES, ACCURATE, assume("late", _enough()))
+    yield from (*DEFINED, RANGES, ACCURATE, assume("(late)", _enough()))
     yield from (counts_event(delta), *values_event(delta))
     yield "B", forall(i, is_pair(i), [B_hat(i) > 0, abs(B_hat(i) - B(v, i)) <= xi * B(v, i)])
     yield "q", forall(i, is_pair(i), [count(i) > 0, q(i) <= (1 + 4 * xi) * (count(i) / t)])

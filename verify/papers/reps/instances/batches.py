@@ -40,7 +40,7 @@ def _first(condition: Any, symbols: Instance) -> int:
 
 
 def _counts(M: MDP, time: int, delta: float, shares: Any) -> tuple[tuple[int, ...], ...]:
-    chances = [
+    chances: list[Any] = [
         M.q[s][a] * dict(M.successors[s][a]).get(s2, 0) for s, a in M.pairs for s2 in range(M.S)
     ]
     reach = time * (math.log(math.log(2 * time)) + math.log(5.2 / delta))

@@ -81,9 +81,7 @@ def _points(draw: st.DrawFn) -> Instance:
 )
 def below_the_boundary() -> Stating:
     yield assume(c > 0, m > 0, delta > 0, delta < 1, W >= 0, n >= 0)
-    yield assume(
-        "the lines", forall(k, k >= 0, _exponent(slope(k, m, c, delta)) <= level(k, delta))
-    )
+    yield assume("(lines)", forall(k, k >= 0, _exponent(slope(k, m, c, delta)) <= level(k, delta)))
     yield "bound", S <= stitched(W, m, c, delta)
     yield "chances", total(k, 0, n, exp(-level(k, delta))) <= delta
 
@@ -225,7 +223,7 @@ def _(p: Derivation) -> None:
     near = p.have(between(R("0.7") * w, middle, R("1.42") * w), epoch, scaled)
     root = p.have([u > 0, 2 * ell * u**2 == middle], epoch)
     first = p.have(e >= 0, signs)
-    line = p.use(one_line(x=lam, u=u, ell=ell), root, first, lam, p["the lines"](k=e))
+    line = p.use(one_line(x=lam, u=u, ell=ell), root, first, lam, p["(lines)"](k=e))
     rest = p.use(one_epoch(x=middle, w=w, u=u, ell=ell, y=printed), near, root, epoch, scaled)
     p.have("bound", line, rest, epoch, stitched(W, m, c, delta))
     p.have("chances", chances)

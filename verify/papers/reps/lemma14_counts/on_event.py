@@ -60,7 +60,7 @@ def _later() -> Any:
     **_ON_EVENT,
 )
 def band() -> Stating:
-    yield from (A2, RANGES, assume("late", _late()), counts_event(delta))
+    yield from (A2, RANGES, assume("(late)", _late()), counts_event(delta))
     yield "bound", forall(i, is_pair(i), in_band(count(i)))
     yield "chances", two_per_pair()
 
@@ -74,7 +74,7 @@ def band() -> Stating:
 )
 def relative_error() -> Stating:
     yield from (A2, RANGES, assume(epsilon > 0, epsilon < 1))
-    yield from (assume("late", _later()), counts_event(delta))
+    yield from (assume("(late)", _later()), counts_event(delta))
     yield "bound", forall(i, is_pair(i), abs(count(i) / t - q(i)) <= R("3.69") * epsilon * q(i))
     yield "chances", two_per_pair()
 
@@ -84,13 +84,13 @@ def _(p: Derivation) -> None:
     p.know(logarithms)
     with p.show("bound"):
         mean, level = t * q(i), ell(delta)
-        late = p.have(6 * (log(2 * t) + confidence(delta)) <= mean, p["late"], p["Assumption 2"])
+        late = p.have(6 * (log(2 * t) + confidence(delta)) <= mean, p["(late)"], p["Assumption 2"])
         signs = p.have([q(i) > 0, mean > 0, level > 0], p["Assumption 2"], logarithms)
         eq28 = p.have(
             abs(count(i) - mean) <= R("1.44") * sqrt(mean * level) + R("0.41") * level,
             steps.eq28_repaired(q=q(i)),
             signs,
-            p["the counts"],
+            p["(counts)"],
             name="(28)",
         )
         with p.show(forall([x, y], x > 0, y > 0, _young())) as young:
@@ -122,7 +122,7 @@ def _(p: Derivation) -> None:
 def _(p: Derivation) -> None:
     share = p.have([beta * epsilon**2 > 0, beta * epsilon**2 <= 1], small_beta, p["Assumption 2"])
     product = _product(x=lnln(2 * t), y=confidence(delta), z=beta * epsilon**2)
-    small = p.use(product, share, logarithms, p["late"])
+    small = p.use(product, share, logarithms, p["(late)"])
     with p.show("bound"):
         mean, level = t * q(i), ell(delta)
         rare = p.have([q(i) >= beta, beta > 0], p["Assumption 2"])
@@ -133,7 +133,7 @@ def _(p: Derivation) -> None:
             p.use(root, own, rare),
             p.have(level <= R("2.89") * epsilon * mean, own, rare),
             p.have(epsilon * mean > 0, rare),
-            p["the counts"],
+            p["(counts)"],
         )
         p.qed(near)
     p.have("chances", union_bound(c=2 * delta))

@@ -1,16 +1,13 @@
 """The deterministic part of Lemma 15."""
 
-from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import R, log, maximum, sqrt
-from verify.claims import Foil
 from verify.claims.theorems import theorem
 from verify.logic import (
     Derivation,
     Stating,
     assume,
-    between,
     define,
     forall,
     implies,
@@ -39,22 +36,19 @@ from verify.papers.reps.batches import (
 )
 from verify.papers.reps.concentration import lnln
 from verify.papers.reps.instances.batches import batches
-from verify.papers.reps.instances.samples import coin_tosses
 from verify.papers.reps.lemma14_counts.on_event import in_band, two_per_pair
-from verify.papers.reps.lemma15_next_value import steps
+from verify.papers.reps.lemma15_next_value.steps import increments
 from verify.papers.reps.model import axioms
 from verify.papers.reps.model.facts import mean_ahead, sup_bounds
 from verify.papers.reps.model.hypotheses import A2
 from verify.papers.reps.model.settings import ANY_MDP
 from verify.papers.reps.model.symbols import (
-    P,
     S,
     actions,
     ahead,
     beta,
     i,
     is_pair,
-    is_state,
     over_pairs,
     over_states,
     q,
@@ -96,31 +90,11 @@ ON_EVENT: dict[str, Any] = {
     **ON_EVENT,
 )
 def next_value() -> Stating:
-    yield from (A2, RANGES, assume("late", late()), *values_event(delta))
+    yield from (A2, RANGES, assume("(late)", late()), *values_event(delta))
     bound = 8 * sup(v) * (sqrt(x_t()) + x_t())
     yield "bound", forall(i, is_pair(i), abs(ahead(v, i) - W_hat(i)) <= bound)
     yield "seen", forall(i, is_pair(i), count(i) > 0)
     yield "chances", chances()
-
-
-@theorem(
-    "reps.lemma15.step1.repaired",
-    step_of="reps.lemma15",
-    title=steps.variance.title,
-    lead=r"""The increment $X$ is $(Pv)_i - v_s$ if the sample goes from the pair $i$ to $s$, and 0
-    if it starts elsewhere. So $\mathbb EX^2 = q_i\sigma^2_i(v)$.""",
-    setting=ANY_MDP,
-    given=steps.variance.given,
-    edges=[coin_tosses(Fraction(1, 100)), steps.UNPAID],
-    foil=Foil("0.99 times the bound on the variance", share=R("0.99")),
-    cost=3,
-)
-def increments(share: Any = 1) -> Stating:
-    yield (
-        "variance",
-        forall(i, is_pair(i), q(i) * next_variance(v, i) <= share * q(i) * sup(v) ** 2),
-    )
-    yield "size", forall([i, s], is_pair(i), is_state(s), abs(ahead(v, i) - v(s)) <= 2 * sup(v))
 
 
 @theorem(
@@ -130,9 +104,9 @@ def increments(share: Any = 1) -> Stating:
     **ON_EVENT | {"lead": BATCH + r" By Ville's inequality each line costs $\delta$."},
 )
 def between_lines() -> Stating:
-    yield from (A2, RANGES, assume("late", late()))
+    yield from (A2, RANGES, assume("(late)", late()))
     lines = [line(rate, count(i), t * q(i), delta) for rate in (R(1, 4), R(7, 4))]
-    yield assume("the lines", forall(i, is_pair(i), lines))
+    yield assume("(lines)", forall(i, is_pair(i), lines))
     yield "bound", forall(i, is_pair(i), in_band(count(i)))
     yield "chances", two_per_pair()
 
@@ -147,37 +121,23 @@ def inside_lines() -> Stating:
 @proof(inside_lines)
 def _(p: Derivation) -> None:
     odds = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0)
-    rates = p.calculus([between(R("-1.4"), log(R(1, 4)), -1), log(R(7, 4)) >= R("0.55")])
+    rates = p.calculus([log(R(1, 4)) >= R("-1.4"), log(R(1, 4)) <= -1, log(R(7, 4)) >= R("0.55")])
     p.qed(p.have([x > 0, log(1 / delta) <= x / 6], odds, logarithms, p.hypotheses), rates)
 
 
 @proof(between_lines)
 def _(p: Derivation) -> None:
     with p.show("bound"):
-        inside = p.use(inside_lines(x=t * q(i), n=count(i)), p["late"], p["Assumption 2"])
-        p.qed(inside, p["the lines"])
+        inside = p.use(inside_lines(x=t * q(i), n=count(i)), p["(late)"], p["Assumption 2"])
+        p.qed(inside, p["(lines)"])
     p.have("chances", union_bound(c=2 * delta))
-
-
-@proof(increments)
-def _(p: Derivation) -> None:
-    p.know(axioms.mdp)
-    with p.show("variance"):
-        mean, mass = ahead(v, i), over_states(P(i, s))
-        spread = over_states(P(i, s) * (mean - v(s)) ** 2)
-        expanded = (mean**2 + sup(v) ** 2) * mass - 2 * mean * over_states(P(i, s) * v(s))
-        with p.each_term(spread <= expanded, s) as termwise:
-            p.qed(p.have(v(s) ** 2 <= sup(v) ** 2, sup_bounds))
-        p.qed(p.have(next_variance(v, i) <= sup(v) ** 2, termwise, next_variance(v, i)))
-    with p.show("size"):
-        p.qed(mean_ahead, sup_bounds)
 
 
 @lemma
 def halved() -> Stating:
     yield assume(delta > 0)
     yield confidence(delta / 2) == log(R("10.4") / delta)
-    yield between(confidence(delta), log(R("10.4") / delta), confidence(delta) + log(2))
+    yield log(R("10.4") / delta) <= confidence(delta) + log(2)
     yield log(R("10.4") / delta) >= confidence(delta) + R(1, 2)
 
 
@@ -210,7 +170,7 @@ def _(p: Derivation) -> None:
     rate = p.have([z > 0, L == t * beta * z], level)
     with p.show(forall(i, is_pair(i), [count(i) >= t * q(i) / 4, t * q(i) > 0])) as often:
         p.qed(
-            p.use(inside_lines(x=t * q(i), n=count(i)), p["late"]), p["the line"], p["Assumption 2"]
+            p.use(inside_lines(x=t * q(i), n=count(i)), p["(late)"]), p["(line)"], p["Assumption 2"]
         )
     seen = p.have("seen", often)
     with p.show("bound"):
@@ -223,7 +183,7 @@ def _(p: Derivation) -> None:
             own = p.have(ell(delta / 2) <= R("1.4") * mean * z, level, rate)
             boundary = _in_units(x=q(i), y=t * q(i) * next_variance(v, i), z=z, size=norm)
             small = p.use(boundary(delta=delta / 2), own, increments["variance"], rate)
-            p.qed(small, p["the sums"])
+            p.qed(small, p["(sums)"])
         divided = quotient(x=mean, y=summed, n=count(i), z=z, size=norm)
         error = p.have(ahead(v, i) - W_hat(i) == summed / count(i), seen)
         p.qed(p.use(divided, trivial, summed_bound, often, rate), error)

@@ -28,7 +28,7 @@ def value_streams(M: MDP, delta: Real, seed: int) -> Streams:
     return Streams(M, first, 2 * size(M) * delta, seed)
 
 
-def x_t(M: MDP, delta: Real, t: int) -> Real:
+def x_t(M: MDP, delta: Real, t: int) -> Number:
     return (lnln(2 * t) + log(R("10.4") / delta)) / (t * beta(M))
 
 
@@ -71,7 +71,7 @@ TIMES = r"""Let $\delta \in (0, 1)$ and $x_t = (\ln\ln(2t) + \ln\frac{10.4}{\del
 def lemma15(M: MDP, v: Vector, delta: Real, seed: int, C: Number = 8) -> Conclusions:
     streams = value_streams(M, delta, seed)
 
-    def bound(t: int) -> Real:
+    def bound(t: int) -> Number:
         return C * norm(v, math.inf) * (sqrt(x_t(M, delta, t)) + x_t(M, delta, t))
 
     errors = Errors(abs(streams.value_errors(v)), streams.at_each_time(bound))

@@ -1,49 +1,53 @@
 """The steps in the proof of Lemma 15."""
 
-import math
 from fractions import Fraction
+from typing import Any
 
-from verify.arithmetic import R, Real, chain, dot, equal, log, norm, sqrt
-from verify.claims import Conclusions, Erratum, claim
+from verify.arithmetic import R, Real, equal, log, sqrt
+from verify.claims import Conclusions, Erratum, Foil
 from verify.claims.proving import integers, reals, step
-from verify.mdp import MDP
+from verify.claims.theorems import theorem
+from verify.logic import Derivation, Stating, between, forall, proof
 from verify.mdp.model import dense
 from verify.papers.reps import causes
+from verify.papers.reps.batches import next_variance
 from verify.papers.reps.concentration import DEDUCTION, SAMPLING, lnln
 from verify.papers.reps.instances.samples import coin_tosses, sampled_mdps
-from verify.solvers.reps import Vector
+from verify.papers.reps.model import axioms
+from verify.papers.reps.model.facts import mean_ahead, sup_bounds
+from verify.papers.reps.model.settings import ANY_MDP
+from verify.papers.reps.model.symbols import (
+    P,
+    ahead,
+    i,
+    is_pair,
+    is_state,
+    over_states,
+    q,
+    s,
+    sup,
+    v,
+)
 
-_INCREMENT = r"""Let $X = \mathbf 1\{(s_\ell, a_\ell) = (s, a)\}(W_{s,a} - v_{s'_\ell})$ for a
-    sample from $q \times P$. Then $|X| \le 2\|v\|_\infty$, and"""
+_UNPAID = {"M": dense("1/2", [[["1/2", "1/2"]]] * 2, [[0], [0]]), "v": (Fraction(1), Fraction(-1))}
 
 
-UNPAID = {"M": dense("1/2", [[["1/2", "1/2"]]] * 2, [[0], [0]]), "v": (Fraction(1), Fraction(-1))}
+def _size() -> Any:
+    return forall([i, s], is_pair(i), is_state(s), abs(ahead(v, i) - v(s)) <= 2 * sup(v))
 
 
-def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
-    """q, the largest |X| and E X², for each pair."""
-    found = []
-    for s, a in M.pairs:
-        P = [p for _, p in M.successors[s][a]]
-        values = [v[t] for t, _ in M.successors[s][a]]
-        X = [dot(P, values) - x for x in values]
-        found.append((M.q[s][a], norm(X, math.inf), M.q[s][a] * dot(P, [x**2 for x in X])))
-    return found
-
-
-@claim(
+@theorem(
     "reps.lemma15.step1",
     step_of="reps.lemma15",
     title="The variance of one sample's error",
-    main="variance",
-    statement=_INCREMENT
-    + r""" $$\mathbb E X^2 \le 4\|v\|_\infty^2\, q_{s,a}(1 - q_{s,a})
-    \le q_{s,a}\|v\|_\infty^2.$$""",
+    lead=r"""The increment $X$ is $(Pv)_i - v_s$ if the sample goes from the pair $i$ to $s$, and 0
+    if it starts elsewhere. So $\mathbb EX^2 = q_i\sigma^2_i(v)$.""",
+    setting=ANY_MDP,
     given=sampled_mdps(2, weighted=False),
     edges=[coin_tosses(Fraction(1, 100))],
     cost=3,
     erratum=Erratum(
-        UNPAID,
+        _UNPAID,
         r"""The second link is false for $q_{s,a} < 3/4$, and the first can fail for
         $q_{s,a} > 3/4$. The two ends are in the right order all the same.""",
         "None: the proof uses only the two ends.",
@@ -51,11 +55,36 @@ def _increments(M: MDP, v: Vector) -> list[tuple[Real, Real, Real]]:
         severity="slip",
     ),
 )
-def variance(M: MDP, v: Vector) -> Conclusions:
-    size = norm(v, math.inf)
-    for q, largest, second_moment in _increments(M, v):
-        yield "size", largest <= 2 * size
-        yield "variance", chain(second_moment, 4 * size**2 * q * (1 - q), q * size**2)
+def variance() -> Stating:
+    middle = 4 * sup(v) ** 2 * q(i) * (1 - q(i))
+    links = between(q(i) * next_variance(v, i), middle, q(i) * sup(v) ** 2)
+    yield "variance", forall(i, is_pair(i), links)
+    yield "size", _size()
+
+
+def _ends(share: Any = 1) -> Stating:
+    ends = q(i) * next_variance(v, i) <= share * q(i) * sup(v) ** 2
+    yield "variance", forall(i, is_pair(i), ends)
+    yield "size", _size()
+
+
+increments = variance.repaired(
+    _ends, foil=Foil("0.99 times the bound on the variance", share=R("0.99"))
+)
+
+
+@proof(increments)
+def _(p: Derivation) -> None:
+    p.know(axioms.mdp)
+    with p.show("variance"):
+        mean, mass = ahead(v, i), over_states(P(i, s))
+        spread = over_states(P(i, s) * (mean - v(s)) ** 2)
+        expanded = (mean**2 + sup(v) ** 2) * mass - 2 * mean * over_states(P(i, s) * v(s))
+        with p.each_term(spread <= expanded, s) as termwise:
+            p.qed(p.have(v(s) ** 2 <= sup(v) ** 2, sup_bounds))
+        p.qed(p.have(next_variance(v, i) <= sup(v) ** 2, termwise, next_variance(v, i)))
+    with p.show("size"):
+        p.qed(mean_ahead, sup_bounds)
 
 
 @step(

@@ -89,9 +89,9 @@ def moment(w: Any, factor: Any = None) -> Any:
     return over_pairs(q(j) * w(j) ** 2 * factor, j)
 
 
-def within(x: Any, bound: Any) -> list[Any]:
-    """A bound on the norms ℓ1, ℓ2 and ℓ∞."""
-    return [l1(x) <= bound, squared(x) <= bound**2, sup(x) <= bound]
+@define(r"\|#1\|_{1, 2, \infty} \le #2", u, bound)
+def within(u: Any, bound: Any) -> Any:
+    return [l1(u) <= bound, squared(u) <= bound**2, sup(u) <= bound]
 
 
 @lemma(ANY_MDP)

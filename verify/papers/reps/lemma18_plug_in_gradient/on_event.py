@@ -85,14 +85,14 @@ def _enough() -> Any:
     cost=20,
 )
 def plug_in_gradient() -> Stating:
-    yield from (*DEFINED, RANGES, corollary5.ACCURATE, assume("late", _enough()))
+    yield from (*DEFINED, RANGES, corollary5.ACCURATE, assume("(late)", _enough()))
     yield from (counts_event(_share()), *values_event(_share()))
     w, k = entries(i, B_hat(i)), kappa()
     noise = within(estimate(w, j, s2) - mean(w), 4 * k / beta)
     yield "(31)", forall([j, s2], is_pair(j), is_state(s2), noise)
     yield "(32)", within(mean(w) - gradient(v), 2 * (1 + gamma) * xi * k)
     yield "(33)", spread(w, mean(w)) <= (1 + gamma**2) * (1 + 4 * xi) * k / beta
-    eq34 = [abs(B_hat(i) - B(v, i)) <= xi * k * B(v, i), B_hat(i) <= k * B(v, i)]
+    eq34 = [abs(B_hat(i) - B(v, i)) <= xi * k * B(v, i), between(B_hat(i), k * B(v, i), k / beta)]
     yield "(34)", forall(i, is_pair(i), eq34)
     yield "chances", corollary5.chances(_share()) <= delta
 

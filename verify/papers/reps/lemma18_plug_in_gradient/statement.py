@@ -40,7 +40,7 @@ class Estimator:
         return self.expectation([squared_norm(noise) for noise in self.noises()])
 
 
-def _largest_norm(x: Vector) -> Real:
+def _largest_norm(x: Vector) -> Number:
     return maximum(norm(x, u) for u in (1, 2, math.inf))
 
 

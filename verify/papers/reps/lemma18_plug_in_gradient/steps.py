@@ -163,7 +163,7 @@ def _(p: Derivation) -> None:
 def bias(share: Any = 1) -> Stating:
     yield from (
         *DEFINED,
-        assume("near", forall(i, is_pair(i), abs(w(i) - B(v, i)) <= zeta * B(v, i))),
+        assume("(near)", forall(i, is_pair(i), abs(w(i) - B(v, i)) <= zeta * B(v, i))),
     )
     yield l1(mean(w) - gradient(v)) <= share * (1 + gamma) * zeta
 
@@ -176,7 +176,7 @@ def _(p: Derivation) -> None:
     same = p.termwise(l1(mean(w) - gradient(v)) == moved, mean_flow, exact, over=s)
     error = over_pairs(abs(mass(w)(i) - lam(i)))
     less = p.termwise(
-        error <= zeta * over_pairs(q(i) * B(v, i)), true, p["near"], p["Assumption 2"], over=i
+        error <= zeta * over_pairs(q(i) * B(v, i)), true, p["(near)"], p["Assumption 2"], over=i
     )
     p.qed(same, stretch(lam=mass(w), w=lam), less, true, axioms.mdp["γ"])
 
