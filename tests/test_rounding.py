@@ -176,3 +176,11 @@ def test_an_enclosure_pickles():
         x = exp(1)
     again = pickle.loads(pickle.dumps(x))
     assert again.value.contains(x.value) and again.value.rad() < 2 * x.value.rad()
+
+
+def test_a_zero_that_is_written_out_is_no_underflow():
+    assert maximum(R(-1), 0.0) == R(0.0) == 0
+    with pytest.raises(InputError, match="write the integer 0"):
+        R(0.5**2000)
+    with pytest.raises(InputError, match="underflowed"):
+        maximum(R(0.0), math.exp(-800))

@@ -4,9 +4,12 @@
 states, where a float that was rounded would state something else.
 """
 
+import inspect
+import linecache
 import numbers
 import re
 import sys
+import traceback
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
@@ -32,8 +35,13 @@ def exact(value: object) -> Fraction:
     number = rational(value)
     if not is_float(value) or _typed(value, number):
         return number
+    if not number and _is_written_out(value):
+        return number
     if not number:
-        raise InputError("the float 0.0 may be a small number that underflowed; write 0")
+        raise InputError(
+            "this float 0.0 may be a small number that underflowed, as math.exp(-800) does; write "
+            "the integer 0 for zero, and verify's exp(-800) for a small number"
+        )
     raise InputError(
         f"the float {value} looks rounded; write a fraction as R(1, 3), a long decimal as a "
         "string, and a function of an exact number as exp(R(1, 2))"
@@ -61,6 +69,20 @@ def _typed(value: Any, number: Fraction) -> bool:
         return digits <= SHORT_DIGITS
     # Every float32 is short, so it must also be the very number that it spells.
     return digits <= 3 and number == float(value)
+
+
+def _is_written_out(zero: object) -> bool:
+    """Whether a call in progress spells this very 0.0 in its source, as ``maximum(x, 0.0)`` does.
+
+    Its value cannot tell it from an underflow. Nor can its being a constant, as 0.5**2000 is one.
+    """
+    for frame, _ in traceback.walk_stack(None):
+        if any(constant is zero for constant in frame.f_code.co_consts):
+            at = inspect.getframeinfo(frame, 0).positions
+            lines = linecache.getlines(frame.f_code.co_filename)
+            text = "".join(lines[at.lineno - 1 : at.end_lineno]) if at and at.lineno else ""
+            return bool(re.search(r"(?<![\w.])0\.0*(?![\w.])", text))
+    return False
 
 
 def rational(value: Any) -> Fraction:
