@@ -40,9 +40,10 @@ def run(args: argparse.Namespace) -> int:
     }
     if args.scripts:
         _write(args.scripts, {})
-    results = _results(selection, claims, options.budget_of(args), args.jobs or cores())
+    budget = options.budget_of(args)
+    results = _results(selection, claims, budget, args.jobs or cores())
     found = findings(claims, results)
-    written = scripts(found) if args.scripts else {}
+    written = scripts(found, budget) if args.scripts else {}
     if args.scripts:
         _write(args.scripts, written)
     if args.json:

@@ -17,7 +17,7 @@ from typing import Any
 from verify.arithmetic import Real, rational, standalone
 from verify.mdp import MDP
 from verify.report.scripts import stand_ins
-from verify.report.scripts.sources import Unavailable, assignment, global_names, source
+from verify.report.scripts.sources import Unavailable, assignment, global_names, renamed, source
 
 ALLOWED = sys.stdlib_module_names | {"mpmath"}
 _PRELUDE = (standalone, stand_ins)
@@ -129,7 +129,7 @@ class Bundle:
         try:
             text, is_expression = self._source(thing)
         except Unavailable:
-            if _is_ours(thing):
+            if _is_ours(thing) and inspect.getmodule(thing) not in _PRELUDE:
                 raise Unavailable(f"{own} of verify has no stand-alone form") from None
             raise
         if is_expression:
@@ -162,10 +162,21 @@ class Bundle:
         text, is_expression = source(thing, default, keeps)
         for name in global_names(text):
             if name in scope:
-                self._follow(name, scope, text)
+                if (free := self._free(name, scope[name])) == name:
+                    self._follow(name, scope, text)
+                else:
+                    self.define(free, scope[name])
+                    text = renamed(text, name, free)
             elif not hasattr(builtins, name) and name not in written:
                 raise Unavailable(f"the name {name} in {thing.__name__} cannot be followed")
         return text, is_expression
+
+    def _free(self, name: str, thing: Any) -> str:
+        """A user's own ``dot`` and the prelude's must both have a name."""
+        thing = _stand_in(thing)
+        while not isinstance(thing, ModuleType) and self._bound.get(name, thing) is not thing:
+            name += "_"
+        return name
 
     def _follow(self, name: str, scope: Mapping[str, Any], text: str) -> None:
         """Define a name that ``text`` reads. An enclosure is computed again, and never pasted."""

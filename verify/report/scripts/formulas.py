@@ -4,16 +4,20 @@ import ast
 import keyword
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 from verify.arithmetic import Real
-from verify.arithmetic.formula import Formula, Relation
+from verify.arithmetic.formula import Formula, Node, Relation
 from verify.claims.proving import Step
 from verify.claims.theorems import Theorem
+from verify.logic.quantifiers import ends
 from verify.logic.scalar.statement import Scalar
 from verify.logic.terms import sort, unfolded
 from verify.logic.tex import inline, tex
-from verify.report.relations import conclusions, conjuncts
+from verify.report.relations import conjuncts
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.sources import Unavailable
 from verify.report.typesetting import readable
@@ -32,23 +36,31 @@ _TAKEN = {
     "assume",
     "refute",
     "sys",
+    "all",
+    "any",
+    "count",
+    "term",
     *_FUNCTIONS.values(),
 }
 
 
 def formula_check(claim: Step | Theorem, bundle: Bundle) -> list[str]:
     """Define ``check``, which tests the hypotheses and then the lines. Give its symbols."""
-    writer, lines = _Writer(bundle), conclusions(claim)
+    writer = _Writer(bundle)
+    lines: list[Any]
+    hypotheses: list[Any]
     if isinstance(claim, Step):
         symbols, hypotheses = list(claim.scalar.ranges), _conditions(claim.scalar)
+        lines = [relation for _, relation in claim.scalar.conclusions]
         integers = [name for name in symbols if claim.scalar.ranges[name].integer]
     else:
         statement = claim.lemma.stated(claim.constants)
-        symbols, hypotheses = list(statement.variables), conjuncts(statement.hypotheses.values())
+        symbols, hypotheses = list(statement.variables), []
+        for x in statement.hypotheses.values():
+            hypotheses += conjuncts([x]) or [x]
+        lines = [y for x in statement.conclusions.values() for y in conjuncts([x]) or [x]]
         numbers = {k: x for k, x in statement.variables.items() if isinstance(x, Formula)}
         integers = [name for name, x in numbers.items() if sort(x) == "integer"]
-    if lines is None or hypotheses is None:
-        raise Unavailable("its formula has a quantifier, or a connective other than “and”")
     writer.names = {name: variable(name) for name in symbols}
     for name in integers:
         writer.lines.append(f'assume("{name} is an integer", {variable(name)}.x.denominator == 1)')
@@ -62,7 +74,7 @@ def formula_check(claim: Step | Theorem, bundle: Bundle) -> list[str]:
     return symbols
 
 
-def _conditions(scalar: Scalar) -> list[Relation] | None:
+def _conditions(scalar: Scalar) -> list[Relation]:
     found = []
     for name, interval in scalar.ranges.items():
         x, (low, high) = scalar.symbols[name], scalar.bounds[name]
@@ -84,18 +96,91 @@ class _Writer:
         self.names: dict[str, str] = {}
         self.lines: list[str] = []
         self.abbreviations: dict[str, str] = {}
+        self.bound: dict[Node, str] = {}
 
-    def assume(self, relation: Relation) -> None:
-        shown = inline([tex(relation.lhs), relation.relation, tex(relation.rhs)])
-        code = self.comparison(relation)
+    def assume(self, x: Any) -> None:
+        plain = isinstance(x, Relation)
+        shown = inline([tex(x.lhs), x.relation, tex(x.rhs)]) if plain else tex(x)
+        code = _plain(self.truth(x))
         self.lines.append(f"assume({readable(f'${shown}$')!r}, {code})")
 
-    def conclude(self, relation: Relation, last: bool) -> None:
+    def conclude(self, x: Any, last: bool = False) -> None:
+        """Lines that end the script at the first comparison that fails."""
+        match x.op, *x.args:
+            case _ if isinstance(x, Relation):
+                self.compare(x, last)
+            case "defined", *_:
+                self.conclude(unfolded(x))
+            case "and", *parts:
+                for part in parts:
+                    self.conclude(part)
+            case "implies", condition, consequence:
+                self.block(f"if {_plain(self.truth(condition))}:", consequence)
+            case "forall", i, body:
+                points = self.points(x, endless=True)
+                with self.binding(i) as name:
+                    self.block(f"for {name} in {points}:", body)
+            case _:
+                name = readable(f"the truth value of ${tex(x)}$")
+                self.lines.append(f"line = R(int(bool({_plain(self.truth(x))}))) == 1")
+                self.lines += ["if not line:", f"    refute({name!r}, line, 'true')"]
+
+    def block(self, head: str, x: Any) -> None:
+        outer, self.lines = self.lines, []
+        known = dict(self.abbreviations)
+        self.conclude(x)
+        self.lines = [*outer, head, *(f"    {line}" for line in self.lines)]
+        self.abbreviations = known
+
+    def truth(self, x: Any) -> str:
+        match x.op, *x.args:
+            case _ if isinstance(x, Relation):
+                return f"({self.comparison(x)})"
+            case "defined", *_:
+                return self.truth(unfolded(x))
+            case "and" | "or", *parts:
+                return f"({f' {x.op} '.join(map(self.truth, parts)) or x.op == 'and'})"
+            case "not", a:
+                return f"(not {self.truth(a)})"
+            case "implies", a, b:
+                return f"(not {self.truth(a)} or {self.truth(b)})"
+            case "iff", a, b:
+                return f"(bool({self.truth(a)}) == bool({self.truth(b)}))"
+            case "forall" | "exists", i, body:
+                points, word = self.points(x), "all" if x.op == "forall" else "any"
+                with self.binding(i) as name:
+                    return f"{word}({self.truth(body)} for {name} in {points})"
+        raise Unavailable(f"${tex(x)}$ in its formula has no stand-alone form")
+
+    def points(self, x: Any, endless: bool = False) -> str:
+        """Integers that cover a quantifier's range. A search for a failure needs no upper end."""
+        lows, highs = ends(x)
+        if sort(x.args[0]) != "integer" or not lows or not (highs or endless):
+            raise Unavailable(f"${tex(x.args[0])}$ in its formula ranges over an infinite set")
+        self.bundle.use("floor")
+        low = f"floor({_plain(self.code(lows[0]))})"
+        if highs:
+            return f"map(R, range({low}, floor({_plain(self.code(highs[0]))}) + 1))"
+        self.bundle.define("count", count)
+        return f"map(R, count({low}))"
+
+    @contextmanager
+    def binding(self, i: Any) -> Iterator[str]:
+        """A bound variable hides no other."""
+        outer, name = self.bound, self.code(i)
+        while name in (*self.names.values(), *self.abbreviations.values(), *outer.values()):
+            name += "_"
+        self.bound = outer | {i: name}
+        yield name
+        self.bound = outer
+
+    def compare(self, relation: Relation, last: bool) -> None:
         left, right = (repr(readable(f"${tex(x)}$")) for x in (relation.lhs, relation.rhs))
         code = self.comparison(relation)
         call = f"refute({left}, line, {right})"
         self.lines.append(f"line = {code}")
-        self.lines += [call] if last else ["if line.truth is False:", f"    {call}"]
+        places = [f"    print({f'At {name} ='!r}, {name})" for name in self.bound.values()]
+        self.lines += [call] if last else ["if line.truth is False:", *places, f"    {call}"]
 
     def comparison(self, relation: Relation) -> str:
         sign = _RELATIONS.get(relation.relation, relation.relation)
@@ -109,18 +194,23 @@ class _Writer:
             return text if whole else re.sub(r"^R\((-?\d+)\)$", r"(\1)", text)
         match x.op, *x.args:
             case "symbol", name, *_:
-                return variable(name)
+                return self.bound.get(x) or variable(name)
             case "defined", *_:
                 return self.code(unfolded(x), whole)
             case "apply", *_ if (name := x.args[0].name) in self.names:
-                self.bundle.use("floor")
-                places = "".join(f"[floor({self.code(i)})]" for i in x.args[1:])
-                return f"R({variable(name)}{places})"
+                self.bundle.use("term")
+                return f"term({', '.join([variable(name), *map(self.code, x.args[1:])])})"
+            case "if", condition, a, b:
+                a, b = (self.code(y, whole=True) for y in (a, b))
+                return f"({a} if {self.truth(condition)} else {b})"
             case "sum" | "greatest", i, body, low, high:
                 self.bundle.use("floor", *["maximum"] * (x.op != "sum"))
                 span = f"map(R, range(floor({self.code(low)}), floor({self.code(high)}) + 1))"
-                terms = f"{self.code(body, whole=True)} for {self.code(i)} in {span}"
+                with self.binding(i) as index:
+                    terms = f"{self.code(body, whole=True)} for {index} in {span}"
                 return f"R(sum({terms}))" if x.op == "sum" else f"maximum({terms})"
+            case "named", value, *_ if self.bound:
+                return self.code(value, whole)
             case "named", value, *_:
                 return self.abbreviated(x, _plain(self.code(value, whole=True)))
             case "+" | "-" | "*" | "/" | "**", a, b:

@@ -64,6 +64,17 @@ def global_names(text: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def renamed(text: str, old: str, new: str) -> str:
+    """A piece of source that reads ``new`` wherever it read the global ``old``."""
+    nodes = list(ast.walk(ast.parse(text)))
+    if any(isinstance(node, ast.arg) and node.arg == old for node in nodes):
+        raise Unavailable(f"two different things that it needs are both called {old}")
+    lines = text.splitlines(keepends=True)
+    whole = ast.Pass(lineno=1, col_offset=0, end_lineno=len(lines) + 1, end_col_offset=0)
+    found = [node for node in nodes if isinstance(node, ast.Name) and node.id == old]
+    return _edited(lines, whole, [(_start(node), _end(node), new) for node in found])
+
+
 @cache
 def _parsed(text: str) -> ast.Module:
     return ast.parse(text)

@@ -7,11 +7,13 @@ reproduces a counterexample is a second opinion on it.
 from __future__ import annotations
 
 import itertools
+import math
+import sys
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
-from verify.arithmetic.standalone import Line, R, dot, exp, log, maximum, solve, sqrt
+from verify.arithmetic.standalone import Line, R, ceil, dot, exp, floor, log, maximum, solve, sqrt
 
 
 class MDP:
@@ -50,6 +52,56 @@ def optimal(M: MDP) -> Any:
         if not better:
             return SimpleNamespace(V=found.V, Q=found.Q, actions=tuple(choice), evaluation=found)
         choice[better[0][0]] = better[0][1]
+
+
+def uniform_policy(M: MDP) -> Any:
+    return [[R(1, n)] * n for n in M.shape]
+
+
+def soft_backup(M: MDP, v: Any, tau: R) -> Any:
+    return [tau * logsumexp([q / tau for q in row]) for row in M.backup(v)]
+
+
+def soft_evaluate(M: MDP, pi: Any, tau: R) -> Any:
+    """The policy also earns tau times its entropy at every step."""
+    r = [[x + tau * entropy(p) for x in row] for row, p in zip(M.r, pi)]
+    found = MDP(M.gamma, M.P, r, M.mu, M.q).evaluate(pi)
+    found.Q = M.backup(found.V)
+    found.A = [[x - v for x in row] for row, v in zip(found.Q, found.V)]
+    return found
+
+
+def finite_horizon(M: MDP, H: Any, pi: Any = None, *, gamma: Any = 1) -> Any:
+    """Backward induction, for one policy, a policy to each step, or else the best."""
+    H, model = floor(H), MDP(R(gamma), M.P, M.r, M.mu, M.q)
+    given = pi if pi and hasattr(pi[0][0], "__iter__") else [pi] * H
+    found = SimpleNamespace(pi=[], V=[[R(0)] * M.S], Q=[], A=[], d=[M.mu])
+    for policy in reversed(given):
+        Q = model.backup(found.V[0])
+        policy = policy or [[R(int(a == q.index(max(q)))) for a in range(len(q))] for q in Q]
+        V = list(map(dot, policy, Q))
+        A = [[x - v for x in row] for row, v in zip(Q, V)]
+        for stages, stage in zip((found.pi, found.V, found.Q, found.A), (policy, V, Q, A)):
+            stages.insert(0, stage)
+    for policy in found.pi:
+        found.d.append([dot(found.d[-1], column) for column in zip(*M.transitions(policy))])
+    return found
+
+
+def binomial_tail(n: Any, p: R, k: Any) -> R:
+    """P(X >= k), for X successes in n trials."""
+    n, p = floor(n), R(p)
+    counts = range(max(ceil(k), 0), n + 1)
+    return R(sum(math.comb(n, j) * p**j * (1 - p) ** (n - j) for j in counts))
+
+
+def term(x: Any, *indices: Any) -> R:
+    """A term of a sequence or a table."""
+    for i in map(floor, indices):
+        if not 0 <= i < len(x):
+            sys.exit(f"The instance has no term at {i}.")
+        x = x[i]
+    return R(x)
 
 
 class Fields(dict[str, Any]):

@@ -10,9 +10,11 @@ from itertools import groupby
 from typing import Any
 
 from verify.arithmetic import Real
-from verify.claims import Claim
+from verify.claims import Budget, Claim
 from verify.claims.calling import accepts
+from verify.claims.instances import encode
 from verify.claims.proving import Step
+from verify.claims.search import generator_of, redrawn
 from verify.claims.theorems import Theorem
 from verify.report.findings import GRAVE, Entry, Finding
 from verify.report.recomputing import DIGITS, decoded, recomputation
@@ -44,9 +46,12 @@ class Script:
     reason: str = ""
 
 
-def scripts(findings: Iterable[Finding]) -> dict[str, Script]:
-    """For each finding of severity ``gap`` or graver, under its anchor."""
-    return {finding.anchor: _first(finding) for finding in findings if finding.severity in GRAVE}
+def scripts(findings: Iterable[Finding], budget: Budget | None = None) -> dict[str, Script]:
+    """For each finding of severity ``gap`` or graver, under its anchor.
+
+    ``budget`` is that of the checks, whose counterexamples are drawn again.
+    """
+    return {x.anchor: _first(x, budget or Budget()) for x in findings if x.severity in GRAVE}
 
 
 def run_alone(source: str) -> subprocess.CompletedProcess[str]:
@@ -57,7 +62,7 @@ def run_alone(source: str) -> subprocess.CompletedProcess[str]:
     )
 
 
-def _first(finding: Finding) -> Script:
+def _first(finding: Finding, budget: Budget) -> Script:
     """The script for the witness that the report shows."""
     entry = finding.entries[0]
     if not entry.witness:
@@ -67,7 +72,7 @@ def _first(finding: Finding) -> Script:
             reason=f"the witness is not certified: its evidence is {entry.witness.evidence}"
         )
     try:
-        source = script(entry)
+        source = script(entry, _found(entry, budget))
         done = run_alone(source)
     except Unavailable as why:
         return Script(reason=str(why))
@@ -77,6 +82,18 @@ def _first(finding: Finding) -> Script:
         last = ["", *(done.stderr or done.stdout).splitlines()][-1]
         return Script(reason=f"the one that was written did not confirm the witness ({last})")
     return Script(finding.anchor.removeprefix("finding-").replace("-", "_") + ".py", source)
+
+
+def _found(entry: Entry, budget: Budget) -> Mapping[str, Any] | None:
+    """The very objects on which the search refuted a claim. A result keeps only their text."""
+    claim = entry.claim
+    if claim.erratum or not entry.witness:
+        return None
+    if instance := redrawn(claim, entry.witness.case, budget):
+        return instance
+    given = generator_of(claim.given, budget)
+    listed = [*claim.edges, *(given if isinstance(given, list | tuple) else ())]
+    return next((x for x in listed if encode(x) == entry.witness.instance), None)
 
 
 def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
