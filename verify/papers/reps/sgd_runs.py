@@ -14,7 +14,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, convert, log, minus, norm, sqrt
+from verify.arithmetic import Number, R, Real, convert, log, minus, norm, sqrt
+from verify.arithmetic.strategies import magnitudes
 from verify.claims import About, Conclusions, Instance, Measured
 from verify.claims.slack import Empty
 from verify.mdp import MDP
@@ -44,7 +45,7 @@ class Problem:
         return enclose(self.schedule.M, KL(self.schedule.eta))
 
     def J(self, v: Vector) -> Real:
-        return dual(self.schedule.M, KL(self.schedule.eta), v)
+        return Real(dual(self.schedule.M, KL(self.schedule.eta), v))
 
     def gap(self, v: Vector) -> Real:
         return self.J(v) - self.optimum.value
@@ -59,7 +60,7 @@ class Problem:
             share, g = x.probability / M.q[x.s][x.a], sampled_gradient(M, ones, x)
             slopes[x.s, x.a] = [old + share * new for old, new in zip(slopes[x.s, x.a], g)]
         exponents = [M.r[s][a] + D * norm(slopes[s, a], 1) for s, a in M.pairs]
-        return KL(self.schedule.eta).conjugate(exponents, flat(M.q)) - self.optimum.value
+        return Real(KL(self.schedule.eta).conjugate(exponents, flat(M.q))) - self.optimum.value
 
     def update(self, it: Iterate) -> Update:
         """The step that ``it`` takes, split as Lemma 9 needs it."""
@@ -69,7 +70,7 @@ class Problem:
         noise, bias = minus(it.gradient, mean), minus(mean, grad)
         return Update(v, x_star, grad, noise, bias, self.schedule.tau(it.t), D)
 
-    def run(self, steps: int, seed: int, bound: Callable[[int], Real]) -> Conclusions:
+    def run(self, steps: int, seed: int, bound: Callable[[int], Number]) -> Conclusions:
         """Hold a seeded run to the bound, and its steps to Lemma 9. A long one goes in float64."""
         iterates = projected_sgd(self.schedule, seed, float if steps > _EVERY_STEP else None)
         for it in islice(iterates, steps):
@@ -85,7 +86,7 @@ class Problem:
             yield Measured("steps for which the bound is empty, at least", empty, largest=False)
 
 
-def confidence_term(T: int, delta: Real) -> Real:
+def confidence_term(T: int, delta: Number) -> Number:
     return sqrt(lnln(2 * T) + log(R("5.2") / delta))
 
 
@@ -95,6 +96,12 @@ def sgd_instances(etas: Callable[[MDP], st.SearchStrategy[Fraction]]) -> About:
         return drawn.map(lambda symbols: symbols | {"steps": 8})
 
     return About("M", regular_mdps(states=(1, 3), actions=(1, 2)), rest)
+
+
+def large_etas(M: MDP) -> st.SearchStrategy[Fraction]:
+    """Lemma 10's η ≥ 4/β."""
+    least: Any = min(flat(M.q))
+    return magnitudes(0, 3).map(lambda k: 4 * k / least)
 
 
 def two_rooms(rare: str, eta: int, steps: int) -> Instance:
@@ -115,6 +122,6 @@ RUN: dict[str, Any] = {
 }
 
 
-def second_order_constant(S: Real | int, eta: Real, D: Real, beta: Real) -> Real:
+def second_order_constant(S: Any, eta: Any, D: Any, beta: Any) -> Any:
     """c′ of Lemma 19."""
     return 2 * (S + 1) ** 2 * eta**2 * D**2 + 320 / beta**2 + 240

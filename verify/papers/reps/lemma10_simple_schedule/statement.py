@@ -1,13 +1,15 @@
 """The statement of Lemma 10."""
 
 from verify.arithmetic import Number, R, Real, ceil, sqrt
-from verify.arithmetic.strategies import magnitudes
 from verify.claims import Claim, Conclusions, Erratum, Foil, Lapse, Measured
+from verify.claims.proving.events import on_event
 from verify.mdp import MDP
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta, dual_radius
+from verify.papers.reps.batches import VILLE
 from verify.papers.reps.instances.many_states import ON_THE_FAMILY
 from verify.papers.reps.lemma10_simple_schedule.errata import WITNESS, lemma10_end
+from verify.papers.reps.lemma10_simple_schedule.event import lemma10_on_event
 from verify.papers.reps.sgd_runs import (
     ALGORITHM,
     EMPTY_BOUND,
@@ -15,14 +17,14 @@ from verify.papers.reps.sgd_runs import (
     RUN,
     Problem,
     confidence_term,
+    large_etas,
     sgd_instances,
     two_rooms,
 )
-from verify.solvers.reps import flat
 from verify.solvers.reps.sgd import Schedule, SimpleSchedule
 
 
-def lemma10_bound(schedule: Schedule, t: int) -> Real:
+def lemma10_bound(schedule: Schedule, t: int) -> Number:
     """The last line of the proof of Lemma 10."""
     scale = 72 * schedule.D**2 * schedule.M.S * schedule.eta / sqrt(t)
     return scale * (5 + 4 * confidence_term(t, schedule.delta))
@@ -97,8 +99,13 @@ def _rate(M: MDP, eta: Real, delta: Real, steps: int, seed: int, share: Number =
 
 lemma10_repaired = lemma10.repaired(
     statement=_statement("|S|^2"),
-    given=sgd_instances(lambda M: magnitudes(0, 3).map(lambda k: 4 * k / min(flat(M.q)))),
+    given=sgd_instances(large_etas),
     conclusions=_rate,
+    proof=on_event(
+        lemma10_on_event,
+        VILLE,
+        "the events of Corollary 5, for each later batch and all of the box, and of Lemma 13",
+    ),
     method=EMPTY_BOUND
     + """ The lemma starts at t > 50,000 when there are two states. One run goes that far, in
     float64; the others are checked over their first steps, where the bound is not yet claimed.""",

@@ -3,11 +3,14 @@
 from verify.arithmetic import Number, R, Real, maximum, sqrt
 from verify.arithmetic.strategies import magnitudes
 from verify.claims import Claim, Conclusions, Erratum, Foil, Lapse, defines
+from verify.claims.proving.events import on_event
 from verify.mdp import MDP
 from verify.papers.reps import causes
 from verify.papers.reps.assumptions import beta, dual_radius
+from verify.papers.reps.batches import VILLE
 from verify.papers.reps.instances.many_states import ON_THE_FAMILY
 from verify.papers.reps.lemma19_sgd_rate.errata import WITNESS, lemma19_end
+from verify.papers.reps.lemma19_sgd_rate.event import lemma19_on_event
 from verify.papers.reps.sgd_runs import (
     ALGORITHM,
     EMPTY_BOUND,
@@ -23,7 +26,7 @@ from verify.solvers.reps.sgd import Schedule
 UNCHECKED = (defines("35", "the number n(t) of samples at step t"),)
 
 
-def lemma19_bound(schedule: Schedule, T: int) -> Real:
+def lemma19_bound(schedule: Schedule, T: int) -> Number:
     """The bound as printed."""
     M, D = schedule.M, schedule.D
     noise = (18 + 16 * confidence_term(T, schedule.delta)) / beta(M)
@@ -105,6 +108,11 @@ lemma19_repaired = lemma19.repaired(
     statement=_statement("36 |S| D"),
     given=sgd_instances(lambda M: magnitudes(-3, 3)),
     conclusions=_rate,
+    proof=on_event(
+        lemma19_on_event,
+        VILLE,
+        "the events of Lemma 18, for each batch, and of Lemma 13, for the noise",
+    ),
     method=EMPTY_BOUND,
     edges=[two_rooms("1/1000", 1, 8), two_rooms("1/1000", 20, 1024)],
     foil=Foil("a bound 1,000 times smaller", share=R(1, 1000)),

@@ -1,25 +1,30 @@
 """The steps in the proof of Lemma 19."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, R, Real, equal, log, maximum, minus, norm, sqrt, squared_norm
+from verify.arithmetic import Number, R, Real, equal, log, maximum, sqrt
 from verify.arithmetic.strategies import magnitudes, rationals, vectors
 from verify.claims import About, Conclusions, Erratum, Foil, Instance, claim
 from verify.claims.proving import integers, reals, step
+from verify.claims.theorems import theorem
+from verify.logic import Stating, assume
 from verify.mdp import MDP
 from verify.papers.reps import causes
-from verify.papers.reps.assumptions import ASSUMPTIONS, POSITIVE_ETA, dual_radius, regular_mdps
+from verify.papers.reps.assumptions import regular_mdps
 from verify.papers.reps.concentration import CONFIDENCE, deltas, lnln, walk_exit
+from verify.papers.reps.lemma05_dual_bound.statement import D
 from verify.papers.reps.lemma18_plug_in_gradient.statement import lemma18
+from verify.papers.reps.model import symbols
+from verify.papers.reps.model.hypotheses import REGULAR
+from verify.papers.reps.model.settings import KL_REPS
+from verify.papers.reps.model.symbols import l1, sup, u, v_star
 from verify.papers.reps.sgd_runs import two_rooms
 from verify.papers.reps.withdrawn import unrepaired
-from verify.solvers.reps import KL, Vector, enclose, gradient
 
 
 @step(
@@ -45,7 +50,7 @@ batch_repaired = replace(
     step_of="reps.lemma19",
     title=batch.title,
     statement="Lemma 18 holds with 280 in place of 480. Its bound (32) is then (37).",
-    constants={"C": 280},
+    conclusions=partial(lemma18.conclusions, C=280),
     equations=(),
     lapses=(),
     cost=5,
@@ -63,22 +68,16 @@ def _corner(rare: str, eta: str) -> Instance:
 _BOX: dict[str, Any] = {
     "step_of": "reps.lemma19",
     "given": About("M", regular_mdps(states=(1, 3), actions=(1, 2)), _in_the_box),
-    "hypotheses": {
-        **POSITIVE_ETA,
-        **ASSUMPTIONS,
-        "v = Du lies in the box": lambda u: norm(u, math.inf) <= 1,
-    },
+    "setting": KL_REPS,
     "edges": [_corner("1/2", "1000"), _corner("1/2", "1/100")],
     "cost": 5,
 }
-_POINT = r"Let $\|v\|_\infty \le D$, with the $D$ and the $v_\star$ of Lemma 5."
+_IN_THE_BOX = (*REGULAR, assume({"v = Du lies in the box": sup(u) <= 1}))
 
 
-@claim(
+@theorem(
     "reps.lemma19.step2",
     title="The distance from an iterate to the optimum",
-    statement=_POINT + r" Then $\|v - v_\star\|_\infty \le D$.",
-    uses=("reps.lemma5",),
     reading="What is checked is the deduction: of v_t the proof knows only that it is in the box.",
     erratum=Erratum(
         _corner("1/2", "1000"),
@@ -88,28 +87,26 @@ _POINT = r"Let $\|v\|_\infty \le D$, with the $D$ and the $v_\star$ of Lemma 5."
     ),
     **_BOX,
 )
-def distance(M: MDP, eta: Real, u: Vector, C: Number = 1) -> Conclusions:
-    D = dual_radius(M, eta)
-    yield norm(minus([D * x for x in u], enclose(M, KL(eta)).v), math.inf) <= C * D
+def distance(C: Real | int = 1) -> Stating:
+    yield from _IN_THE_BOX
+    yield sup(D * u - v_star) <= C * D
 
 
 distance_repaired = distance.repaired(
-    statement=_POINT + r" Then $\|v - v_\star\|_\infty \le 2D$.",
     constants={"C": 2},
     foil=Foil("1.99 D for 2D", C=R("1.99")),
 )
 
 
-@claim(
+@theorem(
     "reps.lemma19.step3",
     title="The gradient is bounded on the box",
-    statement=_POINT + r" Then $\|\nabla J_D(v)\|_1 \le (|S| + 1)\eta D$.",
     foil=Foil("an eighth of the bound", share=R(1, 8)),
     **_BOX,
 )
-def gradient_norm(M: MDP, eta: Real, u: Vector, share: Number = 1) -> Conclusions:
-    D = dual_radius(M, eta)
-    yield norm(gradient(M, KL(eta), [D * x for x in u]), 1) <= share * (M.S + 1) * eta * D
+def gradient_norm(share: Real | int = 1) -> Stating:
+    yield from _IN_THE_BOX
+    yield l1(symbols.gradient(D * u)) <= share * (symbols.S + 1) * symbols.eta * D
 
 
 @claim(
@@ -128,7 +125,7 @@ def gradient_norm(M: MDP, eta: Real, u: Vector, share: Number = 1) -> Conclusion
     cost=4,
 )
 def eq36(p: Real, delta: Real, C: Number = 2) -> Conclusions:
-    failure = walk_exit(p, 200, lambda T: C * sqrt(T * log(2 * T**2 / delta)))
+    failure = walk_exit(p, 200, lambda T: Real(C * sqrt(T * log(2 * T**2 / delta))))
     yield "failure probability", failure <= delta
 
 
@@ -151,67 +148,6 @@ def second_order(gamma: Real, beta: Real, xi: Real) -> Conclusions:
 
 
 second_order_again = unrepaired(second_order)
-
-
-@st.composite
-def _paths(draw: st.DrawFn) -> Instance:
-    points = vectors(rationals(-1, 1), draw(st.integers(1, 4)))
-    return {"v": tuple(draw(st.lists(points, min_size=2, max_size=6))), "v_star": draw(points)}
-
-
-_CORNERS = {
-    "v": ((Fraction(0),) * 3, *[(Fraction(1),) * 3] * 99, (Fraction(-1),) * 3),
-    "v_star": (Fraction(-1),) * 3,
-}
-_TELESCOPE = r"""Let $v_1, v_2, \dots$ and $v_\star$ lie in the box $\|v\|_\infty \le D$ of
-    $\mathbb R^{|S|}$, and let $\tau_t = c/\sqrt t$ and $d_t = \|v_t - v_\star\|_2^2$. Then
-    $$\begin{aligned} \sum_{t=1}^T \frac{d_t - d_{t+1}}{2\tau_t}
-    &= \frac1{2c}\sum_{t=1}^T d_t(\sqrt t - \sqrt{t-1}) - \frac{d_{T+1}}{2\tau_T} \\ &\le """
-
-
-def _telescope(v: Sequence[Vector], v_star: Vector, diameter_squared: Number) -> Conclusions:
-    d, T = {t: squared_norm(minus(x, v_star)) for t, x in enumerate(v, 1)}, len(v) - 1
-    total = sum((d[t] - d[t + 1]) * sqrt(t) for t in range(1, T + 1))
-    by_parts = sum(d[t] * (sqrt(t) - sqrt(t - 1)) for t in range(1, T + 1)) - d[T + 1] * sqrt(T)
-    yield "by parts", total == by_parts
-    yield "bound", total <= diameter_squared * sqrt(T)
-
-
-@claim(
-    "reps.lemma19.step5",
-    step_of="reps.lemma19",
-    title="The distances telescope",
-    main="bound",
-    statement=_TELESCOPE + r"\frac{D^2}{2c}\sqrt T.\end{aligned}$$",
-    reading="""What is checked is the deduction: of v_t the proof knows only that it is in the box.
-    Both sides scale alike in D and in c, so D = 1 and c = 1/2.""",
-    given=_paths(),
-    hypotheses={
-        "all lie in the box": lambda v, v_star: [norm(x, math.inf) <= 1 for x in (*v, v_star)]
-    },
-    edges=[_CORNERS],
-    cost=3,
-    erratum=Erratum(
-        {"v": ((Fraction(0),) * 2, (Fraction(1),) * 2), "v_star": (Fraction(1),) * 2},
-        r"""The distances are Euclidean, but $D$ bounds the largest entry. The squared diameter of
-        the box is $4|S|D^2$.""",
-        r"The bounds of Lemmas 19 and 10 gain a factor $|S|$.",
-        cause=causes.EUCLIDEAN_DIAMETER,
-    ),
-)
-def telescope(v: Sequence[Vector], v_star: Vector) -> Conclusions:
-    yield from _telescope(v, v_star, 1)
-
-
-def _wide_telescope(v: Sequence[Vector], v_star: Vector, C: Number = 4) -> Conclusions:
-    yield from _telescope(v, v_star, C * len(v_star))
-
-
-telescope_repaired = telescope.repaired(
-    statement=_TELESCOPE + r"\frac{4|S|D^2}{2c}\sqrt T.\end{aligned}$$",
-    conclusions=_wide_telescope,
-    foil=Foil("3.6 for 4", C=R("3.6")),
-)
 
 
 @step(
@@ -278,14 +214,19 @@ def absorbed(G: Real, beta: Real, T: Real, delta: Real) -> Conclusions:
     yield before <= 36 * maximum(G, noise, 16)
 
 
-def _absorbed(S: Real, m: Real, y: Real) -> Conclusions:
-    martingale = 16 * (R("1.44") + R("0.41")) * sqrt(R("1.4")) * y
-    yield 2 + 2 * (4 * S + 9) * m + martingale <= 36 * S * m
+def _absorbed(S: Real, m: Real, C: Real, y: Real) -> Conclusions:
+    yield (4 * S + 33) * C + R("35.2") * y + 4 <= 36 * S * m
 
 
 absorbed_repaired = absorbed.repaired(
-    lead=r"""Let $m$ be the maximum in the bound and $y = \sqrt{L_T}/\beta$, and divide the repaired
-    sum by $D\sqrt T$.""",
-    over={"S": integers(ge=1, tex="|S|"), "m": reals(ge=16), "y": reals(gt=0, le=lambda m: m / 16)},
+    lead=r"""Let $m$ be the maximum in the bound, $C = \sqrt{c'}$ and $y = \sqrt{L_T}/\beta$, and
+    divide the repaired sum by $D\sqrt T$.""",
+    over={
+        "S": integers(ge=2, tex="|S|"),
+        "m": reals(ge=16),
+        "C": reals(gt=0, le=lambda m: R("1.6") * m),
+        "y": reals(gt=0, le=lambda m: m / 16),
+    },
     conclusions=_absorbed,
+    edges=(),
 )
