@@ -52,7 +52,7 @@ def _demanded(epsilon: Any) -> Formula:
 
 
 def _steps(M: MDP, eta: Real, alpha: Real, epsilon: Real) -> Real:
-    return measured(_demanded(1), M, eta, alpha) / sqrt(epsilon)
+    return (measured(_demanded(1), M, eta, alpha) / sqrt(epsilon)).upper
 
 
 def _task(M: MDP, eta: Real, alpha: Real, epsilon: Real) -> Any:

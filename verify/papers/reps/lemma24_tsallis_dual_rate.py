@@ -5,7 +5,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real
+from verify.arithmetic import Number, R, Real
 from verify.arithmetic.formula import Formula
 from verify.claims import About, Foil, Instance, Lapse
 from verify.claims.theorems import axiom, theorem
@@ -84,7 +84,7 @@ def _with_steps(_: MDP) -> st.SearchStrategy[Instance]:
     )
 
 
-def tsallis_run(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
+def tsallis_run(M: MDP, eta: Number, alpha: Real) -> dict[Any, Any]:
     return iterates(M, Tsallis(eta, alpha)) | own_symbols(M, Tsallis(eta, alpha))
 
 

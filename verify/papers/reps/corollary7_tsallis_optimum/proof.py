@@ -10,7 +10,7 @@ from verify.papers.reps.corollary7_tsallis_optimum.proof_gradients import flat_i
 from verify.papers.reps.corollary7_tsallis_optimum.statement import (
     corollary7,
     loss,
-    step_factor,
+    step_count,
     xi,
 )
 from verify.papers.reps.corollary7_tsallis_optimum.steps import (
@@ -168,7 +168,7 @@ def near_optimum(p: Derivation, counted: Any, offered: int, tolerance: Any, enou
     known = p.use(constants)
     sizes = p.have([reach > 0, D > 0, 2 * D <= reach], known, D)
     sign = p.have([unit > 0, factor > 0], sizes)
-    same = p.have(offered * eta * step_factor() == factor * unit)
+    same = p.have(step_count(offered * eta) == factor * unit)
     paid = p.have(factor * unit <= tolerance * T, enough, same)
     started = p.have(T >= 1, paid, sign)
     with p.show(implies(S >= 2, lost <= tolerance)) as several:
@@ -186,4 +186,4 @@ def near_optimum(p: Derivation, counted: Any, offered: int, tolerance: Any, enou
 @proof(corollary7)
 def _(p: Derivation) -> None:
     p.know(mdp)
-    near_optimum(p, count, 4, xi, p.have(4 * eta * step_factor() <= xi * T, p["T is large"]))
+    near_optimum(p, count, 4, xi, p.have(step_count(4 * eta) <= xi * T, p["T is large"]))

@@ -99,7 +99,7 @@ def _(p: Derivation) -> None:
     true, unique = visitation(pi), p.use(facts.comparison["unique"])
     same = p.have(forall(i, is_pair(i), lam(i) == true(i)), unique, p.hypotheses[-1])
     penalties = [p.use(regulariser(lam=each), p.use(axioms.flow["signs"])) for each in (lam, true)]
-    sums = [reward, lambda each: over_pairs(each(i) * cost(each(i), q(i)))]
+    sums: list[Any] = [reward, lambda each: over_pairs(each(i) * cost(each(i), q(i)))]
     p.qed([p.termwise(f(lam) == f(true), same) for f in sums], penalties, J_P(lam), J_P(true))
 
 

@@ -52,18 +52,19 @@ def loss(v: Any) -> Formula:
     return optimum - J_P(visitation(induced(v)))
 
 
-def step_factor() -> Formula:
-    """The factor that the counts of steps in Corollary 7 and Theorem 5 share."""
-    return S ** R(3, 2) * sqrt(actions) * (2 + c + c_prime) ** 2 / (alpha * (1 - gamma) ** 2)
+def step_count(top: Any, bottom: Any = 1) -> Formula:
+    """The form that the counts of steps in Corollary 7 and Theorem 5 share."""
+    size = top * S ** R(3, 2) * sqrt(actions) * (2 + c + c_prime) ** 2
+    return size / (alpha * (1 - gamma) ** 2 * bottom)
 
 
 def _demanded(xi: Any) -> Formula:
-    return 4 * eta * step_factor() / xi
+    return step_count(4 * eta, xi)
 
 
 def corollary7_steps(M: MDP, eta: Real, alpha: Real, xi: Real) -> Real:
-    """The T that Corollary 7 demands."""
-    return measured(_demanded(xi), M, eta, alpha)
+    """The T that Corollary 7 demands, rounded up: an enclosure of an integer has no ceiling."""
+    return measured(_demanded(xi), M, eta, alpha).upper
 
 
 def _task(M: MDP, eta: Real, alpha: Real, xi: Real) -> Any:

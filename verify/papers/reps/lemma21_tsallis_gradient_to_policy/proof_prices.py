@@ -137,8 +137,8 @@ def _(p: Derivation) -> None:
         p.qed(split, bellman, moment(s), p.hypotheses[-4])
     each = p.termwise(over_states(mass * mean) == over_states(mass * (share(w, s) - z(s))), means)
     penalty = over_pairs(w(i) * cost(w(i), q(i)))
-    split = p.termwise(over_pairs(w(i) * net(i)) == over_pairs(w(i) * A(v_bar, i)) - penalty)
-    p.qed(each, split, p.use(facts.averaged(lam=w, f=net)), p.use(regulariser(lam=w)))
+    linear = p.termwise(over_pairs(w(i) * net(i)) == over_pairs(w(i) * A(v_bar, i)) - penalty)
+    p.qed(each, linear, p.use(facts.averaged(lam=w, f=net)), p.use(regulariser(lam=w)))
 
 
 @proof(eq41)

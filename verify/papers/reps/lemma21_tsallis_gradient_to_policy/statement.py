@@ -64,11 +64,11 @@ def _completed(M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table) -> d
     masses, least = model[candidate](v), Real(norm(model[gradient](v), 1)).upper
     own, rows = model[policy_of](masses), table(M, masses)
     chosen = [x if sum(rows[s]) > 0 else otherwise[s][a] for x, (s, a) in zip(own, M.pairs)]
-    return model | {
+    shared: dict[Any, Any] = {
         candidate: lambda at: masses if at is v else model[candidate](at),
         policy_of: lambda lam: own if lam is masses else model[policy_of](lam),
-        **{pi: chosen, fallback: flat(otherwise), epsilon: least},
     }
+    return model | shared | {pi: chosen, fallback: flat(otherwise), epsilon: least}
 
 
 @theorem(

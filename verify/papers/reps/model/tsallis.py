@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from verify.arithmetic import Real, Vector, convert, flat, maximum
+from verify.arithmetic import Number, Real, Vector, convert, flat, maximum
 from verify.arithmetic.formula import Formula
 from verify.claims import About
 from verify.claims.theorems import axiom
@@ -121,7 +121,7 @@ def with_tsallis(M: MDP, eta: Real, alpha: Real, pi: Table | None = None) -> dic
 def own_symbols(M: MDP, F: Tsallis) -> dict[Any, Any]:
     """Those that the KL regulariser lacks."""
 
-    def level(u: Any) -> Real:
+    def level(u: Any) -> Number:
         return 1 / (F.eta * (F.alpha - 1)) - F.level(listed(u, len(M.pairs)), flat(M.q))
 
     def maximiser(u: Any) -> Vector:

@@ -5,7 +5,7 @@ from typing import Any
 from verify.logic import Derivation, Stating, assume, between, lemma, proof
 from verify.logic.library.powers import power_rises, power_sign
 from verify.papers.reps.corollary7_tsallis_optimum.proof import near_optimum
-from verify.papers.reps.corollary7_tsallis_optimum.statement import step_factor
+from verify.papers.reps.corollary7_tsallis_optimum.statement import step_count
 from verify.papers.reps.model import axioms, facts
 from verify.papers.reps.model.axioms import mdp
 from verify.papers.reps.model.run import T, iterate
@@ -99,7 +99,7 @@ def _(p: Derivation) -> None:
     found, chosen = induced(iterate(T)), 2 / ((alpha - 1) * epsilon * beta**alpha)
     choice = p.have(eta == chosen, p["the choice of η"], chosen_eta(epsilon))
     p.know(p.have(eta > 0, choice))
-    enough = p.have(2 * eta * step_factor() <= epsilon / 2 * T, choice, p["T is large"])
+    enough = p.have(step_count(2 * eta) <= epsilon / 2 * T, choice, p["T is large"])
     near = near_optimum(p, enough_repaired, 2, epsilon / 2, enough)
     policy = p.use(induces(v=iterate(T)))
     rewarded = p.use(step2(policy=found), policy, near)

@@ -11,7 +11,7 @@ from verify.claims import Foil
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, define, real
 from verify.mdp import MDP
-from verify.papers.reps.corollary7_tsallis_optimum.statement import moderate_alphas, step_factor
+from verify.papers.reps.corollary7_tsallis_optimum.statement import moderate_alphas, step_count
 from verify.papers.reps.lemma24_tsallis_dual_rate import READING, RUN, tsallis_run
 from verify.papers.reps.model.hypotheses import A1, A2, A3
 from verify.papers.reps.model.run import T, iterate
@@ -39,13 +39,13 @@ def chosen_eta(epsilon: Any) -> Any:
 
 
 def _demanded(epsilon: Any) -> Formula:
-    return 8 * step_factor() / ((alpha - 1) * beta**alpha * epsilon**2)
+    return step_count(8, (alpha - 1) * beta**alpha * epsilon**2)
 
 
 def theorem5_settings(M: MDP, alpha: Real, epsilon: Real) -> tuple[Tsallis, Real]:
     """The regulariser, with its η, and the T of Theorem 5."""
     eta = measured(chosen_eta(epsilon), M, 1, alpha)
-    return Tsallis(eta, alpha), measured(_demanded(epsilon), M, eta, alpha)
+    return Tsallis(eta, alpha), measured(_demanded(epsilon), M, eta, alpha).upper
 
 
 def _task(M: MDP, alpha: Real, epsilon: Real) -> Any:
