@@ -200,3 +200,10 @@ def test_nothing_follows_that_is_false_at_a_point_where_the_facts_hold():
         assert not follows(build("≠", terms[0], values[0]), *facts)
         proved += follows(build("=", terms[0], values[0]), *facts)
     assert proved > 50
+
+
+def test_the_scalar_prover_learns_nothing_from_a_condition_being_defined():
+    assert kernel.analysis(as_scalar([x > 0, x / x >= 0], x > 0)[0])
+    for given in x / x >= 0, 0 * log(x) == 0, y >= x / x:
+        with pytest.raises(DoesNotFollow):
+            kernel.analysis(as_scalar([x >= 0, given], x > 0)[0])

@@ -14,6 +14,7 @@ from verify.logic import (
     constant,
     define,
     exists,
+    family,
     first,
     forall,
     greatest,
@@ -25,8 +26,11 @@ from verify.logic import (
     real,
     sequence,
     total,
+    vector,
 )
 from verify.logic.replay import replay
+from verify.logic.tex import tex
+from verify.logic.wording import words
 
 delta, c, x = sequence("delta"), real("c"), real("x")
 t, i, n = map(integer, "tin")
@@ -249,3 +253,150 @@ def test_a_sequence_too_short_for_the_statement_is_no_instance():
 
     proof(last)(lambda p: None)
     assert check(last).verdict == "proved"
+
+
+def stating(*items, **fields):
+    return theorem("t.stated", **fields)(lambda: (item for item in items))
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "conclusion"),
+    [
+        (forall(t, t >= 0, [delta(t + 1) <= delta(t), delta(t) > 0]), delta(1) > 0),
+        (forall(t, t >= 0, delta(t - 2) > 0), delta(1) > 0),
+        (((x > 0) & (delta(7) > 0) & (x > 5)) | (x > 9), x > 5),
+        (forall(t, t >= 1, x <= 1000 / t), x <= 0),
+        (n > 0, n >= 1),
+    ],
+    ids=["last term", "early start", "broken disjunct", "endless", "fractional integer"],
+)
+def test_a_hypothesis_that_was_not_seen_to_hold_refutes_nothing(hypothesis, conclusion):
+    given = [{"delta": (1, -1), "x": 1, "n": R(1, 2)}]
+    result = check(stating(assume(hypothesis), conclusion, given=given))
+    assert result.verdict in ("vacuous", "undecided")
+
+
+def test_an_endless_range_is_tested_and_comes_to_an_end():
+    falls = forall([i, t], i >= 0, t >= i, delta(t) <= delta(i))
+    for terms, verdict in ((3, 2, 1), "holds"), ((3, 1, 2), "refuted"):
+        assert check(stating(falls, given=[{"delta": terms}])).verdict == verdict
+    for end, verdict in (n + 1, "holds"), (n, "refuted"):
+        gauss = forall(n, n >= 0, total(i, 1, n, i) == n * end / 2)
+        assert check(stating(gauss, given=[{}])).verdict == verdict
+
+
+def test_whole_vectors_are_not_compared_in_a_test():
+    u, v = vector("u"), vector("v")
+    result = check(stating(u + v == v + u, given=[{"u": (1, 2), "v": (1, 2)}]))
+    assert "state it by entries" in result.reason
+
+
+def test_an_axiom_that_is_true_only_of_the_instance_proves_nothing():
+    given = [{"x": 2, "delta": (2, 2)}]
+    for term, value in (x, {"x": 0}), (delta(0), {"delta": lambda _: 0}):
+        large = axiom("t.large", given=given)(lambda: term > 1)
+        absurd = stating(term != 7, given=given)
+        proof(absurd)(lambda p: p.qed(large(**value)))
+        assert "its axiom t.large is false where" in check(absurd).reason
+
+
+def test_things_that_print_alike_are_not_proved_to_differ():
+    hidden = family("Q", "Q", 1)
+    for a, b in (real("x1"), real("x_1")), (hidden(0), hidden(1)):
+        unequal = stating(assume(a > 1, b < 1), a > b)
+        proof(unequal)(lambda p: p.qed(p.hypotheses))
+        assert "are printed as" in unequal.proof(unequal).method
+    captured = stating(exists(real("y", "x"), real("y", "x") > x))
+    proof(captured)(lambda p: p.qed(p.have("", witness=x + 1)))
+    assert "are printed as $x$" in captured.proof(captured).method
+
+
+def test_a_copy_with_another_formula_does_not_inherit_the_proof():
+    stated = rate()
+    assert not stated.proof(replace(stated, lemma=stating(c > 5).lemma)).whole
+
+
+def test_the_page_says_what_is_an_integer_and_what_a_label_stands_for():
+    stated = stating(assume("(A)", {"large": n > 0}), n >= 1)
+    assert stated.text.startswith("Throughout, $n$ is an integer. Assume (A).")
+    assert stated.unwritten == {"large": "$n > 0$"}
+
+
+def test_the_scope_of_a_quantifier_and_of_a_condition_is_shown():
+    a, b, every = x > 0, c > 1, forall(t, delta(t) > 0)
+    formulas = [implies(a, [every, b]), implies(a, every) & b]
+    formulas += [forall(each, i < t, delta(t) > 0) for each in (i, t, [i, t])]
+    assert len(set(map(words, formulas))) == len(formulas)
+    assert words(forall(t, i < t, a)) == "for all $t$ with $i < t$, $x > 0$"
+    assert words(forall(t, between(i, t, n), a)) == r"for all $i \le t \le n$, $x > 0$"
+
+
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        (((x > 0) & (c > 1)) | (n > 2), r"(x > 0,\ c > 1) \text{ or } n > 2"),
+        ((1 * (-x + c)) * n, "(-x + c) n"),
+        (2 ** (-(x / c) * n), r"2^{-x/c \cdot n}"),
+        (2 ** (log(x) / c), r"2^{(\log x)/c}"),
+        (family("f", "#1^2", 1)(n + 1), "(n + 1)^2"),
+        (family("f", "{#1}^2", 1)(n + 1), "{(n + 1)}^2"),
+        (family("f", "1 - #1", 1)(n + 1), "1 - (n + 1)"),
+        (family("f", "f_#1", 1)(n + 1), "f_{n + 1}"),
+        (family("f", r"f(#1 \mid #2)", 2)(n + 1, n - 1), r"f(n + 1 \mid n - 1)"),
+        (family("f", "-#1", 1)(n) ** 2, "(-n)^{2}"),
+        (family("f", r"\langle #1 - 1\rangle", 1)(n) * x, r"\langle n - 1\rangle x"),
+        (x * (vector("u") - 2 * vector("w"))(0), "x (u(0) - 2 w(0))"),
+        (vector("u") - 2 * vector("w"), "u - 2 w"),
+    ],
+    ids=lambda _: "",
+)
+def test_brackets_keep_the_meaning(formula, shown):
+    assert tex(formula) == shown
+
+
+def test_a_definition_takes_only_distinct_variables():
+    for parameters in [constant("g")], [x, x]:
+        with pytest.raises(InputError, match="distinct variables"):
+            define("f", *parameters)(lambda *_: x)
+
+
+def test_any_error_in_a_proof_is_told_with_its_line():
+    def script(p):
+        p.have({}["missing"])
+
+    line = script.__code__.co_firstlineno + 1
+    assert f"test_theorems.py:{line}: KeyError" in check(rate(script)).reason
+
+
+def test_a_needless_citation_does_not_hide_a_circle():
+    same = lemma(lambda: (s for s in [assume(x > 0), x > 0]))
+    proof(same)(lambda p: p.have(x > 0, same))
+    assert "circular" in replay(same).failures[0]
+
+
+@pytest.mark.parametrize(
+    ("write", "error"),
+    [
+        (lambda: 0 < x < 1, r"test_theorems.py:\d+: TypeError: a formula cannot branch"),
+        (lambda: x > 0.1, "not an exact number"),
+        (lambda: None, "`yield` missing"),
+        (lambda x=1: real("x") > x, "both a variable and a constant"),
+    ],
+    ids=lambda _: "",
+)
+def test_a_mistake_in_a_statement_is_named(write, error):
+    with pytest.raises(InputError, match=error):
+        theorem("t.mistaken")(write)
+
+
+def test_nothing_in_a_statement_is_dropped():
+    def returning():
+        yield x >= x
+        return x > x
+
+    def forgetful():
+        assume(x > 0)
+        yield x > 0
+
+    assert check(theorem("t.returning")(returning)).verdict == "refuted"
+    assert "put `yield` before it" in check(theorem("t.forgetful")(forgetful)).reason

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
-from verify.arithmetic import DIGITS, InputError
+from verify import logic
+from verify.arithmetic import DIGITS, InputError, Real
 from verify.arithmetic.formula import Node, Proposition
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims.calling import call, parameters
+from verify.claims.dropped import dropped
 from verify.claims.judging import judge
+from verify.claims.reading import Unreadable
 from verify.claims.record import About, Budget, Claim, Conclusions, Instance, Proof
 from verify.claims.sampling import sample
+from verify.claims.source import definition, is_library
 from verify.logic import replay
 from verify.logic.evaluation import Beyond, Valuation, is_sampled
 from verify.logic.spelling import spelling
-from verify.logic.statements import Citable, Kind, Lemma, Setting, Statement
+from verify.logic.statements import Citable, Kind, Lemma, Setting, Statement, name_of
 from verify.logic.tactics.transcript import Line
 from verify.logic.terms import Family, sort
-from verify.logic.wording import listed, wording
+from verify.logic.wording import listed, lookalike, unwritten, wording
 
 Bind = Callable[..., Mapping[Any, Any]]
 _TRIES = 200
@@ -55,8 +60,11 @@ class _Test:
             # The wording of a hypothesis that has no name changes with its constants.
             place = list(self.lemma.statement.hypotheses).index(self.hypothesis)
             clauses = {"": list(statement.hypotheses.values())[place]}
+        _require_all_yielded(getattr(self.lemma.write, "func", self.lemma.write))
         try:
-            yield from _checks(clauses, _valuation(statement, self.bind, symbols))
+            valuation = _valuation(statement, self.bind, symbols)
+            valuation.sampling = self.hypothesis is None
+            yield from _checks(clauses, valuation)
         except Beyond:
             if self.bind:
                 raise
@@ -67,11 +75,32 @@ class _Test:
         return spelling(self.lemma.statement.formula)
 
 
+@cache
+def _require_all_yielded(write: Any) -> None:
+    """A hypothesis or a conclusion on a line with no ``yield`` would be left out in silence."""
+    if not inspect.isfunction(write) or is_library(file := write.__code__.co_filename):
+        return
+    found, tree = dropped(write), definition(write)
+    for node in ast.walk(tree) if tree else ():
+        match node:
+            case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if name in logic.__all__:
+                found = f"this {name}(…) is dropped; put `yield` before it", (file, node.lineno)
+    if found:
+        error = Unreadable(found[0])
+        error.place = found[1]
+        raise error
+
+
 def _valuation(statement: Statement, bind: Bind | None, symbols: Mapping[str, Any]) -> Valuation:
     model = dict(call(bind, symbols)) if bind else {}
     given = {x: symbols[name] for name, x in statement.variables.items() if name in symbols}
     free = [x for x in statement.variables.values() if isinstance(x, Node)]
     values = {x: given.pop(x) if x in given else model.pop(x) for x in free if x in given | model}
+    for x, value in values.items():
+        if sort(x) == "integer" and isinstance(value, Real) and value.is_rational:
+            if value.fraction().denominator != 1:
+                raise InputError(f"{name_of(x)} is an integer, and the instance gives it {value}")
+            values[x] = value.fraction().numerator
     return Valuation(given | model, values)
 
 
@@ -96,6 +125,8 @@ class _Argument:
             return Proof(False, "\n\n".join(found.failures))
         if not self._is_about(claim):
             return Proof(True, "The proof is of the formula before it was changed.", whole=False)
+        if twice := lookalike(self.lemma.stated(claim.constants)):
+            return Proof(False, f"two different things in the statement are printed as ${twice}$")
         axioms = found.resting_on(axioms=True)
         if axioms and (doubt := _axioms_fail(claim, axioms)):
             return Proof(False, doubt)
@@ -108,7 +139,8 @@ class _Argument:
         """A copy of the claim may have been given another text, body or hypothesis."""
         tests = [claim.conclusions, *claim.hypotheses.values()]
         return (
-            all(isinstance(test, _Test) and test.lemma is self.lemma for test in tests)
+            getattr(claim, "lemma", None) is self.lemma
+            and all(isinstance(test, _Test) and test.lemma is self.lemma for test in tests)
             and [test.hypothesis for test in tests] == [None, *self.lemma.statement.hypotheses]  # type: ignore[attr-defined]
             and getattr(claim.statement, "__func__", None) is Theorem._wording
         )
@@ -133,6 +165,7 @@ def _axioms_fail(claim: Claim, axioms: list[Lemma]) -> str:
     def all_axioms(**symbols: Any) -> Iterator[Any]:
         for axiom in axioms:
             valuation = _valuation(axiom.statement, bind, symbols)
+            valuation.sampling = True
             yield from _checks({axiom.name: axiom.statement.formula}, valuation)
 
     joint = Claim(
@@ -142,11 +175,37 @@ def _axioms_fail(claim: Claim, axioms: list[Lemma]) -> str:
     for instance in _instances(claim):
         outcome = judge(joint, {**instance, **claim.constants}, DIGITS)
         if outcome.status == "true":
-            return ""
+            return _too_general(joint, {**instance, **claim.constants}, bind, axioms)
         if outcome.status == "false":
             return f"its axiom {outcome.lines[0].label} is false on an instance of it"
         why = outcome.reason if outcome.status == "undecided" else why
     return f"no instance was found to meet its hypotheses and its axioms at once: {why}"
+
+
+def _too_general(joint: Claim, instance: Instance, bind: Bind | None, axioms: list[Lemma]) -> str:
+    """A proof may give an axiom's variable any value, and not only the one that the model has."""
+
+    def elsewhere(axiom: Lemma, x: Any, value: int, /, **symbols: Any) -> Iterator[Any]:
+        valuation = _valuation(axiom.statement, bind, symbols)
+        if isinstance(x, Family):
+            valuation.model = {**valuation.model, x: lambda *_: value}
+        else:
+            valuation.values[x] = value
+        yield from _checks({axiom.name: axiom.statement.formula}, valuation)
+
+    for axiom in axioms:
+        for name, x in axiom.statement.variables.items():
+            of = x.gives if isinstance(x, Family) else sort(x)
+            # An integer that the setting picks is an index, such as a time, into what it computed.
+            varies = of == "real" or (of == "integer" and name in instance)
+            for value in (0, 1, -1, 30, -30) if varies else ():
+                moved = replace(joint, conclusions=partial(elsewhere, axiom, x, value))
+                if judge(moved, instance, DIGITS).status == "false":
+                    return (
+                        f"its axiom {axiom.name} is false where {name} is {value}. A variable takes"
+                        " all values; a model's symbols are constant(…) or family(…, fixed=True)"
+                    )
+    return ""
 
 
 def _instances(claim: Claim) -> Iterator[Instance]:
@@ -175,10 +234,13 @@ class Theorem(Claim, Citable):
 
     def _wording(self) -> str:
         setting = self.lemma.setting
-        known = frozenset(
-            x for each in (setting.lineage() if setting else ()) for x in each.notation
-        )
+        known = setting and frozenset(x for each in setting.lineage() for x in each.notation)
         return f"{self.lead} {wording(self.lemma.stated(self.constants), known)}".strip()
+
+    @property
+    def unwritten(self) -> dict[str, str]:
+        """What each hypothesis says of which the statement gives only a label, by its name."""
+        return unwritten(self.lemma.stated(self.constants))
 
     def repaired(self, formula: Callable[..., Any] | None = None, **changes: Any) -> Any:
         """The repair. It has another ``formula``, or this one with other ``constants``."""

@@ -12,22 +12,24 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
 from verify.arithmetic.formula import Node
 from verify.logic.anchored import RELATIONS, Anchored, compared, plain
-from verify.logic.quantifiers import ends, is_bounded
+from verify.logic.quantifiers import ends, is_bounded, reads_a_sequence
 from verify.logic.quantifiers import is_sampled as is_sampled
 from verify.logic.statements import name_of
-from verify.logic.terms import exact, free, remembered, sort, unfolded
+from verify.logic.terms import Vector, exact, free, remembered, sort, unfolded
 from verify.logic.tex import tex
-
-Check: TypeAlias = tuple[Any, str]
-"""A comparison, and the values of the bound variables at which it was made."""
+from verify.logic.truth import Check, all_hold, each_of, one_of
 
 LONGEST = 100_000
+_SAMPLE = 40
+"""How many points of an endless range are tested, where no sequence ends it."""
+_EARLIEST = 50
+"""How many points of a range may lie before the start of its sequences."""
 _OPPOSITE = dict(zip("<≤>≥=≠", "≥>≤<≠="))
 
 
@@ -51,6 +53,10 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 class Beyond(Undecided):
     """The instance has no such term: a sequence has ended, or a first time never came."""
+
+
+class _Before(Beyond):
+    """The term would come before a sequence's first."""
 
 
 class Points:
@@ -84,7 +90,7 @@ def indexed(data: Any) -> Callable[..., Any]:
         found = data
         for i in indices:
             if not 0 <= i < len(found):
-                raise Beyond(f"the instance has no term at {indices}")
+                raise (_Before if i < 0 else Beyond)(f"the instance has no term at {indices}")
             found = found[i]
         return found
 
@@ -98,6 +104,10 @@ class Valuation:
         self.model, self.values = model, dict(values)
         self._known: dict[Any, Any] = {}
         self._latest: dict[Node, tuple[list[Any], Any]] = {}
+        self.sampling = False
+        """Whether a sample may pass for an endless range: in a conclusion, never in a condition."""
+        self._endless = False
+        """Whether a quantifier around this place goes on until its sequences end."""
 
     def checks(self, x: Node, true: bool = True, place: str = "") -> Iterator[Check]:
         """Comparisons that all hold exactly if ``x`` is ``true``."""
@@ -108,7 +118,7 @@ class Valuation:
                 yield from self.checks(a, not true, place)
             case "and" | "or", *args:
                 options = (self.checks(a, true, place) for a in args)
-                yield from _all(options) if (x.op == "and") == true else _one(options, place)
+                yield from each_of(options) if (x.op == "and") == true else one_of(options, place)
             case "implies", condition, a if true:
                 yield from self._where(condition, lambda: self.checks(a, True, place))
             case "implies", condition, a:
@@ -118,7 +128,7 @@ class Valuation:
             case "forall" | "exists", *_:
                 cases = self._cases(x, true, place)
                 every = (x.op == "forall") == true
-                yield from _all(cases) if every else self._witnessed(x, _one(cases, place))
+                yield from each_of(cases) if every else self._witnessed(x, one_of(cases, place))
             case relation, a, b if relation in RELATIONS:
                 yield self._compared(a, relation if true else _OPPOSITE[relation], b), place
             case _:
@@ -127,11 +137,17 @@ class Valuation:
     def holds(self, x: Node) -> bool:
         """Whether it is true. If the enclosures cannot tell, that is raised."""
         if (relations := _relations(x)) is not None:
-            return _true((self._compared(r.args[0], r.op, r.args[1]), "") for r in relations)
-        return _true(self.checks(x))
+            return all_hold((self._compared(r.args[0], r.op, r.args[1]), "") for r in relations)
+        outer, self.sampling = self.sampling, False
+        try:
+            return all_hold(self.checks(x))
+        finally:
+            self.sampling = outer
 
     def _compared(self, left: Any, relation: str, right: Any) -> Any:
         a, b = self.value(left), self.value(right)
+        if isinstance(left, Vector) and (callable(a) or callable(b) or isinstance(a, tuple)):
+            raise InputError("an equation of whole vectors cannot be tested; state it by entries")
         if type(a) is Anchored or type(b) is Anchored:
             return compared(a, relation, b)
         a = Real(a) if type(a) in (int, Fraction) and type(b) in (int, Fraction) else a
@@ -200,7 +216,7 @@ class Valuation:
         except Beyond:
             raise
         except Undecided:
-            if _true(found := list(consequence())):
+            if all_hold(found := list(consequence())):
                 return found
             raise
         return list(consequence()) if met else []
@@ -208,30 +224,59 @@ class Valuation:
     def _cases(self, x: Node, true: bool, place: str) -> Iterator[list[Check]]:
         variable, body = x.args
         points, endless = self._points(x)
-        offered, misses = self.model.get(variable), 0
+        offered, nested = self.model.get(variable), self._endless
+        misses, early, met = 0, 0, False
+        every = (x.op == "forall") == true
         for count, point in enumerate(points):
+            if count == _SAMPLE and endless and every and not reads_a_sequence(x):
+                if self.sampling:
+                    return
+                raise Undecided(f"a condition on all {name_of(variable)} cannot be tested in full")
             if count == LONGEST:
                 raise Undecided(f"{name_of(variable)} ranges over more than {LONGEST} values")
             shown = f"{name_of(variable)} = {point}" if sort(variable) != "vector" else ""
             here = ", ".join(filter(None, [place, shown]))
             excused = isinstance(offered, Points) and offered.excuses(point)
             try:
-                found = self._at(variable, point, partial(self._listed, body, true, here))
+                found = self._at(variable, point, partial(self._listed, body, true, here, endless))
+                met = True
                 told = [check for check in found if not excused or check[0].truth is not None]
                 # A witness needs all its comparisons, so none of them is left out.
-                yield told if (x.op == "forall") == true else found
-            except Beyond:
+                yield told if every else found
+            except Beyond as miss:
                 if not endless and variable not in self.model:
                     raise
-                # A sequence may lack the term before its first, and so one miss is not the end.
-                if endless and (misses := misses + 1) > 1:
+                if endless and every:
+                    yield self._at(variable, point, partial(self._remaining, body, true, here))
+                early += isinstance(miss, _Before)
+                misses += not isinstance(miss, _Before) or early > _EARLIEST
+                if endless and misses > 1:
+                    if not met and (nested or early > _EARLIEST):
+                        raise
                     return
             except Undecided:
                 if not excused:
                     raise
 
-    def _listed(self, x: Node, true: bool, place: str) -> list[Check]:
-        return list(self.checks(x, true, place))
+    def _listed(self, x: Node, true: bool, place: str, endless: bool) -> list[Check]:
+        outer, self._endless = self._endless, self._endless or endless
+        try:
+            return list(self.checks(x, true, place))
+        finally:
+            self._endless = outer
+
+    def _remaining(self, x: Node, true: bool, place: str) -> list[Check]:
+        """At the end of a sequence, the conjuncts that speak only of terms that it still has."""
+        with contextlib.suppress(Beyond):
+            match unfolded(x).form:
+                case "not", a:
+                    return self._remaining(a, not true, place)
+                case "and" | "or" as op, *args if (op == "and") == true:
+                    return list(each_of(self._remaining(a, true, place) for a in args))
+                case "implies", condition, a if true:
+                    return self._where(condition, lambda: self._remaining(a, True, place))
+            return self._listed(x, true, place, True)
+        return []
 
     def _witnessed(self, x: Node, found: Sequence[Check]) -> Sequence[Check]:
         offered = self.model.get(x.args[0])
@@ -261,40 +306,6 @@ class Valuation:
             with contextlib.suppress(InputError, Undecided):
                 found.append(self.value(end))
         return found
-
-
-def _true(checks: Iterable[Check]) -> bool:
-    """One comparison that is plainly false settles it, whatever others cannot be told."""
-    doubt = None
-    for comparison, _ in checks:
-        try:
-            if not comparison:
-                return False
-        except Undecided as error:
-            doubt = error
-    if doubt:
-        raise doubt
-    return True
-
-
-def _all(options: Iterable[Iterable[Check]]) -> Iterator[Check]:
-    return itertools.chain.from_iterable(options)
-
-
-def _one(options: Iterable[Iterable[Check]], place: str) -> Sequence[Check]:
-    """The checks of an option that holds; or else of one that may; or else of the first."""
-    doubtful, false = None, None
-    for option in options:
-        found: list[Check] = []
-        try:
-            if _true(found.append(check) or check for check in option):  # type: ignore[func-returns-value]
-                return found
-            false = false or found
-        except Undecided:
-            if not found:
-                raise
-            doubtful = doubtful or [*found, *option]
-    return doubtful or false or [(Real(0) > 0, place)]
 
 
 def _literal(x: Any) -> int | Fraction:

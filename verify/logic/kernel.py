@@ -42,6 +42,7 @@ class DoesNotFollow(Unsound):
     """A prover did not settle a goal. ``evidence`` is the solver's answer, or the prover's."""
 
     def __init__(self, evidence: solver.Answer | Finding) -> None:
+        super().__init__("a goal that this line needs does not follow, or is too hard to tell")
         self.evidence = evidence
 
 

@@ -77,6 +77,9 @@ def define(
     """
 
     def decorate(function: Callable[..., Any]) -> Definition:
+        letters = {x for x in parameters if isinstance(x, Node) and x.op == "symbol"}
+        if len(letters) < len(parameters):
+            raise InputError(f"the parameters of {function.__name__} must be distinct variables")
         try:
             with tracing():
                 body = function(*parameters)

@@ -36,3 +36,12 @@ def is_sampled(x: Any) -> bool:
 
 def is_bounded(x: Node) -> bool:
     return sort(x.args[0]) == "integer" and all(ends(x))
+
+
+@remembered
+def reads_a_sequence(x: Any) -> bool:
+    """Whether a formula has a term at which an instance may run out."""
+    if not isinstance(x, Node) or (x.op == "apply" and not parts(x)):
+        return False
+    beneath = [unfolded(x)] if x.op == "defined" else parts(x)
+    return x.op in ("apply", "entry") or any(map(reads_a_sequence, beneath))

@@ -1,7 +1,7 @@
 """Replaying a lemma's proof through the kernel, and the proofs of all that it cites."""
 
+import contextlib
 import functools
-import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,8 +9,8 @@ from typing import Any
 from verify.arithmetic import Evidence, InputError
 from verify.arithmetic.formula import tracing
 from verify.logic import kernel
-from verify.logic.kernel import DoesNotFollow, Theorem, Unsound
-from verify.logic.statements import Assumption, Lemma, Statement
+from verify.logic.kernel import DoesNotFollow, Theorem
+from verify.logic.statements import Assumption, Lemma, Statement, explained
 from verify.logic.tactics.derivation import Derivation
 from verify.logic.tactics.transcript import Line, Transcript
 
@@ -59,8 +59,10 @@ def _replay(lemma: Lemma, statement: Statement) -> Replay:
     _under_way.append(lemma)
     try:
         theorem = kernel.establish(*_run(lemma, statement, log), statement.formula)
-    except (InputError, Unsound, TypeError) as error:
-        return Replay(None, (*log.failures, f"{_place(error, lemma)}: {error}"))
+        for source in filter(_lemma, log.cited):  # a line may not have needed what it cites
+            log.theorem_of(source)
+    except Exception as error:  # a proof is its author's program, and may raise anything
+        return Replay(None, (*log.failures, explained(error, lemma.script, log.home)))
     finally:
         _under_way.pop()
     if log.failures:
@@ -80,11 +82,9 @@ def outline(lemma: Lemma) -> tuple[list[Line], list[Any]]:
 @functools.cache
 def _outline(lemma: Lemma, script: Any) -> tuple[list[Line], list[Any]]:
     log = _transcript(lemma, live=False)
-    try:
-        if script:
+    if script:
+        with contextlib.suppress(Exception):  # the replay reports it
             _run(lemma, lemma.statement, log)
-    except (InputError, Unsound, TypeError):
-        pass  # the replay reports it
     return log.lines, list(log.cited)
 
 
@@ -118,12 +118,6 @@ def _transcript(lemma: Lemma, *, live: bool) -> Transcript:
     return log
 
 
-def _place(error: Exception, lemma: Lemma) -> str:
-    file = getattr(getattr(lemma.script, "__code__", None), "co_filename", "")
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    return f"{file}:{frames[-1].lineno}" if frames else lemma.name
-
-
 def _lemma(source: Any) -> Lemma | None:
     return source if isinstance(source, Lemma) else getattr(source, "lemma", None)
 
@@ -133,7 +127,7 @@ def _cite(source: Any, within: Lemma, log: Transcript) -> tuple[Statement, Theor
     name, lemma = name_of(source), _lemma(source)
     if getattr(source, "erratum", None) or (lemma and lemma.kind == "refuted"):
         raise InputError(f"{name} is false as printed; cite its repair")
-    if getattr(source, "constants", None) and lemma:
+    if lemma and lemma is not source and source.constants:
         raise InputError(f"{name} has other constants than its proof")
     if not lemma:
         return _cite_step(source, log)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
@@ -55,7 +56,9 @@ class Statement:
     def of(items: Any) -> Statement:
         """Read assumptions, propositions, and pairs of a label and a proposition."""
         assumptions, clauses = [], dict[str, list[Any]]()
-        for item in items if inspect.isgenerator(items) else [items]:
+        for item in _yielded(items) if inspect.isgenerator(items) else [items]:
+            if item is None:
+                raise InputError("None is no statement; is a `yield` missing?")
             if isinstance(item, Assumption):
                 assumptions.append(item)
             elif isinstance(item, tuple) and item and isinstance(item[0], str):
@@ -87,6 +90,12 @@ class Statement:
             if found.setdefault(name_of(x), x) is not x:
                 raise InputError(f"two variables have the name {name_of(x)}")
         return dict(sorted(found.items()))
+
+
+def _yielded(items: Any) -> Iterator[Any]:
+    """What a generator yields, and then what it returns."""
+    if (last := (yield from items)) is not None:
+        yield last
 
 
 def name_of(x: Node | Family) -> str:
@@ -183,9 +192,22 @@ class Lemma(Citable):
     def _written(self, constants: Mapping[str, Any]) -> Statement:
         try:
             with tracing():
-                return Statement.of(self.write(**convert(dict(constants), Real)))
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from None
+                found = Statement.of(self.write(**convert(dict(constants), Real)))
+            if both := found.variables.keys() & self.constants.keys():
+                raise InputError(f"{min(both)} names both a variable and a constant")
+        except (InputError, TypeError) as error:
+            raise InputError(f"{self.name}: {explained(error, self.write)}") from None
+        return found
+
+
+def explained(error: Exception, function: Any, otherwise: str = "") -> str:
+    """An error, at the last line that it passed in the file of the author's function."""
+    code = getattr(getattr(function, "func", function), "__code__", None)
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f"{f.filename}:{f.lineno}" for f in frames if code and f.filename == code.co_filename]
+    is_ours = type(error).__module__.startswith("verify.")
+    place, kind = own[-1] if own else otherwise, "" if is_ours else type(error).__name__
+    return ": ".join(filter(None, [place, kind, str(error)]))
 
 
 def lemma(write: Callable[..., Any] | Setting) -> Any:

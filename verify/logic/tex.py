@@ -9,11 +9,21 @@ from fractions import Fraction
 from typing import Any, TypeVar, cast
 
 from verify.arithmetic.formula import TRACING, Formula, Node, Proposition, Relation, tracing
-from verify.logic.terms import exact, variable
+from verify.logic.lettering import (
+    ATOM,
+    FRACTION,
+    POWER,
+    PRODUCT,
+    SUM,
+    binding,
+    is_open_ended,
+    needed_between,
+)
+from verify.logic.lettering import spelt as spelt
+from verify.logic.terms import exact, free, variable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(5)
 _WIDTH = 44
 """About as many characters as fit on a line of a narrow page."""
 _RELATIONS = {"<": "<", "≤": r"\le", ">": ">", "≥": r"\ge", "=": "=", "≠": r"\ne"}
@@ -24,10 +34,6 @@ _CONNECTIVES = {
     "iff": r"\Leftrightarrow",
 }
 _MIRROR = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
-_GREEK = re.compile(
-    "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi|pi|rho|sigma"
-    "|tau|[pP]hi|chi|[pP]si|[oO]mega|ell"
-)
 
 
 def abbreviation(template: str) -> Callable[[F], F]:
@@ -52,34 +58,12 @@ def symbol(name: str, shown: str = "") -> Formula:
     return variable(name, shown or spelt(name), "real")
 
 
-def spelt(name: str) -> str:
-    """A name in TeX: ``pi_hat_1`` shows as π̂₁."""
-    stem, *marks = name.split("_")
-    stem, digits = re.fullmatch(r"(.*?)(\d*)", stem).groups()  # type: ignore[union-attr]
-    text, below = _word(stem), [digits] if digits else []
-    for mark in marks:
-        if mark in ("hat", "bar", "tilde"):
-            text = rf"\{mark}{{{text}}}"
-        elif mark in ("star", "prime"):
-            text = rf"{text}^{{\{mark}}}"
-        elif mark:
-            below.append({"plus": "+", "minus": "-"}.get(mark) or _word(mark))
-    return text + (f"_{{{','.join(below)}}}" if below else "")
-
-
-def _word(word: str) -> str:
-    word = {"lam": "lambda", "eps": "epsilon"}.get(word, word)
-    if _GREEK.fullmatch(word):
-        return "\\" + word
-    return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
-
-
-def tex(x: Any, least: int = _SUM, small: bool = False) -> str:
+def tex(x: Any, least: int = SUM, small: bool = False) -> str:
     """``x``, in brackets if it binds less tightly than ``least``. ``small`` is for scripts."""
     if isinstance(x, Proposition):
         return _logical(x, least)
-    text, binding = _formula(x, small) if isinstance(x, Node) else _number(exact(x), small)
-    return text if binding >= least else _fenced("(", text, ")")
+    text, tightness = _formula(x, small) if isinstance(x, Node) else _number(exact(x), small)
+    return text if tightness >= least else _fenced("(", text, ")")
 
 
 def _fenced(left: str, text: str, right: str) -> str:
@@ -88,22 +72,28 @@ def _fenced(left: str, text: str, right: str) -> str:
 
 def _number(x: Fraction, small: bool) -> tuple[str, int]:
     if x < 0:
-        return "-" + _number(-x, small)[0], _SUM
+        return "-" + _number(-x, small)[0], SUM
     p, q = x.numerator, x.denominator
     if re.fullmatch("10{5,}", str(p * q)) and 1 in (p, q):
-        return f"10^{{{len(str(p)) - len(str(q))}}}", _POWER
+        return f"10^{{{len(str(p)) - len(str(q))}}}", POWER
     if q == 1:
-        return str(p), _ATOM
-    if q % 5 == 0 and 10**6 % q == 0 and (p > 5 or (p > 1 and q > 5) or q in (10, 100, 1000)):
-        return str(Decimal(p) / q), _ATOM
+        return str(p), ATOM
+    if (
+        p < 10**20
+        and q % 5 == 0
+        and 10**6 % q == 0
+        and (p > 5 or (p > 1 and q > 5) or q in (10, 100, 1000))
+    ):
+        return str(Decimal(p) / q), ATOM
     return _quotient(Fraction(p), Fraction(q), small)
 
 
 def _quotient(a: Any, b: Any, small: bool) -> tuple[str, int]:
     if small:
-        return f"{tex(a, _PRODUCT, True)}/{tex(b, _POWER, True)}", _PRODUCT
+        top = tex(a, PRODUCT, True)
+        return f"{tex(a, ATOM, True) if is_open_ended(top) else top}/{tex(b, POWER, True)}", PRODUCT
     top, bottom = (tex(x, small=_is_short_quotient(x)) for x in (a, b))
-    return rf"\frac{{{top}}}{{{bottom}}}", _FRACTION
+    return rf"\frac{{{top}}}{{{bottom}}}", FRACTION
 
 
 def _is_short_quotient(x: Any) -> bool:
@@ -123,71 +113,80 @@ def _is_root(base: Any, half: Any) -> bool:
 def _formula(x: Node, small: bool) -> tuple[str, int]:
     match x.form:
         case "symbol", _, shown, _:
-            return shown, _binding(shown)
+            return shown, binding(shown)
         case "named", _, template, _, given:
-            shown = re.sub(r"<(\w+)>", lambda m: tex(given[m[1]], small=True), template)
-            return shown, _binding(shown)
+            shown = re.sub(r"<(\w+)>", lambda m: _argument(given[m[1]], m), template)
+            return shown, binding(shown)
         case "apply" | "defined", head, *args:
             shown = filled(head.tex, args)
-            return shown, _binding(shown)
+            return shown, binding(shown)
         case "entry", a, i:
-            return f"{tex(a, _ATOM, small)}({tex(i, small=True)})", _ATOM
+            return f"{tex(a, ATOM, small)}({tex(i, small=True)})", ATOM
+        case "vector", i, a if (whole := _whole(a, i)) is not None:
+            return _formula(whole, small)
         case "vector", i, a:
-            return f"{_fenced('(', tex(a, small=small), ')')}_{{{tex(i)}}}", _ATOM
+            return f"{_fenced('(', tex(a, small=small), ')')}_{{{tex(i)}}}", ATOM
         case "some", chosen, _:
-            return tex(chosen), _ATOM
+            return tex(chosen), ATOM
         case "first", t, condition:
-            return rf"\min\{{{tex(t)} \ge 0 : {tex(condition)}\}}", _POWER
+            return rf"\min\{{{tex(t)} \ge 0 : {tex(condition)}\}}", POWER
         case "sum", i, a, low, high:
             ends = f"_{{{tex(i)}={tex(low, small=True)}}}^{{{tex(high, small=True)}}}"
-            return rf"\sum{ends} {tex(a, _PRODUCT, small)}", _SUM
+            return rf"\sum{ends} {tex(a, PRODUCT, small)}", SUM
         case "greatest", i, a, low, high:
             ends = r" \le ".join(tex(each, small=True) for each in (low, i, high))
-            return rf"\max_{{{ends}}} {tex(a, _PRODUCT, small)}", _SUM
+            return rf"\max_{{{ends}}} {tex(a, PRODUCT, small)}", SUM
         case "if", condition, a, b:
             rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {tex(b)} & \text{{otherwise}}"
-            return rf"\begin{{cases}} {rows} \end{{cases}}", _SUM
+            return rf"\begin{{cases}} {rows} \end{{cases}}", SUM
         case "+", a, b if _is(a, 0):
-            return tex(b, small=small), _SUM
+            return tex(b, small=small), SUM
         case "+", a, b:
-            return f"{tex(a, small=small)} + {tex(b, small=small)}".replace("+ -", "- "), _SUM
+            return f"{tex(a, small=small)} + {tex(b, small=small)}".replace("+ -", "- "), SUM
         case "-", a, b:
-            return f"{tex(a, small=small)} - {tex(b, _PRODUCT, small)}", _SUM
+            return f"{tex(a, small=small)} - {tex(b, PRODUCT, small)}", SUM
         case "neg", a:
-            return "-" + tex(a, _PRODUCT, small), _SUM
+            return "-" + tex(a, PRODUCT, small), SUM
         case "*", a, b:
             return _product(a, b, small)
         case "/", a, b:
             return _quotient(a, b, small)
         case "**", a, b if _is(b, Fraction(1, 2)) and _is_root(a, b):
-            return rf"\sqrt{{{tex(a, small=small)}}}", _POWER
+            return rf"\sqrt{{{tex(a, small=small)}}}", POWER
         case "**", a, b:
-            return f"{tex(a, _ATOM, small)}^{{{tex(b, small=True)}}}", _POWER
+            return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
         case "exp", a if _is(a, 1):
-            return "e", _ATOM
+            return "e", ATOM
         case "exp", a if _width(tex(a)) < 12:
-            return f"e^{{{tex(a, small=True)}}}", _POWER
+            return f"e^{{{tex(a, small=True)}}}", POWER
         case "exp", a:
-            return r"\exp" + _fenced("(", tex(a, small=small), ")"), _POWER
+            return r"\exp" + _fenced("(", tex(a, small=small), ")"), POWER
         case "expm1", a:
             return _formula(Formula("exp", a) - 1, small)
         case "log1p", a:
             return _formula(Formula("log", Formula("+", 1, a)), small)
         case "log", a:
-            return rf"\log {tex(a, _ATOM if small else _FRACTION, small)}", _PRODUCT
+            return rf"\log {tex(a, ATOM if small else FRACTION, small)}", PRODUCT
         case "abs", a:
-            return _fenced("|", tex(a, small=small), "|"), _ATOM
+            return _fenced("|", tex(a, small=small), "|"), ATOM
         case "ceil" | "floor", a:
-            return _fenced(rf"\l{x.op} ", tex(a, small=small), rf"\r{x.op} "), _ATOM
+            return _fenced(rf"\l{x.op} ", tex(a, small=small), rf"\r{x.op} "), ATOM
     terms = r",\ ".join(tex(a, small=small) for a in x.args)
-    return "\\" + x.op + _fenced(r"\{", terms, r"\}"), _POWER
+    return "\\" + x.op + _fenced(r"\{", terms, r"\}"), POWER
 
 
 def filled(template: str | Callable[..., str], args: Sequence[Any]) -> str:
     """A family's or a definition's TeX, with these arguments for #1, #2 and so on."""
     if callable(template):
         return template(*args)
-    return re.sub(r"#(\d)", lambda m: tex(args[int(m[1]) - 1], small=True), template)
+    return re.sub(r"#(\d)", lambda m: _argument(args[int(m[1]) - 1], m), template)
+
+
+def _argument(x: Any, place: re.Match[str]) -> str:
+    before, after = place.string[: place.start()], place.string[place.end() :]
+    if before.endswith(("_", "^")):
+        return f"{{{tex(x, small=True)}}}"
+    return tex(x, needed_between(before, after), small=True)
 
 
 def _logical(x: Proposition, least: int) -> str:
@@ -202,24 +201,15 @@ def _logical(x: Proposition, least: int) -> str:
         case ("and" | "or",):
             return rf"\text{{{'true' if x.op == 'and' else 'false'}}}"
         case "and", *args if all(isinstance(a, Relation) for a in args):
-            return r",\ ".join(map(inline, chains(args)))
+            text = r",\ ".join(map(inline, joined := chains(args)))
+            least = least if len(joined) > 1 else SUM
         case "not", a:
             return rf"\neg({tex(a)})"
         case "forall" | "exists", i, body:
             text = rf"\{x.op} {tex(i)}\!:\ {tex(body)}"
         case _:
-            text = f" {_CONNECTIVES[x.op]} ".join(tex(a, _ATOM) for a in x.args)
-    return text if least == _SUM else _fenced("(", text, ")")
-
-
-def _binding(name: str) -> int:
-    """How tightly a name binds that the author chose, such as ``t - t_0`` or ``|S||A|``."""
-    bare = name
-    while (shorter := re.sub(r"\{[^{}]*\}|\([^()]*\)|\|[^|]*\|", "#", bare)) != bare:
-        bare = shorter
-    if re.search(r"[^_^][+-]", bare):
-        return _SUM
-    return _PRODUCT if "/" in bare else _POWER if "^" in bare or "##" in bare else _ATOM
+            text = f" {_CONNECTIVES[x.op]} ".join(tex(a, ATOM) for a in x.args)
+    return text if least == SUM else _fenced("(", text, ")")
 
 
 def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
@@ -228,14 +218,12 @@ def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
         return _formula(other, small) if type(other) is Formula else _number(exact(other), small)
     if small and type(a) is not Formula and exact(a) > 0 and exact(a).denominator > 1:
         return _quotient(Formula("*", exact(a).numerator, b), exact(a).denominator, small)
-    left, right = tex(a, small=small), tex(b, _PRODUCT, small)
-    negative = left.startswith("-") and not (type(a) is Formula and a.op in "+-")
-    left = left if negative else tex(a, _PRODUCT, small)
-    last = a.args[1] if type(a) is Formula and a.op == "*" else a
-    loose = type(last) is Formula and (last.op in ("log", "log1p") or (small and last.op == "/"))
-    loose = loose or (left.endswith(" e") and right.startswith("e^"))
+    left, right = tex(a, small=small), tex(b, PRODUCT, small)
+    negative = left.startswith("-") and binding(left[1:]) > SUM
+    left = left if negative else tex(a, PRODUCT, small)
+    loose = is_open_ended(left) or (left.endswith(" e") and right.startswith("e^"))
     numeric = right[0].isdigit() or (right.startswith(r"\frac") and left[-1].isdigit())
-    return left + (r" \cdot " if loose or numeric else " ") + right, _SUM if negative else _PRODUCT
+    return left + (r" \cdot " if loose or numeric else " ") + right, SUM if negative else PRODUCT
 
 
 def _width(text: str) -> int:
@@ -320,3 +308,16 @@ def _named(x: Any) -> Iterator[Formula]:
             yield x
         for argument in x.args:
             yield from _named(argument)
+
+
+def _whole(x: Any, i: Node) -> Any:
+    """Entry i of a linear combination of vectors, as that combination. Otherwise None."""
+    match getattr(x, "form", ()):
+        case "entry", whole, index if index is i and i not in free(whole):
+            return variable("vector", tex(whole), "real")
+        case "+" | "-", a, b:
+            sides = _whole(a, i), _whole(b, i)
+            return None if any(side is None for side in sides) else Formula(x.op, *sides)
+        case "*", factor, a if i not in free(factor) and (whole := _whole(a, i)) is not None:
+            return Formula("*", factor, whole)
+    return None

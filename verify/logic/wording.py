@@ -6,7 +6,7 @@ from typing import Any
 
 from verify.arithmetic.formula import Node, Proposition, Relation
 from verify.logic.statements import Statement
-from verify.logic.terms import Definition, free, unfolded, walk
+from verify.logic.terms import BINDERS, Definition, free_in, parts, sort, unfolded, variable, walk
 from verify.logic.tex import chains, display, filled, inline, tex
 
 
@@ -15,28 +15,34 @@ def listed(items: Sequence[str], word: str = "and") -> str:
 
 
 def words(x: Node, shown: bool = False) -> str:
-    """A proposition as a clause. What it finally asserts is displayed, if it is to be ``shown``."""
+    """A proposition as a clause. What it finally asserts is displayed, if it is to be ``shown``.
+
+    The scope of "for all", "for some" and "if" ends at the next semicolon, or with its bracket.
+    """
     match x.form:
         case "forall", *_:
             ranges, x = _ranges(x)
-            return f"for all {listed(ranges)}, {words(x, shown)}"
+            return f"for all {ranges}, {_within(x, shown)}"
         case "implies", condition, consequence:
-            return f"if {words(condition)}, then {words(consequence, shown)}"
+            return f"if {_within(condition, False)}, then {_within(consequence, shown)}"
         case "exists", variable, body:
-            return f"for some ${tex(variable)}$, {words(body, shown)}"
+            return f"for some ${tex(variable)}$, {_within(body, shown)}"
         case "and", _, *_:
             clauses = list(_conjuncts(_flat(x), shown))
-            plain = all(not clause.startswith(("for ", "if ")) for clause in clauses)
-            return (
-                " and ".join(clauses)
-                if shown and plain
-                else listed(clauses)
-                if plain
-                else "; and ".join(clauses)
-            )
+            if _has_scopes(x):
+                return "; and ".join(clauses)
+            return " and ".join(clauses) if shown else listed(clauses)
         case _ if isinstance(x, Relation):
             return next(_conjuncts([x], shown))
     return f"$${tex(x)}$$" if shown else f"${tex(x)}$"
+
+
+def _has_scopes(x: Node) -> bool:
+    return len(_flat(x)) > 1 and any(y.op in ("forall", "exists", "implies") for y in _flat(x))
+
+
+def _within(x: Node, shown: bool) -> str:
+    return f"({words(x, shown)})" if _has_scopes(x) else words(x, shown)
 
 
 def _flat(x: Node) -> list[Any]:
@@ -51,17 +57,33 @@ def _conjuncts(conjuncts: Sequence[Any], shown: bool) -> Iterator[str]:
             yield from (words(x, shown) for x in group)
 
 
-def _ranges(x: Node) -> tuple[list[str], Node]:
-    """The leading variables, each with the conditions on it that go without an "if"."""
-    variables, conditions = [], list[Any]()
-    while x.op == "forall":
+def _ranges(x: Node) -> tuple[str, Node]:
+    """The leading variables, with the conditions on them that go without an "if"."""
+    variables, conditions = list[Node](), list[Any]()
+    while x.op == "forall" and x.args[0] not in {*variables, *free_in(conditions)}:
         variables.append(x.args[0])
         x = x.args[1]
         if x.op == "implies" and all(_is_range(c, variables) for c in _flat(x.args[0])):
             conditions += _flat(x.args[0])
             x = x.args[1]
-    bare = [f"${tex(v)}$" for v in variables if not any(v in free(c) for c in conditions)]
-    return [*bare, *_conjuncts(conditions, False)], x
+    ranged = {tex(v) for v in variables if v in free_in(conditions)}
+    clauses = list(_conjuncts(conditions, False))
+    if set(_subjects(conditions)) != ranged:
+        return f"{listed([f'${tex(v)}$' for v in variables])} with {listed(clauses)}", x
+    return listed([*(f"${tex(v)}$" for v in variables if tex(v) not in ranged), *clauses]), x
+
+
+def _subjects(conditions: Sequence[Any]) -> Iterator[str]:
+    """What a reader takes to be quantified: t in t ≥ s and in s ≤ t ≤ u, and a in a ∈ A(s)."""
+    for plain, group in groupby(conditions, key=lambda x: isinstance(x, Relation)):
+        if plain:
+            for chain in chains(group):
+                yield from chain[2:-2:2] or [chain[2] if chain[0].isdigit() else chain[0]]
+        else:
+            yield from (
+                min(map(tex, parts(c)), key=(tex(c) + " ".join(map(tex, parts(c)))).find)
+                for c in group
+            )
 
 
 def _is_range(x: Node, variables: Sequence[Node]) -> bool:
@@ -69,8 +91,11 @@ def _is_range(x: Node, variables: Sequence[Node]) -> bool:
     return any(side is v for side in sides for v in variables)
 
 
-def wording(statement: Statement, known: frozenset[Definition] = frozenset()) -> str:
-    """The hypotheses, the definitions that are not ``known``, and the labelled conclusions."""
+def wording(statement: Statement, known: frozenset[Definition] | None = None) -> str:
+    """The hypotheses, the definitions that are not ``known``, and the labelled conclusions.
+
+    Where no notation is ``known``, nor is which letters are integers, and so that is said too.
+    """
     assumed = [
         f"{each.label} {words(x)}".strip() if each.written_out else each.label
         for each in statement.assumptions
@@ -78,16 +103,66 @@ def wording(statement: Statement, known: frozenset[Definition] = frozenset()) ->
     ]
     compound = any(", " in clause or " and " in clause for clause in assumed)
     sentences = [f"Assume {'; '.join(assumed) if compound else listed(assumed)}."] * bool(assumed)
-    written = [x for each in statement.assumptions if each.written_out for x in each.parts.values()]
-    if names := _definitions([*written, *statement.conclusions.values()], known):
+    if known is None and (whole := _integers(_written(statement))):
+        kind = "are integers" if whole[1:] else "is an integer"
+        sentences.insert(0, f"Throughout, {listed(whole)} {kind}.")
+    if names := _definitions(_written(statement), known or frozenset()):
         sentences.append(f"Write {listed(names)}.")
     for k, (label, x) in enumerate(statement.conclusions.items()):
         clause = words(x, True)
         opening = f"{label}{'' if label.endswith(')') else ':'} " if label else ""
         opening = ("Then " if assumed and not k else "") + opening
         sentence = opening + clause if opening or clause[0] != "$" else f"We have {clause}"
-        sentences.append(sentence[0].upper() + sentence[1:] if sentence[0].isascii() else sentence)
+        is_word = sentence[:2].isascii() and sentence[1] != ":"
+        sentences.append(sentence[0].upper() + sentence[1:] if is_word else sentence)
     return " ".join(sentences)
+
+
+def unwritten(statement: Statement) -> dict[str, str]:
+    """What each hypothesis says of which the statement gives only a label."""
+    hidden = (each for each in statement.assumptions if not each.written_out)
+    return {name: words(x) for each in hidden for name, x in each.parts.items()}
+
+
+def _written(statement: Statement) -> list[Any]:
+    written = [x for each in statement.assumptions if each.written_out for x in each.parts.values()]
+    return [*written, *statement.conclusions.values()]
+
+
+def _integers(formulas: list[Any]) -> list[str]:
+    """The integer unknowns. The index of a sum is plainly one."""
+    found: dict[str, None] = {}
+    unknown = free_in(formulas)
+    for x in (node for formula in formulas for node in walk(formula)):
+        formulas += [unfolded(x)] * (x.op == "defined")
+        letter = x.args[0] if x.op in ("forall", "exists", "first") else x
+        if (letter is not x or x in unknown) and sort(letter) == "integer":
+            found[f"${tex(letter)}$"] = None
+        elif x.op == "apply" and sort(x) == "integer":
+            dots = [variable("dot", r"\cdot", each) for each in x.args[0].takes]
+            found[f"${filled(x.args[0].tex, dots)}$"] = None
+    return list(found)
+
+
+def lookalike(statement: Statement) -> str:
+    """The TeX of two different things that the statement prints alike, if there are any."""
+    meanings: dict[str, Any] = {}
+
+    def clashes(x: Any, bound: dict[str, Node]) -> Iterator[str]:
+        if isinstance(x, Node) and x.op in BINDERS:
+            yield from clashes(x.args[1], bound | {tex(x.args[0]): x.args[0]})
+            yield from (found for end in x.args[2:] for found in clashes(end, bound))
+            return
+        if isinstance(x, Node) and x.op in ("symbol", "apply", "defined"):
+            shown = tex(x)
+            meaning = id(x) if x.op == "symbol" else (x.args[0], *map(tex, parts(x)))
+            if meaning != (
+                id(bound[shown]) if shown in bound else meanings.setdefault(shown, meaning)
+            ):
+                yield shown
+        yield from (found for part in parts(x) for found in clashes(part, bound))
+
+    return next((found for x in _written(statement) for found in clashes(x, {})), "")
 
 
 def _definitions(formulas: list[Any], known: frozenset[Definition]) -> list[str]:

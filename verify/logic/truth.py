@@ -1,0 +1,53 @@
+"""And and or, over comparisons that may be true, false or unknown."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from verify.arithmetic import Real, Undecided
+
+Check: TypeAlias = tuple[Any, str]
+"""A comparison, and the values of the bound variables at which it was made."""
+
+
+def all_hold(checks: Iterable[Check]) -> bool:
+    """One comparison that is plainly false settles it, whatever others cannot be told."""
+    doubt = None
+    for comparison, _ in checks:
+        try:
+            if not comparison:
+                return False
+        except Undecided as error:
+            doubt = error
+    if doubt:
+        raise doubt
+    return True
+
+
+def each_of(options: Iterable[Iterable[Check]]) -> Iterator[Check]:
+    return itertools.chain.from_iterable(options)
+
+
+def one_of(options: Iterable[Iterable[Check]], place: str) -> Sequence[Check]:
+    """The checks of an option that holds; or else of one that may; or else of the first.
+
+    An option that breaks off is neither true nor false, however true its first checks are.
+    """
+    doubtful, false, broken = None, None, None
+    for option in options:
+        found: list[Check] = []
+        try:
+            for check in option:
+                found.append(check)
+                if check[0].truth is False:
+                    false = false or found
+                    break
+            else:
+                if all(comparison.truth for comparison, _ in found):
+                    return found
+                doubtful = doubtful or found
+        except Undecided as error:
+            broken = broken or error
+    if broken and not doubtful:
+        raise broken
+    return doubtful or false or [(Real(0) > 0, place)]
