@@ -291,13 +291,15 @@ def test_whole_vectors_are_not_compared_in_a_test():
     assert "state it by entries" in result.reason
 
 
-def test_an_axiom_that_is_true_only_of_the_instance_proves_nothing():
+@pytest.mark.parametrize(
+    ("term", "value"), [(x, {"x": 0}), (delta(0), {"delta": lambda _: 0})], ids=["number", "family"]
+)
+def test_an_axiom_that_is_true_only_of_the_instance_proves_nothing(term, value):
     given = [{"x": 2, "delta": (2, 2)}]
-    for term, value in (x, {"x": 0}), (delta(0), {"delta": lambda _: 0}):
-        large = axiom("t.large", given=given)(lambda: term > 1)
-        absurd = stating(term != 7, given=given)
-        proof(absurd)(lambda p: p.qed(large(**value)))
-        assert "its axiom t.large is false where" in check(absurd).reason
+    large = axiom("t.large", given=given)(lambda: term > 1)
+    absurd = stating(term != 7, given=given)
+    proof(absurd)(lambda p: p.qed(large(**value)))
+    assert "its axiom t.large is false where" in check(absurd).reason
 
 
 def test_things_that_print_alike_are_not_proved_to_differ():
