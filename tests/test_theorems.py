@@ -370,6 +370,11 @@ def test_any_error_in_a_proof_is_told_with_its_line():
     assert f"test_theorems.py:{line}: KeyError" in check(rate(script)).reason
 
 
+def test_what_cannot_be_cited_is_refused():
+    result = check(rate(lambda p: p.have(c > 0, "Lemma 3")))
+    assert (result.uses, "a str cannot be cited" in result.reason) == ((), True)
+
+
 def test_a_needless_citation_does_not_hide_a_circle():
     same = lemma(lambda: (s for s in [assume(x > 0), x > 0]))
     proof(same)(lambda p: p.have(x > 0, same))

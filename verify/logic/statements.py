@@ -231,6 +231,8 @@ def proof(of: Any) -> Callable[[Callable[[Any], None]], None]:
             raise InputError("only a theorem or a lemma takes a proof of this kind")
         if target.script or target.kind not in ("claim", "auxiliary"):
             raise InputError(f"{target.name} has a proof already, or is not meant to have one")
+        if inspect.isgeneratorfunction(script):
+            raise InputError(f"the proof of {target.name} yields, and so its lines would not run")
         target.script = script
 
     return attach

@@ -56,10 +56,9 @@ class Transcript:
 
     def cite(self, cites: Sequence[Any]) -> tuple[str, ...]:
         sources = [x.source if isinstance(x, Citation) else x for x in cites]
+        names = [x.name if isinstance(x, Fact) else self.name_of(x) for x in sources]
         self.cited |= {x: None for x in sources if not isinstance(x, Fact)}
-        return tuple(
-            dict.fromkeys(x.name if isinstance(x, Fact) else self.name_of(x) for x in sources)
-        )
+        return tuple(dict.fromkeys(names))
 
     def begin(self, fact: Fact, cites: Sequence[Any], rule: str) -> None:
         self._numbers[fact] = len(self.lines)
@@ -120,9 +119,10 @@ class Transcript:
         line, what = self._current
         subject = ", ".join(filter(None, [f"line {line.name}" if line else "", what]))
         text = [f"{line.place if line else self.home}: {subject} does not follow."]
-        text += [f"Goal: ${tex(goal)}$"]
-        text += [f"Cited: {', '.join(line.by)}"] if line and line.by else []
-        text += ["Facts:"] * bool(facts) + [f"  ${tex(fact.formula)}$" for fact in facts]
+        text += [f"Goal: ${tex(goal)}$."]
+        text += [f"Cited: {', '.join(line.by)}."] if line and line.by else []
+        shown = ";\n".join(f"  ${tex(fact.formula)}$" for fact in facts)
+        text += [f"Facts:\n{shown}."] * bool(facts)
         self.failures.append("\n".join([*text, _why(refusal.evidence)]))
         return kernel.postulate(goal, UNPROVED)
 
@@ -133,7 +133,7 @@ def _why(evidence: Any) -> str:
     if evidence.model is None:
         return "z3 could not tell within its budget. Take a smaller step, or cite less."
     values = (f"${tex(x)}$ = {value}" for x, value in evidence.model if _is_shown(x))
-    return "The facts allow this countermodel: " + ", ".join(values)
+    return f"The facts allow this countermodel: {', '.join(values)}."
 
 
 def _is_shown(x: Node) -> bool:
