@@ -5,7 +5,9 @@ from fractions import Fraction
 
 import pytest
 
-from verify import Erratum, Foil, InputError, R, axiom, check, exp, log, reals, step, theorem
+from verify import Erratum, Foil, InputError, R, axiom, exp, log, reals, step, theorem
+from verify.claims import checking
+from verify.claims.record import Budget
 from verify.logic import (
     Setting,
     assume,
@@ -35,6 +37,10 @@ from verify.logic.wording import words
 delta, c, x = sequence("delta"), real("c"), real("x")
 t, i, n = map(integer, "tin")
 FALLING = [{"delta": (Fraction(1, 2), Fraction(1, 4), Fraction(1, k)), "c": 1} for k in (6, 7, 9)]
+
+
+def check(claim):
+    return checking.check(claim, Budget(examples=20))
 
 
 def rate(script=None, **fields):
