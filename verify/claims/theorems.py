@@ -234,7 +234,8 @@ class Theorem(Claim, Citable):
 
     def _wording(self) -> str:
         setting = self.lemma.setting
-        known = setting and frozenset(x for each in setting.lineage() for x in each.notation)
+        notation = (x for each in (setting.lineage() if setting else ()) for x in each.notation)
+        known = frozenset(notation) if setting else None
         return f"{self.lead} {wording(self.lemma.stated(self.constants), known)}".strip()
 
     @property
