@@ -42,6 +42,7 @@ parts:
     chapters:
       - file: errata
       - file: standing
+      - file: loose
       - file: equations
       - file: bibliography
   - caption: Manual
