@@ -19,7 +19,7 @@ from verify.papers.pg.model.hypotheses import EQ28_TIGHT
 from verify.papers.pg.model.settings import RUN, measure
 from verify.papers.pg.model.times import time
 from verify.papers.pg.ranges import TIGHTENED
-from verify.papers.pg.regime import ASSUMPTION_28_TIGHT, instance
+from verify.papers.pg.regime import as_tests, instance
 from verify.papers.pg.theorem1_lower_bound.statement import construction
 
 CORNERS = [
@@ -58,7 +58,7 @@ def scalar_points(count):
 
 @pytest.mark.parametrize("corner", CORNERS)
 def test_the_corners_meet_the_constants(corner):
-    assert not unmet(ASSUMPTION_28_TIGHT, corner)
+    assert not unmet(as_tests(EQ28_TIGHT), corner)
 
 
 def test_the_scalar_domain_and_the_hypotheses_on_runs_agree():

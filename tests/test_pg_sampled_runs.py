@@ -6,27 +6,13 @@ from verify.arithmetic import DIGITS, InputError, R, Real, Undecided, convert, p
 from verify.logic import between, exists, forall, implies
 from verify.logic.evaluation import Valuation, is_sampled
 from verify.papers.pg.model import settings, times
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import measure
-from verify.papers.pg.model.symbols import (
-    A,
-    H,
-    Q,
-    V,
-    a0,
-    a1,
-    a2,
-    bar,
-    d,
-    gamma,
-    pi,
-    s,
-    t,
-    tau,
-    theta,
-)
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import A, Q, V, d, pi, t, theta
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, time
-from verify.papers.pg.runs import FIXED, crossing, trajectory
-from verify.solvers.crossings.events import Level
+from verify.papers.pg.runs import FIXED, trajectory
+from verify.solvers.crossings.events import Level, crossing
 
 RUN = FIXED["low γ"]
 

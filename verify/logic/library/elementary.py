@@ -80,3 +80,28 @@ def log_increases() -> Stating:
 @proof(log_increases)
 def _(p: Derivation) -> None:
     p.qed(exp_increases(x=log(x), y=log(y)), exp_of_log(x=[x, y]))
+
+
+@lemma
+def exp_sign() -> Stating:
+    yield implies(x <= 0, exp(x) <= 1)
+    yield exp(x) >= 1 + x
+
+
+@proof(exp_sign)
+def _(p: Derivation) -> None:
+    with p.show(implies(x <= 0, exp(x) <= 1)) as falling:
+        p.calculus(exp(x) <= 1, x <= 0)
+    p.qed(falling, p.calculus(exp(x) >= 1 + x))
+
+
+@lemma
+def below_log() -> Stating:
+    yield implies(y > 0, exp(x) <= y, x <= log(y))
+
+
+@proof(below_log)
+def _(p: Derivation) -> None:
+    with p.show(""):
+        ratio = p.calculus(y * exp(x - log(y)) == exp(x), y > 0)
+        p.qed(ratio, exp_sign(x=x - log(y)))

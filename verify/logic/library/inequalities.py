@@ -18,8 +18,7 @@ from verify.logic import (
     sequence,
     total,
 )
-from verify.logic.library.elementary import exp_of_sum, log_increases, log_of_exp
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_of_sum, exp_sign, log_increases, log_of_exp
 from verify.logic.library.sums import c, f, high, i, low
 
 g, w = sequence("g"), sequence("w")

@@ -1,9 +1,11 @@
 """Li, Wei, Chi, Gu and Chen, *Softmax Policy Gradient Methods Can Take Exponential Time to
 Converge*, arXiv 2102.11270 v1.
 
-Each result has one file or folder, named by its number and topic. What several share is in
-``definitions``, ``regime`` and ``ranges`` (assumption (28)), ``assumptions``, ``generators``,
-``instances``, ``runs`` and ``causes``.
+Each result has one file or folder, named by its number and topic. In a folder, ``statement`` is
+the result, ``steps`` and ``errata`` are the lines of its printed proof, and ``proof`` is what the
+kernel checks. The symbols, assumption (28) and the axioms are in ``model``, and the hypotheses on
+crossing times in ``assumptions``. ``ranges`` is (28) for scalar steps. Test instances come from
+``generators``, ``regime``, ``instances`` and ``runs``. ``causes`` groups the errata.
 """
 
 from pathlib import Path

@@ -9,7 +9,8 @@ from verify.claims import Instance
 from verify.logic import assume, implies
 from verify.logic.statements import Assumption
 from verify.papers.pg.model import times
-from verify.papers.pg.model.symbols import N, c_m, c_p, eta, gamma, s
+from verify.papers.pg.model.parameters import N, c_m, c_p, eta, gamma
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import D, T
 from verify.papers.pg.regime import instance
 

@@ -15,7 +15,7 @@ from verify.arithmetic.strategies import rationals
 from verify.claims import About, Foil, Instance
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, assume, cases, forall, lemma, proof, real
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.logic.library.sums import single_term
 from verify.mdp import MDP, Table
 from verify.mdp.generators import logits, mdps
@@ -35,7 +35,9 @@ from verify.papers.pg.any_mdp.model import (
     sum_states,
 )
 from verify.papers.pg.eq09b_gradient import moved
-from verify.papers.pg.model.symbols import A, N, V, a, b, d, gamma, pi, s, theta
+from verify.papers.pg.model.parameters import N, gamma
+from verify.papers.pg.model.states import a, b, s
+from verify.papers.pg.model.symbols import A, V, d, pi, theta
 
 h = real("h")
 

@@ -6,10 +6,10 @@ from verify.claims.proving import step
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, proof
 from verify.papers.pg.causes import PARTITION
-from verify.papers.pg.model.facts import depth, signs, sizes
+from verify.papers.pg.model.constants import depth, signs, sizes
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H, N, m, n1, n2
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, N, m, n1, n2
 from verify.papers.pg.ranges import PRINTED
 from verify.papers.pg.regime import ROUND, instance, regimes
 

@@ -35,9 +35,10 @@ from verify.papers.pg.any_mdp.model import (
     sum_states,
     update,
 )
-from verify.papers.pg.definitions import IS_POLICY, WELL_FORMED
+from verify.papers.pg.definitions import ANY_POLICY_TESTS
 from verify.papers.pg.generators import hard_mdps, with_policy
-from verify.papers.pg.model.symbols import Q, V, a, b, d, gradient, pi, s, t, theta
+from verify.papers.pg.model.states import a, b, s
+from verify.papers.pg.model.symbols import Q, V, d, gradient, pi, t, theta
 
 
 @claim(
@@ -48,7 +49,7 @@ from verify.papers.pg.model.symbols import Q, V, a, b, d, gradient, pi, s, t, th
     $d_\mu^\pi$. These, and those of every primary and adjoint state, are what the lumped model
     computes, and $V^\pi(0) = 0$.""",
     given=with_policy(hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3))),
-    hypotheses={**WELL_FORMED, **IS_POLICY},
+    hypotheses=ANY_POLICY_TESTS,
     foil=Foil("d(1) is the visitation of the whole buffer, not of one copy", per_copy=False),
     method="The MDP is written out state by state, and its linear systems are solved exactly.",
     equations=("61",),

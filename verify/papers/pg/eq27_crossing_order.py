@@ -10,17 +10,13 @@ from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, between, forall, lemma, proof, reached
 from verify.mdp import HardMDP
 from verify.papers.pg.generators import hard_mdp
-from verify.papers.pg.instances.short_runs import (
-    ITERATED,
-    ON_THE_FLOW,
-    SLOW,
-    enclosed,
-)
+from verify.papers.pg.instances.short_runs import ITERATED, ON_THE_FLOW, SLOW, enclosed
 from verify.papers.pg.model import crossings
-from verify.papers.pg.model.facts import within_28
+from verify.papers.pg.model.constants import within_28
 from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28
+from verify.papers.pg.model.parameters import H, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, bar, gamma, s
+from verify.papers.pg.model.states import bar, s
 from verify.papers.pg.model.times import T, level, time
 from verify.papers.pg.ranges import PRINTED
 from verify.papers.pg.remark5_later_states import k, remark5_repaired

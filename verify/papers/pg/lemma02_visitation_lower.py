@@ -8,32 +8,16 @@ from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, between, cases, forall, proof
 from verify.mdp import HardMDP, Table, hard
 from verify.mdp.written_out import write_out
-from verify.papers.pg.definitions import IS_POLICY, WELL_FORMED
+from verify.papers.pg.definitions import ANY_POLICY_TESTS
 from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, with_policy
 from verify.papers.pg.model.axioms import flow, policy
-from verify.papers.pg.model.facts import signs, visited
+from verify.papers.pg.model.constants import signs
+from verify.papers.pg.model.facts import visited
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.parameters import H, N, c_b1, c_b2, c_m, gamma, m, n1, n2, p_
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import (
-    ANY,
-    H,
-    N,
-    a0,
-    a1,
-    a2,
-    bar,
-    c_b1,
-    c_b2,
-    c_m,
-    d,
-    gamma,
-    m,
-    n1,
-    n2,
-    p_,
-    pi,
-    s,
-)
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, d, pi
 
 _ANY_GAMMA = Fraction(1, 10**30)
 
@@ -74,7 +58,7 @@ def lemma2(factor: Real | None = None) -> Stating:
     &= (1-\gamma)\gamma\, \frac{|\widehat{\mathcal S}|}{n\,|\mathcal S|}
     = \frac{c_m \gamma (1-\gamma)^2}{n}. \end{aligned}$$""",
     given=with_policy(hard_mdps(depths=(2, 3), floor=_ANY_GAMMA, c_p=None, sizes=(1, 2, 3))),
-    hypotheses={**WELL_FORMED, **IS_POLICY},
+    hypotheses=ANY_POLICY_TESTS,
     edges=[_fed_by_boosters_alone(1)],
     foil=Foil("the second link with a factor 1.000001", factor=R("1.000001")),
     method="The MDP is written out state by state. With n > 1 this is the display after (70).",

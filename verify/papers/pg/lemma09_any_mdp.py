@@ -29,7 +29,9 @@ from verify.papers.pg.any_mdp.model import (
 )
 from verify.papers.pg.lemma09_monotonicity import BACKWARDS, SMALL_ETA, with_small_step
 from verify.papers.pg.model.hypotheses import FORWARD
-from verify.papers.pg.model.symbols import A, N, Q, V, a, b, d, eta, gamma, gradient, pi, s, t
+from verify.papers.pg.model.parameters import N, eta, gamma
+from verify.papers.pg.model.states import a, b, s
+from verify.papers.pg.model.symbols import A, Q, V, d, gradient, pi, t
 
 _ONE_STEP: dict[str, Any] = {
     "setting": ANY_ASCENT,

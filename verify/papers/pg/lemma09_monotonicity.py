@@ -9,35 +9,20 @@ from verify.arithmetic.strategies import rationals
 from verify.claims import About, Foil, Instance
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, assume, between, forall, implies, lemma, proof
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.mdp import Model
 from verify.mdp.generators import logits
 from verify.papers.pg.definitions import KEY_STATES
 from verify.papers.pg.generators import hard_mdps
 from verify.papers.pg.model.axioms import bellman, policy, softmax, update, value
-from verify.papers.pg.model.facts import RANK, SUCCESSORS, every_action, gradient_sign, signs
+from verify.papers.pg.model.constants import signs
+from verify.papers.pg.model.facts import RANK, SUCCESSORS, every_action, gradient_sign
 from verify.papers.pg.model.hypotheses import FORWARD, HARD_MDP
 from verify.papers.pg.model.iterates import monotone, normaliser, positive
+from verify.papers.pg.model.parameters import eta, gamma
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    A,
-    Q,
-    V,
-    Z,
-    a,
-    eta,
-    gamma,
-    gradient,
-    is_action,
-    is_key,
-    over_actions,
-    pi,
-    s,
-    t,
-    theta,
-    u,
-)
+from verify.papers.pg.model.states import ACTIONS, a, is_action, is_key, over_actions, s
+from verify.papers.pg.model.symbols import A, Q, V, Z, gradient, pi, t, theta, u
 
 BACKWARDS = Foil("η may be as low as −10⁻²⁴", without=["η > 0"], eta=-R(1, 10**24))
 

@@ -14,11 +14,13 @@ from verify.papers.pg.generators import hard_mdps
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_iv
 from verify.papers.pg.lemma09_monotonicity import SMALL_ETA, small_steps
 from verify.papers.pg.model.axioms import bellman
-from verify.papers.pg.model.facts import RANK, SUCCESSORS, averaged, every_action, signs
+from verify.papers.pg.model.constants import signs
+from verify.papers.pg.model.facts import RANK, SUCCESSORS, averaged, every_action
 from verify.papers.pg.model.hypotheses import HARD_MDP
 from verify.papers.pg.model.iterates import monotone, nonnegative, uniform
 from verify.papers.pg.model.settings import RUN, iterates
-from verify.papers.pg.model.symbols import Q, V, is_key, s, t
+from verify.papers.pg.model.states import is_key, s
+from verify.papers.pg.model.symbols import Q, V, t
 
 _RUNS: dict[str, Any] = {
     "setting": RUN,

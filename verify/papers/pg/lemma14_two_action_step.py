@@ -13,22 +13,18 @@ from verify.claims import Conclusions, Foil, Instance
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, assume, between, lemma, proof
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.mdp import hard
 from verify.mdp.generators import logits
-from verify.papers.pg.instances.one_step import (
-    ANY_STEP,
-    MODELS,
-    SMALL,
-    logit_table,
-    slope,
-)
+from verify.papers.pg.instances.one_step import ANY_STEP, MODELS, SMALL, logit_table, slope
 from verify.papers.pg.model.axioms import policy, update
 from verify.papers.pg.model.facts import gradients
 from verify.papers.pg.model.hypotheses import FORWARD, HARD_MDP
 from verify.papers.pg.model.iterates import odds, positive
+from verify.papers.pg.model.parameters import eta
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import a0, a1, eta, gradient, has_two_actions, pi, s, t, theta
+from verify.papers.pg.model.states import a0, a1, has_two_actions, s
+from verify.papers.pg.model.symbols import gradient, pi, t, theta
 
 
 @st.composite

@@ -12,34 +12,18 @@ from verify.claims import Conclusions, Foil, Instance
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, assume, between, define, forall, implies, lemma, proof
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.mdp import HardMDP, hard
 from verify.mdp.generators import logits
 from verify.papers.pg.generators import hard_mdp
-from verify.papers.pg.instances.one_step import (
-    ANY_STEP,
-    MODELS,
-    logit_table,
-)
+from verify.papers.pg.instances.one_step import ANY_STEP, MODELS, logit_table
 from verify.papers.pg.model.axioms import update
 from verify.papers.pg.model.hypotheses import HARD_MDP
 from verify.papers.pg.model.iterates import rescaled, short_move
+from verify.papers.pg.model.parameters import H, eta, gamma
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    H,
-    a,
-    a1,
-    eta,
-    gamma,
-    gradient,
-    is_action,
-    pi_hat,
-    s,
-    t,
-    theta,
-    theta_max,
-)
+from verify.papers.pg.model.states import ACTIONS, a, a1, is_action, s
+from verify.papers.pg.model.symbols import gradient, pi_hat, t, theta, theta_max
 
 
 @st.composite

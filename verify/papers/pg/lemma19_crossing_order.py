@@ -12,20 +12,16 @@ from verify.papers.pg.lemma04_first_crossings.statement import before_the_second
 from verify.papers.pg.lemma04_first_crossings.steps_31b import eq110
 from verify.papers.pg.lemma08_q_functions.statement import NO_ZEROS
 from verify.papers.pg.model.axioms import bellman, policy, value
+from verify.papers.pg.model.constants import depth, ladder, thresholds
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import (
-    adjoint_value,
-    averaged,
-    ceilings,
-    depth,
-    ladder,
-    thresholds,
-)
+from verify.papers.pg.model.facts import adjoint_value, averaged, ceilings
 from verify.papers.pg.model.hypotheses import EQ28, HARD_MDP, SHORT_CHAIN
 from verify.papers.pg.model.iterates import positive
 from verify.papers.pg.model.known import UNDER_28
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import POLICY, RUN
-from verify.papers.pg.model.symbols import ACTIONS, ANY, H, Q, V, a1, bar, gamma, s, tau
+from verify.papers.pg.model.states import ACTIONS, a1, bar, s
+from verify.papers.pg.model.symbols import ANY, Q, V
 from verify.papers.pg.model.times import T, handover, scaled
 from verify.papers.pg.runs import GROUP, TIMES, states
 

@@ -1,16 +1,22 @@
-"""Assumption (28) on the hard MDP ``M`` and the step size ``eta``, and instances that meet it."""
+"""Hard MDPs ``M`` and step sizes ``eta`` that meet assumption (28)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import InputError, R, Real, convert, rational
+from verify.arithmetic.formula import Proposition
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Hypotheses, Instance
-from verify.claims.judging import call, statements
+from verify.logic.evaluation import Valuation
+from verify.logic.statements import Assumption
+from verify.logic.terms import walk
 from verify.mdp import HardMDP
+from verify.papers.pg.model import parameters
+from verify.papers.pg.model.hypotheses import EQ28
 
 B1 = Fraction(1, 79776)
 """The largest c_b1/c_m."""
@@ -26,32 +32,23 @@ ROUND: Instance = {
 """An instance of (28) in round numbers, for witnesses."""
 
 
-def assumption(c_h: str = "0.19", c_p: str = "1/2016", *, strict_c_h: bool = True) -> Hypotheses:
-    """(28), or (28) with other constants. Each part has a name, so that a foil can drop it."""
-    depth: Hypotheses = (
-        {f"c_h < {c_h}": lambda M: M.c_h < R(c_h)}
-        if strict_c_h
-        else {f"c_h ≤ {c_h}": lambda M: M.c_h <= R(c_h)}
-    )
-    return {
-        "the partition (10) fits": lambda M: [
-            M.H >= 3,
-            min(M.m, M.n1, M.n2) >= 1,
-            M.least_N <= M.N,
-        ],
-        "0.96 < γ < 1": lambda M: [R("0.96") < M.gamma, M.gamma < 1],
-        "c_m < 1": lambda M: M.c_m < 1,
-        **depth,
-        "0 < η < (1−γ)²/5": lambda M, eta: [eta > 0, eta < (1 - M.gamma) ** 2 / 5],
-        "c_b1/c_m ≤ 1/79776": lambda M: M.c_b1 / M.c_m <= B1,
-        "8 ≤ c_b2/c_m ≤ 15": lambda M: [8 <= M.c_b2 / M.c_m, M.c_b2 / M.c_m <= 15],
-        f"0 < c_p < {c_p}": lambda M: [M.c_p > 0, M.c_p < R(c_p)],
-    }
+def parameters_of(M: HardMDP) -> dict[Any, Any]:
+    """The values that an MDP gives to the symbols of its parameters."""
+    names = "gamma", "c_p", "H", "N", "m", "n1", "n2"
+    return {getattr(parameters, name): getattr(M, name) for name in names}
 
 
-ASSUMPTION_28 = assumption()
-ASSUMPTION_28_TIGHT = assumption("1/20", strict_c_h=False)
-"""(28′): (28) with c_h ≤ 1/20."""
+def as_tests(assumption: Assumption) -> Hypotheses:
+    """The parts of an assumption, for a claim with a Python body and the symbols M and eta."""
+
+    def test(part: Proposition) -> Callable[..., Any]:
+        def on_run(M: HardMDP, eta: Real | None) -> list[Any]:
+            valuation = Valuation(parameters_of(M) | {parameters.eta: eta}, {})
+            return [comparison for comparison, _ in valuation.checks(part)]
+
+        return on_run if parameters.eta in set(walk(part)) else lambda M: on_run(M, None)
+
+    return {name: test(part) for name, part in assumption.parts.items()}
 
 
 def instance(
@@ -76,11 +73,19 @@ def instance(
     return {"M": M, "eta": rational(eta) * (1 - g) ** 2 / 5}
 
 
+_REPORTED_AS = {
+    **dict.fromkeys(["0 < γ < 1", "0.96 < γ"], "0.96 < γ < 1"),
+    **dict.fromkeys(["H ≥ 2", "H ≥ 3"], "the partition (10) fits"),
+    **dict.fromkeys(["0 < p ≤ 1", "c_p < 1/2016"], "0 < c_p < 1/2016"),
+}
+"""``verify crossings`` names each parameter's range once."""
+
+
 def unmet(M: HardMDP, eta: Fraction) -> list[str]:
     """The parts of (28) that fail."""
-    symbols = convert({"M": M, "eta": eta}, Real)
-    parts = {name: statements(call(part, symbols)) for name, part in ASSUMPTION_28.items()}
-    return [name for name, part in parts.items() if not all(x[1] for x in part)]  # type: ignore[index]
+    valuation = Valuation(parameters_of(convert(M, Real)) | {parameters.eta: Real(eta)}, {})
+    failed = (name for name, part in EQ28.parts.items() if not valuation.holds(part))
+    return list(dict.fromkeys(_REPORTED_AS.get(name, name) for name in failed))
 
 
 def completed(

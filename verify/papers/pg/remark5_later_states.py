@@ -12,18 +12,16 @@ from verify.mdp import HardMDP
 from verify.papers.pg import runs
 from verify.papers.pg.causes import RANGE_54
 from verify.papers.pg.generators import hard_mdp
-from verify.papers.pg.instances.short_runs import (
-    ITERATED,
-    ON_THE_FLOW,
-    SLOW,
-)
+from verify.papers.pg.instances.short_runs import ITERATED, ON_THE_FLOW, SLOW
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_v
-from verify.papers.pg.model import crossings, symbols
-from verify.papers.pg.model.facts import ladder, within_28
+from verify.papers.pg.model import crossings, parameters
+from verify.papers.pg.model.constants import ladder, within_28
 from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28
 from verify.papers.pg.model.iterates import positive
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import RUN, constants
-from verify.papers.pg.model.symbols import H, V, gamma, s, t, tau
+from verify.papers.pg.model.states import s
+from verify.papers.pg.model.symbols import V, t
 from verify.papers.pg.model.times import T, time
 from verify.papers.pg.regime import ROUND
 
@@ -42,7 +40,7 @@ def _just_before_crossing(M: HardMDP, eta: Real) -> dict[Any, Any]:
     # V(2) = γ⁴ tanh(x/2), where x = θ(a₁) − θ(a₀) gains at most η/(1−γ) in a step, since d ≤ 1.
     last = Real.between(M.tau[2] - eta / (2 * (1 - M.gamma)), M.tau[2])
     moment = {s: [2], k: [2], t: [0], time: lambda *_: 1, V: lambda *_: last}
-    return constants(M) | {symbols.eta: eta} | moment
+    return constants(M) | {parameters.eta: eta} | moment
 
 
 @theorem(

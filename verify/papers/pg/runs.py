@@ -1,18 +1,7 @@
 """The runs of softmax PG that all claims about trajectories share.
 
-A claim takes ``given=pool`` (symbols ``M`` and ``eta``) or ``given=states(3)`` (and ``s``), with
-``hypotheses=ASSUMPTION_28``, ``group=GROUP`` and ``method=SAMPLED``. Its body reads::
-
-    run = trajectory(M, eta)
-    run.time(crossing(s))                              # t_s(τ_s)
-    run.gap(handover(s), crossing(s, Level.HIGH))      # the second time less the first
-    for x in run.before(crossing(s - 2)):              # also through, between, at
-        yield "(134a)", x.dQ(s, a0, a2) > 0, x.place
-
-Events are in ``crossings/events.py``, the run's methods in ``crossings/trajectory.py``, and what a
-sample offers in ``crossings/snapshot.py``. Compare times by ``gap``, Q-values by ``dQ``, and the
-actions of one state by ``dtheta``: plain differences drown in the error. The quantity that defines
-an event has no known sign in that event's own sample; leave it out with ``ends="()"``.
+A statement in the setting ``RUN`` takes ``given=pool`` (``M`` and ``eta``) or ``given=states(3)``
+(and ``s``), with ``group=GROUP`` and ``method=SAMPLED``.
 """
 
 from collections.abc import Callable, Sequence
@@ -24,50 +13,8 @@ from verify.claims import Budget, Instance, sample
 from verify.claims.record import EXAMPLES
 from verify.claims.sharing import shared
 from verify.mdp import HardMDP
-from verify.papers.pg.regime import (
-    ASSUMPTION_28,
-    ASSUMPTION_28_TIGHT,
-    B1,
-    assumption,
-    instance,
-    regimes,
-)
-from verify.solvers.crossings.events import (
-    CONVERGED,
-    START,
-    Level,
-    crossing,
-    handover,
-    lead,
-    t_ref,
-    t_tran,
-)
-from verify.solvers.crossings.trajectory import Sample, Trajectory
-
-__all__ = [
-    "ASSUMPTION_28",
-    "ASSUMPTION_28_TIGHT",
-    "CONVERGED",
-    "FIXED",
-    "GROUP",
-    "ON_RUNS",
-    "SAMPLED",
-    "START",
-    "TIMES",
-    "Level",
-    "Sample",
-    "Trajectory",
-    "assumption",
-    "crossing",
-    "handover",
-    "lead",
-    "pool",
-    "regimes",
-    "states",
-    "t_ref",
-    "t_tran",
-    "trajectory",
-]
+from verify.papers.pg.regime import B1, instance, regimes
+from verify.solvers.crossings.trajectory import Trajectory
 
 GROUP = "pg.runs"
 SAMPLED = (
@@ -124,5 +71,3 @@ def _trajectory(M: HardMDP, eta: Fraction) -> Trajectory:
 
 
 TIMES = "The times are estimated from the flow."
-
-ON_RUNS = {"given": pool, "hypotheses": ASSUMPTION_28, "method": SAMPLED, "group": GROUP}

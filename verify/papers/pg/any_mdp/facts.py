@@ -23,7 +23,9 @@ from verify.papers.pg.any_mdp.model import (
     sum_actions,
     sum_states,
 )
-from verify.papers.pg.model.symbols import A, N, Q, V, a, b, d, gamma, pi, s, t, theta, u
+from verify.papers.pg.model.parameters import N, gamma
+from verify.papers.pg.model.states import a, b, s
+from verify.papers.pg.model.symbols import A, Q, V, d, pi, t, theta, u
 
 x = real("x")
 

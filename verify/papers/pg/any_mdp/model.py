@@ -15,24 +15,11 @@ from verify.logic import Setting, Stating, assume, between, define, family, fora
 from verify.logic.evaluation import indexed
 from verify.mdp import MDP, Model, Table
 from verify.mdp.generators import logits, mdps
-from verify.papers.pg.model import symbols
+from verify.papers.pg.model import parameters
+from verify.papers.pg.model.parameters import N, eta, gamma
 from verify.papers.pg.model.settings import policies
-from verify.papers.pg.model.symbols import (
-    A,
-    N,
-    Q,
-    V,
-    a,
-    b,
-    d,
-    eta,
-    gamma,
-    gradient,
-    pi,
-    s,
-    t,
-    theta,
-)
+from verify.papers.pg.model.states import a, b, s
+from verify.papers.pg.model.symbols import A, Q, V, d, gradient, pi, t, theta
 from verify.solvers.policy_gradient import softmax_pg, softmax_policy
 
 j, k = integer("j", "s''"), integer("k", "s'")
@@ -89,7 +76,7 @@ def softmax_policies(M: MDP, thetas: Sequence[Table]) -> dict[Any, Any]:
 
 def one_step(M: MDP, eta: Real, theta: Table) -> dict[Any, Any]:
     run = islice(softmax_pg(M, eta, theta), 2)
-    return softmax_policies(M, [it.theta for it in run]) | {symbols.eta: eta}
+    return softmax_policies(M, [it.theta for it in run]) | {parameters.eta: eta}
 
 
 SOFTMAX = Setting(

@@ -8,8 +8,8 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating
 from verify.papers.pg.eq43_induction.statement import C_1, EQ42
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import N, c_m, c_p, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import N, c_m, c_p, eta, gamma
 from verify.papers.pg.model.times import T, finish_bar, handover, scaled
 from verify.papers.pg.runs import GROUP, TIMES, pool
 

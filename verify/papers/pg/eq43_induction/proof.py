@@ -31,11 +31,12 @@ from verify.papers.pg.eq43_induction.statement import (
 from verify.papers.pg.lemma04_first_crossings.statement import lemma4_a
 from verify.papers.pg.lemma07_final_stage.statement import eq38, lemma7_repaired
 from verify.papers.pg.lemma18_total_wait.statement import lemma18_repaired
+from verify.papers.pg.model.constants import UNIT, depth, signs, within_28
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import UNIT, depth, signs, within_28
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H, N, c_b1, c_h, c_m, c_p, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, N, c_b1, c_h, c_m, c_p, eta, gamma, s
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, ref
 
 x, y, z, j = real("x"), real("y"), real("z"), integer("j")

@@ -15,8 +15,9 @@ from verify.logic import Stating, assume, between, define
 from verify.papers.pg.assumptions import beyond_3
 from verify.papers.pg.causes import UNSTATED_35
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H, N, c_b1, c_h, c_m, c_p, eta, gamma
 from verify.papers.pg.model.settings import RUN, measure
-from verify.papers.pg.model.symbols import H, N, c_b1, c_h, c_m, c_p, eta, gamma, s
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import D, T, handover
 from verify.papers.pg.runs import FIXED, GROUP, TIMES, states
 

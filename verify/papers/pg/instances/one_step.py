@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import islice
 
-from verify.arithmetic import Number, R, Real, exp, log, maximum
+from verify.arithmetic import Number, R, Real, log
 from verify.claims import defines
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a1
@@ -29,16 +29,6 @@ def one_step(M: HardMDP, eta: Real, theta: Table) -> tuple[Iterate, Iterate]:
 def before(M: HardMDP, theta: Table) -> Evaluation:
     """The evaluation of the policy at ``theta``."""
     return M.evaluate(softmax_policy(theta))
-
-
-def after(M: HardMDP, eta: Real, theta: Table) -> Evaluation:
-    """The evaluation of the policy one step on from ``theta``."""
-    return one_step(M, eta, theta)[1].evaluation
-
-
-def rescaled(theta: Table, s: int, a: int) -> Number:
-    """π̂(a|s) of (119)."""
-    return exp(theta[s][a] - maximum(theta[s]))
 
 
 def logit_table(M: HardMDP, rows: dict[int, tuple[object, ...]]) -> Table:

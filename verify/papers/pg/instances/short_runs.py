@@ -19,7 +19,7 @@ from verify.logic.evaluation import indexed
 from verify.mdp import Evaluation, HardMDP
 from verify.papers.pg import runs
 from verify.papers.pg.generators import hard_mdp, hard_mdps
-from verify.papers.pg.model import symbols
+from verify.papers.pg.model import parameters, symbols
 from verify.papers.pg.model.settings import RUN, constants, policies
 from verify.solvers.policy_gradient import softmax_pg
 
@@ -46,7 +46,7 @@ def _quick_runs(size: int, seed: int) -> Sequence[Instance]:
 def enclosed(M: HardMDP, eta: Real) -> dict[Any, Any]:
     """The symbols on the run from θ = 0, until every V(s) has reached τ_s or up to the horizon."""
     run = _iterates(M, eta, working_digits())
-    return constants(M) | policies(indexed(run)) | {symbols.eta: eta, symbols.t: range(len(run))}
+    return constants(M) | policies(indexed(run)) | {parameters.eta: eta, symbols.t: range(len(run))}
 
 
 @shared

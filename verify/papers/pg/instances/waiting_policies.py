@@ -17,14 +17,16 @@ from verify.mdp.hard import a0, a1, a2, bar
 from verify.mdp.model import uniform_policy
 from verify.papers.pg.generators import chain_policies, leaning
 from verify.papers.pg.instances.one_step import logits_of
-from verify.papers.pg.model import settings, symbols
-from verify.papers.pg.runs import ASSUMPTION_28, FIXED, GROUP, SAMPLED, pool, regimes
+from verify.papers.pg.model import parameters, settings
+from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.regime import as_tests, regimes
+from verify.papers.pg.runs import FIXED, GROUP, SAMPLED, pool
 
 ON_POLICIES = "Checked on generated policies that share the stated facts with the iterates."
 
 
 def _policy(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
-    return settings.one_policy(M, pi) | {symbols.eta: eta}
+    return settings.one_policy(M, pi) | {parameters.eta: eta}
 
 
 def _step(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
@@ -98,4 +100,4 @@ def cautious(M: HardMDP, pi: Table, s: int) -> list[Comparison]:
     ]
 
 
-CAUTIOUS: Hypotheses = {**ASSUMPTION_28, "(76) from s to H": cautious}
+CAUTIOUS: Hypotheses = {**as_tests(EQ28), "(76) from s to H": cautious}

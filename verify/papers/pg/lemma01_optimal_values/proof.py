@@ -12,10 +12,13 @@ from verify.papers.pg.lemma01_optimal_values.statement import (
     optimal_values,
 )
 from verify.papers.pg.model.axioms import optimality
-from verify.papers.pg.model.facts import UNIT, floors, ladder, shallow
+from verify.papers.pg.model.constants import UNIT, ladder, shallow
+from verify.papers.pg.model.facts import floors
 from verify.papers.pg.model.hypotheses import HALF, HARD_MDP
+from verify.papers.pg.model.parameters import H, gamma, p_, r, tau
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import H, Q_star, V_star, a0, a1, a2, bar, gamma, p_, r, s, tau
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import Q_star, V_star
 
 best = gamma ** (2 * s)
 EXITS = [r(s) + gamma**2 * p_ * tau(s - 2), r(s) + p_ * gamma ** (2 * s - 2)]

@@ -10,22 +10,10 @@ from verify.logic import Stating, assume, between, forall
 from verify.papers.pg.definitions import KEY_STATES
 from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, least_root, with_policy
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.parameters import H, c_p, gamma
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import (
-    ANY,
-    H,
-    Q,
-    Q_star,
-    V_star,
-    a,
-    a1,
-    bar,
-    c_p,
-    gamma,
-    is_action,
-    is_key,
-    s,
-)
+from verify.papers.pg.model.states import a, a1, bar, is_action, is_key, s
+from verify.papers.pg.model.symbols import ANY, Q, Q_star, V_star
 
 TWO_THIRDS = Fraction(2, 3)
 _SMALL_C_P = Fraction(1, 2017)

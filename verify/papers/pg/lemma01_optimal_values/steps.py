@@ -6,15 +6,7 @@ from verify.arithmetic import R, Real
 from verify.claims import Conclusions
 from verify.claims.proving import integers, reals, step
 from verify.papers.pg.generators import least_root
-from verify.papers.pg.ranges import (
-    ANY_GAMMA,
-    C_P_TEX,
-    SHALLOW,
-    SHALLOW_IS_IMPLIED,
-    p,
-    r,
-    tau,
-)
+from verify.papers.pg.ranges import ANY_GAMMA, C_P_TEX, SHALLOW, SHALLOW_IS_IMPLIED, p, r, tau
 
 _TWO_THIRDS = {"γ^(2s) ≥ 2/3": lambda gamma, s: gamma ** (2 * s) >= R(2, 3)}
 

@@ -6,31 +6,15 @@ from verify.papers.pg.eq27_crossing_order import in_order
 from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
 from verify.papers.pg.lemma12_unlikely_actions.proof import cautious, stays_cautious
 from verify.papers.pg.model.axioms import flow, policy
+from verify.papers.pg.model.constants import signs
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import signs, visited
+from verify.papers.pg.model.facts import visited
 from verify.papers.pg.model.hypotheses import EQ28, HARD_MDP
 from verify.papers.pg.model.known import UNDER_28
+from verify.papers.pg.model.parameters import H, N, c_b1, c_b2, c_m, gamma, m, n1, n2, p_
 from verify.papers.pg.model.settings import POLICY, RUN
-from verify.papers.pg.model.symbols import (
-    ANY,
-    H,
-    N,
-    a1,
-    a2,
-    bar,
-    c_b1,
-    c_b2,
-    c_m,
-    d,
-    gamma,
-    m,
-    n1,
-    n2,
-    p_,
-    pi,
-    s,
-    t,
-)
+from verify.papers.pg.model.states import a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, d, pi, t
 from verify.papers.pg.model.times import T
 from verify.papers.pg.remark5_later_states import k
 

@@ -6,8 +6,10 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating, between, forall
 from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H, N, c_b1, c_b2, c_m, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, N, bar, c_b1, c_b2, c_m, d, gamma, s, t
+from verify.papers.pg.model.states import bar, s
+from verify.papers.pg.model.symbols import d, t
 from verify.papers.pg.model.times import T
 from verify.papers.pg.runs import GROUP, SAMPLED, pool
 

@@ -16,32 +16,17 @@ from verify.papers.pg.lemma04_first_crossings.steps_31a import (
     least_time,
 )
 from verify.papers.pg.model.axioms import bellman, policy, start, update, value
+from verify.papers.pg.model.constants import UNIT, depth, ladder
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import UNIT, depth, gradients, ladder, visited
+from verify.papers.pg.model.facts import gradients, visited
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import centred, nonnegative, odds
 from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.pace import small_unit
+from verify.papers.pg.model.parameters import H, N, c_b1, c_b2, c_m, eta, gamma, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    H,
-    N,
-    V,
-    a0,
-    a1,
-    c_b1,
-    c_b2,
-    c_m,
-    d,
-    eta,
-    gamma,
-    gradient,
-    pi,
-    s,
-    t,
-    tau,
-    theta,
-)
+from verify.papers.pg.model.states import a0, a1, s
+from verify.papers.pg.model.step_size import small_unit
+from verify.papers.pg.model.symbols import V, d, gradient, pi, t, theta
 from verify.papers.pg.model.times import T, finish
 from verify.papers.pg.remark5_later_states import k
 

@@ -13,10 +13,10 @@ from verify.logic import (
     reached,
     real,
 )
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.lemma04_first_crossings import steps_31b as steps
 from verify.papers.pg.lemma04_first_crossings.proof_31a import buffer_times
-from verify.papers.pg.lemma04_first_crossings.proof_decline import (
+from verify.papers.pg.lemma04_first_crossings.proof_31b_decline import (
     F1,
     SUMS,
     T1,
@@ -41,32 +41,15 @@ from verify.papers.pg.lemma04_first_crossings.steps_31b import (
     x1,
 )
 from verify.papers.pg.lemma11_recursions.steps import quick_fall
+from verify.papers.pg.model.constants import depth, sizes
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import (
-    adjoint_value,
-    at_most_one,
-    depth,
-    gradients,
-    sizes,
-)
+from verify.papers.pg.model.facts import adjoint_value, at_most_one, gradients
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.pace import pace, w
+from verify.papers.pg.model.parameters import N, c_b1, c_m, eta, gamma, m, n1, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    N,
-    V,
-    a0,
-    a1,
-    c_b1,
-    c_m,
-    eta,
-    gamma,
-    m,
-    n1,
-    pi,
-    t,
-    tau,
-)
+from verify.papers.pg.model.states import a0, a1
+from verify.papers.pg.model.step_size import step_size, w
+from verify.papers.pg.model.symbols import V, pi, t
 from verify.papers.pg.model.times import T, finish_bar, t_prime
 
 unit = N / eta
@@ -96,7 +79,9 @@ def _(p: Derivation) -> None:
             between(R("0.17"), lead, 1), wide, crossing["finish"](s=1), at_most_one["V"](s=1)
         )
         quick = p.have(
-            between(gamma * w, speed, R(1, 200)), pace["floor"](s=ADJOINT), pace["range"](s=ADJOINT)
+            between(gamma * w, speed, R(1, 200)),
+            step_size["floor"](s=ADJOINT),
+            step_size["range"](s=ADJOINT),
         )
         even = p.have(between(rarer / 2, spread, 1), SUMS)
         weight = p.have(between(gamma * w * rarer / 2, speed * spread, R(1, 200)), quick, even)

@@ -7,8 +7,10 @@ from verify.logic import Stating, assume, lemma
 from verify.papers.pg.assumptions import many_boosters
 from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import N, c_b1, c_b2, c_m, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import N, a1, bar, c_b1, c_b2, c_m, eta, gamma, pi
+from verify.papers.pg.model.states import a1, bar
+from verify.papers.pg.model.symbols import pi
 from verify.papers.pg.model.times import T, finish, finish_bar, scaled
 from verify.papers.pg.runs import GROUP, pool
 

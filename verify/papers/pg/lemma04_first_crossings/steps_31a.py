@@ -8,21 +8,9 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating, between, forall
 from verify.papers.pg.instances.waiting_policies import OF_THE_RUN
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.symbols import (
-    N,
-    a0,
-    a1,
-    c_b1,
-    c_b2,
-    c_m,
-    eta,
-    gamma,
-    gradient,
-    pi,
-    s,
-    t,
-    theta,
-)
+from verify.papers.pg.model.parameters import N, c_b1, c_b2, c_m, eta, gamma
+from verify.papers.pg.model.states import a0, a1, s
+from verify.papers.pg.model.symbols import gradient, pi, t, theta
 from verify.papers.pg.model.times import T, finish, scaled
 from verify.papers.pg.ranges import PRINTED, tau
 

@@ -12,9 +12,11 @@ from verify.papers.pg.causes import LAST_STEP, TERM_114
 from verify.papers.pg.instances.waiting_policies import OF_THE_RUN
 from verify.papers.pg.lemma04_first_crossings.steps_31a import least_time
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.pace import w
+from verify.papers.pg.model.parameters import c_m, eta, gamma
 from verify.papers.pg.model.settings import OFF_EVENTS
-from verify.papers.pg.model.symbols import a0, a1, bar, c_m, eta, gamma, gradient, pi, t
+from verify.papers.pg.model.states import a0, a1, bar
+from verify.papers.pg.model.step_size import w
+from verify.papers.pg.model.symbols import gradient, pi, t
 from verify.papers.pg.model.times import T, finish, finish_bar, scaled, t_prime
 from verify.papers.pg.ranges import PRINTED, tau
 

@@ -2,7 +2,7 @@
 
 from verify.arithmetic import R, chain, exp, log
 from verify.logic import Derivation, Stating, assume, between, forall, lemma, proof, real
-from verify.logic.library.exponential import below_log, exp_sign
+from verify.logic.library.elementary import below_log, exp_sign
 from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
 from verify.papers.pg.lemma04_first_crossings.proof_31a import in_line
 from verify.papers.pg.lemma05_initial_stage import steps
@@ -26,41 +26,17 @@ from verify.papers.pg.lemma12_unlikely_actions.proof import stays_cautious
 from verify.papers.pg.lemma15_initial_q_values.statement import lemma15, margin
 from verify.papers.pg.lemma16_rescaled_step import rescaled_step
 from verify.papers.pg.model.axioms import bellman, policy, start, update
+from verify.papers.pg.model.constants import UNIT, depth, ladder
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import (
-    UNIT,
-    advantages,
-    at_most_one,
-    ceilings,
-    depth,
-    gradient_sign,
-    gradients,
-    ladder,
-)
+from verify.papers.pg.model.facts import advantages, at_most_one, ceilings, gradient_sign, gradients
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import centred, nonnegative, order, rescaled
 from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.pace import kappa, pace, small_unit, w
+from verify.papers.pg.model.parameters import H, c_m, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    A,
-    H,
-    a0,
-    a1,
-    a2,
-    bar,
-    c_m,
-    eta,
-    gamma,
-    p_,
-    pi_hat,
-    s,
-    t,
-    tau,
-    theta,
-    theta_max,
-)
+from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, bar, s
+from verify.papers.pg.model.step_size import kappa, small_unit, step_size, w
+from verify.papers.pg.model.symbols import A, pi_hat, t, theta, theta_max
 from verify.papers.pg.model.times import T
 
 theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
@@ -113,7 +89,7 @@ def _(p: Derivation) -> None:
     with p.show("(129)"):
         floor = p.have(Q1 >= 0, bellman["primary"], nonnegative(s=bar(s - 1)))
         trails = p.use(steps.advantage_of_a1["the advantage"], floor, lemma15, in_rank["π"])
-        seen = [lemma3["(30a)"], in_line(s=s - 2, k=s), pace["floor"], pace["ceiling"]]
+        seen = [lemma3["(30a)"], in_line(s=s - 2, k=s), step_size["floor"], step_size["ceiling"]]
         k = p.have(between(gamma * w, kappa(t, s), 14 * w), seen)
         loss = -x1 * A(t, s, a1)
         size = p.have(
@@ -121,7 +97,7 @@ def _(p: Derivation) -> None:
         )
         most = p.have(kappa(t, s) * loss <= 14 * w * hat, k, size)
         least = p.have(kappa(t, s) * loss >= gamma * w * ((1 - gamma) * hat / 24), k, size)
-        p.qed(most, least, pace["move"](a=a1))
+        p.qed(most, least, step_size["move"](a=a1))
 
 
 @proof(steps.eq130)
@@ -131,7 +107,7 @@ def _(p: Derivation) -> None:
     falls = p.have(g1 <= 0, p["(129)"], positive)
     gains = p.have(g2 >= 0, p["(122)"], gradient_sign(a=a2))
     more = p.have(x0 * A(t, s, a0) >= x2 * A(t, s, a2), p["(122)"], p["(76)"])
-    best = p.have(g2 <= g0, more, pace["move"](a=[a0, a2]), pace["range"])
+    best = p.have(g2 <= g0, more, step_size["move"](a=[a0, a2]), step_size["range"])
     ranked = p.have("order", falls, gains, best)
     moves = p.have(
         [*chain(eta * g1, 0, eta * g2, eta * g0), eta * g0 <= -eta * g1],

@@ -7,8 +7,10 @@ from verify.logic import Stating, between, forall
 from verify.papers.pg.causes import LAST_STEP
 from verify.papers.pg.lemma15_initial_q_values.statement import NO_SIZE
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H, c_m, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, a0, a1, a2, c_m, eta, gamma, s, t, theta
+from verify.papers.pg.model.states import a0, a1, a2, s
+from verify.papers.pg.model.symbols import t, theta
 from verify.papers.pg.model.times import T
 from verify.papers.pg.runs import GROUP, SAMPLED, pool
 

@@ -17,26 +17,10 @@ from verify.papers.pg.instances.waiting_policies import (
 )
 from verify.papers.pg.lemma15_initial_q_values.statement import margin
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.pace import w
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    A,
-    H,
-    Q,
-    a0,
-    a1,
-    a2,
-    c_m,
-    eta,
-    gamma,
-    gradient,
-    pi,
-    pi_hat,
-    s,
-    t,
-    theta,
-    u,
-)
+from verify.papers.pg.model.parameters import H, c_m, eta, gamma
+from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, s
+from verify.papers.pg.model.step_size import w
+from verify.papers.pg.model.symbols import A, Q, gradient, pi, pi_hat, t, theta, u
 from verify.papers.pg.model.times import T, scaled
 from verify.papers.pg.ranges import PRINTED, p, tau
 from verify.papers.pg.regime import ROUND

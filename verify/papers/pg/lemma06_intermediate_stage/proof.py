@@ -10,18 +10,14 @@ from verify.papers.pg.lemma08_q_functions.statement import lemma8_i
 from verify.papers.pg.lemma17_finishing_time.eq150 import eq150_repaired
 from verify.papers.pg.lemma19_crossing_order import lemma19
 from verify.papers.pg.model.axioms import update
+from verify.papers.pg.model.constants import UNIT, signs, thresholds
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import (
-    UNIT,
-    adjoint_value,
-    averaged,
-    gradient_sign,
-    signs,
-    thresholds,
-)
+from verify.papers.pg.model.facts import adjoint_value, averaged, gradient_sign
 from verify.papers.pg.model.iterates import nonnegative
 from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.symbols import ANY, V, a1, a2, bar, gamma, s, t, tau, theta
+from verify.papers.pg.model.parameters import gamma, tau
+from verify.papers.pg.model.states import a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, V, t, theta
 from verify.papers.pg.model.times import T, handover
 
 

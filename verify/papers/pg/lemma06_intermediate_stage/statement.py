@@ -7,8 +7,10 @@ from verify.logic import Stating, assume, between
 from verify.papers.pg.assumptions import beyond_3, eq35a, eq143
 from verify.papers.pg.causes import LEAST_SIZE
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, a1, a2, s, theta
+from verify.papers.pg.model.states import a1, a2, s
+from verify.papers.pg.model.symbols import theta
 from verify.papers.pg.model.times import T, handover
 from verify.papers.pg.runs import GROUP, SAMPLED, states
 

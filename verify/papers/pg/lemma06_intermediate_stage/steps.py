@@ -9,22 +9,10 @@ from verify.papers.pg import ranges
 from verify.papers.pg.causes import DEPTH
 from verify.papers.pg.instances.stage_policies import ANY_POLICY
 from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    H,
-    Q,
-    V,
-    a1,
-    a2,
-    bar,
-    gamma,
-    gradient,
-    pi,
-    s,
-    tau,
-)
+from verify.papers.pg.model.states import ACTIONS, a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, Q, V, gradient, pi
 from verify.papers.pg.model.times import scaled
 from verify.papers.pg.ranges import LONG_CHAIN, PRINTED, TIGHTENED
 

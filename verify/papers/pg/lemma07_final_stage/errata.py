@@ -12,10 +12,12 @@ from verify.papers.pg.assumptions import WITH_37
 from verify.papers.pg.causes import DEPTH, EQUALS_SIGN
 from verify.papers.pg.instances.stage_policies import OVERTAKING
 from verify.papers.pg.lemma07_final_stage.notation import printed
-from verify.papers.pg.lemma07_final_stage.stages import ON_POLICIES, STAGE_I, hat
+from verify.papers.pg.lemma07_final_stage.stage_hypotheses import ON_POLICIES, STAGE_I, hat
 from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP
+from verify.papers.pg.model.parameters import c_m, c_p, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import ANY, a2, c_m, c_p, gamma, gradient, pi_hat, s, t
+from verify.papers.pg.model.states import a2, s
+from verify.papers.pg.model.symbols import ANY, gradient, pi_hat, t
 from verify.papers.pg.model.times import T, handover
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
 from verify.papers.pg.runs import GROUP, SAMPLED, states

@@ -9,21 +9,10 @@ from verify.logic import Stating, forall
 from verify.papers.pg.assumptions import WITH_37
 from verify.papers.pg.causes import EQUALS_SIGN, FACTOR_220
 from verify.papers.pg.lemma07_final_stage.notation import IN_FORCE, STATE, printed, repaired
+from verify.papers.pg.model.parameters import c_m, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    Q,
-    a0,
-    a1,
-    a2,
-    c_m,
-    eta,
-    gamma,
-    gradient,
-    pi_hat,
-    s,
-    t,
-    theta,
-)
+from verify.papers.pg.model.states import a0, a1, a2, s
+from verify.papers.pg.model.symbols import Q, gradient, pi_hat, t, theta
 from verify.papers.pg.model.times import T, handover, t_ref
 from verify.papers.pg.regime import instance
 from verify.papers.pg.runs import GROUP, SAMPLED, TIMES, states

@@ -6,20 +6,10 @@ from verify.arithmetic import R, exp
 from verify.logic import Stating, assume, between, define
 from verify.papers.pg.assumptions import beyond_3, eq35a, eq37, eq143_with_margin
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.symbols import (
-    H,
-    Z,
-    a,
-    c_h,
-    c_m,
-    c_p,
-    d,
-    eta,
-    gamma,
-    s,
-    t,
-    theta,
-)
+from verify.papers.pg.model.parameters import H, c_h, c_m, c_p, eta, gamma
+from verify.papers.pg.model.states import a, s
+from verify.papers.pg.model.step_size import kappa
+from verify.papers.pg.model.symbols import Z, t, theta
 from verify.papers.pg.model.times import T
 
 STATE = (EQ28, assume({"3 ≤ s ≤ H": between(3, s, H)}))
@@ -46,12 +36,6 @@ IN_FORCE = (
 )
 
 
-@define("w", opaque=True)
-def _w() -> Any:
-    return c_m * eta * (1 - gamma)
-
-
-w = _w()
 c = c_p / 16128 * (1 - gamma)
 """c_ref (1 − γ), the share of π(a₀|s) that π(a₁|s) has reached at t_ref."""
 
@@ -59,12 +43,6 @@ c = c_p / 16128 * (1 - gamma)
 @define("X_{#1}", s, opaque=True)
 def X(s: Any) -> Any:
     return c_m * gamma / 35 * eta * (1 - gamma) ** 2 * T(s - 2)
-
-
-@define(r"\kappa^{(#1)}(#2)", t, s, opaque=True)
-def kappa(t: Any, s: Any) -> Any:
-    """One step adds κπA to a parameter."""
-    return eta * d(t, s) / (1 - gamma)
 
 
 @define("y^{(#1)}(#2, #3)", t, s, a)

@@ -7,13 +7,13 @@ from verify.logic import Derivation, Stating, between, forall, lemma, proof
 from verify.logic.library.elementary import exp_increases
 from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
 from verify.papers.pg.lemma07_final_stage.errata_38c import eq220_repaired, eq222_repaired
-from verify.papers.pg.lemma07_final_stage.notation import X, c, repaired, w
-from verify.papers.pg.lemma07_final_stage.proof_drift import drift
-from verify.papers.pg.lemma07_final_stage.proof_head_start import head_start
-from verify.papers.pg.lemma07_final_stage.proof_one_step import pace, small
+from verify.papers.pg.lemma07_final_stage.notation import X, c, repaired
+from verify.papers.pg.lemma07_final_stage.proof_38b import drift
+from verify.papers.pg.lemma07_final_stage.proof_initial_stage import lemma5_sharpened
+from verify.papers.pg.lemma07_final_stage.proof_one_step import small, step_bounds
 from verify.papers.pg.lemma07_final_stage.proof_setup import (
     at_handover,
-    buried,
+    large_X,
     lead_of_a2,
     reference,
 )
@@ -23,28 +23,16 @@ from verify.papers.pg.lemma07_final_stage.steps_stage2 import linear_bounds
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_ii
 from verify.papers.pg.lemma11_recursions.statement import lemma11_iv
 from verify.papers.pg.model.axioms import update
+from verify.papers.pg.model.constants import UNIT
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import UNIT, advantages
+from verify.papers.pg.model.facts import advantages
 from verify.papers.pg.model.iterates import centred, odds
 from verify.papers.pg.model.known import TIMES, UNDER_28
+from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    A,
-    a1,
-    a2,
-    c_m,
-    c_p,
-    d,
-    eta,
-    gamma,
-    gradient,
-    pi,
-    pi_hat,
-    s,
-    t,
-    theta,
-    theta_max,
-)
+from verify.papers.pg.model.states import a1, a2, s
+from verify.papers.pg.model.step_size import w
+from verify.papers.pg.model.symbols import A, d, gradient, pi, pi_hat, t, theta, theta_max
 from verify.papers.pg.model.times import T, handover, t_ref
 
 ref = t_ref(s)
@@ -59,7 +47,7 @@ def _(p: Derivation) -> None:
     p.know(UNDER_28, TIMES)
     with p.show("(211)"):
         weight = p.have(between(0, d(t, s) / (1 - gamma), 14 * c_m * (1 - gamma)), lemma3["(30a)"])
-        share = p.have(pi(t, s, a1) * A(t, s, a1) <= pi(t, s, a1), pace["A"](a=a1))
+        share = p.have(pi(t, s, a1) * A(t, s, a1) <= pi(t, s, a1), step_bounds["A"](a=a1))
         p.qed(weight, share, gradient(t, s, a1))
 
 
@@ -68,7 +56,7 @@ def _(p: Derivation) -> None:
     p.know(UNDER_28, TIMES)
     with p.show("(221)"):
         weight = p.have(between(0, d(t, s) / (1 - gamma), 14 * c_m * (1 - gamma)), lemma3["(30a)"])
-        lead = p.have(A(t, s, a2) >= -pi(t, s, a1), advantages["a2"], pace["Q"])
+        lead = p.have(A(t, s, a2) >= -pi(t, s, a1), advantages["a2"], step_bounds["Q"])
         share = p.have(pi(t, s, a2) * A(t, s, a2) >= -pi(t, s, a1), lead)
         p.qed(weight, share, gradient(t, s, a2))
 
@@ -96,7 +84,7 @@ def at_reference() -> Stating:
 
 @proof(at_reference)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, TIMES, buried["X"], reference["range"])
+    p.know(UNDER_28, TIMES, large_X["X"], reference["range"])
     negative = p.have(theta(ref, s, a1) < 0, drift(t=ref), reference["range"])
     top = p.have(
         theta_max(ref, s) == theta(ref, s, a2), negative, drift["a₂ leads"], theta_max(ref, s)
@@ -138,13 +126,13 @@ def _(p: Derivation) -> None:
 
 @proof(eq223)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, buried["X"])
+    p.know(UNDER_28, large_X["X"])
     low = p.have(
         theta(ref, s, a1) <= -log(1 + X(s)) / 2 + log(1 - gamma) / 3 + 1,
         drift["gain"](t=ref),
         reference["range"],
         at_handover["(36)"],
-        head_start["θ(s,a₁)"],
+        lemma5_sharpened["θ(s,a₁)"],
     )
     level = 3 - R(3, 2) * log(1 + X(s)) + log(1 - gamma) - log(c)
     gap = theta(ref, s, a1) - theta(ref, s, a2)
@@ -158,13 +146,13 @@ def _(p: Derivation) -> None:
 
 @proof(lemma7_repaired)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, small, buried["X"])
-    inside, eq38a, eq38b, eq38c = eq38(ref)
+    p.know(UNDER_28, small, large_X["X"])
+    inside, eq38a, _, eq38c = eq38(ref)
     rare, inverse = pi_hat(ref, s, a1), c_p * X(s) ** R(3, 2) / (16128 * exp(3))
     far = p.have(1 / rare >= inverse, eq223["sharpened"], at_reference)
     wanted = 56 * R("1e-10") * c_p * (35 * X(s) / gamma) ** R(3, 2)
     room = p.have(
-        wanted <= 1 / rare - 2 / (1 - gamma), far, p.use(constant_38c(X=X(s)), buried["(37)"])
+        wanted <= 1 / rare - 2 / (1 - gamma), far, p.use(constant_38c(X=X(s)), large_X["(37)"])
     )
     rate, wait = 56 * c_m * eta * (1 - gamma), eq38c.args[1]
     written = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * T(s - 2)
@@ -177,12 +165,10 @@ def _(p: Derivation) -> None:
         T(s - 2) > 0,
     )
     same = p.have(wanted == rate * wait, powers, X(s))
-    long = p.have(eq38c, room, same, eq222_repaired, name="(38c)")
+    long = p.have("(38c)", room, same, eq222_repaired)
     positive = p.calculus(wait > 0, UNIT, c_p > 0, c_m > 0, eta > 0, T(s - 2) > 0)
     p.have(inside, reference["range"], long, positive)
     p.have(eq38a, reference["(38a)"], name="(38a)")
-    p.have(
-        eq38b, drift["gain"](t=ref), reference["range"], at_handover["(176)"], X(s), name="(38b)"
-    )
-    p.qed(witness=ref)
-    p.defined(TIMES)
+    p.have("(38b)", drift["gain"](t=ref), reference["range"], at_handover["(176)"], X(s))
+    p.have("(38)", witness=ref)
+    p.defined(TIMES, reference["range"])

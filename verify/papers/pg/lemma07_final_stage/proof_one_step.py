@@ -2,33 +2,21 @@
 
 from verify.arithmetic import R, exp
 from verify.logic import Derivation, Stating, assume, between, forall, lemma, proof, real
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
-from verify.papers.pg.lemma07_final_stage.notation import STATE, h, kappa, w, y
+from verify.papers.pg.lemma07_final_stage.notation import STATE, h, y
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_i
 from verify.papers.pg.model.axioms import softmax, update
-from verify.papers.pg.model.facts import at_most_one, signs
+from verify.papers.pg.model.constants import signs
+from verify.papers.pg.model.facts import at_most_one
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import nonnegative, normaliser
 from verify.papers.pg.model.known import UNDER_28, VALUES
+from verify.papers.pg.model.parameters import c_m, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    A,
-    Q,
-    a,
-    bar,
-    c_m,
-    eta,
-    gamma,
-    gradient,
-    p_,
-    pi,
-    s,
-    t,
-    tau,
-    theta,
-)
+from verify.papers.pg.model.states import ACTIONS, a, bar, s
+from verify.papers.pg.model.step_size import kappa, w
+from verify.papers.pg.model.symbols import A, Q, gradient, pi, t, theta
 from verify.papers.pg.model.times import T
 
 x, k, q, lead = real("x"), real("k", r"\kappa"), real("q", r"\pi"), real("lead", "A")
@@ -49,7 +37,7 @@ def _(p: Derivation) -> None:
 
 
 @lemma(RUN)
-def pace() -> Stating:
+def step_bounds() -> Stating:
     yield from WAITING
     each = between(0, a, 2)
     yield "κ", [0 < kappa(t, s), kappa(t, s) <= 14 * w]
@@ -59,7 +47,7 @@ def pace() -> Stating:
     yield "θ", forall(a, each, theta(t + 1, s, a) == moved)
 
 
-@proof(pace)
+@proof(step_bounds)
 def _(p: Derivation) -> None:
     p.know(UNDER_28, VALUES)
     p.have("κ", kappa(t, s), w, lemma3["(30a)"])
@@ -113,7 +101,7 @@ def reciprocal_step() -> Stating:
 
 @proof(reciprocal_step)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, normaliser, small, pace["κ"])
+    p.know(UNDER_28, normaliser, small, step_bounds["κ"])
     each, now = between(0, a, 2), y(t, s, a)
     with p.show(forall(a, each, h(t, s) == kappa(t, s) * pi(t, s, a) * now)) as weight:
         p.qed(p.calculus(exp(theta(t, s, a)) * now == 1), h(t, s), softmax)
@@ -121,4 +109,6 @@ def _(p: Derivation) -> None:
     for label in "below", "above":
         with p.show(label):
             values = {"x": theta(t, s, a), "k": kappa(t, s), "q": pi(t, s, a), "lead": A(t, s, a)}
-            p.qed(p.use(nearly_tangent(**values), pace["A"], small), weight, pace["θ"])
+            p.qed(
+                p.use(nearly_tangent(**values), step_bounds["A"], small), weight, step_bounds["θ"]
+            )

@@ -25,32 +25,14 @@ from verify.papers.pg.lemma08_q_functions.statement import lemma8_ii
 from verify.papers.pg.lemma18_total_wait.statement import lemma18_repaired
 from verify.papers.pg.lemma19_crossing_order import lemma19
 from verify.papers.pg.model.axioms import bellman, policy
+from verify.papers.pg.model.constants import depth, signs
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import depth, signs
 from verify.papers.pg.model.iterates import odds
 from verify.papers.pg.model.known import TIMES, UNDER_28
+from verify.papers.pg.model.parameters import N, c_b1, c_h, c_m, c_p, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    N,
-    Q,
-    V,
-    a0,
-    a1,
-    a2,
-    bar,
-    c_b1,
-    c_h,
-    c_m,
-    c_p,
-    eta,
-    gamma,
-    p_,
-    pi,
-    s,
-    t,
-    tau,
-    theta,
-)
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import Q, V, pi, t, theta
 from verify.papers.pg.model.times import D, T, finish_bar, handover, t_ref
 
 x, z, k = map(real, "xzk")
@@ -68,14 +50,14 @@ def _(p: Derivation) -> None:
 
 
 @lemma(RUN)
-def buried() -> Stating:
+def large_X() -> Stating:
     """(37), in terms of X."""
     yield from printed()
     yield "(37)", X(s) >= (6300 * exp(1) / p_) ** 4
     yield "X", [X(s) >= 320, T(s - 2) > 0]
 
 
-@proof(buried)
+@proof(large_X)
 def _(p: Derivation) -> None:
     p.know(signs)
     rate = c_m * gamma / 35 * eta * (1 - gamma) ** 2
@@ -104,7 +86,7 @@ def _(p: Derivation) -> None:
         early = p.have(T(s - 2) <= 15 * c_b1 / c_m * N / eta, buffer_times)
         size = p.have(X(s) <= 15 * gamma * c_b1 / 35 * (1 - gamma) ** 2 * N, early, X(s))
         large = p.use(steps.large_enough, depth["buffers"])
-        boosters = p.have(c_m * (1 - gamma) ** 2 * N >= 320, size, large, buried["X"])
+        boosters = p.have(c_m * (1 - gamma) ** 2 * N >= 320, size, large, large_X["X"])
         p.have(ready[0], p.have(many_boosters(), boosters), lemma18_repaired["(144c) at s = 3"])
         p.have(margin, p.use(steps.eq195_at_3))
     with p.show(implies(s > 3, ready)) as later:
@@ -112,6 +94,7 @@ def _(p: Derivation) -> None:
         p.have(
             ready[0],
             lemma18_repaired["(144c)"],
+            p.have(D > 0, D),
             [p[f"{x}, if s > 3"] for x in ("c_h ≤ 1/20", "(35a)", "(143′)")],
         )
         p.have(margin, p.use(errata.eq195_repaired, short))
@@ -135,7 +118,7 @@ def at_handover() -> Stating:
 
 @proof(at_handover)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, TIMES, buried["X"])
+    p.know(UNDER_28, TIMES, large_X["X"])
     eq35 = [p.have(D > 0, D), p["(35a), if s > 3"], p["(143′), if s > 3"]]
     p.have("(36)", p.use(lemma6, eq35))
     p.have("(176)", p.use(steps.eq176, eq35))

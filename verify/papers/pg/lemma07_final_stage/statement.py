@@ -7,9 +7,11 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating, all_of, exists
 from verify.papers.pg.causes import DEPTH, FACTOR_220, LAST_STEP, LEAST_SIZE, UNSTATED_35
 from verify.papers.pg.lemma07_final_stage.notation import printed, repaired
+from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import a0, a1, c_m, c_p, eta, gamma, s, theta
-from verify.papers.pg.model.times import T, handover, ref
+from verify.papers.pg.model.states import a0, a1, s
+from verify.papers.pg.model.symbols import theta
+from verify.papers.pg.model.times import T, handover, ref, t_ref
 from verify.papers.pg.runs import GROUP, states
 
 UNCHECKED = (
@@ -89,4 +91,7 @@ def lemma7(power: Real = R(3, 2)) -> Stating:
 @lemma7.repaired
 def lemma7_repaired(power: Real = R(3, 2)) -> Stating:
     yield from repaired()
+    # At the paper's own choice of the time, (173), each of these has a slack of its own.
+    *_, eq38b, eq38c = eq38(t_ref(s), power)
+    yield from (("(38c)", eq38c), ("(38b)", eq38b))
     yield "(38)", exists(ref, *eq38(ref, power))

@@ -7,22 +7,10 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating, forall
 from verify.papers.pg.lemma07_final_stage.notation import IN_FORCE, STATE, X, repaired
 from verify.papers.pg.lemma07_final_stage.steps_stage1 import DEEP
+from verify.papers.pg.model.parameters import c_m, c_p, gamma, p_
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    Q,
-    a0,
-    a1,
-    a2,
-    c_m,
-    c_p,
-    gamma,
-    gradient,
-    p_,
-    pi,
-    pi_hat,
-    s,
-    t,
-)
+from verify.papers.pg.model.states import a0, a1, a2, s
+from verify.papers.pg.model.symbols import Q, gradient, pi, pi_hat, t
 from verify.papers.pg.model.times import T, handover, t_ref
 from verify.papers.pg.runs import GROUP, SAMPLED, TIMES, states
 

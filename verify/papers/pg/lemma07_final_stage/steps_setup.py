@@ -10,8 +10,10 @@ from verify.papers.pg.assumptions import beyond_3, eq35a, eq143
 from verify.papers.pg.instances.stage_policies import ANY_POLICY
 from verify.papers.pg.lemma07_final_stage.notation import STATE, X
 from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import POLICY, RUN
-from verify.papers.pg.model.symbols import ANY, H, V, a0, a1, gamma, pi, s, tau, theta
+from verify.papers.pg.model.states import a0, a1, s
+from verify.papers.pg.model.symbols import ANY, V, pi, theta
 from verify.papers.pg.model.times import handover
 from verify.papers.pg.ranges import PRINTED
 from verify.papers.pg.runs import GROUP, TIMES, states

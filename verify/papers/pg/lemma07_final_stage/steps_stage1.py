@@ -11,7 +11,7 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating, assume
 from verify.papers.pg.causes import REFERENCE_CONSTANT
 from verify.papers.pg.instances.stage_policies import OVERTAKING
-from verify.papers.pg.lemma07_final_stage.stages import (
+from verify.papers.pg.lemma07_final_stage.stage_hypotheses import (
     FINAL_STAGE,
     ON_POLICIES,
     STAGE_I,
@@ -21,7 +21,9 @@ from verify.papers.pg.lemma07_final_stage.stages import (
     hat,
 )
 from verify.papers.pg.model.facts import x0, x1, x2
-from verify.papers.pg.model.symbols import ANY, A, a1, a2, c_m, c_p, eta, gamma, s, tau
+from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma, tau
+from verify.papers.pg.model.states import a1, a2, s
+from verify.papers.pg.model.symbols import ANY, A
 from verify.papers.pg.ranges import PRINTED
 
 UNCHECKED = (

@@ -8,25 +8,19 @@ from verify.logic import Stating, forall
 from verify.papers.pg.causes import REFERENCE_CONSTANT
 from verify.papers.pg.instances.stage_policies import FADING
 from verify.papers.pg.lemma07_final_stage.notation import IN_FORCE, c, repaired
-from verify.papers.pg.lemma07_final_stage.stages import ON_POLICIES, STAGE_II, g0, g1, g2, hat
-from verify.papers.pg.model.facts import x0, x1, x2
-from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    ANY,
-    A,
-    a0,
-    a1,
-    a2,
-    c_m,
-    c_p,
-    eta,
-    gamma,
-    p_,
-    pi_hat,
-    s,
-    t,
-    theta,
+from verify.papers.pg.lemma07_final_stage.stage_hypotheses import (
+    ON_POLICIES,
+    STAGE_II,
+    g0,
+    g1,
+    g2,
+    hat,
 )
+from verify.papers.pg.model.facts import x0, x1, x2
+from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma, p_
+from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.states import a0, a1, a2, s
+from verify.papers.pg.model.symbols import ANY, A, pi_hat, t, theta
 from verify.papers.pg.model.times import handover, t_ref, t_tran
 from verify.papers.pg.ranges import PRINTED
 from verify.papers.pg.runs import GROUP, SAMPLED, states

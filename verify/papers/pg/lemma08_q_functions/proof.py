@@ -28,38 +28,11 @@ from verify.papers.pg.lemma08_q_functions.steps_policy import (
     lead_of_a0,
 )
 from verify.papers.pg.model.axioms import bellman, policy, update, value
-from verify.papers.pg.model.facts import (
-    Q0,
-    Q1,
-    Q2,
-    UNIT,
-    adjoint_value,
-    ceilings,
-    high,
-    ladder,
-    shallow,
-)
-from verify.papers.pg.model.symbols import (
-    ANY,
-    A,
-    H,
-    V,
-    a,
-    a1,
-    bar,
-    d,
-    eta,
-    gamma,
-    gradient,
-    over_actions,
-    p_,
-    pi,
-    r,
-    s,
-    t,
-    tau,
-    theta,
-)
+from verify.papers.pg.model.constants import UNIT, high, ladder, shallow
+from verify.papers.pg.model.facts import Q0, Q1, Q2, adjoint_value, ceilings
+from verify.papers.pg.model.parameters import H, eta, gamma, p_, r, tau
+from verify.papers.pg.model.states import a, a1, bar, over_actions, s
+from verify.papers.pg.model.symbols import ANY, A, V, d, gradient, pi, t, theta
 
 
 @proof(ceilings)

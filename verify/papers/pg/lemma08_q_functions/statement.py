@@ -13,38 +13,13 @@ from verify.logic import Stating, assume, between, cases, define, forall, iff, i
 from verify.mdp import HardMDP, hard
 from verify.papers.pg.causes import OPTIMUM_IN_LEMMA_8
 from verify.papers.pg.definitions import ALIKE
-from verify.papers.pg.generators import (
-    hard_mdp,
-    hard_mdps,
-    leaning,
-    least_root,
-    with_policy,
-)
+from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, least_root, with_policy
 from verify.papers.pg.model.axioms import STEPS
 from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN, short_chain
+from verify.papers.pg.model.parameters import H, gamma, p_, r, tau
 from verify.papers.pg.model.settings import ASCENT, POLICY
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    H,
-    Q,
-    V,
-    a,
-    a0,
-    a1,
-    bar,
-    gamma,
-    gradient,
-    is_action,
-    is_key,
-    p_,
-    pi,
-    r,
-    s,
-    t,
-    tau,
-    theta,
-)
+from verify.papers.pg.model.states import ACTIONS, a, a0, a1, bar, is_action, is_key, s
+from verify.papers.pg.model.symbols import ANY, Q, V, gradient, pi, t, theta
 
 WITH_PRIMARY_STATES = hard_mdps(depths=(3, 6))
 NO_ZEROS = assume({"π > 0": forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) > 0)})

@@ -4,18 +4,16 @@ from verify.arithmetic import R, Real
 from verify.claims import Foil
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, between, forall, proof
-from verify.papers.pg.instances.short_runs import (
-    ITERATED,
-    ON_THE_FLOW,
-    SLOW,
-)
+from verify.papers.pg.instances.short_runs import ITERATED, ON_THE_FLOW, SLOW
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_iii
 from verify.papers.pg.model import crossings
-from verify.papers.pg.model.facts import within_28
+from verify.papers.pg.model.constants import within_28
 from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28
 from verify.papers.pg.model.iterates import positive
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import OFF_EVENTS
-from verify.papers.pg.model.symbols import H, V, a1, bar, gamma, pi, s, t, tau
+from verify.papers.pg.model.states import a1, bar, s
+from verify.papers.pg.model.symbols import V, pi, t
 from verify.papers.pg.model.times import T, time
 
 

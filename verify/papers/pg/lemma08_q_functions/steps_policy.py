@@ -19,25 +19,10 @@ from verify.papers.pg.lemma08_q_functions.statement import (
     sum_over_actions,
 )
 from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN, short_chain
+from verify.papers.pg.model.parameters import H, gamma, p_, r, tau
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    A,
-    H,
-    Q,
-    V,
-    a,
-    a1,
-    bar,
-    gamma,
-    is_key,
-    p_,
-    pi,
-    r,
-    s,
-    tau,
-)
+from verify.papers.pg.model.states import ACTIONS, a, a1, bar, is_key, s
+from verify.papers.pg.model.symbols import ANY, A, Q, V, pi
 
 _ANY_POLICY: dict[str, Any] = {
     "setting": POLICY,

@@ -9,38 +9,16 @@ from verify.papers.pg.lemma12_unlikely_actions import steps
 from verify.papers.pg.lemma12_unlikely_actions.statement import lemma12
 from verify.papers.pg.lemma13_action_order.proof import stays_behind
 from verify.papers.pg.model.axioms import bellman, policy
+from verify.papers.pg.model.constants import UNIT, ladder, signs, thresholds, within_28
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import (
-    UNIT,
-    adjoint_value,
-    averaged,
-    ceilings,
-    ladder,
-    signs,
-    thresholds,
-    within_28,
-)
+from verify.papers.pg.model.facts import adjoint_value, averaged, ceilings
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import nonnegative, uniform
 from verify.papers.pg.model.known import UNDER_28
+from verify.papers.pg.model.parameters import H, gamma, r, tau
 from verify.papers.pg.model.settings import POLICY, RUN
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    H,
-    Q,
-    V,
-    a0,
-    a1,
-    a2,
-    bar,
-    gamma,
-    pi,
-    r,
-    s,
-    t,
-    tau,
-)
+from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, Q, V, pi, t
 from verify.papers.pg.model.times import T
 from verify.papers.pg.remark5_later_states import k
 

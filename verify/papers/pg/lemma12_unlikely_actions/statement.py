@@ -5,8 +5,10 @@ from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, between, forall
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, a0, a1, a2, bar, pi, s, t
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import pi, t
 from verify.papers.pg.model.times import T, finish_bar
 from verify.papers.pg.runs import GROUP, SAMPLED, pool
 

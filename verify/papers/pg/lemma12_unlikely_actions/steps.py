@@ -7,7 +7,9 @@ from verify.logic import Stating, assume, between, forall
 from verify.papers.pg.causes import EQUALS_SIGN
 from verify.papers.pg.instances.waiting_policies import OF_A_POLICY, at_start, learnt, waiting
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.symbols import ACTIONS, ANY, H, Q, V, a0, a1, a2, bar, gamma, r, s, tau
+from verify.papers.pg.model.parameters import H, gamma, r, tau
+from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, Q, V
 from verify.papers.pg.remark5_later_states import k
 
 WAITS = assume({"V(s) < τ_s": V(ANY, s) < tau(s)})

@@ -5,7 +5,7 @@ from typing import Any
 from verify.arithmetic import R
 from verify.arithmetic.formula import Formula
 from verify.logic import Derivation, Stating, assume, between, lemma, proof
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.lemma13_action_order.statement import (
     SHORT_STEP,
     lemma13_i,
@@ -18,28 +18,10 @@ from verify.papers.pg.model.axioms import bellman, policy, update
 from verify.papers.pg.model.facts import capped, floors, visited
 from verify.papers.pg.model.hypotheses import HARD_MDP
 from verify.papers.pg.model.iterates import monotone, odds, order, positive, short_move
+from verify.papers.pg.model.parameters import eta, gamma
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    A,
-    Q,
-    a,
-    a0,
-    a1,
-    a2,
-    b,
-    bar,
-    d,
-    eta,
-    gamma,
-    gradient,
-    is_action,
-    is_key,
-    pi,
-    s,
-    t,
-    theta,
-)
+from verify.papers.pg.model.states import ACTIONS, a, a0, a1, a2, b, bar, is_action, is_key, s
+from verify.papers.pg.model.symbols import A, Q, d, gradient, pi, t, theta
 
 _BEHIND = assume(
     t >= 0,

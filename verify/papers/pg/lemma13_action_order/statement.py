@@ -16,8 +16,10 @@ from verify.mdp.generators import logits
 from verify.papers.pg.causes import TIME_INDEX
 from verify.papers.pg.instances.one_step import ANY_STEP, MODELS, SMALL, logit_table
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.parameters import H, eta, gamma
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import H, Q, a0, a1, a2, bar, eta, gamma, pi, s, t
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import Q, pi, t
 
 
 @st.composite

@@ -9,12 +9,7 @@ from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, between
 from verify.mdp import hard
-from verify.papers.pg.instances.one_step import (
-    BOUNDED,
-    SMALL,
-    SMALL_P_MODELS,
-    logit_table,
-)
+from verify.papers.pg.instances.one_step import BOUNDED, SMALL, SMALL_P_MODELS, logit_table
 from verify.papers.pg.lemma13_action_order.statement import (
     OVERTAKEN,
     SHORT_STEP,
@@ -22,8 +17,10 @@ from verify.papers.pg.lemma13_action_order.statement import (
     trailing,
 )
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.parameters import H, c_p, eta, gamma
 from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.symbols import A, H, a0, a1, c_p, d, eta, gamma, pi, s, t, theta
+from verify.papers.pg.model.states import a0, a1, s
+from verify.papers.pg.model.symbols import A, d, pi, t, theta
 
 _A1_BEHIND: dict[str, Any] = {
     "step_of": "pg.lemma13",

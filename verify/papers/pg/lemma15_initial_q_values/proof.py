@@ -2,7 +2,7 @@
 
 from verify.arithmetic import R, exp
 from verify.logic import Derivation, Stating, assume, between, forall, lemma, proof, real
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
 from verify.papers.pg.lemma04_first_crossings.proof_31a import in_line
 from verify.papers.pg.lemma12_unlikely_actions.proof import gate_below, stays_cautious
@@ -11,31 +11,17 @@ from verify.papers.pg.lemma15_initial_q_values import steps
 from verify.papers.pg.lemma15_initial_q_values.statement import closeness, lemma15, margin
 from verify.papers.pg.lemma15_initial_q_values.steps import lag, next_x, shortfall, x
 from verify.papers.pg.model.axioms import bellman, policy
+from verify.papers.pg.model.constants import UNIT, signs, thresholds
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import UNIT, adjoint_value, advantages, signs, thresholds
+from verify.papers.pg.model.facts import adjoint_value, advantages
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import monotone, nonnegative
 from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.pace import kappa, pace, small_unit, w
+from verify.papers.pg.model.parameters import H, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import ASCENT, RUN
-from verify.papers.pg.model.symbols import (
-    ANY,
-    A,
-    H,
-    Q,
-    V,
-    a0,
-    a1,
-    a2,
-    bar,
-    eta,
-    gamma,
-    gradient,
-    p_,
-    s,
-    t,
-    tau,
-)
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.step_size import kappa, small_unit, step_size, w
+from verify.papers.pg.model.symbols import ANY, A, Q, V, gradient, t
 from verify.papers.pg.model.times import T
 
 old, new, y, z, c = map(real, ("old", "new", "y", "z", "c"))
@@ -64,7 +50,9 @@ def _(p: Derivation) -> None:
     p.defined(signs)
     p.have("(138)", p.have("lag", bellman["adjoint"]), adjoint_value)
     two = [advantages["two"](s=bar(s)), policy["sums"](s=bar(s)), bellman["adjoint"]]
-    p.have("move", p.have(A(t, bar(s), a1) == -(1 - x) * lag, two), pace["move"](s=bar(s), a=a1))
+    p.have(
+        "move", p.have(A(t, bar(s), a1) == -(1 - x) * lag, two), step_size["move"](s=bar(s), a=a1)
+    )
 
 
 @proof(steps.eq139)
@@ -72,7 +60,7 @@ def _(p: Derivation) -> None:
     p.know(UNDER_28, small_unit)
     behind = p.have(x * lag > 0, p.have(lag > 0, adjoint_step["lag"]))
     rare = p.have(x <= R(1, 2), p["(76a)"], policy["sums"](s=bar(s)))
-    quick = p.have(kappa(t, bar(s)) * (1 - x) >= gamma * w / 2, rare, pace["floor"](s=bar(s)))
+    quick = p.have(kappa(t, bar(s)) * (1 - x) >= gamma * w / 2, rare, step_size["floor"](s=bar(s)))
     p.have("(139)", p.have("its size", behind, quick, adjoint_step["move"]), behind)
 
 
@@ -151,9 +139,9 @@ def _(p: Derivation) -> None:
         p.qed(near, p.have(closeness(s) == least, w), p.have(least > 0))
     with p.show("the gradient"):
         seen = [lemma3["(30b)"], lemma3["(30d)"], in_line(k=2)]
-        slow = p.have(kappa(t, bar(s)) <= 14 * w, seen, pace["ceiling"](s=bar(s)))
+        slow = p.have(kappa(t, bar(s)) <= 14 * w, seen, step_size["ceiling"](s=bar(s)))
         most = p.have((1 - x) * (x * lag) <= 1, p.have(lag <= 1, adjoint_step["lag"], nonnegative))
-        p.qed(slow, most, adjoint_step["move"], pace["range"](s=bar(s)))
+        p.qed(slow, most, adjoint_step["move"], step_size["range"](s=bar(s)))
 
 
 @lemma(RUN)

@@ -7,8 +7,10 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating, between, forall
 from verify.papers.pg.causes import LEAST_SIZE
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H, c_m, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, Q, a0, a1, a2, c_m, eta, gamma, p_, s, t, tau
+from verify.papers.pg.model.states import a0, a1, a2, s
+from verify.papers.pg.model.symbols import Q, t
 from verify.papers.pg.model.times import T
 from verify.papers.pg.runs import GROUP, SAMPLED, pool
 

@@ -21,25 +21,10 @@ from verify.papers.pg.instances.waiting_policies import (
 from verify.papers.pg.lemma12_unlikely_actions.steps import NOT_NEGATIVE
 from verify.papers.pg.lemma15_initial_q_values.statement import closeness, margin
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.pace import w
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    H,
-    Q,
-    V,
-    a0,
-    a1,
-    bar,
-    eta,
-    gamma,
-    gradient,
-    pi,
-    r,
-    s,
-    t,
-    tau,
-)
+from verify.papers.pg.model.parameters import H, eta, gamma, r, tau
+from verify.papers.pg.model.states import ACTIONS, a0, a1, bar, s
+from verify.papers.pg.model.step_size import w
+from verify.papers.pg.model.symbols import ANY, Q, V, gradient, pi, t
 from verify.papers.pg.model.times import T, scaled
 
 _LEMMA = "pg.lemma15"

@@ -8,10 +8,13 @@ from verify.logic import Derivation, Stating, between, forall, proof
 from verify.papers.pg.generators import leaning
 from verify.papers.pg.instances.stage_policies import ANY_POLICY
 from verify.papers.pg.model.axioms import bellman, policy
-from verify.papers.pg.model.facts import adjoint_value, signs
+from verify.papers.pg.model.constants import signs
+from verify.papers.pg.model.facts import adjoint_value
 from verify.papers.pg.model.hypotheses import HARD_MDP, SHORT_CHAIN
+from verify.papers.pg.model.parameters import H, gamma, p_, tau
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import ANY, H, Q, V, a0, a1, a2, bar, gamma, p_, s, tau
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, Q, V
 from verify.papers.pg.regime import ROUND
 
 

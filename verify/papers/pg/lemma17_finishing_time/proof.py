@@ -1,35 +1,18 @@
 """The proof of Lemma 17, under (28) alone. It is ours, and the printed one is in ``steps``."""
 
 from verify.arithmetic import R, maximum
-from verify.logic import (
-    Derivation,
-    between,
-    forall,
-    proof,
-)
+from verify.logic import Derivation, between, forall, proof
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_i, lemma8_iii
-from verify.papers.pg.lemma17_finishing_time.climb import RIVAL, slow_rate, soon_finished
+from verify.papers.pg.lemma17_finishing_time.proof_any_lead import RIVAL, slow_rate, soon_finished
 from verify.papers.pg.lemma17_finishing_time.statement import lemma17, lemma17_repaired
 from verify.papers.pg.lemma17_finishing_time.steps import eq161
+from verify.papers.pg.model.constants import UNIT, depth
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import (
-    UNIT,
-    depth,
-)
 from verify.papers.pg.model.iterates import nonnegative
 from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.symbols import (
-    Q,
-    V,
-    a1,
-    b,
-    bar,
-    gamma,
-    is_action,
-    s,
-    t,
-    tau,
-)
+from verify.papers.pg.model.parameters import gamma, tau
+from verify.papers.pg.model.states import a1, b, bar, is_action, s
+from verify.papers.pg.model.symbols import Q, V, t
 from verify.papers.pg.model.times import T, finish, finish_bar, handover
 
 

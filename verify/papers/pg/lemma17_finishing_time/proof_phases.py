@@ -1,11 +1,11 @@
-"""The proofs of the steps in ``phases``."""
+"""The proofs of the steps in ``steps_phases``."""
 
 from verify.arithmetic import R, exp, expm1, maximum
 from verify.logic import Derivation, Stating, assume, implies, lemma, proof, real
-from verify.logic.library.exponential import exp_rises, exp_sign
+from verify.logic.library.elementary import exp_increases, exp_sign
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_i, lemma8_ii
-from verify.papers.pg.lemma17_finishing_time.climb import FLOOR, beside_rivals, least_pull
-from verify.papers.pg.lemma17_finishing_time.phases import (
+from verify.papers.pg.lemma17_finishing_time.proof_any_lead import FLOOR, beside_rivals, least_pull
+from verify.papers.pg.lemma17_finishing_time.steps_phases import (
     ADJOINT,
     LEAD,
     PRIMARY,
@@ -24,43 +24,24 @@ from verify.papers.pg.lemma17_finishing_time.phases import (
     y1,
 )
 from verify.papers.pg.model.axioms import bellman, policy
+from verify.papers.pg.model.constants import UNIT, high, ladder, signs, thresholds, within_28
 from verify.papers.pg.model.facts import (
     Q0,
     Q1,
     Q2,
-    UNIT,
     advantages,
     at_most_one,
     ceilings,
     gradients,
-    high,
-    ladder,
-    signs,
-    thresholds,
     visited,
-    within_28,
     x0,
     x1,
     x2,
 )
+from verify.papers.pg.model.parameters import eta, gamma, p_, tau
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import (
-    ANY,
-    A,
-    Q,
-    V,
-    a0,
-    a1,
-    a2,
-    bar,
-    eta,
-    gamma,
-    gradient,
-    p_,
-    pi,
-    s,
-    tau,
-)
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, A, Q, V, gradient, pi
 
 x, z, c = map(real, "xzc")
 
@@ -79,7 +60,7 @@ def _(p: Derivation) -> None:
     y = c * x
     small = p.have([0 < y, y <= R(1, 2)])
     chord = p.use(below_chord(z=y), small)
-    p.have("fades", chord, exp_rises(x=z, y=-y))
+    p.have("fades", chord, exp_increases(x=z, y=-y))
 
 
 @lemma

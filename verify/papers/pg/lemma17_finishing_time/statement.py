@@ -4,12 +4,11 @@ from verify.arithmetic import R, Real, maximum
 from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, between, implies
-from verify.papers.pg.causes import (
-    DEPTH,
-)
+from verify.papers.pg.causes import DEPTH
 from verify.papers.pg.model.hypotheses import EQ28, EQ28_TIGHT
+from verify.papers.pg.model.parameters import H
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, scaled
 from verify.papers.pg.runs import GROUP, TIMES, states
 

@@ -1,6 +1,6 @@
 """Appendix E.2: the scalar steps of the printed proof of Lemma 17. Our proof is in ``proof``.
 
-The steps about a policy are in ``phases``, and the margins that they need are in ``errata``.
+The steps about a policy are in ``steps_phases``, and the margins that they need in ``errata``.
 """
 
 from verify.arithmetic import R, Real, chain

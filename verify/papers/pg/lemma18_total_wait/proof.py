@@ -23,10 +23,11 @@ from verify.papers.pg.lemma17_finishing_time.statement import lemma17
 from verify.papers.pg.lemma18_total_wait.statement import lemma18_repaired
 from verify.papers.pg.lemma18_total_wait.steps import PRIMARY, eq166, eq167, eq170, wait, wait_below
 from verify.papers.pg.lemma19_crossing_order import lemma19
+from verify.papers.pg.model.constants import signs, within_28
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import signs, within_28
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, gamma, s, tau
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover
 
 k = integer("k")

@@ -7,8 +7,9 @@ from verify.logic import Stating, assume, between, implies
 from verify.papers.pg.assumptions import eq35a, eq143, eq143_with_margin, many_boosters
 from verify.papers.pg.causes import BUFFER_WAIT, LEAST_SIZE
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, scaled
 from verify.papers.pg.runs import GROUP, TIMES, states
 
@@ -53,5 +54,6 @@ def lemma18_repaired(share: Real | int = 1) -> Stating:
     wait = 2 * s * scaled(share, D)
     yield "(144a)", implies(eq143(), finish(s) - T(s) <= wait)
     yield "(144b)", implies(s >= 4, eq143(), finish_bar(s - 1) - handover(s) <= wait)
-    yield "(144c)", implies(s >= 4, eq143_with_margin(), eq35a(s), finish_bar(s - 2) <= handover(s))
+    margin = implies(s == 4, eq143_with_margin())
+    yield "(144c)", implies(s >= 4, eq143(), margin, eq35a(s), finish_bar(s - 2) <= handover(s))
     yield "(144c) at s = 3", implies(s == 3, many_boosters(), finish_bar(1) <= handover(3))

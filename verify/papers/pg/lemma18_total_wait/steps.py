@@ -10,8 +10,9 @@ from verify.logic import Stating, assume, between, implies
 from verify.papers.pg.assumptions import eq143
 from verify.papers.pg.causes import DEPTH
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import H
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import H, s
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, scaled
 from verify.papers.pg.ranges import LONG_CHAIN, PRINTED, TIGHTENED, tau
 from verify.papers.pg.runs import GROUP, TIMES, pool, states

@@ -19,40 +19,21 @@ from verify.papers.pg.definitions import ALIKE
 from verify.papers.pg.generators import hard_mdp, hard_mdps, leaning, with_logits, with_policy
 from verify.papers.pg.model import written
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.parameters import H, N, eta, gamma, m, n1, n2, p_, r, tau
 from verify.papers.pg.model.settings import ASCENT, POLICY, RUN
-from verify.papers.pg.model.symbols import (
-    ANY,
-    H,
-    N,
-    Q,
-    Q_star,
-    V,
-    V_star,
-    Z,
+from verify.papers.pg.model.states import (
     a,
     a0,
     a1,
     a2,
     bar,
-    d,
-    eta,
-    gamma,
-    gradient,
     has_two_actions,
     is_action,
     is_key,
     is_primary,
-    m,
-    n1,
-    n2,
-    p_,
-    pi,
-    r,
     s,
-    t,
-    tau,
-    theta,
 )
+from verify.papers.pg.model.symbols import ANY, Q, Q_star, V, V_star, Z, d, gradient, pi, t, theta
 
 _MODELS = hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3)) | hard_mdps()
 _UNEVEN = hard_mdp(Fraction(9, 10) ** 6, 4, "3/2", m=2, n1=3, n2=5, padding=1)

@@ -17,12 +17,15 @@ from verify.logic import (
     reached,
 )
 from verify.papers.pg.model.axioms import bellman
-from verify.papers.pg.model.facts import RANK, UNIT, depth, ladder, rank, within_28
+from verify.papers.pg.model.constants import UNIT, depth, ladder, within_28
+from verify.papers.pg.model.facts import RANK, rank
 from verify.papers.pg.model.hypotheses import ANY_RUN, EQ28, FORWARD, HARD_MDP
 from verify.papers.pg.model.iterates import monotone
-from verify.papers.pg.model.recovery import no_lasting_advantage
+from verify.papers.pg.model.no_lasting_advantage import no_lasting_advantage
+from verify.papers.pg.model.parameters import H, gamma, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import A, H, Q, V, a1, bar, gamma, is_key, s, t, tau, u
+from verify.papers.pg.model.states import a1, bar, is_key, s
+from verify.papers.pg.model.symbols import A, Q, V, t, u
 from verify.papers.pg.model.times import level, time
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from verify.arithmetic import R, minimum
 from verify.logic import assume
 from verify.logic.statements import Assumption
-from verify.papers.pg.model.symbols import (
+from verify.papers.pg.model.parameters import (
     H,
     N,
     c_b1,

@@ -2,32 +2,33 @@
 
 from verify.arithmetic import R, exp, maximum
 from verify.logic import Derivation, Stating, between, forall, iff, lemma, proof
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.model.axioms import policy, softmax, start, update
 from verify.papers.pg.model.facts import capped, floors, gradients, visited
 from verify.papers.pg.model.hypotheses import FORWARD, HARD_MDP
+from verify.papers.pg.model.parameters import gamma, p_
 from verify.papers.pg.model.settings import ASCENT, RUN
-from verify.papers.pg.model.symbols import (
+from verify.papers.pg.model.states import (
     ACTIONS,
-    A,
-    Q,
-    V,
-    Z,
     a,
     a0,
     a1,
     b,
-    d,
-    gamma,
-    gradient,
     has_two_actions,
     is_action,
     is_key,
     is_primary,
-    p_,
+    s,
+)
+from verify.papers.pg.model.symbols import (
+    A,
+    Q,
+    V,
+    Z,
+    d,
+    gradient,
     pi,
     pi_hat,
-    s,
     t,
     theta,
     theta_max,

@@ -1,7 +1,8 @@
 """Lists of facts for ``Derivation.know``. Each bears only on the lines that mention its terms."""
 
+from verify.papers.pg.model.constants import signs, thresholds, within_28
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import at_most_one, signs, thresholds, visited, within_28
+from verify.papers.pg.model.facts import at_most_one, visited
 from verify.papers.pg.model.iterates import nonnegative, positive
 
 SIGNS = [signs, thresholds["range"], visited["positive"], positive]

@@ -5,14 +5,15 @@ from functools import cache
 from typing import Any
 
 from verify.arithmetic import Real, convert
-from verify.logic import Setting
+from verify.logic import Setting, integer
 from verify.logic.anchored import Anchored, plain
 from verify.logic.evaluation import Beyond, Valuation
 from verify.logic.terms import sort
 from verify.mdp import Evaluation, HardMDP, Table
+from verify.papers.pg.model import parameters, times
 from verify.papers.pg.model import symbols as x
-from verify.papers.pg.model import times
 from verify.papers.pg.model.sampled import Run, Samples, Threshold
+from verify.papers.pg.regime import parameters_of
 from verify.papers.pg.runs import SAMPLED, trajectory
 from verify.solvers.crossings import events
 from verify.solvers.optimal import optimal
@@ -26,8 +27,7 @@ def constants(M: HardMDP) -> dict[Any, Any]:
     """What depends on the MDP alone: its parameters, and its optimal values."""
     best = cache(lambda: optimal(M))
     optimum = {x.V_star: lambda s: best().V[s], x.Q_star: lambda s, a: best().Q[s][a]}
-    sizes = {x.H: M.H, x.N: M.N, x.m: M.m, x.n1: M.n1, x.n2: M.n2}
-    return {x.gamma: M.gamma, x.c_p: M.c_p} | sizes | optimum
+    return parameters_of(M) | optimum
 
 
 def policies(evaluation: Callable[[int], Evaluation]) -> dict[Any, Any]:
@@ -56,7 +56,12 @@ def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any
         return seen[t]
 
     steps: Sequence[int] = range(STEPS)
-    own = {x.eta: eta, x.theta: lambda t, s, a: iterate(t).theta[s][a], x.t: steps, x.ANY: 0}
+    own = {
+        parameters.eta: eta,
+        x.theta: lambda t, s, a: iterate(t).theta[s][a],
+        x.t: steps,
+        x.ANY: 0,
+    }
     return constants(M) | policies(lambda t: iterate(t).evaluation) | own
 
 
@@ -68,8 +73,8 @@ def flow(M: HardMDP, eta: Real) -> dict[Any, Any]:
         **{f: run.anchored(f.name) for f in (x.V, x.Q, x.pi, x.theta)},
         **{f: run.table(f.name) for f in (x.d, x.A, x.gradient, x.pi_hat)},
         **dict.fromkeys((x.t, x.u), Samples(run)),
-        x.eta: eta,
-        x.tau: lambda s: Anchored(Threshold(s, M)),
+        parameters.eta: eta,
+        parameters.tau: lambda s: Anchored(Threshold(s, M)),
         times.ref: Samples(run, complete=True),
         times.time: run.crossing,
         times.t_ref: lambda s: run.when(events.t_ref(s)),
@@ -94,10 +99,10 @@ OFF_EVENTS: dict[str, Any] = {
 def measure(term: Any, M: HardMDP, eta: Real, **values: Any) -> Any:
     """The value of a term on a run, or the truth of a proposition. It is for tables and figures."""
     M, eta = convert((M, eta), Real)
-    valuation = Valuation(flow(M, eta), {getattr(x, name): v for name, v in values.items()})
+    valuation = Valuation(flow(M, eta), {integer(name): v for name, v in values.items()})
     return valuation.holds(term) if sort(term) == "truth" else plain(valuation.value(term))
 
 
-POLICY = Setting("any policy on the hard MDP", one_policy, x.CONSTANTS, x.NOTATION)
+POLICY = Setting("any policy on the hard MDP", one_policy, parameters.CONSTANTS, x.NOTATION)
 ASCENT = Setting("softmax PG from any θ", iterates, extends=POLICY)
 RUN = Setting("softmax PG from θ = 0", flow, notation=(times.time,), extends=ASCENT, probe=iterates)

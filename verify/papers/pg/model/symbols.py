@@ -1,24 +1,21 @@
-"""The paper's symbols.
+"""The paper's symbols for a policy and its values.
 
-A state is a row: 1 and 2 stand for any state of a buffer, 3…H are primary, and ``bar(s)`` is the
-adjoint of s. The first index of V, Q, π, d and θ names a policy. On a run it is the iteration t. A
-statement about any policy uses ``ANY`` there, and only axioms that every policy meets.
+The first index of V, Q, π, d and θ names a policy. On a run it is the iteration t. A statement
+about any policy uses ``ANY`` there, and only axioms that every policy meets.
 """
 
 from collections.abc import Callable
 from typing import Any
 
-from verify.arithmetic import R, exp, maximum
-from verify.logic import all_of, any_of, between, cases, constant, define, family, integer
+from verify.arithmetic import exp, maximum
+from verify.logic import define, family, integer
 from verify.logic.tex import filled
+from verify.papers.pg.model import states
+from verify.papers.pg.model.parameters import c_b1, c_b2, c_h, c_m, gamma, p_, r, tau
+from verify.papers.pg.model.states import ACTIONS, a, bar, over_actions, s
 
-t, u, s, a, b = map(integer, "tusab")
+t, u = map(integer, "tu")
 ANY = integer("t", r"\pi")
-
-gamma, eta, c_p = constant("gamma"), constant("eta"), constant("c_p", r"c_{\mathrm{p}}")
-H, m = constant("H", of="integer"), constant("m", of="integer")
-N = constant("N", r"|\mathcal{S}|", "integer")
-n1, n2 = (constant(f"n{i}", rf"|\mathcal{{S}}_{i}|", "integer") for i in (1, 2))
 
 
 def _of_policy(on_run: str, on_any: str) -> Callable[..., str]:
@@ -32,79 +29,6 @@ d = family("d", _of_policy(r"d_{\mu}^{(#1)}(#2)", r"d_{\mu}^{\pi}(#2)"), 2, fixe
 theta = family("theta", _of_policy(r"\theta^{(#1)}(#2, #3)", r"\theta(#2, #3)"), 3, fixed=True)
 V_star = family("V_star", r"V^{\star}(#1)", 1, fixed=True)
 Q_star = family("Q_star", r"Q^{\star}(#1, #2)", 2, fixed=True)
-
-a0, a1, a2 = (define(f"a_{k}")(lambda k=k: k)() for k in range(3))
-ACTIONS = [a0, a1, a2]
-
-
-@define(r"\overline{#1}", s)
-def bar(s: Any) -> Any:
-    return -s
-
-
-@define(r"#1 \text{ a primary state}", s)
-def is_primary(s: Any) -> Any:
-    return between(3, s, H)
-
-
-@define(r"#1 \text{ a buffer or adjoint state}", s)
-def has_two_actions(s: Any) -> Any:
-    return all_of(between(-H, s, 2), s != 0)
-
-
-@define(r"#1 \text{ a key state}", s)
-def is_key(s: Any) -> Any:
-    """Every state that has a choice to make."""
-    return all_of(between(-H, s, H), s != 0)
-
-
-@define(r"#2 \in \mathcal{A}_{#1}", s, a)
-def is_action(s: Any, a: Any) -> Any:
-    return all_of(between(0, a, 2), any_of(a <= 1, s >= 3))
-
-
-def over_actions(s: Any, term: Callable[[Any], Any]) -> Any:
-    """The sum of a term over the actions of a key state."""
-    return term(a0) + term(a1) + cases(s >= 3, term(a2), 0)
-
-
-@define(r"c_{\mathrm{h}}", opaque=True)
-def _c_h() -> Any:
-    return H * (1 - gamma)  # (11)
-
-
-@define(r"c_{\mathrm{b},1}", opaque=True)
-def _c_b1() -> Any:
-    return n1 / ((1 - gamma) * N)  # (12)
-
-
-@define(r"c_{\mathrm{b},2}", opaque=True)
-def _c_b2() -> Any:
-    return n2 / ((1 - gamma) * N)  # (12)
-
-
-@define(r"c_{\mathrm{m}}", opaque=True)
-def _c_m() -> Any:
-    return m / ((1 - gamma) * N)  # (13)
-
-
-@define(r"\tau_{#1}", s)
-def tau(s: Any) -> Any:
-    return R(1, 2) * gamma ** (R(2, 3) * s)  # (14a)
-
-
-@define("p")
-def _p() -> Any:
-    return c_p * (1 - gamma)  # (14b)
-
-
-@define("r_{#1}", s)
-def r(s: Any) -> Any:
-    return R(1, 2) * gamma ** (R(2, 3) * s + R(5, 6))  # (14c)
-
-
-c_h, c_b1, c_b2, c_m, p_ = _c_h(), _c_b1(), _c_b2(), _c_m(), _p()
-"""The probability p is ``p_``, since ``p`` is the derivation in every proof."""
 
 
 @define(_of_policy("A^{(#1)}(#2, #3)", r"A^{\pi}(#2, #3)"), t, s, a)
@@ -143,8 +67,8 @@ def pi_hat(t: Any, s: Any, a: Any) -> Any:
     return exp(theta(t, s, a) - theta_max(t, s))  # (119)
 
 
-CONSTANTS = (gamma, eta, c_p, H, N, m, n1, n2, c_h, c_b1, c_b2, c_m)
 NOTATION = (
     *(x.args[0] for x in (*ACTIONS, c_h, c_b1, c_b2, c_m, p_)),
-    *(bar, is_primary, has_two_actions, is_key, is_action, tau, r, A, gradient),
+    *(bar, states.is_primary, states.has_two_actions, states.is_key, states.is_action),
+    *(tau, r, A, gradient),
 )

@@ -4,22 +4,9 @@ from typing import Any
 
 from verify.arithmetic import R
 from verify.logic import define, first, integer, real
-from verify.papers.pg.model.symbols import (
-    V,
-    a0,
-    a1,
-    a2,
-    bar,
-    c_m,
-    c_p,
-    eta,
-    gamma,
-    pi,
-    s,
-    t,
-    tau,
-    theta,
-)
+from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma, tau
+from verify.papers.pg.model.states import a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import V, pi, t, theta
 
 level = real("level", r"\tau")
 ref = integer("t_ref", r"t_{\mathrm{ref}}")

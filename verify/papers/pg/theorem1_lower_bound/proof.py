@@ -18,27 +18,13 @@ from verify.logic import (
 from verify.papers.pg.eq43_induction.proof import B, exponents, q, small_constants
 from verify.papers.pg.eq43_induction.statement import C_1, C_2, EQ42, c_3, eq43_repaired
 from verify.papers.pg.lemma01_optimal_values.statement import lemma1
+from verify.papers.pg.model.constants import UNIT, depth, signs, thresholds, within_28
 from verify.papers.pg.model.crossings import below_optimum, crossing
-from verify.papers.pg.model.facts import UNIT, ceilings, depth, signs, thresholds, within_28
+from verify.papers.pg.model.facts import ceilings
 from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.symbols import (
-    H,
-    N,
-    V,
-    V_star,
-    bar,
-    c_b1,
-    c_b2,
-    c_h,
-    c_m,
-    c_p,
-    eta,
-    gamma,
-    m,
-    n1,
-    n2,
-    s,
-)
+from verify.papers.pg.model.parameters import H, N, c_b1, c_b2, c_h, c_m, c_p, eta, gamma, m, n1, n2
+from verify.papers.pg.model.states import bar, s
+from verify.papers.pg.model.symbols import V, V_star
 from verify.papers.pg.model.times import T, time
 from verify.papers.pg.theorem1_lower_bound import steps
 from verify.papers.pg.theorem1_lower_bound.statement import (

@@ -11,15 +11,15 @@ from verify.claims import Foil, Instance, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Setting, Stating, assume, define, first, forall
 from verify.mdp import HardMDP
-from verify.papers.pg.causes import (
-    DEPTH,
-    STEP_SIZE,
-)
+from verify.papers.pg.causes import DEPTH, STEP_SIZE
 from verify.papers.pg.model.hypotheses import HARD_MDP
+from verify.papers.pg.model.parameters import H, N, c_p, eta, gamma, m, n1, n2
 from verify.papers.pg.model.settings import RUN, flow, iterates
-from verify.papers.pg.model.symbols import H, N, V, V_star, c_p, eta, gamma, is_key, m, n1, n2, s, t
+from verify.papers.pg.model.states import is_key, s
+from verify.papers.pg.model.symbols import V, V_star, t
 from verify.papers.pg.model.times import scaled
-from verify.papers.pg.runs import CONVERGED, GROUP, TIMES, trajectory
+from verify.papers.pg.runs import GROUP, TIMES, trajectory
+from verify.solvers.crossings.events import CONVERGED
 
 LARGE = assume(
     {

@@ -4,9 +4,10 @@ from verify.arithmetic import R
 from verify.logic import Derivation, proof
 from verify.papers.pg.eq43_induction.proof import B, exponents, large, q, small_constants
 from verify.papers.pg.eq43_induction.statement import C_1, C_2, eq43_repaired
+from verify.papers.pg.model.constants import signs, thresholds, within_28
 from verify.papers.pg.model.crossings import crossing, up_to_half
-from verify.papers.pg.model.facts import signs, thresholds, within_28
-from verify.papers.pg.model.symbols import N, eta, s
+from verify.papers.pg.model.parameters import N, eta
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import T, time
 from verify.papers.pg.theorem2_crossing_times import steps
 from verify.papers.pg.theorem2_crossing_times.statement import theorem2_repaired

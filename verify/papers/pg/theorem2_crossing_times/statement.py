@@ -14,8 +14,9 @@ from verify.papers.pg.assumptions import eq35a, eq37, eq143
 from verify.papers.pg.causes import EXPONENT_41
 from verify.papers.pg.eq43_induction.statement import C_1, C_2, EQ42, UNIVERSAL
 from verify.papers.pg.model.hypotheses import EQ28, EQ28_TIGHT
+from verify.papers.pg.model.parameters import H, N, eta
 from verify.papers.pg.model.settings import RUN, flow, measure
-from verify.papers.pg.model.symbols import H, N, eta, s
+from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import time
 from verify.papers.pg.runs import FIXED, GROUP, TIMES, states
 

@@ -17,35 +17,21 @@ from verify.papers.pg import runs
 from verify.papers.pg.lemma05_initial_stage.proof import a2_gains
 from verify.papers.pg.lemma05_initial_stage.statement import lemma5
 from verify.papers.pg.lemma05_initial_stage.steps import eq121
-from verify.papers.pg.lemma07_final_stage.notation import RANGES, STATE, X, h, kappa, printed, w, y
-from verify.papers.pg.lemma07_final_stage.proof_one_step import pace, reciprocal_step, small
-from verify.papers.pg.lemma07_final_stage.proof_setup import buried, ordered
+from verify.papers.pg.lemma07_final_stage.notation import RANGES, STATE, X, h, printed, y
+from verify.papers.pg.lemma07_final_stage.proof_one_step import reciprocal_step, small, step_bounds
+from verify.papers.pg.lemma07_final_stage.proof_setup import large_X, ordered
 from verify.papers.pg.lemma15_initial_q_values.statement import lemma15
 from verify.papers.pg.model.axioms import start
+from verify.papers.pg.model.constants import UNIT
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import UNIT
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import centred, normaliser
 from verify.papers.pg.model.known import TIMES, UNDER_28
+from verify.papers.pg.model.parameters import c_m, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    A,
-    Q,
-    a0,
-    a1,
-    a2,
-    c_m,
-    eta,
-    gamma,
-    p_,
-    pi_hat,
-    s,
-    t,
-    tau,
-    theta,
-    theta_max,
-)
+from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, s
+from verify.papers.pg.model.step_size import kappa, w
+from verify.papers.pg.model.symbols import A, Q, pi_hat, t, theta, theta_max
 from verify.papers.pg.model.times import T
 
 _OURS = "This step is not in the paper. It belongs to the mended proof of (38c)."
@@ -185,8 +171,8 @@ def _(p: Derivation) -> None:
     with p.induction(forall(t, between(0, t, T(s - 2)), bound), first, unit) as summed:
         p.know(p.have(between(0, t, T(s)), ordered))
         A2, lead = A(t, s, a2), Q(t, s, a0) - Q(t, s, a2)
-        rising = p.have(between(0, A2, 1), a2_gains, pace["A"](a=a2))
-        net = p.have(A2 - kappa(t, s) * A2**2 >= (1 - 14 * w) * A2, rising, pace["κ"])
+        rising = p.have(between(0, A2, 1), a2_gains, step_bounds["A"](a=a2))
+        net = p.have(A2 - kappa(t, s) * A2**2 >= (1 - 14 * w) * A2, rising, step_bounds["κ"])
         net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising, small)
         fall = p.have(
             (1 + 28 * w) * (y(t, s, a2) - y(t + 1, s, a2)) >= h(t, s) * A2,
@@ -216,21 +202,21 @@ def _(p: Derivation) -> None:
     method=runs.TIMES,
     group=runs.GROUP,
 )
-def head_start(share: Real | int = R(2, 3)) -> Stating:
+def lemma5_sharpened(share: Real | int = R(2, 3)) -> Stating:
     yield from printed()
     end = T(s - 2)
     yield "θ(s,a₂)", theta(end, s, a2) >= -share * log(1 - gamma)
     yield "θ(s,a₁)", theta(end, s, a1) <= -log(1 + X(s)) / 2 + log(1 - gamma) / 3
 
 
-@proof(head_start)
+@proof(lemma5_sharpened)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, ordered, buried["X"])
+    p.know(UNDER_28, ordered, large_X["X"])
     end = T(s - 2)
     theta0, theta1, theta2 = (theta(end, s, action) for action in ACTIONS)
     unit = p.calculus([0 < root, root <= 1], UNIT)
     large = p.have(theta0 >= log(1 + X(s)) / 4, lemma5(t=end), centred["three"](t=end), X(s))
-    deep = p.have(X(s) >= (6300 * exp(1) / p_) ** 4, buried["(37)"])
+    deep = p.have(X(s) >= (6300 * exp(1) / p_) ** 4, large_X["(37)"])
     rare = p.calculus(exp(-theta0) <= (1 - gamma) / 2, RANGES, deep, large)
     near = p.have(root * exp(-theta2) <= 1 - gamma, rare, unit, separation(t=end))
     level = R(2, 3) * log(1 - gamma)

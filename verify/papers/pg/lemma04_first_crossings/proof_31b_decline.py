@@ -12,40 +12,24 @@ from verify.logic import (
     proof,
     reached,
 )
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
 from verify.papers.pg.lemma04_first_crossings import steps_31b as steps
 from verify.papers.pg.lemma04_first_crossings.proof_31a import buffer_times
-from verify.papers.pg.lemma04_first_crossings.steps_31b import (
-    ADJOINT,
-    change,
-    move,
-    x0,
-    x1,
-)
+from verify.papers.pg.lemma04_first_crossings.steps_31b import ADJOINT, change, move, x0, x1
 from verify.papers.pg.lemma11_recursions.steps import slow_fall
 from verify.papers.pg.lemma14_two_action_step import exact_change, lemma14_i
 from verify.papers.pg.model.axioms import bellman, policy
 from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import (
-    advantages,
-)
+from verify.papers.pg.model.facts import advantages
 from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import nonnegative, uniform
 from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.pace import kappa, pace, small_unit, w
+from verify.papers.pg.model.parameters import gamma, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    A,
-    V,
-    a0,
-    a1,
-    gamma,
-    pi,
-    t,
-    tau,
-    u,
-)
+from verify.papers.pg.model.states import a0, a1
+from verify.papers.pg.model.step_size import kappa, small_unit, step_size, w
+from verify.papers.pg.model.symbols import A, V, pi, t, u
 from verify.papers.pg.model.times import T, finish, finish_bar
 
 lead, speed = gamma * (V(t, 1) - tau(1)), kappa(t, ADJOINT)
@@ -89,9 +73,9 @@ def _(p: Derivation) -> None:
     ahead = p.have(
         A(t, ADJOINT, a1) == x0 * lead, advantages["two"](s=ADJOINT), bellman["adjoint"](s=1)
     )
-    moves = p.have("(105)", ahead, pace["move"](s=ADJOINT, a=a1))
+    moves = p.have("(105)", ahead, step_size["move"](s=ADJOINT, a=a1))
     exact = p.have("(118)", exact_change(s=ADJOINT), SUMS(t=t + 1))
-    weight = p.have(speed * (x0 * x1) > 0, pace["range"](s=ADJOINT))
+    weight = p.have(speed * (x0 * x1) > 0, step_size["range"](s=ADJOINT))
     signs = [implies(t < T1, move <= 0), implies(t >= T1, move >= 0)]
     way = p.have(signs, moves, weight, crossing["T"](s=1))
     p.qed(way, exact, p.have((1 - next_x1) * x1 > 0), exp_sign(x=2 * move))
@@ -104,8 +88,8 @@ def _(p: Derivation) -> None:
         seen = [
             lemma3["(30d)"],
             buffer_times["order"],
-            pace["ceiling"](s=ADJOINT),
-            pace["range"](s=ADJOINT),
+            step_size["ceiling"](s=ADJOINT),
+            step_size["range"](s=ADJOINT),
         ]
         slow = p.have(
             between(0, speed * (x0 * x1), 14 * w * x1), p.have(between(0, speed, 14 * w), seen)

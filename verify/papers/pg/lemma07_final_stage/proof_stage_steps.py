@@ -2,11 +2,11 @@
 
 from verify.arithmetic import R, exp, sqrt
 from verify.logic import Derivation, Stating, assume, between, lemma, proof, real
-from verify.logic.library.exponential import exp_rises, exp_sign
+from verify.logic.library.elementary import exp_increases, exp_sign
 from verify.papers.pg.lemma02_visitation_lower import lemma2
 from verify.papers.pg.lemma07_final_stage.errata import eq197_repaired
 from verify.papers.pg.lemma07_final_stage.notation import c
-from verify.papers.pg.lemma07_final_stage.stages import FINAL_STAGE, g0, g1, g2, hat
+from verify.papers.pg.lemma07_final_stage.stage_hypotheses import FINAL_STAGE, g0, g1, g2, hat
 from verify.papers.pg.lemma07_final_stage.steps_stage1 import (
     constant_190,
     eq190,
@@ -21,39 +21,12 @@ from verify.papers.pg.lemma07_final_stage.steps_stage2 import (
 )
 from verify.papers.pg.lemma08_q_functions.statement import lemma8_i
 from verify.papers.pg.model.axioms import policy, value
-from verify.papers.pg.model.facts import (
-    Q0,
-    Q1,
-    Q2,
-    UNIT,
-    advantages,
-    at_most_one,
-    gradients,
-    high,
-    signs,
-    thresholds,
-    within_28,
-    x0,
-    x1,
-    x2,
-)
+from verify.papers.pg.model.constants import UNIT, high, signs, thresholds, within_28
+from verify.papers.pg.model.facts import Q0, Q1, Q2, advantages, at_most_one, gradients, x0, x1, x2
+from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    A,
-    a0,
-    a1,
-    a2,
-    c_m,
-    c_p,
-    d,
-    eta,
-    gamma,
-    p_,
-    s,
-    tau,
-)
+from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, s
+from verify.papers.pg.model.symbols import ANY, A, d
 
 KNOWN = [within_28, signs, thresholds["range"]]
 A0, A1, A2 = (A(ANY, s, action) for action in ACTIONS)
@@ -187,4 +160,6 @@ def _(p: Derivation) -> None:
     drop = p.have(move <= -least, both, p.have("(215)", gradients["sum"]))
     short = p.have([eta <= 1, rate <= 1], p["(28)"])
     linear = p.use(linear_bounds(w=least), p.have(between(0, least, 1), short, share))
-    p.have("(216)", p.have(1 - exp(move) >= least / 2, drop, linear, exp_rises(x=move, y=-least)))
+    p.have(
+        "(216)", p.have(1 - exp(move) >= least / 2, drop, linear, exp_increases(x=move, y=-least))
+    )

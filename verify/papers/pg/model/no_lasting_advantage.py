@@ -19,41 +19,16 @@ from verify.logic import (
     proof,
     real,
 )
-from verify.logic.library.exponential import below_log, exp_rises
+from verify.logic.library.elementary import below_log, exp_increases
 from verify.papers.pg.model.axioms import policy, update, value
-from verify.papers.pg.model.facts import (
-    advantages,
-    at_most_one,
-    floors,
-    gradient_sign,
-    signs,
-    visited,
-)
+from verify.papers.pg.model.constants import signs
+from verify.papers.pg.model.facts import advantages, at_most_one, floors, gradient_sign, visited
 from verify.papers.pg.model.hypotheses import ANY_RUN, HARD_MDP, SHORT_CHAIN
 from verify.papers.pg.model.iterates import centred, odds, positive, short_move
+from verify.papers.pg.model.parameters import N, eta, gamma
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    A,
-    N,
-    Q,
-    a,
-    a0,
-    a1,
-    a2,
-    b,
-    d,
-    eta,
-    gamma,
-    gradient,
-    is_action,
-    is_key,
-    over_actions,
-    pi,
-    s,
-    t,
-    theta,
-    u,
-)
+from verify.papers.pg.model.states import a, a0, a1, a2, b, is_action, is_key, over_actions, s
+from verify.papers.pg.model.symbols import A, Q, d, gradient, pi, t, theta, u
 
 delta, roof = real("delta"), real("M")
 _LASTING = (*ANY_RUN, assume(is_key(s), u >= 0, delta > 0, forall(t, t >= u, A(t, s, a1) >= delta)))
@@ -162,14 +137,18 @@ def _(p: Derivation) -> None:
             forall(b, is_action(s, b), b != a1, pi(t, s, b) <= pi(t, s, a1) * exp(M - _own(t)))
         ) as each:
             bounded = p.have(theta(t, s, b) <= M, p.use(rivals_bounded), roofs)
-            p.qed(bounded, odds(a=b, b=a1), exp_rises(x=theta(t, s, b) - _own(t), y=M - _own(t)))
+            p.qed(
+                bounded, odds(a=b, b=a1), exp_increases(x=theta(t, s, b) - _own(t), y=M - _own(t))
+            )
         p.qed(each(b=[a0, a2]), policy["sums"])
 
     least = 1 / (1 + 2 * exp(M - _own(u)))
     pace = eta * least * delta / N
     with p.induction(forall(t, t >= u, _own(t) >= _own(u) + (t - u) * pace)) as linear:
         fewer = p.have(
-            exp(M - _own(t)) <= exp(M - _own(u)), rising, exp_rises(x=M - _own(t), y=M - _own(u))
+            exp(M - _own(t)) <= exp(M - _own(u)),
+            rising,
+            exp_increases(x=M - _own(t), y=M - _own(u)),
         )
         likely = p.have(pi(t, s, a1) >= least, others, fewer)
         weight = p.have(pi(t, s, a1) * A(t, s, a1) >= least * delta, likely, lasting)

@@ -12,28 +12,14 @@ from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, between, forall, implies
 from verify.papers.pg.instances import stage_policies as policies
 from verify.papers.pg.instances.waiting_policies import OF_A_POLICY
-from verify.papers.pg.lemma17_finishing_time.climb import FLOOR
-from verify.papers.pg.model.facts import Q0, Q1, Q2, high, x0, x1, x2
+from verify.papers.pg.lemma17_finishing_time.proof_any_lead import FLOOR
+from verify.papers.pg.model.constants import high
+from verify.papers.pg.model.facts import Q0, Q1, Q2, x0, x1, x2
 from verify.papers.pg.model.hypotheses import EQ28, HARD_MDP, SHORT_CHAIN
+from verify.papers.pg.model.parameters import H, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    A,
-    H,
-    V,
-    a0,
-    a1,
-    a2,
-    bar,
-    eta,
-    gamma,
-    gradient,
-    p_,
-    pi,
-    s,
-    tau,
-)
+from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, bar, s
+from verify.papers.pg.model.symbols import ANY, A, V, gradient, pi
 
 LEAD = gamma ** (2 * s) - gamma / 4 - high
 """The lower bound (151) on Q(s,a₁) − Q(s,a₂)."""

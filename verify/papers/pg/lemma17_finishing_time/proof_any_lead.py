@@ -21,45 +21,29 @@ from verify.logic import (
     proof,
     real,
 )
-from verify.logic.library.exponential import exp_sign
+from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.lemma02_visitation_lower import lemma2
 from verify.papers.pg.model.axioms import policy, update, value
-from verify.papers.pg.model.facts import (
-    at_most_one,
-    gradient_sign,
-    signs,
-    within_28,
-)
+from verify.papers.pg.model.constants import signs, within_28
+from verify.papers.pg.model.facts import at_most_one, gradient_sign
 from verify.papers.pg.model.hypotheses import EQ28, HARD_MDP
 from verify.papers.pg.model.iterates import monotone, odds, positive
 from verify.papers.pg.model.known import UNDER_28
+from verify.papers.pg.model.parameters import H, c_m, eta, gamma
 from verify.papers.pg.model.settings import POLICY, RUN
-from verify.papers.pg.model.symbols import (
+from verify.papers.pg.model.states import (
     ACTIONS,
-    ANY,
-    A,
-    H,
-    Q,
-    V,
     a,
     a0,
     a1,
     a2,
     b,
-    c_m,
-    d,
-    eta,
-    gamma,
-    gradient,
     is_action,
     is_key,
     is_primary,
-    pi,
     s,
-    t,
-    theta,
-    u,
 )
+from verify.papers.pg.model.symbols import ANY, A, Q, V, d, gradient, pi, t, theta, u
 from verify.papers.pg.model.times import D, level
 
 x, y, c, k, L = map(real, "xyckL")

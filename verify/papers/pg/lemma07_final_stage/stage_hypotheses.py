@@ -6,24 +6,12 @@ from verify.arithmetic import Real, maximum
 from verify.logic import assume, define
 from verify.mdp import HardMDP, Table
 from verify.papers.pg.lemma07_final_stage.notation import STATE, c
-from verify.papers.pg.model import symbols
+from verify.papers.pg.model import parameters
 from verify.papers.pg.model.facts import Q0, Q2, x0, x1, x2
+from verify.papers.pg.model.parameters import c_m, gamma, p_, tau
 from verify.papers.pg.model.settings import POLICY, one_policy
-from verify.papers.pg.model.symbols import (
-    ACTIONS,
-    ANY,
-    V,
-    a,
-    bar,
-    c_m,
-    d,
-    gamma,
-    gradient,
-    p_,
-    pi,
-    s,
-    tau,
-)
+from verify.papers.pg.model.states import ACTIONS, a, bar, s
+from verify.papers.pg.model.symbols import ANY, V, d, gradient, pi
 
 g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
 
@@ -54,7 +42,7 @@ def hat(action: Any, policy: Any = ANY) -> Any:
 
 
 def _with_step_size(M: HardMDP, pi: Table, eta: Real) -> dict[Any, Any]:
-    return one_policy(M, pi) | {symbols.eta: eta}
+    return one_policy(M, pi) | {parameters.eta: eta}
 
 
 ON_POLICIES: dict[str, Any] = {"step_of": "pg.lemma7", "setting": POLICY, "bind": _with_step_size}

@@ -3,29 +3,13 @@
 from typing import Any
 
 from verify.arithmetic import R, exp, log
-from verify.logic import (
-    Derivation,
-    Stating,
-    assume,
-    between,
-    forall,
-    lemma,
-    proof,
-)
+from verify.logic import Derivation, Stating, assume, between, forall, lemma, proof
 from verify.logic.library.elementary import exp_increases
-from verify.papers.pg.lemma07_final_stage.notation import (
-    RANGES,
-    X,
-    c,
-    h,
-    kappa,
-    repaired,
-    y,
-)
-from verify.papers.pg.lemma07_final_stage.proof_one_step import pace, reciprocal_step, small
+from verify.papers.pg.lemma07_final_stage.notation import RANGES, X, c, h, repaired, y
+from verify.papers.pg.lemma07_final_stage.proof_one_step import reciprocal_step, small, step_bounds
 from verify.papers.pg.lemma07_final_stage.proof_setup import (
     at_handover,
-    buried,
+    large_X,
     lead_of_a2,
     reference,
 )
@@ -33,20 +17,11 @@ from verify.papers.pg.lemma07_final_stage.steps_stage1 import eq192
 from verify.papers.pg.model.facts import advantages
 from verify.papers.pg.model.iterates import centred
 from verify.papers.pg.model.known import TIMES, UNDER_28
+from verify.papers.pg.model.parameters import p_
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    A,
-    Q,
-    a0,
-    a1,
-    a2,
-    p_,
-    pi,
-    s,
-    t,
-    theta,
-    u,
-)
+from verify.papers.pg.model.states import a0, a1, a2, s
+from verify.papers.pg.model.step_size import kappa
+from verify.papers.pg.model.symbols import A, Q, pi, t, theta, u
 from verify.papers.pg.model.times import T, handover, t_ref
 
 
@@ -66,10 +41,10 @@ def _(p: Derivation) -> None:
     lead, A1, A2 = Q(t, s, a2) - Q(t, s, a0), A(t, s, a1), A(t, s, a2)
     ahead = p.have(lead >= p_ / 8, lead_of_a2)
     rare = p.have(pi(t, s, a1) <= lead, ahead, reference["before"])
-    near = p.have(between(-2 * lead, A2, 2 * lead), rare, pace["Q"], advantages["a2"])
-    square = p.have(A2**2 <= 2 * lead, near, pace["A"](a=a2))
-    second = p.have(kappa(t, s) * A2**2 <= lead / 2, square, pace["κ"], small)
-    first = p.have(p_ * A1 <= p_, pace["A"](a=a1))
+    near = p.have(between(-2 * lead, A2, 2 * lead), rare, step_bounds["Q"], advantages["a2"])
+    square = p.have(A2**2 <= 2 * lead, near, step_bounds["A"](a=a2))
+    second = p.have(kappa(t, s) * A2**2 <= lead / 2, square, step_bounds["κ"], small)
+    first = p.have(p_ * A1 <= p_, step_bounds["A"](a=a1))
     rate = 16 * (lead - kappa(t, s) * A2**2) - p_ * A1
     gain = p.have(
         h(t, s) * rate >= 0, p.have(rate >= 0, ahead, first, second), reciprocal_step["h"](a=a1)
@@ -95,7 +70,7 @@ def _(p: Derivation) -> None:
     with p.induction(forall(t, between(u, t, t_ref(s)), potential(t) >= potential(u))) as rising:
         p.qed(rising.hypothesis, potential_rises)
     start, phi = y(u, s, a1), theta(u, s, a1)
-    late = p.have(X(s) >= (6300 * exp(1) / p_) ** 4, buried["(37)"])
+    late = p.have(X(s) >= (6300 * exp(1) / p_) ** 4, large_X["(37)"])
     deep = p.calculus(p_ * start >= 1600, RANGES, late, p["low"])
     common = p.calculus(y(u, s, a2) <= 1, theta(u, s, a2) >= 0)
     with p.show(forall(t, u < t, t <= t_ref(s), y(t, s, a1) >= R(2, 3) * start)) as kept:
@@ -106,7 +81,10 @@ def _(p: Derivation) -> None:
         before = p.have(now >= R("0.98") * start, scaled)
         step = [reciprocal_step[x](t=last, a=a1) for x in ("h", "below")]
         short = p.have(h(last, s) <= now / 9, step, small)
-        p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, short, step, pace["A"](t=last, a=a1)))
+        p.qed(
+            before,
+            p.have(y(t, s, a1) >= R(8, 9) * now, short, step, step_bounds["A"](t=last, a=a1)),
+        )
     half = p.calculus(exp(-phi - R(1, 2)) <= R(2, 3) * start)
     with p.show(""):
         p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))
@@ -123,8 +101,8 @@ def drift() -> Stating:
 
 @proof(drift)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, TIMES, buried["X"], reference["range"])
+    p.know(UNDER_28, TIMES, large_X["X"], reference["range"])
     gain = p.have("gain", p.use(drift_from(u=handover(s)), at_handover))
-    low = p.use(eq192(X=X(s), phi=theta(handover(s), s, a1)), buried["(37)"], at_handover["(176)"])
+    low = p.use(eq192(X=X(s), phi=theta(handover(s), s, a1)), large_X["(37)"], at_handover["(176)"])
     negative = p.calculus(log(c) < 0, RANGES)
     p.have("a₂ leads", gain(t=t_ref(s)), low, negative, reference, centred["three"](t=t_ref(s)))

@@ -5,15 +5,18 @@ from typing import Any
 from verify.arithmetic import R
 from verify.logic import Derivation, Stating, any_of, define, forall, lemma, proof
 from verify.papers.pg.lemma02_visitation_lower import lemma2
-from verify.papers.pg.model.facts import signs, visited
+from verify.papers.pg.model.constants import signs
+from verify.papers.pg.model.facts import visited
 from verify.papers.pg.model.hypotheses import EQ28
+from verify.papers.pg.model.parameters import c_m, eta, gamma
 from verify.papers.pg.model.settings import POLICY
-from verify.papers.pg.model.symbols import A, a, c_m, d, eta, gamma, gradient, is_key, pi, s, t
+from verify.papers.pg.model.states import a, is_key, s
+from verify.papers.pg.model.symbols import A, d, gradient, pi, t
 
 
 @define("w", opaque=True)
 def _w() -> Any:
-    return eta * c_m * (1 - gamma)
+    return c_m * eta * (1 - gamma)
 
 
 @define(r"\kappa^{(#1)}(#2)", t, s, opaque=True)
@@ -38,7 +41,7 @@ def _(p: Derivation) -> None:
 
 
 @lemma(POLICY)
-def pace() -> Stating:
+def step_size() -> Stating:
     """(9b), Lemma 2 and the bound of Lemma 3, in terms of κ and w."""
     yield EQ28
     k, key = kappa(t, s), is_key(s)
@@ -48,7 +51,7 @@ def pace() -> Stating:
     yield "ceiling", forall([t, s], d(t, s) <= 14 * c_m * (1 - gamma) ** 2, k <= 14 * w)
 
 
-@proof(pace)
+@proof(step_size)
 def _(p: Derivation) -> None:
     p.defined(signs)
     with p.show("move"):

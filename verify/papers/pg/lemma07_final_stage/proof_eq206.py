@@ -3,30 +3,19 @@
 from typing import Any
 
 from verify.arithmetic import R, exp, log, sqrt
-from verify.logic import (
-    Derivation,
-    Stating,
-    assume,
-    between,
-    define,
-    forall,
-    lemma,
-    proof,
-    reached,
-)
-from verify.logic.library.elementary import exp_increases
-from verify.logic.library.exponential import exp_sign
+from verify.logic import Derivation, Stating, assume, between, define, forall, lemma, proof, reached
+from verify.logic.library.elementary import exp_increases, exp_sign
 from verify.papers.pg.lemma03_visitation_upper.statement import lemma3
 from verify.papers.pg.lemma07_final_stage.errata import eq197_repaired
 from verify.papers.pg.lemma07_final_stage.notation import X, c, repaired
-from verify.papers.pg.lemma07_final_stage.proof_drift import drift, drift_from
+from verify.papers.pg.lemma07_final_stage.proof_38b import drift, drift_from
 from verify.papers.pg.lemma07_final_stage.proof_setup import (
     at_handover,
-    buried,
+    large_X,
     lead_of_a2,
     reference,
 )
-from verify.papers.pg.lemma07_final_stage.stages import hat
+from verify.papers.pg.lemma07_final_stage.stage_hypotheses import hat
 from verify.papers.pg.lemma07_final_stage.steps_stage1 import eq190, eq191, eq200
 from verify.papers.pg.lemma07_final_stage.steps_stage2 import eq206, eq216
 from verify.papers.pg.lemma11_recursions.statement import lemma11_iii
@@ -35,31 +24,10 @@ from verify.papers.pg.model.axioms import update
 from verify.papers.pg.model.crossings import crossing
 from verify.papers.pg.model.iterates import centred, odds, order
 from verify.papers.pg.model.known import TIMES, UNDER_28
+from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma, p_, tau
 from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.model.symbols import (
-    Q,
-    V,
-    a,
-    a0,
-    a1,
-    a2,
-    b,
-    bar,
-    c_m,
-    c_p,
-    d,
-    eta,
-    gamma,
-    gradient,
-    p_,
-    pi,
-    pi_hat,
-    s,
-    t,
-    tau,
-    theta,
-    theta_max,
-)
+from verify.papers.pg.model.states import a, a0, a1, a2, b, bar, s
+from verify.papers.pg.model.symbols import Q, V, d, gradient, pi, pi_hat, t, theta, theta_max
 from verify.papers.pg.model.times import T, handover, t_ref, t_tran
 
 t0, turn, ref = handover(s), t_tran(s), t_ref(s)
@@ -138,7 +106,7 @@ def overtaking() -> Stating:
 
 @proof(overtaking)
 def _(p: Derivation) -> None:
-    p.know(UNDER_28, p.have(t < ref, transition["range"]), buried["X"])
+    p.know(UNDER_28, p.have(t < ref, transition["range"]), large_X["X"])
     behind = p.have(pi(t, s, a2) < pi(t, s, a0), transition["before"], order(a=a0, b=a2))
     stage, y = [behind, in_stages["late"], in_stages["rare"], in_stages["(195)"]], ratio(t, a2, a0)
     rare = p.have(pi(t, s, a1) < pi(t, s, a0), in_stages["rare"])
@@ -151,7 +119,7 @@ def _(p: Derivation) -> None:
         low,
         value,
         exp_increases(x=lag, y=level),
-        p.use(eq200(X=X(s)), buried["(37)"]),
+        p.use(eq200(X=X(s)), large_X["(37)"]),
     )
     rarer = p.have(
         pi(t, s, a1) <= gamma * c_p / 1050 * pi(t, s, a2), rarer, odds(a=a1, b=a2), name="(200)"
