@@ -133,6 +133,7 @@ def test_updates_at_once_lose_no_entry(tmp_path):
     with ThreadPoolExecutor(len(ids)) as pool:
         list(pool.map(update, ids))
     assert list(json.loads((tmp_path / "ledger.json").read_bytes())["claims"]) == ids
+    assert [path.name for path in tmp_path.iterdir()] == ["ledger.json"]
 
 
 def test_an_interrupted_write_leaves_the_old_ledger(ledger, monkeypatch):

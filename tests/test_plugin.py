@@ -3,6 +3,7 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -141,3 +142,25 @@ def test_pytest_has_every_flag_of_a_budget():
     flags = []
     add_budget_flags(lambda flag, **_: flags.append(flag.removeprefix("--")))
     assert set(flags) <= set(pytest_verify_lemmas.FLAGS)
+
+
+def test_a_crash_of_pytest_itself_names_the_claim(project):
+    done = project.run("pytest", "-q", fault="dies")
+    assert "pytest died during the check of my.tail" in done.stderr
+    assert "died" not in project.run("pytest", "-k", "peak").stderr
+
+
+def test_a_users_paper_has_the_same_overview_under_xdist(project):
+    source = (Path(__file__).parent / "data" / "third_paper.py").read_text("utf-8")
+    source += (
+        "\nstray = claim('doe.eq9', statement='', given=[{'x': R(0)}], step_of='doe.lema1')"
+        "(lambda x: x <= 1)"
+    )
+    (project.path / "test_lemmas.py").write_text(source, "utf-8")
+    alone, shared = (
+        project.run("pytest", "--verify-examples=12", n).stdout.partition(" verdicts ")[2]
+        for n in ("-n0", "-n1")
+    )
+    assert "rests on" in shared
+    assert "doe.eq9 is a step of doe.lema1, but no claim has that id; nearest: doe.lemma1" in shared
+    assert alone.splitlines()[:-1] == shared.splitlines()[:-1]

@@ -251,6 +251,15 @@ def test_show_prints_mathematics_and_where_it_is_stated(capsys):
     assert '"doe.theorem1"' in "".join(Path(THIRD).read_text().splitlines()[line - 1 : line + 1])
 
 
+def test_show_gives_a_whole_paper_in_outline(capsys):
+    assert main(["show", THIRD, "doe"]) == 0
+    out = capsys.readouterr().out
+    assert re.search(r"doe\.lemma1 +false as printed", out)
+    assert "Stated at" not in out
+    assert main(["show", THIRD, "doe", "-v"]) == 0
+    assert "Stated at" in capsys.readouterr().out
+
+
 def test_a_theorem_in_the_statement_language_gets_a_script_and_named_sides():
     n, i, x = integer("n"), integer("i"), sequence("x")
 

@@ -15,6 +15,7 @@ from flint import arb
 from verify.arithmetic import InputError, precision
 from verify.claims.fingerprint import PARTS, Fingerprints
 from verify.claims.judging import explain
+from verify.claims.locking import locked
 from verify.claims.record import Claim
 from verify.claims.results import Result
 from verify.claims.selection import order
@@ -111,10 +112,8 @@ class Ledger:
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
         """Two updates at once would each write back what the other had not yet added."""
-        from filelock import FileLock
-
         try:
-            with FileLock(self._target.with_name(f".{self._target.name}.lock")):
+            with locked(self._target):
                 yield
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}; the old ledger stands") from None

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import difflib
 import importlib
 import importlib.util
 import pkgutil
@@ -102,6 +103,26 @@ def collect(modules: Sequence[ModuleType]) -> dict[str, Claim]:
 def papers_of(claims: Iterable[Claim]) -> dict[str, Paper]:
     """The papers that these claims belong to, by id."""
     return {claim.paper.id: claim.paper for claim in claims if claim.paper}
+
+
+def strays(claims: Mapping[str, Claim]) -> list[str]:
+    """A warning for each id that is named and is no claim's. It may only be in another file."""
+    stated = [id.split(".") for id, claim in claims.items() if not claim.step_of]
+    known = {*claims, *(".".join(id[:k]) for id in stated for k in range(1, len(id)))}
+    named = {}
+    for id, claim in claims.items():
+        flaws = (flaw for flaw in (claim.erratum, *claim.lapses) if flaw and flaw.cause)
+        for head in (head for flaw in flaws for head in flaw.cause.changes):  # type: ignore[union-attr]
+            named[head] = f"the cause of a flaw in {id} changes"
+        named |= dict.fromkeys(claim.paper.main if claim.paper else (), "a main theorem is")
+        if claim.step_of and not claim.is_repair:
+            named[claim.step_of] = f"{id} is a step of"
+    return [
+        f"Warning: {role} {head}, but no claim has that id"
+        + "".join(f"; nearest: {x}" for x in difflib.get_close_matches(head, known, 1))
+        for head, role in named.items()
+        if head not in known
+    ]
 
 
 def _papers(modules: Sequence[ModuleType], claims: Mapping[str, Claim]) -> dict[str, Paper]:

@@ -2,14 +2,16 @@
 
 import argparse
 
+from verify.claims import papers_of
 from verify.claims.results import FORMAT
 from verify.claims.standing import standing
 from verify.cli import targets, terminal
-from verify.report.claims import details, record, standing_lines, standing_record
+from verify.report.claims import details, outline, record, standing_lines, standing_record
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     targets.configure(parser, "+")
+    parser.add_argument("-v", "--verbose", action="store_true", help="give whole papers in full")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -24,6 +26,10 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         claims = [record(claim) for claim in shown]
         terminal.print_json({"format": FORMAT, "claims": claims, **standing_record(status)})
+        return 0
+    papers = papers_of(everything.values())
+    if selection.heads and set(selection.heads) <= papers.keys() and not args.verbose:
+        print("\n".join(outline(chosen, everything)))
         return 0
     for claim in shown:
         print("\n".join(details(claim)), end="\n\n")

@@ -1,12 +1,14 @@
 """The positional arguments of ``list``, ``show`` and ``check``: claim ids and files of claims."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from verify.claims import Claim, papers_of
 from verify.claims.ledger import BUILT_IN
+from verify.claims.loading import strays
 from verify.claims.selection import beneath, select
 from verify.papers.sources import claims_of, load
 
@@ -44,6 +46,8 @@ class Targets:
         return load(self.sources)
 
     def chosen(self) -> list[Claim]:
+        for warning in strays(self.everything()) if self.files else ():
+            print(warning, file=sys.stderr)
         return select(list(self.everything().values()), self.heads)
 
     def source_of(self, claim: Claim) -> str:

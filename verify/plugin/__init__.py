@@ -19,6 +19,8 @@ from verify.claims.loading import collect
 from verify.claims.selection import by_id
 from verify.papers import PAPERS, claims_of_paper
 from verify.plugin.items import ClaimItem
+from verify.plugin.lookout import Lookout
+from verify.plugin.sketch import sketch
 from verify.plugin.summary import Summary
 from verify.report.options import add_budget_flags, budget_of
 
@@ -40,6 +42,7 @@ class Plugin:
             if not hasattr(config, "workerinput"):
                 self.summary = Summary(config, flags, self.claims)
                 config.pluginmanager.register(self.summary)
+                config.pluginmanager.register(Lookout())
         except (InputError, argparse.ArgumentError) as error:
             raise pytest.UsageError(str(error)) from None
 
@@ -70,6 +73,9 @@ class Plugin:
         source = BUILT_IN if _is_built_in(stated) else collector.nodeid.partition("::")[0]
         # Taken before any test runs, and so before any has filled a cache that a body reads.
         record = self._fingerprints and described(claim, self._fingerprints)
+        entry = {"source": source, "record": record}
+        if source != BUILT_IN and hasattr(collector.config, "workerinput"):
+            entry["sketch"] = sketch(claim)
         count = shards(claim, self.budget)
         shared = {"claim": claim, "budget": self.budget, "collected": self.collected}
         return [
@@ -77,7 +83,7 @@ class Plugin:
                 collector,
                 name=id if count == 1 else f"{id}[{shard}]",
                 shard=shard,
-                entry={"source": source, "record": record},
+                entry=entry,
                 **shared,
             )
             for shard in range(count)

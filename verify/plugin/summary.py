@@ -10,9 +10,11 @@ import pytest
 from verify.arithmetic import InputError
 from verify.claims import Claim, Result, corpus, papers_of
 from verify.claims.ledger import BUILT_IN, Ledger
+from verify.claims.loading import strays
 from verify.claims.running import gather
 from verify.claims.selection import order
 from verify.papers.sources import load
+from verify.plugin.sketch import sketched
 from verify.report.ledger import ledger_account
 from verify.report.overview import overview
 from verify.report.results import table
@@ -69,12 +71,16 @@ class Summary:
     def _verdicts(self, results: list[Result]) -> list[str]:
         if self.config.getoption("verbose") > 0 or self._is_filtered():
             return table(results)
-        # Under xdist this process has collected nothing, and must not run a user's test modules.
-        ours = any(message["source"] == BUILT_IN for message in self.messages.values())
-        claims = self.claims or (load([BUILT_IN]) if ours else {})
+        claims = self.claims or self._reported()
         papers = papers_of(claims[result.id] for result in results if result.id in claims)
         whole = all(id in self.messages for id, c in claims.items() if c.paper in papers.values())
-        return overview(results, claims) if whole else table(results)
+        return [*strays(claims), *(overview(results, claims) if whole else table(results))]
+
+    def _reported(self) -> dict[str, Claim]:
+        """The claims that xdist's workers have checked."""
+        messages = [self.messages[id] for id in sorted(self.messages, key=order)]
+        ours = load([BUILT_IN]) if any(x["source"] == BUILT_IN for x in messages) else {}
+        return ours | {x["sketch"]["id"]: sketched(x["sketch"]) for x in messages if "sketch" in x}
 
     def _is_filtered(self) -> bool:
         filters = ("keyword", "markexpr", "deselect", "lf", "ignore", "ignore_glob", "stepwise")

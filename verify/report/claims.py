@@ -1,14 +1,15 @@
 """A claim as recorded, before any run: as text and as JSON."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from verify.claims import About, Claim
 from verify.claims.instances import describe, encode
 from verify.claims.ledger import wording
-from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing
-from verify.report.document import wrapped
+from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing, standing
+from verify.report.document import columns, wrapped
+from verify.report.statements import by_paper, statements
 from verify.report.typesetting import readable
 
 
@@ -67,6 +68,36 @@ def details(claim: Claim) -> list[str]:
     return lines
 
 
+def outline(chosen: Sequence[Claim], claims: Mapping[str, Claim]) -> list[str]:
+    """Whole papers: their main theorems in words, and a line to each numbered statement."""
+    lines: list[str] = []
+    for paper, own in by_paper(chosen).items():
+        lines += [*wrapped(paper.heading), ""] if paper else []
+        numbered = statements(own)
+        for claim in (c for c in own if c.is_main or not (numbered or c.step_of)):
+            lines += [readable(": ".join(filter(None, [claim.id, claim.title])))]
+            lines += wrapped(claim.text, "  ", "  ")
+            lines += [f"  It is false as printed; see {claim.repair}."] * bool(claim.erratum) + [""]
+        rows = [
+            (
+                statement.id,
+                "false as printed"
+                if any(part.erratum for part in statement.parts)
+                else _noted(standing([part.id for part in statement.parts], claims)),
+                statement.parts[0].title + ", and more" * (len(statement.parts) > 1),
+            )
+            for statement in numbered
+        ]
+        lines += [*columns([("statement", "as recorded", "title"), *rows], "  "), ""] * bool(rows)
+    return [*lines, "`verify show ID` gives one statement in full, and -v all of them."]
+
+
+def _noted(status: Standing) -> str:
+    # No check has run, so these two words could be taken for a verdict that nobody reached.
+    noted = {AS_PRINTED: "no flaw is noted in its proof", AFTER_REPAIRS: "its proof needs repairs"}
+    return noted.get(status.word, f"its proof {status.word}")
+
+
 def standing_record(status: Standing) -> dict[str, Any]:
     return {
         "standing": status.word,
@@ -77,10 +108,7 @@ def standing_record(status: Standing) -> dict[str, Any]:
 
 
 def standing_lines(status: Standing, claims: Mapping[str, Claim]) -> list[str]:
-    # No check has run, so these two words could be taken for a verdict that nobody reached.
-    noted = {AS_PRINTED: "no flaw is noted in its proof", AFTER_REPAIRS: "its proof needs repairs"}
-    word = noted.get(status.word, f"its proof {status.word}")
-    lines = [f"Standing, as recorded (`verify check` tests it): {word}."]
+    lines = [f"Standing, as recorded (`verify check` tests it): {_noted(status)}."]
     if status.errata:
         lines.append("Errata in it and beneath it:")
         width = max(map(len, status.errata))
