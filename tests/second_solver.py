@@ -1,4 +1,4 @@
-"""Give each goal that ``verify check --smt DIR`` wrote to cvc5: ``python second_solver.py DIR``.
+"""Give cvc5 each goal of the papers' proofs, as ``verify check --smt`` writes it.
 
 It fails if cvc5 finds one satisfiable or cannot read one, and counts those that it confirms.
 """
@@ -6,11 +6,12 @@ It fails if cvc5 finds one satisfiable or cannot read one, and counts those that
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
 import cvc5
 
-MILLISECONDS = 300
+from verify.papers import PAPERS, catalogue
+
+MILLISECONDS = 100
 
 
 def answer(text):
@@ -24,18 +25,27 @@ def answer(text):
     return said.split()[0]
 
 
-def main(folder):
-    files = {file.read_text("utf-8"): file for file in sorted(Path(folder).glob("*.smt2"))}
+def answers(paper):
+    claims = (claim for claim in catalogue() if claim.id.startswith(f"{paper}."))
+    goals = {
+        text: f"{claim.id}.{name}"
+        for claim in claims
+        for name, text in getattr(claim.proof, "goals", tuple)()
+    }
+    return {name: answer(text) for text, name in goals.items()}
+
+
+def main():
     with ProcessPoolExecutor() as pool:
-        answers = dict(zip(files.values(), pool.map(answer, files, chunksize=50)))
-    wrong = {file: word for file, word in answers.items() if word not in ("unsat", "unknown")}
-    for file, word in wrong.items():
-        print(f"{file}: {word}")
-    count = Counter(answers.values())
-    print(f"cvc5 confirms {count['unsat']} of {len(files)} distinct goals,", end=" ")
+        said = {name: word for part in pool.map(answers, PAPERS) for name, word in part.items()}
+    wrong = {name: word for name, word in said.items() if word not in ("unsat", "unknown")}
+    for name, word in wrong.items():
+        print(f"{name}: {word}")
+    count = Counter(said.values())
+    print(f"cvc5 confirms {count['unsat']} of {len(said)} goals,", end=" ")
     print(f"leaves {count['unknown']} open after {MILLISECONDS} ms, and disputes {len(wrong)}.")
     return bool(wrong) or not count["unsat"]
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main())

@@ -78,15 +78,16 @@ def _rests_on(statement: Statement, results: list[Result], claims: Mapping[str, 
     argued = all(result.premises is not None for result in results)
     cited = [x for r in results for x in (r.premises if argued else r.uses) or ()]
     heads = [
-        name(".".join(x.split(".")[:2]), claims[x]) if x in claims else x
+        name(".".join(x.split(".")[:2]), claims[x]) if x in claims else x.partition(" (")[0]
         for x in cited
         if argued or (x in claims and not claims[x].step_of and _numbered(x, claims))
     ]
-    others = listed([head for head in heads if argued or head != statement.name])
+    others = listed([head for head in dict.fromkeys(heads) if argued or head != statement.name])
     evidence = max(Evidence[result.evidence.upper()] for result in results)
     basis = "a search" + f" ({evidence.word})" * (evidence > Evidence.INTERVAL)
-    text = f"follows from {others}" if argued else "; ".join(filter(None, [basis, others]))
-    return textwrap.shorten(text, _RESTS_ON, placeholder=" …")
+    if argued:
+        return f"follows from {others}"
+    return textwrap.shorten("; ".join(filter(None, [basis, others])), _RESTS_ON, placeholder=" …")
 
 
 def _numbered(id: str, claims: Mapping[str, Claim]) -> bool:

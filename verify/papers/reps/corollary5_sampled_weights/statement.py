@@ -60,7 +60,7 @@ def samples_needed(M: MDP, eta: Real, v: Vector, xi: Real, odds: Real, C: int = 
         ),
     ),
     edges=[rare_jump(Fraction(1, 800), xi=Fraction(1, 2))],
-    foil=Foil("ξ/30 for ξ in the first bound", share=R(1, 30)),
+    foil=Foil("ξ/26 for ξ in the first bound", share=R(1, 26)),
     cost=3,
 )
 def corollary5(

@@ -113,7 +113,7 @@ lemma1_step2_repaired = lemma1_step2.repaired(
     statement=r"""Some $z$ between $u$ and $w$ has
     $F^*(u) = F^*(w) + \langle \nabla F^*(z), u - w\rangle$.""",
     constants={"sign": 1},
-    foil=Foil("z lies in the 49% of the segment nearest to w", reach=R("0.49")),
+    foil=Foil("z lies in the 95% of the segment nearest to w", reach=R("0.95")),
 )
 
 t = real("t")

@@ -91,7 +91,7 @@ SUMMIT = on_parabola(w=-1, tau=1, x=0, x_star=1)
     given=steps(),
     bind=on_a_box,
     edges=[OVERSHOOT],
-    foil=Foil("0.24 τ‖∇f‖² for 2τ‖∇f‖²", C=R("0.24")),
+    foil=Foil("0.68 τ‖∇f‖² for 2τ‖∇f‖²", C=R("0.68")),
     lapses=(
         Lapse(
             r"""The statement lists neither the convexity that its proof invokes nor

@@ -50,5 +50,5 @@ def lemma10_end(
 lemma10_end_repaired = lemma10_end.repaired(
     statement=family_statement(10, _BOUND10 % "^2"),
     constants={"power": 2},
-    foil=Foil("|S|²/15,000 for |S|²", share=R(1, 15000)),
+    foil=Foil("|S|²/12,000 for |S|²", share=R(1, 12000)),
 )

@@ -77,7 +77,7 @@ SAMPLES = r"""Draw pairs independently from $q \ge \beta$, let $N_t(s,a)$ count 
     reps.lemma15.step2 checks the other reading.""",
     uses=("reps.lemma13",),
     proof=on_event(band, VILLE, _EVENT),
-    foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
+    foil=Foil("a band of ±45% for one of ±75%", width=R("0.45")),
     **COUNTED,
 )
 def lemma14_i(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
@@ -96,7 +96,7 @@ def lemma14_i(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusi
     $$|\hat q_{s,a} - q_{s,a}| \le 3.69\,\epsilon\, q_{s,a}.$$""",
     uses=("reps.lemma13",),
     proof=on_event(relative_error, VILLE, _EVENT),
-    foil=Foil("0.8 for 3.69", C=R("0.8")),
+    foil=Foil("0.9 for 3.69", C=R("0.9")),
     **COUNTED
     | {
         "hypotheses": COUNTED["hypotheses"]

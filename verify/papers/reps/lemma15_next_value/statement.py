@@ -88,7 +88,7 @@ def lemma15(M: MDP, v: Vector, delta: Real, seed: int, C: Number = 8) -> Conclus
     $\ln\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$, the count $N_t(s,a)$ is within
     $3tq_{s,a}/4$ of its mean.""",
     proof=on_event(between_lines, VILLE, "the event that no count ever crosses its two lines"),
-    foil=Foil("a band of ±40% for one of ±75%", width=R("0.4")),
+    foil=Foil("a band of ±49% for one of ±75%", width=R("0.49")),
     **COUNTED,
 )
 def earlier_band(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
