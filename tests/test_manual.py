@@ -24,8 +24,11 @@ def test_the_python_of_getting_started_runs(project):
 def test_the_readme_agrees_with_the_ledger():
     ledger = json.loads((ROOT / "tests" / "ledger.json").read_bytes())["claims"]
     _, *sample, _, total = blocks("text", (ROOT / "README.md").read_text("utf-8"))[0].splitlines()
-    for id, verdict, evidence, *_ in map(str.split, sample):
-        assert (verdict, evidence) == (ledger[id]["verdict"], ledger[id]["evidence"])
+    for line in sample:
+        id, verdicts, *_ = re.split(r"\s{2,}", line.strip())
+        printed, _, repaired = verdicts.partition("; repair ")
+        assert ledger.get(id, ledger.get(f"{id}.i"))["verdict"] == printed
+        assert not repaired or ledger[f"{id}.repaired"]["verdict"] == repaired
     counts = Counter(entry["verdict"] for entry in ledger.values())
     assert {v: int(n) for n, v in re.findall(r"(\d+) (\w+)", total)} == {
         "claims": len(ledger),

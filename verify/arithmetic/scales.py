@@ -263,7 +263,7 @@ def _arms(
     arms = []
     for a, b in pairwise(x if x is None else Fraction(x) for x in (low, *zero, high)):
         if a is None or b is None:
-            arms.append(_endless(*((b, -1) if a is None else (a, 1)), whole))  # type: ignore[call-arg,arg-type]
+            arms.append(_endless(*((b, -1) if a is None else (a, 1)), whole))  # type: ignore[arg-type]
             continue
         middle = Fraction((a + b) // 2) if whole else (a + b) / 2
         if middle > a:

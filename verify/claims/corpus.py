@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from verify.arithmetic import InputError
+from verify.claims.locking import locked
 from verify.claims.results import Result
 from verify.claims.sampling import Draw, Script, Tape
 
@@ -23,7 +24,7 @@ _LONGEST = 10**6
 
 def packed(tape: Tape) -> str:
     """The places of a tape, as one word."""
-    text = json.dumps([[*draw.name, _short(draw)] for draw in tape.values()], separators=",:")
+    text = json.dumps([[*draw.name, _short(draw)] for draw in tape.values()], separators=(",", ":"))
     return base64.b85encode(zlib.compress(text.encode(), 9)).decode()
 
 
@@ -90,11 +91,9 @@ def _damaged(path: Path | str, why: str) -> InputError:
 
 def keep(path: Path | str, results: Iterable[Result]) -> None:
     """Record each result's counterexample and tightest instances. Other claims' entries stay."""
-    from filelock import FileLock
-
     path = Path(path)
     try:
-        with FileLock(path.with_name(f".{path.name}.lock")):
+        with locked(path):
             kept = dict(read(path))
             for result in results:
                 if words := _worth_keeping(result, kept.get(result.id, [])):

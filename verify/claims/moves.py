@@ -54,7 +54,7 @@ class Symmetry:
                 rows[key[: -len(draw.name)], draw.name[1:]].append(key)
             else:
                 rows[key[: -len(draw.name)], draw.name[0]].append(key)
-        classes = {}
+        classes: dict[Key, list[Key]] = {}
         for keys in rows.values():
             if tape[keys[0]].axis is BOOLEAN:
                 continue
@@ -107,7 +107,7 @@ class Moves:
         self.peers: dict[Any, list[Key]] = defaultdict(list)
         for key, draw in tape.items():
             free = key not in frozen and self.classes.get(key, [key])[0] == key
-            if free and (type(draw.axis) is Scale or draw.axis.count > 1):
+            if free and (isinstance(draw.axis, Scale) or draw.axis.count > 1):
                 self.roles[role(key, draw)].append(key)
                 self.peers[family(draw)].append(key)
         self.kinds = list(self.roles)

@@ -296,7 +296,7 @@ def fresh(axis: Axis, random: Random, style: Style, name: Key = ()) -> float:
         return axis.place(0)
     if style.large and type(axis) is Steps and (axis.size or not name) and random.random() < 0.7:
         return axis.place(axis.high)
-    if type(axis) is Steps:
+    if isinstance(axis, Steps):
         return axis.end(random) if random.random() < style.ends / 5 else axis.fresh(random, 0)
     # A number with an open end, such as γ or a step size, is often the one that sets the scale.
     matched = style.scale is not None and not axis.whole

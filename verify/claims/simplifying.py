@@ -177,7 +177,7 @@ class _Simplifier:
 
 def _rank(tape: Tape, key: Key | None) -> tuple[int, float]:
     """Breaks ties between instances of one length, in a way that cannot go round in a circle."""
-    if key not in tape:
+    if key is None or key not in tape:
         return 0, 0
     return tape[key].value.denominator, abs(tape[key].value) + (tape[key].value < 0) / 2
 

@@ -123,7 +123,7 @@ _EM_PER_LETTER = 0.56
 
 
 def as_latex(blocks: Sequence[Block]) -> str:
-    parts = []
+    parts: list[str] = []
     for block in blocks:
         match block:
             case Heading(level, text):

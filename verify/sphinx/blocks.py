@@ -144,6 +144,9 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     body = [
         *prose(claim.citation, "Source"),
         *prose("; ".join(claim.hypotheses), "Hypotheses checked on each instance"),
+        *prose(
+            "; ".join(getattr(claim, "unwritten", {}).values()), "Those that have only a label say"
+        ),
         *prose(claim.foil.description if claim.foil and result.foil else "", "Foil"),
     ]
     if uses := [link(id, checks.name(id)) for id in claim.uses if id in checks.claims]:

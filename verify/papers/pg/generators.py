@@ -91,11 +91,11 @@ def threshold_policies(draw: st.DrawFn, M: HardMDP, *, positive: bool = False) -
     pi = list(draw(chain_policies(M, positive=positive)))
     s = draw(st.integers(1, M.H))
     exact = convert(M, Real)
-    Q = [q.fraction() for q in exact.evaluate(convert(pi, Real)).Q[s]]
+    Q = [q.fraction() for q in exact.evaluate(convert(pi, Real)).Q[s]]  # type: ignore[attr-defined]
     others = list(draw(distributions(len(Q) - 1, positive=positive)))
     others.insert(a1, Fraction(0))
     without = sum(w * q for w, q in zip(others, Q))
-    wanted = exact.tau[s].fraction() + Fraction(draw(st.sampled_from((0, -1, 1))), 10**30)
+    wanted = exact.tau[s].fraction() + Fraction(draw(st.sampled_from((0, -1, 1))), 10**30)  # type: ignore[attr-defined]
     if without < wanted < Q[a1]:
         share = (wanted - without) / (Q[a1] - without)
         pi[s] = tuple(share if a == a1 else (1 - share) * w for a, w in enumerate(others))

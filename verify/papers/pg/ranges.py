@@ -48,7 +48,7 @@ def assumption28(
     if 1 - c_h / 3 > R("0.96"):
         least = {"ge" if attained else "gt": 1 - c_h / 3}
 
-    def least_H(s: Number = None) -> Number:
+    def least_H(s: Number | None = None) -> Number:
         return 3 if s is None else s if least_s >= 3 else maximum(3, s)
 
     return {

@@ -221,7 +221,7 @@ def eq83(M: HardMDP, pi: Table, with_p: bool = False, C: Number = 2) -> Conclusi
 eq83_repaired = eq83.repaired(
     statement=eq83.text.replace(r"= \pi(a_2|3)\, P_{k-1}(3)", r"= p\,\pi(a_2|3)\, P_{k-1}(3)"),
     constants={"with_p": True},
-    foil=Foil("1/3 for the factor 2", C=R(1, 3)),
+    foil=Foil("0.95 for the factor 2", C=R("0.95")),
 )
 
 

@@ -1,6 +1,6 @@
 """Lemma 6: until a₁ looks good at s, θ(s,a₁) does not rise and θ(s,a₂) stays non-negative."""
 
-from verify.arithmetic import Real
+from verify.arithmetic import R, Real
 from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, between
@@ -28,7 +28,7 @@ from verify.papers.pg.runs import GROUP, SAMPLED, states
             cause=LEAST_SIZE,
         ),
     ),
-    foil=Foil("θ(s,a₁) falls by at least 1", fall=1),
+    foil=Foil("θ(s,a₁) falls by at least 1.4·10⁻⁶", fall=R("1.4e-6")),
     equations=("35a", "35b", "36"),
     method=f"{SAMPLED} The fall of θ(s,a₁) is often far below the error of θ itself, so the sign of"
     " each sampled step is checked, and the two ends are compared where the estimates part them.",

@@ -33,7 +33,7 @@ from verify.papers.pg.runs import GROUP, TIMES, states
             cause=BUFFER_WAIT,
         ),
     ),
-    foil=Foil("1/4 for 1222 in the bounds", share=R(1, 4 * 1222)),
+    foil=Foil("1/3 for 1222 in the bounds", share=R(1, 3 * 1222)),
     main="(144a)",
     equations=("143", "144a", "144b", "144c"),
     method=TIMES,

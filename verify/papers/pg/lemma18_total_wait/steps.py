@@ -81,7 +81,7 @@ def eq170(C: Real | int = 1222) -> Stating:
 
 
 @theorem(
-    "pg.eq171", title="The wait of an adjoint state", foil=Foil("1/2 for 1222", C=R(1, 2)), **_STEP
+    "pg.eq171", title="The wait of an adjoint state", foil=Foil("0.7 for 1222", C=R("0.7")), **_STEP
 )
 def eq171(C: Real | int = 1222) -> Stating:
     yield from (*PRIMARY, assume({"(143)": eq143()}))
@@ -91,7 +91,7 @@ def eq171(C: Real | int = 1222) -> Stating:
 @theorem(
     "pg.eq172",
     title="The first adjoint state finishes early",
-    foil=Foil("the last time is ten times the one before", factor=10),
+    foil=Foil("the last time is 1.5 times the one before", factor=R(3, 2)),
     **_STEP | {"given": pool},
 )
 def eq172(factor: int = 1) -> Stating:
