@@ -4,13 +4,13 @@ import ast
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from verify.arithmetic import Real
-from verify.arithmetic.formula import Formula, Node, Relation
+from verify.arithmetic.formula import Formula, Node, Proposition, Relation
 from verify.claims.proving import Step
 from verify.claims.theorems import Theorem
 from verify.logic.quantifiers import ends
@@ -44,21 +44,28 @@ _TAKEN = {
 }
 
 
+def _apart(propositions: Iterable[Proposition]) -> list[Proposition]:
+    """The propositions, with each plain conjunction split into its comparisons."""
+    parts: list[Proposition] = []
+    for x in propositions:
+        parts.extend(conjuncts([x]) or (x,))
+    return parts
+
+
 def formula_check(claim: Step | Theorem, bundle: Bundle) -> list[str]:
     """Define ``check``, which tests the hypotheses and then the lines. Give its symbols."""
     writer = _Writer(bundle)
-    lines: list[Any]
-    hypotheses: list[Any]
+    lines: Sequence[Proposition]
+    hypotheses: Sequence[Proposition]
     if isinstance(claim, Step):
         symbols, hypotheses = list(claim.scalar.ranges), _conditions(claim.scalar)
         lines = [relation for _, relation in claim.scalar.conclusions]
         integers = [name for name in symbols if claim.scalar.ranges[name].integer]
     else:
         statement = claim.lemma.stated(claim.constants)
-        symbols, hypotheses = list(statement.variables), []
-        for x in statement.hypotheses.values():
-            hypotheses += conjuncts([x]) or [x]
-        lines = [y for x in statement.conclusions.values() for y in conjuncts([x]) or [x]]
+        symbols = list(statement.variables)
+        hypotheses = _apart(statement.hypotheses.values())
+        lines = _apart(statement.conclusions.values())
         numbers = {k: x for k, x in statement.variables.items() if isinstance(x, Formula)}
         integers = [name for name, x in numbers.items() if sort(x) == "integer"]
     writer.names = {name: variable(name) for name in symbols}
