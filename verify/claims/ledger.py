@@ -84,7 +84,7 @@ class Ledger:
             "verdict": str(result.verdict),
             "evidence": result.evidence,
             "premises": None if result.premises is None else list(result.premises),
-            "slack": result.slack and str(result.slack),
+            "slack": result.slack and str(result.main_slack or result.slack),
             "witness": result.witness and result.witness.instance,
             "figures": dict(sorted(result.figures.items())),
         }

@@ -44,8 +44,7 @@ def _paper(
     for statement in numbered:
         if any(part.is_main for part in statement.parts):
             lines += wrapped(fate(statement, claims, results), "  ", "    ")
-    rows = [_row(statement, claims, results) for statement in numbered]
-    lines += ["", *columns([("statement", "verdict", "its proof", "rests on"), *rows], "  ")]
+    lines += ["", *_table(numbered, claims, results)]
     found = findings({claim.id: claim for claim in own}, results)
     if grave := [finding for finding in found if finding.severity in GRAVE][:_GRAVEST]:
         lines += ["", f"  Findings, the gravest {len(grave)} of {len(found)}:"]
@@ -53,9 +52,25 @@ def _paper(
     return lines
 
 
+def _table(
+    numbered: Sequence[Statement], claims: Mapping[str, Claim], results: Mapping[str, Result]
+) -> list[str]:
+    """Where the names of premises would not fit a row, each gets a number, explained beneath."""
+    rows = [_row(statement, claims, results) for statement in numbered]
+    names = list(dict.fromkeys(x for *_, premises in rows for x in premises))
+    crowded = any(len(f"follows from {listed(premises)}") > _RESTS_ON for *_, premises in rows)
+    marks = {x: f"[{k}]" if crowded else x for k, x in enumerate(names, 1)}
+    shown = [("statement", "verdict", "its proof", "rests on")]
+    for id, verdict, proof, basis, premises in rows:
+        cited = listed([mark for x, mark in marks.items() if x in premises])
+        shown.append((id, verdict, proof, f"{basis} {cited}".strip()))
+    key = "; ".join(f"{mark} {x}" for x, mark in marks.items())
+    return [*columns(shown, "  "), *(wrapped(key, "  ", "  ") if crowded else ())]
+
+
 def _row(
     statement: Statement, claims: Mapping[str, Claim], results: Mapping[str, Result]
-) -> tuple[str, ...]:
+) -> tuple[str, str, str, str, list[str]]:
     printed = [results[part.id] for part in statement.parts]
     proof = standing([part.id for part in statement.parts], claims, results).word
     verdict, final = str(weakest(printed)), printed
@@ -65,16 +80,18 @@ def _row(
     if not all(result.as_recorded for result in (*printed, *repaired)):
         verdict += " FAILED"
     proof = proof.removeprefix("checks ").removeprefix("has an ").replace("has not been", "not")
-    return statement.id, verdict, proof, _rests_on(statement, final, claims)
+    return statement.id, verdict, proof, *_rests_on(statement, final, claims)
 
 
-def _rests_on(statement: Statement, results: list[Result], claims: Mapping[str, Claim]) -> str:
-    """The evidence for it, or for its repair, and the other statements that it assumes."""
+def _rests_on(
+    statement: Statement, results: list[Result], claims: Mapping[str, Claim]
+) -> tuple[str, list[str]]:
+    """The evidence for it, or for its repair, and the premises of its proof."""
     verdict = weakest(results)
     if verdict == Verdict.PROVED:
-        return "the axioms alone"
+        return "the axioms alone", []
     if verdict != Verdict.HOLDS:
-        return ""
+        return "", []
     argued = all(result.premises is not None for result in results)
     cited = [x for r in results for x in (r.premises if argued else r.uses) or ()]
     heads = [
@@ -82,12 +99,13 @@ def _rests_on(statement: Statement, results: list[Result], claims: Mapping[str, 
         for x in cited
         if argued or (x in claims and not claims[x].step_of and _numbered(x, claims))
     ]
-    others = listed([head for head in dict.fromkeys(heads) if argued or head != statement.name])
+    if argued:
+        return "follows from", list(dict.fromkeys(heads))
+    others = listed([head for head in dict.fromkeys(heads) if head != statement.name])
     evidence = max(Evidence[result.evidence.upper()] for result in results)
     basis = "a search" + f" ({evidence.word})" * (evidence > Evidence.INTERVAL)
-    if argued:
-        return f"follows from {others}"
-    return textwrap.shorten("; ".join(filter(None, [basis, others])), _RESTS_ON, placeholder=" …")
+    basis = "; ".join(filter(None, [basis, others]))
+    return textwrap.shorten(basis, _RESTS_ON, placeholder=" …"), []
 
 
 def _numbered(id: str, claims: Mapping[str, Claim]) -> bool:

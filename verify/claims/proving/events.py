@@ -11,22 +11,25 @@ from verify.claims.theorems import Theorem
 from verify.logic.wording import listed
 
 
-def on_event(theorems: Theorem | tuple[Theorem, ...], inequality: str, event: str) -> _OnEvent:
+def on_event(
+    theorems: Theorem | tuple[Theorem, ...], inequality: str, event: str, *others: str
+) -> _OnEvent:
     """The ``theorems`` prove the claim's bound on an ``event``, and add up the chances of missing
     it. The ``inequality`` that gives those chances is a premise, so the claim can only hold.
+    So are ``others``, which name whatever more is argued only in prose.
     """
     parts = theorems if isinstance(theorems, tuple) else (theorems,)
     if not parts or not all(isinstance(each, Theorem) for each in parts):
         raise InputError("a proof on an event needs at least one theorem, each made by @theorem")
-    if not all(isinstance(text, str) and text.strip() for text in (inequality, event)):
+    if not all(isinstance(text, str) and text.strip() for text in (inequality, event, *others)):
         raise InputError("a proof on an event names the inequality that it cites, and the event")
-    return _OnEvent(parts, inequality, event)
+    return _OnEvent(parts, (inequality, *others), event)
 
 
 @dataclass(frozen=True)
 class _OnEvent:
     theorems: tuple[Theorem, ...]
-    inequality: str
+    assumed: tuple[str, ...]
     event: str
 
     def __call__(self, claim: Claim) -> Proof:
@@ -40,10 +43,11 @@ class _OnEvent:
             return Proof(True, "The proof is for the constants before the change.", whole=False)
         method = (
             f"The machine checked the deterministic part, {listed(self.cited())}, on {self.event}. "
-            f"The probability of that event is cited, from {self.inequality}, and is not proved. "
-            "Nor does the machine match the theorem to this statement, which is tested numerically."
+            f"The probability of that event is cited, from {listed(self.assumed)}, and is not "
+            "proved. Nor does the machine match the theorem to this statement, which is tested "
+            "numerically."
         )
-        premises = {self.inequality, *(name for proof in found for name in proof.premises)}
+        premises = {*self.assumed, *(name for proof in found for name in proof.premises)}
         evidence = max(proof.evidence for proof in found)
         return Proof(True, method, evidence, premises=tuple(sorted(premises)))
 

@@ -37,7 +37,7 @@ from verify.papers.reps.runs import (
     testable,
     with_tolerance,
 )
-from verify.papers.reps.theorem1_dual_rate.statement import KL_RUN, kl_run
+from verify.papers.reps.theorem1_dual_rate.statement import KL_RUN, RAISED, kl_run
 from verify.solvers.reps import KL
 
 xi = real("xi")
@@ -88,7 +88,7 @@ _TEMPTED = {"M": temptation(), "eta": Fraction(60), "xi": Fraction(1, 5)}
     figures=lambda: steps_needed(_task, _TEMPTED),
     reading=f"""Corollary 2 is in the main text, so it is reconstructed, not read. c″ is the sum of
     the constants of Lemmas 4 and 5, and T has the form of Corollary 7, with the power of |S| + 1
-    that Theorem 4 shows. {REPAIRED_RUN} {RECONSTRUCTED}""",
+    that Theorem 4 shows. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}""",
     method=LEAST_RUN,
     cost=3,
     group=GROUP,

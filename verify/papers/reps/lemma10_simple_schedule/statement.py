@@ -105,6 +105,7 @@ lemma10_repaired = lemma10.repaired(
         lemma10_on_event,
         VILLE,
         "the events of Corollary 5, for each later batch and all of the box, and of Lemma 13",
+        "a union bound (over the steps and the corners of the box, as the book argues)",
     ),
     method=EMPTY_BOUND
     + """ The lemma starts at t > 50,000 when there are two states. One run goes that far, in

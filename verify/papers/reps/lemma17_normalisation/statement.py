@@ -68,6 +68,7 @@ CLOSE = assume(
 PERTURBED: dict[str, Any] = {
     "given": perturbations(),
     "bind": lambda b: {n: len(b)},
+    "reading": "We read ℝ₊ as b > 0.",
     "edges": [rare_first(Fraction(1, 10**6), 0, NEAR_HALF)],
 }
 

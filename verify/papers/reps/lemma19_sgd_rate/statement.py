@@ -51,7 +51,8 @@ lemma19 = Claim(
     title="The rate of projected SGD with the plug-in gradient",
     statement=_statement("36 D"),
     reading=f"""{READING} Our copy of the statement is garbled, so D, which lacks ρ there, and the
-    logarithm in (35) are taken from the proof.""",
+    logarithm in (35) are taken from the proof. Each batch is read as fresh, since Lemma 18 is for
+    a fixed v.""",
     uses=tuple(f"reps.lemma{n}" for n in (3, 5, 9, 12, 13, 18)),
     hypotheses=lemma19_end.hypotheses,
     conclusions=lemma19_end.conclusions,
@@ -112,6 +113,7 @@ lemma19_repaired = lemma19.repaired(
         lemma19_on_event,
         VILLE,
         "the events of Lemma 18, for each batch, and of Lemma 13, for the noise",
+        "a union bound (over the steps, as the book argues)",
     ),
     method=EMPTY_BOUND,
     edges=[two_rooms("1/1000", 1, 8), two_rooms("1/1000", 20, 1024)],

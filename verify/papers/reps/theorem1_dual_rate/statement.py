@@ -33,6 +33,8 @@ def _alpha() -> Any:
 
 
 alpha = _alpha()
+RAISED = """The run takes the smoothness max(|S| + 1, (1 + γ)²)η. That exceeds the paper's
+    (|S| + 1)η only with one or two states, where Lemma 3 is repaired."""
 
 
 def kl_run(M: MDP, eta: Real) -> dict[Any, Any]:
@@ -76,8 +78,8 @@ def run() -> Stating:
     edges=({"M": cliff(), "eta": Fraction(10**4), "T": 443},),
     foil=Foil("0.9 for 4", C=R("0.9")),
     reading=f"""Theorem 1 is in the main text, so it is reconstructed, not read. The general rate is
-    that of Algorithm 4 as repaired; this is its case for J_D. The paper's α = (|S| + 1)η is raised
-    where Lemma 3 fails. {REPAIRED_RUN} {RECONSTRUCTED}""",
+    that of Algorithm 4 as repaired; this is its case for J_D. {RAISED} {REPAIRED_RUN}
+    {RECONSTRUCTED}""",
     method=FLOAT_RUN,
     cost=3,
     group=GROUP,

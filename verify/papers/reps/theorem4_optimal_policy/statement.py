@@ -43,7 +43,7 @@ from verify.papers.reps.runs import (
     temptation,
     testable,
 )
-from verify.papers.reps.theorem1_dual_rate.statement import KL_RUN, kl_run
+from verify.papers.reps.theorem1_dual_rate.statement import KL_RUN, RAISED, kl_run
 from verify.solvers.reps import KL
 
 epsilon = real("epsilon")
@@ -117,7 +117,7 @@ COIN = dense("1/2", [[["1/2", "1/2"]] * 2] * 2, [[1, 0]] * 2)
     setting=KL_RUN,
     bind=printed_settings.bind,
     given=testable(_TOLERANCES, printed_settings.task),
-    reading=f"{EPSILON_OPTIMAL} c″ is reconstructed. {REPAIRED_RUN} {RECONSTRUCTED}",
+    reading=f"{EPSILON_OPTIMAL} c″ is reconstructed. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}",
     method=LEAST_RUN,
     erratum=Erratum(
         {"M": COIN, "epsilon": Fraction(1, 10)},

@@ -116,7 +116,7 @@ def step3(C: Real | int = 2) -> Stating:
         r"""The logarithm is on the wrong side of the fraction in $\eta$, so it is squared in place
         of cancelling. The proof also has 4 in $\eta$ where the statement has 2.""",
         r"""Theorem 4 is false as printed. The bias is in fact at most $\frac1\eta\log\frac1\beta$,
-        so the statement's 2 is enough once the logarithm is moved.""",
+        so $\eta = \frac2\epsilon\log\frac{|S||A|}{\beta}$ is enough.""",
         cause=causes.INVERTED_ETA,
     ),
 )
