@@ -36,7 +36,7 @@ def test_check_gives_the_documented_json(capsys):
     printed, repair = results["pg.eq10"], results["pg.eq10.repaired"]
     assert (printed["verdict"], printed["repair"]) == ("refuted", "pg.eq10.repaired")
     assert printed["witness"]["instance"]
-    assert (repair["verdict"], repair["foil"], repair["witness"]) == ("holds", "refuted", None)
+    assert (repair["verdict"], repair["foil"], repair["witness"]) == ("proved", "refuted", None)
 
 
 def test_list_and_show(capsys):

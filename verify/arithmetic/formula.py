@@ -67,8 +67,7 @@ class Node:
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("a formula cannot be changed")
 
-    def __hash__(self) -> int:
-        return id(self)
+    __hash__ = object.__hash__
 
     def __bool__(self) -> bool:
         raise TypeError(

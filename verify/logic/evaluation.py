@@ -160,12 +160,13 @@ class Valuation:
             if x not in self.values:
                 raise InputError(f"the instance gives no value for {name_of(x)}")
             return self.values[x]
-        at = [self.values.get(v) for v in _variables(x)]
+        variables, operation, operands = _recipe(x)
+        at = [*map(self.values.get, variables)]
         # What does not depend on the innermost variable is computed once for its whole range.
         if (latest := self._latest.get(x)) and all(map(operator.is_, latest[0], at)):
             return latest[1]
-        if x.op in _OPERATIONS and x.op != "**":
-            found = _OPERATIONS[x.op](*map(self.value, x.args))
+        if operation:
+            found = operation(*[self.value(a) if deep else a for deep, a in operands])
         else:
             key = (x, *[v if type(v) is int else id(v) for v in at])
             if key not in self._known:
@@ -316,8 +317,13 @@ def _literal(x: Any) -> int | Fraction:
 
 
 @remembered
-def _variables(x: Any) -> list[Node]:
-    return [v for v in free(x) if isinstance(v, Node)]
+def _recipe(x: Any) -> tuple[list[Node], Any, list[tuple[bool, Any]]]:
+    """A term's variables. If it is cheap arithmetic, its operation and its operands too."""
+    variables = [v for v in free(x) if isinstance(v, Node)]
+    if x.op not in _OPERATIONS or x.op == "**":
+        return variables, None, []
+    operands = [(True, a) if isinstance(a, Node) else (False, _literal(a)) for a in x.args]
+    return variables, _OPERATIONS[x.op], operands
 
 
 @remembered

@@ -51,8 +51,7 @@ def ask(facts: Sequence[Proposition], goal: Proposition) -> Answer:
 @functools.lru_cache(20_000)
 def decide(script: str, way: str, effort: int) -> tuple[str, dict[str, str]]:
     """The answer, and a model if it is sat. No earlier goal can sway a new context."""
-    import z3
-
+    z3 = loaded()
     context = z3.Context()
     solver = _solver(z3, context, way)
     solver.set(rlimit=effort, ctrl_c=False)
@@ -61,6 +60,17 @@ def decide(script: str, way: str, effort: int) -> tuple[str, dict[str, str]]:
     model = solver.model() if word == "sat" else []
     values = ((x.name().removeprefix("i"), model[x]) for x in model if not x.arity())
     return word, {x: _decimal(z3, value) for x, value in values if _is_number(z3, value)}
+
+
+@functools.cache
+def loaded() -> Any:
+    """The module z3, which is slow to import."""
+    import z3
+
+    # glibc would map and unmap the 16 MB of each context, at more cost than the goal's. Once it has
+    # freed a larger block, it keeps them.
+    bytes(30 << 20)
+    return z3
 
 
 def checked(solver: Any) -> Any:

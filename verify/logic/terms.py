@@ -145,6 +145,8 @@ def remembered(compute: Callable[[Any], T]) -> Callable[[Any], T]:
 
 def exact(x: Any) -> Fraction:
     """A leaf of a formula as a fraction."""
+    if type(x) is int or type(x) is Fraction:
+        return Fraction(x)
     if not isinstance(x, int | Fraction | Real) or isinstance(x, bool) or not Real(x).is_rational:
         raise InputError(
             f"{x} is not an exact number: use R(1, 3), and write log(3) inside the statement"
@@ -191,7 +193,7 @@ def _require(name: str, args: Iterable[Any], sorts: Iterable[Sort]) -> None:
 def sort(x: Any) -> Sort:
     """The sort of a formula, all of which is checked to be well formed."""
     if not isinstance(x, Node):
-        return "integer" if exact(x).denominator == 1 else "real"
+        return "integer" if type(x) is int or exact(x).denominator == 1 else "real"
     op, args = x.op, x.args
     if op == "symbol":
         return args[2]

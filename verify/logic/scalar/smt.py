@@ -14,7 +14,7 @@ from flint import fmpq
 from verify.logic.scalar.algebra import Atom, Exponent, Form, Unwieldy
 from verify.logic.scalar.boxes import Box, Sign
 from verify.logic.scalar.intervals import ZERO, Interval, simplest
-from verify.logic.solver import checked
+from verify.logic.solver import checked, loaded
 
 RLIMIT = 1_000_000
 """z3's own count of its work, which does not depend on the machine."""
@@ -66,8 +66,7 @@ class Question:
 
     def answer(self) -> tuple[bool, dict[Atom, fmpq]]:
         """Whether z3 finds that there is no such point; and, if it finds one, roughly where."""
-        import z3
-
+        z3 = loaded()
         # A context of its own keeps the answer from depending on earlier questions. z3's default
         # strategy for these logics gives its tactics seconds, so the tactics are named.
         context = z3.Context()

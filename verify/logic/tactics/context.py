@@ -60,6 +60,7 @@ class Context:
         self.scopes = [Scope(names)]
         self._source, self._settle = source, settle
         self._constant_conditions: dict[Proposition, Theorem | None] = {}
+        self._specialised: dict[tuple[Theorem, int], tuple[Theorem, Any]] = {}
 
     @property
     def names(self) -> Mapping[str, Any]:
@@ -234,12 +235,19 @@ class Context:
         plain = (x for x in standing if not is_quantified(x.formula))
         return [*found.values(), *(x for x in plain if bears_on(x.formula, present))]
 
+    def _specialise(self, theorem: Theorem, value: Any) -> Theorem:
+        """Line after line takes a standing fact at the same terms."""
+        key = theorem, id(value)
+        if key not in self._specialised:
+            self._specialised[key] = kernel.specialise(theorem, value), value
+        return self._specialised[key][0]
+
     def _instances(self, theorem: Theorem, present: dict[Node, None]) -> Iterator[Theorem]:
         """Like ``_pieces`` at the matches of each variable, with no effort spent on conditions."""
         x = theorem.formula
         if x.op == "forall":
             for value in matches(x, present):
-                yield from self._instances(kernel.specialise(theorem, value), present)
+                yield from self._instances(self._specialise(theorem, value), present)
         elif x.op == "implies" and not self.shown(x.args[0]):
             inner = kernel.modus_ponens(theorem, kernel.assume(x.args[0]))
             yield from (kernel.discharge(y, x.args[0]) for y in self._instances(inner, present))

@@ -43,7 +43,12 @@ def consequence(x: Node) -> Node:
 
 def bears_on(fact: Node, present: dict[Node, None]) -> bool:
     """Whether the fact's consequence speaks only of terms that are present."""
-    return all(x in present or _is_transparent(x) for x in terms(consequence(fact)))
+    return _subjects(fact) <= present.keys()
+
+
+@remembered
+def _subjects(fact: Any) -> set[Node]:
+    return {x for x in terms(consequence(fact)) if not _is_transparent(x)}
 
 
 @remembered
@@ -56,8 +61,8 @@ def is_quantified(x: Any) -> bool:
 
 
 @remembered
-def _patterns(general: Any) -> tuple[list[Node], frozenset[Node]]:
-    """The terms of the consequences that involve the variable, and the variables that may vary."""
+def _patterns(general: Any) -> tuple[dict[Any, list[Node]], frozenset[Node]]:
+    """The consequences' terms that involve the variable, by head; and what may vary."""
     found: dict[Node, None] = {}
     variables, pending = set(), [general]
     while pending:
@@ -70,8 +75,15 @@ def _patterns(general: Any) -> tuple[list[Node], frozenset[Node]]:
             pending.append(unfolded(x))
         else:
             found |= terms(x)
-    involved = [x for x in found if x.op != "symbol" and general.args[0] in free(x)]
+    involved: dict[Any, list[Node]] = {}
+    for x in found:
+        if x.op != "symbol" and general.args[0] in free(x):
+            involved.setdefault(_head(x), []).append(x)
     return involved, frozenset(variables)
+
+
+def _head(x: Node) -> Any:
+    return x.args[0] if x.op in ("apply", "defined") else x.op
 
 
 def matches(general: Node, present: Iterable[Node]) -> Iterator[Any]:
@@ -79,9 +91,9 @@ def matches(general: Node, present: Iterable[Node]) -> Iterator[Any]:
     patterns, variables = _patterns(general)
     seen: list[Any] = []
     for term in present:
-        for pattern in patterns:
+        for pattern in patterns.get(_head(term), ()):
             values: dict[Node, Any] = {}
-            if pattern.op == term.op and _match(pattern, term, variables, values):
+            if _match(pattern, term, variables, values):
                 value = values.get(general.args[0])
                 if value is not None and not any(_same(value, other) for other in seen):
                     seen.append(value)
