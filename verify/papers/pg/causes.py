@@ -5,38 +5,34 @@ from verify.claims.record import Cause
 EXPONENT_41 = Cause(
     "The exponent of Theorem 2 should have ⌊(s−1)/2⌋ for ⌊s/2⌋",
     "theorem",
-    downstream="As printed, (41) fails at s = 2, where it grows as |S|^(7/6) and the time is linear"
-    " in |S|. For even s ≥ 4 we can neither derive it from (42) and (43) nor refute it. Odd s and"
-    " Theorem 1 are not affected.",
+    downstream="For even s ≥ 4 we can neither derive the printed bound from (42) and (43) nor"
+    " refute it. Odd s and Theorem 1 are not affected.",
     repair="Write ⌊(s−1)/2⌋ in (41), as in (43). Step (ii) of the proof is then an identity.",
 )
 STEP_SIZE = Cause(
     "Theorem 1 does not state the bound on the step size that its proof assumes",
     "theorem",
-    downstream="The proof assumes η < (1−γ)²/5 through (28). For larger steps the theorem is"
-    " unproved; we have no counterexample, and have tried no such step.",
+    downstream="None: no other statement rests on Theorem 1.",
     repair="Add 0 < η < (1−γ)²/5 to the hypotheses. The conclusion is unchanged.",
 )
 UNSTATED_35 = Cause(
     "Lemma 7 does not state the hypothesis (35) that its proof uses",
     "statement",
-    downstream="For s > 3 the proof invokes Lemma 6 and (144c), which assume (35). Without it the"
-    " lemma is unproved, though we have no counterexample. The theorems are not affected.",
+    downstream="Without (35) the lemma is unproved for s > 3, though we have no counterexample. The"
+    " theorems are not affected.",
     repair="Assume (35) in Lemma 7 when s > 3. The induction supplies (35a) through (44). It does"
-    " not return to (35b), which follows from (43) at s = 3 and Lemma 4 once c_3 is large enough.",
+    " not return to (35b), which follows from (43) at s = 3 and Lemma 4 once c₃ is large enough.",
 )
 BUFFER_WAIT = Cause(
     "The proof of Lemma 18 does not reach (144b) at s = 3",
     "statement",
-    downstream="(171) applies (170) to state 2, a buffer, for which it is not proved. This leaves"
-    " (144b) at s = 3 and (144c) at s = 4 unproved. We have no counterexample, and the theorems are"
-    " not affected.",
-    repair="State (144b) for s ≥ 4, and ask in (143) that t_3(τ_3) exceed t_2(γ⁴ − 1/4) by"
-    " c_0/(η(1−γ)²). That gives (144c) at s = 4 directly, and the induction supplies the margin.",
+    downstream="We have no counterexample to the lemma, and the theorems are not affected.",
+    repair="State (144b) for s ≥ 4, and ask in (143) that t₃(τ₃) exceed t₂(γ⁴ − 1/4) by"
+    " c₀/(η(1−γ)²). That gives (144c) at s = 4 directly, and the induction supplies the margin.",
     changes=("pg.lemma7",),
 )
 LEAST_SIZE = Cause(
-    "Lemma 4 is invoked without its lower bounds on |S|",
+    "Lemma 18 and five other lemmas invoke Lemma 4 without its lower bounds on |S|",
     "statement",
     downstream="(28) does not imply these bounds. Only (144c) at s = 3 depends on one; Lemmas 5, 6,"
     " 7, 15 and 19 can do without, and the theorems have them through (42).",
@@ -50,7 +46,7 @@ RANGE_54 = Cause(
     repair="Write s < s′ ≤ H in (54).",
 )
 DEPTH = Cause(
-    "The bound c_h < 0.19 of (28) is too generous for Appendices E and F",
+    "The bound c_h < 0.19 of (28) does not leave the margins that Appendices E and F need",
     "gap",
     downstream="These proofs need γ^(2s) − 1/4 to exceed τ_s by a margin, which is absent near the"
     " top of the longest chains that (28) allows. There Lemma 7 and (43) are unproved beyond s = 3;"
@@ -72,8 +68,8 @@ FACTOR_220 = Cause(
 PARTITION = Cause(
     "Under (28) the sets of the partition (10) cannot add up to |S|",
     "gap",
-    downstream="The sizes (11)–(13) total less than 0.99|S|. No statement changes once the rest is"
-    " filled, since the further states enter only through μ(s) = 1/|S|.",
+    downstream="None once the MDP is padded, since the added states enter only through"
+    " μ(s) = 1/|S|.",
     repair="Add states that are absorbing, unrewarded and unreachable, up to |S|.",
 )
 FACTOR_140 = Cause(
@@ -91,11 +87,11 @@ TERM_114 = Cause(
     " above 1/6, which makes room for it.",
 )
 LAST_STEP = Cause(
-    "Several bounds are used one step beyond the range for which they are proved",
+    "Lemmas 3, 4, 5 and 7 use bounds one step beyond the range for which they are proved",
     "gap",
-    downstream="None: Lemmas 3, 4, 5 and 7 keep their conclusions and constants.",
-    repair="Treat the step into each crossing time apart. It is driven by the iterate before it,"
-    " for which the bounds hold, and the constants have room for it.",
+    downstream="None: all four keep their conclusions and constants.",
+    repair="Treat the step into each crossing time separately. It is driven by the iterate before"
+    " it, for which the bounds hold, and the constants have room for it.",
 )
 OPTIMUM_IN_LEMMA_8 = Cause(
     "Lemma 8 uses Lemma 1 under a weaker hypothesis than Lemma 1 states",

@@ -3,11 +3,11 @@
 from verify.claims.record import Cause
 
 INVERTED_ETA = Cause(
-    "The logarithm in Theorem 4's η is on the wrong side of the fraction",
+    "The logarithm in Theorem 4's η belongs in the numerator",
     "theorem",
-    r"""With the printed $\eta$ the penalty alone can cost more than $\epsilon$, however large $T$
-    is. The rate in $\epsilon$ and $1 - \gamma$ is not affected. The appendix gives this as the
-    proof of Theorem 2 of the main text, which we have not seen.""",
+    r"""The rate in $\epsilon$ and $1 - \gamma$ is not affected. Theorem 4 appears in the section
+    that proves Theorem 2 of the main text. We have not seen that theorem, which may need the same
+    change.""",
     r"""Take $\eta = 2\log(|S||A|/\beta)/\epsilon$, and multiply $T$ by $16\log(|S||A|/\beta)$. The
     constant 16 rests on our reconstruction of Corollary 2; the counterexample does not.""",
 )
@@ -22,7 +22,7 @@ EUCLIDEAN_DIAMETER = Cause(
     multiplied by $|S|$, so that Lemma 10 reads $\tilde O(D^2|S|^2\eta/\sqrt t)$.""",
 )
 SQUARED_NORM = Cause(
-    "Lemmas 3 and 23 do not square the norm of E, as Lemma 2 does",
+    "Lemmas 3 and 23 use the norm of E where Lemma 2 has its square",
     "statement",
     r"""Lemma 3 fails for two states and $\gamma > \sqrt3 - 1$, and is true otherwise. Lemma 23 is
     true as printed. Both need another proof. With two states, Algorithm 4 needs a slightly shorter
@@ -35,8 +35,7 @@ SQUARED_NORM = Cause(
 WEIGHTS_ABOVE_ONE = Cause(
     "Lemma 17 and Corollary 4 take the weights B to be at most 1",
     "statement",
-    r"""The last link of each statement fails, since $B$ can be nearly $1/\beta$. Nothing later
-    depends on it: Corollary 5 has the factor $1/\beta$.""",
+    r"Only the last bound of each statement. Corollary 5 already has the factor $1/\beta$.",
     r"Divide the last bound by $\min b$ in Lemma 17, and by $\beta$ in Corollary 4.",
 )
 ETA_IN_THE_WEIGHTS = Cause(
@@ -51,8 +50,8 @@ POSITIVE_PART = Cause(
     "statement",
     """The maximiser can have exact zeros, so a candidate may give a state no mass. Lemmas 21 to 24
     stand with their constants.""",
-    r"""Write $(u + x_*)_+$ in $\lambda(u)$. In a state of no mass, let the policy be arbitrary, and
-    take $z_s = 0$ in the proof of Lemma 21.""",
+    r"""Take the positive part of $u + x_*$ in $\lambda(u)$. In a state of no mass, let the policy
+    be arbitrary, and take $z_s = 0$ in the proof of Lemma 21.""",
 )
 
 MEAN_VALUE = Cause(
@@ -62,7 +61,7 @@ MEAN_VALUE = Cause(
     "Integrate the gradient along the segment, in place of taking it at one point.",
 )
 RARE_PAIRS = Cause(
-    "Assumption 3 does not bound the visitation of a pair, as the proof of Lemma 4 asks",
+    "The proof of Lemma 4 applies Assumption 3 to pairs, and it bounds only states",
     "gap",
     "Lemma 4 stands, with its constant.",
     r"""Bound the average of $\log(\lambda/q)$ under the policy, which is all that $\bar v$ depends
@@ -78,7 +77,7 @@ SEPARATE_RANGES = Cause(
 EARLY_STEPS = Cause(
     "The early steps of Lemma 10 are outside the conditions of Lemma 19",
     "gap",
-    "Lemma 10 needs no change on this account, beyond a convention for an unseen pair.",
+    r"Lemma 10 needs only a convention for $\hat W$ at a pair that a batch has missed.",
     r"""Bound the gap by $4D$ at each step with $\xi_t \ge 1$, whatever its estimate is. At the
     later steps, the proof of Lemma 18 needs only $\xi_t < 1$.""",
 )
@@ -86,7 +85,7 @@ REUSED_SAMPLES = Cause(
     "Lemma 10 reuses samples, while Lemma 18 is for a fixed v",
     "gap",
     "The cost is within the factor $|S|$ that Lemma 10 needs in any case.",
-    "Take a union bound over the corners of the box.",
+    r"The error of $\hat W$ is linear in $v$, so take a union bound over the corners of the box.",
 )
 NORM_OF_THE_BIAS = Cause(
     "The bias in Lemma 18 can have more than two nonzero entries",
@@ -108,15 +107,15 @@ SMALLER_BATCH = Cause(
     "State Corollary 5 and Lemma 18 with 280, for which they hold.",
 )
 RADIUS_FOR_DIAMETER = Cause(
-    "The proof of Lemma 19 takes the radius of the box for its diameter",
+    "The proof of Lemma 19 uses the radius of the box where it needs the diameter",
     "gap",
-    "Two terms of the sum double. The repaired bound has room for that.",
+    "Two terms of the sum double. With the further factor $|S|$, the bound has room for that.",
     r"Use $\|v_t - v_\star\|_\infty \le 2D$, and bound the gradient by 2 in $\ell_1$.",
 )
 MARTINGALE_TERM = Cause(
     "The martingale term of Lemma 19 does not fit into its bound as argued",
     "gap",
-    "The repaired bound of Lemma 19 has room for it.",
+    "With the further factor $|S|$, the bound of Lemma 19 has room for it.",
     """Set an increment to 0 when its batch is inaccurate, use Lemma 13 in place of (36), and add
     the term to the others before taking the maximum.""",
 )
