@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import strategies as st
 
-from verify.arithmetic import Evidence, InputError, R, Real, chain, exp, log, sqrt
+from verify.arithmetic import Evidence, InputError, R, Real, chain, exp, log, sqrt, working_digits
 from verify.arithmetic.strategies import rationals
 from verify.claims import (
     About,
@@ -165,6 +165,20 @@ def test_a_seed_fixes_the_result():
     assert first == check(claim, Budget(30, seed=3))
     assert first != check(claim, Budget(30, seed=4))
     assert Result.from_json(json.loads(json.dumps(first.to_json()))) == first
+
+
+def test_an_equation_of_enclosures_is_tried_at_the_first_precision_and_the_last():
+    tried = []
+
+    def body(x, shift=0):
+        tried.append(working_digits())
+        yield log(x * x) == 2 * log(x) + shift
+
+    equation = Claim(id="e", statement="", given=[{"x": 3}], conclusions=body)
+    for shift, verdict in (0, "holds"), (R(1, 10**70), "refuted"):
+        tried.clear()
+        assert check(replace(equation, constants={"shift": shift})).verdict == verdict
+        assert tried[:2] == [50, 400]
 
 
 def test_shards_merge_in_any_order_and_a_missing_one_is_never_a_pass():

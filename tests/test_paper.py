@@ -70,6 +70,11 @@ def test_standing_says_no_more_than_was_checked(loaded):
     assert word("s.theorem2.repaired", lapses=(mended,)) == "checks after repairs"
 
 
+def test_a_statement_rests_on_what_the_proof_of_its_repair_cites(loaded):
+    claims = loaded(PAPER + "mended = bare.repaired(proof=Cites())")
+    assert claims["s.theorem3_1"].uses == ("s.lemma1.ii",)
+
+
 def test_a_flaw_that_states_no_severity_takes_it_from_its_place(loaded):
     claims, erratum = loaded(PAPER), Erratum({}, "")
     found = [claims[id].severity(erratum) for id in ("s.theorem2", "s.lemma1.ii", "s.eq2")]

@@ -34,12 +34,10 @@ def counts(claims, results):
 def theorems(claims):
     rows = []
     for id in THEOREMS:
-        status, repair = standing([id], claims), claims[id].repair
-        noted = "see its lapses" if claims[id].lapses else "none needed"
-        repaired = f"{{verdict}}`{repair}`" if repair else noted
-        proof = f"{status.word} ({len(status.errata)} errata)"
-        rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}`", repaired, proof])
-    return _markdown(["As printed", "Repair", "Its proof"], rows)
+        repaired = f"{{verdict}}`{id}.repaired`" if f"{id}.repaired" in claims else "none"
+        proof = standing([id], claims).word
+        rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}`", proof, repaired])
+    return _markdown(["As printed", "Its printed proof", "Restated"], rows)
 
 
 def errata(findings):

@@ -19,7 +19,7 @@ def startup(*words):
 
 def default_run():
     one, two = (command("pytest", "-q", f"-n{workers}") for workers in (0, 2))
-    tables = [re.search(r"(?s)claim +verdict.*as recorded", run.output)[0] for run in (one, two)]
+    tables = [re.search(r"(?s)= verdicts =.*as recorded", run.output)[0] for run in (one, two)]
     assert tables[0] == tables[1]
     return {
         "work": "`pytest`, all claims, two cores",

@@ -15,6 +15,7 @@ from verify.arithmetic import (
     checked_roots,
     convert,
     precision,
+    working_digits,
 )
 from verify.claims.calling import call as call
 from verify.claims.calling import parameters as parameters
@@ -55,13 +56,17 @@ class Outcome:
     """Whether an exception, and not a want of precision, left it undecided."""
 
 
+class _OpenEquation(Undecided):
+    """Only the last precision can pass an equation of enclosures, so none between is tried."""
+
+
 def judge(claim: Claim, instance: Instance, digits: int, *, scout: bool = False) -> Outcome:
     """Check the hypotheses, then the conclusions. An exception leaves the instance undecided.
 
     A ``scout`` makes one attempt, at the starting precision. It steers a search, and is no verdict.
     """
-    reason, last = "", 0 if scout else DOUBLINGS
-    for doubling in range(last + 1):
+    reason, last, doubling = "", 0 if scout else DOUBLINGS, 0
+    while doubling <= last:
         working = digits << doubling
         tie_digits = working // 2 if doubling == last else 0
         try:
@@ -72,6 +77,7 @@ def judge(claim: Claim, instance: Instance, digits: int, *, scout: bool = False)
                 return outcome
         except Undecided as unknown:
             reason = f"at {working} digits, {unknown}"
+            doubling = max(doubling + 1, last if isinstance(unknown, _OpenEquation) else 0)
         except (Exception, SystemExit) as error:
             return Outcome("undecided", explain(error, claim), error=True)
     return Outcome("undecided", reason)
@@ -131,7 +137,9 @@ def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int, scout: b
                 continue
         except Undecided as error:
             # A later conclusion may yet be plainly false, and that settles the instance.
-            unknown = unknown or Undecided(f"{error} {line.label} {line.place}".strip())
+            close = line.comparison.ties(working_digits() // 2)
+            kind = _OpenEquation if close and line.comparison.relation == "=" else Undecided
+            unknown = unknown or kind(f"{error} {line.label} {line.place}".strip())
             continue
         if hypotheses_tie:
             raise Undecided(f"{line.comparison} is false, but a hypothesis is only a tie")

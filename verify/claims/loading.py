@@ -142,7 +142,12 @@ def _papers(modules: Sequence[ModuleType], claims: Mapping[str, Claim]) -> dict[
 
 def _uses(claim: Claim, claims: Mapping[str, Claim], steps: Mapping[str, list[str]]) -> list[str]:
     used: set[str] = set()
-    for head in claim.uses:
+    heads = list(claim.uses)
+    if claim.is_statement and not claim.proof and (repair := claims.get(f"{claim.id}.repaired")):
+        # Where only the repair has a proof, the printed statement rests on the printed lemmas.
+        cited = (id.removesuffix(".repaired") for id in repair.uses)
+        heads += [id for id in cited if id != claim.id and id in claims and claims[id].is_statement]
+    for head in heads:
         parts = () if head in claims else claims.values()
         used.update([c.id for c in parts if c.is_statement and beneath(c.id, head)] or [head])
     if not claim.step_of:

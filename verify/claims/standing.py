@@ -105,13 +105,3 @@ def _left_unproved(asked: list[Claim], claims: Mapping[str, Claim]) -> list[tupl
         for c in causes
         if any(beneath(claim.id, head) for head in c.changes)
     ]
-
-
-def dependants(claims: Mapping[str, Claim]) -> dict[str, list[str]]:
-    """For each claim, the other printed statements that rest on it, directly or not."""
-    resting: dict[str, list[str]] = {id: [] for id in claims}
-    for claim in claims.values():
-        if claim.is_statement:
-            for id in foundations([claim.id], claims):
-                resting[id] += [claim.id] * (id != claim.id)
-    return resting

@@ -98,7 +98,7 @@ def errors() -> Stating:
     setting=SIMPLE,
     given=short_runs(large_etas),
     edges=[{**two_rooms("49/100", 9, 8), "T": 8}],
-    foil=Foil("a bound 100,000 times smaller", share=R(1, 10**5)),
+    foil=Foil("a bound 80,000 times smaller", share=R(1, 80_000)),
     reading=f"""{READING} The martingale's bound is that of Lemma 13, with the scale U = 16D/β, the
     variance process tU², and m = U². The lemma's lower bound on T is not needed.""",
     method="""It is tested on seeded runs of up to 8 steps. All of those steps are early, so both

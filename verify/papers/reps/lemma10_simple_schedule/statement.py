@@ -111,6 +111,6 @@ lemma10_repaired = lemma10.repaired(
     + """ The lemma starts at t > 50,000 when there are two states. One run goes that far, in
     float64; the others are checked over their first steps, where the bound is not yet claimed.""",
     edges=[two_rooms("49/100", eta=8, steps=54_000)],
-    foil=Foil("a bound 10,000 times smaller", share=R(1, 10**4)),
+    foil=Foil("a bound 5,000 times smaller", share=R(1, 5000)),
     **RUN | {"hypotheses": RUN["hypotheses"] | {"η ≥ 4/β": lambda M, eta: eta >= 4 / beta(M)}},
 )

@@ -69,7 +69,7 @@ def schedule() -> Stating:
     setting=SCHEDULED,
     given=short_runs(),
     edges=[{**two_rooms("1/1000", 1, 8), "T": 8}],
-    foil=Foil("a bound 100,000 times smaller", share=R(1, 10**5)),
+    foil=Foil("a bound 40,000 times smaller", share=R(1, 40_000)),
     reading=f"""{READING} (31) and (32) are those of Lemma 18, in ℓ1. The martingale's bound is
     that of Lemma 13, with the scale U = 16D/β, the variance process tU², and m = U².""",
     method="It is tested on seeded runs of up to 8 steps, where the bound is empty.",

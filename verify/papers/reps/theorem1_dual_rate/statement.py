@@ -52,10 +52,11 @@ ALGORITHM = on_the_dual(lambda d: sup(d) ** 2, alpha, D)
     title="Algorithm 4 on the KL dual",
     lead=r"It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$.",
     setting=KL_RUN,
-    method="On three states. With two, the step must rank equal numbers, and enclosures cannot.",
+    method="""On three states with different rewards. With two, or with states that are alike, the
+    step must rank equal numbers, and enclosures cannot.""",
     given=About(
         "M",
-        temptations().filter(lambda M: M.S == 3),
+        temptations().filter(lambda M: len(set(M.r)) == 3),
         lambda M: st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)}),
     ),
     cost=8,
