@@ -5,9 +5,11 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 from fractions import Fraction as F
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from markdown_it import MarkdownIt
@@ -20,6 +22,7 @@ from verify.logic.language import integer, sequence, total
 from verify.logic.statements import assume
 from verify.papers import catalogue
 from verify.papers.sources import load
+from verify.report.claims import details
 from verify.report.findings import GRAVE, findings
 from verify.report.overview import overview
 from verify.report.recomputing import recomputation
@@ -163,7 +166,7 @@ def test_a_users_scripts_come_from_their_own_source(third):
     assert "def area(self):" in written[found["doe.lemma2"].anchor].source
     assert "LOG2 = verify.log(2)" in written[found["doe.lemma2"].anchor].source
     assert "estimate" in written[found["doe.lemma3"].anchor].reason
-    assert written[found["doe.lemma4"].anchor].reason == "it uses numpy"
+    assert written[found["doe.lemma4"].anchor].reason.startswith("it uses numpy")
 
 
 def test_a_witness_that_refutes_nothing_accuses_nobody(third):
@@ -285,3 +288,37 @@ def test_a_counterexample_that_the_search_drew_gets_a_script():
     (found,) = findings({surrogate.id: surrogate}, {surrogate.id: check(surrogate)})
     assert found.witness.left.name == "gain"
     assert scripts([found])[found.anchor].name == "mine_surrogate.py"
+
+
+def test_a_hypothesis_that_is_given_by_label_is_written_out():
+    n = integer("n")
+
+    @theorem("mine.large", erratum=Erratum({"n": 1}, "Not at 1."))
+    def large():
+        yield assume("(3)", {"n is large": n > 0})
+        yield n >= 2
+
+    for text in "\n".join(details(large)), report({large.id: large}, {large.id: check(large)}):
+        assert "Hypotheses given by label: n is large: n > 0" in text
+
+
+def test_a_witness_with_no_script_is_given_in_full():
+    made = claim("mine.long", statement="", given=[{"x": (F(1),) * 99 + (F(77),)}])(
+        lambda x: sum(x) <= 1
+    )
+    assert "77]" in report({made.id: made}, {made.id: check(made)})
+
+
+def test_a_book_offers_the_scripts_that_its_report_names(third, tmp_path, monkeypatch):
+    downloads = pytest.importorskip("verify.sphinx.downloads")
+    from verify.sphinx.checks import Checks
+
+    monkeypatch.setattr(downloads, "checks_of", lambda _: Checks(*third, {}))
+    builder = SimpleNamespace(format="html", get_target_uri="{}.html".format)
+    page = downloads.nodes.section("", downloads.pending_report(paper="doe"))
+    downloads.offer(SimpleNamespace(outdir=tmp_path, builder=builder), page, "errata")
+    assert 'href="_downloads/doe-scripts.zip"' in page.astext()
+    named = re.findall(r"Script: (\S+\.py)", (tmp_path / "_downloads/doe-report.txt").read_text())
+    with zipfile.ZipFile(tmp_path / "_downloads" / "doe-scripts.zip") as archive:
+        assert archive.namelist() == named and len(named) == 3
+        assert run_alone(archive.read(named[0]).decode()).returncode == 0

@@ -18,8 +18,10 @@ from mpmath import iv, mpf, nstr
 def both(op: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     """An operation on numbers R, and its mirror image."""
 
-    def apply(a: Any, b: Any) -> R:
+    def apply(a: Any, b: Any) -> Any:
         a, b = R(a), R(b)
+        if type(a) is not type(b):
+            return NotImplemented
         exact = type(a.x) is type(b.x) is Fraction
         if op is operator.pow:
             exact = exact and b.x.denominator == 1 and abs(b.x) < 5000
@@ -30,6 +32,10 @@ def both(op: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
 
 class R:
     """A number x: an exact fraction, or else an interval that contains it."""
+
+    def __new__(cls, x: Any, over: Any = 1) -> Any:
+        # A number that carries a derivative stays as it is.
+        return x / over if hasattr(x, "slope") or hasattr(over, "slope") else super().__new__(cls)
 
     def __init__(self, x: Any, over: Any = 1) -> None:
         x = x.x if type(x) is R else str(x) if type(x) is float else x
@@ -51,6 +57,8 @@ class R:
     __neg__: Any = lambda a: R(-a.x)
     __abs__: Any = lambda a: R(abs(a.x))
     __bool__: Any = lambda a: bool(a != 0)
+    __hash__: Any = lambda a: hash(a.x)
+    enclosed: Any = lambda a: R(a.interval())
     __lt__: Any = lambda a, b: Line(a, "<", b)
     __le__: Any = lambda a, b: Line(a, "<=", b)
     __gt__: Any = lambda a, b: Line(a, ">", b)
@@ -94,10 +102,14 @@ def refute(left: str, line: Line, right: str) -> None:
 
 
 def exp(x: Any) -> R:
+    if hasattr(x, "slope"):
+        return x.exp()
     return R(1) if (R(x) == 0).truth else R(iv.exp(R(x).interval()))
 
 
 def log(x: Any) -> R:
+    if hasattr(x, "slope"):
+        return x.log()
     if not R(x) > 0:
         sys.exit(f"log({x}) is undefined.")
     return R(0) if (R(x) == 1).truth else R(iv.log(R(x).interval()))

@@ -4,15 +4,16 @@ import ast
 import dataclasses
 import linecache
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from types import FrameType
-from typing import Any
+from types import CodeType, FrameType
+from typing import Any, TypeAlias
 
-from verify.arithmetic import Comparison, precision
+from verify.arithmetic import Comparison, chain, equal, precision
 from verify.claims.calling import accepts, parameters
 from verify.claims.instances import encode
 from verify.claims.judging import Line, Outcome, judge
@@ -21,6 +22,7 @@ from verify.claims.results import Finding
 
 _PACKAGE = Path(__file__).parents[1]
 _MACHINERY = tuple(str(_PACKAGE / name) for name in ("arithmetic", "logic", "claims"))
+_Names: TypeAlias = tuple[str, str]
 
 
 def finding(instance: Instance, line: Line, names: tuple[str, str] = ("", "")) -> Finding:
@@ -79,14 +81,21 @@ def _same(a: Line, b: Line) -> bool:
 
 def _names(claim: Claim, instance: Instance, digits: int) -> tuple[str, str]:
     """The source of the two sides of the comparison that fails, if a body wrote it out."""
-    made: dict[int, tuple[Any, int, Comparison]] = {}
+    made: dict[int, tuple[Comparison, CodeType, int, Callable[[ast.AST], _Names | None]]] = {}
 
-    def watch(frame: FrameType, event: str, _: Any) -> None:
+    def note(comparison: Any, caller: FrameType | None, reader: Any, *more: Any) -> None:
+        if caller and not caller.f_code.co_filename.startswith(_MACHINERY):
+            read = partial(reader, comparison, *more)
+            made[id(comparison)] = comparison, caller.f_code, caller.f_lasti, read
+
+    def watch(frame: FrameType, event: str, value: Any) -> None:
         if event == "call" and frame.f_code is Comparison.__init__.__code__:
-            caller = frame.f_back and frame.f_back.f_back
-            if caller and not caller.f_code.co_filename.startswith(_MACHINERY):
-                comparison = frame.f_locals["self"]
-                made[id(comparison)] = caller.f_code, caller.f_lasti, comparison
+            note(frame.f_locals["self"], frame.f_back and frame.f_back.f_back, _of_operator)
+        elif event == "return" and frame.f_code is equal.__code__:
+            note(value, frame.f_back, _of_equal)
+        elif event == "return" and frame.f_code is chain.__code__:
+            for k, link in enumerate(value or ()):
+                note(link, frame.f_back, _of_link, k, len(value) + 1)
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -96,19 +105,49 @@ def _names(claim: Claim, instance: Instance, digits: int) -> tuple[str, str]:
         sys.setprofile(previous if callable(previous) else None)
     if outcome.status != "false" or id(outcome.lines[0].comparison) not in made:
         return "", ""
-    code, offset, comparison = made[id(outcome.lines[0].comparison)]
+    _, code, offset, read = made[id(outcome.lines[0].comparison)]
     span = next(islice(code.co_positions(), offset // 2, None))
     try:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
     except SyntaxError:
         return "", ""
     for node in ast.walk(tree):
-        if not isinstance(node, ast.Compare) or len(node.ops) > 1:
-            continue
-        if (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == span:
-            names = ast.unparse(node.left), ast.unparse(node.comparators[0])
-            return _in_order(names, _RELATIONS.get(type(node.ops[0])), comparison)
+        if isinstance(node, ast.Compare | ast.Call) and (
+            (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == span
+        ):
+            return read(node) or ("", "")
     return "", ""
+
+
+def _of_operator(made: Comparison, node: ast.AST) -> _Names | None:
+    if not isinstance(node, ast.Compare) or len(node.ops) > 1:
+        return None
+    names = ast.unparse(node.left), ast.unparse(node.comparators[0])
+    return _in_order(names, _RELATIONS.get(type(node.ops[0])), made)
+
+
+def _of_equal(_: Comparison, node: ast.AST) -> _Names | None:
+    terms = _arguments(node, "equal", 2)
+    return (terms[0], terms[1]) if terms else None
+
+
+def _of_link(made: Comparison, k: int, count: int, node: ast.AST) -> _Names | None:
+    terms = _arguments(node, "chain", count)
+    return _in_order((terms[k], terms[k + 1]), "≤", made) if terms else None
+
+
+def _arguments(node: ast.AST, function: str, count: int) -> list[str]:
+    """The source of each of the ``count`` arguments. One ``*x`` gives ``x[0]``, ``x[1]``, …."""
+    if not isinstance(node, ast.Call) or ast.unparse(node.func).rpartition(".")[2] != function:
+        return []
+    if node.keywords or sum(isinstance(x, ast.Starred) for x in node.args) > 1:
+        return []
+    spread = [ast.Constant(k) for k in range(count - len(node.args) + 1)]
+    return [
+        ast.unparse(term)
+        for x in node.args
+        for term in ([ast.Subscript(x.value, k) for k in spread] if type(x) is ast.Starred else [x])
+    ]
 
 
 _RELATIONS = {ast.Lt: "<", ast.LtE: "≤", ast.Gt: ">", ast.GtE: "≥", ast.Eq: "=", ast.NotEq: "≠"}

@@ -1,5 +1,6 @@
 """A claim as recorded, before any run: as text and as JSON."""
 
+import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,9 +9,12 @@ from verify.claims import About, Claim
 from verify.claims.instances import describe, encode
 from verify.claims.ledger import wording
 from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing, standing
+from verify.claims.theorems import Theorem
 from verify.report.document import columns, wrapped
 from verify.report.statements import by_paper, statements
 from verify.report.typesetting import readable
+
+UNWRITTEN = "Hypotheses given by label"
 
 
 def summary(claim: Claim) -> dict[str, Any]:
@@ -40,6 +44,21 @@ def record(claim: Claim) -> dict[str, Any]:
     }
 
 
+def unwritten(claim: Claim) -> str:
+    """What the hypotheses say of which a theorem's statement gives only a label, such as (28)."""
+    return "; ".join(
+        # A name that is only a formula would say the same thing twice.
+        text
+        if re.search("[<≤=≥>]", name) and not re.search("[a-z]{3}", name)
+        else f"{name}: {text}"
+        for name, text in _labelled(claim).items()
+    )
+
+
+def _labelled(claim: Claim) -> dict[str, str]:
+    return claim.unwritten if isinstance(claim, Theorem) else {}
+
+
 def details(claim: Claim) -> list[str]:
     """The same, for the eye."""
     lines = [readable(": ".join(filter(None, [claim.id, claim.title])))]
@@ -47,8 +66,10 @@ def details(claim: Claim) -> list[str]:
     lines += wrapped(claim.text, "  ", "  ")
     # A step's statement gives the ranges of its symbols.
     hypotheses = [h for h in claim.hypotheses if not h.startswith("the range of ")]
+    labelled = _labelled(claim)
     fields = {
-        "Hypotheses": "; ".join(hypotheses),
+        "Hypotheses": "; ".join(h for h in hypotheses if h not in labelled),
+        UNWRITTEN: unwritten(claim),
         "Reading": claim.reading,
         "Method": claim.method,
         "Foil": claim.foil.description if claim.foil else "",

@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from verify.claims import SEVERITIES, Claim, Paper, Result, Verdict
+from verify.claims.instances import used
+from verify.report.claims import UNWRITTEN, unwritten
 from verify.report.document import FORMATS, Block, Heading, Paragraph, Table
 from verify.report.findings import GRAVE, MEANINGS, Entry, Finding, findings, name
 from verify.report.scripts import Script
 from verify.report.statements import by_paper, fate, listed, statements
+from verify.report.witnesses import rows
 
 _SECTIONS = {
     "theorem": "Main theorems that must change",
@@ -29,11 +32,12 @@ _COUNTS = {
         "may be faults of our copy or our reading",
     ),
 }
+_LONGEST_ALONE = 2000
 _METHOD = (
     "Each statement was written as a program, with its hypotheses. A counterexample meets those "
     "hypotheses, and both sides are computed in exact or interval arithmetic unless it is called "
     "an estimate. A statement that stands has passed a search for counterexamples, which is not a "
-    "proof; `verify check` says which have also been proved by machine. Printed lines are given "
+    "proof, unless it has also been proved by machine. Printed lines are given "
     "in our own words and notation."
 )
 
@@ -86,8 +90,8 @@ def _summary(
     yield Paragraph(f"{scope} {total}{': ' * bool(found)}{'; '.join(kinds)}.")
     if asked := [(k, x) for k, x in enumerate(found, 1) if x.severity in GRAVE]:
         yield Paragraph("We ask the authors to address these, of which the gravest come first.")
-        rows = [(str(k), x.severity, x.headline) for k, x in asked]
-        yield Table(("No.", "Severity", "Finding"), rows)
+        table = [(str(k), x.severity, x.headline) for k, x in asked]
+        yield Table(("No.", "Severity", "Finding"), table)
 
 
 def _findings(found: Sequence[Finding], scripts: Mapping[str, Script]) -> Iterator[Block]:
@@ -113,6 +117,8 @@ def _in_full(number: int, finding: Finding, script: Script | None) -> Iterator[B
     yield Paragraph(f"{where}.", "Place")
     if first.kind != "lapse" or finding.severity != "gap":
         yield Paragraph(first.claim.text, "As printed")
+        if labelled := unwritten(first.claim):
+            yield Paragraph(f"{labelled}.", UNWRITTEN)
     if first.explanation:
         yield Paragraph(first.explanation, "The difficulty")
     yield from _evidence(first, script)
@@ -120,7 +126,7 @@ def _in_full(number: int, finding: Finding, script: Script | None) -> Iterator[B
     downstream = f"{finding.downstream} {f'The repair changes {changed}.' if changed else ''}"
     if downstream.strip():
         yield Paragraph(downstream, "What it changes")
-    yield Paragraph(finding.repair or "We have none that passes its check.", "Repair")
+    yield Paragraph(finding.repair or "We have none to offer.", "Repair")
 
 
 def _evidence(entry: Entry, script: Script | None) -> Iterator[Block]:
@@ -128,8 +134,10 @@ def _evidence(entry: Entry, script: Script | None) -> Iterator[Block]:
         if entry.kind == "lapse":
             yield Paragraph("None, and so no script: the flaw lies in the argument.", "Witness")
         return
-    if rows := witness.rows:
-        yield Paragraph("; ".join(map(str, rows)) + ".", "Witness")
+    # With no script beside it, the report is the authors' only copy of the instance.
+    whole = rows(used(witness.instance, witness.unused), _LONGEST_ALONE)
+    if shown := witness.rows if script and script.name else whole:
+        yield Paragraph("; ".join(map(str, shown)) + ".", "Witness")
     yield Paragraph(witness.sentence, "What fails")
     if not witness.certain:
         kind = "a numerical estimate" if witness.evidence == "estimate" else "statistical"

@@ -1,5 +1,6 @@
 """A counterexample as a reader wants it: the instance, and the two sides by name."""
 
+import inspect
 import re
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,7 +10,7 @@ from typing import Any
 from verify.arithmetic import Real, convert, precision
 from verify.arithmetic.formula import Formula
 from verify.claims import Claim, Result
-from verify.claims.instances import describe, used
+from verify.claims.instances import describe, encode, used
 from verify.claims.proving import Step
 from verify.claims.reading import read
 from verify.claims.results import Finding
@@ -66,6 +67,8 @@ class Witness:
     """Left minus right, where their values as shown are the same."""
     unused: tuple[str, ...] = ()
     """The symbols, and parts such as ``M.q``, on which the failure does not depend."""
+    constants: tuple[Row, ...] = ()
+    """Those of the body that occur in the names of the sides."""
 
     @property
     def instance(self) -> dict[str, Any]:
@@ -91,9 +94,10 @@ class Witness:
         target = (
             right.value if right.name == right.value else f"{right.name}, which is {right.value}"
         )
+        where = f", where {' and '.join(map(str, self.constants))}" * bool(self.constants)
         return (
             f"{f'For {self.clause},' if self.clause else 'Here'} {subject} {left.value}. "
-            f"It should be {wanted[self.relation]} {target}."
+            f"It should be {wanted[self.relation]} {target}{where}."
         ) + f" The first minus the second is {self.difference}." * bool(self.difference)
 
 
@@ -121,7 +125,22 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     difference = _figure(gap or _difference(left, right)) if values[0] == values[1] else ""
     # A side that is a number needs no other name.
     a, b = (Side(x if _NUMBER.fullmatch(name) else name, x) for name, x in zip(names, values))
-    return Witness(case, clause, a, relation, b, result.evidence, difference, tuple(unused))
+    constants = _constants(claim, case, names)
+    return Witness(
+        case, clause, a, relation, b, result.evidence, difference, tuple(unused), constants
+    )
+
+
+def _constants(claim: Claim, case: Finding, names: tuple[str, str]) -> tuple[Row, ...]:
+    """A side that is named by its source may read a constant, which no instance shows."""
+    sources = [side["name"] for side in case.sides if side["name"] in names]
+    words = re.findall(r"(?<![.\w])\w+", " ".join(x for x in sources if not x.isidentifier()))
+    defaults = {k: x.default for k, x in inspect.signature(claim.conclusions).parameters.items()}
+    return tuple(
+        Row(name, number(encode(value)))
+        for name, value in {**defaults, **claim.constants}.items()
+        if name in words and name not in case.instance and type(value) in (int, Fraction, Real)
+    )
 
 
 def _formula_names(claim: Claim, instance: dict[str, Any]) -> tuple[str, str] | None:
@@ -165,7 +184,7 @@ def _difference(left: str, right: str) -> str:
         return ""
 
 
-def rows(instance: dict[str, Any]) -> list[Row]:
+def rows(instance: dict[str, Any], longest: int = _LONGEST) -> list[Row]:
     """One row to a symbol of an encoded instance. An MDP gives a row to each of its fields."""
     found = []
     is_mdp = "gamma" in instance and len(instance) > 1 and instance.keys() <= _MEANINGS.keys()
@@ -174,12 +193,12 @@ def rows(instance: dict[str, Any]) -> list[Row]:
         symbol = describe({key: 0})[0].removesuffix(" = 0")
         symbol = re.sub(r"^(.)_hat$", "\\1\u0302", symbol)
         if isinstance(value, dict):
-            inner = rows(value)
+            inner = rows(value, longest)
             own = "" if key == "M" or len(instance) == 1 else f"{symbol}."
             found += [Row(own + row.symbol, row.value, row.meaning) for row in inner]
         else:
             text = number(value)
-            text = text if len(text) <= _LONGEST else text[:_LONGEST].rpartition(" ")[0] + " …"
+            text = text if len(text) <= longest else text[:longest].rpartition(" ")[0] + " …"
             text = "≈ " + text.replace("≈", "") if "≈" in text else text
             found.append(Row(symbol, text, _MEANINGS[key] if is_mdp else ""))
     return found

@@ -14,13 +14,14 @@ from functools import partial
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
+import verify
 from verify.arithmetic import Real, rational, standalone
 from verify.mdp import MDP
-from verify.report.scripts import stand_ins
 from verify.report.scripts.sources import Unavailable, assignment, global_names, renamed, source
+from verify.report.scripts.stand_ins import derivatives, mdps, numbers, statements
 
 ALLOWED = sys.stdlib_module_names | {"mpmath"}
-_PRELUDE = (standalone, stand_ins)
+_PRELUDE = (standalone, numbers, statements, mdps, derivatives)
 _MAX_STATES = 50
 _LINE = 60
 
@@ -104,13 +105,12 @@ class Bundle:
             pairs = (f"{self.literal(k)}: {self.literal(x, exact)}" for k, x in value.items())
             return f"{{{', '.join(pairs)}}}"
         if isinstance(value, MDP):
-            value = stand_ins.MDP(value.gamma, _dense(value), value.r, value.mu, value.q)  # type: ignore[arg-type]
-        if isinstance(value, stand_ins.MDP):
-            self.use("MDP")
-            return (
-                f"MDP({keywords({k: getattr(value, k) for k in ('gamma', 'P', 'r', 'mu', 'q')})})"
-            )
-        if isinstance(value, stand_ins.Fields):
+            if value.S > _MAX_STATES:
+                raise Unavailable(f"its MDP has more than {_MAX_STATES} states")
+            self.use("make_mdp")
+            fields = {k: getattr(value, k) for k in ("gamma", "P", "r", "mu", "q")}
+            return f"make_mdp({keywords(fields)})"
+        if isinstance(value, statements.Fields):
             self.use("Fields")
             return f"Fields({self.literal(dict(value), exact)})"
         if isinstance(value, SimpleNamespace):
@@ -143,15 +143,17 @@ class Bundle:
 
     def _source(self, thing: Any) -> tuple[str, bool]:
         """The source of a function or class, once all that it names has been defined."""
-        thing = inspect.unwrap(thing)
+        layers: list[Any] = []
+        thing = inspect.unwrap(thing, stop=layers.append)
         _require_no_library(inspect.getmodule(thing))
         scope = dict(getattr(thing, "__globals__", None) or vars(sys.modules[thing.__module__]))
         if inspect.isfunction(thing):
             scope |= inspect.getclosurevars(thing).nonlocals
 
-        def keeps(decorator: ast.expr) -> bool:
+        def keeps(decorator: ast.expr, depth: int) -> bool:
+            """A decorator that does not wrap this function made something else of it: a claim."""
             head = next(node.id for node in ast.walk(decorator) if isinstance(node, ast.Name))
-            return not _is_ours(scope.get(head))
+            return (inspect.isclass(thing) or depth < len(layers)) and not _is_ours(scope.get(head))
 
         written: set[str] = set()
 
@@ -215,7 +217,8 @@ def _is_ours(thing: Any) -> bool:
 def _require_no_library(module: Any) -> None:
     installed = str(getattr(module, "__file__", "")).startswith(sysconfig.get_path("purelib"))
     if installed and not _is_ours(module):
-        raise Unavailable(f"it uses {module.__name__.partition('.')[0]}")
+        library = module.__name__.partition(".")[0]
+        raise Unavailable(f"it uses {library}, and a script may need no package but mpmath")
 
 
 def _is_code(thing: Any) -> bool:
@@ -224,11 +227,14 @@ def _is_code(thing: Any) -> bool:
 
 def _stand_in(thing: Any) -> Any:
     """The toolkit's own functions lean on other libraries, so a namesake is preferred."""
-    if not _is_code(thing) or not _is_ours(thing) or thing.__module__.startswith("verify.papers"):
+    if not _is_code(thing) or not _is_ours(thing):
         return thing
-    name = {"Real": "R", "linear_solve": "solve"}.get(thing.__name__, thing.__name__)
-    # The solver of MDPs is called solve too.
-    return thing if thing.__module__ == "verify.solvers.solution" else _in_prelude(name) or thing
+    name = thing.__name__
+    # Elsewhere in the package, gradient and solve are the names of other things.
+    is_public = name in verify.__all__ and name != "solve" and getattr(verify, name) is thing
+    if not (is_public or thing.__module__.startswith("verify.arithmetic")):
+        return thing
+    return _in_prelude({"Real": "R", "linear_solve": "solve"}.get(name, name)) or thing
 
 
 def _import(name: str, thing: Any) -> str:
@@ -247,13 +253,6 @@ def _import(name: str, thing: Any) -> str:
         own = name if name in owns else owns[0]
         line = f"from {module} import {own}"
     return (line + f" as {name}" * (own != name)) * (module.partition(".")[0] in ALLOWED)
-
-
-def _dense(M: MDP) -> list[list[list[Any]]]:
-    if M.S > _MAX_STATES:
-        raise Unavailable(f"its MDP has more than {_MAX_STATES} states")
-    zero = Fraction(0)
-    return [[[dict(row).get(t, zero) for t in range(M.S)] for row in rows] for rows in M.successors]
 
 
 def _integer(n: int) -> str:

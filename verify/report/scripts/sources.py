@@ -19,12 +19,12 @@ class Unavailable(Exception):
 
 
 def source(
-    thing: Any, literal: Callable[[Any], str], keeps: Callable[[ast.expr], bool]
+    thing: Any, literal: Callable[[Any], str], keeps: Callable[[ast.expr, int], bool]
 ) -> tuple[str, bool]:
     """A definition without its annotations, and whether it is an expression: a lambda.
 
     Defaults are written by ``literal``, since what they named may have changed or gone. Only the
-    decorators that pass ``keeps`` stay.
+    decorators that pass ``keeps`` stay; it is also told how many others stand beneath each.
     """
     try:
         lines, start = inspect.findsource(thing)
@@ -41,7 +41,8 @@ def source(
     text = _edited(lines, node, edits)
     if isinstance(node, ast.Lambda):
         return (f"({text})" if "\n" in text else text), True
-    decorators = "".join(f"@{ast.unparse(d)}\n" for d in node.decorator_list if keeps(d))
+    kept = [d for depth, d in enumerate(reversed(node.decorator_list)) if keeps(d, depth)]
+    decorators = "".join(f"@{ast.unparse(d)}\n" for d in reversed(kept))
     return decorators + textwrap.dedent(" " * node.col_offset + text), False
 
 

@@ -16,12 +16,13 @@ from verify.claims.instances import encode
 from verify.claims.proving import Step
 from verify.claims.search import generator_of, redrawn
 from verify.claims.theorems import Theorem
+from verify.mdp.model import dense
 from verify.report.findings import GRAVE, Entry, Finding
 from verify.report.recomputing import DIGITS, decoded, recomputation
-from verify.report.scripts import stand_ins
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.formulas import formula_check, variable
 from verify.report.scripts.sources import Unavailable
+from verify.report.scripts.stand_ins.statements import Fields
 from verify.report.typesetting import readable
 
 _SECONDS = 120
@@ -80,6 +81,8 @@ def _first(finding: Finding, budget: Budget) -> Script:
         return Script(reason=f"the one that was written ran past {_SECONDS} s")
     if done.returncode or not done.stdout.endswith("FAILS.\n"):
         last = ["", *(done.stderr or done.stdout).splitlines()][-1]
+        if done.stderr.startswith("Traceback"):
+            return Script(reason=f"its code does not run on a script's short arithmetic ({last})")
         return Script(reason=f"the one that was written did not confirm the witness ({last})")
     return Script(finding.anchor.removeprefix("finding-").replace("-", "_") + ".py", source)
 
@@ -123,8 +126,11 @@ def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
         ],
     ]
     # The mathematics comes first, unless a default or a constant in it may need the arithmetic.
-    first, second = sections if own or isinstance(claim, Step | Theorem) else sections[::-1]
-    return "\n\n".join([_header(entry, bundle), *first, *second, "counterexample()\n"])
+    copied = not (own or isinstance(claim, Step | Theorem))
+    first, second = sections[::-1] if copied else sections
+    # A copied body cannot name its sides as it runs.
+    remarks = [entry.witness.sentence] if copied and entry.witness else []
+    return "\n\n".join([_header(entry, bundle, remarks), *first, *second, "counterexample()\n"])
 
 
 def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
@@ -153,7 +159,7 @@ def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict
     lines += [
         f"for label_, line_ in each({called(claim.conclusions, 'conclusions')}):",
         "    if line_.truth is False:",
-        '        refute(f"{label_} left side".strip(), line_, f"{label_} right side".strip())',
+        '        refute(f"{label_}left side", line_, f"{label_}right side")',
     ]
     bundle.definitions.append("\n    ".join([f"def check({', '.join(used)}):", *lines]))
     return used
@@ -165,14 +171,15 @@ def _named(function: Callable[..., Any], symbols: Mapping[str, Any]) -> list[str
 
 def _record(fields: dict[str, Any]) -> Any:
     if fields.keys() == {"gamma", "P", "r", "mu", "q"} and "…" not in fields["P"]:
-        return stand_ins.MDP(**fields)
-    return stand_ins.Fields(fields)
+        return dense(**fields)
+    return Fields(fields)
 
 
-def _header(entry: Entry, bundle: Bundle) -> str:
+def _header(entry: Entry, bundle: Bundle, remarks: list[str]) -> str:
     paragraphs = [
         f"A counterexample to: {entry.claim.citation or entry.claim.id}",
         entry.claim.text,
+        *remarks,
         "It needs Python 3.10 and mpmath. It checks the hypotheses, prints both sides, and exits "
         "with 0 only if the claim certainly fails. To try another instance, edit counterexample().",
     ]
@@ -184,6 +191,7 @@ def _header(entry: Entry, bundle: Bundle) -> str:
     opening = "#!/usr/bin/env python3\n# coding: utf-8\n" + "\n#\n".join(comments)
     # The fields of a class keep their annotations, whose names the script does not define.
     future = any(re.search("^class ", text, re.MULTILINE) for text in bundle.definitions)
+    future = future or any(text.startswith("@dataclass") for text in bundle.prelude)
     lines = sorted(bundle.imports, key=lambda line: (line.startswith("from"), line))
     imports = [
         f"{head}import {', '.join(line.partition('import ')[2] for line in group)}"

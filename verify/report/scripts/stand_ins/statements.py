@@ -1,0 +1,70 @@
+"""What a body reads from an instance, and the forms in which it gives its comparisons."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from verify.arithmetic.standalone import Line, R, floor
+
+
+def term(x: Any, *indices: Any) -> R:
+    """A term of a sequence or a table."""
+    for i in map(floor, indices):
+        if not 0 <= i < len(x):
+            sys.exit(f"The instance has no term at {i}.")
+        x = x[i]
+    return R(x)
+
+
+class Fields(dict[str, Any]):
+    """Values that can be read as x["name"] or as x.name."""
+
+    def __init__(self, values: Any) -> None:
+        super().__init__(values)
+        self.__dict__ = self
+
+
+def each(given: Any, label: str = "") -> Iterator[tuple[str, Any]]:
+    """Every comparison in what a function gave, after the labels and places that go with it."""
+    if isinstance(given, Line | bool):
+        yield label, given
+    elif isinstance(given, dict):
+        for key, item in given.items():
+            yield from each(item, f"{label}{key}: ")
+    elif isinstance(given, tuple | list) and given and isinstance(given[0], str):
+        own, *items = given
+        place = f" at {items.pop()}" if len(items) > 1 and is_place(items[-1]) else ""
+        yield from each(items, f"{label}{own}{place}: ")
+    else:
+        for item in with_return_value(given):
+            yield from each(item, label)
+
+
+def is_place(x: Any) -> bool:
+    if isinstance(x, tuple | list | dict):
+        return all(map(is_place, x.items() if isinstance(x, dict) else x))
+    return isinstance(x, str) or not (isinstance(x, Line | bool) or hasattr(x, "__iter__"))
+
+
+def with_return_value(items: Any) -> Iterator[Any]:
+    if (last := (yield from items)) is not None:
+        yield last
+
+
+def Measured(*_: Any, **__: Any) -> Iterator[Line]:
+    """A measurement asserts nothing."""
+    return iter(())
+
+
+Empty = Measured
+
+
+def equal(a: Any, b: Any) -> Line:
+    return R(a) == b
+
+
+def chain(*terms: Any) -> list[Line]:
+    return [R(a) <= b for a, b in itertools.pairwise(terms)]
