@@ -74,6 +74,17 @@ def test_bad_input_gets_one_line_and_status_2(capsys, words, cause):
     assert re.fullmatch(f"verify: .*{cause}.*\n", err)
 
 
+def test_a_path_is_not_taken_for_a_misspelt_id(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    claims_file(tmp_path, "c = claim('a.b', statement='', given=ONE)(lambda x: x <= 1)")
+    (tmp_path / "m.csv").touch()
+    (tmp_path / "a").mkdir()
+    for word, hint in ("claims", "write claims.py"), (".", "the .py files"), ("m.csv", "--mdp"):
+        assert main(["list", "claims.py", word]) == 2
+        assert hint in capsys.readouterr().err
+    assert main(["list", "claims.py", "a"]) == 0
+
+
 def test_a_users_mdp_that_misses_a_hypothesis_is_told_which(capsys, tmp_path):
     file = tmp_path / "m.json"
     file.write_text((DATA / "machine.json").read_text().replace("[1, 0.2]", "[7, 0.2]"))

@@ -165,3 +165,9 @@ def test_an_action_without_the_chosen_outcome(robust):
         assert robust(TWO_MODELS + "1,0,0,1,1,9\n", outcome=1).r == ((3,), (9,))
     with pytest.raises(InputError, match=r"line 5.*not '1'"):
         robust(TWO_MODELS + "1,0,0,1,1,9\n1,0,2,1,1,9\n", outcome=1)
+
+
+def test_a_layout_is_refused_where_it_would_do_nothing():
+    for source in "gym:FrozenLake-v1", gymnasium.make("FrozenLake-v1"):
+        with pytest.raises(InputError, match="only to npz"):
+            read_mdp(source, gamma="0.9", layout="ass")

@@ -1,11 +1,13 @@
 """The positional arguments of ``list``, ``show`` and ``check``: claim ids and files of claims."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from verify.arithmetic import InputError
 from verify.claims import Claim, papers_of
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import strays
@@ -48,7 +50,11 @@ class Targets:
     def chosen(self) -> list[Claim]:
         for warning in strays(self.everything()) if self.files else ():
             print(warning, file=sys.stderr)
-        return select(list(self.everything().values()), self.heads)
+        claims = list(self.everything().values())
+        for head in self.heads:
+            if not any(beneath(claim.id, head) for claim in claims):
+                _refuse_a_path(head)
+        return select(claims, self.heads)
 
     def source_of(self, claim: Claim) -> str:
         held = (s for s in self.sources if any(c.id == claim.id for c in claims_of(s)))
@@ -58,3 +64,16 @@ class Targets:
         """Whether a claim that a ledger records under ``source`` falls within this selection."""
         sources = [str(Path(file).resolve()) for file in self.files] or [BUILT_IN]
         return source in sources and (not self.heads or any(beneath(id, h) for h in self.heads))
+
+
+def _refuse_a_path(word: str) -> None:
+    """The nearest ids would be no help to someone who meant a file."""
+    if os.path.isfile(f"{word}.py"):
+        raise InputError(f"no claim has the id {word!r}; for the file, write {word}.py")
+    if os.path.isdir(word):
+        raise InputError(f"no claim has the id {word!r}; for a folder, name the .py files in it")
+    if os.path.isfile(word):
+        raise InputError(
+            f"{word}: a file of claims ends in .py; an MDP goes to `verify check --mdp` "
+            "or `verify solve`"
+        )

@@ -52,6 +52,8 @@ def read_mdp(
             raise InputError("a start applies only to Gymnasium environments")
         if outcome is not None and Path(name).suffix.lower() not in _TABLES:
             raise InputError("an outcome applies only to CSV files")
+        if layout and Path(name).suffix.lower() != ".npz":
+            raise InputError("a layout applies only to npz files")
         if gym:
             environment = name.removeprefix("gym:") if named else source
             return read_gym(environment, gamma, start == "own", noted)
@@ -70,8 +72,6 @@ def read_mdp(
             raise InputError("the file is empty")
         if suffix == ".npz":
             return read_npz(path, gamma, layout, noted)
-        if layout:
-            raise InputError("a layout applies only to npz files")
         if suffix == ".json":
             return read_json(path.read_bytes(), gamma, noted)
         return read_table(path.read_bytes(), gamma, outcome, noted)
