@@ -21,6 +21,14 @@ def test_the_python_of_getting_started_runs(project):
     assert project.run("first").stdout.startswith("6.70" + "90" * 23)
 
 
+def test_the_theorems_of_the_manual_are_proved(project):
+    page = (ROOT / "book" / "manual" / "theorems.md").read_text("utf-8")
+    (project.path / "test_rate.py").write_text("\n".join(blocks("python", page)), "utf-8")
+    done = project.run("verify", "check", "test_rate.py", "--examples=30", "--jobs=1", "--json")
+    verdicts = {result["id"]: result["verdict"] for result in json.loads(done.stdout)["results"]}
+    assert verdicts == {"mine.rate": "proved", "mine.logarithm": "proved"}
+
+
 def test_the_readme_agrees_with_the_ledger():
     ledger = json.loads((ROOT / "tests" / "ledger.json").read_bytes())["claims"]
     _, *sample, _, total = blocks("text", (ROOT / "README.md").read_text("utf-8"))[0].splitlines()
