@@ -145,7 +145,7 @@ def _uses(claim: Claim, claims: Mapping[str, Claim], steps: Mapping[str, list[st
     heads = list(claim.uses)
     if claim.is_statement and not claim.proof and (repair := claims.get(f"{claim.id}.repaired")):
         # Where only the repair has a proof, the printed statement rests on the printed lemmas.
-        cited = (id.removesuffix(".repaired") for id in repair.uses)
+        cited = (id.removesuffix(".repaired") for id in _uses(repair, claims, steps))
         heads += [id for id in cited if id != claim.id and id in claims and claims[id].is_statement]
     for head in heads:
         parts = () if head in claims else claims.values()

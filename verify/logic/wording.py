@@ -31,7 +31,7 @@ def words(x: Node, shown: bool = False) -> str:
             clauses = list(_conjuncts(_flat(x), shown))
             if _has_scopes(x):
                 return "; and ".join(clauses)
-            return " and ".join(clauses) if shown else listed(clauses)
+            return listed([" ".join(clauses[:-1]), clauses[-1]] if shown else clauses)
         case _ if isinstance(x, Relation):
             return next(_conjuncts([x], shown))
     return f"$${tex(x)}$$" if shown else f"${tex(x)}$"
@@ -102,7 +102,8 @@ def wording(statement: Statement, known: frozenset[Definition] | None = None) ->
         for x in (each.parts.values() if each.written_out else [Proposition("and")])
     ]
     compound = any(", " in clause or " and " in clause for clause in assumed)
-    sentences = [f"Assume {'; '.join(assumed) if compound else listed(assumed)}."] * bool(assumed)
+    verb = "Suppose" if any(clause.startswith("Assum") for clause in assumed) else "Assume"
+    sentences = [f"{verb} {'; '.join(assumed) if compound else listed(assumed)}."] * bool(assumed)
     if known is None and (whole := _integers(_written(statement))):
         kind = "are integers" if whole[1:] else "is an integer"
         sentences.insert(0, f"Throughout, {listed(whole)} {kind}.")
