@@ -119,6 +119,8 @@ def _in_full(number: int, finding: Finding, script: Script | None) -> Iterator[B
         yield Paragraph(first.claim.text, "As printed")
         if labelled := unwritten(first.claim):
             yield Paragraph(f"{labelled}.", UNWRITTEN)
+        if first.claim.reading:
+            yield Paragraph(first.claim.reading, "How we read it")
     if first.explanation:
         yield Paragraph(first.explanation, "The difficulty")
     yield from _evidence(first, script)
@@ -153,7 +155,8 @@ def _remark(finding: Finding) -> str:
     # A whole repaired statement is too long for a cell, and the explanation says what is meant.
     mending = "" if first.kind == "erratum" and finding.repair == first.repair else finding.repair
     if len({entry.claim.id for entry in finding.entries}) > 1:
-        return f"{places}: {finding.title}. For example: {first.explanation} {mending}"
+        example = f"The first of them: {first.explanation}"
+        return f"{places}: {finding.title}. {example} {mending}"
     return f"{places}: {first.explanation} {mending}"
 
 
