@@ -45,7 +45,13 @@ class _Guest:
 
     def wake(self) -> Any:
         if not self.plugin:
-            from verify.plugin import Plugin
+            try:
+                from verify.plugin import Plugin
+            except ModuleNotFoundError as error:
+                if error.name != "verify.plugin":
+                    raise
+                hint = "this project's own module `verify` hides the package verify-lemmas"
+                raise pytest.UsageError(hint) from None
 
             self.plugin = Plugin(self.config, self.flags)
         return self.plugin

@@ -48,20 +48,20 @@ parts:
   - caption: Manual
     chapters:
       - file: manual/getting_started
-      - file: manual/commands
-      - file: manual/files
-      - file: manual/crossings
       - file: manual/tutorial
       - file: gallery
+      - file: manual/verdicts
+      - file: manual/search
       - file: manual/proving
       - file: manual/theorems
       - file: manual/report
       - file: manual/book
       - file: manual/notebooks
+      - file: manual/commands
+      - file: manual/files
+      - file: manual/crossings
       - file: manual/regression
       - file: manual/deep_runs
-      - file: manual/verdicts
-      - file: manual/search
       - file: manual/benchmarks
       - file: manual/architecture
       - file: manual/api

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from verify.claims.fingerprint import Fingerprints
+from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import run_file
 
 HELPERS = "SHIFT = 11\ndef shifted(x): return x + SHIFT\n"

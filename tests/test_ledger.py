@@ -92,6 +92,27 @@ def test_a_ledger_of_format_2_opens_and_passes_on_any_version_of_python(project)
     assert "my.peak: its body changed" in project.run(*CHECK, "my.peak", fault="false").stdout
 
 
+@pytest.mark.parametrize(
+    ("recorded", "has_proof", "failures"),
+    [
+        ({}, True, 0),
+        ({}, False, 1),
+        ({"has_proof": True}, True, 1),
+        ({"has_proof": True, "verdict": "holds"}, False, 1),
+    ],
+)
+def test_a_partial_proof_that_format_1_called_proved_still_passes(
+    tmp_path, recorded, has_proof, failures
+):
+    ledger, words = Ledger(tmp_path / "l.json", update=True), {"statement": "", "hypotheses": []}
+    old = ledger.entry("papers", words, Result("a", Verdict.PROVED)) | recorded
+    ledger.settle({"a": old}, lambda id, source: True)
+    new = ledger.entry("papers", words | {"has_proof": has_proof}, Result("a", Verdict.HOLDS))
+    found = Ledger(ledger.path, update=False).settle({"a": new}, lambda id, source: True)
+    assert len(found.failures) == failures
+    assert failures or "reaches only part" in found.notes[0]
+
+
 def figure_entry(ledger, value, error):
     figures = {"t": {"value": value, "error": error}}
     words = {"statement": "", "hypotheses": [], "fingerprint": {}}

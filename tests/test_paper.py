@@ -63,6 +63,8 @@ def test_standing_says_no_more_than_was_checked(loaded):
 
     assert word("s.theorem2") == "checks as printed"
     assert word("s.theorem3_1") == "has not been checked"
+    assert word("s.lemma1.ii") == "checks as printed"
+    assert word("s.lemma1.ii", uses=("s.theorem3_1",)) == "has not been checked"
     assert word("s.theorem2", {"s.eq2": Result("s.eq2", Verdict.REFUTED)}) == "has an open gap"
     assert word("s.theorem2", uses=("s.theorem2",)) == "has an open gap"
     mended = Lapse("", "A smaller c.", cause=Cause("c", "theorem", changes=("s.theorem2",)))

@@ -164,3 +164,9 @@ def test_a_users_paper_has_the_same_overview_under_xdist(project):
     assert "rests on" in shared
     assert "doe.eq9 is a step of doe.lema1, but no claim has that id; nearest: doe.lemma1" in shared
     assert alone.splitlines()[:-1] == shared.splitlines()[:-1]
+
+
+def test_a_flag_in_a_project_with_its_own_verify_is_refused_plainly(project):
+    (project.path / "verify.py").write_text("")
+    done = project.run("pytest", "--verify-seed=1")
+    assert (done.returncode, "hides the package" in done.stderr) == (4, True)

@@ -25,8 +25,10 @@ from verify import (
 from verify.arithmetic import Real
 from verify.arithmetic.scales import between, integers
 from verify.arithmetic.strategies import distributions
-from verify.claims import Proof, corpus, sample
-from verify.claims.search import redrawn
+from verify.claims import Proof, sample
+from verify.claims.instances import describe
+from verify.claims.search import corpus
+from verify.claims.search.searching import redrawn
 from verify.report.results import account, remark, table
 
 UNIT = drawn(x=rationals(0, 1))
@@ -289,3 +291,16 @@ def test_distributions_are_distributions(size, positive):
 def test_the_discount_reaches_every_decade():
     gaps = [1 - M.gamma for M in sample(mdps(states=(1, 1)), 1000, seed=0)]
     assert all(any(F(1, 10**k) <= x < F(10, 10**k) for x in gaps) for k in range(1, 13))
+
+
+@pytest.mark.parametrize(
+    ("exact", "shown"),
+    [
+        ("249991/250000", "0.999964"),
+        ("1/1000000000000", "1e-12"),
+        ("1/1961000000000", "1/(1961e9)"),
+        ("707/2000", "707/2000"),
+    ],
+)
+def test_a_long_fraction_is_shown_exactly_and_briefly(exact, shown):
+    assert describe({"x": exact}) == [f"x = {shown}"]

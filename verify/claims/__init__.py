@@ -18,7 +18,7 @@ from verify.claims.record import (
     claim,
 )
 from verify.claims.results import Result, Verdict
-from verify.claims.sampling import sample
+from verify.claims.search.sampling import sample
 
 __all__ = [
     "SEVERITIES",

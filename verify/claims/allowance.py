@@ -1,6 +1,7 @@
 """The time that a check may take, spent in one piece or in several."""
 
 import contextlib
+import gc
 import math
 import os
 import signal
@@ -37,7 +38,7 @@ class Allowance:
     @contextlib.contextmanager
     def spending(self) -> Iterator[None]:
         """Only the main thread of a POSIX process can be interrupted; others have no limit."""
-        with _turn:
+        with _turn, _seldom_collecting():
             main = threading.current_thread() is threading.main_thread()
             if not (main and hasattr(signal, "SIGALRM")):
                 yield
@@ -57,6 +58,18 @@ class Allowance:
                 self.seconds = alarm.deadline - time.monotonic()
             if alarm.raised:
                 raise alarm.raised from None
+
+
+@contextlib.contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A check makes many short-lived objects. At Python's usual pace, collections take a tenth of
+    its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 20_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class _Alarm:

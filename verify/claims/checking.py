@@ -8,13 +8,13 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import Real, Undecided, precision
-from verify.claims import corpus
 from verify.claims.allowance import Allowance, OutOfTime
 from verify.claims.judging import explain
 from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
-from verify.claims.sampling import Script, script_of
-from verify.claims.search import Search, generator_of
+from verify.claims.search import corpus
+from verify.claims.search.sampling import Script, script_of
+from verify.claims.search.searching import Search, generator_of
 from verify.claims.sharing import forget
 
 ENOUGH = 10

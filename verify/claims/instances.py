@@ -5,6 +5,7 @@ import hashlib
 import marshal
 import re
 from collections.abc import Collection, Mapping
+from decimal import Context
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -158,8 +159,18 @@ def _is_table(value: Any) -> bool:
 def _inline(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_inline, value)) + "]"
-    return re.sub(r"(?<![\d.])(\d*?[1-9])(0{7,})(?![\d.])", _scientific, str(value))
+    text = str(value)
+    if re.fullmatch(r"-?\d{1,50}/\d{6,400}", text) and (decimal := _decimal(Fraction(text))):
+        return decimal
+    return re.sub(r"(?<![\d.])(/?)(\d*?[1-9])(0{7,})(?![\d.])", _scientific, text)
+
+
+def _decimal(x: Fraction) -> str:
+    """The decimal that equals x, if it has at most 15 significant digits."""
+    decimal = Context(prec=15).divide(x.numerator, x.denominator)
+    return str(decimal).lower() if decimal == x else ""
 
 
 def _scientific(match: re.Match[str]) -> str:
-    return f"{match[1]}e{len(match[2])}"
+    number = f"{match[2]}e{len(match[3])}"
+    return f"/({number})" if match[1] else number

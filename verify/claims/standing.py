@@ -79,10 +79,12 @@ def standing(
 
 
 def _has_proof(claim: Claim, claims: Mapping[str, Claim]) -> bool:
-    """Whether anything of its proof is on record. A false statement has only its repair's."""
-    if claim.repair and claim.repair in claims:
-        return _has_proof(claims[claim.repair], claims)
-    return bool(claim.proof or claim.uses or claim.lapses)
+    """Whether anything of its proof is on record, beyond the statements that it cites. A false
+    statement has only its repair's."""
+    if (repair := claims.get(f"{claim.id}.repaired")) and _has_proof(repair, claims):
+        return True
+    steps = (id for id in claim.uses if id in claims and claims[id].step_of)
+    return not claim.erratum and bool(claim.proof or any(steps) or claim.lapses)
 
 
 def _circles(below: list[Claim]) -> list[tuple[str, Lapse]]:

@@ -2,112 +2,28 @@
 
 from __future__ import annotations
 
-import ast
 import inspect
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
-from verify import logic
-from verify.arithmetic import DIGITS, InputError, Real
-from verify.arithmetic.formula import Node, Proposition
+from verify.arithmetic import InputError
 from verify.arithmetic.strategies import magnitudes, rationals
-from verify.claims.calling import call, parameters
-from verify.claims.dropped import dropped
-from verify.claims.judging import judge
-from verify.claims.reading import Unreadable
-from verify.claims.record import About, Budget, Claim, Conclusions, Instance, Proof
-from verify.claims.sampling import sample
-from verify.claims.source import definition, is_library
+from verify.claims.proving.consistency import axioms_fail
+from verify.claims.proving.testing import Bind, FormulaTest
+from verify.claims.record import Claim, Instance, Proof
 from verify.logic import replay
-from verify.logic.evaluation import Beyond, Valuation, is_sampled
-from verify.logic.spelling import spelling
-from verify.logic.statements import Citable, Kind, Lemma, Setting, Statement, name_of
+from verify.logic.evaluation import is_sampled
+from verify.logic.statements import Citable, Kind, Lemma, Setting
 from verify.logic.tactics.transcript import Line
 from verify.logic.terms import Family, sort
 from verify.logic.wording import listed, lookalike, unwritten, wording
 
-Bind = Callable[..., Mapping[Any, Any]]
-_TRIES = 200
-"""How many instances are drawn in search of one that meets the hypotheses and all the axioms."""
 _FINITE = "In an instance a sequence is finite, and “for all” is tested for as long as it lasts."
-
-
-class _Test:
-    """A part of a statement, as a function of an instance's symbols and the constants."""
-
-    def __init__(self, lemma: Lemma, bind: Bind | None, hypothesis: str | None = None) -> None:
-        self.lemma, self.bind, self.hypothesis = lemma, bind, hypothesis
-
-    @cached_property
-    def __signature__(self) -> inspect.Signature:
-        lemma, bind = self.lemma, self.bind
-        symbols = {*lemma.statement.variables, *(parameters(bind) if bind else ())}
-        named = [inspect.Parameter(k, inspect.Parameter.KEYWORD_ONLY) for k in sorted(symbols)]
-        named += [
-            p.replace(kind=p.KEYWORD_ONLY) for k, p in lemma.constants.items() if k not in symbols
-        ]
-        return inspect.Signature(named)
-
-    def __call__(self, **symbols: Any) -> Conclusions:
-        statement = self.lemma.stated(symbols)
-        clauses = statement.conclusions
-        if self.hypothesis is not None:
-            # The wording of a hypothesis that has no name changes with its constants.
-            place = list(self.lemma.statement.hypotheses).index(self.hypothesis)
-            clauses = {"": list(statement.hypotheses.values())[place]}
-        _require_all_yielded(getattr(self.lemma.write, "func", self.lemma.write))
-        try:
-            valuation = _valuation(statement, self.bind, symbols)
-            valuation.sampling = self.hypothesis is None
-            yield from _checks(clauses, valuation)
-        except Beyond:
-            if self.bind:
-                raise
-            # A sequence too short for the terms that are named is no instance of the statement.
-            yield from [False] * (self.hypothesis is not None)
-
-    def fingerprint(self) -> str:
-        return spelling(self.lemma.statement.formula)
-
-
-@cache
-def _require_all_yielded(write: Any) -> None:
-    """A hypothesis or a conclusion on a line with no ``yield`` would be left out in silence."""
-    if not inspect.isfunction(write) or is_library(file := write.__code__.co_filename):
-        return
-    found, tree = dropped(write), definition(write)
-    for node in ast.walk(tree) if tree else ():
-        match node:
-            case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if name in logic.__all__:
-                found = f"this {name}(…) is dropped; put `yield` before it", (file, node.lineno)
-    if found:
-        error = Unreadable(found[0])
-        error.place = found[1]
-        raise error
-
-
-def _valuation(statement: Statement, bind: Bind | None, symbols: Mapping[str, Any]) -> Valuation:
-    model = dict(call(bind, symbols)) if bind else {}
-    given = {x: symbols[name] for name, x in statement.variables.items() if name in symbols}
-    free = [x for x in statement.variables.values() if isinstance(x, Node)]
-    values = {x: given.pop(x) if x in given else model.pop(x) for x in free if x in given | model}
-    for x, value in values.items():
-        if sort(x) == "integer" and isinstance(value, Real) and value.is_rational:
-            if value.fraction().denominator != 1:
-                raise InputError(f"{name_of(x)} is an integer, and the instance gives it {value}")
-            values[x] = value.fraction().numerator
-    return Valuation(given | model, values)
-
-
-def _checks(clauses: Mapping[str, Proposition], valuation: Valuation) -> Iterator[Any]:
-    for label, clause in clauses.items():
-        for comparison, place in valuation.checks(clause):
-            yield label, comparison, place
 
 
 @dataclass(frozen=True)
@@ -128,7 +44,7 @@ class _Argument:
         if twice := lookalike(self.lemma.stated(claim.constants)):
             return Proof(False, f"two different things in the statement are printed as ${twice}$")
         axioms = found.resting_on(axioms=True)
-        if axioms and (doubt := _axioms_fail(claim, axioms)):
+        if axioms and (doubt := axioms_fail(claim, axioms)):
             return Proof(False, doubt)
         method = "The kernel checked each line of the proof"
         method += f", from {listed([axiom.name for axiom in axioms])}." if axioms else "."
@@ -140,7 +56,7 @@ class _Argument:
         tests = [claim.conclusions, *claim.hypotheses.values()]
         return (
             getattr(claim, "lemma", None) is self.lemma
-            and all(isinstance(test, _Test) and test.lemma is self.lemma for test in tests)
+            and all(isinstance(test, FormulaTest) and test.lemma is self.lemma for test in tests)
             and [test.hypothesis for test in tests] == [None, *self.lemma.statement.hypotheses]  # type: ignore[attr-defined]
             and getattr(claim.statement, "__func__", None) is Theorem._wording
         )
@@ -154,68 +70,6 @@ class _Argument:
     def goals(self) -> Iterator[tuple[str, str]]:
         goals = replay.replay(self.lemma).goals if self else ()
         return ((str(k), script) for k, script in enumerate(goals, 1))
-
-
-def _axioms_fail(claim: Claim, axioms: list[Lemma]) -> str:
-    """Axioms that contradict each other prove anything. So one instance must meet them all."""
-    test: Any = claim.conclusions
-    setting = test.lemma.setting
-    bind = (setting and setting.probe) or test.bind
-
-    def all_axioms(**symbols: Any) -> Iterator[Any]:
-        for axiom in axioms:
-            valuation = _valuation(axiom.statement, bind, symbols)
-            valuation.sampling = True
-            yield from _checks({axiom.name: axiom.statement.formula}, valuation)
-
-    joint = Claim(
-        id=claim.id, statement="", given=(), conclusions=all_axioms, hypotheses=claim.hypotheses
-    )
-    why = "none meets its hypotheses"
-    for instance in _instances(claim):
-        outcome = judge(joint, {**instance, **claim.constants}, DIGITS)
-        if outcome.status == "true":
-            return _too_general(joint, {**instance, **claim.constants}, bind, axioms)
-        if outcome.status == "false":
-            return f"its axiom {outcome.lines[0].label} is false on an instance of it"
-        why = outcome.reason if outcome.status == "undecided" else why
-    return f"no instance was found to meet its hypotheses and its axioms at once: {why}"
-
-
-def _too_general(joint: Claim, instance: Instance, bind: Bind | None, axioms: list[Lemma]) -> str:
-    """A proof may give an axiom's variable any value, and not only the one that the model has."""
-
-    def elsewhere(axiom: Lemma, x: Any, value: int, /, **symbols: Any) -> Iterator[Any]:
-        valuation = _valuation(axiom.statement, bind, symbols)
-        if isinstance(x, Family):
-            valuation.model = {**valuation.model, x: lambda *_: value}
-        else:
-            valuation.values[x] = value
-        yield from _checks({axiom.name: axiom.statement.formula}, valuation)
-
-    for axiom in axioms:
-        for name, x in axiom.statement.variables.items():
-            of = x.gives if isinstance(x, Family) else sort(x)
-            # An integer that the setting picks is an index, such as a time, into what it computed.
-            varies = of == "real" or (of == "integer" and name in instance)
-            for value in (0, 1, -1, 30, -30) if varies else ():
-                moved = replace(joint, conclusions=partial(elsewhere, axiom, x, value))
-                if judge(moved, instance, DIGITS).status == "false":
-                    return (
-                        f"its axiom {axiom.name} is false where {name} is {value}. A variable takes"
-                        " all values; a model's symbols are constant(…) or family(…, fixed=True)"
-                    )
-    return ""
-
-
-def _instances(claim: Claim) -> Iterator[Instance]:
-    yield from claim.edges
-    given: Any = claim.given
-    given = given(Budget()) if callable(given) and not isinstance(given, SearchStrategy) else given
-    given = given.subjects.flatmap(given.on) if isinstance(given, About) else given
-    for size in (5, _TRIES) if isinstance(given, SearchStrategy) else ():
-        yield from sample(given, size, 0)
-    yield from () if isinstance(given, SearchStrategy) else given
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -262,8 +116,8 @@ def _with_defaults(write: Callable[..., Any], constants: Mapping[str, Any]) -> A
 def _derived(lemma: Lemma, bind: Bind | None) -> dict[str, Any]:
     return {
         "lemma": lemma,
-        "conclusions": _Test(lemma, bind),
-        "hypotheses": {name: _Test(lemma, bind, name) for name in lemma.statement.hypotheses},
+        "conclusions": FormulaTest(lemma, bind),
+        "hypotheses": {name: FormulaTest(lemma, bind, name) for name in lemma.statement.hypotheses},
         "proof": _Argument(lemma),
     }
 

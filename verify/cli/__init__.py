@@ -1,6 +1,7 @@
 """The ``verify`` command. Each subcommand is a module with ``configure`` and ``run``."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output on Windows is cp1252, which has no γ.
         sys.stdout.reconfigure(errors="backslashreplace")
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)  # loading the papers makes many objects, and no garbage
     try:
         status = _dispatch(words)
         sys.stdout.flush()
@@ -47,6 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _dispatch(words: list[str]) -> int:

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.claims import About, Budget, Claim, Result, corpus
-from verify.claims.fingerprint import Fingerprints
+from verify.claims import About, Budget, Claim, Result
 from verify.claims.ledger import Ledger, described
+from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.results import FORMAT
 from verify.claims.running import all_shards, check_shards, cores, gather
+from verify.claims.search import corpus
 from verify.cli import mdp_flags, smt, targets, terminal
 from verify.mdp import MDP
 from verify.papers.sources import load

@@ -4,7 +4,6 @@ import argparse
 
 from verify.claims.results import FORMAT
 from verify.cli import targets, terminal
-from verify.report.claims import summary
 
 configure = targets.configure
 
@@ -12,6 +11,8 @@ configure = targets.configure
 def run(args: argparse.Namespace) -> int:
     claims = targets.Targets.of(args.targets).chosen()
     if args.json:
+        from verify.report.claims import summary
+
         terminal.print_json({"format": FORMAT, "claims": [summary(claim) for claim in claims]})
         return 0
     width = max(len(claim.id) for claim in claims)

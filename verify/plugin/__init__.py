@@ -13,8 +13,8 @@ import pytest
 from verify.arithmetic import InputError
 from verify.claims import Budget, Claim
 from verify.claims.checking import shards
-from verify.claims.fingerprint import Fingerprints
 from verify.claims.ledger import BUILT_IN, described
+from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import collect
 from verify.claims.selection import by_id
 from verify.papers import PAPERS, claims_of_paper

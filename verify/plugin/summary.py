@@ -8,10 +8,11 @@ from typing import Any
 import pytest
 
 from verify.arithmetic import InputError
-from verify.claims import Claim, Result, corpus, papers_of
+from verify.claims import Claim, Result, papers_of
 from verify.claims.ledger import BUILT_IN, Ledger
 from verify.claims.loading import strays
 from verify.claims.running import gather
+from verify.claims.search import corpus
 from verify.claims.selection import order
 from verify.papers.sources import load
 from verify.plugin.sketch import sketched

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import DIGITS, InputError, rational
-from verify.claims import corpus
 from verify.claims.record import DEEP_EXAMPLES, EXAMPLES, Budget
+from verify.claims.search import corpus
 
 
 def number(text: str) -> Fraction:

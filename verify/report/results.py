@@ -10,6 +10,7 @@ from verify.claims.checking import shards
 from verify.claims.instances import describe, span, used
 from verify.claims.results import Finding, Slack
 from verify.report.document import wrapped
+from verify.report.typesetting import readable
 
 
 def table(results: Sequence[Result], interrupted: bool = False) -> list[str]:
@@ -41,7 +42,11 @@ def tally(results: Sequence[Result], interrupted: bool = False) -> str:
 def remark(result: Result) -> str:
     """What a verdict needs beside it, such as "follows from …" or "no foil"."""
     if not result.as_recorded:
-        return f"FAILED: {textwrap.shorten(result.reason, 70)}" if result.reason else "FAILED"
+        return (
+            f"FAILED: {textwrap.shorten(readable(result.reason), 70)}"
+            if result.reason
+            else "FAILED"
+        )
     if result.verdict == Verdict.REFUTED:
         return "known erratum"
     if result.verdict == Verdict.NOT_APPLICABLE:

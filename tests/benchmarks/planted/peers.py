@@ -32,8 +32,8 @@ def plain_climb(claim, seed, evaluations=5000):
 
     from verify import Budget
     from verify.claims.judging import judge
-    from verify.claims.sampling import Rejected, Source, Style, drawing
-    from verify.claims.search import generator_of
+    from verify.claims.search.sampling import Rejected, Source, Style, drawing
+    from verify.claims.search.searching import generator_of
     from verify.claims.slack import looseness
 
     random, strategy = np.random.default_rng(seed), generator_of(claim.given, Budget())

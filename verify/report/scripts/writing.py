@@ -14,7 +14,7 @@ from verify.claims import Budget, Claim
 from verify.claims.calling import accepts
 from verify.claims.instances import encode
 from verify.claims.proving import Step
-from verify.claims.search import generator_of, redrawn
+from verify.claims.search.searching import generator_of, redrawn
 from verify.claims.theorems import Theorem
 from verify.mdp.model import dense
 from verify.report.findings import GRAVE, Entry, Finding

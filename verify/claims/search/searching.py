@@ -8,16 +8,16 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from verify.claims import corpus
-from verify.claims.aims import Aim
-from verify.claims.climbing import Climber
 from verify.claims.instances import encode
 from verify.claims.record import EXAMPLES, About, Budget, Claim, Instance
 from verify.claims.results import Finding
-from verify.claims.sampling import Rejected, Script, Source, Style, drawing
-from verify.claims.simplifying import simplified
-from verify.claims.tally import Tally
-from verify.claims.trials import Point, is_false
+from verify.claims.search import corpus
+from verify.claims.search.aims import Aim
+from verify.claims.search.climbing import Climber
+from verify.claims.search.sampling import Rejected, Script, Source, Style, drawing
+from verify.claims.search.simplifying import simplified
+from verify.claims.search.tally import Tally
+from verify.claims.search.trials import Point, is_false
 from verify.claims.witnesses import witness
 
 WORK = 14_000_000

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Collection, Iterable
 
 from verify.arithmetic.scales import Scale, Steps
-from verify.claims.aims import Aim, Cost, Tier, progress, saturated
-from verify.claims.moves import Moves, Symmetry, role
-from verify.claims.sampling import Draw, Key, Places, Style, Tape
-from verify.claims.trials import Point, Trials
+from verify.claims.search.aims import Aim, Cost, Tier, progress, saturated
+from verify.claims.search.moves import Moves, Symmetry, role
+from verify.claims.search.sampling import Draw, Key, Places, Style, Tape
+from verify.claims.search.trials import Point, Trials
 
 ALIKE = Style(0.5, 0.3, 1.0, slice(1, None))
 GROWTH = (Style(0.5, 0.3), ALIKE, Style(0.5, 0.3, 1.0))

@@ -14,7 +14,7 @@ from verify.arithmetic import InputError
 from verify.arithmetic.scales import Scale
 from verify.claims.instances import quantities, symbol
 from verify.claims.record import Instance
-from verify.claims.sampling import Places, Rejected, Source, Style, Tape, drawing
+from verify.claims.search.sampling import Places, Rejected, Source, Style, Tape, drawing
 
 _ROWS = 6
 _SAMPLES = 400

@@ -5,13 +5,13 @@ import json
 from collections.abc import Iterator
 
 from verify.arithmetic.scales import Scale, Steps
-from verify.claims.aims import Aim
-from verify.claims.climbing import Climber
 from verify.claims.instances import encode
-from verify.claims.moves import role
-from verify.claims.sampling import Key, Places, Style, Tape
+from verify.claims.search.aims import Aim
+from verify.claims.search.climbing import Climber
+from verify.claims.search.moves import role
+from verify.claims.search.sampling import Key, Places, Style, Tape
+from verify.claims.search.trials import Point, Reached, is_false
 from verify.claims.slack import margin
-from verify.claims.trials import Point, Reached, is_false
 
 PLAIN = 0.05
 """Sides that differ by this share differ plainly."""

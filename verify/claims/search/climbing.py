@@ -8,11 +8,11 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic.scales import Scale, Steps
-from verify.claims.aims import NOTHING, Aim, Cost, Tier, saturated
-from verify.claims.climb import ALIKE, GROWTH, Climb
-from verify.claims.moves import Moves, Symmetry
-from verify.claims.sampling import Key, Style, Tape, fresh
-from verify.claims.trials import Look, Point, Reached, Trials
+from verify.claims.search.aims import NOTHING, Aim, Cost, Tier, saturated
+from verify.claims.search.climb import ALIKE, GROWTH, Climb
+from verify.claims.search.moves import Moves, Symmetry
+from verify.claims.search.sampling import Key, Style, Tape, fresh
+from verify.claims.search.trials import Look, Point, Reached, Trials
 
 _TURN = 25
 """The steps that a climb takes before another has its turn."""

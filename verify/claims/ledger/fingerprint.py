@@ -20,7 +20,7 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import Real
-from verify.claims import syntax
+from verify.claims.ledger import syntax
 from verify.claims.record import Claim
 from verify.claims.source import closure, definition, is_library
 

@@ -13,8 +13,8 @@ from typing import Any
 from flint import arb
 
 from verify.arithmetic import InputError, precision
-from verify.claims.fingerprint import PARTS, Fingerprints
 from verify.claims.judging import explain
+from verify.claims.ledger.fingerprint import PARTS, Fingerprints
 from verify.claims.locking import locked
 from verify.claims.record import Claim
 from verify.claims.results import Result
@@ -35,7 +35,7 @@ _FIELDS: dict[str, Any] = {
     "witness": dict | None,
     "figures": dict,
 }
-_SINCE_FORMAT_2: dict[str, Any] = {"fingerprint": dict, "premises": list | None}
+_SINCE_FORMAT_2: dict[str, Any] = {"fingerprint": dict, "has_proof": bool, "premises": list | None}
 """An entry that was written in format 1 lacks these until it is updated."""
 
 _FINITE = re.compile(r"[-+]?\d+\.?\d*([eE][-+]?\d+)?")
@@ -51,7 +51,8 @@ def wording(claim: Claim) -> Entry:
 def described(claim: Claim, fingerprints: Fingerprints) -> Entry:
     """The part of an entry that comes from the claim itself. Take it before any check has run."""
     try:
-        return wording(claim) | {"fingerprint": fingerprints.of(claim)}
+        code = {"fingerprint": fingerprints.of(claim), "has_proof": bool(claim.proof)}
+        return wording(claim) | code
     except Exception as error:
         raise InputError(f"{claim.id} cannot be recorded: {explain(error, claim)}") from None
 
@@ -215,10 +216,18 @@ def _is_finite(figure: Mapping[str, str]) -> bool:
     return all(_FINITE.fullmatch(figure[part]) for part in ("value", "error"))
 
 
+def _was_overstated(old: Entry, new: Entry) -> bool:
+    """In format 1, ``proved`` was also said of a proof that reaches only part of a statement."""
+    verdicts = old["verdict"], new["verdict"]
+    return "has_proof" not in old and verdicts == ("proved", "holds") and new["has_proof"]
+
+
 def _moved(old: Entry, new: Entry) -> Iterator[str]:
-    for name in "verdict", "evidence":
+    for name in () if _was_overstated(old, new) else ("verdict", "evidence"):
         if old[name] != new[name]:
             yield f"its {name} was {old[name]} and is now {new[name]}"
+    if old.get("has_proof") and not new["has_proof"]:
+        yield "its proof is gone"
     for name in "statement", "hypotheses", "premises":
         if name in old and old[name] != new[name]:
             yield f"its {name} changed\n    was: {old[name]}\n    now: {new[name]}"
@@ -246,6 +255,8 @@ def _figure_change(was: Mapping[str, str] | None, now: Mapping[str, str] | None)
 
 
 def _drifted(old: Entry, new: Entry) -> Iterator[str]:
+    if _was_overstated(old, new):
+        yield "it was recorded as proved, but its proof reaches only part of it, so it holds"
     if old["verdict"] == new["verdict"]:
         if old["slack"] != new["slack"]:
             yield f"its slack was {old['slack']} and is now {new['slack']}"

@@ -14,12 +14,12 @@ from functools import lru_cache
 from typing import Any
 
 from verify.arithmetic import InputError, Real
-from verify.claims.climb import Climb
-from verify.claims.climbing import Climber
 from verify.claims.judging import Outcome, judge
 from verify.claims.record import Claim, Foil, Instance
-from verify.claims.sampling import Tape
-from verify.claims.trials import Point, Reached, is_false
+from verify.claims.search.climb import Climb
+from verify.claims.search.climbing import Climber
+from verify.claims.search.sampling import Tape
+from verify.claims.search.trials import Point, Reached, is_false
 
 LIMIT = Fraction(10**60)
 """A constant goes no farther from 1 than this factor."""

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from hypothesis.strategies import SearchStrategy
 
-from verify.claims import work
 from verify.claims.judging import Line, Outcome
-from verify.claims.moves import Experience
 from verify.claims.record import Instance
-from verify.claims.sampling import Places, Rejected, Source, Style, Tape, drawing
+from verify.claims.search import work
+from verify.claims.search.moves import Experience
+from verify.claims.search.sampling import Places, Rejected, Source, Style, Tape, drawing
 
 Look = Callable[[Instance, Tape], Outcome]
 

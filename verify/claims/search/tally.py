@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from verify.arithmetic import Evidence, Real, precision
 from verify.claims.calling import accepts
-from verify.claims.corpus import packed
 from verify.claims.instances import encode, identity, quantities
 from verify.claims.judging import Line, Outcome, judge
 from verify.claims.record import Claim, Instance
 from verify.claims.results import Finding, Slack
-from verify.claims.sampling import Tape
+from verify.claims.search.corpus import packed
+from verify.claims.search.sampling import Tape
 from verify.claims.slack import KINDS, Empty, looseness, slack_text
 from verify.claims.witnesses import finding
 

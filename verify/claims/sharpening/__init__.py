@@ -15,20 +15,20 @@ from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import InputError, Real, convert, precision
 from verify.arithmetic.strategies import rationals
-from verify.claims import corpus
 from verify.claims.allowance import Allowance, OutOfTime
 from verify.claims.checking import known
-from verify.claims.climbing import Climber
-from verify.claims.frontier import Dial, Frontier
 from verify.claims.judging import explain
 from verify.claims.proving.domain import needed
 from verify.claims.proving.steps import Step
 from verify.claims.record import EXAMPLES, Budget, Claim, Instance
 from verify.claims.results import FORMAT, Finding
-from verify.claims.sampling import Places, Source, sample, script_of
-from verify.claims.search import EVALUATIONS, WORK, Search, generator_of
-from verify.claims.simplifying import simplified
-from verify.claims.symbols import Symbol
+from verify.claims.search import corpus
+from verify.claims.search.climbing import Climber
+from verify.claims.search.sampling import Places, Source, sample, script_of
+from verify.claims.search.searching import EVALUATIONS, WORK, Search, generator_of
+from verify.claims.search.simplifying import simplified
+from verify.claims.sharpening.frontier import Dial, Frontier
+from verify.claims.sharpening.symbols import Symbol
 from verify.claims.witnesses import witness
 from verify.logic.scalar.sampling import placed
 

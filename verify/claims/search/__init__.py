@@ -1,0 +1,1 @@
+"""The search for a counterexample: drawing instances, climbing, and simplifying what is found."""
