@@ -3,10 +3,13 @@
 import json
 from dataclasses import dataclass, field, replace
 from fractions import Fraction as F
+from random import Random
 
 import numpy as np
 import pytest
 from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+from hypothesis.extra.numpy import arrays
 
 from verify import (
     Budget,
@@ -18,7 +21,9 @@ from verify import (
     Result,
     check,
     drawn,
+    maximum,
     mdps,
+    minimum,
     policies,
     rationals,
 )
@@ -28,7 +33,11 @@ from verify.arithmetic.strategies import distributions
 from verify.claims import Proof, sample
 from verify.claims.instances import describe
 from verify.claims.search import corpus
+from verify.claims.search.climbing import Climber
+from verify.claims.search.sampling import Source
 from verify.claims.search.searching import redrawn
+from verify.claims.search.simplifying import simplified
+from verify.claims.search.tally import Tally
 from verify.report.results import account, remark, table
 
 UNIT = drawn(x=rationals(0, 1))
@@ -99,6 +108,41 @@ def test_any_strategy_climbs(strategy, size):
     assert result.verdict == "refuted"
 
 
+def test_each_entry_of_an_array_climbs():
+    def checkered(x):
+        yield R(sum((-1) ** k * n for k, n in enumerate(x.ravel().tolist()))) <= 160
+
+    given = drawn(x=arrays(np.int64, (6, 6), elements=st.integers(0, 9)))
+    assert check(stated(checkered, given)).verdict == "refuted"
+
+
+def test_an_array_keeps_to_its_strategy():
+    digits = st.integers(1, 9)
+    for x in sample(arrays(np.int8, (2, 1, 3), elements=digits), 20, seed=0):
+        assert (x.shape, x.dtype, x.min() >= 1) == ((2, 1, 3), np.int8, True)
+    for x in sample(arrays(np.int8, 6, elements=digits, unique=True), 20, seed=0):
+        assert len(set(x)) == 6
+    assert 0 in np.array(sample(arrays(np.int8, 6, elements=digits, fill=st.just(0)), 20, seed=0))
+    with pytest.raises(InvalidArgument, match="cannot be represented"):
+        sample(arrays(np.int8, 6, elements=st.floats(0.1, 0.9)), 1, seed=0)
+
+
+@pytest.mark.parametrize("most", [None, 7])
+def test_fractions_keep_to_their_range_and_reach_its_ends_and_thirds(most):
+    values = sample(st.fractions(F(1, 7), F(6, 5), max_denominator=most), 1500, seed=0)
+    assert (min(values), max(values)) == (F(1, 7), F(6, 5))
+    assert F(1, 3) in values
+    assert (max(x.denominator for x in values) <= 7) == bool(most)
+
+
+def test_a_fraction_is_drawn_as_cheaply_as_a_rational():
+    def evaluations(entries):
+        claim = stated(lambda x: sum(x) <= 21, drawn(x=st.tuples(*[entries] * 20)), effort=0.1)
+        return check(claim, Budget(50)).evaluations
+
+    assert evaluations(st.fractions(0, 1)) > evaluations(rationals(0, 1)) / 2
+
+
 def test_a_shared_value_stays_shared_while_the_rest_moves():
     one = st.shared(rationals(0, 1), key="one")
     given = drawn(x=one, y=st.tuples(one, rationals(0, 1)))
@@ -156,6 +200,18 @@ def test_a_witness_is_small_round_and_named():
     assert "P(· | state 1, action 0)" in text
     assert "spare =" not in text
     assert check(replace(claim, given=[redrawn(claim, witness, Budget())])).verdict == "refuted"
+
+
+def test_numbers_that_must_stay_alike_are_rounded_together():
+    def alike(x):
+        yield maximum(list(x)) - minimum(list(x)) + abs(x[0] - R("0.32")) / 20 >= R("0.002")
+
+    given = drawn(x=st.tuples(*[rationals(0, 1)] * 30))
+    probe = Tally(stated(alike, given), 30).probe
+    climber = Climber(given, probe, probe, Random(0))
+    script = [((), between(0, 1).place(F("0.3214")))] * 30
+    start = climber.evaluate(Source.replaying(script), probe)
+    assert set(simplified(climber, start, 10**9, 25).instance["x"]) == {F(3, 10)}
 
 
 def test_the_names_follow_sides_that_python_turns_round():

@@ -23,6 +23,7 @@ from hypothesis.strategies import SearchStrategy, nothing
 
 from verify.arithmetic.scales import Axis, Steps, between, integers
 from verify.arithmetic.strategies import PICKER
+from verify.claims.search.stock import drawer
 
 Key: TypeAlias = tuple[int | str, ...]
 Places: TypeAlias = Mapping[Key, float]
@@ -254,9 +255,10 @@ class _Data(ConjectureData):
                 return list(kept[1]) if type(kept[1]) is list else kept[1]
             # A shared value is drawn elsewhere, and so its own draws do not tell when it changes.
             self.sharing |= "Shared" in (kind := type(strategy).__name__)
-            source.nested += 8 if "FlatMap" in kind else 1
+            draw = drawer(strategy, kind)
+            source.nested += 8 if "FlatMap" in kind and draw == strategy.do_draw else 1
             source.site = _within(outer, path, sys._getframe(1).f_lasti, kind)
-            start, value = len(tape), strategy.do_draw(self)
+            start, value = len(tape), draw(self)
             if _is_plain(value) and not self.sharing:
                 copied = list(value) if type(value) is list else value
                 tape.parts[path] = strategy, copied, list(islice(tape.items(), start, None))
@@ -280,10 +282,10 @@ def _within(outer: Site, path: Key, call: int, kind: str) -> Site:
 
 
 def _is_plain(value: Any) -> bool:
-    """Whether it is a fraction, or a row of numbers, and so safe to use again."""
+    """Whether it is a fraction, a float, or a row of numbers, and so safe to use again."""
     if type(value) is list or type(value) is tuple:
-        return all(type(x) is Fraction or type(x) is int for x in value)
-    return type(value) is Fraction
+        return all(type(x) in (Fraction, int, float) for x in value)
+    return type(value) is Fraction or type(value) is float
 
 
 def script_of(tape: Tape) -> Script:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections import deque
 from collections.abc import Iterator
 
 from verify.arithmetic.scales import Scale, Steps
@@ -128,11 +129,21 @@ class _Simplifier:
                     for place in list(draw.axis.simpler(1.0))[:2]:
                         if self._try(dict.fromkeys(keys, place)):
                             break
+            self._round_together(list(roles.values()))
             for key in list(self.best.tape):
                 while (draw := self.best.tape.get(key)) and any(  # type: ignore[assignment]
                     self._try({key: place}, key) for place in draw.axis.simpler(draw.place)
                 ):
                     pass
+
+    def _round_together(self, groups: list[list[Key]]) -> None:
+        """Move draws to round values near them: a group at once, or else half by half."""
+        queue = deque((keys, most) for most in (2, 10) for keys in groups)
+        while queue:
+            keys, most = queue.popleft()
+            changes = _rounded(self.best.tape, keys, most)
+            if changes and not self._try(changes) and (half := len(changes) // 2):
+                queue += (list(changes)[:half], most), (list(changes)[half:], most)
 
     def _try(self, changes: Places, key: Key | None = None) -> bool:
         """Keep a change that leaves the claim plainly false, and the instance no more complex."""
@@ -177,9 +188,23 @@ class _Simplifier:
 
 def _rank(tape: Tape, key: Key | None) -> tuple[int, float]:
     """Breaks ties between instances of one length, in a way that cannot go round in a circle."""
-    if key is None or key not in tape:
+    if key is None:
+        return sum(draw.value.denominator for draw in tape.values()), 0
+    if key not in tape:
         return 0, 0
     return tape[key].value.denominator, abs(tape[key].value) + (tape[key].value < 0) / 2
+
+
+def _rounded(tape: Tape, keys: list[Key], most: int) -> Places:
+    """For draws whose denominators exceed ``most``, the nearest round values whose do not."""
+    changes = {}
+    for key in keys:
+        if key in tape and tape[key].value.denominator > most:
+            axis, place, value, *_ = tape[key]
+            near = [x for x in axis.simpler(place) if axis.value(x).denominator <= most]
+            if near:
+                changes[key] = min((abs(axis.value(x) - value), x) for x in near)[1]
+    return changes
 
 
 def _stubborn(tape: Tape) -> list[Key]:
