@@ -295,3 +295,45 @@ def test_a_second_solver_reads_the_goals_of_z3_and_finds_no_model(name):
         while not (command := parser.nextCommand()).isNull():
             said += command.invoke(solver, parser.getSymbolManager())
         assert said.split()[0] in ("unsat", "unknown")
+
+
+def entropy(x, y, z):
+    return -x * log(x) - y * log(y) - z * log(z)
+
+
+SPACE = {name: reals() for name in "xyz"}
+CONSTRAINED = {
+    "ball": (
+        SPACE,
+        lambda x, y, z, k: x + y + z <= k * sqrt(3),
+        lambda x, y, z: norm(x, y, z) <= 1,
+    ),
+    "sphere": (
+        SPACE,
+        lambda x, y, z, k: x * y * z <= k / sqrt(27),
+        lambda x, y, z: equal(norm(x, y, z), 1),
+    ),
+    "simplex": (
+        POSITIVE,
+        lambda x, y, z, k: entropy(x, y, z) <= k * log(3),
+        lambda x, y, z: equal(x + y + z, 1),
+    ),
+}
+
+
+def norm(x, y, z):
+    return x * x + y * y + z * z
+
+
+@pytest.mark.parametrize("name", CONSTRAINED)
+def test_a_constrained_bound_is_proved_and_its_near_miss_refuted(name):
+    over, body, hypothesis = CONSTRAINED[name]
+    assert scalar(over, lambda x, y, z: body(x, y, z, 1), hypothesis).finding.proved
+    assert scalar(
+        over, lambda x, y, z: body(x, y, z, R("0.999")), hypothesis
+    ).finding.counterexample
+
+
+def test_a_counterexample_is_found_in_a_range_of_a_thousand_orders():
+    over = x_in(ge=lambda: exp(2000), le=lambda: exp(3000))
+    assert scalar(over, lambda x: abs(log(x) - 2500) >= 1).finding.counterexample

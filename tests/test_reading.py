@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from verify import Claim, Foil, InputError, R, chain
+from verify import Claim, Foil, InputError, R, arithmetic, chain
 from verify.claims.judging import judge
 
 HALF = R(1, 2)
@@ -140,3 +140,50 @@ def test_an_error_inside_the_package_names_the_line_that_called_it():
 def test_a_field_that_would_do_nothing_is_named(fields, cause):
     with pytest.raises(InputError, match=cause):
         outcome(R(1), lambda x, bound=1: x <= bound, **fields)
+
+
+def below(x):
+    return x <= HALF
+
+
+def unyielded_equation(x):
+    yield x >= 0
+    arithmetic.equal(x, HALF)
+
+
+def unyielded_helper(x):
+    yield x >= 0
+    below(x)
+
+
+def unyielded_inner(x):
+    def rest():
+        yield x <= HALF
+
+    yield x >= 0
+    rest()
+
+
+def unread(x):
+    small = x <= HALF  # noqa: F841
+    yield x >= 0
+
+
+@pytest.mark.parametrize(
+    ("body", "x", "cause"),
+    [
+        (unyielded_equation, 1, "computed and dropped"),
+        (unyielded_helper, 1, "computed and dropped"),
+        (unyielded_inner, 1, "what rest yields is dropped"),
+        (unread, 1, "small is computed and never used"),
+        (lambda x: arithmetic.chain(0, x, HALF) and x >= 0, R(1), "several comparisons"),
+        (lambda x: [0 * x, x] <= [HALF, HALF], R(1), "first difference"),
+        (lambda x: x <= (HALF, HALF), (R(0), R(1)), "first difference"),
+        (lambda x: 1 / x >= 0, R(0), "ZeroDivisionError at test_reading.py"),
+        (lambda x: x**-1 >= 0, R(0), "ZeroDivisionError at test_reading.py"),
+    ],
+)
+def test_a_slip_of_the_pen_is_named(body, x, cause):
+    found = outcome(x, body)
+    assert found.status == "undecided"
+    assert cause in found.reason

@@ -33,6 +33,8 @@ def checked_roots(tie_digits: int | None) -> Iterator[None]:
 def power(x: Any, e: Any, estimated: bool = False) -> Any:
     """x to the power e. More digits do not narrow an ``estimated`` x, so its sign is not asked."""
     if type(e) is fmpq and type(x) is fmpq and abs(e.p) * x.height_bits() < EXACT_BITS * e.q:
+        if x == 0 and e < 0:
+            raise ZeroDivisionError("a negative power of zero")
         if e.q == 1:
             return x ** int(e.p)
         if x >= 0 and e.q < EXACT_BITS:

@@ -56,6 +56,14 @@ def _operand(x: Any) -> Any:
     return NotImplemented
 
 
+def _divided(a: Any, b: Any) -> Any:
+    try:
+        return a / b
+    except ZeroDivisionError:
+        # flint's own error would be placed in flint's source, and not in the user's.
+        raise ZeroDivisionError("division by zero") from None
+
+
 def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Number], Real]:
     new = object.__new__
 
@@ -195,8 +203,8 @@ class Real:
     __add__, __radd__ = _sum(operator.add), _sum(operator.add, reflected=True)
     __sub__, __rsub__ = _sum(operator.sub), _sum(operator.sub, reflected=True)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
-    __truediv__ = _arithmetic(operator.truediv)
-    __rtruediv__ = _arithmetic(lambda a, b: b / a)
+    __truediv__ = _arithmetic(_divided)
+    __rtruediv__ = _arithmetic(lambda a, b: _divided(b, a))
 
     __lt__ = _relation("<")
     __le__ = _relation("≤")

@@ -8,10 +8,10 @@ import ast
 import inspect
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from verify.arithmetic import chain
+from verify.arithmetic import chain, equal
 from verify.claims.source import closure, definition, is_library
 
 _SEVERAL = ast.List | ast.Tuple | ast.Set | ast.ListComp | ast.SetComp | ast.GeneratorExp
@@ -32,9 +32,24 @@ def dropped(function: Callable[..., Any]) -> tuple[str, tuple[str, int]] | None:
         nodes = list(_inside(tree))
         several = _names_of_several(nodes, current)
         for node in nodes:
-            if fault := _fault(node, current, several):
+            if fault := _fault(node, current, several) or _idle(node, nodes):
                 return fault, (file, getattr(node, "lineno", 0))
             pending.append(_called(node, current))
+        if unread := _unread(nodes, current):
+            fault = f"the comparison {unread.id} is computed and never used; yield it"
+            return fault, (file, unread.lineno)
+    return None
+
+
+def _unread(nodes: list[ast.AST], function: FunctionType) -> ast.Name | None:
+    """A variable that is assigned a comparison, and that nothing reads."""
+    kept = {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Load)}
+    kept |= {name for x in nodes if isinstance(x, ast.Global | ast.Nonlocal) for name in x.names}
+    for node in nodes:
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name) as target], value=value):
+                if name not in kept and name != "_" and _states(value, function):
+                    return target
     return None
 
 
@@ -57,7 +72,7 @@ def _names_of_several(nodes: list[ast.AST], function: FunctionType) -> set[str]:
 
 def _fault(node: ast.AST, function: FunctionType, several: set[str]) -> str | None:
     if isinstance(node, ast.Expr):
-        if _compares(node.value) or _gives_several(node.value, function):
+        if _states(node.value, function):
             return "this comparison is computed and dropped; put `yield` before it"
         helper = isinstance(node.value, ast.YieldFrom) and _called(node.value.value, function)
         if helper and inspect.isgeneratorfunction(helper) and _returns_a_value(helper):
@@ -73,13 +88,65 @@ def _fault(node: ast.AST, function: FunctionType, several: set[str]) -> str | No
     return None
 
 
-def _compares(node: ast.expr) -> bool:
+def _idle(node: ast.AST, nodes: list[ast.AST]) -> str | None:
+    """A generator that is defined inside the function, and called to no effect."""
+    match node:
+        case ast.Expr(value=ast.Call(func=ast.Name(id=name))):
+            inner = (x for x in nodes if isinstance(x, ast.FunctionDef) and x.name == name)
+            if any(isinstance(y, ast.Yield | ast.YieldFrom) for x in inner for y in ast.walk(x)):
+                return f"what {name} yields is dropped; put `yield` before it"
+    return None
+
+
+def _states(node: ast.expr, function: FunctionType) -> bool:
+    return _compares(node, function) or _gives_several(node, function)
+
+
+def _compares(node: ast.expr, function: FunctionType, depth: int = 3) -> bool:
     """Whether the value of the expression is plainly a comparison."""
-    if isinstance(node, ast.IfExp):
-        return _compares(node.body) or _compares(node.orelse)
-    if isinstance(node, ast.BoolOp):
-        return _compares(node.values[-1])
-    return isinstance(node, ast.Compare)
+    match node:
+        case ast.IfExp(body=a, orelse=b):
+            return _compares(a, function, depth) or _compares(b, function, depth)
+        case ast.BoolOp(values=[*_, last]) | ast.UnaryOp(op=ast.Not(), operand=last):
+            return _compares(last, function, depth)
+    helper = _called(node, function)
+    if helper is equal or isinstance(node, ast.Compare):
+        return True
+    if not depth or not isinstance(helper, FunctionType) or is_library(helper.__code__.co_filename):
+        return False
+    # A helper of more than one line may be called for its effects.
+    match definition(helper):
+        case (
+            ast.Lambda(body=given)
+            | ast.FunctionDef(
+                body=[ast.Return(given)] | [ast.Expr(ast.Constant()), ast.Return(given)]
+            )
+        ) if given:
+            return _compares(given, helper, depth - 1)
+    return False
+
+
+@lru_cache(8192)
+def ordered(function: Callable[..., Any]) -> list[tuple[set[str], tuple[str, int]]]:
+    """Each order that a function states between its own parameters or lists that it writes out:
+    the parameters' names, and its place. Python orders lists as a dictionary orders words."""
+    function = inspect.unwrap(function)
+    if not isinstance(function, FunctionType) or is_library(function.__code__.co_filename):
+        return []
+    tree = definition(function)
+    nodes = list(_inside(tree)) if tree else []
+    given = [x.value for x in nodes if isinstance(x, ast.Yield | ast.Return)]
+    given += [tree.body] if isinstance(tree, ast.Lambda) else []
+    stored = {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)}
+    found = []
+    for node in (y for x in given if x for y in (x, *_members(x))):
+        match node:
+            case ast.Compare(ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], comparators=[b]):
+                sides = [x for x in (node.left, b) if not isinstance(x, _SEVERAL)]
+                if all(isinstance(x, ast.Name) and x.id not in stored for x in sides):
+                    names = {ast.unparse(x) for x in sides}
+                    found.append((names, (function.__code__.co_filename, node.lineno)))
+    return found
 
 
 def _tested(node: ast.AST) -> list[ast.expr]:
@@ -107,7 +174,9 @@ def _members(node: ast.expr) -> list[ast.expr]:
 def _gives_several(node: ast.expr, function: FunctionType, depth: int = 3) -> bool:
     """Whether the expression is plainly a collection of comparisons."""
     if members := _members(node):
-        return any(_compares(x) or _gives_several(x, function, depth) for x in members)
+        return any(
+            _compares(x, function, depth) or _gives_several(x, function, depth) for x in members
+        )
     helper = _called(node, function)
     if helper is chain:
         return True
@@ -136,9 +205,16 @@ def _returned(node: ast.AST) -> list[ast.expr]:
 
 def _called(node: ast.AST, function: FunctionType) -> Any:
     """The function that a call names, if it is a global or comes from an enclosing function."""
-    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+    return _named(node.func, function) if isinstance(node, ast.Call) else None
+
+
+def _named(node: ast.expr, function: FunctionType) -> Any:
+    if isinstance(node, ast.Attribute):
+        module = _named(node.value, function)
+        return getattr(module, node.attr, None) if isinstance(module, ModuleType) else None
+    if not isinstance(node, ast.Name):
         return None
-    name, code = node.func.id, function.__code__
+    name, code = node.id, function.__code__
     if name in code.co_freevars:
         return closure(function).get(name)
     return None if name in code.co_varnames + code.co_cellvars else function.__globals__.get(name)

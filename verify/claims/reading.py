@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from verify.arithmetic import Comparison, InputError, Real
 from verify.claims.calling import call
-from verify.claims.dropped import dropped
+from verify.claims.dropped import dropped, ordered
 from verify.claims.record import Measured
 
 Statement: TypeAlias = tuple[str, Any, str]
@@ -67,7 +67,12 @@ def read(
     function: Callable[..., Any], symbols: Mapping[str, Any]
 ) -> Iterator[Measured | Statement]:
     """The statements of a body or a hypothesis on these symbols."""
-    if found := dropped(function):
+    found = dropped(function)
+    for names, place in ordered(function):
+        if all(isinstance(symbols.get(name), tuple | list) for name in names):
+            why = "Python compares two lists at their first difference only; compare each entry"
+            found = why, place
+    if found:
         error = Unreadable(found[0])
         error.place = found[1]
         raise error

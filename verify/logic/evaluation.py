@@ -18,7 +18,7 @@ from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
 from verify.arithmetic.formula import Node
 from verify.logic.anchored import RELATIONS, Anchored, compared, plain
-from verify.logic.quantifiers import ends, is_bounded, reads_a_sequence
+from verify.logic.quantifiers import ends, is_bounded, reads_a_sequence, spread
 from verify.logic.quantifiers import is_sampled as is_sampled
 from verify.logic.statements import name_of
 from verify.logic.terms import Vector, exact, free, remembered, sort, unfolded
@@ -57,6 +57,10 @@ class Beyond(Undecided):
 
 class _Before(Beyond):
     """The term would come before a sequence's first."""
+
+
+class Unfound(Undecided):
+    """No witness is among the points that were tried, and one may lie elsewhere."""
 
 
 class Points:
@@ -166,7 +170,7 @@ class Valuation:
         if (latest := self._latest.get(x)) and all(map(operator.is_, latest[0], at)):
             return latest[1]
         if operation:
-            found = operation(*[self.value(a) if deep else a for deep, a in operands])
+            found = _applied(x, operation, [self.value(a) if deep else a for deep, a in operands])
         else:
             key = (x, *[v if type(v) is int else id(v) for v in at])
             if key not in self._known:
@@ -201,7 +205,7 @@ class Valuation:
                 if (found := next(times, None)) is None:
                     raise Undecided(f"${tex(x)}$ was not reached in {LONGEST} steps")
                 return found
-        return _OPERATIONS[x.op](*map(self.value, x.args))
+        return _applied(x, _OPERATIONS[x.op], [*map(self.value, x.args)])
 
     def _at(self, x: Node, point: Any, compute: Callable[[], Any]) -> Any:
         outer, self.values = self.values, self.values | {x: point}
@@ -224,10 +228,10 @@ class Valuation:
 
     def _cases(self, x: Node, true: bool, place: str) -> Iterator[list[Check]]:
         variable, body = x.args
-        points, endless = self._points(x)
+        every = (x.op == "forall") == true
+        points, endless = self._points(x, every)
         offered, nested = self.model.get(variable), self._endless
         misses, early, met = 0, 0, False
-        every = (x.op == "forall") == true
         for count, point in enumerate(points):
             if count == _SAMPLE and endless and every and not reads_a_sequence(x):
                 if self.sampling:
@@ -283,10 +287,10 @@ class Valuation:
         offered = self.model.get(x.args[0])
         searched = getattr(offered, "complete", False) or (offered is None and is_bounded(x))
         if not searched and any(comparison.truth is False for comparison, _ in found):
-            raise Undecided(f"no {name_of(x.args[0])} was found among the points that were tried")
+            raise Unfound(f"no {name_of(x.args[0])} was found among the points that were tried")
         return found
 
-    def _points(self, x: Node) -> tuple[Iterable[Any], bool]:
+    def _points(self, x: Node, every: bool) -> tuple[Iterable[Any], bool]:
         variable = x.args[0]
         if isinstance(offered := self.model.get(variable), Points):
             return offered.within(*map(self._evaluable, ends(x))), False
@@ -294,7 +298,7 @@ class Valuation:
             return self.model[variable], False
         lows, highs = ([self.value(end) for end in side] for side in ends(x))
         if sort(variable) != "integer" or not lows:
-            raise InputError(f"the instance offers no points for {name_of(variable)}")
+            return spread(x, [*lows, *highs], enough=self.sampling or not every), False
         low = max(map(_OPERATIONS["floor"], lows))
         if highs:
             return range(low, min(map(_OPERATIONS["ceil"], highs)) + 1), False
@@ -307,6 +311,13 @@ class Valuation:
             with contextlib.suppress(InputError, Undecided):
                 found.append(self.value(end))
         return found
+
+
+def _applied(x: Node, operation: Callable[..., Any], operands: list[Any]) -> Any:
+    try:
+        return operation(*operands)
+    except ZeroDivisionError:
+        raise ZeroDivisionError(f"${tex(x)}$ divides by zero") from None
 
 
 def _literal(x: Any) -> int | Fraction:

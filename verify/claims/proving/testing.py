@@ -9,14 +9,15 @@ from functools import cache, cached_property
 from typing import Any
 
 from verify import logic
-from verify.arithmetic import InputError, Real
+from verify.arithmetic import InputError, Real, Undecided
 from verify.arithmetic.formula import Node, Proposition
 from verify.claims.calling import call, parameters
 from verify.claims.dropped import dropped
+from verify.claims.proving.continuing import continuations, endless, shortened
 from verify.claims.reading import Unreadable
 from verify.claims.record import Conclusions
 from verify.claims.source import definition, is_library
-from verify.logic.evaluation import Beyond, Valuation
+from verify.logic.evaluation import Beyond, Unfound, Valuation
 from verify.logic.spelling import spelling
 from verify.logic.statements import Lemma, Statement, name_of
 from verify.logic.terms import sort
@@ -48,18 +49,40 @@ class FormulaTest:
             place = list(self.lemma.statement.hypotheses).index(self.hypothesis)
             clauses = {"": list(statement.hypotheses.values())[place]}
         _require_all_yielded(getattr(self.lemma.write, "func", self.lemma.write))
+        found = self._checks(statement, clauses, symbols)
+        if self.bind or self.hypothesis is not None or not (names := endless(statement, symbols)):
+            yield from found
+            return
+        whole = list(found)
+        fails = any(comparison.truth is False for _, comparison, _ in whole)
+        if fails and not any(_meets(statement, x) for x in continuations(symbols, names)):
+            whole = list(self._checks(statement, clauses, shortened(symbols, names)))
+        yield from whole
+
+    def _checks(
+        self, statement: Statement, clauses: Mapping[str, Proposition], symbols: Mapping[str, Any]
+    ) -> Iterator[Any]:
         try:
             valuation = valuation_of(statement, self.bind, symbols)
             valuation.sampling = self.hypothesis is None
             yield from checks(clauses, valuation)
-        except Beyond:
-            if self.bind:
+        except (Beyond, Unfound) as error:
+            # Only a proof can vouch for a conclusion whose witness lies past the instance's end.
+            unvouched = isinstance(error, Unfound) and not self.lemma.script
+            if self.bind or (unvouched and self.hypothesis is None):
                 raise
             # A sequence too short for the terms that are named is no instance of the statement.
             yield from [False] * (self.hypothesis is not None)
 
     def fingerprint(self) -> str:
         return spelling(self.lemma.statement.formula)
+
+
+def _meets(statement: Statement, symbols: Mapping[str, Any]) -> bool:
+    try:
+        return all(map(valuation_of(statement, None, symbols).holds, statement.hypotheses.values()))
+    except (ArithmeticError, Undecided):
+        return False
 
 
 @cache

@@ -5,6 +5,7 @@ from the goal, or by making its boundary a face of a new box.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from verify.logic.scalar.algebra import Atom, Form, Unwieldy, constant, term
 from verify.logic.scalar.boxes import Box, Sign
@@ -68,6 +69,14 @@ class Conditions(Tight):
             with self.allowance(BOXES // 20):
                 if self.holds(goal, box):
                     return True
+        if depth == _DEPTH and not box.cuts:
+            # On a simplex, what is left of the last variable's range is the face of a new box.
+            for fewer in _eliminated(goal, facts, box, bounds):
+                limits = [(x, *bound) for x in fewer[1] for bound in self._bounds(x, fewer[2])]
+                for attempt in *islice(_straightened(*fewer, limits), 1), fewer:
+                    with self.allowance((self.limit - self.used) // 2):
+                        if self.follows(*attempt, depth - 1):
+                            return True
         if depth > 0 and len(box.cuts) < 3:
             attempts = (
                 *self._remainders(goal, facts, box),
@@ -180,6 +189,25 @@ class Conditions(Tight):
                         others,
                         box,
                     )
+
+
+def _eliminated(
+    goal: Sign, facts: Sequence[Sign], box: Box, bounds: list[tuple[Sign, Atom, int, Form]]
+) -> Iterator[tuple[Sign, list[Sign], Box]]:
+    """The goal without a variable for which an equation can be solved. Its range becomes facts."""
+    for fact, v, _, root in bounds:
+        if all((other.form + fact.form).terms for other in facts):
+            continue
+        kept = [other for other in facts if other is not fact and (other.form + fact.form).terms]
+        low, high, open_low, open_high = box.spans[v]
+        kept += [] if low is None else [Sign(v.base - low, open_low)]
+        kept += [] if high is None else [Sign(constant(high) - v.base, open_high)]
+        try:
+            new, *kept = (Sign(f.replaced(v, root), strict) for f, strict in (goal, *kept))
+        except Unwieldy:
+            continue
+        yield new, kept, box.replacing(v, root)
+        return
 
 
 def _straightened(

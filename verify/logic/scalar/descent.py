@@ -5,14 +5,17 @@ their difference is all but flat. Its ratio to one of its terms is not, so that 
 Floats only steer the search: the caller certifies what it finds.
 """
 
+import contextlib
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from random import Random
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Relation
 from verify.logic.scalar.points import as_reals, evaluate, point
+from verify.logic.scalar.sampling import LOG_LIMIT
 from verify.logic.scalar.statement import Instance, Scalar
 
 _STARTS = 30
@@ -20,6 +23,7 @@ _TERMS = 4
 _STEPS = 150
 """The evaluations of one descent, for each symbol up to the fourth."""
 _NOWHERE = 1e300
+_LOGIT = 60
 
 
 class _Found(Exception):
@@ -35,8 +39,9 @@ def descents(scalar: Scalar, conclusion: Relation) -> Iterator[Instance]:
     count, generator = len(scalar.ranges), Random(0)
     starts = [[generator.gauss(0, 1 + k % 3) for _ in range(count)] for k in range(_STARTS)]
     terms = [*_terms(conclusion.rhs), *_terms(conclusion.lhs)]
-    for term in [*sorted(terms, key=lambda x: x.op != "*")[:_TERMS], 1]:
-        given = scalar, conclusion, term
+    terms = sorted(terms, key=lambda x: x.op != "*")[:_TERMS]
+    for scale, term in product(_scales(scalar), [*terms, 1]):
+        given = scalar, conclusion, term, scale
         try:
             scores = sorted((_margin(start, *given), start) for start in starts)
             for _, start in (pair for pair in scores[:2] if pair[0] < _NOWHERE):
@@ -48,6 +53,16 @@ def descents(scalar: Scalar, conclusion: Relation) -> Iterator[Instance]:
             yield found.args[0]
 
 
+def _scales(scalar: Scalar) -> list[float]:
+    """Units for the logit of a share. A range such as [e^2000, e^3000] needs a coarse one too."""
+    reach = 0.0
+    for end in (x for ends in scalar.bounds.values() for x in ends if x is not None):
+        with contextlib.suppress(KeyError, ArithmeticError):
+            size = float(abs(abs(evaluate(end, {}).ball).log()))
+            reach = max(reach, size) if size < LOG_LIMIT else reach
+    return [1.0, reach / 10] if reach > _LOGIT else [1.0]
+
+
 def _terms(x: Any) -> Iterator[Formula]:
     if isinstance(x, Formula) and x.op in ("+", "-", "neg"):
         for argument in x.args:
@@ -56,9 +71,12 @@ def _terms(x: Any) -> Iterator[Formula]:
         yield x
 
 
-def _margin(logits: Sequence[float], scalar: Scalar, conclusion: Relation, term: Any) -> float:
+def _margin(
+    logits: Sequence[float], scalar: Scalar, conclusion: Relation, term: Any, scale: float
+) -> float:
     """By how much the conclusion holds, as a multiple of a term."""
-    odds = [Fraction(math.exp(max(-60, min(60, z)))) for z in logits]
+    limit = max(_LOGIT, 20 * scale)
+    odds = [_exp(max(-limit, min(limit, scale * z))) for z in logits]
     instance = point(scalar, [x / (1 + x) for x in odds], digits=17)
     if instance is None:
         return _NOWHERE
@@ -72,3 +90,8 @@ def _margin(logits: Sequence[float], scalar: Scalar, conclusion: Relation, term:
     if gap < 0:
         raise _Found(instance)
     return min(float(gap / size), _NOWHERE) if gap > 0 and size > 0 else _NOWHERE
+
+
+def _exp(z: float) -> Fraction:
+    twos = 0 if abs(z) <= _LOGIT else round(z / math.log(2))
+    return Fraction(math.exp(z - twos * math.log(2))) * Fraction(2) ** twos

@@ -3,14 +3,16 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from verify.arithmetic import Real, ceil, exp, expm1, floor, log, log1p, maximum, minimum
 from verify.arithmetic.formula import Formula, Relation
 from verify.logic.scalar.sampling import placed, shares
 from verify.logic.scalar.statement import Instance, Scalar
+from verify.logic.terms import remembered, walk
 
+_GRID = 700
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -93,7 +95,8 @@ def meets(scalar: Scalar, instance: Instance) -> bool:
 def point(scalar: Scalar, shares: Iterable[Fraction], digits: int = 3) -> Instance | None:
     """The instance with these shares of its ranges, if it meets the hypotheses.
 
-    No sample would meet an equation, so each is first solved for a symbol in which it is linear.
+    No sample would meet an equation, so each is first solved for a symbol in which it is linear,
+    or else, if it is quadratic, along a chord.
     """
 
     def bounds(name: str, symbols: Mapping[str, Real]) -> tuple[Any, Any]:
@@ -110,6 +113,8 @@ def point(scalar: Scalar, shares: Iterable[Fraction], digits: int = 3) -> Instan
                 instance[name] = root
                 free.remove(name)
                 break
+        else:
+            instance |= _on_chord(equation, instance, free)
     return instance if meets(scalar, instance) else None
 
 
@@ -124,6 +129,40 @@ def _root(equation: Relation, symbols: dict[str, Real], name: str) -> Fraction |
         return root.fraction() if root.is_rational and (residual(root) == 0).truth else None
     except ArithmeticError:
         return None
+
+
+def _on_chord(equation: Relation, instance: Instance, free: list[str]) -> dict[str, Fraction]:
+    """A line through one rational point of a quadric meets it again in a rational point."""
+    base = _small_solution(equation)
+    if not base or not base.keys() <= set(free):
+        return {}
+
+    def along(t: Fraction) -> dict[str, Fraction]:
+        return {name: x + t * (instance[name] - x) for name, x in base.items()}
+
+    ahead, behind = (_residual(equation, along(Fraction(t))) for t in (1, -1))
+    if ahead is None or behind is None or ahead == -behind:
+        return {}
+    return along((behind - ahead) / (behind + ahead))
+
+
+@remembered
+def _small_solution(equation: Any) -> dict[str, int]:
+    """A solution in small integers, not all 0; empty if none is found."""
+    names = sorted({x.args[0] for x in walk(equation) if x.op == "symbol"})
+    for values in islice(product((0, 1, -1, 2, 3), repeat=len(names)), 1, _GRID):
+        if _residual(equation, found := dict(zip(names, values))) == 0:
+            return found
+    return {}
+
+
+def _residual(equation: Relation, instance: Instance) -> Fraction | None:
+    symbols = as_reals(instance)
+    try:
+        gap = evaluate(equation.lhs, symbols) - evaluate(equation.rhs, symbols)
+    except ArithmeticError:
+        return None
+    return gap.fraction() if gap.is_rational else None
 
 
 def examples(scalar: Scalar, seed: int, draws: int) -> Iterator[Instance]:

@@ -49,6 +49,12 @@ class Polynomials(Signs):
                 coordinates = box.point({}).coordinates | unit | place
                 point = Point(coordinates, {v: arb(x) for v, x in coordinates.items()})
                 self.suspects.append((box, point))
+            elif question.curved and not integers:
+                # z3 may work longer on a ball than on its sphere, and one side is often enough.
+                sides = [x for x in facts if any(not (x.form + y.form).terms for y in facts)]
+                for side in sides if len(sides) == 2 else ():
+                    if self.by_solver(goal, [x for x in facts if x is not side], box):
+                        return True
         return False
 
     def _bare(self, sign: Sign, box: Box) -> Sign:

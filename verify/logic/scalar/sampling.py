@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from itertools import islice, product
 from typing import Any, TypeAlias
@@ -13,7 +14,10 @@ from verify.logic.scalar.statement import Domain, Range
 Bounds: TypeAlias = Callable[[str, Mapping[str, Real]], tuple[Any, Any]]
 """The bounds of a symbol, from its name and the values of the symbols before it."""
 
+LOG_LIMIT = 8000
+"""An irrational bound beyond e to this power is not sampled: a point there is too long."""
 _CORNERS = 32
+_FARTHEST = 10**300
 _NEAR = Fraction(1, 10**9)
 
 
@@ -66,7 +70,7 @@ def _place(interval: Range, low: Any, high: Any, share: Fraction, digits: int) -
     def stretch(share: Fraction) -> Fraction:
         # Integers spread wider, so that few coincide.
         far = (20 if interval.integer else 1) * share / (1 - share)
-        return rational(f"{float(far):.{digits - 1}e}")
+        return rational(f"{float(min(far, _FARTHEST)):.{digits - 1}e}")
 
     if share == 0 and (low is None or (interval.open_low and not interval.integer)):
         share = _NEAR
@@ -98,7 +102,7 @@ def _inner(interval: Range, *ends: Real | None) -> tuple[Any, Any]:
 def _inside(bound: Real, direction: int) -> Fraction:
     if bound.is_rational:
         return bound.fraction()
-    if not bound.ball.is_zero() and not abs(abs(bound.ball.mid()).log()) < 4000:
+    if not bound.ball.is_zero() and not abs(abs(bound.ball.mid()).log()) < LOG_LIMIT:
         raise OverflowError("the bound has no short rational neighbour")
-    near = rational(bound.ball.mid().str(16, radius=False))
+    near = Fraction(Decimal(bound.ball.mid().str(16, radius=False)))
     return near + direction * abs(near) / 10**14

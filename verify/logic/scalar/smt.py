@@ -20,6 +20,8 @@ RLIMIT = 1_000_000
 """z3's own count of its work, which does not depend on the machine."""
 _DEAR_RLIMIT = 20_000
 """A unit of that work can cost far more with roots, integers, long numbers or a curved equation."""
+_SURD_RLIMIT = 400_000
+"""With square roots of numbers alone, it costs a little more."""
 _SHORT_BITS = 32
 _MAX_DEGREE = 16
 _MAX_VARIABLES = 10
@@ -40,10 +42,11 @@ class Question:
         self._box, self._integers = box, bool(whole)
         texts = {fact.form.text for fact in facts}
         equations = (fact.form for fact in facts if (-fact.form).text in texts)
-        curved = any(
+        self.curved = any(
             sum(abs(Fraction(e)) for _, e in m) > 1 for form in equations for m in form.terms
         )
-        self._dear = curved or bool(whole)
+        self._dear = self.curved or bool(whole)
+        self._surds = 0
         self._roots: dict[Atom, int] = {}
         self._names: dict[Atom, str] = {}
         self._declarations: list[str] = []
@@ -75,7 +78,8 @@ class Question:
             solver = z3.Then("simplify", "solve-eqs", to_integers, "smt", ctx=context).solver()
         else:
             solver = z3.Tactic("qfnra-nlsat", context).solver()
-        solver.set(rlimit=_DEAR_RLIMIT if self._dear else RLIMIT, ctrl_c=False)
+        limit = _DEAR_RLIMIT if self._dear else _SURD_RLIMIT if self._surds else RLIMIT
+        solver.set(rlimit=limit, ctrl_c=False)
         solver.from_string(self.text)
         result = checked(solver)
         if result != z3.sat:
@@ -133,7 +137,9 @@ class Question:
             raise Unwieldy("too high a root for z3")
         if atom.kind == "sum" and root == 1:
             return self._sum(atom.argument)
-        self._dear |= atom.kind == "sum"
+        if atom.kind == "sum":
+            self._surds += 1
+            self._dear |= root > 2 or atom.argument.rational is None or self._surds > 2
         name = f"x{len(self._declarations)}"
         self._declarations.append(f"(declare-const {name} Real)")
         if atom.positive or root > 1:

@@ -10,13 +10,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.arithmetic.formula import Node, Proposition
+from verify.arithmetic.formula import Node, Proposition, Relation
 from verify.logic import kernel
 from verify.logic.kernel import Theorem
 from verify.logic.language import TRUE, all_of, as_definition
 from verify.logic.statements import Citable, Citation, Statement, name_of
 from verify.logic.tactics.calculus import elementary_facts, for_all_values
-from verify.logic.tactics.matching import bears_on, fits, is_quantified, matches, terms_of
+from verify.logic.tactics.matching import (
+    bears_on,
+    consequence,
+    fits,
+    is_quantified,
+    matches,
+    terms_of,
+)
+from verify.logic.tactics.routine import routine_facts
 from verify.logic.terms import BINDERS, Family, free, fresh, substitute, unfolded, walk
 
 Pick = Callable[[Node], Iterable[Any]]
@@ -40,6 +48,8 @@ class Scope:
     supposed: list[Theorem] = field(default_factory=list)
     standing: list[Theorem] = field(default_factory=list)
     shown: dict[Proposition, Theorem] = field(default_factory=dict)
+    inductive: list[Theorem] = field(default_factory=list)
+    """The hypothesis of the induction that this block is, if it is one."""
 
     def record(self, theorem: Theorem) -> Theorem:
         self.shown[theorem.formula] = theorem
@@ -126,9 +136,42 @@ class Context:
             return kernel.modus_ponens(rule, self.derive(rule.formula.args[0], by))
         supposed = [Fact("", x.formula, x) for scope in self.scopes for x in scope.supposed]
         facts = self.facts([*by, *supposed], goal)
-        theorem = self._settle(goal, [*facts, *self._standing(goal, facts, self.scopes)], True)
+        theorem = self._with_standing(goal, facts, False) or self._with_standing(
+            goal, self._widened(goal, facts), True
+        )
         assert theorem
         return theorem
+
+    def ambient(self, goal: Proposition) -> list[Proposition]:
+        """The comparisons that need no citing here, and speak only of the goal's terms."""
+        supposed = [y for s in self.scopes for x in s.supposed for y in self._pieces(x, None)]
+        own = [x for scope in self.scopes for x in scope.standing]
+        present, found = terms_of([goal]), [*supposed, *self._bearing(own, terms_of([goal]))]
+        return [
+            x
+            for x in dict.fromkeys(consequence(each.formula) for each in found)
+            if isinstance(x, Relation) and free(x) and free(x) <= free(goal)
+            if bears_on(x, present) and self._with_standing(x, supposed, False)
+        ]
+
+    def _with_standing(self, goal: Proposition, facts: list[Theorem], needed: bool) -> Any:
+        return self._settle(goal, [*facts, *self._standing(goal, facts, self.scopes)], needed)
+
+    def _widened(self, goal: Proposition, facts: list[Theorem]) -> list[Theorem]:
+        """The facts, with the hypotheses of the inductions around the line and routine facts."""
+        for theorem in (x for scope in self.scopes for x in scope.inductive):
+            present = terms_of([goal, *(x.formula for x in facts)])
+            facts = [*facts, *self._instances(theorem, present)]
+        formulas = [goal, *(x.formula for x in facts)]
+        hypotheses = [x.formula for x in self.scopes[0].standing]
+        return [*facts, *routine_facts(formulas, hypotheses, self._outright)]
+
+    def _outright(self, goal: Proposition) -> Theorem | None:
+        """The goal, if z3 shows it from nothing."""
+        with self.scope():
+            rest, close = self.open(goal)
+            found = self._settle(rest, [], False)
+            return found and close(found)
 
     def facts(self, cites: Sequence[Any], goal: Proposition) -> list[Theorem]:
         """Each citation at the values given, or else at its variables' namesakes or matches."""
@@ -224,6 +267,9 @@ class Context:
     ) -> list[Theorem]:
         present = terms_of([goal, *(fact.formula for fact in facts)])
         standing = [*elementary_facts(), *(x for scope in scopes for x in scope.standing)]
+        return self._bearing(standing, present)
+
+    def _bearing(self, standing: Sequence[Theorem], present: dict[Node, None]) -> list[Theorem]:
         found = {
             piece.formula: piece
             for theorem in standing

@@ -98,8 +98,8 @@ class Derivation:
     def calculus(self, goal: Any, *given: Any, name: str = "") -> Fact:
         """The goal follows by the scalar prover, which knows exp, log and powers.
 
-        It assumes only what is ``given``: earlier lines, and comparisons that hold without a
-        citation. Give each variable's range before what depends on it.
+        It assumes what is ``given``: earlier lines, and comparisons that hold without a citation.
+        If that is too little, it adds those that speak only of the goal's terms.
         """
         goal, items = self._goal(goal), list(flattened(given))
         cites = [x for x in items if isinstance(x, Fact)]
@@ -107,10 +107,18 @@ class Derivation:
         fact = self._begin(Fact(name, goal), cites, "calculus")
         if not self._log.live:
             return self._end(fact, self._derive(goal, []))
-        scalar, terms = as_scalar(conditions, goal)
-        rule = kernel.instantiate(self._log.analysis(scalar), terms)
-        found = kernel.modus_ponens(rule, self._derive(rule.formula.args[0], cites))
-        return self._end(fact, self._log.settle(goal, [found], True))
+        with self._context.scope():
+            inner, close = self._context.open(goal)
+            scalar, terms = as_scalar(conditions, inner)
+            rule = self._log.analysis(scalar, needed=False) if conditions else None
+            if not rule:
+                wider = dict.fromkeys([*conditions, *self._context.ambient(inner)])
+                scalar, terms = as_scalar(list(wider), inner)
+                rule = self._log.analysis(scalar)
+            rule = kernel.instantiate(rule, terms)
+            found = kernel.modus_ponens(rule, self._derive(rule.formula.args[0], cites))
+            whole = close(self._log.settle(inner, [found], True))
+        return self._end(fact, whole)
 
     def choose(self, x: Node, condition: Any, *by: Any) -> tuple[Any, Fact]:
         """A value that meets the condition, where the citations show that there is one."""
@@ -160,6 +168,7 @@ class Derivation:
             past, now = step * (x - start) >= 0, substitute(case, {t: x})
             scope.supposed.append(kernel.assume(past))
             block.hypothesis = Fact("the hypothesis of the induction", now, kernel.assume(now))
+            scope.inductive.append(block.hypothesis.theorem)
             with self._inside(block, substitute(case, {t: x + step})) as proved:
                 yield block
         if not rule:
@@ -191,20 +200,32 @@ class Derivation:
             size = substitute(s if measure is None else measure, {s: x})
             smaller = kernel.assume(kernel.smaller_cases(goal, x, size))
             block.hypothesis = Fact("the hypothesis of the induction", smaller.formula, smaller)
+            scope.inductive.append(smaller)
             with self._inside(block, substitute(case, {s: x})) as proved:
                 yield block
         self._end(block, kernel.induction(proved(), goal, x, size))
 
     @contextmanager
     def each_term(self, goal: Any, i: Formula | None = None, *, name: str = "") -> Iterator[Block]:
-        """Compare multiples of sums over one range. The block compares their terms at index i."""
+        """Compare multiples of sums over one range. The block compares their terms at index i.
+
+        Whatever is added to the sums, such as n·c, is shared out equally among the terms.
+        """
         block = self._begin(Block(name, self._goal(goal)), [], "term by term")
         rule = schemas.termwise(block.formula, i)
         with self._inside(block, rule.formula.args[0]) as proved:
             yield block
         self._log.turn_to(block, "as the sum of its terms,")
         whole = kernel.modus_ponens(rule, proved())
-        self._end(block, self._log.settle(block.formula, [whole], True))
+        if (share := schemas.shared_out(block.formula)) is not None:
+            from verify.logic.library.sums import sum_of_constant  # which is proved with this class
+
+            counted = sum_of_constant(**dict(zip(("c", "low", "high"), share.args[1:])))
+            self._log.cite([counted])
+            cites = [Fact("", whole.formula, whole), counted]
+            self._end(block, self._derive(block.formula, cites))
+        else:
+            self._end(block, self._log.settle(block.formula, [whole], True))
 
     def termwise(self, goal: Any, *by: Any, over: Any = None, name: str = "") -> Fact:
         """``each_term`` in one line. For nested sums, ``over`` lists an index for each level."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from verify.arithmetic.formula import Node
-from verify.logic.terms import BINDERS, exact, free, parts, remembered, sort, unfolded
+from verify.arithmetic.formula import Formula, Node
+from verify.logic.terms import BINDERS, exact, free, parts, remembered, sort, substitute, unfolded
 
 _FUNCTIONS = ("apply", "defined", "entry", "exp", "log", *BINDERS)
 
@@ -95,7 +95,7 @@ def matches(general: Node, present: Iterable[Node]) -> Iterator[Any]:
             values: dict[Node, Any] = {}
             if _match(pattern, term, variables, values):
                 value = values.get(general.args[0])
-                if value is not None and not any(_same(value, other) for other in seen):
+                if value is not None and not any(same(value, other) for other in seen):
                     seen.append(value)
                     yield value
 
@@ -105,17 +105,21 @@ def fits(value: Any, x: Node) -> bool:
     return sort(value) == sort(x) or (sort(value), sort(x)) == ("integer", "real")
 
 
-def _same(a: Any, b: Any) -> bool:
+def same(a: Any, b: Any) -> bool:
     return a is b or (not isinstance(a, Node) and not isinstance(b, Node) and exact(a) == exact(b))
 
 
 def _match(pattern: Any, term: Any, variables: frozenset[Node], values: dict[Node, Any]) -> bool:
     if free(pattern).isdisjoint(variables):
-        return _same(pattern, term)
+        return same(pattern, term)
     if pattern.op == "symbol":
-        return fits(term, pattern) and _same(values.setdefault(pattern, term), term)
+        return fits(term, pattern) and same(values.setdefault(pattern, term), term)
     if not isinstance(term, Node) or (pattern.op, len(pattern.args)) != (term.op, len(term.args)):
         return False
+    if pattern.op == "sum" and (i := term.args[0]) not in free(pattern) | variables:
+        pattern = Formula(
+            "sum", i, substitute(pattern.args[1], {pattern.args[0]: i}), *pattern.args[2:]
+        )
     if pattern.op in ("apply", "defined", *BINDERS) and pattern.args[0] is not term.args[0]:
         return False
     return all(_match(a, b, variables, values) for a, b in zip(parts(pattern), parts(term)))

@@ -87,12 +87,8 @@ def _linear(i: Formula, count: int, relation: str) -> tuple[Theorem, list[Any], 
 
 def termwise(goal: Proposition, i: Formula | None) -> Theorem:
     """If a linear relation holds between the terms of sums, it holds between the sums."""
-    if goal.op not in "=≤≥":
-        raise InputError("sums are compared term by term with ==, <= or >=")
-    sign = -1 if goal.op == "≤" else 1
-    found = [*_sums(goal.args[0], sign), *_sums(goal.args[1], -sign)]
-    if not found:
-        raise InputError(f"there is no sum in ${tex(goal)}$")
+    found = [(factor, x) for factor, x in _parts(goal) if _has_sum(x)]
+    found += [(1, share)] if (share := shared_out(goal)) is not None else []
     first, _, low, high = found[0][1].args
     i = fresh(first if i is None else i, free_in([goal]))
     schema, factors, summands = _linear(i, len(found), "=" if goal.op == "=" else "≥")
@@ -100,6 +96,26 @@ def termwise(goal: Proposition, i: Formula | None) -> Theorem:
     for c, f, (factor, each) in zip(factors, summands, found):
         values |= {c: factor, f: Definition(f.name, "", each.args[:1], each.args[1])}
     return kernel.instantiate(schema, values)
+
+
+def shared_out(goal: Proposition) -> Formula | None:
+    """What the goal adds to its sums, if anything, as a sum of equal terms over their range."""
+    found = _parts(goal)
+    i, _, low, high = next(x for _, x in found if _has_sum(x)).args
+    if not (rest := [Formula("*", factor, x) for factor, x in found if not _has_sum(x)]):
+        return None
+    share = sum(rest[1:], rest[0]) / (high - low + 1)
+    return Formula("sum", fresh(i, free_in([goal])), share, low, high)
+
+
+def _parts(goal: Proposition) -> list[tuple[Any, Any]]:
+    """The greater side less the other, as multiples of sums and of other terms."""
+    if goal.op not in "=≤≥":
+        raise InputError("sums are compared term by term with ==, <= or >=")
+    if not any(map(_has_sum, goal.args)):
+        raise InputError(f"there is no sum in ${tex(goal)}$")
+    sign = -1 if goal.op == "≤" else 1
+    return [*_sums(goal.args[0], sign), *_sums(goal.args[1], -sign)]
 
 
 def _has_sum(x: Any) -> bool:
@@ -114,9 +130,7 @@ def _has_sum(x: Any) -> bool:
 def _sums(x: Any, factor: Any) -> list[tuple[Any, Node]]:
     """``factor * x`` as multiples of sums. Of a product of two sums, the left is the multiple."""
     if not _has_sum(x):
-        if not isinstance(x, Node) and not exact(x):
-            return []
-        raise InputError(f"${tex(x)}$ is no multiple of a sum; write it as one first")
+        return [(factor, x)] if isinstance(x, Node) or exact(x) else []
     match x.form:
         case "defined", *_:
             return _sums(unfolded(x), factor)

@@ -51,6 +51,7 @@ class Transcript:
     failures: list[str] = field(default_factory=list)
     evidence: Evidence = Evidence.EXACT
     _numbers: dict[Fact, int] = field(default_factory=dict)
+    _refusals: dict[Any, DoesNotFollow] = field(default_factory=dict)
     _depth: int = 0
     _current: tuple[Line | None, str] = (None, "")
 
@@ -105,12 +106,15 @@ class Transcript:
         self.goals[script] = None
         return theorem
 
-    def analysis(self, scalar: Scalar) -> Theorem:
+    def analysis(self, scalar: Scalar, *, needed: bool = True) -> Any:
         """Ask the scalar prover, likewise."""
         try:
+            if refused := self._refusals.get(scalar.content()):
+                raise refused
             theorem, finding = kernel.analysis(scalar)
         except DoesNotFollow as refusal:
-            return self._fail(kernel.scalar_formula(scalar), [], refusal)
+            self._refusals[scalar.content()] = refusal
+            return self._fail(kernel.scalar_formula(scalar), [], refusal) if needed else None
         self.evidence = max(self.evidence, finding.evidence)
         self.goals |= {script: None for _, script in finding.goals()}
         return theorem
@@ -121,7 +125,7 @@ class Transcript:
         text = [f"{line.place if line else self.home}: {subject} does not follow."]
         text += [f"Goal: ${tex(goal)}$."]
         text += [f"Cited: {', '.join(line.by)}."] if line and line.by else []
-        shown = ";\n".join(f"  ${tex(fact.formula)}$" for fact in facts)
+        shown = ";\n".join(dict.fromkeys(f"  ${tex(fact.formula)}$" for fact in facts))
         text += [f"Facts:\n{shown}."] * bool(facts)
         self.failures.append("\n".join([*text, _why(refusal.evidence)]))
         return kernel.postulate(goal, UNPROVED)
