@@ -17,7 +17,7 @@ Bounds: TypeAlias = Callable[[str, Mapping[str, Real]], tuple[Any, Any]]
 LOG_LIMIT = 8000
 """An irrational bound beyond e to this power is not sampled: a point there is too long."""
 _CORNERS = 32
-_FARTHEST = 10**300
+_FARTHEST = Fraction(10**300)
 _NEAR = Fraction(1, 10**9)
 
 

@@ -117,7 +117,9 @@ class Derivation:
                 rule = self._log.analysis(scalar)
             rule = kernel.instantiate(rule, terms)
             found = kernel.modus_ponens(rule, self._derive(rule.formula.args[0], cites))
-            whole = close(self._log.settle(inner, [found], True))
+            settled = self._log.settle(inner, [found], True)
+            assert settled
+            whole = close(settled)
         return self._end(fact, whole)
 
     def choose(self, x: Node, condition: Any, *by: Any) -> tuple[Any, Fact]:
