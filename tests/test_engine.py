@@ -203,7 +203,7 @@ def test_standing_follows_the_graph():
         wrong,
         wrong.repaired(),
         stated(parabola, "sound", proof=lambda _: Proof(True, "By fiat.")),
-        stated(parabola, "mended", uses=("sound", "wrong")),
+        stated(parabola, "mended", uses=("sound", "wrong"), proof=lambda _: Proof(True, "")),
         stated(parabola, "gapped", lapses=(Lapse("A case is missing."),)),
         stated(parabola, "top", uses=("mended", "gapped")),
     ]

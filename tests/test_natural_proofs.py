@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from verify import R, ceil, exp, log, theorem
+from verify import Budget, R, ceil, check, exp, log, theorem
 from verify.claims.judging import judge
 from verify.logic import (
     assume,
@@ -164,3 +164,20 @@ def test_a_sample_never_meets_a_hypothesis():
 
 def test_a_division_by_zero_names_its_term():
     assert r"\frac{1}{c}$ divides by zero" in outcome([], 1 / c >= 0, c=0).reason
+
+
+@pytest.mark.parametrize(("rate", "verdict"), [(2, "proved"), (3, "refuted")])
+def test_sequences_are_drawn_to_meet_their_recurrences(rate, verdict):
+    @theorem("mine.linear")
+    def linear():
+        yield assume(forall(t, t >= 0, b(t) == a(t) - c))
+        yield assume(forall(t, t >= 0, a(t + 1) == a(t) + 2), a(0) == c)
+        yield forall(t, t >= 0, b(t) == rate * t)
+
+    @proof(linear)
+    def _(p):
+        with p.induction(forall(t, t >= 0, a(t) == c + 2 * t)) as grows:
+            p.qed(p.hypotheses)
+        p.qed(grows, p.hypotheses)
+
+    assert check(linear, Budget(examples=20)).verdict == verdict

@@ -162,7 +162,7 @@ def _inline(value: Any) -> str:
     text = str(value)
     if re.fullmatch(r"-?\d{1,50}/\d{6,400}", text) and (decimal := _decimal(Fraction(text))):
         return decimal
-    return re.sub(r"(?<![\d.])(/?)(\d*?[1-9])(0{7,})(?![\d.])", _scientific, text)
+    return re.sub(r"(/?)(?<![\d.])(\d*?[1-9])(0{7,})(?![\d.])", _scientific, text)
 
 
 def _decimal(x: Fraction) -> str:

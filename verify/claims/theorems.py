@@ -8,19 +8,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from hypothesis import strategies as st
-from hypothesis.strategies import SearchStrategy
-
 from verify.arithmetic import InputError
-from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims.proving.consistency import axioms_fail
+from verify.claims.proving.generating import any_values
 from verify.claims.proving.testing import Bind, FormulaTest
-from verify.claims.record import Claim, Instance, Proof
+from verify.claims.record import Claim, Proof
 from verify.logic import replay
 from verify.logic.evaluation import is_sampled
 from verify.logic.statements import Citable, Kind, Lemma, Setting
 from verify.logic.tactics.transcript import Line
-from verify.logic.terms import Family, sort
 from verify.logic.wording import listed, lookalike, unwritten, wording
 
 _FINITE = "In an instance a sequence is finite, and “for all” is tested for as long as it lasts."
@@ -131,7 +127,7 @@ def _stated(id: str, kind: Kind, fields: dict[str, Any]) -> Callable[..., Theore
     def decorate(write: Callable[..., Any]) -> Theorem:
         lemma = Lemma(id, _with_defaults(write, fields.pop("constants", {})), kind, setting)
         if "given" not in fields:
-            fields["given"] = _any_values(lemma)
+            fields["given"] = any_values(lemma)
         if not bind and any(map(is_sampled, lemma.statement.hypotheses.values())):
             fields.setdefault("method", _FINITE)
         return Theorem(id=id, **_derived(lemma, bind), **fields)
@@ -154,25 +150,3 @@ def axiom(id: str, **fields: Any) -> Callable[[Callable[..., Any]], Theorem]:
     """Like ``theorem``, for a definition of the model or a textbook fact. It is tested, and proofs
     may take it for granted."""
     return _stated(id, "axiom", fields)
-
-
-def _any_values(lemma: Lemma) -> SearchStrategy[Instance]:
-    number = st.one_of(
-        rationals(0, 1), magnitudes(-6, 6), rationals(0, 1, open_low=True), rationals(-10, 10)
-    )
-
-    def values(length: int) -> SearchStrategy[Instance]:
-        return st.fixed_dictionaries({name: draw(x, length) for name, x in variables.items()})
-
-    def draw(x: Any, length: int) -> SearchStrategy[Any]:
-        whole = (x.gives if isinstance(x, Family) else sort(x)) == "integer"
-        entry: Any = st.integers(0, length - 1) | st.integers(-2, 12) if whole else number
-        for _ in x.takes if isinstance(x, Family) else range(sort(x) == "vector"):
-            entry = st.tuples(*[entry] * length)
-        return entry
-
-    variables = lemma.statement.variables
-    functions = [x for x in variables.values() if isinstance(x, Family)]
-    if lemma.setting or any(set(x.takes) - {"integer"} or x.gives == "vector" for x in functions):
-        raise InputError(f"{lemma.name}: say with given= how its instances are drawn")
-    return st.integers(2, 5).flatmap(values)

@@ -24,7 +24,7 @@ WORK = 14_000_000
 """The function calls that the climbs of a default search may spend."""
 EVALUATIONS = 40_000
 """The most evaluations that they may make, however cheap."""
-_TO_A_DRAW = 800
+_TO_A_DRAW = 1400
 """The most evaluations for each draw of an instance: a small space is soon combed."""
 _MOST_EFFORT = 5
 """One shard climbs for no longer than this many default searches."""
