@@ -31,7 +31,8 @@ def test_the_theorems_of_the_manual_are_proved(project):
 
 def test_the_readme_agrees_with_the_ledger():
     ledger = json.loads((ROOT / "tests" / "ledger.json").read_bytes())["claims"]
-    _, *sample, _, total = blocks("text", (ROOT / "README.md").read_text("utf-8"))[0].splitlines()
+    shown = blocks("text", (ROOT / "README.md").read_text("utf-8"))[0]
+    _heading, *sample, _key, _, total = shown.splitlines()
     for line in sample:
         id, verdicts, *_ = re.split(r"\s{2,}", line.strip())
         printed, _, repaired = verdicts.partition("; repair ")

@@ -132,6 +132,17 @@ def lemma(x): yield x <= 1
     assert "1 failed, 1 passed" in done.stdout
 
 
+def test_a_claim_of_ours_is_one_claim_wherever_it_is_imported_from(project):
+    (project.path / "test_a.py").write_text(
+        "from verify.papers.reps.lemma09_biased_step.statement import lemma9"
+    )
+    (project.path / "test_b.py").write_text(
+        "from verify.papers import catalogue\nCLAIMS = catalogue()"
+    )
+    done = project.run("pytest", "--collect-only", "-q", "test_a.py", "test_b.py")
+    assert done.returncode == 0 and done.stdout.count("::reps.lemma9\n") == 1
+
+
 def test_a_bad_flag_is_named(project):
     done = project.run("pytest", "--verify-seed=x")
     assert (done.returncode, "Traceback" in done.stderr) == (4, False)

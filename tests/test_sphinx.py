@@ -149,7 +149,7 @@ def test_the_graph_tells_what_is_proved_from_what_only_holds(book):
         "Lemma 2 only holds open gap",
         "Lemma 3 † repair proved after repairs",
         "Theorem 1 from premises open gap",
-        "Theorem 2 only holds after repairs",
+        "Theorem 2 only holds no proof checked",
     }
 
 

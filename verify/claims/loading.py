@@ -93,11 +93,16 @@ def collect(modules: Sequence[ModuleType]) -> dict[str, Claim]:
         # A copy by `replace` would derive a step afresh, and ask its proof what it cites.
         tied[id] = copy.copy(claim)
         fields = vars(tied[id])
-        fields["_uses"] = cache(partial(_uses, claim, claims, steps))
+        fields.update(_uses=cache(partial(_uses, claim, claims, steps)), _stated=as_stated(claim))
         if not claim.paper and (paper := papers.get(id.partition(".")[0])):
             fields.update(effort=claim.effort * paper.effort, corpus=claim.corpus or paper.corpus)
             fields.update(paper=paper, citation=claim.citation or paper.cite(id))
     return tied
+
+
+def as_stated(claim: Claim) -> Claim:
+    """The claim itself, or the one of which :func:`collect` made it a copy."""
+    return vars(claim).get("_stated", claim)
 
 
 def papers_of(claims: Iterable[Claim]) -> dict[str, Paper]:

@@ -4,7 +4,7 @@ import pkgutil
 from functools import cache
 
 from verify.claims import Claim
-from verify.claims.loading import collect, package_modules
+from verify.claims.loading import as_stated, collect, package_modules
 
 PAPERS = tuple(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
 """Their ids."""
@@ -20,3 +20,10 @@ def catalogue() -> tuple[Claim, ...]:
 def claims_of_paper(paper: str) -> dict[str, Claim]:
     """The claims of one paper, by id. The other papers are not imported."""
     return collect(package_modules(f"{__name__}.{paper}"))
+
+
+def catalogued(claim: Claim) -> Claim | None:
+    """The catalogue's entry for a claim of ours, whichever module it was imported from."""
+    paper = claim.id.partition(".")[0]
+    ours = claims_of_paper(paper).get(claim.id) if paper in PAPERS else None
+    return ours if ours and as_stated(ours) is as_stated(claim) else None

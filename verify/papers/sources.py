@@ -11,7 +11,7 @@ from verify.claims.allowance import Preempted
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import claims_in, collect, held, run_file
 from verify.claims.selection import by_id, select
-from verify.papers import PAPERS, catalogue, claims_of_paper
+from verify.papers import PAPERS, catalogue, catalogued, claims_of_paper
 
 
 def load(sources: Sequence[str]) -> dict[str, Claim]:
@@ -19,9 +19,7 @@ def load(sources: Sequence[str]) -> dict[str, Claim]:
     own = _collected(tuple(source for source in sources if source != BUILT_IN))
     if BUILT_IN not in sources:
         return dict(own)
-    ours = {claim.id: claim for claim in catalogue()}
-    others = (c for id, c in own.items() if id not in ours or ours[id].origin is not c.origin)
-    return by_id([*ours.values(), *others])
+    return by_id([*catalogue(), *(claim for claim in own.values() if not catalogued(claim))])
 
 
 def claims_of(source: str) -> Sequence[Claim]:

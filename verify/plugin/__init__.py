@@ -17,7 +17,7 @@ from verify.claims.ledger import BUILT_IN, described
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import collect
 from verify.claims.selection import by_id
-from verify.papers import PAPERS, claims_of_paper
+from verify.papers import catalogued
 from verify.plugin.items import ClaimItem
 from verify.plugin.lookout import Lookout
 from verify.plugin.sketch import sketch
@@ -61,16 +61,17 @@ class Plugin:
         return report
 
     def _items(self, collector: Any, stated: Claim) -> list[ClaimItem]:
-        id, module = stated.id, collector.module
+        id, module, ours = stated.id, collector.module, catalogued(stated)
+        stated = ours or stated
         if first := self.collected.get(id):
             by_id([first, stated])
             return []
         self.collected[id] = stated
-        if module not in self._modules:
+        if not ours and module not in self._modules:
             self._modules[module] = collect([module])
-        claim = self.claims[id] = self._modules[module].get(id, stated)
+        claim = self.claims[id] = ours or self._modules[module].get(id, stated)
         # A remote worker has the project in another folder, so a file is named from the root.
-        source = BUILT_IN if _is_built_in(stated) else collector.nodeid.partition("::")[0]
+        source = BUILT_IN if ours else collector.nodeid.partition("::")[0]
         # Taken before any test runs, and so before any has filled a cache that a body reads.
         record = self._fingerprints and described(claim, self._fingerprints)
         entry = {"source": source, "record": record}
@@ -95,8 +96,3 @@ def _budget(flags: Mapping[str, Any]) -> Budget:
     add_budget_flags(parser.add_argument, "verify-")
     words = [f"--verify-{k}" if x is True else f"--verify-{k}={x}" for k, x in flags.items()]
     return budget_of(parser.parse_known_args(words)[0], "verify_")
-
-
-def _is_built_in(claim: Claim) -> bool:
-    paper = claim.id.partition(".")[0]
-    return paper in PAPERS and claims_of_paper(paper).get(claim.id) is claim
