@@ -7,10 +7,10 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from verify.arithmetic.scales import Scale, Steps
+from verify.arithmetic.scales import Steps
 from verify.claims.search.aims import NOTHING, Aim, Cost, Tier, saturated
 from verify.claims.search.climb import ALIKE, GROWTH, Climb
-from verify.claims.search.moves import Moves, Symmetry
+from verify.claims.search.moves import Moves, Symmetry, widest
 from verify.claims.search.sampling import Key, Style, Tape, fresh
 from verify.claims.search.trials import Look, Point, Reached, Trials
 
@@ -33,6 +33,7 @@ class Climber(Trials):
     ) -> None:
         super().__init__(strategy, look, probe, random)
         self.aim = Aim()
+        self._widest = 1
         self._summits: dict[Any, tuple[Cost, Point]] = {}
         self._waiting: dict[Any, list[Climb]] = defaultdict(list)
         self._turns: dict[Any, deque[Cost]] = defaultdict(lambda: deque(maxlen=30))
@@ -114,17 +115,18 @@ class Climber(Trials):
             return self._onward(summit, aim)
         if not (first := self.trial(style := Style.random(random))):
             return None
+        self._widest = max(self._widest, widest(first.tape))
         # A lone draw, such as γ, often leads off to a corner where the bound is trivially tight.
         lone = self._lone(first.tape) if random.random() < _FREEZE else []
         frozen = [key for key in lone if random.random() < 0.7]
         if random.random() < (0.85 if style.large else min(0.7, len(first.tape) / 150)):
-            symmetry = Symmetry.random(random)
+            symmetry = Symmetry.random(random, widest(first.tape))
         start = self._best_like(first, style, symmetry, frozen + self.shape(first.tape))
         if not start:
             return None
         shape = self.shape(start.tape) if random.random() < 0.75 else []
         climb = Climb(self, start, aim, frozen + shape, 1, symmetry)
-        climb.thawing = {key for key in frozen if type(first.tape[key].axis) is Scale}
+        climb.thawing = set(frozen)
         return climb
 
     def _onward(self, summit: Point, aim: Aim) -> Climb | None:
@@ -139,7 +141,7 @@ class Climber(Trials):
                     axis.end(random) if random.random() < 0.6 else axis.fresh(random, 0.2)
                 )
         elif x < 0.55 and shape:
-            changes, symmetry = dict.fromkeys(shape, 1.0), Symmetry.random(random)
+            changes, symmetry = dict.fromkeys(shape, 1.0), Symmetry.random(random, self._widest)
         elif x < 0.75 and shape:
             key = random.choice(shape)
             changes[key] = tape[key].axis.nudged(

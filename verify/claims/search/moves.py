@@ -39,30 +39,45 @@ class Symmetry:
     first: bool
     last: bool
     halves: bool
+    actions: bool
+    """Whether a state's actions, or a row's entries, are alike too: all but the first."""
 
     @staticmethod
-    def random(random: Random) -> "Symmetry":
-        return Symmetry(*(random.random() < chance for chance in (0.4, 0.5, 0.15)))
+    def random(random: Random, widest: int) -> "Symmetry":
+        """For instances whose states have at most ``widest`` actions."""
+        chances = 0.4, 0.5, 0.15, 0.7 * (widest > 3)
+        return Symmetry(*(chance > 0 and random.random() < chance for chance in chances))
 
     def classes(self, tape: Tape) -> dict[Key, list[Key]]:
         """For each draw, those that move with it."""
-        rows: dict[Any, list[Key]] = defaultdict(list)
+        rows: dict[Any, dict[Any, list[Key]]] = defaultdict(lambda: defaultdict(list))
         for key, draw in tape.items():
-            if not draw.name:
-                rows[role(key, draw), draw.site.indices[1:]].append(key)
-            elif type(draw.name[0]) is int:
-                rows[key[: -len(draw.name)], draw.name[1:]].append(key)
-            else:
-                rows[key[: -len(draw.name)], draw.name[0]].append(key)
+            owner = key[: -len(draw.name)] if draw.name else role(key, draw)
+            index = draw.name or draw.site.indices
+            if self.actions and _action(draw):
+                rows[owner, 1, *index[2:]][index[0]].append(key)
+            elif draw.axis is not BOOLEAN:
+                rest = index[:1] if index and type(index[0]) is str else index[1:]
+                rows[owner, *rest][key].append(key)
         classes: dict[Key, list[Key]] = {}
-        for keys in rows.values():
-            if tape[keys[0]].axis is BOOLEAN:
-                continue
-            n = len(keys)
+        for row in rows.values():
+            states, n = list(row.values()), len(row)
             cuts = {0, int(self.first), n - self.last, n // 2 * self.halves, n}
             for start, stop in pairwise(sorted(cuts)):
-                classes |= dict.fromkeys(keys[start:stop], keys[start:stop])
+                keys = [key for state in states[start:stop] for key in state]
+                classes |= dict.fromkeys(keys, keys)
         return classes
+
+
+def _action(draw: Draw) -> int:
+    """Its column, if it is an entry of a table, and otherwise 0."""
+    s, a, *_ = *(draw.name or draw.site.indices), None, None
+    return a if type(s) is int and type(a) is int and draw.axis is not BOOLEAN else 0
+
+
+def widest(tape: Tape) -> int:
+    """The length of the longest row of any table."""
+    return 1 + max(map(_action, tape.values()), default=0)
 
 
 class Experience:
@@ -131,6 +146,8 @@ class Moves:
             key, x = random.choice(self.roles[kind]), random.random()
             if x < 0.06:
                 self._zoom(key, changes)
+            elif x > 0.94:
+                self._trade(key, changes)
             elif x < 0.14 and len(self._peers(key)) > 1:
                 self._graft(key, changes)
             else:
@@ -236,6 +253,15 @@ class Moves:
         for k, axis, size in entries:
             if random.random() < share:
                 changes[k] = axis.resized(self.tape[k].place, size * power + shift)
+
+    def _trade(self, key: Key, changes: Changes) -> None:
+        """Multiply one role's distances, and multiply or divide another's: a product is kept."""
+        random, step = self.random, self.random.gauss(0, 0.4)
+        (other,) = random.choices(self.kinds, self.weights)
+        shifts = {other: random.choice((-step, -step, step)), role(key, self.tape[key]): step}
+        for k, axis, size in self._scales():
+            if shift := shifts.get(role(k, self.tape[k])):
+                changes[k] = axis.resized(self.tape[k].place, size + shift)
 
     def _onward(self, earlier: Tape, changes: Changes) -> None:
         """Go on in the direction of the last few steps, as along a ridge."""
