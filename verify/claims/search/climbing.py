@@ -16,6 +16,8 @@ from verify.claims.search.trials import Look, Point, Reached, Trials
 
 _TURN = 25
 """The steps that a climb takes before another has its turn."""
+_TRIAL = 7
+"""The step at which a climb that is lost gives up its turn."""
 _WAITING = 8
 """The most climbs of one aim that wait for a turn."""
 _CONTEST = 3
@@ -34,6 +36,7 @@ class Climber(Trials):
         super().__init__(strategy, look, probe, random)
         self.aim = Aim()
         self._widest = 1
+        """The most actions of a state, or entries of a row, that a start has had."""
         self._summits: dict[Any, tuple[Cost, Point]] = {}
         self._waiting: dict[Any, list[Climb]] = defaultdict(list)
         self._turns: dict[Any, deque[Cost]] = defaultdict(lambda: deque(maxlen=30))
@@ -71,9 +74,11 @@ class Climber(Trials):
         elif not (climb := self._start(aim)):  # type: ignore[assignment]
             return
         self.aim = climb.aim
-        for _ in range(_TURN):
+        for n in range(_TURN):
             if not climb.stalled:
                 climb.step()
+            if n == _TRIAL and self._is_lost(climb):
+                break
         self._turns[aim.kind].append(climb.cost)
         if not climb.stalled:
             waiting.append(climb)
@@ -83,6 +88,11 @@ class Climber(Trials):
         niche = climb.aim.label, climb.aim.unit, climb.aim.level, shape
         if climb.cost < self._summits.get(niche, (NOTHING,))[0]:
             self._summits[niche] = climb.cost, climb.point
+
+    def _is_lost(self, climb: Climb) -> bool:
+        """Whether it has no ratio of the sides to climb, though other climbs had one."""
+        others = (tier for tier, _ in self._turns[climb.aim.kind])
+        return Tier.SCALED < climb.cost[0] < Tier.UNMET and Tier.SCALED in others
 
     def _next_aim(self) -> Aim:
         """An aim under which a bound is easily all but an equality leads nowhere, and gets less.
@@ -120,7 +130,7 @@ class Climber(Trials):
         lone = self._lone(first.tape) if random.random() < _FREEZE else []
         frozen = [key for key in lone if random.random() < 0.7]
         if random.random() < (0.85 if style.large else min(0.7, len(first.tape) / 150)):
-            symmetry = Symmetry.random(random, widest(first.tape))
+            symmetry = Symmetry.random(random, self._widest)
         start = self._best_like(first, style, symmetry, frozen + self.shape(first.tape))
         if not start:
             return None

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
@@ -179,8 +180,7 @@ class Source(PrimitiveProvider):
     ) -> float:
         if min_value == max_value:
             return min_value
-        low, high = (None if abs(x) > 1e300 else Fraction(repr(x)) for x in (min_value, max_value))
-        x = float(self.picker().pick(between(low, high)))
+        x = float(self.picker().pick(_floats(min_value, max_value)))
         if 0 < abs(x) < smallest_nonzero_magnitude:
             x = math.copysign(smallest_nonzero_magnitude, x)
         return min(max(x, min_value), max_value)
@@ -198,6 +198,12 @@ class Source(PrimitiveProvider):
         pick = self.picker().pick
         length = pick(integers(least, min(most, least + _LONGEST_TEXT)), "length")
         return [pick(integers(0, letters - 1), k) for k in range(length)]
+
+
+@lru_cache(256)
+def _floats(*ends: float) -> Axis:
+    low, high = (None if abs(x) > 1e300 else Fraction(repr(x)) for x in ends)
+    return between(low, high)
 
 
 class _Picker:
