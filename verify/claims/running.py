@@ -13,7 +13,7 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from verify.claims.checking import blank, check_together, shards
-from verify.claims.record import Budget, Claim
+from verify.claims.record import EXAMPLES, Budget, Claim
 from verify.claims.results import Result, merge
 
 Loader = Callable[[], Mapping[str, Claim]]
@@ -25,14 +25,29 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def teams(claims: Sequence[Claim], budget: Budget, workers: int) -> dict[str, str]:
+    """A name for each claim that shares work with others. Those of one name go to one worker.
+
+    A proof replays all that it cites. So in a short run, while there are papers enough to keep the
+    workers busy, each paper's theorems stay together.
+    """
+    named = {claim.id: claim.group for claim in claims if claim.group}
+    papers = {c.id: c.paper.id for c in claims if c.paper and hasattr(c.proof, "cited")}
+    if budget.examples <= EXAMPLES and not budget.deep and len({*papers.values()}) >= workers > 1:
+        joined = {named[id]: paper for id, paper in papers.items() if id in named}
+        return papers | {id: joined.get(group, group) for id, group in named.items()}
+    return named
+
+
 def check_shards(
     load: Loader, work: Sequence[tuple[str, int]], budget: Budget, jobs: int, subject: Any = None
 ) -> Iterator[Result]:
     """The result of each (id, shard), as it finishes. One that kills its worker is undecided."""
     claims = load()
     groups: dict[tuple[str, int], list[str]] = defaultdict(list)
+    names = teams([claims[id] for id, _ in work], budget, jobs)
     for id, shard in work:
-        groups[claims[id].group or id, shard].append(id)
+        groups[names.get(id, id), shard].append(id)
     listed = [(ids, shard) for (_, shard), ids in groups.items()]
     if jobs > 1:
         listed.sort(key=lambda task: -sum(claims[id].cost for id in task[0]))

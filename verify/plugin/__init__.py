@@ -16,6 +16,7 @@ from verify.claims.checking import shards
 from verify.claims.ledger import BUILT_IN, described
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import collect
+from verify.claims.running import teams
 from verify.claims.selection import by_id
 from verify.papers import catalogued
 from verify.plugin.items import ClaimItem
@@ -52,6 +53,18 @@ class Plugin:
             return [item for claim in claims for item in self._items(collector, claim)]
         except InputError as error:
             raise collector.CollectError(str(error)) from None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, config: pytest.Config, items: list[Any]) -> None:
+        if not hasattr(config, "workerinput"):
+            return
+        checks = [item for item in items if isinstance(item, ClaimItem)]
+        # xdist reads the marks before -k has chosen, and it may choose a single paper.
+        workers = len(checks) + 1 if config.option.keyword else config.workerinput["workercount"]
+        names = teams([item.claim for item in checks], self.budget, workers)
+        for item in checks:
+            if name := names.get(item.claim.id):
+                item.add_marker(pytest.mark.xdist_group(f"{name}-{item.shard}"))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Any:

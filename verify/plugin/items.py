@@ -45,8 +45,6 @@ class ClaimItem(pytest.Item):
         self.entry, self.collected = entry, collected
         self.result = blank(claim, shard, "its worker died, or the run was interrupted")
         self.add_marker(pytest.mark.claim)
-        if claim.group and self.config.pluginmanager.has_plugin("xdist"):
-            self.add_marker(pytest.mark.xdist_group(f"{claim.group}-{shard}"))
         if claim.erratum:
             reason = f"erratum; the repair is {claim.repair}"
             self.add_marker(pytest.mark.xfail(raises=KnownErratum, strict=True, reason=reason))
