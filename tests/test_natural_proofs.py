@@ -3,8 +3,9 @@
 from fractions import Fraction
 
 import pytest
+from hypothesis import strategies as st
 
-from verify import Budget, R, ceil, check, exp, log, theorem
+from verify import Budget, R, ceil, check, drawn, exp, log, theorem
 from verify.claims.judging import judge
 from verify.logic import (
     assume,
@@ -181,3 +182,15 @@ def test_sequences_are_drawn_to_meet_their_recurrences(rate, verdict):
         p.qed(grows, p.hypotheses)
 
     assert check(linear, Budget(examples=20)).verdict == verdict
+
+
+def test_a_proved_theorem_is_drawn_until_enough_instances_meet_its_hypotheses():
+    @theorem("rare", given=drawn(c=st.integers(0, 10**6)), effort=0)
+    def rare():
+        yield assume(c == 7 * ceil(c / 7), c > 0)
+        yield c + 1 > c
+
+    proof(rare)(lambda p: p.qed())
+    for seed in range(5):
+        result = check(rare, Budget(seed=seed))
+        assert result.verdict == "proved" and result.instances >= 10

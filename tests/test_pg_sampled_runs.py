@@ -1,8 +1,12 @@
 """A formula about a whole run means on the flow what it says, and no difference cancels."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 import pytest
 
 from verify.arithmetic import DIGITS, InputError, R, Real, Undecided, convert, precision
+from verify.claims.judging import judge
 from verify.logic import between, exists, forall, implies
 from verify.logic.evaluation import Valuation, is_sampled
 from verify.papers.pg.model import settings, times
@@ -12,6 +16,7 @@ from verify.papers.pg.model.states import a0, a1, a2, bar, s
 from verify.papers.pg.model.symbols import A, Q, V, d, pi, t, theta
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, time
 from verify.papers.pg.runs import FIXED, trajectory
+from verify.papers.sources import find
 from verify.solvers.crossings.events import Level, crossing
 
 RUN = FIXED["low γ"]
@@ -113,3 +118,9 @@ def test_what_the_flow_does_not_follow_is_refused(term):
 def test_only_a_bounded_range_of_integers_is_not_sampled():
     assert not is_sampled(forall(s, between(1, s, H), tau(s) > 0))
     assert is_sampled(implies(H > 1, forall(t, t >= 0, V(t, 1) <= 1)))
+
+
+def test_two_reciprocals_are_told_apart_within_the_error_of_each():
+    M = replace(FIXED["close levels"]["M"], H=4, N=17 * 10**24, m=8 * 10**16, n1=10**12)
+    run = {"M": replace(M, n2=64 * 10**16), "eta": Fraction("2.5e-16"), "s": 3}
+    assert judge(find("pg.lemma7.step7"), run, DIGITS).status == "true"

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from verify import Budget, Claim, Foil, R
 from verify.claims.checking import check_shard, check_together
+from verify.claims.running import teams
+from verify.papers import catalogue
 from verify.papers.pg import runs
 from verify.solvers.crossings.flow import follow
 
@@ -108,3 +110,13 @@ def test_a_dropped_run_frees_its_samples_at_once():
         assert sample() is None
     finally:
         gc.enable()
+
+
+def test_a_papers_proofs_share_a_worker_only_while_that_leaves_none_idle():
+    theorems = "pg.lemma11.i", "pg.theorem1.repaired", "reps.lemma9"
+    two = teams(catalogue(), Budget(), 2)
+    assert [two[id] for id in theorems] == ["pg", "pg", "reps"]
+    for budget, workers in (Budget(), 3), (Budget(5000), 2):
+        assert teams(catalogue(), budget, workers) == {
+            c.id: c.group for c in catalogue() if c.group
+        }

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field, replace
 from fractions import Fraction as F
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -34,7 +35,8 @@ from verify.claims import Proof, sample
 from verify.claims.instances import describe
 from verify.claims.search import corpus
 from verify.claims.search.climbing import Climber
-from verify.claims.search.sampling import Source
+from verify.claims.search.moves import Symmetry, widest
+from verify.claims.search.sampling import Source, Style, drawing
 from verify.claims.search.searching import redrawn
 from verify.claims.search.simplifying import simplified
 from verify.claims.search.tally import Tally
@@ -360,3 +362,13 @@ def test_the_discount_reaches_every_decade():
 )
 def test_a_long_fraction_is_shown_exactly_and_briefly(exact, shown):
     assert describe({"x": exact}) == [f"x = {shown}"]
+
+
+def test_a_symmetry_can_tie_all_actions_but_the_first():
+    models = mdps(states=(2, 2), actions=(5, 5), rewards=(0, 1), ragged=False)
+    with drawing(models, source := Source(Random(0), Style())):
+        tape = source.tape
+    assert widest(tape) == 5
+    classes = Symmetry(False, False, False, actions=True).classes(tape)
+    tied = {frozenset(tape[k].name[:2] for k in classes[key]) for key in tape if key[-1] == "r"}
+    assert tied == {frozenset(product((0, 1), actions)) for actions in ([0], [1, 2, 3, 4])}

@@ -20,6 +20,7 @@ from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parab
 from verify.papers.reps.lemma09_biased_step.statement import SUMMIT, lemma9
 from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
 from verify.papers.reps.simulation import Errors, Streams, failure
+from verify.papers.sources import find
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum
 from verify.solvers.reps.estimators import empirical, mean_gradient, weights
 from verify.solvers.reps.sampling import Sampler, transitions
@@ -195,3 +196,10 @@ def test_corollary_4_fails_for_large_eta_too():
     instance = weight_claims.estimated(rare, 40, (Fraction(0),) * 2, DELTA, (1, -1), (0, 0))
     assert judge(weight_claims.corollary4_a, instance, 50).status == "false"
     assert _refuted_without(weight_claims.corollary4_a_repaired, "ηε < 1/2", instance)
+
+
+def test_the_axiom_of_a_run_holds_where_a_weight_is_below_the_range_of_floats():
+    P, r = [[[0, 1], [1, 0]], [[0, 1], [0, 1]]], [["0.001", "0.4"], [1, "0.12"]]
+    for seed in range(4):
+        run = {"M": dense("1/2", P, r), "T": 3, "delta": DELTA, "eta": Fraction(900), "seed": seed}
+        assert judge(find("reps.axiom.sgd"), run, 50).status == "true"

@@ -14,11 +14,9 @@ from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
 from verify.claims.search import corpus
 from verify.claims.search.sampling import Script, script_of
-from verify.claims.search.searching import Search, generator_of
+from verify.claims.search.searching import ENOUGH, Search, generator_of
 from verify.claims.sharing import forget
 
-ENOUGH = 10
-"""A check is vacuous unless this many instances, or a quarter of all, meet its hypotheses."""
 FOIL_EXAMPLES = 2000
 """A foil that outlasts this many examples and a whole climb has survived, whatever the budget."""
 SHARD_EXAMPLES = 500
@@ -166,6 +164,8 @@ def _check_generated(claim: Claim, budget: Budget, shard: int) -> _Check:
     if proof and proof.counterexample is not None:
         search.visit(proof.counterexample)
     # A proved claim is sampled too: that checks the prover, and measures the slack.
+    # Where the kernel has checked the formula, a sample only guards against a slip in stating it.
+    search.light = bool(proof and proof.proved and proof.whole and hasattr(claim, "lemma"))
     search.visit_all(claim.edges)
     yield from _in_rounds(search, budget)
     result = replace(_summary(search, shard), figures=figures)

@@ -28,6 +28,10 @@ _TO_A_DRAW = 1400
 """The most evaluations for each draw of an instance: a small space is soon combed."""
 _MOST_EFFORT = 5
 """One shard climbs for no longer than this many default searches."""
+ENOUGH = 10
+"""A check is vacuous unless this many instances, or a quarter of all, meet its hypotheses."""
+_FEWEST = 20
+"""A light search halves its draws, but not below this many."""
 _SIMPLIFYING = 0.35
 _ATTEMPTS = 10
 """How many draws are made for each one wanted, where a strategy's filter rejects most."""
@@ -76,6 +80,8 @@ class Search(Tally):
         self.known = known
         self.found: Point | None = None
         """The counterexample, if it was drawn."""
+        self.light = False
+        """Whether to make do with half the draws and a quarter of the climbs."""
 
     def visit_all(self, instances: Iterable[Instance]) -> None:
         for instance in instances:
@@ -92,10 +98,13 @@ class Search(Tally):
             return None
         climber = Climber(strategy, self.look, self.probe, Random(budget.seed))
         share = min(effort * budget.examples / EXAMPLES, _MOST_EFFORT)
+        wanted = -(-budget.examples // self.claim.cost)
+        if self.light:
+            share, wanted = share / 4, min(wanted, max(wanted // 2, _FEWEST))
         # The corpus has a climber of its own, so that the other's draws are the same without it.
         keeper = Climber(strategy, self.look, self.probe, Random(budget.seed))
         known = self._replay(keeper)
-        drawn = [] if self.found else self._draw(climber, -(-budget.examples // self.claim.cost))
+        drawn = [] if self.found else self._draw(climber, wanted)
         if not self.found and (longest := max(drawn, default=0)):
             most = min(EVALUATIONS / self.claim.cost, _TO_A_DRAW * longest)
             if self.tightest and not any(c.order[0] < 2 for c in self.tightest.values()):
@@ -132,7 +141,9 @@ class Search(Tally):
             if point := climber.evaluate(Source(climber.random, style), self.visit):
                 lengths.append(len(point.tape))
                 self.found = point if is_false(point) else None
-            if self.found or len(lengths) == wanted:
+            # A light search makes up for the draws that missed the hypotheses.
+            short = self.light and self.met < min(ENOUGH, wanted) and len(lengths) < 8 * wanted
+            if self.found or (len(lengths) >= wanted and not short):
                 break
         return lengths
 

@@ -32,7 +32,7 @@ from verify.mdp import MDP, Table
 from verify.solvers.reps.estimators import empirical, sampled_gradient, weights
 from verify.solvers.reps.objectives import flat
 from verify.solvers.reps.regularisers import Vector
-from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sampling import Sampler, Transition, transitions
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,8 @@ class SimpleSchedule(Schedule):
 
 @dataclass(frozen=True)
 class Iterate:
-    """v_t, the average of v₁…v_t, and what step t draws at v_t: n(t), B̂ and the gradient."""
+    """v_t, the average of v₁…v_t, and what step t draws at v_t: n(t), B̂, the gradient,
+    and the transition that gave it."""
 
     t: int
     v: Vector
@@ -98,6 +99,7 @@ class Iterate:
     samples: int
     weights: Table
     gradient: Vector
+    sample: Transition
 
 
 def project(x: Vector, D: Number) -> list[Number]:
@@ -129,9 +131,10 @@ def _descent(schedule: Schedule, sampler: Sampler) -> Iterator[Iterate]:
         kept = counts if schedule.reuses_samples else nothing
         counts = [old + new for old, new in zip(kept, sampler.counts(n - sum(kept)))]
         B = weights(empirical(M, counts), schedule.eta, v)
-        g = sampled_gradient(M, B, possible[sampler.counts(1).index(1)])
+        sample = possible[sampler.counts(1).index(1)]
+        g = sampled_gradient(M, B, sample)
         total = [x + y for x, y in zip(total, v)]
-        yield Iterate(t, v, [x / t for x in total], n, B, g)
+        yield Iterate(t, v, [x / t for x in total], n, B, g, sample)
         tau = schedule.tau(t)
         v = project([x - tau * y for x, y in zip(v, g)], schedule.D)
 

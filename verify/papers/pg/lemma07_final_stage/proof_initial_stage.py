@@ -12,7 +12,9 @@ from verify.claims import Conclusions, Foil
 from verify.claims.proving import reals, step
 from verify.claims.theorems import theorem
 from verify.logic import Derivation, Stating, assume, between, define, forall, lemma, proof, real
+from verify.logic.anchored import Anchored
 from verify.logic.library.elementary import exp_increases
+from verify.mdp import HardMDP
 from verify.papers.pg import runs
 from verify.papers.pg.lemma05_initial_stage.proof import a2_gains
 from verify.papers.pg.lemma05_initial_stage.statement import lemma5
@@ -28,7 +30,8 @@ from verify.papers.pg.model.hypotheses import EQ28
 from verify.papers.pg.model.iterates import centred, normaliser
 from verify.papers.pg.model.known import TIMES, UNDER_28
 from verify.papers.pg.model.parameters import c_m, eta, gamma, p_, tau
-from verify.papers.pg.model.settings import RUN
+from verify.papers.pg.model.sampled import Reciprocal
+from verify.papers.pg.model.settings import RUN, flow
 from verify.papers.pg.model.states import ACTIONS, a0, a1, a2, s
 from verify.papers.pg.model.step_size import kappa, w
 from verify.papers.pg.model.symbols import A, Q, pi_hat, t, theta, theta_max
@@ -141,12 +144,19 @@ def _(p: Derivation) -> None:
     p.defined(normaliser)
 
 
+def _anchoring_y(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """As γ nears 1, the two y are nearer to each other than the error of either."""
+    model = flow(M, eta)
+    return model | {y: lambda *place: Anchored(Reciprocal(model[theta](*place).anchor))}
+
+
 @theorem(
     "pg.lemma7.step7",
     step_of="pg.lemma7",
     title="How far a₀ can pull away from a₂",
     setting=RUN,
     reading=_OURS,
+    bind=_anchoring_y,
     given=runs.states(3),
     foil=Foil("10⁶ for 6", C=10**6),
     method=runs.SAMPLED,

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
-from verify.arithmetic import InputError, R, Real, expm1
+from verify.arithmetic import InputError, R, Real, exp, expm1
 from verify.logic.anchored import Anchor, Anchored, plain
 from verify.logic.evaluation import Beyond, Points
 from verify.mdp import HardMDP
@@ -125,6 +125,21 @@ class Entry(Anchor):
                 if all((sign * x.A[self.row][self.action] >= 0).truth for x in between):
                     return move.nonnegative() if sign > 0 else -(-move).nonnegative()
         return move
+
+
+@dataclass(frozen=True)
+class Reciprocal(Anchor):
+    """exp(−θ), of an entry of θ."""
+
+    theta: Entry
+
+    @property
+    def value(self) -> Real:
+        return exp(-self.theta.value)
+
+    def less(self, other: Anchor) -> Real | None:
+        lead = other.theta.less(self.theta) if isinstance(other, Reciprocal) else None
+        return None if lead is None else other.value * expm1(lead)
 
 
 class Step:

@@ -7,7 +7,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, flat, log, minus, norm, sqrt
+from verify.arithmetic import R, Real, flat, log, minus, sqrt
 from verify.arithmetic.formula import Formula, Proposition
 from verify.arithmetic.strategies import magnitudes
 from verify.claims import About
@@ -49,8 +49,7 @@ from verify.papers.reps.model.symbols import (
     v_star,
 )
 from verify.papers.reps.simulation import seeds
-from verify.solvers.reps.estimators import mean_gradient, sampled_gradient
-from verify.solvers.reps.sampling import Transition, transitions
+from verify.solvers.reps.estimators import mean_gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
 
 t, T, delta = integer("t"), integer("T"), real("delta")
@@ -107,15 +106,6 @@ def drawn(
     """The solver's seeded run, in enclosures. "For all t" is tested up to T."""
     schedule = kind(M, eta, dual_radius(M, eta), delta)
     run = dict(enumerate(islice(projected_sgd(schedule, seed, Real), T + 1), 1))
-
-    def sample(t: int) -> Transition:
-        """The solver does not keep it, so take the transition that best explains the estimate."""
-
-        def misfit(x: Transition) -> float:
-            return float(norm(minus(sampled_gradient(M, run[t].weights, x), run[t].gradient), 1))
-
-        return min(transitions(M), key=misfit)
-
     model, mean = with_kl(M, eta), cache(lambda t: mean_gradient(M, run[t].weights))
     return model | {
         t: range(1, T + 1),
@@ -123,8 +113,8 @@ def drawn(
         point: lambda t: run[t].v,
         average: lambda t: run[t].average,
         B_hat: lambda t: flat(run[t].weights),
-        pair: lambda t: M.pairs.index((sample(t).s, sample(t).a)),
-        successor: lambda t: sample(t).successor,
+        pair: lambda t: M.pairs.index((run[t].sample.s, run[t].sample.a)),
+        successor: lambda t: run[t].sample.successor,
         estimate: lambda t: run[t].gradient,
         expected: mean,
         noise: lambda t: minus(run[t].gradient, mean(t)),
