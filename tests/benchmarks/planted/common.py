@@ -1,6 +1,6 @@
 """What the planted errors share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction as F
 
 from hypothesis import strategies as st
@@ -12,10 +12,6 @@ from verify import About, Claim, R, exp, log, make_mdp, maximum, mdps
 class Case:
     false: Claim
     witness: dict
-
-    @property
-    def twin(self):
-        return replace(self.false, constants={})
 
 
 def planting(cases):

@@ -7,12 +7,31 @@ import importlib
 import json
 import sys
 import time
+from dataclasses import replace
+
+SETS = {
+    "tuned on": ("tuning_a", "tuning_b"),
+    "held out, MDPs": ("held_out_mdps",),
+    "held out, others": ("held_out_analysis",),
+}
 
 
-def timed(search, claim, seed):
-    """Whether the search refuted the claim, and its CPU time."""
-    start = time.process_time()
+def cases(name):
+    return [case for x in SETS[name] for case in importlib.import_module(f"planted.{x}").CASES]
+
+
+def timed(search, name, k, seed):
+    """What the search makes of the k-th error of a set, and its CPU time."""
+    claim, start = cases(name)[k].false, time.process_time()
     return search(claim, seed), time.process_time() - start
+
+
+def twin(claim, seed):
+    """Whether the claim holds without its error, and after how many evaluations."""
+    from verify import Budget, check
+
+    result = check(replace(claim, constants={}), Budget(seed=seed))
+    return result.verdict == "holds", result.evaluations
 
 
 def default(claim, seed):
@@ -70,6 +89,4 @@ def plain_climb(claim, seed, evaluations=5000):
 
 
 if __name__ == "__main__":
-    cases = importlib.import_module(f"planted.{sys.argv[1]}").CASES
-    seeds = json.loads(sys.argv[2])
-    print(json.dumps([timed(default, case.false, seed) for case in cases for seed in seeds]))
+    print(json.dumps([timed(default, *run) for run in json.loads(sys.argv[1])]))

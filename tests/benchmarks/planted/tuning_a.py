@@ -1,4 +1,4 @@
-"""The errors on which the search was tuned."""
+"""Errors on which the search was tuned."""
 
 from dataclasses import replace
 from fractions import Fraction as F

@@ -1,4 +1,4 @@
-"""Errors that were written after the search was tuned, and that it was not tuned on."""
+"""More errors on which the search was tuned. The last two are the hardest that we know."""
 
 from dataclasses import replace
 from fractions import Fraction as F
@@ -21,6 +21,7 @@ from planted.common import (
     with_mdp,
 )
 from verify import (
+    About,
     R,
     exp,
     log,
@@ -28,6 +29,7 @@ from verify import (
     make_mdp,
     maximum,
     mdps,
+    natural_pg,
     optimal,
     policies,
     rationals,
@@ -305,3 +307,46 @@ def span_of_values(M, c=1):
     V = M.evaluate([[R(1)]] * M.S).V
     spread = maximum(list(V)) + maximum([-v for v in V])
     yield spread <= (c if 2 * rate * M.gamma > 1 else 1) / (1 - M.gamma * rate)
+
+
+@plant(
+    with_mdp(
+        mdps(states=(1, 2), actions=(2, 16), rewards=(0, 1), ragged=False),
+        T=lambda M: st.integers(1, 10),
+        eta=lambda M: rationals("0.01", 5),
+    ),
+    {"M": walk([[0] * 16], [[1] + [0] * 15], "0.01"), "T": 10, "eta": F("0.25")},
+    logs=0,
+)
+def natural_gradient_log(M, T, eta, logs=1):
+    """After T steps of natural PG from θ = 0, the gap is at most log A/(ηT) + 1/((1 − γ)²T)."""
+    V = next(islice(natural_pg(M, eta), T, None)).evaluation.V
+    bound = log(R(M.shape[0])) ** logs / (eta * T) + 1 / ((1 - M.gamma) ** 2 * T)
+    yield inner(M.mu, optimal(M).V) - inner(M.mu, V) <= bound
+
+
+def kernel_row(M, s, a):
+    row = dict(M.successors[s][a])
+    return [row.get(t, R(0)) for t in range(M.S)]
+
+
+@st.composite
+def learned_model(draw, M):
+    counts = [[draw(simplex(M.S, 0)) for _ in range(n)] for n in M.shape]
+    return {"N": make_mdp(counts, M.r, M.gamma)}
+
+
+@plant(
+    About("M", mdps(states=(2, 3), actions=(2, 2), rewards=(0, 1), ragged=False), learned_model),
+    {
+        "M": make_mdp([[["0.999", "0.001"], [1, 0]], [[0, 1]] * 2], [[1, "0.99"], [0, 0]], "0.999"),
+        "N": walk([[0, 0], [1, 1]], [[1, "0.99"], [0, 0]], "0.999"),
+    },
+    c=60,
+    k=1,
+)
+def certainty_equivalence(M, N, c=2, k=2):
+    """Planning in a model whose rows are within TV ε loses at most 2γε/(1 − γ)²."""
+    error = maximum([variation(kernel_row(M, s, a), kernel_row(N, s, a)) for s, a in M.pairs])
+    loss = farthest(optimal(M).V, M.evaluate(greedy(optimal(N).Q)).V)
+    yield loss <= c * M.gamma * error / (1 - M.gamma) ** k
