@@ -5,13 +5,16 @@ It fails if cvc5 finds one satisfiable or cannot read one, and counts those that
 
 import sys
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 
 import cvc5
+from pebble import ProcessPool
 
 from verify.papers import PAPERS, catalogue
 
 MILLISECONDS = 100
+# cvc5 does not look at its clock while it computes with algebraic numbers, which can go on
+# indefinitely. A process that overruns is ended from outside, and its goal stays open.
+BACKSTOP_SECONDS = 5
 
 
 def answer(text):
@@ -25,19 +28,26 @@ def answer(text):
     return said.split()[0]
 
 
-def answers(paper):
+def goals(paper):
     claims = (claim for claim in catalogue() if claim.id.startswith(f"{paper}."))
-    goals = {
+    return {
         text: f"{claim.id}.{name}"
         for claim in claims
         for name, text in getattr(claim.proof, "goals", tuple)()
     }
-    return {name: answer(text) for text, name in goals.items()}
 
 
 def main():
-    with ProcessPoolExecutor() as pool:
-        said = {name: word for part in pool.map(answers, PAPERS) for name, word in part.items()}
+    with ProcessPool() as pool:
+        asked = {
+            name: pool.schedule(answer, [text], timeout=BACKSTOP_SECONDS)
+            for part in pool.map(goals, PAPERS).result()
+            for text, name in part.items()
+        }
+        said = {
+            name: "unknown" if isinstance(task.exception(), TimeoutError) else task.result()
+            for name, task in asked.items()
+        }
     wrong = {name: word for name, word in said.items() if word not in ("unsat", "unknown")}
     for name, word in wrong.items():
         print(f"{name}: {word}")
