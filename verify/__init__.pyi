@@ -33,6 +33,7 @@ from .arithmetic import (
     total_variation,
 )
 from .arithmetic.linear import linear_solve
+from .arithmetic.probability import exit_probability, simulated
 from .arithmetic.strategies import distributions, magnitudes, rationals, vectors
 from .claims import (
     About,
@@ -49,8 +50,6 @@ from .claims import (
     defines,
     omits,
 )
-from .claims.drawing import drawn
-from .claims.probability import exit_probability, simulated
 from .claims.proving import (
     abbreviation,
     by_steps,
@@ -60,7 +59,6 @@ from .claims.proving import (
     step,
     symbolically,
 )
-from .claims.sharpening import Sharpness, sharpen
 from .claims.slack import Empty
 from .claims.theorems import axiom, theorem
 from .mdp import MDP, Evaluation, HardMDP
@@ -71,6 +69,8 @@ from .mdp.generators import logits, mdps, policies
 from .mdp.hard import hard_mdp
 from .mdp.model import uniform_policy
 from .papers.sources import check
+from .search.drawn import drawn
+from .search.sharpening import Sharpness, sharpen
 from .solvers.crossings.by_state import crossing_times
 from .solvers.horizons import finite_horizon, gain_and_bias
 from .solvers.optimal import least_visitation, optimal

@@ -1,6 +1,6 @@
 """Counts and standings, from the results of this build."""
 
-from verify.claims.selection import beneath
+from verify.claims.ids import beneath
 from verify.claims.standing import standing
 from verify.report.findings import MEANINGS
 

@@ -59,15 +59,15 @@ class R:
     __bool__: Any = lambda a: bool(a != 0)
     __hash__: Any = lambda a: hash(a.x)
     enclosed: Any = lambda a: R(a.interval())
-    __lt__: Any = lambda a, b: Line(a, "<", b)
-    __le__: Any = lambda a, b: Line(a, "<=", b)
-    __gt__: Any = lambda a, b: Line(a, ">", b)
-    __ge__: Any = lambda a, b: Line(a, ">=", b)
-    __eq__: Any = lambda a, b: Line(a, "==", b)
-    __ne__: Any = lambda a, b: Line(a, "!=", b)
+    __lt__: Any = lambda a, b: Inequality(a, "<", b)
+    __le__: Any = lambda a, b: Inequality(a, "<=", b)
+    __gt__: Any = lambda a, b: Inequality(a, ">", b)
+    __ge__: Any = lambda a, b: Inequality(a, ">=", b)
+    __eq__: Any = lambda a, b: Inequality(a, "==", b)
+    __ne__: Any = lambda a, b: Inequality(a, "!=", b)
 
 
-class Line:
+class Inequality:
     """A comparison. Its truth is None unless it is the same throughout the intervals."""
 
     def __init__(self, left: R, relation: str, right: Any) -> None:
@@ -83,7 +83,7 @@ class Line:
         return self.truth
 
 
-Sides: TypeAlias = tuple[str, Line, str]
+Sides: TypeAlias = tuple[str, Inequality, str]
 """A comparison between the names of its two sides."""
 
 
@@ -93,7 +93,7 @@ def assume(hypothesis: str, *conditions: Any) -> None:
     print("Hypothesis met:", hypothesis)
 
 
-def refute(left: str, line: Line, right: str) -> None:
+def refute(left: str, line: Inequality, right: str) -> None:
     """Print both sides, and exit with 0 only if the line is certainly false."""
     print(f"Left:  {left} = {line.left}\nRight: {right} = {line.right}")
     print(f"Left minus right = {line.left - line.right}")

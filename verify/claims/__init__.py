@@ -1,9 +1,8 @@
-"""The claims engine: records, search, verdicts and results. It knows nothing of MDPs."""
+"""Claims: the record, its errata, and its verdict on one instance. It knows nothing of MDPs."""
 
-from verify.claims.checking import check
 from verify.claims.equations import defines, omits
+from verify.claims.errata import SEVERITIES, Cause, Erratum, Lapse, Severity
 from verify.claims.loading import papers_of
-from verify.claims.notes import SEVERITIES, Cause, Erratum, Lapse, Severity
 from verify.claims.paper import Paper
 from verify.claims.record import (
     About,
@@ -18,7 +17,6 @@ from verify.claims.record import (
     claim,
 )
 from verify.claims.results import Result, Verdict
-from verify.claims.search.sampling import sample
 
 __all__ = [
     "SEVERITIES",
@@ -38,10 +36,8 @@ __all__ = [
     "Result",
     "Severity",
     "Verdict",
-    "check",
     "claim",
     "defines",
     "omits",
     "papers_of",
-    "sample",
 ]

@@ -17,10 +17,10 @@ from types import ModuleType
 from typing import Any
 
 from verify.arithmetic import InputError
+from verify.claims.ids import beneath, by_id, order
 from verify.claims.origin import MEMORY
 from verify.claims.paper import Paper
 from verify.claims.record import Claim
-from verify.claims.selection import beneath, by_id, order
 
 
 def run_file(file: str) -> ModuleType:

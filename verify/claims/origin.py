@@ -14,7 +14,7 @@ from typing import Any
 MEMORY = "__stated_claims__"
 """The global under which a module keeps, by origin, each claim that has had a name in it."""
 
-_MACHINERY = ("verify.claims.", "verify.logic.", "dataclasses")
+_MACHINERY = ("verify.claims.", "verify.logic.", "verify.search.", "dataclasses")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.arithmetic import InputError
 from verify.claims.equations import Unchecked, numbers
-from verify.claims.notes import names
+from verify.claims.errata import names
 
 _NUMBERED = re.compile(r"([a-z]+?)([A-Z]?\d+(?:_\d+)*[a-z]?)")
 

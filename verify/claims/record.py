@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import DIGITS, Evidence, InputError, Real
-from verify.claims.calling import require_named
-from verify.claims.notes import Cause as Cause
-from verify.claims.notes import Erratum, Lapse, Severity, names
+from verify.claims.errata import Cause as Cause
+from verify.claims.errata import Erratum, Lapse, Severity, names
 from verify.claims.origin import Origin, locate
 from verify.claims.paper import Paper
+from verify.claims.parameters import require_named
 
 Instance: TypeAlias = Mapping[str, Any]
 """Exact values under the paper's symbols. A claim receives each rational as a ``Real``."""

@@ -26,7 +26,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True, repr=False)
-class Finding:
+class Case:
     """One comparison on one instance: a counterexample, or the tightest case."""
 
     instance: dict[str, Any]
@@ -42,7 +42,7 @@ class Finding:
     """The draws that give this instance, as a corpus keeps them."""
 
     def __repr__(self) -> str:
-        return f"<Finding {self.comparison}>"
+        return f"<Case {self.comparison}>"
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Slack:
     kind: str
     value: str
     distance: float
-    case: Finding
+    case: Case
     strict: str | None = None
     """Where the tightest case is an equality: the tightest ratio among the other cases."""
     strict_draws: str = ""
@@ -89,7 +89,7 @@ class Result:
     tried: int = 0
     ties: int = 0
     slacks: dict[str, Slack] = field(default_factory=dict)
-    witness: Finding | None = None
+    witness: Case | None = None
     repair: str | None = None
     foil: str | None = None
     uses: tuple[str, ...] = ()
@@ -154,9 +154,9 @@ class Result:
         values = {f.name: data[f.name] for f in dataclasses.fields(Result) if f.name in data}
         values["verdict"], values["uses"] = Verdict(data["verdict"]), tuple(data["uses"])
         values["premises"] = None if data["premises"] is None else tuple(data["premises"])
-        values["witness"] = data["witness"] and Finding(**data["witness"])
+        values["witness"] = data["witness"] and Case(**data["witness"])
         values["slacks"] = {
-            label: Slack(**slack | {"case": Finding(**slack["case"])})
+            label: Slack(**slack | {"case": Case(**slack["case"])})
             for label, slack in data["slacks"].items()
         }
         return Result(**values)

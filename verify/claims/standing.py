@@ -4,10 +4,10 @@ import graphlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from verify.claims.notes import Lapse
+from verify.claims.errata import Lapse
+from verify.claims.ids import beneath, order
 from verify.claims.record import Claim
 from verify.claims.results import Result
-from verify.claims.selection import beneath, order
 
 AS_PRINTED = "checks as printed"
 AFTER_REPAIRS = "checks after repairs"

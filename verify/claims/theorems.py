@@ -9,15 +9,14 @@ from functools import partial
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.claims.proving.consistency import axioms_fail
-from verify.claims.proving.generating import any_values
-from verify.claims.proving.testing import Bind, FormulaTest
+from verify.claims.proving.default_instances import any_values
+from verify.claims.proving.formula_test import Bind, FormulaTest
 from verify.claims.record import Claim, Proof
 from verify.logic import replay
 from verify.logic.evaluation import is_sampled
+from verify.logic.printing.wording import listed, lookalike, unwritten, wording
 from verify.logic.statements import Citable, Kind, Lemma, Setting
 from verify.logic.tactics.transcript import Line
-from verify.logic.wording import listed, lookalike, unwritten, wording
 
 _FINITE = "In an instance a sequence is finite, and “for all” is tested for as long as it lasts."
 
@@ -40,8 +39,6 @@ class _Argument:
         if twice := lookalike(self.lemma.stated(claim.constants)):
             return Proof(False, f"two different things in the statement are printed as ${twice}$")
         axioms = found.resting_on(axioms=True)
-        if axioms and (doubt := axioms_fail(claim, axioms)):
-            return Proof(False, doubt)
         method = "The kernel checked each line of the proof"
         method += f", from {listed([axiom.name for axiom in axioms])}." if axioms else "."
         premises = tuple(map(replay.name_of, found.resting_on(axioms=False)))

@@ -13,8 +13,6 @@ from verify.claims import About, Budget, Claim, Result
 from verify.claims.ledger import Ledger, described
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.results import FORMAT
-from verify.claims.running import all_shards, check_shards, cores, gather
-from verify.claims.search import corpus
 from verify.cli import mdp_flags, smt, targets, terminal
 from verify.mdp import MDP
 from verify.papers.sources import load
@@ -22,6 +20,8 @@ from verify.report import options
 from verify.report.ledger import ledger_account
 from verify.report.overview import overview
 from verify.report.results import account, replay_command, table
+from verify.search import corpus
+from verify.search.workers import all_shards, check_shards, cores, gather
 
 MAX_STATES, MAX_PAIRS = 128, 768
 _SMALL_MDP = 8

@@ -8,10 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from verify.arithmetic import InputError
-from verify.claims import Budget, Claim, Result, check
+from verify.claims import Budget, Claim, Result
+from verify.claims.ids import beneath
 from verify.claims.results import FORMAT
-from verify.claims.running import all_shards, check_shards, cores, gather
-from verify.claims.selection import beneath
 from verify.cli import targets, terminal
 from verify.papers.sources import load
 from verify.report import options
@@ -19,6 +18,8 @@ from verify.report.document import FORMATS
 from verify.report.findings import findings
 from verify.report.referee import report
 from verify.report.scripts import Script, scripts
+from verify.search.checking import check
+from verify.search.workers import all_shards, check_shards, cores, gather
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

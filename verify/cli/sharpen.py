@@ -4,11 +4,11 @@ import argparse
 
 from verify.arithmetic import InputError
 from verify.claims import Claim
-from verify.claims.sharpening import sharpen
 from verify.cli import targets, terminal
 from verify.plots import plot_path, save
 from verify.report import options
 from verify.report.sharpness import account
+from verify.search.sharpening import sharpen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verify.arithmetic import InputError
 from verify.claims import Claim
-from verify.claims.judging import explain
+from verify.claims.evaluation import explain
 
 
 def prepare(folder: Path) -> None:

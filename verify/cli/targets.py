@@ -9,9 +9,9 @@ from pathlib import Path
 
 from verify.arithmetic import InputError
 from verify.claims import Claim, papers_of
+from verify.claims.ids import beneath, select
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import strays
-from verify.claims.selection import beneath, select
 from verify.papers.sources import claims_of, load
 
 

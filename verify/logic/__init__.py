@@ -1,6 +1,6 @@
 """Statements as formulas, and their proofs. The names here are the public language."""
 
-from verify.logic.language import (
+from verify.logic.kernel.language import (
     all_of,
     any_of,
     between,

@@ -18,11 +18,11 @@ from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
 from verify.arithmetic.formula import Node
 from verify.logic.anchored import RELATIONS, Anchored, compared, plain
+from verify.logic.kernel.terms import Vector, exact, free, remembered, sort, unfolded
+from verify.logic.printing.tex import tex
 from verify.logic.quantifiers import ends, is_bounded, reads_a_sequence, spread
 from verify.logic.quantifiers import is_sampled as is_sampled
 from verify.logic.statements import name_of
-from verify.logic.terms import Vector, exact, free, remembered, sort, unfolded
-from verify.logic.tex import tex
 from verify.logic.truth import Check, all_hold, each_of, one_of
 
 LONGEST = 100_000

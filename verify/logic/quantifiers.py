@@ -8,8 +8,8 @@ from typing import Any
 from verify.arithmetic import InputError, Real
 from verify.arithmetic.formula import Node
 from verify.logic.anchored import plain
+from verify.logic.kernel.terms import free, parts, remembered, sort, unfolded
 from verify.logic.statements import name_of
-from verify.logic.terms import free, parts, remembered, sort, unfolded
 
 _GAPS = [Fraction(x) for x in ("0", "1e-6", "0.01", "0.5", "1", "2", "10", "1000")]
 

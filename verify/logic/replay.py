@@ -8,8 +8,8 @@ from typing import Any
 
 from verify.arithmetic import Evidence, InputError
 from verify.arithmetic.formula import tracing
-from verify.logic import kernel
-from verify.logic.kernel import DoesNotFollow, Theorem
+from verify.logic.kernel import rules
+from verify.logic.kernel.rules import DoesNotFollow, Sequent
 from verify.logic.statements import Assumption, Lemma, Statement, explained
 from verify.logic.tactics.derivation import Derivation
 from verify.logic.tactics.transcript import Line, Transcript
@@ -19,7 +19,7 @@ from verify.logic.tactics.transcript import Line, Transcript
 class Replay:
     """What came of a proof. There is a ``theorem`` only if there is no failure."""
 
-    theorem: Theorem | None
+    theorem: Sequent | None
     failures: tuple[str, ...] = ()
     goals: tuple[str, ...] = ()
     """The SMT-LIB text of each goal of this proof, and of the auxiliary lemmas that it cites."""
@@ -58,7 +58,7 @@ def _replay(lemma: Lemma, statement: Statement) -> Replay:
     log = _transcript(lemma, live=True)
     _under_way.append(lemma)
     try:
-        theorem = kernel.establish(*_run(lemma, statement, log), statement.formula)
+        theorem = rules.establish(*_run(lemma, statement, log), statement.formula)
         for source in filter(_lemma, log.cited):  # a line may not have needed what it cites
             log.theorem_of(source)
     except Exception as error:  # a proof is its author's program, and may raise anything
@@ -102,7 +102,7 @@ def claims_cited(lemma: Lemma) -> list[Any]:
     return list(found)
 
 
-def _run(lemma: Lemma, statement: Statement, log: Transcript) -> tuple[Theorem, Theorem]:
+def _run(lemma: Lemma, statement: Statement, log: Transcript) -> tuple[Sequent, Sequent]:
     assert lemma.script
     settings = lemma.setting.lineage() if lemma.setting else ()
     with tracing():
@@ -122,7 +122,7 @@ def _lemma(source: Any) -> Lemma | None:
     return source if isinstance(source, Lemma) else getattr(source, "lemma", None)
 
 
-def _cite(source: Any, within: Lemma, log: Transcript) -> tuple[Statement, Theorem]:
+def _cite(source: Any, within: Lemma, log: Transcript) -> tuple[Statement, Sequent]:
     """A lemma's statement and theorem. A claim that is not proved is taken as a premise."""
     name, lemma = name_of(source), _lemma(source)
     if getattr(source, "erratum", None) or (lemma and lemma.kind == "refuted"):
@@ -138,19 +138,19 @@ def _cite(source: Any, within: Lemma, log: Transcript) -> tuple[Statement, Theor
         raise InputError(f"the argument is circular: {' → '.join([*circle, name])}")
     statement = lemma.statement
     if not log.live or not (lemma.script or lemma.kind == "auxiliary"):
-        return statement, kernel.postulate(statement.formula, lemma)
+        return statement, rules.postulate(statement.formula, lemma)
     found = replay(lemma)
     if not found.theorem:
         raise InputError(f"it cites {name}, whose proof fails. {found.failures[0]}")
     return statement, found.theorem
 
 
-def _cite_step(step: Any, log: Transcript) -> tuple[Statement, Theorem]:
+def _cite_step(step: Any, log: Transcript) -> tuple[Statement, Sequent]:
     if not hasattr(step, "scalar"):
         raise InputError(f"{step.id} has no formula to cite; state it with theorem or step")
     statement = _statement_of(step)
     if not log.live or step.proof is None:
-        return statement, kernel.postulate(statement.formula, step)
+        return statement, rules.postulate(statement.formula, step)
     try:
         theorem, finding = _analysed(step)
     except DoesNotFollow:
@@ -161,11 +161,11 @@ def _cite_step(step: Any, log: Transcript) -> tuple[Statement, Theorem]:
 
 @functools.cache
 def _analysed(step: Any) -> Any:
-    return kernel.analysis(step.scalar)
+    return rules.analysis(step.scalar)
 
 
 @functools.cache
 def _statement_of(step: Any) -> Statement:
-    sides = [side.args for side in kernel.scalar_formula(step.scalar).args]
+    sides = [side.args for side in rules.scalar_formula(step.scalar).args]
     conditions, conclusions = ({str(k): x for k, x in enumerate(side, 1)} for side in sides)
     return Statement((Assumption("", conditions),), conclusions)

@@ -11,8 +11,8 @@ from typing import Any, Literal, TypeAlias
 
 from verify.arithmetic import InputError, Real, convert
 from verify.arithmetic.formula import Node, Proposition, tracing
-from verify.logic.terms import Definition, Family, build, free, proposition
-from verify.logic.tex import tex
+from verify.logic.kernel.terms import Definition, Family, build, free, proposition
+from verify.logic.printing.tex import tex
 
 
 @dataclass(frozen=True)

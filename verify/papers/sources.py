@@ -6,12 +6,13 @@ from types import ModuleType
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.claims import Budget, Claim, Paper, Result, checking
-from verify.claims.allowance import Preempted
+from verify.claims import Budget, Claim, Paper, Result
+from verify.claims.ids import by_id, select
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import claims_in, collect, held, run_file
-from verify.claims.selection import by_id, select
 from verify.papers import PAPERS, catalogue, catalogued, claims_of_paper
+from verify.search import checking
+from verify.search.timeout import Preempted
 
 
 def load(sources: Sequence[str]) -> dict[str, Claim]:

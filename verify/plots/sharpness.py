@@ -4,7 +4,7 @@ import statistics
 
 from matplotlib.figure import Figure
 
-from verify.claims.sharpening import Sharpness
+from verify.search.sharpening import Sharpness
 
 
 def growth(found: Sharpness) -> Figure:

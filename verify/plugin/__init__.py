@@ -12,18 +12,18 @@ import pytest
 
 from verify.arithmetic import InputError
 from verify.claims import Budget, Claim
-from verify.claims.checking import shards
+from verify.claims.ids import by_id
 from verify.claims.ledger import BUILT_IN, described
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import collect
-from verify.claims.running import teams
-from verify.claims.selection import by_id
 from verify.papers import catalogued
 from verify.plugin.items import ClaimItem
 from verify.plugin.lookout import Lookout
 from verify.plugin.sketch import sketch
 from verify.plugin.summary import Summary
 from verify.report.options import add_budget_flags, budget_of
+from verify.search.checking import shards
+from verify.search.workers import teams
 
 
 class Plugin:

@@ -9,11 +9,11 @@ from typing import Any
 import pytest
 
 from verify.claims import Budget, Claim
-from verify.claims.checking import blank, check_shard, check_together, shards, takes_turns
 from verify.claims.ledger import BUILT_IN
 from verify.claims.results import Result
-from verify.claims.running import require_repair
 from verify.report.results import account, replay_command
+from verify.search.checking import blank, check_shard, check_together, shards, takes_turns
+from verify.search.workers import require_repair
 
 _AHEAD = pytest.StashKey[dict[tuple[str, int], Result]]()
 """Results that came with those of an earlier test, by id and shard."""

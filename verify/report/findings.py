@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from verify.claims import SEVERITIES, Claim, Result, Verdict
-from verify.claims.notes import Cause, Erratum, Severity
-from verify.claims.selection import order
+from verify.claims.errata import Cause, Erratum, Severity
+from verify.claims.ids import order
 from verify.report.witnesses import Witness, witness
 
 GRAVE = SEVERITIES[:3]

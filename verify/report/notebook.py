@@ -11,7 +11,7 @@ import mpmath
 
 from verify.claims import Claim, Result, Verdict
 from verify.claims.instances import encode, used
-from verify.claims.results import Finding
+from verify.claims.results import Case
 from verify.mdp import MDP
 from verify.report.document import Block, Heading, Paragraph, Table, as_markdown
 from verify.report.witnesses import number, rows, short
@@ -61,7 +61,7 @@ def _result(result: Result) -> Iterator[Block]:
         yield from _finding(result.witness, "Counterexample" if refuted else "Instance", refuted)
 
 
-def _finding(case: Finding, lead: str = "Instance", false: bool = False) -> Iterator[Block]:
+def _finding(case: Case, lead: str = "Instance", false: bool = False) -> Iterator[Block]:
     clause = " at ".join(filter(None, [case.label, case.place])) or "the conclusion"
     reads = f"Here {clause} reads {short(case.comparison)}{', which is false' * false}."
     sides = [
@@ -141,7 +141,7 @@ def _rounded(value: Any, digits: int = 12) -> str:
 _BLOCKS: dict[type, Callable[[Any], Iterator[Block]]] = {
     Claim: _claim,
     Result: _result,
-    Finding: _finding,
+    Case: _finding,
     MDP: _mdp,
     Solution: _solution,
 }

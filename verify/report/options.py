@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.arithmetic import DIGITS, InputError, rational
 from verify.claims.record import DEEP_EXAMPLES, EXAMPLES, Budget
-from verify.claims.search import corpus
+from verify.search import corpus
 
 
 def number(text: str) -> Fraction:

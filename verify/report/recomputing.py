@@ -17,8 +17,8 @@ from mpmath import iv
 from verify import papers
 from verify.arithmetic.standalone import R, Sides
 from verify.claims import Claim
-from verify.claims.calling import parameters
 from verify.claims.instances import encode
+from verify.claims.parameters import parameters
 
 DIGITS = 400
 """The precision of a script's intervals: the highest at which a check judges by default."""

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from verify.claims import Budget, Claim, Result, Verdict
-from verify.claims.checking import shards
 from verify.claims.instances import describe, span, used
-from verify.claims.results import Finding, Slack
+from verify.claims.results import Case, Slack
 from verify.report.document import wrapped
 from verify.report.typesetting import readable
+from verify.search.checking import shards
 
 
 def table(results: Sequence[Result], interrupted: bool = False) -> list[str]:
@@ -72,7 +72,7 @@ def paragraph(text: str) -> list[str]:
     return wrapped(text, "", "  ")
 
 
-def finding(case: Finding, truth: str) -> list[str]:
+def finding(case: Case, truth: str) -> list[str]:
     """What the claim used of an instance, in the paper's symbols; then both sides, by name."""
     lines = describe(used(case.instance, case.unused), "  ")
     if case.comparison:

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from verify.claims import Claim
 from verify.claims.instances import symbol
-from verify.claims.sharpening import Sharpness
 from verify.report.results import finding, paragraph, statement
+from verify.search.sharpening import Sharpness
 
 
 def account(claim: Claim, found: Sharpness) -> list[str]:

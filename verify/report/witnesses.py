@@ -10,11 +10,11 @@ from typing import Any
 from verify.arithmetic import Real, convert, precision
 from verify.arithmetic.formula import Formula
 from verify.claims import Claim, Result
+from verify.claims.bodies import read
 from verify.claims.instances import describe, encode, used
 from verify.claims.proving import Step
-from verify.claims.reading import read
-from verify.claims.results import Finding
-from verify.logic.tex import tex
+from verify.claims.results import Case
+from verify.logic.printing.tex import tex
 from verify.report.recomputing import DIGITS, decoded, recomputation
 from verify.report.relations import conclusions
 
@@ -56,7 +56,7 @@ class Side:
 class Witness:
     """On the instance of ``case`` the claim asserts ``left relation right``, and that is false."""
 
-    case: Finding
+    case: Case
     clause: str
     """Which conclusion fails and where, if the claim has several."""
     left: Side
@@ -131,7 +131,7 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     )
 
 
-def _constants(claim: Claim, case: Finding, names: tuple[str, str]) -> tuple[Row, ...]:
+def _constants(claim: Claim, case: Case, names: tuple[str, str]) -> tuple[Row, ...]:
     """A side that is named by its source may read a constant, which no instance shows."""
     sources = [side["name"] for side in case.sides if side["name"] in names]
     words = re.findall(r"(?<![.\w])\w+", " ".join(x for x in sources if not x.isidentifier()))

@@ -12,13 +12,13 @@ from sphinx.util.display import status_iterator
 
 from verify.arithmetic import InputError
 from verify.claims import Budget, Claim, Paper, Result
+from verify.claims.ids import select
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import papers_of
-from verify.claims.running import all_shards, check_shards, cores, gather
-from verify.claims.selection import select
 from verify.papers.sources import claims_of, load
 from verify.report.findings import Finding, findings
 from verify.report.results import account, replay_command
+from verify.search.workers import all_shards, check_shards, cores, gather
 
 
 class ClaimsError(SphinxError):

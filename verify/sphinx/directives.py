@@ -9,7 +9,7 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util.docutils import SphinxDirective
 
 from verify.claims import Claim
-from verify.claims.selection import beneath
+from verify.claims.ids import beneath
 from verify.sphinx.blocks import block
 from verify.sphinx.checks import Checks, ClaimsError, checks_of
 from verify.sphinx.elements import prose

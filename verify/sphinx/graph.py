@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from verify.claims import Verdict
-from verify.claims.selection import beneath
+from verify.claims.ids import beneath
 from verify.claims.standing import (
     AFTER_REPAIRS,
     AS_PRINTED,

@@ -9,7 +9,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from verify.claims.selection import order
+from verify.claims.ids import order
 from verify.report.typesetting import readable
 from verify.sphinx.checks import checks_of
 from verify.sphinx.places import label, places

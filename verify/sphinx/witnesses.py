@@ -8,7 +8,7 @@ from docutils import nodes
 
 from verify.claims import Claim, Result
 from verify.claims.instances import used
-from verify.claims.results import Finding
+from verify.claims.results import Case
 from verify.mdp import MDP, HardMDP
 from verify.report.witnesses import Row, rows, short, witness
 from verify.sphinx.diagram import LEGEND, diagram, drawable
@@ -41,7 +41,7 @@ def counterexample(claim: Claim, result: Result) -> list[nodes.Node]:
     ]
 
 
-def tightest(case: Finding) -> list[nodes.Node]:
+def tightest(case: Case) -> list[nodes.Node]:
     clause = " at ".join(filter(None, [case.label and f"“{case.label}”", case.place]))
     sentence = f"{f'For {clause}, it' if clause else 'It'} reads {short(case.comparison)}."
     values = _values(rows(used(case.instance, case.unused)))

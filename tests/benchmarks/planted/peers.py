@@ -50,10 +50,10 @@ def plain_climb(claim, seed, evaluations=5000):
     import numpy as np
 
     from verify import Budget
-    from verify.claims.judging import judge
-    from verify.claims.search.sampling import Rejected, Source, Style, drawing
-    from verify.claims.search.searching import generator_of
+    from verify.claims.evaluation import judge
     from verify.claims.slack import looseness
+    from verify.search.draws import Rejected, Source, Style, drawing
+    from verify.search.search import generator_of
 
     random, strategy = np.random.default_rng(seed), generator_of(claim.given, Budget())
 

@@ -13,12 +13,12 @@ from typing import Any
 from flint import arb
 
 from verify.arithmetic import InputError, precision
-from verify.claims.judging import explain
+from verify.claims.evaluation import explain
+from verify.claims.ids import order
 from verify.claims.ledger.fingerprint import PARTS, Fingerprints
 from verify.claims.locking import locked
 from verify.claims.record import Claim
 from verify.claims.results import Result
-from verify.claims.selection import order
 
 FORMAT = 2
 BUILT_IN = "papers"

@@ -11,8 +11,8 @@ The manual's page on proving describes steps, ``sharp_constant``, ``symbolically
 
 from verify.claims.proving.identities import symbolically
 from verify.claims.proving.steps import Step, by_steps, sharp_constant, step
-from verify.logic.scalar import Domain, Range, integers, reals
-from verify.logic.tex import abbreviation
+from verify.logic.kernel.scalar import Domain, Range, integers, reals
+from verify.logic.printing.tex import abbreviation
 
 __all__ = [
     "Domain",

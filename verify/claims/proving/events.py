@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from verify.arithmetic import InputError
 from verify.claims.record import Claim, Proof
 from verify.claims.theorems import Theorem
-from verify.logic.wording import listed
+from verify.logic.printing.wording import listed
 
 
 def on_event(

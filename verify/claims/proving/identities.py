@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from verify.arithmetic import Comparison, Evidence, Real, convert
+from verify.claims.bodies import read
 from verify.claims.proving.branching import branches
-from verify.claims.reading import read
 from verify.claims.record import Claim, Instance, Measured, Proof
 
 

@@ -11,14 +11,14 @@ from itertools import islice
 from typing import Any
 
 from verify.arithmetic import DIGITS, Evidence, InputError, Real, convert, precision
-from verify.claims.calling import parameters
-from verify.claims.judging import judge
-from verify.claims.proving.domain import instances, needed
+from verify.claims.bodies import conditions
+from verify.claims.evaluation import judge
+from verify.claims.parameters import parameters
+from verify.claims.proving.ranges import instances, needed
 from verify.claims.proving.tracing import statement, trace
-from verify.claims.reading import conditions
 from verify.claims.record import Budget, Claim, Conclusions, Hypotheses, Instance, Proof
-from verify.logic.scalar import Domain, Finding, Range, Scalar, prove
-from verify.logic.scalar.points import examples
+from verify.logic.kernel.scalar import Decision, Domain, Range, Scalar, prove
+from verify.logic.kernel.scalar.points import examples
 from verify.logic.statements import Citable
 
 _DRAWS = 40
@@ -84,7 +84,7 @@ class Step(Claim, Citable):
         return trace(self.__dict__["_ranges"], own, self.conclusions, self.constants)
 
     @functools.cached_property
-    def finding(self) -> Finding:
+    def finding(self) -> Decision:
         """What the prover finds. Several proofs may cite one step, which is proved once."""
         return prove(self.scalar, lambda x: judge(self, x, DIGITS).status == "false")
 

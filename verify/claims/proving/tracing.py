@@ -6,10 +6,10 @@ from typing import Any
 
 from verify.arithmetic import Comparison, InputError, Real, convert
 from verify.arithmetic.formula import Relation, tracing
-from verify.claims.reading import Statement, read
+from verify.claims.bodies import Labelled, read
 from verify.claims.record import Measured
-from verify.logic.scalar import Domain, Scalar
-from verify.logic.tex import chains, definitions, display, inline, symbol, tex
+from verify.logic.kernel.scalar import Domain, Scalar
+from verify.logic.printing.tex import chains, definitions, display, inline, symbol, tex
 
 
 def trace(
@@ -31,7 +31,7 @@ def trace(
     return Scalar(ranges, symbols, bounds, supposed, drawn)
 
 
-def _relation(item: Measured | Statement) -> tuple[str, Relation]:
+def _relation(item: Measured | Labelled) -> tuple[str, Relation]:
     label, relation, _ = ("", item, "") if isinstance(item, Measured) else item
     if not isinstance(relation, Relation | Comparison):
         raise InputError(f"a step needs relations between numbers, not {relation!r}")

@@ -8,11 +8,11 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
-from verify.logic import kernel
-from verify.logic.language import real
-from verify.logic.scalar import Range, Scalar
-from verify.logic.terms import RELATIONS, SCALAR, build, free, sort, unfolded, variable
-from verify.logic.tex import tex
+from verify.logic.kernel import rules
+from verify.logic.kernel.language import real
+from verify.logic.kernel.scalar import Range, Scalar
+from verify.logic.kernel.terms import RELATIONS, SCALAR, build, free, sort, unfolded, variable
+from verify.logic.printing.tex import tex
 
 _MIRROR = dict(zip("<≤>≥", ">≥<≤"))
 
@@ -81,7 +81,7 @@ def _bounds(symbols: list[Formula], conditions: list[Relation]) -> tuple[Any, li
 
 
 @functools.cache
-def elementary_facts() -> list[kernel.Theorem]:
+def elementary_facts() -> list[rules.Sequent]:
     """What every line may use of exp, powers and square roots: their signs, and √x² = x."""
     x, y = real("x"), real("y")
     root = x ** Fraction(1, 2)
@@ -92,11 +92,11 @@ def elementary_facts() -> list[kernel.Theorem]:
         ([x >= 0], (root >= 0) & (root**2 == x)),
     ):
         scalar, symbols = as_scalar(given, goal)
-        facts.append(for_all_values(kernel.analysis(scalar)[0], list(symbols)))
+        facts.append(for_all_values(rules.analysis(scalar)[0], list(symbols)))
     return facts
 
 
-def for_all_values(theorem: kernel.Theorem, variables: Sequence[Node]) -> kernel.Theorem:
+def for_all_values(theorem: rules.Sequent, variables: Sequence[Node]) -> rules.Sequent:
     for x in reversed(variables):
-        theorem = kernel.generalise(theorem, build("forall", x, theorem.formula), x)
+        theorem = rules.generalise(theorem, build("forall", x, theorem.formula), x)
     return theorem

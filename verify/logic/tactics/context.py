@@ -11,9 +11,10 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Node, Proposition, Relation
-from verify.logic import kernel
-from verify.logic.kernel import Theorem
-from verify.logic.language import TRUE, all_of, as_definition
+from verify.logic.kernel import rules
+from verify.logic.kernel.language import TRUE, all_of, as_definition
+from verify.logic.kernel.rules import Sequent
+from verify.logic.kernel.terms import BINDERS, Family, free, fresh, substitute, unfolded, walk
 from verify.logic.statements import Citable, Citation, Statement, name_of
 from verify.logic.tactics.calculus import elementary_facts, for_all_values
 from verify.logic.tactics.matching import (
@@ -25,7 +26,6 @@ from verify.logic.tactics.matching import (
     terms_of,
 )
 from verify.logic.tactics.routine import routine_facts
-from verify.logic.terms import BINDERS, Family, free, fresh, substitute, unfolded, walk
 
 Pick = Callable[[Node], Iterable[Any]]
 """Gives the values at which to take a "for all"."""
@@ -37,7 +37,7 @@ class Fact(Citable):
 
     name: str
     formula: Proposition
-    theorem: Theorem | None = None
+    theorem: Sequent | None = None
 
 
 @dataclass
@@ -45,16 +45,16 @@ class Scope:
     """The variables that a block fixes, what it supposes, and what it has come to know."""
 
     names: dict[str, Any] = field(default_factory=dict)
-    supposed: list[Theorem] = field(default_factory=list)
-    standing: list[Theorem] = field(default_factory=list)
-    shown: dict[Proposition, Theorem] = field(default_factory=dict)
-    inductive: list[Theorem] = field(default_factory=list)
+    supposed: list[Sequent] = field(default_factory=list)
+    standing: list[Sequent] = field(default_factory=list)
+    shown: dict[Proposition, Sequent] = field(default_factory=dict)
+    inductive: list[Sequent] = field(default_factory=list)
     """The hypothesis of the induction that this block is, if it is one."""
 
-    def record(self, theorem: Theorem) -> Theorem:
+    def record(self, theorem: Sequent) -> Sequent:
         self.shown[theorem.formula] = theorem
         for k in range(len(theorem.formula.args)) if theorem.formula.op == "and" else ():
-            self.record(kernel.conjunct(theorem, k))
+            self.record(rules.conjunct(theorem, k))
         return theorem
 
 
@@ -64,13 +64,13 @@ class Context:
     def __init__(
         self,
         names: dict[str, Any],
-        source: Callable[[Any], tuple[Statement, Theorem]],
-        settle: Callable[[Proposition, Sequence[Theorem], bool], Theorem | None],
+        source: Callable[[Any], tuple[Statement, Sequent]],
+        settle: Callable[[Proposition, Sequence[Sequent], bool], Sequent | None],
     ) -> None:
         self.scopes = [Scope(names)]
         self._source, self._settle = source, settle
-        self._constant_conditions: dict[Proposition, Theorem | None] = {}
-        self._specialised: dict[tuple[Theorem, int], tuple[Theorem, Any]] = {}
+        self._constant_conditions: dict[Proposition, Sequent | None] = {}
+        self._specialised: dict[tuple[Sequent, int], tuple[Sequent, Any]] = {}
 
     @property
     def names(self) -> Mapping[str, Any]:
@@ -84,7 +84,7 @@ class Context:
         finally:
             self.scopes.pop()
 
-    def shown(self, formula: Proposition) -> Theorem | None:
+    def shown(self, formula: Proposition) -> Sequent | None:
         return next((s.shown[formula] for s in self.scopes if formula in s.shown), None)
 
     def know(self, cites: Iterable[Any]) -> None:
@@ -100,7 +100,7 @@ class Context:
         fixed = [value for scope in self.scopes for value in scope.names.values()]
         return fresh(x, free(goal).union(*(free(v) for v in fixed if isinstance(v, Node))))
 
-    def open(self, goal: Proposition) -> tuple[Proposition, Callable[[Theorem], Theorem]]:
+    def open(self, goal: Proposition) -> tuple[Proposition, Callable[[Sequent], Sequent]]:
         """Fix the goal's variables and suppose its conditions, in the current scope.
 
         Gives what is left to show, and the way from a theorem of that to one of the goal.
@@ -109,31 +109,31 @@ class Context:
         if goal.op == "forall":
             x = scope.names[name_of(goal.args[0])] = self.unused(goal.args[0], goal)
             rest, close = self.open(substitute(goal.args[1], {goal.args[0]: x}))
-            return rest, lambda theorem: kernel.generalise(close(theorem), goal, x)
+            return rest, lambda theorem: rules.generalise(close(theorem), goal, x)
         if goal.op == "implies":
-            scope.supposed.append(scope.record(kernel.assume(goal.args[0])))
+            scope.supposed.append(scope.record(rules.assume(goal.args[0])))
             rest, close = self.open(goal.args[1])
-            return rest, lambda theorem: kernel.discharge(close(theorem), goal.args[0])
+            return rest, lambda theorem: rules.discharge(close(theorem), goal.args[0])
         if goal.op == "defined" and is_quantified(goal):
             rest, close = self.open(unfolded(goal))
-            return rest, lambda theorem: kernel.restate(close(theorem), goal)
+            return rest, lambda theorem: rules.restate(close(theorem), goal)
         return goal, lambda theorem: theorem
 
-    def derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Theorem:
+    def derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Sequent:
         """The goal, from the citations, from what is supposed, and from standing facts."""
         if known := self.shown(goal):
             return known
         if goal.op == "and" and (is_quantified(goal) or any(map(self.shown, goal.args))):
-            return kernel.conjoin([self.derive(part, by) for part in goal.args])
+            return rules.conjoin([self.derive(part, by) for part in goal.args])
         if goal is TRUE:
-            return kernel.conjoin([])
+            return rules.conjoin([])
         if is_quantified(goal) or (goal.op == "implies" and witness is not None):
             with self.scope():
                 rest, close = self.open(goal)
                 return close(self.derive(rest, by, witness))
         if witness is not None:
-            rule = kernel.exhibit(goal, witness)
-            return kernel.modus_ponens(rule, self.derive(rule.formula.args[0], by))
+            rule = rules.exhibit(goal, witness)
+            return rules.modus_ponens(rule, self.derive(rule.formula.args[0], by))
         supposed = [Fact("", x.formula, x) for scope in self.scopes for x in scope.supposed]
         facts = self.facts([*by, *supposed], goal)
         theorem = self._with_standing(goal, facts, False) or self._with_standing(
@@ -154,10 +154,10 @@ class Context:
             if bears_on(x, present) and self._with_standing(x, supposed, False)
         ]
 
-    def _with_standing(self, goal: Proposition, facts: list[Theorem], needed: bool) -> Any:
+    def _with_standing(self, goal: Proposition, facts: list[Sequent], needed: bool) -> Any:
         return self._settle(goal, [*facts, *self._standing(goal, facts, self.scopes)], needed)
 
-    def _widened(self, goal: Proposition, facts: list[Theorem]) -> list[Theorem]:
+    def _widened(self, goal: Proposition, facts: list[Sequent]) -> list[Sequent]:
         """The facts, with the hypotheses of the inductions around the line and routine facts."""
         for theorem in (x for scope in self.scopes for x in scope.inductive):
             present = terms_of([goal, *(x.formula for x in facts)])
@@ -166,17 +166,17 @@ class Context:
         hypotheses = [x.formula for x in self.scopes[0].standing]
         return [*facts, *routine_facts(formulas, hypotheses, self._outright)]
 
-    def _outright(self, goal: Proposition) -> Theorem | None:
+    def _outright(self, goal: Proposition) -> Sequent | None:
         """The goal, if z3 shows it from nothing."""
         with self.scope():
             rest, close = self.open(goal)
             found = self._settle(rest, [], False)
             return found and close(found)
 
-    def facts(self, cites: Sequence[Any], goal: Proposition) -> list[Theorem]:
+    def facts(self, cites: Sequence[Any], goal: Proposition) -> list[Sequent]:
         """Each citation at the values given, or else at its variables' namesakes or matches."""
-        found: dict[Proposition, Theorem] = {}
-        present, names, whole = terms_of([goal]), self.names, list[Theorem]()
+        found: dict[Proposition, Sequent] = {}
+        present, names, whole = terms_of([goal]), self.names, list[Sequent]()
         for cite in cites:
             values = cite.values if isinstance(cite, Citation) else {}
 
@@ -197,7 +197,7 @@ class Context:
             found |= {x.formula: x for theorem in whole for x in self._pieces(theorem, None)}
         return list(found.values())
 
-    def theorems(self, cite: Any, *, by_name: bool = True) -> Iterator[Theorem]:
+    def theorems(self, cite: Any, *, by_name: bool = True) -> Iterator[Sequent]:
         """What a citation says, with its free variables given values or else quantified."""
         cite = cite if isinstance(cite, Citation) else Citation(cite)
         if isinstance(cite.source, Fact):
@@ -224,33 +224,33 @@ class Context:
             elif x in free(theorem.formula):
                 left.append(x)
         for values in itertools.product(*options.values()):
-            yield kernel.instantiate(for_all_values(theorem, left), dict(zip(options, values)))
+            yield rules.instantiate(for_all_values(theorem, left), dict(zip(options, values)))
 
-    def _pieces(self, theorem: Theorem, pick: Pick | None) -> Iterator[Theorem]:
+    def _pieces(self, theorem: Sequent, pick: Pick | None) -> Iterator[Sequent]:
         """Split a theorem, less its known conditions. With no ``pick``, a "for all" stays."""
         x = theorem.formula
         if x.op == "and":
             for k in range(len(x.args)):
-                yield from self._pieces(kernel.conjunct(theorem, k), pick)
+                yield from self._pieces(rules.conjunct(theorem, k), pick)
         elif x.op == "defined":
-            yield from self._pieces(kernel.restate(theorem, unfolded(x)), pick)
+            yield from self._pieces(rules.restate(theorem, unfolded(x)), pick)
         elif x.op == "implies":
             conditions = x.args[0].args if x.args[0].op == "and" else x.args[:1]
             granted = [self._granted(c) for c in conditions]
             left = [c for c, known in zip(conditions, granted) if not known]
             rest = Scope()
-            rest.record(kernel.assume(all_of(*left)))
+            rest.record(rules.assume(all_of(*left)))
             met = [known or rest.shown[c] for c, known in zip(conditions, granted)]
-            case = kernel.conjoin(met) if x.args[0].op == "and" else met[0]
-            for piece in self._pieces(kernel.modus_ponens(theorem, case), pick):
-                yield kernel.discharge(piece, all_of(*left)) if left else piece
+            case = rules.conjoin(met) if x.args[0].op == "and" else met[0]
+            for piece in self._pieces(rules.modus_ponens(theorem, case), pick):
+                yield rules.discharge(piece, all_of(*left)) if left else piece
         elif x.op == "forall" and pick:
             for value in pick(x):
-                yield from self._pieces(kernel.specialise(theorem, value), pick)
+                yield from self._pieces(rules.specialise(theorem, value), pick)
         else:
             yield theorem
 
-    def _granted(self, condition: Proposition) -> Theorem | None:
+    def _granted(self, condition: Proposition) -> Sequent | None:
         """A condition that was shown, or one on a model's constants that standing facts give."""
         if (known := self.shown(condition)) or free(condition) or is_quantified(condition):
             return known
@@ -263,13 +263,13 @@ class Context:
         return self._constant_conditions[condition]
 
     def _standing(
-        self, goal: Proposition, facts: Sequence[Theorem], scopes: Sequence[Scope]
-    ) -> list[Theorem]:
+        self, goal: Proposition, facts: Sequence[Sequent], scopes: Sequence[Scope]
+    ) -> list[Sequent]:
         present = terms_of([goal, *(fact.formula for fact in facts)])
         standing = [*elementary_facts(), *(x for scope in scopes for x in scope.standing)]
         return self._bearing(standing, present)
 
-    def _bearing(self, standing: Sequence[Theorem], present: dict[Node, None]) -> list[Theorem]:
+    def _bearing(self, standing: Sequence[Sequent], present: dict[Node, None]) -> list[Sequent]:
         found = {
             piece.formula: piece
             for theorem in standing
@@ -281,22 +281,22 @@ class Context:
         plain = (x for x in standing if not is_quantified(x.formula))
         return [*found.values(), *(x for x in plain if bears_on(x.formula, present))]
 
-    def _specialise(self, theorem: Theorem, value: Any) -> Theorem:
+    def _specialise(self, theorem: Sequent, value: Any) -> Sequent:
         """Line after line takes a standing fact at the same terms."""
         key = theorem, id(value)
         if key not in self._specialised:
-            self._specialised[key] = kernel.specialise(theorem, value), value
+            self._specialised[key] = rules.specialise(theorem, value), value
         return self._specialised[key][0]
 
-    def _instances(self, theorem: Theorem, present: dict[Node, None]) -> Iterator[Theorem]:
+    def _instances(self, theorem: Sequent, present: dict[Node, None]) -> Iterator[Sequent]:
         """Like ``_pieces`` at the matches of each variable, with no effort spent on conditions."""
         x = theorem.formula
         if x.op == "forall":
             for value in matches(x, present):
                 yield from self._instances(self._specialise(theorem, value), present)
         elif x.op == "implies" and not self.shown(x.args[0]):
-            inner = kernel.modus_ponens(theorem, kernel.assume(x.args[0]))
-            yield from (kernel.discharge(y, x.args[0]) for y in self._instances(inner, present))
+            inner = rules.modus_ponens(theorem, rules.assume(x.args[0]))
+            yield from (rules.discharge(y, x.args[0]) for y in self._instances(inner, present))
         else:
             for piece in self._pieces(theorem, None):
                 general = piece is not theorem and is_quantified(piece.formula)
@@ -311,13 +311,13 @@ def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
-def _clause(statement: Statement, theorem: Theorem, label: str) -> Theorem:
+def _clause(statement: Statement, theorem: Sequent, label: str) -> Sequent:
     if label not in statement.conclusions:
         raise InputError(f"no conclusion is {label!r}; there are {list(statement.conclusions)}")
     hypotheses = theorem.formula.args[0]
-    conclusions = kernel.modus_ponens(theorem, kernel.assume(hypotheses))
-    chosen = kernel.conjunct(conclusions, list(statement.conclusions).index(label))
-    return kernel.discharge(chosen, hypotheses)
+    conclusions = rules.modus_ponens(theorem, rules.assume(hypotheses))
+    chosen = rules.conjunct(conclusions, list(statement.conclusions).index(label))
+    return rules.discharge(chosen, hypotheses)
 
 
 def _require_names(cite: Citation, formula: Proposition, variables: Mapping[str, Any]) -> None:

@@ -9,17 +9,17 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Formula, Node, Proposition
-from verify.logic import kernel
-from verify.logic.definedness import defined
-from verify.logic.kernel import Theorem
-from verify.logic.language import FALSE, exists
+from verify.logic.kernel import rules
+from verify.logic.kernel.definedness import defined
+from verify.logic.kernel.language import FALSE, exists
+from verify.logic.kernel.rules import Sequent
+from verify.logic.kernel.terms import BINDERS, Term, build, proposition, substitute, unfolded
+from verify.logic.printing.tex import tex
 from verify.logic.statements import Citation, Statement, flattened, name_of
 from verify.logic.tactics import schemas
 from verify.logic.tactics.calculus import as_scalar
 from verify.logic.tactics.context import Context, Fact, Scope
 from verify.logic.tactics.transcript import Transcript
-from verify.logic.terms import BINDERS, Term, build, proposition, substitute, unfolded
-from verify.logic.tex import tex
 
 
 @dataclass(eq=False)
@@ -48,7 +48,7 @@ class Derivation:
         self._context = Context(names, log.theorem_of, log.settle)
         self._hypotheses = statement.formula.args[0]
         top = self._context.scopes[0]
-        top.record(kernel.assume(self._hypotheses))
+        top.record(rules.assume(self._hypotheses))
         self._context.know(self.hypotheses)
         self._goals: list[Proposition] = [statement.formula.args[1]]
         self._last: list[list[Fact]] = [[]]
@@ -61,7 +61,7 @@ class Derivation:
         if name not in found:
             raise InputError(f"no hypothesis is {name!r}; there are {list(filter(None, found))}")
         known = [self._context.scopes[0].shown[x] for x in found[name]]
-        theorem = kernel.conjoin(known) if len(known) > 1 else known[0]
+        theorem = rules.conjoin(known) if len(known) > 1 else known[0]
         return Fact(name, theorem.formula, theorem)
 
     @property
@@ -93,7 +93,7 @@ class Derivation:
             raise InputError("use takes a lemma with one value for each of its free variables")
         conditions, conclusion = rule.formula.args
         fact = self._begin(Fact(name, conclusion), [lemma, *cites])
-        return self._end(fact, kernel.modus_ponens(rule, self._derive(conditions, cites)))
+        return self._end(fact, rules.modus_ponens(rule, self._derive(conditions, cites)))
 
     def calculus(self, goal: Any, *given: Any, name: str = "") -> Fact:
         """The goal follows by the scalar prover, which knows exp, log and powers.
@@ -115,8 +115,8 @@ class Derivation:
                 wider = dict.fromkeys([*conditions, *self._context.ambient(inner)])
                 scalar, terms = as_scalar(list(wider), inner)
                 rule = self._log.analysis(scalar)
-            rule = kernel.instantiate(rule, terms)
-            found = kernel.modus_ponens(rule, self._derive(rule.formula.args[0], cites))
+            rule = rules.instantiate(rule, terms)
+            found = rules.modus_ponens(rule, self._derive(rule.formula.args[0], cites))
             settled = self._log.settle(inner, [found], True)
             assert settled
             whole = close(settled)
@@ -126,10 +126,10 @@ class Derivation:
         """A value that meets the condition, where the citations show that there is one."""
         some = exists(x, condition)
         existence, value = self.have(some, *by), build("some", *some.args)
-        rule = kernel.meaning(value)
+        rule = rules.meaning(value)
         fact = self._begin(Fact("", rule.formula.args[1]), [existence])
         assert existence.theorem
-        return value, self._end(fact, kernel.modus_ponens(rule, existence.theorem))
+        return value, self._end(fact, rules.modus_ponens(rule, existence.theorem))
 
     def meaning(self, term: Node) -> Fact:
         """The definition of a name, a sum, a maximum or a first time. Citing the term does as well.
@@ -137,10 +137,10 @@ class Derivation:
         A sum is 0 or a shorter sum and its last term. A maximum bounds each term, and is attained.
         A first time T is at most any t ≥ 0 that meets its condition, and then T meets it too.
         """
-        found, body = [kernel.meaning(term)], unfolded(term)
+        found, body = [rules.meaning(term)], unfolded(term)
         if body is not term and getattr(body, "op", "") in BINDERS and isinstance(body, Formula):
-            found.append(kernel.meaning(body))
-        theorem = kernel.conjoin(found)
+            found.append(rules.meaning(body))
+        theorem = rules.conjoin(found)
         return Fact("definition", theorem.formula, theorem)
 
     @contextmanager
@@ -168,8 +168,8 @@ class Derivation:
         with self._context.scope() as scope:
             x = scope.names[name_of(t)] = self._context.unused(t, goal)
             past, now = step * (x - start) >= 0, substitute(case, {t: x})
-            scope.supposed.append(kernel.assume(past))
-            block.hypothesis = Fact("the hypothesis of the induction", now, kernel.assume(now))
+            scope.supposed.append(rules.assume(past))
+            block.hypothesis = Fact("the hypothesis of the induction", now, rules.assume(now))
             scope.inductive.append(block.hypothesis.theorem)
             with self._inside(block, substitute(case, {t: x + step})) as proved:
                 yield block
@@ -177,13 +177,13 @@ class Derivation:
             self._end(block, self._derive(goal, []))
             return
         outside, first, onward = rule.formula.args[0].args
-        stepped = kernel.discharge(kernel.discharge(proved(), now), past)
+        stepped = rules.discharge(rules.discharge(proved(), now), past)
         self._log.turn_to(block, "in its first case,")
         with self._context.scope() as scope:
             none_before = self._derive(outside, [])
             scope.names[name_of(t)] = start
-            cases = [none_before, self._derive(first, cites), kernel.generalise(stepped, onward, x)]
-        self._end(block, kernel.modus_ponens(rule, kernel.conjoin(cases)))
+            cases = [none_before, self._derive(first, cites), rules.generalise(stepped, onward, x)]
+        self._end(block, rules.modus_ponens(rule, rules.conjoin(cases)))
 
     @contextmanager
     def strong_induction(
@@ -200,12 +200,12 @@ class Derivation:
         with self._context.scope() as scope:
             x = scope.names[name_of(s)] = self._context.unused(s, goal)
             size = substitute(s if measure is None else measure, {s: x})
-            smaller = kernel.assume(kernel.smaller_cases(goal, x, size))
+            smaller = rules.assume(rules.smaller_cases(goal, x, size))
             block.hypothesis = Fact("the hypothesis of the induction", smaller.formula, smaller)
             scope.inductive.append(smaller)
             with self._inside(block, substitute(case, {s: x})) as proved:
                 yield block
-        self._end(block, kernel.induction(proved(), goal, x, size))
+        self._end(block, rules.induction(proved(), goal, x, size))
 
     @contextmanager
     def each_term(self, goal: Any, i: Formula | None = None, *, name: str = "") -> Iterator[Block]:
@@ -218,7 +218,7 @@ class Derivation:
         with self._inside(block, rule.formula.args[0]) as proved:
             yield block
         self._log.turn_to(block, "as the sum of its terms,")
-        whole = kernel.modus_ponens(rule, proved())
+        whole = rules.modus_ponens(rule, proved())
         if (share := schemas.shared_out(block.formula)) is not None:
             from verify.logic.library.sums import sum_of_constant  # which is proved with this class
 
@@ -255,21 +255,21 @@ class Derivation:
         """Cite what shows that the conclusion's quotients, logarithms and first times exist."""
         self._for_definedness += self._cited(by)
 
-    def finish(self) -> tuple[Theorem, Theorem]:
+    def finish(self) -> tuple[Sequent, Sequent]:
         """The statement, and that its conclusion is defined."""
         goal = self._goals[0]
         self.qed(*self._last[0][-1:])
-        whole = kernel.conjoin([self._derive(part, []) for part in goal.args])
+        whole = rules.conjoin([self._derive(part, []) for part in goal.args])
         self._log.turn_to(None, "that the conclusion is defined")
         self.know(*self._for_definedness)
         has_value = self._derive(defined(goal), self._for_definedness)
-        return kernel.discharge(whole, self._hypotheses), kernel.discharge(
+        return rules.discharge(whole, self._hypotheses), rules.discharge(
             has_value, self._hypotheses
         )
 
     @contextmanager
-    def _inside(self, block: Block, goal: Proposition) -> Iterator[Callable[[], Theorem]]:
-        proved: list[Theorem] = []
+    def _inside(self, block: Block, goal: Proposition) -> Iterator[Callable[[], Sequent]]:
+        proved: list[Sequent] = []
         with self._context.scope() as scope, self._log.nested():
             block.goal, close = self._context.open(goal)
             if block.goal.op == "not":
@@ -282,18 +282,18 @@ class Derivation:
             proved.append(close(self._derive(block.goal, [])))
             del self._goals[-1], self._last[-1]
 
-    def _refuting(self, block: Block, scope: Scope, close: Callable[..., Theorem]) -> Any:
+    def _refuting(self, block: Block, scope: Scope, close: Callable[..., Sequent]) -> Any:
         """To show that something is false, suppose it, and show a contradiction."""
         denial, block.goal = block.goal, FALSE
-        scope.supposed.append(scope.record(kernel.assume(denial.args[0])))
+        scope.supposed.append(scope.record(rules.assume(denial.args[0])))
         return lambda absurd: close(
-            self._log.settle(denial, [kernel.discharge(absurd, denial.args[0])], True)
+            self._log.settle(denial, [rules.discharge(absurd, denial.args[0])], True)
         )
 
-    def _derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Theorem:
+    def _derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Sequent:
         if self._log.live:
             return self._context.derive(goal, by, witness)
-        return kernel.postulate(goal, None)
+        return rules.postulate(goal, None)
 
     def _goal(self, goal: Any) -> Proposition:
         if not isinstance(goal, str):
@@ -315,13 +315,13 @@ class Derivation:
         self._log.begin(fact, cites, rule)
         return fact
 
-    def _end(self, fact: Fact, theorem: Theorem | None) -> Fact:
+    def _end(self, fact: Fact, theorem: Sequent | None) -> Fact:
         assert theorem
         fact.theorem = self._context.scopes[-1].record(theorem)
         self._last[-1].append(fact)
         return fact
 
 
-def _conjoined(name: str, theorems: Sequence[Theorem]) -> Fact:
-    theorem = kernel.conjoin(theorems)
+def _conjoined(name: str, theorems: Sequence[Sequent]) -> Fact:
+    theorem = rules.conjoin(theorems)
     return Fact(name, theorem.formula, theorem)

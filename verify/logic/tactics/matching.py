@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
-from verify.logic.terms import BINDERS, exact, free, parts, remembered, sort, substitute, unfolded
+from verify.logic.kernel.terms import (
+    BINDERS,
+    exact,
+    free,
+    parts,
+    remembered,
+    sort,
+    substitute,
+    unfolded,
+)
 
 _FUNCTIONS = ("apply", "defined", "entry", "exp", "log", *BINDERS)
 

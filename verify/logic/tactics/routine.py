@@ -9,24 +9,24 @@ from itertools import combinations, islice, permutations
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node, Proposition
-from verify.logic import kernel
-from verify.logic.kernel import Theorem
-from verify.logic.language import reached, real
+from verify.logic.kernel import rules
+from verify.logic.kernel.language import reached, real
+from verify.logic.kernel.rules import Sequent
+from verify.logic.kernel.terms import BINDERS, build, parts, sort, unfolded
 from verify.logic.tactics import schemas
 from verify.logic.tactics.calculus import as_scalar
 from verify.logic.tactics.matching import same, terms_of
-from verify.logic.terms import BINDERS, build, parts, sort, unfolded
 
 _MOST = 6
 """How many terms or pairs of one kind are looked at."""
 _x, _u, _v = real("x"), real("u"), real("v")
 
-Attempt = Callable[[Proposition], Theorem | None]
+Attempt = Callable[[Proposition], Sequent | None]
 
 
 def routine_facts(
     formulas: Sequence[Proposition], hypotheses: Sequence[Proposition], attempt: Attempt
-) -> list[Theorem]:
+) -> list[Sequent]:
     """Facts about the terms of ``formulas``. A first time is also tried at times that the
     ``hypotheses`` name, and ``attempt`` is the solver."""
     present = list(terms_of(formulas))
@@ -45,48 +45,48 @@ def _integers(formulas: Iterable[Any]) -> Iterator[Node]:
             yield from [x] if sort(x) == "integer" else _integers(parts(x))
 
 
-def _of_sums(sums: list[Node], attempt: Attempt) -> Iterator[Theorem]:
+def _of_sums(sums: list[Node], attempt: Attempt) -> Iterator[Sequent]:
     for x in sums:
         i, body, low, high = x.args
-        yield kernel.meaning(x)
+        yield rules.meaning(x)
         # The first case of an induction is apt to be a sum of one term.
-        yield kernel.conjunct(kernel.meaning(Formula("sum", i, body, low, high - 1)), 0)
+        yield rules.conjunct(rules.meaning(Formula("sum", i, body, low, high - 1)), 0)
     for a, b in islice(combinations(sums, 2), _MOST):
         for other in (b, Formula("neg", b)) if a.args[1] is not b.args[1] else ():
             rule = schemas.termwise(build("=", a, other), None)
             if alike := attempt(rule.formula.args[0]):
-                yield kernel.modus_ponens(rule, alike)
+                yield rules.modus_ponens(rule, alike)
                 break
 
 
-def _of_first_time(x: Any, times: list[Node]) -> Iterator[Theorem]:
-    witness, least = build("some", *reached(x).args), kernel.meaning(x)
-    yield kernel.meaning(witness)
-    yield from (kernel.specialise(least, t) for t in (witness, *times))
+def _of_first_time(x: Any, times: list[Node]) -> Iterator[Sequent]:
+    witness, least = build("some", *reached(x).args), rules.meaning(x)
+    yield rules.meaning(witness)
+    yield from (rules.specialise(least, t) for t in (witness, *times))
 
 
-def _of_existence(x: Any, times: list[Node]) -> Iterator[Theorem]:
-    return (kernel.exhibit(x, t) for t in times if sort(x.args[0]) == "integer")
+def _of_existence(x: Any, times: list[Node]) -> Iterator[Sequent]:
+    return (rules.exhibit(x, t) for t in times if sort(x.args[0]) == "integer")
 
 
-def _of_powers(present: list[Node]) -> Iterator[Theorem]:
+def _of_powers(present: list[Node]) -> Iterator[Sequent]:
     powers = [x for x in present if x.op == "**" and isinstance(x.args[1], Node)][:_MOST]
     for x in present:
         if x.op in ("exp", "log"):
-            yield kernel.instantiate(_law(x.op), {_x: x.args[0]})
+            yield rules.instantiate(_law(x.op), {_x: x.args[0]})
     for base, exponent in (x.args for x in powers):
-        yield kernel.instantiate(_law("small"), {_x: base})
-        yield kernel.instantiate(_law("sign"), {_x: base, _u: exponent})
+        yield rules.instantiate(_law("small"), {_x: base})
+        yield rules.instantiate(_law("sign"), {_x: base, _u: exponent})
     for (base, u), (other, v) in permutations((x.args for x in powers), 2):
         if same(base, other):
             for law in "positive", "zero":
-                yield kernel.instantiate(_law(law), {_x: base, _u: u, _v: v})
+                yield rules.instantiate(_law(law), {_x: base, _u: u, _v: v})
 
 
 @functools.cache
-def _law(name: str) -> Theorem:
+def _law(name: str) -> Sequent:
     if name == "small":
-        return kernel.follows((_x**0 == 1) & (_x**1 == _x), [])[0]
+        return rules.follows((_x**0 == 1) & (_x**1 == _x), [])[0]
     split = _x**_u == _x**_v * _x ** (_u - _v)
     given, goal = {
         "exp": ([_x >= 0, _x <= 0], Formula("exp", _x) == 1),
@@ -96,4 +96,4 @@ def _law(name: str) -> Theorem:
         "zero": ([_x >= 0, _x <= 0, _v > 0, _u > _v], split),
     }[name]
     scalar, symbols = as_scalar(given, goal)
-    return kernel.instantiate(kernel.analysis(scalar)[0], symbols)
+    return rules.instantiate(rules.analysis(scalar)[0], symbols)

@@ -8,39 +8,48 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Formula, Node, Proposition
-from verify.logic import kernel
-from verify.logic.kernel import Theorem
-from verify.logic.language import all_of, between, family, forall, implies, integer, real, total
-from verify.logic.terms import Definition, Term, build, exact, free_in, fresh, unfolded
-from verify.logic.tex import tex
+from verify.logic.kernel import rules
+from verify.logic.kernel.language import (
+    all_of,
+    between,
+    family,
+    forall,
+    implies,
+    integer,
+    real,
+    total,
+)
+from verify.logic.kernel.rules import Sequent
+from verify.logic.kernel.terms import Definition, Term, build, exact, free_in, fresh, unfolded
+from verify.logic.printing.tex import tex
 
 _P = family("P", "P(#1)", 1, "truth")
 _low, _high = integer("low"), integer("high")
 
 
-def _follows(goal: Proposition, *facts: Theorem) -> Theorem:
-    return kernel.follows(goal, facts)[0]
+def _follows(goal: Proposition, *facts: Sequent) -> Sequent:
+    return rules.follows(goal, facts)[0]
 
 
 @functools.cache
-def _by_steps(t: Formula, step: int) -> Theorem:
+def _by_steps(t: Formula, step: int) -> Sequent:
     past = step * (t - _low) >= 0
     cases = all_of(
         forall(t, ~past, _P(t)), _P(_low), forall(t, implies(past, implies(_P(t), _P(t + step))))
     )
-    outside, base, next_one = (kernel.conjunct(kernel.assume(cases), k) for k in range(3))
+    outside, base, next_one = (rules.conjunct(rules.assume(cases), k) for k in range(3))
     goal, measure = forall(t, _P(t)), step * (t - _low)
-    earlier = kernel.assume(kernel.smaller_cases(goal, t, measure))
-    previous = [kernel.specialise(fact, t - step) for fact in (earlier, next_one)]
-    case = _follows(_P(t), kernel.specialise(outside, t), base, *previous)
-    return kernel.discharge(kernel.induction(case, goal, t, measure), cases)
+    earlier = rules.assume(rules.smaller_cases(goal, t, measure))
+    previous = [rules.specialise(fact, t - step) for fact in (earlier, next_one)]
+    case = _follows(_P(t), rules.specialise(outside, t), base, *previous)
+    return rules.discharge(rules.induction(case, goal, t, measure), cases)
 
 
-def induction_by_steps(goal: Proposition, start: Term, step: int) -> Theorem:
+def induction_by_steps(goal: Proposition, start: Term, step: int) -> Sequent:
     """The goal holds if it does before the start, at the start, and after each step from there."""
     t, case = goal.args
     values = {_P: Definition("P", "", (t,), case), _low: start}
-    return kernel.instantiate(_by_steps(t, step), values)
+    return rules.instantiate(_by_steps(t, step), values)
 
 
 def start_of(goal: Proposition, step: int) -> Term:
@@ -58,7 +67,7 @@ def start_of(goal: Proposition, step: int) -> Term:
 
 
 @functools.cache
-def _linear(i: Formula, count: int, relation: str) -> tuple[Theorem, list[Any], list[Any]]:
+def _linear(i: Formula, count: int, relation: str) -> tuple[Sequent, list[Any], list[Any]]:
     factors = [real(f"c{k}") for k in range(count)]
     summands = [family(f"f{k}", f"f_{k}(#1)", 1) for k in range(count)]
     n = integer("last")
@@ -71,21 +80,21 @@ def _linear(i: Formula, count: int, relation: str) -> tuple[Theorem, list[Any], 
 
     each = forall(i, between(_low, i, _high), combined([f(i) for f in summands]))
     goal, measure = forall(n, n <= _high, combined(sums(n))), n - _low + 1
-    shorter = kernel.specialise(kernel.assume(kernel.smaller_cases(goal, n, measure)), n - 1)
-    last = kernel.specialise(kernel.assume(each), n)
+    shorter = rules.specialise(rules.assume(rules.smaller_cases(goal, n, measure)), n - 1)
+    last = rules.specialise(rules.assume(each), n)
     branches = []
     for k in range(2):  # with no condition on them, z3 eliminates the sums by their equations
-        rules = [kernel.conjunct(kernel.meaning(x), k) for x in sums(n)]
-        condition = rules[0].formula.args[0]
-        equations = [kernel.modus_ponens(rule, kernel.assume(condition)) for rule in rules]
-        branch = _follows(goal.args[1], shorter, last, kernel.assume(condition), *equations)
-        branches.append(kernel.discharge(branch, condition))
+        meanings = [rules.conjunct(rules.meaning(x), k) for x in sums(n)]
+        condition = meanings[0].formula.args[0]
+        equations = [rules.modus_ponens(rule, rules.assume(condition)) for rule in meanings]
+        branch = _follows(goal.args[1], shorter, last, rules.assume(condition), *equations)
+        branches.append(rules.discharge(branch, condition))
     case = _follows(goal.args[1], *branches)
-    whole = kernel.specialise(kernel.induction(case, goal, n, measure), _high)
-    return kernel.discharge(_follows(combined(sums(_high)), whole), each), factors, summands
+    whole = rules.specialise(rules.induction(case, goal, n, measure), _high)
+    return rules.discharge(_follows(combined(sums(_high)), whole), each), factors, summands
 
 
-def termwise(goal: Proposition, i: Formula | None) -> Theorem:
+def termwise(goal: Proposition, i: Formula | None) -> Sequent:
     """If a linear relation holds between the terms of sums, it holds between the sums."""
     found = [(factor, x) for factor, x in _parts(goal) if _has_sum(x)]
     found += [(1, share)] if (share := shared_out(goal)) is not None else []
@@ -95,7 +104,7 @@ def termwise(goal: Proposition, i: Formula | None) -> Theorem:
     values: dict[Any, Any] = {_low: low, _high: high}
     for c, f, (factor, each) in zip(factors, summands, found):
         values |= {c: factor, f: Definition(f.name, "", each.args[:1], each.args[1])}
-    return kernel.instantiate(schema, values)
+    return rules.instantiate(schema, values)
 
 
 def shared_out(goal: Proposition) -> Formula | None:

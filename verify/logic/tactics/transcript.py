@@ -9,13 +9,13 @@ from typing import Any
 
 from verify.arithmetic import Evidence
 from verify.arithmetic.formula import Node, Proposition
-from verify.logic import kernel
-from verify.logic.kernel import DoesNotFollow, Theorem
-from verify.logic.scalar import Finding, Scalar
+from verify.logic.kernel import rules
+from verify.logic.kernel.rules import DoesNotFollow, Sequent
+from verify.logic.kernel.scalar import Decision, Scalar
+from verify.logic.kernel.terms import sort
+from verify.logic.printing.tex import tex
 from verify.logic.statements import Citation, Statement
 from verify.logic.tactics.context import Fact
-from verify.logic.terms import sort
-from verify.logic.tex import tex
 
 _PLUMBING = (str(Path(__file__).parent), contextlib.__file__)
 UNPROVED = "a line that does not follow"
@@ -41,7 +41,7 @@ class Transcript:
     """Unless it is ``live`` no prover is asked, and a proof only tells its lines and citations."""
 
     live: bool
-    theorem_of: Callable[[Any], tuple[Statement, Theorem]]
+    theorem_of: Callable[[Any], tuple[Statement, Sequent]]
     name_of: Callable[[Any], str]
     home: str
     """Where the proof begins."""
@@ -95,12 +95,12 @@ class Transcript:
         )
         return f"{frame.f_code.co_filename}:{frame.f_lineno}" if outside else self.home
 
-    def settle(self, goal: Proposition, facts: Sequence[Theorem], needed: bool) -> Theorem | None:
+    def settle(self, goal: Proposition, facts: Sequence[Sequent], needed: bool) -> Sequent | None:
         """Ask z3. A needed goal that fails is noted and taken, so that later lines are heard."""
         if not self.live:
-            return kernel.postulate(goal, UNPROVED) if needed else None
+            return rules.postulate(goal, UNPROVED) if needed else None
         try:
-            theorem, script = kernel.follows(goal, facts)
+            theorem, script = rules.follows(goal, facts)
         except DoesNotFollow as refusal:
             return self._fail(goal, facts, refusal) if needed else None
         self.goals[script] = None
@@ -111,15 +111,15 @@ class Transcript:
         try:
             if refused := self._refusals.get(scalar.content()):
                 raise refused
-            theorem, finding = kernel.analysis(scalar)
+            theorem, finding = rules.analysis(scalar)
         except DoesNotFollow as refusal:
             self._refusals[scalar.content()] = refusal
-            return self._fail(kernel.scalar_formula(scalar), [], refusal) if needed else None
+            return self._fail(rules.scalar_formula(scalar), [], refusal) if needed else None
         self.evidence = max(self.evidence, finding.evidence)
         self.goals |= {script: None for _, script in finding.goals()}
         return theorem
 
-    def _fail(self, goal: Proposition, facts: Sequence[Theorem], refusal: DoesNotFollow) -> Theorem:
+    def _fail(self, goal: Proposition, facts: Sequence[Sequent], refusal: DoesNotFollow) -> Sequent:
         line, what = self._current
         subject = ", ".join(filter(None, [f"line {line.name}" if line else "", what]))
         text = [f"{line.place if line else self.home}: {subject} does not follow."]
@@ -128,11 +128,11 @@ class Transcript:
         shown = ";\n".join(dict.fromkeys(f"  ${tex(fact.formula)}$" for fact in facts))
         text += [f"Facts:\n{shown}."] * bool(facts)
         self.failures.append("\n".join([*text, _why(refusal.evidence)]))
-        return kernel.postulate(goal, UNPROVED)
+        return rules.postulate(goal, UNPROVED)
 
 
 def _why(evidence: Any) -> str:
-    if isinstance(evidence, Finding):
+    if isinstance(evidence, Decision):
         return f"The scalar prover: {evidence.method}."
     if evidence.model is None:
         return "z3 could not tell within its budget. Take a smaller step, or cite less."

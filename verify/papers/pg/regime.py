@@ -12,8 +12,8 @@ from verify.arithmetic.formula import Proposition
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Hypotheses, Instance
 from verify.logic.evaluation import Valuation
+from verify.logic.kernel.terms import walk
 from verify.logic.statements import Assumption
-from verify.logic.terms import walk
 from verify.mdp import HardMDP
 from verify.papers.pg.model import parameters
 from verify.papers.pg.model.hypotheses import EQ28

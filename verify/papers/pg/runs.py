@@ -9,11 +9,12 @@ from dataclasses import replace
 from fractions import Fraction
 
 from verify.arithmetic import Number, Real, convert
-from verify.claims import Budget, Instance, sample
+from verify.claims import Budget, Instance
 from verify.claims.record import EXAMPLES
-from verify.claims.sharing import shared
 from verify.mdp import HardMDP
 from verify.papers.pg.regime import B1, instance, regimes
+from verify.search.draws import sample
+from verify.search.group_cache import shared
 from verify.solvers.crossings.trajectory import Trajectory
 
 GROUP = "pg.runs"

@@ -8,9 +8,9 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify.arithmetic import Number, R, Real, ceil, log, maximum, sqrt
+from verify.arithmetic.probability import exit_probability
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Hypotheses
-from verify.claims.probability import exit_probability
 from verify.claims.proving import integers, reals
 
 CONFIDENCE: Hypotheses = {"0 < δ < 1": lambda delta: [delta > 0, delta < 1]}

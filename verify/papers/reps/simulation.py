@@ -17,8 +17,8 @@ from typing import Any, TypeAlias
 from hypothesis import strategies as st
 
 from verify.arithmetic import Number, Real, convert
+from verify.arithmetic.probability import failure_rate, trials
 from verify.claims import Measured
-from verify.claims.probability import failure_rate, trials
 from verify.mdp import MDP
 from verify.solvers.reps import Vector, flat
 from verify.solvers.reps.estimators import weights

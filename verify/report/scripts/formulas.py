@@ -13,10 +13,10 @@ from verify.arithmetic import Real
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
 from verify.claims.proving import Step
 from verify.claims.theorems import Theorem
+from verify.logic.kernel.scalar.statement import Scalar
+from verify.logic.kernel.terms import sort, unfolded
+from verify.logic.printing.tex import inline, tex
 from verify.logic.quantifiers import ends
-from verify.logic.scalar.statement import Scalar
-from verify.logic.terms import sort, unfolded
-from verify.logic.tex import inline, tex
 from verify.report.relations import conjuncts
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.sources import Unavailable

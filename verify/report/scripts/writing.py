@@ -11,10 +11,9 @@ from typing import Any
 
 from verify.arithmetic import Real
 from verify.claims import Budget, Claim
-from verify.claims.calling import accepts
 from verify.claims.instances import encode
+from verify.claims.parameters import accepts
 from verify.claims.proving import Step
-from verify.claims.search.searching import generator_of, redrawn
 from verify.claims.theorems import Theorem
 from verify.mdp.model import dense
 from verify.report.findings import GRAVE, Entry, Finding
@@ -24,6 +23,7 @@ from verify.report.scripts.formulas import formula_check, variable
 from verify.report.scripts.sources import Unavailable
 from verify.report.scripts.stand_ins.statements import Fields
 from verify.report.typesetting import readable
+from verify.search.search import generator_of, redrawn
 
 _SECONDS = 120
 _TAB = "    "

@@ -16,7 +16,7 @@ from verify.logic import (
     proof,
     real,
 )
-from verify.logic.terms import unfolded
+from verify.logic.kernel.terms import unfolded
 from verify.papers.pg.assumptions import eq35a, eq37, eq143_with_margin, many_boosters
 from verify.papers.pg.eq43_induction import steps
 from verify.papers.pg.eq43_induction.first_states import eq45, eq46

@@ -13,14 +13,15 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify.arithmetic import Real, working_digits
-from verify.claims import Budget, Instance, sample
-from verify.claims.sharing import shared
+from verify.claims import Budget, Instance
 from verify.logic.evaluation import indexed
 from verify.mdp import Evaluation, HardMDP
 from verify.papers.pg import runs
 from verify.papers.pg.generators import hard_mdp, hard_mdps
 from verify.papers.pg.model import parameters, symbols
 from verify.papers.pg.model.settings import RUN, constants, policies
+from verify.search.draws import sample
+from verify.search.group_cache import shared
 from verify.solvers.policy_gradient import softmax_pg
 
 HORIZON = 300

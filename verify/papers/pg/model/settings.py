@@ -8,7 +8,7 @@ from verify.arithmetic import Real, convert
 from verify.logic import Setting, integer
 from verify.logic.anchored import Anchored, plain
 from verify.logic.evaluation import Beyond, Valuation
-from verify.logic.terms import sort
+from verify.logic.kernel.terms import sort
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.papers.pg.model import parameters, times
 from verify.papers.pg.model import symbols as x

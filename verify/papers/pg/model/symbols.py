@@ -9,7 +9,7 @@ from typing import Any
 
 from verify.arithmetic import exp, maximum
 from verify.logic import define, family, integer
-from verify.logic.tex import filled
+from verify.logic.printing.tex import filled
 from verify.papers.pg.model import states
 from verify.papers.pg.model.parameters import c_b1, c_b2, c_h, c_m, gamma, p_, r, tau
 from verify.papers.pg.model.states import ACTIONS, a, bar, over_actions, s

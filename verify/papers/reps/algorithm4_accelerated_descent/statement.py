@@ -9,9 +9,9 @@ from verify.arithmetic.formula import Proposition
 from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, define, family, forall, integer, real, vector
-from verify.logic.language import as_definition
+from verify.logic.kernel.language import as_definition
+from verify.logic.kernel.terms import substitute
 from verify.logic.statements import name_of
-from verify.logic.terms import substitute
 from verify.papers.reps import causes, convexity
 from verify.papers.reps.convexity import (
     a,

@@ -9,8 +9,8 @@ from verify.arithmetic import Real, convert
 from verify.arithmetic.strategies import rationals, vectors
 from verify.claims import About, Instance
 from verify.logic.evaluation import Valuation
+from verify.logic.kernel.terms import free
 from verify.logic.statements import name_of
-from verify.logic.terms import free
 from verify.mdp import MDP
 from verify.papers.reps.batches import t
 from verify.papers.reps.concentration import first_time

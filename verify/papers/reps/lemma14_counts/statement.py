@@ -8,9 +8,9 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, log, maximum, minimum
+from verify.arithmetic.probability import exit_probability
 from verify.arithmetic.strategies import magnitudes, rationals
 from verify.claims import Conclusions, Foil, Instance, claim
-from verify.claims.probability import exit_probability
 from verify.claims.proving.events import on_event
 from verify.papers.reps.batches import VILLE
 from verify.papers.reps.concentration import CONFIDENCE, first_time, lnln

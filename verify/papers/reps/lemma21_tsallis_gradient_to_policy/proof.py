@@ -4,9 +4,9 @@ from typing import Any
 
 from verify.arithmetic import maximum
 from verify.logic import Derivation, Stating, assume, between, forall, implies, lemma, proof, real
+from verify.logic.kernel.terms import substitute
 from verify.logic.library.maxima import greatest_at_most
 from verify.logic.library.powers import multiplied, product_rises
-from verify.logic.terms import substitute
 from verify.papers.reps.lemma04_gradient_to_policy.statement import epsilon
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy import steps
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy.prices import (

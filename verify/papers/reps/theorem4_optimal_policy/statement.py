@@ -12,7 +12,7 @@ from verify.arithmetic.formula import Formula
 from verify.claims import Erratum, Foil
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, define, real
-from verify.logic.terms import Definition
+from verify.logic.kernel.terms import Definition
 from verify.mdp import MDP
 from verify.mdp.model import dense
 from verify.papers.reps import causes

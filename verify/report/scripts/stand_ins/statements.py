@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from verify.arithmetic.standalone import Line, R, floor
+from verify.arithmetic.standalone import Inequality, R, floor
 
 
 def term(x: Any, *indices: Any) -> R:
@@ -29,7 +29,7 @@ class Fields(dict[str, Any]):
 
 def each(given: Any, label: str = "") -> Iterator[tuple[str, Any]]:
     """Every comparison in what a function gave, after the labels and places that go with it."""
-    if isinstance(given, Line | bool):
+    if isinstance(given, Inequality | bool):
         yield label, given
     elif isinstance(given, dict):
         for key, item in given.items():
@@ -46,7 +46,7 @@ def each(given: Any, label: str = "") -> Iterator[tuple[str, Any]]:
 def is_place(x: Any) -> bool:
     if isinstance(x, tuple | list | dict):
         return all(map(is_place, x.items() if isinstance(x, dict) else x))
-    return isinstance(x, str) or not (isinstance(x, Line | bool) or hasattr(x, "__iter__"))
+    return isinstance(x, str) or not (isinstance(x, Inequality | bool) or hasattr(x, "__iter__"))
 
 
 def with_return_value(items: Any) -> Iterator[Any]:
@@ -54,7 +54,7 @@ def with_return_value(items: Any) -> Iterator[Any]:
         yield last
 
 
-def Measured(*_: Any, **__: Any) -> Iterator[Line]:
+def Measured(*_: Any, **__: Any) -> Iterator[Inequality]:
     """A measurement asserts nothing."""
     return iter(())
 
@@ -62,9 +62,9 @@ def Measured(*_: Any, **__: Any) -> Iterator[Line]:
 Empty = Measured
 
 
-def equal(a: Any, b: Any) -> Line:
+def equal(a: Any, b: Any) -> Inequality:
     return R(a) == b
 
 
-def chain(*terms: Any) -> list[Line]:
+def chain(*terms: Any) -> list[Inequality]:
     return [R(a) <= b for a, b in itertools.pairwise(terms)]

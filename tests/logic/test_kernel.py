@@ -1,0 +1,209 @@
+"""The kernel's rules, asked for what they must not give."""
+
+import dataclasses
+import random
+from fractions import Fraction
+
+import pytest
+
+from verify import InputError, R, exp, floor, log, maximum, sqrt
+from verify.arithmetic.formula import Formula
+from verify.logic import (
+    cases,
+    constant,
+    define,
+    entries,
+    exists,
+    family,
+    first,
+    forall,
+    greatest,
+    integer,
+    kernel,
+    real,
+    sequence,
+    total,
+    vector,
+)
+from verify.logic.evaluation import Valuation
+from verify.logic.kernel.language import FALSE, as_definition
+from verify.logic.kernel.rules import DoesNotFollow, Sequent, Unsound
+from verify.logic.kernel.terms import build, free, substitute
+from verify.logic.tactics.calculus import as_scalar
+
+x, y, f = real("x"), real("y"), sequence("f")
+i, j, n = map(integer, "ijn")
+
+
+def follows(goal, *facts):
+    try:
+        return bool(kernel.follows(goal, [kernel.assume(fact) for fact in facts]))
+    except DoesNotFollow:
+        return False
+
+
+def test_equal_formulas_are_one_immutable_object():
+    assert x + R(1, 2) is real("x") + R(1, 2)
+    assert len({x + 1, x + 1, 1 + x}) == 2
+    with pytest.raises(AttributeError):
+        (x + 1).op = "-"
+    with pytest.raises(TypeError, match="cannot branch"):
+        assert 0 < x < 1
+
+
+def test_only_a_rule_makes_a_theorem():
+    true = kernel.follows(x == x, [])[0]
+    with pytest.raises(Unsound):
+        Sequent(FALSE, frozenset(), frozenset(), object())
+    with pytest.raises((ValueError, TypeError)):
+        dataclasses.replace(true, formula=FALSE)
+    forged = type("Sequent", (), {**vars(true), "formula": FALSE})()
+    with pytest.raises(Unsound):
+        kernel.follows(x > x, [forged])
+
+
+def test_a_variable_under_a_hypothesis_is_neither_generalised_nor_instantiated():
+    positive = kernel.assume(x > 0)
+    with pytest.raises(Unsound, match="fixes x"):
+        kernel.generalise(positive, forall(x, x > 0), x)
+    with pytest.raises(Unsound, match="fixes"):
+        kernel.instantiate(positive, {x: -1})
+    with pytest.raises(Unsound, match="fixes"):
+        kernel.instantiate(kernel.assume(f(0) > 0), {f: as_definition(f, lambda k: -1)})
+
+
+def test_a_hypothesis_fixes_a_variable_that_it_hides_in_a_definition():
+    hidden = define("h", opaque=True)(lambda: x)()
+    with pytest.raises(Unsound, match="fixes x"):
+        kernel.generalise(kernel.assume(hidden > 0), forall(x, hidden > 0), x)
+    assert not follows(
+        total(i, 0, 3, define("g", opaque=True)(lambda: i)()) == total(i, 0, 3, i + 1)
+    )
+
+
+def test_generalising_cannot_capture_a_variable_of_the_goal():
+    same = kernel.follows(y == y, [])[0]
+    with pytest.raises(Unsound):
+        kernel.generalise(same, forall(x, x == y), y)
+    whole = kernel.follows(floor(i) == i, [])[0]
+    with pytest.raises(Unsound, match="sort"):
+        kernel.generalise(whole, forall(x, floor(x) == x), i)
+
+
+def test_substitution_captures_nothing():
+    larger = substitute(exists(y, y > x), {x: y})
+    assert free(larger) == {y}
+    summed = substitute(total(i, 0, 3, f(i)), {f: as_definition(f, lambda k: k * i)})
+    assert Valuation({}, {i: 5}).value(summed) == 30
+    assert Valuation({}, {i: 5}).value(total(i, 0, 3, lambda k: k * i)) == 30
+
+
+def test_a_model_keeps_its_constants_and_an_integer_stays_one():
+    gamma, V = constant("gamma"), family("V", "V(#1)", 1, fixed=True)
+    axiom = kernel.postulate(V(i) < gamma, "an axiom")
+    for values in {gamma: 0}, {V: as_definition(V, lambda k: 5)}:
+        with pytest.raises(Unsound):
+            kernel.instantiate(axiom, values)
+    with pytest.raises(InputError, match="integer"):
+        kernel.instantiate(axiom, {i: R(1, 2)})
+    with pytest.raises(InputError, match="binds a variable"):
+        forall(gamma, gamma < 1)
+    assert kernel.instantiate(axiom, {i: 3}).rests_on == {"an axiom"}
+
+
+def test_induction_takes_only_its_own_hypothesis():
+    goal = forall(n, f(n) > 0)
+    circular = kernel.specialise(kernel.assume(goal), n)
+    assert kernel.induction(circular, goal, n, n).assumptions == {goal}
+    with pytest.raises(Unsound, match="integer"):
+        kernel.smaller_cases(forall(x, x > 0), x, x)
+    smaller = kernel.specialise(kernel.assume(kernel.smaller_cases(goal, n, n)), n)
+    assert not follows(f(n) > 0, smaller.formula)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        x / x == 1,
+        Formula("/", 1, 0) == 0,
+        x * (1 / x) >= R(1, 2),
+        sqrt(x) ** 2 == x,
+        exp(log(x)) == x,
+        x ** (i - i - 1) * x == 1,
+        total(i, 0, n, f(i)) == total(i, 0, n + 1, f(i)),
+        total(i, 0, n, f(i)) == total(i, 0, n, f(j)),
+        total(i, 0, n, f(i)) == greatest(i, 0, n, f(i)),
+        total(i, 0, n, total(j, 0, i, f(j))) == total(i, 0, n, total(j, 0, i, f(i))),
+        total(i, 0, n, total(j, 0, i, f(j))) == total(i, 0, n, total(j, 0, n, f(j))),
+        total(i, 0, i, f(i)) == total(i, 0, j, f(i)),
+        forall(i, i >= 0, f(i) > 0) | ~forall(i, i >= 0, f(i) < 0),
+        exists(i, 2 * i == 1) | ~exists(x, 2 * x == 1),
+        f(first(i, f(i) > 0)) > 0,
+        real("x", "X") == x,
+        entries(i, f(i)) == vector("v"),
+    ],
+    ids=lambda goal: "",
+)
+def test_what_is_false_or_undefined_does_not_follow(goal):
+    assert not follows(goal)
+
+
+def test_what_differs_only_in_letters_or_equal_parts_follows():
+    assert follows(total(i, 0, n, x * f(i)) == total(j, 0, n + 1 - 1, y * f(j)), x == y)
+    assert follows(x / x == 1, x > 0)
+    assert follows(f(i) == f(j), i < j + 1, j < i + 1)
+
+
+def test_an_empty_range_has_no_maximum_and_an_unmet_condition_no_first_time():
+    top = greatest(i, 1, 0, f(i))
+    assert not follows(exists(i, i >= 1, i <= 0), kernel.meaning(top).formula)
+    time = first(i, i < 0)
+    assert not follows(time < 0, kernel.specialise(kernel.meaning(time), 0).formula)
+
+
+def test_the_scalar_prover_is_not_shown_what_it_does_not_know():
+    scalar, _ = as_scalar([], x >= x)
+    odd = dataclasses.replace(scalar, conclusions=[("", total(i, 0, 1, 1) >= 5)])
+    with pytest.raises((Unsound, InputError, ValueError, KeyError)):
+        kernel.analysis(odd)
+
+
+def random_term(draw, depth, bound=()):
+    if not depth:
+        return draw.choice([x, y, n, 0, 1, 2, -1, Fraction(1, 2), f(n), *bound, *map(f, bound)])
+    a, b = (random_term(draw, depth - 1, bound) for _ in "ab")
+    k = (i, j)[len(bound) % 2]
+    return draw.choice(
+        [
+            *(lambda op=op: Formula(op, a, b) for op in "+-*/"),
+            lambda: Formula("**", a, draw.choice([0, 2, 3, -1, -2, n])),
+            lambda: Formula(draw.choice(["abs", "neg", "floor", "ceil"]), a),
+            lambda: maximum(a, b + 0 * x),
+            lambda: cases(build("<", a, b), a, 1),
+            lambda: total(k, 0, n, random_term(draw, depth - 1, (*bound, k))),
+        ]
+    )()
+
+
+def test_nothing_follows_that_is_false_at_a_point_where_the_facts_hold():
+    draw, tried, proved = random.Random(7), 0, 0
+    while tried < 150:
+        point = {x: Fraction(draw.randint(-3, 3), 2), y: draw.randint(-2, 2), n: draw.randint(0, 2)}
+        at = Valuation({f: [draw.randint(-2, 2) for _ in range(3)]}, point)
+        terms = [random_term(draw, 2) for _ in "ab"]
+        try:
+            values = [R(at.value(term)) for term in terms]
+        except ArithmeticError:
+            continue
+        tried += 1
+        facts = [v == value for v, value in point.items()] + [build("=", terms[1], values[1])]
+        assert not follows(build("≠", terms[0], values[0]), *facts)
+        proved += follows(build("=", terms[0], values[0]), *facts)
+    assert proved > 50
+
+
+def test_the_scalar_prover_learns_nothing_from_a_condition_being_defined():
+    assert kernel.analysis(as_scalar([x > 0, x / x >= 0], x > 0)[0])
+    for given in x / x >= 0, 0 * log(x) == 0, y >= x / x:
+        with pytest.raises(DoesNotFollow):
+            kernel.analysis(as_scalar([x >= 0, given], x > 0)[0])

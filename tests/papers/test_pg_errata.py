@@ -1,0 +1,67 @@
+"""What we say against the softmax PG paper is fair, and what we leave unproved shows."""
+
+import pytest
+
+from verify.arithmetic import DIGITS
+from verify.claims.evaluation import judge
+from verify.claims.standing import standing
+from verify.papers import catalogue
+from verify.papers.pg import causes
+from verify.papers.pg.regime import ROUND, unmet
+
+CLAIMS = {c.id: c for c in catalogue() if c.id.startswith("pg.")}
+FLAWS = [(c.id, flaw) for c in CLAIMS.values() for flaw in (c.erratum, *c.lapses) if flaw]
+OPEN = ["lemma7", "lemma18", "eq43", "eq44", "theorem1", "theorem2"]
+
+
+@pytest.mark.parametrize("name", ["lemma1", "lemma1.step2", "lemma13.i", "eq151", "eq196", "eq214"])
+def test_a_line_that_holds_under_the_authors_hypotheses_is_no_erratum(name):
+    assert CLAIMS[f"pg.{name}"].erratum is None
+    assert f"pg.{name}.repaired" in CLAIMS
+
+
+@pytest.mark.parametrize("name", ["lemma1.step2", "eq151", "eq196", "eq214"])
+def test_those_that_are_scalar_are_proved(name):
+    step = CLAIMS[f"pg.{name}"]
+    assert step.proof(step).proved
+
+
+def test_every_flaw_has_one_severity():
+    assert [id for id, flaw in FLAWS if bool(flaw.severity) == bool(flaw.cause)] == []
+    assert {flaw.severity for _, flaw in FLAWS} == {None, "slip", "reading"}
+
+
+def test_every_cause_says_what_follows_and_what_to_do():
+    for cause in {flaw.cause for _, flaw in FLAWS} - {None}:
+        assert cause.downstream
+        assert cause.repair
+        assert all(f"{id}.repaired" in CLAIMS for id in cause.changes)
+
+
+def test_the_depth_of_the_chain_is_one_finding():
+    names = ["eq151", "eq160", "eq195", "lemma6.step1", "lemma18.step1"]
+    names += [f"lemma17.step{n}" for n in (1, 2, 4)]
+    assert {f"pg.{x}" for x in names} <= {id for id, flaw in FLAWS if flaw.cause is causes.DEPTH}
+
+
+def test_exactly_the_unproved_statements_have_open_gaps():
+    assert {id for id in CLAIMS if standing([id], CLAIMS).gaps} == {f"pg.{x}" for x in OPEN}
+    assert all(f"pg.{x}.repaired" in CLAIMS for x in OPEN)
+
+
+@pytest.mark.parametrize("name", ["remark5", "eq10", "eq129", "eq197", "eq220"])
+def test_a_witness_on_the_hard_mdp_meets_assumption_28(name):
+    claim = CLAIMS[f"pg.{name}"]
+    witness = claim.erratum.witness
+    assert unmet(witness["M"], witness["eta"]) == []
+    assert judge(claim, witness, DIGITS).status == "false"
+
+
+def test_the_round_instance_needs_padding():
+    assert ROUND["M"].least_N == 1 + 1 + 3 + 1 + 10**6 + 6 * 10**5
+
+
+def test_the_repaired_theorem_1_excludes_long_steps():
+    repaired = CLAIMS["pg.theorem1.repaired"]
+    case = repaired.given[0]
+    assert "η" in judge(repaired, {**case, "eta": (1 - case["gamma"]) ** 2 / 5}, DIGITS).reason

@@ -1,0 +1,83 @@
+"""No proof of the papers survives a false conclusion, or the loss of what it rests on."""
+
+from dataclasses import replace
+
+import pytest
+
+from verify.claims.parameters import parameters
+from verify.claims.theorems import Theorem
+from verify.logic import replay
+from verify.logic.kernel import rules, solver
+from verify.logic.tactics.transcript import Transcript
+from verify.papers import catalogue
+
+CITE = replay._cite
+PROVED = {claim.id: claim for claim in catalogue() if isinstance(claim, Theorem) and claim.proof}
+
+
+class Fails(Exception):
+    pass
+
+
+@pytest.fixture(autouse=True)
+def stop_at_the_first_failure(monkeypatch):
+    def fail(*_):
+        raise Fails
+
+    monkeypatch.setattr(Transcript, "_fail", fail)
+    monkeypatch.setattr(solver, "PATIENCE", 10)
+
+
+def survives(lemma, statement, monkeypatch, withheld=None):
+    """Replay a proof against this statement. What it cites is taken as given, or says nothing."""
+
+    def cite(source, within, log):
+        cited, theorem = CITE(source, within, replace(log, live=False))
+        if source is not withheld:
+            return cited, theorem
+        empty = replace(cited, conclusions={k: x | ~x for k, x in cited.conclusions.items()})
+        return empty, rules.postulate(empty.formula, source)
+
+    monkeypatch.setattr(replay, "_cite", cite)
+    try:
+        theorem, defined = replay._run(lemma, statement, replay._transcript(lemma, live=True))
+    except (Fails, ValueError, rules.Unsound):
+        return False
+    return bool(rules.establish(theorem, defined, statement.formula))
+
+
+def without(statement, names):
+    left = [
+        replace(each, parts={k: x | ~x if k in names else x for k, x in each.parts.items()})
+        for each in statement.assumptions
+    ]
+    return replace(statement, assumptions=tuple(left))
+
+
+@pytest.mark.parametrize("id", PROVED)
+def test_a_proof_needs_its_premises_and_gives_nothing_false(id, monkeypatch):
+    lemma = PROVED[id].lemma
+    statement = lemma.statement
+    assert survives(lemma, statement, monkeypatch)
+
+    # Its hypotheses are met by some instance, so the conclusion and its denial cannot both follow.
+    label, main = next(iter(statement.conclusions.items()))
+    absurd = replace(statement, conclusions={**statement.conclusions, f"not {label}": ~main})
+    assert not survives(lemma, absurd, monkeypatch)
+
+    cited = replay.outline(lemma)[1][::-1]
+    losses = [(statement, source) for source in cited]
+    losses += [(without(statement, [name]), None) for name in reversed(statement.hypotheses)]
+    assert not losses or not all(survives(lemma, x, monkeypatch, source) for x, source in losses)
+
+
+def changes_the_formula(claim):
+    foil, own = claim.foil, parameters(claim.lemma.write)
+    return foil and not foil.conclusions and foil.constants.keys() <= set(own)
+
+
+@pytest.mark.parametrize("id", [id for id, claim in PROVED.items() if changes_the_formula(claim)])
+def test_a_proof_does_not_reach_its_foil(id, monkeypatch):
+    """The foil is known to be false: it has a better constant, or lacks a hypothesis."""
+    lemma, foil = PROVED[id].lemma, PROVED[id].foil
+    assert not survives(lemma, without(lemma.stated(foil.constants), foil.without), monkeypatch)

@@ -1,0 +1,205 @@
+"""The sampler, the plug-in estimates and projected SGD, and the simulation built on them."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+
+import mpmath
+import numpy as np
+import pytest
+from scipy import stats
+
+from verify.arithmetic import InputError, R, Real, convert, precision
+from verify.claims.evaluation import judge
+from verify.mdp.examples import running_example
+from verify.mdp.model import dense
+from verify.papers.reps import concentration, sgd_runs
+from verify.papers.reps import corollary4_weights as weight_claims
+from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola
+from verify.papers.reps.lemma09_biased_step.statement import SUMMIT, lemma9
+from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
+from verify.papers.reps.simulation import Errors, Streams, failure
+from verify.papers.sources import find
+from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum
+from verify.solvers.reps.estimators import empirical, mean_gradient, weights
+from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
+
+M = running_example()
+ROUGH = convert(M, float)
+V = [0.5, -1.0, 0.25]
+DELTA = Fraction(1, 10)
+
+
+@pytest.mark.parametrize("n", [10**4, 10**10, 2**40 + 1, 10**25, 10**200])
+def test_counts_have_the_multinomial_law(n):
+    batches = Sampler(M, seed=1).batches(n, 1000).tolist()
+    assert {sum(counts) for counts in batches} == {n}
+    means = [n * x.probability for x in transitions(M)]
+    pearson = [float(sum((k - m) ** 2 / m for k, m in zip(counts, means))) for counts in batches]
+    assert stats.kstest(pearson, stats.chi2(len(means) - 1).cdf).pvalue > 1e-3
+
+
+def test_a_rare_pair_in_a_huge_batch_is_poisson():
+    rare = Fraction(2, 10**30)
+    counts = Sampler(weight_claims.absorbing(rare, 0), seed=1).batches(10**30, 4000)[:, 0]
+    assert np.mean(counts == 0) == pytest.approx(math.exp(-2), abs=0.02)
+    assert np.mean(counts) == pytest.approx(2, abs=0.1)
+
+
+def test_the_seed_decides_the_samples():
+    assert Sampler(M, 3).counts(10**20) == Sampler(M, 3).counts(10**20)
+    assert Sampler(M, 3).counts(10**20) != Sampler(M, 4).counts(10**20)
+
+
+def test_the_expected_counts_give_back_the_mdp():
+    assert empirical(M, [int(48 * x.probability) for x in transitions(M)]) == M
+
+
+def test_a_pair_that_was_never_seen_has_no_mass_and_no_successor():
+    estimate = empirical(M, [1, 3] + [0] * 8)
+    assert flat(estimate.q) == [1, 0, 0, 0, 0, 0]
+    rows = [row for rows in estimate.successors for row in rows]
+    assert rows == [((0, Fraction(1, 4)), (1, Fraction(3, 4))), *[()] * 5]
+
+
+def test_true_weights_give_the_candidate_and_the_gradient():
+    B = weights(ROUGH, 3.0, V)
+    assert [b / 6 for b in flat(B)] == pytest.approx(flat(candidate(ROUGH, KL(3.0), V)))
+    assert mean_gradient(ROUGH, B) == pytest.approx(gradient(ROUGH, KL(3.0), V))
+
+
+def test_the_batch_of_lemma_19_is_the_least_that_meets_35():
+    schedule = Schedule(ROUGH, 2.0, 5.0, 0.1)
+    wanted = 120 * (math.log(83.2 * 6 * 7**2 / 0.1) + 1) * 6**3 * 280 * (2 * 0.9) ** 2
+    n = schedule.samples(7, V)
+    assert (n - 1) / math.log(math.log(2 * n - 2)) < wanted <= n / math.log(math.log(2 * n))
+    assert schedule.tau(4) == pytest.approx(5 / (4 * math.sqrt(2 * 40**2 + 320 * 36 + 240)))
+
+
+def test_the_schedule_of_lemma_10():
+    schedule = SimpleSchedule(ROUGH, 24.0, 5.0, 0.1)
+    assert schedule.tau(4) == pytest.approx(1 / (16 * 3 * 24 * 2))
+    assert schedule.samples(2, V) == math.ceil(525 * 2 * (math.log(24000) + 1) ** 3 * 6 / 9)
+
+
+@pytest.mark.parametrize("kind", [Schedule, SimpleSchedule])
+def test_the_average_approaches_the_optimum(kind):
+    small = dense("1/2", [[[0, 1]], [["1/2", "1/2"]]], [[1], [0]])
+    run = projected_sgd(kind(small, 1, 20, DELTA), seed=2, number=float)
+    last = next(islice(run, 3999, None))
+    best, rough = float(optimum(small, KL(1)).objective), convert(small, float)
+    start, end = (dual(rough, KL(1.0), v) - best for v in ([0.0, 0.0], last.average))
+    assert 0 <= end < start / 10
+
+
+def test_iterates_are_mpmath_numbers_that_stay_in_the_box():
+    digits, D = mpmath.mp.dps, Fraction(1, 1024)
+    run = list(islice(projected_sgd(SimpleSchedule(M, 1, D, DELTA)), 5))
+    assert run[0].v == [0, 0, 0]
+    assert max(abs(x) for it in run for x in it.v) == 1 / 1024
+    assert run[-1].average[0] == sum(it.v[0] for it in run) / 5
+    assert run[-1].v[0].context.dps == 50
+    assert mpmath.mp.dps == digits
+
+
+def test_every_number_type_follows_the_same_path():
+    schedule = SimpleSchedule(M, 24, 5, DELTA)
+    with precision(30):
+        ends = [
+            next(islice(projected_sgd(schedule, 1, kind), 5, None)) for kind in (None, float, Real)
+        ]
+    for end in ends[1:]:
+        assert list(map(float, end.v)) == pytest.approx(list(map(float, ends[0].v)), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("attempt", "message"),
+    [
+        (lambda: projected_sgd(Schedule(M, 0, 1, DELTA)), "η > 0"),
+        (lambda: projected_sgd(Schedule(M, 1, -1, DELTA)), "D > 0"),
+        (lambda: projected_sgd(Schedule(M, 1, 1, 1)), "δ < 1"),
+        (lambda: projected_sgd(Schedule(weight_claims.absorbing(0, 0), 1, 1, DELTA)), "q > 0"),
+        (lambda: Sampler(M, -1), "seed"),
+        (lambda: Sampler(M, 0).counts(10**301), "1e300"),
+        (lambda: empirical(M, [1, 2]), "10 counts"),
+        (lambda: empirical(M, [0] * 10), "not all zero"),
+    ],
+)
+def test_bad_input_is_named(attempt, message):
+    with pytest.raises(InputError, match=message):
+        attempt()
+
+
+def test_the_streams_agree_with_the_estimators():
+    exact, v = convert((M, V), Real)
+    streams = Streams(exact, 200, R(1, 2), seed=0)
+    B, ratio = streams.weights(R(3), v)
+    noises, variances = streams.noise(B * ratio)
+    for place in (0, 0), (5, 1), (17, 4):
+        counts = streams.counts[place].tolist()
+        assert sum(counts) == streams.times[place[1]]
+        B_hat = weights(empirical(ROUGH, counts), 3.0, V)
+        estimator = Estimator(ROUGH, B_hat)
+        bias = np.subtract(mean_gradient(ROUGH, B_hat), gradient(ROUGH, KL(3.0), V))
+        assert (B * ratio)[place] == pytest.approx(flat(B_hat))
+        assert streams.bias(B, ratio)[place] == pytest.approx(abs(bias).sum())
+        assert noises[place] == pytest.approx(np.abs(estimator.noises()).sum(axis=1).max())
+        assert variances[place] == pytest.approx(estimator.variance())
+
+
+def test_a_borderline_stream_decides_nothing_and_an_unseen_pair_fails():
+    assert (failure(Errors(np.ones((200, 1)), 1.0)) <= R(1, 2)).truth is None
+    assert (failure(Errors(np.full((200, 1), np.nan), 1.0)) <= R(1, 2)).truth is False
+
+
+def test_lemma_14_starts_where_a_scan_of_the_times_does():
+    def applies(t):
+        return math.log(2 * t) + math.log(520) <= t / 24
+
+    assert concentration.first_time(applies) == next(t for t in range(1, 999) if applies(t)) == 304
+
+
+def test_the_largest_gap_bounds_the_gap_over_the_box():
+    with precision(30):
+        problem = sgd_runs.Problem(convert(Schedule(M, R(2), R(1, 10), DELTA), Real))
+        grid = np.ndindex(3, 3, 3)
+        gaps = [float(problem.gap([R(int(k) - 1, 10) for k in point])) for point in grid]
+        assert max(gaps) <= float(problem.largest_gap)
+
+
+def _refuted_without(claim, hypothesis, instance):
+    kept = {name: h for name, h in claim.hypotheses.items() if name != hypothesis}
+    assert judge(claim, instance, 50).status == "unmet"
+    return judge(replace(claim, hypotheses=kept), instance, 50).status == "false"
+
+
+def test_lemma_9_needs_convexity():
+    assert _refuted_without(lemma9, "f is convex", SUMMIT)
+
+
+def test_lemma_9_needs_both_points_in_the_domain():
+    outside = on_parabola(1, Fraction(1, 10), x=1, x_star=3)
+    outside["f"] = replace(outside["f"], z=Fraction(3))
+    outside["step"] = replace(outside["step"], grad=[-2])
+    assert _refuted_without(lemma9, "x⋆ lies in 𝒟", outside)
+
+    f = convert(Ridge([0, 0], 1, [3, 1], -11, 99), Fraction)
+    step = Update([R(-4), R(1)], [R(-3), R(-2)], [0, 0], [0, 0], [0, 0], R(1, 5), R(3))
+    instance = {"f": f, "L": R(10), "step": step}
+    assert _refuted_without(lemma9, "x_t lies in 𝒟", instance)
+
+
+def test_corollary_4_fails_for_large_eta_too():
+    rare = weight_claims.absorbing(Fraction(1, 10**6), 0)
+    instance = weight_claims.estimated(rare, 40, (Fraction(0),) * 2, DELTA, (1, -1), (0, 0))
+    assert judge(weight_claims.corollary4_a, instance, 50).status == "false"
+    assert _refuted_without(weight_claims.corollary4_a_repaired, "ηε < 1/2", instance)
+
+
+def test_the_axiom_of_a_run_holds_where_a_weight_is_below_the_range_of_floats():
+    P, r = [[[0, 1], [1, 0]], [[0, 1], [0, 1]]], [["0.001", "0.4"], [1, "0.12"]]
+    for seed in range(4):
+        run = {"M": dense("1/2", P, r), "T": 3, "delta": DELTA, "eta": Fraction(900), "seed": seed}
+        assert judge(find("reps.axiom.sgd"), run, 50).status == "true"

@@ -1,0 +1,149 @@
+"""One claim on one instance, at a precision that doubles until every comparison is settled."""
+
+import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from verify.arithmetic import (
+    Comparison,
+    Evidence,
+    InputError,
+    Real,
+    Undecided,
+    checked_roots,
+    convert,
+    precision,
+    working_digits,
+)
+from verify.claims.bodies import Unreadable, conclusions, conditions
+from verify.claims.bodies import statements as statements
+from verify.claims.parameters import call as call
+from verify.claims.parameters import parameters as parameters
+from verify.claims.record import Claim, Instance, Measured
+from verify.claims.source import is_library
+
+DOUBLINGS = 3
+"""Precision rises to 2³ times the starting digits. There an overlap narrower than half as many
+digits is a tie, if equality would do; any other is undecided."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One comparison that a claim made."""
+
+    label: str
+    comparison: Comparison
+    place: str = ""
+
+
+@dataclass
+class Outcome:
+    """``lines`` holds every conclusion of a true outcome, the failing one of a false one, or the
+    comparison of a hypothesis that an unmet one misses."""
+
+    status: Literal["true", "false", "unmet", "undecided"]
+    reason: str = ""
+    lines: list[Checked] = field(default_factory=list)
+    measured: list[Measured] = field(default_factory=list)
+    evidence: Evidence = Evidence.EXACT
+    ties: int = 0
+    digits: int = 0
+    passed: int = 0
+    """How many conditions of the hypotheses held before one was unmet."""
+    error: bool = False
+    """Whether an exception, and not a want of precision, left it undecided."""
+
+
+class _OpenEquation(Undecided):
+    """Only the last precision can pass an equation of enclosures, so none between is tried."""
+
+
+def judge(claim: Claim, instance: Instance, digits: int, *, scout: bool = False) -> Outcome:
+    """Check the hypotheses, then the conclusions. An exception leaves the instance undecided.
+
+    A ``scout`` makes one attempt, at the starting precision. It steers a search, and is no verdict.
+    """
+    reason, last, doubling = "", 0 if scout else DOUBLINGS, 0
+    while doubling <= last:
+        working = digits << doubling
+        tie_digits = working // 2 if doubling == last else 0
+        try:
+            with precision(working), checked_roots(tie_digits):
+                symbols = _converted({**instance, **claim.constants})
+                outcome = _attempt(claim, symbols, tie_digits, scout)
+                outcome.digits = working
+                return outcome
+        except Undecided as unknown:
+            reason = f"at {working} digits, {unknown}"
+            doubling = max(doubling + 1, last if isinstance(unknown, _OpenEquation) else 0)
+        except (Exception, SystemExit) as error:
+            return Outcome("undecided", explain(error, claim), error=True)
+    return Outcome("undecided", reason)
+
+
+def explain(error: BaseException, claim: Claim) -> str:
+    """An error in one line, at the last place in the code of the claim's author that it passed."""
+    frames = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    stated = [(claim.origin.file, claim.origin.line)] if claim.origin else []
+    own = [place for place in frames if place[0] in dict(stated) or not is_library(place[0])]
+    if isinstance(error, Unreadable) and error.place:
+        own.append(error.place)
+    file, line = (own or stated or frames)[-1]
+    return f"{type(error).__name__} at {Path(file).name}:{line}: {error}"
+
+
+def _converted(symbols: dict[str, Any]) -> dict[str, Any]:
+    for name, value in symbols.items():
+        try:
+            symbols[name] = convert(value, Real)
+        except InputError as error:
+            raise InputError(f"in the value of {name}, {error}") from None
+    return symbols
+
+
+def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int, scout: bool) -> Outcome:
+    outcome = Outcome("true")
+
+    def settle(comparison: Comparison) -> bool:
+        outcome.evidence = max(outcome.evidence, comparison.evidence)
+        if comparison.truth is None and tie_digits and comparison.ties(tie_digits):
+            outcome.ties += 1
+            return True
+        return bool(comparison)
+
+    for name, hypothesis in claim.hypotheses.items():
+        for label, condition, place in conditions(name, hypothesis, symbols):
+            if isinstance(condition, bool):
+                if not condition:
+                    return Outcome("unmet", f"{name} fails", passed=outcome.passed)
+            elif not settle(condition):
+                line = Checked(label or name, condition, place)
+                reason = f"{name} fails" if scout else f"{name} fails: {condition} is false"
+                return Outcome("unmet", reason, [line], passed=outcome.passed)
+            outcome.passed += 1
+    hypotheses_tie, granted = outcome.ties > 0, outcome.evidence
+
+    unknown: Undecided | None = None
+    for item in conclusions(claim.conclusions, symbols):
+        if isinstance(item, Measured):
+            outcome.measured.append(item)
+            continue
+        line = Checked(*item)
+        try:
+            if settle(line.comparison):
+                outcome.lines.append(line)
+                continue
+        except Undecided as error:
+            # A later conclusion may yet be plainly false, and that settles the instance.
+            close = line.comparison.ties(working_digits() // 2)
+            kind = _OpenEquation if close and line.comparison.relation == "=" else Undecided
+            unknown = unknown or kind(f"{error} {line.label} {line.place}".strip())
+            continue
+        if hypotheses_tie:
+            raise Undecided(f"{line.comparison} is false, but a hypothesis is only a tie")
+        return Outcome("false", lines=[line], evidence=max(granted, line.comparison.evidence))
+    if unknown:
+        raise unknown
+    return outcome if outcome.lines else Outcome("unmet", "the claim drew no conclusion")

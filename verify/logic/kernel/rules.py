@@ -1,0 +1,244 @@
+"""The kernel: the only code that can make a ``Sequent``.
+
+A theorem says that its formula is true wherever its assumptions are, for all values of its free
+variables and unfixed families, provided that what it rests on is true. Each function here is a
+rule of inference. With it are trusted ``terms``, ``language``, ``definedness``, ``encoding``,
+``solver``, z3 and the scalar prover. Tactics only call these rules, and need no trust.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import InitVar, dataclass
+from typing import Any
+
+from verify.arithmetic.formula import Formula, Node, Proposition, tracing
+from verify.logic.kernel import solver
+from verify.logic.kernel.definedness import defined
+from verify.logic.kernel.language import all_of, between, exists, forall, iff, implies
+from verify.logic.kernel.scalar import Decision, Scalar, prove
+from verify.logic.kernel.terms import (
+    RELATIONS,
+    SCALAR,
+    Family,
+    Term,
+    build,
+    free,
+    free_in,
+    fresh,
+    proposition,
+    sort,
+    substitute,
+    unfolded,
+    variable,
+)
+
+_SEAL = object()
+
+
+class Unsound(Exception):
+    """A rule was asked for what it does not give."""
+
+
+class DoesNotFollow(Unsound):
+    """A prover did not settle a goal. ``evidence`` is the solver's answer, or the prover's."""
+
+    def __init__(self, evidence: solver.Answer | Decision) -> None:
+        super().__init__("a goal that this line needs does not follow, or is too hard to tell")
+        self.evidence = evidence
+
+
+@dataclass(frozen=True, eq=False)
+class Sequent:
+    formula: Proposition
+    assumptions: frozenset[Proposition]
+    rests_on: frozenset[Any]
+    """What was taken without proof: axioms and premises, each under the label it was given."""
+    seal: InitVar[object]
+
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
+            raise Unsound("only the kernel's rules make a theorem")
+
+
+def _derived(formula: Any, *sources: Sequent, without: Iterable[Proposition] = ()) -> Sequent:
+    _demand(all(type(each) is Sequent for each in sources), "a rule takes theorems")
+    assumptions = frozenset().union(*(each.assumptions for each in sources)) - frozenset(without)
+    rests_on = frozenset().union(*(each.rests_on for each in sources))
+    return Sequent(proposition(formula), assumptions, rests_on, _SEAL)
+
+
+def _demand(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise Unsound(otherwise)
+
+
+def postulate(formula: Proposition, label: Any) -> Sequent:
+    """Take a formula without proof. Whatever is derived from it rests on ``label``."""
+    return Sequent(proposition(formula), frozenset(), frozenset([label]), _SEAL)
+
+
+def assume(formula: Proposition) -> Sequent:
+    """P, on the assumption P."""
+    return Sequent(proposition(formula), frozenset([formula]), frozenset(), _SEAL)
+
+
+def discharge(theorem: Sequent, assumption: Proposition) -> Sequent:
+    """From Q on the assumption P, P ⟹ Q."""
+    return _derived(build("implies", assumption, theorem.formula), theorem, without=[assumption])
+
+
+def modus_ponens(rule: Sequent, case: Sequent) -> Sequent:
+    """From P ⟹ Q and P, Q."""
+    fits = rule.formula.op == "implies" and rule.formula.args[0] is case.formula
+    _demand(fits, "modus ponens needs the implication's own condition")
+    return _derived(rule.formula.args[1], rule, case)
+
+
+def conjoin(theorems: Sequence[Sequent]) -> Sequent:
+    """From each of them, all of them."""
+    return _derived(build("and", *(each.formula for each in theorems)), *theorems)
+
+
+def conjunct(theorem: Sequent, k: int) -> Sequent:
+    """From all of them, the one at place k."""
+    _demand(theorem.formula.op == "and", "only a conjunction has conjuncts")
+    return _derived(theorem.formula.args[k], theorem)
+
+
+def restate(theorem: Sequent, formula: Proposition) -> Sequent:
+    """From a defined proposition, its body; or the reverse."""
+    same = unfolded(formula) is theorem.formula or unfolded(theorem.formula) is formula
+    _demand(same, "neither is the definition of the other")
+    return _derived(formula, theorem)
+
+
+def specialise(theorem: Sequent, value: Term) -> Sequent:
+    """From P(x) for all x, P(value)."""
+    _demand(theorem.formula.op == "forall", "only a statement for all values can be specialised")
+    x, body = theorem.formula.args
+    return _derived(substitute(body, {x: value}), theorem)
+
+
+def generalise(theorem: Sequent, goal: Proposition, x: Node) -> Sequent:
+    """From P(x), where no assumption speaks of x, the ``goal`` that P holds for all values."""
+    _demand(goal.op == "forall" and x.op == "symbol", "only a variable can be generalised")
+    _demand(sort(x) == sort(goal.args[0]), "the variable is of another sort")
+    _demand(x not in free_in([goal, *theorem.assumptions]), f"an assumption fixes {x.args[0]}")
+    fits = substitute(goal.args[1], {goal.args[0]: x}) is theorem.formula
+    _demand(fits, "that is not the goal's own case")
+    return _derived(goal, theorem)
+
+
+def instantiate(theorem: Sequent, values: Mapping[Any, Any]) -> Sequent:
+    """Put terms for variables, and definitions for families, of which no assumption speaks."""
+    variables = (not x.fixed if isinstance(x, Family) else x.op == "symbol" for x in values)
+    _demand(all(variables), "only a variable can be given a value")
+    _demand(free_in(theorem.assumptions).isdisjoint(values), "an assumption fixes that variable")
+    return _derived(substitute(theorem.formula, values), theorem)
+
+
+def exhibit(goal: Proposition, value: Term) -> Sequent:
+    """P(value) ⟹ some x has P(x)."""
+    _demand(goal.op == "exists", "only existence has a witness")
+    return _derived(implies(substitute(goal.args[1], {goal.args[0]: value}), goal))
+
+
+def smaller_cases(goal: Proposition, x: Node, measure: Term) -> Proposition:
+    """The hypothesis of an induction: the goal where the measure is smaller, but not negative."""
+    _demand(goal.op == "forall" and sort(measure) == "integer", "induction is on an integer")
+    _demand(x not in free(goal), f"the goal fixes {x.args[0]}")
+    y = fresh(x, free_in([goal, measure, x]))
+    smaller = substitute(measure, {x: y})
+    case = substitute(goal.args[1], {goal.args[0]: y})
+    return forall(y, build("≤", 0, smaller), build("<", smaller, measure), case)
+
+
+def induction(step: Sequent, goal: Proposition, x: Node, measure: Term) -> Sequent:
+    """From the goal's case x on the assumption of its smaller cases, the goal."""
+    case = _derived(step.formula, step, without=[smaller_cases(goal, x, measure)])
+    return generalise(case, goal, x)
+
+
+def meaning(x: Node) -> Sequent:
+    """What a defined name, a sum, a maximum, a first time or a chosen witness is."""
+    sort(x)
+    if x.op == "defined":
+        same = iff if sort(x) == "truth" else lambda a, b: build("=", a, b)
+        return _derived(same(x, unfolded(x)))
+    _demand(x.op in ("sum", "greatest", "first", "some"), f"{x.op} has no definition to cite")
+    i, body, *ends = x.args
+    j = fresh(i, free(x))
+
+    def at(value: Term) -> Any:
+        return substitute(body, {i: value})
+
+    if x.op == "some":
+        return _derived(implies(build("exists", i, body), at(x)))
+    if x.op == "first":
+        return _derived(forall(j, j >= 0, at(j), all_of(between(0, x, j), at(x))))  # type: ignore[arg-type]
+    low, high = ends
+    filled, inside = build("≤", low, high), between(low, j, high)
+    if x.op == "greatest":
+        attained = implies(filled, exists(j, inside, build("=", at(j), x)))
+        return _derived(forall(j, inside, build("≤", at(j), x)) & attained)
+    shorter = Formula("sum", i, body, low, Formula("-", high, 1))
+    return _derived(implies(~filled, x == 0) & implies(filled, x == shorter + at(high)))
+
+
+def follows(goal: Proposition, facts: Sequence[Sequent]) -> tuple[Sequent, str]:
+    """z3 finds that the goal follows from the facts. The text is what z3 was given."""
+    answer = solver.ask([each.formula for each in facts], proposition(goal))
+    if answer.script is None:
+        raise DoesNotFollow(answer)
+    return _derived(goal, *facts), answer.script
+
+
+def scalar_formula(step: Scalar) -> Proposition:
+    """What a statement for the scalar prover says, with its symbols as variables of their sorts."""
+    _demand(all(x.args[0] == name for name, x in step.symbols.items()), "a symbol is misnamed")
+    symbols: dict[Node, Node] = {
+        x: variable(x.args[0], x.args[1], "integer" if step.ranges[x.args[0]].integer else "real")
+        for x in step.symbols.values()
+    }
+
+    def plain(x: Any) -> Any:
+        if not isinstance(x, Node):
+            return x
+        if x.op in ("symbol", "named"):
+            return symbols[x] if x.op == "symbol" else plain(x.args[0])
+        _demand(x.op in (*SCALAR, *RELATIONS), f"the scalar prover does not know {x.op}")
+        return build(x.op, *map(plain, x.args))
+
+    ranges = [
+        build(strict if is_open else weak, step.symbols[name], end)
+        for name, interval in step.ranges.items()
+        for end, is_open, strict, weak in zip(
+            step.bounds[name], (interval.open_low, interval.open_high), "><", "≥≤"
+        )
+        if end is not None
+    ]
+    conclusions = [relation for _, relation in step.conclusions]
+    sides = [*ranges, *step.hypotheses], conclusions
+    return build("implies", *(build("and", *map(plain, side)) for side in sides))
+
+
+def analysis(step: Scalar) -> tuple[Sequent, Decision]:
+    """The scalar prover shows an inequality in a few variables, on their whole range."""
+    with tracing(False):
+        finding = prove(step, lambda instance: False)
+    if not finding.proved:
+        raise DoesNotFollow(finding)
+    return _derived(scalar_formula(step)), finding
+
+
+def establish(theorem: Sequent, definedness: Sequent, statement: Proposition) -> Sequent:
+    """Accept a proof of "hypotheses ⟹ conclusion".
+
+    The hypotheses must also imply that the conclusion is defined.
+    """
+    hypotheses, conclusion = statement.args
+    both = _derived(statement, theorem, definedness)
+    _demand(statement.op == "implies" and theorem.formula is statement, "that is another statement")
+    needed = build("implies", hypotheses, defined(conclusion))
+    _demand(definedness.formula is needed, "the conclusion was not shown to be defined")
+    _demand(not both.assumptions, "the proof ends under an assumption that is no hypothesis")
+    return both

@@ -1,0 +1,1 @@
+"""Formulas as a reader sees them: TeX, and English around it."""

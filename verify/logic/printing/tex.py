@@ -1,0 +1,323 @@
+"""Formulas in TeX, in the form in which they were written."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeVar, cast
+
+from verify.arithmetic.formula import TRACING, Formula, Node, Proposition, Relation, tracing
+from verify.logic.kernel.terms import exact, free, variable
+from verify.logic.printing.lettering import (
+    ATOM,
+    FRACTION,
+    POWER,
+    PRODUCT,
+    SUM,
+    binding,
+    is_open_ended,
+    needed_between,
+)
+from verify.logic.printing.lettering import spelt as spelt
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_WIDTH = 44
+"""About as many characters as fit on a line of a narrow page."""
+_RELATIONS = {"<": "<", "≤": r"\le", ">": ">", "≥": r"\ge", "=": "=", "≠": r"\ne"}
+_CONNECTIVES = {
+    "and": r"\text{ and }",
+    "or": r"\text{ or }",
+    "implies": r"\Rightarrow",
+    "iff": r"\Leftrightarrow",
+}
+_MIRROR = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+
+
+def abbreviation(template: str) -> Callable[[F], F]:
+    """Show a function by a name, in which ``<s>`` stands for the argument ``s``."""
+
+    def decorate(function: F) -> F:
+        @functools.wraps(function)
+        def named(*args: Any, **keywords: Any) -> Any:
+            value = function(*args, **keywords)
+            if not TRACING.get():
+                return value
+            given = inspect.signature(function).bind(*args, **keywords).arguments
+            return Formula("named", value, template, function, given)
+
+        return cast(F, named)
+
+    return decorate
+
+
+def symbol(name: str, shown: str = "") -> Formula:
+    """The real symbol ``name``, shown as it is spelt unless told otherwise."""
+    return variable(name, shown or spelt(name), "real")
+
+
+def tex(x: Any, least: int = SUM, small: bool = False) -> str:
+    """``x``, in brackets if it binds less tightly than ``least``. ``small`` is for scripts."""
+    if isinstance(x, Proposition):
+        return _logical(x, least)
+    text, tightness = _formula(x, small) if isinstance(x, Node) else _number(exact(x), small)
+    return text if tightness >= least else _fenced("(", text, ")")
+
+
+def _fenced(left: str, text: str, right: str) -> str:
+    return rf"\left{left}{text}\right{right}" if r"\frac" in text else f"{left}{text}{right}"
+
+
+def _number(x: Fraction, small: bool) -> tuple[str, int]:
+    if x < 0:
+        return "-" + _number(-x, small)[0], SUM
+    p, q = x.numerator, x.denominator
+    if re.fullmatch("10{5,}", str(p * q)) and 1 in (p, q):
+        return f"10^{{{len(str(p)) - len(str(q))}}}", POWER
+    if q == 1:
+        return str(p), ATOM
+    if (
+        p < 10**20
+        and q % 5 == 0
+        and 10**6 % q == 0
+        and (p > 5 or (p > 1 and q > 5) or q in (10, 100, 1000))
+    ):
+        return str(Decimal(p) / q), ATOM
+    return _quotient(Fraction(p), Fraction(q), small)
+
+
+def _quotient(a: Any, b: Any, small: bool) -> tuple[str, int]:
+    if small:
+        top = tex(a, PRODUCT, True)
+        return f"{tex(a, ATOM, True) if is_open_ended(top) else top}/{tex(b, POWER, True)}", PRODUCT
+    top, bottom = (tex(x, small=_is_short_quotient(x)) for x in (a, b))
+    return rf"\frac{{{top}}}{{{bottom}}}", FRACTION
+
+
+def _is_short_quotient(x: Any) -> bool:
+    """Whether a slash reads better than a fraction inside a fraction."""
+    return type(x) is not Formula or (x.op == "/" and all(len(tex(a)) < 9 for a in x.args))
+
+
+def _is(x: Any, number: Fraction | int) -> bool:
+    return type(x) is not Formula and exact(x) == number
+
+
+def _is_root(base: Any, half: Any) -> bool:
+    """``sqrt`` raises to a Fraction; a symbol that is raised to ``R(1, 2)`` keeps its exponent."""
+    return type(half) is Fraction or not (type(base) is Formula and base.op == "symbol")
+
+
+def _formula(x: Node, small: bool) -> tuple[str, int]:
+    match x.form:
+        case "symbol", _, shown, _:
+            return shown, binding(shown)
+        case "named", _, template, _, given:
+            shown = re.sub(r"<(\w+)>", lambda m: _argument(given[m[1]], m), template)
+            return shown, binding(shown)
+        case "apply" | "defined", head, *args:
+            shown = filled(head.tex, args)
+            return shown, binding(shown)
+        case "entry", a, i:
+            return f"{tex(a, ATOM, small)}({tex(i, small=True)})", ATOM
+        case "vector", i, a if (whole := _whole(a, i)) is not None:
+            return _formula(whole, small)
+        case "vector", i, a:
+            return f"{_fenced('(', tex(a, small=small), ')')}_{{{tex(i)}}}", ATOM
+        case "some", chosen, _:
+            return tex(chosen), ATOM
+        case "first", t, condition:
+            return rf"\min\{{{tex(t)} \ge 0 : {tex(condition)}\}}", POWER
+        case "sum", i, a, low, high:
+            ends = f"_{{{tex(i)}={tex(low, small=True)}}}^{{{tex(high, small=True)}}}"
+            return rf"\sum{ends} {tex(a, PRODUCT, small)}", SUM
+        case "greatest", i, a, low, high:
+            ends = r" \le ".join(tex(each, small=True) for each in (low, i, high))
+            return rf"\max_{{{ends}}} {tex(a, PRODUCT, small)}", SUM
+        case "if", condition, a, b:
+            rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {tex(b)} & \text{{otherwise}}"
+            return rf"\begin{{cases}} {rows} \end{{cases}}", SUM
+        case "+", a, b if _is(a, 0):
+            return tex(b, small=small), SUM
+        case "+", a, b:
+            return f"{tex(a, small=small)} + {tex(b, small=small)}".replace("+ -", "- "), SUM
+        case "-", a, b:
+            return f"{tex(a, small=small)} - {tex(b, PRODUCT, small)}", SUM
+        case "neg", a:
+            return "-" + tex(a, PRODUCT, small), SUM
+        case "*", a, b:
+            return _product(a, b, small)
+        case "/", a, b:
+            return _quotient(a, b, small)
+        case "**", a, b if _is(b, Fraction(1, 2)) and _is_root(a, b):
+            return rf"\sqrt{{{tex(a, small=small)}}}", POWER
+        case "**", a, b:
+            return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
+        case "exp", a if _is(a, 1):
+            return "e", ATOM
+        case "exp", a if _width(tex(a)) < 12:
+            return f"e^{{{tex(a, small=True)}}}", POWER
+        case "exp", a:
+            return r"\exp" + _fenced("(", tex(a, small=small), ")"), POWER
+        case "expm1", a:
+            return _formula(Formula("exp", a) - 1, small)
+        case "log1p", a:
+            return _formula(Formula("log", Formula("+", 1, a)), small)
+        case "log", a:
+            return rf"\log {tex(a, ATOM if small else FRACTION, small)}", PRODUCT
+        case "abs", a:
+            return _fenced("|", tex(a, small=small), "|"), ATOM
+        case "ceil" | "floor", a:
+            return _fenced(rf"\l{x.op} ", tex(a, small=small), rf"\r{x.op} "), ATOM
+    terms = r",\ ".join(tex(a, small=small) for a in x.args)
+    return "\\" + x.op + _fenced(r"\{", terms, r"\}"), POWER
+
+
+def filled(template: str | Callable[..., str], args: Sequence[Any]) -> str:
+    """A family's or a definition's TeX, with these arguments for #1, #2 and so on."""
+    if callable(template):
+        return template(*args)
+    return re.sub(r"#(\d)", lambda m: _argument(args[int(m[1]) - 1], m), template)
+
+
+def _argument(x: Any, place: re.Match[str]) -> str:
+    before, after = place.string[: place.start()], place.string[place.end() :]
+    if before.endswith(("_", "^")):
+        return f"{{{tex(x, small=True)}}}"
+    return tex(x, needed_between(before, after), small=True)
+
+
+def _logical(x: Proposition, least: int) -> str:
+    """A proposition, in brackets if it is compound and ``least`` asks for any binding."""
+    match x.form:
+        case "apply" | "defined", head, *args:
+            return filled(head.tex, args)
+        case _ if isinstance(x, Relation):
+            return inline(chains([x])[0])
+        case "and" | "or", only:
+            return _logical(only, least)
+        case ("and" | "or",):
+            return rf"\text{{{'true' if x.op == 'and' else 'false'}}}"
+        case "and", *args if all(isinstance(a, Relation) for a in args):
+            text = r",\ ".join(map(inline, joined := chains(args)))
+            least = least if len(joined) > 1 else SUM
+        case "not", a:
+            return rf"\neg({tex(a)})"
+        case "forall" | "exists", i, body:
+            text = rf"\{x.op} {tex(i)}\!:\ {tex(body)}"
+        case _:
+            text = f" {_CONNECTIVES[x.op]} ".join(tex(a, ATOM) for a in x.args)
+    return text if least == SUM else _fenced("(", text, ")")
+
+
+def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
+    if _is(a, 1) or _is(b, 1):
+        other = b if _is(a, 1) else a
+        return _formula(other, small) if type(other) is Formula else _number(exact(other), small)
+    if small and type(a) is not Formula and exact(a) > 0 and exact(a).denominator > 1:
+        return _quotient(Formula("*", exact(a).numerator, b), exact(a).denominator, small)
+    left, right = tex(a, small=small), tex(b, PRODUCT, small)
+    negative = left.startswith("-") and binding(left[1:]) > SUM
+    left = left if negative else tex(a, PRODUCT, small)
+    loose = is_open_ended(left) or (left.endswith(" e") and right.startswith("e^"))
+    numeric = right[0].isdigit() or (right.startswith(r"\frac") and left[-1].isdigit())
+    return left + (r" \cdot " if loose or numeric else " ") + right, SUM if negative else PRODUCT
+
+
+def _width(text: str) -> int:
+    """Roughly how many characters wide the typeset formula is."""
+    text = re.sub(r"\\(left|right|mathrm|mathcal|hat|widehat|bar|overline)| ", "", text)
+    while (
+        shorter := re.sub(r"([_^])\{([^{}]*)\}|\\frac\{([^{}]*)\}\{([^{}]*)\}", _span, text)
+    ) != text:
+        text = shorter
+    return len(re.sub(r"[{}]", "", re.sub(r"\\[a-zA-Z]+", "x", text))) + text.count("+")
+
+
+def _span(match: re.Match[str]) -> str:
+    if match[1]:
+        return "x" * ((2 * _width(match[2]) + 2) // 3)
+    return "x" * max(_width(match[3]), _width(match[4]))
+
+
+def chains(relations: Iterable[Relation]) -> list[list[str]]:
+    """Relations that share a side, joined: each chain alternates sides and relation signs."""
+    joined: list[list[str]] = []
+    reversible = False
+    for relation in relations:
+        link = [tex(relation.lhs), relation.relation, tex(relation.rhs)]
+        # Python turns 0 <= x into x >= 0, so a link that ends in a number may face either way.
+        constant = not isinstance(relation.rhs, Node)
+        heads = [joined[-1], _mirrored(joined[-1])][: 1 + reversible] if joined else []
+        tails = [link, _mirrored(link)][: 1 + constant]
+        fits = [h + t[1:] for h in heads for t in tails if h[-1] == t[0] and _one_way(h + t)]
+        if fits:
+            joined[-1] = fits[0]
+        else:
+            joined.append(link)
+        reversible = constant and not fits
+    return joined
+
+
+def _mirrored(link: list[str]) -> list[str]:
+    return [_MIRROR.get(part, part) for part in reversed(link)]
+
+
+def _one_way(chain: list[str]) -> bool:
+    signs = set(chain)
+    return "≠" not in signs and not (signs & {"<", "≤"} and signs & {">", "≥"})
+
+
+def inline(chain: Sequence[str]) -> str:
+    return " ".join(_RELATIONS.get(part, part) for part in chain)
+
+
+def display(chain: Sequence[str]) -> str:
+    """A chain as a display, with one link to a line if it is long."""
+    if _width(inline(chain)) + len(chain) <= _WIDTH or _width(inline(chain[1:])) < 5:
+        return f"$${inline(chain)}$$"
+    links = [inline(chain[k : k + 2]) for k in range(1, len(chain), 2)]
+    if _width(chain[0]) + max(map(_width, links)) <= _WIDTH:
+        lines = chain[0] + " &" + r" \\ &".join(links)
+    else:
+        lines = "&" + r" \\ &\quad ".join([chain[0], *links])
+    return rf"$$\begin{{aligned}} {lines} \end{{aligned}}$$"
+
+
+def definitions(relations: Iterable[Relation], symbols: dict[str, Formula]) -> list[str]:
+    """What each abbreviation in ``relations`` stands for."""
+    found: dict[Any, str] = {}
+    pending = [side for relation in relations for side in (relation.lhs, relation.rhs)]
+    for node in (node for side in pending for node in _named(side)):
+        value, template, function, given = node.args
+        if function not in found:
+            indices = re.findall(r"<(\w+)>", template)
+            generic = given | {k: symbols[k] if k in symbols else symbol(k) for k in indices}
+            with tracing():
+                value = function(**generic)
+            found[function] = f"{tex(Formula('named', value, template, function, generic))} = "
+            found[function] += tex(value)
+    return list(found.values())
+
+
+def _named(x: Any) -> Iterator[Formula]:
+    if type(x) is Formula:
+        if x.op == "named":
+            yield x
+        for argument in x.args:
+            yield from _named(argument)
+
+
+def _whole(x: Any, i: Node) -> Any:
+    """Entry i of a linear combination of vectors, as that combination. Otherwise None."""
+    match getattr(x, "form", ()):
+        case "entry", whole, index if index is i and i not in free(whole):
+            return variable("vector", tex(whole), "real")
+        case "+" | "-", a, b:
+            sides = _whole(a, i), _whole(b, i)
+            return None if any(side is None for side in sides) else Formula(x.op, *sides)
+        case "*", factor, a if i not in free(factor) and (whole := _whole(a, i)) is not None:
+            return Formula("*", factor, whole)
+    return None

@@ -1,0 +1,189 @@
+"""A statement as a paper would print it: English, with TeX between dollar signs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from verify.arithmetic.formula import Node, Proposition, Relation
+from verify.logic.kernel.terms import (
+    BINDERS,
+    Definition,
+    free_in,
+    parts,
+    sort,
+    unfolded,
+    variable,
+    walk,
+)
+from verify.logic.printing.tex import chains, display, filled, inline, tex
+from verify.logic.statements import Statement
+
+
+def listed(items: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def words(x: Node, shown: bool = False) -> str:
+    """A proposition as a clause. What it finally asserts is displayed, if it is to be ``shown``.
+
+    The scope of "for all", "for some" and "if" ends at the next semicolon, or with its bracket.
+    """
+    match x.form:
+        case "forall", *_:
+            ranges, x = _ranges(x)
+            return f"for all {ranges}, {_within(x, shown)}"
+        case "implies", condition, consequence:
+            return f"if {_within(condition, False)}, then {_within(consequence, shown)}"
+        case "exists", variable, body:
+            return f"for some ${tex(variable)}$, {_within(body, shown)}"
+        case "and", _, *_:
+            clauses = list(_conjuncts(_flat(x), shown))
+            if _has_scopes(x):
+                return "; and ".join(clauses)
+            return listed([" ".join(clauses[:-1]), clauses[-1]] if shown else clauses)
+        case _ if isinstance(x, Relation):
+            return next(_conjuncts([x], shown))
+    return f"$${tex(x)}$$" if shown else f"${tex(x)}$"
+
+
+def _has_scopes(x: Node) -> bool:
+    return len(_flat(x)) > 1 and any(y.op in ("forall", "exists", "implies") for y in _flat(x))
+
+
+def _within(x: Node, shown: bool) -> str:
+    return f"({words(x, shown)})" if _has_scopes(x) else words(x, shown)
+
+
+def _flat(x: Node) -> list[Any]:
+    return [y for part in x.args for y in _flat(part)] if x.op == "and" else [x]
+
+
+def _conjuncts(conjuncts: Sequence[Any], shown: bool) -> Iterator[str]:
+    for plain, group in groupby(conjuncts, key=lambda x: isinstance(x, Relation)):
+        if plain:
+            yield from (display(c) if shown else f"${inline(c)}$" for c in chains(group))
+        else:
+            yield from (words(x, shown) for x in group)
+
+
+def _ranges(x: Node) -> tuple[str, Node]:
+    """The leading variables, with the conditions on them that go without an "if"."""
+    variables, conditions = list[Node](), list[Any]()
+    while x.op == "forall" and x.args[0] not in {*variables, *free_in(conditions)}:
+        variables.append(x.args[0])
+        x = x.args[1]
+        if x.op == "implies" and all(_is_range(c, variables) for c in _flat(x.args[0])):
+            conditions += _flat(x.args[0])
+            x = x.args[1]
+    ranged = {tex(v) for v in variables if v in free_in(conditions)}
+    clauses = list(_conjuncts(conditions, False))
+    if set(_subjects(conditions)) != ranged:
+        return f"{listed([f'${tex(v)}$' for v in variables])} with {listed(clauses)}", x
+    return listed([*(f"${tex(v)}$" for v in variables if tex(v) not in ranged), *clauses]), x
+
+
+def _subjects(conditions: Sequence[Any]) -> Iterator[str]:
+    """What a reader takes to be quantified: t in t ≥ s and in s ≤ t ≤ u, and a in a ∈ A(s)."""
+    for plain, group in groupby(conditions, key=lambda x: isinstance(x, Relation)):
+        if plain:
+            for chain in chains(group):
+                yield from chain[2:-2:2] or [chain[2] if chain[0].isdigit() else chain[0]]
+        else:
+            yield from (
+                min(map(tex, parts(c)), key=(tex(c) + " ".join(map(tex, parts(c)))).find)
+                for c in group
+            )
+
+
+def _is_range(x: Node, variables: Sequence[Node]) -> bool:
+    sides = x.args if isinstance(x, Relation) else x.args[1:] if x.op == "defined" else ()
+    return any(side is v for side in sides for v in variables)
+
+
+def wording(statement: Statement, known: frozenset[Definition] | None = None) -> str:
+    """The hypotheses, the definitions that are not ``known``, and the labelled conclusions.
+
+    Where no notation is ``known``, nor is which letters are integers, and so that is said too.
+    """
+    assumed = [
+        f"{each.label} {words(x)}".strip() if each.written_out else each.label
+        for each in statement.assumptions
+        for x in (each.parts.values() if each.written_out else [Proposition("and")])
+    ]
+    compound = any(", " in clause or " and " in clause for clause in assumed)
+    verb = "Suppose" if any(clause.startswith("Assum") for clause in assumed) else "Assume"
+    sentences = [f"{verb} {'; '.join(assumed) if compound else listed(assumed)}."] * bool(assumed)
+    if known is None and (whole := _integers(_written(statement))):
+        kind = "are integers" if whole[1:] else "is an integer"
+        sentences.insert(0, f"Throughout, {listed(whole)} {kind}.")
+    if names := _definitions(_written(statement), known or frozenset()):
+        sentences.append(f"Write {listed(names)}.")
+    for k, (label, x) in enumerate(statement.conclusions.items()):
+        clause = words(x, True)
+        opening = f"{label}{'' if label.endswith(')') else ':'} " if label else ""
+        opening = ("Then " if assumed and not k else "") + opening
+        sentence = opening + clause if opening or clause[0] != "$" else f"We have {clause}"
+        is_word = sentence[:2].isascii() and sentence[1] != ":"
+        sentences.append(sentence[0].upper() + sentence[1:] if is_word else sentence)
+    return " ".join(sentences)
+
+
+def unwritten(statement: Statement) -> dict[str, str]:
+    """What each hypothesis says of which the statement gives only a label."""
+    hidden = (each for each in statement.assumptions if not each.written_out)
+    return {name: words(x) for each in hidden for name, x in each.parts.items()}
+
+
+def _written(statement: Statement) -> list[Any]:
+    written = [x for each in statement.assumptions if each.written_out for x in each.parts.values()]
+    return [*written, *statement.conclusions.values()]
+
+
+def _integers(formulas: list[Any]) -> list[str]:
+    """The integer unknowns. The index of a sum is plainly one."""
+    found: dict[str, None] = {}
+    unknown = free_in(formulas)
+    for x in (node for formula in formulas for node in walk(formula)):
+        formulas += [unfolded(x)] * (x.op == "defined")
+        letter = x.args[0] if x.op in ("forall", "exists", "first") else x
+        if (letter is not x or x in unknown) and sort(letter) == "integer":
+            found[f"${tex(letter)}$"] = None
+        elif x.op == "apply" and sort(x) == "integer":
+            dots = [variable("dot", r"\cdot", each) for each in x.args[0].takes]
+            found[f"${filled(x.args[0].tex, dots)}$"] = None
+    return list(found)
+
+
+def lookalike(statement: Statement) -> str:
+    """The TeX of two different things that the statement prints alike, if there are any."""
+    meanings: dict[str, Any] = {}
+
+    def clashes(x: Any, bound: dict[str, Node]) -> Iterator[str]:
+        if isinstance(x, Node) and x.op in BINDERS:
+            yield from clashes(x.args[1], bound | {tex(x.args[0]): x.args[0]})
+            yield from (found for end in x.args[2:] for found in clashes(end, bound))
+            return
+        if isinstance(x, Node) and x.op in ("symbol", "apply", "defined"):
+            shown = tex(x)
+            meaning = id(x) if x.op == "symbol" else (x.args[0], *map(tex, parts(x)))
+            if meaning != (
+                id(bound[shown]) if shown in bound else meanings.setdefault(shown, meaning)
+            ):
+                yield shown
+        yield from (found for part in parts(x) for found in clashes(part, bound))
+
+    return next((found for x in _written(statement) for found in clashes(x, {})), "")
+
+
+def _definitions(formulas: list[Any], known: frozenset[Definition]) -> list[str]:
+    found: dict[Definition, str] = {}
+    for x in (node for formula in formulas for node in walk(formula) if node.op == "defined"):
+        definition = x.args[0]
+        if definition not in found and definition not in known:
+            name, body = filled(definition.tex, definition.parameters), definition.body
+            is_truth = isinstance(unfolded(x), Proposition)
+            found[definition] = (
+                f"${name}$ for “{words(body)}”" if is_truth else f"${name} = {tex(body)}$"
+            )
+            formulas.append(body)
+    return list(found.values())

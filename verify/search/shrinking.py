@@ -1,0 +1,226 @@
+"""From a counterexample to one that a person can check: small, round, and plainly false."""
+
+import contextlib
+import json
+from collections import deque
+from collections.abc import Iterator
+
+from verify.arithmetic.scales import Scale, Steps
+from verify.claims.instances import encode
+from verify.claims.slack import margin
+from verify.search.aims import Aim
+from verify.search.climber import Climber
+from verify.search.draws import Key, Places, Style, Tape
+from verify.search.moves import role
+from verify.search.trials import Point, Reached, is_false
+
+PLAIN = 0.05
+"""Sides that differ by this share differ plainly."""
+_SIMPLEST = Style(simplest=True)
+
+
+def simplified(climber: Climber, point: Point, work: float, evaluations: float) -> Point:
+    """The simplest counterexample that the climber finds from ``point``, within this budget."""
+    simplifier = _Simplifier(climber, point, work, evaluations)
+    simplifier.widen(0.1)
+    simplifier.shrink(0.4)
+    simplifier.widen(0.1)
+    simplifier.round(0.2)
+    simplifier.trade(0.2)
+    return simplifier.best
+
+
+def _length(point: Point) -> int:
+    return len(json.dumps(encode(point.instance)))
+
+
+def _plainness(point: Point) -> float:
+    """The margin of a counterexample. Sides that are short fractions differ plainly in any case."""
+    if not is_false(point):
+        return -1
+    comparison = point.outcome.lines[0].comparison
+    sides = comparison.lhs, comparison.rhs
+    short = all(
+        x.is_rational and x.value.height_bits() <= (20 if x.value.q == 1 else 7) for x in sides
+    )
+    return 1 if short else margin(comparison)
+
+
+class _Simplifier:
+    def __init__(self, climber: Climber, point: Point, work: float, evaluations: float) -> None:
+        self.climber, self.best, self.budget = climber, point, (work, evaluations)
+        self.aim = Aim(point.outcome.lines[0].label)
+        self.need = 0.0
+
+    @contextlib.contextmanager
+    def _spending(self, share: float) -> Iterator[None]:
+        self.climber.allow(*(share * x for x in self.budget))
+        self.climber.goal = lambda _: False
+        with contextlib.suppress(Reached):
+            yield
+
+    def _plain(self, point: Point) -> bool:
+        return _plainness(point) >= self.need
+
+    def widen(self, share: float) -> None:
+        """Climb on until the margin is plain, or as wide as it gets."""
+
+        def enough(point: Point) -> bool:
+            if _plainness(point) > _plainness(self.best):
+                self.best = point
+            return _plainness(self.best) >= 2 * PLAIN
+
+        with self._spending(share):
+            self.climber.goal = enough
+            if not enough(self.best):
+                self.climber.climb(self.best, self.aim, self.climber.shape(self.best.tape), 2)
+        self.need = min(PLAIN, _plainness(self.best) / 3)
+
+    def shrink(self, share: float) -> None:
+        """Search again in smaller shapes: first the least, then ever nearer to the present one."""
+        climber, pinned = self.climber, self.climber.pinned
+        keys = climber.shape(self.best.tape)
+        for n, key in enumerate(keys):
+            if key not in self.best.tape:
+                continue
+            axis, place, *_ = self.best.tape[key]
+            smaller = list(axis.simpler(place))
+            part = share * (0.6 if n == 0 else 0.4 / (len(keys) - 1)) / min(len(smaller) or 1, 4)
+            low, high = 0, len(smaller)
+            while low < high:
+                k = low if low < 2 else (low + high) // 2
+                climber.pinned = {**climber.pinned, key: smaller[k]}
+                low, high = (low, k) if self._search(part) else (k + 1, high)
+            if key in self.best.tape:
+                climber.pinned = {**climber.pinned, key: self.best.tape[key].place}
+        climber.pinned = pinned
+
+    def _search(self, share: float) -> bool:
+        with self._spending(share):
+            start = self.climber.trial(_SIMPLEST, self.best.tape)
+            self.climber.goal, self.climber.aim = self._plain, self.aim
+            self.climber.forget()
+            found = (
+                start
+                if start and self._plain(start)
+                else self.climber.run([start] if start else [])
+            )
+            self.best = found or self.best
+            return bool(found)
+        return False
+
+    def round(self, share: float) -> None:
+        with self._spending(share):
+            self._round()
+
+    def _round(self) -> None:
+        """Make draws simpler, a role at a time and then singly, for as long as any gives way."""
+        before = None
+        while before is not self.best:
+            before = self.best
+            for changes in _deletions(self.best.tape):
+                if self._try(changes):
+                    break
+            roles: dict[object, list[Key]] = {}
+            for key, draw in self.best.tape.items():
+                roles.setdefault(role(key, draw), []).append(key)
+            for keys in (keys for keys in roles.values() if len(keys) > 2):
+                if draw := self.best.tape.get(keys[0]):  # type: ignore[assignment]
+                    for place in list(draw.axis.simpler(1.0))[:2]:
+                        if self._try(dict.fromkeys(keys, place)):
+                            break
+            self._round_together(list(roles.values()))
+            for key in list(self.best.tape):
+                while (draw := self.best.tape.get(key)) and any(  # type: ignore[assignment]
+                    self._try({key: place}, key) for place in draw.axis.simpler(draw.place)
+                ):
+                    pass
+
+    def _round_together(self, groups: list[list[Key]]) -> None:
+        """Move draws to round values near them: a group at once, or else half by half."""
+        queue = deque((keys, most) for most in (2, 10) for keys in groups)
+        while queue:
+            keys, most = queue.popleft()
+            changes = _rounded(self.best.tape, keys, most)
+            if changes and not self._try(changes) and (half := len(changes) // 2):
+                queue += (list(changes)[:half], most), (list(changes)[half:], most)
+
+    def _try(self, changes: Places, key: Key | None = None) -> bool:
+        """Keep a change that leaves the claim plainly false, and the instance no more complex."""
+        new = self.climber.trial(_SIMPLEST, self.best.tape, changes)
+        if not new or not self._plain(new):
+            return False
+        if (_length(new), _rank(new.tape, key)) >= (_length(self.best), _rank(self.best.tape, key)):
+            return False
+        self.best = new
+        return True
+
+    def trade(self, share: float) -> None:
+        """Round one stubborn draw, and let the other stubborn ones make up for it."""
+        with self._spending(share):
+            for key in sorted(_stubborn(self.best.tape), key=lambda k: len(self.best.tape[k].name)):
+                draw = self.best.tape.get(key)
+                for place in list(draw.axis.simpler(draw.place))[:12] if draw else ():
+                    if self._trade(key, place):
+                        break
+
+    def _trade(self, key: Key, place: float) -> bool:
+        climber, old = self.climber, self.best
+        free = set(_stubborn(old.tape)) - {key}
+        if not free or not (start := climber.trial(_SIMPLEST, old.tape, {key: place})):
+            return False
+        climber.goal = self._plain
+        try:
+            climber.climb(start, self.aim, start.tape.keys() - free, 0.6)
+            return False
+        except Reached as end:
+            if not end.point:
+                raise
+            self.best = end.point
+        finally:
+            climber.goal = lambda _: False
+        try:
+            self._round()
+        finally:
+            self.best = min(old, self.best, key=_length)
+        return self.best is not old
+
+
+def _rank(tape: Tape, key: Key | None) -> tuple[int, float]:
+    """Breaks ties between instances of one length, in a way that cannot go round in a circle."""
+    if key is None:
+        return sum(draw.value.denominator for draw in tape.values()), 0
+    if key not in tape:
+        return 0, 0
+    return tape[key].value.denominator, abs(tape[key].value) + (tape[key].value < 0) / 2
+
+
+def _rounded(tape: Tape, keys: list[Key], most: int) -> Places:
+    """For draws whose denominators exceed ``most``, the nearest round values whose do not."""
+    changes = {}
+    for key in keys:
+        if key in tape and tape[key].value.denominator > most:
+            axis, place, value, *_ = tape[key]
+            near = [x for x in axis.simpler(place) if axis.value(x).denominator <= most]
+            if near:
+                changes[key] = min((abs(axis.value(x) - value), x) for x in near)[1]
+    return changes
+
+
+def _stubborn(tape: Tape) -> list[Key]:
+    return [
+        key
+        for key, (axis, _, value, *_) in tape.items()
+        if type(axis) is Scale and (value.denominator > 2 or abs(value) > 10)
+    ]
+
+
+def _deletions(tape: Tape) -> Iterator[Places]:
+    """Changes that take one element out of a list, and move the later ones up."""
+    for key, draw in tape.items():
+        if type(draw.axis) is Steps and not draw.name and draw.value == 1 and len(key) > 2:
+            *head, n, _ = key
+            k = len(head)
+            later = {x: d for x, d in tape.items() if list(x[:k]) == head and int(x[k]) > int(n)}
+            if later:
+                yield {(*head, int(x[k]) - 1, *x[k + 1 :]): d.place for x, d in later.items()}

@@ -1,0 +1,120 @@
+"""The time that a check may take, spent in one piece or in several."""
+
+import contextlib
+import gc
+import math
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import FrameType
+
+_AGAIN = 0.2
+"""An alarm repeats, since an exception cannot leave a finaliser or Hypothesis's gc callback."""
+
+_turn = threading.RLock()
+"""flint keeps one precision for the whole process, so the checks of several threads take turns."""
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: globals().update(_turn=threading.RLock()))
+
+
+class OutOfTime(BaseException):
+    """The allowance is spent. A claim's body cannot catch this by accident."""
+
+
+class Preempted(BaseException):
+    """The caller's own alarm raised ``error``. It is no fault of the claim, and is the caller's."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
+@dataclass
+class Timeout:
+    seconds: float
+
+    @contextlib.contextmanager
+    def spending(self) -> Iterator[None]:
+        """Only the main thread of a POSIX process can be interrupted; others have no limit."""
+        with _turn, _seldom_collecting():
+            main = threading.current_thread() is threading.main_thread()
+            if not (main and hasattr(signal, "SIGALRM")):
+                yield
+                return
+            if self.seconds <= 0:
+                raise OutOfTime
+            alarm = _Alarm(self.seconds)
+            try:
+                alarm.start()
+                yield
+            except (Exception, OutOfTime):
+                # Code that is stopped midway may raise anything, as Hypothesis does in a draw.
+                if not alarm.raised:
+                    raise
+            finally:
+                alarm.stop()
+                self.seconds = alarm.deadline - time.monotonic()
+            if alarm.raised:
+                raise alarm.raised from None
+
+
+@contextlib.contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A check makes many short-lived objects. At Python's usual pace, collections take a tenth of
+    its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 20_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+class _Alarm:
+    """A process has one timer. This shares it with an alarm that the caller had set."""
+
+    def __init__(self, seconds: float) -> None:
+        now = time.monotonic()
+        delay, self.interval = signal.setitimer(signal.ITIMER_REAL, 0)
+        self.deadline, self.theirs = now + seconds, now + delay if delay else math.inf
+        self.handler = signal.getsignal(signal.SIGALRM) or signal.SIG_DFL
+        self.raised: BaseException | None = None
+
+    def start(self) -> None:
+        signal.signal(signal.SIGALRM, self._ring)
+        signal.setitimer(signal.ITIMER_REAL, _until(min(self.deadline, self.theirs)), _AGAIN)
+
+    def stop(self) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, self.handler)
+        if self.theirs < math.inf:
+            signal.setitimer(signal.ITIMER_REAL, _until(self.theirs), self.interval)
+
+    def _ring(self, number: int, frame: FrameType | None) -> None:
+        now = time.monotonic()
+        if not self.raised and now >= self.theirs:
+            self.theirs = now + self.interval if self.interval else math.inf
+            self._pass_on(number, frame)
+        if not self.raised and now >= self.deadline:
+            self.raised = OutOfTime()
+        if not self.raised:
+            self.start()
+        elif not frame or frame.f_code.co_name not in ("gc_callback", "spending", "stop"):
+            raise OutOfTime
+
+    def _pass_on(self, number: int, frame: FrameType | None) -> None:
+        try:
+            if callable(self.handler):
+                self.handler(number, frame)
+            else:
+                signal.signal(number, self.handler)
+                signal.raise_signal(number)
+        except BaseException as error:
+            self.raised = Preempted(error) if isinstance(error, Exception) else error
+
+
+def _until(moment: float) -> float:
+    """A delay of zero would cancel the timer."""
+    return max(moment - time.monotonic(), 1e-4)

@@ -1,0 +1,110 @@
+"""Evaluations of a claim on tapes, paid for from a budget of work."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+from hypothesis.strategies import SearchStrategy
+
+from verify.claims.evaluation import Checked, Outcome
+from verify.claims.record import Instance
+from verify.search import cost
+from verify.search.draws import Places, Rejected, Source, Style, Tape, drawing
+from verify.search.moves import Experience
+
+Look = Callable[[Instance, Tape], Outcome]
+
+_OVERHEAD = 300
+"""The calls that a move and its bookkeeping are worth."""
+_TO_DRAW = 18
+"""The calls that a draw from one strategy is worth."""
+_METERED = 200
+"""The work of one evaluation in so many is counted."""
+
+
+class Point(NamedTuple):
+    tape: Tape
+    instance: Instance
+    outcome: Outcome
+
+
+class Reached(Exception):
+    """Ends the climbs, at a point that meets their goal or else at the end of their budget."""
+
+    def __init__(self, point: Point | None = None) -> None:
+        self.point = point
+
+
+def is_false(point: Point) -> bool:
+    return point.outcome.status == "false"
+
+
+class Trials:
+    """``look`` judges an instance and keeps the tally; ``probe`` only judges it."""
+
+    def __init__(
+        self, strategy: SearchStrategy[Any], look: Look, probe: Look, random: Random
+    ) -> None:
+        self.strategy, self.look, self.probe, self.random = strategy, look, probe, random
+        self.goal: Callable[[Point], bool] = is_false
+        self.pinned: Places = {}
+        self.work = self.evaluations = 0.0
+        """What is left of the budget."""
+        self.experience = Experience()
+        self.lines: dict[str, list[Checked]] = {}
+        """For each clause, the conclusions of an instance that reached it."""
+        self._prices: dict[int, tuple[int, int]] = {}
+
+    def allow(self, work: float, evaluations: float) -> None:
+        self.work, self.evaluations = work, evaluations
+
+    def trial(
+        self, style: Style, old: Tape | None = None, changes: Places | None = None
+    ) -> Point | None:
+        """The point that these draws give, unless the strategy refuses them."""
+        if self.work <= 0 or self.evaluations <= 0:
+            raise Reached
+        self.evaluations -= 1
+        source = Source(self.random, style, old, {**(changes or {}), **self.pinned})
+        point = self.evaluate(source, self.look)
+        self._pay(source.tape, point)
+        if point and point.outcome.status == "true":
+            for label in {line.label for line in point.outcome.lines}:
+                self.lines[label] = point.outcome.lines
+        if point and self.goal(point):
+            raise Reached(point)
+        return point
+
+    def evaluate(self, source: Source, look: Look) -> Point | None:
+        try:
+            with drawing(self.strategy, source) as instance:
+                return Point(source.tape, instance, look(instance, source.tape))
+        except Rejected:
+            return None
+
+    def _pay(self, tape: Tape, point: Point | None) -> None:
+        """Tapes of about one length, with one kind of outcome, are taken to cost about the same."""
+        kind = (len(tape) ** 2).bit_length() * 2 + bool(point and point.outcome.status != "unmet")
+        price, uses = self._prices.get(kind, (0, 0))
+        if uses % _METERED == 0 or uses in (5, 25):
+            counted = self._metered(tape)
+            price = (price + counted) // 2 if uses else counted
+            self.work -= 5 * counted
+        self._prices[kind] = price, uses + 1
+        self.work -= _OVERHEAD + price * (cost.weight(point.outcome) if point else 1)
+
+    def _metered(self, tape: Tape) -> int:
+        places, judging = {key: draw.place for key, draw in tape.items()}, [0]
+
+        def look(instance: Instance, tape: Tape) -> Outcome:
+            outcome = self.probe(instance, tape)
+            judging[0] = cost.calls(lambda: self.probe(instance, tape))
+            return outcome
+
+        self.evaluate(source := Source(Random(0), Style(), None, places), look)
+        again = partial(
+            self.evaluate, Source(Random(0), Style(), None, places), lambda *_: Outcome("unmet")
+        )
+        building = cost.calls(again, libraries=False)
+        return judging[0] + building // 2 + _TO_DRAW * source.nested + 8 * len(tape)
