@@ -36,11 +36,13 @@ from verify.claims.instances import describe
 from verify.report.results import account, remark, table
 from verify.search import corpus
 from verify.search.climber import Climber
-from verify.search.draws import Source, Style, drawing, sample
+from verify.search.draws import sample
+from verify.search.hypothesis_internals import drawing
 from verify.search.moves import Symmetry, widest
 from verify.search.search import redrawn
 from verify.search.shrinking import simplified
 from verify.search.tally import Tally
+from verify.search.tape import Source, Style
 
 UNIT = drawn(x=rationals(0, 1))
 TENTHS = [{"x": F(k, 10)} for k in range(1, 11)]
@@ -149,6 +151,30 @@ def test_a_shared_value_stays_shared_while_the_rest_moves():
     one = st.shared(rationals(0, 1), key="one")
     given = drawn(x=one, y=st.tuples(one, rationals(0, 1)))
     assert check(stated(lambda x, y: x <= y[0], given), Budget(30)).verdict == "holds"
+
+
+@pytest.mark.parametrize("grow", [lambda s: st.lists(s, max_size=3), lambda s: st.tuples(s, s)])
+def test_a_recursive_strategy_keeps_to_its_leaves(grow):
+    trees = st.recursive(st.integers(0, 3), grow, max_leaves=5)
+    claim = stated(lambda x: R(sum(map(str.isdigit, repr(x)))) <= 5, drawn(x=trees), effort=0.05)
+    result = check(claim, Budget(50))
+    assert (result.verdict, result.slack.value) == ("holds", "1.00000")
+
+
+def test_a_strategy_with_side_effects_is_run_afresh_for_each_instance():
+    noted = []
+    noting = rationals(0, 1).map(lambda x: noted.append(x) or x)
+
+    @st.composite
+    def pairs(draw):
+        noted.clear()
+        return {"x": draw(st.tuples(noting, noting)), "y": draw(rationals(0, 1)), "n": len(noted)}
+
+    assert check(stated(lambda y, n: y + 1 <= n, pairs(), effort=0.05)).verdict == "holds"
+
+
+def test_a_zero_keeps_the_sign_of_its_range():
+    assert {str(x)[0] for x in sample(st.floats(-1, -0.0), 200, seed=0)} == {"-"}
 
 
 def test_a_strategy_that_draws_nothing_is_vacuous():

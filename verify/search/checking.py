@@ -12,9 +12,9 @@ from verify.claims.evaluation import explain
 from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
 from verify.search import corpus
-from verify.search.draws import Script, script_of
 from verify.search.group_cache import forget
 from verify.search.search import ENOUGH, Search, generator_of
+from verify.search.tape import Script, script_of
 from verify.search.timeout import OutOfTime, Timeout
 
 FOIL_EXAMPLES = 2000

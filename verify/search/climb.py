@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 from verify.arithmetic.scales import Scale, Steps
 from verify.search.aims import Aim, Cost, Tier, progress, saturated
-from verify.search.draws import Draw, Key, Places, Style, Tape
 from verify.search.moves import Moves, Symmetry, role
+from verify.search.tape import Draw, Key, Places, Style, Tape
 from verify.search.trials import Point, Trials
 
 ALIKE = Style(0.5, 0.3, 1.0, slice(1, None))

@@ -10,8 +10,8 @@ from hypothesis.strategies import SearchStrategy
 from verify.arithmetic.scales import Steps
 from verify.search.aims import NOTHING, Aim, Cost, Tier, saturated
 from verify.search.climb import ALIKE, GROWTH, Climb
-from verify.search.draws import Key, Style, Tape, fresh
 from verify.search.moves import Moves, Symmetry, widest
+from verify.search.tape import Key, Style, Tape, fresh
 from verify.search.trials import Look, Point, Reached, Trials
 
 _TURN = 25

@@ -14,7 +14,7 @@ from pathlib import Path
 from verify.arithmetic import InputError
 from verify.claims.locking import locked
 from verify.claims.results import Result
-from verify.search.draws import Draw, Script, Tape
+from verify.search.tape import Draw, Script, Tape
 
 FORMAT = 1
 _KEPT = 8

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from verify.arithmetic.scales import Scale, Steps
-from verify.search.draws import BOOLEAN, Draw, Key, Style, Tape, fresh
+from verify.search.tape import BOOLEAN, Draw, Key, Style, Tape, fresh
 
 Changes = dict[Key, float]
 _ANY = Style(ends=0.0, shallow=0.15)

@@ -14,9 +14,10 @@ from verify.claims.results import Case
 from verify.search import corpus
 from verify.search.aims import Aim
 from verify.search.climber import Climber
-from verify.search.draws import Rejected, Script, Source, Style, drawing
+from verify.search.hypothesis_internals import drawing
 from verify.search.shrinking import simplified
 from verify.search.tally import Tally
+from verify.search.tape import Rejected, Script, Source, Style
 from verify.search.trials import Point, is_false
 from verify.search.witnesses import witness
 

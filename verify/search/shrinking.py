@@ -10,8 +10,8 @@ from verify.claims.instances import encode
 from verify.claims.slack import margin
 from verify.search.aims import Aim
 from verify.search.climber import Climber
-from verify.search.draws import Key, Places, Style, Tape
 from verify.search.moves import role
+from verify.search.tape import Key, Places, Style, Tape
 from verify.search.trials import Point, Reached, is_false
 
 PLAIN = 0.05

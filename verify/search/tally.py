@@ -12,7 +12,7 @@ from verify.claims.record import Claim, Instance
 from verify.claims.results import Case, Slack
 from verify.claims.slack import KINDS, Empty, looseness, slack_text
 from verify.search.corpus import packed
-from verify.search.draws import Tape
+from verify.search.tape import Tape
 from verify.search.witnesses import finding
 
 _RECENT = 200

@@ -10,8 +10,9 @@ from hypothesis.strategies import SearchStrategy
 from verify.claims.evaluation import Checked, Outcome
 from verify.claims.record import Instance
 from verify.search import cost
-from verify.search.draws import Places, Rejected, Source, Style, Tape, drawing
+from verify.search.hypothesis_internals import drawing
 from verify.search.moves import Experience
+from verify.search.tape import Places, Rejected, Source, Style, Tape
 
 Look = Callable[[Instance, Tape], Outcome]
 

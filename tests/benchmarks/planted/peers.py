@@ -52,8 +52,9 @@ def plain_climb(claim, seed, evaluations=5000):
     from verify import Budget
     from verify.claims.evaluation import judge
     from verify.claims.slack import looseness
-    from verify.search.draws import Rejected, Source, Style, drawing
+    from verify.search.hypothesis_internals import drawing
     from verify.search.search import generator_of
+    from verify.search.tape import Rejected, Source, Style
 
     random, strategy = np.random.default_rng(seed), generator_of(claim.given, Budget())
 

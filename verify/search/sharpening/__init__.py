@@ -24,11 +24,12 @@ from verify.logic.kernel.scalar.sampling import placed
 from verify.search import corpus
 from verify.search.checking import known
 from verify.search.climber import Climber
-from verify.search.draws import Places, Source, sample, script_of
+from verify.search.draws import sample
 from verify.search.search import EVALUATIONS, WORK, Search, generator_of
 from verify.search.sharpening.frontier import Dial, Frontier
 from verify.search.sharpening.symbols import Symbol
 from verify.search.shrinking import simplified
+from verify.search.tape import Places, Source, script_of
 from verify.search.timeout import OutOfTime, Timeout
 from verify.search.witnesses import witness
 

@@ -18,7 +18,7 @@ from verify.claims.evaluation import Outcome, judge
 from verify.claims.record import Claim, Foil, Instance
 from verify.search.climb import Climb
 from verify.search.climber import Climber
-from verify.search.draws import Tape
+from verify.search.tape import Tape
 from verify.search.trials import Point, Reached, is_false
 
 LIMIT = Fraction(10**60)

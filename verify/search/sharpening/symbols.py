@@ -14,7 +14,8 @@ from verify.arithmetic import InputError
 from verify.arithmetic.scales import Scale
 from verify.claims.instances import quantities, symbol
 from verify.claims.record import Instance
-from verify.search.draws import Places, Rejected, Source, Style, Tape, drawing
+from verify.search.hypothesis_internals import drawing
+from verify.search.tape import Places, Rejected, Source, Style, Tape
 
 _ROWS = 6
 _SAMPLES = 400
