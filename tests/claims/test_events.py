@@ -8,7 +8,7 @@ from verify.arithmetic import InputError, R
 from verify.claims import Budget, Claim, Verdict
 from verify.claims.proving.events import on_event
 from verify.claims.theorems import theorem
-from verify.logic import assume, cited, proof, real
+from verify.logic import assume, proof, real
 from verify.search.checking import check
 
 x = real("x")
@@ -43,22 +43,13 @@ def routine(p):
     p.qed()
 
 
-def test_the_inequality_is_a_premise_and_the_claim_only_holds():
+def test_the_claim_is_not_said_to_follow_from_anything():
     claim = likely(part(routine))
     result = check(claim, FEW)
-    assert (result.verdict, result.premises) == (Verdict.HOLDS, ("Markov's inequality",))
-    assert "deterministic part" in result.method
-    assert "is cited" in result.method
+    assert (result.verdict, result.premises) == (Verdict.HOLDS, None)
+    assert "checked only the proof of demo.part" in result.method
+    assert "did not check the probability of that, which rests on Markov's" in result.method
     assert claim.uses == ("demo.part",)
-
-
-def test_the_premises_of_every_part_are_kept():
-    @cited("a deep theorem")
-    def deep():
-        yield x**2 >= 0
-
-    parts = part(routine), part(lambda p: p.qed(deep), "demo.other")
-    assert check(likely(parts), FEW).premises == ("Markov's inequality", "a deep theorem")
 
 
 @pytest.mark.parametrize("script", [None, lambda p: p.have(x >= 0)])
@@ -74,7 +65,7 @@ def test_the_numerical_test_overrides_the_proof():
 
 def test_the_proof_does_not_reach_other_constants():
     result = check(replace(likely(part(routine)), constants={"allowed": R(1, 4)}), FEW)
-    assert (result.verdict, result.premises) == (Verdict.HOLDS, None)
+    assert result.method == "The proof is for the constants before the change."
 
 
 def test_it_needs_a_theorem_and_names():

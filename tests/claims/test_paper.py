@@ -81,10 +81,12 @@ def test_a_flaw_that_states_no_severity_takes_it_from_its_place(loaded):
     claims, erratum = loaded(PAPER), Erratum({}, "")
     found = [claims[id].severity(erratum) for id in ("s.theorem2", "s.lemma1.ii", "s.eq2")]
     assert found == ["theorem", "statement", "gap"]
-    flaws = Erratum({}, "", kind="slip"), Lapse(""), Lapse("", cause=Cause("", "reading"))
+    flaws = Erratum({}, "", severity="slip"), Lapse(""), Lapse("", cause=Cause("", "reading"))
     assert list(map(claims["s.theorem2"].severity, flaws)) == ["slip", "gap", "reading"]
     with pytest.raises(InputError, match="'grave' is not a severity"):
         Lapse("", severity="grave")
+    with pytest.raises(InputError, match="no kind=; give a severity="):
+        Erratum({}, "", kind="slip")
 
 
 DECORATED = "@claim({!r}, statement='', given=[])\ndef lemma(x): yield x <= 1\n"

@@ -64,7 +64,7 @@ FAULTS = [
     (visitation_by_untransposed_P, "pg.eq9b"),
     (visitation_by_untransposed_P, "pg.eq21"),
     (gradient_without_the_horizon, "pg.eq9b"),
-    (lumped_values_without_gamma, "pg.lemma1.repaired"),
+    (lumped_values_without_gamma, "pg.lemma1.step5"),
     (lumped_values_without_gamma, "pg.lemma8.iii"),
     (lumped_visitation_without_boosters, "pg.lemma2"),
     (transposed_P, "pg.axiom.value"),

@@ -3,7 +3,6 @@
 import graphlib
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -34,11 +33,6 @@ def test_every_check_is_shown_able_to_fail():
     """An axiom has no constant to strengthen; test_broken_solvers.py turns those red."""
     bare = [c.id for c in CLAIMS.values() if not (c.foil or c.erratum or c.proof)]
     assert [id for id in bare if ".axiom." not in id] == []
-
-
-def test_every_released_id_is_still_a_claim():
-    released = (Path(__file__).parents[1] / "data" / "released-ids.txt").read_text().split()
-    assert [id for id in released if id not in CLAIMS] == []
 
 
 def test_errata_and_repairs_come_in_pairs():

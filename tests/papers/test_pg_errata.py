@@ -1,29 +1,38 @@
 """What we say against the softmax PG paper is fair, and what we leave unproved shows."""
 
+from fractions import Fraction
+
 import pytest
 
 from verify.arithmetic import DIGITS
 from verify.claims.evaluation import judge
 from verify.claims.standing import standing
+from verify.mdp import HardMDP
 from verify.papers import catalogue
 from verify.papers.pg import causes
-from verify.papers.pg.regime import ROUND, unmet
+from verify.papers.pg.instances.one_step import logit_table
+from verify.papers.pg.regime import ROUND, instance, unmet
 
 CLAIMS = {c.id: c for c in catalogue() if c.id.startswith("pg.")}
 FLAWS = [(c.id, flaw) for c in CLAIMS.values() for flaw in (c.erratum, *c.lapses) if flaw]
-OPEN = ["lemma7", "lemma18", "eq43", "eq44", "theorem1", "theorem2"]
+OPEN = ["lemma7", "lemma13.i", "lemma18", "eq43", "eq44", "theorem1", "theorem2"]
 
 
 @pytest.mark.parametrize("name", ["lemma1", "lemma1.step2", "lemma13.i", "eq151", "eq196", "eq214"])
 def test_a_line_that_holds_under_the_authors_hypotheses_is_no_erratum(name):
     assert CLAIMS[f"pg.{name}"].erratum is None
-    assert f"pg.{name}.repaired" in CLAIMS
 
 
 @pytest.mark.parametrize("name", ["lemma1.step2", "eq151", "eq196", "eq214"])
 def test_those_that_are_scalar_are_proved(name):
     step = CLAIMS[f"pg.{name}"]
     assert step.proof(step).proved
+
+
+def test_every_repair_repairs_something():
+    changed = {id for _, flaw in FLAWS if flaw.cause for id in flaw.cause.changes}
+    repaired = {id.removesuffix(".repaired") for id, claim in CLAIMS.items() if claim.is_repair}
+    assert repaired <= {id for id, _ in FLAWS} | changed
 
 
 def test_every_flaw_has_one_severity():
@@ -55,6 +64,26 @@ def test_a_witness_on_the_hard_mdp_meets_assumption_28(name):
     witness = claim.erratum.witness
     assert unmet(witness["M"], witness["eta"]) == []
     assert judge(claim, witness, DIGITS).status == "false"
+
+
+def test_the_printed_index_of_lemma_13_fails_off_the_run():
+    """At state 3, a₂ is just behind a₁ before the step, and just ahead after it."""
+    M = HardMDP(Fraction("0.99"), 3, 10**16, 10**13, 10**8, 10**14, Fraction(1, 2500))
+    eta, x = Fraction(1, 10**5), Fraction("0.57110454357900951876")
+    theta = logit_table(M, {2: (-x, x), -2: (-20, 20), 3: (2, -1, Fraction(1, 10**30) - 1)})
+    step = {"M": M, "eta": eta, "theta": theta, "s": 3, "t": 1}
+    assert unmet(M, eta) == []
+    assert judge(CLAIMS["pg.lemma13.i"], step, DIGITS).status == "false"
+    assert judge(CLAIMS["pg.lemma13.i.repaired"], step, DIGITS).status == "unmet"
+
+
+def test_the_repaired_theorem_2_is_not_empty_for_small_gamma():
+    run = {**instance("0.97", 3, 10**120), "s": 3}
+    assert judge(CLAIMS["pg.theorem2.repaired"], run, DIGITS).status == "true"
+
+
+def test_theorem_1_is_tried_on_long_steps():
+    assert any(case["eta"] >= 1 - case["gamma"] for case in CLAIMS["pg.theorem1"].given)
 
 
 def test_the_round_instance_needs_padding():

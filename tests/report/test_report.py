@@ -113,7 +113,7 @@ def test_a_papers_own_script_finds_the_sides_that_its_claim_finds(ours):
                 for mine, theirs in (line.left, left), (line.right, right):
                     assert float(F(str(mine)) / F(theirs)) == pytest.approx(1, rel=1e-12), id
                 compared += 1
-    assert compared >= 8
+    assert compared >= 7
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """What a referee notes about a statement or its proof: errata, lapses, and what each costs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
 from verify.arithmetic import InputError
@@ -12,7 +12,6 @@ must; only a proof must; the intent is plain; the fault may lie in our copy or o
 """
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
-Kind: TypeAlias = Literal["substance", "slip", "reading"]
 
 
 @dataclass(frozen=True)
@@ -36,22 +35,22 @@ class Cause:
 class Erratum:
     """Why a claim is false as printed, and an instance that shows it on every run.
 
-    ``kind`` keeps errors of substance apart from slips, whose intent is plain, and from doubtful
-    readings of a machine-read copy. ``consequence`` says whether what rests on the claim survives.
+    ``consequence`` says whether what rests on the claim survives.
     """
 
     witness: Mapping[str, Any]
     explanation: str
     consequence: str = ""
-    kind: Kind = "substance"
     severity: Severity | None = None
     """For an erratum that stands alone. One that has a ``cause`` takes the cause's."""
     cause: Cause | None = None
+    kind: InitVar[None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, kind: None) -> None:
+        if kind is not None:
+            raise InputError(f"an erratum has no kind=; give a severity=: {', '.join(SEVERITIES)}")
         if not isinstance(self.witness, Mapping):
             raise InputError("an erratum begins with its witness, a dict from symbols to values")
-        _require("a kind of erratum", self.kind, get_args(Kind))
         _require_one_severity(self)
 
 

@@ -280,8 +280,6 @@ class Claim(Noted, Searched, Stated):
         """
         if stated := flaw.cause.severity if flaw.cause else flaw.severity:
             return stated
-        if isinstance(flaw, Erratum) and flaw.kind != "substance":
-            return flaw.kind
         if isinstance(flaw, Lapse) or self.step_of:
             return "gap"
         return "theorem" if self.is_main else "statement"

@@ -37,6 +37,11 @@ class Entry:
     """The repaired statement, or how a lapse is mended. It is empty if none is known to pass."""
     witness: Witness | None = None
 
+    @property
+    def heading(self) -> str:
+        """What to call its claim's text. A reading or an unnumbered step is our own wording."""
+        return "As we state it" if self.claim.reading or _unnumbered(self.claim) else "As printed"
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -100,9 +105,13 @@ def place(claim: Claim) -> str:
     if not claim.step_of:
         return name(claim.id, claim)
     proof = f"proof of {name(claim.step_of, claim)}"
-    if claim.paper and claim.id.rpartition(".")[2].startswith("step"):
+    if _unnumbered(claim):
         return "P" + proof[1:]
     return f"{name(claim.id, claim)}, in the {proof}"
+
+
+def _unnumbered(claim: Claim) -> bool:
+    return bool(claim.step_of and claim.paper) and claim.id.rpartition(".")[2].startswith("step")
 
 
 def _entries(
@@ -164,10 +173,11 @@ def _prominence(entry: Entry, title: str) -> tuple[object, ...]:
 
 
 def _gravity(finding: Finding) -> tuple[object, ...]:
-    """Within a severity, what is false comes before what is only unproved."""
+    """Within a severity, what is false comes before what is only unproved, and then what shows
+    in more places comes first."""
     first = finding.entries[0]
     where = order(first.claim.step_of or first.claim.id), order(first.claim.id)
-    return SEVERITIES.index(finding.severity), first.kind == "lapse", where
+    return SEVERITIES.index(finding.severity), first.kind == "lapse", -len(finding.claims), where
 
 
 def _anchored(found: list[Finding]) -> Iterator[Finding]:

@@ -88,7 +88,7 @@ def _summary(
     scope = f"Among {printed} statement{'s and steps' * (printed != 1)} we have"
     total = f"{len(found) or 'no'} finding{'s' * (len(found) != 1)}"
     yield Paragraph(f"{scope} {total}{': ' * bool(found)}{'; '.join(kinds)}.")
-    if asked := [(k, x) for k, x in enumerate(found, 1) if x.severity in GRAVE]:
+    if asked := [(k, x) for k, x in enumerate(found, 1) if x.severity in GRAVE or x.changes]:
         yield Paragraph("We ask the authors to address these, of which the gravest come first.")
         table = [(str(k), x.severity, x.headline) for k, x in asked]
         yield Table(("No.", "Severity", "Finding"), table)
@@ -116,7 +116,7 @@ def _in_full(number: int, finding: Finding, script: Script | None) -> Iterator[B
         where += ". It also shows in " + "; ".join(elsewhere).replace("Proof of", "the proof of")
     yield Paragraph(f"{where}.", "Place")
     if first.kind != "lapse" or finding.severity != "gap":
-        yield Paragraph(first.claim.text, "As printed")
+        yield Paragraph(first.claim.text, first.heading)
         if labelled := unwritten(first.claim):
             yield Paragraph(f"{labelled}.", UNWRITTEN)
         if first.claim.reading:
@@ -124,6 +124,8 @@ def _in_full(number: int, finding: Finding, script: Script | None) -> Iterator[B
     if first.explanation:
         yield Paragraph(first.explanation, "The difficulty")
     yield from _evidence(first, script)
+    for lapse in (x for x in others if x.kind == "lapse"):
+        yield Paragraph(lapse.explanation, f"A further difficulty, in {lapse.claim.name}")
     changed = listed([name(id, first.claim) for id in finding.changes])
     downstream = f"{finding.downstream} {f'The repair changes {changed}.' if changed else ''}"
     if downstream.strip():

@@ -15,11 +15,7 @@ from verify.sphinx.source import source
 from verify.sphinx.verdicts import named_verdict
 from verify.sphinx.witnesses import counterexample, tightest
 
-_ERRATA = {
-    "substance": "Erratum",
-    "slip": "Erratum (a slip)",
-    "reading": "Erratum (perhaps only in our copy)",
-}
+_ERRATA = {"slip": "Erratum (a slip)", "reading": "Erratum (perhaps only in our copy)"}
 
 
 def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
@@ -60,7 +56,7 @@ def _erratum(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     if not claim.erratum:
         return []
     return [
-        *prose(claim.erratum.explanation, _ERRATA[claim.erratum.kind]),
+        *prose(claim.erratum.explanation, _ERRATA.get(claim.severity(claim.erratum), "Erratum")),
         *counterexample(claim, result),
         *prose(claim.erratum.consequence, "Consequence"),
         paragraph(_findings(claim, checks, "erratum", "In the errata:"), style="claim-note"),

@@ -22,16 +22,10 @@ def _severities(text: str) -> list[str]:
 
 
 class ErrataDirective(SphinxDirective):
-    """The findings beneath an id, gravest first.
-
-    ``:severity:`` keeps the findings of some severities, and ``:kind:`` the errata of one kind.
-    """
+    """The findings beneath an id, gravest first. ``:severity:`` keeps those of some severities."""
 
     required_arguments = 1
-    option_spec: ClassVar[dict[str, Any]] = {
-        "severity": _severities,
-        "kind": lambda text: directives.choice(text, ("substance", "slip", "reading")),
-    }
+    option_spec: ClassVar[dict[str, Any]] = {"severity": _severities}
 
     def run(self) -> list[nodes.Node]:
         checks, head = checks_of(self.env.app), self.arguments[0]
@@ -39,7 +33,7 @@ class ErrataDirective(SphinxDirective):
         paper = head.partition(".")[0]
         shown: list[nodes.Node] = []
         for number, finding in checks.findings[paper].items():
-            entries = tuple(e for e in finding.entries if e.claim.id in ids and self._wanted(e))
+            entries = tuple(e for e in finding.entries if e.claim.id in ids)
             if entries and finding.severity in self.options.get("severity", SEVERITIES):
                 element = _finding(number, replace(finding, entries=entries), checks)
                 element["paper"] = paper
@@ -48,10 +42,6 @@ class ErrataDirective(SphinxDirective):
                     self.state.document.set_id(element)
                 shown.append(element)
         return shown or prose("None.")
-
-    def _wanted(self, entry: Entry) -> bool:
-        erratum = entry.claim.erratum if entry.kind == "erratum" else None
-        return self.options.get("kind") in (None, erratum and erratum.kind)
 
 
 def _finding(number: int, finding: Finding, checks: Checks) -> nodes.Element:
@@ -111,7 +101,7 @@ def _entry(entry: Entry, checks: Checks) -> list[nodes.Node]:
         body = [*prose(entry.explanation, "Lapse"), *prose(entry.repair, "Mending")]
     else:
         body = [
-            *prose(claim.text, "As printed"),
+            *prose(claim.text, entry.heading),
             *prose(claim.reading, "Reading"),
             *prose(entry.explanation, "Erratum"),
             *counterexample(claim, checks.results[claim.id]),

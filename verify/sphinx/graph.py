@@ -1,8 +1,7 @@
 """The ``dependency-graph`` directive: statements, what each uses, and how each stands."""
 
 import html
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -10,14 +9,8 @@ from sphinx.util.docutils import SphinxDirective
 
 from verify.claims import Verdict
 from verify.claims.ids import beneath
-from verify.claims.standing import (
-    AFTER_REPAIRS,
-    AS_PRINTED,
-    NO_PROOF,
-    OPEN_GAP,
-    foundations,
-    standing,
-)
+from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
+from verify.report.dependencies import arrows, parts_of
 from verify.report.typesetting import readable
 from verify.sphinx.checks import Checks, checks_of
 from verify.sphinx.elements import FOLLOWS, drawing, status
@@ -56,10 +49,6 @@ def draw(app: Sphinx, doctree: nodes.document, page: str) -> None:
         node.replace_self(drawing(svg, "claim-graph", "The statements, and what each uses"))
 
 
-def _whole(id: str) -> str:
-    return ".".join(id.split(".")[:2])
-
-
 def _shown(ids: list[str], checks: Checks) -> tuple[str, bool]:
     """The weakest of a statement's parts, and whether a repair has stood in for one.
 
@@ -74,22 +63,11 @@ def _shown(ids: list[str], checks: Checks) -> tuple[str, bool]:
     return next(kind for kind in _FILLS if kind in kinds), repaired
 
 
-def _supports(ids: list[str], checks: Checks) -> Iterator[str]:
-    """What the printed proof uses, and what the machine's assumes."""
-    printed = [id for id in ids if not id.endswith(".repaired")]
-    yield from foundations(printed, checks.claims)
-    for id in ids:
-        yield from (x for x in checks.results[id].premises or () if x in checks.claims)
-
-
 def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
     import pygraphviz
 
     claims = checks.claims
-    parts: dict[str, list[str]] = defaultdict(list)
-    for claim in claims.values():
-        if beneath(claim.id, head) and not claim.step_of and ".axiom." not in claim.id:
-            parts[_whole(claim.id)].append(claim.id)
+    parts = parts_of(head, claims)
     graph = pygraphviz.AGraph(directed=True, strict=True, bgcolor="transparent", ranksep=0.35)
     graph.graph_attr.update(nodesep=0.12)
     graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=12, margin="0.1,0.06")
@@ -105,11 +83,6 @@ def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
         graph.add_node(
             statement, label=text, href=address(ids[0]), tooltip=tooltip, fillcolor=fill, **border
         )
-    graph.add_edges_from(
-        (_whole(support), statement)
-        for statement, ids in parts.items()
-        for support in _supports(ids, checks)
-        if support in parts.get(_whole(support), ()) and _whole(support) != statement
-    )
+    graph.add_edges_from(arrows(parts, claims))
     graph.tred()
     return graph.draw(format="svg", prog="dot").decode()

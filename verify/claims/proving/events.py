@@ -1,5 +1,5 @@
-"""The proof of a statement that holds with high probability: a theorem on an event, and a cited
-inequality for the probability of that event."""
+"""The part that a machine can check of a statement that holds with high probability: a theorem on
+an event."""
 
 from __future__ import annotations
 
@@ -14,9 +14,8 @@ from verify.logic.printing.wording import listed
 def on_event(
     theorems: Theorem | tuple[Theorem, ...], inequality: str, event: str, *others: str
 ) -> _OnEvent:
-    """The ``theorems`` prove the claim's bound on an ``event``, and add up the chances of missing
-    it. The ``inequality`` that gives those chances is a premise, so the claim can only hold.
-    So are ``others``, which name whatever more is argued only in prose.
+    """The ``theorems`` prove a bound on an ``event``, whose probability is argued in prose from the
+    ``inequality`` and ``others``. Nothing matches them to the claim, which rests on its search.
     """
     parts = theorems if isinstance(theorems, tuple) else (theorems,)
     if not parts or not all(isinstance(each, Theorem) for each in parts):
@@ -33,23 +32,18 @@ class _OnEvent:
     event: str
 
     def __call__(self, claim: Claim) -> Proof:
-        found = []
         for each in self.theorems:
             proof = each.proof(each) if each.proof else Proof(False, "it has no proof.")
             if not (proof.proved and proof.whole):
                 return Proof(False, f"its part {each.id} is not proved: {proof.method}")
-            found.append(proof)
         if claim.constants:
             return Proof(True, "The proof is for the constants before the change.", whole=False)
         method = (
-            f"The machine checked the deterministic part, {listed(self.cited())}, on {self.event}. "
-            f"The probability of that event is cited, from {listed(self.assumed)}, and is not "
-            "proved. Nor does the machine match the theorem to this statement, which is tested "
-            "numerically."
+            f"The machine checked only the proof of {listed(self.cited())}, on {self.event}. "
+            f"It did not check the probability of that, which rests on {listed(self.assumed)}, "
+            "nor that this statement follows. The statement itself is only tested."
         )
-        premises = {*self.assumed, *(name for proof in found for name in proof.premises)}
-        evidence = max(proof.evidence for proof in found)
-        return Proof(True, method, evidence, premises=tuple(sorted(premises)))
+        return Proof(True, method, whole=False)
 
     def cited(self) -> list[str]:
         return [each.id for each in self.theorems]

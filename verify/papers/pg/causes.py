@@ -7,7 +7,8 @@ EXPONENT_41 = Cause(
     "theorem",
     downstream="For even s ≥ 4 we can neither derive the printed bound from (42) and (43) nor"
     " refute it. Odd s and Theorem 1 are not affected.",
-    repair="Write ⌊(s−1)/2⌋ in (41), as in (43). Step (ii) of the proof is then an identity.",
+    repair="Write ⌊(s−1)/2⌋ in (41), as in (43). Step (ii) of the proof is then an identity."
+    " Beyond s = 3 the theorem also needs c_h ≤ 1/20, since (43) does.",
 )
 STEP_SIZE = Cause(
     "Theorem 1 does not state the bound on the step size that its proof assumes",
@@ -33,7 +34,7 @@ BUFFER_WAIT = Cause(
 )
 LEAST_SIZE = Cause(
     "Lemma 18 and five other lemmas invoke Lemma 4 without its lower bounds on |S|",
-    "statement",
+    "gap",
     downstream="(28) does not imply these bounds. Only (144c) at s = 3 depends on one; Lemmas 5, 6,"
     " 7, 15 and 19 can do without, and the theorems have them through (42).",
     repair="Assume |S| ≥ 320γ³/(c_m(1−γ)²) for (144c) at s = 3. In Lemma 7, (37) implies it. The"
@@ -41,17 +42,17 @@ LEAST_SIZE = Cause(
 )
 RANGE_54 = Cause(
     "The range of Remark 5 should begin at s′ = s + 1",
-    "statement",
+    "slip",
     downstream="None: at s′ = s, (27) and (72) need only V(s) < τ_s, which is (26).",
     repair="Write s < s′ ≤ H in (54).",
 )
 DEPTH = Cause(
     "The bound c_h < 0.19 of (28) does not leave the margins that Appendices E and F need",
-    "gap",
+    "theorem",
     downstream="These proofs need γ^(2s) − 1/4 to exceed τ_s by a margin, which is absent near the"
-    " top of the longest chains that (28) allows. There Lemma 7 and (43) are unproved beyond s = 3;"
-    " we have no counterexample to either. Lemmas 17 and 18 can do without the margin, and Theorem"
-    " 1 keeps its form for every γ > 0.96.",
+    " top of the longest chains that (28) allows. There Lemma 7, (43) and Theorem 2 are unproved"
+    " beyond s = 3; we have no counterexample there. Lemmas 17 and 18 can do without the margin,"
+    " and Theorem 1 keeps its form for every γ > 0.96.",
     repair="Take c_h ≤ 1/20 in (28); we call the result (28′). Where that leaves no room for three"
     " states, which is for γ < 59/60, take H = 3: (28) is enough for it.",
     changes=("pg.lemma7", "pg.eq43", "pg.eq44", "pg.theorem2"),
@@ -74,7 +75,7 @@ PARTITION = Cause(
 )
 FACTOR_140 = Cause(
     "(140) omits the factor 1/2 of (116)",
-    "gap",
+    "slip",
     downstream="None: (136), and with it Lemmas 15 and 5, hold with their printed constants.",
     repair="Follow the reciprocal of π(a₁|s̄). That gives (140) with the product of the old and the"
     " new probability in place of the square, and (136) follows directly.",
@@ -88,14 +89,14 @@ TERM_114 = Cause(
 )
 LAST_STEP = Cause(
     "Lemmas 3, 4, 5 and 7 use bounds one step beyond the range for which they are proved",
-    "gap",
+    "slip",
     downstream="None: all four keep their conclusions and constants.",
     repair="Treat the step into each crossing time separately. It is driven by the iterate before"
     " it, for which the bounds hold, and the constants have room for it.",
 )
 OPTIMUM_IN_LEMMA_8 = Cause(
     "Lemma 8 uses Lemma 1 under a weaker hypothesis than Lemma 1 states",
-    "gap",
+    "slip",
     downstream="None: Lemma 8 holds as printed.",
     repair="Prove V(s) ≤ γ^(2s) by induction on s together with (47), for which γ^(2H) ≥ 1/2 is"
     " enough.",
@@ -104,7 +105,9 @@ TIME_INDEX = Cause(
     "The Q-values in Lemma 13 should carry the index t − 1",
     "slip",
     downstream="None: the proof, and the use in Lemma 12, take the Q-values before the step.",
-    repair="Write Q^(t−1) for Q^(t) in all three parts.",
+    repair="Write Q^(t−1) for Q^(t) in all three parts. As printed, (ii) and (iii) are true, and"
+    " (i) is unproved.",
+    changes=("pg.lemma13.i",),
 )
 REFERENCE_CONSTANT = Cause(
     "The conditions on c_ref in Appendix F do not agree",

@@ -75,7 +75,7 @@ def instance(
 
 _REPORTED_AS = {
     **dict.fromkeys(["0 < γ < 1", "0.96 < γ"], "0.96 < γ < 1"),
-    **dict.fromkeys(["H ≥ 2", "H ≥ 3"], "the partition (10) fits"),
+    **dict.fromkeys(["H ≥ 2", "H ≥ 3 (our addition)"], "the partition (10) fits"),
     **dict.fromkeys(["0 < p ≤ 1", "c_p < 1/2016"], "0 < c_p < 1/2016"),
 }
 """``verify crossings`` names each parameter's range once."""

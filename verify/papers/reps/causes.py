@@ -1,4 +1,4 @@
-"""The findings on the REPS appendix, gravest first. Errata and lapses name the one they share."""
+"""The findings on the REPS appendix. Errata and lapses name the one they share."""
 
 from verify.claims.record import Cause
 
@@ -56,7 +56,7 @@ POSITIVE_PART = Cause(
 
 MEAN_VALUE = Cause(
     "The mean value theorem gives Lemma 1 only up to a factor 2",
-    "gap",
+    "slip",
     "Lemma 1 stands as printed.",
     "Integrate the gradient along the segment, in place of taking it at one point.",
 )
@@ -102,7 +102,7 @@ CONSTANT_OF_COROLLARY5 = Cause(
 )
 SMALLER_BATCH = Cause(
     "Condition (35) has 280 where Lemma 18 has 480",
-    "gap",
+    "slip",
     "Neither (35) nor the constant 525 of Lemma 10 need change.",
     "State Corollary 5 and Lemma 18 with 280, for which they hold.",
 )
@@ -131,13 +131,14 @@ _CURVATURE = r"""The Tsallis dual is $(1 + \gamma)^2\eta/\alpha$-smooth in $\ell
 GRADIENT_NORM = Cause(
     "The gradient bound behind Corollary 7 loses the factors √|S| and √|A|",
     "gap",
-    "Corollary 7 stands, with its printed $T$.",
+    "Given Lemma 24, Corollary 7 keeps its printed $T$.",
     _CURVATURE,
 )
 HALF_THE_STEPS = Cause(
     "Theorem 5 takes half the steps that Corollary 7 asks for",
     "gap",
-    r"Theorem 5 stands, with its printed $\eta$ and $T$.",
+    r"""Given Lemma 24, Theorem 5 keeps its printed $\eta$ and $T$. Lemma 24 is open for Algorithm 4
+    as our copy has it, which is a finding of its own.""",
     rf"Double $T$, or sharpen Corollary 7 by a factor $\sqrt{{2|S|}}$, as follows. {_CURVATURE}",
 )
 
@@ -172,6 +173,13 @@ STALE_GRADIENT = Cause(
     changes=tuple(
         f"reps.{x}" for x in ("theorem4", "lemma24", "corollary6", "corollary7", "theorem5")
     ),
+)
+READ_HYPOTHESES = Cause(
+    "Lemmas 2, 4 and 12 need hypotheses that the appendix does not state",
+    "reading",
+    "They hold wherever the lemmas are used, and the main text may well state them.",
+    r"""Take an $\ell_p$ norm in Lemma 2, rewards in $[0, 1]$ in Lemma 4, and in Lemma 12 either a
+    Lipschitz gradient or an $x^*$ that minimises $h$.""",
 )
 LOST_SYMBOLS = Cause(
     "Symbols that our machine-read copy may have lost",

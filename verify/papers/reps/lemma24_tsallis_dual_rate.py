@@ -65,7 +65,8 @@ from verify.papers.reps.runs import (
 from verify.papers.reps.tsallis_constants import parameters, with_alpha
 from verify.solvers.reps import Tsallis
 
-READING = f"{REPAIRED_RUN} {RECONSTRUCTED}"
+READING = f"""{REPAIRED_RUN} Where an iterate gives a state no mass, its policy there is q(a|s).
+    {RECONSTRUCTED}"""
 CLIFF = {"M": cliff(), "eta": Fraction(10**4), "alpha": Fraction(2)}
 
 

@@ -33,8 +33,7 @@ MAX_WORK = 10**7
 
 CHANGED_INDEX = r"Run Algorithm 4 with its gradient at $x_{t+1}$, where our copy has $x_t$."
 """It opens each statement about a run."""
-REPAIRED_RUN = """Algorithm 4 starts from v = 0, and its index is changed as stated. Where a Tsallis
-    iterate gives a state no mass, its policy there is q(a|s)."""
+REPAIRED_RUN = "Algorithm 4 starts from v = 0, and its index is changed as stated."
 FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken as an exact point,
     and what is said of that point is certified with enclosures."""
 LEAST_RUN = f"""Each test takes the least T that the statement allows. {FLOAT_RUN} The generator

@@ -132,7 +132,6 @@ def _formula(stray: Any) -> Stating:
         $F^*(0) = 0$, while the formula gives $1/2$ for $\alpha = 2$, $\eta = 1$ and two pairs.""",
         r"""None. The printed $J_D$ carries the same factor, but the proofs use only that it is the
         maximum of the Lagrangian.""",
-        kind="slip",
         severity="slip",
     ),
 )

@@ -8,8 +8,8 @@ from verify.logic import Derivation, Stating, assume, between, forall, implies, 
 from verify.papers.pg.lemma01_optimal_values import steps
 from verify.papers.pg.lemma01_optimal_values.statement import (
     lemma1,
-    lemma1_repaired,
     optimal_values,
+    up_to_five,
 )
 from verify.papers.pg.model.axioms import optimality
 from verify.papers.pg.model.constants import UNIT, ladder, shallow
@@ -67,6 +67,6 @@ def _(p: Derivation) -> None:
     _from_the_exits(p, steps.exits)
 
 
-@proof(lemma1_repaired)
+@proof(up_to_five)
 def _(p: Derivation) -> None:
-    _from_the_exits(p, steps.exits_repaired)
+    _from_the_exits(p, steps.exits_up_to_five)

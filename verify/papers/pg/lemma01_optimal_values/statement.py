@@ -55,22 +55,22 @@ def lemma1(floor: Real = R(2, 3)) -> Stating:
     return _lemma1(floor, {"c_p < 1/2016": c_p < R(1, 2016)})
 
 
-def _up_to_five(C: Real | int = 5) -> Stating:
-    return _lemma1(R(2, 3), {"c_p ≤ 5": c_p <= C})
-
-
 def _largest_c_p() -> dict[str, Real]:
     """Q*(3,a₂) = r₃ + pγ⁴ meets γ⁶ here, at the least γ that H = 3 allows."""
     gamma = R(TWO_THIRDS) ** R(1, 6)
     return {"largest c_p at H = 3": (gamma**6 - gamma ** R(17, 6) / 2) / ((1 - gamma) * gamma**4)}
 
 
-lemma1_repaired = lemma1.repaired(
-    _up_to_five,
+@theorem(
+    "pg.lemma1.step5",
+    step_of="pg.lemma1",
     title="A remark: Lemma 1 holds for every c_p up to 5",
-    reading="This remark is ours. The lemma needs no repair.",
+    setting=POLICY,
+    reading="This remark is ours.",
     given=with_policy(hard_mdps(floor=TWO_THIRDS, c_p=Fraction(5))),
     edges=[{"M": M, "pi": leaning(M)} for M in (_SHALLOW, _JUST_PAST)],
     foil=Foil("c_p ≤ 5.1 for c_p ≤ 5", C=R("5.1")),
     figures=_largest_c_p,
 )
+def up_to_five(C: Real | int = 5) -> Stating:
+    return _lemma1(R(2, 3), {"c_p ≤ 5": c_p <= C})

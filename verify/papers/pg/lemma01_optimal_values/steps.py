@@ -23,25 +23,38 @@ def first_adjoints(gamma: Real, s: Real) -> Conclusions:
     yield gamma / 2 <= gamma ** (2 * s + 1)
 
 
-@step(
-    "pg.lemma1.step2",
-    step_of="pg.lemma1",
-    title="The exits a₀ and a₂ are worth less than 2/3",
-    lead=r"The left sides are $Q^\star(s,a_0)$ and $Q^\star(s,a_2)$. " + SHALLOW_IS_IMPLIED,
-    over=SHALLOW | {"c_p": reals(gt=0, lt=R(1, 2016), tex=C_P_TEX)},
-    hypotheses=_TWO_THIRDS,
-)
-def exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+_EXITS = r"The left sides are $Q^\star(s,a_0)$ and $Q^\star(s,a_2)$. " + SHALLOW_IS_IMPLIED
+
+
+def _poor_exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     yield "a₀", r(gamma, s) + gamma**2 * p(gamma, c_p) * tau(gamma, s - 2) < R(2, 3)
     yield "a₂", r(gamma, s) + p(gamma, c_p) * gamma ** (2 * s - 2) < R(2, 3)
 
 
-exits_repaired = exits.repaired(
+@step(
+    "pg.lemma1.step2",
+    step_of="pg.lemma1",
+    title="The exits a₀ and a₂ are worth less than 2/3",
+    lead=_EXITS,
+    over=SHALLOW | {"c_p": reals(gt=0, lt=R(1, 2016), tex=C_P_TEX)},
+    hypotheses=_TWO_THIRDS,
+)
+def exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+    return _poor_exits(gamma, s, c_p)
+
+
+@step(
+    "pg.lemma1.step4",
+    step_of="pg.lemma1",
     title="A remark: the exits are worth less than 2/3 for every c_p up to 5",
-    reading="This remark is ours. The step needs no repair.",
+    lead=_EXITS,
+    reading="This remark is ours.",
     over=SHALLOW | {"c_p": reals(gt=0, le=5, tex=C_P_TEX)},
+    hypotheses=_TWO_THIRDS,
     edges=[{"gamma": least_root(3, Fraction(2, 3)) ** 6, "s": 3, "c_p": Fraction(5)}],
 )
+def exits_up_to_five(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+    return _poor_exits(gamma, s, c_p)
 
 
 @step(

@@ -84,7 +84,6 @@ def eq78(M: HardMDP, pi: Table, s: int, C: Number = 2) -> Conclusions:
         at_start(3),
         "Every booster of s moves to it at once, so P₁(s) exceeds c_m(1 − γ), far above 1/|S|.",
         "Only the outer bound is used, and (77) gives it. Lemma 3 stands.",
-        kind="slip",
         severity="slip",
     ),
     uses=("pg.eq77",),
@@ -174,7 +173,6 @@ def eq81(M: HardMDP, pi: Table, C: Number = 2) -> Conclusions:
         "The middle term has lost the factor 1/2 of the display before it. Without that factor it "
         "exceeds the last term at k = 2.",
         "The two ends of the chain are in order, and (30c) stands.",
-        kind="slip",
         severity="slip",
     ),
     uses=("pg.eq79", "pg.eq81"),
@@ -204,7 +202,6 @@ eq82_repaired = eq82.repaired(
         at_start(3),
         "Action a₂ leads from 3 to 1̄ only with probability p, and the equality omits that factor.",
         "Since p ≤ 1 the upper bound is right, and (30d) and (30e) stand.",
-        kind="slip",
         severity="slip",
     ),
     uses=("pg.eq79",),

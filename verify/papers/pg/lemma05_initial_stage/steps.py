@@ -191,7 +191,6 @@ def advantage_of_a1(C: Real | int = 8) -> Stating:
         "The range of t is too long. The proof rests on Lemma 15, which ends at t_{s−2}(τ_{s−2}). "
         "Later a₁ catches up, and its gradient passes the upper bound while (122) still holds.",
         "Lemma 5 uses only the shorter range, and stands.",
-        kind="slip",
         severity="slip",
     ),
     reading="Both sides are multiplied by η.",

@@ -41,7 +41,6 @@ def _eq197(when: Any, rescaled: Any, C: int = 144) -> Any:
         "The bound rests on (196), which holds only in Stage I. Once a₁ is likely enough, a₂ is"
         " worse than average and θ(s,a₂) falls.",
         "Harmless: the bound is used only in Stage I.",
-        kind="slip",
         severity="slip",
     ),
 )
@@ -76,7 +75,6 @@ eq197_repaired = eq197.repaired(
         {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "X": 10**40, "phi": -50},
         "The factor is e^(3/4), not e, so the middle link is an inequality.",
         "Harmless: the inequality goes the right way.",
-        kind="slip",
         cause=EQUALS_SIGN,
     ),
     equations=("184", "186"),
@@ -108,7 +106,6 @@ _SUM = {"a": reals(gt=0, le=1), "i": integers(ge=0)}
         {"a": Fraction(1, 10**15), "i": 1},
         "The second line drops the 1 under the root, so it is an inequality.",
         "Harmless: the inequality goes the right way.",
-        kind="slip",
         cause=EQUALS_SIGN,
     ),
 )

@@ -21,7 +21,6 @@ _HALF = {"γ^(2s) ≥ 1/2": lambda gamma, s: gamma ** (2 * s) >= R(1, 2)}
         {"gamma": Fraction(99, 100) ** 6, "s": 3, "c_p": Fraction(1, 6)},
         r"The second term has lost the factor $1/2$ of $\tau_{s-2}$.",
         consequence="Part (i) survives: the next line of the proof has the factor back.",
-        kind="slip",
         severity="slip",
     ),
 )

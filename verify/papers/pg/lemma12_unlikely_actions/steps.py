@@ -71,7 +71,6 @@ _BOTH_WAIT = (
         at_start(1),
         "An equals sign stands for ≤: the adjoint state is worth less than its threshold.",
         "Nothing uses this line.",
-        kind="slip",
         cause=EQUALS_SIGN,
     ),
     **_STEP,

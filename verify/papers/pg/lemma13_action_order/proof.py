@@ -8,7 +8,6 @@ from verify.logic import Derivation, Stating, assume, between, lemma, proof
 from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.lemma13_action_order.statement import (
     SHORT_STEP,
-    lemma13_i,
     lemma13_i_repaired,
     lemma13_ii,
     lemma13_iii,
@@ -87,7 +86,7 @@ def _worse_before(p: Derivation, row: Formula, action: Formula) -> Any:
     return p.have(Q(t - 1, row, action) <= Q(t - 1, row, a0), constant, rises)
 
 
-@proof(lemma13_i)
+@proof(lemma13_i_repaired)
 def _(p: Derivation) -> None:
     least = p.have("a₁ is least likely", p.hypotheses[-2:], stays_behind(t=t - 1, a=a1, b=[a0, a2]))
     p.qed(least, policy["sums"])
@@ -114,11 +113,6 @@ def _(p: Derivation) -> None:
 @proof(eq89)
 def _(p: Derivation) -> None:
     _behind_a0(p, s, a1)
-
-
-@proof(lemma13_i_repaired)
-def _(p: Derivation) -> None:
-    p.qed(p.use(lemma13_i))
 
 
 @proof(eq85)

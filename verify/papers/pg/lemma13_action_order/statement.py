@@ -5,7 +5,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, minimum
+from verify.arithmetic import R, Real, minimum
 from verify.arithmetic.formula import Formula, Proposition
 from verify.arithmetic.strategies import rationals
 from verify.claims import Foil, Instance, Lapse
@@ -17,9 +17,10 @@ from verify.papers.pg.causes import TIME_INDEX
 from verify.papers.pg.instances.one_step import ANY_STEP, MODELS, SMALL, logit_table
 from verify.papers.pg.model.hypotheses import HARD_MDP
 from verify.papers.pg.model.parameters import H, eta, gamma
-from verify.papers.pg.model.settings import ASCENT
+from verify.papers.pg.model.settings import ASCENT, RUN, STEPS, iterates
 from verify.papers.pg.model.states import a0, a1, a2, bar, s
 from verify.papers.pg.model.symbols import Q, pi, t
+from verify.papers.pg.runs import FIXED
 
 
 @st.composite
@@ -53,6 +54,7 @@ OVERTAKEN = {
 
 SHORT_STEP = assume({"0 < η ≤ (1 − γ)/2": [0 < eta, eta <= (1 - gamma) / 2]})
 
+_PRIMARY = "States 1 and 2 have no action a₂, so s starts at 3."
 _NEWER_Q = Lapse(
     "The hypothesis is on the Q-values after the step, and the proof uses those before it.",
     "The value of a₀ is a constant and no Q-value ever falls, whatever η > 0, so an action that is "
@@ -72,34 +74,45 @@ def behind_a0(states: Proposition, row: Formula, action: Formula) -> Stating:
     yield assume({"it was less likely": pi(t - 1, row, action) <= pi(t - 1, row, a0)})
 
 
+def _from_the_start(instance: Instance) -> list[Instance]:
+    return [{**instance, "s": 3, "t": k} for k in range(1, STEPS)]
+
+
 @theorem(
     "pg.lemma13.i",
     title="The worst action of a primary state stays the least likely",
-    setting=ASCENT,
-    given=trailing(hard.a1),
-    foil=Foil("no condition on the Q-values", without=["a₁ was worst"]),
+    setting=RUN,
+    bind=iterates,
+    given=[x for name in ("least", "small", "low γ") for x in _from_the_start(FIXED[name])],
+    foil=Foil("0.33 for 1/3", top=R("0.33")),
     lapses=(
         Lapse(
-            "The hypothesis is printed with Q^(t), after the step, where the proof has Q^(t−1).",
-            "Read t − 1, as the proof and the one use in Lemma 12 do. We know of no step of the run"
-            " at which the printed form fails.",
+            "The hypothesis is on Q^(t), after the step, and the proof uses Q^(t−1). The printed"
+            " form needs a fact about the run, since from a chosen θ one step can break it. We know"
+            " of no step of the run from θ = 0 that does.",
+            "Read t − 1, as the proof and the one use in Lemma 12 do.",
             cause=TIME_INDEX,
         ),
     ),
-    cost=2,
-    reading="We read the printed Q^(t) as Q^(t−1). With that index the proof uses nothing of how"
-    " the earlier iterate was reached, so the run may start from any θ. States 1 and 2 have no"
-    " action a₂, so s starts at 3.",
+    reading=f"The iterates are those of the paper's run, from θ = 0. {_PRIMARY}",
+    method="Only the first two steps of the run are tried.",
 )
-def lemma13_i() -> Stating:
+def lemma13_i(lag: int = 0, top: Real = R(1, 3)) -> Stating:
     yield from (HARD_MDP, SHORT_STEP, assume(between(3, s, H), t >= 1))
-    yield assume({"a₁ was worst": _least(Q, t - 1), "a₁ was least likely": _least(pi, t - 1)})
+    worst = _least(Q, t - lag if lag else t)
+    yield assume({"a₁ is worst": worst, "a₁ was least likely": _least(pi, t - 1)})
     yield "a₁ is least likely", _least(pi, t)
-    yield "at most 1/3", pi(t, s, a1) <= R(1, 3)
+    yield "at most 1/3", pi(t, s, a1) <= top
 
 
 lemma13_i_repaired = lemma13_i.repaired(
-    reading="This is Lemma 13 (i) itself, with its misprinted index corrected."
+    constants={"lag": 1},
+    setting=ASCENT,
+    given=trailing(hard.a1),
+    foil=Foil("no condition on the Q-values", without=["a₁ is worst"]),
+    cost=2,
+    reading=f"{ANY_STEP} {_PRIMARY}",
+    method="",
 )
 
 

@@ -86,7 +86,6 @@ def probability_gap(x: Real, z: Real) -> Conclusions:
         "The second brace is subtracted where it should be added. As printed, the middle term is "
         "−2x, which is below the first term and is not 0.",
         "The lines after (88) prove the version with the plus sign, and Lemma 13 is not affected.",
-        kind="slip",
         severity="slip",
     ),
     uses=("pg.eq85", "pg.eq86", "pg.lemma13.step1"),

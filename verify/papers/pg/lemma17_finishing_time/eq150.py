@@ -28,7 +28,6 @@ from verify.papers.pg.regime import ROUND
         {"M": ROUND["M"], "pi": leaning(ROUND["M"], Fraction(1, 10))},
         "A factor γ is missing from τ_{s−2}. (195) and Lemma 8 (vi) have it.",
         "Harmless: the sign, which is all that is used, is right.",
-        kind="slip",
         severity="slip",
     ),
 )

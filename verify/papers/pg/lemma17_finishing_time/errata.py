@@ -30,7 +30,6 @@ _SURVIVES = (
         {"gamma": Fraction(99, 100), "s": 3},
         "In collecting the terms in π(a₀|s̄), the sign of γ/4 is reversed.",
         "Harmless: with the right sign the bound holds on all of (28).",
-        kind="slip",
         severity="slip",
     ),
 )

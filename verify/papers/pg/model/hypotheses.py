@@ -49,7 +49,7 @@ ANY_RUN = (HARD_MDP, SHORT_CHAIN, FORWARD)
 
 _28 = {
     **HARD_MDP.parts,
-    "H ≥ 3": H >= 3,
+    "H ≥ 3 (our addition)": H >= 3,
     "0.96 < γ": R("0.96") < gamma,
     "c_m < 1": c_m < 1,
     "c_h < 0.19": c_h < R("0.19"),

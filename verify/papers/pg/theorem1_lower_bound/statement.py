@@ -93,6 +93,12 @@ _CASES = [
 ]
 
 
+_LONG_STEPS = [
+    _case(gamma, 51, "1") | {"eta": rational(eta)}
+    for gamma, eta in (("0.97", "0.03"), ("0.97", "1"), ("0.99", "1"))
+]
+
+
 def _best_c_2() -> Mapping[str, Real]:
     def best(gamma: Real, N: int, eta: Real) -> Real:
         steps = trajectory(construction(gamma, N), eta).time(CONVERGED)
@@ -107,29 +113,30 @@ def _best_c_2() -> Mapping[str, Real]:
 
 @theorem(
     "pg.theorem1",
-    title="The lower bound for any step size (tried only for η < (1−γ)²/5)",
+    title="The lower bound for any step size (open for η ≥ (1−γ)²/5)",
     setting=CONSTRUCTED,
     lead="Run softmax PG with exact gradients, from the uniform policy and with a uniform initial"
     " distribution, on the hard MDP with the sizes below, padded to $|\\mathcal S|$ states.",
-    reading="The n of (1) is η. The constants are those of the mended proof: c_1 = 8·10⁻⁷,"
-    " c_2 = 1/520 and c_3 = 10⁵¹. The theorem asserts some MDP, and we name it. The norm is taken"
-    " over the key states. Over all states it is no smaller, and so reaches 0.15 no sooner.",
-    given=_CASES,
+    reading="The paper prints (1) for some MDP and some universal c_1, c_2 and c_3, and names none."
+    " The MDP here is ours, and so are c_1 = 8·10⁻⁷, c_2 = 1/520 and c_3 = 10⁵¹, from the mended"
+    " proof. The n of (1) is η. The norm is taken over the key states. Over all states it is no"
+    " smaller, and so reaches 0.15 no sooner.",
+    given=[*_CASES, *_LONG_STEPS],
     lapses=(
         Lapse(
             "The theorem puts no bound on η, but its proof assumes η < (1−γ)²/5, through (28)."
-            " For larger steps it is neither proved nor tested.",
+            " For larger steps it is unproved, though it held on three runs with η up to 1.",
             cause=STEP_SIZE,
         ),
         Lapse(
-            "It is derived from Theorem 2, whose repair needs (28′), and so γ ≥ 59/60.",
+            "It is derived from Theorem 2, which beyond s = 3 needs (28′), and so γ ≥ 59/60.",
             "For smaller γ take H = 3. Then Lemma 7 is used only at s = 3, where (28) is enough.",
             cause=DEPTH,
         ),
     ),
     foil=Foil("c_2 = 1/75", ratio=R(520, 75)),
     equations=("1",),
-    method=f"{TIMES} Every instance has η < (1−γ)²/5; nothing is checked for larger steps.",
+    method=f"{TIMES} Three runs have long steps, up to η = 1; it cannot follow much longer ones.",
     group=GROUP,
 )
 def theorem1(ratio: Real | int = 1, short_steps: bool = False) -> Stating:
@@ -141,6 +148,7 @@ def theorem1(ratio: Real | int = 1, short_steps: bool = False) -> Stating:
 theorem1_repaired = theorem1.repaired(
     constants={"short_steps": True},
     title="Softmax PG can take doubly exponential time in the horizon",
+    given=_CASES,
     figures=_best_c_2,
     method=TIMES,
 )

@@ -8,13 +8,12 @@ from verify.arithmetic import R, Real, floor, log
 from verify.arithmetic.formula import Formula, tracing
 from verify.claims import Erratum, Foil, Lapse
 from verify.claims.theorems import theorem
-from verify.logic import Stating, assume, between, define
+from verify.logic import Stating, define
 from verify.mdp import HardMDP
 from verify.papers.pg.assumptions import eq35a, eq37, eq143
 from verify.papers.pg.causes import EXPONENT_41
-from verify.papers.pg.eq43_induction.statement import C_1, C_2, EQ42, UNIVERSAL
-from verify.papers.pg.model.hypotheses import EQ28, EQ28_TIGHT
-from verify.papers.pg.model.parameters import H, N, eta
+from verify.papers.pg.eq43_induction.statement import C_1, C_2, EQ42, UNIVERSAL, standing
+from verify.papers.pg.model.parameters import N, eta
 from verify.papers.pg.model.settings import RUN, flow, measure
 from verify.papers.pg.model.states import s
 from verify.papers.pg.model.times import time
@@ -59,8 +58,9 @@ def _enclosed_at_buffers(M: HardMDP, eta: Real) -> dict[Any, Any]:
     title="The time for each state to reach the value 1/2",
     setting=RUN,
     bind=_enclosed_at_buffers,
-    reading=f"{UNIVERSAL} The n of (41) is η. No range is printed for s. We take 1 ≤ s ≤ H, since"
-    " the proof derives (41) from (43), and proves that from s = 1 on.",
+    reading="The paper prints (41) with some universal c_1, c_2 and c_3, and names none."
+    f" {UNIVERSAL} The n of (41) is η. No range is printed for s. We take"
+    " 1 ≤ s ≤ H, since the proof derives (41) from (43), and proves that from s = 1 on.",
     given=states(1),
     erratum=Erratum(
         {
@@ -73,7 +73,8 @@ def _enclosed_at_buffers(M: HardMDP, eta: Real) -> dict[Any, Any]:
         "At s = 2 the bound grows as |S|^(7/6), but a buffer reaches the value 1/2 in O(|S|/η)"
         " steps. So any choice of constants fails for a large enough |S|. The exponent"
         " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋. For odd s the two agree.",
-        "The theorem holds with ⌊(s−1)/2⌋. Its proof also needs (28′). Theorem 1 survives.",
+        "The theorem holds with ⌊(s−1)/2⌋. Beyond s = 3 its proof also needs c_h ≤ 1/20. Theorem 1"
+        " survives.",
         cause=EXPONENT_41,
     ),
     lapses=(
@@ -88,7 +89,7 @@ def _enclosed_at_buffers(M: HardMDP, eta: Real) -> dict[Any, Any]:
     group=GROUP,
 )
 def theorem2() -> Stating:
-    yield from (EQ28, EQ42, assume({"1 ≤ s ≤ H": between(1, s, H)}))
+    yield from standing(1, tight=False)
     yield "(41)", time(s, R(1, 2)) >= bound_41(s)
 
 
@@ -110,13 +111,14 @@ def _census() -> Mapping[str, Real]:
 
 
 def _theorem2(lag: Real | int = 1) -> Stating:
-    yield from (EQ28_TIGHT, EQ42, assume({"1 ≤ s ≤ H": between(1, s, H)}))
+    yield from standing(1, tight=True)
     yield "(41)", time(s, R(1, 2)) >= bound_41(s - lag)
 
 
 theorem2_repaired = theorem2.repaired(
     _theorem2,
     bind=flow,
+    reading=f"{UNIVERSAL} The bound grows with s only once c_2|S| > 1, which takes |S| > 10⁹⁸.",
     foil=Foil("⌊s/2⌋ for ⌊(s−1)/2⌋, as printed", lag=0),
     figures=_census,
     method=TIMES,

@@ -15,7 +15,6 @@ from verify.papers.reps.concentration import CONFIDENCE, first_time, lnln
 from verify.papers.reps.corollary5_sampled_weights.on_event import near_weights
 from verify.papers.reps.instances.samples import SAMPLED, rare_jump, sampled_mdps, size
 from verify.papers.reps.simulation import METHOD, Errors, Streams, failure
-from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import Vector, flat
 from verify.solvers.reps.estimators import weights
 
@@ -103,6 +102,3 @@ def combined(xi: Real) -> Conclusions:
     a, b = 16 * xi / sqrt(120 * 280), R("3.69") * xi / sqrt(120)
     yield exp(2 * a) / (1 - b) <= 1 + xi
     yield exp(-2 * a) / (1 + b) >= 1 - xi
-
-
-combined_again = unrepaired(combined)

@@ -31,7 +31,6 @@ from verify.papers.reps.model.symbols import (
 )
 from verify.papers.reps.model.tsallis import POSED, STANDARD, TSALLIS, D, alpha, c, c_prime
 from verify.papers.reps.tsallis_constants import SCALARS, parameters
-from verify.papers.reps.withdrawn import unrepaired
 
 gap, reach = J_D(v) - J_D(v_star), (2 + c + c_prime) / (1 - gamma)
 
@@ -102,6 +101,3 @@ COUNTS = r"""Both sides are counts of steps, in units of $\eta(2 + c + c')^2/(\a
 )
 def count(S: Real, A: Real, share: Real, offered: Real | int = 4) -> Conclusions:
     yield 2 * S * sqrt(A) * share * sqrt(8) <= offered * S ** R(3, 2) * sqrt(A)
-
-
-count_again = unrepaired(count)

@@ -95,7 +95,6 @@ def _between(w: Vector, u: Vector, t: Number) -> Vector:
         r"""The increment is $u - w$, not $w - u$. For $F^*(u) = u^2/2$, $u = 3$ and $w = 1$, the
         function rises by 4, while $z(w - u)$ is negative on the whole segment.""",
         "The same sign runs through the chain that follows. Lemma 1 is not affected.",
-        kind="slip",
         severity="slip",
     ),
     **LEMMA1_STEP
@@ -141,7 +140,6 @@ def _links(direction: Any, last: Any) -> Stating:
         r"""The last term has lost its square. At $z = u$ the last link says
         $\|w - u\|_*^2 \le \|w - u\|_*$, which fails at any distance above 1.""",
         "Lemma 1 is not affected.",
-        kind="reading",
         cause=causes.LOST_SYMBOLS,
     ),
     **LEMMA1_STEP

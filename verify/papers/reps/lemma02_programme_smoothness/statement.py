@@ -4,7 +4,7 @@ from typing import Any
 
 from verify import arithmetic
 from verify.arithmetic import R, Real, minus
-from verify.claims import Foil
+from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import (
     Stating,
@@ -18,6 +18,7 @@ from verify.logic import (
     total,
     vector,
 )
+from verify.papers.reps import causes
 from verify.papers.reps.convexity import dual, inner, on_lists, s, theta
 from verify.papers.reps.instances.conjugate_pairs import (
     FAMILIES,
@@ -118,6 +119,13 @@ def programme(LP: Programme, u: Vector, w: Vector) -> dict[Any, Any]:
     reading=f"""One norm serves both ℝᵐ and ℝⁿ, so it is read as an ℓp norm. The hypotheses list
     what is used of that. The proof needs a norm that grows with the size of each entry, and for
     other norms the bound can fail. {SMOOTH}""",
+    lapses=(
+        Lapse(
+            "The lemma allows any norm, and its proof needs one that grows with each entry's size.",
+            "Take an ℓp norm.",
+            cause=causes.READ_HYPOTHESES,
+        ),
+    ),
     method=FAMILIES,
     cost=4,
 )

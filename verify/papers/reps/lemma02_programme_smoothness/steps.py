@@ -47,7 +47,6 @@ _GRADIENT = r"""The dual $g_D(v) = \langle v, b\rangle + F^*(r - E^\top v)$ has 
         TIGHT_PROGRAMMES[1],
         r"The chain rule brings a minus sign out of $r - E^\top v$.",
         "None: only the norm of a difference of two gradients is used.",
-        kind="slip",
         severity="slip",
     ),
     **_LEMMA2,

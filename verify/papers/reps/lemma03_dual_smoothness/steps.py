@@ -102,7 +102,6 @@ def _cycle(S: int) -> MDP:
         each other, with $\gamma = 1/2$ and $\lambda = \mu = (1/2, 1/2)$, the printed matrix gives
         $3/4$ in place of $1/4$.""",
         "None: only the sizes of the entries are used. The proof of Lemma 23 repeats the matrix.",
-        kind="slip",
         severity="slip",
     ),
     cost=2,

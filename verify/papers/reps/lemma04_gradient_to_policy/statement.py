@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import R, Real, convert, flat, log, norm
 from verify.arithmetic.strategies import magnitudes
-from verify.claims import About, Foil, Instance
+from verify.claims import About, Foil, Instance, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, define, real
 from verify.mdp import MDP
 from verify.mdp.model import dense
+from verify.papers.reps import causes
 from verify.papers.reps.assumptions import RECONSTRUCTED, STANDING, dual_points, regular_mdps
 from verify.papers.reps.model.hypotheses import REGULAR, SEVERAL_STATES
 from verify.papers.reps.model.settings import KL_REPS, with_kl
@@ -85,6 +86,13 @@ def _least_epsilon(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
     edges=(lure(10**4),),
     foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
     reading=f"{STANDING} {RECONSTRUCTED}",
+    lapses=(
+        Lapse(
+            "The proof uses ‖r‖∞ ≤ 1, which the lemma does not assume.",
+            "Add Assumption 1.",
+            cause=causes.READ_HYPOTHESES,
+        ),
+    ),
     method="ε is the least that will do. The optimum is enclosed by a certified gap.",
 )
 def lemma4(factor: Real | int = 1) -> Stating:

@@ -22,7 +22,6 @@ from verify.papers.reps.lemma09_biased_step.statement import (
     grad,
     in_box,
     lemma9,
-    lemma9_again,
     lemma9_on_a_box,
     noise,
     target,
@@ -100,11 +99,6 @@ def _(p: Derivation) -> None:
     separated = p.have(tau * (squared(g) + squared(e) / 2) <= tau * apart, p.use(step3["(i)"]))
     errors = p.termwise(inner(e, x - x_star) == inner(bias, x - x_star) + inner(noise, x - x_star))
     p.qed(p.use(eq26["(26), (27)"]), short, cross, separated, errors, p.use(step3["Hölder"]))
-
-
-@proof(lemma9_again)
-def _(p: Derivation) -> None:
-    p.use(lemma9)
 
 
 @proof(lemma9_on_a_box)

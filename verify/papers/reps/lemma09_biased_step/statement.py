@@ -26,7 +26,6 @@ from verify.papers.reps.convexity import (
     sup,
 )
 from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola, steps
-from verify.papers.reps.withdrawn import unrepaired
 
 objective = family("f", "f(#1)", ["vector"])
 grad = family("grad", r"\nabla f(#1)", ["vector"], "vector")
@@ -104,9 +103,6 @@ SUMMIT = on_parabola(w=-1, tau=1, x=0, x_star=1)
 def lemma9(C: Real | int = 2) -> Stating:
     yield HYPOTHESES
     yield descends(C)
-
-
-lemma9_again = unrepaired(lemma9)
 
 
 def in_box(point: Any) -> Any:

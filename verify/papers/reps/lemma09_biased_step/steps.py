@@ -91,7 +91,6 @@ def eq26(half: Real = R(1, 2)) -> Stating:
         OVERSHOOT,
         "Only the left side is squared. A step of length 2 gives 4 ≤ 2.",
         r"None: the next line uses $\|\Delta\| \le \tau\|g\|$.",
-        kind="reading",
         cause=causes.LOST_SYMBOLS,
     ),
     **_LINE,

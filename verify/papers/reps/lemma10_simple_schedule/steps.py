@@ -28,7 +28,6 @@ _SMALL = {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)}
         r"""The proof writes $c'$ as the maximum of its three terms, and then $\sqrt{c'}$ as
         $8|S|\eta D$. The first is a sum, and the second only a bound.""",
         r"None: the proof of Lemma 19 works with any upper bound in place of $c'$.",
-        kind="slip",
         severity="slip",
     ),
 )

@@ -31,7 +31,6 @@ from verify.papers.reps.lemma11_small_gap.statement import (
     alpha,
     epsilon,
     eq23,
-    eq23_again,
     flat_in_l1,
     flat_in_l2,
     least,
@@ -72,11 +71,6 @@ def _(p: Derivation) -> None:
     best = p.use(best_step)
     p.have("smoothness", p["h is α-smooth"](a=x, b=x_new))
     p.have("the decrease", best(a=x_new), p["(22)"](a=steepest))
-
-
-@proof(eq23_again)
-def _(p: Derivation) -> None:
-    p.use(eq23)
 
 
 @proof(lemma11)

@@ -33,7 +33,6 @@ from verify.papers.reps.instances.smooth_functions import (
     smooth_points,
 )
 from verify.papers.reps.norms import dual_pair
-from verify.papers.reps.withdrawn import unrepaired
 from verify.solvers.reps import Vector
 
 x, x_new = vector("x"), vector("x_new", "x'")
@@ -107,9 +106,6 @@ def eq23(factor: Real | int = 1) -> Stating:
     yield assume("(22)", forall(a, parabola(x_new) <= parabola(a)))
     yield "smoothness", h(x_new) - h(x) <= factor * parabola(x_new)
     yield "the decrease", parabola(x_new) == -(norm(grad(x)) ** 2) / (2 * alpha)
-
-
-eq23_again = unrepaired(eq23)
 
 
 def _flat(size: Any, slope: Any) -> Stating:

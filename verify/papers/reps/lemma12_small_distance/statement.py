@@ -1,9 +1,10 @@
 """The statement of Lemma 12. Points are measured in ‖·‖_*, and gradients in ‖·‖."""
 
 from verify.arithmetic import R, Real
-from verify.claims import Foil
+from verify.claims import Foil, Lapse
 from verify.claims.theorems import theorem
 from verify.logic import Stating, assume, forall, implies, vector
+from verify.papers.reps import causes
 from verify.papers.reps.convexity import a, b, dual, each_entry, grad, h, norm, on, s
 from verify.papers.reps.lemma11_small_gap.statement import (
     AS_IN_LEMMA_11,
@@ -28,6 +29,13 @@ lipschitz = on(None, norm(grad(b) - grad(a)) <= alpha * dual(b - a))
     readings: an α-Lipschitz gradient, or a quadratic upper bound. With the second, x* is read as
     the optimum, as it is for a convex h such as J_D. A stationary point is not enough there, as
     h(x) = −αx² shows.""",
+    lapses=(
+        Lapse(
+            "If smoothness is a quadratic upper bound, a stationary x* is not enough.",
+            "Let x* minimise h, or let the gradient be Lipschitz.",
+            cause=causes.READ_HYPOTHESES,
+        ),
+    ),
     **TESTED,
 )
 def lemma12(factor: Real | int = 1) -> Stating:

@@ -40,7 +40,6 @@ _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}
         r"""Under the root, $\ln\ln(2t)$ has lost the factor 1.4 that it has in Lemma 13. So (28)
         does not follow from that lemma.""",
         "Only the deduction is refuted. Both parts of Lemma 14 survive.",
-        kind="slip",
         cause=causes.FACTOR_UNDER_THE_ROOT,
     ),
 )
@@ -87,7 +86,6 @@ def _(p: Derivation) -> None:
         r"""Young's inequality leaves $1.44^2/2 + 0.41 \cdot 1.4 > 1.6$ times $\ln\ln(2t)$, and the
         right side has only $1.5$. The link is printed for all $t$, and fails only early on.""",
         r"None: it holds wherever $\ln\ln(2t) + \ln(5.2/\delta) \le tq/6$, as when it is used.",
-        kind="slip",
         severity="slip",
     ),
 )
@@ -152,7 +150,6 @@ def product(x: Real, u: Real, A: Real) -> Conclusions:
         {"t": 1000, "q": Fraction(1, 4), "epsilon": Fraction(1, 4), "y": Fraction(15)},
         "The last line of the chain lacks a factor $t$.",
         "None: the statement divides by $t$.",
-        kind="reading",
         cause=causes.LOST_SYMBOLS,
     ),
 )

@@ -51,7 +51,6 @@ def _size() -> Any:
         r"""The second link is false for $q_{s,a} < 3/4$, and the first can fail for
         $q_{s,a} > 3/4$. The two ends are in the right order all the same.""",
         "None: the proof uses only the two ends.",
-        kind="slip",
         severity="slip",
     ),
 )
@@ -100,7 +99,6 @@ def _(p: Derivation) -> None:
         r"""As in (28), the factor 1.4 under the root is lost. Also $0.81$ stands for
         $2 \cdot 0.41$, and $10.2$ for $10.4$.""",
         "Only the deduction is refuted. Lemma 15 survives: its constant 8 has room.",
-        kind="slip",
         cause=causes.FACTOR_UNDER_THE_ROOT,
     ),
 )
@@ -134,7 +132,6 @@ eq30_repaired = eq30.repaired(
         {"t": 10**4, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
         r"Under the root, $t\ln(10.4/\delta)$ lacks the factor $q_{s,a}$ that it has in (30).",
         "None.",
-        kind="slip",
         severity="slip",
     ),
 )
@@ -174,7 +171,6 @@ def _next_error(q: Real, N: Real, xi: Real) -> Real:
         """The error of a running mean is not a martingale difference: given the past, it keeps a
         share $1 - q/(N + 1)$ of its last value.""",
         "None: the proof uses the errors of single samples, which do have conditional mean 0.",
-        kind="slip",
         severity="slip",
     ),
 )

@@ -49,7 +49,6 @@ def _spread(middle: Any, error: Any) -> Stating:
         rare_first(Fraction(1, 2), 0, Fraction(1, 10)),
         r"The numerator of $\tilde B$ has a factor $\hat b_i$ that $B$ and $\hat B$ do not have.",
         "None.",
-        kind="slip",
         severity="slip",
     ),
     cost=2,
@@ -83,7 +82,6 @@ def first_width(epsilon: Real) -> Conclusions:
         {"epsilon": Fraction(1, 10), "b": Fraction(1), "b_hat": Fraction(9, 10)},
         r"The error is relative to $b$, so $b$ and $\hat b$ should change places.",
         "None: the next line follows from the right pair of bounds.",
-        kind="slip",
         severity="slip",
     ),
 )

@@ -194,7 +194,6 @@ def _squares() -> Any:
         r"""The equality leaves out $(1 - \gamma)\mu$, and has $(1 - 2\gamma)P_a(s|s)$ for
         $1 - 2\gamma P_a(s|s)$.""",
         "None: (33) holds.",
-        kind="slip",
         severity="slip",
     ),
     **_LINE,

@@ -24,7 +24,6 @@ from verify.papers.reps.model.hypotheses import REGULAR
 from verify.papers.reps.model.settings import KL_REPS
 from verify.papers.reps.model.symbols import l1, sup, u, v_star
 from verify.papers.reps.sgd_runs import two_rooms
-from verify.papers.reps.withdrawn import unrepaired
 
 
 @step(
@@ -145,9 +144,6 @@ def second_order(gamma: Real, beta: Real, xi: Real) -> Conclusions:
     kappa = 1 + xi / beta
     yield 80 / beta**2 * kappa**2 + 20 * (1 + gamma) ** 2 * xi**2 * kappa**2 <= 320 / beta**2 + 240
     yield 2 * (1 + gamma) * xi * kappa <= 8 * xi
-
-
-second_order_again = unrepaired(second_order)
 
 
 @step(

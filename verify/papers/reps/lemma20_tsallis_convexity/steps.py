@@ -56,7 +56,6 @@ def _differentiates(multiple: Any) -> Stating:
         {"eta": Fraction(2), "alpha": Fraction(2), "lam": Fraction(1, 2), "q": Fraction(1, 2)},
         r"$D_\alpha$ has no $\eta$ in it. These are the entries for $F = D_\alpha/\eta$.",
         "None: the lemma is about $F$.",
-        kind="slip",
         severity="slip",
     ),
     **_ONE_PAIR,

@@ -197,7 +197,6 @@ def step2(factor: Real | int = 1) -> Stating:
         {"alpha": Fraction(3, 2), "d": Fraction(1, 4), "theta": Fraction(4)},
         r"The common factor is $(\lambda^{\tilde\pi}_s)^{\alpha-1}$, not $\lambda^{\tilde\pi}_s$.",
         "None: the next line uses only that the factor is at most 1.",
-        kind="slip",
         severity="slip",
     ),
 )
@@ -226,7 +225,6 @@ step3_repaired = step3.repaired(conclusions=_factored)
         r"""$f$ decreases throughout; at $\alpha = 2$ it is $-\theta$. The printed $f(1/\rho)$ has
         the wrong sign to match.""",
         r"None: $|f(\theta)| \le \theta^{\alpha-1}$, which is half the bound that the proof takes.",
-        kind="slip",
         severity="slip",
     ),
 )
@@ -256,7 +254,6 @@ step4_repaired = step4.repaired(
         {"b": Fraction(4), "m": Fraction(4)},
         r"The two sides are equal only if $\beta = 1$.",
         r"None: $\le$ is true, and is all that is needed.",
-        kind="slip",
         severity="slip",
     ),
 )

@@ -3,7 +3,7 @@
 from verify.arithmetic import maximum
 from verify.logic import Derivation, Stating, assume, forall, implies, lemma, proof, real
 from verify.logic.library.powers import multiplied, power_of_product, power_sign, root_undone
-from verify.papers.reps.lemma22_tsallis_dual_bound.statement import lemma22, lemma22_again
+from verify.papers.reps.lemma22_tsallis_dual_bound.statement import lemma22
 from verify.papers.reps.lemma22_tsallis_dual_bound.steps import (
     eq44,
     eq46,
@@ -11,7 +11,6 @@ from verify.papers.reps.lemma22_tsallis_dual_bound.steps import (
     reward_repaired,
 )
 from verify.papers.reps.model import axioms, facts
-from verify.papers.reps.model.axioms import mdp
 from verify.papers.reps.model.hypotheses import ETA
 from verify.papers.reps.model.symbols import (
     J_L,
@@ -155,9 +154,3 @@ def _(p: Derivation) -> None:
         p.use(facts.mean_bound(policy=pi_eta, f=net_reward, bound=1 + c_prime), small, policy)
     bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=1 + c_prime)
     p.qed(p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
-
-
-@proof(lemma22_again)
-def _(p: Derivation) -> None:
-    p.know(mdp)
-    p.use(lemma22)

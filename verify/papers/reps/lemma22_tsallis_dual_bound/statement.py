@@ -13,7 +13,6 @@ from verify.papers.reps.lemma05_dual_bound.statement import WELL_PAID
 from verify.papers.reps.model.symbols import sup, v_star
 from verify.papers.reps.model.tsallis import STANDARD, TSALLIS, D
 from verify.papers.reps.tsallis_constants import parameters
-from verify.papers.reps.withdrawn import unrepaired
 
 WITH_PARAMETERS = About("M", regular_mdps(), lambda M: parameters())
 PAID = {**WELL_PAID, "alpha": Fraction(2)}
@@ -60,6 +59,3 @@ _NEGLECTED = {
 def lemma22(factor: Real | int = 1) -> Stating:
     yield from STANDARD
     yield "(43)", sup(v_star) <= factor * D
-
-
-lemma22_again = unrepaired(lemma22)

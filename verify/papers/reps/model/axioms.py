@@ -143,7 +143,7 @@ def attained() -> Stating:
     yield "best", forall(pi, is_policy(pi), J_P(visitation(pi)) <= x.optimum)
 
 
-@cited("Lagrange multipliers (the optimum is interior, with its first-order conditions)", KL_REPS)
+@cited("the paper's (15) (a dual optimum exists, with no gap and no zero visitation)", KL_REPS)
 def multipliers() -> Stating:
     yield from (*DEFINED, A3)
     yield forall(i, is_pair(i), visitation(x.pi_eta)(i) == q(i) * exp(eta * A(x.v_star, i)))

@@ -179,7 +179,7 @@ def meets(lam: Any, gain: Any) -> Any:
     return forall(i, is_pair(i), at)
 
 
-@cited("Lagrange multipliers (the optimum meets its first-order conditions)", TSALLIS)
+@cited("the paper's (45) and (46) (a dual optimum exists, with no gap)", TSALLIS)
 def multipliers() -> Stating:
     yield from (*POSED, A3)
     yield meets(visitation(pi_eta), lambda i: A(v_star, i))

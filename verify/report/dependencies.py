@@ -1,0 +1,72 @@
+"""Which statements the proofs of each statement use, in print or on the machine."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from verify.claims import Claim
+from verify.claims.ids import beneath
+from verify.claims.standing import foundations
+from verify.logic.replay import outline
+from verify.logic.statements import Lemma
+
+Parts = Mapping[str, list[str]]
+"""The ids of each statement's parts and repairs, under the statement's id."""
+
+
+def parts_of(head: str, claims: Mapping[str, Claim]) -> Parts:
+    """The statements beneath an id."""
+    parts = defaultdict(list)
+    for claim in claims.values():
+        if beneath(claim.id, head) and not claim.step_of and ".axiom." not in claim.id:
+            parts[".".join(claim.id.split(".")[:2])].append(claim.id)
+    return dict(parts)
+
+
+def arrows(parts: Parts, claims: Mapping[str, Claim]) -> list[tuple[str, str]]:
+    """Each pair of a statement and another that uses it.
+
+    A proof often cites the auxiliary lemma at the heart of a statement, and not the statement. That
+    counts, if the statement's proof cites that lemma alone, or if the lemma is written in a file
+    or a folder that holds no other statement.
+    """
+    whole = {id: statement for statement, ids in parts.items() for id in ids}
+    owners: dict[object, set[str]] = defaultdict(set)
+    for id, statement in whole.items():
+        claim = claims[id]
+        if claim.origin:
+            for home in Path(claim.origin.file), Path(claim.origin.file).parent:
+                owners[home].add(statement)
+        if len(cited := _cited(claim)) == 1:
+            owners[cited[0]].add(statement)
+
+    def owner(lemma: Lemma) -> set[str]:
+        file = Path(lemma.script.__code__.co_filename) if lemma.script else Path()
+        return next((x for key in (lemma, file, file.parent) if len(x := owners[key]) == 1), set())
+
+    cites: set[tuple[str, str]] = set()
+    borrows: set[tuple[str, str]] = set()
+    for statement, ids in parts.items():
+        below = foundations(ids, claims)
+        cites |= {(whole[id], statement) for id in below if id in whole}
+        lemmas = _auxiliaries([claims[id] for id in below])
+        borrows |= {(x, statement) for lemma in lemmas for x in owner(lemma)}
+    # A lemma that two statements share is no reason to draw a circle.
+    both = cites | borrows
+    one_way = {(x, y) for x, y in borrows if (y, x) not in both}
+    return sorted((x, y) for x, y in cites | one_way if x != y)
+
+
+def _cited(source: Claim | Lemma) -> list[Claim | Lemma]:
+    lemma = source if isinstance(source, Lemma) else getattr(source, "lemma", None)
+    return outline(lemma)[1] if lemma else []
+
+
+def _auxiliaries(claims: list[Claim]) -> set[Lemma]:
+    found: set[Lemma] = set()
+    pending: list[Claim | Lemma] = [*claims]
+    while pending:
+        new = {x for x in _cited(pending.pop()) if isinstance(x, Lemma)} - found
+        found |= new
+        pending += new
+    return found
