@@ -13,6 +13,7 @@ from verify.papers.reps.assumptions import beta, dual_radius
 from verify.papers.reps.concentration import boundary, first_time, lnln
 from verify.papers.reps.corollary5_sampled_weights.statement import samples_needed
 from verify.papers.reps.instances.samples import size
+from verify.papers.reps.lemma10_simple_schedule.event import LongerSteps
 from verify.papers.reps.lemma10_simple_schedule.statement import lemma10_bound
 from verify.papers.reps.lemma17_normalisation.statement import normalised_exp
 from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
@@ -22,7 +23,7 @@ from verify.papers.reps.simulation import Streams
 from verify.solvers.reps import KL, gradient
 from verify.solvers.reps.estimators import empirical, mean_gradient, weights
 from verify.solvers.reps.sampling import Sampler
-from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
+from verify.solvers.reps.sgd import Schedule, projected_sgd
 
 DELTA = R(1, 100)
 M = convert(running_example(), R)
@@ -116,8 +117,8 @@ def _problem(kind, eta):
 def gaps():
     figure, panels = _panels(2)
     lemmas = [
-        (19, _problem(Schedule, 1), lemma19_bound),
-        (10, _problem(SimpleSchedule, 24), lemma10_bound),
+        (19, _problem(Schedule, 1), lambda *at: M.S * lemma19_bound(*at)),
+        (10, _problem(LongerSteps, 24), lemma10_bound),
     ]
     times = [2**k for k in range(0, 52, 2)]
     for axes, (number, problem, bound) in zip(panels, lemmas):
@@ -125,7 +126,7 @@ def gaps():
         run = [
             it for it in islice(projected_sgd(schedule, 0, float), STEPS) if it.t.bit_count() == 1
         ]
-        axes.loglog(times, [float(M.S * bound(schedule, t)) for t in times], "C3--", label="bound")
+        axes.loglog(times, [float(bound(schedule, t)) for t in times], "C3--", label="bound")
         axes.axhline(float(problem.largest_gap), color="C1", ls=":", label="largest gap in the box")
         measured = [float(problem.gap([R(Fraction(x)) for x in it.average])) for it in run]
         axes.plot([it.t for it in run], measured, "C0.-", label="a run")

@@ -10,7 +10,10 @@ from verify.claims.evaluation import judge
 from verify.claims.proving import reals
 from verify.claims.standing import OPEN_GAP, standing
 from verify.papers import catalogue
+from verify.papers.reps import causes
 from verify.papers.reps.instances.huber import HINGE
+from verify.report.findings import findings
+from verify.report.referee import report
 from verify.solvers.reps import advantage, flat
 from verify.solvers.reps.sgd import SimpleSchedule
 
@@ -88,3 +91,14 @@ def test_the_running_mean_keeps_three_quarters_of_its_error():
     mean = Fraction(1, 2) * 1 + Fraction(1, 4) * Fraction(1 + 1, 2) + Fraction(1, 4) * 0
     [line] = judge(CLAIMS["reps.lemma15.step4"], witness("lemma15.step4"), 50).lines
     assert line.comparison.lhs.fraction() == mean == Fraction(3, 4)
+
+
+def test_the_report_heads_our_wording_as_ours_and_asks_for_every_change():
+    text = " ".join(report(CLAIMS, {}, "markdown").split())
+    requests = text.partition("## Main theorems")[0]
+    assert causes.STALE_GRADIENT.title in requests
+    assert "Between the two norms lies a factor" in text
+    assert "Corollary 6 and the gradient bound each bring a factor" in text
+    headings = {e.claim.id: e.heading for x in findings(CLAIMS, {}) for e in x.entries}
+    assert headings["reps.theorem4"] == headings["reps.lemma19.step1"] == "As we state it"
+    assert "As printed" in headings.values()

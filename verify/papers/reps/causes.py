@@ -13,13 +13,16 @@ INVERTED_ETA = Cause(
 )
 
 EUCLIDEAN_DIAMETER = Cause(
-    "The stochastic rates of Lemmas 19 and 10 need a further factor |S|",
+    "The steps of Lemmas 19 and 10 are too short for their rates",
     "statement",
-    r"""The proof bounds $\|v_t - v_\star\|_2^2$ by $D^2$, where $D$ bounds only the largest entry.
-    On MDPs with many states both printed bounds then fail, by more than any constant or logarithm.
-    The rate $1/\sqrt T$ stands.""",
-    r"""Use $\|v_t - v_\star\|_2^2 \le 4|S|D^2$. With the schedules unchanged, both bounds hold once
-    multiplied by $|S|$, so that Lemma 10 reads $\tilde O(D^2|S|^2\eta/\sqrt t)$.""",
+    r"""The proof bounds $\|v_t - v_\star\|_2^2$ by $D^2$, where $D$ bounds only the largest entry,
+    and the steps are tuned to that. On MDPs with many states both printed bounds then fail, by more
+    than any constant or logarithm. The rate $1/\sqrt T$ stands. Printed or repaired, the lemmas
+    bound only the gap in the dual, and the appendix does not go on to the loss of the policy.""",
+    r"""Use $\|v_t - v_\star\|_2^2 \le 4|S|D^2$. In Lemma 10 take $\tau_t = 1/(2\eta\sqrt t)$, and
+    its printed bound holds. Lemma 19 holds with its printed step once its bound is multiplied by
+    $|S|$. A step $\sqrt{|S|}$ times as long leaves a factor of order $\sqrt{|S|}$, by the same sum;
+    the machine has not checked that.""",
 )
 SQUARED_NORM = Cause(
     "Lemmas 3 and 23 use the norm of E where Lemma 2 has its square",
@@ -84,7 +87,7 @@ EARLY_STEPS = Cause(
 REUSED_SAMPLES = Cause(
     "Lemma 10 reuses samples, while Lemma 18 is for a fixed v",
     "gap",
-    "The cost is within the factor $|S|$ that Lemma 10 needs in any case.",
+    "A batch that is reused must be $1 + |S|/8$ times as large. The bound is unchanged.",
     r"The error of $\hat W$ is linear in $v$, so take a union bound over the corners of the box.",
 )
 NORM_OF_THE_BIAS = Cause(

@@ -33,7 +33,7 @@ _BOUND10 = r"\frac{72 D^2 |S|%s\eta}{\sqrt T}\bigl(5 + 4\sqrt{L_T}\bigr)"
         WITNESS,
         r"""As in Lemma 19, a gap near $1/4$ remains when the bound is of order $1/|S|$, up to
         logarithms. So no larger constant, and no power of a logarithm, mends it.""",
-        "Lemma 10 needs a further factor of order $|S|$.",
+        "With its printed step, Lemma 10 needs a further factor of order $|S|$.",
         cause=causes.EUCLIDEAN_DIAMETER,
     ),
     **ON_THE_FAMILY,

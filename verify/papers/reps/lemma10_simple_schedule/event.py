@@ -1,14 +1,15 @@
 """The deterministic part of Lemma 10 as repaired: its bound, where later batches are accurate."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
-from verify.arithmetic import R, Real, sqrt
+from verify.arithmetic import Number, R, Real, sqrt
 from verify.arithmetic.formula import Proposition
 from verify.arithmetic.strategies import rationals
 from verify.claims import Foil
 from verify.claims.theorems import axiom, theorem
-from verify.logic import Setting, Stating, assume, cases, define, forall, real
+from verify.logic import Setting, Stating, assume, cases, forall, real
 from verify.papers.reps.lemma05_dual_bound.statement import D
 from verify.papers.reps.model.hypotheses import REGULAR
 from verify.papers.reps.model.sgd import (
@@ -36,15 +37,18 @@ from verify.solvers.reps.sgd import SimpleSchedule
 
 xi = real("xi")
 C = 8 * S * eta * D
+early = C**2
+"""The last step at which ξ_t = C/√t is at least 1."""
 
 
-@define("t_0", opaque=True)
-def _early() -> Any:
-    return (1 + S / 8) * C**2
+@dataclass(frozen=True)
+class LongerSteps(SimpleSchedule):
+    """The schedule of Lemma 10 as repaired: steps 8|S| times as long, and fresh batches."""
 
+    reuses_samples: ClassVar[bool] = False
 
-early = _early()
-"""The last early step, σ²C²."""
+    def tau(self, t: int) -> Number:
+        return 8 * self.M.S * super().tau(t)
 
 
 def weights_within(t: Any, xi: Any) -> Proposition:
@@ -58,20 +62,20 @@ def later(t: Any) -> Any:
 
 
 SIMPLE = Setting(
-    "projected SGD with the schedule of Lemma 10", partial(drawn, SimpleSchedule), extends=SGD
+    "projected SGD with the repaired schedule of Lemma 10", partial(drawn, LongerSteps), extends=SGD
 )
 
 
 @axiom(
     "reps.axiom.simple_schedule",
-    title="The step sizes of Lemma 10",
+    title="The step sizes of Lemma 10, as repaired",
     setting=SIMPLE,
     given=short_runs(large_etas),
     cost=8,
 )
 def schedule() -> Stating:
     yield from REGULAR
-    yield forall(t, t >= 1, tau(t) == 1 / (16 * S * eta * sqrt(t)))
+    yield forall(t, t >= 1, tau(t) == 1 / (2 * eta * sqrt(t)))
 
 
 @theorem(
@@ -93,8 +97,8 @@ def errors() -> Stating:
 @theorem(
     "reps.lemma10.on_event",
     step_of="reps.lemma10",
-    title="The repaired bound, on a run with accurate later batches and ordinary noise",
-    lead="Run Algorithm 3 with the step sizes of Lemma 10.",
+    title="The printed bound, with longer steps, accurate later batches and ordinary noise",
+    lead=r"Run Algorithm 3 with $\tau_t = 1/(2\eta\sqrt t)$.",
     setting=SIMPLE,
     given=short_runs(large_etas),
     edges=[{**two_rooms("49/100", 9, 8), "T": 8}],
@@ -107,6 +111,6 @@ def errors() -> Stating:
 )
 def lemma10_on_event(share: Real | int = 1) -> Stating:
     yield from (*REGULAR, CONFIDENCE, assume(T >= 1), assume({"η ≥ 4/β": eta >= 4 / beta}))
-    accurate = forall(t, t >= 1, t > early, weights_within(t, sqrt(early) / sqrt(t)))
+    accurate = forall(t, t >= 1, t > early, weights_within(t, C / sqrt(t)))
     yield assume({"Corollary 5's event": accurate, "Lemma 13's event": within_boundary(later)})
-    yield gap(average(T)) <= share * 72 * D**2 * S**2 * eta / sqrt(T) * (5 + 4 * sqrt(L(T, delta)))
+    yield gap(average(T)) <= share * 72 * D**2 * S * eta / sqrt(T) * (5 + 4 * sqrt(L(T, delta)))

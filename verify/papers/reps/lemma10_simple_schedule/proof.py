@@ -14,10 +14,8 @@ from verify.papers.reps.lemma10_simple_schedule.event import (
     schedule,
     xi,
 )
-from verify.papers.reps.lemma10_simple_schedule.steps import c_prime_repaired
 from verify.papers.reps.lemma19_sgd_rate import box, sums
 from verify.papers.reps.lemma19_sgd_rate.descent import rate
-from verify.papers.reps.lemma19_sgd_rate.event import c_prime
 from verify.papers.reps.model import axioms, facts
 from verify.papers.reps.model.axioms import mdp
 from verify.papers.reps.model.facts import PAIRS, STATES
@@ -109,56 +107,40 @@ def _(p: Derivation) -> None:
 
 @lemma
 def _total() -> Stating:
-    """Here x is |S|, y is ηD, and z is σC."""
-    yield assume(x >= 1, y >= 4, z >= 0, z**2 == (1 + x / 8) * (8 * x * y) ** 2)
-    yield (4 * x + 1) * 8 * x * y + 8 * z + 4 <= 110 * x**2 * y
+    """Here x is |S|, y is ηD, z is √L, and w is 1/β."""
+    w = real("w")
+    yield assume(x >= 1, y >= 4, z >= 0, w <= y / 4)
+    yield 68 * x * y + 26 * y + R("35.2") * z * w + 4 <= 72 * x * y * (5 + 4 * z)
 
 
 @proof(_total)
 def _(p: Derivation) -> None:
-    sigma = p.have(1 + x / 8 <= (R("1.07") * x) ** 2)
-    square = p.use(sums.scaled(a=(8 * x * y) ** 2, x=1 + x / 8, y=(R("1.07") * x) ** 2), sigma)
-    root = p.have(z <= R("8.56") * x**2 * y, square, p.hypotheses)
-    p.qed(root, p.have([x * y <= x**2 * y, 4 <= x**2 * y]))
+    larger = p.have(y <= x * y, p.hypotheses)
+    noisy = p.have([z * real("w") <= z * x * y, z * x * y >= 0], larger, p.hypotheses)
+    p.qed(larger, noisy, p.hypotheses)
 
 
 @proof(lemma10_on_event)
 def _(p: Derivation) -> None:
     p.know(mdp, p.have(D >= 1, p.use(box.wide)), p.have(sqrt(T) >= 1))
-    logs, root, k = p.use(sums.logarithms), sqrt(L(T, delta)), 2 * sqrt(early)
+    logs, root, size = p.use(sums.logarithms), sqrt(L(T, delta)), eta * D
     small = p.have(beta <= 1, p.use(facts.small_beta))
     large = p.have([eta >= 4, 1 / beta <= eta / 4], small, p["η ≥ 4/β"])
-    p.know(p.have(early > 0, early), p.have(root >= 1, logs))
-    fits = p.have(c_prime <= C**2, c_prime, p.use(c_prime_repaired(S=S, D=D), small))
-    sizes = p.have(forall(t, t >= 1, tau(t) == D / (2 * C * sqrt(t))), p.use(schedule))
-    soon = p.have(forall(t, t >= 1, t <= early, k / sqrt(t) >= 2))
-    bounds = l1(noise(t)) <= 8 / beta, l1(bias(t)) <= 4, l1(bias(t)) <= k / sqrt(t)
+    wide = p.have([size >= eta, size >= 4, C > 0], large)
+    p.know(p.have(root >= 1, logs), wide)
+    square = p.have(1 / beta**2 <= size**2 / 16, large, wide)
+    fits = p.have(88 + 320 / beta**2 <= size * (26 * size), square, wide)
+    sizes = p.have(forall(t, t >= 1, tau(t) == D / (2 * size * sqrt(t))), p.use(schedule))
+    soon = p.have(forall(t, t >= 1, t <= early, 2 * C / sqrt(t) >= 2))
+    bounds = l1(noise(t)) <= 8 / beta, l1(bias(t)) <= 4, l1(bias(t)) <= 2 * C / sqrt(t)
     with p.show(forall(t, t >= 1, t > early, bounds)) as late:
-        below = p.have(sqrt(early) / sqrt(t) <= 1)
-        found = p.use(errors(T=t, xi=sqrt(early) / sqrt(t)), below, p["Corollary 5's event"])
-        p.qed(found, below)
-    summed = p.use(rate(C=C, k=k, early=early, Y=later), fits, sizes, soon, late)
-    size = S**2 * eta * D
-    steady = p.use(_total(x=S, y=eta * D, z=sqrt(early)), early, large)
-    least = p.have([eta <= size, size >= 0])
-    scale = p.have(1 / beta <= size / 4, large, least)
-    noisy = p.use(sums.scaled(a=root, x=1 / beta, y=size / 4), scale)
-    terms = (4 * S + 1) * C + 4 * k + R("35.2") * root / beta + 4
-    within = p.use(
-        _joined(x=size, y=root, z=terms),
-        p.have(terms <= 110 * size + R("8.8") * root * size, steady, noisy),
-        least,
+        below = p.have(C / sqrt(t) <= 1)
+        p.qed(p.use(errors(T=t, xi=C / sqrt(t)), below, p["Corollary 5's event"]), below)
+    summed = p.use(
+        rate(C=size, K=26 * size, k=2 * C, early=early, Y=later), fits, sizes, soon, late
     )
+    terms = 4 * S * size + 26 * size + 8 * C + R("35.2") * root / beta + 4
+    bound = 72 * S * size * (5 + 4 * root)
+    within = p.have(terms <= bound, p.use(_total(x=S, y=size, z=root, w=1 / beta), large, wide))
     p.defined(logs)
-    p.qed(summed, p.use(sums.scaled(a=D / sqrt(T), x=terms, y=72 * size * (5 + 4 * root)), within))
-
-
-@lemma
-def _joined() -> Stating:
-    yield assume(x >= 0, y >= 0, z <= 110 * x + R("8.8") * y * x)
-    yield z <= 72 * x * (5 + 4 * y)
-
-
-@proof(_joined)
-def _(p: Derivation) -> None:
-    p.qed(p.hypotheses)
+    p.qed(summed, p.use(sums.scaled(a=D / sqrt(T), x=terms, y=bound), within))

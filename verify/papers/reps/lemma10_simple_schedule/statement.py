@@ -9,7 +9,7 @@ from verify.papers.reps.assumptions import beta, dual_radius
 from verify.papers.reps.batches import VILLE
 from verify.papers.reps.instances.many_states import ON_THE_FAMILY
 from verify.papers.reps.lemma10_simple_schedule.errata import WITNESS, lemma10_end
-from verify.papers.reps.lemma10_simple_schedule.event import lemma10_on_event
+from verify.papers.reps.lemma10_simple_schedule.event import LongerSteps, lemma10_on_event
 from verify.papers.reps.sgd_runs import (
     ALGORITHM,
     EMPTY_BOUND,
@@ -21,7 +21,7 @@ from verify.papers.reps.sgd_runs import (
     sgd_instances,
     two_rooms,
 )
-from verify.solvers.reps.sgd import Schedule, SimpleSchedule
+from verify.solvers.reps.sgd import Schedule
 
 
 def lemma10_bound(schedule: Schedule, t: int) -> Number:
@@ -35,19 +35,19 @@ def lemma10_start(M: MDP, eta: Real) -> int:
     return ceil(64 * (M.S * eta * dual_radius(M, eta)) ** 2 / beta(M))
 
 
-def _statement(size: str) -> str:
+def _statement(step: str, samples: str) -> str:
     return rf"""Under Assumptions 1–3, let $\eta \ge 4/\beta$ and
-    $\tau_t = 1/(16|S|\eta\sqrt t)$, with the $D$ of Lemma 5. {ALGORITHM} At step $t$ use
-    $$n(t) \ge \frac{{525\,t\,(\ln\frac{{100|S||A|t^2}}{{\delta}} + 1)^3}}{{\beta|S|^2}}$$ samples,
-    which may be reused. With probability at least $1 - 3\delta$, for all
+    $\tau_t = 1/({step}\eta\sqrt t)$, with the $D$ of Lemma 5. {ALGORITHM} At step $t$ use
+    $$n(t) \ge \frac{{525\,t\,(\ln\frac{{100|S||A|t^2}}{{\delta}} + 1)^3}}{{\beta|S|^2}}$$
+    {samples}. With probability at least $1 - 3\delta$, for all
     $t \ge 64|S|^2\eta^2D^2/\beta$, the average $\bar v_t$ of the iterates satisfies
-    $$J_D(\bar v_t) \le J_D(v_\star) + \tilde O\Bigl(\frac{{D^2{size}\eta}}{{\sqrt t}}\Bigr).$$"""
+    $$J_D(\bar v_t) \le J_D(v_\star) + \tilde O\Bigl(\frac{{D^2|S|\eta}}{{\sqrt t}}\Bigr).$$"""
 
 
 lemma10 = Claim(
     id="reps.lemma10",
     title="The rate of projected SGD, with a simpler schedule",
-    statement=_statement("|S|"),
+    statement=_statement("16|S|", "samples, which may be reused"),
     reading=f"""{READING} The Õ hides the factor 72 (5 + 4√(ln ln 2t + ln(5.2/δ))) of the last line
     of the proof. The sample that gives each gradient is fresh.""",
     uses=("reps.lemma19",),
@@ -59,7 +59,7 @@ lemma10 = Claim(
         $q$ uniform. With probability at least $1/2 - \delta$, a gap near $1/4$ remains at a time
         when the bound is of order $1/|S|$, up to logarithms. That is so for every large $|S|$, so
         no constant and no power of a logarithm in the $\tilde O$ covers it.""",
-        r"The rate $1/\sqrt t$ survives, with $|S|^2$ for $|S|$.",
+        r"The fault is the step. With $\tau_t = 1/(2\eta\sqrt t)$ the printed bound holds.",
         cause=causes.EUCLIDEAN_DIAMETER,
     ),
     lapses=(
@@ -73,8 +73,7 @@ lemma10 = Claim(
         Lapse(
             r"""Reused samples make $v_t$ depend on the batch, but Lemma 18 is for a fixed $v$.""",
             r"""The error of $\hat W$ is linear in $v$, so a union bound over the corners of the box
-            covers every $v$. That multiplies $\xi_t$ by at most $\sqrt{1 + |S|/8}$, which the
-            factor $|S|$ absorbs.""",
+            covers every $v$. That takes a batch $1 + |S|/8$ times as large.""",
             cause=causes.REUSED_SAMPLES,
         ),
         Lapse(
@@ -90,27 +89,25 @@ lemma10 = Claim(
 
 
 def _rate(M: MDP, eta: Real, delta: Real, steps: int, seed: int, share: Number = 1) -> Conclusions:
-    schedule = SimpleSchedule(M, eta, dual_radius(M, eta), delta)
-    yield from Problem(schedule).run(
-        steps, seed, lambda t: share * M.S * lemma10_bound(schedule, t)
-    )
+    schedule = LongerSteps(M, eta, dual_radius(M, eta), delta)
+    yield from Problem(schedule).run(steps, seed, lambda t: share * lemma10_bound(schedule, t))
     yield Measured("steps run, over the first t that applies", R(steps, lemma10_start(M, eta)))
 
 
 lemma10_repaired = lemma10.repaired(
-    statement=_statement("|S|^2"),
+    statement=_statement("2", "fresh samples, or $1 + |S|/8$ times as many if they are reused"),
     given=sgd_instances(large_etas),
     conclusions=_rate,
     proof=on_event(
         lemma10_on_event,
         VILLE,
         "the events of Corollary 5, for each later batch and all of the box, and of Lemma 13",
-        "a union bound (over the steps and the corners of the box, as the book argues)",
+        "a union bound over the steps, and over the corners of the box if samples are reused",
     ),
     method=EMPTY_BOUND
     + """ The lemma starts at t > 50,000 when there are two states. One run goes that far, in
     float64; the others are checked over their first steps, where the bound is not yet claimed.""",
     edges=[two_rooms("49/100", eta=8, steps=54_000)],
-    foil=Foil("a bound 5,000 times smaller", share=R(1, 5000)),
+    foil=Foil("a bound 25,000 times smaller", share=R(1, 25_000)),
     **RUN | {"hypotheses": RUN["hypotheses"] | {"η ≥ 4/β": lambda M, eta: eta >= 4 / beta(M)}},
 )

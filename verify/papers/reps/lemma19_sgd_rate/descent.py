@@ -23,7 +23,6 @@ from verify.papers.reps.lemma03_dual_smoothness.statement import lemma3_repaired
 from verify.papers.reps.lemma05_dual_bound.statement import D, lemma5
 from verify.papers.reps.lemma09_biased_step.statement import lemma9_on_a_box
 from verify.papers.reps.lemma19_sgd_rate import box, sums
-from verify.papers.reps.lemma19_sgd_rate.event import c_prime
 from verify.papers.reps.lemma19_sgd_rate.sums import Y, early
 from verify.papers.reps.model import facts
 from verify.papers.reps.model.axioms import mdp
@@ -65,7 +64,9 @@ from verify.papers.reps.model.symbols import (
     v_star,
 )
 
-C, k = real("C"), real("k")
+C, k, K = real("C"), real("k"), real("K")
+"""The step is D/(2C√t), the bias at most k/√t, and the second-order term of Lemma 9 at most CK."""
+ROOM = assume("room", [C > 0, eta * D <= C, K >= 0, 88 + 320 / beta**2 <= C * K])
 
 
 def distance(t: Any) -> Any:
@@ -107,11 +108,11 @@ def _(p: Derivation) -> None:
 @lemma(SGD)
 def one_step() -> Stating:
     """Lemma 9 at an accurate step."""
-    yield from (*REGULAR, assume(t >= 1, C > 0, c_prime <= C**2))
+    yield from (*REGULAR, ROOM, assume(t >= 1))
     yield assume("τ", tau(t) == D / (2 * C * sqrt(t)))
     yield assume("accurate", accurate(t))
     fall = C / D * sqrt(t) * (distance(t) - distance(t + 1))
-    yield "gap", gap(point(t + 1)) <= fall + (D * C / 2 + 2 * D * k) / sqrt(t) + X(t)
+    yield "gap", gap(point(t + 1)) <= fall + (D * K / 2 + 2 * D * k) / sqrt(t) + X(t)
     yield "noise", X(t) <= U
 
 
@@ -121,8 +122,7 @@ def _(p: Derivation) -> None:
     here, away = point(t), point(t) - v_star
     inside = p.use(stays)
     far = p.use(box.in_the_box["ℓ∞"](v=here), inside)
-    wide = p.have(c_prime >= (eta * D) ** 2, c_prime, mdp["sizes"])
-    short = p.use(_short(x=eta, y=D, z=sqrt(t), step=tau(t)), wide, p["τ"], p.hypotheses)
+    short = p.use(_short(x=eta, y=D, z=sqrt(t), step=tau(t)), p["τ"], p.hypotheses)
     lemma9 = lemma9_on_a_box(
         **{"f": J_D, "grad": gradient, "n": S, "L": 4 * eta, "radius": D, "tau": tau(t)},
         **{"x": here, "x_next": point(t + 1), "x_star": v_star, "noise": noise(t), "bias": bias(t)},
@@ -136,14 +136,16 @@ def _(p: Derivation) -> None:
     squares = [
         p.use(box.squared_at_most(v=v, bound=bound), why)
         for v, bound, why in (
-            (gradient(here), box.G, p.use(box.gradient_within(v=here))),
+            (gradient(here), 2, p.use(box.bounded_gradient(v=here))),
             (noise(t), 8 / beta, p["accurate"]),
             (bias(t), 4, p["accurate"]),
         )
     ]
     second = 2 * squared(gradient(here)) + 5 * squared(bias(t)) + 5 * squared(noise(t))
-    fits = p.have(second <= c_prime, squares, c_prime)
-    paid = p.have(tau(t) * second <= tau(t) * C**2, p.have(second <= C**2, fits), short)
+    fits = p.have(second <= 88 + 320 / beta**2, squares)
+    paid = p.have(
+        tau(t) * second <= tau(t) * C * K, p.have(second <= C * K, fits, p["room"]), short
+    )
     signs = facts.norms["signs"]
     pull = p.have(
         l1(bias(t)) * sup(away) <= 2 * D * (k / sqrt(t)), p["accurate"], far, signs(v=bias(t))
@@ -159,20 +161,20 @@ x, y, z, step = map(real, ("x", "y", "z", "step"))
 
 @lemma
 def _short() -> Stating:
-    yield assume(x > 0, y > 0, z >= 1, C > 0, (x * y) ** 2 <= C**2, step == y / (2 * C * z))
+    yield assume(x > 0, y > 0, z >= 1, C > 0, x * y <= C, step == y / (2 * C * z))
     yield [step > 0, step * (4 * x) <= 2]
 
 
 @proof(_short)
 def _(p: Derivation) -> None:
-    p.qed(p.have(x * y <= C, p.hypotheses[:5]), p.hypotheses)
+    p.qed(p.hypotheses)
 
 
 @lemma
 def _substituted() -> Stating:
     yield assume(y > 0, z > 0, C > 0, step == y / (2 * C * z))
     yield x / (2 * step) == C / y * z * x
-    yield step * C**2 + 2 * y * (k / z) == (y * C / 2 + 2 * y * k) / z
+    yield step * C * K + 2 * y * (k / z) == (y * K / 2 + 2 * y * k) / z
 
 
 @proof(_substituted)
@@ -207,12 +209,12 @@ def _(p: Derivation) -> None:
 @lemma(SGD)
 def rate() -> Stating:
     """Y is the martingale's term: X at an accurate step, and 0 at an early one."""
-    yield from (*REGULAR, CONFIDENCE, assume(T >= 1, C > 0, k >= 0, c_prime <= C**2))
+    yield from (*REGULAR, CONFIDENCE, ROOM, assume(T >= 1, k >= 0))
     yield assume("τ", forall(t, t >= 1, tau(t) == D / (2 * C * sqrt(t))))
     yield assume("early", forall(t, t >= 1, t <= early, [k / sqrt(t) >= 2, Y(t) == 0]))
     yield assume("late", forall(t, t >= 1, t > early, [*accurate(t), Y(t) == X(t)]))
     yield assume("event", within_boundary(Y))
-    terms = (4 * S + 1) * C + 4 * k + R("35.2") * sqrt(L(T, delta)) / beta + 4
+    terms = 4 * S * C + K + 4 * k + R("35.2") * sqrt(L(T, delta)) / beta + 4
     yield gap(average(T)) <= D / sqrt(T) * terms
 
 
@@ -223,16 +225,16 @@ def _(p: Derivation) -> None:
         p.use(box.in_the_box["ℓ2"](v=point(t)), p.use(stays))
     with p.show(forall(t, t >= 1, between(0, gap(point(t)), 4 * D))) as gaps:
         p.use(box.in_the_box["gap"](v=point(t)), p.use(stays))
-    K, after = D * C / 2 + 2 * D * k, gap(point(t + 1))
+    cost, after = D * K / 2 + 2 * D * k, gap(point(t + 1))
     fall = cases(t > early, C / D * sqrt(t) * (distance(t) - distance(t + 1)), 0)
-    with p.show(forall(t, t >= 1, [after <= fall + K / sqrt(t) + Y(t), Y(t) <= U])) as each:
+    with p.show(forall(t, t >= 1, [after <= fall + cost / sqrt(t) + Y(t), Y(t) <= U])) as each:
         with p.show(implies(t > early, each.goal)) as late:
-            p.qed(p.use(one_step, p["τ"], p["late"]), p["late"])
+            p.qed(p.use(one_step, p["τ"], p["late"], p["room"]), p["late"])
         with p.show(implies(t <= early, each.goal)) as soon:
-            room = p.have(4 * D <= K / sqrt(t), p["early"], p.have(sqrt(t) >= 1))
+            room = p.have(4 * D <= cost / sqrt(t), p["early"], p.have(sqrt(t) >= 1))
             p.qed(room, gaps(t=t + 1), p["early"], p.have(U >= 0))
         p.qed(late, soon)
-    values = {"a": C / D, "K": K, "W": 4 * S * D**2, "d": distance}
+    values = {"a": C / D, "K": cost, "W": 4 * S * D**2, "d": distance}
     summed = p.use(sums.by_parts(e=lambda t: gap(point(t + 1)), **values), distances, each)
     logs = p.use(sums.logarithms)
     noisy = p.use(sums.martingale(scale=U, x=ell(T, delta), y=L(T, delta)), each, logs)
@@ -242,9 +244,9 @@ def _(p: Derivation) -> None:
     shifted = p.have(before <= total(t, 1, T, after) + 4 * D, shift, ends)
     mean = p.use(jensen)
     root = sqrt(L(T, delta))
-    slope = (C / D * (4 * S * D**2) + 2 * K) + R("2.2") * U * root
+    slope = (C / D * (4 * S * D**2) + 2 * cost) + R("2.2") * U * root
     whole = p.have(T * gap(average(T)) <= slope * sqrt(T) + 4 * D, summed, noisy, shifted, mean)
-    terms = (4 * S + 1) * C + 4 * k + R("35.2") * root / beta
+    terms = 4 * S * C + K + 4 * k + R("35.2") * root / beta
     same = p.have(slope == D * terms)
     p.defined(logs)
     p.use(_divided(x=gap(average(T)), y=D, z=terms), whole, same)

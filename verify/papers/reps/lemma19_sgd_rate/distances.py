@@ -81,7 +81,7 @@ def _telescope(diameter_squared: Any) -> Stating:
         {"v": ((Fraction(0),) * 2, (Fraction(1),) * 2), "v_star": (Fraction(1),) * 2},
         r"""The distances are Euclidean, but $D$ bounds the largest entry. The squared diameter of
         the box is $4|S|D^2$.""",
-        r"The bounds of Lemmas 19 and 10 gain a factor $|S|$.",
+        r"With their printed steps, the bounds of Lemmas 19 and 10 gain a factor $|S|$.",
         cause=causes.EUCLIDEAN_DIAMETER,
     ),
 )

@@ -15,7 +15,7 @@ from verify.papers.reps.lemma19_sgd_rate.event import (
 from verify.papers.reps.model import facts
 from verify.papers.reps.model.axioms import mdp
 from verify.papers.reps.model.sgd import L, T, X, average, bias, delta, gap, noise, t, tau
-from verify.papers.reps.model.symbols import S, beta, gamma, l1, u
+from verify.papers.reps.model.symbols import S, beta, eta, gamma, l1, u
 
 x, y, z = map(real, "xyz")
 
@@ -81,7 +81,9 @@ def _(p: Derivation) -> None:
             kappa = p.use(_kappa(x=xi(t), y=beta, z=gamma), small)
             biased = p.have(l1(bias(t)) <= 8 * xi(t), p["(32)"], kappa)
             p.qed(p.have(errors[0], p["(31)"], kappa), biased, small, half)
-        summed = p.use(rate(C=C, k=8 * C, early=0, Y=X), sizes, accurate)
+        wide = p.have(c_prime >= (eta * D) ** 2, c_prime, mdp["sizes"])
+        room = p.have(eta * D <= C, wide), p.have(88 + 320 / beta**2 <= C * C, c_prime)
+        summed = p.use(rate(C=C, K=C, k=8 * C, early=0, Y=X), room, sizes, accurate)
         parts = p.have([box.G <= m, 34 / beta <= m, root / beta <= m / 16, m >= 16], m)
         near = p.use(_root_of_c(x=box.G, y=beta, z=m, c=c_prime), parts, half, c_prime)
         total = p.use(steps.absorbed_repaired(S=S, m=m, y=root / beta, C=C), parts, near)

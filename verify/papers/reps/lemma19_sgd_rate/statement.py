@@ -113,7 +113,7 @@ lemma19_repaired = lemma19.repaired(
         lemma19_on_event,
         VILLE,
         "the events of Lemma 18, for each batch, and of Lemma 13, for the noise",
-        "a union bound (over the steps, as the book argues)",
+        "a union bound over the steps",
     ),
     method=EMPTY_BOUND,
     edges=[two_rooms("1/1000", 1, 8), two_rooms("1/1000", 20, 1024)],
