@@ -94,7 +94,7 @@ _CASES = [
 
 
 _LONG_STEPS = [
-    _case(gamma, 51, "1") | {"eta": rational(eta)}
+    {**_case(gamma, 51, "1"), "eta": rational(eta)}
     for gamma, eta in (("0.97", "0.03"), ("0.97", "1"), ("0.99", "1"))
 ]
 
