@@ -103,7 +103,7 @@ def test_every_certain_witness_of_the_papers_has_a_script_that_runs_alone(ours):
 def test_a_papers_own_script_finds_the_sides_that_its_claim_finds(ours):
     claims, results = ours
     # These compare a bound on one side, or an equivalent pair of sides.
-    otherwise = {"pg.theorem2", "pg.remark5", "reps.corollary4.a", "reps.tsallis_maximiser"}
+    otherwise = {"pg.theorem2", "reps.corollary4.a", "reps.tsallis_maximiser"}
     compared = 0
     for id, result in results.items():
         if own := recomputation(claims[id]):
