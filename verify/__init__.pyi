@@ -59,6 +59,7 @@ from .claims.proving import (
     step,
     symbolically,
 )
+from .claims.settings import Setting
 from .claims.slack import Empty
 from .claims.theorems import axiom, theorem
 from .mdp import MDP, Evaluation, HardMDP
@@ -97,6 +98,7 @@ __all__ = [
     "R",
     "Real",
     "Result",
+    "Setting",
     "Sharpness",
     "Solution",
     "Undecided",

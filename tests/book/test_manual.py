@@ -26,7 +26,7 @@ def test_the_theorems_of_the_manual_are_proved(project):
     (project.path / "test_rate.py").write_text("\n".join(blocks("python", page)), "utf-8")
     done = project.run("verify", "check", "test_rate.py", "--examples=30", "--jobs=1", "--json")
     verdicts = {result["id"]: result["verdict"] for result in json.loads(done.stdout)["results"]}
-    assert verdicts == {"mine.rate": "proved", "mine.logarithm": "proved"}
+    assert verdicts == dict.fromkeys(["mine.bounded", "mine.logarithm", "mine.rate"], "proved")
 
 
 def test_the_readme_agrees_with_the_ledger():

@@ -19,13 +19,13 @@ from verify.logic import (
     forall,
     greatest,
     integer,
-    kernel,
     real,
     sequence,
     total,
     vector,
 )
 from verify.logic.evaluation import Valuation
+from verify.logic.kernel import rules
 from verify.logic.kernel.language import FALSE, as_definition
 from verify.logic.kernel.rules import DoesNotFollow, Sequent, Unsound
 from verify.logic.kernel.terms import build, free, substitute
@@ -37,7 +37,7 @@ i, j, n = map(integer, "ijn")
 
 def follows(goal, *facts):
     try:
-        return bool(kernel.follows(goal, [kernel.assume(fact) for fact in facts]))
+        return bool(rules.follows(goal, [rules.assume(fact) for fact in facts]))
     except DoesNotFollow:
         return False
 
@@ -52,42 +52,42 @@ def test_equal_formulas_are_one_immutable_object():
 
 
 def test_only_a_rule_makes_a_theorem():
-    true = kernel.follows(x == x, [])[0]
+    true = rules.follows(x == x, [])[0]
     with pytest.raises(Unsound):
         Sequent(FALSE, frozenset(), frozenset(), object())
     with pytest.raises((ValueError, TypeError)):
         dataclasses.replace(true, formula=FALSE)
     forged = type("Sequent", (), {**vars(true), "formula": FALSE})()
     with pytest.raises(Unsound):
-        kernel.follows(x > x, [forged])
+        rules.follows(x > x, [forged])
 
 
 def test_a_variable_under_a_hypothesis_is_neither_generalised_nor_instantiated():
-    positive = kernel.assume(x > 0)
+    positive = rules.assume(x > 0)
     with pytest.raises(Unsound, match="fixes x"):
-        kernel.generalise(positive, forall(x, x > 0), x)
+        rules.generalise(positive, forall(x, x > 0), x)
     with pytest.raises(Unsound, match="fixes"):
-        kernel.instantiate(positive, {x: -1})
+        rules.instantiate(positive, {x: -1})
     with pytest.raises(Unsound, match="fixes"):
-        kernel.instantiate(kernel.assume(f(0) > 0), {f: as_definition(f, lambda k: -1)})
+        rules.instantiate(rules.assume(f(0) > 0), {f: as_definition(f, lambda k: -1)})
 
 
 def test_a_hypothesis_fixes_a_variable_that_it_hides_in_a_definition():
     hidden = define("h", opaque=True)(lambda: x)()
     with pytest.raises(Unsound, match="fixes x"):
-        kernel.generalise(kernel.assume(hidden > 0), forall(x, hidden > 0), x)
+        rules.generalise(rules.assume(hidden > 0), forall(x, hidden > 0), x)
     assert not follows(
         total(i, 0, 3, define("g", opaque=True)(lambda: i)()) == total(i, 0, 3, i + 1)
     )
 
 
 def test_generalising_cannot_capture_a_variable_of_the_goal():
-    same = kernel.follows(y == y, [])[0]
+    same = rules.follows(y == y, [])[0]
     with pytest.raises(Unsound):
-        kernel.generalise(same, forall(x, x == y), y)
-    whole = kernel.follows(floor(i) == i, [])[0]
+        rules.generalise(same, forall(x, x == y), y)
+    whole = rules.follows(floor(i) == i, [])[0]
     with pytest.raises(Unsound, match="sort"):
-        kernel.generalise(whole, forall(x, floor(x) == x), i)
+        rules.generalise(whole, forall(x, floor(x) == x), i)
 
 
 def test_substitution_captures_nothing():
@@ -100,24 +100,24 @@ def test_substitution_captures_nothing():
 
 def test_a_model_keeps_its_constants_and_an_integer_stays_one():
     gamma, V = constant("gamma"), family("V", "V(#1)", 1, fixed=True)
-    axiom = kernel.postulate(V(i) < gamma, "an axiom")
+    axiom = rules.postulate(V(i) < gamma, "an axiom")
     for values in {gamma: 0}, {V: as_definition(V, lambda k: 5)}:
         with pytest.raises(Unsound):
-            kernel.instantiate(axiom, values)
+            rules.instantiate(axiom, values)
     with pytest.raises(InputError, match="integer"):
-        kernel.instantiate(axiom, {i: R(1, 2)})
+        rules.instantiate(axiom, {i: R(1, 2)})
     with pytest.raises(InputError, match="binds a variable"):
         forall(gamma, gamma < 1)
-    assert kernel.instantiate(axiom, {i: 3}).rests_on == {"an axiom"}
+    assert rules.instantiate(axiom, {i: 3}).rests_on == {"an axiom"}
 
 
 def test_induction_takes_only_its_own_hypothesis():
     goal = forall(n, f(n) > 0)
-    circular = kernel.specialise(kernel.assume(goal), n)
-    assert kernel.induction(circular, goal, n, n).assumptions == {goal}
+    circular = rules.specialise(rules.assume(goal), n)
+    assert rules.induction(circular, goal, n, n).assumptions == {goal}
     with pytest.raises(Unsound, match="integer"):
-        kernel.smaller_cases(forall(x, x > 0), x, x)
-    smaller = kernel.specialise(kernel.assume(kernel.smaller_cases(goal, n, n)), n)
+        rules.smaller_cases(forall(x, x > 0), x, x)
+    smaller = rules.specialise(rules.assume(rules.smaller_cases(goal, n, n)), n)
     assert not follows(f(n) > 0, smaller.formula)
 
 
@@ -156,16 +156,16 @@ def test_what_differs_only_in_letters_or_equal_parts_follows():
 
 def test_an_empty_range_has_no_maximum_and_an_unmet_condition_no_first_time():
     top = greatest(i, 1, 0, f(i))
-    assert not follows(exists(i, i >= 1, i <= 0), kernel.meaning(top).formula)
+    assert not follows(exists(i, i >= 1, i <= 0), rules.meaning(top).formula)
     time = first(i, i < 0)
-    assert not follows(time < 0, kernel.specialise(kernel.meaning(time), 0).formula)
+    assert not follows(time < 0, rules.specialise(rules.meaning(time), 0).formula)
 
 
 def test_the_scalar_prover_is_not_shown_what_it_does_not_know():
     scalar, _ = as_scalar([], x >= x)
     odd = dataclasses.replace(scalar, conclusions=[("", total(i, 0, 1, 1) >= 5)])
     with pytest.raises((Unsound, InputError, ValueError, KeyError)):
-        kernel.analysis(odd)
+        rules.analysis(odd)
 
 
 def random_term(draw, depth, bound=()):
@@ -203,7 +203,7 @@ def test_nothing_follows_that_is_false_at_a_point_where_the_facts_hold():
 
 
 def test_the_scalar_prover_learns_nothing_from_a_condition_being_defined():
-    assert kernel.analysis(as_scalar([x > 0, x / x >= 0], x > 0)[0])
+    assert rules.analysis(as_scalar([x > 0, x / x >= 0], x > 0)[0])
     for given in x / x >= 0, 0 * log(x) == 0, y >= x / x:
         with pytest.raises(DoesNotFollow):
-            kernel.analysis(as_scalar([x >= 0, given], x > 0)[0])
+            rules.analysis(as_scalar([x >= 0, given], x > 0)[0])

@@ -81,7 +81,7 @@ def test_a_line_that_does_not_follow_gives_its_place_goal_facts_and_a_countermod
     result = check(rate(hasty))
     assert (result.verdict, result.premises, result.as_recorded) == ("undecided", None, False)
     place = f"test_theorems.py:{hasty.__code__.co_firstlineno + 1}: line 1 does not follow"
-    for part in place, "Goal: $\\delta_{1}", "Cited: (1)", "countermodel: ", "$\\delta_{0}$ = ":
+    for part in place, "Goal:   $\\delta_{1}", "Facts:  ", "the facts allow ", "$\\delta_{0}$ = ":
         assert part in result.reason
 
 
@@ -211,8 +211,8 @@ def test_contradictory_axioms_prove_nothing():
     positive = theorem("t.positive", **on(2))(lambda: g > 0)
     proof(positive)(lambda p: p.qed(high))
     proof(absurd)(lambda p: p.qed(high, low))
-    assert "from t.high." in check(positive).method
-    assert "its axiom t.low is false" in check(absurd).reason
+    assert (check(positive).verdict, check(positive).premises) == ("holds", ("t.high",))
+    assert (check(absurd).verdict, check(absurd).premises) == ("holds", ("t.high", "t.low"))
     assert "is about a model" in failures(lambda: g > 0, lambda p: p.qed(high))
 
 
@@ -233,7 +233,7 @@ def test_what_is_false_or_unproved_is_not_cited_in_silence():
     false_step = step("t.false", over={"x": reals()})(lambda x: x > 0)
     assert "cite its repair" in failures(lambda: x > 0, lambda p: p.qed(wrong))
     assert "not proved" in failures(lambda: x > 0, lambda p: p.qed(false_step))
-    assert "has no proof" in failures(lambda: x > 0, lambda p: p.qed(lemma(lambda: x > 0)))
+    assert "whose proof fails" in failures(lambda: x > 0, lambda p: p.qed(lemma(lambda: x > 0)))
     assert "no fact" in failures(lambda: x > 0, lambda p: p.qed(x > 0))
     assert "scalar prover" in failures(lambda: x > 0, lambda p: p.calculus(x > 0))
 
@@ -305,7 +305,7 @@ def test_an_axiom_that_is_true_only_of_the_instance_proves_nothing(term, value):
     large = axiom("t.large", given=given)(lambda: term > 1)
     absurd = stating(term != 7, given=given)
     proof(absurd)(lambda p: p.qed(large(**value)))
-    assert "its axiom t.large is false where" in check(absurd).reason
+    assert "its premise t.large is false at" in check(absurd).reason
 
 
 def test_things_that_print_alike_are_not_proved_to_differ():
@@ -413,3 +413,47 @@ def test_nothing_in_a_statement_is_dropped():
 
     assert check(theorem("t.returning")(returning)).verdict == "refuted"
     assert "put `yield` before it" in check(theorem("t.forgetful")(forgetful)).reason
+
+
+def test_a_cited_premise_is_tested():
+    wrong = cited("a slip")(lambda: x**2 <= 2 * abs(x))
+    stated = stating(x * x - 2 * abs(x) < 1, given=[{"x": 1}])
+    proof(stated)(lambda p: p.qed(wrong))
+    result = check(stated)
+    assert result.verdict == "undecided" and "its premise a slip is false at" in result.reason
+
+
+def test_a_premise_is_used_only_where_it_is_defined():
+    y = real("y")
+    cancel = cited("cancelling")(lambda: (x / y) * y == x)
+    assert "does not follow" in failures(lambda: x == 0, lambda p: p.qed(cancel(y=0)))
+
+
+def test_a_hypothesis_takes_no_time_for_finite_that_may_never_come():
+    s = integer("s")
+    T = first(s, delta(s) <= 0)
+
+    def from_then_on():
+        yield assume(forall(t, t >= 0, t >= T, delta(t) <= 0))
+        yield exists(t, t >= 0, delta(t) <= 0)
+
+    def script(p):
+        p.qed(p.hypotheses[-1](t=abs(T)), witness=abs(T))
+
+    def until_then():
+        yield assume(t >= 0, t < T)
+        yield delta(t) > 0
+
+    def once_reached():
+        yield assume(reached(T))
+        yield from from_then_on()
+
+    assert "each first time in a hypothesis is reached" in failures(from_then_on, script)
+    assert not failures(once_reached, script)
+    assert not failures(until_then, lambda p: p.qed(T, p.hypotheses))
+
+
+def test_a_line_that_is_false_is_shown_to_be():
+    stated = stating(exp(x) > x, given=[{"x": 0}, {"x": 2}])
+    proof(stated)(lambda p: p.have(exp(x) > 4 * x))
+    assert "The first line is false at x = 2, where it says 7.38" in check(stated).reason

@@ -117,6 +117,10 @@ class Proof:
     says what it does reach, and the claim can only hold."""
     premises: tuple[str, ...] = ()
     """What a whole argument assumes without proof: claim ids, and cited theorems by name."""
+    assumed: Sequence[tuple[str, Claim]] = ()
+    """The claims that must hold for it to count, each with the name of the premise it tests."""
+    suspect: Callable[[], Claim] | None = None
+    """Gives the first line that did not follow, as a claim, since it may be false."""
 
     def __post_init__(self) -> None:
         self.__dict__["premises"] = names(self.premises)

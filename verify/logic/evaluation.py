@@ -200,6 +200,13 @@ class Valuation:
                 indices = range(self.value(low), self.value(high) + 1)
                 terms = [self._at(i, k, lambda: self.value(body)) for k in indices]
                 return sum(terms) if x.op == "sum" else _OPERATIONS["max"](*terms)
+            case "recursion", k, step, start, n:
+                (previous, body), term = step.args, self.value(start)
+                for count in range(self.value(n)):
+                    term = self._at(
+                        k, count, partial(self._at, previous, term, partial(self.value, body))
+                    )
+                return term
             case "first", t, condition:
                 times = (k for k in range(LONGEST) if self._at(t, k, lambda: self.holds(condition)))
                 if (found := next(times, None)) is None:

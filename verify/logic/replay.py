@@ -2,17 +2,24 @@
 
 import contextlib
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from verify.arithmetic import Evidence, InputError
 from verify.arithmetic.formula import tracing
+from verify.logic.interpretations import Carried
 from verify.logic.kernel import rules
+from verify.logic.kernel.definedness import defined, guarded
+from verify.logic.kernel.language import TRUE
 from verify.logic.kernel.rules import DoesNotFollow, Sequent
-from verify.logic.statements import Assumption, Lemma, Statement, explained
+from verify.logic.statements import Assumption, Lemma, Statement, assume, code_of, explained
 from verify.logic.tactics.derivation import Derivation
+from verify.logic.tactics.failures import Failure
 from verify.logic.tactics.transcript import Line, Transcript
+
+Library = Callable[[], Iterable[Lemma]]
+"""Gives the lemmas that are tried on a line which does not follow, to be suggested."""
 
 
 @dataclass(frozen=True)
@@ -20,16 +27,16 @@ class Replay:
     """What came of a proof. There is a ``theorem`` only if there is no failure."""
 
     theorem: Sequent | None
-    failures: tuple[str, ...] = ()
+    failures: tuple[Failure, ...] = ()
     goals: tuple[str, ...] = ()
     """The SMT-LIB text of each goal of this proof, and of the auxiliary lemmas that it cites."""
     evidence: Evidence = Evidence.EXACT
+    lines: tuple[Line, ...] = ()
 
-    def resting_on(self, *, axioms: bool) -> list[Any]:
-        """The axioms, or else the premises, in the order of their names."""
-        labels = self.theorem.rests_on if self.theorem else ()
-        found = [x for x in labels if (getattr(x, "kind", "") == "axiom") == axioms]
-        return sorted(found, key=name_of)
+    @property
+    def premises(self) -> list[Any]:
+        """The claims and cited theorems that it takes without proof, by name."""
+        return sorted(self.theorem.rests_on if self.theorem else (), key=name_of)
 
 
 _under_way: list[Lemma] = []
@@ -38,54 +45,83 @@ _replays: dict[tuple[Lemma, Any], Replay] = {}
 
 def name_of(source: Any) -> str:
     """The name of a lemma, or the id of a claim."""
+    if isinstance(source, Carried):
+        return name_of(source.source)
     if not isinstance(source, Lemma) and not hasattr(source, "id"):
         raise InputError(f"a {type(source).__name__} cannot be cited")
     return source.name if isinstance(source, Lemma) else source.id
 
 
-def replay(lemma: Lemma, constants: Mapping[str, Any] | None = None) -> Replay:
+def lemma_of(source: Any) -> Lemma | None:
+    """The lemma itself, or that of a claim."""
+    return source if isinstance(source, Lemma) else getattr(source, "lemma", None)
+
+
+def replay(
+    lemma: Lemma, constants: Mapping[str, Any] | None = None, library: Library = tuple
+) -> Replay:
     """Check the lemma's proof, at most once in a process unless its constants are changed."""
     if constants:
-        return _replay(lemma, lemma.stated(constants))
-    if (lemma, lemma.script) not in _replays:
-        _replays[lemma, lemma.script] = _replay(lemma, lemma.statement)
-    return _replays[lemma, lemma.script]
+        return _replay(lemma, constants, library)
+    if (lemma, lemma.attached) not in _replays:
+        _replays[lemma, lemma.attached] = _replay(lemma, {}, library)
+    return _replays[lemma, lemma.attached]
 
 
-def _replay(lemma: Lemma, statement: Statement) -> Replay:
-    if not lemma.script:
-        return Replay(None, (f"{lemma.name} has no proof.",))
-    log = _transcript(lemma, live=True)
+def _replay(lemma: Lemma, constants: Mapping[str, Any], library: Library) -> Replay:
+    if not lemma.is_argued:
+        return Replay(None, (Failure(f"{lemma.name} has no proof."),))
+    log = _transcript(lemma, library, live=True)
     _under_way.append(lemma)
     try:
-        theorem = rules.establish(*_run(lemma, statement, log), statement.formula)
-        for source in filter(_lemma, log.cited):  # a line may not have needed what it cites
+        statement = lemma.stated(constants)
+        theorem = rules.establish(*_run(lemma, statement, log, constants), statement.formula)
+        for source in log.cited:  # a line may not have needed what it cites
             log.theorem_of(source)
+        _require_own_premises(lemma, theorem)
     except Exception as error:  # a proof is its author's program, and may raise anything
-        return Replay(None, (*log.failures, explained(error, lemma.script, log.home)))
+        why = explained(error, lemma.attached or lemma.write, log.home)
+        return Replay(None, (*log.failures, Failure(why)))
     finally:
         _under_way.pop()
     if log.failures:
         return Replay(None, tuple(log.failures))
-    beneath = [replay(x) for x in map(_lemma, log.cited) if x and x.script]
-    helpers = [replay(x) for x in map(_lemma, log.cited) if x and x.kind == "auxiliary"]
-    goals = dict.fromkeys([*log.goals, *(goal for each in helpers for goal in each.goals)])
-    evidence = max([log.evidence, *(each.evidence for each in beneath)])
-    return Replay(theorem, (), tuple(goals), evidence)
+    beneath = {x: replay(x) for x in map(lemma_of, _sources(log.cited)) if x and x.is_argued}
+    helpers = [
+        goal for x, found in beneath.items() if x.role == "auxiliary" for goal in found.goals
+    ]
+    evidence = max([log.evidence, *(each.evidence for each in beneath.values())])
+    return Replay(
+        theorem, (), tuple(dict.fromkeys([*log.goals, *helpers])), evidence, (*log.lines,)
+    )
+
+
+def _require_own_premises(lemma: Lemma, theorem: Sequent) -> None:
+    """A premise about a model is tested on that model's instances, and says nothing of others."""
+    around = lemma.setting.lineage if lemma.setting else ()
+    for premise in filter(None, map(lemma_of, theorem.rests_on)):
+        if premise.setting and premise.setting.model not in around:
+            model = premise.setting.model.name
+            raise InputError(f"{premise.name} is about {model}, and {lemma.name} is not")
+
+
+def _sources(cited: Iterable[Any]) -> Iterator[Any]:
+    for x in cited:
+        yield from _sources([x.source, x.interpretation.lemma]) if isinstance(x, Carried) else [x]
 
 
 def outline(lemma: Lemma) -> tuple[list[Line], list[Any]]:
     """The lines of a proof and what they cite, found without asking any prover."""
-    return _outline(lemma, lemma.script)
+    return _outline(lemma, lemma.attached)
 
 
 @functools.cache
-def _outline(lemma: Lemma, script: Any) -> tuple[list[Line], list[Any]]:
-    log = _transcript(lemma, live=False)
-    if script:
+def _outline(lemma: Lemma, attached: Any) -> tuple[list[Line], list[Any]]:
+    log = _transcript(lemma, tuple, live=False)
+    if lemma.is_argued:
         with contextlib.suppress(Exception):  # the replay reports it
-            _run(lemma, lemma.statement, log)
-    return log.lines, list(log.cited)
+            _run(lemma, lemma.statement, log, {})
+    return log.lines, list(dict.fromkeys(_sources(log.cited)))
 
 
 def claims_cited(lemma: Lemma) -> list[Any]:
@@ -102,47 +138,69 @@ def claims_cited(lemma: Lemma) -> list[Any]:
     return list(found)
 
 
-def _run(lemma: Lemma, statement: Statement, log: Transcript) -> tuple[Sequent, Sequent]:
-    assert lemma.script
-    settings = lemma.setting.lineage() if lemma.setting else ()
+def _run(
+    lemma: Lemma, statement: Statement, log: Transcript, constants: Mapping[str, Any]
+) -> tuple[Sequent, Sequent]:
+    script = lemma.attached
+    if statement.rest and not script:
+        again = lemma.written(constants)
+        if again.formula is not lemma.stated(constants).formula:
+            raise InputError("its statement differs from run to run; define its names at top level")
+        script = again.rest
     with tracing():
-        derivation = Derivation(statement, [x for s in settings for x in s.constants], log)
-        lemma.script(derivation)
+        derivation = Derivation(statement, lemma.setting, log)
+        if script:
+            script(derivation)
         return derivation.finish()
 
 
-def _transcript(lemma: Lemma, *, live: bool) -> Transcript:
-    code = getattr(lemma.script, "__code__", None)
+def _transcript(lemma: Lemma, library: Library, *, live: bool) -> Transcript:
+    def suggestions() -> Iterator[tuple[Lemma, Sequent]]:
+        others = (x for x in library() if x not in _under_way)
+        return ((x, rules.postulate(x.statement.formula, x)) for x in others)
+
+    code = code_of(lemma.attached or lemma.write)
     home = f"{code.co_filename}:{code.co_firstlineno}" if code else lemma.name
-    log = Transcript(live, lambda source: _cite(source, lemma, log), name_of, home)
+    log = Transcript(live, lambda source: _cite(source, log, library), name_of, home, suggestions)
     return log
 
 
-def _lemma(source: Any) -> Lemma | None:
-    return source if isinstance(source, Lemma) else getattr(source, "lemma", None)
-
-
-def _cite(source: Any, within: Lemma, log: Transcript) -> tuple[Statement, Sequent]:
-    """A lemma's statement and theorem. A claim that is not proved is taken as a premise."""
-    name, lemma = name_of(source), _lemma(source)
-    if getattr(source, "erratum", None) or (lemma and lemma.kind == "refuted"):
+def _cite(source: Any, log: Transcript, library: Library) -> tuple[Statement, Sequent]:
+    """A lemma's statement and theorem. One that is not proved is taken as a premise."""
+    name, lemma = name_of(source), lemma_of(source)
+    if isinstance(source, Carried):
+        original, theorem = _cite(source.source, log, library)
+        statement = source.stated(original)
+        if not log.live:
+            return statement, rules.postulate(statement.formula, source)
+        meets = _cite(source.interpretation.lemma, log, library)[1]
+        return statement, source.derived(statement, theorem, meets)
+    if getattr(source, "erratum", None) or (lemma and lemma.role == "refuted"):
         raise InputError(f"{name} is false as printed; cite its repair")
     if lemma and lemma is not source and source.constants:
         raise InputError(f"{name} has other constants than its proof")
     if not lemma:
         return _cite_step(source, log)
-    if lemma.setting and lemma.setting not in (within.setting.lineage() if within.setting else ()):
-        raise InputError(f"{name} is about {lemma.setting.name}, and {within.name} is not")
     if lemma in _under_way and log.live:
         circle = [each.name for each in _under_way[_under_way.index(lemma) :]]
         raise InputError(f"the argument is circular: {' → '.join([*circle, name])}")
-    statement = lemma.statement
-    if not log.live or not (lemma.script or lemma.kind == "auxiliary"):
-        return statement, rules.postulate(statement.formula, lemma)
-    found = replay(lemma)
+    if not lemma.is_argued:
+        statement = _where_defined(lemma.statement)
+        return statement, rules.postulate(statement.formula, source)
+    if not log.live:
+        return lemma.statement, rules.postulate(lemma.statement.formula, source)
+    found = replay(lemma, library=library)
     if not found.theorem:
-        raise InputError(f"it cites {name}, whose proof fails. {found.failures[0]}")
-    return statement, found.theorem
+        raise InputError(f"it cites {name}, whose proof fails.\n{found.failures[0]}")
+    return lemma.statement, found.theorem
+
+
+def _where_defined(premise: Statement) -> Statement:
+    """No test can see a premise where it has no value, so no proof may use it there."""
+    need = defined(premise.formula.args[0])
+    conclusions = {k: guarded(x) for k, x in premise.conclusions.items()}
+    guard = () if need is TRUE else (assume({"its hypotheses are defined": need}),)
+    return Statement((*premise.assumptions, *guard), conclusions)
 
 
 def _cite_step(step: Any, log: Transcript) -> tuple[Statement, Sequent]:
@@ -150,6 +208,7 @@ def _cite_step(step: Any, log: Transcript) -> tuple[Statement, Sequent]:
         raise InputError(f"{step.id} has no formula to cite; state it with theorem or step")
     statement = _statement_of(step)
     if not log.live or step.proof is None:
+        statement = statement if step.proof else _where_defined(statement)
         return statement, rules.postulate(statement.formula, step)
     try:
         theorem, finding = _analysed(step)

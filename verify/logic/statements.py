@@ -1,16 +1,18 @@
-"""Statements, the lemmas that hold them, the settings that they speak of, and their citation."""
+"""Statements, the lemmas that hold them, the scopes in which they stand, and their citation."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Literal, TypeAlias, overload
 
 from verify.arithmetic import InputError, Real, convert
 from verify.arithmetic.formula import Node, Proposition, tracing
+from verify.logic.kernel.language import Clause, kind_conditions
 from verify.logic.kernel.terms import Definition, Family, build, free, proposition
 from verify.logic.printing.tex import tex
 
@@ -24,14 +26,14 @@ class Assumption:
     written_out: bool = True
 
 
-def assume(*hypotheses: Any) -> Assumption:
+def assume(*hypotheses: str | Clause | Mapping[str, Clause]) -> Assumption:
     """Hypotheses of a statement: ``assume(c > 0)``, or ``assume("(56a)", …)`` to name them.
 
     ``assume("(28)", {"γ < 1": gamma < 1, …})`` is a standing assumption. A statement gives only
     its label, and a foil may drop a part by its name.
     """
     label = hypotheses[0] if hypotheses and isinstance(hypotheses[0], str) else ""
-    rest = hypotheses[bool(label) :]
+    rest: Sequence[Any] = hypotheses[bool(label) :]
     if not rest:
         raise InputError("assume needs a hypothesis")
     if len(rest) == 1 and isinstance(rest[0], Mapping):
@@ -41,8 +43,8 @@ def assume(*hypotheses: Any) -> Assumption:
     return Assumption("", {f"${tex(proposition(x))}$": proposition(x) for x in rest})
 
 
-Stating: TypeAlias = Iterator[Assumption | Proposition | list[Any] | tuple[Any, ...]]
-"""What the function of a theorem yields: hypotheses, conclusions, and labelled conclusions."""
+Stated: TypeAlias = "Assumption | Clause | tuple[str, Clause] | Callable[..., Any]"
+"""What a theorem yields: a hypothesis, a conclusion, a labelled conclusion, or ``proof``."""
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,18 @@ class Statement:
 
     assumptions: tuple[Assumption, ...]
     conclusions: Mapping[str, Proposition]
+    rest: Callable[[Any], None] | None = None
+    """The proof, if it is written in the same function."""
 
     @staticmethod
     def of(items: Any) -> Statement:
         """Read assumptions, propositions, and pairs of a label and a proposition."""
         assumptions, clauses = [], dict[str, list[Any]]()
+        rest = None
         for item in _yielded(items) if inspect.isgenerator(items) else [items]:
+            if item is proof:
+                rest = functools.partial(_resumed, items)
+                break
             if item is None:
                 raise InputError("None is no statement; is a `yield` missing?")
             if isinstance(item, Assumption):
@@ -67,7 +75,16 @@ class Statement:
                 clauses.setdefault("", []).append(item)
         if not clauses or not all(clauses.values()):
             raise InputError("a statement needs a conclusion, and each label one of its own")
-        return Statement(tuple(assumptions), {k: proposition(x) for k, x in clauses.items()})
+        return Statement(tuple(assumptions), {k: proposition(x) for k, x in clauses.items()}, rest)
+
+    def within(self, scope: Scope | None) -> Statement:
+        """With the scope's standing hypotheses first, and then what its variables range over."""
+        standing = scope.standing if scope else ()
+        whole = replace(self, assumptions=(*standing, *self.assumptions))
+        ranges = [assume(x) for x in kind_conditions(whole.variables.values())]
+        given = (*standing, *ranges, *self.assumptions)
+        kept = (x for k, x in enumerate(given) if not any(_has(y, x) for y in given[k + 1 :]))
+        return replace(self, assumptions=tuple(kept))
 
     @functools.cached_property
     def hypotheses(self) -> dict[str, Proposition]:
@@ -92,10 +109,24 @@ class Statement:
         return dict(sorted(found.items()))
 
 
+def _has(whole: Assumption, part: Assumption) -> bool:
+    return all(whole.parts.get(name) is x for name, x in part.parts.items())
+
+
 def _yielded(items: Any) -> Iterator[Any]:
-    """What a generator yields, and then what it returns."""
-    if (last := (yield from items)) is not None:
-        yield last
+    """What a generator yields, and then what it returns. It is left open where the reader stops."""
+    while True:
+        try:
+            yield next(items)
+        except StopIteration as end:
+            yield from [end.value] * (end.value is not None)
+            return
+
+
+def _resumed(function: Generator[Any, Any, None], derivation: Any) -> None:
+    with contextlib.suppress(StopIteration):
+        function.send(derivation)
+        raise InputError("a statement ends at `yield proof`, and this one yields more")
 
 
 def name_of(x: Node | Family) -> str:
@@ -104,28 +135,40 @@ def name_of(x: Node | Family) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
-    """What a model's constants and families are on an instance, and so where its axioms hold.
-
-    ``bind`` names the instance's symbols as its parameters, and gives a dict. It maps a constant
-    to its value, and a family or a definition to a Python function. It may map a bound variable to
-    the points at which a quantifier is to be tested. ``constants`` are those that a cited lemma's
-    variables take by name, and ``notation`` the definitions that a statement need not repeat. A
-    setting has the axioms of those that it ``extends``. Where ``bind`` gives only estimates,
-    which can confirm no equation, ``probe`` gives the values on which the axioms are tried.
-    """
+class Scope:
+    """What the statements in a ``Setting`` share, as far as a proof can tell."""
 
     name: str
-    bind: Callable[..., Mapping[Any, Any]]
-    constants: tuple[Node, ...] = ()
-    notation: tuple[Definition, ...] = ()
-    extends: Setting | tuple[Setting, ...] = ()
-    probe: Callable[..., Mapping[Any, Any]] | None = None
+    bind: Callable[..., Mapping[Any, Any]] | None = None
+    constants: Sequence[Node] = ()
+    notation: Sequence[Definition] = ()
+    extends: Scope | tuple[Scope, ...] = ()
+    _: KW_ONLY
+    hypotheses: Sequence[Assumption] = ()
+    facts: Sequence[Any] = ()
 
-    def lineage(self) -> Iterator[Setting]:
-        yield self
-        for parent in flattened([self.extends]):
-            yield from parent.lineage()
+    @functools.cached_property
+    def lineage(self) -> tuple[Scope, ...]:
+        """The scopes that this one lies in, from the widest to itself."""
+        wider = (x for parent in flattened([self.extends]) for x in parent.lineage)
+        return (*dict.fromkeys(wider), self)
+
+    def inherited(self, part: str) -> list[Any]:
+        """The constants, notation, hypotheses or facts of all its lineage."""
+        return [*flattened(getattr(scope, part) for scope in self.lineage)]
+
+    @property
+    def standing(self) -> list[Assumption]:
+        return self.inherited("hypotheses")
+
+    @property
+    def model(self) -> Scope:
+        """The narrowest scope around it that says what its symbols are on an instance."""
+        return next((x for x in reversed(self.lineage) if x.bind), self)
+
+    def lemma(self, write: Write) -> Lemma:
+        """State an auxiliary lemma here."""
+        return Lemma(write.__name__, write, setting=self)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,38 +204,51 @@ class Citable:
     __iter__ = None
 
 
-Kind = Literal["claim", "auxiliary", "axiom", "cited", "refuted"]
-"""A claim that lacks a proof is a premise, as a cited theorem is. An auxiliary lemma needs one."""
+Write: TypeAlias = Callable[..., Any]
+"""A function that yields a statement. Its keyword parameters are constants."""
+
+Role = Literal["claim", "auxiliary", "premise", "refuted"]
+"""A claim that lacks a proof is taken as a premise. An auxiliary lemma is always proved."""
 
 
 @dataclass(eq=False)
 class Lemma(Citable):
-    """A statement under a name. Its proof is attached later, so that it may have its own file."""
+    """A statement under a name, with its proof."""
 
     name: str
-    write: Callable[..., Any]
-    """Yields the statement. Its keyword parameters are constants."""
-    kind: Kind = "auxiliary"
-    setting: Setting | None = None
-    script: Callable[[Any], None] | None = None
+    write: Write
+    role: Role = "auxiliary"
+    setting: Scope | None = None
+    attached: Callable[[Any], None] | None = None
+    """The proof that ``@proof`` gave it."""
+    given: Any = None
+    """How its instances are drawn, if it is no claim and the usual way will not do."""
+
+    @property
+    def is_argued(self) -> bool:
+        """Whether it has a proof. That of an auxiliary lemma may be automatic."""
+        written = self.role == "claim" and (self.attached or self.statement.rest)
+        return self.role == "auxiliary" or bool(written)
 
     @functools.cached_property
     def statement(self) -> Statement:
-        return self._written({})
+        return self.written({})
 
     def stated(self, constants: Mapping[str, Any]) -> Statement:
         """The statement with other values for its constants. Other names are not its concern."""
-        own = {name: constants[name] for name in self.constants if name in constants}
-        return self._written(own) if own else self.statement
+        changed = not self.constants.keys().isdisjoint(constants)
+        return self.written(constants) if changed else self.statement
 
     @functools.cached_property
     def constants(self) -> Mapping[str, inspect.Parameter]:
         return inspect.signature(self.write).parameters
 
-    def _written(self, constants: Mapping[str, Any]) -> Statement:
+    def written(self, constants: Mapping[str, Any]) -> Statement:
+        """The statement from a fresh run of its function, whose proof has yet to begin."""
+        own = {name: constants[name] for name in self.constants if name in constants}
         try:
             with tracing():
-                found = Statement.of(self.write(**convert(dict(constants), Real)))
+                found = Statement.of(self.write(**convert(own, Real))).within(self.setting)
             if both := found.variables.keys() & self.constants.keys():
                 raise InputError(f"{min(both)} names both a variable and a constant")
         except (InputError, TypeError) as error:
@@ -200,9 +256,14 @@ class Lemma(Citable):
         return found
 
 
+def code_of(function: Any) -> Any:
+    """The code of the author's function, through any wrappers."""
+    return getattr(inspect.unwrap(getattr(function, "func", function)), "__code__", None)
+
+
 def explained(error: Exception, function: Any, otherwise: str = "") -> str:
     """An error, at the last line that it passed in the file of the author's function."""
-    code = getattr(getattr(function, "func", function), "__code__", None)
+    code = code_of(function)
     frames = traceback.extract_tb(error.__traceback__)
     own = [f"{f.filename}:{f.lineno}" for f in frames if code and f.filename == code.co_filename]
     is_ours = type(error).__module__.startswith("verify.")
@@ -210,30 +271,33 @@ def explained(error: Exception, function: Any, otherwise: str = "") -> str:
     return ": ".join(filter(None, [place, kind, str(error)]))
 
 
-def lemma(write: Callable[..., Any] | Setting) -> Any:
-    """An auxiliary lemma, which is proved but is no claim: ``@lemma``, or ``@lemma(SETTING)``."""
-    if isinstance(write, Setting):
-        return lambda function: Lemma(function.__name__, function, setting=write)
-    return Lemma(write.__name__, write)
+@overload
+def lemma(write: Scope) -> Callable[[Write], Lemma]: ...
+@overload
+def lemma(write: Write) -> Lemma: ...
+def lemma(write: Write | Scope) -> Any:
+    """State an auxiliary lemma, which is proved but is no claim. With no proof, one is sought."""
+    return write.lemma if isinstance(write, Scope) else Lemma(write.__name__, write)
 
 
-def cited(name: str, setting: Setting | None = None) -> Callable[[Callable[..., Any]], Lemma]:
-    """A theorem that is taken from the literature. It shows among the premises of what uses it."""
-    return lambda write: Lemma(name, write, "cited", setting)
+def cited(name: str, setting: Scope | None = None, given: Any = None) -> Callable[[Write], Lemma]:
+    """State a theorem from the literature. It is a premise of whatever uses it, and is tested."""
+    return lambda write: Lemma(name, write, "premise", setting, given=given)
 
 
-def proof(of: Any) -> Callable[[Callable[[Any], None]], None]:
-    """Attach a proof to a theorem or a lemma. The function is given a ``Derivation``."""
+def proof(of: Citable) -> Callable[[Callable[[Any], None]], None]:
+    """Begin a proof: as ``p = yield proof`` after a statement, or as ``@proof(it)`` on a function
+    of ``p``. Either way ``p`` is a ``Derivation``."""
     target = getattr(of, "lemma", of)
 
     def attach(script: Callable[[Any], None]) -> None:
         if not isinstance(target, Lemma):
             raise InputError("only a theorem or a lemma takes a proof of this kind")
-        if target.script or target.kind not in ("claim", "auxiliary"):
+        if target.attached or target.role not in ("claim", "auxiliary"):
             raise InputError(f"{target.name} has a proof already, or is not meant to have one")
         if inspect.isgeneratorfunction(script):
             raise InputError(f"the proof of {target.name} yields, and so its lines would not run")
-        target.script = script
+        target.attached = script
 
     return attach
 

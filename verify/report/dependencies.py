@@ -8,7 +8,7 @@ from verify.claims import Claim
 from verify.claims.ids import beneath
 from verify.claims.standing import foundations
 from verify.logic.replay import outline
-from verify.logic.statements import Lemma
+from verify.logic.statements import Lemma, code_of
 
 Parts = Mapping[str, list[str]]
 """The ids of each statement's parts and repairs, under the statement's id."""
@@ -41,7 +41,7 @@ def arrows(parts: Parts, claims: Mapping[str, Claim]) -> list[tuple[str, str]]:
             owners[cited[0]].add(statement)
 
     def owner(lemma: Lemma) -> set[str]:
-        file = Path(lemma.script.__code__.co_filename) if lemma.script else Path()
+        file = Path(code_of(lemma.attached or lemma.write).co_filename)
         return next((x for key in (lemma, file, file.parent) if len(x := owners[key]) == 1), set())
 
     cites: set[tuple[str, str]] = set()

@@ -89,13 +89,13 @@ def _rests_on(
     """The evidence for it, or for its repair, and the premises of its proof."""
     verdict = weakest(results)
     if verdict == Verdict.PROVED:
-        return "the axioms alone", []
+        return "nothing", []
     if verdict != Verdict.HOLDS:
         return "", []
     argued = all(result.premises is not None for result in results)
     cited = [x for r in results for x in (r.premises if argued else r.uses) or ()]
     heads = [
-        name(".".join(x.split(".")[:2]), claims[x]) if x in claims else x.partition(" (")[0]
+        _premise(x, claims)
         for x in cited
         if argued or (x in claims and not claims[x].step_of and _numbered(x, claims))
     ]
@@ -106,6 +106,12 @@ def _rests_on(
     basis = "a search" + f" ({evidence.word})" * (evidence > Evidence.INTERVAL)
     basis = "; ".join(filter(None, [basis, others]))
     return textwrap.shorten(basis, _RESTS_ON, placeholder=" …"), []
+
+
+def _premise(id: str, claims: Mapping[str, Claim]) -> str:
+    if id not in claims:
+        return id.partition(" (")[0]
+    return "the axioms" if ".axiom." in id else name(".".join(id.split(".")[:2]), claims[id])
 
 
 def _numbered(id: str, claims: Mapping[str, Claim]) -> bool:

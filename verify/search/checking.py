@@ -13,6 +13,7 @@ from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
 from verify.search import corpus
 from verify.search.group_cache import forget
+from verify.search.premises import examined
 from verify.search.search import ENOUGH, Search, generator_of
 from verify.search.tape import Script, script_of
 from verify.search.timeout import OutOfTime, Timeout
@@ -160,7 +161,7 @@ def _check_generated(claim: Claim, budget: Budget, shard: int) -> _Check:
         reason = f"the stored witness does not refute the claim: {why}"
         return replace(result, verdict=Verdict.UNDECIDED, reason=reason)
 
-    proof = claim.proof(claim) if claim.proof else None
+    proof = examined(claim.proof(claim), claim, budget, check) if claim.proof else None
     if proof and proof.counterexample is not None:
         search.visit(proof.counterexample)
     # A proved claim is sampled too: that checks the prover, and measures the slack.

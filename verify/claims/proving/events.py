@@ -43,7 +43,7 @@ class _OnEvent:
             f"It did not check the probability of that, which rests on {listed(self.assumed)}, "
             "nor that this statement follows. The statement itself is only tested."
         )
-        return Proof(True, method, whole=False)
+        return Proof(True, method, whole=False, assumed=[(x.id, x) for x in self.theorems])
 
     def cited(self) -> list[str]:
         return [each.id for each in self.theorems]

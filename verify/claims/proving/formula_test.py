@@ -68,7 +68,7 @@ class FormulaTest:
             yield from checks(clauses, valuation)
         except (Beyond, Unfound) as error:
             # Only a proof can vouch for a conclusion whose witness lies past the instance's end.
-            unvouched = isinstance(error, Unfound) and not self.lemma.script
+            unvouched = isinstance(error, Unfound) and not self.lemma.is_argued
             if self.bind or (unvouched and self.hypothesis is None):
                 raise
             # A sequence too short for the terms that are named is no instance of the statement.

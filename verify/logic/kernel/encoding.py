@@ -9,7 +9,8 @@ has more models to exclude than there are, and what it proves is true.
   do not involve its variable. So two that differ only in equal parts are equal.
 - a/b is a·inv(b), and inv(b)·b = 1 is known only where b ≠ 0. To be sound this needs one value for
   each undefined term: take 0. No theorem's statement may depend on it; see ``definedness``.
-- A vector is a real that codes it, of which only equality is asked.
+- A vector is a real that codes it, of which only equality is asked. A truth is 1 or 0 where it is
+  an argument. A function is told from any other by its name, its number of arguments and its sort.
 """
 
 from collections import defaultdict
@@ -19,13 +20,13 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Formula, Node, Proposition
-from verify.logic.kernel.terms import BINDERS, RELATIONS, exact, free, parts, sort, unfolded
+from verify.logic.kernel.terms import BINDERS, RELATIONS, exact, free, opened, parts, sort, unfolded
 
 Sum: TypeAlias = dict[str, Fraction]
 """A linear combination of SMT terms. The constant is under the empty string."""
 
 _WORDS = {"≤": "<=", "≥": ">=", "≠": "distinct", "implies": "=>", "iff": "="}
-_DEGREE = 12
+DEGREE = 12
 """A higher power stays uninterpreted."""
 
 
@@ -39,7 +40,7 @@ class Encoding:
         self._sums: dict[Node, Sum] = {}
         self._products: list[tuple[Node, str]] = []
         self._assertions = [*map(self._truth, facts), f"(not {self._truth(goal)})"]
-        real_powers = {base for base, _ in self._applications.get("**", ())}
+        real_powers = {base for base, _ in self._applications.get(("**", 2, "real"), ())}
         for node, product in self._products:
             if _text(self._sum(node.args[0])) in real_powers:
                 self._know(f"(= {self._unknown('**', node.args, node)} {product})")
@@ -65,7 +66,7 @@ class Encoding:
     def _congruences(self) -> Iterator[str]:
         for uses in self._applications.values():
             for (here, a), (there, b) in combinations(uses.values(), 2):
-                gaps = [_plus(x, y, -1) for x, y in zip(here, there)]
+                gaps = [_plus(x, y, -1) for x, y in zip(here, there, strict=True)]
                 if not any(map(_constant, gaps)):
                     same = " ".join(f"(= {_text(gap)} 0.0)" for gap in gaps if gap)
                     yield f"(=> (and true {same}) (= {a} {b}))"
@@ -74,19 +75,19 @@ class Encoding:
         self._known[fact] = None
 
     def _unknown(self, function: Any, args: Sequence[Any], node: Node) -> str:
-        uses, at = self._applications[function], tuple(self._terms(args))
+        uses, at = self._applications[function, len(args), sort(node)], tuple(self._terms(args))
         if at not in uses:
             uses[at] = [self._sum(x) for x in args], f"x{len(self.unknowns)}"
             self.unknowns[uses[at][1]] = node
         return uses[at][1]
 
     def _truth(self, x: Node) -> str:
-        if x.op == "defined":
-            return self._truth(unfolded(x))
+        if opened(x) is not x:
+            return self._truth(opened(x))
         if x.op in BINDERS:
             return self._binder(x)
-        if x.op in ("symbol", "apply"):
-            return self._unknown(x.args[0] if x.op == "apply" else x, parts(x), x)
+        if x.op in ("symbol", "apply", "defined"):
+            return self._unknown(_function(x), parts(x), x)
         if x.op in RELATIONS:
             args = a, b = self._terms(x.args)
             if sort(x.args[0]) == sort(x.args[1]) == "integer":
@@ -108,9 +109,9 @@ class Encoding:
         return self._sums[x]
 
     def _expanded(self, x: Node) -> Sum:
+        if opened(x) is not x:
+            return self._sum(opened(x))
         match x.form:
-            case "defined", definition, *_ if not definition.opaque:
-                return self._sum(unfolded(x))
             case "+" | "-", a, b:
                 return _plus(self._sum(a), self._sum(b), 1 if x.op == "+" else -1)
             case "neg", a:
@@ -132,10 +133,10 @@ class Encoding:
         return {self._atom(x): Fraction(1)}
 
     def _inverse(self, x: Any) -> Sum:
+        if opened(x) is not x:
+            return self._inverse(opened(x))
         if isinstance(x, Node):
             match x.form:
-                case "defined", definition, *_ if not definition.opaque:
-                    return self._inverse(unfolded(x))
                 case "*", a, b:
                     return _times(self._inverse(a), self._inverse(b))
                 case "/", a, b:
@@ -152,6 +153,8 @@ class Encoding:
         return {inverse: Fraction(1)}
 
     def _atom(self, x: Node) -> str:
+        if sort(x) == "truth":
+            return f"(ite {self._truth(x)} 1.0 0.0)"
         if x.op in BINDERS:
             return self._binder(x)
         if x.op == "if":
@@ -162,8 +165,7 @@ class Encoding:
             for other in others:
                 best = f"(ite ({'<=' if x.op == 'min' else '>='} {best} {other}) {best} {other})"
             return best
-        function = x if x.op == "symbol" else x.args[0] if x.op in ("apply", "defined") else x.op
-        name = self._unknown(function, parts(x), x)
+        name = self._unknown(_function(x), parts(x), x)
         if x.op in ("floor", "ceil"):
             low, high = (name, args[0]) if x.op == "floor" else (args[0], name)
             self._know(f"(and (<= {low} {high}) (< {high} (+ {low} 1.0)))")
@@ -175,14 +177,20 @@ class Encoding:
         return self._unknown(form, holes, x)
 
 
+def _function(x: Node) -> Any:
+    return x if x.op == "symbol" else x.args[0] if x.op in ("apply", "defined") else x.op
+
+
 def _form(x: Any, bound: tuple[Node, ...], holes: list[Any]) -> Any:
     """``x`` with bound variables as their depths, and each part that has none in ``holes``."""
-    if bound and sort(x) != "truth" and free(x).isdisjoint(bound):
+    if bound and sort(x) not in ("truth", "step") and free(x).isdisjoint(bound):
         holes.append(x)
         return None
     if x.op == "symbol":
         return max((depth for depth, each in enumerate(bound) if each is x), default=(x,))
-    if x.op == "defined" and not (x.args[0].opaque and x.args[0].free.isdisjoint(bound)):
+    if opened(x) is not x:
+        return _form(opened(x), bound, holes)
+    if x.op == "defined" and not x.args[0].free.isdisjoint(bound):
         return _form(unfolded(x), bound, holes)
     if x.op in BINDERS:
         variable, body, *ends = x.args
@@ -191,8 +199,7 @@ def _form(x: Any, bound: tuple[Node, ...], holes: list[Any]) -> Any:
         return x.op, sort(variable), inner, *(_form(end, bound, holes) for end in ends if bound)
     if x.op in (">", "≥"):
         return "<" if x.op == ">" else "≤", *(_form(part, bound, holes) for part in x.args[::-1])
-    head = x.args[0] if x.op in ("apply", "defined") else x.op
-    return head, *(_form(part, bound, holes) for part in parts(x))
+    return _function(x), *(_form(part, bound, holes) for part in parts(x))
 
 
 def _plus(a: Sum, b: Sum, sign: int) -> Sum:
@@ -205,7 +212,7 @@ def _constant(x: Sum) -> Fraction | None:
 
 
 def _degree(exponent: Sum, base: Sum) -> int | None:
-    n, limit = _constant(exponent), _DEGREE if _constant(base) is None else 400
+    n, limit = _constant(exponent), DEGREE if _constant(base) is None else 400
     return int(n) if n is not None and n.denominator == 1 and abs(n) <= limit else None
 
 

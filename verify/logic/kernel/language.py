@@ -2,10 +2,10 @@
 
 import inspect
 import itertools
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias
 
-from verify.arithmetic import InputError
+from verify.arithmetic import Comparison, InputError
 from verify.arithmetic.formula import Formula, Node, Proposition, tracing
 from verify.logic.kernel.terms import (
     Definition,
@@ -16,6 +16,7 @@ from verify.logic.kernel.terms import (
     build,
     free,
     fresh,
+    kind_of,
     proposition,
     sort,
     substitute,
@@ -23,6 +24,9 @@ from verify.logic.kernel.terms import (
     variable,
 )
 from verify.logic.printing.tex import spelt
+
+Clause: TypeAlias = "Proposition | Comparison | Sequence[Proposition | Comparison | Sequence[Any]]"
+"""A proposition, or a list of them, which says that all hold."""
 
 TRUE, FALSE = Proposition("and"), Proposition("or")
 _serial = itertools.count()
@@ -55,11 +59,15 @@ def family(
     gives: Sort = "real",
     *,
     fixed: bool = False,
+    space: Any = None,
 ) -> Family:
-    """A function of so many integers, or of the sorts listed. In ``tex``, #1 is the first."""
+    """A function of so many integers, or of the sorts listed. In ``tex``, #1 is the first.
+
+    One that gives vectors may name their ``space``.
+    """
     integers: tuple[Sort, ...] = ("integer",)
     sorts = integers * takes if isinstance(takes, int) else tuple(takes)
-    return Family(name, tex, sorts, gives, fixed)
+    return Family(name, tex, sorts, gives, fixed, space)
 
 
 def constant(name: str, tex: str = "", of: Sort = "real") -> Formula:
@@ -88,8 +96,6 @@ def define(
                 f"the definition of {function.__name__} may use only what precedes it: {error}"
             ) from None
         body = proposition(body) if isinstance(body, list | tuple) else body
-        if opaque and sort(body) in ("truth", "vector"):
-            raise InputError(f"{function.__name__} is no number, and so cannot be opaque")
         return Definition(function.__name__.strip("_"), tex, parameters, body, opaque)
 
     return decorate
@@ -102,23 +108,23 @@ def as_definition(of: Family, value: Family | Definition | Callable[..., Term]) 
         return Definition(of.name, "", parameters, value(*parameters))
 
 
-def all_of(*conditions: Any) -> Proposition:
+def all_of(*conditions: Clause) -> Proposition:
     """All of them hold."""
     return proposition(conditions)
 
 
-def any_of(*conditions: Any) -> Proposition:
+def any_of(*conditions: Clause) -> Proposition:
     """At least one of them holds."""
     return Proposition("or", *map(proposition, conditions))
 
 
-def implies(*clauses: Any) -> Proposition:
+def implies(*clauses: Clause) -> Proposition:
     """If all but the last hold, then the last does."""
     *conditions, consequence = map(proposition, clauses)
     return Proposition("implies", all_of(*conditions), consequence) if conditions else consequence
 
 
-def iff(left: Any, right: Any) -> Proposition:
+def iff(left: Clause, right: Clause) -> Proposition:
     """Each holds exactly when the other does."""
     return Proposition("iff", proposition(left), proposition(right))
 
@@ -128,23 +134,31 @@ def between(low: Term, x: Formula, high: Term) -> Proposition:
     return all_of(build("≤", low, x), build("≤", x, high))
 
 
-def forall(variables: Node | Sequence[Node], *clauses: Any) -> Proposition:
+def forall(variables: Node | Sequence[Node], *clauses: Clause) -> Proposition:
     """``forall(t, t >= 1, x(t) > 0)``: wherever all but the last clause hold, the last does."""
-    return _quantified("forall", variables, implies(*clauses))
+    return _quantified("forall", variables, implies, clauses)
 
 
-def exists(variables: Node | Sequence[Node], *clauses: Any) -> Proposition:
+def exists(variables: Node | Sequence[Node], *clauses: Clause) -> Proposition:
     """Some value meets all the clauses."""
-    return _quantified("exists", variables, all_of(*clauses))
+    return _quantified("exists", variables, all_of, clauses)
 
 
-def _quantified(op: str, variables: Node | Sequence[Node], body: Proposition) -> Proposition:
-    for x in reversed([variables] if isinstance(variables, Node) else variables):
+def _quantified(op: str, variables: Any, join: Callable[..., Proposition], clauses: Any) -> Any:
+    variables = [variables] if isinstance(variables, Node) else variables
+    body = join(*kind_conditions(variables), *clauses)
+    for x in reversed(variables):
         body = Proposition(op, x, body)
     return proposition(body)
 
 
-def cases(condition: Any, then: Term, otherwise: Term) -> Formula:
+def kind_conditions(variables: Iterable[Any]) -> list[Proposition]:
+    """That each variable of a kind is one of that kind."""
+    kinds = ((x, kind_of(x)) for x in variables)
+    return [proposition(kind.condition(x)) for x, kind in kinds if kind and kind.condition]
+
+
+def cases(condition: Clause, then: Term, otherwise: Term) -> Formula:
     """``then`` where the condition holds, and ``otherwise`` elsewhere."""
     return Formula("if", proposition(condition), then, otherwise)
 
@@ -161,6 +175,29 @@ def total(i: Formula, low: Term, high: Term, term: Any) -> Formula:
 def greatest(i: Formula, low: Term, high: Term, term: Any) -> Formula:
     """The maximum over low ≤ i ≤ high."""
     return Formula("greatest", *_bound(i, term), low, high)
+
+
+def argmax(i: Formula, low: Term, high: Term, term: Any) -> Formula:
+    """The least i in low ≤ i ≤ high at which ``term`` is greatest."""
+    top = greatest(i, low, high, term)
+    k = fresh(integer("k"), free(top))
+    there = substitute(top.args[1], {top.args[0]: low + k})
+    time = first(k, [build("≤", low + k, high), build("=", there, top)])
+    return Formula("+", low, time)
+
+
+def supremum(n: Formula, term: Any) -> Formula:
+    """The least upper bound of ``term`` over n ≥ 0. It is defined where there is a bound."""
+    return Formula("supremum", *_bound(n, term))
+
+
+def recursion(k: Formula, x: Any, step: Term, start: Term, n: Term) -> Any:
+    """The term n of the sequence that begins with ``start``, and whose term k + 1 is ``step``.
+
+    In ``step``, the variable x stands for the term k. It is a number or a vector.
+    """
+    sort(found := build("recursion", k, Formula("step", x, step), start, n))
+    return found
 
 
 def entries(i: Formula, term: Any) -> Vector:
@@ -181,13 +218,13 @@ def reached(time: Formula) -> Proposition:
     if time.op != "first":
         raise InputError("only a first time can be reached")
     t, condition = time.args
-    return exists(t, t >= 0, condition)
+    return build("exists", t, all_of(t >= 0, condition))
 
 
 def _bound(x: Formula, body: Any) -> tuple[Formula, Any]:
     if not (isinstance(body, Family | Definition | Vector) or inspect.isroutine(body)):
         return x, body
-    hole = variable(f"#{next(_serial)}", "", sort(x))
+    hole = variable(f"#{next(_serial)}", "", sort(x), kind_of(x))
     body = body(hole)
     body = proposition(body) if isinstance(body, list | tuple) else body
     x = fresh(x, free(body))

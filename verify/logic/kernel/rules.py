@@ -1,9 +1,8 @@
-"""The kernel: the only code that can make a ``Sequent``.
+"""The rules of inference: the only code that can make a ``Sequent``.
 
-A theorem says that its formula is true wherever its assumptions are, for all values of its free
-variables and unfixed families, provided that what it rests on is true. Each function here is a
-rule of inference. With it are trusted ``terms``, ``language``, ``definedness``, ``encoding``,
-``solver``, z3 and the scalar prover. Tactics only call these rules, and need no trust.
+A sequent says that its formula is true wherever its assumptions are, for all values of its free
+variables and unfixed families, provided that the premises on which it rests are true. Tactics only
+call these rules, and need no trust.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,8 +11,9 @@ from typing import Any
 
 from verify.arithmetic.formula import Formula, Node, Proposition, tracing
 from verify.logic.kernel import solver
-from verify.logic.kernel.definedness import defined
-from verify.logic.kernel.language import all_of, between, exists, forall, iff, implies
+from verify.logic.kernel.definedness import at_most, bounded, defined, finite
+from verify.logic.kernel.interpretation import Translation
+from verify.logic.kernel.language import all_of, between, iff, implies
 from verify.logic.kernel.scalar import Decision, Scalar, prove
 from verify.logic.kernel.terms import (
     RELATIONS,
@@ -51,7 +51,7 @@ class Sequent:
     formula: Proposition
     assumptions: frozenset[Proposition]
     rests_on: frozenset[Any]
-    """What was taken without proof: axioms and premises, each under the label it was given."""
+    """The premises, taken without proof, each under the label it was given."""
     seal: InitVar[object]
 
     def __post_init__(self, seal: object) -> None:
@@ -136,6 +136,20 @@ def instantiate(theorem: Sequent, values: Mapping[Any, Any]) -> Sequent:
     return _derived(substitute(theorem.formula, values), theorem)
 
 
+def interpret(theorem: Sequent, translation: Translation) -> Sequent:
+    """What was proved of a model from nothing holds of any other in its place."""
+    _demand(not theorem.assumptions, "an assumption fixes the model")
+    _demand(not theorem.rests_on, "it rests on a premise, which may be false of another model")
+    return _derived(translation(theorem.formula), theorem)
+
+
+def entrywise(u: Node, v: Node, i: Node) -> Sequent:
+    """Two vectors are the same exactly if all their entries are."""
+    _demand(i.op == "symbol" and i not in free_in([u, v]), "the index is no new variable")
+    alike = build("=", build("entry", u, i), build("entry", v, i))
+    return _derived(iff(build("=", u, v), build("forall", i, alike)))
+
+
 def exhibit(goal: Proposition, value: Term) -> Sequent:
     """P(value) ⟹ some x has P(x)."""
     _demand(goal.op == "exists", "only existence has a witness")
@@ -149,7 +163,7 @@ def smaller_cases(goal: Proposition, x: Node, measure: Term) -> Proposition:
     y = fresh(x, free_in([goal, measure, x]))
     smaller = substitute(measure, {x: y})
     case = substitute(goal.args[1], {goal.args[0]: y})
-    return forall(y, build("≤", 0, smaller), build("<", smaller, measure), case)
+    return build("forall", y, implies(build("≤", 0, smaller), build("<", smaller, measure), case))
 
 
 def induction(step: Sequent, goal: Proposition, x: Node, measure: Term) -> Sequent:
@@ -159,12 +173,13 @@ def induction(step: Sequent, goal: Proposition, x: Node, measure: Term) -> Seque
 
 
 def meaning(x: Node) -> Sequent:
-    """What a defined name, a sum, a maximum, a first time or a chosen witness is."""
+    """What a name, a sum, a maximum, a supremum, a recursion, a first time or a witness is."""
     sort(x)
     if x.op == "defined":
-        same = iff if sort(x) == "truth" else lambda a, b: build("=", a, b)
-        return _derived(same(x, unfolded(x)))
-    _demand(x.op in ("sum", "greatest", "first", "some"), f"{x.op} has no definition to cite")
+        same = "iff" if sort(x) == "truth" else "="
+        return _derived(build(same, x, unfolded(x)))
+    known = ("some", "first", "sum", "greatest", "supremum", "recursion")
+    _demand(x.op in known, f"{x.op} has no definition to cite")
     i, body, *ends = x.args
     j = fresh(i, free(x))
 
@@ -174,14 +189,25 @@ def meaning(x: Node) -> Sequent:
     if x.op == "some":
         return _derived(implies(build("exists", i, body), at(x)))
     if x.op == "first":
-        return _derived(forall(j, j >= 0, at(j), all_of(between(0, x, j), at(x))))  # type: ignore[arg-type]
+        met = all_of(between(0, x, j), at(x))  # type: ignore[arg-type]
+        return _derived(build("forall", j, implies(j >= 0, at(j), met)))
+    if x.op == "supremum":
+        bound = bounded(x).args[0]
+        least = build("forall", bound, implies(at_most(x, bound), x <= bound))
+        return _derived(implies(bounded(x), at_most(x, x)) & least)
+    if x.op == "recursion":
+        start, n = ends
+        before, begun = Formula("-", n, 1), build("≥", n, 1)
+        previous, step = at(before).args
+        last = substitute(step, {previous: build("recursion", i, body, start, before)})
+        return _derived(implies(~begun, build("=", x, start)) & implies(begun, build("=", x, last)))
     low, high = ends
     filled, inside = build("≤", low, high), between(low, j, high)
     if x.op == "greatest":
-        attained = implies(filled, exists(j, inside, build("=", at(j), x)))
-        return _derived(forall(j, inside, build("≤", at(j), x)) & attained)
-    shorter = Formula("sum", i, body, low, Formula("-", high, 1))
-    return _derived(implies(~filled, x == 0) & implies(filled, x == shorter + at(high)))
+        attained = implies(filled, build("exists", j, all_of(inside, build("=", at(j), x))))
+        return _derived(build("forall", j, implies(inside, build("≤", at(j), x))) & attained)
+    longer = build("=", x, Formula("sum", i, body, low, Formula("-", high, 1)) + at(high))
+    return _derived(implies(~filled, build("=", x, 0)) & implies(filled, longer))
 
 
 def follows(goal: Proposition, facts: Sequence[Sequent]) -> tuple[Sequent, str]:
@@ -230,15 +256,18 @@ def analysis(step: Scalar) -> tuple[Sequent, Decision]:
     return _derived(scalar_formula(step)), finding
 
 
-def establish(theorem: Sequent, definedness: Sequent, statement: Proposition) -> Sequent:
-    """Accept a proof of "hypotheses ⟹ conclusion".
-
-    The hypotheses must also imply that the conclusion is defined.
-    """
+def obligations(statement: Proposition) -> Proposition:
+    """What makes "hypotheses ⟹ conclusion" mean what it says: the conclusion is defined, and no
+    hypothesis takes for finite a time that may never come."""
     hypotheses, conclusion = statement.args
-    both = _derived(statement, theorem, definedness)
-    _demand(statement.op == "implies" and theorem.formula is statement, "that is another statement")
-    needed = build("implies", hypotheses, defined(conclusion))
-    _demand(definedness.formula is needed, "the conclusion was not shown to be defined")
+    return build("and", build("implies", hypotheses, defined(conclusion)), finite(hypotheses.args))
+
+
+def establish(theorem: Sequent, met: Sequent, statement: Proposition) -> Sequent:
+    """Accept a proof of a statement, with one of its ``obligations``."""
+    both = _derived(statement, theorem, met)
+    fits = statement.op == "implies" and statement.args[0].op == "and"
+    _demand(fits and theorem.formula is statement, "that is another statement")
+    _demand(met.formula is obligations(statement), "the statement was not shown to be defined")
     _demand(not both.assumptions, "the proof ends under an assumption that is no hypothesis")
     return both

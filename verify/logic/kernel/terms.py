@@ -2,12 +2,14 @@
 
 Besides arithmetic, relations and connectives, a node is one of these:
 
-    symbol(name, TeX, sort)      a variable
+    symbol(name, TeX, sort)      a variable; a fourth argument is its ``Kind``
     apply(family, *arguments)    a member of an indexed family, such as θ(t, s, a)
     defined(definition, *args)   a name for the definition's body at these arguments
     if(condition, a, b)
     entry(vector, i)
     BINDER(variable, body, *ends)   the variable is bound in the body, and not in the ends
+
+A recursion binds two variables, so it is two binders: recursion(k, step(x, next), start, n).
 """
 
 from __future__ import annotations
@@ -20,48 +22,111 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from verify.arithmetic import Comparison, InputError, Real
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
+from verify.logic.printing.lettering import spelt
 
-Sort: TypeAlias = Literal["integer", "real", "vector", "truth"]
+Sort: TypeAlias = Literal["integer", "real", "vector", "truth", "step"]
 Term: TypeAlias = Node | Real | Fraction | int
 T = TypeVar("T")
 
 RELATIONS = ("<", "≤", ">", "≥", "=", "≠")
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
-BINDERS = ("forall", "exists", "some", "first", "sum", "greatest", "vector")
+BINDERS = (
+    *("forall", "exists", "some", "first", "sum", "greatest"),
+    *("supremum", "vector", "recursion", "step"),
+)
 _INTEGRAL = ("+", "-", "*", "neg", "abs", "max", "min")
 SCALAR = (*_INTEGRAL, "/", "**", "exp", "expm1", "log", "log1p", "floor", "ceil")
 
 
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """What some variables range over, such as the states or the policies. Call it to make one.
+
+    A statement or a quantifier adds the ``condition`` for each such variable; the kernel sees only
+    that. A vector's ``space`` is the kind of its indices. ``draws`` gives a strategy for values,
+    from the instance's earlier symbols.
+    """
+
+    sort: Sort
+    condition: Callable[[Any], Any] | None = None
+    space: Any = None
+    draws: Callable[..., Any] | None = None
+
+    def __call__(self, name: str, tex: str = "") -> Any:
+        return variable(name, tex or spelt(name), self.sort, self)
+
+
+def kind_of(x: Any) -> Any:
+    """The kind of a variable, if it has one."""
+    return x.args[3] if isinstance(x, Node) and x.op == "symbol" and x.args[3:] else None
+
+
+def _entrywise(op: str, reflected: bool = False) -> Callable[..., Vector]:
+    def method(*operands: Term) -> Vector:
+        space = space_of(*operands)
+        i = fresh(space.index if space else variable("i", "i", "integer"), free_in(operands))
+        terms = [x(i) if isinstance(x, Vector) else x for x in operands]
+        return Vector("vector", i, Formula(op, *(terms[::-1] if reflected else terms)))
+
+    return method
+
+
+def _compared(relation: str) -> Callable[[Vector, Any], Proposition]:
+    def method(a: Vector, b: Term) -> Proposition:
+        if space := space_of(a, b):
+            return space.relation(a, relation, b)
+        if relation != "=":
+            raise InputError("only the vectors of a Space have an order; compare their entries")
+        return Relation(a, "=", b)
+
+    return method
+
+
 class Vector(Node):
-    """A real sequence taken whole, so that a function may depend on it. ``x(i)`` is an entry."""
+    """A real sequence taken whole, so that a function may depend on it. ``x(i)`` is an entry.
+
+    Arithmetic is entry by entry, and a number stands for a constant vector.
+    """
 
     __slots__ = ()
-    __hash__ = Node.__hash__
 
-    def __call__(self, i: Term) -> Any:
+    def __call__(self, i: Term) -> Formula:
         return build("entry", self, i)
 
-    def __eq__(self, other: Any) -> Any:
-        return Relation(self, "=", other)
-
-    def __add__(self, other: Vector) -> Vector:
-        return _entrywise(lambda i: self(i) + other(i), self, other)
-
-    def __sub__(self, other: Vector) -> Vector:
-        return _entrywise(lambda i: self(i) - other(i), self, other)
-
-    def __rmul__(self, factor: Term) -> Vector:
-        return _entrywise(lambda i: factor * self(i), self, factor)
+    __add__, __radd__ = _entrywise("+"), _entrywise("+", True)
+    __sub__, __rsub__ = _entrywise("-"), _entrywise("-", True)
+    __mul__, __rmul__ = _entrywise("*"), _entrywise("*", True)
+    __truediv__, __neg__, __abs__ = _entrywise("/"), _entrywise("neg"), _entrywise("abs")
+    __lt__, __le__, __gt__, __ge__ = _compared("<"), _compared("≤"), _compared(">"), _compared("≥")
+    __eq__ = _compared("=")  # type: ignore[assignment]
+    __hash__ = Node.__hash__
 
 
-def _entrywise(entry: Callable[[Formula], Term], *operands: Term) -> Vector:
-    i = fresh(variable("i", "i", "integer"), free_in(operands))
-    return Vector("vector", i, entry(i))
+def space_of(*terms: Any) -> Any:
+    """The space that the vectors among these terms lie in, if any says."""
+    found = {_space(x) for x in terms if isinstance(x, Vector)} - {None}
+    if len(found) > 1:
+        names = " and ".join(sorted(space.name for space in found))
+        raise InputError(f"vectors over {names} cannot be combined")
+    return next(iter(found), None)
+
+
+def _space(x: Node) -> Any:
+    match x.form:
+        case "vector", i, _:
+            return kind_of(i)
+        case "apply", family, *_:
+            return family.space
+        case "defined", definition, *_:
+            return _space(definition.body)
+        case ("some" | "step", inner, _) | ("recursion", _, inner, _, _):
+            return _space(inner)
+    return kind_of(x) and kind_of(x).space
 
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """A function about which only hypotheses and axioms say anything.
+    """A function about which only hypotheses say anything.
 
     In ``tex``, #1 and #2 stand for its arguments. A ``fixed`` family belongs to a model, and has
     one meaning. Any other is a variable: a theorem holds whatever takes its place.
@@ -72,10 +137,12 @@ class Family:
     takes: tuple[Sort, ...]
     gives: Sort = "real"
     fixed: bool = False
+    space: Any = None
+    """The space of the vectors that it gives."""
 
     def __call__(self, *args: Term) -> Any:
         _require(self.name, args, self.takes)
-        return _KINDS[self.gives]("apply", self, *args)
+        return _CLASSES[self.gives]("apply", self, *args)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +160,7 @@ class Definition:
 
     def __call__(self, *args: Term) -> Any:
         _require(self.name, args, [sort(x) for x in self.parameters])
-        return _KINDS[sort(self.body)]("defined", self, *args)
+        return _CLASSES[sort(self.body)]("defined", self, *args)
 
     @functools.cached_property
     def free(self) -> frozenset[Any]:
@@ -103,7 +170,7 @@ class Definition:
         return substitute(self.body, dict(zip(self.parameters, args, strict=True)))
 
 
-_KINDS: dict[Sort, Any] = {
+_CLASSES: dict[Sort, Any] = {
     "integer": Formula,
     "real": Formula,
     "vector": Vector,
@@ -111,8 +178,8 @@ _KINDS: dict[Sort, Any] = {
 }
 
 
-def variable(name: str, shown: str, of: Sort) -> Any:
-    return _KINDS[of]("symbol", name, shown, of)
+def variable(name: str, shown: str, of: Sort, kind: Kind | None = None) -> Any:
+    return _CLASSES[of]("symbol", name, shown, of, *filter(None, [kind]))
 
 
 def build(op: str, *args: Any) -> Any:
@@ -125,8 +192,8 @@ def build(op: str, *args: Any) -> Any:
         return Proposition(op, *args)
     if op == "entry" and args[0].op == "vector":
         return substitute(args[0].args[1], {args[0].args[0]: args[1]})
-    whole = op == "vector" or (op == "some" and sort(args[0]) == "vector")
-    return (Vector if whole else Formula)(op, *args)
+    like = args[0] if op == "some" else args[1].args[0] if op == "recursion" else None
+    return (Vector if op == "vector" or isinstance(like, Vector) else Formula)(op, *args)
 
 
 def remembered(compute: Callable[[Any], T]) -> Callable[[Any], T]:
@@ -182,6 +249,13 @@ def _unfolded(x: Node) -> Any:
     return x.args[0].at(x.args[1:])
 
 
+def opened(x: Any) -> Any:
+    """A name that is not opaque, or an entry of such a name, with the body in the name's place."""
+    if isinstance(x, Node) and x.op == "entry" and (whole := opened(x.args[0])) is not x.args[0]:
+        return build("entry", whole, x.args[1])
+    return unfolded(x) if isinstance(x, Node) and x.op == "defined" and not x.args[0].opaque else x
+
+
 def _require(name: str, args: Iterable[Any], sorts: Iterable[Sort]) -> None:
     found, wanted = [sort(x) for x in args], list(sorts)
     fits = [a == b or (a, b) == ("integer", "real") for a, b in zip(found, wanted)]
@@ -211,6 +285,10 @@ def sort(x: Any) -> Sort:
         takes, gives = ["vector"] * 2 if op == "=" and sort(args[0]) == "vector" else takes, "truth"
     elif op in ("forall", "exists", "some"):
         takes, gives = [sort(args[0]), "truth"], sort(args[0]) if op == "some" else "truth"
+    elif op == "step":
+        takes, gives = [sort(args[0])] * 2, "step"
+    elif op == "recursion" and sort(args[1]) == "step" and sort(args[1].args[0]) != "truth":
+        takes = ["integer", "step", gives := sort(args[1].args[0]), "integer"]
     elif op in _SIGNATURES:
         takes, gives = _SIGNATURES[op][0], _SIGNATURES[op][1] or gives
     elif op not in SCALAR:
@@ -223,6 +301,7 @@ _SIGNATURES: dict[str, tuple[list[Sort], Sort | None]] = {
     "first": (["integer", "truth"], "integer"),
     "sum": (["integer", "real", "integer", "integer"], "real"),
     "greatest": (["integer", "real", "integer", "integer"], "real"),
+    "supremum": (["integer", "real"], "real"),
     "vector": (["integer", "real"], "vector"),
     "entry": (["vector", "integer"], "real"),
     "if": (["truth", "real", "real"], None),
@@ -253,7 +332,7 @@ def free_in(formulas: Iterable[Any]) -> frozenset[Any]:
 def fresh(x: Node, taken: frozenset[Any]) -> Any:
     """``x``, primed until it is none of ``taken``."""
     while x in taken:
-        x = variable(x.args[0] + "′", f"{{{x.args[1]}}}'", sort(x))
+        x = variable(x.args[0] + "′", f"{{{x.args[1]}}}'", sort(x), kind_of(x))
     return x
 
 
@@ -291,6 +370,19 @@ def _substituted(x: Any, values: Mapping[Any, Any], done: dict[Node, Any]) -> An
         new = values[x.args[0]].at(args) if replaced else build(x.op, *head, *args)
     done[x] = new
     return new
+
+
+def contains(x: Any, op: str) -> bool:
+    """Whether the operation occurs in a formula, within definitions too."""
+    return op in _operations(x)
+
+
+@remembered
+def _operations(x: Any) -> frozenset[str]:
+    if not isinstance(x, Node):
+        return frozenset()
+    body = [x.args[0].body] if x.op == "defined" else []
+    return frozenset([x.op]).union(*map(_operations, [*parts(x), *body]))
 
 
 def walk(x: Any) -> Iterator[Node]:

@@ -112,7 +112,7 @@ def _is_root(base: Any, half: Any) -> bool:
 
 def _formula(x: Node, small: bool) -> tuple[str, int]:
     match x.form:
-        case "symbol", _, shown, _:
+        case "symbol", _, shown, *_:
             return shown, binding(shown)
         case "named", _, template, _, given:
             shown = re.sub(r"<(\w+)>", lambda m: _argument(given[m[1]], m), template)

@@ -11,7 +11,16 @@ from verify.arithmetic.formula import Formula, Node, Proposition, Relation
 from verify.logic.kernel import rules
 from verify.logic.kernel.language import real
 from verify.logic.kernel.scalar import Range, Scalar
-from verify.logic.kernel.terms import RELATIONS, SCALAR, build, free, sort, unfolded, variable
+from verify.logic.kernel.terms import (
+    RELATIONS,
+    SCALAR,
+    build,
+    free,
+    opened,
+    sort,
+    unfolded,
+    variable,
+)
 from verify.logic.printing.tex import tex
 
 _MIRROR = dict(zip("<≤>≥", ">≥<≤"))
@@ -35,8 +44,8 @@ def as_scalar(given: Sequence[Proposition], goal: Proposition) -> tuple[Scalar, 
     def plain(x: Any) -> Any:
         if not isinstance(x, Node):
             return x
-        if x.op == "defined" and not x.args[0].opaque:
-            return plain(unfolded(x))
+        if opened(x) is not x:
+            return plain(opened(x))
         if x.op in (*SCALAR, *RELATIONS):
             return build(x.op, *map(plain, x.args))
         return symbols.setdefault(x, variable(f"x{len(symbols)}", tex(x), sort(x)))

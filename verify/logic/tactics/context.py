@@ -5,178 +5,300 @@ from __future__ import annotations
 import itertools
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Node, Proposition, Relation
 from verify.logic.kernel import rules
-from verify.logic.kernel.language import TRUE, all_of, as_definition
+from verify.logic.kernel.language import all_of, as_definition, implies
 from verify.logic.kernel.rules import Sequent
-from verify.logic.kernel.terms import BINDERS, Family, free, fresh, substitute, unfolded, walk
-from verify.logic.statements import Citable, Citation, Statement, name_of
+from verify.logic.kernel.terms import (
+    BINDERS,
+    Family,
+    build,
+    free,
+    fresh,
+    substitute,
+    unfolded,
+    walk,
+)
+from verify.logic.statements import Citation, Statement, name_of
 from verify.logic.tactics.calculus import elementary_facts, for_all_values
+from verify.logic.tactics.cores import Borrowed
+from verify.logic.tactics.facts import Fact, Frame
+from verify.logic.tactics.failures import Stuck
+from verify.logic.tactics.laws import laws_of
 from verify.logic.tactics.matching import (
     bears_on,
+    conditions_of,
     consequence,
     fits,
+    generalised,
+    has_opaque,
     is_quantified,
     matches,
+    shares_a_term,
     terms_of,
 )
+from verify.logic.tactics.meanings import by_entries, from_entries, is_opaque, is_vector_equation
 from verify.logic.tactics.routine import routine_facts
+from verify.logic.tactics.sums import normal_forms
+from verify.logic.tactics.transcript import Transcript
 
 Pick = Callable[[Node], Iterable[Any]]
 """Gives the values at which to take a "for all"."""
 
 
-@dataclass(eq=False)
-class Fact(Citable):
-    """A line of a proof, a hypothesis, or a definition. Later lines cite it."""
-
-    name: str
-    formula: Proposition
-    theorem: Sequent | None = None
-
-
-@dataclass
-class Scope:
-    """The variables that a block fixes, what it supposes, and what it has come to know."""
-
-    names: dict[str, Any] = field(default_factory=dict)
-    supposed: list[Sequent] = field(default_factory=list)
-    standing: list[Sequent] = field(default_factory=list)
-    shown: dict[Proposition, Sequent] = field(default_factory=dict)
-    inductive: list[Sequent] = field(default_factory=list)
-    """The hypothesis of the induction that this block is, if it is one."""
-
-    def record(self, theorem: Sequent) -> Sequent:
-        self.shown[theorem.formula] = theorem
-        for k in range(len(theorem.formula.args)) if theorem.formula.op == "and" else ():
-            self.record(rules.conjunct(theorem, k))
-        return theorem
+_RECENT, _RELATED = 3, 12
+"""How many earlier lines a line is tried with: at first the latest, then those about its terms."""
 
 
 class Context:
-    """``source`` gives the statement and the theorem of a lemma. ``settle`` is the solver."""
+    """The blocks around a line. The ``log`` has the provers, and the theorems of lemmas."""
 
-    def __init__(
-        self,
-        names: dict[str, Any],
-        source: Callable[[Any], tuple[Statement, Sequent]],
-        settle: Callable[[Proposition, Sequence[Sequent], bool], Sequent | None],
-    ) -> None:
-        self.scopes = [Scope(names)]
-        self._source, self._settle = source, settle
+    def __init__(self, names: dict[str, Any], log: Transcript) -> None:
+        self.frames, self.log = [Frame(names)], log
+        self.hypotheses: list[Fact] = []
+        self.known: list[Any] = []
+        self._meeting = False
+        self.frames[0].record(rules.conjoin([]))
         self._constant_conditions: dict[Proposition, Sequent | None] = {}
         self._specialised: dict[tuple[Sequent, int], tuple[Sequent, Any]] = {}
 
     @property
     def names(self) -> Mapping[str, Any]:
-        return ChainMap(*(scope.names for scope in reversed(self.scopes)))
+        return ChainMap(*(frame.names for frame in reversed(self.frames)))
 
     @contextmanager
-    def scope(self) -> Iterator[Scope]:
-        self.scopes.append(Scope())
+    def frame(self) -> Iterator[Frame]:
+        self.frames.append(Frame())
         try:
-            yield self.scopes[-1]
+            yield self.frames[-1]
         finally:
-            self.scopes.pop()
+            self.frames.pop()
 
     def shown(self, formula: Proposition) -> Sequent | None:
-        return next((s.shown[formula] for s in self.scopes if formula in s.shown), None)
+        return next((s.shown[formula] for s in self.frames if formula in s.shown), None)
 
     def know(self, cites: Iterable[Any]) -> None:
         """Let every later line of this block use these, wherever they speak of its terms."""
         for cite in cites:
+            self.known.append(cite)
             for theorem in self.theorems(cite, by_name=False):
-                self.scopes[-1].standing += self._pieces(theorem, None)
+                self.frames[-1].standing += self._pieces(theorem, None)
         conditions = self._constant_conditions.items()
         self._constant_conditions = {x: theorem for x, theorem in conditions if theorem}
 
     def unused(self, x: Node, goal: Node) -> Any:
         """The variable, or a primed one if something in force speaks of it."""
-        fixed = [value for scope in self.scopes for value in scope.names.values()]
+        fixed = [value for frame in self.frames for value in frame.names.values()]
         return fresh(x, free(goal).union(*(free(v) for v in fixed if isinstance(v, Node))))
 
-    def open(self, goal: Proposition) -> tuple[Proposition, Callable[[Sequent], Sequent]]:
-        """Fix the goal's variables and suppose its conditions, in the current scope.
+    def open(
+        self, goal: Proposition, opaque: bool = False
+    ) -> tuple[Proposition, Callable[[Sequent], Sequent]]:
+        """Fix the goal's variables and suppose its conditions, in the current frame.
 
-        Gives what is left to show, and the way from a theorem of that to one of the goal.
+        Gives what is left to show, and the way from a theorem of that to one of the goal. If the
+        goal is an ``opaque`` name, that is looked into as well.
         """
-        scope = self.scopes[-1]
+        frame = self.frames[-1]
         if goal.op == "forall":
-            x = scope.names[name_of(goal.args[0])] = self.unused(goal.args[0], goal)
-            rest, close = self.open(substitute(goal.args[1], {goal.args[0]: x}))
+            x = frame.names[name_of(goal.args[0])] = self.unused(goal.args[0], goal)
+            rest, close = self.open(substitute(goal.args[1], {goal.args[0]: x}), opaque)
             return rest, lambda theorem: rules.generalise(close(theorem), goal, x)
         if goal.op == "implies":
-            scope.supposed.append(scope.record(rules.assume(goal.args[0])))
-            rest, close = self.open(goal.args[1])
+            frame.supposed.append(frame.record(rules.assume(goal.args[0])))
+            rest, close = self.open(goal.args[1], opaque)
             return rest, lambda theorem: rules.discharge(close(theorem), goal.args[0])
-        if goal.op == "defined" and is_quantified(goal):
+        if (opaque and is_opaque(goal)) or (goal.op == "defined" and is_quantified(goal)):
             rest, close = self.open(unfolded(goal))
             return rest, lambda theorem: rules.restate(close(theorem), goal)
         return goal, lambda theorem: theorem
 
     def derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Sequent:
-        """The goal, from the citations, from what is supposed, and from standing facts."""
+        """The goal, from the citations, from what is supposed, and from standing facts.
+
+        Failing that it is tried with earlier lines and routine facts, and then ``Stuck`` is raised.
+        """
         if known := self.shown(goal):
             return known
-        if goal.op == "and" and (is_quantified(goal) or any(map(self.shown, goal.args))):
+        compound = is_quantified(goal) or has_opaque(goal)
+        if goal.op == "and" and (compound or any(map(self.shown, goal.args))):
             return rules.conjoin([self.derive(part, by) for part in goal.args])
-        if goal is TRUE:
-            return rules.conjoin([])
-        if is_quantified(goal) or (goal.op == "implies" and witness is not None):
-            with self.scope():
+        if (compound and not is_opaque(goal)) or (goal.op == "implies" and witness is not None):
+            with self.frame():
+                if goal.op == "defined":
+                    return rules.restate(self.derive(unfolded(goal), by, witness), goal)
                 rest, close = self.open(goal)
                 return close(self.derive(rest, by, witness))
         if witness is not None:
             rule = rules.exhibit(goal, witness)
             return rules.modus_ponens(rule, self.derive(rule.formula.args[0], by))
-        supposed = [Fact("", x.formula, x) for scope in self.scopes for x in scope.supposed]
-        facts = self.facts([*by, *supposed], goal)
-        theorem = self._with_standing(goal, facts, False) or self._with_standing(
-            goal, self._widened(goal, facts), True
-        )
-        assert theorem
-        return theorem
+        try:
+            return self._settled(goal, by)
+        except Stuck as stuck:
+            with suppress(Stuck):
+                if is_opaque(goal):
+                    return rules.restate(self.derive(unfolded(goal), by), goal)
+                if is_vector_equation(goal):
+                    rule = from_entries(goal)
+                    return rules.modus_ponens(rule, self.derive(rule.formula.args[0], by))
+            raise stuck
+
+    def follows(self, goal: Proposition, facts: Sequence[Sequent]) -> Sequent:
+        """The goal, from just these facts."""
+        if isinstance(found := self.log.settle(goal, facts), Sequent):
+            return found
+        raise Stuck(goal, [x.formula for x in facts], found.evidence, line=self.closed(goal))
+
+    def closers(self, goal: Proposition, by: Sequence[Any]) -> Iterator[str]:
+        """The lemmas of the library, with any one of which z3 would settle the goal."""
+        with self.frame():
+            goal = self.open(goal)[0]
+            facts = self.facts([*by, *self._supposed()], goal)
+            present = terms_of([goal, *(x.formula for x in facts)])
+            for lemma, theorem in self.log.library():
+                for general in generalised(lemma.statement, theorem, present):
+                    gave = self.facts([Fact.of(general)], goal, namesakes=False)
+                    if gave and self._with_standing(goal, [*facts, *gave]):
+                        yield f"{lemma.name}, from {lemma.write.__module__}"
+                        break
+
+    def _supposed(self) -> list[Fact]:
+        return [Fact.of(x) for frame in self.frames for x in frame.supposed]
+
+    def _settled(self, goal: Proposition, by: Sequence[Any]) -> Sequent:
+        facts = self.facts([*by, *self._supposed()], goal)
+        tried: list[tuple[list[Proposition], Any]] = []
+        for lines, wider in self._widenings(goal, facts, by):
+            given = [*wider, *self._standing(goal, wider, self.frames)]
+            if (formulas := [x.formula for x in given]) and {*formulas} in [{*x} for x, _ in tried]:
+                continue
+            if isinstance(found := self.log.settle(goal, given), Sequent):
+                if lines:
+                    self.log.borrow(Borrowed(goal, formulas, lines))
+                return found
+            tried.append((formulas, found.evidence))
+        evidence = next((x for _, x in reversed(tried) if x.model is not None), tried[0][1])
+        gave = {self._name(x): [y.formula for y in self.facts([x], goal)] for x in by}
+        raise Stuck(goal, tried[0][0], evidence, gave, self.closed(goal))
+
+    def _name(self, cite: Any) -> str:
+        source = cite.source if isinstance(cite, Citation) else cite
+        if isinstance(source, Fact):
+            return f"line {source.name}" if self.log.is_line(source) else source.name
+        return self.log.name_of(source)
+
+    def closed(self, goal: Proposition) -> Proposition:
+        """The goal under what the blocks around it fix and suppose."""
+        for frame in reversed(self.frames[1:]):
+            goal = implies(*(x.formula for x in frame.supposed), goal)
+            for x in reversed(
+                [x for x in frame.names.values() if getattr(x, "op", "") == "symbol"]
+            ):
+                goal = build("forall", x, goal)
+        return goal
+
+    def _widenings(
+        self, goal: Proposition, facts: list[Sequent], by: Sequence[Any]
+    ) -> Iterator[tuple[dict[str, list[Proposition]], list[Sequent]]]:
+        """Ever more facts to try, each time with what the earlier lines among them gave."""
+
+        def with_lines(lines: Sequence[Fact]) -> tuple[dict[str, list[Proposition]], list[Sequent]]:
+            gave = {line.name: self.facts([line], goal, facts) for line in lines}
+            given = [*facts, *(x for each in gave.values() for x in each)]
+            return {name: [x.formula for x in each] for name, each in gave.items()}, given
+
+        yield {}, facts
+        earlier = [x for frame in self.frames for x in frame.lines if x not in by]
+        names, recent = with_lines(earlier[-_RECENT:])
+        yield names, recent
+        yield {}, self._routine(goal, facts)
+        yield {}, (facts := [*facts, *self._conditions_met(facts, by)])
+        yield {}, self._normalised(goal, facts)
+        names, recent = with_lines(earlier[-_RECENT:])
+        yield names, self._normalised(goal, recent)
+        present = terms_of([goal, *(x.formula for x in recent)])
+        related = [x for x in (*self.hypotheses, *earlier) if shares_a_term(x.formula, present)]
+        names, many = with_lines([*dict.fromkeys([*related, *earlier[-_RECENT:]])][-_RELATED:])
+        yield names, many
+        yield names, self._routine(goal, self._normalised(goal, many))
 
     def ambient(self, goal: Proposition) -> list[Proposition]:
         """The comparisons that need no citing here, and speak only of the goal's terms."""
-        supposed = [y for s in self.scopes for x in s.supposed for y in self._pieces(x, None)]
-        own = [x for scope in self.scopes for x in scope.standing]
+        supposed = [y for s in self.frames for x in s.supposed for y in self._pieces(x, None)]
+        own = [x for frame in self.frames for x in frame.standing]
         present, found = terms_of([goal]), [*supposed, *self._bearing(own, terms_of([goal]))]
         return [
             x
             for x in dict.fromkeys(consequence(each.formula) for each in found)
             if isinstance(x, Relation) and free(x) and free(x) <= free(goal)
-            if bears_on(x, present) and self._with_standing(x, supposed, False)
+            if bears_on(x, present) and self._with_standing(x, supposed)
         ]
 
-    def _with_standing(self, goal: Proposition, facts: list[Sequent], needed: bool) -> Any:
-        return self._settle(goal, [*facts, *self._standing(goal, facts, self.scopes)], needed)
+    def _with_standing(self, goal: Proposition, facts: list[Sequent]) -> Sequent | None:
+        return self._attempt(goal, [*facts, *self._standing(goal, facts, self.frames)])
 
-    def _widened(self, goal: Proposition, facts: list[Sequent]) -> list[Sequent]:
+    def _attempt(self, goal: Proposition, facts: Sequence[Sequent]) -> Sequent | None:
+        return found if isinstance(found := self.log.settle(goal, facts), Sequent) else None
+
+    def _routine(self, goal: Proposition, facts: list[Sequent]) -> list[Sequent]:
         """The facts, with the hypotheses of the inductions around the line and routine facts."""
-        for theorem in (x for scope in self.scopes for x in scope.inductive):
+        for theorem in (x for frame in self.frames for x in frame.inductive):
             present = terms_of([goal, *(x.formula for x in facts)])
             facts = [*facts, *self._instances(theorem, present)]
         formulas = [goal, *(x.formula for x in facts)]
-        hypotheses = [x.formula for x in self.scopes[0].standing]
+        hypotheses = [x.formula for x in self.frames[0].standing]
         return [*facts, *routine_facts(formulas, hypotheses, self._outright)]
+
+    def _conditions_met(self, facts: list[Sequent], by: Sequence[Any]) -> list[Sequent]:
+        """Those conditions of the facts that z3 cannot look into, as far as they can be shown."""
+        wanted = [c for x in facts for c in conditions_of(x.formula) if is_quantified(c)]
+        found: list[Sequent] = []
+        for condition in () if self._meeting else dict.fromkeys(wanted):
+            self._meeting = True
+            with suppress(Stuck):
+                found.append(self.derive(condition, by))
+            self._meeting = False
+        return found
+
+    def _normalised(self, goal: Proposition, facts: list[Sequent]) -> list[Sequent]:
+        """The facts, with the normal forms and signs of their sums, and the laws of exp and log."""
+        present = terms_of([goal, *(x.formula for x in facts)])
+        sums = normal_forms([x for x in present if x.op == "sum"], self._plainly)
+        return [*facts, *sums, *laws_of(present)]
 
     def _outright(self, goal: Proposition) -> Sequent | None:
         """The goal, if z3 shows it from nothing."""
-        with self.scope():
+        with self.frame():
             rest, close = self.open(goal)
-            found = self._settle(rest, [], False)
+            found = self._attempt(rest, [])
             return found and close(found)
 
-    def facts(self, cites: Sequence[Any], goal: Proposition) -> list[Sequent]:
-        """Each citation at the values given, or else at its variables' namesakes or matches."""
+    def _plainly(self, goal: Proposition) -> Sequent | None:
+        """The goal, if z3 shows it from what needs no citing."""
+        with self.frame():
+            rest, close = self.open(goal)
+            found = self._with_standing(rest, self.facts(self._supposed(), rest))
+            return found and close(found)
+
+    def facts(
+        self,
+        cites: Sequence[Any],
+        goal: Proposition,
+        others: Sequence[Sequent] | None = None,
+        *,
+        namesakes: bool = True,
+    ) -> list[Sequent]:
+        """Each citation at the values given, or else at its variables' namesakes or matches.
+
+        Given the ``others`` that the line has, a variable takes both its namesake and its matches.
+        """
         found: dict[Proposition, Sequent] = {}
-        present, names, whole = terms_of([goal]), self.names, list[Sequent]()
+        present = terms_of([goal, *(x.formula for x in others or ())])
+        names, whole = self.names if namesakes else {}, list[Sequent]()
         for cite in cites:
             values = cite.values if isinstance(cite, Citation) else {}
 
@@ -186,7 +308,7 @@ class Context:
                 if name in values:
                     return _listed(values[name])
                 if _takes(x, names.get(name)):
-                    return [names[name]]
+                    return [names[name], *(() if others is None else matches(general, present))]
                 return matches(general, present)
 
             for theorem in self.theorems(cite):
@@ -206,7 +328,7 @@ class Context:
             _require_names(cite, cite.source.formula, {})
             yield cite.source.theorem
             return
-        statement, theorem = self._source(cite.source)
+        statement, theorem = self.log.theorem_of(cite.source)
         _require_names(cite, statement.formula, statement.variables)
         if cite.clause is not None:
             theorem = _clause(statement, theorem, cite.clause)
@@ -232,13 +354,16 @@ class Context:
         if x.op == "and":
             for k in range(len(x.args)):
                 yield from self._pieces(rules.conjunct(theorem, k), pick)
-        elif x.op == "defined":
+        elif is_vector_equation(x):
+            yield theorem
+            yield from self._pieces(by_entries(theorem), pick)
+        elif x.op == "defined" and not is_opaque(x):
             yield from self._pieces(rules.restate(theorem, unfolded(x)), pick)
         elif x.op == "implies":
             conditions = x.args[0].args if x.args[0].op == "and" else x.args[:1]
             granted = [self._granted(c) for c in conditions]
             left = [c for c, known in zip(conditions, granted) if not known]
-            rest = Scope()
+            rest = Frame()
             rest.record(rules.assume(all_of(*left)))
             met = [known or rest.shown[c] for c, known in zip(conditions, granted)]
             case = rules.conjoin(met) if x.args[0].op == "and" else met[0]
@@ -258,15 +383,15 @@ class Context:
             return None
         if condition not in self._constant_conditions:
             self._constant_conditions[condition] = None
-            facts = self._standing(condition, [], self.scopes[:1])
-            self._constant_conditions[condition] = self._settle(condition, facts, False)
+            facts = self._standing(condition, [], self.frames[:1])
+            self._constant_conditions[condition] = self._attempt(condition, facts)
         return self._constant_conditions[condition]
 
     def _standing(
-        self, goal: Proposition, facts: Sequence[Sequent], scopes: Sequence[Scope]
+        self, goal: Proposition, facts: Sequence[Sequent], frames: Sequence[Frame]
     ) -> list[Sequent]:
         present = terms_of([goal, *(fact.formula for fact in facts)])
-        standing = [*elementary_facts(), *(x for scope in scopes for x in scope.standing)]
+        standing = [*elementary_facts(), *(x for frame in frames for x in frame.standing)]
         return self._bearing(standing, present)
 
     def _bearing(self, standing: Sequence[Sequent], present: dict[Node, None]) -> list[Sequent]:

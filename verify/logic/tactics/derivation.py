@@ -2,57 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from typing import Any
+import functools
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import islice
+from typing import Any, TypeAlias
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Formula, Node, Proposition
 from verify.logic.kernel import rules
-from verify.logic.kernel.definedness import defined
-from verify.logic.kernel.language import FALSE, exists
+from verify.logic.kernel.definedness import defined, finite
+from verify.logic.kernel.language import FALSE, TRUE, Clause, exists
 from verify.logic.kernel.rules import Sequent
-from verify.logic.kernel.terms import BINDERS, Term, build, proposition, substitute, unfolded
+from verify.logic.kernel.terms import Term, build, proposition, substitute
 from verify.logic.printing.tex import tex
-from verify.logic.statements import Citation, Statement, flattened, name_of
-from verify.logic.tactics import schemas
-from verify.logic.tactics.calculus import as_scalar
-from verify.logic.tactics.context import Context, Fact, Scope
+from verify.logic.statements import (
+    Assumption,
+    Citable,
+    Citation,
+    Scope,
+    Stated,
+    Statement,
+    flattened,
+    name_of,
+)
+from verify.logic.tactics import methods, schemas
+from verify.logic.tactics.chains import links_of
+from verify.logic.tactics.context import Context
+from verify.logic.tactics.facts import Block, Fact, Frame
+from verify.logic.tactics.failures import Stuck
+from verify.logic.tactics.meanings import is_opaque, meaning_of
 from verify.logic.tactics.transcript import Transcript
 
-
-@dataclass(eq=False)
-class Block(Fact):
-    """A fact whose proof takes lines of its own. After them it is cited like any other."""
-
-    goal: Proposition = FALSE
-    """What is left to show, once the variables are fixed and the conditions supposed."""
-    hypothesis: Any = None
-    """The hypothesis of an induction."""
-    supposed: Any = None
-    """The conditions, which every line may use. Cite this to take a "for all" at other values."""
+Goal: TypeAlias = "Clause | str"
+"""A proposition, or the label of one of the statement's conclusions."""
+Reason: TypeAlias = "Citable | Citation | Assumption | Node | Sequence[Any]"
+"""A line, a lemma, a hypothesis, a term, which stands for its definition, or a list of those."""
 
 
 class Derivation:
     """The ``p`` of a proof. Each method that gives a ``Fact`` is a line.
 
     A line follows from what it cites, from the conditions of the blocks around it, and from the
-    hypotheses and known facts that speak only of its own terms. It may cite a line, a lemma, a
-    scalar step, or a term, which stands for its definition.
+    hypotheses and known facts that speak only of its own terms. If those are too little, it is
+    tried with the earlier lines as well.
     """
 
-    def __init__(self, statement: Statement, constants: Sequence[Node], log: Transcript) -> None:
+    def __init__(self, statement: Statement, scope: Scope | None, log: Transcript) -> None:
         self.statement, self._log = statement, log
-        names = {name_of(x): x for x in constants} | statement.variables
-        self._context = Context(names, log.theorem_of, log.settle)
+        constants = scope.inherited("constants") if scope else []
+        self._context = Context({name_of(x): x for x in constants} | statement.variables, log)
         self._hypotheses = statement.formula.args[0]
-        top = self._context.scopes[0]
-        top.record(rules.assume(self._hypotheses))
+        self._context.frames[0].record(rules.assume(self._hypotheses))
+        self._context.hypotheses = self.hypotheses
         self._context.know(self.hypotheses)
         self._goals: list[Proposition] = [statement.formula.args[1]]
         self._last: list[list[Fact]] = [[]]
         self._for_definedness: list[Any] = []
+        self.know(scope.inherited("facts") if scope else [])
 
     def __getitem__(self, name: str) -> Fact:
         """A hypothesis of the statement, by its name."""
@@ -60,16 +67,15 @@ class Derivation:
         found = {k: [x] for k, x in self.statement.hypotheses.items()} | groups
         if name not in found:
             raise InputError(f"no hypothesis is {name!r}; there are {list(filter(None, found))}")
-        known = [self._context.scopes[0].shown[x] for x in found[name]]
-        theorem = rules.conjoin(known) if len(known) > 1 else known[0]
-        return Fact(name, theorem.formula, theorem)
+        known = [self._context.frames[0].shown[x] for x in found[name]]
+        return Fact.of(rules.conjoin(known) if len(known) > 1 else known[0], name)
 
     @property
     def hypotheses(self) -> list[Fact]:
         """All the hypotheses of the statement."""
         return [self[name] for name in self.statement.hypotheses]
 
-    def know(self, *facts: Any) -> None:
+    def know(self, *facts: Reason) -> None:
         """Let later lines of this block use these facts, at each of their terms that they mention.
 
         It suits signs and ranges, such as π > 0.
@@ -79,13 +85,29 @@ class Derivation:
         if self._log.live:
             self._context.know(cites)
 
-    def have(self, goal: Any, *by: Any, witness: Term | None = None, name: str = "") -> Fact:
-        """The goal follows by z3. If it says that something exists, give the ``witness``."""
+    def have(self, goal: Goal, *by: Reason, witness: Term | None = None, name: str = "") -> Fact:
+        """The goal follows. If it says that something exists, give the ``witness``.
+
+        z3 is asked first. Then sums are compared term by term, and exp, log and powers go to the
+        scalar prover.
+        """
         goal, cites = self._goal(goal), self._cited(by)
         fact = self._begin(Fact(name, goal), cites)
         return self._end(fact, self._derive(goal, cites, witness))
 
-    def use(self, lemma: Any, *by: Any, name: str = "") -> Fact:
+    def calc(self, start: Term, *links: Proposition | tuple[Any, ...], name: str = "") -> Fact:
+        """A chain of comparisons from ``start``, which gives that of its two ends.
+
+        A link is ``prev <= x``, or ``(prev <= x, *reasons)``; ``prev`` is the term before.
+        """
+        whole, steps = links_of(start, links)
+        fact = self._begin(Fact(name, whole), [], "calc")
+        with self._context.frame(), self._log.nested():
+            found = [self.have(link, *reasons).theorem for link, reasons in steps]
+        self._log.turn_to(fact, "as the sum of its links,")
+        return self._end(fact, self._follows(whole, found))
+
+    def use(self, lemma: Citable | Citation, *by: Reason, name: str = "") -> Fact:
         """A lemma's conclusion. Its hypotheses, quantified ones too, follow from the citations."""
         cites = self._cited(by)
         rule, *others = self._context.theorems(lemma)
@@ -95,7 +117,7 @@ class Derivation:
         fact = self._begin(Fact(name, conclusion), [lemma, *cites])
         return self._end(fact, rules.modus_ponens(rule, self._derive(conditions, cites)))
 
-    def calculus(self, goal: Any, *given: Any, name: str = "") -> Fact:
+    def calculus(self, goal: Goal, *given: Fact | Clause | Sequence[Any], name: str = "") -> Fact:
         """The goal follows by the scalar prover, which knows exp, log and powers.
 
         It assumes what is ``given``: earlier lines, and comparisons that hold without a citation.
@@ -105,24 +127,10 @@ class Derivation:
         cites = [x for x in items if isinstance(x, Fact)]
         conditions = [x.formula if isinstance(x, Fact) else proposition(x) for x in items]
         fact = self._begin(Fact(name, goal), cites, "calculus")
-        if not self._log.live:
-            return self._end(fact, self._derive(goal, []))
-        with self._context.scope():
-            inner, close = self._context.open(goal)
-            scalar, terms = as_scalar(conditions, inner)
-            rule = self._log.analysis(scalar, needed=False) if conditions else None
-            if not rule:
-                wider = dict.fromkeys([*conditions, *self._context.ambient(inner)])
-                scalar, terms = as_scalar(list(wider), inner)
-                rule = self._log.analysis(scalar)
-            rule = rules.instantiate(rule, terms)
-            found = rules.modus_ponens(rule, self._derive(rule.formula.args[0], cites))
-            settled = self._log.settle(inner, [found], True)
-            assert settled
-            whole = close(settled)
-        return self._end(fact, whole)
+        prove = functools.partial(methods.by_calculus, self._context, goal, conditions, cites)
+        return self._end(fact, self._or_fail(goal, cites, prove))
 
-    def choose(self, x: Node, condition: Any, *by: Any) -> tuple[Any, Fact]:
+    def choose(self, x: Node, condition: Clause, *by: Reason) -> tuple[Any, Fact]:
         """A value that meets the condition, where the citations show that there is one."""
         some = exists(x, condition)
         existence, value = self.have(some, *by), build("some", *some.args)
@@ -132,19 +140,17 @@ class Derivation:
         return value, self._end(fact, rules.modus_ponens(rule, existence.theorem))
 
     def meaning(self, term: Node) -> Fact:
-        """The definition of a name, a sum, a maximum or a first time. Citing the term does as well.
+        """The definition of a term. Citing the term does as well.
 
-        A sum is 0 or a shorter sum and its last term. A maximum bounds each term, and is attained.
-        A first time T is at most any t ≥ 0 that meets its condition, and then T meets it too.
+        A sum is 0 or a shorter sum and its last term. A maximum bounds each term, and its argmax
+        attains it. A first time T is at most any t ≥ 0 that meets its condition, and then T meets
+        it too. A recursion is its start, or a step from the term before. A supremum is the least
+        upper bound.
         """
-        found, body = [rules.meaning(term)], unfolded(term)
-        if body is not term and getattr(body, "op", "") in BINDERS and isinstance(body, Formula):
-            found.append(rules.meaning(body))
-        theorem = rules.conjoin(found)
-        return Fact("definition", theorem.formula, theorem)
+        return Fact.of(meaning_of(term), "definition")
 
     @contextmanager
-    def show(self, goal: Any, *, name: str = "") -> Iterator[Block]:
+    def show(self, goal: Goal, *, name: str = "") -> Iterator[Block]:
         """Prove a goal in several lines, with its variables fixed and its conditions supposed."""
         block = self._begin(Block(name, self._goal(goal)), [])
         with self._inside(block, block.formula) as proved:
@@ -153,7 +159,7 @@ class Derivation:
 
     @contextmanager
     def induction(
-        self, goal: Any, *base: Any, downward: bool = False, name: str = ""
+        self, goal: Goal, *base: Reason, downward: bool = False, name: str = ""
     ) -> Iterator[Block]:
         """Prove ``forall(t, t >= start, …)``. The case t = start follows from ``base``.
 
@@ -165,12 +171,12 @@ class Derivation:
         block = self._begin(Block(name, goal), cites, "induction")
         rule = schemas.induction_by_steps(goal, start, step) if self._log.live else None
         t, case = goal.args
-        with self._context.scope() as scope:
-            x = scope.names[name_of(t)] = self._context.unused(t, goal)
+        with self._context.frame() as frame:
+            x = frame.names[name_of(t)] = self._context.unused(t, goal)
             past, now = step * (x - start) >= 0, substitute(case, {t: x})
-            scope.supposed.append(rules.assume(past))
+            frame.supposed.append(rules.assume(past))
             block.hypothesis = Fact("the hypothesis of the induction", now, rules.assume(now))
-            scope.inductive.append(block.hypothesis.theorem)
+            frame.inductive.append(block.hypothesis.theorem)
             with self._inside(block, substitute(case, {t: x + step})) as proved:
                 yield block
         if not rule:
@@ -179,15 +185,15 @@ class Derivation:
         outside, first, onward = rule.formula.args[0].args
         stepped = rules.discharge(rules.discharge(proved(), now), past)
         self._log.turn_to(block, "in its first case,")
-        with self._context.scope() as scope:
+        with self._context.frame() as frame:
             none_before = self._derive(outside, [])
-            scope.names[name_of(t)] = start
+            frame.names[name_of(t)] = start
             cases = [none_before, self._derive(first, cites), rules.generalise(stepped, onward, x)]
         self._end(block, rules.modus_ponens(rule, rules.conjoin(cases)))
 
     @contextmanager
     def strong_induction(
-        self, goal: Any, measure: Term | None = None, *, name: str = ""
+        self, goal: Goal, measure: Term | None = None, *, name: str = ""
     ) -> Iterator[Block]:
         """Prove ``forall(s, …)``, given the cases at which 0 ≤ measure < its value here.
 
@@ -197,18 +203,18 @@ class Derivation:
         if goal.op != "forall":
             raise InputError("an induction needs a goal of the form forall(s, …)")
         block, (s, case) = self._begin(Block(name, goal), [], "strong induction"), goal.args
-        with self._context.scope() as scope:
-            x = scope.names[name_of(s)] = self._context.unused(s, goal)
+        with self._context.frame() as frame:
+            x = frame.names[name_of(s)] = self._context.unused(s, goal)
             size = substitute(s if measure is None else measure, {s: x})
             smaller = rules.assume(rules.smaller_cases(goal, x, size))
             block.hypothesis = Fact("the hypothesis of the induction", smaller.formula, smaller)
-            scope.inductive.append(smaller)
+            frame.inductive.append(smaller)
             with self._inside(block, substitute(case, {s: x})) as proved:
                 yield block
         self._end(block, rules.induction(proved(), goal, x, size))
 
     @contextmanager
-    def each_term(self, goal: Any, i: Formula | None = None, *, name: str = "") -> Iterator[Block]:
+    def each_term(self, goal: Goal, i: Formula | None = None, *, name: str = "") -> Iterator[Block]:
         """Compare multiples of sums over one range. The block compares their terms at index i.
 
         Whatever is added to the sums, such as n·c, is shared out equally among the terms.
@@ -218,18 +224,13 @@ class Derivation:
         with self._inside(block, rule.formula.args[0]) as proved:
             yield block
         self._log.turn_to(block, "as the sum of its terms,")
-        whole = rules.modus_ponens(rule, proved())
-        if (share := schemas.shared_out(block.formula)) is not None:
-            from verify.logic.library.sums import sum_of_constant  # which is proved with this class
-
-            counted = sum_of_constant(**dict(zip(("c", "low", "high"), share.args[1:])))
-            self._log.cite([counted])
-            cites = [Fact("", whole.formula, whole), counted]
-            self._end(block, self._derive(block.formula, cites))
+        whole = schemas.summed(block.formula, rules.modus_ponens(rule, proved()))
+        if whole[1:]:
+            self._end(block, self._derive(block.formula, list(map(Fact.of, whole))))
         else:
-            self._end(block, self._log.settle(block.formula, [whole], True))
+            self._end(block, self._follows(block.formula, whole))
 
-    def termwise(self, goal: Any, *by: Any, over: Any = None, name: str = "") -> Fact:
+    def termwise(self, goal: Goal, *by: Reason, over: Any = None, name: str = "") -> Fact:
         """``each_term`` in one line. For nested sums, ``over`` lists an index for each level."""
         with ExitStack() as stack:
             blocks: list[Block] = []
@@ -240,7 +241,7 @@ class Derivation:
         self._log.fold(blocks[0], self._cited(by))
         return blocks[0]
 
-    def qed(self, *by: Any, witness: Term | None = None) -> None:
+    def qed(self, *by: Reason, witness: Term | None = None) -> None:
         """The goal of this block, or the statement's conclusion, follows from the citations.
 
         A block that does not end so cites its last line.
@@ -251,30 +252,45 @@ class Derivation:
             if not self._context.shown(part):
                 self.have(part, *by, witness=witness)
 
-    def defined(self, *by: Any) -> None:
+    def defined(self, *by: Reason) -> None:
         """Cite what shows that the conclusion's quotients, logarithms and first times exist."""
         self._for_definedness += self._cited(by)
 
     def finish(self) -> tuple[Sequent, Sequent]:
-        """The statement, and that its conclusion is defined."""
+        """The statement, and the kernel's obligations for it."""
         goal = self._goals[0]
         self.qed(*self._last[0][-1:])
         whole = rules.conjoin([self._derive(part, []) for part in goal.args])
         self._log.turn_to(None, "that the conclusion is defined")
         self.know(*self._for_definedness)
         has_value = self._derive(defined(goal), self._for_definedness)
-        return rules.discharge(whole, self._hypotheses), rules.discharge(
-            has_value, self._hypotheses
+        whole, has_value = (rules.discharge(x, self._hypotheses) for x in (whole, has_value))
+        return whole, rules.conjoin([has_value, self._times_come()])
+
+    def _times_come(self) -> Sequent:
+        """A hypothesis cannot vouch for its own first times, so only lemmas are known here."""
+        if (goal := finite(self._hypotheses.args)) is TRUE:
+            return rules.conjoin([])
+        self._log.turn_to(None, "that each first time in a hypothesis is reached")
+        outer = self._context
+        self._context = Context(outer.frames[0].names, self._log)
+        lemmas, cites = (
+            [x for x in each if not isinstance(getattr(x, "source", x), Fact)]
+            for each in (outer.known, self._for_definedness)
         )
+        rest, close = self._context.open(goal)
+        if self._log.live:
+            self._context.know([*map(Fact.of, self._context.frames[0].supposed), *lemmas])
+        return close(self._derive(rest, cites))
 
     @contextmanager
     def _inside(self, block: Block, goal: Proposition) -> Iterator[Callable[[], Sequent]]:
         proved: list[Sequent] = []
-        with self._context.scope() as scope, self._log.nested():
-            block.goal, close = self._context.open(goal)
+        with self._context.frame() as frame, self._log.nested():
+            block.goal, close = self._context.open(goal, opaque=True)
             if block.goal.op == "not":
-                close = self._refuting(block, scope, close)
-            block.supposed = _conjoined("the conditions", scope.supposed)
+                close = self._refuting(block, frame, close)
+            block.supposed = Fact.of(rules.conjoin(frame.supposed), "the conditions")
             self._goals.append(block.goal)
             self._last.append([block.hypothesis] if block.hypothesis else [])
             yield lambda: proved[0]
@@ -282,20 +298,33 @@ class Derivation:
             proved.append(close(self._derive(block.goal, [])))
             del self._goals[-1], self._last[-1]
 
-    def _refuting(self, block: Block, scope: Scope, close: Callable[..., Sequent]) -> Any:
+    def _refuting(self, block: Block, frame: Frame, close: Callable[..., Sequent]) -> Any:
         """To show that something is false, suppose it, and show a contradiction."""
         denial, block.goal = block.goal, FALSE
-        scope.supposed.append(scope.record(rules.assume(denial.args[0])))
+        frame.supposed.append(frame.record(rules.assume(denial.args[0])))
         return lambda absurd: close(
-            self._log.settle(denial, [rules.discharge(absurd, denial.args[0])], True)
+            self._follows(denial, [rules.discharge(absurd, denial.args[0])])
         )
 
     def _derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Sequent:
-        if self._log.live:
-            return self._context.derive(goal, by, witness)
-        return rules.postulate(goal, None)
+        prove = functools.partial(methods.by_any, self._context, goal, by, witness)
+        return self._or_fail(goal, by, prove)
 
-    def _goal(self, goal: Any) -> Proposition:
+    def _follows(self, goal: Proposition, facts: Sequence[Any]) -> Sequent:
+        return self._or_fail(goal, [], lambda: self._context.follows(goal, facts))
+
+    def _or_fail(self, goal: Proposition, by: Sequence[Any], prove: Callable[..., Any]) -> Sequent:
+        if not self._log.live:
+            return rules.postulate(goal, None)
+        try:
+            return prove()
+        except Stuck as stuck:
+            closers: list[str] = []
+            with suppress(InputError):  # a lemma that does not fit is not suggested
+                closers += islice(self._context.closers(goal, by), 3)
+            return self._log.fail(stuck, goal, closers)
+
+    def _goal(self, goal: Goal) -> Proposition:
         if not isinstance(goal, str):
             return proposition(goal)
         if goal not in self.statement.conclusions:
@@ -303,13 +332,20 @@ class Derivation:
         return self.statement.conclusions[goal]
 
     def _cited(self, by: Sequence[Any]) -> list[Any]:
-        if stated := [x for x in flattened(by) if isinstance(x, Proposition)]:
-            raise InputError(f"${tex(stated[0])}$ is cited, but is no fact; show it with have")
-        cites = [self.meaning(x) if isinstance(x, Node) else x for x in flattened(by)]
+        cites = [y for x in flattened(by) for y in self._facts(x)]
         for fact in (x.source if isinstance(x, Citation) else x for x in cites):
             if self._log.is_line(fact) and not self._context.shown(fact.formula):
                 raise InputError(f"line {fact.name} is in a block that has ended, or has yet to")
         return cites
+
+    def _facts(self, reason: Any) -> list[Any]:
+        if isinstance(reason, Assumption):
+            return [self[name] for name in reason.parts]
+        if isinstance(reason, Proposition) and not is_opaque(reason):
+            if not (shown := self._context.shown(reason)):
+                raise InputError(f"${tex(reason)}$ is cited, but is no fact; show it with have")
+            return [Fact.of(shown, f"${tex(reason)}$")]
+        return [self.meaning(reason) if isinstance(reason, Node) else reason]
 
     def _begin(self, fact: Any, cites: Sequence[Any], rule: str = "") -> Any:
         self._log.begin(fact, cites, rule)
@@ -317,11 +353,11 @@ class Derivation:
 
     def _end(self, fact: Fact, theorem: Sequent | None) -> Fact:
         assert theorem
-        fact.theorem = self._context.scopes[-1].record(theorem)
+        fact.theorem = self._context.frames[-1].record(theorem)
+        self._context.frames[-1].lines.append(fact)
         self._last[-1].append(fact)
         return fact
 
 
-def _conjoined(name: str, theorems: Sequence[Sequent]) -> Fact:
-    theorem = rules.conjoin(theorems)
-    return Fact(name, theorem.formula, theorem)
+Stating: TypeAlias = Generator[Stated, Derivation, None]
+"""The type of a theorem's function. It yields a statement, and may then be given ``p``."""

@@ -1,31 +1,45 @@
 """Which instances of a general fact bear on a line: those about the terms that it mentions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
+from verify.logic.kernel import rules
+from verify.logic.kernel.encoding import DEGREE
+from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import (
     BINDERS,
+    Definition,
+    Family,
     exact,
     free,
+    free_in,
+    opened,
     parts,
     remembered,
     sort,
     substitute,
-    unfolded,
 )
+from verify.logic.statements import Statement
+from verify.logic.tactics.calculus import for_all_values
 
 _FUNCTIONS = ("apply", "defined", "entry", "exp", "log", *BINDERS)
 
 
 def _is_term(x: Node) -> bool:
     """Whether the solver knows it as a whole, and not as a polynomial in its parts."""
-    real_power = x.op == "**" and (isinstance(x.args[1], Node) or sort(x.args[1]) == "real")
+    real_power = x.op == "**" and not is_small_whole(x.args[1])
     return real_power or x.op in _FUNCTIONS or (x.op == "symbol" and sort(x) != "integer")
 
 
+def is_small_whole(exponent: Any) -> bool:
+    """Whether z3 sees a power with this exponent as a product."""
+    whole = not isinstance(exponent, Node) and sort(exponent) == "integer"
+    return whole and abs(exact(exponent)) <= DEGREE
+
+
 def _is_transparent(x: Node) -> bool:
-    return x.op == "defined" and not x.args[0].opaque
+    return opened(x) is not x
 
 
 @remembered
@@ -33,7 +47,7 @@ def terms(x: Any) -> dict[Node, None]:
     """The terms of a formula, outside quantifiers and sums, and through definitions."""
     if not isinstance(x, Node):
         return {}
-    beneath = x.args[2:] if x.op in BINDERS else [unfolded(x)] if _is_transparent(x) else parts(x)
+    beneath = x.args[2:] if x.op in BINDERS else [opened(x)] if _is_transparent(x) else parts(x)
     return ({x: None} if _is_term(x) else {}) | terms_of(beneath)
 
 
@@ -50,6 +64,13 @@ def consequence(x: Node) -> Node:
     return x
 
 
+def conditions_of(x: Node) -> Iterator[Any]:
+    """What must hold for the fact's consequence to."""
+    while x.op == "implies":
+        condition, x = x.args
+        yield from condition.args if condition.op == "and" else [condition]
+
+
 def bears_on(fact: Node, present: dict[Node, None]) -> bool:
     """Whether the fact's consequence speaks only of terms that are present."""
     return _subjects(fact) <= present.keys()
@@ -63,10 +84,41 @@ def _subjects(fact: Any) -> set[Node]:
 @remembered
 def is_quantified(x: Any) -> bool:
     """Whether a "for all" can be reached through conjunctions and consequences."""
-    if x.op == "defined":
-        return is_quantified(unfolded(x))
-    beneath = x.args if x.op == "and" else x.args[1:] if x.op == "implies" else ()
-    return x.op == "forall" or any(map(is_quantified, beneath))
+    return x.op == "forall" or any(map(is_quantified, _consequences(x)))
+
+
+@remembered
+def has_opaque(x: Any) -> bool:
+    """Whether an opaque name can be reached in the same way."""
+    return (x.op == "defined" and x.args[0].opaque) or any(map(has_opaque, _consequences(x)))
+
+
+def _consequences(x: Node) -> Sequence[Node]:
+    if _is_transparent(x):
+        return [opened(x)]
+    return x.args if x.op == "and" else x.args[1:] if x.op == "implies" else ()
+
+
+def shares_a_term(fact: Node, present: dict[Node, None]) -> bool:
+    """Whether a fact speaks of a term that is present, or may for some values of its variables."""
+    if fact.op == "forall":
+        return not _patterns(fact)[0].keys().isdisjoint(map(_head, present))
+    if beneath := _consequences(fact):
+        return any(shares_a_term(x, present) for x in beneath)
+    return not terms(fact).keys().isdisjoint(present) or not free(fact).isdisjoint(free_in(present))
+
+
+def generalised(lemma: Statement, theorem: Sequent, present: dict[Node, None]) -> Iterator[Sequent]:
+    """A lemma for all values of its variables. Its one sequence, if any, is a present summand."""
+    families = [x for x in lemma.variables.values() if isinstance(x, Family)]
+    general = for_all_values(theorem, [x for x in lemma.variables.values() if isinstance(x, Node)])
+    if not families:
+        yield general
+    elif [(x.takes, x.gives) for x in families] == [(("integer",), "real")]:
+        for x in (x for x in present if x.op in ("sum", "greatest")):
+            yield rules.instantiate(
+                general, {families[0]: Definition("", "", x.args[:1], x.args[1])}
+            )
 
 
 @remembered
@@ -80,8 +132,8 @@ def _patterns(general: Any) -> tuple[dict[Any, list[Node]], frozenset[Node]]:
             variables.add(x.args[0])
         if x.op in ("forall", "implies", "and"):
             pending += x.args if x.op == "and" else x.args[1:]
-        elif x.op == "defined":
-            pending.append(unfolded(x))
+        elif _is_transparent(x):
+            pending.append(opened(x))
         else:
             found |= terms(x)
     involved: dict[Any, list[Node]] = {}

@@ -3,23 +3,22 @@
 A line is given these only when it does not follow without them, since they make z3's work longer.
 """
 
-import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice, permutations
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node, Proposition
 from verify.logic.kernel import rules
-from verify.logic.kernel.language import reached, real
+from verify.logic.kernel.language import reached
 from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import BINDERS, build, parts, sort, unfolded
 from verify.logic.tactics import schemas
-from verify.logic.tactics.calculus import as_scalar
+from verify.logic.tactics.laws import law, small_powers
 from verify.logic.tactics.matching import same, terms_of
+from verify.logic.tactics.meanings import meaning_of
 
 _MOST = 6
 """How many terms or pairs of one kind are looked at."""
-_x, _u, _v = real("x"), real("u"), real("v")
 
 Attempt = Callable[[Proposition], Sequent | None]
 
@@ -34,6 +33,7 @@ def routine_facts(
     found = [*_of_sums([x for x in present if x.op == "sum"][:_MOST], attempt)]
     for x in present:
         found += _of_first_time(x, times) if x.op == "first" else ()
+        found += [meaning_of(x)] if x.op == "recursion" else ()
         found += _of_existence(x, times) if x.op == "exists" else ()
     return [*found, *_of_powers(list(terms_of([*formulas, *(x.formula for x in found)])))]
 
@@ -73,27 +73,10 @@ def _of_powers(present: list[Node]) -> Iterator[Sequent]:
     powers = [x for x in present if x.op == "**" and isinstance(x.args[1], Node)][:_MOST]
     for x in present:
         if x.op in ("exp", "log"):
-            yield rules.instantiate(_law(x.op), {_x: x.args[0]})
+            yield law("exp at 0" if x.op == "exp" else "log at 1", x.args[0])
     for base, exponent in (x.args for x in powers):
-        yield rules.instantiate(_law("small"), {_x: base})
-        yield rules.instantiate(_law("sign"), {_x: base, _u: exponent})
+        yield small_powers(base)
+        yield law("power sign", base, exponent)
     for (base, u), (other, v) in permutations((x.args for x in powers), 2):
         if same(base, other):
-            for law in "positive", "zero":
-                yield rules.instantiate(_law(law), {_x: base, _u: u, _v: v})
-
-
-@functools.cache
-def _law(name: str) -> Sequent:
-    if name == "small":
-        return rules.follows((_x**0 == 1) & (_x**1 == _x), [])[0]
-    split = _x**_u == _x**_v * _x ** (_u - _v)
-    given, goal = {
-        "exp": ([_x >= 0, _x <= 0], Formula("exp", _x) == 1),
-        "log": ([_x >= 1, _x <= 1], Formula("log", _x) == 0),
-        "sign": ([_x >= 0, _u > 0], _x**_u >= 0),
-        "positive": ([_x > 0], split),
-        "zero": ([_x >= 0, _x <= 0, _v > 0, _u > _v], split),
-    }[name]
-    scalar, symbols = as_scalar(given, goal)
-    return rules.instantiate(rules.analysis(scalar)[0], symbols)
+            yield from (law(name, base, u, v) for name in ("power splits", "power of 0 splits"))

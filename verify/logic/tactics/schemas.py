@@ -1,9 +1,10 @@
-"""Induction by single steps, and comparing sums term by term, derived from the kernel's rules.
+"""Induction by single steps, and the algebra of sums, derived from the kernel's rules.
 
 Each is proved once, for unknown families, so that z3 never sees the formulas that it is used on.
 """
 
 import functools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from verify.arithmetic import InputError
@@ -13,18 +14,31 @@ from verify.logic.kernel.language import (
     all_of,
     between,
     family,
-    forall,
     implies,
     integer,
     real,
     total,
 )
 from verify.logic.kernel.rules import Sequent
-from verify.logic.kernel.terms import Definition, Term, build, exact, free_in, fresh, unfolded
+from verify.logic.kernel.terms import (
+    Definition,
+    Term,
+    build,
+    exact,
+    free_in,
+    fresh,
+    opened,
+    unfolded,
+)
 from verify.logic.printing.tex import tex
 
 _P = family("P", "P(#1)", 1, "truth")
 _low, _high = integer("low"), integer("high")
+
+
+def _forall(x: Node, *clauses: Any) -> Proposition:
+    """For every integer, whatever the variable's kind."""
+    return build("forall", x, implies(*clauses))
 
 
 def _follows(goal: Proposition, *facts: Sequent) -> Sequent:
@@ -35,10 +49,10 @@ def _follows(goal: Proposition, *facts: Sequent) -> Sequent:
 def _by_steps(t: Formula, step: int) -> Sequent:
     past = step * (t - _low) >= 0
     cases = all_of(
-        forall(t, ~past, _P(t)), _P(_low), forall(t, implies(past, implies(_P(t), _P(t + step))))
+        _forall(t, ~past, _P(t)), _P(_low), _forall(t, implies(past, implies(_P(t), _P(t + step))))
     )
     outside, base, next_one = (rules.conjunct(rules.assume(cases), k) for k in range(3))
-    goal, measure = forall(t, _P(t)), step * (t - _low)
+    goal, measure = _forall(t, _P(t)), step * (t - _low)
     earlier = rules.assume(rules.smaller_cases(goal, t, measure))
     previous = [rules.specialise(fact, t - step) for fact in (earlier, next_one)]
     case = _follows(_P(t), rules.specialise(outside, t), base, *previous)
@@ -78,8 +92,8 @@ def _linear(i: Formula, count: int, relation: str) -> tuple[Sequent, list[Any], 
     def sums(last: Term) -> list[Formula]:
         return [total(i, _low, last, f(i)) for f in summands]
 
-    each = forall(i, between(_low, i, _high), combined([f(i) for f in summands]))
-    goal, measure = forall(n, n <= _high, combined(sums(n))), n - _low + 1
+    each = _forall(i, between(_low, i, _high), combined([f(i) for f in summands]))
+    goal, measure = _forall(n, n <= _high, combined(sums(n))), n - _low + 1
     shorter = rules.specialise(rules.assume(rules.smaller_cases(goal, n, measure)), n - 1)
     last = rules.specialise(rules.assume(each), n)
     branches = []
@@ -96,8 +110,8 @@ def _linear(i: Formula, count: int, relation: str) -> tuple[Sequent, list[Any], 
 
 def termwise(goal: Proposition, i: Formula | None) -> Sequent:
     """If a linear relation holds between the terms of sums, it holds between the sums."""
-    found = [(factor, x) for factor, x in _parts(goal) if _has_sum(x)]
-    found += [(1, share)] if (share := shared_out(goal)) is not None else []
+    found = [(factor, x) for factor, x in _parts(goal) if has_sum(x)]
+    found += [(1, share)] if (share := _shared_out(goal)) is not None else []
     first, _, low, high = found[0][1].args
     i = fresh(first if i is None else i, free_in([goal]))
     schema, factors, summands = _linear(i, len(found), "=" if goal.op == "=" else "≥")
@@ -107,11 +121,17 @@ def termwise(goal: Proposition, i: Formula | None) -> Sequent:
     return rules.instantiate(schema, values)
 
 
-def shared_out(goal: Proposition) -> Formula | None:
+def summed(goal: Proposition, terms: Sequent) -> list[Sequent]:
+    """The facts that give the goal, from what ``termwise`` gave."""
+    share = _shared_out(goal)
+    return [terms] if share is None else [terms, of_constant(share)]
+
+
+def _shared_out(goal: Proposition) -> Formula | None:
     """What the goal adds to its sums, if anything, as a sum of equal terms over their range."""
     found = _parts(goal)
-    i, _, low, high = next(x for _, x in found if _has_sum(x)).args
-    if not (rest := [Formula("*", factor, x) for factor, x in found if not _has_sum(x)]):
+    i, _, low, high = next(x for _, x in found if has_sum(x)).args
+    if not (rest := [Formula("*", factor, x) for factor, x in found if not has_sum(x)]):
         return None
     share = sum(rest[1:], rest[0]) / (high - low + 1)
     return Formula("sum", fresh(i, free_in([goal])), share, low, high)
@@ -121,28 +141,28 @@ def _parts(goal: Proposition) -> list[tuple[Any, Any]]:
     """The greater side less the other, as multiples of sums and of other terms."""
     if goal.op not in "=≤≥":
         raise InputError("sums are compared term by term with ==, <= or >=")
-    if not any(map(_has_sum, goal.args)):
+    if not any(map(has_sum, goal.args)):
         raise InputError(f"there is no sum in ${tex(goal)}$")
     sign = -1 if goal.op == "≤" else 1
     return [*_sums(goal.args[0], sign), *_sums(goal.args[1], -sign)]
 
 
-def _has_sum(x: Any) -> bool:
+def has_sum(x: Any) -> bool:
     if not isinstance(x, Node) or x.op == "sum":
         return isinstance(x, Node)
-    if x.op == "defined":
-        return not x.args[0].opaque and _has_sum(unfolded(x))
+    if opened(x) is not x:
+        return has_sum(opened(x))
     linear = x.args if x.op in ("+", "-", "*", "neg") else x.args[:1] if x.op == "/" else ()
-    return any(map(_has_sum, linear))
+    return any(map(has_sum, linear))
 
 
 def _sums(x: Any, factor: Any) -> list[tuple[Any, Node]]:
     """``factor * x`` as multiples of sums. Of a product of two sums, the left is the multiple."""
-    if not _has_sum(x):
+    if not has_sum(x):
         return [(factor, x)] if isinstance(x, Node) or exact(x) else []
+    if opened(x) is not x:
+        return _sums(opened(x), factor)
     match x.form:
-        case "defined", *_:
-            return _sums(unfolded(x), factor)
         case "+" | "-", a, b:
             return _sums(a, factor) + _sums(b, factor if x.op == "+" else -factor)
         case "neg", a:
@@ -150,6 +170,65 @@ def _sums(x: Any, factor: Any) -> list[tuple[Any, Node]]:
         case "/", a, b:
             return _sums(a, Formula("/", factor, b))
         case "*", a, b:
-            outer, inner = (a, b) if _has_sum(b) else (b, a)
+            outer, inner = (a, b) if has_sum(b) else (b, a)
             return _sums(inner, Formula("*", factor, outer))
     return [(factor, x)]
+
+
+def by_terms(goal: Proposition, i: Formula, facts: Callable[[Node], Sequence[Sequent]]) -> Sequent:
+    """A relation between sums, if z3 has that of their terms from the ``facts`` about it."""
+    rule = termwise(goal, i)
+    each = rule.formula.args[0]
+    index, (inside, terms) = each.args[0], each.args[1].args
+    case = rules.discharge(_follows(terms, rules.assume(inside), *facts(terms)), inside)
+    return _follows(goal, rules.modus_ponens(rule, rules.generalise(case, each, index)))
+
+
+_i, _j, _n, _c = integer("i"), integer("j"), integer("n"), real("c")
+_h, _first, _last = family("h", "h(#1, #2)", 2), integer("first"), integer("last")
+
+
+def _for_every_end(case: Proposition, step: Callable[[Sequent], Sequent]) -> Sequent:
+    """The case at any upper end n, by induction: ``step`` has it from the case before, if any."""
+    goal, measure = _forall(_n, case), _n - _low + 1
+    shorter = rules.specialise(rules.assume(rules.smaller_cases(goal, _n, measure)), _n - 1)
+    return rules.specialise(rules.induction(step(shorter), goal, _n, measure), _high)
+
+
+@functools.cache
+def _of_constant() -> Sequent:
+    whole = total(_i, _low, _n, _c)
+    case = implies(_n >= _low - 1, whole == (_n - _low + 1) * _c)
+    return _for_every_end(case, lambda shorter: _follows(case, shorter, rules.meaning(whole)))
+
+
+def of_constant(x: Node) -> Sequent:
+    """What a sum of equal terms is."""
+    return rules.instantiate(_of_constant(), dict(zip((_c, _low, _high), x.args[1:])))
+
+
+@functools.cache
+def _exchange() -> Sequent:
+    def by_columns(n: Term) -> Formula:
+        return total(_j, _first, _last, total(_i, _low, n, _h(_i, _j)))
+
+    def step(shorter: Sequent) -> Sequent:
+        branches, column = [], rules.meaning(by_columns(_n).args[1])
+        for k, rest in enumerate([0, by_columns(_n - 1) + total(_j, _first, _last, _h(_n, _j))]):
+            condition = column.formula.args[k].args[0]
+            known = [rules.modus_ponens(rules.conjunct(column, k), rules.assume(condition))]
+            found = by_terms(by_columns(_n) == rest, _j, lambda _, known=known: known)  # type: ignore[misc]
+            branches.append(rules.discharge(found, condition))
+        return _follows(case, shorter, rules.meaning(by_rows), *branches)
+
+    by_rows = total(_i, _low, _n, total(_j, _first, _last, _h(_i, _j)))
+    case = by_rows == by_columns(_n)
+    return _for_every_end(case, step)
+
+
+def exchange(x: Node) -> Sequent:
+    """A sum of sums, whose inner range is the same throughout, in the other order."""
+    i, inner, low, high = x.args
+    j, body, first, last = inner.args
+    values = {_h: Definition("h", "", (i, j), body), _low: low, _high: high}
+    return rules.instantiate(_exchange(), values | {_first: first, _last: last})

@@ -2,20 +2,21 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from verify.arithmetic import Evidence
-from verify.arithmetic.formula import Node, Proposition
+from verify.arithmetic.formula import Proposition
 from verify.logic.kernel import rules
 from verify.logic.kernel.rules import DoesNotFollow, Sequent
-from verify.logic.kernel.scalar import Decision, Scalar
-from verify.logic.kernel.terms import sort
+from verify.logic.kernel.scalar import Scalar
 from verify.logic.printing.tex import tex
-from verify.logic.statements import Citation, Statement
-from verify.logic.tactics.context import Fact
+from verify.logic.statements import Citation, Lemma, Statement
+from verify.logic.tactics.cores import Borrowed
+from verify.logic.tactics.facts import Fact
+from verify.logic.tactics.failures import Failure, Stuck, explanation
 
 _PLUMBING = (str(Path(__file__).parent), contextlib.__file__)
 UNPROVED = "a line that does not follow"
@@ -23,17 +24,25 @@ UNPROVED = "a line that does not follow"
 
 @dataclass(frozen=True)
 class Line:
-    """One line of a proof. ``by`` names its rule, earlier lines, hypotheses and lemmas."""
+    """One line of a proof. ``by`` names its rule, and the lines, hypotheses and lemmas it cites."""
 
     depth: int
     name: str
     formula: Proposition
     by: tuple[str, ...]
     place: str
+    sources: tuple[Any, ...] = ()
+    """What it cites: facts of this proof, lemmas and claims."""
+    borrowed: list[Borrowed] = field(default_factory=list)
 
     @property
     def tex(self) -> str:
         return tex(self.formula)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """``by``, with the earlier lines that z3 needed although they were not cited."""
+        return tuple(dict.fromkeys([*self.by, *(x for each in self.borrowed for x in each.used())]))
 
 
 @dataclass
@@ -45,10 +54,11 @@ class Transcript:
     name_of: Callable[[Any], str]
     home: str
     """Where the proof begins."""
+    library: Callable[[], Iterable[tuple[Lemma, Sequent]]]
     lines: list[Line] = field(default_factory=list)
     cited: dict[Any, None] = field(default_factory=dict)
     goals: dict[str, None] = field(default_factory=dict)
-    failures: list[str] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
     evidence: Evidence = Evidence.EXACT
     _numbers: dict[Fact, int] = field(default_factory=dict)
     _refusals: dict[Any, DoesNotFollow] = field(default_factory=dict)
@@ -65,7 +75,8 @@ class Transcript:
         self._numbers[fact] = len(self.lines)
         fact.name = fact.name or str(len(self.lines) + 1)
         by = (*filter(None, [rule]), *self.cite(cites))
-        self.lines.append(Line(self._depth, fact.name, fact.formula, by, self.place()))
+        sources = tuple(x.source if isinstance(x, Citation) else x for x in cites)
+        self.lines.append(Line(self._depth, fact.name, fact.formula, by, self.place(), sources))
         self._current = self.lines[-1], ""
 
     def is_line(self, fact: Any) -> bool:
@@ -74,7 +85,10 @@ class Transcript:
     def fold(self, fact: Fact, cites: Sequence[Any]) -> None:
         """Show a block that has just ended as one line, which cites all that it did."""
         k = self._numbers[fact]
-        self.lines[k:] = [replace(self.lines[k], by=(*self.lines[k].by, *self.cite(cites)))]
+        borrowed = [x for line in self.lines[k:] for x in line.borrowed]
+        sources = tuple(x.source if isinstance(x, Citation) else x for x in cites)
+        by = (*self.lines[k].by, *self.cite(cites))
+        self.lines[k:] = [replace(self.lines[k], by=by, sources=sources, borrowed=borrowed)]
 
     @contextlib.contextmanager
     def nested(self) -> Iterator[None]:
@@ -90,55 +104,41 @@ class Transcript:
         frame: Any = sys._getframe()
         while frame and frame.f_code.co_filename.startswith(_PLUMBING):
             frame = frame.f_back
-        outside = frame and Path(frame.f_code.co_filename) != Path(_PLUMBING[0]).with_name(
-            "replay.py"
-        )
+        outside = frame and frame.f_globals.get("__name__") != "verify.logic.replay"
         return f"{frame.f_code.co_filename}:{frame.f_lineno}" if outside else self.home
 
-    def settle(self, goal: Proposition, facts: Sequence[Sequent], needed: bool) -> Sequent | None:
-        """Ask z3. A needed goal that fails is noted and taken, so that later lines are heard."""
+    def settle(self, goal: Proposition, facts: Sequence[Sequent]) -> Sequent | DoesNotFollow:
+        """Ask z3."""
         if not self.live:
-            return rules.postulate(goal, UNPROVED) if needed else None
+            return rules.postulate(goal, UNPROVED)
         try:
             theorem, script = rules.follows(goal, facts)
         except DoesNotFollow as refusal:
-            return self._fail(goal, facts, refusal) if needed else None
+            return refusal
         self.goals[script] = None
         return theorem
 
-    def analysis(self, scalar: Scalar, *, needed: bool = True) -> Any:
-        """Ask the scalar prover, likewise."""
+    def analysis(self, scalar: Scalar) -> Sequent | DoesNotFollow:
+        """Ask the scalar prover."""
+        if refused := self._refusals.get(scalar.content()):
+            return refused
         try:
-            if refused := self._refusals.get(scalar.content()):
-                raise refused
-            theorem, finding = rules.analysis(scalar)
+            theorem, decision = rules.analysis(scalar)
         except DoesNotFollow as refusal:
-            self._refusals[scalar.content()] = refusal
-            return self._fail(rules.scalar_formula(scalar), [], refusal) if needed else None
-        self.evidence = max(self.evidence, finding.evidence)
-        self.goals |= {script: None for _, script in finding.goals()}
+            return self._refusals.setdefault(scalar.content(), refusal)
+        self.evidence = max(self.evidence, decision.evidence)
+        self.goals |= {script: None for _, script in decision.goals()}
         return theorem
 
-    def _fail(self, goal: Proposition, facts: Sequence[Sequent], refusal: DoesNotFollow) -> Sequent:
+    def borrow(self, borrowed: Borrowed) -> None:
+        """Note that the present line was given earlier ones that it does not cite."""
+        if line := self._current[0]:
+            line.borrowed.append(borrowed)
+
+    def fail(self, stuck: Stuck, goal: Proposition, closers: Iterable[str]) -> Sequent:
+        """Note a goal that does not follow. It is then taken, so that later lines are heard."""
         line, what = self._current
-        subject = ", ".join(filter(None, [f"line {line.name}" if line else "", what]))
-        text = [f"{line.place if line else self.home}: {subject} does not follow."]
-        text += [f"Goal: ${tex(goal)}$."]
-        text += [f"Cited: {', '.join(line.by)}."] if line and line.by else []
-        shown = ";\n".join(dict.fromkeys(f"  ${tex(fact.formula)}$" for fact in facts))
-        text += [f"Facts:\n{shown}."] * bool(facts)
-        self.failures.append("\n".join([*text, _why(refusal.evidence)]))
+        subject = ", ".join(filter(None, [f"line {line.name}" if line else "", what])) or "the goal"
+        heading = f"{line.place if line else self.home}: {subject} does not follow."
+        self.failures.append(explanation(heading, stuck, closers))
         return rules.postulate(goal, UNPROVED)
-
-
-def _why(evidence: Any) -> str:
-    if isinstance(evidence, Decision):
-        return f"The scalar prover: {evidence.method}."
-    if evidence.model is None:
-        return "z3 could not tell within its budget. Take a smaller step, or cite less."
-    values = (f"${tex(x)}$ = {value}" for x, value in evidence.model if _is_shown(x))
-    return f"The facts allow this countermodel: {', '.join(values)}."
-
-
-def _is_shown(x: Node) -> bool:
-    return sort(x) in ("integer", "real") and x.op != "/"

@@ -15,6 +15,7 @@ from verify.logic import Derivation, Stating, assume, forall, proof
 from verify.mdp import HardMDP, Table
 from verify.mdp.generators import logits
 from verify.mdp.written_out import write_out
+from verify.papers.pg.any_mdp.facts import distribution
 from verify.papers.pg.any_mdp.model import (
     ANY_ASCENT,
     DISCOUNTED,
@@ -139,7 +140,7 @@ def _(p: Derivation) -> None:
             normaliser(t, k),
             same_actions,
         )
-        policies = p.have(_alike(pi, t), Z, softmax(s=[s, k]), same_actions)
+        policies = p.have(_alike(pi, t), Z, distribution["Z"], softmax(s=[s, k]), same_actions)
         means = [sum_actions(s, pi(t, state, b) * Q(t, state, b)) for state in (s, k)]
         averaged = p.termwise(means[0] == means[1], policies(a=b), worth(a=b))
         p.have(V(t, s) == V(t, k), averaged, bellman["V"](s=[s, k]), same_actions)

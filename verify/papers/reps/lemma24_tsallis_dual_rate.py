@@ -147,7 +147,7 @@ def _(p: Derivation) -> None:
         forall(s, is_state(s), abs(v_star(s)) <= D), p.use(lemma22), facts.sup_bounds(v=v_star)
     )
     equations, sign = p.use(run), p.have(smoothness > 0)
-    rate = p.use(sharper_rate(u=v_star, **_ALGORITHM), bends, boxed, sign)
+    rate = p.use(sharper_rate(u=v_star, **_ALGORITHM), equations, bends, boxed, sign)
     distance = squared(v_star - coupled(0))
     ends = (
         p.termwise(distance >= 0),

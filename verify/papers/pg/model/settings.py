@@ -105,4 +105,4 @@ def measure(term: Any, M: HardMDP, eta: Real, **values: Any) -> Any:
 
 POLICY = Setting("any policy on the hard MDP", one_policy, parameters.CONSTANTS, x.NOTATION)
 ASCENT = Setting("softmax PG from any θ", iterates, extends=POLICY)
-RUN = Setting("softmax PG from θ = 0", flow, notation=(times.time,), extends=ASCENT, probe=iterates)
+RUN = Setting("softmax PG from θ = 0", flow, notation=(times.time,), extends=ASCENT)

@@ -14,7 +14,7 @@ from verify.mdp import HardMDP
 from verify.papers.pg.causes import DEPTH, STEP_SIZE
 from verify.papers.pg.model.hypotheses import HARD_MDP
 from verify.papers.pg.model.parameters import H, N, c_p, eta, gamma, m, n1, n2
-from verify.papers.pg.model.settings import RUN, flow, iterates
+from verify.papers.pg.model.settings import RUN, flow
 from verify.papers.pg.model.states import is_key, s
 from verify.papers.pg.model.symbols import V, V_star, t
 from verify.papers.pg.model.times import scaled
@@ -67,13 +67,7 @@ def _on_the_flow(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
     return flow(M, eta) | {_t_accurate: lambda: trajectory(M, eta).time(CONVERGED)}
 
 
-def _first_steps(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
-    return iterates(convert(construction(gamma, N), Real), eta)
-
-
-CONSTRUCTED = Setting(
-    "the run on the MDP of Theorem 1", _on_the_flow, extends=RUN, probe=_first_steps
-)
+CONSTRUCTED = Setting("the run on the MDP of Theorem 1", _on_the_flow, extends=RUN)
 
 
 def _case(gamma: str, digits: int, share: str) -> Instance:

@@ -54,7 +54,7 @@ def _(p: Derivation) -> None:
     equations, radius, bounds = p.use(run), p.use(lemma5), p.use(smooth)
     inside = p.have(forall(s, is_state(s), abs(v_star(s)) <= D), radius, facts.sup_bounds(v=v_star))
     norm = p.have(forall(a, sup(a) ** 2 <= squared(a)), facts.norms["ℓ2"](v=a))
-    rate = p.use(sharper_rate(u=v_star, **ALGORITHM), bounds, inside, norm)
+    rate = p.use(sharper_rate(u=v_star, **ALGORITHM), equations, bounds, inside, norm)
     far = squared(v_star - coupled(0))
     within = p.termwise(far <= D**2 * over_states(1), equations, inside)
     reach = p.have(
