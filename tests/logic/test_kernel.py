@@ -54,7 +54,7 @@ def test_equal_formulas_are_one_immutable_object():
 def test_only_a_rule_makes_a_theorem():
     true = rules.follows(x == x, [])[0]
     with pytest.raises(Unsound):
-        Sequent(FALSE, frozenset(), frozenset(), object())
+        Sequent(FALSE, frozenset(), frozenset(), ("assume",), object())
     with pytest.raises((ValueError, TypeError)):
         dataclasses.replace(true, formula=FALSE)
     forged = type("Sequent", (), {**vars(true), "formula": FALSE})()

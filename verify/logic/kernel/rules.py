@@ -6,7 +6,7 @@ call these rules, and need no trust.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import InitVar, dataclass
+from dataclasses import InitVar, dataclass, field
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node, Proposition, tracing
@@ -52,6 +52,8 @@ class Sequent:
     assumptions: frozenset[Proposition]
     rests_on: frozenset[Any]
     """The premises, taken without proof, each under the label it was given."""
+    step: tuple[Any, ...] = field(repr=False)
+    """The rule that made it, and then the rule's arguments: a log for another checker."""
     seal: InitVar[object]
 
     def __post_init__(self, seal: object) -> None:
@@ -59,11 +61,13 @@ class Sequent:
             raise Unsound("only the kernel's rules make a theorem")
 
 
-def _derived(formula: Any, *sources: Sequent, without: Iterable[Proposition] = ()) -> Sequent:
+def _derived(
+    step: tuple[Any, ...], formula: Any, *sources: Sequent, without: Iterable[Proposition] = ()
+) -> Sequent:
     _demand(all(type(each) is Sequent for each in sources), "a rule takes theorems")
     assumptions = frozenset().union(*(each.assumptions for each in sources)) - frozenset(without)
     rests_on = frozenset().union(*(each.rests_on for each in sources))
-    return Sequent(proposition(formula), assumptions, rests_on, _SEAL)
+    return Sequent(proposition(formula), assumptions, rests_on, step, _SEAL)
 
 
 def _demand(condition: bool, otherwise: str) -> None:
@@ -73,59 +77,65 @@ def _demand(condition: bool, otherwise: str) -> None:
 
 def postulate(formula: Proposition, label: Any) -> Sequent:
     """Take a formula without proof. Whatever is derived from it rests on ``label``."""
-    return Sequent(proposition(formula), frozenset(), frozenset([label]), _SEAL)
+    return Sequent(proposition(formula), frozenset(), frozenset([label]), ("postulate",), _SEAL)
 
 
 def assume(formula: Proposition) -> Sequent:
     """P, on the assumption P."""
-    return Sequent(proposition(formula), frozenset([formula]), frozenset(), _SEAL)
+    return Sequent(proposition(formula), frozenset([formula]), frozenset(), ("assume",), _SEAL)
 
 
 def discharge(theorem: Sequent, assumption: Proposition) -> Sequent:
     """From Q on the assumption P, P ⟹ Q."""
-    return _derived(build("implies", assumption, theorem.formula), theorem, without=[assumption])
+    rule = build("implies", assumption, theorem.formula)
+    return _derived(("discharge", theorem, assumption), rule, theorem, without=[assumption])
 
 
 def modus_ponens(rule: Sequent, case: Sequent) -> Sequent:
     """From P ⟹ Q and P, Q."""
     fits = rule.formula.op == "implies" and rule.formula.args[0] is case.formula
     _demand(fits, "modus ponens needs the implication's own condition")
-    return _derived(rule.formula.args[1], rule, case)
+    return _derived(("modus_ponens", rule, case), rule.formula.args[1], rule, case)
 
 
 def conjoin(theorems: Sequence[Sequent]) -> Sequent:
     """From each of them, all of them."""
-    return _derived(build("and", *(each.formula for each in theorems)), *theorems)
+    whole = build("and", *(each.formula for each in theorems))
+    return _derived(("conjoin", *theorems), whole, *theorems)
 
 
 def conjunct(theorem: Sequent, k: int) -> Sequent:
     """From all of them, the one at place k."""
     _demand(theorem.formula.op == "and", "only a conjunction has conjuncts")
-    return _derived(theorem.formula.args[k], theorem)
+    return _derived(("conjunct", theorem, k), theorem.formula.args[k], theorem)
 
 
 def restate(theorem: Sequent, formula: Proposition) -> Sequent:
     """From a defined proposition, its body; or the reverse."""
     same = unfolded(formula) is theorem.formula or unfolded(theorem.formula) is formula
     _demand(same, "neither is the definition of the other")
-    return _derived(formula, theorem)
+    return _derived(("restate", theorem), formula, theorem)
 
 
 def specialise(theorem: Sequent, value: Term) -> Sequent:
     """From P(x) for all x, P(value)."""
     _demand(theorem.formula.op == "forall", "only a statement for all values can be specialised")
     x, body = theorem.formula.args
-    return _derived(substitute(body, {x: value}), theorem)
+    return _derived(("specialise", theorem, value), substitute(body, {x: value}), theorem)
 
 
 def generalise(theorem: Sequent, goal: Proposition, x: Node) -> Sequent:
     """From P(x), where no assumption speaks of x, the ``goal`` that P holds for all values."""
+    _require_general(theorem.formula, theorem.assumptions, goal, x)
+    return _derived(("generalise", theorem, x), goal, theorem)
+
+
+def _require_general(case: Node, assumptions: Iterable[Node], goal: Node, x: Node) -> None:
     _demand(goal.op == "forall" and x.op == "symbol", "only a variable can be generalised")
     _demand(sort(x) == sort(goal.args[0]), "the variable is of another sort")
-    _demand(x not in free_in([goal, *theorem.assumptions]), f"an assumption fixes {x.args[0]}")
-    fits = substitute(goal.args[1], {goal.args[0]: x}) is theorem.formula
+    _demand(x not in free_in([goal, *assumptions]), f"an assumption fixes {x.args[0]}")
+    fits = substitute(goal.args[1], {goal.args[0]: x}) is case
     _demand(fits, "that is not the goal's own case")
-    return _derived(goal, theorem)
 
 
 def instantiate(theorem: Sequent, values: Mapping[Any, Any]) -> Sequent:
@@ -133,27 +143,29 @@ def instantiate(theorem: Sequent, values: Mapping[Any, Any]) -> Sequent:
     variables = (not x.fixed if isinstance(x, Family) else x.op == "symbol" for x in values)
     _demand(all(variables), "only a variable can be given a value")
     _demand(free_in(theorem.assumptions).isdisjoint(values), "an assumption fixes that variable")
-    return _derived(substitute(theorem.formula, values), theorem)
+    case = substitute(theorem.formula, values)
+    return _derived(("instantiate", theorem, dict(values)), case, theorem)
 
 
 def interpret(theorem: Sequent, translation: Translation) -> Sequent:
     """What was proved of a model from nothing holds of any other in its place."""
     _demand(not theorem.assumptions, "an assumption fixes the model")
     _demand(not theorem.rests_on, "it rests on a premise, which may be false of another model")
-    return _derived(translation(theorem.formula), theorem)
+    return _derived(("interpret", theorem, translation), translation(theorem.formula), theorem)
 
 
 def entrywise(u: Node, v: Node, i: Node) -> Sequent:
     """Two vectors are the same exactly if all their entries are."""
     _demand(i.op == "symbol" and i not in free_in([u, v]), "the index is no new variable")
     alike = build("=", build("entry", u, i), build("entry", v, i))
-    return _derived(iff(build("=", u, v), build("forall", i, alike)))
+    return _derived(("entrywise",), iff(build("=", u, v), build("forall", i, alike)))
 
 
 def exhibit(goal: Proposition, value: Term) -> Sequent:
     """P(value) ⟹ some x has P(x)."""
     _demand(goal.op == "exists", "only existence has a witness")
-    return _derived(implies(substitute(goal.args[1], {goal.args[0]: value}), goal))
+    case = substitute(goal.args[1], {goal.args[0]: value})
+    return _derived(("exhibit", value), implies(case, goal))
 
 
 def smaller_cases(goal: Proposition, x: Node, measure: Term) -> Proposition:
@@ -168,16 +180,21 @@ def smaller_cases(goal: Proposition, x: Node, measure: Term) -> Proposition:
 
 def induction(step: Sequent, goal: Proposition, x: Node, measure: Term) -> Sequent:
     """From the goal's case x on the assumption of its smaller cases, the goal."""
-    case = _derived(step.formula, step, without=[smaller_cases(goal, x, measure)])
-    return generalise(case, goal, x)
+    case = discharge(step, smaller_cases(goal, x, measure))
+    _require_general(step.formula, case.assumptions, goal, x)
+    return _derived(("induction", case, x, measure), goal, case)
 
 
 def meaning(x: Node) -> Sequent:
     """What a name, a sum, a maximum, a supremum, a recursion, a first time or a witness is."""
+    return _derived(("meaning", x), _meaning(x))
+
+
+def _meaning(x: Node) -> Proposition:
     sort(x)
     if x.op == "defined":
         same = "iff" if sort(x) == "truth" else "="
-        return _derived(build(same, x, unfolded(x)))
+        return build(same, x, unfolded(x))
     known = ("some", "first", "sum", "greatest", "supremum", "recursion")
     _demand(x.op in known, f"{x.op} has no definition to cite")
     i, body, *ends = x.args
@@ -187,27 +204,27 @@ def meaning(x: Node) -> Sequent:
         return substitute(body, {i: value})
 
     if x.op == "some":
-        return _derived(implies(build("exists", i, body), at(x)))
+        return implies(build("exists", i, body), at(x))
     if x.op == "first":
         met = all_of(between(0, x, j), at(x))  # type: ignore[arg-type]
-        return _derived(build("forall", j, implies(j >= 0, at(j), met)))
+        return build("forall", j, implies(j >= 0, at(j), met))
     if x.op == "supremum":
         bound = bounded(x).args[0]
         least = build("forall", bound, implies(at_most(x, bound), x <= bound))
-        return _derived(implies(bounded(x), at_most(x, x)) & least)
+        return implies(bounded(x), at_most(x, x)) & least
     if x.op == "recursion":
         start, n = ends
         before, begun = Formula("-", n, 1), build("≥", n, 1)
         previous, step = at(before).args
         last = substitute(step, {previous: build("recursion", i, body, start, before)})
-        return _derived(implies(~begun, build("=", x, start)) & implies(begun, build("=", x, last)))
+        return implies(~begun, build("=", x, start)) & implies(begun, build("=", x, last))
     low, high = ends
     filled, inside = build("≤", low, high), between(low, j, high)
     if x.op == "greatest":
         attained = implies(filled, build("exists", j, all_of(inside, build("=", at(j), x))))
-        return _derived(build("forall", j, implies(inside, build("≤", at(j), x))) & attained)
+        return build("forall", j, implies(inside, build("≤", at(j), x))) & attained
     longer = build("=", x, Formula("sum", i, body, low, Formula("-", high, 1)) + at(high))
-    return _derived(implies(~filled, build("=", x, 0)) & implies(filled, longer))
+    return implies(~filled, build("=", x, 0)) & implies(filled, longer)
 
 
 def follows(goal: Proposition, facts: Sequence[Sequent]) -> tuple[Sequent, str]:
@@ -215,7 +232,7 @@ def follows(goal: Proposition, facts: Sequence[Sequent]) -> tuple[Sequent, str]:
     answer = solver.ask([each.formula for each in facts], proposition(goal))
     if answer.script is None:
         raise DoesNotFollow(answer)
-    return _derived(goal, *facts), answer.script
+    return _derived(("follows", *facts), goal, *facts), answer.script
 
 
 def scalar_formula(step: Scalar) -> Proposition:
@@ -253,7 +270,7 @@ def analysis(step: Scalar) -> tuple[Sequent, Decision]:
         finding = prove(step, lambda instance: False)
     if not finding.proved:
         raise DoesNotFollow(finding)
-    return _derived(scalar_formula(step)), finding
+    return _derived(("analysis",), scalar_formula(step)), finding
 
 
 def obligations(statement: Proposition) -> Proposition:
@@ -265,7 +282,7 @@ def obligations(statement: Proposition) -> Proposition:
 
 def establish(theorem: Sequent, met: Sequent, statement: Proposition) -> Sequent:
     """Accept a proof of a statement, with one of its ``obligations``."""
-    both = _derived(statement, theorem, met)
+    both = _derived(("establish", theorem, met), statement, theorem, met)
     fits = statement.op == "implies" and statement.args[0].op == "and"
     _demand(fits and theorem.formula is statement, "that is another statement")
     _demand(met.formula is obligations(statement), "the statement was not shown to be defined")
