@@ -20,7 +20,12 @@ sphinx:
     computed: _ext
     offline: _ext
   config:
-    verify_sources: [papers, gallery.py]
+    verify_sources:
+      - papers
+      - gallery/mdp.py
+      - gallery/convex.py
+      - gallery/probability.py
+      - gallery/tested.py
     nitpicky: true
     autodoc_typehints: none
     copybutton_prompt_text: "$ "

@@ -17,7 +17,7 @@ from verify.report.findings import findings
 from verify.report.scripts import scripts
 from verify.report.scripts.writing import run_alone, script
 
-GALLERY = load([str(Path(__file__).parents[2] / "book" / "gallery.py")])
+GALLERY = load([str(Path(__file__).parents[2] / "book" / "gallery" / "tested.py")])
 x, n, t = sequence("x"), integer("n"), integer("t")
 RISING = {"n": 2, "x": (F(0), F(1), F(3))}
 

@@ -1,12 +1,11 @@
-"""Textbook results, each in at most ten lines. Check them with ``verify check book/gallery.py``."""
+"""Textbook results that need what the theories lack. They are tested, and not proved."""
 
 from itertools import islice
 
 from hypothesis import strategies as st
 
 import verify as v
-from verify import Foil, R, claim, dot, drawn, exp, log, maximum, minus, norm, step
-from verify.logic import assume, between, forall, integer, proof, sequence, total
+from verify import Foil, R, claim, dot, drawn, log, maximum, minus, norm
 
 gallery = v.Paper("gallery", "Gallery")
 UNIT = v.mdps(rewards=(0, 1))
@@ -95,38 +94,3 @@ def average_reward(M, pi, c=1):
     average = v.gain_and_bias(M, pi)
     error = minus(M.evaluate(pi).V, v.scaled(1 / (1 - M.gamma), average.gain))
     yield norm(error, "inf") <= c * (maximum(average.bias) - v.minimum(average.bias))
-
-
-@claim("gallery.hoeffding", foil=Foil("2.5 for 2", c=R("2.5")),
-       statement=r"$\Pr[\mathrm{Bin}(n,p) \ge n(p+t)] \le \exp(-2nt^2)$",
-       given=drawn(n=st.integers(1, 200), p=v.rationals(0, 1), t=v.rationals(0, 1)))
-def hoeffding(n, p, t, c=2):
-    yield v.binomial_tail(n, p, n * (p + t)) <= exp(-c * n * t**2)
-
-
-@step("gallery.coin", over={"x": v.reals()})
-def coin(x):
-    yield (exp(x) + exp(-x)) / 2 <= exp(x**2 / 2)
-
-
-@step("gallery.pinsker", over={"p": v.reals(gt=0, lt=1), "q": v.reals(gt=0, lt=1)})
-def pinsker(p, q, c=2):
-    yield c * (p - q) ** 2 <= v.kl([p, 1 - p], [q, 1 - q])
-
-
-f, g, n, t, T = sequence("f"), sequence("g"), integer("n"), integer("t"), integer("T")
-
-
-@v.theorem("gallery.descent", given=drawn(T=st.integers(0, 4), f=v.vectors(v.rationals(0, 1), 5),
-                                          g=v.vectors(v.rationals(-1, 1), 4)))
-def descent():
-    yield assume(T >= 0, forall(t, between(0, t, T - 1), f(t + 1) <= f(t) - g(t)))
-    yield total(t, 0, T - 1, g) <= f(0) - f(T)
-
-
-@proof(descent)
-def by_induction(p):
-    goal = forall(n, between(0, n, T), total(t, 0, n - 1, g) <= f(0) - f(n))
-    with p.induction(goal, total(t, 0, -1, g)) as case:
-        p.qed(case.hypothesis, total(t, 0, n, g))
-    p.qed(case(n=T))

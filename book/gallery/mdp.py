@@ -1,0 +1,1 @@
+"""Textbook results on Markov decision processes."""

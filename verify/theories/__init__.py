@@ -1,0 +1,1 @@
+"""Theories that assume nothing: MDPs, convexity and probability."""
