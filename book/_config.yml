@@ -22,7 +22,6 @@ sphinx:
   config:
     verify_sources:
       - papers
-      - gallery/mdp.py
       - gallery/convex.py
       - gallery/probability.py
       - gallery/tested.py

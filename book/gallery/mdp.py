@@ -1,1 +1,0 @@
-"""Textbook results on Markov decision processes."""
