@@ -1,18 +1,6 @@
 """The relative entropy of two distributions over low ≤ i ≤ high."""
 
-from verify.arithmetic import log
-from verify.logic import (
-    Derivation,
-    Stating,
-    assume,
-    cases,
-    forall,
-    implies,
-    lemma,
-    proof,
-    real,
-    total,
-)
+from verify.logic import *
 from verify.logic.library.inequalities import g, inside
 from verify.logic.library.sums import c, f, high, i, low
 
@@ -23,16 +11,12 @@ x, y, t = map(real, "xyt")
 def _pointwise() -> Stating:
     yield assume(x >= 0, y > 0)
     yield cases(x > 0, x * log(x / y), 0) >= x - y + c * abs(x - y) - c**2 * (x + 2 * y) / 6
-
-
-@proof(_pointwise)
-def _(p: Derivation) -> None:
+    p = yield proof
     term, bend = cases(x > 0, x * log(x / y), 0), 3 * (x - y) ** 2 / (2 * x + 4 * y)
     with p.show(forall(t, t > 0, 2 * t * (t + 2) * log(t) >= (t - 1) * (5 * t + 1))) as pade:
         p.calculus(log(t) >= (t - 1) * (5 * t + 1) / (2 * t * (t + 2)), t > 0)
     with p.show(implies(x > 0, term >= x - y + bend)) as positive:
-        cleared = p.have(2 * x * (x + 2 * y) * log(x / y) >= (x - y) * (5 * x + y), pade(t=x / y))
-        p.qed(cleared)
+        p.have(2 * x * (x + 2 * y) * log(x / y) >= (x - y) * (5 * x + y), pade(t=x / y))
     curved = p.have(term >= x - y + bend, positive)
     p.qed(curved, p.have(bend >= c * abs(x - y) - c**2 * (x + 2 * y) / 6))
 
@@ -43,12 +27,10 @@ _distance, _f, _g = (total(i, low, high, term) for term in (abs(f(i) - g(i)), f,
 
 @lemma
 def pinsker() -> Stating:
+    """Relative entropy is at least half the squared ℓ1 distance."""
     yield assume(forall(i, inside, [f(i) >= 0, g(i) > 0]), _f == 1, _g == 1)
     yield _entropy >= _distance**2 / 2
-
-
-@proof(pinsker)
-def _(p: Derivation) -> None:
+    p = yield proof
     linear = total(i, low, high, f(i) - g(i) - c**2 * (f(i) + 2 * g(i)) / 6)
     with p.show(forall(c, _entropy >= c * _distance - c**2 / 2)) as each:
         summed = p.termwise(_entropy >= linear + c * _distance, _pointwise(x=f(i), y=g(i)))

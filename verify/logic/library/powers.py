@@ -2,46 +2,34 @@
 
 from typing import Any
 
-from verify.arithmetic.formula import Formula
-from verify.logic import Derivation, Stating, assume, implies, lemma, proof, real
+from verify.logic import *
 
 x, y, e, a, b, m = map(real, "xyeabm")
 
 
 @lemma
 def power_sign() -> Stating:
+    """A positive power of x ≥ 0 is not negative, and that of 0 is 0."""
     yield assume(x >= 0, e > 0)
     yield [x**e >= 0, implies(x == 0, x**e == 0)]
-
-
-@proof(power_sign)
-def _(p: Derivation) -> None:
-    with p.show(implies(x == 0, x**e == 0)) as zero:
+    p = yield proof
+    with p.show(implies(x == 0, x**e == 0)):
         p.calculus(x**e == 0, x >= 0, x <= 0, e > 0)
-    p.qed(zero)
 
 
 @lemma
 def power_rises() -> Stating:
+    """A positive power keeps order."""
     yield assume(x >= 0, e > 0)
     yield [implies(x <= y, x**e <= y**e), implies(x < y, x**e < y**e)]
 
 
-@proof(power_rises)
-def _(p: Derivation) -> None:
-    with p.show(implies(x < y, x**e < y**e)) as strictly:
-        p.calculus(x**e < y**e, x >= 0, y > x, e > 0)
-    p.qed(strictly)
-
-
 @lemma
 def power_of_product() -> Stating:
+    """The power of a product is the product of the powers."""
     yield assume(x >= 0, y >= 0, e > 0)
     yield (x * y) ** e == x**e * y**e
-
-
-@proof(power_of_product)
-def _(p: Derivation) -> None:
+    p = yield proof
     with p.show(implies(x > 0, y > 0, (x * y) ** e == x**e * y**e)) as positive:
         p.calculus((x * y) ** e == x**e * y**e, x > 0, y > 0, e > 0)
     p.qed(positive, power_sign(x=[x, y, x * y]))
@@ -49,12 +37,10 @@ def _(p: Derivation) -> None:
 
 @lemma
 def root_undone() -> Stating:
+    """The powers e and 1/e undo each other."""
     yield assume(x >= 0, e > 0)
     yield [x ** (1 / e) >= 0, (x ** (1 / e)) ** e == x, (x**e) ** (1 / e) == x]
-
-
-@proof(root_undone)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.defined(power_sign(e=[e, 1 / e]))
     p.calculus("", p.hypotheses)
 
@@ -75,10 +61,7 @@ def _cubics() -> Stating:
     yield assume(x >= 0, e > 0, e <= 1)
     yield "convex", x * x**e >= _taylor(x, 1 + e)
     yield "concave", x**e <= _taylor(x, e)
-
-
-@proof(_cubics)
-def _(p: Derivation) -> None:
+    p = yield proof
     above = p.calculus(x ** (1 + e) >= _taylor(x, 1 + e), p.hypotheses)
     p.have("convex", above, p.calculus(x ** (1 + e) == x * x**e, p.hypotheses))
     p.calculus("concave", p.hypotheses)
@@ -88,10 +71,7 @@ def _(p: Derivation) -> None:
 def _bends_at_one() -> Stating:
     yield assume(x >= 0, y >= 0, 2 * x + y == 3, e > 0, e <= 1)
     yield bend(x, y) >= e * (1 + e) * (y - x) ** 2 / 2
-
-
-@proof(_bends_at_one)
-def _(p: Derivation) -> None:
+    p = yield proof
     near, far, slope = (
         x * x**e - _taylor(x, 1 + e),
         y * y**e - _taylor(y, 1 + e),
@@ -107,13 +87,9 @@ def _(p: Derivation) -> None:
 
 @lemma
 def product_rises() -> Stating:
+    """Inequalities between numbers that are not negative may be multiplied."""
     yield assume(x >= 0, x <= y, a >= 0, a <= b)
     yield x * a <= y * b
-
-
-@proof(product_rises)
-def _(p: Derivation) -> None:
-    p.qed()
 
 
 @lemma
@@ -124,11 +100,6 @@ def multiplied() -> Stating:
     yield x >= y
 
 
-@proof(multiplied)
-def _(p: Derivation) -> None:
-    p.qed(p.hypotheses)
-
-
 def _bends(m: Any) -> Any:
     return bend(x, y) * (e + (1 - e) * m) >= e * (1 + e) * (y - x) ** 2 / 2
 
@@ -137,10 +108,7 @@ def _bends(m: Any) -> Any:
 def _scaled() -> Stating:
     yield assume(a >= 0, b >= 0, 2 * a + b == 3, m > 0, x == m * a, y == m * b, e > 0, e <= 1)
     yield _bends(m)
-
-
-@proof(_scaled)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.know(p.have([x >= 0, y >= 0], p.hypotheses))
     least, factor = e * (1 + e) * (b - a) ** 2 / 2, m * m**e * (e + (1 - e) * m)
     powers = [p.have(z**e == m**e * c**e, power_of_product(x=m, y=c)) for z, c in ((x, a), (y, b))]
@@ -157,13 +125,10 @@ def _(p: Derivation) -> None:
 
 @lemma
 def power_bends() -> Stating:
-    """At e = 1 it is an identity, and as e → 0 it is the heart of Pinsker's inequality."""
+    """How far a power lies above its tangent: exact at e = 1, and Pinsker's bound as e → 0."""
     yield assume(x >= 0, y >= 0, e > 0, e <= 1)
     yield _bends((2 * x + y) / 3)
-
-
-@proof(power_bends)
-def _(p: Derivation) -> None:
+    p = yield proof
     mean = (2 * x + y) / 3
     with p.show(implies(mean > 0, _bends(mean))) as positive:
         p.use(_scaled(a=x / mean, b=y / mean, m=mean))
