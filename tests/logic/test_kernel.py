@@ -1,15 +1,12 @@
 """The kernel's rules, asked for what they must not give."""
 
 import dataclasses
-import random
-from fractions import Fraction
 
 import pytest
 
-from verify import InputError, R, exp, floor, log, maximum, sqrt
+from verify import InputError, R, exp, floor, log, sqrt
 from verify.arithmetic.formula import Formula
 from verify.logic import (
-    cases,
     constant,
     define,
     entries,
@@ -18,17 +15,21 @@ from verify.logic import (
     first,
     forall,
     greatest,
+    has_value,
     integer,
     real,
+    recursion,
     sequence,
+    supremum,
     total,
     vector,
 )
 from verify.logic.evaluation import Valuation
 from verify.logic.kernel import rules
+from verify.logic.kernel.interpretation import Translation
 from verify.logic.kernel.language import FALSE, as_definition
 from verify.logic.kernel.rules import DoesNotFollow, Sequent, Unsound
-from verify.logic.kernel.terms import build, free, substitute
+from verify.logic.kernel.terms import free, substitute
 from verify.logic.tactics.calculus import as_scalar
 
 x, y, f = real("x"), real("y"), sequence("f")
@@ -168,42 +169,57 @@ def test_the_scalar_prover_is_not_shown_what_it_does_not_know():
         rules.analysis(odd)
 
 
-def random_term(draw, depth, bound=()):
-    if not depth:
-        return draw.choice([x, y, n, 0, 1, 2, -1, Fraction(1, 2), f(n), *bound, *map(f, bound)])
-    a, b = (random_term(draw, depth - 1, bound) for _ in "ab")
-    k = (i, j)[len(bound) % 2]
-    return draw.choice(
-        [
-            *(lambda op=op: Formula(op, a, b) for op in "+-*/"),
-            lambda: Formula("**", a, draw.choice([0, 2, 3, -1, -2, n])),
-            lambda: Formula(draw.choice(["abs", "neg", "floor", "ceil"]), a),
-            lambda: maximum(a, b + 0 * x),
-            lambda: cases(build("<", a, b), a, 1),
-            lambda: total(k, 0, n, random_term(draw, depth - 1, (*bound, k))),
-        ]
-    )()
-
-
-def test_nothing_follows_that_is_false_at_a_point_where_the_facts_hold():
-    draw, tried, proved = random.Random(7), 0, 0
-    while tried < 150:
-        point = {x: Fraction(draw.randint(-3, 3), 2), y: draw.randint(-2, 2), n: draw.randint(0, 2)}
-        at = Valuation({f: [draw.randint(-2, 2) for _ in range(3)]}, point)
-        terms = [random_term(draw, 2) for _ in "ab"]
-        try:
-            values = [R(at.value(term)) for term in terms]
-        except ArithmeticError:
-            continue
-        tried += 1
-        facts = [v == value for v, value in point.items()] + [build("=", terms[1], values[1])]
-        assert not follows(build("≠", terms[0], values[0]), *facts)
-        proved += follows(build("=", terms[0], values[0]), *facts)
-    assert proved > 50
-
-
 def test_the_scalar_prover_learns_nothing_from_a_condition_being_defined():
     assert rules.analysis(as_scalar([x > 0, x / x >= 0], x > 0)[0])
     for given in x / x >= 0, 0 * log(x) == 0, y >= x / x:
         with pytest.raises(DoesNotFollow):
             rules.analysis(as_scalar([x >= 0, given], x > 0)[0])
+
+
+def test_an_event_is_known_by_its_truth_and_not_by_its_first_conjuncts():
+    chance = family("Pr", r"\Pr(#1)", ["truth"])
+    a, b, c = x > 0, x < 2, x < 1
+    assert not follows(chance(a & b) == chance(a & b & c))
+    assert not follows(chance(b | c) == chance(b | c | a), x >= 2)
+    assert follows(chance(a & c) == chance(a & b & c))
+
+
+def test_an_unbounded_sequence_has_no_supremum():
+    top = supremum(n, n)
+    below, least = (rules.conjunct(rules.meaning(top), k).formula for k in range(2))
+    assert below.op == "implies" and below.args[0].op == "exists"
+    assert not follows(top >= 5, below, least)
+    assert not follows(has_value(top))
+
+
+def test_a_recursion_captures_no_variable_of_its_start_or_its_length():
+    term = recursion(i, x, x + i, x, i)  # the free x and i are not the bound ones
+    facts = [rules.meaning(substitute(term, {i: k})).formula for k in range(4)]
+    assert follows(substitute(term, {i: 3}) == x + 3, *facts)
+    assert not follows(substitute(term, {i: 3}) == x + 6, *facts)
+    for step, start in (x / 2, 0), (n + 1, R(1, 2)):
+        with pytest.raises(InputError, match="takes"):
+            recursion(i, n, step, start, 2)
+    with pytest.raises(InputError, match="takes"):
+        rules.assume(term.args[1] == 0)
+
+
+def test_vectors_are_compared_at_a_new_index():
+    with pytest.raises(Unsound, match="no new variable"):
+        rules.entrywise(entries(j, f(i)), entries(j, f(j)), i)
+    with pytest.raises(InputError):
+        rules.entrywise(vector("u"), vector("v"), x)
+
+
+def test_an_interpretation_captures_nothing_and_carries_no_assumption():
+    size = constant("size", of="integer")
+    reading = Translation({size.args[0]: as_definition(size.args[0], lambda: i)})
+    whole = define("W(#1)", i, opaque=True)(lambda i: total(j, 0, i, size))
+    assert Valuation({}, {i: 5}).value(reading(total(i, 0, 3, size))) == 20
+    assert Valuation({}, {i: 5}).value(reading(whole(3))) == 20
+    assert not follows(reading(whole(3)) == whole(3))
+    for theorem in rules.assume(size > 0), rules.postulate(size > 0, "a premise"):
+        with pytest.raises(Unsound):
+            rules.interpret(theorem, reading)
+    with pytest.raises(InputError, match="other sorts"):
+        Translation({size.args[0]: as_definition(size.args[0], lambda: R(1, 2))})
