@@ -178,6 +178,12 @@ class Formulas:
             lambda: quantified(exists, any),
         )
 
+    def event(self):
+        join, compute = self.draw.choice([(all_of, all), (any_of, any)])
+        atoms = self.draw.choices(self.atoms, k=self.draw.randint(2, 3))
+        joined = self.apply(join, lambda *a: compute(a), *atoms)
+        return self.apply(chance, lambda a: Fraction(1 + a, 3), joined)
+
     def world(self):
         """Values for the variables. Few atoms serve in it, so that many terms are nearly alike."""
         self.atoms = [self.comparison(0) for _ in range(2)]
@@ -209,10 +215,7 @@ def test_the_truth_about_a_world_never_leads_to_a_contradiction(seed):
         at = formulas.world()
         told = [i == k if i is not yes else yes if k else ~yes for i, k in at.items()]
         drawn = [formulas.real(formulas.draw.randint(1, 3)) for _ in range(8)]
-        drawn += [
-            formulas.apply(chance, lambda a: Fraction(1 + a, 3), formulas.truth(1))
-            for _ in range(12)
-        ]
+        drawn += [formulas.event() for _ in range(8)]
         claim, holds = formulas.truth(2)
         try:
             at[v] = lambda k: 3 - k
