@@ -309,14 +309,15 @@ def test_an_axiom_that_is_true_only_of_the_instance_proves_nothing(term, value):
 
 
 def test_things_that_print_alike_are_not_proved_to_differ():
-    hidden = family("Q", "Q", 1)
+    hidden = family("Q", lambda _: "Q", 1)
     for a, b in (real("x1"), real("x_1")), (hidden(0), hidden(1)):
         unequal = stating(assume(a > 1, b < 1), a > b)
         proof(unequal)(lambda p: p.qed(p.hypotheses))
         assert "are printed as" in unequal.proof(unequal).method
     captured = stating(exists(real("y", "x"), real("y", "x") > x))
     proof(captured)(lambda p: p.qed(p.have("", witness=x + 1)))
-    assert "are printed as $x$" in captured.proof(captured).method
+    assert captured.proof(captured).proved
+    assert "{x}' > x" in captured.text
 
 
 def test_a_copy_with_another_formula_does_not_inherit_the_proof():

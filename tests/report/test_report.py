@@ -19,6 +19,7 @@ from verify.claims import SEVERITIES
 from verify.claims.theorems import theorem
 from verify.cli import main
 from verify.logic.kernel.language import integer, sequence, total
+from verify.logic.printing.symbols import ACCENTS, FONTS, SYMBOLS
 from verify.logic.statements import assume
 from verify.papers import catalogue
 from verify.papers.sources import load
@@ -29,7 +30,6 @@ from verify.report.recomputing import recomputation
 from verify.report.referee import report
 from verify.report.scripts import scripts
 from verify.report.scripts.writing import run_alone, script
-from verify.report.typesetting.symbols import ACCENTS, FONTS, SYMBOLS
 
 pytestmark = pytest.mark.xdist_group("report")
 THIRD = str(Path(__file__).parents[1] / "data" / "third_paper.py")

@@ -16,7 +16,13 @@ from contextvars import ContextVar
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
+from verify.arithmetic.errors import InputError
+
 TRACING: ContextVar[bool] = ContextVar("tracing", default=False)
+
+MAX_DEPTH = 200
+"""How deep operations may be nested, so that all that walks a formula stays within the stack."""
+_LONG = 48
 
 _NODES: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
@@ -42,20 +48,27 @@ def _identity(argument: Any) -> Any:
     return id(argument)
 
 
+def _depth(x: Any) -> int:
+    return x.depth if isinstance(x, Node) else 0
+
+
 class Node:
     """An operation and its arguments. ``known`` keeps what has been computed about the node."""
 
-    __slots__ = ("__weakref__", "args", "known", "op")
+    __slots__ = ("__weakref__", "args", "depth", "known", "op")
     op: str
     args: tuple[Any, ...]
+    depth: int
     known: dict[Any, Any]
 
     def __new__(cls, op: str, *args: Any) -> Self:
         key = (cls, op, *map(_identity, args))
         node = _NODES.get(key)
         if node is None:
+            if (depth := 1 + max(map(_depth, args), default=0)) > MAX_DEPTH:
+                raise InputError(f"a formula is nested past the limit of {MAX_DEPTH} operations")
             node = _NODES[key] = object.__new__(cls)
-            for name, value in ("op", op), ("args", args), ("known", {}):
+            for name, value in ("op", op), ("args", args), ("depth", depth), ("known", {}):
                 object.__setattr__(node, name, value)
         return node
 
@@ -115,9 +128,18 @@ def _operator(op: str, reflected: bool = False) -> Callable[[Formula, Any], Form
     def method(x: Formula, y: Any) -> Formula:
         if isinstance(y, Node) and not isinstance(y, Formula):
             return NotImplemented
-        return Formula(op, y, x) if reflected else Formula(op, x, y)
+        return Formula(op, y, x) if reflected else _extended(op, x, y)
 
     return method
+
+
+def _extended(op: str, x: Any, y: Any) -> Formula:
+    """x op y. A long sum or product is regrouped as it grows, so that its tree stays shallow."""
+    if op in ("+", "*") and _depth(x) >= _LONG and x.op == op:
+        left, right = x.args
+        if _depth(longer := _extended(op, right, y)) <= _depth(left):
+            return Formula(op, left, longer)
+    return Formula(op, x, y)
 
 
 def _relation(relation: str) -> Callable[[Formula, Any], Any]:

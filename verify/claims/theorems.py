@@ -23,7 +23,7 @@ from verify.claims.proving.formula_test import Bind, FormulaTest
 from verify.claims.record import Claim, Foil, Generator, Instance, Proof
 from verify.logic import replay
 from verify.logic.evaluation import is_sampled
-from verify.logic.printing.wording import lookalike, unwritten, wording
+from verify.logic.printing.wording import known_in, lookalike, unwritten, wording
 from verify.logic.statements import Citable, Lemma, Role, Scope, Write
 from verify.logic.tactics.transcript import Line
 
@@ -74,7 +74,7 @@ class _Argument:
             return Proof(False, "\n\n".join(found.failures), suspect=suspect)
         if not self._is_about(claim):
             return Proof(True, "The proof is of the formula before it was changed.", whole=False)
-        if twice := lookalike(self.lemma.stated(claim.constants)):
+        if twice := lookalike(self.lemma.stated(claim.constants), known_in(self.lemma)):
             return Proof(False, f"two different things in the statement are printed as ${twice}$")
         method = "The kernel checked each line of the proof."
         premises = {replay.name_of(x): x for x in found.premises}
@@ -119,8 +119,7 @@ class Theorem(Claim, Citable):
         super().__post_init__()
 
     def _wording(self) -> str:
-        setting = self.lemma.setting
-        known = frozenset(setting.inherited("notation")) if setting and setting.model.bind else None
+        known = known_in(self.lemma)
         return f"{self.lead} {wording(self.lemma.stated(self.constants), known)}".strip()
 
     @property

@@ -25,6 +25,11 @@ class Assumption:
     parts: Mapping[str, Proposition]
     written_out: bool = True
 
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "`and` and `or` would drop an assume(…): write assume(a, b), or assume(any_of(a, b))"
+        )
+
 
 def assume(*hypotheses: str | Clause | Mapping[str, Clause]) -> Assumption:
     """Hypotheses of a statement: ``assume(c > 0)``, or ``assume("(56a)", …)`` to name them.

@@ -15,7 +15,7 @@ from verify.claims.bodies import conditions
 from verify.claims.evaluation import judge
 from verify.claims.parameters import parameters
 from verify.claims.proving.ranges import instances, needed
-from verify.claims.proving.tracing import statement, trace
+from verify.claims.proving.tracing import lookalike, statement, trace
 from verify.claims.record import Budget, Claim, Conclusions, Hypotheses, Instance, Proof
 from verify.logic.kernel.scalar import Decision, Domain, Range, Scalar, prove
 from verify.logic.kernel.scalar.points import examples
@@ -33,6 +33,8 @@ class _OwnProof:
 
     def __call__(self, claim: Any) -> Proof:
         found = claim.finding
+        if found.proved and (twice := lookalike(claim.scalar)):
+            return Proof(False, f"two different things in the statement are printed as ${twice}$")
         if not found.proved or claim.is_displayed:
             return Proof(found.proved, found.method, found.evidence, found.counterexample)
         method = (

@@ -9,7 +9,8 @@ from verify.arithmetic.formula import Relation, tracing
 from verify.claims.bodies import Labelled, read
 from verify.claims.record import Measured
 from verify.logic.kernel.scalar import Domain, Scalar
-from verify.logic.printing.tex import chains, definitions, display, inline, symbol, tex
+from verify.logic.printing.clashes import clash, notation_for
+from verify.logic.printing.tex import chains, definitions, display, inline, symbol, tex, using
 
 
 def trace(
@@ -38,8 +39,24 @@ def _relation(item: Measured | Labelled) -> tuple[str, Relation]:
     return label, Relation(relation.lhs, relation.relation, relation.rhs)
 
 
+def _relations(scalar: Scalar) -> list[Relation]:
+    limits = (relation for name in scalar.ranges for relation in scalar.limits(name))
+    return [*limits, *scalar.hypotheses, *(relation for _, relation in scalar.conclusions)]
+
+
+def lookalike(scalar: Scalar) -> str:
+    """The TeX of two different things that the statement prints alike, if there are any."""
+    with using(notation_for(list(scalar.symbols.values()))):
+        return clash(_relations(scalar))
+
+
 def statement(scalar: Scalar) -> str:
     """The statement in prose and TeX, with its ranges, side conditions and abbreviations."""
+    with using(notation_for(list(scalar.symbols.values()))):
+        return _worded(scalar)
+
+
+def _worded(scalar: Scalar) -> str:
     limits = {name: scalar.limits(name) for name in scalar.ranges}
     ranges = [_range(scalar, name, relations) for name, relations in limits.items() if relations]
     for integer, field in (False, "R"), (True, "Z"):
@@ -50,9 +67,7 @@ def statement(scalar: Scalar) -> str:
     opening = f"Let {_listed(ranges)}" if ranges else ""
     if conditions:
         opening += f"{', and suppose' if ranges else 'Suppose'} that {_listed(conditions)}"
-    relations = [relation for _, relation in scalar.conclusions]
-    used = [*(r for rs in limits.values() for r in rs), *scalar.hypotheses, *relations]
-    names = [f"${definition}$" for definition in definitions(used, scalar.symbols)]
+    names = [f"${definition}$" for definition in definitions(_relations(scalar), scalar.symbols)]
     sentences = [opening, f"Write {_listed(names)}" if names else ""]
     displays = [
         display(chain)

@@ -4,12 +4,15 @@ import functools
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from decimal import Decimal
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any, TypeVar, cast
 
 from verify.arithmetic.formula import TRACING, Formula, Node, Proposition, Relation, tracing
-from verify.logic.kernel.terms import exact, free, variable
+from verify.logic.kernel.terms import exact, free, sort, variable
 from verify.logic.printing.lettering import (
     ATOM,
     FRACTION,
@@ -34,6 +37,38 @@ _CONNECTIVES = {
     "iff": r"\Leftrightarrow",
 }
 _MIRROR = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+_SETS = {"integer": r"\mathbb{Z}", "real": r"\mathbb{R}", "vector": r"\mathbb{R}^{\mathbb{Z}}"}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a statement departs from the plainest print, where that could be misread."""
+
+    has_letter_e: bool = False
+    """If so, the exponential is always written exp."""
+    in_full: frozenset[Any] = frozenset()
+    """The families and definitions that show the arguments which their TeX leaves out."""
+    renamed: tuple[tuple[Node, str], ...] = ()
+    sorted: frozenset[Node] = frozenset()
+    """The bound variables whose quantifiers say what they range over."""
+    within_bars: bool = False
+
+
+_NOTATION = ContextVar("notation", default=Notation())  # noqa: B039
+
+
+@contextmanager
+def using(notation: Notation) -> Iterator[None]:
+    token = _NOTATION.set(notation)
+    try:
+        yield
+    finally:
+        _NOTATION.reset(token)
+
+
+def introduced(x: Node) -> str:
+    """A variable as its quantifier names it."""
+    return tex(x) + (rf" \in {_SETS[sort(x)]}" if x in _NOTATION.get().sorted else "")
 
 
 def abbreviation(template: str) -> Callable[[F], F]:
@@ -62,7 +97,13 @@ def tex(x: Any, least: int = SUM, small: bool = False) -> str:
     """``x``, in brackets if it binds less tightly than ``least``. ``small`` is for scripts."""
     if isinstance(x, Proposition):
         return _logical(x, least)
-    text, tightness = _formula(x, small) if isinstance(x, Node) else _number(exact(x), small)
+    if isinstance(x, Node):
+        # A part is set several times over, to see how it fits, and so its text is kept.
+        if (key := (_NOTATION.get(), small)) not in x.known:
+            x.known[key] = _formula(x, small)
+        text, tightness = x.known[key]
+    else:
+        text, tightness = _number(exact(x), small)
     return text if tightness >= least else _fenced("(", text, ")")
 
 
@@ -74,17 +115,18 @@ def _number(x: Fraction, small: bool) -> tuple[str, int]:
     if x < 0:
         return "-" + _number(-x, small)[0], SUM
     p, q = x.numerator, x.denominator
-    if re.fullmatch("10{5,}", str(p * q)) and 1 in (p, q):
-        return f"10^{{{len(str(p)) - len(str(q))}}}", POWER
+    digits = str(Decimal(p * q))  # Python's own str refuses a long integer.
+    if re.fullmatch("10{5,}", digits) and 1 in (p, q):
+        return f"10^{{{'-' * (q > 1)}{len(digits) - 1}}}", POWER
     if q == 1:
-        return str(p), ATOM
+        return digits, ATOM
     if (
         p < 10**20
         and q % 5 == 0
         and 10**6 % q == 0
         and (p > 5 or (p > 1 and q > 5) or q in (10, 100, 1000))
     ):
-        return str(Decimal(p) / q), ATOM
+        return str(Context(prec=28).divide(p, q)), ATOM
     return _quotient(Fraction(p), Fraction(q), small)
 
 
@@ -113,12 +155,13 @@ def _is_root(base: Any, half: Any) -> bool:
 def _formula(x: Node, small: bool) -> tuple[str, int]:
     match x.form:
         case "symbol", _, shown, *_:
+            shown = next((new for old, new in _NOTATION.get().renamed if old is x), shown)
             return shown, binding(shown)
         case "named", _, template, _, given:
             shown = re.sub(r"<(\w+)>", lambda m: _argument(given[m[1]], m), template)
             return shown, binding(shown)
         case "apply" | "defined", head, *args:
-            shown = filled(head.tex, args)
+            shown = applied(head, args)
             return shown, binding(shown)
         case "entry", a, i:
             return f"{tex(a, ATOM, small)}({tex(i, small=True)})", ATOM
@@ -136,6 +179,14 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
         case "greatest", i, a, low, high:
             ends = r" \le ".join(tex(each, small=True) for each in (low, i, high))
             return rf"\max_{{{ends}}} {tex(a, PRODUCT, small)}", SUM
+        case "supremum", n, a:
+            return rf"\sup_{{{tex(n)} \ge 0}} {tex(a, PRODUCT, small)}", SUM
+        case "recursion", k, step, start, n:
+            term, following = map(tex, step.args)
+            rule = rf"{term} \gets {following} \text{{ for }} 0 \le {tex(k)} < {tex(n)}"
+            return rf"[{term} \gets {tex(start)};\ {rule}]", ATOM
+        case "step", term, following:
+            return rf"{tex(term)} \mapsto {tex(following)}", SUM
         case "if", condition, a, b:
             rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {tex(b)} & \text{{otherwise}}"
             return rf"\begin{{cases}} {rows} \end{{cases}}", SUM
@@ -155,9 +206,9 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return rf"\sqrt{{{tex(a, small=small)}}}", POWER
         case "**", a, b:
             return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
-        case "exp", a if _is(a, 1):
+        case "exp", a if _is(a, 1) and not _NOTATION.get().has_letter_e:
             return "e", ATOM
-        case "exp", a if _width(tex(a)) < 12:
+        case "exp", a if _width(tex(a)) < 12 and not _NOTATION.get().has_letter_e:
             return f"e^{{{tex(a, small=True)}}}", POWER
         case "exp", a:
             return r"\exp" + _fenced("(", tex(a, small=small), ")"), POWER
@@ -168,11 +219,26 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
         case "log", a:
             return rf"\log {tex(a, ATOM if small else FRACTION, small)}", PRODUCT
         case "abs", a:
-            return _fenced("|", tex(a, small=small), "|"), ATOM
+            with using(replace(_NOTATION.get(), within_bars=True)):
+                return _fenced("|", tex(a, small=small), "|"), ATOM
         case "ceil" | "floor", a:
             return _fenced(rf"\l{x.op} ", tex(a, small=small), rf"\r{x.op} "), ATOM
     terms = r",\ ".join(tex(a, small=small) for a in x.args)
     return "\\" + x.op + _fenced(r"\{", terms, r"\}"), POWER
+
+
+def hidden(template: str | Callable[..., str], count: int) -> list[int]:
+    """The places of the arguments that a template leaves out."""
+    return [] if callable(template) else [k for k in range(count) if f"#{k + 1}" not in template]
+
+
+def applied(head: Any, args: Sequence[Any]) -> str:
+    """A family or a definition at these arguments."""
+    text = filled(head.tex, args)
+    if head not in _NOTATION.get().in_full:
+        return text
+    rest = ", ".join(tex(args[k], small=True) for k in hidden(head.tex, len(args)))
+    return f"{text if binding(text) >= POWER else f'({text})'}({rest})"
 
 
 def filled(template: str | Callable[..., str], args: Sequence[Any]) -> str:
@@ -193,7 +259,7 @@ def _logical(x: Proposition, least: int) -> str:
     """A proposition, in brackets if it is compound and ``least`` asks for any binding."""
     match x.form:
         case "apply" | "defined", head, *args:
-            return filled(head.tex, args)
+            return applied(head, args)
         case _ if isinstance(x, Relation):
             return inline(chains([x])[0])
         case "and" | "or", only:
@@ -206,7 +272,7 @@ def _logical(x: Proposition, least: int) -> str:
         case "not", a:
             return rf"\neg({tex(a)})"
         case "forall" | "exists", i, body:
-            text = rf"\{x.op} {tex(i)}\!:\ {tex(body)}"
+            text = rf"\{x.op} {introduced(i)}\!:\ {tex(body)}"
         case _:
             text = f" {_CONNECTIVES[x.op]} ".join(tex(a, ATOM) for a in x.args)
     return text if least == SUM else _fenced("(", text, ")")
@@ -222,6 +288,8 @@ def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
     negative = left.startswith("-") and binding(left[1:]) > SUM
     left = left if negative else tex(a, PRODUCT, small)
     loose = is_open_ended(left) or (left.endswith(" e") and right.startswith("e^"))
+    # Between bars, a bar that follows a factor would seem to close them.
+    loose |= _NOTATION.get().within_bars and right.startswith(("|", r"\left|"))
     numeric = right[0].isdigit() or (right.startswith(r"\frac") and left[-1].isdigit())
     return left + (r" \cdot " if loose or numeric else " ") + right, SUM if negative else PRODUCT
 
@@ -315,6 +383,10 @@ def _whole(x: Any, i: Node) -> Any:
     match getattr(x, "form", ()):
         case "entry", whole, index if index is i and i not in free(whole):
             return variable("vector", tex(whole), "real")
+        case "neg", a if (whole := _whole(a, i)) is not None:
+            return -whole
+        case "/", a, by if i not in free(by) and (whole := _whole(a, i)) is not None:
+            return Formula("/", whole, by)
         case "+" | "-", a, b:
             sides = _whole(a, i), _whole(b, i)
             return None if any(side is None for side in sides) else Formula(x.op, *sides)

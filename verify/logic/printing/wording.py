@@ -1,29 +1,36 @@
 """A statement as a paper would print it: English, with TeX between dollar signs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from verify.arithmetic.formula import Node, Proposition, Relation
 from verify.logic.kernel.terms import (
-    BINDERS,
     Definition,
+    free,
     free_in,
     parts,
     sort,
+    substitute,
     unfolded,
     variable,
     walk,
 )
-from verify.logic.printing.tex import chains, display, filled, inline, tex
-from verify.logic.statements import Statement
+from verify.logic.printing.clashes import clash, notation_for
+from verify.logic.printing.lettering import ATOM, SUM
+from verify.logic.printing.tex import applied, chains, display, inline, introduced, tex, using
+from verify.logic.statements import Lemma, Statement
+
+_LOOSE = (", ", " and ", " or ", r"\Leftrightarrow", r"\Rightarrow", r"\forall", r"\exists")
+"""What makes a hypothesis need a semicolon after it."""
 
 
 def listed(items: Sequence[str], word: str = "and") -> str:
     return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def words(x: Node, shown: bool = False) -> str:
+def words(x: Node, shown: bool = False, least: int = SUM) -> str:
     """A proposition as a clause. What it finally asserts is displayed, if it is to be ``shown``.
 
     The scope of "for all", "for some" and "if" ends at the next semicolon, or with its bracket.
@@ -35,15 +42,17 @@ def words(x: Node, shown: bool = False) -> str:
         case "implies", condition, consequence:
             return f"if {_within(condition, False)}, then {_within(consequence, shown)}"
         case "exists", variable, body:
-            return f"for some ${tex(variable)}$, {_within(body, shown)}"
-        case "and", _, *_:
-            clauses = list(_conjuncts(_flat(x), shown))
+            return f"for some ${introduced(variable)}$, {_within(body, shown)}"
+        case "and", *_ if _flat(x):
+            # In a list, "a or b and c" would not say where the disjunction ends.
+            least = ATOM if _flat(x)[1:] and not _has_scopes(x) else least
+            clauses = list(_conjuncts(_flat(x), shown, least))
             if _has_scopes(x):
                 return "; and ".join(clauses)
             return listed([" ".join(clauses[:-1]), clauses[-1]] if shown else clauses)
         case _ if isinstance(x, Relation):
             return next(_conjuncts([x], shown))
-    return f"$${tex(x)}$$" if shown else f"${tex(x)}$"
+    return f"$${tex(x, least)}$$" if shown else f"${tex(x, least)}$"
 
 
 def _has_scopes(x: Node) -> bool:
@@ -58,12 +67,12 @@ def _flat(x: Node) -> list[Any]:
     return [y for part in x.args for y in _flat(part)] if x.op == "and" else [x]
 
 
-def _conjuncts(conjuncts: Sequence[Any], shown: bool) -> Iterator[str]:
+def _conjuncts(conjuncts: Sequence[Any], shown: bool, least: int = SUM) -> Iterator[str]:
     for plain, group in groupby(conjuncts, key=lambda x: isinstance(x, Relation)):
         if plain:
             yield from (display(c) if shown else f"${inline(c)}$" for c in chains(group))
         else:
-            yield from (words(x, shown) for x in group)
+            yield from (words(x, shown, least) for x in group)
 
 
 def _ranges(x: Node) -> tuple[str, Node]:
@@ -77,8 +86,9 @@ def _ranges(x: Node) -> tuple[str, Node]:
             x = x.args[1]
     ranged = {tex(v) for v in variables if v in free_in(conditions)}
     clauses = list(_conjuncts(conditions, False))
-    if set(_subjects(conditions)) != ranged:
-        return f"{listed([f'${tex(v)}$' for v in variables])} with {listed(clauses)}", x
+    if set(_subjects(conditions)) != ranged or any(introduced(v) != tex(v) for v in variables):
+        letters = listed([f"${introduced(v)}$" for v in variables])
+        return f"{letters} with {listed(clauses)}" if clauses else letters, x
     return listed([*(f"${tex(v)}$" for v in variables if tex(v) not in ranged), *clauses]), x
 
 
@@ -100,23 +110,37 @@ def _is_range(x: Node, variables: Sequence[Node]) -> bool:
     return any(side is v for side in sides for v in variables)
 
 
+def known_in(lemma: Lemma) -> frozenset[Definition] | None:
+    """The notation of a lemma's setting, if it has one."""
+    setting = lemma.setting
+    return frozenset(setting.inherited("notation")) if setting and setting.model.bind else None
+
+
 def wording(statement: Statement, known: frozenset[Definition] | None = None) -> str:
     """The hypotheses, the definitions that are not ``known``, and the labelled conclusions.
 
     Where no notation is ``known``, nor is which letters are integers, and so that is said too.
     """
+    notation = notation_for(_written(statement), known or frozenset())
+    with using(notation):
+        return "Here $e$ is not Euler's number. " * notation.has_letter_e + _worded(
+            statement, known
+        )
+
+
+def _worded(statement: Statement, known: frozenset[Definition] | None) -> str:
     assumed = [
         f"{each.label} {words(x)}".strip() if each.written_out else each.label
         for each in statement.assumptions
         for x in (each.parts.values() if each.written_out else [Proposition("and")])
     ]
-    compound = any(", " in clause or " and " in clause for clause in assumed)
+    compound = any(mark in clause for clause in assumed for mark in _LOOSE)
     verb = "Suppose" if any(clause.startswith("Assum") for clause in assumed) else "Assume"
     sentences = [f"{verb} {'; '.join(assumed) if compound else listed(assumed)}."] * bool(assumed)
     if known is None and (whole := _integers(_written(statement))):
         kind = "are integers" if whole[1:] else "is an integer"
         sentences.insert(0, f"Throughout, {listed(whole)} {kind}.")
-    if names := _definitions(_written(statement), known or frozenset()):
+    if names := list(map(_definition, _defined(_written(statement), known or frozenset()))):
         sentences.append(f"Write {listed(names)}.")
     for k, (label, x) in enumerate(statement.conclusions.items()):
         clause = words(x, True)
@@ -131,7 +155,9 @@ def wording(statement: Statement, known: frozenset[Definition] | None = None) ->
 def unwritten(statement: Statement) -> dict[str, str]:
     """What each hypothesis says of which the statement gives only a label."""
     hidden = (each for each in statement.assumptions if not each.written_out)
-    return {name: words(x) for each in hidden for name, x in each.parts.items()}
+    named = {name: x for each in hidden for name, x in each.parts.items()}
+    with using(replace(notation_for([*_written(statement), *named.values()]), in_full=frozenset())):
+        return {name: words(x) for name, x in named.items()}
 
 
 def _written(statement: Statement) -> list[Any]:
@@ -147,43 +173,52 @@ def _integers(formulas: list[Any]) -> list[str]:
         formulas += [unfolded(x)] * (x.op == "defined")
         letter = x.args[0] if x.op in ("forall", "exists", "first") else x
         if (letter is not x or x in unknown) and sort(letter) == "integer":
-            found[f"${tex(letter)}$"] = None
+            if x in unknown or x.op == "first" or introduced(letter) == tex(letter):
+                found[f"${tex(letter)}$"] = None
         elif x.op == "apply" and sort(x) == "integer":
             dots = [variable("dot", r"\cdot", each) for each in x.args[0].takes]
-            found[f"${filled(x.args[0].tex, dots)}$"] = None
+            found[f"${applied(x.args[0], dots)}$"] = None
     return list(found)
 
 
-def lookalike(statement: Statement) -> str:
+def lookalike(statement: Statement, known: frozenset[Definition] | None = None) -> str:
     """The TeX of two different things that the statement prints alike, if there are any."""
-    meanings: dict[str, Any] = {}
-
-    def clashes(x: Any, bound: dict[str, Node]) -> Iterator[str]:
-        if isinstance(x, Node) and x.op in BINDERS:
-            yield from clashes(x.args[1], bound | {tex(x.args[0]): x.args[0]})
-            yield from (found for end in x.args[2:] for found in clashes(end, bound))
-            return
-        if isinstance(x, Node) and x.op in ("symbol", "apply", "defined"):
-            shown = tex(x)
-            meaning = id(x) if x.op == "symbol" else (x.args[0], *map(tex, parts(x)))
-            if meaning != (
-                id(bound[shown]) if shown in bound else meanings.setdefault(shown, meaning)
-            ):
-                yield shown
-        yield from (found for part in parts(x) for found in clashes(part, bound))
-
-    return next((found for x in _written(statement) for found in clashes(x, {})), "")
+    written, known = _written(statement), known or frozenset()
+    with using(notation_for(written, known)):
+        # A definition is read as an equation that holds for all values of its parameters.
+        for each in _defined(written, known):
+            equation = Proposition("and", each(*each.parameters), each.body)
+            for parameter in each.parameters:
+                equation = Proposition("forall", parameter, equation)
+            written.append(equation)
+        return clash(written)
 
 
-def _definitions(formulas: list[Any], known: frozenset[Definition]) -> list[str]:
-    found: dict[Definition, str] = {}
-    for x in (node for formula in formulas for node in walk(formula) if node.op == "defined"):
-        definition = x.args[0]
-        if definition not in found and definition not in known:
-            name, body = filled(definition.tex, definition.parameters), definition.body
-            is_truth = isinstance(unfolded(x), Proposition)
-            found[definition] = (
-                f"${name}$ for “{words(body)}”" if is_truth else f"${name} = {tex(body)}$"
-            )
-            formulas.append(body)
-    return list(found.values())
+def _defined(formulas: list[Any], known: frozenset[Definition]) -> list[Definition]:
+    """The definitions that must be written out."""
+    found: dict[Definition, None] = {}
+    pending = list(formulas)
+    for x in (node for formula in pending for node in walk(formula) if node.op == "defined"):
+        if x.args[0] not in found and x.args[0] not in known:
+            found[x.args[0]] = None
+            pending.append(x.args[0].body)
+    return list(found)
+
+
+def _definition(definition: Definition) -> str:
+    name, body = applied(definition, definition.parameters), definition.body
+    if isinstance(body, Proposition):
+        return f"${name}$ for “{words(body)}”"
+    if isinstance(body, Node) and body.op == "recursion":
+        k, step, start, n = body.args
+        rest = [x for x in definition.parameters if x is not n]
+        if len(rest) < len(definition.parameters) and n not in free_in([step, start]) - {k}:
+            if k not in rest and (k is n or n not in free(step)):
+                first, this, following = (
+                    definition(*(at if x is n else x for x in definition.parameters))
+                    for at in (0, k, k + 1)
+                )
+                rule = substitute(step.args[1], {step.args[0]: this})
+                if len({tex(first), tex(this)}) == 2 and k not in free(start):
+                    return f"${tex(first)} = {tex(start)},\\ {tex(following)} = {tex(rule)}$"
+    return f"${name} = {tex(body)}$"

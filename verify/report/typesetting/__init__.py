@@ -4,8 +4,8 @@ A formula is parsed and then written afresh, so nothing in a claim can act as ma
 command. What the parser does not know is shown as it was typed.
 """
 
+from verify.logic.printing.unicode import readable
 from verify.report.typesetting.latex import latex
 from verify.report.typesetting.markdown import markdown
-from verify.report.typesetting.unicode import readable
 
 __all__ = ["latex", "markdown", "readable"]

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from itertools import pairwise
 
-from verify.report.typesetting import symbols
-from verify.report.typesetting.parsing import (
+from verify.logic.printing import symbols
+from verify.logic.printing.parsing import (
     Array,
     Command,
     Fenced,

@@ -2,8 +2,8 @@
 
 import re
 
+from verify.logic.printing.parsing import Math, pieces
 from verify.report.typesetting.latex import formula
-from verify.report.typesetting.parsing import Math, pieces
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 

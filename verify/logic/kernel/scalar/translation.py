@@ -39,11 +39,13 @@ class Translation:
         self.facts: list[Sign] = []
         self.symbols: dict[str, Form] = {}
         self._whole: list[Form] = []
+        self._integers: set[str] = set()
         self._taken: set[str] = set()
         self._ceilings: dict[str, Form] = {}
 
     def assume(self, scalar: Scalar, limits: Limits, loose: bool) -> None:
         """Take the ranges and the hypotheses as given."""
+        self._integers = {name for name, interval in scalar.ranges.items() if interval.integer}
         for name, interval in scalar.ranges.items():
             ends = [None if b is None else self.form(b) for b in scalar.bounds[name]]
             opens = [interval.open_low, interval.open_high]
@@ -160,10 +162,26 @@ class Translation:
                 self._require(self.follows(Sign(base, q < 0)) if q.q > 1 else self.nonzero(base), x)
             return base ** Fraction(int(q.p), int(q.q))
         if not self.follows(Sign(base, True)):
-            self._require(self.follows(Sign(base)) and self.follows(Sign(exponent, True)), x)
+            # 0⁰ is 1, but only where the exponent ranges over the integers.
+            positive = self.follows(Sign(exponent, True))
+            counts = not positive and self._is_whole(x.args[1]) and self.follows(Sign(exponent))
+            self._require((positive or counts) and self.follows(Sign(base)), x)
             if not self._choose(Sign(base, True)):
-                return constant(0)
+                if positive or self._choose(Sign(2 * exponent - 1)):
+                    return constant(0)
+                self.facts.append(Sign(-exponent))  # An integer up to 1/2 is at most 0.
+                return constant(1)
         return exp(exponent * log(base))
+
+    def _is_whole(self, x: Any) -> bool:
+        """Whether a formula is an integer by its very form."""
+        if type(x) is not Formula:
+            return exact(x).denominator == 1
+        if x.op == "symbol":
+            return x.args[0] in self._integers
+        if x.op in ("+", "-", "*", "neg", "abs", "max", "min"):
+            return all(map(self._is_whole, x.args))
+        return x.op in ("floor", "ceil") or (x.op == "named" and self._is_whole(x.args[0]))
 
     def _ceiling(self, x: Form) -> Form:
         values = self.box.enclose(x)

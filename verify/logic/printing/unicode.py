@@ -4,8 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from verify.report.typesetting import symbols
-from verify.report.typesetting.parsing import (
+from verify.logic.printing import symbols
+from verify.logic.printing.parsing import (
     Array,
     Command,
     Fenced,
@@ -28,10 +28,14 @@ class _Item:
     text: str
     role: str = "plain"
     """A role of ``symbols``; or comma; fraction; or ragged, where the end must be marked."""
+    whole: bool = False
+    """Whether it holds both of its own bars."""
 
 
 def readable(text: str, display: str = "") -> str:
     """Prose with its TeX in Unicode. ``display`` goes before and after a displayed formula."""
+    # On one line, nothing else would show where a display ends and the next begins.
+    text = text if display else text.replace("$$ $$", "$$, $$")
     return "".join(
         piece if isinstance(piece, str) else _row(piece.row).join([display * piece.displayed] * 2)
         for piece in pieces(text)
@@ -143,20 +147,21 @@ def _scripts(node: Scripts, tight: bool) -> _Item:
             if set(script) <= small.keys():
                 text += "".join(small[letter] for letter in script)
             else:
-                whole = re.fullmatch(r"[^\W_][\u0300-\u036f′]?|[a-z]+|[∞+−⋆*∗]|\([^()]*\)", script)
-                whole_word = whole and (mark == "_" or not script.isalpha() or not script[1:])
+                unit = re.fullmatch(r"[^\W_][\u0300-\u036f′]?|[a-z]+|[∞+−⋆*∗]|\([^()]*\)", script)
+                whole_word = unit and (mark == "_" or not script.isalpha() or not script[1:])
                 text += mark + (script if whole_word else f"({script})")
                 ragged = True
     if base.role in ("function", "relation", "sum", "product"):
         return _Item(text, base.role)
-    return _Item(text, "ragged" if ragged else "close" if base.role == "close" else "plain")
+    whole = isinstance(node.base, Fenced)
+    return _Item(text, "ragged" if ragged else "close" if base.role == "close" else "plain", whole)
 
 
 def _top_level(row: Row) -> list[_Item]:
     """The items outside all brackets, where a bracket with what it holds counts as one."""
     found, depth, barred = [], 0, False
     for item in _items(row, False):
-        bar = item.role in ("plain", "ragged") and item.text[:1] in ("|", "‖")
+        bar = item.role in ("plain", "ragged") and item.text[:1] in ("|", "‖") and not item.whole
         if not depth and not barred:
             found.append(item)
         barred ^= bar and not depth

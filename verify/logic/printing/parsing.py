@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from verify.report.typesetting import symbols
+from verify.logic.printing import symbols
 
 _DEPTH = 30
 """TeX itself allows 255 groups within one another, and a fraction or an array opens several."""
