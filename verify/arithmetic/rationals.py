@@ -6,6 +6,7 @@ states, where a float that was rounded would state something else.
 
 import inspect
 import linecache
+import math
 import numbers
 import re
 import sys
@@ -15,6 +16,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic.errors import InputError
+from verify.arithmetic.rounding import rounded_by_caller
 
 MAX_DIGITS = 2000
 """The most digits, and the largest power of ten, in a number that is read from text."""
@@ -33,7 +35,11 @@ class Rounded(float):
 def exact(value: object) -> Fraction:
     """The rational that ``value`` spells. A float must be a short decimal, such as 0.72."""
     number = rational(value)
-    if not is_float(value) or _typed(value, number):
+    if not is_float(value):
+        return number
+    if _typed(value, number):
+        if source := rounded_by_caller(value):
+            raise InputError(already_rounded(source, value))
         return number
     if not number and _is_written_out(value):
         return number
@@ -45,6 +51,18 @@ def exact(value: object) -> Fraction:
     raise InputError(
         f"the float {value} looks rounded; write a fraction as R(1, 3), a long decimal as a "
         "string, and a function of an exact number as exp(R(1, 2))"
+    )
+
+
+def is_short(value: Any) -> bool:
+    """Whether a float would pass for one that was typed."""
+    return math.isfinite(value) and _typed(value, rational(value))
+
+
+def already_rounded(source: str, value: Any) -> str:
+    return (
+        f"Python has already rounded {source} to {value}; compute with R from the start, as in "
+        "1 - R('0.999') ** 100000"
     )
 
 

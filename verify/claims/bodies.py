@@ -12,9 +12,11 @@ from types import GeneratorType
 from typing import Any, TypeAlias
 
 from verify.arithmetic import Comparison, InputError, Real
+from verify.claims.neighbours import return_to
 from verify.claims.parameters import call
 from verify.claims.python_slips import dropped, ordered
 from verify.claims.record import Measured
+from verify.logic.statements import Assumption
 
 Labelled: TypeAlias = tuple[str, Any, str]
 """A label, a relation and a place."""
@@ -39,6 +41,8 @@ def statements(given: Any, label: str = "", place: str = "") -> Iterator[Measure
         yield from _generated(given, label, place)
     elif given is None:
         raise Unreadable("None is no statement; is a `return` or a `yield` missing?")
+    elif isinstance(given, Assumption):
+        raise Unreadable("assume(…) belongs in a @theorem; here, pass it in `hypotheses=`")
     elif isinstance(given, str | bytes):
         raise Unreadable(f"the text {given!r} is no statement; a label comes first, in a tuple")
     elif isinstance(given, Mapping):
@@ -65,6 +69,8 @@ def statements(given: Any, label: str = "", place: str = "") -> Iterator[Measure
 
 def read(function: Callable[..., Any], symbols: Mapping[str, Any]) -> Iterator[Measured | Labelled]:
     """The statements of a body or a hypothesis on these symbols."""
+    if code := getattr(function, "__code__", None):
+        return_to(code.co_filename)
     found = dropped(function)
     for names, place in ordered(function):
         if all(isinstance(symbols.get(name), tuple | list) for name in names):

@@ -18,32 +18,50 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.claims.ids import beneath, by_id, order
+from verify.claims.neighbours import enter, mistaken, root_of
 from verify.claims.origin import MEMORY
 from verify.claims.paper import Paper
 from verify.claims.record import Claim
 
 
 def run_file(file: str) -> ModuleType:
-    """Run a file as Python runs a script, beside its neighbours, unless one has imported it."""
+    """Run a file beside its own neighbours, and in its package if it has one, unless a neighbour
+    has imported it."""
     path = Path(file).resolve()
-    if getattr(sys.modules.get(path.stem), "__file__", None) == str(path):
-        return sys.modules[path.stem]
-    name = path.stem if path.stem not in sys.modules else f"{path.stem}_{len(sys.modules)}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if not path.is_file() or not spec or not spec.loader:
+    if not path.is_file() or path.suffix != ".py":
         raise InputError(f"{file}: no such Python file")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))
+    for folder in path.parent, root_of(path):
+        enter(str(folder))
     try:
         with contextlib.redirect_stdout(sys.stderr):
-            spec.loader.exec_module(module)
+            module = _imported(path)
     except (Exception, SystemExit) as error:
-        del sys.modules[name]
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         place = f", line {lines[-1]}" if lines else ""
         cause = " ".join(f"{type(error).__name__}: {error}".split())
         raise InputError(f"{file}{place}: {cause}") from None
+    if why := mistaken(path):
+        raise InputError(f"{file}: {why}")
+    return module
+
+
+def _imported(path: Path) -> ModuleType:
+    words = path.relative_to(root_of(path)).with_suffix("").parts
+    if words[1:] and all(word.isidentifier() for word in words):
+        package = importlib.import_module(".".join(words[:-1]))
+        if path.parent in (Path(x).resolve() for x in getattr(package, "__path__", ())):
+            return importlib.import_module(".".join(words).removesuffix(".__init__"))
+    if getattr(sys.modules.get(path.stem), "__file__", None) == str(path):
+        return sys.modules[path.stem]
+    name = path.stem if path.stem not in sys.modules else f"{path.stem}_{len(sys.modules)}"
+    spec: Any = importlib.util.spec_from_file_location(name, path)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
     return module
 
 

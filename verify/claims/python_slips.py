@@ -1,4 +1,5 @@
-"""Comparisons that Python itself would drop before any reader saw them, found in the source.
+"""Python that says something else than it seems to, found in the source: comparisons that it drops
+before any reader sees them, ``10^3``, and floats that it has rounded.
 
 ``a <= b <= c`` and ``p and q`` are sound for single comparisons: Python stops at the first that is
 false, and gives that one. But a list or a generator of comparisons is true whatever it holds.
@@ -6,23 +7,31 @@ false, and gives that one. But a list or a generator of comparisons is true what
 
 import ast
 import inspect
+import sys
+from collections import ChainMap
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any
 
 from verify.arithmetic import chain, equal
+from verify.arithmetic.rationals import already_rounded, is_short
+from verify.arithmetic.rounding import Scope, assignments, own_nodes, tree_of
 from verify.claims.source import closure, definition, is_library
+from verify.logic import assume, define
 
 _SEVERAL = ast.List | ast.Tuple | ast.Set | ast.ListComp | ast.SetComp | ast.GeneratorExp
+_SCANNED: dict[int, Any] = {}
+"""What each module's top level has given, beside its globals, which so keep their id."""
 
 
 @lru_cache(8192)
 def dropped(function: Callable[..., Any]) -> tuple[str, tuple[str, int]] | None:
     """The first fault in a function or in the helpers that it calls, with its file and line."""
-    pending, seen = [inspect.unwrap(function)], set()
+    pending, seen, modules = [function], set(), {}
     while pending:
         current = pending.pop()
+        current = inspect.unwrap(current) if inspect.isroutine(current) else current
         if not isinstance(current, FunctionType) or current in seen:
             continue
         seen.add(current)
@@ -30,15 +39,82 @@ def dropped(function: Callable[..., Any]) -> tuple[str, tuple[str, int]] | None:
         if is_library(file) or not (tree := definition(current)):
             continue
         nodes = list(_inside(tree))
+        modules[file] = current.__globals__
         several = _names_of_several(nodes, current)
+        local = dict.fromkeys((*current.__code__.co_varnames, *current.__code__.co_cellvars))
+        variables = ChainMap(local, closure(current), current.__globals__)
+        scope = Scope(file, variables, assignments(tree))
         for node in nodes:
-            if fault := _fault(node, current, several) or _idle(node, nodes):
+            if (
+                fault := _fault(node, current, several)
+                or _idle(node, nodes)
+                or _miscomputed(node, scope)
+            ):
                 return fault, (file, getattr(node, "lineno", 0))
             pending.append(_called(node, current))
         if unread := _unread(nodes, current):
             fault = f"the comparison {unread.id} is computed and never used; yield it"
             return fault, (file, unread.lineno)
+    return _at_top_level(list(modules.values()))
+
+
+def _at_top_level(spaces: list[dict[str, Any]]) -> tuple[str, tuple[str, int]] | None:
+    """The first fault outside the functions of these modules, or of the author's that they import.
+    Constants, ranges and instances are computed there."""
+    for space in spaces:
+        if (file := space.get("__file__")) and not is_library(file):
+            if id(space) not in _SCANNED:
+                _SCANNED[id(space)] = space, _scanned(file, space)
+            found, imported = _SCANNED[id(space)][1]
+            if found:
+                return found
+            spaces += [x for x in imported if not any(x is other for other in spaces)]
     return None
+
+
+def _scanned(file: str, space: dict[str, Any]) -> tuple[Any, list[dict[str, Any]]]:
+    nodes = list(own_nodes(tree_of(file)))
+    # Names at top level are looked up as in a function that has none of its own.
+    outermost = FunctionType((lambda: None).__code__, space)
+    for node in list(nodes):
+        if isinstance(node, ast.keyword) and node.arg in ("gt", "ge", "lt", "le"):
+            nodes += ast.walk(node.value)
+    for node in tree_of(file).body:
+        if any(_called(x, outermost) is define for x in getattr(node, "decorator_list", ())):
+            nodes += ast.walk(node)
+    several, scope = _names_of_several(nodes, outermost), Scope(file, space, {})
+    for node in nodes:
+        joins = isinstance(node, ast.BoolOp) and _fault(node, outermost, several)
+        if fault := joins or _miscomputed(node, scope):
+            return (fault, (file, getattr(node, "lineno", 0))), []
+    names = [x.module for x in nodes if isinstance(x, ast.ImportFrom) and not x.level]
+    modules = [*map(sys.modules.get, filter(None, names)), *space.values()]
+    imported = (x for x in modules if type(x) is ModuleType)
+    return None, [vars(x) for x in imported if not x.__name__.startswith("verify")]
+
+
+def _miscomputed(node: ast.AST, scope: Scope) -> str | None:
+    """A slip in arithmetic."""
+    match node:
+        case ast.BinOp(left=a, op=ast.BitXor(), right=b) if not any(map(_is_bits, (a, b))):
+            return (
+                f"in {ast.unparse(node)}, ^ is Python's exclusive or; write ** for a power, or "
+                "operator.xor if that is meant"
+            )
+        case ast.BinOp() | ast.Call() | ast.Constant():
+            # A float that is long, or 0.0, is refused by its value wherever it enters a claim.
+            if (value := scope.rounded(node)) and is_short(value):
+                typed = isinstance(node, ast.Constant)
+                return already_rounded("a long decimal" if typed else ast.unparse(node), value)
+    return None
+
+
+def _is_bits(node: ast.expr) -> bool:
+    """Whether it is plainly a truth value, a set or a mask."""
+    masks = ast.LShift | ast.RShift | ast.BitAnd | ast.BitOr
+    is_mask = isinstance(node, ast.BinOp) and isinstance(node.op, masks)
+    is_set = isinstance(node, ast.Call) and ast.unparse(node.func) in ("set", "frozenset", "bool")
+    return is_mask or is_set or isinstance(node, ast.Compare | ast.Set | ast.SetComp)
 
 
 def _unread(nodes: list[ast.AST], function: FunctionType) -> ast.Name | None:
@@ -99,6 +175,8 @@ def _idle(node: ast.AST, nodes: list[ast.AST]) -> str | None:
 
 
 def _states(node: ast.expr, function: FunctionType) -> bool:
+    if _called(node, function) is assume:
+        return True
     return _compares(node, function) or _gives_several(node, function)
 
 

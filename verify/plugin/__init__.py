@@ -16,6 +16,7 @@ from verify.claims.ids import by_id
 from verify.claims.ledger import BUILT_IN, described
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import collect
+from verify.claims.neighbours import enter, mistaken, root_of
 from verify.papers import catalogued
 from verify.plugin.items import ClaimItem
 from verify.plugin.lookout import Lookout
@@ -49,10 +50,17 @@ class Plugin:
 
     def items(self, collector: Any, claims: list[Claim]) -> list[pytest.Item]:
         """The tests of those claims that no other name or module has given."""
+        self.pytest_collectstart(collector)
         try:
+            if why := mistaken(collector.path.resolve()):
+                raise InputError(why)
             return [item for claim in claims for item in self._items(collector, claim)]
         except InputError as error:
             raise collector.CollectError(str(error)) from None
+
+    def pytest_collectstart(self, collector: Any) -> None:
+        if isinstance(collector, pytest.Module):
+            enter(str(root_of(collector.path.resolve())))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[Any]) -> None:

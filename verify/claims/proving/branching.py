@@ -1,7 +1,8 @@
 """Noticing when code takes a decision on a sympy expression.
 
 sympy answers ``x == 1`` by comparing forms and takes every symbol to be true, so a body that asks
-follows one branch in silence, and an identity would be shown for that branch alone.
+follows one branch in silence, and an identity would be shown for that branch alone. It offers no
+hook for either question, so while a body runs, its classes' special methods are wrapped.
 """
 
 import dis
@@ -12,7 +13,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import FrameType
 from typing import Any
-from unittest.mock import patch
 
 _GENERIC = ("sympy.", "mpmath.", "verify.arithmetic.", "verify.mdp.", "verify.solvers.")
 """These ask only to pick a pivot or to skip a zero term, which changes no defined value."""
@@ -39,10 +39,20 @@ def branches() -> Iterator[list[str]]:
     with _PATCHING, ExitStack() as stack:
         for kind in sympy.Expr, sympy.Number, sympy.Rational, sympy.Integer:
             for name in "__eq__", "__ne__", "__hash__":
-                stack.enter_context(patch.object(kind, name, watched(getattr(kind, name))))
+                stack.enter_context(_replaced(kind, name, watched(getattr(kind, name))))
         truth = watched(lambda _: True)
-        stack.enter_context(patch.object(sympy.Expr, "__bool__", truth, create=True))
+        stack.enter_context(_replaced(sympy.Expr, "__bool__", truth))
         yield places
+
+
+@contextmanager
+def _replaced(kind: type, name: str, method: Callable[..., Any]) -> Iterator[None]:
+    own = vars(kind).get(name)
+    setattr(kind, name, method)
+    try:
+        yield
+    finally:
+        setattr(kind, name, own) if own else delattr(kind, name)
 
 
 def _decides(method: Any, operands: tuple[Any, ...], answer: Any, frame: FrameType) -> bool:

@@ -209,16 +209,21 @@ def _definition(definition: Definition) -> str:
     name, body = applied(definition, definition.parameters), definition.body
     if isinstance(body, Proposition):
         return f"${name}$ for “{words(body)}”"
-    if isinstance(body, Node) and body.op == "recursion":
-        k, step, start, n = body.args
-        rest = [x for x in definition.parameters if x is not n]
-        if len(rest) < len(definition.parameters) and n not in free_in([step, start]) - {k}:
-            if k not in rest and (k is n or n not in free(step)):
-                first, this, following = (
-                    definition(*(at if x is n else x for x in definition.parameters))
-                    for at in (0, k, k + 1)
-                )
-                rule = substitute(step.args[1], {step.args[0]: this})
-                if len({tex(first), tex(this)}) == 2 and k not in free(start):
-                    return f"${tex(first)} = {tex(start)},\\ {tex(following)} = {tex(rule)}$"
-    return f"${name} = {tex(body)}$"
+    return f"${_recurrence(definition) or f'{name} = {tex(body)}'}$"
+
+
+def _recurrence(definition: Definition) -> str:
+    """x₀ = … and xₜ₊₁ = …, if the definition is a recursion on one of its parameters."""
+    if getattr(definition.body, "op", "") != "recursion":
+        return ""
+    k, step, start, n = definition.body.args  # type: ignore[union-attr]
+    parameters = definition.parameters
+    others = free(start) | (free(step) - {k}) | {x for x in parameters if x is not n}
+    if n not in set(parameters) or others & {k, n}:
+        return ""
+    first, this, following = (
+        definition(*(at if x is n else x for x in parameters)) for at in (0, k, k + 1)
+    )
+    rule = substitute(step.args[1], {step.args[0]: this})
+    equations = rf"{tex(first)} = {tex(start)},\ {tex(following)} = {tex(rule)}"
+    return equations if tex(first) != tex(this) else ""

@@ -1,0 +1,229 @@
+"""What is printed reads back as what was stated, and in no other way."""
+
+import itertools
+import math
+import random
+import re
+from fractions import Fraction
+
+import pytest
+
+from verify import InputError, R, abbreviation, check, exp, integers, reals, step
+from verify.arithmetic.formula import Formula
+from verify.logic import all_of, any_of, assume, define, exists, family, forall, iff, implies
+from verify.logic import integer as whole
+from verify.logic import real as letter
+from verify.logic.printing.tex import tex
+from verify.logic.printing.unicode import readable
+from verify.logic.printing.wording import lookalike, wording
+from verify.logic.statements import Statement
+
+x, y, z, e = map(letter, "xyze")
+POINT = {"x": 0.7, "y": -1.3, "z": 2.1}
+PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+OPERATIONS = {
+    "+": lambda a, b: a + b,
+    "-": lambda a, b: a - b,
+    "*": lambda a, b: a * b,
+    "/": lambda a, b: a / b,
+    "**": math.pow,
+    "max": max,
+    "neg": lambda a: -a,
+    "abs": abs,
+    "exp": math.exp,
+    "log": math.log,
+    "floor": math.floor,
+}
+
+
+class Reader:
+    """Reads the terminal's text by the usual conventions. It shares nothing with the printer."""
+
+    def __init__(self, text):
+        self.tokens = [*re.findall(r"exp|log|max|[0-9.]+|[⁰¹²³⁴-⁹⁻]+|\S", text), ""]
+
+    def take(self, *options):
+        return self.tokens.pop(0) if self.tokens[0] in options else None
+
+    def until(self, end):
+        value = self.sum(barred=end == "|")
+        assert self.take(end) is not None, self.tokens
+        return value
+
+    def sum(self, barred):
+        value = -self.product(barred) if self.take("−") else self.product(barred)
+        while sign := self.take("+", "−"):
+            value += self.product(barred) * (1 if sign == "+" else -1)
+        return value
+
+    def product(self, barred):
+        value = self.factors(barred)
+        while sign := self.take("⋅", "/"):
+            value = value * self.factors(barred) if sign == "⋅" else value / self.factors(barred)
+        return value
+
+    def factors(self, barred):
+        """Factors side by side bind more tightly than a slash or a logarithm does."""
+        if self.take("log"):
+            return math.log(self.factors(barred))
+        value = self.power()
+        if self.tokens[0] in ("", *"+−⋅/),}⌋", *"|" * barred):
+            return value
+        return value * self.factors(barred)
+
+    def power(self):
+        if self.take("√"):
+            return math.sqrt(self.power())
+        value = self.atom()
+        if re.match("[⁰¹²³⁴-⁹⁻]", self.tokens[0]):
+            return math.pow(value, int(self.tokens.pop(0).translate(PLAIN)))
+        return math.pow(value, self.atom()) if self.take("^") else value
+
+    def atom(self):
+        token = self.tokens.pop(0)
+        if token in ("(", "|", "⌊"):
+            end, function = {"(": (")", float), "|": ("|", abs), "⌊": ("⌋", math.floor)}[token]
+            return function(self.until(end))
+        if token == "max" and self.take("{"):
+            return max(self.until(","), self.until("}"))
+        if token == "exp":
+            return math.exp(self.atom())
+        return {**POINT, "e": math.e}.get(token) or float(token)
+
+
+def term(rng, depth):
+    """A random formula and its value."""
+    if not depth or rng.random() < 0.15:
+        if rng.random() < 0.7:
+            name = rng.choice("xyz")
+            return letter(name), POINT[name]
+        number = Fraction(rng.choice([1, 2, 3, -1, -2, 7]), rng.choice([1, 1, 1, 2, 3, 10]))
+        return number, float(number)
+    op = rng.choice([*OPERATIONS, "*", "abs", "/"])
+    count = 2 if op in ("+", "-", "*", "/", "**", "max") else 1
+    formulas, values = zip(*(term(rng, depth - 1) for _ in range(count)))
+    value = OPERATIONS[op](*values)
+    if not 1e-4 < abs(value) < 1e4 or (op == "floor" and abs(values[0] - round(values[0])) < 1e-6):
+        raise ValueError("rounding would decide")
+    return Formula(op, *formulas), value
+
+
+def test_random_terms_read_back_with_their_values():
+    rng, wrong, count = random.Random(0), [], 0
+    while count < 2000:
+        try:
+            formula, value = term(rng, rng.randint(2, 4))
+        except (ArithmeticError, ValueError):
+            continue
+        count += 1
+        text = readable(f"${tex(formula)}$")
+        try:
+            assert Reader(text).until("") == pytest.approx(value)
+        except (AssertionError, ArithmeticError, ValueError, IndexError):
+            wrong.append((text, tex(formula)))
+    assert not sorted(wrong, key=lambda pair: len(pair[0]))[:12]
+
+
+def stated(*items):
+    return Statement.of(item for item in items)
+
+
+def shown(*items):
+    return readable(wording(stated(*items)))
+
+
+def truth(p, values):
+    """Each letter is −1 or 1."""
+    match p.form:
+        case ">", a, _:
+            return values[a] > 0
+        case "forall" | "exists", v, body:
+            cases = [truth(body, values | {v: k}) for k in (-1, 1)]
+            return all(cases) if p.op == "forall" else any(cases)
+    a = [truth(part, values) for part in p.args]
+    named = {"and": all(a), "or": any(a), "not": not a[0], "implies": a[0] <= a[-1]}
+    return named.get(p.op, a[0] == a[-1])
+
+
+def test_statements_that_print_alike_say_the_same():
+    rng, meanings = random.Random(0), {}
+
+    def claim(depth):
+        if not depth or rng.random() < 0.35:
+            return rng.choice([x, y]) > 0
+        a, b, v = claim(depth - 1), claim(depth - 1), rng.choice([x, y])
+        joined = (join(a, b) for join in (all_of, any_of, implies, iff))
+        return rng.choice([*joined, ~a, forall(v, a), exists(v, a)])
+
+    for _ in range(2000):
+        hypotheses = [claim(rng.randint(1, 2)) for _ in range(rng.randint(0, 2))]
+        statement = stated(*map(assume, hypotheses), claim(0 if hypotheses else 3))
+        parts = all_of(y > 0, *hypotheses), all_of(x > 0, *hypotheses), statement.formula.args[1]
+        points = itertools.product((-1, 1), repeat=2)
+        meaning = [truth(p, {x: a, y: b}) for a, b in points for p in parts]
+        text = readable(wording(statement))
+        assert meanings.setdefault(text, meaning) == meaning, text
+
+
+def test_the_notation_keeps_things_apart():
+    s, t, u = whole("s"), whole("t"), letter("t")
+    tau, hidden = define(r"\tau", s)(lambda s: 2 * s), family("Q", "Q", 1)
+    assert shown(e**x < exp(x)) == "Here e is not Euler's number. We have e^x < exp(x)"
+    assert shown(tau(s + 1) > 2 * s).endswith("Write τ(s) = 2s. We have τ(s + 1) > 2s")
+    assert shown(tau(s) >= 2 * s).endswith("Write τ = 2s. We have τ ≥ 2s")
+    assert shown(hidden(0) < hidden(1)) == "We have Q(0) < Q(1)"
+    assert shown(abs(x * abs(y) * z) >= 0) == "We have |x ⋅ |y|z| ≥ 0"
+    assert shown(all_of(any_of(x > 0, y > 0), z > 0)) == "We have (x > 0 or y > 0) and z > 0"
+    assert shown(assume(any_of(x > 0, y > 0), z > 0), z > 0).startswith("Assume x > 0 or y > 0; z")
+    assert shown(("(a)", forall(t, t > 0, t >= 1)), ("(b)", exists(u, u > 0, u < 1))) == (
+        "(a) for all t ∈ ℤ with t > 0, t ≥ 1 (b) for some t ∈ ℝ, 0 < t < 1"
+    )
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (letter("eps"), letter("epsilon")),
+        (letter("a", r"\epsilon"), letter("b", r"\varepsilon")),
+        (letter("a", "x + 1"), x + 1),
+        (letter("a", "2"), 2),
+        (letter("xy"), x * y),
+        (define("D", x)(lambda x: x - letter("other", "x"))(x), 0),
+    ],
+)
+def test_names_that_look_alike_are_found(pair):
+    assert lookalike(stated(pair[0] > pair[1]))
+    assert not lookalike(stated(1 * x >= x + 0))
+
+
+def test_a_step_whose_terms_look_alike_is_not_proved():
+    tau = abbreviation(r"\tau_{<s>}")(lambda g, s: g**s)
+    over = {"g": reals(gt=0, lt=1), "s": integers(ge=1)}
+    hides = step("t", over=over)(lambda g, s: tau(g**2, s) < tau(g, s))
+    assert "are printed as" in hides.proof(hides).method
+
+
+def test_huge_numbers_and_long_formulas():
+    assert tex(x * 10**5000) == r"x \cdot 10^{5000}"
+    assert len(tex(x + 2**20000)) > 6000
+    assert tex(sum(k * x for k in range(2, 3000))) == " + ".join(f"{k} x" for k in range(2, 3000))
+    assert tex(math.prod([x] * 300)) == " ".join("x" * 300)
+    deep = x
+    with pytest.raises(InputError, match="nested past the limit"):
+        for _ in range(1000):
+            deep = 1 - deep
+
+
+@pytest.mark.parametrize(
+    ("t", "body", "proved"),
+    [
+        (integers(ge=0), lambda g, t: g**t <= 1, True),
+        (integers(ge=0), lambda g, t: g**t < 1, False),
+        (integers(ge=0, le=1), lambda g, t: g**t > 0, False),
+        (reals(ge=0), lambda g, t: g**t <= 1, False),
+    ],
+)
+def test_zero_to_the_zero_is_one_for_an_integer_exponent(t, body, proved):
+    power = step("t", over={"g": reals(ge=0, le=R(1, 2)), "t": t}, effort=0.05)(body)
+    assert (check(power).verdict == "proved") == proved
+    assert power.proof(power).proved == proved
