@@ -110,7 +110,7 @@ def test_what_is_no_statement_is_refused_at_the_authors_line(function, cause):
     for found in outcome(R(1), function), outcome(R(1), hypotheses={"h": function}):
         assert found.status == "undecided"
         assert cause in found.reason
-        assert "test_reading.py:" in found.reason
+        assert "test_bodies.py:" in found.reason
 
 
 @pytest.mark.parametrize("truth", [bool, np.bool_, np.array, lambda b: np.array([True, b])])
@@ -124,7 +124,7 @@ def test_an_error_inside_the_package_names_the_line_that_called_it():
     def body(x):
         yield x <= R("a third")
 
-    assert f"test_reading.py:{body.__code__.co_firstlineno + 1}:" in outcome(R(1), body).reason
+    assert f"test_bodies.py:{body.__code__.co_firstlineno + 1}:" in outcome(R(1), body).reason
 
 
 @pytest.mark.parametrize(
@@ -179,8 +179,8 @@ def unread(x):
         (lambda x: arithmetic.chain(0, x, HALF) and x >= 0, R(1), "several comparisons"),
         (lambda x: [0 * x, x] <= [HALF, HALF], R(1), "first difference"),
         (lambda x: x <= (HALF, HALF), (R(0), R(1)), "first difference"),
-        (lambda x: 1 / x >= 0, R(0), "ZeroDivisionError at test_reading.py"),
-        (lambda x: x**-1 >= 0, R(0), "ZeroDivisionError at test_reading.py"),
+        (lambda x: 1 / x >= 0, R(0), "ZeroDivisionError at test_bodies.py"),
+        (lambda x: x**-1 >= 0, R(0), "ZeroDivisionError at test_bodies.py"),
     ],
 )
 def test_a_slip_of_the_pen_is_named(body, x, cause):

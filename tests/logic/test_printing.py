@@ -76,7 +76,8 @@ class Reader:
             return math.sqrt(self.power())
         value = self.atom()
         if re.match("[⁰¹²³⁴-⁹⁻]", self.tokens[0]):
-            return math.pow(value, int(self.tokens.pop(0).translate(PLAIN)))
+            terms = re.findall("-?[0-9]+", self.tokens.pop(0).translate(PLAIN))
+            return math.pow(value, sum(map(int, terms)))
         return math.pow(value, self.atom()) if self.take("^") else value
 
     def atom(self):

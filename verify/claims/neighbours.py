@@ -68,7 +68,8 @@ def mistaken(file: Path) -> str:
         names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
         names += [node.module or ""] if isinstance(node, ast.ImportFrom) and not node.level else []
         for name in sorted(set(names) - {*sys.stdlib_module_names, file.stem}):
-            meant, got = root_of(file) / f"{name}.py", getattr(sys.modules.get(name), "__file__", 0)
+            meant = root_of(file) / f"{name}.py"
+            got = getattr(sys.modules.get(name), "__file__", None)
             if got and name != "verify" and meant.is_file() and not meant.samefile(got):
                 return f"`import {name}` gave {got}, and not {meant}; rename one of them"
     return ""
