@@ -189,12 +189,25 @@ def test_the_notation_keeps_things_apart():
         (letter("a", "x + 1"), x + 1),
         (letter("a", "2"), 2),
         (letter("xy"), x * y),
+        (letter("u_1"), family("u", "u_{#1}", 1)(whole("t"))),
         (define("D", x)(lambda x: x - letter("other", "x"))(x), 0),
     ],
 )
 def test_names_that_look_alike_are_found(pair):
     assert lookalike(stated(pair[0] > pair[1]))
     assert not lookalike(stated(1 * x >= x + 0))
+
+
+def test_no_hypothesis_is_lost_to_one_that_prints_alike():
+    assert len(assume(e**x > 1, exp(x) > 1).parts) == 2
+    with pytest.raises(InputError, match="two different hypotheses"):
+        assume(letter("eps") > 0, letter("epsilon") > 0)
+
+
+def test_a_known_notation_does_not_hide_that_a_letter_is_an_integer():
+    n, u = whole("n"), family("u", "u_{#1}", 1)
+    assert "is an integer" in wording(stated(assume(n > 0), n >= 1), frozenset())
+    assert "is an integer" not in wording(stated(u(n) >= 1), frozenset())
 
 
 def test_a_step_whose_terms_look_alike_is_not_proved():

@@ -14,7 +14,8 @@ from verify.arithmetic import InputError, Real, convert
 from verify.arithmetic.formula import Node, Proposition, tracing
 from verify.logic.kernel.language import Clause, kind_conditions
 from verify.logic.kernel.terms import Definition, Family, build, free, proposition
-from verify.logic.printing.tex import tex
+from verify.logic.printing.clashes import notation_for
+from verify.logic.printing.tex import tex, using
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,11 @@ def assume(*hypotheses: str | Clause | Mapping[str, Clause]) -> Assumption:
         return Assumption(label, {k: proposition(x) for k, x in rest[0].items()}, not label)
     if label:
         return Assumption(label, {label: proposition(rest)})
-    return Assumption("", {f"${tex(proposition(x))}$": proposition(x) for x in rest})
+    with using(notation_for(given := [proposition(x) for x in rest])):
+        named = {f"${tex(x)}$": x for x in given}
+    if lost := set(given) - set(named.values()):
+        raise InputError(f"two different hypotheses are printed as ${min(map(tex, lost))}$")
+    return Assumption("", named)
 
 
 Stated: TypeAlias = "Assumption | Clause | tuple[str, Clause] | Callable[..., Any]"

@@ -71,6 +71,11 @@ def clash(formulas: Sequence[Any]) -> str:
     meanings: dict[str, Any] = {}
     names = {_seen(x) for x in nodes(formulas, _printed) if x.op in _NAMES}
 
+    # A letter x₁ would be taken for a term of a sequence x, whether or not that term is written.
+    for x in (x for x in nodes(formulas) if x.op == "apply" and x.args[0].takes == ("integer",)):
+        if x.args[0] in free(x):
+            meanings |= {_seen(term): _meaning(term) for term in map(x.args[0], range(10))}
+
     def clashes(x: Any, bound: dict[str, Node]) -> Iterator[str]:
         if (seen := _seen(x)) in names:
             meaning = _meaning(x)

@@ -7,6 +7,7 @@ from typing import Any
 
 from verify.arithmetic.formula import Node, Proposition, Relation
 from verify.logic.kernel.terms import (
+    BINDERS,
     Definition,
     free,
     free_in,
@@ -17,7 +18,7 @@ from verify.logic.kernel.terms import (
     variable,
     walk,
 )
-from verify.logic.printing.clashes import clash, notation_for
+from verify.logic.printing.clashes import clash, nodes, notation_for
 from verify.logic.printing.lettering import ATOM, SUM
 from verify.logic.printing.tex import applied, chains, display, inline, introduced, tex, using
 from verify.logic.statements import Lemma, Statement
@@ -119,7 +120,7 @@ def known_in(lemma: Lemma) -> frozenset[Definition] | None:
 def wording(statement: Statement, known: frozenset[Definition] | None = None) -> str:
     """The hypotheses, the definitions that are not ``known``, and the labelled conclusions.
 
-    Where no notation is ``known``, nor is which letters are integers, and so that is said too.
+    It says which letters are integers, unless a notation is ``known`` in which they are indices.
     """
     notation = notation_for(_written(statement), known or frozenset())
     with using(notation):
@@ -137,7 +138,7 @@ def _worded(statement: Statement, known: frozenset[Definition] | None) -> str:
     compound = any(mark in clause for clause in assumed for mark in _LOOSE)
     verb = "Suppose" if any(clause.startswith("Assum") for clause in assumed) else "Assume"
     sentences = [f"{verb} {'; '.join(assumed) if compound else listed(assumed)}."] * bool(assumed)
-    if known is None and (whole := _integers(_written(statement))):
+    if whole := _integers(_written(statement), known):
         kind = "are integers" if whole[1:] else "is an integer"
         sentences.insert(0, f"Throughout, {listed(whole)} {kind}.")
     if names := list(map(_definition, _defined(_written(statement), known or frozenset()))):
@@ -165,17 +166,31 @@ def _written(statement: Statement) -> list[Any]:
     return [*written, *statement.conclusions.values()]
 
 
-def _integers(formulas: list[Any]) -> list[str]:
+def _indices(formulas: list[Any]) -> frozenset[Any]:
+    """The variables that stand where only an integer may."""
+    found = []
+    for x in nodes(formulas):
+        if x.op in ("apply", "defined"):
+            head, *args = x.args
+            takes = head.takes if x.op == "apply" else map(sort, head.parameters)
+            found += [a for a, wanted in zip(args, takes) if wanted == "integer"]
+        found += x.args[1:] if x.op == "entry" else x.args[2:] if x.op in BINDERS else []
+        found += x.args[:1] * (x.op == "first")
+    return free_in(found)
+
+
+def _integers(formulas: list[Any], known: frozenset[Definition] | None) -> list[str]:
     """The integer unknowns. The index of a sum is plainly one."""
     found: dict[str, None] = {}
     unknown = free_in(formulas)
+    plain = frozenset() if known is None else _indices(formulas)
     for x in (node for formula in formulas for node in walk(formula)):
-        formulas += [unfolded(x)] * (x.op == "defined")
+        formulas += [unfolded(x)] * (x.op == "defined" and known is None)
         letter = x.args[0] if x.op in ("forall", "exists", "first") else x
-        if (letter is not x or x in unknown) and sort(letter) == "integer":
+        if (letter is not x or x in unknown) and sort(letter) == "integer" and letter not in plain:
             if x in unknown or x.op == "first" or introduced(letter) == tex(letter):
                 found[f"${tex(letter)}$"] = None
-        elif x.op == "apply" and sort(x) == "integer":
+        elif x.op == "apply" and sort(x) == "integer" and (known is None or x.args[0] in unknown):
             dots = [variable("dot", r"\cdot", each) for each in x.args[0].takes]
             found[f"${applied(x.args[0], dots)}$"] = None
     return list(found)
