@@ -111,7 +111,8 @@ def test_a_row_that_is_nearly_1_is_rescaled_with_a_note():
 
 
 def test_under_craams_header_a_state_without_rows_is_terminal(read):
-    M = read("m.csv", "idstatefrom,idaction,idstateto,probability,reward\n1,0,7,1,5\n")
+    with pytest.warns(UserWarning, match="terminal, with value 0: '7'$"):
+        M = read("m.csv", "idstatefrom,idaction,idstateto,probability,reward\n1,0,7,1,5\n")
     assert (M.states, M.r, M.successors[1]) == (("1", "7"), ((5,), (0,)), (((1, 1),),))
 
 
@@ -130,6 +131,13 @@ def test_under_craams_header_a_state_without_rows_is_terminal(read):
 def test_the_file_decides_what_a_mark_means(read, delimiter, probability, reward, value):
     text = HEADER.replace(",", delimiter) + delimiter.join(["s", "a", "s", probability, reward])
     assert read("m.csv", text).r == ((value,),)
+
+
+def test_what_cannot_be_meant_for_mu_is_passed_over(read):
+    others = {"start_date": "2020", "states": ["a", "b", "c"], "V": [8, 7, 6], "multiplier": 2}
+    assert read("m.json", document(**others)).mu == (Fraction(1, 3),) * 3
+    assert read("m.json", document(mu=[0, 1, 0], mu0=[1, 0, 0])).mu == (0, 1, 0)
+    assert read("m.npz", archive(P=P, R=R, V=[8, 7, 6], meta=np.array([{}], object))).S == 3
 
 
 def document(**changes):
@@ -163,6 +171,13 @@ BAD = [
     ("m.json", document(P=[[[2, -1]]] * 2, r=[0, 0]), "negative"),
     ("m.json", document(mu=[1, 1, 1]), "mu.*sum to 3"),
     ("m.json", document(q=[1]), "q.*list"),
+    ("m.json", document(mu0=[1, 0, 0]), "'mu0' is unknown.*call it 'mu'"),
+    ("m.json", document(nu=["1/2", 0.5, 0]), "'nu' is unknown.*call it 'mu'"),
+    ("m.json", document(**{"Start state": 2}), "'Start state' is unknown"),
+    ("m.json", document(Q=[[0.5, 0.1], [0.1, 0.1], [0.1, 0.1]]), "'Q' is unknown.*call it 'q'"),
+    ("m.npz", archive(P=P, R=R, Mu=[1, 0, 0]), "'Mu' is unknown"),
+    ("m.npz", archive(P=P, R=R, alpha=[[0.5, 0.5, 0]]), "'alpha' is unknown"),
+    ("m.csv", CSV.replace("reward", "reward,mu"), "line 1: the column mu looks like"),
     ("m.json", "[" * 100_000, "nested too deeply"),
     ("m.json", "[]", "expected an object"),
     ("m.npz", archive(P=P, R=R)[:-40], "truncated"),

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sympy
+from gymnasium.envs.toy_text import FrozenLakeEnv
 from scipy import sparse
 
 from verify import InputError, make_mdp, read_mdp, solve
@@ -134,6 +135,32 @@ def test_what_a_table_does_not_show_is_not_dropped_in_silence():
         read_mdp(gymnasium.wrappers.RecordEpisodeStatistics(lake), gamma=0.9)
 
 
+class Shaped(gymnasium.Wrapper):
+    def step(self, action):
+        state, reward, *rest = self.env.step(action)
+        return state, reward - 1, *rest
+
+
+class Windy(FrozenLakeEnv):
+    def step(self, action):
+        return super().step(0)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (gymnasium.wrappers.NormalizeReward, "NormalizeReward"),
+        (lambda env: gymnasium.wrappers.StickyAction(env, 0.5), "StickyAction"),
+        (lambda env: gymnasium.wrappers.TransformObservation(env, bool, None), "TransformObs"),
+        (lambda env: gymnasium.wrappers.TimeLimit(Shaped(env), 5), "Shaped"),
+        (lambda env: Windy(), "a step of its own"),
+    ],
+)
+def test_whatever_may_change_a_step_is_refused(change, cause):
+    with pytest.raises(InputError, match=cause):
+        read_mdp(change(gymnasium.make("FrozenLake-v1")), gamma=0.9)
+
+
 @pytest.fixture
 def robust(tmp_path):
     def read(rows, **options):
@@ -147,6 +174,7 @@ def robust(tmp_path):
 TWO_MODELS = "0,0,0,0,1,1\n0,0,1,0,0.5,2\n0,0,1,1,0.5,4\n"
 
 
+@pytest.mark.filterwarnings("ignore:.*are terminal")
 def test_a_file_of_several_models_says_so(robust):
     with pytest.raises(InputError, match=r"2 models \('0', '1'\); pick one with --outcome"):
         robust(TWO_MODELS)

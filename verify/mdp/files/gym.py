@@ -10,8 +10,13 @@ from verify.arithmetic import InputError, rational
 from verify.mdp.model import MDP
 from verify.mdp.validation import Action, Note, assemble, checked_discount
 
-_HARMLESS = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker")
+_USUAL = ("TimeLimit", "OrderEnforcing", "PassiveEnvChecker")
 """The wrappers that ``gymnasium.make`` adds. A discounted MDP has no use for a time limit."""
+_WATCHING = (
+    "RecordEpisodeStatistics", "RecordVideo", "RenderCollection", "HumanRendering", "Autoreset",
+    "FlattenObservation", "DtypeObservation", "TimeAwareObservation", "FrameStackObservation",
+)  # fmt: skip
+"""Other wrappers of Gymnasium's that leave an episode as it is, and its states in plain view."""
 
 
 def read_gym(source: Any, gamma: Any, own_start: bool, note: Note) -> MDP:
@@ -73,11 +78,24 @@ def _table(environment: Any, note: Note) -> Any:
         raise InputError(f"the states of its table are not numbered 0 to {len(table) - 1}")
     if getattr(core, "fickle_passenger", False):
         raise InputError("a fickle passenger is no part of the table; leave that option out")
+    steps = ["toy_text" in base.__module__ for base in type(core).__mro__ if "step" in vars(base)]
+    if any(steps) and not steps[0]:
+        raise InputError("it inherits its table, but has a step of its own, which may differ")
     while environment is not core:
-        name, kinds = type(environment).__name__, {k.__name__ for k in type(environment).__mro__}
-        if kinds & {"RewardWrapper", "ActionWrapper"}:
-            raise InputError(f"the table knows nothing of the wrapper {name}; pass env.unwrapped")
-        if name not in _HARMLESS:
+        kind, name = type(environment), type(environment).__name__
+        known = kind.__module__.startswith("gymnasium.") and name in (*_USUAL, *_WATCHING)
+        if not known and _intercepts(kind):
+            raise InputError(
+                f"the wrapper {name} may change rewards, moves or observations, and the table "
+                "knows nothing of it; pass env.unwrapped for the MDP without it"
+            )
+        if name not in _USUAL:
             note(f"the table is that of the environment without its wrapper {name}")
         environment = environment.env
     return table
+
+
+def _intercepts(wrapper: type) -> bool:
+    """Whether a wrapper does anything but pass on a step and a reset."""
+    own = (base for base in wrapper.__mro__ if base.__name__ not in ("Wrapper", "Env"))
+    return any(vars(base).keys() & {"step", "reset"} for base in own)

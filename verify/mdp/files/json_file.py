@@ -6,6 +6,7 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.mdp.arrays import make_mdp
+from verify.mdp.files.strays import refuse_strays
 from verify.mdp.model import MDP
 from verify.mdp.validation import Note
 
@@ -37,7 +38,10 @@ def read_json(data: bytes, gamma: Any, note: Note) -> MDP:
         if found[key] is None:
             raise InputError(f"it has no key {key!r}")
     discount = found["gamma"] if gamma is None else gamma
-    return make_mdp(found["P"], found["r"], discount, mu=found["mu"], q=found["q"], note=note)
+    M = make_mdp(found["P"], found["r"], discount, mu=found["mu"], q=found["q"], note=note)
+    strays = (x for x in document.pairs if x[0].strip().lower() not in ("gamma", "p", "r", "mu"))
+    refuse_strays(M, (x for x in strays if x[1] is not None), mu=found["mu"], q=found["q"])
+    return M
 
 
 class _Object:

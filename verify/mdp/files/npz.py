@@ -1,17 +1,21 @@
 """npz: arrays ``P`` and ``R`` in pymdptoolbox's or QuantEcon's layout, and never a pickle."""
 
+import contextlib
 import tokenize
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from verify.arithmetic import InputError
 from verify.mdp.arrays import make_mdp
+from verify.mdp.files.strays import refuse_strays
 from verify.mdp.model import MDP
 from verify.mdp.validation import Note
 
 MAX_UNPACKED = 800 * 10**6
+_KNOWN = ("P", "p", "R", "r", "gamma", "mu", "q")
 _DAMAGE = (
     ValueError, EOFError, MemoryError, RuntimeError, SyntaxError, tokenize.TokenError,
     zipfile.BadZipFile, zlib.error,
@@ -43,9 +47,24 @@ def read_npz(path: Path, gamma: Any, layout: str | None, note: Note) -> MDP:
     if R.shape not in ((S, A), (S,), P.shape):
         raise InputError(f"R has shape {R.shape}, but P has {S} states and {A} actions")
     discount = arrays["gamma"][()] if gamma is None and "gamma" in arrays else gamma
-    return make_mdp(
-        P, R, discount, mu=arrays.get("mu"), q=arrays.get("q"), layout=layout, note=note
-    )
+    mu, q = arrays.get("mu"), arrays.get("q")
+    M = make_mdp(P, R, discount, mu=mu, q=q, layout=layout, note=note)
+    refuse_strays(M, _strays(path, S * A), mu=mu, q=q)
+    return M
+
+
+def _strays(path: Path, pairs: int) -> Iterator[tuple[str, Any]]:
+    """The other arrays. One that is damaged, or too large for a distribution, is given as None."""
+    from numpy.lib.format import read_array
+
+    with zipfile.ZipFile(path) as archive:
+        for entry in archive.infolist():
+            if (name := entry.filename.removesuffix(".npy")) not in _KNOWN:
+                value = None
+                if entry.file_size <= 1024 + 64 * pairs:
+                    with contextlib.suppress(*_DAMAGE), archive.open(entry) as file:
+                        value = read_array(file, allow_pickle=False).squeeze().tolist()
+                yield name, value
 
 
 def _arrays(path: Path) -> dict[str, Any]:
@@ -55,8 +74,7 @@ def _arrays(path: Path) -> dict[str, Any]:
     member = ""
     try:
         with zipfile.ZipFile(path) as archive:
-            wanted = ("P", "p", "R", "r", "gamma", "mu", "q")
-            entries = [e for e in archive.infolist() if e.filename.removesuffix(".npy") in wanted]
+            entries = [e for e in archive.infolist() if e.filename.removesuffix(".npy") in _KNOWN]
             if (size := sum(entry.file_size for entry in entries)) > MAX_UNPACKED:
                 raise InputError(
                     f"it unpacks to {size:,} bytes, past the limit of {MAX_UNPACKED:,}"

@@ -13,12 +13,14 @@ from typing import Any
 from verify.arithmetic import InputError
 from verify.mdp.files.cells import NumberReader
 from verify.mdp.files.outcomes import OUTCOME, Row, one_model
+from verify.mdp.files.strays import names_start, plain
 from verify.mdp.model import MDP
 from verify.mdp.validation import Action, Note, assemble, checked_discount, within_limits
 
 OURS = ("state", "action", "next_state", "probability", "reward")
 CRAAM = ("idstatefrom", "idaction", "idstateto", "probability", "reward")
 _TITLE_LINES = 100
+_NAMED = 20
 
 
 def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
@@ -37,7 +39,7 @@ def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
     rows = one_model(rows, None if outcome is None else _name(str(outcome)), numbers, note)
 
     states: dict[str, dict[str, Action]] = {cells[0]: {} for _, cells in rows}
-    within_limits(states=len(states))
+    within_limits(states=(listed := len(states)))
     index = {state: s for s, state in enumerate(states)}
     for line, (state, name, target, probability, reward, _) in rows:
         if target not in index:
@@ -48,12 +50,12 @@ def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
         p = numbers.probability(probability, line)
         action = states[state].setdefault(name, Action(name, f"line {line}, "))
         action.transitions.append((index[target], p, numbers.reward(reward, line)))
+    if terminal := [repr(state) for state in list(states)[listed:]]:
+        more = f" and {len(terminal) - _NAMED} more" * (len(terminal) > _NAMED)
+        names = ", ".join(terminal[:_NAMED]) + more
+        note(f"these states have no rows of their own, and so are terminal, with value 0: {names}")
     actions = [list(choices.values()) for choices in states.values()]
     return assemble(gamma, list(states), actions, None, None, note)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def _header(text: str) -> tuple[tuple[str, ...], str, int]:
@@ -62,8 +64,8 @@ def _header(text: str) -> tuple[tuple[str, ...], str, int]:
     lines = itertools.islice(io.StringIO(text, newline=None), _TITLE_LINES)
     for skipped, line in enumerate(lines):
         for delimiter, header in itertools.product(",;\t|", (OURS, CRAAM)):
-            names = {_plain(cell) for cell in line.split(delimiter)}
-            missing = [name for name in header if _plain(name) not in names]
+            names = {plain(cell) for cell in line.split(delimiter)}
+            missing = [name for name in header if plain(name) not in names]
             if not missing:
                 return header, delimiter, skipped
             if len(missing) < len(nearest[1]):
@@ -77,12 +79,17 @@ def _rows(text: str, header: tuple[str, ...], delimiter: str, skipped: int) -> I
     lines = itertools.islice(io.StringIO(text, newline=None), skipped, None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        names = [_plain(cell) for cell in next(reader)]
+        names = [plain(cell) for cell in next(reader)]
         header += (OUTCOME,) * (OUTCOME in names)
         for name in header:
-            if (count := names.count(_plain(name))) != 1:
+            if (count := names.count(plain(name))) != 1:
                 raise InputError(f"line {skipped + 1}: the column {name} appears {count} times")
-        columns = [names.index(_plain(name)) for name in header]
+        if start := next(filter(names_start, names), None):
+            raise InputError(
+                f"line {skipped + 1}: the column {start} looks like an initial distribution, which "
+                "a table cannot give; remove it, or use JSON or npz, which have mu"
+            )
+        columns = [names.index(plain(name)) for name in header]
         width = max(k for k, name in enumerate(names) if name) + 1
         for raw in reader:
             line, cells = (
@@ -107,7 +114,7 @@ def _rows(text: str, header: tuple[str, ...], delimiter: str, skipped: int) -> I
 
 def _repeats(cells: list[str], names: list[str]) -> bool:
     """Whether a row is the header again, as it is in files that were joined."""
-    return all(_plain(cell) == name for cell, name in zip(cells, names))
+    return all(plain(cell) == name for cell, name in zip(cells, names))
 
 
 def _name(cell: str) -> str:
