@@ -198,9 +198,12 @@ def test_the_command_writes_json_and_scripts_and_spares_other_files(tmp_path, ca
         ]
     file = tmp_path / "doe_lemma1.py"
     assert subprocess.run([sys.executable, "-I", file], capture_output=True).returncode == 0
-    file.write_text("mine")
-    assert main(words) == 2
-    assert file.read_text() == "mine"
+    script = file.read_text("utf-8")
+    for mine in "mine", script.replace("x=", "x=2 * "), f"{script}print(1)\n":
+        file.write_text(mine, "utf-8")
+        assert main(words) == 2
+        assert "nothing was written" in capsys.readouterr().err
+        assert file.read_text("utf-8") == mine
     assert main([*words[:-1], str(file)]) == 2
     assert main(["report", THIRD, "doe.theorem1", "--jobs=1"]) == 1
 

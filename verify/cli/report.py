@@ -1,6 +1,7 @@
 """``verify report``."""
 
 import argparse
+import hashlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -20,6 +21,8 @@ from verify.report.referee import report
 from verify.report.scripts import Script, scripts
 from verify.search.checking import check
 from verify.search.workers import all_shards, check_shards, cores, gather
+
+_SEAL = "# verify replaces this file only while the text above has the digest "
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -82,14 +85,29 @@ def _results(
 
 
 def _write(folder: Path, written: Mapping[str, Script]) -> None:
-    """Write the scripts. A file of the same name is replaced only if it is such a script too."""
+    """Write the scripts. A file of the same name is replaced only if it is an unedited script."""
     files = {folder / script.name: script.source for script in written.values() if script.name}
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        edited = [str(path) for path, source in files.items() if _is_edited(path, source)]
+        if edited:
+            raise InputError(
+                f"{', '.join(edited)}: edited, or no script of ours, so nothing was written; "
+                "move it away, or choose another DIR"
+            )
         for path, source in files.items():
-            if path.exists() and not path.read_bytes().startswith(source[:60].encode()):
-                raise InputError(f"{path} exists and is not one of our scripts; choose another DIR")
-        for path, source in files.items():
-            path.write_text(source, encoding="utf-8", newline="\n")
+            path.write_text(_sealed(source), encoding="utf-8", newline="\n")
     except OSError as error:
         raise InputError(f"cannot write scripts to {folder}: {error.strerror}") from None
+
+
+def _sealed(source: str) -> str:
+    return f"{source}{_SEAL}{hashlib.sha256(source.encode()).hexdigest()[:16]}\n"
+
+
+def _is_edited(path: Path, source: str) -> bool:
+    """Whether a file holds anything but this script, or an earlier one as it was written."""
+    if not path.exists():
+        return False
+    text = path.read_text(encoding="utf-8", errors="replace")
+    return text not in (source, _sealed(text.rpartition(_SEAL)[0]))
