@@ -4,19 +4,27 @@ import itertools
 import sys
 
 import pytest
+from hypothesis import strategies as st
 
+from verify.claims import theorems
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import run_file
 
-HELPERS = "SHIFT = 11\ndef shifted(x): return x + SHIFT\n"
+HELPERS = """
+from verify import rationals
+SHIFT, WIDE, LATE = 11, rationals(0, 32), 43
+def shifted(x): return x + SHIFT
+"""
 SOURCE = """
 import functools
 from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
-from verify import About, Foil, R, claim, mdps, rationals
+from verify import About, Foil, R, claim, drawn, make_mdp, mdps, rationals, theorem
 from verify.claims.proving import reals, step
+from verify.logic import assume, cited, forall, lemma as auxiliary, proof, real
 import neighbour
+from neighbour import WIDE
 
 SCALE = R(12)
 TABLE = {"w": np.array([13, 1])}
@@ -56,6 +64,50 @@ def listed(x): yield x <= 1
 
 @step("c", over={"x": reals(ge=29, le=lambda: SCALE * 30)})
 def scalar(x): yield x <= 31
+
+SEEN = {}
+def remembering(n):
+    if n not in SEEN: SEEN[n] = n + 33
+    return SEEN[n]
+
+width = 34
+NARROW = rationals(0, width)
+width = 0
+COMMON = dict(given=drawn(x=WIDE, y=NARROW), effort=35, cost=36)
+
+@claim("d", statement="", title="One", edges=[{"M": make_mdp([[[1]]], [[37]], "1/2")}], **COMMON)
+def shared(x):
+    from neighbour import LATE
+    yield x <= remembering(1) + LATE
+
+repair = shared.repaired(statement="Other")
+
+def family(id, values):
+    narrowed = values.filter(lambda x: x < 38)
+    return claim(id, statement="", given=drawn(x=narrowed))(lambda x: x <= 1)
+
+made = family("e", st.integers(0, 39))
+looped = [claim(f"f{k}", statement="", given=drawn(x=rationals(0, top)))(lambda x: x <= 1)
+          for k, top in enumerate([40])]
+
+u, bound = real("u"), real("v")
+
+@cited("Book")
+def book(): yield u * u >= -41
+
+@auxiliary
+def between(): yield u * u >= -50
+
+@proof(between)
+def _(p): p.qed(p.use(book))
+
+@theorem("g", title="Two")
+def weaker():
+    yield assume(u > 42, forall(bound, bound * u >= 1))
+    yield u * u >= -60
+
+@proof(weaker)
+def _(p): p.qed(p.use(between))
 """
 _FOLDERS = itertools.count()
 
@@ -69,11 +121,18 @@ def taken(tmp_path, monkeypatch):
         (folder / "printed.py").write_text(SOURCE.replace(old, new))
         monkeypatch.syspath_prepend(folder)
         module = run_file(str(folder / "printed.py"))
-        del sys.modules["neighbour"]
         claims = module.lemma, module.listed, module.scalar
-        return {f"{c.id} {k}": x for c in claims for k, x in Fingerprints().of(c).items()}
+        claims += module.shared, module.repair, module.made, *module.looped, module.weaker
+        found = {f"{c.id} {k}": x for c in claims for k, x in watched(c).items()}
+        sys.modules.pop("neighbour", None)
+        return found
 
     return take
+
+
+def watched(claim):
+    entry = Fingerprints().described(claim)
+    return entry["fingerprint"] | {k: entry[k] for k in ("assumed", "effort", "cost")}
 
 
 @pytest.mark.parametrize(
@@ -85,8 +144,17 @@ def taken(tmp_path, monkeypatch):
         ((24,), "a constants"),
         ((25,), "a foil"),
         ((28,), "b generator"),
-        ((12, 29, 30), "c hypotheses"),
-        ((31,), "c body"),
+        ((12, 29, 30, 31), "c formula"),
+        ((32, 34), "d generator"),
+        ((32, 34), "d.repaired generator"),
+        ((33, 43), "d body"),
+        ((35,), "d effort"),
+        ((36,), "d cost"),
+        ((37,), "d edges"),
+        ((38, 39), "e generator"),
+        ((40,), "f0 generator"),
+        ((41,), "g assumed"),
+        ((42, 60), "g formula"),
     ],
 )
 def test_each_number_that_a_claim_depends_on_is_seen(taken, numbers, part):
@@ -103,11 +171,24 @@ def test_each_number_that_a_claim_depends_on_is_seen(taken, numbers, part):
         ('lambda x: x < 22, "two"', 'lambda x: (\n x\n < 22\n),\n"two"'),
         ("def lemma(x, n, c=26, *, d=0):", 'def lemma(x: R, n, c=R(26), *, d=0) -> 1:\n    "Why."'),
         ("SCALE = R(12)", "UNUSED = 1\nSCALE = R(24, 2)"),
+        ('title="', 'title="The '),
+        ('real("v")', 'real("w")'),
+        ("u > 42", "42 < u"),
+        ("u * u >= -50", "u * u >= -51"),
+        ("repair = ", "remembering(2), even(2), rest(None).validate()\nrepair = "),
     ],
 )
 def test_layout_is_not(taken, old, new):
     assert old in SOURCE
     assert taken(old, new) == taken()
+
+
+def test_how_a_library_builds_its_strategies_is_not(taken, monkeypatch):
+    before = taken()
+    monkeypatch.setattr(st.SearchStrategy, "map", lambda self, function: self)
+    monkeypatch.setattr(st.SearchStrategy, "filter", lambda self, condition: self | self)
+    monkeypatch.setattr(theorems, "any_values", lambda lemma: st.just({}))
+    assert taken() == before
 
 
 def test_a_body_may_give_its_own(taken):

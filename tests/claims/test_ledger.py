@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 
 from verify.arithmetic import InputError
-from verify.claims import Result, Verdict
+from verify.claims import Claim, Result, Verdict
 from verify.claims.ledger import Ledger
+from verify.claims.ledger.fingerprint import Fingerprints
 
 RELEASED = Path(__file__).parents[1] / "data" / "ledger-format-1.json"
 CHECK = ("verify", "check", "test_lemmas.py", "--jobs=1", "--ledger=ledger.json")
 PYTEST = ("pytest", "--verify-ledger=ledger.json")
+WORDS = Fingerprints().described(Claim(id="a", statement="", conclusions=lambda: [], given=[]))
 
 
 @pytest.fixture
@@ -71,7 +73,7 @@ def test_the_claims_of_another_source_are_left_alone(project, ledger):
         (lambda text: "[1]", "not a sound ledger"),
         (lambda text: text.replace('"verdict"', '"verdigt"'), "malformed"),
         (lambda text: text.replace('"value": "', '"value": "x'), "malformed"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "format 3.*upgrade"),
+        (lambda text: text.replace('"format": 1', '"format": 4'), "format 4.*upgrade"),
         (lambda text: text.replace('"mdp": null', '"mdp": "taxi.csv"'), "about taxi.csv"),
     ],
 )
@@ -93,21 +95,17 @@ def test_a_ledger_of_format_2_opens_and_passes_on_any_version_of_python(project)
 
 
 @pytest.mark.parametrize(
-    ("recorded", "has_proof", "failures"),
-    [
-        ({}, True, 0),
-        ({}, False, 1),
-        ({"has_proof": True}, True, 1),
-        ({"has_proof": True, "verdict": "holds"}, False, 1),
-    ],
+    ("since_format_1", "has_proof", "failures"),
+    [(False, True, 0), (False, False, 1), (True, True, 1)],
 )
 def test_a_partial_proof_that_format_1_called_proved_still_passes(
-    tmp_path, recorded, has_proof, failures
+    tmp_path, since_format_1, has_proof, failures
 ):
-    ledger, words = Ledger(tmp_path / "l.json", update=True), {"statement": "", "hypotheses": []}
-    old = ledger.entry("papers", words, Result("a", Verdict.PROVED)) | recorded
-    ledger.settle({"a": old}, lambda id, source: True)
-    new = ledger.entry("papers", words | {"has_proof": has_proof}, Result("a", Verdict.HOLDS))
+    ledger = Ledger(tmp_path / "l.json", update=True)
+    old = ledger.entry("papers", WORDS, Result("a", Verdict.PROVED))
+    kept = {k: x for k, x in old.items() if since_format_1 or k not in ("fingerprint", "effort")}
+    ledger.settle({"a": kept}, lambda id, source: True)
+    new = ledger.entry("papers", WORDS | {"has_proof": has_proof}, Result("a", Verdict.HOLDS))
     found = Ledger(ledger.path, update=False).settle({"a": new}, lambda id, source: True)
     assert len(found.failures) == failures
     assert failures or "reaches only part" in found.notes[0]
@@ -115,8 +113,7 @@ def test_a_partial_proof_that_format_1_called_proved_still_passes(
 
 def figure_entry(ledger, value, error):
     figures = {"t": {"value": value, "error": error}}
-    words = {"statement": "", "hypotheses": [], "fingerprint": {}}
-    return ledger.entry("papers", words, Result("a", Verdict.HOLDS, figures=figures))
+    return ledger.entry("papers", WORDS, Result("a", Verdict.HOLDS, figures=figures))
 
 
 @pytest.mark.parametrize(

@@ -6,15 +6,29 @@ the first claim among those that are checked.
 
 import inspect
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
+
+from verify.claims.source import is_library
 
 MEMORY = "__stated_claims__"
 """The global under which a module keeps, by origin, each claim that has had a name in it."""
 
 _MACHINERY = ("verify.claims.", "verify.logic.", "verify.search.", "dataclasses")
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """A call in an author's code that was under way when a claim was built."""
+
+    code: CodeType
+    instruction: int
+    variables: dict[str, Any]
+    """What the caller's variables held at the time."""
+    module: dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +38,13 @@ class Origin:
     id: str
     file: str
     line: int
+    calls: tuple[Call, ...] = field(default=(), repr=False)
+    """The calls that state the claim, from the innermost out."""
+    generators: list[tuple[Any, tuple[Call, ...]]] = field(default_factory=list, repr=False)
+    """Each ``given`` of the claim and of those that it comes from, with the calls that gave it."""
+
+    def calls_giving(self, given: Any) -> tuple[Call, ...]:
+        return next((calls for known, calls in self.generators if known is given), ())
 
     def __str__(self) -> str:
         path, here = Path(self.file), Path.cwd()
@@ -34,7 +55,13 @@ def locate(claim: Any) -> None:
     """Give a claim that is being built its origin, unless it is a copy that has one."""
     frame = _stating_frame()
     if claim.origin is None or claim.origin.id != claim.id:
-        claim.__dict__["origin"] = Origin(claim.id, frame.f_code.co_filename, frame.f_lineno)
+        inherited = list(claim.origin.generators) if claim.origin else []
+        place = frame.f_code.co_filename, frame.f_lineno
+        claim.__dict__["origin"] = Origin(claim.id, *place, tuple(_calls(frame)), inherited)
+        if not claim.origin.calls_giving(claim.given):
+            claim.origin.generators.append((claim.given, claim.origin.calls))
+    elif not is_library(frame.f_code.co_filename) and not claim.origin.calls_giving(claim.given):
+        claim.origin.generators.append((claim.given, tuple(_calls(frame))))
     if _is_top_level(frame):
         _remember(claim, frame)
     elif frame.f_back and _is_top_level(frame.f_back):
@@ -46,6 +73,13 @@ def _stating_frame() -> FrameType:
     while frame.f_back and not _is_top_level(frame) and _is_machinery(frame):
         frame = frame.f_back
     return frame
+
+
+def _calls(frame: FrameType | None) -> Iterator[Call]:
+    while frame:
+        if _is_top_level(frame) or not is_library(frame.f_code.co_filename):
+            yield Call(frame.f_code, frame.f_lasti, dict(frame.f_locals), frame.f_globals)
+        frame = None if _is_top_level(frame) else frame.f_back
 
 
 def _is_top_level(frame: FrameType) -> bool:

@@ -39,21 +39,30 @@ def closure(function: FunctionType) -> dict[str, Any]:
 def definition(function: FunctionType) -> Definition | None:
     """The ``def`` or ``lambda`` that made a function, or None if its source is not to be had."""
     code = function.__code__
-    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    found = [n for n in _definitions(text).get(code.co_firstlineno, ()) if _made(n, code)]
+    tree = parsed(code.co_filename, function.__globals__)
+    found = [n for n in _definitions(tree).get(code.co_firstlineno, ()) if _made(n, code)]
     # Of lambdas that hold one another, the innermost that spans all of the code made it.
     return max(found, key=lambda node: node.col_offset, default=None)
 
 
-@lru_cache(256)
-def _definitions(text: str) -> dict[int, list[Definition]]:
+def parsed(file: str, module: dict[str, Any]) -> ast.Module:
+    """The syntax tree of a module's file. It is empty if the source is not to be had."""
+    return _parsed("".join(linecache.getlines(file, module)))
+
+
+@lru_cache(512)
+def _parsed(text: str) -> ast.Module:
+    try:
+        return ast.parse(text)
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+@lru_cache(512)
+def _definitions(tree: ast.Module) -> dict[int, list[Definition]]:
     """The definitions in a file, by the line on which Python says that each begins."""
     found = defaultdict(list)
-    try:
-        nodes = ast.walk(ast.parse(text))
-    except (SyntaxError, ValueError):
-        return {}
-    for node in nodes:
+    for node in ast.walk(tree):
         if isinstance(node, Definition):
             found[min(n.lineno for n in (node, *getattr(node, "decorator_list", ())))].append(node)
     return found

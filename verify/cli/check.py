@@ -10,7 +10,7 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.claims import About, Budget, Claim, Result
-from verify.claims.ledger import Ledger, described
+from verify.claims.ledger import Ledger
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.results import FORMAT
 from verify.cli import mdp_flags, smt, targets, terminal
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     if not work:
         raise InputError(f"there is no shard {args.shard} at {budget.examples} examples")
     fingerprints = Fingerprints()
-    records = {id: described(claim, fingerprints) for id, claim in claims.items() if ledger}
+    records = {id: fingerprints.described(claim) for id, claim in claims.items() if ledger}
     if args.smt:
         smt.prepare(args.smt)
 

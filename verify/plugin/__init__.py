@@ -13,7 +13,7 @@ import pytest
 from verify.arithmetic import InputError
 from verify.claims import Budget, Claim
 from verify.claims.ids import by_id
-from verify.claims.ledger import BUILT_IN, described
+from verify.claims.ledger import BUILT_IN
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.loading import collect
 from verify.claims.neighbours import enter, mistaken, root_of
@@ -94,7 +94,7 @@ class Plugin:
         # A remote worker has the project in another folder, so a file is named from the root.
         source = BUILT_IN if ours else collector.nodeid.partition("::")[0]
         # Taken before any test runs, and so before any has filled a cache that a body reads.
-        record = self._fingerprints and described(claim, self._fingerprints)
+        record = self._fingerprints and self._fingerprints.described(claim)
         entry = {"source": source, "record": record}
         if source != BUILT_IN and hasattr(collector.config, "workerinput"):
             entry["sketch"] = sketch(claim)

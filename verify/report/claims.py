@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.claims import About, Claim
 from verify.claims.instances import describe, encode
-from verify.claims.ledger import wording
+from verify.claims.ledger.fingerprint import wording
 from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing, standing
 from verify.claims.theorems import Theorem
 from verify.report.document import columns, wrapped

@@ -15,12 +15,56 @@ def outline(tree: Definition) -> str:
     """Its parameters and body. Its name, decorators and defaults are left to the caller."""
     given = tree.args
     parameters = [*given.posonlyargs, *given.args, given.vararg, *given.kwonlyargs, given.kwarg]
-    return _text(parameters) + _text(tree.body)
+    return text(parameters) + text(tree.body)
 
 
-def attributes(tree: Definition) -> set[str]:
+def attributes(tree: ast.AST) -> set[str]:
     """The names that follow a dot."""
     return {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+
+
+def imports(tree: Definition) -> set[str]:
+    """The names that follow an ``import``."""
+    return {node.name for node in ast.walk(tree) if isinstance(node, ast.alias)}
+
+
+def names_read(tree: ast.AST) -> set[str]:
+    """The variables that a piece of syntax reads and does not bind itself."""
+    nodes = list(ast.walk(tree))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    bound |= {name.id for name in names if not isinstance(name.ctx, ast.Load)}
+    # A default, as in `lambda x, n=n: …`, is read outside its function.
+    defaults = (
+        x for n in nodes if isinstance(n, ast.arguments) for x in n.defaults + n.kw_defaults
+    )
+    return ({name.id for name in names} - bound).union(*(names_read(x) for x in defaults if x))
+
+
+def memos(tree: ast.AST) -> set[str]:
+    """The variables and attributes in which a function both looks things up and stores them."""
+    stored: list[ast.expr] = []
+    sought: list[ast.expr] = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(value=held, ctx=use):
+                (sought if isinstance(use, ast.Load) else stored).append(held)
+            case ast.Attribute(value=held, attr="setdefault" | "get" | "append" | "add" as method):
+                stored += [held] * (method != "get")
+                sought += [held] * (method in ("get", "setdefault"))
+            case ast.Attribute(ctx=ast.Store()):
+                stored.append(node)
+            case ast.Global(names=names) | ast.Nonlocal(names=names):
+                stored += map(ast.Name, names)
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[held]):
+                sought.append(held)
+            case ast.Compare(left=held, ops=[ast.Is() | ast.IsNot()]):
+                sought.append(held)
+    return _last_names(stored) & _last_names(sought)
+
+
+def _last_names(nodes: list[ast.expr]) -> set[str]:
+    return {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}
 
 
 def globals_read(code: CodeType) -> Iterator[str]:
@@ -34,9 +78,10 @@ def globals_read(code: CodeType) -> Iterator[str]:
             yield from globals_read(constant)
 
 
-def _text(node: Any) -> str:
+def text(node: Any) -> str:
+    """Any piece of syntax."""
     if isinstance(node, list):
-        return f"[{', '.join(_text(item) for item in node if not _is_remark(item))}]"
+        return f"[{', '.join(text(item) for item in node if not _is_remark(item))}]"
     if isinstance(node, ast.Constant):
         return hex(node.value) if type(node.value) is int else ascii(node.value)
     if not isinstance(node, ast.AST):
@@ -45,7 +90,7 @@ def _text(node: Any) -> str:
     if isinstance(node, ast.JoinedStr):
         # Versions of Python differ in the empty pieces that they leave in an f-string.
         fields["values"] = [x for x in node.values if getattr(x, "value", None) != ""]
-    kept = (f"{k}={_text(x)}" for k, x in sorted(fields.items()) if k not in _IDLE and x)
+    kept = (f"{k}={text(x)}" for k, x in sorted(fields.items()) if k not in _IDLE and x)
     return f"{type(node).__name__}({', '.join(kept)})"
 
 
