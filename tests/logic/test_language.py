@@ -258,3 +258,25 @@ def test_a_failed_line_gives_its_facts_and_what_might_close_it():
 def test_no_impossible_countermodel_is_shown():
     message = failures(automatic(assume(x > 0), x**14 > x**15))
     assert "z3 cannot see into $x^{14}$" in message and "allow" not in message
+
+
+def test_a_background_fact_owes_no_standing_hypothesis_that_speaks_of_all_indices():
+    w = family("w", "w_{#1}", 1, fixed=True)
+    weighted = Setting("weights", hypotheses=[assume("(w)", forall(i, w(i) >= 1))])
+
+    @define("s_{#1}", t, opaque=True)
+    def square(t):
+        return w(t) ** 2
+
+    @weighted.lemma
+    def large():
+        yield assume(t >= 0)
+        yield square(t) >= 1
+        p = yield proof
+        p.qed(square(t))
+
+    @weighted.narrowed(facts=[large]).lemma
+    def both():
+        yield square(1) + square(2) >= 2
+
+    assert not failures(both)

@@ -93,3 +93,24 @@ def shift() -> Stating:
     with p.induction(goal, sides(low - 1)) as each:
         p.qed(sides(n + 1))
     p.qed(each(n=high))
+
+
+@lemma
+def in_blocks() -> Stating:
+    """A sum of n·k terms is that of n blocks of k, which may be added place by place."""
+    yield assume(n >= 0, k >= 0)
+    yield total(i, 0, n * k - 1, f) == total(i, 0, k - 1, total(j, 0, n - 1, f(i + j * k)))
+    p = yield proof
+    m = integer("m")
+
+    def blocks(m: Term) -> Formula:
+        return total(j, 0, m - 1, total(i, 0, k - 1, f(i + j * k)))
+
+    goal = forall(m, m >= 0, total(i, 0, m * k - 1, f) == blocks(m))
+    with p.induction(goal, blocks(0), total(i, 0, -1, f)) as each:
+        cut = p.use(split(low=0, k=m * k - 1, high=(m + 1) * k - 1))
+        last = p.use(shift(low=0, high=k - 1, k=m * k))
+        p.qed(each.hypothesis, cut, last, blocks(m + 1))
+    p.qed(
+        each(m=n), exchange(h=lambda j, i: f(i + j * k), low=0, high=n - 1, low_2=0, high_2=k - 1)
+    )

@@ -360,15 +360,7 @@ class Context:
         elif x.op == "defined" and not is_opaque(x):
             yield from self._pieces(rules.restate(theorem, unfolded(x)), pick)
         elif x.op == "implies":
-            conditions = x.args[0].args if x.args[0].op == "and" else x.args[:1]
-            granted = [self._granted(c) for c in conditions]
-            left = [c for c, known in zip(conditions, granted) if not known]
-            rest = Frame()
-            rest.record(rules.assume(all_of(*left)))
-            met = [known or rest.shown[c] for c, known in zip(conditions, granted)]
-            case = rules.conjoin(met) if x.args[0].op == "and" else met[0]
-            for piece in self._pieces(rules.modus_ponens(theorem, case), pick):
-                yield rules.discharge(piece, all_of(*left)) if left else piece
+            yield from _consequences(theorem, self._granted, lambda y: self._pieces(y, pick))
         elif x.op == "forall" and pick:
             for value in pick(x):
                 yield from self._pieces(rules.specialise(theorem, value), pick)
@@ -419,13 +411,30 @@ class Context:
         if x.op == "forall":
             for value in matches(x, present):
                 yield from self._instances(self._specialise(theorem, value), present)
-        elif x.op == "implies" and not self.shown(x.args[0]):
-            inner = rules.modus_ponens(theorem, rules.assume(x.args[0]))
-            yield from (rules.discharge(y, x.args[0]) for y in self._instances(inner, present))
+        elif x.op == "implies":
+            yield from _consequences(theorem, self.shown, lambda y: self._instances(y, present))
         else:
             for piece in self._pieces(theorem, None):
                 general = piece is not theorem and is_quantified(piece.formula)
                 yield from self._instances(piece, present) if general else [piece]
+
+
+def _consequences(
+    rule: Sequent,
+    known: Callable[[Proposition], Sequent | None],
+    split: Callable[[Sequent], Iterable[Sequent]],
+) -> Iterator[Sequent]:
+    """The parts of an implication's consequence, each under those conditions that are not known."""
+    whole = rule.formula.args[0]
+    conditions = whole.args if whole.op == "and" else [whole]
+    granted = [known(c) for c in conditions]
+    left = [c for c, theorem in zip(conditions, granted) if not theorem]
+    rest = Frame()
+    rest.record(rules.assume(all_of(*left)))
+    met = [theorem or rest.shown[c] for c, theorem in zip(conditions, granted)]
+    case = rules.conjoin(met) if whole.op == "and" else met[0]
+    for piece in split(rules.modus_ponens(rule, case)):
+        yield rules.discharge(piece, all_of(*left)) if left else piece
 
 
 def _takes(x: Node, namesake: Any) -> bool:
