@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import pytest
 
-from verify import InputError, R, abbreviation, check, exp, integers, reals, step
+from verify import InputError, R, abbreviation, check, exp, integers, reals, step, theorem
 from verify.arithmetic.formula import Formula
-from verify.logic import all_of, any_of, assume, define, exists, family, forall, iff, implies
+from verify.logic import all_of, any_of, assume, define, exists, family, forall, iff, implies, proof
 from verify.logic import integer as whole
 from verify.logic import real as letter
 from verify.logic.printing.tex import tex
@@ -241,3 +241,13 @@ def test_zero_to_the_zero_is_one_for_an_integer_exponent(t, body, proved):
     power = step("t", over={"g": reals(ge=0, le=R(1, 2)), "t": t}, effort=0.05)(body)
     assert (check(power).verdict == "proved") == proved
     assert power.proof(power).proved == proved
+
+
+def test_a_theorem_with_a_huge_number_is_proved():
+    @theorem("t", effort=0.05)
+    def huge():
+        yield assume(x >= 0, x <= 1)
+        yield x <= 10**5000
+
+    proof(huge)(lambda p: p.qed(p.hypotheses))
+    assert check(huge).verdict == "proved"

@@ -15,6 +15,7 @@ has more models to exclude than there are, and what it proves is true.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, TypeAlias
@@ -237,6 +238,6 @@ def _text(x: Sum) -> str:
 
 
 def _number(c: Fraction) -> str:
-    size = f"{abs(c.numerator)}.0"
-    size = size if c.denominator == 1 else f"(/ {size} {c.denominator}.0)"
+    size = f"{Decimal(abs(c.numerator))}.0"  # Python's own str refuses a long integer.
+    size = size if c.denominator == 1 else f"(/ {size} {Decimal(c.denominator)}.0)"
     return f"(- {size})" if c < 0 else size

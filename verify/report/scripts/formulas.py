@@ -244,4 +244,7 @@ class _Writer:
 
 def _plain(code: str) -> str:
     """Without the brackets that Python does not need."""
-    return ast.unparse(ast.parse(code))
+    try:
+        return ast.unparse(ast.parse(code))
+    except (ValueError, RecursionError):  # A very long number or formula keeps its brackets.
+        return code
