@@ -68,8 +68,7 @@ class Fingerprints:
             return None if value is None else self._digests.of(Stated(value, source))
 
         if (formula := _tested_formula(claim)) is not None:
-            setting = getattr(replay.lemma_of(claim), "setting", None)
-            bind = getattr(claim.conclusions, "bind", None) or (setting and setting.model.bind)
+            bind = getattr(claim.conclusions, "bind", None)
             says = {"formula": Digest(meaning(formula)), "binding": field("bind", bind)}
         else:
             says = {
