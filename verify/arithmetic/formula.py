@@ -142,8 +142,13 @@ def _extended(op: str, x: Any, y: Any) -> Formula:
     return Formula(op, x, y)
 
 
-def _relation(relation: str) -> Callable[[Formula, Any], Any]:
-    return lambda x, y: Relation(x, relation, y)
+def _relation(relation: str) -> Callable[[Formula, Any], Proposition]:
+    def method(x: Formula, y: Any) -> Proposition:
+        if isinstance(y, Node) and not isinstance(y, Formula | Proposition):
+            return NotImplemented  # a vector compares itself with a number
+        return Relation(x, relation, y)
+
+    return method
 
 
 class Formula(Node):
@@ -156,8 +161,8 @@ class Formula(Node):
     __mul__, __rmul__ = _operator("*"), _operator("*", True)
     __truediv__, __rtruediv__ = _operator("/"), _operator("/", True)
     __pow__, __rpow__ = _operator("**"), _operator("**", True)
-    __lt__, __le__, __gt__, __ge__ = map(_relation, "<≤>≥")
-    __eq__, __ne__ = map(_relation, "=≠")
+    __lt__, __le__, __gt__, __ge__ = _relation("<"), _relation("≤"), _relation(">"), _relation("≥")
+    __eq__, __ne__ = _relation("="), _relation("≠")  # type: ignore[assignment]
     __hash__ = Node.__hash__
 
     def __neg__(self) -> Formula:

@@ -29,7 +29,7 @@ class Space(Kind):
     def of(name: str, size: Formula | int, letter: str, member: str, draws: Any = None) -> Space:
         r"""``Space.of("states", S, "s", r"#1 \in \mathcal{S}")``."""
         i = language.integer(letter)
-        inside = Definition(f"in {name}", member, (i,), between(0, i, size - 1))
+        inside: Definition = Definition(f"in {name}", member, (i,), between(0, i, size - 1))
         return Space("integer", inside, None, draws, name, size, letter)
 
     @functools.cached_property

@@ -3,13 +3,14 @@
 import inspect
 import itertools
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, overload
 
 from verify.arithmetic import Comparison, InputError
 from verify.arithmetic.formula import Formula, Node, Proposition, tracing
 from verify.logic.kernel.terms import (
     Definition,
     Family,
+    Gives,
     Sort,
     Term,
     Vector,
@@ -27,6 +28,8 @@ from verify.logic.printing.tex import spelt
 
 Clause: TypeAlias = "Proposition | Comparison | Sequence[Proposition | Comparison | Sequence[Any]]"
 """A proposition, or a list of them, which says that all hold."""
+Tex: TypeAlias = str | Callable[..., str]
+_Number: TypeAlias = Literal["real", "integer"]
 
 TRUE, FALSE = Proposition("and"), Proposition("or")
 _serial = itertools.count()
@@ -47,14 +50,36 @@ def vector(name: str, tex: str = "") -> Vector:
     return variable(name, tex or spelt(name), "vector")
 
 
-def sequence(name: str, tex: str = "") -> Family:
+def sequence(name: str, tex: str = "") -> Family[[Term], Formula]:
     """A real sequence, whose terms are ``x(t)``."""
     return family(name, tex or f"{spelt(name)}{'(#1)' if '_' in spelt(name) else '_{#1}'}", 1)
 
 
+@overload
+def family(
+    name: str, tex: Tex, takes: Literal[1], gives: _Number = ..., *, fixed: bool = ...
+) -> Family[[Term], Formula]: ...
+@overload
+def family(
+    name: str, tex: Tex, takes: Literal[2], gives: _Number = ..., *, fixed: bool = ...
+) -> Family[[Term, Term], Formula]: ...
+@overload
+def family(
+    name: str, tex: Tex, takes: Literal[3], gives: _Number = ..., *, fixed: bool = ...
+) -> Family[[Term, Term, Term], Formula]: ...
+@overload
 def family(
     name: str,
-    tex: str | Callable[..., str],
+    tex: Tex,
+    takes: int | Sequence[Sort],
+    gives: Sort = ...,
+    *,
+    fixed: bool = ...,
+    space: Any = ...,
+) -> Family: ...
+def family(
+    name: str,
+    tex: Tex,
     takes: int | Sequence[Sort],
     gives: Sort = "real",
     *,
@@ -75,8 +100,28 @@ def constant(name: str, tex: str = "", of: Sort = "real") -> Formula:
     return Family(name, tex or spelt(name), (), of, fixed=True)()
 
 
+@overload
 def define(
-    tex: str | Callable[..., str], *parameters: Node, opaque: bool = False
+    tex: Tex, /, *, opaque: bool = ...
+) -> Callable[[Callable[[], Gives]], Definition[[], Gives]]: ...
+@overload
+def define(
+    tex: Tex, a: Node, /, *, opaque: bool = ...
+) -> Callable[[Callable[[Any], Gives]], Definition[[Term], Gives]]: ...
+@overload
+def define(
+    tex: Tex, a: Node, b: Node, /, *, opaque: bool = ...
+) -> Callable[[Callable[[Any, Any], Gives]], Definition[[Term, Term], Gives]]: ...
+@overload
+def define(
+    tex: Tex, a: Node, b: Node, c: Node, /, *, opaque: bool = ...
+) -> Callable[[Callable[[Any, Any, Any], Gives]], Definition[[Term, Term, Term], Gives]]: ...
+@overload
+def define(
+    tex: Tex, /, *parameters: Node, opaque: bool = ...
+) -> Callable[[Callable[..., Gives]], Definition[..., Gives]]: ...
+def define(
+    tex: Tex, *parameters: Node, opaque: bool = False
 ) -> Callable[[Callable[..., Any]], Definition]:
     r"""Name the formula that a function gives: ``@define(r"\tau_{#1}", s)``.
 

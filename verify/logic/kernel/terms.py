@@ -18,7 +18,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, ParamSpec, TypeAlias, TypeVar
 
 from verify.arithmetic import Comparison, InputError, Real
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
@@ -27,6 +27,8 @@ from verify.logic.printing.lettering import spelt
 Sort: TypeAlias = Literal["integer", "real", "vector", "truth", "step"]
 Term: TypeAlias = Node | Real | Fraction | int
 T = TypeVar("T")
+Takes = ParamSpec("Takes")
+Gives = TypeVar("Gives")
 
 RELATIONS = ("<", "≤", ">", "≥", "=", "≠")
 CONNECTIVES = ("and", "or", "not", "implies", "iff")
@@ -125,7 +127,7 @@ def _space(x: Node) -> Any:
 
 
 @dataclass(frozen=True, eq=False)
-class Family:
+class Family(Generic[Takes, Gives]):
     """A function about which only hypotheses say anything.
 
     In ``tex``, #1 and #2 stand for its arguments. A ``fixed`` family belongs to a model, and has
@@ -140,13 +142,13 @@ class Family:
     space: Any = None
     """The space of the vectors that it gives."""
 
-    def __call__(self, *args: Term) -> Any:
-        _require(self.name, args, self.takes)
+    def __call__(self, *args: Takes.args, **named: Takes.kwargs) -> Gives:
+        _require(self.name, [] if named else args, self.takes)
         return _CLASSES[self.gives]("apply", self, *args)
 
 
 @dataclass(frozen=True, eq=False)
-class Definition:
+class Definition(Generic[Takes, Gives]):
     """A name for a formula. The body exists before the name does, so none is circular.
 
     An ``opaque`` one is a mere symbol to the solver, until a line cites it.
@@ -158,8 +160,8 @@ class Definition:
     body: Term
     opaque: bool = False
 
-    def __call__(self, *args: Term) -> Any:
-        _require(self.name, args, [sort(x) for x in self.parameters])
+    def __call__(self, *args: Takes.args, **named: Takes.kwargs) -> Gives:
+        _require(self.name, [] if named else args, [sort(x) for x in self.parameters])
         return _CLASSES[sort(self.body)]("defined", self, *args)
 
     @functools.cached_property

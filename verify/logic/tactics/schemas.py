@@ -62,7 +62,7 @@ def _by_steps(t: Formula, step: int) -> Sequent:
 def induction_by_steps(goal: Proposition, start: Term, step: int) -> Sequent:
     """The goal holds if it does before the start, at the start, and after each step from there."""
     t, case = goal.args
-    values = {_P: Definition("P", "", (t,), case), _low: start}
+    values: dict[Any, Any] = {_P: Definition("P", "", (t,), case), _low: start}
     return rules.instantiate(_by_steps(t, step), values)
 
 
