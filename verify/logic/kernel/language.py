@@ -26,7 +26,8 @@ from verify.logic.kernel.terms import (
 )
 from verify.logic.printing.tex import spelt
 
-Clause: TypeAlias = "Proposition | Comparison | Sequence[Proposition | Comparison | Sequence[Any]]"
+_Atom: TypeAlias = Proposition | Comparison
+Clause: TypeAlias = _Atom | Sequence[_Atom | list[Any] | tuple[Any, ...]]
 """A proposition, or a list of them, which says that all hold."""
 Tex: TypeAlias = str | Callable[..., str]
 _Number: TypeAlias = Literal["real", "integer"]

@@ -34,7 +34,7 @@ from verify.logic.tactics.failures import Stuck
 from verify.logic.tactics.meanings import is_opaque, meaning_of
 from verify.logic.tactics.transcript import Transcript
 
-Goal: TypeAlias = "Clause | str"
+Goal: TypeAlias = Clause | str
 """A proposition, or the label of one of the statement's conclusions."""
 Reason: TypeAlias = "Citable | Citation | Assumption | Node | Sequence[Any]"
 """A line, a lemma, a hypothesis, a term, which stands for its definition, or a list of those."""
