@@ -280,3 +280,16 @@ def test_a_background_fact_owes_no_standing_hypothesis_that_speaks_of_all_indice
         yield square(1) + square(2) >= 2
 
     assert not failures(both)
+
+
+def test_a_hypothesis_is_found_by_its_formula():
+    rising = forall(t, f(t) <= f(t + 1))
+
+    @lemma
+    def twice():
+        yield assume(rising)
+        yield f(0) <= f(2)
+        p = yield proof
+        p.qed(p[rising](t=[0, 1]))
+
+    assert not failures(twice)

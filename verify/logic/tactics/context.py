@@ -24,6 +24,7 @@ from verify.logic.kernel.terms import (
     walk,
 )
 from verify.logic.statements import Citation, Statement, name_of
+from verify.logic.structures import with_parts
 from verify.logic.tactics.calculus import elementary_facts, for_all_values
 from verify.logic.tactics.cores import Borrowed
 from verify.logic.tactics.facts import Fact, Frame
@@ -332,11 +333,11 @@ class Context:
         _require_names(cite, statement.formula, statement.variables)
         if cite.clause is not None:
             theorem = _clause(statement, theorem, cite.clause)
-        options, left = {}, []
+        options, left, values = {}, [], with_parts(cite.values, statement.variables)
         for name, x in statement.variables.items():
             namesake = self.names.get(name)
-            if name in cite.values:
-                given = _listed(cite.values[name])
+            if name in values:
+                given = _listed(values[name])
                 options[x] = [as_definition(x, v) if isinstance(x, Family) else v for v in given]
             elif isinstance(x, Family):
                 same = isinstance(namesake, Family) and namesake is not x
@@ -345,8 +346,8 @@ class Context:
                 options[x] = [namesake]
             elif x in free(theorem.formula):
                 left.append(x)
-        for values in itertools.product(*options.values()):
-            yield rules.instantiate(for_all_values(theorem, left), dict(zip(options, values)))
+        for chosen in itertools.product(*options.values()):
+            yield rules.instantiate(for_all_values(theorem, left), dict(zip(options, chosen)))
 
     def _pieces(self, theorem: Sequent, pick: Pick | None) -> Iterator[Sequent]:
         """Split a theorem, less its known conditions. With no ``pick``, a "for all" stays."""

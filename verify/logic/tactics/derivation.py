@@ -61,8 +61,10 @@ class Derivation:
         self._for_definedness: list[Any] = []
         self.know(scope.inherited("facts") if scope else [])
 
-    def __getitem__(self, name: str) -> Fact:
-        """A hypothesis of the statement, by its name."""
+    def __getitem__(self, name: str | Proposition) -> Fact:
+        """A hypothesis of the statement, by its name or as its formula."""
+        if not isinstance(name, str):
+            return self._shown(name)
         groups = {each.label: each.parts.values() for each in self.statement.assumptions}
         found = {k: [x] for k, x in self.statement.hypotheses.items()} | groups
         if name not in found:
@@ -342,10 +344,13 @@ class Derivation:
         if isinstance(reason, Assumption):
             return [self[name] for name in reason.parts]
         if isinstance(reason, Proposition) and not is_opaque(reason):
-            if not (shown := self._context.shown(reason)):
-                raise InputError(f"${tex(reason)}$ is cited, but is no fact; show it with have")
-            return [Fact.of(shown, f"${tex(reason)}$")]
+            return [self._shown(reason)]
         return [self.meaning(reason) if isinstance(reason, Node) else reason]
+
+    def _shown(self, formula: Proposition) -> Fact:
+        if not (shown := self._context.shown(formula)):
+            raise InputError(f"${tex(formula)}$ is cited, but is no fact; show it with have")
+        return Fact.of(shown, f"${tex(formula)}$")
 
     def _begin(self, fact: Any, cites: Sequence[Any], rule: str = "") -> Any:
         self._log.begin(fact, cites, rule)

@@ -1,0 +1,174 @@
+"""What follows from convexity, smoothness and strong convexity."""
+
+from collections.abc import Callable
+from typing import Any
+
+from verify.logic import *
+from verify.logic.vectors import dot
+from verify.theories.convex.norms import norm_scales
+from verify.theories.convex.parabolas import top_of_parabola
+from verify.theories.convex.properties import (
+    above_tangent,
+    convex,
+    convex_set,
+    is_norm,
+    minimises,
+    smooth,
+    strongly_convex,
+)
+from verify.theories.convex.signs import euclidean
+from verify.theories.convex.symbols import any_norm, function, region
+from verify.theories.convex.vectors import point, point_sequence, space_with, squared
+
+f, C, N = function("f"), region("C"), any_norm("N")
+x, y, x_star, z = point("x"), point("y"), point("x_star", r"x^\star"), point_sequence("z")
+L, m, theta, t, T = real("L"), real("m"), real("theta"), integer("t"), integer("T")
+grad = f.gradient
+
+
+@euclidean.lemma
+def strongly_convex_is_convex() -> Stating:
+    """Strong convexity is more than convexity."""
+    yield assume(m >= 0, strongly_convex(f, m))
+    yield convex(f)
+    p = yield proof
+    p.qed(strongly_convex(f, m))
+
+
+@euclidean.lemma
+def gradient_monotone() -> Stating:
+    """Along a segment the slope grows with the curvature; m = 0 is plain convexity."""
+    yield assume(strongly_convex(f, m))
+    yield dot(grad(y) - grad(x), y - x) >= m * squared(y - x)
+    p = yield proof
+    curved = p[strongly_convex(f, m)]
+    p.qed(curved(a=x, b=y), curved(a=y, b=x))
+
+
+@euclidean.lemma
+def below_chords() -> Stating:
+    """A function sags below each chord by its curvature; m = 0 is plain convexity."""
+    yield assume(is_norm(N), convex_set(C), strongly_convex(f, m, N, C))
+    yield assume(C(x), C(y), between(0, theta, 1))
+    mid, room = x + theta * (y - x), m / 2 * N(y - x) ** 2
+    yield f(mid) <= (1 - theta) * f(x) + theta * f(y) - theta * (1 - theta) * room
+    p = yield proof
+    inside, ends = p.have(C(mid), p[convex_set(C)](a=x, b=y)), []
+    slope = dot(grad(mid), y - x)
+    for end, share in (x, -theta), (y, 1 - theta):
+        linear = p.termwise(dot(grad(mid), end - mid) == share * slope)
+        scaled = p.use(norm_scales["norm"](x=y - x, y=end - mid, theta=share))
+        curved = p[strongly_convex(f, m, N, C)](a=mid, b=end), inside
+        ends.append(
+            p.have(f(end) - f(mid) >= share * slope + share**2 * room, curved, linear, scaled)
+        )
+    p.qed(ends)
+
+
+def average(z: Callable[[Formula], Vector], T: Formula) -> Vector:
+    """The mean of z(0), …, z(T − 1)."""
+    return space_with(z(t)).entries(lambda i: total(t, 0, T - 1, lambda t: z(t)(i)) / T)
+
+
+@euclidean.lemma
+def jensen() -> Stating:
+    """A convex function of an average is at most the average of its values."""
+    yield assume(convex(f), T >= 1)
+    mean = average(z, T)
+    yield f(mean) <= total(t, 0, T - 1, f(z(t))) / T
+    p = yield proof
+    slopes, level = total(t, 0, T - 1, dot(grad(mean), z(t))), f(mean) - dot(grad(mean), mean)
+    above = total(t, 0, T - 1, f(z(t))) - slopes >= total(t, 0, T - 1, level)
+    tangents = p.termwise(above, p[convex(f)](a=mean, b=z(t)))
+    p.qed(tangents, p.have(dot(grad(mean), mean) == slopes / T))
+
+
+@euclidean.lemma
+def gradient_dominates() -> Stating:
+    """Polyak–Łojasiewicz: under strong convexity, a small gradient leaves little to gain."""
+    yield assume(m > 0, strongly_convex(f, m))
+    yield f(x) - f(y) <= squared(grad(x)) / (2 * m)
+    p = yield proof
+    least = p.termwise(dot(grad(x), y - x) + m / 2 * squared(y - x) >= -squared(grad(x)) / (2 * m))
+    p.qed(least, p[strongly_convex(f, m)](a=x, b=y))
+
+
+def steepest_step(f: Any, L: Term, N: Any, x: Vector) -> Vector:
+    """The point that minimises the bound which L-smoothness in the norm N gives at x."""
+    return x - N.dual(f.gradient(x)) / L * N.steepest(f.gradient(x))
+
+
+@euclidean.lemma
+def steepest_step_descends() -> Stating:
+    """In any norm, the best step gains the squared dual norm of the gradient over 2L."""
+    yield assume(is_norm(N), L > 0, smooth(f, L, N))
+    g, new = grad(x), steepest_step(f, L, N, x)
+    gain, length = N.dual(g) ** 2 / (2 * L), N.dual(g) / L
+    yield "attained", dot(g, new - x) + L / 2 * N(new - x) ** 2 <= -gain
+    yield "least", dot(g, y - x) + L / 2 * N(y - x) ** 2 >= -gain
+    yield "descends", f(new) <= f(x) - gain
+    p = yield proof
+    laws = p[is_norm(N)]
+    along = p.termwise(dot(g, new - x) == -length * dot(g, N.steepest(g)))
+    slope = p.have(dot(g, new - x) == -2 * gain, along, laws(a=g, b=[]))
+    scaled = p.use(norm_scales["norm"](x=N.steepest(g), y=new - x, theta=-length))
+    short = p.have(between(0, N(new - x), length), scaled, laws(a=[g, new - x], b=[]))
+    attained = p.have("attained", slope, p.have(L / 2 * N(new - x) ** 2 <= gain, short))
+    p.have(
+        "least",
+        laws(a=g, b=y - x, theta=[]),
+        top_of_parabola(slope=N.dual(g), move=N(y - x), curvature=L),
+    )
+    p.have("descends", attained, p[smooth(f, L, N)](a=x, b=new))
+
+
+@euclidean.lemma
+def small_gap_small_gradient() -> Stating:
+    """Where a smooth function is nearly least, its gradient is small."""
+    yield assume(is_norm(N), L > 0, smooth(f, L, N), minimises(f, x_star))
+    yield N.dual(grad(x)) ** 2 <= 2 * L * (f(x) - f(x_star))
+    p = yield proof
+    lowest = p[minimises(f, x_star)](a=steepest_step(f, L, N, x))
+    p.qed(lowest, p.use(steepest_step_descends["descends"]))
+
+
+@euclidean.lemma
+def near_minimiser() -> Stating:
+    """Near its minimiser a smooth function is nearly least, and its gradient is small."""
+    yield assume(is_norm(N), L > 0, smooth(f, L, N), minimises(f, x_star))
+    distance = N(x - x_star)
+    yield "value", f(x) - f(x_star) <= L / 2 * distance**2
+    yield "gradient", N.dual(grad(x)) <= L * distance
+    p = yield proof
+    laws = p[is_norm(N)]
+    flat = p.have(N.dual(grad(x_star)) == 0, p.use(small_gap_small_gradient(x=x_star)))
+    level = p.have(
+        dot(grad(x_star), x - x_star) == 0, flat, laws(a=grad(x_star), b=x - x_star, theta=[])
+    )
+    value = p.have("value", level, p[smooth(f, L, N)](a=x_star, b=x))
+    squares = p.have(
+        N.dual(grad(x)) ** 2 <= (L * distance) ** 2, value, p.use(small_gap_small_gradient)
+    )
+    p.have("gradient", squares, laws(a=x - x_star, b=[]))
+
+
+@euclidean.lemma
+def cocoercive() -> Stating:
+    """A convex, smooth function lies above a tangent by the squared change in its gradient."""
+    yield assume(convex(f), L > 0, smooth(f, L))
+    change = grad(y) - grad(x)
+    yield above_tangent(f, x, y) >= squared(change) / (2 * L)
+    p = yield proof
+    w = y - change / L
+    bounds = dot(grad(y), w - y) + L / 2 * squared(w - y) - dot(grad(x), w - x)
+    regrouped = p.termwise(bounds == -dot(grad(x), y - x) - squared(change) / (2 * L))
+    p.qed(regrouped, p[convex(f)](a=x, b=w), p[smooth(f, L)](a=y, b=w))
+
+
+@euclidean.lemma
+def gradient_lipschitz() -> Stating:
+    """The gradient of a convex, L-smooth function is L-Lipschitz."""
+    yield assume(convex(f), L > 0, smooth(f, L))
+    yield squared(grad(y) - grad(x)) <= L**2 * squared(y - x)
+    p = yield proof
+    p.qed(p.use(cocoercive), p[smooth(f, L)](a=x, b=y))

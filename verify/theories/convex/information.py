@@ -1,0 +1,195 @@
+"""Log-sum-exp, softmax, entropy and relative entropy."""
+
+from verify.logic import *
+from verify.logic.library import entropy as sums
+from verify.logic.library.elementary import (
+    below_log,
+    exp_of_log,
+    exp_of_sum,
+    log_increases,
+    log_of_exp,
+    log_of_product,
+    log_tangent,
+)
+from verify.logic.library.sums import at_least_a_term
+from verify.logic.vectors import dot, norm
+from verify.theories.convex.norms import entries_within_sup
+from verify.theories.convex.parabolas import top_of_parabola
+from verify.theories.convex.signs import ENDS, euclidean
+from verify.theories.convex.vectors import (
+    COORDINATES,
+    distribution,
+    entropy,
+    in_simplex,
+    kl,
+    logsumexp,
+    mass,
+    n,
+    partition,
+    point,
+    softmax,
+)
+
+x, y, i = point("x"), point("y"), COORDINATES.index
+u, v = distribution("u"), distribution("v")
+low, high, c = real("low", "a"), real("high", "b"), real("c")
+
+
+@euclidean.lemma
+def softmax_is_distribution() -> Stating:
+    """Softmax is a probability vector with no zero, and is exp over its sum."""
+    yield [softmax(x) > 0, in_simplex(softmax(x))]
+    yield "quotient", forall(i, softmax(x)(i) * partition(x) == exp(x(i)))
+    p = yield proof
+    shares = p.have(
+        "quotient", exp_of_sum(x=x(i) - logsumexp(x), y=logsumexp(x)), exp_of_log(x=partition(x))
+    )
+    with p.each_term(partition(x) * mass(softmax(x)) == partition(x)):
+        p.qed(shares)
+
+
+@euclidean.lemma
+def pinsker() -> Stating:
+    """Relative entropy is at least half the squared ℓ1 distance, and so is not negative."""
+    yield assume(v > 0)
+    yield kl(u, v) >= norm(u - v, 1) ** 2 / 2
+    p = yield proof
+    p.use(sums.pinsker(f=u, g=v, **ENDS))
+
+
+@euclidean.lemma
+def kl_to_itself() -> Stating:
+    """A distribution has no relative entropy to itself."""
+    yield kl(u, u) == 0
+    p = yield proof
+    p.termwise("")
+
+
+@euclidean.lemma
+def kl_at_most_chi_squared() -> Stating:
+    """Relative entropy is at most the χ² divergence."""
+    yield assume(v > 0)
+    chi = COORDINATES.total(lambda i: (u(i) - v(i)) ** 2 / v(i))
+    yield kl(u, v) <= chi
+    p = yield proof
+    with p.each_term(kl(u, v) <= chi + mass(u) - mass(v)):
+        p.qed(log_tangent(x=u(i) / v(i)), v > 0, in_simplex(u))
+
+
+@euclidean.lemma
+def kl_to_softmax() -> Stating:
+    """By its relative entropy to softmax(x), a distribution falls short of log-sum-exp."""
+    yield kl(u, softmax(x)) == logsumexp(x) - dot(u, x) - entropy(u)
+    p = yield proof
+    with p.each_term(kl(u, softmax(x)) == logsumexp(x) * mass(u) - dot(u, x) - entropy(u)):
+        p.qed(
+            log_of_product["quotient"](x=u(i), y=softmax(x)(i)),
+            log_of_exp(x=x(i) - logsumexp(x)),
+            in_simplex(u),
+        )
+
+
+@euclidean.lemma
+def logsumexp_variational() -> Stating:
+    """Log-sum-exp is the greatest mean plus entropy, and softmax attains it."""
+    yield "bound", dot(u, x) + entropy(u) <= logsumexp(x)
+    yield "attained", dot(softmax(x), x) + entropy(softmax(x)) == logsumexp(x)
+    p = yield proof
+    p.know(p.use(softmax_is_distribution))
+    p.have("bound", p.use(pinsker(v=softmax(x))), p.use(kl_to_softmax))
+    p.have("attained", p.use(kl_to_itself(u=softmax(x))), p.use(kl_to_softmax(u=softmax(x))))
+
+
+@euclidean.lemma
+def logsumexp_of_constant() -> Stating:
+    """Of n equal entries, log-sum-exp is log n more."""
+    yield assume(x == c)
+    yield logsumexp(x) == c + log(n)
+    p = yield proof
+    p.qed(
+        p.termwise(partition(x) == n * exp(c)),
+        log_of_product["product"](x=n, y=exp(c)),
+        log_of_exp(x=c),
+    )
+
+
+@euclidean.lemma
+def entropy_range() -> Stating:
+    """Entropy lies between 0 and log n."""
+    yield between(0, entropy(u), log(n))
+    p = yield proof
+    with p.each_term(entropy(u) >= 0) as least:
+        p.have(u(i) <= 1, p.use(at_least_a_term(f=u, k=i, **ENDS)), in_simplex(u))
+        p.have(implies(u(i) > 0, log(u(i)) <= 0))
+    zero = 0 * u
+    most = p.use(logsumexp_variational["bound"](x=zero)), p.use(logsumexp_of_constant(x=zero, c=0))
+    p.qed(least, most, p.termwise(dot(u, zero) == 0))
+
+
+@euclidean.lemma
+def logsumexp_above_mean() -> Stating:
+    """Log-sum-exp is at least any mean of the entries."""
+    yield dot(u, x) <= logsumexp(x)
+    p = yield proof
+    p.qed(p.use(logsumexp_variational["bound"]), p.use(entropy_range))
+
+
+@euclidean.lemma
+def logsumexp_near_maximum() -> Stating:
+    """Log-sum-exp exceeds the largest entry, by at most log n."""
+    top = COORDINATES.greatest(x)
+    yield "above", x <= logsumexp(x)
+    yield "below", logsumexp(x) <= top + log(n)
+    p = yield proof
+    with p.show("above"):
+        p.use(at_least_a_term(f=lambda i: exp(x(i)), k=i, **ENDS))
+        p.have(x(i) <= logsumexp(x), below_log(x=x(i), y=partition(x)))
+    p.termwise(partition(x) <= n * exp(top), top)
+    p.have(
+        "below",
+        log_increases(x=partition(x), y=n * exp(top)),
+        log_of_product["product"](x=n, y=exp(top)),
+        log_of_exp(x=top),
+    )
+
+
+@euclidean.lemma
+def logsumexp_tangent() -> Stating:
+    """Log-sum-exp is convex, with gradient softmax; the gap to a tangent is a KL divergence."""
+    gap = logsumexp(y) - logsumexp(x) - dot(softmax(x), y - x)
+    yield "exactly", gap == kl(softmax(x), softmax(y))
+    yield "convex", gap >= 0
+    p = yield proof
+    p.know(p.use(softmax_is_distribution), p.use(softmax_is_distribution(x=y)))
+    there, here = (
+        p.use(kl_to_softmax(u=softmax(x), x=y)),
+        p.use(logsumexp_variational["attained"](u=softmax(x))),
+    )
+    split = p.termwise(dot(softmax(x), y - x) == dot(softmax(x), y) - dot(softmax(x), x))
+    p.have(
+        "convex", p.have("exactly", there, here, split), p.use(pinsker(u=softmax(x), v=softmax(y)))
+    )
+
+
+@euclidean.lemma
+def logsumexp_hoeffding() -> Stating:
+    """Hoeffding's lemma: a move with entries in [a, b] leaves the tangent by at most (b − a)²/8."""
+    yield assume(y - x >= low, y - x <= high)
+    yield logsumexp(y) <= logsumexp(x) + dot(softmax(x), y - x) + (high - low) ** 2 / 8
+    p = yield proof
+    old, new = softmax(x), softmax(y)
+    p.know(p.use(softmax_is_distribution), p.use(softmax_is_distribution(x=y)))
+    moved, gain = norm(new - old, 1), dot(old, y - x) + dot(new, x - y)
+    centred = (high + low) / 2 * (mass(new) - mass(old)) + (high - low) / 2 * moved
+    spread = p.termwise(-gain <= centred, y - x >= low, y - x <= high)
+    back = p.use(logsumexp_tangent["exactly"](x=y, y=x)), p.use(pinsker(u=new, v=old))
+    p.qed(spread, back, top_of_parabola(slope=(high - low) / 2, move=moved, curvature=1))
+
+
+@euclidean.lemma
+def logsumexp_smooth() -> Stating:
+    """Log-sum-exp is 1-smooth in ℓ∞."""
+    far = norm(y - x, "inf")
+    yield logsumexp(y) <= logsumexp(x) + dot(softmax(x), y - x) + far**2 / 2
+    p = yield proof
+    p.use(logsumexp_hoeffding(low=-far, high=far), entries_within_sup(x=y - x))

@@ -1,0 +1,182 @@
+"""The norms ℓ1, ℓ2 and ℓ∞, and any norm with its dual."""
+
+from verify.logic import *
+from verify.logic.library import inequalities
+from verify.logic.library.maxima import greatest_at_most
+from verify.logic.library.sums import at_least_a_term, single_term
+from verify.logic.vectors import dot, norm
+from verify.theories.convex.properties import is_norm
+from verify.theories.convex.signs import ENDS, euclidean
+from verify.theories.convex.symbols import any_norm, lp
+from verify.theories.convex.vectors import COORDINATES, n, point, squared
+
+x, y, u, a, b = map(point, "xyuab")
+c, theta, i, N = real("c"), real("theta"), COORDINATES.index, any_norm("N")
+
+
+@euclidean.lemma
+def entries_within_sup() -> Stating:
+    """No entry is larger than the norm ℓ∞."""
+    yield abs(x) <= norm(x, "inf")
+    p = yield proof
+    p.qed(norm(x, "inf"))
+
+
+@euclidean.lemma
+def sup_at_most() -> Stating:
+    """A bound on every entry is a bound on the norm ℓ∞."""
+    yield assume(abs(x) <= c)
+    yield norm(x, "inf") <= c
+    p = yield proof
+    p.use(greatest_at_most(f=lambda i: abs(x(i)), **ENDS))
+
+
+@euclidean.lemma
+def squared_vanishes() -> Stating:
+    """Only the origin has no length."""
+    yield assume(squared(x) <= 0)
+    yield x == 0
+    p = yield proof
+    with p.show(""):
+        p.use(at_least_a_term(f=lambda i: x(i) * x(i), k=i, **ENDS))
+
+
+@euclidean.lemma
+def hoelder() -> Stating:
+    """Hölder's inequality for ℓ1 and ℓ∞."""
+    yield abs(dot(x, y)) <= norm(x, 1) * norm(y, "inf")
+    p = yield proof
+    p.use(inequalities.hoelder(f=x, g=y, c=norm(y, "inf"), **ENDS), entries_within_sup(x=y))
+
+
+@euclidean.lemma
+def cauchy_schwarz() -> Stating:
+    """An inner product is at most the product of the lengths."""
+    yield "squares", dot(x, y) ** 2 <= squared(x) * squared(y)
+    yield "roots", abs(dot(x, y)) <= norm(x) * norm(y)
+    p = yield proof
+    p.have("squares", p.use(inequalities.cauchy_schwarz(w=lambda i: 1, f=x, g=y, **ENDS)))
+    p.have(dot(x, y) ** 2 <= (norm(x) * norm(y)) ** 2)
+
+
+@euclidean.lemma
+def young() -> Stating:
+    """An inner product is at most a weighted mean of the squares."""
+    yield assume(c > 0)
+    yield dot(x, y) <= c / 2 * squared(x) + squared(y) / (2 * c)
+    p = yield proof
+    p.termwise("")
+
+
+@euclidean.lemma
+def norms_compared() -> Stating:
+    """ℓ∞ ≤ ℓ2 ≤ ℓ1, and each is within √n of the next."""
+    sup, one = norm(x, "inf"), norm(x, 1)
+    yield "ℓ∞ and ℓ2", [sup**2 <= squared(x), squared(x) <= n * sup**2]
+    yield "ℓ2 and ℓ1", [squared(x) <= one**2, one**2 <= n * squared(x)]
+    p = yield proof
+    top, attains = p.choose(i, abs(x(i)) == sup, sup)
+    terms = at_least_a_term(f=[lambda i: x(i) * x(i), lambda i: abs(x(i))], k=top, **ENDS)
+    largest = p.have([sup**2 <= squared(x), sup <= one], terms, attains)
+    p.have("ℓ∞ and ℓ2", largest, p.termwise(squared(x) <= n * sup**2, entries_within_sup))
+    with p.each_term(2 * (one / n) * one <= squared(x) + n * (one / n) ** 2) as spread:
+        p.have(2 * (one / n) * abs(x(i)) <= x(i) * x(i) + (one / n) ** 2)
+    p.have("ℓ2 and ℓ1", spread, largest, hoelder(y=x))
+
+
+@euclidean.lemma
+def _sup_scales() -> Stating:
+    yield assume(b == theta * a)
+    yield norm(b, "inf") == abs(theta) * norm(a, "inf")
+    p = yield proof
+    tops = [p.choose(i, abs(v(i)) == norm(v, "inf"), norm(v, "inf")) for v in (a, b)]
+    places = [top for top, _ in tops]
+    bounds = entries_within_sup(x=[a, b], i=places), p[b == theta * a](i=places)
+    p.qed([attains for _, attains in tops], bounds)
+
+
+@euclidean.lemma
+def triangle() -> Stating:
+    """The triangle inequality, in each of the three norms."""
+    yield "ℓ1", norm(x + y, 1) <= norm(x, 1) + norm(y, 1)
+    yield "ℓ2", norm(x + y) <= norm(x) + norm(y)
+    yield "ℓ∞", norm(x + y, "inf") <= norm(x, "inf") + norm(y, "inf")
+    p = yield proof
+    p.termwise("ℓ1")
+    expanded = p.termwise(squared(x + y) == squared(x) + 2 * dot(x, y) + squared(y))
+    p.have(
+        "ℓ2",
+        p.have(norm(x + y) ** 2 <= (norm(x) + norm(y)) ** 2, expanded, cauchy_schwarz["roots"]),
+    )
+    p.use(sup_at_most(x=x + y, c=norm(x, "inf") + norm(y, "inf")), entries_within_sup(x=[x, y]))
+
+
+@euclidean.lemma
+def sup_is_norm() -> Stating:
+    """ℓ∞ is a norm, and its dual is ℓ1."""
+    yield is_norm(lp("inf"))
+    p = yield proof
+    signs = lp("inf").steepest(a)
+    short = p.have(forall(a, norm(signs, "inf") <= 1), sup_at_most(x=signs, c=1))
+    attained = p.have(forall(a, dot(a, signs) == norm(a, 1)))
+    p.qed(short, attained, _sup_scales, triangle["ℓ∞"](x=a, y=b), hoelder(x=a, y=b))
+
+
+@euclidean.lemma
+def l2_is_norm() -> Stating:
+    """ℓ2 is a norm, and is its own dual."""
+    yield is_norm(lp(2))
+    p = yield proof
+    e, share = lp(2).steepest(a), cases(norm(a) > 0, 1 / norm(a), 0)
+    with p.show(forall(a, [norm(e) <= 1, dot(a, e) == norm(a)])) as attained:
+        p.have(dot(a, e) == norm(a), p.termwise(dot(a, e) == share * squared(a)))
+        p.have(squared(e) <= 1, p.termwise(squared(e) == share**2 * squared(a)))
+    with p.show(forall([a, b, theta], b == theta * a, norm(b) == abs(theta) * norm(a))) as scaling:
+        p.termwise(squared(b) == theta**2 * squared(a))
+        p.have(norm(b) ** 2 == (abs(theta) * norm(a)) ** 2)
+    p.qed(attained, scaling, triangle["ℓ2"](x=a, y=b), cauchy_schwarz["roots"](x=a, y=b))
+
+
+@euclidean.lemma
+def l1_is_norm() -> Stating:
+    """ℓ1 is a norm, and its dual is ℓ∞."""
+    yield is_norm(lp(1))
+    p = yield proof
+    e, largest = lp(1).steepest(a), argmax(i, 0, n - 1, lambda i: abs(a(i)))
+    with p.show(forall(a, [norm(e, 1) <= 1, dot(a, e) == norm(a, "inf")])) as attained:
+        only = single_term(f=[lambda i: 1, lambda i: abs(a(i))], k=largest, **ENDS)
+        one = p.termwise(norm(e, 1) == COORDINATES.total(lambda i: cases(i == largest, 1, 0)))
+        top = p.termwise(
+            dot(a, e) == COORDINATES.total(lambda i: cases(i == largest, abs(a(i)), 0))
+        )
+        p.qed(only, one, top, largest)
+    with p.show(
+        forall([a, b, theta], b == theta * a, norm(b, 1) == abs(theta) * norm(a, 1))
+    ) as scaling:
+        p.termwise(scaling.goal)
+    p.defined(largest)
+    p.qed(attained, scaling, triangle["ℓ1"](x=a, y=b), hoelder(x=b, y=a))
+
+
+@euclidean.lemma
+def dual_bounds() -> Stating:
+    """The dual norm bounds an inner product with any point of the unit ball."""
+    yield assume(is_norm(N), N(x) <= 1)
+    yield abs(dot(u, x)) <= N.dual(u)
+    p = yield proof
+    p.qed(p[is_norm(N)](a=u, b=x))
+
+
+@euclidean.lemma
+def norm_scales() -> Stating:
+    """A norm and its dual grow in proportion to a multiple."""
+    yield assume(is_norm(N), y == theta * x)
+    yield "norm", N(y) == abs(theta) * N(x)
+    yield "dual", N.dual(y) == abs(theta) * N.dual(x)
+    p = yield proof
+    laws, ex, ey = p[is_norm(N)], N.steepest(x), N.steepest(y)
+    p.have("norm", laws(a=x, b=y))
+    along = [p.termwise(dot(y, e) == theta * dot(x, e)) for e in (ex, ey)]
+    at_most = p.have(abs(dot(x, ey)) <= N.dual(x), dual_bounds(u=x, x=ey), laws(a=y, b=[]))
+    at_least = p.have(abs(dot(y, ex)) <= N.dual(y), dual_bounds(u=y, x=ex), laws(a=x, b=[]))
+    p.have("dual", along, at_most, at_least, laws(a=[x, y], b=[]))

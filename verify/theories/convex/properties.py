@@ -1,0 +1,174 @@
+"""What may be assumed of a function, a set or a norm, in one word each.
+
+Each says something of all points ``a`` and ``b``. Of a variable it is a name, which an instance
+decides exactly. Of something known by a formula it is written out.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from verify.arithmetic import InputError
+from verify.logic import *
+from verify.logic.structures import Decided
+from verify.logic.vectors import dot, norm
+from verify.theories.convex import certificates
+from verify.theories.convex.symbols import Whole
+from verify.theories.convex.vectors import points_of, squared
+
+_c, _theta = real("c"), real("theta")
+
+
+def above_tangent(f: Any, x: Vector, y: Vector) -> Formula:
+    """How far f(y) lies above the tangent at x: the Bregman divergence."""
+    return f(y) - f(x) - dot(f.gradient(x), y - x)
+
+
+def _points(of: Any, names: str = "ab") -> list[Any]:
+    if not hasattr(of, "space") or not of.space:
+        raise InputError('this is said of a variable such as function("f"), or of a known one')
+    return [points_of(of.space)(name) for name in names]
+
+
+def _named(
+    tex: str, about: tuple[Any, ...], decide: Callable[..., bool], body: Any, *given: Any
+) -> Any:
+    """The function that says ``body`` with its arguments for the variables ``given``."""
+    name = Decided(decide.__name__, tex, given, all_of(body), about=about, decide=decide)
+    if all(isinstance(x, Whole) or not callable(x) for x in about):
+        return name
+    return lambda *args: name.at(args)
+
+
+def _letter(x: Any) -> str:
+    return getattr(x, "letter", "")
+
+
+def _where(p: Any, on: Any) -> str:
+    measure = {2: "", 1: r"\ell_1", "inf": r"\ell_\infty"}.get(p, _letter(p))
+    return rf"\text{{ in }} {measure}" * bool(measure) + rf"\text{{ on }} {_letter(on)}" * bool(on)
+
+
+def _inside(on: Any, *points: Vector) -> list[Proposition]:
+    return [on(x) for x in points] if on else []
+
+
+@functools.cache
+def _curved(f: Any, p: Any, on: Any, decide: Callable[..., bool]) -> Any:
+    a, b = _points(f)
+    size = squared(b - a) if p == 2 else (p(b - a) if callable(p) else norm(b - a, p)) ** 2
+    gap, is_upper = above_tangent(f, a, b), decide is certificates.smooth
+    claim = gap <= _c / 2 * size if is_upper else gap >= _c / 2 * size
+    word = "smooth" if is_upper else "strongly convex"
+    tex = rf"{_letter(f)} \text{{ is }} #1\text{{-{word}}}{_where(p, on)}"
+    return _named(tex, (f, p, on), decide, forall([a, b], *_inside(on, a, b), claim), _c)
+
+
+def smooth(f: Any, L: Term, norm: Any = 2, on: Any = None) -> Proposition:
+    """f(b) ≤ f(a) + ⟨∇f(a), b − a⟩ + (L/2)‖b − a‖². The norm is 1, 2, "inf" or a variable."""
+    return _curved(f, norm, on, certificates.smooth)(L)
+
+
+def strongly_convex(f: Any, m: Term, norm: Any = 2, on: Any = None) -> Proposition:
+    """f(b) ≥ f(a) + ⟨∇f(a), b − a⟩ + (m/2)‖b − a‖²."""
+    return _curved(f, norm, on, certificates.strongly_convex)(m)
+
+
+@functools.cache
+def _convex(f: Any, on: Any) -> Proposition:
+    a, b = _points(f)
+    body = forall([a, b], *_inside(on, a, b), above_tangent(f, a, b) >= 0)
+    tex = rf"{_letter(f)} \text{{ is convex}}{_where(2, on)}"
+    return _named(tex, (f, on), certificates.convex, body)()
+
+
+def convex(f: Any, on: Any = None) -> Proposition:
+    """f lies above each tangent, so its ``gradient`` is a subgradient."""
+    return _convex(f, on)
+
+
+@functools.cache
+def _bounded_gradient(f: Any) -> Any:
+    (a,) = _points(f, "a")
+    body = forall(a, squared(f.gradient(a)) <= _c**2)
+    tex = rf"\|\nabla {_letter(f)}\|_2 \le |#1|"
+    return _named(tex, (f,), certificates.bounded_gradient, body, _c)
+
+
+def bounded_gradient(f: Any, G: Term) -> Proposition:
+    """‖∇f(a)‖₂² ≤ G². For a convex function, that makes it G-Lipschitz."""
+    return _bounded_gradient(f)(G)
+
+
+@functools.cache
+def _minimises(f: Any) -> Any:
+    a, x = _points(f, "ax")
+    tex = rf"#1 \text{{ minimises }} {_letter(f)}"
+    return _named(tex, (f,), certificates.minimises, forall(a, f(x) <= f(a)), x)
+
+
+def minimises(f: Any, x: Vector) -> Proposition:
+    """No point has a lower value than x."""
+    return _minimises(f)(x)
+
+
+def payoff(f: Any, u: Vector, x: Vector) -> Formula:
+    """⟨u, x⟩ − f(x), whose greatest value over x is the conjugate f*(u)."""
+    return dot(u, x) - f(x)
+
+
+@functools.cache
+def _attains_conjugate(f: Any, on: Any) -> Any:
+    a, u, x = _points(f, "aux")
+    body = [*_inside(on, x), forall(a, *_inside(on, a), payoff(f, u, a) <= payoff(f, u, x))]
+    tex = rf"#2 \text{{ maximises }} \langle #1, \cdot\rangle - {_letter(f)}{_where(2, on)}"
+    return _named(tex, (f, on), certificates.attains_conjugate, body, u, x)
+
+
+def attains_conjugate(f: Any, u: Vector, x: Vector, on: Any = None) -> Proposition:
+    """x has the greatest ``payoff`` at the price u. At u = 0 it minimises f on the set."""
+    return _attains_conjugate(f, on)(u, x)
+
+
+@functools.cache
+def convex_set(C: Any) -> Proposition:
+    """With two points it holds the segment between them."""
+    a, b = _points(C)
+    body = forall([a, b, _theta], C(a), C(b), between(0, _theta, 1), C(a + _theta * (b - a)))
+    return _named(rf"{_letter(C)} \text{{ is convex}}", (C,), certificates.convex_set, body)()
+
+
+@functools.cache
+def has_projection(C: Any) -> Proposition:
+    """``C.nearest(a)`` is a point of C that is nearest to a, as one is if C is closed."""
+    a, b = _points(C)
+    least = forall(b, C(b), squared(C.nearest(a) - a) <= squared(b - a))
+    tex = rf"\Pi_{{{_letter(C)}}} \text{{ is the projection on }} {_letter(C)}"
+    return _named(tex, (C,), certificates.has_projection, forall(a, [C(C.nearest(a)), least]))()
+
+
+def norm_laws(N: Any, a: Vector, b: Vector, theta: Formula) -> dict[str, Proposition]:
+    """What ``is_norm`` says at two points and a factor."""
+    e = N.steepest(a)
+    return {
+        "signs": all_of(N(a) >= 0, N.dual(a) >= 0),
+        "scaling": implies(b == theta * a, N(b) == abs(theta) * N(a)),
+        "triangle": N(a + b) <= N(a) + N(b),
+        "pairing": abs(dot(a, b)) <= N.dual(a) * N(b),
+        "attained": all_of(N(e) <= 1, dot(a, e) == N.dual(a)),
+    }
+
+
+@functools.cache
+def is_norm(N: Any) -> Proposition:
+    """N is a norm, ``N.dual(a)`` is the largest ⟨a, b⟩ over its unit ball, and ``N.steepest(a)``
+    attains that."""
+    a, b = _points(N)
+    law = norm_laws(N, a, b, _theta)
+    body = [
+        forall(a, [law["signs"], law["attained"]]),
+        forall([a, b, _theta], law["scaling"]),
+        forall([a, b], [law["triangle"], law["pairing"]]),
+    ]
+    tex = rf"{_letter(N)} \text{{ is a norm with dual }} {_letter(N)}_*"
+    return _named(tex, (N,), certificates.is_norm, body)()

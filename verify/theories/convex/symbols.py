@@ -1,0 +1,150 @@
+"""Variables for a function with its gradient, a set with its projection, and a norm with its dual.
+
+A citation gives such a variable its value in one piece, as in ``lemma(f=h, N=L1)``. The value is
+another variable, or one of the ``Known`` kinds here.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from verify.logic import *
+from verify.logic.kernel.terms import Family, Sort
+from verify.logic.printing.lettering import spelt
+from verify.logic.structures import Part
+from verify.logic.vectors import norm
+from verify.theories.convex.vectors import COORDINATES, onto_ball, onto_box, points_of, space_with
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Whole(Family):
+    """A family of one vector, which has parts. Alone it is shown as ``letter``."""
+
+    letter: str
+
+    def _part(self, role: str, tex: str, gives: Sort) -> Part:
+        name = f"{role}_{self.name}"
+        return Part(name, tex, ("vector",), gives, space=self.space, whole=self, role=role)
+
+
+class Function(Whole):
+    """``f(x)`` is its value. Only a hypothesis such as ``convex(f)`` ties the gradient to it."""
+
+    @functools.cached_property
+    def gradient(self) -> Part:
+        return self._part("gradient", rf"\nabla {self.letter}(#1)", "vector")
+
+
+class Region(Whole):
+    """``C(x)`` says that x lies in it."""
+
+    @functools.cached_property
+    def nearest(self) -> Part:
+        """The projection on it, under ``has_projection``."""
+        return self._part("nearest", rf"\Pi_{{{self.letter}}}(#1)", "vector")
+
+
+class Norm(Whole):
+    """``N(x)`` is the length of x, under ``is_norm``."""
+
+    @functools.cached_property
+    def dual(self) -> Part:
+        return self._part("dual", self.tex + "_*", "real")  # type: ignore[operator]
+
+    @functools.cached_property
+    def steepest(self) -> Part:
+        """A point of the unit ball whose inner product with the argument is greatest."""
+        return self._part("steepest", "e(#1)", "vector")
+
+
+@functools.cache
+def function(name: str, tex: str = "", space: Space = COORDINATES) -> Function:
+    """A variable for a real function of a vector, with its gradient or a subgradient."""
+    letter = tex or spelt(name)
+    return Function(name, f"{letter}(#1)", ("vector",), space=space, letter=letter)
+
+
+@functools.cache
+def region(name: str, tex: str = "", space: Space = COORDINATES) -> Region:
+    """A variable for a set of vectors."""
+    letter = tex or spelt(name)
+    return Region(name, rf"#1 \in {letter}", ("vector",), "truth", space=space, letter=letter)
+
+
+@functools.cache
+def any_norm(name: str, tex: str = r"\|#1\|", space: Space = COORDINATES) -> Norm:
+    """A variable for a norm."""
+    return Norm(name, tex, ("vector",), space=space, letter=tex.replace("#1", r"\cdot"))
+
+
+@dataclass(frozen=True)
+class _Known:
+    at: Callable[[Vector], Any]
+
+    def __call__(self, x: Vector) -> Any:
+        return self.at(x)
+
+
+@dataclass(frozen=True)
+class KnownFunction(_Known):
+    """A function and its gradient, each by a formula."""
+
+    gradient: Callable[[Vector], Vector]
+    space: Space = COORDINATES
+
+
+@dataclass(frozen=True)
+class KnownRegion(_Known):
+    """A set and its projection, each by a formula."""
+
+    nearest: Callable[[Vector], Vector]
+    space: Space = COORDINATES
+
+
+@dataclass(frozen=True)
+class KnownNorm(_Known):
+    """A norm, its dual and its steepest direction, each by a formula."""
+
+    dual: Callable[[Vector], Formula]
+    steepest: Callable[[Vector], Vector]
+    space: Space = COORDINATES
+
+
+def _sign(x: Formula) -> Formula:
+    return cases(x > 0, 1, -1)
+
+
+def _toward_largest(x: Vector) -> Vector:
+    space = space_with(x)
+    largest = argmax(space.index, 0, space.size - 1, lambda i: abs(x(i)))
+    return space.entries(lambda i: cases(i == largest, _sign(x(i)), 0))
+
+
+def lp(p: Any, space: Space = COORDINATES) -> KnownNorm:
+    """The norm ℓp, for p = 1, 2 or "inf"."""
+    steepest: dict[Any, Callable[[Vector], Vector]] = {
+        1: _toward_largest,
+        2: lambda x: x * cases(norm(x) > 0, 1 / norm(x), 0),
+        "inf": lambda x: space.entries(lambda i: _sign(x(i))),
+    }
+    norm(points_of(space)("x"), p)  # which refuses any other p
+    dual = {1: "inf", 2: 2, "inf": 1}[p]
+    return KnownNorm(lambda x: norm(x, p), lambda x: norm(x, dual), steepest[p], space)  # type: ignore[arg-type]
+
+
+def box(r: Term, space: Space = COORDINATES) -> KnownRegion:
+    """The vectors with all entries in [−r, r]."""
+    return KnownRegion(lambda x: abs(x) <= r, lambda x: onto_box(x, r), space)
+
+
+def ball(r: Term, space: Space = COORDINATES) -> KnownRegion:
+    """The vectors whose ℓ2 norm is at most r."""
+    return KnownRegion(lambda x: norm(x) <= r, lambda x: onto_ball(x, r), space)
+
+
+def everywhere(space: Space = COORDINATES) -> KnownRegion:
+    """The whole space."""
+    return KnownRegion(lambda x: all_of(), lambda x: x, space)
