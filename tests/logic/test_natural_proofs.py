@@ -157,10 +157,10 @@ def test_a_range_that_cannot_be_counted_through_is_sampled(conclusion, status):
     assert outcome([], conclusion, c=1).status == status
 
 
-def test_a_sample_never_meets_a_hypothesis():
-    found = outcome([forall(y, y > 0, c <= y)], c <= 0, c=Fraction(1, 10**9))
-    assert found.status == "undecided"
-    assert "a condition on all y" in found.reason
+def test_a_hypothesis_that_only_a_sample_meets_refutes_nothing():
+    found = outcome([forall(y, y > 0, c <= y * y)], c <= 0, c=Fraction(1, 10**90))
+    assert (found.status, found.possible) == ("undecided", True)
+    assert outcome([forall(y, y > 0, c <= y * y)], c < 0, c=0).status == "false"
 
 
 def test_a_division_by_zero_names_its_term():

@@ -1,10 +1,12 @@
 """One claim on one instance, at a precision that doubles until every comparison is settled."""
 
 import traceback
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from verify.arithmetic import (
     Comparison,
@@ -23,10 +25,64 @@ from verify.claims.parameters import call as call
 from verify.claims.parameters import parameters as parameters
 from verify.claims.record import Claim, Instance, Measured
 from verify.claims.source import is_library
+from verify.logic.evaluation import Beyond, Unfound
 
 DOUBLINGS = 3
 """Precision rises to 2³ times the starting digits. There an overlap narrower than half as many
 digits is a tie, if equality would do; any other is undecided."""
+
+
+GROWN = "_grown"
+"""A symbol that a formula's test is given, if the instance is ``Grown``."""
+_INQUIRIES = 40
+"""How many failures of each kind one search puts to z3, and gets no counterexample."""
+_POSSIBLE = (
+    "a possible counterexample: it meets the hypotheses as far as they were tested, "
+    "but they could not be shown to hold over the whole of their endless ranges"
+)
+
+
+class Grown(dict[str, Any]):
+    """An instance that was drawn for a formula, with just the terms that the formula read."""
+
+
+class Reached(Measured):
+    """Says that the part of a statement with this name was evaluated."""
+
+
+class Suspicion(NamedTuple):
+    """A failure, where conditions were tested on only a part of their ranges."""
+
+    late: bool
+    """Whether it lies in the last terms, on which a hypothesis that looks ahead is silent."""
+    settle: Callable[[], bool | None]
+    """Whether the instance can go on for ever and meet the conditions. None is "cannot tell"."""
+
+
+class Inquiry:
+    """Settles the suspicions of one search, which can afford only so many."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self._spent = claim, Counter[bool]()
+
+    @cached_property
+    def proved(self) -> bool:
+        """Whether the kernel has checked a proof of the claim's formula."""
+        claim = self.claim
+        proof = claim.proof(claim) if hasattr(claim, "lemma") and claim.proof else None
+        return bool(proof and proof.proved and proof.whole)
+
+    def counts(self, symbols: Mapping[str, Any]) -> bool | None:
+        """Whether a false conclusion makes this a counterexample, or None if it may."""
+        suspect = getattr(self.claim.conclusions, "suspicion", None)
+        if not suspect or not (found := suspect(self.claim.hypotheses.values(), symbols)):
+            return True
+        spent = self._spent[found.late]
+        if spent >= _INQUIRIES * (1 if found.late else 5) or (spent > 1 and self.proved):
+            return False if found.late or self.proved else None
+        answer = found.settle()
+        self._spent[found.late] += {True: 0, False: 1, None: 5}[answer]
+        return False if answer is None and self.proved else answer
 
 
 @dataclass(frozen=True)
@@ -54,13 +110,24 @@ class Outcome:
     """How many conditions of the hypotheses held before one was unmet."""
     error: bool = False
     """Whether an exception, and not a want of precision, left it undecided."""
+    reached: set[str] = field(default_factory=set)
+    """The parts of a formula that were evaluated."""
+    possible: bool = False
+    """Whether it is undecided since the failure in ``lines`` may be owed to a finite prefix."""
 
 
 class _OpenEquation(Undecided):
     """Only the last precision can pass an equation of enclosures, so none between is tried."""
 
 
-def judge(claim: Claim, instance: Instance, digits: int, *, scout: bool = False) -> Outcome:
+def judge(
+    claim: Claim,
+    instance: Instance,
+    digits: int,
+    *,
+    scout: bool = False,
+    inquiry: Inquiry | None = None,
+) -> Outcome:
     """Check the hypotheses, then the conclusions. An exception leaves the instance undecided.
 
     A ``scout`` makes one attempt, at the starting precision. It steers a search, and is no verdict.
@@ -72,9 +139,12 @@ def judge(claim: Claim, instance: Instance, digits: int, *, scout: bool = False)
         try:
             with precision(working), checked_roots(tie_digits):
                 symbols = _converted({**instance, **claim.constants})
-                outcome = _attempt(claim, symbols, tie_digits, scout)
+                symbols |= {GROWN: True} if isinstance(instance, Grown) else {}
+                outcome = _attempt(inquiry or Inquiry(claim), symbols, tie_digits, scout)
                 outcome.digits = working
                 return outcome
+        except (Beyond, Unfound) as lack:  # more digits would not help
+            return Outcome("undecided", str(lack))
         except Undecided as unknown:
             reason = f"at {working} digits, {unknown}"
             doubling = max(doubling + 1, last if isinstance(unknown, _OpenEquation) else 0)
@@ -103,8 +173,8 @@ def _converted(symbols: dict[str, Any]) -> dict[str, Any]:
     return symbols
 
 
-def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int, scout: bool) -> Outcome:
-    outcome = Outcome("true")
+def _attempt(inquiry: Inquiry, symbols: Mapping[str, Any], tie_digits: int, scout: bool) -> Outcome:
+    claim, outcome = inquiry.claim, Outcome("true")
 
     def settle(comparison: Comparison) -> bool:
         outcome.evidence = max(outcome.evidence, comparison.evidence)
@@ -127,6 +197,9 @@ def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int, scout: b
 
     unknown: Undecided | None = None
     for item in conclusions(claim.conclusions, symbols):
+        if isinstance(item, Reached):
+            outcome.reached.add(item.name)
+            continue
         if isinstance(item, Measured):
             outcome.measured.append(item)
             continue
@@ -141,6 +214,11 @@ def _attempt(claim: Claim, symbols: Mapping[str, Any], tie_digits: int, scout: b
             kind = _OpenEquation if close and line.comparison.relation == "=" else Undecided
             unknown = unknown or kind(f"{error} {line.label} {line.place}".strip())
             continue
+        if (counts := inquiry.counts(symbols)) is None:
+            return Outcome("undecided", _POSSIBLE, [line], error=True, possible=True)
+        if not counts:
+            # What held before the sequences came to a dead end has been tested all the same.
+            break
         if hypotheses_tie:
             raise Undecided(f"{line.comparison} is false, but a hypothesis is only a tie")
         return Outcome("false", lines=[line], evidence=max(granted, line.comparison.evidence))

@@ -1,9 +1,10 @@
 """A formula on one instance: the comparisons that decide it, in the instance's own numbers.
 
 A quantifier ranges over the points that the instance offers for its variable. Failing that, it
-ranges over the integers between the ends that its conditions give, and with no upper end, for as
-long as the instance's sequences last. A witness that is not among sampled points may lie elsewhere,
-so its absence is never taken for falsehood.
+ranges over the integers between the ends that its conditions give. A range that cannot be counted
+through is followed for as long as the instance's sequences last, and is sampled. A valuation notes
+where it took such a part for the whole. A witness that is not among sampled points may lie
+elsewhere, so its absence is never taken for falsehood.
 """
 
 import contextlib
@@ -12,7 +13,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
@@ -20,16 +21,16 @@ from verify.arithmetic.formula import Node
 from verify.logic.anchored import RELATIONS, Anchored, compared, plain
 from verify.logic.kernel.terms import Vector, exact, free, remembered, sort, unfolded
 from verify.logic.printing.tex import tex
-from verify.logic.quantifiers import ends, is_bounded, reads_a_sequence, spread
+from verify.logic.quantifiers import ends, reads_a_sequence, spread
 from verify.logic.quantifiers import is_sampled as is_sampled
 from verify.logic.statements import name_of
-from verify.logic.truth import Check, all_hold, each_of, one_of
+from verify.logic.truth import Check, all_hold, each_of, one_of, until_false
 
 LONGEST = 100_000
 _SAMPLE = 40
-"""How many points of an endless range are tested, where no sequence ends it."""
-_EARLIEST = 50
-"""How many points of a range may lie before the start of its sequences."""
+"""How many successive points of an endless range are tested, where no sequence ends it."""
+_FOLLOWED = 200
+"""How far an endless range follows a sequence that is given as a function."""
 _OPPOSITE = dict(zip("<≤>≥=≠", "≥>≤<≠="))
 
 
@@ -52,11 +53,26 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 
 class Beyond(Undecided):
-    """The instance has no such term: a sequence has ended, or a first time never came."""
+    """The instance ends too soon: a range has no point in it, or a first time never came."""
 
 
-class _Before(Beyond):
+class Outside(Beyond):
+    """A term is named that the instance does not have."""
+
+
+class _Before(Outside):
     """The term would come before a sequence's first."""
+
+
+class Undefined(ZeroDivisionError):
+    """A quotient, a logarithm, a power or a maximum has no value."""
+
+
+class Trusted(NamedTuple):
+    """A quantifier that was taken to hold, at these values, after a test of part of its range."""
+
+    formula: Any
+    values: Mapping[Any, Any]
 
 
 class Unfound(Undecided):
@@ -87,18 +103,29 @@ def _extreme(terms: Sequence[Any], relation: str) -> Any:
     return (arithmetic.maximum if relation == "≥" else arithmetic.minimum)(map(plain, terms))
 
 
-def indexed(data: Any) -> Callable[..., Any]:
-    """A family from nested sequences. A function is one already."""
+def indexed(data: Any, name: str = "a sequence") -> Callable[..., Any]:
+    """A family from nested sequences or dicts. A function is one already."""
 
-    def entry(*indices: int) -> Any:
+    def entry(*indices: Any) -> Any:
         found = data
-        for i in indices:
-            if not 0 <= i < len(found):
-                raise (_Before if i < 0 else Beyond)(f"the instance has no term at {indices}")
+        for i in map(as_key, indices):
+            if i not in (found if isinstance(found, dict) else range(len(found))):
+                early = type(i) is int and i < 0 and not isinstance(found, dict)
+                place = ", ".join(map(str, indices))
+                raise (_Before if early else Outside)(f"{name} has no term at {place}")
             found = found[i]
         return found
 
     return data if callable(data) else entry
+
+
+def as_key(x: Any) -> int | Fraction:
+    """An argument of a family, as a table holds it."""
+    if type(x) is int:
+        return x
+    if not (x := Real(plain(x))).is_rational:
+        raise Beyond(f"no table has a term at {x}")
+    return _literal(x)
 
 
 class Valuation:
@@ -108,10 +135,26 @@ class Valuation:
         self.model, self.values = model, dict(values)
         self._known: dict[Any, Any] = {}
         self._latest: dict[Node, tuple[list[Any], Any]] = {}
-        self.sampling = False
-        """Whether a sample may pass for an endless range: in a conclusion, never in a condition."""
-        self._endless = False
-        """Whether a quantifier around this place goes on until its sequences end."""
+        self.also_at: Mapping[str, Any] = {}
+        """For the name of a bound variable, one more point at which a sampled range is tested."""
+        self.horizon: int | None = None
+        """How far an endless range follows sequences, if not for as long as they last."""
+        self.room = LONGEST**3
+        """The most terms that nested sums and bounded ranges may have together."""
+        self.assumed: list[Trusted] = []
+        """What a condition took on trust. A failure is certain only if these are true."""
+        self.hoped: list[Trusted] = []
+        """What a witness took on trust. It is a witness only if these are true."""
+        self._trusted: list[Trusted] | None = None
+
+    @contextlib.contextmanager
+    def assuming(self) -> Iterator[None]:
+        """Inside the block, formulas are conditions."""
+        outer, self._trusted = self._trusted, self.assumed
+        try:
+            yield
+        finally:
+            self._trusted = outer
 
     def checks(self, x: Node, true: bool = True, place: str = "") -> Iterator[Check]:
         """Comparisons that all hold exactly if ``x`` is ``true``."""
@@ -130,9 +173,8 @@ class Valuation:
             case "iff", a, b:
                 yield from self.checks(b, self.holds(a) == true, place)
             case "forall" | "exists", *_:
-                cases = self._cases(x, true, place)
                 every = (x.op == "forall") == true
-                yield from each_of(cases) if every else self._witnessed(x, one_of(cases, place))
+                yield from (self._everywhere if every else self._somewhere)(x, true, place)
             case relation, a, b if relation in RELATIONS:
                 yield self._compared(a, relation if true else _OPPOSITE[relation], b), place
             case _:
@@ -142,11 +184,8 @@ class Valuation:
         """Whether it is true. If the enclosures cannot tell, that is raised."""
         if (relations := _relations(x)) is not None:
             return all_hold((self._compared(r.args[0], r.op, r.args[1]), "") for r in relations)
-        outer, self.sampling = self.sampling, False
-        try:
+        with self.assuming():
             return all_hold(self.checks(x))
-        finally:
-            self.sampling = outer
 
     def _compared(self, left: Any, relation: str, right: Any) -> Any:
         a, b = self.value(left), self.value(right)
@@ -182,7 +221,7 @@ class Valuation:
     def _computed(self, x: Node) -> Any:
         match x.form:
             case "apply" | "defined", head, *args if head in self.model:
-                return indexed(self.model[head])(*map(self.value, args))
+                return indexed(self.model[head], head.name)(*map(self.value, args))
             case "apply" | "defined", *_ if x in self.model:
                 return self.model[x]
             case "apply", head, *_:
@@ -192,34 +231,46 @@ class Valuation:
             case "if", condition, a, b:
                 return self.value(a if self.holds(condition) else b)
             case "entry", a, i:
-                return indexed(self.value(a))(self.value(i))
+                named = a.op in ("symbol", "apply")
+                return indexed(self.value(a), name_of(a) if named else "a vector")(self.value(i))
             case "vector", i, body:
                 inner = Valuation(self.model, self.values)
                 return lambda k: inner._at(i, k, lambda: inner.value(body))
             case "sum" | "greatest", i, body, low, high:
-                indices = range(self.value(low), self.value(high) + 1)
-                terms = [self._at(i, k, lambda: self.value(body)) for k in indices]
+                indices = self._range(x, self.value(low), self.value(high) + 1)
+                if not indices and x.op == "greatest":
+                    raise Undefined(f"${tex(x)}$ is a maximum of nothing")
+                room, term = self.room // max(len(indices), 1), partial(self.value, body)
+                terms = [self._at(i, k, term, room) for k in indices]
                 return sum(terms) if x.op == "sum" else _OPERATIONS["max"](*terms)
             case "recursion", k, step, start, n:
                 (previous, body), term = step.args, self.value(start)
-                for count in range(self.value(n)):
+                for count in self._range(x, 0, self.value(n)):
                     term = self._at(
                         k, count, partial(self._at, previous, term, partial(self.value, body))
                     )
                 return term
             case "first", t, condition:
-                times = (k for k in range(LONGEST) if self._at(t, k, lambda: self.holds(condition)))
-                if (found := next(times, None)) is None:
-                    raise Undecided(f"${tex(x)}$ was not reached in {LONGEST} steps")
-                return found
+                with contextlib.suppress(Outside):
+                    for k in range(min(self.room, LONGEST)):
+                        if self._at(t, k, lambda: self.holds(condition)):
+                            return k
+                raise Beyond(f"${tex(x)}$ was not reached")
         return _applied(x, _OPERATIONS[x.op], [*map(self.value, x.args)])
 
-    def _at(self, x: Node, point: Any, compute: Callable[[], Any]) -> Any:
-        outer, self.values = self.values, self.values | {x: point}
+    def _range(self, x: Node, start: int, stop: int) -> range:
+        if stop - start > min(self.room, 10 * LONGEST):
+            raise Beyond(f"${tex(x)}$ has too many terms to compute")
+        return range(start, stop)
+
+    def _at(self, x: Node, point: Any, compute: Callable[[], Any], room: int | None = None) -> Any:
+        outer, self.values = (self.values, self.room), self.values | {x: point}
+        if room is not None:
+            self.room = max(room, _SAMPLE // 2)
         try:
             return compute()
         finally:
-            self.values = outer
+            self.values, self.room = outer
 
     def _where(self, condition: Node, consequence: Callable[[], Iterable[Check]]) -> list[Check]:
         """Where a condition cannot be told, it is enough that its consequence holds."""
@@ -233,49 +284,118 @@ class Valuation:
             raise
         return list(consequence()) if met else []
 
-    def _cases(self, x: Node, true: bool, place: str) -> Iterator[list[Check]]:
+    def _everywhere(self, x: Node, true: bool, place: str) -> Iterator[Check]:
+        trusted, stands = self._trusted, True
+        start = len(trusted or ())
+        cases, whole = self._cases(x, true, place)
+        for check in each_of(cases):
+            stands &= check[0].truth is not False
+            yield check
+        if trusted is not None and stands and not whole:
+            trusted[start:] = [Trusted(x if true else ~x, self.values)]  # type: ignore[operator]
+
+    def _somewhere(self, x: Node, true: bool, place: str) -> Sequence[Check]:
+        outer = self._trusted
+        self._trusted = trusted = self.hoped if outer is None else outer
+
+        def afresh(cases: Iterable[list[Check]], start: int) -> Iterator[list[Check]]:
+            for case in cases:
+                yield case
+                del trusted[start:]  # it was no witness
+
+        try:
+            cases, whole = self._cases(x, true, place)
+            found = one_of(afresh(cases, len(trusted)), place)
+        finally:
+            self._trusted = outer
+        searched = getattr(self.model.get(x.args[0]), "complete", x.args[0] not in self.model)
+        if not (whole and searched) and any(comparison.truth is False for comparison, _ in found):
+            raise Unfound(f"no {name_of(x.args[0])} was found among the points that were tried")
+        return found
+
+    def _cases(self, x: Node, true: bool, place: str) -> tuple[Iterator[list[Check]], bool]:
+        """The checks at each point of a quantifier, and whether the points are all that count."""
+        variable = x.args[0]
+        if variable in self.model:
+            return self._offered(x, true, place), True
+        lows, highs = ([self.value(end) for end in side] for side in ends(x))
+        if sort(variable) != "integer":
+            return self._sampled(x, true, place, [*lows, *highs]), False
+        low = max(map(_OPERATIONS["floor"], lows), default=None)
+        high = min(map(_OPERATIONS["ceil"], highs), default=None)
+        if low is not None and high is not None and high - low < min(self.room, LONGEST):
+            room = self.room // max(high - low, 1)
+            return (self._case(x, true, place, k, room) for k in range(low, high + 1)), True
+        starts = [(low, 1)] if lows else [(high, -1)] if highs else [(0, 1), (-1, -1)]
+        runs = [self._run(x, true, place, *start) for start in starts]
+        return itertools.chain(*runs, self._sampled(x, true, place, [*lows, *highs])), False
+
+    def _case(self, x: Node, true: bool, place: str, point: Any, room: int | None = None) -> Any:
         variable, body = x.args
-        every = (x.op == "forall") == true
-        points, endless = self._points(x, every)
-        offered, nested = self.model.get(variable), self._endless
-        misses, early, met = 0, 0, False
-        for count, point in enumerate(points):
-            if count == _SAMPLE and endless and every and not reads_a_sequence(x):
-                if self.sampling:
-                    return
-                raise Undecided(f"a condition on all {name_of(variable)} cannot be tested in full")
-            if count == LONGEST:
-                raise Undecided(f"{name_of(variable)} ranges over more than {LONGEST} values")
-            shown = f"{name_of(variable)} = {point}" if sort(variable) != "vector" else ""
-            here = ", ".join(filter(None, [place, shown]))
-            excused = isinstance(offered, Points) and offered.excuses(point)
+        here = _placed(place, variable, point)
+        # One false comparison rules a witness out.
+        gather = list if (x.op == "forall") == true else until_false
+        return self._at(variable, point, lambda: gather(self.checks(body, true, here)), room)
+
+    def _offered(self, x: Node, true: bool, place: str) -> Iterator[list[Check]]:
+        offered, every = self.model[x.args[0]], (x.op == "forall") == true
+        special, met, missed = isinstance(offered, Points), False, None
+        for point in offered.within(*map(self._evaluable, ends(x))) if special else offered:
+            excused = special and offered.excuses(point)
             try:
-                found = self._at(variable, point, partial(self._listed, body, true, here, endless))
-                met = True
+                found, met = self._case(x, true, place, point), True
                 told = [check for check in found if not excused or check[0].truth is not None]
                 # A witness needs all its comparisons, so none of them is left out.
                 yield told if every else found
-            except Beyond as miss:
-                if not endless and variable not in self.model:
+            except Outside as error:
+                missed = error
+            except Undecided as error:
+                if not excused and not isinstance(error, Beyond):
                     raise
-                if endless and every:
-                    yield self._at(variable, point, partial(self._remaining, body, true, here))
-                early += isinstance(miss, _Before)
-                misses += not isinstance(miss, _Before) or early > _EARLIEST
-                if endless and misses > 1:
-                    if not met and (nested or early > _EARLIEST):
-                        raise
-                    return
-            except Undecided:
-                if not excused:
-                    raise
+        if missed and not met:
+            raise missed
 
-    def _listed(self, x: Node, true: bool, place: str, endless: bool) -> list[Check]:
-        outer, self._endless = self._endless, self._endless or endless
-        try:
-            return list(self.checks(x, true, place))
-        finally:
-            self._endless = outer
+    def _run(self, x: Node, true: bool, place: str, start: Any, step: int) -> Iterator[list[Check]]:
+        """Successive integers, until the instance's sequences end."""
+        (variable, body), every = x.args, (x.op == "forall") == true
+        length = _SAMPLE if every else min(self.room, _FOLLOWED)
+        if reads_a_sequence(x):
+            tables = (*self.model.values(), *self.values.values())
+            lengths = [len(t) for t in tables if isinstance(t, tuple | list | dict)]
+            length = self.horizon or _FOLLOWED + max(lengths, default=0)
+        misses, met = 0, False
+        for point in range(start, start + step * length, step):
+            try:
+                found = self._case(x, true, place, point)
+                met |= bool(found) or point != start  # a strict end is not in its range
+                yield found
+            except _Before:
+                raise
+            except Beyond as miss:
+                here = _placed(place, variable, point)
+                found = self._at(variable, point, partial(self._remaining, body, true, here))
+                yield from [found] * every
+                if (misses := misses + 1) > 1:
+                    if not met:
+                        raise Beyond(str(miss)) from None
+                    return
+
+    def _sampled(self, x: Node, true: bool, place: str, ends: list[Any]) -> Iterator[list[Check]]:
+        """Scattered points. One at which nothing can be computed, or told, is no point of these."""
+        name, kind = name_of(x.args[0]), sort(x.args[0])
+        points = [self.also_at[name]] if name in self.also_at else []
+        if kind == "vector" and not points:
+            raise InputError(f"the instance offers no points for {name}")
+        near = [self.values[v] for v in _recipe(x)[0] if sort(v) in ("integer", "real")]
+        if kind != "vector" and not reads_a_sequence(x):
+            points += spread([*(ends or [0]), *near], whole=kind == "integer")
+        elif kind == "real":
+            points += [plain(a) + gap for a in [*(ends or [0]), *near] for gap in (0, 1, -1)]
+        for point in points:
+            with contextlib.suppress(Undecided):
+                found = self._case(x, true, place, point, min(self.room, _FOLLOWED))
+                if all(c.truth is not None or _is_tie(c) for c, _ in found):
+                    yield found
 
     def _remaining(self, x: Node, true: bool, place: str) -> list[Check]:
         """At the end of a sequence, the conjuncts that speak only of terms that it still has."""
@@ -287,29 +407,8 @@ class Valuation:
                     return list(each_of(self._remaining(a, true, place) for a in args))
                 case "implies", condition, a if true:
                     return self._where(condition, lambda: self._remaining(a, True, place))
-            return self._listed(x, true, place, True)
+            return list(self.checks(x, true, place))
         return []
-
-    def _witnessed(self, x: Node, found: Sequence[Check]) -> Sequence[Check]:
-        offered = self.model.get(x.args[0])
-        searched = getattr(offered, "complete", False) or (offered is None and is_bounded(x))
-        if not searched and any(comparison.truth is False for comparison, _ in found):
-            raise Unfound(f"no {name_of(x.args[0])} was found among the points that were tried")
-        return found
-
-    def _points(self, x: Node, every: bool) -> tuple[Iterable[Any], bool]:
-        variable = x.args[0]
-        if isinstance(offered := self.model.get(variable), Points):
-            return offered.within(*map(self._evaluable, ends(x))), False
-        if variable in self.model:
-            return self.model[variable], False
-        lows, highs = ([self.value(end) for end in side] for side in ends(x))
-        if sort(variable) != "integer" or not lows:
-            return spread(x, [*lows, *highs], enough=self.sampling or not every), False
-        low = max(map(_OPERATIONS["floor"], lows))
-        if highs:
-            return range(low, min(map(_OPERATIONS["ceil"], highs)) + 1), False
-        return itertools.count(low), True
 
     def _evaluable(self, bounds: Sequence[Any]) -> list[Any]:
         """An end may have a value only where an earlier condition holds."""
@@ -320,11 +419,33 @@ class Valuation:
         return found
 
 
+def _placed(place: str, variable: Node, point: Any) -> str:
+    shown = f"{name_of(variable)} = {point}" if sort(variable) != "vector" else ""
+    return ", ".join(filter(None, [place, shown]))
+
+
+def _is_tie(comparison: Any) -> bool:
+    """Whether it is an equality that holds as far as enclosures can show."""
+    return comparison.ties(arithmetic.working_digits() * 3 // 4)
+
+
 def _applied(x: Node, operation: Callable[..., Any], operands: list[Any]) -> Any:
     try:
-        return operation(*operands)
+        found = operation(*operands)
     except ZeroDivisionError:
-        raise ZeroDivisionError(f"${tex(x)}$ divides by zero") from None
+        raise Undefined(f"${tex(x)}$ divides by zero") from None
+    if x.op in _PARTIAL and isinstance(found, Real) and not found.is_finite:
+        if _PARTIAL[x.op](*(Real(plain(a)) for a in operands)):
+            raise Undefined(f"${tex(x)}$ has no value")
+    return found
+
+
+_PARTIAL: dict[str, Callable[..., Any]] = {
+    "log": lambda a: (a <= 0).truth,
+    "log1p": lambda a: (a <= -1).truth,
+    "**": lambda a, b: (a < 0).truth and b.is_rational and b.fraction().denominator > 1,
+}
+"""Whether an operation certainly has no value."""
 
 
 def _literal(x: Any) -> int | Fraction:

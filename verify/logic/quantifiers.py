@@ -2,16 +2,17 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from verify.arithmetic import InputError, Real
+from verify.arithmetic import Real
 from verify.arithmetic.formula import Node
 from verify.logic.anchored import plain
 from verify.logic.kernel.terms import free, parts, remembered, sort, unfolded
-from verify.logic.statements import name_of
 
-_GAPS = [Fraction(x) for x in ("0", "1e-6", "0.01", "0.5", "1", "2", "10", "1000")]
+_GAPS = [Fraction(x) for x in ("0", "0.01", "0.5", "1", "2", "10")]
+_GAPS += [Fraction(10) ** k for k in (-20, -12, -6, 2, 3, 4, 6, 9, 12, 20, 40)]
 
 
 @remembered
@@ -55,25 +56,22 @@ def reads_a_sequence(x: Any) -> bool:
     return x.op in ("apply", "entry") or any(map(reads_a_sequence, beneath))
 
 
-def spread(x: Node, bounds: list[Any], *, enough: bool) -> list[Any]:
-    """A sample of a range that cannot be counted through: points at, between and around its ends.
+def spread(anchors: list[Any], *, whole: bool) -> list[Any]:
+    """A sample of a range that cannot be counted through: points at and between the anchors, and
+    around them at every scale. The quantifier's own conditions then pick among them."""
+    known = sorted({_rational(x) for x in map(Real, map(plain, anchors)) if _is_modest(x)})
+    return _around(tuple(known), whole)
 
-    The quantifier's own conditions then pick among them. A sample must be ``enough`` for the test.
-    """
-    name, whole = name_of(x.args[0]), sort(x.args[0]) == "integer"
-    if sort(x.args[0]) == "vector":
-        raise InputError(f"the instance offers no points for {name}")
-    if whole and reads_a_sequence(x):
-        raise InputError(f"the range of {name} needs a first value, as in {name} >= 0")
-    if not enough:
-        raise InputError(
-            f"a condition on all {name} in this range cannot be tested on an instance; "
-            "state it with @lemma, or assume the cases that are needed"
-        )
-    anchors = [_rational(Real(plain(end))) for end in bounds] or [Fraction(0)]
-    points = [a + sign * gap for a in anchors for gap in _GAPS for sign in (1, -1)]
-    points += [a + (b - a) * Fraction(k, 8) for a, b in pairwise(anchors) for k in range(1, 8)]
+
+@lru_cache(256)
+def _around(known: tuple[Fraction, ...], whole: bool) -> list[Any]:
+    points = [a + sign * gap for gap in _GAPS for a in known for sign in (1, -1)]
+    points += [a + (b - a) * Fraction(k, 8) for a, b in pairwise(known) for k in range(1, 8)]
     return list(dict.fromkeys(map(math.floor, points) if whole else points))
+
+
+def _is_modest(x: Real) -> bool:
+    return x.is_rational or bool(1e-300 < abs(x.ball) < 10**300)
 
 
 def _rational(x: Real) -> Fraction:

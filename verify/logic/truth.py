@@ -28,6 +28,15 @@ def each_of(options: Iterable[Iterable[Check]]) -> Iterator[Check]:
     return itertools.chain.from_iterable(options)
 
 
+def until_false(checks: Iterable[Check]) -> list[Check]:
+    found = []
+    for check in checks:
+        found.append(check)
+        if check[0].truth is False:
+            break
+    return found
+
+
 def one_of(options: Iterable[Iterable[Check]], place: str) -> Sequence[Check]:
     """The checks of an option that holds; or else of one that may; or else of the first.
 

@@ -8,7 +8,9 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import Real, Undecided, precision
+from verify.claims.clauses import unreached
 from verify.claims.evaluation import explain
+from verify.claims.proving.default_instances import Proposals, is_default
 from verify.claims.record import EXAMPLES, About, Budget, Claim
 from verify.claims.results import Result, Verdict, merge
 from verify.search import corpus
@@ -24,6 +26,12 @@ SHARD_EXAMPLES = 500
 MAX_SHARDS = 64
 DEEP_ROUND = 50
 """The examples to a round in the deeper profile, whose instances are larger."""
+
+_OUR_FAULT = (
+    "the search found a counterexample to a theorem that the kernel proved from no premise. "
+    "Unless the setting binds a defined name to something else, that is a fault in verify: "
+    "please report it"
+)
 
 _Check = Generator[None, None, Result]
 """A check that pauses after each round, if it has several."""
@@ -118,6 +126,18 @@ def _in_rounds(search: Search, budget: Budget) -> Iterator[None]:
             search.run(search.claim.given, part, search.claim.effort)
             if len(rounds) > 1:
                 yield
+    if is_default(search.claim.given):
+        _ask_z3(search)
+
+
+def _ask_z3(search: Search) -> None:
+    """Try z3's countermodels, and its instances of what the draws seldom met or never reached."""
+    proposals = Proposals(search.claim)
+    if not search.counterexample and not search.inquiry.proved:
+        search.visit_all(proposals.countermodels())
+    if search.met < ENOUGH:
+        search.visit_all(proposals.instances(2 * ENOUGH))
+    search.visit_all(proposals.reaching(search.reached))
 
 
 def _check(claim: Claim, budget: Budget, shard: int, subject: Any) -> _Check:
@@ -170,6 +190,9 @@ def _check_generated(claim: Claim, budget: Budget, shard: int) -> _Check:
     search.visit_all(claim.edges)
     yield from _in_rounds(search, budget)
     result = replace(_summary(search, shard), figures=figures)
+    if proof and result.verdict == Verdict.VACUOUS:
+        word = "its proof passed" if proof.proved else f"no proof: {proof.method}"
+        return replace(result, reason=f"{result.reason}; {word}")
     if result.verdict != Verdict.HOLDS:
         return result
     if proof and not proof.proved:
@@ -201,10 +224,13 @@ def _try_foil(held: Search, budget: Budget, result: Result) -> Result:
                     part, examples=max(part.examples, FOIL_EXAMPLES), seed=~part.seed << 8
                 )
                 search.run(generator, more, 0, simplify=False)
+    if not search.counterexample and is_default(claim.given):
+        search.visit_all(Proposals(search.claim).countermodels())
     if search.counterexample:
         draws = corpus.packed(search.found.tape) if search.found else ""
         return replace(result, foil="refuted", foil_draws=draws)
-    doubt = f" ({search.doubt[0]})" if search.doubt else ""
+    why = search.doubt or search.possible
+    doubt = f" ({why[0]})" if why else ""
     reason = f"the foil ({claim.foil.description}) survived {search.met} instances{doubt}"
     return replace(result, foil="survived", reason=reason)
 
@@ -226,18 +252,38 @@ def _summary(search: Search, shard: int) -> Result:
     )
     if search.counterexample:
         result = replace(result, evidence=search.counterexample[1].evidence.word, slacks={})
-        return replace(result, verdict=Verdict.REFUTED, witness=search.witness())
-    if search.doubt:
-        return replace(result, reason=search.doubt[0], witness=search.doubt[1])
-    if search.met < max(1, min(ENOUGH, search.tried / 4)):
-        count = f"{search.met} of {search.tried} instances met the hypotheses"
-        reason = "; ".join(filter(None, [count, _commonest_unmet(search)]))
-        return replace(result, verdict=Verdict.VACUOUS, reason=reason)
-    if search.main not in search.tightest:
-        clauses = ", ".join(map(repr, search.tightest))
-        reason = f"no instance reached its main clause {search.main!r}; they reached {clauses}"
+        result = replace(result, verdict=Verdict.REFUTED, witness=search.witness())
+        if search.inquiry.proved and not search.claim.proof(search.claim).premises:  # type: ignore[misc]
+            return replace(result, verdict=Verdict.UNDECIDED, reason=_OUR_FAULT)
+        return result
+    if doubt := search.doubt or search.possible:
+        return replace(result, reason=doubt[0], witness=doubt[1])
+    if reason := _too_few(search) or (shard == 0 and _unevaluated(search)):
         return replace(result, verdict=Verdict.VACUOUS, reason=reason)
     return replace(result, verdict=Verdict.HOLDS)
+
+
+def _too_few(search: Search) -> str:
+    """Why the instances that met the hypotheses are too few, if they are."""
+    claim = search.claim
+    if search.met >= max(1, min(ENOUGH, search.tried / 4)):
+        return ""
+    proposals = Proposals(claim) if hasattr(claim, "lemma") else None
+    if proposals and is_default(claim.given) and search.met:
+        if search.inquiry.proved or proposals.are_fewer_than(ENOUGH):
+            return ""
+    count = f"{search.met} of {search.tried} instances met the hypotheses"
+    if proposals and not search.met and proposals.are_fewer_than(1):
+        return f"{count}; z3 shows that they contradict one another"
+    return "; ".join(filter(None, [count, _commonest_unmet(search)]))
+
+
+def _unevaluated(search: Search) -> str:
+    if search.main not in search.tightest:
+        clauses = ", ".join(map(repr, search.tightest))
+        return f"no instance reached its main clause {search.main!r}; they reached {clauses}"
+    missed = unreached(search.claim, search.tightest, search.reached)
+    return f"no instance evaluated its clause {missed[0]}" if missed else ""
 
 
 def _commonest_unmet(search: Search) -> str:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from verify.arithmetic import Evidence, Real, precision
-from verify.claims.evaluation import Checked, Outcome, judge
+from verify.claims.evaluation import Checked, Grown, Inquiry, Outcome, judge
 from verify.claims.instances import encode, identity, quantities
 from verify.claims.parameters import accepts
 from verify.claims.record import Claim, Instance
@@ -27,6 +28,14 @@ class Tightest(NamedTuple):
     digits: int
 
 
+def _numbers(data: Any) -> list[Any]:
+    if not isinstance(data, dict | tuple):
+        return [data]
+    return [
+        x for each in (data.values() if isinstance(data, dict) else data) for x in _numbers(each)
+    ]
+
+
 class Tally:
     """Judges instances of one claim, and keeps count."""
 
@@ -40,6 +49,11 @@ class Tally:
         self.empty: dict[str, bool] = {}
         self.counterexample: tuple[Instance, Outcome] | None = None
         self.doubt: tuple[str, Case] | None = None
+        self.possible: tuple[str, Case] | None = None
+        """A failure on a prefix of endless sequences, which may not be able to go on."""
+        self.reached: set[str] = set()
+        self.inquiry = Inquiry(claim)
+        self._judge = partial(judge, claim, digits=digits, inquiry=self.inquiry)
         self.tightest: dict[str, Tightest] = {}
         self.strictest: dict[str, Tightest] = {}
         """The tightest cases that are no equalities."""
@@ -58,9 +72,9 @@ class Tally:
 
     def probe(self, instance: Instance, tape: Tape | None = None) -> Outcome:
         """Judge an instance at the least precision that will do, and count nothing."""
-        outcome = judge(self.claim, instance, self.digits, scout=True)
+        outcome = self._judge(instance, scout=True)
         if outcome.status == "undecided" and not outcome.error:
-            return judge(self.claim, instance, self.digits)
+            return self._judge(instance)
         return outcome
 
     def _count(self, instance: Instance, tape: Tape | None, scout: bool) -> Outcome:
@@ -70,7 +84,7 @@ class Tally:
             return self._recent[key]
         if key in self._seen and not scout:
             return Outcome("unmet", "it was judged before")
-        outcome = self.probe(instance) if scout else judge(self.claim, instance, self.digits)
+        outcome = self.probe(instance) if scout else self._judge(instance)
         if scout and outcome.ties and outcome.digits == self.digits and outcome.status == "true":
             # Such a tie is too wide to count, and too near to be worth more digits.
             return outcome
@@ -90,8 +104,10 @@ class Tally:
             name = outcome.reason.partition(" fails")[0]
             self.unmet[name] += 1
             self.why_unmet.setdefault(name, outcome.reason)
+        elif outcome.possible:
+            self.possible = self.possible or (outcome.reason, finding(instance, outcome.lines[0]))
         elif outcome.status == "undecided":
-            if scout and not outcome.error:
+            if not outcome.error and (scout or self._may_leave_out(instance)):
                 self.unsettled += 1
             else:
                 self.doubt = self.doubt or (outcome.reason, Case(encode(instance)))
@@ -103,12 +119,20 @@ class Tally:
         elif outcome.status == "true":
             self.evidence = max(self.evidence, outcome.evidence)
             self.ties += outcome.ties
+            self.reached |= outcome.reached
             self._measure(outcome)
             for line in outcome.lines:
                 order = looseness(line.comparison)
                 for cases in (self.tightest, self.strictest)[: 1 + (order[1] > 0)]:
                     if line.label not in cases or order < cases[line.label].order:
                         cases[line.label] = Tightest(order, line, instance, tape, outcome.digits)
+
+    def _may_leave_out(self, instance: Instance) -> bool:
+        """Default draws go to scales at which no precision tells 1 − exp(−x) from 1."""
+        if not isinstance(instance, Grown):
+            return False
+        sizes = (abs(x) for x in _numbers(instance) if x)
+        return any(not 0.01 <= x <= 100 for x in sizes) or self.inquiry.proved
 
     def _span(self, instance: Instance) -> None:
         for name, x in quantities(instance).items():

@@ -3,26 +3,35 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
 
 from verify import logic
-from verify.arithmetic import InputError, Real, Undecided
-from verify.arithmetic.formula import Node, Proposition
+from verify.arithmetic import InputError, Real, Undecided, convert
+from verify.arithmetic.formula import Node, Proposition, tracing
 from verify.claims.bodies import Unreadable
 from verify.claims.ledger.formulas import spelling
+from verify.claims.evaluation import GROWN, Reached, Suspicion
 from verify.claims.parameters import call, parameters
-from verify.claims.proving.endless import continuations, endless, shortened
+from verify.claims.proving import endless
 from verify.claims.python_slips import dropped
 from verify.claims.record import Conclusions
 from verify.claims.source import definition, is_library
-from verify.logic.evaluation import Beyond, Unfound, Valuation
-from verify.logic.kernel.terms import sort
-from verify.logic.statements import Lemma, Statement, name_of
+from verify.logic.evaluation import Beyond, Outside, Undefined, Unfound, Valuation
+from verify.logic.kernel.terms import proposition, sort
+from verify.logic.printing.tex import tex
+from verify.logic.quantifiers import is_sampled
+from verify.logic.statements import Lemma, Statement, flattened, name_of
 
 Bind = Callable[..., Mapping[Any, Any]]
+
+ALSO_AT = "also_at"
+"""In an instance: for the names of bound variables, one more point at which to test each."""
+ROOM = 1000
+"""The most terms of a sum or a bounded range, in an instance whose sizes nobody chose."""
 
 
 class FormulaTest:
@@ -35,6 +44,7 @@ class FormulaTest:
     def __signature__(self) -> inspect.Signature:
         lemma, bind = self.lemma, self.bind
         symbols = {*lemma.statement.variables, *(parameters(bind) if bind else ())}
+        symbols |= {GROWN, ALSO_AT}
         named = [inspect.Parameter(k, inspect.Parameter.KEYWORD_ONLY) for k in sorted(symbols)]
         named += [
             p.replace(kind=p.KEYWORD_ONLY) for k, p in lemma.constants.items() if k not in symbols
@@ -42,47 +52,106 @@ class FormulaTest:
         return inspect.Signature(named)
 
     def __call__(self, **symbols: Any) -> Conclusions:
-        statement = self.lemma.stated(symbols)
-        clauses = statement.conclusions
-        if self.hypothesis is not None:
-            # The wording of a hypothesis that has no name changes with its constants.
-            place = list(self.lemma.statement.hypotheses).index(self.hypothesis)
-            clauses = {"": list(statement.hypotheses.values())[place]}
         _require_all_yielded(getattr(self.lemma.write, "func", self.lemma.write))
-        found = self._checks(statement, clauses, symbols)
-        if self.bind or self.hypothesis is not None or not (names := endless(statement, symbols)):
-            yield from found
-            return
-        whole = list(found)
-        fails = any(comparison.truth is False for _, comparison, _ in whole)
-        if fails and not any(_meets(statement, x) for x in continuations(symbols, names)):
-            whole = list(self._checks(statement, clauses, shortened(symbols, names)))
-        yield from whole
+        statement = self.lemma.stated(symbols)
+        valuation = valuation_of(statement, self.bind, symbols)
+        if self.hypothesis is None:
+            return self._conclusions(statement, valuation, GROWN in symbols)
+        return self._hypothesis(statement, valuation, GROWN in symbols)
 
-    def _checks(
-        self, statement: Statement, clauses: Mapping[str, Proposition], symbols: Mapping[str, Any]
-    ) -> Iterator[Any]:
+    def _hypothesis(self, statement: Statement, valuation: Valuation, grown: bool) -> Conclusions:
+        """One that is undefined, or that the instance ends too soon to show, is not met."""
+        # The wording of a hypothesis that has no name changes with its constants.
+        place = list(self.lemma.statement.hypotheses).index(self.hypothesis or "")
+        formula = list(statement.hypotheses.values())[place]
         try:
-            valuation = valuation_of(statement, self.bind, symbols)
-            valuation.sampling = self.hypothesis is None
-            yield from checks(clauses, valuation)
+            with valuation.assuming():
+                yield from (("", *check) for check in valuation.checks(formula))
+        except Undefined:
+            yield False
         except (Beyond, Unfound) as error:
-            # Only a proof can vouch for a conclusion whose witness lies past the instance's end.
-            unvouched = isinstance(error, Unfound) and not self.lemma.is_argued
-            if self.bind or (unvouched and self.hypothesis is None):
-                raise
-            # A sequence too short for the terms that are named is no instance of the statement.
-            yield from [False] * (self.hypothesis is not None)
+            self._require_excusable(error, formula, grown)
+            yield False
+
+    def _conclusions(self, statement: Statement, valuation: Valuation, grown: bool) -> Conclusions:
+        """A part that the instance ends too soon to show is not ``Reached``, and the rest go on."""
+        for k, (label, part) in enumerate(parts_of(statement)):
+            try:
+                found = False
+                for comparison, place in valuation.checks(part):
+                    found = True
+                    yield label, comparison, place
+                # Only a proof can vouch for a witness that was tested on part of a range.
+                if not self.lemma.is_argued and not all(map(endless.shown, valuation.hoped)):
+                    raise Unfound(f"no witness of ${tex(part)}$ could be shown to be one")
+                yield from [Reached(str(k), True)] * found
+            except (Beyond, Unfound) as error:
+                if isinstance(error, Unfound) and not self.lemma.is_argued:
+                    raise
+                self._require_excusable(error, part, grown)
+
+    def _require_excusable(self, error: Undecided, formula: Proposition, grown: bool) -> None:
+        """Whoever chose the instance must give each term that is named."""
+        if isinstance(error, Outside) and not grown:
+            mistake = Unreadable(f"in this instance {error}, which ${tex(formula)}$ needs")
+            mistake.place = _line_of(self.lemma, formula)
+            raise mistake from None
+        if self.bind and not grown:
+            raise error
+
+    def clauses(self, constants: Mapping[str, Any]) -> dict[str, str]:
+        """What must be evaluated: each part's name, as ``Reached`` gives it, and its wording."""
+        parts = enumerate(parts_of(self.lemma.stated(constants)))
+        return {str(k): f"{label} ${tex(part)}$".strip() for k, (label, part) in parts}
+
+    def suspicion(self, hypotheses: Iterable[Any], symbols: Mapping[str, Any]) -> Suspicion | None:
+        """What must yet be shown before a failure here counts, if anything must."""
+        statement = self.lemma.stated(symbols)
+        if not is_sampled(statement.formula):
+            return None
+        valuation = valuation_of(statement, self.bind, symbols)
+        for test in hypotheses:
+            if isinstance(test, FormulaTest):
+                list(test._hypothesis(statement, valuation, True))
+        self._fails(statement, valuation)
+        if not valuation.assumed:
+            return None
+        prefix = endless.Prefix(valuation, list(statement.variables.values()))
+        early = valuation_of(statement, self.bind, {**symbols, **prefix.shortened()})
+        return Suspicion(not self._fails(statement, early), prefix.goes_on)
+
+    def _fails(self, statement: Statement, valuation: Valuation) -> bool:
+        found = self._conclusions(statement, valuation, True)
+        with contextlib.suppress(Undecided):
+            return any(type(x) is tuple and x[1].truth is False for x in found)
+        return False
 
     def fingerprint(self) -> str:
         return spelling(self.lemma.statement.formula)
 
 
-def _meets(statement: Statement, symbols: Mapping[str, Any]) -> bool:
-    try:
-        return all(map(valuation_of(statement, None, symbols).holds, statement.hypotheses.values()))
-    except (ArithmeticError, Undecided):
-        return False
+def parts_of(statement: Statement) -> list[tuple[str, Proposition]]:
+    """The conclusions under their labels, with each conjunction taken apart."""
+    return [(label, part) for label, x in statement.conclusions.items() for part in _conjuncts(x)]
+
+
+def _conjuncts(x: Any) -> list[Proposition]:
+    return [part for each in x.args for part in _conjuncts(each)] if x.op == "and" else [x]
+
+
+def _line_of(lemma: Lemma, formula: Proposition) -> tuple[str, int] | None:
+    """Where the statement yields this part of a conclusion, or this hypothesis."""
+    defaults = {k: p.default for k, p in lemma.constants.items() if p.default is not p.empty}
+    with tracing():
+        items = lemma.write(**convert(defaults, Real))
+        for item in items if inspect.isgenerator(items) else ():
+            if item is logic.proof:
+                break
+            said = getattr(item, "parts", {}).values() or flattened([item])
+            found = [proposition(x) for x in said if not isinstance(x, str)]
+            if any(x is formula for each in found for x in (each, *_conjuncts(each))):
+                return items.gi_code.co_filename, items.gi_frame.f_lineno
+    return None
 
 
 @cache
@@ -111,10 +180,7 @@ def valuation_of(statement: Statement, bind: Bind | None, symbols: Mapping[str, 
             if value.fraction().denominator != 1:
                 raise InputError(f"{name_of(x)} is an integer, and the instance gives it {value}")
             values[x] = value.fraction().numerator
-    return Valuation(given | model, values)
-
-
-def checks(clauses: Mapping[str, Proposition], valuation: Valuation) -> Iterator[Any]:
-    for label, clause in clauses.items():
-        for comparison, place in valuation.checks(clause):
-            yield label, comparison, place
+    valuation = Valuation(given | model, values)
+    valuation.also_at = symbols.get(ALSO_AT, {})
+    valuation.room = ROOM if GROWN in symbols else valuation.room
+    return valuation
