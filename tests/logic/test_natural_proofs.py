@@ -158,9 +158,10 @@ def test_a_range_that_cannot_be_counted_through_is_sampled(conclusion, status):
 
 
 def test_a_hypothesis_that_only_a_sample_meets_refutes_nothing():
-    found = outcome([forall(y, y > 0, c <= y * y)], c <= 0, c=Fraction(1, 10**90))
+    below = [forall(y, y > 0, c <= (y * y - 2) ** 2)]
+    found = outcome(below, c <= 0, c=Fraction(1, 10**90))
     assert (found.status, found.possible) == ("undecided", True)
-    assert outcome([forall(y, y > 0, c <= y * y)], c < 0, c=0).status == "false"
+    assert outcome(below, c < 0, c=0).status == "false"
 
 
 def test_a_division_by_zero_names_its_term():

@@ -434,9 +434,9 @@ def _applied(x: Node, operation: Callable[..., Any], operands: list[Any]) -> Any
         found = operation(*operands)
     except ZeroDivisionError:
         raise Undefined(f"${tex(x)}$ divides by zero") from None
-    if x.op in _PARTIAL and isinstance(found, Real) and not found.is_finite:
-        if _PARTIAL[x.op](*(Real(plain(a)) for a in operands)):
-            raise Undefined(f"${tex(x)}$ has no value")
+    unknown = x.op in _PARTIAL and isinstance(found, Real) and not found.is_finite
+    if unknown and _PARTIAL[x.op](*(Real(plain(a)) for a in operands)):
+        raise Undefined(f"${tex(x)}$ has no value")
     return found
 
 

@@ -35,6 +35,7 @@ def ends(x: Any) -> tuple[list[Any], list[Any]]:
     return found
 
 
+@remembered
 def is_sampled(x: Any) -> bool:
     """Whether a formula has a quantifier over anything but a bounded range of integers."""
     x = unfolded(x)

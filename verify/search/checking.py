@@ -127,16 +127,19 @@ def _in_rounds(search: Search, budget: Budget) -> Iterator[None]:
             if len(rounds) > 1:
                 yield
     if is_default(search.claim.given):
-        _ask_z3(search)
+        _beyond_chance(search, budget)
 
 
-def _ask_z3(search: Search) -> None:
+def _beyond_chance(search: Search, budget: Budget) -> None:
     """Try z3's countermodels, and its instances of what the draws seldom met or never reached."""
     proposals = Proposals(search.claim)
     if not search.counterexample and not search.inquiry.proved:
         search.visit_all(proposals.countermodels())
     if search.met < ENOUGH:
         search.visit_all(proposals.instances(2 * ENOUGH))
+    if 0 < search.met < ENOUGH and not search.inquiry.proved:  # z3 knows nothing of exp and log
+        more = replace(budget, examples=SHARD_EXAMPLES, seed=~budget.seed)
+        search.run(search.claim.given, more, 0)
     search.visit_all(proposals.reaching(search.reached))
 
 
@@ -269,9 +272,9 @@ def _too_few(search: Search) -> str:
     if search.met >= max(1, min(ENOUGH, search.tried / 4)):
         return ""
     proposals = Proposals(claim) if hasattr(claim, "lemma") else None
-    if proposals and is_default(claim.given) and search.met:
-        if search.inquiry.proved or proposals.are_fewer_than(ENOUGH):
-            return ""
+    some = search.met and is_default(claim.given)
+    if proposals and some and (search.inquiry.proved or proposals.are_fewer_than(ENOUGH)):
+        return ""
     count = f"{search.met} of {search.tried} instances met the hypotheses"
     if proposals and not search.met and proposals.are_fewer_than(1):
         return f"{count}; z3 shows that they contradict one another"

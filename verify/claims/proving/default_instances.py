@@ -110,14 +110,18 @@ class Plan:
 
 
 class Growth:
-    """An instance that gets each value when it is first read. ``model`` has a setting's symbols."""
+    """An instance that gets each value when it is first read. ``model`` has those given already."""
 
     def __init__(self, plan: Plan, choose: Choose, model: Mapping[Any, Any] | None = None) -> None:
         self.plan, self.choose = plan, choose
         self.terms: dict[Any, dict[tuple[Any, ...], Any]] = defaultdict(dict)
         self.model, self.values = dict(model or {}), dict[Any, Any]()
         self._drawing: list[tuple[Any, ...]] = []
-        for x in plan.order:
+        self.own = [x for x in plan.order if x not in self.model]
+        for x in plan.order.keys() & self.model.keys():
+            if not isinstance(x, Family):
+                self.values[x] = self.model.pop(x)
+        for x in self.own:
             if isinstance(x, Family):
                 self.model[x] = partial(self._read, x)
             else:
@@ -125,7 +129,8 @@ class Growth:
 
     def instance(self, length: int) -> Instance:
         """Read all that the statement does, with ``length`` points of each endless range."""
-        statement, points = self.plan.statement, self.plan.sampled.items()
+        statement = self.plan.statement
+        points = [(name, x) for name, x in self.plan.sampled.items() if x not in self.model]
         also_at = {name: self._read((x,)) for name, x in points}
         for formulas in statement.conclusions, statement.hypotheses:
             for x in formulas.values():
@@ -135,7 +140,7 @@ class Growth:
                     list(valuation.checks(x))
             tied = [at for x in self.plan.chained for at in self.terms[x] if at]
             length = max([length, *(at[0] + 1 for at in tied if type(at[0]) is int)])
-        found = Grown({name: _nested(self.terms[x]) for name, x in statement.variables.items()})
+        found = Grown({name_of(x): _nested(self.terms[x]) for x in sorted(self.own, key=name_of)})
         if points:
             found[ALSO_AT] = {name: _nested(self.terms[x,]) for name, x in points}
         return found
@@ -224,10 +229,10 @@ def _pick(pick: Callable[..., Any], growth: Growth, x: Any, at: tuple[Any, ...])
         found = None if first is None else first + slope * (sum(at) - sum(start))
         if found is not None and (low is None or low <= found) and (high is None or found <= high):
             return math.floor(found) if whole else found
-    if whole and (x[0] if type(x) is tuple else x) in growth.plan.sizes and not at:
-        if (step := pick(_SMALL, *name, "small")) < 12:
-            found = (max(low, -2) if low is not None else -1) + step * 2 // 3
-            return found if high is None else min(found, high)
+    is_size = whole and not at and (x[0] if type(x) is tuple else x) in growth.plan.sizes
+    if is_size and (step := pick(_SMALL, *name, "small")) < 12:
+        found = (max(low, -2) if low is not None else -1) + step * 2 // 3
+        return found if high is None else min(found, high)
     found = pick(_axis(whole, low, high, open_low, open_high), *name)
     # A half-line has its end among its values.
     return found + (open_low and found == low) - (open_high and found == high)

@@ -13,8 +13,8 @@ from verify import logic
 from verify.arithmetic import InputError, Real, Undecided, convert
 from verify.arithmetic.formula import Node, Proposition, tracing
 from verify.claims.bodies import Unreadable
-from verify.claims.ledger.formulas import spelling
 from verify.claims.evaluation import GROWN, Reached, Suspicion
+from verify.claims.ledger.formulas import spelling
 from verify.claims.parameters import call, parameters
 from verify.claims.proving import endless
 from verify.claims.python_slips import dropped
