@@ -14,6 +14,7 @@ from verify.claims import Budget, Claim
 from verify.claims.instances import encode
 from verify.claims.parameters import accepts
 from verify.claims.proving import Step
+from verify.claims.proving.default_instances import Proposals, is_default
 from verify.claims.theorems import Theorem
 from verify.mdp.model import dense
 from verify.report.findings import GRAVE, Entry, Finding
@@ -96,6 +97,7 @@ def _found(entry: Entry, budget: Budget) -> Mapping[str, Any] | None:
         return instance
     given = generator_of(claim.given, budget)
     listed = [*claim.edges, *(given if isinstance(given, list | tuple) else ())]
+    listed += Proposals(claim).countermodels() if is_default(given) else ()
     return next((x for x in listed if encode(x) == entry.witness.instance), None)
 
 

@@ -13,7 +13,7 @@ from verify.arithmetic.standalone import Inequality, R, floor
 def term(x: Any, *indices: Any) -> R:
     """A term of a sequence or a table."""
     for i in map(floor, indices):
-        if not 0 <= i < len(x):
+        if i not in (x if isinstance(x, dict) else range(len(x))):
             sys.exit(f"The instance has no term at {i}.")
         x = x[i]
     return R(x)
