@@ -103,7 +103,7 @@ def in_blocks() -> Stating:
     p = yield proof
     m = integer("m")
 
-    def blocks(m: Term) -> Formula:
+    def blocks(m: Formula | int) -> Formula:
         return total(j, 0, m - 1, total(i, 0, k - 1, f(i + j * k)))
 
     goal = forall(m, m >= 0, total(i, 0, m * k - 1, f) == blocks(m))

@@ -1,0 +1,172 @@
+"""The setting of the theory, and how a history is made of its draws."""
+
+from verify.logic import *
+from verify.theories.probability.instances import NODE, any_trees, bind_tree
+from verify.theories.probability.symbols import (
+    NOTATION,
+    K,
+    chance,
+    draw,
+    extended,
+    h,
+    histories,
+    i,
+    is_history,
+    is_outcome,
+    j,
+    k,
+    mass,
+    n,
+    past,
+    t,
+)
+
+LAWS = assume(
+    "a tree of histories",
+    {
+        "some outcome": K >= 1,
+        "chances ≥ 0": forall([*NODE, k], is_outcome(k), chance(*NODE, k) >= 0),
+        "chances sum to 1": forall(NODE, total(k, 0, K - 1, chance(*NODE, k)) == 1),
+    },
+)
+_bare = Setting(
+    "a finite tree of histories", bind_tree, notation=NOTATION, hypotheses=[LAWS], draws=any_trees
+)
+
+
+@_bare.lemma
+def some_history() -> Stating:
+    """There is a history of each length."""
+    yield histories(t) >= 1
+    p = yield proof
+    with p.induction(forall(n, n >= 0, histories(n) >= 1), histories(0)) as each:
+        p.qed(each.hypothesis, histories(n + 1), histories(n), p["some outcome"])
+    p.qed(each(n=t), histories(t))
+
+
+_counted = _bare.narrowed(facts=[some_history])
+
+
+@lemma
+def _quotient() -> Stating:
+    yield assume(n >= 1, j * n <= h, h < (j + 1) * n)
+    yield j == floor(h / n)
+    p = yield proof
+    p.qed(p.have([j <= h / n, h / n < j + 1], p.hypotheses))
+
+
+@_counted.lemma
+def past_is_history() -> Stating:
+    """The first t draws are a history of t draws."""
+    yield is_history(t, past(t, h))
+    p = yield proof
+    p.qed(p.have([past(t, h) >= 0, past(t, h) < histories(t)], past(t, h)))
+
+
+@_counted.lemma
+def draw_is_outcome() -> Stating:
+    """Each draw is one of the outcomes."""
+    yield is_outcome(draw(t, h))
+    p = yield proof
+    share = past(t, h) / histories(t - 1)
+    more = p.have(
+        histories(t) <= K * histories(t - 1), histories(t), histories(t - 1), p["some outcome"]
+    )
+    p.qed(p.have([share >= 0, share < K], more, past_is_history), draw(t, h))
+
+
+@_counted.lemma
+def whole_past() -> Stating:
+    """A history of t draws is its own first t draws."""
+    yield assume(is_history(t, h))
+    yield past(t, h) == h
+    p = yield proof
+    p.qed(p.use(_quotient(n=histories(t), j=0), p.hypotheses), past(t, h))
+
+
+@_counted.lemma
+def _periodic() -> Stating:
+    yield assume(0 <= i, i <= t)
+    yield past(i, h + j * histories(t)) == past(i, h)
+    p = yield proof
+    size = histories(i)
+    with p.show(forall(k, past(i, h + k * size) == past(i, h))) as first:
+        whole = floor(h / size)
+        moved = _quotient(h=h + k * size, n=size, j=whole + k)
+        shift = p.use(moved, past_is_history(t=i), past(i, h))
+        p.qed(shift, past(i, h + k * size), past(i, h))
+    same = forall(k, past(i, h + k * histories(n)) == past(i, h))
+    with p.induction(forall(n, n >= i, same), first) as each:
+        longer = p.have(
+            k * histories(n + 1) == (k * K) * histories(n), histories(n + 1), histories(n)
+        )
+        p.qed(each.hypothesis(k=k * K), longer)
+    p.qed(each(n=t, k=j))
+
+
+@_counted.lemma
+def past_of_past() -> Stating:
+    """The first t draws settle all that came before."""
+    yield assume(0 <= i, i <= t)
+    yield "past", past(i, past(t, h)) == past(i, h)
+    yield "draw", draw(i, past(t, h)) == draw(i, h)
+    p = yield proof
+    same = p.have("past", _periodic(j=-floor(h / histories(t))), past(t, h))
+    p.have("draw", same, draw(i, past(t, h)), draw(i, h))
+
+
+@_counted.lemma
+def extension() -> Stating:
+    """What an extended history is made of."""
+    longer = extended(t, h, k)
+    yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
+    yield "history", is_history(t, longer)
+    yield "past", past(t - 1, longer) == h
+    yield "draw", draw(t, longer) == k
+    p = yield proof
+    size = histories(t - 1)
+    inside = p.have("history", longer, histories(t), size, p.hypotheses)
+    p.have("past", longer, _periodic(i=t - 1, t=t - 1, j=k), whole_past(t=t - 1))
+    last = p.use(_quotient(h=longer, n=size, j=k), longer, p.hypotheses)
+    p.have("draw", last, draw(t, longer), whole_past(h=longer), inside)
+
+
+@_counted.lemma
+def before_extension() -> Stating:
+    """Extending a history does not change what came before."""
+    longer = extended(t, h, k)
+    yield assume(0 <= i, i < t, is_history(t - 1, h), is_outcome(k))
+    yield [past(i, longer) == past(i, h), draw(i, longer) == draw(i, h)]
+    p = yield proof
+    p.qed(extension, past_of_past(t=t - 1, h=longer))
+
+
+@_counted.lemma
+def mass_sign() -> Stating:
+    """No history has a negative probability."""
+    yield "defined", has_value(mass(t, h))
+    yield "sign", mass(t, h) >= 0
+    p = yield proof
+    p.defined(p.have("defined"))
+    with p.induction(forall(n, n >= 0, mass(n, h) >= 0), mass(0, h)) as each:
+        sign = p["chances ≥ 0"](t=n + 1, h=past(n, h), k=draw(n + 1, h))
+        p.qed(each.hypothesis, mass(n + 1, h), mass(n, h), sign, draw_is_outcome(t=n + 1))
+    p.have("sign", each(n=t), mass(t, h))
+
+
+@_counted.lemma
+def mass_of_extension() -> Stating:
+    """The probability of a history is that of its past, times the chance of its last draw."""
+    longer = extended(t, h, k)
+    yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
+    yield mass(t, longer) == mass(t - 1, h) * chance(t, h, k)
+    p = yield proof
+    p.know(mass_sign["defined"])
+    same = forall(n, between(0, n, t - 1), mass(n, longer) == mass(n, h))
+    with p.induction(same, mass(0, longer), mass(0, h)) as each:
+        steps = [mass(m, g) for m in (n, n + 1) for g in (h, longer)]
+        p.qed(each.hypothesis, steps, before_extension(i=[n, n + 1]))
+    p.qed(each(n=t - 1), mass(t, longer), mass(t - 1, longer), extension)
+
+
+weighted = _counted.narrowed(facts=[past_is_history, draw_is_outcome, mass_sign])

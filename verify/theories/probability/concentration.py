@@ -1,0 +1,181 @@
+"""Bounds on a sum of martingale differences that hold at all times at once.
+
+A difference ``Y(t, h, k)`` is what draw t adds if its outcome is k, after the history h. So nothing
+has to be shown measurable.
+"""
+
+from verify.logic import *
+from verify.logic.library.elementary import exp_increases, exp_of_sum
+from verify.theories.probability.branching import LAWS
+from verify.theories.probability.events import delta, given_events
+from verify.theories.probability.expectation import c, tree
+from verify.theories.probability.martingales import (
+    Y,
+    at_all_times,
+    at_each_draw,
+    chernoff,
+    ell,
+    summed,
+)
+from verify.theories.probability.moments import bennett_lemma, hoeffding_lemma, psi, psi_bounds
+from verify.theories.probability.symbols import (
+    K,
+    T,
+    chance,
+    h,
+    i,
+    is_outcome,
+    k,
+    next_mean,
+    omega,
+    past,
+    t,
+    with_probability,
+)
+
+least, width = family("least", "a_{#1}(#2)", 2), family("width", "c_{#1}(#2)", 2)
+V = family("V", "V_{#1}(#2)", 2)
+lam, u, v = real("lam", r"\lambda"), real("u"), real("v")
+_level, _law = log(1 / delta), {"w": lambda k: chance(t, h, k), "n": K}
+_S, _W = summed(t, Y), summed(t, lambda t, h, k: V(t, h))
+_C = summed(t, lambda t, h, k: width(t, h) ** 2)
+_mean = next_mean(t, h, lambda k: Y(t, h, k))
+_square = next_mean(t, h, lambda k: Y(t, h, k) ** 2)
+_moment = next_mean(t, h, lambda k: exp(lam * Y(t, h, k)))
+_within = between(least(t, h), Y(t, h, k), least(t, h) + width(t, h))
+
+_CONFIDENT = assume(T >= 0, delta > 0, delta < 1)
+_CENTRED = assume("(mean)", at_each_draw(T, _mean <= 0))
+_RANGED = assume("(range)", at_each_draw(T, forall(k, is_outcome(k), _within)))
+_BOUNDED = assume("(range)", at_each_draw(T, forall(k, is_outcome(k), Y(t, h, k) <= c)))
+_SPREAD = assume("(variance)", at_each_draw(T, _square <= V(t, h)))
+
+
+def _scaled(k: Formula) -> Formula:
+    return lam * Y(t, h, k)
+
+
+@tree.lemma
+def compensated() -> Stating:
+    """If V bounds each log-moment of Y, the sum of Y seldom runs far ahead of the sum of V."""
+    moment = next_mean(t, h, lambda k: exp(Y(t, h, k)))
+    yield assume(T >= 0, delta > 0)
+    yield assume("(moment)", at_each_draw(T, moment <= exp(V(t, h))))
+    yield with_probability(T, 1 - delta, at_all_times(T, _S < _W + _level))
+    p = yield proof
+
+    def net(t: Formula | int, h: Formula | int, k: Formula | int) -> Formula:
+        return Y(t, h, k) - V(t, h)
+
+    fair = next_mean(t, h, lambda k: exp(net(t, h, k)))
+    with p.show(at_each_draw(T, fair <= 1)) as small:
+        factor = exp_of_sum(x=V(t, h), y=net(t, h, k))
+        p.qed(p.termwise(moment == exp(V(t, h)) * fair, factor, over=k), p["(moment)"])
+    odds = p.calculus(exp(-_level) == delta, delta > 0)
+    likely = p.use(chernoff(Y=net, ell=_level), small)
+    with given_events(p, "", likely, by=[odds]) as event:
+        p.qed(event.supposed, p.termwise(summed(t, net) == _S - _W))
+
+
+@tree.lemma
+def azuma_line() -> Stating:
+    """Differences in intervals of lengths c stay below a line in the sum of the c²."""
+    yield assume(T >= 0, delta > 0, lam > 0)
+    yield from (_CENTRED, _RANGED)
+    yield with_probability(T, 1 - delta, at_all_times(T, _S < lam * _C / 8 + _level / lam))
+    p = yield proof
+
+    def cost(t: Formula | int, h: Formula | int) -> Formula:
+        return (lam * width(t, h)) ** 2 / 8
+
+    mean = next_mean(t, h, _scaled)
+    with p.show(at_each_draw(T, _moment <= exp(cost(t, h)))) as small:
+        wide = p.have(width(t, h) >= 0, p["(range)"](k=0), p["some outcome"])
+        scaled = hoeffding_lemma(f=_scaled, a=lam * least(t, h), c=lam * width(t, h), **_law)
+        bound = p.use(scaled, wide, p["(range)"], LAWS)
+        falls = p.have(mean <= 0, p["(mean)"])
+        p.qed(bound, falls, exp_increases(x=mean + cost(t, h), y=cost(t, h)))
+    likely = p.use(compensated(Y=lambda t, h, k: lam * Y(t, h, k), V=cost), small)
+    with given_events(p, "", likely) as event:
+        p.qed(p.have(lam * _S < lam**2 * _C / 8 + _level, event.supposed))
+
+
+@tree.lemma
+def azuma() -> Stating:
+    """The Azuma–Hoeffding inequality, at all times at which the c² sum to at most v."""
+    yield from (_CONFIDENT, assume(v > 0), _CENTRED, _RANGED)
+    radius = sqrt(v * _level / 2)
+    yield with_probability(T, 1 - delta, at_all_times(T, _C <= v, _S < radius))
+    p = yield proof
+    level = p.calculus(_level > 0, delta > 0, delta < 1)
+    root = p.have([radius > 0, 2 * radius**2 == v * _level], level)
+    best = 4 * radius / v
+    halves = p.have([best > 0, best * v / 8 == radius / 2, _level / best == radius / 2], root)
+    with given_events(p, "", p.use(azuma_line(lam=best), halves, p.hypotheses)) as event:
+        p.qed(event.supposed, halves)
+    p.defined(level)
+
+
+@tree.lemma
+def bennett_line() -> Stating:
+    """Differences of at most c stay below a line in the sum of their conditional variances."""
+    yield assume(T >= 0, delta > 0, c > 0, lam > 0)
+    yield from (_CENTRED, _BOUNDED, _SPREAD)
+    yield with_probability(T, 1 - delta, at_all_times(T, lam * _S - psi(c, lam) * _W < _level))
+    p = yield proof
+
+    def cost(t: Formula | int, h: Formula | int) -> Formula:
+        return psi(c, lam) * V(t, h)
+
+    exponent = lam * _mean + psi(c, lam) * _square
+    with p.show(at_each_draw(T, _moment <= exp(cost(t, h)))) as small:
+        bound = p.use(bennett_lemma(f=lambda k: Y(t, h, k), **_law), p["(range)"], LAWS)
+        less = p.have(exponent <= cost(t, h), p["(mean)"], p["(variance)"], psi_bounds["sign"])
+        p.qed(bound, less, exp_increases(x=exponent, y=cost(t, h)))
+    likely = p.use(compensated(Y=lambda t, h, k: lam * Y(t, h, k), V=cost), small)
+    with given_events(p, "", likely) as event:
+        p.qed(event.supposed)
+
+
+@lemma
+def _divided() -> Stating:
+    S, W, slope = real("S"), real("W"), 1 / (c / 3 + u)
+    yield assume(c > 0, u > 0, W >= 0, slope * S - psi(c, slope) * W < ell)
+    yield S < (c / 3 + u) * ell + W / (2 * u)
+    p = yield proof
+    signs = p.have([slope > 0, 1 - c * slope / 3 == u * slope])
+    small = p.have(psi(c, slope) <= slope / (2 * u), psi_bounds["Bernstein"](lam=slope), signs)
+    p.qed(p.have(slope * (S - W / (2 * u)) < ell, small, p.hypotheses))
+
+
+@tree.lemma
+def bernstein_line() -> Stating:
+    """Bennett's line in Bernstein's form, for any u > 0."""
+    yield assume(T >= 0, delta > 0, c > 0, u > 0)
+    yield from (_CENTRED, _BOUNDED, _SPREAD)
+    yield with_probability(T, 1 - delta, at_all_times(T, _S < (c / 3 + u) * _level + _W / (2 * u)))
+    p = yield proof
+    likely = p.use(bennett_line(lam=1 / (c / 3 + u)), p.hypotheses)
+    with given_events(p, "", likely) as event:
+        before = past(i - 1, omega)
+        with p.each_term(_W >= 0, i) as sign:
+            square = next_mean(i, before, lambda k: Y(i, before, k) ** 2)
+            positive = p.termwise(square >= 0, p["chances ≥ 0"](t=i, h=before))
+            p.qed(positive, p["(variance)"](t=i, h=before))
+        p.use(_divided(S=_S, W=_W, ell=_level), sign, event.supposed)
+
+
+@tree.lemma
+def freedman() -> Stating:
+    """Freedman's inequality: Bernstein's, at all times at which the variances sum to at most v."""
+    yield from (_CONFIDENT, assume(c > 0, v > 0), _CENTRED, _BOUNDED, _SPREAD)
+    radius = sqrt(2 * v * _level)
+    yield with_probability(T, 1 - delta, at_all_times(T, _W <= v, _S < radius + c * _level / 3))
+    p = yield proof
+    level = p.calculus(_level > 0, delta > 0, delta < 1)
+    root = p.have([radius > 0, radius**2 == 2 * v * _level], level)
+    best = v / radius
+    halves = p.have([best > 0, best * _level == radius / 2, v / (2 * best) == radius / 2], root)
+    with given_events(p, "", p.use(bernstein_line(u=best), halves, p.hypotheses)) as event:
+        p.qed(event.supposed, halves, p.have(_W / (2 * best) <= v / (2 * best), halves))
+    p.defined(level)

@@ -1,0 +1,171 @@
+"""Supermartingales, and Ville's inequality."""
+
+from collections.abc import Callable
+from typing import Any
+
+from verify.logic import *
+from verify.logic.library.elementary import exp_increases, exp_of_sum
+from verify.theories.probability.branching import (
+    before_extension,
+    extension,
+    past_of_past,
+    whole_past,
+)
+from verify.theories.probability.events import complement, given_events
+from verify.theories.probability.expectation import c, last_draw, no_draw, tree
+from verify.theories.probability.symbols import (
+    E,
+    K,
+    Pr,
+    T,
+    chance,
+    draw,
+    extended,
+    h,
+    i,
+    is_history,
+    is_outcome,
+    k,
+    n,
+    next_mean,
+    omega,
+    past,
+    surely,
+    t,
+    with_probability,
+)
+
+M = family("M", "M_{#1}(#2)", 2)
+Y = family("Y", "Y_{#1}(#2, #3)", 3)
+ell = real("ell", r"\ell")
+
+
+def at_each_draw(T: Formula | int, *clauses: Any) -> Proposition:
+    """The clauses hold at each draw t ≤ T, after each history h of the draws before."""
+    return forall([t, h], between(1, t, T), is_history(t - 1, h), clauses)
+
+
+def at_all_times(T: Formula | int, *clauses: Any) -> Proposition:
+    """At each time 1 ≤ t ≤ T at which all but the last clause hold, the last does."""
+    return forall(t, between(1, t, T), *clauses)
+
+
+def summed(t: Formula | int, step: Callable[..., Any], history: Formula | int = omega) -> Formula:
+    """The sum of ``step(i, h, k)`` over the draws i ≤ t, where h came before and k was drawn."""
+    return total(i, 1, t, lambda i: step(i, past(i - 1, history), draw(i, history)))
+
+
+def is_supermartingale(T: Formula | int, M: Callable[..., Any]) -> Proposition:
+    """Up to time T, no draw raises the mean of ``M(t, h)``, where h is a history of t draws."""
+    return at_each_draw(T, next_mean(t, h, lambda k: M(t, extended(t, h, k))) <= M(t - 1, h))
+
+
+@tree.lemma
+def supermartingale_mean() -> Stating:
+    """The expectation of a supermartingale is at most its start."""
+    yield assume(T >= 0)
+    yield assume("(falls)", is_supermartingale(T, M))
+    yield E(T, M(T, omega)) <= M(0, 0)
+    p = yield proof
+    goal = forall(n, between(0, n, T), E(n, M(n, omega)) <= M(0, 0))
+    with p.induction(goal, no_draw(T=0, X=lambda h: M(0, h))) as each:
+        onward = next_mean(n + 1, omega, lambda k: M(n + 1, extended(n + 1, omega, k)))
+        less = p.termwise(
+            E(n, onward) <= E(n, M(n, omega)), p["(falls)"](t=n + 1, h=omega), over=omega
+        )
+        p.qed(each.hypothesis, less, last_draw(T=n + 1, X=lambda h: M(n + 1, h)))
+    p.qed(each(n=T))
+
+
+def _below(last: Formula | int, history: Formula | int) -> Proposition:
+    return forall(i, between(1, i, last), M(i, past(i, history)) < c)
+
+
+def _stopped(t: Formula | int, h: Formula | int) -> Formula:
+    return cases(_below(t, h), M(t, h), c)
+
+
+@tree.lemma
+def _still_below() -> Stating:
+    longer = extended(t, h, k)
+    yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
+    yield iff(_below(t, longer), [_below(t - 1, h), M(t, longer) < c])
+    p = yield proof
+    now = p.have(past(t, longer) == longer, extension, whole_past(h=longer))
+    with p.show(implies(_below(t, longer), _below(t - 1, h))) as before:
+        p.qed(before.supposed, before_extension)
+    with p.show(implies(_below(t, longer), M(t, longer) < c)) as last:
+        p.qed(last.supposed(i=t), now)
+    with p.show(implies(_below(t - 1, h), M(t, longer) < c, _below(t, longer))) as onward:
+        p.qed(onward.supposed, before_extension, now)
+    p.qed(before, last, onward)
+
+
+@tree.lemma
+def ville() -> Stating:
+    """Ville's inequality: a supermartingale that is never negative seldom rises far."""
+    yield assume(T >= 0, c > 0)
+    yield assume("(falls)", is_supermartingale(T, M))
+    yield assume("(sign)", surely(T, M(T, omega) >= 0))
+    yield with_probability(T, 1 - M(0, 0) / c, at_all_times(T, M(t, past(t, omega)) < c))
+    p = yield proof
+    with p.show(is_supermartingale(T, _stopped)) as falls:
+        onward = next_mean(t, h, lambda k: _stopped(t, extended(t, h, k)))
+        with p.show(implies(_below(t - 1, h), onward <= M(t - 1, h))) as going:
+            less = p.termwise(
+                onward <= next_mean(t, h, lambda k: M(t, extended(t, h, k))), _still_below, over=k
+            )
+            p.qed(less, p["(falls)"])
+        with p.show(implies(~_below(t - 1, h), onward == c)) as halted:
+            same = p.termwise(
+                onward == c * total(k, 0, K - 1, chance(t, h, k)), _still_below, over=k
+            )
+            p.qed(same, p["chances sum to 1"])
+        p.qed(going, halted)
+    mean = p.use(supermartingale_mean(M=_stopped), falls)
+    start = p.have(_below(0, 0))
+    crossed = p.termwise(c * Pr(T, ~_below(T, omega)) <= E(T, _stopped(T, omega)), p["(sign)"])
+    p.qed(mean, start, crossed, complement["sum"](A=lambda h: _below(T, h)))
+
+
+@tree.lemma
+def sum_of_extension() -> Stating:
+    """One more draw adds one term to a sum along the history."""
+    longer = extended(t, h, k)
+    yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
+    yield summed(t, Y, longer) == summed(t - 1, Y, h) + Y(t, h, k)
+    p = yield proof
+    same = p.termwise(
+        summed(t - 1, Y, longer) == summed(t - 1, Y, h), before_extension(i=[i - 1, i]), over=i
+    )
+    p.qed(same, summed(t, Y, longer), extension)
+
+
+@tree.lemma
+def sum_of_past() -> Stating:
+    """The first t draws settle a sum up to time t."""
+    yield summed(t, Y, past(t, h)) == summed(t, Y, h)
+    p = yield proof
+    p.termwise("", past_of_past(i=[i - 1, i]), over=i)
+
+
+@tree.lemma
+def chernoff() -> Stating:
+    """If each exp(Y) has a conditional mean of at most 1, the sums of Y seldom reach a level."""
+    yield assume(T >= 0)
+    yield assume("(moment)", at_each_draw(T, next_mean(t, h, lambda k: exp(Y(t, h, k))) <= 1))
+    yield with_probability(T, 1 - exp(-ell), at_all_times(T, summed(t, Y) < ell))
+    p = yield proof
+
+    def wealth(t: Formula | int, h: Formula | int) -> Formula:
+        return exp(summed(t, Y, h))
+
+    with p.show(is_supermartingale(T, wealth)) as falls:
+        onward = next_mean(t, h, lambda k: wealth(t, extended(t, h, k)))
+        factor = wealth(t - 1, h) * next_mean(t, h, lambda k: exp(Y(t, h, k)))
+        product = exp_of_sum(x=summed(t - 1, Y, h), y=Y(t, h, k))
+        p.qed(p.termwise(onward == factor, sum_of_extension, product, over=k), p["(moment)"])
+    bounded = p.use(ville(M=wealth, c=exp(ell)), falls)
+    start = p.have(wealth(0, 0) / exp(ell) == exp(-ell), summed(0, Y, 0), exp_of_sum(x=ell, y=-ell))
+    with given_events(p, "", bounded, by=[start]) as event:
+        p.qed(event.supposed, sum_of_past(h=omega), exp_increases(x=summed(t, Y), y=ell))
