@@ -28,14 +28,21 @@ LAWS = [
     [[Fraction(w, sum(row)) for w in row] for row in rows]
     for rows in ([(1, 2, 3), (0, 1, 1)], [(5, 1, 1), (1, 1, 2)])
 ]
+SUMMABLE = [  # few drawn sequences have a bounded sum; here event i fails on history i alone
+    {"laws": [[[R(1, 2)] * 2]], "T": n, "low": low, "delta": 1 - R(low, 2**n)}
+    | {"G": [[h != i for h in range(2**n)] for i in range(20)]}
+    | {"risk": [R(int(i < 2**n), 2**n) for i in range(20)]}
+    for n in range(1, 5)
+    for low in range(2**n)
+]
 
 
 @pytest.mark.parametrize("stated", LEMMAS, ids=lambda x: x.name)
 def test_each_lemma_is_proved_from_nothing_and_holds_on_small_trees(stated):
     found = replay(stated)
     assert found.theorem and not found.premises, found.failures
-    effort = 0.5 * (stated is countable_union_bound)  # few drawn sequences have a bounded sum
-    result = check(replace(theorems.tested(stated), effort=effort), Budget(examples=20))
+    edges = SUMMABLE if stated is countable_union_bound else ()
+    result = check(replace(theorems.tested(stated), effort=0, edges=edges), Budget(examples=20))
     assert result.verdict == "holds", result.reason
 
 

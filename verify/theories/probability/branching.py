@@ -2,6 +2,7 @@
 
 from verify.logic import *
 from verify.theories.probability.instances import NODE, any_trees, bind_tree
+from verify.theories.probability.pairs import floor_of_quotient
 from verify.theories.probability.symbols import (
     NOTATION,
     K,
@@ -47,14 +48,6 @@ def some_history() -> Stating:
 _counted = _bare.narrowed(facts=[some_history])
 
 
-@lemma
-def _quotient() -> Stating:
-    yield assume(n >= 1, j * n <= h, h < (j + 1) * n)
-    yield j == floor(h / n)
-    p = yield proof
-    p.qed(p.have([j <= h / n, h / n < j + 1], p.hypotheses))
-
-
 @_counted.lemma
 def past_is_history() -> Stating:
     """The first t draws are a history of t draws."""
@@ -81,7 +74,7 @@ def whole_past() -> Stating:
     yield assume(is_history(t, h))
     yield past(t, h) == h
     p = yield proof
-    p.qed(p.use(_quotient(n=histories(t), j=0), p.hypotheses), past(t, h))
+    p.qed(p.use(floor_of_quotient(n=histories(t), j=0), p.hypotheses), past(t, h))
 
 
 @_counted.lemma
@@ -92,7 +85,7 @@ def _periodic() -> Stating:
     size = histories(i)
     with p.show(forall(k, past(i, h + k * size) == past(i, h))) as first:
         whole = floor(h / size)
-        moved = _quotient(h=h + k * size, n=size, j=whole + k)
+        moved = floor_of_quotient(h=h + k * size, n=size, j=whole + k)
         shift = p.use(moved, past_is_history(t=i), past(i, h))
         p.qed(shift, past(i, h + k * size), past(i, h))
     same = forall(k, past(i, h + k * histories(n)) == past(i, h))
@@ -127,7 +120,7 @@ def extension() -> Stating:
     size = histories(t - 1)
     inside = p.have("history", longer, histories(t), size, p.hypotheses)
     p.have("past", longer, _periodic(i=t - 1, t=t - 1, j=k), whole_past(t=t - 1))
-    last = p.use(_quotient(h=longer, n=size, j=k), longer, p.hypotheses)
+    last = p.use(floor_of_quotient(h=longer, n=size, j=k), longer, p.hypotheses)
     p.have("draw", last, draw(t, longer), whole_past(h=longer), inside)
 
 

@@ -1,4 +1,4 @@
-"""Supermartingales, and Ville's inequality."""
+"""Sums along a history, supermartingales, and Ville's inequality."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,8 +11,14 @@ from verify.theories.probability.branching import (
     past_of_past,
     whole_past,
 )
-from verify.theories.probability.events import complement, given_events
-from verify.theories.probability.expectation import c, last_draw, no_draw, tree
+from verify.theories.probability.events import (
+    complement,
+    given_events,
+    of_history,
+    risk,
+    union_bound,
+)
+from verify.theories.probability.expectation import c, earlier_horizon, last_draw, no_draw, tree
 from verify.theories.probability.symbols import (
     E,
     K,
@@ -23,6 +29,7 @@ from verify.theories.probability.symbols import (
     extended,
     h,
     i,
+    indicator,
     is_history,
     is_outcome,
     k,
@@ -36,7 +43,7 @@ from verify.theories.probability.symbols import (
 )
 
 M = family("M", "M_{#1}(#2)", 2)
-Y = family("Y", "Y_{#1}(#2, #3)", 3)
+Y, good = family("Y", "Y_{#1}(#2, #3)", 3), family("good", "G_{#1}(#2, #3)", 3, "truth")
 ell = real("ell", r"\ell")
 
 
@@ -58,6 +65,38 @@ def summed(t: Formula | int, step: Callable[..., Any], history: Formula | int = 
 def is_supermartingale(T: Formula | int, M: Callable[..., Any]) -> Proposition:
     """Up to time T, no draw raises the mean of ``M(t, h)``, where h is a history of t draws."""
     return at_each_draw(T, next_mean(t, h, lambda k: M(t, extended(t, h, k))) <= M(t - 1, h))
+
+
+@tree.lemma
+def one_draw() -> Stating:
+    """The expectation of what draw t adds is that of its mean after the draws before."""
+    yield assume(between(1, t, T))
+    added = Y(t, past(t - 1, omega), draw(t, omega))
+    yield E(T, added) == E(t - 1, next_mean(t, omega, lambda k: Y(t, omega, k)))
+    p = yield proof
+    early = of_history(added)
+    settled = past_of_past(i=[t - 1, t], h=omega)
+    same = p.termwise(E(T, added) == E(T, early(past(t, omega))), settled, over=omega)
+    onward = E(t - 1, next_mean(t, omega, lambda k: early(extended(t, omega, k))))
+    plain = E(t - 1, next_mean(t, omega, lambda k: Y(t, omega, k)))
+    last = p.termwise(onward == plain, extension(h=omega), over=[omega, k])
+    p.qed(same, last, earlier_horizon(X=early), last_draw(T=t, X=early))
+
+
+@tree.lemma
+def draw_by_draw() -> Stating:
+    """If after any past draw t fails with chance at most δₜ, none does with 1 − Σ δₜ."""
+    fine = next_mean(t, h, lambda k: indicator(good(t, h, k)))
+    yield assume("(each)", at_each_draw(T, fine >= 1 - risk(t)))
+    always = at_all_times(T, good(t, past(t - 1, omega), draw(t, omega)))
+    yield with_probability(T, 1 - total(t, 1, T, risk), always)
+    p = yield proof
+    went = of_history(good(t, past(t - 1, omega), draw(t, omega)), t)
+    with p.show(at_all_times(T, with_probability(T, 1 - risk(t), went(t, omega)))) as each:
+        mean = E(t - 1, next_mean(t, omega, lambda k: indicator(good(t, omega, k))))
+        large = p.termwise(mean >= (1 - risk(t)) * E(t - 1, 1), p["(each)"](h=omega), over=omega)
+        p.qed(large, one_draw(Y=lambda t, h, k: indicator(good(t, h, k))))
+    p.use(union_bound(G=went, low=1, high=T), each)
 
 
 @tree.lemma

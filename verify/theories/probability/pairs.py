@@ -1,0 +1,54 @@
+"""Outcomes that are pairs (i, j) with 0 ≤ j < n, numbered as j + i·n."""
+
+from verify.logic import *
+from verify.logic.library.sums import in_blocks
+from verify.theories.probability.symbols import h, i, j, k, n
+
+g, m = family("g", "g(#1, #2)", 2), integer("m")
+
+
+@define(r"\lfloor #1/#2 \rfloor", k, n, opaque=True)
+def quotient(k: Formula, n: Formula) -> Formula:
+    """The first member of the pair k."""
+    return Formula("floor", k / n)
+
+
+@define(r"(#1 \bmod #2)", k, n, opaque=True)
+def remainder(k: Formula, n: Formula) -> Formula:
+    """The second member of the pair k."""
+    return k - n * quotient(k, n)
+
+
+@lemma
+def floor_of_quotient() -> Stating:
+    """A number between two successive multiples of n has the first as its quotient."""
+    yield assume(n >= 1, j * n <= h, h < (j + 1) * n)
+    yield j == floor(h / n)
+    p = yield proof
+    p.qed(p.have([j <= h / n, h / n < j + 1], p.hypotheses))
+
+
+@lemma
+def members() -> Stating:
+    """The members of a pair lie in their ranges."""
+    yield assume(n >= 1, between(0, k, m * n - 1))
+    yield [between(0, quotient(k, n), m - 1), between(0, remainder(k, n), n - 1)]
+    p = yield proof
+    whole = quotient(k, n)
+    p.have([whole * n <= k, k < (whole + 1) * n], whole)
+    p.qed(p.have([whole > -1, whole < m, remainder(k, n) < n], remainder(k, n)), remainder(k, n))
+
+
+@lemma
+def sum_over_pairs() -> Stating:
+    """A sum over the pairs is a double sum over their members."""
+    yield assume(m >= 0, n >= 1)
+    flat = total(k, 0, m * n - 1, g(quotient(k, n), remainder(k, n)))
+    yield flat == total(i, 0, m - 1, total(j, 0, n - 1, g(i, j)))
+    p = yield proof
+    pair = j + i * n
+    term = g(quotient(pair, n), remainder(pair, n))
+    coded, plain = (total(j, 0, n - 1, total(i, 0, m - 1, x)) for x in (term, g(i, j)))
+    meanings = quotient(pair, n), remainder(pair, n), floor_of_quotient(h=pair, j=i)
+    same = p.termwise(coded == plain, meanings, over=[j, i])
+    p.qed(same, in_blocks(f=lambda k: g(quotient(k, n), remainder(k, n)), n=m, k=n))
