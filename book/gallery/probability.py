@@ -21,7 +21,7 @@ COIN = {"laws": [[[R("0.715"), R("0.285")]]]}
                      edges=[COIN | {"f": (0, 1), "n": 1, "x": R("0.715")}])
 def hoeffding_bound(c=2):
     yield from (UNIT, assume(n >= 1, x > 0))
-    close, risk = sample_sum(n, f) / n < mean(f) + x, exp(-c * n * x**2)
+    close, risk = sample_sum(n, f) / n < draw_mean(f) + x, exp(-c * n * x**2)
     yield Pr(n, ~close) <= risk
     p = yield proof
     odds = p.calculus([risk < 1, log(1 / risk) == 2 * n * x**2], n >= 1, x > 0)
@@ -56,7 +56,7 @@ def adaptive_sum(c=2):
                      edges=[COIN | {"f": (0, 1), "T": 1, "delta": R("0.284")}])
 def confidence_sequence(c=2):
     def close(t, h=omega):
-        return sample_sum(t, f, h) - t * mean(f) < sqrt(t * log(t * (t + 1) / delta) / c)
+        return sample_sum(t, f, h) - t * draw_mean(f) < sqrt(t * log(t * (t + 1) / delta) / c)
 
     yield from (UNIT, CONFIDENCE, assume(T >= 1))
     yield with_probability(T, 1 - delta, at_all_times(T, close(t)))

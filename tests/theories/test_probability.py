@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from verify import Budget, check
-from verify.arithmetic import Undecided
+from verify.arithmetic import Undecided, convert
 from verify.claims import theorems
+from verify.claims.proving.formula_test import valuation_of
 from verify.logic.evaluation import Valuation
 from verify.logic.printing.tex import tex
 from verify.logic.replay import replay
@@ -37,13 +38,40 @@ SUMMABLE = [  # few drawn sequences have a bounded sum; here event i fails on hi
 ]
 
 
+def tosses(p, **values):
+    """Three tosses of a coin, in which Y is the outcome less its mean."""
+    values = {k: [[x] * 4] * 4 if k in ("V", "least", "width") else x for k, x in values.items()}
+    return {"laws": [[[1 - p, p]]], "T": 3, "Y": [[[-p, 1 - p]] * 4] * 4, **values}
+
+
+CHANCES = [R(n, 100) for n in range(10, 22)]
+EDGES = {
+    countable_union_bound: SUMMABLE,
+    azuma: [tosses(p, least=-p, width=1, v=3, delta=R(1, 5)) for p in CHANCES],
+    freedman: [tosses(p, V=p * (1 - p), c=1, v=3 * p, delta=R(1, 5)) for p in CHANCES],
+    subsample: [
+        {"laws": [[[1 - p, p]]], "T": 3, "chosen": [0, 1, 0, 1], "n": 2, "f": [0, 1], "mu": p}
+        | {"delta": R(1, 5)}
+        for p in CHANCES
+    ],
+}
+
+
 @pytest.mark.parametrize("stated", LEMMAS, ids=lambda x: x.name)
 def test_each_lemma_is_proved_from_nothing_and_holds_on_small_trees(stated):
     found = replay(stated)
     assert found.theorem and not found.premises, found.failures
-    edges = SUMMABLE if stated is countable_union_bound else ()
+    edges = EDGES.get(stated, ())
     result = check(replace(theorems.tested(stated), effort=0, edges=edges), Budget(examples=20))
     assert result.verdict == "holds", result.reason
+
+
+@pytest.mark.parametrize("stated", [azuma, freedman, subsample], ids=lambda x: x.name)
+def test_the_tests_of_the_tail_bounds_reach_their_tails(stated):
+    for edge in EDGES[stated]:
+        found = valuation_of(stated.statement, bind_tree, convert(edge, Real))
+        ((comparison, _),) = found.checks(stated.statement.conclusions[""])
+        assert comparison.rhs / 1000 < comparison.lhs <= comparison.rhs
 
 
 def enumerated(quantity, draws=3):

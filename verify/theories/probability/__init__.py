@@ -19,6 +19,7 @@ from verify.theories.probability.concentration import (
     bernstein_line,
     compensated,
     freedman,
+    subsample,
 )
 from verify.theories.probability.events import (
     both,
@@ -46,10 +47,10 @@ from verify.theories.probability.expectation import (
 from verify.theories.probability.independence import (
     bernstein,
     centring,
+    draw_mean,
     drawn_from,
     hoeffding,
     independent,
-    mean,
     same_mean,
     sample_sum,
 )
@@ -75,9 +76,11 @@ from verify.theories.probability.moments import (
 )
 from verify.theories.probability.pairs import (
     floor_of_quotient,
+    in_turn,
     members,
     quotient,
     remainder,
+    remainder_range,
     sum_over_pairs,
 )
 from verify.theories.probability.symbols import (
@@ -154,6 +157,7 @@ __all__ = [
     "draw",
     "draw_by_draw",
     "draw_is_outcome",
+    "draw_mean",
     "drawn_from",
     "earlier_horizon",
     "entries",
@@ -177,6 +181,7 @@ __all__ = [
     "iff",
     "implied",
     "implies",
+    "in_turn",
     "independent",
     "indicator",
     "integer",
@@ -194,7 +199,6 @@ __all__ = [
     "mass_of_extension",
     "mass_sign",
     "maximum",
-    "mean",
     "members",
     "minimum",
     "monotonicity",
@@ -216,12 +220,14 @@ __all__ = [
     "reals",
     "recursion",
     "remainder",
+    "remainder_range",
     "same_mean",
     "sample_sum",
     "sequence",
     "some_history",
     "sqrt",
     "step",
+    "subsample",
     "sum_of_extension",
     "sum_of_past",
     "sum_over_pairs",

@@ -6,6 +6,7 @@ has to be shown measurable.
 
 from verify.logic import *
 from verify.logic.library.elementary import exp_increases, exp_of_sum
+from verify.logic.tactics.facts import Fact
 from verify.theories.probability.branching import LAWS
 from verify.theories.probability.events import delta, given_events
 from verify.theories.probability.expectation import c, tree
@@ -22,10 +23,13 @@ from verify.theories.probability.symbols import (
     K,
     T,
     chance,
+    draw,
     h,
     i,
+    indicator,
     is_outcome,
     k,
+    n,
     next_mean,
     omega,
     past,
@@ -34,7 +38,8 @@ from verify.theories.probability.symbols import (
 )
 
 least, width = family("least", "a_{#1}(#2)", 2), family("width", "c_{#1}(#2)", 2)
-V = family("V", "V_{#1}(#2)", 2)
+V, f = family("V", "V_{#1}(#2)", 2), family("f", "f(#1)", 1)
+chosen, mu = family("chosen", r"#1 \in I", 1, "truth"), real("mu")
 lam, u, v = real("lam", r"\lambda"), real("u"), real("v")
 _level, _law = log(1 / delta), {"w": lambda k: chance(t, h, k), "n": K}
 _S, _W = summed(t, Y), summed(t, lambda t, h, k: V(t, h))
@@ -114,6 +119,48 @@ def azuma() -> Stating:
     with given_events(p, "", p.use(azuma_line(lam=best), halves, p.hypotheses)) as event:
         p.qed(event.supposed, halves)
     p.defined(level)
+
+
+@tree.lemma
+def subsample() -> Stating:
+    """Hoeffding's inequality for both signs, over n chosen draws that each have the mean μ."""
+    yield from (_CONFIDENT, assume(n >= 1))
+    yield assume("(count)", total(t, 1, T, indicator(chosen(t))) == n)
+    yield assume("(range)", forall(k, is_outcome(k), between(0, f(k), 1)))
+    yield assume("(mean)", at_each_draw(T, implies(chosen(t), next_mean(t, h, f) == mu)))
+    average = total(t, 1, T, indicator(chosen(t)) * f(draw(t, omega))) / n
+    yield with_probability(T, 1 - delta, abs(average - mu) < sqrt(log(2 / delta) / (2 * n)))
+    p = yield proof
+    level, radius = log(1 / (delta / 2)), sqrt(log(2 / delta) / (2 * n))
+    odds = p.calculus([level == log(2 / delta), log(2 / delta) > 0], delta > 0, delta < 1)
+    scaled = p.have(sqrt(n * level / 2) == n * radius, odds)
+    some = p.have(T >= 1, total(t, 1, T, indicator(chosen(t))), p["(count)"])
+    squares = p.termwise(
+        total(t, 1, T, indicator(chosen(t)) ** 2) == total(t, 1, T, indicator(chosen(t)))
+    )
+
+    def side(sign: int) -> Fact:
+        def error(t: Formula, h: Formula, k: Formula) -> Formula:
+            return sign * indicator(chosen(t)) * (f(k) - mu)
+
+        centred = at_each_draw(T, next_mean(t, h, lambda k: error(t, h, k)) == 0)
+        fair = p.have(centred, p["(mean)"], p["chances sum to 1"])
+        bound = azuma(
+            Y=error,
+            least=lambda t, h: indicator(chosen(t)) * (min(sign, 0) - sign * mu),
+            width=lambda t, h: indicator(chosen(t)),
+            v=n,
+            delta=delta / 2,
+        )
+        goal = with_probability(T, 1 - delta / 2, sign * (average - mu) < radius)
+        with given_events(p, goal, p.use(bound, fair, p["(range)"])) as event:
+            whole = p.have(summed(T, error) == sign * n * (average - mu), p["(count)"])
+            p.qed(event.supposed(t=T), whole, some, squares, scaled, p["(count)"])
+        return p.have(goal)
+
+    with given_events(p, "", side(1), side(-1)):
+        p.qed()
+    p.defined(odds)
 
 
 @tree.lemma

@@ -33,7 +33,7 @@ delta, risk = real("delta"), sequence("risk", r"\delta_{#1}")
 low, high = integer("low"), integer("high")
 
 
-def of_history(formula: Formula | int, *indices: Formula) -> Callable[..., Any]:
+def of_history(formula: Term, *indices: Formula) -> Callable[..., Any]:
     """A formula as a function of its ``indices`` and of ω, which a lemma takes for a family."""
     return lambda *values: substitute(formula, dict(zip([*indices, omega], values, strict=True)))
 
@@ -111,6 +111,10 @@ def both() -> Stating:
     p.qed(p.termwise(Pr(T, A(omega), B(omega)) >= apart))
 
 
+def _holds(risk: Formula) -> Proposition:
+    return with_probability(T, 1 - risk, G(i, omega))
+
+
 def _all_to(last: Formula | int) -> Proposition:
     return forall(i, between(low, i, last), G(i, omega))
 
@@ -118,20 +122,18 @@ def _all_to(last: Formula | int) -> Proposition:
 @tree.lemma
 def union_bound() -> Stating:
     """If event i fails with probability at most δᵢ, all hold with probability at least 1 − Σ δᵢ."""
-    yield assume(
-        "(each)", forall(i, between(low, i, high), with_probability(T, 1 - risk(i), G(i, omega)))
-    )
+    yield assume("(each)", forall(i, between(low, i, high), _holds(risk(i))))
     yield with_probability(T, 1 - total(i, low, high, risk), _all_to(high))
     p = yield proof
     goal = forall(n, n <= high, with_probability(T, 1 - total(i, low, n, risk), _all_to(n)))
     with p.strong_induction(goal, n - low + 1) as each:
         with p.show(implies(n < low, Pr(T, _all_to(n)) == 1)) as none:
-            p.use(certain(A=lambda h: forall(i, between(low, i, n), G(i, h))))
+            p.use(certain(A=of_history(_all_to(n))))
         with p.each_term(Pr(T, _all_to(n - 1), G(n, omega)) <= Pr(T, _all_to(n)), omega) as more:
             with p.show(implies(_all_to(n - 1), G(n, omega), _all_to(n))) as longer:
                 p.qed(longer.supposed)
             p.qed(longer)
-        two = both(A=lambda h: forall(i, between(low, i, n - 1), G(i, h)), B=lambda h: G(n, h))
+        two = both(A=of_history(_all_to(n - 1)), B=lambda h: G(n, h))
         last = p["(each)"](i=n), total(i, low, n, risk)
         p.qed(none, more, two, last, each.hypothesis(n=n - 1))
     p.qed(each(n=high))
@@ -141,9 +143,7 @@ def union_bound() -> Stating:
 def equal_union_bound() -> Stating:
     """If each of n events fails with probability at most δ, some one does with at most nδ."""
     yield assume(n >= 0)
-    yield assume(
-        "(each)", forall(i, between(0, i, n - 1), with_probability(T, 1 - delta, G(i, omega)))
-    )
+    yield assume("(each)", forall(i, between(0, i, n - 1), _holds(delta)))
     yield with_probability(T, 1 - n * delta, forall(i, between(0, i, n - 1), G(i, omega)))
     p = yield proof
     p.qed(p.use(union_bound(low=0, high=n - 1, risk=lambda i: delta), p["(each)"]))
@@ -152,19 +152,17 @@ def equal_union_bound() -> Stating:
 @tree.lemma
 def countable_union_bound() -> Stating:
     """The union bound over endlessly many events, whose chances of failure sum to at most δ."""
-    yield assume("(each)", forall(i, i >= low, with_probability(T, 1 - risk(i), G(i, omega))))
+    yield assume("(each)", forall(i, i >= low, _holds(risk(i))))
     yield assume("(sum)", forall(n, n >= low, total(i, low, n, risk) <= delta))
     yield with_probability(T, 1 - delta, forall(i, i >= low, G(i, omega)))
     p = yield proof
     always = forall(i, i >= low, G(i, omega))
     fails = first(j, ~G(low + j, omega))
     span = total(omega, 0, histories(T) - 1, abs(fails))
-    last = low + ceil(abs(span))
+    last = low + ceil(abs(span))  # on any history on which an event fails, one does by then
     finite = p.use(union_bound(high=last), p["(each)"])
     with p.each_term(Pr(T, _all_to(last)) <= Pr(T, always), omega) as enough:
-        sizes = at_least_a_term(
-            f=lambda h: abs(first(j, ~G(low + j, h))), k=omega, low=0, high=histories(T) - 1
-        )
+        sizes = at_least_a_term(f=of_history(abs(fails)), k=omega, low=0, high=histories(T) - 1)
         early = p.use(sizes)
         with p.show(implies(_all_to(last), always)) as all_hold:
             p.qed(early, p.meaning(fails)(j=i - low), all_hold.supposed(i=low + fails))

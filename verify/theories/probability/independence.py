@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from verify.logic import *
-from verify.theories.probability.concentration import azuma, freedman, v
+from verify.theories.probability.concentration import azuma, f, freedman, v
 from verify.theories.probability.events import delta, given_events
 from verify.theories.probability.expectation import a, c, tree
 from verify.theories.probability.instances import NODE, one_law
@@ -25,8 +25,6 @@ from verify.theories.probability.symbols import (
     with_probability,
 )
 
-f, b = family("f", "f(#1)", 1), real("b")
-
 _SAME = forall([*NODE, k], is_outcome(k), chance(*NODE, k) == law(k))
 independent = Setting(
     "independent draws",
@@ -42,7 +40,7 @@ def drawn_from(outcomes: Formula | int, weight: Callable[[Formula], Term]) -> di
     return {K: outcomes, law: weight, chance: lambda t, h, k: weight(k)}
 
 
-def mean(f: Callable[[Formula], Term]) -> Formula:
+def draw_mean(f: Callable[[Formula], Term]) -> Formula:
     """The mean of ``f(k)`` over one draw k."""
     return total(k, 0, K - 1, lambda k: law(k) * f(k))
 
@@ -55,13 +53,13 @@ def sample_sum(
 
 
 def _centred(t: Formula | int, h: Formula | int, k: Formula) -> Formula:
-    return f(k) - mean(f)
+    return f(k) - draw_mean(f)
 
 
 @independent.lemma
 def same_mean() -> Stating:
     """No history changes the mean of the next draw."""
-    yield next_mean(t, h, f) == mean(f)
+    yield next_mean(t, h, f) == draw_mean(f)
     p = yield proof
     p.termwise("", p["one law"], over=k)
 
@@ -71,7 +69,7 @@ def centring() -> Stating:
     """A draw less its mean is a martingale difference."""
     yield assume(n >= 0)
     yield "mean", next_mean(t, h, lambda k: _centred(t, h, k)) == 0
-    yield "sum", summed(n, _centred) == sample_sum(n, f) - n * mean(f)
+    yield "sum", summed(n, _centred) == sample_sum(n, f) - n * draw_mean(f)
     p = yield proof
     p.have("mean", same_mean, p["chances sum to 1"])
     p.have("sum")
@@ -83,9 +81,11 @@ def hoeffding() -> Stating:
     yield assume(between(1, n, T), delta > 0, delta < 1, c > 0)
     yield assume("(range)", forall(k, is_outcome(k), between(a, f(k), a + c)))
     radius = sqrt(n * c**2 * log(1 / delta) / 2)
-    yield with_probability(T, 1 - delta, at_all_times(n, sample_sum(t, f) - t * mean(f) < radius))
+    yield with_probability(
+        T, 1 - delta, at_all_times(n, sample_sum(t, f) - t * draw_mean(f) < radius)
+    )
     p = yield proof
-    bound = azuma(Y=_centred, least=lambda t, h: a - mean(f), width=lambda t, h: c, v=n * c**2)
+    bound = azuma(Y=_centred, least=lambda t, h: a - draw_mean(f), width=lambda t, h: c, v=n * c**2)
     with given_events(p, "", p.use(bound, centring["mean"](n=0), p["(range)"])) as event:
         squares = p.have(total(i, 1, t, c**2) == t * c**2)
         p.qed(event.supposed, squares, centring["sum"](n=t, h=0))
@@ -96,13 +96,15 @@ def hoeffding() -> Stating:
 def bernstein() -> Stating:
     """Bernstein's inequality, for the sums of the first t ≤ n draws at once."""
     yield assume(between(1, n, T), delta > 0, delta < 1, c > 0, v > 0)
-    yield assume("(range)", forall(k, is_outcome(k), f(k) - mean(f) <= c))
-    yield assume("(variance)", mean(lambda k: (f(k) - mean(f)) ** 2) <= v)
+    yield assume("(range)", forall(k, is_outcome(k), f(k) - draw_mean(f) <= c))
+    yield assume("(variance)", draw_mean(lambda k: (f(k) - draw_mean(f)) ** 2) <= v)
     radius = sqrt(2 * (n * v) * log(1 / delta)) + c * log(1 / delta) / 3
-    yield with_probability(T, 1 - delta, at_all_times(n, sample_sum(t, f) - t * mean(f) < radius))
+    yield with_probability(
+        T, 1 - delta, at_all_times(n, sample_sum(t, f) - t * draw_mean(f) < radius)
+    )
     p = yield proof
     bound = freedman(Y=_centred, V=lambda t, h: v, v=n * v)
-    spread = same_mean(f=lambda k: (f(k) - mean(f)) ** 2), p["(variance)"]
+    spread = same_mean(f=lambda k: (f(k) - draw_mean(f)) ** 2), p["(variance)"]
     with given_events(p, "", p.use(bound, centring["mean"](n=0), p["(range)"], spread)) as event:
         variances = p.have(total(i, 1, t, v) == t * v)
         p.qed(event.supposed, variances, centring["sum"](n=t, h=0))

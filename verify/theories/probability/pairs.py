@@ -1,8 +1,8 @@
 """Outcomes that are pairs (i, j) with 0 ≤ j < n, numbered as j + i·n."""
 
 from verify.logic import *
-from verify.logic.library.sums import in_blocks
-from verify.theories.probability.symbols import h, i, j, k, n
+from verify.logic.library.sums import in_blocks, shift, single_term
+from verify.theories.probability.symbols import h, i, indicator, j, k, n, t
 
 g, m = family("g", "g(#1, #2)", 2), integer("m")
 
@@ -29,14 +29,22 @@ def floor_of_quotient() -> Stating:
 
 
 @lemma
+def remainder_range() -> Stating:
+    """A remainder is less than its divisor."""
+    yield assume(n >= 1)
+    yield between(0, remainder(k, n), n - 1)
+    p = yield proof
+    p.qed(p.have([remainder(k, n) >= 0, remainder(k, n) < n], remainder(k, n), quotient(k, n)))
+
+
+@lemma
 def members() -> Stating:
     """The members of a pair lie in their ranges."""
     yield assume(n >= 1, between(0, k, m * n - 1))
     yield [between(0, quotient(k, n), m - 1), between(0, remainder(k, n), n - 1)]
     p = yield proof
-    whole = quotient(k, n)
-    p.have([whole * n <= k, k < (whole + 1) * n], whole)
-    p.qed(p.have([whole > -1, whole < m, remainder(k, n) < n], remainder(k, n)), remainder(k, n))
+    inside = p.have([quotient(k, n) > -1, quotient(k, n) < m], remainder_range, remainder(k, n))
+    p.qed(inside, remainder_range)
 
 
 @lemma
@@ -52,3 +60,21 @@ def sum_over_pairs() -> Stating:
     meanings = quotient(pair, n), remainder(pair, n), floor_of_quotient(h=pair, j=i)
     same = p.termwise(coded == plain, meanings, over=[j, i])
     p.qed(same, in_blocks(f=lambda k: g(quotient(k, n), remainder(k, n)), n=m, k=n))
+
+
+@lemma
+def in_turn() -> Stating:
+    """If n take turns for m rounds, each has m of the times 1, …, m·n."""
+
+    def turn(t: Formula) -> Formula:
+        return indicator(remainder(t - 1, n) == k)
+
+    yield assume(m >= 0, between(0, k, n - 1))
+    yield total(t, 1, m * n, turn) == m
+    p = yield proof
+    moved = p.use(shift(f=turn, k=1, low=0, high=m * n - 1))
+    sums = [total(i, 0, m * n - 1, x) for x in (turn(i + 1), indicator(remainder(i, n) == k))]
+    same = p.termwise(sums[0] == sums[1])
+    rounds = p.use(sum_over_pairs(g=lambda i, j: indicator(j == k)))
+    once = p.use(single_term(f=lambda j: 1, low=0, high=n - 1))
+    p.qed(moved, same, rounds, once)

@@ -11,18 +11,21 @@ from verify.logic.kernel.terms import free, fresh, substitute
 from verify.logic.printing.tex import tex
 
 K = constant("K", r"|\mathcal{X}|", "integer")
+"""How many outcomes a draw has."""
 chance = family("chance", r"p_{#1}(#3 \mid #2)", 3, fixed=True)
 """``chance(t, h, k)``: that draw t has the outcome k, after the history h of the draws before."""
 law = family("law", "p(#1)", 1, fixed=True)
 """The chance of an outcome, where the draws are independent."""
 
 omega = integer("omega")
+"""The history of which a random quantity or an event speaks."""
 h, i, j, k, n, t, T = map(integer, "hijkntT")
 x, _values, _later = real("x"), vector("X"), vector("later")
 
 
 @define(r"#1 \in \mathcal{X}", k)
 def is_outcome(k: Formula) -> Proposition:
+    """The outcomes of a draw are numbered from 0."""
     return between(0, k, K - 1)
 
 
@@ -34,6 +37,7 @@ def histories(t: Formula) -> Formula:
 
 @define(r"#2 \in \Omega_{#1}", t, h)
 def is_history(t: Formula, h: Formula) -> Proposition:
+    """A history of t draws."""
     return between(0, h, histories(t) - 1)
 
 
@@ -87,6 +91,7 @@ def _shown(T: Formula | int, values: Vector) -> str:
 
 @define(_shown, T, _values)
 def expectation(T: Formula, values: Vector) -> Formula:
+    """The sum over the histories of T draws of each one's probability times its value."""
     return total(omega, 0, histories(T) - 1, lambda h: mass(T, h) * values(h))
 
 
@@ -114,7 +119,8 @@ def _shown_likely(T: Formula | int, level: Formula | int, values: Vector) -> str
 
 @define(_shown_likely, T, x, _values)
 def likely(T: Formula, level: Formula, values: Vector) -> Proposition:
-    """It compares the chances of failure, since a search learns nothing from 1 ≥ 1 − δ."""
+    """The event has at least this probability."""
+    # A search learns nothing from 1 ≥ 1 − δ, so the chances of failure are compared.
     return 1 - expectation(T, values) <= 1 - level
 
 
