@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, TypeVar
 
+from verify.arithmetic.lanes import laned
 from verify.arithmetic.number import Number
 from verify.arithmetic.rationals import is_float, rational
 from verify.arithmetic.real import Real
@@ -56,7 +57,7 @@ def _in_context(context: Any, value: Any) -> Number:
 
 def like(model: Number, value: Any) -> Number:
     """``value`` in the number type of ``model``."""
-    if type(model) is Real:
+    if type(model) is Real or laned(model):
         return Real(value)
     if hasattr(model, "context"):
         return _in_context(model.context, value)
@@ -77,7 +78,12 @@ def _converted(data: Any, number: Callable[[Any], Number]) -> Any:
     if kind is int or kind is str:
         return data
     if kind is tuple or kind is list:
-        return kind([_converted(item, number) for item in data])
+        return kind(
+            [
+                number(x) if type(x) is Fraction else x if type(x) is int else _converted(x, number)
+                for x in data
+            ]
+        )
     if isinstance(data, Fraction | Real | float) or hasattr(data, "_mpf_"):
         return number(data)
     if kind is dict:

@@ -13,9 +13,9 @@ from fractions import Fraction
 from typing import Any, NoReturn
 
 from verify.arithmetic import elementary
-from verify.arithmetic.elementary import Lifted, exp, log, maximum
+from verify.arithmetic.elementary import exp, log, maximum
 from verify.arithmetic.errors import Undecided
-from verify.arithmetic.number import Number
+from verify.arithmetic.number import Lifted, Number
 
 
 def parts(x: Number, tag: int) -> tuple[Number, Number]:

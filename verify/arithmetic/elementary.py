@@ -2,32 +2,17 @@
 
 import math
 import numbers
-from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.formula import TRACING, Formula
-from verify.arithmetic.number import Number
+from verify.arithmetic.number import Lifted, Number
 from verify.arithmetic.rationals import Rounded, is_float
 from verify.arithmetic.real import Evidence, Real, wrap
 from verify.arithmetic.signatures import Elementary, Extreme
-
-
-class Lifted:
-    """A number that is built on another, and brings its own elementary functions."""
-
-    __slots__ = ()
-
-    @abstractmethod
-    def apply(self, name: str) -> Number:
-        """The function of this module called ``name``, at this number."""
-
-    @abstractmethod
-    def largest(self, items: Sequence[Number]) -> Number:
-        """The maximum of ``items``, among which is this number."""
 
 
 def traced(*terms: Any) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
+from operator import sub
 from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
@@ -9,6 +11,7 @@ from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 from verify.arithmetic.conversion import like
 from verify.arithmetic.dual import Dual, innermost, parts
 from verify.arithmetic.errors import InputError, Undecided
+from verify.arithmetic.lanes import Lanes, pivot
 from verify.arithmetic.number import Number
 from verify.arithmetic.real import Evidence, Real, wrap
 
@@ -26,6 +29,8 @@ def linear_solve(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Num
     kinds = {type(x): x for x in entries}
     if Dual in kinds:
         return _solve_duals(A, b, innermost(entries))
+    if Lanes in kinds:
+        return _solve_lanes(A, b)
     model = next((x for x in kinds.values() if not isinstance(x, int | Fraction)), None)
     try:
         if Real in kinds or model is None:
@@ -50,6 +55,26 @@ def _solve_duals(A: Sequence[Sequence[Number]], b: Sequence[Number], tag: int) -
     x = linear_solve(matrix, values)
     rest = [db - sum(da * y for (_, da), y in zip(row, x)) for db, row in zip(slopes, rows)]
     return [Dual(y, dy, tag) for y, dy in zip(x, linear_solve(matrix, rest))]
+
+
+def _solve_lanes(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:
+    """Elimination, which passes over each entry that is the integer 0."""
+    rows = [
+        {k: x for k, x in enumerate((*row, y)) if type(x) is not int or x} for row, y in zip(A, b)
+    ]
+    n, reduced = len(rows), []
+    for k in range(n):
+        row = rows.pop(pivot([row.get(k, 0) for row in rows]))
+        scale = 1 / Real(row.pop(k, 0))
+        reduced.append(row := {j: x * scale for j, x in row.items()})
+        for other in rows:
+            if (factor := other.pop(k, None)) is not None:
+                other |= {j: other.get(j, 0) - factor * x for j, x in row.items()}
+    solution: dict[int, Number] = {}
+    for k, row in reversed(list(enumerate(reduced))):
+        known = row.pop(n, Real(0))
+        solution[k] = reduce(sub, [x * solution[j] for j, x in row.items()], known)
+    return [solution[k] for k in range(n)]
 
 
 def _solve_floats(A: Sequence[Sequence[Number]], b: Sequence[Number]) -> list[Number]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Any, Protocol, Self
 
 
@@ -31,3 +33,17 @@ class Number(Protocol):
     def __le__(self, other: Self, /) -> Any: ...
     def __gt__(self, other: Self, /) -> Any: ...
     def __ge__(self, other: Self, /) -> Any: ...
+
+
+class Lifted:
+    """A number that is built on another, and brings its own elementary functions."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def apply(self, name: str) -> Number:
+        """The function of ``elementary`` called ``name``, at this number."""
+
+    @abstractmethod
+    def largest(self, items: Sequence[Number]) -> Number:
+        """The maximum of ``items``, among which is this number."""

@@ -21,6 +21,7 @@ from flint import arb, ctx, fmpq
 from verify.arithmetic.comparison import Comparison, Evidence
 from verify.arithmetic.errors import Undecided
 from verify.arithmetic.formula import TRACING, Formula, Relation
+from verify.arithmetic.lanes import Lanes
 from verify.arithmetic.number import Number
 from verify.arithmetic.powers import EXACT_BITS, power
 from verify.arithmetic.rationals import exact, is_float, rational
@@ -126,12 +127,15 @@ class Real:
     term: Any
     """Of a sum or a difference only: the value of its last term, which gives the search a scale."""
 
-    def __init__(self, value: Any, denominator: Any = 1) -> None:
+    def __new__(cls, value: Any, denominator: Any = 1) -> Real:
+        self = object.__new__(cls)
         self.evidence = _EXACT
         if type(value) is Fraction or type(value) is int:
-            self.value = fmpq(value.numerator, value.denominator)
+            self.value = fmpq(*value.as_integer_ratio())
         elif type(value) is Real:
             self.value, self.evidence = value.value, value.evidence
+        elif type(value) is Lanes:
+            self = value  # type: ignore[assignment]
         elif hasattr(value, "_mpf_") and not hasattr(value, "denominator"):
             sign, mantissa, exponent, bits = value._mpf_
             if bits < 0:
@@ -143,9 +147,7 @@ class Real:
                 self.value, self.evidence = arb((mantissa, exponent)), Evidence.INTERVAL
         else:
             self.value = fmpq(*exact(value).as_integer_ratio())
-        if type(denominator) is not int or denominator != 1:
-            quotient = self / Real(denominator)
-            self.value, self.evidence = quotient.value, quotient.evidence
+        return self if type(denominator) is int and denominator == 1 else self / Real(denominator)
 
     @staticmethod
     def between(low: Any, high: Any, evidence: Evidence = Evidence.INTERVAL) -> Real:

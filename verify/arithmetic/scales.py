@@ -19,8 +19,9 @@ from weakref import WeakValueDictionary
 
 DECADES = 12
 """A rational comes within 10⁻¹² of an end, in units of the range's width."""
-_DIGITS = 4
+DIGITS = 4
 """The significant digits of a distance."""
+OVERHANG = 1e-3
 _REST = 0.08
 """The share of an arm that is its anchor."""
 _FEW = 32
@@ -39,6 +40,8 @@ class Steps:
     """Whether it is mostly drawn at 0."""
     size: bool = False
     """Whether it sets the size of an instance."""
+    usual: int = 0
+    """If it may differ from lane to lane: how many of its first values are mostly drawn."""
 
     @property
     def count(self) -> int:
@@ -57,7 +60,8 @@ class Steps:
         if self.size and random.random() < 0.5:
             # Most errors show at the least size that is not trivial, where a climb is quickest.
             return self.place(min(max(self.low, random.choice((2, 2, 3))), self.high))
-        return self.place(random.randint(self.low, self.high))
+        usual = 0 < self.usual < self.count and random.random() < 0.5
+        return self.place(self.low + random.randrange(self.usual if usual else self.count))
 
     def nudged(self, place: float, step: float) -> float:
         value = self.value(place) + int(step * self.count + math.copysign(1, step))
@@ -84,7 +88,7 @@ class Arm:
         if size >= self.knots[-1][1]:
             distance = self.length
         else:
-            power = math.floor(size) + 1 - (15 if whole else _DIGITS)
+            power = math.floor(size) + 1 - (15 if whole else DIGITS)
             digits = round(10 ** (size - power))
             distance = Fraction(digits * 10**power) if power >= 0 else Fraction(digits, 10**-power)
             distance = min(Fraction(round(distance)) if whole else distance, self.length)
@@ -155,6 +159,19 @@ class Scale:
     def resized(self, place: float, size: float) -> float:
         """The place at a distance of 10^size from the same anchor."""
         return self._sized(self._split(place)[0], size)
+
+    def outlines(self) -> Iterator[tuple[Arm, list[tuple[float, float]]]]:
+        """Each arm with its knots as places, in rising order.
+
+        The sizes go on a little past both ends, so that each has one place. The anchor lies more
+        than ``OVERHANG`` below the least.
+        """
+        for k, arm in enumerate(self.arms):
+            (_, least), (_, most) = arm.knots[0], arm.knots[-1]
+            knots = [(1e-12, least - 2 * OVERHANG), (_REST * 0.999, least - OVERHANG)]
+            knots += [(min(share, 1 - 2e-12), size) for share, size in arm.knots]
+            knots += [(1 - 1e-12, most + OVERHANG)]
+            yield arm, sorted((self._join(k, share), size) for share, size in knots)
 
     @cached_property
     def open(self) -> bool:

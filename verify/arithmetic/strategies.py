@@ -1,7 +1,6 @@
 """Hypothesis strategies for exact numbers, which reach the ends of a range on every scale."""
 
 from collections.abc import Callable, Sequence
-from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -11,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 from hypothesis import strategies as st
 
 from verify.arithmetic import InputError, exact
+from verify.arithmetic.lanes import laned, where
 from verify.arithmetic.scales import Arm, Axis, Scale, between
 
 T = TypeVar("T")
@@ -26,9 +26,6 @@ class Picker(Protocol):
         If none of them has changed, a search takes the value that it had before.
         """
 
-
-PICKER: ContextVar[Callable[[], Picker] | None] = ContextVar("picker", default=None)
-"""Set by the search, which then supplies the places itself."""
 
 _PLACES = 2**20
 
@@ -53,8 +50,8 @@ def picked(build: Callable[..., T], *arguments: Any) -> st.SearchStrategy[T]:
 
 @st.composite
 def _picked(draw: st.DrawFn, build: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    picker = PICKER.get()
-    return (picker() if picker else _Drawn(draw)).part((), build, *arguments)
+    """A search knows this strategy, and brings a picker of its own."""
+    return build(_Drawn(draw), *arguments)
 
 
 def _one(picker: Picker, axis: Axis) -> Any:
@@ -103,6 +100,11 @@ def distribution(
     if size == 1:
         return (Fraction(1),)
     weights = [picker.pick(_WEIGHTS[positive], row, k) for k in range(size)]
+    if laned(*weights):
+        even = where(sum(weights) == 0, 1, 0)
+        weights = [w + even for w in weights]
+        total = sum(weights)
+        return tuple([w / total for w in weights])
     return _normalised(tuple([w.as_integer_ratio() for w in weights]))
 
 

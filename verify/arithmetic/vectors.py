@@ -12,6 +12,7 @@ from verify.arithmetic.conversion import like
 from verify.arithmetic.dual import undifferentiated
 from verify.arithmetic.elementary import exp, log, maximum, nested, traced
 from verify.arithmetic.errors import InputError
+from verify.arithmetic.lanes import laned, where
 from verify.arithmetic.number import Number
 from verify.arithmetic.rationals import exact, is_float
 from verify.arithmetic.real import Real
@@ -148,6 +149,8 @@ def _x_log_ratio(x: Any, y: Any) -> Number:
     """x log(x/y), which tends to 0 with x."""
     if traced(x, y) or getattr(x, "free_symbols", None) or getattr(y, "free_symbols", None):
         return x * log(x / y)
+    if laned(x):
+        return where(x == 0, 0, x * log(x / y))
     if type(x) is Real and x.is_finite and (x > 0).truth is None:
         # On [0, t] the function is convex, so it lies below its ends, and it is least at y/e.
         top = x.upper * log(x.upper / y)

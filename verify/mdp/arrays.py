@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import InputError
+from verify.arithmetic.lanes import in_round
 from verify.mdp.containers import Rows, is_nested, support
-from verify.mdp.model import MDP
+from verify.mdp.model import MDP, dense
 from verify.mdp.validation import Action, Note, assemble, checked_discount, number, within_limits
 
 LAYOUTS = ("ass", "sas")
@@ -32,6 +33,8 @@ def make_mdp(
     """
     if layout not in LAYOUTS:
         raise InputError(f"the layout is {layout!r}; it must be 'ass' or 'sas'")
+    if in_round() and layout == "sas":
+        return dense(gamma, P, r, mu, q)  # what lanes propose is checked when it is drawn exactly
     checked_discount(gamma)
     rows = Rows()
     P = _blocks(rows, rows.of(P, "P"), "P", layout)

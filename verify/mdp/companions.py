@@ -1,11 +1,13 @@
 """Hypothesis strategies for what goes with a given MDP: tables, values, and a second MDP."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import InputError, Number, Vector, exact, plus, scaled
+from verify.arithmetic.lanes import laned
 from verify.arithmetic.strategies import distributions, rationals, vectors
 from verify.mdp.model import MDP, Model, Table
 
@@ -33,20 +35,21 @@ def nearby(
     """
     if not 0 <= (reach := exact(within)) <= 1:
         raise InputError(f"within is {reach}, but it must lie in [0, 1]")
-    shares = rationals(0, 1).map(lambda x: x * reach)
+    return _near(M, reach, rewards)
 
-    @st.composite
-    def near(draw: st.DrawFn) -> MDP:
-        share = draw(shares)
 
-        def moved(row: Vector) -> tuple[tuple[int, Number], ...]:
-            mixed = plus(scaled(1 - share, row), scaled(share, draw(distributions(M.S))))
-            return tuple((t, p) for t, p in enumerate(mixed) if p)
+@st.composite
+def _near(draw: st.DrawFn, M: MDP, reach: Fraction, rewards: tuple[object, object] | None) -> MDP:
+    share = reach * draw(rationals(0, 1))
 
-        other = replace(M, successors=tuple(tuple(map(moved, rows)) for rows in M.P))
-        if rewards is None:
-            return other
-        step, targets = draw(shares), draw(tables(M, rationals(*rewards)))
-        return replace(other, r=plus(scaled(1 - step, M.r), scaled(step, targets)))
+    def moved(row: Sequence[tuple[int, Number]]) -> tuple[tuple[int, Number], ...]:
+        mixed: list[Number] = [share * p for p in draw(distributions(M.S))]
+        for t, p in row:
+            mixed[t] += (1 - share) * p
+        return tuple((t, p) for t, p in enumerate(mixed) if laned(p) or p)
 
-    return near()
+    other = replace(M, successors=tuple(tuple(map(moved, rows)) for rows in M.successors))
+    if rewards is None:
+        return other
+    step, targets = reach * draw(rationals(0, 1)), draw(tables(M, rationals(*rewards)))
+    return replace(other, r=plus(scaled(1 - step, M.r), scaled(step, targets)))

@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import islice
-from math import prod
+from itertools import count, islice
 from typing import Any
 
 from hypothesis import strategies as st
 
 from verify.arithmetic import InputError, exact
+from verify.arithmetic.lanes import filed, laned
 from verify.arithmetic.scales import Arm, Scale, Steps, arm, between
 from verify.arithmetic.strategies import Picker, along, distribution, picked
 from verify.mdp.model import MDP, Model, Table
@@ -31,7 +31,10 @@ _LOGIT = Scale(tuple(Arm(_ZERO, sign, Fraction(30), _LOGIT_KNOTS) for sign in (-
 _RELATIVE = 6
 """Successors that are not a state's number: itself, the next, the last, the one before, the next
 around a cycle, and all alike."""
-_Leaks = tuple[tuple[int, int], ...]
+_MOST_LANED = 2
+"""The leaks of a row in lanes, where one that is 0 cannot end the row."""
+_FEW_STATES = 8
+"""With more states, successors are mostly relative, which keeps the rows sparse in lanes."""
 
 
 @cache
@@ -57,7 +60,11 @@ def mdps(
     models = _mdps(tuple(states), tuple(actions), low, high, gamma is None, tuple(kinds), ragged)
     if gamma is None:
         return models
-    return st.tuples(gamma, models).map(lambda pair: replace(pair[1], gamma=exact(pair[0])))
+    return st.tuples(gamma, models).map(lambda pair: _discounted(*pair))
+
+
+def _discounted(gamma: Any, M: MDP) -> MDP:
+    return replace(M, gamma=gamma if laned(gamma) else exact(gamma))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +110,7 @@ def _mdp(picker: Picker, family: _Family) -> MDP:
     S, kind = pick(family.states, "S"), family.kinds[pick(family.kind, "kind")]
     A = 0 if family.ragged else pick(family.actions, "A")
     gamma = pick(_DISCOUNT, "gamma") if family.discounted else _HALF
-    spread = pick(_SPREAD, "spread").as_integer_ratio() if kind == "dense" else (0, 1)
+    spread = pick(_SPREAD, "spread") if kind == "dense" else 0
     P, r = zip(*[picker.part((s,), _state, family, kind, S, s, A, spread) for s in range(S)])
     pairs = sum(map(len, r))
     mu, q = (Fraction(1, S),) * S, (Fraction(1, pairs),) * pairs
@@ -116,7 +123,7 @@ def _mdp(picker: Picker, family: _Family) -> MDP:
 
 
 def _state(
-    picker: Picker, family: _Family, kind: str, S: int, s: int, A: int, spread: tuple[int, int]
+    picker: Picker, family: _Family, kind: str, S: int, s: int, A: int, spread: Any
 ) -> tuple[Any, Any]:
     """The successors and the rewards of one state."""
     pick, reward = picker.pick, family.reward
@@ -130,7 +137,7 @@ def _state(
 @cache
 def _targets(most: int) -> Steps:
     """One axis for the MDPs of a claim, so that the search can copy rows between them."""
-    return Steps(0, _RELATIVE + most - 1)
+    return Steps(0, _RELATIVE + most - 1, usual=_RELATIVE + (most if most <= _FEW_STATES else -1))
 
 
 def _successors(
@@ -140,37 +147,33 @@ def _successors(
     S: int,
     s: int,
     a: int,
-    spread: tuple[int, int],
+    spread: Any,
 ) -> tuple[tuple[int, Fraction], ...]:
     if S == 1 or (kind == "absorbing" and s == 0):
         return ((s, _ONE),)
-    targets, leaks = [pick(target, s, a, "to")], []
-    while kind != "deterministic" and len(targets) < S:
-        if not (leak := pick(_LEAK, s, a, len(targets), "leak")):
+    places = _places(S, s, target.count, kind == "deterministic")
+    row: dict[int | None, Any] = {None: spread} if kind == "dense" else {}
+    left, to = _ONE - spread if row else _ONE, pick(target, s, a, "to")
+    for k in count(1):
+        last = kind == "deterministic" or k == S or (laned(to) and k > _MOST_LANED)
+        leak = 0 if last else pick(_LEAK, s, a, k, "leak")
+        onward = left * leak if laned(leak) or leak else None
+        for t, p in filed(left if onward is None else left - onward, to, places).items():
+            row[t] = row[t] + p if t in row else p
+        if onward is None:
             break
-        leaks.append(leak.as_integer_ratio())
-        targets.append(pick(target, s, a, len(targets), "to"))
-    return _row(S, s, tuple(targets), tuple(leaks), spread, kind == "deterministic")
+        left, to = onward, pick(target, s, a, k, "to")
+    if None in row:
+        share = row.pop(None) / S
+        row = {t: row[t] + share if t in row else share for t in range(S)}
+    return tuple([(t, row[t]) for t in range(S) if t in row and (laned(row[t]) or row[t])])
 
 
-@lru_cache(4096)
-def _row(
-    S: int, s: int, targets: tuple[int, ...], leaks: _Leaks, spread: tuple[int, int], single: bool
-) -> tuple[tuple[int, Fraction], ...]:
+@cache
+def _places(S: int, s: int, targets: int, single: bool) -> tuple[int | None, ...]:
+    """The state that each target names, or None for all alike."""
     relative = (s, min(s + 1, S - 1), S - 1, max(s - 1, 0), (s + 1) % S, 0 if single else None)
-    whole = S * spread[1] * prod(q for _, q in leaks)
-    everywhere = whole // spread[1] * spread[0]
-    row, left = [0] * S, whole - everywhere
-    for target, (p, q) in zip(targets, (*leaks, (0, 1))):
-        onward = left // q * p
-        t = relative[target] if target < _RELATIVE else (target - _RELATIVE) % S
-        if t is None:
-            everywhere += left - onward
-        else:
-            row[t] += left - onward
-        left = onward
-    share = everywhere // S
-    return tuple([(t, Fraction(p + share, whole)) for t, p in enumerate(row) if p + share])
+    return (*relative, *(t % S for t in range(targets - _RELATIVE)))
 
 
 def policies(M: Model, *, positive: bool = False) -> st.SearchStrategy[Table]:

@@ -18,6 +18,7 @@ from operator import mul
 from typing import Any, Protocol, TypeAlias
 
 from verify.arithmetic import Evidence, InputError, Number, Real, Vector, like, rational, solve
+from verify.arithmetic.lanes import laned
 from verify.arithmetic.linear import solve_bare, unwrapped, wrapped
 
 MAX_DENSE = 25 * 10**6
@@ -212,16 +213,23 @@ def dense(gamma: Any, P: Any, r: Any, mu: Any = None, q: Any = None) -> MDP:
     """The exact MDP with ``P[s][a][s′]`` and ``r[s][a]``, taken on trust; μ and q are uniform."""
     pairs = sum(map(len, r))
     return MDP(
-        rational(gamma),
+        _number(gamma),
         tuple(
-            tuple(tuple((t, p) for t, p in enumerate(map(rational, row)) if p) for row in rows)
+            tuple(
+                tuple((t, p) for t, p in enumerate(map(_number, row)) if laned(p) or p)
+                for row in rows
+            )
             for rows in P
         ),
         _table(r),
-        tuple(map(rational, mu)) if mu is not None else (Fraction(1, len(r)),) * len(r),
+        tuple(map(_number, mu)) if mu is not None else (Fraction(1, len(r)),) * len(r),
         _table(q) if q is not None else tuple((Fraction(1, pairs),) * len(row) for row in r),
     )
 
 
 def _table(rows: Any) -> Table:
-    return tuple(tuple(map(rational, row)) for row in rows)
+    return tuple(tuple(map(_number, row)) for row in rows)
+
+
+def _number(x: Any) -> Number:
+    return x if laned(x) else rational(x)

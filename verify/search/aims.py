@@ -8,6 +8,7 @@ and a way to measure its gap.
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from random import Random
@@ -34,7 +35,8 @@ class Tier(IntEnum):
 
 Cost = tuple[Tier, float]
 NOTHING: Cost = Tier.NOTHING, 0.0
-_TERMS = {"last": 0, "less": -1, "more": 1}
+TERMS = {"last": 0, "less": -1, "more": 1}
+SATURATED = -8
 _FAR = 1e3
 _CONDITION = 1e4
 """What one more condition of the hypotheses is worth, against the logarithm of a gap."""
@@ -67,13 +69,20 @@ class Aim:
         sums = [n for n, x in enumerate((own[k].lhs, own[k].rhs)) if _term(x) is not None]
         units = {"side": 6, "one": 0.4} | ({"last": 2.5, "less": 0.4, "more": 0.4} if sums else {})
         (unit,) = random.choices(list(units), list(units.values()))
-        side = random.choice(sums) if unit in _TERMS else 0
+        side = random.choice(sums) if unit in TERMS else 0
         return Aim(label, line, unit, side, random.random() < 0.1)
 
     @property
     def kind(self) -> tuple[str | None, str, int]:
         """Aims of one kind have costs that can be compared."""
         return self.label, self.unit, self.side
+
+    def among(self, labels: Sequence[str]) -> list[int]:
+        """The places of the lines that it aims at."""
+        own = [k for k, label in enumerate(labels) if self.label in (None, label)]
+        return (
+            own if self.line is None or not -len(own) <= self.line < len(own) else [own[self.line]]
+        )
 
     def cost(self, outcome: Outcome) -> Cost:
         if outcome.status == "false":
@@ -85,9 +94,8 @@ class Aim:
             return Tier.UNMET, _log(missed) - _CONDITION * outcome.passed
         if outcome.status == "undecided":
             return NOTHING
-        own = [x.comparison for x in outcome.lines if self.label in (None, x.label)]
-        if self.line is not None and -len(own) <= self.line < len(own):
-            own = [own[self.line]]
+        lines = outcome.lines
+        own = [lines[k].comparison for k in self.among([line.label for line in lines])]
         return min(map(self._cost, own), default=(Tier.SILENT, 0.0))
 
     def _cost(self, comparison: Comparison) -> Cost:
@@ -97,9 +105,9 @@ class Aim:
             walk = self.level and comparison.relation != "=" and lhs * rhs > 0
             return (Tier.SCALED, -1e3) if walk else (Tier.EQUAL, 0.0)
         side = (comparison.lhs, comparison.rhs)[self.side]
-        if self.unit in _TERMS and (term := _term(side)) is not None:
+        if self.unit in TERMS and (term := _term(side)) is not None:
             # With the term alone on its side, the other side would be this much.
-            unit = abs(arb(term + _TERMS[self.unit] * side.value))
+            unit = abs(arb(term + TERMS[self.unit] * side.value))
             if not (lesser := (unit - width).mid()) > unit / 10**30:
                 return Tier.UNSCALED, float((width / unit.mid()).log()) if unit > 0 else _FAR
         elif self.unit == "one":
@@ -122,7 +130,7 @@ def progress(old: Cost, new: Cost) -> bool:
 
 def saturated(cost: Cost) -> bool:
     """Whether the sides are all but equal. A real error is passed long before that."""
-    return cost[0] == Tier.SCALED and cost[1] < -8
+    return cost[0] == Tier.SCALED and cost[1] < SATURATED
 
 
 def _eased(size: float) -> float:

@@ -66,7 +66,7 @@ class Climber(Trials):
     def _turn(self) -> None:
         """A few steps of a new climb, or of one of the best that have not stalled."""
         random = self.random
-        aim = self._next_aim()
+        aim = self.next_aim()
         waiting = self._waiting[aim.kind]
         if len(waiting) > 1 and random.random() < _RESUME:
             climb = min(random.choices(waiting, k=_CONTEST), key=lambda climb: climb.promise)
@@ -79,22 +79,35 @@ class Climber(Trials):
                 climb.step()
             if n == _TRIAL and self._is_lost(climb):
                 break
-        self._turns[aim.kind].append(climb.cost)
         if not climb.stalled:
             waiting.append(climb)
             if len(waiting) > _WAITING:
                 waiting.remove(max(waiting, key=lambda climb: climb.promise))
-        shape = tuple(climb.point.tape[key].value for key in self.shape(climb.point.tape))[:2]
-        niche = climb.aim.label, climb.aim.unit, climb.aim.level, shape
-        if climb.cost < self._summits.get(niche, (NOTHING,))[0]:
-            self._summits[niche] = climb.cost, climb.point
+        self.note(climb.aim, climb.point)
+
+    def note(self, aim: Aim, point: Point) -> None:
+        """Remember how far a climb has come."""
+        self._turns[aim.kind].append(cost := aim.cost(point.outcome))
+        shape = tuple(point.tape[key].value for key in self.shape(point.tape))[:2]
+        niche = aim.label, aim.unit, aim.level, shape
+        if cost < self._summits.get(niche, (NOTHING,))[0]:
+            self._summits[niche] = cost, point
+
+    def summit(self, aim: Aim | None = None) -> Point | None:
+        """One of the better ends of earlier climbs, once there are a few."""
+        known = [x for (label, *_), x in self._summits.items() if not aim or label == aim.label]
+        if len(known) <= 3:
+            return None
+        # A summit that is all but an equality is no better a start than any other.
+        contest = self.random.choices(known, k=_CONTEST)
+        return min(contest, key=lambda x: (Tier.SCALED, 0) if saturated(x[0]) else x[0])[1]
 
     def _is_lost(self, climb: Climb) -> bool:
         """Whether it has no ratio of the sides to climb, though other climbs had one."""
         others = (tier for tier, _ in self._turns[climb.aim.kind])
         return Tier.SCALED < climb.cost[0] < Tier.UNMET and Tier.SCALED in others
 
-    def _next_aim(self) -> Aim:
+    def next_aim(self) -> Aim:
         """An aim under which a bound is easily all but an equality leads nowhere, and gets less.
 
         The plain ratio of the sides gets the most, unless it is such an aim, or has no meaning.
@@ -117,11 +130,7 @@ class Climber(Trials):
 
     def _start(self, aim: Aim) -> Climb | None:
         random, symmetry, self.aim = self.random, None, aim
-        known = [summit for (label, *_), summit in self._summits.items() if label == aim.label]
-        if len(known) > 3 and random.random() < _ONWARD:
-            # A summit that is all but an equality is no better a start than any other.
-            contest = random.choices(known, k=_CONTEST)
-            _, summit = min(contest, key=lambda x: (Tier.SCALED, 0) if saturated(x[0]) else x[0])
+        if random.random() < _ONWARD and (summit := self.summit(aim)):
             return self._onward(summit, aim)
         if not (first := self.trial(style := Style.random(random))):
             return None

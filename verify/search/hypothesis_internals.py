@@ -8,21 +8,24 @@ no part. Every value is one that the strategy itself could give.
 import contextlib
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from inspect import getclosurevars
 from itertools import islice
-from typing import Any
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
 
 from hypothesis import strategies as st
 from hypothesis.control import BuildContext
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
 from hypothesis.internal.conjecture.data import ConjectureData
 from hypothesis.internal.conjecture.providers import PrimitiveProvider
+from hypothesis.strategies._internal.strategies import check_strategy
 
-from verify.arithmetic.scales import Axis, Scale, between, integers
-from verify.arithmetic.strategies import PICKER, Picker
+from verify.arithmetic.lanes import laned
+from verify.arithmetic.scales import Axis, Scale, Steps, between, integers
+from verify.arithmetic.strategies import Picker
 from verify.search.tape import Key, Rejected, Site, Source
 
 Drawer = Callable[["_Data"], Any]
@@ -34,22 +37,29 @@ _GRAIN = Scale(integers(0, None).arms, whole=True, rare=True)  # type: ignore[un
 """A denominator to round to, or 0 for none. Decimals alone would never give 1/3."""
 _DENSE = 1000
 """A larger array stays sparse, since it would cost too much to draw."""
-_PURE = {"TupleStrategy", "ListStrategy", "IntegersStrategy", "FloatStrategy"}
-"""Strategies that do nothing but draw. Others may count leaves, share values or run any code."""
+_UNUSED = Steps(0, 0)
+_FRACTION = "fractions.<locals>.dm_func"
+
+
+class _Plan(NamedTuple):
+    """How a strategy is drawn."""
+
+    kind: str
+    draw: Drawer
+    recipe: Any
+    """Equal for strategies that do the same, and nothing but draw. It is None for others, which may
+    count leaves, share values or run any code, and so are run afresh for each instance."""
 
 
 @contextlib.contextmanager
 def drawing(strategy: st.SearchStrategy[Any], source: Source) -> Iterator[Any]:
     """The value that the source's draws give. A drawn function works only inside the block."""
     data = _Data(source)
-    token = PICKER.set(source.picker)
     try:
         with BuildContext(data, wrapped_test=drawing):
             yield data.draw(strategy)
     except (StopTest, UnsatisfiedAssumption):
         raise Rejected from None
-    finally:
-        PICKER.reset(token)
 
 
 class _Provider(PrimitiveProvider):
@@ -58,14 +68,6 @@ class _Provider(PrimitiveProvider):
     def __init__(self, source: Source) -> None:
         super().__init__(None)
         self.source = source
-
-    def span_start(self, label: int, /) -> None:
-        self.source.path.append(0)
-
-    def span_end(self, discard: bool, /) -> None:
-        if len(self.source.path) > 1:
-            self.source.path.pop()
-            self.source.path[-1] += 1
 
     def draw_boolean(self, p: float = 0.5) -> bool:
         return self.source.flip(p) if 0 < p < 1 else p >= 1
@@ -119,36 +121,34 @@ class _Data(ConjectureData):
     """Draws without the records that Hypothesis keeps for its own shrinker, which cost the most."""
 
     def __init__(self, source: Source) -> None:
-        super().__init__(random=source.random, provider=_Provider(source))
-        self.source = source
-        self.impure = self.abandoned = 0
-        """How many draws may have had side effects, and how many were broken off to be retried."""
+        self.source, self.provider, self.depth = source, _Provider(source), 0
+        self.abandoned = 0
+        """How many draws were broken off, to be retried."""
+
+    def __getattr__(self, name: str) -> Any:
+        """Few strategies need the rest of Hypothesis's state, so it is set up on demand."""
+        own = dict(vars(self))
+        super().__init__(random=self.source.random, provider=self.provider)
+        vars(self).update(own)
+        return object.__getattribute__(self, name)
 
     def draw(self, strategy: Any, observe_as: str | None = None) -> Any:
-        while (inner := getattr(strategy, "wrapped_strategy", None)) is not None:
-            strategy = inner
+        kind, draw, recipe = _plan(strategy)
         source = self.source
         tape, path, outer = source.tape, tuple(source.path), source.site
-        endless = len(path) > _DEEPEST or len(tape) > _MOST_DRAWS
-        if strategy is _NOTHING or endless or self.abandoned > _MOST_ABANDONED:
+        kept = source.old.parts.get(path) if recipe else None
+        if kept and kept[0] == recipe and path not in source.touched:
+            tape.update(kept[2])
+            tape.parts[path] = kept
+            source.path[-1] += 1
+            return list(kept[1]) if type(kept[1]) is list else kept[1]
+        if len(path) > _DEEPEST or len(tape) > _MOST_DRAWS or self.abandoned > _MOST_ABANDONED:
             self.mark_invalid()
+        source.nested += 8 if "FlatMap" in kind and not recipe else 1
+        source.site = _within(outer, path, sys._getframe(1).f_lasti, kind)
         source.path.append(0)
         try:
-            kept = source.old.parts.get(path)
-            if kept and kept[0] is strategy and path not in source.touched:
-                tape.update(kept[2])
-                tape.parts[path] = kept
-                return list(kept[1]) if type(kept[1]) is list else kept[1]
-            kind, start, impure = type(strategy).__name__, len(tape), self.impure
-            draw = _drawer(strategy, kind)
-            self.impure += not (kind in _PURE or draw or _is_ours(strategy))
-            source.nested += 8 if "FlatMap" in kind and not draw else 1
-            source.site = _within(outer, path, sys._getframe(1).f_lasti, kind)
-            value = (draw or strategy.do_draw)(self)
-            if self.impure == impure and _is_plain(value):
-                copied = list(value) if type(value) is list else value
-                tape.parts[path] = strategy, copied, list(islice(tape.items(), start, None))
-            return value
+            start, value = len(tape), draw(self)
         except BaseException:
             self.abandoned += 1
             raise
@@ -156,10 +156,27 @@ class _Data(ConjectureData):
             source.site = outer
             del source.path[len(path) :]
             source.path[-1] += 1
+        if recipe and _is_plain(value):
+            copied = list(value) if type(value) is list else value
+            tape.parts[path] = recipe, copied, list(islice(tape.items(), start, None))
+        return value
+
+    def start_span(self, label: int) -> None:
+        self.depth += 1
+        self.source.path.append(0)
+
+    def stop_span(self, *, discard: bool = False) -> None:
+        self.depth -= 1
+        if len(path := self.source.path) > 1:
+            path.pop()
+            path[-1] += 1
 
     def draw_integer(self, min_value: Any = None, max_value: Any = None, **hints: Any) -> int:
         forced = hints.get("forced")
         return self.provider.draw_integer(min_value, max_value) if forced is None else forced
+
+    def draw_boolean(self, p: float = 0.5, *, forced: bool | None = None, **hints: Any) -> bool:
+        return self.provider.draw_boolean(p) if forced is None else forced
 
 
 def _within(outer: Site, path: Key, call: int, kind: str) -> Site:
@@ -172,27 +189,99 @@ def _within(outer: Site, path: Key, call: int, kind: str) -> Site:
 
 
 def _is_plain(value: Any) -> bool:
-    """Whether it is a fraction, a float, or a row of numbers, and so safe to use again."""
+    """Whether it is a number or a row of numbers, and so safe to use again."""
     if type(value) is list or type(value) is tuple:
         return all(type(x) in (Fraction, int, float) for x in value)
-    return type(value) is Fraction or type(value) is float
+    return type(value) in (Fraction, int, float)
 
 
-def _is_ours(strategy: Any) -> bool:
-    return getattr(getattr(strategy, "definition", None), "__module__", "") == Picker.__module__
+@lru_cache(512)
+def _plan(strategy: Any, depth: int = 0) -> _Plan:
+    while (inner := getattr(strategy, "wrapped_strategy", None)) is not None:
+        strategy = inner
+    kind = type(strategy).__name__
+    draw: Drawer = strategy.do_draw
+
+    def recipe(parts: Iterable[Any], *functions: Any, **more: Any) -> Any:
+        found = [_plan(x, depth + 1).recipe if depth < 6 else None for x in parts]
+        found += map(_identity, functions)
+        return (kind, more, *found) if all(found) else None
+
+    match kind:
+        case "IntegersStrategy" | "FloatStrategy":
+            return _Plan(kind, draw, (strategy,))
+        case "CompositeStrategy" if strategy.definition.__module__ == Picker.__module__:
+            return _Plan(kind, partial(_picks, *strategy.args), (strategy,))
+        case "FlatMapStrategy" if getattr(strategy.expand, "__qualname__", "") == _FRACTION:
+            return _Plan(kind, _fractions(strategy), (strategy,))
+        case "TupleStrategy":
+            parts = strategy.element_strategies
+            return _Plan(kind, lambda data: tuple(map(data.draw, parts)), recipe(parts))
+        case "ListStrategy":
+            sizes = {"least": strategy.min_size, "most": strategy.max_size}
+            return _Plan(kind, draw, recipe([strategy.element_strategy], **sizes))
+        case "FilteredStrategy":
+            return _Plan(
+                kind, draw, recipe([strategy.filtered_strategy], *strategy.flat_conditions)
+            )
+        case "MappedStrategy":
+            inner, pack = strategy.mapped_strategy, strategy.pack
+            return _Plan(kind, lambda data: pack(data.draw(inner)), recipe([inner], pack))
+        case "FixedDictStrategy" if strategy.optional is None:
+            return _Plan(
+                kind,
+                partial(_entries, strategy.mapping),
+                recipe(strategy.mapping.values(), keys=[*strategy.mapping]),
+            )
+        case "FlatMapStrategy":
+            draw = partial(_expanded, strategy)
+        case "ArrayStrategy" if type(strategy).__module__ == "hypothesis.extra.numpy":
+            draw = _array(strategy) or draw
+    return _Plan(kind, ConjectureData.mark_invalid if strategy is _NOTHING else draw, None)
 
 
-def _drawer(strategy: Any, kind: str) -> Drawer | None:
-    """For two of Hypothesis's own strategies, a way to draw them that can be climbed."""
-    if kind == "FlatMapStrategy":
-        name = getattr(strategy.expand, "__qualname__", "")
-        return _fractions(strategy) if name == "fractions.<locals>.dm_func" else None
-    if kind == "ArrayStrategy" and type(strategy).__module__ == "hypothesis.extra.numpy":
-        return _array(strategy)
-    return None
+def _identity(function: Any) -> Any:
+    """What tells a function from others, or None if it has any state that it could change."""
+    if function is Fraction or getattr(function, "__module__", None) == "builtins":
+        return function
+    if type(function) is not FunctionType or function.__closure__ or function.__defaults__:
+        return None
+    read = [function.__globals__.get(name) for name in _names(function.__code__)]
+    stateless = all(x is None or x is Fraction or type(x) in (int, str, Fraction) for x in read)
+    return (id(function.__globals__), function.__code__) if stateless else None
 
 
-@lru_cache(256)
+def _names(code: CodeType) -> list[str]:
+    inner = [name for x in code.co_consts if type(x) is CodeType for name in _names(x)]
+    return [*code.co_names, *inner]
+
+
+def _picks(build: Callable[..., Any], arguments: Any, data: _Data) -> Any:
+    return data.source.own_picker().part((), build, *arguments)
+
+
+def _expanded(strategy: Any, data: _Data) -> Any:
+    """A strategy costs more to build than to draw from, so that for one size is used again."""
+    source, base = data.source, data.draw(strategy.base)
+    key: Key = (*source.path, "expanded")
+    recipe = strategy, type(base) is int and [base]
+    kept = source.old.parts.get(key)
+    if not (kept and kept[0] == recipe):
+        kept = recipe, strategy.expand(base), []
+        check_strategy(kept[1])
+    if type(base) is int and _plan(kept[1]).recipe:
+        source.tape.parts[key] = kept
+    return data.draw(kept[1])
+
+
+def _entries(mapping: Any, data: _Data) -> Any:
+    """Hypothesis shuffles the keys. We do not, but a corpus has a place for each of those draws."""
+    pairs = [(key, data.draw(strategy)) for key, strategy in mapping.items()]
+    for _ in pairs[1:]:
+        data.source.picker().pick(_UNUSED)
+    return type(mapping)(pairs)
+
+
 def _fractions(strategy: Any) -> Drawer:
     """Hypothesis builds three strategies for each fraction, and a range for each denominator."""
     bounds = getclosurevars(strategy.expand).nonlocals
@@ -201,7 +290,9 @@ def _fractions(strategy: Any) -> Drawer:
     axis = between(low, high)
 
     def draw(data: Any) -> Fraction:
-        x = data.source.picker().pick(axis)
+        x = (data.source.picker() if most else data.source.own_picker()).pick(axis)
+        if laned(x):
+            return x
         if grain := data.source.picker().pick(_GRAIN):
             near = Fraction(round(x * grain), grain)
             x = near if (low is None or low <= near) and (high is None or near <= high) else x

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from hypothesis.strategies import SearchStrategy
+from hypothesis.strategies import DrawFn, SearchStrategy, composite
 
 from verify.claims.instances import encode
 from verify.claims.record import EXAMPLES, About, Budget, Claim, Instance
@@ -20,6 +20,9 @@ from verify.search.tally import Tally
 from verify.search.tape import Rejected, Script, Source, Style
 from verify.search.trials import Point, is_false
 from verify.search.witnesses import witness
+
+if TYPE_CHECKING:
+    from verify.search.scouting import Scout
 
 WORK = 14_000_000
 """The function calls that the climbs of a default search may spend."""
@@ -43,10 +46,16 @@ def generator_of(given: Any, budget: Budget) -> SearchStrategy[Any] | Iterable[I
     if callable(given) and not isinstance(given, SearchStrategy):
         given = given(budget)
     if isinstance(given, About):
-        given = given.subjects.flatmap(_remembering(given.on))
+        given = _staged(given, _remembering(given.rest))
     if isinstance(given, SearchStrategy):
         given.validate()
     return given
+
+
+@composite
+def _staged(draw: DrawFn, about: About, rest: Callable[[Any], Any]) -> Instance:
+    subject = draw(about.subjects)
+    return {about.symbol: subject, **draw(rest(subject))}
 
 
 def _remembering(build: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -81,6 +90,8 @@ class Search(Tally):
         self.known = known
         self.found: Point | None = None
         """The counterexample, if it was drawn."""
+        self.lanes, self.obstacle = 0, ""
+        """How many of the evaluations ran in lanes, and the first reason why some could not."""
         self.light = False
         """Whether to make do with half the draws and a quarter of the climbs."""
 
@@ -97,34 +108,54 @@ class Search(Tally):
             return self.visit_all(strategy)
         if self.counterexample:
             return None
-        climber = Climber(strategy, self.look, self.probe, Random(budget.seed))
         share = min(effort * budget.examples / EXAMPLES, _MOST_EFFORT)
         wanted = -(-budget.examples // self.claim.cost)
         if self.light:
             share, wanted = share / 4, min(wanted, max(wanted // 2, _FEWEST))
         # The corpus has a climber of its own, so that the other's draws are the same without it.
-        keeper = Climber(strategy, self.look, self.probe, Random(budget.seed))
+        climber, keeper = self._scout(strategy, budget), self._scout(strategy, budget)
         known = self._replay(keeper)
         drawn = [] if self.found else self._draw(climber, wanted)
         if not self.found and (longest := max(drawn, default=0)):
             most = min(EVALUATIONS / self.claim.cost, _TO_A_DRAW * longest)
             if self.tightest and not any(c.order[0] < 2 for c in self.tightest.values()):
                 share /= 4  # an identity offers nothing to climb
-            climber.allow(share * WORK, share * most)
-            self.found = climber.run()
-            # A short search does best to spend as much again near what is known to be tight.
-            more = min(share, max(share / 4, 0.01)) / max(len(known), 1)
-            for point in known:
-                keeper.allow(more * WORK, more * most)
-                keeper.aim = Aim.random(keeper.random, point.outcome.lines)
-                self.found = self.found or keeper.run([point], restarts=False)
+            self._climb(climber, keeper, known, share, most, lanes=True)
+            few = self.met < min(ENOUGH, self.tried / 4)
+            if not self.found and (climber.lanes or keeper.lanes) and (few or not simplify):
+                self._climb(climber, keeper, known, share, most, lanes=False)
+            self.lanes += climber.lanes + keeper.lanes
+            self.evaluations += climber.lanes + keeper.lanes
+            self.obstacle = self.obstacle or climber.obstacle
         if self.found and simplify:
             climber.look = self.probe
-            late = 0 < climber.work < share * WORK / 4
-            scale = _SIMPLIFYING * min(1, max(share, 0.3)) / (2 if late else 1)
+            scale = _SIMPLIFYING * min(1, max(share, 0.3))
             self.found = simplified(climber, self.found, scale * WORK, scale * EVALUATIONS)
             self.counterexample = self.found.instance, self.found.outcome
         return None
+
+    def _scout(self, strategy: SearchStrategy[Any], budget: Budget) -> "Scout":
+        from verify.search.scouting import Scout
+
+        return Scout(strategy, self.look, self.probe, Random(budget.seed), lambda: self.claim)
+
+    def _climb(
+        self,
+        climber: "Scout",
+        keeper: "Scout",
+        known: list[Point],
+        share: float,
+        most: float,
+        lanes: bool,
+    ) -> None:
+        climber.allow(share * WORK, share * most, lanes=lanes)
+        self.found = climber.run()
+        # A short search does best to spend as much again near what is known to be tight.
+        more = min(share, max(share / 4, 0.01)) / max(len(known), 1)
+        for point in known:
+            keeper.allow(more * WORK, more * most, lanes=lanes)
+            keeper.aim = Aim.random(keeper.random, point.outcome.lines)
+            self.found = self.found or keeper.run([point], restarts=False)
 
     def _replay(self, climber: Climber) -> list[Point]:
         points = []

@@ -4,6 +4,8 @@ import contextlib
 import json
 from collections import deque
 from collections.abc import Iterator
+from fractions import Fraction
+from random import Random
 
 from verify.arithmetic.scales import Scale, Steps
 from verify.claims.instances import encode
@@ -22,11 +24,12 @@ _SIMPLEST = Style(simplest=True)
 def simplified(climber: Climber, point: Point, work: float, evaluations: float) -> Point:
     """The simplest counterexample that the climber finds from ``point``, within this budget."""
     simplifier = _Simplifier(climber, point, work, evaluations)
-    simplifier.widen(0.1)
-    simplifier.shrink(0.4)
-    simplifier.widen(0.1)
-    simplifier.round(0.2)
-    simplifier.trade(0.2)
+    simplifier.widen(0.05)
+    simplifier.shrink(1)
+    simplifier.widen(0.05)
+    simplifier.round(0.3)
+    simplifier.trade(0.15)
+    simplifier.untie(0.1)
     return simplifier.best
 
 
@@ -79,21 +82,34 @@ class _Simplifier:
     def shrink(self, share: float) -> None:
         """Search again in smaller shapes: first the least, then ever nearer to the present one."""
         climber, pinned = self.climber, self.climber.pinned
-        keys = climber.shape(self.best.tape)
-        for n, key in enumerate(keys):
-            if key not in self.best.tape:
-                continue
-            axis, place, *_ = self.best.tape[key]
-            smaller = list(axis.simpler(place))
-            part = share * (0.6 if n == 0 else 0.4 / (len(keys) - 1)) / min(len(smaller) or 1, 4)
-            low, high = 0, len(smaller)
-            while low < high:
-                k = low if low < 2 else (low + high) // 2
-                climber.pinned = {**climber.pinned, key: smaller[k]}
-                low, high = (low, k) if self._search(part) else (k + 1, high)
-            if key in self.best.tape:
-                climber.pinned = {**climber.pinned, key: self.best.tape[key].place}
+        first, *others = climber.shape(self.best.tape) or [()]
+        self._lessen([first], share / 2)
+        # The actions of all the states at once, and then those of each.
+        tape = self.best.tape
+        others = [key for key in others if key in tape]
+        groups = [
+            [k for k in others if tape[k].axis is x]
+            for x in dict.fromkeys(tape[k].axis for k in others)
+        ]
+        groups = [keys for keys in groups if len(keys) > 1] + [[key] for key in others]
+        for keys in groups:
+            self._lessen(keys, share / 2 / len(groups))
         climber.pinned = pinned
+
+    def _lessen(self, keys: list[Key], share: float) -> None:
+        """Bring these sizes down to the least cap under which the claim fails, and pin them."""
+        climber, tape = self.climber, self.best.tape
+        if not (keys := [key for key in keys if key in tape]):
+            return
+        pinned, largest = climber.pinned, max((tape[key] for key in keys), key=lambda d: d.place)
+        smaller = list(largest.axis.simpler(largest.place))
+        low, high = 0, len(smaller)
+        while low < high:
+            k = low if low < 2 else (low + high) // 2
+            climber.pinned = {**pinned, **dict.fromkeys(keys, smaller[k])}
+            low, high = (low, k) if self._search(share / min(len(smaller), 4)) else (k + 1, high)
+        tape = self.best.tape
+        climber.pinned = {**pinned, **{key: tape[key].place for key in keys if key in tape}}
 
     def _search(self, share: float) -> bool:
         with self._spending(share):
@@ -155,6 +171,23 @@ class _Simplifier:
         self.best = new
         return True
 
+    def untie(self, share: float) -> None:
+        """Move off a tie, such as one of an argmax, on which the claim fails only by convention."""
+        self.need /= 10
+        with self._spending(share):
+            while frailty := self._frailty(self.best):
+                tape = self.best.tape
+                points = (self.climber.trial(_SIMPLEST, tape, x) for x in _neighbours(tape))
+                better = (x for x in points if x and self._plain(x) and self._frailty(x) < frailty)
+                if not (point := next(better, None)):
+                    return
+                self.best = point
+
+    def _frailty(self, point: Point) -> int:
+        """How many of a few slight shakes make the claim true."""
+        shaken = (self.climber.trial(_SIMPLEST, point.tape, x) for x in _shakes(point.tape))
+        return sum(bool(x and x.outcome.status == "true") for x in shaken)
+
     def trade(self, share: float) -> None:
         """Round one stubborn draw, and let the other stubborn ones make up for it."""
         with self._spending(share):
@@ -205,6 +238,39 @@ def _rounded(tape: Tape, keys: list[Key], most: int) -> Places:
             if near:
                 changes[key] = min((abs(axis.value(x) - value), x) for x in near)[1]
     return changes
+
+
+def _smooth(tape: Tape) -> dict[Key, Scale]:
+    """The draws that can move a little, and change nothing of the instance's form."""
+    return {
+        key: axis
+        for key, (axis, _, value, *_) in tape.items()
+        if isinstance(axis, Scale) and not axis.whole and (value or not axis.rare)
+    }
+
+
+def _shakes(tape: Tape) -> Iterator[Places]:
+    """Slight changes to all the numbers, in pairs that break a tie in opposite ways."""
+    axes, random = _smooth(tape), Random(0)
+    for _ in range(2):
+        luck = {key: random.uniform(-1, 1) for key in axes}
+        for sign in (1, -1):
+            yield {
+                key: _shaken(axis, tape[key].place, sign * luck[key]) for key, axis in axes.items()
+            }
+
+
+def _shaken(axis: Scale, place: float, luck: float) -> float:
+    size = axis.size(place)
+    return axis.resized(place, -9 + luck if size is None else size + luck / 500)
+
+
+def _neighbours(tape: Tape) -> Iterator[Places]:
+    """Changes of one number by a tenth, and then by a hundredth."""
+    for step in (Fraction(sign, n) for n in (10, 100) for sign in (1, -1)):
+        for key, axis in _smooth(tape).items():
+            if axis.value(place := axis.place(x := tape[key].value + step)) == x:
+                yield {key: place}
 
 
 def _stubborn(tape: Tape) -> list[Key]:

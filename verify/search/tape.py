@@ -41,6 +41,12 @@ class Tape(dict[Key, Draw]):
         self.parts: dict[Key, tuple[Any, Any, list[tuple[Key, Draw]]]] = {}
         """How each part was built, its value, and its draws: the next tape may take them over."""
 
+    def bare(self) -> "Tape":
+        """The draws, without the parts."""
+        tape = Tape()
+        tape.update(self)
+        return tape
+
 
 BOOLEAN = Steps(0, 1)
 
@@ -63,13 +69,13 @@ class Style:
     simplest: bool = False
 
     @staticmethod
-    def random(random: Random) -> "Style":
+    def random(random: Random, large: float = 0.2) -> "Style":
         return Style(
             random.choice((0.05, 0.3, 0.6, 0.9)),
             random.choice((0.0, 0.2, 0.35, 0.35, 0.5)),
             random.choice((0.0, 0.0, 0.7, 0.9, 1.0)),
             random.choice((slice(1, None), slice(1, None), slice(None), slice(0))),
-            random.random() < 0.2,
+            random.random() < large,
             random.uniform(-4.5, -1) if random.random() < 0.4 else None,
         )
 
@@ -101,10 +107,14 @@ class Source:
             source.script.setdefault(name, []).append(place)
         return source
 
-    def picker(self) -> "_Picker":
+    def picker(self) -> "Picker":
         path = tuple(self.path)
         self.path[-1] += 1
-        return _Picker(self, path)
+        return Picker(self, path)
+
+    def own_picker(self) -> "Picker":
+        """The picker for a strategy of ours."""
+        return self.picker()
 
     def fresh(self, axis: Axis, name: Key) -> float:
         random, style = self.random, self.style
@@ -133,7 +143,7 @@ class Source:
         return place > 0.5
 
 
-class _Picker:
+class Picker:
     """The picks of one strategy of ours, or one draw of any other."""
 
     def __init__(self, source: Source, path: Key) -> None:

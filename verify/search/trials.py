@@ -67,12 +67,13 @@ class Trials:
         if self.work <= 0 or self.evaluations <= 0:
             raise Reached
         self.evaluations -= 1
+        return self.judged(style, old, changes)
+
+    def judged(self, style: Style, old: Tape | None, changes: Places | None) -> Point | None:
+        """A trial that is made even if the budget is spent."""
         source = Source(self.random, style, old, {**(changes or {}), **self.pinned})
         point = self.evaluate(source, self.look)
         self._pay(source.tape, point)
-        if point and point.outcome.status == "true":
-            for label in {line.label for line in point.outcome.lines}:
-                self.lines[label] = point.outcome.lines
         if point and self.goal(point):
             raise Reached(point)
         return point
@@ -80,9 +81,12 @@ class Trials:
     def evaluate(self, source: Source, look: Look) -> Point | None:
         try:
             with drawing(self.strategy, source) as instance:
-                return Point(source.tape, instance, look(instance, source.tape))
+                outcome = look(instance, source.tape)
         except Rejected:
             return None
+        if outcome.status == "true":
+            self.lines |= dict.fromkeys([line.label for line in outcome.lines], outcome.lines)
+        return Point(source.tape, instance, outcome)
 
     def _pay(self, tape: Tape, point: Point | None) -> None:
         """Tapes of about one length, with one kind of outcome, are taken to cost about the same."""

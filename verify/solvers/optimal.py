@@ -23,6 +23,7 @@ from verify.arithmetic import (
     minimum,
     rational,
 )
+from verify.arithmetic.lanes import anywhere, argmax, filed, laned, where
 from verify.mdp import MDP, Evaluation, Model, Table
 from verify.mdp.model import uniform_policy
 
@@ -40,10 +41,8 @@ class Optimum:
 def deterministic_policy(M: Model, actions: Sequence[int]) -> Table:
     """The policy that takes ``actions[s]`` in state s."""
     zero, one = like(M.gamma, 0), like(M.gamma, 1)
-    return tuple(
-        tuple(one if a == chosen else zero for a in range(n))
-        for n, chosen in zip(M.shape, actions, strict=True)
-    )
+    rows = [filed(one, chosen, range(n)) for n, chosen in zip(M.shape, actions, strict=True)]
+    return tuple(tuple([row.get(a, zero) for a in range(n)]) for n, row in zip(M.shape, rows))
 
 
 def policy_iteration(
@@ -52,13 +51,15 @@ def policy_iteration(
     """Ever better actions, each with its evaluation, from ``start`` or else from a greedy guess."""
     actions = greedy(M.evaluate(uniform_policy(M)).Q) if start is None else tuple(start)
     e = M.evaluate(deterministic_policy(M, actions))
+    rising = 1  # in lanes, 0 for each that has once failed to rise
     while True:
         yield actions, e
         better = greedy(e.Q)
-        if better == actions:
+        if not any(anywhere(new != old) for new, old in zip(better, actions)):
             return
         following = M.evaluate(deterministic_policy(M, better))
-        if _middle(sum(new - old for new, old in zip(following.V, e.V))) <= 0:
+        gain = _middle(sum(new - old for new, old in zip(following.V, e.V)))
+        if not anywhere((rising := where(gain > 0, rising, 0)) > 0):
             return
         actions, e = better, following
 
@@ -66,7 +67,7 @@ def policy_iteration(
 def optimal(M: Model, start: Sequence[int] | None = None) -> Optimum:
     """V* and Q* in the number type of ``M``. A good ``start`` saves time, and changes no value."""
     *_, (actions, e) = policy_iteration(M, start)
-    if type(M.gamma) is not Real:
+    if type(M.gamma) is not Real or laned(*e.V):
         return Optimum(e.V, e.Q, actions, e)
     others = [A for row, chosen in zip(e.A, actions) for a, A in enumerate(row) if a != chosen]
     gain = maximum(Real(0), *others) if others else Real(0)
@@ -97,8 +98,7 @@ def _least_visitation(M: MDP) -> Number:
 
 def greedy(Q: Table) -> tuple[int, ...]:
     """The first best action of each state."""
-    middles = [[_middle(q) for q in row] for row in Q]
-    return tuple(row.index(max(row)) for row in middles)
+    return tuple(argmax([_middle(q) for q in row]) for row in Q)
 
 
 def _middle(x: Number) -> Number:

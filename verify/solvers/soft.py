@@ -25,6 +25,7 @@ from verify.arithmetic import (
     softmax,
 )
 from verify.arithmetic.dual import Dual
+from verify.arithmetic.lanes import anywhere
 from verify.arithmetic.real import wrap
 from verify.mdp import MDP, Evaluation, Table
 
@@ -90,4 +91,4 @@ def _point(x: Number) -> Number:
 
 
 def _rises(step: Number, change: Number) -> bool:
-    return (step > 0).truth is True if type(step) is Real else change > 0
+    return (step > 0).truth is True if type(step) is Real else anywhere(change > 0)

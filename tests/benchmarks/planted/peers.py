@@ -10,7 +10,7 @@ import time
 from dataclasses import replace
 
 SETS = {
-    "tuned on": ("tuning_a", "tuning_b"),
+    "tuned on": ("tuning_a", "tuning_b", "tuning_reach"),
     "held out, MDPs": ("held_out_mdps",),
     "held out, others": ("held_out_analysis",),
 }

@@ -23,8 +23,8 @@ from verify.claims.results import FORMAT, Case
 from verify.logic.kernel.scalar.sampling import placed
 from verify.search import corpus
 from verify.search.checking import known
-from verify.search.climber import Climber
 from verify.search.draws import sample
+from verify.search.scouting import Scout
 from verify.search.search import EVALUATIONS, WORK, Search, generator_of
 from verify.search.sharpening.frontier import Dial, Frontier
 from verify.search.sharpening.symbols import Symbol
@@ -33,9 +33,9 @@ from verify.search.tape import Places, Source, script_of
 from verify.search.timeout import OutOfTime, Timeout
 from verify.search.witnesses import witness
 
-_TO_A_ROW = 0.35
-"""The share of a default search that each row of a table gets."""
-_TO_SIMPLIFY = 0.15
+_TO_A_ROW, _TO_A_LATER_ROW = 0.25, 0.04
+"""The share of a default search for a row, and for one that lanes climb from the last row's end."""
+_TO_SIMPLIFY = 0.2
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,8 @@ class _Sharpener:
         if isinstance(claim, Step) and self.strategy is None:
             self.strategy = _over_ranges(claim)
         self.starts = known(claim, budget)
-        self.share, self.evaluations = budget.examples / EXAMPLES, 0
+        self.share = budget.examples / EXAMPLES
+        self.evaluations = self.lanes = 0
 
     def run(self, against: str | None, progress: Callable[[int], None]) -> Sharpness:
         claim, name, stated = self.dial.claim, self.dial.name, self.dial.stated
@@ -181,10 +182,13 @@ class _Sharpener:
         )
         if len(pins) < 2:
             raise InputError(f"{symbol.name} takes fewer than two positive values in the instances")
-        rows = []
+        rows: list[Row] = []
         for value, pinned in pins.items():
             frontier = Frontier(self.dial, lambda x, value=value: symbol.value(x) == value)  # type: ignore[misc]
-            rows.append(Row(value, *self._frontier(frontier, pinned, self.share * _TO_A_ROW)))
+            share = self.share * _TO_A_ROW
+            if self.lanes and rows[-1].witness:
+                share = min(share, max(self.share, 1) * _TO_A_LATER_ROW)
+            rows.append(Row(value, *self._frontier(frontier, pinned, share)))
             progress(len(rows))
         return tuple(rows)
 
@@ -208,11 +212,14 @@ class _Sharpener:
     def _climb(
         self, frontier: Frontier, strategy: SearchStrategy[Any], pinned: Places, share: float
     ) -> None:
-        climber = Climber(strategy, frontier.look, frontier.look, Random(self.budget.seed))
+        random, look = Random(self.budget.seed), frontier.look
+        climber = Scout(strategy, look, look, random, lambda: self.dial.set(frontier.target))
         climber.pinned = pinned
         sources = [Source.replaying(script, pinned) for script in self.starts]
         climber.allow(share * WORK, share * EVALUATIONS / 2 / self.dial.claim.cost)
         frontier.climb(climber, [climber.evaluate(source, frontier.look) for source in sources])
+        frontier.evaluations += climber.lanes
+        self.lanes += climber.lanes
         if not frontier.point or frontier.value is None:
             return
         # The next row begins where this one ended.

@@ -17,7 +17,7 @@ from verify.arithmetic import InputError, Real
 from verify.claims.evaluation import Outcome, judge
 from verify.claims.record import Claim, Foil, Instance
 from verify.search.climb import Climb
-from verify.search.climber import Climber
+from verify.search.scouting import Scout
 from verify.search.tape import Tape
 from verify.search.trials import Point, Reached, is_false
 
@@ -119,7 +119,7 @@ class Dial:
 
     def farthest(self, instance: Instance, false: Fraction) -> Fraction:
         """The loosest value that refutes ``instance``, given one that does."""
-        share = _NEXT
+        share, false = _NEXT, self._leap(instance, false)
         while self.reaches(true := self.moved(false, share)):
             if self.judge(instance, true).status != "false":
                 break
@@ -132,6 +132,18 @@ class Dial:
             if abs(true - false) * LIMIT < 1:
                 break
         return false
+
+    def _leap(self, instance: Instance, false: Fraction) -> Fraction:
+        """Most bounds are linear in their constant, and then two values show where it is met."""
+        other = self.moved(false, Fraction(1), -1)
+        outcomes = [self.judge(instance, x) for x in (false, other)]
+        if self.whole or any(x.status != "false" for x in outcomes):
+            return false
+        a, b = ((c.lhs - c.rhs).fraction() for c in (x.lines[0].comparison for x in outcomes))
+        root = false - a * (other - false) / (b - a) if a != b else false
+        guess = self.moved(root, _NEXT / 4, -1) if root * false > 0 else false
+        farther = self.reaches(guess) and (guess - false) * self.looser > 0
+        return guess if farther and self.judge(instance, guess).status == "false" else false
 
     def _between(self, a: Fraction, b: Fraction) -> Fraction:
         if self.whole:
@@ -185,23 +197,30 @@ class Frontier:
                 self.advance(instance)
                 self.point = None
 
-    def climb(self, climber: Climber, tapes: Iterable[Point | None]) -> None:
-        """Spend the climber's budget, beginning at these points."""
+    def climb(self, scout: Scout, tapes: Iterable[Point | None]) -> None:
+        """Spend the scout's budget, beginning at these points."""
         found = next((point for point in tapes if point and is_false(point)), None)
         starts = [point for point in tapes if point]
-        while not self.endless and (found := found or climber.run(starts)):
-            # The wider the margin, the farther the frontier moves.
-            climb = Climb(climber, found, climber.aim, climber.shape(found.tape), 0.5)
-            climber.goal = lambda _: False
-            with contextlib.suppress(Reached):
-                while not climb.stalled:
-                    climb.step()
-            # Unless the constant is in a hypothesis, which the wider one may only just meet.
-            best = max(climb.point, found, key=self._reach)
-            climber.goal, self.point, found = is_false, best, None
-            self.advance(best.instance)
-            climber.forget()
-            starts = [best._replace(outcome=self.look(best.instance))]
+        scout.lingers = True
+        while not self.endless and (found := found or scout.run(starts)):
+            # The wider the margin, the farther the frontier moves. Lanes have widened it already.
+            wider = found if scout.scouting > 0 else _widened(scout, found)
+            # If the constant is in a hypothesis, the wider one may only just meet it.
+            self.point = found if wider is found else max(wider, found, key=self._reach)
+            self.advance(self.point.instance)
+            scout.forget()
+            found, starts = None, [self.point._replace(outcome=self.look(self.point.instance))]
+        scout.lingers = False
 
     def _reach(self, point: Point) -> Fraction:
         return self.dial.looser * self.dial.farthest(point.instance, self.target)
+
+
+def _widened(scout: Scout, point: Point) -> Point:
+    climb = Climb(scout, point, scout.aim, scout.shape(point.tape), 0.5)
+    scout.goal = lambda _: False
+    with contextlib.suppress(Reached):
+        while not climb.stalled:
+            climb.step()
+    scout.goal = is_false
+    return climb.point

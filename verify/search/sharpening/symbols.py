@@ -15,10 +15,10 @@ from verify.arithmetic.scales import Scale
 from verify.claims.instances import quantities, symbol
 from verify.claims.record import Instance
 from verify.search.hypothesis_internals import drawing
-from verify.search.tape import Places, Rejected, Source, Style, Tape
+from verify.search.tape import Key, Places, Rejected, Source, Style, Tape
 
 _ROWS = 6
-_SAMPLES = 400
+_SAMPLES = 120
 
 
 @dataclass(frozen=True)
@@ -81,12 +81,17 @@ class Symbol:
             return None, source.tape
 
         def controls(value: Fraction, tape: Tape) -> Places:
-            return {
-                key: draw.place
-                for key, draw in tape.items()
-                if any(drawn(tape, {key: x})[0] not in (value, None) for x in (0.02, 0.4, 0.98))
-            }
+            """The draws that set the symbol. Those for one value mostly serve for the next."""
+            places = {key: tape[key].place for key in known if key in tape}
+            if not places or any(drawn(None, places)[0] not in (value, None) for _ in range(5)):
+                known[:] = [
+                    key
+                    for key in tape
+                    if any(drawn(tape, {key: x})[0] not in (value, None) for x in (0.02, 0.4, 0.98))
+                ]
+            return {key: tape[key].place for key in known if key in tape}
 
+        known: list[Key] = []
         tapes = {x: tape for x, tape in (drawn() for _ in range(_SAMPLES)) if x is not None}
         # Round values are seldom drawn, and so are asked for.
         for value, tape in list(tapes.items())[:1]:

@@ -1,0 +1,209 @@
+"""Climbs in lanes. A scout only proposes: what it finds is drawn again exactly, and judged."""
+
+import math
+from collections.abc import Callable, Iterable
+from random import Random
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from hypothesis.strategies import SearchStrategy
+
+from verify.arithmetic.lanes import Round
+from verify.arithmetic.scales import Steps
+from verify.claims.evaluation import explain
+from verify.claims.record import Claim
+from verify.search.climber import Climber
+from verify.search.scouting.costs import FALSE, SCALED, TIER, costs
+from verify.search.scouting.layout import Array, Layout
+from verify.search.scouting.rounds import LaneSource, sighted, surveyed
+from verify.search.scouting.swarm import BLOCK, Swarm
+from verify.search.tape import Draw, Places, Rejected, Style, Tape
+from verify.search.trials import Look, Point, Reached, is_false
+
+_IN_LANES, _EXACTLY = 0.19, 0.015
+"""The share of a budget that lanes get, and the least that exact climbs get after them."""
+_LEAST = 120_000
+"""The work of a few rounds. A budget of less than thrice this is all spent on exact climbs."""
+_TO_A_SUM, _TO_A_CELL, _TO_A_ROUND, _TO_AN_EVALUATION = 10, 0.03, 5000, 700
+"""The calls that these are worth."""
+_CLIMBS, _AIMS = 32, 10
+_CELLS = 150_000
+"""The most draws in all the lanes of a round."""
+_ROUNDS, _LONGEST = (3, 3, 6, 12), 30
+"""The rounds on one shape, and the most while a climb is promising."""
+_MOST_SUMS = 200_000
+_COMBED = 200
+"""Draws that stay out of lanes need exact climbs in full if they have this many values in all."""
+_SIMPLEST = Style(simplest=True)
+
+
+class Scout(Climber):
+    """Climbs in lanes first. Exact climbs follow, with more of the budget the less lanes saw."""
+
+    def __init__(
+        self,
+        strategy: SearchStrategy[Any],
+        look: Look,
+        probe: Look,
+        random: Random,
+        claim: Callable[[], Claim],
+    ) -> None:
+        super().__init__(strategy, look, probe, random)
+        self.claim, self.generator = claim, np.random.default_rng(random.getrandbits(64))
+        self.scouting = -math.inf
+        """What is left of the budget for lanes. It is −∞ once the exact climbs have theirs."""
+        self.lingers = False
+        """Whether to climb on from a counterexample, toward the plainest of its shape."""
+        self.lanes = 0
+        """How many lanes ran to their end."""
+        self.obstacle = ""
+        """The first reason why lanes could not run."""
+        self._blind: list[float] = []
+        """For each shape, the share of it that lanes could not see."""
+        self._failures = 0
+        self._records: dict[Any, float] = {}
+
+    def allow(self, work: float, evaluations: float, *, lanes: bool = True) -> None:
+        super().allow(work, evaluations)
+        wanted = min(_IN_LANES * work, _TO_AN_EVALUATION * evaluations)
+        self.scouting = max(wanted, _LEAST) if lanes and work > 3 * _LEAST else -math.inf
+
+    def forget(self) -> None:
+        super().forget()
+        self._records.clear()
+
+    def run(self, starts: Iterable[Point] = (), *, restarts: bool = True) -> Point | None:
+        starts = list(starts)
+        if self.scouting > -math.inf:
+            try:
+                for start in starts:
+                    self._scout(start.tape, {})
+                while restarts and self._can_scout():
+                    self._scout(*self._departure())
+            except Reached as end:
+                return end.point
+            blind = fmean(self._blind) if self.lanes and self._blind else 1
+            share = min(1, blind + max(_EXACTLY, _LEAST / 2 / max(self.work, 1)))
+            self.allow(share * self.work, share * self.evaluations, lanes=False)
+        return super().run(starts, restarts=restarts)
+
+    def _can_scout(self) -> bool:
+        return self.scouting > 0 and self._failures < 3 + len(self._blind) - self._failures
+
+    def _departure(self) -> tuple[Tape | None, Places]:
+        """Nothing, for a fresh shape; or a summit, and changes to its shape."""
+        random = self.random
+        if random.random() > 0.35 or not (summit := self.summit()):
+            return None, {}
+        tape = summit.tape
+        keys = [key for key, draw in tape.items() if _is_count(draw)]
+        return tape, {
+            key: random.choice((1, tape[key].axis.nudged(tape[key].place, 0.01), random.random()))
+            for key in random.sample(keys, min(len(keys), random.randint(0, 2)))
+        }
+
+    def _scout(self, old: Tape | None, changes: Places) -> None:
+        """Climbs on one shape, from fresh draws and from ``old``."""
+        if not self._can_scout():
+            return None
+        self.scouting -= 2 * _TO_A_ROUND
+        source = LaneSource(
+            self.random, Style.random(self.random, 0.3), old, {**changes, **self.pinned}
+        )
+        try:
+            surveyed(self.strategy, source)
+            if self.pinned.keys() >= set(source.laned):
+                return self._fail("its generator draws no number with one of our strategies")
+            layout = Layout(source.tape, source.laned, self.random)
+        except Rejected:
+            return None
+        except Exception as error:
+            return self._fail(explain(error, self.claim()))
+        climbs = min(_CLIMBS, max(4, _CELLS // (BLOCK * len(layout.keys)) // 4 * 4))
+        pinned = np.array([key in self.pinned for key in layout.keys])
+        aims = [self.next_aim() for _ in range(_AIMS)]
+        swarm = Swarm(layout, self.generator, pinned, aims, climbs, climbs // 2 if old else 0)
+        if seen := self._climb(swarm, source.tape):
+            # Each branch that the lanes split over is a shape of its own, and few are tried.
+            branching = min(0.6, (math.log2(seen) / 10) ** 2)
+            self._blind.append(max(branching, self._harvest(swarm, source.tape), _unswept(source)))
+        return None
+
+    def _climb(self, swarm: Swarm, tape: Tape) -> float:
+        """Gives the share of the first round's lanes that ran, or 0 if the claim cannot run so."""
+        certified, errors, first, least = np.inf, 0, 0, self.random.choice(_ROUNDS)
+        for n in range(_LONGEST):
+            values, leader = swarm.propose()
+            source = LaneSource(Random(0), _SIMPLEST, tape)
+            source.values = dict(zip(swarm.layout.keys, values))
+            round = Round(swarm.width, leader, _MOST_SUMS)
+            try:
+                found = costs(sighted(self.claim(), self.strategy, source, round), swarm.aims)
+            except Exception as error:
+                if (errors := errors + 1) > n / 2:
+                    self._fail(explain(error, self.claim()))
+                    return 0
+                found = np.full(swarm.width, np.inf)
+            finally:
+                self.scouting -= _TO_A_ROUND + _TO_A_SUM * round.sums + _TO_A_CELL * values.size
+            self.lanes += (ran := int(np.isfinite(found).sum()))
+            if not (first := first or ran):
+                self._fail("it overflows, or is undefined, in floats")
+                return 0
+            if (
+                found[best := int(found.argmin())] < min(FALSE, certified - 0.01)
+                and not self.lingers
+            ):
+                if self._refutes(swarm, tape, swarm.places[:, best]):
+                    certified = found[best]
+                else:
+                    swarm.discredit(found, best)
+            swarm.select(found)
+            if not self._can_scout() or (n + 1 >= least and not swarm.promising(self._records)):
+                break
+        return first / swarm.width
+
+    def _harvest(self, swarm: Swarm, tape: Tape) -> float:
+        """Judge the best summits exactly. Gives a measure of how often the lanes were wrong."""
+        summits, wrong = swarm.harvest(), []
+        lucky = self.random.randrange(len(summits) or 1)
+        for k, (kind, cost, aim, places) in enumerate(summits):
+            record = self._records.get(kind, np.inf)
+            if (cost < record - 0.01 or cost < FALSE or k == lucky) and (
+                point := self._exact(swarm, tape, places)
+            ):
+                self.note(aim, point)
+                tier, size = aim.cost(point.outcome)
+                self._records[kind] = min(record, max(cost, tier * TIER + size))
+                if abs(cost - SCALED) < 3:
+                    wrong.append(abs(tier * TIER + size - cost) > 1)
+        return max(0, 2 * sum(wrong) / (len(wrong) + 1) - 0.7)
+
+    def _refutes(self, swarm: Swarm, tape: Tape, places: Array) -> bool:
+        point = self._exact(swarm, tape, places)
+        return bool(point and is_false(point))
+
+    def _exact(self, swarm: Swarm, tape: Tape, places: Array) -> Point | None:
+        return self.judged(_SIMPLEST, tape, dict(zip(swarm.layout.keys, places.tolist())))
+
+    def _fail(self, why: str) -> None:
+        self._failures, self.obstacle = self._failures + 1, self.obstacle or why
+        self._blind.append(1)
+
+
+def _is_count(draw: Draw) -> bool:
+    """Whether it is a size, a number of steps, or the like."""
+    axis = draw.axis
+    return isinstance(axis, Steps) and (axis.size or (not draw.name and axis.count > 2))
+
+
+def _unswept(source: LaneSource) -> float:
+    """How much is left to search in the draws of other strategies, but for the lengths of lists."""
+    laned = set(source.laned)
+    counts = [
+        draw.axis.count if isinstance(draw.axis, Steps) else _COMBED
+        for key, draw in source.tape.items()
+        if key not in laned and not draw.name and "List" not in draw.site.kind
+    ]
+    return min(math.prod(counts) - 1, _COMBED) / _COMBED
