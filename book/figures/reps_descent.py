@@ -8,18 +8,20 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import Real, ceil, convert, rational
 from verify.mdp.examples import running_example
-from verify.papers.reps.assumptions import dual_radius
-from verify.papers.reps.corollary2_regularised_optimum.statement import corollary2_steps
-from verify.papers.reps.corollary7_tsallis_optimum.statement import corollary7_steps
+from verify.papers.reps.corollary2_regularised_optimum import corollary2_steps
+from verify.papers.reps.corollary7_tsallis_optimum import corollary7_steps
+from verify.papers.reps.instances.edges import COIN
 from verify.papers.reps.instances.huber import HINGE
-from verify.papers.reps.lemma24_tsallis_dual_rate import lemma24_numerator
-from verify.papers.reps.runs import accelerated_reps, dual_gap, regularised_loss, reward_loss
-from verify.papers.reps.theorem4_optimal_policy.statement import (
-    COIN,
-    printed_settings,
-    repaired_settings,
+from verify.papers.reps.instances.mdps import dual_radius
+from verify.papers.reps.instances.runs import (
+    accelerated_reps,
+    dual_gap,
+    regularised_loss,
+    reward_loss,
 )
-from verify.papers.reps.theorem5_tsallis_optimal_policy.statement import theorem5_settings
+from verify.papers.reps.lemma24_tsallis_dual_rate import lemma24_numerator
+from verify.papers.reps.theorem4_optimal_policy import printed_settings, repaired_settings
+from verify.papers.reps.theorem5_tsallis_optimal_policy import theorem5_settings
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import KL, Tsallis, optimum, smoothness
 

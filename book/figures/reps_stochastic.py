@@ -9,17 +9,16 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import DIGITS, R, convert, log, precision
 from verify.mdp.examples import running_example
-from verify.papers.reps.assumptions import beta, dual_radius
-from verify.papers.reps.concentration import boundary, first_time, lnln
-from verify.papers.reps.corollary5_sampled_weights.statement import samples_needed
+from verify.papers.reps.corollary5_sampled_weights import samples_needed
+from verify.papers.reps.instances.mdps import dual_radius, least_q
 from verify.papers.reps.instances.samples import size
-from verify.papers.reps.lemma10_simple_schedule.event import LongerSteps
-from verify.papers.reps.lemma10_simple_schedule.statement import lemma10_bound
-from verify.papers.reps.lemma17_normalisation.statement import normalised_exp
-from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
-from verify.papers.reps.lemma19_sgd_rate.statement import lemma19_bound
-from verify.papers.reps.sgd_runs import Problem
-from verify.papers.reps.simulation import Streams
+from verify.papers.reps.instances.sgd_runs import Problem
+from verify.papers.reps.instances.simulation import Streams
+from verify.papers.reps.lemma10_simple_schedule import LongerSteps, lemma10_bound
+from verify.papers.reps.lemma17_normalisation import normalised_exp
+from verify.papers.reps.lemma18_plug_in_gradient import Estimator
+from verify.papers.reps.lemma19_sgd_rate.rate import lemma19_bound
+from verify.papers.reps.theory.concentration import boundary, first_time, lnln
 from verify.solvers.reps import KL, gradient
 from verify.solvers.reps.estimators import empirical, mean_gradient, weights
 from verify.solvers.reps.sampling import Sampler
@@ -55,10 +54,10 @@ def counts():
 
 def values():
     delta = DELTA / (2 * size(M))
-    start = first_time(lambda t: lnln(2 * t) + log(R("5.2") / delta) <= t * beta(M) / 6)
+    start = first_time(lambda t: lnln(2 * t) + log(R("5.2") / delta) <= t * least_q(M) / 6)
     times = [start * 10**k for k in range(13)]
     errors = [abs(Streams(M, t, R(1, 4), 0).value_errors(V)[:, 0]).max(axis=1) for t in times]
-    x = np.array([float((lnln(2 * t) + log(R("10.4") / delta)) / (t * beta(M))) for t in times])
+    x = np.array([float((lnln(2 * t) + log(R("10.4") / delta)) / (t * least_q(M))) for t in times])
     figure, axes = _panels()
     axes.loglog(times, 8 * (np.sqrt(x) + x), "C3--", label="Lemma 15")
     axes.plot(times, np.max(errors, axis=1), "C1.-", label=f"largest of {len(errors[0])} batches")
@@ -89,7 +88,7 @@ def corollary4():
 
 @precision(DIGITS)
 def gradients():
-    eta, sampler, gamma, least = R(1), Sampler(M, 0), float(M.gamma), float(beta(M))
+    eta, sampler, gamma, least = R(1), Sampler(M, 0), float(M.gamma), float(least_q(M))
     xis, biases, variances = [R(Fraction(9, 10) / 3**k) for k in range(10)], [], []
     for xi in xis:
         t = samples_needed(M, eta, V, xi, R("41.6") * size(M) / DELTA)

@@ -6,12 +6,13 @@ from math import inf
 import numpy as np
 from matplotlib.figure import Figure
 
+from verify import least_visitation
 from verify.arithmetic import convert, dot, floating, norm, rational
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import beta, dual_radius, rho
-from verify.papers.reps.lemma04_gradient_to_policy.statement import c
-from verify.papers.reps.model.settings import measure
+from verify.papers.reps.instances.mdps import dual_radius, least_q
+from verify.papers.reps.lemma04_gradient_to_policy import c
+from verify.papers.reps.theory.settings import measure
 from verify.solvers.optimal import optimal
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum, policy, policy_value
 
@@ -28,11 +29,11 @@ def _path(etas):
 
 
 def example_beta():
-    return beta(EXAMPLE)
+    return least_q(EXAMPLE)
 
 
 def example_rho():
-    return rho(EXAMPLE)
+    return least_visitation(EXAMPLE)
 
 
 def regularisation():

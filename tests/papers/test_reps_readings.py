@@ -9,11 +9,10 @@ import pytest
 
 from verify.arithmetic import R, Real, convert, norm
 from verify.mdp.model import dense, uniform_policy
-from verify.papers.reps.assumptions import dual_radius
 from verify.papers.reps.instances import many_states
-from verify.papers.reps.lemma04_gradient_to_policy.statement import lemma4
-from verify.papers.reps.lemma21_tsallis_gradient_to_policy.statement import lemma21
-from verify.papers.reps.tsallis_constants import tsallis_radius
+from verify.papers.reps.instances.mdps import dual_radius, tsallis_radius
+from verify.papers.reps.lemma04_gradient_to_policy import lemma4
+from verify.papers.reps.lemma21_tsallis_gradient_to_policy import lemma21
 from verify.solvers.reps import KL, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
 

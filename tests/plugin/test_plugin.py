@@ -134,7 +134,7 @@ def lemma(x): yield x <= 1
 
 def test_a_claim_of_ours_is_one_claim_wherever_it_is_imported_from(project):
     (project.path / "test_a.py").write_text(
-        "from verify.papers.reps.lemma09_biased_step.statement import lemma9"
+        "from verify.papers.reps.lemma09_biased_step import lemma9"
     )
     (project.path / "test_b.py").write_text(
         "from verify.papers import catalogue\nCLAIMS = catalogue()"

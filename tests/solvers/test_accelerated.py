@@ -13,7 +13,7 @@ import pytest
 from verify.arithmetic import InputError, Real, convert
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.reps.runs import accelerated_reps, domain_radius
+from verify.papers.reps.instances.runs import accelerated_reps, domain_radius
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import KL, Tsallis, descent, dual, optimum
 from verify.solvers.reps.compiled import compiled_descent

@@ -8,11 +8,12 @@ import mpmath
 import numpy as np
 import pytest
 
+from verify import least_visitation
 from verify.arithmetic import InputError, R, Real, convert, dot, floating, log, precision
 from verify.mdp.examples import running_example
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import regular_mdps, rho
+from verify.papers.reps.instances.mdps import regular_mdps
 from verify.search.draws import sample
 from verify.solvers.optimal import deterministic_policy, optimal
 from verify.solvers.reps import (
@@ -151,7 +152,9 @@ def test_the_entropy_of_an_enclosure_around_zero_contains_every_value(top):
 def test_rho_is_the_least_visitation_of_any_deterministic_policy():
     for M in sample(mdps(), 25, seed=3):
         choices = product(*map(range, M.shape))
-        assert rho(M) == min(min(M.evaluate(deterministic_policy(M, a)).d) for a in choices)
+        assert least_visitation(M) == min(
+            min(M.evaluate(deterministic_policy(M, a)).d) for a in choices
+        )
 
 
 def test_bad_input_is_named():

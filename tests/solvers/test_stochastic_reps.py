@@ -14,12 +14,13 @@ from verify.arithmetic import InputError, R, Real, convert, precision
 from verify.claims.evaluation import judge
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.reps import concentration, sgd_runs
 from verify.papers.reps import corollary4_weights as weight_claims
+from verify.papers.reps.instances import edges, sgd_runs
 from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola
-from verify.papers.reps.lemma09_biased_step.statement import SUMMIT, lemma9
-from verify.papers.reps.lemma18_plug_in_gradient.statement import Estimator
-from verify.papers.reps.simulation import Errors, Streams, failure
+from verify.papers.reps.instances.simulation import Errors, Streams, failure
+from verify.papers.reps.lemma09_biased_step import SUMMIT, lemma9
+from verify.papers.reps.lemma18_plug_in_gradient import Estimator
+from verify.papers.reps.theory import concentration
 from verify.papers.sources import find
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum
 from verify.solvers.reps.estimators import empirical, mean_gradient, weights
@@ -43,7 +44,7 @@ def test_counts_have_the_multinomial_law(n):
 
 def test_a_rare_pair_in_a_huge_batch_is_poisson():
     rare = Fraction(2, 10**30)
-    counts = Sampler(weight_claims.absorbing(rare, 0), seed=1).batches(10**30, 4000)[:, 0]
+    counts = Sampler(edges.absorbing(rare, 0), seed=1).batches(10**30, 4000)[:, 0]
     assert np.mean(counts == 0) == pytest.approx(math.exp(-2), abs=0.02)
     assert np.mean(counts) == pytest.approx(2, abs=0.1)
 
@@ -120,7 +121,7 @@ def test_every_number_type_follows_the_same_path():
         (lambda: projected_sgd(Schedule(M, 0, 1, DELTA)), "η > 0"),
         (lambda: projected_sgd(Schedule(M, 1, -1, DELTA)), "D > 0"),
         (lambda: projected_sgd(Schedule(M, 1, 1, 1)), "δ < 1"),
-        (lambda: projected_sgd(Schedule(weight_claims.absorbing(0, 0), 1, 1, DELTA)), "q > 0"),
+        (lambda: projected_sgd(Schedule(edges.absorbing(0, 0), 1, 1, DELTA)), "q > 0"),
         (lambda: Sampler(M, -1), "seed"),
         (lambda: Sampler(M, 0).counts(10**301), "1e300"),
         (lambda: empirical(M, [1, 2]), "10 counts"),
@@ -192,8 +193,8 @@ def test_lemma_9_needs_both_points_in_the_domain():
 
 
 def test_corollary_4_fails_for_large_eta_too():
-    rare = weight_claims.absorbing(Fraction(1, 10**6), 0)
-    instance = weight_claims.estimated(rare, 40, (Fraction(0),) * 2, DELTA, (1, -1), (0, 0))
+    rare = edges.absorbing(Fraction(1, 10**6), 0)
+    instance = edges.estimated(rare, 40, (Fraction(0),) * 2, DELTA, (1, -1), (0, 0))
     assert judge(weight_claims.corollary4_a, instance, 50).status == "false"
     assert _refuted_without(weight_claims.corollary4_a_repaired, "ηε < 1/2", instance)
 

@@ -11,8 +11,7 @@ from verify.arithmetic import InputError, Real, convert, floating, precision
 from verify.mdp.examples import running_example
 from verify.mdp.generators import mdps
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import etas
-from verify.papers.reps.tsallis_constants import alphas
+from verify.papers.reps.instances.mdps import alphas, etas
 from verify.search.draws import sample
 from verify.solvers.reps import Tsallis, candidate, dual, enclose, flat, gradient, optimum, primal
 

@@ -1,16 +1,16 @@
 """Pacchiano, Lee, Bartlett and Nachum, *Near Optimal Policy Optimization via REPS*, NeurIPS 2021,
 appendix.
 
-Each result has a file or a folder, named by its number and topic. In a folder, ``statement`` holds
-the result and ``steps`` the lines of its proof. The appendix takes them in this order:
+Each result has a module, named by its number and topic. It opens with the statement and its proof,
+and the steps of the printed proof follow. The appendix takes them in this order:
 
-- B–D: Lemmas 1–5, after the facts of the main text in ``duality``;
+- B–D: Lemmas 1–5, after the facts of the main text in ``entropy_conjugate`` and ``duality``;
 - E, F: Lemmas 11 and 12, Corollary 2, Theorem 4, Algorithm 4 and Theorem 1;
 - G, H: Lemmas 9 and 13–15, Corollary 3, Lemmas 16 and 17, Corollaries 4 and 5, Lemmas 18, 19, 10;
 - I: ``tsallis_conjugate``, Lemmas 20–24, Corollaries 6 and 7, Theorem 5.
 
-``assumptions`` and ``tsallis_constants`` define the paper's constants, ``instances`` and the
-modules of runs supply what the results are tested on, and ``causes`` lists the findings.
+``theory`` has the symbols, the assumptions and the settings. ``instances`` supplies what the
+results are tested on, and ``causes`` lists the findings.
 """
 
 from pathlib import Path

@@ -1,6 +1,6 @@
 """The findings on the REPS appendix. Errata and lapses name the one they share."""
 
-from verify.claims.record import Cause
+from verify.logic import Cause
 
 INVERTED_ETA = Cause(
     "The logarithm in Theorem 4's η belongs in the numerator",

@@ -2,14 +2,26 @@
 
 import math
 
-from verify.arithmetic import Number, R, Real, log, norm, sqrt
-from verify.claims import Conclusions, Foil, claim
-from verify.claims.proving import reals, step
+from verify import Number, norm
+from verify.arithmetic import Vector
 from verify.claims.proving.events import on_event
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, forall, proof
-from verify.mdp import MDP
-from verify.papers.reps.batches import (
+from verify.papers.reps.theory import *
+
+from .instances.samples import SAMPLED, size
+from .instances.simulation import Errors, failure
+from .lemma15_next_value import (
+    ON_EVENT,
+    TIMES,
+    VALUE_STREAMS,
+    chances,
+    halved,
+    late,
+    next_value,
+    value_streams,
+    x_at,
+    x_t,
+)
+from .theory.batches import (
     RANGES,
     VILLE,
     A_hat,
@@ -20,30 +32,32 @@ from verify.papers.reps.batches import (
     t,
     values_event,
 )
-from verify.papers.reps.concentration import lnln
-from verify.papers.reps.instances.samples import SAMPLED, size
-from verify.papers.reps.lemma15_next_value import on_event as lemma15
-from verify.papers.reps.lemma15_next_value.statement import TIMES, VALUE_STREAMS, value_streams, x_t
-from verify.papers.reps.model import axioms
-from verify.papers.reps.model.facts import sup_bounds
-from verify.papers.reps.model.hypotheses import A2
-from verify.papers.reps.model.symbols import A, ahead, beta, gamma, i, is_pair, sup, v
-from verify.papers.reps.simulation import Errors, failure
-from verify.solvers.reps import Vector
+from .theory.concentration import lnln
 
 
 @theorem(
     "reps.corollary3.on_event",
     step_of="reps.corollary3",
     title="On the event of Lemma 15, the estimated advantage is near the true one",
-    **lemma15.ON_EVENT,
+    **ON_EVENT,
 )
 def advantage() -> Stating:
-    yield from (A2, RANGES, assume("(late)", lemma15.late()), *values_event(delta))
-    x, scale = lemma15.x_t(), gamma * sup(v)
+    yield from (A2, RANGES, assume("(late)", late()), *values_event(delta))
+    x, scale = x_t(), gamma * sup(v)
     yield "bound", forall(i, is_pair(i), abs(A(v, i) - A_hat(i)) <= 8 * scale * (sqrt(x) + x))
     yield "root", 8 * scale * (sqrt(x) + x) <= 16 * scale * sqrt(x)
-    yield "chances", lemma15.chances()
+    yield "chances", chances()
+    p = yield proof
+    p.know(mdp["γ"], facts.sup_bounds["sign"], p["Assumption 2"])
+    values, x = p.use(next_value, p.hypotheses), x_t()
+    with p.show("bound"):
+        error = ahead(v, i) - W_hat(i)
+        p.qed(p.have(A(v, i) - A_hat(i) == gamma * error, A(v, i)), values)
+    less = root_dominates(L=lnln(2 * t) + confidence(delta), y=t * beta)
+    small = p.have([x > 0, x <= 1], less, halved, logarithms, p["(late)"])
+    p.have("root", p.have(x <= sqrt(x), small), p.have(gamma * sup(v) >= 0))
+    p.have("chances", values)
+    p.defined(values, small, logarithms, mdp["sizes"])
 
 
 @claim(
@@ -60,7 +74,7 @@ def advantage() -> Stating:
 def corollary3(M: MDP, v: Vector, delta: Real, seed: int, C: Number = 8) -> Conclusions:
     streams, scale = value_streams(M, delta, seed), M.gamma * norm(v, math.inf)
     sizes = float(M.gamma) * abs(streams.value_errors(v))
-    x = {t: x_t(M, delta, t) for t in streams.times}
+    x = {t: x_at(M, delta, t) for t in streams.times}
     first = Errors(sizes, streams.at_each_time(lambda t: C * scale * (sqrt(x[t]) + x[t])))
     second = Errors(sizes, streams.at_each_time(lambda t: 16 * scale * sqrt(x[t])))
     yield "failure probability", failure(first, second) <= 2 * size(M) * delta
@@ -77,17 +91,3 @@ def corollary3(M: MDP, v: Vector, delta: Real, seed: int, C: Number = 8) -> Conc
 )
 def root_dominates(L: Real, y: Real) -> Conclusions:
     yield (L + log(2)) / y <= 1
-
-
-@proof(advantage)
-def _(p: Derivation) -> None:
-    p.know(axioms.mdp["γ"], sup_bounds["sign"], p["Assumption 2"])
-    values, x = p.use(lemma15.next_value, p.hypotheses), lemma15.x_t()
-    with p.show("bound"):
-        error = ahead(v, i) - W_hat(i)
-        p.qed(p.have(A(v, i) - A_hat(i) == gamma * error, A(v, i)), values)
-    less = root_dominates(L=lnln(2 * t) + confidence(delta), y=t * beta)
-    small = p.have([x > 0, x <= 1], less, lemma15.halved, logarithms, p["(late)"])
-    p.have("root", p.have(x <= sqrt(x), small), p.have(gamma * sup(v) >= 0))
-    p.have("chances", values)
-    p.defined(values, small, logarithms, axioms.mdp["sizes"])

@@ -1,64 +1,13 @@
 """Corollary 4: how errors in A and q pass to B = exp(ηA) / Σ q exp(ηA)."""
 
-from fractions import Fraction
-from typing import Any
+from verify import mdps
+from verify.papers.reps.theory import *
 
-from hypothesis import strategies as st
+from .instances import draws, edges
+from .instances.perturbations import NEAR_HALF
+from .lemma17_normalisation import lemma17_a, masses, weights
 
-from verify.arithmetic import Number, R, Real, exp, maximum
-from verify.arithmetic.strategies import magnitudes, rationals, vectors
-from verify.claims import About, Erratum, Foil, Instance
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, define, entries, forall, proof, real, vector
-from verify.mdp import MDP
-from verify.mdp.generators import mdps
-from verify.mdp.model import dense
-from verify.papers.reps import causes
-from verify.papers.reps.instances.perturbations import EPSILONS, NEAR_HALF, error_shares
-from verify.papers.reps.lemma17_normalisation.statement import lemma17_a, masses, weights
-from verify.papers.reps.model.hypotheses import DEFINED
-from verify.papers.reps.model.settings import KL_REPS
-from verify.papers.reps.model.symbols import A, N, beta, eta, i, is_pair, j, over_pairs, q, v
-from verify.solvers.reps import Vector, advantage, flat
-
-
-def _estimates(M: MDP) -> st.SearchStrategy[Instance]:
-    @st.composite
-    def draws(draw: st.DrawFn) -> Instance:
-        eta, n = draw(magnitudes(-4, 4)), len(M.pairs)
-        size = draw(magnitudes(-1, 3))
-        v = tuple(size * x for x in draw(vectors(rationals(-1, 1), M.S)))
-        epsilon = draw(EPSILONS) / max(eta, Fraction(1))
-        return estimated(M, eta, v, epsilon, draw(error_shares(n)), draw(error_shares(n)))
-
-    return draws()
-
-
-def estimated(
-    M: MDP, eta: Fraction | int, v: Vector, epsilon: Number, dA: Vector, dq: Vector
-) -> Instance:
-    """Estimates whose errors are the shares dA and dq of what Corollary 4 allows."""
-    A_hat = tuple(x + epsilon * d for x, d in zip(flat(advantage(M, v)), dA))
-    q_hat = tuple(x * (1 + epsilon * d) for x, d in zip(flat(M.q), dq))
-    return {
-        "M": M,
-        "eta": Fraction(eta),
-        "v": v,
-        "epsilon": epsilon,
-        "A_hat": A_hat,
-        "q_hat": q_hat,
-    }
-
-
-def absorbing(q: Fraction, reward: int) -> MDP:
-    """Two absorbing states, of which the first has probability q and the given reward.
-
-    With one action to a state, q has the form exp(ηA^v′) that Section H assumes of it.
-    """
-    return dense("1/2", [[[1, 0]], [[0, 1]]], [[reward], [0]], q=[[q], [1 - q]])
-
-
-epsilon, A_hat, q_hat = real("epsilon"), vector("A_hat", r"\hat A^v"), vector("q_hat", r"\hat q")
+A_hat, q_hat = vector("A_hat", "\\hat A^v"), vector("q_hat", "\\hat q")
 
 
 @define("B^v_{#1}", i)
@@ -79,8 +28,6 @@ _ESTIMATED = assume(
     }
 )
 _SMALL = assume({"ηε < 1/2": eta * epsilon < R(1, 2)})
-_ZERO = (Fraction(0),) * 2
-_SWAP = dense("999/1000", [[[0, 1]], [[1, 0]]], [[0], [0]])
 
 
 def _within(bound: Any, *more: Any) -> Stating:
@@ -88,15 +35,19 @@ def _within(bound: Any, *more: Any) -> Stating:
     yield forall(i, is_pair(i), abs(B_hat(i) - B(i)) <= bound)
 
 
-@theorem(
+@KL_REPS.theorem(
     "reps.corollary4.a",
     title="The relative error of the estimated weights",
-    setting=KL_REPS,
-    given=About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), _estimates),
+    given=About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), draws.estimates),
     cost=2,
     erratum=Erratum(
-        estimated(
-            _SWAP, Fraction(1, 1000), (Fraction(0), Fraction(500)), Fraction(1, 10), (0, 0), (-1, 1)
+        edges.estimated(
+            edges.SLOW_SWAP,
+            Fraction(1, 1000),
+            (Fraction(0), Fraction(500)),
+            Fraction(1, 10),
+            (0, 0),
+            (-1, 1),
         ),
         r"""The error in $\hat q$ is not multiplied by $\eta$, so for small $\eta$ the bound cannot
         cover it; in the witness $\hat A$ is exact and $\hat q$ is a distribution. The bound also
@@ -112,26 +63,31 @@ def corollary4_a() -> Stating:
 
 def _relative_weights(factor: Real | int = 38) -> Stating:
     yield from _within(factor * maximum(eta, 1) * epsilon * B(i), _SMALL)
+    p = yield proof
+    p.qed(_by_lemma_17(p))
 
 
 corollary4_a_repaired = corollary4_a.repaired(
     _relative_weights,
     edges=[
         corollary4_a.erratum.witness,  # type: ignore[union-attr]
-        estimated(absorbing(Fraction(1, 10**6), 0), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
+        edges.estimated(
+            edges.absorbing(Fraction(1, 10**6), 0), 1, edges.ZERO, NEAR_HALF, (1, -1), (-1, -1)
+        ),
     ],
     foil=Foil("8.8 for 38", factor=R("8.8")),
 )
 
 
-@theorem(
+@KL_REPS.theorem(
     "reps.corollary4.b",
     title="The absolute error of the estimated weights",
-    setting=KL_REPS,
     given=corollary4_a.given,
     cost=2,
     erratum=Erratum(
-        estimated(absorbing(Fraction(1, 1000), 1), 7, _ZERO, Fraction(1, 100), (1, -1), (0, 0)),
+        edges.estimated(
+            edges.absorbing(Fraction(1, 1000), 1), 7, edges.ZERO, Fraction(1, 100), (1, -1), (0, 0)
+        ),
         r"""As in Lemma 17, the last link takes $B^v \le 1$, but $B^v = \lambda^v/q$ can be nearly
         $1/\beta$. The witness has $\eta > 1$ and $\eta\epsilon < 1/2$.""",
         r"None: Corollary 5 has the factor $1/\beta$.",
@@ -144,13 +100,20 @@ def corollary4_b() -> Stating:
 
 def _absolute_weights(factor: Real | int = 38) -> Stating:
     yield from _within(factor * maximum(eta, 1) * epsilon / beta, _SMALL)
+    p = yield proof
+    relative, small = _by_lemma_17(p)
+    with p.show(""):
+        capped = p.have(B(i) <= 1 / beta, small, p["Assumption 2"])
+        p.qed(relative, capped)
 
 
 corollary4_b_repaired = corollary4_b.repaired(
     _absolute_weights,
     edges=[
         corollary4_b.erratum.witness,  # type: ignore[union-attr]
-        estimated(absorbing(Fraction(1, 2), 1), 1, _ZERO, NEAR_HALF, (1, -1), (-1, -1)),
+        edges.estimated(
+            edges.absorbing(Fraction(1, 2), 1), 1, edges.ZERO, NEAR_HALF, (1, -1), (-1, -1)
+        ),
     ],
     foil=Foil("2 for 38", factor=2),
 )
@@ -162,16 +125,3 @@ def _by_lemma_17(p: Derivation) -> tuple[Any, Any]:
     rough = {"C_hat": eta * A_hat, "b_hat": q_hat, "epsilon": maximum(eta, 1) * epsilon}
     p.defined(p.use(masses(**exact, **rough), p.hypotheses))
     return p.use(lemma17_a(**exact, **rough), p.hypotheses), p.use(weights(**exact), p.hypotheses)
-
-
-@proof(corollary4_a_repaired)
-def _(p: Derivation) -> None:
-    p.qed(_by_lemma_17(p))
-
-
-@proof(corollary4_b_repaired)
-def _(p: Derivation) -> None:
-    relative, small = _by_lemma_17(p)
-    with p.show(""):
-        capped = p.have(B(i) <= 1 / beta, small, p["Assumption 2"])
-        p.qed(relative, capped)

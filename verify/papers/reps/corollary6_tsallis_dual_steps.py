@@ -1,43 +1,13 @@
 """Corollary 6: the steps to an ε-optimal Tsallis dual point."""
 
-from fractions import Fraction
-from typing import Any
-
-from hypothesis import strategies as st
-
-from verify.arithmetic import R, Real, ceil, equal, sqrt
-from verify.arithmetic.formula import Formula
-from verify.arithmetic.strategies import magnitudes
-from verify.claims import Conclusions, Foil
-from verify.claims.proving import integers, step
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, lemma, proof, real
-from verify.mdp import MDP
-from verify.papers.reps.lemma24_tsallis_dual_rate import (
-    CLIFF,
-    READING,
-    RUN,
-    lemma24,
-    numerator,
-    tsallis_run,
-)
-from verify.papers.reps.model.axioms import mdp
-from verify.papers.reps.model.run import T, iterate
-from verify.papers.reps.model.symbols import J_D, S, actions, eta, gamma, v_star
-from verify.papers.reps.model.tsallis import STANDARD, D, alpha, c_prime, measured
-from verify.papers.reps.model.tsallis_facts import constants
-from verify.papers.reps.runs import (
-    CHANGED_INDEX,
-    GROUP,
-    LEAST_RUN,
-    dual_gap,
-    steps_needed,
-    testable,
-)
-from verify.papers.reps.tsallis_constants import SCALARS, with_alpha
+from verify.papers.reps.theory import *
 from verify.solvers.reps import Tsallis
 
-epsilon = real("epsilon")
+from .instances import edges
+from .instances.runs import CHANGED_INDEX, GROUP, LEAST_RUN, dual_gap, steps_needed, testable
+from .lemma24_tsallis_dual_rate import READING, lemma24, numerator
+from .theory.run import TSALLIS_RUN, T, iterate, tsallis_run
+from .theory.tsallis import D, c_prime
 
 
 def _demanded(epsilon: Any) -> Formula:
@@ -66,14 +36,13 @@ def _least_run(
 
 
 _TOLERANCES = st.fixed_dictionaries({"eta": magnitudes(-1, 4), "epsilon": magnitudes(-4, -1)})
-_STEEP = {**CLIFF, "epsilon": Fraction(1, 4)}
+_STEEP = {**edges.CLIFF, "epsilon": Fraction(1, 4)}
 
 
-@theorem(
+@TSALLIS_RUN.theorem(
     "reps.corollary6",
     title="The steps to an ε-optimal Tsallis dual point",
     lead=CHANGED_INDEX,
-    setting=RUN,
     bind=_least_run,
     given=testable(with_alpha(_TOLERANCES), _task),
     edges=(_STEEP,),
@@ -90,6 +59,21 @@ def corollary6(fewer: Real | int = 1) -> Stating:
         assume({"ε > 0": epsilon > 0, "T is large": fewer * T >= _demanded(epsilon)}),
     )
     yield J_D(iterate(T)) - J_D(v_star) <= epsilon
+    p = yield proof
+    sign = p.have([c_prime > 0, D > 0], p.use(tsallis_facts.constants), D)
+    least = 2 * sqrt(eta) * S * sqrt(actions) * D / (sqrt(alpha) * sqrt(epsilon))
+    enough = p.have(
+        [least > 0, least <= T], p["T is large"], sign, p.have(least == _demanded(epsilon), D)
+    )
+    top = 4 * eta * S**2 * actions * D**2 / (alpha * least**2)
+    met = p.have(top == epsilon, p.use(least_T(A=actions, D=D), sign))
+    same = p.have(numerator() == 4 * eta * S**2 * actions * D**2 / alpha, D)
+    falls = p.use(
+        _falls(x=least, y=T, z=numerator()),
+        enough,
+        p.have(numerator() / least**2 == epsilon, met, same),
+    )
+    p.qed(falls, p.use(lemma24, p.have(T >= 1, enough)))
 
 
 @step(
@@ -109,28 +93,6 @@ def _falls() -> Stating:
     x, y, z = map(real, "xyz")
     yield assume(x > 0, x <= y, z / x**2 == epsilon, epsilon > 0)
     yield z / y**2 <= epsilon
-
-
-@proof(_falls)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.defined(p.hypotheses)
     p.qed(p.hypotheses)
-
-
-@proof(corollary6)
-def _(p: Derivation) -> None:
-    p.know(mdp)
-    sign = p.have([c_prime > 0, D > 0], p.use(constants), D)
-    least = 2 * sqrt(eta) * S * sqrt(actions) * D / (sqrt(alpha) * sqrt(epsilon))
-    enough = p.have(
-        [least > 0, least <= T], p["T is large"], sign, p.have(least == _demanded(epsilon), D)
-    )
-    top = 4 * eta * S**2 * actions * D**2 / (alpha * least**2)
-    met = p.have(top == epsilon, p.use(least_T(A=actions, D=D), sign))
-    same = p.have(numerator() == 4 * eta * S**2 * actions * D**2 / alpha, D)
-    falls = p.use(
-        _falls(x=least, y=T, z=numerator()),
-        enough,
-        p.have(numerator() / least**2 == epsilon, met, same),
-    )
-    p.qed(falls, p.use(lemma24, p.have(T >= 1, enough)))

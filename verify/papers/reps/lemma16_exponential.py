@@ -1,8 +1,6 @@
 """Lemma 16: a small error in an exponent is a small relative error."""
 
-from verify.arithmetic import Real, chain, exp
-from verify.claims import Conclusions
-from verify.claims.proving import reals, step
+from verify.papers.reps.theory import *
 
 
 @step(

@@ -1,80 +1,23 @@
 """The Tsallis divergence and its conjugate, which open Section I."""
 
-from fractions import Fraction
-from typing import Any
+from verify.papers.reps.theory import *
 
-from hypothesis import strategies as st
+from .instances import binds, draws, edges
+from .theory.tsallis import scaled, slope
 
-from verify.arithmetic import R, Real, equal
-from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
-from verify.claims import Conclusions, Erratum, Foil, Instance
-from verify.claims.proving import reals, step
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, forall, implies, proof
-from verify.papers.reps import causes
-from verify.papers.reps.model.symbols import (
-    i,
-    is_distribution,
-    is_pair,
-    lam,
-    over_pairs,
-    q,
-    u,
-)
-from verify.papers.reps.model.tsallis import (
-    POSED,
-    TSALLIS,
-    alpha,
-    cost,
-    filled,
-    one_state,
-    poured,
-    power,
-    regulariser,
-    scaled,
-    slope,
-    tilt,
-    tilted,
-    x_star,
-)
-from verify.papers.reps.model.tsallis_facts import gain, pours, signs, suffices
-from verify.papers.reps.tsallis_constants import ALPHA, parameters
-
-
-@st.composite
-def arguments(draw: st.DrawFn) -> Instance:
-    """η, α, q, an argument u on the scale 1/η, and a distribution λ to compete with λ(u)."""
-    n, drawn = draw(st.integers(1, 4)), draw(parameters())
-    size = draw(magnitudes(-2, 2)) / drawn["eta"]
-    u = tuple(size * x for x in draw(vectors(rationals(-1, 1), n)))
-    q, lam = draw(distributions(n, positive=True)), draw(distributions(n))
-    return {**drawn, "q": q, "u": u, "lam": lam}
-
-
-def _two_pairs(first: int) -> Instance:
-    half, u = (Fraction(1, 2),) * 2, (Fraction(first), Fraction(0))
-    return {"eta": Fraction(1), "alpha": Fraction(2), "q": half, "u": u, "lam": half}
-
-
-_ANY_ARGUMENT: dict[str, Any] = {
-    "setting": TSALLIS,
-    "bind": one_state,
-    "given": arguments(),
-    "cost": 3,
-}
+any_argument = tsallis_dual.narrowed(bind=binds.one_state, given=draws.arguments(), cost=3)
 _PAIR = {"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(gt=0)}
 
 
-@theorem(
+@any_argument.theorem(
     "reps.tsallis_maximiser",
     title="The maximiser in the Tsallis conjugate",
     lead=r"""The maximiser is given as $\lambda(u) = q\,\bigl(\frac{\eta(\alpha - 1)}{\alpha}(u +
     x_*)\bigr)^{1/(\alpha-1)}$, for an $x_*$ at which that is a distribution.""",
-    **_ANY_ARGUMENT,
     reading="""If such an x* exists, it is the only one at which the positive parts give a
     distribution. So that one is computed, and tested.""",
     erratum=Erratum(
-        _two_pairs(8),
+        edges.two_pairs(8),
         r"""The formula lacks a positive part. With $\alpha = 2$, $\eta = 1$, $q = (\frac12,
         \frac12)$ and $u = (8, 0)$, it sums to 1 only at $x_* = -2$, where $\lambda = (\frac32,
         -\frac12)$. The true maximiser is $(1, 0)$.""",
@@ -83,15 +26,22 @@ _PAIR = {"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(
     ),
 )
 def maximiser() -> Stating:
-    yield from POSED
     yield forall(i, is_pair(i), u(i) + x_star(u) >= 0)
 
 
 def _maximises(factor: Real | int = 1) -> Stating:
     yield from (*POSED, assume(is_distribution(lam)))
-    yield "the maximum", gain(lam, u) <= gain(tilt(u), u)
+    yield "the maximum", tsallis_facts.gain(lam, u) <= tsallis_facts.gain(tilt(u), u)
     yield "a distribution", is_distribution(tilt(u))
     yield "the formula", forall(i, is_pair(i), tilt(u)(i) == poured(factor * (u(i) + x_star(u)), i))
+    p = yield proof
+    shape = _poured(p)
+    unit = p.have("a distribution", shape, p.use(axioms.filled(gains=u)))
+    p.have("the formula", p.use(axioms.tsallis_tilted["λ(u)"](gains=u)))
+    best = p.use(
+        tsallis_facts.suffices(lam=tilt(u), w=lam, f=u, level=scaled(1) - x_star(u)), shape, unit
+    )
+    p.have("the maximum", best)
 
 
 @step(
@@ -117,16 +67,15 @@ def _formula(stray: Any) -> Stating:
     yield from POSED
     best = tilt(u)
     share = u(i) - (u(i) + x_star(u)) / alpha * stray(best(i)) + scaled(1)
-    yield gain(best, u) == over_pairs(best(i) * share)
+    yield tsallis_facts.gain(best, u) == over_pairs(best(i) * share)
 
 
-@theorem(
+@any_argument.theorem(
     "reps.tsallis_conjugate",
     title="The Tsallis conjugate",
     lead=r"The left side is $F^*(u)$.",
-    **_ANY_ARGUMENT,
     erratum=Erratum(
-        _two_pairs(0),
+        edges.two_pairs(0),
         r"""The factor $\lambda^{\alpha-1}$ is stray: $(u + x_*)/\alpha$ already equals
         $(\lambda/q)^{\alpha-1}/(\eta(\alpha - 1))$. At $u = 0$ the maximiser is $q$ and
         $F^*(0) = 0$, while the formula gives $1/2$ for $\alpha = 2$, $\eta = 1$ and two pairs.""",
@@ -155,32 +104,7 @@ def share(eta: Real, alpha: Real, q: Real, t: Real) -> Conclusions:
 
 def _without_stray(factor: Real | int = 1) -> Stating:
     yield from _formula(lambda _: factor)
-
-
-conjugate_repaired = conjugate.repaired(
-    _without_stray, foil=Foil("a stray factor 1.001", factor=R("1.001"))
-)
-
-
-def _poured(p: Derivation) -> Any:
-    signs(p)
-    formula = p.use(tilted["λ(u)"](gains=u))
-    shape = p.use(pours(lam=tilt(u), f=lambda i: u(i) + x_star(u)), formula)
-    p.know(shape)
-    return shape
-
-
-@proof(maximiser_repaired)
-def _(p: Derivation) -> None:
-    shape = _poured(p)
-    unit = p.have("a distribution", shape, p.use(filled(gains=u)))
-    p.have("the formula", p.use(tilted["λ(u)"](gains=u)))
-    best = p.use(suffices(lam=tilt(u), w=lam, f=u, level=scaled(1) - x_star(u)), shape, unit)
-    p.have("the maximum", best)
-
-
-@proof(conjugate_repaired)
-def _(p: Derivation) -> None:
+    p = yield proof
     best, shape = tilt(u), _poured(p)
     penalty = over_pairs(best(i) * cost(best(i), q(i)))
     whole = p.statement.conclusions[""].args[1]
@@ -193,4 +117,16 @@ def _(p: Derivation) -> None:
             slope(best, i),
         )
         p.qed(own, p.have(best(i) >= 0, shape))
-    p.qed(pairs, p.use(regulariser(lam=best), shape))
+    p.qed(pairs, p.use(axioms.tsallis_regulariser(lam=best), shape))
+
+
+conjugate_repaired = conjugate.repaired(
+    _without_stray, foil=Foil("a stray factor 1.001", factor=R("1.001"))
+)
+
+
+def _poured(p: Derivation) -> Any:
+    formula = p.use(axioms.tsallis_tilted["λ(u)"](gains=u))
+    shape = p.use(tsallis_facts.pours(lam=tilt(u), f=lambda i: u(i) + x_star(u)), formula)
+    p.know(shape)
+    return shape

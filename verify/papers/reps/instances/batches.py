@@ -5,32 +5,18 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Real, convert
-from verify.arithmetic.strategies import rationals, vectors
-from verify.claims import About, Instance
+from verify import MDP, About, rationals, vectors
+from verify.arithmetic import convert
+from verify.claims import Instance
+from verify.logic import Real
 from verify.logic.evaluation import Valuation
 from verify.logic.kernel.terms import free
 from verify.logic.statements import name_of
-from verify.mdp import MDP
-from verify.papers.reps.batches import t
-from verify.papers.reps.concentration import first_time
-from verify.papers.reps.instances.samples import sampled_mdps
-from verify.papers.reps.model.settings import with_kl
 
-
-def batches(late: Any, **more: st.SearchStrategy[Any]) -> About:
-    """The time is a multiple of the first at which the formula ``late()`` holds."""
-    base = sampled_mdps(4, weighted=True)
-
-    @st.composite
-    def batch(draw: st.DrawFn, M: MDP) -> Instance:
-        drawn = {**draw(base.on(M)), **draw(st.fixed_dictionaries(more))}
-        del drawn["seed"]
-        time = _first(late(), convert({**drawn, "M": M}, Real)) * draw(st.sampled_from([1, 2, 64]))
-        shares = draw(vectors(rationals(-1, 1), len(M.pairs) * M.S))
-        return drawn | {"t": time, "counts": _counts(M, time, float(drawn["delta"]), shares)}
-
-    return About("M", base.subjects, batch)
+from ..theory.batches import t
+from ..theory.concentration import first_time
+from ..theory.settings import with_kl
+from .samples import sampled_mdps
 
 
 def _first(condition: Any, symbols: Instance) -> int:
@@ -48,3 +34,18 @@ def _counts(M: MDP, time: int, delta: float, shares: Any) -> tuple[tuple[int, ..
     found = [max(0, round((time - sum(strays)) * p) + x) for p, x in zip(chances, strays)]
     found[found.index(max(found))] += time - sum(found)
     return tuple(tuple(found[k : k + M.S]) for k in range(0, len(found), M.S))
+
+
+def batches(late: Any, **more: st.SearchStrategy[Any]) -> About:
+    """The time is a multiple of the first at which the formula ``late()`` holds."""
+    base = sampled_mdps(4, weighted=True)
+
+    @st.composite
+    def batch(draw: st.DrawFn, M: MDP) -> Instance:
+        drawn = {**draw(base.on(M)), **draw(st.fixed_dictionaries(more))}
+        del drawn["seed"]
+        time = _first(late(), convert({**drawn, "M": M}, Real)) * draw(st.sampled_from([1, 2, 64]))
+        shares = draw(vectors(rationals(-1, 1), len(M.pairs) * M.S))
+        return drawn | {"t": time, "counts": _counts(M, time, float(drawn["delta"]), shares)}
+
+    return About("M", base.subjects, batch)

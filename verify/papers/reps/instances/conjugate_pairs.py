@@ -6,12 +6,14 @@ from typing import TypeAlias
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, Real, dot, maximum, minimum, minus
-from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
+from verify import Number, distributions, dot, magnitudes, minus, rationals, vectors
+from verify.arithmetic import Vector
 from verify.claims import Instance
+from verify.logic import Real, maximum, minimum
 from verify.mdp import Table
-from verify.papers.reps.norms import NORMS, Norm
-from verify.solvers.reps import KL, Vector
+from verify.solvers.reps import KL
+
+from .norms import NORMS, Norm
 
 FAMILIES = (
     "F is the relative entropy on a simplex, with the ℓ1 norm, or a weighted sum of squares on a"

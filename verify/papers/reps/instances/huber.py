@@ -5,12 +5,13 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, dot, maximum, minimum, minus, squared_norm
-from verify.arithmetic.strategies import magnitudes, rationals, vectors
+from verify import Number, dot, magnitudes, minus, rationals, vectors
+from verify.arithmetic import Vector, squared_norm
 from verify.claims import Instance
+from verify.logic import maximum, minimum
 from verify.mdp import Table
-from verify.papers.reps.norms import DUAL, Norm
-from verify.solvers.reps import Vector
+
+from .norms import DUAL, Norm
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, Real, exp, log, sqrt
-from verify.arithmetic.strategies import magnitudes, rationals
+from verify import magnitudes, rationals
 from verify.claims import Hypotheses, Instance
-from verify.papers.reps.assumptions import POSITIVE_ETA
+from verify.logic import R, Real, exp, log, sqrt
+
+from .mdps import POSITIVE_ETA
 
 
 def radius(S: int, eta: Real, gamma: Real) -> Real:
@@ -46,7 +47,7 @@ def _families(draw: st.DrawFn) -> Instance:
     return {"S": S, "eta": eta, "gamma": draw(rationals(0, "1/2")), "delta": delta, "T": T}
 
 
-def family(S: int, eta: int, T: int) -> Instance:
+def many_states(S: int, eta: int, T: int) -> Instance:
     fixed = {"gamma": Fraction(1, 100), "delta": Fraction(1, 10)}
     return {"S": S, "eta": Fraction(eta), "T": T, **fixed}
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
+from verify import distributions, magnitudes, rationals, vectors
+from verify.arithmetic import Vector
 from verify.claims import Instance
-from verify.solvers.reps import Vector
 
 
 def error_shares(n: int) -> st.SearchStrategy[tuple[Fraction, ...]]:
@@ -18,18 +18,18 @@ EPSILONS = rationals(0, "1/2", open_low=True, open_high=True)
 NEAR_HALF = Fraction(499, 1000)
 
 
+def _perturbed(C: Vector, b: Vector, epsilon: Fraction, dC: Vector, db: Vector) -> Instance:
+    C_hat = tuple(x + epsilon * d for x, d in zip(C, dC))
+    b_hat = tuple(x * (1 + epsilon * d) for x, d in zip(b, db))
+    return {"epsilon": epsilon, "C": C, "C_hat": C_hat, "b": b, "b_hat": b_hat}
+
+
 @st.composite
 def perturbations(draw: st.DrawFn) -> Instance:
     n, epsilon = draw(st.integers(1, 4)), draw(EPSILONS)
     C = draw(vectors(rationals(-20, 20), n))
     b = draw(distributions(n, positive=True) | vectors(magnitudes(-6, 3), n))
     return _perturbed(C, b, epsilon, draw(error_shares(n)), draw(error_shares(n)))
-
-
-def _perturbed(C: Vector, b: Vector, epsilon: Fraction, dC: Vector, db: Vector) -> Instance:
-    C_hat = tuple(x + epsilon * d for x, d in zip(C, dC))
-    b_hat = tuple(x * (1 + epsilon * d) for x, d in zip(b, db))
-    return {"epsilon": epsilon, "C": C, "C_hat": C_hat, "b": b, "b_hat": b_hat}
 
 
 def rare_first(b: Fraction, C: int, epsilon: Fraction) -> Instance:

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, dot, minimum, minus, norm, plus, squared_norm
-from verify.arithmetic.strategies import magnitudes, rationals, vectors
+from verify import Number, dot, magnitudes, minus, norm, plus, rationals, vectors
+from verify.arithmetic import Vector, squared_norm
 from verify.claims import Instance
-from verify.solvers.reps import Vector
+from verify.logic import minimum
 from verify.solvers.reps.sgd import project
 
 

@@ -4,19 +4,22 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic.strategies import magnitudes, rationals, vectors
-from verify.claims import About, Instance
-from verify.mdp import MDP
-from verify.mdp.generators import mdps
+from verify import MDP, About, magnitudes, mdps, rationals, vectors
+from verify.arithmetic import Vector
+from verify.claims import Instance
 from verify.mdp.model import dense
-from verify.papers.reps.assumptions import actions
-from verify.papers.reps.simulation import allowances, seeds
-from verify.solvers.reps import Vector
+
+from .mdps import most_actions
+from .simulation import allowances, seeds
 
 
 def size(M: MDP) -> int:
     """|S||A|."""
-    return M.S * actions(M)
+    return M.S * most_actions(M)
+
+
+def _scaled(drawn: tuple[Fraction, Vector]) -> Vector:
+    return tuple(drawn[0] * x for x in drawn[1])
 
 
 def sampled_mdps(union: int, *, weighted: bool) -> About:
@@ -34,10 +37,6 @@ def sampled_mdps(union: int, *, weighted: bool) -> About:
         return st.fixed_dictionaries(symbols)
 
     return About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), rest)
-
-
-def _scaled(drawn: tuple[Fraction, Vector]) -> Vector:
-    return tuple(drawn[0] * x for x in drawn[1])
 
 
 def coin_tosses(delta: Fraction, **symbols: Fraction) -> Instance:

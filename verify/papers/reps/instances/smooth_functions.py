@@ -5,11 +5,13 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Number, dot, maximum, minus
-from verify.arithmetic.strategies import distributions, magnitudes, rationals, vectors
+from verify import Number, distributions, dot, magnitudes, minus, rationals, vectors
+from verify.arithmetic import Vector
 from verify.claims import Instance
-from verify.papers.reps.norms import NORMS, Norm
-from verify.solvers.reps import KL, Vector
+from verify.logic import maximum
+from verify.solvers.reps import KL
+
+from .norms import NORMS, Norm
 
 
 @dataclass(frozen=True)

@@ -1,54 +1,21 @@
 """The dual on the box of Lemma 5: its gradient, its gaps, and the distances in it."""
 
-from verify.arithmetic import log
-from verify.logic import Derivation, Stating, assume, between, cases, implies, lemma, proof, real
-from verify.logic.library.sums import at_least_a_term, single_term
-from verify.papers.reps.duality.statement import candidates, closed_forms, convex
-from verify.papers.reps.lemma05_dual_bound.statement import D, lemma5
-from verify.papers.reps.model import axioms, facts
-from verify.papers.reps.model.axioms import mdp
-from verify.papers.reps.model.facts import STATES
-from verify.papers.reps.model.hypotheses import DEFINED, REGULAR
-from verify.papers.reps.model.settings import ANY_MDP, KL_REPS
-from verify.papers.reps.model.sgd import gap
-from verify.papers.reps.model.symbols import (
-    S,
-    actions,
-    beta,
-    candidate,
-    eta,
-    gamma,
-    gradient,
-    inflow,
-    inner,
-    is_mass,
-    l1,
-    lam,
-    marginal,
-    mu,
-    over_pairs,
-    over_states,
-    residual,
-    rho,
-    s,
-    squared,
-    sup,
-    v,
-    v_star,
-)
+from verify.papers.reps.theory import *
+
+from ..duality import candidates, closed_forms, convex
+from ..lemma05_dual_bound import lemma5
+from ..theory.kl_facts import D
+from ..theory.sgd import gap
 
 bound = real("bound")
 G = (S + 1) * eta * D
 
 
-@lemma(KL_REPS)
+@KL_REPS.lemma
 def wide() -> Stating:
     yield from REGULAR
     yield [D >= 1, implies(S >= 2, eta * D >= 1)]
-
-
-@proof(wide)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.know(mdp)
     odds, small = S * actions / (beta * rho), [p.use(facts.small_beta), p.use(facts.small_rho)]
     product = p.have([beta * rho > 0, beta * rho <= 1, implies(S >= 2, 2 * beta * rho <= 1)], small)
@@ -61,36 +28,27 @@ def _(p: Derivation) -> None:
 def _logarithm() -> Stating:
     yield assume(bound >= 1)
     yield [log(bound) >= 0, implies(bound >= 4, log(bound) >= 1)]
-
-
-@proof(_logarithm)
-def _(p: Derivation) -> None:
+    p = yield proof
     with p.show(implies(bound >= 4, log(bound) >= 1)) as large:
         p.calculus(large.goal, bound >= 4)
     p.qed(large, p.calculus(log(bound) >= 0, bound >= 1))
 
 
-@lemma(ANY_MDP)
+@ANY_MDP.lemma
 def squared_at_most() -> Stating:
     yield assume(l1(v) <= bound)
     yield squared(v) <= bound**2
-
-
-@proof(squared_at_most)
-def _(p: Derivation) -> None:
+    p = yield proof
     with p.each_term(squared(v) <= bound * l1(v), s) as each:
         p.qed(p.use(at_least_a_term(f=lambda s: abs(v(s)), k=s, **STATES)), p.hypotheses)
     p.qed(each, facts.norms["signs"])
 
 
-@lemma(ANY_MDP)
+@ANY_MDP.lemma
 def total_flow() -> Stating:
     yield assume(is_mass(lam))
     yield over_states(abs(residual(lam, s))) <= 1 - gamma + (1 + gamma) * over_pairs(lam)
-
-
-@proof(total_flow)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.know(mdp)
     into, out = over_states(inflow(lam, s)), over_states(marginal(lam, s))
     parts = (1 - gamma) * over_states(mu) + gamma * into + out
@@ -100,15 +58,12 @@ def _(p: Derivation) -> None:
     p.qed(each, facts.mass_kept(f=lam), facts.regrouped(f=lam))
 
 
-@lemma(KL_REPS)
+@KL_REPS.lemma
 def bounded_gradient() -> Stating:
     """It is a difference of two distributions."""
     yield from DEFINED
     yield [l1(gradient(v)) <= 2, implies(S == 1, l1(gradient(v)) == 0)]
-
-
-@proof(bounded_gradient)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.know(mdp)
     flow, unit = residual(candidate(v), s), p.use(candidates["distribution"])
     same = p.termwise(l1(gradient(v)) == over_states(abs(flow)), p.use(axioms.dual["gradient"]))
@@ -121,28 +76,22 @@ def _(p: Derivation) -> None:
     p.qed(same, alone, p.use(total_flow(lam=candidate(v)), unit), unit)
 
 
-@lemma(KL_REPS)
+@KL_REPS.lemma
 def gradient_within() -> Stating:
     yield from REGULAR
     yield l1(gradient(v)) <= G
-
-
-@proof(gradient_within)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.know(mdp)
     p.qed(p.use(bounded_gradient), p.use(wide))
 
 
-@lemma(KL_REPS)
+@KL_REPS.lemma
 def in_the_box() -> Stating:
     yield from (*REGULAR, assume(sup(v) <= D))
     yield "ℓ∞", between(0, sup(v - v_star), 2 * D)
     yield "ℓ2", between(0, squared(v - v_star), 4 * S * D**2)
     yield "gap", between(0, gap(v), 4 * D)
-
-
-@proof(in_the_box)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.know(mdp)
     away = v - v_star
     ends = p.hypotheses[-1], p.use(lemma5), facts.sup_bounds(v=[v, v_star])
@@ -155,14 +104,11 @@ def _(p: Derivation) -> None:
     p.have("gap", p.use(gap_at_most), slope, least)
 
 
-@lemma(KL_REPS)
+@KL_REPS.lemma
 def gap_at_most() -> Stating:
     yield from DEFINED
     yield gap(v) <= l1(gradient(v)) * sup(v - v_star)
-
-
-@proof(gap_at_most)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.know(mdp)
     turned = p.termwise(inner(gradient(v), v_star - v) == -inner(gradient(v), v - v_star))
     p.qed(p.use(convex(u=v_star, w=v)), turned, facts.pairing(u=gradient(v), v=v - v_star))

@@ -1,34 +1,14 @@
 """What Lemmas 19 and 10 share: Lemma 9, summed along a run whose later steps are accurate."""
 
-from typing import Any
+from verify.papers.reps.theory import *
 
-from verify.arithmetic import R, sqrt
-from verify.logic import (
-    Derivation,
-    Stating,
-    assume,
-    between,
-    cases,
-    forall,
-    implies,
-    lemma,
-    proof,
-    real,
-    total,
-)
-from verify.logic.library.sums import exchange, sum_of_constant, telescoping
-from verify.papers.reps.convexity import a, b
-from verify.papers.reps.duality.statement import convex
-from verify.papers.reps.lemma03_dual_smoothness.statement import lemma3_repaired, remainder
-from verify.papers.reps.lemma05_dual_bound.statement import D, lemma5
-from verify.papers.reps.lemma09_biased_step.statement import lemma9_on_a_box
-from verify.papers.reps.lemma19_sgd_rate import box, sums
-from verify.papers.reps.lemma19_sgd_rate.sums import Y, early
-from verify.papers.reps.model import facts
-from verify.papers.reps.model.axioms import mdp
-from verify.papers.reps.model.hypotheses import DEFINED, REGULAR
-from verify.papers.reps.model.settings import KL_REPS
-from verify.papers.reps.model.sgd import (
+from ..duality import convex
+from ..lemma03_dual_smoothness import lemma3_repaired
+from ..lemma05_dual_bound import lemma5
+from ..lemma09_biased_step import lemma9_on_a_box
+from ..theory.convexity import a, b
+from ..theory.kl_facts import D
+from ..theory.sgd import (
     CONFIDENCE,
     SGD,
     L,
@@ -47,22 +27,8 @@ from verify.papers.reps.model.sgd import (
     tau,
     within_boundary,
 )
-from verify.papers.reps.model.symbols import (
-    J_D,
-    S,
-    beta,
-    eta,
-    gamma,
-    gradient,
-    inner,
-    is_state,
-    l1,
-    over_states,
-    s,
-    squared,
-    sup,
-    v_star,
-)
+from .box import bounded_gradient, in_the_box, squared_at_most, wide
+from .sums import Y, by_parts, early, logarithms, martingale
 
 C, k, K = real("C"), real("k"), real("K")
 """The step is D/(2C√t), the bias at most k/√t, and the second-order term of Lemma 9 at most CK."""
@@ -77,14 +43,11 @@ def accurate(t: Any) -> list[Any]:
     return [l1(noise(t)) <= 8 / beta, l1(bias(t)) <= 4, l1(bias(t)) <= k / sqrt(t)]
 
 
-@lemma(KL_REPS)
+@KL_REPS.lemma
 def curvature() -> Stating:
     yield from DEFINED
     yield forall([a, b], between(0, remainder(b, a), 4 * eta / 2 * squared(b - a)))
-
-
-@proof(curvature)
-def _(p: Derivation) -> None:
+    p = yield proof
     with p.show(p.statement.conclusions[""]):
         constant = p.have((1 + gamma) ** 2 * eta <= 4 * eta, mdp["γ"])
         smooth = p.use(lemma3_repaired["quadratic bound"](u=b, w=a))
@@ -92,20 +55,17 @@ def _(p: Derivation) -> None:
         p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ2"](v=b - a))
 
 
-@lemma(SGD)
+@SGD.lemma
 def stays() -> Stating:
     yield from (*REGULAR, assume(t >= 1))
     yield sup(point(t)) <= D
-
-
-@proof(stays)
-def _(p: Derivation) -> None:
-    p.know(mdp, p.use(box.wide))
+    p = yield proof
+    p.know(mdp, p.use(wide))
     steps = p.use(run["from 0"]), p.use(run["step"])(t=t - 1)
     p.use(facts.sup_at_most(v=point(t), bound=D), steps, p.hypotheses[-1])
 
 
-@lemma(SGD)
+@SGD.lemma
 def one_step() -> Stating:
     """Lemma 9 at an accurate step."""
     yield from (*REGULAR, ROOM, assume(t >= 1))
@@ -114,14 +74,11 @@ def one_step() -> Stating:
     fall = C / D * sqrt(t) * (distance(t) - distance(t + 1))
     yield "gap", gap(point(t + 1)) <= fall + (D * K / 2 + 2 * D * k) / sqrt(t) + X(t)
     yield "noise", X(t) <= U
-
-
-@proof(one_step)
-def _(p: Derivation) -> None:
-    p.know(mdp, p.have(D >= 1, p.use(box.wide)), p.have(sqrt(t) >= 1))
+    p = yield proof
+    p.know(mdp, p.have(D >= 1, p.use(wide)), p.have(sqrt(t) >= 1))
     here, away = point(t), point(t) - v_star
     inside = p.use(stays)
-    far = p.use(box.in_the_box["ℓ∞"](v=here), inside)
+    far = p.use(in_the_box["ℓ∞"](v=here), inside)
     short = p.use(_short(x=eta, y=D, z=sqrt(t), step=tau(t)), p["τ"], p.hypotheses)
     lemma9 = lemma9_on_a_box(
         **{"f": J_D, "grad": gradient, "n": S, "L": 4 * eta, "radius": D, "tau": tau(t)},
@@ -134,9 +91,9 @@ def _(p: Derivation) -> None:
     moves = [p.use(run[clause]) for clause in ("step", "noise", "bias")]
     descends = p.use(lemma9, boxed, p.use(curvature), short, moves, name="Lemma 9")
     squares = [
-        p.use(box.squared_at_most(v=v, bound=bound), why)
+        p.use(squared_at_most(v=v, bound=bound), why)
         for v, bound, why in (
-            (gradient(here), 2, p.use(box.bounded_gradient(v=here))),
+            (gradient(here), 2, p.use(bounded_gradient(v=here))),
             (noise(t), 8 / beta, p["accurate"]),
             (bias(t), 4, p["accurate"]),
         )
@@ -156,41 +113,30 @@ def _(p: Derivation) -> None:
     p.have("noise", X(t), push, facts.pairing(u=noise(t), v=away))
 
 
-x, y, z, step = map(real, ("x", "y", "z", "step"))
+x, y, z, length = map(real, ("x", "y", "z", "step"))
 
 
 @lemma
 def _short() -> Stating:
-    yield assume(x > 0, y > 0, z >= 1, C > 0, x * y <= C, step == y / (2 * C * z))
-    yield [step > 0, step * (4 * x) <= 2]
-
-
-@proof(_short)
-def _(p: Derivation) -> None:
-    p.qed(p.hypotheses)
+    yield assume(x > 0, y > 0, z >= 1, C > 0, x * y <= C, length == y / (2 * C * z))
+    yield [length > 0, length * (4 * x) <= 2]
 
 
 @lemma
 def _substituted() -> Stating:
-    yield assume(y > 0, z > 0, C > 0, step == y / (2 * C * z))
-    yield x / (2 * step) == C / y * z * x
-    yield step * C * K + 2 * y * (k / z) == (y * K / 2 + 2 * y * k) / z
-
-
-@proof(_substituted)
-def _(p: Derivation) -> None:
+    yield assume(y > 0, z > 0, C > 0, length == y / (2 * C * z))
+    yield x / (2 * length) == C / y * z * x
+    yield length * C * K + 2 * y * (k / z) == (y * K / 2 + 2 * y * k) / z
+    p = yield proof
     p.defined(p.hypotheses)
     p.qed(p.hypotheses)
 
 
-@lemma(SGD)
+@SGD.lemma
 def jensen() -> Stating:
     yield from (*REGULAR, assume(T >= 1))
     yield T * gap(average(T)) <= total(t, 1, T, gap(point(t)))
-
-
-@proof(jensen)
-def _(p: Derivation) -> None:
+    p = yield proof
     w, mean = average(T), p.use(run["average"])(t=T)
 
     def tangent(t: Any, s: Any) -> Any:
@@ -206,7 +152,7 @@ def _(p: Derivation) -> None:
     p.qed(above, level, ones, exchange(h=tangent, low=1, high=T, low_2=0, high_2=S - 1))
 
 
-@lemma(SGD)
+@SGD.lemma
 def rate() -> Stating:
     """Y is the martingale's term: X at an accurate step, and 0 at an early one."""
     yield from (*REGULAR, CONFIDENCE, ROOM, assume(T >= 1, k >= 0))
@@ -216,15 +162,12 @@ def rate() -> Stating:
     yield assume("event", within_boundary(Y))
     terms = 4 * S * C + K + 4 * k + R("35.2") * sqrt(L(T, delta)) / beta + 4
     yield gap(average(T)) <= D / sqrt(T) * terms
-
-
-@proof(rate)
-def _(p: Derivation) -> None:
-    p.know(mdp, p.have(D >= 1, p.use(box.wide)), p.have(sqrt(T) >= 1))
+    p = yield proof
+    p.know(mdp, p.have(D >= 1, p.use(wide)), p.have(sqrt(T) >= 1))
     with p.show(forall(t, t >= 1, between(0, distance(t), 4 * S * D**2))) as distances:
-        p.use(box.in_the_box["ℓ2"](v=point(t)), p.use(stays))
+        p.use(in_the_box["ℓ2"](v=point(t)), p.use(stays))
     with p.show(forall(t, t >= 1, between(0, gap(point(t)), 4 * D))) as gaps:
-        p.use(box.in_the_box["gap"](v=point(t)), p.use(stays))
+        p.use(in_the_box["gap"](v=point(t)), p.use(stays))
     cost, after = D * K / 2 + 2 * D * k, gap(point(t + 1))
     fall = cases(t > early, C / D * sqrt(t) * (distance(t) - distance(t + 1)), 0)
     with p.show(forall(t, t >= 1, [after <= fall + cost / sqrt(t) + Y(t), Y(t) <= U])) as each:
@@ -235,9 +178,9 @@ def _(p: Derivation) -> None:
             p.qed(room, gaps(t=t + 1), p["early"], p.have(U >= 0))
         p.qed(late, soon)
     values = {"a": C / D, "K": cost, "W": 4 * S * D**2, "d": distance}
-    summed = p.use(sums.by_parts(e=lambda t: gap(point(t + 1)), **values), distances, each)
-    logs = p.use(sums.logarithms)
-    noisy = p.use(sums.martingale(scale=U, x=ell(T, delta), y=L(T, delta)), each, logs)
+    summed = p.use(by_parts(e=lambda t: gap(point(t + 1)), **values), distances, each)
+    logs = p.use(logarithms)
+    noisy = p.use(martingale(scale=U, x=ell(T, delta), y=L(T, delta)), each, logs)
     before, rises = total(t, 1, T, gap(point(t))), total(t, 1, T, after - gap(point(t)))
     shift = p.termwise(before == total(t, 1, T, after) - rises)
     ends = telescoping(f=lambda t: gap(point(t)), low=1, high=T), gaps(t=[1, T + 1])
@@ -256,8 +199,5 @@ def _(p: Derivation) -> None:
 def _divided() -> Stating:
     yield assume(T >= 1, y >= 0, T * x <= y * z * sqrt(T) + 4 * y)
     yield x <= y / sqrt(T) * (z + 4)
-
-
-@proof(_divided)
-def _(p: Derivation) -> None:
+    p = yield proof
     p.qed(p.hypotheses, p.have(sqrt(T) >= 1))

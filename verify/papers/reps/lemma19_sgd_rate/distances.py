@@ -1,34 +1,12 @@
 """The step of Lemma 19 that sums the distances, and loses a factor |S|. With its proof."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from typing import Any
 
-from hypothesis import strategies as st
+from verify.arithmetic import Vector
+from verify.papers.reps.theory.convexity import *
 
-from verify.arithmetic import R, Real, sqrt
-from verify.arithmetic.strategies import rationals, vectors
-from verify.claims import Erratum, Foil, Instance
-from verify.claims.theorems import theorem
-from verify.logic import (
-    Derivation,
-    Stating,
-    assume,
-    between,
-    family,
-    forall,
-    integer,
-    proof,
-    real,
-    total,
-    vector,
-)
-from verify.logic.library.sums import sum_of_constant
-from verify.papers.reps import causes
-from verify.papers.reps.convexity import each_entry, n, s, squared, summed
-from verify.papers.reps.lemma19_sgd_rate.sums import by_parts
-from verify.papers.reps.model.sgd import T, t
-from verify.solvers.reps import Vector
+from ..theory.sgd import T, t
+from .sums import by_parts
 
 path, v_star = family("path", "v_{#1}", 1, "vector"), vector("v_star", r"v_\star")
 D, c, k = real("D"), real("c"), integer("k")
@@ -91,13 +69,7 @@ def telescope() -> Stating:
 
 def _wide_telescope(C: Real | int = 4) -> Stating:
     yield from _telescope(C * n * D**2)
-
-
-telescope_repaired = telescope.repaired(_wide_telescope, foil=Foil("3.6 for 4", C=R("3.6")))
-
-
-@proof(telescope_repaired)
-def _(p: Derivation) -> None:
+    p = yield proof
     with p.show(forall(t, between(1, t, T + 1), between(0, d(t), 4 * n * D**2))) as near:
         entries = p.termwise(d(t) <= 4 * D**2 * summed(1), p["all lie in the box"])
         p.qed(entries, p.termwise(d(t) >= 0), sum_of_constant(c=1, low=0, high=n - 1))
@@ -112,3 +84,6 @@ def _(p: Derivation) -> None:
     with p.induction(goal, sums(0)) as each:
         p.qed(each.hypothesis, sums(k + 1))
     p.have("by parts", each(k=T))
+
+
+telescope_repaired = telescope.repaired(_wide_telescope, foil=Foil("3.6 for 4", C=R("3.6")))

@@ -1,23 +1,20 @@
 """The sums in the proof of Lemma 19, for any sequences."""
 
-from verify.arithmetic import R, log, sqrt
-from verify.logic import (
-    Derivation,
-    Stating,
-    assume,
-    between,
-    cases,
-    forall,
-    integer,
-    lemma,
-    proof,
-    real,
-    sequence,
-    total,
+from verify.papers.reps.theory import *
+
+from ..theory.sgd import L, T, delta, ell, t
+
+
+@step(
+    "reps.lemma19.step6",
+    step_of="reps.lemma19",
+    title="The step sizes sum to at most 2√T",
+    lead=r"This is the induction step of $\sum_{t \le T} 1/\sqrt t \le 2\sqrt T$.",
+    over={"t": integers(ge=1)},
 )
-from verify.logic.library.sums import sum_of_constant
-from verify.papers.reps.lemma19_sgd_rate.steps import harmonic
-from verify.papers.reps.model.sgd import L, T, delta, ell, t
+def harmonic(t: Real) -> Conclusions:
+    yield 2 * sqrt(t - 1) + 1 / sqrt(t) <= 2 * sqrt(t)
+
 
 e, d, Y, n = sequence("e"), sequence("d"), sequence("Y"), integer("n")
 a, K, W, early, scale = map(real, ("a", "K", "W", "early", "scale"))
@@ -30,11 +27,6 @@ def _products() -> Stating:
     yield between(0, a * y * x, a * z * x)
 
 
-@proof(_products)
-def _(p: Derivation) -> None:
-    p.qed(p.hypotheses)
-
-
 @lemma
 def by_parts() -> Stating:
     """After the early steps, each is paid for by a fall in d, at a price that grows as √t."""
@@ -43,10 +35,7 @@ def by_parts() -> Stating:
     yield assume("d", forall(t, between(1, t, T + 1), between(0, d(t), W)))
     yield assume("e", forall(t, between(1, t, T), e(t) <= fall + K / sqrt(t) + Y(t)))
     yield total(t, 1, T, e) <= (a * W + 2 * K) * sqrt(T) + total(t, 1, T, Y)
-
-
-@proof(by_parts)
-def _(p: Derivation) -> None:
+    p = yield proof
     credit = cases(n > early, a * sqrt(n) * (W - d(n + 1)), 0)
     so_far = total(t, 1, n, e) <= credit + 2 * K * sqrt(n) + total(t, 1, n, Y)
     empty = total(t, 1, 0, e), total(t, 1, 0, Y)
@@ -66,10 +55,7 @@ def logarithms() -> Stating:
     yield assume(T >= 1, delta > 0, delta < 1)
     yield log(2 * T) > 0
     yield [L(T, delta) >= 1, between(0, ell(T, delta), R("1.4") * L(T, delta))]
-
-
-@proof(logarithms)
-def _(p: Derivation) -> None:
+    p = yield proof
     positive = p.calculus(log(2 * T) > 0, T >= 1)
     time = p.calculus(log(log(2 * T)) >= R("-0.4"), T >= 1)
     odds = p.calculus(log(R("5.2") / delta) >= R("1.6"), delta > 0, delta < 1)
@@ -84,10 +70,7 @@ def martingale() -> Stating:
     yield assume("terms", forall(t, between(1, t, T), Y(t) <= scale))
     yield assume("event", total(t, 1, T, Y) <= scale * (R("1.44") * sqrt(T * x) + R("0.41") * x))
     yield total(t, 1, T, Y) <= R("2.2") * scale * sqrt(y) * sqrt(T)
-
-
-@proof(martingale)
-def _(p: Derivation) -> None:
+    p = yield proof
     whole, root = total(t, 1, T, Y), sqrt(T * x)
     terms = p.termwise(whole <= scale * total(t, 1, T, 1), p["terms"])
     plain = p.have(whole <= scale * T, terms, sum_of_constant(c=1, low=1, high=T))
@@ -102,8 +85,3 @@ def _(p: Derivation) -> None:
 def scaled() -> Stating:
     yield assume(a >= 0, x <= y)
     yield a * x <= a * y
-
-
-@proof(scaled)
-def _(p: Derivation) -> None:
-    p.qed(p.hypotheses)

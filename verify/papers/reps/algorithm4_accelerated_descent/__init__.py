@@ -1,1 +1,0 @@
-"""Algorithm 4: accelerated gradient descent, and its rate."""

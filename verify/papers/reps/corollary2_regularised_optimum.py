@@ -1,0 +1,155 @@
+"""Corollary 2: accelerated REPS finds the regularised optimum (reconstructed)."""
+
+from verify.papers.reps.theory import *
+from verify.solvers.reps import KL
+
+from .duality import candidates, stationary, weak
+from .instances import edges
+from .instances.runs import (
+    CHANGED_INDEX,
+    GROUP,
+    LEAST_RUN,
+    REPAIRED_RUN,
+    regularised_loss,
+    steps_needed,
+    testable,
+    with_tolerance,
+)
+from .lemma04_gradient_to_policy import c, lemma4
+from .theorem1_dual_rate import in_the_box, small_gradient, theorem1
+from .theory.kl_facts import D
+from .theory.run import KL_RUN, RAISED, T, iterate, kl_run, kl_smoothness
+
+
+@define("c''", opaque=True)
+def _c_2() -> Any:
+    return (1 + log(S * actions / (beta**2 * rho**4))) / eta
+
+
+c_2 = _c_2()
+
+
+def step_factor() -> Formula:
+    """The factor that the counts of steps in Corollary 2 and Theorem 4 share."""
+    return (S + 1) ** R(3, 2) * (2 + c_2) ** 2 / (1 - gamma) ** 2
+
+
+def _demanded(xi: Any) -> Formula:
+    return 4 * eta * step_factor() / xi
+
+
+def corollary2_steps(M: MDP, eta: Real, xi: Real) -> Real:
+    """The T that Corollary 2 demands."""
+    return measure(_demanded(xi), M, eta)
+
+
+def _least_run(M: MDP, eta: Real, xi: Real, fewer: int = 1) -> dict[Any, Any]:
+    return kl_run(M, eta) | {T: ceil(corollary2_steps(M, eta, xi) / fewer)}
+
+
+def _task(M: MDP, eta: Real, xi: Real) -> Any:
+    return regularised_loss(M, KL(eta)), xi, corollary2_steps(M, eta, xi)
+
+
+_TEMPTED = {"M": edges.temptation(), "eta": Fraction(60), "xi": Fraction(1, 5)}
+
+
+@KL_RUN.theorem(
+    "reps.corollary2",
+    title="Reconstructed: accelerated REPS finds the regularised optimum",
+    lead=f"(Reconstructed.) {CHANGED_INDEX}",
+    bind=_least_run,
+    given=testable(with_tolerance("xi"), _task),
+    edges=(_TEMPTED,),
+    foil=Foil("T/8000 for T", fewer=8000),
+    figures=lambda: steps_needed(_task, _TEMPTED),
+    reading=f"""Corollary 2 is in the main text, so it is reconstructed, not read. c″ is the sum of
+    the constants of Lemmas 4 and 5, and T has the form of Corollary 7, with the power of |S| + 1
+    that Theorem 4 shows. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}""",
+    method=LEAST_RUN,
+    cost=3,
+    group=GROUP,
+)
+def corollary2(fewer: int = 1) -> Stating:
+    yield from (*REGULAR, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= _demanded(xi)}))
+    yield optimum - J_P(visitation(induced(iterate(T)))) <= xi
+    p = yield proof
+    v_T, power, reach = iterate(T), (S + 1) ** R(3, 2), (2 + c_2) / (1 - gamma)
+    slope, loss = l1(gradient(v_T)), optimum - J_P(visitation(induced(v_T)))
+    known = p.use(constants)
+    radius = p.have([0 < D, D <= reach], known)
+    enough = p.have(4 * eta * power * reach**2 <= xi * T, p["T is large"])
+    started = p.have(T >= 1, enough, radius)
+    with p.show(implies(S >= 2, loss <= xi)) as several:
+        gap, flat = p.use(theorem1, started), p.use(small_gradient(v=v_T))
+        squared_slope = p.have(
+            (slope * T) ** 2 <= 8 * S * (kl_smoothness * D) ** 2, gap, flat, started, kl_smoothness
+        )
+        root = sqrt(2 * S)
+        size = p.have(kl_smoothness > 0, kl_smoothness)
+        rooted = p.use(
+            _root(x=slope * T, y=2 * root * kl_smoothness * D), squared_slope, radius, size
+        )
+        scaled = p.have(2 * root * kl_smoothness <= 4 * power * eta, absorbs(S=S), kl_smoothness)
+        small = p.have(slope * T <= 4 * power * eta * reach, rooted, scaled, radius)
+        policy = p.use(lemma4(v=v_T, epsilon=slope))
+        sign = p.have(slope >= 0, facts.norms["signs"](v=gradient(v_T)))
+        lost = p.have(loss <= slope * reach, policy, p.use(in_the_box, started), known, sign)
+        p.qed(
+            p.have(loss * T <= 4 * eta * power * reach**2, lost, small, radius, started),
+            enough,
+            started,
+        )
+    p.qed(several, single_state(v=v_T), mdp["sizes"])
+
+
+@step(
+    "reps.corollary2.step1",
+    step_of="reps.corollary2",
+    title="The count of steps absorbs the repair of Lemma 3",
+    lead=r"""With smoothness $L\eta$, the proof needs the left side as the factor of $T$. Either
+    $L = |S| + 1$ or $L = (1 + \gamma)^2 < 4$.""",
+    over={"S": integers(ge=2, tex="|S|")},
+)
+def absorbs(S: Real) -> Conclusions:
+    yield "L = |S| + 1", 2 * sqrt(2 * S) * (S + 1) <= 4 * (S + 1) ** R(3, 2)
+    yield "L = 4", 8 * sqrt(2 * S) <= 4 * (S + 1) ** R(3, 2)
+
+
+x, y, z = map(real, "xyz")
+
+
+@kl_dual.lemma
+def single_state() -> Stating:
+    """With one state every flow balances, and so every dual point gives the optimum."""
+    yield assume(S == 1)
+    yield optimum <= J_P(visitation(induced(v)))
+    p = yield proof
+    own = candidate(v)
+    net = over_states(residual(own, s))
+    none = p.have(net == 0, facts.net_flow(lam=own), p.use(candidates["distribution"]))
+    with p.show(is_balanced(own)) as balanced:
+        p.qed(none, net, total(s, 0, S - 1 - 1, lambda s: residual(own, s)), p.hypotheses[-1])
+    p.use(axioms.attained["policy"])
+    p.qed(p.use(stationary["value"], balanced), p.use(weak(policy=pi_eta)), optimum)
+
+
+@kl_dual.lemma
+def constants() -> Stating:
+    """c″ is the sum of the constants of Lemmas 4 and 5."""
+    yield A3
+    yield "sum", (1 + c) / (1 - gamma) + D == (2 + c_2) / (1 - gamma)
+    yield "signs", [c >= 0, D > 0]
+    p = yield proof
+    sizes = p.use(facts.small_beta), p.use(facts.small_rho)
+    unit = p.have([beta <= 1, rho <= 1, S >= 1, actions >= 1], sizes)
+    first, second = log(1 / (rho**3 * beta)), log(S * actions / (beta * rho))
+    both = log(S * actions / (beta**2 * rho**4))
+    logs = p.calculus([first + second == both, first >= 0, second >= 0], beta > 0, rho > 0, unit)
+    p.qed(logs, c, D, c_2)
+
+
+@lemma
+def _root() -> Stating:
+    yield assume(y >= 0, x**2 <= y**2)
+    yield x <= y

@@ -1,1 +1,0 @@
-"""Corollary 2: accelerated REPS finds the regularised optimum (reconstructed)."""

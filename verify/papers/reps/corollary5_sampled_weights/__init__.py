@@ -1,1 +1,0 @@
-"""Corollary 5: enough samples give the weights B to a relative error ξ."""

@@ -1,1 +1,0 @@
-"""Corollary 7: accelerated Tsallis REPS finds the regularised optimum."""

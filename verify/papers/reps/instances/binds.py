@@ -1,0 +1,48 @@
+"""What the symbols are on an instance, where a statement needs more than its setting gives."""
+
+from dataclasses import replace
+
+from verify import flat, norm
+from verify.arithmetic import Vector, convert, working_digits
+from verify.papers.reps.theory import *
+from verify.solvers import reps
+from verify.solvers.reps import KL, Tsallis, enclose, policy_value
+
+
+def least_gradient(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
+    slope = Real(norm(reps.gradient(M, KL(eta), v), 1))
+    return with_kl(M, eta) | {epsilon: slope.upper}
+
+
+def one_state(eta: Real, alpha: Real, q: Vector) -> dict[Any, Any]:
+    """Any distribution q is that of an MDP. So this serves a statement about F alone."""
+    M = convert(dense("1/2", [[[1]] * len(q)], [[0] * len(q)]), Real)
+    return with_tsallis(replace(M, q=(tuple(q),)), eta, alpha)
+
+
+def with_policy(M: MDP, eta: Real, alpha: Real, lam: Vector) -> dict[Any, Any]:
+    return with_tsallis(M, eta, alpha, reps.policy(M, table(M, lam)))
+
+
+def at_a_value(M: MDP, eta: Real, alpha: Real, otherwise: Table) -> dict[Any, Any]:
+    return with_tsallis(M, eta, alpha) | {u: M.evaluate(otherwise).V}
+
+
+def finer(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
+    """The enclosure of v* is wide enough to hold the error of the policy that comes with it."""
+    best = reps.enclose(M, Tsallis(eta, alpha), 3 * working_digits() // 2)
+    return with_tsallis(M, eta, alpha) | {
+        head(v_star): lambda: best.v,
+        head(pi_eta): lambda: flat(best.pi),
+    }
+
+
+def least_loss(M: MDP, eta: Real, pi: Table) -> dict[Any, Any]:
+    half = enclose(M, KL(eta)).value - policy_value(M, KL(eta), pi)
+    return with_kl(M, eta, pi) | {epsilon: 2 * half.upper}
+
+
+def least_tsallis_loss(M: MDP, eta: Real, alpha: Real, pi: Table) -> dict[Any, Any]:
+    F = Tsallis(eta, alpha)
+    half = reps.enclose(M, F).value - reps.policy_value(M, F, pi)
+    return with_tsallis(M, eta, alpha, pi) | {epsilon: 2 * half.upper}

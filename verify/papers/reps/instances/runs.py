@@ -1,0 +1,217 @@
+"""Runs of Algorithm 4 on the paper's domain, and instances on which a run has something to do."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from hypothesis import strategies as st
+
+from verify import (
+    MDP,
+    InputError,
+    Measured,
+    Number,
+    dot,
+    flat,
+    least_visitation,
+    optimal,
+    precision,
+)
+from verify.arithmetic import Vector, convert, floating
+from verify.claims import Conclusions, Instance
+from verify.logic import Real, ceil
+from verify.mdp import Table
+from verify.mdp.model import dense
+from verify.solvers.accelerated import Iterate
+from verify.solvers.reps import (
+    Regulariser,
+    Tsallis,
+    candidate,
+    descent,
+    dual,
+    enclose,
+    policy,
+    policy_value,
+)
+
+from .mdps import dual_radius, least_q, tsallis_radius
+
+MAX_WORK = 10**7
+"""A claim runs at most this many steps times state-action pairs on one instance."""
+
+CHANGED_INDEX = r"Run Algorithm 4 with its gradient at $x_{t+1}$, where our copy has $x_t$."
+"""It opens each statement about a run."""
+REPAIRED_RUN = "Algorithm 4 starts from v = 0, and its index is changed as stated."
+FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken as an exact point,
+    and what is said of that point is certified with enclosures."""
+LEAST_RUN = f"""Each test takes the least T that the statement allows. {FLOAT_RUN} The generator
+    keeps an instance only if its start falls short and its run fits the budget. So the MDPs have
+    two or three states, two actions, and moderate γ, β and ρ."""
+EPSILON_OPTIMAL = "As in the proof, π is ε-optimal if ⟨λ^π, r⟩ ≥ ⟨λ*, r⟩ − ε, for the best λ*."
+GROUP = "reps.runs"
+"""Claims that run the compiled loop share a process, and so compile it once."""
+
+
+def domain_radius(M: MDP, F: Regulariser) -> Real | None:
+    """D of Lemma 5 or Lemma 22. Without Assumptions 1 and 3 there is none, and so no box."""
+    if not all(0 <= r <= 1 for r in flat(M.r)) or least_visitation(M) == 0:
+        return None
+    if isinstance(F, Tsallis):
+        return Real(tsallis_radius(M, F.eta, F.alpha))
+    return Real(dual_radius(M, F.eta))
+
+
+def accelerated_reps(
+    M: MDP, F: Regulariser, number: Callable[[Any], Number] | None = None
+) -> Iterator[Iterate]:
+    """The iterates of REPS on any MDP, without end; the paper's v_t is ``y``.
+
+    M and F are exact, and ``number`` gives the type to work in, by default mpmath at 50 digits.
+    """
+    if not F.eta > 0 or not least_q(M) > 0:
+        raise InputError(f"REPS needs η > 0 and q > 0, but η = {F.eta} and min q = {least_q(M)}")
+    number = number or floating()
+    # The radius is wanted to as many digits as the number type shows of 1/3.
+    with precision(len(str(number(Fraction(1, 3)))) + 10):
+        exact = domain_radius(*convert((M, F), Real))
+        radius = None if exact is None else number(exact)
+    return descent(convert(M, number), convert(F, number), radius)
+
+
+def exactly(x: Number) -> Real:
+    """The exact value of an iterate's entry, which may be a float."""
+    return Real(Fraction(x) if isinstance(x, float) else x)
+
+
+def run(M: MDP, F: Regulariser, T: int) -> dict[int, tuple[float, ...]]:
+    """v_t at t = 0, at t = T, and at times about 20% apart in between."""
+    from verify.solvers.reps.compiled import compiled_descent
+
+    times = [0]
+    while times[-1] < T:
+        times.append(min(T, times[-1] * 6 // 5 + 1))
+    return dict(zip(times, compiled_descent(M, F, domain_radius(M, F), times)))
+
+
+def induced_policy(M: MDP, F: Regulariser, v: Vector) -> Table:
+    """The policy of λ^v."""
+    return policy(M, candidate(M, F, v))
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """How far ``score(M, F, v)`` falls short of its ``best`` value."""
+
+    M: MDP
+    F: Regulariser
+    best: Real
+    score: Callable[[MDP, Regulariser, Vector], Number]
+
+    def at(self, v: Vector) -> Real:
+        """Certified."""
+        return self.best - self.score(self.M, self.F, [exactly(x) for x in v])
+
+    def at_start(self) -> Real:
+        """At v = 0."""
+        return self.at([0] * self.M.S)
+
+    def within(self, tolerance: Real, T: int) -> Conclusions:
+        """The shortfall after T steps is at most ``tolerance``; and how few steps were enough."""
+        iterates = run(self.M, self.F, T)
+        yield "the shortfall at T, and the tolerance", self.at(iterates[T]) <= tolerance, f"T = {T}"
+        M, F, needed = convert((self.M, self.F, self.best - tolerance), float)
+        enough = T
+        for t in reversed(iterates):
+            if t == 0 or self.score(M, F, iterates[t]) < needed:
+                break
+            enough = t
+        yield Measured("T demanded", T)
+        yield Measured("T that was enough", enough)
+        yield Measured("T demanded over T that was enough", Real(T, enough), largest=False)
+
+
+def dual_gap(M: MDP, F: Regulariser) -> Shortfall:
+    """J_D(v) − J_D(v*)."""
+    return Shortfall(M, F, -enclose(M, F).value, lambda M, F, v: -dual(M, F, v))
+
+
+def regularised_loss(M: MDP, F: Regulariser) -> Shortfall:
+    """J_P(λ*_η) − J_P(λ^π), for the policy π of v."""
+    return Shortfall(
+        M, F, enclose(M, F).value, lambda M, F, v: policy_value(M, F, induced_policy(M, F, v))
+    )
+
+
+def reward_loss(M: MDP, F: Regulariser) -> Shortfall:
+    """⟨λ*, r⟩ − ⟨λ^π, r⟩, for the policy π of v and the unregularised optimum λ*."""
+
+    def reward(M: MDP, F: Regulariser, v: Vector) -> Number:
+        return (1 - M.gamma) * dot(M.mu, M.evaluate(induced_policy(M, F, v)).V)
+
+    return Shortfall(M, F, Real((1 - M.gamma) * dot(M.mu, optimal(M).V)), reward)
+
+
+def fits(M: MDP, T: Real) -> bool:
+    """Whether T steps on M are within the budget."""
+    return bool(T * len(M.pairs) <= MAX_WORK)
+
+
+@st.composite
+def temptations(draw: st.DrawFn) -> MDP:
+    """MDPs in which the best reward leads to a poor state, so that v = 0 is a bad start.
+
+    γ, β and ρ are moderate, since the T that is demanded grows without bound at their extremes.
+    """
+
+    def tenths(low: int, high: int) -> Fraction:
+        return Fraction(draw(st.integers(low, high)), 10)
+
+    def between(s: int, t: int, share: Fraction) -> list[Fraction]:
+        return [share * (k == s) + (1 - share) * (k == t) for k in range(S)]
+
+    S = draw(st.sampled_from([2, 2, 3]))
+    P = [[between(0, S - 1, tenths(9, 10)), between(0, S - 1, tenths(8, 10))]]
+    r = [[tenths(0, 1), Fraction(0)]]
+    for s in range(1, S):
+        P.append([between(s, S - s, tenths(5, 10)), between(0, s, tenths(9, 10))])
+        r.append([tenths(16, 18) / 2, Fraction(1)])
+    poor = tenths(2, 3)
+    weights = [[tenths(8, 10), tenths(8, 10)] for _ in range(S)]
+    q = [[w / sum(flat(weights)) for w in row] for row in weights]
+    return dense(tenths(5, 7), P, r, [poor, *[(1 - poor) / (S - 1)] * (S - 1)], q)
+
+
+def hundredths(low: int, high: int) -> st.SearchStrategy[Fraction]:
+    """Tolerances from low/100 to high/100."""
+    return st.integers(low, high).map(lambda k: Fraction(k, 100))
+
+
+def with_tolerance(symbol: str) -> st.SearchStrategy[Instance]:
+    """A tolerance, and an η large enough for the regularised optimum to resist a temptation."""
+    return st.fixed_dictionaries(
+        {"eta": st.integers(8, 60).map(Fraction), symbol: hundredths(8, 25)}
+    )
+
+
+Task: TypeAlias = Callable[..., tuple[Shortfall, Real, Real]]
+"""Gives, for an instance, what is to be made small, its tolerance, and the T that is demanded."""
+
+
+def testable(rest: st.SearchStrategy[Instance], task: Task) -> st.SearchStrategy[Instance]:
+    """Temptations whose run fits the budget, and whose start is not yet within the tolerance."""
+
+    def worth_running(instance: Instance) -> bool:
+        shortfall, tolerance, T = task(**convert(dict(instance), Real))
+        return fits(shortfall.M, T) and bool((shortfall.at_start() > tolerance).truth)
+
+    return st.builds(lambda M, others: {"M": M, **others}, temptations(), rest).filter(
+        worth_running
+    )
+
+
+def steps_needed(task: Task, instance: Instance) -> dict[str, Real]:
+    """The T that is demanded on one instance, and the T that was enough."""
+    shortfall, tolerance, T = task(**convert(dict(instance), Real))
+    found = [x for x in shortfall.within(tolerance, ceil(T)) if isinstance(x, Measured)]
+    return {f"{x.name}, on the first instance": Real(x.value) for x in found[:2]}

@@ -1,1 +1,0 @@
-"""Lemma 1: the conjugate of a strongly convex function is smooth."""

@@ -1,0 +1,196 @@
+"""Lemma 3: the REPS dual is smooth."""
+
+from verify import mdps, policies
+from verify.papers.reps.theory import *
+
+from .duality import candidates, maximises
+from .instances import draws, edges
+from .instances.conjugate_pairs import SMOOTH
+
+
+def _smooth(alpha: Any) -> Stating:
+    yield "quadratic bound", remainder(u, w) <= alpha / 2 * sup(u - w) ** 2
+    yield "Lipschitz gradient", l1(gradient(u) - gradient(w)) <= alpha * sup(u - w)
+
+
+@kl_dual.theorem(
+    "reps.lemma3",
+    title="The REPS dual is smooth",
+    given=About("M", mdps(), draws.dual_pairs),
+    reading=f"""{SMOOTH} For a convex function that is the same as a Lipschitz gradient, measured in
+    the dual norm ℓ1, as Lemmas 2, 11 and 19 measure it. Both forms are checked. With the gradient
+    too measured in ℓ∞ the printed constant would hold, but would not serve those lemmas.""",
+    erratum=Erratum(
+        edges.swap("9/10", "1/10"),
+        r"""Let two unrewarded states lead to each other, with $\mu$ and $q$ uniform. Then
+        $J_D(x, -x) = (1 + \log\cosh((1 + \gamma)\eta x))/\eta$, whose second derivative at 0 is
+        $(1 + \gamma)^2\eta$. That exceeds $(|S| + 1)\eta = 3\eta$ once $\gamma > \sqrt3 - 1$.""",
+        r"""Only $|S| = 2$ is affected. The sharp constant $(1 + \gamma)^2\eta$ is below $4\eta$, so
+        the printed one is true for $|S| \ge 3$, and for one state $J_D$ is constant. What rests on
+        the lemma needs $4\eta$ in place of $3\eta$ when $|S| = 2$.""",
+        cause=causes.SQUARED_NORM,
+    ),
+)
+def lemma3() -> Stating:
+    yield from _smooth((S + 1) * eta)
+
+
+def _sharp(factor: Real | int = 1) -> Stating:
+    yield from _smooth(factor * (1 + gamma) ** 2 * eta)
+    p = yield proof
+    here, there, change, d = candidate(w), candidate(u), gradient(u) - gradient(w), sup(u - w)
+    apart = over_pairs(abs(there(i) - here(i)))
+    signs = p.termwise(apart >= 0), p.have(d >= 0, facts.sup_bounds["sign"](v=u - w))
+
+    def curved(a: Any, b: Any) -> Any:
+        strictly = p.use(maximises(lam=candidate(b), v=a), p.use(candidates["distribution"](v=b)))
+        either = p.termwise(over_pairs(abs(candidate(b)(i) - candidate(a)(i))) == apart)
+        tangent = p.use(facts.linear_in_prices["tangent"](v=b, u=a))
+        return p.have(remainder(a, b) >= apart**2 / (2 * eta), strictly, either, tangent)
+
+    out, back = curved(u, w), curved(w, u)
+    slopes = [p.use(axioms.dual["gradient"](v=a)) for a in (u, w)]
+    moved = p.termwise(
+        l1(change) == over_states(abs(residual(there, s) - residual(here, s))), slopes
+    )
+    stretched = p.have(l1(change) <= (1 + gamma) * apart, moved, facts.stretch(lam=there, w=here))
+    both = p.termwise(
+        inner(change, u - w) == -inner(gradient(w), u - w) - inner(gradient(u), w - u)
+    )
+    gain = p.have(
+        remainder(u, w) + remainder(w, u) <= (1 + gamma) * apart * d,
+        *(both, stretched, signs, facts.pairing(u=change, v=u - w)),
+    )
+    values = {"x": apart, "y": d, "z": eta, "k": 1 + gamma}
+    p.have("quadratic bound", gain, back, _quadratic["gain"](**values))
+    near = p.have(
+        apart <= (1 + gamma) * eta * d, gain, out, back, signs, _quadratic["distance"](**values)
+    )
+    p.have("Lipschitz gradient", near, stretched)
+
+
+lemma3_repaired = lemma3.repaired(
+    _sharp,
+    edges=(edges.swap("9/10", "1/10"), edges.swap("0.999", "1/1000")),
+    foil=Foil("0.999 times the constant", factor=R("0.999")),
+)
+
+
+def entry(s: Any, i: Any, sign: Real | int = -1) -> Formula:
+    """E, with a row to each state and a column to each pair. ``sign`` is that of γP off s = s′."""
+    return cases(s == state(i), 1 - gamma * P(i, s), sign * gamma * P(i, s))
+
+
+E = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i))
+
+
+@finite_mdp.theorem(
+    "reps.matrix_e",
+    step_of="reps.lemma3",
+    title="The matrix of the flow constraints",
+    given=About("M", mdps(), lambda M: st.fixed_dictionaries({"pi": policies(M)})),
+    erratum=Erratum(
+        {"M": edges.cycle(2), "pi": ((Fraction(1),),) * 2},
+        r"""What flows in from other states enters with a minus sign. For two states that lead to
+        each other, with $\gamma = 1/2$ and $\lambda = \mu = (1/2, 1/2)$, the printed matrix gives
+        $3/4$ in place of $1/4$.""",
+        "None: only the sizes of the entries are used. The proof of Lemma 23 repeats the matrix.",
+        severity="slip",
+    ),
+    cost=2,
+)
+def matrix_e(sign: Real | int = 1) -> Stating:
+    matrix = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i, sign))
+    yield assume(is_policy(pi))
+    product = over_pairs(matrix(s, i) * visitation(pi)(i))
+    yield "Eλ = b", forall(s, is_state(s), product == (1 - gamma) * mu(s))
+
+
+matrix_e_repaired = matrix_e.repaired(
+    constants={"sign": -1}, foil=Foil("−0.999γP for −γP", sign=-R("0.999"))
+)
+
+
+@proof(matrix_e_repaired)
+def _(p: Derivation) -> None:
+    d, balance = visitation(pi), p.use(axioms.flow["balance"])
+    with p.show("Eλ = b"):
+        split = p.termwise(over_pairs(E(s, i) * d(i)) == marginal(d, s) - gamma * inflow(d, s))
+        p.qed(split, balance, residual(d, s))
+
+
+of_the_matrix = finite_mdp.narrowed(
+    step_of="reps.lemma3", given=About("M", mdps(), lambda M: st.just({})), cost=2
+)
+
+
+@define(r"\|E\|_{1,\infty}")
+def _mixed_norm() -> Any:
+    return over_states(greatest(i, 0, N - 1, abs(E(s, i))))
+
+
+mixed_norm = _mixed_norm()
+
+
+@of_the_matrix.theorem(
+    "reps.lemma3.step2",
+    title="The mixed norm of E",
+    edges=({"M": edges.cycle(4)},),
+    foil=Foil("|S| − 0.001 for |S| + 1", spare=-R("0.001")),
+)
+def lemma3_step2(spare: Real | int = 1) -> Stating:
+    yield mixed_norm <= S + spare
+    p = yield proof
+    with p.show(forall([s, i], is_state(s), is_pair(i), P(i, s) <= 1)) as likely:
+        p.qed(p.use(at_least_a_term(f=lambda s: P(i, s), k=s, **STATES)), mdp["P"])
+    with p.each_term(mixed_norm <= over_states(1)) as rows:
+        p.use(greatest_at_most(f=lambda i: abs(E(s, i)), c=1, **PAIRS), likely, mdp["sizes"])
+    p.defined(mdp["sizes"])
+    p.qed(rows, sum_of_constant(c=1, **STATES))
+
+
+@of_the_matrix.theorem(
+    "reps.lemma3.step3",
+    title="From the norm of E to the smoothness constant",
+    lead="In units of η, the constant that Lemma 2 gives is at most the one that Lemma 3 claims.",
+    reading="The proof ends by citing the general result, which needs this inequality.",
+    erratum=Erratum(
+        {"M": edges.cycle(3)},
+        r"""Lemma 2 squares the norm. On a cycle of three states $\|E\|_{1,\infty} = 3$, so it gives
+        $9\eta$, not $4\eta$.""",
+        r"""The printed argument yields $(|S| + 1)^2\eta$. The operator norm of $E$ on $\ell_1$ can
+        take the place of the mixed norm, and yields $(1 + \gamma)^2\eta$. That recovers Lemma 3 for
+        $|S| \ge 3$.""",
+        cause=causes.SQUARED_NORM,
+    ),
+)
+def lemma3_step3() -> Stating:
+    yield mixed_norm**2 <= S + 1
+
+
+def _column_sums(factor: Real | int = 1) -> Stating:
+    yield forall(i, is_pair(i), over_states(abs(E(s, i))) <= factor * (1 + gamma))
+    p = yield proof
+    with p.show(""):
+        own = over_states(cases(s == state(i), 1, 0))
+        each = p.termwise(over_states(abs(E(s, i))) <= own + gamma * over_states(P(i, s)))
+        p.qed(each, single_term(f=lambda s: 1, k=state(i), **STATES), mdp["states"], mdp["P"])
+
+
+lemma3_step3_repaired = lemma3_step3.repaired(
+    _column_sums,
+    lead=r"""Each column of $E$ has $\ell_1$ norm at most $1 + \gamma$. So $E$ stretches
+    $\ell_1$, and $E^\top$ stretches $\ell_\infty$, by at most $1 + \gamma$.""",
+    foil=Foil("0.999 times the bound", factor=R("0.999")),
+    reading="",
+)
+
+x, y, z, k = map(real, "xyzk")
+
+
+@lemma
+def _quadratic() -> Stating:
+    """Here x is the distance of two candidates, and k·x·y bounds what the move can gain."""
+    yield assume(z > 0)
+    yield "gain", k * x * y - x**2 / (2 * z) <= k**2 * z / 2 * y**2
+    yield "distance", implies(x >= 0, k >= 0, y >= 0, x**2 / z <= k * x * y, x <= k * z * y)

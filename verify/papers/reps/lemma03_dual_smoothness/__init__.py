@@ -1,1 +1,0 @@
-"""Lemma 3: the REPS dual is smooth."""

@@ -1,1 +1,0 @@
-"""Lemma 10: the rate of projected SGD, with a simpler schedule."""

@@ -1,1 +1,0 @@
-"""Lemma 11: where a smooth function is nearly least, it is nearly flat."""

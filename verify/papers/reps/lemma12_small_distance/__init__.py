@@ -1,1 +1,0 @@
-"""Lemma 12: near its minimiser, a smooth function is nearly flat."""

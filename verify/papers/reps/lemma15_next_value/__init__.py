@@ -1,1 +1,0 @@
-"""Lemma 15: the sample mean of the next value concentrates."""

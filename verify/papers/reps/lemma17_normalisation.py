@@ -1,0 +1,297 @@
+"""Lemma 17: how errors in C and b pass to B = exp(C) / Σ b exp(C)."""
+
+from verify.arithmetic import Vector
+from verify.papers.reps.theory.convexity import *
+from verify.solvers.reps import KL
+
+from .instances.perturbations import NEAR_HALF, perturbations, rare_first
+from .lemma16_exponential import lemma16
+
+i, j, epsilon = integer("i"), integer("j"), real("epsilon")
+C, C_hat, b, b_hat = (
+    vector("C"),
+    vector("C_hat", r"\hat C"),
+    vector("b"),
+    vector("b_hat", r"\hat b"),
+)
+
+
+def normalised_exp(C: Vector, b: Vector) -> Vector:
+    """exp(C) / Σ b exp(C)."""
+    level = KL(R(1)).level(C, b)
+    return [exp(x - level) for x in C]
+
+
+def each(claim: Any) -> Any:
+    return forall(i, between(0, i, n - 1), claim)
+
+
+def mass(C: Any, b: Any) -> Any:
+    return total(j, 0, n - 1, exp(C(j)) * b(j))
+
+
+@define("B_{#1}", i, opaque=True)
+def B(i: Any) -> Any:
+    return exp(C(i)) / mass(C, b)
+
+
+@define(r"\hat B_{#1}", i, opaque=True)
+def B_hat(i: Any) -> Any:
+    return exp(C_hat(i)) / mass(C_hat, b_hat)
+
+
+CLOSE = assume(
+    {
+        "0 < ε < 1/2": [epsilon > 0, epsilon < R(1, 2)],
+        "b > 0": each(b(i) > 0),
+        "‖Ĉ − C‖∞ ≤ ε": each(abs(C_hat(i) - C(i)) <= epsilon),
+        "|b̂ − b| ≤ εb": each(abs(b_hat(i) - b(i)) <= epsilon * b(i)),
+    }
+)
+PERTURBED: dict[str, Any] = {
+    "given": perturbations(),
+    "bind": lambda b: {n: len(b)},
+    "reading": "We read ℝ₊ as b > 0.",
+    "edges": [rare_first(Fraction(1, 10**6), 0, NEAR_HALF)],
+}
+
+
+@theorem(
+    "reps.lemma17.a",
+    title="Normalised exponentials keep a small relative error",
+    foil=Foil("8.8 for 38", factor=R("8.8")),
+    **PERTURBED,
+)
+def lemma17_a(factor: Real | int = 38) -> Stating:
+    yield CLOSE
+    yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * B(i))
+    p = yield proof
+    p.defined(p.use(masses))
+    first, second, sign = p.use(exponents_repaired), p.use(base_measure), p.use(weights)
+    with p.show(""):
+        measure = p.have(
+            abs(B_tilde(i) - B(i)) <= R(8, 3) * epsilon * B(i), second, sign, second_width
+        )
+        middle = p.have(B_tilde(i) > 0, second, sign)
+        exponents = p.have(
+            abs(B_hat(i) - B_tilde(i)) <= 15 * epsilon * B_tilde(i),
+            first,
+            middle,
+            first_width,
+        )
+        p.qed(measure, exponents, sign, total_width)
+
+
+@theorem(
+    "reps.lemma17.b",
+    title="Normalised exponentials keep a small absolute error",
+    erratum=Erratum(
+        rare_first(Fraction(1, 100), 5, Fraction(1, 10)),
+        r"""The last link, $38\epsilon B_i \le 38\epsilon$, takes $B_i \le 1$. But it is $B_i b_i$
+        that sums to 1, so $B_i$ can be nearly $1/b_i$.""",
+        r"Corollary 4 repeats the error. Corollary 5 has the missing factor $1/\beta$.",
+        cause=causes.WEIGHTS_ABOVE_ONE,
+    ),
+    **PERTURBED,
+)
+def lemma17_b() -> Stating:
+    yield CLOSE
+    yield each(abs(B_hat(i) - B(i)) <= 38 * epsilon)
+
+
+@lemma
+def masses() -> Stating:
+    yield CLOSE
+    yield each([b_hat(i) > 0, mass(C, b) > 0, mass(C, b_hat) > 0, mass(C_hat, b_hat) > 0])
+    p = yield proof
+    positive = p.have(each(b_hat(i) > 0), p["b > 0"], p["|b̂ − b| ≤ εb"])
+    with p.show(""):
+        pairs = (C, b), (C, b_hat), (C_hat, b_hat)
+        p.qed(positive, [p.use(positive_mass(C=x, b=y), positive) for x, y in pairs])
+
+
+@lemma
+def weights() -> Stating:
+    """It is B_i b_i that sums to 1."""
+    yield assume(each(b(i) > 0))
+    yield each([B(i) > 0, B(i) <= 1 / b(i)])
+    p = yield proof
+    with p.show("") as bounded:
+        p.qed(p.use(positive_mass), B(i))
+    p.defined(p.have(each(mass(C, b) > 0), positive_mass))
+    p.qed(bounded)
+
+
+largest_weight = greatest(j, 0, n - 1, 1 / b(j))
+
+
+def _absolute_error(factor: Real | int = 38) -> Stating:
+    yield CLOSE
+    yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * largest_weight)
+    p = yield proof
+    p.defined(p.use(masses))
+    relative, small = p.use(lemma17_a), p.use(weights)
+    with p.show(""):
+        capped = p.have(B(i) <= largest_weight, small, p.meaning(largest_weight)(j=i))
+        p.qed(relative, capped)
+
+
+lemma17_b_repaired = lemma17_b.repaired(
+    _absolute_error,
+    edges=[rare_first(Fraction(1, 100), 6, NEAR_HALF)],
+    foil=Foil("2 for 38", factor=2),
+)
+
+_HALF = {"epsilon": reals(gt=0, lt=R(1, 2))}
+
+
+@define(r"\tilde B_{#1}", i, opaque=True)
+def B_tilde(i: Any) -> Any:
+    return exp(C(i)) / mass(C, b_hat)
+
+
+@define(r"\tilde B_{#1}", i)
+def _as_printed(i: Any) -> Any:
+    return exp(C(i)) * b_hat(i) / mass(C, b_hat)
+
+
+def _spread(middle: Any, error: Any) -> Stating:
+    yield CLOSE
+    low, high = (1 - error) / (1 + 2 * error), (1 + 2 * error) / (1 - error)
+    yield each(between(low * middle(i), B_hat(i), high * middle(i)))
+
+
+@theorem(
+    "reps.lemma17.step1",
+    step_of="reps.lemma17",
+    title="The error in the exponents alone",
+    erratum=Erratum(
+        rare_first(Fraction(1, 2), 0, Fraction(1, 10)),
+        r"The numerator of $\tilde B$ has a factor $\hat b_i$ that $B$ and $\hat B$ do not have.",
+        "None.",
+        severity="slip",
+    ),
+    cost=2,
+    **PERTURBED,
+)
+def exponents() -> Stating:
+    yield from _spread(_as_printed, epsilon)
+
+
+def _exponents(share: Real | int = 1) -> Stating:
+    yield from _spread(B_tilde, share * epsilon)
+    p = yield proof
+    positive = p.use(masses)
+    p.defined(positive)
+    low, high, before, after = 1 - epsilon, 1 + 2 * epsilon, mass(C, b_hat), mass(C_hat, b_hat)
+    near = p.have(
+        each(between(low * exp(C(i)), exp(C_hat(i)), high * exp(C(i)))),
+        lemma16(y=C(i), xi=C_hat(i) - C(i)),
+        p["‖Ĉ − C‖∞ ≤ ε"],
+    )
+    sums = [
+        p.termwise(goal, near(i=j), positive(i=j))
+        for goal in (after >= low * before, after <= high * before)
+    ]
+    with p.show(""):
+        old, new = exp(C(i)), exp(C_hat(i))
+        rule, known = quotient(less=low, more=high), [near, sums, positive]
+        up = p.use(rule(top=old, bottom=before, new_top=new, new_bottom=after), known)
+        down = p.use(
+            quotient(
+                top=new, bottom=after, new_top=old, new_bottom=before, less=1 / high, more=1 / low
+            ),
+            known,
+        )
+        upper = p.have(B_hat(i) <= high / low * B_tilde(i), up, B_hat(i), B_tilde(i))
+        p.qed(upper, p.have(B_tilde(i) <= high / low * B_hat(i), down, B_hat(i), B_tilde(i)))
+
+
+exponents_repaired = exponents.repaired(
+    _exponents, foil=Foil("0.7 ε for ε in the bounds", share=R("0.7"))
+)
+
+
+@step("reps.lemma17.step2", step_of="reps.lemma17", title="The first width", over=_HALF)
+def first_width(epsilon: Real) -> Conclusions:
+    yield (1 + 2 * epsilon) / (1 - epsilon) - (1 - epsilon) / (1 + 2 * epsilon) <= 15 * epsilon
+
+
+@step(
+    "reps.lemma17.step3",
+    step_of="reps.lemma17",
+    title="The relative error, as a pair of bounds",
+    over=_HALF | {"b": reals(gt=0), "b_hat": reals(gt=0, tex=r"\hat b")},
+    hypotheses={"|b̂ − b| ≤ εb": lambda b, b_hat, epsilon: abs(b_hat - b) <= epsilon * b},
+    erratum=Erratum(
+        {"epsilon": Fraction(1, 10), "b": Fraction(1), "b_hat": Fraction(9, 10)},
+        r"The error is relative to $b$, so $b$ and $\hat b$ should change places.",
+        "None: the next line follows from the right pair of bounds.",
+        severity="slip",
+    ),
+)
+def swapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:
+    yield chain(b_hat * (1 - epsilon), b, b_hat * (1 + epsilon))
+
+
+def _unswapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:
+    yield chain(b * (1 - epsilon), b_hat, b * (1 + epsilon))
+
+
+swapped_repaired = swapped.repaired(conclusions=_unswapped)
+
+
+@theorem(
+    "reps.lemma17.step4",
+    step_of="reps.lemma17",
+    title="The error in the base measure alone",
+    foil=Foil("0.99 ε for ε in the bounds", share=R("0.99")),
+    cost=2,
+    **PERTURBED,
+)
+def base_measure(share: Real | int = 1) -> Stating:
+    yield CLOSE
+    yield each(between(B(i) / (1 + share * epsilon), B_tilde(i), B(i) / (1 - share * epsilon)))
+    p = yield proof
+    positive = p.use(masses)
+    p.defined(positive)
+    before, after = mass(C, b), mass(C, b_hat)
+    sums = [
+        p.termwise(goal, p["|b̂ − b| ≤ εb"](i=j))
+        for goal in (after >= (1 - epsilon) * before, after <= (1 + epsilon) * before)
+    ]
+    with p.show(""):
+        p.qed(sums, positive, B(i), B_tilde(i))
+
+
+@step("reps.lemma17.step5", step_of="reps.lemma17", title="The second width", over=_HALF)
+def second_width(epsilon: Real) -> Conclusions:
+    yield 1 / (1 - epsilon) - 1 / (1 + epsilon) <= R(8, 3) * epsilon
+
+
+@step("reps.lemma17.step6", step_of="reps.lemma17", title="The widths add up to 38ε", over=_HALF)
+def total_width(epsilon: Real) -> Conclusions:
+    yield 15 * epsilon * (1 + R(8, 3) * epsilon) + R(8, 3) * epsilon <= 38 * epsilon
+
+
+top, bottom, new_top, new_bottom, less, more = map(
+    real, ("top", "bottom", "new_top", "new_bottom", "less", "more")
+)
+
+
+@lemma
+def quotient() -> Stating:
+    yield assume(top > 0, bottom > 0, new_bottom > 0, less > 0, more > 0)
+    yield assume(new_top <= more * top, new_bottom >= less * bottom)
+    yield new_top / new_bottom <= more / less * (top / bottom)
+    p = yield proof
+    larger = p.have(new_top / new_bottom <= more * top / new_bottom)
+    p.qed(larger, p.have(more * top / new_bottom <= more * top / (less * bottom)))
+
+
+@lemma
+def positive_mass() -> Stating:
+    yield assume(between(0, i, n - 1), each(b(i) > 0))
+    yield [mass(C, b) >= exp(C(i)) * b(i), mass(C, b) > 0]
+    p = yield proof
+    p.use(at_least_a_term(f=lambda j: exp(C(j)) * b(j), k=i, low=0, high=n - 1))

@@ -1,0 +1,135 @@
+"""Lemma 20: the Tsallis regulariser is strongly convex."""
+
+from verify.papers.reps.theory import *
+
+from .instances import binds, draws
+
+_HALF, _VERTEX = (Fraction(1, 2),) * 2, (Fraction(1), Fraction(0))
+
+
+@tsallis_dual.theorem(
+    "reps.lemma20",
+    title="The Tsallis regulariser is strongly convex",
+    bind=binds.one_state,
+    given=draws.two_distributions(),
+    edges=({"eta": Fraction(1), "alpha": Fraction(2), "q": _HALF, "lam": _HALF, "w": _VERTEX},),
+    foil=Foil("2.001 α/η for α/η", factor=R("2.001")),
+    method="Where λ ≠ w, no instance can pass the ratio 1/2: on distributions the modulus is 2α/η.",
+)
+def lemma20(factor: Real | int = 1) -> Stating:
+    yield assume(is_distribution(lam), is_distribution(w))
+    yield tsallis_facts.above_tangent(lam, w) >= factor * alpha / (2 * eta) * over_pairs(
+        (w(i) - lam(i)) ** 2
+    )
+    p = yield proof
+    pairs, modulus = p.use(tsallis_facts.excesses), alpha / (2 * eta)
+    small = [p.use(tsallis_facts.shares["pairs"](lam=each), mdp["q"]) for each in (lam, w, q)]
+    omega, square = tsallis_facts.blend(lam(i), w(i), q(i)), (w(i) - lam(i)) ** 2
+    with p.each_term(
+        over_pairs(tsallis_facts.excess(lam, w, i)) >= modulus * over_pairs(square), i
+    ) as summed:
+        light = p.have(omega <= 1, small)
+        p.use(
+            _unweighted(x=tsallis_facts.excess(lam, w, i), y=modulus * square, z=omega),
+            pairs,
+            light,
+        )
+    p.qed(pairs, summed)
+
+
+@lemma
+def _unweighted() -> Stating:
+    x, y, z = map(real, "xyz")
+    yield assume(z > 0, z <= 1, y >= 0, x * z >= y)
+    yield x >= y
+
+
+mass, weight, other = real("lam", r"\lambda"), real("q"), real("y")
+_MASSES = rationals(0, 1, open_low=True)
+
+
+def _with_others(eta: Real, alpha: Real, lam: Real) -> dict[Any, Any]:
+    return binds.one_state(eta, alpha, [R(1)]) | {other: [lam / 2, lam * R("1.000001"), 3 * lam]}
+
+
+one_pair = TSALLIS.narrowed(
+    ETA,
+    RANGE,
+    bind=_with_others,
+    given=st.builds(lambda x, lam, q: {**x, "lam": lam, "q": q}, parameters(), _MASSES, _MASSES),
+    cost=4,
+)
+_DERIVATIVE = r"""An entry of the gradient of ${}$ depends on one mass alone. Its change lies
+    between those that the Hessian's entry predicts at the two ends. So that entry is its
+    derivative."""
+
+
+def _entry(eta: Any, alpha: Any, lam: Any, q: Any) -> Any:
+    return alpha * lam ** (alpha - 2) / (eta * q ** (alpha - 1))
+
+
+def _differentiates(multiple: Any) -> Stating:
+    yield assume({"λ, q > 0": [mass > 0, weight > 0]})
+    change = multiple * (marginal_cost(other, weight) - marginal_cost(mass, weight))
+    low, high = (_entry(eta, alpha, at, weight) * (other - mass) for at in (other, mass))
+    yield forall(other, other > 0, between(low, change, high))
+
+
+@one_pair.theorem(
+    "reps.lemma20.step1",
+    step_of="reps.lemma20",
+    title="The Hessian of the Tsallis divergence",
+    lead=_DERIVATIVE.format(r"D_\alpha"),
+    erratum=Erratum(
+        {"eta": Fraction(2), "alpha": Fraction(2), "lam": Fraction(1, 2), "q": Fraction(1, 2)},
+        r"$D_\alpha$ has no $\eta$ in it. These are the entries for $F = D_\alpha/\eta$.",
+        "None: the lemma is about $F$.",
+        severity="slip",
+    ),
+)
+def hessian() -> Stating:
+    yield from _differentiates(eta)
+
+
+def _hessian_of_F(factor: Real | int = 1) -> Stating:
+    yield from _differentiates(factor)
+    p = yield proof
+    with p.show(""):
+        ranges = [*p.hypotheses, other > 0]
+        for x, y in (mass, other), (other, mass):
+            ratio, rate = y / x, alpha * power(x / weight) / eta
+            bernoulli = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), ranges)
+            change = marginal_cost(y, weight) - marginal_cost(x, weight)
+            predicted = _entry(eta, alpha, x, weight) * (y - x)
+            left = p.calculus(predicted == rate * (ratio - 1), ranges)
+            right = p.calculus(change == rate * ((power(ratio) - 1) / (alpha - 1)), ranges)
+            sides = {
+                "x": predicted,
+                "y": change,
+                "a": ratio - 1,
+                "b": (power(ratio) - 1) / (alpha - 1),
+            }
+            p.know(p.use(multiplied(k=rate, **sides), bernoulli, left, right))
+        p.qed()
+
+
+hessian_repaired = hessian.repaired(
+    _hessian_of_F,
+    lead=_DERIVATIVE.format("F"),
+    foil=Foil("1.001 F for F", factor=R("1.001")),
+)
+
+
+@step(
+    "reps.lemma20.step2",
+    step_of="reps.lemma20",
+    title="Each entry of the Hessian is at least α/η",
+    over={
+        "eta": reals(gt=0),
+        "alpha": ALPHA,
+        "lam": reals(gt=0, le=1, tex=r"\lambda"),
+        "q": reals(gt=0, le=1),
+    },
+)
+def least_entry(eta: Real, alpha: Real, lam: Real, q: Real) -> Conclusions:
+    yield _entry(eta, alpha, lam, q) >= alpha / eta

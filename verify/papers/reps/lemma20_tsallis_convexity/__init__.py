@@ -1,1 +1,0 @@
-"""Lemma 20: the Tsallis regulariser is strongly convex."""

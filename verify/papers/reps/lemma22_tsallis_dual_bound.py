@@ -1,0 +1,207 @@
+"""Lemma 22: the Tsallis dual optimum is bounded."""
+
+from verify import mdps
+from verify.papers.reps.theory import *
+
+from .instances import binds, draws, edges
+from .theory.tsallis import D, c_prime, scaled, slope
+
+
+@tsallis_regular.theorem(
+    "reps.lemma22",
+    title="The Tsallis dual optimum is bounded",
+    lead="Let $v^*$ be the minimiser of $J_D$ that meets (46).",
+    given=draws.WITH_PARAMETERS,
+    edges=(edges.PAID, edges.NEGLECTED),
+    foil=Foil("0.999 times the bound", factor=R("0.999")),
+    reading=f"""Adding a constant to v leaves J_D unchanged, so v* is the minimiser that satisfies
+    (46). The lemma names no range of α. As for Lemma 21, we take Remark 1, which asks for α ≤ 2
+    throughout its section, to cover all of Section I. {RECONSTRUCTED}""",
+    method="v* is enclosed by way of the certified duality gap.",
+    equations=("43", "51"),
+    lapses=(
+        Lapse(
+            r"""The bound needs $\alpha \le 2$, which Remark 1 assumes only after this lemma. It
+            fails for two absorbing states and $\alpha = 6$.""",
+            "Move Remark 1 to the start of Section I.",
+            cause=causes.UNSTATED_HYPOTHESES,
+        ),
+        Lapse(
+            "The optimality conditions (45) and (46) leave out the multiplier of Σλ = 1, so they"
+            " fail at every minimiser of J_D but one.",
+            "Shift v* by the multiplier over 1 − γ, and state the lemma for that minimiser.",
+            cause=causes.WHICH_MINIMISER,
+        ),
+    ),
+    cost=2,
+)
+def lemma22(factor: Real | int = 1) -> Stating:
+    yield "(43)", sup(v_star) <= factor * D
+    p = yield proof
+    best, policy = visitation(pi_eta), p.use(axioms.attained["policy"])
+    sizes = p.use(
+        tsallis_facts.powers(lam=best),
+        p.use(tsallis_facts.shares["pairs"](lam=best), p.use(facts.unit_mass(policy=pi_eta))),
+    )
+    with p.show(forall(i, is_pair(i), abs(net_reward(i)) <= 1 + c_prime)) as small:
+        at = {"r": r(i), "k": scaled(1), "b": 1 / power(beta), "y": power(best(i) / q(i))}
+        p.qed(p.use(step1_repaired(**at), sizes), slope(best, i), c_prime)
+    mean = over_actions(s, lambda i: pi_eta(i) * net_reward(i))
+    with p.show(forall(s, is_state(s), abs(mean) <= 1 + c_prime)) as means:
+        p.use(facts.mean_bound(policy=pi_eta, f=net_reward, bound=1 + c_prime), small, policy)
+    bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=1 + c_prime)
+    p.qed(p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
+
+
+UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
+
+
+@tsallis_dual.theorem(
+    "reps.eq44",
+    step_of="reps.lemma22",
+    title="The derivative of the Tsallis Lagrangian",
+    lead=r"""The remainder is of the second order, and so $\partial J_L/\partial\lambda = A^v -
+    \nabla F(\lambda)$.""",
+    given=About("M", mdps(), draws.tsallis_tables),
+    foil=Foil("1.001 times the derivative", factor=R("1.001")),
+    cost=4,
+)
+def eq44(factor: Real | int = 1) -> Stating:
+    yield assume(forall(i, is_pair(i), lam(i) > 0), is_mass(w))
+    linear = factor * over_pairs((A(v, i) - slope(lam, i)) * (w(i) - lam(i)))
+    square = over_pairs(power(lam(i) / q(i)) * (w(i) - lam(i)) ** 2 / lam(i)) / eta
+    yield between(0, J_L(lam, v) + linear - J_L(w, v), square)
+    p = yield proof
+    pairs, whole = p.use(tsallis_facts.excesses), over_pairs(tsallis_facts.excess(lam, w, i))
+
+    gained = over_pairs(w(i) * A(v, i)) - over_pairs(lam(i) * A(v, i))
+    split = p.termwise(linear == gained - over_pairs(slope(lam, i) * (w(i) - lam(i))))
+    rest = p.have(J_L(lam, v) + linear - J_L(w, v) == whole, split, pairs, J_L(lam, v), J_L(w, v))
+    with p.each_term(whole >= 0, i) as above:
+        p.qed(pairs, p.have(alpha / (2 * eta) * (w(i) - lam(i)) ** 2 >= 0))
+    with p.each_term(whole <= square, i) as below:
+        p.qed(p.use(_second_order(x=lam(i), y=w(i), z=q(i))), tsallis_facts.excess(lam, w, i))
+    p.qed(rest, above, below)
+
+
+def net_reward(i: Any) -> Formula:
+    return r(i) - slope(visitation(pi_eta), i)
+
+
+@tsallis_dual.theorem(
+    "reps.eq46",
+    step_of="reps.lemma22",
+    title="The optimality conditions are a Bellman equation",
+    lead=r"""The multipliers $v^*$ have $A^{v^*} = \nabla F(\lambda^*)$ where $\lambda^* > 0$, and
+    $A^{v^*} \le \nabla F(\lambda^*)$ elsewhere. Here those conditions are solved for
+    $\lambda^*$.""",
+    bind=binds.finer,
+    given=draws.WITH_PARAMETERS,
+    equations=("45", "47", "48", "49"),
+    edges=(edges.PAID,),
+    foil=Foil("1.001 A for A in the conditions", factor=R("1.001")),
+    method="""The conditions define a λ from the enclosure of v*. It is compared with the visitation
+    of the policy that the certified duality gap vouches for.""",
+    cost=4,
+)
+def eq46(factor: Real | int = 1) -> Stating:
+    yield A3
+    solved = poured(factor * A(v_star, i) + scaled(1), i)
+    backup = over_actions(s, lambda i: pi_eta(i) * (net_reward(i) + gamma * ahead(v_star, i)))
+    yield "(45), (46)", forall(i, is_pair(i), visitation(pi_eta)(i) == solved)
+    yield "(49)", forall(s, is_state(s), v_star(s) == backup)
+    yield "minimiser", J_D(v_star) == optimum
+    p = yield proof
+    best, conditions = visitation(pi_eta), p.use(axioms.tsallis_multipliers)
+    policy = p.use(axioms.attained["policy"])
+    flow = p.use(axioms.flow(policy=pi_eta))
+    p.know(p.have(is_mass(best), flow))
+    with p.show("(45), (46)"):
+        ratio, height = best(i) / q(i), A(v_star, i) + scaled(1)
+        dry = p.have(implies(best(i) == 0, power(ratio) == 0), power_sign(x=ratio, e=alpha - 1))
+        level = eta * (alpha - 1) / alpha * maximum(height, 0)
+        powered = p.have(power(ratio) == level, conditions, dry, slope(best, i))
+        undone = p.use(root_undone(x=ratio, e=alpha - 1))
+        p.qed(p.have(level ** (1 / (alpha - 1)) == ratio, powered, undone))
+    with p.show("(49)"):
+        visited = p.have(marginal(best, s) > 0, p["Assumption 3"](any_policy=pi_eta))
+        with p.each_term(backup == v_star(s) * marginal(pi_eta, s), i) as averaged:
+            taken = p.have(implies(state(i) == s, pi_eta(i) > 0, best(i) > 0), flow, visited)
+            p.qed(
+                p.have(
+                    implies(
+                        state(i) == s,
+                        pi_eta(i) > 0,
+                        v_star(s) == net_reward(i) + gamma * ahead(v_star, i),
+                    ),
+                    taken,
+                    conditions,
+                    A(v_star, i),
+                    name="(48)",
+                ),
+                policy,
+            )
+        p.qed(averaged, policy)
+    p.use(tsallis_facts.strong)
+
+
+_REWARD = {
+    "r": reals(ge=0, le=1),
+    "alpha": ALPHA,
+    "k": reals(gt=0),
+    "b": reals(ge=1),
+    "y": reals(ge=0, le=lambda b: b),
+}
+_NAMES = r"""Write $k = 1/(\eta(\alpha - 1))$, $b = \beta^{1-\alpha}$ and
+    $y = (\lambda^*/q)^{\alpha-1}$. The reward of the Bellman equation is bounded."""
+
+
+@step(
+    "reps.lemma22.step1",
+    step_of="reps.lemma22",
+    title="The size of the regularised reward",
+    lead=_NAMES,
+    over=_REWARD,
+    erratum=Erratum(
+        {"r": 0, "alpha": Fraction(2), "k": Fraction(1), "b": Fraction(4), "y": Fraction(18, 5)},
+        r"The bound has lost the factor $\alpha$ of the left side.",
+        r"Lemma 22 survives for $\alpha \le 2$, since the two terms in $k$ have opposite signs.",
+        cause=causes.LOST_ALPHA,
+    ),
+)
+def step1(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
+    yield abs(r - alpha * k * y + k) <= 1 + k + k * b
+
+
+def _reward(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
+    yield abs(r - alpha * k * y + k) <= 1 + 2 * k * b
+
+
+step1_repaired = step1.repaired(conclusions=_reward)
+
+x, y, z = map(real, "xyz")
+
+
+@TSALLIS.lemma
+def _second_order() -> Stating:
+    yield from (ETA, RANGE, assume(x > 0, y >= 0, z > 0))
+    yield tsallis_facts.pair_excess(x, y, z) <= power(x / z) * (y - x) ** 2 / x / eta
+    p = yield proof
+    ratio, rate = y / x, scaled(x * power(x / z))
+    tangent = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), p.hypotheses)
+    low, high = ratio * power(ratio) - 1 - alpha * (ratio - 1), (alpha - 1) * (ratio - 1) ** 2
+    bound = power(x / z) * (y - x) ** 2 / x / eta
+    split = p.have(
+        power(y / z) == power(ratio) * power(x / z),
+        power_of_product(x=ratio, y=x / z, e=alpha - 1),
+        p.have(ratio * (x / z) == y / z),
+    )
+    sides = (
+        p.have(tsallis_facts.pair_excess(x, y, z) == rate * low, split),
+        p.have(bound == rate * high),
+    )
+    p.use(
+        multiplied(k=rate, a=high, b=low, x=bound, y=tsallis_facts.pair_excess(x, y, z)),
+        p.have(low <= high, tangent),
+        sides,
+    )

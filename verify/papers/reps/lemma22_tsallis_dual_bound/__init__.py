@@ -1,1 +1,0 @@
-"""Lemma 22: the Tsallis dual optimum is bounded."""

@@ -1,1 +1,0 @@
-"""Lemma 23: the Tsallis dual is smooth."""

@@ -1,0 +1,245 @@
+"""Theorem 4: accelerated REPS finds an ε-optimal policy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from verify.logic.kernel.terms import Definition
+from verify.papers.reps.theory import *
+from verify.solvers.reps import KL
+
+from .corollary2_regularised_optimum import corollary2, step_factor
+from .duality import every_action
+from .instances import binds, draws, edges
+from .instances.runs import (
+    CHANGED_INDEX,
+    EPSILON_OPTIMAL,
+    GROUP,
+    LEAST_RUN,
+    REPAIRED_RUN,
+    hundredths,
+    reward_loss,
+    steps_needed,
+    testable,
+)
+from .kl_range import kl_range
+from .theory.run import KL_RUN, RAISED, T, iterate, kl_run
+
+
+@define(r"\ell")
+def _ell() -> Any:
+    return log(S * actions / beta)
+
+
+ell = _ell()
+
+
+@define(r"\eta_{#1}", epsilon, opaque=True)
+def _printed_eta(epsilon: Any) -> Any:
+    return 1 / (2 * epsilon * ell)
+
+
+@define(r"\eta_{#1}", epsilon, opaque=True)
+def repaired_eta(epsilon: Any) -> Any:
+    return 2 * ell / epsilon
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A choice of η and of T, for each ε."""
+
+    eta: Definition
+    steps: Callable[[Any], Formula]
+
+    def __call__(self, M: MDP, epsilon: Real) -> tuple[Real, Real]:
+        """Their values."""
+        eta = measure(self.eta(epsilon), M, 1)
+        return eta, measure(self.steps(epsilon), M, eta)
+
+    def bind(self, M: MDP, epsilon: Real, fewer: int = 1) -> dict[Any, Any]:
+        eta, demanded = self(M, epsilon)
+        # Only one and the same enclosure is known to equal itself.
+        return kl_run(M, eta) | {self.eta: lambda _: eta, T: ceil(demanded / fewer)}
+
+    def task(self, M: MDP, epsilon: Real) -> Any:
+        eta, demanded = self(M, epsilon)
+        return reward_loss(M, KL(eta)), epsilon, demanded
+
+    def optimal(self, fewer: int = 1) -> Stating:
+        yield from (A1, A2, A3)
+        yield assume(
+            {
+                "ε > 0": epsilon > 0,
+                "η is defined (|S||A| ≥ 2)": ell > 0,
+                "the choice of η": eta == self.eta(epsilon),
+                "T is large": fewer * T >= self.steps(epsilon),
+            }
+        )
+        yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
+
+
+printed_settings = Choice(_printed_eta, lambda epsilon: step_factor() / epsilon**2)
+repaired_settings = Choice(repaired_eta, lambda epsilon: 16 * ell * step_factor() / epsilon**2)
+_TOLERANCES = st.fixed_dictionaries({"epsilon": hundredths(12, 28)})
+_TEMPTED = {"M": edges.temptation(), "epsilon": Fraction(1, 5)}
+
+
+@KL_RUN.theorem(
+    "reps.theorem4",
+    title="Accelerated REPS finds an ε-optimal policy",
+    lead=CHANGED_INDEX,
+    bind=printed_settings.bind,
+    given=testable(_TOLERANCES, printed_settings.task),
+    reading=f"{EPSILON_OPTIMAL} c″ is reconstructed. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}",
+    method=LEAST_RUN,
+    erratum=Erratum(
+        {"M": edges.COIN, "epsilon": Fraction(1, 10)},
+        r"""The logarithm belongs in the numerator of $\eta$. Take two states that no action
+        influences, with rewards 1 and 0 in each and everything uniform. Then $v = 0$ is the dual
+        optimum, so the iterates never move, with either form of Algorithm 4. The policy loses
+        $1/(1 + e^\eta)$ at every $T$, and for $\epsilon = 1/10$ that exceeds $\epsilon$.""",
+        r"""The theorem survives with $\eta = 2\log(|S||A|/\beta)/\epsilon$ and a further
+        factor $16\log(|S||A|/\beta)$ in $T$, so its rate in $\epsilon$ and $1 - \gamma$
+        stands.""",
+        cause=causes.INVERTED_ETA,
+    ),
+    cost=3,
+    group=GROUP,
+)
+def theorem4() -> Stating:
+    yield from printed_settings.optimal()
+
+
+theorem4_repaired = theorem4.repaired(
+    repaired_settings.optimal,
+    bind=repaired_settings.bind,
+    given=testable(_TOLERANCES, repaired_settings.task),
+    edges=(_TEMPTED,),
+    foil=Foil("T/12000 for T", fewer=12000),
+    figures=lambda: steps_needed(repaired_settings.task, _TEMPTED),
+)
+
+
+@proof(theorem4_repaired)
+def _(p: Derivation) -> None:
+    found = induced(iterate(T))
+    chosen = p.have(eta == 2 * ell / epsilon, p["the choice of η"], repaired_eta(epsilon))
+    p.know(p.have(eta > 0, chosen))
+    near = p.use(corollary2(xi=epsilon / 2), chosen, p["T is large"])
+    policy = p.use(every_action["policy"](v=iterate(T)))
+    rewarded = p.use(step2["the inequality"](policy=found), policy, near)
+    tilt = kl(visitation(pi_best), q) - kl(visitation(found), q)
+    p.qed(
+        rewarded, p.have(tilt / eta <= epsilon / 2, p.use(bias_bound["bias"](policy=found)), chosen)
+    )
+
+
+_SCALARS = {
+    "epsilon": reals(gt=0),
+    "N": integers(ge=2, tex="|S||A|"),
+    "beta": reals(gt=0, le=lambda N: 1 / N),
+}
+_TWO_BY_TWO = {"epsilon": Fraction(1, 10), "N": 4, "beta": Fraction(1, 4)}
+
+
+@step(
+    "reps.theorem4.step1",
+    step_of="reps.theorem4",
+    title="The repaired T is enough for Corollary 2",
+    lead=r"""At $\xi = \epsilon/2$ and the repaired $\eta$, Corollary 2 asks for the factor
+    $4\eta/\xi$ in $T$, on the left. The repaired theorem offers the factor on the right.""",
+    over=_SCALARS,
+    reading="""Corollary 2 is reconstructed, so the printed T is not judged against it. With the
+    printed η, that T would meet our Corollary 2 only where log(|S||A|/β) ≥ 4.""",
+)
+def enough(epsilon: Real, N: Real, beta: Real) -> Conclusions:
+    eta = 2 * log(N / beta) / epsilon
+    yield equal(4 * eta / (epsilon / 2), 16 * log(N / beta) / epsilon**2)
+
+
+@kl_dual.theorem(
+    "reps.theorem4.step2",
+    title="From the regularised objective to the reward",
+    bind=binds.least_loss,
+    edges=(edges.POOR_POLICY,),
+    foil=Foil("0.499ε for ε/2", factor=R("0.998")),
+    step_of="reps.theorem4",
+    given=draws.ANY_POLICY,
+    cost=4,
+)
+def step2(factor: Real | int = 1) -> Stating:
+    found, best = visitation(pi), visitation(pi_best)
+    yield assume(is_policy(pi), optimum - J_P(found) <= epsilon / 2)
+    bias = (kl(best, q) - kl(found, q)) / eta
+    yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
+    yield "the constants cancel", F(best) - F(found) == bias
+    p = yield proof
+    p.use(axioms.best["policy"])
+    masses = [p.use(facts.unit_mass(policy=x)) for x in (pi, pi_best)]
+    penalties = [p.use(axioms.regulariser(lam=visitation(x)), masses) for x in (pi, pi_best)]
+    cancel = p.have("the constants cancel", masses, penalties)
+    better = p.use(axioms.attained["best"](policy=pi_best))
+    values = J_P(visitation(pi)), J_P(visitation(pi_best))
+    p.defined(p["Assumption 2"])
+    p.have("the inequality", cancel, better, values, p.hypotheses[-1])
+
+
+@finite_mdp.theorem(
+    "reps.theorem4.step3",
+    title="The bias of the KL regulariser",
+    edges=(edges.POOR_POLICY,),
+    foil=Foil("0.97 for 2", C=R("0.97")),
+    step_of="reps.theorem4",
+    given=draws.ANY_POLICY,
+    cost=4,
+)
+def step3(C: Real | int = 2) -> Stating:
+    yield from (A2, assume(is_policy(pi)))
+    yield kl(visitation(pi_best), q) - kl(visitation(pi), q) <= C * ell
+    p = yield proof
+    p.defined(p["Assumption 2"], mdp["sizes"])
+    p.use(bias_bound)
+
+
+@step(
+    "reps.theorem4.step4",
+    step_of="reps.theorem4",
+    title="The choice of η makes the bias at most ε/2",
+    lead=r"The proof now puts its $\eta$ into the bias $\frac2\eta\log\frac{|S||A|}{\beta}$.",
+    over=_SCALARS,
+    erratum=Erratum(
+        _TWO_BY_TWO,
+        r"""The logarithm is on the wrong side of the fraction in $\eta$, so it is squared in place
+        of cancelling. The proof also has 4 in $\eta$ where the statement has 2.""",
+        r"""Theorem 4 is false as printed. The bias is in fact at most $\frac1\eta\log\frac1\beta$,
+        so $\eta = \frac2\epsilon\log\frac{|S||A|}{\beta}$ is enough.""",
+        cause=causes.INVERTED_ETA,
+    ),
+)
+def bias(epsilon: Real, N: Real, beta: Real) -> Conclusions:
+    eta = 1 / (4 * epsilon * log(N / beta))
+    yield 2 / eta * log(N / beta) <= epsilon / 2
+
+
+def _small_bias(epsilon: Real, N: Real, beta: Real) -> Conclusions:
+    eta = 2 * log(N / beta) / epsilon
+    yield log(1 / beta) / eta <= epsilon / 2
+
+
+bias_repaired = bias.repaired(
+    conclusions=_small_bias,
+    lead=r"Put the repaired $\eta$ into the bias $\frac1\eta\log\frac1\beta$.",
+    uses=("reps.kl_range",),
+)
+
+
+@finite_mdp.lemma
+def bias_bound() -> Stating:
+    yield from (A2, assume(is_policy(pi)))
+    yield "bias", kl(visitation(pi_best), q) - kl(visitation(pi), q) <= ell
+    yield "sign", ell >= 0
+    p = yield proof
+    p.use(axioms.best["policy"])
+    ranges = [p.use(kl_range(policy=x)) for x in (pi, pi_best)]
+    larger = p.have([1 / beta > 0, 1 / beta <= S * actions / beta], mdp["sizes"])
+    p.defined(p["Assumption 2"], larger)
+    p.qed(ranges, larger, log_increases(x=1 / beta, y=S * actions / beta))

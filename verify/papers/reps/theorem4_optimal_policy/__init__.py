@@ -1,1 +1,0 @@
-"""Theorem 4: accelerated REPS finds an ε-optimal policy."""

@@ -1,0 +1,214 @@
+"""Theorem 5: accelerated Tsallis REPS finds an ε-optimal policy."""
+
+from verify.papers.reps.theory import *
+from verify.solvers.reps import Tsallis
+
+from .corollary7_tsallis_optimum import COUNTS, count, near_optimum, step_count
+from .instances import binds, draws, edges
+from .instances.runs import (
+    CHANGED_INDEX,
+    EPSILON_OPTIMAL,
+    GROUP,
+    LEAST_RUN,
+    hundredths,
+    reward_loss,
+    steps_needed,
+    testable,
+)
+from .lemma24_tsallis_dual_rate import READING
+from .theory.run import TSALLIS_RUN, T, iterate, tsallis_run
+from .theory.tsallis import scaled
+
+
+@define(r"\eta_{#1}", epsilon, opaque=True)
+def chosen_eta(epsilon: Any) -> Any:
+    return 2 / ((alpha - 1) * epsilon * beta**alpha)
+
+
+def _demanded(epsilon: Any) -> Formula:
+    return step_count(8, (alpha - 1) * beta**alpha * epsilon**2)
+
+
+def theorem5_settings(M: MDP, alpha: Real, epsilon: Real) -> tuple[Tsallis, Real]:
+    """The regulariser, with its η, and the T of Theorem 5."""
+    eta = measured(chosen_eta(epsilon), M, 1, alpha)
+    return Tsallis(eta, alpha), measured(_demanded(epsilon), M, eta, alpha).upper
+
+
+def _task(M: MDP, alpha: Real, epsilon: Real) -> Any:
+    F, demanded = theorem5_settings(M, alpha, epsilon)
+    return reward_loss(M, F), epsilon, demanded
+
+
+def _least_run(M: MDP, alpha: Real, epsilon: Real, fewer: int = 1) -> dict[Any, Any]:
+    F, demanded = theorem5_settings(M, alpha, epsilon)
+    # Only one and the same enclosure is known to equal itself.
+    return tsallis_run(M, F.eta, alpha) | {chosen_eta: lambda _: F.eta, T: ceil(demanded / fewer)}
+
+
+_TOLERANCES = st.fixed_dictionaries(
+    {"alpha": draws.moderate_alphas(), "epsilon": hundredths(12, 28)}
+)
+_TEMPTED = {"M": edges.temptation(), "alpha": Fraction(2), "epsilon": Fraction(3, 20)}
+
+
+@TSALLIS_RUN.theorem(
+    "reps.theorem5",
+    title="Accelerated Tsallis REPS finds an ε-optimal policy",
+    lead=CHANGED_INDEX,
+    bind=_least_run,
+    given=testable(_TOLERANCES, _task),
+    edges=(_TEMPTED,),
+    figures=lambda: steps_needed(_task, _TEMPTED),
+    foil=Foil("T/1000 for T", fewer=1000),
+    reading=f"{EPSILON_OPTIMAL} {READING}",
+    method=f"{LEAST_RUN} α is at least 5/4.",
+    cost=3,
+    group=GROUP,
+)
+def theorem5(fewer: int = 1) -> Stating:
+    yield from (A1, A2, A3, RANGE)
+    yield assume(
+        {
+            "ε > 0": epsilon > 0,
+            "the choice of η": eta == chosen_eta(epsilon),
+            "T is large": fewer * T >= _demanded(epsilon),
+        }
+    )
+    yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
+    p = yield proof
+    found, chosen = induced(iterate(T)), 2 / ((alpha - 1) * epsilon * beta**alpha)
+    choice = p.have(eta == chosen, p["the choice of η"], chosen_eta(epsilon))
+    p.know(p.have(eta > 0, choice))
+    enough = p.have(step_count(2 * eta) <= epsilon / 2 * T, choice, p["T is large"])
+    near = near_optimum(p, enough_repaired, 2, epsilon / 2, enough)
+    policy = p.use(tsallis_facts.induces(v=iterate(T)))
+    rewarded = p.use(step2(policy=found), policy, near)
+    tilted = scaled(moment(visitation(pi_best)) - moment(visitation(found)))
+    p.qed(rewarded, p.have(tilted <= epsilon / 2, p.use(step3(policy=found), policy), choice))
+
+
+@step(
+    "reps.theorem5.step1",
+    step_of="reps.theorem5",
+    title="Theorem 5's T is enough for Corollary 7",
+    lead=r"""At $\xi = \epsilon/2$, Corollary 7 asks for the factor $4\eta/\xi$ in $T$, on the left.
+    The theorem offers the factor on the right.""",
+    over=SCALARS,
+    erratum=Erratum(
+        {"alpha": Fraction(2), "epsilon": Fraction(1, 10), "beta": Fraction(1, 4)},
+        r"The theorem's $T$ is that of Corollary 7 at $\xi = \epsilon$: half of what is needed.",
+        r"""Theorem 5 survives as printed, since the mended proof of Corollary 7 has a factor of
+        $\sqrt{2|S|} \ge 2$ to spare.""",
+        cause=causes.HALF_THE_STEPS,
+    ),
+)
+def enough(alpha: Real, epsilon: Real, beta: Real) -> Conclusions:
+    eta = 2 / ((alpha - 1) * epsilon * beta**alpha)
+    yield 4 * eta / (epsilon / 2) <= 8 / ((alpha - 1) * beta**alpha * epsilon**2)
+
+
+enough_repaired = enough.repaired(
+    conclusions=count.conclusions,
+    constants={"offered": 2},
+    lead=rf"""The mended proof of Corollary 7 needs the left side, and at $\xi = \epsilon/2$ the
+    theorem offers the right. {COUNTS}""",
+    edges=(),
+    uses=("reps.tsallis_curvature",),
+)
+
+
+@define("m(#1)", lam, opaque=True)
+def moment(lam: Any) -> Any:
+    return over_pairs(q(i) * (lam(i) / q(i)) ** alpha)
+
+
+any_policy = TSALLIS.narrowed(
+    facts=[mdp],
+    step_of="reps.theorem5",
+    given=About("M", regular_mdps(), lambda M: with_alpha(draws.with_policy(M))),
+    edges=tuple({**edges.POOR_POLICY, "alpha": Fraction(a)} for a in ("2", "3/2")),
+    cost=4,
+)
+
+
+@any_policy.theorem(
+    "reps.theorem5.step2",
+    title="From the Tsallis objective to the reward",
+    bind=binds.least_tsallis_loss,
+    foil=Foil("0.499ε for ε/2", factor=R("0.998")),
+)
+def step2(factor: Real | int = 1) -> Stating:
+    found, best = visitation(pi), visitation(pi_best)
+    yield from (*POSED, assume(is_policy(pi), optimum - J_P(found) <= epsilon / 2))
+    yield (
+        "the inequality",
+        reward(best) - reward(found) <= F(best) - F(found) + factor * epsilon / 2,
+    )
+    yield "the equality", F(best) - F(found) == scaled(moment(best) - moment(found))
+    p = yield proof
+    tables, units = (visitation(pi), visitation(pi_best)), _visitations(p)
+    better = p.use(axioms.attained["best"](policy=pi_best))
+    p.have("the inequality", better, *map(J_P, tables), p.hypotheses[-1])
+    p.have("the equality", [p.use(_by_moment(lam=each), units) for each in tables])
+
+
+@any_policy.theorem(
+    "reps.theorem5.step3",
+    title="The bias of the Tsallis regulariser",
+    foil=Foil("0.999/β^(α−1) for 1/β^α", factor=R("0.999"), spare=1),
+)
+def step3(factor: Real | int = 1, spare: int = 0) -> Stating:
+    yield from (A2, RANGE, assume(is_policy(pi)))
+    yield moment(visitation(pi_best)) - moment(visitation(pi)) <= factor / beta ** (
+        alpha - 1 if spare else alpha
+    )
+    p = yield proof
+    units, best, most = _visitations(p), visitation(pi_best), 1 / beta**alpha
+    found, top = (over_pairs(q(i) * (each(i) / q(i)) ** alpha) for each in (visitation(pi), best))
+    small = p.use(tsallis_facts.shares["pairs"](lam=best), units)
+    inverse = p.calculus((1 / beta) ** alpha == most, beta > 0, p["1 < α ≤ 2"])
+    with p.each_term(top <= most * over_pairs(q), i) as above:
+        ratio = best(i) / q(i)
+        bounded = p.have(between(0, ratio, 1 / beta), small, p["Assumption 2"])
+        p.qed(
+            p.have(
+                ratio**alpha <= most, bounded, inverse, power_rises(x=ratio, y=1 / beta, e=alpha)
+            )
+        )
+    below = p.termwise(found >= 0, power_sign(x=visitation(pi)(i) / q(i), e=alpha))
+    p.qed(above, below, mdp["q"], moment(best), moment(visitation(pi)))
+
+
+@step(
+    "reps.theorem5.step4",
+    step_of="reps.theorem5",
+    title="The choice of η makes the Tsallis bias ε/2",
+    over=SCALARS,
+)
+def bias(alpha: Real, epsilon: Real, beta: Real) -> Conclusions:
+    eta = 2 / ((alpha - 1) * epsilon * beta**alpha)
+    yield equal((1 / beta) ** alpha / ((alpha - 1) * eta), epsilon / 2)
+
+
+def _visitations(p: Derivation) -> list[Any]:
+    """λ^π and λ* are distributions."""
+    p.use(axioms.best["policy"])
+    units = [p.use(facts.unit_mass(policy=each)) for each in (pi, pi_best)]
+    p.know(units)
+    return units
+
+
+@tsallis_dual.lemma
+def _by_moment() -> Stating:
+    yield assume(is_distribution(lam))
+    yield F(lam) == scaled(moment(lam) - 1)
+    p = yield proof
+    ratio, penalty = lam(i) / q(i), over_pairs(lam(i) * cost(lam(i), q(i)))
+    with p.each_term(
+        penalty == scaled(over_pairs(q(i) * ratio**alpha) - over_pairs(lam)), i
+    ) as split:
+        p.qed(
+            p.calculus(ratio**alpha == ratio * power(ratio), lam(i) >= 0, q(i) > 0, p["1 < α ≤ 2"])
+        )
+    p.qed(split, p.use(axioms.tsallis_regulariser), moment(lam), p.hypotheses[-1])

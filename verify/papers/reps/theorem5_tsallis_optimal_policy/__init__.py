@@ -1,1 +1,0 @@
-"""Theorem 5: accelerated Tsallis REPS finds an ε-optimal policy."""

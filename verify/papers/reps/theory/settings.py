@@ -1,0 +1,88 @@
+"""What the symbols are on an instance: for any MDP, for any regulariser, and for the KL one.
+
+The axioms have free variables. An instance that has no value for one gets a plain default.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+
+from verify import flat, least_visitation, mdps, optimal, uniform_policy
+from verify.arithmetic import convert, working_digits
+from verify.logic.evaluation import Valuation, indexed
+from verify.solvers import reps
+
+from ..instances.mdps import points
+from . import symbols
+from .symbols import *
+
+
+def listed(vector: Any, length: int) -> list[Real]:
+    """The entries of a vector of the language, which may be a function."""
+    return [Real(indexed(vector)(k)) for k in range(length)]
+
+
+def table(M: MDP, vector: Any) -> Table:
+    """A vector over the pairs, with a row to each state."""
+    return reps.tabulated(M, listed(vector, len(M.pairs)))
+
+
+def head(constant: Any) -> Any:
+    """The key under which a constant is bound to a function, so that it is computed on demand."""
+    return constant.args[0]
+
+
+def any_mdp(M: MDP, pi: Table | None = None) -> dict[Any, Any]:
+    """β and ρ are the largest that the assumptions allow."""
+    states, uniform = [s for s, _ in M.pairs], flat(uniform_policy(M))
+    successors = cache(lambda i: dict(M.successors[M.pairs[i][0]][M.pairs[i][1]]))
+    ramp = [R(s + 1, M.S) for s in range(M.S)]
+    return {
+        **{S: M.S, N: len(states), actions: max(M.shape), gamma: M.gamma},
+        **{state: states, first_pair: states.index, r: flat(M.r), mu: M.mu},
+        **{q: flat(M.q), beta: minimum(flat(M.q)), head(rho): lambda: least_visitation(M)},
+        P: lambda i, s: successors(i).get(s, 0),
+        visitation: lambda pi: flat(M.evaluate(table(M, pi)).visitation),
+        value: lambda pi, r: replace(M, r=table(M, r)).evaluate(table(M, pi)).V,
+        policy_of: lambda lam: flat(reps.policy(M, table(M, lam))),
+        head(pi_best): lambda: flat(optimal(M).evaluation.pi),
+        any_pi: [uniform],
+        **{symbols.pi: flat(pi) if pi else uniform, lam: flat(M.q), rewards: flat(M.r), v: ramp},
+    }
+
+
+def regularised(M: MDP, F: reps.Regulariser, pi: Table | None = None) -> dict[Any, Any]:
+    """The solvers' objectives, and their certified optimum."""
+
+    def at_point(function: Any) -> Any:
+        return lambda v: function(M, F, listed(v, M.S))
+
+    found = cache(lambda: reps.enclose(M, F))
+    return any_mdp(M, pi) | {
+        eta: F.eta,
+        symbols.F: lambda lam: F.value(listed(lam, len(M.pairs)), flat(M.q)),
+        candidate: lambda v: flat(at_point(reps.candidate)(v)),
+        J_D: at_point(reps.dual),
+        gradient: at_point(reps.gradient),
+        head(optimum): lambda: found().value,
+        head(pi_eta): lambda: flat(found().pi),
+        # The gap encloses v* to only half the digits that it is given.
+        head(v_star): cache(lambda: reps.enclose(M, F, 2 * working_digits()).v),
+    }
+
+
+def with_kl(M: MDP, eta: Real, pi: Table | None = None) -> dict[Any, Any]:
+    return regularised(M, reps.KL(eta), pi)
+
+
+def measure(term: Any, M: MDP, eta: Any, values: Mapping[Any, Any] | None = None) -> Real:
+    """The value of a term of KL REPS. It is for generators, tables and figures."""
+    M, eta, given = convert((M, eta, list((values or {}).values())), Real)
+    return Real(Valuation(with_kl(M, eta), dict(zip(values or {}, given))).value(term))
+
+
+ANY_MDP = Setting(
+    "any MDP", any_mdp, CONSTANTS, NOTATION, given=About("M", mdps(ragged=True), points)
+)
+REGULARISED = Setting("REPS with either regulariser", with_kl, extends=ANY_MDP)
+KL_REPS = Setting("REPS with the KL regulariser", with_kl, extends=REGULARISED)

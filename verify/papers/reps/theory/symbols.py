@@ -1,0 +1,231 @@
+"""The paper's symbols, and Assumptions 1–3 as the appendix's proofs use them.
+
+States are numbered from 0, and so are state-action pairs: i stands for the paper's (s, a), and
+``state(i)`` for its s. So states may differ in their numbers of actions, and a table such as λ or π
+is a vector over the pairs.
+"""
+
+from .language import *
+
+s, s2, i, j = integer("s"), integer("s2", "s'"), integer("i"), integer("j")
+u, v, w, lam = vector("u"), vector("v"), vector("w"), vector("lam", r"\lambda")
+pi, any_pi = vector("policy", r"\pi"), vector("any_policy", r"\pi")
+"""An instance's ``pi`` is a table with a row to each state, so the vector has another name."""
+epsilon, xi = real("epsilon"), real("xi")
+rewards = vector("rewards", r"\bar r")
+
+S, N = constant("S", "|S|", "integer"), constant("N", "n", "integer")
+actions = constant("actions", "|A|", "integer")
+gamma, eta, beta, rho = map(constant, ("gamma", "eta", "beta", "rho"))
+
+state = family("state", "s(#1)", 1, "integer", fixed=True)
+first_pair = family("first_pair", "i(#1)", 1, "integer", fixed=True)
+P = family("P", r"P(#2 \mid #1)", 2, fixed=True)
+r = family("r", "r_{#1}", 1, fixed=True)
+mu = family("mu", r"\mu_{#1}", 1, fixed=True)
+q: Any = constant("q", "q", "vector")
+
+visitation = family("visitation", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
+value = family("value", "V^{#1}[#2]", ["vector", "vector"], "vector", fixed=True)
+"""The value of a policy, for any rewards."""
+policy_of = family("policy_of", r"\pi[#1]", ["vector"], "vector", fixed=True)
+pi_best: Any = constant("pi_best", r"\pi^\star", "vector")
+"""A best policy for the rewards alone."""
+
+F = family("F", "F(#1)", ["vector"], fixed=True)
+candidate = family("candidate", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
+J_D = family("J_D", "J_D(#1)", ["vector"], fixed=True)
+gradient = family("gradient", r"\nabla J_D(#1)", ["vector"], "vector", fixed=True)
+pi_eta: Any = constant("pi_eta", r"\pi^\star_\eta", "vector")
+v_star: Any = constant("v_star", "v^*", "vector")
+
+
+@define(r"#1 \text{ a state}", s)
+def is_state(s: Any) -> Any:
+    return between(0, s, S - 1)
+
+
+@define(r"#1 \text{ a state-action pair}", i)
+def is_pair(i: Any) -> Any:
+    return between(0, i, N - 1)
+
+
+def over_states(term: Any, s: Formula = s) -> Formula:
+    """Σ_s."""
+    return total(s, 0, S - 1, term)
+
+
+def over_pairs(term: Any, i: Formula = i) -> Formula:
+    """Σ_{s,a}."""
+    return total(i, 0, N - 1, term)
+
+
+def over_actions(s: Any, term: Any) -> Formula:
+    """Σ_a, at the state s. ``term`` is a function of the pair."""
+    return over_pairs(lambda k: cases(state(k) == s, term(k), 0), j)
+
+
+@define(r"\langle #1, #2\rangle", u, v)
+def inner(u: Any, v: Any) -> Any:
+    return over_states(u(s) * v(s))
+
+
+@define(r"\|#1\|_1", v)
+def l1(v: Any) -> Any:
+    return over_states(abs(v(s)))
+
+
+@define(r"\|#1\|_2^2", v)
+def squared(v: Any) -> Any:
+    return over_states(v(s) ** 2)
+
+
+@define(r"\|#1\|_\infty", v)
+def sup(v: Any) -> Any:
+    return greatest(s, 0, S - 1, abs(v(s)))
+
+
+@define(r"{#1}(#2, \cdot)", lam, s)
+def marginal(lam: Any, s: Any) -> Any:
+    return over_actions(s, lam)
+
+
+@define(r"(P#1)_{#2}", v, i)
+def ahead(v: Any, i: Any) -> Any:
+    """The mean of v one step after the pair."""
+    return over_states(P(i, s2) * v(s2), s2)
+
+
+@define(r"(P^\top #1)_{#2}", lam, s)
+def inflow(lam: Any, s: Any) -> Any:
+    return over_pairs(P(j, s) * lam(j), j)
+
+
+@define(r"\bigl((1 - \gamma)\mu - E#1\bigr)_{#2}", lam, s, opaque=True)
+def residual(lam: Any, s: Any) -> Any:
+    """The flow that λ fails to balance."""
+    return (1 - gamma) * mu(s) + gamma * inflow(lam, s) - marginal(lam, s)
+
+
+@define(r"#1 \ge 0", lam)
+def is_mass(lam: Any) -> Any:
+    return forall(i, is_pair(i), lam(i) >= 0)
+
+
+@define(r"#1 \text{ a distribution}", lam)
+def is_distribution(lam: Any) -> Any:
+    return [is_mass(lam), over_pairs(lam) == 1]
+
+
+@define(r"#1 \text{ a policy}", pi)
+def is_policy(pi: Any) -> Any:
+    return [is_mass(pi), forall(s, is_state(s), marginal(pi, s) == 1)]
+
+
+@define(r"#1 \text{ splits each state's mass as } #2 \text{ does}", lam, pi)
+def follows(lam: Any, pi: Any) -> Any:
+    return forall(i, is_pair(i), lam(i) == marginal(lam, state(i)) * pi(i))
+
+
+@define(r"E#1 = (1 - \gamma)\mu", lam)
+def is_balanced(lam: Any) -> Any:
+    return forall(s, is_state(s), residual(lam, s) == 0)
+
+
+@define("A^{#1}_{#2}", v, i, opaque=True)
+def A(v: Any, i: Any) -> Any:
+    return r(i) + gamma * ahead(v, i) - v(state(i))
+
+
+@define(r"\langle #1, r\rangle", lam)
+def reward(lam: Any) -> Any:
+    return over_pairs(lam(i) * r(i))
+
+
+@define(r"\langle \mu, #1\rangle", v)
+def at_start(v: Any) -> Any:
+    return over_states(mu(s) * v(s))
+
+
+@define("J_P(#1)", lam, opaque=True)
+def J_P(lam: Any) -> Any:
+    return reward(lam) - F(lam)
+
+
+@define("J_L(#1, #2)", lam, v, opaque=True)
+def J_L(lam: Any, v: Any) -> Any:
+    return (1 - gamma) * at_start(v) + over_pairs(lam(i) * A(v, i)) - F(lam)
+
+
+@define(r"J_P(\lambda^\star_\eta)", opaque=True)
+def _optimum() -> Any:
+    return J_P(visitation(pi_eta))
+
+
+optimum = _optimum()
+
+
+def induced(v: Any) -> Any:
+    """The policy of a dual point."""
+    return policy_of(candidate(v))
+
+
+@define("Z(#1)", v, opaque=True)
+def Z(v: Any) -> Any:
+    return over_pairs(q(i) * exp(eta * A(v, i)))
+
+
+@define(r"\mathrm{KL}(#1 \,\|\, #2)", lam, w)
+def kl(lam: Any, w: Any) -> Any:
+    return over_pairs(cases(lam(i) > 0, lam(i) * log(lam(i) / w(i)), 0))
+
+
+CONSTANTS = (S, N, actions, gamma, eta, beta, rho)
+NOTATION = (
+    *(is_state, is_pair, inner, l1, squared, sup, marginal, ahead, inflow, residual),
+    *(is_mass, is_distribution, is_policy, follows, is_balanced),
+    *(A, reward, at_start, J_P, J_L, _optimum, Z, kl),
+)
+
+
+def remainder(u: Any, w: Any) -> Formula:
+    """How far J_D at u lies above its tangent at w."""
+    return J_D(u) - J_D(w) - inner(gradient(w), u - w)
+
+
+_VISITED = forall(s, is_state(s), marginal(visitation(any_pi), s) >= rho)
+
+A1 = assume(
+    "Assumption 1", {"Assumption 1 (0 ≤ r ≤ 1)": forall(i, is_pair(i), between(0, r(i), 1))}
+)
+A2 = assume(
+    "Assumption 2", {"Assumption 2 (q ≥ β > 0)": [beta > 0, forall(i, is_pair(i), q(i) >= beta)]}
+)
+A3 = assume(
+    "Assumption 3",
+    {
+        "Assumption 3 (every visitation ≥ ρ > 0)": [
+            rho > 0,
+            forall(any_pi, is_policy(any_pi), _VISITED),
+        ]
+    },
+)
+ETA = assume({"η > 0": eta > 0})
+SEVERAL_STATES = assume({"|S| ≥ 2": S >= 2})
+DEFINED = (ETA, A2)
+"""What it takes for J_P and J_D to be defined."""
+REGULAR = (ETA, A1, A2, A3)
+
+RECONSTRUCTED = (
+    "Assumptions 1–3 are reconstructed from the proofs that use them. β and ρ are the largest"
+    " constants that they allow, and |A| is the largest number of actions of a state."
+)
+"""The ``reading`` of a claim that rests on the assumptions."""
+STANDING = (
+    "The lemma names Assumptions 2 and 3 only. Its proof also uses ‖r‖∞ ≤ 1, and with larger"
+    " rewards it is false. We take Assumption 1 to stand throughout the paper, whose main text we"
+    " have not read."
+)
+"""The ``reading`` of Lemmas 4 and 21."""
+MAIN_TEXT = """The appendix uses this without stating it. J_P keeps the −1 that is printed in its
+regulariser, so J_D carries the matching constant 1/η."""

@@ -1,0 +1,128 @@
+"""The model with the Tsallis regulariser: its symbols and its setting."""
+
+from verify import Number, flat, mdps
+from verify.arithmetic import Vector, convert
+from verify.logic.evaluation import Valuation
+from verify.solvers.reps import Tsallis
+
+from ..instances.mdps import points, with_alpha
+from .settings import REGULARISED, listed, regularised
+from .symbols import *
+
+alpha = constant("alpha")
+
+tsallis_smoothness = eta * S * actions / alpha
+x_star = family("x_star", "x_*(#1)", ["vector"], fixed=True)
+"""The level at which the positive parts in λ(u) sum to 1."""
+tilt = family("tilt", r"\lambda(#1)", ["vector"], "vector", fixed=True)
+gains = vector("gains", "u")
+"""A vector over the pairs. An instance's ``u`` may be one over the states."""
+
+RANGE = assume({"1 < α ≤ 2": [alpha > 1, alpha <= 2]})
+POSED = (*DEFINED, RANGE)
+"""What it takes for the Tsallis J_P and J_D to be defined."""
+STANDARD = (*REGULAR, RANGE)
+
+
+def power(ratio: Any) -> Formula:
+    return ratio ** (alpha - 1)
+
+
+def scaled(term: Any) -> Formula:
+    return term / (eta * (alpha - 1))
+
+
+def cost(mass: Any, weight: Any) -> Formula:
+    """F is the mean of this under λ, at the entries of λ and q."""
+    return scaled(power(mass / weight) - 1)
+
+
+def marginal_cost(mass: Any, weight: Any) -> Formula:
+    return scaled(alpha * power(mass / weight) - 1)
+
+
+@define(r"\nabla F(#1)_{#2}", lam, i, opaque=True)
+def slope(lam: Any, i: Any) -> Any:
+    return marginal_cost(lam(i), q(i))
+
+
+def poured(height: Any, i: Any) -> Formula:
+    """The mass of a pair at which u + x* is ``height``."""
+    return q(i) * (eta * (alpha - 1) / alpha * maximum(height, 0)) ** (1 / (alpha - 1))
+
+
+def advantages(v: Any) -> Any:
+    return entries(i, A(v, i))
+
+
+@define("c'", opaque=True)
+def _c_prime() -> Any:
+    return 2 / (eta * (alpha - 1) * power(beta))
+
+
+@define("c", opaque=True)
+def _c() -> Any:
+    return (maximum(alpha - 1, 2 / power(rho)) + 2) / (eta * (alpha - 1) * power(beta))
+
+
+c, c_prime = _c(), _c_prime()
+
+
+@define("D", opaque=True)
+def _radius() -> Any:
+    return (1 + c_prime) / (1 - gamma)
+
+
+D = _radius()
+
+
+def own_symbols(M: MDP, F: Tsallis) -> dict[Any, Any]:
+    """Those that the KL regulariser lacks."""
+
+    def level(u: Any) -> Number:
+        return 1 / (F.eta * (F.alpha - 1)) - F.level(listed(u, len(M.pairs)), flat(M.q))
+
+    def maximiser(u: Any) -> Vector:
+        return F.maximiser(listed(u, len(M.pairs)), flat(M.q))
+
+    return {alpha: F.alpha, x_star: level, tilt: maximiser, gains: flat(M.r)}
+
+
+def with_tsallis(M: MDP, eta: Real, alpha: Real, pi: Table | None = None) -> dict[Any, Any]:
+    return regularised(M, Tsallis(eta, alpha), pi) | own_symbols(M, Tsallis(eta, alpha))
+
+
+def measured(term: Any, M: MDP, eta: Any, alpha: Any) -> Real:
+    """The value of a term. It is for generators, tables and figures."""
+    return Real(Valuation(with_tsallis(*convert((M, eta, alpha), Real)), {}).value(term))
+
+
+TSALLIS = Setting(
+    "REPS with the Tsallis regulariser",
+    with_tsallis,
+    (alpha,),
+    extends=REGULARISED,
+    given=About("M", mdps(ragged=True), lambda M: with_alpha(points(M))),
+)
+
+
+def meets(lam: Any, gain: Any) -> Any:
+    """The first-order conditions: no pair gains more than its cost, and one with mass no less."""
+    at = [gain(i) <= slope(lam, i), implies(lam(i) > 0, gain(i) == slope(lam, i))]
+    return forall(i, is_pair(i), at)
+
+
+ALPHA = reals(gt=1, le=2)
+"""The range of α, for a scalar step."""
+
+
+SCALARS = {
+    "eta": reals(gt=0),
+    "alpha": ALPHA,
+    "epsilon": reals(gt=0),
+    "beta": reals(gt=0, le=1),
+    "S": integers(ge=2, tex="|S|"),
+    "A": integers(ge=1, tex="|A|"),
+    "D": reals(gt=0),
+    "share": reals(gt=0, le=R(1, 2), tex=r"\kappa"),
+}
