@@ -26,9 +26,9 @@ def test_lemmas_4_and_21_need_bounded_rewards():
     M = dense("1/2", [[[1, 0], [0, 1]], [[0, 1], [0, 1]]], [[900, 1000], [0, 0]])
     for r, holds in (M.r, False), (convert(M.r, lambda x: Fraction(x, 1000)), True):
         scaled, v = convert(replace(M, r=r), Real), (R(0), R(0))
-        [(_, kl, _)] = lemma4.conclusions(M=scaled, eta=R(1), v=v)
+        (_, kl, _), *_ = lemma4.conclusions(M=scaled, eta=R(1), v=v)
         rest = {"alpha": R(2), "otherwise": uniform_policy(scaled)}
-        [(_, tsallis, _)] = lemma21.conclusions(M=scaled, eta=R(1), v=v, **rest)
+        (_, tsallis, _), *_ = lemma21.conclusions(M=scaled, eta=R(1), v=v, **rest)
         assert (kl.truth, tsallis.truth) == (holds, holds)
 
 
