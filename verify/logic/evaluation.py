@@ -235,6 +235,7 @@ class Valuation:
                 return indexed(self.value(a), name_of(a) if named else "a vector")(self.value(i))
             case "vector", i, body:
                 inner = Valuation(self.model, self.values)
+                inner._known = self._known
                 return lambda k: inner._at(i, k, lambda: inner.value(body))
             case "sum" | "greatest", i, body, low, high:
                 indices = self._range(x, self.value(low), self.value(high) + 1)

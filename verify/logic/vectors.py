@@ -24,13 +24,17 @@ class Space(Kind):
     name: str = ""
     size: Any = 0
     letter: str = "i"
+    at: Callable[..., Formula] | None = None
+    """The index that several others stand for, so that a table is read as ``x(s, a)``."""
 
     @staticmethod
-    def of(name: str, size: Formula | int, letter: str, member: str, draws: Any = None) -> Space:
+    def of(
+        name: str, size: Formula | int, letter: str, member: str, draws: Any = None, at: Any = None
+    ) -> Space:
         r"""``Space.of("states", S, "s", r"#1 \in \mathcal{S}")``."""
         i = language.integer(letter)
         inside: Definition = Definition(f"in {name}", member, (i,), between(0, i, size - 1))
-        return Space("integer", inside, None, draws, name, size, letter)
+        return Space("integer", inside, None, draws, name, size, letter, at)
 
     @functools.cached_property
     def index(self) -> Formula:

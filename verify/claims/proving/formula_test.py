@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from verify import logic
-from verify.arithmetic import InputError, Real, Undecided, convert
+from verify.arithmetic import InputError, Real, Undecided, convert, flat
 from verify.arithmetic.formula import Node, Proposition, tracing
 from verify.claims.bodies import Unreadable
 from verify.claims.evaluation import GROWN, Reached, Suspicion
@@ -176,6 +176,8 @@ def valuation_of(statement: Statement, bind: Bind | None, symbols: Mapping[str, 
     free = [x for x in statement.variables.values() if isinstance(x, Node)]
     values = {x: given.pop(x) if x in given else model.pop(x) for x in free if x in given | model}
     for x, value in values.items():
+        if sort(x) == "vector" and isinstance(value, tuple | list):
+            values[x] = flat(value)  # a table is read row by row
         if sort(x) == "integer" and isinstance(value, Real) and value.is_rational:
             if value.fraction().denominator != 1:
                 raise InputError(f"{name_of(x)} is an integer, and the instance gives it {value}")

@@ -92,8 +92,10 @@ class Vector(Node):
 
     __slots__ = ()
 
-    def __call__(self, i: Term) -> Formula:
-        return build("entry", self, i)
+    def __call__(self, i: Term, *more: Term) -> Formula:
+        if more and not getattr(space_of(self), "at", None):
+            raise InputError(f"this vector takes one index, and not {1 + len(more)}")
+        return build("entry", self, space_of(self).at(i, *more) if more else i)
 
     __add__, __radd__ = _entrywise("+"), _entrywise("+", True)
     __sub__, __rsub__ = _entrywise("-"), _entrywise("-", True)

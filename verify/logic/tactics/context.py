@@ -42,7 +42,13 @@ from verify.logic.tactics.matching import (
     shares_a_term,
     terms_of,
 )
-from verify.logic.tactics.meanings import by_entries, from_entries, is_opaque, is_vector_equation
+from verify.logic.tactics.meanings import (
+    attained,
+    by_entries,
+    from_entries,
+    is_opaque,
+    is_vector_equation,
+)
 from verify.logic.tactics.routine import routine_facts
 from verify.logic.tactics.sums import normal_forms
 from verify.logic.tactics.transcript import Transcript
@@ -94,6 +100,7 @@ class Context:
     def unused(self, x: Node, goal: Node) -> Any:
         """The variable, or a primed one if something in force speaks of it."""
         fixed = [value for frame in self.frames for value in frame.names.values()]
+        fixed += [x.formula for frame in self.frames for x in frame.supposed]
         return fresh(x, free(goal).union(*(free(v) for v in fixed if isinstance(v, Node))))
 
     def open(
@@ -213,6 +220,10 @@ class Context:
             return {name: [x.formula for x in each] for name, each in gave.items()}, given
 
         yield {}, facts
+        if peaks := [x for term in terms_of([goal]) for x in attained(term)]:
+            for _ in range(2):  # one fact at the peak may bring the terms of another
+                peaks += self.facts([*by, *self._supposed()], goal, peaks)
+            yield {}, (facts := [*{x.formula: x for x in (*facts, *peaks)}.values()])
         earlier = [x for frame in self.frames for x in frame.lines if x not in by]
         names, recent = with_lines(earlier[-_RECENT:])
         yield names, recent
@@ -388,14 +399,19 @@ class Context:
         return self._bearing(standing, present)
 
     def _bearing(self, standing: Sequence[Sequent], present: dict[Node, None]) -> list[Sequent]:
-        found = {
-            piece.formula: piece
-            for theorem in standing
-            if is_quantified(theorem.formula)
-            for piece in self._instances(theorem, present)
-            if bears_on(piece.formula, present)
-        }
-        present = present | terms_of(found)
+        """The standing facts about these terms, and then those about the conditions of those."""
+        found: dict[Proposition, Sequent] = {}
+        for _ in range(2):
+            found |= {
+                piece.formula: piece
+                for theorem in standing
+                if is_quantified(theorem.formula)
+                for piece in self._instances(theorem, present)
+                if bears_on(piece.formula, present)
+            }
+            before, present = present, present | terms_of(found)
+            if len(before) == len(present):
+                break
         plain = (x for x in standing if not is_quantified(x.formula))
         return [*found.values(), *(x for x in plain if bears_on(x.formula, present))]
 

@@ -18,6 +18,7 @@ from verify.logic.kernel.terms import (
     parts,
     remembered,
     sort,
+    space_of,
     substitute,
 )
 from verify.logic.statements import Statement
@@ -48,7 +49,10 @@ def terms(x: Any) -> dict[Node, None]:
     if not isinstance(x, Node):
         return {}
     beneath = x.args[2:] if x.op in BINDERS else [opened(x)] if _is_transparent(x) else parts(x)
-    return ({x: None} if _is_term(x) else {}) | terms_of(beneath)
+    found = ({x: None} if _is_term(x) else {}) | terms_of(beneath)
+    if x.op == "defined" and sort(x) == "truth":  # what is said of a name is said of its body
+        found[x.args[0](*map(opened, parts(x)))] = None
+    return found
 
 
 def terms_of(formulas: Iterable[Any]) -> dict[Node, None]:
@@ -163,6 +167,8 @@ def matches(general: Node, present: Iterable[Node]) -> Iterator[Any]:
 
 def fits(value: Any, x: Node) -> bool:
     """Whether the variable can take the value."""
+    if sort(value) == sort(x) == "vector":
+        return len({space_of(value), space_of(x)} - {None}) < 2
     return sort(value) == sort(x) or (sort(value), sort(x)) == ("integer", "real")
 
 

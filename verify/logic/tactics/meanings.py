@@ -61,6 +61,14 @@ def _maximum_of(x: Any) -> Node | None:
     return None
 
 
+def attained(x: Node) -> list[Sequent]:
+    """If ``x`` is a maximum, that some index attains it, unless its range is empty."""
+    if x.op != "greatest":
+        return []
+    exists = rules.conjunct(rules.meaning(x), 1)
+    return [exists, rules.meaning(build("some", *exists.formula.args[1].args))]
+
+
 def _attained(argmax: Node, maximum: Node) -> Sequent:
     """Unless the range is empty, the argmax lies in it and gives the maximum."""
     low, time = argmax.args
