@@ -1,0 +1,246 @@
+"""Softmax policies, and the policy gradient theorem."""
+
+from verify.logic.library.limits import derivative_by_remainder, derivative_is, has_derivative
+from verify.logic.library.sums import positive_sum
+from verify.theories.mdp.optimality import *
+
+moved = parameters("moved", r"\theta'")
+kappa, h = real("kappa"), real("h")
+
+
+@with_optimum.lemma
+def softmax_is() -> Stating:
+    """A softmax policy is proportional to the exponentials of its parameters."""
+    yield "exists", forall(theta, [has_value(softmax(theta)), forall(s, partition(theta, s) > 0)])
+    share = softmax(theta)(s, a) == exp(theta(s, a)) / partition(theta, s)
+    yield "share", forall(theta, for_all_actions(share))
+    p = yield proof
+    with p.show(forall([theta, s], partition(theta, s) > 0)) as positive:
+        terms = positive_sum(f=lambda a: exp(theta(s, a)), low=0, high=actions(s) - 1)
+        p.qed(p.use(terms, p["sizes"]), partition(theta, s))
+    p.defined(p.have("exists", positive(s=[s, state(i)]), p["numbering"]))
+    p.have("share", softmax(theta), p["pairs"])
+
+
+_normalised = with_optimum.narrowed(facts=[policy_iteration_exists, softmax_is["exists"]])
+
+
+@_normalised.lemma
+def softmax_is_policy() -> Stating:
+    """A softmax policy is a policy, which takes every action."""
+    yield forall(theta, [is_policy(softmax(theta)), softmax(theta) > 0])
+    p = yield proof
+    positive = p.have(forall(theta, softmax(theta) > 0), softmax(theta), p["numbering"])
+    with p.show(forall(theta, marginal(softmax(theta)) == 1)) as whole:
+        weights = over_actions(s, lambda a: exp(theta(s, a)))
+        p.termwise(
+            marginal(softmax(theta))(s) == weights / partition(theta, s), softmax_is["share"]
+        )
+        p.qed(partition(theta, s))
+    p.qed(positive, whole)
+
+
+with_softmax = _normalised.narrowed(facts=[softmax_is_policy])
+
+
+@with_softmax.lemma
+def softmax_uniform() -> Stating:
+    """At θ = 0 the actions of a state are equally likely."""
+    yield for_all_actions(softmax(zeros)(s, a) == 1 / actions(s))
+    p = yield proof
+    with p.show(""):
+        count = p.have(partition(zeros, s) == actions(s), partition(zeros, s))
+        p.qed(count, softmax_is["share"](theta=zeros))
+
+
+@with_softmax.lemma
+def _shifted_mean() -> Stating:
+    yield assume("close", abs(other - pi) <= kappa * pi)
+    yield assume("bound", abs(x) <= c)
+    yield abs(mean(other, x) - mean(pi, x)) <= kappa * c
+    p = yield proof
+    with p.show(""):
+        gap, most = mean(other, x)(s) - mean(pi, x)(s), kappa * c * marginal(pi)(s)
+        p.qed([p.termwise(k * gap <= most, p["close"], p["bound"]) for k in (1, -1)])
+
+
+@with_softmax.lemma
+def first_order() -> Stating:
+    """Near a policy, its own visitation gives the change of value up to second order."""
+    gain = dot(d(pi), mean(other, A(pi))) / (1 - gamma)
+    size = norm(A(pi), "inf")
+    yield assume("close", abs(other - pi) <= kappa * pi)
+    yield abs(dot(mu, V(other) - V(pi)) - gain) <= gamma * kappa**2 * size / (1 - gamma) ** 2
+    p = yield proof
+    far = kappa * size / (1 - gamma)
+    small = p.use(_shifted_mean(x=A(pi), c=size), p["close"])
+    near = p.use(
+        value_near(pi=other, rewards=r, v=V(pi), c=kappa * size),
+        small,
+        mean_advantage,
+        own_means["A"],
+    )
+    up = p.use(
+        ahead_monotone(v=V(other), w=V(pi), c=far), p.have(abs(V(other) - V(pi)) <= far, near)
+    )
+    down = p.use(ahead_monotone(v=V(pi), w=V(other), c=far))
+    change = Q(other) - Q(pi)
+    second = p.use(_shifted_mean(x=change, c=gamma * far), p["close"], up, down)
+    error = mean(other, change) - mean(pi, change)
+    bound = p.use(visitation_within(v=error, c=kappa * (gamma * far)), second)
+    residual = T_pi(pi, V(other)) - V(other)
+    with p.each_term(
+        dot(d(pi), error) + dot(d(pi), mean(other, A(pi))) == -dot(d(pi), residual)
+    ) as rest:
+        split = [
+            p.termwise(mean(by, change)(s) == mean(by, Q(other))(s) - mean(by, Q(pi))(s))
+            for by in (pi, other)
+        ]
+        own = own_means["Q"](pi=[pi, other]), mean_advantage
+        p.qed(p.have(error(s) + mean(other, A(pi))(s) == -residual(s), split, own))
+    turned = p.termwise(dot(mu, V(other) - V(pi)) == -dot(mu, V(pi) - V(other)))
+    exact = dot(mu, V(other) - V(pi)) - gain == dot(d(pi), error) / (1 - gamma)
+    p.qed(bound, p.have(exact, rest, turned, value_gap(rewards=r, v=V(other))))
+
+
+@lemma
+def _tilted() -> Stating:
+    u, m, Z = real("u"), real("m"), real("Z")
+    yield assume(abs(u) <= m, m <= R(1, 2))
+    yield "range", between(1 - m, exp(u), 1 + 3 * m / 2)
+    close = [abs(exp(u) / Z - 1) <= 5 * m, abs((exp(u) - 1) / Z - u) <= 5 * m**2]
+    yield "ratio", implies(between(1 - m, Z, 1 + 3 * m / 2), close)
+    p = yield proof
+    p.know(p.have(between(-R(1, 2), u, R(1, 2)), p.hypotheses))
+    taylor = p.calculus(between(1 + u, exp(u), 1 + u + u**2), u >= -R(1, 2), u <= R(1, 2))
+    ranged = p.have("range", taylor, p.hypotheses)
+    with p.show("ratio"):
+        p.know(p.have([Z >= R(1, 2), m >= 0], p.hypotheses))
+        bent = p.have(abs(exp(u) - 1 - u) <= m**2, taylor, p.hypotheses)
+        off = p.have(abs(u * (1 - Z)) <= 3 * m**2 / 2, p.hypotheses)
+        p.have(close[1], p.have(abs(exp(u) - 1 - u * Z) <= 5 * m**2 * Z, bent, off))
+        p.have(close[0], p.have(abs(exp(u) - Z) <= 5 * m * Z, ranged))
+
+
+@with_softmax.lemma
+def softmax_tilts() -> Stating:
+    """A move of the parameters multiplies the policy by the move's exponentials."""
+    now, tilt = softmax(theta), PAIRS.entries(lambda i: exp(moved(i) - theta(i)))
+    yield "normaliser", forall(s, mean(now, tilt)(s) == partition(moved, s) / partition(theta, s))
+    yield "policy", for_all_actions(softmax(moved)(s, a) * mean(now, tilt)(s) == (now * tilt)(s, a))
+    p = yield proof
+    splits = p.have(forall(i, exp(moved(i)) == exp(theta(i)) * tilt(i)))
+    shares = softmax_is["share"](theta=[theta, moved])
+    with p.show("normaliser") as whole:
+        weights = over_actions(s, lambda a: exp(moved(s, a)))
+        summed = p.termwise(mean(now, tilt)(s) == weights / partition(theta, s), shares, splits)
+        p.qed(summed, partition(moved, s))
+    p.have("policy", whole, shares, splits)
+
+
+@with_softmax.lemma
+def softmax_expansion() -> Stating:
+    """J is its linear part up to second order, in every direction at once."""
+    now, step = softmax(theta), moved - theta
+    m, size = norm(step, "inf"), norm(A(now), "inf")
+    slope = dot(visitation(now), step * A(now)) / (1 - gamma)
+    yield assume("small", m <= R(1, 2))
+    yield abs(J(moved) - J(theta) - slope) <= 30 * size * m**2 / (1 - gamma) ** 2
+    p = yield proof
+    new, tilt = softmax(moved), PAIRS.entries(lambda i: exp(step(i)))
+    Z = mean(now, tilt)
+    each = p.have(
+        forall(i, between(1 - m, tilt(i), 1 + 3 * m / 2)), _tilted["range"](u=step(i), m=m, Z=1)
+    )
+    with p.show(forall(s, between(1 - m, Z(s), 1 + 3 * m / 2))) as ranged:
+        below = p.termwise(Z(s) >= (1 - m) * marginal(now)(s), each)
+        p.qed(below, p.termwise(Z(s) <= (1 + 3 * m / 2) * marginal(now)(s), each))
+    rest = PAIRS.entries(lambda i: (tilt(i) - 1) / Z(state(i)) - step(i))
+    ratio = PAIRS.entries(lambda i: tilt(i) / Z(state(i)))
+    scalars = _tilted["ratio"](u=step(i), m=m, Z=Z(state(i))), ranged(s=state(i)), p["numbering"]
+    near = p.have([abs(ratio - 1) <= 5 * m, abs(rest) <= 5 * m**2], scalars)
+    with p.show(new == now * ratio) as tilted:
+        p.qed(
+            softmax_tilts["policy"](s=state(i), a=action(i)),
+            ranged(s=state(i)),
+            p["numbering"],
+            p["small"],
+        )
+    close = p.have(abs(new - now) <= 5 * m * now, tilted, near)
+    second = p.use(first_order(pi=now, other=new, kappa=5 * m), close)
+    error = mean(new, A(now)) - mean(now, step * A(now))
+    with p.show(abs(error) <= 5 * m**2 * size) as small:
+        terms = p.have(abs(rest * A(now)) <= 5 * m**2 * size, near)
+        most = p.have(norm(rest * A(now), "inf") <= 5 * m**2 * size, terms)
+        parts = mean(now, rest * A(now))(s) + (1 / Z(s)) * mean(now, A(now))(s)
+        same = p.termwise(error(s) == parts, tilted, p["pairs"])
+        p.qed(same, most, mean_within_norm(pi=now, x=rest * A(now)), own_means["A"](pi=now))
+    linear = p.use(visitation_within(pi=now, v=error, c=5 * m**2 * size), small)
+    means = dot(d(now), mean(new, A(now))) - dot(d(now), mean(now, step * A(now)))
+    split = p.termwise(dot(d(now), error) == means)
+    change = p.termwise(J(moved) - J(theta) == dot(mu, V(new) - V(now)))
+    weighs = visitation_weighs["weighs"](pi=now, x=step * A(now))
+    p.qed(second, linear, split, change, weighs)
+
+
+def _along(h: Term) -> Formula:
+    return J(theta + h * unit(i))
+
+
+_SLOPE = visitation(softmax(theta))(i) * A(softmax(theta))(i) / (1 - gamma)
+
+
+@with_softmax.lemma
+def partial_derivative() -> Stating:
+    """J has a derivative in each parameter, by ε and δ."""
+    yield has_derivative(_along, 0, _SLOPE)
+    p = yield proof
+    now = softmax(theta)
+    bend = 30 * norm(A(now), "inf") / (1 - gamma) ** 2
+    with p.show(
+        forall(h, abs(h) <= R(1, 2), abs(_along(h) - J(theta) - _SLOPE * h) <= bend * h**2)
+    ) as line:
+        step = theta + h * unit(i) - theta
+        m = norm(step, "inf")
+        short = p.have(m <= abs(h))
+        terms = visitation(now) * A(now) * h
+        only = over_pairs(lambda k: cases(k == i, terms(k), 0))
+        same = p.termwise(dot(visitation(now), step * A(now)) == only)
+        one = p.use(single_term(f=terms, k=i, **EACH_PAIR))
+        near = p.use(softmax_expansion(moved=theta + h * unit(i)), short)
+        p.qed(near, same, one, p.have(bend * m**2 <= bend * h**2, short))
+    p.use(derivative_by_remainder(phi=_along, y=0, D=_SLOPE, delta=R(1, 2), c=bend), line(h=[h, 0]))
+
+
+@with_softmax.lemma
+def _gradient() -> Stating:
+    yield forall([theta, i], [has_value(derivative(_along, 0)), derivative(_along, 0) == _SLOPE])
+    p = yield proof
+    with p.show("") as each:
+        found = p.use(derivative_is(phi=_along, y=0, D=_SLOPE), p.use(partial_derivative))
+        p.qed(found)
+    p.defined(each)
+
+
+@with_softmax.lemma
+def gradient_exists() -> Stating:
+    """The gradient has a value, and so do the runs of both ascents."""
+    yield "gradient", forall(theta, has_value(gradient(theta)))
+    runs = softmax_pg(theta, eta, t), natural_pg(theta, eta, t)
+    yield "runs", forall([theta, eta, t], [has_value(run) for run in runs])
+    p = yield proof
+    p.know(p.have("gradient", _gradient))
+
+
+with_gradients = with_softmax.narrowed(facts=[gradient_exists])
+
+
+@with_gradients.lemma
+def policy_gradient() -> Stating:
+    """The policy gradient theorem, for softmax policies."""
+    now = softmax(theta)
+    yield for_all_actions(
+        gradient(theta)(s, a) == d(now)(s) * now(s, a) * A(now)(s, a) / (1 - gamma)
+    )
+    p = yield proof
+    p.qed(gradient(theta), _gradient(i=pair(s, a)), p["pairs"])

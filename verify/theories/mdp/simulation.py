@@ -1,0 +1,84 @@
+"""A second model on the same states, and how far its values lie from the true ones."""
+
+from verify.theories.mdp.foundation import second, under
+from verify.theories.mdp.gradients import *
+
+
+@define("i(#1)", MOVES.index, opaque=True)
+def _source(m: Formula) -> Formula:
+    return floor(m / maximum(S, 1))
+
+
+@define("s(#1)", MOVES.index, opaque=True)
+def _target(m: Formula) -> Formula:
+    return m - S * _source(m)
+
+
+def transitions_of(chance: Callable[[Formula, Formula], Term]) -> Vector:
+    """The transitions that take the pair i to the state s with ``chance(i, s)``."""
+    return MOVES.entries(lambda m: chance(_source(m), _target(m)))
+
+
+@with_gradients.lemma
+def moves_are_numbered() -> Stating:
+    """A vector of transitions has a place of its own for each pair and next state."""
+    yield forall([i, s], [_source(move(i, s)) == i, _target(move(i, s)) == s])
+    p = yield proof
+    with p.show(""):
+        m = move(i, s)
+        p.have([i <= m / maximum(S, 1), m / maximum(S, 1) < i + 1], m)
+        p.qed(p.have(_source(m) == i, _source(m)), _target(m), m)
+
+
+@with_gradients.lemma
+def kernels_are_distributions() -> Stating:
+    """A transition kernel gives each pair a distribution over the next state."""
+    yield forall(P_hat, stochastic(P_hat))
+    p = yield proof
+    with p.show(""):
+        p.qed(is_kernel(P_hat))
+
+
+_EXIST = value_exists, visitation_exists["exists"], best_action_is_best["exists"], optimum_exists
+with_models = with_gradients.narrowed(
+    facts=[
+        moves_are_numbered,
+        kernels_are_distributions,
+        [second(fact) for fact in (*_EXIST, greedy_is_policy)],
+    ]
+)
+
+
+def _misjudged(v: Vector) -> Formula:
+    return norm(second(ahead)(v, P_hat) - ahead(v), "inf")
+
+
+@with_models.lemma
+def simulation() -> Stating:
+    """A policy's values in two models differ by what their transitions make of the true values."""
+    error = _misjudged(V(pi))
+    yield norm(under(P_hat, V(pi)) - V(pi), "inf") <= gamma * error / (1 - gamma)
+    p = yield proof
+    there, here = second(backup)(V(pi), P_hat), backup(V(pi))
+    near = p.have(abs(there - here) <= gamma * error)
+    up = p.use(mean_monotone(x=there, y=here, c=gamma * error), near)
+    down = p.use(mean_monotone(x=here, y=there, c=gamma * error), near)
+    p.use(second(value_near)(rewards=r, v=V(pi), c=gamma * error), up, down, own_means["Q"])
+
+
+@with_models.lemma
+def optimal_simulation() -> Stating:
+    """The optimal values of two models differ by what their transitions make of the true ones."""
+    error = _misjudged(V_star)
+    yield norm(under(P_hat, V_star) - V_star, "inf") <= gamma * error / (1 - gamma)
+    p = yield proof
+    there, best = second(backup)(V_star, P_hat), second(best_action)(V_star, s, P_hat)
+    near = p.have(abs(there - Q_star) <= gamma * error)
+    with p.show(abs(second(T)(V_star, P_hat) - V_star) <= gamma * error) as residual:
+        bests = [
+            x(v=V_star, a=[best, best_action(V_star, s)])
+            for x in (best_action_is_best, second(best_action_is_best))
+        ]
+        p.qed(bests, near, bellman_optimality)
+    up, down = (second(x)(v=V_star, c=gamma * error) for x in (optimum_at_most, optimum_at_least))
+    p.qed(p.use(up, residual), p.use(down, residual))
