@@ -24,6 +24,7 @@ from verify.logic.printing.tex import tex
 from verify.logic.quantifiers import ends, reads_a_sequence, spread
 from verify.logic.quantifiers import is_sampled as is_sampled
 from verify.logic.statements import name_of
+from verify.logic.structures import Decided, Part
 from verify.logic.truth import Check, all_hold, each_of, one_of, until_false
 
 LONGEST = 100_000
@@ -159,7 +160,7 @@ class Valuation:
     def checks(self, x: Node, true: bool = True, place: str = "") -> Iterator[Check]:
         """Comparisons that all hold exactly if ``x`` is ``true``."""
         match x.form:
-            case "defined", *_:
+            case "defined", head, *_ if not isinstance(head, Decided):
                 yield from self.checks(unfolded(x), true, place)
             case "not", a:
                 yield from self.checks(a, not true, place)
@@ -224,6 +225,11 @@ class Valuation:
                 return indexed(self.model[head], head.name)(*map(self.value, args))
             case "apply" | "defined", *_ if x in self.model:
                 return self.model[x]
+            case "apply", Part() as head, *args if head.whole in self.model:
+                return getattr(self.model[head.whole], head.role)(*map(self.value, args))
+            case "defined", Decided() as head, *args:
+                about = (self.model.get(each, each) for each in head.about)
+                return head.decide(*about, *map(self.value, args))
             case "apply", head, *_:
                 raise InputError(f"the instance gives no value for {head.name}")
             case "defined", *_:

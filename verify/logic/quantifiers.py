@@ -10,6 +10,7 @@ from verify.arithmetic import Real
 from verify.arithmetic.formula import Node
 from verify.logic.anchored import plain
 from verify.logic.kernel.terms import free, parts, remembered, sort, unfolded
+from verify.logic.structures import Decided
 
 _GAPS = [Fraction(x) for x in ("0", "0.01", "0.5", "1", "2", "10")]
 _GAPS += [Fraction(10) ** k for k in (-20, -12, -6, 2, 3, 4, 6, 9, 12, 20, 40)]
@@ -38,6 +39,8 @@ def ends(x: Any) -> tuple[list[Any], list[Any]]:
 @remembered
 def is_sampled(x: Any) -> bool:
     """Whether a formula has a quantifier over anything but a bounded range of integers."""
+    if isinstance(x, Node) and x.op == "defined" and isinstance(x.args[0], Decided):
+        return False
     x = unfolded(x)
     if isinstance(x, Node) and x.op in ("forall", "exists") and not is_bounded(x):
         return True

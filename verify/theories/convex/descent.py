@@ -3,7 +3,7 @@
 from verify.logic import *
 from verify.logic.vectors import dot
 from verify.theories.convex.functions import cocoercive
-from verify.theories.convex.norms import squared_vanishes
+from verify.theories.convex.norms import entries_within_length
 from verify.theories.convex.projections import projection_nears
 from verify.theories.convex.properties import convex, convex_set, has_projection, minimises, smooth
 from verify.theories.convex.signs import euclidean
@@ -36,7 +36,7 @@ def minimiser_is_stationary() -> Stating:
     lower = x_star - grad(x_star) / L
     descends = p.use(step_descends(x=x_star, y=lower, eta=1 / L))
     flat = p.have(squared(grad(x_star)) == 0, descends, p[minimises(f, x_star)](a=lower))
-    p.use(squared_vanishes(x=grad(x_star)), flat)
+    p.qed(flat, entries_within_length(x=grad(x_star)))
 
 
 @euclidean.lemma

@@ -172,3 +172,22 @@ def gradient_lipschitz() -> Stating:
     yield squared(grad(y) - grad(x)) <= L**2 * squared(y - x)
     p = yield proof
     p.qed(p.use(cocoercive), p[smooth(f, L)](a=x, b=y))
+
+
+@euclidean.lemma
+def strongly_cocoercive() -> Stating:
+    """With curvature between m and L, the change in gradient lies in the ball that they span."""
+    yield assume(m <= L, strongly_convex(f, m), smooth(f, L))
+    excess = grad(y) - grad(x) - m * (y - x)
+    size, along = squared(excess), dot(excess, y - x)
+    yield size <= (L - m) * along
+    p = yield proof
+    with p.show(forall(theta, along >= (2 * theta - (L - m) * theta**2) * size)) as each:
+        bounds: Any = 0
+        sides: list[Any] = []
+        for start, end, w in (x, y, y - theta * excess), (y, x, x + theta * excess):
+            bounds += dot(grad(start), w - start) + m / 2 * squared(w - start)
+            bounds -= dot(grad(end), w - end) + L / 2 * squared(w - end)
+            sides += p[strongly_convex(f, m)](a=start, b=w), p[smooth(f, L)](a=end, b=w)
+        p.qed(sides, p.termwise(bounds == (2 * theta - (L - m) * theta**2) * size - along))
+    p.qed(each(theta=[1 / (L - m), (along + 1) / (2 * size)]))

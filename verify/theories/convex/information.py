@@ -15,7 +15,9 @@ from verify.logic.library.sums import at_least_a_term
 from verify.logic.vectors import dot, norm
 from verify.theories.convex.norms import entries_within_sup
 from verify.theories.convex.parabolas import top_of_parabola
+from verify.theories.convex.properties import convex, smooth
 from verify.theories.convex.signs import ENDS, euclidean
+from verify.theories.convex.symbols import KnownFunction
 from verify.theories.convex.vectors import (
     COORDINATES,
     distribution,
@@ -193,3 +195,46 @@ def logsumexp_smooth() -> Stating:
     yield logsumexp(y) <= logsumexp(x) + dot(softmax(x), y - x) + far**2 / 2
     p = yield proof
     p.use(logsumexp_hoeffding(low=-far, high=far), entries_within_sup(x=y - x))
+
+
+@euclidean.lemma
+def logsumexp_properties() -> Stating:
+    """Log-sum-exp meets the hypotheses of the general lemmas: convex, and 1-smooth in ℓ∞."""
+    soft, (a, b) = KnownFunction(logsumexp, softmax), map(point, "ab")
+    yield "convex", convex(soft)
+    yield "smooth", smooth(soft, 1, "inf")
+    p = yield proof
+    p.have("convex", logsumexp_tangent["convex"](x=a, y=b))
+    p.have("smooth", logsumexp_smooth(x=a, y=b))
+
+
+@euclidean.lemma
+def logsumexp_monotone() -> Stating:
+    """Log-sum-exp rises by no more than its entries do, so it is 1-Lipschitz in ℓ∞."""
+    yield assume(y <= x + c)
+    yield logsumexp(y) <= logsumexp(x) + c
+    p = yield proof
+    p.know(p.use(softmax_is_distribution(x=y)))
+    mean = p.termwise(dot(softmax(y), x - y) >= -c * mass(softmax(y)), y <= x + c, softmax(y) > 0)
+    p.qed(mean, p.use(logsumexp_tangent["convex"](x=y, y=x)))
+
+
+@euclidean.lemma
+def donsker_varadhan() -> Stating:
+    """The logarithm of a mean of exp is the greatest mean less relative entropy."""
+    yield assume(v > 0)
+    logits = COORDINATES.entries(lambda i: x(i) + cases(v(i) > 0, log(v(i)), 0))
+    level = log(COORDINATES.total(lambda i: v(i) * exp(x(i))))
+    yield "exactly", dot(u, x) - kl(u, v) == level - kl(u, softmax(logits))
+    yield "bound", dot(u, x) - kl(u, v) <= level
+    p = yield proof
+    p.know(p.use(softmax_is_distribution(x=logits)))
+    tilt = exp_of_sum(x=x(i), y=log(v(i))), exp_of_log(x=v(i))
+    same = p.termwise(level.args[0] == partition(logits), tilt, v > 0)
+    quotient = log_of_product["quotient"](x=u(i), y=v(i))
+    split = p.termwise(
+        dot(u, x) - kl(u, v) == dot(u, logits) + entropy(u), quotient, v > 0, in_simplex(u)
+    )
+    exactly = p.have("exactly", same, split, p.use(kl_to_softmax(x=logits)))
+    p.have("bound", exactly, p.use(pinsker(v=softmax(logits))))
+    p.defined(same, p.have(partition(logits) > 0))

@@ -32,10 +32,9 @@ def sup_at_most() -> Stating:
 
 
 @euclidean.lemma
-def squared_vanishes() -> Stating:
-    """Only the origin has no length."""
-    yield assume(squared(x) <= 0)
-    yield x == 0
+def entries_within_length() -> Stating:
+    """No entry has a larger square than the vector, so only the origin has no length."""
+    yield x * x <= squared(x)
     p = yield proof
     with p.show(""):
         p.use(at_least_a_term(f=lambda i: x(i) * x(i), k=i, **ENDS))

@@ -5,6 +5,7 @@ from typing import Any
 from verify import arithmetic
 from verify.logic import *
 from verify.theories.convex.certificates import listed
+from verify.theories.convex.draws import instances_of
 from verify.theories.convex.vectors import (
     COORDINATES,
     NOTATIONS,
@@ -35,6 +36,7 @@ def _bind(n: int) -> dict[Any, Any]:
 any_dimension = Setting(
     "ℝⁿ",
     bind=_bind,
+    draws=instances_of,
     notation=[*COORDINATES.notation, *(x.over(COORDINATES) for x in NOTATIONS)],
     hypotheses=[assume(n >= 1)],
 )

@@ -11,12 +11,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from verify.arithmetic import InputError
 from verify.logic import *
 from verify.logic.kernel.terms import Family, Sort
 from verify.logic.printing.lettering import spelt
 from verify.logic.structures import Part
 from verify.logic.vectors import norm
+from verify.theories.convex.instances import DUAL
 from verify.theories.convex.vectors import COORDINATES, onto_ball, onto_box, points_of, space_with
+
+_OfPoint = Callable[[Vector], Any]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,37 +84,45 @@ def any_norm(name: str, tex: str = r"\|#1\|", space: Space = COORDINATES) -> Nor
     return Norm(name, tex, ("vector",), space=space, letter=tex.replace("#1", r"\cdot"))
 
 
-@dataclass(frozen=True)
 class _Known:
-    at: Callable[[Vector], Any]
+    """Each function is read at a point of the space, so it serves a vector that names none."""
+
+    def __init__(self, space: Space, at: _OfPoint) -> None:
+        self.space = space
+        self._at = self._read(at)
 
     def __call__(self, x: Vector) -> Any:
-        return self.at(x)
+        return self._at(x)
+
+    def _read(self, function: _OfPoint) -> _OfPoint:
+        name = define("", points_of(self.space)("argument"))(lambda x: function(x))
+        return lambda x: name.at([x])
 
 
-@dataclass(frozen=True)
 class KnownFunction(_Known):
     """A function and its gradient, each by a formula."""
 
-    gradient: Callable[[Vector], Vector]
-    space: Space = COORDINATES
+    def __init__(self, value: _OfPoint, gradient: _OfPoint, space: Space = COORDINATES) -> None:
+        super().__init__(space, value)
+        self.gradient = self._read(gradient)
 
 
-@dataclass(frozen=True)
 class KnownRegion(_Known):
     """A set and its projection, each by a formula."""
 
-    nearest: Callable[[Vector], Vector]
-    space: Space = COORDINATES
+    def __init__(self, holds: _OfPoint, nearest: _OfPoint, space: Space = COORDINATES) -> None:
+        super().__init__(space, holds)
+        self.nearest = self._read(nearest)
 
 
-@dataclass(frozen=True)
 class KnownNorm(_Known):
     """A norm, its dual and its steepest direction, each by a formula."""
 
-    dual: Callable[[Vector], Formula]
-    steepest: Callable[[Vector], Vector]
-    space: Space = COORDINATES
+    def __init__(
+        self, length: _OfPoint, dual: _OfPoint, steepest: _OfPoint, space: Space = COORDINATES
+    ) -> None:
+        super().__init__(space, length)
+        self.dual, self.steepest = self._read(dual), self._read(steepest)
 
 
 def _sign(x: Formula) -> Formula:
@@ -123,16 +135,18 @@ def _toward_largest(x: Vector) -> Vector:
     return space.entries(lambda i: cases(i == largest, _sign(x(i)), 0))
 
 
+@functools.cache
 def lp(p: Any, space: Space = COORDINATES) -> KnownNorm:
     """The norm ℓp, for p = 1, 2 or "inf"."""
-    steepest: dict[Any, Callable[[Vector], Vector]] = {
+    steepest: dict[Any, _OfPoint] = {
         1: _toward_largest,
         2: lambda x: x * cases(norm(x) > 0, 1 / norm(x), 0),
         "inf": lambda x: space.entries(lambda i: _sign(x(i))),
     }
-    norm(points_of(space)("x"), p)  # which refuses any other p
-    dual = {1: "inf", 2: 2, "inf": 1}[p]
-    return KnownNorm(lambda x: norm(x, p), lambda x: norm(x, dual), steepest[p], space)  # type: ignore[arg-type]
+    if p not in steepest:
+        raise InputError(f'a norm is 1, 2 or "inf", not {p!r}')
+
+    return KnownNorm(lambda x: norm(x, p), lambda x: norm(x, DUAL[p]), steepest[p], space)
 
 
 def box(r: Term, space: Space = COORDINATES) -> KnownRegion:

@@ -82,6 +82,7 @@ distribution = COORDINATES.vectors(in_simplex)
 """Makes a variable for a probability vector."""
 
 
+@_notation("Z(#1)")
 def partition(u: Vector) -> Formula:
     """Σ exp(uᵢ)."""
     return space_with(u).total(lambda i: exp(u(i)))
@@ -123,4 +124,4 @@ def onto_ball(u: Vector, r: Formula) -> Vector:
     return u * (r / maximum(r, norm(u)))
 
 
-NOTATIONS = (squared, in_simplex, logsumexp, softmax, kl, entropy, onto_box, onto_ball)
+NOTATIONS = (squared, in_simplex, partition, logsumexp, softmax, kl, entropy, onto_box, onto_ball)
