@@ -80,7 +80,11 @@ def score(t):
     return COORDINATES.entries(lambda i: -eta * total(s, 0, t - 1, loss(s)(i)))
 
 
-@euclidean.theorem("gallery.multiplicative_weights", foil=Foil("15% less", c=R("0.85")))
+ONE_ROUND = {"n": 4, "T": 1, "eta": R(10, 3), "u": (1, 0, 0, 0), "loss": ((0, 1, 1, 1),)}
+
+
+@euclidean.theorem("gallery.multiplicative_weights", edges=[ONE_ROUND], effort=0.3,
+                   foil=Foil("0.9 times the bound", c=R("0.9")))
 def multiplicative_weights(c=1):
     yield assume(eta > 0, T >= 0, forall(t, between(0, t, T - 1), [loss(t) >= 0, loss(t) <= 1]))
     paid = total(s, 0, T - 1, dot(softmax(score(s)), loss(s)))

@@ -1,6 +1,7 @@
 """The theory of convexity: its lemmas, and its use in a statement of one's own."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from verify.claims import theorems
 from verify.claims.record import Budget
 from verify.logic.replay import replay
 from verify.logic.statements import Lemma
+from verify.papers.sources import load
 from verify.search import checking
 from verify.theories import convex as theory
 from verify.theories.convex import *
@@ -106,3 +108,10 @@ def test_a_lemma_is_cited_in_another_space_at_a_function_with_a_formula():
         p.use(step, curved, p.use(sup_is_norm(n=size)))
 
     assert not "\n".join(replay(descends).failures)
+
+
+def test_the_example_of_the_manual_is_proved(tmp_path):
+    page = (Path(__file__).parents[2] / "book" / "manual" / "theory_convex.md").read_text("utf-8")
+    (file := tmp_path / "no_further.py").write_text(page.split("```python\n")[1].split("```")[0])
+    result = checking.check(load([str(file)])["mine.no_further"], Budget(examples=30))
+    assert (result.verdict, result.foil) == ("proved", "refuted"), result.reason
