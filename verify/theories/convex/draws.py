@@ -5,6 +5,7 @@ is where bounds are attained. Points are moved to where the hypotheses want them
 property is ignored, so that a foil which drops it can fall.
 """
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -97,7 +98,9 @@ class _Draw:
         lows, highs, slopes = map(self._evaluated, constants(x, self.properties))
         # An equation is met, and a tie between entries is told, only in rationals.
         rational = self.wishes.equations or any(y.role == "steepest" for y in self.wishes.parts)
-        return fitter.function(lows, highs, slopes, bool(rational))
+        least = said_of(x, certificates.minimises, self.properties)
+        fitter = replace(fitter, is_rational=bool(rational), has_least=bool(least))
+        return fitter.function(lows, highs, slopes)
 
     def _evaluated(self, asked: Asked) -> Constants:
         """The constants that are known by now, and rational."""

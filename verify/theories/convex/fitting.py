@@ -29,6 +29,10 @@ class Fitter:
     picker: Picker
     n: int
     name: str
+    is_rational: bool = False
+    """Whether a function must have rational values at rational points."""
+    has_least: bool = False
+    """Whether a function must have a minimiser."""
 
     def choice(self, options: Any, *what: Any) -> Any:
         return options[self._pick(scales.Steps(0, len(options) - 1), *what, len(options))]
@@ -46,17 +50,14 @@ class Fitter:
         normal = Fraction(1), *self._entries(_SIGNED, "normal")[1:]
         return Slab(normal, self._pick(_SIZE, "radius"), is_convex)
 
-    def function(self, lows: Constants, highs: Constants, slopes: Constants, rational: bool) -> Any:
-        """One whose curvature and gradient reach these bounds, or stay within them.
-
-        If it must be ``rational``, so are its values at rational points.
-        """
+    def function(self, lows: Constants, highs: Constants, slopes: Constants) -> Any:
+        """One whose curvature and gradient reach these bounds, or stay within them."""
         steepest = min((abs(G) for _, G in slopes), default=None)
         shapes = ["quadratic", "Huber", "two curvatures"]
         if all(m <= 0 for _, m in lows):
             shapes += ["affine"] * 2 * (not highs)
             may_bend = self.n > 1 and all(L > 0 for _, L in highs)
-            shapes += ["soft"] * (may_bend and not slopes and not rational)
+            shapes += ["soft"] * (may_bend and not slopes and not self.is_rational)
         shape, size = self.choice(shapes, "shape"), self._pick(_SIZE, "size")
         if shape == "affine":
             return self._affine(size if steepest is None else steepest)
@@ -83,6 +84,8 @@ class Fitter:
             for side in ("inner", "outer")
         )
         outer = inner if shape == "quadratic" else (low,) * self.n if shape == "Huber" else outer
+        if self.has_least and low < 0:
+            outer = tuple(b if b > 0 else high for b in outer)
         kink = self._entries(_SIZE, "kink")
         if steepest:
             outer, share = (Fraction(0),) * self.n, steepest / self.n

@@ -159,11 +159,13 @@ def l1_is_norm() -> Stating:
 
 @euclidean.lemma
 def dual_bounds() -> Stating:
-    """The dual norm bounds an inner product with any point of the unit ball."""
-    yield assume(is_norm(N), N(x) <= 1)
-    yield abs(dot(u, x)) <= N.dual(u)
+    """A norm and its dual bound an inner product. A steepest direction has length at most 1."""
+    yield assume(is_norm(N))
+    yield "any", abs(dot(u, x)) <= N.dual(u) * N(x)
+    yield "steepest", abs(dot(u, N.steepest(x))) <= N.dual(u)
     p = yield proof
-    p.qed(p[is_norm(N)](a=u, b=x))
+    p.have("any", p[is_norm(N)](a=u, b=x))
+    p.have("steepest", p[is_norm(N)](a=[u, x], b=N.steepest(x), theta=[]))
 
 
 @euclidean.lemma
@@ -176,6 +178,6 @@ def norm_scales() -> Stating:
     laws, ex, ey = p[is_norm(N)], N.steepest(x), N.steepest(y)
     p.have("norm", laws(a=x, b=y))
     along = [p.termwise(dot(y, e) == theta * dot(x, e)) for e in (ex, ey)]
-    at_most = p.have(abs(dot(x, ey)) <= N.dual(x), dual_bounds(u=x, x=ey), laws(a=y, b=[]))
-    at_least = p.have(abs(dot(y, ex)) <= N.dual(y), dual_bounds(u=y, x=ex), laws(a=x, b=[]))
+    at_most = p.have(abs(dot(x, ey)) <= N.dual(x), dual_bounds["steepest"](u=x, x=y))
+    at_least = p.have(abs(dot(y, ex)) <= N.dual(y), dual_bounds["steepest"](u=y, x=x))
     p.have("dual", along, at_most, at_least, laws(a=[x, y], b=[]))
