@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from verify.logic.printing.parsing import BULLET, paragraphs
 from verify.report.typesetting import latex, markdown, readable
 
 WIDTH = 100
@@ -41,9 +42,13 @@ Block: TypeAlias = Heading | Paragraph | Table
 def wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
     """Prose as lines of Unicode, indented by ``first`` and then by ``rest``."""
     lines: list[str] = []
-    for k, part in enumerate(readable(text, display="\n").split("\n")):
-        indent = rest + "    " * (k % 2)
-        lines += _wrap(part, indent if lines or k % 2 else first, indent)
+    for depth, paragraph in paragraphs(text):
+        margin = rest + "  " * depth
+        start = f"{margin[:-2]}{BULLET} " if depth else rest if lines else first
+        for k, part in enumerate(readable(paragraph, display="\n").split("\n")):
+            indent = margin + "    " * (k % 2)
+            if new := _wrap(part, start if start and (depth or not k % 2) else indent, indent):
+                lines, start = lines + new, ""
     return lines
 
 
@@ -99,7 +104,10 @@ def as_markdown(blocks: Sequence[Block]) -> str:
                 parts.append(f"{'#' * level} {markdown(text, displays=False)}")
             case Paragraph(text, lead):
                 bold = f"**{markdown(lead, displays=False)}.** " * bool(lead)
-                parts.append(re.sub(r" *\n *", "\n", bold + markdown(text)).strip())
+                for k, (depth, item) in enumerate(paragraphs(text)):
+                    body = re.sub(r" *\n *", "\n", bold * (not k) + markdown(item)).strip()
+                    body = textwrap.indent(body, "  " * depth).lstrip()
+                    parts.append(f"{'  ' * (depth - 1)}- {body}" if depth else body)
             case Table(header, rows):
                 cells = ([markdown(c, displays=False) for c in row] for row in (header, *rows))
                 top, *body = (f"| {' | '.join(row)} |" for row in cells)
@@ -117,6 +125,7 @@ _PREAMBLE = r"""\documentclass[10pt]{article}
 \newcommand{\cell}[2]{\makebox[#1][l]{#2}\hspace{1em}}
 \newcommand{\row}[3]{\par\hangindent=#1\noindent\smash{#2}{#3}\par}
 \newcommand{\tablerule}{\par\vspace{0.4ex}\hrule\vspace{0.2ex}}
+\newcommand{\entry}[2]{{\leftskip=#1\noindent\llap{$\bullet$ }#2\par}}
 \begin{document}"""
 _SECTIONS = {1: "section", 2: "subsection", 3: "subsubsection"}
 _EM_PER_LETTER = 0.56
@@ -131,7 +140,9 @@ def as_latex(blocks: Sequence[Block]) -> str:
                 parts.append(rf"\{_SECTIONS[level]}*{{{latex(text, displays=False)}}}")
             case Paragraph(text, lead):
                 bold = rf"\textbf{{{latex(lead, displays=False)}.}} " * bool(lead)
-                parts.append(bold + latex(text))
+                for k, (depth, item) in enumerate(paragraphs(text)):
+                    body = bold * (not k) + latex(item)
+                    parts.append(rf"\entry{{{1.5 * depth}em}}{{{body}}}" if depth else body)
             case Table():
                 parts += _latex_table(block)
     body = [textwrap.fill(p, WIDTH, break_long_words=False, break_on_hyphens=False) for p in parts]

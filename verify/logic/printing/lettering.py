@@ -1,10 +1,14 @@
-"""Names and templates in TeX: how each is spelt, and where it needs brackets."""
+"""Pieces of TeX: how a name is spelt, where it needs brackets, and how wide a formula is."""
 
 import re
 
 SUM, PRODUCT, FRACTION, POWER, ATOM = range(5)
 """How tightly a piece of TeX binds."""
 
+OPEN, NAMED, CLOSE = "\ue000", "\ue001", "\ue002"
+"""A mark is OPEN, a key, NAMED, the text that it marks, and CLOSE. A book makes a link of it."""
+
+_MARK = re.compile(f"{OPEN}[^{NAMED}]*{NAMED}|{CLOSE}")
 _GREEK = re.compile(
     "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi|pi|rho|sigma"
     "|tau|[pP]hi|chi|[pP]si|[oO]mega|ell"
@@ -37,8 +41,13 @@ def _word(word: str) -> str:
     return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
 
 
+def unmarked(text: str) -> str:
+    return _MARK.sub("", text)
+
+
 def _bare(text: str) -> str:
     """The text with a # for each part that is in brackets."""
+    text = unmarked(text)
     while (shorter := _GROUP.sub("#", text)) != text:
         text = shorter
     return text
@@ -66,3 +75,20 @@ def needed_between(before: str, after: str) -> int:
     if before.rstrip().endswith("/") or after.startswith(("_", "(")):
         return POWER
     return SUM if _OPENS.search(before) and _CLOSES.match(after) else PRODUCT
+
+
+def width(text: str) -> int:
+    """Roughly how many characters wide the typeset formula is."""
+    text = unmarked(text)
+    text = re.sub(r"\\(left|right|mathrm|mathcal|hat|widehat|bar|overline)| ", "", text)
+    while (
+        shorter := re.sub(r"([_^])\{([^{}]*)\}|\\frac\{([^{}]*)\}\{([^{}]*)\}", _span, text)
+    ) != text:
+        text = shorter
+    return len(re.sub(r"[{}]", "", re.sub(r"\\[a-zA-Z]+", "x", text))) + text.count("+")
+
+
+def _span(match: re.Match[str]) -> str:
+    if match[1]:
+        return "x" * ((2 * width(match[2]) + 2) // 3)
+    return "x" * max(width(match[3]), width(match[4]))

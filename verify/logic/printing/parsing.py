@@ -10,10 +10,13 @@ from typing import TypeAlias
 
 from verify.logic.printing import symbols
 
+BULLET = "•"
+"""After a blank line it begins an item of a list, and is repeated for a list within a list."""
 _DEPTH = 30
 """TeX itself allows 255 groups within one another, and a fraction or an array opens several."""
 _TOKEN = re.compile(r"\\(?:begin|end)\{[a-zA-Z]+\*?\}|\\operatorname\*|\\[a-zA-Z]+|\\.|.")
 _FORMULA = re.compile(r"(?<!\\)(\$\$?)((?:\\.|[^$\\])+)\1(?!\d)")
+_TAG = re.compile(r"\\tag\{([^{}\\$]+)\}")
 _SIZE = re.compile(r"\\(?:[bB]igg?[lrm]?|middle)")
 _STYLE = re.compile(r"\\(?:(?:display|text|script)style|(?:no)?limits)")
 ARRAYS = ("aligned", "gathered", "cases", "matrix", "pmatrix", "bmatrix")
@@ -69,10 +72,18 @@ Row: TypeAlias = "tuple[Node, ...]"
 class Math:
     row: Row
     displayed: bool
+    tag: str = ""
+    """The number beside a display."""
 
 
 class _Malformed(Exception):
     pass
+
+
+def paragraphs(text: str) -> list[tuple[int, str]]:
+    """The items of a text's lists and the prose around them, each with its depth."""
+    found = text.split("\n\n") if f"\n\n{BULLET} " in text else [text]
+    return [(len(x) - len(x.lstrip(BULLET)), x.lstrip(BULLET).strip()) for x in found]
 
 
 def pieces(text: str) -> Iterator[str | Math]:
@@ -81,11 +92,11 @@ def pieces(text: str) -> Iterator[str | Math]:
     done = 0
     for match in _FORMULA.finditer(text):
         try:
-            row = _Parser(match[2]).row(("",))
+            row = _Parser(_TAG.sub("", match[2])).row(("",))
         except _Malformed:
             continue
         yield text[done : match.start()].replace(r"\$", "$")
-        yield Math(row, match[1] == "$$")
+        yield Math(row, match[1] == "$$", ", ".join(_TAG.findall(match[2])))
         done = match.end()
     yield text[done:].replace(r"\$", "$")
 

@@ -12,23 +12,29 @@ from fractions import Fraction
 from typing import Any, TypeVar, cast
 
 from verify.arithmetic.formula import TRACING, Formula, Node, Proposition, Relation, tracing
-from verify.logic.kernel.terms import exact, free, sort, variable
+from verify.logic.kernel.terms import exact, free, kind_of, sort, variable
+from verify.logic.printing.breaking import broken
 from verify.logic.printing.lettering import (
     ATOM,
+    CLOSE,
     FRACTION,
+    NAMED,
+    OPEN,
     POWER,
     PRODUCT,
     SUM,
     binding,
     is_open_ended,
     needed_between,
+    unmarked,
+    width,
 )
 from verify.logic.printing.lettering import spelt as spelt
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_WIDTH = 44
-"""About as many characters as fit on a line of a narrow page."""
+_WIDTH, _WIDEST = 44, 60
+"""About as many characters as fit on a line of a narrow page, and of a wide one."""
 _RELATIONS = {"<": "<", "≤": r"\le", ">": ">", "≥": r"\ge", "=": "=", "≠": r"\ne"}
 _CONNECTIVES = {
     "and": r"\text{ and }",
@@ -52,6 +58,8 @@ class Notation:
     sorted: frozenset[Node] = frozenset()
     """The bound variables whose quantifiers say what they range over."""
     within_bars: bool = False
+    mark: Callable[[Any], str] | None = None
+    """Gives the key under which a family, a definition or an assumption is marked, if it is."""
 
 
 _NOTATION = ContextVar("notation", default=Notation())  # noqa: B039
@@ -64,6 +72,16 @@ def using(notation: Notation) -> Iterator[None]:
         yield
     finally:
         _NOTATION.reset(token)
+
+
+def in_use() -> Notation:
+    return _NOTATION.get()
+
+
+def marked(thing: Any, text: str) -> str:
+    """The text that names something, marked if the notation asks for that."""
+    key = (mark := _NOTATION.get().mark) and mark(thing)
+    return f"{OPEN}{key}{NAMED}{text}{CLOSE}" if key else text
 
 
 def introduced(x: Node) -> str:
@@ -140,7 +158,11 @@ def _quotient(a: Any, b: Any, small: bool) -> tuple[str, int]:
 
 def _is_short_quotient(x: Any) -> bool:
     """Whether a slash reads better than a fraction inside a fraction."""
-    return type(x) is not Formula or (x.op == "/" and all(len(tex(a)) < 9 for a in x.args))
+    return type(x) is not Formula or (x.op == "/" and all(len(_plain(a)) < 9 for a in x.args))
+
+
+def _plain(x: Any) -> str:
+    return unmarked(tex(x))
 
 
 def _is(x: Any, number: Fraction | int) -> bool:
@@ -164,7 +186,9 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             shown = applied(head, args)
             return shown, binding(shown)
         case "entry", a, i:
-            return f"{tex(a, ATOM, small)}({tex(i, small=True)})", ATOM
+            whole = tex(a, small=small)
+            whole = whole if _is_letter(whole) else tex(a, ATOM, small)
+            return f"{whole}({tex(i, small=True)})", ATOM
         case "vector", i, a if (whole := _whole(a, i)) is not None:
             return _formula(whole, small)
         case "vector", i, a:
@@ -173,6 +197,9 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return tex(chosen), ATOM
         case "first", t, condition:
             return rf"\min\{{{tex(t)} \ge 0 : {tex(condition)}\}}", POWER
+        case "sum" | "greatest", i, a, low, high if members := _members(i, low, high):
+            sign = r"\sum" if x.op == "sum" else r"\max"
+            return f"{sign}_{{{members}}} {tex(a, PRODUCT, small)}", SUM
         case "sum", i, a, low, high:
             ends = f"_{{{tex(i)}={tex(low, small=True)}}}^{{{tex(high, small=True)}}}"
             return rf"\sum{ends} {tex(a, PRODUCT, small)}", SUM
@@ -187,8 +214,11 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return rf"[{term} \gets {tex(start)};\ {rule}]", ATOM
         case "step", term, following:
             return rf"{tex(term)} \mapsto {tex(following)}", SUM
+        case "if", condition, a, b if _is(a, 1) and _is(b, 0):
+            return r"\mathbf{1}" + _fenced("[", tex(condition), "]"), ATOM
         case "if", condition, a, b:
-            rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {tex(b)} & \text{{otherwise}}"
+            other = r"\text{undefined}" if b is Formula("/", 1, 0) else tex(b)
+            rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {other} & \text{{otherwise}}"
             return rf"\begin{{cases}} {rows} \end{{cases}}", SUM
         case "+", a, b if _is(a, 0):
             return tex(b, small=small), SUM
@@ -208,7 +238,7 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
         case "exp", a if _is(a, 1) and not _NOTATION.get().has_letter_e:
             return "e", ATOM
-        case "exp", a if _width(tex(a)) < 12 and not _NOTATION.get().has_letter_e:
+        case "exp", a if width(tex(a)) < 12 and not _NOTATION.get().has_letter_e:
             return f"e^{{{tex(a, small=True)}}}", POWER
         case "exp", a:
             return r"\exp" + _fenced("(", tex(a, small=small), ")"), POWER
@@ -227,6 +257,26 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
     return "\\" + x.op + _fenced(r"\{", terms, r"\}"), POWER
 
 
+def _is_letter(text: str) -> bool:
+    """Whether it is one letter, with its accents and scripts."""
+    text = unmarked(text)
+    while (shorter := re.sub(r"\{[^{}]*\}", "#", text)) != text:
+        text = shorter
+    return bool(re.fullmatch(r"(\\[a-zA-Z]+ ?)*[a-zA-Z#]?([_^](\\[a-zA-Z]+|.))*", text))
+
+
+def _members(i: Node, low: Any, high: Any) -> str:
+    """i ∈ X, if an index runs over all of a space, or from 0 to a size that is called |X|."""
+    match getattr(high, "form", ()):
+        case "-", size, one if _is(low, 0) and _is(one, 1):
+            if getattr(kind_of(i), "size", None) is size:
+                return tex(kind_of(i).condition(i))
+            named = re.fullmatch(r"\|([^|]+)\|", _plain(size))
+            if named and getattr(size, "op", "") in ("apply", "defined"):
+                return rf"{tex(i)} \in {marked(size.args[0], named[1])}"
+    return ""
+
+
 def hidden(template: str | Callable[..., str], count: int) -> list[int]:
     """The places of the arguments that a template leaves out."""
     return [] if callable(template) else [k for k in range(count) if f"#{k + 1}" not in template]
@@ -234,7 +284,7 @@ def hidden(template: str | Callable[..., str], count: int) -> list[int]:
 
 def applied(head: Any, args: Sequence[Any]) -> str:
     """A family or a definition at these arguments."""
-    text = filled(head.tex, args)
+    text = marked(head, filled(head.tex, args))
     if head not in _NOTATION.get().in_full:
         return text
     rest = ", ".join(tex(args[k], small=True) for k in hidden(head.tex, len(args)))
@@ -271,11 +321,19 @@ def _logical(x: Proposition, least: int) -> str:
             least = least if len(joined) > 1 else SUM
         case "not", a:
             return rf"\neg({tex(a)})"
+        case "forall", i, Proposition(form=("implies", condition, body)) if _bounds(condition, i):
+            text = rf"\forall {tex(condition)}\!:\ {tex(body)}"
         case "forall" | "exists", i, body:
             text = rf"\{x.op} {introduced(i)}\!:\ {tex(body)}"
         case _:
             text = f" {_CONNECTIVES[x.op]} ".join(tex(a, ATOM) for a in x.args)
     return text if least == SUM else _fenced("(", text, ")")
+
+
+def _bounds(condition: Node, i: Node) -> bool:
+    """Whether a condition begins with its variable, as t ≥ 0 does, and can so introduce it."""
+    first = re.split(r" (?=[<>]|\\(?:le|ge|in) |\\text\{ an? )", _plain(condition))
+    return condition.op != "and" and len(first) == 2 and first[0] == introduced(i) == tex(i)
 
 
 def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
@@ -285,29 +343,14 @@ def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
     if small and type(a) is not Formula and exact(a) > 0 and exact(a).denominator > 1:
         return _quotient(Formula("*", exact(a).numerator, b), exact(a).denominator, small)
     left, right = tex(a, small=small), tex(b, PRODUCT, small)
-    negative = left.startswith("-") and binding(left[1:]) > SUM
+    negative = unmarked(left).startswith("-") and binding(unmarked(left)[1:]) > SUM
     left = left if negative else tex(a, PRODUCT, small)
-    loose = is_open_ended(left) or (left.endswith(" e") and right.startswith("e^"))
+    before, after = unmarked(left), unmarked(right)
+    loose = is_open_ended(before) or (before.endswith(" e") and after.startswith("e^"))
     # Between bars, a bar that follows a factor would seem to close them.
-    loose |= _NOTATION.get().within_bars and right.startswith(("|", r"\left|"))
-    numeric = right[0].isdigit() or (right.startswith(r"\frac") and left[-1].isdigit())
+    loose |= _NOTATION.get().within_bars and after.startswith(("|", r"\left|"))
+    numeric = after[0].isdigit() or (after.startswith(r"\frac") and before[-1].isdigit())
     return left + (r" \cdot " if loose or numeric else " ") + right, SUM if negative else PRODUCT
-
-
-def _width(text: str) -> int:
-    """Roughly how many characters wide the typeset formula is."""
-    text = re.sub(r"\\(left|right|mathrm|mathcal|hat|widehat|bar|overline)| ", "", text)
-    while (
-        shorter := re.sub(r"([_^])\{([^{}]*)\}|\\frac\{([^{}]*)\}\{([^{}]*)\}", _span, text)
-    ) != text:
-        text = shorter
-    return len(re.sub(r"[{}]", "", re.sub(r"\\[a-zA-Z]+", "x", text))) + text.count("+")
-
-
-def _span(match: re.Match[str]) -> str:
-    if match[1]:
-        return "x" * ((2 * _width(match[2]) + 2) // 3)
-    return "x" * max(_width(match[3]), _width(match[4]))
 
 
 def chains(relations: Iterable[Relation]) -> list[list[str]]:
@@ -343,14 +386,16 @@ def inline(chain: Sequence[str]) -> str:
 
 
 def display(chain: Sequence[str]) -> str:
-    """A chain as a display, with one link to a line if it is long."""
-    if _width(inline(chain)) + len(chain) <= _WIDTH or _width(inline(chain[1:])) < 5:
+    """A chain as a display, with one link to a line if it is long, and a long link broken."""
+    short = _WIDEST if width(inline(chain[1:])) < 5 else _WIDTH - len(chain)
+    if width(inline(chain)) <= short:
         return f"$${inline(chain)}$$"
     links = [inline(chain[k : k + 2]) for k in range(1, len(chain), 2)]
-    if _width(chain[0]) + max(map(_width, links)) <= _WIDTH:
+    if links and width(chain[0]) + max(map(width, links)) <= _WIDTH:
         lines = chain[0] + " &" + r" \\ &".join(links)
     else:
-        lines = "&" + r" \\ &\quad ".join([chain[0], *links])
+        pieces = (r" \\ &\qquad ".join(broken(x, _WIDEST)) for x in (chain[0], *links))
+        lines = "&" + r" \\ &\quad ".join(pieces)
     return rf"$$\begin{{aligned}} {lines} \end{{aligned}}$$"
 
 
@@ -380,16 +425,20 @@ def _named(x: Any) -> Iterator[Formula]:
 
 def _whole(x: Any, i: Node) -> Any:
     """Entry i of a linear combination of vectors, as that combination. Otherwise None."""
+    if i not in free(x):
+        ones, zeros = (variable("vector", rf"\mathbf{{{k}}}", "real") for k in (1, 0))
+        return zeros if _is(x, 0) else Formula("*", x, ones)
     match getattr(x, "form", ()):
         case "entry", whole, index if index is i and i not in free(whole):
             return variable("vector", tex(whole), "real")
-        case "neg", a if (whole := _whole(a, i)) is not None:
-            return -whole
+        case "neg" | "abs", a if (whole := _whole(a, i)) is not None:
+            return Formula(x.op, whole)
         case "/", a, by if i not in free(by) and (whole := _whole(a, i)) is not None:
             return Formula("/", whole, by)
         case "+" | "-", a, b:
             sides = _whole(a, i), _whole(b, i)
             return None if any(side is None for side in sides) else Formula(x.op, *sides)
-        case "*", factor, a if i not in free(factor) and (whole := _whole(a, i)) is not None:
-            return Formula("*", factor, whole)
+        case "*", a, b if i not in free(a) or i not in free(b):
+            factor, a = (b, a) if i in free(a) else (a, b)
+            return None if (whole := _whole(a, i)) is None else Formula("*", factor, whole)
     return None

@@ -9,6 +9,7 @@ from verify.logic.printing.parsing import (
     Array,
     Command,
     Fenced,
+    Math,
     Node,
     Row,
     Scripts,
@@ -36,10 +37,19 @@ def readable(text: str, display: str = "") -> str:
     """Prose with its TeX in Unicode. ``display`` goes before and after a displayed formula."""
     # On one line, nothing else would show where a display ends and the next begins.
     text = text if display else text.replace("$$ $$", "$$, $$")
-    return "".join(
-        piece if isinstance(piece, str) else _row(piece.row).join([display * piece.displayed] * 2)
-        for piece in pieces(text)
-    )
+    return "".join(x if isinstance(x, str) else _math(x, display) for x in pieces(text))
+
+
+def _math(math: Math, display: str) -> str:
+    if not display or not math.displayed:
+        return f"({math.tag}) " * bool(math.tag) + _row(math.row)
+    match math.row:
+        case (Array("gathered", rows),):
+            lines = [_row(cells[0]) for cells in rows]
+        case _:
+            lines = [_row(math.row)]
+    lines[0] += f"     ({math.tag})" * bool(math.tag)
+    return "".join(display + line + display for line in lines)
 
 
 def _row(row: Row, tight: bool = False) -> str:

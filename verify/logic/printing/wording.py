@@ -1,17 +1,18 @@
 """A statement as a paper would print it: English, with TeX between dollar signs."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from verify.arithmetic.formula import Node, Proposition, Relation
+from verify.arithmetic.formula import Node, Proposition
 from verify.logic.kernel.terms import (
     BINDERS,
     Definition,
     free,
     free_in,
-    parts,
     sort,
     substitute,
     unfolded,
@@ -19,96 +20,27 @@ from verify.logic.kernel.terms import (
     walk,
 )
 from verify.logic.printing.clashes import clash, nodes, notation_for
-from verify.logic.printing.lettering import ATOM, SUM
-from verify.logic.printing.tex import applied, chains, display, inline, introduced, tex, using
-from verify.logic.statements import Lemma, Statement
-
-_LOOSE = (", ", " and ", " or ", r"\Leftrightarrow", r"\Rightarrow", r"\forall", r"\exists")
-"""What makes a hypothesis need a semicolon after it."""
-
-
-def listed(items: Sequence[str], word: str = "and") -> str:
-    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def words(x: Node, shown: bool = False, least: int = SUM) -> str:
-    """A proposition as a clause. What it finally asserts is displayed, if it is to be ``shown``.
-
-    The scope of "for all", "for some" and "if" ends at the next semicolon, or with its bracket.
-    """
-    match x.form:
-        case "forall", *_:
-            ranges, x = _ranges(x)
-            return f"for all {ranges}, {_within(x, shown)}"
-        case "implies", condition, consequence:
-            return f"if {_within(condition, False)}, then {_within(consequence, shown)}"
-        case "exists", variable, body:
-            return f"for some ${introduced(variable)}$, {_within(body, shown)}"
-        case "and", *_ if _flat(x):
-            # In a list, "a or b and c" would not say where the disjunction ends.
-            least = ATOM if _flat(x)[1:] and not _has_scopes(x) else least
-            clauses = list(_conjuncts(_flat(x), shown, least))
-            if _has_scopes(x):
-                return "; and ".join(clauses)
-            return listed([" ".join(clauses[:-1]), clauses[-1]] if shown else clauses)
-        case _ if isinstance(x, Relation):
-            return next(_conjuncts([x], shown))
-    return f"$${tex(x, least)}$$" if shown else f"${tex(x, least)}$"
+from verify.logic.printing.clauses import (
+    NUMBER,
+    Labelled,
+    bulleted,
+    capitalised,
+    has_scopes,
+    set_out,
+)
+from verify.logic.printing.clauses import listed as listed
+from verify.logic.printing.clauses import words as words
+from verify.logic.printing.lettering import ATOM, SUM, unmarked, width
+from verify.logic.printing.tex import applied, display, in_use, introduced, marked, tex, using
+from verify.logic.statements import Assumption, Lemma, Statement
 
 
-def _has_scopes(x: Node) -> bool:
-    return len(_flat(x)) > 1 and any(y.op in ("forall", "exists", "implies") for y in _flat(x))
-
-
-def _within(x: Node, shown: bool) -> str:
-    return f"({words(x, shown)})" if _has_scopes(x) else words(x, shown)
-
-
-def _flat(x: Node) -> list[Any]:
-    return [y for part in x.args for y in _flat(part)] if x.op == "and" else [x]
-
-
-def _conjuncts(conjuncts: Sequence[Any], shown: bool, least: int = SUM) -> Iterator[str]:
-    for plain, group in groupby(conjuncts, key=lambda x: isinstance(x, Relation)):
-        if plain:
-            yield from (display(c) if shown else f"${inline(c)}$" for c in chains(group))
-        else:
-            yield from (words(x, shown, least) for x in group)
-
-
-def _ranges(x: Node) -> tuple[str, Node]:
-    """The leading variables, with the conditions on them that go without an "if"."""
-    variables, conditions = list[Node](), list[Any]()
-    while x.op == "forall" and x.args[0] not in {*variables, *free_in(conditions)}:
-        variables.append(x.args[0])
-        x = x.args[1]
-        if x.op == "implies" and all(_is_range(c, variables) for c in _flat(x.args[0])):
-            conditions += _flat(x.args[0])
-            x = x.args[1]
-    ranged = {tex(v) for v in variables if v in free_in(conditions)}
-    clauses = list(_conjuncts(conditions, False))
-    if set(_subjects(conditions)) != ranged or any(introduced(v) != tex(v) for v in variables):
-        letters = listed([f"${introduced(v)}$" for v in variables])
-        return f"{letters} with {listed(clauses)}" if clauses else letters, x
-    return listed([*(f"${tex(v)}$" for v in variables if tex(v) not in ranged), *clauses]), x
-
-
-def _subjects(conditions: Sequence[Any]) -> Iterator[str]:
-    """What a reader takes to be quantified: t in t ≥ s and in s ≤ t ≤ u, and a in a ∈ A(s)."""
-    for plain, group in groupby(conditions, key=lambda x: isinstance(x, Relation)):
-        if plain:
-            for chain in chains(group):
-                yield from chain[2:-2:2] or [chain[2] if chain[0].isdigit() else chain[0]]
-        else:
-            yield from (
-                min(map(tex, parts(c)), key=(tex(c) + " ".join(map(tex, parts(c)))).find)
-                for c in group
-            )
-
-
-def _is_range(x: Node, variables: Sequence[Node]) -> bool:
-    sides = x.args if isinstance(x, Relation) else x.args[1:] if x.op == "defined" else ()
-    return any(side is v for side in sides for v in variables)
+def notation_of(
+    formulas: Sequence[Any], known: frozenset[Any] | None = None, **changes: Any
+) -> AbstractContextManager[None]:
+    """Print in the notation that these formulas need, with whatever marks are asked for."""
+    found = notation_for(formulas, known or frozenset())
+    return using(replace(found, mark=in_use().mark, **changes))
 
 
 def known_in(lemma: Lemma) -> frozenset[Definition] | None:
@@ -118,46 +50,103 @@ def known_in(lemma: Lemma) -> frozenset[Definition] | None:
 
 
 def wording(statement: Statement, known: frozenset[Definition] | None = None) -> str:
-    """The hypotheses, the definitions that are not ``known``, and the labelled conclusions.
+    """The definitions that are not ``known``, the hypotheses, and the labelled conclusions.
 
     It says which letters are integers, unless a notation is ``known`` in which they are indices.
     """
-    notation = notation_for(_written(statement), known or frozenset())
-    with using(notation):
-        return "Here $e$ is not Euler's number. " * notation.has_letter_e + _worded(
-            statement, known
-        )
+    with notation_of(_written(statement), known=known):
+        sentences = ["Here $e$ is not Euler's number."] * in_use().has_letter_e
+        if whole := _integers(_written(statement), known):
+            kind = "are integers" if whole[1:] else "is an integer"
+            sentences.append(f"Throughout, {listed(whole)} {kind}.")
+        sentences += _naming(_defined(_written(statement), known or frozenset()))
+        assumed = _assuming(statement.assumptions)
+        conclusions = set_out("Then" * bool(assumed), _in_order(statement.conclusions))
+        if conclusions.startswith(("$$", "\n")):
+            conclusions = "We have" + (":" if conclusions[0] == "\n" else " ") + conclusions
+        return " ".join([*sentences, assumed + capitalised(conclusions)])
 
 
-def _worded(statement: Statement, known: frozenset[Definition] | None) -> str:
-    assumed = [
-        f"{each.label} {words(x)}".strip() if each.written_out else each.label
-        for each in statement.assumptions
-        for x in (each.parts.values() if each.written_out else [Proposition("and")])
-    ]
-    compound = any(mark in clause for clause in assumed for mark in _LOOSE)
-    verb = "Suppose" if any(clause.startswith("Assum") for clause in assumed) else "Assume"
-    sentences = [f"{verb} {'; '.join(assumed) if compound else listed(assumed)}."] * bool(assumed)
-    if whole := _integers(_written(statement), known):
-        kind = "are integers" if whole[1:] else "is an integer"
-        sentences.insert(0, f"Throughout, {listed(whole)} {kind}.")
-    if names := list(map(_definition, _defined(_written(statement), known or frozenset()))):
-        sentences.append(f"Write {listed(names)}.")
-    for k, (label, x) in enumerate(statement.conclusions.items()):
-        clause = words(x, True)
-        opening = f"{label}{'' if label.endswith(')') else ':'} " if label else ""
-        opening = ("Then " if assumed and not k else "") + opening
-        sentence = opening + clause if opening or clause[0] != "$" else f"We have {clause}"
-        is_word = sentence[:2].isascii() and sentence[1] != ":"
-        sentences.append(sentence[0].upper() + sentence[1:] if is_word else sentence)
-    return " ".join(sentences)
+def _in_order(conclusions: Mapping[str, Node]) -> list[Labelled]:
+    """Those that have numbers come in the order of the numbers. A lone one needs no name."""
+
+    def place(label: str) -> list[Any]:
+        return [int(x) if k % 2 else x for k, x in enumerate(re.split(r"(\d+)", label[1:-1]))]
+
+    numbers = iter(sorted(filter(NUMBER.fullmatch, conclusions), key=place))
+    labels = [next(numbers) if NUMBER.fullmatch(label) else label for label in conclusions]
+    return [(x if labels[1:] or x.startswith("(") else "", conclusions[x]) for x in labels]
+
+
+def _is_bulky(text: str) -> bool:
+    """Whether a formula is too wide or too tall for a line of prose."""
+    text = unmarked(text)
+    return width(text) > 44 or (len(text) > 70 and bool(re.search(r"\\(frac|sum|begin)", text)))
+
+
+def _assuming(assumptions: Sequence[Assumption]) -> str:
+    """A sentence, or a list if several hypotheses are long. Either ends ready for the next."""
+    found = [item for each in assumptions for item in _hypotheses(each)]
+    if not found:
+        return ""
+    verb = "Suppose" if any(unmarked(x).startswith("Assum") for x, _ in found) else "Assume"
+    if not any(is_long for _, is_long in found[:-1]) and "\n" not in found[-1][0]:
+        return _stopped(f"{verb} {listed([text for text, _ in found])}") + " "
+    items: list[str] = []
+    for is_long, group in groupby(found, key=lambda item: item[1]):
+        texts = [text for text, _ in group]
+        items += texts if is_long else [listed(texts)]
+    return f"{verb}:{bulleted([_stopped(capitalised(item)) for item in items])}\n\n"
+
+
+def _stopped(text: str) -> str:
+    return text if text.endswith("$$") else f"{text}."
+
+
+def _hypotheses(assumption: Assumption) -> Iterator[tuple[str, bool]]:
+    """The text of each, and whether it is too long to share a line."""
+    if not assumption.written_out:
+        yield marked(assumption, assumption.label), False
+        return
+    for name, x in assumption.parts.items():
+        number = NUMBER.match(name)
+        label = assumption.label or (number[0] if number else "")
+        if NUMBER.fullmatch(label) or any(map(_is_bulky, words(x).split("$")[1::2])):
+            yield set_out("", [(label, x)], 2), True
+        elif has_scopes(x) or label:
+            yield f"{label} {words(x)}".strip(), True
+        else:
+            yield words(x, ATOM if x.op in ("or", "iff") else SUM), False
+
+
+def _naming(definitions: Sequence[Definition]) -> Iterator[str]:
+    """Sentences that introduce these names, in their order."""
+    for is_word, group in groupby(definitions, key=lambda x: isinstance(x.body, Proposition)):
+        if is_word:
+            names = (f"${applied(x, x.parameters)}$ for “{words(x.body)}”" for x in group)  # type: ignore[arg-type]
+            yield f"Write {listed(list(names))}."
+            continue
+        equations = [equation for each in group for equation in _equations(each)]
+        if any(_is_bulky(" ".join(x)) for x in equations):
+            yield f"Write {' '.join(map(display, equations))}"
+        else:
+            yield f"Write {listed(['$' + ' '.join(x) + '$' for x in equations])}."
+
+
+def defining(definition: Definition) -> str:
+    """A definition by itself, displayed. The names in its body are not written out."""
+    with notation_of([definition.body], in_full=frozenset()):
+        if isinstance(definition.body, Proposition):
+            name = applied(definition, definition.parameters)
+            return set_out(f"“${name}$” means that", [("", definition.body)])
+        return " ".join(map(display, _equations(definition)))
 
 
 def unwritten(statement: Statement) -> dict[str, str]:
     """What each hypothesis says of which the statement gives only a label."""
     hidden = (each for each in statement.assumptions if not each.written_out)
     named = {name: x for each in hidden for name, x in each.parts.items()}
-    with using(replace(notation_for([*_written(statement), *named.values()]), in_full=frozenset())):
+    with notation_of([*_written(statement), *named.values()], in_full=frozenset()):
         return {name: words(x) for name, x in named.items()}
 
 
@@ -210,35 +199,32 @@ def lookalike(statement: Statement, known: frozenset[Definition] | None = None) 
 
 
 def _defined(formulas: list[Any], known: frozenset[Definition]) -> list[Definition]:
-    """The definitions that must be written out."""
+    """The definitions that must be written out, each after those that it uses."""
     found: dict[Definition, None] = {}
-    pending = list(formulas)
-    for x in (node for formula in pending for node in walk(formula) if node.op == "defined"):
-        if x.args[0] not in found and x.args[0] not in known:
-            found[x.args[0]] = None
-            pending.append(x.args[0].body)
+    for x in nodes(formulas):
+        if x.op == "defined" and x.args[0] not in found and x.args[0] not in known:
+            found |= dict.fromkeys([*_defined([x.args[0].body], known | {*found}), x.args[0]])
     return list(found)
 
 
-def _definition(definition: Definition) -> str:
-    name, body = applied(definition, definition.parameters), definition.body
-    if isinstance(body, Proposition):
-        return f"${name}$ for “{words(body)}”"
-    return f"${_recurrence(definition) or f'{name} = {tex(body)}'}$"
+def _equations(definition: Definition) -> list[list[str]]:
+    """The chains that define a term."""
+    name = applied(definition, definition.parameters)
+    return _recurrence(definition) or [[name, "=", tex(definition.body)]]
 
 
-def _recurrence(definition: Definition) -> str:
+def _recurrence(definition: Definition) -> list[list[str]]:
     """x₀ = … and xₜ₊₁ = …, if the definition is a recursion on one of its parameters."""
     if getattr(definition.body, "op", "") != "recursion":
-        return ""
+        return []
     k, step, start, n = definition.body.args  # type: ignore[union-attr]
     parameters = definition.parameters
     others = free(start) | (free(step) - {k}) | {x for x in parameters if x is not n}
     if n not in set(parameters) or others & {k, n}:
-        return ""
+        return []
     first, this, following = (
         definition(*(at if x is n else x for x in parameters)) for at in (0, k, k + 1)
     )
     rule = substitute(step.args[1], {step.args[0]: this})
-    equations = rf"{tex(first)} = {tex(start)},\ {tex(following)} = {tex(rule)}"
-    return equations if tex(first) != tex(this) else ""
+    equations = [[tex(first), "=", tex(start)], [tex(following), "=", tex(rule)]]
+    return equations if tex(first) != tex(this) else []

@@ -63,8 +63,12 @@ def latex(text: str, displays: bool = True) -> str:
 def _math(math: Math, displays: bool) -> str:
     tex = formula(math.row, lambda text: rf"\text{{{literal(text)}}}") or "{}"
     # Unlike a display, a centred paragraph can break a formula that is wider than the page.
-    shown = displays and math.displayed
-    return rf"\begin{{center}}$\displaystyle {tex}$\end{{center}}" if shown else f"${tex}$"
+    tag = f"({literal(math.tag)})" * bool(math.tag)
+    if not displays or not math.displayed:
+        return f"{tag} ${tex}$".lstrip()
+    line = rf"$\displaystyle {tex}$"
+    line = rf"\null\hfill{line}\hfill\mbox{{{tag}}}" if tag else line
+    return rf"\begin{{center}}{line}\end{{center}}"
 
 
 def _prose(text: str) -> str:

@@ -27,6 +27,9 @@ def literal(text: str) -> str:
 def _math(math: Math, displays: bool) -> str:
     tex = formula(math.row, _words) or "{}"
     tex += "{}" * tex.endswith(" ")
+    if math.tag:
+        tag = _words(math.tag)
+        tex = rf"{tex} \qquad ({tag})" if displays and math.displayed else rf"({tag})\ {tex}"
     if displays and math.displayed:
         return f"\n\n$$\n{tex}\n$$\n\n"
     bars = {r"\|": r"\Vert{}", "|": r"\vert{}"}

@@ -1,0 +1,207 @@
+"""Propositions in English, with TeX between dollar signs: within a sentence, or set out.
+
+The scope of "for all", "for some" and "if" ends with its sentence, its bracket or its item of a
+list.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+from typing import Any, TypeAlias
+
+from verify.arithmetic.formula import Node, Proposition, Relation
+from verify.logic.kernel.terms import free_in, parts
+from verify.logic.printing.lettering import ATOM, SUM, unmarked
+from verify.logic.printing.parsing import BULLET
+from verify.logic.printing.tex import chains, display, inline, introduced, marked, tex
+
+Labelled: TypeAlias = tuple[str, Node]
+
+NUMBER = re.compile(r"\(([A-Z]?\.?\d[\w.]*′?)\)")
+"""An equation's number. Any other label is a name."""
+_SCOPES = ("forall", "exists", "implies")
+_NOUN = re.compile(r"(.*) \\text\{ (?:is )?an? ([^{}]*)\}")
+
+
+def listed(items: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def capitalised(text: str) -> str:
+    """With a capital letter, if it begins with a word."""
+    return text[0].upper() + text[1:] if re.match("[a-z]{2}", text) else text
+
+
+def conjuncts(x: Node) -> list[Any]:
+    return [y for part in x.args for y in conjuncts(part)] if x.op == "and" else [x]
+
+
+def has_scopes(x: Node) -> bool:
+    return any(y.op in _SCOPES for y in conjuncts(x))
+
+
+def words(x: Node, least: int = SUM) -> str:
+    """A proposition as a clause. With ``least``, it is one among others."""
+    if len(each := conjuncts(x)) > 1:
+        return listed(list(_clauses(each, ATOM)))
+    lead, rest = opening(x)
+    if lead:
+        return f"{lead} {words(rest)}" if least == SUM else f"({lead} {words(rest)})"
+    return f"${_asserting(each[0] if each else x, least)}$"
+
+
+def _asserting(x: Node, least: int = SUM) -> str:
+    """In TeX, with a verb if it is a name such as "s a key state"."""
+    text = tex(x, least)
+    return re.sub(r"\\text\{ (?=an? )", r"\\text{ is ", text) if x.op == "defined" else text
+
+
+def _clauses(each: Sequence[Any], least: int = SUM) -> Iterator[str]:
+    for plain, group in groupby(each, key=lambda x: isinstance(x, Relation)):
+        if plain:
+            yield from (f"${inline(chain)}$" for chain in chains(group))
+        else:
+            yield from (words(x, least) for x in group)
+
+
+def opening(x: Node) -> tuple[str, Node]:
+    """The words of its first quantifier or condition, if it has one, and what they govern."""
+    match x.form:
+        case "and", only:
+            return opening(only)
+        case "forall", *_:
+            variables, conditions, x = _universal(x)
+            word = "every" if any(map(_noun, conditions)) else "all"
+            return f"for {word} {_ranges(variables, conditions)},", x
+        case "implies", condition, consequence:
+            return (
+                f"if {words(condition, ATOM if has_scopes(condition) else SUM)}, then",
+                consequence,
+            )
+        case "exists", *_:
+            variables, conditions, x = _existential(x)
+            return f"for some {_ranges(variables, conditions)},", x
+    return "", x
+
+
+def _universal(x: Node) -> tuple[list[Node], list[Any], Node]:
+    """The leading variables, the conditions on them that go without an "if", and the rest."""
+    variables, conditions = list[Node](), list[Any]()
+    while x.op == "forall" and x.args[0] not in {*variables, *free_in(conditions)}:
+        variables.append(x.args[0])
+        x = x.args[1]
+        if x.op == "implies" and all(_is_range(c, variables) for c in conjuncts(x.args[0])):
+            conditions += conjuncts(x.args[0])
+            x = x.args[1]
+    return variables, conditions, x
+
+
+def _existential(x: Node) -> tuple[list[Node], list[Any], Node]:
+    """The same, where the conditions are those that come before another quantifier."""
+    variables = list[Node]()
+    while x.op == "exists" and x.args[0] not in set(variables):
+        variables.append(x.args[0])
+        x = x.args[1]
+    each = conjuncts(x)
+    ranges = list(takewhile(lambda c: _is_range(c, variables), each[:-1] * has_scopes(x)))
+    return variables, ranges, Proposition("and", *each[len(ranges) :])
+
+
+def _ranges(variables: list[Node], conditions: list[Any]) -> str:
+    ranged = {tex(v) for v in variables if v in free_in(conditions)}
+    if set(_subjects(conditions)) != ranged or any(introduced(v) != tex(v) for v in variables):
+        letters = listed([f"${introduced(v)}$" for v in variables])
+        return f"{letters} with {listed(list(_clauses(conditions)))}" if conditions else letters
+    named = [f"${tex(v)}$" for v in variables if tex(v) not in ranged]
+    for noun, group in groupby(conditions, key=_noun):
+        named += [noun] if noun else _clauses(list(group))
+    return listed(named)
+
+
+def _noun(x: Node) -> str:
+    """The words "key state s", for a condition whose name is "s a key state"."""
+    found = x.op == "defined" and _NOUN.fullmatch(unmarked(tex(x)))
+    return f"{marked(x.args[0], found[2])} ${found[1]}$" if found else ""
+
+
+def _subjects(conditions: Sequence[Any]) -> Iterator[str]:
+    """What a reader takes to be quantified: t in t ≥ s and in s ≤ t ≤ u, and a in a ∈ A(s)."""
+    for plain, group in groupby(conditions, key=lambda x: isinstance(x, Relation)):
+        if plain:
+            for chain in chains(group):
+                yield from chain[2:-2:2] or [chain[2] if chain[0].isdigit() else chain[0]]
+        else:
+            for c in group:
+                letters = [unmarked(tex(y)) for y in parts(c)]
+                yield min(letters, key=(unmarked(tex(c)) + " ".join(letters)).find)
+
+
+def _is_range(x: Node, variables: Sequence[Node]) -> bool:
+    sides = x.args if isinstance(x, Relation) else x.args[1:] if x.op == "defined" else ()
+    return any(side is v for side in sides for v in variables)
+
+
+def set_out(lead: str, items: Sequence[Labelled], depth: int = 1) -> str:
+    """Propositions that all hold, after the words ``lead``, with what they assert displayed.
+
+    A quantifier or a condition that neighbours share is said once. Where they do not all share it,
+    they make a list, whose items are this deep.
+    """
+    groups = list(_shared([part for item in items for part in _apart(item)]))
+    if len(groups) > 1:
+        texts = (capitalised(set_out(*group, depth + 1)) for group in groups)
+        return lead.rstrip(",:") + ":" * bool(lead) + bulleted(list(texts), depth)
+    more, rest = groups[0]
+    if more:
+        return set_out(f"{lead} {more}".strip(), rest, depth)
+    return " ".join([lead, *(_displays(*item) for item in rest)]).strip()
+
+
+def bulleted(items: Sequence[str], depth: int = 1) -> str:
+    return "".join(f"\n\n{BULLET * depth} {item}" for item in items)
+
+
+def _apart(item: Labelled) -> Iterator[Labelled]:
+    """A conjunction with no label, as its parts that have scopes and the runs between them."""
+    label, x = item
+    if label or not has_scopes(x):
+        yield item
+        return
+    for scoped, group in groupby(conjuncts(x), key=has_scopes):
+        yield from (("", y) for y in (group if scoped else [Proposition("and", *group)]))
+
+
+def _shared(items: Sequence[Labelled]) -> Iterator[tuple[str, list[Labelled]]]:
+    """Runs of items, each with the words that govern it."""
+
+    def key(numbered: tuple[int, Labelled]) -> object:
+        k, (label, x) = numbered
+        lead = opening(x)[0]
+        # "For some" does not distribute over "and".
+        return k if lead.startswith("for some") or (not lead and _is_name(label, x)) else lead
+
+    for _, run in groupby(enumerate(items), key):
+        (label, x), *others = group = [item for _, item in run]
+        if not others and _is_name(label, x):
+            yield label + ":" * (not label.endswith(")")), [("", x)]
+        else:
+            yield opening(x)[0], [(label, opening(y)[1]) for label, y in group]
+
+
+def _is_name(label: str, x: Node) -> bool:
+    """Whether a label must stand before its proposition, since no one display can carry it."""
+    while (found := opening(x))[0]:
+        x = found[1]
+    return bool(label) and (has_scopes(x) or not NUMBER.fullmatch(label))
+
+
+def _displays(label: str, x: Node) -> str:
+    rows: list[str] = []
+    for plain, group in groupby(conjuncts(x) or [x], key=lambda y: isinstance(y, Relation)):
+        run = list(group)
+        rows += map(display, chains(run) if plain else ([_asserting(y)] for y in run))
+    if not label:
+        return " ".join(rows)
+    body = r" \\ ".join(row[2:-2] for row in rows)
+    body = rf"\begin{{gathered}} {body} \end{{gathered}}" if rows[1:] else body
+    return rf"$${body} \tag{{{label[1:-1]}}}$$"
