@@ -13,10 +13,14 @@ from verify.arithmetic.formula import Formula
 from verify.logic import all_of, any_of, assume, define, exists, family, forall, iff, implies, proof
 from verify.logic import integer as whole
 from verify.logic import real as letter
+from verify.logic.printing.breaking import broken
+from verify.logic.printing.lettering import width
 from verify.logic.printing.tex import tex
 from verify.logic.printing.unicode import readable
 from verify.logic.printing.wording import lookalike, wording
 from verify.logic.statements import Statement
+from verify.logic.vectors import Space
+from verify.report.document import wrapped
 
 x, y, z, e = map(letter, "xyze")
 POINT = {"x": 0.7, "y": -1.3, "z": 2.1}
@@ -174,11 +178,57 @@ def test_the_notation_keeps_things_apart():
     assert shown(tau(s) >= 2 * s).endswith("Write τ = 2s. We have τ ≥ 2s")
     assert shown(hidden(0) < hidden(1)) == "We have Q(0) < Q(1)"
     assert shown(abs(x * abs(y) * z) >= 0) == "We have |x ⋅ |y|z| ≥ 0"
-    assert shown(all_of(any_of(x > 0, y > 0), z > 0)) == "We have (x > 0 or y > 0) and z > 0"
-    assert shown(assume(any_of(x > 0, y > 0), z > 0), z > 0).startswith("Assume x > 0 or y > 0; z")
-    assert shown(("(a)", forall(t, t > 0, t >= 1)), ("(b)", exists(u, u > 0, u < 1))) == (
-        "(a) for all t ∈ ℤ with t > 0, t ≥ 1 (b) for some t ∈ ℝ, 0 < t < 1"
+    assert shown(all_of(any_of(x > 0, y > 0), z > 0)) == "We have (x > 0 or y > 0), z > 0"
+    assert shown(assume(any_of(x > 0, y > 0), z > 0), z > 0).startswith(
+        "Assume (x > 0 or y > 0) and"
     )
+    assert shown(("(a)", forall(t, t > 0, t >= 1)), ("(b)", exists(u, u > 0, u < 1))) == (
+        "We have: • (a) for all t ∈ ℤ with t > 0, t ≥ 1 • (b) for some t ∈ ℝ, 0 < t < 1"
+    )
+
+
+def test_a_statement_is_set_out_as_in_a_paper():
+    t, u = whole("t"), family("u", "u_{#1}", 1)
+    c = define("c")(lambda: 2 * x)
+    d = define("d")(lambda: c() + 1)
+    statement = stated(
+        assume(x > 0),
+        assume("(3)", forall(t, t >= 0, u(t) > d())),
+        assume(implies(y > 0, z > 0)),
+        ("(10)", forall(t, t >= 1, u(t) > 1)),
+        ("(9)", forall(t, t >= 1, y > 0, implies(x > 1, z > 1), u(t) > 2)),
+    )
+    assert wrapped(wording(statement, frozenset())) == [
+        "Write c = 2x and d = c + 1. Assume:",
+        "• x > 0.",
+        "• For all t ≥ 0,",
+        "      u_t > d     (3)",
+        "• If y > 0, then z > 0.",
+        "Then:",
+        "• For all t, if t ≥ 1, y > 0 and (if x > 1, then z > 1), then",
+        "      u_t > 2     (9)",
+        "• For all t ≥ 1,",
+        "      u_t > 1     (10)",
+    ]
+
+
+def test_only_what_distributes_is_said_once():
+    assert shown(("(1)", forall(x, x > y)), ("(2)", forall(x, x > z))).count("or all x") == 1
+    assert shown(("(1)", exists(x, x > y)), ("(2)", exists(x, x < y))).count("or some x") == 2
+
+
+def test_sums_and_vectors_read_as_on_paper():
+    states = Space.of("states", whole("n"), "s", r"#1 \in S")
+    v, w = states.vectors()("v", "V^{*}"), states.vectors()("w")
+    assert tex(states.total(v)) == r"\sum_{s \in S} V^{*}(s)"
+    assert tex(abs(v - w) * 2 + x) == r"2 |V^{*} - w| + x \mathbf{1}"
+
+
+def test_a_long_formula_breaks_between_its_terms():
+    text = tex(sum(k * (x + y) / z for k in range(2, 30)) <= abs(x - y))
+    lines = broken(text, 30)
+    assert "".join(lines) == text and max(map(width, lines)) <= 30
+    assert all(line.startswith(("+", r"\le")) for line in lines[1:])
 
 
 @pytest.mark.parametrize(

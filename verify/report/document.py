@@ -110,8 +110,8 @@ def as_markdown(blocks: Sequence[Block]) -> str:
                     parts.append(f"{'  ' * (depth - 1)}- {body}" if depth else body)
             case Table(header, rows):
                 cells = ([markdown(c, displays=False) for c in row] for row in (header, *rows))
-                top, *body = (f"| {' | '.join(row)} |" for row in cells)
-                parts.append("\n".join([top, "|" + "---|" * len(header), *body]))
+                top, *others = (f"| {' | '.join(row)} |" for row in cells)
+                parts.append("\n".join([top, "|" + "---|" * len(header), *others]))
     return re.sub(r"\n{3,}", "\n\n", "\n\n".join(parts)) + "\n"
 
 
@@ -145,8 +145,10 @@ def as_latex(blocks: Sequence[Block]) -> str:
                     parts.append(rf"\entry{{{1.5 * depth}em}}{{{body}}}" if depth else body)
             case Table():
                 parts += _latex_table(block)
-    body = [textwrap.fill(p, WIDTH, break_long_words=False, break_on_hyphens=False) for p in parts]
-    return "\n\n".join([_PREAMBLE, *map(_short_lines, body), r"\end{document}"]) + "\n"
+    filled = [
+        textwrap.fill(p, WIDTH, break_long_words=False, break_on_hyphens=False) for p in parts
+    ]
+    return "\n\n".join([_PREAMBLE, *map(_short_lines, filled), r"\end{document}"]) + "\n"
 
 
 def _short_lines(tex: str) -> str:

@@ -197,9 +197,11 @@ def _is_name(label: str, x: Node) -> bool:
 
 def _displays(label: str, x: Node) -> str:
     rows: list[str] = []
-    for plain, group in groupby(conjuncts(x) or [x], key=lambda y: isinstance(y, Relation)):
+    each = conjuncts(x) or [x]
+    least = ATOM if each[1:] else SUM
+    for plain, group in groupby(each, key=lambda y: isinstance(y, Relation)):
         run = list(group)
-        rows += map(display, chains(run) if plain else ([_asserting(y)] for y in run))
+        rows += map(display, chains(run) if plain else ([_asserting(y, least)] for y in run))
     if not label:
         return " ".join(rows)
     body = r" \\ ".join(row[2:-2] for row in rows)
