@@ -77,6 +77,7 @@ def subgradient(c=1):
 
 @define("S_{#1}", t)
 def score(t):
+    """Each expert's losses before round t, times −η."""
     return COORDINATES.entries(lambda i: -eta * total(s, 0, t - 1, loss(s)(i)))
 
 

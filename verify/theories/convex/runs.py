@@ -17,6 +17,7 @@ def _iterate(f: Any, on: Any) -> Definition:
 
     @define("x_{#3}", _eta, start, _t, opaque=True)
     def iterate(eta: Formula, start: Vector, t: Formula) -> Vector:
+        """The point after t gradient steps of size η."""
         moved = x - eta * f.gradient(x)
         return recursion(_k, x, on.nearest(moved) if on else moved, start, t)
 

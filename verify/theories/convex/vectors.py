@@ -15,6 +15,7 @@ from verify.logic.printing.lettering import spelt
 from verify.logic.vectors import dot, norm
 
 n = integer("n")
+"""The dimension."""
 COORDINATES = Space.of("coordinates", n, "i", r"0 \le #1 < n")
 
 
