@@ -24,6 +24,7 @@ sphinx:
       - papers
       - gallery/convex.py
       - gallery/probability.py
+      - gallery/estimation.py
       - gallery/tested.py
     nitpicky: true
     autodoc_typehints: none

@@ -47,6 +47,7 @@ def tosses(p, **values):
 CHANCES = [R(n, 100) for n in range(10, 22)]
 EDGES = {
     countable_union_bound: SUMMABLE,
+    certain: [{"laws": [[[1 - p, p]]], "T": 3, "A": [True] * 8} for p in CHANCES],
     azuma: [tosses(p, least=-p, width=1, v=3, delta=R(1, 5)) for p in CHANCES],
     freedman: [tosses(p, V=p * (1 - p), c=1, v=3 * p, delta=R(1, 5)) for p in CHANCES],
     subsample: [
@@ -62,7 +63,7 @@ def test_each_lemma_is_proved_from_nothing_and_holds_on_small_trees(stated):
     found = replay(stated)
     assert found.theorem and not found.premises, found.failures
     edges = EDGES.get(stated, ())
-    result = check(replace(theorems.tested(stated), effort=0, edges=edges), Budget(examples=20))
+    result = check(replace(theorems.tested(stated), effort=0, edges=edges), Budget(examples=40))
     assert result.verdict == "holds", result.reason
 
 

@@ -63,6 +63,11 @@ class Interpretation:
         """The source's background facts, in the model."""
         return [self(fact) for fact in self.source.inherited("facts")]
 
+    @property
+    def notation(self) -> list[Any]:
+        """The source's notation, in the model."""
+        return [self(name) for name in self.source.inherited("notation")]
+
 
 def _head(x: Any) -> Any:
     return x.args[0] if isinstance(x, Node) and x.op in ("apply", "defined") else x

@@ -54,6 +54,7 @@ from verify.theories.probability.independence import (
     same_mean,
     sample_sum,
 )
+from verify.theories.probability.instances import NODE
 from verify.theories.probability.martingales import (
     at_all_times,
     at_each_draw,
@@ -105,6 +106,7 @@ from verify.theories.probability.symbols import (
 )
 
 __all__ = [
+    "NODE",
     "Cause",
     "Derivation",
     "E",

@@ -27,7 +27,7 @@ from verify.theories.probability.symbols import (
     past,
 )
 
-NODE = Kind("integer")("t"), Kind("integer")("h")
+NODE = Kind("integer")("t", r"\tau"), Kind("integer")("h", "g")
 """The time and the history in a standing hypothesis. The laws repeat, so a test needs only some."""
 
 _SHAPES = (2, 1), (2, 2), (3, 1), (2, 3), (3, 2), (4, 1), (1, 3), (2, 4)

@@ -7,7 +7,7 @@ from verify.theories.probability.symbols import h, i, indicator, j, k, n, t
 g, m = family("g", "g(#1, #2)", 2), integer("m")
 
 
-@define(r"\lfloor #1/#2 \rfloor", k, n, opaque=True)
+@define(r"\operatorname{div}(#1, #2)", k, n, opaque=True)
 def quotient(k: Formula, n: Formula) -> Formula:
     """The first member of the pair k."""
     return Formula("floor", k / n)
