@@ -50,18 +50,13 @@ from .claims import (
     defines,
     omits,
 )
-from .claims.proving import (
-    abbreviation,
-    by_steps,
-    integers,
-    reals,
-    sharp_constant,
-    step,
-    symbolically,
-)
+from .claims.proving.identities import symbolically
+from .claims.proving.steps import by_steps, sharp_constant, step
 from .claims.settings import Setting
 from .claims.slack import Empty
 from .claims.theorems import axiom, theorem
+from .logic.abbreviations import abbreviation
+from .logic.kernel.scalar import integers, reals
 from .mdp import MDP, Evaluation, HardMDP
 from .mdp.arrays import make_mdp
 from .mdp.companions import nearby, state_vectors, tables

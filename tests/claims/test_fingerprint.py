@@ -21,7 +21,8 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 from verify import About, Foil, R, claim, drawn, make_mdp, mdps, rationals, theorem
-from verify.claims.proving import reals, step
+from verify import reals
+from verify import step
 from verify.logic import assume, cited, forall, lemma as auxiliary, proof, real
 import neighbour
 from neighbour import WIDE

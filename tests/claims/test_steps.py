@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 import sympy
 
+from verify import by_steps, reals, sharp_constant, step, symbolically
 from verify.arithmetic import InputError, R, chain, equal, exp, log, logsumexp, softmax, sqrt
 from verify.claims import Budget, Claim, Erratum, Verdict
 from verify.claims.evaluation import judge
-from verify.claims.proving import Step, by_steps, reals, sharp_constant, step, symbolically
+from verify.claims.proving.scalar_proofs import decision
+from verify.logic import assume
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, tau
 from verify.search.checking import check
 
@@ -30,12 +32,13 @@ def margin():
 
 
 def on_unit(body, **fields):
-    return Step(id="t", over=UNIT, conclusions=body, **fields)
+    return step("t", over=UNIT, **fields)(body)
 
 
 def test_the_statement_keeps_the_written_form_and_names_only_what_it_needs(margin):
     assert margin.text == (
-        r"Let $0.96 < \gamma < 1$ and $3 \le s < \frac{0.19}{1 - \gamma}$ (an integer). "
+        r"Throughout, $s$ is an integer. "
+        r"Assume $0.96 < \gamma < 1$ and $3 \le s < \frac{0.19}{1 - \gamma}$. "
         r"Write $\tau_{s} = \frac{1}{2} \gamma^{2 s/3}$. "
         r"Then $$\gamma \left(\gamma^{2 s} - \frac{1}{4} - \tau_{s}\right) \ge \frac{1}{8}$$"
     )
@@ -83,8 +86,9 @@ def test_a_repair_that_does_not_mend_is_refuted(margin):
 
 
 def test_ranges_are_checked_hypotheses(margin):
-    for s in 2, 7, Fraction(11, 2):
+    for s in 2, 7:
         assert judge(margin, {"gamma": Fraction(97, 100), "s": s}, 50).status == "unmet"
+    assert "s is an integer" in judge(margin, {"gamma": R("0.97"), "s": R(11, 2)}, 50).reason
 
 
 def test_instances_reach_the_edges_and_stay_inside(margin):
@@ -109,7 +113,7 @@ def test_bad_domains_are_refused():
         on_unit(lambda y: y > 0)
     with pytest.raises(InputError, match="depend on one another"):
         circular = {"x": reals(le=lambda y: y), "y": reals(le=lambda x: x)}
-        Step(id="t", over=circular, conclusions=lambda x: x > 0)
+        step("t", over=circular)(lambda x: x > 0)
     with pytest.raises(InputError, match="one bound on each side"):
         reals(gt=0, ge=1)
 
@@ -207,10 +211,10 @@ def test_a_step_reads_all_that_its_body_and_hypotheses_give():
 
 def test_a_bound_may_be_a_short_decimal_but_no_rounded_float():
     for bound in 0.5, lambda: 0.5:
-        half = Step(id="t", over={"x": reals(ge=0, le=bound)}, conclusions=lambda x: 2 * x <= 1)
+        half = step("t", over={"x": reals(ge=0, le=bound)})(lambda x: 2 * x <= 1)
         assert check(half).verdict == Verdict.PROVED
     for bound, why in (1 / 3, "0.333"), (lambda: 1 / 3, "0.333"), (exp(-1), "lambda: exp"):
-        third = Step(id="t", over={"x": reals(ge=0, le=bound)}, conclusions=lambda x: x < 1)
+        third = step("t", over={"x": reals(ge=0, le=bound)})(lambda x: x < 1)
         result = check(third)
         assert result.verdict == Verdict.UNDECIDED
         assert why in result.reason
@@ -218,12 +222,11 @@ def test_a_bound_may_be_a_short_decimal_but_no_rounded_float():
 
 
 def test_a_hypothesis_that_is_an_equation_is_sampled_and_proved():
-    simplex = Step(
-        id="t",
-        over={name: reals(gt=0) for name in "abc"},
-        hypotheses={"they sum to 1": lambda a, b, c: equal(a + b + c, 1)},
-        conclusions=lambda a, b, c: a * b * c <= R(1, 27),
-    )
+    @step("t", over={name: reals(gt=0) for name in "abc"})
+    def simplex(a, b, c):
+        yield assume(a + b + c == 1)
+        yield a * b * c <= R(1, 27)
+
     result = check(simplex)
     assert result.verdict == Verdict.PROVED
     assert result.instances >= 10
@@ -231,10 +234,10 @@ def test_a_hypothesis_that_is_an_equation_is_sampled_and_proved():
 
 def test_a_statement_is_proved_once_and_no_other_takes_its_proof():
     first = on_unit(lambda x: x * x <= x)
-    assert first.finding.proved
-    assert on_unit(lambda x: ("label", x * x <= x)).finding is first.finding
-    assert not on_unit(lambda x: x * x < x).finding.proved
-    assert not first.varied(over={"x": reals(ge=0, le=2)}).finding.proved
+    assert decision(first).proved
+    assert decision(on_unit(lambda x: ("label", x * x <= x))).questions is decision(first).questions
+    assert not decision(on_unit(lambda x: x * x < x)).proved
+    assert not decision(first.varied(over={"x": reals(ge=0, le=2)})).proved
 
 
 def test_the_examples_of_the_manual_run(tmp_path):

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+import verify
+from verify import integers, reals
 from verify.arithmetic import R, ceil, chain, equal, exp, floor, log, maximum, minimum, sqrt
 from verify.arithmetic.formula import Formula
 from verify.claims.evaluation import judge
-from verify.claims.proving import Step, integers, reals
+from verify.claims.proving.scalar_proofs import decision, scalar_of
 from verify.logic.kernel.scalar import prove
 from verify.papers.pg.ranges import PRINTED, TIGHTENED, assumption28, r, tau
 from verify.search.checking import check
@@ -26,7 +28,7 @@ def x_in(**bounds):
 
 def scalar(over, body, *hypotheses):
     named = {f"h{k}": h for k, h in enumerate(hypotheses)}
-    return Step(id="t", over=over, conclusions=body, hypotheses=named)
+    return verify.step("t", over=over, hypotheses=named)(body)
 
 
 def kl(x, y):
@@ -260,7 +262,7 @@ def test_a_step_with_an_undefined_point_is_not_proved(name):
 
 @pytest.mark.parametrize("name", EMPTY)
 def test_a_step_about_nothing_is_not_proved(name):
-    finding = scalar(*EMPTY[name]).finding
+    finding = decision(scalar(*EMPTY[name]))
     assert not finding.proved
     assert "meet the ranges and the hypotheses" in finding.method
 
@@ -268,13 +270,13 @@ def test_a_step_about_nothing_is_not_proved(name):
 def test_a_width_that_cancels_does_not_shrink_the_range():
     over = x_in(ge=0, le=lambda: 1 + 10**100 * log(1 + R(1, 10**100)))
     step = scalar(over, lambda x: x <= R(3, 2))
-    assert not step.finding.proved
+    assert not decision(step).proved
     assert check(step).verdict == "refuted"
 
 
 def test_an_unknown_operation_is_refused():
-    known = scalar(UNIT, lambda x: x >= 0).scalar
-    strange = Formula("sin", known.symbols["x"]) >= 0
+    known = scalar_of(scalar(UNIT, lambda x: x >= 0).lemma.statement)[0]
+    strange = Formula("sin", known.symbols["x0"]) >= 0
     finding = prove(replace(known, conclusions=[("", strange)]), lambda _: False)
     assert not finding.proved
     assert "sin" in finding.method
@@ -328,12 +330,12 @@ def norm(x, y, z):
 @pytest.mark.parametrize("name", CONSTRAINED)
 def test_a_constrained_bound_is_proved_and_its_near_miss_refuted(name):
     over, body, hypothesis = CONSTRAINED[name]
-    assert scalar(over, lambda x, y, z: body(x, y, z, 1), hypothesis).finding.proved
-    assert scalar(
-        over, lambda x, y, z: body(x, y, z, R("0.999")), hypothesis
-    ).finding.counterexample
+    assert decision(scalar(over, lambda x, y, z: body(x, y, z, 1), hypothesis)).proved
+    assert decision(
+        scalar(over, lambda x, y, z: body(x, y, z, R("0.999")), hypothesis)
+    ).counterexample
 
 
 def test_a_counterexample_is_found_in_a_range_of_a_thousand_orders():
     over = x_in(ge=lambda: exp(2000), le=lambda: exp(3000))
-    assert scalar(over, lambda x: abs(log(x) - 2500) >= 1).finding.counterexample
+    assert decision(scalar(over, lambda x: abs(log(x) - 2500) >= 1)).counterexample

@@ -11,10 +11,12 @@ import sys
 from fractions import Fraction
 from unittest.mock import patch
 
+import verify
+from verify import integers, reals
 from verify.arithmetic import R, exp, floor, log, maximum, minimum, precision, sqrt
 from verify.claims import Budget
 from verify.claims.evaluation import judge
-from verify.claims.proving import Step, integers, reals
+from verify.claims.proving.scalar_proofs import scalar_of
 from verify.logic.kernel.scalar import boxes
 from verify.logic.kernel.scalar.conditions import Conditions
 from verify.logic.kernel.scalar.prover import _Attempt
@@ -22,7 +24,7 @@ from verify.logic.kernel.scalar.prover import _Attempt
 
 def scalar(over, body, *hypotheses):
     named = {f"h{k}": h for k, h in enumerate(hypotheses)}
-    return Step(id="t", over=over, conclusions=body, hypotheses=named)
+    return verify.step("t", over=over, hypotheses=named)(body)
 
 
 def random_formula(generator, depth):
@@ -162,7 +164,11 @@ def wrongly_proved(step):
 
     Those samples end a search for a false goal early, and so would hide a rule that is unsound.
     """
-    attempt = _Attempt(step.scalar, step.scalar.conclusions[0][1], lambda _: False)
+    attempt = _Attempt(
+        scalar_of(step.lemma.statement)[0],
+        scalar_of(step.lemma.statement)[0].conclusions[0][1],
+        lambda _: False,
+    )
     with precision(80), patch.object(boxes, "_corners", lambda _: ()):
         for thorough, loose in (False, False), (True, False), (True, True):
             search = Conditions(thorough)

@@ -232,7 +232,7 @@ def test_what_is_false_or_unproved_is_not_cited_in_silence():
     wrong = theorem("t.wrong", erratum=Erratum({"x": 0}, "0 is not positive."))(lambda: x > 0)
     false_step = step("t.false", over={"x": reals()})(lambda x: x > 0)
     assert "cite its repair" in failures(lambda: x > 0, lambda p: p.qed(wrong))
-    assert "not proved" in failures(lambda: x > 0, lambda p: p.qed(false_step))
+    assert "whose proof fails" in failures(lambda: x > 0, lambda p: p.qed(false_step))
     assert "whose proof fails" in failures(lambda: x > 0, lambda p: p.qed(lemma(lambda: x > 0)))
     assert "no fact" in failures(lambda: x > 0, lambda p: p.qed(x > 0))
     assert "scalar prover" in failures(lambda: x > 0, lambda p: p.calculus(x > 0))

@@ -7,7 +7,6 @@ import pytest
 from verify.arithmetic import DIGITS, Real, convert, precision
 from verify.claims import Claim
 from verify.claims.evaluation import judge, parameters
-from verify.claims.proving import Step
 from verify.claims.proving.ranges import instances
 from verify.claims.theorems import Theorem
 from verify.logic.kernel.terms import free, walk
@@ -73,7 +72,7 @@ def test_the_scalar_domain_and_the_hypotheses_on_runs_agree():
 
 def test_every_repaired_scalar_step_covers_the_constants():
     points = scalar_points(80)
-    steps = [c for c in standing() if isinstance(c, Step) and c.id.endswith(".repaired")]
+    steps = [c for c in standing() if isinstance(c, Theorem) and c.id.endswith(".repaired")]
     assert len(steps) >= 10
     for step in steps:
         hypotheses = on_constants(step, TIGHTENED)

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from verify import reals
 from verify.arithmetic import R, Real, convert, exp, log
 from verify.claims.evaluation import judge
-from verify.claims.proving import reals
 from verify.claims.standing import OPEN_GAP, standing
 from verify.papers import catalogue
 from verify.papers.reps import causes

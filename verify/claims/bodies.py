@@ -12,6 +12,7 @@ from types import GeneratorType
 from typing import Any, TypeAlias
 
 from verify.arithmetic import Comparison, InputError, Real
+from verify.arithmetic.formula import TRACING
 from verify.claims.neighbours import return_to
 from verify.claims.parameters import call
 from verify.claims.python_slips import dropped, ordered
@@ -41,7 +42,7 @@ def statements(given: Any, label: str = "", place: str = "") -> Iterator[Measure
         yield from _generated(given, label, place)
     elif given is None:
         raise Unreadable("None is no statement; is a `return` or a `yield` missing?")
-    elif isinstance(given, Assumption):
+    elif isinstance(given, Assumption) and not TRACING.get():
         raise Unreadable("assume(…) belongs in a @theorem; here, pass it in `hypotheses=`")
     elif isinstance(given, str | bytes):
         raise Unreadable(f"the text {given!r} is no statement; a label comes first, in a tuple")

@@ -224,7 +224,7 @@ class Claim(Noted, Searched, Stated):
         lapses = (self.lapses,) if isinstance(self.lapses, Lapse) else tuple(self.lapses)
         self.__dict__.update(equations=names(self.equations), lapses=lapses)
         _require_sound_fields(self)
-        if not isinstance(self.constants, _Examined):
+        if self.constants and not isinstance(self.constants, _Examined):
             require_named(self.constants, self._functions(), f"{self.id} sets")
         if foil := self.foil:
             for name in foil.without:
@@ -321,7 +321,8 @@ def _require_sound_fields(claim: Claim) -> None:
     for sound, rule in (
         (callable(claim.conclusions), "the body is a function"),
         (
-            isinstance(hypotheses, Mapping) and all(map(callable, hypotheses.values())),
+            isinstance(hypotheses, Mapping)
+            and (type(hypotheses) is not dict or all(map(callable, hypotheses.values()))),
             'hypotheses are functions under their wordings, as in {"x > 0": lambda x: x > 0}',
         ),
         (not isinstance(claim.given, Mapping), "given is a strategy, or a list of instances"),

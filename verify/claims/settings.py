@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
-from verify.claims.proving.steps import Step, step
+from verify.claims.proving.steps import StepFields, step
 from verify.claims.record import Generator
 from verify.claims.theorems import Fields, Theorem, axiom, theorem
 from verify.logic.interpretations import Interpretation
@@ -53,9 +53,12 @@ class Setting(Scope):
         """State a premise here."""
         return axiom(id, setting=self, **fields)
 
-    def step(self, id: str, **fields: Any) -> Callable[[Write], Step]:
-        """State a step of the proof that this setting's steps belong to."""
-        return step(id, **{"step_of": self.defaults.get("step_of", "")} | fields)
+    def step(self, id: str, **fields: Unpack[StepFields]) -> Callable[[Write], Theorem]:
+        """State a step here. One with ranges of its own takes only ``step_of`` from the setting."""
+        if "over" not in fields:
+            return step(id, setting=self, **fields)
+        fields.setdefault("step_of", self.defaults.get("step_of", ""))
+        return step(id, **fields)
 
     def interpretation(
         self, model: Setting, values: Mapping[Any, Any], tex: Mapping[Any, Any] | None = None

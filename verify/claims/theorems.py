@@ -18,16 +18,26 @@ from typing import Any, TypedDict, Unpack
 from verify.arithmetic import InputError, Real
 from verify.arithmetic.formula import Proposition
 from verify.claims.errata import Erratum, Lapse
-from verify.claims.proving.default_instances import any_values
+from verify.claims.parameters import accepts
+from verify.claims.proving.default_instances import any_values, is_default
 from verify.claims.proving.formula_test import Bind, FormulaTest
-from verify.claims.record import Claim, Foil, Generator, Instance, Proof
+from verify.claims.proving.ranges import Ranged
+from verify.claims.proving.scalar_proofs import automatic, decision
+from verify.claims.record import Budget, Claim, Foil, Generator, Instance, Proof
 from verify.logic import replay
 from verify.logic.evaluation import is_sampled
+from verify.logic.kernel.scalar import Domain
 from verify.logic.printing.wording import known_in, lookalike, unwritten, wording
-from verify.logic.statements import Citable, Lemma, Role, Scope, Write
+from verify.logic.statements import Citable, Lemma, Scope, Write
 from verify.logic.tactics.transcript import Line
 
-_UNNOTED: dict[str, Any] = {"foil": None, "step_of": "", "lapses": (), "erratum": None}
+_UNNOTED: dict[str, Any] = {
+    "proof": None,
+    "foil": None,
+    "step_of": "",
+    "lapses": (),
+    "erratum": None,
+}
 _FINITE = "In an instance a sequence is finite, and “for all” is tested for as long as it lasts."
 
 
@@ -67,6 +77,10 @@ class _Argument:
         return self.lemma.is_argued
 
     def __call__(self, claim: Any) -> Proof:
+        # The scalar prover stops early where it has a counterexample, and the kernel cannot.
+        made = decision(claim) if self.lemma.attached is automatic else None
+        if made and not made.proved:
+            return Proof(False, made.method, counterexample=made.counterexample)
         found = replay.replay(self.lemma, claim.constants, library)
         if not found.theorem:
             lines = [x.line for x in found.failures if x.line is not None]
@@ -74,9 +88,14 @@ class _Argument:
             return Proof(False, "\n\n".join(found.failures), suspect=suspect)
         if not self._is_about(claim):
             return Proof(True, "The proof is of the formula before it was changed.", whole=False)
+        if claim.text != (own := claim._wording()):
+            typed = (
+                f"The statement is typed apart from the body, and only the body is proved: {own}"
+            )
+            return Proof(True, typed, found.evidence, whole=False)
         if twice := lookalike(self.lemma.stated(claim.constants), known_in(self.lemma)):
             return Proof(False, f"two different things in the statement are printed as ${twice}$")
-        method = "The kernel checked each line of the proof."
+        method = made.method if made else "The kernel checked each line of the proof."
         premises = {replay.name_of(x): x for x in found.premises}
         assumed = [
             (name, each) for name, x in premises.items() for each in _tests(x, _like(x, claim))
@@ -84,20 +103,19 @@ class _Argument:
         return Proof(True, method, found.evidence, premises=tuple(premises), assumed=assumed)
 
     def _is_about(self, claim: Claim) -> bool:
-        """A copy of the claim may have been given another text, body or hypothesis."""
+        """A copy of the claim may have been given another body or hypothesis."""
         tests = [claim.conclusions, *claim.hypotheses.values()]
         return (
             getattr(claim, "lemma", None) is self.lemma
             and all(isinstance(test, FormulaTest) and test.lemma is self.lemma for test in tests)
             and [test.hypothesis for test in tests] == [None, *self.lemma.statement.hypotheses]  # type: ignore[attr-defined]
-            and getattr(claim.statement, "__func__", None) is Theorem._wording
         )
 
     def cited(self) -> list[str]:
         return [claim.id for claim in replay.claims_cited(self.lemma)]
 
     def lines(self) -> list[Line]:
-        return replay.outline(self.lemma)[0]
+        return [] if self.lemma.attached is automatic else replay.outline(self.lemma)[0]
 
     def goals(self) -> Iterator[tuple[str, str]]:
         goals = replay.replay(self.lemma).goals if self else ()
@@ -116,58 +134,126 @@ class Theorem(Claim, Citable):
     def __post_init__(self) -> None:
         if not self.statement or inspect.ismethod(self.statement):
             self.__dict__["statement"] = self._wording
+        if getattr(self.given, "__func__", None) is Theorem._within_ranges or self.given is None:
+            self.__dict__["given"] = self._within_ranges
         super().__post_init__()
 
     def _wording(self) -> str:
-        known = known_in(self.lemma)
-        return f"{self.lead} {wording(self.lemma.stated(self.constants), known)}".strip()
+        try:
+            text = wording(self.lemma.stated(self.constants), known_in(self.lemma))
+        except InputError as error:
+            # A step's own check reports the fault. Showing it must not stop the others' report.
+            text = f"This step cannot be written out: {error}."
+        return f"{self.lead} {text}".strip()
+
+    def _within_ranges(self, budget: Budget) -> list[Instance]:
+        write: Any = self.lemma.write
+        return write.instances(self, budget)
+
+    @property
+    def over(self) -> Domain:
+        """The ranges that a step was given."""
+        return getattr(self.lemma.write, "over", {})
 
     @property
     def unwritten(self) -> dict[str, str]:
         """What each hypothesis says of which the statement gives only a label, by its name."""
         return unwritten(self.lemma.stated(self.constants))
 
-    def repaired(self, formula: Callable[..., Any] | None = None, **changes: Any) -> Theorem:
-        """The repair. It has another ``formula``, or this one with other ``constants``."""
-        test: Any = self.conclusions
-        lemma = Lemma(
-            changes.get("id", f"{self.id}.repaired"),
-            _with_defaults(formula or self.lemma.write, changes.pop("constants", {})),
-            "refuted" if changes.get("erratum") else "claim",
-            changes.pop("setting", self.lemma.setting),
+    def varied(self, formula: Write | None = None, **changes: Any) -> Theorem:
+        """The same, with another ``formula``, other ``constants``, or ``changes`` to its fields."""
+        found: Any = self._changed(**self._restated(formula, changes))
+        return found
+
+    def repaired(self, formula: Write | None = None, **changes: Any) -> Theorem:
+        """The repair of this erratum, which is ``varied`` under the id that ends in .repaired."""
+        fresh = {"id": f"{self.id}.repaired", "erratum": None, "statement": ""}
+        repair: Any = super().repaired(**self._restated(formula, fresh | changes))
+        if not isinstance(write := repair.lemma.write, Ranged):
+            return repair
+        return replace(repair, edges=[x for x in repair.edges if write.ranges.keys() <= x.keys()])
+
+    def _restated(self, formula: Write | None, changes: dict[str, Any]) -> dict[str, Any]:
+        write, test = self.lemma.write, self.conclusions
+        if isinstance(write, Ranged):
+            own = {k: changes.pop(k) for k in ("over", "hypotheses", "constants") if k in changes}
+            body = formula or changes.pop("conclusions", write.func)
+            body = body.lemma.write.func if isinstance(body, FormulaTest) else body
+            kept = {k: x for k, x in write.constants.items() if accepts([body], k)}
+            parts: dict[str, Any] = {"func": body, "constants": kept, **own}
+            write = replace(write, **parts)
+            changes = ({} if isinstance(self.proof, _Argument) else {"proof": self.proof}) | changes
+        else:
+            write = _with_defaults(formula or write, changes.pop("constants", {}))
+        setting = changes.pop("setting", self.lemma.setting)
+        lemma = _lemma(
+            changes.get("id", self.id), write, setting, {"erratum": self.erratum} | changes
         )
-        repair: Any = super().repaired(**_derived(lemma, changes.pop("bind", test.bind)) | changes)
-        return repair
+        if is_default(self.given) and "given" not in changes:
+            # The witness is kept among the edges, which a given of the author's would drop.
+            witness = [self.erratum.witness] if self.erratum else []
+            changes = {"given": any_values(lemma), "edges": (*self.edges, *witness)} | changes
+        return _derived(lemma, changes.pop("bind", getattr(test, "bind", None))) | changes
 
 
-def _with_defaults(write: Callable[..., Any], constants: Mapping[str, Any]) -> Any:
+class _Hypotheses(Mapping[str, FormulaTest]):
+    """A statement's hypotheses as tests. It is not written out until one of them is asked for."""
+
+    def __init__(self, lemma: Lemma, bind: Bind | None) -> None:
+        self._lemma, self._bind = lemma, bind
+
+    @functools.cached_property
+    def _tests(self) -> dict[str, FormulaTest]:
+        try:
+            names = list(self._lemma.statement.hypotheses)
+        except InputError:  # the test of its conclusions says why
+            names = []
+        return {name: FormulaTest(self._lemma, self._bind, name) for name in names}
+
+    def __getitem__(self, name: str) -> FormulaTest:
+        return self._tests[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tests)
+
+    def __len__(self) -> int:
+        return len(self._tests)
+
+
+def _with_defaults(write: Write, constants: Mapping[str, Any]) -> Any:
     return partial(write, **constants) if constants else write
 
 
+def _lemma(id: str, write: Write, setting: Scope | None, fields: Mapping[str, Any]) -> Lemma:
+    if fields.get("erratum") or "proof" in fields:
+        return Lemma(id, write, "refuted" if fields.get("erratum") else "premise", setting)
+    return Lemma(id, write, "claim", setting, automatic if isinstance(write, Ranged) else None)
+
+
 def _derived(lemma: Lemma, bind: Bind | None) -> dict[str, Any]:
-    return {
-        "lemma": lemma,
-        "conclusions": FormulaTest(lemma, bind),
-        "hypotheses": {name: FormulaTest(lemma, bind, name) for name in lemma.statement.hypotheses},
-        "proof": _Argument(lemma),
-    }
+    tests = {"conclusions": FormulaTest(lemma, bind), "hypotheses": _Hypotheses(lemma, bind)}
+    return {"lemma": lemma, "proof": _Argument(lemma), **tests}
 
 
-def _stated(id: str, role: Role, setting: Any, given: Mapping[str, Any]) -> Callable[..., Theorem]:
+def stated(id: str, write: Write, setting: Any, given: Mapping[str, Any]) -> Theorem:
+    """The claim that a function states, with the setting's fields and those that are given."""
     fields = (setting.defaults if setting else {}) | dict(given)
     bind, draws = fields.pop("bind", None), fields.pop("draws", any_values)
-    if derived := fields.keys() & {"statement", "conclusions", "hypotheses", "proof"}:
-        raise InputError(f"{id}: a theorem takes its {min(derived)} from its formula")
-
-    def decorate(write: Callable[..., Any]) -> Theorem:
-        lemma = Lemma(id, _with_defaults(write, fields.pop("constants", {})), role, setting)
+    lemma = _lemma(id, _with_defaults(write, fields.pop("constants", {})), setting, fields)
+    if isinstance(write, Ranged) and write.over:
+        fields.setdefault("given", None)
+    else:
         if "given" not in fields:
             fields["given"] = draws(lemma)
-        if not bind and any(map(is_sampled, lemma.statement.hypotheses.values())):
+        if any(map(is_sampled, lemma.statement.hypotheses.values())) and not bind:
             fields.setdefault("method", _FINITE)
-        return Theorem(id=id, **_derived(lemma, bind), **fields)
+    return Theorem(id=id, **_derived(lemma, bind) | fields)
 
-    return decorate
+
+def _stating(id: str, setting: Any, fields: Any, **more: Any) -> Callable[[Write], Theorem]:
+    if derived := fields.keys() & {"statement", "conclusions", "hypotheses", "proof"}:
+        raise InputError(f"{id}: a theorem takes its {min(derived)} from its formula")
+    return lambda write: stated(id, write, setting, fields | more)
 
 
 def theorem(
@@ -180,7 +266,7 @@ def theorem(
     ``Claim`` it takes a ``lead``, the ``setting`` of which it speaks, and a ``bind`` to use in
     place of the setting's. Without ``given``, its variables are drawn as its hypotheses allow.
     """
-    return _stated(id, "refuted" if fields.get("erratum") else "claim", setting, fields)
+    return _stating(id, setting, fields)
 
 
 def axiom(
@@ -188,7 +274,7 @@ def axiom(
 ) -> Callable[[Write], Theorem]:
     """Like ``theorem``, for a premise: it is tested, takes no proof, and shows among the premises
     of whatever cites it."""
-    return _stated(id, "premise", setting, fields)
+    return _stating(id, setting, fields, proof=None)
 
 
 def tested(lemma: Lemma, like: Claim | None = None) -> Theorem:
@@ -201,7 +287,7 @@ def tested(lemma: Lemma, like: Claim | None = None) -> Theorem:
     elif like:
         fields |= _drawn_like(like)
     id = re.sub(r"\W+", "_", lemma.name).strip("_") or "premise"
-    return _stated(id, "premise", lemma.setting, fields | _UNNOTED)(lemma.write)
+    return stated(id, lemma.write, lemma.setting, fields | _UNNOTED)
 
 
 @functools.cache
@@ -232,7 +318,7 @@ def _line_as_claim(claim: Any, line: Proposition) -> Callable[[], Claim]:
         yield line
 
     fields = _drawn_like(claim) | _UNNOTED
-    return lambda: _stated(f"{claim.id}.line", "premise", claim.lemma.setting, fields)(write)
+    return lambda: stated(f"{claim.id}.line", write, claim.lemma.setting, fields)
 
 
 def library() -> Iterator[Lemma]:

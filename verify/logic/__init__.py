@@ -38,7 +38,18 @@ from verify.logic.tactics.derivation import Derivation, Stating
 from verify.logic.vectors import Space
 
 if TYPE_CHECKING:
-    from verify import Cause, Erratum, Foil, Lapse, Setting, integers, reals, step, theorem
+    from verify import (
+        Cause,
+        Erratum,
+        Foil,
+        Lapse,
+        Setting,
+        abbreviation,
+        integers,
+        reals,
+        step,
+        theorem,
+    )
 
 __all__ = [
     "Cause",
@@ -56,6 +67,7 @@ __all__ = [
     "Stating",
     "Term",
     "Vector",
+    "abbreviation",
     "all_of",
     "any_of",
     "argmax",

@@ -12,8 +12,8 @@ from verify.logic.interpretations import Carried
 from verify.logic.kernel import rules
 from verify.logic.kernel.definedness import defined, guarded
 from verify.logic.kernel.language import TRUE
-from verify.logic.kernel.rules import DoesNotFollow, Sequent
-from verify.logic.statements import Assumption, Lemma, Statement, assume, code_of, explained
+from verify.logic.kernel.rules import Sequent
+from verify.logic.statements import Lemma, Statement, assume, code_of, explained
 from verify.logic.tactics.derivation import Derivation
 from verify.logic.tactics.failures import Failure
 from verify.logic.tactics.transcript import Line, Transcript
@@ -80,7 +80,7 @@ def _replay(lemma: Lemma, constants: Mapping[str, Any], library: Library) -> Rep
             log.theorem_of(source)
         _require_own_premises(lemma, theorem)
     except Exception as error:  # a proof is its author's program, and may raise anything
-        why = explained(error, lemma.attached or lemma.write, log.home)
+        why = explained(error, _authors(lemma), log.home)
         return Replay(None, (*log.failures, Failure(why)))
     finally:
         _under_way.pop()
@@ -154,12 +154,18 @@ def _run(
         return derivation.finish()
 
 
+def _authors(lemma: Lemma) -> Any:
+    """The function in which the proof is written, or else the statement."""
+    own = lemma.attached and not lemma.attached.__module__.startswith("verify.claims.")
+    return lemma.attached if own else lemma.write
+
+
 def _transcript(lemma: Lemma, library: Library, *, live: bool) -> Transcript:
     def suggestions() -> Iterator[tuple[Lemma, Sequent]]:
         others = (x for x in library() if x not in _under_way)
         return ((x, rules.postulate(x.statement.formula, x)) for x in others)
 
-    code = code_of(lemma.attached or lemma.write)
+    code = code_of(_authors(lemma))
     home = f"{code.co_filename}:{code.co_firstlineno}" if code else lemma.name
     log = Transcript(live, lambda source: _cite(source, log, library), name_of, home, suggestions)
     return log
@@ -180,7 +186,7 @@ def _cite(source: Any, log: Transcript, library: Library) -> tuple[Statement, Se
     if lemma and lemma is not source and source.constants:
         raise InputError(f"{name} has other constants than its proof")
     if not lemma:
-        return _cite_step(source, log)
+        raise InputError(f"{name} has no formula to cite; state it with theorem or step")
     if lemma in _under_way and log.live:
         circle = [each.name for each in _under_way[_under_way.index(lemma) :]]
         raise InputError(f"the argument is circular: {' → '.join([*circle, name])}")
@@ -201,30 +207,3 @@ def _where_defined(premise: Statement) -> Statement:
     conclusions = {k: guarded(x) for k, x in premise.conclusions.items()}
     guard = () if need is TRUE else (assume({"its hypotheses are defined": need}),)
     return Statement((*premise.assumptions, *guard), conclusions)
-
-
-def _cite_step(step: Any, log: Transcript) -> tuple[Statement, Sequent]:
-    if not hasattr(step, "scalar"):
-        raise InputError(f"{step.id} has no formula to cite; state it with theorem or step")
-    statement = _statement_of(step)
-    if not log.live or step.proof is None:
-        statement = statement if step.proof else _where_defined(statement)
-        return statement, rules.postulate(statement.formula, step)
-    try:
-        theorem, finding = _analysed(step)
-    except DoesNotFollow:
-        raise InputError(f"it cites the step {step.id}, which is not proved") from None
-    log.evidence = max(log.evidence, finding.evidence)
-    return statement, theorem
-
-
-@functools.cache
-def _analysed(step: Any) -> Any:
-    return rules.analysis(step.scalar)
-
-
-@functools.cache
-def _statement_of(step: Any) -> Statement:
-    sides = [side.args for side in rules.scalar_formula(step.scalar).args]
-    conditions, conclusions = ({str(k): x for k, x in enumerate(side, 1)} for side in sides)
-    return Statement((Assumption("", conditions),), conclusions)

@@ -4,14 +4,11 @@ from collections.abc import Iterable
 
 from verify.arithmetic.formula import Proposition, Relation
 from verify.claims import Claim
-from verify.claims.proving import Step
 from verify.claims.theorems import Theorem
 
 
 def conclusions(claim: Claim) -> list[Relation] | None:
     """In the order in which they are checked. None if they are not a plain list of comparisons."""
-    if isinstance(claim, Step):
-        return [relation for _, relation in claim.scalar.conclusions]
     if isinstance(claim, Theorem):
         return conjuncts(claim.lemma.stated(claim.constants).conclusions.values())
     return None

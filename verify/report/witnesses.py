@@ -12,7 +12,6 @@ from verify.arithmetic.formula import Formula
 from verify.claims import Claim, Result
 from verify.claims.bodies import read
 from verify.claims.instances import describe, encode, used
-from verify.claims.proving import Step
 from verify.claims.results import Case
 from verify.logic.printing.tex import tex
 from verify.report.recomputing import DIGITS, decoded, recomputation
@@ -155,7 +154,7 @@ def _formula_names(claim: Claim, instance: dict[str, Any]) -> tuple[str, str] | 
         made = [x[1] for x in read(claim.conclusions, symbols) if isinstance(x, tuple)]
         for comparison, formula in zip(made, formulas):
             # A theorem's equation may be turned round unseen, where one side is a whole number.
-            if comparison.truth is False and (isinstance(claim, Step) or formula.op not in "=≠"):
+            if comparison.truth is False and formula.op not in "=≠":
                 sides = formula.lhs, formula.rhs
                 left, right = (f"${tex(x)}$" if type(x) is Formula else "" for x in sides)
                 # Python turns a comparison round when a number stands to the left of a formula.

@@ -11,9 +11,9 @@ from verify.claims.ledger.digests import Digest, Digests, Stated, generator, nam
 from verify.claims.ledger.formulas import meaning, spelling
 from verify.claims.loading import as_stated
 from verify.claims.neighbours import return_to
+from verify.claims.proving.ranges import Ranged
 from verify.claims.record import Claim
 from verify.logic import replay
-from verify.logic.kernel.rules import scalar_formula
 
 Entry = dict[str, Any]
 
@@ -88,32 +88,30 @@ class Fingerprints:
     def _in_format_2(self, claim: Claim, parts: dict[str, Digest | None]) -> Entry:
         """The digests that format 2 gave this claim, as far as they can be had again."""
         if "formula" in parts:
-            values = _formula_in_format_2(claim) | {"constants": named(claim.constants)}
+            values = _formula_in_format_2(claim)
             parts = parts | {part: self._digests.of(x) for part, x in values.items()}
         return {part: x and x.text for part, x in parts.items() if not x or x.as_format_2}
 
 
 def _formula_in_format_2(claim: Any) -> dict[str, Any]:
     """What format 2 digested of a theorem, or of a step, which it took by its code."""
-    if not _is_step(claim):
-        return {"body": [spelling(claim.lemma.statement.formula)]}
-    ranges = {
-        name: [(part, getattr(x, part)) for part in _RANGE]
-        for name, x in vars(claim)["_ranges"].items()
-    }
+    if not isinstance(step := claim.lemma.write, Ranged):
+        return {
+            "body": [spelling(claim.lemma.statement.formula)],
+            "constants": named(claim.constants),
+        }
+    ranges = {k: [(part, getattr(x, part)) for part in _RANGE] for k, x in step.ranges.items()}
     within = [named({"interval": x, "name": name, "ranges": ranges}) for name, x in ranges.items()]
-    own = [claim.hypotheses[name] for name in vars(claim)["_own"]]
-    return {"body": claim.conclusions, "hypotheses": within + own}
+    own = [[hypothesis] for hypothesis in step.hypotheses.values()]
+    return {"body": [step.func], "hypotheses": within + own, "constants": named(step.constants)}
 
 
 def _tested_formula(claim: Any) -> Any:
     """The formula of a claim that is tested by that alone, or else None."""
-    if _is_step(claim):
-        with contextlib.suppress(InputError, TypeError):  # its check reports why it has none
-            return _formula(claim)
     lemma, tests = getattr(claim, "lemma", None), (claim.conclusions, *claim.hypotheses.values())
     if lemma and all(getattr(test, "lemma", None) is lemma for test in tests):
-        return lemma.stated(claim.constants).formula
+        with contextlib.suppress(InputError):  # its check reports why it has none
+            return lemma.stated(claim.constants).formula
     return None
 
 
@@ -126,20 +124,14 @@ def _premises(claim: Claim) -> list[Any]:
             cited = [x for x in replay.outline(lemma)[1] if x not in seen]
             seen.update(cited)
             pending += cited
-        elif source is not claim and (lemma or (_is_step(source) and not source.proof)):
+        elif source is not claim and lemma:
             found.append(source)
     return found
 
 
-def _is_step(claim: Any) -> bool:
-    return hasattr(type(claim), "scalar")
-
-
 def _formula(premise: Any) -> Any:
-    if _is_step(premise):
-        return scalar_formula(premise.scalar)
     return getattr(premise, "lemma", premise).statement.formula
 
 
 def _is_axiom(premise: Any) -> bool:
-    return hasattr(premise, "lemma") and premise.lemma.role == "premise"
+    return hasattr(premise, "lemma") and premise.lemma.role == "premise" and not premise.over

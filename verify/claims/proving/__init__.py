@@ -1,28 +1,21 @@
-"""Proofs for all parameters: scalar steps, and identities by algebra.
+"""From a formula to a claim: its test, its instances, and the ways in which it may be proved."""
 
-A step is written once. Its body gives the TeX, the evaluation on instances and the proof::
+from typing import TYPE_CHECKING, Any
 
-    @step("demo.tangent", over={"x": reals()}, title="exp lies above its tangent")
-    def tangent(x):
-        yield exp(x) - 1 >= x
+if TYPE_CHECKING:
+    from verify import abbreviation as abbreviation
+    from verify import by_steps as by_steps
+    from verify import integers as integers
+    from verify import reals as reals
+    from verify import sharp_constant as sharp_constant
+    from verify import step as step
+    from verify import symbolically as symbolically
 
-The manual's page on proving describes steps, ``sharp_constant``, ``symbolically`` and ``by_steps``.
-"""
 
-from verify.claims.proving.identities import symbolically
-from verify.claims.proving.steps import Step, by_steps, sharp_constant, step
-from verify.logic.kernel.scalar import Domain, Range, integers, reals
-from verify.logic.printing.tex import abbreviation
+def __getattr__(name: str) -> Any:
+    import verify
+    from verify.logic.kernel import scalar
 
-__all__ = [
-    "Domain",
-    "Range",
-    "Step",
-    "abbreviation",
-    "by_steps",
-    "integers",
-    "reals",
-    "sharp_constant",
-    "step",
-    "symbolically",
-]
+    if name in ("Range", "Domain", "Step"):
+        return getattr(scalar, name, object)
+    return getattr(verify, name)

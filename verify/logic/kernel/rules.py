@@ -246,8 +246,8 @@ def scalar_formula(step: Scalar) -> Proposition:
     def plain(x: Any) -> Any:
         if not isinstance(x, Node):
             return x
-        if x.op in ("symbol", "named"):
-            return symbols[x] if x.op == "symbol" else plain(x.args[0])
+        if x.op == "symbol":
+            return symbols[x]
         _demand(x.op in (*SCALAR, *RELATIONS), f"the scalar prover does not know {x.op}")
         return build(x.op, *map(plain, x.args))
 

@@ -11,7 +11,7 @@ from verify.logic.kernel.terms import BINDERS, free, free_in, parts, sort, unfol
 from verify.logic.printing.tex import Notation, hidden, tex, using
 from verify.logic.printing.unicode import readable
 
-_NAMES = ("symbol", "apply", "defined", "named")
+_NAMES = ("symbol", "apply", "defined")
 
 
 def nodes(formulas: Sequence[Any], beneath: Any = parts) -> list[Node]:
@@ -69,7 +69,7 @@ def _hides(x: Node) -> bool:
 def clash(formulas: Sequence[Any]) -> str:
     """The TeX of two different things that look alike in the present notation, if there are any."""
     meanings: dict[str, Any] = {}
-    names = {_seen(x) for x in nodes(formulas, _printed) if x.op in _NAMES}
+    names = {_seen(x) for x in nodes(formulas) if x.op in _NAMES}
 
     # A letter x₁ would be taken for a term of a sequence x, whether or not that term is written.
     for x in (x for x in nodes(formulas) if x.op == "apply" and x.args[0].takes == ("integer",)):
@@ -86,13 +86,9 @@ def clash(formulas: Sequence[Any]) -> str:
             yield from clashes(x.args[1], bound | {_seen(x.args[0]): x.args[0]})
             yield from (found for end in x.args[2:] for found in clashes(end, bound))
         else:
-            yield from (found for part in _printed(x) for found in clashes(part, bound))
+            yield from (found for part in parts(x) for found in clashes(part, bound))
 
     return next((found for x in formulas for found in clashes(x, {})), "")
-
-
-def _printed(x: Any) -> tuple[Any, ...]:
-    return (x.args[0],) if isinstance(x, Node) and x.op == "named" else parts(x)
 
 
 def _meaning(x: Any) -> Any:
@@ -102,8 +98,6 @@ def _meaning(x: Any) -> Any:
             return id(x)
         case "apply" | "defined", head, *args:
             return head, *map(tex, args)
-        case "named", value, *_:
-            return tex(value)
     inner = [y for y in parts(x) if isinstance(y, Node) and _seen(y) == _seen(x)]
     if getattr(x, "op", "") == "vector":
         inner = [y for y in nodes([x.args[1]]) if _seen(y) == _seen(x)]

@@ -1,7 +1,5 @@
 """Formulas in TeX, in the form in which they were written."""
 
-import functools
-import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,9 +7,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from decimal import Context, Decimal
 from fractions import Fraction
-from typing import Any, TypeVar, cast
+from typing import Any
 
-from verify.arithmetic.formula import TRACING, Formula, Node, Proposition, Relation, tracing
+from verify.arithmetic.formula import Formula, Node, Proposition, Relation
 from verify.logic.kernel.terms import exact, free, kind_of, sort, variable
 from verify.logic.printing.breaking import broken
 from verify.logic.printing.lettering import (
@@ -30,8 +28,6 @@ from verify.logic.printing.lettering import (
     width,
 )
 from verify.logic.printing.lettering import spelt as spelt
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _WIDTH, _WIDEST = 44, 60
 """About as many characters as fit on a line of a narrow page, and of a wide one."""
@@ -87,23 +83,6 @@ def marked(thing: Any, text: str) -> str:
 def introduced(x: Node) -> str:
     """A variable as its quantifier names it."""
     return tex(x) + (rf" \in {_SETS[sort(x)]}" if x in _NOTATION.get().sorted else "")
-
-
-def abbreviation(template: str) -> Callable[[F], F]:
-    """Show a function by a name, in which ``<s>`` stands for the argument ``s``."""
-
-    def decorate(function: F) -> F:
-        @functools.wraps(function)
-        def named(*args: Any, **keywords: Any) -> Any:
-            value = function(*args, **keywords)
-            if not TRACING.get():
-                return value
-            given = inspect.signature(function).bind(*args, **keywords).arguments
-            return Formula("named", value, template, function, given)
-
-        return cast(F, named)
-
-    return decorate
 
 
 def symbol(name: str, shown: str = "") -> Formula:
@@ -178,9 +157,6 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
     match x.form:
         case "symbol", _, shown, *_:
             shown = next((new for old, new in _NOTATION.get().renamed if old is x), shown)
-            return shown, binding(shown)
-        case "named", _, template, _, given:
-            shown = re.sub(r"<(\w+)>", lambda m: _argument(given[m[1]], m), template)
             return shown, binding(shown)
         case "apply" | "defined", head, *args:
             shown = applied(head, args)
@@ -397,30 +373,6 @@ def display(chain: Sequence[str]) -> str:
         pieces = (r" \\ &\qquad ".join(broken(x, _WIDEST)) for x in (chain[0], *links))
         lines = "&" + r" \\ &\quad ".join(pieces)
     return rf"$$\begin{{aligned}} {lines} \end{{aligned}}$$"
-
-
-def definitions(relations: Iterable[Relation], symbols: dict[str, Formula]) -> list[str]:
-    """What each abbreviation in ``relations`` stands for."""
-    found: dict[Any, str] = {}
-    pending = [side for relation in relations for side in (relation.lhs, relation.rhs)]
-    for node in (node for side in pending for node in _named(side)):
-        value, template, function, given = node.args
-        if function not in found:
-            indices = re.findall(r"<(\w+)>", template)
-            generic = given | {k: symbols[k] if k in symbols else symbol(k) for k in indices}
-            with tracing():
-                value = function(**generic)
-            found[function] = f"{tex(Formula('named', value, template, function, generic))} = "
-            found[function] += tex(value)
-    return list(found.values())
-
-
-def _named(x: Any) -> Iterator[Formula]:
-    if type(x) is Formula:
-        if x.op == "named":
-            yield x
-        for argument in x.args:
-            yield from _named(argument)
 
 
 def _whole(x: Any, i: Node) -> Any:

@@ -16,6 +16,8 @@ from verify.logic.tactics.facts import Fact
 from verify.logic.tactics.failures import Stuck
 from verify.logic.tactics.matching import shares_a_term, terms
 
+_TRANSCENDENTAL = ("exp", "log", "**", "expm1", "log1p")
+
 
 def by_any(context: Context, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Sequent:
     """The first way that works. If none does, the author hears what z3 said."""
@@ -26,7 +28,12 @@ def by_any(context: Context, goal: Proposition, by: Sequence[Any], witness: Any 
             inner, close = context.open(goal)
             if inner.op == "and":
                 return close(rules.conjoin([by_any(context, part, by) for part in inner.args]))
-            for way in (_by_terms, _by_any_calculus) if isinstance(inner, Relation) else ():
+            for option in inner.args if inner.op == "or" else ():
+                with suppress(Stuck):
+                    return close(context.follows(inner, [by_any(context, option, by)]))
+            blind = any(x.op in _TRANSCENDENTAL for x in terms(inner))
+            ways = [_by_terms, *[_by_any_calculus] * (blind or stuck.evidence.model is None)]
+            for way in ways if isinstance(inner, Relation) else ():
                 with suppress(Stuck, InputError):
                     if found := way(context, inner, by):
                         return close(found)
@@ -42,8 +49,6 @@ def _by_terms(context: Context, goal: Proposition, by: Sequence[Any]) -> Sequent
 
 
 def _by_any_calculus(context: Context, goal: Proposition, by: Sequence[Any]) -> Sequent | None:
-    if not any(x.op in ("exp", "log", "**", "expm1", "log1p") for x in terms(goal)):
-        return None
     cited = [x for fact in context.facts(by, goal) for x in _comparisons(fact.formula)]
     with suppress(Stuck):
         return by_calculus(context, goal, cited, by)

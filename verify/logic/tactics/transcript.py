@@ -19,6 +19,7 @@ from verify.logic.tactics.facts import Fact
 from verify.logic.tactics.failures import Failure, Stuck, explanation
 
 _PLUMBING = (str(Path(__file__).parent), contextlib.__file__)
+_CALLERS = ("verify.logic.replay", "verify.claims.")
 UNPROVED = "a line that does not follow"
 
 
@@ -104,7 +105,7 @@ class Transcript:
         frame: Any = sys._getframe()
         while frame and frame.f_code.co_filename.startswith(_PLUMBING):
             frame = frame.f_back
-        outside = frame and frame.f_globals.get("__name__") != "verify.logic.replay"
+        outside = frame and not frame.f_globals.get("__name__", "").startswith(_CALLERS)
         return f"{frame.f_code.co_filename}:{frame.f_lineno}" if outside else self.home
 
     def settle(self, goal: Proposition, facts: Sequence[Sequent]) -> Sequent | DoesNotFollow:

@@ -4,16 +4,14 @@ import ast
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from verify.arithmetic import Real
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
-from verify.claims.proving import Step
 from verify.claims.theorems import Theorem
-from verify.logic.kernel.scalar.statement import Scalar
 from verify.logic.kernel.terms import sort, unfolded
 from verify.logic.printing.tex import inline, tex
 from verify.logic.quantifiers import ends
@@ -52,22 +50,14 @@ def _apart(propositions: Iterable[Proposition]) -> list[Proposition]:
     return parts
 
 
-def formula_check(claim: Step | Theorem, bundle: Bundle) -> list[str]:
+def formula_check(claim: Theorem, bundle: Bundle) -> list[str]:
     """Define ``check``, which tests the hypotheses and then the lines. Give its symbols."""
     writer = _Writer(bundle)
-    lines: Sequence[Proposition]
-    hypotheses: Sequence[Proposition]
-    if isinstance(claim, Step):
-        symbols, hypotheses = list(claim.scalar.ranges), _conditions(claim.scalar)
-        lines = [relation for _, relation in claim.scalar.conclusions]
-        integers = [name for name in symbols if claim.scalar.ranges[name].integer]
-    else:
-        statement = claim.lemma.stated(claim.constants)
-        symbols = list(statement.variables)
-        hypotheses = _apart(statement.hypotheses.values())
-        lines = _apart(statement.conclusions.values())
-        numbers = {k: x for k, x in statement.variables.items() if isinstance(x, Formula)}
-        integers = [name for name, x in numbers.items() if sort(x) == "integer"]
+    statement = claim.lemma.stated(claim.constants)
+    symbols = list(statement.variables)
+    hypotheses, lines = (_apart(x.values()) for x in (statement.hypotheses, statement.conclusions))
+    numbers = {k: x for k, x in statement.variables.items() if isinstance(x, Formula)}
+    integers = [name for name, x in numbers.items() if sort(x) == "integer"]
     writer.names = {name: variable(name) for name in symbols}
     for name in integers:
         writer.lines.append(f'assume("{name} is an integer", {variable(name)}.x.denominator == 1)')
@@ -79,17 +69,6 @@ def formula_check(claim: Step | Theorem, bundle: Bundle) -> list[str]:
     header = f"def check({', '.join(map(variable, symbols))}):"
     bundle.definitions.append("\n    ".join([header, *writer.lines]))
     return symbols
-
-
-def _conditions(scalar: Scalar) -> list[Relation]:
-    found = []
-    for name, interval in scalar.ranges.items():
-        x, (low, high) = scalar.symbols[name], scalar.bounds[name]
-        if low is not None:
-            found.append(Relation(x, ">" if interval.open_low else "≥", low))
-        if high is not None:
-            found.append(Relation(x, "<" if interval.open_high else "≤", high))
-    return [*found, *scalar.hypotheses]
 
 
 def variable(name: str) -> str:
@@ -202,8 +181,10 @@ class _Writer:
         match x.op, *x.args:
             case "symbol", name, *_:
                 return self.bound.get(x) or variable(name)
-            case "defined", *_:
+            case "defined", *_ if self.bound:
                 return self.code(unfolded(x), whole)
+            case "defined", *_:
+                return self.abbreviated(x, _plain(self.code(unfolded(x), whole=True)))
             case "apply", *_ if (name := x.args[0].name) in self.names:
                 self.bundle.use("term")
                 return f"term({', '.join([variable(name), *map(self.code, x.args[1:])])})"
@@ -216,10 +197,6 @@ class _Writer:
                 with self.binding(i) as index:
                     terms = f"{self.code(body, whole=True)} for {index} in {span}"
                 return f"R(sum({terms}))" if x.op == "sum" else f"maximum({terms})"
-            case "named", value, *_ if self.bound:
-                return self.code(value, whole)
-            case "named", value, *_:
-                return self.abbreviated(x, _plain(self.code(value, whole=True)))
             case "+" | "-" | "*" | "/" | "**", a, b:
                 return f"({self.code(a, whole=type(b) is not Formula)} {x.op} {self.code(b)})"
             case "neg" | "abs", a:

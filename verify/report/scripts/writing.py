@@ -13,7 +13,6 @@ from verify.arithmetic import Real
 from verify.claims import Budget, Claim
 from verify.claims.instances import encode
 from verify.claims.parameters import accepts
-from verify.claims.proving import Step
 from verify.claims.proving.default_instances import Proposals, is_default
 from verify.claims.theorems import Theorem
 from verify.mdp.model import dense
@@ -128,7 +127,7 @@ def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
         ],
     ]
     # The mathematics comes first, unless a default or a constant in it may need the arithmetic.
-    copied = not (own or isinstance(claim, Step | Theorem))
+    copied = not (own or isinstance(claim, Theorem))
     first, second = sections[::-1] if copied else sections
     # A copied body cannot name its sides as it runs.
     remarks = [entry.witness.sentence] if copied and entry.witness else []
@@ -137,7 +136,7 @@ def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
 
 def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
     """Define ``check`` from the claim itself, and give its arguments."""
-    if isinstance(claim, Step | Theorem):
+    if isinstance(claim, Theorem):
         names = formula_check(claim, bundle)
         if missing := [name for name in names if name not in symbols]:
             raise Unavailable(f"{missing[0]} in its formula comes from a solver")

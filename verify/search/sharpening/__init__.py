@@ -10,17 +10,14 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
-from verify.arithmetic import InputError, Real, convert, precision
-from verify.arithmetic.strategies import rationals
+from verify.arithmetic import InputError, precision
 from verify.claims.evaluation import explain
-from verify.claims.proving.ranges import needed
-from verify.claims.proving.steps import Step
+from verify.claims.proving.default_instances import any_values
 from verify.claims.record import EXAMPLES, Budget, Claim, Instance
 from verify.claims.results import FORMAT, Case
-from verify.logic.kernel.scalar.sampling import placed
+from verify.claims.theorems import Theorem
 from verify.search import corpus
 from verify.search.checking import known
 from verify.search.draws import sample
@@ -129,8 +126,8 @@ class _Sharpener:
         self.strategy = generator if isinstance(generator, SearchStrategy) else None
         self.listed = [*([claim.erratum.witness] if claim.erratum else []), *claim.edges]
         self.listed += [] if isinstance(generator, SearchStrategy) else generator
-        if isinstance(claim, Step) and self.strategy is None:
-            self.strategy = _over_ranges(claim)
+        if isinstance(claim, Theorem) and claim.over and self.strategy is None:
+            self.strategy = any_values(claim.lemma)
         self.starts = known(claim, budget)
         self.share = budget.examples / EXAMPLES
         self.evaluations = self.lanes = 0
@@ -231,19 +228,6 @@ class _Sharpener:
         scale = min(share, 1) * _TO_SIMPLIFY
         frontier.point = simplified(climber, point, scale * WORK, scale * EVALUATIONS)
         frontier.advance(frontier.point.instance)
-
-
-def _over_ranges(step: Step) -> SearchStrategy[Any] | None:
-    """A step lists its instances, and a climb needs them drawn."""
-    ranges = needed(step.over, [step.conclusions, *step.hypotheses.values()], step.constants)
-    constants = convert(dict(step.constants), Real)
-
-    def bounds(name: str, symbols: Any) -> tuple[Any, Any]:
-        return ranges[name].bounds({**constants, **symbols})
-
-    shares = st.fixed_dictionaries(dict.fromkeys(ranges, rationals(0, 1)))
-    drawn = shares.map(lambda each: placed(ranges, bounds, [each[name] for name in ranges]))
-    return drawn.filter(bool) if ranges else None
 
 
 def _exponent(table: Sequence[Row], inverse: bool) -> float | None:

@@ -48,8 +48,8 @@ def unknown(scalar: Scalar) -> str:
             return
         if x.op == "symbol":
             yield from [f"the range of {x.args[0]}"] * (x.args[0] not in names)
-        elif x.op == "named" or x.op in OPERATIONS:
-            for argument in x.args[:1] if x.op == "named" else x.args:
+        elif x.op in OPERATIONS:
+            for argument in x.args:
                 yield from strangers(argument, names)
         else:
             yield f"the operation {x.op}"
@@ -70,8 +70,6 @@ def evaluate(x: Any, symbols: Mapping[str, Real]) -> Real:
         return Real(x)
     if x.op == "symbol":
         return symbols[x.args[0]]
-    if x.op == "named":
-        return evaluate(x.args[0], symbols)
     return Real(OPERATIONS[x.op](*(evaluate(a, symbols) for a in x.args)))
 
 

@@ -127,6 +127,4 @@ class Scalar:
 def _content(x: Any) -> Hashable:
     if not isinstance(x, Formula):
         return None if x is None else exact(x)
-    if x.op == "named":
-        return _content(x.args[0])
     return x.args[0] if x.op == "symbol" else (x.op, *map(_content, x.args))

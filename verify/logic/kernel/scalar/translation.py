@@ -120,8 +120,6 @@ class Translation:
             return constant(exact(x))
         if x.op == "symbol":
             return self.symbols[x.args[0]]
-        if x.op == "named":
-            return self.form(x.args[0])
         a, *rest = map(self.form, x.args)
         b = rest[0] if rest else a
         match x.op:
@@ -181,7 +179,7 @@ class Translation:
             return x.args[0] in self._integers
         if x.op in ("+", "-", "*", "neg", "abs", "max", "min"):
             return all(map(self._is_whole, x.args))
-        return x.op in ("floor", "ceil") or (x.op == "named" and self._is_whole(x.args[0]))
+        return x.op in ("floor", "ceil")
 
     def _ceiling(self, x: Form) -> Form:
         values = self.box.enclose(x)
