@@ -1,9 +1,11 @@
 """The automatic proof of a step, and the counterexample that the scalar prover may find instead."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from verify.arithmetic import DIGITS, InputError
+from verify.arithmetic.formula import tracing
 from verify.claims.evaluation import judge
 from verify.claims.record import Instance
 from verify.logic.kernel.definedness import defined
@@ -43,10 +45,16 @@ def automatic(p: Derivation) -> None:
     # The kernel asks again what the prover has shown on its way, and z3 might not see it.
     needs = (x for relation in relations(goal) for x in _conjuncts(defined(relation)))
     for need in dict.fromkeys(filter(free, needs)):
-        for option in need.args if need.op == "or" else [need]:
-            if prove(as_scalar(hypotheses, option)[0], lambda _: True).proved:
-                p.defined(p.calculus(option, p.hypotheses))
-                break
+        options = need.args if need.op == "or" else [need]
+        for option in islice((x for x in options if _is_plain(hypotheses, x)), 1):
+            p.defined(p.calculus(option, p.hypotheses))
+
+
+def _is_plain(hypotheses: list[Any], goal: Any) -> bool:
+    """Whether the scalar prover shows it with no setback."""
+    scalar = as_scalar(hypotheses, goal)[0]
+    with tracing(False):
+        return prove(scalar, lambda _: True).proved
 
 
 def _conjuncts(x: Any) -> list[Any]:
