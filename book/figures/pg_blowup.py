@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from verify.arithmetic import R, convert
-from verify.papers.pg.eq43_induction.statement import bound_43
-from verify.papers.pg.model.settings import measure
-from verify.papers.pg.model.states import s as state
+from verify.papers.pg.eq43_induction import bound_43
+from verify.papers.pg.instances.binds import measure
+from verify.papers.pg.model.symbols import s as state
 from verify.papers.pg.regime import instance
 from verify.plots.crossings import decades, draw_times
 from verify.solvers.crossings.events import CONVERGED, crossing

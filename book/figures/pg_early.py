@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import convert
 from verify.mdp.hard import a0, a1, a2, bar
-from verify.papers.pg.generators import hard_mdp
-from verify.papers.pg.runs import FIXED, trajectory
+from verify.papers.pg.instances.generators import hard_mdp
+from verify.papers.pg.instances.runs import FIXED, trajectory
 from verify.solvers.crossings.events import crossing
 from verify.solvers.policy_gradient import softmax_pg
 

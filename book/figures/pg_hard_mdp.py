@@ -10,7 +10,7 @@ from matplotlib.patches import Circle, FancyArrowPatch, Rectangle
 from verify.arithmetic import convert
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.mdp.written_out import row_actions
-from verify.papers.pg.generators import hard_mdp, leaning, least_root
+from verify.papers.pg.instances.generators import hard_mdp, leaning, least_root
 from verify.solvers.optimal import optimal
 
 STYLES = {

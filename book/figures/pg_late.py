@@ -5,12 +5,12 @@ from fractions import Fraction
 from matplotlib.figure import Figure
 
 from verify.arithmetic import R, convert, log, sqrt
-from verify.papers.pg.eq43_induction.statement import bound_43
-from verify.papers.pg.model.settings import measure
-from verify.papers.pg.model.states import s as state
+from verify.papers.pg.eq43_induction import bound_43
+from verify.papers.pg.instances.binds import measure
+from verify.papers.pg.instances.runs import FIXED, trajectory
+from verify.papers.pg.model.symbols import s as state
 from verify.papers.pg.regime import instance
-from verify.papers.pg.runs import FIXED, trajectory
-from verify.papers.pg.theorem2_crossing_times.statement import bound_41
+from verify.papers.pg.theorem2_crossing_times import bound_41
 from verify.solvers.crossings.events import crossing, t_ref
 
 

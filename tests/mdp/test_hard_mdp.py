@@ -9,7 +9,7 @@ import pytest
 from verify.arithmetic import InputError, Real, convert, precision
 from verify.mdp.hard import a1, bar
 from verify.mdp.written_out import write_out
-from verify.papers.pg.generators import hard_mdp, hard_mdps, least_root, with_policy
+from verify.papers.pg.instances.generators import hard_mdp, hard_mdps, least_root, with_policy
 from verify.search.draws import sample
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import gradient, softmax_pg

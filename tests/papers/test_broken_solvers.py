@@ -9,7 +9,6 @@ from verify.arithmetic.linear import solve_bare
 from verify.claims import Verdict
 from verify.mdp import MDP, Evaluation, HardMDP, model
 from verify.papers import catalogue
-from verify.papers.pg import eq09b_gradient as gradient_claims
 from verify.search.checking import check
 from verify.solvers import policy_gradient
 
@@ -37,7 +36,7 @@ def visitation_by_untransposed_P(patch):
 
 
 def gradient_without_the_horizon(patch):
-    patch.setattr(gradient_claims, "gradient", lambda M, e: GRADIENT(replace(M, gamma=0), e))
+    patch.setattr(policy_gradient, "gradient", lambda M, e: GRADIENT(replace(M, gamma=0), e))
 
 
 def lumped_values_without_gamma(patch):

@@ -5,7 +5,7 @@ import pytest
 from verify.arithmetic import DIGITS
 from verify.claims.evaluation import judge
 from verify.mdp import HardMDP
-from verify.papers.pg.model import axioms
+from verify.papers.pg.theory import axioms
 
 NAMES = ["policy", "value", "bellman", "optimality", "flow", "softmax", "update"]
 

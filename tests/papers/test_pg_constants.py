@@ -12,14 +12,15 @@ from verify.claims.theorems import Theorem
 from verify.logic.kernel.terms import free, walk
 from verify.logic.printing.tex import tex
 from verify.papers import catalogue
-from verify.papers.pg.eq43_induction.statement import C_1, C_2, c_3
-from verify.papers.pg.lemma17_finishing_time import errata
+from verify.papers.pg.eq43_induction import C_1, C_2, c_3
+from verify.papers.pg.instances.binds import measure
+from verify.papers.pg.instances.construction import construction
+from verify.papers.pg.lemma17_finishing_time import margins
 from verify.papers.pg.model.hypotheses import EQ28_TIGHT
-from verify.papers.pg.model.settings import RUN, measure
 from verify.papers.pg.model.times import time
 from verify.papers.pg.ranges import TIGHTENED
 from verify.papers.pg.regime import as_tests, instance
-from verify.papers.pg.theorem1_lower_bound.statement import construction
+from verify.papers.pg.theory import FLOW
 
 CORNERS = [
     instance(gamma, H, 10**300, **shares)
@@ -82,7 +83,8 @@ def test_every_repaired_scalar_step_covers_the_constants():
 
 def test_every_statement_about_runs_admits_the_constants():
     """Hypotheses on the MDP alone; the proof of (43) supplies those on crossing times."""
-    theorems = [c for c in standing() if isinstance(c, Theorem) and c.lemma.setting is RUN]
+    theorems = [c for c in standing() if isinstance(c, Theorem) and c.lemma.setting]
+    theorems = [c for c in theorems if c.lemma.setting.model is FLOW]
     stated = {x for claim in theorems for x in claim.lemma.statement.hypotheses.values()}
     constant = [x for x in stated if not free(x) and time not in {y.args[0] for y in named(x)}]
     assert len(theorems) >= 20
@@ -96,7 +98,7 @@ def named(formula):
 
 
 def test_a_narrower_step_would_be_noticed():
-    narrow = errata.eq160.varied(
+    narrow = margins.eq160.varied(
         hypotheses={"s(1−γ) < 1/25": lambda gamma, s: 25 * s * (1 - gamma) < 1}
     )
     assert any(unmet(on_constants(narrow, TIGHTENED), point) for point in scalar_points(80))

@@ -9,9 +9,9 @@ from verify.claims.evaluation import judge
 from verify.claims.standing import standing
 from verify.mdp import HardMDP
 from verify.papers import catalogue
-from verify.papers.pg import causes
-from verify.papers.pg.instances.one_step import logit_table
+from verify.papers.pg.instances.steps import logit_table
 from verify.papers.pg.regime import ROUND, instance, unmet
+from verify.papers.pg.theory import causes
 
 CLAIMS = {c.id: c for c in catalogue() if c.id.startswith("pg.")}
 FLAWS = [(c.id, flaw) for c in CLAIMS.values() for flaw in (c.erratum, *c.lapses) if flaw]

@@ -9,13 +9,28 @@ from verify.arithmetic import DIGITS, InputError, R, Real, Undecided, convert, p
 from verify.claims.evaluation import judge
 from verify.logic import between, exists, forall, implies
 from verify.logic.evaluation import Valuation, is_sampled
-from verify.papers.pg.model import settings, times
-from verify.papers.pg.model.parameters import H, gamma, tau
-from verify.papers.pg.model.settings import measure
-from verify.papers.pg.model.states import a0, a1, a2, bar, s
-from verify.papers.pg.model.symbols import A, Q, V, d, pi, t, theta
+from verify.papers.pg.instances import binds
+from verify.papers.pg.instances.binds import measure
+from verify.papers.pg.instances.runs import FIXED, trajectory
+from verify.papers.pg.model import times
+from verify.papers.pg.model.symbols import (
+    A,
+    H,
+    Q,
+    V,
+    a0,
+    a1,
+    a2,
+    bar,
+    d,
+    gamma,
+    pi,
+    s,
+    t,
+    tau,
+    theta,
+)
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, time
-from verify.papers.pg.runs import FIXED, trajectory
 from verify.papers.sources import find
 from verify.solvers.crossings.events import Level, crossing
 
@@ -32,7 +47,7 @@ def on_run(x, **values):
     return measure(x, **RUN, **values)
 
 
-def checks(x, bind=settings.flow):
+def checks(x, bind=binds.flow):
     return [c for c, _ in Valuation(bind(**convert(RUN, Real)), {}).checks(x)]
 
 
@@ -75,7 +90,7 @@ def test_a_step_from_a_sample_is_the_step_of_the_solver(row):
     for term in (*terms, lambda k: V(k, row), lambda k: d(k, row)):
         (stepped,) = checks(forall(t, t == 1, term(t + 1) - term(t) >= 0))
         with precision(6 * DIGITS):
-            true = Valuation(settings.iterates(**convert(RUN, Real)), {})
+            true = Valuation(binds.iterates(**convert(RUN, Real)), {})
             change = true.value(term(2) - term(1))
             assert abs(stepped.lhs - change) <= abs(change) / 10**10 + R("1e-200")
 
@@ -84,10 +99,10 @@ def test_the_sign_at_an_event_is_left_out_only_on_request():
     crossed = forall(t, t >= T(3), V(t, 3) >= tau(3))
     with pytest.raises(Undecided):
         on_run(crossed)
-    kept = checks(crossed, settings.off_events)
+    kept = checks(crossed, binds.off_events)
     assert all(kept)
     assert len(kept) == len(checks(crossed)) - 1
-    assert not all(checks(forall(t, t >= T(3), V(t, 3) <= tau(3)), settings.off_events))
+    assert not all(checks(forall(t, t >= T(3), V(t, 3) <= tau(3)), binds.off_events))
 
 
 def test_a_witness_that_no_sample_shows_is_not_denied():
@@ -103,7 +118,7 @@ def test_each_named_time_meets_its_definition_on_the_samples():
         variable, condition = when.args[0].at(when.args[1:]).args
         before = checks(forall(variable, variable >= start, variable < when, ~condition))
         assert all(before), when
-        after = checks(forall(variable, variable > when, condition), settings.off_events)
+        after = checks(forall(variable, variable > when, condition), binds.off_events)
         assert after[0], when
 
 

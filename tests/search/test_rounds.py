@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from verify import Budget, Claim, Foil, R
 from verify.papers import catalogue
-from verify.papers.pg import runs
+from verify.papers.pg.instances import runs
 from verify.search.checking import check_shard, check_together
 from verify.search.workers import teams
 from verify.solvers.crossings.flow import follow

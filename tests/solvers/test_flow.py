@@ -12,8 +12,8 @@ from verify.arithmetic import Evidence, R, convert, floating, precision
 from verify.arithmetic.strategies import rationals
 from verify.mdp import HardMDP
 from verify.mdp.hard import a0, a1, a2, bar
+from verify.papers.pg.instances.runs import FIXED
 from verify.papers.pg.regime import instance, regimes, unmet
-from verify.papers.pg.runs import FIXED
 from verify.search.draws import sample
 from verify.solvers.crossings.arc import StepTooLarge
 from verify.solvers.crossings.chain import Chain

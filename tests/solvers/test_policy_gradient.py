@@ -10,7 +10,7 @@ import pytest
 from verify.arithmetic import Real, convert, exp, floating, precision
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.pg.generators import hard_mdp
+from verify.papers.pg.instances.generators import hard_mdp
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import natural_pg, softmax_pg
 

@@ -1,11 +1,11 @@
 """Li, Wei, Chi, Gu and Chen, *Softmax Policy Gradient Methods Can Take Exponential Time to
 Converge*, arXiv 2102.11270 v1.
 
-Each result has one file or folder, named by its number and topic. In a folder, ``statement`` is
-the result, ``steps`` and ``errata`` are the lines of its printed proof, and ``proof`` is what the
-kernel checks. The symbols, assumption (28) and the axioms are in ``model``, and the hypotheses on
-crossing times in ``assumptions``. ``ranges`` is (28) for scalar steps. Test instances come from
-``generators``, ``regime``, ``instances`` and ``runs``. ``causes`` groups the errata.
+Each result has one module, named by its number and topic. It opens with the statement and the proof
+that the kernel checks, and the lines of the printed proof follow. The longest are folders, cut by
+stage. All open ``theory``: the symbols and hypotheses of ``model``, the settings, and the facts of
+the hard MDP. ``ranges`` is (28) for scalar steps, ``regime`` draws MDPs that meet it, and
+``instances`` has all else that serves only the tests.
 """
 
 from pathlib import Path

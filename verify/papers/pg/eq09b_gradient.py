@@ -5,33 +5,42 @@ equals α + β σ(x − x₀) with σ the logistic function. Its range gives |β
 |σ‴| ≤ 1/8, so a central difference of step h is within h²‖r‖∞ / (24(1 − γ)) of the derivative.
 """
 
-from collections.abc import Iterator
-from fractions import Fraction
+from collections.abc import Callable
 
-from hypothesis import strategies as st
-
-from verify.arithmetic import Number, R, Real, convert, dot, equal, maximum
-from verify.claims import About, Conclusions, Foil, Instance, claim
-from verify.claims.proving import symbolically
-from verify.mdp import MDP, Table
-from verify.mdp.generators import logits, mdps, policies
+from verify import MDP, About, Number, dot, mdps, symbolically
+from verify.arithmetic import convert
+from verify.logic.library.sums import single_term
+from verify.mdp import Table
 from verify.mdp.model import dense
-from verify.solvers.policy_gradient import gradient, softmax_policy
+from verify.papers.pg.theory import *
+from verify.solvers import policy_gradient
+from verify.solvers.policy_gradient import softmax_policy
 
-_STEP = Fraction(1, 10**20)
-
-
-def with_entries(M: MDP) -> st.SearchStrategy[Instance]:
-    """θ, the step h, and a few of the entries that can be differentiated in."""
-    movable = [(s, a) for s, a in M.pairs if M.shape[s] > 1] or M.pairs
-    entries = st.lists(st.sampled_from(movable), min_size=1, max_size=4, unique=True).map(tuple)
-    return st.fixed_dictionaries({"theta": logits(M), "entries": entries, "h": st.just(_STEP)})
-
-
-def moved(theta: Table, s: int, a: int, by: Real) -> Table:
-    rows = [list(row) for row in theta]
-    rows[s][a] += by
-    return rows
+from .instances.any_mdp import (
+    DIFFERENCE,
+    moved,
+    symbolic_mdp,
+    with_a_move,
+    with_entries,
+    with_weights,
+)
+from .theory import any_mdp
+from .theory.any_mdp import (
+    DISCOUNTED,
+    SOFTMAX,
+    actions,
+    balanced,
+    distribution,
+    is_state,
+    kernel,
+    mu,
+    offers,
+    performance_difference,
+    softmax_policies,
+    sum_actions,
+    sum_states,
+    tilted,
+)
 
 
 @claim(
@@ -46,7 +55,7 @@ def moved(theta: Table, s: int, a: int, by: Real) -> Table:
             "M": dense("1/2", [[[1], [1]]], [[1, -1]]),
             "theta": ((Fraction(0), Fraction(0)),),
             "entries": ((0, 0),),
-            "h": _STEP,
+            "h": DIFFERENCE,
         }
     ],
     foil=Foil("25 for 24 in the bound on the central difference's error", C=25),
@@ -59,26 +68,11 @@ def eq9b(
     def V(theta: Table) -> Number:
         return dot(M.mu, M.evaluate(softmax_policy(theta)).V)
 
-    formula = gradient(M, M.evaluate(softmax_policy(theta)))
+    formula = policy_gradient.gradient(M, M.evaluate(softmax_policy(theta)))
     truncation = h**2 * maximum(abs(r) for row in M.r for r in row) / (C * (1 - M.gamma))
     for s, a in entries:
         difference = (V(moved(theta, s, a, h)) - V(moved(theta, s, a, -h))) / (2 * h)
         yield "(9b)", abs(difference - formula[s][a]) <= truncation, f"s = {s}, a = {a}"
-
-
-def _symbolic_mdp() -> Iterator[Instance]:
-    import sympy
-
-    def table(name: str) -> Table:
-        return tuple(sympy.symbols(f"{name}{s}_:2", real=True) for s in range(2))
-
-    gamma, m = sympy.symbols("gamma m", positive=True)
-    successors = tuple(tuple(((0, p), (1, 1 - p)) for p in row) for row in table("P"))
-    yield {"M": MDP(gamma, successors, table("r"), (m, 1 - m), ()), "w": table("w")}
-
-
-def _with_weights(M: MDP) -> st.SearchStrategy[Instance]:
-    return st.fixed_dictionaries({"M": st.just(M), "w": policies(M, positive=True)})
 
 
 def _normalised(w: Table) -> Table:
@@ -104,13 +98,105 @@ def _derivative(M: MDP, w: Table, s: int, a: int) -> Number:
     title="The softmax policy gradient, on a symbolic MDP",
     statement=r"""The formula (9b) holds on every MDP with two states and two actions in each,
     whatever $\gamma$, $P$, $r$, $\mu$ and $\theta$ are.""",
-    given=mdps(states=(2, 2), actions=(2, 2)).flatmap(_with_weights),
+    given=mdps(states=(2, 2), actions=(2, 2)).flatmap(with_weights),
     hypotheses={"two states, two actions": lambda M: M.shape == (2, 2)},
-    proof=symbolically(_symbolic_mdp, "2 states and 2 actions, with every entry a symbol"),
+    proof=symbolically(symbolic_mdp, "2 states and 2 actions, with every entry a symbol"),
     method="The variables are w = exp θ, in which V(μ) is a rational function.",
     cost=8,
 )
 def eq9b_symbolic(M: MDP, w: Table) -> Conclusions:
-    formula = gradient(M, M.evaluate(_normalised(w)))
+    formula = policy_gradient.gradient(M, M.evaluate(_normalised(w)))
     for s, a in M.pairs:
         yield "(9b)", equal(_derivative(M, w, s, a), formula[s][a]), f"s = {s}, a = {a}"
+
+
+h = real("h")
+
+
+def _before_and_after(M: MDP, theta: Table, s: int, a: int, h: Real) -> dict[Any, Any]:
+    return softmax_policies(M, [theta, moved(theta, s, a, h)])
+
+
+@SOFTMAX.theorem(
+    "pg.eq9b.difference",
+    title="The exact effect of one parameter, on any MDP",
+    lead=r"The parameters $\theta^{(1)}$ are $\theta^{(0)}$, with $h$ added at one pair $(s, a)$.",
+    bind=_before_and_after,
+    given=About("M", mdps(), with_a_move),
+    foil=Foil("the visitation before the move", visiting=0),
+    cost=4,
+)
+def eq9b_difference(visiting: int = 1) -> Stating:
+    nudged = theta(1, any_mdp.k, b) == theta(0, any_mdp.k, b) + cases(
+        (any_mdp.k == s) & (b == a), h, 0
+    )
+    yield from (DISCOUNTED, assume(is_state(s), offers(s, a)))
+    yield assume(
+        {
+            "one parameter moves": forall(
+                [any_mdp.k, b], is_state(any_mdp.k), offers(any_mdp.k, b), nudged
+            )
+        }
+    )
+    slope = d(visiting, s) * pi(0, s, a) * A(0, s, a) / (1 - gamma)
+    change = sum_states(any_mdp.k, mu(any_mdp.k) * (V(1, any_mdp.k) - V(0, any_mdp.k)))
+    yield change == slope * ((exp(h) - 1) / (1 + pi(0, s, a) * (exp(h) - 1)))
+    p = yield proof
+
+    def gain(state: Formula) -> Formula:
+        return sum_actions(state, pi(1, state, b) * A(0, state, b))
+
+    moves = p["one parameter moves"]
+    here = p.use(one_state, moves(k=s))
+    p.know(here)
+    only = sum_states(any_mdp.k, cases(any_mdp.k == s, d(1, any_mdp.k) * gain(any_mdp.k), 0))
+    with p.show(
+        forall(any_mdp.k, is_state(any_mdp.k), any_mdp.k != s, gain(any_mdp.k) == 0)
+    ) as elsewhere:
+        still = p.use(one_state(s=any_mdp.k, a=0, h=0), moves, kernel["actions"](s=any_mdp.k))
+        p.qed(still, exp_sign(x=0))
+    local = p.termwise(sum_states(any_mdp.k, d(1, any_mdp.k) * gain(any_mdp.k)) == only, elsewhere)
+    single = single_term(f=lambda k: d(1, k) * gain(k), k=s, low=0, high=N - 1)
+    p.qed(performance_difference(t=0, u=1), local, single, here)
+
+
+@SOFTMAX.lemma
+def one_state() -> Stating:
+    """The gain at a state, one of whose parameters moves by h."""
+    nudged = theta(1, s, b) == theta(0, s, b) + cases(b == a, h, 0)
+    yield from (DISCOUNTED, assume(is_state(s), offers(s, a), forall(b, offers(s, b), nudged)))
+    extra = pi(0, s, a) * (exp(h) - 1)
+    yield [
+        1 + extra > 0,
+        sum_actions(s, pi(1, s, b) * A(0, s, b)) == extra * A(0, s, a) / (1 + extra),
+    ]
+    p = yield proof
+    factor, extra = any_mdp.normaliser(0, s) / any_mdp.normaliser(1, s), pi(0, s, a) * (exp(h) - 1)
+    with p.show(
+        forall(b, offers(s, b), pi(1, s, b) == factor * (pi(0, s, b) + cases(b == a, extra, 0)))
+    ) as new:
+        move = cases(b == a, h, 0)
+        p.qed(
+            p.use(tilted(t=0, u=1, a=b, x=move)),
+            p.have(exp(move) == cases(b == a, exp(h), 1), exp_sign(x=move)),
+        )
+
+    def average(f: Callable[[Any], Any]) -> Any:
+        after, before = (sum_actions(s, pi(when, s, b) * f(b)) for when in (1, 0))
+        only = sum_actions(s, cases(b == a, f(b), 0))
+        split = p.termwise(after == factor * before + factor * extra * only, new)
+        single = single_term(f=f, k=a, low=0, high=actions(s) - 1)
+        return p.have(after == factor * (before + extra * f(a)), split, single)
+
+    leads = average(lambda b: A(0, s, b))
+    after, before = (sum_actions(s, pi(when, s, b)) for when in (1, 0))
+    only = sum_actions(s, cases(b == a, 1, 0))
+    split = p.termwise(after == factor * before + factor * extra * only, new)
+    mass = p.have(
+        factor * (1 + extra) == 1,
+        split,
+        single_term(f=lambda b: 1, k=a, low=0, high=actions(s) - 1),
+        distribution["sums"](t=[0, 1]),
+    )
+    p.know(p.have(1 + extra > 0, mass, distribution["Z"](t=[0, 1])))
+    p.qed(leads, mass, balanced(t=0))

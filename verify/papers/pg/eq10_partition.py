@@ -1,25 +1,15 @@
 """(10)–(13): the sets into which the states of the hard MDP are divided, and their sizes."""
 
-from verify.arithmetic import R, Real
-from verify.claims import Conclusions, Erratum, Foil
-from verify.claims.proving import step
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, proof
-from verify.papers.pg.causes import PARTITION
-from verify.papers.pg.model.constants import depth, signs, sizes
-from verify.papers.pg.model.hypotheses import EQ28
-from verify.papers.pg.model.parameters import H, N, m, n1, n2
-from verify.papers.pg.model.settings import RUN
-from verify.papers.pg.ranges import PRINTED
-from verify.papers.pg.regime import ROUND, instance, regimes
+from verify.papers.pg.theory import *
+
+from .regime import instance, regimes
 
 named = 2 * H - 1 + n1 + n2 + 2 * H * m
 
 
-@theorem(
+@RUN.theorem(
     "pg.eq10",
     title="The named sets make up the state space",
-    setting=RUN,
     lead="The left side counts the states in the sets of the partition (10).",
     given=regimes(7, 40),
     erratum=Erratum(
@@ -38,6 +28,14 @@ def eq10() -> Stating:
 def _room_to_spare(share: Real = R("0.99")) -> Stating:
     yield EQ28
     yield "(10)", named < share * N
+    p = yield proof
+    p.know(signs)
+    many = p.have(m >= 79776 * n1, sizes["m"], sizes["n1"], depth["buffers"])
+    chain = p.have(2 * H - 1 <= 2 * H * m / 79776, many)
+    counted = p.have(
+        2 * H * m * (1 + R(1, 79776)) + n1 + n2 < R("0.99") * N, p.use(share_named, depth), sizes
+    )
+    p.qed(chain, counted)
 
 
 eq10_repaired = eq10.repaired(
@@ -59,14 +57,3 @@ eq10_repaired = eq10.repaired(
 )
 def share_named(gamma: Real, H: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
     yield (2 * H * c_m * (1 + R(1, 79776)) + c_b1 + c_b2) * (1 - gamma) < R("0.99")
-
-
-@proof(eq10_repaired)
-def _(p: Derivation) -> None:
-    p.know(signs)
-    many = p.have(m >= 79776 * n1, sizes["m"], sizes["n1"], depth["buffers"])
-    chain = p.have(2 * H - 1 <= 2 * H * m / 79776, many)
-    counted = p.have(
-        2 * H * m * (1 + R(1, 79776)) + n1 + n2 < R("0.99") * N, p.use(share_named, depth), sizes
-    )
-    p.qed(chain, counted)

@@ -1,45 +1,30 @@
 """(21): why one row can stand for all copies of a state."""
 
 from dataclasses import replace
-from fractions import Fraction
-from typing import Any
 
-from hypothesis import strategies as st
-
-from verify.arithmetic import Real, convert, exp, rational
-from verify.arithmetic.formula import Formula, Proposition
-from verify.arithmetic.strategies import magnitudes
-from verify.claims import Conclusions, Foil, Instance, claim
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, forall, proof
-from verify.mdp import HardMDP, Table
-from verify.mdp.generators import logits
+from verify import HardMDP
+from verify.mdp import Table
 from verify.mdp.written_out import write_out
-from verify.papers.pg.any_mdp.facts import distribution
-from verify.papers.pg.any_mdp.model import (
+from verify.papers.pg.theory import *
+
+from .instances.any_mdp import two_copies
+from .instances.generators import ANY_POLICY_TESTS
+from .theory import any_mdp
+from .theory.any_mdp import (
     ANY_ASCENT,
     DISCOUNTED,
     P,
     actions,
-    bellman,
-    flow,
+    distribution,
     is_state,
     j,
-    k,
     moves,
     mu,
-    normaliser,
     offers,
     reward,
-    softmax,
     sum_actions,
     sum_states,
-    update,
 )
-from verify.papers.pg.definitions import ANY_POLICY_TESTS
-from verify.papers.pg.generators import hard_mdps, with_policy
-from verify.papers.pg.model.states import a, b, s
-from verify.papers.pg.model.symbols import Q, V, d, gradient, pi, t, theta
 
 
 @claim(
@@ -68,87 +53,94 @@ def eq21(M: HardMDP, pi: Table, per_copy: bool = True) -> Conclusions:
             yield "d", full.d[state] * (1 if per_copy else len(copies)) == lumped.d[row], name
 
 
-def _two_copies(M: HardMDP) -> st.SearchStrategy[Instance]:
-    """The first and last state of S₁, with a θ that treats the copies of a state alike."""
-    written = write_out(M)
-    first, *_, last = written.copies[1]
-    twins = {"M": st.just(convert(written.mdp, rational)), "s": st.just(first), "k": st.just(last)}
-    theta = logits(M).map(lambda lumped: written.spread(lumped, Fraction(0)))
-    return st.fixed_dictionaries({**twins, "theta": theta, "eta": magnitudes(-3, 3)})
-
-
 def _alike(f: Any, when: Formula | int) -> Proposition:
-    return forall(a, offers(s, a), f(when, s, a) == f(when, k, a))
+    return forall(a, offers(s, a), f(when, s, a) == f(when, any_mdp.k, a))
 
 
-@theorem(
+@ANY_ASCENT.theorem(
     "pg.eq21.twins",
     title="Softmax PG never tells two copies of a state apart",
     lead="Two states of a buffer meet these hypotheses, at the start θ = 0.",
-    setting=ANY_ASCENT,
     given=hard_mdps(depths=(2, 3), sizes=(2,))
     .map(lambda M: replace(M, m=1, N=M.least_N - 2 * M.H))
-    .flatmap(_two_copies),
+    .flatmap(two_copies),
     method="The hard MDP is written out state by state.",
     cost=25,
 )
 def twins() -> Stating:
     yield from (
         DISCOUNTED,
-        assume(is_state(s), is_state(k), actions(s) == actions(k), mu(s) == mu(k)),
+        assume(
+            is_state(s),
+            is_state(any_mdp.k),
+            actions(s) == actions(any_mdp.k),
+            mu(s) == mu(any_mdp.k),
+        ),
     )
     yield assume(
         {
-            "the same rewards": forall(a, offers(s, a), reward(s, a) == reward(k, a)),
-            "the same exits": forall([a, j], offers(s, a), is_state(j), P(s, a, j) == P(k, a, j)),
-            "the same entries": forall([j, a], is_state(j), offers(j, a), P(j, a, s) == P(j, a, k)),
+            "the same rewards": forall(a, offers(s, a), reward(s, a) == reward(any_mdp.k, a)),
+            "the same exits": forall(
+                [a, j], offers(s, a), is_state(j), P(s, a, j) == P(any_mdp.k, a, j)
+            ),
+            "the same entries": forall(
+                [j, a], is_state(j), offers(j, a), P(j, a, s) == P(j, a, any_mdp.k)
+            ),
             "the same start": _alike(theta, 0),
         }
     )
-    yield "(21a)", forall(t, t >= 0, [V(t, s) == V(t, k), _alike(Q, t)])
-    yield "(21c)", forall(t, t >= 0, [d(t, s) == d(t, k), _alike(pi, t), _alike(theta, t)])
-
-
-@proof(twins)
-def _(p: Derivation) -> None:
-    same_actions = p.have(actions(s) == actions(k))
+    yield "(21a)", forall(t, t >= 0, [V(t, s) == V(t, any_mdp.k), _alike(Q, t)])
+    yield "(21c)", forall(t, t >= 0, [d(t, s) == d(t, any_mdp.k), _alike(pi, t), _alike(theta, t)])
+    p = yield proof
+    same_actions = p.have(actions(s) == actions(any_mdp.k))
     with p.show(forall(t, _alike(Q, t))) as worth:
-        ahead = [sum_states(j, P(state, a, j) * V(t, j)) for state in (s, k)]
+        ahead = [sum_states(j, P(state, a, j) * V(t, j)) for state in (s, any_mdp.k)]
         p.qed(
             p.termwise(ahead[0] == ahead[1], p["the same exits"]),
-            bellman["Q"](s=[s, k]),
+            any_mdp.bellman["Q"](s=[s, any_mdp.k]),
             p["the same rewards"],
             same_actions,
         )
-    with p.show(forall(t, d(t, s) == d(t, k))) as visits:
-        inflow = [sum_states(j, d(t, j) * moves(t, j, state)) for state in (s, k)]
+    with p.show(forall(t, d(t, s) == d(t, any_mdp.k))) as visits:
+        inflow = [sum_states(j, d(t, j) * moves(t, j, state)) for state in (s, any_mdp.k)]
         with p.each_term(inflow[0] == inflow[1]) as entering:
-            steps = [sum_actions(j, pi(t, j, b) * P(j, b, state)) for state in (s, k)]
+            steps = [sum_actions(j, pi(t, j, b) * P(j, b, state)) for state in (s, any_mdp.k)]
             p.qed(
                 p.termwise(steps[0] == steps[1], p["the same entries"](a=b)),
                 moves(t, j, s),
-                moves(t, j, k),
+                moves(t, j, any_mdp.k),
             )
-        p.qed(entering, flow["balance"](s=[s, k]))
-    with p.show(forall(t, _alike(theta, t), [V(t, s) == V(t, k), _alike(pi, t)])) as acting:
-        weights = [sum_actions(s, exp(theta(t, state, b))) for state in (s, k)]
+        p.qed(entering, any_mdp.flow["balance"](s=[s, any_mdp.k]))
+    with p.show(forall(t, _alike(theta, t), [V(t, s) == V(t, any_mdp.k), _alike(pi, t)])) as acting:
+        weights = [sum_actions(s, exp(theta(t, state, b))) for state in (s, any_mdp.k)]
         summed = p.termwise(weights[0] == weights[1], acting.supposed(a=b))
         Z = p.have(
-            normaliser(t, s) == normaliser(t, k),
+            any_mdp.normaliser(t, s) == any_mdp.normaliser(t, any_mdp.k),
             summed,
-            normaliser(t, s),
-            normaliser(t, k),
+            any_mdp.normaliser(t, s),
+            any_mdp.normaliser(t, any_mdp.k),
             same_actions,
         )
-        policies = p.have(_alike(pi, t), Z, distribution["Z"], softmax(s=[s, k]), same_actions)
-        means = [sum_actions(s, pi(t, state, b) * Q(t, state, b)) for state in (s, k)]
+        policies = p.have(
+            _alike(pi, t), Z, distribution["Z"], any_mdp.softmax(s=[s, any_mdp.k]), same_actions
+        )
+        means = [sum_actions(s, pi(t, state, b) * Q(t, state, b)) for state in (s, any_mdp.k)]
         averaged = p.termwise(means[0] == means[1], policies(a=b), worth(a=b))
-        p.have(V(t, s) == V(t, k), averaged, bellman["V"](s=[s, k]), same_actions)
+        p.have(
+            V(t, s) == V(t, any_mdp.k),
+            averaged,
+            any_mdp.bellman["V"](s=[s, any_mdp.k]),
+            same_actions,
+        )
     with p.induction(forall(t, t >= 0, _alike(theta, t)), p["the same start"]) as kept:
-        before = p.have([V(t, s) == V(t, k), pi(t, s, a) == pi(t, k, a)], acting, kept.hypothesis)
-        slopes = [gradient(t, state, a) for state in (s, k)]
+        before = p.have(
+            [V(t, s) == V(t, any_mdp.k), pi(t, s, a) == pi(t, any_mdp.k, a)],
+            acting,
+            kept.hypothesis,
+        )
+        slopes = [gradient(t, state, a) for state in (s, any_mdp.k)]
         steep = p.have(slopes[0] == slopes[1], slopes, before, worth, visits)
-        p.qed(steep, kept.hypothesis, update(s=[s, k]), same_actions)
+        p.qed(steep, kept.hypothesis, any_mdp.update(s=[s, any_mdp.k]), same_actions)
     for label in "(21a)", "(21c)":
         with p.show(label):
             p.have(_alike(theta, t), kept)

@@ -1,128 +1,156 @@
-"""Lemma 9: softmax PG never lowers a value of the hard MDP. ``lemma09_any_mdp`` has the rest."""
-
-from fractions import Fraction
+"""Lemma 9: softmax PG never lowers a value, on any MDP."""
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import R, exp, rational
-from verify.arithmetic.strategies import rationals
-from verify.claims import About, Foil, Instance
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, between, forall, implies, lemma, proof
-from verify.logic.library.elementary import exp_sign
-from verify.mdp import Model
-from verify.mdp.generators import logits
-from verify.papers.pg.definitions import KEY_STATES
-from verify.papers.pg.generators import hard_mdps
-from verify.papers.pg.model.axioms import bellman, policy, softmax, update, value
-from verify.papers.pg.model.constants import signs
-from verify.papers.pg.model.facts import RANK, SUCCESSORS, every_action, gradient_sign
-from verify.papers.pg.model.hypotheses import FORWARD, HARD_MDP
-from verify.papers.pg.model.iterates import monotone, normaliser, positive
-from verify.papers.pg.model.parameters import eta, gamma
-from verify.papers.pg.model.settings import ASCENT
-from verify.papers.pg.model.states import ACTIONS, a, is_action, is_key, over_actions, s
-from verify.papers.pg.model.symbols import A, Q, V, Z, gradient, pi, t, theta, u
+from verify import About, mdps
+from verify.logic.library.inequalities import average_between
+from verify.papers.pg.theory import *
+
+from .instances.steps import with_small_step
+from .theory import any_mdp
+from .theory.any_mdp import (
+    ANY_ASCENT,
+    ANY_STEPS,
+    DISCOUNTED,
+    P,
+    actions,
+    balanced,
+    differences,
+    distribution,
+    is_state,
+    kernel,
+    offers,
+    reward,
+    sum_actions,
+    tilted,
+)
+
+
+def _values_rise() -> Stating:
+    yield "V", forall([t, s], t >= 0, is_state(s), V(t + 1, s) >= V(t, s))
+    yield "Q", forall([t, s, a], t >= 0, is_state(s), offers(s, a), Q(t + 1, s, a) >= Q(t, s, a))
+
 
 BACKWARDS = Foil("η may be as low as −10⁻²⁴", without=["η > 0"], eta=-R(1, 10**24))
+ONE_STEP = ANY_ASCENT.narrowed(
+    foil=BACKWARDS,
+    method="One step is taken from an arbitrary θ, which stands for any iterate θ^(t).",
+    cost=2,
+)
 
 
-def small_steps(M: Model) -> st.SearchStrategy[Fraction]:
-    """η in (0, (1 − γ)²/5), up to either end."""
-    shares = rationals(0, 1, open_low=True, open_high=True)
-    return shares.map(lambda share: (1 - share) * (1 - rational(M.gamma)) ** 2 / 5)
+@ONE_STEP.theorem(
+    "pg.lemma9", title="Softmax PG never lowers a value", given=About("M", mdps(), with_small_step)
+)
+def lemma9() -> Stating:
+    bounded = forall([s, a], is_state(s), offers(s, a), abs(reward(s, a)) <= 1)
+    yield from (DISCOUNTED, assume({"−1 ≤ r ≤ 1": bounded}), SMALL_ETA)
+    yield from _values_rise()
+    p = yield proof
+    p.qed(p.use(lemma9_any_step))
 
 
-def with_small_step(M: Model) -> st.SearchStrategy[Instance]:
-    return st.fixed_dictionaries({"theta": logits(M), "eta": small_steps(M)})
+@ONE_STEP.theorem(
+    "pg.lemma9.any_step",
+    title="Softmax PG never lowers a value, however long its step",
+    lead="This strengthening is ours.",
+    given=ANY_STEPS,
+)
+def lemma9_any_step() -> Stating:
+    yield from (DISCOUNTED, FORWARD)
+    yield from _values_rise()
+    p = yield proof
+    worst = greatest(any_mdp.k, 0, N - 1, V(t, any_mdp.k) - V(t + 1, any_mdp.k))
+    with p.show(
+        forall(
+            [t, s, a],
+            t >= 0,
+            is_state(s),
+            offers(s, a),
+            Q(t + 1, s, a) - Q(t, s, a) >= -gamma * worst,
+        )
+    ) as actions_fall:
+        rises = average_between(
+            w=lambda k: P(s, a, k), f=lambda k: V(t + 1, k) - V(t, k), c=-worst, low=0, high=N - 1
+        )
+        each = p.have(
+            forall(
+                any_mdp.k,
+                between(0, any_mdp.k, N - 1),
+                V(t + 1, any_mdp.k) - V(t, any_mdp.k) >= -worst,
+            ),
+            worst,
+        )
+        p.qed(p.use(rises["above"], kernel), each, differences["Q"](u=t + 1))
+    with p.show(
+        forall([t, s], t >= 0, is_state(s), V(t + 1, s) - V(t, s) >= -gamma * worst)
+    ) as states_fall:
+
+        def better(b: Formula) -> Formula:
+            return Q(t + 1, s, b) - Q(t, s, b)
+
+        rises = average_between(
+            w=lambda b: pi(t + 1, s, b), f=better, c=-gamma * worst, low=0, high=actions(s) - 1
+        )
+        each = p.have(
+            forall(b, between(0, b, actions(s) - 1), better(b) >= -gamma * worst), actions_fall(a=b)
+        )
+        p.qed(p.use(rises["above"], distribution(t=t + 1)), each, differences["V"](u=t + 1), gains)
+    with p.show(forall(t, t >= 0, worst <= 0)) as none:
+        state, there = p.choose(
+            any_mdp.k,
+            [between(0, any_mdp.k, N - 1), V(t, any_mdp.k) - V(t + 1, any_mdp.k) == worst],
+            worst,
+        )
+        p.qed(there, states_fall(s=state))
+    p.have("V", none, states_fall)
+    p.have("Q", none, actions_fall)
 
 
-SMALL_ETA = assume({"η > 0": 0 < eta, "η < (1 − γ)²/5": eta < (1 - gamma) ** 2 / 5})
+@step(
+    "pg.lemma9.step1",
+    step_of="pg.lemma9",
+    title="Reweighting by the advantage cannot lower it",
+    lead=r"""The paper cites Lemma 9 without proof; this is the step on which ours turns, with
+    $\kappa = \eta\, d_\mu(s)\, \pi(a \mid s)/(1-\gamma)$ and $A = A(s,a)$.""",
+    over={"kappa": reals(ge=0, tex=r"\kappa"), "A": reals()},
+)
+def reweighting(kappa: Real, A: Real) -> Conclusions:
+    yield A * exp(kappa * A) >= A
 
 
-@theorem(
+@ANY_ASCENT.lemma
+def gains() -> Stating:
+    """The old advantage is not negative on average under the new policy."""
+    yield from (DISCOUNTED, FORWARD, assume(t >= 0, is_state(s)))
+    yield sum_actions(s, pi(t + 1, s, b) * A(t, s, b)) >= 0
+    p = yield proof
+    factor, lead = any_mdp.normaliser(t, s) / any_mdp.normaliser(t + 1, s), A(t, s, b)
+    new, old = (sum_actions(s, pi(when, s, b) * lead) for when in (t + 1, t))
+    with p.each_term(new >= factor * old) as compared:
+        kappa = eta * d(t, s) * pi(t, s, b) / (1 - gamma)
+        forward = p.have(kappa >= 0, any_mdp.flow["signs"], distribution["signs"](a=b))
+        moved = p.use(tilted(u=t + 1, a=b, x=kappa * lead), any_mdp.update(a=b), gradient(t, s, b))
+        share = p.have(
+            factor * pi(t, s, b) > 0, distribution["Z"](t=[t, t + 1]), distribution["signs"](a=b)
+        )
+        p.qed(moved, share, p.use(reweighting(kappa=kappa, A=lead), forward))
+    p.qed(compared, balanced)
+
+
+@ASCENT.theorem(
     "pg.lemma9.hard",
     title="Softmax PG never lowers a value of the hard MDP",
-    setting=ASCENT,
     given=hard_mdps(c_p=None).flatmap(About("M", st.nothing(), with_small_step).on),
     foil=BACKWARDS,
     reading=KEY_STATES,
     cost=4,
 )
 def lemma9_hard() -> Stating:
-    yield from (HARD_MDP, SMALL_ETA)
+    yield SMALL_ETA
     yield "V", forall([t, s], t >= 0, is_key(s), V(t + 1, s) >= V(t, s))
     yield "Q", forall([t, s, a], t >= 0, is_key(s), is_action(s, a), Q(t + 1, s, a) >= Q(t, s, a))
-
-
-@lemma(ASCENT)
-def reweighted() -> Stating:
-    """A step multiplies each probability by e^(ηg), and then all of a state's by one factor."""
-    yield from (HARD_MDP, assume(t >= 0, is_key(s)))
-    tilted = Z(t, s) / Z(t + 1, s) * pi(t, s, a) * exp(eta * gradient(t, s, a))
-    yield forall(a, is_action(s, a), pi(t + 1, s, a) == tilted)
-
-
-@proof(reweighted)
-def _(p: Derivation) -> None:
-    p.know(normaliser)
-    with p.show(""):
-        x, y = theta(t, s, a), eta * gradient(t, s, a)
-        moved = p.have(exp(theta(t + 1, s, a)) == exp(x + y), update)
-        p.qed(moved, p.calculus(exp(x + y) == exp(x) * exp(y)), softmax(t=[t, t + 1]))
-
-
-@lemma(ASCENT)
-def improves() -> Stating:
-    """If no Q-value of a state falls in a step, its value does not."""
-    yield from (HARD_MDP, FORWARD, assume(t >= 0, is_key(s)))
-    yield assume(every_action(lambda a: Q(t + 1, s, a) >= Q(t, s, a)))
-    yield V(t + 1, s) >= V(t, s)
-
-
-@proof(improves)
-def _(p: Derivation) -> None:
-    p.know(positive, normaliser)
-    factor, lead = Z(t, s) / Z(t + 1, s), A(t, s, a)
-    gain = pi(t + 1, s, a) * (Q(t + 1, s, a) - V(t, s))
-    with p.show(
-        forall(
-            a, is_action(s, a), Q(t + 1, s, a) >= Q(t, s, a), gain >= factor * pi(t, s, a) * lead
-        )
-    ) as each:
-        move = eta * gradient(t, s, a)
-        tilt = p.have(lead * exp(move) >= lead, gradient_sign, exp_sign(x=move))
-        share = p.have(factor * pi(t, s, a) > 0)
-        old = p.have(pi(t + 1, s, a) * lead >= factor * pi(t, s, a) * lead, reweighted, tilt, share)
-        p.qed(old)
-    before = p.have(
-        over_actions(s, lambda a: factor * pi(t, s, a) * A(t, s, a)) == 0, value, policy["sums"]
-    )
-    gains = over_actions(s, lambda a: pi(t + 1, s, a) * (Q(t + 1, s, a) - V(t, s)))
-    after = p.have(gains == V(t + 1, s) - V(t, s), value(t=t + 1), policy["sums"](t=t + 1))
-    p.qed(each(a=ACTIONS), before, after, p.hypotheses[-1])
-
-
-@proof(monotone)
-def _(p: Derivation) -> None:
-    actions = every_action(lambda a: Q(t + 1, s, a) >= Q(t, s, a))
-    rise = forall([s, t], is_key(s), t >= 0, [V(t + 1, s) >= V(t, s), actions])
-    with p.strong_induction(rise, RANK) as step:
-        ahead = [bellman(t=[t, t + 1]), bellman["adjoint"](t=[t, t + 1], s=-s)]
-        p.qed(p.have(actions, ahead, step.hypothesis(s=SUCCESSORS), signs), improves)
-    for label, free, holds in (
-        ("V", [s, u], V(u, s) <= V(t, s)),
-        ("Q", [s, u, a], implies(is_action(s, a), Q(u, s, a) <= Q(t, s, a))),
-    ):
-        with p.induction(
-            forall(t, t >= 0, forall(free, is_key(s), between(0, u, t), holds))
-        ) as span:
-            p.qed(span.hypothesis, step)
-        p.have(label, span)
-
-
-@proof(lemma9_hard)
-def _(p: Derivation) -> None:
+    p = yield proof
     for label in "V", "Q":
         with p.show(label):
             p.qed(monotone[label](u=t, t=t + 1))

@@ -1,35 +1,15 @@
 """Lemma 19: the crossings come in the order of the chain."""
 
-from verify.arithmetic import R, Real, log
-from verify.claims import Conclusions, Foil, Lapse
-from verify.claims.proving import step
-from verify.claims.theorems import theorem
-from verify.logic import Derivation, Stating, assume, between, forall, implies, proof
-from verify.papers.pg import ranges
-from verify.papers.pg.causes import LEAST_SIZE
-from verify.papers.pg.instances.stage_policies import ANY_POLICY
-from verify.papers.pg.lemma04_first_crossings.statement import before_the_second_buffer
-from verify.papers.pg.lemma04_first_crossings.steps_31b import eq110
-from verify.papers.pg.lemma08_q_functions.statement import NO_ZEROS
-from verify.papers.pg.model.axioms import bellman, policy, value
-from verify.papers.pg.model.constants import depth, ladder, thresholds
-from verify.papers.pg.model.crossings import crossing
-from verify.papers.pg.model.facts import adjoint_value, averaged, ceilings
-from verify.papers.pg.model.hypotheses import EQ28, HARD_MDP, SHORT_CHAIN
-from verify.papers.pg.model.iterates import positive
-from verify.papers.pg.model.known import UNDER_28
-from verify.papers.pg.model.parameters import H, gamma, tau
-from verify.papers.pg.model.settings import POLICY, RUN
-from verify.papers.pg.model.states import ACTIONS, a1, bar, s
-from verify.papers.pg.model.symbols import ANY, Q, V
-from verify.papers.pg.model.times import T, handover, scaled
-from verify.papers.pg.runs import GROUP, TIMES, states
+from verify.papers.pg.theory import *
+
+from .instances.stages import POLICIES_UNDER_28
+from .lemma04_first_crossings.first_adjoint import before_the_second_buffer, eq110
+from .lemma08_q_functions import ceilings
 
 
-@theorem(
+@RUN_28.theorem(
     "pg.lemma19",
     title="The crossings come in the order of the chain",
-    setting=RUN,
     reading="The lemma states no hypothesis. It stands inside a proof that assumes (28).",
     given=states(2),
     lapses=(
@@ -44,64 +24,12 @@ from verify.papers.pg.runs import GROUP, TIMES, states
     foil=Foil("each time exceeds the next by 1%", ratio=R("1.01")),
     equations=("164a", "164b"),
     method=TIMES,
-    group=GROUP,
 )
 def lemma19(ratio: Real | int = 1) -> Stating:
-    yield from (EQ28, assume({"2 ≤ s ≤ H": between(2, s, H)}))
+    yield assume({"2 ≤ s ≤ H": between(2, s, H)})
     yield "(164a)", T(s) >= scaled(ratio, handover(s))
     yield "(164b)", handover(s) >= scaled(ratio, T(s - 1))
-
-
-@theorem(
-    "pg.lemma19.step1",
-    step_of="pg.lemma19",
-    title="A threshold is reached only after the one below it",
-    setting=POLICY,
-    given=ANY_POLICY,
-    foil=Foil("0.999 γτ_{s−1} for γτ_{s−1}", share=R("0.999")),
-)
-def from_below(share: Real | int = 1) -> Stating:
-    yield from (HARD_MDP, SHORT_CHAIN, NO_ZEROS)
-    gate, cap = V(ANY, bar(s - 1)), scaled(share, gamma * tau(s - 1))
-    crossed, waiting = V(ANY, s) >= tau(s), V(ANY, s - 1) <= tau(s - 1)
-    yield "for (164a)", forall(s, between(3, s, H), implies(crossed, gate > tau(s) / gamma))
-    yield "for (164b)", forall(s, between(2, s, H), implies(waiting, [gate <= cap, cap < tau(s)]))
-
-
-@step(
-    "pg.lemma19.step2",
-    step_of="pg.lemma19",
-    title="The first adjoint state passes τ₂ early, at any size",
-    lead=r"""The first left side bounds $V(\bar 1)$ once $a_1$ is the likelier action and leads by
-    $0.1$. The second line compares that time with (101), in units of $|S|/\eta$.""",
-    reading="This step is not in the paper.",
-    over=ranges.PRINTED,
-)
-def first_handover(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
-    yield "the value", gamma * ranges.tau(gamma, 1) + R(1, 20) >= ranges.tau(gamma, 2)
-    yield "the time", 9972 * c_b1 / (c_m * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)
-
-
-@proof(from_below)
-def _(p: Derivation) -> None:
-    with p.show("for (164a)"):
-        walks = p.have(
-            Q(ANY, s, a1) > tau(s),
-            ceilings["actions"],
-            ladder,
-            value,
-            policy["sums"],
-            p["π > 0"](a=ACTIONS),
-        )
-        p.qed(walks, bellman["primary"])
-    with p.show("for (164b)"):
-        below = averaged["below"](s=bar(s - 1), top=gamma * tau(s - 1))
-        p.qed(below, bellman["adjoint"](s=s - 1), thresholds["falling"])
-
-
-@proof(lemma19)
-def _(p: Derivation) -> None:
-    p.know(UNDER_28)
+    p = yield proof
     p.defined(crossing["T"](s=[s - 1, s]), crossing["handover"])
     crossed = p.have([T(s) >= 0, V(T(s), s) >= tau(s)], crossing["T"])
     with p.show(implies(s == 2, V(T(2), bar(1)) >= tau(2))) as buffer:
@@ -130,3 +58,46 @@ def _(p: Derivation) -> None:
         p.use(from_below(t=handover(s)), positive(t=handover(s))),
     )
     p.have("(164b)", below, handed, crossing["T"](s=s - 1, t=handover(s)))
+
+
+@POLICY_8.theorem(
+    "pg.lemma19.step1",
+    step_of="pg.lemma19",
+    title="A threshold is reached only after the one below it",
+    given=POLICIES_UNDER_28,
+    foil=Foil("0.999 γτ_{s−1} for γτ_{s−1}", share=R("0.999")),
+)
+def from_below(share: Real | int = 1) -> Stating:
+    yield NO_ZEROS
+    gate, cap = V(ANY, bar(s - 1)), scaled(share, gamma * tau(s - 1))
+    crossed, waiting = V(ANY, s) >= tau(s), V(ANY, s - 1) <= tau(s - 1)
+    yield "for (164a)", forall(s, between(3, s, H), implies(crossed, gate > tau(s) / gamma))
+    yield "for (164b)", forall(s, between(2, s, H), implies(waiting, [gate <= cap, cap < tau(s)]))
+    p = yield proof
+    with p.show("for (164a)"):
+        walks = p.have(
+            Q(ANY, s, a1) > tau(s),
+            ceilings["actions"],
+            ladder,
+            value,
+            policy["sums"],
+            p["π > 0"](a=ACTIONS),
+        )
+        p.qed(walks, bellman["primary"])
+    with p.show("for (164b)"):
+        below = averaged["below"](s=bar(s - 1), top=gamma * tau(s - 1))
+        p.qed(below, bellman["adjoint"](s=s - 1), thresholds["falling"])
+
+
+@step(
+    "pg.lemma19.step2",
+    step_of="pg.lemma19",
+    title="The first adjoint state passes τ₂ early, at any size",
+    lead=r"""The first left side bounds $V(\bar 1)$ once $a_1$ is the likelier action and leads by
+    $0.1$. The second line compares that time with (101), in units of $|S|/\eta$.""",
+    reading="This step is not in the paper.",
+    over=PRINTED,
+)
+def first_handover(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
+    yield "the value", gamma * ranges.tau(gamma, 1) + R(1, 20) >= ranges.tau(gamma, 2)
+    yield "the time", 9972 * c_b1 / (c_m * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)

@@ -7,8 +7,9 @@ A step that names s but not H ranges over every s that some admissible H allows.
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import Number, R, maximum
-from verify.claims.proving import Range, abbreviation, integers, reals
+from verify import Number, abbreviation
+from verify.claims.proving import Range
+from verify.logic import R, integers, maximum, reals
 
 
 @abbreviation(r"\tau_{<s>}")
@@ -70,21 +71,24 @@ def tightened(least_s: int = 3) -> dict[str, Range]:
 
 
 PRINTED = assumption28()
+
 TIGHTENED = tightened()
 
-
 C_P_TEX = r"c_{\mathrm{p}}"
+
 ANY_GAMMA = {"gamma": reals(gt=0, lt=1)}
+
 ANY_PRIMARY = ANY_GAMMA | {"s": integers(ge=3)}
+
 # γ^(2s) ≥ 1/2 implies both of these bounds, which make the range compact for the prover.
 SHALLOW = {
     "gamma": reals(gt="0.89", lt=1),
     "s": integers(ge=3, le=lambda gamma: R(7, 20) / (1 - gamma)),
 }
+
 SHALLOW_IS_IMPLIED = (
     r"The bounds $\gamma > 0.89$ and $s(1-\gamma) \le 7/20$ are implied by the rest."
 )
-
 
 LONG_CHAIN = {"gamma": Fraction(999, 1000), "s": 189}
 """The last state of a chain that is as long as (28) allows."""

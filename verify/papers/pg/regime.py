@@ -7,22 +7,25 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import InputError, R, Real, convert, rational
-from verify.arithmetic.formula import Proposition
-from verify.arithmetic.strategies import magnitudes, rationals
+from verify import HardMDP, InputError, magnitudes, rationals
+from verify.arithmetic import convert, rational
 from verify.claims import Hypotheses, Instance
+from verify.logic import Proposition, R, Real
 from verify.logic.evaluation import Valuation
 from verify.logic.kernel.terms import walk
 from verify.logic.statements import Assumption
-from verify.mdp import HardMDP
-from verify.papers.pg.model import parameters
-from verify.papers.pg.model.hypotheses import EQ28
+
+from . import model
+from .model.hypotheses import EQ28
 
 B1 = Fraction(1, 79776)
 """The largest c_b1/c_m."""
+
 C_P = Fraction(1, 2016)
 """The bound on c_p."""
+
 NEARLY = Fraction(999, 1000)
+
 USUAL_DEPTH, USUAL_C_P = 20, NEARLY * C_P
 
 ROUND: Instance = {
@@ -35,7 +38,7 @@ ROUND: Instance = {
 def parameters_of(M: HardMDP) -> dict[Any, Any]:
     """The values that an MDP gives to the symbols of its parameters."""
     names = "gamma", "c_p", "H", "N", "m", "n1", "n2"
-    return {getattr(parameters, name): getattr(M, name) for name in names}
+    return {getattr(model, name): getattr(M, name) for name in names}
 
 
 def as_tests(assumption: Assumption) -> Hypotheses:
@@ -43,10 +46,10 @@ def as_tests(assumption: Assumption) -> Hypotheses:
 
     def test(part: Proposition) -> Callable[..., Any]:
         def on_run(M: HardMDP, eta: Real | None) -> list[Any]:
-            valuation = Valuation(parameters_of(M) | {parameters.eta: eta}, {})
+            valuation = Valuation(parameters_of(M) | {model.eta: eta}, {})
             return [comparison for comparison, _ in valuation.checks(part)]
 
-        return on_run if parameters.eta in set(walk(part)) else lambda M: on_run(M, None)
+        return on_run if model.eta in set(walk(part)) else lambda M: on_run(M, None)
 
     return {name: test(part) for name, part in assumption.parts.items()}
 
@@ -83,7 +86,7 @@ _REPORTED_AS = {
 
 def unmet(M: HardMDP, eta: Fraction) -> list[str]:
     """The parts of (28) that fail."""
-    valuation = Valuation(parameters_of(convert(M, Real)) | {parameters.eta: Real(eta)}, {})
+    valuation = Valuation(parameters_of(convert(M, Real)) | {model.eta: Real(eta)}, {})
     failed = (name for name, part in EQ28.parts.items() if not valuation.holds(part))
     return list(dict.fromkeys(_REPORTED_AS.get(name, name) for name in failed))
 

@@ -1,1 +1,1 @@
-"""Generators of the policies, steps and short runs on which the claims are tested."""
+"""What serves only the tests: generators, edges, and the values of the symbols on an instance."""

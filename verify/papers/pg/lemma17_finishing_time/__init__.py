@@ -1,1 +1,119 @@
-"""Lemma 17: its statement, and the steps of its proof."""
+"""Lemma 17: a state that has crossed comes within 1/4 of optimal in O(1/(η(1−γ)²)) steps."""
+
+from verify.papers.pg.theory import *
+
+from ..lemma08_q_functions import lemma8_i, lemma8_iii
+from ..lemma10_nonnegative_values import nonnegative
+from .any_lead import RIVAL, slow_rate, soon_finished
+from .margins import eq161
+
+
+@RUN_28.theorem(
+    "pg.lemma17",
+    title="A state that has crossed finishes quickly",
+    reading="At s = H, τ_{s+1} is given by the formula (14a). The n of (142) is η."
+    " The lemma asserts some c₀ ≤ 1222/(c_m γ), and so the bounds with the largest: D is"
+    " c₀/(η(1−γ)²) for that one.",
+    given=states(1),
+    lapses=(
+        Lapse(
+            "The proof needs margins that (28) does not give when c_h is near its bound.",
+            "Keep the lead of a₁ as it is, in place of a constant below it. The pace and the"
+            " distance to go are both proportional to it, so the lemma holds as printed.",
+            cause=DEPTH,
+        ),
+        Lapse(
+            "Lemma 16 is applied to a₀ and a₂, and at adjoint states. It is stated for a₁ at a"
+            " primary state.",
+            "Its proof uses only that no parameter moves by more than 1/3 in a step, and so covers"
+            " every action and state.",
+            severity="slip",
+        ),
+    ),
+    foil=Foil("2 for 1222", share=R(2, 1222)),
+    main="(141)",
+    equations=("141", "142"),
+    method=TIMES,
+)
+def lemma17(share: Real | int = 1, tight: bool = False) -> Stating:
+    yield from (EQ28_TIGHT if tight else EQ28, assume({"1 ≤ s ≤ H": between(1, s, H)}))
+    wait = scaled(share, D)
+    yield "(141)", implies(s >= 3, finish(s) - maximum(finish_bar(s - 1), T(s)) <= wait)
+    yield "(142)", finish_bar(s) - maximum(finish(s), handover(s + 1)) <= wait
+    p = yield proof
+    p.defined(times_come(s=[s - 1, s + 1]))
+    with p.show("(141)"):
+        start, last = maximum(finish_bar(s - 1), T(s)), finish(s) - 1
+        high, least = gamma ** R(1, 2) * tau(s), gamma ** R(3, 2) * tau(s - 1)
+        begun = p.have(
+            [
+                start >= 0,
+                V(start, s) >= tau(s),
+                V(start, bar(s - 1)) >= gamma ** (2 * s - 1) - R(1, 4),
+            ],
+            crossing["T"](t=start),
+            crossing["finish_bar"](s=s - 1, t=start),
+        )
+        power = p.calculus(gamma * gamma ** (2 * s - 1) == gamma ** (2 * s), UNIT)
+        best = p.have(
+            Q(start, s, a1) >= gamma ** (2 * s) - gamma / 4,
+            begun,
+            power,
+            lemma8_i["(47b)"](t=start),
+            name="(148)",
+        )
+        root = p.calculus(gamma ** R(1, 2) <= 1 - (1 - gamma) / 2, UNIT)
+        above = p.have(tau(s) >= high + (1 - gamma) / 15, root, depth["τ"])
+        close = p.calculus(high - least <= (1 - gamma) / 5, UNIT, s >= 3)
+        with p.show(forall([t, b], t >= start, *RIVAL, between(least, Q(t, s, b), high))) as rivals:
+            p.qed(begun, lemma8_i, nonnegative(s=bar(s - 2)))
+        soon = p.use(
+            soon_finished(u=start, low=least, top=high, level=gamma ** (2 * s) - R(1, 4)),
+            begun,
+            best,
+            above,
+            close,
+            rivals,
+        )
+        p.qed(soon(t=last), crossing["finish"](t=last), begun, slow_rate["D"])
+    with p.show("(142)"):
+        start, last = maximum(finish(s), handover(s + 1)), finish_bar(s) - 1
+        safe = gamma * tau(s)
+        begun = p.have(
+            [start >= 0, V(start, bar(s)) >= tau(s + 1), V(start, s) >= gamma ** (2 * s) - R(1, 4)],
+            crossing["finish"](t=start),
+            crossing["handover"](s=s + 1, t=start),
+        )
+        power = p.calculus(gamma * gamma ** (2 * s) == gamma ** (2 * s + 1), UNIT)
+        best = p.have(
+            Q(start, bar(s), a1) >= gamma ** (2 * s + 1) - gamma / 4,
+            begun,
+            power,
+            lemma8_iii["(49)"](t=start),
+        )
+        above = p.have(
+            tau(s + 1) >= safe + (1 - gamma) / 15, p.use(eq161, depth["s"]), name="(161)"
+        )
+        with p.show(
+            forall([t, b], is_action(bar(s), b), b != a1, Q(t, bar(s), b) == safe)
+        ) as rivals:
+            p.qed(lemma8_iii["(49)"])
+        soon = p.use(
+            soon_finished(
+                s=bar(s), u=start, low=safe, top=safe, level=gamma ** (2 * s + 1) - R(1, 4)
+            ),
+            begun,
+            best,
+            above,
+            rivals,
+        )
+        p.qed(soon(t=last), crossing["finish_bar"](t=last), begun, slow_rate["D"])
+
+
+lemma17_repaired = lemma17.repaired(constants={"tight": True})
+
+
+@proof(lemma17_repaired)
+def _(p: Derivation) -> None:
+    p.defined(times_come(s=[s - 1, s + 1]))
+    p.qed(p.use(lemma17))

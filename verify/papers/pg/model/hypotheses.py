@@ -1,13 +1,17 @@
-"""The standing hypotheses: that the MDP exists, those of Lemma 8, and assumption (28)."""
+"""The standing hypotheses: that the MDP exists, those of Lemma 8, (28), (35), (37) and (143)."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from verify.arithmetic import R, minimum
-from verify.logic import assume
+from verify.arithmetic.formula import tracing
+from verify.logic import *
 from verify.logic.statements import Assumption
-from verify.papers.pg.model.parameters import (
+
+from .symbols import (
+    ANY,
     H,
     N,
+    a,
     c_b1,
     c_b2,
     c_h,
@@ -15,11 +19,16 @@ from verify.papers.pg.model.parameters import (
     c_p,
     eta,
     gamma,
+    is_action,
+    is_key,
     m,
     n1,
     n2,
     p_,
+    pi,
+    s,
 )
+from .times import D, T, finish, handover
 
 HARD_MDP = assume(
     "the hard MDP (10)–(20)",
@@ -27,10 +36,7 @@ HARD_MDP = assume(
         "0 < γ < 1": [0 < gamma, gamma < 1],
         "H ≥ 2": H >= 2,
         "0 < p ≤ 1": [0 < c_p, p_ <= 1],
-        "the partition (10) fits": [
-            minimum(m, n1, n2) >= 1,
-            N >= 2 * H - 1 + n1 + n2 + 2 * H * m,
-        ],
+        "the partition (10) fits": [minimum(m, n1, n2) >= 1, N >= 2 * H - 1 + n1 + n2 + 2 * H * m],
     },
 )
 """What (10)–(20) need in order to describe an MDP at all. Every axiom assumes it."""
@@ -42,10 +48,11 @@ def short_chain(floor: Any = R(1, 2), largest_c_p: Any = R(1, 6)) -> Assumption:
 
 
 SHORT_CHAIN = short_chain()
+
 HALF = assume({"γ^(2H) ≥ 1/2": SHORT_CHAIN.parts["γ^(2H) ≥ 1/2"]})
+
 FORWARD = assume({"η > 0": 0 < eta})
-ANY_RUN = (HARD_MDP, SHORT_CHAIN, FORWARD)
-"""All that the order of the crossing times needs, and that they are finite."""
+
 
 _28 = {
     **HARD_MDP.parts,
@@ -58,5 +65,43 @@ _28 = {
     "8 ≤ c_b2/c_m ≤ 15": [8 <= c_b2 / c_m, c_b2 / c_m <= 15],
     "c_p < 1/2016": c_p < R(1, 2016),
 }
+
 EQ28 = assume("(28)", _28)
+
 EQ28_TIGHT = assume("(28′)", _28 | {"c_h ≤ 1/20": c_h <= R(1, 20)})
+
+
+def many_boosters() -> Proposition:
+    """The size that (31b) asks for."""
+    return N >= 320 * gamma**3 / (c_m * (1 - gamma) ** 2)
+
+
+def eq35a(s: Any) -> Proposition:
+    """(35a), in which 2444s/(c_m γ η (1−γ)²) is 2sD. It is (44) at s − 1."""
+    return T(s - 1) > handover(s - 1) + 2 * s * D
+
+
+def eq143() -> Proposition:
+    """(143), which is also (35b)."""
+    return T(3) > finish(2)
+
+
+def eq143_with_margin() -> Proposition:
+    """(143′)."""
+    return T(3) > finish(2) + D
+
+
+@tracing()  # so that exp(1) stays a formula
+def eq37(s: Any) -> Any:
+    pace = c_m * gamma / 35 * eta * (1 - gamma) ** 2
+    return T(s - 2) >= (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 / pace
+
+
+def beyond_3(hypotheses: Mapping[str, Proposition]) -> Assumption:
+    """Hypotheses that the first primary state does without."""
+    return assume({f"{name}, if s > 3": implies(s > 3, x) for name, x in hypotheses.items()})
+
+
+NO_ZEROS = assume({"π > 0": forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) > 0)})
+
+SMALL_ETA = assume({"η > 0": 0 < eta, "η < (1 − γ)²/5": eta < (1 - gamma) ** 2 / 5})

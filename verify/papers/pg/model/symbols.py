@@ -1,20 +1,105 @@
-"""The paper's symbols for a policy and its values.
+"""The paper's symbols: the parameters (11)–(14), the states and actions, a policy and its values.
 
-The first index of V, Q, π, d and θ names a policy. On a run it is the iteration t. A statement
-about any policy uses ``ANY`` there, and only axioms that every policy meets.
+A state is a row: 1 and 2 stand for any state of a buffer, 3…H are primary, and ``bar(s)`` is the
+adjoint of s. The first index of V, Q, π, d and θ names a policy. On a run it is the iteration t. A
+statement about any policy uses ``ANY`` there, and only axioms that every policy meets.
 """
 
 from collections.abc import Callable
 from typing import Any
 
-from verify.arithmetic import exp, maximum
-from verify.logic import define, family, integer
+from verify.logic import *
 from verify.logic.printing.tex import filled
-from verify.papers.pg.model import states
-from verify.papers.pg.model.parameters import c_b1, c_b2, c_h, c_m, gamma, p_, r, tau
-from verify.papers.pg.model.states import ACTIONS, a, bar, over_actions, s
+
+gamma, eta, c_p = constant("gamma"), constant("eta"), constant("c_p", r"c_{\mathrm{p}}")
+
+H, m = constant("H", of="integer"), constant("m", of="integer")
+
+N = constant("N", r"|\mathcal{S}|", "integer")
+
+n1, n2 = (constant(f"n{i}", rf"|\mathcal{{S}}_{i}|", "integer") for i in (1, 2))
+
+
+@define(r"c_{\mathrm{h}}", opaque=True)
+def _c_h() -> Any:
+    return H * (1 - gamma)  # (11)
+
+
+@define(r"c_{\mathrm{b},1}", opaque=True)
+def _c_b1() -> Any:
+    return n1 / ((1 - gamma) * N)  # (12)
+
+
+@define(r"c_{\mathrm{b},2}", opaque=True)
+def _c_b2() -> Any:
+    return n2 / ((1 - gamma) * N)  # (12)
+
+
+@define(r"c_{\mathrm{m}}", opaque=True)
+def _c_m() -> Any:
+    return m / ((1 - gamma) * N)  # (13)
+
+
+@define(r"\tau_{#1}", integer("s"))
+def tau(s: Any) -> Any:
+    return R(1, 2) * gamma ** (R(2, 3) * s)  # (14a)
+
+
+@define("p")
+def _p() -> Any:
+    return c_p * (1 - gamma)  # (14b)
+
+
+@define("r_{#1}", integer("s"))
+def r(s: Any) -> Any:
+    return R(1, 2) * gamma ** (R(2, 3) * s + R(5, 6))  # (14c)
+
+
+c_h, c_b1, c_b2, c_m, p_ = _c_h(), _c_b1(), _c_b2(), _c_m(), _p()
+"""The probability p is ``p_``, since ``p`` is the derivation in every proof."""
+
+CONSTANTS = (gamma, eta, c_p, H, N, m, n1, n2, c_h, c_b1, c_b2, c_m)
+
+s, a, b = map(integer, "sab")
+
+a0, a1, a2 = define("a_0")(lambda: 0)(), define("a_1")(lambda: 1)(), define("a_2")(lambda: 2)()
+
+ACTIONS = [a0, a1, a2]
+
+
+@define(r"\overline{#1}", s)
+def bar(s: Any) -> Any:
+    return -s
+
+
+@define(r"#1 \text{ a primary state}", s)
+def is_primary(s: Any) -> Any:
+    return between(3, s, H)
+
+
+@define(r"#1 \text{ a buffer or adjoint state}", s)
+def has_two_actions(s: Any) -> Any:
+    return all_of(between(-H, s, 2), s != 0)
+
+
+@define(r"#1 \text{ a key state}", s)
+def is_key(s: Any) -> Any:
+    """Every state that has a choice to make."""
+    return all_of(between(-H, s, H), s != 0)
+
+
+@define(r"#2 \in \mathcal{A}_{#1}", s, a)
+def is_action(s: Any, a: Any) -> Any:
+    return all_of(between(0, a, 2), any_of(a <= 1, s >= 3))
+
+
+def over_actions(s: Any, term: Callable[[Any], Any]) -> Any:
+    """The sum of a term over the actions of a key state."""
+    return term(a0) + term(a1) + cases(s >= 3, term(a2), 0)
+
 
 t, u = map(integer, "tu")
+
 ANY = integer("t", r"\pi")
 
 
@@ -23,11 +108,17 @@ def _of_policy(on_run: str, on_any: str) -> Callable[..., str]:
 
 
 V = family("V", _of_policy("V^{(#1)}(#2)", r"V^{\pi}(#2)"), 2, fixed=True)
+
 Q = family("Q", _of_policy("Q^{(#1)}(#2, #3)", r"Q^{\pi}(#2, #3)"), 3, fixed=True)
+
 pi = family("pi", _of_policy(r"\pi^{(#1)}(#3 \mid #2)", r"\pi(#3 \mid #2)"), 3, fixed=True)
+
 d = family("d", _of_policy(r"d_{\mu}^{(#1)}(#2)", r"d_{\mu}^{\pi}(#2)"), 2, fixed=True)
+
 theta = family("theta", _of_policy(r"\theta^{(#1)}(#2, #3)", r"\theta(#2, #3)"), 3, fixed=True)
+
 V_star = family("V_star", r"V^{\star}(#1)", 1, fixed=True)
+
 Q_star = family("Q_star", r"Q^{\star}(#1, #2)", 2, fixed=True)
 
 
@@ -69,6 +160,22 @@ def pi_hat(t: Any, s: Any, a: Any) -> Any:
 
 NOTATION = (
     *(x.args[0] for x in (*ACTIONS, c_h, c_b1, c_b2, c_m, p_)),
-    *(bar, states.is_primary, states.has_two_actions, states.is_key, states.is_action),
+    *(bar, is_primary, has_two_actions, is_key, is_action),
     *(tau, r, A, gradient),
 )
+
+
+@define("w", opaque=True)
+def _w() -> Any:
+    return c_m * eta * (1 - gamma)
+
+
+@define(r"\kappa^{(#1)}(#2)", t, s, opaque=True)
+def kappa(t: Any, s: Any) -> Any:
+    """The step size that a state feels."""
+    return eta * d(t, s) / (1 - gamma)
+
+
+w = _w()
+
+k = integer("k", "s'")

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from verify.arithmetic import R
-from verify.logic import define, first, integer, real
-from verify.papers.pg.model.parameters import c_m, c_p, eta, gamma, tau
-from verify.papers.pg.model.states import a0, a1, a2, bar, s
-from verify.papers.pg.model.symbols import V, pi, t, theta
+from verify.logic import *
+
+from .symbols import V, a0, a1, a2, bar, c_m, c_p, eta, gamma, pi, s, t, tau, theta
 
 level = real("level", r"\tau")
-ref = integer("t_ref", r"t_{\mathrm{ref}}")
+
+some_ref = integer("t_ref", r"t_{\mathrm{ref}}")
 """The time that Lemma 7 asserts to exist."""
 
 

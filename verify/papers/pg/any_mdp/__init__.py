@@ -1,1 +1,0 @@
-"""Softmax PG on any finite MDP, for the few statements that are not about the hard one."""

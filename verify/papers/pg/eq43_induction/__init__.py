@@ -1,1 +1,0 @@
-"""(43): its statement, and the steps of its proof."""

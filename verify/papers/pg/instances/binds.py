@@ -1,0 +1,165 @@
+"""What the symbols are on an instance: for any policy, for steps from any θ, and for the run."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from verify import Evaluation, HardMDP, optimal, softmax_pg
+from verify.arithmetic import convert, working_digits
+from verify.logic import R, Real, integer, log
+from verify.logic.anchored import Anchored, plain
+from verify.logic.evaluation import Beyond, Valuation, indexed
+from verify.logic.kernel.terms import sort
+from verify.mdp import Table
+from verify.mdp.hard import a0
+from verify.search.group_cache import shared
+from verify.solvers.crossings import events
+
+from .. import model
+from ..model.symbols import V, k, s, t
+from ..model.times import level, time
+from ..regime import parameters_of
+from .runs import HORIZON, SAMPLED, trajectory
+from .sampled import Run, Samples, Threshold
+
+STEPS = 3
+"""How many iterates are computed, in enclosures, to test a statement about single steps."""
+
+
+def constants(M: HardMDP) -> dict[Any, Any]:
+    """What depends on the MDP alone: its parameters, and its optimal values."""
+    best = cache(lambda: optimal(M))
+    optimum = {model.V_star: lambda s: best().V[s], model.Q_star: lambda s, a: best().Q[s][a]}
+    return parameters_of(M) | optimum
+
+
+def policies(evaluation: Callable[[int], Evaluation]) -> dict[Any, Any]:
+    """V, Q, π and d, from the evaluation of each policy."""
+    return {
+        model.V: lambda t, s: evaluation(t).V[s],
+        model.Q: lambda t, s, a: evaluation(t).Q[s][a],
+        model.pi: lambda t, s, a: evaluation(t).pi[s][a],
+        model.d: lambda t, s: evaluation(t).d[s],
+    }
+
+
+def one_policy(M: HardMDP, pi: Table) -> dict[Any, Any]:
+    return constants(M) | policies(cache(lambda _: M.evaluate(pi))) | {model.ANY: 0}
+
+
+def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any]:
+    """The first few iterates of softmax PG, from θ or else from 0."""
+    run = softmax_pg(M, eta, theta)
+    seen: list[Any] = []
+
+    def iterate(t: int) -> Any:
+        if not 0 <= t < STEPS:
+            raise Beyond(f"the iterate {t} is not computed")
+        seen.extend(next(run) for _ in range(t + 1 - len(seen)))
+        return seen[t]
+
+    steps: Sequence[int] = range(STEPS)
+    own = {
+        model.eta: eta,
+        model.theta: lambda t, s, a: iterate(t).theta[s][a],
+        model.t: steps,
+        model.ANY: 0,
+    }
+    return constants(M) | policies(lambda t: iterate(t).evaluation) | own
+
+
+def flow(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """The whole run from θ = 0, as the flow estimates it. The times t and u are sampled."""
+    run = Run(M, lambda: trajectory(M, eta))
+    return {
+        **constants(M),
+        **{f: run.anchored(f.name) for f in (model.V, model.Q, model.pi, model.theta)},
+        **{f: run.table(f.name) for f in (model.d, model.A, model.gradient, model.pi_hat)},
+        **dict.fromkeys((model.t, model.u), Samples(run)),
+        model.eta: eta,
+        model.tau: lambda s: Anchored(Threshold(s, M)),
+        model.some_ref: Samples(run, complete=True),
+        model.time: run.crossing,
+        model.t_ref: lambda s: run.when(events.t_ref(s)),
+        model.t_tran: lambda s: run.when(events.t_tran(s)),
+        model.t_prime.args[0]: lambda: run.when(events.lead(-1)),
+    }
+
+
+def off_events(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """``flow``, for a statement whose range holds an event at which its two sides meet."""
+    symbols = flow(M, eta)
+    return symbols | dict.fromkeys(
+        (model.t, model.u), Samples(symbols[model.t].run, off_events=True)
+    )
+
+
+OFF_EVENTS = (
+    f"{SAMPLED} At one of the named times, the quantity that defines it is within the"
+    " error of its level. A comparison that the estimates cannot tell at such a time is left out."
+)
+
+
+def measure(term: Any, M: HardMDP, eta: Real, **values: Any) -> Any:
+    """The value of a term on a run, or the truth of a proposition. It is for tables and figures."""
+    M, eta = convert((M, eta), Real)
+    valuation = Valuation(flow(M, eta), {integer(name): v for name, v in values.items()})
+    return valuation.holds(term) if sort(term) == "truth" else plain(valuation.value(term))
+
+
+def enclosed(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """The symbols on the run from θ = 0, until every V(s) has reached τ_s or up to the horizon."""
+    run = _iterates(M, eta, working_digits())
+    return constants(M) | policies(indexed(run)) | {model.eta: eta, model.t: range(len(run))}
+
+
+@shared
+def _iterates(M: HardMDP, eta: Real, digits: int) -> Sequence[Evaluation]:
+    run = []
+    for it in islice(softmax_pg(M, eta), HORIZON):
+        run.append(it.evaluation)
+        if all(it.evaluation.V[s] >= M.tau[s] for s in range(1, M.H + 1)):
+            break
+    return run
+
+
+def policy_and_step_size(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
+    return one_policy(M, pi) | {model.eta: eta}
+
+
+def step_from_policy(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
+    # Relative to a₀, so that equal probabilities have exactly equal parameters.
+    return iterates(M, eta, [[log(x / row[a0]) for x in row] for row in pi])
+
+
+def with_levels(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """Levels below every threshold, since a run is computed until all of those are crossed."""
+    return enclosed(M, eta) | {level: [R(1, 100), R(1, 10), R(1, 3)]}
+
+
+def just_before_crossing(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """State 2 alone, with time counted from the last step before it crosses."""
+    # V(2) = γ⁴ tanh(x/2), where x = θ(a₁) − θ(a₀) gains at most η/(1−γ) in a step, since d ≤ 1.
+    last = Real.between(M.tau[2] - eta / (2 * (1 - M.gamma)), M.tau[2])
+    moment = {s: [2], k: [2], t: [0], time: lambda *_: 1, V: lambda *_: last}
+    return constants(M) | {model.eta: eta} | moment
+
+
+def enclosed_at_buffers(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """The flow, but for a buffer's crossing time, which is enclosed.
+
+    A buffer's value is γ^(2s) v, with v = tanh(w/2) and w = θ(a₁) − θ(a₀). One step raises w by
+    η γ^(2s) (1 − v²) d/(1−γ), and |S| d/(1−γ) lies between 1 and |S|/(1−γ).
+    """
+    model = flow(M, eta)
+
+    def crossing(s: int, level: Fraction) -> Any:
+        if s > 2:
+            return model[time](s, level)
+        v = level / M.gamma ** (2 * s)
+        slowest = eta * M.gamma ** (2 * s) * (1 - v**2) / M.N
+        return Real.between(0, 1 + log((1 + v) / (1 - v)) / slowest)
+
+    return model | {time: crossing}

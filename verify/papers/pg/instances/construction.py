@@ -1,0 +1,52 @@
+"""The MDPs of Theorem 1."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+from verify import HardMDP, Number
+from verify.arithmetic import convert, rational
+from verify.claims import Instance
+from verify.logic import R, Real, log, minimum
+from verify.solvers.crossings.events import CONVERGED
+
+from .runs import trajectory
+
+
+def construction(gamma: Number, N: int) -> HardMDP:
+    """The MDP with N states that proves Theorem 1."""
+    g = Real(gamma).fraction()
+    H, m = max(3, math.floor(1 / (20 * (1 - g)))), math.floor((1 - g) * N / 2)
+    return HardMDP(g, H, N, m, m // 79776, 8 * m, Fraction(1, 2017))
+
+
+def _case(gamma: str, digits: int, share: str) -> Instance:
+    """|S| is 10^digits (1−γ)⁻⁶, rounded up, and η is a share of its bound."""
+    epsilon = 1 - rational(gamma)
+    N = math.ceil(10**digits / epsilon**6)
+    return {"gamma": 1 - epsilon, "N": N, "eta": rational(share) * epsilon**2 / 5}
+
+
+CASES = [
+    _case("0.960001", 51, "0.999"),
+    _case("0.97", 120, "1e-6"),
+    _case("59/60", 51, "0.999"),
+    _case("0.98999", 51, "0.999"),
+    _case("0.99", 100, "1e-3"),
+    _case("0.995", 51, "0.999"),
+]
+
+LONG_STEPS = [
+    {**_case(gamma, 51, "1"), "eta": rational(eta)}
+    for gamma, eta in (("0.97", "0.03"), ("0.97", "1"), ("0.99", "1"))
+]
+
+
+def best_c_2() -> Mapping[str, Real]:
+    def best(gamma: Real, N: int, eta: Real) -> Real:
+        steps = trajectory(construction(gamma, N), eta).time(CONVERGED)
+        return (1 - gamma) * log(log(eta * steps / R("8e-7")) / log(N)) / log(2)
+
+    return {
+        "the largest c_2 that the instances allow": minimum(best(**convert(x, Real)) for x in CASES)
+    }

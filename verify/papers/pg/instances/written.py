@@ -1,0 +1,67 @@
+"""The symbols on the hard MDP written out state by state, which is where the axioms are tested.
+
+The lumped solver is built on the same equations as the axioms, and so would share their mistakes.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from verify import Evaluation, HardMDP, optimal, softmax_pg
+from verify.logic import Real
+from verify.logic.evaluation import indexed
+from verify.mdp import Table
+from verify.mdp.written_out import WrittenOut, write_out
+
+from .. import model
+from . import binds
+from .binds import STEPS
+
+LARGEST = 40
+
+METHOD = (
+    f"An MDP of up to {LARGEST} states is written out from (15)–(20), and solved as any MDP is. "
+    "A larger one goes to the lumped solver."
+)
+
+
+def _by_row(written: WrittenOut, tables: Sequence[Any]) -> Callable[..., Any]:
+    """A family of t and a row, read at the row's last copy."""
+    entry = indexed(tables)
+    return lambda t, row, *action: entry(t, written.copies[row][-1], *action)
+
+
+def _policies(written: WrittenOut, run: Sequence[Evaluation]) -> dict[Any, Any]:
+    return {
+        f: _by_row(written, [getattr(e, f.name) for e in run])
+        for f in (model.V, model.Q, model.pi, model.d)
+    }
+
+
+def one_policy(M: HardMDP, pi: Table) -> dict[Any, Any]:
+    if M.N > LARGEST:
+        return binds.one_policy(M, pi)
+    written = write_out(M)
+    evaluation = written.mdp.evaluate(written.spread(pi, Real(1)))
+    return binds.one_policy(M, pi) | _policies(written, [evaluation])
+
+
+def optimum(M: HardMDP, pi: Table) -> dict[Any, Any]:
+    if M.N > LARGEST:
+        return binds.one_policy(M, pi)
+    written = write_out(M)
+    best = optimal(written.mdp)
+    V, Q = (partial(_by_row(written, [table]), 0) for table in (best.V, best.Q))
+    return one_policy(M, pi) | {model.V_star: V, model.Q_star: Q}
+
+
+def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any]:
+    lumped = binds.iterates(M, eta, theta)
+    if M.N > LARGEST:
+        return lumped
+    written = write_out(M)
+    start = theta and written.spread(theta, Real(0))
+    run = list(islice(softmax_pg(written.mdp, eta, start), STEPS))
+    parameters = _by_row(written, [it.theta for it in run])
+    return lumped | _policies(written, [it.evaluation for it in run]) | {model.theta: parameters}

@@ -1,1 +1,0 @@
-"""Lemma 3: its statement, and the steps of its proof."""

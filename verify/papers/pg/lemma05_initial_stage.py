@@ -1,0 +1,386 @@
+"""Lemma 5: until V(s − 2) reaches τ_{s−2}, state s unlearns its optimal action."""
+
+from dataclasses import replace
+
+from verify import sharp_constant
+from verify.claims.proving import Step
+from verify.papers.pg.theory import *
+
+from .instances import binds
+from .instances.waiting import at_start, hesitant, stepping, waiting
+from .lemma02_visitation_lower import step_size
+from .lemma03_visitation_upper import lemma3
+from .lemma04_first_crossings.buffers import in_line
+from .lemma08_q_functions import ceilings
+from .lemma10_nonnegative_values import nonnegative
+from .lemma11_recursions import quick_fall, slow_fall
+from .lemma12_unlikely_actions import stays_cautious
+from .lemma15_initial_q_values import lemma15, margin
+from .lemma16_rescaled_step import rescaled_step
+
+
+@RUN_28.theorem(
+    "pg.lemma5",
+    title="The optimal action's parameter falls like −½ log t",
+    foil=Foil("3 for 35", C=3),
+    lapses=(
+        NO_SIZE,
+        Lapse(
+            "The lemma includes t = t_{s−2}(τ_{s−2}), and (123) and (125) stop one step before.",
+            "The step into that time is driven by the iterate before it, for which (122) and "
+            "(134a) hold, so both orderings last one step more.",
+            cause=LAST_STEP,
+        ),
+    ),
+    equations=("33", "34"),
+)
+def lemma5(C: Real | int = 35) -> Stating:
+    stage = [between(3, s, H), between(0, t, T(s - 2))]
+    depth = log(1 + c_m * gamma / C * eta * (1 - gamma) ** 2 * t)
+    yield "(33)", forall([s, t], *stage, theta(t, s, a1) <= -R(1, 2) * depth)
+    ordered = [theta(t, s, a0) >= theta(t, s, a2), theta(t, s, a2) >= 0]
+    yield "(34)", forall([s, t], *stage, ordered)
+    p = yield proof
+    p.have("(34)", eq125["(125)"])
+    with p.show("(33)"):
+        size, gap = 1 + c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t, theta1 - theta0
+        large = p.have(size >= 1)
+        rare = p.have(exp(gap) <= 1 / size, eq121["(121)"], in_rank["θ"])
+        deep = p.use(below_minus_log(x=gap, y=size), rare, large)
+        p.qed(deep, eq125["the exponent"])
+
+
+Q0, Q1, Q2 = (Q(t, s, action) for action in ACTIONS)
+x0, x1, x2 = (pi(t, s, action) for action in ACTIONS)
+g0, g1, g2 = (gradient(t, s, action) for action in ACTIONS)
+hat = pi_hat(t, s, a1)
+BEFORE, THROUGH = (
+    [between(3, s, H), 0 <= t, t < T(s - 2)],
+    [between(3, s, H), between(0, t, T(s - 2))],
+)
+
+
+def proportional(C: Real | int = 24) -> list[Any]:
+    """(129), times η."""
+    return chain(-14 * w * hat, eta * g1, -gamma * (1 - gamma) * w / C * hat)
+
+
+STEP = RUN_28.narrowed(facts=[small_unit, rescaled["range"]], step_of="pg.lemma5")
+
+
+@STEP.step(
+    "pg.eq120",
+    title="The rescaled policy is within a factor 3 of the policy",
+    lead=r"The ratio $\hat\pi/\pi$ is in the middle, where $x$ and $y$ are the two lesser "
+    r"parameters minus the greatest.",
+    over={"x": reals(le=0), "y": reals(le=0)},
+    equations=("120a", "120b"),
+)
+def eq120(x: Real, y: Real) -> Conclusions:
+    return chain(1, 1 + exp(x) + exp(y), 3)
+
+
+@STEP.theorem(
+    "pg.eq121",
+    title="The rescaled probability of a₁ falls like 1/t",
+    foil=Foil("3 for 35", C=3),
+    reading="Our copy has “2g” for the 35 of (131).",
+    equations=("126", "131"),
+)
+def eq121(C: Real | int = 35) -> Stating:
+    least = 1 / (1 + 56 * c_m * eta * (1 - gamma) * t)
+    most = 1 / (1 + c_m * gamma / C * eta * (1 - gamma) ** 2 * t)
+    yield "(121)", forall([s, t], THROUGH, chain(least, hat, most))
+    yield "(126)", forall([s, t], THROUGH, x1 >= least / 3)
+    p = yield proof
+    with p.show("(121)") as both:
+        fast, gentle = (
+            56 * c_m * eta * (1 - gamma) * t,
+            c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t,
+        )
+        same = p.have([fast == 56 * w * t, gentle == slow * t], w)
+        p.qed(p.have(between(1 + gentle, 1 / hat, 1 + fast), reciprocal, same), p.have(gentle >= 0))
+    p.have("(126)", both, rescaled["π"](a=a1))
+
+
+@STEP.theorem(
+    "pg.eq122",
+    title="a₂ has a positive advantage",
+    foil=Foil("a₂ has at least the advantage of a₀", rival=True),
+)
+def eq122(rival: bool = False) -> Stating:
+    yield "(122)", forall([s, t], THROUGH, A(t, s, a2) >= (A(t, s, a0) if rival else 0))
+
+
+@STEP.theorem(
+    "pg.eq125",
+    title="The order of the three parameters",
+    foil=Foil("3/2 for 2 in the exponent", C=R(3, 2)),
+    reading="The paper stops one step before t_{s−2}(τ_{s−2}). Lemma 5 needs that step too.",
+    equations=("123",),
+)
+def eq125(C: Real | int = 2) -> Stating:
+    theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
+    yield "(125)", forall([s, t], THROUGH, [theta0 >= theta2, theta2 >= 0, theta1 <= 0])
+    yield "the exponent", forall([s, t], THROUGH, theta1 - theta0 >= C * theta1)
+    p = yield proof
+    p.qed(a2_stays_up, in_rank["θ"], centred["three"])
+
+
+def _sharp_c_p() -> Real:
+    def with_bound(c: Real) -> Step:
+        return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
+
+    return sharp_constant(with_bound, holds=2016, fails=1000, digits=3)
+
+
+@STEP.step(
+    "pg.eq128",
+    title="c_p < 1/2016 keeps the lead of a₀ small enough",
+    lead=r"The sides are the bounds (127) and (126), the second times the margin (134b), and "
+    r"$y = c_m\eta(1-\gamma)t$.",
+    over=PRINTED | {"y": reals(ge=0)},
+    figures=lambda: {"best constant for 2016": _sharp_c_p()},
+)
+def eq128(gamma: Real, s: Real, c_p: Real, y: Real) -> Conclusions:
+    lead = gamma * ranges.p(gamma, c_p) / (gamma * y / 2 + 1 / (gamma * ranges.tau(gamma, s - 2)))
+    yield lead < (gamma ** R(3, 2) - gamma**2) * ranges.tau(gamma, s - 1) / (3 + 168 * y)
+
+
+ORDERED = ASCENT_28.narrowed(
+    assume(between(3, s, H), t >= 0),
+    assume({"(134a), (134b)": [Q0 > Q2, Q2 - Q1 >= margin], "(76)": [x1 <= x2, x2 <= x0]}),
+    facts=STEP.facts,
+    step_of="pg.lemma5",
+    given=waiting(1, -2, lag=2).map(stepping),
+    bind=binds.step_from_policy,
+    cost=4,
+)
+"""What Lemmas 15 and 12 say of an iterate in the initial stage."""
+
+
+@ORDERED.theorem(
+    "pg.lemma5.step1",
+    title="A small lead of a₀ leaves a₂ a positive advantage",
+    foil=Foil("1.1 times the margin", C=R("1.1")),
+    edges=[stepping(hesitant(3))],
+)
+def advantage_of_a2(C: Real | int = 1) -> Stating:
+    yield A(t, s, a2) >= scaled(C, x1 * margin) - (Q0 - Q2)
+    p = yield proof
+    gain = p.have(x1 * (Q2 - Q1) >= x1 * margin, p["(134a), (134b)"])
+    p.qed(gain, p.have(x0 * (Q0 - Q2) <= Q0 - Q2), advantages["a2"])
+
+
+@STEP.step(
+    "pg.eq133",
+    title="An advantage as a weighted sum of differences",
+    lead=r"Here $x$ and $y$ are the probabilities of the other two actions, worth $Q_0$ and $Q_2$.",
+    over={"x": reals(), "y": reals()} | {f"Q{a}": reals(tex=f"Q_{a}") for a in range(3)},
+)
+def eq133(x: Real, y: Real, Q0: Real, Q1: Real, Q2: Real) -> Conclusions:
+    yield equal(Q1 - (x * Q0 + (1 - x - y) * Q1 + y * Q2), -x * (Q0 - Q1) - y * (Q2 - Q1))
+
+
+@STEP.step(
+    "pg.lemma5.step2",
+    title="Two thirds of the margin exceed (1 − γ)/8",
+    over=PRINTED,
+    reading="The paper names only γ ≥ 0.85 here. The bound on c_h in (28) is needed too.",
+)
+def an_eighth(gamma: Real, s: Real) -> Conclusions:
+    share = R(2, 3) * gamma ** R(3, 2) * ranges.tau(gamma, s - 1) / (1 + sqrt(gamma))
+    yield equal(
+        R(2, 3) * (gamma ** R(3, 2) - gamma**2) * ranges.tau(gamma, s - 1), share * (1 - gamma)
+    )
+    yield share * (1 - gamma) >= (1 - gamma) / 8
+
+
+@ORDERED.theorem(
+    "pg.lemma5.step3",
+    title="The advantage of a₁",
+    foil=Foil("5 for 8", C=5),
+    edges=[stepping(hesitant(3, "low γ"))],
+)
+def advantage_of_a1(C: Real | int = 8) -> Stating:
+    yield assume(Q1 >= 0)
+    yield "the advantage", chain(-1, A(t, s, a1), -(1 - gamma) / C)
+    yield "the lead of a₀", Q0 - Q1 <= gamma ** (2 * s)
+    p = yield proof
+    wide = p.have(R(2, 3) * margin >= (1 - gamma) / 8, p.use(an_eighth, depth))
+    least = R(3, 16) * (1 - gamma)
+    leads = p.have([Q0 - Q1 >= least, Q2 - Q1 >= least], wide, p["(134a), (134b)"])
+    others = p.have(x0 + x2 >= R(2, 3), p["(76)"], policy["sums"])
+    trails = p.have(A(t, s, a1) <= -(1 - gamma) / 8, leads, others, advantages["a1"], name="(133)")
+    p.have("the advantage", trails, at_most_one["V"])
+    p.have("the lead of a₀", ceilings["actions"], ladder)
+
+
+@STEP.theorem(
+    "pg.eq129",
+    title="The gradient of a₁ is negative, and proportional to its rescaled probability",
+    erratum=Erratum(
+        {**ROUND, "M": replace(ROUND["M"], N=10**50, m=10**47, n1=10**42, n2=10**48), "s": 3},
+        "The range of t is too long. The proof rests on Lemma 15, which ends at t_{s−2}(τ_{s−2}). "
+        "Later a₁ catches up, and its gradient passes the upper bound while (122) still holds.",
+        "Lemma 5 uses only the shorter range, and stands.",
+        severity="slip",
+    ),
+    reading="Both sides are multiplied by η.",
+    given=states(3),
+)
+def eq129() -> Stating:
+    yield assume(between(3, s, H))
+    so_far = forall(u, between(0, u, t), A(u, s, a2) >= 0)
+    yield "(129)", forall(t, between(0, t, T(s)), so_far, proportional())
+
+
+def _initial_stage(C: Real | int = 24) -> Stating:
+    yield assume(between(3, s, H))
+    yield "(129)", forall(t, 0 <= t, t < T(s - 2), proportional(C))
+    p = yield proof
+    with p.show("(129)"):
+        floor = p.have(Q1 >= 0, bellman["primary"], nonnegative(s=bar(s - 1)))
+        trails = p.use(advantage_of_a1["the advantage"], floor, lemma15, in_rank["π"])
+        seen = [lemma3["(30a)"], in_line(s=s - 2, k=s), step_size["floor"], step_size["ceiling"]]
+        k = p.have(between(gamma * w, kappa(t, s), 14 * w), seen)
+        loss = -x1 * A(t, s, a1)
+        size = p.have(
+            between((1 - gamma) * hat / 24, loss, hat), trails, rescaled["π"](a=a1), name="(120)"
+        )
+        most = p.have(kappa(t, s) * loss <= 14 * w * hat, k, size)
+        least = p.have(kappa(t, s) * loss >= gamma * w * ((1 - gamma) * hat / 24), k, size)
+        p.qed(most, least, step_size["move"](a=a1))
+
+
+eq129_repaired = eq129.repaired(_initial_stage, foil=Foil("9 for 24", C=9))
+
+
+@ORDERED.theorem(
+    "pg.eq130",
+    title="One step of the rescaled probability",
+    foil=Foil("1.6 for 0.7", C=R("1.6")),
+    edges=[stepping(at_start(3))],
+)
+def eq130(C: Real = R("0.7")) -> Stating:
+    yield assume({"(122)": A(t, s, a2) >= 0, "(129)": proportional()})
+    change = pi_hat(t + 1, s, a1) - hat
+    yield "(130)", chain(-28 * w * hat**2, change, -gamma * (1 - gamma) * w / 35 * hat**2)
+    yield "order", chain(g1, g2, g0)
+    yield "by Lemma 16", chain(2 * hat * (eta * g1), change, C * hat * (eta * g1))
+    p = yield proof
+    positive = p.have(slow * hat > 0)
+    falls = p.have(g1 <= 0, p["(129)"], positive)
+    gains = p.have(g2 >= 0, p["(122)"], gradient_sign(a=a2))
+    more = p.have(x0 * A(t, s, a0) >= x2 * A(t, s, a2), p["(122)"], p["(76)"])
+    best = p.have(g2 <= g0, more, step_size["move"](a=[a0, a2]), step_size["range"])
+    ranked = p.have("order", falls, gains, best)
+    moves = p.have(
+        [*chain(eta * g1, 0, eta * g2, eta * g0), eta * g0 <= -eta * g1],
+        falls,
+        gains,
+        best,
+        gradients["sum"],
+    )
+    ahead = p.have(chain(theta1, theta2, theta0), p["(76)"], order(a=a1, b=a2), order(a=a2, b=a0))
+    bracket = theta(t + 1, s, a1) - theta1 - (theta_max(t + 1, s) - theta_max(t, s))
+    tops = [theta_max(t, s), theta_max(t + 1, s)]
+    exponent = p.have(
+        between(2 * eta * g1, bracket, eta * g1), moves, ahead, tops, update(a=ACTIONS)
+    )
+    scaled = p.have(
+        [*chain(2 * hat * (eta * g1), hat * bracket, hat * (eta * g1), 0)], exponent, moves
+    )
+    linear = p.have(
+        "by Lemma 16", scaled, exponent, moves, rescaled_step["tangent"], rescaled_step["falling"]
+    )
+    squared = p.have(
+        between(-14 * w * hat**2, hat * (eta * g1), -R(35, 24) * slow * hat**2), p["(129)"]
+    )
+    p.qed(ranked, linear, squared, p.have(slow * hat**2 > 0, positive))
+
+
+theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
+slow = gamma * (1 - gamma) * w / 35
+ENCLOSED = between(1 + slow * t, 1 / hat, 1 + 56 * w * t)
+
+
+@STEP.lemma
+def in_rank() -> Stating:
+    """Lemma 12 at s − 2 and at s − 1."""
+    yield assume(THROUGH)
+    yield "π", [x1 <= x2, x2 <= x0]
+    yield "θ", [theta1 <= theta2, theta2 <= theta0, hat == exp(theta1 - theta0)]
+    p = yield proof
+    likelier = p.have("π", stays_cautious(s=[s - 2, s - 1]), in_line(s=s - 2, k=s - 1))
+    p.have("θ", likelier, order(a=a1, b=a2), order(a=a2, b=a0), hat, theta_max(t, s))
+
+
+@STEP.lemma
+def a2_gains_if() -> Stating:
+    """From (121) to (122)."""
+    yield from (assume(BEFORE), assume({"(121)": 1 / hat <= 1 + 56 * w * t}))
+    yield A(t, s, a2) >= 0
+    p = yield proof
+    y = w * t
+    elapsed = p.have(y >= 0)
+    likely = p.have(x1 >= 1 / (3 + 168 * y), p["(121)"], elapsed, rescaled["π"](a=a1), name="(126)")
+    room = p.use(eq128(y=y), depth, elapsed, name="(128)")
+    small = gamma * p_ / (gamma * y / 2 + 1 / (gamma * tau(s - 2)))
+    lead = p.have(Q0 - Q2 <= small, lemma15["(134c)"], w, name="(127)")
+    gain = p.have(x1 * margin >= margin / (3 + 168 * y), likely, p.calculus(margin > 0, UNIT))
+    p.qed(p.use(advantage_of_a2, lemma15, in_rank["π"]), room, lead, gain)
+
+
+@STEP.lemma
+def reciprocal() -> Stating:
+    """(121), for the reciprocal."""
+    yield assume(between(3, s, H))
+    yield forall(t, between(0, t, T(s - 2)), ENCLOSED)
+    p = yield proof
+    even = p.have(theta(0, s, a1) - theta_max(0, s) == 0, start(a=ACTIONS), theta_max(0, s))
+    one = p.have(pi_hat(0, s, a1) == 1, even, pi_hat(0, s, a1), exp_sign(x=0))
+    rate = p.have(slow > 0)
+    with p.induction(forall(t, between(0, t, T(s - 2)), ENCLOSED), one) as bounds:
+        now = p.have(ENCLOSED, bounds.hypothesis)
+        gains = p.use(a2_gains_if, now, name="(122)")
+        speed = p.have(proportional(), eq129_repaired)
+        step = p.use(eq130["(130)"], gains, speed, lemma15, in_rank["π"], name="(130)")
+        later = pi_hat(t + 1, s, a1)
+        most = p.use(slow_fall(c=28 * w, x=hat, y=later), step, rate)
+        least = p.use(quick_fall(c=slow, x=hat, y=later), step, rate)
+        p.qed(now, most, least)
+
+
+@STEP.lemma
+def a2_gains() -> Stating:
+    """(122), at the steps that drive the initial stage."""
+    yield forall([s, t], BEFORE, A(t, s, a2) >= 0)
+    p = yield proof
+    p.qed(a2_gains_if, reciprocal)
+
+
+@STEP.lemma
+def a2_stays_up() -> Stating:
+    yield assume(between(3, s, H))
+    yield forall(t, between(0, t, T(s - 2)), theta2 >= 0)
+    p = yield proof
+    with p.induction(forall(t, between(0, t, T(s - 2)), theta2 >= 0), start(a=a2)) as each:
+        p.qed(each.hypothesis, p.have(g2 >= 0, a2_gains, gradient_sign(a=a2)), update(a=a2))
+
+
+@lemma
+def below_minus_log() -> Stating:
+    x, y = real("x"), real("y")
+    yield assume(y > 0, exp(x) <= 1 / y)
+    yield x <= -log(y)
+    p = yield proof
+    y = real("y")
+    p.qed(below_log(y=1 / y), p.calculus(log(1 / y) == -log(y), y > 0))
+
+
+UNCHECKED = (
+    omits("124", "It repeats the gradient formula (9b)."),
+    omits("127", "It repeats (134c)."),
+    omits("132", "It repeats the gradient formula (9b)."),
+)

@@ -1,1 +1,0 @@
-"""Lemma 5: its statement, and the steps of its proof."""

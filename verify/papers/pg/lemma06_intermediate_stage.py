@@ -1,0 +1,127 @@
+"""Lemma 6: until a₁ looks good at s, θ(s,a₁) does not rise and θ(s,a₂) stays non-negative."""
+
+from verify.papers.pg.theory import *
+
+from .instances.stages import POLICIES_UNDER_28
+from .lemma04_first_crossings.buffers import in_line
+from .lemma05_initial_stage import lemma5
+from .lemma08_q_functions import lemma8_i
+from .lemma10_nonnegative_values import nonnegative
+from .lemma17_finishing_time.phases import eq150_repaired
+from .lemma19_crossing_order import lemma19
+from .ranges import LONG_CHAIN
+
+
+@PRIMARY.theorem(
+    "pg.lemma6",
+    title="The optimal action stays rare until it looks good",
+    lapses=(
+        Lapse(
+            "The proof invokes (144c), which at s = 3 rests on (31b) and its bound on |S|.",
+            "Order the two ends of the stage by (27), (102) and (164b), in place of (144c). That"
+            " needs no bound on |S|, nor (35), nor (28′).",
+            cause=LEAST_SIZE,
+        ),
+    ),
+    foil=Foil("θ(s,a₁) falls by at least 1.4·10⁻⁶", fall=R("1.4e-6")),
+    equations=("35a", "35b", "36"),
+    method=f"{SAMPLED} The fall of θ(s,a₁) is often far below the error of θ itself, so the sign of"
+    " each sampled step is checked, and the two ends are compared where the estimates part them.",
+)
+def lemma6(fall: Real | int = 0) -> Stating:
+    yield beyond_3({"(35a)": eq35a(s), "(35b)": eq143()})
+    before = theta(T(s - 2), s, a1)
+    yield "(36), θ(s,a₁)", theta(handover(s), s, a1) <= (before - fall if fall else before)
+    yield "(36), θ(s,a₂)", theta(handover(s), s, a2) >= 0
+    p = yield proof
+    start, end = T(s - 2), handover(s)
+    p.defined(crossing["T"](s=s - 2), crossing["handover"])
+    begun = p.have(start >= 0, crossing["T"](s=s - 2))
+    forward = p.have(start <= end, in_line(s=s - 2, k=s - 1), lemma19["(164b)"])
+    kept = [theta(t, s, a1) <= theta(start, s, a1), theta(t, s, a2) >= 0]
+    with p.induction(
+        forall(t, t >= start, t <= end, kept), begun, lemma5["(34)"](t=start)
+    ) as stage:
+        values = p.have(
+            [t >= 0, V(t, s - 2) >= tau(s - 2), V(t, bar(s - 1)) < tau(s)],
+            begun,
+            crossing["T"](s=s - 2),
+            crossing["handover"],
+        )
+        falls = p.have(
+            theta(t + 1, s, a1) <= theta(t, s, a1),
+            values,
+            nonnegative(s=bar(s - 2)),
+            eq145["(146)"],
+            update(a=a1),
+        )
+        rises = p.have(theta(t + 1, s, a2) >= theta(t, s, a2), values, eq147["(147)"], update(a=a2))
+        p.qed(stage.hypothesis, falls, rises)
+    p.qed(forward, stage(t=end))
+
+
+Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+STEP = POLICY_8.narrowed(step_of="pg.lemma6", given=POLICIES_UNDER_28)
+
+
+@STEP.theorem(
+    "pg.eq145",
+    title="Before the handover, a₁ is the worst action",
+    reading="Our copy has “t ≤ t_{s−1}(τ_s) ≤ t_{s−1}(τ_{s−1})”, the reverse of (164b). We take the"
+    " range that the proof goes on to use: t before the adjoint state of s − 1 reaches τ_s.",
+    foil=Foil("γ^(1/2) τ_s for γτ_s", k=R(1, 2)),
+    equations=("146",),
+)
+def eq145(k: Real | None = None) -> Stating:
+    early = [V(ANY, bar(s - 1)) < tau(s), V(ANY, bar(s - 2)) >= 0]
+    level = (gamma if k is None else gamma**k) * tau(s)
+    worst = [Q1 <= level, level <= minimum(Q0, Q2)]
+    yield "(145)", forall(s, between(3, s, H), implies(early, worst))
+    yield "(146)", forall(s, between(3, s, H), implies(early, gradient(ANY, s, a1) <= 0))
+    p = yield proof
+    with p.show("(145)") as behind:
+        p.qed(lemma8_i, p.calculus(gamma * tau(s) <= gamma ** R(3, 2) * tau(s - 1), UNIT))
+    with p.show("(146)"):
+        below = p.have(Q1 <= V(ANY, s), behind, averaged["above"](top=Q1))
+        p.qed(below, gradient_sign(a=a1))
+
+
+@STEP.theorem(
+    "pg.eq147",
+    title="In the intermediate stage, a₂ is the best action",
+    foil=Foil("V(s−2) ≥ 0.9 τ_{s−2} is enough", share=R("0.9")),
+)
+def eq147(share: Real | int = 1) -> Stating:
+    stage = [V(ANY, s - 2) >= scaled(share, tau(s - 2)), V(ANY, bar(s - 1)) < tau(s)]
+    strictly = [V(ANY, s - 2) > tau(s - 2), pi(ANY, bar(s - 2), a1) > 0]
+    yield "a₂ leads a₀", forall(s, between(3, s, H), implies(strictly, Q2 > Q0))
+    yield "(147)", forall(s, between(3, s, H), implies(stage, gradient(ANY, s, a2) >= 0))
+    p = yield proof
+    p.know(signs, thresholds["range"])
+    gate = V(ANY, bar(s - 2))
+    with p.show("a₂ leads a₀"):
+        p.qed(p.have(gate > gamma * tau(s - 2), adjoint_value(s=s - 2)), eq150_repaired)
+    with p.show("(147)"):
+        second = p.have(Q2 >= Q0, eq150_repaired)
+        first = p.have(Q2 >= Q1, p.have(gate >= 0, eq150_repaired), eq145["(145)"])
+        best = p.have(Q2 >= V(ANY, s), first, second, averaged["below"](top=Q2))
+        p.qed(best, gradient_sign(a=a2))
+
+
+@STEP.step(
+    "pg.lemma6.step1",
+    title="The intermediate stage runs forward",
+    lead="The proof orders the two ends of the stage by comparing two levels.",
+    over=PRINTED,
+    erratum=Erratum(
+        LONG_CHAIN,
+        "At the top of a long chain the two levels are in the opposite order.",
+        "Harmless: (164b) and (27) order the two times directly. The step holds under (28′).",
+        cause=DEPTH,
+    ),
+)
+def forward(gamma: Real, s: Real) -> Conclusions:
+    yield gamma ** (2 * s - 3) - R(1, 4) >= gamma * ranges.tau(gamma, s - 2)
+
+
+forward_repaired = forward.repaired(over=TIGHTENED)

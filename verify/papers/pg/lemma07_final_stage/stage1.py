@@ -1,0 +1,252 @@
+"""The proof of Lemma 7 up to t_tran: θ(s,a₂) overtakes θ(s,a₀) before θ(s,a₁) has gained 1/2.
+
+On the runs of the pool a₂ has overtaken a₀ before this stage begins. Its steps are therefore
+checked on policies and on scalars, where they are not empty.
+"""
+
+from verify.papers.pg.theory import *
+
+from ..instances import binds
+from ..instances.edges import WITH_37
+from ..instances.stages import OVERTAKING
+from ..lemma08_q_functions import lemma8_i
+from .setup import (
+    A1,
+    A2,
+    DEEP,
+    FINAL_STAGE,
+    LATE,
+    STAGE_I,
+    STEP,
+    c,
+    damped,
+    g0,
+    g1,
+    g2,
+    hat,
+    in_force,
+    rate,
+    unit,
+    weight,
+)
+
+
+@STEP.step(
+    "pg.eq196",
+    title="The advantage of a₂ in Stage I",
+    lead=r"The last link of (196), for any $c_{\mathrm{ref}}$ that (214) allows.",
+    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}")},
+    lapses=(
+        Lapse(
+            "The reason given for (196) is c_ref ≤ c_p/2, where the link needs c_ref ≤ c_p/48.",
+            "The value that the proof goes on to take is far below both.",
+            cause=REFERENCE_CONSTANT,
+        ),
+    ),
+)
+def eq196(gamma: Real, c_p: Real, c_ref: Real) -> Conclusions:
+    yield "(196)", c_p * (1 - gamma) / 24 - c_ref * (1 - gamma) >= c_p * (1 - gamma) / 48
+
+
+eq196_repaired = eq196.repaired(
+    title="The condition on c_ref that (196) needs",
+    lead="The last link of (196).",
+    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 48, tex=r"c_{\mathrm{ref}}")},
+)
+x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
+Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+
+
+@FINAL_STAGE.theorem(
+    "pg.eq198",
+    title="After the handover, θ(s,a₁) hardly falls",
+    given=OVERTAKING,
+    foil=Foil("1/20 for 7", C=R(1, 20)),
+)
+def eq198(C: Real | int = 7) -> Stating:
+    behind = tau(s) * sqrt(gamma) * (1 - gamma) / (1 + sqrt(gamma))
+    yield "(198), in π̂", g1 >= -C * c_m * (1 - gamma) ** 2 * hat(a1)
+    yield "the advantage", A(ANY, s, a1) >= -behind
+    yield "(198)", g1 >= -14 * c_m * (1 - gamma) * x1 * behind
+    p = yield proof
+    same = p.calculus(
+        [behind == high - gamma * tau(s), 0 <= behind, behind <= (1 - gamma) / 2], UNIT, s >= 3
+    )
+    gaps = p.have(
+        [Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], same, lemma8_i, p["the handover has come"]
+    )
+    lead = p.have("the advantage", gaps, p.have(behind >= 0, same), advantages["a1"], in_force["π"])
+    slow = p.use(
+        damped(k=weight, top=14 * unit, q=x1, lead=A1, floor=behind), lead, same, in_force["weight"]
+    )
+    slow = p.have("(198)", slow, g1)
+    p.have(
+        "(198), in π̂", slow, p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, same, in_force["π̂"])
+    )
+    p.defined(in_force["π"])
+
+
+@STEP.step(
+    "pg.eq200",
+    title="In Stage I, a₁ is much rarer than a₂",
+    lead="The last link of (200), with $X$ as in (37).",
+    over=DEEP,
+)
+def eq200(gamma: Real, c_p: Real, X: Real) -> Conclusions:
+    yield "(200)", exp(R(1, 2)) / sqrt(1 + X) <= gamma * c_p / 1050
+
+
+@STEP.step(
+    "pg.lemma7.step2",
+    title="The constant of (190)",
+    lead="Twice (197) and (201) add up to (190). This is where $\\gamma > 0.96$ is needed.",
+    over=PRINTED,
+)
+def constant_190(gamma: Real) -> Conclusions:
+    yield 2 * gamma / 144 - R(1, 150) >= R(1, 150)
+
+
+@STAGE_I.theorem(
+    "pg.eq190",
+    title="In Stage I, π̂(a₂) grows quadratically",
+    lead="The left side of (190) is what one step adds to $\\hat\\pi(a_2 \\mid s)$.",
+    foil=Foil("6 for 150 in (190)", C=6),
+    equations=("180", "194", "199", "201"),
+)
+def eq190(C: int = 150) -> Stating:
+    yield assume("(200)", x1 <= gamma * c_p / 1050 * x2)
+    change = hat(a2) * expm1(eta * (g2 - g0))
+    yield "(190)", change >= eta * rate / C * hat(a2) ** 2
+    yield "(180)", x0 > R(1, 3)
+    yield "(194)", change >= hat(a2) * eta * (2 * g2 + g1)
+    yield "(199)", hat(a1) == hat(a2) * x1 / x2
+    yield "(201)", g1 >= -rate / 150 * hat(a2)
+    p = yield proof
+    p.know(p.have(hat(a2) > 0, in_force["π̂"]))
+    y, move = hat(a2), eta * (g2 - g0)
+    rare = p.have(x1 < x0, p["t < t_ref"])
+    p.have("(180)", rare, p["t < t_tran"], in_force["π"])
+    odds = p.have("(199)", rare, hat(a1), y)
+    less = p.have(hat(a1) <= gamma * c_p / 1050 * y, odds, p["(200)"])
+    less = p.have(hat(a1) <= c_p / 1050 * y, less)
+    slow = p.have("(201)", less, eq198["(198), in π̂"])
+    tangent = p.have("(194)", exp_sign(x=move), gradients["sum"])
+    both = p.have(
+        2 * g2 + g1 >= rate / 150 * y,
+        slow,
+        eq197_repaired,
+        p.use(constant_190),
+        p.have(rate * y > 0),
+    )
+    p.have("(190)", tangent, p.have(y * eta * (2 * g2 + g1) >= y * eta * (rate / 150 * y), both))
+
+
+@STEP.step(
+    "pg.eq191",
+    title="The length of Stage I",
+    lead="The bound of Lemma 11 (iii), where $y$ is the first $\\widehat\\pi(a_2 \\mid s)$.",
+    over=PRINTED | {"y": reals(gt=0, le=1)},
+)
+def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Conclusions:
+    rate = c_p * c_m * eta * (1 - gamma) ** 2
+    yield "(191)", (1 + rate / 150) / (rate / 150 * y) <= 225 / (rate * y)
+
+
+@STEP.step(
+    "pg.eq185",
+    title="In Stage I, π(a₁) is at most exp(3θ₁/2)",
+    lead="The three parameters sum to zero, and $\\theta_2 \\le \\theta_0$.",
+    over={"theta_1": reals(), "theta_2": reals(le=lambda theta_1: -theta_1 / 2)},
+    equations=("181",),
+)
+def eq185(theta_1: Real, theta_2: Real) -> Conclusions:
+    theta_0 = -theta_1 - theta_2
+    yield "(181)", equal(theta_2 - theta_0, 2 * theta_2 + theta_1)
+    yield "(181)", equal(theta_1 - theta_0, 2 * theta_1 + theta_2)
+    yield "(185), in the exponent", 2 * theta_1 + theta_2 <= 3 * theta_1 / 2
+
+
+def _eq197(when: Any, rescaled: Any, C: int = 144) -> Any:
+    return gradient(when, s, a2) >= c_p * c_m * gamma / C * (1 - gamma) ** 2 * rescaled
+
+
+@LATE.theorem(
+    "pg.eq197",
+    title="θ(s,a₂) rises",
+    reading="The paper asserts (197) for every t from the handover on, and repeats this after it.",
+    erratum=Erratum(
+        WITH_37,
+        "The bound rests on (196), which holds only in Stage I. Once a₁ is likely enough, a₂ is"
+        " worse than average and θ(s,a₂) falls.",
+        "Harmless: the bound is used only in Stage I.",
+        severity="slip",
+    ),
+)
+def eq197() -> Stating:
+    yield "(197)", forall(t, handover(s) <= t, t < T(s), _eq197(t, pi_hat(t, s, a2)))
+
+
+def _in_stage_1(C: int = 144) -> Stating:
+    yield "(197)", _eq197(ANY, hat(a2), C)
+    p = yield proof
+    rare = p.have(x1 <= c, p["t < t_ref"], in_force["π"])
+    likeliest = p.have([x0 >= R(1, 3), x1 <= x0], rare, p["t < t_tran"], in_force["π"])
+    share = p.have(x2 >= hat(a2) / 3, hat(a2), likeliest)
+    lead = p.have(A2 >= p_ / 24 - c, advantages["a2"], likeliest, rare, in_force["Q"], p["(195)"])
+    lead = p.have(A2 >= p_ / 48, lead, p.use(eq196_repaired(c_ref=c_p / 16128)), name="(196)")
+    product = p.have(x2 * A2 >= hat(a2) * p_ / 144, share, lead, in_force["π̂"])
+    p.qed(
+        p.have(
+            weight * (x2 * A2) >= gamma * unit * (hat(a2) * p_ / 144),
+            product,
+            in_force["weight"],
+            p.have(hat(a2) * p_ >= 0, in_force["π̂"]),
+        ),
+        g2,
+    )
+
+
+eq197_repaired = eq197.repaired(
+    _in_stage_1,
+    reading="",
+    given=OVERTAKING,
+    method="",
+    group="",
+    foil=Foil("12 for 144", C=12),
+    setting=STAGE_I,
+    bind=binds.policy_and_step_size,
+)
+
+
+@STEP.step(
+    "pg.eq187",
+    title="The gain of θ(s,a₁) in Stage I",
+    lead="The length (183) times the largest step, (184) with (186).",
+    over=DEEP,
+    erratum=Erratum(
+        {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "X": 10**40, "phi": -50},
+        "The factor is e^(3/4), not e, so the middle link is an inequality.",
+        "Harmless: the inequality goes the right way.",
+        cause=EQUALS_SIGN,
+    ),
+    equations=("184", "186"),
+)
+def eq187(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
+    gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
+    bound = 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma))
+    yield "(187)", [equal(gain, bound), bound <= R(1, 2)]
+
+
+def _eq187(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
+    gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
+    yield "(187)", chain(gain, 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma)), R(1, 2))
+
+
+eq187_repaired = eq187.repaired(conclusions=_eq187)
+UNCHECKED = (
+    defines("174", "the case in which t_ref comes after the handover"),
+    defines("178", "the times before t_ref, in terms of θ"),
+    defines("179", "Stage I, in terms of θ"),
+    defines("183", "a bound on the length of Stage I, assumed for the induction"),
+    defines("189", "a supposition, to be contradicted"),
+)

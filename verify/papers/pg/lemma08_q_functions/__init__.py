@@ -1,1 +1,0 @@
-"""Lemma 8: its statement, and the steps of its proof."""

@@ -1,1 +1,0 @@
-"""Lemma 11: its statement, and the steps of its proof."""

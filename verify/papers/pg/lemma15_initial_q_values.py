@@ -1,0 +1,272 @@
+"""Lemma 15: until V(s − 2) reaches τ_{s−2}, a₀ looks best at s, and a₁ worst."""
+
+from verify.papers.pg.theory import *
+
+from .instances import binds
+from .instances.waiting import at_start, hesitant, stepping, waiting
+from .lemma02_visitation_lower import step_size
+from .lemma03_visitation_upper import lemma3
+from .lemma04_first_crossings.buffers import in_line
+from .lemma10_nonnegative_values import nonnegative
+from .lemma12_unlikely_actions import NOT_NEGATIVE, gate_below, stays_cautious
+from .lemma14_two_action_step import exact_change
+
+margin = (gamma ** R(3, 2) - gamma**2) * tau(s - 1)
+"""By so much a₁ trails a₂ in (134b)."""
+
+
+def closeness(level: Formula, rate: Real = R(1, 2)) -> Formula:
+    """The reciprocal of the bound (136) on the shortfall of an adjoint state."""
+    return rate * c_m * gamma * eta * (1 - gamma) * t + 1 / (gamma * tau(level))
+
+
+@RUN_28.theorem(
+    "pg.lemma15",
+    title="At first a₀ looks best, a₂ nearly as good, and a₁ worst",
+    foil=Foil("2.1 c_m γ for c_m γ/2", rate=R("2.1")),
+    reading="No range is printed for s. We take 3 ≤ s ≤ H, as in Lemma 5.",
+    lapses=(NO_SIZE,),
+    main="(134c)",
+    equations=("134a", "134b", "134c"),
+)
+def lemma15(rate: Real = R(1, 2)) -> Stating:
+    stage = [between(3, s, H), all_of(0 <= t, t < T(s - 2))]
+    Q0, Q1, Q2 = (Q(t, s, action) for action in (a0, a1, a2))
+    lead = gamma * p_ / closeness(s - 2, rate)
+    yield "(134a)", forall([s, t], *stage, [Q0 > Q2, Q2 > Q1])
+    yield "(134b)", forall([s, t], *stage, Q2 - Q1 >= margin)
+    yield "(134c)", forall([s, t], *stage, Q0 - Q2 <= lead)
+    p = yield proof
+    p.defined(crossing["T"])
+    p.have("(134a)", initial_order)
+    p.have("(134b)", initial_order)
+    with p.show("(134c)"):
+        short = gamma * tau(s - 2) - V(t, bar(s - 2))
+        lead = p.have(
+            Q(t, s, a0) - Q(t, s, a2) == gamma * p_ * short, bellman["primary"], name="(137)"
+        )
+        p.qed(lead, eq136["(136)"](s=s - 2), p.have(gamma * p_ > 0))
+
+
+x, next_x = pi(t, bar(s), a1), pi(t + 1, bar(s), a1)
+lag, shortfall = gamma * tau(s) - Q(t, bar(s), a1), gamma * tau(s) - V(t, bar(s))
+
+
+def held_back(t: Any) -> Stating:
+    yield from (EQ28, assume(between(1, s, H)))
+    yield assume({"V(s) < τ_s": V(t, s) < tau(s), "(76a)": pi(t, bar(s), a1) <= pi(t, bar(s), a0)})
+
+
+@POLICY_28.theorem(
+    "pg.lemma15.step1",
+    step_of="pg.lemma15",
+    title="The order of the three Q-values",
+    given=waiting(1, -2, lag=2),
+    foil=Foil("1.01 times the margin", C=R("1.01")),
+    edges=[hesitant(3)],
+    bind=binds.policy_and_step_size,
+    cost=4,
+)
+def order_of_values(C: Real | int = 1) -> Stating:
+    yield assume(between(3, s, H))
+    yield assume({"s − 2 and s − 1 wait": [V(ANY, s - j) < tau(s - j) for j in (2, 1)]})
+    yield NOT_NEGATIVE
+    yield assume(pi(ANY, bar(s - 2), a1) > 0)
+    Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+    yield "a₀ over a₂", [Q0 > Q2, Q2 >= r(s)]
+    yield "a₂ over a₁", [Q2 - Q1 >= scaled(C, margin), margin > 0]
+    p = yield proof
+    p.know(signs)
+    short = p.have(V(ANY, bar(s - 2)) < gamma * tau(s - 2), adjoint_value(s=s - 2))
+    first = p.have("a₀ over a₂", short, bellman["primary"], p["V ≥ 0"](k=s - 2))
+    positive = p.calculus(margin > 0, UNIT)
+    p.have("a₂ over a₁", first, positive, gate_below(s=s - 1), thresholds["r"])
+
+
+STEP = RUN_28.narrowed(facts=[small_unit], step_of="pg.lemma15")
+
+
+@STEP.step(
+    "pg.eq137",
+    title="The lead of a₀ is the shortfall of an adjoint state",
+    lead=r"Here $x$ and $Q$ are the probability and value of $a_1$ at the adjoint state of $s-2$.",
+    over=PRINTED | {"x": reals(ge=0, le=1), "Q": reals()},
+    uses=("pg.lemma8.i", "pg.lemma8.iii"),
+    equations=("138",),
+)
+def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Conclusions:
+    threshold, leak = gamma * ranges.tau(gamma, s - 2), gamma * ranges.p(gamma, c_p)
+    V = (1 - x) * threshold + x * Q
+    Q0, Q2 = ranges.r(gamma, s) + leak * threshold, ranges.r(gamma, s) + leak * V
+    yield "(137)", equal(Q0 - Q2, leak * (threshold - V))
+    yield "(138)", equal(V - threshold, x * (Q - threshold))
+
+
+ONE_STEP = ASCENT_28.narrowed(
+    facts=[small_unit], step_of="pg.lemma15", bind=binds.step_from_policy, cost=4
+)
+
+
+@ONE_STEP.theorem(
+    "pg.eq139",
+    title="The gradient at a waiting adjoint state",
+    given=waiting(1).map(stepping),
+    foil=Foil("1.999 for 2", C=R("1.999")),
+    edges=[stepping(at_start(3))],
+    reading="The paper also bounds the gradient from below, in order to apply Lemma 14 (ii)."
+    " That bound is in pg.eq136.",
+)
+def eq139(C: Real | int = 2) -> Stating:
+    yield from (*held_back(t), assume(t >= 0))
+    g = gradient(t, bar(s), a1)
+    yield "(139)", g < 0
+    yield "its size", eta * g <= -gamma * w / C * x * lag
+    p = yield proof
+    p.know(small_unit)
+    behind = p.have(x * lag > 0, p.have(lag > 0, adjoint_step["lag"]))
+    rare = p.have(x <= R(1, 2), p["(76a)"], policy["sums"](s=bar(s)))
+    quick = p.have(kappa(t, bar(s)) * (1 - x) >= gamma * w / 2, rare, step_size["floor"](s=bar(s)))
+    p.have("(139)", p.have("its size", behind, quick, adjoint_step["move"]), behind)
+
+
+@ONE_STEP.theorem(
+    "pg.eq140",
+    title="One step at a waiting adjoint state",
+    given=waiting(1),
+    erratum=Erratum(
+        at_start(4, "low γ"),
+        "(116) carries a factor 1/2, so it gives this bound only with 1/4 for 1/2. With 1/2 the "
+        "bound is false, narrowly, at t = 0 and s = H when the booster sets are large.",
+        "With x x′ for x² it is true, and gives (136) directly, with the printed constant. "
+        "Lemmas 15 and 5 stand as they are stated.",
+        cause=FACTOR_140,
+    ),
+    reading="The step may start from any θ. That of the witness is the first step of the run.",
+)
+def eq140() -> Stating:
+    yield from held_back(0)
+    old, new = pi(0, bar(s), a1), pi(1, bar(s), a1)
+    yield "(140)", new - old <= -gamma * w / 2 * old**2 * (gamma * tau(s) - Q(0, bar(s), a1))
+
+
+def _reciprocal_step(C: Real | int = 2) -> Stating:
+    yield from (*held_back(t), assume(t >= 0))
+    yield "(140)", next_x - x <= -gamma * w / C * x * next_x * lag
+    later = gamma * tau(s) - V(t + 1, bar(s))
+    yield "the recursion", later * (1 + gamma * w / C * shortfall) <= shortfall
+    p = yield proof
+    p.know(small_unit)
+    fall = -2 * eta * gradient(t, bar(s), a1)
+    two = policy["sums"](s=bar(s), t=[t, t + 1])
+    rare = p.have(x <= R(1, 2), p["(76a)"], two)
+    down = p.have(fall >= 0, eq139["(139)"])
+    step = p.use(odds_fall(old=x, new=next_x, z=fall), rare, down, exact_change(s=bar(s)), two)
+    smaller = p.have("(140)", step, eq139["its size"])
+    behind = p.have(lag > 0, adjoint_step["lag"])
+    later, factor = gamma * tau(s) - V(t + 1, bar(s)), 1 + gamma * w / 2 * shortfall
+    rises = monotone["Q"](s=bar(s), a=a1, u=t, t=t + 1)
+    nearer = p.have(later <= next_x * lag, adjoint_step["(138)"](t=t + 1), rises)
+    same = p.have(shortfall == x * lag, adjoint_step["(138)"])
+    scaled = p.have(next_x * lag * factor <= shortfall, smaller, behind, same)
+    p.have("the recursion", nearer, scaled, p.have(factor > 0, p.have(shortfall > 0, same, behind)))
+
+
+eq140_repaired = eq140.repaired(
+    _reciprocal_step,
+    given=waiting(1).map(stepping),
+    edges=[stepping(at_start(4, "low γ"))],
+    reading="",
+    foil=Foil("1.9998 for 2", C=R("1.9998")),
+)
+
+
+@STEP.theorem(
+    "pg.eq136",
+    title="A waiting adjoint state is within O(1/t) of its threshold",
+    foil=Foil("2.1 c_m γ for c_m γ/2", rate=R("2.1")),
+    reading="Our copy has γτ in the last fraction. The end of the proof shows that it is γτ_s.",
+)
+def eq136(rate: Real = R(1, 2)) -> Stating:
+    waits = [between(1, s, H), 0 <= t, t < T(s)]
+    yield "(136)", forall([s, t], waits, shortfall <= 1 / closeness(s, rate))
+    yield "the gradient", forall([s, t], waits, eta * gradient(t, bar(s), a1) >= -28 * w)
+    p = yield proof
+    p.know(small_unit)
+    p.defined(crossing["T"])
+    with p.show("(136)"):
+        p.qed(near, p.have(closeness(s) == least, w), p.have(least > 0))
+    with p.show("the gradient"):
+        seen = [lemma3["(30b)"], lemma3["(30d)"], in_line(k=2)]
+        slow = p.have(kappa(t, bar(s)) <= 14 * w, seen, step_size["ceiling"](s=bar(s)))
+        most = p.have((1 - x) * (x * lag) <= 1, p.have(lag <= 1, adjoint_step["lag"], nonnegative))
+        p.qed(slow, most, adjoint_step["move"], step_size["range"](s=bar(s)))
+
+
+old, new, y, z, c = map(real, ("old", "new", "y", "z", "c"))
+
+
+@ASCENT_28.lemma
+def adjoint_step() -> Stating:
+    """(138), and (9b) at an adjoint state."""
+    yield assume(between(1, s, H))
+    yield "lag", lag == gamma * (tau(s) - V(t, s))
+    yield "(138)", shortfall == x * lag
+    yield "move", eta * gradient(t, bar(s), a1) == -kappa(t, bar(s)) * (1 - x) * (x * lag)
+    p = yield proof
+    p.defined(signs)
+    p.have("(138)", p.have("lag", bellman["adjoint"]), adjoint_value)
+    two = [advantages["two"](s=bar(s)), policy["sums"](s=bar(s)), bellman["adjoint"]]
+    p.have(
+        "move", p.have(A(t, bar(s), a1) == -(1 - x) * lag, two), step_size["move"](s=bar(s), a=a1)
+    )
+
+
+@lemma
+def odds_fall() -> Stating:
+    """The step (118), for a probability of at most 1/2 whose log-odds fall by z."""
+    yield assume(0 < old, old <= R(1, 2), 0 < new, new < 1, z >= 0)
+    yield assume(new - old == (1 - new) * old * (exp(-z) - 1))
+    yield new - old <= -new * z / 2
+    p = yield proof
+    tangent = p.have(exp(-z) * (1 + z) <= 1, p.calculus(exp(-z) * exp(z) == 1), exp_sign(x=z))
+    p.qed(p.have(new * (1 - old) * (1 + z) <= old * (1 - new), tangent, p.hypotheses))
+
+
+@lemma
+def reciprocal_gains() -> Stating:
+    yield assume(c > 0, z > 0, old > 0, old * z <= 1, new * (1 + c * old) <= old)
+    yield new * (z + c) <= 1
+    p = yield proof
+    p.qed(p.hypotheses)
+
+
+least = gamma * w / 2 * t + 1 / (gamma * tau(s))
+NEAR = forall(t, 0 <= t, t < T(s), shortfall * least <= 1)
+
+
+@STEP.lemma
+def near() -> Stating:
+    """(136), without a quotient."""
+    yield assume(between(1, s, H))
+    yield NEAR
+    p = yield proof
+    p.know(small_unit)
+    p.defined(crossing["T"])
+    with p.induction(NEAR, nonnegative(s=bar(s))) as each:
+        waits = p.have(V(t, s) < tau(s), crossing["T"])
+        step = p.use(eq140_repaired["the recursion"], waits, stays_cautious)
+        behind = p.have(shortfall > 0, waits, adjoint_value)
+        later = gamma * tau(s) - V(t + 1, bar(s))
+        gain = reciprocal_gains(old=shortfall, new=later, z=least, c=gamma * w / 2)
+        p.qed(p.use(gain, step, behind, each.hypothesis, p.have(least > 0)))
+
+
+@STEP.lemma
+def initial_order() -> Stating:
+    yield assume(between(3, s, H), 0 <= t, t < T(s - 2))
+    yield [Q(t, s, a0) > Q(t, s, a2), Q(t, s, a2) - Q(t, s, a1) >= margin, margin > 0]
+    p = yield proof
+    p.know(nonnegative)
+    both = [V(t, s - j) < tau(s - j) for j in (2, 1)]
+    waits = p.have(both, crossing["T"](s=[s - 2, s - 1]), in_line(s=s - 2, k=s - 1))
+    p.qed(p.use(order_of_values, waits))

@@ -1,0 +1,314 @@
+"""Appendix E.2: the two phases of the printed proof of Lemma 17, for any policy.
+
+First a₁ takes the lead, as its rescaled probability grows by cπ̂² in each step. Then the other
+actions fade in the same way.
+"""
+
+from verify.papers.pg.theory import *
+
+from ..instances import binds
+from ..instances.stages import ADJOINT_LEADING, ADJOINT_RISING, LEADING, POLICIES_UNDER_28, RISING
+from ..lemma08_q_functions import ceilings, lemma8_i, lemma8_ii
+from .any_lead import FLOOR, beside_rivals, least_pull
+
+
+@POLICY_8.theorem(
+    "pg.eq150",
+    step_of="pg.lemma17",
+    title="After state s − 2 has crossed, a₂ is at least as good as a₀",
+    given=POLICIES_UNDER_28,
+    erratum=Erratum(
+        {"M": ROUND["M"], "pi": leaning(ROUND["M"], Fraction(1, 10))},
+        "A factor γ is missing from τ_{s−2}. (195) and Lemma 8 (vi) have it.",
+        "Harmless: the sign, which is all that is used, is right.",
+        severity="slip",
+    ),
+)
+def eq150(k: int = 0) -> Stating:
+    level = (gamma if k == 1 else gamma**k) * tau(s - 2) if k else tau(s - 2)
+    lead = gamma * p_ * (V(ANY, bar(s - 2)) - level)
+    crossed = [between(3, s, H), V(ANY, s - 2) >= tau(s - 2)]
+    yield "(150), the identity", forall(s, *crossed, Q(ANY, s, a2) - Q(ANY, s, a0) == lead)
+    yield "(150), the sign", forall(s, *crossed, lead >= 0)
+
+
+eq150_repaired = eq150.repaired(constants={"k": 1}, foil=Foil("γ² for γ", k=2), cost=3)
+
+
+@proof(eq150_repaired)
+def _(p: Derivation) -> None:
+    p.know(signs)
+    p.have("(150), the identity", bellman["primary"])
+    with p.show("(150), the sign"):
+        p.qed(adjoint_value(s=s - 2), policy["signs"](s=bar(s - 2), a=a1))
+
+
+LEAD = gamma ** (2 * s) - gamma / 4 - high
+"""The lower bound (151) on Q(s,a₁) − Q(s,a₂)."""
+g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
+y0, y1 = pi(ANY, bar(s), a0), pi(ANY, bar(s), a1)
+x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
+
+
+def ratio(row: Any, action: Any, likeliest: Any) -> Any:
+    """The rescaled policy (119)."""
+    return pi(ANY, row, action) / pi(ANY, row, likeliest)
+
+
+def exponent(row: Any, action: Any, likeliest: Any) -> Any:
+    """What one step adds to the logarithm of that ratio."""
+    return eta * (gradient(ANY, row, action) - gradient(ANY, row, likeliest))
+
+
+def change(*pair: Any) -> Any:
+    return ratio(*pair) * expm1(exponent(*pair))
+
+
+Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+
+
+@POLICY_8.theorem(
+    "pg.eq154",
+    step_of="pg.lemma17",
+    title="Above its threshold, a state moves towards a₁",
+    given=POLICIES_UNDER_28,
+    foil=Foil("π(a₁|s) ≥ 1/2", least=R(1, 2)),
+    equations=("149", "152", "153"),
+)
+def eq154(least: Real | None = None) -> Stating:
+    crossed = [between(3, s, H), V(ANY, s) >= tau(s), x0 > 0, x1 > 0, x2 > 0]
+    rest = maximum(Q0, Q2)
+    yield "(149)", forall(s, *crossed, x1 >= ((1 - gamma) / 2 if least is None else least))
+    yield "(152)", forall(s, *crossed, V(ANY, s) - rest > tau(s) - high)
+    yield "(153)", forall(s, *crossed, [Q1 > V(ANY, s), V(ANY, s) > rest])
+    yield "(154)", forall(s, *crossed, [g1 > 0, maximum(g0, g2) < 0])
+    p = yield proof
+    p.know(visited["positive"])
+    p.have("(149)", lemma8_ii)
+    p.have("(152)", ceilings["actions"])
+    with p.show("(153)") as ordered:
+        rest = p.have(maximum(Q0, Q2) <= high, ceilings["actions"])
+        p.qed(rest, ladder, beside_rivals["below"](top=high), policy["sums"])
+    with p.show("(154)"):
+        signed = p.have([A(ANY, s, a1) > 0, A(ANY, s, a0) < 0, A(ANY, s, a2) < 0], ordered)
+        p.qed([p.have(goal, signed, g) for g, goal in ((g0, g0 < 0), (g1, g1 > 0), (g2, g2 < 0))])
+
+
+PHASE = POLICY_28.narrowed(
+    bind=binds.policy_and_step_size,
+    cost=2,
+    step_of="pg.lemma17",
+    lead=r"The ratio of an action's probability to the largest is $\hat\pi$. The left side of"
+    " the recursion is what one step adds to that ratio.",
+)
+CROSSED = PHASE.narrowed(
+    assume(
+        {
+            "3 ≤ s ≤ H": between(3, s, H),
+            "π > 0": [x0 > 0, x1 > 0, x2 > 0],
+            "the state below has finished": V(ANY, bar(s - 1)) >= gamma ** (2 * s - 1) - R(1, 4),
+            "V(s) ≥ τ_s": V(ANY, s) >= tau(s),
+        }
+    )
+)
+
+
+@CROSSED.theorem(
+    "pg.eq156",
+    title="At a primary state, π̂(a₁) grows quadratically",
+    given=RISING,
+    foil=Foil("12 for 48", C=12),
+    equations=("148", "155"),
+)
+def eq156(C: int = 48) -> Stating:
+    yield assume({"(iii)": LEAD / 2 >= R(1, 16), "a₁ is not the likeliest": x1 < maximum(x0, x2)})
+    yield "(148)", Q1 >= gamma ** (2 * s) - gamma / 4
+    yield "(155)", g1 >= FLOOR * x1 * A(ANY, s, a1)
+    yield "the advantage", A(ANY, s, a1) >= LEAD / 2
+    yield "(156)", chain(FLOOR / C * (x1 / maximum(x0, x2)), FLOOR / 16 * x1, g1)
+    for top, likeliest in (a0, x0 >= x2), (a2, x2 >= x0):
+        grows = change(s, a1, top) >= eta * FLOOR / C * ratio(s, a1, top) ** 2
+        yield "the recursion", implies(likeliest, grows)
+    p = yield proof
+    p.know(least_pull["range"](s=s), policy["sums"], p.use(ahead))
+    shares = p.have([x1 <= R(1, 2), maximum(x0, x2) >= R(1, 3)], policy["sums"])
+    gain = p.have(
+        "the advantage",
+        shares,
+        ahead["(148)"],
+        ahead["rivals"],
+        beside_rivals["below"](top=high),
+        p["(iii)"],
+    )
+    pull = p.have(x1 * A(ANY, s, a1) >= x1 / 16, gain, p["(iii)"])
+    p.have("(155)", pull, least_pull["up"](a=a1, x=x1 * A(ANY, s, a1)))
+    steep = p.have(g1 >= FLOOR / 16 * x1, pull, least_pull["up"](a=a1, x=x1 / 16))
+    hat = x1 / maximum(x0, x2)
+    rescaled = p.have("(156)", steep, p.have(hat <= 3 * x1, shares))
+    for top, likeliest in (a0, x0 >= x2), (a2, x2 >= x0):
+        pair, rate = (s, a1, top), eta * FLOOR / 48
+        with p.show(implies(likeliest, change(*pair) >= rate * ratio(*pair) ** 2)):
+            own = p.have(g1 >= FLOOR / 48 * ratio(*pair), rescaled, p.have(hat == ratio(*pair)))
+            moved = p.have(exponent(*pair) >= rate * ratio(*pair), own)
+            p.qed(moved, p.use(quadratic(x=ratio(*pair), z=exponent(*pair), c=rate)))
+
+
+@CROSSED.theorem(
+    "pg.eq157",
+    title="At a primary state, the other actions fade",
+    given=LEADING,
+    foil=Foil("16 for 72", C=16),
+    lapses=(
+        Lapse(
+            "The display before (157) has π(a₂|s) in its second line, where the first has π(a₀|s).",
+            "Write π(a₀|s). The next line bounds either by 1.",
+            severity="slip",
+        ),
+    ),
+)
+def eq157(C: int = 72) -> Stating:
+    behind = -LEAD / 3 + gamma * p_
+    yield assume({"the bound −1/24": behind <= -R(1, 24), "(150)": Q2 >= Q0})
+    yield assume({"a₁ is the likeliest": x1 >= maximum(x0, x2)})
+    for a in a0, a2:
+        yield "the advantage", A(ANY, s, a) <= behind
+        yield "(157)", gradient(ANY, s, a) <= -FLOOR / C * ratio(s, a, a1)
+        yield "the recursion", change(s, a, a1) <= -eta * FLOOR / 100 * ratio(s, a, a1) ** 2
+    p = yield proof
+    p.know(within_28, signs, thresholds["range"], least_pull["range"](s=s), p.use(ahead))
+    third = p.have([x1 >= R(1, 3), x0 <= 1], policy["sums"])
+    gate = p.have(V(ANY, bar(s - 2)) - gamma * tau(s - 2) <= 1, at_most_one["V"](s=bar(s - 2)))
+    leak = p.have(
+        x0 * (Q2 - Q0) <= gamma * p_, third, p.have(Q2 - Q0 <= gamma * p_, gate, bellman["primary"])
+    )
+    lead = p.have([Q2 - Q1 <= -LEAD, LEAD > 0], p["the bound −1/24"], p.have(gamma * p_ > 0))
+    worse = p.have(x1 * (Q2 - Q1) <= -LEAD / 3, lead, third)
+    trails = p.have("the advantage", leak, worse, advantages["a2"], p["(150)"])
+    for action in a0, a2:
+        pair, rate = (s, action, a1), eta * FLOOR / 72
+        hat, lag = ratio(*pair), A(ANY, s, action)
+        size = p.have(
+            [0 < hat, hat <= 1, hat <= 3 * pi(ANY, s, action)], third, p["a₁ is the likeliest"]
+        )
+        pull = p.have(
+            pi(ANY, s, action) * lag <= -hat / 72,
+            size,
+            p.have(lag <= -R(1, 24), trails, p["the bound −1/24"]),
+        )
+        own = p.have(
+            gradient(ANY, s, action) <= -FLOOR / 72 * hat,
+            size,
+            pull,
+            least_pull["down"](a=action, x=hat / 72),
+        )
+        moved = p.have(exponent(*pair) <= -rate * hat, own)
+        fades = p.use(quadratic(x=hat, z=exponent(*pair), c=rate), size)
+        p.have(change(*pair) <= -eta * FLOOR / 100 * hat**2, moved, fades)
+
+
+ADJOINT = PHASE.narrowed(
+    assume(
+        {
+            "1 ≤ s ≤ H": between(1, s, H),
+            "π > 0": [y0 > 0, y1 > 0],
+            "V(s) ≥ γ^(2s) − 1/4": V(ANY, s) >= gamma ** (2 * s) - R(1, 4),
+            "(160)": gamma * (gamma ** (2 * s) - R(1, 4) - tau(s)) >= R(1, 8),
+        }
+    )
+)
+
+
+@ADJOINT.theorem(
+    "pg.eq159",
+    title="At an adjoint state, π̂(a₁) grows quadratically",
+    given=ADJOINT_RISING,
+    foil=Foil("6 for 16", C=6),
+)
+def eq159(C: int = 16) -> Stating:
+    yield assume({"a₀ is the likelier": y1 < y0})
+    yield "(159)", gradient(ANY, bar(s), a1) >= FLOOR / C * y1
+    yield "the recursion", change(bar(s), a1, a0) >= eta * FLOOR / 48 * (y1 / y0) ** 2
+    p = yield proof
+    p.know(signs, p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
+    pull, pair, rate = p.use(adjoint_pull), (bar(s), a1, a0), eta * FLOOR / 48
+    own = p.have("(159)", pull)
+    size = p.have([0 < y1 / y0, y1 / y0 <= 1, y1 / y0 <= 2 * y1], pull)
+    gap = gradient(ANY, bar(s), a1) - gradient(ANY, bar(s), a0)
+    moved = p.have(
+        exponent(*pair) >= rate * (y1 / y0), p.have(gap >= FLOOR / 48 * (y1 / y0), own, size, pull)
+    )
+    p.qed(moved, p.use(quadratic(x=y1 / y0, z=exponent(*pair), c=rate), size))
+
+
+@ADJOINT.theorem(
+    "pg.eq162",
+    title="At an adjoint state, a₀ fades",
+    given=ADJOINT_LEADING,
+    foil=Foil("6 for 70", C=6),
+)
+def eq162(C: int = 70) -> Stating:
+    yield assume({"a₁ is the likelier": y1 >= y0})
+    yield "the gradient", gradient(ANY, bar(s), a0) <= -FLOOR / 48 * (y0 / y1)
+    yield "(162)", change(bar(s), a0, a1) <= -eta * FLOOR / C * (y0 / y1) ** 2
+    p = yield proof
+    p.know(signs, p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
+    pull, pair, rate = p.use(adjoint_pull), (bar(s), a0, a1), eta * FLOOR / 48
+    size = p.have([0 < y0 / y1, y0 / y1 <= 1, y0 / y1 <= 4 * y0 * y1], pull)
+    own = p.have("the gradient", pull, size)
+    moved = p.have(exponent(*pair) <= -rate * (y0 / y1), own, size, pull)
+    p.qed(moved, p.use(quadratic(x=y0 / y1, z=exponent(*pair), c=rate), size))
+
+
+x, z, c = map(real, "xzc")
+
+
+@lemma
+def quadratic() -> Stating:
+    """A ratio x whose logarithm moves by z."""
+    yield assume(0 < x, x <= 1, 0 < c, c <= R(1, 2))
+    yield "grows", implies(z >= c * x, x * expm1(z) >= c * x**2)
+    yield "fades", implies(z <= -c * x, x * expm1(z) <= -R("0.72") * c * x**2)
+    p = yield proof
+    p.have("grows", exp_sign(x=z))
+    y = c * x
+    small = p.have([0 < y, y <= R(1, 2)])
+    chord = p.use(below_chord(z=y), small)
+    p.have("fades", chord, exp_increases(x=z, y=-y))
+
+
+@lemma
+def below_chord() -> Stating:
+    yield assume(0 < z, z <= R(1, 2))
+    yield exp(-z) <= 1 - R("0.72") * z
+    p = yield proof
+    p.calculus(exp(-z) <= 1 - R("0.72") * z, 0 < z, z <= R(1, 2))
+
+
+@CROSSED.lemma
+def ahead() -> Stating:
+    yield "(148)", Q1 >= gamma ** (2 * s) - gamma / 4
+    yield "rivals", [Q0 <= high, Q2 <= high]
+    yield "(154)", [g1 > 0, g0 < 0, g2 < 0]
+    p = yield proof
+    p.know(within_28)
+    power = p.calculus(gamma * gamma ** (2 * s - 1) == gamma ** (2 * s), UNIT)
+    p.have("(148)", power, p["the state below has finished"], lemma8_i["(47b)"])
+    p.have("rivals", ceilings["actions"])
+    p.have("(154)", eq154["(154)"], p["π > 0"], p["V(s) ≥ τ_s"])
+
+
+@ADJOINT.lemma
+def adjoint_pull() -> Stating:
+    up, down = gradient(ANY, bar(s), a1), gradient(ANY, bar(s), a0)
+    yield [up >= FLOOR * y0 * y1 / 8, down == -up, y0 + y1 == 1]
+    p = yield proof
+    p.defined(signs)
+    lead = Q(ANY, bar(s), a1) - Q(ANY, bar(s), a0)
+    eighth = p.have(lead >= R(1, 8), bellman["adjoint"], p["(160)"], p["V(s) ≥ γ^(2s) − 1/4"])
+    pull = p.have(y1 * A(ANY, bar(s), a1) >= y0 * y1 / 8, eighth, advantages["two"](s=bar(s)))
+    up = p.have(
+        gradient(ANY, bar(s), a1) >= FLOOR * y0 * y1 / 8,
+        pull,
+        least_pull["up"](s=bar(s), a=a1, x=y0 * y1 / 8),
+    )
+    p.qed(up, gradients["two"](s=bar(s)), policy["sums"](s=bar(s)))

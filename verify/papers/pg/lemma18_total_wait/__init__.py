@@ -1,1 +1,0 @@
-"""Lemma 18: its statement, and the steps of its proof."""

@@ -1,0 +1,171 @@
+"""Theorem 2: the time for each state to reach the value 1/2."""
+
+from collections.abc import Mapping
+
+from verify import HardMDP
+from verify.arithmetic.formula import tracing
+from verify.papers.pg.theory import *
+
+from .eq43_induction import (
+    C_1,
+    C_2,
+    EQ42,
+    UNIVERSAL,
+    WITH_CONSTANTS,
+    B,
+    eq43_repaired,
+    exponents,
+    large,
+    q,
+    small_constants,
+    standing,
+)
+from .instances import binds
+from .instances.binds import enclosed_at_buffers, measure
+
+
+@define("c_1")
+def c_1() -> Any:
+    return C_1 / C_2
+
+
+@define("c_2")
+def c_2() -> Any:
+    return C_2**3
+
+
+def bound_41(s: Any) -> Formula:
+    """The right side of (41) as printed. The repair has it at s − 1."""
+    return c_1() * N ** R(2, 3) / eta * (c_2() * N) ** (R(1, 3) * R(3, 2) ** floor(s / 2))
+
+
+@RUN_28.theorem(
+    "pg.theorem2",
+    title="The time for each state to reach the value 1/2",
+    bind=enclosed_at_buffers,
+    reading="The paper prints (41) with some universal c_1, c_2 and c_3, and names none."
+    f" {UNIVERSAL} The n of (41) is η. No range is printed for s. We take"
+    " 1 ≤ s ≤ H, since the proof derives (41) from (43), and proves that from s = 1 on.",
+    given=states(1),
+    erratum=Erratum(
+        {
+            "M": HardMDP(
+                Fraction("0.99"), 3, 10**200, 10**197, 10**192, 10**198, Fraction(1, 2500)
+            ),
+            "eta": Fraction(1, 10**5),
+            "s": 2,
+        },
+        "At s = 2 the bound grows as |S|^(7/6), but a buffer reaches the value 1/2 in O(|S|/η)"
+        " steps. So any choice of constants fails for a large enough |S|. The exponent"
+        " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋. For odd s the two agree.",
+        "The theorem holds with ⌊(s−1)/2⌋. Beyond s = 3 its proof also needs c_h ≤ 1/20. Theorem 1"
+        " survives.",
+        cause=EXPONENT_41,
+    ),
+    lapses=(
+        Lapse(
+            "For even s ≥ 4 the printed bound does not follow from (42) and (43). We have no"
+            " counterexample there.",
+            cause=EXPONENT_41,
+        ),
+    ),
+    equations=("41",),
+    method="The time is enclosed by a bound on each step at a buffer, with no use of the flow.",
+)
+def theorem2() -> Stating:
+    yield from standing(1, tight=False)
+    yield "(41)", time(s, R(1, 2)) >= bound_41(s)
+
+
+def _census() -> Mapping[str, Real]:
+    """How many pairs of a fixed instance and a state s ≥ 4 meet each hypothesis."""
+    pairs = [{**run, "s": k} for run in FIXED.values() for k in range(4, run["M"].H + 1)]
+    with tracing():
+        conditions = {
+            "in all": s >= 4,
+            "with (35)": eq35a(s) & eq143(),
+            "with (37)": eq37(s),
+            "with (42)": EQ42.parts["(42)"],
+            "where (41) exceeds |S|/η": bound_41(s - 1) > N / eta,
+        }
+    return {
+        f"fixed cases with s ≥ 4 {name}": R(sum(measure(x, **pair) for pair in pairs))
+        for name, x in conditions.items()
+    }
+
+
+def _theorem2(lag: Real | int = 1) -> Stating:
+    yield from standing(1, tight=True)
+    yield "(41)", time(s, R(1, 2)) >= bound_41(s - lag)
+    p = yield proof
+    p.know(signs, within_28, small_constants)
+    half, base = time(s, R(1, 2)), C_2 * N ** R(1, 3)
+    arrives = up_to_half(level=R(1, 2))
+    later = p.have(half >= T(s), arrives, crossing["T"](t=half), thresholds["range"])
+    eq43 = p.have(T(s) >= C_1 * N / eta * B ** (q(s) - 1), eq43_repaired, B, q(s))
+    least = p.have(q(s) >= 1, exponents["least"])
+    smaller = p.have(B >= base, p.use(without_horizon, large["the size"]), B)
+    first = p.calculus(
+        B ** (q(s) - 1) >= base ** (q(s) - 1), C_2 > 0, N > 0, smaller, least, name="(i)"
+    )
+    second = p.use(form_repaired(C_2=C_2, q=q(s)), least, name="(ii)")
+    p.qed(later, eq43, first, second, q(s))
+    p.defined(arrives)
+
+
+theorem2_repaired = theorem2.repaired(
+    _theorem2,
+    bind=binds.flow,
+    reading=f"{UNIVERSAL} The bound grows with s only once c_2|S| > 1, which takes |S| > 10⁹⁸.",
+    foil=Foil("⌊s/2⌋ for ⌊(s−1)/2⌋, as printed", lag=0),
+    figures=_census,
+    method=TIMES,
+)
+_N = r"|\mathcal{S}|"
+STEP = POLICY.narrowed(step_of="pg.theorem2")
+
+
+@STEP.step(
+    "pg.theorem2.step1",
+    title="The horizon leaves the base",
+    lead="Step (i).",
+    over=PRINTED | {"N": reals(ge=lambda gamma: 1 / (1 - gamma) ** 6, tex=_N)},
+)
+def without_horizon(gamma: Real, N: Real) -> Conclusions:
+    yield "(i)", (1 - gamma) ** 4 * N >= N ** R(1, 3)
+
+
+_FORM = WITH_CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
+
+
+@STEP.step(
+    "pg.theorem2.step2",
+    title="From (43) to (41)",
+    lead="Step (ii) for even $s$, where $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ and so"
+    " $1.5^{\\lfloor s/2 \\rfloor} = 3q/2$. The common factor $C_1/\\eta$ is left out.",
+    over=_FORM,
+    erratum=Erratum(
+        {"C_2": Fraction(1, 10**34), "N": 10**120, "q": 1},
+        "The two sides are equal with the same floor in both. With ⌊s/2⌋, the right side is the"
+        " larger for every even s once c_2|S| > 1.",
+        "(41) holds with ⌊(s−1)/2⌋.",
+        cause=EXPONENT_41,
+    ),
+)
+def form(C_2: Real, N: Real, q: Real) -> Conclusions:
+    yield (
+        "(ii)",
+        N * (C_2 * N ** R(1, 3)) ** (q - 1) >= N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 2),
+    )
+
+
+def _form(C_2: Real, N: Real, q: Real) -> Conclusions:
+    right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 3)
+    yield "(ii)", equal(N * (C_2 * N ** R(1, 3)) ** (q - 1) / right, 1)
+
+
+form_repaired = form.repaired(
+    lead="Step (ii), with $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ on both sides, is an identity.",
+    conclusions=_form,
+    cost=4,
+)

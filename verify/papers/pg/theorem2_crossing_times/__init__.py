@@ -1,1 +1,0 @@
-"""Theorem 2: its statement, and the steps of its proof."""

@@ -1,0 +1,112 @@
+"""Small facts about the constants of the hard MDP."""
+
+from verify.papers.pg.model import *
+
+from .settings import POLICY
+
+UNIT = [0 < gamma, gamma < 1]
+"""The range of γ, as ``calculus`` is given it."""
+high = gamma ** R(1, 2) * tau(s)
+
+
+@POLICY.lemma
+def signs() -> Stating:
+    yield [c_m > 0, c_b1 > 0, c_b2 > 0, c_h > 0, p_ > 0, N > 0, m >= 1, n1 >= 1, n2 >= 1]
+    p = yield proof
+    p.know(p.have([N > 0, m >= 1, n1 >= 1, n2 >= 1], p["the partition (10) fits"]))
+    p.qed(c_m, c_b1, c_b2, c_h)
+
+
+@POLICY.lemma
+def sizes() -> Stating:
+    """(11)–(13), without a quotient."""
+    yield "m", m == c_m * (1 - gamma) * N
+    yield "n1", n1 == c_b1 * (1 - gamma) * N
+    yield "n2", n2 == c_b2 * (1 - gamma) * N
+    p = yield proof
+    p.know(signs)
+    for label, share in ("m", c_m), ("n1", c_b1), ("n2", c_b2):
+        p.have(label, share)
+
+
+@POLICY.lemma
+def within_28() -> Stating:
+    """(28) gives the hypotheses of Lemmas 1, 8, 13 and 16."""
+    yield EQ28
+    yield "Lemma 1", gamma ** (2 * H) >= R(2, 3)
+    yield "Lemma 8", [gamma ** (2 * H) >= R(1, 2), c_p <= R(1, 6)]
+    yield "η", [eta <= (1 - gamma) / 2, eta <= (1 - gamma) / 6]
+    p = yield proof
+    short = p.have(H < R("0.19") / (1 - gamma), c_h)
+    power = p.calculus(gamma ** (2 * H) >= R(2, 3), R("0.96") < gamma, gamma < 1, H >= 3, short)
+    p.qed(power)
+
+
+@POLICY.lemma
+def depth() -> Stating:
+    """The range of the scalar steps under (28)."""
+    yield EQ28
+    yield "H", H < R("0.19") / (1 - gamma)
+    yield "s", forall(s, s <= H, s < R("0.19") / (1 - gamma))
+    yield "buffers", [c_b1 <= R(1, 79776) * c_m, 8 * c_m <= c_b2, c_b2 <= 15 * c_m]
+    yield "power", forall(s, s <= H, gamma ** (2 * s) >= R(2, 3))
+    yield "τ", forall(s, s <= H, tau(s) >= R("0.43"))
+    p = yield proof
+    p.know(signs)
+    p.have("s", p.have("H", c_h))
+    p.have("buffers")
+    with p.show("power") as powers:
+        p.qed(p.calculus(gamma ** (2 * H) <= gamma ** (2 * s), UNIT, s <= H), within_28)
+    with p.show("τ"):
+        y = gamma ** (R(2, 3) * s)
+        p.qed(p.calculus(y**3 == gamma ** (2 * s), UNIT), powers)
+
+
+@POLICY.lemma
+def thresholds() -> Stating:
+    yield "range", forall(s, s >= 1, [0 < tau(s), tau(s) < R(1, 2)])
+    yield "falling", forall(s, [gamma * tau(s - 1) < tau(s), tau(s) < tau(s - 1)])
+    yield "ratio", forall(s, tau(s) == gamma ** R(2, 3) * tau(s - 1))
+    yield "r", forall(s, r(s) == gamma ** R(3, 2) * tau(s - 1))
+    p = yield proof
+    with p.show("range"):
+        p.calculus([0 < tau(s), tau(s) < R(1, 2)], UNIT, s >= 1)
+    for label in "falling", "ratio", "r":
+        with p.show(label) as fact:
+            p.calculus(fact.goal, UNIT)
+
+
+@POLICY.lemma
+def ladder() -> Stating:
+    """The rungs between which the values of a state lie."""
+    yield HALF
+    rungs = [high < tau(s), tau(s) < R(1, 2), R(1, 2) <= gamma ** (2 * s), gamma ** (2 * s) < 1]
+    yield forall(s, between(1, s, H), rungs)
+    p = yield proof
+    with p.show(""):
+        below = p.calculus([high < tau(s), tau(s) < R(1, 2), gamma ** (2 * s) < 1], UNIT, s >= 1)
+        deeper = p.calculus(gamma ** (2 * H) <= gamma ** (2 * s), UNIT, s >= 1, H >= s)
+        p.qed(below, deeper)
+
+
+@POLICY.lemma
+def shallow() -> Stating:
+    """The range of the scalar steps under the hypotheses of Lemma 8."""
+    yield HALF
+    yield forall(s, between(3, s, H), [R("0.89") < gamma, s <= R("0.35") / (1 - gamma)])
+    p = yield proof
+    with p.show(""):
+        half = p.have(gamma ** (2 * s) >= R(1, 2), ladder)
+        logs = p.calculus(-2 * s * log(gamma) <= log(2), UNIT, s >= 3, half)
+        slope = p.calculus([-log(gamma) >= 1 - gamma, log(2) < R("0.7")], UNIT)
+        third = p.have(-6 * log(gamma) <= log(2), logs, slope)
+        p.qed(p.calculus(R("0.89") < gamma, UNIT, third), logs, slope)
+
+
+@POLICY.lemma
+def small_unit() -> Stating:
+    yield EQ28
+    yield [0 < w, w <= R(1, 3000), eta <= R(1, 3000)]
+    p = yield proof
+    p.know(signs)
+    p.qed(p.have(eta <= R(1, 3000), p["0 < η < (1−γ)²/5"]), w)
