@@ -164,7 +164,7 @@ def _eq220(C: Real | int = 56) -> Stating:
         p.qed(factor, w)
 
 
-eq220_repaired = eq220.repaired(_eq220, foil=Foil("0.9 for 56", C=R("0.9")))
+eq220_repaired = eq220.repaired(_eq220, setting=STEP, foil=Foil("0.9 for 56", C=R("0.9")))
 
 
 def _recovery(rate: Any) -> Any:
