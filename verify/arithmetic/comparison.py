@@ -57,6 +57,15 @@ class Comparison:
         return False if false(self.lhs.value, self.rhs.value) else None
 
     @property
+    def known(self) -> bool:
+        return self.truth is not None
+
+    @property
+    def fails(self) -> bool:
+        """Whether it is certainly false."""
+        return self.truth is False
+
+    @property
     def strict(self) -> bool:
         return self.relation in "<>≠"
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 import numbers
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, reduce
@@ -226,6 +226,17 @@ class Comparisons(Comparison):
             return abs(gap) > doubt if self.strict else abs(gap) <= doubt
         return gap > doubt if self.strict else gap >= -doubt
 
+    def mask(self) -> Any:
+        """The lanes in which it holds."""
+        return self.holds(*self.gaps())
+
+    known = True
+
+    @property
+    def fails(self) -> bool:
+        """Whether it is false in every lane. None drops out."""
+        return not anywhere(self)
+
     @property
     def truth(self) -> bool:
         gap, doubt = self.gaps()
@@ -246,15 +257,45 @@ def anywhere(condition: Any) -> bool:
     """Whether the condition holds; for lanes, whether it does in any. No lane drops out."""
     if type(condition) is not Comparisons:
         return bool(condition)
-    return bool((condition.holds(*condition.gaps()) & _ROUND.get().alive).any())
+    return bool((condition.mask() & _ROUND.get().alive).any())
 
 
 def where(condition: Any, a: Any, b: Any) -> Any:
     """``a if condition else b``, lane by lane."""
     if type(condition) is not Comparisons:
         return a if condition else b
-    chosen = _doubled(condition.holds(*condition.gaps()))
-    return Lanes(_ROUND.get().np.where(chosen, _floats(a), _floats(b)))
+    return _selected(condition.mask(), a, b)
+
+
+def _selected(mask: Any, a: Any, b: Any) -> Lanes:
+    return Lanes(_ROUND.get().np.where(_doubled(mask), _floats(a), _floats(b)))
+
+
+def holding(comparisons: Iterable[Any]) -> Any:
+    """The lanes, of those still alive, in which all the comparisons hold."""
+    masks = (c.mask() if type(c) is Comparisons else bool(c) for c in comparisons)
+    return reduce(operator.and_, masks, _ROUND.get().alive)
+
+
+def confined(comparison: Any, mask: Any) -> Any:
+    """The comparison in the lanes of ``mask``, and a truism in the others."""
+    if not (_ROUND.get().alive & ~mask).any():
+        return comparison
+    relation = comparison.relation
+    lhs = _selected(mask, comparison.lhs, int(relation == ">"))
+    return Comparisons(lhs, relation, _selected(mask, comparison.rhs, int(relation in "<≠")))
+
+
+def taken(value: Callable[[int], Any], k: Lanes) -> Any:
+    """``value(k)``, where k differs from lane to lane. If that is no number, lanes must follow."""
+    round = _ROUND.get()
+    lanes = k.value[: round.width]
+    first, *others = round.np.unique(lanes[round.alive & (lanes % 1 == 0)]).tolist()
+    if _floats(found := value(int(first))) is None:
+        return value(operator.index(k))
+    for index in others:
+        found = _selected(lanes == index, value(int(index)), found)
+    return found
 
 
 def argmax(items: Sequence[Any]) -> Any:
@@ -277,18 +318,25 @@ def filed(x: Any, k: Any, keys: Sequence[Any]) -> dict[Any, Any]:
     """``{keys[k]: x}``. For lanes there is an entry to each key taken, which is 0 in the others."""
     if type(k) is not Lanes:
         return {keys[k]: x}
-    round, taken = _ROUND.get(), defaultdict(list)
+    round, named = _ROUND.get(), defaultdict(list)
     indices = k.value.astype(int)
     for index in round.np.bincount(indices).nonzero()[0].tolist():
-        taken[keys[index]].append(index)
-    masks = round.np.zeros((len(taken), len(keys)))
-    for mask, own in zip(masks, taken.values()):
+        named[keys[index]].append(index)
+    masks = round.np.zeros((len(named), len(keys)))
+    for mask, own in zip(masks, named.values()):
         mask[own] = 1
-    round.sums += 4 + 2 * len(taken)
-    return dict(zip(taken, map(Lanes, masks.take(indices, 1) * _floats(x))))
+    round.sums += 4 + 2 * len(named)
+    return dict(zip(named, map(Lanes, masks.take(indices, 1) * _floats(x))))
 
 
 def pivot(column: Sequence[Any]) -> int:
-    """The place of the entry that is farthest from 0 in the leading lane."""
-    leader = _ROUND.get().leader
-    return argmax([abs(x.value[leader] if type(x) is Lanes else float(x)) for x in column])
+    """The place of the first entry that is seldom 0. A poor choice shows in the shadows."""
+    round = _ROUND.get()
+    counts = []
+    for x in map(_floats, column):
+        counts.append(
+            round.np.count_nonzero(x) if type(x) is not float else 2 * round.width * bool(x)
+        )
+        if counts[-1] > 1.9 * round.width:
+            break
+    return argmax(counts)

@@ -220,6 +220,28 @@ class Scale:
 Axis = Steps | Scale
 
 
+@dataclass(frozen=True, eq=False)
+class Span:
+    """A range with an end that differs from lane to lane. None is no bound."""
+
+    low: Any
+    high: Any
+    open_low: bool = False
+    open_high: bool = False
+
+    @property
+    def axis(self) -> Scale:
+        """The shares of the way from end to end, or the distances from the one end."""
+        if self.low is None or self.high is None:
+            return between(0, None)
+        return between(0, 1, self.open_low, self.open_high)
+
+    def at(self, x: Any) -> Any:
+        if self.low is None or self.high is None:
+            return self.high - x if self.low is None else self.low + x
+        return self.low + x * (self.high - self.low)
+
+
 def _along(knots: Sequence[tuple[float, float]], x: float) -> float:
     """Linear interpolation, constant beyond the knots."""
     x0, y0 = knots[0]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from verify.arithmetic import InputError, exact
 from verify.arithmetic.lanes import laned, where
-from verify.arithmetic.scales import Arm, Axis, Scale, between
+from verify.arithmetic.scales import Arm, Axis, Scale, Span, between
 
 T = TypeVar("T")
 
@@ -58,16 +58,22 @@ def _one(picker: Picker, axis: Axis) -> Any:
     return picker.pick(axis)
 
 
-def along(axis: Axis) -> st.SearchStrategy[Any]:
+def along(axis: Axis | Span) -> st.SearchStrategy[Any]:
     """The values of one axis."""
     return picked(_one, axis)
 
 
-@lru_cache(4096, typed=True)
 def rationals(
     low: object, high: object, *, open_low: bool = False, open_high: bool = False
 ) -> st.SearchStrategy[Fraction]:
     """Rationals in [low, high]: each closed end, and points as near as 10⁻¹² to an end or to 0."""
+    if laned(low, high):
+        return along(Span(low, high, open_low, open_high))
+    return _rationals(low, high, open_low, open_high)
+
+
+@lru_cache(4096, typed=True)
+def _rationals(low: object, high: object, open_low: bool, open_high: bool) -> Any:
     start, stop = exact(low), exact(high)
     if start > stop or (start == stop and (open_low or open_high)):
         raise InputError(f"there is no rational from {start} to {stop}")

@@ -138,8 +138,7 @@ def judge(
         tie_digits = working // 2 if doubling == last else 0
         try:
             with precision(working), checked_roots(tie_digits):
-                symbols = _converted({**instance, **claim.constants})
-                symbols |= {GROWN: True} if isinstance(instance, Grown) else {}
+                symbols = symbols_of(claim, instance)
                 outcome = _attempt(inquiry or Inquiry(claim), symbols, tie_digits, scout)
                 outcome.digits = working
                 return outcome
@@ -164,7 +163,9 @@ def explain(error: BaseException, claim: Claim) -> str:
     return f"{type(error).__name__} at {Path(file).name}:{line}: {error}"
 
 
-def _converted(symbols: dict[str, Any]) -> dict[str, Any]:
+def symbols_of(claim: Claim, instance: Instance) -> dict[str, Any]:
+    """What the body and the hypotheses are given."""
+    symbols = {**instance, **claim.constants, **({GROWN: True} if type(instance) is Grown else {})}
     for name, value in symbols.items():
         try:
             symbols[name] = convert(value, Real)

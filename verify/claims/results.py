@@ -40,6 +40,8 @@ class Case:
     """The symbols, and parts such as ``M.q``, that the claim did not read."""
     draws: str = ""
     """The draws that give this instance, as a corpus keeps them."""
+    constants: dict[str, str] = field(default_factory=dict)
+    """For a counterexample, the values of the claim's keyword constants."""
 
     def __repr__(self) -> str:
         return f"<Case {self.comparison}>"
@@ -105,6 +107,10 @@ class Result:
     """What the machine-checked argument assumes without proof, or None if there is no argument."""
     evaluations: int = 0
     """How many instances the search looked at, repeats included."""
+    lanes: int = 0
+    """How many of those ran in lanes of floats. Such ones only steer the search."""
+    obstacle: str = ""
+    """If lanes were tried and none ran, the reason."""
     unsettled: int = 0
     """How many instances of the climb were left out, since no precision settled them."""
     searched: dict[str, list[str]] = field(default_factory=dict)
@@ -118,6 +124,11 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<Result {self.id}: {self.verdict}, {self.evidence}>"
+
+    @property
+    def path(self) -> str:
+        """How the search climbed: in ``lanes``, or on ``exact`` instances only."""
+        return "lanes" if self.lanes else "exact"
 
     @property
     def main_slack(self) -> Slack | None:
@@ -146,6 +157,7 @@ class Result:
             "slack": slack and slack.value,
             "slack_kind": slack and slack.kind,
             "main_slack": self.main_slack and self.main_slack.value,
+            "path": self.path,
             "as_recorded": self.as_recorded,
         }
 
@@ -201,6 +213,7 @@ def merge(shards: Sequence[Result], expected: int) -> Result:
         slacks=slacks,
         measured=measured,
         evaluations=sum(shard.evaluations for shard in shards),
+        lanes=sum(shard.lanes for shard in shards),
         unsettled=sum(shard.unsettled for shard in shards),
         searched=searched,
         empty=empty,

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
 from verify.arithmetic.formula import Node
+from verify.arithmetic.lanes import Comparisons, confined, holding, in_round, laned, taken, where
 from verify.logic.anchored import RELATIONS, Anchored, compared, plain
 from verify.logic.kernel.terms import Vector, exact, free, remembered, sort, unfolded
 from verify.logic.printing.tex import tex
@@ -122,8 +123,8 @@ def indexed(data: Any, name: str = "a sequence") -> Callable[..., Any]:
 
 def as_key(x: Any) -> int | Fraction:
     """An argument of a family, as a table holds it."""
-    if type(x) is int:
-        return x
+    if type(x) is int or laned(x):
+        return operator.index(x)
     if not (x := Real(plain(x))).is_rational:
         raise Beyond(f"no table has a term at {x}")
     return _literal(x)
@@ -222,7 +223,7 @@ class Valuation:
     def _computed(self, x: Node) -> Any:
         match x.form:
             case "apply" | "defined", head, *args if head in self.model:
-                return indexed(self.model[head], head.name)(*map(self.value, args))
+                return self._term(indexed(self.model[head], head.name), args)
             case "apply" | "defined", *_ if x in self.model:
                 return self.model[x]
             case "apply", Part() as head, *args if head.whole in self.model:
@@ -235,10 +236,10 @@ class Valuation:
             case "defined", *_:
                 return self.value(unfolded(x))
             case "if", condition, a, b:
-                return self.value(a if self.holds(condition) else b)
+                return self._either(condition, a, b)
             case "entry", a, i:
                 named = a.op in ("symbol", "apply")
-                return indexed(self.value(a), name_of(a) if named else "a vector")(self.value(i))
+                return self._term(indexed(self.value(a), name_of(a) if named else "a vector"), [i])
             case "vector", i, body:
                 inner = Valuation(self.model, self.values)
                 inner._known = self._known
@@ -265,6 +266,22 @@ class Valuation:
                 raise Beyond(f"${tex(x)}$ was not reached")
         return _applied(x, _OPERATIONS[x.op], [*map(self.value, x.args)])
 
+    def _term(self, family: Callable[..., Any], args: Sequence[Any]) -> Any:
+        values = [*map(self.value, args)]
+        for n, k in enumerate(values) if laned(*values) else ():
+            if laned(k) and sort(args[n]) == "integer":
+                return taken(lambda j: self._term(family, [*args[:n], j, *args[n + 1 :]]), k)  # noqa: B023
+        return family(*values)
+
+    def _either(self, condition: Node, a: Any, b: Any) -> Any:
+        """Lanes may need both values. If one cannot be computed, they all go one way."""
+        if in_round() and condition.op in RELATIONS:
+            comparison = self._compared(condition.args[0], condition.op, condition.args[1])
+            with contextlib.suppress(ArithmeticError):
+                if isinstance(comparison, Comparisons):
+                    return where(comparison, self.value(a), self.value(b))
+        return self.value(a if self.holds(condition) else b)
+
     def _range(self, x: Node, start: int, stop: int) -> range:
         if stop - start > min(self.room, 10 * LONGEST):
             raise Beyond(f"${tex(x)}$ has too many terms to compute")
@@ -281,6 +298,13 @@ class Valuation:
 
     def _where(self, condition: Node, consequence: Callable[[], Iterable[Check]]) -> list[Check]:
         """Where a condition cannot be told, it is enough that its consequence holds."""
+        if in_round() and (relations := _relations(condition)) is not None:
+            lanes = holding([])
+            for r in relations:
+                lanes = lanes & holding([self._compared(r.args[0], r.op, r.args[1])])
+                if not lanes.any():
+                    return []
+            return [(confined(comparison, lanes), at) for comparison, at in consequence()]
         try:
             met = self.holds(condition)
         except Beyond:
@@ -296,7 +320,7 @@ class Valuation:
         start = len(trusted or ())
         cases, whole = self._cases(x, true, place)
         for check in each_of(cases):
-            stands &= check[0].truth is not False
+            stands &= trusted is None or whole or not check[0].fails
             yield check
         if trusted is not None and stands and not whole:
             trusted[start:] = [Trusted(x if true else ~x, self.values)]  # type: ignore[operator]
@@ -316,7 +340,7 @@ class Valuation:
         finally:
             self._trusted = outer
         searched = getattr(self.model.get(x.args[0]), "complete", x.args[0] not in self.model)
-        if not (whole and searched) and any(comparison.truth is False for comparison, _ in found):
+        if not (whole and searched) and any(comparison.fails for comparison, _ in found):
             raise Unfound(f"no {name_of(x.args[0])} was found among the points that were tried")
         return found
 
@@ -351,7 +375,7 @@ class Valuation:
             excused = special and offered.excuses(point)
             try:
                 found, met = self._case(x, true, place, point), True
-                told = [check for check in found if not excused or check[0].truth is not None]
+                told = [check for check in found if not excused or check[0].known]
                 # A witness needs all its comparisons, so none of them is left out.
                 yield told if every else found
             except Outside as error:
@@ -401,7 +425,7 @@ class Valuation:
         for point in points:
             with contextlib.suppress(Undecided):
                 found = self._case(x, true, place, point, min(self.room, _FOLLOWED))
-                if all(c.truth is not None or _is_tie(c) for c, _ in found):
+                if all(c.known or _is_tie(c) for c, _ in found):
                     yield found
 
     def _remaining(self, x: Node, true: bool, place: str) -> list[Check]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from verify.arithmetic import Real
 from verify.arithmetic.formula import Node
+from verify.arithmetic.lanes import laned
 from verify.logic.anchored import plain
 from verify.logic.kernel.terms import free, parts, remembered, sort, unfolded
 from verify.logic.structures import Decided
@@ -63,8 +64,10 @@ def reads_a_sequence(x: Any) -> bool:
 def spread(anchors: list[Any], *, whole: bool) -> list[Any]:
     """A sample of a range that cannot be counted through: points at and between the anchors, and
     around them at every scale. The quantifier's own conditions then pick among them."""
-    known = sorted({_rational(x) for x in map(Real, map(plain, anchors)) if _is_modest(x)})
-    return _around(tuple(known), whole)
+    numbers = [Real(plain(x)) for x in anchors]
+    known = sorted({_rational(x) for x in numbers if not laned(x) and _is_modest(x)})
+    moving = [x + gap for x in numbers if laned(x) and not whole for gap in _around((0,), False)]
+    return [*_around(tuple(known), whole), *moving]
 
 
 @lru_cache(256)

@@ -75,6 +75,8 @@ def paragraph(text: str) -> list[str]:
 def finding(case: Case, truth: str) -> list[str]:
     """What the claim used of an instance, in the paper's symbols; then both sides, by name."""
     lines = describe(used(case.instance, case.unused), "  ")
+    if case.constants:
+        lines.append(f"  with {', '.join(describe(case.constants))}")
     if case.comparison:
         where = " at ".join(filter(None, [case.label, case.place])) or "the conclusion"
         lines.append(f"  {where} is {truth}: {case.comparison}")
@@ -90,8 +92,10 @@ def search(result: Result) -> list[str]:
     if result.evaluations < 2:
         return []
     ranges = [span(name, *ends) for name, ends in result.searched.items()]
-    count = f"{result.evaluations} evaluations; {result.instances} instances met the hypotheses"
-    return paragraph(f"Searched: {count}{', with ' * bool(ranges)}{', '.join(ranges)}")
+    path = f"{result.lanes} of them in lanes" if result.lanes else "all exact"
+    count = f"{result.evaluations} evaluations, {path}; {result.instances} instances met the "
+    lines = paragraph(f"Searched: {count}hypotheses{', with ' * bool(ranges)}{', '.join(ranges)}")
+    return lines + (paragraph(f"Not in lanes: {result.obstacle}") if result.obstacle else [])
 
 
 def _slack(label: str, slack: Slack) -> str:

@@ -248,6 +248,8 @@ def _summary(search: Search, shard: int) -> Result:
         slacks=search.slacks,
         measured=search.measured,
         evaluations=search.evaluations,
+        lanes=search.lanes,
+        obstacle="" if search.lanes else search.obstacle,
         unsettled=search.unsettled,
         searched=search.searched,
         main=search.main,

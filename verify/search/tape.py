@@ -94,6 +94,8 @@ class Source:
         )
         self.tape = Tape()
         self.touched = {key[:n] for key in self.changes for n in range(1, len(key) + 1)}
+        self.wanted: Mapping[Key, Any] = {}
+        """For some of the changed draws, a value to come near in the place of a place."""
         self.script: dict[Key, list[float]] = {}
         self.nested = 0
         """How many strategies were drawn from. One that builds another counts for several."""
@@ -155,6 +157,8 @@ class Picker:
         if draw is None or key in source.changes or draw.axis is not axis:
             scripted = source.script.get(name)
             place = source.changes.get(key, scripted.pop() if scripted else draw and draw.place)
+            if key in source.wanted:
+                place = axis.place(source.wanted[key])
             if place is None:
                 place = source.fresh(axis, name)
             draw = Draw(axis, place, axis.value(place), name, source.site)

@@ -67,11 +67,10 @@ class Trials:
         if self.work <= 0 or self.evaluations <= 0:
             raise Reached
         self.evaluations -= 1
-        return self.judged(style, old, changes)
+        return self.judged(Source(self.random, style, old, {**(changes or {}), **self.pinned}))
 
-    def judged(self, style: Style, old: Tape | None, changes: Places | None) -> Point | None:
+    def judged(self, source: Source) -> Point | None:
         """A trial that is made even if the budget is spent."""
-        source = Source(self.random, style, old, {**(changes or {}), **self.pinned})
         point = self.evaluate(source, self.look)
         self._pay(source.tape, point)
         if point and self.goal(point):
@@ -89,15 +88,19 @@ class Trials:
         return Point(source.tape, instance, outcome)
 
     def _pay(self, tape: Tape, point: Point | None) -> None:
+        price = self.price(tape, bool(point and point.outcome.status != "unmet"))
+        self.work -= _OVERHEAD + price * (cost.weight(point.outcome) if point else 1)
+
+    def price(self, tape: Tape, met: bool = True) -> int:
         """Tapes of about one length, with one kind of outcome, are taken to cost about the same."""
-        kind = (len(tape) ** 2).bit_length() * 2 + bool(point and point.outcome.status != "unmet")
+        kind = (len(tape) ** 2).bit_length() * 2 + met
         price, uses = self._prices.get(kind, (0, 0))
         if uses % _METERED == 0 or uses in (5, 25):
             counted = self._metered(tape)
             price = (price + counted) // 2 if uses else counted
             self.work -= 5 * counted
         self._prices[kind] = price, uses + 1
-        self.work -= _OVERHEAD + price * (cost.weight(point.outcome) if point else 1)
+        return price
 
     def _metered(self, tape: Tape) -> int:
         places, judging = {key: draw.place for key, draw in tape.items()}, [0]

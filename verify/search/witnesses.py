@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import inspect
 import linecache
 import sys
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, TypeAlias
 
-from verify.arithmetic import Comparison, chain, equal, precision
+from verify.arithmetic import Comparison, Real, chain, equal, precision
 from verify.claims.evaluation import Checked, Outcome, judge
 from verify.claims.instances import encode
 from verify.claims.parameters import accepts, parameters
@@ -34,6 +35,16 @@ def finding(instance: Instance, line: Checked, names: tuple[str, str] = ("", "")
     return Case(encode(instance), line.label, line.place, text, comparison.relation, sides)
 
 
+def constants(claim: Claim) -> dict[str, Any]:
+    """The keyword constants of the body and the hypotheses that are numbers, with their values."""
+    found = {
+        name: parameter.default
+        for function in (claim.conclusions, *claim.hypotheses.values())
+        for name, parameter in inspect.signature(function).parameters.items()
+    } | dict(claim.constants)
+    return {k: x for k, x in found.items() if type(x) in (int, float, Fraction, Real)}
+
+
 def witness(claim: Claim, instance: Instance, outcome: Outcome, *, brief: bool) -> Case:
     """The finding of a false outcome. A ``brief`` one does not look for unread parts."""
     order = parameters(claim.conclusions)
@@ -44,7 +55,8 @@ def witness(claim: Claim, instance: Instance, outcome: Outcome, *, brief: bool) 
         unused += _unread(claim, {k: x for k, x in instance.items() if k not in unused}, outcome)
     with precision(outcome.digits):
         names = _names(claim, instance, outcome.digits)
-        return replace(finding(instance, outcome.lines[0], names), unused=unused)
+        values = {k: str(Real(x)) for k, x in constants(claim).items() if k not in instance}
+        return replace(finding(instance, outcome.lines[0], names), unused=unused, constants=values)
 
 
 def _unread(claim: Claim, instance: Instance, outcome: Outcome) -> Iterator[str]:

@@ -16,8 +16,9 @@ from weakref import WeakSet
 
 from hypothesis.strategies import SearchStrategy
 
-from verify.arithmetic import InputError, Real, scales
+from verify.arithmetic import InputError, Real, maximum, minimum, scales
 from verify.arithmetic.formula import Node, Proposition
+from verify.arithmetic.lanes import laned
 from verify.arithmetic.strategies import Picker, picked
 from verify.claims.evaluation import Grown
 from verify.claims.proving.formula_test import ALSO_AT, ROOM, parts_of
@@ -211,6 +212,8 @@ def _pick(pick: Callable[..., Any], growth: Growth, x: Any, at: tuple[Any, ...])
     if kind == "truth":
         return bool(pick(_TRUTH, *name))
     whole, limits = kind == "integer", list(growth.limits(x, at))
+    if laned(*(value for _, value in limits)):
+        return _in_lanes(pick, name, limits, whole)
     for relation, value in limits:
         if relation == "=" and value.is_rational:
             if value.fraction().denominator.bit_length() > _LONGEST_NUMBER:
@@ -235,7 +238,21 @@ def _pick(pick: Callable[..., Any], growth: Growth, x: Any, at: tuple[Any, ...])
         return found if high is None else min(found, high)
     found = pick(_axis(whole, low, high, open_low, open_high), *name)
     # A half-line has its end among its values.
+    if laned(found):
+        return found
     return found + (open_low and found == low) - (open_high and found == high)
+
+
+def _in_lanes(pick: Callable[..., Any], name: Any, limits: list[Any], whole: bool) -> Any:
+    """A value between ends that differ from lane to lane."""
+    if equal := [value for relation, value in limits if relation == "="]:
+        return equal[0]
+    if whole:
+        raise InputError(f"the range of the integer {name[0]} depends on a real number")
+    lows, highs = ([v for r, v in limits if r in side] for side in (">≥", "<≤"))
+    strict = (any(r == side for r, _ in limits) for side in "><")
+    ends = maximum(lows) if lows else None, minimum(highs) if highs else None
+    return pick(scales.Span(*ends, *strict), *name)
 
 
 def _axis(whole: bool, low: Any = None, high: Any = None, *open_ends: bool) -> scales.Axis:

@@ -1,7 +1,9 @@
 """Climbs in lanes. A scout only proposes: what it finds is drawn again exactly, and judged."""
 
+import contextlib
 import math
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -13,19 +15,20 @@ from verify.arithmetic.lanes import Round
 from verify.arithmetic.scales import Steps
 from verify.claims.evaluation import explain
 from verify.claims.record import Claim
+from verify.search.aims import Tier
 from verify.search.climber import Climber
 from verify.search.scouting.costs import FALSE, SCALED, TIER, costs
 from verify.search.scouting.layout import Array, Layout
 from verify.search.scouting.rounds import LaneSource, sighted, surveyed
 from verify.search.scouting.swarm import BLOCK, Swarm
-from verify.search.tape import Draw, Places, Rejected, Style, Tape
+from verify.search.tape import Draw, Places, Rejected, Source, Style, Tape
 from verify.search.trials import Look, Point, Reached, is_false
 
 _IN_LANES, _EXACTLY = 0.19, 0.015
 """The share of a budget that lanes get, and the least that exact climbs get after them."""
 _LEAST = 120_000
 """The work of a few rounds. A budget of less than thrice this is all spent on exact climbs."""
-_TO_A_SUM, _TO_A_CELL, _TO_A_ROUND, _TO_AN_EVALUATION = 10, 0.03, 5000, 700
+_TO_A_SUM, _TO_A_CELL, _TO_A_ROUND, _TO_AN_EVALUATION = 10, 0.03, 4500, 700
 """The calls that these are worth."""
 _CLIMBS, _AIMS = 32, 10
 _CELLS = 150_000
@@ -35,7 +38,9 @@ _ROUNDS, _LONGEST = (3, 3, 6, 12), 30
 _MOST_SUMS = 200_000
 _COMBED = 200
 """Draws that stay out of lanes need exact climbs in full if they have this many values in all."""
-_SIMPLEST = Style(simplest=True)
+
+# Once it has freed a block this large, glibc stops returning each round's memory to the system.
+np.empty(2**21)
 
 
 class Scout(Climber):
@@ -61,7 +66,7 @@ class Scout(Climber):
         """The first reason why lanes could not run."""
         self._blind: list[float] = []
         """For each shape, the share of it that lanes could not see."""
-        self._failures = 0
+        self._failures, self._stretches = 0, False
         self._records: dict[Any, float] = {}
 
     def allow(self, work: float, evaluations: float, *, lanes: bool = True) -> None:
@@ -120,6 +125,7 @@ class Scout(Climber):
             return None
         except Exception as error:
             return self._fail(explain(error, self.claim()))
+        self._stretches = bool(source.stretched)
         climbs = min(_CLIMBS, max(4, _CELLS // (BLOCK * len(layout.keys)) // 4 * 4))
         pinned = np.array([key in self.pinned for key in layout.keys])
         aims = [self.next_aim() for _ in range(_AIMS)]
@@ -133,10 +139,10 @@ class Scout(Climber):
     def _climb(self, swarm: Swarm, tape: Tape) -> float:
         """Gives the share of the first round's lanes that ran, or 0 if the claim cannot run so."""
         certified, errors, first, least = np.inf, 0, 0, self.random.choice(_ROUNDS)
+        price = _TO_A_ROUND
         for n in range(_LONGEST):
             values, leader = swarm.propose()
-            source = LaneSource(Random(0), _SIMPLEST, tape)
-            source.values = dict(zip(swarm.layout.keys, values))
+            source = LaneSource.of(tape, swarm.layout.keys, values)
             round = Round(swarm.width, leader, _MOST_SUMS)
             try:
                 found = costs(sighted(self.claim(), self.strategy, source, round), swarm.aims)
@@ -146,7 +152,9 @@ class Scout(Climber):
                     return 0
                 found = np.full(swarm.width, np.inf)
             finally:
-                self.scouting -= _TO_A_ROUND + _TO_A_SUM * round.sums + _TO_A_CELL * values.size
+                self.scouting -= price + _TO_A_SUM * round.sums + _TO_A_CELL * values.size
+            if not n:
+                price += self.price(tape)  # the code that surrounds the arithmetic
             self.lanes += (ran := int(np.isfinite(found).sum()))
             if not (first := first or ran):
                 self._fail("it overflows, or is undefined, in floats")
@@ -176,7 +184,7 @@ class Scout(Climber):
                 self.note(aim, point)
                 tier, size = aim.cost(point.outcome)
                 self._records[kind] = min(record, max(cost, tier * TIER + size))
-                if abs(cost - SCALED) < 3:
+                if abs(cost - SCALED) < 3 or (tier == Tier.SCALED and abs(size) < 3):
                     wrong.append(abs(tier * TIER + size - cost) > 1)
         return max(0, 2 * sum(wrong) / (len(wrong) + 1) - 0.7)
 
@@ -185,7 +193,17 @@ class Scout(Climber):
         return bool(point and is_false(point))
 
     def _exact(self, swarm: Swarm, tape: Tape, places: Array) -> Point | None:
-        return self.judged(_SIMPLEST, tape, dict(zip(swarm.layout.keys, places.tolist())))
+        keys = swarm.layout.keys
+        changes = {**dict(zip(keys, places.tolist())), **self.pinned}
+        source = Source(self.random, Style(simplest=True), tape, changes)
+        if self._stretches:
+            # Such a draw has another axis when it is made exactly, and so it goes by its value.
+            values = swarm.layout.values(np.arange(len(keys)), places)
+            lane = LaneSource.of(tape, keys, np.stack([values, values], 1))
+            with contextlib.suppress(Exception):
+                surveyed(self.strategy, lane)
+                source.wanted = {k: Fraction(x.value[0]) for k, x in lane.stretched.items()}
+        return self.judged(source)
 
     def _fail(self, why: str) -> None:
         self._failures, self.obstacle = self._failures + 1, self.obstacle or why
@@ -199,11 +217,12 @@ def _is_count(draw: Draw) -> bool:
 
 
 def _unswept(source: LaneSource) -> float:
-    """How much is left to search in the draws of other strategies, but for the lengths of lists."""
+    """How much is left to search in the draws outside lanes, but for sizes and the like."""
     laned = set(source.laned)
     counts = [
-        draw.axis.count if isinstance(draw.axis, Steps) else _COMBED
+        draw.axis.count if isinstance(draw.axis, Steps) else 20 if draw.axis.whole else _COMBED
         for key, draw in source.tape.items()
-        if key not in laned and not draw.name and "List" not in draw.site.kind
+        if key not in laned and "List" not in draw.site.kind
+        if not draw.name or not isinstance(draw.axis, Steps)
     ]
     return min(math.prod(counts) - 1, _COMBED) / _COMBED

@@ -15,6 +15,7 @@ Array = np.ndarray[Any, Any]
 
 LAST = 1 - 1e-9
 """The greatest place."""
+_LOG10 = np.log(10)
 _POOL = 128
 _ENDS, _SHALLOW, _ANY = range(3)
 _SYMMETRIES = 6
@@ -52,7 +53,8 @@ class Layout:
         self.smooth = np.array([type(draw.axis) is Scale for draw in draws])
         self.start = np.array([draw.place for draw in draws])
         self._pools = np.array([_pools(axis) for axis in axes])
-        self._steps = np.array([(x.low, x.count) if type(x) is Steps else (0, 0) for x in axes])
+        steps = [(x.low, x.count) if type(x) is Steps else (0, 0) for x in axes]
+        self._steps = np.array(steps, float)[self.axis].T.copy()
         self._chart(axes)
         roles = np.array(_labels(role(key, tape[key]) for key in keys))
         self.kin = np.bincount(roles)[roles]
@@ -81,7 +83,7 @@ class Layout:
                 knots += [(2 * n + x, _SPAN * len(arms) + arm.sign * size) for x, size in outline]
                 ends = arm.knots[0][1], arm.knots[-1][1]
                 arms.append((float(arm.anchor), arm.sign, float(arm.length), *ends, arm.closed))
-        self._knots, self._arms = np.array(knots).T, np.array(arms, float).T
+        self._knots, self._arms = np.array(knots).T.copy(), np.array(arms, float).T.copy()
 
     def sizes(self, rows: Array, places: Array) -> tuple[Array, Array]:
         """The arms of these places, and log₁₀ of their distances from the anchors."""
@@ -101,15 +103,15 @@ class Layout:
     def values(self, rows: Array, places: Array) -> Array:
         """The floats nearest to the numbers at these places."""
         arms, sizes = self.sizes(rows, places)
-        anchored, sizes = self.anchored(arms, sizes), sizes.clip(*self._arms[3:5, arms])
-        unit = np.exp((np.floor(sizes) + 1 - DIGITS) * np.log(10))
-        distance = np.rint(np.exp(sizes * np.log(10)) / unit) * unit
-        length = self._arms[2][arms]
-        distance = np.where(sizes >= self._arms[4][arms] - 1e-9, length, distance.clip(0, length))
-        distance[anchored] = 0
-        low, count = self._steps.T[:, self.axis[rows]]
+        anchor, sign, length, least, most, closed = self._arms.take(arms, 1)
+        sign *= (sizes >= least - OVERHANG) | (closed == 0)
+        sizes = np.minimum(np.maximum(sizes, least), most)
+        unit = np.exp((np.floor(sizes) + 1 - DIGITS) * _LOG10)
+        distance = np.rint(np.exp(sizes * _LOG10) / unit) * unit
+        distance = np.where(sizes >= most - 1e-9, length, np.minimum(distance, length))
+        low, count = self._steps.take(rows, 1)
         steps = low + np.minimum(np.floor(places * count), count - 1)
-        return np.where(count, steps, self._arms[0][arms] + self._arms[1][arms] * distance)
+        return np.where(count, steps, anchor + sign * distance)
 
     def pooled(self, rows: Array, ends: Array, luck: Array) -> Array:
         """New places: with the chance ``ends``, an end. One ``luck`` gives an axis one place."""

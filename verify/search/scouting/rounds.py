@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from verify.arithmetic import Real, convert
 from verify.arithmetic.lanes import Comparisons, Lanes, Round, running
-from verify.arithmetic.scales import Axis, Steps
+from verify.arithmetic.scales import Axis, Span, Steps
 from verify.claims.bodies import conclusions, conditions
-from verify.claims.evaluation import Checked
+from verify.claims.evaluation import Checked, symbols_of
 from verify.claims.record import Claim, Measured
 from verify.search.hypothesis_internals import drawing
 from verify.search.scouting.layout import Array
@@ -29,6 +28,14 @@ class LaneSource(Source):
         self.values: Mapping[Key, Array] | None = None
         """Without them, it notes in ``laned`` which draws could be rows."""
         self.laned: list[Key] = []
+        self.stretched: dict[Key, Lanes] = {}
+        """The values of the draws whose ranges differ from lane to lane."""
+
+    @staticmethod
+    def of(tape: Tape, keys: list[Key], values: Array) -> "LaneSource":
+        source = LaneSource(Random(0), Style(simplest=True), tape)
+        source.values = dict(zip(keys, values))
+        return source
 
     def own_picker(self) -> Picker:
         return _LanePicker(self, self.picker().path)
@@ -37,8 +44,11 @@ class LaneSource(Source):
 class _LanePicker(Picker):
     source: LaneSource
 
-    def pick(self, axis: Axis, *name: int | str) -> Any:
+    def pick(self, axis: Axis | Span, *name: int | str) -> Any:
         values, key = self.source.values, self.path + name
+        if isinstance(axis, Span):
+            self.source.stretched[key] = axis.at(self.pick(axis.axis, *name))
+            return self.source.stretched[key]
         if values is not None:
             return Lanes(values[key]) if key in values else super().pick(axis, *name)
         value = super().pick(axis, *name)
@@ -52,7 +62,7 @@ class _LanePicker(Picker):
 
 
 def surveyed(strategy: SearchStrategy[Any], source: LaneSource) -> None:
-    """Fill the source's tape, and its list of draws that can differ from lane to lane."""
+    """Draw in one lane, to fill the source's tape and its notes."""
     with running(Round(1, 0, 10**6)), drawing(strategy, source):
         pass
 
@@ -72,7 +82,7 @@ class Sighting:
 def sighted(claim: Claim, strategy: SearchStrategy[Any], source: Source, round: Round) -> Sighting:
     found = Sighting(round.alive, np.full(round.width, np.nan))
     with running(round), drawing(strategy, source) as instance:
-        symbols = convert({**instance, **claim.constants}, Real)
+        symbols = symbols_of(claim, instance)
         for passed, (name, hypothesis) in enumerate(claim.hypotheses.items()):
             missed = np.zeros(round.width)
             for _, condition, _ in conditions(name, hypothesis, symbols):

@@ -137,7 +137,7 @@ class Swarm:
         random, table = self.random, costs.reshape(-1, BLOCK).copy()
         self._learn(costs)
         self._stray, dropped = None, np.flatnonzero(np.isinf(table) & _CHANGED & ~self.new[:, None])
-        if random.random() < min(0.35, 2 * len(dropped) / self.width):
+        if len(dropped) and random.random() < min(0.35, 0.1 + 2 * len(dropped) / self.width):
             self._stray = (lane := self._among_best(dropped)), self.places[:, lane].copy()
         ran = np.isfinite(table[:, 0])
         table[~ran, 0] = self.cost[~ran]
@@ -187,10 +187,10 @@ class Swarm:
 
     def promising(self, records: Mapping[Any, float]) -> bool:
         """Whether a climb is still gaining, and is about as near its goal as any before it."""
-        gaining = (self.idle == 0) & (self.age > 2) & (self.cost < SCALED + 1)
+        gaining = (self.idle == 0) & (self.age > 2) & (abs(self.cost - SCALED + 2) < 3)
         return any(
             self.cost[k] < records.get((*self.aims[k].kind, False), np.inf) + 0.3
-            for k in np.flatnonzero(gaining & ~saturated(self.cost))
+            for k in np.flatnonzero(gaining)
         )
 
 

@@ -5,7 +5,6 @@ counterexample moves that value as far as the instance allows.
 """
 
 import contextlib
-import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from decimal import Context, Decimal
@@ -20,22 +19,13 @@ from verify.search.climb import Climb
 from verify.search.scouting import Scout
 from verify.search.tape import Tape
 from verify.search.trials import Point, Reached, is_false
+from verify.search.witnesses import constants
 
 LIMIT = Fraction(10**60)
 """A constant goes no farther from 1 than this factor."""
 _DIGITS = Context(prec=5)
 _NEXT = Fraction(1, 5000)
 """The share by which a counterexample must improve on the last."""
-
-
-def constants(claim: Claim) -> dict[str, Any]:
-    """The keyword constants of the body and the hypotheses that are numbers, with their values."""
-    found = {
-        name: parameter.default
-        for function in (claim.conclusions, *claim.hypotheses.values())
-        for name, parameter in inspect.signature(function).parameters.items()
-    } | dict(claim.constants)
-    return {k: x for k, x in found.items() if type(x) in (int, float, Fraction, Real)}
 
 
 @dataclass(frozen=True)
