@@ -37,7 +37,7 @@ class Climber(Trials):
         self.aim = Aim()
         self._widest = 1
         """The most actions of a state, or entries of a row, that a start has had."""
-        self._summits: dict[Any, tuple[Cost, Point]] = {}
+        self._summits: dict[Any, tuple[Cost, Aim, Point]] = {}
         self._waiting: dict[Any, list[Climb]] = defaultdict(list)
         self._turns: dict[Any, deque[Cost]] = defaultdict(lambda: deque(maxlen=30))
 
@@ -91,16 +91,16 @@ class Climber(Trials):
         shape = tuple(point.tape[key].value for key in self.shape(point.tape))[:2]
         niche = aim.label, aim.unit, aim.level, shape
         if cost < self._summits.get(niche, (NOTHING,))[0]:
-            self._summits[niche] = cost, point
+            self._summits[niche] = cost, aim, point
 
-    def summit(self, aim: Aim | None = None) -> Point | None:
-        """One of the better ends of earlier climbs, once there are a few."""
+    def summit(self, aim: Aim | None = None) -> tuple[Aim, Point] | None:
+        """One of the better ends of earlier climbs, with its aim, once there are a few."""
         known = [x for (label, *_), x in self._summits.items() if not aim or label == aim.label]
         if len(known) <= 3:
             return None
         # A summit that is all but an equality is no better a start than any other.
         contest = self.random.choices(known, k=_CONTEST)
-        return min(contest, key=lambda x: (Tier.SCALED, 0) if saturated(x[0]) else x[0])[1]
+        return min(contest, key=lambda x: (Tier.SCALED, 0) if saturated(x[0]) else x[0])[1:]
 
     def _is_lost(self, climb: Climb) -> bool:
         """Whether it has no ratio of the sides to climb, though other climbs had one."""
@@ -131,7 +131,7 @@ class Climber(Trials):
     def _start(self, aim: Aim) -> Climb | None:
         random, symmetry, self.aim = self.random, None, aim
         if random.random() < _ONWARD and (summit := self.summit(aim)):
-            return self._onward(summit, aim)
+            return self._onward(summit[1], aim)
         if not (first := self.trial(style := Style.random(random))):
             return None
         self._widest = max(self._widest, widest(first.tape))

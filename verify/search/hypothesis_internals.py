@@ -183,9 +183,10 @@ def _within(outer: Site, path: Key, call: int, kind: str) -> Site:
     """The site of a strategy of this ``kind``, which the one at ``outer`` draws from."""
     position = int(path[outer.depth])
     if "List" in outer.kind or "Tuple" in outer.kind:
-        return Site((*outer.calls, 0), (*outer.indices, position), kind, len(path))
+        indices, depths = (*outer.indices, position), (*outer.depths, outer.depth)
+        return Site((*outer.calls, 0), indices, kind, len(path), depths)
     mark = call if "Composite" in outer.kind else position
-    return Site((*outer.calls, mark), outer.indices, kind, len(path))
+    return Site((*outer.calls, mark), outer.indices, kind, len(path), outer.depths)
 
 
 def _is_plain(value: Any) -> bool:

@@ -5,6 +5,7 @@ import json
 from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, product
 from random import Random
 
 from verify.arithmetic.scales import Scale, Steps
@@ -134,9 +135,8 @@ class _Simplifier:
         before = None
         while before is not self.best:
             before = self.best
-            for changes in _deletions(self.best.tape):
-                if self._try(changes):
-                    break
+            while any(map(self._try, chain(_deletions(self.best.tape), _removals(self.best.tape)))):
+                pass
             roles: dict[object, list[Key]] = {}
             for key, draw in self.best.tape.items():
                 roles.setdefault(role(key, draw), []).append(key)
@@ -290,3 +290,22 @@ def _deletions(tape: Tape) -> Iterator[Places]:
             later = {x: d for x, d in tape.items() if list(x[:k]) == head and int(x[k]) > int(n)}
             if later:
                 yield {(*head, int(x[k]) - 1, *x[k + 1 :]): d.place for x, d in later.items()}
+
+
+def _removals(tape: Tape) -> Iterator[Places]:
+    """Changes that take out one state or one action, and move the later ones up.
+
+    A size that is named for a state counts second indices there. Any other may count either.
+    """
+    for size, (axis, _, count, name, _) in tape.items():
+        if type(axis) is Steps and axis.size and count > axis.low:
+            state = name[:-1]
+            for n, gone in product((1,) if state else (0, 1), range(count)):
+                changes = {}
+                for key, draw in tape.items():
+                    named = range(len(key) - len(draw.name), len(key))
+                    at = [k for k in (*draw.site.depths, *named) if type(key[k]) is int]
+                    inside = len(at) > n and (not state or key[at[0]] == state[0])
+                    if inside and (index := int(key[k := at[n]])) > gone:
+                        changes[*key[:k], index - 1, *key[k + 1 :]] = draw.place
+                yield changes | {size: axis.place(count - 1)}

@@ -25,6 +25,8 @@ class Site(NamedTuple):
     indices: tuple[int, ...] = ()
     kind: str = ""
     depth: int = 0
+    depths: tuple[int, ...] = ()
+    """Where in a key the ``indices`` stand."""
 
 
 class Draw(NamedTuple):

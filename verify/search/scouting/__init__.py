@@ -15,7 +15,7 @@ from verify.arithmetic.lanes import Round
 from verify.arithmetic.scales import Steps
 from verify.claims.evaluation import explain
 from verify.claims.record import Claim
-from verify.search.aims import Tier
+from verify.search.aims import Aim, Tier
 from verify.search.climber import Climber
 from verify.search.scouting.costs import FALSE, SCALED, TIER, costs
 from verify.search.scouting.layout import Array, Layout
@@ -85,7 +85,7 @@ class Scout(Climber):
                 for start in starts:
                     self._scout(start.tape, {})
                 while restarts and self._can_scout():
-                    self._scout(*self._departure())
+                    self._depart()
             except Reached as end:
                 return end.point
             blind = fmean(self._blind) if self.lanes and self._blind else 1
@@ -96,20 +96,20 @@ class Scout(Climber):
     def _can_scout(self) -> bool:
         return self.scouting > 0 and self._failures < 3 + len(self._blind) - self._failures
 
-    def _departure(self) -> tuple[Tape | None, Places]:
-        """Nothing, for a fresh shape; or a summit, and changes to its shape."""
+    def _depart(self) -> None:
+        """Scout a fresh shape; or go on from a summit, with changes to what lanes hold still."""
         random = self.random
         if random.random() > 0.35 or not (summit := self.summit()):
-            return None, {}
-        tape = summit.tape
-        keys = [key for key, draw in tape.items() if _is_count(draw)]
-        return tape, {
-            key: random.choice((1, tape[key].axis.nudged(tape[key].place, 0.01), random.random()))
-            for key in random.sample(keys, min(len(keys), random.randint(0, 2)))
-        }
+            return self._scout(None, {})
+        aim, (tape, *_) = summit
+        keys, changes = [key for key, draw in tape.items() if _is_count(draw)], {}
+        for key in random.sample(keys, min(len(keys), random.randint(0, 2))):
+            axis, place, *_ = tape[key]
+            changes[key] = random.choice((axis.end(random), axis.nudged(place, 0.01), 1))
+        return self._scout(tape, changes, aim)
 
-    def _scout(self, old: Tape | None, changes: Places) -> None:
-        """Climbs on one shape, from fresh draws and from ``old``."""
+    def _scout(self, old: Tape | None, changes: Places, aim: Aim | None = None) -> None:
+        """Climbs on one shape, from fresh draws and from ``old``, which ``aim`` led to."""
         if not self._can_scout():
             return None
         self.scouting -= 2 * _TO_A_ROUND
@@ -128,7 +128,7 @@ class Scout(Climber):
         self._stretches = bool(source.stretched)
         climbs = min(_CLIMBS, max(4, _CELLS // (BLOCK * len(layout.keys)) // 4 * 4))
         pinned = np.array([key in self.pinned for key in layout.keys])
-        aims = [self.next_aim() for _ in range(_AIMS)]
+        aims = [aim if aim and k % 3 else self.next_aim() for k in range(_AIMS)]
         swarm = Swarm(layout, self.generator, pinned, aims, climbs, climbs // 2 if old else 0)
         if seen := self._climb(swarm, source.tape):
             # Each branch that the lanes split over is a shape of its own, and few are tried.
@@ -211,9 +211,11 @@ class Scout(Climber):
 
 
 def _is_count(draw: Draw) -> bool:
-    """Whether it is a size, a number of steps, or the like."""
+    """Whether it is a size, a number of steps, or some other integer."""
     axis = draw.axis
-    return isinstance(axis, Steps) and (axis.size or (not draw.name and axis.count > 2))
+    if isinstance(axis, Steps):
+        return axis.size or (not draw.name and axis.count > 2)
+    return axis.whole
 
 
 def _unswept(source: LaneSource) -> float:

@@ -187,7 +187,7 @@ class Swarm:
 
     def promising(self, records: Mapping[Any, float]) -> bool:
         """Whether a climb is still gaining, and is about as near its goal as any before it."""
-        gaining = (self.idle == 0) & (self.age > 2) & (abs(self.cost - SCALED + 2) < 3)
+        gaining = (self.idle == 0) & (self.age > 2) & (abs(self.cost - SCALED + 2.5) < 3.5)
         return any(
             self.cost[k] < records.get((*self.aims[k].kind, False), np.inf) + 0.3
             for k in np.flatnonzero(gaining)
