@@ -22,6 +22,7 @@ sphinx:
   config:
     verify_sources:
       - papers
+      - gallery/mdp.py
       - gallery/convex.py
       - gallery/probability.py
       - gallery/estimation.py

@@ -54,6 +54,7 @@ parts:
       - file: manual/search
       - file: manual/proving
       - file: manual/theorems
+      - file: manual/theory_mdp
       - file: manual/theory_convex
       - file: manual/theory_probability
       - file: manual/report

@@ -55,6 +55,8 @@ def summed(term, index=i):
         [dot(u + v, u - v) == dot(u, u) - dot(v, v)],
         [(u + v) - v == u],
         [norm(u, 1) >= 0],
+        [assume(size >= 1), norm(u + v, "inf") <= norm(u, "inf") + norm(v, "inf")],
+        [assume(size >= 1, abs(u) <= c), norm(u, "inf") <= c],
     ],
 )
 def test_what_is_routine_needs_no_proof(items):
@@ -70,6 +72,7 @@ def test_what_is_routine_needs_no_proof(items):
         [summed(f(i) ** 3) >= 0],
         [assume(x <= y, x != 0, y != 0), log(abs(x)) <= log(abs(y))],
         [assume(u <= v), u < v],
+        [assume(size >= 1), norm(u + v, "inf") >= norm(u, "inf") + norm(v, "inf")],
     ],
 )
 def test_what_only_looks_routine_does_not_follow(items):
@@ -163,6 +166,17 @@ def test_a_recursion_on_vectors_is_read_by_entries():
             p.qed(halved(t + 1, u), halved(t, u))
 
     assert not failures(stays_positive)
+
+
+def test_an_entry_of_a_named_vector_needs_only_its_own_value():
+    @define(r"\log #1", u)
+    def logs(u):
+        return POINTS.entries(lambda i: log(u(i)))
+
+    assert not failures(automatic(assume(u(1) > 0), logs(u)(1) == logs(u)(1)))
+    assert "is defined" in failures(automatic(assume(u(1) > 0), logs(u)(2) == logs(u)(2)))
+    beyond = logs(u)(floor(1 / c))
+    assert "is defined" in failures(automatic(assume(forall(i, u(i) > 0)), beyond == beyond))
 
 
 def test_a_maximum_comes_with_its_argmax():

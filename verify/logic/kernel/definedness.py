@@ -19,6 +19,7 @@ from verify.logic.kernel.terms import (
     exact,
     free,
     fresh,
+    opened,
     parts,
     remembered,
     sort,
@@ -45,6 +46,8 @@ def defined(x: Any) -> Proposition:
             return _all(*map(defined, args), whole.at(args))
         case "defined", *_:
             return defined(unfolded(x))
+        case "entry", _, i if opened(x) is not x:
+            return _all(defined(i), defined(opened(x)))
         case "and" | "or" | "implies", _, *_:
             return _in_order(x, defined, defined)
         case "if", condition, a, b:

@@ -20,7 +20,7 @@ def _where(condition: Proposition, term: Formula) -> Formula:
     return cases(condition, term, Formula("/", 1, 0))
 
 
-def _from(m: Term, x: Vector, L: Term, epsilon: Term) -> list[Any]:
+def _from(m: Formula, x: Vector, L: Term, epsilon: Term) -> list[Any]:
     return [0 <= m, forall(n, n >= m, abs(x(n) - L) <= epsilon)]
 
 
@@ -45,7 +45,7 @@ def series(q: Formula, x: Vector) -> Formula:
     return limit(entries(n, total(t, 0, n - 1, q**t * x(t))))
 
 
-def _near(delta: Term, bound: Term) -> list[Any]:
+def _near(delta: Formula, bound: Term) -> list[Any]:
     return [0 < delta, forall(h, abs(h) <= delta, abs(phi(y + h) - phi(y) - D * h) <= bound)]
 
 
@@ -240,7 +240,7 @@ def neumann_series() -> Stating:
     yield forall(i, inside, f(i) == z(0, i) + q * mapped(f(j)))
     p = yield proof
 
-    def first(n: Term, i: Formula) -> Formula:
+    def first(n: Formula | int, i: Formula) -> Formula:
         return total(t, 0, n - 1, q**t * z(t, i))
 
     rest = c / (1 - q)

@@ -43,7 +43,7 @@ from verify.logic.tactics.matching import (
     terms_of,
 )
 from verify.logic.tactics.meanings import (
-    attained,
+    at_peaks,
     by_entries,
     from_entries,
     is_opaque,
@@ -220,7 +220,7 @@ class Context:
             return {name: [x.formula for x in each] for name, each in gave.items()}, given
 
         yield {}, facts
-        if peaks := [x for term in terms_of([goal]) for x in attained(term)]:
+        if peaks := [*at_peaks([x for x in terms_of([goal]) if x.op == "greatest"])]:
             for _ in range(2):  # one fact at the peak may bring the terms of another
                 peaks += self.facts([*by, *self._supposed()], goal, peaks)
             yield {}, (facts := [*{x.formula: x for x in (*facts, *peaks)}.values()])

@@ -1,6 +1,6 @@
 """What citing a term gives, and equations of whole vectors as equations of their entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from verify.arithmetic import InputError
@@ -61,12 +61,14 @@ def _maximum_of(x: Any) -> Node | None:
     return None
 
 
-def attained(x: Node) -> list[Sequent]:
-    """If ``x`` is a maximum, that some index attains it, unless its range is empty."""
-    if x.op != "greatest":
-        return []
-    exists = rules.conjunct(rules.meaning(x), 1)
-    return [exists, rules.meaning(build("some", *exists.formula.args[1].args))]
+def at_peaks(maxima: Sequence[Node]) -> Iterator[Sequent]:
+    """That each maximum is attained at some index, where the others bound their own terms."""
+    for x in maxima:
+        exists = rules.conjunct(rules.meaning(x), 1)
+        peak = build("some", *exists.formula.args[1].args)
+        yield from (exists, rules.meaning(peak))
+        others = (rules.conjunct(rules.meaning(y), 0) for y in maxima if y is not x)
+        yield from (rules.specialise(bound, peak) for bound in others)
 
 
 def _attained(argmax: Node, maximum: Node) -> Sequent:

@@ -98,12 +98,15 @@ from verify.theories.mdp.model import (
     s,
     s2,
     state,
+    state_sequence,
     state_vector,
     transitions,
     zeros,
 )
 from verify.theories.mdp.natural import (
     log_partition_convex,
+    log_partition_monotone,
+    log_partition_range,
     natural_pg_improves,
     natural_pg_rate,
     natural_pg_step,
@@ -141,6 +144,7 @@ from verify.theories.mdp.optimality import (
     greedy_takes_best,
     monotone,
     optimal,
+    optimality_gap,
     optimum_at_least,
     optimum_at_most,
     optimum_exists,
@@ -152,7 +156,7 @@ from verify.theories.mdp.optimality import (
     policy_monotone,
     value_iteration_exists,
 )
-from verify.theories.mdp.settings import discounted, unit_rewards
+from verify.theories.mdp.settings import discounted, unit_rewards, unit_values
 from verify.theories.mdp.simulation import (
     kernels_are_distributions,
     moves_are_numbered,
@@ -276,6 +280,8 @@ __all__ = [
     "lemma",
     "log",
     "log_partition_convex",
+    "log_partition_monotone",
+    "log_partition_range",
     "marginal",
     "marginal_at_least",
     "mass_kept",
@@ -302,6 +308,7 @@ __all__ = [
     "one_step",
     "optimal",
     "optimal_simulation",
+    "optimality_gap",
     "optimum_at_least",
     "optimum_at_most",
     "optimum_exists",
@@ -353,6 +360,7 @@ __all__ = [
     "some_pair",
     "sqrt",
     "state",
+    "state_sequence",
     "state_vector",
     "step",
     "sum_by_policy",
@@ -367,6 +375,7 @@ __all__ = [
     "under",
     "unit",
     "unit_rewards",
+    "unit_values",
     "value",
     "value_at_least",
     "value_at_most",

@@ -81,6 +81,7 @@ def value(pi: Vector, rewards: Vector) -> Vector:
 
 @define("V^{#1}", pi)
 def V(pi: Vector) -> Vector:
+    """The value of a policy in each state."""
     return value(pi, r)
 
 
@@ -92,11 +93,13 @@ def backup(v: Vector) -> Vector:
 
 @define("Q^{#1}", pi)
 def Q(pi: Vector) -> Vector:
+    """The value of each pair, if the policy takes over after it."""
     return backup(V(pi))
 
 
 @define("A^{#1}", pi)
 def A(pi: Vector) -> Vector:
+    """The advantage of each pair, $Q - V$."""
     return PAIRS.entries(lambda i: Q(pi)(i) - V(pi)(state(i)))
 
 
@@ -157,6 +160,7 @@ def policy_iteration(pi: Vector, t: Formula) -> Vector:
 
 @define(r"V^\star", opaque=True)
 def _V_star() -> Vector:
+    """The optimal values: the limit of value iteration from 0."""
     return _on(STATES, lambda s: limit(entries(t, value_iteration(0 * mu, t)(s))))
 
 
@@ -165,11 +169,13 @@ V_star: Vector = _V_star()
 
 @define(r"Q^\star")
 def _Q_star() -> Vector:
+    """The optimal value of each pair."""
     return backup(V_star)
 
 
 @define(r"\pi^\star")
 def _pi_star() -> Vector:
+    """The policy that is greedy for the optimal values."""
     return greedy(V_star)
 
 
@@ -179,11 +185,13 @@ pi_star: Vector = _pi_star()
 
 @define("Z_{#1}(#2)", theta, s, opaque=True)
 def partition(theta: Vector, s: Formula) -> Formula:
+    """The sum of the exponentials of a state's parameters."""
     return over_actions(s, lambda a: exp(theta(s, a)))
 
 
 @define(r"\mathrm{softmax}(#1)", theta, opaque=True)
 def softmax(theta: Vector) -> Vector:
+    """The policy that is proportional to the exponentials of its parameters."""
     return _on(PAIRS, lambda i: exp(theta(i)) / partition(theta, state(i)))
 
 

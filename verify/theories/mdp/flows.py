@@ -158,7 +158,7 @@ def flow_unique() -> Stating:
         with p.show(forall(s2, mean(pi, there)(s2) == cases(s2 == s, 1, 0))) as paid:
             p.termwise(mean(pi, there)(s2) == cases(s2 == s, 1, 0) * marginal(pi)(s2))
         for mass in v, d(pi):
-            only = over_states(lambda s2, mass=mass: cases(s2 == s, mass(s2), 0))
+            only = total(s2, 0, S - 1, cases(s2 == s, mass(s2), 0))
             picked = p.termwise(dot(mass, mean(pi, there)) == only, paid, over=s2)
             earned = p.use(_earns(w=mass, rewards=there), p["flow"], flow)
             one = single_term(f=mass, k=s, **EACH_STATE)

@@ -40,7 +40,7 @@ _SHOWN = {
     T_pi: "T^{#1}_{#3}#2",
     greedy: r"\pi_{#1}[#2]",
     value: "V^{#1}_{#3}[#2]",
-    **{name: name.tex + "_{#2}" for name in (V, Q, A, d, visitation)},
+    **{name: f"{name.tex}_{{#2}}" for name in (V, Q, A, d, visitation)},
     **{x.args[0]: x.args[0].tex + "_{#1}" for x in (V_star, Q_star, pi_star)},
 }
 
@@ -55,5 +55,11 @@ _NOTATION += _MOVED.values()
 
 
 def under(kernel: Vector, term: Any) -> Any:
-    """A term of the theory, in the MDP that has these transitions in place of P."""
-    return substitute(second(term), {P_hat: kernel})
+    """A term or a definition of the theory, in the MDP that has these transitions in place of P.
+
+    ``under(K, T(V_star))`` is wholly of that MDP. ``under(K, T)(V_star)`` is its operator, applied
+    to the optimal values of the first.
+    """
+    if isinstance(term, Definition) and second(term) is not term:
+        return lambda *args: second(term)(*args, kernel)
+    return term if isinstance(term, Definition) else substitute(second(term), {P_hat: kernel})

@@ -44,7 +44,8 @@ def table(M: MDP, vector: Any) -> Table:
 
 def _policy(M: MDP, vector: Any) -> Table:
     pi = table(M, vector)
-    if any(c.truth for row in pi for c in (sum(row) != 1, *(chance < 0 for chance in row))):
+    flaws: list[Any] = [*(sum(row) != 1 for row in pi), *(chance < 0 for chance in flat(pi))]
+    if any(flaw.truth for flaw in flaws):
         raise Undefined("a value or a visitation is asked of a table that is no policy")
     return pi
 
@@ -125,7 +126,7 @@ def instances(
     statement = lemma.statement
     free, bound = statement.variables, Plan(statement).sampled
     plain = [v for v in free.values() if not _draws(v)]
-    short = [assume(v <= _SHORT_RUN) for v in plain if sort(v) == "integer" and not callable(v)]
+    short = [assume(v <= _SHORT_RUN) for v in plain if not callable(v) and sort(v) == "integer"]
     plan = Plan(replace(statement, assumptions=(*statement.assumptions, *short)))
 
     @st.composite
@@ -139,7 +140,7 @@ def instances(
             model = {free[name]: _flat(k) for name, k in found.items()}
             model |= {bound[name]: [k] for name, k in points.items() if bound[name] not in model}
             exact = dict(zip(model, convert(list(model.values()), Real)))
-            more = draw(picked(drawn_for, plan, {**bind(convert(M, Real)), **exact}))
+            more = dict(draw(picked(drawn_for, plan, {**bind(convert(M, Real)), **exact})))
             points, found = more.pop(ALSO_AT, {}) | points, found | more
         return Grown(found | ({ALSO_AT: points} if points else {}))
 

@@ -23,11 +23,18 @@ class _Transitions(Family):
         return super().__call__(*_short(indices))
 
 
-S, N = constant("S", r"|\mathcal{S}|", "integer"), constant("N", "N", "integer")
+S = constant("S", r"|\mathcal{S}|", "integer")
+"""The number of states."""
+N = constant("N", "N", "integer")
+"""The number of state-action pairs."""
 actions = family("actions", r"|\mathcal{A}_{#1}|", 1, "integer", fixed=True)
+"""The number of actions of a state."""
 pair = family("pair", "#1, #2", 2, "integer", fixed=True)
+"""The number of the pair that a state and an action make."""
 state = family("state", "s_{#1}", 1, "integer", fixed=True)
+"""The state of a pair."""
 action = family("action", "a_{#1}", 1, "integer", fixed=True)
+"""The action of a pair."""
 
 STATES = Space.of("states", S, "s", r"#1 \in \mathcal{S}", strategies.states)
 PAIRS = Space.of("pairs", N, "i", r"#1 \text{ is a pair}", strategies.pairs, at=pair)
@@ -36,9 +43,13 @@ is_pair: Any = PAIRS.condition
 s, s2, a, i, t = STATES("s"), STATES("s2", "s'"), integer("a"), PAIRS("i"), integer("t")
 
 gamma = constant("gamma")
+"""The discount."""
 mu: Vector = family("mu", r"\mu", 0, "vector", fixed=True, space=STATES)()
+"""The distribution of the first state."""
 r: Vector = family("r", "r", 0, "vector", fixed=True, space=PAIRS)()
+"""The reward of each pair."""
 P = _Transitions("P", r"P(#2 \mid #1)", ("integer", "integer"), fixed=True)
+"""The chance that a pair leads to a state."""
 
 state_vector = STATES.vectors(draws=strategies.values)
 pair_vector = PAIRS.vectors(draws=strategies.tables)
@@ -51,6 +62,11 @@ c, eta = real("c"), real("eta")
 over_states, over_pairs = STATES.total, PAIRS.total
 
 
+def state_sequence(name: str, tex: str = "") -> Family:
+    """A sequence of vectors over the states, whose terms are ``v(t)``."""
+    return family(name, tex or sequence(name).tex, 1, "vector", space=STATES)
+
+
 def over_actions(s: Term, term: Callable[[Formula], Term]) -> Formula:
     """The sum of ``term(a)`` over the actions of a state."""
     return total(a, 0, actions(s) - 1, term)
@@ -58,6 +74,7 @@ def over_actions(s: Term, term: Callable[[Formula], Term]) -> Formula:
 
 @define(r"#2 \in \mathcal{A}_{#1}", s, a)
 def is_action(s: Formula, a: Formula) -> Proposition:
+    """The state offers the action."""
     return between(0, a, actions(s) - 1)
 
 
@@ -68,6 +85,7 @@ def for_all_actions(clause: Any) -> Proposition:
 
 @define(r"#1 \text{ is a policy}", x, opaque=True)
 def is_policy(x: Vector) -> list[Proposition]:
+    """The table gives each state a distribution over its actions."""
     return [x >= 0, forall(s, over_actions(s, lambda a: x(s, a)) == 1)]
 
 
@@ -96,6 +114,7 @@ MOVES = Space.of("transitions", N * S, "m", r"#1 \text{ is a transition}", at=_m
 
 @define(r"#1 \text{ is a transition kernel}", MOVES.vectors()("K"), opaque=True)
 def is_kernel(K: Vector) -> list[Proposition]:
+    """The transitions give each pair a distribution over the next state."""
     return stochastic(K)
 
 

@@ -1,6 +1,7 @@
 """Natural policy gradient improves at every step, and converges at the rate 1/T."""
 
 from verify.logic.library.elementary import exp_increases, exp_of_sum, exp_sign
+from verify.logic.library.sums import sum_of_constant
 from verify.theories.mdp.gradients import *
 
 n, k = real("n"), integer("k")
@@ -44,6 +45,36 @@ def log_partition_convex() -> Stating:
         p.termwise(
             marginal(softmax(moved))(s) >= line, above, softmax_is["share"](theta=[theta, moved])
         )
+
+
+@with_gradients.lemma
+def log_partition_monotone() -> Stating:
+    """The logarithm of the partition function keeps order, and passes a constant through."""
+    yield assume("order", theta <= moved + c)
+    yield _level(theta) <= _level(moved) + c
+    p = yield proof
+    with p.show(""):
+        now = softmax(theta)
+        most = p.termwise(mean(now, moved - theta)(s) >= -c * marginal(now)(s), p["order"])
+        p.qed(most, log_partition_convex)
+
+
+@with_gradients.lemma
+def log_partition_range() -> Stating:
+    """It is at least each parameter of its state, and within log n of a bound on n of them."""
+    yield assume(is_action(s, a), actions(s) <= n)
+    yield assume("bound", forall(k, is_action(s, k), theta(s, k) <= c))
+    yield between(theta(s, a), log(partition(theta, s)), c + log(n))
+    p = yield proof
+    Z, weights = partition(theta, s), over_actions(s, lambda a: exp(theta(s, a)))
+    one = at_least_a_term(f=lambda a: exp(theta(s, a)), k=a, low=0, high=actions(s) - 1)
+    p.know(p.have(n >= 1, p.hypotheses))
+    least = p.have(exp(theta(s, a)) <= Z, p.use(one), Z)
+    with p.each_term(weights <= over_actions(s, lambda a: exp(c)), k):
+        p.qed(p["bound"], exp_increases(x=theta(s, k), y=c))
+    most = p.have(Z <= n * exp(c), Z, sum_of_constant(c=exp(c), low=0, high=actions(s) - 1))
+    p.calculus(theta(s, a) <= log(Z), least)
+    p.calculus(log(Z) <= c + log(n), most, Z > 0, n >= 1)
 
 
 _STEP = assume("step", moved == theta + eta / (1 - gamma) * A(softmax(theta)))

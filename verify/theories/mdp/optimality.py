@@ -184,6 +184,15 @@ def greedy_is_optimal() -> Stating:
 
 
 @with_optimum.lemma
+def optimality_gap() -> Stating:
+    """From μ, a policy falls short of V* by its advantages, as an optimal policy meets them."""
+    yield dot(mu, V_star - V(pi)) == dot(d(pi_star), mean(pi_star, A(pi))) / (1 - gamma)
+    p = yield proof
+    same = p.termwise(dot(mu, V_star - V(pi)) == dot(mu, V(pi_star) - V(pi)), greedy_is_optimal)
+    p.qed(same, performance_difference(other=pi_star))
+
+
+@with_optimum.lemma
 def optimum_at_most() -> Stating:
     """A vector that T raises by at most c is at most c/(1 − γ) below V*."""
     yield assume("step", T(v) <= v + c)

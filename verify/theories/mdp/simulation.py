@@ -6,7 +6,7 @@ from verify.theories.mdp.gradients import *
 
 @define("i(#1)", MOVES.index, opaque=True)
 def _source(m: Formula) -> Formula:
-    return floor(m / maximum(S, 1))
+    return Formula("floor", m / maximum(S, 1))
 
 
 @define("s(#1)", MOVES.index, opaque=True)
@@ -49,8 +49,8 @@ with_models = with_gradients.narrowed(
 )
 
 
-def _misjudged(v: Vector) -> Formula:
-    return norm(second(ahead)(v, P_hat) - ahead(v), "inf")
+def _misjudged(values: Vector) -> Formula:
+    return norm(under(P_hat, ahead)(values) - ahead(values), "inf")
 
 
 @with_models.lemma
@@ -59,7 +59,7 @@ def simulation() -> Stating:
     error = _misjudged(V(pi))
     yield norm(under(P_hat, V(pi)) - V(pi), "inf") <= gamma * error / (1 - gamma)
     p = yield proof
-    there, here = second(backup)(V(pi), P_hat), backup(V(pi))
+    there, here = under(P_hat, backup)(V(pi)), Q(pi)
     near = p.have(abs(there - here) <= gamma * error)
     up = p.use(mean_monotone(x=there, y=here, c=gamma * error), near)
     down = p.use(mean_monotone(x=here, y=there, c=gamma * error), near)
@@ -72,9 +72,9 @@ def optimal_simulation() -> Stating:
     error = _misjudged(V_star)
     yield norm(under(P_hat, V_star) - V_star, "inf") <= gamma * error / (1 - gamma)
     p = yield proof
-    there, best = second(backup)(V_star, P_hat), second(best_action)(V_star, s, P_hat)
+    there, best = under(P_hat, backup)(V_star), under(P_hat, best_action)(V_star, s)
     near = p.have(abs(there - Q_star) <= gamma * error)
-    with p.show(abs(second(T)(V_star, P_hat) - V_star) <= gamma * error) as residual:
+    with p.show(abs(under(P_hat, T)(V_star) - V_star) <= gamma * error) as residual:
         bests = [
             x(v=V_star, a=[best, best_action(V_star, s)])
             for x in (best_action_is_best, second(best_action_is_best))
