@@ -5,19 +5,16 @@ from dataclasses import dataclass, replace
 from fractions import Fraction as F
 from functools import partial, wraps
 from itertools import islice
-from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
 
 import verify as v
 from verify.logic import any_of, assume, between, exists, forall, integer, sequence
-from verify.papers.sources import load
 from verify.report.findings import findings
 from verify.report.scripts import scripts
 from verify.report.scripts.writing import run_alone, script
 
-GALLERY = load([str(Path(__file__).parents[2] / "book" / "gallery" / "tested.py")])
 x, n, t = sequence("x"), integer("n"), integer("t")
 RISING = {"n": 2, "x": (F(0), F(1), F(3))}
 
@@ -185,5 +182,12 @@ def test_a_quantified_formula(conclusion):
 
 
 def test_the_foil_of_the_simulation_lemma():
-    claim = GALLERY["gallery.simulation"]
-    written(replace(claim, foil=None, constants={"c": v.R(1, 2)}))
+    given = v.drawn(M=v.mdps(rewards=(0, 1)), N=v.nearby, pi=v.policies)
+
+    @v.claim("mine.simulation", statement="Half the bound of the simulation lemma.", given=given)
+    def halved(M, N, pi):
+        epsilon = v.maximum(v.total_variation(M.P[s][a], N.P[s][a]) for s, a in M.pairs)
+        error = v.norm(v.minus(M.evaluate(pi).V, N.evaluate(pi).V), "inf")
+        yield error <= M.gamma * epsilon / (2 * (1 - M.gamma) ** 2)
+
+    written(halved)

@@ -8,7 +8,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify.arithmetic import Real, convert, flat, maximum
+from verify.arithmetic import Real, convert, dot, flat, maximum
 from verify.arithmetic.strategies import picked
 from verify.claims import About, Instance
 from verify.claims.evaluation import Grown
@@ -73,6 +73,10 @@ def _repeated(step: Callable[[Any], Any], start: Any) -> Iterator[Any]:
         start = step(start)
 
 
+def _times(matrix: Table, vector: Any) -> list[Any]:
+    return [dot(row, vector) for row in matrix]
+
+
 def solved(M: MDP) -> dict[Any, Any]:
     """The symbols of the theory on one MDP. Its pairs are numbered state by state."""
     number = {pair: i for i, pair in enumerate(M.pairs)}
@@ -88,6 +92,12 @@ def solved(M: MDP) -> dict[Any, Any]:
     def greedy(v: Any) -> Any:
         best = [max(range(len(row)), key=row.__getitem__) for row in M.backup(listed(v, M.S))]
         return flat(deterministic_policy(M, best))
+
+    def expected(pi: Any, v: Any) -> Iterator[Any]:
+        return _repeated(partial(_times, M.transitions(table(M, pi))), listed(v, M.S))
+
+    def occupancy(pi: Any) -> Iterator[Any]:
+        return _repeated(partial(_times, list(zip(*M.transitions(table(M, pi))))), M.mu)
 
     def softmax(theta: Any) -> Table:
         return policy_gradient.softmax_policy(table(M, theta))
@@ -105,6 +115,7 @@ def solved(M: MDP) -> dict[Any, Any]:
         x.V_star.args[0]: lambda: optimal(M).V,
         x.softmax: lambda theta: flat(softmax(theta)),
         x.gradient: lambda theta: flat(policy_gradient.gradient(M, M.evaluate(softmax(theta)))),
+        **{x.expected: _run(expected), x.occupancy: _run(occupancy)},
         x.value_iteration: _run(partial(_repeated, backed)),
         x.policy_iteration: _run(partial(_repeated, lambda pi: greedy(value(pi)))),
         x.softmax_pg: _run(partial(ascent, policy_gradient.softmax_pg)),
