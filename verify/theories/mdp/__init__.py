@@ -211,6 +211,7 @@ __all__ = [
     "V_star",
     "Vector",
     "a",
+    "abbreviation",
     "action",
     "actions",
     "after",
