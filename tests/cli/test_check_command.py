@@ -99,7 +99,7 @@ def test_a_failure_shows_all_and_replays(project):
     done = project.run(*CHECK, "--seed", "5", "--examples", "600", fault="false")
     assert done.returncode == 1
     assert "x(1 − x) ≤ 1/4" in done.stdout
-    shown = re.search(r"  x = \S+\n  \(1\) is false: \S+ ≤ 1/5\n", done.stdout)[0]
+    shown = re.search(r"  x = \S+\n  with c = \S+\n  \(1\) is false: \S+ ≤ 1/5\n", done.stdout)[0]
     replay = shlex.split(re.search("Replay: (.*)", done.stdout)[1])
     assert shown in project.run(*replay, fault="false").stdout
 

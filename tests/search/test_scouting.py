@@ -114,9 +114,11 @@ def test_what_only_floats_see_refutes_nothing():
     [
         drawn(x=rationals(0, 1), y=lambda x: rationals(0, x), z=lambda y: rationals(0, y)),
         drawn(**dict.fromkeys("xyz", st.fractions(0, 1))),
+        drawn(**dict.fromkeys("xyz", st.integers(0, 999).map(lambda k: F(k, 999)))),
+        drawn(**dict.fromkeys("xyz", st.floats(0, 1).map(F))),
         XYZ.map(lambda v: {**v, "x": make_mdp([[[1]]], [[v["x"]]], "0.5").r[0][0]}),
     ],
-    ids=["a range that depends on a draw", "fractions", "make_mdp"],
+    ids=["a range that depends on a draw", "fractions", "integers", "floats", "make_mdp"],
 )
 def test_generators_that_run_in_lanes(given):
     claim = stated(lambda x, y, z, c=1: peak(x, y, z) <= c, given)

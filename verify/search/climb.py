@@ -1,6 +1,5 @@
 """One climb: small changes to a tape, kept when they bring the claim nearer to failing."""
 
-from collections import deque
 from collections.abc import Collection, Iterable
 
 from verify.arithmetic.scales import Scale, Steps
@@ -33,7 +32,6 @@ class Climb:
         self.thawing: set[Key] = set()
         """Frozen draws that are set free once the others have done what they can."""
         self.cost = self.mark = aim.cost(point.outcome)
-        self.trail: deque[Tape] = deque(maxlen=6)
         self.idle = self.level = 0
         """Steps since the last real gain, and steps in a row that have changed nothing."""
         self.follow: Places = {}
@@ -60,7 +58,7 @@ class Climb:
         self.idle += 3 if saturated(self.cost) or self.cost[0] in (Tier.EQUAL, Tier.SILENT) else 1
         moves.tape = tape
         follow, self.follow = self.follow, {}
-        changes = follow or moves.propose(random.choice(self.trail) if self.trail else None)
+        changes = follow or moves.propose()
         changes = {k: x for k, x in changes.items() if k not in tape or _differs(tape[k], x)}
         style = ALIKE if self.symmetry else random.choice(GROWTH)
         if changes and (new := self.trials.trial(style, tape, moves.spread(changes))):
@@ -93,8 +91,6 @@ class Climb:
 
     def _accept(self, new: Point, cost: Cost) -> None:
         old = self.point.tape
-        if cost < self.cost:
-            self.trail.append(old)
         if progress(self.mark, cost):
             self.mark, self.idle = cost, 0
         self.point, self.cost = new, cost

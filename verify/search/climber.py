@@ -168,7 +168,7 @@ class Climber(Trials):
             )
         elif (moves := Moves(tape, (), self.experience, random)).kinds:
             for _ in range(random.randint(0, 3)):
-                changes |= moves.propose(None)
+                changes |= moves.propose()
         start = self.trial(ALIKE if symmetry else random.choice(GROWTH), tape, changes)
         frozen = [*shape, *(key for key in lone if key in changes or random.random() < 0.3)]
         return start and Climb(self, start, aim, frozen, 1, symmetry)

@@ -23,7 +23,8 @@ from hypothesis.internal.conjecture.data import ConjectureData
 from hypothesis.internal.conjecture.providers import PrimitiveProvider
 from hypothesis.strategies._internal.strategies import check_strategy
 
-from verify.arithmetic.lanes import laned
+from verify.arithmetic import Real
+from verify.arithmetic.lanes import in_round, laned
 from verify.arithmetic.scales import Axis, Scale, Steps, between, integers
 from verify.arithmetic.strategies import Picker
 from verify.search.tape import Key, Rejected, Site, Source
@@ -122,14 +123,17 @@ class _Data(ConjectureData):
 
     def __init__(self, source: Source) -> None:
         self.source, self.provider, self.depth = source, _Provider(source), 0
+        self.fractional = False
+        """Whether the numbers now drawn are on their way to become fractions, in lanes."""
         self.abandoned = 0
         """How many draws were broken off, to be retried."""
 
     def __getattr__(self, name: str) -> Any:
         """Few strategies need the rest of Hypothesis's state, so it is set up on demand."""
-        own = dict(vars(self))
+        own, depth = dict(vars(self)), len(self.source.path)
         super().__init__(random=self.source.random, provider=self.provider)
         vars(self).update(own)
+        del self.source.path[depth:]  # it opened a span
         return object.__getattribute__(self, name)
 
     def draw(self, strategy: Any, observe_as: str | None = None) -> Any:
@@ -209,8 +213,13 @@ def _plan(strategy: Any, depth: int = 0) -> _Plan:
         return (kind, more, *found) if all(found) else None
 
     match kind:
-        case "IntegersStrategy" | "FloatStrategy":
-            return _Plan(kind, draw, (strategy,))
+        case "IntegersStrategy":
+            return _Plan(
+                kind, partial(_number, draw, integers(strategy.start, strategy.end)), (strategy,)
+            )
+        case "FloatStrategy" if strategy.min_value < strategy.max_value:
+            axis = _floats(strategy.min_value, strategy.max_value)
+            return _Plan(kind, partial(_number, draw, axis), (strategy,))
         case "CompositeStrategy" if strategy.definition.__module__ == Picker.__module__:
             return _Plan(kind, partial(_picks, *strategy.args), (strategy,))
         case "FlatMapStrategy" if getattr(strategy.expand, "__qualname__", "") == _FRACTION:
@@ -222,12 +231,13 @@ def _plan(strategy: Any, depth: int = 0) -> _Plan:
             sizes = {"least": strategy.min_size, "most": strategy.max_size}
             return _Plan(kind, draw, recipe([strategy.element_strategy], **sizes))
         case "FilteredStrategy":
-            return _Plan(
-                kind, draw, recipe([strategy.filtered_strategy], *strategy.flat_conditions)
-            )
+            inner, conditions = strategy.filtered_strategy, strategy.flat_conditions
+            draw = partial(_not_all_zero, draw, inner) if conditions == (any,) else draw
+            return _Plan(kind, draw, recipe([inner], *conditions))
         case "MappedStrategy":
             inner, pack = strategy.mapped_strategy, strategy.pack
-            return _Plan(kind, lambda data: pack(data.draw(inner)), recipe([inner], pack))
+            found = recipe([inner], pack)
+            return _Plan(kind, partial(_mapped, inner, pack, bool(found)), found)
         case "FixedDictStrategy" if strategy.optional is None:
             return _Plan(
                 kind,
@@ -255,6 +265,39 @@ def _identity(function: Any) -> Any:
 def _names(code: CodeType) -> list[str]:
     inner = [name for x in code.co_consts if type(x) is CodeType for name in _names(x)]
     return [*code.co_names, *inner]
+
+
+def _mapped(inner: Any, pack: Any, pure: bool, data: _Data) -> Any:
+    """Integers and floats that a function turns into fractions can run in lanes.
+
+    ``Fraction`` takes no lanes, so a copy of the function is run, in which that name means ``R``.
+    """
+    if not (pure and in_round()):
+        return pack(data.draw(inner))
+    scope = getattr(pack, "__globals__", {})
+    names = [x for x in _names(pack.__code__) if scope.get(x) is Fraction] if scope else []
+    if names:
+        pack = FunctionType(pack.__code__, scope | dict.fromkeys(names, Real))
+    outer, data.fractional = data.fractional, bool(names) or pack is Fraction
+    try:
+        return (Real if pack is Fraction else pack)(data.draw(inner))
+    finally:
+        data.fractional = outer
+
+
+def _number(draw: Drawer, axis: Axis, data: _Data) -> Any:
+    lanes = data.fractional and getattr(axis, "count", 2) > 1
+    return data.source.own_picker(every=True).pick(axis) if lanes else draw(data)
+
+
+def _not_all_zero(draw: Drawer, inner: Any, data: _Data) -> Any:
+    """Lanes skip this filter, at which they would branch on each entry."""
+    if not data.fractional:
+        return draw(data)
+    data.start_span(0)
+    value = data.draw(inner)
+    data.stop_span()
+    return value
 
 
 def _picks(build: Callable[..., Any], arguments: Any, data: _Data) -> Any:

@@ -134,20 +134,14 @@ class Moves:
         """The changes, for every draw that the symmetry ties to one of them."""
         return {k: place for key, place in changes.items() for k in self.classes.get(key, [key])}
 
-    def propose(self, earlier: Tape | None) -> Changes:
-        """One to three moves at once. ``earlier`` is where the climb was a few steps ago."""
+    def propose(self) -> Changes:
+        """One to three moves at once."""
         random, changes = self.random, Changes()
-        if earlier and random.random() < 0.08:
-            self._onward(earlier, changes)
-            if changes:
-                return changes
         for _ in range(random.choice((1, 1, 1, 1, 2, 2, 3))):
             (kind,) = random.choices(self.kinds, self.weights)
             key, x = random.choice(self.roles[kind]), random.random()
             if x < 0.06:
                 self._zoom(key, changes)
-            elif x > 0.94:
-                self._trade(key, changes)
             elif x < 0.14 and len(self._peers(key)) > 1:
                 self._graft(key, changes)
             else:
@@ -253,21 +247,3 @@ class Moves:
         for k, axis, size in entries:
             if random.random() < share:
                 changes[k] = axis.resized(self.tape[k].place, size * power + shift)
-
-    def _trade(self, key: Key, changes: Changes) -> None:
-        """Multiply one role's distances, and multiply or divide another's: a product is kept."""
-        random, step = self.random, self.random.gauss(0, 0.4)
-        (other,) = random.choices(self.kinds, self.weights)
-        shifts = {other: random.choice((-step, -step, step)), role(key, self.tape[key]): step}
-        for k, axis, size in self._scales():
-            if shift := shifts.get(role(k, self.tape[k])):
-                changes[k] = axis.resized(self.tape[k].place, size + shift)
-
-    def _onward(self, earlier: Tape, changes: Changes) -> None:
-        """Go on in the direction of the last few steps, as along a ridge."""
-        stride = 2 ** self.random.uniform(-2, 1.5)
-        for kind, keys in self.peers.items():
-            for key in keys if type(kind) is not Steps else ():
-                now = self.tape[key].place
-                if key in earlier and 0 < abs(step := now - earlier[key].place) < 0.15:
-                    changes[key] = min(max(now + stride * step, 0), 1)

@@ -102,7 +102,11 @@ class Search(Tally):
             self.visit(instance)
 
     def run(self, given: Any, budget: Budget, effort: float, *, simplify: bool = True) -> None:
-        """Search until the budget is spent, or a counterexample is found."""
+        """Search until the budget is spent, or a counterexample is found.
+
+        A search that need not ``simplify`` is one that expects to find something, as for a foil.
+        If lanes find nothing, it then climbs exactly as well, with the whole budget.
+        """
         strategy = generator_of(given, budget)
         if not isinstance(strategy, SearchStrategy):
             return self.visit_all(strategy)

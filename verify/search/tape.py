@@ -116,8 +116,8 @@ class Source:
         self.path[-1] += 1
         return Picker(self, path)
 
-    def own_picker(self) -> "Picker":
-        """The picker for a strategy of ours."""
+    def own_picker(self, *, every: bool = False) -> "Picker":
+        """The picker for numbers that may run in lanes: rationals, or else ``every`` kind."""
         return self.picker()
 
     def fresh(self, axis: Axis, name: Key) -> float:

@@ -119,7 +119,7 @@ class Scout(Climber):
         try:
             surveyed(self.strategy, source)
             if self.pinned.keys() >= set(source.laned):
-                return self._fail("its generator draws no number with one of our strategies")
+                return self._fail("its generator draws no rational that lanes can hold")
             layout = Layout(source.tape, source.laned, self.random)
         except Rejected:
             return None

@@ -28,7 +28,9 @@ def _pools(axis: Axis) -> Array:
     """Places to draw from: ends of the range, numbers of a usual size, and any."""
     random = Random(0)
     if isinstance(axis, Steps):
-        return np.resize([axis.place(axis.low + k) for k in range(axis.usual)], (3, _POOL))
+        return np.resize(
+            [axis.place(axis.low + k) for k in range(axis.usual or axis.count)], (3, _POOL)
+        )
     styles = Style(1.0), Style(0.0, 0.4), Style(0.0, 0.1)
     return np.array([[fresh(axis, random, style) for _ in range(_POOL)] for style in styles])
 
@@ -54,6 +56,7 @@ class Layout:
         self.start = np.array([draw.place for draw in draws])
         self._pools = np.array([_pools(axis) for axis in axes])
         steps = [(x.low, x.count) if type(x) is Steps else (0, 0) for x in axes]
+        self._whole = np.array([type(x) is Scale and x.whole for x in axes])[self.axis]
         self._steps = np.array(steps, float)[self.axis].T.copy()
         self._chart(axes)
         roles = np.array(_labels(role(key, tape[key]) for key in keys))
@@ -107,6 +110,7 @@ class Layout:
         sign *= (sizes >= least - OVERHANG) | (closed == 0)
         sizes = np.minimum(np.maximum(sizes, least), most)
         unit = np.exp((np.floor(sizes) + 1 - DIGITS) * _LOG10)
+        unit[np.broadcast_to(self._whole[rows], unit.shape)] = 1
         distance = np.rint(np.exp(sizes * _LOG10) / unit) * unit
         distance = np.where(sizes >= most - 1e-9, length, np.minimum(distance, length))
         low, count = self._steps.take(rows, 1)

@@ -37,12 +37,15 @@ class LaneSource(Source):
         source.values = dict(zip(keys, values))
         return source
 
-    def own_picker(self) -> Picker:
-        return _LanePicker(self, self.picker().path)
+    def own_picker(self, *, every: bool = False) -> Picker:
+        picker = _LanePicker(self, self.picker().path)
+        picker.every = every
+        return picker
 
 
 class _LanePicker(Picker):
     source: LaneSource
+    every: bool
 
     def pick(self, axis: Axis | Span, *name: int | str) -> Any:
         values, key = self.source.values, self.path + name
@@ -52,7 +55,7 @@ class _LanePicker(Picker):
         if values is not None:
             return Lanes(values[key]) if key in values else super().pick(axis, *name)
         value = super().pick(axis, *name)
-        if not axis.usual if isinstance(axis, Steps) else axis.whole:
+        if not (self.every or (axis.usual if isinstance(axis, Steps) else not axis.whole)):
             return value
         self.source.laned.append(key)
         return Lanes(np.full(2, float(value)))
