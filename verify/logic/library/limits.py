@@ -140,7 +140,7 @@ def powers_vanish() -> Stating:
     with p.induction(forall(n, n >= 0, q**n * (1 + n * (1 - q)) <= 1)) as bernoulli:
         less = p.have(q * (1 + (n + 1) * (1 - q)) <= 1 + n * (1 - q))
         p.qed(bernoulli.hypothesis, less, next_power)
-    late = ceil(abs(c) / (epsilon * (1 - q)))
+    late = Formula("ceil", abs(c) / (epsilon * (1 - q)))
     p.know(p.have([late >= 0, abs(c) <= late * (1 - q) * epsilon]))
     with p.show(forall(n, n >= late, c * q**n <= epsilon)) as small:
         large = p.have(c <= (1 + n * (1 - q)) * epsilon)
@@ -269,7 +269,7 @@ def derivative_is() -> Stating:
     p = yield proof
     with p.show(tends_to(_QUOTIENTS, D)) as tending:
         width, near = p.choose(delta, _near(delta, epsilon * abs(h)), p["slope"])
-        late, h_n = ceil(1 / width), 1 / (abs(n) + 1)
+        late, h_n = Formula("ceil", 1 / width), 1 / (abs(n) + 1)
         p.know(p.have([width > 0, late >= 0], near))
         with p.show(forall(n, n >= late, abs(_QUOTIENTS(n) - D) <= epsilon)) as close:
             p.qed(p.have(between(0, h_n, width)), near(h=h_n))

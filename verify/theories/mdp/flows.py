@@ -1,8 +1,19 @@
 """The visitation of a policy: the flow equation, its one solution, and what it weighs."""
 
+from verify.logic import *
 from verify.logic.library.limits import neumann_series, series, series_converges, series_sign
 from verify.logic.library.sums import at_least_a_term, single_term
-from verify.theories.mdp.values import *
+from verify.logic.vectors import dot
+from verify.theories.mdp.definitions import *
+from verify.theories.mdp.model import *
+from verify.theories.mdp.operators import (
+    EACH_STATE,
+    marginal_at_least,
+    one_step,
+    sum_by_states,
+    transposed,
+)
+from verify.theories.mdp.values import bellman, mean_advantage, with_values
 
 
 @with_values.lemma

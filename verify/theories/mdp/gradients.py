@@ -1,8 +1,20 @@
 """Softmax policies, and the policy gradient theorem."""
 
-from verify.logic.library.limits import derivative_by_remainder, derivative_is, has_derivative
-from verify.logic.library.sums import positive_sum
-from verify.theories.mdp.optimality import *
+from verify.logic import *
+from verify.logic.library.limits import (
+    derivative,
+    derivative_by_remainder,
+    derivative_is,
+    has_derivative,
+)
+from verify.logic.library.sums import positive_sum, single_term
+from verify.logic.vectors import dot, norm
+from verify.theories.mdp.definitions import *
+from verify.theories.mdp.flows import value_gap, visitation_weighs, visitation_within
+from verify.theories.mdp.model import *
+from verify.theories.mdp.operators import EACH_PAIR, ahead_monotone, mean_within_norm
+from verify.theories.mdp.optimality import policy_iteration_exists, with_optimum
+from verify.theories.mdp.values import mean_advantage, own_means, value_near
 
 moved = parameters("moved", r"\theta'")
 kappa, h = real("kappa"), real("h")

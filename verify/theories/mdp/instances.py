@@ -9,9 +9,9 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify.arithmetic import Real, convert, dot, flat, maximum
+from verify.arithmetic.lanes import argmax
 from verify.arithmetic.strategies import picked
 from verify.claims import About, Instance
-from verify.claims.evaluation import Grown
 from verify.claims.parameters import call
 from verify.claims.proving.default_instances import Plan, drawn_for
 from verify.claims.proving.formula_test import ALSO_AT
@@ -23,6 +23,7 @@ from verify.mdp import MDP, Table
 from verify.solvers import policy_gradient
 from verify.solvers.optimal import deterministic_policy, optimal
 from verify.theories.mdp import definitions as x
+from verify.theories.mdp import model
 
 LONGEST_RUN = 40
 """The most rounds of an algorithm that are computed."""
@@ -90,7 +91,7 @@ def solved(M: MDP) -> dict[Any, Any]:
         return tuple(map(maximum, M.backup(listed(v, M.S))))
 
     def greedy(v: Any) -> Any:
-        best = [max(range(len(row)), key=row.__getitem__) for row in M.backup(listed(v, M.S))]
+        best = [argmax(row) for row in M.backup(listed(v, M.S))]
         return flat(deterministic_policy(M, best))
 
     def expected(pi: Any, v: Any) -> Iterator[Any]:
@@ -106,11 +107,11 @@ def solved(M: MDP) -> dict[Any, Any]:
         return (flat(step.theta) for step in method(M, Real(eta), table(M, theta)))
 
     return {
-        **{x.S: M.S, x.N: len(number), x.actions: M.shape, x.gamma: M.gamma},
-        **{x.state: [s for s, _ in M.pairs], x.action: [a for _, a in M.pairs]},
-        **{x.mu: M.mu, x.r: rewards, x.value: value, x.T: backed, x.greedy: greedy},
-        x.pair: [[number[s, a] for a in range(n)] for s, n in enumerate(M.shape)],
-        x.P: lambda i, s: successors(i).get(s, 0),
+        **{model.S: M.S, model.N: len(number), model.actions: M.shape, model.gamma: M.gamma},
+        **{model.state: [s for s, _ in M.pairs], model.action: [a for _, a in M.pairs]},
+        **{model.mu: M.mu, model.r: rewards, x.value: value, x.T: backed, x.greedy: greedy},
+        model.pair: [[number[s, a] for a in range(n)] for s, n in enumerate(M.shape)],
+        model.P: lambda i, s: successors(i).get(s, 0),
         x.d: lambda pi: M.evaluate(_policy(M, pi)).d,
         x.V_star.args[0]: lambda: optimal(M).V,
         x.softmax: lambda theta: flat(softmax(theta)),
@@ -148,12 +149,12 @@ def instances(
 
         found, points = drawn(free), {name: _flat(k) for name, k in drawn(bound).items()}
         if plain:
-            model = {free[name]: _flat(k) for name, k in found.items()}
-            model |= {bound[name]: [k] for name, k in points.items() if bound[name] not in model}
-            exact = dict(zip(model, convert(list(model.values()), Real)))
+            given = {free[name]: _flat(k) for name, k in found.items()}
+            given |= {bound[name]: [k] for name, k in points.items() if bound[name] not in given}
+            exact = dict(zip(given, convert(list(given.values()), Real)))
             more = dict(draw(picked(drawn_for, plan, {**bind(convert(M, Real)), **exact})))
             points, found = more.pop(ALSO_AT, {}) | points, found | more
-        return Grown(found | ({ALSO_AT: points} if points else {}))
+        return found | ({ALSO_AT: points} if points else {})
 
     return About("M", models, rest)
 

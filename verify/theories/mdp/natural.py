@@ -1,8 +1,22 @@
 """Natural policy gradient improves at every step, and converges at the rate 1/T."""
 
+from verify.logic import *
 from verify.logic.library.elementary import exp_increases, exp_of_sum, exp_sign
-from verify.logic.library.sums import sum_of_constant
-from verify.theories.mdp.gradients import *
+from verify.logic.library.sums import at_least_a_term, sum_of_constant
+from verify.logic.vectors import norm
+from verify.theories.mdp.definitions import *
+from verify.theories.mdp.gradients import moved, softmax_is, with_gradients
+from verify.theories.mdp.model import *
+from verify.theories.mdp.operators import marginal_at_least, maximum_principle, one_step
+from verify.theories.mdp.optimality import (
+    bellman_optimality,
+    best_action_is_best,
+    greedy_attains,
+    greedy_takes_best,
+    optimal,
+    policy_monotone,
+)
+from verify.theories.mdp.values import mean_advantage, own_means, value_at_least
 
 n, k = real("n"), integer("k")
 

@@ -1,9 +1,11 @@
 """Sums over pairs, norms, and the linear operators P and P^π."""
 
+from verify.logic import *
 from verify.logic.library.sums import at_least_a_term, single_term
 from verify.logic.vectors import dot, norm
 from verify.theories.mdp.definitions import *
 from verify.theories.mdp.foundation import any_mdp
+from verify.theories.mdp.model import *
 
 EACH_STATE, EACH_PAIR = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
 """The ends of a sum, for a lemma of the library."""

@@ -1,7 +1,20 @@
 """The optimality operator, its fixed point V*, and the greedy policy that attains it."""
 
+from verify.logic import *
 from verify.logic.library.limits import below_all_powers, geometric_convergence, limit, next_power
-from verify.theories.mdp.flows import *
+from verify.logic.library.sums import single_term
+from verify.logic.vectors import dot, norm
+from verify.theories.mdp.definitions import *
+from verify.theories.mdp.flows import performance_difference, with_flows
+from verify.theories.mdp.model import *
+from verify.theories.mdp.operators import ahead_monotone, mean_at_most, mean_monotone
+from verify.theories.mdp.values import (
+    bellman,
+    own_means,
+    value_at_least,
+    value_at_most,
+    value_unique,
+)
 
 
 @with_flows.lemma

@@ -1,7 +1,24 @@
 """A second model on the same states, and how far its values lie from the true ones."""
 
+from collections.abc import Callable
+
+from verify.logic import *
+from verify.logic.vectors import norm
+from verify.theories.mdp.definitions import *
+from verify.theories.mdp.flows import visitation_exists
 from verify.theories.mdp.foundation import second, under
-from verify.theories.mdp.gradients import *
+from verify.theories.mdp.gradients import with_gradients
+from verify.theories.mdp.model import *
+from verify.theories.mdp.operators import mean_monotone
+from verify.theories.mdp.optimality import (
+    bellman_optimality,
+    best_action_is_best,
+    greedy_is_policy,
+    optimum_at_least,
+    optimum_at_most,
+    optimum_exists,
+)
+from verify.theories.mdp.values import own_means, value_exists, value_near
 
 
 @define("i(#1)", MOVES.index, opaque=True)

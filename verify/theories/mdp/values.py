@@ -1,9 +1,18 @@
 """The value of a policy: it exists, it solves Bellman's equation, and nothing else does."""
 
+from verify.logic import *
 from verify.logic.library.limits import neumann_series, series, series_converges
 from verify.logic.vectors import norm
 from verify.theories.mdp.definitions import *
-from verify.theories.mdp.operators import *
+from verify.theories.mdp.model import *
+from verify.theories.mdp.operators import (
+    EACH_STATE,
+    after_within,
+    maximum_principle,
+    mean_within_norm,
+    one_step,
+    with_signs,
+)
 
 
 @with_signs.lemma
