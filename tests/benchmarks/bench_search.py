@@ -1,91 +1,115 @@
-"""Planted errors: the search against the first release's, and against a plain climb.
+"""The search: planted errors, their true twins, three peers, and the last release.
 
-``VERIFY_SEEDS=0,1,2`` chooses the seeds. The first release is taken from the repository's history.
+``VERIFY_SEEDS=0,1,2`` chooses the seeds. The release is taken from the repository's history.
 """
 
 import io
 import json
+import math
 import os
 import subprocess
 import sys
 import tarfile
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
+from statistics import fmean, median
 
-from planted.peers import SETS, cases, default, plain_climb, timed, twin
+from planted import peers
+from planted.searches import SETS, cases, default, exact_twin, named, sharpened, timed, twin
 
-RELEASE = "5ae95aa"
+RELEASE = "ff2b0a6"
 HERE = Path(__file__).parent
 SEEDS = [int(seed) for seed in os.environ.get("VERIFY_SEEDS", "0").split(",")]
+SMALL_MDPS = ["visitation_shift", "gradient_size", "ranges", "greedy_loss"]
 
 
-def released(runs):
-    """The first release's outcomes, or None in a clone without its history."""
-    archive = subprocess.run(
-        ["git", "archive", RELEASE, "verify"], cwd=HERE.parents[1], capture_output=True
-    )
-    if archive.returncode:
-        return None
-    with tempfile.TemporaryDirectory() as folder:
-        with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-            files.extractall(folder, filter="data")
-        line = [sys.executable, "-m", "planted.peers", json.dumps(runs)]
-        paths = {"PYTHONPATH": os.pathsep.join([folder, str(HERE)])}
-        return json.loads(subprocess.check_output(line, cwd=folder, env=os.environ | paths))
+def row(work, outcomes, target, met, note, peer=None, theirs=()):
+    return {
+        "work": work,
+        "ours": fmean(seconds for _, seconds in outcomes),
+        "peer": peer,
+        "peer_seconds": peer and fmean(seconds for _, seconds in theirs),
+        "target": target,
+        "met": met,
+        "note": note,
+    }
 
 
 def found(outcomes):
     return f"{sum(refuted for refuted, _ in outcomes)} of {len(outcomes)}"
 
 
-def mean_time(outcomes):
-    return sum(seconds for _, seconds in outcomes) / len(outcomes)
+def rate(outcomes):
+    return sum(count for (_, count), _ in outcomes) / sum(seconds for _, seconds in outcomes)
 
 
-def errors(name, runs, tried):
-    ours = tried(default)
-    longest = max(seconds for _, seconds in ours)
-    missed = [cases(name)[k].false.id for (_, k, _), (hit, _) in zip(runs, ours) if not hit]
-    peers = {"a numpy climb": tried(plain_climb)}
-    if name != "held out, MDPs":  # they use names that the first release lacks
-        peers["the first release"] = released(runs)
-    for peer, theirs in peers.items():
-        note = f"we found {found(ours)}, in at most {longest:.1f} s; "
-        note += f"it found {found(theirs)}" if theirs else f"{peer} is not in this clone"
-        yield {
-            "work": f"A planted error, {name}",
-            "ours": mean_time(ours),
-            "peer": theirs and peer,
-            "peer_seconds": theirs and mean_time(theirs),
-            "target": "95% found, in 15 s each",
-            "met": len(missed) <= 0.05 * len(ours) and longest <= 15,
-            "note": note + (f"; we missed {', '.join(dict.fromkeys(missed))}" if missed else ""),
-        }
+def planted(name):
+    claims = [case.false for case in cases(name)]
+    runs = [(claim, seed) for claim in claims for seed in SEEDS]
+    ours = [timed(default, *run) for run in runs]
+    missed = [claim.id for (claim, _), (hit, _) in zip(runs, ours) if not hit]
+    note = f"found {found(ours)}, in at most {max(seconds for _, seconds in ours):.1f} s"
+    note += f"; missed {', '.join(dict.fromkeys(missed))}" if missed else ""
+    yield row(f"A planted error, {name}", ours, "99% found", len(missed) <= len(ours) / 100, note)
+    twins = [timed(twin, claim) for claim in claims]
+    failed = [claim.id for claim, ((held, _), _) in zip(claims, twins) if not held]
+    note = f"median {median(seconds for _, seconds in twins):.2f} s and "
+    note += f"{median(count for (_, count), _ in twins):,.0f} evaluations; "
+    note += f"at most {max(seconds for _, seconds in twins):.1f} s"
+    note += f"; {', '.join(failed)} did not hold" if failed else ""
+    yield row(f"Its true twin, {name}", twins, "all hold", not failed, note)
 
 
-def twins(name, outcomes):
-    results, times = zip(*outcomes)
-    held, evaluations = map(sum, zip(*results))
-    return {
-        "work": f"A true twin, {name}",
-        "ours": mean_time(outcomes),
-        "peer": None,
-        "target": "all hold, in 15 s each",
-        "met": held == len(results) and max(times) <= 15,
-        "note": f"{held} of {len(results)} hold, in at most {max(times):.1f} s; "
-        f"{evaluations / sum(times):.0f} evaluations a second",
-    }
+def beside_peers():
+    runs = [(named(id), seed) for id in peers.VECTORISED for seed in SEEDS]
+    ours = [timed(default, *run) for run in runs]
+    for peer, search in (
+        ("a numpy climb", peers.numpy_climb),
+        ("scipy's differential evolution", peers.evolution),
+        ("Hypothesis's target()", peers.targeted),
+    ):
+        theirs = [timed(search, *run) for run in runs]
+        met = sum(hit for hit, _ in ours) >= sum(hit for hit, _ in theirs)
+        note = f"we found {found(ours)}; it found {found(theirs)}"
+        yield row("One of six errors", ours, "as many found", met, note, peer, theirs)
+    ours = [timed(twin, claim) for claim, _ in runs[:: len(SEEDS)]]
+    theirs = [timed(peers.numpy_climb, claim, 0, math.inf) for claim, _ in runs[:: len(SEEDS)]]
+    speed = peers.EVALUATIONS / fmean(seconds for _, seconds in theirs)
+    note = f"{rate(ours):,.0f} evaluations a second, against {speed:,.0f}"
+    met = rate(ours) >= speed
+    yield row("Their twins", ours, "as many a second", met, note, "a numpy climb", theirs)
+
+
+def beside_the_release():
+    archive = subprocess.check_output(["git", "archive", RELEASE, "verify"], cwd=HERE.parents[1])
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+
+        def both(search, *ids):
+            """Each in a fresh process, ours and then the release's."""
+            line = [sys.executable, "-m", "planted.searches", search.__name__, *ids]
+            for root in str(HERE.parents[1]), folder:
+                paths = {"PYTHONPATH": os.pathsep.join([root, str(HERE)])}
+                yield json.loads(subprocess.check_output(line, cwd=root, env=os.environ | paths))
+
+        for work, search, ids, factor in (
+            ("A true claim on up to four states", twin, SMALL_MDPS, 50),
+            ("The same, kept out of lanes", exact_twin, SMALL_MDPS, 2),
+            ("A true claim on other strategies", exact_twin, ["pinsker", "dobrushin", "hardy"], 2),
+        ):
+            ours, theirs = both(search, *ids)
+            note = f"{rate(ours):,.0f} evaluations a second, against {rate(theirs):,.0f}"
+            met = rate(ours) >= factor * rate(theirs)
+            yield row(work, ours, f"{factor} times as many", met, note, RELEASE, theirs)
+        ours, theirs = both(sharpened, "imitation")
+        note = f"the exponent is {ours[0][0][0]}, against {theirs[0][0][0]}"
+        met = 10 * ours[0][1] <= theirs[0][1]
+        yield row("`sharpen --against`", ours, "10 times faster", met, note, RELEASE, theirs)
 
 
 def run():
-    with ProcessPoolExecutor(2) as pool:
-        for name in SETS:
-            runs = [(name, k, seed) for k in range(len(cases(name))) for seed in SEEDS]
-
-            def tried(search, runs=runs):
-                return list(pool.map(partial(timed, search), *zip(*runs)))
-
-            yield from errors(name, runs, tried)
-            yield twins(name, tried(twin))
+    for name in SETS:
+        yield from planted(name)
+    yield from beside_peers()
+    yield from beside_the_release()

@@ -255,7 +255,9 @@ def _identity(function: Any) -> Any:
     """What tells a function from others, or None if it has any state that it could change."""
     if function is Fraction or getattr(function, "__module__", None) == "builtins":
         return function
-    if type(function) is not FunctionType or function.__closure__ or function.__defaults__:
+    if type(function) is not FunctionType or function.__closure__:
+        return None
+    if function.__defaults__ or function.__kwdefaults__:
         return None
     read = [function.__globals__.get(name) for name in _names(function.__code__)]
     stateless = all(x is None or x is Fraction or type(x) in (int, str, Fraction) for x in read)

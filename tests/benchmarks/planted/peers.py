@@ -1,93 +1,200 @@
 """The searches beside which ours is measured.
 
-Run as a program, this file checks the cases with whichever ``verify`` is on the path.
+Two of them need a claim written out again in numpy, for a whole population at once. That is done
+here for six of the planted errors. Those two trust floats, and certify nothing.
 """
 
-import importlib
-import json
-import sys
-import time
-from dataclasses import replace
+from functools import partial
+from types import SimpleNamespace
 
-SETS = {
-    "tuned on": ("tuning_a", "tuning_b", "tuning_reach"),
-    "held out, MDPs": ("held_out_mdps",),
-    "held out, others": ("held_out_analysis",),
+import numpy as np
+from hypothesis import HealthCheck, Phase, given, seed, settings, target
+from scipy.optimize import differential_evolution
+
+from verify import Budget
+from verify.claims.evaluation import judge
+from verify.claims.slack import looseness
+from verify.search.search import generator_of
+
+SHAPES = [(S, A) for S in (1, 2, 3, 4) for A in (2, 3)]
+EVALUATIONS = 200_000
+MARGIN = 1e-4
+"""A ratio of the sides must pass 1 by this much, since rounding fakes smaller violations."""
+
+
+def size(S, A):
+    return 1 + 2 * S + S * A * (S + 4)
+
+
+def decoded(x, S, A):
+    """Instances from points of the unit cube, with logarithmic scales for γ and probabilities."""
+    parts = np.split(x, np.cumsum([1, S, S, *[S * A] * 4]), axis=1)
+    gamma, mu, v = parts[:3]
+    r, other, pi, new = (part.reshape(-1, S, A) for part in parts[3:7])
+
+    def simplex(u):
+        weights = np.where(u < 0.1, 1e-15, 10 ** (-8 * (1 - u) ** 2))
+        return weights / weights.sum(-1, keepdims=True)
+
+    gamma = 1 - 0.999 * 10 ** (-5 * gamma**2)
+    P = simplex(parts[7].reshape(-1, S, A, S))
+    drawn = {"mu": simplex(mu), "pi": simplex(pi), "new": simplex(new), "v": 10 * v - 5}
+    return SimpleNamespace(gamma=gamma, P=P, r=r, other=other, **drawn)
+
+
+def matrix(M, pi):
+    return np.eye(M.P.shape[1]) - M.gamma[:, :, None] * np.einsum("nsa,nsat->nst", pi, M.P)
+
+
+def value(M, pi, r):
+    return np.linalg.solve(matrix(M, pi), (pi * r).sum(2)[..., None])[..., 0]
+
+
+def visits(M, pi):
+    return (1 - M.gamma) * np.linalg.solve(matrix(M, pi).mT, M.mu[..., None])[..., 0]
+
+
+def backup(M, v, r):
+    return r + M.gamma[:, :, None] * np.einsum("nsat,nt->nsa", M.P, v)
+
+
+def greedy(Q):
+    return np.eye(Q.shape[2])[Q.argmax(2)]
+
+
+def best(M, r):
+    V = value(M, greedy(r), r)
+    for _ in range(4):
+        V = value(M, greedy(backup(M, V, r)), r)
+    return V
+
+
+def top(x):
+    return abs(x).reshape(len(x), -1).max(1, keepdims=True)
+
+
+def mean(weights, x):
+    return (weights * x).sum(1, keepdims=True)
+
+
+def greedy_loss(M):
+    V = best(M, M.r)
+    loss = top(V - value(M, greedy(backup(M, M.v, M.r)), M.r))
+    return loss, 1.9 * M.gamma * top(M.v - V) / (1 - M.gamma)
+
+
+def policy_iteration(M):
+    V, old = best(M, M.r), value(M, M.pi, M.r)
+    return top(V - value(M, greedy(backup(M, old, M.r)), M.r)), 0.95 * M.gamma * top(V - old)
+
+
+def wrong_rewards(M):
+    V = value(M, greedy(backup(M, best(M, M.other), M.other)), M.r)
+    return mean(M.mu, best(M, M.r) - V), 1.9 * top(M.r - M.other) / (1 - M.gamma)
+
+
+def visitation_shift(M):
+    d = visits(M, M.pi)
+    bound = 1.9 * M.gamma * mean(d, abs(M.pi - M.new).sum(2) / 2) / (1 - M.gamma)
+    return mean(1, abs(d - visits(M, M.new))), bound
+
+
+def imitation(M):
+    error = mean(visits(M, M.pi), abs(M.pi - M.new).sum(2) / 2)
+    return mean(M.mu, value(M, M.pi, M.r) - value(M, M.new, M.r)), 300 * error / (1 - M.gamma)
+
+
+def conservative_step(M):
+    V, alpha = value(M, M.pi, M.r), 10 ** (-5 * M.other[:, :1, 0])
+    gains = (M.new * backup(M, V, M.r)).sum(2) - V
+    mixed = M.pi + alpha[..., None] * (M.new - M.pi)
+    promised = alpha * mean(visits(M, M.pi), gains) / (1 - M.gamma)
+    short = promised - mean(M.mu, value(M, mixed, M.r) - V)
+    return short, 10 * alpha**2 * M.gamma * top(gains) / (1 - M.gamma)
+
+
+VECTORISED = {
+    f.__name__: f
+    for f in (
+        greedy_loss,
+        policy_iteration,
+        wrong_rewards,
+        visitation_shift,
+        imitation,
+        conservative_step,
+    )
 }
 
 
-def cases(name):
-    return [case for x in SETS[name] for case in importlib.import_module(f"planted.{x}").CASES]
+def ratios(id, shape, x):
+    M = decoded(x, *shape)
+    lhs, rhs = VECTORISED[id](M)
+    return (lhs / (rhs + 1e-13 / (1 - M.gamma) ** 2))[:, 0]
 
 
-def timed(search, name, k, seed):
-    """What the search makes of the k-th error of a set, and its CPU time."""
-    claim, start = cases(name)[k].false, time.process_time()
-    return search(claim, seed), time.process_time() - start
-
-
-def twin(claim, seed):
-    """Whether the claim holds without its error, and after how many evaluations."""
-    from verify import Budget, check
-
-    result = check(replace(claim, constants={}), Budget(seed=seed))
-    return result.verdict == "holds", result.evaluations
-
-
-def default(claim, seed):
-    from verify import Budget, check
-
-    return check(claim, Budget(seed=seed)).verdict == "refuted"
-
-
-def plain_climb(claim, seed, evaluations=5000):
-    """A hill climb on a numpy vector, which feeds the same generators in the order of their draws.
-
-    It changes one to three coordinates, keeps what is no worse, and restarts after a stall.
-    """
-    from random import Random
-
-    import numpy as np
-
-    from verify import Budget
-    from verify.claims.evaluation import judge
-    from verify.claims.slack import looseness
-    from verify.search.hypothesis_internals import drawing
-    from verify.search.search import generator_of
-    from verify.search.tape import Rejected, Source, Style
-
-    random, strategy = np.random.default_rng(seed), generator_of(claim.given, Budget())
-
-    def cost(x):
-        source, places = Source(Random(int(x[-1] * 2**32)), Style()), iter(x.tolist())
-        source.fresh = lambda *_: next(places, 0.5)
-        try:
-            with drawing(strategy, source) as instance:
-                outcome = judge(claim, instance, 50, scout=True)
-        except Rejected:
-            return (3, 0), 1
-        orders = [looseness(line.comparison) for line in outcome.lines if outcome.status == "true"]
-        order = min((order for order in orders if order[1]), default=(3, 0))
-        return (-1, 0) if outcome.status == "false" else order, max(len(source.tape), 1)
-
-    idle = np.inf
-    for _ in range(evaluations):
-        if idle > 200:
-            x, best, used, idle = random.random(2000), (4, 0), 1, 0
-        y = x.copy()
-        for k in random.integers(min(used, len(x)), size=random.integers(1, 4)):
-            y[k] = random.choice(
-                [random.random(), y[k] + random.normal(0, 0.05), random.integers(2)]
-            )
-        y = y.clip(0, 1)
-        new, length = cost(y)
-        if new == (-1, 0):
-            return True
-        idle = 0 if new < best else idle + 1
-        if new <= best:
-            x, best, used = y, new, length
+def numpy_climb(claim, seed, goal=1 + MARGIN):
+    """Each round picks parents by rank, and changes two coordinates of each."""
+    random, width = np.random.default_rng(seed), 1024
+    for shape in SHAPES:
+        x = random.random((width, size(*shape)))
+        for _ in range(EVALUATIONS // len(SHAPES) // width):
+            if (score := ratios(claim.id, shape, x)).max() > goal:
+                return True
+            x = x[np.argsort(-score)[(width * random.random(width) ** 4).astype(int)]]
+            for _ in range(2):
+                at = np.arange(width), random.integers(x.shape[1], size=width)
+                x[at] = (
+                    x[at] + random.normal(size=width) * 10 ** random.uniform(-2, 0.3, width)
+                ).clip(0, 1)
     return False
 
 
-if __name__ == "__main__":
-    print(json.dumps([timed(default, *run) for run in json.loads(sys.argv[1])]))
+def evolution(claim, seed):
+    """scipy's differential evolution, vectorised, with the same number of evaluations."""
+    for shape in SHAPES:
+        n, score = size(*shape), partial(ratios, claim.id, shape)
+        found = differential_evolution(
+            lambda x, score=score: -score(x.T),
+            [(0, 1)] * n,
+            popsize=-(-128 // n),
+            maxiter=EVALUATIONS // len(SHAPES) // 128,
+            callback=lambda intermediate_result: intermediate_result.fun < -1 - MARGIN,
+            seed=seed,
+            tol=0,
+            polish=False,
+            vectorized=True,
+            updating="deferred",
+        )
+        if found.fun < -1 - MARGIN:
+            return True
+    return False
+
+
+class Found(Exception):
+    pass
+
+
+def targeted(claim, number):
+    """Hypothesis's own engine with ``target()``, on our generators and exact numbers."""
+
+    @seed(number)
+    @settings(
+        max_examples=1000,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate, Phase.target],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(generator_of(claim.given, Budget()))
+    def test(instance):
+        outcome = judge(claim, instance, 50, scout=True)
+        if outcome.status == "false":
+            raise Found
+        orders = [looseness(line.comparison) for line in outcome.lines]
+        target(-min((distance for kind, distance in orders if not kind and distance), default=1e3))
+
+    try:
+        test()
+    except Found:
+        return True
+    return False

@@ -1,4 +1,4 @@
-"""More errors on which the search was tuned. The last two are the hardest that we know."""
+"""More errors on which the search was tuned."""
 
 from dataclasses import replace
 from fractions import Fraction as F

@@ -1,4 +1,4 @@
-"""Errors about MDPs, written after the search was tuned and with no sight of it."""
+"""Errors about MDPs and their solvers, on which the search was tuned."""
 
 from dataclasses import replace
 from fractions import Fraction as F

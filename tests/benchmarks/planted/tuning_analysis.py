@@ -1,4 +1,4 @@
-"""Errors in probability, learning and linear algebra, written with no sight of the search."""
+"""Errors in probability, learning and linear algebra, on which the search was tuned."""
 
 from fractions import Fraction as F
 from itertools import accumulate, combinations
