@@ -104,6 +104,12 @@ def test_what_floats_cannot_see_is_found_exactly(body):
     assert check(stated(body)).verdict == "refuted"
 
 
+@pytest.mark.parametrize("ends", [(10**400, 10**401), (0, F(1, 10**600))])
+def test_a_range_that_floats_cannot_hold_is_searched_exactly(ends):
+    result = check(stated(lambda x: x <= ends[1], drawn(x=rationals(*ends))), LIGHT)
+    assert (result.verdict, result.path) == ("holds", "exact")
+
+
 def test_what_only_floats_see_refutes_nothing():
     result = check(stated(lambda x, y: x * y <= (1 if type(x) is Real else 0)), LIGHT)
     assert (result.verdict, result.path) == ("holds", "lanes")

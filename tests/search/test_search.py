@@ -141,7 +141,7 @@ def test_fractions_keep_to_their_range_and_reach_its_ends_and_thirds(most):
 
 def test_a_fraction_is_drawn_as_cheaply_as_a_rational():
     def evaluations(entries):
-        claim = stated(lambda x: sum(x) <= 21, drawn(x=st.tuples(*[entries] * 20)), effort=0.1)
+        claim = stated(lambda x: sum(x) <= 21, drawn(x=st.tuples(*[entries] * 20)), effort=0.04)
         return check(claim, Budget(50)).evaluations
 
     assert evaluations(st.fractions(0, 1)) > evaluations(rationals(0, 1)) / 2

@@ -82,10 +82,11 @@ class Scout(Climber):
         starts = list(starts)
         if self.scouting > -math.inf:
             try:
-                for start in starts:
-                    self._scout(start.tape, {})
-                while restarts and self._can_scout():
-                    self._depart()
+                with np.errstate(all="ignore"):
+                    for start in starts:
+                        self._scout(start.tape, {})
+                    while restarts and self._can_scout():
+                        self._depart()
             except Reached as end:
                 return end.point
             blind = fmean(self._blind) if self.lanes and self._blind else 1
@@ -141,29 +142,22 @@ class Scout(Climber):
         certified, errors, first, least = np.inf, 0, 0, self.random.choice(_ROUNDS)
         price = _TO_A_ROUND
         for n in range(_LONGEST):
-            values, leader = swarm.propose()
-            source = LaneSource.of(tape, swarm.layout.keys, values)
-            round = Round(swarm.width, leader, _MOST_SUMS)
-            try:
-                found = costs(sighted(self.claim(), self.strategy, source, round), swarm.aims)
-            except Exception as error:
-                if (errors := errors + 1) > n / 2:
-                    self._fail(explain(error, self.claim()))
-                    return 0
-                found = np.full(swarm.width, np.inf)
-            finally:
-                self.scouting -= price + _TO_A_SUM * round.sums + _TO_A_CELL * values.size
-            if not n:
-                price += self.price(tape)  # the code that surrounds the arithmetic
-            self.lanes += (ran := int(np.isfinite(found).sum()))
-            if not (first := first or ran):
-                self._fail("it overflows, or is undefined, in floats")
+            found, obstacle = self._round(swarm, tape, price)
+            ran, errors = np.isfinite(found), errors + bool(obstacle)
+            first = first or int(ran.sum())
+            if not first or errors > (n + 1) / 2:
+                self._fail(obstacle or "it overflows, or is undefined, in floats")
                 return 0
-            if (
-                found[best := int(found.argmin())] < min(FALSE, certified - 0.01)
-                and not self.lingers
-            ):
-                if self._refutes(swarm, tape, swarm.places[:, best]):
+            if n == 0:
+                price += self.price(tape)  # for the code that surrounds the arithmetic
+            if n < 2 and not ran.all():  # the claim itself may be undefined there
+                self._exact(
+                    swarm, tape, swarm.places[:, self.generator.choice(np.flatnonzero(~ran))]
+                )
+            best = int(found.argmin())
+            if found[best] < min(FALSE, certified - 0.01) and not self.lingers:
+                point = self._exact(swarm, tape, swarm.places[:, best])
+                if point and is_false(point):
                     certified = found[best]
                 else:
                     swarm.discredit(found, best)
@@ -171,6 +165,21 @@ class Scout(Climber):
             if not self._can_scout() or (n + 1 >= least and not swarm.promising(self._records)):
                 break
         return first / swarm.width
+
+    def _round(self, swarm: Swarm, tape: Tape, price: float) -> tuple[Array, str]:
+        """The costs of the swarm's next lanes, or else the reason why they could not run."""
+        values, leader = swarm.propose()
+        source = LaneSource.of(tape, swarm.layout.keys, values)
+        round, obstacle = Round(swarm.width, leader, _MOST_SUMS), ""
+        try:
+            found = costs(sighted(self.claim(), self.strategy, source, round), swarm.aims)
+        except (Exception, SystemExit) as error:
+            found, obstacle = np.full(swarm.width, np.inf), explain(error, self.claim())
+        self.lanes += (ran := int(np.isfinite(found).sum()))
+        # Lanes that drop out are partly free, so that a claim that branches gets more rounds.
+        work = price + _TO_A_SUM * round.sums + _TO_A_CELL * values.size
+        self.scouting -= work * max(ran / swarm.width, 0.4) ** (ran > 0)
+        return found, obstacle
 
     def _harvest(self, swarm: Swarm, tape: Tape) -> float:
         """Judge the best summits exactly. Gives a measure of how often the lanes were wrong."""
@@ -187,10 +196,6 @@ class Scout(Climber):
                 if abs(cost - SCALED) < 3 or (tier == Tier.SCALED and abs(size) < 3):
                     wrong.append(abs(tier * TIER + size - cost) > 1)
         return max(0, 2 * sum(wrong) / (len(wrong) + 1) - 0.7)
-
-    def _refutes(self, swarm: Swarm, tape: Tape, places: Array) -> bool:
-        point = self._exact(swarm, tape, places)
-        return bool(point and is_false(point))
 
     def _exact(self, swarm: Swarm, tape: Tape, places: Array) -> Point | None:
         keys = swarm.layout.keys

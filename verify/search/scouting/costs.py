@@ -21,8 +21,7 @@ _among = lru_cache(1024)(Aim.among)
 
 def costs(sighting: Sighting, aims: list[Aim]) -> Array:
     """Each aim has an equal block of the lanes. A lane that dropped out costs infinity."""
-    with np.errstate(all="ignore"):
-        met = _met(sighting, aims) if sighting.lines else Tier.SILENT * TIER
+    met = _met(sighting, aims) if sighting.lines else Tier.SILENT * TIER
     found = np.where(sighting.alive, met, Tier.UNMET * TIER + sighting.unmet)
     return np.where(np.isnan(found), np.inf, found)
 

@@ -86,6 +86,8 @@ class Layout:
                 knots += [(2 * n + x, _SPAN * len(arms) + arm.sign * size) for x, size in outline]
                 ends = arm.knots[0][1], arm.knots[-1][1]
                 arms.append((float(arm.anchor), arm.sign, float(arm.length), *ends, arm.closed))
+                if max(map(abs, ends)) > 300:
+                    raise OverflowError("a range is too wide or too narrow for floats")
         self._knots, self._arms = np.array(knots).T.copy(), np.array(arms, float).T.copy()
 
     def sizes(self, rows: Array, places: Array) -> tuple[Array, Array]:
