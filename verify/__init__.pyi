@@ -54,9 +54,9 @@ from .claims.proving.identities import symbolically
 from .claims.proving.steps import by_steps, sharp_constant, step
 from .claims.settings import Setting
 from .claims.slack import Empty
-from .claims.theorems import axiom, theorem
+from .claims.theorems import Theorem, axiom, theorem
 from .logic.abbreviations import abbreviation
-from .logic.kernel.scalar import integers, reals
+from .logic.kernel.scalar import Range, integers, reals
 from .mdp import MDP, Evaluation, HardMDP
 from .mdp.arrays import make_mdp
 from .mdp.companions import nearby, state_vectors, tables
@@ -91,11 +91,13 @@ __all__ = [
     "Number",
     "Paper",
     "R",
+    "Range",
     "Real",
     "Result",
     "Setting",
     "Sharpness",
     "Solution",
+    "Theorem",
     "Undecided",
     "abbreviation",
     "axiom",

@@ -6,7 +6,8 @@ import pytest
 
 from verify.arithmetic import InputError
 from verify.claims import Cause, Erratum, Lapse, Paper, Result, Verdict, papers_of
-from verify.claims.equations import accounts, numbers
+from verify.claims.accounts import accounts
+from verify.claims.equations import numbers
 from verify.claims.standing import standing
 from verify.papers.sources import check, load
 

@@ -186,3 +186,10 @@ def test_a_file_that_does_not_load_is_named_with_its_line(project):
     done = project.run("verify", "check", "broken.py")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "broken.py, line 2: NameError" in done.stderr
+
+
+def test_the_kept_list_is_the_list_of_the_papers(project):
+    cold, warm, fresh = (
+        project.run("verify", "list", *ids).stdout for ids in ([], [], ["pg", "reps"])
+    )
+    assert cold == warm == fresh and "pg.lemma5 " in fresh

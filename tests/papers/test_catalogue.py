@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from verify.claims import papers_of
-from verify.claims.equations import accounts
+from verify.claims.accounts import accounts
 from verify.claims.ids import beneath
 from verify.papers import PAPERS, catalogue
 

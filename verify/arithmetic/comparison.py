@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import operator
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import Any
 
 from flint import arb
 
 from verify.arithmetic.errors import Undecided
-
-if TYPE_CHECKING:
-    from verify.arithmetic.real import Real
 
 
 class Evidence(IntEnum):
@@ -38,11 +35,11 @@ _TRUE_AND_FALSE = {
 
 
 class Comparison:
-    """``lhs relation rhs``. In an ``if`` it raises ``Undecided`` rather than guess."""
+    """Two ``Real``s in a relation. In an ``if`` it raises ``Undecided`` rather than guess."""
 
     __slots__ = ("lhs", "relation", "rhs")
 
-    def __init__(self, lhs: Real, relation: str, rhs: Real) -> None:
+    def __init__(self, lhs: Any, relation: str, rhs: Any) -> None:
         self.lhs, self.relation, self.rhs = lhs, relation, rhs
 
     @property

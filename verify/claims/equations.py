@@ -1,18 +1,13 @@
-"""Every numbered equation of a paper, and what accounts for it."""
+"""The numbered equations of a paper, and those that no claim checks."""
 
 from __future__ import annotations
 
 import re
 import string
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from verify.arithmetic import InputError
-
-if TYPE_CHECKING:
-    from verify.claims.paper import Paper
-    from verify.claims.record import Claim
 
 _MOST = 10_000
 
@@ -53,22 +48,3 @@ def numbers(listed: str) -> list[str]:
         else:
             raise InputError(f"{word!r} is no equation: write 7, 1-20, 9a-c or A.1-4")
     return [number + letter for number, letters in parts.items() for letter in letters]
-
-
-def accounts(paper: Paper, claims: Iterable[Claim]) -> dict[str, list[Claim | Unchecked]]:
-    """For each equation, the claims that check it, or else the reason that none does.
-
-    Naming an equation without its letter accounts for all of its parts.
-    """
-    checked = [
-        (number, claim)
-        for claim in claims
-        if paper.has(claim.id) and not claim.is_repair
-        for number in {*claim.equations, *re.findall(r"\.eq(\d+[a-z]?)\b", claim.id)}
-    ]
-    table: dict[str, list[Claim | Unchecked]] = {}
-    for number in numbers(paper.equations):
-        called = (number, number.rstrip(string.ascii_lowercase))
-        table[number] = [claim for name, claim in checked if name in called]
-        table[number] = table[number] or [x for x in paper.unchecked if x.number in called]
-    return table

@@ -171,7 +171,7 @@ class Theorem(Claim, Citable):
         repair: Any = super().repaired(**self._restated(formula, fresh | changes))
         if not isinstance(write := repair.lemma.write, Ranged):
             return repair
-        return replace(repair, edges=[x for x in repair.edges if write.ranges.keys() <= x.keys()])
+        return repair._changed(edges=[x for x in repair.edges if write.ranges.keys() <= x.keys()])
 
     def _restated(self, formula: Write | None, changes: dict[str, Any]) -> dict[str, Any]:
         write, test = self.lemma.write, self.conclusions

@@ -14,6 +14,7 @@ from verify.claims.ledger import Ledger
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.results import FORMAT
 from verify.cli import mdp_flags, smt, targets, terminal
+from verify.cli.arguments import add_targets
 from verify.mdp import MDP
 from verify.papers.sources import load
 from verify.report import options
@@ -29,7 +30,7 @@ _SMALL_MDP = 8
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    targets.configure(parser)
+    add_targets(parser)
     add = parser.add_argument
     options.add_budget_flags(add)
     add("--jobs", type=options.integer(1, 1024), metavar="N", help="processes (one to a core)")

@@ -13,6 +13,7 @@ from verify.claims import Budget, Claim, Result
 from verify.claims.ids import beneath
 from verify.claims.results import FORMAT
 from verify.cli import targets, terminal
+from verify.cli.arguments import add_targets
 from verify.papers.sources import load
 from verify.report import options
 from verify.report.document import FORMATS
@@ -26,7 +27,7 @@ _SEAL = "# verify replaces this file only while the text above has the digest "
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    targets.configure(parser)
+    add_targets(parser)
     add = parser.add_argument
     add("--format", choices=list(FORMATS), default="text", help="the form of the report (text)")
     add("--scripts", type=Path, metavar="DIR", help="write a script for each grave finding here")

@@ -6,11 +6,12 @@ from verify.claims import papers_of
 from verify.claims.results import FORMAT
 from verify.claims.standing import standing
 from verify.cli import targets, terminal
+from verify.cli.arguments import add_targets
 from verify.report.claims import details, outline, record, standing_lines, standing_record
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    targets.configure(parser, "+")
+    add_targets(parser, "+")
     parser.add_argument("-v", "--verbose", action="store_true", help="give whole papers in full")
 
 

@@ -1,6 +1,5 @@
-"""The positional arguments of ``list``, ``show`` and ``check``: claim ids and files of claims."""
+"""The claims that a command is about, from the ids and files that it was given."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
@@ -13,15 +12,6 @@ from verify.claims.ids import beneath, select
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import strays
 from verify.papers.sources import claims_of, load
-
-
-def configure(parser: argparse.ArgumentParser, nargs: str = "*") -> None:
-    parser.add_argument(
-        "targets",
-        nargs=nargs,
-        metavar="ID",
-        help="an id, which selects itself and all beneath it; or a .py file of your own claims",
-    )
 
 
 @dataclass(frozen=True)

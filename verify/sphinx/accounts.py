@@ -4,7 +4,8 @@ from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
 from verify.claims import Claim
-from verify.claims.equations import Unchecked, accounts
+from verify.claims.accounts import accounts
+from verify.claims.equations import Unchecked
 from verify.sphinx.checks import Checks, checks_of
 from verify.sphinx.elements import inline, joined, prose, table
 from verify.sphinx.numbers import row_label

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from verify import sharp_constant
-from verify.claims.proving import Step
+from verify import Theorem, sharp_constant
 from verify.papers.pg.theory import *
 
 from .instances import binds
@@ -128,7 +127,7 @@ def eq125(C: Real | int = 2) -> Stating:
 
 
 def _sharp_c_p() -> Real:
-    def with_bound(c: Real) -> Step:
+    def with_bound(c: Real) -> Theorem:
         return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
 
     return sharp_constant(with_bound, holds=2016, fails=1000, digits=3)

@@ -7,8 +7,7 @@ A step that names s but not H ranges over every s that some admissible H allows.
 from fractions import Fraction
 from typing import Any
 
-from verify import Number, abbreviation
-from verify.claims.proving import Range
+from verify import Number, Range, abbreviation
 from verify.logic import R, integers, maximum, reals
 
 
