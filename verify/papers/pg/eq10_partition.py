@@ -55,5 +55,5 @@ eq10_repaired = eq10.repaired(
     reading="This step is not in the paper.",
     over=PRINTED,
 )
-def share_named(gamma: Real, H: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
+def share_named(gamma: Real, H: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Stating:
     yield (2 * H * c_m * (1 + R(1, 79776)) + c_b1 + c_b2) * (1 - gamma) < R("0.99")

@@ -19,8 +19,7 @@ def eq27(least: int = 2) -> Stating:
     yield "(27)", forall(s, between(least, s, H - 1), T(s) <= T(s + 1))
     p = yield proof
     p.defined(crossing["T"])
-    with p.show("(27)"):
-        p.qed(in_order(k=s + 1))
+    p.have("(27)", in_order(k=s + 1))
 
 
 @RUN_8.lemma
@@ -29,21 +28,23 @@ def in_order() -> Stating:
     yield forall([s, k], 2 <= s, s <= k, k <= H, T(s) <= T(k))
     p = yield proof
     p.defined(crossing["T"])
-    with p.show(""):
-        p.qed(remark5_repaired(t=T(k)), crossing["T"](s=k, t=T(k)))
+    p.qed(remark5_repaired(t=T(k)), crossing["T"](s=k, t=T(k)))
 
 
 @RUN_28.theorem(
     "pg.eq27.flow",
     title="The states cross in order, under (28)",
-    foil=Foil("each time is at least twice the one before", growth=2),
+    foil=stronger(
+        "each time is at least twice the one before",
+        RUN,
+        lambda: forall(s, between(2, s, H - 1), 2 * T(s) <= T(s + 1)),
+    ),
     method="Estimated from the flow, as the sum of the legs between two times.",
 )
-def eq27_flow(growth: int | None = None) -> Stating:
-    earlier = T(s) if growth is None else growth * T(s)
-    yield "(27)", forall(s, between(2, s, H - 1), earlier <= T(s + 1))
+def eq27_flow() -> Stating:
+    yield "(27)", forall(s, between(2, s, H - 1), T(s) <= T(s + 1))
     p = yield proof
-    p.know(within_28, crossing["T"])
+    p.know(crossing["T"])
     p.qed(eq27)
 
 
@@ -71,7 +72,7 @@ def finite() -> Stating:
     lead="The paper uses both lemmas under (28) without comment.",
     over=PRINTED,
 )
-def within_the_lemmas(gamma: Real, H: Real, c_p: Real) -> Conclusions:
+def within_the_lemmas(gamma: Real, H: Real, c_p: Real) -> Stating:
     yield "γ", gamma ** (2 * H) >= R(2, 3)
     yield "c_p", c_p <= R(1, 6)
 

@@ -40,13 +40,12 @@ def bound_43(s: Any, growth: Real = R(3, 2)) -> Formula:
     return C_1 * N / eta * (C_2 * (1 - gamma) ** 4 * N) ** (growth ** floor((s - 1) / 2) - 1)
 
 
-def standing(least: int, tight: bool) -> Stating:
-    """The hypotheses at a state s. The repair, which is ``tight``, adds (28′) beyond s = 3."""
-    yield from (EQ28, EQ42, assume({f"{least} ≤ s ≤ H": between(least, s, H)}))
-    if tight:
-        yield beyond_3({"c_h ≤ 1/20": c_h <= R(1, 20)})
-
-
+LARGE_RUN = RUN_28.narrowed(EQ42, method=TIMES)
+CHAIN = LARGE_RUN.narrowed(assume({"1 ≤ s ≤ H": between(1, s, H)}), given=states(1))
+"""The run under (28) and (42), at any state of the chain."""
+UPPER_CHAIN = LARGE_RUN.narrowed(assume({"3 ≤ s ≤ H": between(3, s, H)}), given=states(3))
+NOT_TOO_DEEP = beyond_3({"c_h ≤ 1/20": c_h <= R(1, 20)})
+"""What the repairs add: (28′), beyond s = 3."""
 UNIVERSAL = (
     "The constants are those of the proof. They depend on c_p, c_m and c_b1, and are universal once"
     " these are fixed."
@@ -60,44 +59,38 @@ def _crossing_times() -> Mapping[str, Real]:
     }
 
 
-LARGE_RUN = RUN_28.narrowed(EQ42, method=TIMES)
-
-
-@LARGE_RUN.theorem(
+@CHAIN.theorem(
     "pg.eq43",
     title="The crossing times grow doubly exponentially along the chain",
     reading=UNIVERSAL,
-    given=states(1),
-    lapses=(
-        Lapse(
-            "The induction supplies (35a) through (44), but never verifies (35b).",
-            "By the second term of c_3, (43) at s = 3 exceeds Lemma 4’s bound on t_2(γ⁴ − 1/4).",
-            cause=UNSTATED_35,
-        ),
+    lapses=Lapse(
+        "The induction supplies (35a) through (44), but never verifies (35b).",
+        "By the second term of c_3, (43) at s = 3 exceeds Lemma 4’s bound on t_2(γ⁴ − 1/4).",
+        cause=UNSTATED_35,
     ),
     foil=Foil("1.6 for 1.5", growth=R("1.6")),
     figures=_crossing_times,
     equations=("42",),
 )
-def eq43(growth: Real = R(3, 2), tight: bool = False) -> Stating:
-    yield from standing(1, tight)
+def eq43(growth: Real = R(3, 2)) -> Stating:
     yield "(43)", T(s) >= bound_43(s, growth)
 
 
-@LARGE_RUN.theorem(
+@UPPER_CHAIN.theorem(
     "pg.eq44",
     title="A state crosses long after its optimal action first looks good",
     reading="The c_3 of (42) is that of pg.eq43.",
-    given=states(3),
-    foil=Foil("the margin grows as |S|^(3/2)", power=R(3, 2)),
+    foil=stronger(
+        "the margin grows as |S|^(3/2)",
+        RUN,
+        lambda: T(s) > handover(s) + 2 * (s + 1) * D * N ** R(3, 2),
+    ),
 )
-def eq44(power: Real | int = 0, tight: bool = False) -> Stating:
-    yield from standing(3, tight)
-    margin = 2 * (s + 1) * D
-    yield "(44)", T(s) > handover(s) + (margin * N**power if power else margin)
+def eq44() -> Stating:
+    yield "(44)", T(s) > handover(s) + 2 * (s + 1) * D
 
 
-eq43_repaired = eq43.repaired(constants={"tight": True})
+eq43_repaired = eq43.repaired(setting=CHAIN.narrowed(NOT_TOO_DEEP))
 
 
 @define("L", opaque=True)
@@ -123,11 +116,8 @@ L, B, K = _L(), _B(), _K()
 def small_constants() -> Stating:
     yield [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D, 0 < K]
     p = yield proof
-    p.know(signs)
-    ratio = p.have(17 * c_m / c_b1 >= 17 * 79776, depth["buffers"])
-    p.know(
-        p.have([0 < C_1, C_1 <= R("1e-6")], C_1, ratio, p.calculus([1 < log(3), log(3) < R("1.1")]))
-    )
+    p.have(17 * c_m / c_b1 >= 17 * 79776, depth["buffers"])
+    p.know(p.have([0 < C_1, C_1 <= R("1e-6")], C_1, p.calculus([1 < log(3), log(3) < R("1.1")])))
     p.know(p.have([0 < C_2, C_2 <= 1], C_2))
     p.qed(p.have(0 < L, L), p.have(0 < B, B), p.have(0 < D, D), p.have(0 < K, K))
 
@@ -146,7 +136,7 @@ def along_the_chain() -> Stating:
     both = [T(s) >= bound, implies(s >= 3, T(s) - handover(s) >= bound)]
     yield forall(s, between(1, s, H), implies(s > 3, c_h <= R(1, 20)), both)
     p = yield proof
-    p.know(signs, within_28, small_constants, large["the base"])
+    p.know(small_constants, large["the base"])
     with p.strong_induction("") as earlier:
         bound = L * B ** (q(s) - 1)
         with p.show(implies(s <= 2, T(s) >= bound)) as buffers:
@@ -169,7 +159,6 @@ def along_the_chain() -> Stating:
             )
             p.qed(p.use(link, grown, waited, third), grown, exponents["growth"])
         p.qed(buffers, primary, crossing["handover"])
-    p.defined(crossing["T"], crossing["handover"])
 
 
 @proof(eq43_repaired)
@@ -179,7 +168,7 @@ def _(p: Derivation) -> None:
     p.defined(crossing["T"])
 
 
-eq44_repaired = eq44.repaired(constants={"tight": True})
+eq44_repaired = eq44.repaired(setting=UPPER_CHAIN.narrowed(NOT_TOO_DEEP))
 
 
 @STEP.lemma
@@ -188,7 +177,7 @@ def margins() -> Stating:
     yield "(44)", forall(s, s >= 3, L * B ** (q(s) - 1) > 2 * (s + 1) * D)
     yield "(143′)", L * B ** (q(3) - 1) > finish(2) + D
     p = yield proof
-    p.know(signs, within_28, small_constants, large["the base"], large["the waits"])
+    p.know(small_constants, large["the base"], large["the waits"])
     with p.show(forall(j, j >= 1, L * B ** (R(3, 2) ** j - 1) > 2 * (2 * j + 3) * D)) as room:
         step = p.use(margins_fit(C_1=C_1, B=B))
         doubles = p.calculus(B ** (j / 2) >= 2**j, B >= 4, j >= 1)
@@ -202,7 +191,6 @@ def margins() -> Stating:
     )
     ahead = p.have(L * sqrt(B) > 225 * N / eta + L, p.use(margins_fit(C_1=C_1, B=B, j=1)), L)
     p.have("(143′)", root, buffer, ahead)
-    p.defined(crossing["finish"](s=2))
 
 
 @proof(eq44_repaired)
@@ -216,9 +204,9 @@ def _(p: Derivation) -> None:
     "pg.eq45", title="The induction starts at the buffers", foil=Foil("25 C₁ for C₁", factor=25)
 )
 def eq45(factor: Real | int = 1) -> Stating:
-    yield "(45)", [T(2) >= T(1), T(1) >= scaled(factor, C_1) * N / eta]
+    yield "(45)", [T(2) >= T(1), T(1) >= factor * C_1 * N / eta]
     p = yield proof
-    p.know(signs, within_28, crossing["T"](s=[1, 2]), small_constants)
+    p.know(crossing["T"](s=[1, 2]), small_constants)
     p.qed(p.use(lemma4_a, large["the size"]), C_1)
 
 
@@ -233,15 +221,13 @@ def eq46(power: Real = R(3, 2)) -> Stating:
     least = 9776 / (c_m * gamma * eta * (1 - gamma) ** 2)
     yield "(46)", [T(3) - maximum(finish_bar(1), handover(3)) >= wait, wait >= least]
     p = yield proof
-    p.know(signs, within_28, small_constants, large["the base"])
+    p.know(small_constants, large["the base"])
     start = p.have(T(1) >= L, eq45, L)
     order = p.have(
         finish_bar(1) <= handover(3), lemma18_repaired["(144c) at s = 3"](s=3), large["the size"]
     )
-    grown = p.use(turn(x=T(1), y=1), start)
-    wait = p.have(
-        K * T(1) ** R(3, 2) >= 8 * D, grown, large["the waits"], powers["one"](x=B, y=R(1, 2))
-    )
+    p.use(turn(x=T(1), y=1), start)
+    wait = p.have(K * T(1) ** R(3, 2) >= 8 * D, large["the waits"], powers["one"](x=B, y=R(1, 2)))
     p.qed(p.use(link(s=3), start), order, wait, K, D)
     p.defined(
         crossing["T"](s=[1, 3]), crossing["handover"](s=3), crossing["finish_bar"](s=1), start
@@ -276,7 +262,7 @@ def size_suffices(gamma: Real, c_p: Real, c_m: Real, C_1: Real, M: Real) -> Conc
 )
 def one_turn(
     gamma: Real, c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, L: Real, B: Real, q: Real
-) -> Conclusions:
+) -> Stating:
     factor = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 / 10**10
     yield (
         "the base",
@@ -295,7 +281,7 @@ def one_turn(
     " $j = \\lfloor (s-1)/2 \\rfloor$; (35b) is in units of $|\\mathcal S|/\\eta$.",
     over=WITH_CONSTANTS | {"B": reals(ge=lambda C_1: (450 / C_1) ** 2), "j": integers(ge=1)},
 )
-def margins_fit(C_1: Real, B: Real, j: Real) -> Conclusions:
+def margins_fit(C_1: Real, B: Real, j: Real) -> Stating:
     yield "the exponent", R(3, 2) ** j - 1 >= j / 2
     yield "(44)", 10 * 2**j > 2 * (2 * j + 3)
     yield "(35b)", C_1 * sqrt(B) > 15 * 15 + C_1
@@ -312,12 +298,6 @@ def powers() -> Stating:
     yield "next", forall(y, x ** (y + 1) == x * x**y)
     yield "zero", forall(y, y == 0, x**y == 1)
     p = yield proof
-    with p.show("one"):
-        p.calculus(x**y >= 1, x >= 1, y >= 0)
-    with p.show("rising"):
-        p.calculus(x**y <= x**z, x >= 1, z >= y)
-    with p.show("next"):
-        p.calculus(x ** (y + 1) == x * x**y, x >= 1)
     with p.show("zero"):
         p.qed(p.calculus(x**y <= 1, x >= 1, y <= 0), p.calculus(x**y >= 1, x >= 1, y >= 0))
 
@@ -328,12 +308,9 @@ def exponents() -> Stating:
     yield "first", forall(s, between(1, s, 2), q(s) == 1)
     yield "growth", forall(s, q(s) == R(3, 2) * q(s - 2))
     p = yield proof
-    with p.show("least"):
-        p.qed(q(s), powers["one"](x=R(3, 2), y=floor((s - 1) / 2)))
-    with p.show("first"):
-        p.qed(q(s), powers["zero"](x=R(3, 2), y=floor((s - 1) / 2)))
-    with p.show("growth"):
-        p.qed(q(s), q(s - 2), powers["next"](x=R(3, 2), y=floor((s - 3) / 2)))
+    p.have("least", q(s), powers["one"](x=R(3, 2), y=floor((s - 1) / 2)))
+    p.have("first", q(s), powers["zero"](x=R(3, 2), y=floor((s - 1) / 2)))
+    p.have("growth", q(s), q(s - 2), powers["next"](x=R(3, 2), y=floor((s - 3) / 2)))
 
 
 @STEP.lemma
@@ -344,7 +321,7 @@ def large() -> Stating:
     yield "the base", [B >= (450 / C_1) ** 2, B >= 4]
     yield "the size", [N >= 1 / (1 - gamma) ** 6, N >= 1 / (1 - gamma) ** 2, many_boosters()]
     p = yield proof
-    p.know(signs, small_constants)
+    p.know(small_constants)
     M, ranges = (1 - gamma) ** 6 * N, [*UNIT, eta > 0, c_m > 0, c_p > 0, C_1 > 0]
     eq42 = p.have(M >= c_3, p["(42)"])
     size = p.use(size_suffices(C_1=C_1, M=M), eq42, c_3)
@@ -374,7 +351,7 @@ def turn() -> Stating:
     yield assume(y >= 1, x >= L * B ** (y - 1))
     yield [x >= L, K * x ** R(3, 2) >= L * B ** (3 * y / 2 - 1)]
     p = yield proof
-    p.know(signs, small_constants, large["the base"])
+    p.know(small_constants, large["the base"])
     both = p.use(one_turn(C_1=C_1, L=L, B=B, q=y))
     floor_ = L * B ** (y - 1)
     p.know(p.have(x >= L, powers["one"](x=B, y=y - 1)))
@@ -388,11 +365,10 @@ def turn() -> Stating:
 def link() -> Stating:
     """Lemma 7, once the state s − 2 has taken at least L steps."""
     yield assume(between(3, s, H), T(s - 2) >= L)
-    yield assume(implies(s > 3, [c_h <= R(1, 20), eq35a(s), eq143_with_margin()]))
+    yield assume("(35)", implies(s > 3, [c_h <= R(1, 20), eq35a(s), eq143_with_margin()]))
     yield T(s) - handover(s) >= K * T(s - 2) ** R(3, 2)
     p = yield proof
-    p.know(signs, within_28, small_constants)
+    p.know(small_constants)
     late = p.have(eq37(s), large["(37)"], name="(37)")
-    _, found = p.choose(some_ref, eq38(some_ref), p.use(lemma7_repaired, late, p.hypotheses[-1]))
+    _, found = p.choose(some_ref, eq38(some_ref), p.use(lemma7_repaired, late, p["(35)"]))
     p.qed(found, K)
-    p.defined(crossing["T"](s=[s, s - 2]), crossing["handover"])

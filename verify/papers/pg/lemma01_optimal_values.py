@@ -20,7 +20,7 @@ def optimal_values() -> Stating:
 
 
 def _lemma1(floor: Real, small_c_p: dict[str, Proposition]) -> Stating:
-    yield from (HARD_MDP, assume({"γ^(2H) ≥ 2/3": gamma ** (2 * H) >= floor} | small_c_p))
+    yield assume({"γ^(2H) ≥ 2/3": gamma ** (2 * H) >= floor} | small_c_p)
     yield from optimal_values()
     yield "Q ≥ −γ²", forall([s, a], is_key(s), is_action(s, a), Q(ANY, s, a) >= -(gamma**2))
 
@@ -65,16 +65,13 @@ def up_to_five(C: Real | int = 5) -> Stating:
     _from_the_exits(p, exits_up_to_five)
 
 
-_TWO_THIRDS = {"γ^(2s) ≥ 2/3": lambda gamma, s: gamma ** (2 * s) >= R(2, 3)}
-
-
 @STEP.step(
     "pg.lemma1.step1",
     title="The first two adjoint states prefer a₁",
     over=ANY_GAMMA | {"s": integers(ge=1, le=2)},
-    hypotheses={"γ⁴ ≥ 2/3": lambda gamma: gamma**4 >= R(2, 3)},
 )
-def first_adjoints(gamma: Real, s: Real) -> Conclusions:
+def first_adjoints(gamma: Real, s: Real) -> Stating:
+    yield assume({"γ⁴ ≥ 2/3": gamma**4 >= R(2, 3)})
     yield gamma * ranges.tau(gamma, s) < gamma / 2
     yield gamma / 2 <= gamma ** (2 * s + 1)
 
@@ -82,7 +79,8 @@ def first_adjoints(gamma: Real, s: Real) -> Conclusions:
 _EXITS = r"The left sides are $Q^\star(s,a_0)$ and $Q^\star(s,a_2)$. " + SHALLOW_IS_IMPLIED
 
 
-def _poor_exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+def _poor_exits(gamma: Real, s: Real, c_p: Real) -> Stating:
+    yield assume({"γ^(2s) ≥ 2/3": gamma ** (2 * s) >= R(2, 3)})
     yield (
         "a₀",
         ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2) < R(2, 3),
@@ -95,10 +93,9 @@ def _poor_exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     title="The exits a₀ and a₂ are worth less than 2/3",
     lead=_EXITS,
     over=ranges.SHALLOW | {"c_p": reals(gt=0, lt=R(1, 2016), tex=C_P_TEX)},
-    hypotheses=_TWO_THIRDS,
 )
-def exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
-    return _poor_exits(gamma, s, c_p)
+def exits(gamma: Real, s: Real, c_p: Real) -> Stating:
+    yield from _poor_exits(gamma, s, c_p)
 
 
 @STEP.step(
@@ -107,11 +104,10 @@ def exits(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     lead=_EXITS,
     reading="This remark is ours.",
     over=ranges.SHALLOW | {"c_p": reals(gt=0, le=5, tex=C_P_TEX)},
-    hypotheses=_TWO_THIRDS,
     edges=[{"gamma": least_root(3, Fraction(2, 3)) ** 6, "s": 3, "c_p": Fraction(5)}],
 )
-def exits_up_to_five(gamma: Real, s: Real, c_p: Real) -> Conclusions:
-    return _poor_exits(gamma, s, c_p)
+def exits_up_to_five(gamma: Real, s: Real, c_p: Real) -> Stating:
+    yield from _poor_exits(gamma, s, c_p)
 
 
 @STEP.step(
@@ -119,9 +115,9 @@ def exits_up_to_five(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     title="The later adjoint states prefer a₁",
     lead="The second inequality is a proviso of the proof. " + SHALLOW_IS_IMPLIED,
     over=ranges.SHALLOW,
-    hypotheses=_TWO_THIRDS,
 )
-def later_adjoints(gamma: Real, s: Real) -> Conclusions:
+def later_adjoints(gamma: Real, s: Real) -> Stating:
+    yield assume({"γ^(2s) ≥ 2/3": gamma ** (2 * s) >= R(2, 3)})
     yield gamma * ranges.tau(gamma, s) < R(1, 2)
     yield R(1, 2) <= gamma ** (2 * s + 1)
 
@@ -153,8 +149,7 @@ def walking_is_best() -> Stating:
         state = p.have(own, earlier, powers, equations, p["the exits are poor"], name="(60)")
         adjoint = [optimality["adjoint"], optimality["best"](s=bar(s))]
         p.qed(state, p.have(gate, state, powers, ladder, adjoint))
-    with p.show("the optimal action"):
-        p.qed(each(s=[s, -s]))
+    p.have("the optimal action", each(s=[s, -s]))
     p.qed(each, optimality["absorbing"])
 
 

@@ -17,9 +17,9 @@ from .instances.generators import ANY_POLICY_TESTS
     foil=Foil("the bounds times 1.000001", factor=R("1.000001")),
     equations=("29a", "29b", "29c", "29d"),
 )
-def lemma2(factor: Real | None = None) -> Stating:
+def lemma2(factor: Real | int = 1) -> Stating:
     bound = c_m * gamma * (1 - gamma) ** 2
-    least = bound if factor is None else factor * bound
+    least = factor * bound
     yield "(29a)", forall(s, between(3, s, H), d(ANY, s) >= least)
     yield "(29b)", forall(s, between(1, s, H), d(ANY, bar(s)) >= least)
     for label, i, size, c_b in ("(29c)", 1, n1, c_b1), ("(29d)", 2, n2, c_b2):
@@ -81,13 +81,9 @@ def step_size() -> Stating:
     yield "floor", forall([t, s], key, any_of(s < 0, s >= 3), k >= gamma * w)
     yield "ceiling", forall([t, s], d(t, s) <= 14 * c_m * (1 - gamma) ** 2, k <= 14 * w)
     p = yield proof
-    p.defined(signs)
-    with p.show("move"):
-        p.qed(gradient(t, s, a), kappa(t, s))
-    with p.show("range"):
-        p.qed(kappa(t, s), visited["positive"], visited["once"])
+    p.have("move", gradient(t, s, a), kappa(t, s))
+    p.have("range", kappa(t, s), visited["positive"], visited["once"])
     with p.show("floor"):
         boosted = [lemma2["(29a)"], lemma2["(29b)"](s=-s)]
         p.qed(p.have(d(t, s) >= c_m * gamma * (1 - gamma) ** 2, boosted), kappa(t, s), w)
-    with p.show("ceiling"):
-        p.qed(kappa(t, s), w)
+    p.have("ceiling", kappa(t, s), w)

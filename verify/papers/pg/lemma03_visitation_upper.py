@@ -15,13 +15,11 @@ own_start, boost = (1 - gamma) / N, c_m * (1 - gamma) ** 2
     "pg.lemma3",
     title="Visitation stays within a constant of its floor",
     foil=Foil("1.75 for 14", C=R("1.75")),
-    lapses=(
-        Lapse(
-            "The lemma includes the crossing time itself, and its proof stops one step before.",
-            "The step into t_s(τ_s) is driven by the Q-values one step earlier, so the induction "
-            "in Lemma 12 gives (76) at t_s(τ_s) too. The rest of the proof uses nothing else.",
-            cause=LAST_STEP,
-        ),
+    lapses=Lapse(
+        "The lemma includes the crossing time itself, and its proof stops one step before.",
+        "The step into t_s(τ_s) is driven by the Q-values one step earlier, so the induction "
+        "in Lemma 12 gives (76) at t_s(τ_s) too. The rest of the proof uses nothing else.",
+        cause=LAST_STEP,
     ),
     main="(30a)",
     equations=("30a", "30b", "30c", "30d", "30e"),
@@ -35,7 +33,6 @@ def lemma3(C: Real | int = 14) -> Stating:
     early = between(0, t, minimum(T(1), T(2)))
     yield "(30e)", forall(t, early, d(t, 1) <= own_start * (1 + 17 * c_m / c_b1))
     p = yield proof
-    p.defined(crossing["T"](s=[1, 2]), crossing["T"])
     p.have("(30a)", few_visits)
     p.have("(30b)", few_visits)
     with p.show("(30d)") as first_gate:
@@ -68,10 +65,7 @@ def arrivals(M: HardMDP, pi: Table) -> list[list[Real]]:
         last, boost = P[-1], R(M.m if k == 0 else 0, M.N)
         new = [boost] * len(M.shape)
         for s in range(1, M.H + 1):
-            new[s] = (boost + last[hard.bar(s)] * pi[hard.bar(s)][hard.a1]) / {
-                1: M.n1,
-                2: M.n2,
-            }.get(s, 1)
+            new[s] = (boost + last[-s] * pi[-s][hard.a1]) / {1: M.n1, 2: M.n2}.get(s, 1)
             if s >= 3:
                 new[hard.bar(s - 1)] += last[s] * pi[s][hard.a1]
                 new[hard.bar(s - 2)] += last[s] * pi[s][hard.a2] * M.p
@@ -147,7 +141,7 @@ def _outer_bound(M: HardMDP, pi: Table, s: int, C: Number = 2) -> Conclusions:
 
 
 first_terms_repaired = first_terms.repaired(
-    statement=first_terms.text.replace(r"\le 1/|S| ", ""), conclusions=_outer_bound, foil=_HALVED
+    conclusions=_outer_bound, statement=first_terms.text.replace(r"\le 1/|S| ", ""), foil=_HALVED
 )
 
 
@@ -330,7 +324,8 @@ def boosted() -> Stating:
 @POLICY.lemma
 def inflow() -> Stating:
     """Under (76), a level passes on at most 1/3 + 1/2 of what the two above it hold."""
-    yield assume(between(2, s, H), cautious(ANY, s))
+    yield assume(between(2, s, H))
+    yield assume("(76)", cautious(ANY, s))
     few = [implies(s + j <= H, d(ANY, s + j) <= 14 * boost) for j in (1, 2)]
     yield assume({"few above": few})
     yield [d(ANY, bar(s)) <= 14 * boost, through <= 7 * boost]
@@ -338,13 +333,13 @@ def inflow() -> Stating:
     p = yield proof
     p.know(signs, policy["signs"], visited["positive"])
     with p.show(implies(s + 1 <= H, between(0, walking, R(14, 3) * boost))) as walk:
-        rare = p.have(pi(ANY, s + 1, a1) <= R(1, 3), p.hypotheses, policy["sums"](s=s + 1))
+        rare = p.have(pi(ANY, s + 1, a1) <= R(1, 3), p["(76)"], policy["sums"](s=s + 1))
         p.qed(rare, p["few above"])
     with p.show(implies(s + 2 <= H, between(0, leaking, 7 * boost))) as leak:
-        rare = p.have(pi(ANY, s + 2, a2) <= R(1, 2), p.hypotheses, policy["sums"](s=s + 2))
+        rare = p.have(pi(ANY, s + 2, a2) <= R(1, 2), p["(76)"], policy["sums"](s=s + 2))
         p.qed(p.have(d(ANY, s + 2) * pi(ANY, s + 2, a2) <= 7 * boost, rare, p["few above"]))
     gate = p.have(d(ANY, bar(s)) <= 14 * boost, flow["adjoint"], walk, leak, boosted)
-    rare = p.have(pi(ANY, bar(s), a1) <= R(1, 2), p.hypotheses, policy["sums"](s=bar(s)))
+    rare = p.have(pi(ANY, bar(s), a1) <= R(1, 2), p["(76)"], policy["sums"](s=bar(s)))
     half = p.have(between(0, through, 7 * boost), gate, rare)
     p.qed(gate, half, flow["primary"], boosted)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from verify import Theorem, sharp_constant
+from verify import sharp_constant
 from verify.papers.pg.theory import *
 
 from .instances import binds
@@ -42,21 +42,22 @@ def lemma5(C: Real | int = 35) -> Stating:
     p = yield proof
     p.have("(34)", eq125["(125)"])
     with p.show("(33)"):
-        size, gap = 1 + c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t, theta1 - theta0
+        size = 1 + c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t
         large = p.have(size >= 1)
-        rare = p.have(exp(gap) <= 1 / size, eq121["(121)"], in_rank["θ"])
-        deep = p.use(below_minus_log(x=gap, y=size), rare, large)
-        p.qed(deep, eq125["the exponent"])
+        rare = p.have(exp(theta1 - theta0) <= 1 / size, eq121["(121)"], in_rank["θ"])
+        p.calc(
+            2 * theta1,
+            (prev <= theta1 - theta0, eq125["the exponent"]),
+            (prev <= -log(size), below_minus_log(x=theta1 - theta0, y=size), rare, large),
+        )
 
 
 Q0, Q1, Q2 = (Q(t, s, action) for action in ACTIONS)
 x0, x1, x2 = (pi(t, s, action) for action in ACTIONS)
 g0, g1, g2 = (gradient(t, s, action) for action in ACTIONS)
 hat = pi_hat(t, s, a1)
-BEFORE, THROUGH = (
-    [between(3, s, H), 0 <= t, t < T(s - 2)],
-    [between(3, s, H), between(0, t, T(s - 2))],
-)
+BEFORE = [between(3, s, H), 0 <= t, t < T(s - 2)]
+THROUGH = [between(3, s, H), between(0, t, T(s - 2))]
 
 
 def proportional(C: Real | int = 24) -> list[Any]:
@@ -75,8 +76,8 @@ STEP = RUN_28.narrowed(facts=[small_unit, rescaled["range"]], step_of="pg.lemma5
     over={"x": reals(le=0), "y": reals(le=0)},
     equations=("120a", "120b"),
 )
-def eq120(x: Real, y: Real) -> Conclusions:
-    return chain(1, 1 + exp(x) + exp(y), 3)
+def eq120(x: Real, y: Real) -> Stating:
+    yield from chain(1, 1 + exp(x) + exp(y), 3)
 
 
 @STEP.theorem(
@@ -93,10 +94,8 @@ def eq121(C: Real | int = 35) -> Stating:
     yield "(126)", forall([s, t], THROUGH, x1 >= least / 3)
     p = yield proof
     with p.show("(121)") as both:
-        fast, gentle = (
-            56 * c_m * eta * (1 - gamma) * t,
-            c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t,
-        )
+        fast = 56 * c_m * eta * (1 - gamma) * t
+        gentle = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t
         same = p.have([fast == 56 * w * t, gentle == slow * t], w)
         p.qed(p.have(between(1 + gentle, 1 / hat, 1 + fast), reciprocal, same), p.have(gentle >= 0))
     p.have("(126)", both, rescaled["π"](a=a1))
@@ -105,10 +104,17 @@ def eq121(C: Real | int = 35) -> Stating:
 @STEP.theorem(
     "pg.eq122",
     title="a₂ has a positive advantage",
-    foil=Foil("a₂ has at least the advantage of a₀", rival=True),
+    foil=stronger(
+        "a₂ has at least the advantage of a₀",
+        RUN,
+        lambda: forall([s, t], THROUGH, A(t, s, a2) >= A(t, s, a0)),
+    ),
 )
-def eq122(rival: bool = False) -> Stating:
-    yield "(122)", forall([s, t], THROUGH, A(t, s, a2) >= (A(t, s, a0) if rival else 0))
+def eq122() -> Stating:
+    yield "(122)", forall([s, t], THROUGH, A(t, s, a2) >= 0)
+
+
+theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
 
 
 @STEP.theorem(
@@ -119,7 +125,6 @@ def eq122(rival: bool = False) -> Stating:
     equations=("123",),
 )
 def eq125(C: Real | int = 2) -> Stating:
-    theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
     yield "(125)", forall([s, t], THROUGH, [theta0 >= theta2, theta2 >= 0, theta1 <= 0])
     yield "the exponent", forall([s, t], THROUGH, theta1 - theta0 >= C * theta1)
     p = yield proof
@@ -127,7 +132,7 @@ def eq125(C: Real | int = 2) -> Stating:
 
 
 def _sharp_c_p() -> Real:
-    def with_bound(c: Real) -> Theorem:
+    def with_bound(c: Real) -> Any:
         return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
 
     return sharp_constant(with_bound, holds=2016, fails=1000, digits=3)
@@ -141,7 +146,7 @@ def _sharp_c_p() -> Real:
     over=PRINTED | {"y": reals(ge=0)},
     figures=lambda: {"best constant for 2016": _sharp_c_p()},
 )
-def eq128(gamma: Real, s: Real, c_p: Real, y: Real) -> Conclusions:
+def eq128(gamma: Real, s: Real, c_p: Real, y: Real) -> Stating:
     lead = gamma * ranges.p(gamma, c_p) / (gamma * y / 2 + 1 / (gamma * ranges.tau(gamma, s - 2)))
     yield lead < (gamma ** R(3, 2) - gamma**2) * ranges.tau(gamma, s - 1) / (3 + 168 * y)
 
@@ -165,7 +170,7 @@ ORDERED = ASCENT_28.narrowed(
     edges=[stepping(hesitant(3))],
 )
 def advantage_of_a2(C: Real | int = 1) -> Stating:
-    yield A(t, s, a2) >= scaled(C, x1 * margin) - (Q0 - Q2)
+    yield A(t, s, a2) >= C * x1 * margin - (Q0 - Q2)
     p = yield proof
     gain = p.have(x1 * (Q2 - Q1) >= x1 * margin, p["(134a), (134b)"])
     p.qed(gain, p.have(x0 * (Q0 - Q2) <= Q0 - Q2), advantages["a2"])
@@ -177,7 +182,7 @@ def advantage_of_a2(C: Real | int = 1) -> Stating:
     lead=r"Here $x$ and $y$ are the probabilities of the other two actions, worth $Q_0$ and $Q_2$.",
     over={"x": reals(), "y": reals()} | {f"Q{a}": reals(tex=f"Q_{a}") for a in range(3)},
 )
-def eq133(x: Real, y: Real, Q0: Real, Q1: Real, Q2: Real) -> Conclusions:
+def eq133(x: Real, y: Real, Q0: Real, Q1: Real, Q2: Real) -> Stating:
     yield equal(Q1 - (x * Q0 + (1 - x - y) * Q1 + y * Q2), -x * (Q0 - Q1) - y * (Q2 - Q1))
 
 
@@ -187,7 +192,7 @@ def eq133(x: Real, y: Real, Q0: Real, Q1: Real, Q2: Real) -> Conclusions:
     over=PRINTED,
     reading="The paper names only γ ≥ 0.85 here. The bound on c_h in (28) is needed too.",
 )
-def an_eighth(gamma: Real, s: Real) -> Conclusions:
+def an_eighth(gamma: Real, s: Real) -> Stating:
     share = R(2, 3) * gamma ** R(3, 2) * ranges.tau(gamma, s - 1) / (1 + sqrt(gamma))
     yield equal(
         R(2, 3) * (gamma ** R(3, 2) - gamma**2) * ranges.tau(gamma, s - 1), share * (1 - gamma)
@@ -240,13 +245,11 @@ def _initial_stage(C: Real | int = 24) -> Stating:
     p = yield proof
     with p.show("(129)"):
         floor = p.have(Q1 >= 0, bellman["primary"], nonnegative(s=bar(s - 1)))
-        trails = p.use(advantage_of_a1["the advantage"], floor, lemma15, in_rank["π"])
+        p.use(advantage_of_a1["the advantage"], floor, lemma15, in_rank["π"])
         seen = [lemma3["(30a)"], in_line(s=s - 2, k=s), step_size["floor"], step_size["ceiling"]]
         k = p.have(between(gamma * w, kappa(t, s), 14 * w), seen)
         loss = -x1 * A(t, s, a1)
-        size = p.have(
-            between((1 - gamma) * hat / 24, loss, hat), trails, rescaled["π"](a=a1), name="(120)"
-        )
+        size = p.have(between((1 - gamma) * hat / 24, loss, hat), rescaled["π"](a=a1), name="(120)")
         most = p.have(kappa(t, s) * loss <= 14 * w * hat, k, size)
         least = p.have(kappa(t, s) * loss >= gamma * w * ((1 - gamma) * hat / 24), k, size)
         p.qed(most, least, step_size["move"](a=a1))
@@ -281,25 +284,16 @@ def eq130(C: Real = R("0.7")) -> Stating:
         best,
         gradients["sum"],
     )
-    ahead = p.have(chain(theta1, theta2, theta0), p["(76)"], order(a=a1, b=a2), order(a=a2, b=a0))
+    p.have(chain(theta1, theta2, theta0), p["(76)"], order(a=a1, b=a2), order(a=a2, b=a0))
     bracket = theta(t + 1, s, a1) - theta1 - (theta_max(t + 1, s) - theta_max(t, s))
     tops = [theta_max(t, s), theta_max(t + 1, s)]
-    exponent = p.have(
-        between(2 * eta * g1, bracket, eta * g1), moves, ahead, tops, update(a=ACTIONS)
-    )
-    scaled = p.have(
-        [*chain(2 * hat * (eta * g1), hat * bracket, hat * (eta * g1), 0)], exponent, moves
-    )
-    linear = p.have(
-        "by Lemma 16", scaled, exponent, moves, rescaled_step["tangent"], rescaled_step["falling"]
-    )
-    squared = p.have(
-        between(-14 * w * hat**2, hat * (eta * g1), -R(35, 24) * slow * hat**2), p["(129)"]
-    )
+    p.have(between(2 * eta * g1, bracket, eta * g1), moves, tops, update(a=ACTIONS))
+    p.have([*chain(2 * hat * (eta * g1), hat * bracket, hat * (eta * g1), 0)], moves)
+    linear = p.have("by Lemma 16", moves, rescaled_step["tangent"], rescaled_step["falling"])
+    squared = p.have(between(-14 * w * hat**2, hat * (eta * g1), -R(35, 24) * slow * hat**2))
     p.qed(ranked, linear, squared, p.have(slow * hat**2 > 0, positive))
 
 
-theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
 slow = gamma * (1 - gamma) * w / 35
 ENCLOSED = between(1 + slow * t, 1 / hat, 1 + 56 * w * t)
 
@@ -340,7 +334,7 @@ def reciprocal() -> Stating:
     even = p.have(theta(0, s, a1) - theta_max(0, s) == 0, start(a=ACTIONS), theta_max(0, s))
     one = p.have(pi_hat(0, s, a1) == 1, even, pi_hat(0, s, a1), exp_sign(x=0))
     rate = p.have(slow > 0)
-    with p.induction(forall(t, between(0, t, T(s - 2)), ENCLOSED), one) as bounds:
+    with p.induction("", one) as bounds:
         now = p.have(ENCLOSED, bounds.hypothesis)
         gains = p.use(a2_gains_if, now, name="(122)")
         speed = p.have(proportional(), eq129_repaired)
@@ -364,7 +358,7 @@ def a2_stays_up() -> Stating:
     yield assume(between(3, s, H))
     yield forall(t, between(0, t, T(s - 2)), theta2 >= 0)
     p = yield proof
-    with p.induction(forall(t, between(0, t, T(s - 2)), theta2 >= 0), start(a=a2)) as each:
+    with p.induction("", start(a=a2)) as each:
         p.qed(each.hypothesis, p.have(g2 >= 0, a2_gains, gradient_sign(a=a2)), update(a=a2))
 
 
@@ -374,7 +368,6 @@ def below_minus_log() -> Stating:
     yield assume(y > 0, exp(x) <= 1 / y)
     yield x <= -log(y)
     p = yield proof
-    y = real("y")
     p.qed(below_log(y=1 / y), p.calculus(log(1 / y) == -log(y), y > 0))
 
 

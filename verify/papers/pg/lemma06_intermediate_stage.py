@@ -15,27 +15,27 @@ from .ranges import LONG_CHAIN
 @PRIMARY.theorem(
     "pg.lemma6",
     title="The optimal action stays rare until it looks good",
-    lapses=(
-        Lapse(
-            "The proof invokes (144c), which at s = 3 rests on (31b) and its bound on |S|.",
-            "Order the two ends of the stage by (27), (102) and (164b), in place of (144c). That"
-            " needs no bound on |S|, nor (35), nor (28′).",
-            cause=LEAST_SIZE,
-        ),
+    lapses=Lapse(
+        "The proof invokes (144c), which at s = 3 rests on (31b) and its bound on |S|.",
+        "Order the two ends of the stage by (27), (102) and (164b), in place of (144c). That"
+        " needs no bound on |S|, nor (35), nor (28′).",
+        cause=LEAST_SIZE,
     ),
-    foil=Foil("θ(s,a₁) falls by at least 1.4·10⁻⁶", fall=R("1.4e-6")),
+    foil=stronger(
+        "θ(s,a₁) falls by at least 1.4·10⁻⁶",
+        RUN,
+        lambda: theta(handover(s), s, a1) <= theta(T(s - 2), s, a1) - R("1.4e-6"),
+    ),
     equations=("35a", "35b", "36"),
     method=f"{SAMPLED} The fall of θ(s,a₁) is often far below the error of θ itself, so the sign of"
     " each sampled step is checked, and the two ends are compared where the estimates part them.",
 )
-def lemma6(fall: Real | int = 0) -> Stating:
+def lemma6() -> Stating:
     yield beyond_3({"(35a)": eq35a(s), "(35b)": eq143()})
-    before = theta(T(s - 2), s, a1)
-    yield "(36), θ(s,a₁)", theta(handover(s), s, a1) <= (before - fall if fall else before)
+    yield "(36), θ(s,a₁)", theta(handover(s), s, a1) <= theta(T(s - 2), s, a1)
     yield "(36), θ(s,a₂)", theta(handover(s), s, a2) >= 0
     p = yield proof
     start, end = T(s - 2), handover(s)
-    p.defined(crossing["T"](s=s - 2), crossing["handover"])
     begun = p.have(start >= 0, crossing["T"](s=s - 2))
     forward = p.have(start <= end, in_line(s=s - 2, k=s - 1), lemma19["(164b)"])
     kept = [theta(t, s, a1) <= theta(start, s, a1), theta(t, s, a2) >= 0]
@@ -61,6 +61,7 @@ def lemma6(fall: Real | int = 0) -> Stating:
 
 
 Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+EARLY = [V(ANY, bar(s - 1)) < tau(s), V(ANY, bar(s - 2)) >= 0]
 STEP = POLICY_8.narrowed(step_of="pg.lemma6", given=POLICIES_UNDER_28)
 
 
@@ -69,15 +70,17 @@ STEP = POLICY_8.narrowed(step_of="pg.lemma6", given=POLICIES_UNDER_28)
     title="Before the handover, a₁ is the worst action",
     reading="Our copy has “t ≤ t_{s−1}(τ_s) ≤ t_{s−1}(τ_{s−1})”, the reverse of (164b). We take the"
     " range that the proof goes on to use: t before the adjoint state of s − 1 reaches τ_s.",
-    foil=Foil("γ^(1/2) τ_s for γτ_s", k=R(1, 2)),
+    foil=stronger(
+        "γ^(1/2) τ_s for γτ_s",
+        POLICY,
+        lambda: forall(s, between(3, s, H), EARLY, high <= minimum(Q0, Q2)),
+    ),
     equations=("146",),
 )
-def eq145(k: Real | None = None) -> Stating:
-    early = [V(ANY, bar(s - 1)) < tau(s), V(ANY, bar(s - 2)) >= 0]
-    level = (gamma if k is None else gamma**k) * tau(s)
-    worst = [Q1 <= level, level <= minimum(Q0, Q2)]
-    yield "(145)", forall(s, between(3, s, H), implies(early, worst))
-    yield "(146)", forall(s, between(3, s, H), implies(early, gradient(ANY, s, a1) <= 0))
+def eq145() -> Stating:
+    worst = [Q1 <= gamma * tau(s), gamma * tau(s) <= minimum(Q0, Q2)]
+    yield "(145)", forall(s, between(3, s, H), implies(EARLY, worst))
+    yield "(146)", forall(s, between(3, s, H), implies(EARLY, gradient(ANY, s, a1) <= 0))
     p = yield proof
     with p.show("(145)") as behind:
         p.qed(lemma8_i, p.calculus(gamma * tau(s) <= gamma ** R(3, 2) * tau(s - 1), UNIT))
@@ -92,7 +95,7 @@ def eq145(k: Real | None = None) -> Stating:
     foil=Foil("V(s−2) ≥ 0.9 τ_{s−2} is enough", share=R("0.9")),
 )
 def eq147(share: Real | int = 1) -> Stating:
-    stage = [V(ANY, s - 2) >= scaled(share, tau(s - 2)), V(ANY, bar(s - 1)) < tau(s)]
+    stage = [V(ANY, s - 2) >= share * tau(s - 2), V(ANY, bar(s - 1)) < tau(s)]
     strictly = [V(ANY, s - 2) > tau(s - 2), pi(ANY, bar(s - 2), a1) > 0]
     yield "a₂ leads a₀", forall(s, between(3, s, H), implies(strictly, Q2 > Q0))
     yield "(147)", forall(s, between(3, s, H), implies(stage, gradient(ANY, s, a2) >= 0))
@@ -120,7 +123,7 @@ def eq147(share: Real | int = 1) -> Stating:
         cause=DEPTH,
     ),
 )
-def forward(gamma: Real, s: Real) -> Conclusions:
+def forward(gamma: Real, s: Real) -> Stating:
     yield gamma ** (2 * s - 3) - R(1, 4) >= gamma * ranges.tau(gamma, s - 2)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from verify import Number
 from verify.mdp import hard
 from verify.papers.pg.theory import *
 
@@ -31,15 +32,13 @@ primary = between(3, s, H)
     given=with_policy(WITH_PRIMARY_STATES),
     edges=[edge(NEAR_ONE, {}), edge(hard_mdp(NEAR_ONE.gamma, 3, "0.167"), {})],
     foil=Foil("c_p ≤ 0.167 for c_p ≤ 1/6", largest_c_p=R("0.167")),
-    lapses=(
-        Lapse(
-            r"""The proofs of parts (i) and (ii) take $V^\star$ from (60), which Lemma 1 gives only
+    lapses=Lapse(
+        r"""The proofs of parts (i) and (ii) take $V^\star$ from (60), which Lemma 1 gives only
             for $\gamma^{2H} \ge 2/3$; here $\gamma^{2H}$ may be as low as $1/2$.""",
-            r"""They need only $V^\pi(s) \le \gamma^{2s}$ and $V^\pi(\bar s) \le \gamma^{2s+1}$.
+        r"""They need only $V^\pi(s) \le \gamma^{2s}$ and $V^\pi(\bar s) \le \gamma^{2s+1}$.
             These follow by induction on $s$ together with (47), since
             $\tau_s < 1/2 \le \gamma^{2s}$.""",
-            cause=OPTIMUM_IN_LEMMA_8,
-        ),
+        cause=OPTIMUM_IN_LEMMA_8,
     ),
     reading=ALIKE,
     equations=("47a", "47b", "47c", "63"),
@@ -122,13 +121,11 @@ def lemma8_iv() -> Stating:
     given=with_policy(WITH_PRIMARY_STATES, positive=True),
     edges=[edge(NEAR_ONE, {2: ("1/2", "1/2"), 3: ("1e-12", "1e-12", "0.999999999998")}, "1e-12")],
     foil=Foil("γ^0.501 for γ^(1/2)", power=R("0.501")),
-    lapses=(
-        Lapse(
-            r"""The proof takes $Q^\pi(s,a_0)$ and $Q^\pi(s,a_2)$ to be strictly below
+    lapses=Lapse(
+        r"""The proof takes $Q^\pi(s,a_0)$ and $Q^\pi(s,a_2)$ to be strictly below
             $\gamma^{1/2}\tau_s$ by (47a) and (47c), which are not strict.""",
-            r"Both are strict for $\gamma < 1$, by the calculation that proves them.",
-            severity="slip",
-        ),
+        r"Both are strict for $\gamma < 1$, by the calculation that proves them.",
+        severity="slip",
     ),
 )
 def lemma8_v(power: Real = R(1, 2)) -> Stating:
@@ -180,7 +177,11 @@ def sum_over_actions(row: Formula, term: Formula) -> Formula:
     "pg.lemma8.vii",
     title="The parameters of a state always sum to zero",
     given=STARTS | STARTS.map(steps.centred),
-    foil=Foil("the iterates may start from any θ", from_anywhere=True),
+    foil=stronger(
+        "the iterates may start from any θ",
+        ASCENT,
+        lambda: forall([t, s], t >= 0, is_key(s), sum_over_actions(s, theta(t, s, a)) == 0),
+    ),
     reading=r"""The run may start from any $\theta$. The second identity is read with
     $\sum_a \theta^{(0)}(s,a) = 0$, which the proof assumes, and which holds at the start
     $\theta^{(0)} = 0$ that is used throughout the paper. The statement does not repeat it.""",
@@ -188,11 +189,11 @@ def sum_over_actions(row: Formula, term: Formula) -> Formula:
     equations=("53",),
     cost=8,
 )
-def lemma8_vii(from_anywhere: bool = False) -> Stating:
+def lemma8_vii() -> Stating:
     yield SHORT_CHAIN
     yield "gradient", forall([t, s], t >= 0, is_key(s), sum_over_actions(s, gradient(t, s, a)) == 0)
-    start = [] if from_anywhere else [sum_over_actions(s, theta(0, s, a)) == 0]
-    stays = forall(s, is_key(s), *start, sum_over_actions(s, theta(t, s, a)) == 0)
+    centred = sum_over_actions(s, theta(0, s, a)) == 0
+    stays = forall(s, is_key(s), centred, sum_over_actions(s, theta(t, s, a)) == 0)
     yield "iterates", forall(t, t >= 0, stays)
     p = yield proof
     with p.show("gradient") as balanced:
@@ -209,12 +210,15 @@ def lemma8_vii(from_anywhere: bool = False) -> Stating:
     "pg.lemma8.iii.times",
     title="A state and its adjoint cross at the same step",
     edges=[SLOW],
-    foil=Foil("γ^0.9 τ_s for γτ_s", power=R("0.9")),
+    foil=stronger(
+        "γ^0.9 τ_s for γτ_s",
+        ITERATED,
+        lambda: forall(s, between(1, s, H), time(bar(s), gamma ** R("0.9") * tau(s)) == T(s)),
+    ),
     equations=("51",),
 )
-def eq51(power: Real | None = None) -> Stating:
-    factor = gamma if power is None else gamma**power
-    yield "(51)", forall(s, between(1, s, H), time(bar(s), factor * tau(s)) == T(s))
+def eq51() -> Stating:
+    yield "(51)", forall(s, between(1, s, H), time(bar(s), gamma * tau(s)) == T(s))
     yield "π(a₁|s̄) > 0", forall([t, s], t >= 0, between(1, s, H), pi(t, bar(s), a1) > 0)
     p = yield proof
     p.know(positive, crossing)
@@ -228,16 +232,22 @@ def eq51(power: Real | None = None) -> Stating:
     "pg.lemma8.iii.flow",
     title="A state and its adjoint cross at the same step, under (28)",
     lead="This is (51), with the adjoint's crossing time spelt out.",
-    foil=Foil("γ^0.999 τ_s for γτ_s", power=R("0.999")),
+    foil=stronger(
+        "γ^0.999 τ_s for γτ_s",
+        RUN.narrowed(bind=binds.off_events),
+        lambda: forall(
+            [s, t], between(1, s, H), T(s) <= t, V(t, bar(s)) >= gamma ** R("0.999") * tau(s)
+        ),
+    ),
     method=OFF_EVENTS,
     bind=binds.off_events,
 )
-def eq51_flow(power: Real | None = None) -> Stating:
-    gate = (gamma if power is None else gamma**power) * tau(s)
+def eq51_flow() -> Stating:
+    gate = gamma * tau(s)
     yield "before", forall([s, t], between(1, s, H), 0 <= t, t < T(s), V(t, bar(s)) < gate)
     yield "after", forall([s, t], between(1, s, H), T(s) <= t, V(t, bar(s)) >= gate)
     p = yield proof
-    p.know(within_28, crossing["T"])
+    p.know(crossing["T"])
     p.qed(eq51["(51)"], crossing["gate"])
 
 
@@ -321,8 +331,7 @@ def eq67() -> Stating:
     yield "(66)", forall(s, primary, early, V(ANY, bar(s - 1)) < gamma * tau(s - 1))
     yield "(67)", forall(s, primary, early, [Q1 < most, most == gamma ** R(4, 3) * tau(s)])
     p = yield proof
-    with p.show("(66)") as gate:
-        p.qed(lemma8_iii["(50)"](s=s - 1))
+    gate = p.have("(66)", lemma8_iii["(50)"](s=s - 1))
     with p.show("(67)"):
         p.qed(gate, eq62, p.calculus(gamma**2 * tau(s - 1) == gamma ** R(4, 3) * tau(s), UNIT))
 
@@ -340,12 +349,16 @@ def lead_of_a0() -> Stating:
 def advantages_average_to_zero() -> Stating:
     yield forall(s, is_key(s), sum_over_actions(s, pi(ANY, s, a) * A(ANY, s, a)) == 0)
     p = yield proof
-    with p.show(""):
-        p.qed(_written_out(p, lambda a: pi(ANY, s, a) * A(ANY, s, a)), value, policy["sums"])
+    p.qed(_written_out(p, lambda a: pi(ANY, s, a) * A(ANY, s, a)), value, policy["sums"])
 
 
 _SMALL_C_P = ANY_PRIMARY | {"c_p": reals(gt=0, le=R(1, 6), tex=C_P_TEX)}
-_HALF = {"γ^(2s) ≥ 1/2": lambda gamma, s: gamma ** (2 * s) >= R(1, 2)}
+
+
+def _in_powers(gamma: Real, s: Real, c_p: Real, second: Number) -> Stating:
+    yield assume({"γ^(2s) ≥ 1/2": gamma ** (2 * s) >= R(1, 2)})
+    Q0 = ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2)
+    yield equal(Q0, gamma ** (2 * s / 3 + R(5, 6)) / 2 + second)
 
 
 @step(
@@ -353,7 +366,6 @@ _HALF = {"γ^(2s) ≥ 1/2": lambda gamma, s: gamma ** (2 * s) >= R(1, 2)}
     step_of="pg.lemma8.i",
     title="Q(s,a₀) in powers of γ",
     over=_SMALL_C_P,
-    hypotheses=_HALF,
     erratum=Erratum(
         {"gamma": Fraction(99, 100) ** 6, "s": 3, "c_p": Fraction(1, 6)},
         r"The second term has lost the factor $1/2$ of $\tau_{s-2}$.",
@@ -361,27 +373,19 @@ _HALF = {"γ^(2s) ≥ 1/2": lambda gamma, s: gamma ** (2 * s) >= R(1, 2)}
         severity="slip",
     ),
 )
-def exit_in_powers(gamma: Real, s: Real, c_p: Real) -> Conclusions:
-    yield equal(
-        ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2),
-        gamma ** (2 * s / 3 + R(5, 6)) / 2 + c_p * (1 - gamma) * gamma ** (2 * s / 3 + R(2, 3)),
-    )
+def exit_in_powers(gamma: Real, s: Real, c_p: Real) -> Stating:
+    yield from _in_powers(gamma, s, c_p, c_p * (1 - gamma) * gamma ** (2 * s / 3 + R(2, 3)))
 
 
-def _with_the_half(gamma: Real, s: Real, c_p: Real) -> Conclusions:
-    yield equal(
-        ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2),
-        gamma ** (2 * s / 3 + R(5, 6)) / 2 + c_p * (1 - gamma) * gamma ** (2 * s / 3 + R(2, 3)) / 2,
-    )
-
-
-exit_in_powers_repaired = exit_in_powers.repaired(conclusions=_with_the_half)
+@exit_in_powers.repaired
+def exit_in_powers_repaired(gamma: Real, s: Real, c_p: Real) -> Stating:
+    yield from _in_powers(gamma, s, c_p, c_p * (1 - gamma) * gamma ** (2 * s / 3 + R(2, 3)) / 2)
 
 
 @step(
     "pg.lemma8.i.step2", step_of="pg.lemma8.i", title="The two bounds on Q(s,a₀)", over=_SMALL_C_P
 )
-def bounds_on_a0(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+def bounds_on_a0(gamma: Real, s: Real, c_p: Real) -> Stating:
     Q0 = ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2)
     yield "the reason", gamma ** R(1, 3) + (1 - gamma) / 6 * gamma ** R(1, 6) <= 1
     yield "(47a)", equal(gamma ** R(3, 2) * ranges.tau(gamma, s - 1), ranges.r(gamma, s))
@@ -391,7 +395,7 @@ def bounds_on_a0(gamma: Real, s: Real, c_p: Real) -> Conclusions:
 @step(
     "pg.lemma8.i.step4", step_of="pg.lemma8.i", title="The upper bound on Q(s,a₂)", over=_SMALL_C_P
 )
-def bound_on_a2(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+def bound_on_a2(gamma: Real, s: Real, c_p: Real) -> Stating:
     root, third = gamma ** R(1, 3), (1 - gamma) / 3
     yield (
         "the reason",
@@ -410,9 +414,9 @@ def bound_on_a2(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     title="The least weight on a₁ that reaches τ_s",
     lead="The first inequality lets us divide. " + SHALLOW_IS_IMPLIED,
     over=SHALLOW,
-    hypotheses=_HALF,
 )
-def eq65(gamma: Real, s: Real) -> Conclusions:
+def eq65(gamma: Real, s: Real) -> Stating:
+    yield assume({"γ^(2s) ≥ 1/2": gamma ** (2 * s) >= R(1, 2)})
     root, tau_s, power = sqrt(gamma), ranges.tau(gamma, s), gamma ** (4 * s / 3)
     yield "the divisor", gamma ** (2 * s) > root * tau_s
     first = (tau_s - root * tau_s) / (gamma ** (2 * s) - root * tau_s)
@@ -429,7 +433,7 @@ def eq65(gamma: Real, s: Real) -> Conclusions:
     lead=r"The left sides are $Q^\pi(s,a_0)$ and the largest $Q^\pi(s,a_2)$.",
     over=_SMALL_C_P,
 )
-def strict_bounds(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+def strict_bounds(gamma: Real, s: Real, c_p: Real) -> Stating:
     high = sqrt(gamma) * ranges.tau(gamma, s)
     yield (
         "a₀",
@@ -444,9 +448,9 @@ def strict_bounds(gamma: Real, s: Real, c_p: Real) -> Conclusions:
     title="The gap between the exits and a₁",
     lead=SHALLOW_IS_IMPLIED,
     over=SHALLOW,
-    hypotheses=_HALF,
 )
-def gap(gamma: Real, s: Real) -> Conclusions:
+def gap(gamma: Real, s: Real) -> Stating:
+    yield assume({"γ^(2s) ≥ 1/2": gamma ** (2 * s) >= R(1, 2)})
     before = ranges.tau(gamma, s - 1)
     closed_form = gamma ** R(3, 2) * (1 - gamma) * before / (1 + sqrt(gamma))
     yield "the reason", [gamma ** (2 * s / 3 + R(5, 6)) >= gamma**s, gamma**s >= R(1, 2)]

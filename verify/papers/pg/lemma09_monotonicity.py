@@ -115,7 +115,7 @@ def lemma9_any_step() -> Stating:
     $\kappa = \eta\, d_\mu(s)\, \pi(a \mid s)/(1-\gamma)$ and $A = A(s,a)$.""",
     over={"kappa": reals(ge=0, tex=r"\kappa"), "A": reals()},
 )
-def reweighting(kappa: Real, A: Real) -> Conclusions:
+def reweighting(kappa: Real, A: Real) -> Stating:
     yield A * exp(kappa * A) >= A
 
 
@@ -152,5 +152,4 @@ def lemma9_hard() -> Stating:
     yield "Q", forall([t, s, a], t >= 0, is_key(s), is_action(s, a), Q(t + 1, s, a) >= Q(t, s, a))
     p = yield proof
     for label in "V", "Q":
-        with p.show(label):
-            p.qed(monotone[label](u=t, t=t + 1))
+        p.have(label, monotone[label](u=t, t=t + 1))

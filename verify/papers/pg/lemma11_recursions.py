@@ -4,7 +4,7 @@ from verify.papers.pg.theory import *
 
 from .instances.sequences import quickly_falling, quickly_rising, slowly_falling, slowly_rising
 
-x, t, t_0 = sequence("x"), integer("t"), integer("t_0")
+x, t_0 = sequence("x"), integer("t_0")
 c_l, c_u, c_x, c_minus, c_plus = map(real, ("c_l", "c_u", "c_x", "c_minus", "c_plus"))
 
 
@@ -24,12 +24,10 @@ def lemma11_i() -> Stating:
     p = yield proof
     p.know(p.have(x(0) > 0, p["x falls"](t=1)))
     with p.induction(forall(t, t >= 0, x(t) <= x(0))) as below_start:
-        p.qed(below_start.hypothesis, p["x falls"](t=t + 1))
-    with p.induction(forall(t, t >= 0, 1 / x(t) <= 2 * c_l * t + 1 / x(0))) as reciprocal:
+        p.qed(p["x falls"](t=t + 1))
+    with p.induction(forall(t, t >= 0, 1 / x(t) <= 2 * c_l * t + 1 / x(0))):
         step = slow_fall(c=c_l, x=x(t), y=x(t + 1))
-        rise = p.use(step, below_start, p["x falls"](t=t + 1), p["(55a)"](t=t + 1))
-        p.qed(rise, reciprocal.hypothesis)
-    p.qed(reciprocal)
+        p.use(step, below_start, p["x falls"](t=t + 1), p["(55a)"](t=t + 1))
 
 
 @theorem(
@@ -43,9 +41,8 @@ def lemma11_ii() -> Stating:
     yield assume("(56a)", forall(t, t > 0, x(t) <= x(t - 1) - c_u * x(t - 1) ** 2))
     yield "(56b)", forall(t, t >= 0, x(t) <= 1 / (c_u * t + 1 / x(0)))
     p = yield proof
-    with p.induction(forall(t, t >= 0, 1 / x(t) >= c_u * t + 1 / x(0))) as reciprocal:
+    with p.induction(forall(t, t >= 0, 1 / x(t) >= c_u * t + 1 / x(0))):
         p.use(quick_fall(c=c_u, x=x(t), y=x(t + 1)), p["(56a)"](t=t + 1))
-    p.qed(reciprocal)
 
 
 @theorem(
@@ -69,11 +66,14 @@ def lemma11_iii() -> Stating:
     yield "(57b)", t_0 <= (1 + c_minus * c_x) / (c_minus * x(0))
     p = yield proof
     fall = c_minus / (1 + c_minus * c_x)
-    p.know(p.have(forall(t, between(0, t, t_0), x(t) > 0), p.hypotheses))
+    p.know(p.have(forall(t, between(0, t, t_0), x(t) > 0)))
     with p.induction(forall(t, between(0, t, t_0), 1 / x(t) <= 1 / x(0) - fall * t)) as reciprocal:
         extremal = x(t) + c_minus * x(t) ** 2
-        order = p.have(1 / x(t + 1) <= 1 / extremal, p["(57a)"](t=t + 1))
-        p.qed(order, p.use(eq68(c=c_minus, x=x(t))), reciprocal.hypothesis)
+        p.calc(
+            1 / x(t + 1),
+            (prev <= 1 / extremal, p["(57a)"](t=t + 1)),
+            (prev <= 1 / x(t) - fall, eq68(c=c_minus, x=x(t))),
+        )
     p.have(fall * t_0 <= 1 / x(0), reciprocal(t=t_0))
 
 
@@ -93,8 +93,11 @@ def lemma11_iv() -> Stating:
         forall(t, between(0, t, t_0), 1 / x(t) >= 1 / x(0) - c_plus * t)
     ) as reciprocal:
         extremal = x(t) + c_plus * x(t) ** 2
-        order = p.have(1 / x(t + 1) >= 1 / extremal, p["(58a)"](t=t + 1))
-        p.qed(order, p.use(eq69(c=c_plus, x=x(t))), reciprocal.hypothesis)
+        p.calc(
+            1 / x(t + 1),
+            (prev >= 1 / extremal, p["(58a)"](t=t + 1)),
+            (prev >= 1 / x(t) - c_plus, eq69(c=c_plus, x=x(t))),
+        )
     p.qed(reciprocal(t=t_0))
 
 
@@ -108,7 +111,7 @@ def lemma11_iv() -> Stating:
         "y": reals(ge=lambda c, x: x - c * x**2, le=lambda x: x, tex="x_t"),
     },
 )
-def slow_fall(c: Real, x: Real, y: Real) -> Conclusions:
+def slow_fall(c: Real, x: Real, y: Real) -> Stating:
     yield "the ratio", [y / x >= 1 - c * x, 1 - c * x >= R(1, 2)]
     yield "the reciprocal", [1 / x >= 1 / y - c * x / y, 1 / y - c * x / y >= 1 / y - 2 * c]
 
@@ -124,7 +127,7 @@ def slow_fall(c: Real, x: Real, y: Real) -> Conclusions:
         "y": reals(gt=0, le=lambda c, x: x - c * x**2, tex="x_t"),
     },
 )
-def quick_fall(c: Real, x: Real, y: Real) -> Conclusions:
+def quick_fall(c: Real, x: Real, y: Real) -> Stating:
     yield chain(1 / x, 1 / y - c * x / y, 1 / y - c)
 
 
@@ -134,7 +137,7 @@ def quick_fall(c: Real, x: Real, y: Real) -> Conclusions:
     title="The rising recursion keeps the order of two sequences",
     over={"c": reals(gt=0), "v": reals(gt=0), "u": reals(gt=0, le=lambda v: v)},
 )
-def order_is_kept(c: Real, u: Real, v: Real) -> Conclusions:
+def order_is_kept(c: Real, u: Real, v: Real) -> Stating:
     yield u + c * u**2 <= v + c * v**2
 
 
@@ -149,7 +152,7 @@ def order_is_kept(c: Real, u: Real, v: Real) -> Conclusions:
         "x": reals(gt=0, lt=lambda c_x: c_x, tex="y_{t-1}"),
     },
 )
-def eq68(c: Real, c_x: Real, x: Real) -> Conclusions:
+def eq68(c: Real, c_x: Real, x: Real) -> Stating:
     y = x + c * x**2
     yield "the ratio", [equal(y / x, 1 + c * x), 1 + c * x <= 1 + c * c_x]
     yield "the reciprocal", equal(1 / x, 1 / y + c * x / y)
@@ -164,7 +167,7 @@ def eq68(c: Real, c_x: Real, x: Real) -> Conclusions:
     over={"c": reals(gt=0, tex="c_+"), "x": reals(gt=0, tex="z_{t-1}")},
     reading="Our copy has $c_t$ for $c_+$ in (69).",
 )
-def eq69(c: Real, x: Real) -> Conclusions:
+def eq69(c: Real, x: Real) -> Stating:
     y = x + c * x**2
     yield equal(1 / x, 1 / y + c * x / y)
     yield 1 / y + c * x / y <= 1 / y + c

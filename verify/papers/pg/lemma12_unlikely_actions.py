@@ -12,19 +12,23 @@ from .lemma13_action_order import stays_behind
 @RUN_28.theorem(
     "pg.lemma12",
     title="Actions that look worse stay less likely",
-    foil=Foil("until s̄ is within 1/4 of its optimum", late=True),
-    reading="The lemma opens with 2 ≤ s ≤ H and gives (76c) for 1 ≤ s ≤ H − 2. We include s = 1.",
-    lapses=(
-        Lapse(
-            "For s = 1, (76c) needs V(1̄) ≤ γτ₁, and the proof cites (72), which starts at s = 2.",
-            "(71) holds for s = 1, and V(1̄) is an average of the two Q-values that it compares.",
-            severity="slip",
+    foil=stronger(
+        "until s̄ is within 1/4 of its optimum",
+        RUN,
+        lambda: forall(
+            [s, t], between(2, s, H), 0 <= t, t < finish_bar(s), pi(t, bar(s), a1) <= R(1, 2)
         ),
+    ),
+    reading="The lemma opens with 2 ≤ s ≤ H and gives (76c) for 1 ≤ s ≤ H − 2. We include s = 1.",
+    lapses=Lapse(
+        "For s = 1, (76c) needs V(1̄) ≤ γτ₁, and the proof cites (72), which starts at s = 2.",
+        "(71) holds for s = 1, and V(1̄) is an average of the two Q-values that it compares.",
+        severity="slip",
     ),
     equations=("76a", "76b", "76c"),
 )
-def lemma12(late: bool = False) -> Stating:
-    waiting = [0 <= t, t < (finish_bar(s) if late else T(s))]
+def lemma12() -> Stating:
+    waiting = [0 <= t, t < T(s)]
     x0, x1 = (pi(t, bar(s), action) for action in (a0, a1))
     yield "(76a)", forall([s, t], between(2, s, H), waiting, [x1 <= x0, x1 <= R(1, 2)])
     x0, x1, x2 = (pi(t, s + 1, action) for action in (a0, a1, a2))
@@ -33,10 +37,8 @@ def lemma12(late: bool = False) -> Stating:
     x0, x2 = (pi(t, s + 2, action) for action in (a0, a2))
     yield "(76c)", forall([s, t], between(1, s, H - 2), waiting, [x2 <= x0, x2 <= R(1, 2)])
     p = yield proof
-    p.defined(crossing["T"])
     for label, row in ("(76a)", bar(s)), ("(76b)", s + 1), ("(76c)", s + 2):
-        with p.show(label):
-            p.qed(stays_cautious, policy["sums"](s=row), policy["signs"](s=row, a=ACTIONS))
+        p.have(label, stays_cautious, policy["sums"](s=row), policy["signs"](s=row, a=ACTIONS))
 
 
 WAITS = assume({"V(s) < τ_s": V(ANY, s) < tau(s)})
@@ -60,7 +62,6 @@ def eq71() -> Stating:
     below = [V(ANY, bar(k)) <= best, best <= gamma * tau(k)]
     yield "(72)", forall(k, between(s, k, H), s >= 2, below)
     p = yield proof
-    p.know(within_28)
     p.have("(71)", bellman["adjoint"])
     later = forall(k, between(s, k, H), s >= 2, V(ANY, k) <= tau(k))
     with p.induction(later) as held, p.show(V(ANY, k + 1) <= tau(k + 1)):
@@ -69,8 +70,7 @@ def eq71() -> Stating:
         stop = [ceilings["actions"](s=k + 1), ladder(s=k + 1)]
         safe = p.have([Q(ANY, k + 1, action) <= tau(k + 1) for action in (a0, a2)], stop)
         p.qed(walk, safe, averaged["below"](s=k + 1, top=tau(k + 1)))
-    with p.show("(72)"):
-        p.qed(held, gate_below(s=k), bellman["adjoint"](s=k))
+    p.have("(72)", held, gate_below(s=k), bellman["adjoint"](s=k))
 
 
 @STEP.theorem(
@@ -91,7 +91,6 @@ def eq73() -> Stating:
     yield "(73c)", Q2 >= r(s + 1)
     yield "(74a)", Q1 <= minimum(Q0, Q2)
     p = yield proof
-    p.know(signs)
     ahead = bellman["primary"](s=s + 1)
     stop = p.have("(73a)", ahead, thresholds["range"](s=s - 1))
     gamble = p.have("(73c)", ahead, p["V ≥ 0"](k=s - 1))
@@ -146,7 +145,6 @@ def eq74b() -> Stating:
     yield from (assume(between(1, s, H - 2)), WAITS)
     yield Q(ANY, s + 2, a2) <= Q(ANY, s + 2, a0)
     p = yield proof
-    p.know(signs)
     p.qed(p.have(V(ANY, bar(s)) <= gamma * tau(s), gate_below), bellman["primary"](s=s + 2))
 
 
@@ -179,7 +177,6 @@ def stays_cautious() -> Stating:
     yield forall(t, between(0, t, T(s)), cautious(t, s))
     p = yield proof
     p.know(nonnegative)
-    p.defined(crossing["T"])
     even = [uniform["two"](s=bar(s)), uniform["three"](s=[s + 1, s + 2])]
     with p.induction(forall(t, between(0, t, T(s)), cautious(t, s)), even) as kept:
         waits = p.have(V(t, s) < tau(s), crossing["T"])
@@ -191,4 +188,3 @@ def stays_cautious() -> Stating:
             p.qed(before, worst, stays_behind(s=s + 1, a=a1, b=[a0, a2]))
         gamble = p.have(two_up, before, waits, eq74b, stays_behind(s=s + 2, a=a2, b=a0))
         p.qed(gate, walk, gamble)
-    p.qed(kept)

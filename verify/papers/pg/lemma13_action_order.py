@@ -22,9 +22,17 @@ def _least(f: Any, when: Formula) -> Proposition:
 
 def behind_a0(states: Proposition, row: Formula, action: Formula) -> Stating:
     """The hypotheses that an action is worse than a₀ after a short step, and less likely before."""
-    yield from (HARD_MDP, SHORT_STEP, assume(states, t >= 1))
+    yield assume(states, t >= 1)
     yield assume({"it is worse than a₀": Q(t, row, a0) - Q(t, row, action) >= 0})
     yield assume({"it was less likely": pi(t - 1, row, action) <= pi(t - 1, row, a0)})
+
+
+def _stays_least(when: Formula, top: Real) -> Stating:
+    """Part (i), for the Q-values of the iterate ``when``."""
+    yield from (SHORT_STEP, assume(between(3, s, H), t >= 1))
+    yield assume({"a₁ is worst": _least(Q, when), "a₁ was least likely": _least(pi, t - 1)})
+    yield "a₁ is least likely", _least(pi, t)
+    yield "at most 1/3", pi(t, s, a1) <= top
 
 
 @RUN.theorem(
@@ -33,28 +41,30 @@ def behind_a0(states: Proposition, row: Formula, action: Formula) -> Stating:
     bind=iterates,
     given=[x for name in ("least", "small", "low γ") for x in from_the_start(FIXED[name])],
     foil=Foil("0.33 for 1/3", top=R("0.33")),
-    lapses=(
-        Lapse(
-            "The hypothesis is on Q^(t), after the step, and the proof uses Q^(t−1). The printed"
-            " form needs a fact about the run, since from a chosen θ one step can break it. We know"
-            " of no step of the run from θ = 0 that does.",
-            "Read t − 1, as the proof and the one use in Lemma 12 do.",
-            cause=TIME_INDEX,
-        ),
+    lapses=Lapse(
+        "The hypothesis is on Q^(t), after the step, and the proof uses Q^(t−1). The printed"
+        " form needs a fact about the run, since from a chosen θ one step can break it. We know"
+        " of no step of the run from θ = 0 that does.",
+        "Read t − 1, as the proof and the one use in Lemma 12 do.",
+        cause=TIME_INDEX,
     ),
     reading=f"The iterates are those of the paper's run, from θ = 0. {_PRIMARY}",
     method="Only the first two steps of the run are tried.",
 )
-def lemma13_i(lag: int = 0, top: Real = R(1, 3)) -> Stating:
-    yield from (SHORT_STEP, assume(between(3, s, H), t >= 1))
-    worst = _least(Q, t - lag if lag else t)
-    yield assume({"a₁ is worst": worst, "a₁ was least likely": _least(pi, t - 1)})
-    yield "a₁ is least likely", _least(pi, t)
-    yield "at most 1/3", pi(t, s, a1) <= top
+def lemma13_i(top: Real = R(1, 3)) -> Stating:
+    yield from _stays_least(t, top)
+
+
+def _lemma13_i() -> Stating:
+    yield from _stays_least(t - 1, R(1, 3))
+    p = yield proof
+    kept = stays_behind(t=t - 1, a=a1, b=[a0, a2])
+    least = p.have("a₁ is least likely", p["a₁ is worst"], p["a₁ was least likely"], kept)
+    p.qed(least, policy["sums"])
 
 
 lemma13_i_repaired = lemma13_i.repaired(
-    constants={"lag": 1},
+    _lemma13_i,
     setting=ASCENT,
     given=trailing(hard.a1),
     foil=Foil("no condition on the Q-values", without=["a₁ is worst"]),
@@ -80,26 +90,13 @@ def stays_behind() -> Stating:
     yield pi(t + 1, s, a) <= pi(t + 1, s, b)
     p = yield proof
     p.know(positive)
-    light = p.have(
-        abs(pull) <= 1,
-        short_move["weight"](a=b),
-        p.have(between(0, eta / (1 - gamma), R(1, 2))),
-        name="(87)",
-    )
+    light = p.have(abs(pull) <= 1, short_move["weight"](a=b), name="(87)")
     behind = pi(t, s, b) - pi(t, s, a)
     ahead = p.have(gap >= 0, order)
     smaller = p.have(behind <= gap, ahead, odds, exp_sign(x=-gap))
-    closed = p.have(behind * abs(pull) <= behind, light)
-    kept = p.have(
-        theta(t + 1, s, a) <= theta(t + 1, s, b), p.use(closing), closed, smaller, name="(88)"
-    )
+    p.have(behind * abs(pull) <= behind, light)
+    kept = p.have(theta(t + 1, s, a) <= theta(t + 1, s, b), p.use(closing), smaller, name="(88)")
     p.qed(kept, order(t=t + 1))
-
-
-@proof(lemma13_i_repaired)
-def _(p: Derivation) -> None:
-    least = p.have("a₁ is least likely", p.hypotheses[-2:], stays_behind(t=t - 1, a=a1, b=[a0, a2]))
-    p.qed(least, policy["sums"])
 
 
 @SHORT.theorem(
@@ -108,7 +105,7 @@ def _(p: Derivation) -> None:
     given=trailing(hard.a2),
     foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
     edges=[OVERTAKEN, {**OVERTAKEN, "theta": logit_table(SMALL, {3: (0, -30, 0)})}],
-    lapses=(_NEWER_Q,),
+    lapses=_NEWER_Q,
     cost=2,
     reading=ANY_STEP,
 )
@@ -126,7 +123,7 @@ def lemma13_ii() -> Stating:
     given=trailing(hard.a1, adjoint=True),
     foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
     edges=[OVERTAKEN],
-    lapses=(_NEWER_Q,),
+    lapses=_NEWER_Q,
     cost=2,
     reading=ANY_STEP,
 )
@@ -190,8 +187,8 @@ _SYMBOLS = r"""Here $x = \theta(s,a_0) - \theta(s,a_1)$, and $z = \pi(a_2|s)/\pi
     lead=_SYMBOLS,
     over=_GAP,
 )
-def probability_gap(x: Real, z: Real) -> Conclusions:
-    return chain((exp(x) - 1) / (exp(x) + 1 + z), (exp(x) - 1) / (exp(x) + 1), x)
+def probability_gap(x: Real, z: Real) -> Stating:
+    yield from chain((exp(x) - 1) / (exp(x) + 1 + z), (exp(x) - 1) / (exp(x) + 1), x)
 
 
 @STEP.step(
@@ -208,17 +205,15 @@ def probability_gap(x: Real, z: Real) -> Conclusions:
     ),
     uses=("pg.eq85", "pg.eq86", "pg.lemma13.step1"),
 )
-def eq88(x: Real, z: Real) -> Conclusions:
+def eq88(x: Real, z: Real) -> Stating:
     yield -x + (exp(x) - 1) / (exp(x) + 1 + z) <= -x - x
     yield equal(-x - x, 0)
 
 
-def _with_plus(x: Real, z: Real) -> Conclusions:
+@eq88.repaired
+def eq88_repaired(x: Real, z: Real) -> Stating:
     yield -x + (exp(x) - 1) / (exp(x) + 1 + z) <= -x + x
     yield equal(-x + x, 0)
-
-
-eq88_repaired = eq88.repaired(conclusions=_with_plus)
 
 
 @STEP.theorem("pg.eq89", title="The better and likelier action stays likelier")
@@ -242,7 +237,10 @@ def closing() -> Stating:
     weight = eta / (1 - gamma) * d(t, s)
     share = p.have(weight * pi(t, s, a) > 0, positive, visited["positive"])
     worse = p.have(
-        eta * gradient(t, s, a) <= pi(t, s, a) * pull, gradient(t, s, a), share, p.hypotheses[-2]
+        eta * gradient(t, s, a) <= pi(t, s, a) * pull,
+        gradient(t, s, a),
+        share,
+        p[Q(t, s, a) <= Q(t, s, b)],
     )
     better = p.have(eta * gradient(t, s, b) == pi(t, s, b) * pull, gradient(t, s, b))
     behind = pi(t, s, b) - pi(t, s, a)
@@ -259,6 +257,9 @@ def _worse_before(p: Derivation, row: Formula, action: Formula) -> Any:
 def _behind_a0(p: Derivation, row: Formula, action: Formula) -> None:
     kept = stays_behind(t=t - 1, s=row, a=action, b=a0)
     less = p.have(
-        pi(t, row, action) <= pi(t, row, a0), _worse_before(p, row, action), kept, p.hypotheses[-1]
+        pi(t, row, action) <= pi(t, row, a0),
+        _worse_before(p, row, action),
+        kept,
+        p["it was less likely"],
     )
     p.qed(less, policy["sums"](s=row), policy["signs"](s=row, a=ACTIONS))

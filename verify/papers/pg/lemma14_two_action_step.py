@@ -68,7 +68,7 @@ STEP = POLICY.narrowed(step_of="pg.lemma14")
     lead=r"The parameters of $a_1$ and $a_0$ move from $(x, -x)$ to $(y, -y)$.",
     over={"x": reals(), "y": reals()},
 )
-def eq118(x: Real, y: Real) -> Conclusions:
+def eq118(x: Real, y: Real) -> Stating:
     old, new = exp(x) / (exp(x) + exp(-x)), exp(y) / (exp(y) + exp(-y))
     yield equal(new - old, exp(-y) / (exp(y) + exp(-y)) * old * (exp(2 * (y - x)) - 1))
 
@@ -78,7 +78,7 @@ def eq118(x: Real, y: Real) -> Conclusions:
     title="A tangent and a chord of the exponential",
     over={"x": reals(), "y": reals(ge=-1, le=0)},
 )
-def tangent_and_chord(x: Real, y: Real) -> Conclusions:
+def tangent_and_chord(x: Real, y: Real) -> Stating:
     yield "tangent", exp(x) - 1 >= x
     yield "chord", exp(y) - 1 <= y / 2
 

@@ -25,7 +25,7 @@ def closeness(level: Formula, rate: Real = R(1, 2)) -> Formula:
     title="At first a₀ looks best, a₂ nearly as good, and a₁ worst",
     foil=Foil("2.1 c_m γ for c_m γ/2", rate=R("2.1")),
     reading="No range is printed for s. We take 3 ≤ s ≤ H, as in Lemma 5.",
-    lapses=(NO_SIZE,),
+    lapses=NO_SIZE,
     main="(134c)",
     equations=("134a", "134b", "134c"),
 )
@@ -37,7 +37,6 @@ def lemma15(rate: Real = R(1, 2)) -> Stating:
     yield "(134b)", forall([s, t], *stage, Q2 - Q1 >= margin)
     yield "(134c)", forall([s, t], *stage, Q0 - Q2 <= lead)
     p = yield proof
-    p.defined(crossing["T"])
     p.have("(134a)", initial_order)
     p.have("(134b)", initial_order)
     with p.show("(134c)"):
@@ -53,7 +52,7 @@ lag, shortfall = gamma * tau(s) - Q(t, bar(s), a1), gamma * tau(s) - V(t, bar(s)
 
 
 def held_back(t: Any) -> Stating:
-    yield from (EQ28, assume(between(1, s, H)))
+    yield assume(between(1, s, H))
     yield assume({"V(s) < τ_s": V(t, s) < tau(s), "(76a)": pi(t, bar(s), a1) <= pi(t, bar(s), a0)})
 
 
@@ -74,9 +73,8 @@ def order_of_values(C: Real | int = 1) -> Stating:
     yield assume(pi(ANY, bar(s - 2), a1) > 0)
     Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
     yield "a₀ over a₂", [Q0 > Q2, Q2 >= r(s)]
-    yield "a₂ over a₁", [Q2 - Q1 >= scaled(C, margin), margin > 0]
+    yield "a₂ over a₁", [Q2 - Q1 >= C * margin, margin > 0]
     p = yield proof
-    p.know(signs)
     short = p.have(V(ANY, bar(s - 2)) < gamma * tau(s - 2), adjoint_value(s=s - 2))
     first = p.have("a₀ over a₂", short, bellman["primary"], p["V ≥ 0"](k=s - 2))
     positive = p.calculus(margin > 0, UNIT)
@@ -94,7 +92,7 @@ STEP = RUN_28.narrowed(facts=[small_unit], step_of="pg.lemma15")
     uses=("pg.lemma8.i", "pg.lemma8.iii"),
     equations=("138",),
 )
-def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Conclusions:
+def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Stating:
     threshold, leak = gamma * ranges.tau(gamma, s - 2), gamma * ranges.p(gamma, c_p)
     V = (1 - x) * threshold + x * Q
     Q0, Q2 = ranges.r(gamma, s) + leak * threshold, ranges.r(gamma, s) + leak * V
@@ -192,7 +190,6 @@ def eq136(rate: Real = R(1, 2)) -> Stating:
     yield "the gradient", forall([s, t], waits, eta * gradient(t, bar(s), a1) >= -28 * w)
     p = yield proof
     p.know(small_unit)
-    p.defined(crossing["T"])
     with p.show("(136)"):
         p.qed(near, p.have(closeness(s) == least, w), p.have(least > 0))
     with p.show("the gradient"):
@@ -213,7 +210,6 @@ def adjoint_step() -> Stating:
     yield "(138)", shortfall == x * lag
     yield "move", eta * gradient(t, bar(s), a1) == -kappa(t, bar(s)) * (1 - x) * (x * lag)
     p = yield proof
-    p.defined(signs)
     p.have("(138)", p.have("lag", bellman["adjoint"]), adjoint_value)
     two = [advantages["two"](s=bar(s)), policy["sums"](s=bar(s)), bellman["adjoint"]]
     p.have(
@@ -229,15 +225,13 @@ def odds_fall() -> Stating:
     yield new - old <= -new * z / 2
     p = yield proof
     tangent = p.have(exp(-z) * (1 + z) <= 1, p.calculus(exp(-z) * exp(z) == 1), exp_sign(x=z))
-    p.qed(p.have(new * (1 - old) * (1 + z) <= old * (1 - new), tangent, p.hypotheses))
+    p.qed(p.have(new * (1 - old) * (1 + z) <= old * (1 - new), tangent))
 
 
 @lemma
 def reciprocal_gains() -> Stating:
     yield assume(c > 0, z > 0, old > 0, old * z <= 1, new * (1 + c * old) <= old)
     yield new * (z + c) <= 1
-    p = yield proof
-    p.qed(p.hypotheses)
 
 
 least = gamma * w / 2 * t + 1 / (gamma * tau(s))
@@ -251,7 +245,6 @@ def near() -> Stating:
     yield NEAR
     p = yield proof
     p.know(small_unit)
-    p.defined(crossing["T"])
     with p.induction(NEAR, nonnegative(s=bar(s))) as each:
         waits = p.have(V(t, s) < tau(s), crossing["T"])
         step = p.use(eq140_repaired["the recursion"], waits, stays_cautious)

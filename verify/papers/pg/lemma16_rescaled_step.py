@@ -42,10 +42,10 @@ def lemma16(least: Real = R("0.72")) -> Stating:
     yield "falling", implies(falling, moves, [least < c, c <= 1])
     p = yield proof
     p.know(rescaled["range"])
-    with p.show(
-        implies(bracket != 0, change / (hat * bracket) == (exp(bracket) - 1) / bracket)
-    ) as quotient:
-        p.qed(rescaled_step["exact"])
+    quotient = p.have(
+        implies(bracket != 0, change / (hat * bracket) == (exp(bracket) - 1) / bracket),
+        rescaled_step["exact"],
+    )
     p.qed(quotient, short_moves["the exponent"], _linear(bracket))
 
 
@@ -91,7 +91,7 @@ def short_moves(C: Real = R(1, 3)) -> Stating:
     over={"x": reals(gt=0, le=R(2, 3)), "y": reals(ge=R(-2, 3), lt=0)},
     reading="The paper leaves out the ends ±2/3, which the line before allows. We include them.",
 )
-def nearly_linear(x: Real, y: Real) -> Conclusions:
+def nearly_linear(x: Real, y: Real) -> Stating:
     yield "rising", [x <= exp(x) - 1, exp(x) - 1 < R(3, 2) * x]
     yield "falling", [y <= exp(y) - 1, exp(y) - 1 < R("0.72") * y]
 

@@ -32,7 +32,7 @@ from .ranges import LONG_CHAIN
     method=TIMES,
 )
 def lemma18(share: Real | int = 1) -> Stating:
-    wait = 2 * s * scaled(share, D)
+    wait = 2 * s * (share * D)
     yield "(144a)", implies(eq143(), finish(s) - T(s) <= wait)
     yield "(144b)", implies(eq143(), finish_bar(s - 1) - handover(s) <= wait)
     yield "(144c)", implies(eq143(), eq35a(s), finish_bar(s - 2) <= handover(s))
@@ -41,7 +41,7 @@ def lemma18(share: Real | int = 1) -> Stating:
 
 @lemma18.repaired
 def lemma18_repaired(share: Real | int = 1) -> Stating:
-    wait = 2 * s * scaled(share, D)
+    wait = 2 * s * (share * D)
     yield "(144a)", implies(eq143(), finish(s) - T(s) <= wait)
     yield "(144b)", implies(s >= 4, eq143(), finish_bar(s - 1) - handover(s) <= wait)
     margin = implies(s == 4, eq143_with_margin())
@@ -87,11 +87,11 @@ STEP = PRIMARY.narrowed(facts=[slow_rate["D"], all_reached], step_of="pg.lemma18
     "pg.eq166",
     title="A primary state waits little longer than the adjoint state below it",
     reading="The last identity of (166) is pg.lemma18.step1.",
-    foil=Foil("no D", C=0),
+    foil=Foil("no D", share=0),
     equations=("165",),
 )
-def eq166(C: Real | int = 1222) -> Stating:
-    delay = scaled(R(1, 1222) * C, D)
+def eq166(share: Real | int = 1) -> Stating:
+    delay = share * D
     yield "(165)", wait(s) <= maximum(finish_bar(s - 1) - T(s), 0) + delay
     yield "(166)", wait(s) <= maximum(wait_below(s), 0) + delay
     p = yield proof
@@ -102,10 +102,10 @@ def eq166(C: Real | int = 1222) -> Stating:
     "pg.eq167",
     title="An adjoint state waits little longer than its own state",
     reading="The last identity of (167) is pg.lemma18.step1.",
-    foil=Foil("no D", C=0),
+    foil=Foil("no D", share=0),
 )
-def eq167(C: Real | int = 1222) -> Stating:
-    yield "(167)", wait_below(s) <= maximum(wait(s - 1), 0) + scaled(R(1, 1222) * C, D)
+def eq167(share: Real | int = 1) -> Stating:
+    yield "(167)", wait_below(s) <= maximum(wait(s - 1), 0) + share * D
     p = yield proof
     p.qed(lemma17["(142)"](s=s - 1), lemma19["(164b)"])
 
@@ -113,20 +113,18 @@ def eq167(C: Real | int = 1222) -> Stating:
 @STEP.theorem(
     "pg.eq170",
     title="The wait of a primary state",
-    foil=Foil("1/2 for 1222", C=R(1, 2)),
+    foil=Foil("1/2 for 1222", share=R(1, 2 * 1222)),
     equations=("168", "169"),
     main="(170)",
 )
-def eq170(C: Real | int = 1222) -> Stating:
+def eq170(share: Real | int = 1) -> Stating:
     yield assume({"(143)": eq143()})
-    delay = scaled(R(1, 1222) * C, D)
+    delay = share * D
     yield "(169)", wait(3) <= 2 * delay
     yield "(168)", implies(s >= 4, wait(s) <= wait(3) + 2 * (s - 3) * delay)
     yield "(170)", wait(s) <= (2 * s - 4) * delay
     p = yield proof
-    gate = p.have(
-        finish_bar(2) <= T(3) + D, p["(143)"], lemma17["(142)"](s=2), lemma19["(164a)"](s=3)
-    )
+    gate = p.have(finish_bar(2) <= T(3) + D, lemma17["(142)"](s=2), lemma19["(164a)"](s=3))
     first = p.have("(169)", gate, lemma17["(141)"](s=3))
     levels = p.calculus(tau(3) <= gamma**6 - R(1, 4), R("0.96") < gamma, gamma < 1)
     later = p.have(wait(3) >= 0, levels, crossing["finish"](s=3), crossing["T"](s=3, t=finish(3)))
@@ -137,23 +135,27 @@ def eq170(C: Real | int = 1222) -> Stating:
 
 
 @STEP.theorem(
-    "pg.eq171", title="The wait of an adjoint state", foil=Foil("0.7 for 1222", C=R("0.7"))
+    "pg.eq171",
+    title="The wait of an adjoint state",
+    foil=Foil("0.7 for 1222", share=R("0.7") / 1222),
 )
-def eq171(C: Real | int = 1222) -> Stating:
+def eq171(share: Real | int = 1) -> Stating:
     yield assume({"(143)": eq143()})
-    yield "(171)", wait_below(s) <= (2 * s - 3) * scaled(R(1, 1222) * C, D)
+    yield "(171)", wait_below(s) <= (2 * s - 3) * share * D
 
 
 @RUN_28.theorem(
     "pg.eq172",
     title="The first adjoint state finishes early",
-    foil=Foil("the last time is 1.5 times the one before", factor=R(3, 2)),
+    foil=stronger(
+        "the last time is 1.5 times the one before", RUN, lambda: R(3, 2) * T(2) <= handover(3)
+    ),
     step_of="pg.lemma18",
     method=TIMES,
 )
-def eq172(factor: int = 1) -> Stating:
+def eq172() -> Stating:
     yield "(172), first", finish_bar(1) <= T(2)
-    yield "(172), second", scaled(factor, T(2)) <= handover(3)
+    yield "(172), second", T(2) <= handover(3)
 
 
 @STEP.step(
@@ -168,7 +170,7 @@ def eq172(factor: int = 1) -> Stating:
         cause=DEPTH,
     ),
 )
-def levels(gamma: Real, s: Real) -> Conclusions:
+def levels(gamma: Real, s: Real) -> Stating:
     yield "(166)", gamma ** (2 * s - 1) - R(1, 4) >= ranges.tau(gamma, s)
     yield "(167)", gamma ** (2 * s - 2) - R(1, 4) >= ranges.tau(gamma, s - 1)
 

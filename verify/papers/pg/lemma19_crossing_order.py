@@ -12,25 +12,26 @@ from .lemma08_q_functions import ceilings
     title="The crossings come in the order of the chain",
     reading="The lemma states no hypothesis. It stands inside a proof that assumes (28).",
     given=states(2),
-    lapses=(
-        Lapse(
-            "For (164a) at s = 2 the proof invokes (31b), without its bound on |S|.",
-            "The first adjoint state passes τ₂ once a₁ leads there and the first buffer has"
-            " finished. By (114), (100) and (101), which need no such bound, that is before"
-            " t₂(τ₂).",
-            cause=LEAST_SIZE,
-        ),
+    lapses=Lapse(
+        "For (164a) at s = 2 the proof invokes (31b), without its bound on |S|.",
+        "The first adjoint state passes τ₂ once a₁ leads there and the first buffer has"
+        " finished. By (114), (100) and (101), which need no such bound, that is before"
+        " t₂(τ₂).",
+        cause=LEAST_SIZE,
     ),
-    foil=Foil("each time exceeds the next by 1%", ratio=R("1.01")),
+    foil=stronger(
+        "each time exceeds the next by 1%",
+        RUN,
+        lambda: [T(s) >= R("1.01") * handover(s), handover(s) >= R("1.01") * T(s - 1)],
+    ),
     equations=("164a", "164b"),
     method=TIMES,
 )
-def lemma19(ratio: Real | int = 1) -> Stating:
+def lemma19() -> Stating:
     yield assume({"2 ≤ s ≤ H": between(2, s, H)})
-    yield "(164a)", T(s) >= scaled(ratio, handover(s))
-    yield "(164b)", handover(s) >= scaled(ratio, T(s - 1))
+    yield "(164a)", T(s) >= handover(s)
+    yield "(164b)", handover(s) >= T(s - 1)
     p = yield proof
-    p.defined(crossing["T"](s=[s - 1, s]), crossing["handover"])
     crossed = p.have([T(s) >= 0, V(T(s), s) >= tau(s)], crossing["T"])
     with p.show(implies(s == 2, V(T(2), bar(1)) >= tau(2))) as buffer:
         learnt = p.have(
@@ -69,20 +70,13 @@ def lemma19(ratio: Real | int = 1) -> Stating:
 )
 def from_below(share: Real | int = 1) -> Stating:
     yield NO_ZEROS
-    gate, cap = V(ANY, bar(s - 1)), scaled(share, gamma * tau(s - 1))
+    gate, cap = V(ANY, bar(s - 1)), share * gamma * tau(s - 1)
     crossed, waiting = V(ANY, s) >= tau(s), V(ANY, s - 1) <= tau(s - 1)
     yield "for (164a)", forall(s, between(3, s, H), implies(crossed, gate > tau(s) / gamma))
     yield "for (164b)", forall(s, between(2, s, H), implies(waiting, [gate <= cap, cap < tau(s)]))
     p = yield proof
     with p.show("for (164a)"):
-        walks = p.have(
-            Q(ANY, s, a1) > tau(s),
-            ceilings["actions"],
-            ladder,
-            value,
-            policy["sums"],
-            p["π > 0"](a=ACTIONS),
-        )
+        walks = p.have(Q(ANY, s, a1) > tau(s), ceilings["actions"], ladder, value, policy["sums"])
         p.qed(walks, bellman["primary"])
     with p.show("for (164b)"):
         below = averaged["below"](s=bar(s - 1), top=gamma * tau(s - 1))
@@ -98,6 +92,6 @@ def from_below(share: Real | int = 1) -> Stating:
     reading="This step is not in the paper.",
     over=PRINTED,
 )
-def first_handover(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
+def first_handover(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Stating:
     yield "the value", gamma * ranges.tau(gamma, 1) + R(1, 20) >= ranges.tau(gamma, 2)
     yield "the time", 9972 * c_b1 / (c_m * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)

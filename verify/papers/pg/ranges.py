@@ -10,32 +10,16 @@ from typing import Any
 from verify import Number, Range, abbreviation
 from verify.logic import R, integers, maximum, reals
 
+from .model.hypotheses import B1, C_H, C_H_TIGHT, C_P, LEAST_B2, LOW_GAMMA, MOST_B2, longest_step
+from .model.symbols import exit_reward, leak, threshold
 
-@abbreviation(r"\tau_{<s>}")
-def tau(gamma: Number, s: Number) -> Number:
-    """τ_s of (14a)."""
-    return R(1, 2) * gamma ** (Fraction(2, 3) * s)
-
-
-@abbreviation("r_{<s>}")
-def r(gamma: Number, s: Number) -> Number:
-    """r_s of (14c)."""
-    return R(1, 2) * gamma ** (Fraction(2, 3) * s + Fraction(5, 6))
-
-
-@abbreviation("p")
-def p(gamma: Number, c_p: Number) -> Number:
-    """p of (14b)."""
-    return c_p * (1 - gamma)
+tau = abbreviation(r"\tau_{<s>}")(threshold)
+r = abbreviation("r_{<s>}")(exit_reward)
+p = abbreviation("p")(leak)
 
 
 def assumption28(
-    *,
-    c_h: Any = "0.19",
-    attained: bool = False,
-    c_p: Any = "1/2016",
-    c_b1: Any = "1/79776",
-    least_s: int = 3,
+    *, c_h: Any = C_H, attained: bool = False, c_p: Any = C_P, c_b1: Any = B1, least_s: int = 3
 ) -> dict[str, Range]:
     """The ranges of (28), with the given bounds on c_h = H(1−γ), on c_p and on c_b1/c_m.
 
@@ -44,8 +28,8 @@ def assumption28(
     c_h, c_b1 = R(c_h), R(c_b1)
     depth: dict[str, Any] = {"le" if attained else "lt": lambda gamma: c_h / (1 - gamma)}
     # H ≥ 3 bounds γ from below too, once c_h is small.
-    least: dict[str, Any] = {"gt": R("0.96")}
-    if 1 - c_h / 3 > R("0.96"):
+    least: dict[str, Any] = {"gt": LOW_GAMMA}
+    if 1 - c_h / 3 > LOW_GAMMA:
         least = {"ge" if attained else "gt": 1 - c_h / 3}
 
     def least_H(s: Number | None = None) -> Number:
@@ -58,15 +42,17 @@ def assumption28(
         "c_m": reals(gt=0, lt=1, tex=r"c_{\mathrm{m}}"),
         "c_p": reals(gt=0, lt=c_p, tex=r"c_{\mathrm{p}}"),
         "c_b1": reals(gt=0, le=lambda c_m: c_b1 * c_m, tex=r"c_{\mathrm{b},1}"),
-        "c_b2": reals(ge=lambda c_m: 8 * c_m, le=lambda c_m: 15 * c_m, tex=r"c_{\mathrm{b},2}"),
-        "eta": reals(gt=0, lt=lambda gamma: (1 - gamma) ** 2 / 5),
+        "c_b2": reals(
+            ge=lambda c_m: LEAST_B2 * c_m, le=lambda c_m: MOST_B2 * c_m, tex=r"c_{\mathrm{b},2}"
+        ),
+        "eta": reals(gt=0, lt=longest_step),
         "N": integers(ge=1, tex=r"|\mathcal{S}|"),
     }
 
 
 def tightened(least_s: int = 3) -> dict[str, Range]:
     """(28′), which is (28) with c_h ≤ 1/20."""
-    return assumption28(c_h="1/20", attained=True, least_s=least_s)
+    return assumption28(c_h=C_H_TIGHT, attained=True, least_s=least_s)
 
 
 PRINTED = assumption28()

@@ -16,13 +16,9 @@ from verify.logic.kernel.terms import walk
 from verify.logic.statements import Assumption
 
 from . import model
-from .model.hypotheses import EQ28
+from .model.hypotheses import C_H, EQ28, LEAST_B2, LOW_GAMMA, MOST_B2, longest_step
 
-B1 = Fraction(1, 79776)
-"""The largest c_b1/c_m."""
-
-C_P = Fraction(1, 2016)
-"""The bound on c_p."""
+B1, C_P = model.B1.fraction(), model.C_P.fraction()
 
 NEARLY = Fraction(999, 1000)
 
@@ -73,7 +69,7 @@ def instance(
     m = math.floor(rational(c_m) * (1 - g) * N)
     n1, n2 = max(1, math.floor(rational(b1) * m)), math.floor(rational(b2) * m)
     M = HardMDP(g, H, N, m, n1, n2, rational(c_p) * C_P)
-    return {"M": M, "eta": rational(eta) * (1 - g) ** 2 / 5}
+    return {"M": M, "eta": rational(eta) * longest_step(g)}
 
 
 _REPORTED_AS = {
@@ -105,7 +101,7 @@ def completed(
         raise InputError("γ must lie strictly between 0 and 1; (28) asks for 0.96 < γ")
     if H is None:
         room = (N + 1 - sum(buffers or (1, 8 * (m or 1)))) // (2 + 2 * (m or 1))
-        H = max(3, min(math.ceil(Fraction(19, 100) / (1 - gamma)) - 1, USUAL_DEPTH, room))
+        H = max(3, min(math.ceil(C_H.fraction() / (1 - gamma)) - 1, USUAL_DEPTH, room))
     spare = N - (2 * H - 1) - sum(buffers or ())
     if m is None:
         most = math.ceil((1 - gamma) * N) - 1
@@ -122,7 +118,7 @@ def completed(
             f"these sizes need {need} states; raise --states, or lower --depth, --boosters or"
             " --buffers"
         )
-    return M, NEARLY * (1 - gamma) ** 2 / 5 if eta is None else eta
+    return M, NEARLY * longest_step(gamma) if eta is None else eta
 
 
 @st.composite
@@ -130,11 +126,11 @@ def regimes(draw: st.DrawFn, max_H: int = 18, max_digits: int = 300) -> Instance
     """``M`` and ``eta`` across (28), with H ≤ ``max_H`` and N up to about 10^``max_digits``."""
     share = rationals(0, 1, open_low=True, open_high=True).filter(lambda x: x >= Fraction(1, 10**6))
     H = draw(st.integers(3, max_H))
-    gamma = 1 - draw(share) * min(Fraction(4, 100), Fraction(19, 100 * H))
+    gamma = 1 - draw(share) * min(1 - LOW_GAMMA.fraction(), C_H.fraction() / H)
     c_m = draw(share)
     least = math.ceil(1 / (B1 * c_m * (1 - gamma)))
     spare = max(0, max_digits - len(str(least)))
     N = least * 10 ** draw(st.integers(0, min(spare, 12)) | st.integers(0, spare))
     b1 = B1 * draw(st.just(1) | magnitudes(-6, 0))
-    b2 = draw(rationals(8, 15))
+    b2 = draw(rationals(LEAST_B2, MOST_B2))
     return instance(gamma, H, N, c_m=c_m, b1=b1, b2=b2, c_p=draw(share), eta=draw(share))

@@ -52,8 +52,7 @@ def _later_states(power: Real = R(1, 2)) -> Stating:
             V(t, k - 1) < tau(k - 1), held.hypothesis(k=k - 1), ladder(s=k - 1), crossing["T"]
         )
         p.qed(before, p.use(lemma8_v, positive)(s=k))
-    with p.show("(54)"):
-        p.qed(held, ladder(s=k))
+    p.have("(54)", held, ladder(s=k))
 
 
 remark5_repaired = remark5.repaired(
@@ -70,10 +69,10 @@ remark5_repaired = remark5.repaired(
     "pg.remark5.flow",
     title="Until a state crosses, the later ones stay below their thresholds, under (28)",
     lead="This is the repaired range of $s'$.",
-    foil=Foil("s′ = s too, as printed", as_printed=True),
+    foil=stronger("s′ = s too, as printed", RUN, lambda: held_back(s <= k)),
 )
-def remark5_flow(as_printed: bool = False) -> Stating:
-    yield from held_back(s <= k if as_printed else s < k)
+def remark5_flow() -> Stating:
+    yield from held_back(s < k)
     p = yield proof
-    p.know(within_28, crossing["T"])
+    p.know(crossing["T"])
     p.qed(remark5_repaired)

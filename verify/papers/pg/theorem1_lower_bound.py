@@ -17,7 +17,7 @@ LARGE = assume(
         "|S| ≥ c_3/(1−γ)⁶": N >= 10**51 / (1 - gamma) ** 6,
     }
 )
-SHORT_STEPS = assume({"0 < η < (1−γ)²/5": [0 < eta, eta < (1 - gamma) ** 2 / 5]})
+SHORT_STEPS = assume({"0 < η < (1−γ)²/5": [0 < eta, eta < longest_step(gamma)]})
 CONSTRUCTION = assume(
     {
         "the depth": H == maximum(3, floor(1 / (20 * (1 - gamma)))),
@@ -51,7 +51,7 @@ def _on_the_flow(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
 CONSTRUCTED = Setting("the run on the MDP of Theorem 1", _on_the_flow, extends=FLOW)
 
 
-@CONSTRUCTED.theorem(
+@CONSTRUCTED.narrowed(LARGE, CONSTRUCTION, FORWARD).theorem(
     "pg.theorem1",
     title="The lower bound for any step size (open for η ≥ (1−γ)²/5)",
     lead="Run softmax PG with exact gradients, from the uniform policy and with a uniform initial"
@@ -78,14 +78,13 @@ CONSTRUCTED = Setting("the run on the MDP of Theorem 1", _on_the_flow, extends=F
     method=f"{TIMES} Three runs have long steps, up to η = 1; it cannot follow much longer ones.",
     group=GROUP,
 )
-def theorem1(ratio: Real | int = 1, short_steps: bool = False) -> Stating:
-    yield from (LARGE, CONSTRUCTION, SHORT_STEPS if short_steps else assume({"η > 0": 0 < eta}))
-    yield "(1)", t_accurate >= c_1 / eta * N ** (2 ** (scaled(ratio, c_2) / (1 - gamma)))
-    yield "the MDP exists", list(HARD_MDP.parts.values())[::-1]
+def theorem1(ratio: Real | int = 1) -> Stating:
+    yield "(1)", t_accurate >= c_1 / eta * N ** (2 ** (ratio * c_2 / (1 - gamma)))
+    yield "the MDP exists", WELL_FORMED
 
 
 theorem1_repaired = theorem1.repaired(
-    constants={"short_steps": True},
+    setting=CONSTRUCTED.narrowed(LARGE, CONSTRUCTION, SHORT_STEPS),
     title="Softmax PG can take doubly exponential time in the horizon",
     given=CASES,
     figures=best_c_2,
@@ -110,12 +109,7 @@ def admissible() -> Stating:
     deep = p.have([H >= 3, H + 1 > horizon / 20, implies(H > 3, H <= horizon / 20)], p["the depth"])
     p.know(p.have([H >= 3, H * (1 - gamma) <= R("0.12")], deep))
     boosters = p.have(H * m <= R("0.06") * N, share)
-    p.have(
-        N >= 2 * H - 1 + n1 + n2 + 2 * H * m,
-        boosters,
-        p.have(H <= H * m),
-        p.have(m <= N / 50, share),
-    )
+    p.have(N >= 2 * H - 1 + n1 + n2 + 2 * H * m, boosters, p.have(m <= N / 50, share))
     p.know(p.have([R(1, 4) <= c_m, c_m <= R(1, 2)], c_m))
     ratios = p.have([c_b1 * m == c_m * n1, c_b2 == 8 * c_m], c_m, c_b1, c_b2)
     buffers = [0 < c_b1, c_m <= 80_000 * c_b1, 79776 * c_b1 <= c_m, c_b2 == 8 * c_m]
@@ -180,23 +174,20 @@ def accuracy() -> Stating:
     own, adjoint = gamma ** (2 * k) - R("0.15"), gamma ** (2 * k + 1) - R("0.15")
     last = greatest(k, 1, H, maximum(time(k, own), time(bar(k), adjoint)))
     end = ceil(maximum(last, 0))
-    with p.show(
+    near = p.have(
         forall(
             k,
             between(1, k, H),
             [abs(V_star(row) - V(end, row)) <= R("0.15") for row in (k, bar(k))],
-        )
-    ) as near:
-        p.qed(
-            last,
-            below_optimum["state"](s=k, level=own, t=end),
-            below_optimum["adjoint"](s=k, level=adjoint, t=end),
-            ceilings["values"](s=k, t=end),
-            lemma1["(22a)"](s=k),
-            lemma1["(22b)"](s=k),
-        )
-    with p.show(accurate(end)) as all_near:
-        p.qed(near(k=[s, -s]))
+        ),
+        last,
+        below_optimum["state"](s=k, level=own, t=end),
+        below_optimum["adjoint"](s=k, level=adjoint, t=end),
+        ceilings["values"](s=k, t=end),
+        lemma1["(22a)"](s=k),
+        lemma1["(22b)"](s=k),
+    )
+    all_near = p.have(accurate(end), near(k=[s, -s]))
     comes = p.have(reached(t_accurate), all_near, witness=end)
     then = [t_accurate >= 0, abs(V_star(H) - V(t_accurate, H)) <= R("0.15")]
     close = p.have(then, p.meaning(t_accurate)(t=end, s=H), all_near)
@@ -233,7 +224,7 @@ STEP = POLICY.narrowed(step_of="pg.theorem1")
     lead="A value within $0.15$ of $V^\\star(H)$ is at least $1/2$.",
     over=PRINTED,
 )
-def half_is_needed(gamma: Real, H: Real) -> Conclusions:
+def half_is_needed(gamma: Real, H: Real) -> Stating:
     yield gamma ** (2 * H) - R("0.15") >= R(1, 2)
 
 
@@ -243,6 +234,6 @@ def half_is_needed(gamma: Real, H: Real) -> Conclusions:
     lead="Here $u = q^{1/3}$, and the second line gives $c_2 = 1/520$.",
     over={"u": reals(ge=R("1.1"))},
 )
-def in_the_horizon(u: Real) -> Conclusions:
+def in_the_horizon(u: Real) -> Stating:
     yield "the exponent", (2 + u**3) / 3 >= u
     yield "c_2", log(R(3, 2)) / 300 >= log(2) / 520

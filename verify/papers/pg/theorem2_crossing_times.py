@@ -9,7 +9,9 @@ from verify.papers.pg.theory import *
 from .eq43_induction import (
     C_1,
     C_2,
+    CHAIN,
     EQ42,
+    NOT_TOO_DEEP,
     UNIVERSAL,
     WITH_CONSTANTS,
     B,
@@ -18,7 +20,6 @@ from .eq43_induction import (
     large,
     q,
     small_constants,
-    standing,
 )
 from .instances import binds
 from .instances.binds import enclosed_at_buffers, measure
@@ -39,14 +40,13 @@ def bound_41(s: Any) -> Formula:
     return c_1() * N ** R(2, 3) / eta * (c_2() * N) ** (R(1, 3) * R(3, 2) ** floor(s / 2))
 
 
-@RUN_28.theorem(
+@CHAIN.theorem(
     "pg.theorem2",
     title="The time for each state to reach the value 1/2",
     bind=enclosed_at_buffers,
     reading="The paper prints (41) with some universal c_1, c_2 and c_3, and names none."
     f" {UNIVERSAL} The n of (41) is η. No range is printed for s. We take"
     " 1 ≤ s ≤ H, since the proof derives (41) from (43), and proves that from s = 1 on.",
-    given=states(1),
     erratum=Erratum(
         {
             "M": HardMDP(
@@ -62,18 +62,15 @@ def bound_41(s: Any) -> Formula:
         " survives.",
         cause=EXPONENT_41,
     ),
-    lapses=(
-        Lapse(
-            "For even s ≥ 4 the printed bound does not follow from (42) and (43). We have no"
-            " counterexample there.",
-            cause=EXPONENT_41,
-        ),
+    lapses=Lapse(
+        "For even s ≥ 4 the printed bound does not follow from (42) and (43). We have no"
+        " counterexample there.",
+        cause=EXPONENT_41,
     ),
     equations=("41",),
     method="The time is enclosed by a bound on each step at a buffer, with no use of the flow.",
 )
 def theorem2() -> Stating:
-    yield from standing(1, tight=False)
     yield "(41)", time(s, R(1, 2)) >= bound_41(s)
 
 
@@ -95,10 +92,10 @@ def _census() -> Mapping[str, Real]:
 
 
 def _theorem2(lag: Real | int = 1) -> Stating:
-    yield from standing(1, tight=True)
+    yield NOT_TOO_DEEP
     yield "(41)", time(s, R(1, 2)) >= bound_41(s - lag)
     p = yield proof
-    p.know(signs, within_28, small_constants)
+    p.know(small_constants)
     half, base = time(s, R(1, 2)), C_2 * N ** R(1, 3)
     arrives = up_to_half(level=R(1, 2))
     later = p.have(half >= T(s), arrives, crossing["T"](t=half), thresholds["range"])
@@ -131,7 +128,7 @@ STEP = POLICY.narrowed(step_of="pg.theorem2")
     lead="Step (i).",
     over=PRINTED | {"N": reals(ge=lambda gamma: 1 / (1 - gamma) ** 6, tex=_N)},
 )
-def without_horizon(gamma: Real, N: Real) -> Conclusions:
+def without_horizon(gamma: Real, N: Real) -> Stating:
     yield "(i)", (1 - gamma) ** 4 * N >= N ** R(1, 3)
 
 
@@ -152,20 +149,20 @@ _FORM = WITH_CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
         cause=EXPONENT_41,
     ),
 )
-def form(C_2: Real, N: Real, q: Real) -> Conclusions:
+def form(C_2: Real, N: Real, q: Real) -> Stating:
     yield (
         "(ii)",
         N * (C_2 * N ** R(1, 3)) ** (q - 1) >= N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 2),
     )
 
 
-def _form(C_2: Real, N: Real, q: Real) -> Conclusions:
+def _form(C_2: Real, N: Real, q: Real) -> Stating:
     right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 3)
     yield "(ii)", equal(N * (C_2 * N ** R(1, 3)) ** (q - 1) / right, 1)
 
 
 form_repaired = form.repaired(
+    _form,
     lead="Step (ii), with $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ on both sides, is an identity.",
-    conclusions=_form,
     cost=4,
 )

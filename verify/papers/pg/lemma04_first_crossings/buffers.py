@@ -38,7 +38,7 @@ STEP = RUN_28.narrowed(step_of="pg.lemma4.a")
     uses=("pg.eq9b", "pg.lemma8.iv"),
     equations=("91",),
 )
-def eq90(g: Real, x: Real) -> Conclusions:
+def eq90(g: Real, x: Real) -> Stating:
     yield equal(x * (g - (1 - x) * (-g) - x * g), 2 * g * x * (1 - x))
     yield 2 * g * x * (1 - x) > 0
 
@@ -50,7 +50,7 @@ def eq90(g: Real, x: Real) -> Conclusions:
     over=_REWARD | {"x": reals(ge=0, le=1)},
     equations=("93",),
 )
-def eq94(g: Real, x: Real) -> Conclusions:
+def eq94(g: Real, x: Real) -> Stating:
     yield "(93)", equal(-g * (1 - x) + g * x - (g - R(1, 4)), 2 * g * (x - (1 - 1 / (8 * g))))
     yield "(94)", 1 - 1 / (8 * g) <= R(7, 8)
 
@@ -69,10 +69,10 @@ def eq95(most: Real = R(7, 8)) -> Stating:
     yield "(99)", forall([s, t], learning, chain(theta(t, s, a1), limit, log(7) / 2))
     p = yield proof
     p.know(ladder)
-    p.defined(crossing["finish"])
     p.have("(92)", buffer["value"], nonnegative, policy["sums"])
-    with p.show(forall([s, t], learning, 8 * prize * (1 - x) > 1)) as short:
-        p.qed(crossing["finish"], buffer["value"])
+    short = p.have(
+        forall([s, t], learning, 8 * prize * (1 - x) > 1), crossing["finish"], buffer["value"]
+    )
     p.have("(95)", short)
     with p.show("(99)"):
         top = 8 * prize - 1
@@ -88,7 +88,7 @@ def eq95(most: Real = R(7, 8)) -> Stating:
     over={"x": reals(ge=R(1, 8), le=R(7, 8)), "y": reals(ge=0, le=1)},
     equations=("97a", "97b"),
 )
-def eq96(x: Real, y: Real) -> Conclusions:
+def eq96(x: Real, y: Real) -> Stating:
     yield "below", 2 * x * (1 - x) >= R(7, 32)
     yield "above", 2 * y * (1 - y) <= R(1, 2)
 
@@ -123,7 +123,7 @@ def eq98(C: Real | int = 7) -> Stating:
     lead=r"The first buffer needs $\gamma = x \ge 0.85$, and the second $\gamma = y \ge 0.95$.",
     over={"x": reals(ge=R("0.85"), lt=1), "y": reals(ge=R("0.95"), lt=1)},
 )
-def fifteen(x: Real, y: Real) -> Conclusions:
+def fifteen(x: Real, y: Real) -> Stating:
     for i, g in (1, x), (2, y):
         yield f"15 for S{i}", 32 * log(7) / (7 * g ** (2 * i + 1)) <= 15
         yield f"thresholds of S{i}", g ** R(2 * i, 3) / 2 < g ** (2 * i) - R(1, 4)
@@ -151,7 +151,7 @@ def eq100(C: Real | int = 32) -> Stating:
     lead=r"The odds $e^{2\theta(s,a_1)}$ at which $V(s) = \tau_s$ are on the left, for $s = 1, 2$.",
     over=PRINTED,
 )
-def odds_at_threshold(gamma: Real) -> Conclusions:
+def odds_at_threshold(gamma: Real) -> Stating:
     for i in 1, 2:
         yield f"S{i}", 1 / (R(1, 2) - ranges.tau(gamma, i) / (2 * gamma ** (2 * i))) - 1 > 3
 
@@ -162,8 +162,7 @@ def least_time(i: int) -> Number:
 
 
 def _slow(i: int, C: Real | int) -> Stating:
-    yield EQ28
-    yield "first link", T(i) > scaled(C, least_time(i) / gamma ** (2 * i))
+    yield "first link", T(i) > C * (least_time(i) / gamma ** (2 * i))
     yield "second link", least_time(i) / gamma ** (2 * i) > least_time(i)
 
 
@@ -184,7 +183,7 @@ def eq101(C: Real | int = 1) -> Stating:
     lead=r"With this proviso, (100) and (101) give $t_1(\gamma^2 - 1/4) < t_2(\tau_2)$.",
     over=PRINTED,
 )
-def eq102(c_m: Real, c_b1: Real, c_b2: Real) -> Conclusions:
+def eq102(c_m: Real, c_b1: Real, c_b2: Real) -> Stating:
     yield 15 * c_b1 / c_m <= log(3) / (1 + 8 * c_m / c_b2)
 
 
@@ -227,39 +226,31 @@ def slope() -> Stating:
     yield "below", implies(t < finish(s), d(t, s) >= v, g >= R(7, 32) * share)
     yield "above", implies(d(t, s) <= v, g <= share / 2)
     p = yield proof
-    p.defined(crossing["finish"])
     weight, share = prize * d(t, s) / (1 - gamma), prize * v / (1 - gamma)
     p.know(p.have(weight > 0))
     with p.show("below"):
         middle = p.have(between(R(1, 2), x, R(7, 8)), eq95["(92)"], eq95["(95)"], policy["sums"])
         spread = p.use(eq96(x=x, y=x), middle)
-        p.qed(
-            p.have(gradient(t, s, a1) >= R(7, 32) * weight, spread, buffer["(90)"]),
-            p.have(weight >= share),
-        )
+        p.qed(p.have(gradient(t, s, a1) >= R(7, 32) * weight, spread, buffer["(90)"]))
     with p.show("above"):
         spread = p.use(eq96(x=R(1, 2), y=x))
-        p.qed(
-            p.have(gradient(t, s, a1) <= weight / 2, spread, buffer["(90)"]),
-            p.have(weight <= share),
-        )
+        p.qed(p.have(gradient(t, s, a1) <= weight / 2, spread, buffer["(90)"]))
 
 
 @BUFFER.lemma
 def at_least_speed() -> Stating:
     """A buffer that climbs by v or more in each step has finished by the time (log 7)/v."""
-    yield assume(forall(t, 0 <= t, t < finish(s), eta * gradient(t, s, a1) >= v))
+    yield assume("the speed", forall(t, 0 <= t, t < finish(s), eta * gradient(t, s, a1) >= v))
     yield v * finish(s) <= log(7)
     p = yield proof
-    p.defined(crossing["finish"])
     F = finish(s)
     with p.induction(forall(t, between(0, t, F), height >= v * t), start(a=a1)) as climbed:
-        p.qed(climbed.hypothesis, update(a=a1), p.hypotheses[-1])
+        p.qed(climbed.hypothesis, update(a=a1), p["the speed"])
     large = p.calculus(log(7) >= 1)
     with p.show(implies(F >= 1, v * F <= log(7))) as late:
         first = [slope["above"](t=0, v=1 - gamma), visited["once"](t=0), ladder]
         gentle = p.have(gradient(0, s, a1) <= R(1, 2), first)
-        last_step = p.have(v <= R(1, 2), gentle, p.hypotheses[-1](t=0), small_unit)
+        last_step = p.have(v <= R(1, 2), gentle, p["the speed"](t=0), small_unit)
         p.qed(climbed(t=F - 1), eq95["(99)"](t=F - 1), last_step, large)
     p.qed(late, large, crossing["finish"](t=0))
 
@@ -267,12 +258,11 @@ def at_least_speed() -> Stating:
 @BUFFER.lemma
 def at_most_speed() -> Stating:
     """A buffer that climbs by v or less in each step waits beyond the time (log 3)/(2v)."""
-    yield assume(forall(t, 0 <= t, t < T(s), eta * gradient(t, s, a1) <= v))
+    yield assume("the speed", forall(t, 0 <= t, t < T(s), eta * gradient(t, s, a1) <= v))
     yield 2 * v * T(s) > log(3)
     p = yield proof
-    p.defined(crossing["T"])
     with p.induction(forall(t, between(0, t, T(s)), height <= v * t), start(a=a1)) as climbed:
-        p.qed(climbed.hypothesis, update(a=a1), p.hypotheses[-1])
+        p.qed(climbed.hypothesis, update(a=a1), p["the speed"])
     there = p.have([T(s) >= 0, V(T(s), s) >= tau(s)], crossing["T"](t=0))
     high = p.calculus(tau(s) > prize / 2, UNIT, s >= 1)
     likely = p.have(pi(T(s), s, a1) > R(3, 4), there, high, buffer["value"](t=T(s)))
@@ -310,6 +300,4 @@ def in_line() -> Stating:
     """(27), with the first buffer too."""
     yield forall([s, k], 1 <= s, s <= k, k <= H, T(s) <= T(k))
     p = yield proof
-    p.defined(crossing["T"])
-    with p.show(""):
-        p.qed(in_order(s=[s, 2]), buffer_times["order"])
+    p.qed(in_order(s=[s, 2]), buffer_times["order"])

@@ -20,11 +20,9 @@ T1, F1 = T(1), finish(1)
 
 @RUN_28.lemma
 def first_times() -> Stating:
-    yield [reached(x) for x in (T1, F1, T(2), finish_bar(1))]
     yield [0 <= T1, T1 <= F1, 0 <= F1]
     p = yield proof
-    p.defined(crossing["T"](s=[1, 2]), crossing["finish"](s=1), crossing["finish_bar"](s=1))
-    times = [crossing[name](s=[1, 2], t=0) for name in ("T", "finish", "finish_bar")]
+    times = [crossing[name](s=[1, 2], t=0) for name in ("T", "finish")]
     p.qed(times, buffer_times["order"])
 
 
@@ -40,7 +38,7 @@ STEP = RUN_28.narrowed(facts=[small_unit, first_times], step_of="pg.lemma4.b")
     uses=("pg.eq9b",),
     equations=("105a", "105b"),
 )
-def eq105(x: Real, Q0: Real, Q1: Real) -> Conclusions:
+def eq105(x: Real, Q0: Real, Q1: Real) -> Stating:
     V = (1 - x) * Q0 + x * Q1
     yield "(105a)", equal(x * (Q1 - V), x * (1 - x) * (Q1 - Q0))
     yield "(105b)", equal((1 - x) * (Q0 - V), -x * (1 - x) * (Q1 - Q0))
@@ -94,7 +92,7 @@ def eq107(C: Real | int = 28) -> Stating:
     title="Once the buffer is learnt, a₁ leads by 0.1 at 1̄",
     over={"gamma": reals(ge=R("0.92"), lt=1)},
 )
-def eq110(gamma: Real) -> Conclusions:
+def eq110(gamma: Real) -> Stating:
     yield gamma * (gamma**2 - R(1, 4)) - gamma * ranges.tau(gamma, 1) >= R("0.1")
 
 
@@ -111,37 +109,23 @@ def eq111(C: Real = R("0.05")) -> Stating:
     p = yield proof
     spread, least = x0 * x1, R("0.085") * gamma * w * rarer
     with p.show(forall(t, t >= F1, [between(least, move, R(1, 200)), spread >= rarer / 2])) as pull:
-        wide = p.use(substitution_repaired(y=1))
-        ahead = p.have(
-            between(R("0.17"), lead, 1), wide, crossing["finish"](s=1), at_most_one["V"](s=1)
-        )
+        p.use(substitution_repaired(y=1))
+        ahead = p.have(between(R("0.17"), lead, 1), crossing["finish"](s=1), at_most_one["V"](s=1))
         quick = p.have(
             between(gamma * w, speed, R(1, 200)),
             step_size["floor"](s=ADJOINT),
             step_size["range"](s=ADJOINT),
         )
         even = p.have(between(rarer / 2, spread, 1), SUMS)
-        weight = p.have(between(gamma * w * rarer / 2, speed * spread, R(1, 200)), quick, even)
-        p.qed(
-            even,
-            p.have(
-                between(least, speed * spread * lead, R(1, 200)), weight, ahead, p.have(least > 0)
-            ),
-            first_gate["(105)"],
-        )
+        p.have(between(gamma * w * rarer / 2, speed * spread, R(1, 200)), quick, even)
+        p.qed(p.have(between(least, speed * spread * lead, R(1, 200)), ahead), first_gate["(105)"])
     with p.show("(111)"):
         p.qed(pull, p.have(least > 0), gradients["two"](s=ADJOINT))
     with p.show("one step"):
         positive = p.have(least > 0)
-        gain = p.use(
-            odds_rise(old=x1, new=next_x1, z=2 * move), pull, positive, first_gate["(118)"]
-        )
-        product = p.have(spread * move >= rarer / 2 * least, pull, positive)
-        p.qed(
-            p.have(change >= R(200, 101) * spread * move, gain, SUMS),
-            product,
-            p.have(rarer * least > 0, positive),
-        )
+        p.use(odds_rise(old=x1, new=next_x1, z=2 * move), pull, first_gate["(118)"])
+        p.have(spread * move >= rarer / 2 * least, pull, positive)
+        p.qed(p.have(change >= R(200, 101) * spread * move, SUMS), p.have(rarer * least > 0))
 
 
 @STEP.theorem(
@@ -160,9 +144,7 @@ def eq112(C: Real | int = 40) -> Stating:
     with p.induction(forall(t, t >= turn, 1 / x0 >= rate * (t - turn) + 2), start) as each:
         rare = p.have(rarer == x0, turned["for good"], SUMS)
         gain = p.have(change >= gamma * w / 12 * x0**2, eq111["one step"], rare)
-        loss = p.have(
-            next_x0 <= x0 - rate * x0**2, gain, SUMS(t=[t, t + 1]), p.have(rate * x0**2 > 0)
-        )
+        loss = p.have(next_x0 <= x0 - rate * x0**2, gain, SUMS(t=[t, t + 1]))
         p.qed(each.hypothesis, p.use(quick_fall(c=rate, x=x0, y=next_x0), loss))
     with p.show("(112)"):
         p.qed(each, p.have(rate * (t - turn) >= 0))
@@ -174,7 +156,7 @@ def eq112(C: Real | int = 40) -> Stating:
     lead=r"Here $x = \pi(a_0|\bar 1)$, and the first left side is a lower bound on $V(\bar 1)$.",
     over={"gamma": reals(ge=R("0.85"), lt=1), "x": reals(ge=0, le=1)},
 )
-def small_enough(gamma: Real, x: Real) -> Conclusions:
+def small_enough(gamma: Real, x: Real) -> Stating:
     lead = gamma**2 - R(1, 4) - ranges.tau(gamma, 1)
     value = gamma * ranges.tau(gamma, 1) * x + gamma * (gamma**2 - R(1, 4)) * (1 - x)
     yield "value", equal(value, gamma**3 - R(1, 4) + (1 - gamma) / 4 - gamma * lead * x)
@@ -228,22 +210,22 @@ def eq113(C: Real | int = 40) -> Stating:
     checked here is that inference, with the bound (108) in the place of π(a₁|1̄).""",
     uses=("pg.eq103", "pg.eq107", "pg.eq111", "pg.lemma11.iii"),
 )
-def substitution(gamma: Real, c_m: Real, eta: Real, t: Real) -> Conclusions:
+def substitution(gamma: Real, c_m: Real, eta: Real, t: Real) -> Stating:
     w = eta * c_m * (1 - gamma)
     yield 40 * (28 * w * t + 2) / (w * gamma) <= 40 * (28 * t + 2) / gamma
 
 
-def _with_larger_lead(gamma: Real, y: Real) -> Conclusions:
+def _with_larger_lead(gamma: Real, y: Real) -> Stating:
     yield "the lead", gamma * (gamma**2 - R(1, 4)) - gamma * ranges.tau(gamma, 1) >= R("0.17")
     yield "from (103)", log(3) / 18 >= R(1, 17)
     yield "the wait", 13 * (28 * y + 2) / gamma <= 1120 * y
 
 
 substitution_repaired = substitution.repaired(
+    _with_larger_lead,
     lead=r"""Here $w = \eta c_m(1-\gamma)$ and $y = w\,t_1(\tau_1)$. The last left side is $w$ times
     the bound on $t' - t_1(\gamma^2 - 1/4)$ that a lead of $0.17$ gives.""",
     over={"gamma": PRINTED["gamma"], "y": reals(ge=R(1, 17))},
-    conclusions=_with_larger_lead,
     uses=(),
 )
 
@@ -252,12 +234,10 @@ substitution_repaired = substitution.repaired(
     "pg.eq114",
     title="a₁ regains the lead at 1̄ within a constant factor of time",
     foil=Foil("1.2 for 1121", C=R("1.2")),
-    lapses=(
-        Lapse(
-            "Lemma 14 (iii) needs π(a₀|1̄) ≥ 1/2 after the step, which fails for the step into t′.",
-            "The exact change (118) gives the same gain, for that step too.",
-            cause=LAST_STEP,
-        ),
+    lapses=Lapse(
+        "Lemma 14 (iii) needs π(a₀|1̄) ≥ 1/2 after the step, which fails for the step into t′.",
+        "The exact change (118) gives the same gain, for that step too.",
+        cause=LAST_STEP,
     ),
 )
 def eq114(C: Real | int = 1121) -> Stating:
@@ -275,7 +255,7 @@ def eq114(C: Real | int = 1121) -> Stating:
     over=PRINTED | {"x": reals(ge=320)},
     uses=("pg.eq100", "pg.eq113", "pg.eq114"),
 )
-def constants_fit(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real, x: Real) -> Conclusions:
+def constants_fit(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real, x: Real) -> Stating:
     yield "9972", 1121 * (32 * log(7) / 7) <= 9972
     yield "the two terms", [9972 * c_b1 / c_m <= R(1, 8), 40 / x <= R(1, 8)]
     yield "their sum", 1 / (4 * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)
@@ -288,17 +268,13 @@ def constants_fit(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real, x: Real) -> Co
 )
 def eq104(C: Real | int = 1) -> Stating:
     yield assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()})
-    yield "(104)", finish_bar(1) <= scaled(C, least_time(2))
+    yield "(104)", finish_bar(1) <= C * least_time(2)
     p = yield proof
     wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
     size = 320 * gamma**3 / (c_m * (1 - gamma) ** 2)
-    same = p.have(8 * gamma**4 * wait == size / eta)
-    short = p.have(8 * gamma**4 * wait <= unit, same, p.have(size / eta <= unit, p.hypotheses[-1]))
-    p.qed(
-        p.have(wait <= unit / 4, short, p.have(wait > 0), p.have(gamma**4 >= R(1, 2))),
-        eq113,
-        in_units,
-    )
+    p.have(8 * gamma**4 * wait == size / eta)
+    short = p.have(8 * gamma**4 * wait <= unit, p.have(size / eta <= unit, p[many_boosters()]))
+    p.qed(p.have(wait <= unit / 4, short), eq113, in_units)
 
 
 lead, speed = gamma * (V(t, 1) - tau(1)), kappa(t, ADJOINT)
@@ -357,7 +333,7 @@ def odds_rise() -> Stating:
     yield assume(new - old == (1 - new) * old * (exp(z) - 1))
     yield new - old >= R(100, 101) * (old * (1 - old)) * z
     p = yield proof
-    p.qed(p.have(new - old >= (1 - new) * old * z, p.hypotheses, exp_sign(x=z)))
+    p.qed(p.have(new - old >= (1 - new) * old * z, exp_sign(x=z)))
 
 
 @lemma
@@ -365,8 +341,8 @@ def reciprocal_drops() -> Stating:
     yield assume(0 < old, old <= 1, 0 < c, c <= 1, new >= old + c / 12 * old**2)
     yield 1 / new <= 1 / old - c / 13
     p = yield proof
-    p.know(p.have(new > 0, p.hypotheses))
-    p.qed(p.have(13 * (new - old) >= c * old * new, p.hypotheses))
+    p.know(p.have(new > 0))
+    p.qed(p.have(13 * (new - old) >= c * old * new))
 
 
 @STEP.lemma
@@ -378,11 +354,8 @@ def long_wait() -> Stating:
     ratio = p.have(c_m / c_b1 * n1 == m, sizes["m"], sizes["n1"])
     crowded = p.have([0 < crowd(1), crowd(1) <= 18 * m], p.have(c_m / c_b1 <= m, ratio))
     wide = p.use(substitution_repaired(y=1))
-    scaled = p.have(w * T1 >= log(3) / crowd(1) * m, p.have(T1 >= least_time(1), eq103), boosters)
-    p.qed(
-        scaled,
-        p.have(log(3) / crowd(1) * m >= R(1, 17), crowded, p.have(log(3) >= R(18, 17), wide)),
-    )
+    p.have(w * T1 >= log(3) / crowd(1) * m, p.have(T1 >= least_time(1), eq103), boosters)
+    p.qed(p.have(log(3) / crowd(1) * m >= R(1, 17), crowded, p.have(log(3) >= R(18, 17), wide)))
 
 
 @STEP.lemma
@@ -421,15 +394,10 @@ def in_units() -> Stating:
     p = yield proof
     p.defined(turned["reached"])
     p.know(p.have(unit > 0))
-    first = p.have(F1 <= R(15, 79776) * unit, buffer_times["first"], p["c_b1/c_m ≤ 1/79776"])
+    p.have(F1 <= R(15, 79776) * unit, buffer_times["first"], p["c_b1/c_m ≤ 1/79776"])
     few = p.have(between(1, crowd(2), 2), depth["buffers"])
-    half = p.have(log(3) / crowd(2) >= R(1, 2), few, p.calculus(log(3) >= 1))
-    p.qed(
-        first,
-        turned["soon"],
-        p.have(unit / 2 <= least_time(2), half),
-        p.have(least_time(2) < T(2), eq101),
-    )
+    p.have(log(3) / crowd(2) >= R(1, 2), few, p.calculus(log(3) >= 1))
+    p.qed(turned["soon"], p.have(unit / 2 <= least_time(2)), p.have(least_time(2) < T(2), eq101))
 
 
 @STEP.lemma

@@ -103,7 +103,6 @@ def lemma7_repaired(power: Real = R(3, 2)) -> Stating:
     p.have(eq38a, reference["(38a)"], name="(38a)")
     p.have("(38b)", drift["gain"](t=ref), reference["range"], at_handover["(176)"], X(s))
     p.have("(38)", witness=ref)
-    p.defined(crossing, reference["range"])
 
 
 UNCHECKED = (

@@ -27,7 +27,6 @@ x, k, q, lead = real("x"), real("k", r"\kappa"), real("q", r"\pi"), real("lead",
 def small() -> Stating:
     yield [0 < w, w <= (1 - gamma) / 3125, w <= R(1, 78125), 0 < p_, p_ <= R(1, 50400)]
     p = yield proof
-    p.know(signs)
     step = p.have(eta <= R(1, 3125), p["0 < η < (1−γ)²/5"])
     p.qed(w, p.have([0 < c_m * eta, c_m * eta <= R(1, 3125)], step))
 
@@ -50,16 +49,13 @@ def step_bounds() -> Stating:
     low = p.have(gamma ** R(3, 2) * tau(s - 1) > 0)
     values = p.have("Q", lemma8_i, gates, low, at_most_one["Q"](a=ACTIONS))
     p.have("A", values)
-    with p.show("θ"):
-        p.qed(update, gradient(t, s, a), kappa(t, s))
+    p.have("θ", update, gradient(t, s, a), kappa(t, s))
 
 
 @lemma
 def parabola() -> Stating:
     yield assume(between(-1, x, 1))
     yield exp(x) <= 1 + x + x**2
-    p = yield proof
-    p.calculus(exp(x) <= 1 + x + x**2, p.hypotheses)
 
 
 @lemma
@@ -108,7 +104,6 @@ def potential_rises() -> Stating:
     yield assume(handover(s) <= t, t < t_ref(s))
     yield potential(t + 1) >= potential(t)
     p = yield proof
-    p.defined(reference["range"])
     p.know(small, p.have(between(0, t, T(s)), reference["range"]))
     lead, A1, A2 = Q(t, s, a2) - Q(t, s, a0), A(t, s, a1), A(t, s, a2)
     ahead = p.have(lead >= p_ / 8, lead_of_a2)
@@ -116,11 +111,9 @@ def potential_rises() -> Stating:
     near = p.have(between(-2 * lead, A2, 2 * lead), rare, step_bounds["Q"], advantages["a2"])
     square = p.have(A2**2 <= 2 * lead, near, step_bounds["A"](a=a2))
     second = p.have(kappa(t, s) * A2**2 <= lead / 2, square, step_bounds["κ"], small)
-    first = p.have(p_ * A1 <= p_, step_bounds["A"](a=a1))
+    p.have(p_ * A1 <= p_, step_bounds["A"](a=a1))
     rate = 16 * (lead - kappa(t, s) * A2**2) - p_ * A1
-    gain = p.have(
-        h(t, s) * rate >= 0, p.have(rate >= 0, ahead, first, second), reciprocal_step["h"](a=a1)
-    )
+    gain = p.have(h(t, s) * rate >= 0, p.have(rate >= 0, ahead, second), reciprocal_step["h"](a=a1))
     optimal = p.have(
         p_ * y(t + 1, s, a1) >= p_ * (y(t, s, a1) - h(t, s) * A1), reciprocal_step["below"](a=a1)
     )
@@ -149,15 +142,10 @@ def drift_from() -> Stating:
         scaled = p.have(p_ * now >= R("0.98") * p_ * start, rising(t=last), rare, deep, common)
         before = p.have(now >= R("0.98") * start, scaled)
         step = [reciprocal_step[x](t=last, a=a1) for x in ("h", "below")]
-        short = p.have(h(last, s) <= now / 9, step, small)
-        p.qed(
-            before,
-            p.have(y(t, s, a1) >= R(8, 9) * now, short, step, step_bounds["A"](t=last, a=a1)),
-        )
+        p.have(h(last, s) <= now / 9, step, small)
+        p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, step, step_bounds["A"](t=last, a=a1)))
     half = p.calculus(exp(-phi - R(1, 2)) <= R(2, 3) * start)
-    with p.show(""):
-        p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))
-    p.defined(crossing, reference["range"])
+    p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))
 
 
 @MENDED.lemma
@@ -183,5 +171,5 @@ VALUES = [nonnegative, at_most_one["V"]]
     lead="If $t_{\\mathrm{ref}}$ came first, the left side would bound $\\theta(s,a_0)$ there.",
     over=DEEP,
 )
-def eq192(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
+def eq192(gamma: Real, c_p: Real, phi: Real) -> Stating:
     yield phi + R(1, 2) - log(c_p * (1 - gamma) / 16128) < 0

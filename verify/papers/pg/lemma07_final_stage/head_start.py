@@ -17,7 +17,7 @@ from .drift import reciprocal_step, small, step_bounds
 from .setup import LATE, RANGES, STEP, X, h, large_X, ordered, y
 
 _OURS = "This step is not in the paper. It belongs to the mended proof of (38c)."
-x, z, r_, k, v = map(real, "xzrkv")
+x, z, rho, k, v = map(real, ("x", "z", "rho", "k", "v"))
 root = (1 - gamma) ** R(1, 4)
 
 
@@ -32,9 +32,9 @@ def q(t: Any) -> Any:
     lead="It is used with $q = q_t$, $r = q_{t+1}$ and $b = \\gamma w/2$.",
     reading=_OURS,
     over={"b": reals(gt=0, le=R(1, 100)), "q": reals(gt=0, le=1), "r": reals(gt=0)},
-    hypotheses={"1/r⁴ ≥ 1/q⁴ + b": lambda q, r, b: r**4 * (1 + b * q**4) <= q**4},
 )
-def keeping_up(b: Real, q: Real, r: Real) -> Conclusions:
+def keeping_up(b: Real, q: Real, r: Real) -> Stating:
+    yield assume({"1/r⁴ ≥ 1/q⁴ + b": r**4 * (1 + b * q**4) <= q**4})
     yield b * q**5 <= 5 * (q - r)
 
 
@@ -43,25 +43,21 @@ def fourth_root() -> Stating:
     yield assume(x >= 1)
     inverse = x ** R(-1, 4)
     yield [0 < inverse, inverse <= 1, inverse**4 * x == 1]
-    p = yield proof
-    p.calculus(p.statement.conclusions[""], p.hypotheses)
 
 
 @lemma
 def decay() -> Stating:
     yield assume(z >= 1, x >= log(z) / 4)
     yield exp(-x) ** 4 * z <= 1
-    p = yield proof
-    p.calculus(exp(-x) ** 4 * z <= 1, p.hypotheses)
 
 
 @lemma
 def fourth_powers() -> Stating:
-    yield assume(x > 0, r_ > 0, k > 0, x**4 * z <= 1, r_**4 * v <= R(35, 2) * z, k**4 * v == 1)
-    yield r_ * x <= R("2.1") * k
+    yield assume(x > 0, rho > 0, k > 0, x**4 * z <= 1, rho**4 * v <= R(35, 2) * z, k**4 * v == 1)
+    yield rho * x <= R("2.1") * k
     p = yield proof
-    product = p.have((r_ * x) ** 4 * v <= R(35, 2), p.hypotheses)
-    p.have((r_ * x) ** 4 <= R(35, 2) * k**4, product, p.hypotheses)
+    product = p.have((rho * x) ** 4 * v <= R(35, 2), p.hypotheses)
+    p.have((rho * x) ** 4 <= R(35, 2) * k**4, product, p.hypotheses)
 
 
 @RUN_28.lemma
@@ -93,7 +89,9 @@ def separation_rate() -> Stating:
     rare = p.use(decay(x=theta(t, s, a0), z=1 + depth), large, p.have(depth >= 0))
     later = p.have((1 - gamma) * u <= R(35, 2) * (1 + depth), w)
     fourth = p.calculus(root**4 == 1 - gamma, UNIT)
-    rare = p.use(fourth_powers(x=y0, r=root, k=q(t), v=u, z=1 + depth), rare, later, fourth, power)
+    rare = p.use(
+        fourth_powers(x=y0, rho=root, k=q(t), v=u, z=1 + depth), rare, later, fourth, power
+    )
     weight = p.have(between(0, root * h(t, s), 30 * w * q(t)), rare, reciprocal_step["h"](a=a0))
 
     b = gamma * w / 2
@@ -151,7 +149,6 @@ def separation(C: int = 6) -> Stating:
         p.qed(summed.hypothesis, gain, separation_rate)
     with p.show(""):
         p.qed(p.have(root * potential(t) <= (1 - gamma) / 6, summed, small), unit, small)
-    p.defined(crossing)
 
 
 @LATE.theorem(
@@ -179,15 +176,13 @@ def lemma5_sharpened(share: Real | int = R(2, 3)) -> Stating:
     )
     ahead = p.have("θ(s,a₂)", ahead, exp_increases(x=-theta2, y=level))
 
-    top = p.have(
+    p.have(
         theta_max(end, s) == theta0,
         theta_max(end, s),
         lemma5["(34)"](t=end),
         centred["three"](t=end),
     )
-    odds = p.have(
-        exp(theta1 - theta0) <= 1 / (1 + X(s)), top, pi_hat(end, s, a1), eq121(t=end), X(s)
-    )
+    odds = p.have(exp(theta1 - theta0) <= 1 / (1 + X(s)), pi_hat(end, s, a1), eq121(t=end), X(s))
     same = p.calculus(exp(-log(1 + X(s))) == 1 / (1 + X(s)), X(s) >= 320)
     low = p.have(
         theta1 - theta0 <= -log(1 + X(s)),
@@ -196,4 +191,3 @@ def lemma5_sharpened(share: Real | int = R(2, 3)) -> Stating:
         exp_increases(x=theta1 - theta0, y=-log(1 + X(s))),
     )
     p.have("θ(s,a₁)", low, ahead, centred["three"](t=end))
-    p.defined(crossing["T"](s=s - 2))

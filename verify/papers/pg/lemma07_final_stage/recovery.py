@@ -94,7 +94,6 @@ def eq223(power: Real = R(3, 2)) -> Stating:
     value = p.calculus(exp(level) <= bound, UNIT, c_p > 0, X(s) >= 320)
     sharp = p.have("sharpened", below, value, at_reference, exp_increases(x=gap, y=level))
     p.have("(223)", sharp)
-    p.defined(crossing, reference["range"])
 
 
 @STEP.step(
@@ -104,7 +103,7 @@ def eq223(power: Real = R(3, 2)) -> Stating:
     " denominator. The constant $10^{-10}$ survives.",
     over=DEEP,
 )
-def constant_38c(gamma: Real, c_p: Real, X: Real) -> Conclusions:
+def constant_38c(gamma: Real, c_p: Real, X: Real) -> Stating:
     inverse = c_p * X ** R(3, 2) / (16128 * exp(3))
     wanted = 56 * R("1e-10") * c_p * (35 * X / gamma) ** R(3, 2)
     yield chain(wanted, inverse / 2, inverse - 2 / (1 - gamma))
@@ -133,12 +132,10 @@ def _gain(x: Any) -> Any:
         _CONSEQUENCE,
         cause=FACTOR_220,
     ),
-    lapses=(
-        Lapse(
-            "The third line of (220) takes a maximum with 0, and is joined to the second by “=”.",
-            "Write ≤, which is the direction that is needed.",
-            cause=EQUALS_SIGN,
-        ),
+    lapses=Lapse(
+        "The third line of (220) takes a maximum with 0, and is joined to the second by “=”.",
+        "Write ≤, which is the direction that is needed.",
+        cause=EQUALS_SIGN,
     ),
 )
 def eq220() -> Stating:
@@ -156,11 +153,9 @@ def _eq220(C: Real | int = 56) -> Stating:
     with p.show("(220)"):
         move, most = eta * (gradient(t, s, a1) - gradient(t, s, a2)), 28 * w * pi(t, s, a1)
         short = p.have(move <= most, eq211, eq221, w)
-        linear = p.use(linear_bounds(w=most), small)
-        rare = p.have(pi(t, s, a1) <= x(t), odds(a=a1, b=a2))
-        factor = p.have(
-            exp(move) - 1 <= 56 * w * x(t), short, linear, rare, exp_increases(x=move, y=most)
-        )
+        p.use(linear_bounds(w=most), small)
+        p.have(pi(t, s, a1) <= x(t), odds(a=a1, b=a2))
+        factor = p.have(exp(move) - 1 <= 56 * w * x(t), short, exp_increases(x=move, y=most))
         p.qed(factor, w)
 
 
@@ -196,21 +191,18 @@ def _eq222(C: Real | int = 56) -> Stating:
     with p.show(forall(t, ref <= t, t < T(s), x(t + 1) <= x(t) + 56 * w * x(t) ** 2)) as slow:
         move = eta * (gradient(t, s, a1) - gradient(t, s, a2))
         split = p.calculus(exp(theta(t, s, a1) - theta(t, s, a2) + move) == x(t) * exp(move))
-        after = p.have(x(t + 1) == x(t) * exp(move), split, times, update(a=[a1, a2]))
-        gain = p.have(
-            x(t) * (exp(move) - 1) <= 56 * w * x(t) ** 2, eq220_repaired, lead_of_a2, times, w
-        )
-        p.qed(after, gain)
+        p.have(x(t + 1) == x(t) * exp(move), split, times, update(a=[a1, a2]))
+        p.have(x(t) * (exp(move) - 1) <= 56 * w * x(t) ** 2, eq220_repaired, lead_of_a2, times, w)
     recursion = lemma11_iv(x=lambda i: x(ref + i), c_plus=56 * w, t_0=T(s) - ref)
-    with p.show(
+    shifted = p.have(
         forall(
             t,
             0 < t,
             t <= T(s) - ref,
             x(ref + t) <= x(ref + (t - 1)) + 56 * w * x(ref + (t - 1)) ** 2,
-        )
-    ) as shifted:
-        p.qed(slow(t=ref + t - 1))
+        ),
+        slow(t=ref + t - 1),
+    )
     wait = p.use(recursion, shifted, times)
     likely = p.have(
         x(T(s)) >= (1 - gamma) / 2, lemma8_ii(t=T(s)), crossing["T"], odds(t=T(s), a=a1, b=a2)
@@ -218,7 +210,7 @@ def _eq222(C: Real | int = 56) -> Stating:
     end = p.have(1 / x(T(s)) <= 2 / (1 - gamma), likely)
     wait = p.have(T(s) - ref >= (1 / x(ref) - 2 / (1 - gamma)) / (56 * w), wait, end)
     p.qed(wait, at_reference, w)
-    p.defined(crossing, reference["range"], at_reference)
+    p.defined(at_reference)
 
 
 eq222_repaired = eq222.repaired(_eq222, reading=IN_FORCE, foil=Foil("10⁻⁴ for 56", C=R("1e-4")))
@@ -235,8 +227,6 @@ def at_reference() -> Stating:
     yield pi_hat(ref, s, a1) == x(ref)
     p = yield proof
     p.know(crossing, large_X["X"], reference["range"])
-    negative = p.have(theta(ref, s, a1) < 0, drift(t=ref), reference["range"])
-    top = p.have(
-        theta_max(ref, s) == theta(ref, s, a2), negative, drift["a₂ leads"], theta_max(ref, s)
-    )
+    p.have(theta(ref, s, a1) < 0, drift(t=ref), reference["range"])
+    top = p.have(theta_max(ref, s) == theta(ref, s, a2), drift["a₂ leads"], theta_max(ref, s))
     p.qed(top, pi_hat(ref, s, a1))

@@ -52,8 +52,7 @@ def eq175(c_ref: Real = R(1, 3)) -> Stating:
     caught_up = c_ref * (1 - gamma) * pi(ANY, s, a0) < pi(ANY, s, a1)
     yield "(175)", forall(s, between(3, s, H), V(ANY, s) >= tau(s), caught_up)
     p = yield proof
-    with p.show("(175)"):
-        p.qed(lemma8_ii, policy["sums"], policy["signs"](a=[a0, a1, a2]))
+    p.have("(175)", lemma8_ii, policy["sums"], policy["signs"](a=[a0, a1, a2]))
 
 
 STEP = PRIMARY.narrowed(step_of="pg.lemma7")
@@ -80,7 +79,7 @@ def eq176(share: Real = R(1, 2)) -> Stating:
     lead="At $s = 3$, (195) holds on all of (28).",
     over=PRINTED,
 )
-def eq195_at_3(gamma: Real) -> Conclusions:
+def eq195_at_3(gamma: Real) -> Stating:
     yield gamma * (gamma**3 - R(1, 4) - gamma * ranges.tau(gamma, 1)) >= R(1, 8)
 
 
@@ -91,7 +90,7 @@ def eq195_at_3(gamma: Real) -> Conclusions:
     reading="This step is not in the paper.",
     over=PRINTED,
 )
-def large_enough(gamma: Real, c_p: Real, c_m: Real, c_b1: Real) -> Conclusions:
+def large_enough(gamma: Real, c_p: Real, c_m: Real, c_b1: Real) -> Stating:
     yield "X", 15 * gamma * c_b1 / 35 <= c_m
     yield "(37)", (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 >= 320
 
@@ -116,7 +115,6 @@ def large_X() -> Stating:
     yield "(37)", X(s) >= (6300 * exp(1) / p_) ** 4
     yield "X", [X(s) >= 320, T(s - 2) > 0]
     p = yield proof
-    p.know(signs)
     rate = c_m * gamma / 35 * eta * (1 - gamma) ** 2
     positive = p.have(rate > 0)
     least = p.use(cleared(x=T(s - 2), z=(6300 * exp(1) / p_) ** 4, k=rate), positive, p["(37)"])
@@ -125,7 +123,25 @@ def large_X() -> Stating:
     p.have("X", large, X(s), positive)
 
 
-MENDED = LATE.narrowed(ADDED)
+@STEP.lemma
+def reference_comes() -> Stating:
+    """The time t_ref is an integer."""
+    yield has_value(t_ref(s))
+    p = yield proof
+    p.have(reached(t_ref(s)), caught_up, witness=T(s))
+
+
+@STEP.lemma
+def caught_up() -> Stating:
+    """By the crossing, a₁ is no longer negligible beside a₀."""
+    yield [0 <= handover(s), handover(s) <= T(s), c * pi(T(s), s, a0) <= pi(T(s), s, a1)]
+    p = yield proof
+    order = p.have([0 <= handover(s), handover(s) <= T(s)], crossing["handover"], lemma19["(164a)"])
+    likely = (1 - gamma) / 3 * pi(T(s), s, a0) < pi(T(s), s, a1)
+    p.qed(order, p.have(likely, eq175(t=T(s)), crossing["T"]))
+
+
+MENDED = LATE.narrowed(ADDED, facts=[reference_comes])
 """The hypotheses of its repair."""
 
 
@@ -159,7 +175,6 @@ def lead_of_a2() -> Stating:
         high = p.have(gate >= optimum - R(1, 4), both, crossing["finish_bar"](s=s - 2))
         lead = p.have(gamma * (gate - gamma * tau(s - 2)) >= R(1, 8), high, both)
         p.qed(lead, bellman["primary"])
-    p.defined(crossing)
 
 
 @MENDED.lemma
@@ -175,25 +190,18 @@ def at_handover() -> Stating:
     p.have("(176)", p.use(eq176, eq35))
 
 
-@STEP.lemma
+@STEP.narrowed(facts=[reference_comes]).lemma
 def reference() -> Stating:
     """The time t_ref comes, and no later than the crossing."""
     yield "range", [reached(t_ref(s)), 0 <= handover(s), between(handover(s), t_ref(s), T(s))]
-    caught_up = theta(t_ref(s), s, a0) <= theta(t_ref(s), s, a1) - log(c)
-    yield "(38a)", caught_up
+    yield "(38a)", theta(t_ref(s), s, a0) <= theta(t_ref(s), s, a1) - log(c)
     before = [pi(t, s, a1) <= c, y(t, s, a0) <= c * y(t, s, a1)]
     yield "before", forall(t, handover(s) <= t, t < t_ref(s), before)
     p = yield proof
-    order = p.have([0 <= handover(s), handover(s) <= T(s)], crossing["handover"], lemma19["(164a)"])
-    likely = p.have(
-        (1 - gamma) / 3 * pi(T(s), s, a0) < pi(T(s), s, a1), eq175(t=T(s)), crossing["T"]
-    )
-    crossed = p.have(c * pi(T(s), s, a0) <= pi(T(s), s, a1), likely)
-    finite = p.have(reached(t_ref(s)), order, crossed, witness=T(s))
-    least = p.meaning(t_ref(s))
-    p.have("range", finite, order, crossed, least(t=T(s)))
-    when = t_ref(s)
-    met = p.have(c * pi(when, s, a0) <= pi(when, s, a1), order, crossed, least(t=T(s)))
+    when, least = t_ref(s), p.meaning(t_ref(s))
+    finite = p.have(reached(when), caught_up, witness=T(s))
+    p.have("range", finite, caught_up, least(t=T(s)))
+    met = p.have(c * pi(when, s, a0) <= pi(when, s, a1), caught_up, least(t=T(s)))
     gap = theta(when, s, a1) - theta(when, s, a0)
     ratio = p.have(c <= exp(gap), met, odds(t=when, a=a1, b=a0))
     p.have(
@@ -203,14 +211,11 @@ def reference() -> Stating:
         exp_increases(x=log(c), y=gap),
     )
     with p.show("before"):
-        rare = p.have(pi(t, s, a1) < c * pi(t, s, a0), least, order)
+        rare = p.have(pi(t, s, a1) < c * pi(t, s, a0), least, caught_up)
         gap = theta(t, s, a1) - theta(t, s, a0)
         ratio = p.have(exp(gap) < c, rare, odds(a=a1, b=a0))
         p.have(pi(t, s, a1) <= c, rare)
-        p.have(
-            y(t, s, a0) <= c * y(t, s, a1), ratio, p.calculus(y(t, s, a0) == exp(gap) * y(t, s, a1))
-        )
-    p.defined(crossing)
+        p.have(y(t, s, a0) <= c * y(t, s, a1), p.calculus(y(t, s, a0) == exp(gap) * y(t, s, a1)))
 
 
 @STEP.lemma
@@ -258,7 +263,7 @@ DEEP = PRINTED | {
         cause=DEPTH,
     ),
 )
-def eq195(gamma: Real, s: Real) -> Conclusions:
+def eq195(gamma: Real, s: Real) -> Stating:
     yield (
         "(195)",
         gamma * (gamma ** (2 * s - 3) - R(1, 4) - gamma * ranges.tau(gamma, s - 2)) >= R(1, 8),
@@ -275,8 +280,6 @@ rate = c_p * c_m * (1 - gamma) ** 2
 def damped() -> Stating:
     yield assume(between(0, k, top), q >= 0, lowest >= 0, lead >= -lowest)
     yield k * q * lead >= -top * q * lowest
-    p = yield proof
-    p.qed(p.hypotheses)
 
 
 FINAL_STAGE = POLICY_28.narrowed(

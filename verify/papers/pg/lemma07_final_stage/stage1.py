@@ -36,15 +36,13 @@ from .setup import (
     title="The advantage of a₂ in Stage I",
     lead=r"The last link of (196), for any $c_{\mathrm{ref}}$ that (214) allows.",
     over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}")},
-    lapses=(
-        Lapse(
-            "The reason given for (196) is c_ref ≤ c_p/2, where the link needs c_ref ≤ c_p/48.",
-            "The value that the proof goes on to take is far below both.",
-            cause=REFERENCE_CONSTANT,
-        ),
+    lapses=Lapse(
+        "The reason given for (196) is c_ref ≤ c_p/2, where the link needs c_ref ≤ c_p/48.",
+        "The value that the proof goes on to take is far below both.",
+        cause=REFERENCE_CONSTANT,
     ),
 )
-def eq196(gamma: Real, c_p: Real, c_ref: Real) -> Conclusions:
+def eq196(gamma: Real, c_p: Real, c_ref: Real) -> Stating:
     yield "(196)", c_p * (1 - gamma) / 24 - c_ref * (1 - gamma) >= c_p * (1 - gamma) / 48
 
 
@@ -72,17 +70,11 @@ def eq198(C: Real | int = 7) -> Stating:
     same = p.calculus(
         [behind == high - gamma * tau(s), 0 <= behind, behind <= (1 - gamma) / 2], UNIT, s >= 3
     )
-    gaps = p.have(
-        [Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], same, lemma8_i, p["the handover has come"]
-    )
-    lead = p.have("the advantage", gaps, p.have(behind >= 0, same), advantages["a1"], in_force["π"])
-    slow = p.use(
-        damped(k=weight, top=14 * unit, q=x1, lead=A1, floor=behind), lead, same, in_force["weight"]
-    )
+    gaps = p.have([Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], lemma8_i, p["the handover has come"])
+    p.have("the advantage", gaps, p.have(behind >= 0, same), advantages["a1"], in_force["π"])
+    slow = p.use(damped(k=weight, top=14 * unit, q=x1, lead=A1, floor=behind), in_force["weight"])
     slow = p.have("(198)", slow, g1)
-    p.have(
-        "(198), in π̂", slow, p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, same, in_force["π̂"])
-    )
+    p.have("(198), in π̂", p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, same, in_force["π̂"]))
     p.defined(in_force["π"])
 
 
@@ -92,7 +84,7 @@ def eq198(C: Real | int = 7) -> Stating:
     lead="The last link of (200), with $X$ as in (37).",
     over=DEEP,
 )
-def eq200(gamma: Real, c_p: Real, X: Real) -> Conclusions:
+def eq200(gamma: Real, c_p: Real, X: Real) -> Stating:
     yield "(200)", exp(R(1, 2)) / sqrt(1 + X) <= gamma * c_p / 1050
 
 
@@ -102,7 +94,7 @@ def eq200(gamma: Real, c_p: Real, X: Real) -> Conclusions:
     lead="Twice (197) and (201) add up to (190). This is where $\\gamma > 0.96$ is needed.",
     over=PRINTED,
 )
-def constant_190(gamma: Real) -> Conclusions:
+def constant_190(gamma: Real) -> Stating:
     yield 2 * gamma / 144 - R(1, 150) >= R(1, 150)
 
 
@@ -131,13 +123,7 @@ def eq190(C: int = 150) -> Stating:
     less = p.have(hat(a1) <= c_p / 1050 * y, less)
     slow = p.have("(201)", less, eq198["(198), in π̂"])
     tangent = p.have("(194)", exp_sign(x=move), gradients["sum"])
-    both = p.have(
-        2 * g2 + g1 >= rate / 150 * y,
-        slow,
-        eq197_repaired,
-        p.use(constant_190),
-        p.have(rate * y > 0),
-    )
+    both = p.have(2 * g2 + g1 >= rate / 150 * y, slow, eq197_repaired, p.use(constant_190))
     p.have("(190)", tangent, p.have(y * eta * (2 * g2 + g1) >= y * eta * (rate / 150 * y), both))
 
 
@@ -147,7 +133,7 @@ def eq190(C: int = 150) -> Stating:
     lead="The bound of Lemma 11 (iii), where $y$ is the first $\\widehat\\pi(a_2 \\mid s)$.",
     over=PRINTED | {"y": reals(gt=0, le=1)},
 )
-def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Conclusions:
+def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Stating:
     rate = c_p * c_m * eta * (1 - gamma) ** 2
     yield "(191)", (1 + rate / 150) / (rate / 150 * y) <= 225 / (rate * y)
 
@@ -159,7 +145,7 @@ def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Conclusions:
     over={"theta_1": reals(), "theta_2": reals(le=lambda theta_1: -theta_1 / 2)},
     equations=("181",),
 )
-def eq185(theta_1: Real, theta_2: Real) -> Conclusions:
+def eq185(theta_1: Real, theta_2: Real) -> Stating:
     theta_0 = -theta_1 - theta_2
     yield "(181)", equal(theta_2 - theta_0, 2 * theta_2 + theta_1)
     yield "(181)", equal(theta_1 - theta_0, 2 * theta_1 + theta_2)
@@ -231,18 +217,18 @@ eq197_repaired = eq197.repaired(
     ),
     equations=("184", "186"),
 )
-def eq187(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
+def eq187(gamma: Real, c_p: Real, phi: Real) -> Stating:
     gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
     bound = 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma))
     yield "(187)", [equal(gain, bound), bound <= R(1, 2)]
 
 
-def _eq187(gamma: Real, c_p: Real, phi: Real) -> Conclusions:
+@eq187.repaired
+def eq187_repaired(gamma: Real, c_p: Real, phi: Real) -> Stating:
     gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
     yield "(187)", chain(gain, 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma)), R(1, 2))
 
 
-eq187_repaired = eq187.repaired(conclusions=_eq187)
 UNCHECKED = (
     defines("174", "the case in which t_ref comes after the handover"),
     defines("178", "the times before t_ref, in terms of θ"),

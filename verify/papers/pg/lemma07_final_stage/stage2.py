@@ -12,7 +12,7 @@ from .setup import A0, A1, STAGE_II, STEP, c, g0, g1, g2, hat, in_force, rate, u
     over=PRINTED,
     equations=("219a", "219b"),
 )
-def eq219(gamma: Real, c_m: Real, eta: Real) -> Conclusions:
+def eq219(gamma: Real, c_m: Real, eta: Real) -> Stating:
     yield "(219)", 14 * eta * c_m * (1 - gamma) <= R(1, 3)
 
 
@@ -40,7 +40,7 @@ def eq205(C: int = 24) -> Stating:
     lead="Here $\\rho = c_{\\mathrm{ref}}/c_{\\mathrm p}$. The first line is our route to $1/108$.",
     over=PRINTED | {"rho": reals(gt=0, lt=R(1, 1568))},
 )
-def constants_216(gamma: Real, rho: Real) -> Conclusions:
+def constants_216(gamma: Real, rho: Real) -> Stating:
     yield "1/108", gamma / 3 * (rho - R(1, 24)) <= -R(1, 108)
     yield "1/112", chain(-R(2, 108) + 14 * rho, -R(1, 56) + 14 * rho, -R(1, 112))
 
@@ -51,7 +51,7 @@ def constants_216(gamma: Real, rho: Real) -> Conclusions:
     lead="The first serves (216), and the second (220).",
     over={"w": reals(ge=0, le=1, tex=r"\xi")},
 )
-def linear_bounds(w: Real) -> Conclusions:
+def linear_bounds(w: Real) -> Stating:
     yield "for (216)", 1 - exp(-w) >= w / 2
     yield "for (220)", exp(w) - 1 <= 2 * w
 
@@ -80,10 +80,7 @@ def eq216(C: int = 224) -> Stating:
     share = p.have([x0 >= z / 3, z <= 1], z, eq205["(204)"])
     product = p.have(x0 * A0 <= z / 3 * (c - p_ / 24), share, eq205["(205)"])
     product = p.have(
-        weight * (x0 * A0) <= gamma * unit * (z / 3 * (c - p_ / 24)),
-        product,
-        in_force["weight"],
-        p.have(z / 3 * (c - p_ / 24) <= 0),
+        weight * (x0 * A0) <= gamma * unit * (z / 3 * (c - p_ / 24)), product, in_force["weight"]
     )
     falls = p.have("the gradient at a₀", product, g0, constants)
     lead = p.have(x1 * A1 <= hat(a1), value, in_force["Q"], in_force["π̂"])
@@ -96,10 +93,8 @@ def eq216(C: int = 224) -> Stating:
     both, least = p.have("both gradients", falls, slow), eta * rate / 112 * z
     drop = p.have(move <= -least, both, p.have("(215)", gradients["sum"]))
     short = p.have([eta <= 1, rate <= 1], p["(28)"])
-    linear = p.use(linear_bounds(w=least), p.have(between(0, least, 1), short, share))
-    p.have(
-        "(216)", p.have(1 - exp(move) >= least / 2, drop, linear, exp_increases(x=move, y=-least))
-    )
+    p.use(linear_bounds(w=least), p.have(between(0, least, 1), short, share))
+    p.have("(216)", p.have(1 - exp(move) >= least / 2, drop, exp_increases(x=move, y=-least)))
 
 
 @STEP.step(
@@ -112,7 +107,7 @@ def eq216(C: int = 224) -> Stating:
         "theta_0": reals(ge=lambda theta_1, ell: theta_1 - ell),
     },
 )
-def eq213(theta_0: Real, theta_1: Real, ell: Real) -> Conclusions:
+def eq213(theta_0: Real, theta_1: Real, ell: Real) -> Stating:
     theta_2 = -theta_0 - theta_1
     yield "(213)", 3 * theta_1 / 2 <= ell + (theta_0 - theta_2) / 2
 
@@ -132,27 +127,25 @@ def _gain(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) ->
         "n": integers(ge=1),
         "c_ref": reals(gt=0, lt=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}"),
     },
-    lapses=(
-        Lapse(
-            "(214) asks for c_ref < c_p/16128, while F.4 asks for c_ref ≥ c_p/16128 and F.1 for"
-            " c_ref ≥ c_p/8064. No value meets the first and either of the others.",
-            "Take c_p/16128. The gain is then at most 1/2, which is all that (209) needs, and (38a)"
-            " holds in both F.1 and F.4.",
-            cause=REFERENCE_CONSTANT,
-        ),
+    lapses=Lapse(
+        "(214) asks for c_ref < c_p/16128, while F.4 asks for c_ref ≥ c_p/16128 and F.1 for"
+        " c_ref ≥ c_p/8064. No value meets the first and either of the others.",
+        "Take c_p/16128. The gain is then at most 1/2, which is all that (209) needs, and (38a)"
+        " holds in both F.1 and F.4.",
+        cause=REFERENCE_CONSTANT,
     ),
 )
-def eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) -> Conclusions:
+def eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) -> Stating:
     yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n, c_ref), 8064 * c_ref / c_p)
     yield "(214)", 8064 * c_ref / c_p < R(1, 2)
 
 
-def _eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Conclusions:
+def _eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Stating:
     yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n, c_p / 16128), R(1, 2))
 
 
 eq214_repaired = eq214.repaired(
-    title="The gain of θ(s,a₁) in Stage II, at c_ref = c_p/16128", conclusions=_eq214
+    _eq214, title="The gain of θ(s,a₁) in Stage II, at c_ref = c_p/16128"
 )
 
 
@@ -162,7 +155,7 @@ eq214_repaired = eq214.repaired(
     lead="With $224$ for $288$, the gain (214) leaves room for one more step.",
     over=PRINTED,
 )
-def last_step(gamma: Real, c_m: Real, eta: Real) -> Conclusions:
+def last_step(gamma: Real, c_m: Real, eta: Real) -> Stating:
     yield 28 * R(224) / 16128 + 14 * c_m * eta * (1 - gamma) <= R(1, 2)
 
 
@@ -181,21 +174,21 @@ _SUM = {"a": reals(gt=0, le=1), "i": integers(ge=0)}
         cause=EQUALS_SIGN,
     ),
 )
-def eq212(a: Real, i: Real) -> Conclusions:
+def eq212(a: Real, i: Real) -> Stating:
     yield "(212)", equal(1 / sqrt(1 + a * i), 1 / sqrt(a * i))
 
 
-def _eq212(a: Real, i: Real) -> Conclusions:
+def _eq212(a: Real, i: Real) -> Stating:
     yield "a term", 1 / sqrt(1 + a * i) <= 1 / sqrt(a * (1 + i))
     yield "it telescopes", 1 / sqrt(1 + i) <= 2 / (sqrt(1 + i) + sqrt(i))
     yield "the constant", equal(28 * sqrt(288 * a), sqrt(225792 * a))
 
 
 eq212_repaired = eq212.repaired(
+    _eq212,
     lead="With $a$ the rate in (207), the first $n$ terms of (212) sum to at most $2\\sqrt{n/a}$,"
     " since $1/(\\sqrt{1+i} + \\sqrt i) = \\sqrt{1+i} - \\sqrt i$.",
     over=_SUM,
-    conclusions=_eq212,
 )
 UNCHECKED = (
     defines("203", "the times before t_ref, in terms of θ"),

@@ -40,7 +40,6 @@ def in_stages() -> Stating:
     actions = [between(0, a, 2), between(0, b, 2)]
     yield "step", forall([a, b], actions, ratio(t + 1, a, b) == ratio(t, a, b) * move)
     p = yield proof
-    p.defined(reference["range"])
     times = p.have([0 <= t, t < T(s)], reference["range"])
     p.have("late", times, crossing["handover"], crossing["T"])
     p.have("rare", times, lemma3["(30a)"], ref)
@@ -51,12 +50,22 @@ def in_stages() -> Stating:
 
 
 @MENDED.lemma
+def transition_comes() -> Stating:
+    """By t_ref, a₂ has overtaken a₀."""
+    yield has_value(turn)
+    p = yield proof
+    p.have(reached(turn), reference["range"], drift["a₂ leads"], witness=ref)
+
+
+STAGES = MENDED.narrowed(facts=[transition_comes])
+
+
+@STAGES.lemma
 def transition() -> Stating:
     yield "range", [reached(turn), 0 <= t0, between(t0, turn, ref)]
     yield "there", theta(turn, s, a2) >= theta(turn, s, a0)
     yield "before", forall(t, t0 <= t, t < turn, theta(t, s, a2) < theta(t, s, a0))
     p = yield proof
-    p.know(crossing)
     by_then = p.have(
         [0 <= t0, t0 <= ref, theta(ref, s, a2) >= theta(ref, s, a0)],
         reference["range"],
@@ -65,17 +74,15 @@ def transition() -> Stating:
     finite, least = p.have(reached(turn), by_then, witness=ref), p.meaning(turn)
     p.have("before", by_then, least)
     p.qed(finite, by_then, least(t=ref))
-    p.defined(reference["range"])
 
 
-@MENDED.lemma
+@STAGES.lemma
 def overtaking() -> Stating:
     """(190) on the run, and that θ(s,a₂) rises."""
     yield assume(t0 <= t, t < turn, theta(t, s, a2) >= 0)
     y = ratio(t, a2, a0)
     yield [theta(t + 1, s, a2) >= 0, y < 1, ratio(t + 1, a2, a0) >= y + rate / 150 * y**2]
     p = yield proof
-    p.defined(transition["range"])
     p.know(p.have(t < ref, transition["range"]), large_X["X"])
     behind = p.have(pi(t, s, a2) < pi(t, s, a0), transition["before"], order(a=a0, b=a2))
     stage, y = [behind, in_stages["late"], in_stages["rare"], in_stages["(195)"]], ratio(t, a2, a0)
@@ -106,7 +113,6 @@ def fading() -> Stating:
     z = ratio(t, a0, a2)
     yield ratio(t + 1, a0, a2) <= z - rate / 224 * z**2
     p = yield proof
-    p.defined(reference["range"])
     ahead = p.have(pi(t, s, a2) >= pi(t, s, a0), order(a=a0, b=a2))
     stage = [ahead, in_stages["late"], in_stages["rare"], in_stages["(195)"]]
     rare = p.have(pi(t, s, a1) < pi(t, s, a0), in_stages["rare"])
@@ -114,7 +120,7 @@ def fading() -> Stating:
     p.qed(same, p.use(eq216["(216)"], stage), rate, in_stages["step"](a=a0, b=a2))
 
 
-@MENDED.lemma
+@STAGES.lemma
 def first_stage() -> Stating:
     """(191), from Lemma 11 (iii)."""
     yield turn - t0 <= (1 + rate / 150) / (rate / 150 * exp(phi))
@@ -137,10 +143,9 @@ def first_stage() -> Stating:
     length = p.use(recursion, times, below, grows, passed)
     lead = p.have(phi <= gap(t0, a2, a0), times, at_handover["(36)"], centred["three"](t=t0))
     p.qed(length, p.have(y(0) >= exp(phi), lead, exp_increases(x=phi, y=gap(t0, a2, a0))))
-    p.defined(crossing, transition["range"])
 
 
-@MENDED.lemma
+@STAGES.lemma
 def second_stage() -> Stating:
     """The induction of Lemma 11 (ii), which also keeps a₂ ahead of a₀."""
     yield forall(t, between(turn, t, ref), 1 / ratio(t, a0, a2) >= 1 + rate / 224 * (t - turn))
@@ -154,10 +159,9 @@ def second_stage() -> Stating:
         )
         step = p.use(quick_fall(c=rate / 224, x=z, y=after), ahead, transition["range"], fading)
         p.qed(falling.hypothesis, step)
-    p.defined(crossing, reference["range"], transition["range"])
 
 
-@MENDED.theorem(
+@STAGES.theorem(
     "pg.eq206",
     title="On a run, θ(s,a₁) gains little before the reference time",
     reading=IN_FORCE,
@@ -178,6 +182,7 @@ def eq206(C: int = 288) -> Stating:
     p.know(p.have(rate > 0, rate))
     times = p.have([0 <= t0, between(t0, turn, ref)], transition["range"])
     p.have("the order of the stages", times)
+    p.defined(p.have(forall(t, t > turn, 1 + pace / 288 * (t - turn) > 0), rate))
     p.have("(182)", times, drift["gain"])
     low = p.have([theta(turn, s, a1) <= phi + R(1, 2), phi + R(1, 2) < 0], times, drift(t=turn))
     there = [transition["there"], centred["three"](t=turn)]
@@ -196,4 +201,3 @@ def eq206(C: int = 288) -> Stating:
             pi_hat(t, s, a0) <= z, pi_hat(t, s, a0), theta_max(t, s), exp_increases(x=top, y=behind)
         )
         p.qed(less, p.have(z <= 1 / (1 + rate / 288 * (t - turn)), second_stage), rate)
-    p.defined(crossing, reference["range"], transition["range"])

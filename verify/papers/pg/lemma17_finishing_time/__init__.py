@@ -35,9 +35,9 @@ from .margins import eq161
     equations=("141", "142"),
     method=TIMES,
 )
-def lemma17(share: Real | int = 1, tight: bool = False) -> Stating:
-    yield from (EQ28_TIGHT if tight else EQ28, assume({"1 ≤ s ≤ H": between(1, s, H)}))
-    wait = scaled(share, D)
+def lemma17(share: Real | int = 1) -> Stating:
+    yield assume({"1 ≤ s ≤ H": between(1, s, H)})
+    wait = share * D
     yield "(141)", implies(s >= 3, finish(s) - maximum(finish_bar(s - 1), T(s)) <= wait)
     yield "(142)", finish_bar(s) - maximum(finish(s), handover(s + 1)) <= wait
     p = yield proof
@@ -110,7 +110,7 @@ def lemma17(share: Real | int = 1, tight: bool = False) -> Stating:
         p.qed(soon(t=last), crossing["finish_bar"](t=last), begun, slow_rate["D"])
 
 
-lemma17_repaired = lemma17.repaired(constants={"tight": True})
+lemma17_repaired = lemma17.repaired(setting=RUN_28.narrowed(EQ28_TIGHT))
 
 
 @proof(lemma17_repaired)

@@ -65,7 +65,12 @@ def odds_grow() -> Stating:
     shrinks = pi(t + 1, s, b) * _x(t) * (1 + y) <= pi(t, s, b) * _x(t + 1)
     with p.show(forall(b, *RIVAL, shrinks)) as each:
         old, new = (theta(when, s, b) - theta(when, s, a1) for when in (t, t + 1))
-        factor = p.have(exp(old - new) >= 1 + y, exp_sign(x=old - new), p.hypotheses[-2:])
+        factor = p.have(
+            exp(old - new) >= 1 + y,
+            exp_sign(x=old - new),
+            p["rivals"],
+            p[theta(t + 1, s, a1) >= theta(t, s, a1) + y],
+        )
         split = p.calculus(exp(old) == exp(new) * exp(old - new))
         less = p.have(exp(new) * (1 + y) <= exp(old), factor, split)
         p.qed(less, odds(t=[t, t + 1], a=b, b=a1))
@@ -81,14 +86,13 @@ def least_pull() -> Stating:
     yield "up", forall([a, x], 0 <= x, x <= pull, g >= FLOOR * x)
     yield "down", forall([a, x], 0 <= x, pull <= -x, g <= -FLOOR * x)
     p = yield proof
-    p.know(signs, within_28["η"])
+    p.know(within_28["η"])
     p.have("range")
     boosted = [lemma2["(29a)"], lemma2["(29b)"](s=-s)]
     visits = p.have(d(ANY, s) >= c_m * gamma * (1 - gamma) ** 2, boosted)
     weight = p.have([d(ANY, s) / (1 - gamma) >= FLOOR, FLOOR > 0], visits)
     for label in "up", "down":
-        with p.show(label):
-            p.qed(weight, gradient(ANY, s, a))
+        p.have(label, weight, gradient(ANY, s, a))
 
 
 @RUN_28.lemma
@@ -96,7 +100,7 @@ def slow_rate() -> Stating:
     yield "rate", [0 < RATE, RATE <= 1, D * RATE * (1 - gamma) == 1222]
     yield "D", D > 0
     p = yield proof
-    p.know(signs, within_28["η"])
+    p.know(within_28["η"])
     p.qed(D)
 
 
@@ -108,8 +112,12 @@ def one_step() -> Stating:
     yield _phi(_x(t + 1)) >= _phi(_x(t)) + RATE * L / 3
     p = yield proof
     key, rivals = p.have(is_key(s)), p["rivals"]
-    with p.show(forall(b, *RIVAL, theta(t + 1, s, b) <= theta(t, s, b))) as fading:
-        p.qed(rivals, update(a=b), gradient_sign(a=b))
+    fading = p.have(
+        forall(b, *RIVAL, theta(t + 1, s, b) <= theta(t, s, b)),
+        rivals,
+        update(a=b),
+        gradient_sign(a=b),
+    )
     ahead = p.have(A(t, s, a1) >= (1 - _x(t)) * L, beside_rivals["below"], rivals(b=[a0, a2]))
     spread = L * _x(t) * (1 - _x(t))
     pulled = p.have([0 < spread, spread <= _x(t) * A(t, s, a1)], ahead)
@@ -166,6 +174,5 @@ def soon_finished() -> Stating:
             end,
             size,
             linear,
-            p.have(RATE > 0),
         )
         p.qed(short, slow_rate)

@@ -19,7 +19,7 @@ STEP = POLICY.narrowed(step_of="pg.lemma17")
     lead="The bound of Lemma 11 (iii), at the probability that (149) guarantees.",
     over=PRINTED | {"x": reals(ge=lambda gamma: (1 - gamma) / 2, le=1)},
 )
-def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Conclusions:
+def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Stating:
     c = c_m * eta * gamma * (1 - gamma) / 48
     yield chain((1 + c) / (c * x), 2 / (c * x), 240 / (c_m * eta * gamma * (1 - gamma) ** 2))
 
@@ -30,7 +30,7 @@ def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Conclusions:
     lead="The value of a state that plays $a_1$ with probability $1 - (1-\\gamma)/4$.",
     over=PRINTED,
 )
-def primary_value(gamma: Real, s: Real) -> Conclusions:
+def primary_value(gamma: Real, s: Real) -> Stating:
     yield (1 - (1 - gamma) / 4) * (gamma ** (2 * s) - gamma / 4) >= gamma ** (2 * s) - R(1, 4)
 
 
@@ -40,7 +40,7 @@ def primary_value(gamma: Real, s: Real) -> Conclusions:
     lead="The left side bounds $\\pi(a_1 \\mid \\bar s)$ once $V(\\bar s) \\ge \\tau_{s+1}$.",
     over=EVERY_STATE,
 )
-def eq161(gamma: Real, s: Real) -> Conclusions:
+def eq161(gamma: Real, s: Real) -> Stating:
     yield "(161)", ranges.tau(gamma, s + 1) / gamma - ranges.tau(gamma, s) >= (1 - gamma) / 12
     yield "the first proviso", gamma ** R(2, 3) - gamma >= R("0.3") * (1 - gamma)
     yield "the second proviso", gamma ** (2 * s / 3) >= R("0.7")
@@ -65,21 +65,19 @@ _SURVIVES = (
         severity="slip",
     ),
 )
-def adjoint_finished(gamma: Real, s: Real) -> Conclusions:
+def adjoint_finished(gamma: Real, s: Real) -> Stating:
     top = gamma ** (2 * s + 1)
     yield (1 - gamma) * (
         gamma * ranges.tau(gamma, s) - top - gamma / 4
     ) + top - gamma / 4 >= top - R(1, 4)
 
 
-def _adjoint_finished(gamma: Real, s: Real) -> Conclusions:
+@adjoint_finished.repaired
+def adjoint_finished_repaired(gamma: Real, s: Real) -> Stating:
     top = gamma ** (2 * s + 1)
     yield (1 - gamma) * (
         gamma * ranges.tau(gamma, s) - top + gamma / 4
     ) + top - gamma / 4 >= top - R(1, 4)
-
-
-adjoint_finished_repaired = adjoint_finished.repaired(conclusions=_adjoint_finished)
 
 
 @STEP.step(
@@ -94,8 +92,12 @@ adjoint_finished_repaired = adjoint_finished.repaired(conclusions=_adjoint_finis
         cause=DEPTH,
     ),
 )
-def proviso(gamma: Real, s: Real) -> Conclusions:
+def proviso(gamma: Real, s: Real) -> Stating:
     yield gamma ** (2 * s) > R(3, 4)
+
+
+def _eq151(gamma: Real, s: Real) -> Stating:
+    yield "(151)", gamma ** (2 * s) - gamma / 4 > sqrt(gamma) * ranges.tau(gamma, s)
 
 
 @STEP.step(
@@ -103,18 +105,16 @@ def proviso(gamma: Real, s: Real) -> Conclusions:
     title="Once the state below has finished, a₁ is the best action",
     lead="The lower bound (148) on $Q(s,a_1)$ exceeds the upper bound on the other two.",
     over=PRINTED,
-    hypotheses={"γ^(2s) > 3/4": lambda gamma, s: gamma ** (2 * s) > R(3, 4)},
-    lapses=(
-        Lapse(
-            "(151) holds on its proviso, but the proof uses it on all of (28), which does not imply"
-            " the proviso (pg.lemma17.step1).",
-            "Assume (28′), which does.",
-            cause=DEPTH,
-        ),
+    lapses=Lapse(
+        "(151) holds on its proviso, but the proof uses it on all of (28), which does not imply"
+        " the proviso (pg.lemma17.step1).",
+        "Assume (28′), which does.",
+        cause=DEPTH,
     ),
 )
-def eq151(gamma: Real, s: Real) -> Conclusions:
-    yield "(151)", gamma ** (2 * s) - gamma / 4 > sqrt(gamma) * ranges.tau(gamma, s)
+def eq151(gamma: Real, s: Real) -> Stating:
+    yield assume({"γ^(2s) > 3/4": gamma ** (2 * s) > R(3, 4)})
+    yield from _eq151(gamma, s)
 
 
 @STEP.step(
@@ -129,7 +129,7 @@ def eq151(gamma: Real, s: Real) -> Conclusions:
         cause=DEPTH,
     ),
 )
-def advantage(gamma: Real, s: Real) -> Conclusions:
+def advantage(gamma: Real, s: Real) -> Stating:
     yield (
         "(iii)",
         (gamma ** (2 * s) - gamma / 4 - sqrt(gamma) * ranges.tau(gamma, s)) / 2 >= R(1, 16),
@@ -149,7 +149,7 @@ def advantage(gamma: Real, s: Real) -> Conclusions:
         cause=DEPTH,
     ),
 )
-def disadvantage(gamma: Real, s: Real, c_p: Real) -> Conclusions:
+def disadvantage(gamma: Real, s: Real, c_p: Real) -> Stating:
     behind = sqrt(gamma) * ranges.tau(gamma, s) - gamma ** (2 * s) + gamma / 4
     yield behind / 3 + gamma * ranges.p(gamma, c_p) <= -R(1, 24)
 
@@ -173,14 +173,12 @@ def _sharp_depth() -> Real:
     ),
     figures=lambda: {"the largest c_h for which it holds": _sharp_depth()},
 )
-def eq160(gamma: Real, s: Real) -> Conclusions:
+def eq160(gamma: Real, s: Real) -> Stating:
     yield "(160)", gamma * (gamma ** (2 * s) - R(1, 4) - ranges.tau(gamma, s)) >= R(1, 8)
 
 
 proviso_repaired = proviso.repaired(over=TIGHTENED)
-eq151_repaired = eq151.repaired(
-    title="Under (28′), (151) needs no proviso", over=TIGHTENED, hypotheses={}
-)
+eq151_repaired = eq151.repaired(_eq151, title="Under (28′), (151) needs no proviso", over=TIGHTENED)
 advantage_repaired = advantage.repaired(over=TIGHTENED)
 disadvantage_repaired = disadvantage.repaired(over=TIGHTENED)
 eq160_repaired = eq160.repaired(over=tightened(least_s=1))

@@ -12,6 +12,13 @@ from ..lemma08_q_functions import ceilings, lemma8_i, lemma8_ii
 from .any_lead import FLOOR, beside_rivals, least_pull
 
 
+def _lead_of_a2(level: Formula) -> Stating:
+    lead = gamma * p_ * (V(ANY, bar(s - 2)) - level)
+    crossed = [between(3, s, H), V(ANY, s - 2) >= tau(s - 2)]
+    yield "(150), the identity", forall(s, *crossed, Q(ANY, s, a2) - Q(ANY, s, a0) == lead)
+    yield "(150), the sign", forall(s, *crossed, lead >= 0)
+
+
 @POLICY_8.theorem(
     "pg.eq150",
     step_of="pg.lemma17",
@@ -24,30 +31,27 @@ from .any_lead import FLOOR, beside_rivals, least_pull
         severity="slip",
     ),
 )
-def eq150(k: int = 0) -> Stating:
-    level = (gamma if k == 1 else gamma**k) * tau(s - 2) if k else tau(s - 2)
-    lead = gamma * p_ * (V(ANY, bar(s - 2)) - level)
-    crossed = [between(3, s, H), V(ANY, s - 2) >= tau(s - 2)]
-    yield "(150), the identity", forall(s, *crossed, Q(ANY, s, a2) - Q(ANY, s, a0) == lead)
-    yield "(150), the sign", forall(s, *crossed, lead >= 0)
+def eq150() -> Stating:
+    yield from _lead_of_a2(tau(s - 2))
 
 
-eq150_repaired = eq150.repaired(constants={"k": 1}, foil=Foil("γ² for γ", k=2), cost=3)
-
-
-@proof(eq150_repaired)
-def _(p: Derivation) -> None:
+def _eq150() -> Stating:
+    yield from _lead_of_a2(gamma * tau(s - 2))
+    p = yield proof
     p.know(signs)
     p.have("(150), the identity", bellman["primary"])
-    with p.show("(150), the sign"):
-        p.qed(adjoint_value(s=s - 2), policy["signs"](s=bar(s - 2), a=a1))
+    p.have("(150), the sign", adjoint_value(s=s - 2), policy["signs"](s=bar(s - 2), a=a1))
 
 
+eq150_repaired = eq150.repaired(
+    _eq150, foil=stronger("γ² for γ", POLICY, lambda: _lead_of_a2(gamma**2 * tau(s - 2))), cost=3
+)
+x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
+_CROSSED = [between(3, s, H), V(ANY, s) >= tau(s), x0 > 0, x1 > 0, x2 > 0]
 LEAD = gamma ** (2 * s) - gamma / 4 - high
 """The lower bound (151) on Q(s,a₁) − Q(s,a₂)."""
 g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
 y0, y1 = pi(ANY, bar(s), a0), pi(ANY, bar(s), a1)
-x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
 
 
 def ratio(row: Any, action: Any, likeliest: Any) -> Any:
@@ -72,16 +76,15 @@ Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
     step_of="pg.lemma17",
     title="Above its threshold, a state moves towards a₁",
     given=POLICIES_UNDER_28,
-    foil=Foil("π(a₁|s) ≥ 1/2", least=R(1, 2)),
+    foil=stronger("π(a₁|s) ≥ 1/2", POLICY, lambda: forall(s, *_CROSSED, x1 >= R(1, 2))),
     equations=("149", "152", "153"),
 )
-def eq154(least: Real | None = None) -> Stating:
-    crossed = [between(3, s, H), V(ANY, s) >= tau(s), x0 > 0, x1 > 0, x2 > 0]
+def eq154() -> Stating:
     rest = maximum(Q0, Q2)
-    yield "(149)", forall(s, *crossed, x1 >= ((1 - gamma) / 2 if least is None else least))
-    yield "(152)", forall(s, *crossed, V(ANY, s) - rest > tau(s) - high)
-    yield "(153)", forall(s, *crossed, [Q1 > V(ANY, s), V(ANY, s) > rest])
-    yield "(154)", forall(s, *crossed, [g1 > 0, maximum(g0, g2) < 0])
+    yield "(149)", forall(s, *_CROSSED, x1 >= (1 - gamma) / 2)
+    yield "(152)", forall(s, *_CROSSED, V(ANY, s) - rest > tau(s) - high)
+    yield "(153)", forall(s, *_CROSSED, [Q1 > V(ANY, s), V(ANY, s) > rest])
+    yield "(154)", forall(s, *_CROSSED, [g1 > 0, maximum(g0, g2) < 0])
     p = yield proof
     p.know(visited["positive"])
     p.have("(149)", lemma8_ii)
@@ -158,12 +161,10 @@ def eq156(C: int = 48) -> Stating:
     title="At a primary state, the other actions fade",
     given=LEADING,
     foil=Foil("16 for 72", C=16),
-    lapses=(
-        Lapse(
-            "The display before (157) has π(a₂|s) in its second line, where the first has π(a₀|s).",
-            "Write π(a₀|s). The next line bounds either by 1.",
-            severity="slip",
-        ),
+    lapses=Lapse(
+        "The display before (157) has π(a₂|s) in its second line, where the first has π(a₀|s).",
+        "Write π(a₀|s). The next line bounds either by 1.",
+        severity="slip",
     ),
 )
 def eq157(C: int = 72) -> Stating:
@@ -175,26 +176,18 @@ def eq157(C: int = 72) -> Stating:
         yield "(157)", gradient(ANY, s, a) <= -FLOOR / C * ratio(s, a, a1)
         yield "the recursion", change(s, a, a1) <= -eta * FLOOR / 100 * ratio(s, a, a1) ** 2
     p = yield proof
-    p.know(within_28, signs, thresholds["range"], least_pull["range"](s=s), p.use(ahead))
+    p.know(least_pull["range"](s=s), p.use(ahead))
     third = p.have([x1 >= R(1, 3), x0 <= 1], policy["sums"])
-    gate = p.have(V(ANY, bar(s - 2)) - gamma * tau(s - 2) <= 1, at_most_one["V"](s=bar(s - 2)))
-    leak = p.have(
-        x0 * (Q2 - Q0) <= gamma * p_, third, p.have(Q2 - Q0 <= gamma * p_, gate, bellman["primary"])
-    )
+    p.have(V(ANY, bar(s - 2)) - gamma * tau(s - 2) <= 1, at_most_one["V"](s=bar(s - 2)))
+    leak = p.have(x0 * (Q2 - Q0) <= gamma * p_, p.have(Q2 - Q0 <= gamma * p_, bellman["primary"]))
     lead = p.have([Q2 - Q1 <= -LEAD, LEAD > 0], p["the bound −1/24"], p.have(gamma * p_ > 0))
     worse = p.have(x1 * (Q2 - Q1) <= -LEAD / 3, lead, third)
     trails = p.have("the advantage", leak, worse, advantages["a2"], p["(150)"])
     for action in a0, a2:
         pair, rate = (s, action, a1), eta * FLOOR / 72
         hat, lag = ratio(*pair), A(ANY, s, action)
-        size = p.have(
-            [0 < hat, hat <= 1, hat <= 3 * pi(ANY, s, action)], third, p["a₁ is the likeliest"]
-        )
-        pull = p.have(
-            pi(ANY, s, action) * lag <= -hat / 72,
-            size,
-            p.have(lag <= -R(1, 24), trails, p["the bound −1/24"]),
-        )
+        size = p.have([0 < hat, hat <= 1, hat <= 3 * pi(ANY, s, action)], third)
+        pull = p.have(pi(ANY, s, action) * lag <= -hat / 72, p.have(lag <= -R(1, 24), trails))
         own = p.have(
             gradient(ANY, s, action) <= -FLOOR / 72 * hat,
             size,
@@ -229,14 +222,12 @@ def eq159(C: int = 16) -> Stating:
     yield "(159)", gradient(ANY, bar(s), a1) >= FLOOR / C * y1
     yield "the recursion", change(bar(s), a1, a0) >= eta * FLOOR / 48 * (y1 / y0) ** 2
     p = yield proof
-    p.know(signs, p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
+    p.know(p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
     pull, pair, rate = p.use(adjoint_pull), (bar(s), a1, a0), eta * FLOOR / 48
-    own = p.have("(159)", pull)
+    p.have("(159)", pull)
     size = p.have([0 < y1 / y0, y1 / y0 <= 1, y1 / y0 <= 2 * y1], pull)
     gap = gradient(ANY, bar(s), a1) - gradient(ANY, bar(s), a0)
-    moved = p.have(
-        exponent(*pair) >= rate * (y1 / y0), p.have(gap >= FLOOR / 48 * (y1 / y0), own, size, pull)
-    )
+    moved = p.have(exponent(*pair) >= rate * (y1 / y0), p.have(gap >= FLOOR / 48 * (y1 / y0), pull))
     p.qed(moved, p.use(quadratic(x=y1 / y0, z=exponent(*pair), c=rate), size))
 
 
@@ -251,7 +242,7 @@ def eq162(C: int = 70) -> Stating:
     yield "the gradient", gradient(ANY, bar(s), a0) <= -FLOOR / 48 * (y0 / y1)
     yield "(162)", change(bar(s), a0, a1) <= -eta * FLOOR / C * (y0 / y1) ** 2
     p = yield proof
-    p.know(signs, p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
+    p.know(p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
     pull, pair, rate = p.use(adjoint_pull), (bar(s), a0, a1), eta * FLOOR / 48
     size = p.have([0 < y0 / y1, y0 / y1 <= 1, y0 / y1 <= 4 * y0 * y1], pull)
     own = p.have("the gradient", pull, size)
@@ -280,8 +271,6 @@ def quadratic() -> Stating:
 def below_chord() -> Stating:
     yield assume(0 < z, z <= R(1, 2))
     yield exp(-z) <= 1 - R("0.72") * z
-    p = yield proof
-    p.calculus(exp(-z) <= 1 - R("0.72") * z, 0 < z, z <= R(1, 2))
 
 
 @CROSSED.lemma
@@ -290,7 +279,6 @@ def ahead() -> Stating:
     yield "rivals", [Q0 <= high, Q2 <= high]
     yield "(154)", [g1 > 0, g0 < 0, g2 < 0]
     p = yield proof
-    p.know(within_28)
     power = p.calculus(gamma * gamma ** (2 * s - 1) == gamma ** (2 * s), UNIT)
     p.have("(148)", power, p["the state below has finished"], lemma8_i["(47b)"])
     p.have("rivals", ceilings["actions"])
@@ -302,7 +290,6 @@ def adjoint_pull() -> Stating:
     up, down = gradient(ANY, bar(s), a1), gradient(ANY, bar(s), a0)
     yield [up >= FLOOR * y0 * y1 / 8, down == -up, y0 + y1 == 1]
     p = yield proof
-    p.defined(signs)
     lead = Q(ANY, bar(s), a1) - Q(ANY, bar(s), a0)
     eighth = p.have(lead >= R(1, 8), bellman["adjoint"], p["(160)"], p["V(s) ≥ γ^(2s) − 1/4"])
     pull = p.have(y1 * A(ANY, bar(s), a1) >= y0 * y1 / 8, eighth, advantages["two"](s=bar(s)))

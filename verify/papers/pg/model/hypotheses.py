@@ -40,6 +40,8 @@ HARD_MDP = assume(
     },
 )
 """What (10)–(20) need in order to describe an MDP at all. Every axiom assumes it."""
+WELL_FORMED = all_of(*reversed([*HARD_MDP.parts.values()]))
+"""The same, as a conclusion. In this order no two of its parts print as one chain."""
 
 
 def short_chain(floor: Any = R(1, 2), largest_c_p: Any = R(1, 6)) -> Assumption:
@@ -54,21 +56,31 @@ HALF = assume({"γ^(2H) ≥ 1/2": SHORT_CHAIN.parts["γ^(2H) ≥ 1/2"]})
 FORWARD = assume({"η > 0": 0 < eta})
 
 
+LOW_GAMMA, C_H, C_H_TIGHT = R("0.96"), R("0.19"), R(1, 20)
+B1, LEAST_B2, MOST_B2, C_P = R(1, 79776), 8, 15, R(1, 2016)
+"""The bounds of (28), on γ, c_h, c_b1/c_m, c_b2/c_m and c_p."""
+
+
+def longest_step(gamma: Any) -> Any:
+    """The bound of (28) on η."""
+    return (1 - gamma) ** 2 / 5
+
+
 _28 = {
     **HARD_MDP.parts,
     "H ≥ 3 (our addition)": H >= 3,
-    "0.96 < γ": R("0.96") < gamma,
+    "0.96 < γ": LOW_GAMMA < gamma,
     "c_m < 1": c_m < 1,
-    "c_h < 0.19": c_h < R("0.19"),
-    "0 < η < (1−γ)²/5": [0 < eta, eta < (1 - gamma) ** 2 / 5],
-    "c_b1/c_m ≤ 1/79776": c_b1 / c_m <= R(1, 79776),
-    "8 ≤ c_b2/c_m ≤ 15": [8 <= c_b2 / c_m, c_b2 / c_m <= 15],
-    "c_p < 1/2016": c_p < R(1, 2016),
+    "c_h < 0.19": c_h < C_H,
+    "0 < η < (1−γ)²/5": [0 < eta, eta < longest_step(gamma)],
+    "c_b1/c_m ≤ 1/79776": c_b1 / c_m <= B1,
+    "8 ≤ c_b2/c_m ≤ 15": [LEAST_B2 <= c_b2 / c_m, c_b2 / c_m <= MOST_B2],
+    "c_p < 1/2016": c_p < C_P,
 }
 
 EQ28 = assume("(28)", _28)
 
-EQ28_TIGHT = assume("(28′)", _28 | {"c_h ≤ 1/20": c_h <= R(1, 20)})
+EQ28_TIGHT = assume("(28′)", _28 | {"c_h ≤ 1/20": c_h <= C_H_TIGHT})
 
 
 def many_boosters() -> Proposition:
@@ -104,4 +116,4 @@ def beyond_3(hypotheses: Mapping[str, Proposition]) -> Assumption:
 
 NO_ZEROS = assume({"π > 0": forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) > 0)})
 
-SMALL_ETA = assume({"η > 0": 0 < eta, "η < (1 − γ)²/5": eta < (1 - gamma) ** 2 / 5})
+SMALL_ETA = assume({"η > 0": 0 < eta, "η < (1 − γ)²/5": eta < longest_step(gamma)})

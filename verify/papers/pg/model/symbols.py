@@ -11,48 +11,76 @@ from typing import Any
 from verify.logic import *
 from verify.logic.printing.tex import filled
 
-gamma, eta, c_p = constant("gamma"), constant("eta"), constant("c_p", r"c_{\mathrm{p}}")
-
-H, m = constant("H", of="integer"), constant("m", of="integer")
-
+gamma = constant("gamma")
+"""The discount factor."""
+eta = constant("eta")
+"""The step size."""
+c_p = constant("c_p", r"c_{\mathrm{p}}")
+"""The constant of the leak p."""
+H = constant("H", of="integer")
+"""The length of the chain."""
+m = constant("m", of="integer")
+"""The number of boosters of each key state."""
 N = constant("N", r"|\mathcal{S}|", "integer")
+"""The number of states."""
+n1 = constant("n1", r"|\mathcal{S}_1|", "integer")
+"""The size of the first buffer."""
+n2 = constant("n2", r"|\mathcal{S}_2|", "integer")
+"""The size of the second buffer."""
 
-n1, n2 = (constant(f"n{i}", rf"|\mathcal{{S}}_{i}|", "integer") for i in (1, 2))
+
+def threshold(gamma: Any, s: Any) -> Any:
+    return R(1, 2) * gamma ** (R(2, 3) * s)
+
+
+def leak(gamma: Any, c_p: Any) -> Any:
+    return c_p * (1 - gamma)
+
+
+def exit_reward(gamma: Any, s: Any) -> Any:
+    return R(1, 2) * gamma ** (R(2, 3) * s + R(5, 6))
 
 
 @define(r"c_{\mathrm{h}}", opaque=True)
 def _c_h() -> Any:
-    return H * (1 - gamma)  # (11)
+    """The length of the chain, as a share of the horizon: (11)."""
+    return H * (1 - gamma)
 
 
 @define(r"c_{\mathrm{b},1}", opaque=True)
 def _c_b1() -> Any:
-    return n1 / ((1 - gamma) * N)  # (12)
+    """The constant of the first buffer's size: (12)."""
+    return n1 / ((1 - gamma) * N)
 
 
 @define(r"c_{\mathrm{b},2}", opaque=True)
 def _c_b2() -> Any:
-    return n2 / ((1 - gamma) * N)  # (12)
+    """The constant of the second buffer's size: (12)."""
+    return n2 / ((1 - gamma) * N)
 
 
 @define(r"c_{\mathrm{m}}", opaque=True)
 def _c_m() -> Any:
-    return m / ((1 - gamma) * N)  # (13)
+    """The constant of a booster set's size: (13)."""
+    return m / ((1 - gamma) * N)
 
 
 @define(r"\tau_{#1}", integer("s"))
 def tau(s: Any) -> Any:
-    return R(1, 2) * gamma ** (R(2, 3) * s)  # (14a)
+    """The threshold of the state s: (14a)."""
+    return threshold(gamma, s)
 
 
 @define("p")
 def _p() -> Any:
-    return c_p * (1 - gamma)  # (14b)
+    """The chance that a₂ leads down the chain: (14b)."""
+    return leak(gamma, c_p)
 
 
 @define("r_{#1}", integer("s"))
 def r(s: Any) -> Any:
-    return R(1, 2) * gamma ** (R(2, 3) * s + R(5, 6))  # (14c)
+    """The reward for leaving the chain at s: (14c)."""
+    return exit_reward(gamma, s)
 
 
 c_h, c_b1, c_b2, c_m, p_ = _c_h(), _c_b1(), _c_b2(), _c_m(), _p()
@@ -69,16 +97,19 @@ ACTIONS = [a0, a1, a2]
 
 @define(r"\overline{#1}", s)
 def bar(s: Any) -> Any:
+    """The adjoint of the state s."""
     return -s
 
 
 @define(r"#1 \text{ a primary state}", s)
 def is_primary(s: Any) -> Any:
+    """The states of the chain that have three actions."""
     return between(3, s, H)
 
 
 @define(r"#1 \text{ a buffer or adjoint state}", s)
 def has_two_actions(s: Any) -> Any:
+    """The key states that have two actions."""
     return all_of(between(-H, s, 2), s != 0)
 
 
@@ -90,6 +121,7 @@ def is_key(s: Any) -> Any:
 
 @define(r"#2 \in \mathcal{A}_{#1}", s, a)
 def is_action(s: Any, a: Any) -> Any:
+    """Every key state has a₀ and a₁, and a primary state has a₂ too."""
     return all_of(between(0, a, 2), any_of(a <= 1, s >= 3))
 
 
@@ -108,23 +140,31 @@ def _of_policy(on_run: str, on_any: str) -> Callable[..., str]:
 
 
 V = family("V", _of_policy("V^{(#1)}(#2)", r"V^{\pi}(#2)"), 2, fixed=True)
+"""The value of a state: (2)."""
 
 Q = family("Q", _of_policy("Q^{(#1)}(#2, #3)", r"Q^{\pi}(#2, #3)"), 3, fixed=True)
+"""The value of an action: (4)."""
 
 pi = family("pi", _of_policy(r"\pi^{(#1)}(#3 \mid #2)", r"\pi(#3 \mid #2)"), 3, fixed=True)
+"""The probability of an action."""
 
 d = family("d", _of_policy(r"d_{\mu}^{(#1)}(#2)", r"d_{\mu}^{\pi}(#2)"), 2, fixed=True)
+"""The discounted visitation of a state: (9c)."""
 
 theta = family("theta", _of_policy(r"\theta^{(#1)}(#2, #3)", r"\theta(#2, #3)"), 3, fixed=True)
+"""The softmax parameter of an action: (7)."""
 
 V_star = family("V_star", r"V^{\star}(#1)", 1, fixed=True)
+"""The optimal value of a state: (6)."""
 
 Q_star = family("Q_star", r"Q^{\star}(#1, #2)", 2, fixed=True)
+"""The optimal value of an action: (6)."""
 
 
 @define(_of_policy("A^{(#1)}(#2, #3)", r"A^{\pi}(#2, #3)"), t, s, a)
 def A(t: Any, s: Any, a: Any) -> Any:
-    return Q(t, s, a) - V(t, s)  # (5)
+    """The advantage: (5)."""
+    return Q(t, s, a) - V(t, s)
 
 
 @define(
@@ -138,7 +178,8 @@ def A(t: Any, s: Any, a: Any) -> Any:
     opaque=True,
 )
 def gradient(t: Any, s: Any, a: Any) -> Any:
-    return d(t, s) * pi(t, s, a) * A(t, s, a) / (1 - gamma)  # (9b)
+    """The policy gradient: (9b)."""
+    return d(t, s) * pi(t, s, a) * A(t, s, a) / (1 - gamma)
 
 
 @define(_of_policy("Z^{(#1)}(#2)", "Z(#2)"), t, s, opaque=True)
@@ -155,7 +196,8 @@ def theta_max(t: Any, s: Any) -> Any:
 
 @define(r"\hat\pi^{(#1)}(#3 \mid #2)", t, s, a, opaque=True)
 def pi_hat(t: Any, s: Any, a: Any) -> Any:
-    return exp(theta(t, s, a) - theta_max(t, s))  # (119)
+    """The policy, rescaled so that the likeliest action has 1: (119)."""
+    return exp(theta(t, s, a) - theta_max(t, s))
 
 
 NOTATION = (
@@ -167,6 +209,7 @@ NOTATION = (
 
 @define("w", opaque=True)
 def _w() -> Any:
+    """1/w is the natural unit of time."""
     return c_m * eta * (1 - gamma)
 
 

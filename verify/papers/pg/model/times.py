@@ -18,16 +18,11 @@ def time(s: Any, level: Any) -> Any:
     return first(t, V(t, s) >= level)
 
 
-def scaled(factor: Any, x: Any) -> Any:
-    """``factor * x``, for a foil's factor, which the statement itself does not show."""
-    return x if factor == 1 else factor * x
-
-
 def _index(factor: int, s: Any, shift: int) -> Any:
     """factor·s + shift as the paper would print it, so that (s − 1) − 1 is s − 2."""
     if getattr(s, "op", "") in ("+", "-") and type(s.args[1]) is int:
         s, shift = s.args[0], shift + factor * (s.args[1] if s.op == "+" else -s.args[1])
-    s = scaled(factor, s)
+    s = s if factor == 1 else factor * s
     return s + shift if shift > 0 else s - -shift if shift else s
 
 
@@ -66,11 +61,13 @@ def t_tran(s: Any) -> Any:
 
 @define("t'", opaque=True)
 def _t_prime() -> Any:
-    return first(t, pi(t, bar(1), a0) < R(1, 2))  # (109)
+    """When a₁ takes the lead at 1̄, (109)."""
+    return first(t, pi(t, bar(1), a0) < R(1, 2))
 
 
 @define("D", opaque=True)
 def _delay() -> Any:
+    """The longest wait that Lemma 17 allows."""
     return 1222 / (c_m * gamma * eta * (1 - gamma) ** 2)
 
 

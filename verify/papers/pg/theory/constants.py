@@ -38,8 +38,7 @@ def within_28() -> Stating:
     yield "η", [eta <= (1 - gamma) / 2, eta <= (1 - gamma) / 6]
     p = yield proof
     short = p.have(H < R("0.19") / (1 - gamma), c_h)
-    power = p.calculus(gamma ** (2 * H) >= R(2, 3), R("0.96") < gamma, gamma < 1, H >= 3, short)
-    p.qed(power)
+    p.calculus(gamma ** (2 * H) >= R(2, 3), R("0.96") < gamma, gamma < 1, H >= 3, short)
 
 
 @POLICY.lemma
@@ -84,9 +83,8 @@ def ladder() -> Stating:
     yield forall(s, between(1, s, H), rungs)
     p = yield proof
     with p.show(""):
-        below = p.calculus([high < tau(s), tau(s) < R(1, 2), gamma ** (2 * s) < 1], UNIT, s >= 1)
-        deeper = p.calculus(gamma ** (2 * H) <= gamma ** (2 * s), UNIT, s >= 1, H >= s)
-        p.qed(below, deeper)
+        p.calculus([high < tau(s), tau(s) < R(1, 2), gamma ** (2 * s) < 1], UNIT, s >= 1)
+        p.calculus(gamma ** (2 * H) <= gamma ** (2 * s), UNIT, s >= 1, H >= s)
 
 
 @POLICY.lemma

@@ -26,8 +26,7 @@ def once_reached() -> Stating:
         when = time(s, level)
         finite = p.have(reached(when), witness=u)
         met = p.have([when >= 0, V(when, s) >= level], p.meaning(when)(t=u))
-        with p.show(crosses(s, level)[-1]) as sharp:
-            p.qed(met, p.meaning(when), monotone["V"](u=when))
+        sharp = p.have(crosses(s, level)[-1], met, p.meaning(when), monotone["V"](u=when))
         p.qed(finite, met, sharp)
 
 
@@ -38,12 +37,11 @@ def catches_up() -> Stating:
     yield reached(time(s, level))
     p = yield proof
     finite, lead = reached(time(s, level)), Q(u, s, a1) - level
-    with p.show(~~finite) as absurd:
+    with p.show(~~finite):
         with p.show(forall(t, t >= u, A(t, s, a1) >= lead)) as lasting:
             early = p.have(implies(V(t, s) >= level, finite), witness=t)
             p.qed(early, monotone["Q"](a=a1))
         p.qed(p.use(no_lasting_advantage(delta=lead), lasting))
-    p.qed(absurd)
 
 
 @RUN_8.lemma
@@ -97,11 +95,9 @@ def crossing() -> Stating:
             )
             p.qed(lower, below_optimum["adjoint"](level=height))
     with p.show("handover"):
-        half = p.have(gamma ** (2 * s - 2) >= R(1, 2), ladder(s=s - 1))
-        power = p.calculus(gamma ** (2 * s - 1) == gamma * gamma ** (2 * s - 2), UNIT)
-        lower = p.have(
-            tau(s) < gamma ** (2 * s - 1), half, power, p.calculus(tau(s) < gamma / 2, UNIT, s >= 2)
-        )
+        p.have(gamma ** (2 * s - 2) >= R(1, 2), ladder(s=s - 1))
+        p.calculus(gamma ** (2 * s - 1) == gamma * gamma ** (2 * s - 2), UNIT)
+        lower = p.have(tau(s) < gamma ** (2 * s - 1), p.calculus(tau(s) < gamma / 2, UNIT, s >= 2))
         p.qed(lower, below_optimum["adjoint"](s=s - 1, level=tau(s)))
 
 

@@ -24,16 +24,16 @@ _PAIR = [is_key(s), is_action(s, a), is_action(s, b)]
 def normaliser() -> Stating:
     yield forall([t, s], Z(t, s) > 0)
     p = yield proof
-    with p.show(""):
-        p.qed(Z(t, s))
+    p.qed(Z(t, s))
 
 
 @ASCENT.lemma
 def positive() -> Stating:
     yield forall([t, s, a], is_key(s), is_action(s, a), [pi(t, s, a) > 0, pi(t, s, a) < 1])
     p = yield proof
-    with p.show(forall([t, s, a], is_key(s), is_action(s, a), pi(t, s, a) > 0)) as above:
-        p.qed(softmax, normaliser)
+    above = p.have(
+        forall([t, s, a], is_key(s), is_action(s, a), pi(t, s, a) > 0), softmax, normaliser
+    )
     p.qed(above(a=[a, *ACTIONS]), policy["sums"])
 
 
@@ -97,12 +97,9 @@ def short_move() -> Stating:
     most = 1 / (1 - gamma)
     p.have([most >= 1, R(1, 2) + gamma * p_ * most <= most])
     with p.show("weight") as weight:
-        lead = p.have(
-            abs(A(t, s, a)) <= 2 * most, capped(top=most), floors, p.have(gamma**2 <= most)
-        )
+        lead = p.have(abs(A(t, s, a)) <= 2 * most, capped(top=most), floors)
         p.qed(lead, visited["positive"], visited["once"])
-    with p.show("gradient"):
-        p.qed(weight, gradient(t, s, a), positive)
+    p.have("gradient", weight, gradient(t, s, a), positive)
 
 
 @ASCENT.lemma
@@ -135,8 +132,7 @@ def uniform() -> Stating:
     yield "two", forall(s, has_two_actions(s), [pi(0, s, x) == R(1, 2) for x in (a0, a1)])
     p = yield proof
     for label, actions in ("three", ACTIONS), ("two", [a0, a1]):
-        with p.show(label):
-            p.qed(order(t=0, a=actions, b=actions), start(a=actions), policy["sums"](t=0))
+        p.have(label, order(t=0, a=actions, b=actions), start(a=actions), policy["sums"](t=0))
 
 
 @RUN.lemma
@@ -174,7 +170,7 @@ def reweighted() -> Stating:
 def improves() -> Stating:
     """If no Q-value of a state falls in a step, its value does not."""
     yield from (FORWARD, assume(t >= 0, is_key(s)))
-    yield assume(every_action(lambda a: Q(t + 1, s, a) >= Q(t, s, a)))
+    yield assume("no Q falls", every_action(lambda a: Q(t + 1, s, a) >= Q(t, s, a)))
     yield V(t + 1, s) >= V(t, s)
     p = yield proof
     p.know(positive, normaliser)
@@ -188,11 +184,10 @@ def improves() -> Stating:
         move = eta * gradient(t, s, a)
         tilt = p.have(lead * exp(move) >= lead, gradient_sign, exp_sign(x=move))
         share = p.have(factor * pi(t, s, a) > 0)
-        old = p.have(pi(t + 1, s, a) * lead >= factor * pi(t, s, a) * lead, reweighted, tilt, share)
-        p.qed(old)
+        p.have(pi(t + 1, s, a) * lead >= factor * pi(t, s, a) * lead, reweighted, tilt, share)
     before = p.have(
         over_actions(s, lambda a: factor * pi(t, s, a) * A(t, s, a)) == 0, value, policy["sums"]
     )
     gains = over_actions(s, lambda a: pi(t + 1, s, a) * (Q(t + 1, s, a) - V(t, s)))
     after = p.have(gains == V(t + 1, s) - V(t, s), value(t=t + 1), policy["sums"](t=t + 1))
-    p.qed(each(a=ACTIONS), before, after, p.hypotheses[-1])
+    p.qed(each(a=ACTIONS), before, after, p["no Q falls"])

@@ -24,7 +24,8 @@ def _own(when: Formula) -> Formula:
 LASTING = RUN.narrowed(
     SHORT_CHAIN,
     FORWARD,
-    assume(is_key(s), u >= 0, delta > 0, forall(t, t >= u, A(t, s, a1) >= delta)),
+    assume(is_key(s), u >= 0, delta > 0),
+    assume("it lasts", forall(t, t >= u, A(t, s, a1) >= delta)),
 )
 
 
@@ -33,7 +34,7 @@ def keeps_rising() -> Stating:
     yield forall(t, t >= u, _own(t) >= _own(u))
     p = yield proof
     with p.induction("") as each:
-        p.qed(each.hypothesis, p.hypotheses[-1], update(a=a1), gradient_sign(a=a1))
+        p.qed(each.hypothesis, p["it lasts"], update(a=a1), gradient_sign(a=a1))
 
 
 @RUN.lemma
@@ -58,7 +59,7 @@ def rivals_bounded() -> Stating:
     rising, third = p.use(keeps_rising), 2 - b
     with p.induction("") as each:
         with p.show(implies(A(t, s, b) > 0, theta(t + 1, s, b) <= _roof(b))) as gains:
-            lead = p.have(A(t, s, a1) >= delta, p.hypotheses[-3])
+            lead = p.have(A(t, s, a1) >= delta, p["it lasts"])
             balance = p.have(
                 over_actions(s, lambda a: pi(t, s, a) * A(t, s, a)) == 0, value, policy["sums"]
             )
@@ -68,9 +69,7 @@ def rivals_bounded() -> Stating:
             )
             share = pi(t, s, third) * A(t, s, third)
             three = p.have([s >= 3, share <= -pi(t, s, a1) * delta], balance, paid)
-            likely = p.have(
-                delta * pi(t, s, a1) <= 2 * pi(t, s, third), three, at_most_two(a=third)
-            )
+            likely = p.have(delta * pi(t, s, a1) <= 2 * pi(t, s, third), at_most_two(a=third))
             gap = _own(t) - theta(t, s, third)
             close = p.have(exp(gap) <= 2 / delta, likely, three, odds(a=a1, b=third))
             near = p.have(gap <= log(2 / delta), close, below_log(x=gap, y=2 / delta))
@@ -98,7 +97,7 @@ def no_lasting_advantage() -> Stating:
     yield any_of()
     p = yield proof
     p.know(signs, positive)
-    rising, lasting = p.use(keeps_rising), p.hypotheses[-1]
+    rising, lasting = p.use(keeps_rising), p["it lasts"]
     M, roofs = p.choose(
         roof,
         [roof >= _roof(a0), roof >= _roof(a2)],
@@ -113,9 +112,7 @@ def no_lasting_advantage() -> Stating:
             forall(b, is_action(s, b), b != a1, pi(t, s, b) <= pi(t, s, a1) * exp(M - _own(t)))
         ) as each:
             bounded = p.have(theta(t, s, b) <= M, p.use(rivals_bounded), roofs)
-            p.qed(
-                bounded, odds(a=b, b=a1), exp_increases(x=theta(t, s, b) - _own(t), y=M - _own(t))
-            )
+            p.qed(odds(a=b, b=a1), exp_increases(x=theta(t, s, b) - _own(t), y=M - _own(t)))
         p.qed(each(b=[a0, a2]), policy["sums"])
 
     least = 1 / (1 + 2 * exp(M - _own(u)))
@@ -129,13 +126,7 @@ def no_lasting_advantage() -> Stating:
         likely = p.have(pi(t, s, a1) >= least, others, fewer)
         weight = p.have(pi(t, s, a1) * A(t, s, a1) >= least * delta, likely, lasting)
         visits = p.have(d(t, s) / (1 - gamma) >= 1 / N, visited["start"])
-        steep = p.have(
-            gradient(t, s, a1) >= least * delta / N,
-            gradient(t, s, a1),
-            weight,
-            visits,
-            p.have(least * delta > 0),
-        )
+        steep = p.have(gradient(t, s, a1) >= least * delta / N, gradient(t, s, a1), weight, visits)
         p.qed(linear.hypothesis, p.have(eta * gradient(t, s, a1) >= pace, steep), update(a=a1))
 
     with p.show(forall(t, t >= u, _own(t) <= M + log(4 / delta))) as bounded:

@@ -62,7 +62,6 @@ def floors() -> Stating:
             leak = p.have(gamma * p_ * V(ANY, bar(s - 2)) >= least, gates)
             p.qed(gates, leak, bellman["primary"])
         p.qed(p.have(actions, buffer, adjoint, primary), averaged["above"](top=least))
-    p.qed(each)
 
 
 @POLICY.lemma
@@ -86,7 +85,6 @@ def capped() -> Stating:
             reward = p.calculus(r(s) <= R(1, 2), UNIT, s >= 3)
             p.qed(gates, leak, bonus, reward, bellman["primary"])
         p.qed(p.have(actions, buffer, adjoint, primary), averaged["below"])
-    p.qed(each)
 
 
 @POLICY_8.lemma
@@ -112,8 +110,7 @@ def visited() -> Stating:
         later = least.hypothesis(s=[s + 1, s + 2])
         gate = p.have(both[0], share, later, flow["adjoint"])
         p.qed(gate, share, flow["primary"], flow["buffer"])
-    with p.show("start") as starts:
-        p.qed(least(s=[s, -s]))
+    starts = p.have("start", least(s=[s, -s]))
     positive = p.have("positive", starts, share)
     p.know(positive)
 
@@ -137,8 +134,7 @@ def visited() -> Stating:
     with p.show(forall(s, between(1, s, H), [d(ANY, x) <= 1 - gamma for x in (s, bar(s))])) as once:
         most = p.have(d(ANY, bar(s)) <= (2 * H - 1) * unit, across, share)
         p.qed(most, own, room, p.have(unit > 0, share))
-    with p.show("once"):
-        p.qed(once(s=[s, -s]))
+    p.have("once", once(s=[s, -s]))
 
 
 @POLICY.lemma
@@ -146,8 +142,7 @@ def adjoint_value() -> Stating:
     excess = gamma * pi(ANY, bar(s), a1) * (V(ANY, s) - tau(s))
     yield forall(s, between(1, s, H), V(ANY, bar(s)) - gamma * tau(s) == excess)
     p = yield proof
-    with p.show(""):
-        p.qed(bellman["adjoint"], value(s=bar(s)), policy["sums"](s=bar(s)))
+    p.qed(bellman["adjoint"], value(s=bar(s)), policy["sums"](s=bar(s)))
 
 
 @POLICY.lemma
@@ -173,13 +168,10 @@ def gradients() -> Stating:
     yield "a2", forall(s, is_primary(s), g2 == w * x2 * (x0 * (Q2 - Q0) + x1 * (Q2 - Q1)))
     yield "sum", forall(s, is_primary(s), g0 + g1 + g2 == 0)
     p = yield proof
-    with p.show("two"):
-        p.qed(advantages["two"], gradient(ANY, s, a0), gradient(ANY, s, a1))
+    p.have("two", advantages["two"], gradient(ANY, s, a0), gradient(ANY, s, a1))
     for label, action in zip(("a0", "a1", "a2"), ACTIONS):
-        with p.show(label):
-            p.qed(advantages[label], gradient(ANY, s, action))
-    with p.show("sum"):
-        p.qed(value, policy["sums"], [gradient(ANY, s, action) for action in ACTIONS])
+        p.have(label, advantages[label], gradient(ANY, s, action))
+    p.have("sum", value, policy["sums"], [gradient(ANY, s, action) for action in ACTIONS])
 
 
 @POLICY.lemma
@@ -189,5 +181,4 @@ def gradient_sign() -> Stating:
     alike = [implies(lead >= 0, g >= 0), implies(lead <= 0, g <= 0)]
     yield forall([s, a], is_key(s), is_action(s, a), alike)
     p = yield proof
-    with p.show(""):
-        p.qed(gradient(ANY, s, a), policy["signs"], visited["positive"])
+    p.qed(gradient(ANY, s, a), policy["signs"], visited["positive"])

@@ -1,5 +1,7 @@
 """What a statement may speak of: any policy, steps from any θ, or the run from θ = 0."""
 
+from collections.abc import Callable
+
 from verify.papers.pg.model import *
 
 from ..instances import binds
@@ -21,3 +23,8 @@ ITERATED = RUN_8.narrowed(
     method=f"Every iterate is enclosed, for up to {HORIZON} steps.",
     group="pg.ordering",
 )
+
+
+def stronger(description: str, setting: Setting, formula: Callable[[], Any]) -> Foil:
+    """A foil that concludes another ``formula``, where no constant of the statement gives it."""
+    return Foil(description, setting.theorem("pg.foil", given=())(formula).conclusions)
