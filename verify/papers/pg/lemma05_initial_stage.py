@@ -131,13 +131,6 @@ def eq125(C: Real | int = 2) -> Stating:
     p.qed(a2_stays_up, in_rank["θ"], centred["three"])
 
 
-def _sharp_c_p() -> Real:
-    def with_bound(c: Real) -> Any:
-        return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
-
-    return sharp_constant(with_bound, holds=2016, fails=1000, digits=3)
-
-
 @STEP.step(
     "pg.eq128",
     title="c_p < 1/2016 keeps the lead of a₀ small enough",
@@ -149,6 +142,13 @@ def _sharp_c_p() -> Real:
 def eq128(gamma: Real, s: Real, c_p: Real, y: Real) -> Stating:
     lead = gamma * ranges.p(gamma, c_p) / (gamma * y / 2 + 1 / (gamma * ranges.tau(gamma, s - 2)))
     yield lead < (gamma ** R(3, 2) - gamma**2) * ranges.tau(gamma, s - 1) / (3 + 168 * y)
+
+
+def _sharp_c_p() -> Real:
+    def with_bound(c: Real) -> Any:
+        return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
+
+    return sharp_constant(with_bound, holds=2016, fails=1000, digits=3)
 
 
 ORDERED = ASCENT_28.narrowed(

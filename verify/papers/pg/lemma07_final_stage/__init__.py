@@ -4,7 +4,7 @@ from verify.papers.pg.theory import *
 
 from .drift import drift, small
 from .recovery import at_reference, constant_38c, eq222_repaired, eq223, ref
-from .setup import ADDED, X, at_handover, large_X, reference
+from .setup import ADDED, EQ37, X, at_handover, large_X, reference, reference_comes
 
 
 def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
@@ -66,19 +66,19 @@ def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
     " (173) on, at which (38a) holds by more than its error.",
 )
 def lemma7(power: Real = R(3, 2)) -> Stating:
-    yield assume("(37)", eq37(s))
+    yield EQ37
     yield "(38)", exists(some_ref, *eq38(some_ref, power))
 
 
 @lemma7.repaired
 def lemma7_repaired(power: Real = R(3, 2)) -> Stating:
-    yield from (assume("(37)", eq37(s)), ADDED)
+    yield from (EQ37, ADDED)
     # At the paper's own choice of the time, (173), each of these has a slack of its own.
     *_, eq38b, eq38c = eq38(t_ref(s), power)
     yield from (("(38c)", eq38c), ("(38b)", eq38b))
     yield "(38)", exists(some_ref, *eq38(some_ref, power))
     p = yield proof
-    p.know(small, large_X["X"])
+    p.know(small, large_X["X"], reference_comes)
     inside, eq38a, _, eq38c = eq38(ref)
     rare, inverse = pi_hat(ref, s, a1), c_p * X(s) ** R(3, 2) / (16128 * exp(3))
     far = p.have(1 / rare >= inverse, eq223["sharpened"], at_reference)

@@ -56,8 +56,8 @@ def fourth_powers() -> Stating:
     yield assume(x > 0, rho > 0, k > 0, x**4 * z <= 1, rho**4 * v <= R(35, 2) * z, k**4 * v == 1)
     yield rho * x <= R("2.1") * k
     p = yield proof
-    product = p.have((rho * x) ** 4 * v <= R(35, 2), p.hypotheses)
-    p.have((rho * x) ** 4 <= R(35, 2) * k**4, product, p.hypotheses)
+    product = p.have((rho * x) ** 4 * v <= R(35, 2))
+    p.have((rho * x) ** 4 <= R(35, 2) * k**4, product)
 
 
 @RUN_28.lemma

@@ -10,7 +10,6 @@ from ..regime import instance
 from .drift import drift, small, step_bounds
 from .head_start import lemma5_sharpened
 from .setup import (
-    ADDED,
     DEEP,
     IN_FORCE,
     LATE,
@@ -183,7 +182,6 @@ def eq222() -> Stating:
 
 
 def _eq222(C: Real | int = 56) -> Stating:
-    yield ADDED
     yield "(222)", _recovery(C * c_m * eta * (1 - gamma))
     p = yield proof
     p.know(small)
@@ -213,7 +211,9 @@ def _eq222(C: Real | int = 56) -> Stating:
     p.defined(at_reference)
 
 
-eq222_repaired = eq222.repaired(_eq222, reading=IN_FORCE, foil=Foil("10⁻⁴ for 56", C=R("1e-4")))
+eq222_repaired = eq222.repaired(
+    _eq222, setting=MENDED, reading=IN_FORCE, foil=Foil("10⁻⁴ for 56", C=R("1e-4"))
+)
 ref = t_ref(s)
 
 

@@ -105,7 +105,8 @@ def cleared() -> Stating:
     yield k * x >= z
 
 
-LATE = STEP.narrowed(assume("(37)", eq37(s)))
+EQ37 = assume("(37)", eq37(s))
+LATE = STEP.narrowed(EQ37)
 """The hypotheses of Lemma 7."""
 
 

@@ -154,12 +154,6 @@ def disadvantage(gamma: Real, s: Real, c_p: Real) -> Stating:
     yield behind / 3 + gamma * ranges.p(gamma, c_p) <= -R(1, 24)
 
 
-def _sharp_depth() -> Real:
-    return sharp_constant(
-        lambda c_h: eq160.varied(over=assumption28(c_h=c_h, least_s=1)), "0.05", "0.19", digits=3
-    )
-
-
 @STEP.step(
     "pg.eq160",
     title="The lead of a₁ at an adjoint state",
@@ -175,6 +169,12 @@ def _sharp_depth() -> Real:
 )
 def eq160(gamma: Real, s: Real) -> Stating:
     yield "(160)", gamma * (gamma ** (2 * s) - R(1, 4) - ranges.tau(gamma, s)) >= R(1, 8)
+
+
+def _sharp_depth() -> Real:
+    return sharp_constant(
+        lambda c_h: eq160.varied(over=assumption28(c_h=c_h, least_s=1)), "0.05", "0.19", digits=3
+    )
 
 
 proviso_repaired = proviso.repaired(over=TIGHTENED)
