@@ -8,8 +8,10 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import Real, ceil, convert, rational
 from verify.mdp.examples import running_example
-from verify.papers.reps.corollary2_regularised_optimum import corollary2_steps
-from verify.papers.reps.corollary7_tsallis_optimum import corollary7_steps
+from verify.papers.reps import corollary2_regularised_optimum as corollary2
+from verify.papers.reps import corollary7_tsallis_optimum as corollary7
+from verify.papers.reps import theorem4_optimal_policy as theorem4
+from verify.papers.reps import theorem5_tsallis_optimal_policy as theorem5
 from verify.papers.reps.instances.edges import COIN
 from verify.papers.reps.instances.huber import HINGE
 from verify.papers.reps.instances.mdps import dual_radius
@@ -19,9 +21,8 @@ from verify.papers.reps.instances.runs import (
     regularised_loss,
     reward_loss,
 )
-from verify.papers.reps.lemma24_tsallis_dual_rate import lemma24_numerator
-from verify.papers.reps.theorem4_optimal_policy import printed_settings, repaired_settings
-from verify.papers.reps.theorem5_tsallis_optimal_policy import theorem5_settings
+from verify.papers.reps.lemma24_tsallis_dual_rate import numerator
+from verify.papers.reps.theory import measured
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import KL, Tsallis, optimum, smoothness
 
@@ -86,7 +87,7 @@ def kl_gap():
 
 def kl_loss():
     def bound(F):
-        return float(corollary2_steps(EXAMPLE, F.eta, Real(1))) / TIMES
+        return float(corollary2.demand(EXAMPLE, Real(1), F.eta)[1]) / TIMES
 
     return _against_bound(regularised_loss, ["KL"], bound, "Corollary 2", "loss in $J_P$")
 
@@ -96,14 +97,14 @@ _TSALLIS = list(_regularisers(ETA))[1:]
 
 def tsallis_gap():
     def bound(F):
-        return float(lemma24_numerator(EXAMPLE, F.eta, F.alpha)) / TIMES**2
+        return float(measured(numerator(), EXAMPLE, F.eta, F.alpha)) / TIMES**2
 
     return _against_bound(dual_gap, _TSALLIS, bound, "Lemma 24", "dual gap")
 
 
 def tsallis_loss():
     def bound(F):
-        return float(corollary7_steps(EXAMPLE, F.eta, F.alpha, Real(1))) / TIMES
+        return float(corollary7.demand(EXAMPLE, Real(1), F.eta, F.alpha)[1]) / TIMES
 
     return _against_bound(regularised_loss, _TSALLIS, bound, "Corollary 7", "loss in $J_P$")
 
@@ -112,10 +113,10 @@ def coin():
     M, hundredths = convert(COIN, Real), range(1, 61)
     tolerances = np.array(hundredths) / 100
     figure, axes = _axes(xlabel="ε", ylabel="reward lost, at every T")
-    choices = ("printed η", printed_settings, "--"), ("repaired η", repaired_settings, "-")
-    for label, settings, style in choices:
-        etas = [settings(M, Real(k, 100))[0] for k in hundredths]
-        losses = [float(reward_loss(M, KL(eta)).at_start()) for eta in etas]
+    choices = ("printed η", theorem4.printed, "--"), ("repaired η", theorem4.repaired, "-")
+    for label, demand, style in choices:
+        chosen = [demand(M, Real(k, 100))[0] for k in hundredths]
+        losses = [float(reward_loss(M, F).at_start()) for F in chosen]
         axes.plot(tolerances, losses, style, label=label)
     axes.plot(tolerances, tolerances, ":", color="black", label="ε, the loss allowed")
     axes.legend()
@@ -144,10 +145,9 @@ def race():
 
 def counts():
     epsilon, steps = Real(1, 20), 3000
-    eta, T = repaired_settings(EXAMPLE, epsilon)
     rows = {
-        "KL (Theorem 4, repaired)": (KL(eta), T),
-        "Tsallis, α = 2 (Theorem 5)": theorem5_settings(EXAMPLE, Real(2), epsilon),
+        "KL (Theorem 4, repaired)": theorem4.repaired(EXAMPLE, epsilon),
+        "Tsallis, α = 2 (Theorem 5)": theorem5.demand(EXAMPLE, epsilon, alpha=Real(2)),
     }
     lines = [
         f"| For ε = {epsilon} | η | Steps demanded | ε-optimal from this step to step {steps:,} |",

@@ -11,11 +11,11 @@ from verify.arithmetic import DIGITS, R, convert, log, precision
 from verify.mdp.examples import running_example
 from verify.papers.reps.corollary5_sampled_weights import samples_needed
 from verify.papers.reps.instances.mdps import dual_radius, least_q
+from verify.papers.reps.instances.perturbations import normalised_exp
 from verify.papers.reps.instances.samples import size
 from verify.papers.reps.instances.sgd_runs import Problem
 from verify.papers.reps.instances.simulation import Streams
 from verify.papers.reps.lemma10_simple_schedule import LongerSteps, lemma10_bound
-from verify.papers.reps.lemma17_normalisation import normalised_exp
 from verify.papers.reps.lemma18_plug_in_gradient import Estimator
 from verify.papers.reps.lemma19_sgd_rate.rate import lemma19_bound
 from verify.papers.reps.theory.concentration import boundary, first_time, lnln

@@ -16,9 +16,9 @@ from verify.mdp.examples import running_example
 from verify.mdp.model import dense
 from verify.papers.reps import corollary4_weights as weight_claims
 from verify.papers.reps.instances import edges, sgd_runs
-from verify.papers.reps.instances.projected_steps import Ridge, Update, on_parabola
+from verify.papers.reps.instances.projected_steps import SUMMIT, Ridge, Update, on_parabola
 from verify.papers.reps.instances.simulation import Errors, Streams, failure
-from verify.papers.reps.lemma09_biased_step import SUMMIT, lemma9
+from verify.papers.reps.lemma09_biased_step import lemma9
 from verify.papers.reps.lemma18_plug_in_gradient import Estimator
 from verify.papers.reps.theory import concentration
 from verify.papers.sources import find

@@ -3,7 +3,7 @@
 import math
 from itertools import islice
 
-from verify.arithmetic import Vector, squared_norm
+from verify.arithmetic import squared_norm
 from verify.logic.kernel.language import as_definition
 from verify.logic.kernel.terms import substitute
 from verify.logic.statements import name_of
@@ -13,7 +13,6 @@ from verify.solvers.accelerated import Geometry, accelerated_descent
 from .instances.huber import HINGE, Huber, hinge, huber_problems
 from .instances.norms import Norm
 from .theory import convexity
-from .theory.convexity import b
 
 t, T, u = integer("t"), integer("T"), vector("u")
 alpha, radius = real("alpha"), real("radius", "D")
@@ -169,7 +168,11 @@ def three_points() -> Stating:
     yield share * slope * (new - goal) <= ratio * squares
     p = yield proof
     obtuse = p.use(clipping(point=old - half_step * slope, nearest=new, other=goal))
-    p.qed(p.have(2 * half_step * slope * (new - goal) <= squares, obtuse), p.hypotheses[2:])
+    p.qed(
+        p.have(2 * half_step * slope * (new - goal) <= squares, obtuse),
+        share == 2 * ratio * half_step,
+        ratio >= 0,
+    )
 
 
 @lemma
@@ -184,54 +187,35 @@ def one_round() -> Stating:
     sizes = p.have([between(0, share, 1), ratio >= 0], share, ratio)
     coupled = y(t)(s) + share * (z(t)(s) - y(t)(s))
     coupling = p.have(each_entry(at(s) == coupled), p["the coupling"], share)
-    boxed = p.hypotheses[-3:]
+    boxed = in_box(y(t)), in_box(z(t)), in_box(z(t + 1))
     inside = [
         p.have(in_box(point), mixture(one=y(t)(s), other=end(s), theta=share), sizes, boxed, by)
         for point, end, by in ((at, z(t), [coupling]), (trial, z(t + 1), []))
     ]
 
     stepped = p.have(in_box(y(t + 1)), p["the gradient step"])
-    below = p.have(
-        h(y(t + 1)) <= h(at) + parabola(at, y(t + 1)),
-        p["h is α-smooth"](a=at, b=y(t + 1)),
-        inside,
-        stepped,
-    )
-    best = p.have(
-        parabola(at, y(t + 1)) <= parabola(at, trial), p["the gradient step"](b=trial), inside
-    )
     linear = p.termwise(inner(g, trial - at) == share * inner(g, moved), coupling)
     square = p.termwise(squared(trial - at) == share**2 * squared(moved), coupling)
-    short = p.have(alpha / 2 * share**2 <= ratio, share, ratio)
-    bend = p.have(
-        alpha / 2 * size(trial - at) <= ratio * squared(moved),
-        p["the norm is at most ℓ2"](a=trial - at),
-        square,
-        short,
-        p.termwise(squared(moved) >= 0),
-    )
-    descent = p.have(
-        h(y(t + 1)) <= h(at) + share * inner(g, moved) + ratio * squared(moved),
-        [below, best, linear, bend],
+    short = p.have(alpha / 2 * share**2 <= ratio, share, ratio), p.termwise(squared(moved) >= 0)
+    shorter = p["the norm is at most ℓ2"](a=trial - at)
+    bend = p.have(alpha / 2 * size(trial - at) <= ratio * squared(moved), shorter, square, short)
+    descent = p.calc(
+        h(y(t + 1)) - h(at),
+        (prev <= parabola(at, y(t + 1)), p["h is α-smooth"](a=at, b=y(t + 1)), inside, stepped),
+        (prev <= parabola(at, trial), p["the gradient step"](b=trial), inside),
+        (prev <= share * inner(g, moved) + ratio * squared(moved), linear, bend),
         name="the gradient step",
     )
 
     half = (t + 1) / (4 * alpha)
     steps = p.have(share == 2 * ratio * half, share, ratio)
     squares = distance(t) - distance(t + 1) - squared(moved)
-    with p.each_term(
-        share * inner(g, z(t + 1) - u) <= ratio * squares, name="the mirror step"
-    ) as mirror:
-        entry = three_points(old=z(t)(s), new=z(t + 1)(s), slope=g(s), goal=u(s))
-        p.use(
-            entry(half_step=half, share=share, ratio=ratio),
-            [p["the mirror step"], p["u lies in the box"], steps, sizes],
-        )
-
+    reached = share * inner(g, z(t + 1) - u)
+    with p.each_term(reached <= ratio * squares, name="the mirror step") as mirror:
+        entry = three_points(old=z(t)(s), new=z(t + 1)(s), slope=g(s), goal=u(s), half_step=half)
+        p.use(entry(share=share, ratio=ratio), p["the mirror step"], in_box(u), steps, sizes)
     tangents = (1 - share) * inner(g, y(t) - at) + share * inner(g, u - at)
-    split = p.termwise(
-        share * inner(g, moved) == share * inner(g, z(t + 1) - u) + tangents, coupling
-    )
+    split = p.termwise(share * inner(g, moved) == reached + tangents, coupling)
     convex = [
         p.have(above_tangent(h, grad, at, end) >= 0, p["h is convex"](a=at, b=end), inside, known)
         for end, known in ((y(t), boxed[0]), (u, p["u lies in the box"]))

@@ -1,6 +1,6 @@
 """The findings on the REPS appendix. Errata and lapses name the one they share."""
 
-from verify.logic import Cause
+from verify import Cause
 
 INVERTED_ETA = Cause(
     "The logarithm in Theorem 4's η belongs in the numerator",

@@ -1,24 +1,16 @@
 """Corollary 2: accelerated REPS finds the regularised optimum (reconstructed)."""
 
 from verify.papers.reps.theory import *
-from verify.solvers.reps import KL
 
-from .duality import candidates, stationary, weak
+from .duality import below_the_dual, candidates, stationary
 from .instances import edges
-from .instances.runs import (
-    CHANGED_INDEX,
-    GROUP,
-    LEAST_RUN,
-    REPAIRED_RUN,
-    regularised_loss,
-    steps_needed,
-    testable,
-    with_tolerance,
-)
+from .instances.demands import Demand
+from .instances.runs import regularised_loss, with_tolerance
 from .lemma04_gradient_to_policy import c, lemma4
 from .theorem1_dual_rate import in_the_box, small_gradient, theorem1
+from .theory import run
 from .theory.kl_facts import D
-from .theory.run import KL_RUN, RAISED, T, iterate, kl_run, kl_smoothness
+from .theory.run import T, iterate, kl_descent, kl_smoothness
 
 
 @define("c''", opaque=True)
@@ -38,68 +30,42 @@ def _demanded(xi: Any) -> Formula:
     return 4 * eta * step_factor() / xi
 
 
-def corollary2_steps(M: MDP, eta: Real, xi: Real) -> Real:
-    """The T that Corollary 2 demands."""
-    return measure(_demanded(xi), M, eta)
+demand = Demand(_demanded, regularised_loss)
 
 
-def _least_run(M: MDP, eta: Real, xi: Real, fewer: int = 1) -> dict[Any, Any]:
-    return kl_run(M, eta) | {T: ceil(corollary2_steps(M, eta, xi) / fewer)}
-
-
-def _task(M: MDP, eta: Real, xi: Real) -> Any:
-    return regularised_loss(M, KL(eta)), xi, corollary2_steps(M, eta, xi)
-
-
-_TEMPTED = {"M": edges.temptation(), "eta": Fraction(60), "xi": Fraction(1, 5)}
-
-
-@KL_RUN.theorem(
+@kl_descent.theorem(
     "reps.corollary2",
     title="Reconstructed: accelerated REPS finds the regularised optimum",
-    lead=f"(Reconstructed.) {CHANGED_INDEX}",
-    bind=_least_run,
-    given=testable(with_tolerance("xi"), _task),
-    edges=(_TEMPTED,),
+    lead=f"(Reconstructed.) {run.CHANGED_INDEX}",
+    bind=demand.bind,
+    given=demand.testable(with_tolerance("xi")),
+    edges=(edges.TEMPTED,),
     foil=Foil("T/8000 for T", fewer=8000),
-    figures=lambda: steps_needed(_task, _TEMPTED),
+    figures=lambda: demand.figures(edges.TEMPTED),
     reading=f"""Corollary 2 is in the main text, so it is reconstructed, not read. c″ is the sum of
     the constants of Lemmas 4 and 5, and T has the form of Corollary 7, with the power of |S| + 1
-    that Theorem 4 shows. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}""",
-    method=LEAST_RUN,
-    cost=3,
-    group=GROUP,
+    that Theorem 4 shows. {run.RAISED} {run.REPAIRED_RUN} {RECONSTRUCTED}""",
 )
 def corollary2(fewer: int = 1) -> Stating:
     yield from (*REGULAR, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= _demanded(xi)}))
-    yield optimum - J_P(visitation(induced(iterate(T)))) <= xi
+    yield loss(iterate(T)) <= xi
     p = yield proof
     v_T, power, reach = iterate(T), (S + 1) ** R(3, 2), (2 + c_2) / (1 - gamma)
-    slope, loss = l1(gradient(v_T)), optimum - J_P(visitation(induced(v_T)))
-    known = p.use(constants)
-    radius = p.have([0 < D, D <= reach], known)
+    slope, root, L = l1(gradient(v_T)), sqrt(2 * S), kl_smoothness
+    radius = p.have([0 < D, D <= reach], constants)
     enough = p.have(4 * eta * power * reach**2 <= xi * T, p["T is large"])
     started = p.have(T >= 1, enough, radius)
-    with p.show(implies(S >= 2, loss <= xi)) as several:
+    with p.show(implies(S >= 2, loss(v_T) <= xi)) as several:
         gap, flat = p.use(theorem1, started), p.use(small_gradient(v=v_T))
-        squared_slope = p.have(
-            (slope * T) ** 2 <= 8 * S * (kl_smoothness * D) ** 2, gap, flat, started, kl_smoothness
-        )
-        root = sqrt(2 * S)
-        size = p.have(kl_smoothness > 0, kl_smoothness)
-        rooted = p.use(
-            _root(x=slope * T, y=2 * root * kl_smoothness * D), squared_slope, radius, size
-        )
-        scaled = p.have(2 * root * kl_smoothness <= 4 * power * eta, absorbs(S=S), kl_smoothness)
-        small = p.have(slope * T <= 4 * power * eta * reach, rooted, scaled, radius)
-        policy = p.use(lemma4(v=v_T, epsilon=slope))
+        square = p.have((slope * T) ** 2 <= 8 * S * (L * D) ** 2, gap, flat, started, L)
+        rooted = p.use(_root(x=slope * T, y=2 * root * L * D), square, radius, p.have(L > 0, L))
+        absorbed = p.have(2 * root * L <= 4 * power * eta, absorbs(S=S), L)
+        small = p.have(slope * T <= 4 * power * eta * reach, rooted, absorbed, radius)
+        policy, boxed = p.use(lemma4(v=v_T, epsilon=slope)), p.use(in_the_box, started)
         sign = p.have(slope >= 0, facts.norms["signs"](v=gradient(v_T)))
-        lost = p.have(loss <= slope * reach, policy, p.use(in_the_box, started), known, sign)
-        p.qed(
-            p.have(loss * T <= 4 * eta * power * reach**2, lost, small, radius, started),
-            enough,
-            started,
-        )
+        lost = p.have(loss(v_T) <= slope * reach, policy, boxed, constants, sign)
+        paid = p.have(loss(v_T) * T <= 4 * eta * power * reach**2, lost, small, radius, started)
+        p.qed(paid, enough, started)
     p.qed(several, single_state(v=v_T), mdp["sizes"])
 
 
@@ -116,22 +82,18 @@ def absorbs(S: Real) -> Conclusions:
     yield "L = 4", 8 * sqrt(2 * S) <= 4 * (S + 1) ** R(3, 2)
 
 
-x, y, z = map(real, "xyz")
-
-
 @kl_dual.lemma
 def single_state() -> Stating:
     """With one state every flow balances, and so every dual point gives the optimum."""
     yield assume(S == 1)
-    yield optimum <= J_P(visitation(induced(v)))
+    yield loss(v) <= 0
     p = yield proof
     own = candidate(v)
     net = over_states(residual(own, s))
     none = p.have(net == 0, facts.net_flow(lam=own), p.use(candidates["distribution"]))
     with p.show(is_balanced(own)) as balanced:
-        p.qed(none, net, total(s, 0, S - 1 - 1, lambda s: residual(own, s)), p.hypotheses[-1])
-    p.use(axioms.attained["policy"])
-    p.qed(p.use(stationary["value"], balanced), p.use(weak(policy=pi_eta)), optimum)
+        p.qed(none, net, total(s, 0, S - 1 - 1, lambda s: residual(own, s)), S == 1)
+    p.qed(p.use(stationary["value"], balanced), below_the_dual)
 
 
 @kl_dual.lemma
@@ -151,5 +113,6 @@ def constants() -> Stating:
 
 @lemma
 def _root() -> Stating:
+    x, y = real("x"), real("y")
     yield assume(y >= 0, x**2 <= y**2)
     yield x <= y

@@ -1,10 +1,8 @@
 """Corollary 4: how errors in A and q pass to B = exp(ηA) / Σ q exp(ηA)."""
 
-from verify import mdps
 from verify.papers.reps.theory import *
 
 from .instances import draws, edges
-from .instances.perturbations import NEAR_HALF
 from .lemma17_normalisation import lemma17_a, masses, weights
 
 A_hat, q_hat = vector("A_hat", "\\hat A^v"), vector("q_hat", "\\hat q")
@@ -30,25 +28,18 @@ _ESTIMATED = assume(
 _SMALL = assume({"ηε < 1/2": eta * epsilon < R(1, 2)})
 
 
-def _within(bound: Any, *more: Any) -> Stating:
-    yield from (*DEFINED, _ESTIMATED, *more)
-    yield forall(i, is_pair(i), abs(B_hat(i) - B(i)) <= bound)
+estimated = KL_REPS.narrowed(*DEFINED, _ESTIMATED, given=draws.ESTIMATES, cost=2)
 
 
-@KL_REPS.theorem(
+def _within(bound: Any) -> Proposition:
+    return forall(i, is_pair(i), abs(B_hat(i) - B(i)) <= bound)
+
+
+@estimated.theorem(
     "reps.corollary4.a",
     title="The relative error of the estimated weights",
-    given=About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), draws.estimates),
-    cost=2,
     erratum=Erratum(
-        edges.estimated(
-            edges.SLOW_SWAP,
-            Fraction(1, 1000),
-            (Fraction(0), Fraction(500)),
-            Fraction(1, 10),
-            (0, 0),
-            (-1, 1),
-        ),
+        edges.SMALL_ETA,
         r"""The error in $\hat q$ is not multiplied by $\eta$, so for small $\eta$ the bound cannot
         cover it; in the witness $\hat A$ is exact and $\hat q$ is a distribution. The bound also
         fails for large $\eta\epsilon$, where the error grows as $e^{2\eta\epsilon}$: Lemma 17
@@ -58,11 +49,12 @@ def _within(bound: Any, *more: Any) -> Stating:
     ),
 )
 def corollary4_a() -> Stating:
-    yield from _within(111 * eta * epsilon * B(i))
+    yield _within(111 * eta * epsilon * B(i))
 
 
 def _relative_weights(factor: Real | int = 38) -> Stating:
-    yield from _within(factor * maximum(eta, 1) * epsilon * B(i), _SMALL)
+    yield _SMALL
+    yield _within(factor * maximum(eta, 1) * epsilon * B(i))
     p = yield proof
     p.qed(_by_lemma_17(p))
 
@@ -70,24 +62,18 @@ def _relative_weights(factor: Real | int = 38) -> Stating:
 corollary4_a_repaired = corollary4_a.repaired(
     _relative_weights,
     edges=[
-        corollary4_a.erratum.witness,  # type: ignore[union-attr]
-        edges.estimated(
-            edges.absorbing(Fraction(1, 10**6), 0), 1, edges.ZERO, NEAR_HALF, (1, -1), (-1, -1)
-        ),
+        edges.SMALL_ETA,
+        edges.TIGHT_RELATIVE_ERROR,
     ],
     foil=Foil("8.8 for 38", factor=R("8.8")),
 )
 
 
-@KL_REPS.theorem(
+@estimated.theorem(
     "reps.corollary4.b",
     title="The absolute error of the estimated weights",
-    given=corollary4_a.given,
-    cost=2,
     erratum=Erratum(
-        edges.estimated(
-            edges.absorbing(Fraction(1, 1000), 1), 7, edges.ZERO, Fraction(1, 100), (1, -1), (0, 0)
-        ),
+        edges.LARGE_WEIGHT,
         r"""As in Lemma 17, the last link takes $B^v \le 1$, but $B^v = \lambda^v/q$ can be nearly
         $1/\beta$. The witness has $\eta > 1$ and $\eta\epsilon < 1/2$.""",
         r"None: Corollary 5 has the factor $1/\beta$.",
@@ -95,25 +81,24 @@ corollary4_a_repaired = corollary4_a.repaired(
     ),
 )
 def corollary4_b() -> Stating:
-    yield from _within(111 * eta * epsilon)
+    yield _within(111 * eta * epsilon)
 
 
 def _absolute_weights(factor: Real | int = 38) -> Stating:
-    yield from _within(factor * maximum(eta, 1) * epsilon / beta, _SMALL)
+    yield _SMALL
+    yield _within(factor * maximum(eta, 1) * epsilon / beta)
     p = yield proof
     relative, small = _by_lemma_17(p)
     with p.show(""):
-        capped = p.have(B(i) <= 1 / beta, small, p["Assumption 2"])
+        capped = p.have(B(i) <= 1 / beta, small, A2)
         p.qed(relative, capped)
 
 
 corollary4_b_repaired = corollary4_b.repaired(
     _absolute_weights,
     edges=[
-        corollary4_b.erratum.witness,  # type: ignore[union-attr]
-        edges.estimated(
-            edges.absorbing(Fraction(1, 2), 1), 1, edges.ZERO, NEAR_HALF, (1, -1), (-1, -1)
-        ),
+        edges.LARGE_WEIGHT,
+        edges.TIGHT_ABSOLUTE_ERROR,
     ],
     foil=Foil("2 for 38", factor=2),
 )

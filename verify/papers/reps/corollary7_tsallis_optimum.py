@@ -1,32 +1,19 @@
 """Corollary 7: accelerated Tsallis REPS finds the regularised optimum."""
 
 from verify.papers.reps.theory import *
-from verify.solvers.reps import Tsallis
 
-from . import lemma11_small_gap as lemma_11
 from .instances import draws, edges
-from .instances.runs import (
-    CHANGED_INDEX,
-    GROUP,
-    LEAST_RUN,
-    regularised_loss,
-    steps_needed,
-    testable,
-    with_tolerance,
-)
-from .lemma11_small_gap import flat_in_l2
+from .instances.demands import Demand
+from .instances.runs import regularised_loss, with_tolerance
+from .lemma11_small_gap import flat_in_l1, flat_in_l2
 from .lemma21_tsallis_gradient_to_policy import lemma21
 from .lemma23_tsallis_smoothness import lemma23
-from .lemma24_tsallis_dual_rate import READING, keeps_to_the_box, lemma24, numerator
+from .lemma24_tsallis_dual_rate import keeps_to_the_box, lemma24, numerator
+from .theory import run
 from .theory.convexity import a, b
-from .theory.run import TSALLIS_RUN, T, iterate, tsallis_run
+from .theory.run import T, iterate, tsallis_descent
 from .theory.tsallis import D, c, c_prime
 from .tsallis_curvature import curvature
-
-
-def loss(v: Any) -> Formula:
-    """What the policy of v loses of the regularised objective."""
-    return optimum - J_P(visitation(induced(v)))
 
 
 def step_count(top: Any, bottom: Any = 1) -> Formula:
@@ -39,39 +26,20 @@ def _demanded(xi: Any) -> Formula:
     return step_count(4 * eta, xi)
 
 
-def corollary7_steps(M: MDP, eta: Real, alpha: Real, xi: Real) -> Real:
-    """The T that Corollary 7 demands, rounded up: an enclosure of an integer has no ceiling."""
-    return measured(_demanded(xi), M, eta, alpha).upper
+demand = Demand(_demanded, regularised_loss)
 
 
-def _task(M: MDP, eta: Real, alpha: Real, xi: Real) -> Any:
-    return regularised_loss(M, Tsallis(eta, alpha)), xi, corollary7_steps(M, eta, alpha, xi)
-
-
-def _least_run(M: MDP, eta: Real, alpha: Real, xi: Real, fewer: int = 1) -> dict[Any, Any]:
-    return tsallis_run(M, eta, alpha) | {T: ceil(corollary7_steps(M, eta, alpha, xi) / fewer)}
-
-
-_TEMPTED = {
-    "M": edges.temptation(),
-    "eta": Fraction(300),
-    "alpha": Fraction(2),
-    "xi": Fraction(3, 10),
-}
-
-
-@TSALLIS_RUN.theorem(
+@tsallis_descent.theorem(
     "reps.corollary7",
     title="Accelerated Tsallis REPS finds the regularised optimum",
-    lead=CHANGED_INDEX,
-    bind=_least_run,
-    given=testable(with_alpha(with_tolerance("xi"), draws.moderate_alphas()), _task),
-    edges=(_TEMPTED,),
-    figures=lambda: steps_needed(_task, _TEMPTED),
+    bind=demand.bind,
+    given=demand.testable(with_alpha(with_tolerance("xi"), draws.moderate_alphas())),
+    edges=(edges.TSALLIS_TEMPTED,),
+    figures=lambda: demand.figures(edges.TSALLIS_TEMPTED),
     foil=Foil("T/5000 for T", fewer=5000),
     reading=f"""Our copy has (1, d] for the range of α, and λ^π on the right; we read (1, 2] and the
-    regularised optimum. {READING}""",
-    method=f"{LEAST_RUN} α is at least 5/4.",
+    regularised optimum. {run.TSALLIS_READING}""",
+    method=f"{run.LEAST_RUN} α is at least 5/4.",
     lapses=(
         Lapse(
             "The gradient is bounded in ℓ2 and then given to Lemma 21, which asks for ℓ1. Between"
@@ -88,8 +56,6 @@ _TEMPTED = {
             cause=causes.GRADIENT_NORM,
         ),
     ),
-    cost=3,
-    group=GROUP,
 )
 def corollary7(fewer: int = 1) -> Stating:
     yield from (*STANDARD, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= _demanded(xi)}))
@@ -103,9 +69,7 @@ gap, reach = J_D(v) - J_D(v_star), (2 + c + c_prime) / (1 - gamma)
 
 at_a_point = tsallis_dual.narrowed(
     step_of="reps.corollary7",
-    given=About(
-        "M", regular_mdps(states=(2, 4), actions=(2, 3)) | regular_mdps(), draws.points_of_the_box
-    ),
+    given=draws.BOXED_POINTS,
     reading="v stands for the iterate, and its gap for ε.",
     cost=4,
 )
@@ -121,11 +85,8 @@ def small_gradient(C: Real | int = 2) -> Stating:
     yield A3
     yield squared(gradient(v)) <= C * S * actions * eta * gap / alpha
     p = yield proof
-    with p.show(
-        forall([a, b], remainder(b, a) <= tsallis_smoothness / 2 * squared(b - a))
-    ) as smooth:
-        p.use(lemma23(u=b, w=a))
-    _flat(p, flat_in_l2, tsallis_smoothness, smooth)
+    smooth = forall([a, b], remainder(b, a) <= tsallis_smoothness / 2 * squared(b - a))
+    _flat(p, flat_in_l2, tsallis_smoothness, p.have(smooth, lemma23(u=b, w=a)))
 
 
 @at_a_point.theorem(
@@ -150,7 +111,7 @@ def good_policy(factor: Real | int = 1) -> Stating:
     goal = (loss(v) / reach) ** 2 <= allowed
     with p.show(implies(S >= 2, actions >= 2, goal)) as several:
         within = p.have(8 * eta / alpha * gap <= allowed, above, p.have(S * actions >= 4))
-        flat = p.have(slope**2 <= allowed, within, p.use(flat_in_l1))
+        flat = p.have(slope**2 <= allowed, within, p.use(small_in_l1))
         p.use(_squared(x=loss(v), y=slope, k=reach, z=allowed), lost, far, flat, p.use(in_the_box))
     with p.show(implies((S == 1) | (actions == 1), goal)) as trivial:
         p.qed(p.have(loss(v) == 0, lost, p.use(no_choice)), p.have(allowed >= 0, above))
@@ -174,7 +135,7 @@ def count(S: Real, A: Real, share: Real, offered: Real | int = 4) -> Conclusions
     yield 2 * S * sqrt(A) * share * sqrt(8) <= offered * S ** R(3, 2) * sqrt(A)
 
 
-x, y, z, k = map(real, "xyzk")
+x, y, z, k, n = map(real, "xyzkn")
 
 
 @tsallis_regular.lemma
@@ -184,7 +145,7 @@ def in_the_box() -> Stating:
     p = yield proof
     own, slope = induced(v), l1(gradient(v))
     lost = p.use(lemma21(policy=own, fallback=own, epsilon=slope), p.use(tsallis_facts.induces))
-    near = p.have((1 + c) / (1 - gamma) + sup(v) <= reach, D, p.hypotheses[-1])
+    near = p.have((1 + c) / (1 - gamma) + sup(v) <= reach, D, sup(v) <= D)
     p.qed(lost, near, p.have(slope >= 0, facts.norms["signs"](v=gradient(v))))
 
 
@@ -202,7 +163,6 @@ def needed() -> Formula:
 @lemma
 def _root() -> Stating:
     """The gradient x is at most a root of the gap y."""
-    n = real("n")
     yield assume(n > 0, k > 0, z > 0, x**2 <= 8 * k * y, y <= 4 * k * z**2 / n**2)
     yield x * n <= 2 * sqrt(8) * k * z
     p = yield proof
@@ -212,40 +172,33 @@ def _root() -> Stating:
 
 @lemma
 def _chained() -> Stating:
-    n, whole = real("n"), real("whole")
+    whole = real("whole")
     yield assume(n > 0, k > 0, x <= y * k, y * n <= z, z * k == whole)
     yield x * n <= whole
 
 
-@TSALLIS_RUN.lemma
+@tsallis_descent.lemma
 def rate() -> Stating:
     yield from (*STANDARD, assume(S >= 2, T >= 1))
     yield loss(iterate(T)) * T <= needed() * (eta * reach**2 / alpha)
     p = yield proof
-    v_T, size = iterate(T), S * sqrt(actions) * D
+    v_T, size, rate = iterate(T), S * sqrt(actions) * D, eta / alpha
     slope, missed = l1(gradient(v_T)), J_D(v_T) - J_D(v_star)
-    sizes = p.have([reach > 0, D > 0], p.use(tsallis_facts.constants), D)
+    ranges = p.have([c > 0, c_prime > 0], tsallis_facts.constants)
+    sizes = p.have([reach > 0, D > 0], ranges, D)
     p.defined(sizes)
     same = p.have(numerator() == 4 * eta / alpha * size**2, D)
-    falls = p.have(missed <= 4 * (eta / alpha) * size**2 / T**2, p.use(lemma24), same)
-    flat = p.use(
-        _root(x=slope, y=missed, z=size, k=eta / alpha, n=T), p.use(flat_in_l1(v=v_T)), falls, sizes
-    )
+    falls = p.have(missed <= 4 * rate * size**2 / T**2, p.use(lemma24), same)
+    flat = p.use(_root(x=slope, y=missed, z=size, k=rate, n=T), small_in_l1(v=v_T), falls, sizes)
     lost = p.use(in_the_box(v=v_T), p.use(keeps_to_the_box))
-    most = 2 * sqrt(8) * (eta / alpha) * size
-    whole, ranges = (
-        needed() * (eta * reach**2 / alpha),
-        p.have([c > 0, c_prime > 0], p.use(tsallis_facts.constants)),
-    )
+    most, whole = 2 * sqrt(8) * rate * size, needed() * (eta * reach**2 / alpha)
     same = p.calculus(most * reach == whole, ranges, gamma < 1, alpha > 1, actions >= 1)
-    p.use(
-        _chained(x=loss(v_T), y=slope, k=reach, z=most, n=T, whole=whole), lost, flat, sizes, same
-    )
+    chained = _chained(x=loss(v_T), y=slope, k=reach, z=most, n=T, whole=whole)
+    p.use(chained, lost, flat, sizes, same)
 
 
 @lemma
 def _divided() -> Stating:
-    n = real("n")
     yield assume(n > 0, x * n <= y, z >= y, z <= k * n)
     yield x <= k
 
@@ -259,25 +212,19 @@ def no_choice() -> Stating:
     own, best = candidate(v), visitation(pi_eta)
     unit, policy = p.use(tsallis_facts.candidates["distribution"]), p.use(tsallis_facts.induces)
     with p.show(implies(S == 1, loss(v) <= 0)) as one_state:
-        net = over_states(residual(own, s))
-        none = p.have(net == 0, facts.net_flow(lam=own), unit)
+        net, rest = (total(s, 0, top, residual(own, s)) for top in (S - 1, S - 1 - 1))
         balanced = p.have(
-            is_balanced(own), none, net, total(s, 0, S - 1 - 1, lambda s: residual(own, s))
+            is_balanced(own), p.have(net == 0, facts.net_flow(lam=own), unit), net, rest
         )
-        value = p.use(_same_value(lam=own, policy=induced(v)), unit, policy, balanced)
-        p.qed(
-            value,
-            balanced,
-            facts.lagrangian["balanced"](lam=own),
-            p.use(axioms.dual["value"]),
-            p.use(tsallis_facts.weak),
-        )
+        same = p.use(_same_value(lam=own, policy=induced(v)), unit, policy, balanced)
+        free = p.have(J_L(own, v) == J_P(own), facts.lagrangian["balanced"](lam=own), balanced)
+        p.qed(same, free, p.use(axioms.dual["value"]), tsallis_facts.weak)
     with p.show(implies(actions == 1, loss(v) <= 0)) as one_action:
         chosen = p.use(axioms.attained["policy"])
         forced = [p.use(_one_action(policy=each), chosen, policy) for each in (pi_eta, induced(v))]
         flow = p.use(axioms.flow(policy=pi_eta))
         p.qed(p.use(_same_value(lam=best, policy=induced(v)), policy, flow, forced), optimum)
-    p.qed(one_state, one_action, p.hypotheses[-1])
+    p.qed(one_state, one_action, (S == 1) | (actions == 1))
 
 
 def near_optimum(p: Derivation, counted: Any, offered: int, tolerance: Any, enough: Any) -> Any:
@@ -292,35 +239,27 @@ def near_optimum(p: Derivation, counted: Any, offered: int, tolerance: Any, enou
     started = p.have(T >= 1, paid, sign)
     with p.show(implies(S >= 2, lost <= tolerance)) as several:
         within = p.use(counted(A=actions, share=D / reach), sizes)
-        larger = p.use(
-            multiplied(k=unit, a=factor, b=needed(), x=factor * unit, y=needed() * unit),
-            within,
-            sign,
-        )
+        scale = multiplied(k=unit, a=factor, b=needed(), x=factor * unit, y=needed() * unit)
+        larger = p.use(scale, within, sign)
         ends = {"x": lost, "y": needed() * unit, "z": factor * unit, "k": tolerance}
         p.use(_divided(n=T, **ends), p.use(rate, started), larger, paid, started)
     return p.have(lost <= tolerance, several, no_choice(v=iterate(T)))
 
 
+def _flat(p: Derivation, case: Any, constant: Any, smooth: Any) -> None:
+    """Lemma 11, for J_D."""
+    least = p.have(forall(a, J_D(v_star) <= J_D(a)), tsallis_facts.weak(v=a), tsallis_facts.strong)
+    p.use(case(alpha=constant, n=S, h=J_D, grad=gradient, x=v, least=J_D(v_star)), smooth, least)
+
+
 @tsallis_dual.lemma
-def flat_in_l1() -> Stating:
+def small_in_l1() -> Stating:
     yield A3
     yield l1(gradient(v)) ** 2 <= 8 * eta / alpha * gap
     p = yield proof
-    with p.show(forall([a, b], remainder(b, a) <= 4 * eta / alpha / 2 * sup(b - a) ** 2)) as smooth:
-        p.qed(
-            p.use(curvature["ℓ∞"](u=b, w=a)),
-            p.have((1 + gamma) ** 2 * eta / alpha <= 4 * eta / alpha),
-        )
-    _flat(p, lemma_11.flat_in_l1, 4 * eta / alpha, smooth)
-
-
-def _flat(p: Derivation, case: Any, constant: Any, smooth: Any) -> None:
-    """Lemma 11, for J_D."""
-    with p.show(forall(a, J_D(v_star) <= J_D(a))) as least:
-        p.qed(p.use(tsallis_facts.weak(v=a)), p.use(tsallis_facts.strong))
-    at = {"n": S, "h": J_D, "grad": gradient, "x": v, "least": J_D(v_star)}
-    p.qed(p.use(case(alpha=constant, **at), smooth, least))
+    larger = p.have((1 + gamma) ** 2 * eta / alpha <= 4 * eta / alpha)
+    smooth = forall([a, b], remainder(b, a) <= 4 * eta / alpha / 2 * sup(b - a) ** 2)
+    _flat(p, flat_in_l1, 4 * eta / alpha, p.have(smooth, curvature["ℓ∞"](u=b, w=a), larger))
 
 
 @tsallis_dual.lemma
@@ -329,7 +268,7 @@ def _same_value() -> Stating:
     yield J_P(visitation(pi)) == J_P(lam)
     p = yield proof
     true, unique = visitation(pi), p.use(facts.comparison["unique"])
-    same = p.have(forall(i, is_pair(i), lam(i) == true(i)), unique, p.hypotheses[-1])
+    same = p.have(forall(i, is_pair(i), lam(i) == true(i)), unique, is_balanced(lam))
     penalties = [
         p.use(axioms.tsallis_regulariser(lam=each), p.use(axioms.flow["signs"]))
         for each in (lam, true)
@@ -343,13 +282,13 @@ def _one_action() -> Stating:
     yield assume(actions == 1, is_policy(pi))
     yield forall(i, is_pair(i), pi(i) == 1)
     p = yield proof
-    policy = p.hypotheses[-1]
+    policy = p[is_policy(pi)]
     rows = p.termwise(over_states(marginal(pi, s)) == over_states(1), policy)
     unused = over_pairs(1 - pi(i))
     split = p.termwise(unused == over_pairs(1) - over_pairs(pi))
     counts = sum_of_constant(c=1, **STATES), sum_of_constant(c=1, **PAIRS)
     sums = p.use(facts.marginals(lam=pi))
-    none = p.have(unused <= 0, rows, split, counts, sums, mdp["sizes"], p.hypotheses[0])
+    none = p.have(unused <= 0, rows, split, counts, sums, mdp["sizes"], actions == 1)
     small = p.have(forall(i, is_pair(i), pi(i) <= 1), sums, policy(s=state(i)))
     with p.show(""):
         p.qed(none, small, p.use(at_least_a_term(k=i, f=lambda i: 1 - pi(i), **PAIRS), small))

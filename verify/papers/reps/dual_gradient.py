@@ -1,6 +1,5 @@
 """The gradient of the dual. Its remainder is bounded by Lemma 3."""
 
-from verify import mdps
 from verify.papers.reps.theory import *
 
 from .duality import convex

@@ -1,7 +1,5 @@
 """The candidate of a dual point, weak and strong duality, and the optimum in closed form."""
 
-from verify import mdps
-from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
 from verify.solvers.reps import KL, dual, enclose, policy_value
 
@@ -17,8 +15,8 @@ def candidates() -> Stating:
     p = yield proof
     formula = p.use(axioms.tilted)
     weights = positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), **PAIRS)
-    weighty = p.have("Z", p.use(weights, p["Assumption 2"], mdp["sizes"]), Z(v))
-    positive = p.have("positive", formula, weighty, p["Assumption 2"])
+    weighty = p.have("Z", p.use(weights, A2, mdp["sizes"]), Z(v))
+    positive = p.have("positive", formula, weighty, A2)
     whole = over_pairs(q(i) * exp(eta * A(v, i)))
     summed = p.termwise(over_pairs(candidate(v)) == whole / Z(v), formula)
     p.have("distribution", positive, summed, weighty, Z(v))
@@ -44,10 +42,10 @@ def tilted_lagrangian() -> Stating:
     p.know(p.use(candidates["Z"]))
     formula, whole = p.use(axioms.tilted), over_pairs(q(i) * exp(eta * A(v, i)))
     at_advantage = conjugate["identity"](u=entries(i, A(v, i)), q=q, n=N)
-    identity = p.use(at_advantage, p["Assumption 2"], p.hypotheses[-1])
+    identity = p.use(at_advantage, A2, is_distribution(lam))
     tilted = entries(j, q(j) * exp(eta * A(v, j)) / whole)
-    same = p.termwise(kl(lam, tilted) == kl(lam, candidate(v)), formula, Z(v), p["Assumption 2"])
-    penalty = p.use(axioms.regulariser, p.hypotheses[-1])
+    same = p.termwise(kl(lam, tilted) == kl(lam, candidate(v)), formula, Z(v), A2)
+    penalty = p.use(axioms.regulariser, is_distribution(lam))
     p.defined(p.use(candidates["positive"]))
     p.qed(identity, same, penalty, Z(v), J_L(lam, v))
 
@@ -68,7 +66,7 @@ def maximises() -> Stating:
     yield assume(is_distribution(lam))
     yield J_D(v) - J_L(lam, v) >= over_pairs(abs(lam(i) - candidate(v)(i))) ** 2 / (2 * eta)
     p = yield proof
-    far = p.use(pinsker(f=lam, g=candidate(v), **PAIRS), p.use(candidates), p.hypotheses[-1])
+    far = p.use(pinsker(f=lam, g=candidate(v), **PAIRS), p.use(candidates), is_distribution(lam))
     p.qed(far, p.use(tilted_lagrangian), p.use(closed_dual))
 
 
@@ -85,8 +83,8 @@ def same_value() -> Stating:
     yield assume(is_mass(lam), forall(i, is_pair(i), lam(i) == w(i)))
     yield J_P(lam) == J_P(w)
     p = yield proof
-    same, signs = p.hypotheses[-1], p.hypotheses[-2]
-    p.have(is_mass(w), same, signs)
+    same = forall(i, is_pair(i), lam(i) == w(i))
+    p.have(is_mass(w), same, is_mass(lam))
     penalties = [p.use(axioms.regulariser(lam=x)) for x in (lam, w)]
     sums: list[Any] = [lambda x: kl(x, q), over_pairs, reward]
     p.qed([p.termwise(f(lam) == f(w), same) for f in sums], penalties, J_P(lam), J_P(w))
@@ -118,7 +116,7 @@ def at_optimum() -> Stating:
     p.use(axioms.attained["policy"])
     whole = over_pairs(q(i) * exp(eta * A(v_star, i)))
     summed = p.termwise(whole == over_pairs(best), conditions)
-    p.defined(p["Assumption 2"])
+    p.defined(A2)
     unit = p.have("Z", summed, p.use(facts.unit_mass(policy=pi_eta)), Z(v_star))
     same = p.have("candidate", unit, conditions, p.use(axioms.tilted(v=v_star)))
     balance = p.use(axioms.flow["balance"](policy=pi_eta))
@@ -147,6 +145,14 @@ def weak() -> Stating:
     d = visitation(pi)
     cancel = p.have(J_L(d, v) == J_P(d), facts.lagrangian["balanced"](lam=d), p.use(axioms.flow))
     p.qed(cancel, p.use(maximises(lam=d), p.use(facts.unit_mass)))
+
+
+@kl_dual.lemma
+def below_the_dual() -> Stating:
+    yield optimum <= J_D(v)
+    p = yield proof
+    p.use(axioms.attained["policy"])
+    p.qed(p.use(weak(policy=pi_eta)), optimum)
 
 
 _EPSILON = R(1, 10**40)
@@ -200,4 +206,4 @@ def closed_forms(factor: Real | int = 1) -> Stating:
     value = p.use(same_value(lam=own, w=best), optimal, signs)
     cancel = facts.lagrangian["balanced"](lam=own, v=v_star), p.use(axioms.dual["value"](v=v_star))
     touches = p.have("J_P = J_D", reached, value, cancel, optimum)
-    p.have("minimiser", touches, p.use(weak(policy=pi_eta)), optimum)
+    p.have("minimiser", touches, below_the_dual)

@@ -1,15 +1,14 @@
 """The range of the KL divergence. It is not in the paper; the repair of Theorem 4 uses it."""
 
-from verify import policies
 from verify.papers.reps.theory import *
 
-from .instances import edges
+from .instances import draws, edges
 
 
 @finite_mdp.theorem(
     "reps.kl_range",
     title="The KL divergence from q lies between 0 and log(1/β)",
-    given=About("M", regular_mdps(), lambda M: st.fixed_dictionaries({"pi": policies(M)})),
+    given=draws.any_policy(regular_mdps()),
     edges=(edges.RARE_ACTION,),
     foil=Foil("0.999 times the upper bound", factor=R("0.999")),
     citation="Not in the paper: the repair of Theorem 4 uses it",
@@ -21,7 +20,7 @@ def kl_range(factor: Real | int = 1) -> Stating:
     p = yield proof
     d, mass = visitation(pi), p.use(facts.unit_mass)
     p.know(mass)
-    lower = p.use(pinsker(f=d, g=q, **PAIRS), mass, mdp["q"], p["Assumption 2"])
+    lower = p.use(pinsker(f=d, g=q, **PAIRS), mass, mdp["q"], A2)
     upper = p.termwise(kl(d, q) <= log(1 / beta) * over_pairs(d), p.use(largest_log), mass)
-    p.defined(p["Assumption 2"])
+    p.defined(A2)
     p.qed(lower, upper, mass)

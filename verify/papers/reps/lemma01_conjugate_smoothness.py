@@ -1,7 +1,6 @@
 """Lemma 1: the conjugate of a strongly convex function is smooth."""
 
-from verify import Number, dot, minus, norm
-from verify.arithmetic import Vector
+from verify import arithmetic, dot, minus
 from verify.papers.reps.theory.convexity import *
 
 from .instances.conjugate_pairs import (
@@ -12,8 +11,7 @@ from .instances.conjugate_pairs import (
     conjugate_points,
 )
 from .instances.norms import DUAL, dual_pair
-from .theory import convexity
-from .theory.convexity import b, c
+from .theory.convexity import c
 
 u, w, beta = vector("u"), vector("w"), real("beta")
 height = family("F", "F(#1)", ["vector"])
@@ -32,12 +30,12 @@ def conjugate(u: Any) -> Any:
 
 STRONGLY_CONVEX = assume(
     {
-        "‖·‖ is a norm": scales(convexity.norm),
-        "‖·‖_* is its dual": is_dual(dual, of=convexity.norm),
+        "‖·‖ is a norm": scales(norm),
+        "‖·‖_* is its dual": is_dual(dual, of=norm),
         "𝒟 is convex": is_convex_set(),
         "β > 0": beta > 0,
         "F is β-strongly convex": on(
-            member, above_tangent(height, slope, a, b) >= beta / 2 * convexity.norm(b - a) ** 2
+            member, above_tangent(height, slope, a, b) >= beta / 2 * norm(b - a) ** 2
         ),
         "∇F* is the maximiser": forall(
             c, [member(maximiser(c)), forall(a, member(a), payoff(c, a) <= conjugate(c))]
@@ -49,12 +47,8 @@ AS_IN_LEMMA_1 = as_in("Lemma 1", STRONGLY_CONVEX)
 
 def conjugated(F: StronglyConvex, u: Vector, w: Vector) -> dict[Any, Any]:
     functions = {height: F, slope: F.slope, maximiser: F.maximiser, member: F.admits}
-    return {
-        **sampled(F.maximiser(u), F.maximiser(w)),
-        **on_lists(len(u), functions),
-        **dual_pair(convexity.norm, dual, F.p, u),
-        beta: F.beta,
-    }
+    values = sampled(F.maximiser(u), F.maximiser(w)) | on_lists(len(u), functions)
+    return values | dual_pair(norm, dual, F.p, u) | {beta: F.beta}
 
 
 @theorem(
@@ -83,24 +77,69 @@ def lemma1(factor: Real | int = 1) -> Stating:
     yield "smooth", remainder <= factor * dual(u - w) ** 2 / (2 * beta)
     yield "convex", remainder >= 0
     p = yield proof
-    top = highest(slope=dual(u - w), move=convexity.norm(x - y), curvature=beta)
+    top = highest(slope=dual(u - w), move=norm(x - y), curvature=beta)
     p.have("smooth", _remainder(p, u, w), p["‖·‖_* is its dual"](c=u - w, d=x - y), top)
     regrouped = p.termwise(inner(y, u - w) == inner(u, y) - inner(w, y))
     p.have("convex", regrouped, p["∇F* is the maximiser"](c=[u, w], a=y))
 
 
+point = vector("point", "x")
+
+x, y = maximiser(u), maximiser(w)
+
+
+def _scaled(p: Derivation, multiple: Any, factor: Any, of: Any) -> Any:
+    entries = p.have(each_entry(multiple(s) == factor * of(s)))
+    rule = p["‖·‖ is a norm"](c=of, d=multiple, theta=factor)
+    return p.have(norm(multiple) == abs(factor) * norm(of), entries, rule)
+
+
+@lemma
+def room_to_spare() -> Stating:
+    """Any other point falls short of the maximum by the square of its distance."""
+    yield from (STRONGLY_CONVEX, assume(member(point)))
+    yield conjugate(w) - payoff(w, point) >= beta / 2 * norm(point - y) ** 2
+    p = yield proof
+    best, gap = p["∇F* is the maximiser"], conjugate(w) - payoff(w, point)
+    room, attained = beta / 2 * norm(point - y) ** 2, p.have(member(y), best(c=w))
+    claim = theta * (room - gap) <= theta**2 * room
+    with p.show(forall(theta, theta > 0, theta <= 1, claim)) as along:
+        mid = y + theta * (point - y)
+        inside = p.have(member(mid), p["𝒟 is convex"](a=y, b=point), attained)
+        ends = []
+        for end, share in (y, -theta), (point, 1 - theta):
+            rise = height(end) - height(mid) - share * inner(slope(mid), point - y)
+            linear = inner(slope(mid), end - mid) == share * inner(slope(mid), point - y)
+            convex = p["F is β-strongly convex"](a=mid, b=end), inside, attained
+            shares = p.termwise(linear), _scaled(p, end - mid, share, point - y)
+            ends.append(p.have(rise >= share**2 * room, convex, shares))
+        chord = (1 - theta) * height(y) + theta * height(point)
+        sags = p.have(height(mid) <= chord - theta * (1 - theta) * room, ends)
+        mixed = p.termwise(inner(w, mid) == (1 - theta) * inner(w, y) + theta * inner(w, point))
+        p.qed(sags, mixed, inside, best(c=w, a=mid))
+    p.use(first_order(linear=room - gap, quadratic=room), along)
+
+
+def _remainder(p: Derivation, u: Any, w: Any) -> Any:
+    """F* lies above its tangent by at most ⟨u − w, x − y⟩, less the room to spare."""
+    x, y = maximiser(u), maximiser(w)
+    spare = p.use(room_to_spare(w=w, point=x), p["∇F* is the maximiser"](c=u))
+    terms = inner(u, x) - inner(w, x) - inner(y, u - w)
+    rest = inner(u - w, x - y) - beta / 2 * norm(x - y) ** 2
+    regrouped = p.termwise(terms == inner(u - w, x - y))
+    return p.have(above_tangent(conjugate, maximiser, w, u) <= rest, spare, regrouped)
+
+
 @lemma
 def lipschitz() -> Stating:
     yield STRONGLY_CONVEX
-    yield convexity.norm(maximiser(u) - maximiser(w)) <= dual(u - w) / beta
+    yield norm(maximiser(u) - maximiser(w)) <= dual(u - w) / beta
     p = yield proof
     best = p["∇F* is the maximiser"](c=[u, w])
     spare = p.use(room_to_spare(point=x), best), p.use(room_to_spare(w=u, point=y), best)
     work = inner(u - w, x - y)
     regrouped = p.termwise(inner(w, y) - inner(w, x) + inner(u, x) - inner(u, y) == work)
-    added = p.have(
-        beta * convexity.norm(x - y) ** 2 <= work, spare, regrouped, _scaled(p, y - x, -1, x - y)
-    )
+    added = p.have(beta * norm(x - y) ** 2 <= work, spare, regrouped, _scaled(p, y - x, -1, x - y))
     p.qed(added, p["‖·‖_* is its dual"](c=u - w, d=x - y))
 
 
@@ -150,7 +189,7 @@ def eq8(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conc
 )
 def lemma1_step1(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
     x, y = F.maximiser(u), F.maximiser(w)
-    moved, pushed = norm(minus(x, y), F.p), norm(minus(u, w), DUAL[F.p])
+    moved, pushed = arithmetic.norm(minus(x, y), F.p), arithmetic.norm(minus(u, w), DUAL[F.p])
     bend, work = dot(minus(F.slope(x), F.slope(y)), minus(x, y)), dot(minus(u, w), minus(x, y))
     yield "the chain", chain(F.beta * moved**2, bend, work, pushed * moved)
     yield "Lipschitz", moved <= factor * pushed / F.beta
@@ -192,18 +231,13 @@ lemma1_step2_repaired = lemma1_step2.repaired(
 
 t = real("t")
 z = w + t * (u - w)
-_AT_U = {**_ON_PARABOLA, "t": Fraction(1)}
 
 
 def _links(direction: Any, last: Any) -> Stating:
     yield from (AS_IN_LEMMA_1, assume(between(0, t, 1)))
     moved, distance = maximiser(z) - maximiser(w), dual(u - w)
-    yield chain(
-        inner(moved, direction),
-        convexity.norm(moved) * distance,
-        dual(z - w) * distance / beta,
-        last / beta,
-    )
+    middle = norm(moved) * distance, dual(z - w) * distance / beta
+    yield chain(inner(moved, direction), *middle, last / beta)
 
 
 @theorem(
@@ -211,17 +245,16 @@ def _links(direction: Any, last: Any) -> Stating:
     title="The remainder of the mean value theorem",
     bind=conjugated,
     erratum=Erratum(
-        _AT_U,
+        {**_ON_PARABOLA, "t": Fraction(1)},
         r"""The last term has lost its square. At $z = u$ the last link says
         $\|w - u\|_*^2 \le \|w - u\|_*$, which fails at any distance above 1.""",
         "Lemma 1 is not affected.",
         cause=causes.LOST_SYMBOLS,
     ),
-    **LEMMA1_STEP
-    | {
-        "given": st.builds(lambda rest, t: {**rest, "t": t}, conjugate_points(), rationals(0, 1)),
-        "edges": (),
-    },
+    step_of="reps.lemma1",
+    given=st.builds(lambda rest, t: {**rest, "t": t}, conjugate_points(), rationals(0, 1)),
+    method=FAMILIES,
+    cost=2,
 )
 def lemma1_step3() -> Stating:
     yield from _links(w - u, dual(u - w))
@@ -238,48 +271,3 @@ def _with_square(factor: Real | int = 1) -> Stating:
 
 
 lemma1_step3_repaired = lemma1_step3.repaired(_with_square, foil=TIGHTER)
-
-point = vector("point", "x")
-x, y = maximiser(u), maximiser(w)
-
-
-def _scaled(p: Derivation, multiple: Any, factor: Any, of: Any) -> Any:
-    entries = p.have(each_entry(multiple(s) == factor * of(s)))
-    rule = p["‖·‖ is a norm"](c=of, d=multiple, theta=factor)
-    return p.have(convexity.norm(multiple) == abs(factor) * convexity.norm(of), entries, rule)
-
-
-@lemma
-def room_to_spare() -> Stating:
-    """Any other point falls short of the maximum by the square of its distance."""
-    yield from (STRONGLY_CONVEX, assume(member(point)))
-    yield conjugate(w) - payoff(w, point) >= beta / 2 * convexity.norm(point - y) ** 2
-    p = yield proof
-    best, gap = p["∇F* is the maximiser"], conjugate(w) - payoff(w, point)
-    room, attained = beta / 2 * convexity.norm(point - y) ** 2, p.have(member(y), best(c=w))
-    claim = theta * (room - gap) <= theta**2 * room
-    with p.show(forall(theta, theta > 0, theta <= 1, claim)) as along:
-        mid = y + theta * (point - y)
-        inside = p.have(member(mid), p["𝒟 is convex"](a=y, b=point), attained)
-        ends = []
-        for end, share in (y, -theta), (point, 1 - theta):
-            rise = height(end) - height(mid) - share * inner(slope(mid), point - y)
-            linear = inner(slope(mid), end - mid) == share * inner(slope(mid), point - y)
-            convex = p["F is β-strongly convex"](a=mid, b=end), inside, attained
-            shares = p.termwise(linear), _scaled(p, end - mid, share, point - y)
-            ends.append(p.have(rise >= share**2 * room, convex, shares))
-        chord = (1 - theta) * height(y) + theta * height(point)
-        sags = p.have(height(mid) <= chord - theta * (1 - theta) * room, ends)
-        mixed = p.termwise(inner(w, mid) == (1 - theta) * inner(w, y) + theta * inner(w, point))
-        p.qed(sags, mixed, inside, best(c=w, a=mid))
-    p.use(first_order(linear=room - gap, quadratic=room), along)
-
-
-def _remainder(p: Derivation, u: Any, w: Any) -> Any:
-    """F* lies above its tangent by at most ⟨u − w, x − y⟩, less the room to spare."""
-    x, y = maximiser(u), maximiser(w)
-    spare = p.use(room_to_spare(w=w, point=x), p["∇F* is the maximiser"](c=u))
-    terms = inner(u, x) - inner(w, x) - inner(y, u - w)
-    rest = inner(u - w, x - y) - beta / 2 * convexity.norm(x - y) ** 2
-    regrouped = p.termwise(terms == inner(u - w, x - y))
-    return p.have(above_tangent(conjugate, maximiser, w, u) <= rest, spare, regrouped)

@@ -1,34 +1,12 @@
 """Lemma 2: the dual of a regularised linear programme is smooth."""
 
-from collections.abc import Callable
-
-from verify import Number, arithmetic, minus, precision
-from verify.arithmetic import Vector, working_digits
+from verify import arithmetic, minus
 from verify.papers.reps.theory.convexity import *
 
-from .instances.conjugate_pairs import (
-    FAMILIES,
-    SMOOTH,
-    TIGHT_PROGRAMMES,
-    Programme,
-    programme_points,
-)
+from . import lemma01_conjugate_smoothness as first
+from .instances import conjugate_pairs as pairs
 from .instances.norms import DUAL
-from .lemma01_conjugate_smoothness import (
-    AS_IN_LEMMA_1,
-    LEMMA1_STEP,
-    STRONGLY_CONVEX,
-    TIGHTER,
-    beta,
-    conjugate,
-    conjugated,
-    lemma1,
-    lipschitz,
-    maximiser,
-    u,
-    w,
-)
-from .theory.convexity import norm
+from .lemma01_conjugate_smoothness import STRONGLY_CONVEX, beta, conjugate, lemma1, maximiser, u, w
 
 m, k, v, r, rhs = integer("m"), integer("k"), vector("v"), vector("r"), vector("rhs", "b")
 f, g = vector("f"), vector("g")
@@ -88,11 +66,11 @@ LIKE_LP = assume(
 )
 
 
-def programme(LP: Programme, u: Vector, w: Vector) -> dict[Any, Any]:
+def programme(LP: pairs.Programme, u: Vector, w: Vector) -> dict[Any, Any]:
     p, points = LP.F.p, [u, [x / 3 for x in u]]
     norms = {norm_m: lambda v: arithmetic.norm(v, p), dual_m: lambda v: arithmetic.norm(v, DUAL[p])}
     return {
-        **conjugated(LP.F, *(minus(LP.r, LP.prices(v)) for v in (u, w))),
+        **first.conjugated(LP.F, *(minus(LP.r, LP.prices(v)) for v in (u, w))),
         **on_lists(len(u), norms),
         **{m: len(u), row: LP.E, r: LP.r, rhs: LP.b, f: points, g: points},
     }
@@ -103,13 +81,13 @@ def programme(LP: Programme, u: Vector, w: Vector) -> dict[Any, Any]:
     title="The dual of a regularised linear programme is smooth",
     lead=r"""$g_D$ is the dual of maximising $\langle r, \lambda\rangle - F(\lambda)$ subject to
     $E\lambda = b$, where $E$ has the $m$ rows $E_k$.""",
-    given=programme_points(),
+    given=pairs.programme_points(),
     bind=programme,
-    edges=TIGHT_PROGRAMMES,
+    edges=pairs.TIGHT_PROGRAMMES,
     foil=Foil("0.999 times the constant", factor=R("0.999")),
     reading=f"""One norm serves both ℝᵐ and ℝⁿ, so it is read as an ℓp norm. The hypotheses list
     what is used of that. The proof needs a norm that grows with the size of each entry, and for
-    other norms the bound can fail. {SMOOTH}""",
+    other norms the bound can fail. {pairs.SMOOTH}""",
     lapses=(
         Lapse(
             "The lemma allows any norm, and its proof needs one that grows with each entry's size.",
@@ -117,11 +95,11 @@ def programme(LP: Programme, u: Vector, w: Vector) -> dict[Any, Any]:
             cause=causes.READ_HYPOTHESES,
         ),
     ),
-    method=FAMILIES,
+    method=pairs.FAMILIES,
     cost=4,
 )
 def lemma2(factor: Real | int = 1) -> Stating:
-    yield from (AS_IN_LEMMA_1, LIKE_LP)
+    yield from (first.AS_IN_LEMMA_1, LIKE_LP)
     remainder = g_D(u) - g_D(w) - over_rows(partial_derivative(w, k) * (u(k) - w(k)))
     yield "smooth", remainder <= factor * mixed**2 / (2 * beta) * dual_m(u - w) ** 2
     yield "convex", remainder >= 0
@@ -130,30 +108,17 @@ def lemma2(factor: Real | int = 1) -> Stating:
     linear = over_rows(partial_derivative(w, k) * (u(k) - w(k)))
     flows = over_rows((w(k) - u(k)) * inner(row(k), y))
     split = p.termwise(linear == over_rows(u(k) * rhs(k)) - over_rows(w(k) * rhs(k)) + flows)
-    same = p.have(
-        g_D(u) - g_D(w) - linear
-        == above_tangent(conjugate, maximiser, ARGUMENTS["w"], ARGUMENTS["u"]),
-        [split, transposed(point=y), p.termwise(inner(y, pushed) == inner(pushed, y))],
-    )
+    turned = p.termwise(inner(y, pushed) == inner(pushed, y))
+    above = above_tangent(conjugate, maximiser, ARGUMENTS["w"], ARGUMENTS["u"])
+    same = p.have(g_D(u) - g_D(w) - linear == above, split, transposed(point=y), turned)
     square = p.have(dual(pushed) ** 2 <= (mixed * dual_m(u - w)) ** 2, p.use(stretch))
     p.qed(same, square, p.use(lemma1(**ARGUMENTS)))
 
 
-def partial(f: Callable[[Vector], Number], x: Vector, i: int) -> Number:
-    """∂f/∂x_i. f must be convex or concave: then two difference quotients enclose it.
-
-    Unlike ``derivative``, that also works where a differentiable f is computed by cases.
-    """
-    h = Real(10) ** -working_digits()
-    with precision(3 * working_digits()):
-        below, at, above = (f([*x[:i], x[i] + k * h, *x[i + 1 :]]) for k in (-1, 0, 1))
-        return Real.between((at - below) / h, (above - at) / h)
-
-
-_LEMMA2: dict[str, Any] = LEMMA1_STEP | {
+_LEMMA2: dict[str, Any] = first.LEMMA1_STEP | {
     "step_of": "reps.lemma2",
-    "given": programme_points(),
-    "edges": TIGHT_PROGRAMMES,
+    "given": pairs.programme_points(),
+    "edges": pairs.TIGHT_PROGRAMMES,
 }
 
 _GRADIENT = r"""The dual $g_D(v) = \langle v, b\rangle + F^*(r - E^\top v)$ has the gradient
@@ -165,16 +130,16 @@ _GRADIENT = r"""The dual $g_D(v) = \langle v, b\rangle + F^*(r - E^\top v)$ has 
     title="The gradient of the dual of a regularised programme",
     statement=_GRADIENT % "+",
     erratum=Erratum(
-        TIGHT_PROGRAMMES[1],
+        pairs.TIGHT_PROGRAMMES[1],
         r"The chain rule brings a minus sign out of $r - E^\top v$.",
         "None: only the norm of a difference of two gradients is used.",
         severity="slip",
     ),
     **_LEMMA2,
 )
-def lemma2_step1(LP: Programme, u: Vector, sign: int = 1) -> Conclusions:
+def lemma2_step1(LP: pairs.Programme, u: Vector, sign: int = 1) -> Conclusions:
     for i, (b, flow) in enumerate(zip(LP.b, LP.image(LP.candidate(u)))):
-        yield "∇g_D", equal(partial(LP.dual, u, i), b + sign * flow), f"i = {i}"
+        yield "∇g_D", equal(pairs.partial_quotient(LP.dual, u, i), b + sign * flow), f"i = {i}"
 
 
 lemma2_step1_repaired = lemma2_step1.repaired(
@@ -195,26 +160,20 @@ def _pushed() -> Any:
     "reps.lemma2.step2",
     title="The gradient of the dual is Lipschitz",
     bind=programme,
-    foil=TIGHTER,
+    foil=first.TIGHTER,
     **_LEMMA2,
 )
 def lemma2_step2(factor: Real | int = 1) -> Stating:
     yield as_in("Lemma 2", STRONGLY_CONVEX, LIKE_LP)
-    yield chain(
-        norm_m(image),
-        mixed * norm(moved),
-        mixed * dual(_pushed()) / beta,
-        factor * mixed**2 * dual_m(u - w) / beta,
-    )
+    last = factor * mixed**2 * dual_m(u - w) / beta
+    yield chain(norm_m(image), mixed * norm(moved), mixed * dual(_pushed()) / beta, last)
     p = yield proof
     sign = p.have(norm(moved) >= 0, p["‖·‖ is a norm"](c=moved))
-    entries = p.have(
-        each_row(abs(image(k)) <= norm(moved) * abs(row_norms(k))),
-        p["‖·‖_* is its dual"](c=row(k), d=moved),
-    )
+    paired = p["‖·‖_* is its dual"](c=row(k), d=moved)
+    each = p.have(each_row(abs(image(k)) <= norm(moved) * abs(row_norms(k))), paired)
     grows = p["the norm grows with each entry"](f=row_norms, g=image, theta=norm(moved))
-    outward = p.have([norm_m(image) <= mixed * norm(moved), mixed >= 0], grows, entries, sign)
-    p.qed(outward, p.use(lipschitz(**ARGUMENTS)), p.use(stretch))
+    outward = p.have([norm_m(image) <= mixed * norm(moved), mixed >= 0], grows, each, sign)
+    p.qed(outward, p.use(first.lipschitz(**ARGUMENTS)), p.use(stretch))
 
 
 point = vector("point", "x")
@@ -244,11 +203,8 @@ def stretch() -> Stating:
     p = yield proof
     duality, e = p["‖·‖_* is its dual"], unit(pushed)
     along = over_rows((w(k) - u(k)) * inner(row(k), e))
-    attained = p.have(
-        [dual(pushed) == along, dual(pushed) >= 0, norm(e) <= 1],
-        duality(c=pushed),
-        transposed(point=e),
-    )
+    top = [dual(pushed) == along, dual(pushed) >= 0, norm(e) <= 1]
+    attained = p.have(top, duality(c=pushed), transposed(point=e))
     with p.each_term(along <= over_rows(abs(row_norms(k) * (u - w)(k))), k) as rows:
         p.qed(p.have(abs(inner(row(k), e)) <= dual(row(k)), duality(c=row(k), d=e), attained))
     p.qed(attained, rows, p["Hölder's inequality"](f=row_norms, g=u - w))

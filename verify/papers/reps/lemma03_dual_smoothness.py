@@ -1,6 +1,5 @@
 """Lemma 3: the REPS dual is smooth."""
 
-from verify import mdps, policies
 from verify.papers.reps.theory import *
 
 from .duality import candidates, maximises
@@ -50,22 +49,21 @@ def _sharp(factor: Real | int = 1) -> Stating:
 
     out, back = curved(u, w), curved(w, u)
     slopes = [p.use(axioms.dual["gradient"](v=a)) for a in (u, w)]
-    moved = p.termwise(
-        l1(change) == over_states(abs(residual(there, s) - residual(here, s))), slopes
-    )
+    flows = over_states(abs(residual(there, s) - residual(here, s)))
+    moved = p.termwise(l1(change) == flows, slopes)
     stretched = p.have(l1(change) <= (1 + gamma) * apart, moved, facts.stretch(lam=there, w=here))
-    both = p.termwise(
-        inner(change, u - w) == -inner(gradient(w), u - w) - inner(gradient(u), w - u)
-    )
-    gain = p.have(
-        remainder(u, w) + remainder(w, u) <= (1 + gamma) * apart * d,
-        *(both, stretched, signs, facts.pairing(u=change, v=u - w)),
+    work = inner(change, u - w)
+    both = p.termwise(work == -inner(gradient(w), u - w) - inner(gradient(u), w - u))
+    gain = p.calc(
+        remainder(u, w) + remainder(w, u),
+        (prev == work, both),
+        (prev <= l1(change) * d, facts.pairing(u=change, v=u - w)),
+        (prev <= (1 + gamma) * apart * d, stretched, signs),
     )
     values = {"x": apart, "y": d, "z": eta, "k": 1 + gamma}
     p.have("quadratic bound", gain, back, _quadratic["gain"](**values))
-    near = p.have(
-        apart <= (1 + gamma) * eta * d, gain, out, back, signs, _quadratic["distance"](**values)
-    )
+    solved = _quadratic["distance"](**values)
+    near = p.have(apart <= (1 + gamma) * eta * d, gain, out, back, signs, solved)
     p.have("Lipschitz gradient", near, stretched)
 
 
@@ -84,11 +82,11 @@ def entry(s: Any, i: Any, sign: Real | int = -1) -> Formula:
 E = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i))
 
 
-@finite_mdp.theorem(
+@ANY_MDP.theorem(
     "reps.matrix_e",
     step_of="reps.lemma3",
     title="The matrix of the flow constraints",
-    given=About("M", mdps(), lambda M: st.fixed_dictionaries({"pi": policies(M)})),
+    given=draws.any_policy(mdps()),
     erratum=Erratum(
         {"M": edges.cycle(2), "pi": ((Fraction(1),),) * 2},
         r"""What flows in from other states enters with a minus sign. For two states that lead to
@@ -119,9 +117,7 @@ def _(p: Derivation) -> None:
         p.qed(split, balance, residual(d, s))
 
 
-of_the_matrix = finite_mdp.narrowed(
-    step_of="reps.lemma3", given=About("M", mdps(), lambda M: st.just({})), cost=2
-)
+of_the_matrix = finite_mdp.narrowed(step_of="reps.lemma3", given=draws.alone(mdps()), cost=2)
 
 
 @define(r"\|E\|_{1,\infty}")
@@ -185,12 +181,11 @@ lemma3_step3_repaired = lemma3_step3.repaired(
     reading="",
 )
 
-x, y, z, k = map(real, "xyzk")
-
 
 @lemma
 def _quadratic() -> Stating:
     """Here x is the distance of two candidates, and k·x·y bounds what the move can gain."""
+    x, y, z, k = map(real, "xyzk")
     yield assume(z > 0)
     yield "gain", k * x * y - x**2 / (2 * z) <= k**2 * z / 2 * y**2
     yield "distance", implies(x >= 0, k >= 0, y >= 0, x**2 / z <= k * x * y, x <= k * z * y)

@@ -1,11 +1,9 @@
-"""Lemma 4: a dual vector with a small gradient gives a nearly optimal policy."""
+"""Lemma 4: a small dual gradient gives a nearly optimal policy."""
 
-from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
 
-from .duality import candidates, every_action, weak
+from .duality import below_the_dual, candidates, every_action
 from .instances import binds, draws, edges
-from .theory import symbols
 
 
 @define("c", opaque=True)
@@ -35,78 +33,23 @@ c = _c()
 )
 def lemma4(factor: Real | int = 1) -> Stating:
     yield from (SEVERAL_STATES, assume(l1(gradient(v)) <= epsilon))
-    loss = optimum - J_P(visitation(induced(v)))
-    yield loss <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))
+    reach = (1 + c) / (1 - gamma) + sup(v)
+    yield loss(v) <= factor * epsilon * reach
     p = yield proof
-    built, reach = p.use(step6), (1 + c) / (1 - gamma) + sup(v)
-    moved = p.use(
-        facts.sup_at_most(v=v_bar - v, bound=reach), built, facts.sup_bounds(v=[v, v_bar])
+    prices, slope = p.use(step6), l1(gradient(v))
+    near = p.use(
+        facts.sup_at_most(v=v_bar - v, bound=reach), prices, facts.sup_bounds(v=[v, v_bar])
     )
     signs = facts.norms["signs"](v=gradient(v)), facts.sup_bounds["sign"](v=v_bar - v)
-    error = p.have(
-        l1(gradient(v)) * sup(v_bar - v) <= epsilon * reach, moved, signs, p.hypotheses[-1]
+    p.calc(
+        loss(v),
+        (prev == optimum - J_L(guess, v_bar), prices),
+        (prev <= slope * sup(v_bar - v), eq9["(9)"]),
+        (prev <= epsilon * reach, near, signs, slope <= epsilon),
     )
-    p.qed(p.use(eq9["(9)"]), built, error)
 
 
-_MDPS = regular_mdps(states=(2, 4))
-
-
-@finite_mdp.theorem(
-    "reps.lemma4.step1",
-    title="ρ and β are at most 1/2",
-    given=About("M", _MDPS, lambda M: st.just({})),
-    edges=({"M": edges.apart((1,), 1)["M"]},),
-    foil=Foil("0.99 times the bound", factor=R("0.99")),
-    step_of="reps.lemma4",
-    cost=4,
-)
-def step1(factor: Real | int = 1) -> Stating:
-    yield from (A2, A3, SEVERAL_STATES)
-    yield "ρ", between(2 * rho, S * rho, factor)
-    yield "β", 2 * beta <= factor
-    p = yield proof
-    p.qed(p.use(facts.small_beta), p.use(facts.small_rho))
-
-
-@kl_regular.theorem(
-    "reps.lemma4.step2",
-    title="The size of log(λ/q)",
-    given=About("M", _MDPS, dual_points),
-    erratum=Erratum(
-        edges.POOR_ACTION,
-        r"""Assumption 3 bounds the visitation of a state from below, but not that of a pair. A poor
-        action has probability about $e^{-\eta}$, so its logarithm is about $-\eta$, while $\rho$
-        and $\beta$ do not depend on $\eta$.""",
-        r"""Lemma 4 survives, with its constant: $\bar v$ depends only on the average of the
-        logarithm under $\tilde\pi$, and that is bounded.""",
-        cause=causes.RARE_PAIRS,
-    ),
-    step_of="reps.lemma4",
-    cost=4,
-)
-def step2() -> Stating:
-    yield SEVERAL_STATES
-    largest = greatest(i, 0, N - 1, abs(log_ratio(induced(v), i)))
-    yield largest <= maximum(abs(log(rho / beta)), log(1 / beta))
-
-
-def _average_logs(factor: Real | int = 1) -> Stating:
-    yield A3
-    yield "the average", forall(s, is_state(s), mean_log_within(induced(v), factor))
-    p = yield proof
-    own = p.use(every_action)
-    p.defined(own, p.use(visited(policy=induced(v))), p["Assumption 2"])
-    p.use(mean_log(policy=induced(v)), own)
-
-
-step2_repaired = step2.repaired(
-    _average_logs,
-    setting=kl_dual,
-    edges=(edges.POOR_ACTION, edges.lure(10**4)),
-    foil=Foil("0.99 times the upper bound", factor=R("0.99")),
-)
-
+# The new prices v̄. The paper's λ̃, π̃ and λ^π̃ are `guess`, `own` and `true`.
 guess, own = candidate(v), induced(v)
 true = visitation(own)
 
@@ -121,33 +64,37 @@ def z(s: Any) -> Any:
     return cases(phi(s) == 1, -1, log(phi(s)) / (1 - phi(s))) / eta
 
 
-def with_z(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
-    """No enclosure shows that φ = 1. But log φ / (1 − φ) always lies between −1 and −1/φ."""
-
-    def enclosed(s: int) -> Real:
-        x = measure(phi(s), M, eta, {symbols.v: v})
-        return (log(x) / (1 - x) if (x != 1).truth else Real.between(-1, -1 / x)) / eta
-
-    return with_kl(M, eta) | {z: enclosed}
-
-
-priced = kl_dual.narrowed(
-    A3,
-    step_of="reps.lemma4",
-    bind=with_z,
-    given=About("M", regular_mdps(states=(2, 4)), dual_points),
-    cost=4,
-)
-_TIGHTER = Foil("0.99 times the bound", factor=R("0.99"))
-_SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
-
-
 @define(r"\bar r_{#1}", i)
 def r_bar(i: Any) -> Any:
     return cases(is_pair(i), z(state(i)) + r(i) - (log_ratio(own, i) - 1) / eta, 0)
 
 
 v_bar = define(r"\bar v")(lambda: value(own, entries(i, r_bar(i))))()
+
+
+@kl_dual.lemma
+def both_positive() -> Stating:
+    """λ̃ and λ^π̃ have no zeros, and split each state's mass alike."""
+    yield A3
+    masses = forall(s, is_state(s), [marginal(guess, s) > 0, marginal(guess, s) <= 1])
+    yield [is_policy(own), follows(guess, own), follows(true, own), masses]
+    yield forall(i, is_pair(i), [guess(i) > 0, true(i) > 0])
+    yield forall(i, is_pair(i), [marginal(guess, state(i)) > 0, phi(state(i)) > 0])
+    yield forall(s, is_state(s), [marginal(true, s) >= rho, phi(s) >= rho])
+    p = yield proof
+    shape, policy, one = p.use(candidates), p.use(every_action), first_pair(s)
+    sums, splits = p.use(facts.marginals(lam=guess), shape), p.use(axioms.flow(policy=own), policy)
+    positive = p.have(forall(i, is_pair(i), true(i) > 0), policy, p.use(visited(policy=own)))
+    held = p.have(masses, sums(i=one), shape(i=one), mdp["actions"])
+    p.know(held)
+    often = p["Assumption 3"](any_policy=own)
+    p.qed(shape, policy, splits, positive, held, often, mdp["states"])
+
+
+steps = kl_dual.narrowed(step_of="reps.lemma4", given=draws.POINTS_ON_SEVERAL_STATES, cost=4)
+priced = steps.narrowed(A3, facts=[both_positive(v=v)], bind=binds.enclosing(z, phi))
+_TIGHTER = Foil("0.99 times the bound", factor=R("0.99"))
+_SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
 
 
 @priced.theorem(
@@ -163,55 +110,50 @@ def eq9(factor: Real | int = 1) -> Stating:
     yield "Hölder", J_D(v) - J_L(guess, v_bar) <= error
     yield "(9)", optimum - J_L(guess, v_bar) <= error
     p = yield proof
-    grounded(p)
     linear = p.use(facts.linear_in_prices["tangent"](u=v_bar))
     near = p.have("Hölder", linear, facts.pairing(u=gradient(v), v=v_bar - v))
-    p.use(axioms.attained["policy"])
-    p.have("(9)", near, p.use(weak(policy=pi_eta)), optimum)
-
-
-def mean_reward(s: Any) -> Formula:
-    return over_actions(s, lambda i: own(i) * r_bar(i))
-
-
-largest_mean = greatest(s, 0, S - 1, abs(mean_reward(s)))
-largest_z = greatest(s, 0, S - 1, abs(z(s)))
-largest_r_bar, largest_r, largest_ratio = (
-    greatest(i, 0, N - 1, abs(term)) for term in (r_bar(i), r(i), log_ratio(own, i) - 1)
-)
-
-
-@priced.theorem(
-    "reps.eq10",
-    title="The size of v̄",
-    reading="The average over actions is an added link, which the mended proof uses.",
-    edges=(edges.apart((1,), 1000),),
-    foil=_TIGHTER,
-)
-def eq10(factor: Real | int = 1) -> Stating:
-    yield "values", (1 - gamma) * sup(v_bar) <= largest_mean
-    yield "averages", largest_mean <= largest_r_bar
-    yield "parts", largest_r_bar <= factor * (largest_z + largest_r + largest_ratio / eta)
-    p = yield proof
-    shape = grounded(p)
-    table = entries(i, r_bar(i))
-    values = facts.value_bound(policy=own, rewards=table, bound=largest_mean)
-    p.have("values", p.use(values, shape, largest_mean))
-    with p.show(forall(s, is_state(s), abs(mean_reward(s)) <= largest_r_bar)) as means:
-        p.use(facts.mean_bound(policy=own, f=r_bar, bound=largest_r_bar), shape, largest_r_bar)
-    largest = greatest_at_most(f=lambda s: abs(mean_reward(s)), c=largest_r_bar, **STATES)
-    p.have("averages", p.use(largest, means(s=i), mdp["sizes"]))
-    parts = largest_z + largest_r + largest_ratio / eta
-    each = p.meaning(largest_z)(s=state(i)), largest_r, largest_ratio, mdp["states"]
-    p.have(
-        "parts",
-        p.use(greatest_at_most(f=lambda i: abs(r_bar(i)), c=parts, **PAIRS), each, mdp["sizes"]),
-    )
+    p.have("(9)", near, below_the_dual)
 
 
 def net_gain(lam: Any) -> Formula:
     """The part of J_L(λ, v̄) that depends on λ."""
     return over_pairs(lam(i) * (A(v_bar, i) - (log(lam(i) / q(i)) - 1) / eta))
+
+
+@priced.lemma
+def gain_at_prices() -> Stating:
+    """For a table that follows π̃, the Bellman equation of v̄ gives the gain in each state."""
+    positive = forall(i, is_pair(i), lam(i) > 0)
+    yield assume(follows(lam, own), positive)
+    mass, ratio = marginal(lam, s), marginal(true, s) / marginal(lam, s)
+    share = log(ratio) / eta - z(s)
+    yield "by state", net_gain(lam) == over_states(mass * share)
+    yield "J_L", J_L(lam, v_bar) == (1 - gamma) * at_start(v_bar) + net_gain(lam)
+    p = yield proof
+    sums, one = p.use(facts.marginals["pairs"], positive), first_pair(s)
+    held = forall(s, is_state(s), mass > 0)
+    masses = p.have(held, sums(i=one), p[positive](i=one), mdp["actions"])
+    p.defined(masses, positive, both_positive)
+    net = entries(i, A(v_bar, i) - (log(lam(i) / q(i)) - 1) / eta)
+    mean = over_actions(s, lambda i: own(i) * net(i))
+    bellman = p.use(axioms.bellman(policy=own, rewards=entries(i, r_bar(i))))
+    with p.show(forall(s, is_state(s), mean == share)) as means:
+        split = log(true(i) / q(i)) == log(ratio) + log(lam(i) / q(i))
+        with p.show(forall(i, is_pair(i), state(i) == s, split)) as logs:
+            signs = p.have([ratio > 0, lam(i) / q(i) > 0], both_positive, masses, positive)
+            p.have(
+                true(i) / q(i) == ratio * (lam(i) / q(i)), both_positive, masses, follows(lam, own)
+            )
+            p.qed(signs, log_of_product["product"](x=ratio, y=lam(i) / q(i)))
+        backup = over_actions(s, lambda i: own(i) * (r_bar(i) + gamma * ahead(v_bar, i)))
+        parts = backup + (share - v_bar(s)) * marginal(own, s)
+        p.qed(p.termwise(mean == parts, logs, A(v_bar, i), over=i), bellman, both_positive)
+    each = p.termwise(over_states(mass * mean) == over_states(mass * share), means)
+    p.have("by state", each, p.use(facts.averaged(policy=own, f=net)))
+    entropy = over_pairs(lam(i) * (log(lam(i) / q(i)) - 1))
+    penalty = p.termwise(entropy == kl(lam, q) - over_pairs(lam), positive)
+    gain = p.termwise(net_gain(lam) == over_pairs(lam(i) * A(v_bar, i)) - entropy / eta)
+    p.have("J_L", penalty, gain, p.use(axioms.regulariser, positive), J_L(lam, v_bar))
 
 
 @priced.theorem(
@@ -224,35 +166,19 @@ def net_gain(lam: Any) -> Formula:
 def eq11(factor: Real | int = 1) -> Stating:
     yield net_gain(guess) == over_states(marginal(guess, s) * (log(phi(s)) / eta - factor * z(s)))
     p = yield proof
-    gain = p.use(gain_at_prices["by state"](lam=guess), grounded(p))
-    share = log(phi(s)) / eta
-    p.qed(
-        gain,
-        p.termwise(
-            over_states(marginal(guess, s) * (share - z(s)))
-            == over_states(marginal(guess, s) * (share - 1 * z(s)))
-        ),
-    )
+    p.use(gain_at_prices["by state"](lam=guess))
 
 
 @priced.theorem(
-    "reps.eq12",
-    title="The value of v̄ at the start",
-    edges=(edges.UNEVEN,),
-    foil=_SCALED,
+    "reps.eq12", title="The value of v̄ at the start", edges=(edges.UNEVEN,), foil=_SCALED
 )
 def eq12(factor: Real | int = 1) -> Stating:
-    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(
-        marginal(true, s) * z(s)
-    )
+    d = marginal(true, s)
+    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(d * z(s))
     p = yield proof
-    shape, mass = grounded(p), marginal(true, s)
-    gain = p.use(gain_at_prices(lam=true), shape)
-    shares = over_states(mass * (log(mass / mass) / eta - z(s)))
-    cancel = p.termwise(
-        shares == -over_states(mass * z(s)), shape, log_of_product["quotient"](x=mass, y=mass)
-    )
-    balance = p.use(axioms.flow["balance"](policy=own), shape)
+    gain, balance = p.use(gain_at_prices(lam=true)), p.use(axioms.flow["balance"](policy=own))
+    shares, one = over_states(d * (log(d / d) / eta - z(s))), log_of_product["quotient"](x=d, y=d)
+    cancel = p.termwise(shares == -over_states(d * z(s)), one)
     p.qed(gain, cancel, balance, facts.lagrangian["balanced"](lam=true, v=v_bar))
 
 
@@ -281,6 +207,23 @@ def step3(eta: Real, d: Real, guess: Real) -> Conclusions:
     yield _share(eta, d, guess, log(d / guess) / (eta * (1 - d / guess)))
 
 
+@finite_mdp.theorem(
+    "reps.lemma4.step1",
+    step_of="reps.lemma4",
+    title="ρ and β are at most 1/2",
+    given=draws.alone(regular_mdps(states=(2, 4))),
+    edges=({"M": edges.UNEVEN["M"]},),
+    foil=_TIGHTER,
+    cost=4,
+)
+def step1(factor: Real | int = 1) -> Stating:
+    yield from (A2, A3, SEVERAL_STATES)
+    yield "ρ", between(2 * rho, S * rho, factor)
+    yield "β", 2 * beta <= factor
+    p = yield proof
+    p.qed(facts.small_beta, facts.small_rho)
+
+
 @step(
     "reps.lemma4.step4",
     step_of="reps.lemma4",
@@ -293,12 +236,21 @@ def step4(phi: Real) -> Conclusions:
     yield "h′ ≥ 0", 1 / phi - 1 + log(phi) >= 0
 
 
+@lemma
+def _falling() -> Stating:
+    """|h| is largest where its argument is least."""
+    x, y = real("x"), real("y")
+    yield assume(y > 0, y < 1, x >= y)
+    yield abs(cases(x == 1, -1, log(x) / (1 - x))) <= log(1 / y) / (1 - y)
+    p = yield proof
+    inverse = p.calculus(log(1 / y) == -log(y), y > 0)
+    at_x = p.calculus([log(x) <= x - 1, x * log(x) >= x - 1], p.have(x > 0, x >= y))
+    tangent = p.have(x * (log(y) - log(x)) <= y - x, log_tangent(x=y / x), log_of_product(x=y, y=x))
+    p.qed(inverse, at_x, tangent, log_tangent(x=y))
+
+
 @priced.theorem(
-    "reps.lemma4.step5",
-    title="The size of z",
-    main="|z|",
-    edges=(edges.UNEVEN,),
-    foil=_TIGHTER,
+    "reps.lemma4.step5", title="The size of z", main="|z|", edges=(edges.UNEVEN,), foil=_TIGHTER
 )
 def step5(factor: Real | int = 1) -> Stating:
     yield SEVERAL_STATES
@@ -306,12 +258,71 @@ def step5(factor: Real | int = 1) -> Stating:
     yield "|z|", forall(s, is_state(s), abs(z(s)) <= factor * log(1 / rho) / (eta * (1 - rho)))
     yield "ρ ≤ 1/2", 1 / (1 - rho) <= 2
     p = yield proof
-    shape, half = grounded(p), p.have(2 * rho <= 1, p.use(step1))
-    p.defined(half)
-    p.have("φ ≥ ρ", shape)
+    p.know(p.have(2 * rho <= 1, step1))
     with p.show("|z|"):
-        p.qed(p.use(_falling(x=phi(s), y=rho), shape, half), z(s))
-    p.have("ρ ≤ 1/2", half)
+        p.qed(p.use(_falling(x=phi(s), y=rho)), z(s))
+
+
+mean_reward = over_actions(s, lambda i: own(i) * r_bar(i))
+largest_mean, largest_z = max_over_states(abs(mean_reward)), max_over_states(abs(z(s)))
+largest_r_bar = max_over_pairs(abs(r_bar(i)))
+
+
+@priced.theorem(
+    "reps.eq10",
+    title="The size of v̄",
+    reading="The average over actions is an added link, which the mended proof uses.",
+    edges=(edges.apart((1,), 1000),),
+    foil=_TIGHTER,
+)
+def eq10(factor: Real | int = 1) -> Stating:
+    paid, logs = max_over_pairs(abs(r(i))), max_over_pairs(abs(log_ratio(own, i) - 1))
+    parts = largest_z + paid + logs / eta
+    yield "values", (1 - gamma) * sup(v_bar) <= largest_mean
+    yield "averages", largest_mean <= largest_r_bar
+    yield "parts", largest_r_bar <= factor * parts
+    p = yield proof
+    values = facts.value_bound(policy=own, rewards=entries(i, r_bar(i)), bound=largest_mean)
+    p.have("values", p.use(values, largest_mean))
+    with p.show(forall(s, is_state(s), abs(mean_reward) <= largest_r_bar)) as means:
+        p.use(facts.mean_bound(policy=own, f=r_bar, bound=largest_r_bar), largest_r_bar)
+    p.have("averages", means, largest_mean)
+    each = forall(i, is_pair(i), abs(r_bar(i)) <= parts)
+    p.have("parts", p.have(each, p.meaning(largest_z)(s=state(i)), paid, logs), largest_r_bar)
+
+
+@steps.theorem(
+    "reps.lemma4.step2",
+    title="The size of log(λ/q)",
+    erratum=Erratum(
+        edges.POOR_ACTION,
+        r"""Assumption 3 bounds the visitation of a state from below, but not that of a pair. A poor
+        action has probability about $e^{-\eta}$, so its logarithm is about $-\eta$, while $\rho$
+        and $\beta$ do not depend on $\eta$.""",
+        r"""Lemma 4 survives, with its constant: $\bar v$ depends only on the average of the
+        logarithm under $\tilde\pi$, and that is bounded.""",
+        cause=causes.RARE_PAIRS,
+    ),
+)
+def step2() -> Stating:
+    yield from (*REGULAR, SEVERAL_STATES)
+    yield max_over_pairs(abs(log_ratio(own, i))) <= maximum(abs(log(rho / beta)), log(1 / beta))
+
+
+def _average_logs(factor: Real | int = 1) -> Stating:
+    yield A3
+    yield "the average", forall(s, is_state(s), mean_log_within(own, factor))
+    p = yield proof
+    policy = p.use(every_action)
+    p.defined(policy, p.use(visited(policy=own)))
+    p.use(mean_log(policy=own), policy)
+
+
+step2_repaired = step2.repaired(
+    _average_logs,
+    edges=(edges.POOR_ACTION, edges.lure(10**4)),
+    foil=Foil("0.99 times the upper bound", factor=R("0.99")),
+)
 
 
 @priced.theorem(
@@ -326,110 +337,22 @@ def step6(factor: Real | int = 1) -> Stating:
     yield "J_L = J_P", J_L(guess, v_bar) == J_P(true)
     yield "‖v̄‖", sup(v_bar) <= factor * (1 + c) / (1 - gamma)
     p = yield proof
-    shape, d, mass = grounded(p), marginal(true, s), marginal(guess, s)
-    added = over_states(mass * (log(phi(s)) / eta - 1 * z(s))) + over_states(d * z(s))
-    with p.each_term(added == 0) as cancel:
-        signs = p.have([mass > 0, d > 0], shape)
-        p.qed(signs, z(s), log_of_product["quotient"](x=1, y=1))
-    split = p.use(gain_at_prices["J_L"](lam=guess), shape)
-    p.have("J_L = J_P", split, p.use(eq11), p.use(eq12), cancel)
+    d, mass = marginal(true, s), marginal(guess, s)
+    added = over_states(mass * (log(phi(s)) / eta - z(s))) + over_states(d * z(s))
+    p.calc(
+        J_L(guess, v_bar),
+        (prev == (1 - gamma) * at_start(v_bar) + net_gain(guess), p.use(gain_at_prices(lam=guess))),
+        (prev == J_P(true) + added, eq11, eq12),
+        (prev == J_P(true), p.termwise(added == 0, z(s), log_of_product["quotient"](x=1, y=1))),
+    )
 
-    sizes = p.use(step5)
-    small = p.use(mean_net_reward(policy=own), shape, p.use(step2_repaired))
-    half = p.have(rho <= R(1, 2), p.use(step1))
+    small = p.use(mean_net_reward(policy=own), step2_repaired)
+    half = p.have(rho <= R(1, 2), step1)
     both = 2 * log(1 / rho) + log(1 / (beta * rho)) == log(1 / (rho**3 * beta))
     logs = p.calculus([both, log(1 / rho) >= 0], beta > 0, rho > 0, half)
-    with p.show(forall(s, is_state(s), abs(mean_reward(s)) <= 1 + c)) as means:
+    with p.show(forall(s, is_state(s), abs(mean_reward) <= 1 + c)) as means:
         parts = policy_mean(own, kl_net_reward) + (z(s) + 1 / eta) * marginal(own, s)
-        summed = p.termwise(mean_reward(s) == parts, over=i)
-        near = p.have(abs(z(s)) <= 2 * log(1 / rho) / eta, sizes, logs, half)
-        p.qed(summed, p.have(marginal(own, s) == 1, shape), near, small, logs, c)
-    largest = greatest_at_most(f=lambda s: abs(mean_reward(s)), c=1 + c, **STATES)
-    p.have("‖v̄‖", p.use(eq10["values"]), p.use(largest, means(s=i), mdp["sizes"]))
-
-
-x, y = real("x"), real("y")
-
-
-@lemma
-def _falling() -> Stating:
-    """|h| is largest where its argument is least."""
-    yield assume(y > 0, y < 1, x >= y)
-    yield abs(cases(x == 1, -1, log(x) / (1 - x))) <= log(1 / y) / (1 - y)
-    p = yield proof
-    inverse = p.calculus(log(1 / y) == -log(y), y > 0)
-    at_x = p.calculus([log(x) <= x - 1, x * log(x) >= x - 1], p.have(x > 0, p.hypotheses))
-    tangent = p.have(x * (log(y) - log(x)) <= y - x, log_tangent(x=y / x), log_of_product(x=y, y=x))
-    p.qed(inverse, at_x, tangent, log_tangent(x=y))
-
-
-@kl_dual.lemma
-def both_positive() -> Stating:
-    """λ̃ and λ^π̃ have no zeros, and split each state's mass alike."""
-    yield A3
-    yield [is_policy(own), follows(guess, own), follows(true, own)]
-    yield forall(i, is_pair(i), [is_state(state(i)), q(i) > 0, guess(i) > 0, true(i) > 0])
-    yield forall(s, is_state(s), [marginal(guess, s) > 0, marginal(guess, s) <= 1])
-    yield forall(s, is_state(s), [marginal(true, s) >= rho, phi(s) >= rho])
-    p = yield proof
-    shape, policy = p.use(candidates), p.use(every_action)
-    sums, splits = p.use(facts.marginals(lam=guess), shape), p.use(axioms.flow(policy=own), policy)
-    positive = p.have(forall(i, is_pair(i), true(i) > 0), policy, p.use(visited(policy=own)))
-    one = first_pair(s)
-    with p.show(
-        forall(s, is_state(s), [marginal(guess, s) > 0, marginal(guess, s) <= 1])
-    ) as masses:
-        p.qed(sums(i=one), shape(i=one), mdp["actions"])
-    p.defined(masses)
-    often = p["Assumption 3"](any_policy=own)
-    p.qed(shape, policy, splits, positive, masses, often, mdp["states"], p["Assumption 2"])
-
-
-def grounded(p: Derivation) -> Any:
-    """What every step about v̄ needs, if only to be defined."""
-    fact = p.use(both_positive)
-    p.defined(fact, fact(s=state(i)), fact(s=state(j), i=j), mdp["sizes"])
-    return fact
-
-
-@kl_dual.lemma
-def gain_at_prices() -> Stating:
-    """It is used for λ̃, and for λ^π̃."""
-    yield from (A3, assume(follows(lam, own), forall(i, is_pair(i), lam(i) > 0)))
-    share = log(marginal(true, s) / marginal(lam, s)) / eta - z(s)
-    yield "by state", net_gain(lam) == over_states(marginal(lam, s) * share)
-    yield "J_L", J_L(lam, v_bar) == (1 - gamma) * at_start(v_bar) + net_gain(lam)
-    p = yield proof
-
-    def net(i: Formula) -> Formula:
-        return A(v_bar, i) - (log(lam(i) / q(i)) - 1) / eta
-
-    shape, splits, positive = grounded(p), *p.hypotheses[-2:]
-    mass, ratio = marginal(lam, s), marginal(true, s) / marginal(lam, s)
-    sums = p.use(facts.marginals["pairs"], positive)
-    masses = p.have(
-        forall(s, is_state(s), mass > 0),
-        *(x(i=first_pair(s)) for x in (sums, positive)),
-        mdp["actions"],
-    )
-    p.defined(masses, positive)
-    share, mean = log(ratio) / eta - z(s), over_actions(s, lambda i: own(i) * net(i))
-    bellman = p.use(axioms.bellman(policy=own, rewards=entries(i, r_bar(i))), shape)
-    with p.show(forall(s, is_state(s), mean == share)) as means:
-        with p.show(
-            forall(
-                i, is_pair(i), state(i) == s, log(true(i) / q(i)) == log(ratio) + log(lam(i) / q(i))
-            )
-        ) as logs:
-            signs = p.have([ratio > 0, lam(i) / q(i) > 0], shape, masses, positive)
-            scaled = p.have(true(i) / q(i) == ratio * (lam(i) / q(i)), shape, splits, masses)
-            p.qed(signs, scaled, log_of_product["product"](x=ratio, y=lam(i) / q(i)))
-        backup = over_actions(s, lambda i: own(i) * (r_bar(i) + gamma * ahead(v_bar, i)))
-        split = mean == backup + (share - v_bar(s)) * marginal(own, s)
-        p.qed(p.termwise(split, logs, A(v_bar, i), over=i), bellman, shape)
-    each = p.termwise(over_states(mass * mean) == over_states(mass * share), means)
-    p.have("by state", each, p.use(facts.averaged(policy=own, f=net)))
-    entropy = over_pairs(lam(i) * (log(lam(i) / q(i)) - 1))
-    penalty = p.termwise(entropy == kl(lam, q) - over_pairs(lam), positive)
-    gain = p.termwise(net_gain(lam) == over_pairs(lam(i) * A(v_bar, i)) - entropy / eta)
-    p.have("J_L", penalty, gain, p.use(axioms.regulariser, positive), J_L(lam, v_bar))
+        summed = p.termwise(mean_reward == parts, over=i)
+        near = p.have(abs(z(s)) <= 2 * log(1 / rho) / eta, step5, logs, half)
+        p.qed(summed, p.have(marginal(own, s) == 1, both_positive), near, small, logs, c)
+    p.have("‖v̄‖", eq10["values"], p.have(largest_mean <= 1 + c, means, largest_mean))

@@ -1,6 +1,5 @@
 """Lemma 5: the dual optimum lies in a box whose size is known in advance."""
 
-from verify import mdps, policies
 from verify.arithmetic import rational
 from verify.papers.reps.theory import *
 
@@ -33,43 +32,95 @@ from .theory.kl_facts import D
 def lemma5(factor: Real | int = 1) -> Stating:
     yield "(7)", sup(v_star) <= factor * D
     p = yield proof
-
-    def net(i: Formula) -> Formula:
-        return kl_net_reward(pi_eta, i)
-
     best, bound = visitation(pi_eta), 1 + log(1 / (beta * rho)) / eta
     policy, optimal = p.use(axioms.attained["policy"]), p.use(at_optimum)
-    positive = p.have(
-        forall(i, is_pair(i), best(i) > 0), optimal, p.use(candidates["positive"](v=v_star))
-    )
+    positive = p.have(forall(i, is_pair(i), best(i) > 0), optimal, candidates["positive"](v=v_star))
     level = log(Z(v_star)) / (eta * (1 - gamma))
     unshifted = p.have(level == 0, optimal, log_of_product["quotient"](x=1, y=1))
-    conditions = p.use(eq15(v=v_star))
-    with p.show(
-        forall(i, is_pair(i), v_star(state(i)) == net(i) + gamma * ahead(v_star, i)), name="(17)"
-    ) as pairs:
-        later = over_states(P(i, s) * (v_star(s) + level))
-        p.qed(p.termwise(later == ahead(v_star, i), unshifted), conditions, unshifted, optimal)
-    backup = over_actions(s, lambda i: pi_eta(i) * (net(i) + gamma * ahead(v_star, i)))
+    net = entries(i, kl_net_reward(pi_eta, i))
+    backed = entries(i, net(i) + gamma * ahead(v_star, i))
+    with p.show(forall(i, is_pair(i), v_star(state(i)) == backed(i)), name="(17)") as pairs:
+        later = p.termwise(
+            over_states(P(i, s) * (v_star(s) + level)) == ahead(v_star, i), unshifted
+        )
+        p.qed(later, eq15(v=v_star), unshifted, optimal)
+    backup = over_actions(s, lambda i: pi_eta(i) * backed(i))
     with p.show(forall(s, is_state(s), v_star(s) == backup), name="(18)") as bellman:
         p.qed(p.termwise(backup == v_star(s) * marginal(pi_eta, s), pairs, over=i), policy)
     logs = p.use(mean_log(policy=pi_eta), positive, p.use(visited(policy=pi_eta)))
     small = p.use(mean_net_reward(policy=pi_eta), positive, logs)
     size = p.use(facts.bellman_bound(policy=pi_eta, v=v_star, f=net, bound=bound), bellman, small)
-    ratio = S * actions / (beta * rho)
-    larger = p.have([1 / (beta * rho) > 0, 1 / (beta * rho) <= ratio], mdp["sizes"])
+    low, high = 1 / (beta * rho), S * actions / (beta * rho)
+    larger = p.have([low > 0, low <= high], mdp["sizes"])
     p.defined(larger)
-    p.qed(
-        size,
-        D,
-        p.have(
-            log(1 / (beta * rho)) <= log(ratio), larger, log_increases(x=1 / (beta * rho), y=ratio)
-        ),
-    )
+    p.qed(size, D, p.have(log(low) <= log(high), larger, log_increases(x=low, y=high)))
 
 
 _EMPTY_CASE = "the case λ* = 0, which never arises: λ* is a positive multiple of q exp(ηA)"
 UNCHECKED = (omits("14", _EMPTY_CASE), omits("16", _EMPTY_CASE))
+
+
+ANY_V = """v* is the shifted minimiser. The identity is checked for that shift of every v, with the
+candidate λ^v for λ*."""
+
+steps = kl_dual.narrowed(step_of="reps.lemma5", given=About("M", mdps(), dual_points), cost=4)
+
+
+@KL_REPS.theorem(
+    "reps.eq13",
+    step_of="reps.lemma5",
+    title="The Lagrangian's derivative in λ",
+    lead=r"""The derivative of $J_L$ in $\lambda_i$ is $A^v_i - \frac1\eta\log(\lambda_i/q_i)$: with
+    these slopes the remainder is of the second order.""",
+    given=About("M", mdps(), draws.two_tables),
+    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
+    cost=4,
+)
+def eq13(factor: Real | int = 1) -> Stating:
+    yield from DEFINED
+    yield assume({"λ > 0 and w > 0": forall(i, is_pair(i), [lam(i) > 0, w(i) > 0])})
+    slope = A(v, i) - factor * log(lam(i) / q(i)) / eta
+    below = J_L(lam, v) + over_pairs(slope * (w(i) - lam(i))) - J_L(w, v)
+    yield between(0, below, over_pairs((w(i) - lam(i)) ** 2 / lam(i)) / eta)
+    p = yield proof
+    p.defined(p["λ > 0 and w > 0"], A2)
+    gain, tangent = (over_pairs(x * (w(i) - lam(i))) for x in (A(v, i), log(lam(i) / q(i)) / eta))
+    linear = p.termwise(gain == over_pairs(w(i) * A(v, i)) - over_pairs(lam(i) * A(v, i)))
+    net = p.termwise(over_pairs(slope * (w(i) - lam(i))) == gain - tangent)
+    p.qed(linear, net, p.use(bregman), J_L(w, v), J_L(lam, v))
+
+
+@define(r"\nu", opaque=True)
+def _shift() -> Any:
+    return log(Z(v)) / (eta * (1 - gamma))
+
+
+shift = _shift()
+
+
+@steps.theorem(
+    "reps.eq15",
+    title="The optimality condition at each pair",
+    lead=r"At a minimiser, $v + \nu$ is the paper's $v^*$, and $\lambda^v$ is its $\lambda^*$.",
+    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
+    reading=ANY_V,
+    equations=("17",),
+)
+def eq15(factor: Real | int = 1) -> Stating:
+    later = over_states(P(i, s) * (v(s) + shift))
+    right = r(i) - factor * log(candidate(v)(i) / q(i)) / eta + gamma * later
+    yield "(15)", forall(i, is_pair(i), v(state(i)) + shift == right)
+    p = yield proof
+    shape, formula = p.use(candidates), p.use(axioms.tilted)
+    p.defined(shape, Z(v), A2)
+    with p.show("(15)"):
+        signs = p.have([q(i) > 0, Z(v) > 0], shape, A2)
+        tilted = q(i) * exp(eta * A(v, i)) / Z(v)
+        tilting = p.calculus(log(tilted / q(i)) == eta * A(v, i) - log(Z(v)), signs)
+        logs = p.have(log(candidate(v)(i) / q(i)) == eta * A(v, i) - log(Z(v)), tilting, formula)
+        later = over_states(P(i, s) * (v(s) + shift))
+        moved = p.termwise(later == ahead(v, i) + shift * over_states(P(i, s)))
+        p.qed(logs, moved, mdp["P"], shift, A(v, i))
 
 
 @define("x_{#2}[#1]", pi, s)
@@ -82,32 +133,42 @@ def excess(lam: Any, s: Any) -> Any:
     return log(marginal(lam, s) / marginal(q, s))
 
 
-@define(r"\nu", opaque=True)
-def _shift() -> Any:
-    return log(Z(v)) / (eta * (1 - gamma))
-
-
-shift = _shift()
-
-
 def look_ahead(i: Any) -> Formula:
     return r(i) + gamma * over_states(P(i, s2) * (v(s2) + shift), s2)
 
 
-ANY_V = """v* is the shifted minimiser. The identity is checked for that shift of every v, with the
-candidate λ^v for λ*."""
+def _mean_log(lam: Any, pi: Any) -> Formula:
+    return over_actions(s, lambda i: pi(i) * log(lam(i) / q(i)))
 
 
-@kl_dual.theorem(
+@finite_mdp.lemma
+def split_log() -> Stating:
+    yield from (A2, assume(is_policy(pi), follows(lam, pi)))
+    yield assume("positive", forall(i, is_pair(i), [pi(i) > 0, lam(i) > 0]))
+    yield "signs", forall(s, is_state(s), [marginal(lam, s) > 0, marginal(q, s) > 0])
+    yield "split", forall(s, is_state(s), _mean_log(lam, pi) == excess(lam, s) - entropy(pi, s))
+    p = yield proof
+    splits, positive = p[follows(lam, pi)], p["positive"]
+    one = [x(i=first_pair(s)) for x in (splits, positive)]
+    signs = p.have("signs", one, mdp["actions"], p.use(facts.weighed))
+    p.defined(signs, positive, A2)
+    with p.show("split"):
+        x, y = marginal(lam, s) / marginal(q, s), pi(i) * marginal(q, s) / q(i)
+        ratio = lam(i) / q(i)
+        with p.show(forall(i, is_pair(i), state(i) == s, log(ratio) == log(x) + log(y))) as logs:
+            both = p.have([x > 0, y > 0, ratio == x * y], signs, splits, positive, A2)
+            p.qed(both, log_of_product["product"](x=x, y=y))
+        split = _mean_log(lam, pi) == excess(lam, s) * marginal(pi, s) - entropy(pi, s)
+        p.qed(p.termwise(split, logs, over=i), is_policy(pi))
+
+
+@steps.theorem(
     "reps.eq20",
-    step_of="reps.lemma5",
     title="The optimality conditions as a Bellman equation",
-    given=About("M", mdps(), dual_points),
     edges=({"M": edges.BANDIT, "eta": Fraction(1), "v": (Fraction(0),)},),
     foil=Foil("1.001 times the first term", factor=R("1.001")),
     reading=ANY_V,
     equations=("18", "19"),
-    cost=4,
 )
 def eq20(factor: Real | int = 1) -> Stating:
     penalty = (factor * entropy(induced(v), s) - excess(candidate(v), s)) / eta
@@ -118,7 +179,7 @@ def eq20(factor: Real | int = 1) -> Stating:
     shape, policy = p.use(candidates), p.use(every_action)
     split = p.use(split_log(lam=guess, policy=own), shape, policy)
     conditions = p.use(eq15)
-    p.defined(split, shape, policy, Z(v), p["Assumption 2"])
+    p.defined(split, shape, policy, Z(v), A2)
     with p.show("(20)"):
         backup = over_actions(s, lambda i: own(i) * look_ahead(i))
         averaged = (v(s) + shift) * marginal(own, s) == backup - _mean_log(guess, own) / eta
@@ -144,35 +205,31 @@ def step1(factor: Real | int = 1) -> Stating:
     yield "the second", forall(s, is_state(s), between(log(rho), y, -low))
     yield "their difference", forall(s, is_state(s), between(log(rho), y - x, -low))
     p = yield proof
-    d, positive, policy = visitation(pi), p["π > 0"], p.hypotheses[2]
+    d, positive, policy = visitation(pi), p["π > 0"], p[is_policy(pi)]
     mass, weighed = p.use(facts.unit_mass), p.use(facts.weighed)
     split = p.use(split_log(lam=d), p.use(axioms.flow), positive, p.use(visited))
-    p.defined(split, positive, p["Assumption 2"], mdp["sizes"])
-    weight, one, unit = (
-        marginal(q, s),
-        marginal(pi, s),
-        log_of_product["quotient"](x=1, y=[1, beta]),
-    )
+    p.defined(split, positive, A2, mdp["sizes"])
+    weight, one = marginal(q, s), marginal(pi, s)
+    unit = log_of_product["quotient"](x=1, y=[1, beta])
     with p.show("the first"):
         sizes = p.have([weight > 0, weight <= 1, one == 1], weighed, policy)
         shares = p.use(facts.marginals["pairs"](lam=pi), policy)
         ratio = pi(i) * weight / q(i)
         with p.each_term(entropy(pi, s) >= log(beta) * one, i) as lower:
-            signs = p.have([pi(i) > 0, q(i) >= beta], positive, p["Assumption 2"])
-            small = p.have(
-                implies(state(i) == s, [ratio > 0, ratio <= 1 / beta]), sizes, signs, shares
-            )
+            signs = p.have([pi(i) > 0, q(i) >= beta], positive, A2)
+            inside = implies(state(i) == s, [ratio > 0, ratio <= 1 / beta])
+            small = p.have(inside, sizes, signs, shares)
             p.qed(signs, small, unit, log_increases(x=ratio, y=1 / beta))
         with p.each_term(entropy(pi, s) <= weight / weight - one, i) as upper:
-            signs = p.have([pi(i) > 0, q(i) > 0, ratio > 0], positive, p["Assumption 2"], sizes)
+            signs = p.have([pi(i) > 0, q(i) > 0, ratio > 0], positive, A2, sizes)
             gibbs = log_tangent(x=1 / ratio), log_of_product["quotient"](x=1, y=[1, ratio])
             p.qed(signs, sizes, gibbs)
         p.qed(lower, upper, sizes, unit, log_increases(x=1, y=actions), mdp["sizes"])
     with p.show("the second"):
         ratio, sums = marginal(d, s) / weight, p.use(facts.marginals["states"](lam=d), mass)
         often = p["Assumption 3"](any_policy=pi)
-        inside = p.have(between(rho, ratio, 1 / beta), weighed, sums, mass, often)
-        p.qed(inside, unit, log_increases(x=rho, y=ratio), log_increases(x=ratio, y=1 / beta))
+        within = p.have(between(rho, ratio, 1 / beta), weighed, sums, mass, often)
+        p.qed(within, unit, log_increases(x=rho, y=ratio), log_increases(x=ratio, y=1 / beta))
     p.have("their difference", split, p.use(mean_log), unit)
 
 
@@ -220,85 +277,3 @@ step2_repaired = step2.repaired(
     over=_RANGES | {"w": _RANGES["y"]},
     conclusions=_jointly,
 )
-
-
-@kl_dual.theorem(
-    "reps.eq13",
-    step_of="reps.lemma5",
-    title="The Lagrangian's derivative in λ",
-    lead=r"""The derivative of $J_L$ in $\lambda_i$ is $A^v_i - \frac1\eta\log(\lambda_i/q_i)$: with
-    these slopes the remainder is of the second order.""",
-    given=About("M", mdps(), draws.two_tables),
-    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
-    cost=4,
-)
-def eq13(factor: Real | int = 1) -> Stating:
-    yield assume({"λ > 0 and w > 0": forall(i, is_pair(i), [lam(i) > 0, w(i) > 0])})
-    slope = A(v, i) - factor * log(lam(i) / q(i)) / eta
-    below = J_L(lam, v) + over_pairs(slope * (w(i) - lam(i))) - J_L(w, v)
-    yield between(0, below, over_pairs((w(i) - lam(i)) ** 2 / lam(i)) / eta)
-    p = yield proof
-    p.defined(p["λ > 0 and w > 0"], p["Assumption 2"])
-    slope = log(lam(i) / q(i)) / eta
-    gain, tangent = (over_pairs(x * (w(i) - lam(i))) for x in (A(v, i), slope))
-    linear = p.termwise(gain == over_pairs(w(i) * A(v, i)) - over_pairs(lam(i) * A(v, i)))
-    net = p.termwise(
-        over_pairs((A(v, i) - 1 * log(lam(i) / q(i)) / eta) * (w(i) - lam(i))) == gain - tangent
-    )
-    p.qed(linear, net, p.use(bregman), J_L(w, v), J_L(lam, v))
-
-
-@kl_dual.theorem(
-    "reps.eq15",
-    step_of="reps.lemma5",
-    title="The optimality condition at each pair",
-    lead=r"At a minimiser, $v + \nu$ is the paper's $v^*$, and $\lambda^v$ is its $\lambda^*$.",
-    given=About("M", mdps(), dual_points),
-    foil=Foil("1.001 times the logarithm", factor=R("1.001")),
-    reading=ANY_V,
-    equations=("17",),
-    cost=4,
-)
-def eq15(factor: Real | int = 1) -> Stating:
-    later = over_states(P(i, s) * (v(s) + shift))
-    right = r(i) - factor * log(candidate(v)(i) / q(i)) / eta + gamma * later
-    yield "(15)", forall(i, is_pair(i), v(state(i)) + shift == right)
-    p = yield proof
-    shape, formula = p.use(candidates), p.use(axioms.tilted)
-    p.defined(shape, Z(v), p["Assumption 2"])
-    with p.show("(15)"):
-        signs = p.have([q(i) > 0, Z(v) > 0], shape, p["Assumption 2"])
-        tilted = q(i) * exp(eta * A(v, i)) / Z(v)
-        tilting = p.calculus(log(tilted / q(i)) == eta * A(v, i) - log(Z(v)), signs)
-        logs = p.have(log(candidate(v)(i) / q(i)) == eta * A(v, i) - log(Z(v)), tilting, formula)
-        later = over_states(P(i, s) * (v(s) + shift))
-        moved = p.termwise(later == ahead(v, i) + shift * over_states(P(i, s)))
-        p.qed(logs, moved, mdp["P"], shift, A(v, i))
-
-
-def _mean_log(lam: Any, pi: Any) -> Formula:
-    return over_actions(s, lambda i: pi(i) * log(lam(i) / q(i)))
-
-
-@finite_mdp.lemma
-def split_log() -> Stating:
-    yield from (A2, assume(is_policy(pi), follows(lam, pi)))
-    yield assume(forall(i, is_pair(i), [pi(i) > 0, lam(i) > 0]))
-    yield "signs", forall(s, is_state(s), [marginal(lam, s) > 0, marginal(q, s) > 0])
-    yield "split", forall(s, is_state(s), _mean_log(lam, pi) == excess(lam, s) - entropy(pi, s))
-    p = yield proof
-    *_, policy, splits, positive = p.hypotheses
-    one = [x(i=first_pair(s)) for x in (splits, positive)]
-    signs = p.have("signs", one, mdp["actions"], p.use(facts.weighed))
-    p.defined(signs, positive, p["Assumption 2"])
-    with p.show("split"):
-        x, y = marginal(lam, s) / marginal(q, s), pi(i) * marginal(q, s) / q(i)
-        with p.show(
-            forall(i, is_pair(i), state(i) == s, log(lam(i) / q(i)) == log(x) + log(y))
-        ) as logs:
-            both = p.have(
-                [x > 0, y > 0, lam(i) / q(i) == x * y], signs, splits, positive, p["Assumption 2"]
-            )
-            p.qed(both, log_of_product["product"](x=x, y=y))
-        split = _mean_log(lam, pi) == excess(lam, s) * marginal(pi, s) - entropy(pi, s)
-        p.qed(p.termwise(split, logs, over=i), policy)

@@ -1,12 +1,9 @@
 """Lemma 9: one projected step along a gradient that carries noise ε and a bias b."""
 
-import math
-
-from verify import norm
+from verify import arithmetic
 from verify.papers.reps.theory.convexity import *
 
-from .instances.projected_steps import Ridge, Update, on_parabola, steps
-from .theory.convexity import b
+from .instances.projected_steps import OVERSHOOT, Ridge, Update, on_parabola, steps
 
 objective = family("f", "f(#1)", ["vector"])
 slope = family("grad", r"\nabla f(#1)", ["vector"], "vector")
@@ -47,19 +44,11 @@ def descends(C: Real | int = 2) -> Any:
 
 
 def on_a_box(f: Ridge, step: Update) -> dict[Any, Any]:
-    functions = {objective: f, slope: f.gradient, member: lambda v: norm(v, math.inf) <= step.D}
-    return {
-        **sampled(step.x, step.x_next, step.x_star),
-        **on_lists(len(step.x), functions),
-        **{x: step.x, x_next: step.x_next, x_star: step.x_star},
-        **{bias: step.b, noise: step.epsilon, tau: step.tau},
-    }
-
-
-OVERSHOOT = on_parabola(w=1, tau=2, x=1, x_star=0)
-"""The longest step allowed jumps from 1 to −1, and gains nothing."""
-SUMMIT = on_parabola(w=-1, tau=1, x=0, x_star=1)
-"""f(x) = −x²/2 is not convex, and x_t = 0 does not move: the two sides are 1/2 and 0."""
+    inside = {member: lambda v: arithmetic.norm(v, "inf") <= step.D}
+    functions = on_lists(len(step.x), {objective: f, slope: f.gradient, **inside})
+    points = {x: step.x, x_next: step.x_next, x_star: step.x_star}
+    errors = {bias: step.b, noise: step.epsilon, tau: step.tau}
+    return sampled(*points.values()) | functions | points | errors
 
 
 @theorem(
@@ -87,9 +76,7 @@ def lemma9(C: Real | int = 2) -> Stating:
     p = yield proof
     short = p.have((L / 2 - 1 / tau) * squared(Delta) <= 0, p.termwise(squared(Delta) >= 0))
     young = p.termwise(2 * tau * inner(e, Delta) <= tau**2 * squared(e) + squared(Delta))
-    cross = p.have(
-        inner(e, Delta) <= tau / 2 * (squared(e) + squared(g)), young, p.use(step1_repaired)
-    )
+    cross = p.have(inner(e, Delta) <= tau / 2 * (squared(e) + squared(g)), young, step1_repaired)
     apart = 2 * squared(slope(x)) + 5 * squared(bias) + 5 * squared(noise)
     separated = p.have(tau * (squared(g) + squared(e) / 2) <= tau * apart, p.use(step3["(i)"]))
     errors = p.termwise(inner(e, x - x_star) == inner(bias, x - x_star) + inner(noise, x - x_star))
@@ -113,22 +100,19 @@ def lemma9_on_a_box() -> Stating:
     ends = in_box(a), in_box(b), between(0, theta, 1)
     with p.show(forall([a, b, theta], *ends, in_box(a + theta * (b - a)))) as convex:
         p.qed(mixture(one=a(s), other=b(s)))
-    inside = p.have(in_box(x_next), p["step"], p.hypotheses[1])
+    inside = p.have(in_box(x_next), p["step"], in_box(x))
     with p.show(forall(a, in_box(a), squared(x_next - target) <= squared(a - target))) as nearest:
-        p.termwise(
-            nearest.goal, clipping(point=target(s), nearest=x_next(s), other=a(s)), p["step"]
-        )
+        entry = clipping(point=target(s), nearest=x_next(s), other=a(s))
+        p.termwise(nearest.goal, entry, p["step"])
     p.use(lemma9(member=in_box), convex, inside, nearest, p["convex"], p["smooth"])
 
 
-_LINE: dict[str, Any] = {
-    "step_of": "reps.lemma9",
-    "given": steps(),
-    "bind": on_a_box,
-    "edges": [OVERSHOOT, on_parabola(w=1, tau=Fraction(1, 100), x=1, x_star=1, e=Fraction(1, 2))],
-    "cost": 2,
-}
-_AS_IN_THE_LEMMA = as_in("Lemma 9", HYPOTHESES)
+any_step = Setting("a projected step", on_a_box, given=steps()).narrowed(
+    step_of="reps.lemma9",
+    edges=[OVERSHOOT, on_parabola(w=1, tau=Fraction(1, 100), x=1, x_star=1, e=Fraction(1, 2))],
+    cost=2,
+)
+projected = any_step.narrowed(as_in("Lemma 9", HYPOTHESES))
 e, Delta = bias + noise, x - x_next
 
 
@@ -137,15 +121,13 @@ def remainder(L: Any) -> Any:
     return (L / 2 - 1 / tau) * squared(Delta) + inner(e, Delta)
 
 
-@theorem(
+@projected.theorem(
     "reps.eq24",
     title="A projected step descends, up to its errors",
     main="(24)",
     foil=Foil("0.99 L for L", share=R("0.99")),
-    **_LINE,
 )
 def eq24(share: Real | int = 1) -> Stating:
-    yield _AS_IN_THE_LEMMA
     yield "projection", squared(Delta) <= tau * inner(g, Delta)
     yield "(24)", objective(x_next) <= objective(x) + remainder(share * L)
     p = yield proof
@@ -157,14 +139,12 @@ def eq24(share: Real | int = 1) -> Stating:
     p.have("(24)", p["f is L-smooth"](a=x, b=x_next), divided, linear, square)
 
 
-@theorem(
+@projected.theorem(
     "reps.eq25",
     title="Convexity brings in the point of comparison",
     foil=Foil("0.99 L for L", share=R("0.99")),
-    **_LINE,
 )
 def eq25(share: Real | int = 1) -> Stating:
-    yield _AS_IN_THE_LEMMA
     tangent = objective(x_star) + inner(slope(x), x - x_star)
     yield "(25)", objective(x_next) <= tangent + remainder(share * L)
     p = yield proof
@@ -172,16 +152,14 @@ def eq25(share: Real | int = 1) -> Stating:
     p.qed(p.use(eq24), p["f is convex"](a=x, b=x_star), turned)
 
 
-@theorem(
+@projected.theorem(
     "reps.eq26",
     title="The distance to the point of comparison telescopes",
     main="(26), (27)",
     equations=("27",),
     foil=Foil("0.49 τ‖g‖² for τ‖g‖²/2", half=R("0.49")),
-    **_LINE,
 )
 def eq26(half: Real = R(1, 2)) -> Stating:
-    yield _AS_IN_THE_LEMMA
     Phi = progress + half * tau * squared(g) - inner(e, x - x_star)
     yield "contraction", inner(slope(x), x - x_star) <= Phi
     yield "(26), (27)", objective(x_next) - objective(x_star) <= Phi + remainder(L)
@@ -189,14 +167,13 @@ def eq26(half: Real = R(1, 2)) -> Stating:
     angle = inner(target - x_next, x_star - x_next)
     nearer = p.termwise(squared(x_next - x_star) <= squared(target - x_star) + 2 * angle)
     along = inner(slope(x), x - x_star) + inner(e, x - x_star)
-    expanded = p.termwise(
-        squared(target - x_star) == squared(x - x_star) - 2 * tau * along + tau**2 * squared(g)
-    )
+    square = squared(x - x_star) - 2 * tau * along + tau**2 * squared(g)
+    expanded = p.termwise(squared(target - x_star) == square)
     contraction = p.have("contraction", nearer, expanded, _obtuse(p, x_star))
     p.have("(26), (27)", contraction, p.use(eq25))
 
 
-@theorem(
+@projected.theorem(
     "reps.lemma9.step1",
     title="Projection does not lengthen a step",
     erratum=Erratum(
@@ -205,15 +182,12 @@ def eq26(half: Real = R(1, 2)) -> Stating:
         r"None: the next line uses $\|\Delta\| \le \tau\|g\|$.",
         cause=causes.LOST_SYMBOLS,
     ),
-    **_LINE,
 )
 def step1() -> Stating:
-    yield _AS_IN_THE_LEMMA
     yield squared(Delta) <= tau * sqrt(squared(g))
 
 
 def _contraction(share: Real | int = 1) -> Stating:
-    yield _AS_IN_THE_LEMMA
     yield squared(Delta) <= (share * tau) ** 2 * squared(g)
     p = yield proof
     young = p.termwise(2 * tau * inner(g, Delta) <= squared(Delta) + tau**2 * squared(g))
@@ -234,11 +208,10 @@ def step2(g: Real, e: Real) -> Conclusions:
     yield g**2 / 2 + e * g <= g**2 + e**2 / 2
 
 
-@theorem(
+@any_step.theorem(
     "reps.lemma9.step3",
     title="The gradient, the bias and the noise are separated",
     foil=Foil("4.9 for 5", C=R("4.9")),
-    **_LINE,
 )
 def step3(C: Real | int = 5) -> Stating:
     yield assume(n >= 1)

@@ -1,13 +1,12 @@
 """Lemma 11: where a smooth function is nearly least, it is nearly flat."""
 
-from verify.arithmetic import Vector
 from verify.papers.reps.theory.convexity import *
 
 from .instances.conjugate_pairs import SMOOTH
 from .instances.norms import dual_pair
 from .instances.smooth_functions import FUNCTIONS, Smooth, on_a_line, smooth_points
 from .theory import convexity
-from .theory.convexity import c, d, norm
+from .theory.convexity import c, d
 
 x, x_new = vector("x"), vector("x_new", "x'")
 alpha, epsilon, least, D = real("alpha"), real("epsilon"), real("least"), real("D")
@@ -20,12 +19,9 @@ AS_IN_LEMMA_11 = as_in("Lemma 11 on the norms and on $h$", NORMS, SMOOTHNESS)
 
 
 def _values(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
-    return {
-        **sampled(x, x_star, h.minimiser),
-        **on_lists(len(x), {convexity.h: h.excess, grad: h.gradient}),
-        **dual_pair(dual, norm, h.p, x),
-        **{alpha: h.alpha, epsilon: h.excess(x), D: 1},
-    }
+    functions = on_lists(len(x), {convexity.h: h.excess, grad: h.gradient})
+    numbers = {alpha: h.alpha, epsilon: h.excess(x), D: 1}
+    return sampled(x, x_star, h.minimiser) | functions | dual_pair(dual, norm, h.p, x) | numbers
 
 
 def _with_step(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
@@ -35,22 +31,17 @@ def _with_step(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
     return values | {x_new: [p - m / h.alpha for p, m in zip(x, move)]}
 
 
-TESTED: dict[str, Any] = {
-    "given": smooth_points(),
-    "bind": _values,
-    "edges": (on_a_line("1"),),
-    "method": FUNCTIONS,
-    "cost": 2,
-}
+smooth_function = Setting("a smooth function", _values, given=smooth_points()).narrowed(
+    edges=(on_a_line("1"),), method=FUNCTIONS, cost=2
+)
 
 
-@theorem(
+@smooth_function.theorem(
     "reps.lemma11",
     title="A nearly optimal point has a small gradient",
     foil=Foil("1.999 for 2", C=R("1.999")),
     reading=f"""x is ε-optimal over all of ℝⁿ, and the tests take the least ε that will do. The main
     text calls this Lemma 6. {SMOOTH}""",
-    **TESTED,
 )
 def lemma11(C: Real | int = 2) -> Stating:
     yield from (NORMS, SMOOTHNESS)
@@ -71,14 +62,14 @@ def parabola(point: Any) -> Any:
     return inner(grad(x), point - x) + alpha / 2 * dual(point - x) ** 2
 
 
-@theorem(
+@smooth_function.theorem(
     "reps.eq23",
     step_of="reps.lemma11",
     title="A gradient step makes progress",
     reading="""The domain of (22) is read as that of h, all of ℝⁿ, as in the lemma itself. The
     equality needs a domain that leaves the step free.""",
     foil=Foil("1.001 times the decrease", factor=R("1.001")),
-    **TESTED | {"bind": _with_step},
+    bind=_with_step,
 )
 def eq23(factor: Real | int = 1) -> Stating:
     yield AS_IN_LEMMA_11
@@ -127,9 +118,8 @@ def flat_in_l2() -> Stating:
     yield from _flat(squared, squared(grad(x)))
     p = yield proof
     moved = x - (1 / alpha) * g
-    gain = p.termwise(
-        inner(g, moved - x) + alpha / 2 * squared(moved - x) == -squared(g) / (2 * alpha)
-    )
+    change = inner(g, moved - x) + alpha / 2 * squared(moved - x)
+    gain = p.termwise(change == -squared(g) / (2 * alpha))
     p.qed(gain, p["smooth"](a=x, b=moved), p["least"](a=moved))
 
 
@@ -158,10 +148,10 @@ def best_step() -> Stating:
 
 @lemma
 def sup_scales() -> Stating:
-    yield assume(n >= 1, each_entry(d(s) == theta * c(s)))
+    yield from (assume(n >= 1), assume("multiple", each_entry(d(s) == theta * c(s))))
     yield sup(d) == abs(theta) * sup(c)
     p = yield proof
     tops = [p.choose(s, [between(0, s, n - 1), abs(v(s)) == sup(v)], sup(v)) for v in (c, d)]
     places = [top for top, _ in tops]
-    bounds = [fact(s=places) for fact in (p.meaning(sup(c)), p.meaning(sup(d)), p.hypotheses[1])]
+    bounds = [fact(s=places) for fact in (p.meaning(sup(c)), p.meaning(sup(d)), p["multiple"])]
     p.qed([attains for _, attains in tops], bounds)

@@ -2,8 +2,7 @@
 
 from verify.papers.reps.theory.convexity import *
 
-from .lemma11_small_gap import AS_IN_LEMMA_11, SMOOTHNESS, TESTED, D, alpha, lemma11, x
-from .theory.convexity import b, norm
+from .lemma11_small_gap import AS_IN_LEMMA_11, SMOOTHNESS, D, alpha, lemma11, smooth_function, x
 
 x_star = vector("x_star", r"x^\star")
 STATIONARY = assume({"∇h(x*) = 0": each_entry(grad(x_star)(s) == 0)})
@@ -11,7 +10,7 @@ minimises = forall(a, h(x_star) <= h(a))
 lipschitz = on(None, norm(grad(b) - grad(a)) <= alpha * dual(b - a))
 
 
-@theorem(
+@smooth_function.theorem(
     "reps.lemma12",
     title="A point near the optimum has a small gradient",
     foil=Foil("0.999α for α", factor=R("0.999")),
@@ -26,7 +25,6 @@ lipschitz = on(None, norm(grad(b) - grad(a)) <= alpha * dual(b - a))
             cause=causes.READ_HYPOTHESES,
         ),
     ),
-    **TESTED,
 )
 def lemma12(factor: Real | int = 1) -> Stating:
     yield from (AS_IN_LEMMA_11, STATIONARY)
@@ -48,14 +46,13 @@ def lemma12(factor: Real | int = 1) -> Stating:
     p.qed(directly, by_lemma_11, p["x* minimises h, or ∇h is α-Lipschitz"])
 
 
-@theorem(
+@smooth_function.theorem(
     "reps.lemma12.step1",
     step_of="reps.lemma12",
     title="Near its minimiser, a smooth function is nearly optimal",
     reading="""Lemma 11 needs x* to be a minimiser, and not only stationary. The sentence that
     introduces Lemma 12 speaks of the optimum, so x* is read as that.""",
     foil=Foil("0.999α for α", factor=R("0.999")),
-    **TESTED,
 )
 def lemma12_step1(factor: Real | int = 1) -> Stating:
     yield from (SMOOTHNESS, STATIONARY, assume({"x* minimises h": minimises}))

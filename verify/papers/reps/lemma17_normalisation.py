@@ -1,25 +1,12 @@
 """Lemma 17: how errors in C and b pass to B = exp(C) / Σ b exp(C)."""
 
-from verify.arithmetic import Vector
 from verify.papers.reps.theory.convexity import *
-from verify.solvers.reps import KL
 
 from .instances.perturbations import NEAR_HALF, perturbations, rare_first
 from .lemma16_exponential import lemma16
 
 i, j, epsilon = integer("i"), integer("j"), real("epsilon")
-C, C_hat, b, b_hat = (
-    vector("C"),
-    vector("C_hat", r"\hat C"),
-    vector("b"),
-    vector("b_hat", r"\hat b"),
-)
-
-
-def normalised_exp(C: Vector, b: Vector) -> Vector:
-    """exp(C) / Σ b exp(C)."""
-    level = KL(R(1)).level(C, b)
-    return [exp(x - level) for x in C]
+C, C_hat, b_hat = vector("C"), vector("C_hat", r"\hat C"), vector("b_hat", r"\hat b")
 
 
 def each(claim: Any) -> Any:
@@ -48,41 +35,33 @@ CLOSE = assume(
         "|b̂ − b| ≤ εb": each(abs(b_hat(i) - b(i)) <= epsilon * b(i)),
     }
 )
-PERTURBED: dict[str, Any] = {
-    "given": perturbations(),
-    "bind": lambda b: {n: len(b)},
-    "reading": "We read ℝ₊ as b > 0.",
-    "edges": [rare_first(Fraction(1, 10**6), 0, NEAR_HALF)],
-}
+perturbed = Setting("perturbed weights", lambda b: {n: len(b)}, given=perturbations()).narrowed(
+    CLOSE, reading="We read ℝ₊ as b > 0.", edges=[rare_first(Fraction(1, 10**6), 0, NEAR_HALF)]
+)
 
 
-@theorem(
+@perturbed.theorem(
     "reps.lemma17.a",
     title="Normalised exponentials keep a small relative error",
     foil=Foil("8.8 for 38", factor=R("8.8")),
-    **PERTURBED,
 )
 def lemma17_a(factor: Real | int = 38) -> Stating:
-    yield CLOSE
     yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * B(i))
     p = yield proof
     p.defined(p.use(masses))
     first, second, sign = p.use(exponents_repaired), p.use(base_measure), p.use(weights)
     with p.show(""):
-        measure = p.have(
-            abs(B_tilde(i) - B(i)) <= R(8, 3) * epsilon * B(i), second, sign, second_width
+        near, middle = abs(B_tilde(i) - B(i)), p.have(B_tilde(i) > 0, second, sign)
+        measure = p.have(near <= R(8, 3) * epsilon * B(i), second, sign, second_width)
+        p.calc(
+            abs(B_hat(i) - B(i)),
+            prev <= abs(B_hat(i) - B_tilde(i)) + near,
+            (prev <= 15 * epsilon * B_tilde(i) + near, first, middle, first_width),
+            (prev <= 38 * epsilon * B(i), measure, sign, total_width),
         )
-        middle = p.have(B_tilde(i) > 0, second, sign)
-        exponents = p.have(
-            abs(B_hat(i) - B_tilde(i)) <= 15 * epsilon * B_tilde(i),
-            first,
-            middle,
-            first_width,
-        )
-        p.qed(measure, exponents, sign, total_width)
 
 
-@theorem(
+@perturbed.theorem(
     "reps.lemma17.b",
     title="Normalised exponentials keep a small absolute error",
     erratum=Erratum(
@@ -92,16 +71,13 @@ def lemma17_a(factor: Real | int = 38) -> Stating:
         r"Corollary 4 repeats the error. Corollary 5 has the missing factor $1/\beta$.",
         cause=causes.WEIGHTS_ABOVE_ONE,
     ),
-    **PERTURBED,
 )
 def lemma17_b() -> Stating:
-    yield CLOSE
     yield each(abs(B_hat(i) - B(i)) <= 38 * epsilon)
 
 
-@lemma
+@perturbed.lemma
 def masses() -> Stating:
-    yield CLOSE
     yield each([b_hat(i) > 0, mass(C, b) > 0, mass(C, b_hat) > 0, mass(C_hat, b_hat) > 0])
     p = yield proof
     positive = p.have(each(b_hat(i) > 0), p["b > 0"], p["|b̂ − b| ≤ εb"])
@@ -126,7 +102,6 @@ largest_weight = greatest(j, 0, n - 1, 1 / b(j))
 
 
 def _absolute_error(factor: Real | int = 38) -> Stating:
-    yield CLOSE
     yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * largest_weight)
     p = yield proof
     p.defined(p.use(masses))
@@ -156,12 +131,11 @@ def _as_printed(i: Any) -> Any:
 
 
 def _spread(middle: Any, error: Any) -> Stating:
-    yield CLOSE
     low, high = (1 - error) / (1 + 2 * error), (1 + 2 * error) / (1 - error)
     yield each(between(low * middle(i), B_hat(i), high * middle(i)))
 
 
-@theorem(
+@perturbed.theorem(
     "reps.lemma17.step1",
     step_of="reps.lemma17",
     title="The error in the exponents alone",
@@ -172,7 +146,6 @@ def _spread(middle: Any, error: Any) -> Stating:
         severity="slip",
     ),
     cost=2,
-    **PERTURBED,
 )
 def exponents() -> Stating:
     yield from _spread(_as_printed, epsilon)
@@ -184,27 +157,17 @@ def _exponents(share: Real | int = 1) -> Stating:
     positive = p.use(masses)
     p.defined(positive)
     low, high, before, after = 1 - epsilon, 1 + 2 * epsilon, mass(C, b_hat), mass(C_hat, b_hat)
-    near = p.have(
-        each(between(low * exp(C(i)), exp(C_hat(i)), high * exp(C(i)))),
-        lemma16(y=C(i), xi=C_hat(i) - C(i)),
-        p["‖Ĉ − C‖∞ ≤ ε"],
-    )
-    sums = [
-        p.termwise(goal, near(i=j), positive(i=j))
-        for goal in (after >= low * before, after <= high * before)
-    ]
+    old, new, error = exp(C(i)), exp(C_hat(i)), lemma16(y=C(i), xi=C_hat(i) - C(i))
+    near = p.have(each(between(low * old, new, high * old)), error, p["‖Ĉ − C‖∞ ≤ ε"])
+    ends = after >= low * before, after <= high * before
+    known = [near, positive, [p.termwise(end, near(i=j), positive(i=j)) for end in ends]]
     with p.show(""):
-        old, new = exp(C(i)), exp(C_hat(i))
-        rule, known = quotient(less=low, more=high), [near, sums, positive]
-        up = p.use(rule(top=old, bottom=before, new_top=new, new_bottom=after), known)
-        down = p.use(
-            quotient(
-                top=new, bottom=after, new_top=old, new_bottom=before, less=1 / high, more=1 / low
-            ),
-            known,
-        )
-        upper = p.have(B_hat(i) <= high / low * B_tilde(i), up, B_hat(i), B_tilde(i))
-        p.qed(upper, p.have(B_tilde(i) <= high / low * B_hat(i), down, B_hat(i), B_tilde(i)))
+        up = quotient(top=old, bottom=before, new_top=new, new_bottom=after)
+        down = quotient(top=new, bottom=after, new_top=old, new_bottom=before)
+        rises = p.use(up(less=low, more=high), known)
+        falls = p.use(down(less=1 / high, more=1 / low), known)
+        upper = p.have(B_hat(i) <= high / low * B_tilde(i), rises, B_hat(i), B_tilde(i))
+        p.qed(upper, p.have(B_tilde(i) <= high / low * B_hat(i), falls, B_hat(i), B_tilde(i)))
 
 
 exponents_repaired = exponents.repaired(
@@ -241,25 +204,21 @@ def _unswapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:
 swapped_repaired = swapped.repaired(conclusions=_unswapped)
 
 
-@theorem(
+@perturbed.theorem(
     "reps.lemma17.step4",
     step_of="reps.lemma17",
     title="The error in the base measure alone",
     foil=Foil("0.99 ε for ε in the bounds", share=R("0.99")),
     cost=2,
-    **PERTURBED,
 )
 def base_measure(share: Real | int = 1) -> Stating:
-    yield CLOSE
     yield each(between(B(i) / (1 + share * epsilon), B_tilde(i), B(i) / (1 - share * epsilon)))
     p = yield proof
     positive = p.use(masses)
     p.defined(positive)
     before, after = mass(C, b), mass(C, b_hat)
-    sums = [
-        p.termwise(goal, p["|b̂ − b| ≤ εb"](i=j))
-        for goal in (after >= (1 - epsilon) * before, after <= (1 + epsilon) * before)
-    ]
+    ends = after >= (1 - epsilon) * before, after <= (1 + epsilon) * before
+    sums = [p.termwise(end, p["|b̂ − b| ≤ εb"](i=j)) for end in ends]
     with p.show(""):
         p.qed(sums, positive, B(i), B_tilde(i))
 
@@ -274,13 +233,10 @@ def total_width(epsilon: Real) -> Conclusions:
     yield 15 * epsilon * (1 + R(8, 3) * epsilon) + R(8, 3) * epsilon <= 38 * epsilon
 
 
-top, bottom, new_top, new_bottom, less, more = map(
-    real, ("top", "bottom", "new_top", "new_bottom", "less", "more")
-)
-
-
 @lemma
 def quotient() -> Stating:
+    top, bottom, new_top, new_bottom = map(real, ("top", "bottom", "new_top", "new_bottom"))
+    less, more = real("less"), real("more")
     yield assume(top > 0, bottom > 0, new_bottom > 0, less > 0, more > 0)
     yield assume(new_top <= more * top, new_bottom >= less * bottom)
     yield new_top / new_bottom <= more / less * (top / bottom)

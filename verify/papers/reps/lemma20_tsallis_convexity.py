@@ -2,9 +2,7 @@
 
 from verify.papers.reps.theory import *
 
-from .instances import binds, draws
-
-_HALF, _VERTEX = (Fraction(1, 2),) * 2, (Fraction(1), Fraction(0))
+from .instances import binds, draws, edges
 
 
 @tsallis_dual.theorem(
@@ -12,28 +10,20 @@ _HALF, _VERTEX = (Fraction(1, 2),) * 2, (Fraction(1), Fraction(0))
     title="The Tsallis regulariser is strongly convex",
     bind=binds.one_state,
     given=draws.two_distributions(),
-    edges=({"eta": Fraction(1), "alpha": Fraction(2), "q": _HALF, "lam": _HALF, "w": _VERTEX},),
+    edges=(edges.TO_A_VERTEX,),
     foil=Foil("2.001 α/η for α/η", factor=R("2.001")),
     method="Where λ ≠ w, no instance can pass the ratio 1/2: on distributions the modulus is 2α/η.",
 )
 def lemma20(factor: Real | int = 1) -> Stating:
     yield assume(is_distribution(lam), is_distribution(w))
-    yield tsallis_facts.above_tangent(lam, w) >= factor * alpha / (2 * eta) * over_pairs(
-        (w(i) - lam(i)) ** 2
-    )
+    square = (w(i) - lam(i)) ** 2
+    yield tsallis_facts.above_tangent(lam, w) >= factor * alpha / (2 * eta) * over_pairs(square)
     p = yield proof
     pairs, modulus = p.use(tsallis_facts.excesses), alpha / (2 * eta)
     small = [p.use(tsallis_facts.shares["pairs"](lam=each), mdp["q"]) for each in (lam, w, q)]
-    omega, square = tsallis_facts.blend(lam(i), w(i), q(i)), (w(i) - lam(i)) ** 2
-    with p.each_term(
-        over_pairs(tsallis_facts.excess(lam, w, i)) >= modulus * over_pairs(square), i
-    ) as summed:
-        light = p.have(omega <= 1, small)
-        p.use(
-            _unweighted(x=tsallis_facts.excess(lam, w, i), y=modulus * square, z=omega),
-            pairs,
-            light,
-        )
+    omega, excess = tsallis_facts.blend(lam(i), w(i), q(i)), tsallis_facts.excess(lam, w, i)
+    with p.each_term(over_pairs(excess) >= modulus * over_pairs(square), i) as summed:
+        p.use(_unweighted(x=excess, y=modulus * square, z=omega), pairs, p.have(omega <= 1, small))
     p.qed(pairs, summed)
 
 
@@ -102,14 +92,10 @@ def _hessian_of_F(factor: Real | int = 1) -> Stating:
             change = marginal_cost(y, weight) - marginal_cost(x, weight)
             predicted = _entry(eta, alpha, x, weight) * (y - x)
             left = p.calculus(predicted == rate * (ratio - 1), ranges)
-            right = p.calculus(change == rate * ((power(ratio) - 1) / (alpha - 1)), ranges)
-            sides = {
-                "x": predicted,
-                "y": change,
-                "a": ratio - 1,
-                "b": (power(ratio) - 1) / (alpha - 1),
-            }
-            p.know(p.use(multiplied(k=rate, **sides), bernoulli, left, right))
+            rise = (power(ratio) - 1) / (alpha - 1)
+            right = p.calculus(change == rate * rise, ranges)
+            scale = multiplied(k=rate, x=predicted, y=change, a=ratio - 1, b=rise)
+            p.know(p.use(scale, bernoulli, left, right))
         p.qed()
 
 

@@ -1,8 +1,5 @@
 """Lemma 21: a small Tsallis gradient gives a nearly optimal policy."""
 
-from verify import flat, norm
-from verify.arithmetic import Vector
-from verify.logic.kernel.terms import substitute
 from verify.papers.reps.theory import *
 
 from .instances import binds, draws, edges
@@ -11,24 +8,11 @@ from .theory.tsallis import c, scaled
 fallback = vector("fallback", r"\pi_0")
 
 
-def _completed(M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table) -> dict[Any, Any]:
-    """π shares its entries with π[λ^v], since an enclosure is known to equal only itself."""
-    model = with_tsallis(M, eta, alpha)
-    masses, least = model[candidate](v), Real(norm(model[gradient](v), 1)).upper
-    own, rows = model[policy_of](masses), table(M, masses)
-    chosen = [x if sum(rows[s]) > 0 else otherwise[s][a] for x, (s, a) in zip(own, M.pairs)]
-    shared: dict[Any, Any] = {
-        candidate: lambda at: masses if at is v else model[candidate](at),
-        policy_of: lambda lam: own if lam is masses else model[policy_of](lam),
-    }
-    return model | shared | {pi: chosen, fallback: flat(otherwise), epsilon: least}
-
-
 @tsallis_regular.theorem(
     "reps.lemma21",
     title="A small Tsallis gradient gives a nearly optimal policy",
     lead=r"Here $\pi$ is the policy of $v$, and follows any $\pi_0$ where $\lambda^v$ has no mass.",
-    bind=_completed,
+    bind=binds.completing(fallback),
     given=About("M", regular_mdps(states=(2, 4)), draws.dual_points_and_policies),
     edges=(edges.LURE,),
     foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
@@ -52,36 +36,28 @@ def lemma21(factor: Real | int = 1) -> Stating:
     yield assume({"π is the policy of v": forall(i, is_pair(i), pi(i) == own)})
     yield optimum - J_P(visitation(pi)) <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))
     p = yield proof
-    own, completed, other = candidate(v), p["π is the policy of v"], p.hypotheses[-2]
+    guess, completed, other = candidate(v), p["π is the policy of v"], is_policy(fallback)
     unit, policy = p.use(tsallis_facts.candidates["distribution"]), p.use(tsallis_facts.induces)
-    with p.show(forall(s, is_state(s), marginal(pi, s) == 1)) as rows:
-        for condition, each in (
-            (marginal(own, s) > 0, induced(v)),
-            (marginal(own, s) <= 0, fallback),
-        ):
-            with p.show(implies(condition, marginal(pi, s) == 1)) as row:
-                p.qed(
-                    p.termwise(marginal(pi, s) == marginal(each, s), completed, over=i),
-                    policy,
-                    other,
-                )
-            p.know(row)
+    mass, row = marginal(guess, s), marginal(pi, s)
+    with p.show(forall(s, is_state(s), row == 1)) as rows:
+        for condition, each in (mass > 0, induced(v)), (mass <= 0, fallback):
+            with p.show(implies(condition, row == 1)) as case:
+                p.qed(p.termwise(row == marginal(each, s), completed, over=i), policy, other)
+            p.know(case)
         p.qed()
-    sums = p.use(tsallis_facts.shares(lam=own), unit)
-    split = p.have(
-        [is_policy(pi), follows(own, pi)], rows, completed, policy, other, sums(s=state(i))
-    )
-    chosen = p.use(step6(lam=own), unit, split)
-    at = prices(own, pi)
+    sums = p.use(tsallis_facts.shares(lam=guess), unit)(s=state(i))
+    split = p.have([is_policy(pi), follows(guess, pi)], rows, completed, policy, other, sums)
+    chosen, at, slope = p.use(step6(lam=guess), unit, split), prices(guess, pi), l1(gradient(v))
     reach = (1 + c) / (1 - gamma) + sup(v)
-    with p.show(forall(s, is_state(s), abs((at - v)(s)) <= reach)) as entrywise:
-        p.qed(chosen, facts.sup_bounds["entries"](v=[at, v]))
-    near = p.use(facts.sup_at_most(v=at - v, bound=reach), entrywise)
-    sizes = facts.norms["signs"](v=gradient(v)), facts.sup_bounds["sign"](v=at - v)
-    allowed = p.use(
-        product_rises(x=l1(gradient(v)), y=epsilon, a=sup(at - v), b=reach), near, sizes
+    near = p.use(facts.sup_at_most(v=at - v, bound=reach), chosen, facts.sup_bounds(v=[at, v]))
+    signs = facts.norms["signs"](v=gradient(v)), facts.sup_bounds["sign"](v=at - v)
+    allowed = p.use(product_rises(x=slope, y=epsilon, a=sup(at - v), b=reach), near, signs)
+    p.calc(
+        optimum - J_P(visitation(pi)),
+        (prev == optimum - J_L(guess, at), chosen),
+        (prev <= slope * sup(at - v), eq39["(39)"](u=at)),
+        (prev <= epsilon * reach, allowed),
     )
-    p.qed(chosen, p.use(eq39["(39)"](u=at)), allowed)
 
 
 _MDPS = regular_mdps(states=(2, 4))
@@ -90,6 +66,69 @@ priced = tsallis_dual.narrowed(
 )
 _TIGHTER = Foil("0.99 times the bound", factor=R("0.99"))
 _SCALED = Foil("1.001 times the sum on the right", factor=R("1.001"))
+
+
+true = visitation(pi)
+
+SPLIT = assume(is_distribution(lam), is_policy(pi), follows(lam, pi))
+
+
+@define("m_{#2}", pi, s, opaque=True)
+def _moment(pi: Any, s: Any) -> Any:
+    return over_actions(s, lambda i: pi(i) * power(pi(i) / q(i)))
+
+
+def moment(s: Any) -> Formula:
+    return _moment(pi, s)
+
+
+def quotient(guess: Any, d: Any) -> Formula:
+    """The printed factor of z, continued to the case in which the two masses agree."""
+    return cases(
+        guess == d, -(alpha - 1) * power(d), guess * (power(d) - power(guess)) / (guess - d)
+    )
+
+
+@define("z_{#3}", lam, pi, s, opaque=True)
+def _z(lam: Any, pi: Any, s: Any) -> Any:
+    return scaled(_moment(pi, s) * quotient(marginal(lam, s), marginal(visitation(pi), s)))
+
+
+def z(s: Any) -> Formula:
+    return _z(lam, pi, s)
+
+
+@define(r"\bar r_{#3}", lam, pi, i, opaque=True)
+def _r_bar(lam: Any, pi: Any, i: Any) -> Any:
+    return cases(is_pair(i), _z(lam, pi, state(i)) + r(i) - cost(visitation(pi)(i), q(i)), 0)
+
+
+def r_bar(i: Any) -> Formula:
+    return _r_bar(lam, pi, i)
+
+
+@define(r"\bar v", lam, pi)
+def prices(lam: Any, pi: Any) -> Any:
+    return value(pi, entries(i, _r_bar(lam, pi, i)))
+
+
+v_bar = prices(lam, pi)
+
+
+def share(w: Any, s: Any) -> Formula:
+    """What a table w that follows π gains at v̄, for each unit of its mass in s."""
+    return scaled(moment(s) * (power(marginal(true, s)) - power(marginal(w, s))))
+
+
+def masses(p: Derivation) -> Any:
+    """Both λ and λ^π are distributions. It gives the second of these."""
+    unit = p.use(facts.unit_mass)
+    for each in lam, true:
+        sizes = p.use(tsallis_facts.shares(lam=each), unit)
+        own = forall(i, is_pair(i), marginal(each, state(i)) >= 0)
+        p.know(sizes, p.have(own, sizes(s=state(i))))
+    p.defined(mdp["sizes"])
+    return unit
 
 
 @priced.theorem(
@@ -113,53 +152,11 @@ def eq39(factor: Real | int = 1) -> Stating:
     p.have("(39)", near, p.use(tsallis_facts.weak))
 
 
-@define("m_{#2}", pi, s, opaque=True)
-def _moment(pi: Any, s: Any) -> Any:
-    return over_actions(s, lambda i: pi(i) * power(pi(i) / q(i)))
+largest_z = max_over_states(abs(z(s)))
 
 
-def quotient(guess: Any, d: Any) -> Formula:
-    """The printed factor of z, continued to the case in which the two masses agree."""
-    return cases(
-        guess == d, -(alpha - 1) * power(d), guess * (power(d) - power(guess)) / (guess - d)
-    )
-
-
-@define("z_{#3}", lam, pi, s, opaque=True)
-def _z(lam: Any, pi: Any, s: Any) -> Any:
-    return scaled(_moment(pi, s) * quotient(marginal(lam, s), marginal(visitation(pi), s)))
-
-
-def z(s: Any) -> Formula:
-    return _z(lam, pi, s)
-
-
-largest_z = greatest(s, 0, S - 1, abs(z(s)))
-
-true = visitation(pi)
-
-
-@define(r"\bar r_{#3}", lam, pi, i, opaque=True)
-def _r_bar(lam: Any, pi: Any, i: Any) -> Any:
-    return cases(is_pair(i), _z(lam, pi, state(i)) + r(i) - cost(visitation(pi)(i), q(i)), 0)
-
-
-def r_bar(i: Any) -> Formula:
-    return _r_bar(lam, pi, i)
-
-
-largest_r_bar, largest_r, largest_power = (
-    greatest(i, 0, N - 1, abs(term)) for term in (r_bar(i), r(i), power(true(i) / q(i)) - 1)
-)
-SPLIT = assume(is_distribution(lam), is_policy(pi), follows(lam, pi))
-
-
-@define(r"\bar v", lam, pi)
-def prices(lam: Any, pi: Any) -> Any:
-    return value(pi, entries(i, _r_bar(lam, pi, i)))
-
-
-v_bar = prices(lam, pi)
+largest_r_bar, largest_r = max_over_pairs(abs(r_bar(i))), max_over_pairs(abs(r(i)))
+largest_power = max_over_pairs(abs(power(true(i) / q(i)) - 1))
 
 
 @priced.theorem(
@@ -178,17 +175,13 @@ def eq40(factor: Real | int = 1) -> Stating:
     mean = over_actions(s, lambda i: pi(i) * r_bar(i))
     with p.show(forall(s, is_state(s), abs(mean) <= largest_r_bar)) as means:
         p.use(facts.mean_bound(f=r_bar, bound=largest_r_bar), each)
-    p.have(
-        "values", p.use(facts.value_bound(rewards=entries(i, r_bar(i)), bound=largest_r_bar), means)
-    )
+    values = facts.value_bound(rewards=entries(i, r_bar(i)), bound=largest_r_bar)
+    p.have("values", p.use(values, means))
     parts = largest_z + largest_r + scaled(largest_power)
     with p.show(forall(i, is_pair(i), abs(r_bar(i)) <= parts)) as small:
         costs = p.have(abs(cost(true(i), q(i))) <= scaled(largest_power), largest_power)
         p.qed(costs, r_bar(i), p.meaning(largest_z)(s=state(i)), largest_r)
-    p.have(
-        "parts",
-        p.use(greatest_at_most(f=lambda i: abs(r_bar(i)), c=parts, **PAIRS), small, mdp["sizes"]),
-    )
+    p.have("parts", small, largest_r_bar)
 
 
 @step(
@@ -202,13 +195,45 @@ def step1(alpha: Real, beta: Real, t: Real) -> Conclusions:
     yield abs(t ** (alpha - 1) - 1) <= 1 + 1 / beta ** (alpha - 1)
 
 
-def moment(s: Any) -> Formula:
-    return _moment(pi, s)
+@tsallis_dual.lemma
+def gain_at_prices() -> Stating:
+    """It is used for λ, and for λ^π."""
+    yield from (SPLIT, assume(is_distribution(w), follows(w, pi)))
+    gain = over_pairs(w(i) * A(v_bar, i)) - F(w)
+    yield gain == over_states(marginal(w, s) * (share(w, s) - z(s)))
+    p = yield proof
 
+    net = entries(i, A(v_bar, i) - cost(w(i), q(i)))
 
-def share(w: Any, s: Any) -> Formula:
-    """What a table w that follows π gains at v̄, for each unit of its mass in s."""
-    return scaled(moment(s) * (power(marginal(true, s)) - power(marginal(w, s))))
+    masses(p)
+    p.know(p.use(tsallis_facts.shares(lam=w)))
+    flow = p.use(axioms.flow["actions"])
+    bellman = p.use(axioms.bellman(rewards=entries(i, r_bar(i))))
+    mass, mean = marginal(w, s), over_actions(s, lambda i: pi(i) * net(i))
+    with p.show(forall(s, is_state(s), mean == share(w, s) - z(s))) as means:
+        backup = over_actions(s, lambda i: pi(i) * (r_bar(i) + gamma * ahead(v_bar, i)))
+        moments = over_actions(s, lambda i: pi(i) * power(pi(i) / q(i)))
+        rate = scaled(power(marginal(true, s)) - power(mass))
+        dearer = cost(true(i), q(i)) - cost(w(i), q(i)) == rate * power(pi(i) / q(i))
+        with p.show(forall(i, is_pair(i), state(i) == s, dearer)) as costs:
+            for each, splits in (true, flow), (w, p[follows(w, pi)]):
+                own, ratio = marginal(each, s), pi(i) / q(i)
+                same = p.have(each(i) / q(i) == own * ratio, splits)
+                product = p.use(power_of_product(x=own, y=ratio, e=alpha - 1))
+                p.know(p.have(power(each(i) / q(i)) == power(own) * power(ratio), same, product))
+            p.qed()
+        parts = backup + rate * moments - (v_bar(s) + z(s)) * marginal(pi, s)
+        with p.each_term(mean == parts, i) as split:
+            backed = r_bar(i) + gamma * ahead(v_bar, i)
+            whole = backed + rate * power(pi(i) / q(i)) - v_bar(s) - z(s)
+            p.qed(p.have(implies(state(i) == s, net(i) == whole), costs, A(v_bar, i), r_bar(i)))
+        p.qed(split, bellman, moment(s), is_policy(pi))
+    each = p.termwise(over_states(mass * mean) == over_states(mass * (share(w, s) - z(s))), means)
+    penalty = over_pairs(w(i) * cost(w(i), q(i)))
+    linear = p.termwise(over_pairs(w(i) * net(i)) == over_pairs(w(i) * A(v_bar, i)) - penalty)
+    p.qed(
+        each, linear, p.use(facts.averaged(lam=w, f=net)), p.use(axioms.tsallis_regulariser(lam=w))
+    )
 
 
 @priced.theorem(
@@ -235,11 +260,10 @@ def eq41(factor: Real | int = 1) -> Stating:
 )
 def eq42(factor: Real | int = 1) -> Stating:
     yield SPLIT
-    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(
-        marginal(true, s) * z(s)
-    )
+    mass = marginal(true, s)
+    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(mass * z(s))
     p = yield proof
-    unit, flow, mass = masses(p), p.use(axioms.flow), marginal(true, s)
+    unit, flow = masses(p), p.use(axioms.flow)
     gain = p.use(gain_at_prices(w=true), unit, flow)
     cancel = p.termwise(over_states(mass * (share(true, s) - z(s))) == -over_states(mass * z(s)))
     p.qed(gain, cancel, flow, facts.lagrangian["balanced"](lam=true, v=v_bar), J_L(true, v_bar))
@@ -256,14 +280,12 @@ def step2(factor: Real | int = 1) -> Stating:
     yield forall(s, is_state(s), between(0, moment(s), factor / power(beta)))
     p = yield proof
     with p.show(forall(i, is_pair(i), between(0, pi(i), 1))) as small:
-        p.qed(p.use(facts.marginals["pairs"](lam=pi)), p.hypotheses[-1](s=state(i)))
-    sizes, moments = (
-        p.use(tsallis_facts.powers(lam=pi), small),
-        over_actions(s, lambda i: pi(i) * power(pi(i) / q(i))),
-    )
+        p.qed(p.use(facts.marginals["pairs"](lam=pi)), p[is_policy(pi)](s=state(i)))
+    sizes = p.use(tsallis_facts.powers(lam=pi), small)
+    moments = over_actions(s, lambda i: pi(i) * power(pi(i) / q(i)))
     with p.show(""):
         ends = moments >= 0, moments <= marginal(pi, s) / power(beta)
-        p.qed([p.termwise(end, sizes, over=i) for end in ends], moment(s), p.hypotheses[-1])
+        p.qed([p.termwise(end, sizes, over=i) for end in ends], moment(s), is_policy(pi))
 
 
 @step(
@@ -355,6 +377,35 @@ step5_repaired = step5.repaired(
 )
 
 
+x, y = map(real, "xy")
+
+
+@TSALLIS.lemma
+def _quotients() -> Stating:
+    yield from (RANGE, assume(between(0, x, 1), y > 0, y <= 1))
+    yield "cancels", quotient(x, y) * (x - y) == x * (power(y) - power(x))
+    yield "size", abs(quotient(x, y)) <= 1
+    p = yield proof
+    p.have("cancels")
+    ends = p["1 < α ≤ 2"]
+    small = [p.calculus(between(0, power(each), 1), each >= 0, each <= 1, ends) for each in (x, y)]
+    with p.show(implies(x > 0, x * abs(power(y) - power(x)) <= abs(x - y))) as shape:
+        theta, k, change, signs = x / y, y * power(y), power(y) - power(x), (x > 0, y > 0, ends)
+        f = p.use(step4_repaired(theta=theta))
+        left = p.calculus(x * change == k * (theta - theta**alpha), signs)
+        right = p.calculus(power(x) * (x - y) == k * (power(theta) * (theta - 1)), signs)
+        scale = multiplied(k=k, a=power(theta) * abs(theta - 1), b=abs(theta - theta**alpha))
+        p.qed(p.use(scale(x=power(x) * abs(x - y), y=x * abs(change)), f, left, right), small)
+    p.have("size", shape, small)
+
+
+@TSALLIS.lemma
+def _weighted() -> Stating:
+    m, b, d, e = map(real, "mbde")
+    yield from (ETA, RANGE, assume(y == scaled(m * x), x * d == e, abs(x) <= 1, between(0, m, b)))
+    yield [y * d == scaled(m * e), abs(y) <= scaled(b)]
+
+
 @priced.theorem(
     "reps.lemma21.step6",
     title="v̄ turns the Tsallis Lagrangian into the policy's value, and is bounded",
@@ -369,159 +420,28 @@ def step6(factor: Real | int = 1) -> Stating:
     p = yield proof
     unit, b = masses(p), 1 / power(beta)
     guess, d, often = marginal(lam, s), marginal(true, s), p["Assumption 3"](any_policy=pi)
-    sizes, moments = (
-        p.use(tsallis_facts.powers(lam=true), p.use(tsallis_facts.shares(lam=true), unit)),
-        p.use(step2),
-    )
-    with p.show(
-        forall(
-            s, is_state(s), [z(s) * (guess - d) == guess * share(lam, s), abs(z(s)) <= scaled(b)]
-        )
-    ) as chosen:
+    sizes = p.use(tsallis_facts.powers(lam=true), p.use(tsallis_facts.shares(lam=true), unit))
+    cancels = z(s) * (guess - d) == guess * share(lam, s)
+    with p.show(forall(s, is_state(s), [cancels, abs(z(s)) <= scaled(b)])) as chosen:
         shape = p.use(_quotients(x=guess, y=d), often)
-        p.qed(
-            p.use(
-                _weighted(
-                    x=quotient(guess, d),
-                    y=z(s),
-                    m=moment(s),
-                    b=b,
-                    d=guess - d,
-                    e=guess * (power(d) - power(guess)),
-                ),
-                shape,
-                moments,
-                z(s),
-            )
-        )
+        weighted = _weighted(x=quotient(guess, d), y=z(s), m=moment(s), b=b, d=guess - d)
+        p.use(weighted(e=guess * (power(d) - power(guess))), shape, step2, z(s))
     gain = over_states(guess * (share(lam, s) - z(s)))
     cancel = p.termwise(gain + over_states(d * z(s)) == 0, chosen)
     p.have("J_L = J_P", cancel, p.use(eq41), p.use(eq42), J_L(lam, v_bar))
 
-    def at_most(largest: Any, bound: Any, *by: Any) -> Any:
-        index, term, low, high = largest.args
-        each = p.have(forall(index, between(low, index, high), term <= bound), *by)
-        rule = greatest_at_most(
-            f=lambda k: substitute(term, {index: k}), c=bound, low=low, high=high
-        )
-        return p.use(rule, each, mdp["sizes"])
-
-    parts = [
-        at_most(largest_z, scaled(b), chosen),
-        at_most(largest_r, 1, p["Assumption 1"]),
-        at_most(largest_power, b + 1, sizes),
-    ]
     m = maximum(alpha - 1, 2 / power(rho))
     rare = p.calculus(
-        2 / power(rho) >= 2, rho > 0, p.have(rho <= 1, p.use(facts.small_rho)), p["1 < α ≤ 2"]
+        2 / power(rho) >= 2, rho > 0, p.have(rho <= 1, facts.small_rho), p["1 < α ≤ 2"]
     )
     collected = p.use(step5_repaired(b=b, m=m), rare, sizes)
-    within = p.have(
-        scaled(b) + scaled(b + 1) <= c,
-        p.have(b + (b + 1) <= b * (m + 2), collected, rare, sizes),
-        c,
+    powers = p.have(largest_power <= b + 1, largest_power, sizes)
+    ends = p.have(largest_z <= scaled(b), largest_z, chosen), p.have(largest_r <= 1, largest_r, A1)
+    bounded = p.calc(
+        (1 - gamma) * sup(v_bar),
+        (prev <= largest_z + largest_r + scaled(largest_power), p.use(eq40)),
+        (prev <= scaled(b) + 1 + scaled(largest_power), ends),
+        (prev <= scaled(b) + 1 + scaled(b + 1), powers),
+        (prev <= 1 + c, p.have(b + (b + 1) <= b * (m + 2), collected, rare, sizes), c),
     )
-    costs = p.have(scaled(largest_power) <= scaled(b + 1), parts[2])
-    p.have(
-        "‖v̄‖",
-        p.have((1 - gamma) * sup(v_bar) <= 1 + c, p.use(eq40), parts[:2], costs, within),
-    )
-
-
-x, y = map(real, "xy")
-
-
-@TSALLIS.lemma
-def _quotients() -> Stating:
-    yield from (RANGE, assume(between(0, x, 1), y > 0, y <= 1))
-    yield "cancels", quotient(x, y) * (x - y) == x * (power(y) - power(x))
-    yield "size", abs(quotient(x, y)) <= 1
-    p = yield proof
-    p.have("cancels")
-    small = [
-        p.calculus(between(0, power(each), 1), each >= 0, each <= 1, p["1 < α ≤ 2"])
-        for each in (x, y)
-    ]
-    with p.show(implies(x > 0, x * abs(power(y) - power(x)) <= abs(x - y))) as shape:
-        theta = x / y
-        f = p.use(step4_repaired(theta=theta))
-        left = p.calculus(
-            x * (power(y) - power(x)) == y * power(y) * (theta - theta**alpha),
-            x > 0,
-            y > 0,
-            p["1 < α ≤ 2"],
-        )
-        right = p.calculus(
-            power(x) * (x - y) == y * power(y) * (power(theta) * (theta - 1)),
-            x > 0,
-            y > 0,
-            p["1 < α ≤ 2"],
-        )
-        sides = {"x": power(x) * abs(x - y), "y": x * abs(power(y) - power(x))}
-        scaled = multiplied(
-            k=y * power(y), a=power(theta) * abs(theta - 1), b=abs(theta - theta**alpha), **sides
-        )
-        p.qed(p.use(scaled, f, left, right), small)
-    p.have("size", shape, small)
-
-
-@TSALLIS.lemma
-def _weighted() -> Stating:
-    m, b, d, e = map(real, "mbde")
-    yield from (ETA, RANGE, assume(y == scaled(m * x), x * d == e, abs(x) <= 1, between(0, m, b)))
-    yield [y * d == scaled(m * e), abs(y) <= scaled(b)]
-
-
-def masses(p: Derivation) -> Any:
-    """Both λ and λ^π are distributions. It gives the second of these."""
-    unit = p.use(facts.unit_mass)
-    for each in lam, true:
-        sizes = p.use(tsallis_facts.shares(lam=each), unit)
-        own = forall(i, is_pair(i), marginal(each, state(i)) >= 0)
-        p.know(sizes, p.have(own, sizes(s=state(i))))
-    p.defined(mdp["sizes"])
-    return unit
-
-
-@tsallis_dual.lemma
-def gain_at_prices() -> Stating:
-    """It is used for λ, and for λ^π."""
-    yield from (SPLIT, assume(is_distribution(w), follows(w, pi)))
-    gain = over_pairs(w(i) * A(v_bar, i)) - F(w)
-    yield gain == over_states(marginal(w, s) * (share(w, s) - z(s)))
-    p = yield proof
-
-    def net(i: Any) -> Formula:
-        return A(v_bar, i) - cost(w(i), q(i))
-
-    masses(p)
-    p.know(p.use(tsallis_facts.shares(lam=w)))
-    flow, bellman = (
-        p.use(axioms.flow["actions"]),
-        p.use(axioms.bellman(rewards=entries(i, r_bar(i)))),
-    )
-    mass, mean = marginal(w, s), over_actions(s, lambda i: pi(i) * net(i))
-    with p.show(forall(s, is_state(s), mean == share(w, s) - z(s))) as means:
-        backup = over_actions(s, lambda i: pi(i) * (r_bar(i) + gamma * ahead(v_bar, i)))
-        moments = over_actions(s, lambda i: pi(i) * power(pi(i) / q(i)))
-        rate = scaled(power(marginal(true, s)) - power(mass))
-        dearer = cost(true(i), q(i)) - cost(w(i), q(i)) == rate * power(pi(i) / q(i))
-        with p.show(forall(i, is_pair(i), state(i) == s, dearer)) as costs:
-            for each, splits in (true, flow), (w, p.hypotheses[-1]):
-                own, ratio = marginal(each, s), pi(i) / q(i)
-                same = p.have(each(i) / q(i) == own * ratio, splits)
-                product = p.use(power_of_product(x=own, y=ratio, e=alpha - 1))
-                p.know(p.have(power(each(i) / q(i)) == power(own) * power(ratio), same, product))
-            p.qed()
-        parts = backup + rate * moments - (v_bar(s) + z(s)) * marginal(pi, s)
-        with p.each_term(mean == parts, i) as split:
-            backed = r_bar(i) + gamma * ahead(v_bar, i)
-            whole = backed + rate * power(pi(i) / q(i)) - v_bar(s) - z(s)
-            p.qed(p.have(implies(state(i) == s, net(i) == whole), costs, A(v_bar, i), r_bar(i)))
-        p.qed(split, bellman, moment(s), p.hypotheses[-4])
-    each = p.termwise(over_states(mass * mean) == over_states(mass * (share(w, s) - z(s))), means)
-    penalty = over_pairs(w(i) * cost(w(i), q(i)))
-    linear = p.termwise(over_pairs(w(i) * net(i)) == over_pairs(w(i) * A(v_bar, i)) - penalty)
-    p.qed(
-        each, linear, p.use(facts.averaged(lam=w, f=net)), p.use(axioms.tsallis_regulariser(lam=w))
-    )
+    p.have("‖v̄‖", bounded)

@@ -1,6 +1,5 @@
 """Lemma 22: the Tsallis dual optimum is bounded."""
 
-from verify import mdps
 from verify.papers.reps.theory import *
 
 from .instances import binds, draws, edges
@@ -39,10 +38,8 @@ def lemma22(factor: Real | int = 1) -> Stating:
     yield "(43)", sup(v_star) <= factor * D
     p = yield proof
     best, policy = visitation(pi_eta), p.use(axioms.attained["policy"])
-    sizes = p.use(
-        tsallis_facts.powers(lam=best),
-        p.use(tsallis_facts.shares["pairs"](lam=best), p.use(facts.unit_mass(policy=pi_eta))),
-    )
+    unit = p.use(facts.unit_mass(policy=pi_eta))
+    sizes = p.use(tsallis_facts.powers(lam=best), p.use(tsallis_facts.shares(lam=best), unit))
     with p.show(forall(i, is_pair(i), abs(net_reward(i)) <= 1 + c_prime)) as small:
         at = {"r": r(i), "k": scaled(1), "b": 1 / power(beta), "y": power(best(i) / q(i))}
         p.qed(p.use(step1_repaired(**at), sizes), slope(best, i), c_prime)
@@ -127,20 +124,9 @@ def eq46(factor: Real | int = 1) -> Stating:
         visited = p.have(marginal(best, s) > 0, p["Assumption 3"](any_policy=pi_eta))
         with p.each_term(backup == v_star(s) * marginal(pi_eta, s), i) as averaged:
             taken = p.have(implies(state(i) == s, pi_eta(i) > 0, best(i) > 0), flow, visited)
-            p.qed(
-                p.have(
-                    implies(
-                        state(i) == s,
-                        pi_eta(i) > 0,
-                        v_star(s) == net_reward(i) + gamma * ahead(v_star, i),
-                    ),
-                    taken,
-                    conditions,
-                    A(v_star, i),
-                    name="(48)",
-                ),
-                policy,
-            )
+            backed = v_star(s) == net_reward(i) + gamma * ahead(v_star, i)
+            each = implies(state(i) == s, pi_eta(i) > 0, backed)
+            p.qed(p.have(each, taken, conditions, A(v_star, i), name="(48)"), policy)
         p.qed(averaged, policy)
     p.use(tsallis_facts.strong)
 
@@ -187,21 +173,11 @@ def _second_order() -> Stating:
     yield from (ETA, RANGE, assume(x > 0, y >= 0, z > 0))
     yield tsallis_facts.pair_excess(x, y, z) <= power(x / z) * (y - x) ** 2 / x / eta
     p = yield proof
-    ratio, rate = y / x, scaled(x * power(x / z))
+    ratio, rate, excess = y / x, scaled(x * power(x / z)), tsallis_facts.pair_excess(x, y, z)
     tangent = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), p.hypotheses)
     low, high = ratio * power(ratio) - 1 - alpha * (ratio - 1), (alpha - 1) * (ratio - 1) ** 2
     bound = power(x / z) * (y - x) ** 2 / x / eta
-    split = p.have(
-        power(y / z) == power(ratio) * power(x / z),
-        power_of_product(x=ratio, y=x / z, e=alpha - 1),
-        p.have(ratio * (x / z) == y / z),
-    )
-    sides = (
-        p.have(tsallis_facts.pair_excess(x, y, z) == rate * low, split),
-        p.have(bound == rate * high),
-    )
-    p.use(
-        multiplied(k=rate, a=high, b=low, x=bound, y=tsallis_facts.pair_excess(x, y, z)),
-        p.have(low <= high, tangent),
-        sides,
-    )
+    product = power_of_product(x=ratio, y=x / z, e=alpha - 1), p.have(ratio * (x / z) == y / z)
+    split = p.have(power(y / z) == power(ratio) * power(x / z), product)
+    sides = p.have(excess == rate * low, split), p.have(bound == rate * high)
+    p.use(multiplied(k=rate, a=high, b=low, x=bound, y=excess), p.have(low <= high, tangent), sides)

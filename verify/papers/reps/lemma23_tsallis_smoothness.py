@@ -1,6 +1,5 @@
 """Lemma 23: the Tsallis dual is smooth."""
 
-from verify import mdps
 from verify.papers.reps.theory import *
 
 from .instances import draws, edges
@@ -25,10 +24,8 @@ def lemma23(factor: Real | int = 1) -> Stating:
     with p.show(implies(S >= 2, remainder(u, w) <= tsallis_smoothness / 2 * length)) as several:
         pairs = p.have(S * actions >= 2)
         within = p.use(within_repaired(N=S * actions), pairs)
-        p.qed(
-            p.use(curvature["ℓ2"]),
-            p.have((1 + gamma) ** 2 * eta / (2 * alpha) <= tsallis_smoothness, within),
-        )
+        smaller = p.have((1 + gamma) ** 2 * eta / (2 * alpha) <= tsallis_smoothness, within)
+        p.qed(curvature["ℓ2"], smaller)
     flat = p.have(implies(S == 1, remainder(u, w) <= 0), bent, spans["one state"](v=u - w))
     p.qed(several, flat, p.have(tsallis_smoothness / 2 * length >= 0))
 
@@ -42,7 +39,7 @@ def _column(i: Any) -> Formula:
     step_of="reps.lemma23",
     title="The Frobenius norm of E",
     lead=r"The left side is the Frobenius norm of $E$, which the paper writes $\|E\|_{2,2}$.",
-    given=About("M", mdps(), lambda M: st.just({})),
+    given=draws.alone(mdps()),
     edges=({"M": edges.swap("0.9999", "1")["M"]},),
     foil=Foil("0.99 for 2", C=R("0.99")),
     reading="E has its repaired sign, which does not change the norm.",
@@ -56,10 +53,8 @@ def frobenius(C: Real | int = 2) -> Stating:
         one = p.use(single_term(k=state(i), f=lambda _: 1, **STATES))
         with p.each_term(_column(i) <= own + onward, s) as parts:
             largest = p.use(at_least_a_term(k=s, f=lambda s: P(i, s), **STATES))
-            p.qed(
-                p.have(between(0, gamma * P(i, s), P(i, s))),
-                p.have(P(i, s) <= 1, largest, mdp["P"]),
-            )
+            discounted = p.have(between(0, gamma * P(i, s), P(i, s)))
+            p.qed(discounted, p.have(P(i, s) <= 1, largest, mdp["P"]))
         p.qed(one, parts, mdp["P"], p.termwise(_column(i) >= 0))
     whole = over_pairs(_column(i))
     sums = p.termwise(whole <= over_pairs(2), columns), p.termwise(whole >= 0, columns)

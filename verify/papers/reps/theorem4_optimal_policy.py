@@ -1,28 +1,15 @@
 """Theorem 4: accelerated REPS finds an ε-optimal policy."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
-from verify.logic.kernel.terms import Definition
 from verify.papers.reps.theory import *
-from verify.solvers.reps import KL
 
 from .corollary2_regularised_optimum import corollary2, step_factor
 from .duality import every_action
 from .instances import binds, draws, edges
-from .instances.runs import (
-    CHANGED_INDEX,
-    EPSILON_OPTIMAL,
-    GROUP,
-    LEAST_RUN,
-    REPAIRED_RUN,
-    hundredths,
-    reward_loss,
-    steps_needed,
-    testable,
-)
+from .instances.demands import Demand
+from .instances.runs import reward_loss
 from .kl_range import kl_range
-from .theory.run import KL_RUN, RAISED, T, iterate, kl_run
+from .theory import run
+from .theory.run import T, iterate, kl_descent
 
 
 @define(r"\ell")
@@ -43,54 +30,24 @@ def repaired_eta(epsilon: Any) -> Any:
     return 2 * ell / epsilon
 
 
-@dataclass(frozen=True)
-class Choice:
-    """A choice of η and of T, for each ε."""
-
-    eta: Definition
-    steps: Callable[[Any], Formula]
-
-    def __call__(self, M: MDP, epsilon: Real) -> tuple[Real, Real]:
-        """Their values."""
-        eta = measure(self.eta(epsilon), M, 1)
-        return eta, measure(self.steps(epsilon), M, eta)
-
-    def bind(self, M: MDP, epsilon: Real, fewer: int = 1) -> dict[Any, Any]:
-        eta, demanded = self(M, epsilon)
-        # Only one and the same enclosure is known to equal itself.
-        return kl_run(M, eta) | {self.eta: lambda _: eta, T: ceil(demanded / fewer)}
-
-    def task(self, M: MDP, epsilon: Real) -> Any:
-        eta, demanded = self(M, epsilon)
-        return reward_loss(M, KL(eta)), epsilon, demanded
-
-    def optimal(self, fewer: int = 1) -> Stating:
-        yield from (A1, A2, A3)
-        yield assume(
-            {
-                "ε > 0": epsilon > 0,
-                "η is defined (|S||A| ≥ 2)": ell > 0,
-                "the choice of η": eta == self.eta(epsilon),
-                "T is large": fewer * T >= self.steps(epsilon),
-            }
-        )
-        yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
+printed = Demand(lambda epsilon: step_factor() / epsilon**2, reward_loss, _printed_eta)
+repaired = Demand(lambda epsilon: 16 * ell * step_factor() / epsilon**2, reward_loss, repaired_eta)
 
 
-printed_settings = Choice(_printed_eta, lambda epsilon: step_factor() / epsilon**2)
-repaired_settings = Choice(repaired_eta, lambda epsilon: 16 * ell * step_factor() / epsilon**2)
-_TOLERANCES = st.fixed_dictionaries({"epsilon": hundredths(12, 28)})
-_TEMPTED = {"M": edges.temptation(), "epsilon": Fraction(1, 5)}
+def _optimal(demand: Demand, fewer: int = 1) -> Stating:
+    yield from (A1, A2, A3, assume({"ε > 0": epsilon > 0, "η is defined (|S||A| ≥ 2)": ell > 0}))
+    yield assume({"the choice of η": eta == demand.choice(epsilon)})
+    yield assume({"T is large": fewer * T >= demand.steps(epsilon)})
+    yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
 
 
-@KL_RUN.theorem(
+@kl_descent.theorem(
     "reps.theorem4",
     title="Accelerated REPS finds an ε-optimal policy",
-    lead=CHANGED_INDEX,
-    bind=printed_settings.bind,
-    given=testable(_TOLERANCES, printed_settings.task),
-    reading=f"{EPSILON_OPTIMAL} c″ is reconstructed. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}",
-    method=LEAST_RUN,
+    bind=printed.bind,
+    given=printed.testable(draws.REWARD_TOLERANCES),
+    reading=f"""{run.EPSILON_OPTIMAL} c″ is reconstructed. {run.RAISED} {run.REPAIRED_RUN}
+    {RECONSTRUCTED}""",
     erratum=Erratum(
         {"M": edges.COIN, "epsilon": Fraction(1, 10)},
         r"""The logarithm belongs in the numerator of $\eta$. Take two states that no action
@@ -102,35 +59,38 @@ _TEMPTED = {"M": edges.temptation(), "epsilon": Fraction(1, 5)}
         stands.""",
         cause=causes.INVERTED_ETA,
     ),
-    cost=3,
-    group=GROUP,
 )
 def theorem4() -> Stating:
-    yield from printed_settings.optimal()
+    yield from _optimal(printed)
 
 
-theorem4_repaired = theorem4.repaired(
-    repaired_settings.optimal,
-    bind=repaired_settings.bind,
-    given=testable(_TOLERANCES, repaired_settings.task),
-    edges=(_TEMPTED,),
-    foil=Foil("T/12000 for T", fewer=12000),
-    figures=lambda: steps_needed(repaired_settings.task, _TEMPTED),
-)
-
-
-@proof(theorem4_repaired)
-def _(p: Derivation) -> None:
+def _with_repaired_eta(fewer: int = 1) -> Stating:
+    yield from _optimal(repaired, fewer)
+    p = yield proof
     found = induced(iterate(T))
     chosen = p.have(eta == 2 * ell / epsilon, p["the choice of η"], repaired_eta(epsilon))
     p.know(p.have(eta > 0, chosen))
     near = p.use(corollary2(xi=epsilon / 2), chosen, p["T is large"])
     policy = p.use(every_action["policy"](v=iterate(T)))
-    rewarded = p.use(step2["the inequality"](policy=found), policy, near)
     tilt = kl(visitation(pi_best), q) - kl(visitation(found), q)
-    p.qed(
-        rewarded, p.have(tilt / eta <= epsilon / 2, p.use(bias_bound["bias"](policy=found)), chosen)
+    p.calc(
+        reward(visitation(pi_best)) - reward(visitation(found)),
+        (
+            prev <= tilt / eta + epsilon / 2,
+            p.use(step2["the inequality"](policy=found), policy, near),
+        ),
+        (prev <= epsilon, p.use(bias_bound["bias"](policy=found), policy), chosen),
     )
+
+
+theorem4_repaired = theorem4.repaired(
+    _with_repaired_eta,
+    bind=repaired.bind,
+    given=repaired.testable(draws.REWARD_TOLERANCES),
+    edges=(edges.TEMPTED_REWARD,),
+    foil=Foil("T/12000 for T", fewer=12000),
+    figures=lambda: repaired.figures(edges.TEMPTED_REWARD),
+)
 
 
 _SCALARS = {
@@ -179,8 +139,7 @@ def step2(factor: Real | int = 1) -> Stating:
     cancel = p.have("the constants cancel", masses, penalties)
     better = p.use(axioms.attained["best"](policy=pi_best))
     values = J_P(visitation(pi)), J_P(visitation(pi_best))
-    p.defined(p["Assumption 2"])
-    p.have("the inequality", cancel, better, values, p.hypotheses[-1])
+    p.have("the inequality", cancel, better, values, optimum - J_P(found) <= epsilon / 2)
 
 
 @finite_mdp.theorem(
@@ -196,7 +155,7 @@ def step3(C: Real | int = 2) -> Stating:
     yield from (A2, assume(is_policy(pi)))
     yield kl(visitation(pi_best), q) - kl(visitation(pi), q) <= C * ell
     p = yield proof
-    p.defined(p["Assumption 2"], mdp["sizes"])
+    p.defined(A2, mdp["sizes"])
     p.use(bias_bound)
 
 
@@ -241,5 +200,5 @@ def bias_bound() -> Stating:
     p.use(axioms.best["policy"])
     ranges = [p.use(kl_range(policy=x)) for x in (pi, pi_best)]
     larger = p.have([1 / beta > 0, 1 / beta <= S * actions / beta], mdp["sizes"])
-    p.defined(p["Assumption 2"], larger)
+    p.defined(A2, larger)
     p.qed(ranges, larger, log_increases(x=1 / beta, y=S * actions / beta))

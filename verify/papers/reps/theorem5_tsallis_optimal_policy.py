@@ -1,22 +1,13 @@
 """Theorem 5: accelerated Tsallis REPS finds an ε-optimal policy."""
 
 from verify.papers.reps.theory import *
-from verify.solvers.reps import Tsallis
 
 from .corollary7_tsallis_optimum import COUNTS, count, near_optimum, step_count
 from .instances import binds, draws, edges
-from .instances.runs import (
-    CHANGED_INDEX,
-    EPSILON_OPTIMAL,
-    GROUP,
-    LEAST_RUN,
-    hundredths,
-    reward_loss,
-    steps_needed,
-    testable,
-)
-from .lemma24_tsallis_dual_rate import READING
-from .theory.run import TSALLIS_RUN, T, iterate, tsallis_run
+from .instances.demands import Demand
+from .instances.runs import reward_loss
+from .theory import run
+from .theory.run import T, iterate, tsallis_descent
 from .theory.tsallis import scaled
 
 
@@ -29,52 +20,24 @@ def _demanded(epsilon: Any) -> Formula:
     return step_count(8, (alpha - 1) * beta**alpha * epsilon**2)
 
 
-def theorem5_settings(M: MDP, alpha: Real, epsilon: Real) -> tuple[Tsallis, Real]:
-    """The regulariser, with its η, and the T of Theorem 5."""
-    eta = measured(chosen_eta(epsilon), M, 1, alpha)
-    return Tsallis(eta, alpha), measured(_demanded(epsilon), M, eta, alpha).upper
+demand = Demand(_demanded, reward_loss, chosen_eta)
 
 
-def _task(M: MDP, alpha: Real, epsilon: Real) -> Any:
-    F, demanded = theorem5_settings(M, alpha, epsilon)
-    return reward_loss(M, F), epsilon, demanded
-
-
-def _least_run(M: MDP, alpha: Real, epsilon: Real, fewer: int = 1) -> dict[Any, Any]:
-    F, demanded = theorem5_settings(M, alpha, epsilon)
-    # Only one and the same enclosure is known to equal itself.
-    return tsallis_run(M, F.eta, alpha) | {chosen_eta: lambda _: F.eta, T: ceil(demanded / fewer)}
-
-
-_TOLERANCES = st.fixed_dictionaries(
-    {"alpha": draws.moderate_alphas(), "epsilon": hundredths(12, 28)}
-)
-_TEMPTED = {"M": edges.temptation(), "alpha": Fraction(2), "epsilon": Fraction(3, 20)}
-
-
-@TSALLIS_RUN.theorem(
+@tsallis_descent.theorem(
     "reps.theorem5",
     title="Accelerated Tsallis REPS finds an ε-optimal policy",
-    lead=CHANGED_INDEX,
-    bind=_least_run,
-    given=testable(_TOLERANCES, _task),
-    edges=(_TEMPTED,),
-    figures=lambda: steps_needed(_task, _TEMPTED),
+    bind=demand.bind,
+    given=demand.testable(draws.TSALLIS_REWARD_TOLERANCES),
+    edges=(edges.TSALLIS_TEMPTED_REWARD,),
+    figures=lambda: demand.figures(edges.TSALLIS_TEMPTED_REWARD),
     foil=Foil("T/1000 for T", fewer=1000),
-    reading=f"{EPSILON_OPTIMAL} {READING}",
-    method=f"{LEAST_RUN} α is at least 5/4.",
-    cost=3,
-    group=GROUP,
+    reading=f"{run.EPSILON_OPTIMAL} {run.TSALLIS_READING}",
+    method=f"{run.LEAST_RUN} α is at least 5/4.",
 )
 def theorem5(fewer: int = 1) -> Stating:
-    yield from (A1, A2, A3, RANGE)
-    yield assume(
-        {
-            "ε > 0": epsilon > 0,
-            "the choice of η": eta == chosen_eta(epsilon),
-            "T is large": fewer * T >= _demanded(epsilon),
-        }
-    )
+    yield from (A1, A2, A3, RANGE, assume({"ε > 0": epsilon > 0}))
+    yield assume({"the choice of η": eta == chosen_eta(epsilon)})
+    yield assume({"T is large": fewer * T >= _demanded(epsilon)})
     yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
     p = yield proof
     found, chosen = induced(iterate(T)), 2 / ((alpha - 1) * epsilon * beta**alpha)
@@ -141,15 +104,13 @@ any_policy = TSALLIS.narrowed(
 def step2(factor: Real | int = 1) -> Stating:
     found, best = visitation(pi), visitation(pi_best)
     yield from (*POSED, assume(is_policy(pi), optimum - J_P(found) <= epsilon / 2))
-    yield (
-        "the inequality",
-        reward(best) - reward(found) <= F(best) - F(found) + factor * epsilon / 2,
-    )
-    yield "the equality", F(best) - F(found) == scaled(moment(best) - moment(found))
+    bias = F(best) - F(found)
+    yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
+    yield "the equality", bias == scaled(moment(best) - moment(found))
     p = yield proof
     tables, units = (visitation(pi), visitation(pi_best)), _visitations(p)
     better = p.use(axioms.attained["best"](policy=pi_best))
-    p.have("the inequality", better, *map(J_P, tables), p.hypotheses[-1])
+    p.have("the inequality", better, *map(J_P, tables), optimum - J_P(found) <= epsilon / 2)
     p.have("the equality", [p.use(_by_moment(lam=each), units) for each in tables])
 
 
@@ -160,9 +121,8 @@ def step2(factor: Real | int = 1) -> Stating:
 )
 def step3(factor: Real | int = 1, spare: int = 0) -> Stating:
     yield from (A2, RANGE, assume(is_policy(pi)))
-    yield moment(visitation(pi_best)) - moment(visitation(pi)) <= factor / beta ** (
-        alpha - 1 if spare else alpha
-    )
+    bound = factor / beta ** (alpha - 1 if spare else alpha)
+    yield moment(visitation(pi_best)) - moment(visitation(pi)) <= bound
     p = yield proof
     units, best, most = _visitations(p), visitation(pi_best), 1 / beta**alpha
     found, top = (over_pairs(q(i) * (each(i) / q(i)) ** alpha) for each in (visitation(pi), best))
@@ -170,12 +130,8 @@ def step3(factor: Real | int = 1, spare: int = 0) -> Stating:
     inverse = p.calculus((1 / beta) ** alpha == most, beta > 0, p["1 < α ≤ 2"])
     with p.each_term(top <= most * over_pairs(q), i) as above:
         ratio = best(i) / q(i)
-        bounded = p.have(between(0, ratio, 1 / beta), small, p["Assumption 2"])
-        p.qed(
-            p.have(
-                ratio**alpha <= most, bounded, inverse, power_rises(x=ratio, y=1 / beta, e=alpha)
-            )
-        )
+        bounded = p.have(between(0, ratio, 1 / beta), small, A2)
+        p.have(ratio**alpha <= most, bounded, inverse, power_rises(x=ratio, y=1 / beta, e=alpha))
     below = p.termwise(found >= 0, power_sign(x=visitation(pi)(i) / q(i), e=alpha))
     p.qed(above, below, mdp["q"], moment(best), moment(visitation(pi)))
 
@@ -195,7 +151,7 @@ def _visitations(p: Derivation) -> list[Any]:
     """λ^π and λ* are distributions."""
     p.use(axioms.best["policy"])
     units = [p.use(facts.unit_mass(policy=each)) for each in (pi, pi_best)]
-    p.know(units)
+    p.know(units, p.have(forall(i, is_pair(i), q(i) > 0), A2))
     return units
 
 
@@ -205,10 +161,7 @@ def _by_moment() -> Stating:
     yield F(lam) == scaled(moment(lam) - 1)
     p = yield proof
     ratio, penalty = lam(i) / q(i), over_pairs(lam(i) * cost(lam(i), q(i)))
-    with p.each_term(
-        penalty == scaled(over_pairs(q(i) * ratio**alpha) - over_pairs(lam)), i
-    ) as split:
-        p.qed(
-            p.calculus(ratio**alpha == ratio * power(ratio), lam(i) >= 0, q(i) > 0, p["1 < α ≤ 2"])
-        )
-    p.qed(split, p.use(axioms.tsallis_regulariser), moment(lam), p.hypotheses[-1])
+    whole = scaled(over_pairs(q(i) * ratio**alpha) - over_pairs(lam))
+    with p.each_term(penalty == whole, i) as split:
+        p.calculus(ratio**alpha == ratio * power(ratio), lam(i) >= 0, q(i) > 0, p["1 < α ≤ 2"])
+    p.qed(split, p.use(axioms.tsallis_regulariser), moment(lam), is_distribution(lam))

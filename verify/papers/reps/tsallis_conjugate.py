@@ -111,11 +111,8 @@ def _without_stray(factor: Real | int = 1) -> Stating:
     with p.each_term(over_pairs(best(i) * u(i)) - penalty == whole, i) as pairs:
         at = u(i) + x_star(u)
         level = p.have(implies(best(i) > 0, at - scaled(1) == slope(best, i)), shape)
-        own = p.have(
-            implies(best(i) > 0, cost(best(i), q(i)) == at / alpha - scaled(1)),
-            level,
-            slope(best, i),
-        )
+        paid = cost(best(i), q(i)) == at / alpha - scaled(1)
+        own = p.have(implies(best(i) > 0, paid), level, slope(best, i))
         p.qed(own, p.have(best(i) >= 0, shape))
     p.qed(pairs, p.use(axioms.tsallis_regulariser(lam=best), shape))
 

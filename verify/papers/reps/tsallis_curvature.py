@@ -6,7 +6,7 @@ from .instances import draws, edges
 
 
 def _highest(v: Any) -> Formula:
-    return greatest(s, 0, S - 1, v(s))
+    return max_over_states(v(s))
 
 
 @define(r"\operatorname{span}(#1)", v, opaque=True)
@@ -34,38 +34,20 @@ def curvature(factor: Real | int = 1) -> Stating:
     distance, width, modulus = tsallis_facts.apart(here, there), span(d), alpha / (2 * eta)
     masses = [p.use(tsallis_facts.candidates["distribution"](v=at)) for at in (u, w)]
     slopes = [p.use(axioms.dual["gradient"](v=at)) for at in (u, w)]
-
-    def change(s: Any) -> Formula:
-        return residual(there, s) - residual(here, s)
-
-    def centred(s: Any) -> Formula:
-        return d(s) - (_highest(d) - width / 2)
-
-    flows = [over_states(residual(each, s)) for each in (there, here)]
+    change, middle = entries(s, residual(there, s) - residual(here, s)), _highest(d) - width / 2
+    centred, flows = entries(s, d(s) - middle), [over_states(residual(x, s)) for x in (there, here)]
     none = p.have([flow == 0 for flow in flows], masses, facts.net_flow(lam=[there, here]))
-    moved = over_states(change(s) * centred(s))
+    moved, reach = over_states(change(s) * centred(s)), (1 + gamma) * width / 2
     tangents = -inner(gradient(w), d) - inner(gradient(u), w - u)
-    shifted = p.termwise(
-        moved == tangents - (_highest(d) - width / 2) * (flows[0] - flows[1]), slopes
-    )
-    worse = (
-        p.use(tsallis_facts.maximises(v=w, w=there), masses),
-        p.use(facts.linear_in_prices["tangent"](v=u, u=w)),
-    )
-    net = p.have(remainder(u, w) <= moved - modulus * distance**2, worse, shifted, none)
+    shifted = p.termwise(moved == tangents - middle * (flows[0] - flows[1]), slopes)
+    worse = p.use(tsallis_facts.maximises(v=w, w=there), masses)
+    linear = p.use(facts.linear_in_prices["tangent"](v=u, u=w))
+    net = p.have(remainder(u, w) <= moved - modulus * distance**2, worse, linear, shifted, none)
     paired = p.use(hoelder(f=change, g=centred, c=width / 2, **STATES), spans["centred"](v=d))
     sizes = p.have(width >= 0, spans["norms"](v=d))
-    gained = p.have(
-        moved <= distance * ((1 + gamma) * width / 2),
-        paired,
-        sizes,
-        facts.stretch(lam=there, w=here),
-    )
-    peak = p.use(
-        _peak(x=distance, y=(1 + gamma) * width / 2, z=remainder(u, w), k=modulus), net, gained
-    )
-    bound = p.have("span", peak)
-    scale = (1 + gamma) ** 2 * eta / alpha / 8
+    gained = p.have(moved <= distance * reach, paired, sizes, facts.stretch(lam=there, w=here))
+    peak = p.use(_peak(x=distance, y=reach, z=remainder(u, w), k=modulus), net, gained)
+    bound, scale = p.have("span", peak), (1 + gamma) ** 2 * eta / alpha / 8
     for label, norm in ("ℓ∞", 4 * sup(d) ** 2), ("ℓ2", 2 * squared(d)):
         larger = product_rises(x=scale, y=scale, a=width**2, b=norm)
         p.have(label, bound, p.use(larger, spans["norms"](v=d)))

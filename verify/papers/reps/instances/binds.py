@@ -1,12 +1,15 @@
 """What the symbols are on an instance, where a statement needs more than its setting gives."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from verify import flat, norm
-from verify.arithmetic import Vector, convert, working_digits
+from verify.arithmetic import convert, working_digits
 from verify.papers.reps.theory import *
 from verify.solvers import reps
 from verify.solvers.reps import KL, Tsallis, enclose, policy_value
+
+from ..theory import symbols
 
 
 def least_gradient(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
@@ -46,3 +49,34 @@ def least_tsallis_loss(M: MDP, eta: Real, alpha: Real, pi: Table) -> dict[Any, A
     F = Tsallis(eta, alpha)
     half = reps.enclose(M, F).value - reps.policy_value(M, F, pi)
     return with_tsallis(M, eta, alpha, pi) | {epsilon: 2 * half.upper}
+
+
+def enclosing(z: Any, phi: Any) -> Callable[..., dict[Any, Any]]:
+    """For Lemma 4. No enclosure shows that φ = 1, but ηz always lies between −1 and −1/φ."""
+
+    def with_z(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
+        def enclosed(s: int) -> Real:
+            x = measure(phi(s), M, eta, {symbols.v: v})
+            return (log(x) / (1 - x) if (x != 1).truth else Real.between(-1, -1 / x)) / eta
+
+        return with_kl(M, eta) | {z: enclosed}
+
+    return with_z
+
+
+def completing(fallback: Any) -> Callable[..., dict[Any, Any]]:
+    """For Lemma 21, whose policy follows the ``fallback`` where λ^v has no mass."""
+
+    def completed(M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table) -> dict[Any, Any]:
+        """π shares its entries with π[λ^v], since an enclosure is known to equal only itself."""
+        model = with_tsallis(M, eta, alpha)
+        masses, least = model[candidate](v), Real(norm(model[gradient](v), 1)).upper
+        own, rows = model[policy_of](masses), table(M, masses)
+        chosen = [x if sum(rows[s]) > 0 else otherwise[s][a] for x, (s, a) in zip(own, M.pairs)]
+        shared: dict[Any, Any] = {
+            candidate: lambda at: masses if at is v else model[candidate](at),
+            policy_of: lambda lam: own if lam is masses else model[policy_of](lam),
+        }
+        return model | shared | {pi: chosen, fallback: flat(otherwise), epsilon: least}
+
+    return completed

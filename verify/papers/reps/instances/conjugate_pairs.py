@@ -1,15 +1,27 @@
 """Strongly convex functions whose conjugates have closed forms, and the programmes made of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
 from hypothesis import strategies as st
 
-from verify import Number, distributions, dot, magnitudes, minus, rationals, vectors
-from verify.arithmetic import Vector
+from verify import (
+    Number,
+    Real,
+    distributions,
+    dot,
+    magnitudes,
+    maximum,
+    minimum,
+    minus,
+    precision,
+    rationals,
+    vectors,
+)
+from verify.arithmetic import Vector, working_digits
 from verify.claims import Instance
-from verify.logic import Real, maximum, minimum
 from verify.mdp import Table
 from verify.solvers.reps import KL
 
@@ -173,3 +185,14 @@ TIGHT_PROGRAMMES = (
     _from_origin(BoxQuadratic((_ONE, _ONE), Fraction(10), "∞"), ((_ONE, _ZERO),) * 2, (_ONE, _ONE)),
 )
 """Matrices of rank one, on which Lemma 2 is tight in each norm."""
+
+
+def partial_quotient(f: Callable[[Vector], Number], x: Vector, i: int) -> Number:
+    """∂f/∂x_i. f must be convex or concave: then two difference quotients enclose it.
+
+    Unlike ``derivative``, that also works where a differentiable f is computed by cases.
+    """
+    h = Real(10) ** -working_digits()
+    with precision(3 * working_digits()):
+        below, at, above = (f([*x[:i], x[i] + k * h, *x[i + 1 :]]) for k in (-1, 0, 1))
+        return Real.between((at - below) / h, (above - at) / h)

@@ -1,6 +1,6 @@
 """What is drawn beside an MDP: points of the dual, tables, policies and parameters."""
 
-from verify import flat, mdps, policies
+from verify import flat
 from verify.arithmetic import convert
 from verify.papers.reps.theory import *
 from verify.solvers import reps
@@ -10,6 +10,7 @@ from ..theory.run import ENCLOSED
 from . import edges
 from .conjugate_pairs import two_points
 from .perturbations import EPSILONS, error_shares
+from .runs import hundredths
 
 
 def moderate_alphas() -> st.SearchStrategy[Fraction]:
@@ -148,3 +149,36 @@ def entropy_points(draw: st.DrawFn) -> Instance:
 
 
 ANY_POLICY = About("M", regular_mdps(), with_policy)
+
+
+def alone(models: st.SearchStrategy[MDP]) -> About:
+    return About("M", models, lambda M: st.just({}))
+
+
+POINTS_ON_SEVERAL_STATES = About("M", regular_mdps(states=(2, 4)), dual_points)
+
+
+REWARD_TOLERANCES = st.fixed_dictionaries({"epsilon": hundredths(12, 28)})
+TSALLIS_REWARD_TOLERANCES = st.fixed_dictionaries(
+    {"alpha": moderate_alphas(), "epsilon": hundredths(12, 28)}
+)
+GAP_TOLERANCES = with_alpha(
+    st.fixed_dictionaries({"eta": magnitudes(-1, 4), "epsilon": magnitudes(-4, -1)})
+)
+KL_RUNS = About(
+    "M",
+    regular_mdps(),
+    lambda M: st.fixed_dictionaries({"eta": etas(), "T": st.integers(ENCLOSED + 1, 2000)}),
+)
+
+
+BOXED_POINTS = About(
+    "M", regular_mdps(states=(2, 4), actions=(2, 3)) | regular_mdps(), points_of_the_box
+)
+
+
+def any_policy(models: st.SearchStrategy[MDP]) -> About:
+    return About("M", models, lambda M: st.fixed_dictionaries({"pi": policies(M)}))
+
+
+ESTIMATES = About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), estimates)

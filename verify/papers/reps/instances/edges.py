@@ -1,9 +1,10 @@
 """Fixed instances: those on which a bound is tight, and those that refute one."""
 
-from verify import Number, flat, uniform_policy
-from verify.arithmetic import Vector
+from verify import flat, uniform_policy
 from verify.papers.reps.theory import *
 from verify.solvers.reps import advantage
+
+from .perturbations import NEAR_HALF
 
 BANDIT_POLICY = {
     "M": dense("1/2", [[[1], [1]]], [[1, 0]]),
@@ -156,3 +157,38 @@ APART = {
 """Two absorbing states that pay 1, and a λ that weighs them wrongly."""
 POOR_POLICY = {**RARE_ACTION, "pi": ((Fraction(1), Fraction(0)),), "eta": Fraction(10**18)}
 """The policy follows q, while the best one takes the action that q all but ignores."""
+
+
+TEMPTED = {"M": temptation(), "eta": Fraction(60), "xi": Fraction(1, 5)}
+TEMPTED_REWARD = {"M": temptation(), "epsilon": Fraction(1, 5)}
+TSALLIS_TEMPTED = {**TEMPTED, "eta": Fraction(300), "alpha": Fraction(2), "xi": Fraction(3, 10)}
+TSALLIS_TEMPTED_REWARD = {"M": temptation(), "alpha": Fraction(2), "epsilon": Fraction(3, 20)}
+STEEP = {**CLIFF, "epsilon": Fraction(1, 4)}
+
+
+SMALL_ETA = estimated(
+    SLOW_SWAP,
+    Fraction(1, 1000),
+    (Fraction(0), Fraction(500)),
+    Fraction(1, 10),
+    (0, 0),
+    (-1, 1),
+)
+TIGHT_RELATIVE_ERROR = estimated(
+    absorbing(Fraction(1, 10**6), 0), 1, ZERO, NEAR_HALF, (1, -1), (-1, -1)
+)
+LARGE_WEIGHT = estimated(
+    absorbing(Fraction(1, 1000), 1), 7, ZERO, Fraction(1, 100), (1, -1), (0, 0)
+)
+TIGHT_ABSOLUTE_ERROR = estimated(
+    absorbing(Fraction(1, 2), 1), 1, ZERO, NEAR_HALF, (1, -1), (-1, -1)
+)
+
+
+TO_A_VERTEX = {
+    "eta": Fraction(1),
+    "alpha": Fraction(2),
+    "q": HALVES,
+    "lam": HALVES,
+    "w": (Fraction(1), Fraction(0)),
+}

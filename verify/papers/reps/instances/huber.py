@@ -5,10 +5,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Number, dot, magnitudes, minus, rationals, vectors
+from verify import Number, dot, magnitudes, maximum, minimum, minus, rationals, vectors
 from verify.arithmetic import Vector, squared_norm
 from verify.claims import Instance
-from verify.logic import maximum, minimum
 from verify.mdp import Table
 
 from .norms import DUAL, Norm

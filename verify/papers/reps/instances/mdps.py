@@ -14,14 +14,15 @@ from verify import (
     distributions,
     flat,
     least_visitation,
+    log,
     magnitudes,
     mdps,
+    minimum,
     policies,
     rationals,
     vectors,
 )
 from verify.claims import Hypotheses, Instance
-from verify.logic import log, minimum
 from verify.mdp.generators import KINDS
 
 

@@ -2,9 +2,8 @@
 
 from typing import Any, Literal, TypeAlias
 
-from verify import norm
+from verify import Real, norm
 from verify.arithmetic import Vector
-from verify.logic import Real
 
 from ..theory.convexity import c, d, on_lists, unit
 

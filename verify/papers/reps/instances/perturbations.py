@@ -4,9 +4,10 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import distributions, magnitudes, rationals, vectors
+from verify import R, distributions, exp, magnitudes, rationals, vectors
 from verify.arithmetic import Vector
 from verify.claims import Instance
+from verify.solvers.reps import KL
 
 
 def error_shares(n: int) -> st.SearchStrategy[tuple[Fraction, ...]]:
@@ -35,3 +36,9 @@ def perturbations(draw: st.DrawFn) -> Instance:
 def rare_first(b: Fraction, C: int, epsilon: Fraction) -> Instance:
     """Two entries, with the errors that raise the weight of the first one most."""
     return _perturbed((Fraction(C), Fraction(0)), (b, 1 - b), epsilon, (1, -1), (-1, -1))
+
+
+def normalised_exp(C: Vector, b: Vector) -> Vector:
+    """exp(C) / Σ b exp(C)."""
+    level = KL(R(1)).level(C, b)
+    return [exp(x - level) for x in C]

@@ -6,10 +6,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Number, dot, magnitudes, minus, norm, plus, rationals, vectors
+from verify import Number, dot, magnitudes, minimum, minus, norm, plus, rationals, vectors
 from verify.arithmetic import Vector, squared_norm
 from verify.claims import Instance
-from verify.logic import minimum
 from verify.solvers.reps.sgd import project
 
 
@@ -94,3 +93,10 @@ def on_parabola(w: int, tau: Number, x: Number, x_star: Number, e: Number = 0) -
     f = Ridge((zero,), w * one, (one,), zero, Fraction(2))
     step = Update([x * one], [x_star * one], f.gradient([x]), [e * one], [e * one], tau * one, one)
     return {"f": f, "L": abs(f.w), "step": step}
+
+
+OVERSHOOT = on_parabola(w=1, tau=2, x=1, x_star=0)
+"""The longest step allowed jumps from 1 to −1, and gains nothing."""
+
+SUMMIT = on_parabola(w=-1, tau=1, x=0, x_star=1)
+"""f(x) = −x²/2 is not convex, and x_t = 0 does not move: the two sides are 1/2 and 0."""

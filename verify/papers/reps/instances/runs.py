@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -12,6 +12,7 @@ from verify import (
     InputError,
     Measured,
     Number,
+    Real,
     dot,
     flat,
     least_visitation,
@@ -20,7 +21,6 @@ from verify import (
 )
 from verify.arithmetic import Vector, convert, floating
 from verify.claims import Conclusions, Instance
-from verify.logic import Real, ceil
 from verify.mdp import Table
 from verify.mdp.model import dense
 from verify.solvers.accelerated import Iterate
@@ -40,15 +40,7 @@ from .mdps import dual_radius, least_q, tsallis_radius
 MAX_WORK = 10**7
 """A claim runs at most this many steps times state-action pairs on one instance."""
 
-CHANGED_INDEX = r"Run Algorithm 4 with its gradient at $x_{t+1}$, where our copy has $x_t$."
-"""It opens each statement about a run."""
-REPAIRED_RUN = "Algorithm 4 starts from v = 0, and its index is changed as stated."
-FLOAT_RUN = """The run is in float64. The iterate that it reaches is then taken as an exact point,
-    and what is said of that point is certified with enclosures."""
-LEAST_RUN = f"""Each test takes the least T that the statement allows. {FLOAT_RUN} The generator
-    keeps an instance only if its start falls short and its run fits the budget. So the MDPs have
-    two or three states, two actions, and moderate γ, β and ρ."""
-EPSILON_OPTIMAL = "As in the proof, π is ε-optimal if ⟨λ^π, r⟩ ≥ ⟨λ*, r⟩ − ε, for the best λ*."
+
 GROUP = "reps.runs"
 """Claims that run the compiled loop share a process, and so compile it once."""
 
@@ -192,26 +184,3 @@ def with_tolerance(symbol: str) -> st.SearchStrategy[Instance]:
     return st.fixed_dictionaries(
         {"eta": st.integers(8, 60).map(Fraction), symbol: hundredths(8, 25)}
     )
-
-
-Task: TypeAlias = Callable[..., tuple[Shortfall, Real, Real]]
-"""Gives, for an instance, what is to be made small, its tolerance, and the T that is demanded."""
-
-
-def testable(rest: st.SearchStrategy[Instance], task: Task) -> st.SearchStrategy[Instance]:
-    """Temptations whose run fits the budget, and whose start is not yet within the tolerance."""
-
-    def worth_running(instance: Instance) -> bool:
-        shortfall, tolerance, T = task(**convert(dict(instance), Real))
-        return fits(shortfall.M, T) and bool((shortfall.at_start() > tolerance).truth)
-
-    return st.builds(lambda M, others: {"M": M, **others}, temptations(), rest).filter(
-        worth_running
-    )
-
-
-def steps_needed(task: Task, instance: Instance) -> dict[str, Real]:
-    """The T that is demanded on one instance, and the T that was enough."""
-    shortfall, tolerance, T = task(**convert(dict(instance), Real))
-    found = [x for x in shortfall.within(tolerance, ceil(T)) if isinstance(x, Measured)]
-    return {f"{x.name}, on the first instance": Real(x.value) for x in found[:2]}

@@ -5,10 +5,9 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Number, distributions, dot, magnitudes, minus, rationals, vectors
+from verify import Number, distributions, dot, magnitudes, maximum, minus, rationals, vectors
 from verify.arithmetic import Vector
 from verify.claims import Instance
-from verify.logic import maximum
 from verify.solvers.reps import KL
 
 from .norms import NORMS, Norm

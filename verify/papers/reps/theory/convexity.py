@@ -12,16 +12,16 @@ from .settings import listed
 
 __all__ = [
     "MDP", "About", "Any", "Assumption", "Conclusions", "Derivation", "Erratum", "Foil", "Formula",
-    "Fraction", "Hypotheses", "Instance", "Lapse", "Measured", "Proposition", "R", "Real",
-    "Setting", "Stating", "Table", "Term", "a", "above_tangent", "all_of", "any_of", "as_in",
-    "assume", "at_least_a_term", "axiom", "bend", "between", "cases", "causes", "ceil", "chain",
-    "cited", "claim", "clipped", "clipping", "constant", "define", "defines", "dense",
-    "distributions", "dual", "each_entry", "entries", "equal", "exchange", "exists", "exp",
+    "Fraction", "Hypotheses", "Instance", "Lapse", "Measured", "Number", "Proposition", "R", "Real",
+    "Setting", "Stating", "Table", "Term", "Vector", "a", "above_tangent", "all_of", "any_of",
+    "as_in", "assume", "at_least_a_term", "axiom", "b", "bend", "between", "cases", "causes",
+    "ceil", "chain", "cited", "claim", "clipped", "clipping", "constant", "define", "defines",
+    "dense", "distributions", "dual", "each_entry", "entries", "equal", "exchange", "exists", "exp",
     "family", "first_order", "floor", "forall", "grad", "greatest", "greatest_at_most", "h",
     "has_value", "highest", "hoelder", "iff", "implies", "inner", "integer", "integers",
     "is_convex", "is_convex_set", "is_dual", "is_smooth", "l1", "lemma", "log", "log_increases",
     "log_of_product", "log_tangent", "magnitudes", "maximum", "member", "minimum", "mixture",
-    "multiplied", "n", "obtuse", "omits", "on", "on_lists", "pinsker", "positive_sum",
+    "multiplied", "n", "norm", "obtuse", "omits", "on", "on_lists", "pinsker", "positive_sum",
     "power_bends", "power_of_product", "power_rises", "power_sign", "prev", "product_rises",
     "proof", "rationals", "real", "reals", "root_undone", "s", "sampled", "scales", "sequence",
     "single_term", "sqrt", "squared", "st", "step", "sum_of_constant", "summed", "sup",
@@ -149,10 +149,10 @@ def clipping() -> Stating:
 @lemma
 def first_order() -> Stating:
     """What a limit θ → 0 would show."""
-    yield assume(forall(theta, theta > 0, theta <= 1, theta * linear <= theta**2 * quadratic))
+    yield assume("θ", forall(theta, theta > 0, theta <= 1, theta * linear <= theta**2 * quadratic))
     yield linear <= 0
     p = yield proof
-    p.qed(p.hypotheses[0](theta=[1, linear / (2 * quadratic)]))
+    p.qed(p["θ"](theta=[1, linear / (2 * quadratic)]))
 
 
 point, nearest, seen = vector("point"), vector("nearest"), vector("seen")

@@ -25,7 +25,7 @@ def sup_at_most() -> Stating:
     yield sup(v) <= bound
     p = yield proof
     top, attains = p.choose(s, [is_state(s), abs(v(s)) == sup(v)], sup(v))
-    p.qed(attains, p.hypotheses[0](s=top))
+    p.qed(attains, p[forall(s, is_state(s), abs(v(s)) <= bound)](s=top))
 
 
 @finite_mdp.lemma
@@ -222,7 +222,7 @@ def small_beta() -> Stating:
     yield A2
     yield [N * beta <= 1, S * beta <= 1, beta <= 1]
     p = yield proof
-    each = p.termwise(over_pairs(beta) <= over_pairs(q), p["Assumption 2"])
+    each = p.termwise(over_pairs(beta) <= over_pairs(q), A2)
     p.qed(each, sum_of_constant(c=beta, **PAIRS), mdp["sizes"], mdp["q"])
 
 
@@ -262,7 +262,7 @@ def bellman_bound() -> Stating:
         backup = over_actions(s, lambda i: pi(i) * (f(i) + gamma * ahead(v, i)))
         split = p.termwise(backup == now + gamma * later)
         small = p.use(mean_bound(f=lambda i: ahead(v, i), bound=sup(v)), mean_ahead)
-        p.qed(split, small, p.hypotheses[1])
+        p.qed(split, small, p.hypotheses)
     p.use(maximum_principle, each)
 
 
@@ -273,7 +273,7 @@ def value_bound() -> Stating:
     yield sup(value(pi, rewards)) <= bound / (1 - gamma)
     p = yield proof
     V = value(pi, rewards)
-    p.use(bellman_bound(v=V, f=rewards), p.use(axioms.bellman), p.hypotheses[1])
+    p.use(bellman_bound(v=V, f=rewards), p.use(axioms.bellman), p.hypotheses)
 
 
 @finite_mdp.lemma
@@ -299,7 +299,7 @@ def comparison() -> Stating:
         into = inflow(lam, s) - inflow(d, s)
         sides = [p.termwise(x <= arriving, apart, over=i) for x in (into, -into)]
         p.qed(sides, balance, residual(lam, s), residual(d, s))
-    whole = p.termwise(over_states(gap(s) * marginal(pi, s)) == over_states(gap), p.hypotheses[0])
+    whole = p.termwise(over_states(gap(s) * marginal(pi, s)) == over_states(gap), is_policy(pi))
     near = p.have("distance", each, whole, mass_kept(f=share), by_state(g=gap, f=pi))
     with p.show("unique") as unique:
         none = p.termwise(unbalanced == 0, unique.supposed)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from . import axioms, facts
 from .axioms import mdp
 from .facts import PAIRS
-from .standing import finite_mdp, kl_dual
+from .settings import KL_REPS
+from .standing import finite_mdp
 from .symbols import *
 
 
@@ -53,10 +54,10 @@ def largest_log() -> Stating:
     yield forall(i, is_pair(i), visitation(pi)(i) > 0, log_ratio(pi, i) <= log(1 / beta))
     p = yield proof
     d, mass = visitation(pi), p.use(facts.unit_mass)
-    p.defined(p["Assumption 2"])
+    p.defined(A2)
     with p.show(""):
         small = p.use(at_least_a_term(f=d, k=i, **PAIRS), mass)
-        ratio = p.have([d(i) / q(i) > 0, d(i) / q(i) <= 1 / beta], small, mass, p["Assumption 2"])
+        ratio = p.have([d(i) / q(i) > 0, d(i) / q(i) <= 1 / beta], small, mass, A2)
         p.qed(ratio, log_increases(x=d(i) / q(i), y=1 / beta))
 
 
@@ -67,7 +68,7 @@ def visited() -> Stating:
     yield forall(i, is_pair(i), iff(visitation(pi)(i) > 0, pi(i) > 0))
     p = yield proof
     often = p["Assumption 3"](any_policy=pi, s=state(i))
-    p.qed(p.use(axioms.flow["actions"]), often, mdp["states"], p.hypotheses[1])
+    p.qed(p.use(axioms.flow["actions"]), often, mdp["states"], is_policy(pi))
 
 
 @finite_mdp.lemma
@@ -75,27 +76,28 @@ def mean_log() -> Stating:
     yield from (A2, A3, assume(is_policy(pi), forall(i, is_pair(i), pi(i) > 0)))
     yield forall(s, is_state(s), mean_log_within(pi))
     p = yield proof
-    d, often, positive = visitation(pi), p.use(visited), p.hypotheses[-1]
+    d, often, positive = visitation(pi), p.use(visited), forall(i, is_pair(i), pi(i) > 0)
     largest, weighed = p.use(largest_log), p.use(facts.weighed)
-    p.defined(often, positive, p["Assumption 2"])
+    p.defined(often, positive, A2)
     with p.show(""):
         average, one = policy_mean(pi, log_ratio), marginal(pi, s)
         upper = p.termwise(average <= log(1 / beta) * one, largest, often, positive, over=i)
         with p.each_term(average >= (log(rho) + 1) * one - marginal(q, s), i) as lower:
-            signs = p.have([pi(i) > 0, q(i) > 0, d(i) > 0], often, positive, p["Assumption 2"])
+            signs = p.have([pi(i) > 0, q(i) > 0, d(i) > 0], often, positive, A2)
             quotient = log_of_product["quotient"](x=d(i), y=q(i))
             product = log_of_product["product"](x=rho, y=pi(i))
             least = log(rho) + log(pi(i)) - log(q(i))
             rising = log_increases(x=rho * pi(i), y=d(i))
             logs = p.have(log_ratio(pi, i) >= least, signs, often, quotient, product, rising)
             p.qed(signs, logs, entropy_tangent(x=pi(i), y=q(i)))
-        p.qed(upper, lower, weighed, p.hypotheses[2])
+        p.qed(upper, lower, weighed, is_policy(pi))
 
 
 @finite_mdp.lemma
 def mean_net_reward() -> Stating:
-    yield from (*REGULAR, assume(is_policy(pi), forall(i, is_pair(i), visitation(pi)(i) > 0)))
-    yield assume(forall(s, is_state(s), mean_log_within(pi)))
+    yield from (*REGULAR, assume(is_policy(pi)))
+    yield assume("positive", forall(i, is_pair(i), visitation(pi)(i) > 0))
+    yield assume("logs", forall(s, is_state(s), mean_log_within(pi)))
     yield forall(
         s, is_state(s), abs(policy_mean(pi, kl_net_reward)) <= 1 + log(1 / (beta * rho)) / eta
     )
@@ -104,20 +106,21 @@ def mean_net_reward() -> Stating:
     ranges = [beta > 0, p.have(beta <= 1, small), rho > 0, p.have(rho <= 1, small)]
     both = log(1 / (beta * rho))
     logs = p.calculus([log(1 / beta) <= both, -log(rho) <= both], ranges)
-    p.defined(p["Assumption 2"], p.hypotheses[-2])
+    p.defined(A2, p["positive"])
     with p.show(""):
         earned = over_actions(s, lambda i: pi(i) * r(i))
-        paid = p.use(facts.mean_bound(f=r, bound=1), p["Assumption 1"])
+        paid = p.use(facts.mean_bound(f=r, bound=1), A1)
         split = p.termwise(
             policy_mean(pi, kl_net_reward) == earned - policy_mean(pi, log_ratio) / eta
         )
-        p.qed(paid, split, logs, p.hypotheses[-1])
+        p.qed(paid, split, logs, p["logs"])
 
 
-@kl_dual.lemma
+@KL_REPS.lemma
 def bregman() -> Stating:
     """F lies above its tangent at λ, by an amount of the second order."""
-    yield assume(forall(i, is_pair(i), [lam(i) > 0, w(i) > 0]))
+    positive = forall(i, is_pair(i), [lam(i) > 0, w(i) > 0])
+    yield from (*DEFINED, assume(positive))
     above = F(w) - F(lam) - over_pairs(log(lam(i) / q(i)) / eta * (w(i) - lam(i)))
     yield between(0, above, over_pairs((w(i) - lam(i)) ** 2 / lam(i)) / eta)
     p = yield proof
@@ -129,12 +132,11 @@ def bregman() -> Stating:
         split = p.termwise(entropy(x) == kl(x, q) - over_pairs(x), positive)
         return p.have(F(x) == entropy(x) / eta, split, p.use(axioms.regulariser(lam=x), positive))
 
-    positive = p.hypotheses[-1]
-    p.defined(positive, p["Assumption 2"])
+    p.defined(positive, A2)
     gap = over_pairs(w(i) * (log(w(i)) - log(lam(i))) - w(i) + lam(i))
     tangent = over_pairs(log(lam(i) / q(i)) / eta * (w(i) - lam(i)))
     rise = over_pairs(w(i) * (log(w(i) / q(i)) - 1) - lam(i) * (log(lam(i) / q(i)) - 1))
-    logs = log_of_product["quotient"](x=[lam(i), w(i)], y=q(i)), positive, p["Assumption 2"]
+    logs = log_of_product["quotient"](x=[lam(i), w(i)], y=q(i)), positive, A2
     sums = (
         p.termwise(rise == entropy(w) - entropy(lam)),
         p.termwise(gap == rise - eta * tangent, logs),

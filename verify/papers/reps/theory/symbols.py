@@ -65,6 +65,14 @@ def over_actions(s: Any, term: Any) -> Formula:
     return over_pairs(lambda k: cases(state(k) == s, term(k), 0), j)
 
 
+def max_over_states(term: Any) -> Formula:
+    return greatest(s, 0, S - 1, term)
+
+
+def max_over_pairs(term: Any) -> Formula:
+    return greatest(i, 0, N - 1, term)
+
+
 @define(r"\langle #1, #2\rangle", u, v)
 def inner(u: Any, v: Any) -> Any:
     return over_states(u(s) * v(s))
@@ -82,7 +90,7 @@ def squared(v: Any) -> Any:
 
 @define(r"\|#1\|_\infty", v)
 def sup(v: Any) -> Any:
-    return greatest(s, 0, S - 1, abs(v(s)))
+    return max_over_states(abs(v(s)))
 
 
 @define(r"{#1}(#2, \cdot)", lam, s)
@@ -168,6 +176,11 @@ optimum = _optimum()
 def induced(v: Any) -> Any:
     """The policy of a dual point."""
     return policy_of(candidate(v))
+
+
+def loss(v: Any) -> Formula:
+    """What that policy loses of the regularised objective."""
+    return optimum - J_P(visitation(induced(v)))
 
 
 @define("Z(#1)", v, opaque=True)

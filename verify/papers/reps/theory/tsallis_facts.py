@@ -84,7 +84,11 @@ def strongly_convex() -> Stating:
     omega, whole = blend(lam(i), w(i), q(i)), over_pairs(excess(lam, w, i))
     mixed = (alpha - 1) * over_pairs(q) + (2 - alpha) * (2 * over_pairs(lam) + over_pairs(w)) / 3
     unit = p.have(
-        over_pairs(omega) == 1, p.termwise(over_pairs(omega) == mixed), mdp["q"], p.hypotheses[-2:]
+        over_pairs(omega) == 1,
+        p.termwise(over_pairs(omega) == mixed),
+        mdp["q"],
+        is_distribution(lam),
+        is_distribution(w),
     )
     with p.each_term(
         whole >= 2 * modulus * d * d - modulus * d**2 * over_pairs(omega), i
@@ -103,8 +107,10 @@ def suffices() -> Stating:
     tangent = over_pairs(slope(lam, i) * (w(i) - lam(i)))
     gained = over_pairs(w(i) * facts.f(i)) - over_pairs(lam(i) * facts.f(i))
     moved = level * over_pairs(w) - level * over_pairs(lam)
-    linear = p.termwise(gained <= tangent + moved, p["conditions"], p.hypotheses[-3:-1])
-    p.qed(linear, p.use(strongly_convex), p.hypotheses[-3:-1])
+    linear = p.termwise(
+        gained <= tangent + moved, p["conditions"], is_distribution(lam), is_distribution(w)
+    )
+    p.qed(linear, p.use(strongly_convex), is_distribution(lam), is_distribution(w))
 
 
 @tsallis_dual.lemma
