@@ -3,7 +3,7 @@
 import math
 from itertools import islice
 
-from verify.arithmetic import squared_norm
+from verify.arithmetic import Vector, squared_norm
 from verify.logic.kernel.language import as_definition
 from verify.logic.kernel.terms import substitute
 from verify.logic.statements import name_of
@@ -22,6 +22,7 @@ size = family("size", r"\|#1\|^2", ["vector"])
 
 @define(r"#1 \in \mathcal D", a)
 def in_box(a: Any) -> Any:
+    """No entry exceeds the radius."""
     return each_entry(abs(a(s)) <= radius)
 
 
@@ -142,11 +143,13 @@ sharper_rate = algorithm4.repaired(
 
 @define(r"\tau_{#1}", t, opaque=True)
 def tau(t: Any) -> Any:
+    """The weight of the mirror point in the coupling."""
     return 2 / (t + 2)
 
 
 @define(r"(\tau_{#1}/\eta_{#1})", t, opaque=True)
 def weight(t: Any) -> Any:
+    """The weight of the distance in the potential."""
     return 4 * alpha / ((t + 1) * (t + 2))
 
 
@@ -177,6 +180,7 @@ def three_points() -> Stating:
 
 @lemma
 def one_round() -> Stating:
+    """A round shrinks the gap, up to the fall in the distance."""
     yield from running()
     yield assume(t >= 0, in_box(y(t)), in_box(z(t)), in_box(z(t + 1)))
     gained = weight(t) * (distance(t) - distance(t + 1))

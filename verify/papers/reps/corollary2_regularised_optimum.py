@@ -15,6 +15,7 @@ from .theory.run import T, iterate, kl_descent, kl_smoothness
 
 @define("c''", opaque=True)
 def _c_2() -> Any:
+    """The constant of Corollary 2."""
     return (1 + log(S * actions / (beta**2 * rho**4))) / eta
 
 

@@ -10,11 +10,13 @@ A_hat, q_hat = vector("A_hat", "\\hat A^v"), vector("q_hat", "\\hat q")
 
 @define("B^v_{#1}", i)
 def B(i: Any) -> Any:
+    """The weight of a pair in the gradient."""
     return exp(eta * A(v, i)) / over_pairs(exp(eta * A(v, j)) * q(j), j)
 
 
 @define(r"\hat B^v_{#1}", i)
 def B_hat(i: Any) -> Any:
+    """Its estimate."""
     return exp(eta * A_hat(i)) / over_pairs(exp(eta * A_hat(j)) * q_hat(j), j)
 
 

@@ -140,6 +140,7 @@ x, y, z, k, n = map(real, "xyzkn")
 
 @tsallis_regular.lemma
 def in_the_box() -> Stating:
+    """Lemma 21, for a point of the box."""
     yield assume(S >= 2, sup(v) <= D)
     yield loss(v) <= l1(gradient(v)) * reach
     p = yield proof
@@ -179,6 +180,7 @@ def _chained() -> Stating:
 
 @tsallis_descent.lemma
 def rate() -> Stating:
+    """The loss falls as 1/T."""
     yield from (*STANDARD, assume(S >= 2, T >= 1))
     yield loss(iterate(T)) * T <= needed() * (eta * reach**2 / alpha)
     p = yield proof
@@ -254,6 +256,7 @@ def _flat(p: Derivation, case: Any, constant: Any, smooth: Any) -> None:
 
 @tsallis_dual.lemma
 def small_in_l1() -> Stating:
+    """Lemma 11, for the Tsallis dual."""
     yield A3
     yield l1(gradient(v)) ** 2 <= 8 * eta / alpha * gap
     p = yield proof

@@ -1,5 +1,6 @@
 """The candidate of a dual point, weak and strong duality, and the optimum in closed form."""
 
+from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
 from verify.solvers.reps import KL, dual, enclose, policy_value
 
@@ -9,6 +10,7 @@ from .instances import draws, edges
 
 @kl_dual.lemma
 def candidates() -> Stating:
+    """The candidate is a distribution with no zeros."""
     yield "Z", Z(v) > 0
     yield "positive", forall(i, is_pair(i), candidate(v)(i) > 0)
     yield "distribution", is_distribution(candidate(v))
@@ -35,6 +37,7 @@ def every_action() -> Stating:
 
 @kl_dual.lemma
 def tilted_lagrangian() -> Stating:
+    """The Lagrangian falls short of its maximum by a divergence."""
     yield assume(is_distribution(lam))
     ceiling = (1 - gamma) * at_start(v) + (1 + log(Z(v))) / eta
     yield J_L(lam, v) == ceiling - kl(lam, candidate(v)) / eta
@@ -52,6 +55,7 @@ def tilted_lagrangian() -> Stating:
 
 @kl_dual.lemma
 def closed_dual() -> Stating:
+    """The dual in closed form."""
     yield J_D(v) == (1 - gamma) * at_start(v) + (1 + log(Z(v))) / eta
     p = yield proof
     own, shape = candidate(v), p.use(candidates)
@@ -72,6 +76,7 @@ def maximises() -> Stating:
 
 @kl_dual.lemma
 def convex() -> Stating:
+    """The dual is convex."""
     yield remainder(u, w) >= 0
     p = yield proof
     below = p.use(maximises(lam=candidate(w), v=u), p.use(candidates["distribution"](v=w)))
@@ -80,6 +85,7 @@ def convex() -> Stating:
 
 @kl_dual.lemma
 def same_value() -> Stating:
+    """Tables with the same entries have the same value."""
     yield assume(is_mass(lam), forall(i, is_pair(i), lam(i) == w(i)))
     yield J_P(lam) == J_P(w)
     p = yield proof
@@ -92,6 +98,7 @@ def same_value() -> Stating:
 
 @kl_dual.lemma
 def stationary() -> Stating:
+    """A candidate whose flows balance is optimal."""
     yield assume(is_balanced(candidate(v)))
     yield "visitation", forall(i, is_pair(i), visitation(induced(v))(i) == candidate(v)(i))
     yield "value", J_P(visitation(induced(v))) == J_D(v)
@@ -107,6 +114,7 @@ def stationary() -> Stating:
 
 @kl_dual.lemma
 def at_optimum() -> Stating:
+    """The candidate of the dual optimum is the best visitation."""
     yield A3
     yield "Z", Z(v_star) == 1
     yield "candidate", forall(i, is_pair(i), candidate(v_star)(i) == visitation(pi_eta)(i))
@@ -149,6 +157,7 @@ def weak() -> Stating:
 
 @kl_dual.lemma
 def below_the_dual() -> Stating:
+    """Weak duality, for the best policy."""
     yield optimum <= J_D(v)
     p = yield proof
     p.use(axioms.attained["policy"])

@@ -20,11 +20,13 @@ def each(condition: Any) -> Any:
 
 @define(r"\mathrm{KL}(#1 \,\|\, #2)", lam, w)
 def divergence(lam: Any, w: Any) -> Any:
+    """The relative entropy."""
     return summed(cases(lam(i) > 0, lam(i) * log(lam(i) / w(i)), 0))
 
 
 @define("F(#1)", lam)
 def penalty(lam: Any) -> Any:
+    """The regulariser."""
     return (divergence(lam, q) - summed(lam)) / eta
 
 
@@ -64,11 +66,13 @@ def lemma3_step1(factor: Real | int = 1) -> Stating:
 
 @define("Z")
 def _partition() -> Any:
+    """The sum that normalises the maximiser."""
     return summed(q(i) * exp(eta * u(i)))
 
 
 @define(r"\lambda^u_{#1}", i)
 def tilt(i: Any) -> Any:
+    """The maximiser."""
     return q(i) * exp(eta * u(i)) / _partition()
 
 

@@ -1,6 +1,7 @@
 """Lemma 1: the conjugate of a strongly convex function is smooth."""
 
 from verify import arithmetic, dot, minus
+from verify.arithmetic import Vector
 from verify.papers.reps.theory.convexity import *
 
 from .instances.conjugate_pairs import (
@@ -25,6 +26,7 @@ def payoff(price: Any, point: Any) -> Any:
 
 @define("F^*(#1)", u)
 def conjugate(u: Any) -> Any:
+    """The conjugate of F."""
     return payoff(u, maximiser(u))
 
 
@@ -132,6 +134,7 @@ def _remainder(p: Derivation, u: Any, w: Any) -> Any:
 
 @lemma
 def lipschitz() -> Stating:
+    """The gradient of the conjugate is Lipschitz."""
     yield STRONGLY_CONVEX
     yield norm(maximiser(u) - maximiser(w)) <= dual(u - w) / beta
     p = yield proof

@@ -1,6 +1,7 @@
 """Lemma 2: the dual of a regularised linear programme is smooth."""
 
 from verify import arithmetic, minus
+from verify.arithmetic import Vector
 from verify.papers.reps.theory.convexity import *
 
 from . import lemma01_conjugate_smoothness as first
@@ -30,6 +31,7 @@ def prices(v: Any) -> Any:
 
 @define(r"\lambda^{#1}", v)
 def candidate(v: Any) -> Any:
+    """The primal point of a dual point."""
     return maximiser(r - prices(v))
 
 
@@ -38,6 +40,7 @@ row_norms = entries(k, dual(row(k)))
 
 @define(r"\|E\|_{\cdot,*}")
 def _mixed() -> Any:
+    """The norm of the vector of the rows' dual norms."""
     return norm_m(row_norms)
 
 
@@ -46,11 +49,13 @@ mixed = _mixed()
 
 @define("g_D(#1)", v)
 def g_D(v: Any) -> Any:
+    """The dual of the programme."""
     return over_rows(v(k) * rhs(k)) + conjugate(r - prices(v))
 
 
 @define(r"\nabla g_D(#1)_{#2}", v, k)
 def partial_derivative(v: Any, k: Any) -> Any:
+    """An entry of its gradient."""
     return rhs(k) - inner(row(k), candidate(v))
 
 
@@ -183,6 +188,7 @@ ARGUMENTS = {"u": r - prices(u), "w": r - prices(w)}
 
 @lemma
 def transposed() -> Stating:
+    """The transpose moves across an inner product."""
     yield inner(pushed, point) == over_rows((w(k) - u(k)) * inner(row(k), point))
     p = yield proof
 
@@ -198,6 +204,7 @@ def transposed() -> Stating:
 
 @lemma
 def stretch() -> Stating:
+    """The transpose stretches by at most the mixed norm."""
     yield from (STRONGLY_CONVEX, LIKE_LP)
     yield between(0, dual(pushed), mixed * dual_m(u - w))
     p = yield proof

@@ -122,6 +122,7 @@ of_the_matrix = finite_mdp.narrowed(step_of="reps.lemma3", given=draws.alone(mdp
 
 @define(r"\|E\|_{1,\infty}")
 def _mixed_norm() -> Any:
+    """The sum over the rows of their largest entries."""
     return over_states(greatest(i, 0, N - 1, abs(E(s, i))))
 
 

@@ -8,6 +8,7 @@ from .instances import binds, draws, edges
 
 @define("c", opaque=True)
 def _c() -> Any:
+    """The constant of Lemma 4."""
     return (1 + log(1 / (rho**3 * beta))) / eta
 
 
@@ -56,16 +57,19 @@ true = visitation(own)
 
 @define(r"\phi_{#1}", s)
 def phi(s: Any) -> Any:
+    """The true mass of a state over the candidate's."""
     return marginal(true, s) / marginal(guess, s)
 
 
 @define("z_{#1}", s, opaque=True)
 def z(s: Any) -> Any:
+    """The shift of a state's rewards that cancels the extra terms."""
     return cases(phi(s) == 1, -1, log(phi(s)) / (1 - phi(s))) / eta
 
 
 @define(r"\bar r_{#1}", i)
 def r_bar(i: Any) -> Any:
+    """The rewards whose value function is v̄."""
     return cases(is_pair(i), z(state(i)) + r(i) - (log_ratio(own, i) - 1) / eta, 0)
 
 

@@ -92,6 +92,7 @@ def eq13(factor: Real | int = 1) -> Stating:
 
 @define(r"\nu", opaque=True)
 def _shift() -> Any:
+    """The shift of v that makes Z equal to 1."""
     return log(Z(v)) / (eta * (1 - gamma))
 
 
@@ -125,11 +126,13 @@ def eq15(factor: Real | int = 1) -> Stating:
 
 @define("x_{#2}[#1]", pi, s)
 def entropy(pi: Any, s: Any) -> Any:
+    """The entropy of a policy in a state, relative to q."""
     return over_actions(s, lambda i: -pi(i) * log(pi(i) * marginal(q, s) / q(i)))
 
 
 @define("y_{#2}[#1]", lam, s)
 def excess(lam: Any, s: Any) -> Any:
+    """The logarithm of a state's mass over that of q."""
     return log(marginal(lam, s) / marginal(q, s))
 
 
@@ -143,6 +146,7 @@ def _mean_log(lam: Any, pi: Any) -> Formula:
 
 @finite_mdp.lemma
 def split_log() -> Stating:
+    """The mean of log(λ/q) in a state has two parts."""
     yield from (A2, assume(is_policy(pi), follows(lam, pi)))
     yield assume("positive", forall(i, is_pair(i), [pi(i) > 0, lam(i) > 0]))
     yield "signs", forall(s, is_state(s), [marginal(lam, s) > 0, marginal(q, s) > 0])
@@ -273,7 +277,7 @@ def _jointly(eta: Real, S: Real, A: Real, beta: Real, rho: Real, r: Real, w: Rea
 
 
 step2_repaired = step2.repaired(
+    _jointly,
     lead=r"The range of $w = y - x$ bounds the reward of the Bellman equation by $(1 - \gamma) D$.",
     over=_RANGES | {"w": _RANGES["y"]},
-    conclusions=_jointly,
 )

@@ -1,5 +1,6 @@
 """Lemma 11: where a smooth function is nearly least, it is nearly flat."""
 
+from verify.arithmetic import Vector
 from verify.papers.reps.theory.convexity import *
 
 from .instances.conjugate_pairs import SMOOTH
@@ -115,6 +116,7 @@ def flat_in_l1() -> Stating:
 
 @lemma
 def flat_in_l2() -> Stating:
+    """The case of a function that is smooth in ℓ2."""
     yield from _flat(squared, squared(grad(x)))
     p = yield proof
     moved = x - (1 / alpha) * g
@@ -131,6 +133,7 @@ decrease = norm(g) ** 2 / (2 * alpha)
 
 @lemma
 def best_step() -> Stating:
+    """The steepest step minimises (22)."""
     yield from (NORMS, SMOOTHNESS)
     yield "attained", parabola(steepest) <= -decrease
     yield "least", forall(a, parabola(a) >= -decrease)
@@ -148,6 +151,7 @@ def best_step() -> Stating:
 
 @lemma
 def sup_scales() -> Stating:
+    """The largest entry of a multiple."""
     yield from (assume(n >= 1), assume("multiple", each_entry(d(s) == theta * c(s))))
     yield sup(d) == abs(theta) * sup(c)
     p = yield proof

@@ -19,11 +19,13 @@ def mass(C: Any, b: Any) -> Any:
 
 @define("B_{#1}", i, opaque=True)
 def B(i: Any) -> Any:
+    """A normalised exponential."""
     return exp(C(i)) / mass(C, b)
 
 
 @define(r"\hat B_{#1}", i, opaque=True)
 def B_hat(i: Any) -> Any:
+    """Its estimate."""
     return exp(C_hat(i)) / mass(C_hat, b_hat)
 
 
@@ -78,6 +80,7 @@ def lemma17_b() -> Stating:
 
 @perturbed.lemma
 def masses() -> Stating:
+    """The denominators are positive."""
     yield each([b_hat(i) > 0, mass(C, b) > 0, mass(C, b_hat) > 0, mass(C_hat, b_hat) > 0])
     p = yield proof
     positive = p.have(each(b_hat(i) > 0), p["b > 0"], p["|b̂ − b| ≤ εb"])
@@ -122,6 +125,7 @@ _HALF = {"epsilon": reals(gt=0, lt=R(1, 2))}
 
 @define(r"\tilde B_{#1}", i, opaque=True)
 def B_tilde(i: Any) -> Any:
+    """The estimate with exact exponents."""
     return exp(C(i)) / mass(C, b_hat)
 
 
@@ -201,7 +205,7 @@ def _unswapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:
     yield chain(b * (1 - epsilon), b_hat, b * (1 + epsilon))
 
 
-swapped_repaired = swapped.repaired(conclusions=_unswapped)
+swapped_repaired = swapped.repaired(_unswapped)
 
 
 @perturbed.theorem(
@@ -235,6 +239,7 @@ def total_width(epsilon: Real) -> Conclusions:
 
 @lemma
 def quotient() -> Stating:
+    """A quotient's error, from those of its two parts."""
     top, bottom, new_top, new_bottom = map(real, ("top", "bottom", "new_top", "new_bottom"))
     less, more = real("less"), real("more")
     yield assume(top > 0, bottom > 0, new_bottom > 0, less > 0, more > 0)
@@ -247,6 +252,7 @@ def quotient() -> Stating:
 
 @lemma
 def positive_mass() -> Stating:
+    """The sum is at least each of its terms."""
     yield assume(between(0, i, n - 1), each(b(i) > 0))
     yield [mass(C, b) >= exp(C(i)) * b(i), mass(C, b) > 0]
     p = yield proof

@@ -75,6 +75,7 @@ SPLIT = assume(is_distribution(lam), is_policy(pi), follows(lam, pi))
 
 @define("m_{#2}", pi, s, opaque=True)
 def _moment(pi: Any, s: Any) -> Any:
+    """The mean of a power of π/q in a state."""
     return over_actions(s, lambda i: pi(i) * power(pi(i) / q(i)))
 
 
@@ -91,6 +92,7 @@ def quotient(guess: Any, d: Any) -> Formula:
 
 @define("z_{#3}", lam, pi, s, opaque=True)
 def _z(lam: Any, pi: Any, s: Any) -> Any:
+    """The shift of a state's rewards that cancels the extra terms."""
     return scaled(_moment(pi, s) * quotient(marginal(lam, s), marginal(visitation(pi), s)))
 
 
@@ -100,6 +102,7 @@ def z(s: Any) -> Formula:
 
 @define(r"\bar r_{#3}", lam, pi, i, opaque=True)
 def _r_bar(lam: Any, pi: Any, i: Any) -> Any:
+    """The rewards whose value function is v̄."""
     return cases(is_pair(i), _z(lam, pi, state(i)) + r(i) - cost(visitation(pi)(i), q(i)), 0)
 
 
@@ -109,6 +112,7 @@ def r_bar(i: Any) -> Formula:
 
 @define(r"\bar v", lam, pi)
 def prices(lam: Any, pi: Any) -> Any:
+    """The new prices."""
     return value(pi, entries(i, _r_bar(lam, pi, i)))
 
 
@@ -316,7 +320,7 @@ def _factored(alpha: Real, d: Real, theta: Real) -> Conclusions:
     yield d**power <= 1
 
 
-step3_repaired = step3.repaired(conclusions=_factored)
+step3_repaired = step3.repaired(_factored)
 
 
 @step(
@@ -343,7 +347,7 @@ def _size_of_f(alpha: Real, theta: Real) -> Conclusions:
 
 
 step4_repaired = step4.repaired(
-    conclusions=_size_of_f,
+    _size_of_f,
     over={"alpha": ALPHA, "theta": reals(gt=0)},
     lead=r"What the proof needs is $|f(\theta)| \le \theta^{\alpha-1}$, here times $|\theta - 1|$.",
 )
@@ -372,7 +376,7 @@ def _collected(b: Real, m: Real) -> Conclusions:
 
 
 step5_repaired = step5.repaired(
-    conclusions=_collected,
+    _collected,
     lead=r"With $b = \beta^{1-\alpha}$ and $m = \max(\alpha - 1, 2\rho^{1-\alpha})$, as before.",
 )
 

@@ -163,7 +163,7 @@ def _reward(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
     yield abs(r - alpha * k * y + k) <= 1 + 2 * k * b
 
 
-step1_repaired = step1.repaired(conclusions=_reward)
+step1_repaired = step1.repaired(_reward)
 
 x, y, z = map(real, "xyz")
 

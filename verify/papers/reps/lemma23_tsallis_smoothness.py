@@ -95,7 +95,7 @@ def _within(eta: Real, alpha: Real, gamma: Real, N: Real) -> Conclusions:
 
 
 within_repaired = within.repaired(
-    conclusions=_within,
+    _within,
     lead="The curvature of the dual gives the smoothness on the left.",
     edges=(),
 )

@@ -50,6 +50,7 @@ def lemma24(factor: Real | int = 1) -> Stating:
 
 @tsallis_descent.lemma
 def keeps_to_the_box() -> Stating:
+    """The iterates stay in the box."""
     yield from (*STANDARD, assume(T >= 1))
     yield sup(iterate(T)) <= D
     p = yield proof

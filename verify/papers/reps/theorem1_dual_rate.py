@@ -40,6 +40,7 @@ def theorem1(C: Real | int = 4) -> Stating:
 
 @kl_dual.lemma
 def smooth() -> Stating:
+    """The dual is convex, and as smooth as the run takes it to be."""
     yield "sign", kl_smoothness > 0
     yield "bounds", forall([a, b], between(0, remainder(b, a), kl_smoothness / 2 * sup(b - a) ** 2))
     p = yield proof
@@ -51,6 +52,7 @@ def smooth() -> Stating:
 
 @kl_descent.lemma
 def in_the_box() -> Stating:
+    """The iterates stay in the box."""
     yield from (*REGULAR, assume(T >= 1))
     yield sup(iterate(T)) <= D
     p = yield proof

@@ -14,6 +14,7 @@ from .theory.run import T, iterate, kl_descent
 
 @define(r"\ell")
 def _ell() -> Any:
+    """A bound on the divergence from q."""
     return log(S * actions / beta)
 
 
@@ -22,11 +23,13 @@ ell = _ell()
 
 @define(r"\eta_{#1}", epsilon, opaque=True)
 def _printed_eta(epsilon: Any) -> Any:
+    """The printed choice of η."""
     return 1 / (2 * epsilon * ell)
 
 
 @define(r"\eta_{#1}", epsilon, opaque=True)
 def repaired_eta(epsilon: Any) -> Any:
+    """The repaired choice of η."""
     return 2 * ell / epsilon
 
 
@@ -185,7 +188,7 @@ def _small_bias(epsilon: Real, N: Real, beta: Real) -> Conclusions:
 
 
 bias_repaired = bias.repaired(
-    conclusions=_small_bias,
+    _small_bias,
     lead=r"Put the repaired $\eta$ into the bias $\frac1\eta\log\frac1\beta$.",
     uses=("reps.kl_range",),
 )
@@ -193,6 +196,7 @@ bias_repaired = bias.repaired(
 
 @finite_mdp.lemma
 def bias_bound() -> Stating:
+    """Two visitations differ little in their divergence from q."""
     yield from (A2, assume(is_policy(pi)))
     yield "bias", kl(visitation(pi_best), q) - kl(visitation(pi), q) <= ell
     yield "sign", ell >= 0

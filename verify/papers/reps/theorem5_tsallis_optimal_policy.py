@@ -13,6 +13,7 @@ from .theory.tsallis import scaled
 
 @define(r"\eta_{#1}", epsilon, opaque=True)
 def chosen_eta(epsilon: Any) -> Any:
+    """The choice of η."""
     return 2 / ((alpha - 1) * epsilon * beta**alpha)
 
 
@@ -83,6 +84,7 @@ enough_repaired = enough.repaired(
 
 @define("m(#1)", lam, opaque=True)
 def moment(lam: Any) -> Any:
+    """The α-th moment of λ/q under q."""
     return over_pairs(q(i) * (lam(i) / q(i)) ** alpha)
 
 

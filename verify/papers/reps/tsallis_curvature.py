@@ -11,6 +11,7 @@ def _highest(v: Any) -> Formula:
 
 @define(r"\operatorname{span}(#1)", v, opaque=True)
 def span(v: Any) -> Any:
+    """The largest entry less the least."""
     return _highest(v) + _highest(lambda s: -v(s))
 
 
@@ -55,6 +56,7 @@ def curvature(factor: Real | int = 1) -> Stating:
 
 @finite_mdp.lemma
 def spans() -> Stating:
+    """The span against the other norms."""
     middle = _highest(v) - span(v) / 2
     yield "centred", forall(s, is_state(s), abs(v(s) - middle) <= span(v) / 2)
     yield "norms", [span(v) >= 0, span(v) ** 2 <= 4 * sup(v) ** 2, span(v) ** 2 <= 2 * squared(v)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify import flat, norm
-from verify.arithmetic import convert, working_digits
+from verify.arithmetic import Vector, convert, working_digits
 from verify.papers.reps.theory import *
 from verify.solvers import reps
 from verify.solvers.reps import KL, Tsallis, enclose, policy_value

@@ -1,6 +1,7 @@
 """Fixed instances: those on which a bound is tight, and those that refute one."""
 
 from verify import flat, uniform_policy
+from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
 from verify.solvers.reps import advantage
 
@@ -161,7 +162,12 @@ POOR_POLICY = {**RARE_ACTION, "pi": ((Fraction(1), Fraction(0)),), "eta": Fracti
 
 TEMPTED = {"M": temptation(), "eta": Fraction(60), "xi": Fraction(1, 5)}
 TEMPTED_REWARD = {"M": temptation(), "epsilon": Fraction(1, 5)}
-TSALLIS_TEMPTED = {**TEMPTED, "eta": Fraction(300), "alpha": Fraction(2), "xi": Fraction(3, 10)}
+TSALLIS_TEMPTED = {
+    "M": temptation(),
+    "eta": Fraction(300),
+    "alpha": Fraction(2),
+    "xi": Fraction(3, 10),
+}
 TSALLIS_TEMPTED_REWARD = {"M": temptation(), "alpha": Fraction(2), "epsilon": Fraction(3, 20)}
 STEEP = {**CLIFF, "epsilon": Fraction(1, 4)}
 

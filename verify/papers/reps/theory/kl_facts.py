@@ -12,6 +12,7 @@ from .symbols import *
 
 @define("D", opaque=True)
 def _radius() -> Any:
+    """The radius of Lemma 5."""
     return (1 + log(S * actions / (beta * rho)) / eta) / (1 - gamma)
 
 
@@ -40,6 +41,7 @@ def mean_log_within(pi: Any, factor: Any = 1) -> Any:
 
 @lemma
 def entropy_tangent() -> Stating:
+    """Bounds on one term of a relative entropy."""
     yield assume(x > 0, y > 0)
     yield between(x - y, x * (log(x) - log(y)), x - y + (x - y) ** 2 / y)
     p = yield proof
@@ -50,6 +52,7 @@ def entropy_tangent() -> Stating:
 
 @finite_mdp.lemma
 def largest_log() -> Stating:
+    """No logarithm exceeds log(1/β)."""
     yield from (A2, assume(is_policy(pi)))
     yield forall(i, is_pair(i), visitation(pi)(i) > 0, log_ratio(pi, i) <= log(1 / beta))
     p = yield proof
@@ -63,6 +66,7 @@ def largest_log() -> Stating:
 
 @finite_mdp.lemma
 def visited() -> Stating:
+    """A pair is visited if its action is taken."""
     yield from (A3, assume(is_policy(pi)))
     yield forall(i, is_pair(i), visitation(pi)(i) >= rho * pi(i))
     yield forall(i, is_pair(i), iff(visitation(pi)(i) > 0, pi(i) > 0))
@@ -73,6 +77,7 @@ def visited() -> Stating:
 
 @finite_mdp.lemma
 def mean_log() -> Stating:
+    """The mean logarithm in a state is bounded on both sides."""
     yield from (A2, A3, assume(is_policy(pi), forall(i, is_pair(i), pi(i) > 0)))
     yield forall(s, is_state(s), mean_log_within(pi))
     p = yield proof
@@ -95,6 +100,7 @@ def mean_log() -> Stating:
 
 @finite_mdp.lemma
 def mean_net_reward() -> Stating:
+    """So is the mean of the reward less the marginal penalty."""
     yield from (*REGULAR, assume(is_policy(pi)))
     yield assume("positive", forall(i, is_pair(i), visitation(pi)(i) > 0))
     yield assume("logs", forall(s, is_state(s), mean_log_within(pi)))

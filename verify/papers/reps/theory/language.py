@@ -19,7 +19,7 @@ from verify import (
     rationals,
     vectors,
 )
-from verify.arithmetic import Number, Vector
+from verify.arithmetic import Number
 from verify.claims import Conclusions, Hypotheses, Instance
 from verify.logic import *
 from verify.logic.library.elementary import log_increases, log_of_product, log_tangent
@@ -53,14 +53,13 @@ from .. import causes
 __all__ = [
     "MDP", "About", "Any", "Assumption", "Conclusions", "Derivation", "Erratum", "Foil", "Formula",
     "Fraction", "Hypotheses", "Instance", "Lapse", "Measured", "Number", "Proposition", "R", "Real",
-    "Setting", "Stating", "Table", "Term", "Vector", "all_of", "any_of", "assume",
-    "at_least_a_term", "axiom", "bend", "between", "cases", "causes", "ceil", "chain", "cited",
-    "claim", "constant", "define", "defines", "dense", "distributions", "entries", "equal",
-    "exchange", "exists", "exp", "family", "floor", "forall", "greatest", "greatest_at_most",
-    "has_value", "hoelder", "iff", "implies", "integer", "integers", "lemma", "log",
-    "log_increases", "log_of_product", "log_tangent", "magnitudes", "maximum", "minimum",
-    "multiplied", "omits", "pinsker", "positive_sum", "power_bends", "power_of_product",
-    "power_rises", "power_sign", "prev", "product_rises", "proof", "rationals", "real", "reals",
-    "root_undone", "sequence", "single_term", "sqrt", "st", "step", "sum_of_constant",
-    "telescoping", "theorem", "total", "vector", "vectors",
+    "Setting", "Stating", "Table", "Term", "all_of", "any_of", "assume", "at_least_a_term", "axiom",
+    "bend", "between", "cases", "causes", "ceil", "chain", "cited", "claim", "constant", "define",
+    "defines", "dense", "distributions", "entries", "equal", "exchange", "exists", "exp", "family",
+    "floor", "forall", "greatest", "greatest_at_most", "has_value", "hoelder", "iff", "implies",
+    "integer", "integers", "lemma", "log", "log_increases", "log_of_product", "log_tangent",
+    "magnitudes", "maximum", "minimum", "multiplied", "omits", "pinsker", "positive_sum",
+    "power_bends", "power_of_product", "power_rises", "power_sign", "prev", "product_rises",
+    "proof", "rationals", "real", "reals", "root_undone", "sequence", "single_term", "sqrt", "st",
+    "step", "sum_of_constant", "telescoping", "theorem", "total", "vector", "vectors",
 ]  # fmt: skip

@@ -15,9 +15,11 @@ from .convexity import b
 
 t, T = integer("t"), integer("T")
 coupled = family("coupled", "x_{#1}", 1, "vector", fixed=True)
+"""Algorithm 4's x, at which the gradient is taken."""
 iterate = family("iterate", "v_{#1}", 1, "vector", fixed=True)
 """Algorithm 4's y."""
 mirrored = family("mirrored", "z_{#1}", 1, "vector", fixed=True)
+"""Algorithm 4's z, the point of the mirror step."""
 
 ENCLOSED = 2
 """So many steps are taken in enclosures, and on them the run's equations are tested."""
@@ -64,13 +66,14 @@ def run_equations(algorithm: dict[str, Any]) -> Stating:
 
 @define(r"\alpha", opaque=True)
 def _kl_smoothness() -> Any:
+    """The smoothness that the run on the KL dual takes."""
     return maximum(S + 1, (1 + gamma) ** 2) * eta
 
 
 kl_smoothness = _kl_smoothness()
 
 
-def kl_run(M: MDP, eta: Real) -> dict[Any, Any]:
+def kl_run(M: MDP, eta: Number) -> dict[Any, Any]:
     return iterates(M, KL(eta))
 
 

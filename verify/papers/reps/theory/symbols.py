@@ -14,30 +14,55 @@ pi, any_pi = vector("policy", r"\pi"), vector("any_policy", r"\pi")
 epsilon, xi = real("epsilon"), real("xi")
 rewards = vector("rewards", r"\bar r")
 
-S, N = constant("S", "|S|", "integer"), constant("N", "n", "integer")
+S = constant("S", "|S|", "integer")
+"""The number of states."""
+N = constant("N", "n", "integer")
+"""The number of state-action pairs."""
 actions = constant("actions", "|A|", "integer")
-gamma, eta, beta, rho = map(constant, ("gamma", "eta", "beta", "rho"))
+"""The largest number of actions of a state."""
+gamma = constant("gamma")
+"""The discount."""
+eta = constant("eta")
+"""The inverse of the regulariser's weight."""
+beta = constant("beta")
+"""The lower bound on q, of Assumption 2."""
+rho = constant("rho")
+"""The lower bound on the visits to a state, of Assumption 3."""
 
 state = family("state", "s(#1)", 1, "integer", fixed=True)
+"""The state of a pair."""
 first_pair = family("first_pair", "i(#1)", 1, "integer", fixed=True)
+"""Some pair of a state."""
 P = family("P", r"P(#2 \mid #1)", 2, fixed=True)
+"""The probability of a next state."""
 r = family("r", "r_{#1}", 1, fixed=True)
+"""The reward of a pair."""
 mu = family("mu", r"\mu_{#1}", 1, fixed=True)
+"""The distribution of the first state."""
 q: Any = constant("q", "q", "vector")
+"""The reference distribution over the pairs."""
 
 visitation = family("visitation", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
+"""The discounted frequency with which a policy visits each pair."""
 value = family("value", "V^{#1}[#2]", ["vector", "vector"], "vector", fixed=True)
 """The value of a policy, for any rewards."""
 policy_of = family("policy_of", r"\pi[#1]", ["vector"], "vector", fixed=True)
+"""The policy that splits each state's mass as a table does."""
 pi_best: Any = constant("pi_best", r"\pi^\star", "vector")
 """A best policy for the rewards alone."""
 
 F = family("F", "F(#1)", ["vector"], fixed=True)
+"""The regulariser."""
 candidate = family("candidate", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
+"""The distribution that maximises the Lagrangian at the prices v."""
 J_D = family("J_D", "J_D(#1)", ["vector"], fixed=True)
+"""The dual."""
 gradient = family("gradient", r"\nabla J_D(#1)", ["vector"], "vector", fixed=True)
+"""The gradient of the dual."""
 pi_eta: Any = constant("pi_eta", r"\pi^\star_\eta", "vector")
+"""A best policy for the regularised objective."""
 v_star: Any = constant("v_star", "v^*", "vector")
+"""The dual optimum."""
 
 
 @define(r"#1 \text{ a state}", s)
@@ -75,26 +100,31 @@ def max_over_pairs(term: Any) -> Formula:
 
 @define(r"\langle #1, #2\rangle", u, v)
 def inner(u: Any, v: Any) -> Any:
+    """The inner product over the states."""
     return over_states(u(s) * v(s))
 
 
 @define(r"\|#1\|_1", v)
 def l1(v: Any) -> Any:
+    """The sum of the entries' sizes."""
     return over_states(abs(v(s)))
 
 
 @define(r"\|#1\|_2^2", v)
 def squared(v: Any) -> Any:
+    """The sum of the entries' squares."""
     return over_states(v(s) ** 2)
 
 
 @define(r"\|#1\|_\infty", v)
 def sup(v: Any) -> Any:
+    """The largest size of an entry."""
     return max_over_states(abs(v(s)))
 
 
 @define(r"{#1}(#2, \cdot)", lam, s)
 def marginal(lam: Any, s: Any) -> Any:
+    """The mass of a state."""
     return over_actions(s, lam)
 
 
@@ -106,6 +136,7 @@ def ahead(v: Any, i: Any) -> Any:
 
 @define(r"(P^\top #1)_{#2}", lam, s)
 def inflow(lam: Any, s: Any) -> Any:
+    """The mass that arrives in a state after one step."""
     return over_pairs(P(j, s) * lam(j), j)
 
 
@@ -117,6 +148,7 @@ def residual(lam: Any, s: Any) -> Any:
 
 @define(r"#1 \ge 0", lam)
 def is_mass(lam: Any) -> Any:
+    """No entry is negative."""
     return forall(i, is_pair(i), lam(i) >= 0)
 
 
@@ -127,6 +159,7 @@ def is_distribution(lam: Any) -> Any:
 
 @define(r"#1 \text{ a policy}", pi)
 def is_policy(pi: Any) -> Any:
+    """Each state's actions have a distribution."""
     return [is_mass(pi), forall(s, is_state(s), marginal(pi, s) == 1)]
 
 
@@ -137,36 +170,43 @@ def follows(lam: Any, pi: Any) -> Any:
 
 @define(r"E#1 = (1 - \gamma)\mu", lam)
 def is_balanced(lam: Any) -> Any:
+    """The flow constraints hold."""
     return forall(s, is_state(s), residual(lam, s) == 0)
 
 
 @define("A^{#1}_{#2}", v, i, opaque=True)
 def A(v: Any, i: Any) -> Any:
+    """The advantage of a pair at the prices v."""
     return r(i) + gamma * ahead(v, i) - v(state(i))
 
 
 @define(r"\langle #1, r\rangle", lam)
 def reward(lam: Any) -> Any:
+    """The mean reward under λ."""
     return over_pairs(lam(i) * r(i))
 
 
 @define(r"\langle \mu, #1\rangle", v)
 def at_start(v: Any) -> Any:
+    """The mean of v at the start."""
     return over_states(mu(s) * v(s))
 
 
 @define("J_P(#1)", lam, opaque=True)
 def J_P(lam: Any) -> Any:
+    """The regularised objective."""
     return reward(lam) - F(lam)
 
 
 @define("J_L(#1, #2)", lam, v, opaque=True)
 def J_L(lam: Any, v: Any) -> Any:
+    """Its Lagrangian."""
     return (1 - gamma) * at_start(v) + over_pairs(lam(i) * A(v, i)) - F(lam)
 
 
 @define(r"J_P(\lambda^\star_\eta)", opaque=True)
 def _optimum() -> Any:
+    """The best value of the regularised objective."""
     return J_P(visitation(pi_eta))
 
 
@@ -185,11 +225,13 @@ def loss(v: Any) -> Formula:
 
 @define("Z(#1)", v, opaque=True)
 def Z(v: Any) -> Any:
+    """The sum that normalises the candidate."""
     return over_pairs(q(i) * exp(eta * A(v, i)))
 
 
 @define(r"\mathrm{KL}(#1 \,\|\, #2)", lam, w)
 def kl(lam: Any, w: Any) -> Any:
+    """The relative entropy."""
     return over_pairs(cases(lam(i) > 0, lam(i) * log(lam(i) / w(i)), 0))
 
 

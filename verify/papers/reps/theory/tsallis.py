@@ -10,11 +10,13 @@ from .settings import REGULARISED, listed, regularised
 from .symbols import *
 
 alpha = constant("alpha")
+"""The exponent of the Tsallis regulariser."""
 
 tsallis_smoothness = eta * S * actions / alpha
 x_star = family("x_star", "x_*(#1)", ["vector"], fixed=True)
 """The level at which the positive parts in λ(u) sum to 1."""
 tilt = family("tilt", r"\lambda(#1)", ["vector"], "vector", fixed=True)
+"""The maximiser in the conjugate."""
 gains = vector("gains", "u")
 """A vector over the pairs. An instance's ``u`` may be one over the states."""
 
@@ -43,6 +45,7 @@ def marginal_cost(mass: Any, weight: Any) -> Formula:
 
 @define(r"\nabla F(#1)_{#2}", lam, i, opaque=True)
 def slope(lam: Any, i: Any) -> Any:
+    """An entry of the regulariser's gradient."""
     return marginal_cost(lam(i), q(i))
 
 
@@ -57,11 +60,13 @@ def advantages(v: Any) -> Any:
 
 @define("c'", opaque=True)
 def _c_prime() -> Any:
+    """The constant of Lemma 22."""
     return 2 / (eta * (alpha - 1) * power(beta))
 
 
 @define("c", opaque=True)
 def _c() -> Any:
+    """The constant of Lemma 21."""
     return (maximum(alpha - 1, 2 / power(rho)) + 2) / (eta * (alpha - 1) * power(beta))
 
 
@@ -70,6 +75,7 @@ c, c_prime = _c(), _c_prime()
 
 @define("D", opaque=True)
 def _radius() -> Any:
+    """The radius of Lemma 22."""
     return (1 + c_prime) / (1 - gamma)
 
 
