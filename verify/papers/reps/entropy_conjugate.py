@@ -5,8 +5,6 @@ from verify.papers.reps.theory.language import *
 from .instances import draws, edges
 from .theory.symbols import MAIN_TEXT, i, lam, u, w
 
-x, y = vector("x"), vector("y")
-
 n, eta, q = integer("n"), real("eta"), vector("q")
 
 
@@ -28,40 +26,6 @@ def divergence(lam: Any, w: Any) -> Any:
 def penalty(lam: Any) -> Any:
     """The regulariser."""
     return (divergence(lam, q) - summed(lam)) / eta
-
-
-@theorem(
-    "reps.lemma3.step1",
-    step_of="reps.lemma3",
-    title="The regulariser is strongly convex",
-    lead=r"The gradient of $F$ at $y$ has the entries $\frac1\eta\log(y_i/q_i)$.",
-    given=draws.entropy_pairs(),
-    bind=lambda x: {n: len(x)},
-    edges=(
-        {
-            "eta": Fraction(1),
-            "x": (Fraction(51, 100), Fraction(49, 100)),
-            "y": edges.HALVES,
-            "q": edges.HALVES,
-        },
-    ),
-    foil=Foil("1.001/η for 1/η", factor=R("1.001")),
-    cost=2,
-)
-def lemma3_step1(factor: Real | int = 1) -> Stating:
-    yield assume({"η > 0": eta > 0, "signs": each([q(i) > 0, x(i) >= 0, y(i) > 0])})
-    yield assume({"x and y are distributions": [summed(x) == 1, summed(y) == 1]})
-    above = penalty(x) - penalty(y) - summed(log(y(i) / q(i)) * (x(i) - y(i))) / eta
-    yield above >= factor * summed(abs(x(i) - y(i))) ** 2 / (2 * eta)
-    p = yield proof
-    signs = p["signs"]
-    logs = log_of_product["quotient"](x=[x(i), y(i)], y=[y(i), q(i)])
-    crossed = summed(x(i) * log(y(i) / q(i)))
-    split = p.termwise(divergence(x, q) == divergence(x, y) + crossed, logs, signs)
-    tangent = summed(log(y(i) / q(i)) * (x(i) - y(i)))
-    slope = p.termwise(tangent == crossed - divergence(y, q), signs)
-    p.defined(signs)
-    p.qed(split, slope, p.use(pinsker(f=x, g=y, low=0, high=n - 1), signs))
 
 
 @define("Z")
@@ -114,3 +78,33 @@ def conjugate(factor: Real | int = 1) -> Stating:
     linear = p.termwise(shifted == eta * summed(lam(i) * u(i)) - log(partition) * summed(lam))
     p.have("identity", logs, linear)
     p.use(pinsker(f=lam, g=tilt, **ends), unit, p["λ is a distribution"], p["q > 0"])
+
+
+x, y = vector("x"), vector("y")
+
+
+@theorem(
+    "reps.lemma3.step1",
+    step_of="reps.lemma3",
+    title="The regulariser is strongly convex",
+    lead=r"The gradient of $F$ at $y$ has the entries $\frac1\eta\log(y_i/q_i)$.",
+    given=draws.entropy_pairs(),
+    bind=lambda x: {n: len(x)},
+    edges=(edges.NEAR_HALVES,),
+    foil=Foil("1.001/η for 1/η", factor=R("1.001")),
+    cost=2,
+)
+def lemma3_step1(factor: Real | int = 1) -> Stating:
+    yield assume({"η > 0": eta > 0, "signs": each([q(i) > 0, x(i) >= 0, y(i) > 0])})
+    yield assume({"x and y are distributions": [summed(x) == 1, summed(y) == 1]})
+    above = penalty(x) - penalty(y) - summed(log(y(i) / q(i)) * (x(i) - y(i))) / eta
+    yield above >= factor * summed(abs(x(i) - y(i))) ** 2 / (2 * eta)
+    p = yield proof
+    signs = p["signs"]
+    logs = log_of_product["quotient"](x=[x(i), y(i)], y=[y(i), q(i)])
+    crossed = summed(x(i) * log(y(i) / q(i)))
+    split = p.termwise(divergence(x, q) == divergence(x, y) + crossed, logs, signs)
+    tangent = summed(log(y(i) / q(i)) * (x(i) - y(i)))
+    slope = p.termwise(tangent == crossed - divergence(y, q), signs)
+    p.defined(signs)
+    p.qed(split, slope, p.use(pinsker(f=x, g=y, low=0, high=n - 1), signs))

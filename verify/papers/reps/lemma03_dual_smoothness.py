@@ -1,4 +1,4 @@
-"""Lemma 3: the REPS dual is smooth."""
+"""Lemma 3: the REPS dual is smooth. Its first step is in ``entropy_conjugate``."""
 
 from verify.papers.reps.theory import *
 

@@ -56,10 +56,6 @@ def lemma5(factor: Real | int = 1) -> Stating:
     p.qed(size, D, p.have(log(low) <= log(high), larger, log_increases(x=low, y=high)))
 
 
-_EMPTY_CASE = "the case λ* = 0, which never arises: λ* is a positive multiple of q exp(ηA)"
-UNCHECKED = (omits("14", _EMPTY_CASE), omits("16", _EMPTY_CASE))
-
-
 ANY_V = """v* is the shifted minimiser. The identity is checked for that shift of every v, with the
 candidate λ^v for λ*."""
 
@@ -281,3 +277,7 @@ step2_repaired = step2.repaired(
     lead=r"The range of $w = y - x$ bounds the reward of the Bellman equation by $(1 - \gamma) D$.",
     over=_RANGES | {"w": _RANGES["y"]},
 )
+
+
+_EMPTY_CASE = "the case λ* = 0, which never arises: λ* is a positive multiple of q exp(ηA)"
+UNCHECKED = (omits("14", _EMPTY_CASE), omits("16", _EMPTY_CASE))

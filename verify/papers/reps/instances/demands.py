@@ -29,11 +29,13 @@ class Demand:
         """The regulariser, and T rounded up: an enclosure of an integer has no ceiling."""
 
         def at(term: Formula, eta: Any) -> Real:
-            return measure(term, M, eta) if alpha is None else measured(term, M, eta, alpha)
+            if alpha is None:
+                return measure(term, M, eta, {xi: tolerance})
+            return measured(term, M, eta, alpha, {xi: tolerance})
 
-        eta = at(self.choice(tolerance), 1) if self.choice else eta
+        eta = at(self.choice(xi), 1) if self.choice else eta
         F = KL(eta) if alpha is None else Tsallis(eta, alpha)
-        return F, at(self.steps(tolerance), eta).upper
+        return F, at(self.steps(xi), eta).upper
 
     def bind(
         self, M: MDP, eta: Any = 1, alpha: Real | None = None, fewer: Any = 1, **symbols: Any

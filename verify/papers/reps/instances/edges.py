@@ -198,3 +198,11 @@ TO_A_VERTEX = {
     "lam": HALVES,
     "w": (Fraction(1), Fraction(0)),
 }
+
+
+NEAR_HALVES = {
+    "eta": Fraction(1),
+    "x": (Fraction(51, 100), Fraction(49, 100)),
+    "y": HALVES,
+    "q": HALVES,
+}

@@ -1,5 +1,7 @@
 """The model with the Tsallis regulariser: its symbols and its setting."""
 
+from collections.abc import Mapping
+
 from verify import Number, flat, mdps
 from verify.arithmetic import Vector, convert
 from verify.logic.evaluation import Valuation
@@ -98,9 +100,12 @@ def with_tsallis(M: MDP, eta: Real, alpha: Real, pi: Table | None = None) -> dic
     return regularised(M, Tsallis(eta, alpha), pi) | own_symbols(M, Tsallis(eta, alpha))
 
 
-def measured(term: Any, M: MDP, eta: Any, alpha: Any) -> Real:
+def measured(
+    term: Any, M: MDP, eta: Any, alpha: Any, values: Mapping[Any, Any] | None = None
+) -> Real:
     """The value of a term. It is for generators, tables and figures."""
-    return Real(Valuation(with_tsallis(*convert((M, eta, alpha), Real)), {}).value(term))
+    model = with_tsallis(*convert((M, eta, alpha), Real))
+    return Real(Valuation(model, dict(values or {})).value(term))
 
 
 TSALLIS = Setting(
