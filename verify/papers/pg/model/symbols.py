@@ -90,7 +90,12 @@ CONSTANTS = (gamma, eta, c_p, H, N, m, n1, n2, c_h, c_b1, c_b2, c_m)
 
 s, a, b = map(integer, "sab")
 
-a0, a1, a2 = define("a_0")(lambda: 0)(), define("a_1")(lambda: 1)(), define("a_2")(lambda: 2)()
+
+def _action(k: Any) -> Formula:
+    return define(f"a_{k}")(lambda: k)()
+
+
+a0, a1, a2 = map(_action, range(3))
 
 ACTIONS = [a0, a1, a2]
 
