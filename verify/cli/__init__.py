@@ -18,6 +18,7 @@ COMMANDS = {
     "check": ("check", "check claims and print a verdict for each"),
     "sharpen": ("sharpen", "find how far a constant of a claim can be tightened"),
     "report": ("report", "write a referee's report on the errata and gaps"),
+    "export": ("export", "write theorems and their proofs for Coq to check"),
     "new": ("new", "start a project that checks a paper of your own"),
     "solve": ("solve", "solve an MDP of your own"),
     "crossings": ("crossings", "crossing times of softmax PG on the hard MDP"),

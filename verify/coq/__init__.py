@@ -1,0 +1,1 @@
+"""Theorems and their proofs as a Coq project, so that Coq can check them and trust nothing here."""

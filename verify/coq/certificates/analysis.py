@@ -1,0 +1,248 @@
+"""Goals with exp, log and real powers, which are brought down to polynomial arithmetic.
+
+A power of a positive base is an exponential, and the logarithm of a product is a sum. Each logarithm
+is known through its exponential, and each exponential is a product of powers of a few others. The
+rest is inequalities: order, series and tangents, each added where the search's point breaks it.
+"""
+
+import functools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import permutations
+from typing import Any
+
+from verify.arithmetic.formula import Formula, Node
+from verify.coq.certificates.goals import Goal, Law, opened_fully
+from verify.coq.certificates.polynomials import Monomial, Polynomial
+from verify.coq.syntax import INVERSE, POWER
+from verify.logic.kernel.language import all_of, implies
+from verify.logic.kernel.terms import build, free, substitute
+
+_exp, _log = (functools.partial(Formula, op) for op in ("exp", "log"))
+_HIGHEST_POWER, _FARTHEST_POINT, _MOST_POINTS = 40, 20, 30
+
+
+class SignWanted(Exception):
+    """It must first be known whether a term, its argument, is positive."""
+
+
+@dataclass
+class Analysis(Goal):
+    positive: Mapping[str, str | None] = field(default_factory=dict)
+    """For terms whose sign is decided, the proof that they are positive, or None."""
+    curious: bool = True
+    """Whether it asks for the signs of other terms."""
+    products: bool = True
+    """Whether exponentials are taken apart."""
+    order: int = 2
+    """The series that are used have degrees up to twice this, and one."""
+    bounds: Sequence[tuple[Node, Any]] = ()
+    """Variables, each with an end of its range."""
+    _exponents: list[Any] = field(default_factory=list)
+    _logarithms: list[tuple[Any, str]] = field(default_factory=list)
+    _powers: list[tuple[Any, Any]] = field(default_factory=list)
+    _points: int = 0
+
+    def _positive(self, x: Any) -> str | None:
+        if type(x) is int:
+            return f"(numeral_sign {x})" if x > 0 else None
+        text = self.printer.argument(x)
+        if self.curious and text not in self.positive:
+            raise SignWanted(x)
+        return self.positive.get(text)
+
+    def rewriting(self, x: Node) -> Law | None:
+        if law := super().rewriting(x):
+            return law
+        match x.form:
+            case "**", a, e if proof := self._positive(a):
+                self._powers.append((_log(a), e))
+                return self.cited("power_by_exp", a, e, proof), [], _exp(Formula("*", e, _log(a)))
+            case "log", a:
+                return self._logarithm(a)
+        return None
+
+    def _logarithm(self, x: Any) -> Law | None:
+        form, p = getattr(opened_fully(x), "form", ()), self.polynomial(x)
+        if not p.variables and p.constant == 1:
+            return self.cited("ln_of_one", x), [build("=", x, 1)], 0
+        if not p.variables and p.constant > 0:
+            top, bottom = p.constant.numerator, p.constant.denominator
+            small = [k for k in range(2, min(top, 100)) if top % k == 0]
+            form = (
+                ("/", top, bottom)
+                if bottom > 1
+                else ("*", small[0], top // small[0])
+                if small
+                else ()
+            )
+        match form:
+            case "exp", a:
+                return self.cited("ln_of_exp", a), [], a
+            case "**", a, e if proof := self._positive(a):
+                return self.cited("ln_of_power", a, e, proof), [], Formula("*", e, _log(a))
+            case "*" | "/" as op, a, b if (one := self._positive(a)) and (
+                other := self._positive(b)
+            ):
+                name, value = (
+                    ("product", _log(a) + _log(b)) if op == "*" else ("quotient", _log(a) - _log(b))
+                )
+                proof = self.cited(f"ln_of_{name}", x, a, b, one, other)
+                return proof, [build("=", x, Formula(op, a, b))], value
+        return None
+
+    def describe(self, x: Any, number: int) -> None:
+        match x.form:
+            case "exp", a:
+                self._exponents.append(a)
+                self.law(x > 0, "exp_sign", a)
+            case "log", a if proof := self._positive(a):
+                self._logarithms.append((a, proof))
+            case "**", a, e:
+                self.law(implies(build("=", a, 0), build("<", 0, e), x == 0), "power_of_zero", a, e)
+        super().describe(x, number)
+
+    def complete(self) -> None:
+        for a in list(self._exponents):
+            for x, end in self.bounds:
+                if x in free(a) and self.polynomial(a).degree > 1:
+                    self.polynomial(_exp(substitute(a, {x: end})))
+        for a, proof in self._logarithms:
+            self.law(_exp(_log(a)) == a, "exp_of_ln", a, proof)
+        self.polynomial(_exp(0))
+        exponents = [(a, self.polynomial(a)) for a in self._exponents]
+        units: dict[Monomial, Fraction] = {}
+        for m, c in (term for _, p in exponents for term in p.terms.items()):
+            unit = units.get(m, Fraction(0))
+            units[m] = Fraction(
+                math.gcd(unit.numerator, c.numerator), math.lcm(unit.denominator, c.denominator)
+            )
+        nodes = [x.node for x in self.unknowns.values()]
+        for a, p in exponents:
+            powers = [
+                (int(c / units[m]), product(units[m], *(nodes[x] for x in m)))
+                for m, c in p.terms.items()
+            ]
+            plain = [n for n, _ in powers] == [1]
+            if not powers or (
+                self.products and not plain and max(abs(n) for n, _ in powers) <= _HIGHEST_POWER
+            ):
+                self._same_sums(
+                    [(1, a), *((-n, u) for n, u in powers if n < 0)],
+                    [(n, u) for n, u in powers if n > 0],
+                )
+
+    def _same_sums(self, *sides: list[tuple[int, Any]]) -> None:
+        sums, products, lists = [], [], []
+        for side in sides:
+            total: Any = 0
+            whole: Any = 1
+            for n, a in reversed(side):
+                total, whole = Formula("*", n, a) + total, POWER(_exp(a), n) * whole
+            sums.append(total)
+            products.append(whole)
+            pairs = (f"({n}%nat, {self.printer.argument(a)})" for n, a in side)
+            lists.append(f"({' :: '.join([*pairs, 'nil'])})")
+        self.law(implies(build("=", *sums), build("=", *products)), "exp_of_sums", *lists)
+
+    def refine(self, point: dict[int, Any]) -> bool:
+        groups = [
+            self._orders(),
+            self._series(0),
+            self._bernoulli(),
+            self._near(point, numeric=True),
+        ]
+        groups += [*map(self._series, range(1, self.order + 1)), self._near(point, numeric=False)]
+        for group in groups:
+            if any([self.law(*law) for law in group if not self.holds(law[0], point)]):
+                return True
+        return False
+
+    def _orders(self) -> Iterator[tuple[Any, ...]]:
+        for a, b in permutations(self._exponents, 2):
+            yield implies(build("<", a, b), _exp(a) < _exp(b)), "exp_order", a, b
+
+    def _series(self, k: int) -> Iterator[tuple[Any, ...]]:
+        logarithms = {self.polynomial(_log(a)) for a, _ in self._logarithms}
+        for a, proof in self._logarithms:
+            if self.polynomial(a).variables:
+                yield (
+                    _log(a) <= _log_series(k, Formula("-", 1, a)),
+                    f"ln_below_series {k}",
+                    a,
+                    proof,
+                )
+                yield -_log(a) <= _log_series(k, 1 - INVERSE(a)), f"ln_above_series {k}", a, proof
+        for a in list(self._exponents):
+            if self.polynomial(a).variables and self.polynomial(a) not in logarithms:
+                yield _exp_series(k, a) <= _exp(a), f"exp_above_series {k}", a
+                yield _exp(a) * _exp_series(k, Formula("neg", a)) <= 1, f"exp_below_series {k}", a
+
+    def _bernoulli(self) -> Iterator[tuple[Any, ...]]:
+        for a, t in self._powers:
+            if self.polynomial(t).variables:
+                power, line = _exp(t * a), 1 + t * (_exp(a) - 1)
+                inside, outside = all_of(0 <= t, t <= 1), (1 <= t) | (t <= 0)
+                yield (
+                    implies(inside, power <= line) & implies(outside, line <= power),
+                    "bernoulli",
+                    a,
+                    t,
+                )
+
+    def _near(self, point: dict[int, Any], *, numeric: bool) -> Iterator[tuple[Any, ...]]:
+        """Bounds from the values of exp near the point; first of those that are mere numbers."""
+        known = {self.polynomial(_log(a)): self.polynomial(a) for a, _ in self._logarithms}
+        for a in list(self._exponents):
+            p = self.polynomial(a)
+            is_number = not known.get(p, p).variables
+            if not p.terms or is_number != numeric or self._points > _MOST_POINTS:
+                continue
+            x, y = (self.polynomial(each).value(point) for each in (a, _exp(a)))
+            if y <= 0:
+                continue
+            ends = float(max(-1000, min(1000, x))), math.log(int(y.p)) - math.log(int(y.q))
+            if numeric:
+                ends = (ends[bool(p.variables)],) * 2
+            self._points += not numeric
+            digits = (
+                7
+                if numeric
+                else min(7, 2 - math.floor(math.log10(min(1, abs(ends[0] - ends[1])) + 1e-9)))
+            )
+            for end in ends:
+                yield from _bounds(a, max(-_FARTHEST_POINT, min(_FARTHEST_POINT, end)), digits)
+
+
+def _bounds(a: Any, near: float, digits: int) -> Iterator[tuple[Any, ...]]:
+    """Bounds on exp(a) that are good to so many digits where a is ``near``."""
+    k, scale = 2 + digits // 2 + math.ceil(1.9 * abs(near)), 10**digits
+    unit = Fraction(10) ** (math.floor(near / math.log(10)) - digits - 1)
+
+    def series(c: Fraction) -> Fraction:
+        return sum((c**n / math.factorial(n) for n in range(2 * k + 2)), Fraction(0))
+
+    c = Fraction(round(near * scale), scale)
+    low = math.floor(series(c) / unit) * unit
+    line = Formula("*", low, Formula("+", 1, a) - c) <= _exp(a)
+    law = implies(low <= _exp_series(k, c), implies(build("≤", 0, low), line))
+    yield law, f"exp_above_line {k}", c, low, a
+    for c in {Fraction(math.ceil(near * scale) + way, scale) for way in (0, -2)}:
+        high = math.ceil(1 / series(-c) / unit) * unit
+        below = implies(build("≤", 0, high), implies(build("≤", a, c), _exp(a) <= high))
+        law = implies(1 <= Formula("*", high, _exp_series(k, Formula("neg", c))), below)
+        yield law, f"exp_below_point {k}", c, high, a
+
+
+def product(*factors: Any) -> Any:
+    return functools.reduce(functools.partial(Formula, "*"), factors)
+
+
+def _exp_series(k: int, x: Any) -> Any:
+    return sum((POWER(x, n) / math.factorial(n) for n in range(1, 2 * k + 2)), 1)
+
+
+def _log_series(k: int, y: Any) -> Any:
+    return functools.reduce(lambda total, n: total - POWER(y, n) / n, range(1, 2 * k + 2), 0)

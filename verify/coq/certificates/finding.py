@@ -1,0 +1,192 @@
+"""Proofs of the goals that the kernel gave to z3 and to the scalar prover.
+
+Every attempt counts its work, so the outcome does not depend on the machine's speed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import product
+from typing import Any
+
+from verify.arithmetic.formula import Formula, Node, Relation
+from verify.coq.certificates.analysis import Analysis, SignWanted
+from verify.coq.certificates.arithmetic import Effort
+from verify.coq.certificates.cases import Search
+from verify.coq.certificates.goals import Fact, Goal, plain_claim
+from verify.coq.certificates.polynomials import TooHard
+from verify.coq.certificates.slopes import Sample, estimate, samples, simpler, slope
+from verify.coq.certificates.writing import Argument, Certificate, Writer
+from verify.coq.syntax import Printer
+from verify.logic.kernel.language import between, real
+from verify.logic.kernel.terms import build, free, free_in, sort, substitute
+
+_ATTEMPTS = ((False, 0, 10_000), (True, 1, 10_000), (False, 2, 20_000), (False, 1, 60_000))
+"""Whether the search is eager, its seed, and its effort."""
+_ANALYSES = ((True, 0), (False, 0), (True, 2), (False, 2))
+"""Whether exponentials are taken apart, and the order of the series."""
+_DERIVATIVES, _STEPS = 4, 150
+"""How often a term may be differentiated, and how many goals that may lead to in all."""
+_ROUNDING = 1e-9
+DEBUG = []
+
+
+def _first(
+    goals: Sequence[Callable[[], Goal]],
+    facts: Sequence[Fact],
+    conclusion: Node,
+    attempts: Sequence[Any],
+) -> Certificate | None:
+    for (eager, seed, effort), new in product(attempts, goals):
+        try:
+            goal, wanted = new(), Fact(conclusion)
+            goal.add(wanted, truth=False)
+            for fact in facts:
+                goal.add(fact)
+            goal.complete()
+            search = Search(goal, Effort(effort, seed), eager)
+            return Writer(search, wanted).certificate(search.refutation())
+        except (TooHard, RecursionError) as e:
+            DEBUG.append(e)
+    return None
+
+
+def of_arithmetic(printer: Printer, facts: Sequence[Fact], conclusion: Node) -> Certificate | None:
+    """A certificate that the conclusion follows from some of the facts, if one is found."""
+    return _first([partial(Goal, printer)], facts, conclusion, _ATTEMPTS)
+
+
+def of_analysis(printer: Printer, hypotheses: Node, conclusion: Node) -> Argument | None:
+    """The same with the laws of exp, log and powers, and with derivatives."""
+    with suppress(TooHard):
+        return _Context(printer, (Fact(hypotheses),), Effort(_STEPS)).proof(
+            conclusion, thorough=True
+        )
+    return None
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What is known at some point of a proof. Its methods raise ``TooHard`` where they fail."""
+
+    printer: Printer
+    facts: tuple[Fact, ...]
+    effort: Effort
+    positive: Mapping[str, str | None] = field(default_factory=dict)
+    points: Sequence[Sample] | None = None
+    derivatives: int = 0
+
+    def supposing(self, formula: Node, **changes: Any) -> tuple[str, _Context]:
+        """The head of a Coq function that takes the formula, and the context of its body."""
+        fact = Fact(formula, f"_given{len(self.facts)}")
+        head = f"fun {fact.proof} : {self.printer(formula)} =>"
+        return head, replace(self, facts=(*self.facts, fact), **changes)
+
+    def directly(
+        self, goal: Node, attempts: Sequence[Any] = _ATTEMPTS[:1], ways: int = 4, **more: Any
+    ) -> Certificate | None:
+        ends = [
+            (a, b)
+            for x in self.facts[0].formula.args
+            if isinstance(x, Relation)
+            for a, b in (x.args, x.args[::-1])
+            if getattr(a, "op", "") == "symbol" and not isinstance(b, Node)
+        ]
+        new = partial(Analysis, self.printer, positive=self.positive, bounds=ends, **more)
+        goals = [partial(new, products=apart, order=k) for apart, k in _ANALYSES[:ways]]
+        return _first(goals, self.facts, goal, attempts)
+
+    def proof(self, goal: Node, *, thorough: bool = False, doubtful: bool = False) -> Argument:
+        """A ``doubtful`` context is likely to contradict itself."""
+        self.effort.spend()
+        if doubtful and (sure := self.directly(goal, ways=1, curious=False)):
+            return sure
+        try:
+            found = self.directly(goal, ways=4 if thorough else 2) or self.by_slopes(goal)
+            found = found or (self.directly(goal, _ATTEMPTS[1:]) if thorough else None)
+        except SignWanted as wanted:
+            return self.by_sign(wanted.args[0], goal, thorough)
+        if not found:
+            raise TooHard
+        return found
+
+    def by_cases(self, condition: Node, goal: Node, *sides: Argument) -> Argument:
+        return "by_cases", *(self.printer.argument(x, "truth") for x in (condition, goal)), *sides
+
+    def by_sign(self, x: Any, goal: Node, thorough: bool) -> Argument:
+        condition, text, sides = build("<", 0, x), self.printer.argument(x), []
+        for case, name in (condition, f"_given{len(self.facts)}"), (~condition, None):
+            head, inner = self.supposing(case, positive={**self.positive, text: name})
+            sides.append((head, inner.proof(goal, thorough=thorough, doubtful=not name)))
+        return self.by_cases(condition, goal, *sides)
+
+    def by_slopes(self, goal: Node) -> Argument | None:
+        """By a term that is not negative at some point, and grows from there."""
+        claim = plain_claim(goal)
+        if claim.op not in ("<", "≤") or self.derivatives == _DERIVATIVES:
+            return None
+        formulas = [x.formula for x in self.facts]
+        known, variables = (
+            build("and", *formulas),
+            self.printer.names.ordered(free_in([goal, *formulas])),
+        )
+        points = samples(known, variables) if self.points is None else self.points
+        points = [x for x in points if estimate(known, x) is True]
+        for f in self._margins(*claim.args) if points else ():
+            for x, centre in self._centres(f, points):
+                with suppress(TooHard):
+                    return replace(self, points=points).from_centre(goal, f, x, centre)
+        return None
+
+    def _margins(self, less: Any, more: Any) -> Iterator[Any]:
+        """Terms that might be nowhere negative, and so give the inequality."""
+        whole, numerators = simpler(Formula("-", more, less), self.printer)
+        if getattr(more, "op", "") == "exp":
+            yield Formula("-", more.args[0], Formula("log", less))
+        yield whole
+        yield from numerators
+
+    def _centres(self, f: Any, points: Sequence[Sample]) -> Iterator[tuple[Node, Any]]:
+        """Where the floats say that f is not negative, and that it grows from there."""
+        variables = self.printer.names.ordered(free(f))
+        found = []
+        for x, centre in product(variables, [0, 1, *variables]):
+            paths = [[estimate(f, y) for y in _path(p, x, centre, x)] for p in points]
+            grows = all(b >= a - _ROUNDING for path in paths for a, b in zip([0, *path], path))
+            if grows and x is not centre and sort(x) == "real":
+                found.append((max(path[0] for path in paths) > _ROUNDING, x, centre))
+        return (each[1:] for each in sorted(found, key=lambda each: each[0])[:2])
+
+    def from_centre(self, goal: Node, f: Any, x: Node, centre: Any) -> Argument:
+        start, right = substitute(f, {x: centre}), build("≤", centre, x)
+        grown, sides = build("≤", start, f), []
+        for case, law, ends in (right, "rises", (centre, x)), (~right, "falls", (x, centre)):
+            head, inner = self.supposing(case)
+            if not any(estimate(case, p) for p in self.points or ()):
+                sides.append((head, inner.proof(grown, doubtful=True)))
+                continue
+            y = real(f"y{len(self.facts)}")
+            there = substitute(f, {x: y})
+            points = [q for p in self.points or () for q in _path(p, x, centre, y)[1::2]]
+            within, along = inner.supposing(
+                between(ends[0], y, ends[1]), points=points, derivatives=self.derivatives + 1
+            )
+            rate, has_rate = slope(there, y, self.printer, along.proof)
+            sign = along.proof(build("≤", 0, rate if law == "rises" else Formula("neg", rate)))
+            everywhere = f"fun{self.printer.binders([y])} =>", within, "conj", has_rate, sign
+            functions = (self.printer.function([y], each, "real") for each in (there, rate))
+            terms = *functions, *map(self.printer.argument, (centre, x))
+            sides.append((head, law, *terms, everywhere, f"_given{len(self.facts)}"))
+        both = build("≤", 0, start) & grown
+        proofs = "conj", self.proof(both.args[0]), self.by_cases(right, grown, *sides)
+        head, last = self.supposing(both, derivatives=_DERIVATIVES)
+        return (head, last.proof(goal)), proofs
+
+
+def _path(point: Sample, x: Node, centre: Any, y: Node) -> list[Sample]:
+    """The point with values of y that run from the centre to that of x."""
+    start = estimate(centre, point)
+    return [{**point, y: start + (point[x] - start) * k / 4} for k in range(5)]
