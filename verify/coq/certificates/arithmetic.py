@@ -64,20 +64,19 @@ def solve(facts: Iterable[Signed], wishes: Mapping[int, Any], effort: Effort) ->
         if absurd := _learn(table, fact):
             return absurd
     solved: list[tuple[int, Signed]] = []
-    used: set[Polynomial] = set()
-    while pivot := _pivot(table, used):
-        x, equation = pivot
-        used.add(equation.polynomial)
+    used: set[int] = set()
+    while pivot := _pivot(table, used, effort.seed % 3 == 2):
+        x, equation, lead = pivot
+        used.add(x)
         degree = equation.polynomial.degree_in(x)
         others = [f for p, f in table.items() if f is not equation and p.degree_in(x) >= degree]
-        lead = Signed.plain(equation.polynomial.coefficients(x)[-1])
         for fact in others:
             del table[fact.polynomial]
         for fact in others:
             effort.spend(len(fact.polynomial.terms))
             if absurd := _learn(table, _remainder(fact, equation, lead, x)):
                 return absurd
-        if degree == 1:
+        if degree == 1 and not lead.polynomial.variables:
             solved.append((x, table.pop(equation.polynomial)))
     found = _search(table, _order(table, effort.seed), dict(wishes), 0, effort)
     if isinstance(found, dict):
@@ -98,23 +97,35 @@ def _learn(table: Table, fact: Signed) -> Refutation | None:
     return None
 
 
-def _pivot(table: Table, used: set[Polynomial]) -> tuple[int, Signed] | None:
-    """An equation that gives a variable, or else a power of its only variable."""
-    options = [
-        (p.degree_in(x), p.degree, len(p.terms), -x, k, fact)
-        for k, (p, fact) in enumerate(table.items())
-        if fact.signs == ZERO and p not in used
-        for x in p.variables
-        if len(p.variables) == 1 or (p.degree_in(x) == 1 and not p.coefficients(x)[1].variables)
-    ]
-    return (-min(options)[3], min(options)[5]) if options else None
+def _pivot(table: Table, used: set[Any], clearing: bool) -> tuple[int, Signed, Signed] | None:
+    """An equation that gives a variable or a power of it, and that power's coefficient."""
+    options = []
+    for p, fact in table.items():
+        for x in p.variables - used if fact.signs == ZERO else ():
+            rest, *middle, lead = p.coefficients(x)
+            is_single = not any(each.terms for each in middle)
+            if len(p.variables) == 1 or not (middle or lead.variables):
+                options.append(((False, len(middle), p.degree, len(p.terms), -x), x, fact))
+            elif clearing and is_single and rest.terms and not rest.variables:
+                options.append(((True, 0, 0, 0, -x), x, fact))
+    if not options:
+        return None
+    _, x, fact = min(options, key=lambda each: each[0])
+    rest, *_, lead = fact.polynomial.coefficients(x)
+    if not lead.variables:
+        return x, fact, Signed.plain(lead)
+    power = Signed.plain(Polynomial.variable(x)) ** fact.polynomial.degree_in(x)
+    return x, fact, (fact + Signed.plain(-rest)).over(power, lead)
 
 
 def _remainder(fact: Signed, equation: Signed, lead: Signed, x: int) -> Signed:
     """The fact, with a degree in x below the equation's, whose leading coefficient is ``lead``."""
     while (excess := fact.polynomial.degree_in(x) - equation.polynomial.degree_in(x)) >= 0:
         top = fact.polynomial.coefficients(x)[-1] * Polynomial.variable(x, excess)
-        fact = lead * fact + Signed.plain(-top) * equation
+        if lead.signs == NEGATIVE | POSITIVE and fact.signs not in (ZERO, lead.signs):
+            fact = lead**2 * fact + Signed.plain(-top * lead.polynomial) * equation
+        else:
+            fact = lead * fact + Signed.plain(-top) * equation
     return fact
 
 
@@ -311,7 +322,8 @@ class _Conflict:
             if k % 2 and each.signs & NEGATIVE and each.signs & POSITIVE:
                 raise _Distinguish(each.polynomial, POSITIVE | ZERO)
         for each, _ in unsure:
-            raise _Distinguish(each.polynomial, NEGATIVE | POSITIVE)
+            if each.signs & ZERO:
+                raise _Distinguish(each.polynomial, NEGATIVE | POSITIVE)
         raise TooHard
 
     def curves(self, curved: Sequence[Section], core: Sequence[Section]) -> Signed:

@@ -25,6 +25,7 @@ from verify.logic.kernel.language import between, real
 from verify.logic.kernel.terms import build, free, free_in, sort, substitute
 
 _ATTEMPTS = ((False, 0, 10_000), (True, 1, 10_000), (False, 2, 20_000), (False, 1, 60_000))
+_LAST = ((True, 5, 100_000), (False, 3, 100_000), (False, 0, 1_000_000))
 """Whether the search is eager, its seed, and its effort."""
 _ANALYSES = ((True, 0), (False, 0), (True, 2), (False, 2))
 """Whether exponentials are taken apart, and the order of the series."""
@@ -56,7 +57,7 @@ def _first(
 
 def of_arithmetic(printer: Printer, facts: Sequence[Fact], conclusion: Node) -> Certificate | None:
     """A certificate that the conclusion follows from some of the facts, if one is found."""
-    return _first([partial(Goal, printer)], facts, conclusion, _ATTEMPTS)
+    return _first([partial(Goal, printer)], facts, conclusion, _ATTEMPTS + _LAST)
 
 
 def of_analysis(printer: Printer, hypotheses: Node, conclusion: Node) -> Argument | None:

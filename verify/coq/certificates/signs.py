@@ -79,8 +79,8 @@ class Signed:
         return self if c == 1 else Signed.plain(Polynomial.number(c)) * self
 
     def over(self, divisor: Signed, quotient: Polynomial) -> Signed:
-        """Divided by a factor that is not zero."""
-        signs = _times(self.signs, divisor.signs)
+        """Divided by a factor. One of the two is not zero."""
+        signs = _times(self.signs, divisor.signs) & ~ZERO | self.signs & ZERO
         return self._with("Quotient", divisor, quotient, signs, quotient)
 
     def primitive(self) -> Signed:
