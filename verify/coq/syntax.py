@@ -28,10 +28,10 @@ TYPES = {"integer": "int", "real": "R", "vector": "vector", "truth": "Prop"}
 ANY = {"integer": "0%I", "real": "0", "vector": "(fun _ : int => 0)", "truth": "True"}
 """A value of each sort."""
 
-INVERSE = Family("Rinv", "", ("real",), fixed=True)
-POWER = Family("pow", "", ("real", "integer"), fixed=True)
+INVERSE: Family[Any, Any] = Family("Rinv", "", ("real",), fixed=True)
+POWER: Family[Any, Any] = Family("pow", "", ("real", "integer"), fixed=True)
 """A power whose exponent is a numeral, which Coq unfolds to a product."""
-NUMBER = Family("vector_number vectors", "", ("vector",), fixed=True)
+NUMBER: Family[Any, Any] = Family("vector_number vectors", "", ("vector",), fixed=True)
 """The place of a vector among those of a goal."""
 
 # Coq's levels: an operand in need of no brackets has a level up to the one given for it.
@@ -53,8 +53,8 @@ _OF_INTEGERS = {"abs": "int_abs", "max": "int_max", "min": "int_min", "if": "int
 _TAKEN = """as at by cofix else end exists exists2 fix for forall fun if IF in let match mod return
 then using where with Prop Set SProp Type Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter
 Theorem Variable Variables Admitted admit Abort Conjecture Axioms Parameters Hypotheses Eval Inline
-True False true false nil cons conj proj1 proj2 ex_intro eq_refl iff_refl Logic R Rabs Rmax Rmin Rinv
-pow exp ln IZR_lt vectors vector Statements model"""
+True False true false nil cons conj proj1 proj2 ex_intro eq_refl iff_refl Logic R Rabs Rmax Rmin
+Rinv pow exp ln IZR_lt vectors vector Statements model"""
 
 
 def prelude() -> dict[str, str]:

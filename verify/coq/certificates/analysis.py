@@ -1,24 +1,24 @@
 """Goals with exp, log and real powers, which are brought down to polynomial arithmetic.
 
-A power of a positive base is an exponential, and the logarithm of a product is a sum. Each logarithm
-is known through its exponential, and each exponential is a product of powers of a few others. The
+A power of a positive base is an exponential, and the logarithm of a product is a sum. A logarithm
+is known through its exponential, and an exponential is a product of powers of a few others. The
 rest is inequalities: order, series and tangents, each added where the search's point breaks it.
 """
 
 import functools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import permutations
+from itertools import combinations, product
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
 from verify.coq.certificates.goals import Goal, Law, opened_fully
-from verify.coq.certificates.polynomials import Monomial, Polynomial
+from verify.coq.certificates.polynomials import Monomial
 from verify.coq.syntax import INVERSE, POWER
 from verify.logic.kernel.language import all_of, implies
-from verify.logic.kernel.terms import build, free, substitute
+from verify.logic.kernel.terms import RELATIONS, build, contains, free, substitute
 
 _exp, _log = (functools.partial(Formula, op) for op in ("exp", "log"))
 _HIGHEST_POWER, _FARTHEST_POINT, _MOST_POINTS = 40, 20, 30
@@ -40,6 +40,10 @@ class Analysis(Goal):
     """The series that are used have degrees up to twice this, and one."""
     bounds: Sequence[tuple[Node, Any]] = ()
     """Variables, each with an end of its range."""
+    boxed: bool = False
+    """Whether the hypotheses that tie variables together are left out."""
+    sides: Any = None
+    """A comparison, of whose sides the exponentials may tell."""
     _exponents: list[Any] = field(default_factory=list)
     _logarithms: list[tuple[Any, str]] = field(default_factory=list)
     _powers: list[tuple[Any, Any]] = field(default_factory=list)
@@ -105,10 +109,26 @@ class Analysis(Goal):
         super().describe(x, number)
 
     def complete(self) -> None:
+        if self.boxed:
+            self.clauses = [
+                (clause, fact)
+                for clause, fact in self.clauses
+                if fact.proof
+                or fact is self.conclusion
+                or clause[0] != "is"
+                or len(clause[1].difference.variables) < 2
+            ]
         for a in list(self._exponents):
             for x, end in self.bounds:
-                if x in free(a) and self.polynomial(a).degree > 1:
+                if x in free(a) and (self.polynomial(a).degree > 1 or contains(end, "log")):
                     self.polynomial(_exp(substitute(a, {x: end})))
+        if (
+            self.products
+            and getattr(self.sides, "op", "") in RELATIONS
+            and contains(self.sides, "log")
+        ):
+            for side in self.sides.args:
+                self.polynomial(_exp(side))
         for a, proof in self._logarithms:
             self.law(_exp(_log(a)) == a, "exp_of_ln", a, proof)
         self.polynomial(_exp(0))
@@ -122,7 +142,7 @@ class Analysis(Goal):
         nodes = [x.node for x in self.unknowns.values()]
         for a, p in exponents:
             powers = [
-                (int(c / units[m]), product(units[m], *(nodes[x] for x in m)))
+                (int(c / units[m]), _times(units[m], *(nodes[x] for x in m)))
                 for m, c in p.terms.items()
             ]
             plain = [n for n, _ in powers] == [1]
@@ -149,19 +169,20 @@ class Analysis(Goal):
 
     def refine(self, point: dict[int, Any]) -> bool:
         groups = [
-            self._orders(),
+            self._orders(product(self._exponents, [0])),
+            self._orders(combinations(self._exponents, 2)),
             self._series(0),
             self._bernoulli(),
             self._near(point, numeric=True),
         ]
         groups += [*map(self._series, range(1, self.order + 1)), self._near(point, numeric=False)]
         for group in groups:
-            if any([self.law(*law) for law in group if not self.holds(law[0], point)]):
+            if sum(self.law(*law) for law in group if not self.holds(law[0], point)):
                 return True
         return False
 
-    def _orders(self) -> Iterator[tuple[Any, ...]]:
-        for a, b in permutations(self._exponents, 2):
+    def _orders(self, pairs: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
+        for a, b in (each for pair in pairs for each in (pair, pair[::-1])):
             yield implies(build("<", a, b), _exp(a) < _exp(b)), "exp_order", a, b
 
     def _series(self, k: int) -> Iterator[tuple[Any, ...]]:
@@ -236,7 +257,7 @@ def _bounds(a: Any, near: float, digits: int) -> Iterator[tuple[Any, ...]]:
         yield law, f"exp_below_point {k}", c, high, a
 
 
-def product(*factors: Any) -> Any:
+def _times(*factors: Any) -> Any:
     return functools.reduce(functools.partial(Formula, "*"), factors)
 
 

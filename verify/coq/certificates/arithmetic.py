@@ -1,13 +1,13 @@
 """Refuting polynomial equations and inequalities, or finding a point that meets them.
 
-The variables get values one by one. Where one can get none, the facts in conflict yield a fact about
-the earlier variables that excludes their values, and the search goes back. For linear facts that is
-Fourier and Motzkin's elimination. Others are factored, or expanded in Bernstein's basis.
+The variables get values one by one. Where one can get none, the facts in conflict yield a fact
+about the earlier variables that excludes their values, and the search goes back. For linear facts
+that is Fourier and Motzkin's elimination. Others are factored, or expanded in Bernstein's basis.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import permutations
@@ -16,8 +16,16 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from verify.coq.certificates.polynomials import ONE, Polynomial, TooHard, factors
-from verify.coq.certificates.samples import Section, between, conflict, gaps, sample, tightest
+from verify.coq.certificates.polynomials import ONE, Monomial, Polynomial, TooHard, factors
+from verify.coq.certificates.samples import (
+    Section,
+    conflict,
+    gaps,
+    middle,
+    position,
+    sample,
+    tightest,
+)
 from verify.coq.certificates.signs import (
     ANY,
     NEGATIVE,
@@ -42,6 +50,8 @@ class Effort:
     left: int
     seed: int = 0
     cases: int = 0
+    products: dict[Monomial, int] = field(default_factory=dict)
+    """The negative numbers of those monomials that were taken for variables."""
 
     def spend(self, amount: int = 1) -> None:
         self.left -= amount
@@ -55,6 +65,20 @@ class Effort:
 
 class _Distinguish(Exception):
     """It must first be known whether a polynomial has one of these signs."""
+
+
+def linearly(facts: Iterable[Signed], effort: Effort) -> Refutation | None:
+    """A refutation that takes each product of variables for a variable of its own."""
+
+    def flat(p: Polynomial) -> Polynomial:
+        numbers = effort.products
+        return Polynomial(
+            {(numbers.setdefault(m, ~len(numbers)),) if m[1:] else m: c for m, c in p.terms.items()}
+        )
+
+    facts = [replace(x, polynomial=flat(x.polynomial)) for x in facts]
+    found = solve(facts, {y: 0 for x in facts for y in x.polynomial.variables}, effort)
+    return found if isinstance(found, Refutation) else None
 
 
 def solve(facts: Iterable[Signed], wishes: Mapping[int, Any], effort: Effort) -> Refutation | Point:
@@ -73,8 +97,7 @@ def solve(facts: Iterable[Signed], wishes: Mapping[int, Any], effort: Effort) ->
         for fact in others:
             del table[fact.polynomial]
         for fact in others:
-            effort.spend(len(fact.polynomial.terms))
-            if absurd := _learn(table, _remainder(fact, equation, lead, x)):
+            if absurd := _learn(table, _remainder(fact, equation, lead, x, effort)):
                 return absurd
         if degree == 1 and not lead.polynomial.variables:
             solved.append((x, table.pop(equation.polynomial)))
@@ -118,9 +141,10 @@ def _pivot(table: Table, used: set[Any], clearing: bool) -> tuple[int, Signed, S
     return x, fact, (fact + Signed.plain(-rest)).over(power, lead)
 
 
-def _remainder(fact: Signed, equation: Signed, lead: Signed, x: int) -> Signed:
+def _remainder(fact: Signed, equation: Signed, lead: Signed, x: int, effort: Effort) -> Signed:
     """The fact, with a degree in x below the equation's, whose leading coefficient is ``lead``."""
     while (excess := fact.polynomial.degree_in(x) - equation.polynomial.degree_in(x)) >= 0:
+        effort.spend(len(fact.polynomial.terms) * len(lead.polynomial.terms))
         top = fact.polynomial.coefficients(x)[-1] * Polynomial.variable(x, excess)
         if lead.signs == NEGATIVE | POSITIVE and fact.signs not in (ZERO, lead.signs):
             fact = lead**2 * fact + Signed.plain(-top * lead.polynomial) * equation
@@ -173,11 +197,14 @@ def _search(
             order = [*order[:start], *order[start + 1 : k + 1], easier, *order[k + 1 :]]
             continue
         try:
-            fact = _Conflict(table, point, x, sections).explained(core)
+            fact = _Conflict(table, point, x, sections, effort).explained(core)
         except _Distinguish as wanted:
             p, signs = wanted.args
             start = min(k, max(place[y] for y in p.variables))
             return _by_cases(p, signs, table, order, point, start, effort)
+        if fact is None:
+            start = k
+            continue
         effort.spend(20 + 5 * len(fact.polynomial.terms))
         fact = _cancelled(fact, table)
         before = table.get(fact.polynomial)
@@ -244,24 +271,26 @@ class _Conflict:
     point: Point
     x: int
     sections: Sequence[Section]
+    effort: Effort
     weak: list[Polynomial] = field(default_factory=list)
     """What was used of which it is not known whether it is zero."""
 
-    def explained(self, core: Sequence[Section]) -> Signed:
-        """A fact that is absurd, or false at the point, or simpler than one in the conflict."""
+    def explained(self, core: Sequence[Section]) -> Signed | None:
+        """A fact that is absurd, or false at the point, or simpler than one in the conflict.
+
+        None means that a fact has been dropped, since its factors say all that it does.
+        """
         x = self.x
         for each in core:
             p = each.fact.polynomial
             if not each.coefficients[-1]:
                 top = self.signed(p.coefficients(x)[-1])
                 return each.fact + top * Signed.plain(-Polynomial.variable(x, each.degree))
-        first, last = sorted(core, key=lambda s: (s.degree, s.fact.signs != ZERO))[
-            :: max(1, len(core) - 1)
-        ] * (1 + (len(core) == 1))
+        first, last = core[0], core[-1]
         if first.fact.signs == ZERO and first.fact is not last.fact:
             lead = self.signed(first.fact.polynomial.coefficients(x)[-1])
             self.sharpen()
-            return _remainder(last.fact, first.fact, lead, x)
+            return _remainder(last.fact, first.fact, lead, x, self.effort)
         for each in core:
             if each.degree > 1 and factors(each.fact.polynomial) != [(each.fact.polynomial, 1)]:
                 return self.factored(each.fact)
@@ -311,12 +340,15 @@ class _Conflict:
         one, other = (self.signed(s.fact.polynomial.coefficients(self.x)[-1]) for s in (a, b))
         return other * shift * a.fact + (one * b.fact).scaled(-1)
 
-    def factored(self, fact: Signed) -> Signed:
+    def factored(self, fact: Signed) -> Signed | None:
         """It is at odds with the signs of its factors, once enough of those are known."""
         pieces = [(self.table.get(p) or Signed.plain(p), k) for p, k in factors(fact.polynomial)]
-        both = fact & _as(product(each**k for each, k in pieces), fact.polynomial)
-        if both.is_absurd:
-            return both
+        whole = _as(product(each**k for each, k in pieces), fact.polynomial)
+        if (fact & whole).is_absurd:
+            return fact & whole
+        if not whole.signs & ~fact.signs:
+            del self.table[fact.polynomial]
+            return None
         unsure = [(each, k) for each, k in pieces if each.signs not in (NEGATIVE, ZERO, POSITIVE)]
         for each, k in sorted(unsure, key=lambda pair: pair[0].polynomial.degree_in(self.x)):
             if k % 2 and each.signs & NEGATIVE and each.signs & POSITIVE:
@@ -350,26 +382,19 @@ class _Conflict:
         fact, x = curved.fact, self.x
         ends = tightest(core if len(core) == 3 or curved.degree == 2 else self.sections)
         if curved.degree == 2:
-            c, b, a = fact.polynomial.coefficients(x)
+            _, b, a = fact.polynomial.coefficients(x)
             slope = (a + a) * Polynomial.variable(x) + b
             if len(core) == 1:
                 four = self.signed(a).scaled(-4)
                 return self.conclusive(four * fact + Signed.plain(slope) ** 2)
-        low, high = (end and end.roots[0][0] for end in ends)
+        low, high = map(position, ends)
         if low is not None and low == high:
             raise _Distinguish(ends[0].fact.polynomial, NEGATIVE | POSITIVE)  # type: ignore[union-attr]
         if any(ends) and (absurd := self.expanded(fact, ends)):
             return absurd
         if curved.degree == 2 and slope.primitive[1] not in self.table:
             raise _Distinguish(slope, POSITIVE | ZERO)
-        if low is None or high is None:
-            far = 0 if low is high else low + abs(low) if high is None else high - abs(high)
-            raise self.cut(
-                far
-                and between(*((far, None) if high is None else (None, far)))
-                or (high is None) - (low is None)
-            )
-        raise self.cut(between(low, high))
+        raise self.cut(middle(low, high))
 
     def expanded(self, fact: Signed, ends: Sequence[Section | None]) -> Signed | None:
         """Between two ends, a polynomial has the sign that all its Bernstein coefficients have."""
@@ -388,13 +413,16 @@ class _Conflict:
         for each in own[-2::-1]:
             power *= a - c * t
             total = total * (d * t - b) + each * power
+            self.effort.spend(len(total.terms))
         weights = [(k, w) for k, w in enumerate(total.coefficients(x)) if w.terms]
         found = {sign(w.at(self.point)) for _, w in weights} - {ZERO}
         if len(found) > 1 or sum(found) & fact.signs:
             return None
-        terms = [self.signed(w) * above**k * below ** (n - k) for k, w in weights]
+        scale, known = self.signed(width), [(k, self.signed(w)) for k, w in weights]
+        self.effort.spend(n * len(total.terms))
+        terms = [w * (above**k * below ** (n - k)) for k, w in known]
         self.weak += [each.polynomial for each in (above, below) if each.signs & ZERO]
-        return self.conclusive((self.signed(width) ** n * fact) & reduce(Signed.__add__, terms))
+        return self.conclusive((scale**n * fact) & reduce(Signed.__add__, terms))
 
     def cut(self, at: Any) -> _Distinguish:
         at = fmpq(at)

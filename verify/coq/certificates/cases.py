@@ -1,17 +1,16 @@
 """Refuting a goal's clauses by cases.
 
-The search keeps a point that meets the comparisons decided so far. It decides another only where the
-point breaks a clause, and adds a law only where the point breaks that. So most facts that do not
-matter are never looked at.
+The search keeps a point that meets the comparisons decided so far. It decides another only where
+the point breaks a clause, and adds a law only where the point breaks that. So most facts that do
+not matter are never looked at.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Proposition
-from verify.coq.certificates.arithmetic import Effort, Point, solve
+from verify.coq.certificates.arithmetic import Effort, Point, linearly, solve
 from verify.coq.certificates.goals import Atom, Clause, Fact, Goal
 from verify.coq.certificates.polynomials import TooHard
 from verify.coq.certificates.signs import ANY, Refutation, Signed, opposite, sign
@@ -138,7 +137,7 @@ class Search:
             return self._joined(atom, truth, *sides)
 
     def _solved(self, facts: list[Signed], met: int, point: Point) -> Refutation | Point:
-        """Only those facts are looked at which shared variables link to one that the point breaks."""
+        """Only those facts matter that shared variables link to one that the point breaks."""
         broken = [x for x in facts[met:] if not sign(x.polynomial.at(point)) & x.signs]
         linked = {y for x in broken for y in x.polynomial.variables}
         while more := {
@@ -149,7 +148,9 @@ class Search:
         }:
             linked |= more
         relevant = [x for x in facts if not linked.isdisjoint(x.polynomial.variables)]
-        found = solve(relevant, {x: point[x] for x in linked}, self.effort)
+        curved = any(x.polynomial.degree > 1 for x in relevant)
+        found = linearly(relevant, self.effort) if curved and self.eager else None
+        found = found or solve(relevant, {x: point[x] for x in linked}, self.effort)
         return found if isinstance(found, Refutation) else _Values(point | found)
 
     def _evident(self, clause: Clause, fact: Fact, decided: dict[Atom, bool]) -> Refutation:
@@ -175,7 +176,7 @@ class Search:
     def _round(self, point: Point) -> bool:
         for each in list(self.goal.unknowns.values()):
             if sort(each.node) == "integer" and (x := each.value.value(point)).q != 1:
-                return self._gap(int(math.floor(x)), each.node)
+                return self._gap(int(x.floor()), each.node)
         return False
 
     def _gap(self, a: Any, b: Any) -> bool:
@@ -196,7 +197,7 @@ class Search:
                     own = goal.polynomial(x).value(point)
                 clashes += [(x, y) for y, there, other in seen if at == there and own != other]
                 seen.append((x, at, own))
-        return any([goal.identify(x, y) for x, y in clashes])
+        return sum(goal.identify(x, y) for x, y in clashes) > 0
 
 
 def _numeric(atom: Atom) -> bool | None:

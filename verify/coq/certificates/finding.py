@@ -22,12 +22,18 @@ from verify.coq.certificates.slopes import Sample, estimate, samples, simpler, s
 from verify.coq.certificates.writing import Argument, Certificate, Writer
 from verify.coq.syntax import Printer
 from verify.logic.kernel.language import between, real
-from verify.logic.kernel.terms import build, free, free_in, sort, substitute
+from verify.logic.kernel.terms import build, contains, free, free_in, sort, substitute
 
 _ATTEMPTS = ((False, 0, 10_000), (True, 1, 10_000), (False, 2, 20_000), (False, 1, 60_000))
 _LAST = ((True, 5, 100_000), (False, 3, 100_000), (False, 0, 1_000_000))
 """Whether the search is eager, its seed, and its effort."""
-_ANALYSES = ((True, 0), (False, 0), (True, 2), (False, 2))
+_ANALYSES = (
+    (True, 0, False),
+    (False, 0, False),
+    (True, 0, True),
+    (True, 2, False),
+    (False, 2, False),
+)
 """Whether exponentials are taken apart, and the order of the series."""
 _DERIVATIVES, _STEPS = 4, 150
 """How often a term may be differentiated, and how many goals that may lead to in all."""
@@ -44,12 +50,14 @@ def _first(
     for (eager, seed, effort), new in product(attempts, goals):
         try:
             goal, wanted = new(), Fact(conclusion)
+            goal.conclusion = wanted
             goal.add(wanted, truth=False)
             for fact in facts:
                 goal.add(fact)
             goal.complete()
             search = Search(goal, Effort(effort, seed), eager)
-            return Writer(search, wanted).certificate(search.refutation())
+            refutation = search.refutation()
+            return Writer(search, wanted).certificate(refutation)
         except (TooHard, RecursionError) as e:
             DEBUG.append(e)
     return None
@@ -87,17 +95,30 @@ class _Context:
         return head, replace(self, facts=(*self.facts, fact), **changes)
 
     def directly(
-        self, goal: Node, attempts: Sequence[Any] = _ATTEMPTS[:1], ways: int = 4, **more: Any
+        self, goal: Node, attempts: Sequence[Any] = _ATTEMPTS[:1], ways: int = 5, **more: Any
     ) -> Certificate | None:
         ends = [
             (a, b)
             for x in self.facts[0].formula.args
             if isinstance(x, Relation)
             for a, b in (x.args, x.args[::-1])
-            if getattr(a, "op", "") == "symbol" and not isinstance(b, Node)
+            if getattr(a, "op", "") == "symbol"
+            and a not in free(b)
+            and (contains(b, "log") or not free(b))
         ]
-        new = partial(Analysis, self.printer, positive=self.positive, bounds=ends, **more)
-        goals = [partial(new, products=apart, order=k) for apart, k in _ANALYSES[:ways]]
+        exponentiate = len(attempts) > 1
+        new = partial(
+            Analysis,
+            self.printer,
+            positive=self.positive,
+            bounds=ends,
+            sides=goal if exponentiate else None,
+            **more,
+        )
+        goals = [
+            partial(new, products=apart, order=k, boxed=boxed)
+            for apart, k, boxed in _ANALYSES[:ways]
+        ]
         return _first(goals, self.facts, goal, attempts)
 
     def proof(self, goal: Node, *, thorough: bool = False, doubtful: bool = False) -> Argument:
@@ -106,7 +127,7 @@ class _Context:
         if doubtful and (sure := self.directly(goal, ways=1, curious=False)):
             return sure
         try:
-            found = self.directly(goal, ways=4 if thorough else 2) or self.by_slopes(goal)
+            found = self.directly(goal, ways=5 if thorough else 2) or self.by_slopes(goal)
             found = found or (self.directly(goal, _ATTEMPTS[1:]) if thorough else None)
         except SignWanted as wanted:
             return self.by_sign(wanted.args[0], goal, thorough)
@@ -163,7 +184,7 @@ class _Context:
 
     def from_centre(self, goal: Node, f: Any, x: Node, centre: Any) -> Argument:
         start, right = substitute(f, {x: centre}), build("≤", centre, x)
-        grown, sides = build("≤", start, f), []
+        grown, sides = build("≤", start, f), list[Argument]()
         for case, law, ends in (right, "rises", (centre, x)), (~right, "falls", (x, centre)):
             head, inner = self.supposing(case)
             if not any(estimate(case, p) for p in self.points or ()):

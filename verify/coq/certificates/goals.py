@@ -1,7 +1,7 @@
 """A goal as the checker sees it: clauses over comparisons of polynomials.
 
-Any term that is no sum or product is a variable of those polynomials. What is known of it comes from
-a law of ``prelude/Rules.v``, which is added as a further fact.
+Any term that is no sum or product is a variable of those polynomials. What is known of it comes
+from a law of ``prelude/Rules.v``, which is added as a further fact.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ _DEGREE, _NUMERIC_DEGREE = 12, 400
 
 @dataclass(eq=False)
 class Atom:
-    """A comparison, which says that a ``difference`` has one of the ``signs``; or any other claim."""
+    """That a ``difference`` has one of the ``signs``; or a claim that is taken whole."""
 
     number: int
     node: Node
@@ -58,7 +58,7 @@ Law: TypeAlias = tuple[str, list[Node], Any]
 class Fact:
     """A formula with its proof in Coq, which is None if the caller has it."""
 
-    formula: Proposition
+    formula: Node
     proof: str | None = None
     about: int | None = None
     """The variable that it defines."""
@@ -84,6 +84,7 @@ class Goal:
     vectors: dict[str, int] = field(default_factory=dict)
     applications: dict[Node, list[tuple[Node, list[Polynomial]]]] = field(default_factory=dict)
     """Under each function, the terms that apply it, with their arguments."""
+    conclusion: Fact | None = None
     rewritten: list[Unknown] = field(default_factory=list)
     _laws: set[str] = field(default_factory=set)
     _polynomials: dict[Node, Polynomial] = field(default_factory=dict)
@@ -180,7 +181,7 @@ class Goal:
         return own
 
     def _register(self, x: Node) -> Node | None:
-        """Note a function's value. Gives an earlier one whose arguments are the same polynomials."""
+        """Note a function's value. Gives an earlier one with the same polynomials as arguments."""
         if x.op == "apply" and x.args[0] is NUMBER:
             self._place(x.args[1])
         function, _, operands = shape(x)
@@ -265,6 +266,7 @@ class Goal:
         def either(condition: Node, a: Any, b: Any) -> Proposition:
             return implies(condition, x == a) & implies(build("not", condition), x == b)  # type: ignore[arg-type]
 
+        law: tuple[Any, ...]
         match x.form:
             case "if", condition, a, b:
                 law = (

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from flint import fmpq, fmpq_poly
@@ -36,7 +36,7 @@ class Section:
 
     @cached_property
     def roots(self) -> list[tuple[Any, Any]]:
-        """Each real root with None; or, if it is irrational, a number near it and its polynomial."""
+        """Each rational root with None, and a number near each other with its polynomial."""
         if self.degree == 1:
             b, a = self.coefficients
             return [(-fmpq(b) / a, None)] if a else []
@@ -46,7 +46,8 @@ class Section:
                 found.append((-p[0] / p[1], None))
                 continue
             with precision(30):
-                reals = [z.real.mid().man_exp() for z, _ in p.complex_roots() if z.imag == 0]
+                roots: Any = p.complex_roots()
+                reals = [z.real.mid().man_exp() for z, _ in roots if z.imag == 0]
             found += [(m * fmpq(2) ** int(e), p) for m, e in reals]
         return found
 
@@ -78,6 +79,17 @@ def tightest(sections: Sequence[Section]) -> list[Section | None]:
     return [best(NEGATIVE, -1), best(POSITIVE, 1)]
 
 
+def position(end: Section | None) -> Any:
+    return end.roots[0][0] if end else None
+
+
+def middle(low: Any, high: Any) -> Any:
+    """Where to cut an interval, which may be endless."""
+    if low is None:
+        return 0 if high is None else -middle(-high, None)
+    return between(low, high) if high is not None else 0 if low < 0 else 2 * math.floor(low) + 1
+
+
 def between(low: Any, high: Any, wish: Any = 0) -> Any:
     """A simple number strictly between two, either of which may be None."""
     if low is None or high is None:
@@ -99,19 +111,17 @@ def between(low: Any, high: Any, wish: Any = 0) -> Any:
 def gaps(sections: Sequence[Section], wish: Any = 0) -> Iterator[Any]:
     """A number in each of the intervals into which the roots divide the line."""
     roots = sorted({near for x in sections for near, _ in x.roots})
-    return (between(low, high, wish) for low, high in pairwise([None, *roots, None]))
+    yield from (between(low, high, wish) for low, high in pairwise([None, *roots, None]))
 
 
 def sample(sections: Sequence[Section], wish: Any) -> Any:
     """A value that meets them all, if there is one: the ``wish``, or else one that is no root."""
     if all(x.allows(wish) for x in sections):
         return wish
-    low, high = (x and x.roots[0][0] for x in tightest(sections))
+    low, high = map(position, tightest(sections))
     if low is not None and high is not None and low >= high:
         return low if all(x.allows(low) for x in sections) else None
-    if all(x.allows(value := between(low, high, wish)) for x in sections):
-        return value
-    for value in gaps(sections, wish):
+    for value in chain([between(low, high, wish)], gaps(sections, wish)):
         if all(x.allows(value) for x in sections):
             return value
     roots = (root for x in sections for root in x.roots)
@@ -122,7 +132,7 @@ def conflict(sections: Sequence[Section]) -> list[Section]:
     """Of facts that no value meets, some that none meets either, and as simple as may be."""
     low, high = tightest(sections)
     if low and high and low.roots[0][0] >= high.roots[0][0] and sample([low, high], 0) is None:
-        return [low, high]
+        return sorted([low, high], key=lambda x: x.fact.signs != ZERO)
     kept = sorted(
         sections, key=lambda x: (x.degree, x.fact.signs != ZERO, len(x.fact.polynomial.terms))
     )

@@ -50,6 +50,7 @@ class Writer:
     def __init__(self, search: Search, conclusion: Fact) -> None:
         self.search, self.goal, self.conclusion = search, search.goal, conclusion
         self.unknowns = list(self.goal.unknowns.values())
+        self.products = {k: m for m, k in search.effort.products.items()}
         self.facts: dict[Fact, int] = {conclusion: 0}
         self.atoms: dict[Atom, int] = {}
         self.variables: dict[Unknown, int] = {}
@@ -57,7 +58,7 @@ class Writer:
         self.notes: dict[Any, int] = {}
 
     def certificate(self, refutation: Refutation) -> Certificate:
-        self._collect(refutation, set())
+        self._collect(refutation)
         laws = self._laws()
         facts = list(self.facts)[1:]
         formula = self._formula(self.conclusion.formula)
@@ -78,7 +79,7 @@ class Writer:
         needed = symbols(*nodes, *(x.formula for x in self.facts))
         return Certificate(lemma, terms, facts, _listed(self.goal.vectors) * numbered, needed)
 
-    def _collect(self, refutation: Refutation, seen: set[Refutation]) -> None:
+    def _collect(self, refutation: Refutation) -> None:
         match refutation.step:
             case "Evident", fact:
                 _place(self.facts, fact)
@@ -86,11 +87,11 @@ class Writer:
                 if rule == "Decide":
                     self._atom(self.search.atoms[case])
                     _place(self.atoms, self.search.atoms[case])
-                self._collect(yes, seen)
-                self._collect(no, seen)
+                self._collect(yes)
+                self._collect(no)
 
     def _laws(self) -> list[list[Atom]]:
-        """The equations of each law that gives a term of the refutation its value, the last first."""
+        """The equations of each law that gives a term here its value, the last first."""
         found = []
         for unknown in reversed(self.goal.rewritten):
             if unknown in self.variables and unknown.law:
@@ -130,7 +131,8 @@ class Writer:
         if not p.variables:
             return _number(p.constant)
         x = min(p.variables)
-        name, (low, *rest) = f"(Var {_place(self.variables, self.unknowns[x])})", p.coefficients(x)
+        names = (f"(Var {self.variables[self.unknowns[y]]})" for y in self.products.get(x, [x]))
+        name, low = reduce(lambda a, b: f"(Times {a} {b})", names), p.coefficients(x)[0]
         high = Polynomial({m[1:]: c for m, c in p.terms.items() if x in m})
         text = name if high.terms == {(): 1} else f"(Times {name} {self._polynomial(high)})"
         return f"(Plus {self._polynomial(low)} {text})" if low.terms else text
