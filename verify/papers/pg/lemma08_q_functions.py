@@ -179,7 +179,7 @@ def sum_over_actions(row: Formula, term: Formula) -> Formula:
     given=STARTS | STARTS.map(steps.centred),
     foil=stronger(
         "the iterates may start from any θ",
-        ASCENT,
+        ASCENT.narrowed(SHORT_CHAIN),
         lambda: forall([t, s], t >= 0, is_key(s), sum_over_actions(s, theta(t, s, a)) == 0),
     ),
     reading=r"""The run may start from any $\theta$. The second identity is read with
@@ -234,7 +234,7 @@ def eq51() -> Stating:
     lead="This is (51), with the adjoint's crossing time spelt out.",
     foil=stronger(
         "γ^0.999 τ_s for γτ_s",
-        RUN.narrowed(bind=binds.off_events),
+        RUN_28.narrowed(bind=binds.off_events),
         lambda: forall(
             [s, t], between(1, s, H), T(s) <= t, V(t, bar(s)) >= gamma ** R("0.999") * tau(s)
         ),

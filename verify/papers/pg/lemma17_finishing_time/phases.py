@@ -90,8 +90,8 @@ def eq154() -> Stating:
     p.have("(149)", lemma8_ii)
     p.have("(152)", ceilings["actions"])
     with p.show("(153)") as ordered:
-        rest = p.have(maximum(Q0, Q2) <= high, ceilings["actions"])
-        p.qed(rest, ladder, beside_rivals["below"](top=high), policy["sums"])
+        low = p.have(rest <= high, ceilings["actions"])
+        p.qed(low, ladder, beside_rivals["below"](top=high), policy["sums"])
     with p.show("(154)"):
         signed = p.have([A(ANY, s, a1) > 0, A(ANY, s, a0) < 0, A(ANY, s, a2) < 0], ordered)
         p.qed([p.have(goal, signed, g) for g, goal in ((g0, g0 < 0), (g1, g1 > 0), (g2, g2 < 0))])
