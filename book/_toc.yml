@@ -54,9 +54,13 @@ parts:
       - file: manual/search
       - file: manual/proving
       - file: manual/theorems
+      - file: manual/library
       - file: manual/theory_mdp
+      - file: manual/lemmas_mdp
       - file: manual/theory_convex
+      - file: manual/lemmas_convex
       - file: manual/theory_probability
+      - file: manual/lemmas_probability
       - file: manual/report
       - file: manual/book
       - file: manual/notebooks

@@ -35,9 +35,9 @@ def theorems(claims):
     rows = []
     for id in THEOREMS:
         repaired = f"{{verdict}}`{id}.repaired`" if f"{id}.repaired" in claims else "none"
-        proof = standing([id], claims).word
-        rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}`", proof, repaired])
-    return _markdown(["As printed", "Its printed proof", "Restated"], rows)
+        proof = f"Its printed proof {standing([id], claims).word}."
+        rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}` {proof}", repaired])
+    return _markdown(["As printed", "Restated"], rows)
 
 
 def errata(findings):
@@ -51,5 +51,8 @@ def errata(findings):
 
 def gaps(claims):
     found = dict.fromkeys(id for id, _ in standing(claims, claims).gaps)
-    items = [f"- {{verdict}}`{id}`, where the gap is described." for id in found]
-    return "\n".join(items) or "There is none."
+    own = {title: [id for id in found if beneath(id, paper)] for paper, title in PAPERS.items()}
+    lists = {
+        k: "\n".join(f"- {{verdict}}`{id}`" for id in ids) or "None." for k, ids in own.items()
+    }
+    return "\n\n".join(f"**{title}**\n\n{items}" for title, items in lists.items())

@@ -204,11 +204,10 @@ def test_a_statement_is_set_out_as_in_a_paper():
         "• For all t ≥ 0,",
         "      u_t > d     (3)",
         "• If y > 0, then z > 0.",
-        "Then:",
-        "• For all t, if t ≥ 1, y > 0 and (if x > 1, then z > 1), then",
+        "Then for all t ≥ 1:",
+        "• If y > 0 and (if x > 1, then z > 1), then",
         "      u_t > 2     (9)",
-        "• For all t ≥ 1,",
-        "      u_t > 1     (10)",
+        "• u_t > 1     (10)",
     ]
 
 

@@ -1,8 +1,11 @@
+import re
 import subprocess
 import sys
 
 import pytest
 from bs4 import BeautifulSoup
+
+from verify.logic.statements import Lemma
 
 PAGE = """Lemmas
 ======
@@ -36,26 +39,44 @@ def test_text_stays_text_and_no_verdict_goes_stale(project, build):
     assert false.returncode != 0 and "my.peak: refuted" in false.stderr
 
 
-PAPER = r"""
-from types import SimpleNamespace as Line
-
+PAPER = r'''
 from verify import Cause, Erratum, Lapse, Paper, R, claim
 from verify.claims.record import Proof
+from verify.logic import *
 
 PAPER = Paper("p", "P (2020)", equations="1-4")
 CAUSE = Cause("A sign is lost", "statement", changes=["p.theorem1"])
 
 
-class Lines:
-    def __init__(self, *premises):
-        self.premises = premises
+def Lines(*premises):
+    return lambda claim: Proof(True, "", premises=premises)
 
-    def __call__(self, claim):
-        return Proof(True, "", premises=self.premises)
 
-    def lines(self):
-        yield Line(depth=0, name="<b>", tex="x < 2", by=("p.axiom.one",))
-        yield Line(depth=1, name="", tex="x < 3", by=("<b>",))
+x, t, c = real("x"), integer("t"), constant("c")
+"""Some letters."""
+model = Setting("model", bind=lambda: {c: 1}, hypotheses=[assume("Assumption 3", {"c": c > 0})])
+
+
+@define("h(#1)", x)
+def half(x):
+    """<b>Half</b> of it, (4)."""
+    return x / 2
+
+
+@model.lemma
+def _at_most_the_whole():
+    yield assume(x >= 0)
+    yield half(x) <= x
+
+
+@model.theorem("q.lemma1", given=[{"x": R(1)}], equations=["7"])
+def chained():
+    yield assume(x >= 0)
+    yield "(7)", half(x) <= x + c
+    p = yield proof
+    with p.show(forall(t, t >= 1, t * c > 0), name="positive") as positive:
+        p.qed(p["Assumption 3"])
+    p.calc(half(x), (prev <= x, _at_most_the_whole), (prev <= x + c, positive(t=1)))
 
 
 def stated(id, statement="$x < 2$", **fields):
@@ -73,7 +94,7 @@ CLAIMS = [
     false,
     false.repaired(constants={"c": 2}, proof=Lines()),
 ]
-"""
+'''
 PAGES = {
     "index": """Appendix
 ========
@@ -81,6 +102,8 @@ PAGES = {
 .. toctree::
 
    proofs
+   formulas
+   library
 
 .. remaining-claims:: p
 .. axioms:: p
@@ -98,6 +121,15 @@ By (1), (2) and (3), but not V(1) or (9). Take :math:`a`, :math:`b`, :math:`c`, 
 .. claim:: p.lemma3
 .. claim:: p.theorem1
 """,
+    "formulas": """Formulas
+========
+
+By Assumption 3 and (4), with ``--time-limit``,
+
+.. display:: q.lemma1 positive
+.. claim:: q.lemma1
+""",
+    "library": "Library\n=======\n\n.. theory:: verify.logic.library.sums\n",
 }
 
 
@@ -131,16 +163,61 @@ def test_numbers_lead_to_a_display_or_a_claim_or_a_row(book):
     assert "Lemmas 1, 2, 3; Theorem 1" in texts(book["index"], ".toc-numbers")
 
 
-def test_a_block_lists_its_premises_and_folds_the_machines_lines(book):
+def test_a_block_lists_its_premises(book):
     (premises,) = texts(book["proofs"], ".claim-premises")
     assert "Lemma 2 ✓ holds; Freedman" in premises and "(cited)" in premises
-    lines = book["proofs"].select("#claim-p-theorem1 details:not([open]) .line")
-    assert [line.select_one("[data-tex]")["data-tex"] for line in lines] == [
-        r"\(x < 2\)",
-        r"\(x < 3\)",
-    ]
-    assert lines[0].a["href"] == "index.html#claim-p-axiom-one"
-    assert lines[1].get_text() == " by <b>" and "line-depth-1" in lines[1]["class"]
+
+
+def test_a_statement_and_its_repair_link_to_each_other(book):
+    for id, other in ("lemma3", "lemma3-repaired"), ("lemma3-repaired", "lemma3"):
+        link = book["proofs"].select_one(f"#claim-p-{id} .claim-counterpart a")
+        assert link["href"] == f"#claim-p-{other}"
+    assert book["index"].select_one(".claim-graph a:-soup-contains('Lemma 3')")["xlink:href"] == (
+        "proofs.html#claim-p-lemma3-repaired"
+    )
+
+
+def test_each_name_in_a_statement_leads_to_its_entry(book):
+    page = book["formulas"]
+    shown = page.select_one("#claim-q-lemma1 .claim-statement")
+    assert set(re.findall(r"class=mjx-([\w-]+)", shown.get_text())) == {"term-half", "term-c"}
+    assert texts(shown, ".tag") == ["(7)"] and shown.a["href"] == "#term-assumption-3"
+    assert texts(page, ".page-foot #term-half p") == ["<b>Half</b> of it, (4)."]
+    assert texts(page, "#term-c p")[0].endswith("Some letters.")
+    assert [a["href"] for a in page.select("section > p a")] == ["#term-assumption-3", "#term-half"]
+
+
+def test_each_reason_of_a_proof_leads_to_its_statement(book):
+    page = book["formulas"]
+    links = {a.get_text(): a["href"] for a in page.select("#claim-q-lemma1 .line-by a")}
+    assert links == {
+        "Assumption 3": "#term-assumption-3",
+        "“at most the whole”": "#lemma-at-most-the-whole",
+        "positive": "#claim-q-lemma1-line-1",
+    }
+    assert all(page.select(anchor) for anchor in links.values())
+    assert texts(page, ".line-block > p") == ["positiveFix Suppose that We show that"]
+    assert len(page.select(".line-chain > div > .line")) == 2
+
+
+def test_the_test_of_a_proved_claim_is_folded(book):
+    (facts,) = texts(book["formulas"], "#claim-q-lemma1 > .claim-facts")
+    assert "proved by machine" in facts and "instance" not in facts
+    assert "1 instance" in texts(book["formulas"], "#claim-q-lemma1 > .claim-facts + details")[0]
+
+
+def test_a_display_is_taken_from_a_line_of_the_proof(book):
+    (shown,) = texts(book["formulas"], "section > .compound > .math")
+    assert re.sub(r"\\mmlToken.*?\{\}", "", shown) == r"\[t c > 0\]"
+
+
+def test_a_theory_lists_each_public_lemma(book):
+    from verify.logic.library import sums
+
+    public = {k for k, x in vars(sums).items() if isinstance(x, Lemma) and k[0] != "_"}
+    own = {k for k in public if getattr(sums, k).write.__module__ == sums.__name__}
+    assert {x.partition("(")[0] for x in texts(book["library"], ".term-lemma code")} == own
+    assert len(book["library"].select(".term-lemma .claim-statement .math")) > len(own)
 
 
 def test_the_graph_tells_what_is_proved_from_what_only_holds(book):

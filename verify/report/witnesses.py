@@ -3,7 +3,7 @@
 import inspect
 import re
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from typing import Any
 
@@ -174,6 +174,15 @@ def _figure(text: str) -> str:
     if not re.fullmatch(r"-?\d+\.\d{6,}(e[-+]?\d{1,15})?", text):
         return short(text)
     return short(f"{Decimal(text):.6g}")
+
+
+def figure(value: str, error: str) -> str:
+    """A value to six digits, with its error unless that is too small to show in them."""
+    shown = _figure(value)
+    shown = shown.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d+", shown) else shown
+    with localcontext(Emax=MAX_EMAX, Emin=MIN_EMIN):
+        is_small = Decimal(error) * 10**7 <= abs(Decimal(_decimal(value)))
+    return shown if is_small else f"{shown} ± {short(error)}"
 
 
 def _difference(left: str, right: str) -> str:

@@ -14,20 +14,26 @@ from verify.sphinx import (
     accounts,
     checks,
     directives,
+    displays,
     downloads,
     errata,
     folding,
+    foot,
     graph,
     navigation,
     numbers,
     places,
     punctuation,
+    terms,
+    theory,
     verdicts,
 )
 
 _DIRECTIVES = {
     "claim": directives.ClaimDirective,
     "proof-step": directives.StepDirective,
+    "display": displays.DisplayDirective,
+    "theory": theory.TheoryDirective,
     "axioms": directives.AxiomsDirective,
     "remaining-claims": directives.RemainingDirective,
     "errata": errata.ErrataDirective,
@@ -44,16 +50,21 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_role("verdict", verdicts.VerdictRole())
     app.add_css_file("verify.css")
     app.add_js_file("verify.js")
+    app.add_js_file("verify-glance.js")
     app.connect("config-inited", _serve_files)
     app.connect("builder-inited", checks.execute)
     app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))
 
     app.connect("doctree-read", numbers.note_displays)
+    app.connect("doctree-read", foot.note_terms)
+    app.connect("doctree-read", navigation.note_options)
     app.connect("doctree-read", navigation.number_the_sidebar, priority=600)  # after Sphinx's toc
     app.connect("env-updated", directives.place_remaining)
+    app.connect("env-updated", foot.gather)
     app.connect("env-updated", numbers.place_equations)
 
     app.add_post_transform(directives.FillRemaining)
+    app.add_post_transform(foot.AddFoot)
     for finish in (
         graph.draw,
         downloads.offer,
@@ -61,12 +72,14 @@ def setup(app: Sphinx) -> dict[str, Any]:
         numbers.link_citations,
         numbers.set_tags,
         punctuation.attach,
+        terms.set_marks,
     ):
         app.connect("doctree-resolved", finish)
     folding.setup(app)
     app.connect("html-page-context", navigation.equip_search_page)
     app.connect("html-collect-pages", navigation.write_index)
-    return {"parallel_read_safe": True, "parallel_write_safe": True}
+    # The keys of terms are given out as the pages are read.
+    return {"parallel_read_safe": False, "parallel_write_safe": True}
 
 
 def _serve_files(app: Sphinx, config: Any) -> None:

@@ -4,16 +4,27 @@ from docutils import nodes
 
 from verify.claims import Claim, Result, Verdict
 from verify.claims.standing import AS_PRINTED, standing
+from verify.logic.replay import lemma_of
 from verify.report.results import search
 from verify.sphinx.checks import Checks
-from verify.sphinx.elements import badge, code, counted, inline, joined, paragraph, prose, status
+from verify.sphinx.elements import (
+    badge,
+    code,
+    counted,
+    inline,
+    joined,
+    paragraph,
+    prose,
+    statement,
+    status,
+)
 from verify.sphinx.folding import folded
 from verify.sphinx.lines import proof_lines
 from verify.sphinx.numbers import numbers_of
-from verify.sphinx.places import link, see_also
+from verify.sphinx.places import label, link, see_also
 from verify.sphinx.source import source
 from verify.sphinx.verdicts import named_verdict
-from verify.sphinx.witnesses import counterexample, tightest
+from verify.sphinx.witnesses import counterexample, figures, tightest
 
 _ERRATA = {"slip": "Erratum (a slip)", "reading": "Erratum (perhaps only in our copy)"}
 
@@ -23,26 +34,57 @@ def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
     claim, result = checks.claims[id], checks.results[id]
     name = [nodes.strong("", f" {checks.name(id)}"), nodes.Text(_numbers(claim))]
     heading = [badge(result), *name, nodes.Text(". "), *inline(claim.title)]
+    is_proved = result.verdict == Verdict.PROVED
     body = [
-        *prose(claim.text),
+        stated(claim, checks),
         *prose(claim.reading, "Reading", "claim-note"),
+        *_counterpart(claim, checks),
         *_erratum(claim, result, checks),
         *_premises(result, checks),
+        *_proof(claim, result, checks),
         *_lapses(claim, checks),
-        *prose(result.method, "Method", "claim-note"),
-        *proof_lines(claim, checks),
+        *prose("" if is_proved else result.method, "Method", "claim-note"),
+        *figures(result),
         paragraph(*_facts(claim, result, checks), style="claim-facts"),
-        folded([nodes.Text("Evidence, source and command")], _evidence(claim, result, checks)),
+        folded([nodes.Text("Its test, source and command")], _evidence(claim, result, checks)),
     ]
     if compact:
-        unfolded = bool(claim.erratum) or claim.is_repair
+        unfolded = bool(claim.erratum or claim.is_repair or result.figures)
         children: list[nodes.Node] = [folded(heading, body, unfolded=unfolded, aside=False)]
     else:
         children = [paragraph(*heading, style="claim-heading"), *body]
     classes = ["claim", f"claim-{status(result)}", *["claim-step"] * compact]
-    statement = "" if compact or claim.step_of else id
+    numbered = "" if compact or claim.step_of else id
     paper = id.partition(".")[0]
-    return nodes.container("", *children, classes=classes, paper=paper, statement=statement)
+    return nodes.container(
+        "", *children, classes=classes, paper=paper, statement=numbered, claim=id
+    )
+
+
+def stated(claim: Claim, checks: Checks) -> nodes.Node:
+    """Its statement, in which each symbol is a link."""
+    with checks.terms.marking():
+        return statement(claim.text)
+
+
+def _counterpart(claim: Claim, checks: Checks) -> list[nodes.Node]:
+    """Links between a printed statement and its repair."""
+    others = {
+        "It repairs ": claim.id.removesuffix(".repaired"),
+        "Its repair is ": f"{claim.id}.repaired",
+    }
+    return [
+        paragraph(words, named_verdict(id, checks), style="claim-note claim-counterpart")
+        for words, id in others.items()
+        if id != claim.id and id in checks.claims
+    ]
+
+
+def _proof(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
+    """Nothing, unless this build accepted its lines."""
+    if result.premises is None or not (lemma := lemma_of(claim)):
+        return []
+    return proof_lines(lemma, nodes.make_id(label(claim.id)), checks)
 
 
 def _numbers(claim: Claim) -> str:
@@ -107,7 +149,17 @@ def _lapses(claim: Claim, checks: Checks) -> list[nodes.Node]:
 
 
 def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
-    facts = [f"evidence: {result.evidence}"]
+    """Of a proved claim the test says nothing more, and so is left to the fold."""
+    facts = ["proved by machine"] if result.verdict == Verdict.PROVED else _tested(result)
+    if not claim.step_of and not claim.erratum and ".axiom." not in claim.id:
+        word = standing([claim.id], checks.claims, checks.results).word
+        # No paper prints the proof of a repair.
+        facts += [f"the paper's proof {word}"] * (not claim.is_repair or word != AS_PRINTED)
+    return joined([nodes.literal("", claim.id), *map(nodes.Text, facts)], " · ")
+
+
+def _tested(result: Result) -> list[str]:
+    facts = [f"evidence: {result.evidence}"] * (result.verdict != Verdict.PROVED)
     if result.verdict != Verdict.REFUTED:
         facts.append(counted(result.instances, "instance"))
     if (slack := result.main_slack) and slack.kind != "identity":
@@ -120,11 +172,7 @@ def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
         facts.append(f"foil {result.foil}")
     elif result.verdict == Verdict.HOLDS and result.premises is None:
         facts.append("no foil")
-    if not claim.step_of and not claim.erratum and ".axiom." not in claim.id:
-        word = standing([claim.id], checks.claims, checks.results).word
-        # No paper prints the proof of a repair.
-        facts += [f"its proof {word}"] * (not claim.is_repair or word != AS_PRINTED)
-    return joined([nodes.literal("", claim.id), *map(nodes.Text, facts)], " · ")
+    return facts
 
 
 def _measured(result: Result) -> list[nodes.Node]:
@@ -137,12 +185,12 @@ def _measured(result: Result) -> list[nodes.Node]:
 
 
 def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
+    is_proved = result.verdict == Verdict.PROVED
     body = [
         *prose(claim.citation, "Source"),
+        *prose("; ".join(_tested(result)) + "." if is_proved else "", "The test"),
+        *prose(claim.method if is_proved else "", "Its method"),
         *prose("; ".join(claim.hypotheses), "Hypotheses checked on each instance"),
-        *prose(
-            "; ".join(getattr(claim, "unwritten", {}).values()), "Those that have only a label say"
-        ),
         *prose(claim.foil.description if claim.foil and result.foil else "", "Foil"),
     ]
     if uses := [link(id, checks.name(id)) for id in claim.uses if id in checks.claims]:
@@ -153,6 +201,4 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     body += prose(" ".join(search(result)))
     if slack := result.main_slack or result.slack:
         body += tightest(slack.case)
-    if result.figures:
-        body.append(code([f"{k} = {x['value']} ± {x['error']}" for k, x in result.figures.items()]))
     return [*body, code([source(claim)], "python"), code([checks.commands[claim.id]], "console")]

@@ -1,11 +1,12 @@
 """The checks of one build: each is executed once, and each must be as recorded and be shown."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.display import status_iterator
@@ -19,10 +20,21 @@ from verify.papers.sources import claims_of, load
 from verify.report.findings import Finding, findings
 from verify.report.results import account, replay_command
 from verify.search.workers import all_shards, check_shards, cores, gather
+from verify.sphinx.terms import Terms
 
 
 class ClaimsError(SphinxError):
     category = "The claims and the book disagree"
+
+
+@dataclass
+class Foot:
+    """The keys that a page links to, those that it shows, and the entries that its foot adds."""
+
+    paper: str = ""
+    wanted: list[str] = field(default_factory=list)
+    shown: set[str] = field(default_factory=set)
+    entries: list[nodes.Element] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -32,10 +44,16 @@ class Checks:
     claims: dict[str, Claim]
     results: dict[str, Result]
     commands: dict[str, str]
-    remaining: dict[str, list[str]] = field(default_factory=dict)
-    """For each ``remaining-claims`` directive, the ids that fall to it."""
+    remaining: dict[str, list[nodes.Element]] = field(default_factory=dict)
+    """For each ``remaining-claims`` directive, the blocks that fall to it."""
     equations: dict[tuple[str, str], str] = field(default_factory=dict)
-    """For each paper and equation number, the label that a citation of it leads to."""
+    """For each paper, and each equation's number or assumption's name, the label of its place."""
+    named: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The same, for those that an entry states."""
+    options: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each page, the anchor at which it first names each option of a command."""
+    terms: Terms = field(default_factory=Terms)
+    feet: dict[str, Foot] = field(default_factory=lambda: defaultdict(Foot))
 
     @cached_property
     def papers(self) -> dict[str, Paper]:

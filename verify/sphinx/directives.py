@@ -14,6 +14,7 @@ from verify.sphinx.blocks import block
 from verify.sphinx.checks import Checks, ClaimsError, checks_of
 from verify.sphinx.elements import prose
 from verify.sphinx.places import label, places
+from verify.sphinx.terms import keys_in
 
 
 class ClaimDirective(SphinxDirective):
@@ -88,7 +89,10 @@ def place_remaining(app: Sphinx, env: BuildEnvironment) -> None:
             if head := next((x for x in heads if _remaining_label(x) in places(env)), None):
                 page, _ = places(env)[_remaining_label(head)]
                 places(env)[label(id)] = page, nodes.make_id(label(id))
-                checks.remaining.setdefault(head.lower(), []).append(id)
+                element = block(id, checks, compact=True)
+                element["ids"].append(nodes.make_id(label(id)))
+                checks.remaining.setdefault(head.lower(), []).append(element)
+                checks.feet[page].wanted += keys_in(element)
             else:
                 hidden.append(id)
     if hidden:
@@ -103,8 +107,5 @@ class FillRemaining(SphinxPostTransform):
     def run(self, **_: Any) -> None:
         checks = checks_of(self.app)
         for node in list(self.document.findall(remaining)):
-            blocks = []
-            for id in checks.remaining.get(node["head"].lower(), ()):
-                blocks.append(block(id, checks, compact=True))
-                blocks[-1]["ids"].append(places(self.env)[label(id)][1])
+            blocks = [x.deepcopy() for x in checks.remaining.get(node["head"].lower(), ())]
             node.replace_self(blocks or prose("None."))

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from docutils import nodes
 
 from verify.claims import Result, Verdict
+from verify.logic.printing.lettering import CLOSE, NAMED, OPEN, unmarked
+from verify.logic.printing.parsing import paragraphs
 
 FOLLOWS = "follows"
 """How a page marks a claim that holds, and has a machine-checked argument from premises."""
 _MARKS = {Verdict.PROVED: "■", FOLLOWS: "□", Verdict.HOLDS: "✓", Verdict.REFUTED: "✗"}
 _FORMULA = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$(?!\d)")
+_MARKED = re.compile(f"{OPEN}([a-z0-9-]+){NAMED}([^{CLOSE}]*){CLOSE}")
 # Only after a single symbol, so that a snake_case word is left alone.
 _SCRIPT = re.compile(
     r"(?<=\S)(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|\([^()]*\)|(?:ref|tran|max|b[12]|\w))"
@@ -24,8 +27,18 @@ def inline(text: str) -> list[nodes.Node]:
     return [
         node
         for k, part in enumerate(parts)
-        for node in ([nodes.math(part, part)] if k % 2 else _scripted(part.replace(r"\$", "$")))
+        for node in ([nodes.math(part, part)] if k % 2 else _linked(part.replace(r"\$", "$")))
     ]
+
+
+def _linked(text: str) -> list[nodes.Node]:
+    """Text in which each marked word is a link to its entry."""
+    pieces = _MARKED.split(text)
+    found = _scripted(unmarked(pieces[0]))
+    for key, word, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3]):
+        link = nodes.reference("", "", *_scripted(word), refuri=f"#{key}", key=key)
+        found += [link, *_scripted(unmarked(rest))]
+    return found
 
 
 def _scripted(text: str) -> list[nodes.Node]:
@@ -39,7 +52,28 @@ def _scripted(text: str) -> list[nodes.Node]:
 
 
 def prose(text: str, lead: str = "", style: str = "") -> list[nodes.Node]:
-    """Paragraphs, with displays between double dollar signs. ``lead`` opens the first, in bold."""
+    """Paragraphs and lists, with displays between double dollar signs.
+
+    ``lead`` opens the first, in bold.
+    """
+    around: list[nodes.Element] = [nodes.Element()]
+    for k, (depth, part) in enumerate(paragraphs(text)):
+        del around[max(depth, 1) :]
+        if depth:
+            if not around[-1].children or not isinstance(around[-1][-1], nodes.bullet_list):
+                around[-1] += nodes.bullet_list(bullet="•")
+            around[-1][-1] += (item := nodes.list_item())
+            around.append(item)
+        around[-1].extend(_displayed(part, "" if k else lead, style))
+    return list(around[0].children)
+
+
+def statement(text: str) -> nodes.Element:
+    """The part of a block that a link to it shows at a glance."""
+    return nodes.compound("", *prose(text), classes=["claim-statement"])
+
+
+def _displayed(text: str, lead: str, style: str) -> list[nodes.Node]:
     blocks: list[nodes.Node] = []
     for k, part in enumerate(re.split(r"\$\$(.+?)\$\$", text, flags=re.DOTALL) if text else ()):
         if k % 2:

@@ -8,6 +8,7 @@ from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 
 from verify.report.findings import GRAVE, MEANINGS, SEVERITIES, Entry, Finding
+from verify.sphinx.blocks import stated
 from verify.sphinx.checks import Checks, checks_of
 from verify.sphinx.elements import inline, joined, paragraph, prose
 from verify.sphinx.folding import folded
@@ -101,7 +102,8 @@ def _entry(entry: Entry, checks: Checks) -> list[nodes.Node]:
         body = [*prose(entry.explanation, "Lapse"), *prose(entry.repair, "Mending")]
     else:
         body = [
-            *prose(claim.text, entry.heading),
+            paragraph(lead=entry.heading),
+            stated(claim, checks),
             *prose(claim.reading, "Reading"),
             *prose(entry.explanation, "Erratum"),
             *counterexample(claim, checks.results[claim.id]),

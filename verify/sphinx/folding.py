@@ -16,10 +16,15 @@ class summary(nodes.paragraph):
 
 
 def folded(
-    heading: list[nodes.Node], body: list[nodes.Node], *, unfolded: bool = False, aside: bool = True
+    heading: list[nodes.Node],
+    body: list[nodes.Node],
+    *,
+    unfolded: bool = False,
+    aside: bool = True,
+    style: str = "",
 ) -> fold:
     """An ``aside`` is left out of a printed page, unless the reader has unfolded it."""
-    classes = ["fold", *["fold-aside"] * aside]
+    classes = ["fold", *["fold-aside"] * aside, *style.split()]
     return fold("", summary("", "", *heading), *body, unfolded=unfolded, classes=classes)
 
 

@@ -1,7 +1,10 @@
 """The ``dependency-graph`` directive: statements, what each uses, and how each stands."""
 
 import html
+from collections import defaultdict
 from collections.abc import Callable
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -16,6 +19,7 @@ from verify.sphinx.checks import Checks, checks_of
 from verify.sphinx.elements import FOLLOWS, drawing, status
 from verify.sphinx.places import address, label
 
+_IN_A_ROW = 5
 # Words and borders say all that the colours do. The weakest comes first.
 _FILLS = {
     Verdict.REFUTED: ("refuted", "#f9d4d4"),
@@ -49,18 +53,18 @@ def draw(app: Sphinx, doctree: nodes.document, page: str) -> None:
         node.replace_self(drawing(svg, "claim-graph", "The statements, and what each uses"))
 
 
-def _shown(ids: list[str], checks: Checks) -> tuple[str, bool]:
-    """The weakest of a statement's parts, and whether a repair has stood in for one.
+def _shown(ids: list[str], checks: Checks) -> tuple[str, list[str]]:
+    """The weakest of a statement's parts, and the repairs that have stood in for some.
 
     A claim beneath a part, such as a test of it on special instances, is no part of its own.
     """
-    kinds, repaired = set(), False
+    kinds, repairs = set(), []
     for id in ids:
         if not any(beneath(id, other) for other in ids if other != id):
             while f"{id}.repaired" in ids and checks.results[id].verdict != Verdict.PROVED:
-                id, repaired = f"{id}.repaired", True
+                repairs.append(id := f"{id}.repaired")
             kinds.add(status(checks.results[id]))
-    return next(kind for kind in _FILLS if kind in kinds), repaired
+    return next(kind for kind in _FILLS if kind in kinds), repairs
 
 
 def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
@@ -73,16 +77,36 @@ def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
     graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=12, margin="0.1,0.06")
     graph.edge_attr.update(color="#7a7f87", arrowsize=0.7)
     for statement, ids in parts.items():
-        kind, repaired = _shown(ids, checks)
+        kind, repairs = _shown(ids, checks)
         verdict, fill = _FILLS[kind]
         word, border = _BORDERS[standing(ids, claims, checks.results).word]
         mark = " †" * any(claims[id].erratum for id in ids)
-        text = f"{checks.name(statement)}{mark}\\n{'repair ' * repaired}{verdict}\\n{word}"
+        text = f"{checks.name(statement)}{mark}\\n{'repair ' * bool(repairs)}{verdict}\\n{word}"
         # Graphviz passes on whatever looks like an entity, and obeys a backslash.
         tooltip = html.escape(readable(claims[ids[0]].title) or statement).replace("\\", "&#92;")
-        graph.add_node(
-            statement, label=text, href=address(ids[0]), tooltip=tooltip, fillcolor=fill, **border
-        )
+        href = address([*repairs, *ids][0])
+        graph.add_node(statement, label=text, href=href, tooltip=tooltip, fillcolor=fill, **border)
     graph.add_edges_from(arrows(parts, claims))
     graph.tred()
+    _in_rows(graph)
     return graph.draw(format="svg", prog="dot").decode()
+
+
+def _in_rows(graph: Any) -> None:
+    """Put each box above those that use it, with no more to a row than fit on a page."""
+    try:
+        order = list(TopologicalSorter({x: graph.successors(x) for x in graph}).static_order())
+    except CycleError:
+        return  # a circle has no order, and is drawn as an open gap
+    rows: dict[int, list[str]] = defaultdict(list)
+    height: dict[str, int] = {}
+    for box in order:
+        k = max((height[x] + 1 for x in graph.successors(box)), default=0)
+        while len(rows[k]) == _IN_A_ROW:
+            k += 1
+        height[box] = k
+        rows[k].append(box)
+    for k, row in rows.items():
+        graph.add_subgraph(row, rank="same")
+        if k and not graph.has_edge(row[0], rows[k - 1][0]):
+            graph.add_edge(row[0], rows[k - 1][0], style="invis", weight=0)

@@ -35,6 +35,20 @@ def number_the_sidebar(app: Sphinx, doctree: nodes.document) -> None:
         title += [nodes.Text(" "), nodes.inline("", "; ".join(groups), classes=["toc-numbers"])]
 
 
+def note_options(app: Sphinx, doctree: nodes.document) -> None:
+    """Record the section in which a page first names each option, such as --seed."""
+    found = checks_of(app).options.setdefault(app.env.docname, {})
+    for section in doctree.findall(nodes.section):
+        own = (
+            x
+            for part in section
+            if not isinstance(part, nodes.section)
+            for x in part.findall(nodes.literal)
+        )
+        for option in re.findall(r"(?<![\w-])--[a-z][a-z-]*", " ".join(x.astext() for x in own)):
+            found.setdefault(option, "".join(section["ids"][:1]))
+
+
 def equip_search_page(app: Sphinx, page: str, *_: Any) -> None:
     if page == "search":
         app.add_js_file(_INDEX)
@@ -45,11 +59,15 @@ def equip_search_page(app: Sphinx, page: str, *_: Any) -> None:
 
 
 def write_index(app: Sphinx) -> list[Any]:
-    """Every claim and equation: its paper, its name, its id, its title and its URL."""
+    """Every claim, equation, assumption and option, with its name, its title and its URL."""
     checks = checks_of(app)
     titles = {label(id): readable(claim.title) for id, claim in checks.claims.items()}
     rows = [(id.partition(".")[0], checks.name(id), id, label(id)) for id in checks.claims]
-    rows += [(paper, f"({n})", "", name) for (paper, n), name in checks.equations.items()]
+    rows += [
+        (paper, n if " " in n else f"({n})", "", name)
+        for (paper, n), name in checks.equations.items()
+        if paper
+    ]
     entries = [
         {
             "paper": checks.papers[paper].heading,
@@ -62,7 +80,16 @@ def write_index(app: Sphinx) -> list[Any]:
         }
         for paper, name, id, target in rows
     ]
+    # The page that names the most options is their reference, and has the last word.
+    options = {
+        option: {"title": app.env.titles[page].astext(), "page": page, "anchor": f"#{anchor}"}
+        for page in sorted(checks.options, key=lambda page: len(checks.options[page]))
+        for option, anchor in checks.options[page].items()
+    }
     path = Path(app.outdir, "_static", _INDEX)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"const VERIFY_NUMBERS = {json.dumps(entries)};\n", "utf-8")
+    script = (
+        f"const VERIFY_NUMBERS = {json.dumps(entries)}, VERIFY_OPTIONS = {json.dumps(options)};"
+    )
+    path.write_text(script + "\n", "utf-8")
     return []

@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from verify.claims import Claim
-from verify.sphinx.checks import checks_of
+from verify.sphinx.checks import Checks, checks_of
 from verify.sphinx.folding import summary
 from verify.sphinx.places import label, mark, places, reference
 
@@ -16,7 +16,7 @@ _NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?′?"
 _TAG = re.compile(r"\\tag\{([^{}\\$]+)\}")
 _ROW = re.compile(rf"\\text\{{\(({_NUMBER})\)\}}")
 # Only at the start of a word, so that V(1) is left alone.
-_CITED = re.compile(rf"(?<![^\s(\[/–—-])\(({_NUMBER})\)")
+_CITED = re.compile(rf"(?<![^\s(\[/–—-])(\({_NUMBER}\)|Assumption\s{_NUMBER})")
 _VERBATIM = (
     nodes.reference, nodes.literal, nodes.FixedTextElement, nodes.math, nodes.raw, nodes.title,
     summary,
@@ -41,7 +41,8 @@ def numbers_of(claim: Claim) -> list[str]:
 def place_equations(app: Sphinx, env: BuildEnvironment) -> None:
     """For each (paper, number), note the label of the best place to read it.
 
-    That is a display with the number, or else a claim that checks it, or else its row of a table.
+    That is a display with the number, or else a claim that checks it, or else an entry that states
+    it, or else its row of a table.
     """
     checks = checks_of(app)
 
@@ -57,7 +58,7 @@ def place_equations(app: Sphinx, env: BuildEnvironment) -> None:
     # Later entries win: a claim that is named for the equation, then a statement, then a step.
     claims = sorted(checks.claims.values(), key=lambda c: (".eq" in c.id, not c.step_of))
     checked = {(c.id.partition(".")[0], n): label(c.id) for c in claims for n in numbers_of(c)}
-    found = labelled(row_label) | checked | labelled(display_label)
+    found = labelled(row_label) | checks.named | checked | labelled(display_label)
     for (paper, part), name in sorted(found.items()):
         found.setdefault((paper, re.sub("[a-z]$", "", part)), name)
     checks.equations.update(found)
@@ -73,8 +74,18 @@ def note_displays(app: Sphinx, doctree: nodes.document) -> None:
         if paper := _paper(display):
             tex = display.astext()
             for number in (*_TAG.findall(tex), *_ROW.findall(tex)):
-                if re.fullmatch(_NUMBER, number):
+                if re.fullmatch(_NUMBER, number) and not _repeats(display, number, checks_of(app)):
                     mark(app.env, display, display_label(paper, number))
+
+
+def _repeats(display: nodes.Node, number: str, checks: Checks) -> bool:
+    """Whether a statement only repeats an equation: in the errata, or one that another checks."""
+    around = list(_ancestors(display))
+    if not any("claim-statement" in node["classes"] for node in around):
+        return False
+    shown = [node["claim"] for node in around if "claim" in node]
+    own = [id for id, c in checks.of_paper(_paper(display)).items() if number in numbers_of(c)]
+    return not shown or (bool(own) and shown[0] not in own)
 
 
 def set_tags(app: Sphinx, doctree: nodes.document, page: str) -> None:
@@ -99,7 +110,8 @@ def link_citations(app: Sphinx, doctree: nodes.document, page: str) -> None:
         here = {(page, anchor) for node in around for anchor in node["ids"]}
         linked: list[nodes.Node] = [nodes.Text(pieces[0])]
         for number, rest in zip(pieces[1::2], pieces[2::2]):
-            cited: nodes.Node = nodes.Text(f"({number})")
+            cited: nodes.Node = nodes.Text(number)
+            number = " ".join(number.strip("()").split())
             name = targets.get((paper, number)) or targets.get((paper, number.rstrip("abcdefgh")))
             if name and places(app.env)[name] not in here:
                 cited = reference(app, page, name, cited)

@@ -40,14 +40,20 @@ def address(app: Sphinx, page: str, name: str) -> str:
 
 def link(id: str, text: str) -> nodes.Node:
     """A link to the block that shows a claim."""
+    return link_to(label(id), text)
+
+
+def link_to(name: str, text: str, **attributes: str) -> nodes.Node:
+    """A link to a label."""
     return addnodes.pending_xref(
         "",
         nodes.inline("", text),
         refdomain="std",
         reftype="ref",
-        reftarget=label(id),
+        reftarget=name,
         refexplicit=True,
         refwarn=True,
+        **attributes,
     )
 
 

@@ -10,7 +10,7 @@ from verify.claims import Claim, Result
 from verify.claims.instances import used
 from verify.claims.results import Case
 from verify.mdp import MDP, HardMDP
-from verify.report.witnesses import Row, rows, short, witness
+from verify.report.witnesses import Row, figure, rows, short, witness
 from verify.sphinx.diagram import LEGEND, diagram, drawable
 from verify.sphinx.elements import inline, paragraph, prose, table
 
@@ -46,6 +46,12 @@ def tightest(case: Case) -> list[nodes.Node]:
     sentence = f"{f'For {clause}, it' if clause else 'It'} reads {short(case.comparison)}."
     values = _values(rows(used(case.instance, case.unused)))
     return [*prose(sentence, "The tightest instance"), *values]
+
+
+def figures(result: Result) -> list[nodes.Node]:
+    """The claim's headline numbers, where the prose around it can point to them."""
+    cells = [[inline(name), [nodes.Text(figure(**x))]] for name, x in result.figures.items()]
+    return [table(["Computed", "Value"], cells)] if cells else []
 
 
 def _records(instance: Mapping[str, Any], prefix: str = "") -> Iterator[str]:

@@ -5,7 +5,8 @@ list.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby, takewhile
 from typing import Any, TypeAlias
 
@@ -19,8 +20,23 @@ Labelled: TypeAlias = tuple[str, Node]
 
 NUMBER = re.compile(r"\(([A-Z]?\.?\d[\w.]*′?)\)")
 """An equation's number. Any other label is a name."""
-_SCOPES = ("forall", "exists", "implies")
 _NOUN = re.compile(r"(.*) \\text\{ (?:is )?an? ([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Governing:
+    """The TeX of a definition that governs a proposition, as "with probability …" does.
+
+    ``opening`` takes its arguments. It gives the words after the ``phrase`` and the proposition, or
+    None if there is none.
+    """
+
+    tex: Callable[..., str]
+    phrase: str
+    opening: Callable[..., tuple[str, Node] | None]
+
+    def __call__(self, *args: Any) -> str:
+        return self.tex(*args)
 
 
 def listed(items: Sequence[str], word: str = "and") -> str:
@@ -37,7 +53,11 @@ def conjuncts(x: Node) -> list[Any]:
 
 
 def has_scopes(x: Node) -> bool:
-    return any(y.op in _SCOPES for y in conjuncts(x))
+    return any(map(_is_scope, conjuncts(x)))
+
+
+def _is_scope(x: Node) -> bool:
+    return x.op in ("forall", "exists", "implies") or (x.op == "defined" and bool(opening(x)[0]))
 
 
 def words(x: Node, least: int = SUM) -> str:
@@ -81,6 +101,9 @@ def opening(x: Node) -> tuple[str, Node]:
         case "exists", *_:
             variables, conditions, x = _existential(x)
             return f"for some {_ranges(variables, conditions)},", x
+        case "defined", head, *args if isinstance(head.tex, Governing):
+            if found := head.tex.opening(*args):
+                return f"{marked(head, head.tex.phrase)} {found[0]},", found[1]
     return "", x
 
 
@@ -90,9 +113,12 @@ def _universal(x: Node) -> tuple[list[Node], list[Any], Node]:
     while x.op == "forall" and x.args[0] not in {*variables, *free_in(conditions)}:
         variables.append(x.args[0])
         x = x.args[1]
-        if x.op == "implies" and all(_is_range(c, variables) for c in conjuncts(x.args[0])):
-            conditions += conjuncts(x.args[0])
-            x = x.args[1]
+        if x.op == "implies":
+            each = conjuncts(x.args[0])
+            ranges = list(takewhile(lambda c: _is_range(c, variables), each))
+            conditions += ranges
+            rest = Proposition("implies", Proposition("and", *each[len(ranges) :]), x.args[1])
+            x = rest if each[len(ranges) :] else x.args[1]
     return variables, conditions, x
 
 
@@ -177,8 +203,10 @@ def _shared(items: Sequence[Labelled]) -> Iterator[tuple[str, list[Labelled]]]:
     def key(numbered: tuple[int, Labelled]) -> object:
         k, (label, x) = numbered
         lead = opening(x)[0]
-        # "For some" does not distribute over "and".
-        return k if lead.startswith("for some") or (not lead and _is_name(label, x)) else lead
+        if not lead:
+            return k if _is_name(label, x) else ""
+        # Only these distribute over "and".
+        return lead if lead.startswith(("for all ", "for every ", "if ")) else k
 
     for _, run in groupby(enumerate(items), key):
         (label, x), *others = group = [item for _, item in run]
@@ -188,11 +216,19 @@ def _shared(items: Sequence[Labelled]) -> Iterator[tuple[str, list[Labelled]]]:
             yield opening(x)[0], [(label, opening(y)[1]) for label, y in group]
 
 
+def _innermost(x: Node) -> Node:
+    lead, rest = opening(x)
+    return _innermost(rest) if lead else x
+
+
 def _is_name(label: str, x: Node) -> bool:
     """Whether a label must stand before its proposition, since no one display can carry it."""
-    while (found := opening(x))[0]:
-        x = found[1]
-    return bool(label) and (has_scopes(x) or not NUMBER.fullmatch(label))
+    return bool(label) and (has_scopes(_innermost(x)) or not NUMBER.fullmatch(label))
+
+
+def asserted(label: str, x: Node) -> str:
+    """What a proposition finally asserts, displayed, with its label if that is a number."""
+    return _displays(label if NUMBER.fullmatch(label) else "", _innermost(x))
 
 
 def _displays(label: str, x: Node) -> str:

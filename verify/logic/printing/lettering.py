@@ -61,6 +61,20 @@ def binding(name: str) -> int:
     return PRODUCT if is_open_ended(name) else POWER if "^" in bare or "##" in bare else ATOM
 
 
+def is_letter(text: str) -> bool:
+    """Whether it is one letter, with its accents and scripts."""
+    text = unmarked(text)
+    while (shorter := re.sub(r"\{[^{}]*\}", "#", text)) != text:
+        text = shorter
+    letter = r"(\\(hat|bar|tilde|math[a-z]+) ?)?(\\[a-zA-Z]+|[a-zA-Z#])"
+    return bool(re.fullmatch(rf"{letter}([_^](\\[a-zA-Z]+|.))*", text))
+
+
+def is_indexed(text: str) -> bool:
+    """Whether it ends in a symbol that has an index."""
+    return bool(re.search(r"_(\\[a-zA-Z]+|.)(\^(\\[a-zA-Z]+|.))?$", _bare(text)))
+
+
 def is_open_ended(text: str) -> bool:
     """Whether a factor written next would seem to be under a slash, or within a logarithm."""
     return bool(re.search(r"/|\\log", _bare(text).rpartition(r"\cdot")[2]))

@@ -22,6 +22,8 @@ from verify.logic.printing.lettering import (
     PRODUCT,
     SUM,
     binding,
+    is_indexed,
+    is_letter,
     is_open_ended,
     needed_between,
     unmarked,
@@ -39,6 +41,7 @@ _CONNECTIVES = {
     "iff": r"\Leftrightarrow",
 }
 _MIRROR = {"<": ">", "≤": "≥", ">": "<", "≥": "≤", "=": "=", "≠": "≠"}
+_TALL = re.compile(r"\\(frac|sum|begin)")
 _SETS = {"integer": r"\mathbb{Z}", "real": r"\mathbb{R}", "vector": r"\mathbb{R}^{\mathbb{Z}}"}
 
 
@@ -105,7 +108,7 @@ def tex(x: Any, least: int = SUM, small: bool = False) -> str:
 
 
 def _fenced(left: str, text: str, right: str) -> str:
-    return rf"\left{left}{text}\right{right}" if r"\frac" in text else f"{left}{text}{right}"
+    return rf"\left{left}{text}\right{right}" if _TALL.search(text) else f"{left}{text}{right}"
 
 
 def _number(x: Fraction, small: bool) -> tuple[str, int]:
@@ -163,7 +166,7 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return shown, binding(shown)
         case "entry", a, i:
             whole = tex(a, small=small)
-            whole = whole if _is_letter(whole) else tex(a, ATOM, small)
+            whole = whole if is_letter(whole) else tex(a, ATOM, small)
             return f"{whole}({tex(i, small=True)})", ATOM
         case "vector", i, a if (whole := _whole(a, i)) is not None:
             return _formula(whole, small)
@@ -233,14 +236,6 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
     return "\\" + x.op + _fenced(r"\{", terms, r"\}"), POWER
 
 
-def _is_letter(text: str) -> bool:
-    """Whether it is one letter, with its accents and scripts."""
-    text = unmarked(text)
-    while (shorter := re.sub(r"\{[^{}]*\}", "#", text)) != text:
-        text = shorter
-    return bool(re.fullmatch(r"(\\[a-zA-Z]+ ?)*[a-zA-Z#]?([_^](\\[a-zA-Z]+|.))*", text))
-
-
 def _members(i: Node, low: Any, high: Any) -> str:
     """i ∈ X, if an index runs over all of a space, or from 0 to a size that is called |X|."""
     match getattr(high, "form", ()):
@@ -278,7 +273,9 @@ def _argument(x: Any, place: re.Match[str]) -> str:
     before, after = place.string[: place.start()], place.string[place.end() :]
     if before.endswith(("_", "^")):
         return f"{{{tex(x, small=True)}}}"
-    return tex(x, needed_between(before, after), small=True)
+    text = tex(x, needed_between(before, after), small=True)
+    # TeX refuses a second index.
+    return f"({text})" if after.startswith("_") and is_indexed(text) else text
 
 
 def _logical(x: Proposition, least: int) -> str:
@@ -307,9 +304,15 @@ def _logical(x: Proposition, least: int) -> str:
 
 
 def _bounds(condition: Node, i: Node) -> bool:
-    """Whether a condition begins with its variable, as t ≥ 0 does, and can so introduce it."""
-    first = re.split(r" (?=[<>]|\\(?:le|ge|in) |\\text\{ an? )", _plain(condition))
-    return condition.op != "and" and len(first) == 2 and first[0] == introduced(i) == tex(i)
+    """Whether a condition can introduce its variable, as t ≥ 0, 1 ≤ t ≤ T and s ∈ S can."""
+    each = condition.args if condition.op == "and" else [condition]
+    if all(isinstance(x, Relation) for x in each) and len(found := chains(each)) == 1:
+        subject = found[0][-3]
+    elif condition.op == "defined":
+        subject = re.split(r" \\(?:in |text\{ an? )", _plain(condition))[0]
+    else:
+        return False
+    return subject == introduced(i) == tex(i)
 
 
 def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:

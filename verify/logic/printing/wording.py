@@ -81,7 +81,8 @@ def _in_order(conclusions: Mapping[str, Node]) -> list[Labelled]:
 def _is_bulky(text: str) -> bool:
     """Whether a formula is too wide or too tall for a line of prose."""
     text = unmarked(text)
-    return width(text) > 44 or (len(text) > 70 and bool(re.search(r"\\(frac|sum|begin)", text)))
+    stacked = len(re.findall(r"\\(frac|sum)", text))
+    return width(text) > 44 or r"\begin" in text or len(text) * stacked > 70
 
 
 def _assuming(assumptions: Sequence[Assumption]) -> str:
@@ -140,6 +141,18 @@ def defining(definition: Definition) -> str:
             name = applied(definition, definition.parameters)
             return set_out(f"“${name}$” means that", [("", definition.body)])
         return " ".join(map(display, _equations(definition)))
+
+
+def spelt_out(assumption: Assumption) -> list[str]:
+    """Its parts. Each comes after its name, unless that is only a formula or repeats the label."""
+
+    def part(name: str, x: Node) -> str:
+        is_formula = re.search("[<≤=≥>]", name) and not re.search("[a-z]{3}", name)
+        is_new = not is_formula and not name.startswith(assumption.label)
+        return f"{name}: " * is_new + words(x)
+
+    with notation_of(list(assumption.parts.values()), in_full=frozenset()):
+        return [part(*item) for item in assumption.parts.items()]
 
 
 def unwritten(statement: Statement) -> dict[str, str]:

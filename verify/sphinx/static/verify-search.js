@@ -1,4 +1,4 @@
-// Sphinx's search drops numbers, and quotes raw TeX. This adds the first, and typesets the second.
+// Sphinx's search drops numbers and dashes, and quotes raw TeX. This adds the first, and typesets the second.
 (() => {
   "use strict";
 
@@ -13,6 +13,10 @@
 
   function numbered(query) {
     const rows = [];
+    if (query.trim().startsWith("--") && VERIFY_OPTIONS[query.trim()]) {
+      const { page, title, anchor } = VERIFY_OPTIONS[query.trim()];
+      rows.push([page, asHTML(`${title}: ${query.trim()}`), anchor, null, 1000, page]);
+    }
     for (const entry of VERIFY_NUMBERS) {
       const paper = words(`${entry.head} ${entry.paper}`);
       const name = words(entry.name);
@@ -44,9 +48,10 @@
   const summarise = Search.makeSearchSummary;
   Search.makeSearchSummary = (html, ...rest) => {
     const page = new DOMParser().parseFromString(html, "text/html");
-    page.querySelectorAll(".fold-aside, .onlyprint, svg").forEach((node) => node.remove());
+    page.querySelectorAll(".fold-aside, .page-foot, .onlyprint, svg").forEach((node) => node.remove());
     const formulas = [...page.querySelectorAll(".math, [data-tex]")].map((node, k) => {
-      const tex = node.dataset.tex ?? node.textContent;
+      // A term's link leads nowhere from this page.
+      const tex = (node.dataset.tex ?? node.textContent).replace(/\\mmlToken\{mspace\}\[.*?\]\{\}/g, "");
       node.replaceWith(node.tagName === "SPAN" && k < COUNT ? String.fromCharCode(FIRST + k) : " … ");
       return tex;
     });

@@ -30,11 +30,28 @@
         await window.MathJax?.typesetPromise?.(reveal(left.slice(0, BATCH))).catch(console.error);
         await new Promise((resolve) => setTimeout(resolve));
       }
+      linkTerms();
       measure();
     });
   }
   document.addEventListener("toggle", typeset, true);
   document.addEventListener("verify-formulas", typeset);
+
+  // In a formula, an empty space whose class names an entry stands before each term.
+  function linkTerms() {
+    for (const pointer of all("mjx-container > :first-child [class*='mjx-term-']")) {
+      const term = pointer.nextElementSibling;
+      const key = pointer.getAttribute("class").match(/mjx-(term-\S+)/)[1];
+      pointer.classList.remove(`mjx-${key}`);
+      if (!term) continue;
+      const link = document.createElementNS(term.namespaceURI, "a");
+      link.setAttribute("href", `${pointer.closest(".glance")?.dataset.page ?? ""}#${key}`);
+      link.setAttribute("class", "term-link");
+      link.setAttribute("tabindex", -1);
+      term.replaceWith(link);
+      link.append(term);
+    }
+  }
 
   // Scrolling
 
@@ -78,15 +95,42 @@
     typeset();
     queue = queue.then(() => target.scrollIntoView({ behavior: "instant" }));
   }
-  addEventListener("hashchange", () => unfoldTo(location.hash));
-  document.addEventListener("click", ({ target }) => {
-    if (location.hash && target.closest("a")?.href === location.href) unfoldTo(location.hash);
+
+  // Going back returns to the link that was followed, with the folds as they were.
+  const LINKS = "a:not(.term-link), span.math, div.math, [data-tex]";
+  const folds = () => all("details.fold");
+  const pageLinks = () => all(LINKS).filter((node) => !node.closest(".glance"));
+
+  function remember(link) {
+    const place = link.closest("span.math, div.math") ?? link;
+    const left = { open: folds().map((fold) => fold.open), link: pageLinks().indexOf(place) };
+    history.replaceState({ left: { ...left, top: place.getBoundingClientRect().top } }, "");
+  }
+
+  function arrive() {
+    const left = history.state?.left;
+    if (!left) return unfoldTo(location.hash);
+    folds().forEach((fold, k) => (fold.open = left.open[k]));
+    typeset();
+    queue = queue.then(() => {
+      const link = pageLinks()[left.link];
+      if (link) scrollBy({ top: link.getBoundingClientRect().top - left.top, behavior: "instant" });
+      history.replaceState(null, "");
+    });
+  }
+  addEventListener("hashchange", arrive);
+  addEventListener("pageshow", ({ persisted }) => persisted && history.replaceState(null, ""));
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+    const address = new URL(link.getAttribute("href"), location).href;
+    if (location.hash && address === location.href) unfoldTo(location.hash);
+    else remember(link.closest(".glance")?.opener ?? link);
   });
 
   function offerUnfolding() {
-    const folds = all("details.fold");
-    if (!folds.length) return;
-    const atFirst = folds.map((fold) => fold.open);
+    if (!folds().length) return;
+    const atFirst = folds().map((fold) => fold.open);
     const button = Object.assign(document.createElement("button"), {
       type: "button",
       className: "unfold-all",
@@ -95,10 +139,10 @@
     let unfolded = false;
     button.addEventListener("click", () => {
       unfolded = !unfolded;
-      folds.forEach((fold, k) => (fold.open = unfolded || atFirst[k]));
+      folds().forEach((fold, k) => (fold.open = unfolded || atFirst[k]));
       button.textContent = unfolded ? "Fold again" : "Unfold all";
     });
-    (document.querySelector("section > h1") ?? folds[0].parentElement).after(button);
+    (document.querySelector("section > h1") ?? folds()[0].parentElement).after(button);
   }
 
   // Printing
@@ -125,7 +169,7 @@
 
   document.addEventListener("DOMContentLoaded", () => {
     offerUnfolding();
-    unfoldTo(location.hash);
+    arrive();
     typeset();
   });
 })();

@@ -8,6 +8,7 @@ from typing import Any
 
 from verify.logic import *
 from verify.logic.kernel.terms import free, fresh, substitute
+from verify.logic.printing.clauses import Governing
 from verify.logic.printing.tex import tex
 
 K = constant("K", r"|\mathcal{X}|", "integer")
@@ -111,13 +112,15 @@ def Pr(T: Formula | int, *event: Any) -> Formula:
 
 
 def _shown_likely(T: Formula | int, level: Formula | int, values: Vector) -> str:
-    if (event := event_of(values)) is None:
-        return rf"{_mean_of(T, values)} \ge {tex(level)}"
-    odds = rf"\text{{with probability at least }} {tex(level)}"
-    return rf"{odds} \text{{ over }} {tex(T)} \text{{ draws, }} \left[{tex(event)}\right]"
+    return rf"{_shown(T, values)} \ge {tex(level)}"
 
 
-@define(_shown_likely, T, x, _values)
+def _odds(T: Formula | int, level: Formula | int, values: Vector) -> tuple[str, Proposition] | None:
+    event = event_of(values)
+    return None if event is None else (f"at least ${tex(level)}$ over ${tex(T)}$ draws", event)
+
+
+@define(Governing(_shown_likely, "with probability", _odds), T, x, _values)
 def likely(T: Formula, level: Formula, values: Vector) -> Proposition:
     """The event has at least this probability."""
     # A search learns nothing from 1 ≥ 1 − δ, so the chances of failure are compared.
