@@ -18,9 +18,9 @@ from verify import Budget, Erratum, Lapse, Paper, check, claim, dot, drawn, mdps
 from verify.claims import SEVERITIES
 from verify.claims.theorems import theorem
 from verify.cli import main
-from verify.logic.kernel.language import integer, sequence, total
+from verify.logic.kernel.language import forall, integer, sequence, total
 from verify.logic.printing.symbols import ACCENTS, FONTS, SYMBOLS
-from verify.logic.statements import assume
+from verify.logic.statements import assume, proof
 from verify.papers import catalogue
 from verify.papers.sources import load
 from verify.report.claims import details
@@ -30,6 +30,7 @@ from verify.report.recomputing import recomputation
 from verify.report.referee import report
 from verify.report.scripts import scripts
 from verify.report.scripts.writing import run_alone, script
+from verify.report.witnesses import figure, short
 
 pytestmark = pytest.mark.xdist_group("report")
 THIRD = str(Path(__file__).parents[1] / "data" / "third_paper.py")
@@ -149,11 +150,55 @@ def test_a_users_findings_take_in_refutations_with_no_erratum(third):
         "Here $e^{x}$ is 0.606531. It should be at least $1 + |x|$, which is 1.5."
     )
     assert found[0].witness.sentence == (
-        "For “gain”, gain(M, pi, other) is 1/3. It should be at most c, which is 1/10."
+        "For “gain”, one side is 1/3. It should be at most $c$, which is 1/10."
     )
     text = " ".join(report(*third).split())
     assert "Theorem 1 is false as printed." in text
     assert "this witness is a numerical estimate" in text
+
+
+def test_a_report_opens_with_a_page_that_can_be_sent(ours):
+    claims, results = ours
+    for paper in "pg", "reps":
+        own = {id: claim for id, claim in claims.items() if id.startswith(paper)}
+        page, _, annex = report(own, results).partition("\nAnnex\n")
+        assert len(page.splitlines()) < 70 and "Witness" not in page
+        assert re.search("The machine (proved|derived) the restatement", " ".join(page.split()))
+        assert max(annex.count(f"{x} means") for x in ("(28)", "Assumption 3")) == 1
+        assert not re.search(r"\w\[\w+\]|\bM\.|\de[-+]\d", annex)
+    assert "η ≈ 1.80337" in map(str, by_claim(*ours)["reps.theorem4"].witness.rows)
+
+
+def test_a_title_says_what_is_wrong():
+    erratum = Erratum({"x": F(1)}, "The sign is lost. Take x = 1.")
+    made = claim("a.lemma1", title="All is well", statement="", given=[], erratum=erratum)(
+        lambda x: x * x <= -x
+    )
+    (found,) = findings({made.id: made}, {made.id: check(made)})
+    assert found.title == "a.lemma1 is false as printed: The sign is lost"
+    assert found.witness.sentence == "Here $x x$ is 1. It should be at most $-x$, which is -1."
+
+
+def test_only_a_proof_that_was_checked_is_called_one(capsys):
+    t, x = integer("t"), sequence("x")
+
+    @theorem("mine.theorem1", paper=Paper("mine"), effort=0.1)
+    def wrong():
+        yield assume(x(0) == 0, forall(t, t >= 0, x(t + 1) == x(t) + 1))
+        yield forall(t, t >= 0, x(t) >= 0)
+        (yield proof).qed()
+
+    for results in {}, {wrong.id: check(wrong, Budget(examples=5))}:
+        assert "machine proved" not in report({wrong.id: wrong}, results)
+    assert "Proved" not in " ".join(details(wrong))
+    assert main(["show", "pg.lemma11.i"]) == 0
+    assert "Proved by machine, from no premise" in capsys.readouterr().out
+
+
+def test_numbers_are_given_for_the_eye():
+    assert figure("134802.00000000000000", "1.5e-14") == "134802"
+    assert figure("0.2500001", "1e-3") == "0.25 ± 10⁻³"
+    assert short("5.55369e-8278864114795") == "about 10^(-8.3×10¹²)"
 
 
 def test_a_users_scripts_come_from_their_own_source(third):
@@ -220,7 +265,7 @@ def test_the_latex_compiles_with_the_ams_packages_alone(paper, request, tmp_path
     assert done.returncode == 0, done.stdout[-2000:]
     if paper == "odd" and shutil.which("pdftotext"):
         text = subprocess.check_output(["pdftotext", "report.pdf", "-"], cwd=tmp_path, text=True)
-        for words in "50% of", "& #1", r"\input{none}", "[U+4E2D]", "costs $5", "Method":
+        for words in "50% of", "& #1", r"\input{none}", "[U+4E2D]", "costs $5", "Annex":
             assert words.replace(" ", "") in "".join(text.split())
 
 
@@ -289,7 +334,7 @@ def test_a_counterexample_that_the_search_drew_gets_a_script():
         yield gain == sum(old.d[s] * new[s][a] * old.A[s][a] for s, a in M.pairs) / (1 - M.gamma)
 
     (found,) = findings({surrogate.id: surrogate}, {surrogate.id: check(surrogate)})
-    assert found.witness.left.name == "gain"
+    assert found.witness.left.name == "the gain"
     assert scripts([found])[found.anchor].name == "mine_surrogate.py"
 
 
@@ -302,7 +347,7 @@ def test_a_hypothesis_that_is_given_by_label_is_written_out():
         yield n >= 2
 
     for text in "\n".join(details(large)), report({large.id: large}, {large.id: check(large)}):
-        assert "Hypotheses given by label: n is large: n > 0" in text
+        assert "Hypotheses given by label: (3) means: n is large: n > 0" in text
 
 
 def test_a_witness_with_no_script_is_given_in_full():

@@ -23,6 +23,8 @@ class Paper:
     _: KW_ONLY
     title: str = ""
     """A short heading for tables and reports."""
+    source: str = ""
+    """A sentence or two for the head of a report: which copy was read, and what was not seen."""
     main: Sequence[str] = ()
     """The ids of its main theorems. Left empty, each that it calls a theorem is one."""
     equations: str = ""

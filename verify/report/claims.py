@@ -1,6 +1,5 @@
 """A claim as recorded, before any run: as text and as JSON."""
 
-import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,8 +9,10 @@ from verify.claims.instances import describe, encode
 from verify.claims.ledger.fingerprint import wording
 from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing, standing
 from verify.claims.theorems import Theorem
+from verify.logic.printing.clauses import capitalised
+from verify.logic.printing.wording import spelt_out
 from verify.report.document import columns, wrapped
-from verify.report.statements import by_paper, statements
+from verify.report.statements import by_paper, is_derived, is_proved, recorded_premises, statements
 from verify.report.typesetting import readable
 
 UNWRITTEN = "Hypotheses given by label"
@@ -44,19 +45,21 @@ def record(claim: Claim) -> dict[str, Any]:
     }
 
 
-def unwritten(claim: Claim) -> str:
-    """What the hypotheses say of which a theorem's statement gives only a label, such as (28)."""
-    return "; ".join(
-        # A name that is only a formula would say the same thing twice.
-        text
-        if re.search("[<≤=≥>]", name) and not re.search("[a-z]{3}", name)
-        else f"{name}: {text}"
-        for name, text in _labelled(claim).items()
-    )
+def unwritten(claim: Claim) -> list[str]:
+    """A sentence on each hypothesis of which a theorem gives only the label, such as (28)."""
+    given = claim.lemma.stated(claim.constants).assumptions if isinstance(claim, Theorem) else ()
+    hidden = (each for each in given if not each.written_out)
+    return [f"{capitalised(x.label)} means: {'; '.join(spelt_out(x))}." for x in hidden]
 
 
-def _labelled(claim: Claim) -> dict[str, str]:
-    return claim.unwritten if isinstance(claim, Theorem) else {}
+def _proof(claim: Claim) -> str:
+    """What is on record of a proof for the machine. Nothing is replayed."""
+    if (premises := recorded_premises(claim)) is None:
+        return ""
+    if is_proved(claim, {}):
+        return "Proved by machine, from no premise. `verify check` replays the proof."
+    basis = ", ".join(premises) or "no premise"
+    return f"It has a proof for the machine, from {basis}, which `verify check` tests."
 
 
 def details(claim: Claim) -> list[str]:
@@ -64,14 +67,12 @@ def details(claim: Claim) -> list[str]:
     lines = [readable(": ".join(filter(None, [claim.id, claim.title])))]
     lines += wrapped(claim.citation) + [f"Stated at {claim.origin}"] * bool(claim.origin)
     lines += wrapped(claim.text, "  ", "  ")
-    # A step's statement gives the ranges of its symbols.
-    hypotheses = [h for h in claim.hypotheses if not h.startswith("the range of ")]
-    labelled = _labelled(claim)
+    lines += wrapped(_proof(claim))
     fields = {
-        "Hypotheses": "; ".join(h for h in hypotheses if h not in labelled),
-        UNWRITTEN: unwritten(claim),
+        "Hypotheses": "" if is_derived(claim) else "; ".join(claim.hypotheses),
+        UNWRITTEN: " ".join(unwritten(claim)),
         "Reading": claim.reading,
-        "Method": claim.method,
+        "Method of the test": claim.method,
         "Foil": claim.foil.description if claim.foil else "",
         "A step in the proof of": claim.step_of,
         "Uses": ", ".join(claim.uses),
@@ -98,12 +99,15 @@ def outline(chosen: Sequence[Claim], claims: Mapping[str, Claim]) -> list[str]:
         for claim in (c for c in own if c.is_main or not (numbered or c.step_of)):
             lines += [readable(": ".join(filter(None, [claim.id, claim.title])))]
             lines += wrapped(claim.text, "  ", "  ")
-            lines += [f"  It is false as printed; see {claim.repair}."] * bool(claim.erratum) + [""]
+            lines += [f"  It is false as printed; see {claim.repair}."] * bool(claim.erratum)
+            lines += [*wrapped(_proof(claim), "  ", "  "), ""]
         rows = [
             (
                 statement.id,
                 "false as printed"
                 if any(part.erratum for part in statement.parts)
+                else "proved"
+                if all(is_proved(part, {}) for part in statement.parts)
                 else _noted(standing([part.id for part in statement.parts], claims)),
                 statement.parts[0].title + ", and more" * (len(statement.parts) > 1),
             )

@@ -45,10 +45,11 @@ def wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
     for depth, paragraph in paragraphs(text):
         margin = rest + "  " * depth
         start = f"{margin[:-2]}{BULLET} " if depth else rest if lines else first
+        is_first = True
         for k, part in enumerate(readable(paragraph, display="\n").split("\n")):
             indent = margin + "    " * (k % 2)
-            if new := _wrap(part, start if start and (depth or not k % 2) else indent, indent):
-                lines, start = lines + new, ""
+            if new := _wrap(part, start if is_first and (depth or not k % 2) else indent, indent):
+                lines, is_first = lines + new, False
     return lines
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 from verify.claims import SEVERITIES, Claim, Result, Verdict
 from verify.claims.errata import Cause, Erratum, Severity
 from verify.claims.ids import order
+from verify.report.typesetting import readable
 from verify.report.witnesses import Witness, witness
 
 GRAVE = SEVERITIES[:3]
@@ -22,6 +23,9 @@ MEANINGS: dict[Severity, str] = {
     "slip": "the intent is plain, and nothing else changes",
     "reading": "it may be a fault of our copy, or of our reconstruction",
 }
+_LONGEST_TITLE = 110
+_INSTRUCTION = re.compile("(Take|Let|Put|Consider) ")
+"""So begins a sentence that builds a counterexample, and does not say what is wrong."""
 
 
 @dataclass(frozen=True)
@@ -148,14 +152,22 @@ def _finding(cause: Cause | None, group: list[tuple[Entry, Severity]]) -> Findin
 
 
 def _title(entry: Entry, severity: Severity) -> str:
-    """A claim's own title asserts the claim, so it cannot stand alone over its refutation."""
+    """Where the flaw is, and the first sentence on it, if that is short enough for a title."""
     claim = entry.claim
     subject = name(claim.step_of or claim.id, claim)
     if entry.kind == "lapse":
         flaw = f"The proof of {subject} has a {'gap' if severity in GRAVE else 'slip'}"
+    elif _unnumbered(claim):
+        flaw = f"A step in the proof of {subject} is false as printed"
     else:
-        flaw = f"{'A step in the proof of ' * bool(claim.step_of)}{subject} is false as printed"
-    return ": ".join(filter(None, [flaw, claim.title]))
+        flaw = f"{name(claim.id, claim)} is false as printed"
+    what = "".join(sentences(entry.explanation)[:1]).removesuffix(".")
+    is_title = 0 < len(readable(what)) <= _LONGEST_TITLE and not _INSTRUCTION.match(what)
+    return f"{flaw}: {what}" if is_title and "$$" not in what else flaw
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[^a-z])", " ".join(text.split())) if text else []
 
 
 def _prominence(entry: Entry, title: str) -> tuple[object, ...]:

@@ -44,11 +44,15 @@ class Recomputation:
         return sides if sides[1].truth is False else None
 
 
+def is_ours(claim: Claim) -> bool:
+    """Whether it belongs to one of the papers that come with this package."""
+    return bool(claim.origin and Path(claim.origin.file).is_relative_to(papers.__path__[0]))
+
+
 def recomputation(claim: Claim, instance: Mapping[str, Any] | None = None) -> Recomputation | None:
     """That of the claim's stored witness, or of another ``instance``, if its paper has one."""
-    ours = claim.origin and Path(claim.origin.file).is_relative_to(papers.__path__[0])
     module = f"{papers.__name__}.{claim.id.partition('.')[0]}.scripts"
-    if not ours or not claim.erratum or not importlib.util.find_spec(module):
+    if not is_ours(claim) or not claim.erratum or not importlib.util.find_spec(module):
         return None
     if not (function := importlib.import_module(module).SCRIPTS.get(claim.id)):
         return None

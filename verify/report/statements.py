@@ -1,12 +1,17 @@
 """A paper's numbered statements, each with its parts taken together, and whether they stand."""
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from verify.claims import Claim, Paper, Result, Verdict
+from verify.claims.ledger.fingerprint import premises_cited
 from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
+from verify.claims.theorems import Theorem
+from verify.logic.replay import name_of
 from verify.report.findings import name
+from verify.report.recomputing import is_ours
 
 _WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.VACUOUS, Verdict.NOT_APPLICABLE)
 _WEAKEST_FIRST += (Verdict.HOLDS, Verdict.PROVED)  # type: ignore[assignment]
@@ -47,6 +52,35 @@ def weakest(results: Iterable[Result]) -> Verdict:
     return min((result.verdict for result in results), key=_WEAKEST_FIRST.index)
 
 
+def is_derived(claim: Claim) -> bool:
+    """Whether its text comes from its formula."""
+    return isinstance(claim, Theorem) and inspect.ismethod(claim.statement)
+
+
+def recorded_premises(claim: Claim) -> list[str] | None:
+    """What a proof of the whole statement cites without proof. None if it has no such proof."""
+    if not is_derived(claim) or not claim.proof or not hasattr(claim.proof, "cited"):
+        return None
+    return sorted({name_of(x) for x in premises_cited(claim)})
+
+
+def premises(claim: Claim, results: Mapping[str, Result]) -> Sequence[str] | None:
+    """Those of its checked proof, if it has one. Without a result, only the record of our own
+    papers is believed, which their tests check."""
+    if claim.id in results:
+        result = results[claim.id]
+        return (
+            ()
+            if result.verdict == Verdict.PROVED
+            else (result.verdict == Verdict.HOLDS and result.premises) or None
+        )
+    return recorded_premises(claim) if is_ours(claim) else None
+
+
+def is_proved(claim: Claim, results: Mapping[str, Result]) -> bool:
+    return (found := premises(claim, results)) is not None and not found
+
+
 def fate(statement: Statement, claims: Mapping[str, Claim], results: Mapping[str, Result]) -> str:
     """A sentence on whether it stands. Where there is no result, the record is believed."""
     printed, repaired = [part.id for part in statement.parts], statement.repaired(claims)
@@ -60,7 +94,7 @@ def fate(statement: Statement, claims: Mapping[str, Claim], results: Mapping[str
         return f"{statement.name} is not settled: its check is {weakest(ran)}."
     if repaired == printed:
         causes = dict.fromkeys(lapse.cause.title for _, lapse in status.gaps if lapse.cause)
-        why = f" See: {'; '.join(causes)}." * bool(causes and not false)
+        why = f" The reason: {'; '.join(causes)}." * bool(causes and not false)
         return f"{statement.name} {'is false as printed' if false else _STANDS[before]}.{why}"
     first = "is false as printed" if false else _BEFORE_REPAIR[before]
     checked = [results[id] for id in repaired if id in results]

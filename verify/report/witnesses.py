@@ -2,30 +2,35 @@
 
 import inspect
 import re
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import Real, convert, precision
-from verify.arithmetic.formula import Formula
+from verify.arithmetic import Real
+from verify.arithmetic.formula import Node
 from verify.claims import Claim, Result
-from verify.claims.bodies import read
-from verify.claims.instances import describe, encode, used
+from verify.claims.instances import encode, symbol, used
 from verify.claims.results import Case
+from verify.claims.theorems import Theorem
+from verify.logic.printing.lettering import spelt
 from verify.logic.printing.tex import tex
-from verify.report.recomputing import DIGITS, decoded, recomputation
-from verify.report.relations import conclusions
+from verify.report.recomputing import decoded, recomputation
+from verify.report.sides import from_source, reading
+from verify.report.typesetting import readable
 
-_MEANINGS = {
-    "gamma": "discount", "P": "transitions P[s][a][s′]", "r": "rewards r[s][a]",
-    "mu": "start distribution", "q": "reference distribution q[s][a]",
-    "H": "length of the chain", "N": "states in all", "m": "states in a booster set",
-    "n1": "states in the first buffer", "n2": "states in the second buffer", "c_p": "",
+_FIELDS = {
+    "gamma": ("γ", "discount"), "P": ("P", "transitions, by state, action and next state"),
+    "r": ("r", "rewards, by state and action"), "mu": ("μ", "start distribution"),
+    "q": ("q", "reference distribution"), "H": ("H", "length of the chain"),
+    "N": (r"$|\mathcal{S}|$", "states in all"), "m": ("m", "states in a booster set"),
+    "n1": (r"$|\mathcal{S}_1|$", "first buffer"), "n2": (r"$|\mathcal{S}_2|$", "second buffer"),
+    "c_p": ("c_p", ""),
 }  # fmt: skip
-"""The fields of a general MDP and of the hard MDP."""
+"""The symbol and the meaning of each field of a general MDP and of the hard MDP."""
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
-_NUMBER = re.compile(r"(R\()?[-\d.,/'\" ]*\)?")
 _LONGEST = 130
 _DIGITS = 12
 
@@ -45,7 +50,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Side:
-    """One side of a comparison. ``name`` is prose, with TeX between dollar signs."""
+    """One side of a comparison. ``name`` is prose with TeX between dollar signs, or empty."""
 
     name: str
     value: str
@@ -67,7 +72,9 @@ class Witness:
     unused: tuple[str, ...] = ()
     """The symbols, and parts such as ``M.q``, on which the failure does not depend."""
     constants: tuple[Row, ...] = ()
-    """Those of the body that occur in the names of the sides."""
+    """What the statement names besides the instance: a body's constants, or a model's."""
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    """How the statement writes the names of the instance."""
 
     @property
     def instance(self) -> dict[str, Any]:
@@ -81,7 +88,13 @@ class Witness:
 
     @property
     def rows(self) -> list[Row]:
-        return rows(used(self.instance, self.unused))
+        return self.listing()
+
+    def listing(self, longest: int = _LONGEST) -> list[Row]:
+        """The instance, and then the constants that it does not show."""
+        shown = rows(used(self.instance, self.unused), longest, self.symbols)
+        known = {_seen(row.symbol) for row in shown}
+        return [*shown, *(row for row in self.constants if _seen(row.symbol) not in known)]
 
     @property
     def sentence(self) -> str:
@@ -89,14 +102,12 @@ class Witness:
         wanted = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least"}
         wanted |= {"=": "equal to", "≠": "different from"}
         left, right = self.left, self.right
-        subject = "the left side is" if left.name == left.value else f"{left.name} is"
-        target = (
-            right.value if right.name == right.value else f"{right.name}, which is {right.value}"
-        )
-        where = f", where {' and '.join(map(str, self.constants))}" * bool(self.constants)
+        subject = left.name or "one side"
+        other = right.name or ("" if left.name else "the other")
+        target = f"{other}, which is {right.value}" if other else right.value
         return (
-            f"{f'For {self.clause},' if self.clause else 'Here'} {subject} {left.value}. "
-            f"It should be {wanted[self.relation]} {target}{where}."
+            f"{f'For {self.clause},' if self.clause else 'Here'} {subject} is {left.value}. "
+            f"It should be {wanted[self.relation]} {target}."
         ) + f" The first minus the second is {self.difference}." * bool(self.difference)
 
 
@@ -108,60 +119,72 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     (left, right), relation = (side["value"] for side in case.sides), case.relation
     gap = case.comparison.partition("left − right = ")[2].removesuffix(")")
     label = case.label if case.label[:1] in "(" else f"“{case.label}”"
-    clause, unused = " at ".join(filter(None, [label, case.place])), case.unused
+    clause, unused = (
+        " at ".join(filter(None, [case.label and label, short(case.place)])),
+        case.unused,
+    )
+    constants, symbols = _constants(claim, case), {}
+    known = [*case.instance, *(row.symbol for row in constants)]
+    names = [from_source(side["name"], known) for side in case.sides]
+    constants = tuple(replace(row, symbol=symbol(row.symbol)) for row in constants)
+    if isinstance(claim, Theorem):
+        symbols = _symbols(claim)
+        if (instance := _exact(claim, case)) is not None:
+            found = reading(claim, instance, case)
+            names = [*(found.sides or names)]
+            constants = tuple(_derived(*item) for item in found.quantities.items())
+            clause = clause if case.place or not found.sides else ""
     if (own := recomputation(claim)) and (sides := own.sides()):
         # The report then shows the very numbers that its script prints.
-        names, line, clause = (sides[0], sides[2]), sides[1], ""
+        line, clause = sides[1], ""
+        names = ["" if re.fullmatch(r"[-\d./]+", x) else x for x in (sides[0], sides[2])]
         left, right, gap = map(str, (line.left, line.right, line.left - line.right))
         relation = _SIGNS.get(line.relation, line.relation)
         unused = [name for name in case.instance if name not in own.arguments]
-    elif formula := _formula_names(claim, case.instance):
-        names, clause = formula, ""
-    else:
-        names = case.sides[0]["name"] or "the left side", case.sides[1]["name"] or "the right side"
     # A fraction is hard to compare with a decimal.
     values = [_figure(_decimal(x) if "." in left + right else x) for x in (left, right)]
     difference = _figure(gap or _difference(left, right)) if values[0] == values[1] else ""
-    # A side that is a number needs no other name.
-    a, b = (Side(x if _NUMBER.fullmatch(name) else name, x) for name, x in zip(names, values))
-    constants = _constants(claim, case, names)
+    a, b = map(Side, names, values)
     return Witness(
-        case, clause, a, relation, b, result.evidence, difference, tuple(unused), constants
+        case, clause, a, relation, b, result.evidence, difference, tuple(unused), constants, symbols
     )
 
 
-def _constants(claim: Claim, case: Case, names: tuple[str, str]) -> tuple[Row, ...]:
-    """A side that is named by its source may read a constant, which no instance shows."""
-    sources = [side["name"] for side in case.sides if side["name"] in names]
-    words = re.findall(r"(?<![.\w])\w+", " ".join(x for x in sources if not x.isidentifier()))
+def _constants(claim: Claim, case: Case) -> tuple[Row, ...]:
+    """A side of a body may be named by a constant, which no instance shows."""
+    words = re.findall(r"(?<![.\w])\w+", " ".join(side["name"] for side in case.sides))
     defaults = {k: x.default for k, x in inspect.signature(claim.conclusions).parameters.items()}
+    known = {**defaults, **claim.constants}
+    numbers = {k: x for k, x in known.items() if type(x) in (int, Fraction, Real)}
+    formulas = " ".join(from_source(x["name"], [*numbers, *case.instance]) for x in case.sides)
     return tuple(
         Row(name, number(encode(value)))
-        for name, value in {**defaults, **claim.constants}.items()
-        if name in words and name not in case.instance and type(value) in (int, Fraction, Real)
+        for name, value in numbers.items()
+        if name in words and name not in case.instance and spelt(name) in formulas
     )
 
 
-def _formula_names(claim: Claim, instance: dict[str, Any]) -> tuple[str, str] | None:
-    """The sides of the formula that fails, in TeX. A side that is a number has no name."""
-    if not (formulas := conclusions(claim)):
-        return None
-    exact = claim.erratum.witness if claim.erratum else decoded(instance, dict)
-    if not claim.erratum and any(isinstance(x, dict) for x in exact.values()):
-        return None
-    with precision(DIGITS):
-        symbols = convert({**exact, **claim.constants}, Real)
-        made = [x[1] for x in read(claim.conclusions, symbols) if isinstance(x, tuple)]
-        for comparison, formula in zip(made, formulas):
-            # A theorem's equation may be turned round unseen, where one side is a whole number.
-            if comparison.truth is False and formula.op not in "=≠":
-                sides = formula.lhs, formula.rhs
-                left, right = (f"${tex(x)}$" if type(x) is Formula else "" for x in sides)
-                # Python turns a comparison round when a number stands to the left of a formula.
-                kept = right or (comparison.rhs == Real(formula.rhs)).truth
-                same = kept and comparison.relation == formula.relation
-                return (left, right) if same else (right, left)
-    return None
+def _exact(claim: Claim, case: Case) -> Mapping[str, Any] | None:
+    """The instance itself. A result keeps only its text, from which no record can be rebuilt."""
+    if claim.erratum:
+        return claim.erratum.witness
+    instance = decoded(case.instance, dict)
+    return None if any(isinstance(x, dict) for x in instance.values()) else instance
+
+
+def _symbols(claim: Theorem) -> dict[str, str]:
+    variables = claim.lemma.stated(claim.constants).variables
+    return {name: f"${tex(x)}$" for name, x in variables.items() if isinstance(x, Node)}
+
+
+def _derived(name: str, value: str) -> Row:
+    is_exact = re.fullmatch(r"-?\d+(/\d+)?", value)
+    text = number(value) if is_exact else f"≈{_figure(value)}"
+    return Row(name, text.replace("≈", "≈ "))
+
+
+def _seen(name: str) -> str:
+    return unicodedata.normalize("NFKC", readable(name))
 
 
 def _decimal(text: str) -> str:
@@ -192,23 +215,25 @@ def _difference(left: str, right: str) -> str:
         return ""
 
 
-def rows(instance: dict[str, Any], longest: int = _LONGEST) -> list[Row]:
+def rows(
+    instance: dict[str, Any], longest: int = _LONGEST, symbols: Mapping[str, str] | None = None
+) -> list[Row]:
     """One row to a symbol of an encoded instance. An MDP gives a row to each of its fields."""
     found = []
-    is_mdp = "gamma" in instance and len(instance) > 1 and instance.keys() <= _MEANINGS.keys()
+    is_mdp = "gamma" in instance and len(instance) > 1 and instance.keys() <= _FIELDS.keys()
     is_mdp = is_mdp and bool(instance.keys() & {"P", "n1"})
     for key, value in instance.items():
-        symbol = describe({key: 0})[0].removesuffix(" = 0")
-        symbol = re.sub(r"^(.)_hat$", "\\1\u0302", symbol)
+        own = (symbols or {}).get(key) or re.sub(r"^(.)_hat$", "\\1\u0302", symbol(key))
+        shown, meaning = _FIELDS[key] if is_mdp else (own, "")
         if isinstance(value, dict):
             inner = rows(value, longest)
-            own = "" if key == "M" or len(instance) == 1 else f"{symbol}."
-            found += [Row(own + row.symbol, row.value, row.meaning) for row in inner]
+            whole = "" if key == "M" or len(instance) == 1 else f"{shown}."
+            found += [Row(whole + row.symbol, row.value, row.meaning) for row in inner]
         else:
             text = number(value)
             text = text if len(text) <= longest else text[:longest].rpartition(" ")[0] + " …"
             text = "≈ " + text.replace("≈", "") if "≈" in text else text
-            found.append(Row(symbol, text, _MEANINGS[key] if is_mdp else ""))
+            found.append(Row(shown, text, meaning))
     return found
 
 
@@ -229,9 +254,11 @@ def number(value: Any) -> str:
 
 
 def short(text: str) -> str:
-    """``1.5e+60`` as 1.5×10⁶⁰."""
+    """``1.5e+60`` as 1.5×10⁶⁰. Of a vast exponent only the size is given."""
 
     def power(match: re.Match[str]) -> str:
+        if len(match[2]) > 7:
+            return f"about 10^({short(f'{Decimal(match[2]):.2g}')})"
         exponent = str(int(match[2])).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
         return f"{match[1]}×10{exponent}".removeprefix("1×")
 

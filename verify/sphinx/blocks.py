@@ -6,6 +6,7 @@ from verify.claims import Claim, Result, Verdict
 from verify.claims.standing import AS_PRINTED, standing
 from verify.logic.replay import lemma_of
 from verify.report.results import search
+from verify.report.witnesses import short
 from verify.sphinx.checks import Checks
 from verify.sphinx.elements import (
     badge,
@@ -163,7 +164,7 @@ def _tested(result: Result) -> list[str]:
     if result.verdict != Verdict.REFUTED:
         facts.append(counted(result.instances, "instance"))
     if (slack := result.main_slack) and slack.kind != "identity":
-        facts.append(f"slack: {slack}")
+        facts.append(short(f"slack: {slack}"))
     if any(result.empty.values()):
         facts.append("a bound that is empty wherever it was tried")
     if result.ties:
@@ -181,7 +182,7 @@ def _measured(result: Result) -> list[nodes.Node]:
         for name, entry in result.measured.items()
     ]
     apart = ", each at an instance of its own" * (len(extremes) > 1)
-    return prose("; ".join(extremes), f"Extremes over the search{apart}")
+    return prose(short("; ".join(extremes)), f"Extremes over the search{apart}")
 
 
 def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
@@ -196,9 +197,11 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     if uses := [link(id, checks.name(id)) for id in claim.uses if id in checks.claims]:
         body.append(paragraph(*joined(uses), lead="Uses"))
     if len(result.slacks) > 1:
-        body += prose("; ".join(f"{label} {x}" for label, x in result.slacks.items()), "Slack")
+        body += prose(
+            "; ".join(f"{label} {short(str(x))}" for label, x in result.slacks.items()), "Slack"
+        )
     body += _measured(result)
-    body += prose(" ".join(search(result)))
+    body += prose(short(" ".join(search(result))))
     if slack := result.main_slack or result.slack:
         body += tightest(slack.case)
     return [*body, code([source(claim)], "python"), code([checks.commands[claim.id]], "console")]

@@ -3,7 +3,7 @@
 import html
 from collections import defaultdict
 from collections.abc import Callable
-from graphlib import CycleError, TopologicalSorter
+from graphlib import TopologicalSorter
 from typing import Any
 
 from docutils import nodes
@@ -94,14 +94,13 @@ def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
 
 def _in_rows(graph: Any) -> None:
     """Put each box above those that use it, with no more to a row than fit on a page."""
-    try:
-        order = list(TopologicalSorter({x: graph.successors(x) for x in graph}).static_order())
-    except CycleError:
-        return  # a circle has no order, and is drawn as an open gap
+    # Two statements may use each other's parts.
+    uncircled = graph.acyclic(copy=True)
+    users = {box: uncircled.successors(box) for box in graph}
     rows: dict[int, list[str]] = defaultdict(list)
     height: dict[str, int] = {}
-    for box in order:
-        k = max((height[x] + 1 for x in graph.successors(box)), default=0)
+    for box in TopologicalSorter(users).static_order():
+        k = max((height[x] + 1 for x in users[box]), default=0)
         while len(rows[k]) == _IN_A_ROW:
             k += 1
         height[box] = k

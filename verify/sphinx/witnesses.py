@@ -27,22 +27,22 @@ def counterexample(claim: Claim, result: Result) -> list[nodes.Node]:
     )
     shown = used(found.instance, found.unused)
     drawn = {key: found.instance[key] for key in shown if drawable(found.instance[key])}
-    figures = [diagram(M) for M in drawn.values()]
-    # An MDP's fields are labelled only while it is whole, so its drawn rows are dropped afterwards.
-    kept = {row.symbol for row in rows(used(shown, [f"{M}.{x}" for M in drawn for x in "Pr"]))}
+    diagrams = [diagram(M) for M in drawn.values()]
+    in_figures = {"P", "r"} if "M" in drawn else set()
+    in_figures |= {f"{M}.{x}" for M in drawn for x in "Pr"}
     exact = claim.erratum.witness if claim.erratum else {}
     records = _records({key: value for key, value in exact.items() if key in shown})
     return [
         *prose(found.sentence, lead),
-        *figures,
-        *prose(LEGEND if figures else "", style="claim-note"),
-        *_values([row for row in found.rows if row.symbol in kept or not figures]),
+        *diagrams,
+        *prose(LEGEND if diagrams else "", style="claim-note"),
+        *_values([row for row in found.rows if row.symbol not in in_figures]),
         *(node for text in records for node in prose(text, style="claim-note")),
     ]
 
 
 def tightest(case: Case) -> list[nodes.Node]:
-    clause = " at ".join(filter(None, [case.label and f"“{case.label}”", case.place]))
+    clause = " at ".join(filter(None, [case.label and f"“{case.label}”", short(case.place)]))
     sentence = f"{f'For {clause}, it' if clause else 'It'} reads {short(case.comparison)}."
     values = _values(rows(used(case.instance, case.unused)))
     return [*prose(sentence, "The tightest instance"), *values]

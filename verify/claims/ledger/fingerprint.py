@@ -39,7 +39,7 @@ class Fingerprints:
         try:
             return_to(claim.origin.file if claim.origin else "")
             parts = self._parts(claim)
-            premises = _premises(claim)
+            premises = premises_cited(claim)
             assumed: dict[str, str] = {}
             for name, digest in sorted(
                 {(replay.name_of(x), meaning(_formula(x))) for x in premises}
@@ -115,7 +115,7 @@ def _tested_formula(claim: Any) -> Any:
     return None
 
 
-def _premises(claim: Claim) -> list[Any]:
+def premises_cited(claim: Claim) -> list[Any]:
     """All that a claim's proof cites without proof, to any depth. No prover is asked."""
     pending, seen, found = [claim], set(), []
     while pending:

@@ -209,6 +209,8 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return "-" + tex(a, PRODUCT, small), SUM
         case "*", a, b:
             return _product(a, b, small)
+        case "/", Formula(form=("neg", a)), b:
+            return "-" + _quotient(a, b, small)[0], SUM
         case "/", a, b:
             return _quotient(a, b, small)
         case "**", a, b if _is(b, Fraction(1, 2)) and _is_root(a, b):

@@ -13,9 +13,9 @@ from verify.arithmetic import Real
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
 from verify.claims.theorems import Theorem
 from verify.logic.kernel.terms import sort, unfolded
+from verify.logic.printing.clauses import conjuncts
 from verify.logic.printing.tex import inline, tex
 from verify.logic.quantifiers import ends
-from verify.report.relations import conjuncts
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.sources import Unavailable
 from verify.report.typesetting import readable
@@ -46,7 +46,8 @@ def _apart(propositions: Iterable[Proposition]) -> list[Proposition]:
     """The propositions, with each plain conjunction split into its comparisons."""
     parts: list[Proposition] = []
     for x in propositions:
-        parts.extend(conjuncts([x]) or (x,))
+        each = conjuncts(x)
+        parts += each if each and all(isinstance(y, Relation) for y in each) else [x]
     return parts
 
 
