@@ -166,7 +166,7 @@ def test_a_report_opens_with_a_page_that_can_be_sent(ours):
         assert re.search("The machine (proved|derived) the restatement", " ".join(page.split()))
         assert max(annex.count(f"{x} means") for x in ("(28)", "Assumption 3")) == 1
         assert not re.search(r"\w\[\w+\]|\bM\.|\de[-+]\d", annex)
-    assert "η ≈ 1.80337" in map(str, by_claim(*ours)["reps.theorem4"].witness.rows)
+    assert r"$\eta$ ≈ 1.80337" in map(str, by_claim(*ours)["reps.theorem4"].witness.rows)
 
 
 def test_a_title_says_what_is_wrong():

@@ -157,7 +157,8 @@ def test_the_sides_of_a_link_are_named_by_their_source(body, names):
 
 def test_a_constant_in_the_name_of_a_side_is_given():
     entry, _ = written(false(lambda a, c=F(1, 3), k=2: a**k <= c * a, [{"a": F(1)}]))
-    assert entry.witness.sentence.endswith("c * a, which is 1/3, where c = 1/3 and k = 2.")
+    assert entry.witness.sentence.endswith("$c a$, which is 1/3.")
+    assert [str(row) for row in entry.witness.rows] == ["a = 1", "c = 1/3", "k = 2"]
 
 
 @pytest.mark.parametrize(
