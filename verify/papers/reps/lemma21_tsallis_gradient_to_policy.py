@@ -124,15 +124,30 @@ def share(w: Any, s: Any) -> Formula:
     return scaled(moment(s) * (power(marginal(true, s)) - power(marginal(w, s))))
 
 
-def masses(p: Derivation) -> Any:
-    """Both λ and λ^π are distributions. It gives the second of these."""
+@tsallis_dual.lemma
+def have_values() -> Stating:
+    """The powers in z and r̄ are of numbers that are not negative."""
+    yield SPLIT
+    yield forall(s, is_state(s), [has_value(moment(s)), has_value(z(s))])
+    yield forall(i, has_value(r_bar(i)))
+    p = yield proof
+    _signs(p)
+    p.qed()
+
+
+def _signs(p: Derivation) -> Any:
     unit = p.use(facts.unit_mass)
     for each in lam, true:
         sizes = p.use(tsallis_facts.shares(lam=each), unit)
         own = forall(i, is_pair(i), marginal(each, state(i)) >= 0)
         p.know(sizes, p.have(own, sizes(s=state(i))))
-    p.defined(mdp["sizes"])
     return unit
+
+
+def masses(p: Derivation) -> Any:
+    """Both λ and λ^π are distributions. It gives the second of these."""
+    p.defined(mdp["sizes"], p.use(have_values))
+    return _signs(p)
 
 
 @priced.theorem(
