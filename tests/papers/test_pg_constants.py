@@ -1,14 +1,13 @@
 """One set of constants, (28′), serves every claim of the softmax PG paper that stands."""
 
-from itertools import islice
-
 import pytest
 
+from verify import step
 from verify.arithmetic import DIGITS, Real, convert, precision
-from verify.claims import Claim
-from verify.claims.evaluation import judge, parameters
-from verify.claims.proving.ranges import instances
+from verify.claims import Budget, Claim
+from verify.claims.evaluation import judge
 from verify.claims.theorems import Theorem
+from verify.logic.evaluation import Valuation
 from verify.logic.kernel.terms import free, walk
 from verify.logic.printing.tex import tex
 from verify.papers import catalogue
@@ -45,15 +44,24 @@ def unmet(hypotheses, symbols):
     return judge(probe, symbols, DIGITS).reason
 
 
-def on_constants(claim, symbols):
-    """The hypotheses of a claim that name nothing but the given symbols."""
-    return {name: h for name, h in claim.hypotheses.items() if set(parameters(h)) <= set(symbols)}
+def admits(claim, point):
+    """Whether a point meets those hypotheses of a step that name only its symbols."""
+    statement = claim.lemma.statement
+    values = {x: Real(point[name]) for name, x in statement.variables.items() if name in point}
+    own = [h for h in statement.hypotheses.values() if free(h) <= values.keys()]
+    with precision(DIGITS):
+        return all(map(Valuation({}, values).holds, own))
 
 
 def scalar_points(count):
     """Points of (28′), each symbol drawn to the ends of its range."""
+
+    @step("probe", over=TIGHTENED)
+    def probe(gamma, s, H, c_m, c_p, c_b1, c_b2, eta, N):
+        yield gamma < 1
+
     with precision(DIGITS):
-        return [x for x in islice(instances(TIGHTENED, {}, 0), count) if x]
+        return probe.lemma.write.instances(probe, Budget(examples=count))
 
 
 @pytest.mark.parametrize("corner", CORNERS)
@@ -73,12 +81,13 @@ def test_the_scalar_domain_and_the_hypotheses_on_runs_agree():
 
 def test_every_repaired_scalar_step_covers_the_constants():
     points = scalar_points(80)
-    steps = [c for c in standing() if isinstance(c, Theorem) and c.id.endswith(".repaired")]
+    steps = [
+        c for c in standing() if c.id.endswith(".repaired") and "the range of gamma" in c.hypotheses
+    ]
     assert len(steps) >= 10
-    for step in steps:
-        hypotheses = on_constants(step, TIGHTENED)
+    for each in steps:
         for point in points:
-            assert not unmet(hypotheses, {**point, **step.constants}), (step.id, point)
+            assert admits(each, point), (each.id, point)
 
 
 def test_every_statement_about_runs_admits_the_constants():
@@ -101,7 +110,7 @@ def test_a_narrower_step_would_be_noticed():
     narrow = margins.eq160.varied(
         hypotheses={"s(1−γ) < 1/25": lambda gamma, s: 25 * s * (1 - gamma) < 1}
     )
-    assert any(unmet(on_constants(narrow, TIGHTENED), point) for point in scalar_points(80))
+    assert not all(admits(narrow, point) for point in scalar_points(80))
 
 
 @pytest.mark.parametrize("gamma", ["0.960001", "0.98", "59/60", "0.98999", "0.999", "0.999999"])

@@ -109,7 +109,7 @@ def test_a_witness_that_no_sample_shows_is_not_denied():
     assert on_run(exists(t, t >= 0, V(t, 3) > R(1, 2)))
     with pytest.raises(Undecided):
         on_run(exists(t, t >= 0, V(t, 3) > 1))
-    assert not on_run(exists(times.ref, times.ref >= 0, V(times.ref, 3) > 1))
+    assert not on_run(exists(times.some_ref, times.some_ref >= 0, V(times.some_ref, 3) > 1))
 
 
 def test_each_named_time_meets_its_definition_on_the_samples():
