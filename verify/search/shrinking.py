@@ -2,13 +2,13 @@
 
 import contextlib
 import json
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain, product
 from random import Random
 
-from verify.arithmetic.scales import Scale, Steps
+from verify.arithmetic.scales import Axis, Scale, Steps
 from verify.claims.instances import encode
 from verify.claims.slack import margin
 from verify.search.aims import Aim
@@ -26,7 +26,7 @@ def simplified(climber: Climber, point: Point, work: float, evaluations: float) 
     """The simplest counterexample that the climber finds from ``point``, within this budget."""
     simplifier = _Simplifier(climber, point, work, evaluations)
     simplifier.widen(0.05)
-    simplifier.shrink(1)
+    simplifier.shrink(1 if climber.lanes else 0.4)
     simplifier.widen(0.05)
     simplifier.round(0.3)
     simplifier.trade(0.15)
@@ -86,13 +86,10 @@ class _Simplifier:
         first, *others = climber.shape(self.best.tape) or [()]
         self._lessen([first], share / 2)
         # The actions of all the states at once, and then those of each.
-        tape = self.best.tape
-        others = [key for key in others if key in tape]
-        groups = [
-            [k for k in others if tape[k].axis is x]
-            for x in dict.fromkeys(tape[k].axis for k in others)
-        ]
-        groups = [keys for keys in groups if len(keys) > 1] + [[key] for key in others]
+        kin: dict[Axis, list[Key]] = defaultdict(list)
+        for key in filter(self.best.tape.__contains__, others):
+            kin[self.best.tape[key].axis].append(key)
+        groups = [keys for keys in kin.values() if len(keys) > 1] + [[key] for key in others]
         for keys in groups:
             self._lessen(keys, share / 2 / len(groups))
         climber.pinned = pinned

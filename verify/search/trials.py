@@ -52,6 +52,8 @@ class Trials:
         self.pinned: Places = {}
         self.work = self.evaluations = 0.0
         """What is left of the budget."""
+        self.lanes = 0
+        """How many lanes ran to their end, if any were tried."""
         self.experience = Experience()
         self.lines: dict[str, list[Checked]] = {}
         """For each clause, the conclusions of an instance that reached it."""

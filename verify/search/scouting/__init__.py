@@ -60,8 +60,6 @@ class Scout(Climber):
         """What is left of the budget for lanes. It is −∞ once the exact climbs have theirs."""
         self.lingers = False
         """Whether to climb on from a counterexample, toward the plainest of its shape."""
-        self.lanes = 0
-        """How many lanes ran to their end."""
         self.obstacle = ""
         """The first reason why lanes could not run."""
         self._blind: list[float] = []
