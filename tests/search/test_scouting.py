@@ -147,6 +147,12 @@ def test_a_formula_runs_in_lanes_through_its_connectives():
     assert check(replace(formula, constants={"c": F("0.995")}), LIGHT).verdict == "refuted"
 
 
+def test_a_summit_whose_draws_all_lie_at_their_ends_is_climbed_from():
+    shares = st.integers(1, 10**6).map(lambda k: F(k, 10**6))
+    claim = stated(lambda x: x * x <= 2, drawn(x=shares))
+    assert check(claim).verdict == "holds"
+
+
 def test_a_small_effort_is_spent_exactly():
     result = check(stated(lambda x, y, z: peak(x, y, z) <= 1, effort=0.02))
     assert (result.path, result.obstacle) == ("exact", "")

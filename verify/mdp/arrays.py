@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.arithmetic.lanes import in_round
+from verify.arithmetic.lanes import in_round, laned
 from verify.mdp.containers import Rows, is_nested, support
 from verify.mdp.model import MDP, dense
 from verify.mdp.validation import Action, Note, assemble, checked_discount, number, within_limits
@@ -33,7 +33,7 @@ def make_mdp(
     """
     if layout not in LAYOUTS:
         raise InputError(f"the layout is {layout!r}; it must be 'ass' or 'sas'")
-    if in_round() and layout == "sas":
+    if in_round() and layout == "sas" and _has_lanes(gamma, P, r, mu, q):
         return dense(gamma, P, r, mu, q)  # what lanes propose is checked when it is drawn exactly
     checked_discount(gamma)
     rows = Rows()
@@ -57,6 +57,10 @@ def make_mdp(
             if len(row) == len(P[s]):
                 reference[s] = [row[int(action.name)] for action in actions[s]]
     return assemble(gamma, [str(s) for s in range(S)], actions, start, reference, note)
+
+
+def _has_lanes(*data: Any) -> bool:
+    return any(_has_lanes(*x) if isinstance(x, list | tuple) else laned(x) for x in data)
 
 
 def from_discrete_dp(model: Any, gamma: Any, note: Note) -> MDP:

@@ -53,7 +53,7 @@ class Layout:
         axes = list(dict.fromkeys(draw.axis for draw in draws))
         self.axis = np.array([axes.index(draw.axis) for draw in draws])
         self.smooth = np.array([type(draw.axis) is Scale for draw in draws])
-        self.start = np.array([draw.place for draw in draws])
+        self.start = np.array([draw.place for draw in draws], float)
         self._pools = np.array([_pools(axis) for axis in axes])
         steps = [(x.low, x.count) if type(x) is Steps else (0, 0) for x in axes]
         self._whole = np.array([type(x) is Scale and x.whole for x in axes])[self.axis]
