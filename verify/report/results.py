@@ -107,7 +107,10 @@ def account(claim: Claim, result: Result, replay: str) -> list[str]:
     """What a reader needs to see why a claim failed, or how it passed."""
     lines = [f"{claim.id}: {result.verdict} ({result.evidence})", *statement(claim)]
     if result.reason:
-        lines += paragraph(f"Why: {result.reason}")
+        # The report of a failed proof has one fact to a line.
+        for line in f"Why: {result.reason}".splitlines():
+            margin = " " * (len(line) - len(line.lstrip()))
+            lines += wrapped(line, margin, " " * 12 if margin else "  ") or [""]
     if result.method:
         lines += paragraph(f"Method: {result.method}")
     if result.witness:
