@@ -17,6 +17,7 @@ html:
 sphinx:
   extra_extensions: [sphinx_proof, sphinx.ext.autodoc, verify.sphinx]
   local_extensions:
+    certified: _ext
     computed: _ext
     offline: _ext
   config:

@@ -60,6 +60,10 @@ def test_page(chromium, files, any_page):
     ] == []
     check_layout(page)
 
+    assert (
+        max(page.each(".line mjx-container", "x.getBoundingClientRect().width"), default=0) < 1000
+    )
+
     # Figures are drawn with labels of 10 points, at 160 dots to the inch.
     sizes = page.each("img.computed", "x.clientWidth / x.naturalWidth * 160 * 10 / 72")
     assert [size for size in sizes if 0 < size < 10] == []

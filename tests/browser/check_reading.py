@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 import pytest
+from bs4 import BeautifulSoup
 
 DESK = 1280
 LEMMA7 = "pg/final_stage.html"
@@ -30,6 +31,14 @@ def test_a_number_leads_straight_to_its_statement(chromium, query, first):
 @pytest.mark.parametrize("query", ["(160)", "160", "Eq. 160"])
 def test_a_number_leads_straight_to_its_equation(chromium, query):
     assert results(chromium, query)[0].endswith(("#claim-pg-eq160", "#equation-pg-160"))
+
+
+@pytest.mark.parametrize(
+    ("query", "place"),
+    [("--time-limit", "manual/commands.html#"), ("Assumption 3", "#term-assumption-3")],
+)
+def test_an_option_and_an_assumption_are_found_first(chromium, query, place):
+    assert place in results(chromium, query)[0]
 
 
 def test_search_shows_formulas_and_no_tex(reader):
@@ -74,7 +83,74 @@ def test_a_link_to_a_step_unfolds_it(reader):
     page = reader.go(f"{LEMMA7}#claim-pg-eq198")
     assert page.each("#claim-pg-eq198 > details, #claim-pg-eq200 > details", "x.open") == [1, 0]
     page.until("(top => 0 <= top && top < 400)(all(':target')[0].getBoundingClientRect().top)")
-    assert page.each("#claim-pg-eq198 > details > div.math mjx-container", "1")
+    assert page.each("#claim-pg-eq198 .claim-statement div.math mjx-container", "1")
+
+
+def test_going_back_returns_to_the_link_with_its_fold_open(reader):
+    page, step = reader.go(results(reader, "REPS Lemma 4")[0], DESK), "#claim-reps-lemma4-step5"
+    link = f"{step} .line-by a[href*='#claim-']"
+    page.click(f"{step} > details > summary").click(f"{step} .fold-proof > summary").settle()
+    here = page.ask("location.href")
+    page.click(link).until(f"location.href !== {here!r}").settle()
+    page.ask("history.back()")
+    page.until(f"location.href === {here!r} && all({link!r})[0].checkVisibility()")
+    page.until(f"(y => 0 < y && y < innerHeight)(all({link!r})[0].getBoundingClientRect().top)")
+
+
+@pytest.mark.parametrize(
+    ("path", "id"),
+    [
+        ("pg/theorems.html", "pg-theorem1"),
+        (LEMMA7, "pg-lemma7"),
+        ("reps/gradient_to_policy.html", "reps-lemma4"),
+    ],
+)
+def test_a_symbol_shows_its_definition_on_hover(chromium, path, id):
+    page = chromium.go(f"{path}#claim-{id}", DESK)
+    page.page.locator(f"#claim-{id} .claim-statement a.term-link use").first.hover(force=True)
+    page.until("all('.glance mjx-container').length")
+    page.page.keyboard.press("Escape")
+    page.until("!all('.glance').length")
+
+
+def test_a_first_tap_shows_a_definition_and_a_second_goes_there(chromium_process, site):
+    with chromium_process.new_context(
+        has_touch=True, viewport={"width": 390, "height": 800}
+    ) as phone:
+        page = phone.new_page()
+        page.goto(f"{site}reps/gradient_to_policy.html")
+        link = page.locator("#claim-reps-lemma4 .claim-statement a[href='#term-assumption-3']")
+        link.tap()
+        assert "Assumption 3 means" in page.locator(".glance").inner_text() and "#" not in page.url
+        link.tap()
+        page.locator("#term-assumption-3:target").wait_for()
+
+
+def test_a_cited_claim_on_another_page_shows_on_hover(chromium):
+    page = chromium.go("index.html", DESK)
+    page.page.locator("article td a[href$='claim-reps-theorem4']").hover()
+    page.until("all('.glance .claim-statement mjx-container').length")
+
+
+def test_a_proved_statement_says_nothing_of_estimates(chromium):
+    page, box = chromium.go(LEMMA7, DESK), "#claim-pg-lemma7-repaired"
+    text = page.ask(f"all({box!r})[0].innerText")
+    assert "proved by machine" in text and "instances" not in text and "stimate" not in text
+    numbers = page.each(f"{box} .claim-statement .tag", "x.textContent")
+    assert "(37)" in numbers and len(set(numbers)) == len(numbers)
+
+
+@pytest.mark.parametrize("width", [390, DESK])
+def test_the_home_page_shows_its_verdicts_whole(chromium, width):
+    page = chromium.go("index.html", width)
+    box = page.ask("all('article table')[0].getBoundingClientRect().toJSON()")
+    assert box["right"] <= width and (width < DESK or box["bottom"] < 800)
+
+
+def test_computed_figures_are_in_sight_and_short(chromium):
+    page = chromium.go("reps/convergence.html", DESK)
+    cells = page.each("#claim-reps-corollary2 > * td", "[x.checkVisibility(), x.textContent]")
+    assert cells and all(seen and "000000" not in text for seen, text in cells)
 
 
 def test_source_unfolds_on_a_click(reader):
@@ -133,8 +209,12 @@ def test_a_small_mdp_is_drawn(reader):
 
 
 def test_a_click_in_the_graph_leads_to_the_statement(reader):
-    page = reader.go("standing.html", DESK).click(".claim-graph a[*|href$='claim-pg-lemma7'] text")
-    page.until(f"location.href.endsWith('{LEMMA7}#claim-pg-lemma7')")
+    page = reader.go("standing.html", DESK)
+    assert not any(page.each(".claim-graph", "x.scrollWidth > x.clientWidth + 1"))
+    assert min(page.each(".claim-graph text", "x.getBoundingClientRect().height")) >= 10
+    assert page.each("#open-gaps strong", "x.textContent") == ["Softmax PG", "REPS"]
+    page.click(".claim-graph a[*|href$='claim-pg-lemma7-repaired'] text")
+    page.until(f"location.href.endsWith('{LEMMA7}#claim-pg-lemma7-repaired')")
 
 
 def test_the_copy_button_leaves_prompts_out(chromium):
@@ -152,3 +232,6 @@ def test_the_api_page_has_every_field(files):
     html = (files / "manual" / "api.html").read_text("utf-8")
     names = [f"verify.{kind.__name__}.{x.name}" for kind in (Claim, Result) for x in fields(kind)]
     assert [name for name in names if f'id="{name}"' not in html and "._" not in name] == []
+    page = BeautifulSoup(html, "html.parser")
+    about = {x.name: page.find(id=f"verify.Claim.{x.name}") for x in fields(Claim)}
+    assert [name for name, x in about.items() if not x.find_next("dd").get_text().strip()] == []

@@ -156,17 +156,21 @@ class Stated:
     """What is stated, and how it is proved."""
 
     id: str
+    """Words joined by dots, of which the first names the paper: ``smith.lemma2``."""
     statement: str | Callable[[], str]
     """Prose with TeX between dollar signs, or a function that gives it on demand."""
     conclusions: Callable[..., Conclusions]
     """Like each hypothesis, it names the symbols that it needs as parameters."""
     hypotheses: Hypotheses = field(default_factory=dict)
+    """Each under its wording, as a function of the symbols. An instance must meet them all."""
     constants: Mapping[str, Any] = field(default_factory=dict)
     """Overrides of keyword constants in the body and the hypotheses."""
     title: str = ""
+    """What it says, in a few words."""
     main: str = ""
     """The label of the main clause, if it is not the first."""
     proof: Callable[[Claim], Proof] | None = None
+    """An argument that the machine checks. A theorem and a step bring their own."""
     uses: tuple[str, ...] = _Uses()  # type: ignore[assignment]
     """The ids that its proof uses. An id that only heads others stands for all of them. A
     ``proof`` with a method ``cited()`` adds its own."""
@@ -179,9 +183,12 @@ class Searched:
     """How a counterexample is looked for."""
 
     given: Generator
+    """Its instances: a strategy such as ``drawn(…)``, a list of dicts, or a function from the
+    budget to either."""
     edges: Sequence[Instance] = ()
     """Instances at the edge of the hypotheses, or known to be tight, that every search tries."""
     foil: Foil | None = None
+    """A slightly stronger, false version, which the same search must refute."""
     figures: Callable[[], Mapping[str, Real]] | None = None
     """Headline numbers, with their errors, that depend on no seed. A ledger watches them."""
     cost: int = 1
@@ -202,6 +209,7 @@ class Noted:
     paper: Paper | None = None
     """The paper whose id heads this claim's. Loading fills it in."""
     citation: str = ""
+    """Where it is printed. Its paper supplies one."""
     step_of: str = ""
     """For a step inside a proof, the id of the statement that is being proved."""
     equations: tuple[str, ...] = ()
@@ -211,7 +219,9 @@ class Noted:
     method: str = ""
     """What a reader must know of the evidence: sampled times, a confidence, an empty bound."""
     erratum: Erratum | None = None
+    """Why it is false as printed, with a counterexample. It then needs a ``repaired(…)``."""
     lapses: tuple[Lapse, ...] = ()
+    """Flaws in its printed proof that no counterexample shows."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
