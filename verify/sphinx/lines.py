@@ -26,6 +26,7 @@ from verify.sphinx.places import link, link_to
 
 _WIDEST = 24
 """A wider formula is set in pieces, between which a browser may break the line."""
+_UNCITED = "A line may also rest on earlier lines and hypotheses that it does not name."
 _RULES = {"calculus": "the scalar prover", "term by term": "comparing terms"}
 _SCHEMES = {
     "induction": "By induction on {}: we suppose one case, and show the next.",
@@ -37,12 +38,12 @@ _SCHEMES = {
 def proof_lines(lemma: Lemma, anchor: str, checks: Checks) -> list[nodes.Node]:
     """The proof, folded. ``anchor`` is that of the statement. An automatic proof has no lines."""
     is_written = lemma.statement.rest or lemma.attached not in (None, automatic)
-    if not is_written or not (lines := replay.replay(lemma).lines):
+    if not is_written or not (lines := replay.outline(lemma)[0]):
         return []
     with checks.terms.marking(), notation_of([lemma.statement.formula], in_full=frozenset()):
         rows = list(_Proof(lemma, lines, anchor, checks).rows(0, len(lines)))
     heading = nodes.Text(f"The proof that the machine checked, in {counted(len(lines), 'line')}")
-    return [folded([heading], rows, style="fold-proof")]
+    return [folded([heading], [*rows, paragraph(_UNCITED, style="claim-note")], style="fold-proof")]
 
 
 def lemma_name(lemma: Lemma) -> str:
@@ -98,7 +99,7 @@ class _Proof:
     def _by(self, line: Line, opening: str = "by", but: str = "") -> list[nodes.Node]:
         sources = [_original(x) for x in line.sources]
         reasons: list[list[nodes.Node]] = []
-        for name in (x for x in line.reasons if x != but):
+        for name in (x for x in line.by if x != but):
             own = [x for x in sources if _name(x) == name]
             if name == "definition":
                 reasons.append(inline(_definitions(own)))

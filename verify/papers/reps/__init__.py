@@ -21,6 +21,8 @@ PAPER = Paper(
     "reps",
     "Pacchiano, Lee, Bartlett and Nachum (NeurIPS 2021, appendix)",
     title="REPS",
+    source="Our copy was extracted from the PDF by machine, which can lose a symbol. We have not"
+    " seen the main text, and reconstruct its assumptions and algorithms from the proofs.",
     main=("reps.theorem4", "reps.theorem5"),
     equations="7-51",  # The appendix continues the numbers of the main text.
     names={"kl_range": "KL range", "matrix_e": "matrix E"},
