@@ -38,9 +38,10 @@ def on_unit(body, **fields):
 def test_the_statement_keeps_the_written_form_and_names_only_what_it_needs(margin):
     assert margin.text == (
         r"Throughout, $s$ is an integer. "
-        r"Assume $0.96 < \gamma < 1$ and $3 \le s < \frac{0.19}{1 - \gamma}$. "
         r"Write $\tau_{s} = \frac{1}{2} \gamma^{2 s/3}$. "
-        r"Then $$\gamma \left(\gamma^{2 s} - \frac{1}{4} - \tau_{s}\right) \ge \frac{1}{8}$$"
+        r"Assume $0.96 < \gamma < 1$ and $3 \le s < \frac{0.19}{1 - \gamma}$. "
+        r"Then $$\gamma \left(\gamma^{2 s} - \frac{1}{4} - \tau_{s}\right) \ge \frac{1}{8}"
+        r" \tag{160}$$"
     )
 
 

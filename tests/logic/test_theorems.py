@@ -71,7 +71,7 @@ def test_one_formula_gives_the_text_the_test_and_the_proof():
     assert (result.verdict, result.premises, result.foil) == ("proved", (), "refuted")
     assert result.instances == 3
     assert r"for all $t \ge 1$, $$\delta_{t} \le \frac{1}{c t}$$" in stated.text
-    assert [line.by for line in stated.proof.lines()][:2] == [("induction",), ("(1)",)]
+    assert [line.by for line in replay(stated.lemma).lines][:2] == [("induction",), ("(1)",)]
 
 
 def test_a_line_that_does_not_follow_gives_its_place_goal_facts_and_a_countermodel():
@@ -328,7 +328,6 @@ def test_a_copy_with_another_formula_does_not_inherit_the_proof():
 def test_the_page_says_what_is_an_integer_and_what_a_label_stands_for():
     stated = stating(assume("(A)", {"large": n > 0}), n >= 1)
     assert stated.text.startswith("Throughout, $n$ is an integer. Assume (A).")
-    assert stated.unwritten == {"large": "$n > 0$"}
 
 
 def test_the_scope_of_a_quantifier_and_of_a_condition_is_shown():

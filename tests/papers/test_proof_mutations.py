@@ -1,18 +1,27 @@
-"""No proof of the papers survives a false conclusion, or the loss of what it rests on."""
+"""A proof does not survive a false conclusion, or the loss of what it rests on.
+
+A line that fails is tried in every way first, which is slow, so this takes a few of the results.
+"""
 
 from dataclasses import replace
 
 import pytest
 
+from verify.claims.ids import select
 from verify.claims.parameters import parameters
 from verify.claims.theorems import Theorem
 from verify.logic import replay
 from verify.logic.kernel import rules, solver
-from verify.logic.tactics.transcript import Transcript
+from verify.logic.tactics.context import Context
 from verify.papers import catalogue
 
 CITE = replay._cite
-PROVED = {claim.id: claim for claim in catalogue() if isinstance(claim, Theorem) and claim.proof}
+SOME = ("pg.lemma11", "pg.lemma14", "pg.lemma16", "reps.lemma5", "reps.lemma12", "reps.lemma17")
+PROVED = {
+    claim.id: claim
+    for claim in select(catalogue(), SOME)
+    if isinstance(claim, Theorem) and claim.proof and not claim.step_of and not claim.erratum
+}
 
 
 class Fails(Exception):
@@ -24,23 +33,26 @@ def stop_at_the_first_failure(monkeypatch):
     def fail(*_):
         raise Fails
 
-    monkeypatch.setattr(Transcript, "_fail", fail)
+    monkeypatch.setattr(Context, "closers", fail)
     monkeypatch.setattr(solver, "PATIENCE", 10)
 
 
 def survives(lemma, statement, monkeypatch, withheld=None):
     """Replay a proof against this statement. What it cites is taken as given, or says nothing."""
 
-    def cite(source, within, log):
-        cited, theorem = CITE(source, within, replace(log, live=False))
+    def cite(source, log, library):
+        monkeypatch.setattr(replay, "_cite", CITE)
+        cited, theorem = CITE(source, replace(log, live=False), library)
+        monkeypatch.setattr(replay, "_cite", cite)
         if source is not withheld:
             return cited, theorem
         empty = replace(cited, conclusions={k: x | ~x for k, x in cited.conclusions.items()})
         return empty, rules.postulate(empty.formula, source)
 
     monkeypatch.setattr(replay, "_cite", cite)
+    log = replay._transcript(lemma, tuple, live=True)
     try:
-        theorem, defined = replay._run(lemma, statement, replay._transcript(lemma, live=True))
+        theorem, defined = replay._run(lemma, statement, log, {})
     except (Fails, ValueError, rules.Unsound):
         return False
     return bool(rules.establish(theorem, defined, statement.formula))

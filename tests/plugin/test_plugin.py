@@ -61,7 +61,7 @@ def test_socket_workers_give_the_same_table_as_one_process(project, sockets):
 def test_a_counterexample_from_a_worker_replays_locally(project, sockets):
     done = project.run(*SHARDED, *sockets("false"))
     assert done.returncode == 1
-    shown = re.search(r"  x = \S+\n  \(1\) is false.*\n", done.stdout)[0]
+    shown = re.search(r"  x = \S+\n  with c = \S+\n  \(1\) is false.*\n", done.stdout)[0]
     replay = re.search(r"Replay: (.*my\.peak.*)", done.stdout)[1]
     assert shown in project.run(*shlex.split(replay), fault="false").stdout
 

@@ -27,9 +27,8 @@ from verify.claims.record import Budget, Claim, Foil, Generator, Instance, Proof
 from verify.logic import replay
 from verify.logic.evaluation import is_sampled
 from verify.logic.kernel.scalar import Domain
-from verify.logic.printing.wording import known_in, lookalike, unwritten, wording
+from verify.logic.printing.wording import known_in, lookalike, wording
 from verify.logic.statements import Citable, Lemma, Scope, Write
-from verify.logic.tactics.transcript import Line
 
 _UNNOTED: dict[str, Any] = {
     "proof": None,
@@ -114,9 +113,6 @@ class _Argument:
     def cited(self) -> list[str]:
         return [claim.id for claim in replay.claims_cited(self.lemma)]
 
-    def lines(self) -> list[Line]:
-        return [] if self.lemma.attached is automatic else replay.outline(self.lemma)[0]
-
     def goals(self) -> Iterator[tuple[str, str]]:
         goals = replay.replay(self.lemma).goals if self else ()
         return ((str(k), script) for k, script in enumerate(goals, 1))
@@ -155,11 +151,6 @@ class Theorem(Claim, Citable):
         """The ranges that a step was given."""
         return getattr(self.lemma.write, "over", {})
 
-    @property
-    def unwritten(self) -> dict[str, str]:
-        """What each hypothesis says of which the statement gives only a label, by its name."""
-        return unwritten(self.lemma.stated(self.constants))
-
     def varied(self, formula: Write | None = None, **changes: Any) -> Theorem:
         """The same, with another ``formula``, other ``constants``, or ``changes`` to its fields."""
         found: Any = self._changed(**self._restated(formula, changes))
@@ -172,6 +163,12 @@ class Theorem(Claim, Citable):
         if not isinstance(write := repair.lemma.write, Ranged):
             return repair
         return repair._changed(edges=[x for x in repair.edges if write.ranges.keys() <= x.keys()])
+
+    def foiled(self, foil: Foil) -> Claim:
+        if not (foil.conclusions and self.over):
+            return super().foiled(foil)
+        test = self.varied(foil.conclusions, foil=None).conclusions  # a step's body is a formula
+        return super().foiled(Foil(foil.description, test, without=foil.without, **foil.constants))
 
     def _restated(self, formula: Write | None, changes: dict[str, Any]) -> dict[str, Any]:
         write, test = self.lemma.write, self.conclusions

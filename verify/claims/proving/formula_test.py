@@ -112,7 +112,7 @@ class FormulaTest:
         valuation = valuation_of(statement, self.bind, symbols)
         for test in hypotheses:
             if isinstance(test, FormulaTest):
-                list(test._hypothesis(statement, valuation, True))
+                list(test._hypothesis(test.lemma.stated(symbols), valuation, True))
         self._fails(statement, valuation)
         if not valuation.assumed:
             return None

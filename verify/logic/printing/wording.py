@@ -155,14 +155,6 @@ def spelt_out(assumption: Assumption) -> list[str]:
         return [part(*item) for item in assumption.parts.items()]
 
 
-def unwritten(statement: Statement) -> dict[str, str]:
-    """What each hypothesis says of which the statement gives only a label."""
-    hidden = (each for each in statement.assumptions if not each.written_out)
-    named = {name: x for each in hidden for name, x in each.parts.items()}
-    with notation_of([*_written(statement), *named.values()], in_full=frozenset()):
-        return {name: words(x) for name, x in named.items()}
-
-
 def _written(statement: Statement) -> list[Any]:
     written = [x for each in statement.assumptions if each.written_out for x in each.parts.values()]
     return [*written, *statement.conclusions.values()]
