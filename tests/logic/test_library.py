@@ -23,7 +23,7 @@ def test_it_is_described_and_proved_from_no_premise(lemma):
 @each_lemma
 def test_it_holds_on_instances(lemma):
     formula = lemma.statement.formula
-    if lemma.write.__module__.endswith(".limits") and (
+    if lemma.write.__module__.endswith((".limits", ".completeness")) and (
         contains(formula, "supremum") or contains(formula.args[1], "exists")
     ):
         pytest.skip("no finite instance has a supremum, or shows a witness for every ε")

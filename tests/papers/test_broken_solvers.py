@@ -68,9 +68,9 @@ FAULTS = [
     (lumped_visitation_without_boosters, "pg.lemma2"),
     (transposed_P, "pg.axiom.value"),
     (transposed_P, "pg.axiom.flow"),
-    (transposed_P, "reps.axiom.bellman"),
+    (transposed_P, "reps.model.bellman"),
     (backup_without_gamma, "pg.axiom.bellman"),
-    (visitation_by_untransposed_P, "reps.axiom.flow"),
+    (visitation_by_untransposed_P, "reps.model.flow"),
 ]
 
 

@@ -133,3 +133,34 @@ def power_bends() -> Stating:
     with p.show(implies(mean > 0, _bends(mean))) as positive:
         p.use(_scaled(a=x / mean, b=y / mean, m=mean))
     p.qed(positive, p.have(implies(mean <= 0, _bends(mean))))
+
+
+@lemma
+def power_slope() -> Stating:
+    """Below a bound, a power of at least 1 rises with a bounded slope."""
+    yield assume(x >= 0, x <= y, y <= b, b >= 1, e >= 1)
+    yield between(0, y**e - x**e, e * b**e * (y - x))
+    p = yield proof
+    with p.show(implies(y > 0, y**e - x**e <= e * b**e * (y - x))) as positive:
+        tangent = p.calculus((x / y) ** e >= 1 + e * (x / y - 1), x >= 0, y > 0, e >= 1)
+        ratio = p.have(
+            x**e == (x / y) ** e * y**e, power_of_product(x=x / y), p.have(x / y * y == x)
+        )
+        rate = p.calculus([y**e / y > 0, y**e / y <= b**e], y > 0, y <= b, b >= 1, e >= 1)
+        p.calc(
+            y**e - x**e,
+            (prev <= y**e / y * (e * (y - x)), tangent, ratio, rate),
+            (
+                prev <= e * b**e * (y - x),
+                product_rises(x=y**e / y, y=b**e, a=e * (y - x), b=e * (y - x)),
+                rate,
+            ),
+        )
+    p.qed(positive, power_rises)
+
+
+@lemma
+def power_above_one() -> Stating:
+    """A positive power of a number above 1 is above 1."""
+    yield assume(x > 1, e > 0)
+    yield x**e > 1

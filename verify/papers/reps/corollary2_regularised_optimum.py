@@ -2,15 +2,17 @@
 
 from verify.papers.reps.theory import *
 
-from .duality import below_the_dual, candidates, stationary
 from .instances import edges
 from .instances.demands import Demand
 from .instances.runs import regularised_loss, with_tolerance
+from .kl_candidate import attains
 from .lemma04_gradient_to_policy import c, lemma4
 from .theorem1_dual_rate import in_the_box, small_gradient, theorem1
 from .theory import run
 from .theory.kl_facts import D
-from .theory.run import T, iterate, kl_descent, kl_smoothness
+from .theory.run import KL_RUN, T, kl_descent, kl_smoothness
+
+iterate = KL_RUN.iterate
 
 
 @define("c''", opaque=True)
@@ -67,7 +69,7 @@ def corollary2(fewer: int = 1) -> Stating:
         lost = p.have(loss(v_T) <= slope * reach, policy, boxed, constants, sign)
         paid = p.have(loss(v_T) * T <= 4 * eta * power * reach**2, lost, small, radius, started)
         p.qed(paid, enough, started)
-    p.qed(several, single_state(v=v_T), mdp["sizes"])
+    p.qed(several, duals.single_state(v=v_T), attains, mdp["sizes"])
 
 
 @step(
@@ -81,20 +83,6 @@ def corollary2(fewer: int = 1) -> Stating:
 def absorbs(S: Real) -> Conclusions:
     yield "L = |S| + 1", 2 * sqrt(2 * S) * (S + 1) <= 4 * (S + 1) ** R(3, 2)
     yield "L = 4", 8 * sqrt(2 * S) <= 4 * (S + 1) ** R(3, 2)
-
-
-@kl_dual.lemma
-def single_state() -> Stating:
-    """With one state every flow balances, and so every dual point gives the optimum."""
-    yield assume(S == 1)
-    yield loss(v) <= 0
-    p = yield proof
-    own = candidate(v)
-    net = over_states(residual(own, s))
-    none = p.have(net == 0, facts.net_flow(lam=own), p.use(candidates["distribution"]))
-    with p.show(is_balanced(own)) as balanced:
-        p.qed(none, net, total(s, 0, S - 1 - 1, lambda s: residual(own, s)), S == 1)
-    p.qed(p.use(stationary["value"], balanced), below_the_dual)
 
 
 @kl_dual.lemma

@@ -7,8 +7,10 @@ from .instances.demands import Demand
 from .instances.runs import dual_gap
 from .lemma24_tsallis_dual_rate import lemma24, numerator
 from .theory import run
-from .theory.run import T, iterate, tsallis_descent
+from .theory.run import TSALLIS_RUN, T, tsallis_descent
 from .theory.tsallis import D, c_prime
+
+iterate = TSALLIS_RUN.iterate
 
 
 def _demanded(epsilon: Any) -> Formula:

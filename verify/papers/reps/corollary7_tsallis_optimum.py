@@ -7,13 +7,16 @@ from .instances.demands import Demand
 from .instances.runs import regularised_loss, with_tolerance
 from .lemma11_small_gap import flat_in_l1, flat_in_l2
 from .lemma21_tsallis_gradient_to_policy import lemma21
+from .lemma22_tsallis_dual_bound import at_optimum
 from .lemma23_tsallis_smoothness import lemma23
 from .lemma24_tsallis_dual_rate import keeps_to_the_box, lemma24, numerator
 from .theory import run
 from .theory.convexity import a, b
-from .theory.run import T, iterate, tsallis_descent
+from .theory.run import TSALLIS_RUN, T, tsallis_descent
 from .theory.tsallis import D, c, c_prime
 from .tsallis_curvature import curvature
+
+iterate = TSALLIS_RUN.iterate
 
 
 def step_count(top: Any, bottom: Any = 1) -> Formula:
@@ -101,12 +104,9 @@ def good_policy(factor: Real | int = 1) -> Stating:
     p = yield proof
     allowed, slope = 2 * S * actions * eta * gap / alpha, l1(gradient(v))
     far = p.have(reach > 0, p.use(tsallis_facts.constants))
-    lost = p.have(
-        loss(v) >= 0,
-        p.use(axioms.attained["best"](policy=induced(v))),
-        p.use(tsallis_facts.induces),
-    )
-    above = p.have(gap >= 0, p.use(tsallis_facts.weak), p.use(tsallis_facts.strong))
+    p.use(tsallis_facts.attains)
+    lost = p.have(loss(v) >= 0, duals.supremum_is["above"](policy=induced(v)), p.use(duals.induces))
+    above = p.have(gap >= 0, duals.below_the_dual, at_optimum["no gap"])
     p.defined(far)
     goal = (loss(v) / reach) ** 2 <= allowed
     with p.show(implies(S >= 2, actions >= 2, goal)) as several:
@@ -145,7 +145,8 @@ def in_the_box() -> Stating:
     yield loss(v) <= l1(gradient(v)) * reach
     p = yield proof
     own, slope = induced(v), l1(gradient(v))
-    lost = p.use(lemma21(policy=own, fallback=own, epsilon=slope), p.use(tsallis_facts.induces))
+    policy = p.use(duals.induces, tsallis_facts.attains)
+    lost = p.use(lemma21(policy=own, fallback=own, epsilon=slope), policy)
     near = p.have((1 + c) / (1 - gamma) + sup(v) <= reach, D, sup(v) <= D)
     p.qed(lost, near, p.have(slope >= 0, facts.norms["signs"](v=gradient(v))))
 
@@ -211,22 +212,14 @@ def no_choice() -> Stating:
     yield assume((S == 1) | (actions == 1))
     yield loss(v) <= 0
     p = yield proof
-    own, best = candidate(v), visitation(pi_eta)
-    unit, policy = p.use(tsallis_facts.candidates["distribution"]), p.use(tsallis_facts.induces)
-    with p.show(implies(S == 1, loss(v) <= 0)) as one_state:
-        net, rest = (total(s, 0, top, residual(own, s)) for top in (S - 1, S - 1 - 1))
-        balanced = p.have(
-            is_balanced(own), p.have(net == 0, facts.net_flow(lam=own), unit), net, rest
-        )
-        same = p.use(_same_value(lam=own, policy=induced(v)), unit, policy, balanced)
-        free = p.have(J_L(own, v) == J_P(own), facts.lagrangian["balanced"](lam=own), balanced)
-        p.qed(same, free, p.use(axioms.dual["value"]), tsallis_facts.weak)
+    policy, earned = p.use(duals.induces, p.use(tsallis_facts.attains)), J_P(visitation(induced(v)))
     with p.show(implies(actions == 1, loss(v) <= 0)) as one_action:
-        chosen = p.use(axioms.attained["policy"])
-        forced = [p.use(_one_action(policy=each), chosen, policy) for each in (pi_eta, induced(v))]
-        flow = p.use(axioms.flow(policy=pi_eta))
-        p.qed(p.use(_same_value(lam=best, policy=induced(v)), policy, flow, forced), optimum)
-    p.qed(one_state, one_action, (S == 1) | (actions == 1))
+        with p.show(forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= earned)) as alike:
+            forced = [p.use(_one_action(policy=each), policy) for each in (any_pi, induced(v))]
+            flow = p.use(axioms.flow(policy=any_pi))
+            p.use(duals.same_value(lam=visitation(any_pi), policy=induced(v)), policy, flow, forced)
+        p.qed(alike, duals.supremum_is["least"](level=earned))
+    p.qed(duals.single_state, one_action, (S == 1) | (actions == 1))
 
 
 def near_optimum(p: Derivation, counted: Any, offered: int, tolerance: Any, enough: Any) -> Any:
@@ -250,7 +243,8 @@ def near_optimum(p: Derivation, counted: Any, offered: int, tolerance: Any, enou
 
 def _flat(p: Derivation, case: Any, constant: Any, smooth: Any) -> None:
     """Lemma 11, for J_D."""
-    least = p.have(forall(a, J_D(v_star) <= J_D(a)), tsallis_facts.weak(v=a), tsallis_facts.strong)
+    below = duals.below_the_dual(v=a), tsallis_facts.attains
+    least = p.have(forall(a, J_D(v_star) <= J_D(a)), below, at_optimum["no gap"])
     p.use(case(alpha=constant, n=S, h=J_D, grad=gradient, x=v, least=J_D(v_star)), smooth, least)
 
 
@@ -263,21 +257,6 @@ def small_in_l1() -> Stating:
     larger = p.have((1 + gamma) ** 2 * eta / alpha <= 4 * eta / alpha)
     smooth = forall([a, b], remainder(b, a) <= 4 * eta / alpha / 2 * sup(b - a) ** 2)
     _flat(p, flat_in_l1, 4 * eta / alpha, p.have(smooth, curvature["ℓ∞"](u=b, w=a), larger))
-
-
-@tsallis_dual.lemma
-def _same_value() -> Stating:
-    yield assume(is_policy(pi), is_mass(lam), follows(lam, pi), is_balanced(lam))
-    yield J_P(visitation(pi)) == J_P(lam)
-    p = yield proof
-    true, unique = visitation(pi), p.use(facts.comparison["unique"])
-    same = p.have(forall(i, is_pair(i), lam(i) == true(i)), unique, is_balanced(lam))
-    penalties = [
-        p.use(axioms.tsallis_regulariser(lam=each), p.use(axioms.flow["signs"]))
-        for each in (lam, true)
-    ]
-    sums: list[Any] = [reward, lambda each: over_pairs(each(i) * cost(each(i), q(i)))]
-    p.qed([p.termwise(f(lam) == f(true), same) for f in sums], penalties, J_P(lam), J_P(true))
 
 
 @finite_mdp.lemma

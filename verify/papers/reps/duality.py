@@ -1,136 +1,14 @@
-"""The candidate of a dual point, weak and strong duality, and the optimum in closed form."""
+"""Weak and strong duality, the gradient of the dual, and the optimum in closed form."""
 
 from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
 from verify.solvers.reps import KL, dual, enclose, policy_value
 
-from .entropy_conjugate import conjugate
+from .dual_optimum import optimal
 from .instances import draws, edges
-
-
-@kl_dual.lemma
-def candidates() -> Stating:
-    """The candidate is a distribution with no zeros."""
-    yield "Z", Z(v) > 0
-    yield "positive", forall(i, is_pair(i), candidate(v)(i) > 0)
-    yield "distribution", is_distribution(candidate(v))
-    p = yield proof
-    formula = p.use(axioms.tilted)
-    weights = positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), **PAIRS)
-    weighty = p.have("Z", p.use(weights, A2, mdp["sizes"]), Z(v))
-    positive = p.have("positive", formula, weighty, A2)
-    whole = over_pairs(q(i) * exp(eta * A(v, i)))
-    summed = p.termwise(over_pairs(candidate(v)) == whole / Z(v), formula)
-    p.have("distribution", positive, summed, weighty, Z(v))
-
-
-@kl_dual.lemma
-def every_action() -> Stating:
-    """The policy of a dual point takes every action."""
-    yield "policy", [is_policy(induced(v)), follows(candidate(v), induced(v))]
-    yield "positive", forall(i, is_pair(i), induced(v)(i) > 0)
-    p = yield proof
-    shape = p.use(candidates)
-    own = p.use(facts.own_policy(lam=candidate(v)), shape)
-    p.have("positive", own, shape)
-
-
-@kl_dual.lemma
-def tilted_lagrangian() -> Stating:
-    """The Lagrangian falls short of its maximum by a divergence."""
-    yield assume(is_distribution(lam))
-    ceiling = (1 - gamma) * at_start(v) + (1 + log(Z(v))) / eta
-    yield J_L(lam, v) == ceiling - kl(lam, candidate(v)) / eta
-    p = yield proof
-    p.know(p.use(candidates["Z"]))
-    formula, whole = p.use(axioms.tilted), over_pairs(q(i) * exp(eta * A(v, i)))
-    at_advantage = conjugate["identity"](u=entries(i, A(v, i)), q=q, n=N)
-    identity = p.use(at_advantage, A2, is_distribution(lam))
-    tilted = entries(j, q(j) * exp(eta * A(v, j)) / whole)
-    same = p.termwise(kl(lam, tilted) == kl(lam, candidate(v)), formula, Z(v), A2)
-    penalty = p.use(axioms.regulariser, is_distribution(lam))
-    p.defined(p.use(candidates["positive"]))
-    p.qed(identity, same, penalty, Z(v), J_L(lam, v))
-
-
-@kl_dual.lemma
-def closed_dual() -> Stating:
-    """The dual in closed form."""
-    yield J_D(v) == (1 - gamma) * at_start(v) + (1 + log(Z(v))) / eta
-    p = yield proof
-    own, shape = candidate(v), p.use(candidates)
-    none = p.termwise(kl(own, own) == 0, log_of_product["quotient"](x=own(i), y=own(i)))
-    p.defined(shape, Z(v))
-    p.qed(none, p.use(tilted_lagrangian(lam=own), shape), p.use(axioms.dual["value"]))
-
-
-@kl_dual.lemma
-def maximises() -> Stating:
-    """The candidate maximises the Lagrangian, with room to spare."""
-    yield assume(is_distribution(lam))
-    yield J_D(v) - J_L(lam, v) >= over_pairs(abs(lam(i) - candidate(v)(i))) ** 2 / (2 * eta)
-    p = yield proof
-    far = p.use(pinsker(f=lam, g=candidate(v), **PAIRS), p.use(candidates), is_distribution(lam))
-    p.qed(far, p.use(tilted_lagrangian), p.use(closed_dual))
-
-
-@kl_dual.lemma
-def convex() -> Stating:
-    """The dual is convex."""
-    yield remainder(u, w) >= 0
-    p = yield proof
-    below = p.use(maximises(lam=candidate(w), v=u), p.use(candidates["distribution"](v=w)))
-    p.qed(below, p.use(facts.linear_in_prices["tangent"](v=w)))
-
-
-@kl_dual.lemma
-def same_value() -> Stating:
-    """Tables with the same entries have the same value."""
-    yield assume(is_mass(lam), forall(i, is_pair(i), lam(i) == w(i)))
-    yield J_P(lam) == J_P(w)
-    p = yield proof
-    same = forall(i, is_pair(i), lam(i) == w(i))
-    p.have(is_mass(w), same, is_mass(lam))
-    penalties = [p.use(axioms.regulariser(lam=x)) for x in (lam, w)]
-    sums: list[Any] = [lambda x: kl(x, q), over_pairs, reward]
-    p.qed([p.termwise(f(lam) == f(w), same) for f in sums], penalties, J_P(lam), J_P(w))
-
-
-@kl_dual.lemma
-def stationary() -> Stating:
-    """A candidate whose flows balance is optimal."""
-    yield assume(is_balanced(candidate(v)))
-    yield "visitation", forall(i, is_pair(i), visitation(induced(v))(i) == candidate(v)(i))
-    yield "value", J_P(visitation(induced(v))) == J_D(v)
-    p = yield proof
-    own = candidate(v)
-    signs = p.have(is_mass(own), p.use(candidates["distribution"]))
-    policy = p.use(facts.own_policy(lam=own), signs)
-    unique = p.use(facts.comparison["unique"](lam=own, policy=induced(v)), policy)
-    same = p.have("visitation", unique)
-    value = p.use(same_value(lam=own, w=visitation(induced(v))), same)
-    p.have("value", value, facts.lagrangian["balanced"](lam=own), p.use(axioms.dual["value"]))
-
-
-@kl_dual.lemma
-def at_optimum() -> Stating:
-    """The candidate of the dual optimum is the best visitation."""
-    yield A3
-    yield "Z", Z(v_star) == 1
-    yield "candidate", forall(i, is_pair(i), candidate(v_star)(i) == visitation(pi_eta)(i))
-    yield "balanced", is_balanced(candidate(v_star))
-    p = yield proof
-    best, own, conditions = visitation(pi_eta), candidate(v_star), p.use(axioms.multipliers)
-    p.use(axioms.attained["policy"])
-    whole = over_pairs(q(i) * exp(eta * A(v_star, i)))
-    summed = p.termwise(whole == over_pairs(best), conditions)
-    p.defined(A2)
-    unit = p.have("Z", summed, p.use(facts.unit_mass(policy=pi_eta)), Z(v_star))
-    same = p.have("candidate", unit, conditions, p.use(axioms.tilted(v=v_star)))
-    balance = p.use(axioms.flow["balance"](policy=pi_eta))
-    with p.show("balanced"):
-        sums = [p.termwise(f(own, s) == f(best, s), same, over=i) for f in (inflow, marginal)]
-        p.qed(sums, balance, residual(own, s), residual(best, s))
+from .kl_candidate import attains, candidates, convex
+from .lemma03_dual_smoothness import lemma3_repaired
+from .theory.convexity import a, b
 
 
 def _lowered(M: MDP, eta: Real, v: Vector, pi: Table) -> Conclusions:
@@ -150,18 +28,24 @@ def weak() -> Stating:
     yield assume(is_policy(pi))
     yield J_P(visitation(pi)) <= J_D(v)
     p = yield proof
-    d = visitation(pi)
-    cancel = p.have(J_L(d, v) == J_P(d), facts.lagrangian["balanced"](lam=d), p.use(axioms.flow))
-    p.qed(cancel, p.use(maximises(lam=d), p.use(facts.unit_mass)))
+    p.use(duals.weak, attains)
 
 
-@kl_dual.lemma
-def below_the_dual() -> Stating:
-    """Weak duality, for the best policy."""
-    yield optimum <= J_D(v)
+@kl_dual.theorem(
+    "reps.duality.gradient",
+    title="The dual's gradient is the flow that the candidate fails to balance",
+    lead="The remainder is of the second order, and so this vector is the gradient.",
+    given=About("M", mdps(), draws.dual_pairs),
+    foil=Foil("1.001 times the right side", factor=R("1.001")),
+    cost=3,
+)
+def dual_gradient(factor: Real | int = 1) -> Stating:
+    unbalanced = (1 - gamma) * mu(s) + gamma * inflow(candidate(w), s) - marginal(candidate(w), s)
+    yield "formula", forall(s, is_state(s), gradient(w)(s) == factor * unbalanced)
+    yield "remainder", between(0, remainder(u, w), 2 * eta * sup(u - w) ** 2)
     p = yield proof
-    p.use(axioms.attained["policy"])
-    p.qed(p.use(weak(policy=pi_eta)), optimum)
+    p.have("formula", p.use(axioms.dual["gradient"](v=w)), residual(candidate(w), s))
+    p.have("remainder", p.use(convex), p.use(lemma3_repaired["quadratic bound"]))
 
 
 _EPSILON = R(1, 10**40)
@@ -206,13 +90,34 @@ def closed_forms(factor: Real | int = 1) -> Stating:
     yield "J_P = J_D", [J_P(best) == J_D(v_star), J_D(v_star) == optimum]
     yield "minimiser", J_D(v_star) <= J_D(v)
     p = yield proof
-    own, best = candidate(v_star), visitation(pi_eta)
-    optimal = p.use(at_optimum)
-    reached = p.use(stationary(v=v_star), optimal)
-    p.have("λ*", reached, optimal, p.use(axioms.multipliers))
-    p.use(axioms.attained["policy"])
-    signs = p.use(candidates["distribution"](v=v_star))
-    value = p.use(same_value(lam=own, w=best), optimal, signs)
-    cancel = facts.lagrangian["balanced"](lam=own, v=v_star), p.use(axioms.dual["value"](v=v_star))
-    touches = p.have("J_P = J_D", reached, value, cancel, optimum)
-    p.have("minimiser", touches, below_the_dual)
+    p.use(attains)
+    found = p.use(at_optimum)
+    p.qed(found, p.use(duals.stationary(v=v_star), found), duals.below_the_dual)
+
+
+@kl_dual.lemma
+def at_optimum() -> Stating:
+    """The candidate of the dual optimum is the best visitation. It meets the paper's (15)."""
+    yield A3
+    best, own = visitation(pi_eta), candidate(v_star)
+    yield "policy", is_policy(pi_eta)
+    yield "(15)", forall(i, is_pair(i), best(i) == q(i) * exp(eta * A(v_star, i)))
+    yield "Z", Z(v_star) == 1
+    yield "candidate", forall(i, is_pair(i), own(i) == best(i))
+    yield "balanced", is_balanced(own)
+    p = yield proof
+    smooth = lemma3_repaired["quadratic bound"](u=b, w=a)
+    found = p.use(optimal(L=(1 + gamma) ** 2 * eta), attains, smooth)
+    with p.show("(15)") as conditions:
+        gain, whole = A(minimiser, i), Z(minimiser)
+        positive = p.have(whole > 0, candidates["Z"](v=minimiser))
+        lowered = exp(eta * (gain - log(whole) / eta))
+        tilting = p.calculus(lowered == exp(eta * gain) / whole, positive, eta > 0)
+        p.qed(tilting, found, multiplier(minimiser), axioms.tilted(v=minimiser))
+    summed = p.termwise(over_pairs(q(i) * exp(eta * A(v_star, i))) == over_pairs(best), conditions)
+    unit = p.have("Z", summed, p.use(facts.unit_mass(policy=pi_eta)), Z(v_star))
+    same = p.have("candidate", unit, conditions, p.use(axioms.tilted(v=v_star)))
+    balance = p.use(axioms.flow["balance"](policy=pi_eta))
+    with p.show("balanced"):
+        sums = [p.termwise(f(own, s) == f(best, s), same, over=i) for f in (inflow, marginal)]
+        p.qed(sums, balance, residual(own, s), residual(best, s))

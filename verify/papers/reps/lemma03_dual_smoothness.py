@@ -2,9 +2,9 @@
 
 from verify.papers.reps.theory import *
 
-from .duality import candidates, maximises
 from .instances import draws, edges
 from .instances.conjugate_pairs import SMOOTH
+from .kl_candidate import candidates, maximises
 
 
 def _smooth(alpha: Any) -> Stating:

@@ -2,8 +2,8 @@
 
 from verify.papers.reps.theory import *
 
-from .duality import below_the_dual, candidates, every_action
 from .instances import binds, draws, edges
+from .kl_candidate import attains, candidates, every_action
 
 
 @define("c", opaque=True)
@@ -116,7 +116,7 @@ def eq9(factor: Real | int = 1) -> Stating:
     p = yield proof
     linear = p.use(facts.linear_in_prices["tangent"](u=v_bar))
     near = p.have("Hölder", linear, facts.pairing(u=gradient(v), v=v_bar - v))
-    p.have("(9)", near, below_the_dual)
+    p.have("(9)", near, duals.below_the_dual, attains)
 
 
 def net_gain(lam: Any) -> Formula:

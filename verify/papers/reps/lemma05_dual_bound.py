@@ -3,8 +3,9 @@
 from verify.arithmetic import rational
 from verify.papers.reps.theory import *
 
-from .duality import at_optimum, candidates, every_action
+from .duality import at_optimum
 from .instances import draws, edges
+from .kl_candidate import candidates, every_action
 from .theory.kl_facts import D
 
 
@@ -33,7 +34,7 @@ def lemma5(factor: Real | int = 1) -> Stating:
     yield "(7)", sup(v_star) <= factor * D
     p = yield proof
     best, bound = visitation(pi_eta), 1 + log(1 / (beta * rho)) / eta
-    policy, optimal = p.use(axioms.attained["policy"]), p.use(at_optimum)
+    optimal = p.use(at_optimum)
     positive = p.have(forall(i, is_pair(i), best(i) > 0), optimal, candidates["positive"](v=v_star))
     level = log(Z(v_star)) / (eta * (1 - gamma))
     unshifted = p.have(level == 0, optimal, log_of_product["quotient"](x=1, y=1))
@@ -46,7 +47,9 @@ def lemma5(factor: Real | int = 1) -> Stating:
         p.qed(later, eq15(v=v_star), unshifted, optimal)
     backup = over_actions(s, lambda i: pi_eta(i) * backed(i))
     with p.show(forall(s, is_state(s), v_star(s) == backup), name="(18)") as bellman:
-        p.qed(p.termwise(backup == v_star(s) * marginal(pi_eta, s), pairs, over=i), policy)
+        p.qed(
+            p.termwise(backup == v_star(s) * marginal(pi_eta, s), pairs, over=i), is_policy(pi_eta)
+        )
     logs = p.use(mean_log(policy=pi_eta), positive, p.use(visited(policy=pi_eta)))
     small = p.use(mean_net_reward(policy=pi_eta), positive, logs)
     size = p.use(facts.bellman_bound(policy=pi_eta, v=v_star, f=net, bound=bound), bellman, small)

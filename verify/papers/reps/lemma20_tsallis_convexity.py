@@ -85,7 +85,7 @@ def _hessian_of_F(factor: Real | int = 1) -> Stating:
     yield from _differentiates(factor)
     p = yield proof
     with p.show(""):
-        ranges = [*p.hypotheses, other > 0]
+        ranges = [eta > 0, p["1 < α ≤ 2"], p["λ, q > 0"], other > 0]
         for x, y in (mass, other), (other, mass):
             ratio, rate = y / x, alpha * power(x / weight) / eta
             bernoulli = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), ranges)

@@ -37,7 +37,10 @@ def lemma21(factor: Real | int = 1) -> Stating:
     yield optimum - J_P(visitation(pi)) <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))
     p = yield proof
     guess, completed, other = candidate(v), p["π is the policy of v"], is_policy(fallback)
-    unit, policy = p.use(tsallis_facts.candidates["distribution"]), p.use(tsallis_facts.induces)
+    unit, policy = (
+        p.use(tsallis_facts.candidates["distribution"]),
+        p.use(duals.induces, tsallis_facts.attains),
+    )
     mass, row = marginal(guess, s), marginal(pi, s)
     with p.show(forall(s, is_state(s), row == 1)) as rows:
         for condition, each in (mass > 0, induced(v)), (mass <= 0, fallback):
@@ -168,7 +171,7 @@ def eq39(factor: Real | int = 1) -> Stating:
     p = yield proof
     linear = p.have("linear", p.use(facts.linear_in_prices["tangent"]))
     near = p.have("Hölder", linear, facts.pairing(u=gradient(v), v=u - v))
-    p.have("(39)", near, p.use(tsallis_facts.weak))
+    p.have("(39)", near, duals.below_the_dual, tsallis_facts.attains)
 
 
 largest_z = max_over_states(abs(z(s)))

@@ -2,8 +2,11 @@
 
 from verify.papers.reps.theory import *
 
+from .dual_optimum import optimal
 from .instances import binds, draws, edges
-from .theory.tsallis import D, c_prime, scaled, slope
+from .theory.convexity import a, b
+from .theory.tsallis import D, c_prime, meets, scaled, slope
+from .tsallis_curvature import curvature
 
 
 @tsallis_regular.theorem(
@@ -37,7 +40,7 @@ from .theory.tsallis import D, c_prime, scaled, slope
 def lemma22(factor: Real | int = 1) -> Stating:
     yield "(43)", sup(v_star) <= factor * D
     p = yield proof
-    best, policy = visitation(pi_eta), p.use(axioms.attained["policy"])
+    best, policy = visitation(pi_eta), p.use(at_optimum["policy"])
     unit = p.use(facts.unit_mass(policy=pi_eta))
     sizes = p.use(tsallis_facts.powers(lam=best), p.use(tsallis_facts.shares(lam=best), unit))
     with p.show(forall(i, is_pair(i), abs(net_reward(i)) <= 1 + c_prime)) as small:
@@ -109,8 +112,8 @@ def eq46(factor: Real | int = 1) -> Stating:
     yield "(49)", forall(s, is_state(s), v_star(s) == backup)
     yield "minimiser", J_D(v_star) == optimum
     p = yield proof
-    best, conditions = visitation(pi_eta), p.use(axioms.tsallis_multipliers)
-    policy = p.use(axioms.attained["policy"])
+    best, conditions = visitation(pi_eta), p.use(at_optimum["conditions"])
+    policy = p.use(at_optimum["policy"])
     flow = p.use(axioms.flow(policy=pi_eta))
     p.know(p.have(is_mass(best), flow))
     with p.show("(45), (46)"):
@@ -128,7 +131,23 @@ def eq46(factor: Real | int = 1) -> Stating:
             each = implies(state(i) == s, pi_eta(i) > 0, backed)
             p.qed(p.have(each, taken, conditions, A(v_star, i), name="(48)"), policy)
         p.qed(averaged, policy)
-    p.use(tsallis_facts.strong)
+    p.use(at_optimum["no gap"])
+
+
+@tsallis_dual.lemma
+def at_optimum() -> Stating:
+    """The best visitation meets the first-order conditions at the dual optimum."""
+    yield A3
+    yield "policy", is_policy(pi_eta)
+    yield "conditions", meets(visitation(pi_eta), lambda i: A(v_star, i))
+    yield "no gap", J_D(v_star) == optimum
+    p = yield proof
+    smooth = curvature["ℓ∞"](u=b, w=a)
+    found = p.use(optimal(L=(1 + gamma) ** 2 * eta / alpha), tsallis_facts.attains, smooth)
+    p.know(p.use(axioms.flow["signs"](policy=pi_eta)))
+    slopes = slope(visitation(pi_eta), i), slope(candidate(minimiser), i)
+    met = tsallis_facts.candidates["conditions"](v=minimiser)
+    p.qed(found, p.have("conditions", found, met, slopes, multiplier(minimiser)))
 
 
 _REWARD = {
@@ -174,7 +193,9 @@ def _second_order() -> Stating:
     yield tsallis_facts.pair_excess(x, y, z) <= power(x / z) * (y - x) ** 2 / x / eta
     p = yield proof
     ratio, rate, excess = y / x, scaled(x * power(x / z)), tsallis_facts.pair_excess(x, y, z)
-    tangent = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), p.hypotheses)
+    tangent = p.calculus(
+        power(ratio) <= 1 + (alpha - 1) * (ratio - 1), x > 0, y >= 0, p["1 < α ≤ 2"]
+    )
     low, high = ratio * power(ratio) - 1 - alpha * (ratio - 1), (alpha - 1) * (ratio - 1) ** 2
     bound = power(x / z) * (y - x) ** 2 / x / eta
     product = power_of_product(x=ratio, y=x / z, e=alpha - 1), p.have(ratio * (x / z) == y / z)

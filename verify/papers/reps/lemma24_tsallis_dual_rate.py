@@ -8,8 +8,10 @@ from .lemma22_tsallis_dual_bound import lemma22
 from .lemma23_tsallis_smoothness import lemma23
 from .theory import run
 from .theory.convexity import a, b
-from .theory.run import TSALLIS_ALGORITHM, T, coupled, iterate, tsallis_descent, tsallis_steps
+from .theory.run import TSALLIS_RUN, T, tsallis_descent, tsallis_steps
 from .theory.tsallis import D, c_prime
+
+iterate = TSALLIS_RUN.iterate
 
 
 def numerator() -> Formula:
@@ -37,12 +39,12 @@ def lemma24(factor: Real | int = 1) -> Stating:
     yield from (*STANDARD, assume(T >= 1))
     yield J_D(iterate(T)) - J_D(v_star) <= factor * numerator() / T**2
     p = yield proof
-    L, far = tsallis_smoothness, squared(v_star - coupled(0))
+    L, far = tsallis_smoothness, squared(v_star - TSALLIS_RUN.coupled(0))
     curved = forall([a, b], between(0, remainder(b, a), L / 2 * squared(b - a)))
-    bends = p.have(curved, tsallis_facts.convex(u=b, w=a), lemma23(u=b, w=a))
+    bends = p.have(curved, duals.convex(u=b, w=a), tsallis_facts.attains, lemma23(u=b, w=a))
     boxed = p.have(forall(s, is_state(s), abs(v_star(s)) <= D), lemma22, facts.sup_bounds(v=v_star))
     equations, sign = p.use(tsallis_steps), p.have(L > 0)
-    rate = p.use(sharper_rate(u=v_star, **TSALLIS_ALGORITHM), equations, bends, boxed, sign)
+    rate = p.use(sharper_rate(u=v_star, **TSALLIS_RUN.symbols), equations, bends, boxed, sign)
     near = p.termwise(far >= 0), p.termwise(far <= S * D**2, equations, boxed)
     gap = p.have(J_D(iterate(T)) - J_D(v_star) <= 4 * L * S * D**2 / T**2, rate, near, sign)
     p.qed(gap, p.have(numerator() == 4 * L * S * D**2, D))

@@ -11,7 +11,9 @@ from .lemma11_small_gap import flat_in_l1
 from .theory import run
 from .theory.convexity import a, b
 from .theory.kl_facts import D
-from .theory.run import KL_ALGORITHM, T, coupled, iterate, kl_descent, kl_smoothness, kl_steps
+from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
+
+iterate = KL_RUN.iterate
 
 
 @kl_descent.theorem(
@@ -30,10 +32,10 @@ def theorem1(C: Real | int = 4) -> Stating:
     yield from (*REGULAR, assume(T >= 1))
     yield J_D(iterate(T)) - J_D(v_star) <= C * kl_smoothness * S * D**2 / T**2
     p = yield proof
-    equations, bounds, far = p.use(kl_steps), p.use(smooth), squared(v_star - coupled(0))
+    equations, bounds, far = p.use(kl_steps), p.use(smooth), squared(v_star - KL_RUN.coupled(0))
     inside = p.have(forall(s, is_state(s), abs(v_star(s)) <= D), lemma5, facts.sup_bounds(v=v_star))
     norm = p.have(forall(a, sup(a) ** 2 <= squared(a)), facts.norms["ℓ2"](v=a))
-    rate = p.use(sharper_rate(u=v_star, **KL_ALGORITHM), equations, bounds, inside, norm)
+    rate = p.use(sharper_rate(u=v_star, **KL_RUN.symbols), equations, bounds, inside, norm)
     within = p.termwise(far <= S * D**2, equations, inside)
     p.qed(rate, within, p.termwise(far >= 0), smooth["sign"])
 

@@ -3,13 +3,15 @@
 from verify.papers.reps.theory import *
 
 from .corollary2_regularised_optimum import corollary2, step_factor
-from .duality import every_action
 from .instances import binds, draws, edges
 from .instances.demands import Demand
 from .instances.runs import reward_loss
+from .kl_candidate import attains, every_action
 from .kl_range import kl_range
 from .theory import run
-from .theory.run import T, iterate, kl_descent
+from .theory.run import KL_RUN, T, kl_descent
+
+iterate = KL_RUN.iterate
 
 
 @define(r"\ell")
@@ -140,7 +142,7 @@ def step2(factor: Real | int = 1) -> Stating:
     masses = [p.use(facts.unit_mass(policy=x)) for x in (pi, pi_best)]
     penalties = [p.use(axioms.regulariser(lam=visitation(x)), masses) for x in (pi, pi_best)]
     cancel = p.have("the constants cancel", masses, penalties)
-    better = p.use(axioms.attained["best"](policy=pi_best))
+    better = p.use(duals.supremum_is["above"](policy=pi_best), attains)
     values = J_P(visitation(pi)), J_P(visitation(pi_best))
     p.have("the inequality", cancel, better, values, optimum - J_P(found) <= epsilon / 2)
 

@@ -7,8 +7,10 @@ from .instances import binds, draws, edges
 from .instances.demands import Demand
 from .instances.runs import reward_loss
 from .theory import run
-from .theory.run import T, iterate, tsallis_descent
+from .theory.run import TSALLIS_RUN, T, tsallis_descent
 from .theory.tsallis import scaled
+
+iterate = TSALLIS_RUN.iterate
 
 
 @define(r"\eta_{#1}", epsilon, opaque=True)
@@ -46,7 +48,7 @@ def theorem5(fewer: int = 1) -> Stating:
     p.know(p.have(eta > 0, choice))
     enough = p.have(step_count(2 * eta) <= epsilon / 2 * T, choice, p["T is large"])
     near = near_optimum(p, enough_repaired, 2, epsilon / 2, enough)
-    policy = p.use(tsallis_facts.induces(v=iterate(T)))
+    policy = p.use(duals.induces(v=iterate(T)), tsallis_facts.attains)
     rewarded = p.use(step2(policy=found), policy, near)
     tilted = scaled(moment(visitation(pi_best)) - moment(visitation(found)))
     p.qed(rewarded, p.have(tilted <= epsilon / 2, p.use(step3(policy=found), policy), choice))
@@ -111,7 +113,7 @@ def step2(factor: Real | int = 1) -> Stating:
     yield "the equality", bias == scaled(moment(best) - moment(found))
     p = yield proof
     tables, units = (visitation(pi), visitation(pi_best)), _visitations(p)
-    better = p.use(axioms.attained["best"](policy=pi_best))
+    better = p.use(duals.supremum_is["above"](policy=pi_best), tsallis_facts.attains)
     p.have("the inequality", better, *map(J_P, tables), optimum - J_P(found) <= epsilon / 2)
     p.have("the equality", [p.use(_by_moment(lam=each), units) for each in tables])
 

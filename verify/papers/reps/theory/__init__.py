@@ -14,8 +14,7 @@ from ..instances.mdps import (
     with_alpha,
     with_eta,
 )
-from . import axioms, facts, tsallis_facts
-from .axioms import mdp
+from . import axioms, duals, facts, tsallis_facts
 from .facts import PAIRS, STATES
 from .kl_facts import (
     bregman,
@@ -28,27 +27,29 @@ from .kl_facts import (
     policy_mean,
     visited,
 )
-from .settings import ANY_MDP, KL_REPS, head, measure, regularised, table, with_kl
-from .standing import finite_mdp, kl_dual, kl_regular, tsallis_dual, tsallis_regular
-from .symbols import *
+from .objectives import *
+from .settings import head, measure, regularised, table, with_kl
+from .standing import (
+    ANY_MDP,
+    KL_REPS,
+    TSALLIS,
+    finite_mdp,
+    kl_dual,
+    kl_regular,
+    mdp,
+    tsallis_dual,
+    tsallis_regular,
+)
 from .tsallis import (
     ALPHA,
     POSED,
-    RANGE,
     SCALARS,
     STANDARD,
-    TSALLIS,
-    alpha,
-    cost,
     marginal_cost,
     measured,
     own_symbols,
-    poured,
-    power,
-    tilt,
     tsallis_smoothness,
     with_tsallis,
-    x_star,
 )
 
 __all__ = [
@@ -58,25 +59,26 @@ __all__ = [
     "About", "Any", "Assumption", "Conclusions", "Derivation", "Erratum", "F", "Foil", "Formula",
     "Fraction", "Hypotheses", "Instance", "Lapse", "Measured", "N", "Number", "P", "Proposition",
     "R", "Real", "S", "Setting", "Stating", "Table", "Term", "Z", "actions", "ahead", "all_of",
-    "alpha", "any_of", "assume", "at_least_a_term", "at_start", "axiom", "axioms", "bend", "beta",
-    "between", "bregman", "candidate", "cases", "causes", "ceil", "chain", "cited", "claim",
+    "alpha", "any_of", "any_pi", "assume", "at_least_a_term", "at_start", "axiom", "axioms", "bend",
+    "beta", "between", "bregman", "candidate", "cases", "causes", "ceil", "chain", "cited", "claim",
     "constant", "cost", "define", "defines", "dense", "distributions", "dual_points", "dual_radius",
-    "entries", "epsilon", "equal", "eta", "etas", "exchange", "exists", "exp", "facts", "family",
-    "finite_mdp", "first_pair", "floor", "follows", "forall", "gamma", "gradient", "greatest",
-    "greatest_at_most", "has_value", "head", "hoelder", "i", "iff", "implies", "induced", "inflow",
-    "inner", "integer", "integers", "is_balanced", "is_distribution", "is_mass", "is_pair",
-    "is_policy", "is_state", "j", "kl", "kl_dual", "kl_net_reward", "kl_regular", "l1", "lam",
-    "largest_log", "least_q", "lemma", "log", "log_increases", "log_of_product", "log_ratio",
-    "log_tangent", "loss", "magnitudes", "marginal", "marginal_cost", "max_over_pairs",
-    "max_over_states", "maximum", "mdp", "mdps", "mean_log", "mean_log_within", "mean_net_reward",
-    "measure", "measured", "minimum", "mu", "multiplied", "omits", "optimum", "over_actions",
-    "over_pairs", "over_states", "own_symbols", "parameters", "pi", "pi_best", "pi_eta", "pinsker",
-    "policies", "policy_mean", "policy_of", "positive_sum", "poured", "power", "power_bends",
-    "power_of_product", "power_rises", "power_sign", "prev", "product_rises", "proof", "q", "r",
-    "rationals", "real", "reals", "regular_mdps", "regularised", "remainder", "residual", "reward",
-    "rho", "root_undone", "s", "s2", "sequence", "single_term", "sqrt", "squared", "st", "state",
-    "step", "sum_of_constant", "sup", "table", "telescoping", "theorem", "tilt", "total",
-    "tsallis_dual", "tsallis_facts", "tsallis_regular", "tsallis_smoothness", "u", "v", "v_star",
-    "value", "vector", "vectors", "visitation", "visited", "w", "with_alpha", "with_eta", "with_kl",
-    "with_tsallis", "x_star", "xi",
+    "duals", "entries", "epsilon", "equal", "eta", "etas", "exchange", "exists", "exp", "facts",
+    "family", "finite_mdp", "first_pair", "floor", "follows", "forall", "gamma", "gradient",
+    "greatest", "greatest_at_most", "has_value", "head", "hoelder", "i", "iff", "implies",
+    "induced", "inflow", "inner", "integer", "integers", "is_balanced", "is_distribution",
+    "is_mass", "is_pair", "is_policy", "is_state", "j", "kl", "kl_dual", "kl_net_reward",
+    "kl_regular", "l1", "lam", "largest_log", "least_q", "lemma", "log", "log_increases",
+    "log_of_product", "log_ratio", "log_tangent", "loss", "magnitudes", "marginal", "marginal_cost",
+    "max_over_pairs", "max_over_states", "maximum", "mdp", "mdps", "mean_log", "mean_log_within",
+    "mean_net_reward", "measure", "measured", "minimiser", "minimum", "mu", "multiplied",
+    "multiplier", "omits", "optimum", "over_actions", "over_pairs", "over_states", "own_symbols",
+    "parameters", "pi", "pi_best", "pi_eta", "pinsker", "policies", "policy_mean", "policy_of",
+    "positive_sum", "poured", "power", "power_bends", "power_of_product", "power_rises",
+    "power_sign", "prev", "product_rises", "proof", "q", "r", "rationals", "real", "reals",
+    "recursion", "regular_mdps", "regularised", "remainder", "residual", "reward", "rho",
+    "root_undone", "s", "s2", "sequence", "single_term", "sqrt", "squared", "st", "state", "step",
+    "sum_of_constant", "sup", "table", "telescoping", "theorem", "tilt", "total", "tsallis_dual",
+    "tsallis_facts", "tsallis_regular", "tsallis_smoothness", "u", "v", "v_star", "value", "vector",
+    "vectors", "visitation", "visited", "w", "with_alpha", "with_eta", "with_kl", "with_tsallis",
+    "x_star", "xi",
 ]  # fmt: skip

@@ -1,137 +1,203 @@
-"""All that the proofs take for granted: the model's definitions, and that optima exist.
+"""The equations of the model, from its definitions and the general theory of MDPs.
 
-Each definition is tested on the solvers.
+On an instance the symbols are the solvers, so the test of an equation is a test of those.
 """
 
-from ..instances.mdps import points, regular_mdps, with_alpha
-from .settings import ANY_MDP, KL_REPS, REGULARISED
-from .symbols import *
-from .tsallis import POSED, TSALLIS, advantages, cost, gains, meets, poured, tilt, x_star
+from verify.logic.library.completeness import intermediate_value
+from verify.logic.library.powers import power_above_one, power_slope
 
-_REGULAR = About("M", regular_mdps(ragged=True), points)
-"""Instances on which Assumption 3 holds."""
+from .objectives import *
+from .standing import any_dual, finite_mdp, kl_dual, mdp, tabular, tsallis_dual
 
-
-@ANY_MDP.axiom(
-    "reps.axiom.mdp",
-    title="A finite MDP",
-    lead="There are $n$ state-action pairs. Pair $i$ belongs to the state $s(i)$, and $i(s)$ is a"
-    " pair of the state $s$.",
-    cost=8,
+_mdp, _any, _kl, _tsallis = (
+    x.narrowed(cost=8) for x in (finite_mdp, any_dual, kl_dual, tsallis_dual)
 )
-def mdp() -> Stating:
-    yield "sizes", [S >= 1, N >= S, actions >= 1, N <= S * actions]
-    yield "γ", [gamma >= 0, gamma < 1]
-    yield "states", forall(i, is_pair(i), is_state(state(i)))
-    yield "actions", forall(s, is_state(s), [is_pair(first_pair(s)), state(first_pair(s)) == s])
-    yield "P", forall([i, s], is_pair(i), is_state(s), P(i, s) >= 0)
-    yield "P", forall(i, is_pair(i), over_states(P(i, s)) == 1)
-    yield "μ", [forall(s, is_state(s), mu(s) >= 0), over_states(mu) == 1]
-    yield "q", is_distribution(q)
 
 
-@ANY_MDP.axiom("reps.axiom.flow", title="The flow equation", cost=8)
+def _by_actions(table: Any) -> Any:
+    """The sum over a state's pairs is the theory's sum over its actions."""
+    return tabular(theory.sum_over_a_state)(x=table)
+
+
+@finite_mdp.lemma
+def same_policies() -> Stating:
+    """The policies are those of the general theory."""
+    yield "to", implies(is_policy(pi), theory.is_policy(pi))
+    yield "from", implies(theory.is_policy(pi), is_policy(pi))
+    p = yield proof
+    with p.show("to"):
+        p.qed(_by_actions(pi), is_policy(pi))
+    p.have("from", _by_actions(pi), theory.is_policy(pi))
+
+
+@finite_mdp.lemma
+def _visits() -> Stating:
+    yield assume(is_policy(pi))
+    yield "policy", theory.is_policy(pi)
+    yield "pairs", forall(i, visitation(pi)(i) == theory.visitation(pi)(i))
+    p = yield proof
+    p.defined(tabular(theory.visitation_exists["exists"]))
+    p.have("pairs", p.have("policy", same_policies["to"]), visitation(pi)(i))
+
+
+@_mdp.theorem("reps.model.flow", title="The flow equation")
 def flow() -> Stating:
     yield assume(is_policy(pi))
     yield "signs", is_mass(visitation(pi))
     yield "actions", follows(visitation(pi), pi)
     yield "balance", is_balanced(visitation(pi))
+    p = yield proof
+    own, same = theory.visitation(pi), p.use(_visits)
+    flows = p.use(tabular(theory.pair_flow)(pi=pi))
+    states = p.use(tabular(theory.visitation_weighs)["marginal"](pi=pi, x=r))
+    mass = marginal(visitation(pi), s)
+    with p.show(forall(s, is_state(s), mass == theory.marginal(own)(s))) as masses:
+        p.qed(p.termwise(mass == marginal(own, s), same, over=i), _by_actions(own))
+    p.have("signs", same, flows)
+    p.have("actions", same, masses(s=state(i)), states(s=state(i)))
+    with p.show("balance"):
+        arriving = p.termwise(inflow(visitation(pi), s) == inflow(own, s), same, over=i)
+        p.qed(arriving, masses, flows, residual(visitation(pi), s))
 
 
-@ANY_MDP.axiom("reps.axiom.bellman", title="The Bellman equation", cost=8)
+@_mdp.theorem("reps.model.bellman", title="The Bellman equation")
 def bellman() -> Stating:
     yield assume(is_policy(pi))
     V = value(pi, rewards)
     backup = over_actions(s, lambda i: pi(i) * (rewards(i) + gamma * ahead(V, i)))
     yield forall(s, is_state(s), V(s) == backup)
+    p = yield proof
+    p.use(_visits["policy"])
+    own = theory.value(pi, rewards)
+    same = p.have(forall(s, V(s) == own(s)), V(s))
+    with p.show(forall(i, ahead(V, i) == ahead(own, i))) as later:
+        p.termwise(ahead(V, i) == ahead(own, i), same, over=s)
+    table = entries(i, pi(i) * (rewards(i) + gamma * ahead(own, i)))
+    with p.show(""):
+        backed = p.termwise(backup == marginal(table, s), later, over=i), _by_actions(table)
+        p.qed(backed, same, tabular(theory.bellman)["actions"](pi=pi))
 
 
-@ANY_MDP.axiom("reps.axiom.policy", title="The policy of a table", cost=8)
+@_mdp.theorem("reps.model.policy", title="The policy of a table")
 def policy() -> Stating:
-    yield from (A2, assume(is_mass(lam)))
-    mass = marginal(lam, state(i))
-    share = cases(mass > 0, lam(i) / mass, q(i) / marginal(q, state(i)))
-    yield forall(i, is_pair(i), policy_of(lam)(i) == share)
+    mass, weight = marginal(lam, state(i)), marginal(q, state(i))
+    share = cases(mass > 0, lam(i) / mass, q(i) / weight)
+    yield forall(i, is_pair(i), weight > 0, policy_of(lam)(i) == share)
+    p = yield proof
+    p.qed(policy_of(lam)(i))
 
 
-@ANY_MDP.axiom("reps.axiom.best", title="A best policy", cost=8)
+@_mdp.theorem("reps.model.best", title="A best policy")
 def best() -> Stating:
     yield assume(is_policy(pi))
     yield "policy", is_policy(pi_best)
     yield "best", reward(visitation(pi)) <= reward(visitation(pi_best))
+    p = yield proof
+    greedy = tabular(theory.greedy_is_policy)(v=theory.V_star)
+    p.have("policy", same_policies["from"](policy=pi_best), greedy)
+    earned = []
+    for each in pi, pi_best:
+        same, own = p.use(_visits(policy=each)), theory.visitation(each)
+        earned.append(p.termwise(reward(visitation(each)) == reward(own), same))
+        earned.append(p.use(tabular(theory.value_by_visitation)(pi=each, rewards=r)))
+    ordered = tabular(theory.optimal)(pi=pi), tabular(theory.greedy_is_optimal)
+    p.have(
+        "best", earned, p.termwise(at_start(theory.V(pi)) <= at_start(theory.V(pi_best)), ordered)
+    )
 
 
-@REGULARISED.axiom(
-    "reps.axiom.dual",
+@_any.theorem(
+    "reps.model.dual",
     title="The dual, and the vector that is used as its gradient",
     lead="That the candidate maximises the Lagrangian, and that this vector is the gradient, are"
     " proved for each regulariser.",
-    cost=8,
 )
 def dual() -> Stating:
-    yield from DEFINED
     yield "value", J_D(v) == J_L(candidate(v), v)
     yield "gradient", forall(s, is_state(s), gradient(v)(s) == residual(candidate(v), s))
+    p = yield proof
+    p.qed(J_D(v), gradient(v)(s))
 
 
-@KL_REPS.axiom("reps.axiom.kl", title="The KL regulariser", cost=8)
+@_kl.theorem("reps.model.kl", title="The KL regulariser")
 def regulariser() -> Stating:
-    yield from (*DEFINED, assume(is_mass(lam)))
+    yield assume(is_mass(lam))
     yield F(lam) == (kl(lam, q) - over_pairs(lam)) / eta
+    p = yield proof
+    p.qed(F(lam))
 
 
-@KL_REPS.axiom("reps.axiom.candidate", title="The KL candidate", cost=8)
+@_kl.theorem("reps.model.candidate", title="The KL candidate")
 def tilted() -> Stating:
-    yield from DEFINED
     yield forall(i, is_pair(i), candidate(v)(i) == q(i) * exp(eta * A(v, i)) / Z(v))
+    p = yield proof
+    p.defined(p.use(positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), low=0, high=N - 1)), Z(v))
+    p.qed(candidate(v)(i))
 
 
-@cited("Weierstrass's theorem (some policy maximises J_P)", REGULARISED.narrowed(cost=8))
-def attained() -> Stating:
-    yield from DEFINED
-    yield "policy", is_policy(pi_eta)
-    yield "best", implies(is_policy(pi), J_P(visitation(pi)) <= optimum)
-
-
-@cited(
-    "the paper's (15) (a dual optimum exists, with no gap and no zero visitation)",
-    KL_REPS.narrowed(cost=8),
-    _REGULAR,
-)
-def multipliers() -> Stating:
-    yield from (*DEFINED, A3)
-    yield forall(i, is_pair(i), visitation(pi_eta)(i) == q(i) * exp(eta * A(v_star, i)))
-
-
-@TSALLIS.axiom("reps.axiom.tsallis", title="The Tsallis regulariser", cost=8)
+@_tsallis.theorem("reps.model.tsallis", title="The Tsallis regulariser")
 def tsallis_regulariser() -> Stating:
-    yield from (*POSED, assume(is_mass(lam)))
-    yield F(lam) == over_pairs(lam(i) * cost(lam(i), q(i)))
+    yield assume(is_mass(lam))
+    yield F(lam) == (penalty := over_pairs(lam(i) * cost(lam(i), q(i))))
+    p = yield proof
+    p.qed(F(lam), p.termwise(tsallis_penalty(lam) == penalty, is_mass(lam)))
 
 
-@TSALLIS.axiom(
-    "reps.axiom.tsallis_candidate",
-    title="The Tsallis candidate",
-    lead=r"Here $x_*(u)$ is the level at which $\lambda(u)$ sums to 1.",
-    cost=8,
-)
+@_tsallis.theorem("reps.model.tsallis_candidate", title="The Tsallis candidate")
 def tsallis_tilted() -> Stating:
-    yield from POSED
     yield "λ(u)", forall(i, is_pair(i), tilt(gains)(i) == poured(gains(i) + x_star(gains), i))
     yield "candidate", forall(i, is_pair(i), candidate(v)(i) == tilt(advantages(v))(i))
+    p = yield proof
+    p.have("λ(u)", tilt(gains)(i))
+    p.have("candidate", candidate(v)(i))
 
 
-@cited("the intermediate value theorem (at some level, λ(u) sums to 1)", TSALLIS.narrowed(cost=8))
+@_tsallis.theorem("reps.model.level", title="At its level, the Tsallis maximiser sums to 1")
 def filled() -> Stating:
-    yield from POSED
     yield over_pairs(tilt(gains)) == 1
+    p = yield proof
+    b, c, (low, high) = real("b"), real("c"), level_range(gains)
+    rate, e = eta * (alpha - 1) / alpha, 1 / (alpha - 1)
+    top = rate * (high + 1 - low) + 1
+    slope, full = e * top**e * rate, volume(gains, c)
+
+    def height(c: Any) -> Formula:
+        return rate * maximum(gains(i) + c, 0)
+
+    def spread(c: Any) -> Formula:
+        return over_pairs(poured(gains(i) + c, i))
+
+    within = p.have(forall(i, is_pair(i), abs(gains(i)) <= -low), low.args[0])
+    signs = p.have([rate > 0, e >= 1, top > 1], within(i=0))
+    steep = p.have(slope > 0, signs, power_above_one(x=top, e=e))
+    rise = between(0, full - volume(gains, b), slope * (c - b))
+    with p.show(forall([b, c], b <= c, c <= high + 1, rise)) as rises:
+        each = _pours_slowly(x=gains(i) + b, y=gains(i) + c, k=rate, e=e, top=top, z=q(i))
+        inside = p.have(forall(i, is_pair(i), height(c) <= top), within, signs)
+        most, more = slope * (c - b) * over_pairs(q), spread(c) - spread(b)
+        ends = [p.termwise(x, each, inside, signs, over=i) for x in (more >= 0, more <= most)]
+        p.qed(ends, full, volume(gains, b), mdp["q"])
+    with p.each_term(spread(low) == 0, i) as empty:
+        p.qed(p.have(height(low) == 0, within), power_sign(x=height(low), e=e), signs)
+    with p.show(forall(c, c > high, full > 1)) as past:
+        with p.show(forall(i, is_pair(i), poured(gains(i) + c, i) - q(i) > 0)) as over:
+            p.use(power_above_one(x=height(c), e=e), p.have(height(c) > 1, within), signs)
+        spare = positive_sum(f=lambda i: poured(gains(i) + c, i) - q(i), low=0, high=N - 1)
+        p.qed(p.use(spare, over), full, mdp["q"])
+    case = intermediate_value(f=lambda c: volume(gains, c), y=1, low=low, high=high, slope=slope)
+    found = p.use(case, rises, steep, past, empty, volume(gains, low))
+    same = p.termwise(over_pairs(tilt(gains)) == spread(x_star(gains)), tilt(gains)(i))
+    p.qed(found, same, x_star(gains), volume(gains, x_star(gains)))
 
 
-@cited(
-    "the paper's (45) and (46) (a dual optimum exists, with no gap)",
-    TSALLIS.narrowed(cost=8),
-    About("M", regular_mdps(ragged=True), lambda M: with_alpha(points(M))),
-)
-def tsallis_multipliers() -> Stating:
-    yield from (*POSED, A3)
-    yield meets(visitation(pi_eta), lambda i: A(v_star, i))
+@lemma
+def _pours_slowly() -> Stating:
+    x, y, z, k, e, top = map(real, ("x", "y", "z", "k", "e", "top"))
+    low, high = k * maximum(x, 0), k * maximum(y, 0)
+    yield assume(x <= y, z > 0, k > 0, e >= 1, top >= 1, high <= top)
+    yield between(0, z * high**e - z * low**e, e * top**e * k * (y - x) * z)
+    p = yield proof
+    sign = p.have(e * top**e >= 0, power_sign(x=top))
+    less = p.use(product_rises(x=e * top**e, y=e * top**e, a=high - low, b=k * (y - x)), sign)
+    bounded = p.use(power_slope(x=low, y=high, b=top))
+    p.qed(p.have(between(0, high**e - low**e, e * top**e * k * (y - x)), bounded, less))

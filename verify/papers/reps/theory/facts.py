@@ -1,9 +1,8 @@
 """What holds on any MDP, and with either regulariser."""
 
 from . import axioms
-from .axioms import mdp
-from .standing import any_dual, finite_mdp
-from .symbols import *
+from .objectives import *
+from .standing import any_dual, finite_mdp, mdp
 
 f, g, bound = sequence("f"), sequence("g"), real("bound")
 STATES, PAIRS = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
@@ -204,8 +203,9 @@ def own_policy() -> Stating:
     yield "follows", follows(lam, policy_of(lam))
     p = yield proof
     own = policy_of(lam)
-    shares, sums, heavy = p.use(axioms.policy), p.use(marginals), p.use(weighed)
-    signs = p.have(is_mass(own), shares, heavy(s=state(i)), mdp["states"], p.hypotheses)
+    sums, heavy = p.use(marginals), p.use(weighed)
+    shares = axioms.policy, heavy(s=state(i))
+    signs = p.have(is_mass(own), shares, mdp["states"], p.hypotheses)
     with p.show(forall(s, is_state(s), marginal(own, s) == 1)) as unit:
         mass, weight = marginal(lam, s), marginal(q, s)
         with p.show(implies(mass > 0, marginal(own, s) == 1)) as visited:
@@ -338,7 +338,6 @@ def lagrangian() -> Stating:
 
 @any_dual.lemma
 def linear_in_prices() -> Stating:
-    yield from DEFINED
     yield "value", J_D(v) == J_P(candidate(v)) + inner(gradient(v), v)
     yield "tangent", J_L(candidate(v), u) == J_D(v) + inner(gradient(v), u - v)
     p = yield proof

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from . import axioms, facts
-from .axioms import mdp
 from .facts import PAIRS
-from .settings import KL_REPS
-from .standing import finite_mdp
-from .symbols import *
+from .objectives import *
+from .standing import KL_REPS, finite_mdp, mdp
 
 
 @define("D", opaque=True)

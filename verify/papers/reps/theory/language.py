@@ -60,6 +60,6 @@ __all__ = [
     "integer", "integers", "lemma", "log", "log_increases", "log_of_product", "log_tangent",
     "magnitudes", "maximum", "minimum", "multiplied", "omits", "pinsker", "positive_sum",
     "power_bends", "power_of_product", "power_rises", "power_sign", "prev", "product_rises",
-    "proof", "rationals", "real", "reals", "root_undone", "sequence", "single_term", "sqrt", "st",
-    "step", "sum_of_constant", "telescoping", "theorem", "total", "vector", "vectors",
+    "proof", "rationals", "real", "reals", "recursion", "root_undone", "sequence", "single_term",
+    "sqrt", "st", "step", "sum_of_constant", "telescoping", "theorem", "total", "vector", "vectors",
 ]  # fmt: skip

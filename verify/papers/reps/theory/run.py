@@ -1,6 +1,7 @@
 """The iterates of Algorithm 4 on the dual, with either regulariser."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
@@ -10,16 +11,113 @@ from verify.solvers.reps import KL, Regulariser, Tsallis, descent
 
 from ..algorithm4_accelerated_descent import equations_of
 from ..instances.runs import GROUP, domain_radius, exactly, temptations
-from . import kl_facts, tsallis
-from .convexity import b
+from . import box_steps, kl_facts, tsallis
+from .convexity import b, clipped, mixture
 
-t, T = integer("t"), integer("T")
-coupled = family("coupled", "x_{#1}", 1, "vector", fixed=True)
-"""Algorithm 4's x, at which the gradient is taken."""
-iterate = family("iterate", "v_{#1}", 1, "vector", fixed=True)
-"""Algorithm 4's y."""
-mirrored = family("mirrored", "z_{#1}", 1, "vector", fixed=True)
-"""Algorithm 4's z, the point of the mirror step."""
+t, T, k = integer("t"), integer("T"), integer("k")
+
+
+@define(r"\mathrm{mix}_{#2}(#1)", w, t, opaque=True)
+def _mix(w: Any, t: Any) -> Any:
+    """The coupling of y and z. The vector w has the entries of y, and then those of z."""
+    return entries(s, w(s) + 2 / (t + 1) * (w(s + S) - w(s)))
+
+
+@dataclass(frozen=True)
+class Run:
+    """Algorithm 4 from 0. ``size`` is the square of the norm of its gradient ``step``."""
+
+    coupled: Any
+    iterate: Any
+    mirrored: Any
+    both: Any
+    advance: Any
+    L: Formula
+    radius: Formula
+    size: Callable[[Any], Formula]
+    step: Callable[..., Any]
+
+    @staticmethod
+    def of(L: Formula, radius: Formula, size: Any, step: Any) -> "Run":
+        @define(r"\mathrm{next}_{#3}(#1, #2)", w, v, t, opaque=True)
+        def advance(w: Any, v: Any, t: Any) -> Any:
+            """The gradient step from v, and then the mirror step."""
+            mirror = clipped(w(s) - (t + 1) / (4 * L) * gradient(v)(s - S), radius)
+            return entries(s, cases(s < S, step(v, gradient(v), L, radius)(s), mirror))
+
+        @define("(y, z)_{#1}", t, opaque=True)
+        def both(t: Any) -> Any:
+            """Both points of Algorithm 4, after t rounds."""
+            return recursion(k, w, advance(w, _mix(w, k + 1), k), entries(s, 0), t)
+
+        @define("x_{#1}", t, opaque=True)
+        def coupled(t: Any) -> Any:
+            """The point at which Algorithm 4 takes the gradient."""
+            return _mix(both(t - 1), t)
+
+        @define("v_{#1}", t, opaque=True)
+        def iterate(t: Any) -> Any:
+            """Algorithm 4's y."""
+            return entries(s, both(t)(s))
+
+        @define("z_{#1}", t, opaque=True)
+        def mirrored(t: Any) -> Any:
+            """The point of Algorithm 4's mirror steps."""
+            return entries(s, both(t)(s + S))
+
+        return Run(coupled, iterate, mirrored, both, advance, L, radius, size, step)
+
+    @property
+    def points(self) -> tuple[Any, Any, Any]:
+        return self.coupled, self.iterate, self.mirrored
+
+    @property
+    def symbols(self) -> dict[str, Any]:
+        """The values of Algorithm 4's symbols."""
+        own = {"n": S, "size": self.size, "alpha": self.L, "radius": self.radius}
+        return own | dict(zip("xyz", self.points)) | {"h": J_D, "grad": gradient}
+
+    def exists(self, *hypotheses: Assumption) -> Stating:
+        """That the run is well defined."""
+        yield from hypotheses
+        points = [forall(t, t >= 0, has_value(x(t))) for x in self.points]
+        yield "points", points
+        yield "signs", [self.L > 0, self.radius >= 0]
+
+    def equations(self, *hypotheses: Assumption) -> Stating:
+        """That it meets the equations of Algorithm 4."""
+        yield from hypotheses
+        yield "from 0", forall(s, is_state(s), self.coupled(0)(s) == 0)
+        yield from equations_of(**self.symbols).items()
+
+    def unfold(self, p: Derivation, least: Any) -> None:
+        """The proof of ``equations``. ``least`` says that the step minimises the parabola."""
+        x, y, z = self.points
+        now, later, at = self.both(t), self.both(t + 1), x(t + 1)
+        start = x(0)(s), _mix(self.both(-1), 0)(s), self.both(-1), self.both(0), y(0)(s), z(0)(s)
+        zero = [self.both(n)(place) == 0 for n in (-1, 0) for place in (s, s + S)]
+        begun = p.have(forall(s, zero), [term.args[0] for term in zero])
+        p.have("the start", p.have("from 0", start, begun), start, begun)
+        mixed = at(s), _mix(self.both(t + 1 - 1), t + 1)(s), y(t)(s), z(t)(s)
+        coupling = p.have("the coupling", mixed)
+        after = self.advance(now, at, t)
+        stepped = p.have(forall(t, t >= 0, later == after), later, now, at)
+        p.have("the mirror step", stepped, z(t + 1)(s), z(t)(s), after(s + S))
+        moved = y(t + 1)(s) == self.step(at, gradient(at), self.L, self.radius)(s)
+        descent = p.have(forall([t, s], t >= 0, is_state(s), moved), stepped, y(t + 1)(s), after(s))
+        inside = [abs(end(t)(s)) <= self.radius for end in (y, z)]
+        with p.induction(forall(t, t >= 0, forall(s, is_state(s), inside)), start, begun) as boxed:
+            p.qed(descent, p.statement.conclusions["the mirror step"])
+        share = 2 / (t + 2)
+        between_them = mixture(one=y(t)(s), other=z(t)(s), theta=share, radius=self.radius)
+        with p.show(forall([t, s], t >= 0, is_state(s), abs(at(s)) <= self.radius)) as within:
+            p.qed(coupling, p.use(between_them, boxed))
+        case = least(v=at, g=gradient(at), w=y(t + 1), L=self.L, radius=self.radius)
+        with p.show("the gradient step") as goal:
+            with p.show(goal.goal.args[1]):
+                p.use(case, within, descent)
+            p.qed(boxed(t=t + 1))
+
 
 ENCLOSED = 2
 """So many steps are taken in enclosures, and on them the run's equations are tested."""
@@ -44,24 +142,13 @@ def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
         [point] = compiled_descent(M, F, domain_radius(M, F), [t])
         return [exactly(entry) for entry in point]
 
-    run = {coupled: lambda t: first()[t].x, iterate: y, mirrored: lambda t: first()[t].z}
+    points = (TSALLIS_RUN if isinstance(F, Tsallis) else KL_RUN).points
+    run = dict(zip(points, (lambda t: first()[t].x, y, lambda t: first()[t].z)))
     return (
         regularised(M, F)
         | run
         | {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
     )
-
-
-def on_the_dual(size: Callable[[Any], Any], alpha: Any, radius: Any) -> dict[str, Any]:
-    """The values of Algorithm 4's symbols. ``size`` gives the square of its norm."""
-    run = {"x": coupled, "y": iterate, "z": mirrored, "h": J_D, "grad": gradient}
-    return run | {"n": S, "size": size, "alpha": alpha, "radius": radius}
-
-
-def run_equations(algorithm: dict[str, Any]) -> Stating:
-    """The conclusions of the axiom that defines a run."""
-    yield "from 0", forall(s, is_state(s), coupled(0)(s) == 0)
-    yield from equations_of(**algorithm).items()
 
 
 @define(r"\alpha", opaque=True)
@@ -77,21 +164,42 @@ def kl_run(M: MDP, eta: Number) -> dict[Any, Any]:
     return iterates(M, KL(eta))
 
 
-KL_RUN = Setting("accelerated REPS with the KL regulariser", kl_run, extends=KL_REPS)
-
-
 def tsallis_run(M: MDP, eta: Number, alpha: Real) -> dict[Any, Any]:
     return iterates(M, Tsallis(eta, alpha)) | own_symbols(M, Tsallis(eta, alpha))
 
 
-TSALLIS_RUN = Setting("accelerated REPS with the Tsallis regulariser", tsallis_run, extends=TSALLIS)
+KL_RUN = Run.of(kl_smoothness, kl_facts.D, lambda d: sup(d) ** 2, box_steps.step_in_sup)
+TSALLIS_RUN = Run.of(tsallis_smoothness, tsallis.D, squared, box_steps.step_in_l2)
+
+_kl = Setting("accelerated KL REPS", kl_run, (), KL_RUN.points, KL_REPS, facts=[mdp])
+_tsallis = Setting(
+    "accelerated Tsallis REPS", tsallis_run, (), TSALLIS_RUN.points, TSALLIS, facts=[mdp]
+)
 
 
-KL_ALGORITHM = on_the_dual(lambda d: sup(d) ** 2, kl_smoothness, kl_facts.D)
+@_kl.lemma
+def kl_run_exists() -> Stating:
+    """The accelerated run on the KL dual is well defined."""
+    yield from KL_RUN.exists(*REGULAR)
+    p = yield proof
+    odds = S * actions / (beta * rho)
+    large = p.have(odds >= 1, p.use(facts.small_beta), p.use(facts.small_rho))
+    p.know(p.have("signs", kl_smoothness, kl_facts.D, large, log_increases(x=1, y=odds)), large)
 
 
-@KL_RUN.axiom(
-    "reps.axiom.run",
+@_tsallis.lemma
+def tsallis_run_exists() -> Stating:
+    """The accelerated run on the Tsallis dual is well defined."""
+    yield from TSALLIS_RUN.exists(*STANDARD)
+    p = yield proof
+    p.know(p.have("signs", tsallis.D, tsallis_facts.constants))
+
+
+_kl, _tsallis = _kl.narrowed(facts=[kl_run_exists]), _tsallis.narrowed(facts=[tsallis_run_exists])
+
+
+@_kl.theorem(
+    "reps.model.run",
     title="Algorithm 4 on the KL dual",
     lead=r"It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$.",
     method="""On three states with different rewards. With two, or with states that are alike, the
@@ -104,15 +212,12 @@ KL_ALGORITHM = on_the_dual(lambda d: sup(d) ** 2, kl_smoothness, kl_facts.D)
     cost=8,
 )
 def kl_steps() -> Stating:
-    yield from REGULAR
-    yield from run_equations(KL_ALGORITHM)
+    yield from KL_RUN.equations(*REGULAR)
+    KL_RUN.unfold((yield proof), box_steps.least_in_sup)
 
 
-TSALLIS_ALGORITHM = on_the_dual(squared, tsallis_smoothness, tsallis.D)
-
-
-@TSALLIS_RUN.axiom(
-    "reps.axiom.tsallis_run",
+@_tsallis.theorem(
+    "reps.model.tsallis_run",
     title="Algorithm 4 on the Tsallis dual",
     lead=r"It starts from 0, keeps to Lemma 22's box, and takes its gradient step in $\ell_2$.",
     given=About(
@@ -123,8 +228,8 @@ TSALLIS_ALGORITHM = on_the_dual(squared, tsallis_smoothness, tsallis.D)
     cost=8,
 )
 def tsallis_steps() -> Stating:
-    yield from STANDARD
-    yield from run_equations(TSALLIS_ALGORITHM)
+    yield from TSALLIS_RUN.equations(*STANDARD)
+    TSALLIS_RUN.unfold((yield proof), box_steps.least_in_l2)
 
 
 CHANGED_INDEX = r"Run Algorithm 4 with its gradient at $x_{t+1}$, where our copy has $x_t$."
@@ -143,5 +248,4 @@ TSALLIS_READING = f"""{REPAIRED_RUN} Where an iterate gives a state no mass, its
 
 
 _RUNS: dict[str, Any] = {"lead": CHANGED_INDEX, "method": LEAST_RUN, "cost": 3, "group": GROUP}
-kl_descent = Setting(KL_RUN.name, extends=KL_RUN, facts=[mdp], fields=_RUNS)
-tsallis_descent = Setting(TSALLIS_RUN.name, extends=TSALLIS_RUN, facts=[mdp], fields=_RUNS)
+kl_descent, tsallis_descent = _kl.narrowed(**_RUNS), _tsallis.narrowed(**_RUNS)

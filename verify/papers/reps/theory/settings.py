@@ -1,6 +1,6 @@
 """What the symbols are on an instance: for any MDP, for any regulariser, and for the KL one.
 
-The axioms have free variables. An instance that has no value for one gets a plain default.
+The model's equations have free variables. One that an instance lacks gets a plain default.
 """
 
 from collections.abc import Mapping
@@ -9,22 +9,13 @@ from functools import cache
 
 from verify import flat, least_visitation, mdps, optimal, uniform_policy
 from verify.arithmetic import convert, working_digits
-from verify.logic.evaluation import Valuation, indexed
+from verify.logic.evaluation import Valuation
 from verify.solvers import reps
+from verify.theories.mdp.instances import listed, solved, table
 
 from ..instances.mdps import points
-from . import symbols
-from .symbols import *
-
-
-def listed(vector: Any, length: int) -> list[Real]:
-    """The entries of a vector of the language, which may be a function."""
-    return [Real(indexed(vector)(k)) for k in range(length)]
-
-
-def table(M: MDP, vector: Any) -> Table:
-    """A vector over the pairs, with a row to each state."""
-    return reps.tabulated(M, listed(vector, len(M.pairs)))
+from . import objectives, symbols
+from .objectives import *
 
 
 def head(constant: Any) -> Any:
@@ -34,14 +25,10 @@ def head(constant: Any) -> Any:
 
 def any_mdp(M: MDP, pi: Table | None = None) -> dict[Any, Any]:
     """β and ρ are the largest that the assumptions allow."""
-    states, uniform = [s for s, _ in M.pairs], flat(uniform_policy(M))
-    successors = cache(lambda i: dict(M.successors[M.pairs[i][0]][M.pairs[i][1]]))
-    ramp = [R(s + 1, M.S) for s in range(M.S)]
-    return {
-        **{S: M.S, N: len(states), actions: max(M.shape), gamma: M.gamma},
-        **{state: states, first_pair: states.index, r: flat(M.r), mu: M.mu},
+    uniform, ramp = flat(uniform_policy(M)), [R(s + 1, M.S) for s in range(M.S)]
+    return solved(M) | {
+        actions: max(M.shape),
         **{q: flat(M.q), beta: minimum(flat(M.q)), head(rho): lambda: least_visitation(M)},
-        P: lambda i, s: successors(i).get(s, 0),
         visitation: lambda pi: flat(M.evaluate(table(M, pi)).visitation),
         value: lambda pi, r: replace(M, r=table(M, r)).evaluate(table(M, pi)).V,
         policy_of: lambda lam: flat(reps.policy(M, table(M, lam))),
@@ -60,7 +47,8 @@ def regularised(M: MDP, F: reps.Regulariser, pi: Table | None = None) -> dict[An
     found = cache(lambda: reps.enclose(M, F))
     return any_mdp(M, pi) | {
         eta: F.eta,
-        symbols.F: lambda lam: F.value(listed(lam, len(M.pairs)), flat(M.q)),
+        alpha: F.alpha if isinstance(F, reps.Tsallis) else 1,
+        objectives.F: lambda lam: F.value(listed(lam, len(M.pairs)), flat(M.q)),
         candidate: lambda v: flat(at_point(reps.candidate)(v)),
         J_D: at_point(reps.dual),
         gradient: at_point(reps.gradient),
@@ -81,8 +69,6 @@ def measure(term: Any, M: MDP, eta: Any, values: Mapping[Any, Any] | None = None
     return Real(Valuation(with_kl(M, eta), dict(zip(values or {}, given))).value(term))
 
 
-ANY_MDP = Setting(
-    "any MDP", any_mdp, CONSTANTS, NOTATION, given=About("M", mdps(ragged=True), points)
-)
-REGULARISED = Setting("REPS with either regulariser", with_kl, extends=ANY_MDP)
-KL_REPS = Setting("REPS with the KL regulariser", with_kl, extends=REGULARISED)
+_ANY = About("M", mdps(ragged=True), points)
+BARE = Setting("any MDP", any_mdp, CONSTANTS, NOTATION, given=_ANY, hypotheses=[FINITE])
+"""The paper's MDP, before anything is known to have a value there."""

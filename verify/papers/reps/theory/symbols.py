@@ -1,9 +1,12 @@
-"""The paper's symbols, and Assumptions 1–3 as the appendix's proofs use them.
+"""The paper's MDP, which is that of the general theory, and Assumptions 1–3.
 
 States are numbered from 0, and so are state-action pairs: i stands for the paper's (s, a), and
 ``state(i)`` for its s. So states may differ in their numbers of actions, and a table such as λ or π
 is a vector over the pairs.
 """
+
+from verify.theories import mdp as theory
+from verify.theories.mdp import N, P, S, gamma, is_pair, is_state, mu, r, state
 
 from .language import *
 
@@ -14,65 +17,37 @@ pi, any_pi = vector("policy", r"\pi"), vector("any_policy", r"\pi")
 epsilon, xi = real("epsilon"), real("xi")
 rewards = vector("rewards", r"\bar r")
 
-S = constant("S", "|S|", "integer")
-"""The number of states."""
-N = constant("N", "n", "integer")
-"""The number of state-action pairs."""
 actions = constant("actions", "|A|", "integer")
-"""The largest number of actions of a state."""
-gamma = constant("gamma")
-"""The discount."""
+"""A bound on the number of actions of a state."""
 eta = constant("eta")
 """The inverse of the regulariser's weight."""
 beta = constant("beta")
 """The lower bound on q, of Assumption 2."""
 rho = constant("rho")
 """The lower bound on the visits to a state, of Assumption 3."""
-
-state = family("state", "s(#1)", 1, "integer", fixed=True)
-"""The state of a pair."""
-first_pair = family("first_pair", "i(#1)", 1, "integer", fixed=True)
-"""Some pair of a state."""
-P = family("P", r"P(#2 \mid #1)", 2, fixed=True)
-"""The probability of a next state."""
-r = family("r", "r_{#1}", 1, fixed=True)
-"""The reward of a pair."""
-mu = family("mu", r"\mu_{#1}", 1, fixed=True)
-"""The distribution of the first state."""
 q: Any = constant("q", "q", "vector")
 """The reference distribution over the pairs."""
 
-visitation = family("visitation", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
-"""The discounted frequency with which a policy visits each pair."""
-value = family("value", "V^{#1}[#2]", ["vector", "vector"], "vector", fixed=True)
-"""The value of a policy, for any rewards."""
-policy_of = family("policy_of", r"\pi[#1]", ["vector"], "vector", fixed=True)
-"""The policy that splits each state's mass as a table does."""
-pi_best: Any = constant("pi_best", r"\pi^\star", "vector")
-"""A best policy for the rewards alone."""
-
-F = family("F", "F(#1)", ["vector"], fixed=True)
-"""The regulariser."""
-candidate = family("candidate", r"\lambda^{#1}", ["vector"], "vector", fixed=True)
-"""The distribution that maximises the Lagrangian at the prices v."""
-J_D = family("J_D", "J_D(#1)", ["vector"], fixed=True)
-"""The dual."""
-gradient = family("gradient", r"\nabla J_D(#1)", ["vector"], "vector", fixed=True)
-"""The gradient of the dual."""
-pi_eta: Any = constant("pi_eta", r"\pi^\star_\eta", "vector")
-"""A best policy for the regularised objective."""
-v_star: Any = constant("v_star", "v^*", "vector")
-"""The dual optimum."""
+pi_best = theory.pi_star
+inner, l1, sup = theory.STATES.inner, theory.STATES.norms[1], theory.STATES.norms["inf"]
 
 
-@define(r"#1 \text{ a state}", s)
-def is_state(s: Any) -> Any:
-    return between(0, s, S - 1)
+@define("i(#1)", s, opaque=True)
+def first_pair(s: Any) -> Any:
+    """The pair of a state and its first action."""
+    return theory.pair(s, 0)
 
 
-@define(r"#1 \text{ a state-action pair}", i)
-def is_pair(i: Any) -> Any:
-    return between(0, i, N - 1)
+@define(r"\lambda^{#1}", pi, opaque=True)
+def visitation(pi: Any) -> Any:
+    """The discounted frequency with which a policy visits each pair. Other tables visit none."""
+    return entries(i, cases(theory.is_policy(pi), theory.visitation(pi)(i), 0))
+
+
+@define("V^{#1}[#2]", pi, rewards, opaque=True)
+def value(pi: Any, rewards: Any) -> Any:
+    """The value of a policy, for any rewards. Other tables are worth 0."""
+    return entries(s, cases(theory.is_policy(pi), theory.value(pi, rewards)(s), 0))
 
 
 def over_states(term: Any, s: Formula = s) -> Formula:
@@ -98,28 +73,10 @@ def max_over_pairs(term: Any) -> Formula:
     return greatest(i, 0, N - 1, term)
 
 
-@define(r"\langle #1, #2\rangle", u, v)
-def inner(u: Any, v: Any) -> Any:
-    """The inner product over the states."""
-    return over_states(u(s) * v(s))
-
-
-@define(r"\|#1\|_1", v)
-def l1(v: Any) -> Any:
-    """The sum of the entries' sizes."""
-    return over_states(abs(v(s)))
-
-
 @define(r"\|#1\|_2^2", v)
 def squared(v: Any) -> Any:
     """The sum of the entries' squares."""
     return over_states(v(s) ** 2)
-
-
-@define(r"\|#1\|_\infty", v)
-def sup(v: Any) -> Any:
-    """The largest size of an entry."""
-    return max_over_states(abs(v(s)))
 
 
 @define(r"{#1}(#2, \cdot)", lam, s)
@@ -192,35 +149,15 @@ def at_start(v: Any) -> Any:
     return over_states(mu(s) * v(s))
 
 
-@define("J_P(#1)", lam, opaque=True)
-def J_P(lam: Any) -> Any:
-    """The regularised objective."""
-    return reward(lam) - F(lam)
+@define(r"\pi[#1]", lam, opaque=True)
+def policy_of(lam: Any) -> Any:
+    """The policy that splits each state's mass as a table does, or as q does if it has none."""
 
+    def share(table: Any, otherwise: Term) -> Formula:
+        mass = marginal(table, state(i))
+        return cases(mass > 0, table(i) / mass, otherwise)
 
-@define("J_L(#1, #2)", lam, v, opaque=True)
-def J_L(lam: Any, v: Any) -> Any:
-    """Its Lagrangian."""
-    return (1 - gamma) * at_start(v) + over_pairs(lam(i) * A(v, i)) - F(lam)
-
-
-@define(r"J_P(\lambda^\star_\eta)", opaque=True)
-def _optimum() -> Any:
-    """The best value of the regularised objective."""
-    return J_P(visitation(pi_eta))
-
-
-optimum = _optimum()
-
-
-def induced(v: Any) -> Any:
-    """The policy of a dual point."""
-    return policy_of(candidate(v))
-
-
-def loss(v: Any) -> Formula:
-    """What that policy loses of the regularised objective."""
-    return optimum - J_P(visitation(induced(v)))
+    return entries(i, share(lam, share(q, 0)))
 
 
 @define("Z(#1)", v, opaque=True)
@@ -235,19 +172,23 @@ def kl(lam: Any, w: Any) -> Any:
     return over_pairs(cases(lam(i) > 0, lam(i) * log(lam(i) / w(i)), 0))
 
 
+@define(r"\text{the MDP is finite}", opaque=True)
+def _is_mdp() -> Any:
+    """A finite discounted MDP, with at most |A| actions to a state, and a distribution q."""
+    few = forall(s, is_state(s), theory.actions(s) <= actions)
+    return [*theory.FINITE_MDP.parts.values(), few, is_distribution(q)]
+
+
+is_mdp = _is_mdp()
+
 CONSTANTS = (S, N, actions, gamma, eta, beta, rho)
 NOTATION = (
-    *(is_state, is_pair, inner, l1, squared, sup, marginal, ahead, inflow, residual),
-    *(is_mass, is_distribution, is_policy, follows, is_balanced),
-    *(A, reward, at_start, J_P, J_L, _optimum, Z, kl),
+    *(*theory.STATES.notation, is_pair, squared, marginal, ahead, inflow, residual, first_pair),
+    *(is_mass, is_distribution, is_policy, follows, is_balanced, _is_mdp, pi_best.args[0]),
+    *(visitation, value, policy_of, A, reward, at_start, Z, kl),
 )
 
-
-def remainder(u: Any, w: Any) -> Formula:
-    """How far J_D at u lies above its tangent at w."""
-    return J_D(u) - J_D(w) - inner(gradient(w), u - w)
-
-
+FINITE = assume("a finite discounted MDP", {"a finite MDP, with a distribution q": is_mdp})
 _VISITED = forall(s, is_state(s), marginal(visitation(any_pi), s) >= rho)
 
 A1 = assume(

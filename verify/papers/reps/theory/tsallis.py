@@ -1,44 +1,19 @@
-"""The model with the Tsallis regulariser: its symbols and its setting."""
+"""The model with the Tsallis regulariser: its constants, and its symbols on an instance."""
 
 from collections.abc import Mapping
 
-from verify import Number, flat, mdps
+from verify import Number, flat
 from verify.arithmetic import Vector, convert
 from verify.logic.evaluation import Valuation
 from verify.solvers.reps import Tsallis
 
-from ..instances.mdps import points, with_alpha
-from .settings import REGULARISED, listed, regularised
-from .symbols import *
-
-alpha = constant("alpha")
-"""The exponent of the Tsallis regulariser."""
+from .objectives import *
+from .settings import listed, regularised
 
 tsallis_smoothness = eta * S * actions / alpha
-x_star = family("x_star", "x_*(#1)", ["vector"], fixed=True)
-"""The level at which the positive parts in λ(u) sum to 1."""
-tilt = family("tilt", r"\lambda(#1)", ["vector"], "vector", fixed=True)
-"""The maximiser in the conjugate."""
-gains = vector("gains", "u")
-"""A vector over the pairs. An instance's ``u`` may be one over the states."""
-
-RANGE = assume({"1 < α ≤ 2": [alpha > 1, alpha <= 2]})
 POSED = (*DEFINED, RANGE)
 """What it takes for the Tsallis J_P and J_D to be defined."""
 STANDARD = (*REGULAR, RANGE)
-
-
-def power(ratio: Any) -> Formula:
-    return ratio ** (alpha - 1)
-
-
-def scaled(term: Any) -> Formula:
-    return term / (eta * (alpha - 1))
-
-
-def cost(mass: Any, weight: Any) -> Formula:
-    """F is the mean of this under λ, at the entries of λ and q."""
-    return scaled(power(mass / weight) - 1)
 
 
 def marginal_cost(mass: Any, weight: Any) -> Formula:
@@ -49,15 +24,6 @@ def marginal_cost(mass: Any, weight: Any) -> Formula:
 def slope(lam: Any, i: Any) -> Any:
     """An entry of the regulariser's gradient."""
     return marginal_cost(lam(i), q(i))
-
-
-def poured(height: Any, i: Any) -> Formula:
-    """The mass of a pair at which u + x* is ``height``."""
-    return q(i) * (eta * (alpha - 1) / alpha * maximum(height, 0)) ** (1 / (alpha - 1))
-
-
-def advantages(v: Any) -> Any:
-    return entries(i, A(v, i))
 
 
 @define("c'", opaque=True)
@@ -93,7 +59,7 @@ def own_symbols(M: MDP, F: Tsallis) -> dict[Any, Any]:
     def maximiser(u: Any) -> Vector:
         return F.maximiser(listed(u, len(M.pairs)), flat(M.q))
 
-    return {alpha: F.alpha, x_star: level, tilt: maximiser, gains: flat(M.r)}
+    return {x_star: level, tilt: maximiser, gains: flat(M.r)}
 
 
 def with_tsallis(M: MDP, eta: Real, alpha: Real, pi: Table | None = None) -> dict[Any, Any]:
@@ -106,15 +72,6 @@ def measured(
     """The value of a term. It is for generators, tables and figures."""
     model = with_tsallis(*convert((M, eta, alpha), Real))
     return Real(Valuation(model, dict(values or {})).value(term))
-
-
-TSALLIS = Setting(
-    "REPS with the Tsallis regulariser",
-    with_tsallis,
-    (alpha,),
-    extends=REGULARISED,
-    given=About("M", mdps(ragged=True), lambda M: with_alpha(points(M))),
-)
 
 
 def meets(lam: Any, gain: Any) -> Any:

@@ -1,28 +1,9 @@
 """What the results on the Tsallis regulariser share: its convexity, and duality."""
 
-from . import axioms, facts
-from .axioms import mdp
-from .standing import finite_mdp, tsallis_dual
-from .symbols import *
-from .tsallis import (
-    RANGE,
-    TSALLIS,
-    advantages,
-    alpha,
-    c,
-    c_prime,
-    cost,
-    marginal_cost,
-    meets,
-    poured,
-    power,
-    scaled,
-    slope,
-    tilt,
-    x_star,
-)
-
-level = real("level")
+from . import axioms, duals, facts
+from .objectives import *
+from .standing import TSALLIS, finite_mdp, mdp, tsallis_dual
+from .tsallis import c, c_prime, marginal_cost, meets, slope
 
 
 def apart(lam: Any, w: Any) -> Formula:
@@ -145,13 +126,6 @@ def candidates() -> Stating:
 
 
 @tsallis_dual.lemma
-def induces() -> Stating:
-    yield [is_policy(induced(v)), follows(candidate(v), induced(v))]
-    p = yield proof
-    p.qed(p.use(facts.own_policy(lam=candidate(v)), p.use(candidates["distribution"])))
-
-
-@tsallis_dual.lemma
 def maximises() -> Stating:
     yield assume(is_distribution(w))
     yield J_D(v) - J_L(w, v) >= alpha / (2 * eta) * apart(candidate(v), w) ** 2
@@ -162,36 +136,14 @@ def maximises() -> Stating:
 
 
 @tsallis_dual.lemma
-def convex() -> Stating:
-    yield J_D(u) >= J_D(w) + inner(gradient(w), u - w)
+def attains() -> Stating:
+    """So the facts of duality hold of the Tsallis regulariser."""
+    yield duals.maximal
     p = yield proof
-    below = p.use(maximises(w=candidate(w), v=u), p.use(candidates["distribution"](v=w)))
-    p.qed(below, p.use(facts.linear_in_prices["tangent"](v=w)))
-
-
-@tsallis_dual.lemma
-def weak() -> Stating:
-    yield optimum <= J_D(v)
-    p = yield proof
-    p.qed(_at_optimum(p, v), p.use(maximises(w=visitation(pi_eta))))
-
-
-@tsallis_dual.lemma
-def strong() -> Stating:
-    yield A3
-    yield J_D(v_star) == optimum
-    p = yield proof
-    best, own, free = visitation(pi_eta), candidate(v_star), _at_optimum(p, v_star)
-    shape = p.use(candidates["distribution"](v=v_star))
-    unbeaten = p.use(
-        suffices(lam=best, w=own, f=lambda i: A(v_star, i), level=0),
-        p.use(axioms.tsallis_multipliers),
-        shape,
-    )
-    below = p.have(
-        J_L(own, v_star) <= J_L(best, v_star), unbeaten, J_L(own, v_star), J_L(best, v_star)
-    )
-    p.qed(free, below, p.use(axioms.dual["value"](v=v_star)), p.use(weak(v=v_star)))
+    with p.show(""):
+        with p.show(forall([v, w], is_distribution(w), J_L(w, v) <= J_D(v))):
+            p.use(maximises)
+        p.qed(candidates["distribution"])
 
 
 @tsallis_dual.lemma
@@ -245,9 +197,12 @@ def _pair_bends() -> Stating:
     a, b, e = x / z, y / z, alpha - 1
     bent, mean = bend(a, b, e), e + (1 - e) * (2 * a + b) / 3
     factor, least = scaled(z**2), e * (1 + e) * (b - a) ** 2 / 2
-    unit = p.use(power_bends(x=a, y=b, e=e))
-    left = p.calculus(pair_excess(x, y, z) * blend(x, y, z) == factor * (bent * mean), p.hypotheses)
-    right = p.calculus(alpha / (2 * eta) * (y - x) ** 2 == factor * least, p.hypotheses)
+    unit, ranges = (
+        p.use(power_bends(x=a, y=b, e=e)),
+        (eta > 0, p["1 < α ≤ 2"], x >= 0, y >= 0, z > 0),
+    )
+    left = p.calculus(pair_excess(x, y, z) * blend(x, y, z) == factor * (bent * mean), ranges)
+    right = p.calculus(alpha / (2 * eta) * (y - x) ** 2 == factor * least, ranges)
     sides = {"x": left.formula.args[0], "y": right.formula.args[0]}
     p.use(
         multiplied(k=factor, a=bent * mean, b=least, **sides),
@@ -263,18 +218,3 @@ def _above_line() -> Stating:
     d = real("d")
     yield assume(z > 0, k > 0, x * z >= k * y**2)
     yield x >= k * (2 * d * abs(y) - d**2 * z)
-
-
-def _at_optimum(p: Derivation, prices: Any) -> Any:
-    """The best visitation is a distribution, and pays nothing at any prices."""
-    best = visitation(pi_eta)
-    p.use(axioms.attained["policy"])
-    p.use(facts.unit_mass(policy=pi_eta))
-    balance = p.use(axioms.flow["balance"](policy=pi_eta))
-    free = p.have(
-        J_L(best, prices) == optimum,
-        facts.lagrangian["balanced"](lam=best, v=prices),
-        balance,
-        optimum,
-    )
-    return free
