@@ -31,8 +31,8 @@ def test_every_statement_is_a_claim():
 
 def test_every_check_is_shown_able_to_fail():
     """A model's equation has no constant to strengthen; test_broken_solvers.py turns those red."""
-    bare = [c.id for c in CLAIMS.values() if not (c.foil or c.erratum or c.proof)]
-    assert [id for id in bare if ".axiom." not in id and ".model." not in id] == []
+    bare = [c for c in CLAIMS.values() if not (c.foil or c.erratum or c.proof)]
+    assert [c.id for c in bare if not c.is_of_the_model] == []
 
 
 def test_errata_and_repairs_come_in_pairs():

@@ -268,6 +268,11 @@ class Claim(Noted, Searched, Stated):
         return not self.step_of and not self.is_repair
 
     @property
+    def is_of_the_model(self) -> bool:
+        """Whether it is one of a paper's axioms, or an equation of its model."""
+        return ".axiom." in self.id or ".model." in self.id
+
+    @property
     def is_numbered(self) -> bool:
         """Whether it is a printed statement with a number, such as Lemma 3, or a part of one."""
         return self.is_statement and self._paper.numbers_statement(self.id)

@@ -18,7 +18,7 @@ def parts_of(head: str, claims: Mapping[str, Claim]) -> Parts:
     """The statements beneath an id."""
     parts = defaultdict(list)
     for claim in claims.values():
-        if beneath(claim.id, head) and not claim.step_of and ".axiom." not in claim.id:
+        if beneath(claim.id, head) and not claim.step_of and not claim.is_of_the_model:
             parts[".".join(claim.id.split(".")[:2])].append(claim.id)
     return dict(parts)
 

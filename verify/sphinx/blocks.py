@@ -152,11 +152,7 @@ def _lapses(claim: Claim, checks: Checks) -> list[nodes.Node]:
 def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     """Of a proved claim the test says nothing more, and so is left to the fold."""
     facts = ["proved by machine"] if result.verdict == Verdict.PROVED else _tested(result)
-    if (
-        not claim.step_of
-        and not claim.erratum
-        and not any(x in claim.id for x in (".axiom.", ".model."))
-    ):
+    if not claim.step_of and not claim.erratum and not claim.is_of_the_model:
         word = standing([claim.id], checks.claims, checks.results).word
         # No paper prints the proof of a repair.
         facts += [f"the paper's proof {word}"] * (not claim.is_repair or word != AS_PRINTED)
