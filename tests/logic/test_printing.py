@@ -220,7 +220,7 @@ def test_sums_and_vectors_read_as_on_paper():
     states = Space.of("states", whole("n"), "s", r"#1 \in S")
     v, w = states.vectors()("v", "V^{*}"), states.vectors()("w")
     assert tex(states.total(v)) == r"\sum_{s \in S} V^{*}(s)"
-    assert tex(abs(v - w) * 2 + x) == r"2 |V^{*} - w| + x \mathbf{1}"
+    assert tex(abs(v - w) * 2 + x) == r"2 |V^{*} - w| + x \mathbb{1}"
 
 
 def test_a_long_formula_breaks_between_its_terms():

@@ -194,7 +194,7 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
         case "step", term, following:
             return rf"{tex(term)} \mapsto {tex(following)}", SUM
         case "if", condition, a, b if _is(a, 1) and _is(b, 0):
-            return r"\mathbf{1}" + _fenced("[", tex(condition), "]"), ATOM
+            return r"\mathbb{1}" + _fenced("[", tex(condition), "]"), ATOM
         case "if", condition, a, b:
             other = r"\text{undefined}" if b is Formula("/", 1, 0) else tex(b)
             rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {other} & \text{{otherwise}}"
@@ -383,8 +383,8 @@ def display(chain: Sequence[str]) -> str:
 def _whole(x: Any, i: Node) -> Any:
     """Entry i of a linear combination of vectors, as that combination. Otherwise None."""
     if i not in free(x):
-        ones, zeros = (variable("vector", rf"\mathbf{{{k}}}", "real") for k in (1, 0))
-        return zeros if _is(x, 0) else Formula("*", x, ones)
+        letter = variable("vector", "0" if _is(x, 0) else r"\mathbb{1}", "real")
+        return letter if _is(x, 0) else Formula("*", x, letter)
     match getattr(x, "form", ()):
         case "entry", whole, index if index is i and i not in free(whole):
             return variable("vector", tex(whole), "real")

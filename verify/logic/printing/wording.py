@@ -13,6 +13,7 @@ from verify.logic.kernel.terms import (
     Definition,
     free,
     free_in,
+    proposition,
     sort,
     substitute,
     unfolded,
@@ -112,6 +113,7 @@ def _hypotheses(assumption: Assumption) -> Iterator[tuple[str, bool]]:
     for name, x in assumption.parts.items():
         number = NUMBER.match(name)
         label = assumption.label or (number[0] if number else "")
+        label = f"({label})" if label and not label.startswith("(") else label
         if NUMBER.fullmatch(label) or any(map(_is_bulky, words(x).split("$")[1::2])):
             yield set_out("", [(label, x)], 2), True
         elif has_scopes(x) or label:
@@ -124,8 +126,7 @@ def _naming(definitions: Sequence[Definition]) -> Iterator[str]:
     """Sentences that introduce these names, in their order."""
     for is_word, group in groupby(definitions, key=lambda x: isinstance(x.body, Proposition)):
         if is_word:
-            names = (f"${applied(x, x.parameters)}$ for “{words(x.body)}”" for x in group)  # type: ignore[arg-type]
-            yield f"Write {listed(list(names))}."
+            yield from (f"{_means(x)} {words(proposition(x.body))}." for x in group)
             continue
         equations = [equation for each in group for equation in _equations(each)]
         if any(_is_bulky(" ".join(x)) for x in equations):
@@ -134,12 +135,15 @@ def _naming(definitions: Sequence[Definition]) -> Iterator[str]:
             yield f"Write {listed(['$' + ' '.join(x) + '$' for x in equations])}."
 
 
+def _means(definition: Definition) -> str:
+    return f"“${applied(definition, definition.parameters)}$” means that"
+
+
 def defining(definition: Definition) -> str:
     """A definition by itself, displayed. The names in its body are not written out."""
     with notation_of([definition.body], in_full=frozenset()):
         if isinstance(definition.body, Proposition):
-            name = applied(definition, definition.parameters)
-            return set_out(f"“${name}$” means that", [("", definition.body)])
+            return set_out(_means(definition), [("", definition.body)])
         return " ".join(map(display, _equations(definition)))
 
 
@@ -207,9 +211,16 @@ def _defined(formulas: list[Any], known: frozenset[Definition]) -> list[Definiti
     """The definitions that must be written out, each after those that it uses."""
     found: dict[Definition, None] = {}
     for x in nodes(formulas):
-        if x.op == "defined" and x.args[0] not in found and x.args[0] not in known:
+        if x.op == "defined" and not (
+            x.args[0] in found or x.args[0] in known or _is_plain(x.args[0])
+        ):
             found |= dict.fromkeys([*_defined([x.args[0].body], known | {*found}), x.args[0]])
     return list(found)
+
+
+def _is_plain(definition: Definition) -> bool:
+    """That a term has a value needs no explaining."""
+    return definition.name.endswith(" has a value")
 
 
 def _equations(definition: Definition) -> list[list[str]]:
