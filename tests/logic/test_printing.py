@@ -213,6 +213,7 @@ def test_a_statement_is_set_out_as_in_a_paper():
 
 def test_only_what_distributes_is_said_once():
     assert shown(("(1)", forall(x, x > y)), ("(2)", forall(x, x > z))).count("or all x") == 1
+    assert shown(assume(implies(x > 0, y > 0), implies(x > 0, z > 0)), z > 1).count("x > 0") == 1
     assert shown(("(1)", exists(x, x > y)), ("(2)", exists(x, x < y))).count("or some x") == 2
 
 

@@ -173,7 +173,7 @@ def set_out(lead: str, items: Sequence[Labelled], depth: int = 1) -> str:
     A quantifier or a condition that neighbours share is said once. Where they do not all share it,
     they make a list, whose items are this deep.
     """
-    groups = list(_shared([part for item in items for part in _apart(item)]))
+    groups = list(map(_governed, runs([part for item in items for part in _apart(item)])))
     if len(groups) > 1:
         texts = (capitalised(set_out(*group, depth + 1)) for group in groups)
         return lead.rstrip(",:") + ":" * bool(lead) + bulleted(list(texts), depth)
@@ -197,23 +197,25 @@ def _apart(item: Labelled) -> Iterator[Labelled]:
         yield from (("", y) for y in (group if scoped else [Proposition("and", *group)]))
 
 
-def _shared(items: Sequence[Labelled]) -> Iterator[tuple[str, list[Labelled]]]:
-    """Runs of items, each with the words that govern it."""
+def runs(items: Sequence[Labelled]) -> Iterator[list[Labelled]]:
+    """Neighbours that open alike, or that are all mere displays, taken together."""
 
     def key(numbered: tuple[int, Labelled]) -> object:
         k, (label, x) = numbered
-        lead = opening(x)[0]
-        if not lead:
+        if not (lead := opening(x)[0]):
             return k if _is_name(label, x) else ""
         # Only these distribute over "and".
         return lead if lead.startswith(("for all ", "for every ", "if ")) else k
 
-    for _, run in groupby(enumerate(items), key):
-        (label, x), *others = group = [item for _, item in run]
-        if not others and _is_name(label, x):
-            yield label + ":" * (not label.endswith(")")), [("", x)]
-        else:
-            yield opening(x)[0], [(label, opening(y)[1]) for label, y in group]
+    return ([item for _, item in run] for _, run in groupby(enumerate(items), key))
+
+
+def _governed(run: list[Labelled]) -> tuple[str, list[Labelled]]:
+    """The words that govern a run, and what is left of it."""
+    (label, x), *others = run
+    if not others and _is_name(label, x):
+        return label + ":" * (not label.endswith(")")), [("", x)]
+    return opening(x)[0], [(label, opening(y)[1]) for label, y in run]
 
 
 def _innermost(x: Node) -> Node:

@@ -368,15 +368,18 @@ def inline(chain: Sequence[str]) -> str:
 
 def display(chain: Sequence[str]) -> str:
     """A chain as a display, with one link to a line if it is long, and a long link broken."""
-    short = _WIDEST if width(inline(chain[1:])) < 5 else _WIDTH - len(chain)
-    if width(inline(chain)) <= short:
+    # A break beside a short side would gain little.
+    is_lopsided = len(chain) <= 3 and min(map(width, chain[::2])) < 14
+    if width(inline(chain)) <= (_WIDEST if is_lopsided else _WIDTH - len(chain)):
         return f"$${inline(chain)}$$"
-    links = [inline(chain[k : k + 2]) for k in range(1, len(chain), 2)]
-    if links and width(chain[0]) + max(map(width, links)) <= _WIDTH:
-        lines = chain[0] + " &" + r" \\ &".join(links)
+    first, *links = (
+        r" \\ &\qquad ".join(broken(x, _WIDEST - 8))
+        for x in (chain[0], *(inline(chain[k : k + 2]) for k in range(1, len(chain), 2)))
+    )
+    if links and (width(first) < 8 or width(first) + max(map(width, links)) <= _WIDTH):
+        lines = first + " &" + r" \\ &".join(links)
     else:
-        pieces = (r" \\ &\qquad ".join(broken(x, _WIDEST)) for x in (chain[0], *links))
-        lines = "&" + r" \\ &\quad ".join(pieces)
+        lines = "&" + r" \\ &\quad ".join([first, *links])
     return rf"$$\begin{{aligned}} {lines} \end{{aligned}}$$"
 
 

@@ -27,6 +27,7 @@ from verify.logic.printing.clauses import (
     bulleted,
     capitalised,
     has_scopes,
+    runs,
     set_out,
 )
 from verify.logic.printing.clauses import listed as listed
@@ -88,38 +89,49 @@ def _is_bulky(text: str) -> bool:
 
 def _assuming(assumptions: Sequence[Assumption]) -> str:
     """A sentence, or a list if several hypotheses are long. Either ends ready for the next."""
-    found = [item for each in assumptions for item in _hypotheses(each)]
-    if not found:
+    given = [item for each in assumptions for item in _hypotheses(each)]
+    if not given:
         return ""
-    verb = "Suppose" if any(unmarked(x).startswith("Assum") for x, _ in found) else "Assume"
-    if not any(is_long for _, is_long in found[:-1]) and "\n" not in found[-1][0]:
-        return _stopped(f"{verb} {listed([text for text, _ in found])}") + " "
-    items: list[str] = []
-    for is_long, group in groupby(found, key=lambda item: item[1]):
-        texts = [text for text, _ in group]
-        items += texts if is_long else [listed(texts)]
-    return f"{verb}:{bulleted([_stopped(capitalised(item)) for item in items])}\n\n"
+    items: list[list[str]] = []
+    for is_short, group in groupby(given, key=lambda item: isinstance(item, str)):
+        run: list[Any] = list(group)
+        items += [run] if is_short else [[_long(shared)] for shared in runs(run)]
+    short = [x for x in given if isinstance(x, str)]
+    verb = "Suppose" if any(unmarked(x).startswith("Assum") for x in short) else "Assume"
+    sentence = listed([text for item in items for text in item])
+    if (not items[1:] or items[:-1] == [short]) and "\n" not in sentence:
+        return _stopped(f"{verb} {sentence}") + " "
+    return f"{verb}:{bulleted([_stopped(capitalised(listed(item))) for item in items])}\n\n"
 
 
 def _stopped(text: str) -> str:
     return text if text.endswith("$$") else f"{text}."
 
 
-def _hypotheses(assumption: Assumption) -> Iterator[tuple[str, bool]]:
-    """The text of each, and whether it is too long to share a line."""
+def _hypotheses(assumption: Assumption) -> Iterator[str | Labelled]:
+    """The text of each that is short enough to share a line. Any other is left as a formula."""
     if not assumption.written_out:
-        yield marked(assumption, assumption.label), False
+        yield marked(assumption, assumption.label)
         return
     for name, x in assumption.parts.items():
         number = NUMBER.match(name)
         label = assumption.label or (number[0] if number else "")
-        label = f"({label})" if label and not label.startswith("(") else label
-        if NUMBER.fullmatch(label) or any(map(_is_bulky, words(x).split("$")[1::2])):
-            yield set_out("", [(label, x)], 2), True
-        elif has_scopes(x) or label:
-            yield f"{label} {words(x)}".strip(), True
+        if label or has_scopes(x) or _needs_display(x):
+            yield f"({label})" if label and not label.startswith("(") else label, x
         else:
-            yield words(x, ATOM if x.op in ("or", "iff") else SUM), False
+            yield words(x, ATOM if x.op in ("or", "iff") else SUM)
+
+
+def _needs_display(x: Node) -> bool:
+    return any(map(_is_bulky, words(x).split("$")[1::2]))
+
+
+def _long(shared: Sequence[Labelled]) -> str:
+    """One hypothesis, or several under one quantifier or condition."""
+    (label, x), *others = shared
+    if others or NUMBER.fullmatch(label) or _needs_display(x):
+        return set_out("", shared, 2)
+    return f"{label} {words(x)}".strip()
 
 
 def _naming(definitions: Sequence[Definition]) -> Iterator[str]:
