@@ -45,7 +45,7 @@ class _Traced(Valuation):
 def reading(claim: Theorem, instance: Mapping[str, Any], case: Case) -> Reading:
     """Evaluate the statement once more, on the instance of ``case``."""
     test, statement = claim.conclusions, claim.lemma.stated(claim.constants)
-    sides, quantities = None, {}
+    sides, quantities = None, dict[str, str]()
     if not isinstance(test, FormulaTest):
         return Reading(sides, quantities)
     with precision(_DIGITS):

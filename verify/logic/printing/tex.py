@@ -307,7 +307,7 @@ def _logical(x: Proposition, least: int) -> str:
 
 def _bounds(condition: Node, i: Node) -> bool:
     """Whether a condition can introduce its variable, as t ≥ 0, 1 ≤ t ≤ T and s ∈ S can."""
-    each = condition.args if condition.op == "and" else [condition]
+    each: Sequence[Any] = condition.args if condition.op == "and" else [condition]
     if all(isinstance(x, Relation) for x in each) and len(found := chains(each)) == 1:
         subject = found[0][-3]
     elif condition.op == "defined":
