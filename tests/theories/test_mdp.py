@@ -41,7 +41,7 @@ TIGHTEST = {
     flow_unique: {"v": d(pi)},
     pair_flow_unique: {"lam": visitation(pi)},
     sum_by_policy: {"lam": PAIRS.entries(lambda i: v(state(i)) * pi(i))},
-    first_order: {"pi": (pi + other) / 2, "kappa": 1},
+    value_first_order: {"pi": (pi + other) / 2, "kappa": 1},
     natural_pg_step: {"eta": 1},
     natural_pg_rate: {"theta": zeros, "n": STATES.greatest(actions)},
 }

@@ -57,7 +57,6 @@ from verify.theories.mdp.flows import (
 )
 from verify.theories.mdp.foundation import second, under
 from verify.theories.mdp.gradients import (
-    first_order,
     gradient_exists,
     partial_derivative,
     policy_gradient,
@@ -66,6 +65,7 @@ from verify.theories.mdp.gradients import (
     softmax_is_policy,
     softmax_tilts,
     softmax_uniform,
+    value_first_order,
 )
 from verify.theories.mdp.model import (
     FINITE_MDP,
@@ -119,6 +119,7 @@ from verify.theories.mdp.operators import (
     ahead_monotone,
     ahead_within_norm,
     entries_within_norm,
+    inflow_within_norm,
     marginal_at_least,
     maximum_principle,
     mean_at_most,
@@ -186,10 +187,10 @@ __all__ = [
     "backup_at_most", "bellman", "bellman_optimality", "best_action", "best_action_is_best",
     "between", "cases", "ceil", "chain", "cited", "constant", "contraction",
     "contraction_to_optimum", "d", "define", "discounted", "dot", "entries", "entries_within_norm",
-    "exists", "exp", "expected", "expected_within", "family", "first", "first_order", "floor",
-    "flow", "flow_unique", "for_all_actions", "forall", "gamma", "gradient", "gradient_exists",
-    "greatest", "greedy", "greedy_attains", "greedy_is_optimal", "greedy_is_policy",
-    "greedy_takes_best", "has_value", "i", "iff", "implies", "inflow", "integer", "integers",
+    "exists", "exp", "expected", "expected_within", "family", "first", "floor", "flow",
+    "flow_unique", "for_all_actions", "forall", "gamma", "gradient", "gradient_exists", "greatest",
+    "greedy", "greedy_attains", "greedy_is_optimal", "greedy_is_policy", "greedy_takes_best",
+    "has_value", "i", "iff", "implies", "inflow", "inflow_within_norm", "integer", "integers",
     "is_action", "is_kernel", "is_pair", "is_policy", "is_state", "kernels_are_distributions",
     "lemma", "log", "log_partition_convex", "log_partition_monotone", "log_partition_range",
     "marginal", "marginal_at_least", "mass_kept", "maximum", "maximum_principle", "mean",
@@ -209,8 +210,8 @@ __all__ = [
     "state_vector", "step", "sum_by_policy", "sum_by_states", "sum_over_a_state", "supremum",
     "theorem", "total", "transitions", "transitions_of", "transposed", "under", "unit",
     "unit_rewards", "unit_values", "value", "value_at_least", "value_at_most", "value_between",
-    "value_by_visitation", "value_exists", "value_gap", "value_iteration", "value_iteration_exists",
-    "value_near", "value_unique", "vector", "visitation", "visitation_at_least",
-    "visitation_exists", "visitation_sums_to_one", "visitation_weighs", "visitation_within",
-    "zeros",
+    "value_by_visitation", "value_exists", "value_first_order", "value_gap", "value_iteration",
+    "value_iteration_exists", "value_near", "value_unique", "vector", "visitation",
+    "visitation_at_least", "visitation_exists", "visitation_sums_to_one", "visitation_weighs",
+    "visitation_within", "zeros",
 ]  # fmt: skip

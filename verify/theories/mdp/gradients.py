@@ -77,7 +77,7 @@ def _shifted_mean() -> Stating:
 
 
 @with_softmax.lemma
-def first_order() -> Stating:
+def value_first_order() -> Stating:
     """Near a policy, its own visitation gives the change of value up to second order."""
     gain = dot(d(pi), mean(other, A(pi))) / (1 - gamma)
     size = norm(A(pi), "inf")
@@ -179,7 +179,7 @@ def softmax_expansion() -> Stating:
             p["small"],
         )
     close = p.have(abs(new - now) <= 5 * m * now, tilted, near)
-    second = p.use(first_order(pi=now, other=new, kappa=5 * m), close)
+    second = p.use(value_first_order(pi=now, other=new, kappa=5 * m), close)
     error = mean(new, A(now)) - mean(now, step * A(now))
     with p.show(abs(error) <= 5 * m**2 * size) as small:
         terms = p.have(abs(rest * A(now)) <= 5 * m**2 * size, near)

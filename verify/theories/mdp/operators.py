@@ -213,6 +213,17 @@ def transposed() -> Stating:
 
 
 @with_signs.lemma
+def inflow_within_norm() -> Stating:
+    """The transpose of P stretches no table in ℓ1."""
+    yield norm(inflow(x), 1) <= norm(x, 1)
+    p = yield proof
+    with p.each_term(norm(inflow(x), 1) <= over_states(inflow(abs(x))), s):
+        p.qed([p.termwise(sign * inflow(x)(s) <= inflow(abs(x))(s)) for sign in (1, -1)])
+    by_pairs = over_pairs(lambda i: abs(x(i)) * over_states(lambda s: P(i, s)))
+    p.calc(over_states(inflow(abs(x))), prev == by_pairs, prev == norm(x, 1))
+
+
+@with_signs.lemma
 def marginal_at_least() -> Stating:
     """A state has no less mass than any one of its pairs."""
     yield assume("mass", lam >= 0)

@@ -16,9 +16,9 @@ from verify.theories.probability.symbols import (
     is_outcome,
     j,
     k,
-    mass,
     n,
     past,
+    path_chance,
     t,
 )
 
@@ -137,14 +137,20 @@ def before_extension() -> Stating:
 @_counted.lemma
 def mass_sign() -> Stating:
     """No history has a negative probability."""
-    yield "defined", has_value(mass(t, h))
-    yield "sign", mass(t, h) >= 0
+    yield "defined", has_value(path_chance(t, h))
+    yield "sign", path_chance(t, h) >= 0
     p = yield proof
     p.defined(p.have("defined"))
-    with p.induction(forall(n, n >= 0, mass(n, h) >= 0), mass(0, h)) as each:
+    with p.induction(forall(n, n >= 0, path_chance(n, h) >= 0), path_chance(0, h)) as each:
         sign = p["chances ≥ 0"](t=n + 1, h=past(n, h), k=draw(n + 1, h))
-        p.qed(each.hypothesis, mass(n + 1, h), mass(n, h), sign, draw_is_outcome(t=n + 1))
-    p.have("sign", each(n=t), mass(t, h))
+        p.qed(
+            each.hypothesis,
+            path_chance(n + 1, h),
+            path_chance(n, h),
+            sign,
+            draw_is_outcome(t=n + 1),
+        )
+    p.have("sign", each(n=t), path_chance(t, h))
 
 
 @_counted.lemma
@@ -152,14 +158,14 @@ def mass_of_extension() -> Stating:
     """The probability of a history is that of its past, times the chance of its last draw."""
     longer = extended(t, h, k)
     yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
-    yield mass(t, longer) == mass(t - 1, h) * chance(t, h, k)
+    yield path_chance(t, longer) == path_chance(t - 1, h) * chance(t, h, k)
     p = yield proof
     p.know(mass_sign["defined"])
-    same = forall(n, between(0, n, t - 1), mass(n, longer) == mass(n, h))
-    with p.induction(same, mass(0, longer), mass(0, h)) as each:
-        steps = [mass(m, g) for m in (n, n + 1) for g in (h, longer)]
+    same = forall(n, between(0, n, t - 1), path_chance(n, longer) == path_chance(n, h))
+    with p.induction(same, path_chance(0, longer), path_chance(0, h)) as each:
+        steps = [path_chance(m, g) for m in (n, n + 1) for g in (h, longer)]
         p.qed(each.hypothesis, steps, before_extension(i=[n, n + 1]))
-    p.qed(each(n=t - 1), mass(t, longer), mass(t - 1, longer), extension)
+    p.qed(each(n=t - 1), path_chance(t, longer), path_chance(t - 1, longer), extension)
 
 
 weighted = _counted.narrowed(facts=[past_is_history, draw_is_outcome, mass_sign])

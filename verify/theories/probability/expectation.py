@@ -19,11 +19,11 @@ from verify.theories.probability.symbols import (
     h,
     histories,
     k,
-    mass,
     n,
     next_mean,
     omega,
     past,
+    path_chance,
     surely,
     t,
 )
@@ -39,14 +39,17 @@ def last_draw() -> Stating:
     yield E(T, X) == E(T - 1, next_mean(T, omega, lambda k: X(extended(T, omega, k))))
     p = yield proof
     size, longer = histories(T - 1), extended(T, omega, k)
-    by_draw = total(k, 0, K - 1, mass(T, omega + k * size) * X(omega + k * size))
-    blocks = in_blocks(f=lambda h: mass(T, h) * X(h), n=K, k=size)
+    by_draw = total(k, 0, K - 1, path_chance(T, omega + k * size) * X(omega + k * size))
+    blocks = in_blocks(f=lambda h: path_chance(T, h) * X(h), n=K, k=size)
     leaves = p.have(histories(T) == K * size, histories(T), size)
     split = p.have(E(T, X) == total(omega, 0, size - 1, by_draw), blocks, leaves, p["some outcome"])
     inner = next_mean(T, omega, lambda k: X(extended(T, omega, k)))
     with p.each_term(total(omega, 0, size - 1, by_draw) == E(T - 1, inner), omega) as each:
         p.termwise(
-            by_draw == mass(T - 1, omega) * inner, mass_of_extension(t=T, h=omega), longer, over=k
+            by_draw == path_chance(T - 1, omega) * inner,
+            mass_of_extension(t=T, h=omega),
+            longer,
+            over=k,
         )
     p.qed(split, each)
 
@@ -57,8 +60,8 @@ def no_draw() -> Stating:
     yield assume(T <= 0)
     yield E(T, X) == X(0)
     p = yield proof
-    one = p.have([histories(T) == 1, mass(T, 0) == 1], histories(T), mass(T, 0))
-    p.qed(one, [total(omega, 0, last, mass(T, omega) * X(omega)) for last in (0, -1)])
+    one = p.have([histories(T) == 1, path_chance(T, 0) == 1], histories(T), path_chance(T, 0))
+    p.qed(one, [total(omega, 0, last, path_chance(T, omega) * X(omega)) for last in (0, -1)])
 
 
 @weighted.lemma

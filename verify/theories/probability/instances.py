@@ -23,8 +23,8 @@ from verify.theories.probability.symbols import (
     draw,
     histories,
     law,
-    mass,
     past,
+    path_chance,
 )
 
 NODE = Kind("integer")("t", r"\tau"), Kind("integer")("h", "g")
@@ -57,7 +57,9 @@ def bind_tree(laws: Any) -> dict[Any, Any]:
         histories: counted,
         past: lambda t, h: h % counted(t),
         draw: drawn,
-        mass: lambda t, h: prod(weight(i + 1, h % counted(i), drawn(i + 1, h)) for i in range(t)),
+        path_chance: lambda t, h: prod(
+            weight(i + 1, h % counted(i), drawn(i + 1, h)) for i in range(t)
+        ),
         law: lambda k: weight(0, 0, k),
         chance: weight,
         NODE[0]: range(times),

@@ -61,7 +61,7 @@ def extended(t: Formula, h: Formula, k: Formula) -> Formula:
 
 
 @define(r"\mathbb{P}_{#1}(#2)", t, h, opaque=True)
-def mass(t: Formula, h: Formula) -> Formula:
+def path_chance(t: Formula, h: Formula) -> Formula:
     """The probability of a history of t draws."""
     return recursion(j, x, x * chance(j + 1, past(j, h), draw(j + 1, h)), 1, t)
 
@@ -93,7 +93,7 @@ def _shown(T: Formula | int, values: Vector) -> str:
 @define(_shown, T, _values)
 def expectation(T: Formula, values: Vector) -> Formula:
     """The sum over the histories of T draws of each one's probability times its value."""
-    return total(omega, 0, histories(T) - 1, lambda h: mass(T, h) * values(h))
+    return total(omega, 0, histories(T) - 1, lambda h: path_chance(T, h) * values(h))
 
 
 def E(T: Formula | int, quantity: Any) -> Formula:
@@ -155,5 +155,5 @@ def E_given(
     return conditional(T, t, entries(omega, quantity))(past(t, history))
 
 
-NOTATION: list[Any] = [is_outcome, histories, is_history, past, draw, extended, mass]
+NOTATION: list[Any] = [is_outcome, histories, is_history, past, draw, extended, path_chance]
 NOTATION += [expectation, likely, conditional]
