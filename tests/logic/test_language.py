@@ -269,6 +269,20 @@ def test_a_failed_line_gives_its_facts_and_what_might_close_it():
     assert "  Try:    citing triangle, from verify.logic.library.inequalities" in rest
 
 
+def test_a_failed_line_names_the_variable_that_a_citation_lacks():
+    @lemma
+    def squares():
+        yield real("u") ** 2 >= 0
+
+    @lemma
+    def hasty():
+        yield y > 0
+        p = yield proof
+        p.qed(squares)
+
+    assert "its variables; cite it with u=…" in failures(hasty)
+
+
 def test_no_impossible_countermodel_is_shown():
     message = failures(automatic(assume(x > 0), x**14 > x**15))
     assert "z3 cannot see into $x^{14}$" in message and "allow" not in message

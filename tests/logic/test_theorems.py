@@ -456,4 +456,4 @@ def test_a_hypothesis_takes_no_time_for_finite_that_may_never_come():
 def test_a_line_that_is_false_is_shown_to_be():
     stated = stating(exp(x) > x, given=[{"x": 0}, {"x": 2}])
     proof(stated)(lambda p: p.have(exp(x) > 4 * x))
-    assert "The first line is false at x = 2, where it says 7.38" in check(stated).reason
+    assert "line that fails is false at x = 2, where it says 7.38" in check(stated).reason

@@ -23,7 +23,8 @@ def examined(proof: Proof, claim: Claim, budget: Budget, check: Check) -> Proof:
         with contextlib.suppress(InputError):  # not every line can be evaluated
             result = check(replace(proof.suspect(), effort=_LINE_EFFORT), budget)
             if result.verdict == Verdict.REFUTED:
-                return replace(proof, method=f"{proof.method}\n\nThe first line {_how(result)}")
+                told = f"{proof.method}\n\nThe first line that fails {_how(result)}"
+                return replace(proof, method=told)
     share = claim.paper.effort if claim.paper else 1
     for name, premise in proof.assumed:
         key = premise, share, budget

@@ -191,7 +191,14 @@ class Context:
             tried.append((formulas, found.evidence))
         evidence = next((x for _, x in reversed(tried) if x.model is not None), tried[0][1])
         gave = {self._name(x): [y.formula for y in self.facts([x], goal)] for x in by}
-        raise Stuck(goal, tried[0][0], evidence, gave, self.closed(goal))
+        wanting = {self._name(x): self._unvalued(x) for x in by if not gave[self._name(x)]}
+        raise Stuck(goal, tried[0][0], evidence, gave, self.closed(goal), wanting)
+
+    def _unvalued(self, cite: Any) -> list[str]:
+        """The variables of a citation that have neither a given value nor a namesake."""
+        given = {*self.names, *(cite.values if isinstance(cite, Citation) else ())}
+        names = (name for x in self.theorems(cite) for name in _quantified_names(x.formula))
+        return [name for name in dict.fromkeys(names) if name not in given]
 
     def _name(self, cite: Any) -> str:
         source = cite.source if isinstance(cite, Citation) else cite

@@ -31,6 +31,8 @@ class Stuck(Exception):
     cited: Mapping[str, Sequence[Proposition]] = field(default_factory=dict)
     """What each citation gave."""
     line: Proposition | None = None
+    unvalued: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Of each citation that gave nothing, the variables that have no value."""
 
 
 def explanation(heading: str, stuck: Stuck, closers: Iterable[str]) -> Failure:
@@ -63,7 +65,9 @@ def _connected(stuck: Stuck) -> list[Proposition]:
 def _unused(stuck: Stuck, connected: Sequence[Proposition]) -> Iterator[str]:
     for name, gave in stuck.cited.items():
         if not gave:
-            yield f"{name}: nothing here gives values to its variables"
+            wanted = ", ".join(f"{x}=…" for x in stuck.unvalued.get(name, ()))
+            hint = f"; cite it with {wanted}" * bool(wanted)
+            yield f"{name}: nothing here gives values to its variables{hint}"
         elif {*connected}.isdisjoint(gave):
             yield f"{name}: it speaks of other terms"
 
