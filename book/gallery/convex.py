@@ -75,6 +75,30 @@ def subgradient(c=1):
     p.qed(each(t=T), p.use(jensen(z=x)))
 
 
+@define("y_{#1}", t, opaque=True)
+def online(t):
+    """The point after t projected steps, each against the loss of its round."""
+    return recursion(s, z, C.nearest(z - eta * loss(s)), x_0, t)
+
+
+@euclidean.theorem("gallery.online_descent", foil=Foil("0.99 times the bound", c=R("0.99")))
+def online_descent(c=1):
+    def regret(t):
+        return total(s, 0, t - 1, dot(loss(s), online(s) - z))
+
+    def bound(t):
+        return (squared(x_0 - z) / eta + eta * total(s, 0, t - 1, squared(loss(s)))) / 2
+
+    yield assume(convex_set(C), has_projection(C), C(z), eta > 0, T >= 0)
+    yield regret(T) <= c * bound(T)
+    p = yield proof
+    now, later = online(t), online(t + 1)
+    goal = forall(t, t >= 0, regret(t) <= bound(t) - squared(now - z) / (2 * eta))
+    with p.induction(goal, online(0)) as each:
+        p.use(projected_step(x=now, y=later, g=loss(t), u=z), later, now)
+    p.qed(each(t=T))
+
+
 @define("S_{#1}", t)
 def score(t):
     """Each expert's losses before round t, times −η."""

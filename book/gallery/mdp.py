@@ -51,6 +51,21 @@ def by_advantages(c=1):
     p.qed(performance_difference, visitation_weighs["weighs"](pi=other, x=A(pi)))
 
 
+@discounted.theorem("gallery.visitation_shift", foil=Foil("0.99 times the bound", c=R("0.99")))
+def visitation_shift(c=1):
+    moved, apart = d(other) - d(pi), marginal(abs(other - pi))
+    yield norm(moved, 1) <= c * gamma * dot(d(pi), apart) / (1 - gamma)
+    p = yield proof
+    change, both = visitation(other) - visitation(pi), [pi, other]
+    flows = p.have(moved == gamma * inflow(change), pair_flow["flow"](pi=both),
+                   visitation_weighs["marginal"](pi=both))
+    by_state = marginal(abs(change))
+    with p.each_term(over_states(by_state) <= norm(moved, 1) + dot(d(pi), apart), s) as parts:
+        p.termwise(by_state(s) <= abs(moved(s)) * marginal(other)(s) + d(pi)(s) * apart(s))
+    p.qed(p.termwise(norm(moved, 1) == gamma * norm(inflow(change), 1), flows),
+          inflow_within_norm(x=change), sum_by_states(x=abs(change)), parts)
+
+
 @discounted.theorem("gallery.shaping", foil=Foil("0.99γ for γ", c=R("0.99")))
 def shaping(c=1):
     shaped = PAIRS.entries(lambda i: r(i) + c * gamma * ahead(v)(i) - v(state(i)))

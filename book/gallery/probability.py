@@ -17,6 +17,16 @@ COIN = {"laws": [[[R("0.715"), R("0.285")]]]}
 # fmt: off
 
 
+@tree.theorem("gallery.chebyshev", foil=Foil("0.99 times the bound", c=R("0.99")))
+def chebyshev(c=1):
+    off = f(omega) - E(T, f(omega))
+    yield assume(x > 0, T >= 0)
+    yield Pr(T, abs(off) >= x) <= c * E(T, off**2) / x**2
+    p = yield proof
+    p.use(implied(A=of_history(abs(off) >= x), B=of_history(off**2 >= x**2)))
+    p.use(markov(X=of_history(off**2), c=x**2))
+
+
 @independent.theorem("gallery.hoeffding", foil=Foil("2.5 for 2", c=R("2.5")), effort=0.1,
                      edges=[COIN | {"f": (0, 1), "n": 1, "x": R("0.715")}])
 def hoeffding_bound(c=2):
