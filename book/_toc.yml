@@ -54,6 +54,7 @@ parts:
       - file: manual/search
       - file: manual/proving
       - file: manual/theorems
+      - file: manual/models
       - file: manual/library
       - file: manual/theory_mdp
       - file: manual/lemmas_mdp

@@ -6,6 +6,8 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -14,19 +16,37 @@ def blocks(language, page):
     return [body for _, kind, body in fenced if kind == language]
 
 
+def python_of(name):
+    page = (ROOT / "book" / "manual" / f"{name}.md").read_text("utf-8")
+    return "\n".join(blocks("python", page))
+
+
+def checked(project, code, *ids):
+    (project.path / "test_page.py").write_text(code, "utf-8")
+    options = "--examples=30", "--jobs=1", "--json"
+    done = project.run("verify", "check", "test_page.py", *ids, *options)
+    return json.loads(done.stdout)["results"]
+
+
 def test_the_python_of_getting_started_runs(project):
-    page = (ROOT / "book" / "manual" / "getting_started.md").read_text("utf-8")
     shutil.copy(ROOT / "tests" / "data" / "machine.csv", project.path)
-    (project.path / "first.py").write_text(blocks("python", page)[0])
+    (project.path / "first.py").write_text(python_of("getting_started"))
     assert project.run("first").stdout.startswith("6.70" + "90" * 23)
 
 
-def test_the_theorems_of_the_manual_are_proved(project):
-    page = (ROOT / "book" / "manual" / "theorems.md").read_text("utf-8")
-    (project.path / "test_rate.py").write_text("\n".join(blocks("python", page)), "utf-8")
-    done = project.run("verify", "check", "test_rate.py", "--examples=30", "--jobs=1", "--json")
-    verdicts = {result["id"]: result["verdict"] for result in json.loads(done.stdout)["results"]}
-    assert verdicts == dict.fromkeys(["mine.bounded", "mine.logarithm", "mine.rate"], "proved")
+@pytest.mark.parametrize(
+    ("name", "ids"), [("theorems", ["logarithm", "rate"]), ("models", ["annuity", "bounded"])]
+)
+def test_the_theorems_of_a_page_are_proved(project, name, ids):
+    verdicts = {result["id"]: result["verdict"] for result in checked(project, python_of(name))}
+    assert verdicts == {f"mine.{id}": "proved" for id in ids}
+
+
+def test_a_false_line_fails_as_the_manual_says(project):
+    code = python_of("theorems").replace("1 / delta(t) + c,", "1 / delta(t) + 2 * c,")
+    (result,) = checked(project, code, "mine.rate")
+    assert result["verdict"] == "undecided"
+    assert all(part in result["reason"] for part in ["test_page.py:", "Goal:", "Facts:", "false"])
 
 
 def test_the_readme_agrees_with_the_ledger():

@@ -49,7 +49,7 @@ def test_each_block_of_the_tutorial_works_in_its_turn(tmp_path):
             expected = 1 if "the command fails" in after else 0
             assert done.returncode == expected, done.stdout + done.stderr
     page = (folder / "book" / "_build" / "html" / "index.html").read_text("utf-8")
-    for part in "A. Author, Comparing policies, Lemma 2", "mdp-diagram", 'id="finding-mine-lemma2"':
+    for part in "A. Author, When to stop, Lemma 2", "mdp-diagram", 'id="finding-mine-lemma1"':
         assert part in page
 
 
@@ -68,9 +68,16 @@ def test_a_new_project_passes_its_own_workflow(tmp_path):
         return set(re.findall(r"actions/(?:checkout|setup-python)@\w+", text))
 
     assert actions(workflow) == actions((ROOT / ".github" / "workflows" / "ci.yml").read_text())
+    ledger = json.loads((folder / "ledger.json").read_bytes())["claims"]
+    assert {id: entry["verdict"] for id, entry in ledger.items()} == {
+        "mine.lemma1": "refuted",
+        "mine.lemma1.repaired": "proved",
+        "mine.eq2": "proved",
+        "mine.theorem1": "holds",
+    }
     site = folder / "book" / "_build" / "html"
     assert 'href="#equation-mine-1"' in (site / "proofs.html").read_text("utf-8")
-    assert "Theorem 1 †" in (site / "index.html").read_text("utf-8")
+    assert "Lemma 1 †" in (site / "index.html").read_text("utf-8")
     assert "first reward" in (site / "_downloads" / "mine-report.tex").read_text("utf-8")
 
 
