@@ -59,8 +59,9 @@ Rinv pow exp ln IZR_lt vectors vector Statements model"""
 
 def prelude() -> dict[str, str]:
     """The files that every project begins with."""
-    files = resources.files(__package__).joinpath("prelude").iterdir()
-    return {x.name: x.read_text("utf-8") for x in sorted(files, key=str) if x.name.endswith(".v")}
+    folder = resources.files("verify.coq") / "prelude"
+    names = "Language.v", "Rules.v", "Certificates.v"
+    return {name: (folder / name).read_text("utf-8") for name in names}
 
 
 @functools.cache

@@ -14,7 +14,8 @@ from itertools import combinations, product
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
-from verify.coq.certificates.goals import Goal, Law, opened_fully
+from verify.coq.certificates.cases import NoLawLeft
+from verify.coq.certificates.goals import Clause, Fact, Goal, Law, opened_fully
 from verify.coq.certificates.polynomials import Monomial
 from verify.coq.syntax import INVERSE, POWER
 from verify.logic.kernel.language import all_of, implies
@@ -36,14 +37,12 @@ class Analysis(Goal):
     """Whether it asks for the signs of other terms."""
     products: bool = True
     """Whether exponentials are taken apart."""
-    order: int = 2
+    order: int = 0
     """The series that are used have degrees up to twice this, and one."""
-    bounds: Sequence[tuple[Node, Any]] = ()
-    """Variables, each with an end of its range."""
     boxed: bool = False
     """Whether the hypotheses that tie variables together are left out."""
-    sides: Any = None
-    """A comparison, of whose sides the exponentials may tell."""
+    exponentiated: bool = False
+    """Whether the exponentials of the conclusion's two sides are looked at."""
     _exponents: list[Any] = field(default_factory=list)
     _logarithms: list[tuple[Any, str]] = field(default_factory=list)
     _powers: list[tuple[Any, Any]] = field(default_factory=list)
@@ -108,37 +107,38 @@ class Analysis(Goal):
                 self.law(implies(build("=", a, 0), build("<", 0, e), x == 0), "power_of_zero", a, e)
         super().describe(x, number)
 
-    def complete(self) -> None:
+    def state(self, facts: Sequence[Fact], conclusion: Fact) -> None:
+        """The first of the facts is the conjunction of a scalar statement's hypotheses."""
+        super().state(facts, conclusion)
         if self.boxed:
-            self.clauses = [
-                (clause, fact)
-                for clause, fact in self.clauses
-                if fact.proof
-                or fact is self.conclusion
-                or clause[0] != "is"
-                or len(clause[1].difference.variables) < 2
-            ]
-        for a in list(self._exponents):
-            for x, end in self.bounds:
-                if x in free(a) and (self.polynomial(a).degree > 1 or contains(end, "log")):
-                    self.polynomial(_exp(substitute(a, {x: end})))
-        if (
-            self.products
-            and getattr(self.sides, "op", "") in RELATIONS
-            and contains(self.sides, "log")
-        ):
-            for side in self.sides.args:
+            self.clauses = [x for x in self.clauses if x[1] is not facts[0] or _is_bound(x[0])]
+        if self.exponentiated:
+            if conclusion.formula.op not in RELATIONS or not contains(conclusion.formula, "log"):
+                raise NoLawLeft
+            for side in conclusion.formula.args:
                 self.polynomial(_exp(side))
+        for a, x in product(self._exponents, facts[0].formula.args):
+            for y, end in (x.args, x.args[::-1]) if x.op in RELATIONS else ():
+                is_telling = contains(end, "log") or (
+                    self.polynomial(a).degree > 1 and not free(end)
+                )
+                if is_telling and isinstance(y, Node) and y in free(a) - free(end):
+                    self.polynomial(_exp(substitute(a, {y: end})))
         for a, proof in self._logarithms:
             self.law(_exp(_log(a)) == a, "exp_of_ln", a, proof)
         self.polynomial(_exp(0))
+        self._take_apart()
+        for a, p in [(a, self.polynomial(a)) for a in self._exponents]:
+            for law in _bounds(a, p.constant, 2) if p.terms and not p.variables else ():
+                self.law(*law)
+
+    def _take_apart(self) -> None:
+        """Say of each exponential that it is a product of powers of the plainest ones."""
         exponents = [(a, self.polynomial(a)) for a in self._exponents]
-        units: dict[Monomial, Fraction] = {}
+        multiples: dict[Monomial, list[Fraction]] = {}
         for m, c in (term for _, p in exponents for term in p.terms.items()):
-            unit = units.get(m, Fraction(0))
-            units[m] = Fraction(
-                math.gcd(unit.numerator, c.numerator), math.lcm(unit.denominator, c.denominator)
-            )
+            multiples.setdefault(m, []).append(c)
+        units = {m: _unit(numbers) for m, numbers in multiples.items()}
         nodes = [x.node for x in self.unknowns.values()]
         for a, p in exponents:
             powers = [
@@ -234,11 +234,12 @@ class Analysis(Goal):
                 else min(7, 2 - math.floor(math.log10(min(1, abs(ends[0] - ends[1])) + 1e-9)))
             )
             for end in ends:
-                yield from _bounds(a, max(-_FARTHEST_POINT, min(_FARTHEST_POINT, end)), digits)
+                yield from _bounds(a, end, digits)
 
 
 def _bounds(a: Any, near: float, digits: int) -> Iterator[tuple[Any, ...]]:
     """Bounds on exp(a) that are good to so many digits where a is ``near``."""
+    near = float(max(-_FARTHEST_POINT, min(_FARTHEST_POINT, near)))
     k, scale = 2 + digits // 2 + math.ceil(1.9 * abs(near)), 10**digits
     unit = Fraction(10) ** (math.floor(near / math.log(10)) - digits - 1)
 
@@ -255,6 +256,16 @@ def _bounds(a: Any, near: float, digits: int) -> Iterator[tuple[Any, ...]]:
         below = implies(build("≤", 0, high), implies(build("≤", a, c), _exp(a) <= high))
         law = implies(1 <= Formula("*", high, _exp_series(k, Formula("neg", c))), below)
         yield law, f"exp_below_point {k}", c, high, a
+
+
+def _is_bound(clause: Clause) -> bool:
+    return clause[0] == "is" and len(clause[1].difference.variables) < 2
+
+
+def _unit(numbers: Sequence[Fraction]) -> Fraction:
+    """The largest number of which all are whole multiples, and positive ones if that may be."""
+    top = math.gcd(*(c.numerator for c in numbers)) * (1 if max(numbers) > 0 else -1)
+    return Fraction(top, math.lcm(*(c.denominator for c in numbers)))
 
 
 def _times(*factors: Any) -> Any:

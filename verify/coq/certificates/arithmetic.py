@@ -287,10 +287,12 @@ class _Conflict:
                 top = self.signed(p.coefficients(x)[-1])
                 return each.fact + top * Signed.plain(-Polynomial.variable(x, each.degree))
         first, last = core[0], core[-1]
-        if first.fact.signs == ZERO and first.fact is not last.fact:
-            lead = self.signed(first.fact.polynomial.coefficients(x)[-1])
-            self.sharpen()
-            return _remainder(last.fact, first.fact, lead, x, self.effort)
+        pinning = [s for s in self.sections if s.degree == 1 < last.degree and s.coefficients[1]]
+        for equation in (s.fact for s in [*pinning, first] if s is not last):
+            if equation.signs == ZERO:
+                lead = self.signed(equation.polynomial.coefficients(x)[-1])
+                self.sharpen()
+                return _remainder(last.fact, equation, lead, x, self.effort)
         for each in core:
             if each.degree > 1 and factors(each.fact.polynomial) != [(each.fact.polynomial, 1)]:
                 return self.factored(each.fact)
@@ -308,8 +310,8 @@ class _Conflict:
             return UNIT if p == ONE else Signed.plain(p)
         found, whole = [], p.primitive[1]
         pieces = [(whole, 1)] if whole in self.table else factors(whole)
-        for q, power in [each for each in pieces if not each[0].at(self.point)][:1] or pieces:
-            here, known = sign(q.at(self.point)), self.table.get(q) or Signed.plain(q)
+        for q, power in [each for each in pieces if self.sign(each[0]) == ZERO][:1] or pieces:
+            here, known = self.sign(q), self.table.get(q) or Signed.plain(q)
             if known.signs & ~(here | ZERO) and (power % 2 or here == ZERO):
                 raise _Distinguish(q, here | ZERO)
             if here == ZERO:
@@ -319,9 +321,15 @@ class _Conflict:
             found.append(known**power)
         return _as(product(found), p)
 
+    def sign(self, p: Polynomial) -> int:
+        """The point only comes near to an irrational root, so what is known goes first."""
+        is_zero = p in self.table and self.table[p].signs == ZERO
+        return ZERO if is_zero else sign(p.at(self.point))
+
     def sharpen(self) -> None:
-        for p in self.weak:
-            raise _Distinguish(p, NEGATIVE | POSITIVE)
+        if self.weak:
+            simplest = min(self.weak, key=lambda p: (p.degree, len(p.terms)))
+            raise _Distinguish(simplest, NEGATIVE | POSITIVE)
 
     def conclusive(self, fact: Signed) -> Signed:
         """The fact, which must be false at the point once no sign is in doubt."""

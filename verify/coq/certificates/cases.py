@@ -17,6 +17,10 @@ from verify.coq.certificates.signs import ANY, Refutation, Signed, opposite, sig
 from verify.logic.kernel.terms import build, sort
 
 
+class NoLawLeft(TooHard):
+    """A point meets all the clauses, and every law that the goal knows."""
+
+
 class _Values(dict[int, Any]):
     """A variable that nothing restricts has a value unlike the others'."""
 
@@ -121,7 +125,7 @@ class Search:
             if not options:
                 if self._identify(decided, point) or self.goal.refine(point) or self._round(point):
                     continue
-                raise TooHard
+                raise NoLawLeft
             rest, clause, fact = pending[min(options)[1]]
             (_, atom, truth), *others = _mending(rest, point)
             if not others and ("is", atom, truth) in _units(rest):

@@ -5,67 +5,67 @@ Every attempt counts its work, so the outcome does not depend on the machine's s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+
 from itertools import product
 from typing import Any
 
-from verify.arithmetic.formula import Formula, Node, Relation
+from verify.arithmetic.formula import Formula, Node
 from verify.coq.certificates.analysis import Analysis, SignWanted
 from verify.coq.certificates.arithmetic import Effort
-from verify.coq.certificates.cases import Search
+from verify.coq.certificates.cases import NoLawLeft, Search
 from verify.coq.certificates.goals import Fact, Goal, plain_claim
 from verify.coq.certificates.polynomials import TooHard
 from verify.coq.certificates.slopes import Sample, estimate, samples, simpler, slope
 from verify.coq.certificates.writing import Argument, Certificate, Writer
 from verify.coq.syntax import Printer
 from verify.logic.kernel.language import between, real
-from verify.logic.kernel.terms import build, contains, free, free_in, sort, substitute
+from verify.logic.kernel.terms import build, free, free_in, sort, substitute
 
-_ATTEMPTS = ((False, 0, 10_000), (True, 1, 10_000), (False, 2, 20_000), (False, 1, 60_000))
-_LAST = ((True, 5, 100_000), (False, 3, 100_000), (False, 0, 1_000_000))
-"""Whether the search is eager, its seed, and its effort."""
-_ANALYSES = (
-    (True, 0, False),
-    (False, 0, False),
-    (True, 0, True),
-    (True, 2, False),
-    (False, 2, False),
+_ATTEMPTS = (
+    *((False, 0, 10_000), (True, 1, 10_000), (False, 2, 15_000), (True, 5, 15_000)),
+    *((False, 3, 30_000), (True, 8, 30_000), (False, 1, 60_000)),
 )
-"""Whether exponentials are taken apart, and the order of the series."""
+"""Whether the search is eager, its seed, and its effort."""
+_LONG_ATTEMPTS = ((True, 2, 100_000), (False, 0, 1_000_000))
+_WAYS: Sequence[Mapping[str, Any]] = (
+    {},
+    {"products": False},
+    {"boxed": True},
+    {"exponentiated": True},
+    {"order": 2},
+    {"order": 2, "products": False},
+)
+"""The options of an ``Analysis`` that are tried."""
 _DERIVATIVES, _STEPS = 4, 150
 """How often a term may be differentiated, and how many goals that may lead to in all."""
 _ROUNDING = 1e-9
 DEBUG = []
 
 
-def _first(
-    goals: Sequence[Callable[[], Goal]],
-    facts: Sequence[Fact],
-    conclusion: Node,
-    attempts: Sequence[Any],
-) -> Certificate | None:
-    for (eager, seed, effort), new in product(attempts, goals):
-        try:
-            goal, wanted = new(), Fact(conclusion)
-            goal.conclusion = wanted
-            goal.add(wanted, truth=False)
-            for fact in facts:
-                goal.add(fact)
-            goal.complete()
-            search = Search(goal, Effort(effort, seed), eager)
-            refutation = search.refutation()
-            return Writer(search, wanted).certificate(refutation)
-        except (TooHard, RecursionError) as e:
-            DEBUG.append(e)
-    return None
+def _attempt(
+    goal: Goal, facts: Sequence[Fact], conclusion: Node, how: tuple[bool, int, int]
+) -> Certificate:
+    goal.state(facts, Fact(conclusion))
+    search = Search(goal, Effort(how[2], how[1]), how[0])
+    try:
+        refutation = search.refutation()
+        return Writer(search).certificate(refutation)
+    except RecursionError:
+        raise TooHard from None
+    except TooHard as e:
+        DEBUG.append(e)
+        raise
 
 
 def of_arithmetic(printer: Printer, facts: Sequence[Fact], conclusion: Node) -> Certificate | None:
     """A certificate that the conclusion follows from some of the facts, if one is found."""
-    return _first([partial(Goal, printer)], facts, conclusion, _ATTEMPTS + _LAST)
+    for how in _ATTEMPTS + _LONG_ATTEMPTS:
+        with suppress(TooHard):
+            return _attempt(Goal(printer), facts, conclusion, how)
+    return None
 
 
 def of_analysis(printer: Printer, hypotheses: Node, conclusion: Node) -> Argument | None:
@@ -95,40 +95,29 @@ class _Context:
         return head, replace(self, facts=(*self.facts, fact), **changes)
 
     def directly(
-        self, goal: Node, attempts: Sequence[Any] = _ATTEMPTS[:1], ways: int = 5, **more: Any
+        self, goal: Node, ways: list[Mapping[str, Any]], attempts: Sequence[Any]
     ) -> Certificate | None:
-        ends = [
-            (a, b)
-            for x in self.facts[0].formula.args
-            if isinstance(x, Relation)
-            for a, b in (x.args, x.args[::-1])
-            if getattr(a, "op", "") == "symbol"
-            and a not in free(b)
-            and (contains(b, "log") or not free(b))
-        ]
-        exponentiate = len(attempts) > 1
-        new = partial(
-            Analysis,
-            self.printer,
-            positive=self.positive,
-            bounds=ends,
-            sides=goal if exponentiate else None,
-            **more,
-        )
-        goals = [
-            partial(new, products=apart, order=k, boxed=boxed)
-            for apart, k, boxed in _ANALYSES[:ways]
-        ]
-        return _first(goals, self.facts, goal, attempts)
+        """A way that is found to lack a law is struck off the list."""
+        for how, way in product(attempts, ways):
+            try:
+                if way in ways:
+                    analysis = Analysis(self.printer, positive=self.positive, **way)
+                    return _attempt(analysis, self.facts, goal, how)
+            except NoLawLeft:
+                ways.remove(way)
+            except TooHard:
+                pass
+        return None
 
     def proof(self, goal: Node, *, thorough: bool = False, doubtful: bool = False) -> Argument:
         """A ``doubtful`` context is likely to contradict itself."""
         self.effort.spend()
-        if doubtful and (sure := self.directly(goal, ways=1, curious=False)):
+        ways, quick, slow = [*_WAYS[: None if thorough else 2]], _ATTEMPTS[:1], _ATTEMPTS[1:]
+        if doubtful and (sure := self.directly(goal, [{"curious": False}], quick)):
             return sure
         try:
-            found = self.directly(goal, ways=5 if thorough else 2) or self.by_slopes(goal)
-            found = found or (self.directly(goal, _ATTEMPTS[1:]) if thorough else None)
+            found = self.directly(goal, ways, quick) or self.by_slopes(goal)
+            found = found or self.directly(goal, ways, slow if thorough else slow[1:2])
         except SignWanted as wanted:
             return self.by_sign(wanted.args[0], goal, thorough)
         if not found:

@@ -84,10 +84,17 @@ class Goal:
     vectors: dict[str, int] = field(default_factory=dict)
     applications: dict[Node, list[tuple[Node, list[Polynomial]]]] = field(default_factory=dict)
     """Under each function, the terms that apply it, with their arguments."""
-    conclusion: Fact | None = None
+    conclusion: Fact = field(init=False)
     rewritten: list[Unknown] = field(default_factory=list)
     _laws: set[str] = field(default_factory=set)
     _polynomials: dict[Node, Polynomial] = field(default_factory=dict)
+
+    def state(self, facts: Sequence[Fact], conclusion: Fact) -> None:
+        """Add the facts, and the denial of what they are to show."""
+        self.conclusion = conclusion
+        self.add(conclusion, truth=False)
+        for fact in facts:
+            self.add(fact)
 
     def add(self, fact: Fact, truth: bool = True) -> None:
         clause = self.clause(fact.formula, truth)
@@ -301,9 +308,6 @@ class Goal:
                 return self.holds(b, point) or not self.holds(a, point)
         a, b = (self.polynomial(each).value(point) for each in x.args)
         return bool(sign(a - b) & _COMPARISONS[x.op][1])
-
-    def complete(self) -> None:
-        """Add the laws that concern several terms, now that all the facts are there."""
 
     def refine(self, point: dict[int, Any]) -> bool:
         """Add a law of analysis that is false at the point, if one is known."""

@@ -47,11 +47,11 @@ def _place(table: dict[Any, int], x: Any) -> int:
 
 
 class Writer:
-    def __init__(self, search: Search, conclusion: Fact) -> None:
-        self.search, self.goal, self.conclusion = search, search.goal, conclusion
+    def __init__(self, search: Search) -> None:
+        self.search, self.goal = search, search.goal
         self.unknowns = list(self.goal.unknowns.values())
         self.products = {k: m for m, k in search.effort.products.items()}
-        self.facts: dict[Fact, int] = {conclusion: 0}
+        self.facts: dict[Fact, int] = {self.goal.conclusion: 0}
         self.atoms: dict[Atom, int] = {}
         self.variables: dict[Unknown, int] = {}
         self.claims: dict[Atom, int] = {}
@@ -61,7 +61,7 @@ class Writer:
         self._collect(refutation)
         laws = self._laws()
         facts = list(self.facts)[1:]
-        formula = self._formula(self.conclusion.formula)
+        formula = self._formula(self.goal.conclusion.formula)
         for fact in reversed(facts):
             formula = f"(Implies {self._formula(fact.formula)} {formula})"
         atoms = _listed(map(self._atom, self.atoms))
