@@ -134,7 +134,7 @@ def test_every_rule_and_kind_of_goal_is_certified(coq):
         ("Statements.v", "x ≥ 1", "x ≥ 0"),
         ("Goals1.v", "(Num 7)", "(Num (-7))"),
         ("Goals1.v", "(Known 2)", "(Known 1)"),
-        ("Lines1.v", "proj1", "proj2"),
+        ("Lines1.v", "(x :: y ::", "(y :: x ::"),
     ],
 )
 def test_a_falsified_statement_or_a_corrupted_proof_is_rejected(coq, name, old, new):

@@ -52,6 +52,7 @@ Lemma whole_part x z : IZR z <= x < IZR z + 1 -> Int_part x = z.
 Proof. intros. unfold Int_part. rewrite <- (tech_up x (z + 1)); rewrite ?plus_IZR; lia || lra. Qed.
 Ltac find x z := first [rewrite (whole_part x z) by lra | let z := eval compute in (z + 1)%Z in
                         lazymatch z with 9%Z => fail | _ => find x z end].
+Strategy transparent [sum recursion floor ceil cases Rmax Rmin Rabs].
 Ltac compute_it :=
   unfold sum, recursion, floor, ceil; cbn [real of_Z int_plus int_minus int_times];
   rewrite ?power_whole; repeat match goal with |- context [Int_part ?x] => find x (-9)%Z end;

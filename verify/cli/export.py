@@ -7,6 +7,7 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.cli import targets, terminal
+from verify.cli.arguments import add_targets
 from verify.coq import folder, sources
 from verify.coq.project import Project, project
 
@@ -14,7 +15,7 @@ FORMAT = 1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    targets.configure(parser)
+    add_targets(parser)
     add = parser.add_argument
     add("--coq", type=Path, metavar="DIR", required=True, help="where the Coq project is written")
     add("--library", action="store_true", help="export the lemmas of the library and the theories")

@@ -66,7 +66,9 @@ def project(sources: Sequence[Source], progress: Callable[[int], Any] = int) -> 
         "Each statement, with whatever Coq must take as given.", f"Import {last}", theorems
     )
     asked = (f"Check {x.name}.\nPrint Assumptions {x.name}." for x in exported)
-    files["Assumptions.v"] = _file("What each theorem rests on.", "Import Theorems", asked)
+    files["Assumptions.v"] = _file(
+        "What each theorem rests on.", "Import Statements Definitions Theorems", asked
+    )
     return Project(files, exported)
 
 

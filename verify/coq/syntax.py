@@ -54,7 +54,7 @@ _TAKEN = """as at by cofix else end exists exists2 fix for forall fun if IF in l
 then using where with Prop Set SProp Type Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter
 Theorem Variable Variables Admitted admit Abort Conjecture Axioms Parameters Hypotheses Eval Inline
 True False true false nil cons conj proj1 proj2 ex_intro eq_refl iff_refl Logic R Rabs Rmax Rmin
-Rinv pow exp ln IZR_lt vectors vector Statements model"""
+Rinv pow exp ln IZR_lt vectors vector list tt Statements model"""
 
 
 def prelude() -> dict[str, str]:

@@ -46,6 +46,7 @@ class Analysis(Goal):
     _exponents: list[Any] = field(default_factory=list)
     _logarithms: list[tuple[Any, str]] = field(default_factory=list)
     _powers: list[tuple[Any, Any]] = field(default_factory=list)
+    _ends: set[Any] = field(default_factory=set)
     _points: int = 0
 
     def _positive(self, x: Any) -> str | None:
@@ -122,8 +123,9 @@ class Analysis(Goal):
                 is_telling = contains(end, "log") or (
                     self.polynomial(a).degree > 1 and not free(end)
                 )
-                if is_telling and isinstance(y, Node) and y in free(a) - free(end):
-                    self.polynomial(_exp(substitute(a, {y: end})))
+                if is_telling and self._is_factor(y, a) and y not in free(end):
+                    self._ends.add((a, there := substitute(a, {y: end})))
+                    self.polynomial(_exp(there))
         for a, proof in self._logarithms:
             self.law(_exp(_log(a)) == a, "exp_of_ln", a, proof)
         self.polynomial(_exp(0))
@@ -131,6 +133,13 @@ class Analysis(Goal):
         for a, p in [(a, self.polynomial(a)) for a in self._exponents]:
             for law in _bounds(a, p.constant, 2) if p.terms and not p.variables else ():
                 self.law(*law)
+
+    def _is_factor(self, y: Any, a: Any) -> bool:
+        """Whether y is a variable that stands in an exponent by itself, and not in a logarithm."""
+        return (
+            getattr(y, "op", "") == "symbol"
+            and self.polynomial(y).variables <= self.polynomial(a).variables
+        )
 
     def _take_apart(self) -> None:
         """Say of each exponential that it is a product of powers of the plainest ones."""
@@ -165,12 +174,16 @@ class Analysis(Goal):
             products.append(whole)
             pairs = (f"({n}%nat, {self.printer.argument(a)})" for n, a in side)
             lists.append(f"({' :: '.join([*pairs, 'nil'])})")
-        self.law(implies(build("=", *sums), build("=", *products)), "exp_of_sums", *lists)
+        self.law(
+            implies(build("=", *sums), build("=", *products)), "exp_of_sums", *lists, urgent=True
+        )
 
     def refine(self, point: dict[int, Any]) -> bool:
+        pairs = list(combinations(self._exponents, 2))
         groups = [
             self._orders(product(self._exponents, [0])),
-            self._orders(combinations(self._exponents, 2)),
+            self._orders(x for x in pairs if self._are_akin(*x)),
+            self._orders(pairs),
             self._series(0),
             self._bernoulli(),
             self._near(point, numeric=True),
@@ -180,6 +193,11 @@ class Analysis(Goal):
             if sum(self.law(*law) for law in group if not self.holds(law[0], point)):
                 return True
         return False
+
+    def _are_akin(self, a: Any, b: Any) -> bool:
+        """Whether two exponents share several variables, or one is the other at an end of a range."""
+        p, q = self.polynomial(a), self.polynomial(b)
+        return (a, b) in self._ends or len(p.variables & q.variables) > 1
 
     def _orders(self, pairs: Iterable[Any]) -> Iterator[tuple[Any, ...]]:
         for a, b in (each for pair in pairs for each in (pair, pair[::-1])):

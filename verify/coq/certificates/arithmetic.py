@@ -84,12 +84,12 @@ def linearly(facts: Iterable[Signed], effort: Effort) -> Refutation | None:
 def solve(facts: Iterable[Signed], wishes: Mapping[int, Any], effort: Effort) -> Refutation | Point:
     """A refutation, or values for the facts' variables: the ``wishes``, as far as may be."""
     table: Table = {}
-    for fact in facts:
-        if absurd := _learn(table, fact):
+    for fact in sorted(facts, key=lambda x: x.polynomial.degree):
+        if absurd := _learn(table, _reduced(fact, table)):
             return absurd
     solved: list[tuple[int, Signed]] = []
     used: set[int] = set()
-    while pivot := _pivot(table, used, effort.seed % 3 == 2):
+    while pivot := _pivot(table, used, effort.seed):
         x, equation, lead = pivot
         used.add(x)
         degree = equation.polynomial.degree_in(x)
@@ -97,7 +97,9 @@ def solve(facts: Iterable[Signed], wishes: Mapping[int, Any], effort: Effort) ->
         for fact in others:
             del table[fact.polynomial]
         for fact in others:
-            if absurd := _learn(table, _remainder(fact, equation, lead, x, effort)):
+            if absurd := _learn(
+                table, _reduced(_remainder(fact, equation, lead, x, effort), table)
+            ):
                 return absurd
         if degree == 1 and not lead.polynomial.variables:
             solved.append((x, table.pop(equation.polynomial)))
@@ -120,16 +122,18 @@ def _learn(table: Table, fact: Signed) -> Refutation | None:
     return None
 
 
-def _pivot(table: Table, used: set[Any], clearing: bool) -> tuple[int, Signed, Signed] | None:
+def _pivot(table: Table, used: set[Any], seed: int) -> tuple[int, Signed, Signed] | None:
     """An equation that gives a variable or a power of it, and that power's coefficient."""
     options = []
     for p, fact in table.items():
         for x in p.variables - used if fact.signs == ZERO else ():
             rest, *middle, lead = p.coefficients(x)
             is_single = not any(each.terms for each in middle)
-            if len(p.variables) == 1 or not (middle or lead.variables):
+            if len(p.variables) == 1 or (
+                not (middle or lead.variables) and x in _best_given(p, table, seed)
+            ):
                 options.append(((False, len(middle), p.degree, len(p.terms), -x), x, fact))
-            elif clearing and is_single and rest.terms and not rest.variables:
+            elif seed % 3 == 2 and is_single and rest.terms and not rest.variables:
                 options.append(((True, 0, 0, 0, -x), x, fact))
     if not options:
         return None
@@ -139,6 +143,15 @@ def _pivot(table: Table, used: set[Any], clearing: bool) -> tuple[int, Signed, S
         return x, fact, Signed.plain(lead)
     power = Signed.plain(Polynomial.variable(x)) ** fact.polynomial.degree_in(x)
     return x, fact, (fact + Signed.plain(-rest)).over(power, lead)
+
+
+def _best_given(equation: Polynomial, table: Table, seed: int) -> list[int]:
+    """The variables that an equation is linear in; on some attempts, those of least degree."""
+    linear = [x for x in equation.variables if equation.degree_in(x) == 1]
+    if equation.degree == 1 or seed % 2 == 0:
+        return linear
+    degrees = {x: max(p.degree_in(x) for p in table) for x in linear}
+    return [x for x in linear if degrees[x] == min(degrees.values())]
 
 
 def _remainder(fact: Signed, equation: Signed, lead: Signed, x: int, effort: Effort) -> Signed:
@@ -163,7 +176,7 @@ def _order(table: Table, seed: int) -> list[int]:
                 degree[x], tangle[x] = max(degree[x], m.count(x)), max(tangle[x], len(m))
                 count[x] += 1
         if fact.signs == ZERO:
-            given.add(max((x for x in p.variables if p.degree_in(x) == 1), default=None))
+            given.add(max(_best_given(p, table, seed), default=None))
     noise = Random(seed).random if seed > 1 else None
 
     def difficulty(x: int) -> tuple[Any, ...]:
@@ -191,6 +204,7 @@ def _search(
             point[x] = value
         else:
             return point
+        effort.spend(sum(each.degree**2 for each in sections))
         core = conflict(sections)
         if core[-1].degree > 1 and (easier := _linear(core, levels[: k + 1])) is not None:
             start = place[easier]
@@ -244,6 +258,21 @@ def _by_cases(
             return outcome
         sides.append(outcome)
     return Refutation.joined("Split", case, p, signs, *sides)
+
+
+def _reduced(fact: Signed, table: Table) -> Signed:
+    """The fact without those variables that divide it and are known to be positive, or negative."""
+    p = fact.polynomial
+    for x in sorted(p.variables) if p.degree > 1 else ():
+        known = table.get(Polynomial.variable(x))
+        if (
+            known
+            and known.signs in (NEGATIVE, POSITIVE)
+            and (k := min(m.count(x) for m in p.terms))
+        ):
+            p = Polynomial({m[: m.index(x)] + m[m.index(x) + k :]: c for m, c in p.terms.items()})
+            fact = fact.over(known**k, p)
+    return fact
 
 
 def _cancelled(fact: Signed, table: Table) -> Signed:

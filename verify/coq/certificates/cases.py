@@ -96,7 +96,9 @@ class Search:
                 if rest is False:
                     return self._evident(clause, fact, decided)
                 if rest is not True:
-                    units = [x for x in _units(rest) if self.eager or _size(x)[0] <= 1]
+                    units = [
+                        x for x in _units(rest) if self.eager or fact.urgent or _size(x)[0] <= 1
+                    ]
                     for _, atom, truth in units[:1]:
                         decide(atom, truth, clause, fact)
                     pending.append((rest, clause, fact))

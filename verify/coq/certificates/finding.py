@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-
+from fractions import Fraction
 from itertools import product
 from typing import Any
 
@@ -22,11 +22,11 @@ from verify.coq.certificates.slopes import Sample, estimate, samples, simpler, s
 from verify.coq.certificates.writing import Argument, Certificate, Writer
 from verify.coq.syntax import Printer
 from verify.logic.kernel.language import between, real
-from verify.logic.kernel.terms import build, free, free_in, sort, substitute
+from verify.logic.kernel.terms import build, free, free_in, sort, substitute, walk
 
 _ATTEMPTS = (
     *((False, 0, 10_000), (True, 1, 10_000), (False, 2, 15_000), (True, 5, 15_000)),
-    *((False, 3, 30_000), (True, 8, 30_000), (False, 1, 60_000)),
+    *((False, 3, 30_000), (True, 8, 30_000), (False, 0, 60_000), (False, 1, 60_000)),
 )
 """Whether the search is eager, its seed, and its effort."""
 _LONG_ATTEMPTS = ((True, 2, 100_000), (False, 0, 1_000_000))
@@ -42,7 +42,6 @@ _WAYS: Sequence[Mapping[str, Any]] = (
 _DERIVATIVES, _STEPS = 4, 150
 """How often a term may be differentiated, and how many goals that may lead to in all."""
 _ROUNDING = 1e-9
-DEBUG = []
 
 
 def _attempt(
@@ -55,9 +54,6 @@ def _attempt(
         return Writer(search).certificate(refutation)
     except RecursionError:
         raise TooHard from None
-    except TooHard as e:
-        DEBUG.append(e)
-        raise
 
 
 def of_arithmetic(printer: Printer, facts: Sequence[Fact], conclusion: Node) -> Certificate | None:
@@ -117,6 +113,7 @@ class _Context:
             return sure
         try:
             found = self.directly(goal, ways, quick) or self.by_slopes(goal)
+            found = found or (self.by_floors(goal) if thorough else None)
             found = found or self.directly(goal, ways, slow if thorough else slow[1:2])
         except SignWanted as wanted:
             return self.by_sign(wanted.args[0], goal, thorough)
@@ -133,6 +130,22 @@ class _Context:
             head, inner = self.supposing(case, positive={**self.positive, text: name})
             sides.append((head, inner.proof(goal, thorough=thorough, doubtful=not name)))
         return self.by_cases(condition, goal, *sides)
+
+    def by_floors(self, goal: Node) -> Argument | None:
+        """With a number below each power whose exponent varies, in the place of the hypotheses that
+        tie variables together."""
+        floors = {}
+        for power in dict.fromkeys(x for x in walk(goal) if x.op == "**" and free(x.args[1])):
+            for floor in (build("≤", Fraction(k, 10), power) for k in (9, 8, 7, 5)):
+                if found := self.directly(floor, [*_WAYS[1:2]], _ATTEMPTS[:1]):
+                    floors[floor] = found
+                    break
+        inner, heads = self, []
+        for floor in floors:
+            head, inner = inner.supposing(floor)
+            heads.append(head)
+        found = inner.directly(goal, [{"boxed": True}], _ATTEMPTS[:4]) if floors else None
+        return ((*heads, found), *floors.values()) if found else None
 
     def by_slopes(self, goal: Node) -> Argument | None:
         """By a term that is not negative at some point, and grows from there."""

@@ -62,6 +62,8 @@ class Fact:
     proof: str | None = None
     about: int | None = None
     """The variable that it defines."""
+    urgent: bool = False
+    """Whether it is taken up at once, since it only lets a variable be eliminated."""
 
 
 @dataclass(eq=False)
@@ -100,12 +102,12 @@ class Goal:
         clause = self.clause(fact.formula, truth)
         self.clauses += [(each, fact) for each in _conjuncts(clause)]
 
-    def law(self, formula: Any, name: str, *arguments: Any, about: int | None = None) -> bool:
+    def law(self, formula: Any, name: str, *arguments: Any, **notes: Any) -> bool:
         """Add a law of the prelude at these arguments. Gives whether that is news."""
         proof = self.cited(name, *arguments)
         if new := proof not in self._laws:
             self._laws.add(proof)
-            self.add(Fact(formula, proof, about))
+            self.add(Fact(formula, proof, **notes))
         return new
 
     def cited(self, name: str, *arguments: Any) -> str:
