@@ -2,9 +2,9 @@
 
     python tests/certify.py [--update] GROUP...
 
-A group is ``library``, ``gallery``, or the id of a claim of the papers. The run fails if Coq rejects
-a file, if a theorem rests on an axiom that is not Coq's own, or if the record calls a theorem of
-these groups certified and it is not. ``--update`` writes what was found into the record instead.
+A group is ``library``, ``gallery``, or an id in the papers. The run fails if Coq rejects a file, if
+a theorem rests on an axiom that is not Coq's own, or if the record calls a theorem of these groups
+certified and it is not. ``--update`` writes what was found into the record instead.
 """
 
 import argparse

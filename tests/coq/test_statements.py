@@ -57,7 +57,8 @@ Ltac compute_it :=
   unfold sum, recursion, floor, ceil; cbn [real of_Z int_plus int_minus int_times];
   rewrite ?power_whole; repeat match goal with |- context [Int_part ?x] => find x (-9)%Z end;
   simpl; unfold cases, Rmax, Rmin, Rabs;
-  repeat (destruct excluded_middle_informative || destruct (Rle_dec _ _) || destruct Rcase_abs); lra.
+  repeat (destruct excluded_middle_informative || destruct (Rle_dec _ _) || destruct Rcase_abs);
+  lra.
 """
 
 

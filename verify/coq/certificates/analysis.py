@@ -195,7 +195,7 @@ class Analysis(Goal):
         return False
 
     def _are_akin(self, a: Any, b: Any) -> bool:
-        """Whether two exponents share several variables, or one is the other at an end of a range."""
+        """Whether two exponents share several variables, or one is the other at a range's end."""
         p, q = self.polynomial(a), self.polynomial(b)
         return (a, b) in self._ends or len(p.variables & q.variables) > 1
 
