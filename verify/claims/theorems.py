@@ -130,7 +130,8 @@ class Theorem(Claim, Citable):
     def __post_init__(self) -> None:
         if not self.statement or inspect.ismethod(self.statement):
             self.__dict__["statement"] = self._wording
-        if getattr(self.given, "__func__", None) is Theorem._within_ranges or self.given is None:
+        copied = getattr(self.given, "__func__", None) is Theorem._within_ranges
+        if isinstance(self.lemma.write, Ranged) and (copied or self.given is None):
             self.__dict__["given"] = self._within_ranges
         super().__post_init__()
 

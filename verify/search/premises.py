@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from verify.arithmetic import InputError
-from verify.claims.instances import describe
+from verify.claims.instances import describe, used
+from verify.claims.proving.formula_test import ALSO_AT
 from verify.claims.record import EXAMPLES, Budget, Claim, Proof
 from verify.claims.results import Result, Verdict
 
@@ -39,5 +40,6 @@ def examined(proof: Proof, claim: Claim, budget: Budget, check: Check) -> Proof:
 def _how(result: Result) -> str:
     if result.verdict != Verdict.REFUTED or not result.witness:
         return f"is {result.verdict}: {result.reason}"
-    place = ", ".join(filter(None, [*describe(result.witness.instance), result.witness.place]))
+    shown = describe(used(result.witness.instance, [*result.witness.unused, ALSO_AT]))
+    place = ", ".join(filter(None, [*shown, result.witness.place]))
     return f"is false at {place}, where it says {result.witness.comparison}"
