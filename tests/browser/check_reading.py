@@ -97,6 +97,18 @@ def test_going_back_returns_to_the_link_with_its_fold_open(reader):
     page.until(f"(y => 0 < y && y < innerHeight)(all({link!r})[0].getBoundingClientRect().top)")
 
 
+def test_going_back_from_another_page_restores_the_folds(reader):
+    page, fold = (
+        reader.go("reps/gradient_to_policy.html", DESK),
+        "#claim-reps-lemma4 > .fold:last-child",
+    )
+    link = f"{fold} a[href*='.html#claim-']"
+    page.click(f"{fold} > summary").settle().click(link)
+    page.until("!location.href.includes('gradient_to_policy')").settle().ask("history.back()")
+    page.until(f"all({link!r})[0]?.checkVisibility()")
+    page.until(f"(y => 0 < y && y < innerHeight)(all({link!r})[0].getBoundingClientRect().top)")
+
+
 @pytest.mark.parametrize(
     ("path", "id"),
     [

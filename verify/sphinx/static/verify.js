@@ -107,8 +107,11 @@
     history.replaceState({ left: { ...left, top: place.getBoundingClientRect().top } }, "");
   }
 
-  function arrive() {
-    const left = history.state?.left;
+  // Sphinx clears the state as soon as the page has loaded.
+  const stateOnLoad = history.state;
+
+  function arrive(state) {
+    const left = state?.left;
     if (!left) return unfoldTo(location.hash);
     folds().forEach((fold, k) => (fold.open = left.open[k]));
     typeset();
@@ -118,7 +121,7 @@
       history.replaceState(null, "");
     });
   }
-  addEventListener("hashchange", arrive);
+  addEventListener("hashchange", () => arrive(history.state));
   addEventListener("pageshow", ({ persisted }) => persisted && history.replaceState(null, ""));
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href]");
@@ -169,7 +172,7 @@
 
   document.addEventListener("DOMContentLoaded", () => {
     offerUnfolding();
-    arrive();
+    arrive(stateOnLoad);
     typeset();
   });
 })();
