@@ -35,8 +35,8 @@ def theorems(claims):
     rows = []
     for id in THEOREMS:
         repaired = f"{{verdict}}`{id}.repaired`" if f"{id}.repaired" in claims else "none"
-        proof = f"Its printed proof {standing([id], claims).word}."
-        rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}` {proof}", repaired])
+        proof = standing([id], claims).word.removeprefix("checks ").removeprefix("has an ")
+        rows.append([f"{PAPERS[id.split('.')[0]]}: {{verdict}}`{id}` (proof: {proof})", repaired])
     return _markdown(["As printed", "Restated"], rows)
 
 

@@ -1,10 +1,7 @@
 """The ``dependency-graph`` directive: statements, what each uses, and how each stands."""
 
 import html
-from collections import defaultdict
 from collections.abc import Callable
-from graphlib import TopologicalSorter
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -19,7 +16,6 @@ from verify.sphinx.checks import Checks, checks_of
 from verify.sphinx.elements import FOLLOWS, drawing, status
 from verify.sphinx.places import address, label
 
-_IN_A_ROW = 5
 # Words and borders say all that the colours do. The weakest comes first.
 _FILLS = {
     Verdict.REFUTED: ("refuted", "#f9d4d4"),
@@ -73,7 +69,8 @@ def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
     claims = checks.claims
     parts = parts_of(head, claims)
     graph = pygraphviz.AGraph(directed=True, strict=True, bgcolor="transparent", ranksep=0.35)
-    graph.graph_attr.update(nodesep=0.12)
+    # Unconnected parts stand beneath one another, so that the graph fits a page.
+    graph.graph_attr.update(nodesep=0.12, pack=8, packmode="array_1")
     graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=12, margin="0.1,0.06")
     graph.edge_attr.update(color="#7a7f87", arrowsize=0.7)
     for statement, ids in parts.items():
@@ -88,24 +85,4 @@ def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
         graph.add_node(statement, label=text, href=href, tooltip=tooltip, fillcolor=fill, **border)
     graph.add_edges_from(arrows(parts, claims))
     graph.tred()
-    _in_rows(graph)
     return graph.draw(format="svg", prog="dot").decode()
-
-
-def _in_rows(graph: Any) -> None:
-    """Put each box above those that use it, with no more to a row than fit on a page."""
-    # Two statements may use each other's parts.
-    uncircled = graph.acyclic(copy=True)
-    users = {box: uncircled.successors(box) for box in graph}
-    rows: dict[int, list[str]] = defaultdict(list)
-    height: dict[str, int] = {}
-    for box in TopologicalSorter(users).static_order():
-        k = max((height[x] + 1 for x in users[box]), default=0)
-        while len(rows[k]) == _IN_A_ROW:
-            k += 1
-        height[box] = k
-        rows[k].append(box)
-    for k, row in rows.items():
-        graph.add_subgraph(row, rank="same")
-        if k and not graph.has_edge(row[0], rows[k - 1][0]):
-            graph.add_edge(row[0], rows[k - 1][0], style="invis", weight=0)
