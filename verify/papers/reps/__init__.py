@@ -5,7 +5,7 @@ Each result has a module, named by its number and topic. It opens with the state
 and the steps of the printed proof follow. The appendix takes them in this order:
 
 - B–D: Lemmas 1–5, after the facts of the main text in ``entropy_conjugate``, ``kl_candidate``,
-  ``dual_optimum`` and ``duality``;
+  ``dual_optimum``, ``duality`` and ``strong_duality``;
 - E, F: Lemmas 11 and 12, Corollary 2, Theorem 4, Algorithm 4 and Theorem 1;
 - G, H: Lemmas 9 and 13–15, Corollary 3, Lemmas 16 and 17, Corollaries 4 and 5, Lemmas 18, 19, 10;
 - I: ``tsallis_conjugate``, Lemmas 20–24, Corollaries 6 and 7, Theorem 5.

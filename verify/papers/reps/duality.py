@@ -1,8 +1,8 @@
-"""Weak and strong duality, the gradient of the dual, and the optimum in closed form."""
+"""Weak duality, the gradient of the dual, and the optimum in closed form."""
 
 from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
-from verify.solvers.reps import KL, dual, enclose, policy_value
+from verify.solvers.reps import KL, dual, policy_value
 
 from .dual_optimum import optimal
 from .instances import draws, edges
@@ -46,29 +46,6 @@ def dual_gradient(factor: Real | int = 1) -> Stating:
     p = yield proof
     p.have("formula", p.use(axioms.dual["gradient"](v=w)), residual(candidate(w), s))
     p.have("remainder", p.use(convex), p.use(lemma3_repaired["quadratic bound"]))
-
-
-_EPSILON = R(1, 10**40)
-
-
-@claim(
-    "reps.duality.strong",
-    title="Strong duality",
-    statement=r"""For every $\epsilon > 0$ there are a policy $\pi$ and a vector $v$ with
-    $J_D(v) - J_P(\lambda^\pi) \le \epsilon$. So $\max J_P = \inf J_D$, even where some states
-    cannot be reached.""",
-    given=About("M", mdps(), with_eta),
-    hypotheses={**POSITIVE_ETA, **ASSUMPTION_2},
-    foil=Foil("a negative gap", epsilon=-_EPSILON),
-    reading=MAIN_TEXT,
-    method="ε is 10⁻⁴⁰. The Newton method finds π and v, and both objectives are then enclosed.",
-    uses=("reps.duality.weak", "reps.duality.closed_forms"),
-    cost=2,
-)
-def strong(M: MDP, eta: Real, epsilon: Real = _EPSILON) -> Conclusions:
-    F = KL(eta)
-    found = enclose(M, F)
-    yield dual(M, F, found.point) - policy_value(M, F, found.pi) <= epsilon
 
 
 @kl_dual.theorem(

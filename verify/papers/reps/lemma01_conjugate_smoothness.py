@@ -1,7 +1,7 @@
 """Lemma 1: the conjugate of a strongly convex function is smooth."""
 
-from verify import arithmetic, dot, minus
 from verify.arithmetic import Vector
+from verify.logic.library.completeness import crossing, intermediate_value
 from verify.papers.reps.theory.convexity import *
 
 from .instances.conjugate_pairs import (
@@ -10,8 +10,10 @@ from .instances.conjugate_pairs import (
     TIGHT_POINTS,
     StronglyConvex,
     conjugate_points,
+    mean_point,
 )
-from .instances.norms import DUAL, dual_pair
+from .instances.norms import dual_pair
+from .instances.witnesses import Only
 from .theory.convexity import c
 
 u, w, beta = vector("u"), vector("w"), real("beta")
@@ -146,8 +148,6 @@ def lipschitz() -> Stating:
     p.qed(added, p["‖·‖_* is its dual"](c=u - w, d=x - y))
 
 
-_SETTING = r"""Let $F$ be $\beta$-strongly convex on $\mathcal D$, $x = \nabla F^*(u)$ and
-    $y = \nabla F^*(w)$."""
 LEMMA1_STEP: dict[str, Any] = {
     "step_of": "reps.lemma1",
     "given": conjugate_points(),
@@ -159,54 +159,109 @@ _ON_PARABOLA = TIGHT_POINTS[1]
 TIGHTER = Foil("0.999 times the last bound", factor=R("0.999"))
 
 
-@claim(
+t, tau, epsilon = real("t"), real("tau"), real("epsilon")
+z = w + t * (u - w)
+curve = inner(slope(x) - slope(y), x - y)
+
+_TURN = inner(slope(a + tau * (b - a)) - slope(a), b - a)
+CONTINUOUS = assume(
+    {
+        "∇F is continuous along segments": on(
+            member, forall(epsilon, epsilon > 0, exists(tau, tau > 0, tau <= 1, _TURN <= epsilon))
+        )
+    }
+)
+_DIFFERENTIABLE = """The step takes F to be differentiable. The gradient of a differentiable convex
+    function is continuous along segments, and that is what is used."""
+
+
+def _with_a_short_step(F: StronglyConvex, u: Vector, w: Vector) -> dict[Any, Any]:
+    return conjugated(F, u, w) | {epsilon: [R(1, 1000)], tau: [F.short_step(u, w)]}
+
+
+@theorem(
     "reps.eq8",
     title="The two optimality conditions, added",
     main="(8)",
-    statement=_SETTING
-    + r""" Then $\langle \nabla F(x) - u, z - x\rangle \ge 0$ for all $z \in \mathcal D$, likewise
-    for $y$ and $w$, and so $$\langle \nabla F(x) - \nabla F(y), y - x\rangle \ge
-    \langle y - x, u - w\rangle.$$""",
+    bind=_with_a_short_step,
+    reading=_DIFFERENTIABLE,
     foil=Foil("0.999 times the right side, which is negative", factor=R("0.999")),
     **LEMMA1_STEP,
 )
-def eq8(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
-    x, y = F.maximiser(u), F.maximiser(w)
-    pull = minus(u, F.slope(x))
-    yield "optimality", F.support(pull) <= dot(pull, x)
-    slopes = minus(F.slope(x), F.slope(y))
-    yield "(8)", dot(slopes, minus(y, x)) >= factor * dot(minus(y, x), minus(u, w))
+def eq8(factor: Real | int = 1) -> Stating:
+    yield from (AS_IN_LEMMA_1, CONTINUOUS)
+    yield "optimality", forall(a, member(a), inner(slope(x) - u, a - x) >= 0)
+    yield "(8)", inner(slope(x) - slope(y), y - x) >= factor * inner(y - x, u - w)
+    p = yield proof
+    with p.show("optimality"):
+        p.use(optimality(point=a))
+    best = p["∇F* is the maximiser"](c=[u, w])
+    both = p.use(optimality(point=y), best), p.use(optimality(u=w, point=x), best)
+    added = inner(slope(x) - u, y - x) + inner(slope(y) - w, x - y)
+    p.have(
+        "(8)", both, p.termwise(inner(slope(x) - slope(y), y - x) - inner(y - x, u - w) == added)
+    )
 
 
-@claim(
+@lemma
+def optimality() -> Stating:
+    """From the maximiser, no direction into the domain gains."""
+    yield from (STRONGLY_CONVEX, CONTINUOUS, assume(member(point)))
+    loss = inner(slope(x) - u, point - x)
+    yield loss >= 0
+    p = yield proof
+    best = p["∇F* is the maximiser"]
+    attained = p.have(member(x), best(c=u))
+    with p.show(~(loss < 0)):
+        near = p["∇F is continuous along segments"](a=x, b=point, epsilon=-loss / 2)
+        turn = inner(slope(x + tau * (point - x)) - slope(x), point - x)
+        share, short = p.choose(tau, [tau > 0, tau <= 1, turn <= -loss / 2], near, attained)
+        mid = x + share * (point - x)
+        inside = p.have(member(mid), p["𝒟 is convex"](a=x, b=point, theta=share), attained, short)
+        convex = p["F is β-strongly convex"](a=mid, b=x), inside, attained
+        lost = inner(u, x) - inner(u, mid) - inner(slope(mid), x - mid)
+        along = share * loss + share * inner(slope(mid) - slope(x), point - x)
+        p.qed(p.have(lost >= 0, convex, best(c=u, a=mid)), p.termwise(lost == along), short)
+
+
+@theorem(
     "reps.lemma1.step1",
     title="The gradient of the conjugate is Lipschitz",
     main="Lipschitz",
-    statement=_SETTING
-    + r""" Then $$\begin{aligned} \beta\|x - y\|^2 &\le \langle \nabla F(x) - \nabla F(y), x -
-    y\rangle \\ &\le \langle u - w, x - y\rangle \le \|u - w\|_* \|x - y\|, \end{aligned}$$ and so
-    $\|x - y\| \le \|u - w\|_*/\beta$.""",
+    bind=_with_a_short_step,
+    reading=_DIFFERENTIABLE,
     foil=TIGHTER,
-    uses=("reps.eq8",),
     **LEMMA1_STEP,
 )
-def lemma1_step1(F: StronglyConvex, u: Vector, w: Vector, factor: Real | int = 1) -> Conclusions:
-    x, y = F.maximiser(u), F.maximiser(w)
-    moved, pushed = arithmetic.norm(minus(x, y), F.p), arithmetic.norm(minus(u, w), DUAL[F.p])
-    bend, work = dot(minus(F.slope(x), F.slope(y)), minus(x, y)), dot(minus(u, w), minus(x, y))
-    yield "the chain", chain(F.beta * moved**2, bend, work, pushed * moved)
-    yield "Lipschitz", moved <= factor * pushed / F.beta
+def lemma1_step1(factor: Real | int = 1) -> Stating:
+    yield from (AS_IN_LEMMA_1, CONTINUOUS)
+    moved, pushed = norm(x - y), dual(u - w)
+    yield "the chain", chain(beta * moved**2, curve, inner(u - w, x - y), pushed * moved)
+    yield "Lipschitz", moved <= factor * pushed / beta
+    p = yield proof
+    convex = p["F is β-strongly convex"](a=[x, y], b=[x, y]), p["∇F* is the maximiser"](c=[u, w])
+    tangents = p.termwise(curve == -inner(slope(x), y - x) - inner(slope(y), x - y))
+    curved = p.have(beta * moved**2 <= curve, convex, tangents, _scaled(p, y - x, -1, x - y))
+    added = inner(y - x, u - w) - inner(slope(x) - slope(y), y - x)
+    turned = p.termwise(curve - inner(u - w, x - y) == added), p.use(eq8["(8)"])
+    p.qed(curved, turned, p["‖·‖_* is its dual"](c=u - w, d=x - y), p.use(lipschitz))
 
 
-def _between(w: Vector, u: Vector, t: Number) -> Vector:
-    return [a + t * (b - a) for a, b in zip(w, u)]
+def _with_a_mean_point(F: StronglyConvex, u: Vector, w: Vector, sign: int = -1) -> dict[Any, Any]:
+    return conjugated(F, u, w) | {t: Only(mean_point(F, u, w, sign))}
 
 
-@claim(
+def _mean_value(direction: Any, reach: Any = 1) -> Stating:
+    yield AS_IN_LEMMA_1
+    yield exists(
+        t, between(0, t, reach), conjugate(u) == conjugate(w) + inner(maximiser(z), direction)
+    )
+
+
+@theorem(
     "reps.lemma1.step2",
     title="The mean value theorem for the conjugate",
-    statement=r"""Some $z$ between $u$ and $w$ has
-    $F^*(u) = F^*(w) + \langle \nabla F^*(z), w - u\rangle$.""",
+    bind=_with_a_mean_point,
     erratum=Erratum(
         _ON_PARABOLA,
         r"""The increment is $u - w$, not $w - u$. For $F^*(u) = u^2/2$, $u = 3$ and $w = 1$, the
@@ -214,26 +269,75 @@ def _between(w: Vector, u: Vector, t: Number) -> Vector:
         "The same sign runs through the chain that follows. Lemma 1 is not affected.",
         severity="slip",
     ),
-    **LEMMA1_STEP
-    | {"method": "The product is monotone along the segment, so its two ends decide the matter."},
+    **LEMMA1_STEP | {"method": "The product is monotone along the segment, so bisection finds t."},
 )
-def lemma1_step2(
-    F: StronglyConvex, u: Vector, w: Vector, sign: int = -1, reach: Real | int = 1
-) -> Conclusions:
-    ends = [sign * dot(F.maximiser(z), minus(u, w)) for z in (w, _between(w, u, reach))]
-    low, high = ends[::sign]
-    yield "z exists", chain(low, F.conjugate(u) - F.conjugate(w), high)
+def lemma1_step2() -> Stating:
+    yield from _mean_value(w - u)
+
+
+def _rate(t: Any) -> Formula:
+    return inner(maximiser(w + t * (u - w)), u - w)
+
+
+def _with_its_sign(reach: Real | int = 1) -> Stating:
+    yield from _mean_value(u - w, reach)
+    p = yield proof
+    low, high, rise = real("b"), real("c"), conjugate(u) - conjugate(w)
+    steepness = dual(u - w) ** 2 / beta + 1
+
+    def extended(t: Any) -> Formula:
+        return _rate(t) + maximum(t - 1, 0)
+
+    ends = [p.have(w + k * (u - w) == end) for k, end in ((0, w), (1, u))]
+    turned = p.termwise(inner(x, w - u) == -inner(x, u - w))
+    tangents = p.use(lemma1["convex"]), p.use(lemma1["convex"](u=w, w=u)), turned
+    same = [p.termwise(_rate(k) == inner(end, u - w), ends) for k, end in ((0, y), (1, x))]
+    within = p.have(between(_rate(0), rise, _rate(1)), tangents, same)
+    gain = between(0, extended(high) - extended(low), steepness * (high - low))
+    rises = p.have(forall([low, high], low <= high, gain), _rates(t=low, tau=high))
+    past = p.have(forall(high, high > 1, extended(high) > rise), _rates(t=1, tau=high), within)
+    case = intermediate_value(f=extended, y=rise, low=0, high=1, slope=steepness)
+    found, at = p.use(case, rises, past, within), crossing(extended, rise, 0, 1)
+    inside = p.have(at <= 1, found, past(c=at))
+    with p.show(implies(at < 0, _rate(0) == rise)) as early:
+        p.qed(found, within, _rates(t=at, tau=0))
+    goal = p.statement.conclusions[""]
+    cases_ = [
+        p.have(implies(on, goal), found, inside, early, witness=k)
+        for on, k in ((at < 0, 0), (at >= 0, at))
+    ]
+    p.qed(cases_)
 
 
 lemma1_step2_repaired = lemma1_step2.repaired(
-    statement=r"""Some $z$ between $u$ and $w$ has
-    $F^*(u) = F^*(w) + \langle \nabla F^*(z), u - w\rangle$.""",
-    constants={"sign": 1},
+    _with_its_sign,
+    bind=lambda F, u, w: _with_a_mean_point(F, u, w, 1),
     foil=Foil("z lies in the 95% of the segment nearest to w", reach=R("0.95")),
 )
 
-t = real("t")
-z = w + t * (u - w)
+
+@lemma
+def _rates() -> Stating:
+    """Along the segment the slope of F* rises, and not too fast."""
+    yield from (STRONGLY_CONVEX, assume(t <= tau))
+    more = _rate(tau) - _rate(t)
+    yield between(0, more, (tau - t) * dual(u - w) ** 2 / beta)
+    p = yield proof
+    later, duality = w + tau * (u - w), p["‖·‖_* is its dual"]
+    moved, e = maximiser(later) - maximiser(z), unit(later - z)
+    with p.show(implies(t == tau, more == 0)) as still:
+        p.termwise(more == 0, p.have(later == z))
+    tangents = [p.use(lemma1["convex"](u=one, w=other)) for one, other in ((z, later), (later, z))]
+    steps = inner(maximiser(later), z - later) + inner(maximiser(z), later - z)
+    rising = p.have(more >= 0, still, tangents, p.termwise(steps == -(tau - t) * more))
+    shorter = p.termwise(inner(later - z, e) == (tau - t) * inner(u - w, e))
+    sizes = duality(c=[u - w, later - z], d=e)
+    unit_gain = p.have(inner(u - w, e) <= dual(u - w), sizes)
+    near = p.have(dual(later - z) <= (tau - t) * dual(u - w), shorter, sizes, unit_gain)
+    short = p.have(
+        norm(moved) <= (tau - t) * dual(u - w) / beta, near, p.use(lipschitz(u=later, w=z))
+    )
+    p.qed(rising, short, p.termwise(more == inner(u - w, moved)), duality(c=u - w, d=moved))
 
 
 def _links(direction: Any, last: Any) -> Stating:

@@ -125,30 +125,43 @@ _LEMMA2: dict[str, Any] = first.LEMMA1_STEP | {
     "given": pairs.programme_points(),
     "edges": pairs.TIGHT_PROGRAMMES,
 }
-
-_GRADIENT = r"""The dual $g_D(v) = \langle v, b\rangle + F^*(r - E^\top v)$ has the gradient
-    $b %s E\,\nabla F^*(r - E^\top v)$."""
+_SQUARES = pairs.TIGHT_PROGRAMMES[2]
 
 
-@claim(
+def _has_gradient(sign: Any) -> Stating:
+    yield as_in("Lemma 2", STRONGLY_CONVEX, LIKE_LP)
+    slope = rhs(k) + sign * inner(row(k), candidate(w))
+    remainder = g_D(u) - g_D(w) - over_rows(slope * (u(k) - w(k)))
+    yield "∇g_D", between(0, remainder, mixed**2 / (2 * beta) * dual_m(u - w) ** 2)
+
+
+@theorem(
     "reps.lemma2.step1",
     title="The gradient of the dual of a regularised programme",
-    statement=_GRADIENT % "+",
+    lead="The remainder is of the second order, and so this vector is the gradient.",
+    bind=programme,
     erratum=Erratum(
-        pairs.TIGHT_PROGRAMMES[1],
+        {**_SQUARES, "u": _SQUARES["w"], "w": _SQUARES["u"]},
         r"The chain rule brings a minus sign out of $r - E^\top v$.",
         "None: only the norm of a difference of two gradients is used.",
         severity="slip",
     ),
     **_LEMMA2,
 )
-def lemma2_step1(LP: pairs.Programme, u: Vector, sign: int = 1) -> Conclusions:
-    for i, (b, flow) in enumerate(zip(LP.b, LP.image(LP.candidate(u)))):
-        yield "∇g_D", equal(pairs.partial_quotient(LP.dual, u, i), b + sign * flow), f"i = {i}"
+def lemma2_step1() -> Stating:
+    yield from _has_gradient(1)
+
+
+def _with_its_sign(sign: int = -1) -> Stating:
+    yield from _has_gradient(sign)
+    p = yield proof
+    slopes = rhs(k) + sign * inner(row(k), candidate(w)), partial_derivative(w, k)
+    here, there = (over_rows(slope * (u(k) - w(k))) for slope in slopes)
+    p.qed(p.use(lemma2), p.termwise(here == there))
 
 
 lemma2_step1_repaired = lemma2_step1.repaired(
-    statement=_GRADIENT % "-", constants={"sign": -1}, foil=Foil("the printed sign", sign=1), cost=3
+    _with_its_sign, foil=Foil("the printed sign", sign=1), cost=3
 )
 
 

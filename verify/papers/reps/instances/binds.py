@@ -10,6 +10,7 @@ from verify.solvers import reps
 from verify.solvers.reps import KL, Tsallis, enclose, policy_value
 
 from ..theory import symbols
+from .witnesses import Only
 
 
 def least_gradient(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
@@ -38,6 +39,12 @@ def finer(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
         head(v_star): lambda: best.v,
         head(pi_eta): lambda: flat(best.pi),
     }
+
+
+def closing_the_gap(M: MDP, eta: Real) -> dict[Any, Any]:
+    found = enclose(M, KL(eta))
+    witnesses = {any_pi: Only(flat(found.pi)), v: Only(found.point)}
+    return with_kl(M, eta) | witnesses | {epsilon: R(1, 10**40)}
 
 
 def least_loss(M: MDP, eta: Real, pi: Table) -> dict[Any, Any]:

@@ -1,6 +1,5 @@
 """Strongly convex functions whose conjugates have closed forms, and the programmes made of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 
 from verify import (
     Number,
+    R,
     Real,
     distributions,
     dot,
@@ -16,7 +16,6 @@ from verify import (
     maximum,
     minimum,
     minus,
-    precision,
     rationals,
     vectors,
 )
@@ -62,9 +61,9 @@ class Entropy:
     def maximiser(self, u: Vector) -> Vector:
         return KL(self.eta).maximiser(u, self.q)
 
-    def support(self, u: Vector) -> Number:
-        """The largest ⟨u, z⟩ over the domain."""
-        return maximum(u)
+    def short_step(self, u: Vector, w: Vector) -> Real:
+        """A share of the segment between two maximisers, over which the slope hardly turns."""
+        return Real(minimum([*self.maximiser(u), *self.maximiser(w)])).upper / 10**12
 
 
 @dataclass(frozen=True)
@@ -95,12 +94,21 @@ class BoxQuadratic:
     def maximiser(self, u: Vector) -> Vector:
         return [maximum(-self.radius, minimum(a / c, self.radius)) for c, a in zip(self.c, u)]
 
-    def support(self, u: Vector) -> Number:
-        """The largest ⟨u, z⟩ over the domain."""
-        return self.radius * sum(abs(a) for a in u)
+    def short_step(self, u: Vector, w: Vector) -> Real:
+        return R(1, 10**12)
 
 
 StronglyConvex: TypeAlias = Entropy | BoxQuadratic
+
+
+def mean_point(F: StronglyConvex, u: Vector, w: Vector, sign: int) -> Real:
+    """The first t in [0, 1] at which ± the slope of F* from w to u comes nearest to its rise."""
+    rise, low, high = sign * (F.conjugate(u) - F.conjugate(w)), R(0), R(1)
+    for _ in range(4 * working_digits()):
+        t = (low + high) / 2
+        rate = dot(F.maximiser([a + t * (b - a) for a, b in zip(w, u)]), minus(u, w))
+        low, high = (t, high) if Real(rate - rise).upper < 0 else (low, t)
+    return Real.between(low, high)
 
 
 @dataclass(frozen=True)
@@ -112,19 +120,9 @@ class Programme:
     E: Table
     b: Vector
 
-    def image(self, x: Vector) -> Vector:
-        """Ex."""
-        return [dot(row, x) for row in self.E]
-
     def prices(self, v: Vector) -> Vector:
         """Eᵀv."""
         return [dot(column, v) for column in zip(*self.E)]
-
-    def candidate(self, v: Vector) -> Vector:
-        return self.F.maximiser(minus(self.r, self.prices(v)))
-
-    def dual(self, v: Vector) -> Number:
-        return dot(v, self.b) + self.F.conjugate(minus(self.r, self.prices(v)))
 
 
 def strongly_convex(n: int) -> st.SearchStrategy[StronglyConvex]:
@@ -185,14 +183,3 @@ TIGHT_PROGRAMMES = (
     _from_origin(BoxQuadratic((_ONE, _ONE), Fraction(10), "∞"), ((_ONE, _ZERO),) * 2, (_ONE, _ONE)),
 )
 """Matrices of rank one, on which Lemma 2 is tight in each norm."""
-
-
-def partial_quotient(f: Callable[[Vector], Number], x: Vector, i: int) -> Number:
-    """∂f/∂x_i. f must be convex or concave: then two difference quotients enclose it.
-
-    Unlike ``derivative``, that also works where a differentiable f is computed by cases.
-    """
-    h = Real(10) ** -working_digits()
-    with precision(3 * working_digits()):
-        below, at, above = (f([*x[:i], x[i] + k * h, *x[i + 1 :]]) for k in (-1, 0, 1))
-        return Real.between((at - below) / h, (above - at) / h)
