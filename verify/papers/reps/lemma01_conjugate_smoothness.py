@@ -81,7 +81,7 @@ def lemma1(factor: Real | int = 1) -> Stating:
     yield "smooth", remainder <= factor * dual(u - w) ** 2 / (2 * beta)
     yield "convex", remainder >= 0
     p = yield proof
-    top = highest(slope=dual(u - w), move=norm(x - y), curvature=beta)
+    top = top_of_parabola(slope=dual(u - w), move=norm(x - y), curvature=beta)
     p.have("smooth", _remainder(p, u, w), p["‖·‖_* is its dual"](c=u - w, d=x - y), top)
     regrouped = p.termwise(inner(y, u - w) == inner(u, y) - inner(w, y))
     p.have("convex", regrouped, p["∇F* is the maximiser"](c=[u, w], a=y))
@@ -121,7 +121,7 @@ def room_to_spare() -> Stating:
         sags = p.have(height(mid) <= chord - theta * (1 - theta) * room, ends)
         mixed = p.termwise(inner(w, mid) == (1 - theta) * inner(w, y) + theta * inner(w, point))
         p.qed(sags, mixed, inside, best(c=w, a=mid))
-    p.use(first_order(linear=room - gap, quadratic=room), along)
+    p.use(first_order(slope=room - gap, curvature=room), along)
 
 
 def _remainder(p: Derivation, u: Any, w: Any) -> Any:
@@ -155,6 +155,7 @@ LEMMA1_STEP: dict[str, Any] = {
     "method": FAMILIES,
     "cost": 2,
 }
+_BISECTED: dict[str, Any] = LEMMA1_STEP | {"method": "The product is monotone, so t is bisected."}
 _ON_PARABOLA = TIGHT_POINTS[1]
 TIGHTER = Foil("0.999 times the last bound", factor=R("0.999"))
 
@@ -269,7 +270,7 @@ def _mean_value(direction: Any, reach: Any = 1) -> Stating:
         "The same sign runs through the chain that follows. Lemma 1 is not affected.",
         severity="slip",
     ),
-    **LEMMA1_STEP | {"method": "The product is monotone along the segment, so bisection finds t."},
+    **_BISECTED,
 )
 def lemma1_step2() -> Stating:
     yield from _mean_value(w - u)
@@ -301,12 +302,8 @@ def _with_its_sign(reach: Real | int = 1) -> Stating:
     inside = p.have(at <= 1, found, past(c=at))
     with p.show(implies(at < 0, _rate(0) == rise)) as early:
         p.qed(found, within, _rates(t=at, tau=0))
-    goal = p.statement.conclusions[""]
-    cases_ = [
-        p.have(implies(on, goal), found, inside, early, witness=k)
-        for on, k in ((at < 0, 0), (at >= 0, at))
-    ]
-    p.qed(cases_)
+    for side, witness in (at < 0, 0), (at >= 0, at):
+        p.have(implies(side, p.statement.conclusions[""]), found, inside, early, witness=witness)
 
 
 lemma1_step2_repaired = lemma1_step2.repaired(

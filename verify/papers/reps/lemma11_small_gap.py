@@ -2,6 +2,7 @@
 
 from verify.arithmetic import Vector
 from verify.papers.reps.theory.convexity import *
+from verify.theories.convex import lp, sup_is_norm
 
 from .instances.conjugate_pairs import SMOOTH
 from .instances.norms import dual_pair
@@ -95,23 +96,9 @@ def flat_in_l1() -> Stating:
     """The case of a function that is smooth in ℓ∞."""
     yield from _flat(lambda v: sup(v) ** 2, l1(grad(x)) ** 2)
     p = yield proof
-
-    def signs(v: Any) -> Any:
-        return entries(s, cases(v(s) > 0, 1, -1))
-
-    ends = {"low": 0, "high": n - 1}
-    with p.show(scales(sup).args[0]) as positive:
-        p.qed(p.meaning(sup(c))(s=0))
-    with p.show(scales(sup).args[1]) as scaling:
-        p.use(sup_scales)
-    with p.show(forall([c, d], abs(inner(c, d)) <= l1(c) * sup(d))) as pairing:
-        p.use(hoelder(f=c, g=d, c=sup(d), **ends), sup(d))
-    with p.show(forall(c, [l1(c) >= 0, sup(signs(c)) <= 1, inner(c, signs(c)) == l1(c)])) as top:
-        short = p.use(greatest_at_most(f=lambda s: abs(signs(c)(s)), c=1, **ends))
-        p.qed(short, p.termwise(l1(c) >= 0), p.termwise(inner(c, signs(c)) == l1(c)))
-    case = lemma11(norm=l1, dual=sup, unit=signs, epsilon=h(x) - least)
-    small = p.use(case, positive, scaling, pairing, top, p["smooth"], p["least"])
-    p.qed(small, top(c=g), p["least"](a=x))
+    case = lemma11(norm=l1, dual=sup, unit=lp("inf").steepest, epsilon=h(x) - least)
+    small = p.use(case, sup_is_norm(a=c, b=d), p["smooth"], p["least"])
+    p.qed(small, p.termwise(l1(g) >= 0), p["least"](a=x))
 
 
 @lemma
@@ -146,16 +133,6 @@ def best_step() -> Stating:
     short = p.have(between(0, dual(step), length), multiple, scaled, duality(c=g, d=step))
     p.have("attained", gain, p.have(alpha / 2 * dual(step) ** 2 <= decrease, short))
     with p.show("least"):
-        p.qed(duality(c=g, d=a - x), highest(slope=norm(g), move=dual(a - x), curvature=alpha))
-
-
-@lemma
-def sup_scales() -> Stating:
-    """The largest entry of a multiple."""
-    yield from (assume(n >= 1), assume("multiple", each_entry(d(s) == theta * c(s))))
-    yield sup(d) == abs(theta) * sup(c)
-    p = yield proof
-    tops = [p.choose(s, [between(0, s, n - 1), abs(v(s)) == sup(v)], sup(v)) for v in (c, d)]
-    places = [top for top, _ in tops]
-    bounds = [fact(s=places) for fact in (p.meaning(sup(c)), p.meaning(sup(d)), p["multiple"])]
-    p.qed([attains for _, attains in tops], bounds)
+        p.qed(
+            duality(c=g, d=a - x), top_of_parabola(slope=norm(g), move=dual(a - x), curvature=alpha)
+        )

@@ -7,25 +7,135 @@ are one, so each fact about a norm is stated by way of entries.
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
+from verify.theories.convex import first_order, top_of_parabola
+
 from .language import *
 from .settings import listed
 
 __all__ = [
-    "MDP", "About", "Any", "Assumption", "Conclusions", "Derivation", "Erratum", "Foil", "Formula",
-    "Fraction", "Hypotheses", "Instance", "Lapse", "Measured", "Number", "Proposition", "R", "Real",
-    "Setting", "Stating", "Table", "Term", "a", "above_tangent", "all_of", "any_of", "as_in",
-    "assume", "at_least_a_term", "axiom", "b", "bend", "between", "cases", "causes", "ceil",
-    "chain", "cited", "claim", "clipped", "clipping", "constant", "define", "defines", "dense",
-    "distributions", "dual", "each_entry", "entries", "equal", "exchange", "exists", "exp",
-    "family", "first_order", "floor", "forall", "grad", "greatest", "greatest_at_most", "h",
-    "has_value", "highest", "hoelder", "iff", "implies", "inner", "integer", "integers",
-    "is_convex", "is_convex_set", "is_dual", "is_smooth", "l1", "lemma", "log", "log_increases",
-    "log_of_product", "log_tangent", "magnitudes", "maximum", "member", "minimum", "mixture",
-    "multiplied", "n", "norm", "obtuse", "omits", "on", "on_lists", "pinsker", "positive_sum",
-    "power_bends", "power_of_product", "power_rises", "power_sign", "prev", "product_rises",
-    "proof", "rationals", "real", "reals", "root_undone", "s", "sampled", "scales", "sequence",
-    "single_term", "sqrt", "squared", "st", "step", "sum_of_constant", "summed", "sup",
-    "telescoping", "theorem", "theta", "total", "unit", "vector", "vectors",
+    "MDP",
+    "About",
+    "Any",
+    "Assumption",
+    "Conclusions",
+    "Derivation",
+    "Erratum",
+    "Foil",
+    "Formula",
+    "Fraction",
+    "Hypotheses",
+    "Instance",
+    "Lapse",
+    "Measured",
+    "Number",
+    "Proposition",
+    "R",
+    "Real",
+    "Setting",
+    "Stating",
+    "Table",
+    "Term",
+    "a",
+    "above_tangent",
+    "all_of",
+    "any_of",
+    "as_in",
+    "assume",
+    "at_least_a_term",
+    "axiom",
+    "b",
+    "bend",
+    "between",
+    "cases",
+    "causes",
+    "ceil",
+    "chain",
+    "cited",
+    "claim",
+    "clipped",
+    "clipping",
+    "constant",
+    "define",
+    "defines",
+    "dense",
+    "distributions",
+    "dual",
+    "each_entry",
+    "entries",
+    "equal",
+    "exchange",
+    "exists",
+    "exp",
+    "family",
+    "first_order",
+    "floor",
+    "forall",
+    "grad",
+    "greatest",
+    "greatest_at_most",
+    "h",
+    "has_value",
+    "hoelder",
+    "iff",
+    "implies",
+    "inner",
+    "integer",
+    "integers",
+    "is_convex",
+    "is_convex_set",
+    "is_dual",
+    "is_smooth",
+    "l1",
+    "lemma",
+    "log",
+    "log_increases",
+    "log_of_product",
+    "log_tangent",
+    "magnitudes",
+    "maximum",
+    "member",
+    "minimum",
+    "mixture",
+    "multiplied",
+    "n",
+    "norm",
+    "obtuse",
+    "omits",
+    "on",
+    "on_lists",
+    "pinsker",
+    "positive_sum",
+    "power_bends",
+    "power_of_product",
+    "power_rises",
+    "power_sign",
+    "prev",
+    "product_rises",
+    "proof",
+    "rationals",
+    "real",
+    "reals",
+    "root_undone",
+    "s",
+    "sampled",
+    "scales",
+    "sequence",
+    "single_term",
+    "sqrt",
+    "squared",
+    "st",
+    "step",
+    "sum_of_constant",
+    "summed",
+    "sup",
+    "telescoping",
+    "theorem",
+    "theta",
+    "top_of_parabola",
+    "total",
+    "unit",
+    "vector",
+    "vectors",
 ]  # fmt: skip
 
 Domain: TypeAlias = Callable[[Any], Any]
@@ -129,7 +239,6 @@ def on_lists(length: int, functions: Mapping[Any, Any]) -> dict[Any, Any]:
 
 
 radius, one, other = real("radius", "D"), real("one"), real("other")
-linear, quadratic = real("linear"), real("quadratic")
 
 
 @lemma
@@ -144,15 +253,6 @@ def clipping() -> Stating:
     point, nearest = real("point"), real("nearest")
     yield assume(nearest == clipped(point, radius), abs(other) <= radius)
     yield (point - nearest) * (other - nearest) <= 0
-
-
-@lemma
-def first_order() -> Stating:
-    """What a limit θ → 0 would show."""
-    yield assume("θ", forall(theta, theta > 0, theta <= 1, theta * linear <= theta**2 * quadratic))
-    yield linear <= 0
-    p = yield proof
-    p.qed(p["θ"](theta=[1, linear / (2 * quadratic)]))
 
 
 point, nearest, seen = vector("point"), vector("nearest"), vector("seen")
@@ -174,12 +274,4 @@ def obtuse() -> Stating:
         further = squared(trial - point) - squared(nearest - point)
         expanded = p.termwise(further == theta**2 * length - 2 * theta * angle)
         p.qed(expanded, inside, p["nearest"](a=trial))
-    p.use(first_order(linear=2 * angle, quadratic=length), along)
-
-
-@lemma
-def highest() -> Stating:
-    """The top of a parabola."""
-    slope, move, curvature = real("slope"), real("move"), real("curvature")
-    yield assume(curvature > 0)
-    yield slope * move - curvature / 2 * move**2 <= slope**2 / (2 * curvature)
+    p.use(first_order(slope=2 * angle, curvature=length), along)

@@ -1,8 +1,10 @@
 """What holds on any MDP, and with either regulariser."""
 
+from verify.theories import convex
+
 from . import axioms
 from .objectives import *
-from .standing import any_dual, finite_mdp, mdp
+from .standing import any_dual, finite_mdp, mdp, tabular
 
 f, g, bound = sequence("f"), sequence("g"), real("bound")
 STATES, PAIRS = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
@@ -23,8 +25,7 @@ def sup_at_most() -> Stating:
     yield assume(forall(s, is_state(s), abs(v(s)) <= bound))
     yield sup(v) <= bound
     p = yield proof
-    top, attains = p.choose(s, [is_state(s), abs(v(s)) == sup(v)], sup(v))
-    p.qed(attains, p[forall(s, is_state(s), abs(v(s)) <= bound)](s=top))
+    p.use(convex.sup_at_most(x=v, c=bound, n=S), p[forall(s, is_state(s), abs(v(s)) <= bound)](s=i))
 
 
 @finite_mdp.lemma
@@ -33,23 +34,16 @@ def norms() -> Stating:
     yield "ℓ1", l1(v) ** 2 <= S * squared(v)
     yield "ℓ2", [sup(v) ** 2 <= squared(v), squared(v) <= S * sup(v) ** 2]
     p = yield proof
-    signs = p.termwise(l1(v) >= 0), p.termwise(squared(v) >= 0)
-    p.have("signs", signs)
-    with p.show(forall(bound, bound**2 * S - 2 * bound * l1(v) + squared(v) >= 0)) as square:
-        each = p.termwise(bound**2 * over_states(1) - 2 * bound * l1(v) + squared(v) >= 0)
-        p.qed(each, sum_of_constant(c=1, **STATES))
-    p.have("ℓ1", square(bound=l1(v) / S))
-    top, attains = p.choose(s, [is_state(s), abs(v(s)) == sup(v)], sup(v))
-    one = p.use(at_least_a_term(f=lambda s: v(s) ** 2, k=top, **STATES), attains)
-    every = p.termwise(squared(v) <= sup(v) ** 2 * over_states(1), sup_bounds)
-    p.have("ℓ2", one, attains, every, sum_of_constant(c=1, **STATES))
+    p.have("signs", p.termwise(l1(v) >= 0), p.termwise(squared(v) >= 0))
+    same = p.termwise(squared(v) == inner(v, v))
+    p.qed(same, convex.norms_compared(x=v, n=S))
 
 
 @finite_mdp.lemma
 def pairing() -> Stating:
     yield abs(inner(u, v)) <= l1(u) * sup(v)
     p = yield proof
-    p.use(hoelder(f=u, g=v, c=sup(v), **STATES), sup_bounds(s=i))
+    p.use(convex.hoelder(x=u, y=v, n=S))
 
 
 @finite_mdp.lemma
@@ -74,48 +68,32 @@ def maximum_principle() -> Stating:
 def by_state() -> Stating:
     yield over_pairs(g(state(i)) * f(i)) == over_states(g(s) * over_actions(s, f))
     p = yield proof
-
-    def term(i: Formula, s: Formula) -> Formula:
-        return cases(s == state(i), g(s) * f(i), 0)
-
-    with p.each_term(over_pairs(g(state(i)) * f(i)) == over_pairs(over_states(term(i, s)))) as rows:
-        p.qed(single_term(f=lambda s: g(s) * f(i), k=state(i), **STATES), mdp["states"])
-    grouped = over_states(g(s) * over_actions(s, f))
-    columns = p.termwise(grouped == over_states(over_pairs(term(i, s))), over=[s, i])
-    p.qed(rows, columns, exchange(h=term, **_BOTH))
+    weighed = entries(i, g(state(i)) * f(i))
+    grouped = over_states(marginal(weighed, s)) == over_states(g(s) * over_actions(s, f))
+    p.qed(p.termwise(grouped, over=[s, i]), regrouped(f=weighed))
 
 
 @finite_mdp.lemma
 def transposed() -> Stating:
     yield over_pairs(lam(i) * ahead(v, i)) == over_states(inflow(lam, s) * v(s))
-    p = yield proof
-
-    def term(i: Formula, s: Formula) -> Formula:
-        return lam(i) * P(i, s) * v(s)
-
-    left, right = over_pairs(lam(i) * ahead(v, i)), over_states(inflow(lam, s) * v(s))
-    rows = p.termwise(left == over_pairs(over_states(term(i, s))), over=[i, s])
-    columns = p.termwise(right == over_states(over_pairs(term(i, s))), over=[s, i])
-    p.qed(rows, columns, exchange(h=term, **_BOTH))
 
 
 @finite_mdp.lemma
 def mass_kept() -> Stating:
     yield over_states(over_pairs(P(i, s) * f(i))) == over_pairs(f)
     p = yield proof
-    row = over_states(P(i, s) * f(i))
-    with p.each_term(over_pairs(row) == over_pairs(f)) as rows:
-        p.qed(p.termwise(row == f(i) * over_states(P(i, s))), mdp["P"])
-    p.qed(rows, exchange(h=lambda i, s: P(i, s) * f(i), **_BOTH))
+    p.have(over_states(over_pairs(P(i, s) * f(i))) == over_pairs(f(i) * over_states(P(i, s))))
+    p.termwise(over_pairs(f(i) * over_states(P(i, s))) == over_pairs(f), mdp["P"])
 
 
 @finite_mdp.lemma
 def regrouped() -> Stating:
     yield over_states(over_actions(s, f)) == over_pairs(f)
     p = yield proof
-    ones = p.termwise(over_pairs(f) == over_pairs(1 * f(i)))
-    each = p.termwise(over_states(over_actions(s, f)) == over_states(1 * over_actions(s, f)))
-    p.qed(ones, each, by_state(g=lambda s: 1))
+    x = entries(i, f)
+    same = over_states(over_actions(s, f)) == over_states(theory.marginal(x))
+    each = p.termwise(same, tabular(theory.sum_over_a_state)(x=x))
+    p.qed(each, tabular(theory.sum_by_states)(x=x))
 
 
 @finite_mdp.lemma
@@ -346,6 +324,3 @@ def linear_in_prices() -> Stating:
     priced = lagrangian["any"](lam=candidate(v), v=[v, u])
     p.have("value", dual, priced, p.termwise(here == inner(slope, v), dual))
     p.have("tangent", dual, priced, p.termwise(there - here == inner(slope, u - v), dual))
-
-
-_BOTH = {**PAIRS, "low_2": 0, "high_2": S - 1}
