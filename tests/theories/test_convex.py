@@ -115,3 +115,9 @@ def test_the_example_of_the_manual_is_proved(tmp_path):
     (file := tmp_path / "no_further.py").write_text(page.split("```python\n")[1].split("```")[0])
     result = checking.check(load([str(file)])["mine.no_further"], Budget(examples=30))
     assert (result.verdict, result.foil) == ("proved", "refuted"), result.reason
+
+
+def test_a_point_of_a_set_is_drawn_in_lanes_too():
+    claim = stating(assume(has_projection(D), D(y)), squared(D.nearest(x) - x) <= squared(y - x))
+    result = checking.check(replace(claim, effort=0.5), Budget(examples=100))
+    assert result.verdict == "holds" and result.lanes, result.obstacle

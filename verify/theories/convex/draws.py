@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import InputError, Real, convert, scales
 from verify.arithmetic.formula import Node
+from verify.arithmetic.lanes import laned
 from verify.arithmetic.strategies import Picker, picked
 from verify.claims.evaluation import Grown
 from verify.claims.proving.default_instances import drawn_for
@@ -143,6 +144,8 @@ class _Draw:
         return Valuation(model, {x: v for x, v in model.items() if isinstance(x, Node)}).value(term)
 
 
-def _rational(entries: Any) -> tuple[Fraction, ...] | None:
+def _rational(entries: Any) -> tuple[Any, ...] | None:
     exact = [*map(Real, entries)]
+    if laned(*exact):  # lanes only propose, and what they find is drawn again exactly
+        return tuple(exact)
     return tuple(x.fraction() for x in exact) if all(x.is_rational for x in exact) else None

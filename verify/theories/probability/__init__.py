@@ -126,6 +126,7 @@ __all__ = [
     "Stating",
     "Term",
     "Vector",
+    "abbreviation",
     "all_of",
     "any_of",
     "argmax",
