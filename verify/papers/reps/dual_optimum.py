@@ -120,3 +120,38 @@ def bounded() -> Stating:
         own = first_pair(s)
         p.qed(net(j=own), A(v, own), facts.mean_ahead(i=own), mdp["actions"])
     p.use(facts.maximum_principle(bound=most), each)
+
+
+@covered.lemma
+def same_candidate() -> Stating:
+    """If the Lagrangian is strictly concave, each minimiser's candidate is the best visitation."""
+    best = visitation(pi)
+    apart = over_pairs(abs(best(i) - candidate(u)(i)))
+    yield assume(is_policy(pi), J_D(u) <= J_P(best), L > 0, J_D(u) - J_L(best, u) >= L * apart**2)
+    yield forall(i, is_pair(i), candidate(u)(i) == best(i))
+    p = yield proof
+    free = facts.lagrangian["balanced"](lam=best, v=u), p.use(axioms.flow)
+    none = p.have(apart == 0, p.have(J_L(best, u) == J_P(best), free), p.hypotheses)
+    with p.show(""):
+        p.qed(
+            none, p.use(at_least_a_term(f=lambda i: abs(best(i) - candidate(u)(i)), k=i, **PAIRS))
+        )
+
+
+@covered.lemma
+def same_prices() -> Stating:
+    """The advantages of the pairs that a policy visits determine the prices."""
+    yield assume(is_policy(pi))
+    yield assume("same", forall(i, is_pair(i), visitation(pi)(i) > 0, A(u, i) == A(v, i)))
+    yield sup(u) <= sup(v)
+    p = yield proof
+    d, none = u - v, entries(i, 0)
+    backup = over_actions(s, lambda i: pi(i) * (none(i) + gamma * ahead(d, i)))
+    with p.show(forall(i, ahead(d, i) == ahead(u, i) - ahead(v, i))) as linear:
+        p.termwise(linear.goal, over=s2)
+    with p.show(forall(s, is_state(s), d(s) == backup)) as solves:
+        tight = linear, p["same"], p.use(visited), is_policy(pi), A(u, i), A(v, i)
+        p.qed(p.termwise(backup == d(s) * marginal(pi, s), tight, over=i), is_policy(pi))
+    zero = p.have(forall(s, over_actions(s, lambda i: pi(i) * none(i)) == 0))
+    close = p.use(facts.bellman_bound(v=d, f=none, bound=0), solves, zero)
+    p.use(facts.sup_at_most(v=u, bound=sup(v)), close, facts.sup_bounds(v=[d, v]))

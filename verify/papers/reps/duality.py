@@ -82,6 +82,7 @@ def at_optimum() -> Stating:
     yield "Z", Z(v_star) == 1
     yield "candidate", forall(i, is_pair(i), own(i) == best(i))
     yield "balanced", is_balanced(own)
+    yield "no gap", J_D(v_star) == J_P(best)
     p = yield proof
     smooth = lemma3_repaired["quadratic bound"](u=b, w=a)
     found = p.use(optimal(L=(1 + gamma) ** 2 * eta), attains, smooth)
@@ -91,6 +92,7 @@ def at_optimum() -> Stating:
         lowered = exp(eta * (gain - log(whole) / eta))
         tilting = p.calculus(lowered == exp(eta * gain) / whole, positive, eta > 0)
         p.qed(tilting, found, multiplier(minimiser), axioms.tilted(v=minimiser))
+    p.have("no gap", found)
     summed = p.termwise(over_pairs(q(i) * exp(eta * A(v_star, i))) == over_pairs(best), conditions)
     unit = p.have("Z", summed, p.use(facts.unit_mass(policy=pi_eta)), Z(v_star))
     same = p.have("candidate", unit, conditions, p.use(axioms.tilted(v=v_star)))

@@ -3,9 +3,10 @@
 from verify.arithmetic import rational
 from verify.papers.reps.theory import *
 
+from .dual_optimum import same_candidate, same_prices
 from .duality import at_optimum
-from .instances import draws, edges
-from .kl_candidate import candidates, every_action
+from .instances import binds, draws, edges
+from .kl_candidate import attains, candidates, every_action, maximises
 from .theory.kl_facts import D
 
 
@@ -14,6 +15,7 @@ from .theory.kl_facts import D
     title="The dual optimum is bounded",
     lead="Let $v^*$ be the minimiser of $J_D$ that has $Z(v^*) = 1$.",
     given=About("M", regular_mdps(), with_eta),
+    bind=binds.kl_minimiser,
     # The reward term is tight for large η, and the logarithm where a state is rarely visited.
     edges=(edges.WELL_PAID, {"M": edges.RARE_STATE, "eta": Fraction(1, 10**6)}),
     foil=Foil("0.999 D for D", factor=R("0.999")),
@@ -32,6 +34,7 @@ from .theory.kl_facts import D
 )
 def lemma5(factor: Real | int = 1) -> Stating:
     yield "(7)", sup(v_star) <= factor * D
+    yield "any such v*", forall(u, J_D(u) <= J_D(v_star), Z(u) == 1, sup(u) <= factor * D)
     p = yield proof
     best, bound = visitation(pi_eta), 1 + log(1 / (beta * rho)) / eta
     optimal = p.use(at_optimum)
@@ -56,7 +59,24 @@ def lemma5(factor: Real | int = 1) -> Stating:
     low, high = 1 / (beta * rho), S * actions / (beta * rho)
     larger = p.have([low > 0, low <= high], mdp["sizes"])
     p.defined(larger)
-    p.qed(size, D, p.have(log(low) <= log(high), larger, log_increases(x=low, y=high)))
+    boxed = p.have("(7)", size, D, larger, log_increases(x=low, y=high))
+    p.have("any such v*", boxed, _no_other)
+
+
+@kl_regular.lemma
+def _no_other() -> Stating:
+    yield assume(J_D(u) <= J_D(v_star), Z(u) == 1)
+    yield sup(u) <= sup(v_star)
+    p = yield proof
+    p.use(attains)
+    best, found = visitation(pi_eta), p.use(at_optimum)
+    room = p.use(maximises(lam=best, v=u), p.use(facts.unit_mass(policy=pi_eta)))
+    same = p.use(same_candidate(policy=pi_eta, L=1 / (2 * eta)), room, found)
+    with p.show(forall(i, is_pair(i), A(u, i) == A(v_star, i))) as tight:
+        one, other = eta * A(u, i), eta * A(v_star, i)
+        alike = p.have(exp(one) == exp(other), same, found, axioms.tilted(v=u), Z(u) == 1)
+        p.qed(alike, p.calculus([log(exp(one)) == one, log(exp(other)) == other]))
+    p.use(same_prices(policy=pi_eta, v=v_star), tight)
 
 
 ANY_V = """v* is the shifted minimiser. The identity is checked for that shift of every v, with the

@@ -2,11 +2,17 @@
 
 from verify.papers.reps.theory import *
 
-from .dual_optimum import optimal
+from .dual_optimum import optimal, same_candidate, same_prices
 from .instances import binds, draws, edges
 from .theory.convexity import a, b
+from .theory.objectives import advantages
 from .theory.tsallis import D, c_prime, meets, scaled, slope
 from .tsallis_curvature import curvature
+
+
+def _meets_46(u: Any) -> Proposition:
+    """The candidate sums to 1 with no multiplier."""
+    return x_star(advantages(u)) == scaled(1)
 
 
 @tsallis_regular.theorem(
@@ -14,6 +20,7 @@ from .tsallis_curvature import curvature
     title="The Tsallis dual optimum is bounded",
     lead="Let $v^*$ be the minimiser of $J_D$ that meets (46).",
     given=draws.WITH_PARAMETERS,
+    bind=binds.tsallis_minimiser,
     edges=(edges.PAID, edges.NEGLECTED),
     foil=Foil("0.999 times the bound", factor=R("0.999")),
     reading=f"""Adding a constant to v leaves J_D unchanged, so v* is the minimiser that satisfies
@@ -39,6 +46,7 @@ from .tsallis_curvature import curvature
 )
 def lemma22(factor: Real | int = 1) -> Stating:
     yield "(43)", sup(v_star) <= factor * D
+    yield "any such v*", forall(u, J_D(u) <= J_D(v_star), _meets_46(u), sup(u) <= factor * D)
     p = yield proof
     best, policy = visitation(pi_eta), p.use(at_optimum["policy"])
     unit = p.use(facts.unit_mass(policy=pi_eta))
@@ -50,7 +58,22 @@ def lemma22(factor: Real | int = 1) -> Stating:
     with p.show(forall(s, is_state(s), abs(mean) <= 1 + c_prime)) as means:
         p.use(facts.mean_bound(policy=pi_eta, f=net_reward, bound=1 + c_prime), small, policy)
     bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=1 + c_prime)
-    p.qed(p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
+    boxed = p.have("(43)", p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
+    p.have("any such v*", boxed, _no_other)
+
+
+@tsallis_regular.lemma
+def _no_other() -> Stating:
+    yield assume(J_D(u) <= J_D(v_star), _meets_46(u))
+    yield sup(u) <= sup(v_star)
+    p = yield proof
+    p.use(tsallis_facts.attains)
+    best, found = visitation(pi_eta), p.use(at_optimum)
+    room = p.use(tsallis_facts.maximises(w=best, v=u), p.use(facts.unit_mass(policy=pi_eta)))
+    same = p.use(same_candidate(policy=pi_eta, L=alpha / (2 * eta)), room, found)
+    met = tsallis_facts.candidates["conditions"](v=u), slope(best, i), slope(candidate(u), i)
+    tight = forall(i, is_pair(i), best(i) > 0, A(u, i) == A(v_star, i))
+    p.use(same_prices(policy=pi_eta, v=v_star), p.have(tight, same, found, met, _meets_46(u)))
 
 
 UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
@@ -140,7 +163,7 @@ def at_optimum() -> Stating:
     yield A3
     yield "policy", is_policy(pi_eta)
     yield "conditions", meets(visitation(pi_eta), lambda i: A(v_star, i))
-    yield "no gap", J_D(v_star) == optimum
+    yield "no gap", [J_D(v_star) == optimum, J_P(visitation(pi_eta)) == optimum]
     p = yield proof
     smooth = curvature["ℓ∞"](u=b, w=a)
     found = p.use(optimal(L=(1 + gamma) ** 2 * eta / alpha), tsallis_facts.attains, smooth)

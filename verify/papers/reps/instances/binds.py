@@ -41,6 +41,18 @@ def finer(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
     }
 
 
+def _at_the_minimiser(model: dict[Any, Any]) -> dict[Any, Any]:
+    return model | {u: [model[head(v_star)]()]}
+
+
+def kl_minimiser(M: MDP, eta: Real) -> dict[Any, Any]:
+    return _at_the_minimiser(with_kl(M, eta))
+
+
+def tsallis_minimiser(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
+    return _at_the_minimiser(with_tsallis(M, eta, alpha))
+
+
 def closing_the_gap(M: MDP, eta: Real) -> dict[Any, Any]:
     found = enclose(M, KL(eta))
     witnesses = {any_pi: Only(flat(found.pi)), v: Only(found.point)}

@@ -151,7 +151,7 @@ def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
     )
 
 
-@define(r"\alpha", opaque=True)
+@define("L", opaque=True)
 def _kl_smoothness() -> Any:
     """The smoothness that the run on the KL dual takes."""
     return maximum(S + 1, (1 + gamma) ** 2) * eta

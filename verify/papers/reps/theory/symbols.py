@@ -172,7 +172,7 @@ def kl(lam: Any, w: Any) -> Any:
     return over_pairs(cases(lam(i) > 0, lam(i) * log(lam(i) / w(i)), 0))
 
 
-@define(r"\text{the MDP is finite}", opaque=True)
+@define(r"(P, r, \mu, \gamma) \text{ is an MDP, with } |A| \text{ and } q", opaque=True)
 def _is_mdp() -> Any:
     """A finite discounted MDP, with at most |A| actions to a state, and a distribution q."""
     few = forall(s, is_state(s), theory.actions(s) <= actions)
@@ -188,7 +188,7 @@ NOTATION = (
     *(visitation, value, policy_of, A, reward, at_start, Z, kl),
 )
 
-FINITE = assume("a finite discounted MDP", {"a finite MDP, with a distribution q": is_mdp})
+FINITE = assume("a finite discounted MDP", {"a finite discounted MDP": is_mdp})
 _VISITED = forall(s, is_state(s), marginal(visitation(any_pi), s) >= rho)
 
 A1 = assume(
