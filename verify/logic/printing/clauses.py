@@ -45,7 +45,7 @@ def listed(items: Sequence[str], word: str = "and") -> str:
 
 def capitalised(text: str) -> str:
     """With a capital letter, if it begins with a word."""
-    return text[0].upper() + text[1:] if re.match("[a-z]{2}", text) else text
+    return text[0].upper() + text[1:] if re.match("[a-z]{2}|a [a-z]{4}", text) else text
 
 
 def conjuncts(x: Node) -> list[Any]:

@@ -211,6 +211,8 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return _product(a, b, small)
         case "/", Formula(form=("neg", a)), b:
             return "-" + _quotient(a, b, small)[0], SUM
+        case "/", Formula(form=("/", a, b)), c if not small and not _is_short_quotient(x.args[0]):
+            return _quotient(a, Formula("*", b, c), small)
         case "/", a, b:
             return _quotient(a, b, small)
         case "**", a, b if _is(b, Fraction(1, 2)) and _is_root(a, b):

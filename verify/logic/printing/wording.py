@@ -97,7 +97,7 @@ def _assuming(assumptions: Sequence[Assumption]) -> str:
         run: list[Any] = list(group)
         items += [run] if is_short else [[_long(shared)] for shared in runs(run)]
     short = [x for x in given if isinstance(x, str)]
-    verb = "Suppose" if any(unmarked(x).startswith("Assum") for x in short) else "Assume"
+    verb = "Suppose" if unmarked(items[0][0]).startswith("Assum") else "Assume"
     sentence = listed([text for item in items for text in item])
     if (not items[1:] or items[:-1] == [short]) and "\n" not in sentence:
         return _stopped(f"{verb} {sentence}") + " "
