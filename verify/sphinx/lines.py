@@ -42,8 +42,9 @@ def proof_lines(lemma: Lemma, anchor: str, checks: Checks) -> list[nodes.Node]:
         return []
     with checks.terms.marking(), notation_of([lemma.statement.formula], in_full=frozenset()):
         rows = list(_Proof(lemma, lines, anchor, checks).rows(0, len(lines)))
+    rows += [paragraph(_UNCITED, style="claim-note")] * (len(lines) > 1)
     heading = nodes.Text(f"The proof that the machine checked, in {counted(len(lines), 'line')}")
-    return [folded([heading], [*rows, paragraph(_UNCITED, style="claim-note")], style="fold-proof")]
+    return [folded([heading], rows, style="fold-proof")]
 
 
 def lemma_name(lemma: Lemma) -> str:

@@ -277,7 +277,8 @@ def _argument(x: Any, place: re.Match[str]) -> str:
     before, after = place.string[: place.start()], place.string[place.end() :]
     if before.endswith(("_", "^")):
         return f"{{{tex(x, small=True)}}}"
-    text = tex(x, needed_between(before, after), small=True)
+    is_side = re.fullmatch(r"#\d (?:[<>=]|\\[lg]e) #\d", place.string)
+    text = tex(x, needed_between(before, after), small=not is_side)
     # TeX refuses a second index.
     return f"({text})" if after.startswith("_") and is_indexed(text) else text
 
