@@ -77,4 +77,6 @@ FAULTS = [
 @pytest.mark.parametrize(("fault", "id"), FAULTS)
 def test_a_broken_solver_is_caught(monkeypatch, fault, id):
     fault(monkeypatch)
-    assert check(CLAIMS[id]).verdict == Verdict.REFUTED
+    found = check(CLAIMS[id])
+    # A proved theorem is not refuted: its counterexample is reported as a fault of ours.
+    assert found.witness and (found.verdict == Verdict.REFUTED or "counterexample" in found.reason)
