@@ -61,6 +61,7 @@ parts:
       - file: manual/theory_convex
       - file: manual/lemmas_convex
       - file: manual/theory_probability
+      - file: manual/coq
       - file: manual/lemmas_probability
       - file: manual/report
       - file: manual/book

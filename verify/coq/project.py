@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import TextWrapper
 from typing import Any
 
 from verify.arithmetic.formula import Node
@@ -111,12 +112,19 @@ def _statements(
             f"Definition {titles[-1][2]} : Prop := {defined}.",
         ]
     context = "".join(f"\nContext{write.binders([x])}." for x in model)
-    items = [f"Section model.{context}", *write.definitions, "End model."]
+    items = [f"Section model.{context}", *map(_wrapped, write.definitions), "End model."]
     return _file(
         "What the theorems say. Trust rests on this file and on Language.v.",
         "Import Language",
         items,
     ), titles
+
+
+def _wrapped(text: str) -> str:
+    wrapper = TextWrapper(
+        100, subsequent_indent=" " * 6, break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def _theorem(

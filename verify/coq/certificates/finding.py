@@ -108,13 +108,16 @@ class _Context:
     def proof(self, goal: Node, *, thorough: bool = False, doubtful: bool = False) -> Argument:
         """A ``doubtful`` context is likely to contradict itself."""
         self.effort.spend()
-        ways, quick, slow = [*_WAYS[: None if thorough else 2]], _ATTEMPTS[:1], _ATTEMPTS[1:]
+        ways, others, quick, slow = [*_WAYS[:3]], [*_WAYS[3:]], _ATTEMPTS[:1], _ATTEMPTS[1:]
         if doubtful and (sure := self.directly(goal, [{"curious": False}], quick)):
             return sure
         try:
             found = self.directly(goal, ways, quick) or self.by_slopes(goal)
-            found = found or (self.by_floors(goal) if thorough else None)
-            found = found or self.directly(goal, ways, slow if thorough else slow[1:2])
+            if thorough and not found:
+                found = self.directly(goal, others, quick) or self.by_floors(goal)
+            found = found or self.directly(
+                goal, ways + others * thorough, slow if thorough else slow[1:2]
+            )
         except SignWanted as wanted:
             return self.by_sign(wanted.args[0], goal, thorough)
         if not found:

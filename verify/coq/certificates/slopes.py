@@ -48,8 +48,10 @@ def samples(hypotheses: Node, variables: Sequence[Node]) -> list[Sample]:
     for _ in range(_DRAWS):
         drawn = (random.gauss(0.5, random.choice([0.1, 0.5, 4])) for _ in variables)
         sample = {x: round(y) if sort(x) == "integer" else y for x, y in zip(variables, drawn)}
-        if estimate(hypotheses, sample) is True and len(found) < _SAMPLES:
+        if estimate(hypotheses, sample) is True:
             found.append(sample)
+        if len(found) == _SAMPLES:
+            break
     return found
 
 
