@@ -22,3 +22,14 @@ jobs:
         with:
           name: verdicts
           path: deep.xml
+  coq:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq --no-install-recommends coq make
+      - run: pip install .
+      - run: python tests/certify.py library gallery pg reps

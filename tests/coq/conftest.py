@@ -18,7 +18,7 @@ def compiled_prelude(tmp_path_factory):
     place = tmp_path_factory.mktemp("prelude")
     for name, text in prelude().items():
         (place / name).write_text(text, "utf-8")
-        assert not coqc(place, name).stderr
+        assert not (done := coqc(place, name)).returncode, done.stderr
     return place
 
 

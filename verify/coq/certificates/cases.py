@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Proposition
-from verify.coq.certificates.arithmetic import Effort, Point, linearly, solve
+from verify.coq.certificates.arithmetic import linearly, solve
+from verify.coq.certificates.conflicts import Point
+from verify.coq.certificates.effort import Effort, TooHard
 from verify.coq.certificates.goals import Atom, Clause, Fact, Goal
-from verify.coq.certificates.polynomials import TooHard
 from verify.coq.certificates.signs import ANY, Refutation, Signed, opposite, sign
 from verify.logic.kernel.terms import build, sort
 
@@ -155,8 +156,9 @@ class Search:
             linked |= more
         relevant = [x for x in facts if not linked.isdisjoint(x.polynomial.variables)]
         curved = any(x.polynomial.degree > 1 for x in relevant)
-        found = linearly(relevant, self.effort) if curved and self.eager else None
-        found = found or solve(relevant, {x: point[x] for x in linked}, self.effort)
+        if curved and self.eager and (flat := linearly(relevant, self.effort)):
+            return flat
+        found = solve(relevant, {x: point[x] for x in linked}, self.effort)
         return found if isinstance(found, Refutation) else _Values(point | found)
 
     def _evident(self, clause: Clause, fact: Fact, decided: dict[Atom, bool]) -> Refutation:

@@ -14,10 +14,9 @@ from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
 from verify.coq.certificates.analysis import Analysis, SignWanted
-from verify.coq.certificates.arithmetic import Effort
 from verify.coq.certificates.cases import NoLawLeft, Search
+from verify.coq.certificates.effort import Effort, TooHard
 from verify.coq.certificates.goals import Fact, Goal, plain_claim
-from verify.coq.certificates.polynomials import TooHard
 from verify.coq.certificates.slopes import Sample, estimate, samples, simpler, slope
 from verify.coq.certificates.writing import Argument, Certificate, Writer
 from verify.coq.syntax import Printer

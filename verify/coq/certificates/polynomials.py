@@ -10,15 +10,13 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from verify.coq.certificates.effort import TooHard
+
 Monomial: TypeAlias = tuple[int, ...]
 """Variables in rising order, each as often as its power says."""
 
 _LARGEST = 40_000
 """The most pairs of terms in a product."""
-
-
-class TooHard(Exception):
-    """The search for a certificate gives up."""
 
 
 class Polynomial:

@@ -9,8 +9,9 @@ from random import Random
 from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Formula, Node
+from verify.coq.certificates.effort import TooHard
 from verify.coq.certificates.goals import Goal, operation, plain_claim
-from verify.coq.certificates.polynomials import Polynomial, TooHard, factors
+from verify.coq.certificates.polynomials import Polynomial, factors
 from verify.coq.certificates.writing import Argument
 from verify.coq.syntax import INVERSE, POWER, Printer
 from verify.logic.kernel.terms import build, exact, free, parts, sort
