@@ -7,6 +7,7 @@ rest is inequalities: order, series and tangents, each added where the search's 
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -16,7 +17,7 @@ from typing import Any
 from verify.arithmetic.formula import Formula, Node
 from verify.coq.certificates.cases import NoLawLeft
 from verify.coq.certificates.goals import Clause, Fact, Goal, Law, opened_fully
-from verify.coq.certificates.polynomials import Monomial
+from verify.coq.certificates.polynomials import Monomial, Polynomial
 from verify.coq.syntax import INVERSE, POWER
 from verify.logic.kernel.language import all_of, implies
 from verify.logic.kernel.terms import RELATIONS, build, contains, free, substitute
@@ -141,9 +142,21 @@ class Analysis(Goal):
             and self.polynomial(y).variables <= self.polynomial(a).variables
         )
 
+    def _cancelled(self, p: Polynomial) -> Polynomial:
+        """With no variable beside its own inverse. The search must show that this is the same."""
+        for x in (x for x in self.unknowns.values() if x.number in p.variables):
+            if x.node.op == "apply" and (divisor := self.polynomial(x.node.args[1])).degree == 1:
+                pair, total = (divisor * x.value).terms, Polynomial({})
+                both = Counter(max(pair)) if [*pair.values()] == [1] else Counter()
+                for m, c in p.terms.items():
+                    rest = Counter(m) - both if both <= Counter(m) else Counter(m)
+                    total += Polynomial({tuple(rest.elements()): c})
+                p = total
+        return p
+
     def _take_apart(self) -> None:
         """Say of each exponential that it is a product of powers of the plainest ones."""
-        exponents = [(a, self.polynomial(a)) for a in self._exponents]
+        exponents = [(a, self._cancelled(self.polynomial(a))) for a in self._exponents]
         multiples: dict[Monomial, list[Fraction]] = {}
         for m, c in (term for _, p in exponents for term in p.terms.items()):
             multiples.setdefault(m, []).append(c)

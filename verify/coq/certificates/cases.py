@@ -14,7 +14,7 @@ from verify.coq.certificates.arithmetic import linearly, solve
 from verify.coq.certificates.conflicts import Point
 from verify.coq.certificates.effort import Effort, TooHard
 from verify.coq.certificates.goals import Atom, Clause, Fact, Goal
-from verify.coq.certificates.signs import ANY, Refutation, Signed, opposite, sign
+from verify.coq.certificates.signs import ANY, ZERO, Refutation, Signed, opposite, sign
 from verify.logic.kernel.terms import build, sort
 
 
@@ -128,7 +128,10 @@ class Search:
             if not options:
                 if self._identify(decided, point) or self.goal.refine(point) or self._round(point):
                     continue
-                raise NoLawLeft
+                if self.eager:
+                    raise NoLawLeft
+                self.eager = True
+                continue
             rest, clause, fact = pending[min(options)[1]]
             (_, atom, truth), *others = _mending(rest, point)
             if not others and ("is", atom, truth) in _units(rest):
@@ -145,7 +148,7 @@ class Search:
 
     def _solved(self, facts: list[Signed], met: int, point: Point) -> Refutation | Point:
         """Only those facts matter that shared variables link to one that the point breaks."""
-        broken = [x for x in facts[met:] if not sign(x.polynomial.at(point)) & x.signs]
+        broken = [x for x in facts[met:] if not _surely(x, point)]
         linked = {y for x in broken for y in x.polynomial.variables}
         while more := {
             y
@@ -206,6 +209,12 @@ class Search:
                 clashes += [(x, y) for y, there, other in seen if at == there and own != other]
                 seen.append((x, at, own))
         return sum(goal.identify(x, y) for x, y in clashes) > 0
+
+
+def _surely(fact: Signed, point: Point) -> bool:
+    """A point that only comes near to an irrational root cannot show that a curve is avoided."""
+    p = fact.polynomial
+    return bool(sign(p.at(point)) & fact.signs) and (p.degree < 2 or fact.signs != ANY - ZERO)
 
 
 def _numeric(atom: Atom) -> bool | None:
