@@ -1,7 +1,6 @@
 """The iterates of Algorithm 4 on the dual, with either regulariser."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
@@ -23,22 +22,10 @@ def _mix(w: Any, t: Any) -> Any:
     return entries(s, w(s) + 2 / (t + 1) * (w(s + S) - w(s)))
 
 
-@dataclass(frozen=True)
 class Run:
     """Algorithm 4 from 0. ``size`` is the square of the norm of its gradient ``step``."""
 
-    coupled: Any
-    iterate: Any
-    mirrored: Any
-    both: Any
-    advance: Any
-    L: Formula
-    radius: Formula
-    size: Callable[[Any], Formula]
-    step: Callable[..., Any]
-
-    @staticmethod
-    def of(L: Formula, radius: Formula, size: Any, step: Any) -> "Run":
+    def __init__(self, L: Formula, radius: Formula, size: Callable[..., Any], step: Any) -> None:
         @define(r"\mathrm{next}_{#3}(#1, #2)", w, v, t, opaque=True)
         def advance(w: Any, v: Any, t: Any) -> Any:
             """The gradient step from v, and then the mirror step."""
@@ -65,17 +52,11 @@ class Run:
             """The point of Algorithm 4's mirror steps."""
             return entries(s, both(t)(s + S))
 
-        return Run(coupled, iterate, mirrored, both, advance, L, radius, size, step)
-
-    @property
-    def points(self) -> tuple[Any, Any, Any]:
-        return self.coupled, self.iterate, self.mirrored
-
-    @property
-    def symbols(self) -> dict[str, Any]:
+        self.L, self.radius, self.step, self.advance, self.both = L, radius, step, advance, both
+        self.points = self.coupled, self.iterate, _ = coupled, iterate, mirrored
+        own = {"n": S, "size": size, "alpha": L, "radius": radius, "h": J_D, "grad": gradient}
+        self.symbols: dict[str, Any] = own | dict(zip("xyz", self.points))
         """The values of Algorithm 4's symbols."""
-        own = {"n": S, "size": self.size, "alpha": self.L, "radius": self.radius}
-        return own | dict(zip("xyz", self.points)) | {"h": J_D, "grad": gradient}
 
     def exists(self, *hypotheses: Assumption) -> Stating:
         """That the run is well defined."""
@@ -168,8 +149,8 @@ def tsallis_run(M: MDP, eta: Number, alpha: Real) -> dict[Any, Any]:
     return iterates(M, Tsallis(eta, alpha)) | own_symbols(M, Tsallis(eta, alpha))
 
 
-KL_RUN = Run.of(kl_smoothness, kl_facts.D, lambda d: sup(d) ** 2, box_steps.step_in_sup)
-TSALLIS_RUN = Run.of(tsallis_smoothness, tsallis.D, squared, box_steps.step_in_l2)
+KL_RUN = Run(kl_smoothness, kl_facts.D, lambda d: sup(d) ** 2, box_steps.step_in_sup)
+TSALLIS_RUN = Run(tsallis_smoothness, tsallis.D, squared, box_steps.step_in_l2)
 
 _kl = Setting("accelerated KL REPS", kl_run, (), KL_RUN.points, KL_REPS, facts=[mdp])
 _tsallis = Setting(
