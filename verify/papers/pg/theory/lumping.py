@@ -1,0 +1,370 @@
+"""Why one row can stand for all copies of a state: the general theory, read on the hard MDP.
+
+Vectors and tables here have an entry for each of the |S| states, or for each of their actions.
+"""
+
+from collections.abc import Callable
+
+from verify.logic.library.sums import single_term
+from verify.papers.pg.model import *
+from verify.theories import mdp
+
+from .partition import *
+
+v, policy, logits = vector("v"), vector("pi"), vector("theta")
+
+is_policy, values, visits = hard(mdp.is_policy), hard(mdp.V), hard(mdp.d)
+softmax_of, ascent, optimum = hard(mdp.softmax), hard(mdp.softmax_pg), hard(mdp.V_star)
+
+
+def worth(v: Vector, x: Term, a: Term) -> Formula:
+    """What an action is worth, if the next state is worth v."""
+    return hard(mdp.backup)(v)(pair(x, a))
+
+
+def is_copy(x: Formula) -> Proposition:
+    return all_of(is_state(x), between(1, part(x), 2))
+
+
+@define(r"#1 \text{ is the same on copies}", v, opaque=True)
+def even(v: Vector) -> Proposition:
+    """A vector has one value on each buffer."""
+    return forall(y, is_copy(y), v(y) == v(head(part(y))))
+
+
+@define(r"#1 \text{ treats copies alike}", policy, opaque=True)
+def alike(table: Vector) -> Proposition:
+    """A policy, or its parameters, are the same in all states of each buffer."""
+    return forall(y, is_copy(y), [table(pair(y, a)) == table(pair(head(part(y)), a)) for a in (0, 1)])
+
+
+def by_actions(x: Term, term: Callable[[Any], Term]) -> Formula:
+    """The sum of a term over the actions of a state, written out."""
+    return term(a0) + cases(is_key(part(x)), term(a1), 0) + cases(is_primary(part(x)), term(a2), 0)
+
+
+@PARTED.lemma
+def few_actions() -> Stating:
+    """A sum over the actions of a state has at most three terms."""
+    yield total(a, 0, actions(x) - 1, f(a)) == by_actions(x, f)
+    p = yield proof
+    sums = [total(a, 0, last, f(a)) for last in (-1, 0, 1, 2)]
+    p.qed(sums)
+
+
+@PARTED.lemma
+def numbered() -> Stating:
+    """A pair's number tells its state and its action."""
+    own = pair(x, a)
+    decoded = [between(0, own, PAIRS - 1), state(own) == x, action(own) == a]
+    yield forall([x, a], is_state(x), offers(x, a), decoded)
+    p = yield proof
+    with p.show(""):
+        p.qed(hard.lemma["pairs"](s=x))
+
+
+_EXIST = mdp.value_exists, mdp.visitation_exists["exists"], mdp.optimum_exists
+SOLVED = PARTED.narrowed(facts=[hard(fact) for fact in _EXIST])
+A_POLICY = assume({"π is a policy": is_policy(policy)})
+ALIKE_POLICY = assume({**A_POLICY.parts, "π treats copies alike": alike(policy)})
+
+
+@SOLVED.lemma
+def one_step_ahead() -> Stating:
+    """An action's worth, from that of the rows."""
+    row, likely = target(part(x), a), chance(part(x), a)
+    yield assume(is_state(x), offers(x, a), part(x) <= H, implies(part(x) < 0, even(v)))
+    ahead = likely * v(head(row)) + (1 - likely) * v(0)
+    yield worth(v, x, a) == pay(part(x), a) + gamma * ahead
+    p = yield proof
+    with p.show(forall(y, is_state(y), part(y) == row, v(y) == v(head(row)))) as copies:
+        alone = p.have(
+            any_of(between(1, row, 2), y == head(row)),
+            leads,
+            size(row),
+            parts_are_intervals["states"](c=row, x=y),
+        )
+        adjoint = p.have(implies(between(1, row, 2), part(x) < 0), row)
+        p.qed(alone, adjoint, even(v), implies(part(x) < 0, even(v)))
+    p.qed(p.use(next_mean(f=v), copies), numbered)
+
+
+@SOLVED.lemma
+def exits() -> Stating:
+    """From a buffer, and from the absorbing state, every action ends in the absorbing state."""
+    paid = worth(v, x, a) == pay(part(x), a) + gamma * v(0)
+    yield forall([x, a], is_state(x), between(0, part(x), 2), offers(x, a), paid)
+    p = yield proof
+    with p.show(""):
+        p.qed(p.use(one_step_ahead), target(part(x), a), heads["absorbing"])
+
+
+def look_ahead(V: Callable[..., Formula], Q: Callable[..., Formula]) -> Stating:
+    """One step through (15)–(19)."""
+    primary = [
+        Q(s, a0) == r(s) + gamma**2 * p_ * tau(s - 2),
+        Q(s, a1) == gamma * V(bar(s - 1)),
+        Q(s, a2) == r(s) + gamma * p_ * V(bar(s - 2)),
+    ]
+    adjoint = [Q(bar(s), a0) == gamma * tau(s), Q(bar(s), a1) == gamma * V(s)]
+    buffer = [Q(s, a0) == -(gamma ** (2 * s)), Q(s, a1) == gamma ** (2 * s)]
+    yield "primary", forall(s, between(3, s, H), primary)
+    yield "adjoint", forall(s, between(1, s, H), adjoint)
+    yield "buffer", forall(s, between(1, s, 2), buffer)
+    yield "absorbing", V(0) == 0
+
+
+@SOLVED.lemma
+def rows_ahead() -> Stating:
+    """The worth of each action of each row."""
+    yield assume("lumped", even(v), v(0) == 0)
+    yield from look_ahead(lambda s: v(head(s)), lambda s, a: worth(v, head(s), a))
+    p = yield proof
+    row, likely = target(s, a), chance(s, a)
+    ahead = worth(v, head(s), a) == pay(s, a) + gamma * likely * v(head(row))
+    with p.show(forall([s, a], is_key(s), is_action(s, a), ahead)) as each:
+        p.know(p.have([is_state(head(s)), part(head(s)) == s]))
+        p.qed(p.use(one_step_ahead(x=head(s)), p["lumped"]), p["lumped"])
+    ended = p.have("absorbing", p["lumped"], heads["absorbing"])
+    for label, key, n in ("primary", s, 3), ("adjoint", bar(s), 2), ("buffer", s, 2):
+        with p.show(label) as block:
+            for b, equation in zip(ACTIONS[:n], block.goal.args, strict=True):
+                p.have(equation, each(s=key, a=b), ended, [g(key, b) for g in (pay, target, chance)])
+
+
+@SOLVED.lemma
+def averages() -> Stating:
+    """A policy is a distribution over each state's actions, and V is its mean of Q."""
+
+    def taken(a: Term) -> Formula:
+        return policy(pair(x, a))
+
+    def earned(a: Term) -> Formula:
+        return taken(a) * worth(values(policy), x, a)
+
+    yield A_POLICY
+    yield "signs", forall([x, a], is_state(x), offers(x, a), taken(a) >= 0)
+    yield "sums", forall(x, is_state(x), by_actions(x, taken) == 1)
+    yield "value", forall(x, is_state(x), values(policy)(x) == by_actions(x, earned))
+    p = yield proof
+    with p.show("signs"):
+        p.qed(hard(mdp.policies_are_distributions)(i=pair(x, a), s=x), numbered)
+    with p.show("sums"):
+        p.qed(hard(mdp.policies_are_distributions)(s=x), few_actions(f=taken))
+    with p.show("value"):
+        p.qed(hard(mdp.own_means)["Q"](s=x), few_actions(f=earned))
+
+
+def _twins(p: Derivation, v: Vector) -> tuple[Formula, list[Any]]:
+    """The first state of y's buffer, and that each action is worth the same there as at y."""
+    twin = head(part(y))
+    p.know(p.have([is_state(twin), part(twin) == part(y)]))
+    same = [worth(v, y, a) == worth(v, twin, a) for a in (a0, a1)]
+    return twin, [p.have(same, exits(v=v, x=[y, twin], a=[a0, a1]))]
+
+
+@SOLVED.lemma
+def values_lump() -> Stating:
+    """If a policy treats copies alike they are worth the same. The absorbing state is worth 0."""
+    own = values(policy)
+    yield ALIKE_POLICY
+    yield [even(own), own(0) == 0]
+    p = yield proof
+    with p.show(even(own)) as copies:
+        twin, same = _twins(p, own)
+        p.qed(same, averages["value"](x=[y, twin]), alike(policy))
+    stays = exits(v=own, x=0, a=a0), pay(part(0), a0), heads["absorbing"]
+    p.qed(copies, p.have(own(0) == 0, stays, averages["value"](x=0), averages["sums"](x=0)))
+
+
+@SOLVED.lemma
+def optimum_is_best() -> Stating:
+    """An optimal value is the largest of its Q-values."""
+    x0, x1, x2 = (worth(optimum, x, a) for a in ACTIONS)
+    best = maximum(x0, cases(is_key(part(x)), x1, x0), cases(is_primary(part(x)), x2, x0))
+    yield forall(x, is_state(x), optimum(x) == best)
+    p = yield proof
+    with p.show(""):
+        greedy = hard(mdp.best_action_is_best)(v=optimum, s=x)
+        solved = hard(mdp.bellman_optimality)(s=x)
+        p.qed(greedy["bound"](a=ACTIONS), greedy["attained"], solved)
+
+
+@SOLVED.lemma
+def optimum_lumps() -> Stating:
+    """Copies have the same optimal value, and that of the absorbing state is 0."""
+    yield [even(optimum), optimum(0) == 0]
+    p = yield proof
+    with p.show(even(optimum)) as copies:
+        twin, same = _twins(p, optimum)
+        p.qed(same, optimum_is_best(x=[y, twin]))
+    stays = exits(v=optimum, x=0, a=a0), pay(part(0), a0), heads["absorbing"]
+    p.qed(copies, p.have(optimum(0) == 0, stays, optimum_is_best(x=0)))
+
+
+START = (1 - gamma) / N
+"""A state's share of the visitation from the start."""
+
+
+def _chain(x: Term, y: Term) -> Formula:
+    return hard(mdp.moves)(policy, x, y)
+
+
+@SOLVED.lemma
+def entrances() -> Stating:
+    """A step of a policy reaches a state other than 0 and the padding only through a target."""
+
+    def enters(a: Term) -> Formula:
+        row = target(part(x), a)
+        return cases(part(y) == row, policy(pair(x, a)) * chance(part(x), a), 0)
+
+    yield assume(is_state(x), is_state(y), part(y) != 0, part(y) != PADDING)
+    yield _chain(x, y) == by_actions(x, enters) / size(part(y))
+    p = yield proof
+    summed = _chain(x, y).args[0].at(_chain(x, y).args[1:])
+    each = total(a, 0, actions(x) - 1, enters(a))
+    with p.each_term(summed == each / size(part(y)), a) as terms:
+        p.qed(numbered, transition(x, a, y), heads["absorbing"])
+    p.qed(terms, _chain(x, y), few_actions(f=enters))
+
+
+@SOLVED.lemma
+def visitation_balances() -> Stating:
+    """The flow equation at a state."""
+    inflow = over_states(x, _chain(x, y) * visits(policy)(x))
+    yield A_POLICY
+    yield forall(y, is_state(y), visits(policy)(y) == START + gamma * inflow)
+    p = yield proof
+    with p.show(""):
+        p.qed(hard(mdp.flow)(s=y))
+
+
+@SOLVED.lemma
+def boosters_only_start() -> Stating:
+    """Nothing leads to a booster."""
+    yield A_POLICY
+    yield forall(y, is_state(y), between(H + 1, part(y), 3 * H), visits(policy)(y) == START)
+    p = yield proof
+    with p.show(""):
+        with p.each_term(over_states(x, _chain(x, y) * visits(policy)(x)) == 0) as none:
+            p.qed(p.have(_chain(x, y) == 0, p.use(entrances), leads(a=ACTIONS)))
+        p.qed(none, visitation_balances)
+
+
+def arrivals(s: Formula, sent: Callable[[Formula, Formula], Formula]) -> list[Formula]:
+    """What the key row s gets by a₁ and by a₂, if each row has ``sent`` so much by each action."""
+    walking = cases(s > 0, sent(bar(s), a1), cases(is_primary(1 - s), sent(1 - s, a1), 0))
+    return [walking, cases(is_primary(2 - s), p_ * sent(2 - s, a2), 0)]
+
+
+def _sent(s: Formula, a: Formula) -> Formula:
+    return visits(policy)(head(s)) * policy(pair(head(s), a))
+
+
+@SOLVED.lemma
+def visits_of_a_key_state() -> Stating:
+    """A key state's copies share what comes from its boosters, by a₁ and by a₂."""
+    walking, leaking = arrivals(s, _sent)
+    yield from (A_POLICY, assume(is_state(y), is_key(s), part(y) == s))
+    yield visits(policy)(y) == START + gamma * (m * START + walking + leaking) / size(s)
+    p = yield proof
+    mass, walker = visits(policy)(x), cases(s > 0, bar(s), 1 - s)
+    shares = [(boosters(s), START), (walker, walking), (2 - s, leaking)]
+    inflow = over_states(x, _chain(x, y) * mass)
+    sums = [over_states(x, cases(part(x) == c, z, 0)) for c, z in shares]
+    with p.each_term(inflow * size(s) == sums[0] + sums[1] + sums[2]) as split:
+        own = part(x)
+        walks, leaks = (
+            all_of(own == walker, any_of(s > 0, is_primary(own))),
+            all_of(own == 2 - s, is_primary(own)),
+        )
+        routes = [
+            iff(target(own, a0) == s, own == boosters(s)),
+            iff(all_of(is_key(own), target(own, a1) == s), walks),
+            iff(all_of(is_primary(own), target(own, a2) == s), leaks),
+        ]
+        routed = p.have(routes, [target(own, a) for a in ACTIONS])
+        taken = [policy(pair(x, a)) for a in ACTIONS]
+        ways = cases(own == boosters(s), 1, 0) + cases(walks, taken[1], 0)
+        ways += cases(leaks, p_ * taken[2], 0)
+        likely = [chance(own, a) for a in ACTIONS]
+        moved = p.have(
+            _chain(x, y) * size(s) == ways, p.use(entrances), routed, likely, averages["sums"]
+        )
+        alone = p.have(
+            implies(any_of(walks, leaks), x == head(own)),
+            parts_are_intervals["states"](c=own),
+            size(own),
+        )
+        p.qed(moved, alone, boosters_only_start(y=x))
+    counted = [p.use(sum_over_a_part(c=c, z=z)) for c, z in shares]
+    sizes = [size(c) for c, _ in shares]
+    whole = p.have(inflow * size(s) == m * START + walking + leaking, split, counted, sizes)
+    p.qed(whole, visitation_balances)
+
+
+_SOFTMAX = mdp.softmax_is["exists"], mdp.softmax_is_policy, mdp.gradient_exists
+STEPPING = SOLVED.narrowed(facts=[hard(fact) for fact in _SOFTMAX])
+
+
+@STEPPING.lemma
+def softmax_written_out() -> Stating:
+    """The softmax policy (7)."""
+    weights = by_actions(x, lambda a: exp(logits(pair(x, a))))
+    share = softmax_of(logits)(pair(x, a)) == exp(logits(pair(x, a))) / weights
+    yield forall([x, a], is_state(x), offers(x, a), share)
+    p = yield proof
+    with p.show(""):
+        whole = hard(mdp.partition)(logits, x)
+        summed = p.have(whole == weights, whole, few_actions(f=lambda a: exp(logits(pair(x, a)))))
+        p.qed(summed, hard(mdp.softmax_is)["share"](s=x))
+
+
+@STEPPING.lemma
+def softmax_keeps_alike() -> Stating:
+    """If parameters treat copies alike, their policy does."""
+    yield assume(alike(logits))
+    yield alike(softmax_of(logits))
+    p = yield proof
+    with p.show(""):
+        twin = head(part(y))
+        p.know(p.have([is_state(twin), part(twin) == part(y)]))
+        p.qed(alike(logits), softmax_written_out(x=[y, twin], a=[a0, a1]))
+
+
+@STEPPING.lemma
+def ascent_step() -> Stating:
+    """The update (9a), with the gradient (9b)."""
+    now, own = ascent(logits, eta, t), pair(x, a)
+    acting = softmax_of(now)
+    lead = worth(values(acting), x, a) - values(acting)(x)
+    slope = visits(acting)(x) * acting(own) * lead / (1 - gamma)
+    moved = ascent(logits, eta, t + 1)(own) == now(own) + eta * slope
+    yield forall([t, x, a], t >= 0, is_state(x), offers(x, a), moved)
+    p = yield proof
+    with p.show(""):
+        later, steepest = ascent(logits, eta, t + 1)(own), hard(mdp.gradient)(now)(own)
+        climbed = p.have(later == now(own) + eta * steepest, later, now)
+        formula = p.have(steepest == slope, hard(mdp.policy_gradient)(theta=now, s=x), numbered)
+        p.qed(climbed, formula)
+
+
+@STEPPING.lemma
+def copies_stay_alike() -> Stating:
+    """(21): softmax PG never tells two copies of a state apart."""
+    now = ascent(logits, eta, t)
+    yield assume(alike(logits))
+    yield forall(t, alike(now))
+    p = yield proof
+    begun = p.have(forall(t, t <= 0, now == logits), now)
+    with p.induction(forall(t, t >= 0, alike(now)), begun, alike(logits)) as each:
+        acting = softmax_of(now)
+        fair = p.use(softmax_keeps_alike(theta=now), each.hypothesis)
+        lumped = p.use(values_lump(pi=acting), fair)
+        twin, same = _twins(p, values(acting))
+        flows = visits_of_a_key_state(pi=acting, y=[y, twin], s=part(y))
+        visited = p.have(visits(acting)(y) == visits(acting)(twin), flows)
+        valued = p.have(values(acting)(y) == values(acting)(twin), lumped, even(values(acting)))
+        steps = ascent_step(x=[y, twin], a=[a0, a1])
+        p.qed(steps, same, visited, valued, alike(now), alike(acting))
+    p.qed(each, begun, alike(logits))

@@ -1,0 +1,158 @@
+"""The hard MDP is a finite discounted MDP, so the whole of ``verify.theories.mdp`` holds of it."""
+
+from verify.logic.library.sums import single_term
+from verify.papers.pg.model import *
+from verify.theories import mdp
+
+from ..model.hard_mdp import *
+
+HARD = Setting("the hard MDP", None, CONSTANTS, NOTATION, hypotheses=[HARD_MDP])
+f, z = sequence("f"), real("z")
+
+
+def over_states(index: Formula, term: Term) -> Formula:
+    return total(index, 0, N - 1, term)
+
+
+def is_counted(c: Formula) -> Proposition:
+    """That c is a part, and not the padding."""
+    return between(-H, c, 3 * H)
+
+
+@HARD.lemma
+def parts_are_intervals() -> Stating:
+    """The states of a part are consecutive."""
+    yield "range", forall(x, is_state(x), between(-H, part(x), PADDING))
+    yield "fits", forall(c, is_counted(c), [head(c) >= 0, head(c) + size(c) <= N])
+    inside = between(head(c), x, head(c) + size(c) - 1)
+    yield "states", forall([c, x], is_counted(c), is_state(x), iff(part(x) == c, inside))
+    yield "primary", forall(x, is_state(x), iff(is_primary(part(x)), between(1, x, H - 2)))
+    yield "key", forall(x, is_state(x), iff(is_key(part(x)), between(1, x, FIRST_BOOSTER - 1)))
+    p = yield proof
+    later = x - FIRST_BOOSTER
+    signs = p.have(forall(x, iff(later >= 0, floor(later / m) >= 0)), in_block(y=later, c=0, n=m))
+    for label in "range", "primary", "key":
+        with p.show(label):
+            p.qed(part(x), signs)
+    with p.show("fits"):
+        p.qed(p.have(implies(c > H, between(0, (c - H - 1) * m, 2 * H * m - m))), head(c), size(c))
+    with p.show("states"):
+        ends = in_block(y=later, c=[0, c - H - 1, c - H], n=m)
+        past = p.have(implies(c > H, (c - H - 1) * m >= 0))
+        p.qed(part(x), head(c), size(c), ends, past)
+
+
+n, low, high = map(integer, ("n", "low", "high"))
+
+
+@lemma
+def in_block() -> Stating:
+    """Counting in blocks of n, the block c begins at c·n."""
+    yield assume(n >= 1)
+    yield iff(floor(y / n) >= c, y >= c * n)
+    p = yield proof
+    p.qed(p.have(iff(y / n >= c, y >= c * n)))
+
+
+@HARD.lemma
+def heads() -> Stating:
+    """No part is empty, and its first state lies in it."""
+    yield "size", forall(c, size(c) >= 1)
+    yield "head", forall(c, is_counted(c), [is_state(head(c)), part(head(c)) == c])
+    yield "absorbing", [head(0) == 0, part(0) == 0]
+    p = yield proof
+    filled = p.have("size", size(c))
+    with p.show("head"):
+        p.qed(filled, parts_are_intervals["fits"], parts_are_intervals["states"](x=head(c)))
+    p.have("absorbing", head(0), part(0))
+
+
+PARTED = HARD.narrowed(facts=[parts_are_intervals["range"], heads])
+
+
+@lemma
+def sum_over_an_interval() -> Stating:
+    """Equal terms on an interval, and none elsewhere, add up to its length times the term."""
+    term = cases(between(low, x, high), z, 0)
+    yield assume(0 <= low, low <= high, high < n)
+    yield total(x, 0, n - 1, term) == (high - low + 1) * z
+    p = yield proof
+    passed = maximum(minimum(i, high + 1) - low, 0)
+    with p.induction(forall(i, i >= 0, total(x, 0, i - 1, term) == passed * z)) as each:
+        p.qed(each.hypothesis, total(x, 0, i + 1 - 1, term))
+    p.qed(each(i=n))
+
+
+@PARTED.lemma
+def sum_over_a_part() -> Stating:
+    """Equal terms on a part, and none elsewhere, add up to its size times the term."""
+    yield assume(is_counted(c))
+    yield over_states(x, cases(part(x) == c, z, 0)) == size(c) * z
+    p = yield proof
+    last = head(c) + size(c) - 1
+    block = over_states(x, cases(between(head(c), x, last), z, 0))
+    ends = parts_are_intervals["states"]
+    same = p.termwise(over_states(x, cases(part(x) == c, z, 0)) == block, ends)
+    interval = sum_over_an_interval(low=head(c), high=last, n=N)
+    p.qed(same, p.use(interval, parts_are_intervals["fits"]))
+
+
+@PARTED.lemma
+def leads() -> Stating:
+    """An action leads to a row, with a probability."""
+    yield forall([x, a], is_state(x), between(-H, target(part(x), a), H))
+    yield forall([c, a], between(0, chance(c, a), 1))
+    p = yield proof
+    p.have(forall([x, a], is_state(x), between(-H, target(part(x), a), H)), target(part(x), a))
+    p.have(forall([c, a], between(0, chance(c, a), 1)), chance(c, a))
+
+
+@PARTED.lemma
+def next_mean() -> Stating:
+    """The mean after an action, of a function that is the same on the copies of its target."""
+    row, likely = target(part(x), a), chance(part(x), a)
+    yield assume(is_state(x))
+    yield assume("alike", forall(y, is_state(y), part(y) == row, f(y) == f(head(row))))
+    mean = over_states(y, transition(x, a, y) * f(y))
+    yield mean == likely * f(head(row)) + (1 - likely) * f(fallback(x))
+    p = yield proof
+    share = likely / size(row) * f(head(row))
+    there = over_states(y, cases(part(y) == row, share, 0))
+    otherwise = over_states(y, cases(y == fallback(x), (1 - likely) * f(y), 0))
+    split = p.termwise(mean == there + otherwise, transition(x, a, y), p["alike"])
+    copies = p.use(sum_over_a_part(c=row, z=share), leads)
+    one = p.use(single_term(f=lambda y: (1 - likely) * f(y), k=fallback(x), low=0, high=N - 1))
+    p.qed(split, copies, one)
+
+
+REWARDS = entries(i, pay(part(state(i)), action(i)))
+_SYMBOLS = {
+    mdp.S: N,
+    mdp.N: PAIRS,
+    mdp.actions: actions,
+    mdp.pair: pair,
+    mdp.state: state,
+    mdp.action: action,
+    mdp.gamma: gamma,
+    mdp.mu: entries(x, 1 / N),
+    mdp.r: REWARDS,
+    mdp.P: lambda i, y: transition(state(i), action(i), y),
+}
+
+
+@mdp.discounted.interpretation(PARTED, _SYMBOLS)
+def hard(p: Derivation) -> None:
+    p.know(p.have(N >= FIRST_BOOSTER, p.have(H * m >= 0)))
+    kinds = parts_are_intervals["primary"], parts_are_intervals["key"]
+    with p.show("pairs"):
+        x, own = mdp.s, pair(mdp.s, a)
+        p.qed(own, state(own), action(own), [each(x=x) for each in kinds])
+    with p.show("numbering") as numbered:
+        x, own = state(mdp.i), action(mdp.i)
+        p.qed(x, own, pair(x, own), [each(x=x) for each in kinds])
+    with p.show(forall([i, y], transition(state(i), action(i), y) >= 0)) as signs:
+        p.qed(transition(state(i), action(i), y), leads(c=part(state(i)), a=action(i)))
+    whole = over_states(y, transition(state(i), action(i), y)) == 1
+    with p.show(forall(i, between(0, i, PAIRS - 1), whole)) as sums:
+        p.use(next_mean(x=state(i), a=action(i), f=lambda y: 1), numbered)
+    p.have("P", signs, sums)
