@@ -91,9 +91,7 @@ def offers(x: Term, a: Formula) -> Proposition:
 @define(r"\mathrm{pay}(#1, #2)", c, a, opaque=True)
 def pay(c: Formula, a: Formula) -> Formula:
     """The reward of an action in the states of a part, by (15)–(20)."""
-    primary = piecewise(
-        (a == a0, r(c) + gamma**2 * p_ * tau(c - 2)), (a == a2, r(c)), otherwise=0
-    )
+    primary = piecewise((a == a0, r(c) + gamma**2 * p_ * tau(c - 2)), (a == a2, r(c)), otherwise=0)
     return piecewise(
         (is_primary(c), primary),
         (between(1, c, 2), cases(a == a0, -(gamma ** (2 * c)), gamma ** (2 * c))),

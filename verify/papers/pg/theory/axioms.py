@@ -1,9 +1,9 @@
-"""All that the proofs take for granted: the equations of the hard MDP, softmax, and the update.
+"""All that the results use of the model: the equations of the hard MDP, softmax, and the update.
 
-Each is tested on the solvers. They speak of the discrete iterates, and never of the flow.
+Each is proved from the definitions, and tested on the solvers. They speak of the discrete iterates,
+and never of the flow.
 """
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
@@ -12,8 +12,34 @@ from verify.papers.pg.model import *
 from ..instances.generators import leaning, with_policy
 from ..instances.steps import AXIOM_MODELS, STARTS, UNEVEN
 from ..instances.written import METHOD, iterates, one_policy, optimum
+from .names import *
 from .readings import ALIKE
 from .settings import ASCENT, POLICY, RUN
+
+
+@POLICY.lemma
+def named() -> Stating:
+    """What the letters stand for. The policy treats copies alike, if it is an iterate too."""
+    yield "policy", FAIR
+    yield from LETTERS.items()
+    p = yield proof
+    p.know(STEPPING.inherited("facts"))
+    with p.show(implies(ASCENDING, FAIR)) as iterate:
+        kept = p.use(copies_stay_alike(theta=theta_0), ASCENDING)
+        fair = p.use(softmax_keeps_alike(theta=Theta(t)), kept)
+        p.qed(fair, hard(mdp.softmax_is_policy)(theta=Theta(t)), ASCENDING)
+    p.know(p.have("policy", iterate, ANY_POLICY, EVALUATING))
+    p.qed(EVALUATING)
+
+
+@ASCENT.lemma
+def ascending() -> Stating:
+    """What π and θ stand for in softmax PG."""
+    yield from ITERATES.items()
+    p = yield proof
+    p.know(STEPPING.inherited("facts"))
+    p.qed(ASCENDING)
+
 
 EVALUATED = POLICY.narrowed(
     given=with_policy(AXIOM_MODELS),
@@ -22,63 +48,76 @@ EVALUATED = POLICY.narrowed(
     method=METHOD,
     cost=8,
 )
+_rows = heads["head"](c=s)
 
 
-@EVALUATED.axiom("pg.axiom.policy", title="A policy is a distribution over actions")
+@EVALUATED.theorem("pg.axiom.policy", title="A policy is a distribution over actions")
 def policy() -> Stating:
     x0, x1, x2 = (pi(ANY, s, action) for action in (a0, a1, a2))
     yield "signs", forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) >= 0)
     yield "sums", forall(s, is_primary(s), x0 + x1 + x2 == 1)
     yield "sums", forall(s, has_two_actions(s), x0 + x1 == 1)
+    p = yield proof
+    p.know(named["policy"](t=ANY), _rows)
+    here = averages(pi=Pi(ANY), x=head(s))
+    p.have("signs", here["signs"], named["actions"])
+    p.have("sums", here["sums"], named["actions"](a=ACTIONS))
 
 
-@EVALUATED.axiom("pg.axiom.value", title="A value is the average of the Q-values")
+@EVALUATED.theorem("pg.axiom.value", title="A value is the average of the Q-values")
 def value() -> Stating:
     x0, x1, x2 = (pi(ANY, s, action) * Q(ANY, s, action) for action in (a0, a1, a2))
     yield forall(s, is_primary(s), V(ANY, s) == x0 + x1 + x2)
     yield forall(s, has_two_actions(s), V(ANY, s) == x0 + x1)
+    p = yield proof
+    p.know(named["policy"](t=ANY), _rows)
+    p.qed(averages["value"](pi=Pi(ANY), x=head(s)), named["states"], named["actions"](a=ACTIONS))
 
 
-def _look_ahead(V: Callable[..., Formula], Q: Callable[..., Formula]) -> Stating:
-    """One step through (15)–(19)."""
-    yield HARD_MDP
-    primary = [
-        Q(s, a0) == r(s) + gamma**2 * p_ * tau(s - 2),
-        Q(s, a1) == gamma * V(bar(s - 1)),
-        Q(s, a2) == r(s) + gamma * p_ * V(bar(s - 2)),
-    ]
-    adjoint = [Q(bar(s), a0) == gamma * tau(s), Q(bar(s), a1) == gamma * V(s)]
-    buffer = [Q(s, a0) == -(gamma ** (2 * s)), Q(s, a1) == gamma ** (2 * s)]
-    yield "primary", forall(s, between(3, s, H), primary)
-    yield "adjoint", forall(s, between(1, s, H), adjoint)
-    yield "buffer", forall(s, between(1, s, 2), buffer)
-    yield "absorbing", V(0) == 0
+def _by_rows(p: Derivation, v: Vector, lumped: Any, states: Any, actions: Any) -> None:
+    """The equations of ``look_ahead``, in the paper's names for the entries of v."""
+    solved = p.use(rows_ahead(v=v), lumped)
+    for label, row, ahead in (
+        ("primary", s, [bar(s - 1), bar(s - 2)]),
+        ("adjoint", bar(s), s),
+        ("buffer", s, []),
+    ):
+        with p.show(label):
+            p.qed(solved, states(s=ahead), actions(s=row, a=ACTIONS))
+    p.have("absorbing", lumped, states(s=0), heads["absorbing"])
 
 
-@EVALUATED.axiom(
+@EVALUATED.theorem(
     "pg.axiom.bellman",
     title="The Bellman equations",
     lead="A Q-value is the reward, and γ times the next value. The absorbing state is worth 0.",
     reading=ALIKE,
 )
 def bellman() -> Stating:
-    yield from _look_ahead(partial(V, ANY), partial(Q, ANY))
+    yield from look_ahead(partial(V, ANY), partial(Q, ANY))
+    p = yield proof
+    lumped = p.use(values_lump(pi=Pi(ANY)), named["policy"])
+    _by_rows(p, values(Pi(ANY)), lumped, named["states"], named["actions"])
 
 
-@EVALUATED.axiom(
+@EVALUATED.theorem(
     "pg.axiom.optimality",
     title="The Bellman optimality equations",
     lead="The optimal values meet the Bellman equations, and each is its largest Q-value.",
     bind=optimum,
 )
 def optimality() -> Stating:
-    yield from _look_ahead(V_star, Q_star)
+    yield from look_ahead(V_star, Q_star)
     x0, x1, x2 = (Q_star(s, action) for action in (a0, a1, a2))
     yield "best", forall(s, is_primary(s), V_star(s) == maximum(x0, x1, x2))
     yield "best", forall(s, has_two_actions(s), V_star(s) == maximum(x0, x1))
+    p = yield proof
+    names = named["optimal values"], named["optimal Q-values"]
+    _by_rows(p, optimum, p.use(optimum_lumps), *names)
+    p.have("best", optimum_is_best(x=head(s)), _rows, names[0], names[1](a=ACTIONS))
 
 
-@EVALUATED.axiom(
+@EVALUATED.theorem(
     "pg.axiom.flow",
     title="The flow equations",
     lead="A state's visitation is its share of the start, and γ times what flows into it. A booster"
@@ -99,6 +138,17 @@ def flow() -> Stating:
             s, between(1, s, H), d(ANY, bar(s)) == start + gamma * (m * start + walking + leaking)
         ),
     )
+    p = yield proof
+    p.know(named["policy"](t=ANY))
+    ways = arrivals(s, lambda row, a: d(ANY, row) * pi(ANY, row, a))
+    balance = d(ANY, s) == start + gamma * (m * start + ways[0] + ways[1]) / size(s)
+    with p.show(forall(s, is_key(s), balance)) as each:
+        rows = [s, bar(s), 1 - s, 2 - s]
+        names = named["states"](s=rows), named["actions"](s=rows[1:], a=[a1, a2])
+        p.qed(p.use(visits_of_a_key_state(pi=Pi(ANY), y=head(s)), _rows), names)
+    for label, row in ("primary", s), ("buffer", s), ("adjoint", bar(s)):
+        with p.show(label):
+            p.qed(each(s=row), size(row))
 
 
 STEPPED = ASCENT.narrowed(
@@ -110,19 +160,36 @@ STEPPED = ASCENT.narrowed(
 )
 
 
-@STEPPED.axiom("pg.axiom.softmax", title="The softmax policy (7)")
+@STEPPED.theorem("pg.axiom.softmax", title="The softmax policy (7)")
 def softmax() -> Stating:
     weight = exp(theta(t, s, a)) / Z(t, s)
     yield forall([t, s, a], is_key(s), is_action(s, a), pi(t, s, a) == weight)
+    p = yield proof
+    p.defined(p.have(forall([t, s], Z(t, s) > 0), Z(t, s)))
+    with p.show(""):
+        share = softmax_written_out(theta=Theta(t), x=head(s))
+        p.qed(share, _rows, Z(t, s), named["actions"], ascending(a=[a, *ACTIONS]))
 
 
-@STEPPED.axiom("pg.axiom.update", title="The update (9a), (9b)")
+@STEPPED.theorem("pg.axiom.update", title="The update (9a), (9b)")
 def update() -> Stating:
     moved = theta(t + 1, s, a) == theta(t, s, a) + eta * gradient(t, s, a)
     yield forall([t, s, a], t >= 0, is_key(s), is_action(s, a), moved)
+    p = yield proof
+    with p.show(""):
+        acting, own = softmax_of(Theta(t)), pair(head(s), a)
+        names = named["states"], named["actions"], ascending
+        read = [
+            V(t, s) == values(acting)(head(s)),
+            Q(t, s, a) == worth(values(acting), head(s), a),
+            d(t, s) == visits(acting)(head(s)),
+            pi(t, s, a) == acting(own),
+        ]
+        climbed = ascent_step(theta=theta_0, x=head(s)), _rows, gradient(t, s, a)
+        p.qed(p.have(read, names), climbed, ascending["parameters"](t=[t, t + 1]))
 
 
-@RUN.axiom(
+@RUN.theorem(
     "pg.axiom.start",
     title="The run starts from the uniform policy",
     given=STARTS.map(lambda x: {"M": x["M"], "eta": x["eta"]}),
@@ -131,3 +198,7 @@ def update() -> Stating:
 )
 def start() -> Stating:
     yield forall([s, a], is_key(s), is_action(s, a), theta(0, s, a) == 0)
+    p = yield proof
+    with p.show(""):
+        own = pair(head(s), a)
+        p.qed(ascending["parameters"](t=0), Theta(0)(own), p.meaning(FROM_ZERO)(i=own))

@@ -5,7 +5,6 @@ Vectors and tables here have an entry for each of the |S| states, or for each of
 
 from collections.abc import Callable
 
-from verify.logic.library.sums import single_term
 from verify.papers.pg.model import *
 from verify.theories import mdp
 
@@ -35,7 +34,9 @@ def even(v: Vector) -> Proposition:
 @define(r"#1 \text{ treats copies alike}", policy, opaque=True)
 def alike(table: Vector) -> Proposition:
     """A policy, or its parameters, are the same in all states of each buffer."""
-    return forall(y, is_copy(y), [table(pair(y, a)) == table(pair(head(part(y)), a)) for a in (0, 1)])
+    return forall(
+        y, is_copy(y), [table(pair(y, a)) == table(pair(head(part(y)), a)) for a in (0, 1)]
+    )
 
 
 def by_actions(x: Term, term: Callable[[Any], Term]) -> Formula:
@@ -129,7 +130,9 @@ def rows_ahead() -> Stating:
     for label, key, n in ("primary", s, 3), ("adjoint", bar(s), 2), ("buffer", s, 2):
         with p.show(label) as block:
             for b, equation in zip(ACTIONS[:n], block.goal.args, strict=True):
-                p.have(equation, each(s=key, a=b), ended, [g(key, b) for g in (pay, target, chance)])
+                p.have(
+                    equation, each(s=key, a=b), ended, [g(key, b) for g in (pay, target, chance)]
+                )
 
 
 @SOLVED.lemma
@@ -284,22 +287,28 @@ def visits_of_a_key_state() -> Stating:
             iff(all_of(is_primary(own), target(own, a2) == s), leaks),
         ]
         routed = p.have(routes, [target(own, a) for a in ACTIONS])
-        taken = [policy(pair(x, a)) for a in ACTIONS]
-        ways = cases(own == boosters(s), 1, 0) + cases(walks, taken[1], 0)
-        ways += cases(leaks, p_ * taken[2], 0)
+        ways = [
+            cases(own == boosters(s), 1, 0),
+            cases(walks, policy(pair(x, a1)), 0),
+            cases(leaks, p_ * policy(pair(x, a2)), 0),
+        ]
         likely = [chance(own, a) for a in ACTIONS]
-        moved = p.have(
-            _chain(x, y) * size(s) == ways, p.use(entrances), routed, likely, averages["sums"]
-        )
-        alone = p.have(
-            implies(any_of(walks, leaks), x == head(own)),
-            parts_are_intervals["states"](c=own),
-            size(own),
-        )
-        p.qed(moved, alone, boosters_only_start(y=x))
-    counted = [p.use(sum_over_a_part(c=c, z=z)) for c, z in shares]
-    sizes = [size(c) for c, _ in shares]
-    whole = p.have(inflow * size(s) == m * START + walking + leaking, split, counted, sizes)
+        spread = _chain(x, y) * size(s) == ways[0] + ways[1] + ways[2]
+        moved = p.have(spread, p.use(entrances), routed, likely, averages["sums"])
+        block = parts_are_intervals["states"](c=own), size(own)
+        alone = p.have(implies(any_of(walks, leaks), x == head(own)), block)
+        sources = alone, boosters_only_start(y=x)
+        each = [
+            p.have(way * mass == cases(own == c, z, 0), sources)
+            for way, (c, z) in zip(ways, shares)
+        ]
+        p.qed(each, p.have(spread.args[0] * mass == sum(way * mass for way in ways), moved))
+    totals = [m * START, walking, leaking]
+    counted = [
+        p.have(summed == amount, p.use(sum_over_a_part(c=c, z=z)), size(c))
+        for summed, amount, (c, z) in zip(sums, totals, shares)
+    ]
+    whole = p.have(inflow * size(s) == m * START + walking + leaking, split, counted)
     p.qed(whole, visitation_balances)
 
 
@@ -356,8 +365,8 @@ def copies_stay_alike() -> Stating:
     yield assume(alike(logits))
     yield forall(t, alike(now))
     p = yield proof
-    begun = p.have(forall(t, t <= 0, now == logits), now)
-    with p.induction(forall(t, t >= 0, alike(now)), begun, alike(logits)) as each:
+    begun = p.have(forall(t, t <= 0, alike(now)), now, alike(logits))
+    with p.induction(forall(t, t >= 0, alike(now)), begun) as each:
         acting = softmax_of(now)
         fair = p.use(softmax_keeps_alike(theta=now), each.hypothesis)
         lumped = p.use(values_lump(pi=acting), fair)
@@ -367,4 +376,4 @@ def copies_stay_alike() -> Stating:
         valued = p.have(values(acting)(y) == values(acting)(twin), lumped, even(values(acting)))
         steps = ascent_step(x=[y, twin], a=[a0, a1])
         p.qed(steps, same, visited, valued, alike(now), alike(acting))
-    p.qed(each, begun, alike(logits))
+    p.qed(each, begun)

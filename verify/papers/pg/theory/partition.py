@@ -35,11 +35,24 @@ def parts_are_intervals() -> Stating:
         with p.show(label):
             p.qed(part(x), signs)
     with p.show("fits"):
-        p.qed(p.have(implies(c > H, between(0, (c - H - 1) * m, 2 * H * m - m))), head(c), size(c))
-    with p.show("states"):
-        ends = in_block(y=later, c=[0, c - H - 1, c - H], n=m)
+        before, after = p.have(implies(c > H, (c - H - 1) * m >= 0)), p.have((3 * H - c) * m >= 0)
+        p.qed(before, after, p.have(H * m >= 0), head(c), size(c))
+    with p.show("states") as block:
+        ends = [in_block(y=later, c=c - H - k, n=m) for k in (1, 0)]
         past = p.have(implies(c > H, (c - H - 1) * m >= 0))
-        p.qed(part(x), head(c), size(c), ends, past)
+        begins = p.have(
+            implies(c > H, iff(part(x) >= c, x >= head(c))), part(x), head(c), ends[0], signs, past
+        )
+        ended = p.have(
+            implies(c > H, iff(part(x) > c, x >= head(c) + m)),
+            part(x),
+            head(c),
+            ends[1],
+            signs,
+            past,
+        )
+        rows = p.have(implies(c <= H, block.goal), part(x), head(c), size(c), signs)
+        p.qed(begins, ended, rows, size(c))
 
 
 n, low, high = map(integer, ("n", "low", "high"))

@@ -6,10 +6,15 @@ from verify.papers.pg.model import *
 
 from ..instances import binds
 from ..instances.runs import HORIZON, quick_runs
+from .names import *
 
-_policy = Setting("any policy on the hard MDP", binds.one_policy, CONSTANTS, NOTATION)
-_ascent = Setting("softmax PG from any θ", binds.iterates, extends=_policy)
-FLOW = Setting("softmax PG from θ = 0", binds.flow, notation=(time,), extends=_ascent)
+_policy = Setting(
+    "any policy on the hard MDP", binds.one_policy, CONSTANTS, NOTATION, hypotheses=[A_ROW_POLICY]
+)
+_ascent = Setting("softmax PG from any θ", binds.iterates, extends=_policy, hypotheses=[AN_ASCENT])
+FLOW = Setting(
+    "softmax PG from θ = 0", binds.flow, notation=(time,), extends=_ascent, hypotheses=[THE_RUN]
+)
 POLICY = _policy.narrowed(HARD_MDP)
 ASCENT = _ascent.narrowed(HARD_MDP)
 RUN = FLOW.narrowed(HARD_MDP)
@@ -23,6 +28,17 @@ ITERATED = RUN_8.narrowed(
     method=f"Every iterate is enclosed, for up to {HORIZON} steps.",
     group="pg.ordering",
 )
+
+
+@RUN.interpretation(
+    STEPPING, {Pi: run_policy, theta_0: ZEROS, **meanings(run_policy, run_parameters)}
+)
+def the_run(p: Derivation) -> None:
+    """The letters can be given these meanings, so what is proved of the run assumes nothing of it."""
+    with p.show("an iterate") as iterate:
+        p.qed(p.have(alike(ZEROS), alike(ZEROS)))
+    with p.show("its values"):
+        p.qed(iterate)
 
 
 def stronger(description: str, setting: Setting, formula: Callable[[], Any]) -> Foil:

@@ -1,0 +1,89 @@
+"""What V, Q, π, d and θ name. A statement begins as the paper's do: let π be a policy, or the run.
+
+These hypotheses say only which objects of the hard MDP the letters stand for. That there are such
+objects is proved, as ``the_run`` in ``settings``.
+"""
+
+from collections.abc import Callable
+
+from verify.logic.structures import Decided
+from verify.papers.pg.model import *
+
+from .lumping import *
+
+Pi = family("Pi", r"\pi^{(#1)}", 1, "vector", fixed=True)
+"""The policy with the index t, on all |S| states."""
+
+theta_0: Vector = family("theta_0", r"\theta^{(0)}", 0, "vector", fixed=True)()
+"""The parameters from which softmax PG starts."""
+
+
+def Theta(t: Term) -> Vector:
+    """The parameters after t steps of gradient ascent on V(μ)."""
+    return ascent(theta_0, eta, t)
+
+
+ZEROS = entries(i, 0)
+
+
+def run_parameters(t: Term) -> Vector:
+    """The same, from θ = 0."""
+    return ascent(ZEROS, eta, t)
+
+
+def run_policy(t: Term) -> Vector:
+    """The policy of that run."""
+    return softmax_of(run_parameters(t))
+
+
+def meanings(policy: Callable[[Term], Vector], logits: Callable[[Term], Vector]) -> dict[Any, Any]:
+    """Each of the paper's letters, as a function of its indices. A row is read at its first copy."""
+    return {
+        V: lambda t, s: values(policy(t))(head(s)),
+        d: lambda t, s: visits(policy(t))(head(s)),
+        Q: lambda t, s, a: worth(values(policy(t)), head(s), a),
+        pi: lambda t, s, a: policy(t)(pair(head(s), a)),
+        theta: lambda t, s, a: logits(t)(pair(head(s), a)),
+        V_star: lambda s: optimum(head(s)),
+        Q_star: lambda s, a: worth(optimum, head(s), a),
+    }
+
+
+def _stand_for(letters: list[Any], *indices: Formula) -> Proposition:
+    meant = meanings(Pi, Theta)
+    return forall(indices, [letter(*indices) == meant[letter](*indices) for letter in letters])
+
+
+@define("#1 = #2", v, policy)
+def _same(left: Vector, right: Vector) -> Proposition:
+    return left == right
+
+
+def _naming(name: str, *clauses: Any) -> Proposition:
+    """No test computes such a hypothesis: it is a setting's ``bind`` that makes it so."""
+    text = rf"\text{{{name}}}"
+    return Decided(name, text, (), all_of(*clauses), True, about=(), decide=lambda: True)()
+
+
+LETTERS = {
+    "states": _stand_for([V, d], t, s),
+    "actions": _stand_for([Q, pi], t, s, a),
+    "optimal values": _stand_for([V_star], s),
+    "optimal Q-values": _stand_for([Q_star], s, a),
+}
+ITERATES = {
+    "policies": forall(t, _same(Pi(t), softmax_of(Theta(t)))),
+    "parameters": _stand_for([theta], t, s, a),
+}
+FAIR = forall(t, [is_policy(Pi(t)), alike(Pi(t))])
+
+ANY_POLICY = _naming("any policy", FAIR)
+ASCENDING = _naming("an iterate", alike(theta_0), *ITERATES.values())
+EVALUATING = _naming("its values", any_of(ANY_POLICY, ASCENDING), *LETTERS.values())
+FROM_ZERO = _naming("a start from zero", forall(i, theta_0(i) == 0))
+
+A_ROW_POLICY = assume("a policy that treats copies alike", {"its values": EVALUATING})
+AN_ASCENT = assume(
+    "softmax PG from a θ that treats copies alike", {**A_ROW_POLICY.parts, "an iterate": ASCENDING}
+)
+THE_RUN = assume("softmax PG from θ = 0", {**AN_ASCENT.parts, "θ = 0": FROM_ZERO})
