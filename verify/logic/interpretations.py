@@ -39,8 +39,8 @@ class Interpretation:
         script: Callable[[Any], None],
     ) -> Interpretation:
         def write() -> Iterator[Any]:
-            for each in source.standing:
-                yield from ((name, translation(x)) for name, x in each.parts.items())
+            stated = dict.fromkeys(item for each in source.standing for item in each.parts.items())
+            yield from ((name, translation(x)) for name, x in stated)
 
         families = {_head(x): value for x, value in values.items()}
         given = {x: as_definition(x, _function(x, value)) for x, value in families.items()}

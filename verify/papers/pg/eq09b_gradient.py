@@ -5,47 +5,21 @@ equals α + β σ(x − x₀) with σ the logistic function. Its range gives |β
 |σ‴| ≤ 1/8, so a central difference of step h is within h²‖r‖∞ / (24(1 − γ)) of the derivative.
 """
 
-from collections.abc import Callable
-
 from verify import MDP, About, Number, dot, mdps, symbolically
 from verify.arithmetic import convert
-from verify.logic.library.sums import single_term
 from verify.mdp import Table
 from verify.mdp.model import dense
 from verify.papers.pg.theory import *
 from verify.solvers import policy_gradient
 from verify.solvers.policy_gradient import softmax_policy
+from verify.theories import mdp
 
-from .instances.any_mdp import (
-    DIFFERENCE,
-    moved,
-    symbolic_mdp,
-    with_a_move,
-    with_entries,
-    with_weights,
-)
-from .theory import any_mdp
-from .theory.any_mdp import (
-    DISCOUNTED,
-    SOFTMAX,
-    actions,
-    balanced,
-    distribution,
-    is_state,
-    kernel,
-    mu,
-    offers,
-    performance_difference,
-    softmax_policies,
-    sum_actions,
-    sum_states,
-    tilted,
-)
+from .instances.any_mdp import DIFFERENCE, moved, symbolic_mdp, with_entries, with_weights
 
 
 @claim(
-    "pg.eq9b",
-    title="The softmax policy gradient",
+    "pg.eq9b.numeric",
+    title="The softmax policy gradient, against a central difference",
     statement=r"""For every MDP, every $\theta$ and every state-action pair,
     $$\frac{\partial V^{\pi_\theta}(\mu)}{\partial \theta(s,a)} = \frac{1}{1-\gamma}\,
     d_\mu^{\pi_\theta}(s)\, \pi_\theta(a \mid s)\, A^{\pi_\theta}(s,a).$$""",
@@ -62,7 +36,7 @@ from .theory.any_mdp import (
     method="The formula is compared with a central difference of step h = 10⁻²⁰, whose error is "
     "at most h²‖r‖∞/(24(1 − γ)). The slack is that of this bound, which a bandit attains.",
 )
-def eq9b(
+def eq9b_numeric(
     M: MDP, theta: Table, entries: tuple[tuple[int, int], ...], h: Real, C: int = 24
 ) -> Conclusions:
     def V(theta: Table) -> Number:
@@ -110,93 +84,30 @@ def eq9b_symbolic(M: MDP, w: Table) -> Conclusions:
         yield "(9b)", equal(_derivative(M, w, s, a), formula[s][a]), f"s = {s}, a = {a}"
 
 
-h = real("h")
+logits = mdp.parameters("theta")
 
 
-def _before_and_after(M: MDP, theta: Table, s: int, a: int, h: Real) -> dict[Any, Any]:
-    return softmax_policies(M, [theta, moved(theta, s, a, h)])
+def _differentiated(M: MDP, w: Table) -> dict[Any, Any]:
+    """The gradient is sympy's derivative, so that the formula is not compared with itself."""
+    slopes = [_derivative(M, w, s, a) for s, a in M.pairs]
+    theta = [[log(x) for x in row] for row in w]
+    return mdp.discounted.defaults["bind"](M) | {logits: theta, mdp.gradient: lambda _: slopes}
 
 
-@SOFTMAX.theorem(
-    "pg.eq9b.difference",
-    title="The exact effect of one parameter, on any MDP",
-    lead=r"The parameters $\theta^{(1)}$ are $\theta^{(0)}$, with $h$ added at one pair $(s, a)$.",
-    bind=_before_and_after,
-    given=About("M", mdps(), with_a_move),
-    foil=Foil("the visitation before the move", visiting=0),
-    cost=4,
+@mdp.discounted.theorem(
+    "pg.eq9b",
+    title="The softmax policy gradient",
+    lead=r"Here $J(\theta)$ is $V^{\pi_\theta}(\mu)$, and $\nabla J$ has its partial derivatives.",
+    bind=_differentiated,
+    given=mdps(states=(1, 2), actions=(1, 2)).flatmap(with_weights),
+    foil=Foil("no factor 1/(1 − γ)", power=0),
+    method="The variables are w = exp θ, in which V(μ) is a rational function. Computer algebra"
+    " differentiates it.",
+    cost=16,
 )
-def eq9b_difference(visiting: int = 1) -> Stating:
-    nudged = theta(1, any_mdp.k, b) == theta(0, any_mdp.k, b) + cases(
-        (any_mdp.k == s) & (b == a), h, 0
-    )
-    yield from (DISCOUNTED, assume(is_state(s), offers(s, a)))
-    yield assume(
-        {
-            "one parameter moves": forall(
-                [any_mdp.k, b], is_state(any_mdp.k), offers(any_mdp.k, b), nudged
-            )
-        }
-    )
-    slope = d(visiting, s) * pi(0, s, a) * A(0, s, a) / (1 - gamma)
-    change = sum_states(any_mdp.k, mu(any_mdp.k) * (V(1, any_mdp.k) - V(0, any_mdp.k)))
-    yield change == slope * ((exp(h) - 1) / (1 + pi(0, s, a) * (exp(h) - 1)))
+def eq9b(power: int = 1) -> Stating:
+    now, s = mdp.softmax(logits), mdp.s
+    formula = mdp.d(now)(s) * now(s, a) * mdp.A(now)(s, a) / (1 - mdp.gamma) ** power
+    yield "(9b)", mdp.for_all_actions(mdp.gradient(logits)(s, a) == formula)
     p = yield proof
-
-    def gain(state: Formula) -> Formula:
-        return sum_actions(state, pi(1, state, b) * A(0, state, b))
-
-    moves = p["one parameter moves"]
-    here = p.use(one_state, moves(k=s))
-    p.know(here)
-    only = sum_states(any_mdp.k, cases(any_mdp.k == s, d(1, any_mdp.k) * gain(any_mdp.k), 0))
-    with p.show(
-        forall(any_mdp.k, is_state(any_mdp.k), any_mdp.k != s, gain(any_mdp.k) == 0)
-    ) as elsewhere:
-        still = p.use(one_state(s=any_mdp.k, a=0, h=0), moves, kernel["actions"](s=any_mdp.k))
-        p.qed(still, exp_sign(x=0))
-    local = p.termwise(sum_states(any_mdp.k, d(1, any_mdp.k) * gain(any_mdp.k)) == only, elsewhere)
-    single = single_term(f=lambda k: d(1, k) * gain(k), k=s, low=0, high=N - 1)
-    p.qed(performance_difference(t=0, u=1), local, single, here)
-
-
-@SOFTMAX.lemma
-def one_state() -> Stating:
-    """The gain at a state, one of whose parameters moves by h."""
-    nudged = theta(1, s, b) == theta(0, s, b) + cases(b == a, h, 0)
-    yield from (DISCOUNTED, assume(is_state(s), offers(s, a), forall(b, offers(s, b), nudged)))
-    extra = pi(0, s, a) * (exp(h) - 1)
-    yield [
-        1 + extra > 0,
-        sum_actions(s, pi(1, s, b) * A(0, s, b)) == extra * A(0, s, a) / (1 + extra),
-    ]
-    p = yield proof
-    factor, extra = any_mdp.normaliser(0, s) / any_mdp.normaliser(1, s), pi(0, s, a) * (exp(h) - 1)
-    with p.show(
-        forall(b, offers(s, b), pi(1, s, b) == factor * (pi(0, s, b) + cases(b == a, extra, 0)))
-    ) as new:
-        move = cases(b == a, h, 0)
-        p.qed(
-            p.use(tilted(t=0, u=1, a=b, x=move)),
-            p.have(exp(move) == cases(b == a, exp(h), 1), exp_sign(x=move)),
-        )
-
-    def average(f: Callable[[Any], Any]) -> Any:
-        after, before = (sum_actions(s, pi(when, s, b) * f(b)) for when in (1, 0))
-        only = sum_actions(s, cases(b == a, f(b), 0))
-        split = p.termwise(after == factor * before + factor * extra * only, new)
-        single = single_term(f=f, k=a, low=0, high=actions(s) - 1)
-        return p.have(after == factor * (before + extra * f(a)), split, single)
-
-    leads = average(lambda b: A(0, s, b))
-    after, before = (sum_actions(s, pi(when, s, b)) for when in (1, 0))
-    only = sum_actions(s, cases(b == a, 1, 0))
-    split = p.termwise(after == factor * before + factor * extra * only, new)
-    mass = p.have(
-        factor * (1 + extra) == 1,
-        split,
-        single_term(f=lambda b: 1, k=a, low=0, high=actions(s) - 1),
-        distribution["sums"](t=[0, 1]),
-    )
-    p.know(p.have(1 + extra > 0, mass, distribution["Z"](t=[0, 1])))
-    p.qed(leads, mass, balanced(t=0))
+    p.qed(mdp.policy_gradient)

@@ -3,48 +3,40 @@
 from hypothesis import strategies as st
 
 from verify import About, mdps
-from verify.logic.library.inequalities import average_between
+from verify.logic import Term, Vector
 from verify.papers.pg.theory import *
+from verify.theories import mdp
 
+from .instances.any_mdp import with_any_step
 from .instances.steps import with_small_step
-from .theory import any_mdp
-from .theory.any_mdp import (
-    ANY_ASCENT,
-    ANY_STEPS,
-    DISCOUNTED,
-    P,
-    actions,
-    balanced,
-    differences,
-    distribution,
-    is_state,
-    kernel,
-    offers,
-    reward,
-    sum_actions,
-    tilted,
-)
 
 
 def _values_rise() -> Stating:
-    yield "V", forall([t, s], t >= 0, is_state(s), V(t + 1, s) >= V(t, s))
-    yield "Q", forall([t, s, a], t >= 0, is_state(s), offers(s, a), Q(t + 1, s, a) >= Q(t, s, a))
+    now, later = mdp.softmax(iterate(t)), mdp.softmax(iterate(t + 1))
+    yield "V", forall(t, t >= 0, mdp.V(later) >= mdp.V(now))
+    yield "Q", forall(t, t >= 0, mdp.Q(later) >= mdp.Q(now))
 
 
 BACKWARDS = Foil("η may be as low as −10⁻²⁴", without=["η > 0"], eta=-R(1, 10**24))
-ONE_STEP = ANY_ASCENT.narrowed(
+ONE_STEP = mdp.discounted.narrowed(
+    bind=lambda M: mdp.discounted.defaults["bind"](M) | {t: [0]},
     foil=BACKWARDS,
     method="One step is taken from an arbitrary θ, which stands for any iterate θ^(t).",
     cost=2,
 )
+step_size, begun = real("eta"), mdp.parameters("theta")
+
+
+def iterate(t: Term) -> Vector:
+    return mdp.softmax_pg(begun, step_size, t)
 
 
 @ONE_STEP.theorem(
     "pg.lemma9", title="Softmax PG never lowers a value", given=About("M", mdps(), with_small_step)
 )
 def lemma9() -> Stating:
-    bounded = forall([s, a], is_state(s), offers(s, a), abs(reward(s, a)) <= 1)
-    yield from (DISCOUNTED, assume({"−1 ≤ r ≤ 1": bounded}), SMALL_ETA)
+    yield assume({"−1 ≤ r ≤ 1": abs(mdp.r) <= 1})
+    yield assume({"η > 0": step_size > 0, "η < (1 − γ)²/5": step_size < (1 - mdp.gamma) ** 2 / 5})
     yield from _values_rise()
     p = yield proof
     p.qed(p.use(lemma9_any_step))
@@ -54,57 +46,19 @@ def lemma9() -> Stating:
     "pg.lemma9.any_step",
     title="Softmax PG never lowers a value, however long its step",
     lead="This strengthening is ours.",
-    given=ANY_STEPS,
+    given=About("M", mdps(), with_any_step),
 )
 def lemma9_any_step() -> Stating:
-    yield from (DISCOUNTED, FORWARD)
+    yield assume({"η > 0": step_size > 0})
     yield from _values_rise()
     p = yield proof
-    worst = greatest(any_mdp.k, 0, N - 1, V(t, any_mdp.k) - V(t + 1, any_mdp.k))
-    with p.show(
-        forall(
-            [t, s, a],
-            t >= 0,
-            is_state(s),
-            offers(s, a),
-            Q(t + 1, s, a) - Q(t, s, a) >= -gamma * worst,
-        )
-    ) as actions_fall:
-        rises = average_between(
-            w=lambda k: P(s, a, k), f=lambda k: V(t + 1, k) - V(t, k), c=-worst, low=0, high=N - 1
-        )
-        each = p.have(
-            forall(
-                any_mdp.k,
-                between(0, any_mdp.k, N - 1),
-                V(t + 1, any_mdp.k) - V(t, any_mdp.k) >= -worst,
-            ),
-            worst,
-        )
-        p.qed(p.use(rises["above"], kernel), each, differences["Q"](u=t + 1))
-    with p.show(
-        forall([t, s], t >= 0, is_state(s), V(t + 1, s) - V(t, s) >= -gamma * worst)
-    ) as states_fall:
-
-        def better(b: Formula) -> Formula:
-            return Q(t + 1, s, b) - Q(t, s, b)
-
-        rises = average_between(
-            w=lambda b: pi(t + 1, s, b), f=better, c=-gamma * worst, low=0, high=actions(s) - 1
-        )
-        each = p.have(
-            forall(b, between(0, b, actions(s) - 1), better(b) >= -gamma * worst), actions_fall(a=b)
-        )
-        p.qed(p.use(rises["above"], distribution(t=t + 1)), each, differences["V"](u=t + 1), gains)
-    with p.show(forall(t, t >= 0, worst <= 0)) as none:
-        state, there = p.choose(
-            any_mdp.k,
-            [between(0, any_mdp.k, N - 1), V(t, any_mdp.k) - V(t + 1, any_mdp.k) == worst],
-            worst,
-        )
-        p.qed(there, states_fall(s=state))
-    p.have("V", none, states_fall)
-    p.have("Q", none, actions_fall)
+    now, later = mdp.softmax(iterate(t)), mdp.softmax(iterate(t + 1))
+    with p.show("V") as values:
+        gain = p.use(gains(theta=iterate(t), moved=iterate(t + 1)), iterate(t + 1), iterate(t))
+        above = mdp.value_at_least(pi=later, rewards=mdp.r, v=mdp.V(now), c=0)
+        p.use(above, gain, mdp.mean_advantage(pi=now, other=later))
+    with p.show("Q"):
+        p.qed(p.use(mdp.ahead_monotone(v=mdp.V(now), w=mdp.V(later), c=0), values))
 
 
 @step(
@@ -119,23 +73,27 @@ def reweighting(kappa: Real, A: Real) -> Stating:
     yield A * exp(kappa * A) >= A
 
 
-@ANY_ASCENT.lemma
+@mdp.discounted.lemma
 def gains() -> Stating:
     """The old advantage is not negative on average under the new policy."""
-    yield from (DISCOUNTED, FORWARD, assume(t >= 0, is_state(s)))
-    yield sum_actions(s, pi(t + 1, s, b) * A(t, s, b)) >= 0
+    theta, moved, s = begun, mdp.parameters("moved", r"\theta'"), mdp.s
+    now, new, lead = mdp.softmax(theta), mdp.softmax(moved), mdp.A(mdp.softmax(theta))
+    yield assume(step_size > 0)
+    yield assume("step", moved == theta + step_size * mdp.gradient(theta))
+    yield mdp.mean(new, lead) >= 0
     p = yield proof
-    factor, lead = any_mdp.normaliser(t, s) / any_mdp.normaliser(t + 1, s), A(t, s, b)
-    new, old = (sum_actions(s, pi(when, s, b) * lead) for when in (t + 1, t))
-    with p.each_term(new >= factor * old) as compared:
-        kappa = eta * d(t, s) * pi(t, s, b) / (1 - gamma)
-        forward = p.have(kappa >= 0, any_mdp.flow["signs"], distribution["signs"](a=b))
-        moved = p.use(tilted(u=t + 1, a=b, x=kappa * lead), any_mdp.update(a=b), gradient(t, s, b))
-        share = p.have(
-            factor * pi(t, s, b) > 0, distribution["Z"](t=[t, t + 1]), distribution["signs"](a=b)
-        )
-        p.qed(moved, share, p.use(reweighting(kappa=kappa, A=lead), forward))
-    p.qed(compared, balanced)
+    with p.show(""):
+        factor = mdp.partition(moved, s) / mdp.partition(theta, s)
+        with p.each_term(factor * mdp.mean(new, lead)(s) >= mdp.mean(now, lead)(s), a) as compared:
+            kappa = step_size * mdp.d(now)(s) * now(s, a) / (1 - mdp.gamma)
+            move, own = moved(s, a) - theta(s, a), mdp.pair(s, a)
+            p.know(p.have(mdp.is_pair(own), p["pairs"]))
+            along = p.have(move == kappa * lead(s, a), p["step"](i=own), mdp.policy_gradient)
+            raised = p.use(reweighting(kappa=kappa, A=lead(s, a)), p.have(kappa >= 0))
+            tilt = p.have(lead(s, a) * exp(move) >= lead(s, a), raised, along)
+            tilted = p.have(factor * new(s, a) == now(s, a) * exp(move), mdp.softmax_tilts)
+            p.qed(tilt, tilted)
+        p.qed(compared, mdp.own_means["A"](pi=now), p.have(factor > 0))
 
 
 @ASCENT.theorem(

@@ -1,15 +1,21 @@
 """Theorem 1: softmax PG can take doubly exponential time in the horizon."""
 
+from verify import HardMDP
 from verify.arithmetic import convert
+from verify.logic import has_value
+from verify.logic.structures import Decided
 from verify.papers.pg.theory import *
 from verify.solvers.crossings.events import CONVERGED
 
 from .eq43_induction import C_1, C_2, EQ42, B, c_3, eq43_repaired, exponents, q, small_constants
 from .instances import binds
 from .instances.construction import CASES, LONG_STEPS, best_c_2, construction
-from .instances.runs import trajectory
 from .lemma01_optimal_values import lemma1
-from .lemma08_q_functions import ceilings
+from .model import CONSTANTS, NOTATION
+from .model.hard_mdp import actions, is_state, part, pay
+from .theory.names import gap, gap_at_a_row
+from .theory.partition import SMALL, hard_is_small, well_defined
+from .theory.settings import the_run
 
 LARGE = assume(
     {
@@ -18,48 +24,69 @@ LARGE = assume(
     }
 )
 SHORT_STEPS = assume({"0 < η < (1−γ)²/5": [0 < eta, eta < longest_step(gamma)]})
-CONSTRUCTION = assume(
-    {
-        "the depth": H == maximum(3, floor(1 / (20 * (1 - gamma)))),
-        "the boosters": m == floor((1 - gamma) * N / 2),
-        "the buffers": [n1 == floor(m / 79776), n2 == 8 * m],
-        "the leak": c_p == R(1, 2017),
-    }
-)
-"""The parameters of the MDP, as functions of γ and |S|. So these restrict neither."""
 c_1, c_2 = define("c_1")(lambda: R("8e-7"))(), define("c_2")(lambda: R(1, 520))()
 
+_m = define("m")(lambda: floor((1 - gamma) * N / 2))()
+SIZES = {
+    H: define("H")(lambda: maximum(3, floor(1 / (20 * (1 - gamma)))))(),
+    m: _m,
+    n1: define(r"|\mathcal{S}_1|")(lambda: floor(_m / 79776))(),
+    n2: define(r"|\mathcal{S}_2|")(lambda: 8 * _m)(),
+    c_p: define(r"c_{\mathrm{p}}")(lambda: R(1, 2017))(),
+}
+"""The parameters of the MDP, as functions of γ and |S|."""
+CONSTRUCTION = assume("the sizes", [x == size for x, size in SIZES.items()])
+SIZED = Setting("the MDP of Theorem 1", None, CONSTANTS, NOTATION, hypotheses=[LARGE, CONSTRUCTION])
 
-def accurate(t: Any) -> Proposition:
-    """‖V* − V‖∞ ≤ 0.15 at the time t."""
-    return forall(s, is_key(s), abs(V_star(s) - V(t, s)) <= R("0.15"))
+
+@SIZED.interpretation(Setting("γ and |S| in range", hypotheses=[LARGE]), SIZES)
+def built(p: Derivation) -> None:
+    p.qed()
 
 
-@define("t_{0.15}", opaque=True)
-def _t_accurate() -> Any:
-    return first(t, accurate(t))
-
-
-t_accurate = _t_accurate()
+_IS_MDP = (
+    r"\mathcal{M} \text{ is a finite discounted MDP with the states } 0, \dots, |\mathcal{S}| - 1"
+)
+is_mdp = Decided("is an MDP", _IS_MDP, (), built(well_defined()), about=(HardMDP,), decide=bool)
+"""Its transitions and its start are distributions. A test sees only that the partition fits."""
 
 
 def _on_the_flow(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
+    """A booster's error is γ times that of its row, and the padding has none."""
     M = convert(construction(gamma, N), Real)
-    return binds.flow(M, eta) | {_t_accurate: lambda: trajectory(M, eta).time(CONVERGED)}
+    run = binds.flow(M, eta)
+
+    def error(when: Any) -> Real:
+        if when.anchor.event == CONVERGED:  # the event is that the error falls to this level
+            return R("0.15")
+        return maximum(run[V_star](row) - when.anchor.sample.V[row] for row in range(-M.H, M.H + 1))
+
+    return run | {built(gap): error, HardMDP: M.least_N <= N}
 
 
-CONSTRUCTED = Setting("the run on the MDP of Theorem 1", _on_the_flow, extends=FLOW)
+ANY_SIZE = Setting(
+    "the run on the MDP of Theorem 1",
+    _on_the_flow,
+    CONSTANTS,
+    (is_mdp, is_state, *NOTATION, *map(built, (gap, actions, pay, part))),
+    hypotheses=[LARGE],
+)
 
 
-@CONSTRUCTED.narrowed(LARGE, CONSTRUCTION, FORWARD).theorem(
+def steps(ratio: Real | int = 1) -> Formula:
+    """The right side of (1)."""
+    return c_1 / eta * N ** (2 ** (ratio * c_2 / (1 - gamma)))
+
+
+@ANY_SIZE.narrowed(FORWARD).theorem(
     "pg.theorem1",
     title="The lower bound for any step size (open for η ≥ (1−γ)²/5)",
-    lead="Run softmax PG with exact gradients, from the uniform policy and with a uniform initial"
-    " distribution, on the hard MDP with the sizes below, padded to $|\\mathcal S|$ states.",
+    lead="The MDP $\\mathcal M$ is the hard MDP (10)–(20) with the sizes below, padded to"
+    " $|\\mathcal S|$ states. The iterates are those of gradient ascent on $V(\\mu)$ with step size"
+    " $\\eta$, from $\\theta = 0$ and with $\\mu$ uniform. The norm is over all states.",
     reading="The paper prints (1) for some MDP and some universal c_1, c_2 and c_3, and names none."
     " The MDP here is ours, and so are c_1 = 8·10⁻⁷, c_2 = 1/520 and c_3 = 10⁵¹, from the mended"
-    " proof. The n of (1) is η. The norm is taken over the key states. Over all states it is no"
-    " smaller, and so reaches 0.15 no sooner.",
+    " proof. The n of (1) is η.",
     given=[*CASES, *LONG_STEPS],
     lapses=(
         Lapse(
@@ -79,12 +106,13 @@ CONSTRUCTED = Setting("the run on the MDP of Theorem 1", _on_the_flow, extends=F
     group=GROUP,
 )
 def theorem1(ratio: Real | int = 1) -> Stating:
-    yield "(1)", t_accurate >= c_1 / eta * N ** (2 ** (ratio * c_2 / (1 - gamma)))
-    yield "the MDP exists", WELL_FORMED
+    yield "the MDP", [is_mdp(), built(WELL_FORMED)]
+    yield "its actions and rewards", built(SMALL)
+    yield "(1)", forall(t, t >= 0, t < steps(ratio), built(gap)(t) > R("0.15"))
 
 
 theorem1_repaired = theorem1.repaired(
-    setting=CONSTRUCTED.narrowed(LARGE, CONSTRUCTION, SHORT_STEPS),
+    setting=ANY_SIZE.narrowed(SHORT_STEPS),
     title="Softmax PG can take doubly exponential time in the horizon",
     given=CASES,
     figures=best_c_2,
@@ -92,21 +120,51 @@ theorem1_repaired = theorem1.repaired(
 )
 
 
-@CONSTRUCTED.lemma
+@proof(theorem1_repaired)
+def _(p: Derivation) -> None:
+    p.know(p.use(built(is_an_mdp)))
+    p.know(p.use(built(stays_far)))
+    p.qed()
+
+
+@SIZED.lemma
+def is_an_mdp() -> Stating:
+    """The construction is an MDP, with at most three actions to a state and small rewards."""
+    yield [has_value(well_defined()), well_defined(), WELL_FORMED, SMALL]
+    p = yield proof
+    p.know(p.use(admissible["the MDP"]))
+    p.qed(p.use(hard_is_small))
+
+
+@SIZED.lemma
+def stays_far() -> Stating:
+    """The error over all states is at least that of the last primary state."""
+    yield SHORT_STEPS
+    yield [forall(t, has_value(gap(t))), forall(t, t >= 0, t < steps(), gap(t) > R("0.15"))]
+    p = yield proof
+    p.know(p.use(admissible["the MDP"]))
+    lags = p.use(the_run(last_state_lags))
+    above = p.use(gap_at_a_row(s=H))
+    p.know(above)
+    p.qed(lags, above)
+
+
+@SIZED.lemma
 def admissible() -> Stating:
     """The construction is a hard MDP that fits in |S| states, and meets (28)."""
-    yield from (LARGE, CONSTRUCTION, SHORT_STEPS)
-    yield "(28)", list(EQ28.parts.values())
+    but_the_step = [x for name, x in EQ28.parts.items() if name not in SHORT_STEPS.parts]
+    yield "the MDP", WELL_FORMED
+    yield "(28)", but_the_step
     yield "(28′)", implies(H > 3, c_h <= R(1, 20))
     yield "the constants", [c_m >= R(1, 4), 0 < c_b1, c_m / c_b1 <= 80_000]
     yield "the depth", floor((H - 1) / 2) >= 1 / (100 * (1 - gamma))
     p = yield proof
     horizon, room = 1 / (1 - gamma), (1 - gamma) * N
     p.know(p.have(room >= 10**51, p["|S| ≥ c_3/(1−γ)⁶"]))
-    share = p.have([room / 4 <= m, m <= room / 2, m >= 10**50, N > 0], p["the boosters"])
+    share = p.have([room / 4 <= m, m <= room / 2, m >= 10**50, N > 0], CONSTRUCTION)
     p.know(share)
-    p.know(p.have([m <= 80_000 * n1, 79776 * n1 <= m, n2 == 8 * m], p["the buffers"]))
-    deep = p.have([H >= 3, H + 1 > horizon / 20, implies(H > 3, H <= horizon / 20)], p["the depth"])
+    p.know(p.have([m <= 80_000 * n1, 79776 * n1 <= m, n2 == 8 * m], CONSTRUCTION))
+    deep = p.have([H >= 3, H + 1 > horizon / 20, implies(H > 3, H <= horizon / 20)], CONSTRUCTION)
     p.know(p.have([H >= 3, H * (1 - gamma) <= R("0.12")], deep))
     boosters = p.have(H * m <= R("0.06") * N, share)
     p.have(N >= 2 * H - 1 + n1 + n2 + 2 * H * m, boosters, p.have(m <= N / 50, share))
@@ -116,6 +174,7 @@ def admissible() -> Stating:
     p.know(p.have(buffers, ratios))
     p.have(c_h < R("0.19"), c_h)
     p.have(EQ28.parts["the partition (10) fits"])
+    p.have("the MDP")
     p.have("(28)")
     p.have("(28′)", deep, c_h)
     p.have("the constants")
@@ -123,7 +182,7 @@ def admissible() -> Stating:
     p.have("the depth", deep, p.have(H <= 2 * half + 2), p.have(half >= 1))
 
 
-@CONSTRUCTED.lemma
+@FLOW.lemma
 def universal() -> Stating:
     """The constants of (43), on the construction."""
     yield from (EQ28, LARGE, assume(c_p == R(1, 2017), c_m >= R(1, 4), c_m / c_b1 <= 80_000))
@@ -164,43 +223,15 @@ def tower() -> Stating:
     p.qed(any_z(z=(2 + power) / 3), mean, doubling)
 
 
-@CONSTRUCTED.lemma
-def accuracy() -> Stating:
-    """The run does come within 0.15 of the optimum, but not before the last state has crossed."""
-    yield EQ28
-    yield [reached(t_accurate), t_accurate >= T(H)]
+@FLOW.lemma
+def last_state_lags() -> Stating:
+    """For that many steps, the last primary state has not crossed its threshold."""
+    yield from (LARGE, CONSTRUCTION, SHORT_STEPS)
+    yield forall(t, t >= 0, t < steps(), V_star(H) - V(t, H) > R("0.15"))
     p = yield proof
-    p.know(signs, within_28)
-    own, adjoint = gamma ** (2 * k) - R("0.15"), gamma ** (2 * k + 1) - R("0.15")
-    last = greatest(k, 1, H, maximum(time(k, own), time(bar(k), adjoint)))
-    end = ceil(maximum(last, 0))
-    near = p.have(
-        forall(
-            k,
-            between(1, k, H),
-            [abs(V_star(row) - V(end, row)) <= R("0.15") for row in (k, bar(k))],
-        ),
-        last,
-        below_optimum["state"](s=k, level=own, t=end),
-        below_optimum["adjoint"](s=k, level=adjoint, t=end),
-        ceilings["values"](s=k, t=end),
-        lemma1["(22a)"](s=k),
-        lemma1["(22b)"](s=k),
-    )
-    all_near = p.have(accurate(end), near(k=[s, -s]))
-    comes = p.have(reached(t_accurate), all_near, witness=end)
-    then = [t_accurate >= 0, abs(V_star(H) - V(t_accurate, H)) <= R("0.15")]
-    close = p.have(then, p.meaning(t_accurate)(t=end, s=H), all_near)
-    optimum = lemma1["(22a)"](s=H), p.use(half_is_needed, depth["H"])
-    half = p.have(V(t_accurate, H) >= R(1, 2), close, optimum)
-    p.qed(comes, close, half, crossing["T"](s=H, t=t_accurate), thresholds["range"](s=H))
-    p.defined(comes, crossing["T"](s=H))
-
-
-@proof(theorem1_repaired)
-def _(p: Derivation) -> None:
-    built = p.use(admissible)
-    p.know(built, signs, small_constants)
+    sized = p.use(admissible)
+    p.know(sized)
+    p.know(p.have(list(EQ28.parts.values())), within_28, signs, small_constants)
     sizes = p.use(universal)
     p.know(sizes)
     eq43 = p.have(T(H) >= C_1 * N / eta * B ** (q(H) - 1), eq43_repaired(s=H), B, q(H), name="(43)")
@@ -208,11 +239,12 @@ def _(p: Derivation) -> None:
     base = N ** R(1, 3)
     smaller = p.calculus(B ** (q(H) - 1) >= base ** (q(H) - 1), N > 0, B >= base, least)
     y = c_2 / (1 - gamma)
-    exponent = p.use(tower(x=N, j=floor((H - 1) / 2), y=y), built)
+    exponent = p.use(tower(x=N, j=floor((H - 1) / 2), y=y), sized)
     grown = p.have(N * B ** (q(H) - 1) >= N ** (2**y), smaller, exponent, q(H))
-    p.have("(1)", accuracy, eq43, grown)
-    p.have("the MDP exists")
-    p.defined(accuracy)
+    late = p.have(T(H) >= steps(), eq43, grown)
+    optimum = lemma1["(22a)"](s=H), p.use(half_is_needed, depth["H"])
+    half = p.have(V_star(H) - R("0.15") >= R(1, 2), optimum)
+    p.qed(late, half, crossing["T"](s=H), thresholds["range"](s=H))
 
 
 STEP = POLICY.narrowed(step_of="pg.theorem1")

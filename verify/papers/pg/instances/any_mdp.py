@@ -5,12 +5,10 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import MDP, HardMDP, logits, magnitudes, policies, rationals
-from verify.arithmetic import convert, rational
+from verify import MDP, logits, magnitudes, policies
 from verify.claims import Instance
 from verify.logic import Real
 from verify.mdp import Table
-from verify.mdp.written_out import write_out
 
 DIFFERENCE = Fraction(1, 10**20)
 
@@ -43,18 +41,5 @@ def with_weights(M: MDP) -> st.SearchStrategy[Instance]:
     return st.fixed_dictionaries({"M": st.just(M), "w": policies(M, positive=True)})
 
 
-def with_a_move(M: MDP) -> st.SearchStrategy[Instance]:
-    def at(pair: tuple[int, int]) -> st.SearchStrategy[Instance]:
-        s, a = map(st.just, pair)
-        return st.fixed_dictionaries({"theta": logits(M), "s": s, "a": a, "h": rationals(-3, 3)})
-
-    return st.sampled_from(M.pairs).flatmap(at)
-
-
-def two_copies(M: HardMDP) -> st.SearchStrategy[Instance]:
-    """The first and last state of S₁, with a θ that treats the copies of a state alike."""
-    written = write_out(M)
-    first, *_, last = written.copies[1]
-    twins = {"M": st.just(convert(written.mdp, rational)), "s": st.just(first), "k": st.just(last)}
-    theta = logits(M).map(lambda lumped: written.spread(lumped, Fraction(0)))
-    return st.fixed_dictionaries({**twins, "theta": theta, "eta": magnitudes(-3, 3)})
+def with_any_step(M: MDP) -> st.SearchStrategy[Instance]:
+    return st.fixed_dictionaries({"theta": logits(M), "eta": magnitudes(-24, 24)})

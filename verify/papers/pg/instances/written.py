@@ -1,6 +1,6 @@
-"""The symbols on the hard MDP written out state by state, which is where the axioms are tested.
+"""The symbols on the hard MDP written out state by state, which is where its equations are tested.
 
-The lumped solver is built on the same equations as the axioms, and so would share their mistakes.
+The lumped solver is built on the same equations, and so would share their mistakes.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,6 +15,8 @@ from verify.mdp import Table
 from verify.mdp.written_out import WrittenOut, write_out
 
 from .. import model
+from ..theory.lumping import ascent, values, visits
+from ..theory.names import Pi, theta_0
 from . import binds
 from .binds import STEPS
 
@@ -65,3 +67,24 @@ def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any
     run = list(islice(softmax_pg(written.mdp, eta, start), STEPS))
     parameters = _by_row(written, [it.theta for it in run])
     return lumped | _policies(written, [it.evaluation for it in run]) | {model.theta: parameters}
+
+
+def by_pairs(table: Table) -> list[Real]:
+    """A table as a vector, in the order in which the formal MDP numbers its pairs."""
+    return [row[a] for a in range(3) for row in table if a < len(row)]
+
+
+def every_state(M: HardMDP, pi: Table) -> dict[Any, Any]:
+    """The rows from the lumped solver, and the vectors over all states from the written-out MDP."""
+    written = write_out(M)
+    full = written.mdp.evaluate(written.spread(pi, Real(1)))
+    vectors = {Pi: lambda _: by_pairs(full.pi), values: lambda _: full.V, visits: lambda _: full.d}
+    return binds.one_policy(M, pi) | vectors
+
+
+def every_parameter(M: HardMDP, eta: Real, theta: Table) -> dict[Any, Any]:
+    """The same, for the first iterates of softmax PG."""
+    written = write_out(M)
+    run = softmax_pg(written.mdp, eta, written.spread(theta, Real(0)))
+    thetas = [by_pairs(it.theta) for it in islice(run, STEPS)]
+    return binds.iterates(M, eta, theta) | {theta_0: thetas[0], ascent: lambda _, __, t: thetas[t]}

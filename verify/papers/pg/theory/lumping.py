@@ -21,6 +21,11 @@ def worth(v: Vector, x: Term, a: Term) -> Formula:
     return hard(mdp.backup)(v)(pair(x, a))
 
 
+def distance(logits: Vector) -> Formula:
+    """‖V* − V‖∞ over all |S| states, for the softmax policy of these parameters."""
+    return hard(mdp.norm(mdp.V_star - mdp.V(mdp.softmax(logits)), "inf"))
+
+
 def is_copy(x: Formula) -> Proposition:
     return all_of(is_state(x), between(1, part(x), 2))
 

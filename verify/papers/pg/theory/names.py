@@ -36,8 +36,32 @@ def run_policy(t: Term) -> Vector:
     return softmax_of(run_parameters(t))
 
 
+@define(r"\|V^\star - V^{(#1)}\|_\infty", t, opaque=True)
+def gap(t: Formula) -> Formula:
+    """The error over all |S| states, after t steps of gradient ascent on V(μ) from θ = 0."""
+    return distance(run_parameters(t))
+
+
+@STEPPING.lemma
+def gap_at_a_row() -> Stating:
+    """The error over all states is no less than that of a key row."""
+    error = optimum(head(s)) - values(run_policy(t))(head(s))
+    yield assume(is_key(s))
+    yield "exists", forall(t, has_value(gap(t)))
+    yield "row", forall(t, gap(t) >= error)
+    p = yield proof
+    with p.show("exists") as exists_:
+        p.qed(hard(mdp.some_pair))
+    p.defined(exists_)
+    with p.show("row"):
+        p.qed(
+            gap(t),
+            p.meaning(hard(mdp.STATES.greatest(abs(mdp.V_star - mdp.V(run_policy(t))))))(s=head(s)),
+        )
+
+
 def meanings(policy: Callable[[Term], Vector], logits: Callable[[Term], Vector]) -> dict[Any, Any]:
-    """Each of the paper's letters, as a function of its indices. A row is read at its first copy."""
+    """Each of the paper's letters, as a function of its indices. A row is read at its head."""
     return {
         V: lambda t, s: values(policy(t))(head(s)),
         d: lambda t, s: visits(policy(t))(head(s)),
@@ -59,9 +83,8 @@ def _same(left: Vector, right: Vector) -> Proposition:
     return left == right
 
 
-def _naming(name: str, *clauses: Any) -> Proposition:
+def _naming(name: str, text: str, *clauses: Any) -> Proposition:
     """No test computes such a hypothesis: it is a setting's ``bind`` that makes it so."""
-    text = rf"\text{{{name}}}"
     return Decided(name, text, (), all_of(*clauses), True, about=(), decide=lambda: True)()
 
 
@@ -77,13 +100,24 @@ ITERATES = {
 }
 FAIR = forall(t, [is_policy(Pi(t)), alike(Pi(t))])
 
-ANY_POLICY = _naming("any policy", FAIR)
-ASCENDING = _naming("an iterate", alike(theta_0), *ITERATES.values())
-EVALUATING = _naming("its values", any_of(ANY_POLICY, ASCENDING), *LETTERS.values())
-FROM_ZERO = _naming("a start from zero", forall(i, theta_0(i) == 0))
-
-A_ROW_POLICY = assume("a policy that treats copies alike", {"its values": EVALUATING})
-AN_ASCENT = assume(
-    "softmax PG from a θ that treats copies alike", {**A_ROW_POLICY.parts, "an iterate": ASCENDING}
+ANY_POLICY = _naming("any policy", r"\pi \text{ is a policy that treats copies alike}", FAIR)
+ASCENDING = _naming(
+    "an iterate",
+    r"\theta^{(t)} \text{ is gradient ascent on } V(\mu)"
+    r"\text{, from a start that treats copies alike}",
+    alike(theta_0),
+    *ITERATES.values(),
 )
-THE_RUN = assume("softmax PG from θ = 0", {**AN_ASCENT.parts, "θ = 0": FROM_ZERO})
+EVALUATING = _naming(
+    "its values",
+    r"V, Q, d_\mu \text{ are those of a policy that treats copies alike, or of such an iterate}",
+    any_of(ANY_POLICY, ASCENDING),
+    *LETTERS.values(),
+)
+FROM_ZERO = _naming("a start from zero", r"\theta^{(0)} = 0", forall(i, theta_0(i) == 0))
+
+A_ROW_POLICY = assume("a policy that treats copies alike", {"the values": EVALUATING})
+AN_ASCENT = assume(
+    "softmax PG from a θ that treats copies alike", {**A_ROW_POLICY.parts, "the steps": ASCENDING}
+)
+THE_RUN = assume("softmax PG from θ = 0", {**AN_ASCENT.parts, "the start": FROM_ZERO})

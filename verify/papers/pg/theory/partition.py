@@ -34,9 +34,16 @@ def parts_are_intervals() -> Stating:
     for label in "range", "primary", "key":
         with p.show(label):
             p.qed(part(x), signs)
-    with p.show("fits"):
-        before, after = p.have(implies(c > H, (c - H - 1) * m >= 0)), p.have((3 * H - c) * m >= 0)
-        p.qed(before, after, p.have(H * m >= 0), head(c), size(c))
+    with p.show("fits") as block:
+        with p.show(implies(c > H, block.goal)) as boosting:
+            begins = p.have(
+                [head(c) == FIRST_BOOSTER + (c - H - 1) * m, size(c) == m], head(c), size(c)
+            )
+            p.qed(begins, p.have((c - H - 1) * m >= 0), p.have((3 * H - c) * m >= 0))
+        rows = p.have(
+            implies(c <= H, [head(c) >= 0, head(c) + size(c) <= FIRST_BOOSTER]), head(c), size(c)
+        )
+        p.qed(boosting, rows, p.have(H * m >= 0))
     with p.show("states") as block:
         ends = [in_block(y=later, c=c - H - k, n=m) for k in (1, 0)]
         past = p.have(implies(c > H, (c - H - 1) * m >= 0))
@@ -138,6 +145,24 @@ def next_mean() -> Stating:
     p.qed(split, copies, one)
 
 
+@HARD.lemma
+def small_rewards() -> Stating:
+    """Every reward lies in [−1, 1]."""
+    yield forall([c, a], between(-1, pay(c, a), 1))
+    p = yield proof
+    unit = [0 < gamma, gamma < 1]
+    with p.show(""):
+        with p.show(
+            implies(c >= 3, between(0, r(c), R(1, 2)), between(0, pay(c, a), 1))
+        ) as primary:
+            low = p.calculus(between(0, gamma**2 * tau(c - 2), R(1, 2)), unit, c >= 3)
+            p.qed(p.have(between(0, gamma**2 * p_ * tau(c - 2), R(1, 2)), low), pay(c, a))
+        exit_ = p.calculus(implies(c >= 3, between(0, r(c), R(1, 2))), unit, c >= 3)
+        buffer = p.calculus(implies(c >= 1, between(0, gamma ** (2 * c), 1)), unit, c >= 1)
+        adjoint = p.calculus(implies(c <= -1, between(0, gamma * tau(-c), 1)), unit, c <= -1)
+        p.qed(primary, exit_, buffer, adjoint, pay(c, a))
+
+
 REWARDS = entries(i, pay(part(state(i)), action(i)))
 _SYMBOLS = {
     mdp.S: N,
@@ -169,3 +194,23 @@ def hard(p: Derivation) -> None:
     with p.show(forall(i, between(0, i, PAIRS - 1), whole)) as sums:
         p.use(next_mean(x=state(i), a=action(i), f=lambda y: 1), numbered)
     p.have("P", signs, sums)
+
+
+@define(r"\text{the hard MDP is a finite discounted MDP}", opaque=True)
+def well_defined() -> list[Proposition]:
+    """It meets all the standing hypotheses of the general theory, with |S| states."""
+    return [hard(x) for x in mdp.FINITE_MDP.parts.values()]
+
+
+SMALL = forall(
+    x, is_state(x), [actions(x) <= 3, forall(a, offers(x, a), between(-1, pay(part(x), a), 1))]
+)
+
+
+@PARTED.lemma
+def hard_is_small() -> Stating:
+    """The hard MDP is an MDP, with at most three actions to a state and rewards in [−1, 1]."""
+    yield [has_value(well_defined()), well_defined(), SMALL]
+    p = yield proof
+    p.know(p.have(has_value(well_defined())))
+    p.qed(p.have(well_defined(), p.use(hard.lemma)), small_rewards(c=part(x)))

@@ -34,10 +34,10 @@ ITERATED = RUN_8.narrowed(
     STEPPING, {Pi: run_policy, theta_0: ZEROS, **meanings(run_policy, run_parameters)}
 )
 def the_run(p: Derivation) -> None:
-    """The letters can be given these meanings, so what is proved of the run assumes nothing of it."""
-    with p.show("an iterate") as iterate:
+    """The letters can be given these meanings, so a result on the run assumes nothing of it."""
+    with p.show("the steps") as iterate:
         p.qed(p.have(alike(ZEROS), alike(ZEROS)))
-    with p.show("its values"):
+    with p.show("the values"):
         p.qed(iterate)
 
 

@@ -1,0 +1,118 @@
+"""Beyond the paper: natural PG solves every hard MDP in a time that is free of |S|."""
+
+from itertools import islice
+
+from verify import HardMDP, optimal
+from verify.papers.pg.theory import *
+from verify.solvers import policy_gradient
+from verify.theories import mdp
+
+from . import model
+from .regime import parameters_of
+from .theory.lumping import STEPPING, distance, hard, small_rewards
+from .theory.names import gap
+from .theory.settings import stronger
+
+
+@define(r"\|V^\star - V_{\mathrm{NPG}}^{(#1)}\|_\infty", t, opaque=True)
+def natural_gap(t: Formula) -> Formula:
+    """The error over all states, after t steps of natural PG from the uniform policy."""
+    return distance(hard(mdp.natural_pg(mdp.zeros, eta, t)))
+
+
+def _both_runs(M: HardMDP, eta: Real) -> dict[Any, Any]:
+    """The boosters' errors are γ times those of their rows, and the padding has none."""
+    best = optimal(M).V
+
+    def error(method: Any) -> Any:
+        def after(t: int) -> Real:
+            reached = next(islice(method(M, eta), t, None)).evaluation.V
+            return maximum(abs(x - y) for x, y in zip(best, reached))
+
+        return after
+
+    enough = ceil((log(3) / eta + 2 / (1 - M.gamma) ** 2) / R("0.15"))
+    runs = {natural_gap: error(policy_gradient.natural_pg), gap: error(policy_gradient.softmax_pg)}
+    return parameters_of(M) | runs | {model.eta: eta, t: [1, 2, 10, enough]}
+
+
+BOTH = Setting(
+    "both methods on the hard MDP", _both_runs, notation=(gap, natural_gap), extends=STEPPING
+)
+
+
+def _converges(error: Any) -> Stating:
+    pace = log(3) / eta + 2 / (1 - gamma) ** 2
+    yield FORWARD
+    yield "the rate", forall(t, t >= 1, error(t) <= pace / t)
+    yield "the steps", forall(t, t >= pace / R("0.15"), error(t) <= R("0.15"))
+
+
+@BOTH.theorem(
+    "pg.separation",
+    title="Natural PG solves the hard MDP in polynomial time, whatever its size",
+    lead="Run natural PG with exact gradients from the uniform policy, on any hard MDP, such as"
+    " that of Theorem 1.",
+    reading="This theorem is ours. The paper's Table 1 quotes such a bound for natural PG.",
+    given=[
+        {"M": hard_mdp(discount, depth, "1/6", m=2, padding=10**size), "eta": Fraction(length)}
+        for discount, depth, size, length in (
+            ("1/2", 3, 60, 1),
+            ("2/3", 4, 6, "1/4"),
+            ("3/5", 2, 0, 8),
+        )
+    ],
+    foil=stronger("softmax PG for natural PG", BOTH, lambda: _converges(gap)),
+    method="The iterates are enclosed. The first few are tested, and that at the stated time.",
+)
+def separation() -> Stating:
+    yield from _converges(natural_gap)
+    p = yield proof
+    pace = log(3) / eta + 2 / (1 - gamma) ** 2
+    with p.show("the rate") as rate:
+        paid = small_rewards
+        p.qed(p.use(hard(from_uniform), paid), natural_gap(t))
+    with p.show("the steps"):
+        late = p.have(pace >= 2, p.calculus(log(3) / eta > 0, eta > 0))
+        p.qed(p.use(within(x=natural_gap(t), y=pace), rate, late))
+
+
+@lemma
+def within() -> Stating:
+    """A rate y/t is below 0.15 from t = y/0.15 on."""
+    x, y = real("x"), real("y")
+    yield assume(y >= 2, t >= y / R("0.15"), implies(t >= 1, x <= y / t))
+    yield x <= R("0.15")
+
+
+@mdp.discounted.lemma
+def from_uniform() -> Stating:
+    """Natural PG from θ = 0, with rewards in [−1, 1] and at most three actions to a state."""
+    from verify.theories.mdp import V, V_star, gamma, norm, r, s, softmax, zeros
+
+    step_size = real("eta")
+    error = norm(V_star - V(softmax(mdp.natural_pg(zeros, step_size, t))), "inf")
+    yield assume("rewards", abs(r) <= 1)
+    yield assume("actions", forall(s, mdp.actions(s) <= 3))
+    yield assume(step_size > 0, t >= 1)
+    yield error <= (log(3) / step_size + 2 / (1 - gamma) ** 2) / t
+    p = yield proof
+    uniform, own = softmax(zeros), mdp.state(mdp.i)
+    with p.show(uniform >= R(1, 3)) as likely:
+        even = mdp.softmax_uniform(s=own, a=mdp.action(mdp.i))
+        p.qed(even, p["numbering"], p["actions"](s=own))
+    small = p.have(norm(r, "inf") <= 1, p["rewards"])
+    ranges = [
+        p.use(
+            mdp.value_between(pi=x, rewards=r, low=-1, high=1),
+            mdp.mean_within_norm(pi=x, x=r),
+            small,
+        )
+        for x in (uniform, mdp.pi_star)
+    ]
+    apart = p.have(abs(V_star - V(uniform)) <= 2 / (1 - gamma), ranges, mdp.greedy_is_optimal)
+    first = norm(V_star - V(uniform), "inf")
+    begun = p.have(
+        first / (1 - gamma) <= 2 / (1 - gamma) ** 2, p.have(first <= 2 / (1 - gamma), apart)
+    )
+    p.qed(p.use(mdp.natural_pg_rate(theta=zeros, n=3), likely), begun)
