@@ -90,7 +90,7 @@ def test_a_users_mdp_that_misses_a_hypothesis_is_told_which(capsys, tmp_path):
     file.write_text((DATA / "machine.json").read_text().replace("[1, 0.2]", "[7, 0.2]"))
     words = ["check", "pg.eq9b", "reps.lemma5", "--jobs=1", "--examples=10", f"--mdp={file}"]
     results = {result["id"]: result for result in document(capsys, *words)["results"]}
-    assert results["pg.eq9b"]["verdict"] == "holds"
+    assert results["pg.eq9b.numeric"]["verdict"] == "holds"
     assert results["reps.lemma5"]["verdict"] == "not applicable"
     assert re.search("Assumption 1.*7", results["reps.lemma5"]["reason"])
 

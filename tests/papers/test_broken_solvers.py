@@ -54,22 +54,23 @@ def lumped_visitation_without_boosters(patch):
 
 
 FAULTS = [
-    (backup_without_gamma, "pg.eq9b"),
+    (backup_without_gamma, "pg.eq9b.numeric"),
     (backup_without_gamma, "pg.eq21"),
     (backup_without_gamma, "pg.lemma9"),
-    (transposed_P, "pg.eq9b"),
+    (transposed_P, "pg.eq9b.numeric"),
     (transposed_P, "pg.eq21"),
     (transposed_P, "pg.lemma9"),
-    (visitation_by_untransposed_P, "pg.eq9b"),
+    (visitation_by_untransposed_P, "pg.eq9b.numeric"),
     (visitation_by_untransposed_P, "pg.eq21"),
-    (gradient_without_the_horizon, "pg.eq9b"),
+    (gradient_without_the_horizon, "pg.eq9b.numeric"),
+    (visitation_by_untransposed_P, "pg.eq9b"),
     (lumped_values_without_gamma, "pg.lemma1.step5"),
     (lumped_values_without_gamma, "pg.lemma8.iii"),
     (lumped_visitation_without_boosters, "pg.lemma2"),
-    (transposed_P, "pg.axiom.value"),
-    (transposed_P, "pg.axiom.flow"),
+    (transposed_P, "pg.model.value"),
+    (transposed_P, "pg.model.flow"),
     (transposed_P, "reps.model.bellman"),
-    (backup_without_gamma, "pg.axiom.bellman"),
+    (backup_without_gamma, "pg.model.bellman"),
     (visitation_by_untransposed_P, "reps.model.flow"),
 ]
 

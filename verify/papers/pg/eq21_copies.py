@@ -5,7 +5,7 @@ from verify.papers.pg.theory import *
 from .instances import written
 from .instances.generators import with_logits
 from .model.hard_mdp import head, is_state, pair, part, x
-from .theory.axioms import named
+from .theory.equations import named
 from .theory.lumping import (
     STEPPING,
     alike,

@@ -48,7 +48,7 @@ def slope(M: HardMDP, theta: Table, s: int) -> Number:
 
 SMALL_P_MODELS = hard_mdps(depths=(3, 5), floor=Fraction(1, 10**4))
 
-AXIOM_MODELS = hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3)) | hard_mdps()
+ANY_MODELS = hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3)) | hard_mdps()
 
 UNEVEN = hard_mdp(Fraction(9, 10) ** 6, 4, "3/2", m=2, n1=3, n2=5, padding=1)
 """Small enough to be written out, and no two of its sizes are the same."""

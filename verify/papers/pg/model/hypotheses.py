@@ -39,7 +39,7 @@ HARD_MDP = assume(
         "the partition (10) fits": [minimum(m, n1, n2) >= 1, N >= 2 * H - 1 + n1 + n2 + 2 * H * m],
     },
 )
-"""What (10)–(20) need in order to describe an MDP at all. Every axiom assumes it."""
+"""What (10)–(20) need in order to describe an MDP at all. Every result assumes it."""
 WELL_FORMED = all_of(*reversed([*HARD_MDP.parts.values()]))
 """The same, as a conclusion. In this order no two of its parts print as one chain."""
 

@@ -2,7 +2,8 @@
 
 A state is a row: 1 and 2 stand for any state of a buffer, 3…H are primary, and ``bar(s)`` is the
 adjoint of s. The first index of V, Q, π, d and θ names a policy. On a run it is the iteration t. A
-statement about any policy uses ``ANY`` there, and only axioms that every policy meets.
+statement about any policy uses ``ANY`` there, and only equations that every policy meets.
+``theory.names`` says which objects of the MDP these letters stand for.
 """
 
 from collections.abc import Callable

@@ -15,7 +15,7 @@ from ..instances.generators import with_policy, hard_mdps, leaning, hard_mdp
 from ..instances.runs import SAMPLED, states, TIMES, FIXED, GROUP
 from ..ranges import PRINTED, TIGHTENED
 from ..regime import ROUND
-from .axioms import update, bellman, policy, flow, value, optimality, start, softmax
+from .equations import update, bellman, policy, flow, value, optimality, start, softmax
 from .causes import (
     BUFFER_WAIT, DEPTH, EQUALS_SIGN, EXPONENT_41, FACTOR_140, FACTOR_220, LAST_STEP, LEAST_SIZE,
     NO_SIZE, OPTIMUM_IN_LEMMA_8, PARTITION, RANGE_54, REFERENCE_CONSTANT, STEP_SIZE, TERM_114,

@@ -2,8 +2,8 @@
 
 from verify.papers.pg.model import *
 
-from .axioms import bellman
 from .constants import UNIT, depth, ladder, within_28
+from .equations import bellman
 from .iterates import monotone
 from .no_lasting_advantage import no_lasting_advantage
 from .policies import RANK, rank

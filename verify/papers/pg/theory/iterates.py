@@ -3,8 +3,8 @@
 from verify.logic.library.elementary import exp_sign
 from verify.papers.pg.model import *
 
-from .axioms import bellman, policy, softmax, start, update, value
 from .constants import signs
+from .equations import bellman, policy, softmax, start, update, value
 from .policies import (
     RANK,
     SUCCESSORS,

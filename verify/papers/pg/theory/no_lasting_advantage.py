@@ -8,8 +8,8 @@ bounded below, θ(a₁) grows linearly, and a₁ soon has too much weight to kee
 from verify.logic.library.elementary import below_log, exp_increases
 from verify.papers.pg.model import *
 
-from .axioms import policy, update, value
 from .constants import signs
+from .equations import policy, update, value
 from .iterates import centred, odds, positive, short_move
 from .policies import advantages, at_most_one, floors, gradient_sign, visited
 from .settings import RUN

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from verify.papers.pg.model import *
 
-from .axioms import bellman, flow, policy, value
 from .constants import UNIT, signs, thresholds
+from .equations import bellman, flow, policy, value
 from .settings import POLICY, POLICY_8
 
 x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)

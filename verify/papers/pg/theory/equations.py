@@ -9,9 +9,9 @@ from functools import partial
 
 from verify.papers.pg.model import *
 
+from ..instances import written
 from ..instances.generators import leaning, with_policy
-from ..instances.steps import AXIOM_MODELS, STARTS, UNEVEN
-from ..instances.written import METHOD, iterates, one_policy, optimum
+from ..instances.steps import ANY_MODELS, STARTS, UNEVEN
 from .names import *
 from .readings import ALIKE
 from .settings import ASCENT, POLICY, RUN
@@ -42,16 +42,16 @@ def ascending() -> Stating:
 
 
 EVALUATED = POLICY.narrowed(
-    given=with_policy(AXIOM_MODELS),
+    given=with_policy(ANY_MODELS),
     edges=[{"M": UNEVEN, "pi": leaning(UNEVEN, "1/5")}],
-    bind=one_policy,
-    method=METHOD,
+    bind=written.one_policy,
+    method=written.METHOD,
     cost=8,
 )
 _rows = heads["head"](c=s)
 
 
-@EVALUATED.theorem("pg.axiom.policy", title="A policy is a distribution over actions")
+@EVALUATED.theorem("pg.model.policy", title="A policy is a distribution over actions")
 def policy() -> Stating:
     x0, x1, x2 = (pi(ANY, s, action) for action in (a0, a1, a2))
     yield "signs", forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) >= 0)
@@ -64,7 +64,7 @@ def policy() -> Stating:
     p.have("sums", here["sums"], named["actions"](a=ACTIONS))
 
 
-@EVALUATED.theorem("pg.axiom.value", title="A value is the average of the Q-values")
+@EVALUATED.theorem("pg.model.value", title="A value is the average of the Q-values")
 def value() -> Stating:
     x0, x1, x2 = (pi(ANY, s, action) * Q(ANY, s, action) for action in (a0, a1, a2))
     yield forall(s, is_primary(s), V(ANY, s) == x0 + x1 + x2)
@@ -88,7 +88,7 @@ def _by_rows(p: Derivation, v: Vector, lumped: Any, states: Any, actions: Any) -
 
 
 @EVALUATED.theorem(
-    "pg.axiom.bellman",
+    "pg.model.bellman",
     title="The Bellman equations",
     lead="A Q-value is the reward, and γ times the next value. The absorbing state is worth 0.",
     reading=ALIKE,
@@ -101,10 +101,10 @@ def bellman() -> Stating:
 
 
 @EVALUATED.theorem(
-    "pg.axiom.optimality",
+    "pg.model.optimality",
     title="The Bellman optimality equations",
     lead="The optimal values meet the Bellman equations, and each is its largest Q-value.",
-    bind=optimum,
+    bind=written.optimum,
 )
 def optimality() -> Stating:
     yield from look_ahead(V_star, Q_star)
@@ -118,7 +118,7 @@ def optimality() -> Stating:
 
 
 @EVALUATED.theorem(
-    "pg.axiom.flow",
+    "pg.model.flow",
     title="The flow equations",
     lead="A state's visitation is its share of the start, and γ times what flows into it. A booster"
     " has no more than its share of the start.",
@@ -154,13 +154,13 @@ def flow() -> Stating:
 STEPPED = ASCENT.narrowed(
     given=STARTS,
     edges=[{"M": UNEVEN, "theta": leaning(UNEVEN, "1/5"), "eta": Fraction(3)}],
-    bind=iterates,
-    method=METHOD,
+    bind=written.iterates,
+    method=written.METHOD,
     cost=20,
 )
 
 
-@STEPPED.theorem("pg.axiom.softmax", title="The softmax policy (7)")
+@STEPPED.theorem("pg.model.softmax", title="The softmax policy (7)")
 def softmax() -> Stating:
     weight = exp(theta(t, s, a)) / Z(t, s)
     yield forall([t, s, a], is_key(s), is_action(s, a), pi(t, s, a) == weight)
@@ -171,7 +171,7 @@ def softmax() -> Stating:
         p.qed(share, _rows, Z(t, s), named["actions"], ascending(a=[a, *ACTIONS]))
 
 
-@STEPPED.theorem("pg.axiom.update", title="The update (9a), (9b)")
+@STEPPED.theorem("pg.model.update", title="The update (9a), (9b)")
 def update() -> Stating:
     moved = theta(t + 1, s, a) == theta(t, s, a) + eta * gradient(t, s, a)
     yield forall([t, s, a], t >= 0, is_key(s), is_action(s, a), moved)
@@ -190,10 +190,10 @@ def update() -> Stating:
 
 
 @RUN.theorem(
-    "pg.axiom.start",
+    "pg.model.start",
     title="The run starts from the uniform policy",
     given=STARTS.map(lambda x: {"M": x["M"], "eta": x["eta"]}),
-    bind=iterates,
+    bind=written.iterates,
     cost=20,
 )
 def start() -> Stating:
