@@ -68,12 +68,12 @@ ANY_SIZE = Setting(
     "the run on the MDP of Theorem 1",
     _on_the_flow,
     CONSTANTS,
-    (is_mdp, is_state, *NOTATION, *map(built, (gap, actions, pay, part))),
+    (is_mdp, is_state, *NOTATION, built(gap), built(actions), built(pay), built(part)),
     hypotheses=[LARGE],
 )
 
 
-def steps(ratio: Real | int = 1) -> Formula:
+def steps(ratio: Real | int = 1) -> Any:
     """The right side of (1)."""
     return c_1 / eta * N ** (2 ** (ratio * c_2 / (1 - gamma)))
 

@@ -69,7 +69,7 @@ def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any
     return lumped | _policies(written, [it.evaluation for it in run]) | {model.theta: parameters}
 
 
-def by_pairs(table: Table) -> list[Real]:
+def by_pairs(table: Table) -> list[Any]:
     """A table as a vector, in the order in which the formal MDP numbers its pairs."""
     return [row[a] for a in range(3) for row in table if a < len(row)]
 

@@ -10,7 +10,7 @@ from verify.theories import mdp
 
 from .partition import *
 
-v, policy, logits = vector("v"), vector("pi"), vector("theta")
+v, acts, logits = vector("v"), vector("pi"), vector("theta")
 
 is_policy, values, visits = hard(mdp.is_policy), hard(mdp.V), hard(mdp.d)
 softmax_of, ascent, optimum = hard(mdp.softmax), hard(mdp.softmax_pg), hard(mdp.V_star)
@@ -36,7 +36,7 @@ def even(v: Vector) -> Proposition:
     return forall(y, is_copy(y), v(y) == v(head(part(y))))
 
 
-@define(r"#1 \text{ treats copies alike}", policy, opaque=True)
+@define(r"#1 \text{ treats copies alike}", acts, opaque=True)
 def alike(table: Vector) -> Proposition:
     """A policy, or its parameters, are the same in all states of each buffer."""
     return forall(
@@ -44,7 +44,7 @@ def alike(table: Vector) -> Proposition:
     )
 
 
-def by_actions(x: Term, term: Callable[[Any], Term]) -> Formula:
+def by_actions(x: Term, term: Callable[[Any], Formula]) -> Formula:
     """The sum of a term over the actions of a state, written out."""
     return term(a0) + cases(is_key(part(x)), term(a1), 0) + cases(is_primary(part(x)), term(a2), 0)
 
@@ -71,8 +71,8 @@ def numbered() -> Stating:
 
 _EXIST = mdp.value_exists, mdp.visitation_exists["exists"], mdp.optimum_exists
 SOLVED = PARTED.narrowed(facts=[hard(fact) for fact in _EXIST])
-A_POLICY = assume({"π is a policy": is_policy(policy)})
-ALIKE_POLICY = assume({**A_POLICY.parts, "π treats copies alike": alike(policy)})
+A_POLICY = assume({"π is a policy": is_policy(acts)})
+ALIKE_POLICY = assume({**A_POLICY.parts, "π treats copies alike": alike(acts)})
 
 
 @SOLVED.lemma
@@ -145,15 +145,15 @@ def averages() -> Stating:
     """A policy is a distribution over each state's actions, and V is its mean of Q."""
 
     def taken(a: Term) -> Formula:
-        return policy(pair(x, a))
+        return acts(pair(x, a))
 
     def earned(a: Term) -> Formula:
-        return taken(a) * worth(values(policy), x, a)
+        return taken(a) * worth(values(acts), x, a)
 
     yield A_POLICY
     yield "signs", forall([x, a], is_state(x), offers(x, a), taken(a) >= 0)
     yield "sums", forall(x, is_state(x), by_actions(x, taken) == 1)
-    yield "value", forall(x, is_state(x), values(policy)(x) == by_actions(x, earned))
+    yield "value", forall(x, is_state(x), values(acts)(x) == by_actions(x, earned))
     p = yield proof
     with p.show("signs"):
         p.qed(hard(mdp.policies_are_distributions)(i=pair(x, a), s=x), numbered)
@@ -174,13 +174,13 @@ def _twins(p: Derivation, v: Vector) -> tuple[Formula, list[Any]]:
 @SOLVED.lemma
 def values_lump() -> Stating:
     """If a policy treats copies alike they are worth the same. The absorbing state is worth 0."""
-    own = values(policy)
+    own = values(acts)
     yield ALIKE_POLICY
     yield [even(own), own(0) == 0]
     p = yield proof
     with p.show(even(own)) as copies:
         twin, same = _twins(p, own)
-        p.qed(same, averages["value"](x=[y, twin]), alike(policy))
+        p.qed(same, averages["value"](x=[y, twin]), alike(acts))
     stays = exits(v=own, x=0, a=a0), pay(part(0), a0), heads["absorbing"]
     p.qed(copies, p.have(own(0) == 0, stays, averages["value"](x=0), averages["sums"](x=0)))
 
@@ -214,8 +214,9 @@ START = (1 - gamma) / N
 """A state's share of the visitation from the start."""
 
 
-def _chain(x: Term, y: Term) -> Formula:
-    return hard(mdp.moves)(policy, x, y)
+def moves(x: Term, y: Term) -> Formula:
+    """The chance that a step of the policy leads from x to y."""
+    return hard(mdp.moves)(acts, x, y)
 
 
 @SOLVED.lemma
@@ -224,39 +225,34 @@ def entrances() -> Stating:
 
     def enters(a: Term) -> Formula:
         row = target(part(x), a)
-        return cases(part(y) == row, policy(pair(x, a)) * chance(part(x), a), 0)
+        return cases(part(y) == row, acts(pair(x, a)) * chance(part(x), a), 0)
 
     yield assume(is_state(x), is_state(y), part(y) != 0, part(y) != PADDING)
-    yield _chain(x, y) == by_actions(x, enters) / size(part(y))
+    yield moves(x, y) == by_actions(x, enters) / size(part(y))
     p = yield proof
-    summed = _chain(x, y).args[0].at(_chain(x, y).args[1:])
+    summed = moves(x, y).args[0].at(moves(x, y).args[1:])
     each = total(a, 0, actions(x) - 1, enters(a))
     with p.each_term(summed == each / size(part(y)), a) as terms:
         p.qed(numbered, transition(x, a, y), heads["absorbing"])
-    p.qed(terms, _chain(x, y), few_actions(f=enters))
+    p.qed(terms, moves(x, y), few_actions(f=enters))
+
+
+def inflow(v: Vector, y: Term) -> Formula:
+    """How much of the mass v lies on the state y after one step."""
+    return over_states(x, moves(x, y) * v(x))
+
+
+def is_booster(x: Formula) -> Proposition:
+    return all_of(is_state(x), between(H + 1, part(x), 3 * H))
 
 
 @SOLVED.lemma
-def visitation_balances() -> Stating:
-    """The flow equation at a state."""
-    inflow = over_states(x, _chain(x, y) * visits(policy)(x))
-    yield A_POLICY
-    yield forall(y, is_state(y), visits(policy)(y) == START + gamma * inflow)
+def nothing_leads_to_boosters() -> Stating:
+    """No mass comes to a booster."""
+    yield forall(y, is_booster(y), inflow(v, y) == 0)
     p = yield proof
-    with p.show(""):
-        p.qed(hard(mdp.flow)(s=y))
-
-
-@SOLVED.lemma
-def boosters_only_start() -> Stating:
-    """Nothing leads to a booster."""
-    yield A_POLICY
-    yield forall(y, is_state(y), between(H + 1, part(y), 3 * H), visits(policy)(y) == START)
-    p = yield proof
-    with p.show(""):
-        with p.each_term(over_states(x, _chain(x, y) * visits(policy)(x)) == 0) as none:
-            p.qed(p.have(_chain(x, y) == 0, p.use(entrances), leads(a=ACTIONS)))
-        p.qed(none, visitation_balances)
+    with p.show(""), p.each_term(inflow(v, y) == 0):
+        p.qed(p.have(moves(x, y) == 0, p.use(entrances), leads(a=ACTIONS)))
 
 
 def arrivals(s: Formula, sent: Callable[[Formula, Formula], Formula]) -> list[Formula]:
@@ -265,22 +261,22 @@ def arrivals(s: Formula, sent: Callable[[Formula, Formula], Formula]) -> list[Fo
     return [walking, cases(is_primary(2 - s), p_ * sent(2 - s, a2), 0)]
 
 
-def _sent(s: Formula, a: Formula) -> Formula:
-    return visits(policy)(head(s)) * policy(pair(head(s), a))
+def _entering(v: Vector) -> list[Formula]:
+    return arrivals(s, lambda row, a: v(head(row)) * acts(pair(head(row), a)))
 
 
 @SOLVED.lemma
-def visits_of_a_key_state() -> Stating:
+def inflow_of_a_key_state() -> Stating:
     """A key state's copies share what comes from its boosters, by a₁ and by a₂."""
-    walking, leaking = arrivals(s, _sent)
+    walking, leaking = _entering(v)
     yield from (A_POLICY, assume(is_state(y), is_key(s), part(y) == s))
-    yield visits(policy)(y) == START + gamma * (m * START + walking + leaking) / size(s)
+    yield assume("boosters", forall(x, is_booster(x), v(x) == z))
+    yield inflow(v, y) * size(s) == m * z + walking + leaking
     p = yield proof
-    mass, walker = visits(policy)(x), cases(s > 0, bar(s), 1 - s)
-    shares = [(boosters(s), START), (walker, walking), (2 - s, leaking)]
-    inflow = over_states(x, _chain(x, y) * mass)
-    sums = [over_states(x, cases(part(x) == c, z, 0)) for c, z in shares]
-    with p.each_term(inflow * size(s) == sums[0] + sums[1] + sums[2]) as split:
+    mass, walker = v(x), cases(s > 0, bar(s), 1 - s)
+    shares = [(boosters(s), z), (walker, walking), (2 - s, leaking)]
+    sums = [over_states(x, cases(part(x) == c, share, 0)) for c, share in shares]
+    with p.each_term(inflow(v, y) * size(s) == sums[0] + sums[1] + sums[2]) as split:
         own = part(x)
         walks, leaks = (
             all_of(own == walker, any_of(s > 0, is_primary(own))),
@@ -294,27 +290,49 @@ def visits_of_a_key_state() -> Stating:
         routed = p.have(routes, [target(own, a) for a in ACTIONS])
         ways = [
             cases(own == boosters(s), 1, 0),
-            cases(walks, policy(pair(x, a1)), 0),
-            cases(leaks, p_ * policy(pair(x, a2)), 0),
+            cases(walks, acts(pair(x, a1)), 0),
+            cases(leaks, p_ * acts(pair(x, a2)), 0),
         ]
         likely = [chance(own, a) for a in ACTIONS]
-        spread = _chain(x, y) * size(s) == ways[0] + ways[1] + ways[2]
+        spread = moves(x, y) * size(s) == ways[0] + ways[1] + ways[2]
         moved = p.have(spread, p.use(entrances), routed, likely, averages["sums"])
         block = parts_are_intervals["states"](c=own), size(own)
         alone = p.have(implies(any_of(walks, leaks), x == head(own)), block)
-        sources = alone, boosters_only_start(y=x)
+        sources = alone, p["boosters"]
         each = [
-            p.have(way * mass == cases(own == c, z, 0), sources)
-            for way, (c, z) in zip(ways, shares)
+            p.have(way * mass == cases(own == c, share, 0), sources)
+            for way, (c, share) in zip(ways, shares)
         ]
         p.qed(each, p.have(spread.args[0] * mass == sum(way * mass for way in ways), moved))
-    totals = [m * START, walking, leaking]
+    totals = [m * z, walking, leaking]
     counted = [
-        p.have(summed == amount, p.use(sum_over_a_part(c=c, z=z)), size(c))
-        for summed, amount, (c, z) in zip(sums, totals, shares)
+        p.have(summed == amount, p.use(sum_over_a_part(c=c, z=share)), size(c))
+        for summed, amount, (c, share) in zip(sums, totals, shares)
     ]
-    whole = p.have(inflow * size(s) == m * START + walking + leaking, split, counted)
-    p.qed(whole, visitation_balances)
+    p.qed(split, counted)
+
+
+@SOLVED.lemma
+def visitation_balances() -> Stating:
+    """The flow equation at a state."""
+    yield A_POLICY
+    yield forall(y, is_state(y), visits(acts)(y) == START + gamma * inflow(visits(acts), y))
+    p = yield proof
+    with p.show(""):
+        p.qed(hard(mdp.flow)(s=y))
+
+
+@SOLVED.lemma
+def visits_of_a_key_state() -> Stating:
+    """The flow equation of a key state, in which a booster has only its share of the start."""
+    own = visits(acts)
+    walking, leaking = _entering(own)
+    yield from (A_POLICY, assume(is_state(y), is_key(s), part(y) == s))
+    yield own(y) == START + gamma * (m * START + walking + leaking) / size(s)
+    p = yield proof
+    unfed = visitation_balances(y=x), nothing_leads_to_boosters(v=own, y=x)
+    boosting = p.have(forall(x, is_booster(x), own(x) == START), unfed)
+    p.qed(p.use(inflow_of_a_key_state(v=own, z=START), boosting), visitation_balances)
 
 
 _SOFTMAX = mdp.softmax_is["exists"], mdp.softmax_is_policy, mdp.gradient_exists

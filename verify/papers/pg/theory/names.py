@@ -78,7 +78,7 @@ def _stand_for(letters: list[Any], *indices: Formula) -> Proposition:
     return forall(indices, [letter(*indices) == meant[letter](*indices) for letter in letters])
 
 
-@define("#1 = #2", v, policy)
+@define("#1 = #2", v, acts)
 def _same(left: Vector, right: Vector) -> Proposition:
     return left == right
 

@@ -30,7 +30,8 @@ def parts_are_intervals() -> Stating:
     yield "key", forall(x, is_state(x), iff(is_key(part(x)), between(1, x, FIRST_BOOSTER - 1)))
     p = yield proof
     later = x - FIRST_BOOSTER
-    signs = p.have(forall(x, iff(later >= 0, floor(later / m) >= 0)), in_block(y=later, c=0, n=m))
+    before: Any = floor(later / m)
+    signs = p.have(forall(x, iff(later >= 0, before >= 0)), in_block(y=later, c=0, n=m))
     for label in "range", "primary", "key":
         with p.show(label):
             p.qed(part(x), signs)
@@ -197,9 +198,9 @@ def hard(p: Derivation) -> None:
 
 
 @define(r"\text{the hard MDP is a finite discounted MDP}", opaque=True)
-def well_defined() -> list[Proposition]:
+def well_defined() -> Proposition:
     """It meets all the standing hypotheses of the general theory, with |S| states."""
-    return [hard(x) for x in mdp.FINITE_MDP.parts.values()]
+    return all_of(*(hard(x) for x in mdp.FINITE_MDP.parts.values()))
 
 
 SMALL = forall(
