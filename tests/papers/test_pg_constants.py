@@ -18,7 +18,7 @@ from verify.papers.pg.lemma17_finishing_time import margins
 from verify.papers.pg.model.hypotheses import EQ28_TIGHT
 from verify.papers.pg.model.times import time
 from verify.papers.pg.ranges import TIGHTENED
-from verify.papers.pg.regime import as_tests, instance
+from verify.papers.pg.regime import instance
 from verify.papers.pg.theory import FLOW
 
 CORNERS = [
@@ -66,7 +66,7 @@ def scalar_points(count):
 
 @pytest.mark.parametrize("corner", CORNERS)
 def test_the_corners_meet_the_constants(corner):
-    assert not unmet(as_tests(EQ28_TIGHT), corner)
+    assert all(measure(part, **corner) for part in EQ28_TIGHT.parts.values())
 
 
 def test_the_scalar_domain_and_the_hypotheses_on_runs_agree():

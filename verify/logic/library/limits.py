@@ -39,7 +39,7 @@ def limit(x: Vector) -> Formula:
     return _where(exists(L, tends_to(x, L)), supremum(n, _tail(x, n)))
 
 
-@define(r"\sum_{t \ge 0} #1(t)", q, x)
+@define(r"\sum_{t \ge 0} {#1}^t #2(t)", q, x)
 def series(q: Formula, x: Vector) -> Formula:
     """The power series with the coefficients x, at q."""
     return limit(entries(n, total(t, 0, n - 1, q**t * x(t))))

@@ -1,12 +1,17 @@
 """Lemma 2: whatever the policy, the boosters send every key state its share of visits."""
 
-from verify import HardMDP
-from verify.mdp import Table
-from verify.mdp.written_out import write_out
+from verify.logic import entries, has_value
 from verify.papers.pg.theory import *
+from verify.theories import mdp
 
+from .instances import written
 from .instances.edges import NO_FLOOR, fed_by_boosters_alone
-from .instances.generators import ANY_POLICY_TESTS
+from .model.hard_mdp import boosters, chance, head, is_state, part, size, target, x
+from .theory.arrivals import CHAIN, P, arrives, chain_steps, chances_exist, occupancy
+from .theory.equations import named
+from .theory.lumping import averages, entrances, inflow, moves, visitation_balances, visits
+from .theory.names import Pi
+from .theory.partition import hard, heads, over_states, sum_over_a_part
 
 
 @POLICY.theorem(
@@ -22,9 +27,9 @@ def lemma2(factor: Real | int = 1) -> Stating:
     least = factor * bound
     yield "(29a)", forall(s, between(3, s, H), d(ANY, s) >= least)
     yield "(29b)", forall(s, between(1, s, H), d(ANY, bar(s)) >= least)
-    for label, i, size, c_b in ("(29c)", 1, n1, c_b1), ("(29d)", 2, n2, c_b2):
-        yield label, d(ANY, i) >= least / size
-        yield label, bound / size == gamma * (1 - gamma) * (c_m / c_b) * (1 / N)
+    for label, i, copies, c_b in ("(29c)", 1, n1, c_b1), ("(29d)", 2, n2, c_b2):
+        yield label, d(ANY, i) >= least / copies
+        yield label, bound / copies == gamma * (1 - gamma) * (c_m / c_b) * (1 / N)
     p = yield proof
     p.know(signs, policy["signs"], visited["positive"])
     start = (1 - gamma) / N
@@ -36,40 +41,78 @@ def lemma2(factor: Real | int = 1) -> Stating:
         p.have(label, p.have(least, boosted, flow["buffer"](s=i)), p.have(same, c_b))
 
 
-@claim(
+@define(r"\mathbb{P}(s^1 = #2,\ s^0 \in \widehat{\mathcal{S}}_{#2})", ANY, s, opaque=True)
+def from_boosters(when: Formula, s: Formula) -> Formula:
+    """The chance of starting at a booster of the row s, and stepping to that row's first copy."""
+    return over_states(x, cases(part(x) == boosters(s), moves(x, head(s), Pi(when)) / N, 0))
+
+
+@Setting(POLICY.name, notation=(arrives, from_boosters, size), extends=POLICY).theorem(
     "pg.eq70",
     step_of="pg.lemma2",
     title="The visits that boosters pay at the first step",
-    statement=r"""Let $s$ be a primary, adjoint or buffer state, $n$ the number of its copies and
-    $\widehat{\mathcal S}$ its booster set. For every policy, $$\begin{aligned}
-    d_\mu^\pi(s) &\ge (1-\gamma)\gamma\, \mathbb P(s^1 = s) \\
-    &\ge (1-\gamma)\gamma\, \mathbb P(s^1 = s,\ s^0 \in \widehat{\mathcal S}) \\
-    &= (1-\gamma)\gamma\, \frac{|\widehat{\mathcal S}|}{n\,|\mathcal S|}
-    = \frac{c_m \gamma (1-\gamma)^2}{n}. \end{aligned}$$""",
+    lead=r"Here $P_1(s)$ is $\mathbb P(s^1 = s)$, the row $s$ has $\mathrm{size}(s)$ copies, and"
+    r" $\widehat{\mathcal S}_s$ is its set of $m$ boosters.",
+    bind=written.every_state,
     given=with_policy(hard_mdps(depths=(2, 3), floor=NO_FLOOR, c_p=None, sizes=(1, 2, 3))),
-    hypotheses=ANY_POLICY_TESTS,
     edges=[fed_by_boosters_alone(1)],
     foil=Foil("the second link with a factor 1.000001", factor=R("1.000001")),
-    method="The MDP is written out state by state. With n > 1 this is the display after (70).",
-    cost=4,
+    method="The MDP is written out state by state. For a buffer this is the display after (70).",
+    cost=8,
 )
-def eq70(M: HardMDP, pi: Table, factor: Real | int = 1) -> Conclusions:
-    written = write_out(M)
-    mdp, policy, weight = written.mdp, written.spread(pi, R(1)), (1 - M.gamma) * M.gamma
-    d = mdp.evaluate(policy).d
-    first_step = [[R(0)] * mdp.S for _ in range(mdp.S)]
-    for start, a in mdp.pairs:
-        for state, probability in mdp.successors[start][a]:
-            first_step[state][start] += mdp.mu[start] * policy[start][a] * probability
-    for row, boosters in written.boosters.items():
-        n = len(written.copies[row])
-        for state in written.copies[row]:
-            from_all = weight * sum(first_step[state])
-            boosted = weight * sum(first_step[state][start] for start in boosters)
-            yield "the first step", d[state] >= from_all, mdp.states[state]
-            yield "the boosters", from_all >= factor * boosted, mdp.states[state]
-            closed_forms = weight * M.m / (n * M.N), M.c_m * M.gamma * (1 - M.gamma) ** 2 / n
-            yield "their share", [boosted == x for x in closed_forms], mdp.states[state]
+def eq70(factor: Real | int = 1) -> Stating:
+    weight, fed = (1 - gamma) * gamma, from_boosters(ANY, s)
+    shares = [weight * m / (size(s) * N), c_m * gamma * (1 - gamma) ** 2 / size(s)]
+    yield "the first step", forall(s, is_key(s), d(ANY, s) >= weight * P(1, s))
+    yield "the boosters", forall(s, is_key(s), weight * P(1, s) >= factor * weight * fed)
+    yield "their share", forall(s, is_key(s), [weight * fed == share for share in shares])
+    p = yield proof
+    p.know(signs, heads["size"], chances_exist["exists"], p.use(first_step["exists"]))
+    p.have("the first step", first_step["visits"])
+    p.have("the boosters", first_step["boosters"])
+    p.have("their share", first_step["share"], c_m)
+
+
+@CHAIN.lemma
+def first_step() -> Stating:
+    """The first step is one of the visits, and the boosters' part of it is known."""
+    fed = from_boosters(ANY, s)
+    yield "exists", forall(s, has_value(fed))
+    yield "visits", forall(s, is_key(s), d(ANY, s) >= (1 - gamma) * gamma * P(1, s))
+    yield "boosters", forall(s, is_key(s), P(1, s) >= fed)
+    yield "share", forall(s, is_key(s), fed == m / (size(s) * N))
+    p = yield proof
+    p.know(signs, chances_exist["exists"])
+    with p.show("exists") as exist:
+        p.qed()
+    p.defined(exist)
+    acting, there = Pi(ANY), head(s)
+    first, visited = inflow(entries(x, 1 / N), there, acting), inflow(visits(acting), there, acting)
+    with p.show(forall(s, P(1, s) == first)) as once:
+        begun = p.termwise(
+            inflow(occupancy(acting, 0), there, acting) == first, chain_steps["start"](y=x)
+        )
+        p.qed(begun, P(1, s), chain_steps["step"](j=0, y=there))
+    possible = hard(mdp.moves_are_distributions)(pi=acting, s=x, s2=there), heads["head"](c=s)
+    with p.show("visits"):
+        least = hard(mdp.visitation_at_least)(pi=acting, s=x)
+        later = p.termwise(visited >= (1 - gamma) * first, possible, least)
+        balance = visitation_balances(pi=acting, y=there), heads["head"](c=s), named["states"]
+        p.qed(p.have(d(ANY, s) >= gamma * visited, balance), later, once)
+    whole = fed.args[0].at([ANY, s])
+    with p.show("boosters"):
+        p.qed(p.termwise(first >= whole, possible), once, fed)
+    with p.show("share"):
+        share = 1 / (size(s) * N)
+        with p.each_term(whole == over_states(x, cases(part(x) == boosters(s), share, 0))) as each:
+            with p.show(
+                implies(part(x) == boosters(s), moves(x, there, acting) == 1 / size(s))
+            ) as sure:
+                p.know(p.have([is_state(there), part(there) == s]))
+                only = target(part(x), a0), chance(part(x), a0), averages["sums"](pi=acting)
+                p.qed(p.use(entrances(pi=acting, y=there)), only)
+            p.qed(sure)
+        p.qed(each, fed, p.use(sum_over_a_part(c=boosters(s), z=share)), size(boosters(s)))
 
 
 @POLICY_28.lemma

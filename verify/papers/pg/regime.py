@@ -1,7 +1,7 @@
 """Hard MDPs ``M`` and step sizes ``eta`` that meet assumption (28)."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,11 +9,9 @@ from hypothesis import strategies as st
 
 from verify import HardMDP, InputError, magnitudes, rationals
 from verify.arithmetic import convert, rational
-from verify.claims import Hypotheses, Instance
-from verify.logic import Proposition, R, Real
+from verify.claims import Instance
+from verify.logic import R, Real
 from verify.logic.evaluation import Valuation
-from verify.logic.kernel.terms import walk
-from verify.logic.statements import Assumption
 
 from . import model
 from .model.hypotheses import C_H, EQ28, LEAST_B2, LOW_GAMMA, MOST_B2, longest_step
@@ -35,19 +33,6 @@ def parameters_of(M: HardMDP) -> dict[Any, Any]:
     """The values that an MDP gives to the symbols of its parameters."""
     names = "gamma", "c_p", "H", "N", "m", "n1", "n2"
     return {getattr(model, name): getattr(M, name) for name in names}
-
-
-def as_tests(assumption: Assumption) -> Hypotheses:
-    """The parts of an assumption, for a claim with a Python body and the symbols M and eta."""
-
-    def test(part: Proposition) -> Callable[..., Any]:
-        def on_run(M: HardMDP, eta: Real | None) -> list[Any]:
-            valuation = Valuation(parameters_of(M) | {model.eta: eta}, {})
-            return [comparison for comparison, _ in valuation.checks(part)]
-
-        return on_run if model.eta in set(walk(part)) else lambda M: on_run(M, None)
-
-    return {name: test(part) for name, part in assumption.parts.items()}
 
 
 def instance(

@@ -14,13 +14,10 @@ from hypothesis import strategies as st
 
 from verify import HardMDP, distributions, logits, rationals
 from verify.arithmetic import convert, rational
-from verify.claims import Hypotheses, Instance
+from verify.claims import Instance
 from verify.logic import Real
 from verify.mdp import Table
 from verify.mdp.hard import a1
-
-from ..model.hypotheses import HARD_MDP
-from ..regime import as_tests
 
 _GRID = 10**6
 
@@ -121,13 +118,3 @@ def with_logits(draw: st.DrawFn, models: st.SearchStrategy[HardMDP]) -> Instance
     """``M`` and softmax parameters ``theta`` on it."""
     M = draw(models)
     return {"M": M, "theta": draw(logits(M))}
-
-
-ANY_POLICY_TESTS: Hypotheses = {
-    **as_tests(HARD_MDP),
-    "π is a policy": lambda pi: [
-        *(sum(row) == 1 for row in pi),
-        *(x >= 0 for row in pi for x in row),
-    ],
-}
-"""The hypotheses of a claim with a Python body about any policy on a hard MDP."""

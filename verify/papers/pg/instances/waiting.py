@@ -5,18 +5,19 @@ here, so that their steps can be checked on every policy that shares those facts
 """
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
 from verify import HardMDP, rationals, uniform_policy
-from verify.arithmetic import Comparison
-from verify.claims import Hypotheses, Instance
-from verify.logic import minimum
+from verify.claims import Instance
+from verify.logic import R, Real
 from verify.mdp import Table
 from verify.mdp.hard import a0, a1, a2, bar
 
-from ..model.hypotheses import EQ28
-from ..regime import as_tests, regimes
+from ..regime import regimes
+from ..theory.arrivals import arrives, discounted_visits, j
+from .binds import policy_and_step_size
 from .generators import chain_policies, leaning
 from .runs import FIXED
 
@@ -69,14 +70,27 @@ def learnt(s: int, name: str = "least") -> Instance:
     return {**FIXED[name], "s": s, "pi": leaning(FIXED[name]["M"], Fraction(1, 1000))}
 
 
-def cautious(M: HardMDP, pi: Table, s: int) -> list[Comparison]:
-    """The orderings (76), at every level from s to H."""
-    levels = range(s, M.H + 1)
-    return [
-        *(pi[bar(k)][a1] <= pi[bar(k)][a0] for k in levels),
-        *(pi[k][a1] <= minimum(pi[k]) for k in levels[1:] if k >= 3),
-        *(pi[k][a2] <= pi[k][a0] for k in levels[2:]),
-    ]
+def arrivals(M: HardMDP, pi: Table) -> list[list[Real]]:
+    """``P[k][row]`` for k = 0…2H + 1, from the uniform μ; in a buffer's row, for one copy."""
+    P = [[R(1, M.N)] * len(M.shape)]
+    for k in range(2 * M.H + 1):
+        last, boost = P[-1], R(M.m if k == 0 else 0, M.N)
+        new = [boost] * len(M.shape)
+        for s in range(1, M.H + 1):
+            new[s] = (boost + last[-s] * pi[-s][a1]) / {1: M.n1, 2: M.n2}.get(s, 1)
+            if s >= 3:
+                new[bar(s - 1)] += last[s] * pi[s][a1]
+                new[bar(s - 2)] += last[s] * pi[s][a2] * M.p
+        P.append(new)
+    return P
 
 
-CAUTIOUS: Hypotheses = {**as_tests(EQ28), "(76) from s to H": cautious}
+def with_arrivals(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
+    """Every path has left the key states after 2H steps, so each series is a finite sum."""
+    table = arrivals(M, pi)
+
+    def discounted(_: int, row: int) -> Real:
+        return R((1 - M.gamma) * sum(M.gamma**n * P[row] for n, P in enumerate(table)))
+
+    chances = {arrives: lambda _, n, row: table[n][row], discounted_visits: discounted}
+    return policy_and_step_size(M, eta, pi) | chances | {j: range(len(table))}

@@ -214,7 +214,7 @@ START = (1 - gamma) / N
 """A state's share of the visitation from the start."""
 
 
-def moves(x: Term, y: Term) -> Formula:
+def moves(x: Term, y: Term, acts: Vector = acts) -> Formula:
     """The chance that a step of the policy leads from x to y."""
     return hard(mdp.moves)(acts, x, y)
 
@@ -237,9 +237,9 @@ def entrances() -> Stating:
     p.qed(terms, moves(x, y), few_actions(f=enters))
 
 
-def inflow(v: Vector, y: Term) -> Formula:
+def inflow(v: Vector, y: Term, acts: Vector = acts) -> Formula:
     """How much of the mass v lies on the state y after one step."""
-    return over_states(x, moves(x, y) * v(x))
+    return over_states(x, moves(x, y, acts) * v(x))
 
 
 def is_booster(x: Formula) -> Proposition:
