@@ -7,27 +7,25 @@ from itertools import islice
 import numpy as np
 from matplotlib.figure import Figure
 
-from verify.arithmetic import DIGITS, R, convert, log, precision
+from verify.arithmetic import DIGITS, R, convert, log, precision, sqrt
 from verify.mdp.examples import running_example
-from verify.papers.reps.corollary5_sampled_weights import samples_needed
 from verify.papers.reps.instances.mdps import dual_radius, least_q
 from verify.papers.reps.instances.perturbations import normalised_exp
-from verify.papers.reps.instances.samples import size
-from verify.papers.reps.instances.sgd_runs import Problem
-from verify.papers.reps.instances.simulation import Streams
-from verify.papers.reps.lemma10_simple_schedule import LongerSteps, lemma10_bound
-from verify.papers.reps.lemma18_plug_in_gradient import Estimator
-from verify.papers.reps.lemma19_sgd_rate.rate import lemma19_bound
-from verify.papers.reps.theory.concentration import boundary, first_time, lnln
-from verify.solvers.reps import KL, gradient
-from verify.solvers.reps.estimators import empirical, mean_gradient, weights
-from verify.solvers.reps.sampling import Sampler
-from verify.solvers.reps.sgd import Schedule, projected_sgd
+from verify.papers.reps.instances.sgd_runs import largest_gap, with_steps
+from verify.papers.reps.instances.simulation import first_time
+from verify.papers.reps.lemma10_simple_schedule import lemma10_bound
+from verify.papers.reps.lemma19_sgd_rate.rate import largest
+from verify.papers.reps.theory.concentration import boundary, confidence, lnln
+from verify.solvers.reps import KL, advantage, dual, enclose, flat, gradient
+from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
+from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
 
 DELTA = R(1, 100)
 M = convert(running_example(), R)
 V = [R(1), R(0), R(-1)]
 STEPS = 2**14
+SIZE = M.S * max(M.shape)
 
 
 def _panels(count=1):
@@ -52,11 +50,19 @@ def counts():
     return figure
 
 
+def _value_error(counts):
+    """‖Ŵ − W‖∞, from the error of the advantage."""
+    rough, v = convert((M, V), float)
+    found, true = (flat(advantage(model, v)) for model in (empirical(rough, counts), rough))
+    return abs(np.subtract(found, true)).max() / rough.gamma
+
+
 def values():
-    delta = DELTA / (2 * size(M))
+    delta = DELTA / (2 * SIZE)
     start = first_time(lambda t: lnln(2 * t) + log(R("5.2") / delta) <= t * least_q(M) / 6)
     times = [start * 10**k for k in range(13)]
-    errors = [abs(Streams(M, t, R(1, 4), 0).value_errors(V)[:, 0]).max(axis=1) for t in times]
+    sampler = Sampler(M, 0)
+    errors = [[_value_error(counts) for counts in sampler.batches(t, 256).tolist()] for t in times]
     x = np.array([float((lnln(2 * t) + log(R("10.4") / delta)) / (t * least_q(M))) for t in times])
     figure, axes = _panels()
     axes.loglog(times, 8 * (np.sqrt(x) + x), "C3--", label="Lemma 15")
@@ -86,16 +92,24 @@ def corollary4():
     return figure
 
 
+def _variance(B):
+    mean = mean_gradient(M, B)
+    noises = {x: np.subtract(sampled_gradient(M, B, x), mean) for x in transitions(M)}
+    return float(sum(x.probability * (noise @ noise) for x, noise in noises.items()))
+
+
 @precision(DIGITS)
 def gradients():
     eta, sampler, gamma, least = R(1), Sampler(M, 0), float(M.gamma), float(least_q(M))
     xis, biases, variances = [R(Fraction(9, 10) / 3**k) for k in range(10)], [], []
     for xi in xis:
-        t = samples_needed(M, eta, V, xi, R("41.6") * size(M) / DELTA)
+        spread = 480 * (eta * M.gamma) ** 2  # ‖v‖∞ is 1
+        needed = 120 * (log(R("41.6") * SIZE / DELTA) + 1) / (least_q(M) * xi**2) * spread
+        t = first_time(lambda t, needed=needed: t / lnln(2 * t) >= needed)
         drawn = [weights(empirical(M, sampler.counts(t)), eta, V) for _ in range(20)]
         errors = [np.subtract(mean_gradient(M, B), gradient(M, KL(eta), V)) for B in drawn]
         biases.append(max(abs(error.astype(float)).sum() for error in errors))
-        variances.append(max(float(Estimator(M, B).variance()) for B in drawn))
+        variances.append(max(map(_variance, drawn)))
     xi = np.array(xis, float)
     kappa = 1 + xi / least
     figure, axes = _panels()
@@ -108,26 +122,32 @@ def gradients():
     return figure
 
 
-def _problem(kind, eta):
-    return Problem(kind(M, R(eta), dual_radius(M, R(eta)), DELTA))
+def _schedule(kind, eta):
+    """With the repaired steps."""
+    return with_steps(kind, R(1, 2 * eta))(M, R(eta), dual_radius(M, R(eta)), DELTA)
+
+
+def _bound19(schedule, T):
+    m = largest(M.S, schedule.eta, schedule.D, least_q(M), lnln(2 * T) + confidence(DELTA))
+    return 36 * schedule.D / sqrt(T) * m
+
+
+def _bound10(schedule, T):
+    return lemma10_bound(M.S, schedule.eta, schedule.D, T, lnln(2 * T) + confidence(DELTA))
 
 
 @precision(DIGITS)
 def gaps():
     figure, panels = _panels(2)
-    lemmas = [
-        (19, _problem(Schedule, 1), lambda *at: M.S * lemma19_bound(*at)),
-        (10, _problem(LongerSteps, 24), lemma10_bound),
-    ]
+    lemmas = [(19, _schedule(Schedule, 1), _bound19), (10, _schedule(SimpleSchedule, 24), _bound10)]
     times = [2**k for k in range(0, 52, 2)]
-    for axes, (number, problem, bound) in zip(panels, lemmas):
-        schedule = problem.schedule
-        run = [
-            it for it in islice(projected_sgd(schedule, 0, float), STEPS) if it.t.bit_count() == 1
-        ]
+    for axes, (number, schedule, bound) in zip(panels, lemmas):
+        F, steps = KL(schedule.eta), islice(projected_sgd(schedule, 0, float), STEPS)
+        run, least = [it for it in steps if it.t.bit_count() == 1], enclose(M, F).value
         axes.loglog(times, [float(bound(schedule, t)) for t in times], "C3--", label="bound")
-        axes.axhline(float(problem.largest_gap), color="C1", ls=":", label="largest gap in the box")
-        measured = [float(problem.gap([R(Fraction(x)) for x in it.average])) for it in run]
+        top = float(largest_gap(M, schedule.eta, schedule.D))
+        axes.axhline(top, color="C1", ls=":", label="largest gap in the box")
+        measured = [float(dual(M, F, [R(Fraction(x)) for x in it.average]) - least) for it in run]
         axes.plot([it.t for it in run], measured, "C0.-", label="a run")
         axes.set(xlabel="steps $T$", title=rf"Lemma {number}, $\eta = {schedule.eta}$")
     panels[0].set_ylabel(r"$J_D(\bar v_T) - J_D(v_\star)$")
@@ -142,11 +162,11 @@ def _power_of_ten(x):
 
 @precision(DIGITS)
 def first_useful_step():
-    problem = _problem(Schedule, 1)
-    T = first_time(lambda T: M.S * lemma19_bound(problem.schedule, T) < problem.largest_gap)
-    return _power_of_ten(T)
+    schedule = _schedule(Schedule, 1)
+    top = largest_gap(M, schedule.eta, schedule.D)
+    return _power_of_ten(first_time(lambda T: _bound19(schedule, T) < top))
 
 
 @precision(DIGITS)
 def first_batch():
-    return _power_of_ten(_problem(Schedule, 1).schedule.samples(1, [R(0)] * M.S))
+    return _power_of_ten(_schedule(Schedule, 1).samples(1, [R(0)] * M.S))

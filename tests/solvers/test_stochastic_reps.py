@@ -1,4 +1,4 @@
-"""The sampler, the plug-in estimates and projected SGD, and the simulation built on them."""
+"""The sampler, the plug-in estimates and projected SGD, and the definitions that stand for them."""
 
 import math
 from dataclasses import replace
@@ -10,22 +10,22 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from verify.arithmetic import InputError, R, Real, convert, precision
+from verify.arithmetic import InputError, R, Real, Undecided, convert, precision
 from verify.claims.evaluation import judge
+from verify.logic.evaluation import Valuation
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
 from verify.papers.reps import corollary4_weights as weight_claims
 from verify.papers.reps.instances import edges, sgd_runs
 from verify.papers.reps.instances.projected_steps import SUMMIT, Ridge, Update, on_parabola
-from verify.papers.reps.instances.simulation import Errors, Streams, failure
+from verify.papers.reps.instances.simulation import estimated, first_time, solved
 from verify.papers.reps.lemma09_biased_step import lemma9
-from verify.papers.reps.lemma18_plug_in_gradient import Estimator
-from verify.papers.reps.theory import concentration
-from verify.papers.sources import find
-from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum
-from verify.solvers.reps.estimators import empirical, mean_gradient, weights
+from verify.papers.reps.lemma19_sgd_rate import run
+from verify.papers.reps.theory import batches, dual_radius, v, with_kl
+from verify.solvers.reps import KL, candidate, dual, enclose, flat, gradient, optimum
+from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.sampling import Sampler, transitions
-from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
+from verify.solvers.reps.sgd import Schedule, SimpleSchedule, project, projected_sgd
 
 M = running_example()
 ROUGH = convert(M, float)
@@ -133,41 +133,67 @@ def test_bad_input_is_named(attempt, message):
         attempt()
 
 
-def test_the_streams_agree_with_the_estimators():
-    exact, v = convert((M, V), Real)
-    streams = Streams(exact, 200, R(1, 2), seed=0)
-    B, ratio = streams.weights(R(3), v)
-    noises, variances = streams.noise(B * ratio)
-    for place in (0, 0), (5, 1), (17, 4):
-        counts = streams.counts[place].tolist()
-        assert sum(counts) == streams.times[place[1]]
-        B_hat = weights(empirical(ROUGH, counts), 3.0, V)
-        estimator = Estimator(ROUGH, B_hat)
-        bias = np.subtract(mean_gradient(ROUGH, B_hat), gradient(ROUGH, KL(3.0), V))
-        assert (B * ratio)[place] == pytest.approx(flat(B_hat))
-        assert streams.bias(B, ratio)[place] == pytest.approx(abs(bias).sum())
-        assert noises[place] == pytest.approx(np.abs(estimator.noises()).sum(axis=1).max())
-        assert variances[place] == pytest.approx(estimator.variance())
+def _two_states():
+    """Every transition is possible, so sample k is transition k."""
+    P = [[["1/3", "2/3"]], [["1/2", "1/2"]]]
+    return convert(dense("1/2", P, [[1], [0]], q=[["1/4"], ["3/4"]]), Real)
 
 
-def test_a_borderline_stream_decides_nothing_and_an_unseen_pair_fails():
-    assert (failure(Errors(np.ones((200, 1)), 1.0)) <= R(1, 2)).truth is None
-    assert (failure(Errors(np.full((200, 1), np.nan), 1.0)) <= R(1, 2)).truth is False
+def _history(outcomes, base):
+    return sum(k * base**place for place, k in enumerate(outcomes))
+
+
+def _floats(vector, length):
+    return [float(vector(k) if callable(vector) else vector[k]) for k in range(length)]
+
+
+@pytest.mark.parametrize("drawn", [[0, 1, 1, 3, 2], [1, 1, 0]])
+def test_the_estimates_of_a_history_are_the_solvers(drawn):
+    small, t, h = _two_states(), len(drawn), _history(drawn, 4)
+    models = with_kl(small, R(3)), solved(small, R(3), lambda t, h: [*map(drawn.count, range(4))])
+    defined, solver = (Valuation(model, {v: [R(1), R(-2)]}) for model in models)
+    for i in range(2):
+        terms = batches.count(t, i, h), batches.W_hat(t, v, i, h), batches.B_hat(t, v, h)(i)
+        for term in *terms, batches.B(v, i):
+            assert float(defined.value(term)) == pytest.approx(float(solver.value(term)))
+
+
+@pytest.mark.parametrize("c", [R(1, 2), R(50)])
+def test_the_run_of_a_history_takes_the_solvers_steps(c):
+    small, drawn = _two_states(), [[0, 3, 1, 2], [2, 1, 1, 1], [3, 0, 2, 0]]
+    model = with_kl(small, R(3)) | {run.pool: 3, run.batch: lambda t, v: min(t + 1, 3)}
+    h, points = _history([_history(each, 4) for each in drawn], 4**4), [[R(0)] * 2]
+    for t, samples in enumerate(drawn, 1):
+        counts = [*map(samples[: min(t + 1, 3)].count, range(4))]
+        B = weights(empirical(small, counts), R(3), points[-1])
+        g = sampled_gradient(small, B, transitions(small)[samples[-1]])
+        moved = [x - c / R(t) ** R(1, 2) * y for x, y in zip(points[-1], g)]
+        points.append(project(moved, dual_radius(small, R(3))))
+    found = Valuation(model, {}).value(run.average(c, 4, h))
+    assert _floats(found, 2) == pytest.approx(np.mean([_floats(x, 2) for x in points], axis=0))
+
+
+def test_a_run_that_cannot_be_told_decides_nothing():
+    def unknown(run):
+        raise Undecided("a tie")
+
+    verdicts = [estimated(200, 1, holds) >= R(1, 2) for holds in (unknown, bool, lambda run: 0)]
+    assert [x.truth for x in verdicts] == [None, True, False]
 
 
 def test_lemma_14_starts_where_a_scan_of_the_times_does():
     def applies(t):
         return math.log(2 * t) + math.log(520) <= t / 24
 
-    assert concentration.first_time(applies) == next(t for t in range(1, 999) if applies(t)) == 304
+    assert first_time(applies) == next(t for t in range(1, 999) if applies(t)) == 304
 
 
 def test_the_largest_gap_bounds_the_gap_over_the_box():
     with precision(30):
-        problem = sgd_runs.Problem(convert(Schedule(M, R(2), R(1, 10), DELTA), Real))
-        grid = np.ndindex(3, 3, 3)
-        gaps = [float(problem.gap([R(int(k) - 1, 10) for k in point])) for point in grid]
-        assert max(gaps) <= float(problem.largest_gap)
+        exact, F, grid = convert(M, Real), KL(R(2)), np.ndindex(3, 3, 3)
+        values = [float(dual(exact, F, [R(int(k) - 1, 10) for k in point])) for point in grid]
+        top = sgd_runs.largest_gap(exact, R(2), R(1, 10)) + enclose(exact, F).value
+        assert max(values) <= float(top)
 
 
 def _refuted_without(claim, hypothesis, instance):
@@ -197,10 +223,3 @@ def test_corollary_4_fails_for_large_eta_too():
     instance = edges.estimated(rare, 40, (Fraction(0),) * 2, DELTA, (1, -1), (0, 0))
     assert judge(weight_claims.corollary4_a, instance, 50).status == "false"
     assert _refuted_without(weight_claims.corollary4_a_repaired, "ηε < 1/2", instance)
-
-
-def test_the_axiom_of_a_run_holds_where_a_weight_is_below_the_range_of_floats():
-    P, r = [[[0, 1], [1, 0]], [[0, 1], [0, 1]]], [["0.001", "0.4"], [1, "0.12"]]
-    for seed in range(4):
-        run = {"M": dense("1/2", P, r), "T": 3, "delta": DELTA, "eta": Fraction(900), "seed": seed}
-        assert judge(find("reps.axiom.sgd"), run, 50).status == "true"

@@ -19,10 +19,9 @@ EUCLIDEAN_DIAMETER = Cause(
     and the steps are tuned to that. On MDPs with many states both printed bounds then fail, by more
     than any constant or logarithm. The rate $1/\sqrt T$ stands. Printed or repaired, the lemmas
     bound only the gap in the dual, and the appendix does not go on to the loss of the policy.""",
-    r"""Use $\|v_t - v_\star\|_2^2 \le 4|S|D^2$. In Lemma 10 take $\tau_t = 1/(2\eta\sqrt t)$, and
-    its printed bound holds. Lemma 19 holds with its printed step once its bound is multiplied by
-    $|S|$. A step $\sqrt{|S|}$ times as long leaves a factor of order $\sqrt{|S|}$, by the same sum;
-    the machine has not checked that.""",
+    r"""Use $\|v_t - v_\star\|_2^2 \le 4|S|D^2$. In both lemmas take $\tau_t = 1/(2\eta\sqrt t)$,
+    and the printed bounds hold. For Lemma 19, count $\|\epsilon_t\|_2^2$ by its mean. That lemma
+    also holds with its printed step, once its bound is multiplied by $|S|$.""",
 )
 SQUARED_NORM = Cause(
     "Lemmas 3 and 23 use the norm of E where Lemma 2 has its square",
@@ -118,7 +117,7 @@ RADIUS_FOR_DIAMETER = Cause(
 MARTINGALE_TERM = Cause(
     "The martingale term of Lemma 19 does not fit into its bound as argued",
     "gap",
-    "With the further factor $|S|$, the bound of Lemma 19 has room for it.",
+    "With the longer step, the bound of Lemma 19 has room for it.",
     """Set an increment to 0 when its batch is inaccurate, use Lemma 13 in place of (36), and add
     the term to the others before taking the maximum.""",
 )

@@ -1,15 +1,9 @@
 """Lemma 10: the rate of projected SGD, with a simpler schedule."""
 
-from dataclasses import dataclass
-from functools import partial
-from typing import ClassVar
-
 from verify import Claim, Number
-from verify.claims.proving.events import on_event
-from verify.papers.reps.theory import *
-from verify.solvers.reps.sgd import Schedule, SimpleSchedule
+from verify.papers.reps.theory.batches import *
+from verify.solvers.reps.sgd import SimpleSchedule
 
-from .duality import candidates
 from .instances.many_states import (
     FAMILY,
     ON_THE_FAMILY,
@@ -18,114 +12,50 @@ from .instances.many_states import (
     many_states,
     radius,
 )
-from .instances.sgd_runs import (
-    ALGORITHM,
-    EMPTY_BOUND,
-    READING,
-    RUN,
-    Problem,
-    confidence_term,
-    large_etas,
-    second_order_constant,
-    sgd_instances,
-    two_rooms,
-)
-from .lemma19_sgd_rate import box
-from .lemma19_sgd_rate.box import total_flow
-from .lemma19_sgd_rate.descent import rate
-from .lemma19_sgd_rate.sums import logarithms, scaled
-from .theory.batches import VILLE
+from .instances.sgd_runs import ALGORITHM, READING, large_etas, on_runs
+from .lemma19_sgd_rate.descent import POOL, descent, gaps_within, in_each_step, terms
+from .lemma19_sgd_rate.noise import large_enough, noisy
+from .lemma19_sgd_rate.rate import LEAD, second_order_constant
+from .lemma19_sgd_rate.run import batch
 from .theory.kl_facts import D
-from .theory.sgd import (
-    CONFIDENCE,
-    SGD,
-    B_hat,
-    L,
-    T,
-    X,
-    average,
-    bias,
-    delta,
-    drawn,
-    estimate,
-    expected,
-    gap,
-    masses,
-    noise,
-    pair,
-    point,
-    run,
-    short_runs,
-    successor,
-    t,
-    tau,
-    within_boundary,
-)
-
-
-def lemma10_bound(schedule: Schedule, t: int) -> Number:
-    """The last line of the proof of Lemma 10."""
-    scale = 72 * schedule.D**2 * schedule.M.S * schedule.eta / sqrt(t)
-    return scale * (5 + 4 * confidence_term(t, schedule.delta))
-
-
-def lemma10_start(M: MDP, eta: Real) -> int:
-    """The first t of which Lemma 10 speaks."""
-    return ceil(64 * (M.S * eta * dual_radius(M, eta)) ** 2 / least_q(M))
-
-
-def _statement(step: str, samples: str) -> str:
-    return rf"""Under Assumptions 1–3, let $\eta \ge 4/\beta$ and
-    $\tau_t = 1/({step}\eta\sqrt t)$, with the $D$ of Lemma 5. {ALGORITHM} At step $t$ use
-    $$n(t) \ge \frac{{525\,t\,(\ln\frac{{100|S||A|t^2}}{{\delta}} + 1)^3}}{{\beta|S|^2}}$$
-    {samples}. With probability at least $1 - 3\delta$, for all
-    $t \ge 64|S|^2\eta^2D^2/\beta$, the average $\bar v_t$ of the iterates satisfies
-    $$J_D(\bar v_t) \le J_D(v_\star) + \tilde O\Bigl(\frac{{D^2|S|\eta}}{{\sqrt t}}\Bigr).$$"""
-
 
 WITNESS = many_states(10**5, 4 * 10**5, 25 * 10**29)
-_BOUND10 = r"\frac{72 D^2 |S|%s\eta}{\sqrt T}\bigl(5 + 4\sqrt{L_T}\bigr)"
-
-
-@claim(
-    "reps.lemma10.step5",
-    step_of="reps.lemma10",
-    title="The last line of the proof, on many states",
-    statement=family_statement(10, _BOUND10 % ""),
-    hypotheses={
-        **FAMILY,
-        "η ≥ 4/β": lambda S, eta: eta >= 4 * S,
-        "T ≥ 64|S|²η²D²/β": lambda S, eta, gamma, T: (
-            T >= 64 * S**3 * (eta * radius(S, eta, gamma)) ** 2
-        ),
-    },
-    erratum=Erratum(
-        WITNESS,
-        r"""As in Lemma 19, a gap near $1/4$ remains when the bound is of order $1/|S|$, up to
-        logarithms. So no larger constant, and no power of a logarithm, mends it.""",
-        "With its printed step, Lemma 10 needs a further factor of order $|S|$.",
-        cause=causes.EUCLIDEAN_DIAMETER,
+_FAMILY: Hypotheses = {
+    **FAMILY,
+    "η ≥ 4/β": lambda S, eta: eta >= 4 * S,
+    "T ≥ 64|S|²η²D²/β": lambda S, eta, gamma, T: (
+        T >= 64 * S**3 * (eta * radius(S, eta, gamma)) ** 2
     ),
-    **ON_THE_FAMILY,
-)
-def lemma10_end(
-    S: int, eta: Real, gamma: Real, delta: Real, T: int, power: int = 1, share: Number = 1
+}
+
+
+def lemma10_bound(S: Any, eta: Any, D: Any, t: Any, level: Any) -> Any:
+    """The last line of the proof, where ``level`` is L_t."""
+    return 72 * D**2 * S * eta / sqrt(t) * (5 + 4 * sqrt(level))
+
+
+def _on_many_states(
+    S: int, eta: Real, gamma: Real, delta: Real, T: int, power: int = 0, share: Number = 1
 ) -> Conclusions:
-    scale = share * 72 * radius(S, eta, gamma) ** 2 * S**power * eta / sqrt(T)
+    bound = lemma10_bound(S, eta, radius(S, eta, gamma), T, lnln(2 * T) + confidence(delta))
     gap = gap_of_a_run(S, eta, gamma, 1 / (16 * S * eta), T)
-    bound = scale * (5 + 4 * confidence_term(T, delta))
-    yield "the gap that remains, and the bound", gap <= bound
+    yield "the gap that remains, and the bound", gap <= share * S**power * bound
 
 
 lemma10 = Claim(
     id="reps.lemma10",
     title="The rate of projected SGD, with a simpler schedule",
-    statement=_statement("16|S|", "samples, which may be reused"),
+    statement=rf"""Under Assumptions 1–3, let $\eta \ge 4/\beta$ and
+    $\tau_t = 1/(16|S|\eta\sqrt t)$, with the $D$ of Lemma 5. {ALGORITHM} At step $t$ use
+    $$n(t) \ge \frac{{525\,t\,(\ln\frac{{100|S||A|t^2}}{{\delta}} + 1)^3}}{{\beta|S|^2}}$$
+    samples, which may be reused. With probability at least $1 - 3\delta$, for all
+    $t \ge 64|S|^2\eta^2D^2/\beta$, the average $\bar v_t$ of the iterates satisfies
+    $$J_D(\bar v_t) \le J_D(v_\star) + \tilde O\Bigl(\frac{{D^2|S|\eta}}{{\sqrt t}}\Bigr).$$""",
     reading=f"""{READING} The Õ hides the factor 72 (5 + 4√(ln ln 2t + ln(5.2/δ))) of the last line
     of the proof. The sample that gives each gradient is fresh.""",
     uses=("reps.lemma19",),
-    hypotheses=lemma10_end.hypotheses,
-    conclusions=lemma10_end.conclusions,
+    hypotheses=_FAMILY,
+    conclusions=_on_many_states,
     erratum=Erratum(
         WITNESS,
         r"""Take $|S| = 10^5$ absorbing states with one action, of which half pay 1, with $\mu$ and
@@ -161,108 +91,149 @@ lemma10 = Claim(
 )
 
 
-@dataclass(frozen=True)
-class LongerSteps(SimpleSchedule):
-    """The schedule of Lemma 10 as repaired: steps 8|S| times as long, and fresh batches."""
-
-    reuses_samples: ClassVar[bool] = False
-
-    def tau(self, t: int) -> Number:
-        return 8 * self.M.S * super().tau(t)
+_LARGE = assume({"η ≥ 4/β": eta >= 4 / beta})
+_K = log(100 * S * actions * t**2 / delta) + 1
+_BATCH = batch(t, v) >= 525 * t * _K**3 / (beta * S**2)
+_C = 8 * S * eta * D
 
 
-def _rate(M: MDP, eta: Real, delta: Real, steps: int, seed: int, share: Number = 1) -> Conclusions:
-    schedule = LongerSteps(M, eta, dual_radius(M, eta), delta)
-    yield from Problem(schedule).run(steps, seed, lambda t: share * lemma10_bound(schedule, t))
-    yield Measured("steps run, over the first t that applies", R(steps, lemma10_start(M, eta)))
-
-
-C = 8 * S * eta * D
-early = C**2
-"""The last step at which ξ_t = C/√t is at least 1."""
-
-
-def weights_within(t: Any, xi: Any) -> Proposition:
-    """Corollary 5's event, for the batch of step t."""
-    B = candidate(point(t))(i) / q(i)
-    return forall(i, is_pair(i), abs(B_hat(t)(i) - B) <= xi * B)
-
-
-def later(t: Any) -> Any:
-    return cases(t > early, X(t), 0)
-
-
-SIMPLE = Setting(
-    "projected SGD with the repaired schedule of Lemma 10", partial(drawn, LongerSteps), extends=SGD
+@noisy.theorem(
+    "reps.lemma10.repaired",
+    title=lemma10.title,
+    lead=f"{LEAD} Each batch is fresh, and no lower bound on $t$ is needed.",
+    foil=Foil("a bound 1,000,000 times smaller", share=R(1, 10**6)),
+    **on_runs(SimpleSchedule, large_etas, Fraction(9)),
 )
-
-
-@SIMPLE.theorem(
-    "reps.lemma10.on_event",
-    step_of="reps.lemma10",
-    title="The printed bound, with longer steps, accurate later batches and ordinary noise",
-    lead=r"Run Algorithm 3 with $\tau_t = 1/(2\eta\sqrt t)$.",
-    given=short_runs(large_etas),
-    edges=[{**two_rooms("49/100", 9, 8), "T": 8}],
-    foil=Foil("a bound 80,000 times smaller", share=R(1, 80_000)),
-    reading=f"""{READING} The martingale's bound is that of Lemma 13, with the scale U = 16D/β, the
-    variance process tU², and m = U². The lemma's lower bound on T is not needed.""",
-    method="""It is tested on seeded runs of up to 8 steps. All of those steps are early, so both
-    events hold of themselves, and the bound is empty.""",
-    cost=8,
-)
-def lemma10_on_event(share: Real | int = 1) -> Stating:
-    yield from (*REGULAR, CONFIDENCE, assume(T >= 1), assume({"η ≥ 4/β": eta >= 4 / beta}))
-    accurate = forall(t, t >= 1, t > early, weights_within(t, C / sqrt(t)))
-    yield assume({"Corollary 5's event": accurate, "Lemma 13's event": within_boundary(later)})
-    yield gap(average(T)) <= share * 72 * D**2 * S * eta / sqrt(T) * (5 + 4 * sqrt(L(T, delta)))
+def lemma10_repaired(share: Any = 1) -> Stating:
+    c, bound = 1 / (2 * eta), lemma10_bound(S, eta, D, t, L(t, delta))
+    yield from (CONFIDENT, _LARGE, assume(T >= 0), POOL, assume("(batch)", in_each_step(_BATCH)))
+    yield gaps_within(3 * delta, c, share * bound)
     p = yield proof
-    p.know(mdp, p.have(D >= 1, p.use(box.wide)), p.have(sqrt(T) >= 1))
-    logs, root, size = p.use(logarithms), sqrt(L(T, delta)), eta * D
-    small = p.have(beta <= 1, p.use(facts.small_beta))
-    large = p.have([eta >= 4, 1 / beta <= eta / 4], small, p["η ≥ 4/β"])
-    wide = p.have([size >= eta, size >= 4, C > 0], large)
-    p.know(p.have(root >= 1, logs), wide)
-    square = p.have(1 / beta**2 <= size**2 / 16, large, wide)
-    fits = p.have(88 + 320 / beta**2 <= size * (26 * size), square, wide)
-    sizes = p.have(forall(t, t >= 1, tau(t) == D / (2 * size * sqrt(t))), p.use(schedule))
-    soon = p.have(forall(t, t >= 1, t <= early, 2 * C / sqrt(t) >= 2))
-    bounds = l1(noise(t)) <= 8 / beta, l1(bias(t)) <= 4, l1(bias(t)) <= 2 * C / sqrt(t)
-    with p.show(forall(t, t >= 1, t > early, bounds)) as late:
-        below = p.have(C / sqrt(t) <= 1)
-        p.qed(p.use(errors(T=t, xi=C / sqrt(t)), below, p["Corollary 5's event"]), below)
-    summed = p.use(
-        rate(C=size, K=26 * size, k=2 * C, early=early, Y=later), fits, sizes, soon, late
+    sizes, root = p.use(_sizes), sqrt(L(t, delta))
+    with p.show(in_each_step(t > _C**2, large_enough(t, _C / sqrt(t)))) as eq35:
+        p.use(_enough, p["(batch)"])
+    accuracy = p.have(forall(t, t > _C**2, _C / sqrt(t) > 0), sizes)
+    rate = descent(c=c, b=_C, accuracy=lambda t: _C / sqrt(t))
+    with given_events(p, "", p.use(rate, sizes, accuracy, eq35, POOL), by=[CONFIDENT]):
+        within = p.use(_total(a=root), p.use(levels))
+        p.qed(p.have(terms(c, _C, root) / sqrt(t) <= bound, within))
+    p.defined(levels)
+
+
+@noisy.lemma
+def _sizes() -> Stating:
+    yield _LARGE
+    yield [beta > 0, beta <= 1, eta >= 4, D >= 1, S >= 1, _C >= 8 * eta, beta * _C >= 32]
+    yield 20 * (1 / (2 * eta)) <= D * beta * _C
+    p = yield proof
+    signs = p.have([beta > 0, beta <= 1, D >= 1, S >= 1], facts.small_beta, A2, mdp["sizes"])
+    large = p.have([eta >= 4, eta * beta >= 4], signs, _LARGE)
+    wide = p.have(_C >= 8 * eta, signs, large)
+    p.qed(signs, large, wide, p.have(beta * _C >= 32, wide, large, signs))
+
+
+@noisy.lemma
+def _total() -> Stating:
+    """a is √L."""
+    unit = S * eta * D**2
+    yield from (_LARGE, assume(a >= 0))
+    yield terms(1 / (2 * eta), _C, a) <= 72 * unit * (5 + 4 * a)
+    p = yield proof
+    sizes = p.use(_sizes)
+    small = p.have([unit >= eta * D, eta * D >= eta, 1 / beta <= eta / 4], sizes, _LARGE)
+    price = p.have((28 + 40 / beta) / eta <= 17, small, sizes)
+    noise = p.have(a * (D / beta) <= a * unit, p.have(D / beta <= unit, small, sizes))
+    rest = p.have([D <= unit, unit >= 4, a * unit >= 0], small, sizes)
+    p.qed(price, noise, rest, p.have(2 * S * D**2 / (1 / (2 * eta)) == 4 * unit))
+
+
+@noisy.lemma
+def _enough() -> Stating:
+    """At a late step the batch meets (35)."""
+    n, rate = batch(t, v), 525 * t / (beta * S**2)
+    yield from (CONFIDENT, _LARGE, assume(t > _C**2, sup(v) <= D, _BATCH))
+    yield large_enough(t, _C / sqrt(t))
+    p = yield proof
+    sizes = p.use(_sizes)
+    odds: Any = log(R("83.2") * S * actions * t**2 / delta) + 1
+    wide = p.have(_C >= 8 * S, sizes)
+    late = p.have([t >= 1, t >= _C, t >= S**2], sizes, wide, t > _C**2)
+    within = p.have(between(525, rate, 525 * t**2), late, sizes, p.have(beta * t >= 1, late, sizes))
+    pairs = p.have(S * actions / delta >= 1, mdp["sizes"], CONFIDENT)
+    logs = p.use(_logarithms(a=S * actions / delta, b=t), pairs, late)
+    level = p.have([between(0, odds, _K), _K >= 5, log(1050 * t**2) <= _K + 2], logs)
+    many = p.use(_iterated(a=rate, b=_K, m=n, W=1050 * t**2), within, level, _BATCH)
+    speed = gamma * sup(v)
+    slow = p.have(between(0, speed, D), mdp["γ"], facts.sup_bounds["sign"], sup(v) <= D)
+    asked = p.use(eq38(S=S, eta=eta, D=D, beta=beta, t=t, w=speed), slow, sizes, late, _LARGE)
+    spread = maximum(280 * (eta * gamma * sup(v)) ** 2, 1)
+    plain = p.have(1 / (_C / sqrt(t)) ** 2 == t / _C**2, late, wide, sizes)
+    unit = 120 / (beta * (_C / sqrt(t)) ** 2) * spread
+    less = p.have(unit <= rate, asked, plain)
+    p.qed(many, p.use(_products(a=unit, b=rate, m=odds, W=_K), less, level, within))
+    p.defined(many, late, level, pairs, sizes)
+
+
+@lemma
+def _products() -> Stating:
+    yield assume(a <= b, b >= 0, between(0, m, W))
+    yield a * m <= b * W
+
+
+@lemma
+def _logarithms() -> Stating:
+    yield assume(a >= 1, b >= 1)
+    level = log(100 * a * b**2) + 1
+    yield [between(0, log(a * b**2 * R("83.2")) + 1, level), level >= 5]
+    yield log(1050 * b**2) <= level + 2
+    p = yield proof
+    p.calculus(p.statement.conclusions[""], a >= 1, b >= 1)
+
+
+@lemma
+def _iterated() -> Stating:
+    """Two more powers of the logarithm b cover ln ln 2m, for any batch m from ab³ on."""
+    yield assume(a >= 525, b >= 5, 2 * a <= W, log(W) <= b + 2, m >= a * b**3)
+    yield [m >= 2, log(2 * m) > 0, lnln(2 * m) > 0, m / lnln(2 * m) >= a * b]
+    p = yield proof
+    share = m / (a * b)
+    large = p.have([m >= 2, share >= b**2, share >= 2 * b + 2], p.hypotheses)
+    signs = p.calculus([log(2 * m) > 0, lnln(2 * m) > 0], m >= 2)
+    parts = p.calculus(log(2 * m) == log(2 * a) + log(b) + log(share), a >= 525, b >= 5, m >= 2)
+    bounds = log_increases(x=2 * a, y=W), log_tangent(x=[b, share])
+    once = p.have(log(2 * m) <= 2 * share, parts, bounds, large, p.hypotheses)
+    twice = p.have(
+        lnln(2 * m) <= share,
+        once,
+        signs,
+        p.calculus(forall(c, c > 0, log(c) <= c / 2))(c=log(2 * m)),
     )
-    terms = 4 * S * size + 26 * size + 8 * C + R("35.2") * root / beta + 4
-    bound = 72 * S * size * (5 + 4 * root)
-    within = p.have(terms <= bound, p.use(_total(x=S, y=size, z=root, w=1 / beta), large, wide))
-    p.defined(logs)
-    p.qed(summed, p.use(scaled(a=D / sqrt(T), x=terms, y=bound), within))
+    p.qed(twice, signs, large)
+    p.defined(signs)
 
 
-lemma10_repaired = lemma10.repaired(
-    statement=_statement("2", "fresh samples, or $1 + |S|/8$ times as many if they are reused"),
-    given=sgd_instances(large_etas),
-    conclusions=_rate,
-    proof=on_event(
-        lemma10_on_event,
-        VILLE,
-        "the events of Corollary 5, for each later batch and all of the box, and of Lemma 13",
-        "a union bound over the steps, and over the corners of the box if samples are reused",
+_BOUND10 = r"\frac{72 D^2 |S|%s\eta}{\sqrt T}\bigl(5 + 4\sqrt{L_T}\bigr)"
+
+
+lemma10_end = Claim(
+    id="reps.lemma10.step5",
+    step_of="reps.lemma10",
+    title="The last line of the proof, on many states",
+    statement=family_statement(10, _BOUND10 % ""),
+    hypotheses=_FAMILY,
+    conclusions=_on_many_states,
+    erratum=Erratum(
+        WITNESS,
+        r"""As in Lemma 19, a gap near $1/4$ remains when the bound is of order $1/|S|$, up to
+        logarithms. So no larger constant, and no power of a logarithm, mends it.""",
+        "With its printed step, Lemma 10 needs a further factor of order $|S|$.",
+        cause=causes.EUCLIDEAN_DIAMETER,
     ),
-    method=EMPTY_BOUND
-    + """ The lemma starts at t > 50,000 when there are two states. One run goes that far, in
-    float64; the others are checked over their first steps, where the bound is not yet claimed.""",
-    edges=[two_rooms("49/100", eta=8, steps=54_000)],
-    foil=Foil("a bound 25,000 times smaller", share=R(1, 25_000)),
-    **RUN | {"hypotheses": RUN["hypotheses"] | {"η ≥ 4/β": lambda M, eta: eta >= 4 / least_q(M)}},
+    **ON_THE_FAMILY,
 )
-
-
 lemma10_end_repaired = lemma10_end.repaired(
     statement=family_statement(10, _BOUND10 % "^2"),
-    constants={"power": 2},
+    constants={"power": 1},
     foil=Foil("|S|²/12,000 for |S|²", share=R(1, 12000)),
 )
 
@@ -358,90 +329,3 @@ def iterated_logarithm(K: Real) -> Conclusions:
 )
 def simplified(S: Real, eta: Real, D: Real, beta: Real, y: Real) -> Conclusions:
     yield maximum((S + 1) * eta * D, (18 + 16 * y) / beta, 16) <= 2 * D * S * eta * (5 + 4 * y)
-
-
-@SIMPLE.axiom(
-    "reps.axiom.simple_schedule",
-    title="The step sizes of Lemma 10, as repaired",
-    given=short_runs(large_etas),
-    cost=8,
-)
-def schedule() -> Stating:
-    yield from REGULAR
-    yield forall(t, t >= 1, tau(t) == 1 / (2 * eta * sqrt(t)))
-
-
-@SIMPLE.theorem(
-    "reps.lemma10.step6",
-    step_of="reps.lemma10",
-    title="Accurate weights bound the noise and the bias, also where ξ exceeds β",
-    given=short_runs(xi=rationals("1/20", 1)),
-    reading="This step is ours. It takes the place of (31) and (32), whose bounds grow with ξ/β.",
-    cost=8,
-)
-def errors() -> Stating:
-    yield from (*REGULAR, assume(T >= 1, xi <= 1))
-    yield assume({"Corollary 5's event": weights_within(T, xi)})
-    yield "bias", l1(bias(T)) <= 2 * xi
-    yield "noise", l1(noise(T)) <= 8 / beta
-    p = yield proof
-    p.know(mdp)
-    exact, plugged = candidate(point(T)), masses(T)
-    unit = p.use(candidates(v=point(T)))
-    close = [abs(plugged(i) - exact(i)) <= xi * exact(i), between(0, plugged(i), 2 * exact(i))]
-    with p.show(forall(i, is_pair(i), close)) as each:
-        p.qed(p["Corollary 5's event"], p["Assumption 2"], unit)
-    apart = over_pairs(abs(plugged(i) - exact(i)))
-    near = p.have(
-        between(0, apart, xi),
-        p.termwise(apart <= xi * over_pairs(exact), each),
-        p.termwise(apart >= 0),
-        unit,
-    )
-    mean, slope = p.use(run["mean"])(t=T), p.use(axioms.dual["gradient"](v=point(T)))
-    moved = over_states(abs(residual(plugged, s) - residual(exact, s)))
-    same = p.termwise(l1(bias(T)) == moved, mean, slope, p.use(run["bias"])(t=T))
-    p.have("bias", same, facts.stretch(lam=plugged, w=exact), near)
-
-    twice = p.termwise(over_pairs(plugged) <= 2 * over_pairs(exact), each)
-    flow = p.termwise(l1(expected(T)) == over_states(abs(residual(plugged, s))), mean)
-    total = p.use(total_flow(lam=plugged), each)
-    centre = p.have(l1(expected(T)) <= 3 + gamma, flow, total, twice, unit)
-    weight, sample = (
-        B_hat(T)(pair(T)),
-        p.have([is_pair(pair(T)), between(0, successor(T), S - 1)], p.use(run["sample"])(t=T)),
-    )
-    share = p.use(at_least_a_term(f=exact, k=pair(T), **PAIRS), sample, unit)
-    light = p.have(
-        between(0, weight, 2 / beta),
-        each(i=pair(T)),
-        p["Assumption 2"](i=pair(T)),
-        share,
-        sample,
-        unit,
-    )
-    ends = successor(T), state(pair(T))
-    into, out = (over_states(cases(s == end, weight, 0)) for end in ends)
-    parts = (1 - gamma) * over_states(mu) + gamma * into + out
-    spread = p.termwise(l1(estimate(T)) <= parts, p.use(run["estimate"])(t=T), light)
-    singles = single_term(f=lambda s: weight, k=ends, **STATES)
-    one = p.have(l1(estimate(T)) <= 1 - gamma + 4 / beta, spread, singles, sample, light)
-    triangle = p.termwise(
-        l1(noise(T)) <= l1(estimate(T)) + l1(expected(T)), p.use(run["noise"])(t=T)
-    )
-    p.have("noise", triangle, one, centre, p.use(facts.small_beta))
-
-
-x, y, z = map(real, "xyz")
-
-
-@lemma
-def _total() -> Stating:
-    """Here x is |S|, y is ηD, z is √L, and w is 1/β."""
-    w = real("w")
-    yield assume(x >= 1, y >= 4, z >= 0, w <= y / 4)
-    yield 68 * x * y + 26 * y + R("35.2") * z * w + 4 <= 72 * x * y * (5 + 4 * z)
-    p = yield proof
-    larger = p.have(y <= x * y, p.hypotheses)
-    noisy = p.have([z * real("w") <= z * x * y, z * x * y >= 0], larger, p.hypotheses)
-    p.qed(larger, noisy, p.hypotheses)

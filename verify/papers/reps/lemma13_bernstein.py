@@ -1,131 +1,58 @@
 """Lemma 13: a Bernstein bound on a martingale that holds at all times."""
 
-import math
-
 from flint import arb
 
 from verify.arithmetic.real import wrap
-from verify.claims.proving.events import on_event
 from verify.papers.reps.theory.language import *
+from verify.theories.probability import *
 
-from .theory.batches import VILLE, W, c, delta, from_one, m, stitched
-from .theory.concentration import CONFIDENCE, boundary, deltas, lnln, walk_exit
+from .instances.walks import ONE_TOSS, WALKS, walk_exit
+from .theory.concentration import *
 
-
-def probabilities() -> st.SearchStrategy[Fraction]:
-    return rationals(0, 1, open_low=True, open_high=True) | magnitudes(-4, -1)
-
-
-@st.composite
-def walks(draw: st.DrawFn) -> Instance:
-    p, c = draw(probabilities()), draw(magnitudes(-2, 2))
-    m = c**2 * p / (1 - p) * draw(magnitudes(-1, 3))
-    return {"p": p, "c": c, "m": m, "delta": draw(deltas()), "horizon": 200}
-
-
-def _walk(p: str, m: int, delta: str) -> Instance:
-    scales = {"c": Fraction(1), "m": Fraction(m)}
-    return {"p": Fraction(p), **scales, "delta": Fraction(delta), "horizon": 1500}
-
-
-k, n = integer("k"), integer("n")
-S, x, u, w, y, ell = real("S"), real("x"), real("u"), real("w"), real("y"), real("ell", r"\ell")
-_EPOCHS = 20
+Y, V = family("Y", "Y_{#1}(#2, #3)", 3), family("V", "V_{#1}(#2)", 2)
+i, n = integer("i"), integer("n")
+S, x, u, w, y = map(real, "Sxuwy")
+_S, _W = summed(t, Y), summed(t, lambda t, h, k: V(t, h))
+_square = next_mean(t, h, lambda k: Y(t, h, k) ** 2)
+CENTRED = assume("(mean)", at_each_draw(T, next_mean(t, h, lambda k: Y(t, h, k)) <= 0))
+BOUNDED = assume("(range)", at_each_draw(T, forall(k, is_outcome(k), Y(t, h, k) <= c)))
 ZETA = R("3.112")
 """Just above ζ(1.4)."""
 
 
-@define(r"\ell_{#1}(#2)", k, delta)
-def level(k: Any, delta: Any) -> Any:
-    return log(ZETA / delta) + R("1.4") * log(k + 1)
-
-
-def _middle(k: Any) -> Any:
-    return m * 2 ** (k + R(1, 2))
-
-
-@define(r"\lambda_{#1}(#2, #3, #4)", k, m, c, delta, opaque=True)
-def slope(k: Any, m: Any, c: Any, delta: Any) -> Any:
-    return 1 / (c / 3 + sqrt(_middle(k) / (2 * level(k, delta))))
-
-
-def _exponent(lam: Any) -> Any:
-    return lam * S - (exp(c * lam) - 1 - c * lam) / c**2 * W
-
-
-@st.composite
-def _points(draw: st.DrawFn) -> Instance:
-    """A point of a path, at most as high as the lowest line."""
-    c, m, delta = draw(magnitudes(-2, 2)), draw(magnitudes(-2, 3)), draw(deltas())
-    W = m * draw(rationals(0, 4) | magnitudes(0, 4))
-
-    def height(k: int) -> float:
-        ell = math.log(3.112 / delta) + 1.4 * math.log(k + 1)
-        lam = 1 / (c / 3 + math.sqrt(m * 2 ** (k + 0.5) / (2 * ell)))
-        return (ell + (math.expm1(c * lam) - c * lam) / c**2 * W) / lam
-
-    share = draw(st.just(Fraction(999, 1000)) | rationals(-1, "0.999"))
-    S = share * Fraction(min(map(height, range(_EPOCHS))))
-    return {"S": S, "W": W, "c": c, "m": m, "delta": delta, "n": draw(st.integers(0, 40))}
-
-
-@theorem(
-    "reps.lemma13.on_event",
-    step_of="reps.lemma13",
-    title="A path that crosses no line stays below the boundary",
-    lead=r"""Write $S$ and $W$ for $S_t$ and $W_t$, at any time. By Ville's inequality, line $k$ is
-    ever crossed with probability at most $e^{-\ell_k}$.""",
-    given=_points(),
-    bind=lambda: {k: range(_EPOCHS)},
-    method=f"The test takes the first {_EPOCHS} lines, and a W within their epochs.",
-    cost=5,
+@tree.theorem(
+    "reps.lemma13",
+    title="A Bernstein bound that holds at all times",
+    lead=r"Draw $t$ adds $Y_t(h, k)$ if its outcome is $k$, after the history $h$.",
+    reading="""The paper states this for every sub-Poisson process. Here it is for supermartingales
+    whose increments take finitely many values, which covers each use of it.""",
+    edges=[ONE_TOSS],
+    foil=Foil("a third of the boundary", share=R(1, 3)),
 )
-def below_the_boundary() -> Stating:
-    yield assume(c > 0, m > 0, delta > 0, delta < 1, W >= 0, n >= 0)
-    yield assume("(lines)", forall(k, k >= 0, _exponent(slope(k, m, c, delta)) <= level(k, delta)))
-    yield "bound", S <= stitched(W, m, c, delta)
-    yield "chances", total(k, 0, n, exp(-level(k, delta))) <= delta
+def lemma13(share: Any = 1) -> Stating:
+    yield from (CONFIDENT, assume(T >= 0, c > 0, m > 0), CENTRED, BOUNDED)
+    yield assume("(variance)", at_each_draw(T, _square <= V(t, h)))
+    yield with_probability(T, 1 - delta, at_all_times(T, _S <= share * stitched(_W, m, c, delta)))
     p = yield proof
-    z, w = maximum(W / m, 1), maximum(W, m)
-    scaled = p.have([z >= 1, w == m * z, w > 0])
-    signs = p.use(from_one(a=z), scaled)
-    e: Any = floor(log(z) / log(2))
-    epoch = p.use(in_epoch(x=z, k=e), signs)
-    ell, lam, middle = level(e, delta), slope(e, m, c, delta), _middle(e)
-    u, printed = sqrt(middle / (2 * ell)), R("1.4") * lnln(2 * z) + log(R("5.2") / delta)
-    near = p.have(between(R("0.7") * w, middle, R("1.42") * w), epoch, scaled)
-    root = p.have([u > 0, 2 * ell * u**2 == middle], epoch)
-    first = p.have(e >= 0, signs)
-    line = p.use(one_line(x=lam, u=u, ell=ell), root, first, lam, p["(lines)"](k=e))
-    rest = p.use(one_epoch(x=middle, w=w, u=u, ell=ell, y=printed), near, root, epoch, scaled)
-    p.have("bound", line, rest, epoch, stitched(W, m, c, delta))
-    p.have("chances", chances)
-    p.defined(epoch, signs)
+    line = at_all_times(T, _S < height(i, _W))
+    with p.show(forall(i, i >= 0, with_probability(T, 1 - risk(i), line))) as each:
+        p.use(bernstein_line(u=run(i), delta=risk(i)), p.use(positive(k=i)), p.hypotheses)
+    lines = countable_union_bound(G=of_history(line, i), low=0, risk=risk)
+    with given_events(p, "", p.use(lines, each, chances)) as event:
+        p.use(below_the_boundary(S=_S, W=_W), event.supposed)
+    p.defined(boundary_exists(W=_W))
 
 
 @claim(
-    "reps.lemma13",
-    title="A Bernstein bound that holds at all times",
-    statement=r"""Let $S_t$ be a sub-Poisson process with scale $c > 0$ and variance process $W_t$,
-    such as a martingale whose increments are at most $c$. Fix $m > 0$ and $\delta \in (0, 1)$, and
-    let $$\ell_t = 1.4\ln\ln\Bigl(2\Bigl(\frac{W_t}{m} \vee 1\Bigr)\Bigr) + \ln\frac{5.2}{\delta}.$$
-    With probability at least $1 - \delta$, for all $t$,
-    $$S_t \le 1.44\sqrt{(W_t \vee m)\,\ell_t} + 0.41\,c\,\ell_t.$$""",
-    method="""The processes are sums of independent steps that equal c with probability p, and are
-    centred. The probability of crossing by the horizon (200 steps; 1,500 on the edge instances) is
-    enclosed, with a bound on its rounding error. Nothing is sampled: there is no false alarm.""",
-    proof=on_event(below_the_boundary, VILLE, "the event that no epoch's line is ever crossed"),
-    given=walks(),
-    hypotheses={
-        **CONFIDENCE,
-        "c > 0, m > 0": lambda c, m: [c > 0, m > 0],
-        "0 < p < 1": lambda p: [p > 0, p < 1],
-    },
-    edges=[_walk("1/4", 300, "1e-30"), _walk("1/2", 30, "9/10")],
+    "reps.lemma13.walks",
+    step_of="reps.lemma13",
+    title="The boundary, on long random walks",
+    statement=r"""Let $S_t$ sum independent, centred steps that take two values, of which the larger
+    is $c$ and has probability $p$. It crosses the boundary with probability at most $\delta$.""",
     foil=Foil("1.3 for 1.44", k=R("1.3")),
-    cost=3,
+    **WALKS,
 )
-def lemma13(
+def on_walks(
     p: Real, c: Real, m: Real, delta: Real, horizon: int, k: Real = R("1.44")
 ) -> Conclusions:
     variance = c**2 * p / (1 - p)
@@ -150,37 +77,122 @@ def stitching_constants(odds: Real = R("5.2")) -> Conclusions:
     yield "0.41", chain((sqrt(2) + 1) / 2, R("1.21"), 3 * R("0.41"))
 
 
-@lemma
-def one_line() -> Stating:
-    yield assume(c > 0, u > 0, W >= 0, x == 1 / (c / 3 + u), _exponent(x) <= ell)
-    yield S <= c * ell / 3 + ell * u + W / (2 * u)
+@tree.lemma
+def steady() -> Stating:
+    """Lemma 13 where each conditional variance is at most m."""
+    yield from (CONFIDENT, assume(T >= 0, c > 0, m > 0), CENTRED, BOUNDED)
+    yield assume("(variance)", at_each_draw(T, _square <= m))
+    yield with_probability(T, 1 - delta, at_all_times(T, _S <= reach(t, m, c, delta)))
     p = yield proof
-    psi = (exp(c * x) - 1 - c * x) / c**2
-    small = p.have([x > 0, c * x > 0, c * x < 3, 1 - c * x / 3 == u * x])
-    with p.show(forall(y, y > 0, y < 3, (2 - 2 * y / 3) * (exp(y) - 1 - y) <= y**2)) as series:
-        p.calculus(series.goal, y > 0, y < 3)
-    bound = p.have(psi <= x / (2 * u), small, series(y=c * x))
-    p.qed(p.use(_divided(y=psi), small, bound, p.hypotheses))
+    with given_events(p, "", p.use(lemma13(V=lambda t, h: m), p.hypotheses)) as event:
+        whole = total(i, 1, t, m)
+        p.qed(event.supposed, p.use(by_time(W=whole), p.have(whole == t * m)))
+    p.defined(levels)
+
+
+@tree.lemma
+def bounded_steps() -> Stating:
+    """Lemma 13 serves while its logarithm is at most t, and the steps' own bound after that."""
+    yield from (CONFIDENT, assume(T >= 0, c > 0), CENTRED)
+    yield assume("(size)", at_each_draw(T, forall(k, is_outcome(k), abs(Y(t, h, k)) <= c)))
+    bound = R("2.2") * c * sqrt(L(t, delta)) * sqrt(t)
+    yield with_probability(T, 1 - delta, at_all_times(T, _S <= bound))
+    p = yield proof
+    with p.show(at_each_draw(T, _square <= c**2)) as spread:
+        whole = total(k, 0, K - 1, chance(t, h, k))
+        with p.each_term(_square <= c**2 * whole, k) as each:
+            p.qed(p.have(Y(t, h, k) ** 2 <= c**2, p["(size)"]), p["chances ≥ 0"])
+        p.qed(each, p["chances sum to 1"])
+    with given_events(p, "", p.use(steady(m=c**2), spread, p["(size)"], CENTRED)) as event:
+        step = p["(size)"](t=i, h=past(i - 1, omega), k=draw(i, omega))
+        plain = p.have(_S <= t * c, p.termwise(_S <= total(i, 1, t, c), step, over=i))
+        logs, root = p.use(levels), sqrt(t * ell(delta))
+        square = p.have([root >= 0, root**2 == t * ell(delta)], logs)
+        near = p.use(reach_at_most(m=c**2, b=c * root), square)
+        p.use(_either(S=_S, x=ell(delta), y=L(t, delta)), plain, logs, near, event.supposed)
+    p.defined(levels)
 
 
 @lemma
-def _divided() -> Stating:
-    yield assume(c > 0, u > 0, W >= 0, x == 1 / (c / 3 + u), x * S - y * W <= ell, y <= x / (2 * u))
-    yield S <= c * ell / 3 + ell * u + W / (2 * u)
+def _either() -> Stating:
+    root = sqrt(t * x)
+    yield assume(t >= 1, c > 0, between(0, x, R("1.4") * y), S <= t * c)
+    yield assume(S <= R("1.44") * (c * root) + R("0.41") * c * x)
+    yield S <= R("2.2") * c * sqrt(y) * sqrt(t)
     p = yield proof
-    p.qed(p.have(x * (S - W / (2 * u)) <= ell, p.hypotheses), p.have(x * (c / 3 + u) == 1))
+    mean = p.have([root >= 0, (x <= root) | (t <= root)], p.hypotheses[:3])
+    either = p.have(S <= R("1.85") * c * root, mean, p.hypotheses)
+    p.qed(either, mean, p.have(root <= R("1.185") * sqrt(y) * sqrt(t), p.hypotheses[:3]))
+
+
+@define(r"\ell_{#1}(#2)", k, delta)
+def level(k: Any, delta: Any) -> Any:
+    return log(ZETA / delta) + R("1.4") * log(k + 1)
+
+
+def _middle(k: Any) -> Any:
+    return m * 2 ** (k + R(1, 2))
+
+
+@define("u_{#1}(#2, #3)", k, m, delta, opaque=True)
+def _run(k: Any, m: Any, delta: Any) -> Any:
+    return sqrt(_middle(k) / (2 * level(k, delta)))
+
+
+def run(k: Any) -> Any:
+    return _run(k, m, delta)
+
+
+def risk(k: Any) -> Any:
+    return exp(-level(k, delta))
+
+
+def height(k: Any, W: Any) -> Any:
+    """The line of epoch k, which is ever crossed with probability at most ``risk(k)``."""
+    return (c / 3 + run(k)) * log(1 / risk(k)) + W / (2 * run(k))
+
+
+@lemma
+def positive() -> Stating:
+    yield from (CONFIDENT, assume(m > 0, k >= 0))
+    yield [level(k, delta) > 0, run(k) > 0, 2 * level(k, delta) * run(k) ** 2 == _middle(k)]
+    yield log(1 / risk(k)) == level(k, delta)
+    p = yield proof
+    signs = p.calculus([log(ZETA / delta) > 0, log(k + 1) >= 0], delta > 0, delta < 1, k >= 0)
+    signs = p.have([level(k, delta) > 0, _middle(k) > 0], signs)
+    p.qed(signs, run(k), p.calculus(forall(x, log(1 / exp(-x)) == x))(x=level(k, delta)))
+    p.defined(signs)
+
+
+@lemma
+def below_the_boundary() -> Stating:
+    yield from (CONFIDENT, assume(c > 0, m > 0))
+    yield assume("(lines)", forall(i, i >= 0, S < height(i, W)))
+    yield S <= stitched(W, m, c, delta)
+    p = yield proof
+    z, w = maximum(W / m, 1), maximum(W, m)
+    scaled = p.have([z >= 1, w == m * z, w > 0])
+    signs = p.use(from_one(a=z), scaled)
+    e: Any = floor(log(z) / log(2))
+    epoch, root = p.use(in_epoch(x=z, k=e), signs), p.use(positive(k=e), signs)
+    own, u = level(e, delta), run(e)
+    near = p.have(between(R("0.7") * w, _middle(e), R("1.42") * w), epoch, scaled)
+    line = p.have(S <= c * own / 3 + own * u + W / (2 * u), p["(lines)"](i=e), root, signs)
+    rest = one_epoch(x=_middle(e), w=w, u=u, b=own, y=ell(delta, z))
+    p.qed(line, p.use(rest, near, root, epoch, scaled), epoch, stitched(W, m, c, delta))
+    p.defined(boundary_exists)
 
 
 @lemma
 def one_epoch() -> Stating:
-    """x is the middle of the epoch of w, and y is at least its level."""
-    yield assume(w > 0, u > 0, ell > 0, ell <= y, W <= w, 2 * ell * u**2 == x)
+    """x is the middle of the epoch of w, and y is at least its level b."""
+    yield assume(w > 0, u > 0, b > 0, b <= y, W <= w, 2 * b * u**2 == x)
     yield assume(between(R("0.7") * w, x, R("1.42") * w))
-    yield ell * u + W / (2 * u) <= R("1.44") * sqrt(w * y)
+    yield b * u + W / (2 * u) <= R("1.44") * sqrt(w * y)
     p = yield proof
     near = p.have((x + w) ** 2 <= 2 * R("1.44") ** 2 * x * w)
-    square = p.have((ell * u + w / (2 * u)) ** 2 <= R("1.44") ** 2 * w * ell, near, p.hypotheses)
-    p.qed(p.have(ell * u + w / (2 * u) <= R("1.44") * sqrt(w * y), square))
+    square = p.have((b * u + w / (2 * u)) ** 2 <= R("1.44") ** 2 * w * b, near, p.hypotheses)
+    p.qed(p.have(b * u + w / (2 * u) <= R("1.44") * sqrt(w * y), square))
     p.defined(p.hypotheses)
 
 
@@ -194,8 +206,11 @@ def midpoint() -> Stating:
     scaled = 2 * y <= R("2.5") * ((1 - y) ** e - (1 + y) ** e)
     with p.show(forall(y, y >= 0, y <= R(1, 6), scaled)) as near:
         p.calculus(scaled, y >= 0, y <= R(1, 6))
+    with p.show(forall(y, y > 0, (x * y) ** e == x**e * y**e)) as split:
+        p.calculus((x * y) ** e == x**e * y**e, x >= 3, y > 0)
     ends = [(x - R(1, 2)) ** e == x**e * (1 - h) ** e, (x + R(1, 2)) ** e == x**e * (1 + h) ** e]
-    p.qed(near(y=h), p.calculus([*ends, x ** R("-1.4") == x**e / x], x >= 3))
+    both = p.have(ends, split(y=[1 - h, 1 + h]))
+    p.qed(near(y=h), both, p.calculus(x ** R("-1.4") == x**e / x, x >= 3))
 
 
 @lemma
@@ -236,7 +251,6 @@ def in_epoch() -> Stating:
     yield assume(x >= 1, k >= 0, k <= log(x) / log(2), log(x) / log(2) <= k + 1)
     yield assume(delta > 0, delta < 1)
     yield "middle", between(R("0.7") * x, 2 ** (k + R(1, 2)), R("1.42") * x)
-    yield "level", level(k, delta) > 0
     yield "level", level(k, delta) <= R("1.4") * lnln(2 * x) + log(R("5.2") / delta)
     p = yield proof
     two = p.calculus(log(2) > 0)

@@ -1,208 +1,143 @@
 """Lemma 14: every pair is sampled about as often as it should be."""
 
-import math
-from collections.abc import Callable, Sequence
+from verify.papers.reps.theory.batches import *
 
-from verify import exit_probability
-from verify.claims.proving.events import on_event
-from verify.papers.reps.theory import *
+from .instances.simulation import COIN_TOSSES, on_streams
+from .lemma13_bernstein import steady
 
-from .instances.batches import batches
-from .theory.batches import (
-    BATCH,
-    RANGES,
-    VILLE,
-    by_time,
-    confidence,
-    count,
-    counts_event,
-    delta,
-    ell,
-    from_one,
-    logarithms,
-    stitched,
-    t,
-    union_bound,
-)
-from .theory.concentration import CONFIDENCE, DEDUCTION, SAMPLING, boundary, first_time, lnln
-
-_SPAN = 300
-_EVENT = "the event that Lemma 13 gives for the martingales ±(N − tq) of each pair"
+SAMPLES = r"""Draw samples $\omega_1, \omega_2, \dots$ independently from $q \times P$. A sample
+    $k$ is the pair $\operatorname{div}(k, |S|)$ with the next state $k \bmod |S|$."""
+LATE = log(2 * t) + confidence(delta) <= t * beta / 6
+N_t = count(t, i, omega)
 
 
-def band_failure(q: Sequence[Real], applies: Callable[[int], Any], width: Real) -> Real:
-    """The probability that some |N_t(s,a) − tq| exceeds width · tq, at a time that applies.
-
-    It lies between the largest probability for one pair and the sum over all pairs.
-    """
-    first = first_time(applies)
-    times = [t for t in (1, 2) if applies(t)] + list(range(first, first + _SPAN + 1))
-
-    def exits(p: Fraction) -> Real:
-        low, high = p * (1 - width.fraction()), p * (1 + width.fraction())
-        return exit_probability(p, {t: (math.ceil(t * low), math.floor(t * high)) for t in times})
-
-    each = {p: exits(p) for p in {x.fraction() for x in q}}
-    return Real.between(maximum(each.values()), sum(each[x.fraction()] for x in q))
+def in_band(width: Any) -> Proposition:
+    return between((1 - width) * t * q(i), N_t, (1 + width) * t * q(i))
 
 
-@st.composite
-def frequencies(draw: st.DrawFn) -> Instance:
-    shares = draw(st.lists(st.integers(1, 3), min_size=1, max_size=4))
-    q = tuple(Fraction(x, sum(shares)) for x in shares)
-    allowed = draw(rationals(0, 1, open_low=True) | magnitudes(-6, 0))
-    epsilon = draw(rationals("1/4", 1, open_high=True))
-    return {"q": q, "delta": allowed / (2 * len(q)), "epsilon": epsilon}
-
-
-def _uniform(pairs: int, delta: str, epsilon: str) -> Instance:
-    q = (Fraction(1, pairs),) * pairs
-    return {"q": q, "delta": Fraction(delta), "epsilon": Fraction(epsilon)}
-
-
-COUNTED: dict[str, Any] = {
-    "given": frequencies(),
-    "hypotheses": {
-        **CONFIDENCE,
-        "q is a distribution, and q ≥ β > 0": lambda q: [sum(q) == 1, minimum(q) > 0],
-    },
-    "method": f"""The probability of a failure by {_SPAN} steps after the first time that applies is
-    enclosed, for each pair, from the binomial law; β is at least 1/10, and any ε at least 1/4.
-    Nothing is sampled, so there is no false alarm.""",
-    "edges": [_uniform(4, "1e-20", "1/2"), _uniform(4, "1/100", "1/4"), _uniform(2, "1/5", "0.99")],
-    "cost": 4,
-}
-SAMPLES = r"""Draw pairs independently from $q \ge \beta$, let $N_t(s,a)$ count $(s,a)$ among the
-    first $t$, and let $\delta \in (0, 1)$."""
-_ON_EVENT: dict[str, Any] = {
-    "lead": BATCH + r" Lemma 13, with the boundary $\mathcal B$, costs $\delta$ for each sign.",
-    "setting": ANY_MDP,
-    "cost": 8,
-}
-
-
-def two_per_pair() -> Any:
-    return over_pairs(2 * delta) <= 2 * S * actions * delta
-
-
-def in_band(n: Any) -> Any:
-    return between(t * q(i) / 4, n, 7 * t * q(i) / 4)
-
-
-def _late() -> Any:
-    return log(2 * t) + confidence(delta) <= t * beta / 6
-
-
-@theorem(
-    "reps.lemma14.i.on_event",
-    step_of="reps.lemma14.i",
-    title="On the event of Lemma 13, the counts are in their band",
-    given=batches(_late),
-    **_ON_EVENT,
-)
-def band() -> Stating:
-    yield from (A2, RANGES, assume("(late)", _late()), counts_event(delta))
-    yield "bound", forall(i, is_pair(i), in_band(count(i)))
-    yield "chances", two_per_pair()
-    p = yield proof
-    p.know(logarithms)
-    with p.show("bound"):
-        mean, level = t * q(i), ell(delta)
-        late = p.have(6 * (log(2 * t) + confidence(delta)) <= mean, p["(late)"], p["Assumption 2"])
-        signs = p.have([q(i) > 0, mean > 0, level > 0], p["Assumption 2"], logarithms)
-        eq28 = p.have(
-            abs(count(i) - mean) <= R("1.44") * sqrt(mean * level) + R("0.41") * level,
-            eq28_repaired(q=q(i)),
-            signs,
-            p["(counts)"],
-            name="(28)",
-        )
-        with p.show(forall([x, y], x > 0, y > 0, _young())) as young:
-            p.qed()
-        room = three_quarters(x=mean, y=log(2 * t), A=confidence(delta))
-        p.qed(eq28, young(x=mean, y=level), signs, late, room, logarithms)
-    p.have("chances", union_bound(c=2 * delta))
-
-
-@claim(
+@confident.theorem(
     "reps.lemma14.i",
     title="Every pair is sampled about as often as it should be",
-    statement=SAMPLES
-    + r""" With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
-    $\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$,
-    $$\frac{t q_{s,a}}{4} \le N_t(s,a) \le \frac{7 t q_{s,a}}{4}.$$""",
+    lead=SAMPLES,
     reading="""Our copy has ln(2t) where the proof and Lemma 15 have ln ln(2t). It is kept, and
-    reps.lemma15.step2 checks the other reading.""",
-    uses=("reps.lemma13",),
-    proof=on_event(band, VILLE, _EVENT),
-    foil=Foil("a band of ±45% for one of ±75%", width=R("0.45")),
-    **COUNTED,
+    reps.lemma15.step2 proves the other reading.""",
+    foil=Foil("a band of ±5% for one of ±75%", width=R("0.05")),
+    **on_streams(LATE, 2, COIN_TOSSES),
 )
-def lemma14_i(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
-    beta = minimum(q)
-    failure = band_failure(q, lambda t: log(2 * t) + log(R("5.2") / delta) <= t * beta / 6, width)
-    yield "failure probability", failure <= 2 * len(q) * delta
+def lemma14_i(width: Any = R(3, 4)) -> Stating:
+    event = at_all_times(T, LATE, in_band(width))
+    yield for_all_pairs(2, event)
+    p = yield proof
+    with pair_by_pair(p, 2, event) as goal, given_events(p, goal, p.use(counted)) as near:
+        p.use(_in_band(x=t * q(i), y=N_t, m=q(i)), near.supposed, A2)
+    p.defined(levels)
 
 
-def _later() -> Any:
+def later(epsilon: Any = epsilon) -> Proposition:
     return t / lnln(2 * t) >= (1 + confidence(delta)) / (beta * epsilon**2)
 
 
-@theorem(
-    "reps.lemma14.ii.on_event",
-    step_of="reps.lemma14.ii",
-    title="On the event of Lemma 13, the frequencies have a small relative error",
-    given=batches(_later, epsilon=rationals("1/100", 1, open_high=True)),
-    **_ON_EVENT,
-)
-def relative_error() -> Stating:
-    yield from (A2, RANGES, assume(epsilon > 0, epsilon < 1))
-    yield from (assume("(late)", _later()), counts_event(delta))
-    yield "bound", forall(i, is_pair(i), abs(count(i) / t - q(i)) <= R("3.69") * epsilon * q(i))
-    yield "chances", two_per_pair()
-    p = yield proof
-    share = p.have(
-        [beta * epsilon**2 > 0, beta * epsilon**2 <= 1], facts.small_beta, p["Assumption 2"]
-    )
-    product = _product(x=lnln(2 * t), y=confidence(delta), z=beta * epsilon**2)
-    small = p.use(product, share, logarithms, p["(late)"])
-    with p.show("bound"):
-        mean, level = t * q(i), ell(delta)
-        rare = p.have([q(i) >= beta, beta > 0], p["Assumption 2"])
-        own = p.have(level <= R("2.89") * epsilon**2 * mean, small, rare)
-        root = by_time(W=mean * (1 - q(i)), m=q(i), c=1, b=R("1.7") * epsilon * mean)
-        near = p.have(
-            abs(count(i) - mean) <= R("3.69") * epsilon * mean,
-            p.use(root, own, rare),
-            p.have(level <= R("2.89") * epsilon * mean, own, rare),
-            p.have(epsilon * mean > 0, rare),
-            p["(counts)"],
-        )
-        p.qed(near)
-    p.have("chances", union_bound(c=2 * delta))
-
-
-@claim(
+@confident.theorem(
     "reps.lemma14.ii",
     title="The frequencies have a small relative error",
-    statement=SAMPLES
-    + r""" Let $\epsilon \in (0, 1)$ and $\hat q = N_t/t$. With probability at least
-    $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
-    $\frac{t}{\ln\ln(2t)} \ge \frac{1 + \ln(5.2/\delta)}{\beta\epsilon^2}$,
-    $$|\hat q_{s,a} - q_{s,a}| \le 3.69\,\epsilon\, q_{s,a}.$$""",
-    uses=("reps.lemma13",),
-    proof=on_event(relative_error, VILLE, _EVENT),
-    foil=Foil("0.9 for 3.69", C=R("0.9")),
-    **COUNTED
-    | {
-        "hypotheses": COUNTED["hypotheses"]
-        | {"0 < ε < 1": lambda epsilon: [epsilon > 0, epsilon < 1]}
-    },
+    lead=SAMPLES,
+    foil=Foil("0.1 for 3.69", C=R("0.1")),
+    **on_streams(later(), 2, COIN_TOSSES),
 )
-def lemma14_ii(q: Sequence[Real], delta: Real, epsilon: Real, C: Real = R("3.69")) -> Conclusions:
-    needed = (1 + log(R("5.2") / delta)) / (minimum(q) * epsilon**2)
-    failure = band_failure(q, lambda t: t / lnln(2 * t) >= needed, C * epsilon)
-    yield "failure probability", failure <= 2 * len(q) * delta
+def lemma14_ii(C: Any = R("3.69")) -> Stating:
+    event = at_all_times(T, later(), abs(N_t / t - q(i)) <= C * epsilon * q(i))
+    yield assume(epsilon > 0, epsilon < 1)
+    yield for_all_pairs(2, event)
+    p = yield proof
+    rare = p.use(facts.small_beta)
+    with pair_by_pair(p, 2, event) as goal, given_events(p, goal, p.use(counted)) as near:
+        p.use(_relative(y=N_t, m=q(i), z=beta), near.supposed, rare, A2)
+    p.defined(logarithms)
+
+
+@confident.lemma
+def deviation() -> Stating:
+    """Lemma 13 for both signs of a centred function f, which tells one pair from the rest."""
+    yield from (assume(is_pair(i), c > 0, m > 0), SHAPE)
+    yield assume("(size)", abs(b) <= c, forall(s, is_state(s), abs(g(s)) <= c))
+    yield assume("(moments)", on_the_pair(g(s), b) == 0, on_the_pair(g(s) ** 2, b**2) <= m)
+    whole, bound = samples(sample_sum(t, f)), reach(t, m, c, delta)
+    yield likely(2 * delta, at_all_times(T, abs(whole) <= bound))
+    p = yield proof
+    mean = p.have(sample_mean(f) == 0, p.use(mean_on_a_pair, SHAPE), p["(moments)"])
+    squares = mean_on_a_pair(f=lambda k: f(k) ** 2, g=lambda s: g(s) ** 2, b=b**2)
+    spread = p.have(sample_mean(lambda k: f(k) ** 2) <= m, p.use(squares, SHAPE), p["(moments)"])
+    with p.show(forall(k, between(0, k, N * S - 1), abs(f(k)) <= c)) as size:
+        p.qed(SHAPE, a_sample, p["(size)"](s=next_of(k)))
+    above = p.use(samples(steady(Y=lambda t, h, k: f(k))), mean, spread, size)
+    below = p.use(samples(steady(Y=lambda t, h, k: -f(k))), mean, spread, size)
+    with given_events(p, "", above, below):
+        p.qed(p.termwise(samples(sample_sum(t, lambda k: -f(k))) == -whole))
+    p.defined(levels)
+
+
+@confident.lemma
+def counted() -> Stating:
+    """(28), as repaired."""
+    yield assume(is_pair(i))
+    yield likely(2 * delta, at_all_times(T, abs(N_t - t * q(i)) <= reach(t, q(i), 1, delta)))
+    p = yield proof
+    share = p.have([q(i) > 0, q(i) <= 1], A2, mdp["q"], p.use(at_least_a_term(f=q, k=i, **PAIRS)))
+    row = mdp["P"]
+
+    def error(k: Any) -> Formula:
+        return visit(i, k) - q(i)
+
+    sums = [p.have(over_states(P(i, s) * x) == x, row) for x in (1 - q(i), (1 - q(i)) ** 2)]
+    one = deviation(f=error, g=lambda s: 1 - q(i), b=-q(i), c=1, m=q(i))
+    with given_events(p, "", p.use(one, share, sums)):
+        p.qed(p.have(samples(sample_sum(t, error)) == N_t - t * q(i), N_t))
+    p.defined(levels)
+
+
+x, y, z = map(real, "xyz")
+
+
+@lemma
+def _in_band() -> Stating:
+    """x is the mean, y the count, and m is q."""
+    yield from (RANGES, assume(m > 0, x == t * m, log(2 * t) + confidence(delta) <= x / 6))
+    yield assume(abs(y - x) <= reach(t, m, 1, delta))
+    yield between(x / 4, y, 7 * x / 4)
+    p = yield proof
+    level, signs = ell(delta), p.use(levels)
+    young = p.have(R("1.44") * sqrt(t * m * level) <= x / 2 + R("1.09") * level, signs, x == t * m)
+    room = three_quarters(y=log(2 * t), A=confidence(delta))
+    p.qed(young, reach(t, m, 1, delta), room, logarithms, p.hypotheses)
+
+
+@lemma
+def _relative() -> Stating:
+    """y is the count, m is q, and z is β."""
+    yield from (RANGES, assume(epsilon > 0, epsilon < 1, z > 0, z <= 1, z <= m))
+    yield assume("(late)", t / lnln(2 * t) >= (1 + confidence(delta)) / (z * epsilon**2))
+    yield assume("(near)", abs(y - t * m) <= reach(t, m, 1, delta))
+    yield abs(y / t - m) <= R("3.69") * epsilon * m
+    p = yield proof
+    share = p.have([z * epsilon**2 > 0, z * epsilon**2 <= 1])
+    product = _product(x=lnln(2 * t), y=confidence(delta), z=z * epsilon**2)
+    small, mean = p.use(product, share, logarithms, p["(late)"]), t * m
+    own = p.have(ell(delta) <= R("2.89") * epsilon**2 * mean, small, z <= m)
+    sign = p.have([m > 0, epsilon * mean > 0], z > 0, z <= m)
+    root = p.use(reach_at_most(c=1, b=R("1.7") * epsilon * mean), own, sign)
+    linear = p.have(ell(delta) <= R("2.89") * epsilon * mean, own, sign)
+    p.qed(p.have(abs(y - mean) <= R("3.69") * epsilon * mean, root, linear, sign, p["(near)"]))
+
+
+@lemma
+def _product() -> Stating:
+    """x is lnln 2t, y is ln(5.2/δ), and z is βε²."""
+    yield assume(t >= 1, y >= R("1.64"), z > 0, z <= 1, t / x >= (1 + y) / z)
+    yield assume(implies(t == 1, x < 0), implies(t >= 3, x >= R(1, 2)))
+    yield assume(implies(t == 2, between(R("0.326"), x, R("0.327"))))
+    yield R("1.4") * x + y <= R("2.89") * t * z
+    p = yield proof
+    p.qed(p.have([t >= 2, x * (1 + y) <= t * z], p.hypotheses), p.hypotheses)
 
 
 _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}
@@ -250,7 +185,7 @@ def eq28_repaired(s: Any = R("1.4")) -> Stating:
     yield "(28)", stitched(t * q * (1 - q), q, 1, delta) <= bound
     p = yield proof
     signs = p.have([ell(delta) > 0, t * q * ell(delta) > 0], logarithms)
-    p.qed(p.use(by_time(W=t * q * (1 - q), m=q, c=1, b=sqrt(t * q * ell(delta))), signs))
+    p.qed(p.use(by_time(W=t * q * (1 - q), m=q, c=1)), reach(t, q, 1, delta))
     p.defined(signs, logarithms, from_one(a=maximum(t * q * (1 - q) / q, 1)))
 
 
@@ -341,20 +276,3 @@ def _share_of_mean(t: Real, q: Real, epsilon: Real, y: Real) -> Conclusions:
 
 
 share_of_mean_repaired = share_of_mean.repaired(conclusions=_share_of_mean)
-
-x, y, z = real("x"), real("y"), real("z")
-
-
-def _young() -> Any:
-    return R("1.44") * sqrt(x * y) + R("0.41") * y <= x / 2 + R(3, 2) * y
-
-
-@lemma
-def _product() -> Stating:
-    """x is lnln 2t, y is ln(5.2/δ), and z is βε²."""
-    yield assume(t >= 1, y >= R("1.64"), z > 0, z <= 1, t / x >= (1 + y) / z)
-    yield assume(implies(t == 1, x < 0), implies(t >= 3, x >= R(1, 2)))
-    yield assume(implies(t == 2, between(R("0.326"), x, R("0.327"))))
-    yield R("1.4") * x + y <= R("2.89") * t * z
-    p = yield proof
-    p.qed(p.have([t >= 2, x * (1 + y) <= t * z], p.hypotheses), p.hypotheses)

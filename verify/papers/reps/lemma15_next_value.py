@@ -1,135 +1,27 @@
 """Lemma 15: the sample mean of the next value concentrates."""
 
-import math
-from collections.abc import Sequence
+from verify.logic.library.elementary import exp_sign
+from verify.papers.reps.theory.batches import *
 
-from verify import Number, norm
-from verify.arithmetic import Vector
-from verify.claims.proving.events import on_event
-from verify.papers.reps.theory import *
-
-from .instances import samples
-from .instances.batches import batches
-from .instances.samples import SAMPLED, coin_tosses, sampled_mdps
-from .instances.simulation import METHOD, Errors, Streams, failure
-from .lemma14_counts import COUNTED, SAMPLES, band_failure, in_band, two_per_pair
-from .theory.batches import (
-    BATCH,
-    RANGES,
-    VILLE,
-    W_hat,
-    by_time,
-    confidence,
-    count,
-    counts,
-    delta,
-    ell,
-    from_one,
-    line,
-    logarithms,
-    next_variance,
-    stitched,
-    t,
-    union_bound,
-    values_event,
-)
-from .theory.concentration import CONFIDENCE, DEDUCTION, SAMPLING, first_time, lnln
+from .instances.simulation import COIN_TOSSES, on_streams
+from .lemma14_counts import SAMPLES, N_t, deviation, in_band
 
 UNCHECKED = (defines("29", "the accuracy ε that is asked of an estimate of W"),)
+LATE = lnln(2 * t) + confidence(delta) <= t * beta / 6
 
 
-def value_streams(M: MDP, delta: Real, seed: int) -> Streams:
-    least, confidence = least_q(M), log(R("5.2") / delta)
-    first = first_time(lambda t: lnln(2 * t) + confidence <= t * least / 6)
-    return Streams(M, first, 2 * samples.size(M) * delta, seed)
-
-
-def x_at(M: MDP, delta: Real, t: int) -> Number:
-    return (lnln(2 * t) + log(R("10.4") / delta)) / (t * least_q(M))
-
-
-VALUE_STREAMS: dict[str, Any] = {
-    "given": sampled_mdps(2, weighted=False),
-    "hypotheses": {**ASSUMPTION_2, **CONFIDENCE},
-    "method": METHOD,
-    "edges": [coin_tosses(Fraction(1, 800))],
-    "cost": 3,
-}
-TIMES = r"""Let $\delta \in (0, 1)$ and $x_t = (\ln\ln(2t) + \ln\frac{10.4}{\delta})/(t\beta)$.
-    With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
-    $\ln\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$,"""
-
-
-def late() -> Any:
-    return lnln(2 * t) + confidence(delta) <= t * beta / 6
-
-
-@define("x_t")
-def x_t() -> Any:
+@define("x_{#1}", t, delta)
+def _x(t: Any, delta: Any) -> Any:
     return (lnln(2 * t) + log(R("10.4") / delta)) / (t * beta)
 
 
-def chances() -> Any:
-    return over_pairs(delta + 2 * (delta / 2)) <= 2 * S * actions * delta
+x_t = _x(t, delta)
 
 
-ON_EVENT: dict[str, Any] = {
-    "lead": BATCH
-    + r""" For each pair, Ville's inequality gives the line at a cost of $\delta$. Lemma 13, with
-    the boundary $\mathcal B$, gives each sign of the sum at a cost of $\delta/2$.""",
-    "setting": ANY_MDP,
-    "given": batches(late),
-    "cost": 8,
-}
-
-
-@theorem(
-    "reps.lemma15.on_event",
-    step_of="reps.lemma15",
-    title="On the event, the sample mean of the next value is near its expectation",
-    **ON_EVENT,
-)
-def next_value() -> Stating:
-    yield from (A2, RANGES, assume("(late)", late()), *values_event(delta))
-    bound = 8 * sup(v) * (sqrt(x_t()) + x_t())
-    yield "bound", forall(i, is_pair(i), abs(ahead(v, i) - W_hat(i)) <= bound)
-    yield "seen", forall(i, is_pair(i), count(i) > 0)
-    yield "chances", chances()
-    p = yield proof
-    L, z, norm = lnln(2 * t) + log(R("10.4") / delta), x_t(), sup(v)
-    p.know(p["Assumption 2"], facts.sup_bounds["sign"])
-    level = p.have([L > 0, ell(delta / 2) <= R("1.4") * L], halved, logarithms)
-    rate = p.have([z > 0, L == t * beta * z], level)
-    with p.show(forall(i, is_pair(i), [count(i) >= t * q(i) / 4, t * q(i) > 0])) as often:
-        p.qed(
-            p.use(inside_lines(x=t * q(i), n=count(i)), p["(late)"]), p["(line)"], p["Assumption 2"]
-        )
-    seen = p.have("seen", often)
-    with p.show("bound"):
-        mean, moved = t * q(i), over_states(counts(i, s) * v(s))
-        summed = count(i) * ahead(v, i) - moved
-        eq30 = abs(summed) <= norm * mean * (R("1.72") * sqrt(z) + R("1.15") * z)
-        with p.show(implies(norm == 0, eq30)) as trivial:
-            p.qed(p.termwise(moved == 0, facts.sup_bounds), facts.mean_ahead)
-        with p.show(implies(norm > 0, eq30), name="(30)") as summed_bound:
-            own = p.have(ell(delta / 2) <= R("1.4") * mean * z, level, rate)
-            boundary = _in_units(x=q(i), y=t * q(i) * next_variance(v, i), z=z, size=norm)
-            small = p.use(boundary(delta=delta / 2), own, increments["variance"], rate)
-            p.qed(small, p["(sums)"])
-        divided = quotient(x=mean, y=summed, n=count(i), z=z, size=norm)
-        error = p.have(ahead(v, i) - W_hat(i) == summed / count(i), seen)
-        p.qed(p.use(divided, trivial, summed_bound, often, rate), error)
-    p.have("chances", union_bound(c=delta + 2 * (delta / 2)))
-    p.defined(seen, rate, logarithms, mdp["sizes"])
-
-
-@claim(
+@confident.theorem(
     "reps.lemma15",
     title="The sample mean of the next value concentrates",
-    statement=rf"""{SAMPLED} Let $\hat W_{{s,a}}(t)$ be the mean of $v_{{s'}}$ over those of the
-    first $t$ that start at $(s,a)$, and $W_{{s,a}}$ its expectation. {TIMES}
-    $$|W_{{s,a}} - \hat W_{{s,a}}(t)| \le 8\|v\|_\infty (\sqrt{{x_t}} + x_t).$$""",
-    uses=("reps.lemma13",),
+    lead=SAMPLES,
     lapses=(
         Lapse(
             r"""The proof takes $N_t \ge tq/4$ from Lemma 14 at times with $\ln\ln(2t)$ in the
@@ -139,63 +31,186 @@ def next_value() -> Stating:
             cause=causes.LOST_SYMBOLS,
         ),
     ),
-    proof=on_event(
-        next_value,
-        VILLE,
-        "the event that each count keeps to one line, and each sum of errors to Lemma 13",
-    ),
-    foil=Foil("0.8 for 8", C=R("0.8")),
-    **VALUE_STREAMS,
+    foil=Foil("0.4 for 8", C=R("0.4")),
+    **on_streams(LATE, 2, COIN_TOSSES),
 )
-def lemma15(M: MDP, v: Vector, delta: Real, seed: int, C: Number = 8) -> Conclusions:
-    streams = value_streams(M, delta, seed)
-
-    def bound(t: int) -> Number:
-        return C * norm(v, math.inf) * (sqrt(x_at(M, delta, t)) + x_at(M, delta, t))
-
-    errors = Errors(abs(streams.value_errors(v)), streams.at_each_time(bound))
-    yield "failure probability", failure(errors) <= 2 * samples.size(M) * delta
-    yield errors.measured("W")
-
-
-@theorem(
-    "reps.lemma15.band",
-    step_of="reps.lemma15",
-    title="Between two lines, the counts are in their band from the earlier time on",
-    lead=BATCH + r" By Ville's inequality each line costs $\delta$.",
-    setting=ANY_MDP,
-    given=ON_EVENT["given"],
-    cost=8,
-)
-def between_lines() -> Stating:
-    yield from (A2, RANGES, assume("(late)", late()))
-    lines = [line(rate, count(i), t * q(i), delta) for rate in (R(1, 4), R(7, 4))]
-    yield assume("(lines)", forall(i, is_pair(i), lines))
-    yield "bound", forall(i, is_pair(i), in_band(count(i)))
-    yield "chances", two_per_pair()
+def lemma15(C: Any = 8) -> Stating:
+    near = abs(ahead(v, i) - W_hat(t, v, i, omega)) <= C * sup(v) * (sqrt(x_t) + x_t)
+    event = at_all_times(T, LATE, [N_t > 0, near])
+    yield for_all_pairs(2, event)
     p = yield proof
-    with p.show("bound"):
-        inside = p.use(inside_lines(x=t * q(i), n=count(i)), p["(late)"], p["Assumption 2"])
-        p.qed(inside, p["(lines)"])
-    p.have("chances", union_bound(c=2 * delta))
+    with pair_by_pair(p, 2, event) as goal:
+        often, summed = p.use(one_line(rate=R(1, 4))), p.use(errors)
+        with given_events(p, goal, often, summed) as both:
+            enough = p.use(inside_lines(x=t * q(i), n=N_t), both.supposed, A2)
+            p.use(on_the_events, p.have(N_t >= t * q(i) / 4, enough), both.supposed)
+    p.defined(rates)
 
 
-@claim(
+@confident.theorem(
     "reps.lemma15.step2",
     step_of="reps.lemma15",
     title="The counts are in their band from the earlier time on",
-    statement=SAMPLES
-    + r""" With probability at least $1 - 2|S||A|\delta$, for all $(s,a)$ and all $t$ with
-    $\ln\ln(2t) + \ln\frac{5.2}{\delta} \le \frac{t\beta}{6}$, the count $N_t(s,a)$ is within
-    $3tq_{s,a}/4$ of its mean.""",
-    proof=on_event(between_lines, VILLE, "the event that no count ever crosses its two lines"),
-    foil=Foil("a band of ±49% for one of ±75%", width=R("0.49")),
-    **COUNTED,
+    lead=SAMPLES,
+    foil=Foil("a band of ±10% for one of ±75%", width=R("0.1")),
+    **on_streams(LATE, 2, COIN_TOSSES),
 )
-def earlier_band(q: Sequence[Real], delta: Real, width: Real = R(3, 4)) -> Conclusions:
-    beta, A = minimum(q), log(R("5.2") / delta)
-    failure = band_failure(q, lambda t: lnln(2 * t) + A <= t * beta / 6, width)
-    yield "failure probability", failure <= 2 * len(q) * delta
+def earlier_band(width: Any = R(3, 4)) -> Stating:
+    event = at_all_times(T, LATE, in_band(width))
+    yield for_all_pairs(2, event)
+    p = yield proof
+    with pair_by_pair(p, 2, event) as goal:
+        lines = [p.use(one_line(rate=rate)) for rate in (R(1, 4), R(7, 4))]
+        with given_events(p, goal, *lines) as both:
+            p.use(inside_lines(x=t * q(i), n=N_t), both.supposed, A2)
+    p.defined(levels)
+
+
+x, y, z, n, size, rate = map(real, ("x", "y", "z", "n", "size", "rate"))
+
+
+def line(rate: Any, n: Any, mean: Any) -> Proposition:
+    """The supermartingale rate^N exp(−mean (rate − 1)) is at most 1/δ, in logarithms."""
+    return n * log(rate) + (1 - rate) * mean <= log(1 / delta)
+
+
+@confident.lemma
+def one_line() -> Stating:
+    yield assume(is_pair(i), rate > 0)
+    yield likely(delta, at_all_times(T, line(rate, N_t, t * q(i))))
+    p = yield proof
+
+    def step(k: Any) -> Formula:
+        return log(rate) * visit(i, k)
+
+    with p.show(forall(k, exp(step(k)) == cases(pair_of(k) == i, rate, 1))) as shape:
+        p.qed(p.calculus([exp(log(rate)) == rate, exp(0 * rate) == 1], rate > 0))
+    mean = p.use(mean_on_a_pair(f=lambda k: exp(step(k)), g=lambda s: rate, b=1), shape)
+    row, cost = p.have(over_states(P(i, s) * rate) == rate, mdp["P"]), (rate - 1) * q(i)
+    small = p.have(sample_mean(lambda k: exp(step(k))) <= exp(cost), mean, row, exp_sign(x=cost))
+    ville = probability.compensated(Y=lambda t, h, k: step(k), V=lambda t, h: cost)
+    with given_events(p, "", p.use(samples(ville), small)):
+        whole = p.have(samples(sample_sum(t, step)) == log(rate) * N_t, N_t)
+        p.qed(whole, p.have(total(j, 1, t, cost) == t * cost))
+
+
+def _error(k: Any) -> Formula:
+    return visit(i, k) * (ahead(v, i) - v(next_of(k)))
+
+
+_SUM = samples(sample_sum(t, _error))
+_SCALE = cases(sup(v) > 0, sup(v), 1)
+_EQ30 = abs(_SUM) <= reach(t, q(i) * _SCALE**2, 2 * _SCALE, delta / 2)
+
+
+@confident.lemma
+def errors() -> Stating:
+    yield assume(is_pair(i))
+    yield likely(delta, at_all_times(T, _EQ30))
+    p = yield proof
+    signs = p.have([q(i) > 0, _SCALE > 0, between(0, sup(v), _SCALE)], A2, facts.sup_bounds["sign"])
+    mean = p.have(over_states(P(i, s) * (ahead(v, i) - v(s))) == 0, mdp["P"])
+    spread = increments["variance"], next_variance(v, i)
+    small = p.have(q(i) * next_variance(v, i) <= q(i) * _SCALE**2, spread, signs)
+    scales = {"c": 2 * _SCALE, "m": q(i) * _SCALE**2, "delta": delta / 2}
+    one = deviation(f=_error, g=lambda s: ahead(v, i) - v(s), b=0, **scales)
+    p.use(one, signs, mean, small, next_variance(v, i), increments["size"])
+    p.defined(levels, signs)
+
+
+@confident.lemma
+def rates() -> Stating:
+    yield assume(t >= 1)
+    yield [log(2 * t) > 0, x_t > 0, ell(delta / 2) <= R("1.4") * t * beta * x_t]
+    p = yield proof
+    level = lnln(2 * t) + log(R("10.4") / delta)
+    logs = p.have(
+        [log(2 * t) > 0, level > 0, ell(delta / 2) <= R("1.4") * level], halved, logarithms
+    )
+    p.qed(logs, A2)
+    p.defined(logs)
+
+
+@confident.lemma
+def on_the_events() -> Stating:
+    yield assume(t >= 1, is_pair(i))
+    yield assume("(count)", N_t >= t * q(i) / 4)
+    yield assume("(30)", _EQ30)
+    estimate, norm, mean = W_hat(t, v, i, omega), sup(v), t * q(i)
+    yield [N_t > 0, abs(ahead(v, i) - estimate) <= 8 * norm * (sqrt(x_t) + x_t)]
+    p = yield proof
+    rate, rare = p.use(rates), p.have([beta > 0, beta <= q(i)], A2)
+    seen = p.have([mean > 0, N_t > 0, norm >= 0], p["(count)"], rare, facts.sup_bounds["sign"])
+    eq30 = abs(_SUM) <= norm * mean * (R("1.72") * sqrt(x_t) + R("1.15") * x_t)
+    with p.show(implies(norm == 0, eq30)) as trivial:
+        ends = next_of(samples(probability.draw(j, omega)))
+        each = increments["size"](s=ends), probability.remainder_range(k=ends.args[1], n=S)
+        p.qed(p.termwise(_SUM == 0, each, mdp["sizes"], over=j))
+    with p.show(implies(norm > 0, eq30)) as summed:
+        own = p.have(ell(delta / 2) <= R("1.4") * mean * x_t, rate, rare)
+        scaled = _in_units(x=q(i), z=x_t, size=_SCALE, delta=delta / 2)
+        p.qed(p.use(scaled, own, rate, rare), p["(30)"])
+    values = samples(sample_sum(t, lambda k: visit(i, k) * v(next_of(k))))
+    parts = p.have(_SUM == N_t * ahead(v, i) - values, N_t)
+    error = p.have(ahead(v, i) - estimate == _SUM / N_t, parts, estimate, seen)
+    divided = quotient(x=mean, y=_SUM, n=N_t, z=x_t, size=norm)
+    p.qed(p.use(divided, trivial, summed, seen, rate, p["(count)"]), error, seen)
+    p.defined(rate, rare)
+
+
+@lemma
+def inside_lines() -> Stating:
+    yield from (RANGES, assume(lnln(2 * t) + confidence(delta) <= x / 6))
+    yield implies(line(R(1, 4), n, x), n >= x / 4)
+    yield implies(line(R(7, 4), n, x), n <= 7 * x / 4)
+    p = yield proof
+    odds = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0)
+    rates = p.calculus([log(R(1, 4)) >= R("-1.4"), log(R(1, 4)) <= -1, log(R(7, 4)) >= R("0.55")])
+    p.qed(p.have([x > 0, log(1 / delta) <= x / 6], odds, logarithms, p.hypotheses), rates)
+
+
+@lemma
+def halved() -> Stating:
+    yield assume(delta > 0)
+    yield confidence(delta / 2) == log(R("10.4") / delta)
+    yield log(R("10.4") / delta) <= confidence(delta) + log(2)
+    yield log(R("10.4") / delta) >= confidence(delta) + R(1, 2)
+    p = yield proof
+    p.calculus(p.statement.conclusions[""], delta > 0)
+
+
+@lemma
+def quotient() -> Stating:
+    """y is the sum, n the count, and z is x_t."""
+    yield assume(x > 0, n >= x / 4, z >= 0, size >= 0)
+    yield assume(abs(y) <= size * x * (R("1.72") * sqrt(z) + R("1.15") * z))
+    yield abs(y / n) <= 8 * size * (sqrt(z) + z)
+    p = yield proof
+    root = p.have(size * (sqrt(z) + z) >= 0)
+    less = p.have(abs(y) <= 2 * x * (size * (sqrt(z) + z)), p.hypotheses)
+    p.qed(root, less, p.hypotheses)
+    p.defined(p.hypotheses)
+
+
+@lemma
+def _in_units() -> Stating:
+    """x is q, and z is x_t."""
+    yield from (RANGES, assume(x > 0, z > 0, size > 0, ell(delta) <= R("1.4") * t * x * z))
+    bound = size * t * x * (R("1.72") * sqrt(z) + R("1.15") * z)
+    yield reach(t, x * size**2, 2 * size, delta) <= bound
+    p = yield proof
+    root = R("1.19") * size * t * x * sqrt(z)
+    signs = p.have([sqrt(z) > 0, t * x * size**2 > 0, root > 0])
+    under = p.have(t * (x * size**2) * ell(delta) <= root**2, signs, p.hypotheses)
+    found = p.use(reach_at_most(m=x * size**2, c=2 * size, b=root), signs, under)
+    linear = p.have(size * ell(delta) <= R("1.4") * size * t * x * z, p.hypotheses)
+    p.qed(found, linear, signs, p.have(size * t * x * z > 0))
+    p.defined(levels, signs)
+
+
+@define(r"\sigma^2_{#2}(#1)", v, i, opaque=True)
+def next_variance(v: Any, i: Any) -> Any:
+    return over_states(P(i, s) * (ahead(v, i) - v(s)) ** 2)
 
 
 _UNPAID = {"M": dense("1/2", [[["1/2", "1/2"]]] * 2, [[0], [0]]), "v": (Fraction(1), Fraction(-1))}
@@ -211,8 +226,7 @@ def _size() -> Any:
     title="The variance of one sample's error",
     lead=r"""The increment $X$ is $(Pv)_i - v_s$ if the sample goes from the pair $i$ to $s$, and 0
     if it starts elsewhere. So $\mathbb EX^2 = q_i\sigma^2_i(v)$.""",
-    given=sampled_mdps(2, weighted=False),
-    edges=[coin_tosses(Fraction(1, 100))],
+    edges=[COIN_TOSSES],
     cost=3,
     erratum=Erratum(
         _UNPAID,
@@ -348,56 +362,3 @@ def _kept_share(q: Real, N: Real, xi: Real) -> Conclusions:
 
 
 running_mean_repaired = running_mean.repaired(conclusions=_kept_share)
-
-x, y, z, n, size = map(real, ("x", "y", "z", "n", "size"))
-
-
-@lemma
-def inside_lines() -> Stating:
-    yield from (RANGES, assume(lnln(2 * t) + confidence(delta) <= x / 6))
-    yield implies(line(R(1, 4), n, x, delta), n >= x / 4)
-    yield implies(line(R(7, 4), n, x, delta), n <= 7 * x / 4)
-    p = yield proof
-    odds = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0)
-    rates = p.calculus([log(R(1, 4)) >= R("-1.4"), log(R(1, 4)) <= -1, log(R(7, 4)) >= R("0.55")])
-    p.qed(p.have([x > 0, log(1 / delta) <= x / 6], odds, logarithms, p.hypotheses), rates)
-
-
-@lemma
-def halved() -> Stating:
-    yield assume(delta > 0)
-    yield confidence(delta / 2) == log(R("10.4") / delta)
-    yield log(R("10.4") / delta) <= confidence(delta) + log(2)
-    yield log(R("10.4") / delta) >= confidence(delta) + R(1, 2)
-    p = yield proof
-    p.calculus(p.statement.conclusions[""], delta > 0)
-
-
-@lemma
-def quotient() -> Stating:
-    """y is the sum, n the count, and z is x_t."""
-    yield assume(x > 0, n >= x / 4, z >= 0, size >= 0)
-    yield assume(abs(y) <= size * x * (R("1.72") * sqrt(z) + R("1.15") * z))
-    yield abs(y / n) <= 8 * size * (sqrt(z) + z)
-    p = yield proof
-    root = p.have(size * (sqrt(z) + z) >= 0)
-    less = p.have(abs(y) <= 2 * x * (size * (sqrt(z) + z)), p.hypotheses)
-    p.qed(root, less, p.hypotheses)
-    p.defined(p.hypotheses)
-
-
-@lemma
-def _in_units() -> Stating:
-    """x is q, y the variance process, and z is x_t."""
-    yield from (RANGES, assume(x > 0, z > 0, size > 0, y <= t * x * size**2))
-    yield assume(ell(delta) <= R("1.4") * t * x * z)
-    bound = size * t * x * (R("1.72") * sqrt(z) + R("1.15") * z)
-    yield stitched(y, x * size**2, 2 * size, delta) <= bound
-    p = yield proof
-    root = R("1.19") * size * t * x * sqrt(z)
-    signs = p.have([sqrt(z) > 0, t * x * size**2 > 0, root > 0])
-    under = p.have(t * (x * size**2) * ell(delta) <= root**2, signs, p.hypotheses)
-    found = p.use(by_time(W=y, m=x * size**2, c=2 * size, b=root), signs, under, p.hypotheses)
-    linear = p.have(size * ell(delta) <= R("1.4") * size * t * x * z, p.hypotheses)
-    p.qed(found, linear, signs, p.have(size * t * x * z > 0))
-    p.defined(logarithms, from_one(a=maximum(y / (x * size**2), 1)))

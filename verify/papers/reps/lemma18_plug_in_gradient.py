@@ -1,81 +1,24 @@
 """Lemma 18: the noise, the bias and the variance of the plug-in gradient."""
 
-import math
-from dataclasses import dataclass
-
-from verify import Number, dot, flat, mdps, minus, norm
-from verify.arithmetic import Vector, squared_norm
-from verify.claims.proving.events import on_event
-from verify.papers.reps.theory import *
-from verify.solvers import reps
-from verify.solvers.reps import KL
-from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
-from verify.solvers.reps.sampling import transitions
+from verify import flat, mdps
+from verify.arithmetic import Vector
+from verify.papers.reps.theory.batches import *
+from verify.solvers.reps.estimators import weights
 
 from .corollary5_sampled_weights import (
     ACCURACY,
-    ACCURATE,
-    CONSTANTS,
-    LEAD,
     XI,
-    chances,
+    B_t,
+    accurate,
     enough,
-    plug_in,
-    samples_needed,
+    one_batch,
     true_weights,
+    weights_exist,
 )
 from .duality import candidates
-from .instances.batches import batches
-from .instances.samples import SAMPLED, coin_tosses, rare_jump, sampled_mdps, size
-from .instances.simulation import METHOD, Errors, Streams, failure
-from .theory.batches import (
-    RANGES,
-    VILLE,
-    B,
-    B_hat,
-    count,
-    counts_event,
-    delta,
-    t,
-    union_bound,
-    values_event,
-)
+from .instances.simulation import RARE_JUMP, on_streams
+from .lemma14_counts import SAMPLES
 
-
-@dataclass(frozen=True)
-class Estimator:
-    """The law of the plug-in gradient over its one sample, given the weights B̂."""
-
-    M: MDP
-    B_hat: Table
-
-    def noises(self) -> list[Vector]:
-        """∇̂J_D − E ∇̂J_D, for each sample that can occur."""
-        M, mean = self.M, mean_gradient(self.M, self.B_hat)
-        return [minus(sampled_gradient(M, self.B_hat, x), mean) for x in transitions(M)]
-
-    def expectation(self, values: Vector) -> Number:
-        return dot([x.probability for x in transitions(self.M)], values)
-
-    def variance(self) -> Number:
-        return self.expectation([squared_norm(noise) for noise in self.noises()])
-
-
-def _largest_norm(x: Vector) -> Number:
-    return maximum(norm(x, u) for u in (1, 2, math.inf))
-
-
-ESTIMATED: dict[str, Any] = {
-    "given": sampled_mdps(0, weighted=True),
-    "hypotheses": ACCURACY,
-    "edges": [
-        rare_jump(Fraction(1, 2), xi=Fraction(1, 10**5)),
-        coin_tosses(Fraction(1, 100), eta=Fraction(1, 20), xi=Fraction(1, 2)),
-    ],
-    "cost": 3,
-}
-GRADIENT = r"""Let $\hat\nabla = (1 - \gamma)\mu + \hat B_{s,a}(\gamma e_{s'} - e_s)$ for one
-    sample $(s, a, s')$ from $q \times P$, and let $\mathbb E$ average over that sample."""
 ESTIMATE = r"""The estimate $\hat\nabla(w; j, s')$ has the weights $w$, and one sample from
     $q \times P$, which goes from the pair $j$ to the state $s'$."""
 
@@ -91,11 +34,6 @@ def estimate_at(w: Any, j: Any, s2: Any, s: Any) -> Any:
 
 def estimate(w: Any, j: Any, s2: Any) -> Any:
     return entries(s, estimate_at(w, j, s2, s))
-
-
-def expected(term: Any) -> Any:
-    """The mean of a formula in j and s′, over a sample from q × P."""
-    return over_pairs(q(j) * over_states(P(j, s2) * term, s2), j)
 
 
 @define(r"\mathbb E\hat\nabla_{#2}(#1)", w, s, opaque=True)
@@ -120,89 +58,33 @@ def within(u: Any, bound: Any) -> Any:
     return [l1(u) <= bound, squared(u) <= bound**2, sup(u) <= bound]
 
 
-@define(r"\kappa")
-def kappa() -> Any:
-    return 1 + xi / beta
+ODDS = R("41.6") * S * actions / delta
+_KAPPA = 1 + xi / beta
 
 
-def _share() -> Any:
-    return delta / (4 * S * actions)
+def tested_with(C: int) -> dict[str, Any]:
+    return on_streams(enough(ODDS, C), 0, RARE_JUMP)
 
 
-def _enough() -> Any:
-    return enough(R("41.6") * S * actions / delta)
+def _bounds(w: Any, share: Any = 1) -> list[Proposition]:
+    """(31)–(34), for the weights w."""
+    noise = within(estimate(w, j, s2) - mean(w), 4 / beta * _KAPPA)
+    eq34 = [abs(w(i) - B(v, i)) <= xi * B(v, i) * _KAPPA, w(i) <= B(v, i) * _KAPPA]
+    return [
+        forall([j, s2], is_pair(j), is_state(s2), noise),
+        within(mean(w) - gradient(v), 2 * (1 + gamma) * xi * _KAPPA),
+        spread(w, mean(w)) <= share * (1 + gamma**2) * (1 + 4 * xi) / beta * _KAPPA,
+        forall(i, is_pair(i), eq34),
+    ]
 
 
-@KL_REPS.theorem(
-    "reps.lemma18.on_event",
-    step_of="reps.lemma18",
-    title="On the events of Lemmas 14 and 15, the plug-in gradient keeps its bounds",
-    lead=f"{LEAD} {ESTIMATE}",
-    given=batches(_enough, C=CONSTANTS),
-    cost=20,
-)
-def plug_in_gradient() -> Stating:
-    yield from (*DEFINED, RANGES, ACCURATE, assume("(late)", _enough()))
-    yield from (counts_event(_share()), *values_event(_share()))
-    w, k = entries(i, B_hat(i)), kappa()
-    noise = within(estimate(w, j, s2) - mean(w), 4 * k / beta)
-    yield "(31)", forall([j, s2], is_pair(j), is_state(s2), noise)
-    yield "(32)", within(mean(w) - gradient(v), 2 * (1 + gamma) * xi * k)
-    yield "(33)", spread(w, mean(w)) <= (1 + gamma**2) * (1 + 4 * xi) * k / beta
-    eq34 = [abs(B_hat(i) - B(v, i)) <= xi * k * B(v, i), between(B_hat(i), k * B(v, i), k / beta)]
-    yield "(34)", forall(i, is_pair(i), eq34)
-    yield "chances", chances(_share()) <= delta
-    p = yield proof
-    w, k, share = entries(i, B_hat(i)), kappa(), _share()
-    p.know(mdp["γ"], mdp["sizes"])
-    rare = p.have([beta > 0, beta <= 1, k >= 1 + xi], facts.small_beta, p["Assumption 2"])
-    odds = p.have([share > 0, share < 1, R("10.4") / share == R("41.6") * S * actions / delta])
-    logs = p.have(log(R("10.4") / share) == log(R("41.6") * S * actions / delta), odds)
-    near = p.use(plug_in(delta=share), odds, logs, p.hypotheses)
-    true = p.use(true_weights, p.hypotheses)
-    with p.show("(34)") as close:
-        p.qed(near, true, rare)
-    with p.show(forall(i, is_pair(i), between(0, w(i), k / beta))) as bounded:
-        p.qed(close, near, true, rare)
-
-    moves = p.use(two_entries(w=w, top=k / beta), bounded)
-    with p.show("(31)"):
-        sample = estimate(w, j, s2)
-        apart = p.termwise(l1(sample - mean(w)) <= l1(sample - source) + l1(mean(w) - source))
-        p.use(largest_norm(u=sample - mean(w), bound=4 * k / beta), apart, moves, rare)
-
-    biased = p.use(bias(w=w, zeta=xi), near, p.hypotheses)
-    wide = largest_norm(u=mean(w) - gradient(v), bound=2 * (1 + gamma) * xi * k)
-    p.have("(32)", p.use(wide, biased, rare))
-
-    squares, whole = over_pairs(q(i) * w(i) ** 2), over_pairs(count(i) / t * B_hat(i))
-    with p.each_term(squares <= (1 + 4 * xi) * (k / beta) * whole, i) as less:
-        term = _second(x=q(i), y=count(i) / t, z=w(i), top=k / beta)
-        p.qed(p.use(term, near, bounded, p["Assumption 2"]))
-    p.have("(33)", second_moment_repaired["bounds"](w=w), less, near, rare)
-    p.have("chances", union_bound(c=2 * share + share + 2 * (share / 2)), odds)
-    p.defined(near, rare, p.use(candidates["Z"], p.hypotheses))
-
-
-@claim(
+@kl_sampled.theorem(
     "reps.lemma18",
     title="The noise, the bias and the variance of the plug-in gradient",
-    statement=rf"""{SAMPLED} Estimate $\hat B$ from the first $t$. {GRADIENT}"""
-    + r""" Let $\delta, \xi \in (0, 1)$ and $\kappa = 1 + \xi/\beta$. With probability at least
-    $1 - \delta$, for all $t$ with $$\frac{t}{\ln\ln(2t)} \ge
-    \frac{120(\ln\frac{41.6|S||A|}{\delta} + 1)}{\beta\xi^2}
-    \max(480\eta^2\gamma^2\|v\|_\infty^2, 1)$$ and for $u \in \{1, 2, \infty\}$, (31)–(33) hold:
-    $$\begin{aligned} \|\hat\nabla - \mathbb E\hat\nabla\|_u &\le 4\kappa/\beta, \\
-    \|\mathbb E\hat\nabla - \nabla J_D(v)\|_u &\le 2(1 + \gamma)\xi\kappa, \\
-    \mathbb E\|\hat\nabla - \mathbb E\hat\nabla\|_2^2 &\le (1 + \gamma^2)(1 + 4\xi)\kappa/\beta.
-    \end{aligned}$$""",
-    reading="The expectation in (32) is conditional on B̂, as in (31) and (33); (37) repeats it.",
-    uses=("reps.corollary5", "reps.lemma14.ii"),
+    lead=f"{SAMPLES} {ESTIMATE}",
+    reading="""The bounds are (31)–(34). The expectation in (32) is conditional on B̂, as in (31) and
+    (33); (37) repeats it. (31) is stated for every value of the further sample.""",
     equations=("31", "32", "33", "34", "37"),
-    method=METHOD
-    + """ Expectations are exact given the counts, and (31) is taken at its worst sample. For each
-    bound, the counts that come nearest to it are checked again with enclosures.""",
-    proof=on_event(plug_in_gradient, VILLE, "the events of Lemmas 14 and 15"),
     lapses=(
         Lapse(
             r"""To pass from one entry of the bias to its norm, the proof says that the difference
@@ -213,33 +95,55 @@ def plug_in_gradient() -> Stating:
         ),
     ),
     foil=Foil("0.99 times the bound in (33)", share=R("0.99")),
-    **ESTIMATED,
+    **tested_with(480),
 )
-def lemma18(
-    M: MDP, eta: Real, v: Vector, delta: Real, xi: Real, seed: int, share: Number = 1, C: int = 480
-) -> Conclusions:
-    gamma, kappa = M.gamma, 1 + xi / least_q(M)
-    noise_bound = 4 * kappa / least_q(M)
-    biasedbound = 2 * (1 + gamma) * xi * kappa
-    variance_bound = share * (1 + gamma**2) * (1 + 4 * xi) * kappa / least_q(M)
+def lemma18(share: Any = 1, C: Any = 480) -> Stating:
+    yield ACCURACY
+    yield likely(delta, at_all_times(T, enough(ODDS, C), _bounds(B_t, share)))
+    p = yield proof
+    with given_events(p, "", p.use(one_batch(C=C))):
+        p.use(_given_weights(w=B_t), p.have(accurate(v, B_t, xi)))
+    p.defined(logarithms, weights_exist(p))
 
-    first = samples_needed(M, eta, v, xi, R("41.6") * size(M) / delta, C)
-    streams = Streams(M, first, delta, seed)
-    B, ratio = streams.weights(eta, v)
-    noises, variances = streams.noise(B * ratio)
-    noise = Errors(noises, float(noise_bound))
-    bias = Errors(streams.bias(B, ratio), float(biasedbound))
-    variance = Errors(variances, float(variance_bound))
-    eq34 = Errors(abs(ratio - 1), float(xi * kappa)), Errors(ratio - 1, float(kappa - 1))
-    yield "failure probability", failure(noise, bias, variance, *eq34) <= delta
 
-    def B_hat(errors: Errors) -> Table:
-        return weights(empirical(M, streams.worst(errors)), eta, v)
+@kl_dual.lemma
+def _given_weights() -> Stating:
+    noise, bias, variance, eq34 = _bounds(w)
+    yield from (ACCURACY, assume("(near)", accurate(v, w, xi)))
+    yield [noise, bias, variance, eq34]
+    p = yield proof
+    larger = p.have([beta > 0, 1 + xi <= _KAPPA], facts.small_beta, A2)
+    with p.show(noise):
+        sample = estimate(w, j, s2) - mean(w)
+        found = p.use(moments["noise"], p["(near)"])
+        p.use(largest_norm(u=sample, bound=4 / beta * _KAPPA), found, larger)
+    wide = largest_norm(u=mean(w) - gradient(v), bound=2 * (1 + gamma) * xi * _KAPPA)
+    p.use(wide, p.use(moments["bias"], p["(near)"]), larger)
+    factor = p.have((1 + xi) * (1 + xi) / beta <= (1 + 4 * xi) * _KAPPA / beta, larger)
+    p.have(variance, p.use(moments["variance"], p["(near)"]), factor)
+    p.have(eq34, p.use(true_weights["range"]), larger, p["(near)"])
+    p.defined(candidates["Z"])
 
-    yield "(31)", [_largest_norm(x) <= noise_bound for x in Estimator(M, B_hat(noise)).noises()]
-    error = minus(mean_gradient(M, B_hat(bias)), reps.gradient(M, KL(eta), v))
-    yield "(32)", _largest_norm(error) <= biasedbound
-    yield "(33)", Estimator(M, B_hat(variance)).variance() <= variance_bound
+
+@kl_dual.lemma
+def moments() -> Stating:
+    """What accurate weights give, also where ξ exceeds β."""
+    top, sample = (1 + xi) / beta, estimate(w, j, s2)
+    yield from (assume(xi > 0, xi <= 1), assume("(near)", accurate(v, w, xi)))
+    yield "noise", forall([j, s2], is_pair(j), is_state(s2), l1(sample - mean(w)) <= 4 * top)
+    yield "bias", l1(mean(w) - gradient(v)) <= (1 + gamma) * xi
+    yield "variance", spread(w, mean(w)) <= (1 + gamma**2) * (1 + xi) * top
+    p = yield proof
+    true = p.use(true_weights)
+    with p.show(forall(i, is_pair(i), [between(0, w(i), top), w(i) <= (1 + xi) * B(v, i)])) as size:
+        p.qed(p["(near)"], true)
+    moves = p.use(two_entries(top=top), size)
+    with p.show("noise"):
+        p.qed(p.termwise(l1(sample - mean(w)) <= l1(sample - source) + l1(mean(w) - source)), moves)
+    p.have("bias", p.use(bias(zeta=xi), p["(near)"]))
+    with p.each_term(_squares() <= (1 + xi) * top * over_pairs(q(i) * B(v, i)), i) as less:
+        p.qed(p.have(w(i) ** 2 <= top * (1 + xi) * B(v, i), size), A2)
+    p.have("variance", second_moment_repaired["bounds"], less, true)
 
 
 top, zeta = real("top", "b"), real("zeta")
@@ -337,10 +241,7 @@ def two_entries(C: Any = 2) -> Stating:
     **_LINE,
 )
 def bias(share: Any = 1) -> Stating:
-    yield from (
-        *DEFINED,
-        assume("(near)", forall(i, is_pair(i), abs(w(i) - B(v, i)) <= zeta * B(v, i))),
-    )
+    yield from (*DEFINED, assume("(near)", accurate(v, w, zeta)))
     yield l1(mean(w) - gradient(v)) <= share * (1 + gamma) * zeta
     p = yield proof
     true, lam = p.use(true_weights, p.hypotheses), candidate(v)
@@ -508,10 +409,3 @@ def spread_about() -> Stating:
     net = p.termwise(along == flows, mean_flow, residual(lam, s), over=s)
     regrouped = facts.transposed(lam=lam, v=d), facts.by_state(g=d, f=lam)
     p.qed(summed, net, regrouped, spread(w, u), mdp["q"])
-
-
-@lemma
-def _second() -> Stating:
-    x, y, z = map(real, "xyz")
-    yield assume(x > 0, x <= (1 + 4 * xi) * y, between(0, z, top))
-    yield x * z**2 <= (1 + 4 * xi) * top * (y * z)

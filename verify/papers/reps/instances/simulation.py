@@ -1,164 +1,134 @@
-"""Many streams of samples at once, for the statements whose failure probability is estimated.
+"""Streams of samples, on which the probability of a statement's event is estimated.
 
-Each stream is seen at a few times, as cumulative counts. Errors are computed in float64 from
-differences between frequencies and probabilities, so that no large number is subtracted. For the
-parameters that are drawn here they are good to well within ``_MARGIN`` of a bound; a stream that
-comes that near counts against the claim, and for its foil.
+No time that such a statement speaks of is early enough for a sum over all histories. So a history
+stands for a seeded stream, and the estimates are the solvers' on that stream's counts.
 """
 
-from __future__ import annotations
+import math
+from collections.abc import Callable
+from functools import cache, partial
+from itertools import accumulate
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
-from typing import Any, TypeAlias
-
-from hypothesis import strategies as st
-
-from verify import MDP, Measured, Number, flat
-from verify.arithmetic import Vector, convert
+from verify import Undecided, flat, mdps
 from verify.arithmetic.probability import failure_rate, trials
-from verify.logic import Real
-from verify.solvers.reps.estimators import weights
-from verify.solvers.reps.sampling import Sampler, transitions
+from verify.logic.evaluation import Valuation
+from verify.solvers.reps.estimators import empirical, weights
+from verify.solvers.reps.sampling import Sampler
+from verify.theories.probability import E
 
-Array: TypeAlias = Any
-"""Its axes are the stream, the time, and then the pair, the transition or the state."""
+from ..theory.batches import *
+from ..theory.settings import listed
 
-_MARGIN = 1e-6
-_GROWTH = (1, 2, 4, 16, 64)
+_GROWTH = (1, 4, 64)
+_METHOD = """The event is evaluated on 64/δ′ streams of samples, where δ′ is the chance of failure
+    that is allowed, at 1, 4 and 64 times the first t that applies. The share that fail is bounded
+    by a Clopper–Pearson interval, each end at confidence 1 − 10⁻¹⁴. Counts past 2⁴⁰ follow the
+    binomial's normal or Poisson limit."""
 
-METHOD = """Streams of samples are seen at 1, 2, 4, 16 and 64 times the first t that applies, and
-    the share that fail is bounded by a Clopper–Pearson interval, each end at confidence 1 − 10⁻¹⁴.
-    A true claim is refuted or left undecided by chance on fewer than one instance in 10¹³. Counts
-    past 2⁴⁰ follow the binomial's normal or Poisson limit."""
+
+def first_time(applies: Callable[[int], Any]) -> int:
+    """The least t ≥ 3 that meets a condition which, from t = 3 on, stays true once it is true."""
+    fails, holds = 2, 3
+    while not applies(holds):
+        fails, holds = holds, holds * holds
+    while holds - fails > 1:
+        middle = math.isqrt(fails * holds) if holds > 4 * fails else (fails + holds) // 2
+        fails, holds = (fails, middle) if applies(middle) else (middle, holds)
+    return holds
+
+
+def estimated(runs: int, T: int, holds: Callable[[int], Any]) -> Real:
+    """The probability of an event, from its indicator on so many runs."""
+    failed = unknown = 0
+    for run in range(runs):
+        try:
+            failed += 1 - holds(run)
+        except Undecided:
+            unknown += 1
+    return 1 - failure_rate(failed, failed + unknown, runs)
+
+
+def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[Any, Any]:
+    """The solvers' estimates, where ``counts(t, h)`` counts each transition."""
+    seen = cache(lambda t, h: empirical(M, counts(t, h)))
+    ends = [0, *accumulate(len(M.successors[s][a]) for s, a in M.pairs)]
+
+    def next_value(t: int, v: Any, i: int, h: int) -> Any:
+        (s, a), values = M.pairs[i], listed(v, M.S)
+        return sum(p * values[s2] for s2, p in seen(t, h).successors[s][a])
+
+    return with_kl(M, eta) | {
+        count: lambda t, i, h: sum(counts(t, h)[ends[i] : ends[i + 1]]),
+        W_hat: next_value,
+        B: lambda v, i: flat(weights(M, eta, listed(v, M.S)))[i],
+        B_hat: lambda t, v, h: flat(weights(seen(t, h), eta, listed(v, M.S))),
+    }
+
+
+def _streams(late: Proposition, allowed: Formula) -> Callable[..., dict[Any, Any]]:
+    def bind(M: MDP, eta: Real, v: Any, delta: Real, xi: Real, seed: int) -> dict[Any, Any]:
+        values = dict(zip(_VARIABLES, (v, delta, xi, xi)))
+        model = with_kl(M, eta)
+        first = first_time(lambda n: Valuation(model, values | {t: n}).holds(late))
+        runs = trials(Valuation(model, values).value(allowed))
+        times = [first * n for n in _GROWTH]
+
+        @cache
+        def streams() -> dict[int, Any]:
+            sampler = Sampler(M, seed)
+            batches = (sampler.batches(b - a, runs) for a, b in zip([0, *times], times))
+            return dict(zip(times, accumulate(batches)))
+
+        tree = {t: times, T: times[-1], epsilon: xi, _EXPECTATION: partial(estimated, runs)}
+        return solved(M, eta, lambda t, h: streams()[t][h].tolist()) | tree
+
+    return bind
+
+
+_VARIABLES, _EXPECTATION = (v, delta, xi, epsilon), head(samples(E(T, 1)))
 
 
 def seeds() -> st.SearchStrategy[int]:
     return st.integers(0, 2**32)
 
 
-def allowances() -> st.SearchStrategy[Fraction]:
-    """Failure probabilities that are cheap to test; an edge instance of each claim has 1/100."""
-    return st.sampled_from([Fraction(1, 2), Fraction(1, 4), Fraction(1, 10)])
+def on_streams(late: Proposition, cost: int, *edges: Instance) -> dict[str, Any]:
+    """The test of a statement about the times that are ``late``. Its chance of failure is
+    ``cost`` · |S||A|δ, or δ if ``cost`` is 0. In the instances that is 1/2."""
+
+    def rest(M: MDP) -> st.SearchStrategy[Instance]:
+        scaled = st.tuples(magnitudes(-2, 1), vectors(rationals(-1, 1), M.S))
+        symbols = {
+            "v": scaled.map(lambda drawn: tuple(drawn[0] * x for x in drawn[1])),
+            "eta": magnitudes(-3, 2),
+            "xi": rationals("1e-5", 1, open_high=True) | magnitudes(-5, -1),
+            "seed": seeds(),
+        }
+        return st.fixed_dictionaries(symbols).map(lambda drawn: {**drawn, **odds(M)})
+
+    def odds(M: MDP) -> Instance:
+        return {"delta": Fraction(1, 2 * (cost * M.S * max(M.shape) or 1))}
+
+    return {
+        "given": About("M", mdps(states=(1, 2), actions=(1, 2), rewards=(0, 1)), rest),
+        "edges": [{**edge, **odds(edge["M"]), "seed": 0} for edge in edges],
+        "bind": _streams(late, cost * S * actions * delta if cost else delta),
+        "method": _METHOD,
+        "cost": 20,
+    }
 
 
-@dataclass(frozen=True)
-class Errors:
-    """A quantity on every stream at every time, and the bound that it should keep."""
-
-    sizes: Array
-    bounds: Array
-
-    @property
-    def ratios(self) -> Array:
-        import numpy as np
-
-        where = np.broadcast_to(self.bounds > 0, self.sizes.shape)
-        return np.divide(self.sizes, self.bounds, out=np.zeros(self.sizes.shape), where=where)
-
-    def exceeds(self, share: float) -> Array:
-        """Which streams do not stay within ``share`` times the bound."""
-        return ~(self.sizes <= share * self.bounds).reshape(len(self.sizes), -1).all(axis=1)
-
-    def measured(self, name: str) -> Measured:
-        return Measured(f"{name}: largest error over its bound", Real(f"{self.ratios.max():.6g}"))
-
-
-def failure(*errors: Errors) -> Real:
-    """The probability that a stream breaks any of these bounds at any of the times seen."""
-    certain, possible = (
-        sum(any(broken) for broken in zip(*(each.exceeds(share) for each in errors)))
-        for share in (1 + _MARGIN, 1 - _MARGIN)
-    )
-    return failure_rate(certain, possible, len(errors[0].sizes))
-
-
-def _floats(x: Sequence[Number]) -> Array:
-    import numpy as np
-
-    return np.array(convert(list(x), float), float)
-
-
-class Streams:
-    """Enough streams to test the failure probability ``allowed``, from the time ``first`` on."""
-
-    def __init__(self, M: MDP, first: int, allowed: Real, seed: int) -> None:
-        import numpy as np
-
-        self.M, self.times = M, [first * k for k in _GROWTH]
-        sampler = Sampler(M, seed)
-        gaps = [b - a for a, b in zip([0, *self.times], self.times)]
-        batches = [sampler.batches(n, trials(allowed)) for n in gaps]
-        self.counts = np.stack(batches, axis=1).cumsum(axis=1)
-        self._frequencies = (self.counts / np.array(self.times, self.counts.dtype)[:, None]).astype(
-            float
-        )
-
-        index = {pair: i for i, pair in enumerate(M.pairs)}
-        possible = transitions(M)
-        self._pair = np.array([index[x.s, x.a] for x in possible])
-        self._state = np.array([x.s for x in possible])
-        self._successor = np.array([x.successor for x in possible])
-        self._probability = _floats([x.probability for x in possible])
-        self._q, self._gamma = _floats(flat(M.q)), float(M.gamma)
-
-    def at_each_time(self, bound: Callable[[int], Number]) -> Array:
-        """A bound that depends on t, shaped to meet a quantity of each pair."""
-        return _floats([bound(t) for t in self.times])[:, None]
-
-    def _by_pair(self, x: Array) -> Array:
-        import numpy as np
-
-        return np.add.reduceat(x, np.unique(self._pair, return_index=True)[1], axis=-1)
-
-    @cached_property
-    def q_hat(self) -> Array:
-        return self._by_pair(self._frequencies)
-
-    def value_errors(self, v: Vector) -> Array:
-        """Ŵ − W. Where a pair has not been seen it is nan, which keeps no bound."""
-        import numpy as np
-
-        with np.errstate(invalid="ignore"):
-            P_hat = self._frequencies / self.q_hat[..., self._pair]
-        P = self._probability / self._q[self._pair]
-        return self._by_pair((P_hat - P) * _floats(v)[self._successor])
-
-    def weights(self, eta: Real, v: Vector) -> tuple[Array, Array]:
-        """B and B̂/B. With d = η(Â − A), the ratio is exp(d) / Σ q̂ B exp(d)."""
-        import numpy as np
-
-        B = _floats(flat(weights(self.M, eta, v)))
-        growth = np.exp(float(eta) * self._gamma * self.value_errors(v))
-        return B, growth / (self.q_hat * B * growth).sum(axis=-1, keepdims=True)
-
-    def _mean_step(self, B: Array) -> Array:
-        """E[B(s,a) (γ e_s′ − e_s)]."""
-        import numpy as np
-
-        unit = np.eye(self.M.S)
-        steps = self._gamma * unit[self._successor] - unit[self._state]
-        return (self._probability * B[..., self._pair]) @ steps
-
-    def bias(self, B: Array, ratio: Array) -> Array:
-        """‖E ∇̂J_D − ∇J_D‖₁."""
-        return abs(self._mean_step(B * (ratio - 1))).sum(axis=-1)
-
-    def noise(self, B_hat: Array) -> tuple[Array, Array]:
-        """The largest ‖∇̂J_D − E ∇̂J_D‖₁ that a sample can give, and E‖∇̂J_D − E ∇̂J_D‖₂²."""
-        mean, gamma = self._mean_step(B_hat), self._gamma
-        weight, loop = B_hat[..., self._pair], self._state == self._successor
-        # A sample moves its state's entry and, unless it is a loop, its successor's.
-        out, into = gamma * loop - 1, gamma * ~loop
-        noise = abs(mean).sum(axis=-1, keepdims=True)
-        for step, entry in (out, mean[..., self._state]), (into, mean[..., self._successor]):
-            noise = noise + abs(weight * step - entry) - abs(entry)
-        second_moment = (self._probability * weight**2 * (out**2 + into**2)).sum(axis=-1)
-        return noise.max(axis=-1), second_moment - (mean**2).sum(axis=-1)
-
-    def worst(self, errors: Errors) -> list[int]:
-        """The counts at which a quantity of the whole batch is largest."""
-        stream, time = divmod(int(errors.sizes.argmax()), len(self.times))
-        return self.counts[stream, time].tolist()
+COIN_TOSSES = {
+    "M": dense("9/10", [[["1/2", "1/2"]] * 2] * 2, [[1, 0], [1, 0]]),
+    "v": (Fraction(1), Fraction(-1)),
+    "eta": Fraction(1, 20),
+    "xi": Fraction(1, 2),
+}
+"""The uniform 2 × 2 MDP, where a sample of W has the greatest variance."""
+RARE_JUMP = {
+    "M": dense("1/2", [[[0, 1]], [[1, 0]]], [[1], [0]], q=[["1/300"], ["299/300"]]),
+    "v": (Fraction(0),) * 2,
+    "eta": Fraction(30),
+    "xi": Fraction(1, 10**5),
+}
+"""All of λ sits on the rarest pair, which changes state. There B̂ is 1/q̂, as large as can be."""

@@ -5,10 +5,13 @@ from verify.papers.reps.theory import *
 from ..duality import candidates, closed_forms, convex
 from ..lemma05_dual_bound import lemma5
 from ..theory.kl_facts import D
-from ..theory.sgd import gap
 
 bound = real("bound")
 G = (S + 1) * eta * D
+
+
+def gap(v: Any) -> Formula:
+    return J_D(v) - J_D(v_star)
 
 
 @KL_REPS.lemma
@@ -32,16 +35,6 @@ def _logarithm() -> Stating:
     with p.show(implies(bound >= 4, log(bound) >= 1)) as large:
         p.calculus(large.goal, bound >= 4)
     p.qed(large, p.calculus(log(bound) >= 0, bound >= 1))
-
-
-@ANY_MDP.lemma
-def squared_at_most() -> Stating:
-    yield assume(l1(v) <= bound)
-    yield squared(v) <= bound**2
-    p = yield proof
-    with p.each_term(squared(v) <= bound * l1(v), s) as each:
-        p.qed(p.use(at_least_a_term(f=lambda s: abs(v(s)), k=s, **STATES)), p.hypotheses)
-    p.qed(each, facts.norms["signs"])
 
 
 @ANY_MDP.lemma

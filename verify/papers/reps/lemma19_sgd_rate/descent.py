@@ -1,51 +1,146 @@
-"""What Lemmas 19 and 10 share: Lemma 9, summed along a run whose later steps are accurate."""
+"""What Lemmas 19 and 10 share: the rate of SGD for any steps c/√t and any accuracy up to b/√t.
 
-from verify.papers.reps.theory import *
+A step is early if t ≤ b². Of an early step the proof uses only that it stays in the box.
+"""
 
+from verify.papers.reps.theory.batches import *
+from verify.theories.probability import at_each_draw, past, summed, with_probability
+
+from ..corollary5_sampled_weights import accurate
 from ..duality import convex
 from ..lemma03_dual_smoothness import lemma3_repaired
 from ..lemma05_dual_bound import lemma5
 from ..lemma09_biased_step import lemma9_on_a_box
-from ..theory.convexity import a, b
+from ..lemma13_bernstein import bounded_steps
+from ..lemma18_plug_in_gradient import largest_norm, mean, moments
+from ..theory import convexity
 from ..theory.kl_facts import D
-from ..theory.sgd import (
-    CONFIDENCE,
-    SGD,
-    L,
-    T,
+from .box import bounded_gradient, gap, in_the_box
+from .noise import (
+    IN_THE_BOX,
+    NEAR,
+    SMALL,
     U,
     X,
-    average,
-    bias,
-    delta,
-    ell,
-    gap,
+    each_batch,
+    kept,
+    large_enough,
     noise,
-    point,
-    run,
-    t,
-    tau,
-    within_boundary,
+    noisy,
+    one_round,
+    risk,
+    risks,
 )
-from .box import bounded_gradient, in_the_box, squared_at_most, wide
-from .sums import Y, by_parts, early, logarithms, martingale
+from .run import (
+    adapted,
+    average,
+    batch,
+    last_of,
+    moved,
+    one_more,
+    point,
+    pool,
+    round_at,
+    rounds,
+    stays,
+    tau,
+    weights_of,
+)
+from .sums import by_parts
 
-C, k, K = real("C"), real("k"), real("K")
-"""The step is D/(2C√t), the bias at most k/√t, and the second-order term of Lemma 9 at most CK."""
-ROOM = assume("room", [C > 0, eta * D <= C, K >= 0, 88 + 320 / beta**2 <= C * K])
+n, accuracy = integer("n"), sequence("accuracy", r"\xi_{#1}")
+ROOM = assume("(room)", c > 0, b > 0, 2 * eta * c <= 1, 20 * c <= D * beta * b)
+_BIAS = assume("(bias)", forall(t, t > b**2, [accuracy(t) > 0, accuracy(t) <= b / sqrt(t)]))
+_PRICE = c * (28 + 40 / beta) + 4 * D * b
+"""A step costs this over √t, besides its noise and the fall in the distance."""
 
 
-def distance(t: Any) -> Any:
-    return squared(point(t) - v_star)
+def in_each_step(*clauses: Any) -> Proposition:
+    """At each step t ≤ T, and each point v of the box."""
+    return forall([t, v], between(1, t, T), sup(v) <= D, *clauses)
 
 
-def accurate(t: Any) -> list[Any]:
-    return [l1(noise(t)) <= 8 / beta, l1(bias(t)) <= 4, l1(bias(t)) <= k / sqrt(t)]
+POOL = assume("(pool)", in_each_step(between(1, batch(t, v), pool)))
 
 
-@KL_REPS.lemma
+def gaps_within(cost: Any, c: Any, bound: Any) -> Proposition:
+    """But for a chance of ``cost``, the gap of the average keeps the bound at all times t."""
+    event = at_all_times(T, gap(average(c, t, omega)) <= bound)
+    return rounds(with_probability(T, 1 - cost, event))
+
+
+def terms(c: Any, b: Any, root: Any) -> Formula:
+    """√t times the bound, where ``root`` is √L."""
+    return 2 * S * D**2 / c + c * (56 + 80 / beta) + D * (8 * b + R("70.4") * root / beta + 4)
+
+
+def _fine(t: Any, h: Any, k: Any) -> Proposition:
+    here = point(c, t, h)
+    return implies(t > b**2, accurate(here, weights_of(t, here, k), accuracy(t)))
+
+
+def _own(t: Any, h: Any, k: Any) -> Formula:
+    here = point(c, t, h)
+    return kept(c / sqrt(t), accuracy(t), here, weights_of(t, here, k), last_of(k))
+
+
+def _Y(t: Any, h: Any, k: Any) -> Formula:
+    return cases(t > b**2, _own(t, h, k), 0)
+
+
+@noisy.lemma
+def descent() -> Stating:
+    yield from (CONFIDENT, assume(T >= 0), ROOM, _BIAS, POOL)
+    yield assume("(35)", in_each_step(t > b**2, large_enough(t, accuracy(t))))
+    yield gaps_within(2 * delta, c, terms(c, b, sqrt(L(t, delta))) / sqrt(t))
+    p = yield proof
+    here = point(c, t, h)
+
+    def over_a_round(term: Any) -> Formula:
+        return samples(probability.E(pool + 1, term(t, h, omega)))
+
+    chance = over_a_round(lambda t, h, k: indicator(_fine(t, h, k)))
+    with p.show(rounds(at_each_draw(T, chance >= 1 - risk(t)))) as batches:
+        with p.show(implies(t > b**2, chance >= 1 - risk(t))) as late:
+            given = p.use(_late), p.use(stays), p["(pool)"](v=here), p["(35)"](v=here)
+            often = p.use(each_batch(n=t, v=here, xi=accuracy(t)), given)
+            near = indicator(accurate(here, weights_of(t, here, omega), accuracy(t)))
+            p.qed(often, p.termwise(chance == samples(probability.E(pool + 1, near))))
+        with p.show(implies(t <= b**2, chance == 1)) as early:
+            p.qed(p.termwise(chance == samples(probability.E(pool + 1, 1))))
+        p.qed(late, early, p.have(risk(t) > 0))
+
+    steps = [over_a_round(_Y) <= 0, forall(k, abs(_Y(t, h, k)) <= U)]
+    with p.show(rounds(at_each_draw(T, steps))) as martingale:
+        with p.show(implies(t > b**2, steps)) as late:
+            values = {"n": t, "v": here, "xi": accuracy(t), "tau": c / sqrt(t)}
+            found = p.use(one_round(**values), p.use(_late), p.use(stays))
+            p.have(steps[0], found, p.termwise(over_a_round(_Y) == over_a_round(_own)))
+            p.have(steps[1], found(h=k))
+        with p.show(implies(t <= b**2, steps)) as early:
+            p.qed(p.termwise(over_a_round(_Y) == 0), p.have(U > 0, A2))
+        p.qed(late, early)
+
+    accurate_all = p.use(rounds(probability.draw_by_draw(good=_fine, risk=risk)), batches)
+    quiet = p.use(rounds(bounded_steps(Y=_Y, c=U)), martingale, p.have(U > 0, A2))
+    with given_events(p, "", accurate_all, quiet, by=[risks]) as both:
+        p.use(along_a_run(T=t), both.supposed(t=[t, n]))
+    p.defined(levels)
+
+
+@noisy.lemma
+def _late() -> Stating:
+    yield from (ROOM, _BIAS, assume(t > b**2))
+    yield [accuracy(t) > 0, accuracy(t) <= 1, accuracy(t) <= b / sqrt(t), t >= 1]
+    yield [c / sqrt(t) > 0, 20 * (c / sqrt(t)) <= D * beta, 2 * eta * (c / sqrt(t)) <= 1]
+    p = yield proof
+    root = p.have([t >= 1, sqrt(t) >= 1, sqrt(t) > b], p.have(t > 0, t > b**2), t > b**2, ROOM)
+    p.qed(root, ROOM, _BIAS, p.have(D * beta > 0, A2))
+
+
+@kl_dual.lemma
 def curvature() -> Stating:
-    yield from DEFINED
+    a, b = convexity.a, convexity.b
     yield forall([a, b], between(0, remainder(b, a), 4 * eta / 2 * squared(b - a)))
     p = yield proof
     with p.show(p.statement.conclusions[""]):
@@ -55,149 +150,132 @@ def curvature() -> Stating:
         p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ2"](v=b - a))
 
 
-@SGD.lemma
-def stays() -> Stating:
-    yield from (*REGULAR, assume(t >= 1))
-    yield sup(point(t)) <= D
-    p = yield proof
-    p.know(mdp, p.use(wide))
-    steps = p.use(run["from 0"]), p.use(run["step"])(t=t - 1)
-    p.use(facts.sup_at_most(v=point(t), bound=D), steps, p.hypotheses[-1])
+def _distance(v: Any) -> Formula:
+    return squared(v - v_star)
 
 
-@SGD.lemma
+@noisy.lemma
 def one_step() -> Stating:
-    """Lemma 9 at an accurate step."""
-    yield from (*REGULAR, ROOM, assume(t >= 1))
-    yield assume("τ", tau(t) == D / (2 * C * sqrt(t)))
-    yield assume("accurate", accurate(t))
-    fall = C / D * sqrt(t) * (distance(t) - distance(t + 1))
-    yield "gap", gap(point(t + 1)) <= fall + (D * K / 2 + 2 * D * k) / sqrt(t) + X(t)
-    yield "noise", X(t) <= U
+    """Lemma 9 with accurate weights."""
+    after = moved(tau, v, w, k)
+    yield from (IN_THE_BOX, SMALL, NEAR, assume(tau > 0, 2 * eta * tau <= 1))
+    fall = (_distance(v) - _distance(after)) / (2 * tau)
+    yield gap(after) <= fall + tau * (28 + 40 / beta) + 4 * D * xi + X(tau, v, w, k)
     p = yield proof
-    p.know(mdp, p.have(D >= 1, p.use(wide)), p.have(sqrt(t) >= 1))
-    here, away = point(t), point(t) - v_star
-    inside = p.use(stays)
-    far = p.use(in_the_box["ℓ∞"](v=here), inside)
-    short = p.use(_short(x=eta, y=D, z=sqrt(t), step=tau(t)), p["τ"], p.hypotheses)
+    bias = mean(w) - gradient(v)
     lemma9 = lemma9_on_a_box(
-        **{"f": J_D, "grad": gradient, "n": S, "L": 4 * eta, "radius": D, "tau": tau(t)},
-        **{"x": here, "x_next": point(t + 1), "x_star": v_star, "noise": noise(t), "bias": bias(t)},
+        **{"f": J_D, "grad": gradient, "n": S, "L": 4 * eta, "radius": D, "tau": tau},
+        **{"x": v, "x_next": after, "x_star": v_star, "noise": noise(w, k), "bias": bias},
     )
     boxed = [
-        p.have(forall(s, is_state(s), abs(v(s)) <= D), bound, facts.sup_bounds(v=v))
-        for v, bound in ((here, inside), (v_star, p.use(lemma5)))
+        p.have(forall(s, is_state(s), abs(x(s)) <= D), bound, facts.sup_bounds(v=x))
+        for x, bound in ((v, IN_THE_BOX), (v_star, p.use(lemma5)))
     ]
-    moves = [p.use(run[clause]) for clause in ("step", "noise", "bias")]
-    descends = p.use(lemma9, boxed, p.use(curvature), short, moves, name="Lemma 9")
-    squares = [
-        p.use(squared_at_most(v=v, bound=bound), why)
-        for v, bound, why in (
-            (gradient(here), 2, p.use(bounded_gradient(v=here))),
-            (noise(t), 8 / beta, p["accurate"]),
-            (bias(t), 4, p["accurate"]),
+    descends = p.use(lemma9, boxed, p.use(curvature), after, name="Lemma 9")
+    biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], NEAR), mdp["γ"])
+    slope = p.use(bounded_gradient)
+    squares = [p.use(largest_norm(u=x, bound=2), slope, biased) for x in (gradient(v), bias)]
+    paid = p.have(tau * (2 * squared(gradient(v)) + 5 * squared(bias)) <= 28 * tau, squares)
+    far = p.use(in_the_box["ℓ∞"]), facts.norms["signs"](v=bias)
+    pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, far)
+    p.qed(descends, paid, pull, X(tau, v, w, k))
+
+
+def _at(t: Any) -> Any:
+    return point(c, t, omega)
+
+
+def _drawn(t: Any) -> tuple[Any, ...]:
+    return t, rounds(past(t - 1, omega)), round_at(t, omega)
+
+
+def _each_step(p: Derivation, bound: Formula) -> None:
+    """The gap after step t, whether it is late or early."""
+    _, before, drawn = _drawn(t)
+    here, root = point(c, t, before), p.have(sqrt(t) >= 1)
+    with p.show(implies(t > b**2, gap(_at(t + 1)) <= bound)) as late:
+        weights, sizes, same = (
+            weights_of(t, here, drawn),
+            p.use(_late, ROOM, _BIAS),
+            p.use(adapted(h=omega)),
         )
-    ]
-    second = 2 * squared(gradient(here)) + 5 * squared(bias(t)) + 5 * squared(noise(t))
-    fits = p.have(second <= 88 + 320 / beta**2, squares)
-    paid = p.have(
-        tau(t) * second <= tau(t) * C * K, p.have(second <= C * K, fits, p["room"]), short
-    )
-    signs = facts.norms["signs"]
-    pull = p.have(
-        l1(bias(t)) * sup(away) <= 2 * D * (k / sqrt(t)), p["accurate"], far, signs(v=bias(t))
-    )
-    values = {"x": distance(t) - distance(t + 1), "y": D, "z": sqrt(t), "step": tau(t)}
-    p.have("gap", descends, paid, pull, X(t), p.use(_substituted(**values), p["τ"]))
-    push = p.have(l1(noise(t)) * sup(away) <= U, p["accurate"], far, signs(v=noise(t)))
-    p.have("noise", X(t), push, facts.pairing(u=noise(t), v=away))
+        values = {"tau": c / sqrt(t), "v": here, "w": weights, "k": last_of(drawn)}
+        near = p.have(accurate(here, weights, accuracy(t)), p["(batches)"](n=t))
+        step = p.use(one_step(xi=accuracy(t), **values), sizes, near, p.use(stays(h=before)))
+        after = p.have(_at(t + 1) == moved(*values.values()), one_more(h=omega), same)
+        ends = [(here, _at(t)), (moved(*values.values()), _at(t + 1))]
+        equal = [
+            p.have([gap(x) == gap(y), _distance(x) == _distance(y)], same, after) for x, y in ends
+        ]
+        pull = p.have(4 * D * accuracy(t) <= 4 * D * b / sqrt(t), sizes)
+        p.qed(step, equal, pull, p.have(_Y(*_drawn(t)) == X(*values.values()), near))
+    with p.show(implies(t <= b**2, gap(_at(t + 1)) <= bound)) as early:
+        signs = p.have([b / sqrt(t) >= 1, c * (28 + 40 / beta) / sqrt(t) >= 0], root, ROOM, A2)
+        inside = p.use(in_the_box["gap"](v=_at(t + 1)), stays(t=t + 1, h=omega))
+        p.qed(p.have(4 * D <= _PRICE / sqrt(t), signs), inside)
+    p.qed(late, early)
 
 
-x, y, z, length = map(real, ("x", "y", "z", "step"))
-
-
-@lemma
-def _short() -> Stating:
-    yield assume(x > 0, y > 0, z >= 1, C > 0, x * y <= C, length == y / (2 * C * z))
-    yield [length > 0, length * (4 * x) <= 2]
-
-
-@lemma
-def _substituted() -> Stating:
-    yield assume(y > 0, z > 0, C > 0, length == y / (2 * C * z))
-    yield x / (2 * length) == C / y * z * x
-    yield length * C * K + 2 * y * (k / z) == (y * K / 2 + 2 * y * k) / z
-    p = yield proof
-    p.defined(p.hypotheses)
-    p.qed(p.hypotheses)
-
-
-@SGD.lemma
+@noisy.lemma
 def jensen() -> Stating:
-    yield from (*REGULAR, assume(T >= 1))
-    yield T * gap(average(T)) <= total(t, 1, T, gap(point(t)))
+    yield assume(T >= 1)
+    yield T * gap(average(c, T, omega)) <= total(t, 1, T, gap(_at(t)))
     p = yield proof
-    w, mean = average(T), p.use(run["average"])(t=T)
+    w = average(c, T, omega)
 
     def tangent(t: Any, s: Any) -> Any:
-        return gradient(w)(s) * (point(t)(s) - w(s))
+        return gradient(w)(s) * (_at(t)(s) - w(s))
 
-    count, ones = total(t, 1, T, 1), p.use(sum_of_constant(c=1, low=1, high=T))
     with p.each_term(over_states(total(t, 1, T, tangent(t, s))) == 0, s) as level:
-        parts = gradient(w)(s) * total(t, 1, T, point(t)(s)) - gradient(w)(s) * w(s) * count
-        p.qed(p.termwise(total(t, 1, T, tangent(t, s)) == parts), ones, mean)
-    tangents = total(t, 1, T, inner(gradient(w), point(t) - w))
-    with p.each_term(gap(w) * count + tangents <= total(t, 1, T, gap(point(t))), t) as above:
-        p.use(convex(u=point(t), w=w))
-    p.qed(above, level, ones, exchange(h=tangent, low=1, high=T, low_2=0, high_2=S - 1))
+        whole = p.have(total(t, 1, T, _at(t)(s)) == T * w(s), w)
+        parts = gradient(w)(s) * total(t, 1, T, _at(t)(s)) - gradient(w)(s) * w(s) * T
+        p.qed(p.termwise(total(t, 1, T, tangent(t, s)) == parts), whole)
+    tangents = total(t, 1, T, inner(gradient(w), _at(t) - w))
+    with p.each_term(gap(w) * T + tangents <= total(t, 1, T, gap(_at(t))), t) as above:
+        p.use(convex(u=_at(t), w=w))
+    p.qed(above, level, exchange(h=tangent, low=1, high=T, low_2=0, high_2=S - 1))
 
 
-@SGD.lemma
-def rate() -> Stating:
-    """Y is the martingale's term: X at an accurate step, and 0 at an early one."""
-    yield from (*REGULAR, CONFIDENCE, ROOM, assume(T >= 1, k >= 0))
-    yield assume("τ", forall(t, t >= 1, tau(t) == D / (2 * C * sqrt(t))))
-    yield assume("early", forall(t, t >= 1, t <= early, [k / sqrt(t) >= 2, Y(t) == 0]))
-    yield assume("late", forall(t, t >= 1, t > early, [*accurate(t), Y(t) == X(t)]))
-    yield assume("event", within_boundary(Y))
-    terms = 4 * S * C + K + 4 * k + R("35.2") * sqrt(L(T, delta)) / beta + 4
-    yield gap(average(T)) <= D / sqrt(T) * terms
-    p = yield proof
-    p.know(mdp, p.have(D >= 1, p.use(wide)), p.have(sqrt(T) >= 1))
-    with p.show(forall(t, t >= 1, between(0, distance(t), 4 * S * D**2))) as distances:
-        p.use(in_the_box["ℓ2"](v=point(t)), p.use(stays))
-    with p.show(forall(t, t >= 1, between(0, gap(point(t)), 4 * D))) as gaps:
-        p.use(in_the_box["gap"](v=point(t)), p.use(stays))
-    cost, after = D * K / 2 + 2 * D * k, gap(point(t + 1))
-    fall = cases(t > early, C / D * sqrt(t) * (distance(t) - distance(t + 1)), 0)
-    with p.show(forall(t, t >= 1, [after <= fall + cost / sqrt(t) + Y(t), Y(t) <= U])) as each:
-        with p.show(implies(t > early, each.goal)) as late:
-            p.qed(p.use(one_step, p["τ"], p["late"], p["room"]), p["late"])
-        with p.show(implies(t <= early, each.goal)) as soon:
-            room = p.have(4 * D <= cost / sqrt(t), p["early"], p.have(sqrt(t) >= 1))
-            p.qed(room, gaps(t=t + 1), p["early"], p.have(U >= 0))
-        p.qed(late, soon)
-    values = {"a": C / D, "K": cost, "W": 4 * S * D**2, "d": distance}
-    summed = p.use(by_parts(e=lambda t: gap(point(t + 1)), **values), distances, each)
-    logs = p.use(logarithms)
-    noisy = p.use(martingale(scale=U, x=ell(T, delta), y=L(T, delta)), each, logs)
-    before, rises = total(t, 1, T, gap(point(t))), total(t, 1, T, after - gap(point(t)))
-    shift = p.termwise(before == total(t, 1, T, after) - rises)
-    ends = telescoping(f=lambda t: gap(point(t)), low=1, high=T), gaps(t=[1, T + 1])
-    shifted = p.have(before <= total(t, 1, T, after) + 4 * D, shift, ends)
-    mean = p.use(jensen)
+@noisy.lemma
+def along_a_run() -> Stating:
     root = sqrt(L(T, delta))
-    slope = (C / D * (4 * S * D**2) + 2 * cost) + R("2.2") * U * root
-    whole = p.have(T * gap(average(T)) <= slope * sqrt(T) + 4 * D, summed, noisy, shifted, mean)
-    terms = 4 * S * C + K + 4 * k + R("35.2") * root / beta
-    same = p.have(slope == D * terms)
-    p.defined(logs)
-    p.use(_divided(x=gap(average(T)), y=D, z=terms), whole, same)
+    yield from (CONFIDENT, ROOM, _BIAS, assume(T >= 1))
+    yield assume("(batches)", forall(n, between(1, n, T), _fine(*_drawn(n))))
+    yield assume("(noise)", rounds(summed(T, _Y)) <= R("2.2") * U * root * sqrt(T))
+    yield gap(average(c, T, omega)) <= terms(c, b, root) / sqrt(T)
+    p = yield proof
+    inside = [between(0, _distance(_at(t)), 4 * S * D**2), between(0, gap(_at(t)), 4 * D)]
+    with p.show(forall(t, t >= 1, inside)) as boxed:
+        p.use(in_the_box(v=_at(t)), stays(h=omega))
+    values = {"a": 1 / (2 * c), "K": _PRICE, "W": 4 * S * D**2, "early": b**2}
+    path = {"e": lambda t: gap(_at(t + 1)), "d": lambda t: _distance(_at(t))}
+    fall = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
+    bound = cases(t > b**2, fall, 0) + _PRICE / sqrt(t) + _Y(*_drawn(t))
+    with p.show(at_all_times(T, gap(_at(t + 1)) <= bound)) as each:
+        _each_step(p, bound)
+    signs = p.have([1 / (2 * c) >= 0, _PRICE >= 0], ROOM, A2)
+    later = p.use(by_parts(Y=lambda t: _Y(*_drawn(t)), **values, **path), boxed, each, signs)
+    after = gap(_at(t + 1))
+    before, rises = total(t, 1, T, gap(_at(t))), total(t, 1, T, after - gap(_at(t)))
+    shift = p.termwise(before == total(t, 1, T, after) - rises)
+    ends = telescoping(f=lambda t: gap(_at(t)), low=1, high=T), boxed(t=[1, T + 1])
+    shifted = p.have(before <= total(t, 1, T, after) + 4 * D, shift, ends)
+    answer, noise = gap(average(c, T, omega)), R("2.2") * U * root
+    slope = 1 / (2 * c) * (4 * S * D**2) + 2 * _PRICE
+    parts = {"x": total(t, 1, T, after), "y": rounds(summed(T, _Y)), "b": slope, "c": noise}
+    whole = _divided(a=answer, m=4 * D, W=terms(c, b, root), **parts)
+    p.have(T * answer <= parts["x"] + 4 * D, shifted, p.use(jensen))
+    p.have(parts["x"] <= slope * sqrt(T) + parts["y"], later)
+    p.have(terms(c, b, root) == slope + noise + 4 * D)
+    p.use(whole)
+    p.defined(levels)
 
 
 @lemma
 def _divided() -> Stating:
-    yield assume(T >= 1, y >= 0, T * x <= y * z * sqrt(T) + 4 * y)
-    yield x <= y / sqrt(T) * (z + 4)
+    x, y = real("x"), real("y")
+    yield assume(T >= 1, m >= 0, W == b + c + m, T * a <= x + m)
+    yield assume(x <= b * sqrt(T) + y, y <= c * sqrt(T))
+    yield a <= W / sqrt(T)
     p = yield proof
     p.qed(p.hypotheses, p.have(sqrt(T) >= 1))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from verify.arithmetic import Vector
 from verify.papers.reps.theory.convexity import *
 
-from ..theory.sgd import T, t
+from ..theory.concentration import T, t
 from .sums import by_parts
 
 path, v_star = family("path", "v_{#1}", 1, "vector"), vector("v_star", r"v_\star")

@@ -1,11 +1,7 @@
 """Lemma 19: the rate of projected SGD on the dual, with the plug-in gradient."""
 
-from dataclasses import replace
-from functools import partial
-
 from verify import Claim, Number
-from verify.claims.proving.events import on_event
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.batches import *
 from verify.solvers.reps.sgd import Schedule
 
 from ..instances.many_states import (
@@ -16,54 +12,43 @@ from ..instances.many_states import (
     many_states,
     radius,
 )
-from ..instances.sgd_runs import (
-    ALGORITHM,
-    EMPTY_BOUND,
-    READING,
-    RUN,
-    Problem,
-    confidence_term,
-    second_order_constant,
-    sgd_instances,
-    two_rooms,
-)
-from ..lemma18_plug_in_gradient import lemma18
-from ..theory import concentration, sgd
-from ..theory.batches import VILLE
-from ..theory.concentration import deltas, lnln, walk_exit
+from ..instances.sgd_runs import ALGORITHM, READING, on_runs
+from ..instances.walks import CONFIDENCE, deltas, walk_exit
+from ..lemma18_plug_in_gradient import lemma18, tested_with
 from ..theory.kl_facts import D
-from ..theory.sgd import (
-    SGD,
-    L,
-    T,
-    X,
-    average,
-    bias,
-    delta,
-    gap,
-    noise,
-    short_runs,
-    t,
-    tau,
-    within_boundary,
-)
-from . import box
-from .box import G, bounded_gradient, gap_at_most, gradient_within, in_the_box, wide
-from .descent import rate
-from .sums import logarithms, scaled
+from .box import G, bounded_gradient, gap, gap_at_most, gradient_within, in_the_box, wide
+from .descent import POOL, descent, gaps_within, in_each_step, terms
+from .noise import large_enough, noisy
+from .run import average
 
 UNCHECKED = (defines("35", "the number n(t) of samples at step t"),)
+WITNESS = many_states(10**4, 1000, 5 * 10**19)
 
 
-def lemma19_bound(schedule: Schedule, T: int) -> Number:
-    """The bound as printed."""
-    M, D = schedule.M, schedule.D
-    noise = (18 + 16 * confidence_term(T, schedule.delta)) / least_q(M)
-    return 36 * D / sqrt(T) * maximum((M.S + 1) * schedule.eta * D, noise, 16)
+def second_order_constant(S: Any, eta: Any, D: Any, beta: Any) -> Any:
+    """c′."""
+    return 2 * (S + 1) ** 2 * eta**2 * D**2 + 320 / beta**2 + 240
 
 
-def _statement(factor: str) -> str:
-    return rf"""Under Assumptions 1–3, let
+def largest(S: Any, eta: Any, D: Any, beta: Any, level: Any) -> Any:
+    """The maximum in the bound, where ``level`` is L_T."""
+    return maximum((S + 1) * eta * D, (18 + 16 * sqrt(level)) / beta, 16)
+
+
+def _on_many_states(
+    S: int, eta: Real, gamma: Real, delta: Real, T: int, power: int = 0, share: Number = 1
+) -> Conclusions:
+    D, beta = radius(S, eta, gamma), R(1, S)
+    tau_1 = D / (2 * sqrt(second_order_constant(S, eta, D, beta)))
+    m = largest(S, eta, D, beta, lnln(2 * T) + confidence(delta))
+    bound = share * S**power * 36 * D / sqrt(T) * m
+    yield "the gap that remains, and the bound", gap_of_a_run(S, eta, gamma, tau_1, T) <= bound
+
+
+lemma19 = Claim(
+    id="reps.lemma19",
+    title="The rate of projected SGD with the plug-in gradient",
+    statement=rf"""Under Assumptions 1–3, let
     $D = \frac1{{1-\gamma}}\bigl(1 + \frac1\eta\log\frac{{|S||A|}}{{\beta\rho}}\bigr)$,
     $c' = 2(|S|+1)^2\eta^2D^2 + \frac{{320}}{{\beta^2}} + 240$, $\tau_t = D/(2\sqrt{{c't}})$ and
     $\xi_t = \min(\sqrt{{c'/t}}, \beta)$. {ALGORITHM} At step $t$ use $n$ fresh samples, where
@@ -71,57 +56,22 @@ def _statement(factor: str) -> str:
     {{\beta\xi_t^2}}\max(280\eta^2\gamma^2\|v_t\|_\infty^2, 1).$$
     Let $L_T = \ln\ln(2T) + \ln\frac{{5.2}}{{\delta}}$. With probability at least $1 - 2\delta$, for
     all $T$, the average $\bar v_T$ of $v_1, \dots, v_T$ satisfies
-    $$\begin{{aligned}} &J_D(\bar v_T) - J_D(v_\star) \\ &\quad\le \frac{{{factor}}}{{\sqrt T}}
-    \max\Bigl((|S|+1)\eta D, \frac{{18 + 16\sqrt{{L_T}}}}{{\beta}}, 16\Bigr).\end{{aligned}}$$"""
-
-
-WITNESS = many_states(10**4, 1000, 5 * 10**19)
-_BOUND19 = r"""\frac{36 %s D}{\sqrt T}
-    \max\Bigl((|S|+1)\eta D, \frac{18 + 16\sqrt{L_T}}{\beta}, 16\Bigr)"""
-
-
-@claim(
-    "reps.lemma19.step10",
-    step_of="reps.lemma19",
-    title="The last line of the proof, on many states",
-    statement=family_statement(19, _BOUND19 % ""),
-    hypotheses=FAMILY,
-    erratum=Erratum(
-        WITNESS,
-        r"""The steps are so short that the iterates have gone only part of the way to $v_\star$
-        when the bound is already of order $1/|S|$.""",
-        "Lemma 19 needs a factor of order $|S|$.",
-        cause=causes.EUCLIDEAN_DIAMETER,
-    ),
-    **ON_THE_FAMILY,
-)
-def lemma19_end(
-    S: int, eta: Real, gamma: Real, delta: Real, T: int, power: int = 0, share: Number = 1
-) -> Conclusions:
-    D, beta = radius(S, eta, gamma), R(1, S)
-    tau_1 = D / (2 * sqrt(second_order_constant(S, eta, D, beta)))
-    largest = maximum((S + 1) * eta * D, (18 + 16 * confidence_term(T, delta)) / beta, 16)
-    bound = share * S**power * 36 * D / sqrt(T) * largest
-    yield "the gap that remains, and the bound", gap_of_a_run(S, eta, gamma, tau_1, T) <= bound
-
-
-lemma19 = Claim(
-    id="reps.lemma19",
-    title="The rate of projected SGD with the plug-in gradient",
-    statement=_statement("36 D"),
+    $$\begin{{aligned}} &J_D(\bar v_T) - J_D(v_\star) \\ &\quad\le \frac{{36 D}}{{\sqrt T}}
+    \max\Bigl((|S|+1)\eta D, \frac{{18 + 16\sqrt{{L_T}}}}{{\beta}}, 16\Bigr).\end{{aligned}}$$""",
     reading=f"""{READING} Our copy of the statement is garbled, so D, which lacks ρ there, and the
     logarithm in (35) are taken from the proof. Each batch is read as fresh, since Lemma 18 is for
     a fixed v.""",
     uses=tuple(f"reps.lemma{n}" for n in (3, 5, 9, 12, 13, 18)),
-    hypotheses=lemma19_end.hypotheses,
-    conclusions=lemma19_end.conclusions,
+    hypotheses=FAMILY,
+    conclusions=_on_many_states,
     erratum=Erratum(
         WITNESS,
         r"""Take $|S| = 10^4$ absorbing states with one action, of which half pay 1, with $\mu$ and
         $q$ uniform. A step moves $v$ by about $\tau_t$ in $\ell_1$, while $v_\star$ is about
         $|S|/2$ away. So with probability at least $1/2 - \delta$, the average still has a large gap
         at a time when the bound has fallen below it.""",
-        r"The rate $1/\sqrt T$ survives, with a further factor $|S|$.",
+        r"""The fault is the step. With $\tau_t = 1/(2\eta\sqrt t)$ the printed bound holds, and
+        with the printed step it needs a further factor $|S|$.""",
         cause=causes.EUCLIDEAN_DIAMETER,
     ),
     lapses=(
@@ -157,13 +107,6 @@ lemma19 = Claim(
 )
 
 
-def _rate(M: MDP, eta: Real, delta: Real, steps: int, seed: int, share: Number = 1) -> Conclusions:
-    schedule = Schedule(M, eta, dual_radius(M, eta), delta)
-    yield from Problem(schedule).run(
-        steps, seed, lambda t: share * M.S * lemma19_bound(schedule, t)
-    )
-
-
 @define("c'", opaque=True)
 def _c_prime() -> Any:
     return second_order_constant(S, eta, D, beta)
@@ -177,85 +120,136 @@ def xi_at(t: Any) -> Any:
     return minimum(sqrt(c_prime / t), beta)
 
 
-@define("m_{#1}(#2)", T, delta, opaque=True)
-def largest(T: Any, delta: Any) -> Any:
-    return maximum((S + 1) * eta * D, (18 + 16 * sqrt(L(T, delta))) / beta, 16)
+_ON_RUNS = on_runs(Schedule, lambda M: magnitudes(-3, 3), Fraction(1))
+LEAD = r"""Algorithm 3 with the steps $\tau_t = c/\sqrt t$ has the iterates $v_t(c; h)$. Step
+    $t$ draws a round $h^{(t)}$ of $\bar n + 1$ samples from $q \times P$. The first $n_t(v)$ give
+    the weights at $v$, and the last one the gradient."""
 
 
-SCHEDULED = Setting("projected SGD with the schedule of Lemma 19", SGD.bind, extends=SGD)
-
-
-@SCHEDULED.theorem(
-    "reps.lemma19.on_event",
-    step_of="reps.lemma19",
-    title="The repaired bound, on a run with accurate batches and ordinary noise",
-    lead="Run Algorithm 3 with the step sizes of Lemma 19.",
-    given=short_runs(),
-    edges=[{**two_rooms("1/1000", 1, 8), "T": 8}],
-    foil=Foil("a bound 40,000 times smaller", share=R(1, 40_000)),
-    reading=f"""{READING} (31) and (32) are those of Lemma 18, in ℓ1. The martingale's bound is
-    that of Lemma 13, with the scale U = 16D/β, the variance process tU², and m = U².""",
-    method="It is tested on seeded runs of up to 8 steps, where the bound is empty.",
-    cost=8,
-)
-def lemma19_on_event(share: Real | int = 1) -> Stating:
-    kappa = 1 + xi_at(t) / beta
-    yield from (*REGULAR, sgd.CONFIDENCE, assume(T >= 1))
-    yield assume("(31)", forall(t, t >= 1, l1(noise(t)) <= 4 * kappa / beta))
-    yield assume("(32)", forall(t, t >= 1, l1(bias(t)) <= 2 * (1 + gamma) * xi_at(t) * kappa))
-    yield assume({"Lemma 13's event": within_boundary(X)})
-    yield gap(average(T)) <= share * 36 * S * D / sqrt(T) * largest(T, delta)
+def _rate(c: Any, factor: Any) -> Stating:
+    """The lemma for the steps c/√t, with a further factor in its bound."""
+    root, m = sqrt(L(t, delta)), largest(S, eta, D, beta, L(t, delta))
+    yield from (CONFIDENT, assume(T >= 0), POOL)
+    yield assume("(35)", in_each_step(large_enough(t, xi_at(t))))
+    goal = gaps_within(2 * delta, c, factor * 36 * D / sqrt(t) * m)
+    yield goal
     p = yield proof
-    p.know(mdp, p.have(D >= 1, p.use(box.wide)), p.have(sqrt(T) >= 1))
-    m, root, C, answer = largest(T, delta), sqrt(L(T, delta)), sqrt(c_prime), gap(average(T))
-    logs, bound = p.use(logarithms), 36 * S * D / sqrt(T) * m
-    p.know(p.have(c_prime > 0, c_prime), p.have(root >= 1, logs))
-    p.defined(logs)
-    with p.show(implies(S == 1, answer <= bound)) as constant:
-        flat = p.use(gap_at_most(v=average(T))), p.use(bounded_gradient(v=average(T)))
-        p.qed(p.have(answer <= 0, flat), p.have(bound >= 0, p.have(m >= 16, m)))
-    with p.show(implies(S >= 2, answer <= bound)) as several:
-        half = p.have(beta <= R(1, 2), p.use(facts.small_beta))
-        with p.show(forall(t, t >= 1, tau(t) == D / (2 * C * sqrt(t)))) as sizes:
-            p.qed(p.use(schedule), p.use(_roots(x=c_prime, y=t)))
-        errors = l1(noise(t)) <= 8 / beta, l1(bias(t)) <= 4, l1(bias(t)) <= 8 * C / sqrt(t)
-        with p.show(forall(t, t >= 1, errors)) as accurate:
-            roots = p.use(_roots(x=c_prime, y=t))
-            small = p.have(
-                [xi_at(t) > 0, xi_at(t) <= beta, xi_at(t) <= C / sqrt(t)], xi_at(t), roots
-            )
-            kappa = p.use(_kappa(x=xi_at(t), y=beta, z=gamma), small)
-            biased = p.have(l1(bias(t)) <= 8 * xi_at(t), p["(32)"], kappa)
-            p.qed(p.have(errors[0], p["(31)"], kappa), biased, small, half)
-        wide = p.have(c_prime >= (eta * D) ** 2, c_prime, mdp["sizes"])
-        room = p.have(eta * D <= C, wide), p.have(88 + 320 / beta**2 <= C * C, c_prime)
-        summed = p.use(rate(C=C, K=C, k=8 * C, early=0, Y=X), room, sizes, accurate)
-        parts = p.have([G <= m, 34 / beta <= m, root / beta <= m / 16, m >= 16], m)
-        near = p.use(_root_of_c(x=G, y=beta, z=m, c=c_prime), parts, half, c_prime)
-        total = p.use(absorbed_repaired(S=S, m=m, y=root / beta, C=C), parts, near)
-        terms = (4 * S + 1) * C + 4 * (8 * C) + R("35.2") * root / beta + 4
-        within = p.have(terms <= 36 * S * m, total)
-        p.qed(summed, p.use(scaled(a=D / sqrt(T), x=terms, y=36 * S * m), within))
+    rare = p.have([beta > 0, beta <= 1, c_prime > 0], facts.small_beta, A2, c_prime)
+    with p.show(implies(S == 1, goal)) as constant, given_events(p, goal):
+        answer = average(c, t, omega)
+        flat = p.have(gap(answer) <= 0, gap_at_most(v=answer), bounded_gradient(v=answer))
+        p.qed(flat, p.have(D / sqrt(t) * m >= 0, p.have([m >= 16, sqrt(t) > 0])))
+    with p.show(implies(S >= 2, goal)) as several:
+        room, b = p.use(_steps), sqrt(c_prime)
+        with p.show(forall(t, t >= 1, [xi_at(t) > 0, xi_at(t) <= b / sqrt(t)])) as accuracy:
+            p.qed(xi_at(t), p.use(_roots(x=c_prime, y=t), rare), rare)
+        found = p.use(descent(c=c, b=b, accuracy=xi_at), room, accuracy, rare, POOL, p["(35)"])
+        with given_events(p, goal, found):
+            within = p.have(terms(c, b, root) <= factor * 36 * D * m, p.use(_summed))
+            p.qed(p.have(terms(c, b, root) / sqrt(t) <= factor * 36 * D / sqrt(t) * m, within))
     p.qed(constant, several, mdp["sizes"])
+    p.defined(levels, rare)
 
 
-lemma19_repaired = lemma19.repaired(
-    statement=_statement("36 |S| D"),
-    given=sgd_instances(lambda M: magnitudes(-3, 3)),
-    conclusions=_rate,
-    proof=on_event(
-        lemma19_on_event,
-        VILLE,
-        "the events of Lemma 18, for each batch, and of Lemma 13, for the noise",
-        "a union bound over the steps",
-    ),
-    method=EMPTY_BOUND,
-    edges=[two_rooms("1/1000", 1, 8), two_rooms("1/1000", 20, 1024)],
-    foil=Foil("a bound 1,000 times smaller", share=R(1, 1000)),
-    **RUN,
+_LONG, _PRINTED = 1 / (2 * eta), D / (2 * sqrt(c_prime))
+
+
+@noisy.theorem(
+    "reps.lemma19.repaired",
+    title=lemma19.title,
+    lead=LEAD,
+    foil=Foil("a bound 100,000 times smaller", share=R(1, 10**5)),
+    **_ON_RUNS,
 )
+def lemma19_repaired(share: Any = 1) -> Stating:
+    yield from _rate(_LONG, share)
 
 
+@noisy.theorem(
+    "reps.lemma19.printed_step",
+    step_of="reps.lemma19",
+    title="The rate with the printed step",
+    lead=LEAD,
+    foil=Foil("a bound 100,000 times smaller", share=R(1, 10**5)),
+    **_ON_RUNS,
+)
+def with_printed_step(share: Any = 1) -> Stating:
+    yield from _rate(_PRINTED, share * S)
+
+
+@noisy.lemma
+def _steps() -> Stating:
+    """Either step is short enough."""
+    b = sqrt(c_prime)
+    yield assume(S >= 2)
+    yield [c_prime > 0, b >= eta * D, beta * b >= 17, b >= 1]
+    yield [[c > 0, 2 * eta * c <= 1, 20 * c <= D * beta * b] for c in (_LONG, _PRINTED)]
+    p = yield proof
+    signs = p.have([beta > 0, eta * D >= 1, D >= 1, eta > 0], wide, A2)
+    parts = p.have([c_prime >= (eta * D) ** 2, beta**2 * c_prime >= 320], c_prime, signs, S >= 2)
+    roots = p.have([c_prime > 0, b >= eta * D, beta * b >= 17, b >= 1], parts, signs)
+    p.qed(roots, signs)
+    p.defined(roots)
+
+
+@noisy.lemma
+def _summed() -> Stating:
+    b, root, m = sqrt(c_prime), sqrt(L(t, delta)), largest(S, eta, D, beta, L(t, delta))
+    yield from (RANGES, assume(S >= 2))
+    yield [terms(_LONG, b, root) <= 36 * D * m, terms(_PRINTED, b, root) <= S * 36 * D * m]
+    p = yield proof
+    room, logs = p.use(_steps), p.use(levels)
+    signs = p.have(
+        [beta > 0, beta <= 1, eta * D >= 1, D >= 1, root >= 1], wide, facts.small_beta, logs
+    )
+    parts = p.have([G <= m, 34 / beta <= m, root / beta <= m / 16], signs)
+    near = p.use(_root_of_c(x=G, y=beta, z=m, c=c_prime), parts, signs, c_prime)
+    scalar = absorbed_repaired(m=m, y=root / beta, C=b, x=1 / beta)
+    p.use(
+        _totals(a=m, b=b, y=root), signs, parts, near, room, p.use(scalar, parts, signs, near, room)
+    )
+    p.defined(logs, room)
+
+
+@noisy.lemma
+def _totals() -> Stating:
+    """a is the maximum, b is √c′, and y is √L."""
+    rest = 32 + 40 / beta + 8 * b + R("70.4") * y / beta
+    yield assume(S >= 2, eta * D >= 1, b >= 1, b <= R("1.6") * a, G <= a, 4 * a + rest <= 29 * a)
+    yield terms(_LONG, b, y) <= 36 * D * a
+    yield terms(D / (2 * b), b, y) <= S * 36 * D * a
+    p = yield proof
+    price = p.have(28 + 40 / beta > 0, A2)
+    for c, first, factor in (_LONG, 4 * S * eta * D, 1), (D / (2 * b), 4 * S * b, S):
+        paid = p.have(c * (56 + 80 / beta) <= D * (28 + 40 / beta), p.have(2 * c <= D), price)
+        whole = p.have(terms(c, b, y) <= D * (first + rest), paid)
+        p.have(
+            terms(c, b, y) <= factor * 36 * D * a,
+            whole,
+            p.have(first + rest <= factor * 36 * a, p.hypotheses[-6:]),
+        )
+
+
+_BOUND19 = r"""\frac{36 %s D}{\sqrt T}
+    \max\Bigl((|S|+1)\eta D, \frac{18 + 16\sqrt{L_T}}{\beta}, 16\Bigr)"""
+
+
+lemma19_end = Claim(
+    id="reps.lemma19.step10",
+    step_of="reps.lemma19",
+    title="The last line of the proof, on many states",
+    statement=family_statement(19, _BOUND19 % ""),
+    hypotheses=FAMILY,
+    conclusions=_on_many_states,
+    erratum=Erratum(
+        WITNESS,
+        r"""The steps are so short that the iterates have gone only part of the way to $v_\star$
+        when the bound is already of order $1/|S|$.""",
+        "With its printed step, Lemma 19 needs a factor of order $|S|$.",
+        cause=causes.EUCLIDEAN_DIAMETER,
+    ),
+    **ON_THE_FAMILY,
+)
 lemma19_end_repaired = lemma19_end.repaired(
     statement=family_statement(19, _BOUND19 % "|S|"),
     constants={"power": 1},
@@ -280,17 +274,14 @@ def batch(y: Real) -> Conclusions:
     yield maximum(280 * y, 1) >= maximum(480 * y, 1)
 
 
-batch_repaired = replace(
-    lemma18,
-    id="reps.lemma19.step1.repaired",
+batch_repaired = kl_sampled.theorem(
+    "reps.lemma19.step1.repaired",
     step_of="reps.lemma19",
     title=batch.title,
-    statement="Lemma 18 holds with 280 in place of 480. Its bound (32) is then (37).",
-    conclusions=partial(lemma18.conclusions, C=280),
-    equations=(),
-    lapses=(),
-    cost=5,
-)
+    lead="Lemma 18 holds with 280 in place of 480. Its bound (32) is then (37).",
+    constants={"C": 280},
+    **tested_with(280),
+)(lemma18.lemma.write)
 
 
 def _in_the_box(M: MDP) -> st.SearchStrategy[Instance]:
@@ -298,7 +289,8 @@ def _in_the_box(M: MDP) -> st.SearchStrategy[Instance]:
 
 
 def _corner(rare: str, eta: str) -> Instance:
-    return {"M": two_rooms(rare, 1, 0)["M"], "eta": Fraction(eta), "u": (Fraction(1), Fraction(-1))}
+    M = dense("1/100", [[[1, 0]], [[0, 1]]], [[0], [1]], mu=[1 - Fraction(rare), rare])
+    return {"M": M, "eta": Fraction(eta), "u": (Fraction(1), Fraction(-1))}
 
 
 _BOX: dict[str, Any] = {
@@ -365,7 +357,7 @@ def gradient_norm(share: Real | int = 1) -> Stating:
     method="""The differences are independent and take two values. The probability of crossing
     within 200 steps is enclosed. Nothing is sampled, so there is no false alarm.""",
     given=st.fixed_dictionaries({"p": rationals(0, "1/2", open_low=True), "delta": deltas()}),
-    hypotheses={**concentration.CONFIDENCE, "0 < p ≤ 1/2": lambda p: [p > 0, 2 * p <= 1]},
+    hypotheses={**CONFIDENCE, "0 < p ≤ 1/2": lambda p: [p > 0, 2 * p <= 1]},
     edges=[{"p": Fraction(1, 2), "delta": Fraction(1, 10**12)}],
     foil=Foil("1.1 U for 2U", C=R("1.1")),
     cost=4,
@@ -435,8 +427,8 @@ def root_of_c(m: Real, G: Real, beta: Real) -> Conclusions:
         {"G": Fraction(1000), "beta": Fraction(1, 4), "T": 100, "delta": Fraction(1, 100)},
         r"""Where $(|S| + 1)\eta D$ is the largest entry, the maximum does not grow, and so cannot
         absorb a positive term. Nor can $\ln\ln(2T)$ cover the $\ln T$ of (36) for all $T$.""",
-        r"""Lemma 13 in place of (36) gives the iterated logarithm, and the sum of all terms, with
-        the factors $2$ and $4|S|$ restored, is within $36|S|$.""",
+        r"""Lemma 13 in place of (36) gives the iterated logarithm, and with the longer step the
+        sum of all terms is within $36$.""",
         cause=causes.MARTINGALE_TERM,
     ),
 )
@@ -446,33 +438,22 @@ def absorbed(G: Real, beta: Real, T: Real, delta: Real) -> Conclusions:
     yield before <= 36 * maximum(G, noise, 16)
 
 
-def _absorbed(S: Real, m: Real, C: Real, y: Real) -> Conclusions:
-    yield (4 * S + 33) * C + R("35.2") * y + 4 <= 36 * S * m
+def _absorbed(m: Real, C: Real, x: Real, y: Real) -> Conclusions:
+    yield 4 * m + 32 + 40 * x + 8 * C + R("70.4") * y <= 29 * m
 
 
 absorbed_repaired = absorbed.repaired(
-    lead=r"""Let $m$ be the maximum in the bound, $C = \sqrt{c'}$ and $y = \sqrt{L_T}/\beta$, and
-    divide the repaired sum by $D\sqrt T$.""",
+    lead=r"""Let $m$ be the maximum in the bound, $C = \sqrt{c'}$, $x = 1/\beta$ and
+    $y = \sqrt{L_T}/\beta$, and divide the repaired sum by $D\sqrt T$.""",
     over={
-        "S": integers(ge=2, tex="|S|"),
-        "m": reals(ge=16),
+        "m": reals(ge=34),
         "C": reals(gt=0, le=lambda m: R("1.6") * m),
+        "x": reals(gt=0, le=lambda m: m / 34),
         "y": reals(gt=0, le=lambda m: m / 16),
     },
     conclusions=_absorbed,
     edges=(),
 )
-
-
-@SCHEDULED.axiom(
-    "reps.axiom.schedule",
-    title="The step sizes of Lemma 19",
-    given=short_runs(),
-    cost=8,
-)
-def schedule() -> Stating:
-    yield from REGULAR
-    yield forall(t, t >= 1, tau(t) == D / (2 * sqrt(c_prime * t)))
 
 
 x, y, z = map(real, "xyz")
@@ -484,15 +465,6 @@ def _roots() -> Stating:
     yield [sqrt(x * y) == sqrt(x) * sqrt(y), sqrt(x / y) == sqrt(x) / sqrt(y), sqrt(x / y) > 0]
     p = yield proof
     p.calculus(p.statement.conclusions[""], x > 0, y > 0)
-
-
-@lemma
-def _kappa() -> Stating:
-    """Here x is ξ, y is β, and z is γ."""
-    yield assume(y > 0, x > 0, x <= y, z >= 0, z <= 1)
-    yield [4 * (1 + x / y) / y <= 8 / y, 2 * (1 + z) * x * (1 + x / y) <= 8 * x]
-    p = yield proof
-    p.calculus(p.statement.conclusions[""], y > 0, x > 0, x <= y, z >= 0, z <= 1)
 
 
 @lemma

@@ -2,7 +2,7 @@
 
 from verify.papers.reps.theory import *
 
-from ..theory.sgd import L, T, delta, ell, t
+from ..theory.concentration import T, t
 
 
 @step(
@@ -17,7 +17,7 @@ def harmonic(t: Real) -> Conclusions:
 
 
 e, d, Y, n = sequence("e"), sequence("d"), sequence("Y"), integer("n")
-a, K, W, early, scale = map(real, ("a", "K", "W", "early", "scale"))
+a, K, W, early = map(real, ("a", "K", "W", "early"))
 x, y, z = map(real, "xyz")
 
 
@@ -48,40 +48,3 @@ def by_parts() -> Stating:
         p.qed(each.hypothesis, longer, p["e"](t=n + 1), dearer, rest)
     left = p.use(_products(x=sqrt(T), y=W - d(T + 1), z=W), p["d"](t=T + 1))
     p.qed(each(n=T), left)
-
-
-@lemma
-def logarithms() -> Stating:
-    yield assume(T >= 1, delta > 0, delta < 1)
-    yield log(2 * T) > 0
-    yield [L(T, delta) >= 1, between(0, ell(T, delta), R("1.4") * L(T, delta))]
-    p = yield proof
-    positive = p.calculus(log(2 * T) > 0, T >= 1)
-    time = p.calculus(log(log(2 * T)) >= R("-0.4"), T >= 1)
-    odds = p.calculus(log(R("5.2") / delta) >= R("1.6"), delta > 0, delta < 1)
-    p.defined(positive)
-    p.qed(positive, time, odds, L(T, delta), ell(T, delta))
-
-
-@lemma
-def martingale() -> Stating:
-    """The boundary serves while its logarithm x is at most T, and the terms' bound after that."""
-    yield assume(T >= 1, scale >= 0, between(0, x, R("1.4") * y))
-    yield assume("terms", forall(t, between(1, t, T), Y(t) <= scale))
-    yield assume("event", total(t, 1, T, Y) <= scale * (R("1.44") * sqrt(T * x) + R("0.41") * x))
-    yield total(t, 1, T, Y) <= R("2.2") * scale * sqrt(y) * sqrt(T)
-    p = yield proof
-    whole, root = total(t, 1, T, Y), sqrt(T * x)
-    terms = p.termwise(whole <= scale * total(t, 1, T, 1), p["terms"])
-    plain = p.have(whole <= scale * T, terms, sum_of_constant(c=1, low=1, high=T))
-    mean = p.have([root >= 0, (x <= root) | (T <= root)], p.hypotheses[:3])
-    either = p.have(whole <= R("1.85") * scale * root, plain, p["event"], mean)
-    larger = p.have(root <= R("1.185") * sqrt(y) * sqrt(T), p.hypotheses[:3])
-    p.defined(p.hypotheses[:3])
-    p.qed(either, larger, mean)
-
-
-@lemma
-def scaled() -> Stating:
-    yield assume(a >= 0, x <= y)
-    yield a * x <= a * y

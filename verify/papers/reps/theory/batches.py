@@ -1,56 +1,91 @@
-"""A batch of t samples in the statement language: its estimates, and the events of Lemma 13.
+"""Independent samples from q × P, and what the first t of them estimate.
 
-An event says something of every time. A theorem on it takes only what it says of the time t, and
-so holds at all times wherever the event does.
+A sample is a number k, which stands for a pair and a next state. The history h holds the samples.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from verify.papers.reps.theory import *
+from verify.theories import probability
+from verify.theories.probability import at_all_times as at_all_times
+from verify.theories.probability import given_events as given_events
+from verify.theories.probability import indicator, of_history, omega, sample_sum
 
-from .concentration import boundary, lnln
+from .concentration import *
 
-VILLE = "Ville's inequality"
-t, delta = integer("t"), real("delta")
-W, m, c, a, b = map(real, "Wmcab")
-counts = family("counts", "N(#1, #2)", 2)
-"""How many of the t samples go from a pair to a state."""
-
-BATCH = "Of the first $t$ samples, $N(i, s)$ go from the pair $i$ to the state $s$."
-RANGES = assume({"t ≥ 1": t >= 1, "0 < δ < 1": [delta > 0, delta < 1]})
+f, g = sequence("f"), sequence("g")
+G, cell = family("G", "G_{#1}(#2)", 2, "truth"), family("cell", "g(#1, #2)", 2)
 
 
-@define(r"\mathcal B(#1, #2, #3, #4)", W, m, c, delta, opaque=True)
-def stitched(W: Any, m: Any, c: Any, delta: Any) -> Any:
-    """The right side of Lemma 13."""
-    return boundary(W, m, c, delta)
+def pair_of(k: Any) -> Formula:
+    return probability.quotient(k, S)
 
 
-@define("N_{#1}", i)
-def count(i: Any) -> Any:
-    return over_states(counts(i, s))
+def next_of(k: Any) -> Formula:
+    return probability.remainder(k, S)
 
 
-@define(r"\hat W_{#1}", i)
-def W_hat(i: Any) -> Any:
-    return over_states(counts(i, s) * v(s)) / count(i)
+def weight(k: Any) -> Formula:
+    return q(pair_of(k)) * P(pair_of(k), next_of(k))
 
 
-@define(r"\hat A_{#1}", i)
-def A_hat(i: Any) -> Any:
-    return r(i) - v(state(i)) + gamma * W_hat(i)
+def expected(term: Any) -> Formula:
+    """The mean of a formula in j and s′, over a sample from q × P."""
+    return over_pairs(q(j) * over_states(P(j, s2) * term, s2), j)
 
 
-def confidence(delta: Any) -> Any:
-    return log(R("5.2") / delta)
+def sample_mean(term: Any) -> Formula:
+    """The same, of a function of the sample's number."""
+    return total(k, 0, N * S - 1, lambda k: weight(k) * term(k))
 
 
-def ell(delta: Any) -> Any:
-    """The most that the logarithm of Lemma 13 can be while W ≤ tm."""
-    return R("1.4") * lnln(2 * t) + confidence(delta)
+@finite_mdp.lemma
+def a_sample() -> Stating:
+    yield assume(between(0, k, N * S - 1))
+    yield [is_pair(pair_of(k)), is_state(next_of(k)), weight(k) >= 0]
+    p = yield proof
+    inside = p.use(probability.members(m=N, n=S))
+    p.qed(inside, mdp["P"](i=pair_of(k), s=next_of(k)), mdp["q"](i=pair_of(k)))
 
 
-@define(r"\sigma^2_{#2}(#1)", v, i, opaque=True)
-def next_variance(v: Any, i: Any) -> Any:
-    return over_states(P(i, s) * (ahead(v, i) - v(s)) ** 2)
+@finite_mdp.lemma
+def over_samples() -> Stating:
+    yield sample_mean(lambda k: cell(pair_of(k), next_of(k))) == expected(cell(j, s2))
+    p = yield proof
+    rows = over_pairs(over_states(q(j) * P(j, s2) * cell(j, s2), s2), j)
+    pairs = probability.sum_over_pairs(m=N, n=S, g=lambda j, s: q(j) * P(j, s) * cell(j, s))
+    p.qed(p.use(pairs), p.termwise(rows == expected(cell(j, s2)), over=j))
+
+
+@probability.independent.interpretation(finite_mdp, probability.drawn_from(N * S, weight))
+def samples(p: Derivation) -> None:
+    p.have("some outcome", mdp["sizes"])
+    p.have("chances ≥ 0", a_sample)
+    rows = p.termwise(expected(1) == over_pairs(q(j), j), mdp["P"](i=j), over=j)
+    same = p.termwise(sample_mean(lambda k: 1) == total(k, 0, N * S - 1, weight))
+    p.have("chances sum to 1", rows, same, over_samples(cell=lambda j, s: 1), mdp["q"])
+
+
+def visit(i: Any, k: Any) -> Formula:
+    return indicator(pair_of(k) == i)
+
+
+@define("N_{#1}(#2; #3)", t, i, h, opaque=True)
+def count(t: Any, i: Any, h: Any) -> Any:
+    return samples(sample_sum(t, lambda k: visit(i, k), h))
+
+
+@define(r"\hat W_{#1}(#2, #3; #4)", t, v, i, h, opaque=True)
+def W_hat(t: Any, v: Any, i: Any, h: Any) -> Any:
+    """The mean next value. It is 0 for a pair that was never seen."""
+    values = samples(sample_sum(t, lambda k: visit(i, k) * v(next_of(k)), h))
+    return cases(count(t, i, h) > 0, values / count(t, i, h), 0)
+
+
+@define(r"\hat A_{#1}(#2, #3; #4)", t, v, i, h)
+def A_hat(t: Any, v: Any, i: Any, h: Any) -> Any:
+    return r(i) - v(state(i)) + gamma * W_hat(t, v, i, h)
 
 
 @define("B_{#2}(#1)", v, i, opaque=True)
@@ -58,96 +93,98 @@ def B(v: Any, i: Any) -> Any:
     return exp(eta * A(v, i)) / Z(v)
 
 
-@define(r"\hat Z")
-def Z_hat() -> Any:
-    return over_pairs(count(j) / t * exp(eta * A_hat(j)), j)
+@define(r"\hat Z_{#1}(#2; #3)", t, v, h, opaque=True)
+def Z_hat(t: Any, v: Any, h: Any) -> Any:
+    """t times the estimate of Z."""
+    return over_pairs(count(t, j, h) * exp(eta * A_hat(t, v, j, h)), j)
 
 
-@define(r"\hat B_{#1}", i)
-def B_hat(i: Any) -> Any:
-    return exp(eta * A_hat(i)) / Z_hat()
+@define(r"\hat B_{#1}(#2; #3)", t, v, h, opaque=True)
+def B_hat(t: Any, v: Any, h: Any) -> Any:
+    """The plug-in weights. They are 0 until there is a sample."""
+    whole = Z_hat(t, v, h)
+    return entries(i, cases(whole > 0, t * exp(eta * A_hat(t, v, i, h)) / whole, 0))
 
 
-def counts_event(delta: Any) -> Any:
-    """Lemma 13 for each sign of N − tq. It costs 2δ for each pair."""
-    bound = stitched(t * q(i) * (1 - q(i)), q(i), 1, delta)
-    return assume("(counts)", forall(i, is_pair(i), abs(count(i) - t * q(i)) <= bound))
+_drawn = finite_mdp.narrowed(facts=samples.facts)
 
 
-def line(rate: Any, n: Any, mean: Any, delta: Any) -> Any:
-    """The supermartingale rate^N exp(−mean (rate − 1)) is at most 1/δ, in logarithms."""
-    return n * log(rate) + (1 - rate) * mean <= log(1 / delta)
-
-
-def values_event(delta: Any) -> list[Any]:
-    """One line for the count, and Lemma 13 for each sign of ΣX. They cost δ, δ/2 and δ/2."""
-    summed = count(i) * ahead(v, i) - over_states(counts(i, s) * v(s))
-    bound = stitched(t * q(i) * next_variance(v, i), q(i) * sup(v) ** 2, 2 * sup(v), delta / 2)
-    return [
-        assume("(line)", forall(i, is_pair(i), line(R(1, 4), count(i), t * q(i), delta))),
-        assume("(sums)", forall(i, is_pair(i), implies(sup(v) > 0, abs(summed) <= bound))),
+@_drawn.lemma
+def estimates_exist() -> Stating:
+    parts = [
+        forall([t, i, h], has_value(count(t, i, h))),
+        forall([t, v, i, h], has_value(W_hat(t, v, i, h))),
+        *(forall([t, v, h], has_value(x(t, v, h))) for x in (Z_hat, B_hat)),
     ]
-
-
-@ANY_MDP.lemma
-def union_bound() -> Stating:
-    yield assume(c >= 0)
-    yield over_pairs(c) <= S * actions * c
+    yield parts
     p = yield proof
-    p.qed(sum_of_constant(**PAIRS), mdp["sizes"])
+    for part in parts:
+        p.know(p.have(part))
 
 
-@lemma
-def root_at_most() -> Stating:
-    yield implies(between(0, a, b**2), b >= 0, sqrt(a) <= b)
+sampled = Setting(
+    "samples from q × P",
+    extends=finite_mdp,
+    hypotheses=[A2],
+    notation=samples.notation,
+    facts=[*samples.facts, estimates_exist],
+)
+confident = sampled.narrowed(CONFIDENT, assume(T >= 0))
+"""With a confidence δ and a horizon T."""
+kl_sampled = Setting("samples for the KL dual", extends=(confident, kl_dual))
 
 
-@lemma
-def from_one() -> Stating:
-    yield assume(a >= 1)
-    yield [log(a) / log(2) >= 0, log(2 * a) >= R(1, 2), lnln(2 * a) >= R("-0.37")]
+def likely(cost: Any, *event: Any, draws: Any = T) -> Proposition:
+    """The samples ω fall in the event, but for a chance of ``cost``."""
+    return samples(probability.with_probability(draws, 1 - cost, *event))
+
+
+def for_all_pairs(cost: Any, event: Any) -> Proposition:
+    """The event holds of every pair i, at ``cost`` times δ for each."""
+    return likely(cost * S * actions * delta, forall(i, is_pair(i), event))
+
+
+@sampled.lemma
+def all_pairs() -> Stating:
+    yield assume(delta >= 0, forall(i, is_pair(i), likely(delta, G(i, omega))))
+    yield likely(S * actions * delta, forall(i, is_pair(i), G(i, omega)))
     p = yield proof
-    p.defined(p.calculus(log(2) > 0), p.calculus(p.statement.conclusions[""], a >= 1))
+    p.qed(p.use(samples(probability.equal_union_bound(n=N)), p.hypotheses, mdp), mdp["sizes"])
 
 
-@lemma
-def logarithms() -> Stating:
-    u = lnln(2 * t)
-    yield RANGES
-    yield "δ", confidence(delta) >= R("1.64")
-    yield "t", [log(2 * t) >= R(1, 2), u >= R("-0.37"), implies(t == 1, u < 0)]
-    yield "t", [implies(t == 2, between(R("0.326"), u, R("0.327")))]
-    yield "t", [implies(t >= 3, u >= R(1, 2)), implies(t >= 8, u >= 1)]
+@contextmanager
+def pair_by_pair(p: Derivation, cost: Any, event: Any) -> Iterator[Proposition]:
+    """Prove ``for_all_pairs``. The block is given its goal, which is about one pair."""
+    with p.show(forall(i, is_pair(i), likely(cost * delta, event))) as each:
+        yield each.goal
+    p.qed(p.use(all_pairs(G=of_history(event, i), delta=cost * delta), each))
+
+
+def on_the_pair(term: Any, otherwise: Any) -> Formula:
+    """The mean of what is ``term`` on a sample from i to s, and ``otherwise`` if not from i."""
+    return q(i) * over_states(P(i, s) * term) + (1 - q(i)) * otherwise
+
+
+SHAPE = assume("(shape)", forall(k, f(k) == cases(pair_of(k) == i, g(next_of(k)), b)))
+
+
+@sampled.lemma
+def mean_on_a_pair() -> Stating:
+    yield from (assume(is_pair(i)), SHAPE)
+    yield sample_mean(f) == on_the_pair(g(s), b)
     p = yield proof
-    p.calculus(confidence(delta) >= R("1.64"), delta > 0, delta < 1)
-    found = [p.use(from_one(a=t))]
-    for times, bounds in (
-        ([t >= 1, t <= 1], u < 0),
-        ([t >= 2, t <= 2], between(R("0.326"), u, R("0.327"))),
-        ([t >= 3], u >= R(1, 2)),
-        ([t >= 8], u >= 1),
-    ):
-        with p.show(implies(times, bounds)) as case:
-            p.calculus(bounds, times)
-        found.append(case)
-    p.qed(found)
-    p.defined(found)
 
+    def value(j: Any, s: Any) -> Formula:
+        return cases(j == i, g(s), b)
 
-@lemma
-def by_time() -> Stating:
-    """The boundary grows with W, and b stands for the root."""
-    yield from (RANGES, assume(m > 0, c > 0, W <= t * m, b >= 0, t * m * ell(delta) <= b**2))
-    yield stitched(W, m, c, delta) <= R("1.44") * b + R("0.41") * c * ell(delta)
-    p = yield proof
-    z = maximum(W / m, 1)
-    own = R("1.4") * lnln(2 * z) + confidence(delta)
-    early = p.have([z >= 1, z <= t])
-    signs = p.use(from_one(a=z), early)
-    rising = log_increases(x=2 * z, y=2 * t), log_increases(x=log(2 * z), y=log(2 * t))
-    less = p.have([own > 0, own <= ell(delta)], early, signs, rising, logarithms)
-    size = p.have(between(m, maximum(W, m), t * m))
-    under = p.have(between(0, maximum(W, m) * own, t * m * ell(delta)), less, size)
-    root = p.have(sqrt(maximum(W, m) * own) <= b, under, root_at_most(a=maximum(W, m) * own))
-    p.qed(root, less, stitched(W, m, c, delta))
-    p.defined(signs, less, under, logarithms)
+    own, row = over_states(P(i, s) * g(s)), over_states(P(j, s2) * value(j, s2), s2)
+    same = p.termwise(sample_mean(f) == sample_mean(lambda k: value(pair_of(k), next_of(k))), SHAPE)
+    more = over_pairs(cases(j == i, q(j) * (own - b), 0), j)
+    with p.each_term(expected(value(j, s2)) == more + b * over_pairs(q(j), j), j) as rows:
+        with p.show(implies(j == i, row == own)) as here:
+            p.termwise(row == own)
+        with p.show(implies(j != i, row == b)) as elsewhere:
+            p.qed(p.termwise(row == b * over_states(P(j, s2), s2)), mdp["P"](i=j))
+        p.qed(here, elsewhere)
+    single = p.use(single_term(f=lambda j: q(j) * (own - b), k=i, **PAIRS))
+    p.qed(same, over_samples(cell=value), rows, single, mdp["q"])

@@ -1,50 +1,130 @@
-"""Boundaries that hold at all times, and the probability that a count crosses one."""
+"""The boundary of Lemma 13, and the logarithms in it."""
 
-import math
-from collections.abc import Callable
+from verify.papers.reps.theory.language import *
 
-from verify import Number, exit_probability
-from verify.papers.reps.theory import *
+t, T, h, k = map(integer, "tThk")
+W, m, c, a, b, delta = map(real, ("W", "m", "c", "a", "b", "delta"))
+CONFIDENT = assume({"0 < δ < 1": [delta > 0, delta < 1]})
+RANGES = assume({"t ≥ 1": t >= 1, **CONFIDENT.parts})
+SAMPLING = {"t": integers(ge=1), "q": reals(gt=0, le=1), "delta": reals(gt=0, lt=1)}
+DEDUCTION = "What is checked is the deduction from Lemma 13, not the probability of the event."
 
-CONFIDENCE: Hypotheses = {"0 < δ < 1": lambda delta: [delta > 0, delta < 1]}
 
-
-def lnln(x: Number) -> Any:
+def lnln(x: Any) -> Any:
     return log(log(x))
 
 
-def rounded_down(x: Real) -> int:
-    return -ceil(-x)
+def confidence(delta: Any) -> Any:
+    return log(R("5.2") / delta)
 
 
-def first_time(applies: Callable[[int], Any]) -> int:
-    """The least t ≥ 3 that meets a condition which, from t = 3 on, stays true once it is true."""
-    fails, holds = 2, 3
-    while not applies(holds):
-        fails, holds = holds, holds * holds
-    while holds - fails > 1:
-        middle = math.isqrt(fails * holds) if holds > 4 * fails else (fails + holds) // 2
-        fails, holds = (fails, middle) if applies(middle) else (middle, holds)
-    return holds
+def ell(delta: Any, t: Any = t) -> Any:
+    """The logarithm of Lemma 13 when W = tm."""
+    return R("1.4") * lnln(2 * t) + confidence(delta)
 
 
-def boundary(W: Real, m: Real, c: Number, delta: Real, k: Real = R("1.44")) -> Real:
+def boundary(W: Any, m: Any, c: Any, delta: Any, k: Any = R("1.44")) -> Any:
+    level = ell(delta, maximum(W / m, 1))
+    return k * sqrt(maximum(W, m) * level) + R("0.41") * c * level
+
+
+@define(r"\mathcal B(#1, #2, #3, #4)", W, m, c, delta, opaque=True)
+def stitched(W: Any, m: Any, c: Any, delta: Any) -> Any:
     """The right side of Lemma 13."""
-    ell = R(7, 5) * lnln(2 * maximum(W / m, 1)) + log(R(26, 5) / delta)
-    return k * sqrt(maximum(W, m) * ell) + R(41, 100) * c * ell
+    return boundary(W, m, c, delta)
 
 
-def walk_exit(p: Real, horizon: int, height: Callable[[int], Real]) -> Real:
-    """The probability that (N_t − tp)/(1 − p), a martingale with steps of at most 1, ever exceeds
-    ``height(t)`` up to the horizon. N_t counts successes of probability p.
-    """
-    bands = {t: (0, rounded_down(t * p + (1 - p) * height(t))) for t in range(1, horizon + 1)}
-    return exit_probability(p.fraction(), bands)
+@define(r"\mathcal B_{#1}(#2, #3, #4)", t, m, c, delta, opaque=True)
+def reach(t: Any, m: Any, c: Any, delta: Any) -> Any:
+    """The same when W = tm."""
+    return R("1.44") * sqrt(t * m * ell(delta, t)) + R("0.41") * c * ell(delta, t)
 
 
-def deltas() -> st.SearchStrategy[Fraction]:
-    return rationals(0, 1, open_low=True, open_high=True) | magnitudes(-30, -1)
+@define("L_{#1}(#2)", t, delta, opaque=True)
+def L(t: Any, delta: Any) -> Any:
+    return lnln(2 * t) + confidence(delta)
 
 
-SAMPLING = {"t": integers(ge=1), "q": reals(gt=0, le=1), "delta": reals(gt=0, lt=1)}
-DEDUCTION = "What is checked is the deduction from Lemma 13, not the probability of the event."
+@lemma
+def root_at_most() -> Stating:
+    yield implies(between(0, a, b**2), b >= 0, sqrt(a) <= b)
+
+
+@lemma
+def from_one() -> Stating:
+    yield assume(a >= 1)
+    yield [log(a) / log(2) >= 0, log(2 * a) >= R(1, 2), lnln(2 * a) >= R("-0.37")]
+    p = yield proof
+    p.defined(p.calculus(log(2) > 0), p.calculus(p.statement.conclusions[""], a >= 1))
+
+
+@lemma
+def logarithms() -> Stating:
+    u = lnln(2 * t)
+    yield RANGES
+    yield "δ", confidence(delta) >= R("1.64")
+    yield "t", [log(2 * t) >= R(1, 2), u >= R("-0.37"), implies(t == 1, u < 0)]
+    yield "t", [implies(t == 2, between(R("0.326"), u, R("0.327")))]
+    yield "t", [implies(t >= 3, u >= R(1, 2)), implies(t >= 8, u >= 1)]
+    p = yield proof
+    p.calculus(confidence(delta) >= R("1.64"), delta > 0, delta < 1)
+    found = [p.use(from_one(a=t))]
+    for times, bounds in (
+        ([t >= 1, t <= 1], u < 0),
+        ([t >= 2, t <= 2], between(R("0.326"), u, R("0.327"))),
+        ([t >= 3], u >= R(1, 2)),
+        ([t >= 8], u >= 1),
+    ):
+        with p.show(implies(times, bounds)) as case:
+            p.calculus(bounds, times)
+        found.append(case)
+    p.qed(found)
+    p.defined(found)
+
+
+@lemma
+def levels() -> Stating:
+    yield RANGES
+    yield [log(2 * t) > 0, ell(delta) > 0, L(t, delta) >= 1, ell(delta) <= R("1.4") * L(t, delta)]
+    p = yield proof
+    p.qed(logarithms, L(t, delta))
+    p.defined(logarithms)
+
+
+@lemma
+def boundary_exists() -> Stating:
+    yield from (CONFIDENT, assume(m > 0))
+    yield has_value(stitched(W, m, c, delta))
+    p = yield proof
+    signs = from_one(a=maximum(W / m, 1)), logarithms["δ"](t=1)
+    p.qed(p.have([ell(delta, maximum(W / m, 1)) > 0, log(2 * maximum(W / m, 1)) > 0], signs))
+    p.defined(signs)
+
+
+@lemma
+def by_time() -> Stating:
+    """The boundary grows with W."""
+    yield from (RANGES, assume(m > 0, c > 0, W <= t * m))
+    yield stitched(W, m, c, delta) <= reach(t, m, c, delta)
+    p = yield proof
+    z, root = maximum(W / m, 1), sqrt(t * m * ell(delta))
+    own, early = ell(delta, z), p.have([z >= 1, z <= t])
+    signs = p.use(from_one(a=z), early)
+    rising = log_increases(x=2 * z, y=2 * t), log_increases(x=log(2 * z), y=log(2 * t))
+    less = p.have([own > 0, own <= ell(delta)], early, signs, rising, logarithms)
+    size = p.have(between(m, maximum(W, m), t * m))
+    under = p.have(between(0, maximum(W, m) * own, t * m * ell(delta)), less, size)
+    smaller = p.have(sqrt(maximum(W, m) * own) <= root, under)
+    p.qed(smaller, less, stitched(W, m, c, delta), reach(t, m, c, delta))
+    p.defined(signs, less, under, logarithms)
+
+
+@lemma
+def reach_at_most() -> Stating:
+    """b stands for the root."""
+    yield from (RANGES, assume(m > 0, b >= 0, t * m * ell(delta) <= b**2))
+    yield reach(t, m, c, delta) <= R("1.44") * b + R("0.41") * c * ell(delta)
+    p = yield proof
+    sign = p.have(t * m * ell(delta) >= 0, levels)
+    p.qed(sign, root_at_most(a=t * m * ell(delta)), reach(t, m, c, delta))
+    p.defined(sign, levels)

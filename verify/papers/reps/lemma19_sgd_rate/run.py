@@ -1,0 +1,123 @@
+"""Algorithm 3, projected SGD on the KL dual with the steps c/√t, as a function of what it draws.
+
+Each step draws a round: a pool of fresh samples and one more. The first n_t(v) of the pool give the
+weights, and the last sample the gradient. A history h holds the rounds.
+"""
+
+from verify.papers.reps.theory.batches import *
+from verify.theories.probability import draw, histories, past
+
+from ..duality import candidates
+from ..lemma18_plug_in_gradient import estimate
+from ..theory.convexity import clipped
+from ..theory.kl_facts import D
+from .box import wide
+
+n, tau = integer("n"), real("tau")
+pool = constant("pool", r"\bar n", "integer")
+batch = family("batch", "n_{#1}(#2)", ["integer", "vector"], "integer", fixed=True)
+
+pooled = sampled.narrowed(assume(pool >= 0))
+_ROUNDS = probability.drawn_from(
+    samples(histories(pool + 1)), lambda k: samples(probability.path_chance(pool + 1, k))
+)
+
+
+@probability.independent.interpretation(pooled, _ROUNDS, tex={draw: "#2^{(#1)}"})
+def rounds(p: Derivation) -> None:
+    p.have("chances sum to 1", samples(probability.total_mass(T=pool + 1)))
+
+
+def round_at(t: Any, h: Any) -> Formula:
+    return rounds(draw(t, h))
+
+
+def weights_of(t: Any, v: Any, k: Any) -> Any:
+    """The weights that step t estimates at v, from the round k."""
+    return B_hat(batch(t, v), v, samples(past)(pool, k))
+
+
+def last_of(k: Any) -> Formula:
+    return samples(draw)(pool + 1, k)
+
+
+@define(r"\Pi(#2 - #1 \hat\nabla(#3; #4))", tau, v, w, k, opaque=True)
+def moved(tau: Any, v: Any, w: Any, k: Any) -> Any:
+    """One step from v, with the weights w and the sample k."""
+    return entries(s, clipped(v(s) - tau * estimate(w, pair_of(k), next_of(k))(s), D))
+
+
+def step_from(v: Any, c: Any, t: Any, h: Any) -> Any:
+    return moved(c / sqrt(t), v, weights_of(t, v, round_at(t, h)), last_of(round_at(t, h)))
+
+
+@define("v_{#2}(#1; #3)", c, t, h, opaque=True)
+def point(c: Any, t: Any, h: Any) -> Any:
+    return probability.recursion(n, u, step_from(u, c, n + 1, h), entries(s, 0), t - 1)
+
+
+@define(r"\bar v_{#2}(#1; #3)", c, t, h, opaque=True)
+def average(c: Any, t: Any, h: Any) -> Any:
+    return entries(s, total(n, 1, t, point(c, n, h)(s)) / t)
+
+
+_running = Setting(
+    "projected SGD on the KL dual",
+    extends=(pooled, kl_regular),
+    notation=rounds.notation,
+    facts=[*rounds.facts, candidates["Z"], wide],
+)
+
+
+@_running.lemma
+def run_exists() -> Stating:
+    parts = [
+        forall([tau, v, w, k], has_value(moved(tau, v, w, k))),
+        forall([c, t, h], has_value(point(c, t, h))),
+        forall([c, t, h], t >= 1, has_value(average(c, t, h))),
+    ]
+    yield parts
+    p = yield proof
+    for part in parts:
+        p.know(p.have(part))
+
+
+running = _running.narrowed(facts=[run_exists])
+
+
+@running.lemma
+def one_more() -> Stating:
+    yield assume(t >= 1)
+    yield point(c, t + 1, h) == step_from(point(c, t, h), c, t, h)
+    p = yield proof
+    p.qed(point(c, t + 1, h), point(c, t, h))
+
+
+@running.lemma
+def stays() -> Stating:
+    yield assume(t >= 1)
+    yield sup(point(c, t, h)) <= D
+    p = yield proof
+    with p.show(forall(s, is_state(s), abs(point(c, t, h)(s)) <= D)) as inside:
+        with p.show(implies(t == 1, inside.goal)) as first:
+            p.qed(p.have(point(c, t, h) == entries(s, 0), point(c, t, h)))
+        with p.show(implies(t > 1, inside.goal)) as later:
+            step = step_from(point(c, t - 1, h), c, t - 1, h)
+            inside_too = p.have(abs(step(s)) <= D, step)
+            p.qed(p.have(point(c, t, h) == step, one_more(t=t - 1)), inside_too)
+        p.qed(first, later)
+    p.use(facts.sup_at_most(v=point(c, t, h), bound=D), inside)
+
+
+@running.lemma
+def adapted() -> Stating:
+    """The rounds before step t settle v_t."""
+    before = rounds(past(t - 1, h))
+    yield assume(t >= 1)
+    yield point(c, t, before) == point(c, t, h)
+    p = yield proof
+    same = forall(n, between(1, n, t), point(c, n, before) == point(c, n, h))
+    with p.induction(same, point(c, 1, before), point(c, 1, h)) as each:
+        drawn = rounds(probability.past_of_past(i=n, t=t - 1))
+        p.qed(each.hypothesis, one_more(t=n, h=[h, before]), drawn)
+    p.qed(each(n=t))
