@@ -154,7 +154,7 @@ def true_weights() -> Stating:
     p = yield proof
     p.know(p["Assumption 2"], p.use(candidates, p.hypotheses))
     with p.show("candidate") as same:
-        p.qed(p.use(axioms.tilted, p.hypotheses), B(v, i))
+        p.qed(p.use(model.tilted, p.hypotheses), B(v, i))
     p.have("sum", p.termwise(over_pairs(q(i) * B(v, i)) == over_pairs(candidate(v)), same))
     with p.show("range"):
         p.qed(same, p.use(at_least_a_term(f=candidate(v), k=i, **PAIRS)), candidates)

@@ -216,7 +216,7 @@ def no_choice() -> Stating:
     with p.show(implies(actions == 1, loss(v) <= 0)) as one_action:
         with p.show(forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= earned)) as alike:
             forced = [p.use(_one_action(policy=each), policy) for each in (any_pi, induced(v))]
-            flow = p.use(axioms.flow(policy=any_pi))
+            flow = p.use(model.flow(policy=any_pi))
             p.use(duals.same_value(lam=visitation(any_pi), policy=induced(v)), policy, flow, forced)
         p.qed(alike, duals.supremum_is["least"](level=earned))
     p.qed(duals.single_state, one_action, (S == 1) | (actions == 1))

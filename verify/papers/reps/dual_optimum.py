@@ -101,7 +101,7 @@ def bounded() -> Stating:
     positive = p.have(forall(i, is_pair(i), reference(i) > 0), policy, p.use(visited(policy=some)))
     spare = entries(i, reference(i) * (ceiling - A(v, i)))
     priced = p.termwise(
-        over_states(residual(reference, s) * v(s)) == 0, p.use(axioms.flow(policy=some))
+        over_states(residual(reference, s) * v(s)) == 0, p.use(model.flow(policy=some))
     )
     mean = priced, facts.prices(lam=reference), p.use(facts.unit_mass(policy=some)), near
     parts = ceiling * over_pairs(reference) - over_pairs(reference(i) * A(v, i))
@@ -130,7 +130,7 @@ def same_candidate() -> Stating:
     yield assume(is_policy(pi), J_D(u) <= J_P(best), L > 0, J_D(u) - J_L(best, u) >= L * apart**2)
     yield forall(i, is_pair(i), candidate(u)(i) == best(i))
     p = yield proof
-    free = facts.lagrangian["balanced"](lam=best, v=u), p.use(axioms.flow)
+    free = facts.lagrangian["balanced"](lam=best, v=u), p.use(model.flow)
     none = p.have(apart == 0, p.have(J_L(best, u) == J_P(best), free), p.hypotheses)
     with p.show(""):
         p.qed(

@@ -44,7 +44,7 @@ def dual_gradient(factor: Real | int = 1) -> Stating:
     yield "formula", forall(s, is_state(s), gradient(w)(s) == factor * unbalanced)
     yield "remainder", between(0, remainder(u, w), 2 * eta * sup(u - w) ** 2)
     p = yield proof
-    p.have("formula", p.use(axioms.dual["gradient"](v=w)), residual(candidate(w), s))
+    p.have("formula", p.use(model.dual["gradient"](v=w)), residual(candidate(w), s))
     p.have("remainder", p.use(convex), p.use(lemma3_repaired["quadratic bound"]))
 
 
@@ -91,12 +91,12 @@ def at_optimum() -> Stating:
         positive = p.have(whole > 0, candidates["Z"](v=minimiser))
         lowered = exp(eta * (gain - log(whole) / eta))
         tilting = p.calculus(lowered == exp(eta * gain) / whole, positive, eta > 0)
-        p.qed(tilting, found, multiplier(minimiser), axioms.tilted(v=minimiser))
+        p.qed(tilting, found, multiplier(minimiser), model.tilted(v=minimiser))
     p.have("no gap", found)
     summed = p.termwise(over_pairs(q(i) * exp(eta * A(v_star, i))) == over_pairs(best), conditions)
     unit = p.have("Z", summed, p.use(facts.unit_mass(policy=pi_eta)), Z(v_star))
-    same = p.have("candidate", unit, conditions, p.use(axioms.tilted(v=v_star)))
-    balance = p.use(axioms.flow["balance"](policy=pi_eta))
+    same = p.have("candidate", unit, conditions, p.use(model.tilted(v=v_star)))
+    balance = p.use(model.flow["balance"](policy=pi_eta))
     with p.show("balanced"):
         sums = [p.termwise(f(own, s) == f(best, s), same, over=i) for f in (inflow, marginal)]
         p.qed(sums, balance, residual(own, s), residual(best, s))

@@ -12,7 +12,7 @@ def candidates() -> Stating:
     yield "positive", forall(i, is_pair(i), candidate(v)(i) > 0)
     yield "distribution", is_distribution(candidate(v))
     p = yield proof
-    formula = p.use(axioms.tilted)
+    formula = p.use(model.tilted)
     weights = positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), **PAIRS)
     weighty = p.have("Z", p.use(weights, A2, mdp["sizes"]), Z(v))
     positive = p.have("positive", formula, weighty, A2)
@@ -40,12 +40,12 @@ def tilted_lagrangian() -> Stating:
     yield J_L(lam, v) == ceiling - kl(lam, candidate(v)) / eta
     p = yield proof
     p.know(p.use(candidates["Z"]))
-    formula, whole = p.use(axioms.tilted), over_pairs(q(i) * exp(eta * A(v, i)))
+    formula, whole = p.use(model.tilted), over_pairs(q(i) * exp(eta * A(v, i)))
     at_advantage = conjugate["identity"](u=entries(i, A(v, i)), q=q, n=N)
     identity = p.use(at_advantage, A2, is_distribution(lam))
     tilted = entries(j, q(j) * exp(eta * A(v, j)) / whole)
     same = p.termwise(kl(lam, tilted) == kl(lam, candidate(v)), formula, Z(v), A2)
-    penalty = p.use(axioms.regulariser, is_distribution(lam))
+    penalty = p.use(model.regulariser, is_distribution(lam))
     p.defined(p.use(candidates["positive"]))
     p.qed(identity, same, penalty, Z(v), J_L(lam, v))
 
@@ -58,7 +58,7 @@ def closed_dual() -> Stating:
     own, shape = candidate(v), p.use(candidates)
     none = p.termwise(kl(own, own) == 0, log_of_product["quotient"](x=own(i), y=own(i)))
     p.defined(shape, Z(v))
-    p.qed(none, p.use(tilted_lagrangian(lam=own), shape), p.use(axioms.dual["value"]))
+    p.qed(none, p.use(tilted_lagrangian(lam=own), shape), p.use(model.dual["value"]))
 
 
 @kl_dual.lemma

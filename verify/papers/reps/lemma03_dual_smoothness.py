@@ -48,7 +48,7 @@ def _sharp(factor: Real | int = 1) -> Stating:
         return p.have(remainder(a, b) >= apart**2 / (2 * eta), strictly, either, tangent)
 
     out, back = curved(u, w), curved(w, u)
-    slopes = [p.use(axioms.dual["gradient"](v=a)) for a in (u, w)]
+    slopes = [p.use(model.dual["gradient"](v=a)) for a in (u, w)]
     flows = over_states(abs(residual(there, s) - residual(here, s)))
     moved = p.termwise(l1(change) == flows, slopes)
     stretched = p.have(l1(change) <= (1 + gamma) * apart, moved, facts.stretch(lam=there, w=here))
@@ -111,7 +111,7 @@ matrix_e_repaired = matrix_e.repaired(
 
 @proof(matrix_e_repaired)
 def _(p: Derivation) -> None:
-    d, balance = visitation(pi), p.use(axioms.flow["balance"])
+    d, balance = visitation(pi), p.use(model.flow["balance"])
     with p.show("Eλ = b"):
         split = p.termwise(over_pairs(E(s, i) * d(i)) == marginal(d, s) - gamma * inflow(d, s))
         p.qed(split, balance, residual(d, s))

@@ -87,7 +87,7 @@ def both_positive() -> Stating:
     yield forall(s, is_state(s), [marginal(true, s) >= rho, phi(s) >= rho])
     p = yield proof
     shape, policy, one = p.use(candidates), p.use(every_action), first_pair(s)
-    sums, splits = p.use(facts.marginals(lam=guess), shape), p.use(axioms.flow(policy=own), policy)
+    sums, splits = p.use(facts.marginals(lam=guess), shape), p.use(model.flow(policy=own), policy)
     positive = p.have(forall(i, is_pair(i), true(i) > 0), policy, p.use(visited(policy=own)))
     held = p.have(masses, sums(i=one), shape(i=one), mdp["actions"])
     p.know(held)
@@ -140,7 +140,7 @@ def gain_at_prices() -> Stating:
     p.defined(masses, positive, both_positive)
     net = entries(i, A(v_bar, i) - (log(lam(i) / q(i)) - 1) / eta)
     mean = over_actions(s, lambda i: own(i) * net(i))
-    bellman = p.use(axioms.bellman(policy=own, rewards=entries(i, r_bar(i))))
+    bellman = p.use(model.bellman(policy=own, rewards=entries(i, r_bar(i))))
     with p.show(forall(s, is_state(s), mean == share)) as means:
         split = log(true(i) / q(i)) == log(ratio) + log(lam(i) / q(i))
         with p.show(forall(i, is_pair(i), state(i) == s, split)) as logs:
@@ -157,7 +157,7 @@ def gain_at_prices() -> Stating:
     entropy = over_pairs(lam(i) * (log(lam(i) / q(i)) - 1))
     penalty = p.termwise(entropy == kl(lam, q) - over_pairs(lam), positive)
     gain = p.termwise(net_gain(lam) == over_pairs(lam(i) * A(v_bar, i)) - entropy / eta)
-    p.have("J_L", penalty, gain, p.use(axioms.regulariser, positive), J_L(lam, v_bar))
+    p.have("J_L", penalty, gain, p.use(model.regulariser, positive), J_L(lam, v_bar))
 
 
 @priced.theorem(
@@ -180,7 +180,7 @@ def eq12(factor: Real | int = 1) -> Stating:
     d = marginal(true, s)
     yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(d * z(s))
     p = yield proof
-    gain, balance = p.use(gain_at_prices(lam=true)), p.use(axioms.flow["balance"](policy=own))
+    gain, balance = p.use(gain_at_prices(lam=true)), p.use(model.flow["balance"](policy=own))
     shares, one = over_states(d * (log(d / d) / eta - z(s))), log_of_product["quotient"](x=d, y=d)
     cancel = p.termwise(shares == -over_states(d * z(s)), one)
     p.qed(gain, cancel, balance, facts.lagrangian["balanced"](lam=true, v=v_bar))

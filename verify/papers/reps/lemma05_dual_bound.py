@@ -74,7 +74,7 @@ def _no_other() -> Stating:
     same = p.use(same_candidate(policy=pi_eta, L=1 / (2 * eta)), room, found)
     with p.show(forall(i, is_pair(i), A(u, i) == A(v_star, i))) as tight:
         one, other = eta * A(u, i), eta * A(v_star, i)
-        alike = p.have(exp(one) == exp(other), same, found, axioms.tilted(v=u), Z(u) == 1)
+        alike = p.have(exp(one) == exp(other), same, found, model.tilted(v=u), Z(u) == 1)
         p.qed(alike, p.calculus([log(exp(one)) == one, log(exp(other)) == other]))
     p.use(same_prices(policy=pi_eta, v=v_star), tight)
 
@@ -131,7 +131,7 @@ def eq15(factor: Real | int = 1) -> Stating:
     right = r(i) - factor * log(candidate(v)(i) / q(i)) / eta + gamma * later
     yield "(15)", forall(i, is_pair(i), v(state(i)) + shift == right)
     p = yield proof
-    shape, formula = p.use(candidates), p.use(axioms.tilted)
+    shape, formula = p.use(candidates), p.use(model.tilted)
     p.defined(shape, Z(v), A2)
     with p.show("(15)"):
         signs = p.have([q(i) > 0, Z(v) > 0], shape, A2)
@@ -230,7 +230,7 @@ def step1(factor: Real | int = 1) -> Stating:
     p = yield proof
     d, positive, policy = visitation(pi), p["π > 0"], p[is_policy(pi)]
     mass, weighed = p.use(facts.unit_mass), p.use(facts.weighed)
-    split = p.use(split_log(lam=d), p.use(axioms.flow), positive, p.use(visited))
+    split = p.use(split_log(lam=d), p.use(model.flow), positive, p.use(visited))
     p.defined(split, positive, A2, mdp["sizes"])
     weight, one = marginal(q, s), marginal(pi, s)
     unit = log_of_product["quotient"](x=1, y=[1, beta])

@@ -201,7 +201,7 @@ def unbiased(share: Any = 1) -> Stating:
             p.termwise(f(mass(true), s) == f(candidate(v), s), same) for f in (inflow, marginal)
         ]
         ends = residual(mass(true), s), residual(candidate(v), s)
-        p.qed(flows, ends, mean_flow(w=true), p.use(axioms.dual["gradient"], p.hypotheses))
+        p.qed(flows, ends, mean_flow(w=true), p.use(model.dual["gradient"], p.hypotheses))
     p.defined(p.use(candidates["Z"], p.hypotheses))
 
 
@@ -246,7 +246,7 @@ def bias(share: Any = 1) -> Stating:
     p = yield proof
     true, lam = p.use(true_weights, p.hypotheses), candidate(v)
     moved = over_states(abs(residual(mass(w), s) - residual(lam, s)))
-    exact = p.use(axioms.dual["gradient"], p.hypotheses)
+    exact = p.use(model.dual["gradient"], p.hypotheses)
     same = p.termwise(l1(mean(w) - gradient(v)) == moved, mean_flow, exact, over=s)
     error = over_pairs(abs(mass(w)(i) - lam(i)))
     less = p.termwise(

@@ -229,8 +229,8 @@ def gain_at_prices() -> Stating:
 
     masses(p)
     p.know(p.use(tsallis_facts.shares(lam=w)))
-    flow = p.use(axioms.flow["actions"])
-    bellman = p.use(axioms.bellman(rewards=entries(i, r_bar(i))))
+    flow = p.use(model.flow["actions"])
+    bellman = p.use(model.bellman(rewards=entries(i, r_bar(i))))
     mass, mean = marginal(w, s), over_actions(s, lambda i: pi(i) * net(i))
     with p.show(forall(s, is_state(s), mean == share(w, s) - z(s))) as means:
         backup = over_actions(s, lambda i: pi(i) * (r_bar(i) + gamma * ahead(v_bar, i)))
@@ -254,7 +254,7 @@ def gain_at_prices() -> Stating:
     penalty = over_pairs(w(i) * cost(w(i), q(i)))
     linear = p.termwise(over_pairs(w(i) * net(i)) == over_pairs(w(i) * A(v_bar, i)) - penalty)
     p.qed(
-        each, linear, p.use(facts.averaged(lam=w, f=net)), p.use(axioms.tsallis_regulariser(lam=w))
+        each, linear, p.use(facts.averaged(lam=w, f=net)), p.use(model.tsallis_regulariser(lam=w))
     )
 
 
@@ -285,7 +285,7 @@ def eq42(factor: Real | int = 1) -> Stating:
     mass = marginal(true, s)
     yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(mass * z(s))
     p = yield proof
-    unit, flow = masses(p), p.use(axioms.flow)
+    unit, flow = masses(p), p.use(model.flow)
     gain = p.use(gain_at_prices(w=true), unit, flow)
     cancel = p.termwise(over_states(mass * (share(true, s) - z(s))) == -over_states(mass * z(s)))
     p.qed(gain, cancel, flow, facts.lagrangian["balanced"](lam=true, v=v_bar), J_L(true, v_bar))

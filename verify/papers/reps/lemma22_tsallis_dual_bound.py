@@ -137,7 +137,7 @@ def eq46(factor: Real | int = 1) -> Stating:
     p = yield proof
     best, conditions = visitation(pi_eta), p.use(at_optimum["conditions"])
     policy = p.use(at_optimum["policy"])
-    flow = p.use(axioms.flow(policy=pi_eta))
+    flow = p.use(model.flow(policy=pi_eta))
     p.know(p.have(is_mass(best), flow))
     with p.show("(45), (46)"):
         ratio, height = best(i) / q(i), A(v_star, i) + scaled(1)
@@ -167,7 +167,7 @@ def at_optimum() -> Stating:
     p = yield proof
     smooth = curvature["ℓ∞"](u=b, w=a)
     found = p.use(optimal(L=(1 + gamma) ** 2 * eta / alpha), tsallis_facts.attains, smooth)
-    p.know(p.use(axioms.flow["signs"](policy=pi_eta)))
+    p.know(p.use(model.flow["signs"](policy=pi_eta)))
     slopes = slope(visitation(pi_eta), i), slope(candidate(minimiser), i)
     met = tsallis_facts.candidates["conditions"](v=minimiser)
     p.qed(found, p.have("conditions", found, met, slopes, multiplier(minimiser)))

@@ -128,9 +128,9 @@ def _continuous() -> Stating:
     yield J_P(guess) - J_P(true) <= N * theta / eta + d * over_pairs(_rate(i, theta))
     p = yield proof
     own, shape, policy = induced(v), p.use(candidates), p.use(every_action)
-    unit, flow = p.use(facts.unit_mass(policy=own)), p.use(axioms.flow(policy=own))
+    unit, flow = p.use(facts.unit_mass(policy=own)), p.use(model.flow(policy=own))
     apart = entries(s, abs(marginal(guess, s) - marginal(true, s)))
-    same = p.termwise(l1(gradient(v)) == over_states(abs(residual(guess, s))), axioms.dual)
+    same = p.termwise(l1(gradient(v)) == over_states(abs(residual(guess, s))), model.dual)
     near = p.have(over_states(apart) <= d, p.use(facts.comparison(lam=guess, policy=own)), same)
 
     def worth(lam: Any) -> Formula:

@@ -138,9 +138,9 @@ def step2(factor: Real | int = 1) -> Stating:
     yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
     yield "the constants cancel", F(best) - F(found) == bias
     p = yield proof
-    p.use(axioms.best["policy"])
+    p.use(model.best["policy"])
     masses = [p.use(facts.unit_mass(policy=x)) for x in (pi, pi_best)]
-    penalties = [p.use(axioms.regulariser(lam=visitation(x)), masses) for x in (pi, pi_best)]
+    penalties = [p.use(model.regulariser(lam=visitation(x)), masses) for x in (pi, pi_best)]
     cancel = p.have("the constants cancel", masses, penalties)
     better = p.use(duals.supremum_is["above"](policy=pi_best), attains)
     values = J_P(visitation(pi)), J_P(visitation(pi_best))
@@ -203,7 +203,7 @@ def bias_bound() -> Stating:
     yield "bias", kl(visitation(pi_best), q) - kl(visitation(pi), q) <= ell
     yield "sign", ell >= 0
     p = yield proof
-    p.use(axioms.best["policy"])
+    p.use(model.best["policy"])
     ranges = [p.use(kl_range(policy=x)) for x in (pi, pi_best)]
     larger = p.have([1 / beta > 0, 1 / beta <= S * actions / beta], mdp["sizes"])
     p.defined(A2, larger)

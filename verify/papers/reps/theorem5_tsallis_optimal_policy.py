@@ -153,7 +153,7 @@ def bias(alpha: Real, epsilon: Real, beta: Real) -> Conclusions:
 
 def _visitations(p: Derivation) -> list[Any]:
     """λ^π and λ* are distributions."""
-    p.use(axioms.best["policy"])
+    p.use(model.best["policy"])
     units = [p.use(facts.unit_mass(policy=each)) for each in (pi, pi_best)]
     p.know(units, p.have(forall(i, is_pair(i), q(i) > 0), A2))
     return units
@@ -168,4 +168,4 @@ def _by_moment() -> Stating:
     whole = scaled(over_pairs(q(i) * ratio**alpha) - over_pairs(lam))
     with p.each_term(penalty == whole, i) as split:
         p.calculus(ratio**alpha == ratio * power(ratio), lam(i) >= 0, q(i) > 0, p["1 < α ≤ 2"])
-    p.qed(split, p.use(axioms.tsallis_regulariser), moment(lam), is_distribution(lam))
+    p.qed(split, p.use(model.tsallis_regulariser), moment(lam), is_distribution(lam))

@@ -36,8 +36,8 @@ def _maximises(factor: Real | int = 1) -> Stating:
     yield "the formula", forall(i, is_pair(i), tilt(u)(i) == poured(factor * (u(i) + x_star(u)), i))
     p = yield proof
     shape = _poured(p)
-    unit = p.have("a distribution", shape, p.use(axioms.filled(gains=u)))
-    p.have("the formula", p.use(axioms.tsallis_tilted["λ(u)"](gains=u)))
+    unit = p.have("a distribution", shape, p.use(model.filled(gains=u)))
+    p.have("the formula", p.use(model.tsallis_tilted["λ(u)"](gains=u)))
     best = p.use(
         tsallis_facts.suffices(lam=tilt(u), w=lam, f=u, level=scaled(1) - x_star(u)), shape, unit
     )
@@ -114,7 +114,7 @@ def _without_stray(factor: Real | int = 1) -> Stating:
         paid = cost(best(i), q(i)) == at / alpha - scaled(1)
         own = p.have(implies(best(i) > 0, paid), level, slope(best, i))
         p.qed(own, p.have(best(i) >= 0, shape))
-    p.qed(pairs, p.use(axioms.tsallis_regulariser(lam=best), shape))
+    p.qed(pairs, p.use(model.tsallis_regulariser(lam=best), shape))
 
 
 conjugate_repaired = conjugate.repaired(
@@ -123,7 +123,7 @@ conjugate_repaired = conjugate.repaired(
 
 
 def _poured(p: Derivation) -> Any:
-    formula = p.use(axioms.tsallis_tilted["λ(u)"](gains=u))
+    formula = p.use(model.tsallis_tilted["λ(u)"](gains=u))
     shape = p.use(tsallis_facts.pours(lam=tilt(u), f=lambda i: u(i) + x_star(u)), formula)
     p.know(shape)
     return shape

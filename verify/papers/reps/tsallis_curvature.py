@@ -34,7 +34,7 @@ def curvature(factor: Real | int = 1) -> Stating:
     here, there, d = candidate(w), candidate(u), u - w
     distance, width, modulus = tsallis_facts.apart(here, there), span(d), alpha / (2 * eta)
     masses = [p.use(tsallis_facts.candidates["distribution"](v=at)) for at in (u, w)]
-    slopes = [p.use(axioms.dual["gradient"](v=at)) for at in (u, w)]
+    slopes = [p.use(model.dual["gradient"](v=at)) for at in (u, w)]
     change, middle = entries(s, residual(there, s) - residual(here, s)), _highest(d) - width / 2
     centred, flows = entries(s, d(s) - middle), [over_states(residual(x, s)) for x in (there, here)]
     none = p.have([flow == 0 for flow in flows], masses, facts.net_flow(lam=[there, here]))

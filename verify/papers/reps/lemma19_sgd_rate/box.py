@@ -59,7 +59,7 @@ def bounded_gradient() -> Stating:
     p = yield proof
     p.know(mdp)
     flow, unit = residual(candidate(v), s), p.use(candidates["distribution"])
-    same = p.termwise(l1(gradient(v)) == over_states(abs(flow)), p.use(axioms.dual["gradient"]))
+    same = p.termwise(l1(gradient(v)) == over_states(abs(flow)), p.use(model.dual["gradient"]))
     with p.show(implies(S == 1, l1(gradient(v)) == 0)) as alone:
         only = residual(candidate(v), 0)
         whole = p.termwise(over_states(flow) == over_states(cases(s == 0, only, 0)))

@@ -2,7 +2,7 @@
 
 from verify.logic.library.completeness import frontier_is
 
-from . import axioms, facts
+from . import facts, model
 from .objectives import *
 from .standing import any_dual, mdp
 
@@ -43,7 +43,7 @@ def weak() -> Stating:
     yield J_P(visitation(pi)) <= J_D(v)
     p = yield proof
     d = visitation(pi)
-    cancel = p.have(J_L(d, v) == J_P(d), facts.lagrangian["balanced"](lam=d), p.use(axioms.flow))
+    cancel = p.have(J_L(d, v) == J_P(d), facts.lagrangian["balanced"](lam=d), p.use(model.flow))
     p.qed(cancel, p.use(facts.unit_mass), p.meaning(maximal)(w=d))
 
 

@@ -2,7 +2,7 @@
 
 from verify.theories import convex
 
-from . import axioms
+from . import model
 from .objectives import *
 from .standing import any_dual, finite_mdp, mdp, tabular
 
@@ -158,8 +158,8 @@ def unit_mass() -> Stating:
     yield is_distribution(visitation(pi))
     p = yield proof
     d = visitation(pi)
-    none = p.termwise(over_states(residual(d, s)) == 0, p.use(axioms.flow["balance"]))
-    p.qed(p.use(axioms.flow["signs"]), p.have(over_pairs(d) == 1, none, net_flow(lam=d), mdp["γ"]))
+    none = p.termwise(over_states(residual(d, s)) == 0, p.use(model.flow["balance"]))
+    p.qed(p.use(model.flow["signs"]), p.have(over_pairs(d) == 1, none, net_flow(lam=d), mdp["γ"]))
 
 
 @finite_mdp.lemma
@@ -182,7 +182,7 @@ def own_policy() -> Stating:
     p = yield proof
     own = policy_of(lam)
     sums, heavy = p.use(marginals), p.use(weighed)
-    shares = axioms.policy, heavy(s=state(i))
+    shares = model.policy, heavy(s=state(i))
     signs = p.have(is_mass(own), shares, mdp["states"], p.hypotheses)
     with p.show(forall(s, is_state(s), marginal(own, s) == 1)) as unit:
         mass, weight = marginal(lam, s), marginal(q, s)
@@ -251,7 +251,7 @@ def value_bound() -> Stating:
     yield sup(value(pi, rewards)) <= bound / (1 - gamma)
     p = yield proof
     V = value(pi, rewards)
-    p.use(bellman_bound(v=V, f=rewards), p.use(axioms.bellman), p.hypotheses)
+    p.use(bellman_bound(v=V, f=rewards), p.use(model.bellman), p.hypotheses)
 
 
 @finite_mdp.lemma
@@ -263,7 +263,7 @@ def comparison() -> Stating:
     yield "unique", implies(is_balanced(lam), forall(i, is_pair(i), lam(i) == visitation(pi)(i)))
     p = yield proof
     d = visitation(pi)
-    balance, splits = p.use(axioms.flow["balance"]), p.use(axioms.flow["actions"])
+    balance, splits = p.use(model.flow["balance"]), p.use(model.flow["actions"])
 
     def gap(s: Formula) -> Formula:
         return abs(marginal(lam, s) - marginal(d, s))
@@ -319,7 +319,7 @@ def linear_in_prices() -> Stating:
     yield "value", J_D(v) == J_P(candidate(v)) + inner(gradient(v), v)
     yield "tangent", J_L(candidate(v), u) == J_D(v) + inner(gradient(v), u - v)
     p = yield proof
-    dual, slope = p.use(axioms.dual), gradient(v)
+    dual, slope = p.use(model.dual), gradient(v)
     here, there = (over_states(residual(candidate(v), s) * x(s)) for x in (v, u))
     priced = lagrangian["any"](lam=candidate(v), v=[v, u])
     p.have("value", dual, priced, p.termwise(here == inner(slope, v), dual))

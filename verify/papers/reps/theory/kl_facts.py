@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import axioms, facts
+from . import facts, model
 from .facts import PAIRS
 from .objectives import *
 from .standing import KL_REPS, finite_mdp, mdp
@@ -70,7 +70,7 @@ def visited() -> Stating:
     yield forall(i, is_pair(i), iff(visitation(pi)(i) > 0, pi(i) > 0))
     p = yield proof
     often = p["Assumption 3"](any_policy=pi, s=state(i))
-    p.qed(p.use(axioms.flow["actions"]), often, mdp["states"], is_policy(pi))
+    p.qed(p.use(model.flow["actions"]), often, mdp["states"], is_policy(pi))
 
 
 @finite_mdp.lemma
@@ -134,7 +134,7 @@ def bregman() -> Stating:
 
     def penalty(x: Any) -> Any:
         split = p.termwise(entropy(x) == kl(x, q) - over_pairs(x), positive)
-        return p.have(F(x) == entropy(x) / eta, split, p.use(axioms.regulariser(lam=x), positive))
+        return p.have(F(x) == entropy(x) / eta, split, p.use(model.regulariser(lam=x), positive))
 
     p.defined(positive, A2)
     gap = over_pairs(w(i) * (log(w(i)) - log(lam(i))) - w(i) + lam(i))

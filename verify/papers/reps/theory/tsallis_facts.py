@@ -1,6 +1,6 @@
 """What the results on the Tsallis regulariser share: its convexity, and duality."""
 
-from . import axioms, duals, facts
+from . import duals, facts, model
 from .objectives import *
 from .standing import TSALLIS, finite_mdp, mdp, tsallis_dual
 from .tsallis import c, c_prime, marginal_cost, meets, slope
@@ -42,7 +42,7 @@ def excesses() -> Stating:
     yield "sum", above_tangent(lam, w) == over_pairs(excess(lam, w, i))
     yield "each", forall(i, is_pair(i), [omega > 0, excess(lam, w, i) * omega >= least])
     p = yield proof
-    penalties = [p.use(axioms.tsallis_regulariser(lam=each)) for each in (lam, w)]
+    penalties = [p.use(model.tsallis_regulariser(lam=each)) for each in (lam, w)]
     whole = [over_pairs(each(i) * cost(each(i), q(i))) for each in (lam, w)]
     tangent = over_pairs(slope(lam, i) * (w(i) - lam(i)))
     parts = whole[1] - whole[0] - tangent == over_pairs(excess(lam, w, i))
@@ -117,11 +117,11 @@ def candidates() -> Stating:
     yield "distribution", is_distribution(candidate(v))
     yield "conditions", meets(candidate(v), lambda i: A(v, i) + x_star(advantages(v)) - scaled(1))
     p = yield proof
-    formula, own = p.use(axioms.tsallis_tilted(gains=advantages(v))), tilt(advantages(v))
+    formula, own = p.use(model.tsallis_tilted(gains=advantages(v))), tilt(advantages(v))
     shape = p.use(pours(lam=candidate(v), f=lambda i: A(v, i) + x_star(advantages(v))), formula)
     p.know(shape)
     same = p.termwise(over_pairs(candidate(v)) == over_pairs(own), formula)
-    p.have("distribution", shape, same, p.use(axioms.filled(gains=advantages(v))))
+    p.have("distribution", shape, same, p.use(model.filled(gains=advantages(v))))
     p.have("conditions", shape)
 
 
@@ -132,7 +132,7 @@ def maximises() -> Stating:
     p = yield proof
     own, nu = candidate(v), scaled(1) - x_star(advantages(v))
     best = p.use(suffices(lam=own, f=lambda i: A(v, i), level=nu), p.use(candidates))
-    p.qed(best, p.use(axioms.dual["value"]), J_L(own, v), J_L(w, v))
+    p.qed(best, p.use(model.dual["value"]), J_L(own, v), J_L(w, v))
 
 
 @tsallis_dual.lemma
