@@ -54,7 +54,7 @@ def corollary5(share: Any = 1) -> Stating:
     with given_events(p, "B̂", p.use(relative(C=480))):
         p.qed(p.have(near[0]), true, larger)
     p.have("B", true)
-    p.defined(logarithms, weights_exist(p))
+    p.defined(logarithms, candidates["Z"])
 
 
 @kl_sampled.lemma
@@ -65,7 +65,7 @@ def relative() -> Stating:
     p = yield proof
     with given_events(p, "", p.use(lemma14_ii(epsilon=xi / 10)), p.use(corollary3)) as both:
         p.qed(p.use(plug_in, p.use(errors, both.supposed)))
-    p.defined(logarithms, weights_exist(p))
+    p.defined(logarithms, candidates["Z"])
 
 
 @kl_sampled.lemma
@@ -80,12 +80,7 @@ def one_batch() -> Stating:
     logs = p.have(log(R("10.4") / share) == log(odds), p.have(R("10.4") / share == odds, sizes))
     with given_events(p, "", p.use(relative(delta=share), small), by=[small]):
         p.qed(logs)
-    p.defined(logarithms, small, weights_exist(p))
-
-
-def weights_exist(p: Derivation) -> Any:
-    """Shown once, this is not asked again under each condition of an event."""
-    return p.have([has_value(x) for x in (B_t, B(v, i), sup(v), 1 / beta)], candidates["Z"])
+    p.defined(logarithms, small, candidates["Z"])
 
 
 _ERROR = A(v, i) - A_hat(t, v, i, omega)

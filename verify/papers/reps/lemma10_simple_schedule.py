@@ -183,8 +183,9 @@ def _products() -> Stating:
 @lemma
 def _logarithms() -> Stating:
     yield assume(a >= 1, b >= 1)
-    level = log(100 * a * b**2) + 1
-    yield [between(0, log(a * b**2 * R("83.2")) + 1, level), level >= 5]
+    level: Any = log(100 * a * b**2) + 1
+    smaller: Any = log(R("83.2") * a * b**2) + 1
+    yield [between(0, smaller, level), level >= 5]
     yield log(1050 * b**2) <= level + 2
     p = yield proof
     p.calculus(p.statement.conclusions[""], a >= 1, b >= 1)

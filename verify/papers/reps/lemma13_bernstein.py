@@ -16,6 +16,7 @@ _S, _W = summed(t, Y), summed(t, lambda t, h, k: V(t, h))
 _square = next_mean(t, h, lambda k: Y(t, h, k) ** 2)
 CENTRED = assume("(mean)", at_each_draw(T, next_mean(t, h, lambda k: Y(t, h, k)) <= 0))
 BOUNDED = assume("(range)", at_each_draw(T, forall(k, is_outcome(k), Y(t, h, k) <= c)))
+SIZED = assume("(size)", at_each_draw(T, forall(k, is_outcome(k), abs(Y(t, h, k)) <= c)))
 ZETA = R("3.112")
 """Just above ζ(1.4)."""
 
@@ -93,8 +94,7 @@ def steady() -> Stating:
 @tree.lemma
 def bounded_steps() -> Stating:
     """Lemma 13 serves while its logarithm is at most t, and the steps' own bound after that."""
-    yield from (CONFIDENT, assume(T >= 0, c > 0), CENTRED)
-    yield assume("(size)", at_each_draw(T, forall(k, is_outcome(k), abs(Y(t, h, k)) <= c)))
+    yield from (CONFIDENT, assume(T >= 0, c > 0), CENTRED, SIZED)
     bound = R("2.2") * c * sqrt(L(t, delta)) * sqrt(t)
     yield with_probability(T, 1 - delta, at_all_times(T, _S <= bound))
     p = yield proof

@@ -5,16 +5,7 @@ from verify.arithmetic import Vector
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps.estimators import weights
 
-from .corollary5_sampled_weights import (
-    ACCURACY,
-    XI,
-    B_t,
-    accurate,
-    enough,
-    one_batch,
-    true_weights,
-    weights_exist,
-)
+from .corollary5_sampled_weights import ACCURACY, XI, B_t, accurate, enough, one_batch, true_weights
 from .duality import candidates
 from .instances.simulation import RARE_JUMP, on_streams
 from .lemma14_counts import SAMPLES
@@ -103,7 +94,7 @@ def lemma18(share: Any = 1, C: Any = 480) -> Stating:
     p = yield proof
     with given_events(p, "", p.use(one_batch(C=C))):
         p.use(_given_weights(w=B_t), p.have(accurate(v, B_t, xi)))
-    p.defined(logarithms, weights_exist(p))
+    p.defined(logarithms, candidates["Z"])
 
 
 @kl_dual.lemma

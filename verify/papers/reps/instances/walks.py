@@ -14,16 +14,13 @@ def walk_exit(p: Real, horizon: int, height: Callable[[int], Real]) -> Real:
     return exit_probability(p.fraction(), bands)
 
 
-def deltas() -> st.SearchStrategy[Fraction]:
-    return rationals(0, 1, open_low=True, open_high=True) | magnitudes(-30, -1)
-
-
 @st.composite
 def _walks(draw: st.DrawFn) -> Instance:
     p = draw(rationals(0, 1, open_low=True, open_high=True) | magnitudes(-4, -1))
     c = draw(magnitudes(-2, 2))
+    delta = draw(rationals(0, 1, open_low=True, open_high=True) | magnitudes(-30, -1))
     m = c**2 * p / (1 - p) * draw(magnitudes(-1, 3))
-    return {"p": p, "c": c, "m": m, "delta": draw(deltas()), "horizon": 200}
+    return {"p": p, "c": c, "m": m, "delta": delta, "horizon": 200}
 
 
 def _walk(p: str, m: int, delta: str) -> Instance:
@@ -31,13 +28,12 @@ def _walk(p: str, m: int, delta: str) -> Instance:
     return {"p": Fraction(p), **scales, "delta": Fraction(delta), "horizon": 1500}
 
 
-CONFIDENCE: Hypotheses = {"0 < δ < 1": lambda delta: [delta > 0, delta < 1]}
 WALKS: dict[str, Any] = {
     "method": """The probability of crossing by the horizon (200 steps; 1,500 on the edge instances)
     is enclosed, with a bound on its rounding error. Nothing is sampled, so no alarm is false.""",
     "given": _walks(),
     "hypotheses": {
-        **CONFIDENCE,
+        "0 < δ < 1": lambda delta: [delta > 0, delta < 1],
         "c > 0, m > 0": lambda c, m: [c > 0, m > 0],
         "0 < p < 1": lambda p: [p > 0, p < 1],
     },

@@ -16,6 +16,7 @@ from ..lemma18_plug_in_gradient import largest_norm, mean, moments
 from ..theory import convexity
 from ..theory.kl_facts import D
 from .box import bounded_gradient, gap, in_the_box
+from .eq36 import risk, risks
 from .noise import (
     IN_THE_BOX,
     NEAR,
@@ -28,8 +29,6 @@ from .noise import (
     noise,
     noisy,
     one_round,
-    risk,
-    risks,
 )
 from .run import (
     adapted,

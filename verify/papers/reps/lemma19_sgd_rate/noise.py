@@ -6,6 +6,7 @@ from ..corollary5_sampled_weights import accurate, enough, one_batch
 from ..lemma18_plug_in_gradient import estimate, largest_norm, mean, mean_at, moments, spread
 from ..theory.kl_facts import D
 from .box import in_the_box
+from .eq36 import risk
 from .run import batch, last_of, n, pool, running, tau, weights_of
 
 U = 32 * D / beta
@@ -118,10 +119,6 @@ def large_enough(t: Any, xi: Any) -> Proposition:
     return enough(R("83.2") * S * actions * t**2 / delta, 280, batch(t, v), xi)
 
 
-def risk(t: Any) -> Formula:
-    return delta / (2 * t**2)
-
-
 @noisy.lemma
 def each_batch() -> Stating:
     """Corollary 5 for the batch of step n."""
@@ -138,15 +135,3 @@ def each_batch() -> Stating:
         p.qed(event.supposed(t=batch(n, v)), logs, p["(35)"], p.hypotheses)
     known = probability.earlier_horizon(t=pool, T=pool + 1, X=of_history(indicator(near)))
     p.qed(early, p.use(samples(known)))
-
-
-@lemma
-def risks() -> Stating:
-    yield assume(delta > 0, T >= 0)
-    yield total(t, 1, T, risk) <= delta
-    p = yield proof
-    goal = forall(n, n >= 1, total(t, 1, n, risk) <= delta - delta / (2 * n))
-    with p.induction(goal, total(t, 1, 1, risk), total(t, 1, 0, risk)) as each:
-        room = p.have(risk(n + 1) <= delta / (2 * n) - delta / (2 * (n + 1)))
-        p.qed(each.hypothesis, total(t, 1, n + 1, risk), room)
-    p.qed(each(n=T), total(t, 1, T, risk))

@@ -13,7 +13,6 @@ from ..instances.many_states import (
     radius,
 )
 from ..instances.sgd_runs import ALGORITHM, READING, on_runs
-from ..instances.walks import CONFIDENCE, deltas, walk_exit
 from ..lemma18_plug_in_gradient import lemma18, tested_with
 from ..theory.kl_facts import D
 from .box import G, bounded_gradient, gap, gap_at_most, gradient_within, in_the_box, wide
@@ -345,26 +344,6 @@ def gradient_norm(share: Real | int = 1) -> Stating:
     p = yield proof
     p.know(mdp)
     p.use(gradient_within(v=D * u))
-
-
-@claim(
-    "reps.eq36",
-    step_of="reps.lemma19",
-    title="The noise terms cancel to within √T",
-    statement=r"""Let $X_t$ be martingale differences with $|X_t| \le U$. With probability at least
-    $1 - \delta$, for all $T$, $$-\sum_{t=1}^T X_t \le 2U\sqrt{T\ln\frac{2T^2}{\delta}}.$$""",
-    reading="The printed bound has t for T. It follows from Azuma's inequality and a union bound.",
-    method="""The differences are independent and take two values. The probability of crossing
-    within 200 steps is enclosed. Nothing is sampled, so there is no false alarm.""",
-    given=st.fixed_dictionaries({"p": rationals(0, "1/2", open_low=True), "delta": deltas()}),
-    hypotheses={**CONFIDENCE, "0 < p ≤ 1/2": lambda p: [p > 0, 2 * p <= 1]},
-    edges=[{"p": Fraction(1, 2), "delta": Fraction(1, 10**12)}],
-    foil=Foil("1.1 U for 2U", C=R("1.1")),
-    cost=4,
-)
-def eq36(p: Real, delta: Real, C: Number = 2) -> Conclusions:
-    failure = walk_exit(p, 200, lambda T: Real(C * sqrt(T * log(2 * T**2 / delta))))
-    yield "failure probability", failure <= delta
 
 
 @step(
