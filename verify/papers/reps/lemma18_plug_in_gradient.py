@@ -75,6 +75,7 @@ def _bounds(w: Any, share: Any = 1) -> list[Proposition]:
     lead=f"{SAMPLES} {ESTIMATE}",
     reading="""The bounds are (31)–(34). The expectation in (32) is conditional on B̂, as in (31) and
     (33); (37) repeats it. (31) is stated for every value of the further sample.""",
+    uses=("reps.corollary5",),  # by way of one_batch, which is that corollary for any C ≥ 280
     equations=("31", "32", "33", "34", "37"),
     lapses=(
         Lapse(
