@@ -104,7 +104,9 @@ def test_going_back_from_another_page_restores_the_folds(reader):
     )
     link = f"{fold} a[href*='.html#claim-']"
     page.click(f"{fold} > summary").settle().click(link)
-    page.until("!location.href.includes('gradient_to_policy')").settle().ask("history.back()")
+    page.until("!location.href.includes('gradient_to_policy')").settle().ask(
+        "void setTimeout(() => history.back())"
+    )
     page.until(f"all({link!r})[0]?.checkVisibility()")
     page.until(f"(y => 0 < y && y < innerHeight)(all({link!r})[0].getBoundingClientRect().top)")
 

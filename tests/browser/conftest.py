@@ -35,6 +35,11 @@ def pytest_generate_tests(metafunc):
         )
 
 
+def scripted(expression):
+    prelude = "const all = selector => [...document.querySelectorAll(selector)];"
+    return f"(() => {{ {prelude} return ({expression}); }})()"
+
+
 class Reader:
     """What the tests ask of a browser. In an expression, ``all(selector)`` is an array."""
 
@@ -43,8 +48,7 @@ class Reader:
         return self.settle()
 
     def ask(self, expression):
-        prelude = "const all = selector => [...document.querySelectorAll(selector)];"
-        return self.run(f"(() => {{ {prelude} return ({expression}); }})()")
+        return self.run(scripted(expression))
 
     def each(self, selector, expression):
         return self.ask(f"all({selector!r}).map(x => {expression})")
@@ -86,6 +90,11 @@ class Chromium(Reader):
     def open(self, url, width):
         self.page.set_viewport_size({"width": width, "height": 800})
         self.page.goto(url)
+
+    def until(self, expression):
+        """Playwright's own wait outlasts a change of page."""
+        self.page.wait_for_function(scripted(expression), polling=200)
+        return self
 
     def click(self, selector):
         self.page.locator(selector).first.click()

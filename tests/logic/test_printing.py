@@ -229,6 +229,8 @@ def test_a_long_formula_breaks_between_its_terms():
     lines = broken(text, 30)
     assert "".join(lines) == text and max(map(width, lines)) <= 30
     assert all(line.startswith(("+", r"\le")) for line in lines[1:])
+    bracketed = broken(tex(exp(sum(k * x / z for k in range(2, 30)))), 30)
+    assert max(map(width, bracketed)) <= 30 and r"\left" not in "".join(bracketed)
 
 
 @pytest.mark.parametrize(

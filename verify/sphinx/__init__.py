@@ -52,6 +52,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_js_file("verify.js")
     app.add_js_file("verify-glance.js")
     app.connect("config-inited", _serve_files)
+    app.connect("config-inited", _allow_long_formulas)
     app.connect("builder-inited", checks.execute)
     app.connect("env-get-outdated", lambda app, env, *_: sorted(env.found_docs))
 
@@ -84,3 +85,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def _serve_files(app: Sphinx, config: Any) -> None:
     config.html_static_path = [*config.html_static_path, str(Path(__file__).parent / "static")]
+
+
+def _allow_long_formulas(app: Sphinx, config: Any) -> None:
+    """The links of its terms can take a formula past the 5 KB that MathJax allows."""
+    given = getattr(config, "mathjax3_config", None) or {}
+    config.mathjax3_config = given | {"tex": {"maxBuffer": 100_000} | given.get("tex", {})}

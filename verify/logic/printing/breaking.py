@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import pairwise
 
-from verify.logic.printing.lettering import CLOSE, OPEN, width
+from verify.logic.printing.lettering import CLOSE, NAMED, OPEN, width
 
 _TOKEN = re.compile(r"\\(?:left|right)(?![a-z])|\\[a-zA-Z]+|\\.|.")
 _SEALED = dict.fromkeys(("{", r"\left", r"\begin", OPEN), 1)
@@ -23,6 +23,7 @@ _RANKS = {
 
 def broken(text: str, limit: int) -> list[str]:
     """Formulas that make up this one, each no wider than the limit if that can be had."""
+    text = _loosened(text, limit)
     cuts = _cuts(text)
 
     def lines(start: int, end: int, rank: int) -> list[str]:
@@ -36,6 +37,24 @@ def broken(text: str, limit: int) -> list[str]:
         return [line for a, b in pairwise([*kept, end]) for line in lines(a, b, rank + 1)]
 
     return lines(0, len(text), 0)
+
+
+def _loosened(text: str, limit: int) -> str:
+    """What is wider than a line loses its mark, and its brackets get a fixed size."""
+    tokens, opened = _TOKEN.findall(text), list[int]()
+    for k, token in enumerate(tokens):
+        if token in (OPEN, r"\left"):
+            opened.append(k)
+        elif token in (CLOSE, r"\right"):
+            start = opened.pop()
+            if width("".join(tokens[start:k])) <= limit:
+                continue
+            if token == CLOSE:
+                named = tokens.index(NAMED, start) + 1
+                tokens[start:named], tokens[k] = [""] * (named - start), ""
+            else:
+                tokens[start], tokens[k] = r"\Bigl", r"\Bigr"
+    return "".join(tokens)
 
 
 def _cuts(text: str) -> list[list[int]]:
