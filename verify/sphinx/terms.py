@@ -15,6 +15,7 @@ from sphinx.application import Sphinx
 from verify.logic.kernel.terms import Definition, Family
 from verify.logic.printing.lettering import CLOSE, NAMED, OPEN, is_letter, unmarked
 from verify.logic.printing.tex import Notation, using
+from verify.logic.printing.wording import is_plain
 from verify.logic.statements import Assumption, Lemma
 
 _KEY = re.compile(f"{OPEN}([a-z0-9-]+){NAMED}")
@@ -34,6 +35,8 @@ class Terms:
     def key(self, thing: Any) -> str:
         """A family that is a variable has none, nor has a sign such as the order of vectors."""
         if isinstance(thing, Family) and not thing.fixed:
+            return ""
+        if isinstance(thing, Definition) and is_plain(thing):
             return ""
         if isinstance(thing, Family | Definition) and _INFIX.fullmatch(str(thing.tex)):
             return ""

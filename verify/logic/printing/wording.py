@@ -16,9 +16,7 @@ from verify.logic.kernel.terms import (
     proposition,
     sort,
     substitute,
-    unfolded,
     variable,
-    walk,
 )
 from verify.logic.printing.clashes import clash, nodes, notation_for
 from verify.logic.printing.clauses import (
@@ -194,8 +192,8 @@ def _integers(formulas: list[Any], known: frozenset[Definition] | None) -> list[
     found: dict[str, None] = {}
     unknown = free_in(formulas)
     plain = frozenset() if known is None else _indices(formulas)
-    for x in (node for formula in formulas for node in walk(formula)):
-        formulas += [unfolded(x)] * (x.op == "defined" and known is None)
+    names = _defined(formulas, frozenset()) if known is None else []
+    for x in nodes([*formulas, *(each.body for each in names)]):
         letter = x.args[0] if x.op in ("forall", "exists", "first") else x
         if (letter is not x or x in unknown) and sort(letter) == "integer" and letter not in plain:
             if x in unknown or x.op == "first" or introduced(letter) == tex(letter):
@@ -224,13 +222,13 @@ def _defined(formulas: list[Any], known: frozenset[Definition]) -> list[Definiti
     found: dict[Definition, None] = {}
     for x in nodes(formulas):
         if x.op == "defined" and not (
-            x.args[0] in found or x.args[0] in known or _is_plain(x.args[0])
+            x.args[0] in found or x.args[0] in known or is_plain(x.args[0])
         ):
             found |= dict.fromkeys([*_defined([x.args[0].body], known | {*found}), x.args[0]])
     return list(found)
 
 
-def _is_plain(definition: Definition) -> bool:
+def is_plain(definition: Definition) -> bool:
     """That a term has a value needs no explaining."""
     return definition.name.endswith(" has a value")
 
