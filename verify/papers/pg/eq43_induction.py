@@ -223,9 +223,7 @@ def eq46(power: Real = R(3, 2)) -> Stating:
     p = yield proof
     p.know(small_constants, large["the base"])
     start = p.have(T(1) >= L, eq45, L)
-    order = p.have(
-        finish_bar(1) <= handover(3), lemma18_repaired["(144c) at s = 3"](s=3), large["the size"]
-    )
+    order = p.have(finish_bar(1) <= handover(3), lemma18_repaired["(144c) at s = 3"](s=3))
     p.use(turn(x=T(1), y=1), start)
     wait = p.have(K * T(1) ** R(3, 2) >= 8 * D, large["the waits"], powers["one"](x=B, y=R(1, 2)))
     p.qed(p.use(link(s=3), start), order, wait, K, D)

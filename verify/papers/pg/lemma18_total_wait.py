@@ -2,7 +2,7 @@
 
 from verify.papers.pg.theory import *
 
-from .lemma04_first_crossings import lemma4_b
+from .lemma04_first_crossings.any_size import lemma4_any_size
 from .lemma17_finishing_time import lemma17
 from .lemma17_finishing_time.any_lead import slow_rate
 from .lemma19_crossing_order import lemma19
@@ -18,6 +18,7 @@ from .ranges import LONG_CHAIN
         Lapse(
             "(144c) at s = 3 is (31b), which needs |S| ≥ 320γ³/(c_m(1−γ)²). The lemma does not"
             " assume this, and (28) does not imply it when γ > 0.996.",
+            "(31b) holds without that bound, since the first buffer goes on rising past γ² − 1/4.",
             cause=LEAST_SIZE,
         ),
         Lapse(
@@ -46,7 +47,7 @@ def lemma18_repaired(share: Real | int = 1) -> Stating:
     yield "(144b)", implies(s >= 4, eq143(), finish_bar(s - 1) - handover(s) <= wait)
     margin = implies(s == 4, eq143_with_margin())
     yield "(144c)", implies(s >= 4, eq143(), margin, eq35a(s), finish_bar(s - 2) <= handover(s))
-    yield "(144c) at s = 3", implies(s == 3, many_boosters(), finish_bar(1) <= handover(3))
+    yield "(144c) at s = 3", implies(s == 3, finish_bar(1) <= handover(3))
     p = yield proof
     p.know(STEP.facts)
     p.have("(144a)", eq170["(170)"])
@@ -57,7 +58,7 @@ def lemma18_repaired(share: Real | int = 1) -> Stating:
         fourth = p.have(implies(s == 4, finish_bar(s - 2) <= T(s - 1)), lemma17["(142)"](s=2))
         beyond = p.have(implies(s >= 5, finish_bar(s - 2) <= T(s - 1)), adjoint(k=s - 1))
         p.qed(fourth, beyond, lemma19["(164b)"])
-    p.have("(144c) at s = 3", lemma4_b, lemma19["(164b)"](s=3))
+    p.have("(144c) at s = 3", lemma4_any_size, lemma19["(164b)"](s=3))
 
 
 def wait(s: Any) -> Any:
@@ -156,6 +157,8 @@ def eq171(share: Real | int = 1) -> Stating:
 def eq172() -> Stating:
     yield "(172), first", finish_bar(1) <= T(2)
     yield "(172), second", T(2) <= handover(3)
+    p = yield proof
+    p.qed(lemma4_any_size, lemma19["(164b)"](s=3))
 
 
 @STEP.step(

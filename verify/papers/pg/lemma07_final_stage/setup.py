@@ -5,7 +5,6 @@ from verify.papers.pg.theory import *
 from ..instances import binds
 from ..instances.stages import FADING, OVERTAKING, POLICIES_UNDER_28
 from ..lemma02_visitation_lower import lemma2
-from ..lemma04_first_crossings.buffers import buffer_times
 from ..lemma05_initial_stage import lemma5
 from ..lemma06_intermediate_stage import lemma6
 from ..lemma08_q_functions import lemma8_i, lemma8_ii
@@ -155,11 +154,7 @@ def lead_of_a2() -> Stating:
     margin = gamma * (optimum - R(1, 4) - gamma * tau(s - 2)) >= R(1, 8)
     ready = [finish_bar(s - 2) <= handover(s), margin]
     with p.show(implies(s == 3, ready)) as first:
-        early = p.have(T(s - 2) <= 15 * c_b1 / c_m * N / eta, buffer_times)
-        size = p.have(X(s) <= 15 * gamma * c_b1 / 35 * (1 - gamma) ** 2 * N, early, X(s))
-        large = p.use(large_enough, depth["buffers"])
-        boosters = p.have(c_m * (1 - gamma) ** 2 * N >= 320, size, large, large_X["X"])
-        p.have(ready[0], p.have(many_boosters(), boosters), lemma18_repaired["(144c) at s = 3"])
+        p.have(ready[0], lemma18_repaired["(144c) at s = 3"])
         p.have(margin, p.use(eq195_at_3))
     with p.show(implies(s > 3, ready)) as later:
         short = p.have(s <= R(1, 20) / (1 - gamma), c_h, p["c_h ≤ 1/20, if s > 3"])

@@ -35,10 +35,10 @@ BUFFER_WAIT = Cause(
 LEAST_SIZE = Cause(
     "Lemma 18 and five other lemmas invoke Lemma 4 without its lower bounds on |S|",
     "gap",
-    downstream="(28) does not imply these bounds. Only (144c) at s = 3 depends on one; Lemmas 5, 6,"
-    " 7, 15 and 19 can do without, and the theorems have them through (42).",
-    repair="Assume |S| ≥ 320γ³/(c_m(1−γ)²) for (144c) at s = 3. In Lemma 7, (37) implies it. The"
-    " other uses need only (102) and (114), whose proofs do not use the size.",
+    downstream="None. (28) does not imply these bounds, but every use of them can be avoided, and"
+    " the theorems have them through (42).",
+    repair="(31b) holds at any size, by a sharper argument, and with it (144c) at s = 3. The other"
+    " uses need only (102) and (114), whose proofs do not use the size.",
 )
 RANGE_54 = Cause(
     "The range of Remark 5 should begin at s′ = s + 1",

@@ -54,10 +54,8 @@ def gap_at_a_row() -> Stating:
         p.qed(hard(mdp.some_pair))
     p.defined(exists_)
     with p.show("row"):
-        p.qed(
-            gap(t),
-            p.meaning(hard(mdp.STATES.greatest(abs(mdp.V_star - mdp.V(run_policy(t))))))(s=head(s)),
-        )
+        largest = hard(mdp.STATES.greatest(abs(mdp.V_star - mdp.V(run_policy(t)))))
+        p.qed(gap(t), p.meaning(largest)(s=head(s)))
 
 
 def meanings(policy: Callable[[Term], Vector], logits: Callable[[Term], Vector]) -> dict[Any, Any]:
