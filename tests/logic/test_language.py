@@ -229,6 +229,19 @@ def test_the_theorems_of_a_setting_hold_of_its_models():
     assert failures(confused)
 
 
+def test_a_hypothesis_that_two_settings_state_is_met_once():
+    again = SHRINKING.narrowed(assume("again", SHRINKING.standing[0].parts))
+    twice = again.interpretation(SLOW, {gamma: 1 / (1 + rate)})(lambda p: None)
+
+    @SLOW.lemma
+    def carried():
+        yield rate > 0
+        p = yield proof
+        p.use(twice(bounded))
+
+    assert not failures(carried)
+
+
 def test_a_model_must_meet_the_hypotheses():
     wrongly = SHRINKING.interpretation(SLOW, {gamma: 1 + rate})(lambda p: None)
 

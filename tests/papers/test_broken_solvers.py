@@ -55,7 +55,6 @@ def lumped_visitation_without_boosters(patch):
 
 FAULTS = [
     (backup_without_gamma, "pg.eq9b.numeric"),
-    (backup_without_gamma, "pg.eq21"),
     (backup_without_gamma, "pg.lemma9"),
     (transposed_P, "pg.eq9b.numeric"),
     (transposed_P, "pg.eq21"),

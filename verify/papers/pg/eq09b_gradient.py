@@ -100,14 +100,14 @@ def _differentiated(M: MDP, w: Table) -> dict[Any, Any]:
     lead=r"Here $J(\theta)$ is $V^{\pi_\theta}(\mu)$, and $\nabla J$ has its partial derivatives.",
     bind=_differentiated,
     given=mdps(states=(1, 2), actions=(1, 2)).flatmap(with_weights),
-    foil=Foil("no factor 1/(1 − γ)", power=0),
+    foil=Foil("1.001 times the formula", factor=R("1.001")),
     method="The variables are w = exp θ, in which V(μ) is a rational function. Computer algebra"
     " differentiates it.",
     cost=16,
 )
-def eq9b(power: int = 1) -> Stating:
+def eq9b(factor: Real | int = 1) -> Stating:
     now, s = mdp.softmax(logits), mdp.s
-    formula = mdp.d(now)(s) * now(s, a) * mdp.A(now)(s, a) / (1 - mdp.gamma) ** power
+    formula = factor * mdp.d(now)(s) * now(s, a) * mdp.A(now)(s, a) / (1 - mdp.gamma)
     yield "(9b)", mdp.for_all_actions(mdp.gradient(logits)(s, a) == formula)
     p = yield proof
     p.qed(mdp.policy_gradient)

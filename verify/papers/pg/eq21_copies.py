@@ -1,6 +1,7 @@
 """(21): why one row can stand for all copies of a state."""
 
 from verify.papers.pg.theory import *
+from verify.theories import mdp
 
 from .instances import written
 from .instances.generators import with_logits
@@ -9,9 +10,11 @@ from .theory.equations import named
 from .theory.lumping import (
     STEPPING,
     alike,
+    ascent,
     copies_stay_alike,
     even,
     exits,
+    hard,
     heads,
     parts_are_intervals,
     size,
@@ -28,13 +31,14 @@ _WRITTEN = (
     "The MDP is written out state by state, apart from its formal definition, and solved as any MDP"
     " is. The right sides come from the lumped solver."
 )
-_SHOWN = (is_state, part, pair, size, values, visits)
+_SHOWN = (is_state, part, pair, size, values, visits, ascent, hard(mdp.backup))
 
 
 @Setting(POLICY.name, notation=_SHOWN, extends=POLICY).theorem(
     "pg.eq21",
     title="The states of a buffer are copies of one state",
-    lead="Here $[x]$ is the row of the state $x$.",
+    lead="Here $[x]$ is the row of the state $x$, $\\pi_{\\mathcal S}$ is the policy on all the states,"
+    " and $Q_v = r + \\gamma Pv$.",
     bind=written.every_state,
     given=with_policy(hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3))),
     foil=Foil("d(1) is the visitation of the whole buffer, not of one copy", whole=1),
@@ -63,7 +67,7 @@ def eq21(whole: int = 0) -> Stating:
 @Setting(ASCENT.name, notation=_SHOWN, extends=ASCENT).theorem(
     "pg.eq21.twins",
     title="Softmax PG never tells two copies of a state apart",
-    lead="Here $[x]$ is the row of the state $x$.",
+    lead="Here $[x]$ is the row of the state $x$. The left side is the run on all the states.",
     bind=written.every_parameter,
     given=with_logits(hard_mdps(depths=(2, 3), sizes=(2,))).map(
         lambda x: {**x, "eta": Fraction(3)}

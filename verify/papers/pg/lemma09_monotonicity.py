@@ -21,6 +21,7 @@ BACKWARDS = Foil("η may be as low as −10⁻²⁴", without=["η > 0"], eta=-R
 ONE_STEP = mdp.discounted.narrowed(
     bind=lambda M: mdp.discounted.defaults["bind"](M) | {t: [0]},
     foil=BACKWARDS,
+    lead=r"Here $\mathrm{PG}_\eta^t(\theta)$ is $\theta$ after $t$ steps of softmax PG.",
     method="One step is taken from an arbitrary θ, which stands for any iterate θ^(t).",
     cost=2,
 )
@@ -45,7 +46,7 @@ def lemma9() -> Stating:
 @ONE_STEP.theorem(
     "pg.lemma9.any_step",
     title="Softmax PG never lowers a value, however long its step",
-    lead="This strengthening is ours.",
+    reading="This strengthening is ours.",
     given=About("M", mdps(), with_any_step),
 )
 def lemma9_any_step() -> Stating:

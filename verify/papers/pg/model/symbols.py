@@ -141,23 +141,23 @@ t, u = map(integer, "tu")
 ANY = integer("t", r"\pi")
 
 
-def _of_policy(on_run: str, on_any: str) -> Callable[..., str]:
+def of_policy(on_run: str, on_any: str) -> Callable[..., str]:
     return lambda *args: filled(on_any if args[0] is ANY else on_run, args)
 
 
-V = family("V", _of_policy("V^{(#1)}(#2)", r"V^{\pi}(#2)"), 2, fixed=True)
+V = family("V", of_policy("V^{(#1)}(#2)", r"V^{\pi}(#2)"), 2, fixed=True)
 """The value of a state: (2)."""
 
-Q = family("Q", _of_policy("Q^{(#1)}(#2, #3)", r"Q^{\pi}(#2, #3)"), 3, fixed=True)
+Q = family("Q", of_policy("Q^{(#1)}(#2, #3)", r"Q^{\pi}(#2, #3)"), 3, fixed=True)
 """The value of an action: (4)."""
 
-pi = family("pi", _of_policy(r"\pi^{(#1)}(#3 \mid #2)", r"\pi(#3 \mid #2)"), 3, fixed=True)
+pi = family("pi", of_policy(r"\pi^{(#1)}(#3 \mid #2)", r"\pi(#3 \mid #2)"), 3, fixed=True)
 """The probability of an action."""
 
-d = family("d", _of_policy(r"d_{\mu}^{(#1)}(#2)", r"d_{\mu}^{\pi}(#2)"), 2, fixed=True)
+d = family("d", of_policy(r"d_{\mu}^{(#1)}(#2)", r"d_{\mu}^{\pi}(#2)"), 2, fixed=True)
 """The discounted visitation of a state: (9c)."""
 
-theta = family("theta", _of_policy(r"\theta^{(#1)}(#2, #3)", r"\theta(#2, #3)"), 3, fixed=True)
+theta = family("theta", of_policy(r"\theta^{(#1)}(#2, #3)", r"\theta(#2, #3)"), 3, fixed=True)
 """The softmax parameter of an action: (7)."""
 
 V_star = family("V_star", r"V^{\star}(#1)", 1, fixed=True)
@@ -167,14 +167,14 @@ Q_star = family("Q_star", r"Q^{\star}(#1, #2)", 2, fixed=True)
 """The optimal value of an action: (6)."""
 
 
-@define(_of_policy("A^{(#1)}(#2, #3)", r"A^{\pi}(#2, #3)"), t, s, a)
+@define(of_policy("A^{(#1)}(#2, #3)", r"A^{\pi}(#2, #3)"), t, s, a)
 def A(t: Any, s: Any, a: Any) -> Any:
     """The advantage: (5)."""
     return Q(t, s, a) - V(t, s)
 
 
 @define(
-    _of_policy(
+    of_policy(
         r"\frac{\partial V^{(#1)}(\mu)}{\partial \theta(#2, #3)}",
         r"\frac{\partial V^{\pi}(\mu)}{\partial \theta(#2, #3)}",
     ),
@@ -188,7 +188,7 @@ def gradient(t: Any, s: Any, a: Any) -> Any:
     return d(t, s) * pi(t, s, a) * A(t, s, a) / (1 - gamma)
 
 
-@define(_of_policy("Z^{(#1)}(#2)", "Z(#2)"), t, s, opaque=True)
+@define(of_policy("Z^{(#1)}(#2)", "Z(#2)"), t, s, opaque=True)
 def Z(t: Any, s: Any) -> Any:
     """The denominator of the softmax (7)."""
     return over_actions(s, lambda a: exp(theta(t, s, a)))

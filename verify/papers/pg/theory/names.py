@@ -9,9 +9,10 @@ from collections.abc import Callable
 from verify.logic.structures import Decided
 from verify.papers.pg.model import *
 
+from ..model.symbols import of_policy
 from .lumping import *
 
-Pi = family("Pi", r"\pi^{(#1)}", 1, "vector", fixed=True)
+Pi = family("Pi", of_policy(r"\pi^{(#1)}", r"\pi_{\mathcal{S}}"), 1, "vector", fixed=True)
 """The policy with the index t, on all |S| states."""
 
 theta_0: Vector = family("theta_0", r"\theta^{(0)}", 0, "vector", fixed=True)()
