@@ -37,8 +37,8 @@ _SHOWN = (is_state, part, pair, size, values, visits, ascent, hard(mdp.backup))
 @Setting(POLICY.name, notation=_SHOWN, extends=POLICY).theorem(
     "pg.eq21",
     title="The states of a buffer are copies of one state",
-    lead="Here $[x]$ is the row of the state $x$, $\\pi_{\\mathcal S}$ is the policy on all the states,"
-    " and $Q_v = r + \\gamma Pv$.",
+    lead="Here $[x]$ is the row of the state $x$, $\\pi_{\\mathcal S}$ is the policy on all the"
+    " states, and $Q_v = r + \\gamma Pv$.",
     bind=written.every_state,
     given=with_policy(hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3))),
     foil=Foil("d(1) is the visitation of the whole buffer, not of one copy", whole=1),
