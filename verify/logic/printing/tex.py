@@ -160,6 +160,7 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
     match x.form:
         case "symbol", _, shown, *_:
             shown = next((new for old, new in _NOTATION.get().renamed if old is x), shown)
+            shown = shown or "z"  # a variable that the kernel made has no letter
             return shown, binding(shown)
         case "apply" | "defined", head, *args:
             shown = applied(head, args)
