@@ -194,7 +194,7 @@ class _Context:
             if not any(estimate(case, p) for p in self.points or ()):
                 sides.append((head, inner.proof(grown, doubtful=True)))
                 continue
-            y = real(f"y{len(self.facts)}")
+            y = real(f"#y{len(self.facts)}", "y")
             there = substitute(f, {x: y})
             points = [q for p in self.points or () for q in _path(p, x, centre, y)[1::2]]
             within, along = inner.supposing(
