@@ -64,6 +64,8 @@ class Analysis(Goal):
         match x.form:
             case "**", a, e if proof := self._positive(a):
                 self._powers.append((_log(a), e))
+                if free(a) and free(e) and a.op in ("*", "/"):  # its logarithm is taken apart
+                    self._logarithms.append((a, proof))
                 return self.cited("power_by_exp", a, e, proof), [], _exp(Formula("*", e, _log(a)))
             case "log", a:
                 return self._logarithm(a)
