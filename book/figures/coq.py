@@ -24,4 +24,5 @@ def counts():
 
 def theorem1(claims):
     source = of_claim(claims["pg.theorem1.repaired"])
-    return f"```{{code-block}} text\n{statements([(source.id, source.statement)])}```"
+    text = statements([(source.id, source.statement)])["Statements.v"]
+    return f"```{{code-block}} text\n{text}```"

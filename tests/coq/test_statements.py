@@ -47,7 +47,7 @@ INSTANCES = [(Fraction(5, 2), 2), (Fraction(-3, 2), -2), (Fraction(1, 2), 3)]
 
 COMPUTE = r"""
 From Coq Require Import Lra Lia ClassicalEpsilon.
-From Verify Require Import Rules Statements.
+From Verify Require Import Rules Statements Definedness.
 Lemma whole_part x z : IZR z <= x < IZR z + 1 -> Int_part x = z.
 Proof. intros. unfold Int_part. rewrite <- (tech_up x (z + 1)); rewrite ?plus_IZR; lia || lra. Qed.
 Ltac find x z := first [rewrite (whole_part x z) by lra | let z := eval compute in (z + 1)%Z in
@@ -70,7 +70,7 @@ def stated(**formulas):
 
 
 def test_each_operation_has_the_value_that_the_search_gives_it(coq):
-    text = stated(**{f"t{k}": [term + 0 * n == y] for k, term in enumerate(TERMS.values())})
+    files = stated(**{f"t{k}": [term + 0 * n == y] for k, term in enumerate(TERMS.values())})
     goals = []
     for k, term in enumerate(TERMS.values()):
         for at_x, at_n in INSTANCES:
@@ -80,7 +80,7 @@ def test_each_operation_has_the_value_that_the_search_gives_it(coq):
                 f"Goal forall y, t{k}_statement ({at_n})%I ({at_x}) y <-> y = {value}.\n"
                 f"Proof. intros. unfold t{k}_statement, quotient. compute_it. Qed."
             )
-    done = coq({"Statements.v": text, "Instances.v": COMPUTE + "\n".join(goals)})
+    done = coq(files | {"Instances.v": COMPUTE + "\n".join(goals)})
     assert not done.returncode, done.stderr
 
 
@@ -100,26 +100,26 @@ def test_a_first_time_and_a_maximum_are_the_least_and_the_greatest(coq):
       destruct (integer_gap 1%I j); simpl in *; nra.
     Qed.
     """
-    text = stated(time=[time == 3], top=[2 * top == 3])
-    done = coq({"Statements.v": text, "Instances.v": COMPUTE + proofs})
+    files = stated(time=[time == 3], top=[2 * top == 3])
+    done = coq(files | {"Instances.v": COMPUTE + proofs})
     assert not done.returncode, done.stderr
 
 
 def test_definedness_fails_just_where_a_term_has_no_value(coq):
-    text = stated(ratio=[assume(x >= 0), quotient(log(x)) >= 0])
+    files = stated(ratio=[assume(x >= 0), quotient(log(x)) >= 0])
     proof = """
     Goal forall x, ratio_defined x <-> x <> 0 /\\ x <> 1.
     Proof. intros. unfold ratio_defined. lra. Qed.
     """
-    done = coq({"Statements.v": text, "Instances.v": COMPUTE + proof})
+    done = coq(files | {"Instances.v": COMPUTE + proof})
     assert not done.returncode, done.stderr
 
 
 def test_names_and_labels_stay_text(coq):
     label = 'so *) Axiom cheat : False. (* "'
     names = ["fun", "sum", "x. Axiom", "γ", "gamma", "1st", "R", "real", "_h0", "漢"]
-    text = stated(**{label: [(label, sum(map(real, names)) >= 0)]})
+    files = stated(**{label: [(label, sum(map(real, names)) >= 0)]})
     checks = "From Verify Require Import Statements.\nFail Check cheat."
-    done = coq({"Statements.v": text, "Checks.v": checks})
+    done = coq(files | {"Checks.v": checks})
     assert not done.returncode, done.stderr
-    assert text.split("_defined")[0].count(" : R)") == len(names)
+    assert files["Statements.v"].count(" : R)") == len(names)

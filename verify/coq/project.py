@@ -1,6 +1,6 @@
 """The files of a Coq project: the prelude, the statements, the proofs and the theorems."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import TextWrapper
 from typing import Any
@@ -32,15 +32,15 @@ class Project:
     theorems: list[Exported]
 
 
-def statements(stated: Iterable[tuple[str, Statement]]) -> str:
-    """The text of ``Statements.v``, which needs no proof."""
-    return _statements(Printer(Names(), set(), reader=True), list(stated))[0]
+def statements(stated: Iterable[tuple[str, Statement]]) -> dict[str, str]:
+    """``Statements.v`` and ``Definedness.v``, which need no proof."""
+    return _statements(Names(), set(), list(stated))[0]
 
 
 def project(sources: Sequence[Source], progress: Callable[[int], Any] = int) -> Project:
     names, known = Names(), set[Definition]()
     stated = [(x.id, x.statement) for x in sources]
-    text, titles = _statements(Printer(names, known, reader=True), stated)
+    said, titles = _statements(names, known, stated)
     proofs, theorems, exported = Proofs(Printer(names, known)), [], []
     for source, title in zip(sources, titles):
         theorem = source.theorem()
@@ -49,9 +49,11 @@ def project(sources: Sequence[Source], progress: Callable[[int], Any] = int) -> 
         exported.append(Exported(source.id, title[0], whole.given("goal", "premise")))
         theorems.append(_theorem(proofs, both, exported[-1], title[1:]))
         progress(len(exported))
-    files = prelude() | {"Statements.v": text}
+    files = prelude() | said
     files["Definitions.v"] = _file(
-        "What only the proofs speak of.", "Export Rules Statements", proofs.write.definitions
+        "What only the proofs speak of.",
+        "Export Rules Statements Definedness",
+        proofs.write.definitions,
     )
     last = "Definitions"
     for k, chunk in enumerate(_chunks(proofs.lemmas), 1):
@@ -68,7 +70,7 @@ def project(sources: Sequence[Source], progress: Callable[[int], Any] = int) -> 
     )
     asked = (f"Check {x.name}.\nPrint Assumptions {x.name}." for x in exported)
     files["Assumptions.v"] = _file(
-        "What each theorem rests on.", "Import Statements Definitions Theorems", asked
+        "What each theorem rests on.", "Import Definitions Theorems", asked
     )
     return Project(files, exported)
 
@@ -87,37 +89,36 @@ def _chunks(lemmas: Sequence[tuple[bool, str]]) -> Iterator[Sequence[tuple[bool,
 
 
 def _statements(
-    write: Printer, stated: Sequence[tuple[str, Statement]]
-) -> tuple[str, list[list[str]]]:
-    """The file; and for each theorem the names of it, of its statement and of its definedness."""
-    names, titles = write.names, []
+    names: Names, known: set[Definition], stated: Sequence[tuple[str, Statement]]
+) -> tuple[dict[str, str], list[list[str]]]:
+    """The files; and for each theorem the names of it, of its statement and of its definedness."""
+    titles = [[names.new(id + end) for end in ("", " statement", " defined")] for id, _ in stated]
+    write = Printer(names, known, reader=True)
     model = names.ordered(frozenset().union(*(constants(x.formula) for _, x in stated)))
 
-    def listed(parts: Iterable[tuple[str, Node]]) -> str:
-        texts = [
-            f"{write(x, level=75)}{f' {comment(label)}' * (label[:1] not in '$')}"
-            for label, x in parts
-        ]
+    def listed(parts: Mapping[str, Node]) -> str:
+        labels = ("" if label[:1] in "$" else f" {comment(label)}" for label in parts)
+        texts = (write(x, level=75) + label for x, label in zip(parts.values(), labels))
         return "\n  /\\ ".join(texts) or "True"
 
-    for id, statement in stated:
-        variables = names.ordered(free(statement.formula))
-        sides = (listed(side.items()) for side in (statement.hypotheses, statement.conclusions))
-        says = write.closed(variables, "\n  ->\n  ".join(sides))
-        defined = write.closed(variables, write(obligations(statement.formula)))
-        titles.append([names.new(f"{id}{end}") for end in ("", " statement", " defined")])
-        write.definitions += [
-            f"{comment(id)}\nDefinition {titles[-1][1]} : Prop := {says}.",
-            f"{comment('Under its hypotheses, each of its terms has a value.')}\n"
-            f"Definition {titles[-1][2]} : Prop := {defined}.",
-        ]
+    for (id, statement), (_, title, _) in zip(stated, titles):
+        sides = "\n  ->\n  ".join(map(listed, (statement.hypotheses, statement.conclusions)))
+        says = write.closed(names.ordered(free(statement.formula)), sides)
+        write.definitions.append(f"{comment(id)}\nDefinition {title} : Prop :=\n  {says}.")
     context = "".join(f"\nContext{write.binders([x])}." for x in model)
-    items = [f"Section model.{context}", *map(_wrapped, write.definitions), "End model."]
-    return _file(
-        "What the theorems say. Trust rests on this file and on Language.v.",
-        "Import Language",
-        items,
-    ), titles
+    section = [f"Section model.{context}", *map(_wrapped, write.definitions), "End model."]
+
+    plain = Printer(names, known)
+    for (_, statement), (*_, title) in zip(stated, titles):
+        needs = obligations(statement.formula)
+        says = plain.closed(names.ordered(free(statement.formula)), plain(needs))
+        head = title + plain.binders(names.ordered(constants(needs)))
+        plain.definitions.append(f"Definition {head} : Prop :=\n  {says}.")
+    defined = "Under each theorem's hypotheses, each of its terms has a value."
+    return {
+        "Statements.v": _file("What the theorems say.", "Import Language", section),
+        "Definedness.v": _file(defined, "Import Language Statements", plain.definitions),
+    }, titles
 
 
 def _wrapped(text: str) -> str:

@@ -12,6 +12,7 @@ from importlib import resources
 from typing import Any
 
 from verify.arithmetic.formula import Node
+from verify.logic.kernel.interpretation import Translated
 from verify.logic.kernel.terms import (
     RELATIONS,
     Definition,
@@ -50,6 +51,7 @@ _INFIX = {
 }
 _OF_REALS = {"abs": "Rabs", "max": "Rmax", "min": "Rmin", "if": "cases", "log": "ln"}
 _OF_INTEGERS = {"abs": "int_abs", "max": "int_max", "min": "int_min", "if": "int_cases"}
+_ORDERS = dict(zip("<≤>≥=", ["all_below", "all_at_most", "all_above", "all_at_least", "all_equal"]))
 _TAKEN = """as at by cofix else end exists exists2 fix for forall fun if IF in let match mod return
 then using where with Prop Set SProp Type Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter
 Theorem Variable Variables Admitted admit Abort Conjecture Axioms Parameters Hypotheses Eval Inline
@@ -114,7 +116,10 @@ class Names:
 
 
 def _own_name(x: Node | Family | Definition) -> str:
-    return x.args[0] if isinstance(x, Node) else x.name
+    """What a lambda defines is called by its TeX, and an order of vectors by a word."""
+    if isinstance(x, Node):
+        return x.args[0]
+    return x.tex if x.name == "<lambda>" and isinstance(x.tex, str) else _ORDERS.get(x.name, x.name)
 
 
 def type_of(x: Node | Family) -> str:
@@ -277,10 +282,35 @@ class Printer:
         if x.op == "neg":
             return f"int_neg ({self._integral(x.args[0], _LOOSEST)})"
         if x.op not in ("+", "-", "*"):
-            return self(x, "integer") if x.op == "symbol" else f"({self(x, 'integer')})%R"
+            text = self(x, "integer")
+            return f"({text})%R" if " " in text else text
         sign, own, left, right = _INFIX[x.op]
         text = f"{self._integral(x.args[0], left)} {sign} {self._integral(x.args[1], right)}"
         return text if own <= level else f"({text})"
+
+    def _as_original(self, name: Definition) -> str | None:
+        """A name of another model as the original at that model's values. To see that two bodies
+        are alike, Coq would unfold every name in them at each of its uses."""
+        if self._reader or not isinstance(name, Translated):
+            return None
+        original, values = name.original, name.translation.values
+        model = self.names.ordered(constants(original.body))
+        needed = (
+            symbols(values[x].body) - {*values[x].parameters} if x in values else {x} for x in model
+        )
+        if sort(original.body) != sort(name.body) or original.free.union(*needed) - symbols(
+            name.body
+        ):
+            return None
+        given = [
+            self.function(values[x].parameters, values[x].body, x.gives)
+            if x in values
+            else self.names(x)
+            for x in model
+        ]
+        head, *taken = self._defined(original).split()
+        own = map(self.names, name.parameters[: len(original.parameters)])
+        return " ".join([head, *given, *taken[len(model) :], *own])
 
     def _defined(self, name: Definition) -> str:
         """A definition's name, with the symbols that it takes before its own parameters."""
@@ -290,7 +320,7 @@ class Printer:
             self._known.add(name)
             gives = sort(name.body)
             head = f"{self.names(name)}{self.binders([*taken, *name.parameters])}"
-            body = self(name.body, gives)
+            body = self._as_original(name) or self(name.body, gives)
             self.definitions.append(f"Definition {head} : {TYPES[gives]} :=\n  {body}.")
         return " ".join(map(self.names, [name, *taken]))
 
