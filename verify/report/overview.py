@@ -60,10 +60,12 @@ def _table(
     names = list(dict.fromkeys(x for *_, premises in rows for x in premises))
     crowded = any(len(f"follows from {listed(premises)}") > _RESTS_ON for *_, premises in rows)
     marks = {x: f"[{k}]" if crowded else x for k, x in enumerate(names, 1)}
-    shown = [("statement", "verdict", "its proof", "rests on")]
+    shown: list[tuple[str, ...]] = [("statement", "verdict", "its proof", "rests on")]
     for id, verdict, proof, basis, premises in rows:
         cited = listed([mark for x, mark in marks.items() if x in premises])
         shown.append((id, verdict, proof, f"{basis} {cited}".strip()))
+    if all(row[3] in ("nothing", "") for row in shown[1:]):
+        shown = [row[:3] for row in shown]
     key = "; ".join(f"{mark} {x}" for x, mark in marks.items())
     return [*columns(shown, "  "), *(wrapped(key, "  ", "  ") if crowded else ())]
 
@@ -111,7 +113,7 @@ def _rests_on(
 def _premise(id: str, claims: Mapping[str, Claim]) -> str:
     if id not in claims:
         return id.partition(" (")[0]
-    return "the axioms" if ".axiom." in id else name(".".join(id.split(".")[:2]), claims[id])
+    return name(".".join(id.split(".")[:2]), claims[id])
 
 
 def _numbered(id: str, claims: Mapping[str, Claim]) -> bool:

@@ -83,8 +83,17 @@ def lemma1(factor: Real | int = 1) -> Stating:
     p = yield proof
     top = top_of_parabola(slope=dual(u - w), move=norm(x - y), curvature=beta)
     p.have("smooth", _remainder(p, u, w), p["‖·‖_* is its dual"](c=u - w, d=x - y), top)
+    p.use(conjugate_is_convex)
+
+
+@lemma
+def conjugate_is_convex() -> Stating:
+    """F* lies above its tangents."""
+    yield STRONGLY_CONVEX
+    yield above_tangent(conjugate, maximiser, w, u) >= 0
+    p = yield proof
     regrouped = p.termwise(inner(y, u - w) == inner(u, y) - inner(w, y))
-    p.have("convex", regrouped, p["∇F* is the maximiser"](c=[u, w], a=y))
+    p.qed(regrouped, p["∇F* is the maximiser"](c=[u, w], a=y))
 
 
 point = vector("point", "x")
@@ -291,7 +300,7 @@ def _with_its_sign(reach: Real | int = 1) -> Stating:
 
     ends = [p.have(w + k * (u - w) == end) for k, end in ((0, w), (1, u))]
     turned = p.termwise(inner(x, w - u) == -inner(x, u - w))
-    tangents = p.use(lemma1["convex"]), p.use(lemma1["convex"](u=w, w=u)), turned
+    tangents = p.use(conjugate_is_convex), p.use(conjugate_is_convex(u=w, w=u)), turned
     same = [p.termwise(_rate(k) == inner(end, u - w), ends) for k, end in ((0, y), (1, x))]
     within = p.have(between(_rate(0), rise, _rate(1)), tangents, same)
     gain = between(0, extended(high) - extended(low), steepness * (high - low))
@@ -310,6 +319,7 @@ lemma1_step2_repaired = lemma1_step2.repaired(
     _with_its_sign,
     bind=lambda F, u, w: _with_a_mean_point(F, u, w, 1),
     foil=Foil("z lies in the 95% of the segment nearest to w", reach=R("0.95")),
+    cost=8,
 )
 
 
@@ -324,7 +334,9 @@ def _rates() -> Stating:
     moved, e = maximiser(later) - maximiser(z), unit(later - z)
     with p.show(implies(t == tau, more == 0)) as still:
         p.termwise(more == 0, p.have(later == z))
-    tangents = [p.use(lemma1["convex"](u=one, w=other)) for one, other in ((z, later), (later, z))]
+    tangents = [
+        p.use(conjugate_is_convex(u=one, w=other)) for one, other in ((z, later), (later, z))
+    ]
     steps = inner(maximiser(later), z - later) + inner(maximiser(z), later - z)
     rising = p.have(more >= 0, still, tangents, p.termwise(steps == -(tau - t) * more))
     shorter = p.termwise(inner(later - z, e) == (tau - t) * inner(u - w, e))

@@ -81,6 +81,13 @@ def programme(LP: pairs.Programme, u: Vector, w: Vector) -> dict[Any, Any]:
     }
 
 
+def _between_parabolas(factor: Real | int) -> Stating:
+    yield from (first.AS_IN_LEMMA_1, LIKE_LP)
+    remainder = g_D(u) - g_D(w) - over_rows(partial_derivative(w, k) * (u(k) - w(k)))
+    yield "smooth", remainder <= factor * mixed**2 / (2 * beta) * dual_m(u - w) ** 2
+    yield "convex", remainder >= 0
+
+
 @theorem(
     "reps.lemma2",
     title="The dual of a regularised linear programme is smooth",
@@ -104,10 +111,15 @@ def programme(LP: pairs.Programme, u: Vector, w: Vector) -> dict[Any, Any]:
     cost=4,
 )
 def lemma2(factor: Real | int = 1) -> Stating:
-    yield from (first.AS_IN_LEMMA_1, LIKE_LP)
-    remainder = g_D(u) - g_D(w) - over_rows(partial_derivative(w, k) * (u(k) - w(k)))
-    yield "smooth", remainder <= factor * mixed**2 / (2 * beta) * dual_m(u - w) ** 2
-    yield "convex", remainder >= 0
+    yield from _between_parabolas(factor)
+    p = yield proof
+    p.use(remainder_bounds)
+
+
+@lemma
+def remainder_bounds() -> Stating:
+    """Lemma 2's bounds, which also show that the gradient is as its proof says."""
+    yield from _between_parabolas(1)
     p = yield proof
     y = candidate(w)
     linear = over_rows(partial_derivative(w, k) * (u(k) - w(k)))
@@ -157,7 +169,7 @@ def _with_its_sign(sign: int = -1) -> Stating:
     p = yield proof
     slopes = rhs(k) + sign * inner(row(k), candidate(w)), partial_derivative(w, k)
     here, there = (over_rows(slope * (u(k) - w(k))) for slope in slopes)
-    p.qed(p.use(lemma2), p.termwise(here == there))
+    p.qed(p.use(remainder_bounds), p.termwise(here == there))
 
 
 lemma2_step1_repaired = lemma2_step1.repaired(
