@@ -22,7 +22,7 @@ parts:
       - file: pg/final_stage
       - file: pg/theorems
       - file: pg/blowup
-      - file: pg/axioms
+      - file: pg/model
   - caption: REPS
     chapters:
       - file: reps/index
@@ -37,7 +37,7 @@ parts:
       - file: reps/sgd
       - file: reps/tsallis
       - file: reps/tsallis_convergence
-      - file: reps/axioms
+      - file: reps/model
   - caption: What stands
     chapters:
       - file: errata
