@@ -52,7 +52,7 @@ def test_a_false_line_fails_as_the_manual_says(project):
 def test_the_readme_agrees_with_the_ledger():
     ledger = json.loads((ROOT / "tests" / "ledger.json").read_bytes())["claims"]
     shown = blocks("text", (ROOT / "README.md").read_text("utf-8"))[0]
-    _heading, *sample, _key, _, total = shown.splitlines()
+    _heading, *sample, _, total = shown.splitlines()
     for line in sample:
         id, verdicts, *_ = re.split(r"\s{2,}", line.strip())
         printed, _, repaired = verdicts.partition("; repair ")
@@ -63,3 +63,11 @@ def test_the_readme_agrees_with_the_ledger():
         "claims": len(ledger),
         **counts,
     }
+
+
+def test_the_lemma_of_the_readme_holds_and_needs_its_constant(project):
+    lemma = blocks("python", (ROOT / "README.md").read_text("utf-8"))[0]
+    for source, verdict in (lemma, "holds"), (lemma.replace("2 * ", ""), "refuted"):
+        (project.path / "mine.py").write_text(source, "utf-8")
+        done = project.run("verify", "check", "mine.py", "--jobs=1", "--json")
+        assert [x["verdict"] for x in json.loads(done.stdout)["results"]] == [verdict]
