@@ -163,7 +163,9 @@ def test_the_home_page_shows_its_verdicts_whole(chromium, width):
 
 def test_computed_figures_are_in_sight_and_short(chromium):
     page = chromium.go("reps/convergence.html", DESK)
-    cells = page.each("#claim-reps-corollary2 > * td", "[x.checkVisibility(), x.textContent]")
+    cells = page.each(
+        "#claim-reps-corollary2 td:not(details td)", "[x.checkVisibility(), x.textContent]"
+    )
     assert cells and all(seen and "000000" not in text for seen, text in cells)
 
 

@@ -71,11 +71,12 @@
   }
 
   // Only an inline formula that is wider than its line may scroll: scrolling lifts it off the
-  // baseline. All widths are read before any class is written, to lay the page out once.
+  // baseline. Widths are rounded, so two pixels are allowed. All are read before any class is
+  // written, to lay the page out once.
   function measure() {
     all("span.math > mjx-container > :first-child")
       .filter(inSight)
-      .map((drawn) => [drawn.closest("span.math"), drawn.getBoundingClientRect().width > room(drawn) + 1])
+      .map((drawn) => [drawn.closest("span.math"), drawn.getBoundingClientRect().width > room(drawn) + 2])
       .forEach(([formula, wide]) => formula.classList.toggle("wide", wide));
     all(SCROLLERS).filter(inSight).forEach(shade);
   }
