@@ -174,9 +174,10 @@ class Theorem(Claim, Citable):
     def _restated(self, formula: Write | None, changes: dict[str, Any]) -> dict[str, Any]:
         write, test = self.lemma.write, self.conclusions
         if isinstance(write, Ranged):
-            own = {k: changes.pop(k) for k in ("over", "hypotheses", "constants") if k in changes}
-            body = formula or changes.pop("conclusions", write.func)
-            body = body.lemma.write.func if isinstance(body, FormulaTest) else body
+            names = changes.keys() & {"over", "hypotheses", "constants"}
+            own: dict[str, Any] = {k: changes.pop(k) for k in names}
+            body: Any = formula or changes.pop("conclusions", write.func)
+            body = body.lemma.write.func if hasattr(body, "lemma") else body
             kept = {k: x for k, x in write.constants.items() if accepts([body], k)}
             parts: dict[str, Any] = {"func": body, "constants": kept, **own}
             write = replace(write, **parts)

@@ -7,7 +7,7 @@ model of it is only a proposal.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from verify.arithmetic.formula import Node, Proposition
+from verify.arithmetic.formula import Formula, Node, Proposition
 from verify.logic.kernel import solver
 from verify.logic.kernel.encoding import Encoding
 from verify.logic.kernel.language import FALSE, all_of, any_of, cases, implies
@@ -127,7 +127,7 @@ class Grounding:
 
 
 def _plus(x: Any, k: int) -> Any:
-    return x + k if isinstance(x, Node) else int(exact(x)) + k
+    return Formula("+", x, k) if isinstance(x, Node) else int(exact(x)) + k
 
 
 def _exact(z3: Any, value: Any) -> Any:
