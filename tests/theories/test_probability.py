@@ -16,8 +16,9 @@ from verify.claims import theorems
 from verify.claims.proving.formula_test import valuation_of
 from verify.logic.evaluation import Valuation
 from verify.logic.printing.tex import tex
+from verify.logic.printing.wording import wording
 from verify.logic.replay import replay
-from verify.logic.statements import Lemma
+from verify.logic.statements import Lemma, Statement
 from verify.theories import probability
 from verify.theories.probability import *
 from verify.theories.probability.instances import bind_tree
@@ -105,7 +106,8 @@ def test_statements_print_as_on_paper():
     assert tex(Pr(T, event)) == r"\mathbb{P}_{T}\left[\omega_{1} = 0\right]"
     assert tex(E(T, draw(2, omega))) == r"\mathbb{E}_{T}\left[\omega_{2}\right]"
     assert r"\mid \mathcal{F}_{1}" in tex(E_given(T, 1, draw(2, omega)))
-    assert r"with probability at least } 1 - \delta" in tex(with_probability(T, 1 - delta, event))
+    said = wording(Statement.of(with_probability(T, 1 - delta, event)))
+    assert r"ith probability at least $1 - \delta$ over $T$ draws" in said
 
 
 def from_two_events(risk, horizon=T, event=C):
