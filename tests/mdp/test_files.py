@@ -4,6 +4,7 @@ import re
 import zipfile
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -133,11 +134,29 @@ def test_the_file_decides_what_a_mark_means(read, delimiter, probability, reward
     assert read("m.csv", text).r == ((value,),)
 
 
-def test_what_cannot_be_meant_for_mu_is_passed_over(read):
-    others = {"start_date": "2020", "states": ["a", "b", "c"], "V": [8, 7, 6], "multiplier": 2}
-    assert read("m.json", document(**others)).mu == (Fraction(1, 3),) * 3
+def test_what_cannot_change_the_values_is_left_out_with_a_note(read):
+    others = {"start_date": "2020", "states": ["a", "b", "c"], "V": [8, 7, 6], "discount": 0.9}
+    notes = []
+    M = read("m.json", document(**others, done=False), note=notes.append)
+    assert unnamed(M) == unnamed(running_example())
+    assert notes[0].endswith("left out as unknown: 'states', 'V', 'done'")
+    read = partial(read, note=notes.append)
     assert read("m.json", document(mu=[0, 1, 0], mu0=[1, 0, 0])).mu == (0, 1, 0)
+    assert read("m.json", document(gama=0.5), gamma="0.1").gamma == Fraction(1, 10)
     assert read("m.npz", archive(P=P, R=R, V=[8, 7, 6], meta=np.array([{}], object))).S == 3
+    assert read("m.csv", CSV.replace("reward", "reward,visits")) == running_example()
+    assert notes[-1].endswith("left out as unknown: 'visits'")
+
+
+@pytest.mark.filterwarnings("ignore:.*left out")
+def test_an_episode_may_end_where_nothing_more_is_earned(read):
+    ending = {"gamma": 0.5, "P": [[[0, 1]], [[0, 1]]], "r": [[1], [0]]}
+    for marks in [1], 1, [False, True], [0, 1]:
+        assert read("m.json", json.dumps(ending | {"terminal": marks})).r == ((1,), (0,))
+    table = HEADER.replace("reward", "reward,done") + "a,go,a,0.5,1,False\na,go,b,0.5,1,True\n"
+    assert read("m.csv", table + "b,go,b,1,0,1").r == ((1,), (0,))
+    with pytest.raises(InputError, match="'done' seems to end an episode in state 'b'"):
+        read("m.csv", table + "b,go,a,1,0,0.0")
 
 
 def document(**changes):
@@ -177,7 +196,16 @@ BAD = [
     ("m.json", document(Q=[[0.5, 0.1], [0.1, 0.1], [0.1, 0.1]]), "'Q' is unknown.*call it 'q'"),
     ("m.npz", archive(P=P, R=R, Mu=[1, 0, 0]), "'Mu' is unknown"),
     ("m.npz", archive(P=P, R=R, alpha=[[0.5, 0.5, 0]]), "'alpha' is unknown"),
-    ("m.csv", CSV.replace("reward", "reward,mu"), "line 1: the column mu looks like"),
+    ("m.csv", CSV.replace("reward", "reward,mu"), "'mu' looks like an initial"),
+    ("m.csv", CSV.replace("reward", "reward,Cost"), "'cost' looks like another objective"),
+    ("m.json", document(gama=0.5), "'gama' is unknown.*call it 'gamma'"),
+    ("m.json", document(terminal=[2]), "'terminal' seems to end an episode in state '2'"),
+    ("m.json", document(done=[[0, 1], [0, 0], [0, 0]]), "'done' seems to end"),
+    ("m.json", document(horizon=10), "'horizon' looks like a horizon"),
+    ("m.json", document(layout="ass"), "'layout' looks like an order"),
+    ("m.json", document(R=[[0, 0]] * 3), "'R' looks like further rewards"),
+    ("m.npz", archive(P=P, R=R, is_terminal=[False, True, False]), "in state '1'"),
+    ("m.npz", archive(P=P, R=R, action_mask=R > 0), "a limit on the actions"),
     ("m.json", "[" * 100_000, "nested too deeply"),
     ("m.json", "[]", "expected an object"),
     ("m.npz", archive(P=P, R=R)[:-40], "truncated"),

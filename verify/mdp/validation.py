@@ -94,7 +94,7 @@ def assemble(
 
 def checked_discount(gamma: Any) -> Fraction:
     if gamma is None:
-        raise InputError("it gives no discount; pass one, as in --gamma 0.99")
+        raise InputError("it gives no discount gamma; pass one, as in --gamma 0.99")
     discount = number(gamma, "gamma")
     if not 0 <= discount < 1:
         raise InputError(f"gamma is {_shown(discount)}, but a discount must lie in [0, 1)")

@@ -6,7 +6,7 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.mdp.arrays import make_mdp
-from verify.mdp.files.strays import refuse_strays
+from verify.mdp.files.strays import examine
 from verify.mdp.model import MDP
 from verify.mdp.validation import Note
 
@@ -39,25 +39,26 @@ def read_json(data: bytes, gamma: Any, note: Note) -> MDP:
             raise InputError(f"it has no key {key!r}")
     discount = found["gamma"] if gamma is None else gamma
     M = make_mdp(found["P"], found["r"], discount, mu=found["mu"], q=found["q"], note=note)
-    strays = (x for x in document.pairs if x[0].strip().lower() not in ("gamma", "p", "r", "mu"))
-    refuse_strays(M, (x for x in strays if x[1] is not None), mu=found["mu"], q=found["q"])
+    strays = {k: x for k, x in document.pairs if x is not None and k not in document.read}
+    examine(M, strays, found | {"gamma": gamma}, note)
     return M
 
 
 class _Object:
-    """A JSON object that remembers repeated keys."""
+    """A JSON object that remembers repeated keys, and those that have been read."""
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        self.pairs = pairs
+        self.pairs, self.read = pairs, set[str]()
 
     def find(self, key: str) -> Any:
-        values = [value for name, value in self.pairs if name == key]
+        found = [pair for pair in self.pairs if pair[0] == key]
         # Letter case is free, except that Q is too likely to be a table of Q-values.
-        if not values and key != "q":
-            values = [value for name, value in self.pairs if name.strip().lower() == key.lower()]
-        if len(values) > 1:
-            raise InputError(f"the key {key!r} appears {len(values)} times")
-        return values[0] if values else None
+        if not found and key != "q":
+            found = [pair for pair in self.pairs if pair[0].strip().lower() == key.lower()]
+        if len(found) > 1:
+            raise InputError(f"the key {key!r} appears {len(found)} times")
+        self.read.update(name for name, _ in found)
+        return found[0][1] if found else None
 
     def __str__(self) -> str:
         return "{...}"

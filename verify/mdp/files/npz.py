@@ -10,7 +10,7 @@ from typing import Any
 
 from verify.arithmetic import InputError
 from verify.mdp.arrays import make_mdp
-from verify.mdp.files.strays import refuse_strays
+from verify.mdp.files.strays import examine
 from verify.mdp.model import MDP
 from verify.mdp.validation import Note
 
@@ -49,7 +49,7 @@ def read_npz(path: Path, gamma: Any, layout: str | None, note: Note) -> MDP:
     discount = arrays["gamma"][()] if gamma is None and "gamma" in arrays else gamma
     mu, q = arrays.get("mu"), arrays.get("q")
     M = make_mdp(P, R, discount, mu=mu, q=q, layout=layout, note=note)
-    refuse_strays(M, _strays(path, S * A), mu=mu, q=q)
+    examine(M, dict(_strays(path, S * A)), {"mu": mu, "q": q, "gamma": gamma}, note)
     return M
 
 

@@ -9,7 +9,8 @@ from verify.mdp.validation import TOLERANCE, Note
 OUTCOME = "idoutcome"
 
 Row = tuple[int, list[str]]
-"""A line number, and its state, action, next state, probability, reward and outcome (or "")."""
+"""A line number, and its state, action, next state, probability, reward, outcome (or ""), and
+the column that says that the episode ends there (or "")."""
 
 
 def one_model(rows: list[Row], outcome: str | None, numbers: NumberReader, note: Note) -> list[Row]:

@@ -1,22 +1,34 @@
-"""Keys, arrays and columns that no reader knows, but that look like a misnamed μ or q.
+"""Keys, arrays and columns that no reader knows.
 
-Both are uniform unless they are given, so to pass over one would certify the wrong numbers.
+To pass over one that may change the problem would certify the wrong numbers, so that is refused.
+Any other is left out, with a note.
 """
 
+import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from verify.arithmetic import InputError
 from verify.mdp.model import MDP
-from verify.mdp.validation import TOLERANCE, number
+from verify.mdp.validation import TOLERANCE, Note, number
 
-_START = re.compile(
-    r"[dpsx]0|(mu|μ|rho|ρ)?0?(init(ial)?|start(ing)?)?(mu|states?)?(dist(ribution)?|prob\w*)?"
-)
-_ORDINARY = re.compile(r"(states?)?(dist(ribution)?|prob\w*)?|0")
-_REFERENCE = re.compile(r"q0|q?ref(erence)?(q|dist(ribution)?)?")
+_LOOKS = {
+    "mu": r"[dpsx]0|(?=mu|μ|rho|ρ|init|start)"
+    r"(mu|μ|rho|ρ)?0?(init(ial)?|start(ing)?)?(mu|states?)?(dist(ribution)?|prob\w*)?",
+    "q": r"q0|q?ref(erence)?(q|dist(ribution)?)?",
+    "gamma": r"γ|beta|β|discount\w*",
+    "end": r"(is)?(dones?|termin(als?|ated|ations?)|absorbing|final|goals?|end)"
+    r"(states?|flags?|mask)?",
+    "a horizon": r"h|\w*horizon|max(episode)?(steps|length)|timelimit|episodelength",
+    "another objective": r"costs?|objective|sense|minimi[sz]e|criterion",
+    "further rewards": r"r|\w*rewards?(scale)?",
+    "a limit on the actions": r"(actions?)?mask|(valid|available|legal|feasible|allowed)(actions)?",
+    "an order of the axes": r"layout|axes",
+}
+"""The names that people give to each thing that would change an MDP's values."""
+_ROLES = {"mu": "an initial distribution", "q": "a reference distribution", "gamma": "a discount"}
 
 
 def plain(name: str) -> str:
@@ -24,33 +36,76 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name).casefold()
 
 
-def names_start(name: str) -> bool:
-    """Whether a name is one that people give to the initial distribution."""
-    return bool(_START.fullmatch(plain(name)) and not _ORDINARY.fullmatch(plain(name)))
+def meaning(name: str) -> str:
+    """What a name looks like, as a key of ``_LOOKS``, or else ""."""
+    found = [what for what, pattern in _LOOKS.items() if re.fullmatch(pattern, plain(name))]
+    return [*found, *difflib.get_close_matches(plain(name), ["gamma"], cutoff=0.8), ""][0]
 
 
-def refuse_strays(M: MDP, strays: Iterable[tuple[str, Any]], *, mu: Any, q: Any) -> None:
-    """Refuse what, by its name or its shape, may be meant for a ``mu`` or ``q`` that is None."""
-    for name, value in strays:
-        rows = value if isinstance(value, list) else []
-        if mu is None and (names_start(name) or _is_distribution(rows, M.S)):
-            raise _stray(name, "mu", "initial")
-        entries = [x for row in rows for x in row] if all(type(x) is list for x in rows) else []
-        fits = len(rows) == M.S and _is_distribution(entries, len(entries))
-        if q is None and (_REFERENCE.fullmatch(plain(name)) or fits):
-            raise _stray(name, "q", "reference")
+def is_set(flag: Any) -> bool:
+    """Whether a cell or an entry says yes."""
+    return plain(str(flag)).strip("0") not in ("", "false", "f", "no", "n")
 
 
-def _is_distribution(entries: list[Any], size: int) -> bool:
-    try:
-        masses = [number(x, "") for x in entries] if len(entries) == size > 1 else []
-    except InputError:
-        return False
-    return all(x >= 0 for x in masses) and abs(sum(masses, Fraction(-1))) <= TOLERANCE
+def require_ended(M: MDP, name: str, states: Iterable[int]) -> None:
+    """It changes no value to end an episode in a state that stays in place and pays nothing."""
+    for s in states:
+        if any(M.r[s]) or any(row != ((s, 1),) for row in M.successors[s]):
+            raise InputError(
+                f"{name!r} seems to end an episode in state {M.states[s]!r}, but the transitions "
+                "go on; lead them to a state that stays in place and pays nothing, or remove it"
+            )
 
 
-def _stray(name: str, known: str, role: str) -> InputError:
+def examine(M: MDP, strays: Mapping[str, Any], given: Mapping[str, Any], note: Note) -> None:
+    """``given`` has what was read as mu and as q, and the discount that overrides the file's."""
+    for name, value in strays.items():
+        what = meaning(name) or _by_shape(M, value)
+        if what == "end":
+            require_ended(M, name, _marked(M, value))
+        elif what in _ROLES:
+            if given[what] is None and (what != "gamma" or _numbers([value]) != [M.gamma]):
+                raise InputError(
+                    f"{name!r} is unknown, but looks like {_ROLES[what]}; if it is, call it "
+                    f"{what!r}, and if not, remove it"
+                )
+        elif what:
+            raise unsupported(name, what)
+    if data := [name for name, value in strays.items() if not isinstance(value, str)]:
+        note(f"left out as unknown: {', '.join(map(repr, data))}")
+
+
+def unsupported(name: str, what: str) -> InputError:
     return InputError(
-        f"{name!r} is unknown, but looks like the {role} distribution; if it is, call it "
-        f"{known!r}, and if not, remove it or give {known!r} too"
+        f"{name!r} looks like {_ROLES.get(what, what)}, which this format cannot give; "
+        "remove it if the transitions and rewards say all that you mean"
     )
+
+
+def _marked(M: MDP, value: Any) -> Iterable[int]:
+    """The states that a mask or a list of numbers may name. What is neither may name any."""
+    entries = value if isinstance(value, list) else [value]
+    numbers = _numbers(x if type(x) is not bool else int(x) for x in entries)
+    if len(numbers) == M.S and set(numbers) <= {0, 1}:
+        return [s for s, x in enumerate(numbers) if x]
+    if len(numbers) == len(entries) and set(numbers) <= set(range(M.S)) and value is not True:
+        return [] if value is False else map(int, numbers)
+    return range(M.S)
+
+
+def _by_shape(M: MDP, value: Any) -> str:
+    """A distribution over the states may be meant for mu, and one over the pairs for q."""
+    if not isinstance(value, list) or len(value) != M.S:
+        return ""
+    is_table = all(type(row) is list for row in value)
+    masses = _numbers([x for row in value for x in row] if is_table else value)
+    is_law = len(masses) > 1 and min(masses) >= 0 and abs(sum(masses) - 1) <= TOLERANCE
+    return ("q" if is_table else "mu") * is_law
+
+
+def _numbers(entries: Iterable[Any]) -> list[Fraction]:
+    """The entries as numbers, or none if any is not one."""
+    try:
+        return [number(x, "") for x in entries]
+    except InputError:
+        return []

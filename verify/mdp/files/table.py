@@ -13,7 +13,7 @@ from typing import Any
 from verify.arithmetic import InputError
 from verify.mdp.files.cells import NumberReader
 from verify.mdp.files.outcomes import OUTCOME, Row, one_model
-from verify.mdp.files.strays import names_start, plain
+from verify.mdp.files.strays import is_set, meaning, plain, require_ended, unsupported
 from verify.mdp.model import MDP
 from verify.mdp.validation import Action, Note, assemble, checked_discount, within_limits
 
@@ -32,7 +32,7 @@ def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
     text = str(min(readings, key=lambda reading: reading.encoding != "utf_8", default=""))
     header, delimiter, skipped = _header(text)
     checked_discount(gamma)
-    rows = list(_rows(text, header, delimiter, skipped))
+    rows = list(_rows(text, header, delimiter, skipped, note))
     if not rows:
         raise InputError("there are no rows under the header")
     numbers = NumberReader(delimiter, ((cells[3], cells[4]) for _, cells in rows))
@@ -41,7 +41,7 @@ def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
     states: dict[str, dict[str, Action]] = {cells[0]: {} for _, cells in rows}
     within_limits(states=(listed := len(states)))
     index = {state: s for s, state in enumerate(states)}
-    for line, (state, name, target, probability, reward, _) in rows:
+    for line, (state, name, target, probability, reward, *_) in rows:
         if target not in index:
             if header is OURS:
                 raise _no_rows(line, target, list(states))
@@ -55,7 +55,10 @@ def read_table(data: bytes, gamma: Any, outcome: object, note: Note) -> MDP:
         names = ", ".join(terminal[:_NAMED]) + more
         note(f"these states have no rows of their own, and so are terminal, with value 0: {names}")
     actions = [list(choices.values()) for choices in states.values()]
-    return assemble(gamma, list(states), actions, None, None, note)
+    M = assemble(gamma, list(states), actions, None, None, note)
+    for column, target in dict.fromkeys((cells[6], cells[2]) for _, cells in rows if cells[6]):
+        require_ended(M, column, [index[target]])
+    return M
 
 
 def _header(text: str) -> tuple[tuple[str, ...], str, int]:
@@ -75,7 +78,9 @@ def _header(text: str) -> tuple[tuple[str, ...], str, int]:
     raise InputError(f"found no header; expected the columns {', '.join(OURS)}")
 
 
-def _rows(text: str, header: tuple[str, ...], delimiter: str, skipped: int) -> Iterator[Row]:
+def _rows(
+    text: str, header: tuple[str, ...], delimiter: str, skipped: int, note: Note
+) -> Iterator[Row]:
     lines = itertools.islice(io.StringIO(text, newline=None), skipped, None)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
@@ -84,12 +89,14 @@ def _rows(text: str, header: tuple[str, ...], delimiter: str, skipped: int) -> I
         for name in header:
             if (count := names.count(plain(name))) != 1:
                 raise InputError(f"line {skipped + 1}: the column {name} appears {count} times")
-        if start := next(filter(names_start, names), None):
-            raise InputError(
-                f"line {skipped + 1}: the column {start} looks like an initial distribution, which "
-                "a table cannot give; remove it, or use JSON or npz, which have mu"
-            )
         columns = [names.index(plain(name)) for name in header]
+        others = {k: meaning(name) for k, name in enumerate(names) if name and k not in columns}
+        for k, what in others.items():
+            if what not in ("", "end", "gamma"):  # a table's discount is always given apart
+                raise unsupported(names[k], what)
+        if unknown := [repr(names[k]) for k, what in others.items() if what != "end"]:
+            note(f"left out as unknown: {', '.join(unknown)}")
+        endings = [k for k, what in others.items() if what == "end"]
         width = max(k for k, name in enumerate(names) if name) + 1
         for raw in reader:
             line, cells = (
@@ -107,7 +114,8 @@ def _rows(text: str, header: tuple[str, ...], delimiter: str, skipped: int) -> I
             if "" in picked[:5]:
                 cause = "the row is cut short" if len(cells) < width else "the cell is empty"
                 raise InputError(f"line {line} has no {header[picked.index('')]}: {cause}")
-            yield line, [*map(_name, picked[:3]), *picked[3:5], _name("".join(picked[5:]))]
+            ends = next((names[k] for k in endings if is_set("".join(cells[k : k + 1]))), "")
+            yield line, [*map(_name, picked[:3]), *picked[3:5], _name("".join(picked[5:])), ends]
     except csv.Error as error:
         raise InputError(f"line {skipped + reader.line_num}: {error}") from None
 
