@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import strategies as st
 
-from verify import Budget, Foil, R, ceil, check, claim, drawn, exp, log, theorem
+from verify import Budget, Foil, R, axiom, ceil, check, claim, drawn, exp, log, theorem
 from verify.claims.record import Proof
 from verify.logic import (
     assume,
@@ -158,3 +158,14 @@ def test_each_label_of_a_python_body_must_be_reached(most, verdict):
             yield "switched off", R(k) > 0
 
     assert check(body).verdict == verdict
+
+
+def test_a_premise_that_cannot_be_drawn_on_its_whole_range_is_named():
+    f, u = family("f", "f(#1)", ["vector"]), vector("u")
+    given = [{"f": lambda _: 2, "u": (1,)}]
+    large = axiom("t.large", given=given)(lambda: f(u) > 1)
+    positive = theorem("t.positive", given=given)(lambda: f(u) > 0)
+    proof(positive)(lambda p: p.qed(large))
+    result = check(positive)
+    assert (result.verdict, result.premises) == ("holds", ("t.large",))
+    assert "t.large was tested on its own instances only" in result.method

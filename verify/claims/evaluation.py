@@ -64,6 +64,8 @@ class Inquiry:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self._spent = claim, Counter[bool]()
+        self.unasked = 0
+        """How many failures in the last terms were left out, since the budget was spent."""
 
     @cached_property
     def proved(self) -> bool:
@@ -79,6 +81,7 @@ class Inquiry:
             return True
         spent = self._spent[found.late]
         if spent >= _INQUIRIES * (1 if found.late else 5) or (spent > 1 and self.proved):
+            self.unasked += found.late and not self.proved
             return False if found.late or self.proved else None
         answer = found.settle()
         self._spent[found.late] += {True: 0, False: 1, None: 5}[answer]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import importlib
 import inspect
@@ -19,7 +18,7 @@ from verify.arithmetic import InputError, Real
 from verify.arithmetic.formula import Proposition
 from verify.claims.errata import Erratum, Lapse
 from verify.claims.parameters import accepts
-from verify.claims.proving.default_instances import any_values, is_default
+from verify.claims.proving.default_instances import any_values, can_be_drawn, is_default
 from verify.claims.proving.formula_test import Bind, FormulaTest
 from verify.claims.proving.ranges import Ranged
 from verify.claims.proving.scalar_proofs import automatic, decision
@@ -37,6 +36,10 @@ _UNNOTED: dict[str, Any] = {
     "lapses": (),
     "erratum": None,
 }
+_PARTIAL = (
+    "was tested on its own instances only, and not on the whole range of its variables: a function "
+    "of vectors or of truths cannot be drawn."
+)
 _FINITE = "In an instance a sequence is finite, and “for all” is tested for as long as it lasts."
 
 
@@ -96,9 +99,11 @@ class _Argument:
             return Proof(False, f"two different things in the statement are printed as ${twice}$")
         method = made.method if made else "The kernel checked each line of the proof."
         premises = {replay.name_of(x): x for x in found.premises}
-        assumed = [
-            (name, each) for name, x in premises.items() for each in _tests(x, _like(x, claim))
-        ]
+        assumed: list[tuple[str, Claim]] = []
+        for name, premise in premises.items():
+            tests, is_partial = _tests(premise, _like(premise, claim))
+            assumed += [(name, each) for each in tests]
+            method += f" Its premise {name} {_PARTIAL}" * is_partial
         return Proof(True, method, found.evidence, premises=tuple(premises), assumed=assumed)
 
     def _is_about(self, claim: Claim) -> bool:
@@ -290,14 +295,16 @@ def tested(lemma: Lemma, like: Claim | None = None) -> Theorem:
 
 
 @functools.cache
-def _tests(premise: Any, user: Claim | None) -> list[Claim]:
+def _tests(premise: Any, user: Claim | None) -> tuple[list[Claim], bool]:
     """A premise on its own instances. A proof may give its variables any values, so unless it is
-    about a model it is tested on the whole of their range as well."""
+    about a model it is tested on the whole of their range as well. Also, whether that is wanting.
+    """
     own = premise if isinstance(premise, Claim) else tested(premise, user)
-    if isinstance(own, Theorem) and not own.lemma.setting:
-        with contextlib.suppress(InputError):  # its variables may be functions that we cannot draw
-            return [own, replace(own, given=any_values(own.lemma), edges=())]
-    return [own]
+    if not isinstance(own, Theorem) or own.lemma.setting or is_default(own.given):
+        return [own], False
+    if not can_be_drawn(own.lemma):
+        return [own], True
+    return [own, replace(own, given=any_values(own.lemma), edges=())], False
 
 
 def _like(premise: Any, user: Claim) -> Claim | None:

@@ -44,11 +44,16 @@ Choose = Callable[["Growth", Any, tuple[Any, ...]], Any]
 """Gives the value of a variable, or of its term at these indices."""
 
 
-def any_values(lemma: Lemma) -> SearchStrategy[Instance]:
-    """Values for the free variables of a statement that speaks of no model."""
+def can_be_drawn(lemma: Lemma) -> bool:
+    """Whether a statement speaks of no model, and its functions take only numbers."""
     families = [x for x in lemma.statement.variables.values() if isinstance(x, Family)]
     bound = lemma.setting and lemma.setting.model.bind
-    if bound or any(set(x.takes) - {"integer", "real"} for x in families):
+    return not bound and all(set(x.takes) <= {"integer", "real"} for x in families)
+
+
+def any_values(lemma: Lemma) -> SearchStrategy[Instance]:
+    """Values for the free variables of a statement."""
+    if not can_be_drawn(lemma):
         raise InputError(f"{lemma.name}: say with given= how its instances are drawn")
     strategy = picked(drawn_for, Plan(lemma.statement))
     _DEFAULT.add(strategy)
