@@ -170,5 +170,6 @@ def is_norm(N: Any) -> Proposition:
         forall([a, b, _theta], law["scaling"]),
         forall([a, b], [law["triangle"], law["pairing"]]),
     ]
-    tex = rf"{_letter(N)} \text{{ is a norm with dual }} {_letter(N)}_*"
+    dual = getattr(N.dual, "tex", "").replace("#1", r"\cdot")
+    tex = rf"{_letter(N)} \text{{ is a norm with dual }} {dual}"
     return _named(tex, (N,), certificates.is_norm, body)()

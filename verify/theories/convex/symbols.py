@@ -56,7 +56,9 @@ class Norm(Whole):
 
     @functools.cached_property
     def dual(self) -> Part:
-        return self._part("dual", self.tex + "_*", "real")  # type: ignore[operator]
+        """It is shown with a star, or without one if the norm has it."""
+        tex = str(self.tex)
+        return self._part("dual", tex[:-2] if tex.endswith("_*") else f"{tex}_*", "real")
 
     @functools.cached_property
     def steepest(self) -> Part:
