@@ -68,7 +68,8 @@ class Comparison:
 
     @property
     def evidence(self) -> Evidence:
-        return max(self.lhs.evidence, self.rhs.evidence)
+        a, b = self.lhs.evidence, self.rhs.evidence
+        return a if a >= b else b
 
     def ties(self, digits: int) -> bool:
         """Whether equality would do, and both sides are enclosed to ``digits`` digits."""

@@ -4,8 +4,10 @@ import math
 import numbers
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from operator import ge, le
 from typing import Any
+
+from flint import arb, fmpq
 
 from verify.arithmetic.errors import InputError, Undecided
 from verify.arithmetic.formula import TRACING, Formula
@@ -14,10 +16,12 @@ from verify.arithmetic.rationals import Rounded, is_float
 from verify.arithmetic.real import Evidence, Real, wrap
 from verify.arithmetic.signatures import Elementary, Extreme
 
+_EXACT_KINDS = {Real, int, Fraction}
+
 
 def traced(*terms: Any) -> bool:
     """Whether a function of these terms is to give a formula."""
-    return TRACING.get() or any(isinstance(x, Formula) for x in terms)
+    return TRACING.get() or Formula in map(type, terms)
 
 
 def _elementary(function: Callable[..., Any]) -> Elementary:
@@ -36,19 +40,21 @@ def _function(
     name: str, meaning: str, at: int, value: int, symbolic: Callable[[Any, Any], Any]
 ) -> Elementary:
     """The function called ``name``, whose one rational point is (at, value)."""
+    on_balls = getattr(arb, name)
 
     def function(x: Any) -> Any:
+        if type(x) is Real and not TRACING.get():
+            if type(x.value) is fmpq and x.value == at:
+                return Real(value)
+            return wrap(on_balls(arb(x.value)), x.evidence or Evidence.INTERVAL)
         if isinstance(x, float):
             return Rounded(getattr(math, name)(x))
         if isinstance(x, Lifted):
             return x.apply(name)
         if traced(x):
             return Formula(name, x)
-        if type(x) is Real or (isinstance(x, numbers.Rational) and not _symbolic(x)):
-            x = Real(x)
-            if x.is_rational and x.value == at:
-                return Real(value)
-            return wrap(getattr(x.ball, name)(), max(x.evidence, Evidence.INTERVAL))
+        if isinstance(x, numbers.Rational) and not _symbolic(x):
+            return function(Real(x))
         if hasattr(x, "context"):
             return getattr(x.context, name)(x)
         if is_float(x):
@@ -108,6 +114,8 @@ def minimum(*terms: Any) -> Any:
 
 def _extreme(name: str, items: list[Any]) -> Any:
     kinds = {type(x): x for x in items}
+    if kinds.keys() <= _EXACT_KINDS and Real in kinds and not TRACING.get():
+        return _extreme_real(name, items)
     lifted = next((x for x in kinds.values() if isinstance(x, Lifted)), None)
     if lifted is None and traced(*kinds.values()):
         return Formula(name, *items)
@@ -118,22 +126,29 @@ def _extreme(name: str, items: list[Any]) -> Any:
     if lifted is not None:
         return lifted.largest(items) if name == "max" else -lifted.largest([-x for x in items])
     if Real in kinds:
-        reals = items if len(kinds) == 1 else map(Real, items)
-        return reduce(_larger, reals) if name == "max" else -reduce(_larger, (-x for x in reals))
+        return _extreme_real(name, items)
     undefined = [x for x in items if x != x]
     best = undefined[0] if undefined else (max if name == "max" else min)(items)
     # An integer that beat a rounded float is no more certain than the float.
     return Rounded(best) if not is_float(best) and any(map(is_float, kinds.values())) else best
 
 
-def _larger(a: Real, b: Real) -> Real:
-    evidence = max(a.evidence, b.evidence)
-    for x, y in (a, b), (b, a):
-        if x.value >= y.value:
-            # An enclosed loser takes nothing from an exact winner; an estimated one does.
-            return x if evidence <= Evidence.INTERVAL else wrap(x.value, evidence)
-    both = wrap(a.ball.max(b.ball), evidence)
-    return both.nonnegative() if a.value >= 0 or b.value >= 0 else both
+def _extreme_real(name: str, items: list[Any]) -> Real:
+    best, *others = [x if type(x) is Real else Real(x) for x in items]
+    beats, evidence = ge if name == "max" else le, best.evidence
+    for x in others:
+        evidence = x.evidence if x.evidence > evidence else evidence
+        if beats(best.value, x.value):
+            continue
+        if beats(x.value, best.value):
+            best = x
+            continue
+        a, b = (best, x) if name == "max" else (-best, -x)
+        both = wrap(a.ball.max(b.ball), max(a.evidence, b.evidence))
+        both = both.nonnegative() if a.value >= 0 or b.value >= 0 else both
+        best = both if name == "max" else -both
+    # An enclosed loser takes nothing from an exact winner; an estimated one does.
+    return best if evidence <= Evidence.INTERVAL else wrap(best.value, evidence)
 
 
 def ceil(x: Number | Formula) -> int:

@@ -27,6 +27,7 @@ from verify.arithmetic.powers import EXACT_BITS, power
 from verify.arithmetic.rationals import exact, is_float, rational
 
 _EXACT = Evidence.EXACT
+_new = object.__new__
 
 
 def precision(digits: int) -> AbstractContextManager[Any]:
@@ -41,7 +42,7 @@ def working_digits() -> int:
 
 def wrap(value: Any, evidence: Evidence = Evidence.INTERVAL) -> Real:
     """A ``Real`` around a python-flint ``fmpq`` or ``arb``, with no conversion."""
-    x = object.__new__(Real)
+    x = _new(Real)
     x.value = value
     x.evidence = evidence
     return x
@@ -51,7 +52,7 @@ def _operand(x: Any) -> Any:
     if type(x) is int:
         return wrap(fmpq(x), _EXACT)
     if type(x) is Fraction or isinstance(x, int | Fraction):
-        return wrap(fmpq(x.numerator, x.denominator), _EXACT)
+        return wrap(fmpq(*x.as_integer_ratio()), _EXACT)
     if isinstance(x, numbers.Real | Decimal) and not isinstance(x, numbers.Rational):
         raise TypeError(f"the float {x!r} would enter a verdict; write R(1, 3) or R('0.72')")
     return NotImplemented
@@ -66,10 +67,8 @@ def _divided(a: Any, b: Any) -> Any:
 
 
 def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Number], Real]:
-    new = object.__new__
-
     def method(self: Real, other: Any) -> Real:
-        x = new(Real)
+        x = _new(Real)
         if type(other) is int:
             x.value, x.evidence = op(self.value, other), self.evidence
             return x
@@ -84,7 +83,6 @@ def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Number], Real]
 
 def _sum(op: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Real, Number], Real]:
     """Like ``_arithmetic``, but the answer keeps the term that was written last."""
-    new = object.__new__
 
     def method(self: Real, other: Any) -> Real:
         if type(other) is int:
@@ -94,7 +92,7 @@ def _sum(op: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Re
             evidence = self.evidence if self.evidence >= other.evidence else other.evidence
         else:
             return NotImplemented
-        x = new(Real)
+        x = _new(Real)
         if reflected:
             x.value, x.term = op(value, self.value), self.value
         else:
@@ -128,25 +126,25 @@ class Real:
     """Of a sum or a difference only: the value of its last term, which gives the search a scale."""
 
     def __new__(cls, value: Any, denominator: Any = 1) -> Real:
-        self = object.__new__(cls)
-        self.evidence = _EXACT
-        if type(value) is Fraction or type(value) is int:
-            self.value = fmpq(*value.as_integer_ratio())
-        elif type(value) is Real:
-            self.value, self.evidence = value.value, value.evidence
-        elif type(value) is Lanes:
-            self = value  # type: ignore[assignment]
+        kind = type(value)
+        self = value if kind is Real or kind is Lanes else _new(cls)
+        if self is value:
+            pass
+        elif kind is int:
+            self.value, self.evidence = fmpq(value), _EXACT
+        elif kind is Fraction:
+            self.value, self.evidence = fmpq(*value.as_integer_ratio()), _EXACT
         elif hasattr(value, "_mpf_") and not hasattr(value, "denominator"):
             sign, mantissa, exponent, bits = value._mpf_
             if bits < 0:
                 raise Undecided(f"a solver returned {value}")
             mantissa, exponent = int(-mantissa if sign else mantissa), int(exponent)
             if abs(exponent) < EXACT_BITS:
-                self.value = mantissa * fmpq(2) ** exponent
+                self.value, self.evidence = mantissa * fmpq(2) ** exponent, _EXACT
             else:
                 self.value, self.evidence = arb((mantissa, exponent)), Evidence.INTERVAL
         else:
-            self.value = fmpq(*exact(value).as_integer_ratio())
+            self.value, self.evidence = fmpq(*exact(value).as_integer_ratio()), _EXACT
         return self if type(denominator) is int and denominator == 1 else self / Real(denominator)
 
     @staticmethod

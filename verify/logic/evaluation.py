@@ -13,7 +13,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from verify import arithmetic
 from verify.arithmetic import InputError, Real, Undecided
@@ -40,14 +40,14 @@ def _on_plain(name: str) -> Callable[[Any], Any]:
     return lambda x: getattr(arithmetic, name)(plain(x))
 
 
+_RATIONAL = int, Fraction
+_BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
+    **_BINARY,
     "neg": operator.neg,
     "abs": operator.abs,
     "/": lambda a, b: (Fraction(a) if type(a) is int and type(b) is int else a) / b,
-    "**": lambda a, b: (Real(a) if type(a) in (int, Fraction) else a) ** b,
+    "**": lambda a, b: (Real(a) if type(a) in _RATIONAL else a) ** b,
     "max": lambda *terms: _extreme(terms, "≥"),
     "min": lambda *terms: _extreme(terms, "≤"),
     **{f: _on_plain(f) for f in ("exp", "expm1", "log", "log1p", "floor", "ceil")},
@@ -110,7 +110,8 @@ def indexed(data: Any, name: str = "a sequence") -> Callable[..., Any]:
 
     def entry(*indices: Any) -> Any:
         found = data
-        for i in map(as_key, indices):
+        for i in indices:
+            i = i if type(i) is int else as_key(i)
             if i not in (found if isinstance(found, dict) else range(len(found))):
                 early = type(i) is int and i < 0 and not isinstance(found, dict)
                 place = ", ".join(map(str, indices))
@@ -130,13 +131,17 @@ def as_key(x: Any) -> int | Fraction:
     return _literal(x)
 
 
+_Scope: TypeAlias = tuple[Node | None, dict[Node, Any], Any]
+"""A bound variable, the terms that were computed at its present value, and the scope around it."""
+
+
 class Valuation:
     """``model`` maps constants, families and definitions; ``values`` maps variables."""
 
     def __init__(self, model: Mapping[Any, Any], values: Mapping[Any, Any]) -> None:
         self.model, self.values = model, dict(values)
         self._known: dict[Any, Any] = {}
-        self._latest: dict[Node, tuple[list[Any], Any]] = {}
+        self._scope: _Scope = None, {}, None
         self.also_at: Mapping[str, Any] = {}
         """For the name of a bound variable, one more point at which a sampled range is tested."""
         self.horizon: int | None = None
@@ -160,6 +165,9 @@ class Valuation:
 
     def checks(self, x: Node, true: bool = True, place: str = "") -> Iterator[Check]:
         """Comparisons that all hold exactly if ``x`` is ``true``."""
+        if x.op in RELATIONS:
+            yield self._compared(x, x.op if true else _OPPOSITE[x.op]), place
+            return
         match x.form:
             case "defined", head, *_ if not isinstance(head, Decided):
                 yield from self.checks(unfolded(x), true, place)
@@ -177,48 +185,31 @@ class Valuation:
             case "forall" | "exists", *_:
                 every = (x.op == "forall") == true
                 yield from (self._everywhere if every else self._somewhere)(x, true, place)
-            case relation, a, b if relation in RELATIONS:
-                yield self._compared(a, relation if true else _OPPOSITE[relation], b), place
             case _:
                 yield Real(int(bool(self.value(x)))) == int(true), place
 
     def holds(self, x: Node) -> bool:
         """Whether it is true. If the enclosures cannot tell, that is raised."""
-        if (relations := _relations(x)) is not None:
-            return all_hold((self._compared(r.args[0], r.op, r.args[1]), "") for r in relations)
-        with self.assuming():
-            return all_hold(self.checks(x))
+        if (relations := _relations(x)) is None:
+            with self.assuming():
+                return all_hold(comparison for comparison, _ in self.checks(x))
+        return all_hold(self._compared(r, r.op, bare=True) for r in relations)
 
-    def _compared(self, left: Any, relation: str, right: Any) -> Any:
-        a, b = self.value(left), self.value(right)
-        if isinstance(left, Vector) and (callable(a) or callable(b) or isinstance(a, tuple)):
-            raise InputError("an equation of whole vectors cannot be tested; state it by entries")
+    def _compared(self, x: Node, relation: str, bare: bool = False) -> Any:
+        """The sides of ``x`` in a relation. If ``bare``, that of two rationals may be a bool."""
+        left, right = _operands(x)
+        a, b = left(self), right(self)
+        if type(a) in _RATIONAL and type(b) in _RATIONAL:
+            return RELATIONS[relation](a if bare else Real(a), b)
         if type(a) is Anchored or type(b) is Anchored:
             return compared(a, relation, b)
-        a = Real(a) if type(a) in (int, Fraction) and type(b) in (int, Fraction) else a
+        if isinstance(x.args[0], Vector) and (callable(a) or callable(b) or isinstance(a, tuple)):
+            raise InputError("an equation of whole vectors cannot be tested; state it by entries")
         return RELATIONS[relation](a, b)
 
     def value(self, x: Any) -> Any:
-        if not isinstance(x, Node):
-            return _literal(x)
-        if x.op == "symbol":
-            if x not in self.values:
-                raise InputError(f"the instance gives no value for {name_of(x)}")
-            return self.values[x]
-        variables, operation, operands = _recipe(x)
-        at = [*map(self.values.get, variables)]
-        # What does not depend on the innermost variable is computed once for its whole range.
-        if (latest := self._latest.get(x)) and all(map(operator.is_, latest[0], at)):
-            return latest[1]
-        if operation:
-            found = _applied(x, operation, [self.value(a) if deep else a for deep, a in operands])
-        else:
-            key = (x, *[v if type(v) is int else id(v) for v in at])
-            if key not in self._known:
-                self._known[key] = self._computed(x), at
-            found = self._known[key][0]
-        self._latest[x] = at, found
-        return found
+        """The number, the truth value or the vector that a term stands for."""
+        return _compiled(x)(self)
 
     def _computed(self, x: Node) -> Any:
         match x.form:
@@ -242,13 +233,13 @@ class Valuation:
                 return self._term(indexed(self.value(a), name_of(a) if named else "a vector"), [i])
             case "vector", i, body:
                 inner = Valuation(self.model, self.values)
-                inner._known = self._known
+                inner._known, inner._scope = self._known, self._scope
                 return lambda k: inner._at(i, k, lambda: inner.value(body))
             case "sum" | "greatest", i, body, low, high:
                 indices = self._range(x, self.value(low), self.value(high) + 1)
                 if not indices and x.op == "greatest":
                     raise Undefined(f"${tex(x)}$ is a maximum of nothing")
-                room, term = self.room // max(len(indices), 1), partial(self.value, body)
+                room, term = self.room // max(len(indices), 1), partial(_compiled(body), self)
                 terms = [self._at(i, k, term, room) for k in indices]
                 return sum(terms) if x.op == "sum" else _OPERATIONS["max"](*terms)
             case "recursion", k, step, start, n:
@@ -264,10 +255,10 @@ class Valuation:
                         if self._at(t, k, lambda: self.holds(condition)):
                             return k
                 raise Beyond(f"${tex(x)}$ was not reached")
-        return _applied(x, _OPERATIONS[x.op], [*map(self.value, x.args)])
+        return _applied(x, *map(self.value, x.args))
 
     def _term(self, family: Callable[..., Any], args: Sequence[Any]) -> Any:
-        values = [*map(self.value, args)]
+        values = [_compiled(a)(self) for a in args]
         for n, k in enumerate(values) if laned(*values) else ():
             if laned(k) and sort(args[n]) == "integer":
                 return taken(lambda j: self._term(family, [*args[:n], j, *args[n + 1 :]]), k)  # noqa: B023
@@ -276,7 +267,7 @@ class Valuation:
     def _either(self, condition: Node, a: Any, b: Any) -> Any:
         """Lanes may need both values. If one cannot be computed, they all go one way."""
         if in_round() and condition.op in RELATIONS:
-            comparison = self._compared(condition.args[0], condition.op, condition.args[1])
+            comparison = self._compared(condition, condition.op)
             with contextlib.suppress(ArithmeticError):
                 if isinstance(comparison, Comparisons):
                     return where(comparison, self.value(a), self.value(b))
@@ -288,20 +279,21 @@ class Valuation:
         return range(start, stop)
 
     def _at(self, x: Node, point: Any, compute: Callable[[], Any], room: int | None = None) -> Any:
-        outer, self.values = (self.values, self.room), self.values | {x: point}
+        outer = self.values, self.room, self._scope
+        self.values, self._scope = self.values | {x: point}, (x, {}, self._scope)
         if room is not None:
             self.room = max(room, _SAMPLE // 2)
         try:
             return compute()
         finally:
-            self.values, self.room = outer
+            self.values, self.room, self._scope = outer
 
     def _where(self, condition: Node, consequence: Callable[[], Iterable[Check]]) -> list[Check]:
         """Where a condition cannot be told, it is enough that its consequence holds."""
         if in_round() and (relations := _relations(condition)) is not None:
             lanes = holding([])
             for r in relations:
-                lanes = lanes & holding([self._compared(r.args[0], r.op, r.args[1])])
+                lanes = lanes & holding([self._compared(r, r.op)])
                 if not lanes.any():
                     return []
             return [(confined(comparison, lanes), at) for comparison, at in consequence()]
@@ -310,7 +302,8 @@ class Valuation:
         except Beyond:
             raise
         except Undecided:
-            if all_hold(found := list(consequence())):
+            found = list(consequence())
+            if all_hold(comparison for comparison, _ in found):
                 return found
             raise
         return list(consequence()) if met else []
@@ -417,7 +410,7 @@ class Valuation:
         points = [self.also_at[name]] if name in self.also_at else []
         if kind == "vector" and not points:
             raise InputError(f"the instance offers no points for {name}")
-        near = [self.values[v] for v in _recipe(x)[0] if sort(v) in ("integer", "real")]
+        near = [self.values[v] for v in _variables(x) if sort(v) in ("integer", "real")]
         if kind != "vector" and not reads_a_sequence(x):
             points += spread([*(ends or [0]), *near], whole=kind == "integer")
         elif kind == "real":
@@ -460,9 +453,9 @@ def _is_tie(comparison: Any) -> bool:
     return comparison.ties(arithmetic.working_digits() * 3 // 4)
 
 
-def _applied(x: Node, operation: Callable[..., Any], operands: list[Any]) -> Any:
+def _applied(x: Node, *operands: Any) -> Any:
     try:
-        found = operation(*operands)
+        found = _OPERATIONS[x.op](*operands)
     except ZeroDivisionError:
         raise Undefined(f"${tex(x)}$ divides by zero") from None
     unknown = x.op in _PARTIAL and isinstance(found, Real) and not found.is_finite
@@ -486,14 +479,56 @@ def _literal(x: Any) -> int | Fraction:
     return value.numerator if value.denominator == 1 else value
 
 
+def _variables(x: Node) -> list[Node]:
+    return [v for v in free(x) if isinstance(v, Node)]
+
+
 @remembered
-def _recipe(x: Any) -> tuple[list[Node], Any, list[tuple[bool, Any]]]:
-    """A term's variables. If it is cheap arithmetic, its operation and its operands too."""
-    variables = [v for v in free(x) if isinstance(v, Node)]
-    if x.op not in _OPERATIONS or x.op == "**":
-        return variables, None, []
-    operands = [(True, a) if isinstance(a, Node) else (False, _literal(a)) for a in x.args]
-    return variables, _OPERATIONS[x.op], operands
+def _operands(x: Node) -> list[Callable[[Valuation], Any]]:
+    return [*map(_compiled, x.args)]
+
+
+@remembered
+def _compiled(x: Any) -> Callable[[Valuation], Any]:
+    """A term as a function of the valuation, which looks at the term's form only once."""
+    if not isinstance(x, Node):
+        number = _literal(x)
+        return lambda _: number
+    if x.op == "symbol":
+        return partial(_given, x)
+    variables = _variables(x)
+    reads, operation = {None, *variables}, _BINARY.get(x.op)
+    operands = _operands(x) if x.op in _OPERATIONS and x.op != "**" else []
+
+    def value(valuation: Valuation) -> Any:
+        # A term is computed once for all the values of the variables that it does not read.
+        variable, computed, outer = valuation._scope
+        while variable not in reads:
+            variable, computed, outer = outer
+        if (found := computed.get(x)) is not None:
+            return found
+        if operation:
+            found = operation(operands[0](valuation), operands[1](valuation))
+        elif operands:
+            found = _applied(x, *[operand(valuation) for operand in operands])
+        else:
+            # What may be dear is also kept from one quantifier to the next.
+            at = [*map(valuation.values.get, variables)]
+            key = (x, *[v if type(v) is int else id(v) for v in at])
+            if (known := valuation._known.get(key)) is None:
+                known = valuation._known[key] = valuation._computed(x), at
+            found = known[0]
+        computed[x] = found
+        return found
+
+    return value
+
+
+def _given(x: Node, valuation: Valuation) -> Any:
+    try:
+        return valuation.values[x]
+    except KeyError:
+        raise InputError(f"the instance gives no value for {name_of(x)}") from None
 
 
 @remembered

@@ -11,10 +11,10 @@ Check: TypeAlias = tuple[Any, str]
 """A comparison, and the values of the bound variables at which it was made."""
 
 
-def all_hold(checks: Iterable[Check]) -> bool:
+def all_hold(comparisons: Iterable[Any]) -> bool:
     """One comparison that is plainly false settles it, whatever others cannot be told."""
     doubt = None
-    for comparison, _ in checks:
+    for comparison in comparisons:
         try:
             if not comparison:
                 return False

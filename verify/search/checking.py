@@ -250,7 +250,7 @@ def _summary(search: Search, shard: int) -> Result:
         evaluations=search.evaluations,
         lanes=search.lanes,
         obstacle="" if search.lanes else search.obstacle,
-        unsettled=search.unsettled,
+        unsettled=search.unsettled + search.inquiry.unasked,
         searched=search.searched,
         main=search.main,
         empty=search.empty,

@@ -1,8 +1,10 @@
 """What an evaluation costs, counted in function calls, so that no budget depends on a clock."""
 
+import contextlib
 import gc
 import sys
 from collections.abc import Callable
+from inspect import CO_GENERATOR
 from typing import Any
 
 from verify.claims.evaluation import Outcome
@@ -11,8 +13,12 @@ _LONG = 1500
 """Rationals of this many bits double the cost of an operation."""
 
 
-def calls(work: Callable[[], Any], *, libraries: bool = True) -> int:
-    """How many functions ``work`` calls. Run it once before, to warm imports and caches.
+class _Enough(BaseException):
+    """Stops work that is known to cost more than can be paid."""
+
+
+def calls(work: Callable[[], Any], most: float, *, libraries: bool = True) -> int:
+    """How many functions ``work`` calls, up to about ``most``. Its caches must be warm.
 
     Without ``libraries``, calls made inside Hypothesis and Python's own modules are left out. What
     those cost depends on Hypothesis's caches, and so on what the process did before.
@@ -25,18 +31,26 @@ def calls(work: Callable[[], Any], *, libraries: bool = True) -> int:
             caller = frame.f_back if event == "call" else frame
             if libraries or (_is_own(frame) and _is_own(caller)):
                 count += 2 if event == "call" else 1
+                if count > 2 * most and event == "call" and _can_stop(frame):
+                    raise _Enough
 
     previous, collecting = sys.getprofile(), gc.isenabled()
     gc.disable()
     sys.setprofile(tick)
     try:
-        work()
+        with contextlib.suppress(_Enough):
+            work()
     finally:
         # A profiler written in C cannot be put back.
         sys.setprofile(previous if callable(previous) else None)
         if collecting:
             gc.enable()
     return count // 2
+
+
+def _can_stop(frame: Any) -> bool:
+    """A generator may be running only to be closed, and then nothing can leave it."""
+    return _is_own(frame) and not frame.f_code.co_flags & CO_GENERATOR
 
 
 def _is_own(frame: Any) -> bool:

@@ -20,6 +20,8 @@ _OVERHEAD = 300
 """The calls that a move and its bookkeeping are worth."""
 _TO_DRAW = 18
 """The calls that a draw from one strategy is worth."""
+_DEAR = 100_000
+"""Work is counted until it is seen to use up the budget, or else this many calls."""
 _METERED = 200
 """The work of one evaluation in so many is counted."""
 
@@ -90,12 +92,12 @@ class Trials:
         return Point(source.tape, instance, outcome)
 
     def _pay(self, tape: Tape, point: Point | None) -> None:
-        price = self.price(tape, bool(point and point.outcome.status != "unmet"))
+        price = self.price(tape, point)
         self.work -= _OVERHEAD + price * (cost.weight(point.outcome) if point else 1)
 
-    def price(self, tape: Tape, met: bool = True) -> int:
+    def price(self, tape: Tape, point: Point | None) -> int:
         """Tapes of about one length, with one kind of outcome, are taken to cost about the same."""
-        kind = (len(tape) ** 2).bit_length() * 2 + met
+        kind = (len(tape) ** 2).bit_length() * 2 + bool(point and point.outcome.status != "unmet")
         price, uses = self._prices.get(kind, (0, 0))
         if uses % _METERED == 0 or uses in (5, 25):
             counted = self._metered(tape)
@@ -105,16 +107,17 @@ class Trials:
         return price
 
     def _metered(self, tape: Tape) -> int:
+        """The calls that it takes to draw and judge an instance that has just been judged."""
         places, judging = {key: draw.place for key, draw in tape.items()}, [0]
+        most = max(self.work, _DEAR) / 5
 
         def look(instance: Instance, tape: Tape) -> Outcome:
-            outcome = self.probe(instance, tape)
-            judging[0] = cost.calls(lambda: self.probe(instance, tape))
-            return outcome
+            judging[0] = cost.calls(lambda: self.probe(instance, tape), most)
+            return Outcome("unmet")
 
         self.evaluate(source := Source(Random(0), Style(), None, places), look)
         again = partial(
             self.evaluate, Source(Random(0), Style(), None, places), lambda *_: Outcome("unmet")
         )
-        building = cost.calls(again, libraries=False)
+        building = cost.calls(again, most, libraries=False)
         return judging[0] + building // 2 + _TO_DRAW * source.nested + 8 * len(tape)

@@ -9,6 +9,6 @@ from numba import njit
 def compiled(function: Callable[..., Any]) -> Any:
     """``njit``, cached where there is a folder to write in."""
     try:
-        return njit(cache=True)(function)
+        return njit(cache=True, error_model="numpy")(function)
     except RuntimeError:
-        return njit(function)
+        return njit(error_model="numpy")(function)

@@ -147,7 +147,7 @@ class Scout(Climber):
                 self._fail(obstacle or "it overflows, or is undefined, in floats")
                 return 0
             if n == 0:
-                price += self.price(tape)  # for the code that surrounds the arithmetic
+                price += self._surrounding(tape)
             if n < 2 and not ran.all():  # the claim itself may be undefined there
                 self._exact(
                     swarm, tape, swarm.places[:, self.generator.choice(np.flatnonzero(~ran))]
@@ -163,6 +163,11 @@ class Scout(Climber):
             if not self._can_scout() or (n + 1 >= least and not swarm.promising(self._records)):
                 break
         return first / swarm.width
+
+    def _surrounding(self, tape: Tape) -> int:
+        """The price of the code that surrounds the arithmetic."""
+        source = Source(Random(0), Style(simplest=True), tape)
+        return self.price(source.tape, self.evaluate(source, self.probe))
 
     def _round(self, swarm: Swarm, tape: Tape, price: float) -> tuple[Array, str]:
         """The costs of the swarm's next lanes, or else the reason why they could not run."""

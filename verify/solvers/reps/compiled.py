@@ -1,6 +1,6 @@
 """The iterates of ``descent`` in float64, compiled, for the millions of steps that theorems demand.
 
-Importing this module loads numba, and the first call compiles for a few seconds. A test holds its
+Importing this module loads numba, and its first use compiles for a few seconds. A test holds its
 iterates to those of ``descent``. Nothing here is certified: a claim encloses what it says of them.
 """
 
@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from verify.arithmetic import Number
 from verify.mdp import MDP
+from verify.solvers.compiling import compiled
 from verify.solvers.reps.descent import smoothness
 from verify.solvers.reps.objectives import flat
 from verify.solvers.reps.regularisers import Regulariser
@@ -44,7 +44,7 @@ def compiled_descent(
         yield tuple(y.tolist())
 
 
-@njit(error_model="numpy")
+@compiled
 def _advance(
     columns: Array,
     r: Array,
@@ -92,7 +92,7 @@ def _advance(
             z[s] = min(box, max(-box, z[s] - (t + 1) * g[s] / (4 * L)))
 
 
-@njit(error_model="numpy")
+@compiled
 def _step_length(x: Array, g: Array, L: float, box: float) -> float:
     """The length of the gradient step in ℓ∞."""
     length = 0.0
@@ -105,7 +105,7 @@ def _step_length(x: Array, g: Array, L: float, box: float) -> float:
     return length
 
 
-@njit(error_model="numpy")
+@compiled
 def _tsallis_masses(u: Array, q: Array, power: float, level: float, lam: Array) -> float:
     """Fill λ for u = ηA^v, and return ην, by Newton's method from the last step's ``level``."""
     log_alpha = math.log1p(power)
