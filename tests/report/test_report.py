@@ -14,7 +14,22 @@ from types import SimpleNamespace
 import pytest
 from markdown_it import MarkdownIt
 
-from verify import Budget, Erratum, Lapse, Paper, check, claim, dot, drawn, mdps, minus, policies
+from verify import (
+    Budget,
+    Erratum,
+    Lapse,
+    Paper,
+    R,
+    check,
+    claim,
+    dot,
+    drawn,
+    mdps,
+    minus,
+    norm,
+    optimal,
+    policies,
+)
 from verify.claims import SEVERITIES
 from verify.claims.theorems import theorem
 from verify.cli import main
@@ -30,6 +45,7 @@ from verify.report.recomputing import recomputation
 from verify.report.referee import report
 from verify.report.scripts import scripts
 from verify.report.scripts.writing import run_alone, script
+from verify.report.typesetting import readable
 from verify.report.witnesses import figure, short
 
 pytestmark = pytest.mark.xdist_group("report")
@@ -94,10 +110,13 @@ def test_every_certain_witness_of_the_papers_has_a_script_that_runs_alone(ours):
     # `scripts` runs each where only the standard library and mpmath can be imported.
     written = scripts(found)
     for finding in found:
-        made = written[finding.anchor]
+        if not (made := written.get(finding.anchor)):
+            assert finding.severity == "gap" and len(finding.witness.rows) < 10
+            continue
         assert bool(made.name) == bool(finding.witness and finding.witness.certain), made.reason
         assert len(made.source.splitlines()) < 200
         assert not re.search(r"(import|from) verify", made.source)
+    assert "finding-pg-eq160" in written and "finding-reps-theorem5-step1" not in written
     assert "it imports verify" in run_alone("import verify").stderr
 
 
@@ -150,11 +169,11 @@ def test_a_users_findings_take_in_refutations_with_no_erratum(third):
         "Here $e^{x}$ is 0.606531. It should be at least $1 + |x|$, which is 1.5."
     )
     assert found[0].witness.sentence == (
-        "For “gain”, one side is 1/3. It should be at most $c$, which is 1/10."
+        "For “gain”, the gain is 1/3. It should be at most $c$, which is 1/10."
     )
     text = " ".join(report(*third).split())
     assert "Theorem 1 is false as printed." in text
-    assert "this witness is a numerical estimate" in text
+    assert "This is a numerical estimate" in text
 
 
 def test_a_report_opens_with_a_page_that_can_be_sent(ours):
@@ -176,7 +195,7 @@ def test_a_title_says_what_is_wrong():
     )
     (found,) = findings({made.id: made}, {made.id: check(made)})
     assert found.title == "a.lemma1 is false as printed: The sign is lost"
-    assert found.witness.sentence == "Here $x x$ is 1. It should be at most $-x$, which is -1."
+    assert found.witness.sentence == "Here $x x$ is 1. It should be at most $-x$, which is −1."
 
 
 def test_only_a_proof_that_was_checked_is_called_one(capsys):
@@ -192,13 +211,13 @@ def test_only_a_proof_that_was_checked_is_called_one(capsys):
         assert "machine proved" not in report({wrong.id: wrong}, results)
     assert "Proved" not in " ".join(details(wrong))
     assert main(["show", "pg.lemma11.i"]) == 0
-    assert "Proved by machine, from no premise" in capsys.readouterr().out
+    assert capsys.readouterr().out.splitlines()[1].startswith("Proved by machine")
 
 
 def test_numbers_are_given_for_the_eye():
     assert figure("134802.00000000000000", "1.5e-14") == "134802"
     assert figure("0.2500001", "1e-3") == "0.25 ± 10⁻³"
-    assert short("5.55369e-8278864114795") == "about 10^(-8.3×10¹²)"
+    assert short("5.55369e-8278864114795") == "about 10^(−8.3×10¹²)"
 
 
 def test_a_users_scripts_come_from_their_own_source(third):
@@ -334,8 +353,23 @@ def test_a_counterexample_that_the_search_drew_gets_a_script():
         yield gain == sum(old.d[s] * new[s][a] * old.A[s][a] for s, a in M.pairs) / (1 - M.gamma)
 
     (found,) = findings({surrogate.id: surrogate}, {surrogate.id: check(surrogate)})
-    assert found.witness.left.name == "the gain"
+    assert readable(found.witness.left.name) == "the gain"
     assert scripts([found])[found.anchor].name == "mine_surrogate.py"
+
+
+def test_the_sides_of_a_body_are_mathematics():
+    given = drawn(M=mdps(), pi=policies)
+
+    @claim("mine.near", statement="", given=given)
+    def near(M, pi, c=F(1, 9)):
+        values = M.evaluate(pi)
+        error = norm(minus(optimal(M).V, values.V), "inf")
+        yield error <= c * abs(values.A[0][0]) / (1 - M.gamma) + R(1, 8)
+
+    (found,) = findings({near.id: near}, {near.id: check(near)})
+    sides = [readable(side.name) for side in (found.witness.left, found.witness.right)]
+    assert sides == ["‖V⋆ − V^π‖_∞", "c|A^π(0, 0)|/(1 − γ) + 1/8"]
+    assert str(found.witness.rows[-1]) == "c = 1/9"
 
 
 def test_a_hypothesis_that_is_given_by_label_is_written_out():
@@ -366,7 +400,7 @@ def test_a_book_offers_the_scripts_that_its_report_names(third, tmp_path, monkey
     page = downloads.nodes.section("", downloads.pending_report(paper="doe"))
     downloads.offer(SimpleNamespace(outdir=tmp_path, builder=builder), page, "errata")
     assert 'href="_downloads/doe-scripts.zip"' in page.astext()
-    named = re.findall(r"Script: (\S+\.py)", (tmp_path / "_downloads/doe-report.txt").read_text())
+    named = re.findall(r"(\w+\.py)", (tmp_path / "_downloads/doe-report.txt").read_text())
     with zipfile.ZipFile(tmp_path / "_downloads" / "doe-scripts.zip") as archive:
         assert archive.namelist() == named and len(named) == 3
         assert run_alone(archive.read(named[0]).decode()).returncode == 0

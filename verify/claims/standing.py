@@ -14,6 +14,8 @@ AFTER_REPAIRS = "checks after repairs"
 OPEN_GAP = "has an open gap"
 NO_PROOF = "has not been checked"
 
+Uses = dict[str, tuple[str, ...]]
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -35,16 +37,19 @@ class Standing:
         return AFTER_REPAIRS if self.errata or self.mended else AS_PRINTED
 
 
-def foundations(ids: Iterable[str], claims: Mapping[str, Claim]) -> list[str]:
-    """These claims, all that they use, directly or not, and the repairs of the errata there."""
-    reached: set[str] = set()
+def foundations(
+    ids: Iterable[str], claims: Mapping[str, Claim], results: Mapping[str, Result] | None = None
+) -> Uses:
+    """These claims, all that they use, directly or not, and the repairs of the errata there, each
+    with what it uses. A result knows that already, where a claim must run through its proof."""
+    reached: Uses = {}
     pending = list(ids)
     while pending:
         id = pending.pop()
         if id in claims and id not in reached:
-            reached.add(id)
-            pending += [*claims[id].uses, claims[id].repair or id]
-    return sorted(reached, key=order)
+            reached[id] = (results or {}).get(id, claims[id]).uses
+            pending += [*reached[id], claims[id].repair or id]
+    return {id: reached[id] for id in sorted(reached, key=order)}
 
 
 def standing(
@@ -52,12 +57,13 @@ def standing(
 ) -> Standing:
     """The standing as recorded. With the ``results`` of a run, a check that failed is a gap."""
     ids = list(ids)
-    below = [claims[id] for id in foundations(ids, claims)]
+    uses = foundations(ids, claims, results)
+    below = [claims[id] for id in uses]
     lapses = [(claim.id, lapse) for claim in below for lapse in claim.lapses]
     lapses += [
         (claim.id, Lapse(f"it rests on {id}, which is not a claim"))
         for claim in below
-        for id in (*claim.uses, claim.repair or claim.id)
+        for id in (*uses[claim.id], claim.repair or claim.id)
         if id not in claims
     ]
     lapses += [
@@ -65,7 +71,7 @@ def standing(
         for claim in below
         if (result := (results or {}).get(claim.id)) and not result.as_recorded
     ]
-    lapses += _circles(below)
+    lapses += _circles(uses)
     asked = [claims[id] for id in ids if id in claims]
     gapped = {id for id, lapse in lapses if not lapse.mending}
     lapses += _left_unproved([claim for claim in asked if claim.id not in gapped], claims)
@@ -83,13 +89,14 @@ def _has_proof(claim: Claim, claims: Mapping[str, Claim]) -> bool:
     statement has only its repair's."""
     if (repair := claims.get(f"{claim.id}.repaired")) and _has_proof(repair, claims):
         return True
-    steps = (id for id in claim.uses if id in claims and claims[id].step_of)
-    return not claim.erratum and bool(claim.proof or any(steps) or claim.lapses)
+    if claim.erratum or claim.proof or claim.lapses:
+        return not claim.erratum
+    return any(id in claims and claims[id].step_of for id in claim.uses)
 
 
-def _circles(below: list[Claim]) -> list[tuple[str, Lapse]]:
+def _circles(uses: Uses) -> list[tuple[str, Lapse]]:
     try:
-        graphlib.TopologicalSorter({claim.id: claim.uses for claim in below}).prepare()
+        graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:
         circle = error.args[1][::-1]
         return [(circle[0], Lapse(f"its proof is circular: {' uses '.join(circle)}"))]

@@ -10,9 +10,9 @@ import pytest
 
 from verify.claims import Budget, Claim
 from verify.claims.ledger import BUILT_IN
-from verify.claims.results import Result
+from verify.claims.results import Result, Verdict
 from verify.report.results import account, replay_command
-from verify.search.checking import blank, check_shard, check_together, shards, takes_turns
+from verify.search.checking import check_shard, check_together, shards, takes_turns
 from verify.search.workers import require_repair
 
 _AHEAD = pytest.StashKey[dict[tuple[str, int], Result]]()
@@ -43,7 +43,10 @@ class ClaimItem(pytest.Item):
         super().__init__(**kwargs)
         self.claim, self.budget, self.shard = claim, budget, shard
         self.entry, self.collected = entry, collected
-        self.result = blank(claim, shard, "its worker died, or the run was interrupted")
+        why = "its worker died, or the run was interrupted"
+        self.result = Result(
+            claim.id, Verdict.UNDECIDED, repair=claim.repair, reason=why, shard=shard
+        )
         self.add_marker(pytest.mark.claim)
         if claim.erratum:
             reason = f"erratum; the repair is {claim.repair}"

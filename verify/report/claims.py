@@ -11,7 +11,8 @@ from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing, standing
 from verify.claims.theorems import Theorem
 from verify.logic.printing.clauses import capitalised
 from verify.logic.printing.wording import spelt_out
-from verify.report.document import columns, wrapped
+from verify.report.document import bulleted, columns, wrapped
+from verify.report.findings import findings
 from verify.report.statements import by_paper, is_derived, is_proved, recorded_premises, statements
 from verify.report.typesetting import readable
 
@@ -53,24 +54,32 @@ def unwritten(claim: Claim) -> list[str]:
 
 
 def _proof(claim: Claim) -> str:
-    """What is on record of a proof for the machine. Nothing is replayed."""
+    """What is on record of its truth. Nothing is replayed."""
+    if claim.erratum:
+        return f"False as printed. Its repair is {claim.repair}."
     if (premises := recorded_premises(claim)) is None:
         return ""
     if is_proved(claim, {}):
-        return "Proved by machine, from no premise. `verify check` replays the proof."
+        return "Proved by machine, with nothing assumed. `verify check` replays the proof."
     basis = ", ".join(premises) or "no premise"
     return f"It has a proof for the machine, from {basis}, which `verify check` tests."
 
 
+def heading(claim: Claim) -> str:
+    return ": ".join(filter(None, [claim.id, claim.title]))
+
+
+def _stated(claim: Claim) -> list[str]:
+    return [readable(heading(claim)), *wrapped(_proof(claim)), *wrapped(claim.text, "  ", "  ")]
+
+
 def details(claim: Claim) -> list[str]:
     """The same, for the eye."""
-    lines = [readable(": ".join(filter(None, [claim.id, claim.title])))]
-    lines += wrapped(claim.citation) + [f"Stated at {claim.origin}"] * bool(claim.origin)
-    lines += wrapped(claim.text, "  ", "  ")
-    lines += wrapped(_proof(claim))
+    lines = _stated(claim) + wrapped(claim.citation)
+    lines += [f"Stated at {claim.origin}"] * bool(claim.origin)
     fields = {
         "Hypotheses": "" if is_derived(claim) else "; ".join(claim.hypotheses),
-        UNWRITTEN: " ".join(unwritten(claim)),
+        UNWRITTEN: bulleted(unwritten(claim)),
         "Reading": claim.reading,
         "Method of the test": claim.method,
         "Foil": claim.foil.description if claim.foil else "",
@@ -80,7 +89,6 @@ def details(claim: Claim) -> list[str]:
     if erratum := claim.erratum:
         fields[f"Erratum ({claim.severity(erratum)})"] = erratum.explanation
         fields["Consequence"] = erratum.consequence
-        fields["Repair"] = str(claim.repair)
     for k, lapse in enumerate(claim.lapses, 1):
         fields[f"Lapse {k} ({claim.severity(lapse)})"] = f"{lapse.flaw} {lapse.mending or ''}"
     for name, text in fields.items():
@@ -97,24 +105,22 @@ def outline(chosen: Sequence[Claim], claims: Mapping[str, Claim]) -> list[str]:
         lines += [*wrapped(paper.heading), ""] if paper else []
         numbered = statements(own)
         for claim in (c for c in own if c.is_main or not (numbered or c.step_of)):
-            lines += [readable(": ".join(filter(None, [claim.id, claim.title])))]
-            lines += wrapped(claim.text, "  ", "  ")
-            lines += [f"  It is false as printed; see {claim.repair}."] * bool(claim.erratum)
-            lines += [*wrapped(_proof(claim), "  ", "  "), ""]
-        rows = [
-            (
-                statement.id,
-                "false as printed"
-                if any(part.erratum for part in statement.parts)
-                else "proved"
-                if all(is_proved(part, {}) for part in statement.parts)
-                else _noted(standing([part.id for part in statement.parts], claims)),
-                statement.parts[0].title + ", and more" * (len(statement.parts) > 1),
-            )
-            for statement in numbered
-        ]
+            lines += [*_stated(claim), ""]
+        rows = [(x.id, _recorded(x.parts, claims), _title(x.parts)) for x in numbered]
         lines += [*columns([("statement", "as recorded", "title"), *rows], "  "), ""] * bool(rows)
     return [*lines, "`verify show ID` gives one statement in full, and -v all of them."]
+
+
+def _recorded(parts: Sequence[Claim], claims: Mapping[str, Claim]) -> str:
+    if any(part.erratum for part in parts):
+        return "false as printed"
+    if all(is_proved(part, {}) for part in parts):
+        return "proved"
+    return _noted(standing([part.id for part in parts], claims))
+
+
+def _title(parts: Sequence[Claim]) -> str:
+    return parts[0].title + ", and more" * (len(parts) > 1)
 
 
 def _noted(status: Standing) -> str:
@@ -136,10 +142,9 @@ def standing_lines(status: Standing, claims: Mapping[str, Claim]) -> list[str]:
     lines = [f"Standing, as recorded (`verify check` tests it): {_noted(status)}."]
     if status.errata:
         lines.append("Errata in it and beneath it:")
-        width = max(map(len, status.errata))
-        for claim in (claims[id] for id in status.errata):
-            severity = claim.severity(claim.erratum) if claim.erratum else ""
-            lines.append(f"  {claim.id:{width}}  {severity:9}  {readable(claim.title)}".rstrip())
+        found = findings({id: claims[id] for id in status.errata}, {})
+        errata = ((e.claim.id, x) for x in found for e in x.entries if e.kind == "erratum")
+        lines += columns([(id, x.severity, x.title) for id, x in errata], "  ")
     lines += ["Lapses that are mended (`verify report` gives each in full):"] * bool(status.mended)
     for id, lapse in status.mended:
         lines.append("  " + textwrap.shorten(f"{id}: {readable(lapse.flaw)}", 98, placeholder=" …"))

@@ -39,6 +39,11 @@ class Table:
 Block: TypeAlias = Heading | Paragraph | Table
 
 
+def bulleted(items: Sequence[str]) -> str:
+    """The text of a list. One item alone is no list."""
+    return "".join(f"\n\n{BULLET} " * (len(items) > 1) + item for item in items)
+
+
 def wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
     """Prose as lines of Unicode, indented by ``first`` and then by ``rest``."""
     lines: list[str] = []

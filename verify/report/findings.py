@@ -6,13 +6,14 @@ Every text here is prose with TeX between dollar signs, as a claim's own texts a
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from verify.claims import SEVERITIES, Claim, Result, Verdict
 from verify.claims.errata import Cause, Erratum, Severity
 from verify.claims.ids import order
 from verify.report.typesetting import readable
-from verify.report.witnesses import Witness, witness
+from verify.report.witnesses import CERTAIN, Witness, witness
 
 GRAVE = SEVERITIES[:3]
 """The severities that ask more of the authors than a corrected misprint."""
@@ -39,7 +40,11 @@ class Entry:
     consequence: str = ""
     repair: str = ""
     """The repaired statement, or how a lapse is mended. It is empty if none is known to pass."""
-    witness: Witness | None = None
+    refuted: Result | None = None
+
+    @cached_property
+    def witness(self) -> Witness | None:
+        return self.refuted and witness(self.claim, self.refuted)
 
     @property
     def heading(self) -> str:
@@ -72,10 +77,13 @@ class Finding:
     @property
     def headline(self) -> str:
         """The title, with the place unless the title names a statement or a line itself."""
+        return self.title if self.names_its_place else f"{self.title} [{self.place}]"
+
+    @property
+    def names_its_place(self) -> bool:
         first = self.entries[0].claim
         named = re.search(r"[A-Z][a-z]+ \d|\(\d+[a-z]?\)", self.title)
-        named_too = name(first.step_of or first.id, first) in self.title
-        return self.title if named or named_too else f"{self.title} [{self.place}]"
+        return bool(named) or name(first.step_of or first.id, first) in self.title
 
     @property
     def witness(self) -> Witness | None:
@@ -123,7 +131,7 @@ def _entries(
 ) -> Iterator[tuple[Entry, Severity, Cause | None]]:
     result = results.get(claim.id)
     refuted = result is not None and result.verdict == Verdict.REFUTED
-    shown = witness(claim, result) if result and refuted else None
+    shown = result if refuted else None
     if (erratum := claim.erratum) and (refuted or result is None):
         repair, checked = claims.get(claim.repair or ""), results.get(claim.repair or "")
         passes = not checked or checked.verdict in (Verdict.PROVED, Verdict.HOLDS)
@@ -131,7 +139,7 @@ def _entries(
         entry = Entry("erratum", claim, place(claim), *texts, shown)
         yield entry, claim.severity(erratum), erratum.cause
     elif refuted:
-        entry = Entry("refutation", claim, place(claim), "", witness=shown)
+        entry = Entry("refutation", claim, place(claim), "", refuted=shown)
         yield entry, claim.severity(Erratum({}, "")), None
     for lapse in claim.lapses:
         entry = Entry("lapse", claim, place(claim), lapse.flaw, repair=lapse.mending or "")
@@ -156,7 +164,8 @@ def _title(entry: Entry, severity: Severity) -> str:
     claim = entry.claim
     subject = name(claim.step_of or claim.id, claim)
     if entry.kind == "lapse":
-        flaw = f"The proof of {subject} has a {'gap' if severity in GRAVE else 'slip'}"
+        has = {"slip": "has a slip", "reading": "may have a slip"}.get(severity, "has a gap")
+        flaw = f"The proof of {subject} {has}"
     elif _unnumbered(claim):
         flaw = f"A step in the proof of {subject} is false as printed"
     else:
@@ -172,7 +181,7 @@ def sentences(text: str) -> list[str]:
 
 def _prominence(entry: Entry, title: str) -> tuple[object, ...]:
     """A certain witness first; then the place that the title names; then a statement."""
-    doubtful = entry.witness is not None and not entry.witness.certain
+    doubtful = entry.refuted is not None and entry.refuted.evidence not in CERTAIN
     named = re.search(rf"{re.escape(name(entry.claim.id, entry.claim))}(?!\d)", title)
     position = named.start() if named else len(title)
     return (

@@ -4,20 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from verify.claims import Claim, Paper, Result, Verdict
-from verify.logic.printing.clauses import listed as in_words
 from verify.report.document import Block, Heading, Paragraph
 from verify.report.findings import Finding
 from verify.report.statements import Statement, fate, is_proved, listed, premises, statements
 
-_OTHERS = {
-    "gap": ("gap in a proof", "gaps in proofs"),
-    "slip": ("slip", "slips"),
-    "reading": ("doubtful reading", "doubtful readings"),
-}
+_OTHERS = {"gap": ("gap in a proof", "gaps in proofs"), "slip": ("slip", "slips")}
 _METHOD = (
-    "Each was written as a program, with its hypotheses, and searched for counterexamples. Both "
-    "sides of a counterexample are computed in exact or interval arithmetic, unless it is called "
-    "an estimate."
+    "We wrote each as a program, with its hypotheses, and searched for counterexamples, which are "
+    "computed in exact or interval arithmetic unless they are called estimates."
 )
 
 
@@ -66,21 +60,27 @@ def _proof(theorem: Statement, claims: Mapping[str, Claim], results: Mapping[str
         what = "the restatement"
     if how == "premises":
         return f"The machine derived {what} from premises, which are only tested."
-    return f"The machine proved {what}, from no premise." if how else ""
+    return f"The machine proved {what}, assuming nothing." if how else ""
 
 
 def _requests(found: Sequence[Finding]) -> Iterator[Block]:
-    """Each change to a statement, with its repair. The other findings are only counted."""
+    """Each change to a statement, with its repair. Gaps and slips are only counted."""
     others: Counter[str] = Counter()
+    doubts = []
     for number, finding in enumerate(found, 1):
-        if finding.severity in _OTHERS and not finding.changes:
+        title = finding.headline.rstrip(".")
+        if finding.changes or finding.severity in ("theorem", "statement"):
+            # A whole repaired statement is left to the annex.
+            repair = finding.repair if "$$" not in finding.repair else ""
+            yield Paragraph(f"{title}. {repair}", f"Finding {number}")
+        elif finding.severity == "reading":
+            doubts.append(f"{title} (finding {number}).")
+        else:
             others[finding.severity] += 1
-            continue
-        # A whole repaired statement is left to the annex.
-        repair = finding.repair if "$$" not in finding.repair else ""
-        yield Paragraph(f"{finding.headline.rstrip('.')}. {repair}", f"Finding {number}")
+    if doubts:
+        yield Paragraph(" ".join(doubts), "Where our reading may be at fault")
     if others:
-        kinds = in_words([f"{n} {_OTHERS[kind][n > 1]}" for kind, n in others.items()])
+        kinds = listed([f"{n} {_OTHERS[kind][n > 1]}" for kind, n in others.items()])
         also = "also " * (others.total() < len(found))
         yield Paragraph(f"The annex {also}lists {kinds}.")
     elif not found:
@@ -97,28 +97,22 @@ def _scope(
     what = "statement" if count == 1 else "statements and steps of proofs"
     sentences = [f"We checked {count} {what}. {_METHOD}"]
     how = {x.name: _how_proved(x, claims, results) for x in numbered}
-    if {"stated", "repaired"} & {*how.values()}:
-        stated, repaired = (list(how.values()).count(k) for k in ("stated", "repaired"))
-        proved = [f"{stated} as stated"] * bool(stated) + [f"{repaired} once repaired"] * bool(
-            repaired
-        )
-        sentences.append(
-            f"Of {len(how)} numbered statements the machine proved {in_words(proved)}."
-        )
-    if derived := listed([name for name, proved in how.items() if proved == "premises"]):
+    counts = Counter(how.values())
+    ways = {"stated": "as we read them", "repaired": "once repaired"}
+    if proved := listed([f"{counts[k]} {way}" for k, way in ways.items() if counts[k]]):
+        sentences.append(f"Of {len(how)} numbered statements the machine proved {proved}.")
+    if derived := listed([name for name, way in how.items() if way == "premises"]):
         sentences.append(f"From premises that are only tested, the machine derived {derived}.")
-    if rest := listed([name for name, proved in how.items() if not proved]):
+    if rest := listed([name for name, way in how.items() if not way]):
         sentences.append(
             f"The machine has no proof of {rest}; a search that finds nothing is not one."
         )
     yield Paragraph(" ".join(sentences))
     limits = ["We did not judge novelty or exposition, and we give printed lines in our own words."]
-    if unchecked := sum(claim.id not in results for claim in own):
-        replayed = all(c.id in results for c in own if c.erratum)
-        limits.append(
-            f"Of {len(own)} claims, {unchecked} stand as recorded, and were not checked again for "
-            f"this report{'; every counterexample was' * replayed}."
-        )
+    if any(claim.id not in results for claim in own):
+        replayed = all(claim.id in results for claim in own if claim.erratum)
+        what = "Each counterexample was computed again; the other" if replayed else "Some"
+        limits.append(f"{what} checks are taken from our record, and were not run for this report.")
     ran = (results[claim.id] for claim in own if claim.id in results)
     if doubtful := sum(not r.as_recorded and r.verdict != Verdict.REFUTED for r in ran):
         limits.append(f"The annex ends with the checks that settled nothing: {doubtful} in all.")

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
 
-from verify.claims import SEVERITIES, Claim, Result, Verdict
+from verify.claims import Claim, Result, Verdict
 from verify.report.claims import UNWRITTEN, unwritten
-from verify.report.document import FORMATS, Block, Heading, Paragraph, Table
+from verify.report.document import FORMATS, Block, Heading, Paragraph, Table, bulleted
 from verify.report.findings import GRAVE, MEANINGS, Entry, Finding, findings, name, sentences
 from verify.report.letter import letter
 from verify.report.scripts import Script
 from verify.report.statements import by_paper, listed
+from verify.report.witnesses import Witness
 
 _SECTIONS = {
     "theorem": "Main theorems that must change",
@@ -44,10 +47,6 @@ def report(
     return FORMATS[format](blocks)
 
 
-def _is_quoted(finding: Finding) -> bool:
-    return finding.entries[0].kind != "lapse" or finding.severity != "gap"
-
-
 def _remarks(claim: Claim) -> Iterator[tuple[str, str]]:
     """What a statement's labelled hypotheses say, and how it is read, a sentence at a time."""
     yield from ((UNWRITTEN, x) for x in unwritten(claim))
@@ -55,47 +54,47 @@ def _remarks(claim: Claim) -> Iterator[tuple[str, str]]:
 
 
 def _grouped(remarks: Sequence[tuple[str, str]]) -> Iterator[Block]:
-    for lead in UNWRITTEN, _READING:
-        if text := " ".join(x for kind, x in remarks if kind == lead):
+    for lead, join in (UNWRITTEN, bulleted), (_READING, " ".join):
+        if text := join([x for kind, x in remarks if kind == lead]):
             yield Paragraph(text, lead)
 
 
 def _findings(found: Sequence[Finding], scripts: Mapping[str, Script]) -> Iterator[Block]:
-    quoted = {x.entries[0].claim: None for x in found if x.severity in GRAVE and _is_quoted(x)}
+    firsts = (x.entries[0] for x in found if x.severity in GRAVE)
+    quoted = dict.fromkeys(entry.claim for entry in firsts if entry.kind != "lapse")
     counts = Counter(remark for claim in quoted for remark in _remarks(claim))
-    shared = [remark for remark, count in counts.items() if count > 1]
-    if shared:
-        yield from [Heading(2, "What several findings share"), *_grouped(shared)]
-    for severity in SEVERITIES:
-        numbered = [(k, x) for k, x in enumerate(found, 1) if x.severity == severity]
-        if not numbered:
-            continue
+    said = [remark for remark, count in counts.items() if count > 1]
+    if said:
+        yield from [Heading(2, "What several findings share"), *_grouped(said)]
+    for severity, group in groupby(enumerate(found, 1), key=lambda pair: pair[1].severity):
         yield Heading(2, _SECTIONS[severity])
         if severity in GRAVE:
-            for k, finding in numbered:
-                yield from _in_full(k, finding, scripts.get(finding.anchor), shared)
+            for k, finding in group:
+                yield from _in_full(k, finding, scripts.get(finding.anchor), said)
         else:
             yield Paragraph(f"In each of these, {MEANINGS[severity]}.")
-            yield Table(("No.", "Place and remark"), [(str(k), _remark(x)) for k, x in numbered])
+            yield Table(("No.", "Place and remark"), [(str(k), _remark(x)) for k, x in group])
 
 
 def _in_full(
-    number: int, finding: Finding, script: Script | None, said: Sequence[tuple[str, str]]
+    number: int, finding: Finding, script: Script | None, said: list[tuple[str, str]]
 ) -> Iterator[Block]:
+    """``said`` has the remarks and the meanings of symbols that need not be given again."""
     first, *others = finding.entries
     yield Heading(3, f"{number}. {finding.title}")
     where = first.place + f" [{first.claim.id}]" * bool(first.claim.paper)
-    if elsewhere := dict.fromkeys(_brief(x) for x in others if x.place != first.place):
-        where += ". It also shows in " + "; ".join(elsewhere).replace("Proof of", "the proof of")
+    if elsewhere := _places([x for x in others if x.kind != "lapse" and x.place != first.place]):
+        where += f". It also shows in {elsewhere}"
     yield Paragraph(f"{where}.", "Place")
-    if _is_quoted(finding):
+    if first.kind != "lapse":
         yield Paragraph(first.claim.text, first.heading)
         yield from _grouped([x for x in _remarks(first.claim) if x not in said])
     if first.explanation:
         yield Paragraph(first.explanation, "The difficulty")
-    yield from _evidence(first, script)
-    for lapse in (x for x in others if x.kind == "lapse"):
-        yield Paragraph(lapse.explanation, f"A further difficulty, in {lapse.claim.name}")
+    if first.witness:
+        yield Paragraph(_counterexample(first.witness, script, said), "Counterexample")
+    if lapses := [f"{x.claim.name}: {x.explanation}" for x in others if x.kind == "lapse"]:
+        yield Paragraph(bulleted(lapses), "Further")
     changed = listed([name(id, first.claim) for id in finding.changes])
     downstream = f"{finding.downstream} {f'The repair changes {changed}.' if changed else ''}"
     if downstream.strip():
@@ -103,31 +102,33 @@ def _in_full(
     yield Paragraph(finding.repair or "We have none to offer.", "Repair")
 
 
-def _evidence(entry: Entry, script: Script | None) -> Iterator[Block]:
-    if not (witness := entry.witness):
-        return
+def _counterexample(witness: Witness, script: Script | None, said: list[tuple[str, str]]) -> str:
     # With no script beside it, the report is the authors' only copy of the instance.
-    whole = witness.listing(_LONGEST_ALONE)
-    if shown := witness.rows if script and script.name else whole:
-        yield Paragraph("; ".join(map(str, shown)) + ".", "Witness")
-    yield Paragraph(witness.sentence, "What fails")
+    rows = witness.rows if script and script.name else witness.listing(_LONGEST_ALONE)
+    values = [str(replace(x, meaning="") if (x.symbol, x.meaning) in said else x) for x in rows]
+    said += [(x.symbol, x.meaning) for x in rows]
+    text = f"Take {'; '.join(values)}. " * bool(values) + witness.sentence
     if not witness.certain:
         kind = "a numerical estimate" if witness.evidence == "estimate" else "statistical"
-        yield Paragraph(f"None: this witness is {kind}, and is not certified.", "Script")
-    elif script:
-        yield Paragraph(script.name or f"None, since {script.reason}.", "Script")
+        return f"{text} This is {kind}, and is not certified."
+    if script and script.name:
+        return f"{text} The script {script.name} computes this."
+    return f"{text} There is no script, since {script.reason}." if script else text
 
 
 def _remark(finding: Finding) -> str:
     """A slip in one cell: every place that shows it, what is wrong, and what is meant."""
     first = finding.entries[0]
-    places = "; ".join(dict.fromkeys(_brief(entry) for entry in finding.entries))
     # A whole repaired statement is too long for a cell, and the explanation says what is meant.
     mending = "" if first.kind == "erratum" and finding.repair == first.repair else finding.repair
-    if len({entry.claim.id for entry in finding.entries}) > 1:
-        example = f"The first of them: {first.explanation}"
-        return f"{places}: {finding.title}. {example} {mending}"
-    return f"{places}: {first.explanation} {mending}"
+    if len(finding.claims) == 1:
+        return f"{_brief(first)}: {first.explanation} {mending}"
+    places = "" if finding.names_its_place else f": {_places(finding.entries)}"
+    return f"{finding.title}{places}. In {_places([first])}: {first.explanation} {mending}"
+
+
+def _places(entries: Sequence[Entry]) -> str:
+    return listed([_brief(entry).replace("Proof of", "the proof of") for entry in entries])
 
 
 def _brief(entry: Entry) -> str:

@@ -1,8 +1,7 @@
-"""The two sides of a failed comparison, and the quantities in them, in the statement's symbols."""
+"""The two sides of a theorem's failed comparison, and the quantities in them, as formulas."""
 
-import ast
 import contextlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +13,9 @@ from verify.claims.theorems import Theorem
 from verify.logic.anchored import plain
 from verify.logic.evaluation import Valuation
 from verify.logic.printing.clashes import nodes
-from verify.logic.printing.tex import symbol, tex
+from verify.logic.printing.tex import tex
 from verify.logic.truth import Check
 
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 _DIGITS = 60
 
 
@@ -55,7 +53,7 @@ def reading(claim: Theorem, instance: Mapping[str, Any], case: Case) -> Reading:
         for part in (x for label, x in parts_of(statement) if label == case.label):
             with contextlib.suppress(Undecided, InputError):
                 false = next((c for c in valuation.checks(part) if c[0].truth is False), None)
-                if false and false[1] == case.place:
+                if false:
                     sides = next((_in_order(*x) for x in valuation.made if x[0] is false), None)
                     break
         written = [x for a in statement.assumptions if a.written_out for x in a.parts.values()]
@@ -78,32 +76,3 @@ def _in_order(check: Check, relation: Relation, values: list[Any]) -> tuple[str,
     own = [Real(plain(value)).text() for value in values]
     compared = [check[0].lhs.text(), check[0].rhs.text()]
     return (left, right) if own == compared else (right, left) if own[::-1] == compared else None
-
-
-def from_source(source: str, symbols: Collection[str]) -> str:
-    """The side of a comparison in Python: as a formula if it is one in these symbols, or in words
-    if it is a lone name. Any other has no name that a reader of the paper would know."""
-    if source.isidentifier() and source not in symbols:
-        return f"the {source.replace('_', ' ').strip()}" if source[2:] else ""
-    try:
-        term = _term(ast.parse(source, mode="eval").body, symbols)
-    except (SyntaxError, InputError):
-        return ""
-    return f"${tex(term)}$" if isinstance(term, Node) else ""
-
-
-def _term(node: ast.AST, symbols: Collection[str]) -> Any:
-    match node:
-        case ast.Constant(value=int(number)):
-            return number
-        case ast.Name(id=name) | ast.Attribute(value=ast.Name(), attr="gamma" as name) if (
-            name in symbols or name == "gamma"
-        ):
-            return symbol(name)
-        case ast.UnaryOp(op=ast.USub(), operand=a):
-            return Formula("neg", _term(a, symbols))
-        case ast.BinOp(left=a, op=op, right=b) if type(op) in _OPERATORS:
-            return Formula(_OPERATORS[type(op)], _term(a, symbols), _term(b, symbols))
-        case ast.Call(func=ast.Name(id="exp" | "log" | "abs" as op), args=[a]):
-            return Formula(op, _term(a, symbols))
-    raise InputError("it is no formula")

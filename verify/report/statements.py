@@ -9,12 +9,12 @@ from verify.claims import Claim, Paper, Result, Verdict
 from verify.claims.ledger.fingerprint import premises_cited
 from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
 from verify.claims.theorems import Theorem
+from verify.logic.printing import clauses
 from verify.logic.replay import name_of
 from verify.report.findings import name
 from verify.report.recomputing import is_ours
 
-_WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.VACUOUS, Verdict.NOT_APPLICABLE)
-_WEAKEST_FIRST += (Verdict.HOLDS, Verdict.PROVED)  # type: ignore[assignment]
+_WEAKEST_FIRST = ("refuted", "undecided", "vacuous", "not applicable", "holds", "proved")
 
 
 @dataclass(frozen=True)
@@ -67,13 +67,8 @@ def recorded_premises(claim: Claim) -> list[str] | None:
 def premises(claim: Claim, results: Mapping[str, Result]) -> Sequence[str] | None:
     """Those of its checked proof, if it has one. Without a result, only the record of our own
     papers is believed, which their tests check."""
-    if claim.id in results:
-        result = results[claim.id]
-        return (
-            ()
-            if result.verdict == Verdict.PROVED
-            else (result.verdict == Verdict.HOLDS and result.premises) or None
-        )
+    if result := results.get(claim.id):
+        return result.premises if result.verdict in (Verdict.PROVED, Verdict.HOLDS) else None
     return recorded_premises(claim) if is_ours(claim) else None
 
 
@@ -114,13 +109,13 @@ _BEFORE_REPAIR = _STANDS | {OPEN_GAP: "is unproved as printed"}
 
 
 def listed(words: Sequence[str]) -> str:
-    """Such as "Lemmas 3, 8, Theorem 2": a kind is named once."""
-    groups = groupby(dict.fromkeys(words), key=lambda word: word.rpartition(" ")[0])
+    """Such as "Lemmas 3, 8 and Theorem 2": a kind is named once."""
     plural = {"Lemma": "Lemmas", "Theorem": "Theorems", "Corollary": "Corollaries"}
-    parts = []
-    for kind, group in groups:
+    parts: list[str] = []
+    for kind, group in groupby(dict.fromkeys(words), key=lambda word: word.partition(" ")[0]):
         names = list(group)
         if kind in plural and len(names) > 1:
-            names = [f"{plural[kind]} " + ", ".join(name.rpartition(" ")[2] for name in names)]
+            names = [name.partition(" ")[2] for name in names]
+            names[0] = f"{plural[kind]} {names[0]}"
         parts += names
-    return ", ".join(parts)
+    return clauses.listed(parts)

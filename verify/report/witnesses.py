@@ -1,36 +1,37 @@
 """A counterexample as a reader wants it: the instance, and the two sides by name."""
 
-import inspect
 import re
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import Real
 from verify.arithmetic.formula import Node
 from verify.claims import Claim, Result
-from verify.claims.instances import encode, symbol, used
+from verify.claims.instances import symbol, used
 from verify.claims.results import Case
 from verify.claims.theorems import Theorem
-from verify.logic.printing.lettering import spelt
 from verify.logic.printing.tex import tex
 from verify.report.recomputing import decoded, recomputation
-from verify.report.sides import from_source, reading
+from verify.report.sides import reading
+from verify.report.source_sides import STATES, SourceSides
 from verify.report.typesetting import readable
 
 _FIELDS = {
     "gamma": ("γ", "discount"), "P": ("P", "transitions, by state, action and next state"),
     "r": ("r", "rewards, by state and action"), "mu": ("μ", "start distribution"),
     "q": ("q", "reference distribution"), "H": ("H", "length of the chain"),
-    "N": (r"$|\mathcal{S}|$", "states in all"), "m": ("m", "states in a booster set"),
+    "N": (f"${STATES}$", "states in all"), "m": ("m", "states in a booster set"),
     "n1": (r"$|\mathcal{S}_1|$", "first buffer"), "n2": (r"$|\mathcal{S}_2|$", "second buffer"),
     "c_p": ("c_p", ""),
 }  # fmt: skip
 """The symbol and the meaning of each field of a general MDP and of the hard MDP."""
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_WANTED = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least"}
+_WANTED |= {"=": "equal to", "≠": "different from"}
+CERTAIN = ("exact", "interval")
 _LONGEST = 130
 _DIGITS = 12
 
@@ -69,9 +70,9 @@ class Witness:
     evidence: str
     difference: str = ""
     """Left minus right, where their values as shown are the same."""
-    unused: tuple[str, ...] = ()
+    unused: Sequence[str] = ()
     """The symbols, and parts such as ``M.q``, on which the failure does not depend."""
-    constants: tuple[Row, ...] = ()
+    constants: Sequence[Row] = ()
     """What the statement names besides the instance: a body's constants, or a model's."""
     symbols: Mapping[str, str] = field(default_factory=dict)
     """How the statement writes the names of the instance."""
@@ -84,7 +85,7 @@ class Witness:
     @property
     def certain(self) -> bool:
         """Whether it rests on exact numbers and enclosures alone."""
-        return self.evidence in ("exact", "interval")
+        return self.evidence in CERTAIN
 
     @property
     def rows(self) -> list[Row]:
@@ -99,15 +100,13 @@ class Witness:
     @property
     def sentence(self) -> str:
         """What fails."""
-        wanted = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least"}
-        wanted |= {"=": "equal to", "≠": "different from"}
         left, right = self.left, self.right
         subject = left.name or "one side"
         other = right.name or ("" if left.name else "the other")
         target = f"{other}, which is {right.value}" if other else right.value
         return (
             f"{f'For {self.clause},' if self.clause else 'Here'} {subject} is {left.value}. "
-            f"It should be {wanted[self.relation]} {target}."
+            f"It should be {_WANTED[self.relation]} {target}."
         ) + f" The first minus the second is {self.difference}." * bool(self.difference)
 
 
@@ -119,20 +118,19 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     (left, right), relation = (side["value"] for side in case.sides), case.relation
     gap = case.comparison.partition("left − right = ")[2].removesuffix(")")
     label = case.label if case.label[:1] in "(" else f"“{case.label}”"
-    clause, unused = (
-        " at ".join(filter(None, [case.label and label, short(case.place)])),
-        case.unused,
-    )
-    constants, symbols = _constants(claim, case), {}
-    known = [*case.instance, *(row.symbol for row in constants)]
-    names = [from_source(side["name"], known) for side in case.sides]
-    constants = tuple(replace(row, symbol=symbol(row.symbol)) for row in constants)
+    place = re.sub(r"([-\d.e+]+) ± ([\d.e+-]+)", lambda x: _centre(x[1], x[2]), case.place)
+    clause, unused = " at ".join(filter(None, [case.label and label, short(place)])), case.unused
+    source = SourceSides(claim, [*case.instance, *case.constants])
+    names = [source.name(side["name"]) for side in case.sides]
+    constants = [Row(symbol(k), number(x)) for k, x in case.constants.items() if k in source.read]
+    symbols = {name: f"${x}$" for name, x in source.symbols.items()}
     if isinstance(claim, Theorem):
-        symbols = _symbols(claim)
+        variables = claim.lemma.stated(claim.constants).variables
+        symbols = {name: f"${tex(x)}$" for name, x in variables.items() if isinstance(x, Node)}
         if (instance := _exact(claim, case)) is not None:
             found = reading(claim, instance, case)
             names = [*(found.sides or names)]
-            constants = tuple(_derived(*item) for item in found.quantities.items())
+            constants = [_derived(*item) for item in found.quantities.items()]
             clause = clause if case.place or not found.sides else ""
     if (own := recomputation(claim)) and (sides := own.sides()):
         # The report then shows the very numbers that its script prints.
@@ -144,24 +142,17 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     # A fraction is hard to compare with a decimal.
     values = [_figure(_decimal(x) if "." in left + right else x) for x in (left, right)]
     difference = _figure(gap or _difference(left, right)) if values[0] == values[1] else ""
+    if not names[1] and values[1] != right and re.fullmatch(r"-?\d+/\d{1,4}", right):
+        values[1] = f"{short(right)} ({values[1]})"
     a, b = map(Side, names, values)
     return Witness(
-        case, clause, a, relation, b, result.evidence, difference, tuple(unused), constants, symbols
+        case, clause, a, relation, b, result.evidence, difference, unused, constants, symbols
     )
 
 
-def _constants(claim: Claim, case: Case) -> tuple[Row, ...]:
-    """A side of a body may be named by a constant, which no instance shows."""
-    words = re.findall(r"(?<![.\w])\w+", " ".join(side["name"] for side in case.sides))
-    defaults = {k: x.default for k, x in inspect.signature(claim.conclusions).parameters.items()}
-    known = {**defaults, **claim.constants}
-    numbers = {k: x for k, x in known.items() if type(x) in (int, Fraction, Real)}
-    formulas = " ".join(from_source(x["name"], [*numbers, *case.instance]) for x in case.sides)
-    return tuple(
-        Row(name, number(encode(value)))
-        for name, value in numbers.items()
-        if name in words and name not in case.instance and spelt(name) in formulas
-    )
+def _centre(value: str, error: str) -> str:
+    """An enclosure, by a short number inside it."""
+    return "0" if abs(Decimal(value)) <= 2 * Decimal(error) else _figure(value)
 
 
 def _exact(claim: Claim, case: Case) -> Mapping[str, Any] | None:
@@ -170,11 +161,6 @@ def _exact(claim: Claim, case: Case) -> Mapping[str, Any] | None:
         return claim.erratum.witness
     instance = decoded(case.instance, dict)
     return None if any(isinstance(x, dict) for x in instance.values()) else instance
-
-
-def _symbols(claim: Theorem) -> dict[str, str]:
-    variables = claim.lemma.stated(claim.constants).variables
-    return {name: f"${tex(x)}$" for name, x in variables.items() if isinstance(x, Node)}
 
 
 def _derived(name: str, value: str) -> Row:
@@ -196,13 +182,13 @@ def _figure(text: str) -> str:
     """A computed value, to six digits."""
     if not re.fullmatch(r"-?\d+\.\d{6,}(e[-+]?\d{1,15})?", text):
         return short(text)
-    return short(f"{Decimal(text):.6g}")
+    return short(re.sub(r"(?<=\d)\.0+(?=e|$)|(\.\d*[1-9])0+(?=e|$)", r"\1", f"{Decimal(text):.6g}"))
 
 
 def figure(value: str, error: str) -> str:
     """A value to six digits, with its error unless that is too small to show in them."""
     shown = _figure(value)
-    shown = shown.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d+", shown) else shown
+    shown = shown.rstrip("0").rstrip(".") if re.fullmatch(r"−?\d+\.\d+", shown) else shown
     with localcontext(Emax=MAX_EMAX, Emin=MIN_EMIN):
         is_small = Decimal(error) * 10**7 <= abs(Decimal(_decimal(value)))
     return shown if is_small else f"{shown} ± {short(error)}"
@@ -249,12 +235,12 @@ def number(value: Any) -> str:
     x = (top / bottom).normalize()
     exact = len(x.as_tuple().digits) <= _DIGITS and Fraction(x) * Fraction(bottom) == top
     if len(str(value)) <= (8 if exact else 16):
-        return str(value)
+        return short(str(value))
     return short((f"{x:f}" if -5 < x.adjusted() < 9 else f"{x:e}") if exact else f"≈{x:.6g}")
 
 
 def short(text: str) -> str:
-    """``1.5e+60`` as 1.5×10⁶⁰. Of a vast exponent only the size is given."""
+    """``1.5e+60`` as 1.5×10⁶⁰, with a true minus. Of a vast exponent only the size is given."""
 
     def power(match: re.Match[str]) -> str:
         if len(match[2]) > 7:
@@ -262,4 +248,4 @@ def short(text: str) -> str:
         exponent = str(int(match[2])).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
         return f"{match[1]}×10{exponent}".removeprefix("1×")
 
-    return re.sub(r"([\d.]+)e([-+]?\d{1,100})", power, text)
+    return re.sub(r"(?<![\w)])-(?=\d)", "−", re.sub(r"([\d.]+)e([-+]?\d{1,100})", power, text))

@@ -14,6 +14,7 @@ from verify.claims import Budget, Claim
 from verify.claims.instances import encode
 from verify.claims.parameters import accepts
 from verify.claims.proving.default_instances import Proposals, is_default
+from verify.claims.proving.scalar_proofs import scalar_of
 from verify.claims.theorems import Theorem
 from verify.mdp.model import dense
 from verify.report.findings import GRAVE, Entry, Finding
@@ -48,11 +49,20 @@ class Script:
 
 
 def scripts(findings: Iterable[Finding], budget: Budget | None = None) -> dict[str, Script]:
-    """For each finding of severity ``gap`` or graver, under its anchor.
+    """For each finding of severity ``gap`` or graver that needs one, under its anchor.
 
     ``budget`` is that of the checks, whose counterexamples are drawn again.
     """
-    return {x.anchor: _first(x, budget or Budget()) for x in findings if x.severity in GRAVE}
+    wanted = (x for x in findings if x.severity in GRAVE and not _is_arithmetic(x))
+    return {x.anchor: _first(x, budget or Budget()) for x in wanted}
+
+
+def _is_arithmetic(finding: Finding) -> bool:
+    """Whether it is a line of a proof about a few numbers, which the report shows in full."""
+    claim = finding.entries[0].claim
+    if finding.severity != "gap" or not claim.step_of or not isinstance(claim, Theorem):
+        return False
+    return bool(scalar_of(claim.lemma.stated(claim.constants)))
 
 
 def run_alone(source: str) -> subprocess.CompletedProcess[str]:

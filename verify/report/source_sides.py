@@ -1,0 +1,103 @@
+"""A side of a comparison in a Python body, as mathematics in the statement's symbols."""
+
+import ast
+import contextlib
+import inspect
+import re
+from collections.abc import Collection
+from fractions import Fraction
+from typing import Any
+
+from verify.arithmetic.formula import Formula
+from verify.arithmetic.rounding import assignments
+from verify.claims import Claim
+from verify.claims.source import definition
+from verify.logic.printing.lettering import is_letter, spelt
+from verify.logic.printing.tex import symbol, tex
+
+STATES = r"|\mathcal{S}|"
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_FUNCTIONS = {"plus": "+", "minus": "-", "scaled": "*"} | {x: x for x in ("exp", "log", "abs")}
+_NOTATION = {
+    ("sqrt", 1): r"\sqrt{%s}",
+    ("norm", 1): r"\|%s\|_2",
+    ("norm", 2): r"\|%s\|_{%s}",
+    ("dot", 2): r"\langle %s, %s\rangle",
+    ("kl", 2): r"\mathrm{KL}(%s \| %s)",
+    ("maximum", 1): r"\max(%s)",
+    ("minimum", 1): r"\min(%s)",
+}
+
+
+class SourceSides:
+    """Reads the source of sides. ``read`` gathers the variables that it has met."""
+
+    def __init__(self, claim: Claim, given: Collection[str]) -> None:
+        body = inspect.unwrap(claim.conclusions)
+        tree = definition(body) if inspect.isfunction(body) else None
+        self._text, self._assigned = (ast.unparse(tree), assignments(tree)) if tree else ("", {})
+        formulas = " ".join(claim.text.split("$")[1::2])
+        self._letters = set(re.findall(r"\\[a-zA-Z]+|[a-zA-Z]", formulas))
+        self._given, self.read = given, set[str]()
+        self.symbols = {"S": STATES} if re.search(r"\|(\\mathcal.)?S}?\|", claim.text) else {}
+
+    def name(self, source: str) -> str:
+        """A formula between dollars; failing that, the words of a lone variable or function.
+
+        Any other side has no name that a reader of the paper would know.
+        """
+        before = set(self.read)
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+            term = self._term(ast.parse(source, mode="eval").body, source in self._text)
+            return f"${tex(term)}$" if isinstance(term, Formula) else ""
+        self.read = before
+        word = re.fullmatch(r"_?([a-z]\w{2,})(\([^()]*\))?", source)
+        return f"the {word[1].replace('_', ' ')}" if word else ""
+
+    def _term(self, node: ast.AST, in_body: bool) -> Any:
+        def term(x: ast.AST) -> Any:
+            return self._term(x, in_body)
+
+        match node:
+            case ast.Constant(int(number)):
+                return number
+            case ast.Constant("inf"):
+                return _shown(r"\infty")
+            case ast.Name(name) if is_letter(spelt(name)) and "mathrm" not in spelt(name):
+                if name in self._given or spelt(name) in self._letters:
+                    self.read.add(name)
+                    return symbol(name, self.symbols.get(name, ""))
+            case ast.UnaryOp(ast.USub(), a):
+                return Formula("neg", term(a))
+            case ast.BinOp(a, op, b) if type(op) in _OPERATORS:
+                return Formula(_OPERATORS[type(op)], term(a), term(b))
+            case ast.Subscript():
+                indices = []
+                while isinstance(node, ast.Subscript):
+                    node, index = node.value, node.slice
+                    indices.append(spelt(index.id) if type(index) is ast.Name else tex(term(index)))
+                return _shown(f"{tex(term(node))}({', '.join(reversed(indices))})")
+            case ast.Attribute(ast.Name(M), "gamma" | "mu" | "r" | "P" | "q" | "S" as part) if (
+                M in self._given
+            ):
+                return _shown(STATES if part == "S" else spelt(part + f"_{M}" * (M != "M")))
+            case ast.Attribute(whole, "V" | "Q" | "A" | "d" as part):
+                match self._assigned.get(ast.unparse(whole), whole) if in_body else whole:
+                    case ast.Call(ast.Attribute(ast.Name(M), "evaluate"), [pi]):
+                        return _shown(f"{spelt(part + f'_{M}' * (M != 'M'))}^{{{tex(term(pi))}}}")
+                    case ast.Call(ast.Name("optimal"), [ast.Name("M")]):
+                        return _shown(rf"{part}^\star")
+            case ast.Call(ast.Name(name) | ast.Attribute(ast.Name(), name), args, []):
+                if name in ("R", "Fraction") and all(type(x) is ast.Constant for x in args):
+                    return Fraction("/".join(str(ast.literal_eval(x)) for x in args))
+                if name in _FUNCTIONS and len(args) < 3:
+                    return Formula(_FUNCTIONS[name], *map(term, args))
+                if template := _NOTATION.get((name, len(args))):
+                    return _shown(template % tuple(tex(term(x)) for x in args))
+        if isinstance(node, ast.Name) and in_body and node.id in self._assigned:
+            return term(self._assigned[node.id])
+        raise ValueError("it is no formula")
+
+
+def _shown(text: str) -> Formula:
+    return symbol(text, text)
