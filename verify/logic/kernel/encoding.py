@@ -21,12 +21,24 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Formula, Node, Proposition
-from verify.logic.kernel.terms import BINDERS, RELATIONS, exact, free, opened, parts, sort, unfolded
+from verify.logic.kernel.terms import (
+    BINDERS,
+    RELATIONS,
+    exact,
+    free,
+    opened,
+    parts,
+    remembered,
+    sort,
+    unfolded,
+)
 
-Sum: TypeAlias = dict[str, Fraction]
+Sum: TypeAlias = dict[str, Fraction | int]
 """A linear combination of SMT terms. The constant is under the empty string."""
 
 _WORDS = {"≤": "<=", "≥": ">=", "≠": "distinct", "implies": "=>", "iff": "="}
+_TIMES = "*\t"
+"""The product of two terms that both vary. To a solver the tab is a blank."""
 DEGREE = 12
 """A higher power stays uninterpreted."""
 
@@ -39,6 +51,7 @@ class Encoding:
         self._applications: dict[Any, dict[Any, tuple[list[Sum], str]]] = defaultdict(dict)
         self._known: dict[str, None] = {}
         self._sums: dict[Node, Sum] = {}
+        self._texts: dict[Node, str] = {}
         self._products: list[tuple[Node, str]] = []
         self._assertions = [*map(self._truth, facts), f"(not {self._truth(goal)})"]
         real_powers = {base for base, _ in self._applications.get(("**", 2, "real"), ())}
@@ -83,6 +96,11 @@ class Encoding:
         return uses[at][1]
 
     def _truth(self, x: Node) -> str:
+        if x not in self._texts:
+            self._texts[x] = self._asserted(x)
+        return self._texts[x]
+
+    def _asserted(self, x: Node) -> str:
         if opened(x) is not x:
             return self._truth(opened(x))
         if x.op in BINDERS:
@@ -104,7 +122,8 @@ class Encoding:
 
     def _sum(self, x: Any) -> Sum:
         if not isinstance(x, Node):
-            return {"": exact(x)} if exact(x) else {}
+            c = x if type(x) is int else exact(x)
+            return {"": c} if c else {}
         if x not in self._sums:
             self._sums[x] = {term: c for term, c in self._expanded(x).items() if c}
         return self._sums[x]
@@ -116,7 +135,7 @@ class Encoding:
             case "+" | "-", a, b:
                 return _plus(self._sum(a), self._sum(b), 1 if x.op == "+" else -1)
             case "neg", a:
-                return _times({"": Fraction(-1)}, self._sum(a))
+                return _times({"": -1}, self._sum(a))
             case "*", a, b:
                 return _times(self._sum(a), self._sum(b))
             case "/", a, b:
@@ -126,12 +145,12 @@ class Encoding:
             case "log1p", a:
                 return self._sum(Formula("log", Formula("+", 1, a)))
             case "**", a, b if (n := _degree(self._sum(b), self._sum(a))) is not None:
-                power: Sum = {"": Fraction(1)}
+                power: Sum = {"": 1}
                 for _ in range(abs(n)):
                     power = _times(power, self._sum(a) if n > 0 else self._inverse(a))
                 self._products.append((x, _text(power)))
                 return power
-        return {self._atom(x): Fraction(1)}
+        return {self._atom(x): 1}
 
     def _inverse(self, x: Any) -> Sum:
         if opened(x) is not x:
@@ -145,13 +164,13 @@ class Encoding:
                 case "**", a, b if (n := _degree(self._sum(b), self._sum(a))) is not None:
                     return self._sum(Formula("**", a, -n))
         if c := _constant(self._sum(x)):
-            return {"": 1 / c}
+            return {"": Fraction(1, c)}
         b = _text(self._sum(x))
         inverse = self._unknown("inverse", [x], Formula("/", 1, x))
-        self._know(f"(or (= {b} 0.0) (= (* {b} {inverse}) 1.0))")
+        self._know(f"(or (= {b} 0.0) (= ({_TIMES} {b} {inverse}) 1.0))")
         for sign in "<>":
             self._know(f"(=> ({sign} {b} 0.0) ({sign} {inverse} 0.0))")
-        return {inverse: Fraction(1)}
+        return {inverse: 1}
 
     def _atom(self, x: Node) -> str:
         if sort(x) == "truth":
@@ -173,13 +192,23 @@ class Encoding:
         return name
 
     def _binder(self, x: Node) -> str:
-        holes: list[Any] = []
-        form = _form(x, (), holes)
-        return self._unknown(form, holes, x)
+        return self._unknown(*_with_holes(x), x)
+
+
+def without_products(script: str) -> str:
+    """The same goal with multiplication as an unknown function, so that it is linear."""
+    declared = "\n(declare-fun times (Real Real) Real)\n"
+    return script.replace(_TIMES, "times").replace("\n", declared, _TIMES in script)
 
 
 def _function(x: Node) -> Any:
     return x if x.op == "symbol" else x.args[0] if x.op in ("apply", "defined") else x.op
+
+
+@remembered
+def _with_holes(x: Any) -> tuple[Any, list[Any]]:
+    holes: list[Any] = []
+    return _form(x, (), holes), holes
 
 
 def _form(x: Any, bound: tuple[Node, ...], holes: list[Any]) -> Any:
@@ -208,8 +237,8 @@ def _plus(a: Sum, b: Sum, sign: int) -> Sum:
     return {term: c for term, c in both.items() if c}
 
 
-def _constant(x: Sum) -> Fraction | None:
-    return x.get("", Fraction(0)) if x.keys() <= {""} else None
+def _constant(x: Sum) -> Fraction | int | None:
+    return x.get("", 0) if x.keys() <= {""} else None
 
 
 def _degree(exponent: Sum, base: Sum) -> int | None:
@@ -222,10 +251,9 @@ def _times(a: Sum, b: Sum) -> Sum:
         if (c := _constant(factor)) is not None:
             return {term: c * each for term, each in other.items()}
     (c, left), (d, right) = (
-        (next(iter(x.values())), next(iter(x))) if len(x) == 1 else (Fraction(1), _text(x))
-        for x in (a, b)
+        (next(iter(x.values())), next(iter(x))) if len(x) == 1 else (1, _text(x)) for x in (a, b)
     )
-    return {f"(* {min(left, right)} {max(left, right)})": c * d}
+    return {f"({_TIMES} {min(left, right)} {max(left, right)})": c * d}
 
 
 def _text(x: Sum) -> str:
@@ -237,7 +265,7 @@ def _text(x: Sum) -> str:
     return f"(+ {' '.join(terms)})" if len(terms) > 1 else terms[0] if terms else "0.0"
 
 
-def _number(c: Fraction) -> str:
+def _number(c: Fraction | int) -> str:
     size = f"{Decimal(abs(c.numerator))}.0"  # Python's own str refuses a long integer.
     size = size if c.denominator == 1 else f"(/ {size} {Decimal(c.denominator)}.0)"
     return f"(- {size})" if c < 0 else size

@@ -32,6 +32,7 @@ from verify.logic.kernel.terms import (
 )
 
 _SEAL = object()
+_NONE: frozenset[Any] = frozenset()
 
 
 class Unsound(Exception):
@@ -64,9 +65,14 @@ class Sequent:
 def _derived(
     step: tuple[Any, ...], formula: Any, *sources: Sequent, without: Iterable[Proposition] = ()
 ) -> Sequent:
-    _demand(all(type(each) is Sequent for each in sources), "a rule takes theorems")
-    assumptions = frozenset().union(*(each.assumptions for each in sources)) - frozenset(without)
-    rests_on = frozenset().union(*(each.rests_on for each in sources))
+    assumptions = rests_on = _NONE
+    for each in sources:
+        _demand(type(each) is Sequent, "a rule takes theorems")
+        if each.assumptions:
+            assumptions = assumptions | each.assumptions if assumptions else each.assumptions
+        if each.rests_on:
+            rests_on |= each.rests_on
+    assumptions = assumptions.difference(without) if without else assumptions
     return Sequent(proposition(formula), assumptions, rests_on, step, _SEAL)
 
 

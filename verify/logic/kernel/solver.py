@@ -1,13 +1,14 @@
 """Asking z3 whether a goal follows. Its effort is counted in operations, its ``rlimit``."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from verify.arithmetic.formula import Node, Proposition
-from verify.logic.kernel.encoding import Encoding
+from verify.logic.kernel.encoding import Encoding, without_products
 from verify.logic.kernel.terms import sort
 
 _PLAN = (
@@ -23,18 +24,49 @@ method of cells is complete for real polynomials, and is told nothing of integer
 PATIENCE = 60
 """Seconds after which z3 is stopped, since it does not count its work on very long numbers. That
 can only leave a goal untold, and the goals of a finished proof take a hundredth of it."""
+_SHORT = 20_000
+"""The length of a linear goal that needs no such watch."""
 
 
 @dataclass(frozen=True)
 class Answer:
-    """``script`` is the goal that z3 found unsatisfiable. Failing that, there may be a model."""
+    """``script`` is the goal that z3 found unsatisfiable. If the facts allow the goal to fail,
+    ``model`` gives values at which it does."""
 
     script: str | None = None
-    model: tuple[tuple[Node, str], ...] | None = None
+    model: Callable[[], tuple[tuple[Node, str], ...]] | None = None
 
 
 def ask(facts: Sequence[Proposition], goal: Proposition) -> Answer:
+    """Most goals follow whatever their products are, so that is tried first."""
     encoding = Encoding(facts, goal)
+    script = encoding.script(integers=True, congruence=True)
+    linear = without_products(script)
+    word = _decide_linear(linear) if len(linear) < _SHORT else "unknown"
+    if word == "sat" and linear == script:
+        return Answer(model=lambda: (_by_plan(encoding).model or tuple)())
+    return Answer(script) if word == "unsat" else _by_plan(encoding)
+
+
+_idle: list[Any] = []
+
+
+@functools.lru_cache(20_000)
+def _decide_linear(script: str) -> str:
+    """Starting z3 takes ten times as long as a linear goal, and z3 settles one whatever came
+    before. So these share a context, for as long as each of them is cleanly taken back."""
+    z3, commands = loaded(), f"(push){script.removeprefix('(set-logic ALL)')}(pop)"
+    if not _idle:
+        commands = f"(set-option :reproducible-resource-limit {_PLAN[0][2]}){commands}"
+    context = _idle.pop() if _idle else z3.Context()
+    with suppress(z3.Z3Exception):
+        if (word := z3.Z3_eval_smtlib2_string(context.ref(), commands).strip()) in ("sat", "unsat"):
+            _idle.append(context)
+            return word
+    return "unknown"
+
+
+def _by_plan(encoding: Encoding) -> Answer:
     for way, congruence, effort in _PLAN:
         integers = not way.startswith("cells")
         script = encoding.script(integers=integers, congruence=congruence)
@@ -44,7 +76,7 @@ def ask(facts: Sequence[Proposition], goal: Proposition) -> Answer:
         model = tuple((node, values[x]) for x, node in encoding.unknowns.items() if x in values)
         whole = all(x.lstrip("-").isdigit() for node, x in model if sort(node) == "integer")
         if word == "sat" and congruence and whole:
-            return Answer(model=model)
+            return Answer(model=functools.partial(tuple, model))
     return Answer()
 
 

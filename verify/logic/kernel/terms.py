@@ -207,9 +207,11 @@ def remembered(compute: Callable[[Any], T]) -> Callable[[Any], T]:
     def recall(x: Any) -> T:
         if not isinstance(x, Node):
             return compute(x)
-        if compute not in x.known:
-            x.known[compute] = compute(x)
-        return x.known[compute]
+        try:
+            return x.known[compute]
+        except KeyError:
+            pass
+        return x.known.setdefault(compute, compute(x))
 
     return recall
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -71,7 +72,6 @@ class Context:
         self._meeting = False
         self.frames[0].record(rules.conjoin([]))
         self._constant_conditions: dict[Proposition, Sequent | None] = {}
-        self._specialised: dict[tuple[Sequent, int], tuple[Sequent, Any]] = {}
 
     @property
     def names(self) -> Mapping[str, Any]:
@@ -372,17 +372,17 @@ class Context:
         x = theorem.formula
         if x.op == "and":
             for k in range(len(x.args)):
-                yield from self._pieces(rules.conjunct(theorem, k), pick)
+                yield from self._pieces(_conjunct(theorem, k), pick)
         elif is_vector_equation(x):
             yield theorem
-            yield from self._pieces(by_entries(theorem), pick)
+            yield from self._pieces(_by_entries(theorem), pick)
         elif x.op == "defined" and not is_opaque(x):
-            yield from self._pieces(rules.restate(theorem, unfolded(x)), pick)
+            yield from self._pieces(_restate(theorem, unfolded(x)), pick)
         elif x.op == "implies":
             yield from _consequences(theorem, self._granted, lambda y: self._pieces(y, pick))
         elif x.op == "forall" and pick:
             for value in pick(x):
-                yield from self._pieces(rules.specialise(theorem, value), pick)
+                yield from self._pieces(_specialise(theorem, value), pick)
         else:
             yield theorem
 
@@ -422,19 +422,12 @@ class Context:
         plain = (x for x in standing if not is_quantified(x.formula))
         return [*found.values(), *(x for x in plain if bears_on(x.formula, present))]
 
-    def _specialise(self, theorem: Sequent, value: Any) -> Sequent:
-        """Line after line takes a standing fact at the same terms."""
-        key = theorem, id(value)
-        if key not in self._specialised:
-            self._specialised[key] = rules.specialise(theorem, value), value
-        return self._specialised[key][0]
-
     def _instances(self, theorem: Sequent, present: dict[Node, None]) -> Iterator[Sequent]:
         """Like ``_pieces`` at the matches of each variable, with no effort spent on conditions."""
         x = theorem.formula
         if x.op == "forall":
             for value in matches(x, present):
-                yield from self._instances(self._specialise(theorem, value), present)
+                yield from self._instances(_specialise(theorem, value), present)
         elif x.op == "implies":
             yield from _consequences(theorem, self.shown, lambda y: self._instances(y, present))
         else:
@@ -451,14 +444,29 @@ def _consequences(
     """The parts of an implication's consequence, each under those conditions that are not known."""
     whole = rule.formula.args[0]
     conditions = whole.args if whole.op == "and" else [whole]
-    granted = [known(c) for c in conditions]
+    consequence, left = _supposing(rule, *map(known, conditions))
+    for piece in split(consequence):
+        yield piece if left is None else _discharge(piece, left)
+
+
+# Line after line takes the same facts apart in the same way.
+_reused = functools.lru_cache(20_000, typed=True)
+_specialise, _conjunct, _restate, _discharge, _by_entries = map(
+    _reused, (rules.specialise, rules.conjunct, rules.restate, rules.discharge, by_entries)
+)
+
+
+@_reused
+def _supposing(rule: Sequent, *granted: Sequent | None) -> tuple[Sequent, Proposition | None]:
+    """The consequence of an implication, and those of its conditions that had to be assumed."""
+    whole = rule.formula.args[0]
+    conditions = whole.args if whole.op == "and" else [whole]
     left = [c for c, theorem in zip(conditions, granted) if not theorem]
     rest = Frame()
     rest.record(rules.assume(all_of(*left)))
     met = [theorem or rest.shown[c] for c, theorem in zip(conditions, granted)]
     case = rules.conjoin(met) if whole.op == "and" else met[0]
-    for piece in split(rules.modus_ponens(rule, case)):
-        yield rules.discharge(piece, all_of(*left)) if left else piece
+    return rules.modus_ponens(rule, case), all_of(*left) if left else None
 
 
 def _takes(x: Node, namesake: Any) -> bool:

@@ -88,8 +88,9 @@ def _why(stuck: Stuck, facts: Sequence[Proposition]) -> list[str]:
     if blind := [x for x in present if x.op in ("exp", "log", "**")]:
         # z3's values for these need not be their true ones, so its model is not shown.
         return [f"z3 cannot see into {_some(blind)}, and the scalar prover did not close the line"]
+    model = stuck.evidence.model()
     shown = {x for formula in (stuck.goal, *facts) for x in _atoms(formula)}
-    values = [f"${tex(x)}$ = {v}" for x, v in stuck.evidence.model if x in shown and _is_number(x)]
+    values = [f"${tex(x)}$ = {v}" for x, v in model if x in shown and _is_number(x)]
     found = [f"the facts allow {', '.join(values[:_MOST])}"] * bool(values)
     if closed := [x for x in terms(stuck.goal) if _is_closed(x)]:
         found.append(f"z3 cannot see into {_some(closed)}; cite such a term for its meaning")

@@ -151,18 +151,30 @@ def _head(x: Node) -> Any:
     return x.args[0] if x.op in ("apply", "defined") else x.op
 
 
-def matches(general: Node, present: Iterable[Node]) -> Iterator[Any]:
+def matches(general: Node, present: Iterable[Node]) -> list[Any]:
     """The values of the outermost variable at which one of the fact's terms is present."""
-    patterns, variables = _patterns(general)
-    seen: list[Any] = []
+    known, found = _matched(general), list[Any]()
     for term in present:
-        for pattern in patterns.get(_head(term), ()):
-            values: dict[Node, Any] = {}
-            if _match(pattern, term, variables, values):
-                value = values.get(general.args[0])
-                if value is not None and not any(same(value, other) for other in seen):
-                    seen.append(value)
-                    yield value
+        if (values := known.get(term)) is None:
+            values = known[term] = [*_values_at(general, term)]
+        for value in values:
+            if not any(same(value, other) for other in found):
+                found.append(value)
+    return found
+
+
+@remembered
+def _matched(general: Any) -> dict[Node, list[Any]]:
+    """Line after line tries a standing fact on the same terms."""
+    return {}
+
+
+def _values_at(general: Node, term: Node) -> Iterator[Any]:
+    patterns, variables = _patterns(general)
+    for pattern in patterns.get(_head(term), ()):
+        values: dict[Node, Any] = {}
+        if _match(pattern, term, variables, values) and general.args[0] in values:
+            yield values[general.args[0]]
 
 
 def fits(value: Any, x: Node) -> bool:

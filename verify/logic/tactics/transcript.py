@@ -112,6 +112,8 @@ class Transcript:
         """Ask z3."""
         if not self.live:
             return rules.postulate(goal, UNPROVED)
+        if among := next((x for x in facts if x.formula is goal), None):
+            return among
         try:
             theorem, script = rules.follows(goal, facts)
         except DoesNotFollow as refusal:
