@@ -5,26 +5,8 @@ from verify.theories import mdp
 
 from .instances import written
 from .instances.generators import with_logits
-from .model.hard_mdp import head, is_state, pair, part, x
 from .theory.equations import named
-from .theory.lumping import (
-    STEPPING,
-    alike,
-    ascent,
-    copies_stay_alike,
-    even,
-    exits,
-    hard,
-    heads,
-    parts_are_intervals,
-    size,
-    values,
-    values_lump,
-    visits,
-    visits_of_a_key_state,
-    worth,
-)
-from .theory.names import ASCENDING, Pi, Theta, theta_0
+from .theory.names import *
 
 _KEY = [is_state(x), is_key(part(x))]
 _WRITTEN = (
@@ -56,11 +38,11 @@ def eq21(whole: int = 0) -> Stating:
     p = yield proof
     p.know(STEPPING.inherited("facts"), named["policy"](t=ANY))
     lumped = p.use(values_lump(pi=Pi(ANY)))
-    single, twin = p.use(copy_or_alone), head(row)
+    single = copy_or_alone, heads["head"](c=row)
     p.have("(61)", lumped)
     p.have("V", single, lumped, p.meaning(even(own))(y=x), named["states"](s=row))
-    p.have("Q", single, exits(v=own, x=[x, twin]), named["actions"](s=row))
-    flows = visits_of_a_key_state(pi=Pi(ANY), y=[x, twin], s=row)
+    p.have("Q", single, exits(v=own, x=[x, head(row)]), named["actions"](s=row))
+    flows = visits_of_a_key_state(pi=Pi(ANY), y=[x, head(row)], s=row)
     p.have("d", flows, single, named["states"](s=row))
 
 
@@ -84,14 +66,3 @@ def twins() -> Stating:
     with p.show("(21c)"):
         copies = p.meaning(alike(Theta(t)))(y=x)
         p.qed(kept, copies, copy_or_alone, p.meaning(ASCENDING)(s=part(x)))
-
-
-@STEPPING.lemma
-def copy_or_alone() -> Stating:
-    """A key state is the first of its row, or lies in a buffer."""
-    twin = head(part(x))
-    either = any_of(x == twin, between(1, part(x), 2))
-    yield forall(x, _KEY, [is_state(twin), part(twin) == part(x), either])
-    p = yield proof
-    with p.show(""):
-        p.qed(parts_are_intervals["states"](c=part(x)), size(part(x)), heads["head"](c=part(x)))

@@ -62,7 +62,7 @@ def finite() -> Stating:
     ):
         yield label, forall([s, level], between(1, s, H), level < best, reached(time(row, level)))
     p = yield proof
-    p.qed(below_optimum)
+    p.qed(below_optimum(s=[s, bar(s)]))
 
 
 @step(

@@ -158,4 +158,4 @@ def _from_the_exits(p: Derivation, step: Any) -> None:
     with p.show(POOR_EXITS) as poor:
         deeper = p.calculus(gamma ** (2 * H) <= best, UNIT, s <= H)
         p.qed(p.use(step, deeper, shallow), deeper)
-    p.qed(p.use(walking_is_best, poor), p.have("Q ≥ −γ²", floors["Q"]))
+    p.qed(p.use(walking_is_best, poor), p.have("Q ≥ −γ²", bounded["Q"]))

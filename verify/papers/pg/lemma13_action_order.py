@@ -169,9 +169,7 @@ def eq86(C: Real | int = 2) -> Stating:
     yield "(86)", abs(lead) <= C
     yield "(87)", [abs(weight * d(t - 1, s) * lead) <= 2 * weight, 2 * weight <= 1]
     p = yield proof
-    weight = eta / (1 - gamma)
-    bounds = [p.use(capped(t=t - 1, top=1)), floors(t=t - 1)]
-    p.have("(86)", bounds, p.have(gamma**2 <= 1))
+    p.have("(86)", at_most_one["A"](t=t - 1, a=a0), positive(t=t - 1, a=a0))
     short = p.have(between(0, weight, R(1, 2)))
     p.have("(87)", short, short_move["weight"](t=t - 1, a=a0))
 

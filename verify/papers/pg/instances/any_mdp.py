@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import MDP, logits, magnitudes, policies
+from verify import MDP, logits, policies
 from verify.claims import Instance
 from verify.logic import Real
 from verify.mdp import Table
@@ -39,7 +39,3 @@ def symbolic_mdp() -> Iterator[Instance]:
 
 def with_weights(M: MDP) -> st.SearchStrategy[Instance]:
     return st.fixed_dictionaries({"M": st.just(M), "w": policies(M, positive=True)})
-
-
-def with_any_step(M: MDP) -> st.SearchStrategy[Instance]:
-    return st.fixed_dictionaries({"theta": logits(M), "eta": magnitudes(-24, 24)})

@@ -5,7 +5,7 @@ from itertools import islice
 
 from hypothesis import strategies as st
 
-from verify import Evaluation, HardMDP, Number, logits, magnitudes, rationals, softmax_pg
+from verify import About, Evaluation, HardMDP, Number, logits, magnitudes, rationals, softmax_pg
 from verify.arithmetic import convert, floating, rational
 from verify.claims import Instance
 from verify.logic import R, Real
@@ -75,6 +75,17 @@ def small_steps(M: Model) -> st.SearchStrategy[Fraction]:
 
 def with_small_step(M: Model) -> st.SearchStrategy[Instance]:
     return st.fixed_dictionaries({"theta": logits(M), "eta": small_steps(M)})
+
+
+def with_any_step(M: Model) -> st.SearchStrategy[Instance]:
+    return st.fixed_dictionaries({"theta": logits(M), "eta": magnitudes(-24, 24)})
+
+
+SMALL_STEPS = hard_mdps(c_p=None).flatmap(About("M", st.nothing(), with_small_step).on)
+"""A hard MDP, any θ on it, and a step size that (28) allows."""
+FIRST_STEPS = hard_mdps(floor=Fraction(1, 10**6), c_p=None).flatmap(
+    lambda M: st.fixed_dictionaries({"M": st.just(M), "eta": small_steps(M)})
+)
 
 
 @st.composite

@@ -6,26 +6,7 @@ lies in a *part* of this partition. The parts −H, …, H are the rows, the par
 sets of boosters, and the part 3H + 1 is the padding.
 """
 
-from verify.logic import *
-
-from .symbols import (
-    H,
-    N,
-    a,
-    a0,
-    a1,
-    a2,
-    bar,
-    gamma,
-    is_key,
-    is_primary,
-    m,
-    n1,
-    n2,
-    p_,
-    r,
-    tau,
-)
+from .symbols import *
 
 x, y, i, c = map(integer, "xyic")
 

@@ -1,34 +1,11 @@
 """The standing hypotheses: that the MDP exists, those of Lemma 8, (28), (35), (37) and (143)."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from verify.arithmetic.formula import tracing
-from verify.logic import *
 from verify.logic.statements import Assumption
 
-from .symbols import (
-    ANY,
-    H,
-    N,
-    a,
-    c_b1,
-    c_b2,
-    c_h,
-    c_m,
-    c_p,
-    eta,
-    gamma,
-    is_action,
-    is_key,
-    m,
-    n1,
-    n2,
-    p_,
-    pi,
-    s,
-)
-from .times import D, T, finish, handover
+from .times import *
 
 HARD_MDP = assume(
     "the hard MDP (10)–(20)",
@@ -50,9 +27,7 @@ def short_chain(floor: Any = R(1, 2), largest_c_p: Any = R(1, 6)) -> Assumption:
 
 
 SHORT_CHAIN = short_chain()
-
-HALF = assume({"γ^(2H) ≥ 1/2": SHORT_CHAIN.parts["γ^(2H) ≥ 1/2"]})
-
+HALF, SMALL_LEAK = (assume({name: x}) for name, x in SHORT_CHAIN.parts.items())
 FORWARD = assume({"η > 0": 0 < eta})
 
 
@@ -79,7 +54,6 @@ _28 = {
 }
 
 EQ28 = assume("(28)", _28)
-
 EQ28_TIGHT = assume("(28′)", _28 | {"c_h ≤ 1/20": c_h <= C_H_TIGHT})
 
 
@@ -115,5 +89,4 @@ def beyond_3(hypotheses: Mapping[str, Proposition]) -> Assumption:
 
 
 NO_ZEROS = assume({"π > 0": forall([s, a], is_key(s), is_action(s, a), pi(ANY, s, a) > 0)})
-
 SMALL_ETA = assume({"η > 0": 0 < eta, "η < (1 − γ)²/5": eta < longest_step(gamma)})

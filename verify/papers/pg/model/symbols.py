@@ -89,16 +89,16 @@ c_h, c_b1, c_b2, c_m, p_ = _c_h(), _c_b1(), _c_b2(), _c_m(), _p()
 
 CONSTANTS = (gamma, eta, c_p, H, N, m, n1, n2, c_h, c_b1, c_b2, c_m)
 
-s, a, b = map(integer, "sab")
+s, a, b, t, u = map(integer, "sabtu")
+k = integer("k", "s'")
+ANY = integer("t", r"\pi")
 
 
 def _action(k: Any) -> Formula:
     return define(f"a_{k}")(lambda: k)()
 
 
-a0, a1, a2 = map(_action, range(3))
-
-ACTIONS = [a0, a1, a2]
+a0, a1, a2 = ACTIONS = [*map(_action, range(3))]
 
 
 @define(r"\overline{#1}", s)
@@ -136,35 +136,25 @@ def over_actions(s: Any, term: Callable[[Any], Any]) -> Any:
     return term(a0) + term(a1) + cases(s >= 3, term(a2), 0)
 
 
-t, u = map(integer, "tu")
-
-ANY = integer("t", r"\pi")
-
-
 def of_policy(on_run: str, on_any: str) -> Callable[..., str]:
     return lambda *args: filled(on_any if args[0] is ANY else on_run, args)
 
 
 V = family("V", of_policy("V^{(#1)}(#2)", r"V^{\pi}(#2)"), 2, fixed=True)
 """The value of a state: (2)."""
-
 Q = family("Q", of_policy("Q^{(#1)}(#2, #3)", r"Q^{\pi}(#2, #3)"), 3, fixed=True)
 """The value of an action: (4)."""
-
 pi = family("pi", of_policy(r"\pi^{(#1)}(#3 \mid #2)", r"\pi(#3 \mid #2)"), 3, fixed=True)
 """The probability of an action."""
-
 d = family("d", of_policy(r"d_{\mu}^{(#1)}(#2)", r"d_{\mu}^{\pi}(#2)"), 2, fixed=True)
 """The discounted visitation of a state: (9c)."""
-
 theta = family("theta", of_policy(r"\theta^{(#1)}(#2, #3)", r"\theta(#2, #3)"), 3, fixed=True)
 """The softmax parameter of an action: (7)."""
-
 V_star = family("V_star", r"V^{\star}(#1)", 1, fixed=True)
 """The optimal value of a state: (6)."""
-
 Q_star = family("Q_star", r"Q^{\star}(#1, #2)", 2, fixed=True)
 """The optimal value of an action: (6)."""
+_SLOPE = r"\frac{\partial V^{%s}(\mu)}{\partial \theta(#2, #3)}"
 
 
 @define(of_policy("A^{(#1)}(#2, #3)", r"A^{\pi}(#2, #3)"), t, s, a)
@@ -173,16 +163,7 @@ def A(t: Any, s: Any, a: Any) -> Any:
     return Q(t, s, a) - V(t, s)
 
 
-@define(
-    of_policy(
-        r"\frac{\partial V^{(#1)}(\mu)}{\partial \theta(#2, #3)}",
-        r"\frac{\partial V^{\pi}(\mu)}{\partial \theta(#2, #3)}",
-    ),
-    t,
-    s,
-    a,
-    opaque=True,
-)
+@define(of_policy(_SLOPE % "(#1)", _SLOPE % r"\pi"), t, s, a, opaque=True)
 def gradient(t: Any, s: Any, a: Any) -> Any:
     """The policy gradient: (9b)."""
     return d(t, s) * pi(t, s, a) * A(t, s, a) / (1 - gamma)
@@ -226,5 +207,3 @@ def kappa(t: Any, s: Any) -> Any:
 
 
 w = _w()
-
-k = integer("k", "s'")

@@ -1,10 +1,6 @@
 """The moments of a run that the paper names. Each is a first time, and an integer once reached."""
 
-from typing import Any
-
-from verify.logic import *
-
-from .symbols import V, a0, a1, a2, bar, c_m, c_p, eta, gamma, pi, s, t, tau, theta
+from .symbols import *
 
 level = real("level", r"\tau")
 

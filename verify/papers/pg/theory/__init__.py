@@ -29,8 +29,8 @@ from .iterates import (
     centred, monotone, normaliser, odds, order, positive, rescaled, short_move, uniform,
 )
 from .policies import (
-    RANK, SUCCESSORS, adjoint_value, advantages, at_most_one, averaged, capped, every_action,
-    floors, gradient_sign, gradients, visited,
+    RANK, SUCCESSORS, adjoint_value, advantages, at_most_one, averaged, bounded, every_action,
+    gradient_sign, gradients, visited,
 )
 from .readings import KEY_STATES, ANY_STEP, BOUNDED, ALIKE
 from .settings import stronger, RUN, POLICY_8, POLICY, ITERATED, ASCENT, RUN_8, FLOW
@@ -48,10 +48,10 @@ __all__ = [
     "TIGHTENED", "TIMES", "TIME_INDEX", "UNIT", "UNSTATED_35", "V", "V_star", "WELL_FORMED", "Z",
     "a", "a0", "a1", "a2", "adjoint_value", "advantages", "all_of", "any_of", "assume",
     "at_most_one", "averaged", "b", "bar", "bellman", "below_log", "below_optimum", "between",
-    "beyond_3", "c_b1", "c_b2", "c_h", "c_m", "c_p", "capped", "cases", "ceil", "centred", "chain",
+    "beyond_3", "c_b1", "c_b2", "c_h", "c_m", "c_p", "bounded", "cases", "ceil", "centred", "chain",
     "claim", "crossing", "d", "define", "defines", "depth", "eq143", "eq143_with_margin", "eq35a",
     "eq37", "equal", "eta", "every_action", "exists", "exp", "exp_increases", "exp_sign", "expm1",
-    "finish", "finish_bar", "first", "floor", "floors", "flow", "forall", "gamma", "gradient",
+    "finish", "finish_bar", "first", "floor", "Term", "flow", "forall", "gamma", "gradient",
     "gradient_sign", "gradients", "greatest", "handover", "hard_mdp", "hard_mdps",
     "has_two_actions", "has_value", "high", "iff", "implies", "integer", "integers", "is_action",
     "is_key", "is_primary", "k", "kappa", "ladder", "leaning", "lemma", "level", "log",

@@ -1,7 +1,6 @@
 """P_k(s), the chance that a policy is at a given copy of the row s after k steps from μ."""
 
 from verify.logic.library.limits import series, series_converges
-from verify.papers.pg.model import *
 from verify.theories import mdp
 
 from .equations import named
@@ -33,11 +32,8 @@ def chances_exist() -> Stating:
     yield "exists", forall([ANY, j, s], has_value(P(j, s)))
     yield "range", forall([ANY, j, s], j >= 0, is_key(s), between(0, P(j, s), 1))
     p = yield proof
-    with p.show("exists") as exist:
-        p.qed()
-    p.defined(exist)
-    with p.show("range"):
-        p.qed(P(j, s), hard(mdp.occupancy_is_distribution)(pi=Pi(ANY), t=j, s=head(s)))
+    p.defined(p.have("exists"))
+    p.have("range", P(j, s), hard(mdp.occupancy_is_distribution)(pi=Pi(ANY), t=j, s=head(s)))
 
 
 @CHAIN.lemma
@@ -57,10 +53,8 @@ def chances_flow() -> Stating:
     walking, leaking = arrivals(s, lambda row, a: P(j - 1, row) * pi(ANY, row, a))
     boosted = cases(j == 1, m / N, 0)
     yield "start", forall(s, P(0, s) == 1 / N)
-    yield (
-        "step",
-        forall([j, s], j >= 1, is_key(s), P(j, s) == (boosted + walking + leaking) / size(s)),
-    )
+    come = boosted + walking + leaking
+    yield "step", forall([j, s], j >= 1, is_key(s), P(j, s) == come / size(s))
     p = yield proof
     p.defined(chances_exist["exists"])
     p.have("start", P(0, s), chain_steps["start"](y=head(s)))
@@ -71,13 +65,11 @@ def chances_flow() -> Stating:
             p.qed(unfed, chain_steps(j=j - 2, y=x))
         entering = inflow_of_a_key_state(pi=Pi(ANY), v=before, y=head(s), z=share)
         entered = p.use(entering, boosting, heads["head"](c=s))
-        arrived = p.have(
-            P(j, s) == inflow(before, head(s), Pi(ANY)), P(j, s), chain_steps(j=j - 1, y=head(s))
-        )
+        stepped = chain_steps(j=j - 1, y=head(s))
+        arrived = p.have(P(j, s) == inflow(before, head(s), Pi(ANY)), P(j, s), stepped)
         rows = [bar(s), 1 - s, 2 - s]
         names = [P(j - 1, row) for row in rows], named["actions"](s=rows, a=[a1, a2])
-        whole = p.have(P(j, s) * size(s) == boosted + walking + leaking, arrived, entered, names)
-        p.qed(whole)
+        p.have(P(j, s) * size(s) == come, arrived, entered, names)
 
 
 @POLICY.lemma
@@ -88,19 +80,13 @@ def chances() -> Stating:
     walking = cases(between(3, s + 1, H), P(j - 1, s + 1) * pi(ANY, s + 1, a1), 0)
     leaking = cases(s + 2 <= H, p_ * P(j - 1, s + 2) * pi(ANY, s + 2, a2), 0)
     yield "primary", forall([j, s], j >= 1, is_primary(s), P(j, s) == through)
-    yield (
-        "buffer",
-        forall([j, s], j >= 1, between(1, s, 2), P(j, s) == through / cases(s == 1, n1, n2)),
-    )
-    yield (
-        "adjoint",
-        forall([j, s], j >= 1, between(1, s, H), P(j, bar(s)) == boosted + walking + leaking),
-    )
+    shared, fed = through / cases(s == 1, n1, n2), boosted + walking + leaking
+    yield "buffer", forall([j, s], j >= 1, between(1, s, 2), P(j, s) == shared)
+    yield "adjoint", forall([j, s], j >= 1, between(1, s, H), P(j, bar(s)) == fed)
     p = yield proof
     p.defined(chances_exist["exists"])
     for label, row in ("primary", s), ("buffer", s), ("adjoint", bar(s)):
-        with p.show(label):
-            p.qed(chances_flow["step"](s=row), size(row))
+        p.have(label, chances_flow["step"](s=row), size(row))
 
 
 @define(r"(1 - \gamma) \sum_{k \ge 0} \gamma^k P_k(#2)", ANY, s, opaque=True)

@@ -11,6 +11,7 @@ high = gamma ** R(1, 2) * tau(s)
 
 @POLICY.lemma
 def signs() -> Stating:
+    """The constants of (11)–(14) are positive, and no set of states is empty."""
     yield [c_m > 0, c_b1 > 0, c_b2 > 0, c_h > 0, p_ > 0, N > 0, m >= 1, n1 >= 1, n2 >= 1]
     p = yield proof
     p.know(p.have([N > 0, m >= 1, n1 >= 1, n2 >= 1], p["the partition (10) fits"]))
@@ -20,19 +21,18 @@ def signs() -> Stating:
 @POLICY.lemma
 def sizes() -> Stating:
     """(11)–(13), without a quotient."""
-    yield "m", m == c_m * (1 - gamma) * N
-    yield "n1", n1 == c_b1 * (1 - gamma) * N
-    yield "n2", n2 == c_b2 * (1 - gamma) * N
+    for label, size, share in ("m", m, c_m), ("n1", n1, c_b1), ("n2", n2, c_b2):
+        yield label, size == share * (1 - gamma) * N
     p = yield proof
-    p.know(signs)
-    for label, share in ("m", c_m), ("n1", c_b1), ("n2", c_b2):
-        p.have(label, share)
+    p.qed(signs, c_m, c_b1, c_b2)
 
 
-@POLICY.lemma
+_UNDER_28 = POLICY.narrowed(EQ28, facts=[signs])
+
+
+@_UNDER_28.lemma
 def within_28() -> Stating:
     """(28) gives the hypotheses of Lemmas 1, 8, 13 and 16."""
-    yield EQ28
     yield "Lemma 1", gamma ** (2 * H) >= R(2, 3)
     yield "Lemma 8", [gamma ** (2 * H) >= R(1, 2), c_p <= R(1, 6)]
     yield "η", [eta <= (1 - gamma) / 2, eta <= (1 - gamma) / 6]
@@ -41,28 +41,25 @@ def within_28() -> Stating:
     p.calculus(gamma ** (2 * H) >= R(2, 3), R("0.96") < gamma, gamma < 1, H >= 3, short)
 
 
-@POLICY.lemma
+@_UNDER_28.lemma
 def depth() -> Stating:
     """The range of the scalar steps under (28)."""
-    yield EQ28
     yield "H", H < R("0.19") / (1 - gamma)
     yield "s", forall(s, s <= H, s < R("0.19") / (1 - gamma))
     yield "buffers", [c_b1 <= R(1, 79776) * c_m, 8 * c_m <= c_b2, c_b2 <= 15 * c_m]
     yield "power", forall(s, s <= H, gamma ** (2 * s) >= R(2, 3))
     yield "τ", forall(s, s <= H, tau(s) >= R("0.43"))
     p = yield proof
-    p.know(signs)
     p.have("s", p.have("H", c_h))
-    p.have("buffers")
     with p.show("power") as powers:
         p.qed(p.calculus(gamma ** (2 * H) <= gamma ** (2 * s), UNIT, s <= H), within_28)
     with p.show("τ"):
-        y = gamma ** (R(2, 3) * s)
-        p.qed(p.calculus(y**3 == gamma ** (2 * s), UNIT), powers)
+        p.qed(p.calculus((gamma ** (R(2, 3) * s)) ** 3 == gamma ** (2 * s), UNIT), powers)
 
 
 @POLICY.lemma
 def thresholds() -> Stating:
+    """The thresholds τ_s lie below 1/2, and fall along the chain by the factor γ^(2/3)."""
     yield "range", forall(s, s >= 1, [0 < tau(s), tau(s) < R(1, 2)])
     yield "falling", forall(s, [gamma * tau(s - 1) < tau(s), tau(s) < tau(s - 1)])
     yield "ratio", forall(s, tau(s) == gamma ** R(2, 3) * tau(s - 1))
@@ -71,8 +68,7 @@ def thresholds() -> Stating:
     with p.show("range"):
         p.calculus([0 < tau(s), tau(s) < R(1, 2)], UNIT, s >= 1)
     for label in "falling", "ratio", "r":
-        with p.show(label) as fact:
-            p.calculus(fact.goal, UNIT)
+        p.calculus(label, UNIT)
 
 
 @POLICY.lemma
@@ -101,10 +97,9 @@ def shallow() -> Stating:
         p.qed(p.calculus(R("0.89") < gamma, UNIT, third), logs, slope)
 
 
-@POLICY.lemma
+@_UNDER_28.lemma
 def small_unit() -> Stating:
-    yield EQ28
+    """Under (28) a step is short, also when it is measured by w."""
     yield [0 < w, w <= R(1, 3000), eta <= R(1, 3000)]
     p = yield proof
-    p.know(signs)
     p.qed(p.have(eta <= R(1, 3000), p["0 < η < (1−γ)²/5"]), w)

@@ -5,7 +5,7 @@ from verify.papers.pg.model import *
 from .constants import UNIT, depth, ladder, within_28
 from .equations import bellman
 from .iterates import monotone
-from .no_lasting_advantage import no_lasting_advantage
+from .no_lasting_advantage import no_lasting_advantage, roof
 from .policies import RANK, rank
 from .settings import RUN, RUN_8
 
@@ -19,6 +19,7 @@ def crosses(row: Any, height: Any) -> list[Any]:
 
 @RUN.lemma
 def once_reached() -> Stating:
+    """A level that a state has once reached has a first time, after which it is kept."""
     yield FORWARD
     yield forall([s, level, u], is_key(s), u >= 0, V(u, s) >= level, crosses(s, level))
     p = yield proof
@@ -41,103 +42,85 @@ def catches_up() -> Stating:
         with p.show(forall(t, t >= u, A(t, s, a1) >= lead)) as lasting:
             early = p.have(implies(V(t, s) >= level, finite), witness=t)
             p.qed(early, monotone["Q"](a=a1))
-        p.qed(p.use(no_lasting_advantage(delta=lead), lasting))
+        p.use(no_lasting_advantage(delta=lead, M=roof(lead)), lasting)
 
 
 @RUN_8.lemma
 def below_optimum() -> Stating:
-    chain = between(1, s, H)
-    yield "state", forall([s, level], chain, level < gamma ** (2 * s), crosses(s, level))
-    lower = level < gamma ** (2 * s + 1)
-    yield "adjoint", forall([s, level], chain, lower, crosses(bar(s), level))
-    p = yield proof
+    """A key state reaches every level below its optimal value."""
     optimum = gamma**RANK
-    met = [time(s, level) >= 0, V(time(s, level), s) >= level]
-    with p.strong_induction(forall([s, level], is_key(s), level < optimum, met), RANK) as each:
-        below = cases(s < 0, -s, bar(s - 1))
-        halfway = (level + optimum) / (2 * gamma)
+    yield forall([s, level], is_key(s), level < optimum, crosses(s, level))
+    p = yield proof
+    with p.strong_induction("", RANK) as each:
+        below, halfway = cases(s < 0, -s, bar(s - 1)), (level + optimum) / (2 * gamma)
         when = cases(between(1, s, 2), 0, time(below, halfway))
         with p.show(implies(~between(1, s, 2), [when >= 0, Q(when, s, a1) > level])) as walks:
             power = p.calculus(gamma * gamma ** (RANK - 1) == optimum, UNIT)
             before = gamma ** rank(below)
             short = p.have(halfway < before, power, p.have(before == gamma ** (RANK - 1)))
-            across = each.hypothesis(s=below, level=halfway)
+            across = each.hypothesis(s=below, level=halfway, t=[])
             got = p.have([when >= 0, V(when, below) >= halfway], across, short)
             ahead = [bellman["primary"](t=when), bellman["adjoint"](t=when, s=-s)]
             p.qed(got, p.have(Q(when, s, a1) == gamma * V(when, below), ahead))
         exceeded = p.have([when >= 0, Q(when, s, a1) > level], walks, bellman["buffer"](t=when))
-        finite = p.use(catches_up(u=when), exceeded)
-        moment, there = p.choose(t, [t >= 0, V(t, s) >= level], finite)
+        moment, there = p.choose(t, [t >= 0, V(t, s) >= level], p.use(catches_up(u=when), exceeded))
         p.qed(there, once_reached(u=moment))
-    for label, row in ("state", s), ("adjoint", bar(s)):
-        with p.show(label):
-            got = p.have([time(row, level) >= 0, V(time(row, level), row) >= level], each(s=row))
-            p.qed(got, once_reached(s=row, u=time(row, level)))
 
 
 @RUN_8.lemma
 def crossing() -> Stating:
-    chain = between(1, s, H)
-    yield "T", forall(s, chain, crosses(s, tau(s)))
-    yield "gate", forall(s, chain, crosses(bar(s), gamma * tau(s)))
-    yield "handover", forall(s, between(2, s, H + 1), crosses(bar(s - 1), tau(s)))
-    yield "finish", forall(s, chain, crosses(s, gamma ** (2 * s) - R(1, 4)))
-    yield "finish_bar", forall(s, chain, crosses(bar(s), gamma ** (2 * s + 1) - R(1, 4)))
+    """Each of the levels that the paper names is reached, and kept."""
+    levels = {
+        "T": (between(1, s, H), s, tau(s)),
+        "gate": (between(1, s, H), bar(s), gamma * tau(s)),
+        "handover": (between(2, s, H + 1), bar(s - 1), tau(s)),
+        "finish": (between(1, s, H), s, gamma ** (2 * s) - R(1, 4)),
+        "finish_bar": (between(1, s, H), bar(s), gamma ** (2 * s + 1) - R(1, 4)),
+    }
+    for label, (states, row, height) in levels.items():
+        yield label, forall(s, states, crosses(row, height))
     p = yield proof
-    for label, height in ("T", tau(s)), ("finish", gamma ** (2 * s) - R(1, 4)):
-        with p.show(label):
-            p.qed(p.have(height < gamma ** (2 * s), ladder), below_optimum["state"](level=height))
-    optimum = gamma ** (2 * s + 1)
-    for label, height in ("gate", gamma * tau(s)), ("finish_bar", optimum - R(1, 4)):
+    low = p.calculus(forall(s, s >= 2, tau(s) < gamma / 2), UNIT, s >= 2)
+    for label, (_, row, height) in levels.items():
         with p.show(label):
             lower = p.have(
-                height < optimum, ladder, p.calculus(optimum == gamma * gamma ** (2 * s), UNIT)
+                height < gamma ** rank(row), ladder(s=abs(row)), _optima(s=abs(row)), low
             )
-            p.qed(lower, below_optimum["adjoint"](level=height))
-    with p.show("handover"):
-        p.have(gamma ** (2 * s - 2) >= R(1, 2), ladder(s=s - 1))
-        p.calculus(gamma ** (2 * s - 1) == gamma * gamma ** (2 * s - 2), UNIT)
-        lower = p.have(tau(s) < gamma ** (2 * s - 1), p.calculus(tau(s) < gamma / 2, UNIT, s >= 2))
-        p.qed(lower, below_optimum["adjoint"](s=s - 1, level=tau(s)))
+            p.qed(lower, below_optimum(s=row, level=height))
 
 
 @RUN.lemma
+def _optima() -> Stating:
+    """An adjoint state's optimal value is γ times that of its own state."""
+    yield assume(s >= 1)
+    yield [gamma ** rank(s) == gamma ** (2 * s), gamma ** rank(-s) == gamma * gamma ** (2 * s)]
+    p = yield proof
+    p.calculus(gamma ** (2 * s + 1) == gamma * gamma ** (2 * s), UNIT)
+
+
+_UNDER_28 = RUN.narrowed(EQ28, facts=[within_28])
+
+
+@_UNDER_28.lemma
 def up_to_half() -> Stating:
     """Under (28) every optimum exceeds 1/2."""
-    yield EQ28
     yield forall([s, level], is_key(s), level <= R(1, 2), crosses(s, level))
     p = yield proof
-    p.know(within_28)
     with p.show(""):
-        power = p.calculus(gamma ** (1 - 2 * s) == gamma * gamma ** (-2 * s), UNIT)
-        lower = p.have(
-            [
-                implies(s > 0, level < gamma ** (2 * s)),
-                implies(s < 0, level < gamma ** (1 - 2 * s)),
-            ],
-            depth["power"](s=[s, -s]),
-            power,
+        p.qed(
+            p.have(level < gamma**RANK, depth["power"](s=abs(s)), _optima(s=abs(s))), below_optimum
         )
-        p.qed(lower, below_optimum["state"], below_optimum["adjoint"](s=-s))
 
 
-@RUN.lemma
+@_UNDER_28.lemma
 def times_come() -> Stating:
     """Under (28) each time that the paper names is reached."""
-    yield EQ28
+    first_few = {finish: (1, 2, 3), finish_bar: (1, 2), handover: (3,)}
+    early = [(when, j) for when, states in first_few.items() for j in states]
     yield forall(s, between(1, s, H), [reached(x) for x in (T(s), finish(s), finish_bar(s))])
     yield forall(s, between(2, s, H + 1), reached(handover(s)))
-    first_few = [
-        (finish, 1),
-        (finish, 2),
-        (finish, 3),
-        (finish_bar, 1),
-        (finish_bar, 2),
-        (handover, 3),
-    ]
-    yield [reached(when(j)) for when, j in first_few]
+    yield [reached(when(j)) for when, j in early]
     p = yield proof
-    p.know(within_28)
-    for when, j in first_few:
+    for when, j in early:
         p.have(reached(when(j)), crossing[when.__name__](s=j), witness=when(j))
     p.qed(crossing)

@@ -7,8 +7,6 @@ and never of the flow.
 from fractions import Fraction
 from functools import partial
 
-from verify.papers.pg.model import *
-
 from ..instances import written
 from ..instances.generators import leaning, with_policy
 from ..instances.steps import ANY_MODELS, STARTS, UNEVEN
@@ -77,13 +75,9 @@ def value() -> Stating:
 def _by_rows(p: Derivation, v: Vector, lumped: Any, states: Any, actions: Any) -> None:
     """The equations of ``look_ahead``, in the paper's names for the entries of v."""
     solved = p.use(rows_ahead(v=v), lumped)
-    for label, row, ahead in (
-        ("primary", s, [bar(s - 1), bar(s - 2)]),
-        ("adjoint", bar(s), s),
-        ("buffer", s, []),
-    ):
-        with p.show(label):
-            p.qed(solved, states(s=ahead), actions(s=row, a=ACTIONS))
+    ahead = states(s=[s, bar(s - 1), bar(s - 2)])
+    for label, row in ("primary", s), ("adjoint", bar(s)), ("buffer", s):
+        p.have(label, solved, ahead, actions(s=row, a=ACTIONS))
     p.have("absorbing", lumped, states(s=0), heads["absorbing"])
 
 
@@ -132,12 +126,8 @@ def flow() -> Stating:
     copies = cases(s == 1, n1, n2)
     yield "primary", forall(s, between(3, s, H), d(ANY, s) == start + inflow)
     yield "buffer", forall(s, between(1, s, 2), d(ANY, s) == start + inflow / copies)
-    yield (
-        "adjoint",
-        forall(
-            s, between(1, s, H), d(ANY, bar(s)) == start + gamma * (m * start + walking + leaking)
-        ),
-    )
+    fed = gamma * (m * start + walking + leaking)
+    yield "adjoint", forall(s, between(1, s, H), d(ANY, bar(s)) == start + fed)
     p = yield proof
     p.know(named["policy"](t=ANY))
     ways = arrivals(s, lambda row, a: d(ANY, row) * pi(ANY, row, a))
@@ -147,8 +137,7 @@ def flow() -> Stating:
         names = named["states"](s=rows), named["actions"](s=rows[1:], a=[a1, a2])
         p.qed(p.use(visits_of_a_key_state(pi=Pi(ANY), y=head(s)), _rows), names)
     for label, row in ("primary", s), ("buffer", s), ("adjoint", bar(s)):
-        with p.show(label):
-            p.qed(each(s=row), size(row))
+        p.have(label, each(s=row), size(row))
 
 
 STEPPED = ASCENT.narrowed(
@@ -166,9 +155,8 @@ def softmax() -> Stating:
     yield forall([t, s, a], is_key(s), is_action(s, a), pi(t, s, a) == weight)
     p = yield proof
     p.defined(p.have(forall([t, s], Z(t, s) > 0), Z(t, s)))
-    with p.show(""):
-        share = softmax_written_out(theta=Theta(t), x=head(s))
-        p.qed(share, _rows, Z(t, s), named["actions"], ascending(a=[a, *ACTIONS]))
+    share = softmax_written_out(theta=Theta(t), x=head(s))
+    p.qed(share, _rows, Z(t, s), named["actions"], ascending(a=[a, *ACTIONS]))
 
 
 @STEPPED.theorem("pg.model.update", title="The update (9a), (9b)")
@@ -199,6 +187,5 @@ def update() -> Stating:
 def start() -> Stating:
     yield forall([s, a], is_key(s), is_action(s, a), theta(0, s, a) == 0)
     p = yield proof
-    with p.show(""):
-        own = pair(head(s), a)
-        p.qed(ascending["parameters"](t=0), Theta(0)(own), p.meaning(FROM_ZERO)(i=own))
+    own = pair(head(s), a)
+    p.qed(ascending["parameters"](t=0), Theta(0)(own), p.meaning(FROM_ZERO)(i=own))

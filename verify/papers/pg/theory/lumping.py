@@ -3,14 +3,13 @@
 Vectors and tables here have an entry for each of the |S| states, or for each of their actions.
 """
 
-from collections.abc import Callable
-
-from verify.papers.pg.model import *
 from verify.theories import mdp
 
 from .partition import *
 
 v, acts, logits = vector("v"), vector("pi"), vector("theta")
+twin = head(part(y))
+"""The first state of the row of y."""
 
 is_policy, values, visits = hard(mdp.is_policy), hard(mdp.V), hard(mdp.d)
 softmax_of, ascent, optimum = hard(mdp.softmax), hard(mdp.softmax_pg), hard(mdp.V_star)
@@ -33,15 +32,13 @@ def is_copy(x: Formula) -> Proposition:
 @define(r"#1 \text{ is the same on copies}", v, opaque=True)
 def even(v: Vector) -> Proposition:
     """A vector has one value on each buffer."""
-    return forall(y, is_copy(y), v(y) == v(head(part(y))))
+    return forall(y, is_copy(y), v(y) == v(twin))
 
 
 @define(r"#1 \text{ treats copies alike}", acts, opaque=True)
 def alike(table: Vector) -> Proposition:
     """A policy, or its parameters, are the same in all states of each buffer."""
-    return forall(
-        y, is_copy(y), [table(pair(y, a)) == table(pair(head(part(y)), a)) for a in (0, 1)]
-    )
+    return forall(y, is_copy(y), [table(pair(y, a)) == table(pair(twin, a)) for a in (0, 1)])
 
 
 def by_actions(x: Term, term: Callable[[Any], Formula]) -> Formula:
@@ -54,19 +51,11 @@ def few_actions() -> Stating:
     """A sum over the actions of a state has at most three terms."""
     yield total(a, 0, actions(x) - 1, f(a)) == by_actions(x, f)
     p = yield proof
-    sums = [total(a, 0, last, f(a)) for last in (-1, 0, 1, 2)]
-    p.qed(sums)
+    p.qed([total(a, 0, last, f(a)) for last in (-1, 0, 1, 2)])
 
 
-@PARTED.lemma
-def numbered() -> Stating:
-    """A pair's number tells its state and its action."""
-    own = pair(x, a)
-    decoded = [between(0, own, PAIRS - 1), state(own) == x, action(own) == a]
-    yield forall([x, a], is_state(x), offers(x, a), decoded)
-    p = yield proof
-    with p.show(""):
-        p.qed(hard.lemma["pairs"](s=x))
+numbered = hard.lemma["pairs"]
+"""A pair's number tells its state and its action."""
 
 
 _EXIST = mdp.value_exists, mdp.visitation_exists["exists"], mdp.optimum_exists
@@ -84,15 +73,9 @@ def one_step_ahead() -> Stating:
     yield worth(v, x, a) == pay(part(x), a) + gamma * ahead
     p = yield proof
     with p.show(forall(y, is_state(y), part(y) == row, v(y) == v(head(row)))) as copies:
-        alone = p.have(
-            any_of(between(1, row, 2), y == head(row)),
-            leads,
-            size(row),
-            parts_are_intervals["states"](c=row, x=y),
-        )
         adjoint = p.have(implies(between(1, row, 2), part(x) < 0), row)
-        p.qed(alone, adjoint, even(v), implies(part(x) < 0, even(v)))
-    p.qed(p.use(next_mean(f=v), copies), numbered)
+        p.qed(copy_or_alone(x=y), leads, adjoint, even(v), implies(part(x) < 0, even(v)))
+    p.qed(p.use(next_mean(f=v), copies), numbered(s=x))
 
 
 @SOLVED.lemma
@@ -103,6 +86,16 @@ def exits() -> Stating:
     p = yield proof
     with p.show(""):
         p.qed(p.use(one_step_ahead), target(part(x), a), heads["absorbing"])
+
+
+_ABSORBING = heads["absorbing"], pay(part(0), a0)
+
+
+def _same_worth(p: Derivation, v: Vector) -> Any:
+    """Each action is worth the same at the copy y as at its twin."""
+    p.know(p.have([is_state(twin), part(twin) == part(y)]))
+    same = [worth(v, y, a) == worth(v, twin, a) for a in (a0, a1)]
+    return p.have(same, exits(v=v, x=[y, twin], a=[a0, a1]))
 
 
 def look_ahead(V: Callable[..., Formula], Q: Callable[..., Formula]) -> Stating:
@@ -135,9 +128,8 @@ def rows_ahead() -> Stating:
     for label, key, n in ("primary", s, 3), ("adjoint", bar(s), 2), ("buffer", s, 2):
         with p.show(label) as block:
             for b, equation in zip(ACTIONS[:n], block.goal.args, strict=True):
-                p.have(
-                    equation, each(s=key, a=b), ended, [g(key, b) for g in (pay, target, chance)]
-                )
+                meanings = pay(key, b), target(key, b), chance(key, b)
+                p.have(equation, each(s=key, a=b), ended, meanings)
 
 
 @SOLVED.lemma
@@ -155,20 +147,9 @@ def averages() -> Stating:
     yield "sums", forall(x, is_state(x), by_actions(x, taken) == 1)
     yield "value", forall(x, is_state(x), values(acts)(x) == by_actions(x, earned))
     p = yield proof
-    with p.show("signs"):
-        p.qed(hard(mdp.policies_are_distributions)(i=pair(x, a), s=x), numbered)
-    with p.show("sums"):
-        p.qed(hard(mdp.policies_are_distributions)(s=x), few_actions(f=taken))
-    with p.show("value"):
-        p.qed(hard(mdp.own_means)["Q"](s=x), few_actions(f=earned))
-
-
-def _twins(p: Derivation, v: Vector) -> tuple[Formula, list[Any]]:
-    """The first state of y's buffer, and that each action is worth the same there as at y."""
-    twin = head(part(y))
-    p.know(p.have([is_state(twin), part(twin) == part(y)]))
-    same = [worth(v, y, a) == worth(v, twin, a) for a in (a0, a1)]
-    return twin, [p.have(same, exits(v=v, x=[y, twin], a=[a0, a1]))]
+    p.have("signs", hard(mdp.policies_are_distributions)(i=pair(x, a), s=x), numbered(s=x))
+    p.have("sums", hard(mdp.policies_are_distributions)(s=x), few_actions(f=taken))
+    p.have("value", hard(mdp.own_means)["Q"](s=x), few_actions(f=earned))
 
 
 @SOLVED.lemma
@@ -178,11 +159,9 @@ def values_lump() -> Stating:
     yield ALIKE_POLICY
     yield [even(own), own(0) == 0]
     p = yield proof
-    with p.show(even(own)) as copies:
-        twin, same = _twins(p, own)
-        p.qed(same, averages["value"](x=[y, twin]), alike(acts))
-    stays = exits(v=own, x=0, a=a0), pay(part(0), a0), heads["absorbing"]
-    p.qed(copies, p.have(own(0) == 0, stays, averages["value"](x=0), averages["sums"](x=0)))
+    with p.show(even(own)):
+        p.qed(_same_worth(p, own), averages["value"](x=[y, twin]), alike(acts))
+    p.have(own(0) == 0, exits(v=own, x=0, a=a0), averages(x=0, a=[]), _ABSORBING)
 
 
 @SOLVED.lemma
@@ -192,10 +171,8 @@ def optimum_is_best() -> Stating:
     best = maximum(x0, cases(is_key(part(x)), x1, x0), cases(is_primary(part(x)), x2, x0))
     yield forall(x, is_state(x), optimum(x) == best)
     p = yield proof
-    with p.show(""):
-        greedy = hard(mdp.best_action_is_best)(v=optimum, s=x)
-        solved = hard(mdp.bellman_optimality)(s=x)
-        p.qed(greedy["bound"](a=ACTIONS), greedy["attained"], solved)
+    greedy = hard(mdp.best_action_is_best)(v=optimum, s=x)
+    p.qed(greedy["bound"](a=ACTIONS), greedy["attained"], hard(mdp.bellman_optimality)(s=x))
 
 
 @SOLVED.lemma
@@ -203,11 +180,9 @@ def optimum_lumps() -> Stating:
     """Copies have the same optimal value, and that of the absorbing state is 0."""
     yield [even(optimum), optimum(0) == 0]
     p = yield proof
-    with p.show(even(optimum)) as copies:
-        twin, same = _twins(p, optimum)
-        p.qed(same, optimum_is_best(x=[y, twin]))
-    stays = exits(v=optimum, x=0, a=a0), pay(part(0), a0), heads["absorbing"]
-    p.qed(copies, p.have(optimum(0) == 0, stays, optimum_is_best(x=0)))
+    with p.show(even(optimum)):
+        p.qed(_same_worth(p, optimum), optimum_is_best(x=[y, twin]))
+    p.have(optimum(0) == 0, exits(v=optimum, x=0, a=a0), optimum_is_best(x=0), _ABSORBING)
 
 
 START = (1 - gamma) / N
@@ -233,7 +208,7 @@ def entrances() -> Stating:
     summed = moves(x, y).args[0].at(moves(x, y).args[1:])
     each = total(a, 0, actions(x) - 1, enters(a))
     with p.each_term(summed == each / size(part(y)), a) as terms:
-        p.qed(numbered, transition(x, a, y), heads["absorbing"])
+        p.qed(numbered(s=x), transition(x, a, y), heads["absorbing"])
     p.qed(terms, moves(x, y), few_actions(f=enters))
 
 
@@ -273,41 +248,29 @@ def inflow_of_a_key_state() -> Stating:
     yield assume("boosters", forall(x, is_booster(x), v(x) == z))
     yield inflow(v, y) * size(s) == m * z + walking + leaking
     p = yield proof
-    mass, walker = v(x), cases(s > 0, bar(s), 1 - s)
+    own, walker = part(x), cases(s > 0, bar(s), 1 - s)
+    walks = all_of(own == walker, any_of(s > 0, is_primary(own)))
+    leaks = all_of(own == 2 - s, is_primary(own))
     shares = [(boosters(s), z), (walker, walking), (2 - s, leaking)]
-    sums = [over_states(x, cases(part(x) == c, share, 0)) for c, share in shares]
+    parts = [cases(own == c, share, 0) for c, share in shares]
+    sums = [over_states(x, each) for each in parts]
     with p.each_term(inflow(v, y) * size(s) == sums[0] + sums[1] + sums[2]) as split:
-        own = part(x)
-        walks, leaks = (
-            all_of(own == walker, any_of(s > 0, is_primary(own))),
-            all_of(own == 2 - s, is_primary(own)),
-        )
         routes = [
             iff(target(own, a0) == s, own == boosters(s)),
             iff(all_of(is_key(own), target(own, a1) == s), walks),
             iff(all_of(is_primary(own), target(own, a2) == s), leaks),
         ]
         routed = p.have(routes, [target(own, a) for a in ACTIONS])
-        ways = [
-            cases(own == boosters(s), 1, 0),
-            cases(walks, acts(pair(x, a1)), 0),
-            cases(leaks, p_ * acts(pair(x, a2)), 0),
-        ]
+        by_a1, by_a2 = cases(walks, acts(pair(x, a1)), 0), cases(leaks, p_ * acts(pair(x, a2)), 0)
+        ways, reach = [cases(own == boosters(s), 1, 0), by_a1, by_a2], moves(x, y) * size(s)
         likely = [chance(own, a) for a in ACTIONS]
-        spread = moves(x, y) * size(s) == ways[0] + ways[1] + ways[2]
-        moved = p.have(spread, p.use(entrances), routed, likely, averages["sums"])
-        block = parts_are_intervals["states"](c=own), size(own)
-        alone = p.have(implies(any_of(walks, leaks), x == head(own)), block)
-        sources = alone, p["boosters"]
-        each = [
-            p.have(way * mass == cases(own == c, share, 0), sources)
-            for way, (c, share) in zip(ways, shares)
-        ]
-        p.qed(each, p.have(spread.args[0] * mass == sum(way * mass for way in ways), moved))
-    totals = [m * z, walking, leaking]
+        moved = p.have(reach == sum(ways), p.use(entrances), routed, likely, averages["sums"])
+        alone = p.have(implies(any_of(walks, leaks), x == head(own)), copy_or_alone)
+        sent = [p.have(way * v(x) == each, alone, p["boosters"]) for way, each in zip(ways, parts)]
+        p.qed(sent, p.have(reach * v(x) == sum(way * v(x) for way in ways), moved))
     counted = [
         p.have(summed == amount, p.use(sum_over_a_part(c=c, z=share)), size(c))
-        for summed, amount, (c, share) in zip(sums, totals, shares)
+        for summed, amount, (c, share) in zip(sums, [m * z, walking, leaking], shares)
     ]
     p.qed(split, counted)
 
@@ -318,8 +281,7 @@ def visitation_balances() -> Stating:
     yield A_POLICY
     yield forall(y, is_state(y), visits(acts)(y) == START + gamma * inflow(visits(acts), y))
     p = yield proof
-    with p.show(""):
-        p.qed(hard(mdp.flow)(s=y))
+    p.qed(hard(mdp.flow)(s=y))
 
 
 @SOLVED.lemma
@@ -359,8 +321,6 @@ def softmax_keeps_alike() -> Stating:
     yield alike(softmax_of(logits))
     p = yield proof
     with p.show(""):
-        twin = head(part(y))
-        p.know(p.have([is_state(twin), part(twin) == part(y)]))
         p.qed(alike(logits), softmax_written_out(x=[y, twin], a=[a0, a1]))
 
 
@@ -377,7 +337,9 @@ def ascent_step() -> Stating:
     with p.show(""):
         later, steepest = ascent(logits, eta, t + 1)(own), hard(mdp.gradient)(now)(own)
         climbed = p.have(later == now(own) + eta * steepest, later, now)
-        formula = p.have(steepest == slope, hard(mdp.policy_gradient)(theta=now, s=x), numbered)
+        formula = p.have(
+            steepest == slope, hard(mdp.policy_gradient)(theta=now, s=x), numbered(s=x)
+        )
         p.qed(climbed, formula)
 
 
@@ -393,7 +355,7 @@ def copies_stay_alike() -> Stating:
         acting = softmax_of(now)
         fair = p.use(softmax_keeps_alike(theta=now), each.hypothesis)
         lumped = p.use(values_lump(pi=acting), fair)
-        twin, same = _twins(p, values(acting))
+        same = _same_worth(p, values(acting))
         flows = visits_of_a_key_state(pi=acting, y=[y, twin], s=part(y))
         visited = p.have(visits(acting)(y) == visits(acting)(twin), flows)
         valued = p.have(values(acting)(y) == values(acting)(twin), lumped, even(values(acting)))

@@ -4,12 +4,8 @@ These hypotheses say only which objects of the hard MDP the letters stand for. T
 objects is proved, as ``the_run`` in ``settings``.
 """
 
-from collections.abc import Callable
-
 from verify.logic.structures import Decided
-from verify.papers.pg.model import *
 
-from ..model.symbols import of_policy
 from .lumping import *
 
 Pi = family("Pi", of_policy(r"\pi^{(#1)}", r"\pi_{\mathcal{S}}"), 1, "vector", fixed=True)
@@ -51,12 +47,9 @@ def gap_at_a_row() -> Stating:
     yield "exists", forall(t, has_value(gap(t)))
     yield "row", forall(t, gap(t) >= error)
     p = yield proof
-    with p.show("exists") as exists_:
-        p.qed(hard(mdp.some_pair))
-    p.defined(exists_)
-    with p.show("row"):
-        largest = hard(mdp.STATES.greatest(abs(mdp.V_star - mdp.V(run_policy(t)))))
-        p.qed(gap(t), p.meaning(largest)(s=head(s)))
+    p.defined(p.have("exists", hard(mdp.some_pair)))
+    largest = hard(mdp.STATES.greatest(abs(mdp.V_star - mdp.V(run_policy(t)))))
+    p.have("row", gap(t), p.meaning(largest)(s=head(s)))
 
 
 def meanings(policy: Callable[[Term], Vector], logits: Callable[[Term], Vector]) -> dict[Any, Any]:

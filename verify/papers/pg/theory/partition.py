@@ -33,34 +33,19 @@ def parts_are_intervals() -> Stating:
     before: Any = floor(later / m)
     signs = p.have(forall(x, iff(later >= 0, before >= 0)), in_block(y=later, c=0, n=m))
     for label in "range", "primary", "key":
-        with p.show(label):
-            p.qed(part(x), signs)
-    with p.show("fits") as block:
-        with p.show(implies(c > H, block.goal)) as boosting:
-            begins = p.have(
-                [head(c) == FIRST_BOOSTER + (c - H - 1) * m, size(c) == m], head(c), size(c)
-            )
-            p.qed(begins, p.have((c - H - 1) * m >= 0), p.have((3 * H - c) * m >= 0))
-        rows = p.have(
-            implies(c <= H, [head(c) >= 0, head(c) + size(c) <= FIRST_BOOSTER]), head(c), size(c)
-        )
-        p.qed(boosting, rows, p.have(H * m >= 0))
+        p.have(label, part(x), signs)
+    past = p.have(forall(c, c > H, (c - H - 1) * m >= 0))
+    with p.show("fits"):
+        placed = [head(c) == FIRST_BOOSTER + (c - H - 1) * m, size(c) == m]
+        boosting = p.have(implies(c > H, placed), head(c), size(c)), p.have((3 * H - c) * m >= 0)
+        rows = implies(c <= H, [head(c) >= 0, head(c) + size(c) <= FIRST_BOOSTER])
+        p.qed(past, boosting, p.have(rows, head(c), size(c)), p.have(H * m >= 0))
     with p.show("states") as block:
-        ends = [in_block(y=later, c=c - H - k, n=m) for k in (1, 0)]
-        past = p.have(implies(c > H, (c - H - 1) * m >= 0))
-        begins = p.have(
-            implies(c > H, iff(part(x) >= c, x >= head(c))), part(x), head(c), ends[0], signs, past
-        )
-        ended = p.have(
-            implies(c > H, iff(part(x) > c, x >= head(c) + m)),
-            part(x),
-            head(c),
-            ends[1],
-            signs,
-            past,
-        )
-        rows = p.have(implies(c <= H, block.goal), part(x), head(c), size(c), signs)
-        p.qed(begins, ended, rows, size(c))
+        known = part(x), head(c), signs, past
+        begins, ended = (in_block(y=later, c=c - H - k, n=m) for k in (1, 0))
+        begun = p.have(implies(c > H, iff(part(x) >= c, x >= head(c))), begins, known)
+        over = p.have(implies(c > H, iff(part(x) > c, x >= head(c) + m)), ended, known)
+        p.qed(begun, over, p.have(implies(c <= H, block.goal), known, size(c)), size(c))
 
 
 n, low, high = map(integer, ("n", "low", "high"))
@@ -83,12 +68,19 @@ def heads() -> Stating:
     yield "absorbing", [head(0) == 0, part(0) == 0]
     p = yield proof
     filled = p.have("size", size(c))
-    with p.show("head"):
-        p.qed(filled, parts_are_intervals["fits"], parts_are_intervals["states"](x=head(c)))
+    p.have("head", filled, parts_are_intervals["fits"], parts_are_intervals["states"](x=head(c)))
     p.have("absorbing", head(0), part(0))
 
 
 PARTED = HARD.narrowed(facts=[parts_are_intervals["range"], heads])
+
+
+@PARTED.lemma
+def copy_or_alone() -> Stating:
+    """A state of a row is the first of that row, or lies in a buffer."""
+    yield forall(x, is_state(x), part(x) <= H, any_of(x == head(part(x)), between(1, part(x), 2)))
+    p = yield proof
+    p.qed(parts_are_intervals["states"](c=part(x)), size(part(x)))
 
 
 @lemma
@@ -121,11 +113,11 @@ def sum_over_a_part() -> Stating:
 @PARTED.lemma
 def leads() -> Stating:
     """An action leads to a row, with a probability."""
-    yield forall([x, a], is_state(x), between(-H, target(part(x), a), H))
-    yield forall([c, a], between(0, chance(c, a), 1))
+    yield "row", forall([x, a], is_state(x), between(-H, target(part(x), a), H))
+    yield "chance", forall([c, a], between(0, chance(c, a), 1))
     p = yield proof
-    p.have(forall([x, a], is_state(x), between(-H, target(part(x), a), H)), target(part(x), a))
-    p.have(forall([c, a], between(0, chance(c, a), 1)), chance(c, a))
+    p.have("row", target(part(x), a))
+    p.have("chance", chance(c, a))
 
 
 @PARTED.lemma
@@ -151,17 +143,14 @@ def small_rewards() -> Stating:
     """Every reward lies in [−1, 1]."""
     yield forall([c, a], between(-1, pay(c, a), 1))
     p = yield proof
-    unit = [0 < gamma, gamma < 1]
-    with p.show(""):
-        with p.show(
-            implies(c >= 3, between(0, r(c), R(1, 2)), between(0, pay(c, a), 1))
-        ) as primary:
-            low = p.calculus(between(0, gamma**2 * tau(c - 2), R(1, 2)), unit, c >= 3)
-            p.qed(p.have(between(0, gamma**2 * p_ * tau(c - 2), R(1, 2)), low), pay(c, a))
-        exit_ = p.calculus(implies(c >= 3, between(0, r(c), R(1, 2))), unit, c >= 3)
-        buffer = p.calculus(implies(c >= 1, between(0, gamma ** (2 * c), 1)), unit, c >= 1)
-        adjoint = p.calculus(implies(c <= -1, between(0, gamma * tau(-c), 1)), unit, c <= -1)
-        p.qed(primary, exit_, buffer, adjoint, pay(c, a))
+    unit, own = [0 < gamma, gamma < 1], between(-1, pay(c, a), 1)
+    with p.show(forall([c, a], c >= 3, own)) as primary:
+        halves = [between(0, x, R(1, 2)) for x in (r(c), gamma**2 * tau(c - 2))]
+        low = p.calculus(halves, unit, c >= 3)
+        p.qed(low, p.have(between(0, gamma**2 * p_ * tau(c - 2), R(1, 2)), low), pay(c, a))
+    buffer = p.calculus(forall(c, c >= 1, between(0, gamma ** (2 * c), 1)), unit, c >= 1)
+    adjoint = p.calculus(forall(c, c <= -1, between(0, gamma * tau(-c), 1)), unit, c <= -1)
+    p.qed(primary, buffer, adjoint, pay(c, a))
 
 
 REWARDS = entries(i, pay(part(state(i)), action(i)))
@@ -189,10 +178,9 @@ def hard(p: Derivation) -> None:
     with p.show("numbering") as numbered:
         x, own = state(mdp.i), action(mdp.i)
         p.qed(x, own, pair(x, own), [each(x=x) for each in kinds])
-    with p.show(forall([i, y], transition(state(i), action(i), y) >= 0)) as signs:
-        p.qed(transition(state(i), action(i), y), leads(c=part(state(i)), a=action(i)))
-    whole = over_states(y, transition(state(i), action(i), y)) == 1
-    with p.show(forall(i, between(0, i, PAIRS - 1), whole)) as sums:
+    moving = transition(state(i), action(i), y)
+    signs = p.have(forall([i, y], moving >= 0), moving, leads(c=part(state(i)), a=action(i)))
+    with p.show(forall(i, between(0, i, PAIRS - 1), over_states(y, moving) == 1)) as sums:
         p.use(next_mean(x=state(i), a=action(i), f=lambda y: 1), numbered)
     p.have("P", signs, sums)
 

@@ -1,12 +1,10 @@
 """Small facts about any policy on the hard MDP."""
 
-from collections.abc import Callable
-
 from verify.papers.pg.model import *
 
 from .constants import UNIT, signs, thresholds
 from .equations import bellman, flow, policy, value
-from .settings import POLICY, POLICY_8
+from .settings import POLICY
 
 x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
 Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
@@ -34,65 +32,59 @@ def every_action(holds: Callable[[Formula], Any]) -> Proposition:
 @POLICY.lemma
 def averaged() -> Stating:
     """A value lies between the least and the largest Q-value."""
-    below, above = (
-        every_action(lambda a: Q(ANY, s, a) <= top),
-        every_action(lambda a: Q(ANY, s, a) >= top),
-    )
-    yield "below", forall([s, top], is_key(s), below, V(ANY, s) <= top)
-    yield "above", forall([s, top], is_key(s), above, V(ANY, s) >= top)
+    for label, holds in ("below", lambda x: x <= top), ("above", lambda x: x >= top):
+        each = [holds(Q0), holds(Q1), implies(s >= 3, holds(Q2))]
+        yield label, forall([s, top], is_key(s), each, holds(V(ANY, s)))
     p = yield proof
-    for label in "below", "above":
-        p.have(label, value, policy["sums"], policy["signs"](a=ACTIONS))
+    p.qed(value, policy["sums"], policy["signs"](a=ACTIONS))
 
 
 @POLICY.lemma
-def floors() -> Stating:
-    yield "V", forall(s, is_key(s), V(ANY, s) >= -(gamma**2))
-    yield "Q", forall([s, a], is_key(s), is_action(s, a), Q(ANY, s, a) >= -(gamma**2))
+def bounded() -> Stating:
+    """Values lie between −γ² and 1, or 1/(1 − γ) if a₂ leaks more often than not."""
+    low, high = -(gamma**2), cases(p_ <= R(1, 2), 1, 1 / (1 - gamma))
+    yield "V", forall(s, is_key(s), between(low, V(ANY, s), high))
+    yield "Q", forall([s, a], is_key(s), is_action(s, a), between(low, Q(ANY, s, a), high))
     p = yield proof
-    least = -(gamma**2)
-    actions = every_action(lambda a: Q(ANY, s, a) >= least)
-    with p.strong_induction(forall(s, is_key(s), [V(ANY, s) >= least, actions]), RANK) as each:
-        earlier = each.hypothesis(s=SUCCESSORS)
+    p.know(thresholds["range"], p.have([high >= 1, R(1, 2) + gamma * p_ * high <= high]))
+    own, actions = (
+        between(low, V(ANY, s), high),
+        every_action(lambda a: between(low, Q(ANY, s, a), high)),
+    )
+    with p.strong_induction(forall(s, is_key(s), [own, actions]), RANK) as each:
         with p.show(implies(between(1, s, 2), actions)) as buffer:
             p.qed(p.calculus(gamma ** (2 * s) <= gamma**2, UNIT, s >= 1), bellman["buffer"])
         adjoint = p.have(implies(s < 0, actions), bellman["adjoint"](s=-s), each.hypothesis(s=-s))
         with p.show(implies(s >= 3, actions)) as primary:
-            gates = p.have([V(ANY, bar(s - j)) >= least for j in (1, 2)], earlier)
-            leak = p.have(gamma * p_ * V(ANY, bar(s - 2)) >= least, gates)
-            p.qed(gates, leak, bellman["primary"])
-        p.qed(p.have(actions, buffer, adjoint, primary), averaged["above"](top=least))
+            gates = each.hypothesis(s=[bar(s - 1), bar(s - 2)])
+            gates = p.have([between(low, V(ANY, bar(s - j)), high) for j in (1, 2)], gates)
+            leak = p.have(between(low, gamma * p_ * V(ANY, bar(s - 2)), high - R(1, 2)), gates)
+            bonus = p.have(gamma**2 * p_ * tau(s - 2) <= R(1, 2))
+            p.qed(gates, leak, bonus, p.calculus(r(s) <= R(1, 2), UNIT, s >= 3), bellman["primary"])
+        ends = averaged["above"](top=low), averaged["below"](top=high)
+        p.qed(p.have(actions, buffer, adjoint, primary), ends)
 
 
 @POLICY.lemma
-def capped() -> Stating:
-    """No value exceeds a bound that the leak of a₂ cannot break."""
-    yield assume(top >= 1, R(1, 2) + gamma * p_ * top <= top)
-    yield "V", forall(s, is_key(s), V(ANY, s) <= top)
-    yield "Q", forall([s, a], is_key(s), is_action(s, a), Q(ANY, s, a) <= top)
-    p = yield proof
-    p.know(thresholds["range"])
-    actions = every_action(lambda a: Q(ANY, s, a) <= top)
-    with p.strong_induction(forall(s, is_key(s), [V(ANY, s) <= top, actions]), RANK) as each:
-        earlier = each.hypothesis(s=SUCCESSORS)
-        with p.show(implies(between(1, s, 2), actions)) as buffer:
-            p.qed(p.calculus(gamma ** (2 * s) <= 1, UNIT, s >= 1), bellman["buffer"])
-        adjoint = p.have(implies(s < 0, actions), bellman["adjoint"](s=-s), each.hypothesis(s=-s))
-        with p.show(implies(s >= 3, actions)) as primary:
-            gates = p.have([V(ANY, bar(s - j)) <= top for j in (1, 2)], earlier)
-            leak = p.have(gamma * p_ * V(ANY, bar(s - 2)) <= top - R(1, 2), gates)
-            bonus = p.have(gamma**2 * p_ * tau(s - 2) <= R(1, 2))
-            reward = p.calculus(r(s) <= R(1, 2), UNIT, s >= 3)
-            p.qed(gates, leak, bonus, reward, bellman["primary"])
-        p.qed(p.have(actions, buffer, adjoint, primary), averaged["below"])
-
-
-@POLICY_8.lemma
 def at_most_one() -> Stating:
+    """With a small leak no value exceeds 1, and so a likely action has a small advantage."""
+    pair = [is_key(s), is_action(s, a)]
+    yield SMALL_LEAK
     yield "V", forall(s, is_key(s), V(ANY, s) <= 1)
-    yield "Q", forall([s, a], is_key(s), is_action(s, a), Q(ANY, s, a) <= 1)
+    yield "Q", forall([s, a], *pair, Q(ANY, s, a) <= 1)
+    yield "A", forall([s, a], *pair, abs(A(ANY, s, a)) <= 2 - 2 * pi(ANY, s, a))
     p = yield proof
-    p.qed(p.use(capped(top=1)))
+    p.know(p.have([p_ <= R(1, 2), gamma**2 <= 1]))
+    x, q = pi(ANY, s, a), Q(ANY, s, a)
+    small = p.have(forall([s, a], pair, between(-1, q, 1)), bounded["Q"])
+    each = p.have(forall([s, a], pair, between(-x, x * q, x)), small, policy["signs"])
+    with p.show("A"):
+        own = p.have(
+            any_of(*(all_of(a == b, x * q == pi(ANY, s, b) * Q(ANY, s, b)) for b in ACTIONS))
+        )
+        rest = between(x - 1, V(ANY, s) - x * q, 1 - x)
+        p.qed(p.have(rest, own, each(a=ACTIONS), value, policy["sums"]), small)
+    p.qed(bounded)
 
 
 @POLICY.lemma
@@ -104,15 +96,13 @@ def visited() -> Stating:
     p = yield proof
     p.know(signs, policy["signs"])
     start = (1 - gamma) / N
-    share = p.have(start > 0)
+    p.know(share := p.have(start > 0))
     both = [d(ANY, bar(s)) >= start, d(ANY, s) >= start]
     with p.strong_induction(forall(s, between(1, s, H), both), H - s) as least:
         later = least.hypothesis(s=[s + 1, s + 2])
         gate = p.have(both[0], share, later, flow["adjoint"])
         p.qed(gate, share, flow["primary"], flow["buffer"])
-    starts = p.have("start", least(s=[s, -s]))
-    positive = p.have("positive", starts, share)
-    p.know(positive)
+    p.know(p.have("positive", p.have("start", least(s=[s, -s])), share))
 
     unit = (1 + m) * start
     passing = cases(between(3, s + 1, H), p_ * d(ANY, s + 1) * pi(ANY, s + 1, a2), 0)
@@ -126,9 +116,7 @@ def visited() -> Stating:
         leak = cases(between(3, s, H), p_ * d(ANY, s) * pi(ANY, s, a2), 0)
         walk = cases(between(3, s, H), d(ANY, s) * pi(ANY, s, a1), 0)
         sent = p.have([walk >= 0, walk + leak <= d(ANY, s)], policy["sums"], policy["signs"](a=a0))
-        enters = p.have(
-            d(ANY, bar(s - 1)) <= unit + walk + passing, flow["adjoint"](s=s - 1), share
-        )
+        enters = p.have(d(ANY, bar(s - 1)) <= unit + walk + passing, flow["adjoint"](s=s - 1))
         p.qed(across.hypothesis, enters, sent, own)
     room = p.have(2 * H * unit <= 1 - gamma, p["the partition (10) fits"])
     with p.show(forall(s, between(1, s, H), [d(ANY, x) <= 1 - gamma for x in (s, bar(s))])) as once:
@@ -139,6 +127,7 @@ def visited() -> Stating:
 
 @POLICY.lemma
 def adjoint_value() -> Stating:
+    """An adjoint state passes γτ_s by a share of what its own state has above τ_s."""
     excess = gamma * pi(ANY, bar(s), a1) * (V(ANY, s) - tau(s))
     yield forall(s, between(1, s, H), V(ANY, bar(s)) - gamma * tau(s) == excess)
     p = yield proof
@@ -159,19 +148,14 @@ def advantages() -> Stating:
 
 @POLICY.lemma
 def gradients() -> Stating:
-    """(9b), with the advantage written out."""
+    """(9b) at a state with two actions, and that the gradients of a state add up to 0."""
     g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
     w = d(ANY, s) / (1 - gamma)
     yield "two", forall(s, has_two_actions(s), [g1 == w * x0 * x1 * (Q1 - Q0), g0 == -g1])
-    yield "a0", forall(s, is_primary(s), g0 == w * x0 * (x1 * (Q0 - Q1) + x2 * (Q0 - Q2)))
-    yield "a1", forall(s, is_primary(s), g1 == w * x1 * (x0 * (Q1 - Q0) + x2 * (Q1 - Q2)))
-    yield "a2", forall(s, is_primary(s), g2 == w * x2 * (x0 * (Q2 - Q0) + x1 * (Q2 - Q1)))
     yield "sum", forall(s, is_primary(s), g0 + g1 + g2 == 0)
     p = yield proof
-    p.have("two", advantages["two"], gradient(ANY, s, a0), gradient(ANY, s, a1))
-    for label, action in zip(("a0", "a1", "a2"), ACTIONS):
-        p.have(label, advantages[label], gradient(ANY, s, action))
-    p.have("sum", value, policy["sums"], [gradient(ANY, s, action) for action in ACTIONS])
+    p.have("two", advantages["two"], g0, g1)
+    p.have("sum", value, policy["sums"], g0, g1, g2)
 
 
 @POLICY.lemma

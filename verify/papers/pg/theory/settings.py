@@ -1,9 +1,5 @@
 """What a statement may speak of: any policy, steps from any θ, or the run from θ = 0."""
 
-from collections.abc import Callable
-
-from verify.papers.pg.model import *
-
 from ..instances import binds
 from ..instances.runs import HORIZON, quick_runs
 from .names import *
