@@ -10,7 +10,20 @@ import pytest
 
 from verify import InputError, R, abbreviation, check, exp, integers, reals, step, theorem
 from verify.arithmetic.formula import Formula
-from verify.logic import all_of, any_of, assume, define, exists, family, forall, iff, implies, proof
+from verify.logic import (
+    all_of,
+    any_of,
+    assume,
+    cases,
+    define,
+    exists,
+    family,
+    forall,
+    iff,
+    implies,
+    proof,
+    total,
+)
 from verify.logic import integer as whole
 from verify.logic import real as letter
 from verify.logic.printing.breaking import broken
@@ -183,7 +196,7 @@ def test_the_notation_keeps_things_apart():
         "Assume (x > 0 or y > 0) and"
     )
     assert shown(("(a)", forall(t, t > 0, t >= 1)), ("(b)", exists(u, u > 0, u < 1))) == (
-        "We have: • (a) for all t ∈ ℤ with t > 0, t ≥ 1 • (b) for some t ∈ ℝ, 0 < t < 1"
+        "We have: • (a) for all t ∈ ℤ with t > 0, t ≥ 1. • (b) for some t ∈ ℝ, 0 < t < 1."
     )
 
 
@@ -209,6 +222,33 @@ def test_a_statement_is_set_out_as_in_a_paper():
         "      u_t > 2     (9)",
         "• u_t > 1     (10)",
     ]
+
+
+def test_a_range_of_numbers_goes_to_the_last_displays():
+    some = exists(x, x > 0, x * y > 1, x * z > 2)
+    assert wrapped(wording(stated(("(3a)–(3b)", some))))[1:] == [
+        "    x > 0",
+        "    xy > 1     (3a)",
+        "    xz > 2     (3b)",
+    ]
+    assert r"\tag{3a)–(3d}" in wording(stated(("(3a)–(3d)", some)))
+
+
+def test_a_sum_of_cases_is_a_sum_over_a_condition():
+    i, u = whole("i"), family("u", "u_{#1}", 1)
+    some = total(i, 1, whole("n"), cases(u(i) > 0, u(i) + 1, 0))
+    assert readable(f"${tex(some)}$") == "∑_(1≤i≤n, u_i>0) (u_i + 1)"
+
+
+def test_long_cases_and_long_fractions_break():
+    long = sum(k * (x + y) for k in range(2, 30))
+    for formula in cases(x > 0, long, 1), long / (z + 1):
+        assert max(map(width, broken(tex(formula), 30))) <= 30
+
+
+def test_a_product_that_is_broken_is_still_a_product():
+    factors = math.prod(exp(k * x / z + y / z + x / y) for k in range(2, 9))
+    assert r"\\" in wording(stated(factors > 0)) and ";" not in shown(factors > 0)
 
 
 def test_only_what_distributes_is_said_once():

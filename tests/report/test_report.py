@@ -391,14 +391,13 @@ def test_a_witness_with_no_script_is_given_in_full():
     assert "77]" in report({made.id: made}, {made.id: check(made)})
 
 
-def test_a_book_offers_the_scripts_that_its_report_names(third, tmp_path, monkeypatch):
+def test_a_book_offers_the_scripts_that_its_report_names(third, tmp_path):
     downloads = pytest.importorskip("verify.sphinx.downloads")
     from verify.sphinx.checks import Checks
 
-    monkeypatch.setattr(downloads, "checks_of", lambda _: Checks(*third, {}))
     builder = SimpleNamespace(format="html", get_target_uri="{}.html".format)
-    page = downloads.nodes.section("", downloads.pending_report(paper="doe"))
-    downloads.offer(SimpleNamespace(outdir=tmp_path, builder=builder), page, "errata")
+    app = SimpleNamespace(outdir=tmp_path, builder=builder, env=SimpleNamespace(docname="errata"))
+    page = downloads.offer(Checks(app, *third, {}), "doe")
     assert 'href="_downloads/doe-scripts.zip"' in page.astext()
     named = re.findall(r"(\w+\.py)", (tmp_path / "_downloads/doe-report.txt").read_text())
     with zipfile.ZipFile(tmp_path / "_downloads" / "doe-scripts.zip") as archive:

@@ -26,6 +26,15 @@ def build(project):
     return lambda fault: project.run("sphinx", "-W", ".", "_html", fault=fault)
 
 
+def test_a_claim_may_move_to_another_page_between_builds(project, build):
+    claims, contents = PAGE.replace(".. dependency-graph:: my", ""), "\n.. toctree::\n\n   more\n"
+    for index, more in ("Index\n=====\n", claims), (claims, "More\n====\n"):
+        (project.path / "index.rst").write_text(index + contents)
+        (project.path / "more.rst").write_text(more)
+        assert build("removed").returncode == 0
+    assert 'id="claim-my-peak"' in (project.path / "_html" / "index.html").read_text("utf-8")
+
+
 def test_text_stays_text_and_no_verdict_goes_stale(project, build):
     assert build("removed").returncode == 0
     page = (project.path / "_html" / "index.html").read_text("utf-8")
@@ -192,10 +201,13 @@ def test_each_reason_of_a_proof_leads_to_its_statement(book):
     links = {a.get_text(): a["href"] for a in page.select("#claim-q-lemma1 .line-by a")}
     assert links == {
         "Assumption 3": "#term-assumption-3",
-        "“at most the whole”": "#lemma-at-most-the-whole",
+        "Fact 1": "#lemma-at-most-the-whole",
         "positive": "#claim-q-lemma1-line-1",
     }
     assert all(page.select(anchor) for anchor in links.values())
+    assert texts(page, "#lemma-at-most-the-whole .claim-heading") == ["Fact 1."]
+    # The links of a chain have no numbers, and the conclusion is not said again.
+    assert texts(page, "#claim-q-lemma1 .line-name") == ["positive", "2", "3"]
     assert texts(page, ".line-block > p") == ["positiveFix Suppose that We show that"]
     assert len(page.select(".line-chain > div > .line")) == 2
 

@@ -1,30 +1,21 @@
 """The block that shows one claim: its statement, its verdict, and how that was reached."""
 
+from dataclasses import replace
+
 from docutils import nodes
 
 from verify.claims import Claim, Result, Verdict
 from verify.claims.standing import AS_PRINTED, standing
 from verify.logic.replay import lemma_of
-from verify.report.results import search
+from verify.report.results import remark, search
 from verify.report.witnesses import short
 from verify.sphinx.checks import Checks
-from verify.sphinx.elements import (
-    badge,
-    code,
-    counted,
-    inline,
-    joined,
-    paragraph,
-    prose,
-    statement,
-    status,
-)
+from verify.sphinx.elements import badge, code, counted, inline, joined, paragraph, prose, status
 from verify.sphinx.folding import folded
 from verify.sphinx.lines import proof_lines
 from verify.sphinx.numbers import numbers_of
-from verify.sphinx.places import label, link, see_also
+from verify.sphinx.places import label, link, named_verdict, see_also
 from verify.sphinx.source import source
-from verify.sphinx.verdicts import named_verdict
 from verify.sphinx.witnesses import counterexample, figures, tightest
 
 _ERRATA = {"slip": "Erratum (a slip)", "reading": "Erratum (perhaps only in our copy)"}
@@ -65,7 +56,7 @@ def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
 def stated(claim: Claim, checks: Checks) -> nodes.Node:
     """Its statement, in which each symbol is a link."""
     with checks.terms.marking():
-        return statement(claim.text)
+        return nodes.compound("", *prose(claim.text), classes=["claim-statement"])
 
 
 def _counterpart(claim: Claim, checks: Checks) -> list[nodes.Node]:
@@ -113,7 +104,7 @@ def _findings(claim: Claim, checks: Checks, kind: str, opening: str) -> nodes.No
         for number, finding in checks.findings[claim.id.partition(".")[0]].items()
         if any(entry.claim.id == claim.id and entry.kind == kind for entry in finding.entries)
     }
-    return see_also(targets=targets, opening=(f"{opening} finding ", f"{opening} findings "))
+    return see_also(checks, f"{opening} finding", targets)
 
 
 def _premises(result: Result, checks: Checks) -> list[nodes.Node]:
@@ -165,15 +156,10 @@ def _tested(result: Result) -> list[str]:
         facts.append(counted(result.instances, "instance"))
     if (slack := result.main_slack) and slack.kind != "identity":
         facts.append(short(f"slack: {slack}"))
-    if any(result.empty.values()):
-        facts.append("a bound that is empty wherever it was tried")
-    if result.ties:
-        facts.append(counted(result.ties, "tie"))
-    if result.foil:
-        facts.append(f"foil {result.foil}")
-    elif result.verdict == Verdict.HOLDS and result.premises is None:
-        facts.append("no foil")
-    return facts
+    facts += [f"foil {result.foil}"] * bool(result.foil)
+    # The block has its premises, and its erratum, elsewhere.
+    more = remark(replace(result, premises=result.premises and ()))
+    return facts + [more] * (bool(more) and result.verdict != Verdict.REFUTED)
 
 
 def _measured(result: Result) -> list[nodes.Node]:
@@ -194,7 +180,7 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
         *prose("; ".join(claim.hypotheses), "Hypotheses checked on each instance"),
         *prose(claim.foil.description if claim.foil and result.foil else "", "Foil"),
     ]
-    if uses := [link(id, checks.name(id)) for id in claim.uses if id in checks.claims]:
+    if uses := [link(id, checks) for id in claim.uses if id in checks.claims]:
         body.append(paragraph(*joined(uses), lead="Uses"))
     if len(result.slacks) > 1:
         body += prose(
@@ -204,4 +190,4 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     body += prose(short(" ".join(search(result))))
     if slack := result.main_slack or result.slack:
         body += tightest(slack.case)
-    return [*body, code([source(claim)], "python"), code([checks.commands[claim.id]], "console")]
+    return [*body, code(source(claim), "python"), code(checks.commands[claim.id], "console")]

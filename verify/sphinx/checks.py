@@ -1,10 +1,10 @@
 """The checks of one build: each is executed once, and each must be as recorded and be shown."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -29,23 +29,25 @@ class ClaimsError(SphinxError):
 
 @dataclass
 class Foot:
-    """The keys that a page links to, those that it shows, and the entries that its foot adds."""
+    """The keys that a page links to, and those that it shows, with the entry if its foot has it."""
 
     paper: str = ""
     wanted: list[str] = field(default_factory=list)
-    shown: set[str] = field(default_factory=set)
-    entries: list[nodes.Element] = field(default_factory=list)
+    shown: dict[str, nodes.Element | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Checks:
     """Claims, their results, and the commands that repeat them, all by id."""
 
+    app: Sphinx
     claims: dict[str, Claim]
     results: dict[str, Result]
     commands: dict[str, str]
-    remaining: dict[str, list[nodes.Element]] = field(default_factory=dict)
-    """For each ``remaining-claims`` directive, the blocks that fall to it."""
+    remaining: dict[str, tuple[str, list[nodes.Node]]] = field(default_factory=dict)
+    """For each ``remaining-claims`` directive, its page and the blocks that fall to it."""
+    waiting: list[Callable[[], Sequence[nodes.Node]]] = field(default_factory=list)
+    """What makes each part of a page that waits until all pages are read."""
     equations: dict[tuple[str, str], str] = field(default_factory=dict)
     """For each paper, and each equation's number or assumption's name, the label of its place."""
     named: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -54,6 +56,23 @@ class Checks:
     """For each page, the anchor at which it first names each option of a command."""
     terms: Terms = field(default_factory=Terms)
     feet: dict[str, Foot] = field(default_factory=lambda: defaultdict(Foot))
+
+    @property
+    def page(self) -> str:
+        """The page that is being read or written."""
+        return self.app.env.docname
+
+    @property
+    def places(self) -> dict[str, tuple[str, str]]:
+        """The page and the anchor of each label. A place lasts as long as its page."""
+        return self.app.env.domaindata["std"]["anonlabels"]
+
+    def mark(self, element: nodes.Element, name: str, page: str = "") -> nodes.Element:
+        """Give an element an anchor, unless an earlier one has this label."""
+        if name not in self.places:
+            element["ids"].append(nodes.make_id(name.replace("′", "-prime")))
+            self.places[name] = page or self.page, element["ids"][-1]
+        return element
 
     @cached_property
     def papers(self) -> dict[str, Paper]:
@@ -76,31 +95,24 @@ class Checks:
         """What its paper calls a claim, or a statement whose parts are claims."""
         return self.papers[id.partition(".")[0]].name(id)
 
-    def beneath(self, head: str, page: str) -> list[Claim]:
-        """The claims that an id on a page selects. If there is none, the build fails."""
-        try:
-            return select(list(self.claims.values()), [head])
-        except InputError as error:
-            raise ClaimsError(f"{page}: {error}") from None
+    def beneath(self, head: str) -> list[Claim]:
+        """The claims at or beneath an id. There must be one."""
+        return select(list(self.claims.values()), [head])
 
-    def selected(self, head: str, page: str) -> list[Claim]:
+    def selected(self, head: str) -> list[Claim]:
         """The claim with this id, or else the statements beneath it, or else the steps."""
-        below = self.beneath(head, page)
+        below = self.beneath(head)
         printed = [c for c in below if not c.is_repair]
         return [c for c in below if c.id == head] or [c for c in below if c.is_statement] or printed
 
-    def paper(self, id: str, page: str) -> Paper:
+    def paper(self, id: str) -> Paper:
         if id not in self.papers:
-            raise ClaimsError(f"{page}: {id!r} is no paper's id; there is {', '.join(self.papers)}")
+            raise InputError(f"{id!r} is no paper's id; there is {', '.join(self.papers)}")
         return self.papers[id]
 
 
-# Kept beside the application, not in its environment, which Sphinx would save for the next build.
-_builds: WeakKeyDictionary[Sphinx, Checks] = WeakKeyDictionary()
-
-
 def checks_of(app: Sphinx) -> Checks:
-    return _builds[app]
+    return vars(app)["verify_checks"]
 
 
 def execute(app: Sphinx) -> None:
@@ -125,4 +137,5 @@ def execute(app: Sphinx) -> None:
     if wrong := [result for result in results if not result.as_recorded]:
         accounts = ("\n".join(account(claims[r.id], r, commands[r.id])) for r in wrong)
         raise ClaimsError("\n\n".join(accounts))
-    _builds[app] = Checks(claims, {result.id: result for result in results}, commands)
+    # Beside the application, not in its environment, which Sphinx would save for the next build.
+    vars(app)["verify_checks"] = Checks(app, claims, {x.id: x for x in results}, commands)

@@ -1,111 +1,101 @@
-"""The directives that show claims."""
+"""The directives and the role. Each directive is a function of the checks and its argument."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
-from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx.util.docutils import SphinxDirective
+from sphinx.util.docutils import SphinxDirective, SphinxRole
 
+from verify.arithmetic import InputError
 from verify.claims import Claim
 from verify.claims.ids import beneath
+from verify.sphinx import displays, downloads, errata, graph, numbers, theory
 from verify.sphinx.blocks import block
 from verify.sphinx.checks import Checks, ClaimsError, checks_of
 from verify.sphinx.elements import prose
-from verify.sphinx.places import label, places
+from verify.sphinx.places import label, later, named_verdict
 from verify.sphinx.terms import keys_in
 
 
-class ClaimDirective(SphinxDirective):
-    """Show a claim, and after an erratum its repair."""
+def setup(app: Sphinx) -> None:
+    def add(name: str, show: Callable[..., list[Any]], **syntax: Any) -> None:
+        def run(self: SphinxDirective) -> list[nodes.Node]:
+            given = [*self.arguments, *filter(None, self.content)]
+            return _on_a_page(app, partial(show, **self.options), *given) or prose("None.")
 
-    required_arguments = 1
-    compact = False
+        syntax |= {"required_arguments": 1, "run": run}
+        app.add_directive(name, type(name, (SphinxDirective,), syntax))
 
-    def chosen(self, checks: Checks) -> list[Claim]:
-        return checks.selected(self.arguments[0], self.env.docname)
-
-    def run(self) -> list[nodes.Node]:
-        checks = checks_of(self.env.app)
-        shown: list[nodes.Node] = []
-        for claim in self.chosen(checks):
-            id: str | None = claim.id
-            while id in checks.claims:
-                element = block(id, checks, compact=self.compact)
-                element["names"].append(label(id))
-                self.set_source_info(element)
-                self.state.document.note_explicit_target(element, element)
-                shown.append(element)
-                id = checks.claims[id].repair
-        return shown or prose("None.")
-
-
-class StepDirective(ClaimDirective):
-    """The same, folded to one line, for a step inside a proof."""
-
-    compact = True
+    names = {"optional_arguments": 1, "final_argument_whitespace": True, "has_content": True}
+    add("claim", lambda checks, id: _claims(checks, checks.selected(id)))
+    add("proof-step", lambda checks, id: _claims(checks, checks.selected(id), compact=True))
+    add("display", displays.display, option_spec={"tag": str}, **names)
+    add("theory", theory.theory)
+    add("axioms", _axioms)
+    add("remaining-claims", _remaining)
+    add("errata", errata.errata, option_spec={"severity": errata.severities})
+    add("referee-report", downloads.referee_report)
+    add("dependency-graph", graph.graph)
+    add("equations", numbers.equations)
+    app.add_role("verdict", _VerdictRole())
 
 
-class AxiomsDirective(ClaimDirective):
-    """Show every axiom of a paper: the claims beneath ``PAPER.axiom``."""
-
-    def chosen(self, checks: Checks) -> list[Claim]:
-        paper = self.arguments[0]
-        return [
-            claim
-            for claim in checks.beneath(paper, self.env.docname)
-            if beneath(claim.id, f"{paper}.axiom") and not claim.is_repair
-        ]
+def _on_a_page(app: Sphinx, show: Callable[..., list[Any]], *arguments: str) -> list[Any]:
+    try:
+        return show(checks_of(app), *arguments)
+    except InputError as error:
+        raise ClaimsError(f"{app.env.docname}: {error}") from None
 
 
-class remaining(nodes.General, nodes.Element):
-    """It is filled once every page has been read."""
+class _VerdictRole(SphinxRole):
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        def verdict(checks: Checks, id: str) -> list[nodes.Node]:
+            return [named_verdict(id, checks, [part.id for part in checks.selected(id)])]
+
+        return _on_a_page(self.env.app, verdict, self.text), []
 
 
-class RemainingDirective(SphinxDirective):
-    """Show, folded, the claims beneath an id that nothing else in the book shows."""
-
-    required_arguments = 1
-
-    def run(self) -> list[nodes.Node]:
-        head = self.arguments[0]
-        checks_of(self.env.app).beneath(head, self.env.docname)
-        places(self.env)[_remaining_label(head)] = self.env.docname, ""
-        # Sphinx loads MathJax only on a page that had a formula when it was read.
-        return [remaining("", nodes.math(), head=head, paper=head.partition(".")[0])]
+def _claims(checks: Checks, claims: Iterable[Claim], compact: bool = False) -> list[nodes.Element]:
+    """Their blocks, and after an erratum's that of its repair."""
+    shown = []
+    for claim in claims:
+        id: str | None = claim.id
+        while id in checks.claims:
+            shown.append(checks.mark(block(id, checks, compact=compact), label(id)))
+            id = checks.claims[id].repair
+    return shown
 
 
-def _remaining_label(head: str) -> str:
-    return f"remaining-claims-{head.lower()}"
+def _axioms(checks: Checks, paper: str) -> list[nodes.Element]:
+    axioms = (claim for claim in checks.beneath(paper) if beneath(claim.id, f"{paper}.axiom"))
+    return _claims(checks, (claim for claim in axioms if not claim.is_repair))
 
 
-def place_remaining(app: Sphinx, env: BuildEnvironment) -> None:
+def _remaining(checks: Checks, head: str) -> list[nodes.Element]:
+    """The claims beneath an id that nothing else in the book shows, folded."""
+    checks.beneath(head)
+    blocks: list[nodes.Node] = []
+    checks.remaining[head] = checks.page, blocks
+    paper = head.partition(".")[0]
+    shown = later(checks, lambda: [x.deepcopy() for x in blocks] or prose("None."), paper=paper)
+    # Sphinx loads MathJax only on a page that had a formula when it was read.
+    shown += nodes.math()
+    return [shown]
+
+
+def place_remaining(checks: Checks, env: Any) -> None:
     """Give each claim that no page shows to the nearest ``remaining-claims``, or else fail."""
-    checks, hidden = checks_of(app), []
-    for id in checks.claims:
-        if label(id) not in places(env):
-            heads = [id.rsplit(".", k)[0] for k in range(id.count(".") + 1)]
-            if head := next((x for x in heads if _remaining_label(x) in places(env)), None):
-                page, _ = places(env)[_remaining_label(head)]
-                places(env)[label(id)] = page, nodes.make_id(label(id))
-                element = block(id, checks, compact=True)
-                element["ids"].append(nodes.make_id(label(id)))
-                checks.remaining.setdefault(head.lower(), []).append(element)
-                checks.feet[page].wanted += keys_in(element)
-            else:
-                hidden.append(id)
+    hidden = []
+    for id in (id for id in checks.claims if label(id) not in checks.places):
+        if heads := [head for head in checks.remaining if beneath(id, head)]:
+            page, blocks = checks.remaining[max(heads, key=len)]
+            blocks.append(checks.mark(block(id, checks, compact=True), label(id), page))
+            checks.feet[page].wanted += keys_in(blocks[-1])
+        else:
+            hidden.append(id)
     if hidden:
         raise ClaimsError(
             f"no page shows {', '.join(hidden)}; use the directive claim, or remaining-claims"
         )
-
-
-class FillRemaining(SphinxPostTransform):
-    default_priority = 5  # before references are resolved, since the blocks hold some
-
-    def run(self, **_: Any) -> None:
-        checks = checks_of(self.app)
-        for node in list(self.document.findall(remaining)):
-            blocks = [x.deepcopy() for x in checks.remaining.get(node["head"].lower(), ())]
-            node.replace_self(blocks or prose("None."))

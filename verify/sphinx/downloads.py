@@ -2,19 +2,17 @@
 
 import html
 import io
-from collections.abc import Iterable
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from verify.report.referee import report
-from verify.report.scripts import Script, scripts
-from verify.sphinx.checks import checks_of
+from verify.report.scripts import scripts
+from verify.sphinx.checks import Checks
 from verify.sphinx.elements import joined, paragraph
+from verify.sphinx.places import later
 
 _FORMATS = {
     "text": ("plain text", "txt"),
@@ -23,49 +21,34 @@ _FORMATS = {
 }
 
 
-class pending_report(nodes.General, nodes.Element):
-    """The files are written with the page that offers them."""
+def referee_report(checks: Checks, paper: str) -> list[nodes.Element]:
+    checks.paper(paper)
+    is_html = checks.app.builder.format == "html"
+    return [later(checks, lambda: [offer(checks, paper)] if is_html else [], paper=paper)]
 
 
-class ReportDirective(SphinxDirective):
-    required_arguments = 1
+def offer(checks: Checks, paper: str) -> nodes.Node:
+    """Write the files, and give the sentence that links to them."""
 
-    def run(self) -> list[nodes.Node]:
-        paper = checks_of(self.env.app).paper(self.arguments[0], self.env.docname)
-        return [pending_report(paper=paper.id)]
-
-
-def offer(app: Sphinx, doctree: nodes.document, page: str) -> None:
     def link(word: str, name: str, content: bytes) -> nodes.Node:
-        path = Path(app.outdir, file := f"_downloads/{name}")
+        path = Path(checks.app.outdir, file := f"_downloads/{paper}-{name}")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-        url = html.escape(relative_uri(app.builder.get_target_uri(page), file))
+        url = html.escape(relative_uri(checks.app.builder.get_target_uri(checks.page), file))
         return nodes.raw("", f'<a download href="{url}">{word}</a>', format="html")
 
-    for node in list(doctree.findall(pending_report)):
-        if app.builder.format != "html":
-            node.replace_self([])
-            continue
-        checks, paper, links = checks_of(app), node["paper"], []
-        written = scripts(checks.findings[paper].values())
-        for format, (word, suffix) in _FORMATS.items():
-            text = report(checks.of_paper(paper), checks.results, format, written)
-            links.append(link(word, f"{paper}-report.{suffix}", text.encode()))
-        more: list[nodes.Node | str] = []
-        if any(script.name for script in written.values()):
-            archive = link("scripts", f"{paper}-scripts.zip", _zipped(written.values()))
-            more = [" The ", archive, " that recompute its counterexamples need only mpmath."]
-        node.replace_self(
-            paragraph("Download the referee's report as ", *joined(links), ".", *more)
-        )
-
-
-def _zipped(written: Iterable[Script]) -> bytes:
-    content = io.BytesIO()
-    with ZipFile(content, "w") as archive:
-        for script in written:
-            if script.name:
+    written, links = scripts(checks.findings[paper].values()), []
+    for format, (word, suffix) in _FORMATS.items():
+        text = report(checks.of_paper(paper), checks.results, format, written)
+        links.append(link(word, f"report.{suffix}", text.encode()))
+    sentence = paragraph("Download the referee's report as ", *joined(links), ".")
+    if named := {script.name: script.source for script in written.values() if script.name}:
+        with ZipFile(content := io.BytesIO(), "w") as archive:
+            for name, source in named.items():
                 # A bare ZipInfo has a fixed date, so that every build gives the same file.
-                archive.writestr(ZipInfo(script.name), script.source, ZIP_DEFLATED)
-    return content.getvalue()
+                archive.writestr(ZipInfo(name), source, ZIP_DEFLATED)
+        zipped = link("scripts", "scripts.zip", content.getvalue())
+        sentence += paragraph(
+            " The ", zipped, " that recompute its counterexamples need only mpmath."
+        ).children
+    return sentence

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from docutils import nodes
 
 from verify.claims import Result, Verdict
-from verify.logic.printing.lettering import CLOSE, NAMED, OPEN, unmarked
+from verify.logic.printing.lettering import MARKED, unmarked
 from verify.logic.printing.parsing import paragraphs
 
 FOLLOWS = "follows"
 """How a page marks a claim that holds, and has a machine-checked argument from premises."""
 _MARKS = {Verdict.PROVED: "■", FOLLOWS: "□", Verdict.HOLDS: "✓", Verdict.REFUTED: "✗"}
 _FORMULA = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$(?!\d)")
-_MARKED = re.compile(f"{OPEN}([a-z0-9-]+){NAMED}([^{CLOSE}]*){CLOSE}")
 # Only after a single symbol, so that a snake_case word is left alone.
 _SCRIPT = re.compile(
     r"(?<=\S)(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|\([^()]*\)|(?:ref|tran|max|b[12]|\w))"
@@ -33,7 +32,7 @@ def inline(text: str) -> list[nodes.Node]:
 
 def _linked(text: str) -> list[nodes.Node]:
     """Text in which each marked word is a link to its entry."""
-    pieces = _MARKED.split(text)
+    pieces = re.split(MARKED, text)
     found = _scripted(unmarked(pieces[0]))
     for key, word, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3]):
         link = nodes.reference("", "", *_scripted(word), refuri=f"#{key}", key=key)
@@ -68,11 +67,6 @@ def prose(text: str, lead: str = "", style: str = "") -> list[nodes.Node]:
     return list(around[0].children)
 
 
-def statement(text: str) -> nodes.Element:
-    """The part of a block that a link to it shows at a glance."""
-    return nodes.compound("", *prose(text), classes=["claim-statement"])
-
-
 def _displayed(text: str, lead: str, style: str) -> list[nodes.Node]:
     blocks: list[nodes.Node] = []
     for k, part in enumerate(re.split(r"\$\$(.+?)\$\$", text, flags=re.DOTALL) if text else ()):
@@ -85,8 +79,7 @@ def _displayed(text: str, lead: str, style: str) -> list[nodes.Node]:
     return blocks
 
 
-def code(lines: Sequence[str], language: str = "text") -> nodes.Node:
-    text = "\n".join(lines)
+def code(text: str, language: str) -> nodes.Node:
     return nodes.literal_block(text, text, language=language)
 
 
@@ -97,7 +90,7 @@ def paragraph(*parts: nodes.Node | str, lead: str = "", style: str = "") -> node
     return nodes.paragraph("", "", *opening, *children, classes=style.split())
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[Sequence[nodes.Node]]]) -> nodes.Node:
+def table(header: Sequence[str], rows: Sequence[Sequence[Sequence[nodes.Node]]]) -> nodes.table:
     """Each cell is a list of inline nodes."""
 
     def row(cells: Sequence[Sequence[nodes.Node]]) -> nodes.row:

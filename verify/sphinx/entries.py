@@ -10,9 +10,10 @@ from verify.logic.printing.tex import applied
 from verify.logic.printing.wording import defining, known_in, spelt_out, wording
 from verify.logic.statements import Lemma
 from verify.sphinx.checks import Checks
-from verify.sphinx.docstrings import plain
-from verify.sphinx.elements import inline, paragraph, prose, statement
-from verify.sphinx.lines import lemma_name, proof_lines
+from verify.sphinx.elements import inline, paragraph, prose
+from verify.sphinx.lines import fact, proof_lines
+from verify.sphinx.places import later
+from verify.sphinx.source import plain
 
 _SHARED = ("verify.logic.library.", "verify.theories.")
 """The lemmas of these are shown without their proofs."""
@@ -41,14 +42,13 @@ def _meaning(thing: Any, text: str) -> str:
 
 
 def _lemma(lemma: Lemma, key: str, checks: Checks, name: str) -> nodes.Element:
+    heading: list[Any] = [later(checks, lambda: [nodes.strong("", f"{fact(key, checks)}. ")])]
     if name:
-        variables = ", ".join(lemma.statement.variables)
-        heading = [nodes.literal("", f"{name}({variables})"), nodes.Text(" ")]
-    else:
-        heading = [nodes.strong("", f"{capitalised(lemma_name(lemma))}. ")]
+        heading += [nodes.literal("", f"{name}({', '.join(lemma.statement.variables)})"), " "]
     heading += inline(plain(getattr(lemma.write, "func", lemma.write).__doc__))
     with checks.terms.marking():
-        body = [statement(wording(lemma.statement, known_in(lemma)))]
+        text = wording(lemma.statement, known_in(lemma))
+    body: list[nodes.Node] = [nodes.compound("", *prose(text), classes=["claim-statement"])]
     if not lemma.is_argued:
         body += prose("It is cited, and not proved.", style="claim-note")
     elif not lemma.write.__module__.startswith(_SHARED):

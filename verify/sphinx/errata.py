@@ -1,48 +1,37 @@
 """The ``errata`` directive, which shows the findings of the referee's report."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
-from sphinx.util.docutils import SphinxDirective
 
 from verify.report.findings import GRAVE, MEANINGS, SEVERITIES, Entry, Finding
 from verify.sphinx.blocks import stated
-from verify.sphinx.checks import Checks, checks_of
+from verify.sphinx.checks import Checks
 from verify.sphinx.elements import inline, joined, paragraph, prose
 from verify.sphinx.folding import folded
-from verify.sphinx.places import link, mark
-from verify.sphinx.verdicts import named_verdict
+from verify.sphinx.places import link, named_verdict
 from verify.sphinx.witnesses import counterexample
 
 
-def _severities(text: str) -> list[str]:
+def severities(text: str) -> list[str]:
     words = directives.unchanged_required(text).replace(",", " ").split()
     return [directives.choice(word, SEVERITIES) for word in words]
 
 
-class ErrataDirective(SphinxDirective):
-    """The findings beneath an id, gravest first. ``:severity:`` keeps those of some severities."""
-
-    required_arguments = 1
-    option_spec: ClassVar[dict[str, Any]] = {"severity": _severities}
-
-    def run(self) -> list[nodes.Node]:
-        checks, head = checks_of(self.env.app), self.arguments[0]
-        ids = {claim.id for claim in checks.beneath(head, self.env.docname)}
-        paper = head.partition(".")[0]
-        shown: list[nodes.Node] = []
-        for number, finding in checks.findings[paper].items():
-            entries = tuple(e for e in finding.entries if e.claim.id in ids)
-            if entries and finding.severity in self.options.get("severity", SEVERITIES):
-                element = _finding(number, replace(finding, entries=entries), checks)
-                element["paper"] = paper
-                mark(self.env, element, finding.anchor)
-                if not element["ids"]:
-                    self.state.document.set_id(element)
-                shown.append(element)
-        return shown or prose("None.")
+def errata(checks: Checks, head: str, severity: Sequence[str] = SEVERITIES) -> list[nodes.Element]:
+    """The findings beneath an id that have one of these severities, gravest first."""
+    ids, paper, shown = {claim.id for claim in checks.beneath(head)}, head.partition(".")[0], []
+    for number, finding in checks.findings[paper].items():
+        entries = tuple(e for e in finding.entries if e.claim.id in ids)
+        if entries and finding.severity in severity:
+            element = _finding(number, replace(finding, entries=entries), checks)
+            element["paper"] = paper
+            # A section needs an anchor, also where it is not the first to show its finding.
+            element["ids"] = checks.mark(element, finding.anchor)["ids"] or [f"{head}-{number}"]
+            shown.append(element)
+    return shown
 
 
 def _finding(number: int, finding: Finding, checks: Checks) -> nodes.Element:
@@ -55,9 +44,8 @@ def _finding(number: int, finding: Finding, checks: Checks) -> nodes.Element:
     if finding.severity not in GRAVE:
         if (line := finding.entries[0].claim.name).startswith("(") and line not in finding.headline:
             heading.insert(1, nodes.strong("", f"{line}. "))
-        permalink = nodes.reference(
-            "", "#", refid=nodes.make_id(finding.anchor), classes=["anchor"]
-        )
+        anchor = nodes.make_id(finding.anchor)
+        permalink = nodes.reference("", "#", refid=anchor, classes=["anchor"])
         body = [node for entry in finding.entries for node in _entry(entry, checks)]
         fold = folded([*heading, permalink], [*body, *_cost(finding, checks)], aside=False)
         return nodes.container("", fold, classes=["claim", "claim-step", *classes])
@@ -74,7 +62,7 @@ def _finding(number: int, finding: Finding, checks: Checks) -> nodes.Element:
 
 def _cost(finding: Finding, checks: Checks) -> list[nodes.Node]:
     body = prose(finding.downstream, "Downstream")
-    if changed := [link(id, checks.name(id)) for id in finding.changes if id in checks.claims]:
+    if changed := [link(id, checks) for id in finding.changes if id in checks.claims]:
         body.append(paragraph(*joined(changed), ".", lead="Statements that change with it"))
     return body
 

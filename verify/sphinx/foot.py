@@ -9,54 +9,47 @@ from functools import cache
 from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
-from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from verify.logic.kernel.terms import Definition, Family
 from verify.logic.statements import Assumption, Lemma
-from verify.sphinx.checks import checks_of
-from verify.sphinx.docstrings import documented, is_named_by
+from verify.sphinx.checks import Checks, Foot
 from verify.sphinx.elements import counted
 from verify.sphinx.entries import entry
 from verify.sphinx.folding import folded
-from verify.sphinx.places import places
+from verify.sphinx.places import later
+from verify.sphinx.source import documented, is_named_by
 from verify.sphinx.terms import keys_in
 
-_KINDS = (Assumption, Family, Definition)
-"""The order of the notation."""
 
-
-def note_terms(app: Sphinx, doctree: nodes.document) -> None:
-    foot = checks_of(app).feet[app.env.docname]
+def note_terms(checks: Checks, doctree: nodes.document) -> None:
+    foot = checks.feet[checks.page]
     foot.paper = doctree.get("paper", "")
     foot.wanted += keys_in(doctree)
-    foot.shown |= {id for node in doctree.findall(nodes.compound) for id in node["ids"]}
+    foot.shown |= {id: None for node in doctree.findall(nodes.compound) for id in node["ids"]}
+    doctree += later(checks, lambda: _folds(foot, checks))
 
 
-def gather(app: Sphinx, env: BuildEnvironment) -> None:
+def gather(checks: Checks, env: Any) -> None:
     """Give each page the entries that it links to, and those that they link to."""
-    checks, members = checks_of(app), documented()
+    members, things, numbers = documented(), checks.terms.things, checks.terms.numbers
 
     @cache
     def made(key: str) -> tuple[nodes.Element, list[str], str]:
-        thing = checks.terms.things[key]
-        text = next((x.text for x in members if is_named_by(x, thing)), "")
+        text = next((x.text for x in members if is_named_by(x, things[key])), "")
         return (element := entry(key, text, checks)), keys_in(element), text
 
     for page in dict.fromkeys([*env.collect_relations(), *sorted(checks.feet)]):
         foot = checks.feet[page]
         for key in foot.wanted:
-            thing = checks.terms.things[key]
-            if key in foot.shown or (isinstance(thing, Lemma) and key in places(env)):
+            if key in foot.shown or (isinstance(things[key], Lemma) and key in checks.places):
                 continue
-            element, more, text = made(key)
-            places(env).setdefault(key, (page, key))
-            foot.shown.add(key)
-            foot.entries.append(element)
+            foot.shown[key], more, text = made(key)
+            checks.places.setdefault(key, (page, key))
             foot.wanted += more
-            for name in _names(thing, text):
+            for name in _names(things[key], text):
                 checks.named.setdefault((foot.paper, name), key)
+        for key in (key for key in foot.shown if isinstance(things.get(key), Lemma)):
+            numbers.setdefault(key, len(numbers) + 1)
 
 
 def _names(thing: Any, text: str) -> Iterator[str]:
@@ -67,22 +60,15 @@ def _names(thing: Any, text: str) -> Iterator[str]:
         yield from re.findall(r"(?<!\S)\((\d+[a-z]?)\)", text)
 
 
-class AddFoot(SphinxPostTransform):
-    default_priority = 5  # before references are resolved, since the entries hold some
+def _folds(foot: Foot, checks: Checks) -> list[nodes.Node]:
+    def of(kind: type) -> list[nodes.Node]:
+        added = ((checks.terms.things[key], x) for key, x in foot.shown.items() if x is not None)
+        return [x.deepcopy() for thing, x in added if isinstance(thing, kind)]
 
-    def run(self, **_: Any) -> None:
-        checks = checks_of(self.app)
-        entries = checks.feet[self.env.docname].entries
-
-        def of(kind: type) -> list[nodes.Node]:
-            things = checks.terms.things
-            return [x.deepcopy() for x in entries if isinstance(things[x["ids"][0]], kind)]
-
-        folds = []
-        if notation := [x for kind in _KINDS for x in of(kind)]:
-            folds.append(folded([nodes.Text("The notation of this page")], notation, aside=False))
-        if lemmas := of(Lemma):
-            heading = f"The machine's proofs cite {counted(len(lemmas), 'auxiliary lemma')}"
-            folds.append(folded([nodes.Text(heading)], lemmas))
-        if folds:
-            self.document += nodes.compound("", *folds, classes=["page-foot"])
+    folds = []
+    if notation := [*of(Assumption), *of(Family), *of(Definition)]:
+        folds.append(folded([nodes.Text("The notation of this page")], notation, aside=False))
+    if lemmas := of(Lemma):
+        heading = f"The machine's proofs cite {counted(len(lemmas), 'auxiliary fact')}"
+        folds.append(folded([nodes.Text(heading)], lemmas))
+    return [nodes.compound("", *folds, classes=["page-foot"])] if folds else []

@@ -1,20 +1,18 @@
 """The ``dependency-graph`` directive: statements, what each uses, and how each stands."""
 
 import html
-from collections.abc import Callable
+import re
 
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.util.docutils import SphinxDirective
 
 from verify.claims import Verdict
 from verify.claims.ids import beneath
 from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
 from verify.report.dependencies import arrows, parts_of
 from verify.report.typesetting import readable
-from verify.sphinx.checks import Checks, checks_of
+from verify.sphinx.checks import Checks
 from verify.sphinx.elements import FOLLOWS, drawing, status
-from verify.sphinx.places import address, label
+from verify.sphinx.places import label, later
 
 # Words and borders say all that the colours do. The weakest comes first.
 _FILLS = {
@@ -31,22 +29,10 @@ _BORDERS = {
 }
 
 
-class pending_graph(nodes.General, nodes.Element):
-    """A graph waits until every page is read, since it links to them."""
-
-
-class GraphDirective(SphinxDirective):
-    required_arguments = 1
-
-    def run(self) -> list[nodes.Node]:
-        checks_of(self.env.app).beneath(self.arguments[0], self.env.docname)
-        return [pending_graph(head=self.arguments[0])]
-
-
-def draw(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    for node in list(doctree.findall(pending_graph)):
-        svg = _svg(node["head"], checks_of(app), lambda id: address(app, page, label(id)))
-        node.replace_self(drawing(svg, "claim-graph", "The statements, and what each uses"))
+def graph(checks: Checks, head: str) -> list[nodes.Element]:
+    checks.beneath(head)
+    about = "The statements, and what each uses"
+    return [later(checks, lambda: [drawing(_svg(head, checks), "claim-graph", about)])]
 
 
 def _shown(ids: list[str], checks: Checks) -> tuple[str, list[str]]:
@@ -63,11 +49,15 @@ def _shown(ids: list[str], checks: Checks) -> tuple[str, list[str]]:
     return next(kind for kind in _FILLS if kind in kinds), repairs
 
 
-def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
+def _svg(head: str, checks: Checks) -> str:
     import pygraphviz
 
-    claims = checks.claims
-    parts = parts_of(head, claims)
+    claims, parts = checks.claims, dict[str, list[str]]()
+    # What has no number is only a topic. Its parts may come before and after another statement.
+    for whole, ids in parts_of(head, claims).items():
+        for id in ids:
+            own = whole if re.search(r"\d", whole) else id.replace(".repaired", "")
+            parts.setdefault(own, []).append(id)
     graph = pygraphviz.AGraph(directed=True, strict=True, bgcolor="transparent", ranksep=0.35)
     # Unconnected parts stand beneath one another, so that the graph fits a page.
     graph.graph_attr.update(nodesep=0.12, pack=8, packmode="array_1")
@@ -81,7 +71,8 @@ def _svg(head: str, checks: Checks, address: Callable[[str], str]) -> str:
         text = f"{checks.name(statement)}{mark}\\n{'repair ' * bool(repairs)}{verdict}\\n{word}"
         # Graphviz passes on whatever looks like an entity, and obeys a backslash.
         tooltip = html.escape(readable(claims[ids[0]].title) or statement).replace("\\", "&#92;")
-        href = address([*repairs, *ids][0])
+        page, anchor = checks.places[label([*repairs, *ids][0])]
+        href = f"{checks.app.builder.get_relative_uri(checks.page, page)}#{anchor}"
         graph.add_node(statement, label=text, href=href, tooltip=tooltip, fillcolor=fill, **border)
     graph.add_edges_from(arrows(parts, claims))
     graph.tred()

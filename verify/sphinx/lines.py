@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice, pairwise
 from typing import Any
 
 from docutils import nodes
@@ -12,7 +13,16 @@ from verify.logic import replay
 from verify.logic.interpretations import Carried
 from verify.logic.printing.breaking import broken
 from verify.logic.printing.clashes import nodes as parts_of
-from verify.logic.printing.clauses import capitalised, conjuncts, listed, words
+from verify.logic.printing.clauses import (
+    NUMBER,
+    capitalised,
+    conjuncts,
+    has_scopes,
+    listed,
+    needs_display,
+    words,
+)
+from verify.logic.printing.lettering import unmarked
 from verify.logic.printing.tex import inline as chain
 from verify.logic.printing.tex import marked, tex
 from verify.logic.printing.wording import notation_of
@@ -22,15 +32,15 @@ from verify.logic.tactics.transcript import Line
 from verify.sphinx.checks import Checks
 from verify.sphinx.elements import counted, inline, joined, paragraph
 from verify.sphinx.folding import folded
-from verify.sphinx.places import link, link_to
+from verify.sphinx.places import later, link, link_to
 
-_WIDEST = 24
+_WIDEST = 30
 """A wider formula is set in pieces, between which a browser may break the line."""
 _UNCITED = "A line may also rest on earlier lines and hypotheses that it does not name."
 _RULES = {"calculus": "the scalar prover", "term by term": "comparing terms"}
 _SCHEMES = {
-    "induction": "By induction on {}: we suppose one case, and show the next.",
-    "strong induction": "By induction on {}: we suppose all smaller cases.",
+    "induction": "By induction on ${}$: we suppose one case, and show the next.",
+    "strong induction": "By induction on ${}$: we suppose all smaller cases.",
     "term by term": "We compare the terms.",
 }
 
@@ -40,106 +50,117 @@ def proof_lines(lemma: Lemma, anchor: str, checks: Checks) -> list[nodes.Node]:
     is_written = lemma.statement.rest or lemma.attached not in (None, automatic)
     if not is_written or not (lines := replay.outline(lemma)[0]):
         return []
+    proof = _Proof(lemma, anchor, checks)
     with checks.terms.marking(), notation_of([lemma.statement.formula], in_full=frozenset()):
-        rows = list(_Proof(lemma, lines, anchor, checks).rows(0, len(lines)))
-    rows += [paragraph(_UNCITED, style="claim-note")] * (len(lines) > 1)
-    heading = nodes.Text(f"The proof that the machine checked, in {counted(len(lines), 'line')}")
+        rows = list(proof.rows(lines))
+    rows += [paragraph(_UNCITED, style="claim-note")] * (proof.count > 1)
+    heading = nodes.Text(f"The proof that the machine checked, in {counted(proof.count, 'line')}")
     return [folded([heading], rows, style="fold-proof")]
 
 
-def lemma_name(lemma: Lemma) -> str:
-    return lemma.name.replace("_", " ").strip()
+def fact(key: str, checks: Checks) -> str:
+    """What the book calls an auxiliary lemma, once every page is read."""
+    return f"Fact {checks.terms.numbers[key]}"
 
 
 @dataclass
 class _Proof:
     lemma: Lemma
-    lines: Sequence[Line]
     anchor: str
     checks: Checks
-    places: dict[str, str] = field(default_factory=dict)
-    """The anchor of each line so far, by its name."""
+    count: int = 0
+    places: dict[str, tuple[str, int]] = field(default_factory=dict)
+    """What each line so far is called, and its number, by its name in the transcript."""
 
-    def rows(self, start: int, stop: int) -> Iterator[nodes.Node]:
-        """These lines, each with those that are nested beneath it."""
-        while start < stop:
-            line = self.lines[start]
-            end = next(
-                (k for k in range(start + 1, stop) if self.lines[k].depth <= line.depth), stop
+    def rows(self, lines: Sequence[Line]) -> Iterator[nodes.Node]:
+        """These lines, each with those that are nested beneath it. A repetition is left out."""
+        tops = [k for k, line in enumerate(lines) if line.depth == lines[0].depth]
+        before = None
+        for k, end in pairwise([*tops, len(lines)]):
+            line = lines[k]
+            if (
+                before
+                and line.by == (before.name,)
+                and words(line.formula) == words(before.formula)
+            ):
+                self.places[line.name] = self.places[before.name]
+                continue
+            self.count += 1
+            name = str(self.count) if line.name.isdigit() else line.name.replace("_", " ")
+            place, before = (name, self.count), line
+            row = self._row(
+                nodes.inline("", "", *inline(name), classes=["line-name"]), lines[k:end]
             )
-            row = self._row(line, start, end)
-            self.places[line.name] = f"{self.anchor}-line-{start + 1}"
-            row["ids"].append(self.places[line.name])
+            row["ids"].append(f"{self.anchor}-line-{place[1]}")
+            self.places[line.name] = place
             yield row
-            start = end
 
-    def _row(self, line: Line, k: int, end: int) -> nodes.Element:
-        number = nodes.inline("", "", *inline(line.name), classes=["line-name"])
-        rule = line.by[0] if line.by else ""
-        if end == k + 1:
+    def _row(self, name: nodes.Node, lines: Sequence[Line]) -> nodes.Element:
+        line, *inner = lines
+        rule, first = "".join(line.by[:1]), line.formula.args[:1]
+        if not inner:
             text = capitalised(words(line.formula))
-            return paragraph(number, *_flowing(text), *self._by(line), style="line")
+            return paragraph(name, *_flowing(text), *self._by(line), style="line")
         if rule == "calc":
-            first = paragraph(number, *_flowing(f"${tex(line.formula.args[0])}$"), style="line")
-            links = nodes.compound("", *map(self._link, self.lines[k + 1 : end]))
-            return nodes.compound("", first, links, classes=["line-chain"])
+            start = paragraph(name, *_flowing(f"${tex(*first)}$"), style="line")
+            links = nodes.compound("", *map(self._link, inner))
+            return nodes.compound("", start, links, classes=["line-chain"])
         if rule in _SCHEMES:
-            scheme = _SCHEMES[rule].format(f"${tex(line.formula.args[0])}$")
-            text = f"We show that {words(line.formula)}. {scheme}"
+            text = f"We show that {words(line.formula)}. {_SCHEMES[rule].format(tex(*first))}"
         else:
             text = _supposing(line.formula)
-        by = self._by(line, "The first case is by", but=rule)
-        head = paragraph(number, *_flowing(text), *by, style="line")
-        body = nodes.compound("", *self.rows(k + 1, end), classes=["line-body"])
+        by = self._by(line, "The first case is by") if line.sources else []
+        head = paragraph(name, *_flowing(text), *by, style="line")
+        body = nodes.compound("", *self.rows(inner), classes=["line-body"])
         return nodes.compound("", head, body, classes=["line-block"])
 
     def _link(self, line: Line) -> nodes.Node:
         text = chain(["{}", line.formula.op, tex(line.formula.args[1])])
         return paragraph(*_flowing(f"${text}$"), *self._by(line), style="line")
 
-    def _by(self, line: Line, opening: str = "by", but: str = "") -> list[nodes.Node]:
-        sources = [_original(x) for x in line.sources]
-        reasons: list[list[nodes.Node]] = []
-        for name in (x for x in line.by if x != but):
-            own = [x for x in sources if _name(x) == name]
-            if name == "definition":
-                reasons.append(inline(_definitions(own)))
-            else:
-                reasons.append([self._reason(name, own[0] if own else None)])
-        shown = joined([nodes.inline("", "", *reason) for reason in reasons])
+    def _by(self, line: Line, opening: str = "by") -> list[nodes.Node]:
+        sources = list(dict.fromkeys(map(_original, line.sources)))
+        defining = [x for x in sources if isinstance(x, Fact) and x.name == "definition"]
+        reasons = [inline(_RULES[rule]) for rule in line.by[:1] if rule in _RULES]
+        reasons += [self._reason(x) for x in sources if x not in defining]
+        reasons += [inline(_definitions(defining))] * bool(defining)
+        once = {"".join(map(str, x)): nodes.inline("", "", *x) for x in reasons}
+        shown = joined(list(once.values()))
         return [nodes.inline("", f" {opening} ", *shown, classes=["line-by"])] if shown else []
 
-    def _reason(self, name: str, source: Any) -> nodes.Node:
-        if isinstance(source, Lemma) and source.name not in self.checks.claims:
-            key = self.checks.terms.key(source)
-            return link_to(key, f"“{lemma_name(source)}”", key=key)
-        if name in self.checks.claims:
-            return link(name, self.checks.name(name))
+    def _reason(self, source: Any) -> list[nodes.Node]:
+        checks = self.checks
+        name = source.name if isinstance(source, Fact) else replay.name_of(source)
+        if not isinstance(source, Fact):
+            if name in checks.claims:
+                return [link(name, checks)]
+            key = checks.terms.key(replay.lemma_of(source))
+            return [later(checks, lambda: [link_to(key, fact(key, checks))], key=key)]
         if name in self.places:
-            text = inline(f"line {name}" if name.isdigit() else name)
-            return nodes.reference("", "", *text, refuri=f"#{self.places[name]}")
+            name, number = self.places[name]
+            return _to(f"{self.anchor}-line-{number}", f"line {name}" if name.isdigit() else name)
         for each in self.lemma.statement.assumptions:
             if name in (each.label, *each.parts):
-                if each.written_out:
-                    return nodes.reference("", "", *inline(name), refuri=f"#{self.anchor}")
-                return nodes.inline("", "", *inline(marked(each, name)))
-        return nodes.inline("", "", *inline(_RULES.get(name, name)))
+                if not each.written_out:
+                    return inline(marked(each, each.label))
+                is_long = has_scopes(source.formula) or needs_display(source.formula)
+                text = "a hypothesis" if is_long else unmarked(words(source.formula))
+                return _to(self.anchor, name if NUMBER.fullmatch(name) else text)
+        return list(_flowing(name))
+
+
+def _to(anchor: str, text: str) -> list[nodes.Node]:
+    return [nodes.reference("", "", *inline(text), refuri=f"#{anchor}")]
 
 
 def _original(source: Any) -> Any:
     return _original(source.source) if isinstance(source, Carried) else source
 
 
-def _name(source: Any) -> str:
-    return source.name if isinstance(source, Fact) else replay.name_of(source)
-
-
 def _definitions(facts: Sequence[Fact]) -> str:
     """Which definitions are cited. Each such fact begins with its term, if that has a name."""
     named = ((x for x in parts_of([fact.formula]) if x.op == "defined") for fact in facts)
-    terms = list(
-        dict.fromkeys(f"${tex(x)}$" for each in named if (x := next(each, None)) is not None)
-    )
+    terms = list({f"${tex(x)}$": None for each in named for x in islice(each, 1)})
     return f"the definition{'s' * bool(terms[1:])} of {listed(terms)}" if terms else "definition"
 
 

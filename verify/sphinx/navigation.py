@@ -7,25 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
 
 from verify.claims.ids import order
 from verify.report.typesetting import readable
-from verify.sphinx.checks import checks_of
-from verify.sphinx.places import label, places
+from verify.sphinx.checks import Checks
+from verify.sphinx.places import label
 
 _INDEX = "verify-numbers.js"
 _PLURALS = {"corollary": "corollaries"}
 
 
-def number_the_sidebar(app: Sphinx, doctree: nodes.document) -> None:
+def number_the_sidebar(checks: Checks, doctree: nodes.document) -> None:
     """Under a page's title, list the numbered statements that it shows."""
     numbers: dict[str, set[str]] = defaultdict(set)
     for block in doctree.findall(nodes.container):
         found = re.match(r"[^.]+\.([a-z]+?)([A-Z]?\d+(?:_\d+)*)(\.|$)", block.get("statement", ""))
         if found and found[1] != "eq":
             numbers[found[1]].add(found[2].replace("_", "."))
-    title = app.env.tocs[app.env.docname].next_node(nodes.reference)
+    title = checks.app.env.tocs[checks.page].next_node(nodes.reference)
     if numbers and title:
         groups = [
             f"{(_PLURALS.get(kind, f'{kind}s') if len(those) > 1 else kind).capitalize()}\xa0"
@@ -35,21 +34,18 @@ def number_the_sidebar(app: Sphinx, doctree: nodes.document) -> None:
         title += [nodes.Text(" "), nodes.inline("", "; ".join(groups), classes=["toc-numbers"])]
 
 
-def note_options(app: Sphinx, doctree: nodes.document) -> None:
+def note_options(checks: Checks, doctree: nodes.document) -> None:
     """Record the section in which a page first names each option, such as --seed."""
-    found = checks_of(app).options.setdefault(app.env.docname, {})
+    found = checks.options.setdefault(checks.page, {})
     for section in doctree.findall(nodes.section):
-        own = (
-            x
-            for part in section
-            if not isinstance(part, nodes.section)
-            for x in part.findall(nodes.literal)
-        )
+        parts = (part for part in section if not isinstance(part, nodes.section))
+        own = (x for part in parts for x in part.findall(nodes.literal))
         for option in re.findall(r"(?<![\w-])--[a-z][a-z-]*", " ".join(x.astext() for x in own)):
             found.setdefault(option, "".join(section["ids"][:1]))
 
 
-def equip_search_page(app: Sphinx, page: str, *_: Any) -> None:
+def equip_search_page(checks: Checks, page: str, *_: Any) -> None:
+    app = checks.app
     if page == "search":
         app.add_js_file(_INDEX)
         app.add_js_file("verify-search.js", defer="defer")
@@ -58,9 +54,9 @@ def equip_search_page(app: Sphinx, page: str, *_: Any) -> None:
             app.add_js_file(app.config.mathjax_path, defer="defer")
 
 
-def write_index(app: Sphinx) -> list[Any]:
+def write_index(checks: Checks) -> list[Any]:
     """Every claim, equation, assumption and option, with its name, its title and its URL."""
-    checks = checks_of(app)
+    app = checks.app
     titles = {label(id): readable(claim.title) for id, claim in checks.claims.items()}
     rows = [(id.partition(".")[0], checks.name(id), id, label(id)) for id in checks.claims]
     rows += [
@@ -68,28 +64,27 @@ def write_index(app: Sphinx) -> list[Any]:
         for (paper, n), name in checks.equations.items()
         if paper
     ]
-    entries = [
-        {
-            "paper": checks.papers[paper].heading,
-            "head": paper,
-            "name": name,
-            "id": id,
-            "title": titles.get(target) or app.env.titles[places(app.env)[target][0]].astext(),
-            "page": places(app.env)[target][0],
-            "anchor": "#" + places(app.env)[target][1],
+
+    def place(page: str, anchor: str, title: str = "") -> dict[str, str]:
+        return {
+            "title": title or app.env.titles[page].astext(),
+            "page": page,
+            "anchor": f"#{anchor}",
         }
+
+    entries = [
+        {"paper": checks.papers[paper].heading, "head": paper, "name": name, "id": id}
+        | place(*checks.places[target], titles.get(target, ""))
         for paper, name, id, target in rows
     ]
     # The page that names the most options is their reference, and has the last word.
     options = {
-        option: {"title": app.env.titles[page].astext(), "page": page, "anchor": f"#{anchor}"}
+        option: place(page, anchor)
         for page in sorted(checks.options, key=lambda page: len(checks.options[page]))
         for option, anchor in checks.options[page].items()
     }
     path = Path(app.outdir, "_static", _INDEX)
     path.parent.mkdir(parents=True, exist_ok=True)
-    script = (
-        f"const VERIFY_NUMBERS = {json.dumps(entries)}, VERIFY_OPTIONS = {json.dumps(options)};"
-    )
-    path.write_text(script + "\n", "utf-8")
+    script = "const VERIFY_NUMBERS = {}, VERIFY_OPTIONS = {};\n"
+    path.write_text(script.format(json.dumps(entries), json.dumps(options)), "utf-8")
     return []

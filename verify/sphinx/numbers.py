@@ -1,35 +1,51 @@
-"""The paper's equation numbers: set beside displays, and linked wherever the text cites one."""
+"""A paper's equation numbers: the table that accounts for them, and links where they are cited."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
+from sphinx import addnodes
+from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from verify.claims import Claim
+from verify.claims.accounts import accounts
+from verify.logic.printing.parsing import TAG
 from verify.sphinx.checks import Checks, checks_of
+from verify.sphinx.elements import inline, joined, prose, table
 from verify.sphinx.folding import summary
-from verify.sphinx.places import label, mark, places, reference
+from verify.sphinx.places import label, link_to, named_verdict
 
 _NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?′?"
-_TAG = re.compile(r"\\tag\{([^{}\\$]+)\}")
 _ROW = re.compile(rf"\\text\{{\(({_NUMBER})\)\}}")
 # Only at the start of a word, so that V(1) is left alone.
 _CITED = re.compile(rf"(?<![^\s(\[/–—-])(\({_NUMBER}\)|Assumption\s{_NUMBER})")
-_VERBATIM = (
-    nodes.reference, nodes.literal, nodes.FixedTextElement, nodes.math, nodes.raw, nodes.title,
-    summary,
-)  # fmt: skip
+_VERBATIM = nodes.literal | nodes.FixedTextElement | nodes.math | nodes.raw
+_UNLINKED = _VERBATIM | nodes.reference | addnodes.pending_xref | nodes.title | summary
 
 
-def display_label(paper: str, number: str) -> str:
-    return f"equation-{paper}-{number}"
+def equations(checks: Checks, paper: str) -> list[nodes.Node]:
+    """The directive: each numbered equation of a paper, and what accounts for it."""
 
+    def account(x: Any) -> nodes.Node:
+        if isinstance(x, Claim):
+            return named_verdict(x.id, checks)
+        return nodes.inline("", "", nodes.emphasis("", f"{x.kind.capitalize()}: "), *inline(x.note))
 
-def row_label(paper: str, number: str) -> str:
-    """The label of an equation's row in the table that accounts for all of them."""
-    return f"account-{paper}-{number}"
+    if not (found := accounts(checks.paper(paper), checks.claims.values())):
+        return prose("The paper lists no numbered equations.")
+    rows = [
+        [
+            [nodes.inline("", f"({number})", classes=["tag"])],
+            joined([*map(account, entries)], "; ") or [nodes.emphasis("", "Not accounted for")],
+        ]
+        for number, entries in found.items()
+    ]
+    shown = table(["Equation", "Account"], rows)
+    shown["paper"] = paper
+    for number, row in zip(found, shown.next_node(nodes.tbody)):
+        checks.mark(row, f"account-{paper}-{number}")
+    return [shown]
 
 
 def numbers_of(claim: Claim) -> list[str]:
@@ -38,44 +54,35 @@ def numbers_of(claim: Claim) -> list[str]:
     return list(dict.fromkeys([*own, *claim.equations]))
 
 
-def place_equations(app: Sphinx, env: BuildEnvironment) -> None:
+def place_equations(checks: Checks, env: Any) -> None:
     """For each (paper, number), note the label of the best place to read it.
 
     That is a display with the number, or else a claim that checks it, or else an entry that states
     it, or else its row of a table.
     """
-    checks = checks_of(app)
 
-    def labelled(spelling: Callable[[str, str], str]) -> dict[tuple[str, str], str]:
-        return {
-            (paper, number[1]): name
-            for paper in checks.papers
-            for pattern in [re.compile(f"{re.escape(spelling(paper, ''))}({_NUMBER})")]
-            for name in places(env)
-            if (number := pattern.fullmatch(name))
-        }
+    def labelled(kind: str) -> dict[tuple[str, str], str]:
+        found = (re.fullmatch(f"{kind}-(.+)-({_NUMBER})", name) for name in checks.places)
+        return {(x[1], x[2]): x[0] for x in found if x and x[1] in checks.papers}
 
     # Later entries win: a claim that is named for the equation, then a statement, then a step.
     claims = sorted(checks.claims.values(), key=lambda c: (".eq" in c.id, not c.step_of))
     checked = {(c.id.partition(".")[0], n): label(c.id) for c in claims for n in numbers_of(c)}
-    found = labelled(row_label) | checks.named | checked | labelled(display_label)
-    for (paper, part), name in sorted(found.items()):
-        found.setdefault((paper, re.sub("[a-z]$", "", part)), name)
-    checks.equations.update(found)
+    checks.equations.update(labelled("account") | checks.named | checked | labelled("equation"))
+    for (paper, part), name in sorted(checks.equations.items()):
+        checks.equations.setdefault((paper, re.sub("[a-z]$", "", part)), name)
 
 
-def note_displays(app: Sphinx, doctree: nodes.document) -> None:
+def note_displays(checks: Checks, doctree: nodes.document) -> None:
     """Record which paper a page is about, and where its numbered displays are."""
     named = {node["paper"] for node in doctree.findall(nodes.Element) if "paper" in node}
-    folder = {app.env.docname.partition("/")[0]} & set(checks_of(app).papers)
+    folder = {checks.page.partition("/")[0]} & set(checks.papers)
     if len(about := folder or named) == 1:
         doctree["paper"] = about.pop()
-    for display in doctree.findall(nodes.math_block):
-        if paper := _paper(display):
-            tex = display.astext()
-            for number in (*_TAG.findall(tex), *_ROW.findall(tex)):
-                if re.fullmatch(_NUMBER, number) and not _repeats(display, number, checks_of(app)):
-                    mark(app.env, display, display_label(paper, number))
+    for display in filter(_paper, doctree.findall(nodes.math_block)):
+        for number in (*TAG.findall(display.astext()), *_ROW.findall(display.astext())):
+            if re.fullmatch(_NUMBER, number) and not _repeats(display, number, checks):
+                checks.mark(display, f"equation-{_paper(display)}-{number}")
 
 
 def _repeats(display: nodes.Node, number: str, checks: Checks) -> bool:
@@ -88,37 +95,28 @@ def _repeats(display: nodes.Node, number: str, checks: Checks) -> bool:
     return not shown or (bool(own) and shown[0] not in own)
 
 
-def set_tags(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Put a display's tag beside it as text, which stays in sight while the formula scrolls."""
-    if app.builder.format != "html":
-        return
-    for display in list(doctree.findall(nodes.math_block)):
-        if len(tags := _TAG.findall(display.astext())) == 1 and not display.get("number"):
-            wrapper = nodes.container(classes=["tagged"], ids=display["ids"])
-            display.parent.replace(display, wrapper)
-            display["ids"], display[:] = [], [nodes.Text(_TAG.sub("", display.astext()))]
-            wrapper += [display, nodes.inline("", f"({tags[0]})", classes=["tag"])]
+class LinkCitations(SphinxPostTransform):
+    default_priority = 6  # when a page is whole, and before its references are resolved
+
+    def run(self, **_: Any) -> None:
+        for text in [text for text in self.document.findall(nodes.Text) if _CITED.search(text)]:
+            if not any(isinstance(x, _UNLINKED) or "tag" in x["classes"] for x in _ancestors(text)):
+                # By position, since docutils would replace the first text that reads the same.
+                at = next(k for k, sibling in enumerate(text.parent) if sibling is text)
+                text.parent[at : at + 1] = list(_linked(text, checks_of(self.app)))
 
 
-def link_citations(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    targets = checks_of(app).equations
-    for text in [text for text in doctree.findall(nodes.Text) if _CITED.search(text)]:
-        around = list(_ancestors(text))
-        if any(isinstance(node, _VERBATIM) or "tag" in node["classes"] for node in around):
-            continue
-        paper, pieces = _paper(text), _CITED.split(text)
-        here = {(page, anchor) for node in around for anchor in node["ids"]}
-        linked: list[nodes.Node] = [nodes.Text(pieces[0])]
-        for number, rest in zip(pieces[1::2], pieces[2::2]):
-            cited: nodes.Node = nodes.Text(number)
-            number = " ".join(number.strip("()").split())
-            name = targets.get((paper, number)) or targets.get((paper, number.rstrip("abcdefgh")))
-            if name and places(app.env)[name] not in here:
-                cited = reference(app, page, name, cited)
-            linked += [cited, nodes.Text(rest)]
-        # By position, since docutils would replace the first text node that reads the same.
-        at = next(k for k, sibling in enumerate(text.parent) if sibling is text)
-        text.parent[at : at + 1] = linked
+def _linked(text: nodes.Text, checks: Checks) -> Iterator[nodes.Node]:
+    paper, targets = _paper(text), checks.equations
+    here = {(checks.page, anchor) for node in _ancestors(text) for anchor in node["ids"]}
+    for k, piece in enumerate(_CITED.split(text)):
+        number = " ".join(piece.strip("()").split())
+        name = targets.get((paper, number)) or targets.get((paper, number.rstrip("abcdefgh")))
+        yield (
+            link_to(name, piece)
+            if k % 2 and name and checks.places[name] not in here
+            else nodes.Text(piece)
+        )
 
 
 def _ancestors(node: nodes.Node) -> Iterator[nodes.Element]:

@@ -1,18 +1,14 @@
-"""Where things are in the book. A place is a Sphinx label, so it lasts as long as its page."""
+"""Links to the places of a book, and the parts of a page that wait until all places are known."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
+from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from verify.sphinx.elements import joined
-
-
-class see_also(nodes.Inline, nodes.Element):
-    """Links to those of its ``targets``, a text for each label, that some page has.
-
-    ``opening`` is the words before them, for one link and for several. Without links it is dropped.
-    """
+from verify.sphinx.checks import Checks, checks_of
+from verify.sphinx.elements import badge, joined, status
 
 
 def label(id: str) -> str:
@@ -20,56 +16,49 @@ def label(id: str) -> str:
     return f"claim-{id.lower()}"
 
 
-def places(env: BuildEnvironment) -> dict[str, tuple[str, str]]:
-    """The page and the anchor of each label."""
-    return env.domaindata["std"]["anonlabels"]
+def link(id: str, checks: Checks) -> nodes.Node:
+    """A claim's name, as a link to its block."""
+    return link_to(label(id), checks.name(id))
 
 
-def mark(env: BuildEnvironment, element: nodes.Element, name: str) -> None:
-    """Give an element of the current page an anchor, unless an earlier one has this label."""
-    if name not in places(env):
-        element["ids"].append(nodes.make_id(name.replace("′", "-prime")))
-        places(env)[name] = env.docname, element["ids"][-1]
-
-
-def address(app: Sphinx, page: str, name: str) -> str:
-    """The URL of a label, as seen from ``page``."""
-    target, anchor = places(app.env)[name]
-    return f"{app.builder.get_relative_uri(page, target)}#{anchor}"
-
-
-def link(id: str, text: str) -> nodes.Node:
-    """A link to the block that shows a claim."""
-    return link_to(label(id), text)
-
-
-def link_to(name: str, text: str, **attributes: str) -> nodes.Node:
+def link_to(name: str, text: str) -> nodes.Node:
     """A link to a label."""
-    return addnodes.pending_xref(
-        "",
-        nodes.inline("", text),
-        refdomain="std",
-        reftype="ref",
-        reftarget=name,
-        refexplicit=True,
-        refwarn=True,
-        **attributes,
-    )
+    kind = {"refdomain": "std", "reftype": "ref", "refexplicit": True, "refwarn": True}
+    return addnodes.pending_xref("", nodes.inline("", text), reftarget=name, **kind)
 
 
-def reference(app: Sphinx, page: str, name: str, *children: nodes.Node) -> nodes.Node:
-    """A link in a page whose other references are already resolved."""
-    target, anchor = places(app.env)[name]
-    where = {"refid": anchor} if target == page else {"refuri": address(app, page, name)}
-    return nodes.reference("", "", *children, internal=True, **where)
+def named_verdict(id: str, checks: Checks, parts: Sequence[str] = ()) -> nodes.Node:
+    """A link to a claim, with its verdict; for an id with ``parts``, with each of theirs."""
+    ids = parts or [id]
+    results = {status(checks.results[part]): checks.results[part] for part in ids}
+    shown = [link_to(label(ids[0]), checks.name(id)), *map(badge, results.values())]
+    return nodes.inline("", "", *joined(shown, " "), paper=id.partition(".")[0])
 
 
-def resolve_see_also(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    for node in list(doctree.findall(see_also)):
-        links = [
-            reference(app, page, name, nodes.Text(text))
-            for name, text in node["targets"].items()
-            if name in places(app.env)
-        ]
-        opening = nodes.Text(node["opening"][len(links) > 1])
-        node.replace_self([opening, *joined(links)] if links else [])
+def see_also(checks: Checks, opening: str, targets: Mapping[str, str]) -> nodes.Node:
+    """A singular noun, and a link to each label that some page has. Without one, nothing."""
+
+    def found() -> list[nodes.Node]:
+        links = [link_to(name, text) for name, text in targets.items() if name in checks.places]
+        return [nodes.Text(f"{opening}{'s' * bool(links[1:])} "), *joined(links)] if links else []
+
+    return later(checks, found)
+
+
+class waiting(nodes.General, nodes.Inline, nodes.Element):
+    """It stands for what ``later`` was given."""
+
+
+def later(checks: Checks, make: Callable[[], Sequence[nodes.Node]], **marks: str) -> nodes.Element:
+    """What ``make`` gives once every page has been read."""
+    checks.waiting.append(make)
+    return waiting(number=len(checks.waiting) - 1, **marks)
+
+
+class FillIn(SphinxPostTransform):
+    default_priority = 5  # before references are resolved, since it adds some
+
+    def run(self, **_: Any) -> None:
+        while found := list(self.document.findall(waiting)):
+            for node in found:
+                node.parent.replace(node, list(checks_of(self.app).waiting[node["number"]]()))

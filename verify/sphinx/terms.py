@@ -4,25 +4,20 @@ The printer marks each with a key. On a page a mark becomes a link to the entry 
 """
 
 import re
-from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
 from docutils import nodes
-from sphinx.application import Sphinx
 
 from verify.logic.kernel.terms import Definition, Family
-from verify.logic.printing.lettering import CLOSE, NAMED, OPEN, is_letter, unmarked
+from verify.logic.printing.lettering import NAMED, OPEN
 from verify.logic.printing.tex import Notation, using
 from verify.logic.printing.wording import is_plain
 from verify.logic.statements import Assumption, Lemma
 
 _KEY = re.compile(f"{OPEN}([a-z0-9-]+){NAMED}")
-_INNERMOST = re.compile(f"{_KEY.pattern}([^{OPEN}{CLOSE}]*){CLOSE}")
 _INFIX = re.compile(r"#\d[^#]*#\d")
-# It needs no package of MathJax, and its class passes MathJax's filter for safe pages.
-_POINTER = r"\mmlToken{mspace}[class=mjx-%s]{}"
 
 
 @dataclass(eq=False)
@@ -30,6 +25,8 @@ class Terms:
     """The keys of one build."""
 
     things: dict[str, Any] = field(default_factory=dict)
+    numbers: dict[str, int] = field(default_factory=dict)
+    """The number of each auxiliary lemma in the book, once all its pages are read."""
     _keys: dict[Any, str] = field(default_factory=dict)
 
     def key(self, thing: Any) -> str:
@@ -68,27 +65,8 @@ def _identity(thing: Any) -> Any:
 
 def keys_in(node: nodes.Node) -> list[str]:
     """The keys that a part of a page links to."""
-
-    def keys() -> Iterator[str]:
-        for each in node.findall(nodes.Element):
-            if isinstance(each, nodes.math | nodes.math_block):
-                yield from _KEY.findall(each.astext())
-            elif "key" in each:
-                yield each["key"]
-
-    return list(dict.fromkeys(keys()))
-
-
-def set_marks(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Put an empty, named space before each marked term. The page's script links what follows."""
-    is_linked = getattr(app.builder, "math_renderer_name", None) == "mathjax"
-    for formula in doctree.findall(lambda x: isinstance(x, nodes.math | nodes.math_block)):
-        text = formula.astext()
-        while is_linked and (linked := _INNERMOST.sub(_pointed, text)) != text:
-            text = linked
-        formula[:] = [nodes.Text(unmarked(text))]
-
-
-def _pointed(mark: re.Match[str]) -> str:
-    # Braces around a lone letter would set its exponent apart from its index.
-    return _POINTER % mark[1] + (mark[2] if is_letter(mark[2]) else f"{{{mark[2]}}}")
+    keys: list[str] = []
+    for each in node.findall(nodes.Element):
+        is_formula = isinstance(each, nodes.math | nodes.math_block)
+        keys += _KEY.findall(each.astext()) if is_formula else filter(None, [each.get("key")])
+    return list(dict.fromkeys(keys))

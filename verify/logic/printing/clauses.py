@@ -5,21 +5,21 @@ list.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Node, Proposition, Relation
 from verify.logic.kernel.terms import free_in, parts
-from verify.logic.printing.lettering import ATOM, SUM, unmarked
+from verify.logic.printing.lettering import ATOM, SUM, unmarked, width
 from verify.logic.printing.parsing import BULLET
-from verify.logic.printing.tex import chains, display, inline, introduced, marked, tex
+from verify.logic.printing.tex import NARROW, chains, display, inline, introduced, marked, tex
 
 Labelled: TypeAlias = tuple[str, Node]
 
-NUMBER = re.compile(r"\(([A-Z]?\.?\d[\w.]*′?)\)")
-"""An equation's number. Any other label is a name."""
+NUMBER = re.compile(r"\(([A-Z]?\.?\d[\w.]*′?)\)(?:(?<=[a-z]\))–\([\w.]*([a-z])\))?")
+"""An equation's number, or a range such as (38a)–(38c). Any other label is a name."""
 _NOUN = re.compile(r"(.*) \\text\{ (?:is )?an? ([^{}]*)\}")
 
 
@@ -53,11 +53,8 @@ def conjuncts(x: Node) -> list[Any]:
 
 
 def has_scopes(x: Node) -> bool:
-    return any(map(_is_scope, conjuncts(x)))
-
-
-def _is_scope(x: Node) -> bool:
-    return x.op in ("forall", "exists", "implies") or (x.op == "defined" and bool(opening(x)[0]))
+    scopes = "forall", "exists", "implies"
+    return any(y.op in scopes or (y.op == "defined" and opening(y)[0]) for y in conjuncts(x))
 
 
 def words(x: Node, least: int = SUM) -> str:
@@ -94,10 +91,8 @@ def opening(x: Node) -> tuple[str, Node]:
             word = "every" if any(map(_noun, conditions)) else "all"
             return f"for {word} {_ranges(variables, conditions)},", x
         case "implies", condition, consequence:
-            return (
-                f"if {words(condition, ATOM if has_scopes(condition) else SUM)}, then",
-                consequence,
-            )
+            least = ATOM if has_scopes(condition) else SUM
+            return f"if {words(condition, least)}, then", consequence
         case "exists", *_:
             variables, conditions, x = _existential(x)
             return f"for some {_ranges(variables, conditions)},", x
@@ -180,7 +175,19 @@ def set_out(lead: str, items: Sequence[Labelled], depth: int = 1) -> str:
     more, rest = groups[0]
     if more:
         return set_out(f"{lead} {more}".strip(), rest, depth)
-    return " ".join([lead, *(_displays(*item) for item in rest)]).strip()
+    if depth > 1 and not any(label or needs_display(x) for label, x in rest):
+        return f"{lead} {words(Proposition('and', *(x for _, x in rest)))}.".strip()
+    return " ".join([lead, *packed(row for item in rest for row in asserted(*item))]).strip()
+
+
+def is_bulky(text: str) -> bool:
+    """Whether a formula is too wide or too tall for a line of prose."""
+    stacked = len(re.findall(r"\\(frac|sum)", text))
+    return width(text) > NARROW or r"\begin" in text or len(unmarked(text)) * stacked > 70
+
+
+def needs_display(x: Node) -> bool:
+    return any(map(is_bulky, words(x).split("$")[1::2]))
 
 
 def bulleted(items: Sequence[str], depth: int = 1) -> str:
@@ -228,20 +235,35 @@ def _is_name(label: str, x: Node) -> bool:
     return bool(label) and (has_scopes(_innermost(x)) or not NUMBER.fullmatch(label))
 
 
-def asserted(label: str, x: Node) -> str:
-    """What a proposition finally asserts, displayed, with its label if that is a number."""
-    return _displays(label if NUMBER.fullmatch(label) else "", _innermost(x))
-
-
-def _displays(label: str, x: Node) -> str:
+def asserted(label: str, x: Node) -> list[str]:
+    """The displays of what a proposition finally asserts, with its label if that is a number."""
     rows: list[str] = []
-    each = conjuncts(x) or [x]
+    each = conjuncts(x := _innermost(x)) or [x]
     least = ATOM if each[1:] else SUM
     for plain, group in groupby(each, key=lambda y: isinstance(y, Relation)):
         run = list(group)
         rows += map(display, chains(run) if plain else ([_asserting(y, least)] for y in run))
-    if not label:
-        return " ".join(rows)
-    body = r" \\ ".join(row[2:-2] for row in rows)
-    body = rf"\begin{{gathered}} {body} \end{{gathered}}" if rows[1:] else body
-    return rf"$${body} \tag{{{label[1:-1]}}}$$"
+    return tagged(label, rows)
+
+
+def tagged(label: str, rows: list[str]) -> list[str]:
+    """Displays that share a number. A range of numbers goes to the last ones, one to each."""
+    if not (number := NUMBER.fullmatch(label)):
+        return rows
+    letters = range(ord(number[1][-1]), ord(number[2]) + 1) if number[2] else ()
+    if 0 < len(letters) <= len(rows):
+        last = zip(rows[-len(letters) :], (number[1][:-1] + chr(k) for k in letters))
+        return [*rows[: -len(letters)], *(rf"{row[:-2]} \tag{{{n}}}$$" for row, n in last)]
+    body = r" \\ ".join(row[2:-2] for row in packed(rows))
+    body = rf"\begin{{gathered}} {body} \end{{gathered}}" if packed(rows)[1:] else body
+    return [rf"$${body} \tag{{{label[1:-1]}}}$$"]
+
+
+def packed(displays: Iterable[str]) -> list[str]:
+    """The same displays, of which short neighbours without numbers share a line."""
+    lines: list[str] = []
+    for each in displays:
+        shared = rf"{lines[-1][:-2]},\qquad {each[2:]}" if lines else ""
+        fits = 0 < width(shared) <= NARROW + 8 and not re.search(r"\\tag|\\begin", shared)
+        lines[-1:] = [shared] if fits else [*lines[-1:], each]
+    return lines

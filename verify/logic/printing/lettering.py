@@ -1,6 +1,7 @@
 """Pieces of TeX: how a name is spelt, where it needs brackets, and how wide a formula is."""
 
 import re
+from typing import Any
 
 SUM, PRODUCT, FRACTION, POWER, ATOM = range(5)
 """How tightly a piece of TeX binds."""
@@ -8,6 +9,8 @@ SUM, PRODUCT, FRACTION, POWER, ATOM = range(5)
 OPEN, NAMED, CLOSE = "\ue000", "\ue001", "\ue002"
 """A mark is OPEN, a key, NAMED, the text that it marks, and CLOSE. A book makes a link of it."""
 
+MARKED = f"{OPEN}([a-z0-9-]+){NAMED}([^{OPEN}{CLOSE}]*){CLOSE}"
+"""The pattern of a mark with none inside it."""
 _MARK = re.compile(f"{OPEN}[^{NAMED}]*{NAMED}|{CLOSE}")
 _GREEK = re.compile(
     "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|xi|pi|rho|sigma"
@@ -16,7 +19,8 @@ _GREEK = re.compile(
 _SIGN = r"[,;:|=<>+]|\\(?:mid|in|le|ge|ne|to|[, |])"
 _OPENS = re.compile(rf"(?:^|[{{(\[]|\\langle|\\lVert|{_SIGN})\s*$")
 _CLOSES = re.compile(rf"\s*(?:$|[-}})\]]|\\(?:rangle|rVert|right|bigr|text|\}})|{_SIGN})")
-_GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\|[^|]*\||\\langle((?!\\langle).)*?\\rangle")
+_GROUP = r"\{[^{}]*\}|\([^()]*\)|\|[^|]*\||\\langle((?!\\langle).)*?\\rangle"
+_STACKED = r"([_^])\{([^{}]*)\}|\\frac\{([^{}]*)\}\{([^{}]*)\}|(?<![_^}])(?<!frac)\{([^{}]*)\}"
 
 
 def spelt(name: str) -> str:
@@ -45,12 +49,16 @@ def unmarked(text: str) -> str:
     return _MARK.sub("", text)
 
 
-def _bare(text: str) -> str:
-    """The text with a # for each part that is in brackets."""
-    text = unmarked(text)
-    while (shorter := _GROUP.sub("#", text)) != text:
+def reduced(pattern: str, by: Any, text: str) -> str:
+    """The text, with the pattern replaced from the inside out, until it no longer changes."""
+    while (shorter := re.sub(pattern, by, text)) != text:
         text = shorter
     return text
+
+
+def _bare(text: str) -> str:
+    """The text with a # for each part that is in brackets."""
+    return reduced(_GROUP, "#", unmarked(text))
 
 
 def binding(name: str) -> int:
@@ -63,9 +71,7 @@ def binding(name: str) -> int:
 
 def is_letter(text: str) -> bool:
     """Whether it is one letter, with its accents and scripts."""
-    text = unmarked(text)
-    while (shorter := re.sub(r"\{[^{}]*\}", "#", text)) != text:
-        text = shorter
+    text = reduced(r"\{[^{}]*\}", "#", unmarked(text))
     letter = r"(\\(hat|bar|tilde|math[a-z]+) ?)?(\\[a-zA-Z]+|[a-zA-Z#])"
     return bool(re.fullmatch(rf"{letter}([_^](\\[a-zA-Z]+|.))*", text))
 
@@ -93,16 +99,16 @@ def needed_between(before: str, after: str) -> int:
 
 def width(text: str) -> int:
     """Roughly how many characters wide the typeset formula is."""
-    text = unmarked(text)
-    text = re.sub(r"\\(left|right|mathrm|mathcal|hat|widehat|bar|overline)| ", "", text)
-    while (
-        shorter := re.sub(r"([_^])\{([^{}]*)\}|\\frac\{([^{}]*)\}\{([^{}]*)\}", _span, text)
-    ) != text:
-        text = shorter
-    return len(re.sub(r"[{}]", "", re.sub(r"\\[a-zA-Z]+", "x", text))) + text.count("+")
+    text = re.sub(r"\\(left|right|Big[lr]|math[a-z]+|text|(wide)?hat|bar|overline)", "", text)
+    text = re.sub(r"\\(log|max|min|exp|sup|sum|[lg]e|mid)(?![a-z])|[=<>]", "xxx", unmarked(text))
+    text = re.sub(r"\\(?!frac|begin|end)[a-zA-Z]+", "x", re.sub("[-+]", "xx", text))
+    text = reduced(_STACKED, _span, text.replace(" ", ""))
+    # Of a definition by cases, only the widest row counts.
+    rows = r"\\begincases((?:(?!\\begin).)*?)\\endcases"
+    return len(reduced(rows, lambda x: max(x[1].split(r"\\"), key=len), text))
 
 
 def _span(match: re.Match[str]) -> str:
     if match[1]:
-        return "x" * ((2 * width(match[2]) + 2) // 3)
-    return "x" * max(width(match[3]), width(match[4]))
+        return "x" * ((2 * len(match[2]) + 2) // 3)
+    return match[5] if match[5] is not None else max(match[3], match[4], key=len)

@@ -16,7 +16,7 @@ _DEPTH = 30
 """TeX itself allows 255 groups within one another, and a fraction or an array opens several."""
 _TOKEN = re.compile(r"\\(?:begin|end)\{[a-zA-Z]+\*?\}|\\operatorname\*|\\[a-zA-Z]+|\\.|.")
 _FORMULA = re.compile(r"(?<!\\)(\$\$?)((?:\\.|[^$\\])+)\1(?!\d)")
-_TAG = re.compile(r"\\tag\{([^{}\\$]+)\}")
+TAG = re.compile(r"\\tag\{([^{}\\$]+)\}")
 _SIZE = re.compile(r"\\(?:[bB]igg?[lrm]?|middle)")
 _STYLE = re.compile(r"\\(?:(?:display|text|script)style|(?:no)?limits)")
 ARRAYS = ("aligned", "gathered", "cases", "matrix", "pmatrix", "bmatrix")
@@ -92,11 +92,11 @@ def pieces(text: str) -> Iterator[str | Math]:
     done = 0
     for match in _FORMULA.finditer(text):
         try:
-            row = _Parser(_TAG.sub("", match[2])).row(("",))
+            row = _Parser(TAG.sub("", match[2])).row(("",))
         except _Malformed:
             continue
         yield text[done : match.start()].replace(r"\$", "$")
-        yield Math(row, match[1] == "$$", ", ".join(_TAG.findall(match[2])))
+        yield Math(row, match[1] == "$$", ", ".join(TAG.findall(match[2])))
         done = match.end()
     yield text[done:].replace(r"\$", "$")
 

@@ -31,7 +31,7 @@ from verify.logic.printing.lettering import (
 )
 from verify.logic.printing.lettering import spelt as spelt
 
-_WIDTH, _WIDEST = 44, 60
+NARROW, _WIDE = 44, 66
 """About as many characters as fit on a line of a narrow page, and of a wide one."""
 _RELATIONS = {"<": "<", "≤": r"\le", ">": ">", "≥": r"\ge", "=": "=", "≠": r"\ne"}
 _CONNECTIVES = {
@@ -97,13 +97,11 @@ def tex(x: Any, least: int = SUM, small: bool = False) -> str:
     """``x``, in brackets if it binds less tightly than ``least``. ``small`` is for scripts."""
     if isinstance(x, Proposition):
         return _logical(x, least)
-    if isinstance(x, Node):
-        # A part is set several times over, to see how it fits, and so its text is kept.
-        if (key := (_NOTATION.get(), small)) not in x.known:
-            x.known[key] = _formula(x, small)
-        text, tightness = x.known[key]
-    else:
-        text, tightness = _number(exact(x), small)
+    # A part is set several times over, to see how it fits, and so its text is kept.
+    known = x.known if isinstance(x, Node) else {}
+    if (key := (_NOTATION.get(), small)) not in known:
+        known[key] = _formula(x, small)
+    text, tightness = known[key]
     return text if tightness >= least else _fenced("(", text, ")")
 
 
@@ -120,12 +118,8 @@ def _number(x: Fraction, small: bool) -> tuple[str, int]:
         return f"10^{{{'-' * (q > 1)}{len(digits) - 1}}}", POWER
     if q == 1:
         return digits, ATOM
-    if (
-        p < 10**20
-        and q % 5 == 0
-        and 10**6 % q == 0
-        and (p > 5 or (p > 1 and q > 5) or q in (10, 100, 1000))
-    ):
+    is_decimal = p < 10**20 and q % 5 == 0 and 10**6 % q == 0
+    if is_decimal and (p > 5 or (p > 1 and q > 5) or q in (10, 100, 1000)):
         return str(Context(prec=28).divide(p, q)), ATOM
     return _quotient(Fraction(p), Fraction(q), small)
 
@@ -135,6 +129,8 @@ def _quotient(a: Any, b: Any, small: bool) -> tuple[str, int]:
         top = tex(a, PRODUCT, True)
         return f"{tex(a, ATOM, True) if is_open_ended(top) else top}/{tex(b, POWER, True)}", PRODUCT
     top, bottom = (tex(x, small=_is_short_quotient(x)) for x in (a, b))
+    if max(width(top), width(bottom)) > _WIDE:  # a line cannot break within a fraction
+        return f"{tex(a, POWER)}/{tex(b, POWER)}", PRODUCT
     return rf"\frac{{{top}}}{{{bottom}}}", FRACTION
 
 
@@ -151,12 +147,9 @@ def _is(x: Any, number: Fraction | int) -> bool:
     return type(x) is not Formula and exact(x) == number
 
 
-def _is_root(base: Any, half: Any) -> bool:
-    """``sqrt`` raises to a Fraction; a symbol that is raised to ``R(1, 2)`` keeps its exponent."""
-    return type(half) is Fraction or not (type(base) is Formula and base.op == "symbol")
-
-
-def _formula(x: Node, small: bool) -> tuple[str, int]:
+def _formula(x: Any, small: bool) -> tuple[str, int]:
+    if not isinstance(x, Node):
+        return _number(exact(x), small)
     match x.form:
         case "symbol", _, shown, *_:
             shown = next((new for old, new in _NOTATION.get().renamed if old is x), shown)
@@ -177,15 +170,14 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return tex(chosen), ATOM
         case "first", t, condition:
             return rf"\min\{{{tex(t)} \ge 0 : {tex(condition)}\}}", POWER
-        case "sum" | "greatest", i, a, low, high if members := _members(i, low, high):
-            sign = r"\sum" if x.op == "sum" else r"\max"
-            return f"{sign}_{{{members}}} {tex(a, PRODUCT, small)}", SUM
-        case "sum", i, a, low, high:
+        case "sum", i, Formula(form=("if", among, a, b)), low, high if _is(b, 0) and not _is(a, 1):
+            return rf"\sum_{{{_range(i, low, high)},\ {tex(among)}}} {tex(a, PRODUCT, small)}", SUM
+        case "sum", i, a, low, high if not _members(i, low, high):
             ends = f"_{{{tex(i)}={tex(low, small=True)}}}^{{{tex(high, small=True)}}}"
             return rf"\sum{ends} {tex(a, PRODUCT, small)}", SUM
-        case "greatest", i, a, low, high:
-            ends = r" \le ".join(tex(each, small=True) for each in (low, i, high))
-            return rf"\max_{{{ends}}} {tex(a, PRODUCT, small)}", SUM
+        case "sum" | "greatest", i, a, low, high:
+            sign = r"\sum" if x.op == "sum" else r"\max"
+            return f"{sign}_{{{_range(i, low, high)}}} {tex(a, PRODUCT, small)}", SUM
         case "supremum", n, a:
             return rf"\sup_{{{tex(n)} \ge 0}} {tex(a, PRODUCT, small)}", SUM
         case "recursion", k, step, start, n:
@@ -196,10 +188,8 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return rf"{tex(term)} \mapsto {tex(following)}", SUM
         case "if", condition, a, b if _is(a, 1) and _is(b, 0):
             return r"\mathbb{1}" + _fenced("[", tex(condition), "]"), ATOM
-        case "if", condition, a, b:
-            other = r"\text{undefined}" if b is Formula("/", 1, 0) else tex(b)
-            rows = rf"{tex(a)} & \text{{if }} {tex(condition)} \\ {other} & \text{{otherwise}}"
-            return rf"\begin{{cases}} {rows} \end{{cases}}", SUM
+        case "if", *_:
+            return _cases(x)
         case "+", a, b if _is(a, 0):
             return tex(b, small=small), SUM
         case "+", a, b:
@@ -216,7 +206,10 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return _quotient(a, Formula("*", b, c), small)
         case "/", a, b:
             return _quotient(a, b, small)
-        case "**", a, b if _is(b, Fraction(1, 2)) and _is_root(a, b):
+        # sqrt raises to a Fraction. A symbol that is raised to R(1, 2) keeps its exponent.
+        case "**", Formula(op="symbol") as a, b if type(b) is not Fraction:
+            return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
+        case "**", a, b if _is(b, Fraction(1, 2)):
             return rf"\sqrt{{{tex(a, small=small)}}}", POWER
         case "**", a, b:
             return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
@@ -239,6 +232,24 @@ def _formula(x: Node, small: bool) -> tuple[str, int]:
             return _fenced(rf"\l{x.op} ", tex(a, small=small), rf"\r{x.op} "), ATOM
     terms = r",\ ".join(tex(a, small=small) for a in x.args)
     return "\\" + x.op + _fenced(r"\{", terms, r"\}"), POWER
+
+
+def _cases(x: Any) -> tuple[str, int]:
+    """A row to each case. A line cannot break within a row, so long cases are set in turn."""
+    rows = []
+    while getattr(x, "op", "") == "if":
+        rows.append((tex(x.args[1]), tex(x.args[0])))
+        x = x.args[2]
+    other = r"\text{undefined}" if x is Formula("/", 1, 0) else tex(x)
+    table = "".join(rf"{a} & \text{{if }} {when} \\ " for a, when in rows) + other
+    if width(table := rf"\begin{{cases}} {table} & \text{{otherwise}} \end{{cases}}") < _WIDE - 10:
+        return table, SUM
+    in_turn = "".join(rf"{a} \text{{ if }} {when}, \text{{ else }} " for a, when in rows)
+    return _fenced("(", in_turn + other, ")"), ATOM
+
+
+def _range(i: Node, low: Any, high: Any) -> str:
+    return _members(i, low, high) or r" \le ".join(tex(x, small=True) for x in (low, i, high))
 
 
 def _members(i: Node, low: Any, high: Any) -> str:
@@ -280,8 +291,9 @@ def _argument(x: Any, place: re.Match[str]) -> str:
         return f"{{{tex(x, small=True)}}}"
     is_side = re.fullmatch(r"#\d (?:[<>=]|\\[lg]e) #\d", place.string)
     text = tex(x, needed_between(before, after), small=not is_side)
-    # TeX refuses a second index.
-    return f"({text})" if after.startswith("_") and is_indexed(text) else text
+    # TeX refuses a second index, and a factor must not seem to be under the argument's slash.
+    is_unclear = is_open_ended(text) and re.match(r" ?\\(hat|nabla)| ?[a-zA-Z#]", after)
+    return f"({text})" if is_unclear or (after.startswith("_") and is_indexed(text)) else text
 
 
 def _logical(x: Proposition, least: int) -> str:
@@ -322,9 +334,10 @@ def _bounds(condition: Node, i: Node) -> bool:
 
 
 def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
+    if _is(a, -1):
+        return _formula(Formula("neg", b), small)
     if _is(a, 1) or _is(b, 1):
-        other = b if _is(a, 1) else a
-        return _formula(other, small) if type(other) is Formula else _number(exact(other), small)
+        return _formula(b if _is(a, 1) else a, small)
     if small and type(a) is not Formula and exact(a) > 0 and exact(a).denominator > 1:
         return _quotient(Formula("*", exact(a).numerator, b), exact(a).denominator, small)
     left, right = tex(a, small=small), tex(b, PRODUCT, small)
@@ -346,19 +359,15 @@ def chains(relations: Iterable[Relation]) -> list[list[str]]:
         link = [tex(relation.lhs), relation.relation, tex(relation.rhs)]
         # Python turns 0 <= x into x >= 0, so a link that ends in a number may face either way.
         constant = not isinstance(relation.rhs, Node)
-        heads = [joined[-1], _mirrored(joined[-1])][: 1 + reversible] if joined else []
-        tails = [link, _mirrored(link)][: 1 + constant]
+        heads, tails = _ways(joined[-1], reversible) if joined else [], _ways(link, constant)
         fits = [h + t[1:] for h in heads for t in tails if h[-1] == t[0] and _one_way(h + t)]
-        if fits:
-            joined[-1] = fits[0]
-        else:
-            joined.append(link)
+        joined[-1:] = fits[:1] or [*joined[-1:], link]
         reversible = constant and not fits
     return joined
 
 
-def _mirrored(link: list[str]) -> list[str]:
-    return [_MIRROR.get(part, part) for part in reversed(link)]
+def _ways(chain: list[str], reversible: bool) -> list[list[str]]:
+    return [chain, [_MIRROR.get(part, part) for part in reversed(chain)]][: 1 + reversible]
 
 
 def _one_way(chain: list[str]) -> bool:
@@ -372,15 +381,13 @@ def inline(chain: Sequence[str]) -> str:
 
 def display(chain: Sequence[str]) -> str:
     """A chain as a display, with one link to a line if it is long, and a long link broken."""
-    # A break beside a short side would gain little.
-    is_lopsided = len(chain) <= 3 and min(map(width, chain[::2])) < 14
-    if width(inline(chain)) <= (_WIDEST if is_lopsided else _WIDTH - len(chain)):
+    if width(inline(chain)) <= (NARROW if chain[5:] else _WIDE - 4):
         return f"$${inline(chain)}$$"
     first, *links = (
-        r" \\ &\qquad ".join(broken(x, _WIDEST - 8))
+        r" \\ &\qquad ".join(broken(x, _WIDE - 12))
         for x in (chain[0], *(inline(chain[k : k + 2]) for k in range(1, len(chain), 2)))
     )
-    if links and (width(first) < 8 or width(first) + max(map(width, links)) <= _WIDTH):
+    if links and (width(first) < 8 or width(first) + max(map(width, links)) <= _WIDE - 8):
         lines = first + " &" + r" \\ &".join(links)
     else:
         lines = "&" + r" \\ &\quad ".join([first, *links])

@@ -191,9 +191,9 @@ def _array(array: Array) -> str:
         lines = [_items(sum(cells, ()), False) for cells in array.rows]
         text = ""
         for line in lines:
-            first = next((item for item in line if item.role != "gap"), _Item("", "sum"))
+            role = line[0].role if line else "gap"
             joined = _joined([_Item(""), *line], False)
-            continues = not text or first.role in ("relation", "sum", "product") or text[-1] in ",;"
+            continues = role in ("gap", "relation", "sum", "product") or text[-1:] in ",;"
             text += (" " if continues else "; ") + joined
         return text.strip()
     comma = " " if array.name == "cases" else ", "

@@ -8,29 +8,14 @@ from itertools import groupby
 from typing import Any
 
 from verify.arithmetic.formula import Node, Proposition
-from verify.logic.kernel.terms import (
-    BINDERS,
-    Definition,
-    free,
-    free_in,
-    proposition,
-    sort,
-    substitute,
-    variable,
-)
+from verify.logic.kernel import terms
+from verify.logic.kernel.terms import Definition, free, free_in, sort, variable
+from verify.logic.printing import clauses
 from verify.logic.printing.clashes import clash, nodes, notation_for
-from verify.logic.printing.clauses import (
-    NUMBER,
-    Labelled,
-    bulleted,
-    capitalised,
-    has_scopes,
-    runs,
-    set_out,
-)
+from verify.logic.printing.clauses import NUMBER, Labelled, bulleted, capitalised, set_out
 from verify.logic.printing.clauses import listed as listed
 from verify.logic.printing.clauses import words as words
-from verify.logic.printing.lettering import ATOM, SUM, unmarked, width
+from verify.logic.printing.lettering import ATOM, SUM, unmarked
 from verify.logic.printing.tex import applied, display, in_use, introduced, marked, tex, using
 from verify.logic.statements import Assumption, Lemma, Statement
 
@@ -53,13 +38,19 @@ def wording(statement: Statement, known: frozenset[Definition] | None = None) ->
     """The definitions that are not ``known``, the hypotheses, and the labelled conclusions.
 
     It says which letters are integers, unless a notation is ``known`` in which they are indices.
+    Where names are marked, and so lead to their definitions, only two levels are written out.
     """
-    with notation_of(_written(statement), known=known):
+    written = _written(statement)
+    names = defined_in(written, known or frozenset())
+    with notation_of(written, known=known):
+        if in_use().mark:
+            near = [*written, *(x.body for x in _heads(written))]
+            names = [x for x in names if x in _heads(near)]
         sentences = ["Here $e$ is not Euler's number."] * in_use().has_letter_e
-        if whole := _integers(_written(statement), known):
+        if whole := _integers(written, known):
             kind = "are integers" if whole[1:] else "is an integer"
             sentences.append(f"Throughout, {listed(whole)} {kind}.")
-        sentences += _naming(_defined(_written(statement), known or frozenset()))
+        sentences += _naming(names)
         assumed = _assuming(statement.assumptions)
         conclusions = set_out("Then" * bool(assumed), _in_order(statement.conclusions))
         if conclusions.startswith(("$$", "\n")):
@@ -78,13 +69,6 @@ def _in_order(conclusions: Mapping[str, Node]) -> list[Labelled]:
     return [(x if labels[1:] or x.startswith("(") else "", conclusions[x]) for x in labels]
 
 
-def _is_bulky(text: str) -> bool:
-    """Whether a formula is too wide or too tall for a line of prose."""
-    text = unmarked(text)
-    stacked = len(re.findall(r"\\(frac|sum)", text))
-    return width(text) > 44 or r"\begin" in text or len(text) * stacked > 70
-
-
 def _assuming(assumptions: Sequence[Assumption]) -> str:
     """A sentence, or a list if several hypotheses are long. Either ends ready for the next."""
     given = [item for each in assumptions for item in _hypotheses(each)]
@@ -93,7 +77,7 @@ def _assuming(assumptions: Sequence[Assumption]) -> str:
     items: list[list[str]] = []
     for is_short, group in groupby(given, key=lambda item: isinstance(item, str)):
         run: list[Any] = list(group)
-        items += [run] if is_short else [[_long(shared)] for shared in runs(run)]
+        items += [run] if is_short else [[_long(shared)] for shared in clauses.runs(run)]
     short = [x for x in given if isinstance(x, str)]
     verb = "Suppose" if unmarked(items[0][0]).startswith("Assum") else "Assume"
     sentence = listed([text for item in items for text in item])
@@ -103,7 +87,7 @@ def _assuming(assumptions: Sequence[Assumption]) -> str:
 
 
 def _stopped(text: str) -> str:
-    return text if text.endswith("$$") else f"{text}."
+    return text + "." * (not text.endswith(("$$", ".")))
 
 
 def _hypotheses(assumption: Assumption) -> Iterator[str | Labelled]:
@@ -114,20 +98,16 @@ def _hypotheses(assumption: Assumption) -> Iterator[str | Labelled]:
     for name, x in assumption.parts.items():
         number = NUMBER.match(name)
         label = assumption.label or (number[0] if number else "")
-        if label or has_scopes(x) or _needs_display(x):
+        if label or clauses.has_scopes(x) or clauses.needs_display(x):
             yield f"({label})" if label and not label.startswith("(") else label, x
         else:
             yield words(x, ATOM if x.op in ("or", "iff") else SUM)
 
 
-def _needs_display(x: Node) -> bool:
-    return any(map(_is_bulky, words(x).split("$")[1::2]))
-
-
 def _long(shared: Sequence[Labelled]) -> str:
     """One hypothesis, or several under one quantifier or condition."""
     (label, x), *others = shared
-    if others or NUMBER.fullmatch(label) or _needs_display(x):
+    if others or NUMBER.fullmatch(label) or clauses.needs_display(x):
         return set_out("", shared, 2)
     return f"{label} {words(x)}".strip()
 
@@ -136,13 +116,13 @@ def _naming(definitions: Sequence[Definition]) -> Iterator[str]:
     """Sentences that introduce these names, in their order."""
     for is_word, group in groupby(definitions, key=lambda x: isinstance(x.body, Proposition)):
         if is_word:
-            yield from (f"{_means(x)} {words(proposition(x.body))}." for x in group)
+            yield from (f"{_means(x)} {words(terms.proposition(x.body))}." for x in group)
             continue
-        equations = [equation for each in group for equation in _equations(each)]
-        if any(_is_bulky(" ".join(x)) for x in equations):
-            yield f"Write {' '.join(map(display, equations))}"
+        rows = [row for each in group for row in equations(each)]
+        if any(map(clauses.is_bulky, rows)):
+            yield " ".join(["Write", *clauses.packed(rows)])
         else:
-            yield f"Write {listed(['$' + ' '.join(x) + '$' for x in equations])}."
+            yield f"Write {listed([row[1:-1] for row in rows])}."
 
 
 def _means(definition: Definition) -> str:
@@ -154,7 +134,7 @@ def defining(definition: Definition) -> str:
     with notation_of([definition.body], in_full=frozenset()):
         if isinstance(definition.body, Proposition):
             return set_out(_means(definition), [("", definition.body)])
-        return " ".join(map(display, _equations(definition)))
+        return " ".join(equations(definition))
 
 
 def spelt_out(assumption: Assumption) -> list[str]:
@@ -182,7 +162,7 @@ def _indices(formulas: list[Any]) -> frozenset[Any]:
             head, *args = x.args
             takes = head.takes if x.op == "apply" else map(sort, head.parameters)
             found += [a for a, wanted in zip(args, takes) if wanted == "integer"]
-        found += x.args[1:] if x.op == "entry" else x.args[2:] if x.op in BINDERS else []
+        found += x.args[1:] if x.op == "entry" else x.args[2:] if x.op in terms.BINDERS else []
         found += x.args[:1] * (x.op == "first")
     return free_in(found)
 
@@ -192,7 +172,7 @@ def _integers(formulas: list[Any], known: frozenset[Definition] | None) -> list[
     found: dict[str, None] = {}
     unknown = free_in(formulas)
     plain = frozenset() if known is None else _indices(formulas)
-    names = _defined(formulas, frozenset()) if known is None else []
+    names = defined_in(formulas) if known is None else []
     for x in nodes([*formulas, *(each.body for each in names)]):
         letter = x.args[0] if x.op in ("forall", "exists", "first") else x
         if (letter is not x or x in unknown) and sort(letter) == "integer" and letter not in plain:
@@ -209,7 +189,7 @@ def lookalike(statement: Statement, known: frozenset[Definition] | None = None) 
     written, known = _written(statement), known or frozenset()
     with using(notation_for(written, known)):
         # A definition is read as an equation that holds for all values of its parameters.
-        for each in _defined(written, known):
+        for each in defined_in(written, known):
             equation = Proposition("and", each(*each.parameters), each.body)
             for parameter in each.parameters:
                 equation = Proposition("forall", parameter, equation)
@@ -217,15 +197,17 @@ def lookalike(statement: Statement, known: frozenset[Definition] | None = None) 
         return clash(written)
 
 
-def _defined(formulas: list[Any], known: frozenset[Definition]) -> list[Definition]:
+def defined_in(formulas: list[Any], known: frozenset[Any] = frozenset()) -> list[Definition]:
     """The definitions that must be written out, each after those that it uses."""
     found: dict[Definition, None] = {}
-    for x in nodes(formulas):
-        if x.op == "defined" and not (
-            x.args[0] in found or x.args[0] in known or is_plain(x.args[0])
-        ):
-            found |= dict.fromkeys([*_defined([x.args[0].body], known | {*found}), x.args[0]])
+    for x in _heads(formulas):
+        if not (x in found or x in known or is_plain(x)):
+            found |= dict.fromkeys([*defined_in([x.body], known | {*found}), x])
     return list(found)
+
+
+def _heads(formulas: list[Any]) -> list[Definition]:
+    return [x.args[0] for x in nodes(formulas) if x.op == "defined"]
 
 
 def is_plain(definition: Definition) -> bool:
@@ -233,24 +215,21 @@ def is_plain(definition: Definition) -> bool:
     return definition.name.endswith(" has a value")
 
 
-def _equations(definition: Definition) -> list[list[str]]:
-    """The chains that define a term."""
-    name = applied(definition, definition.parameters)
-    return _recurrence(definition) or [[name, "=", tex(definition.body)]]
-
-
-def _recurrence(definition: Definition) -> list[list[str]]:
-    """x₀ = … and xₜ₊₁ = …, if the definition is a recursion on one of its parameters."""
-    if getattr(definition.body, "op", "") != "recursion":
-        return []
-    k, step, start, n = definition.body.args  # type: ignore[union-attr]
+def equations(definition: Definition) -> list[str]:
+    """The displays that define a term: x₀ = … and xₜ₊₁ = …, for a recursion on a parameter."""
     parameters = definition.parameters
-    others = free(start) | (free(step) - {k}) | {x for x in parameters if x is not n}
-    if n not in set(parameters) or others & {k, n}:
-        return []
-    first, this, following = (
-        definition(*(at if x is n else x for x in parameters)) for at in (0, k, k + 1)
-    )
-    rule = substitute(step.args[1], {step.args[0]: this})
-    equations = [[tex(first), "=", tex(start)], [tex(following), "=", tex(rule)]]
-    return equations if tex(first) != tex(this) else []
+    match getattr(definition.body, "form", ()):
+        case "recursion", k, step, start, n:
+            n, low = n.args if getattr(n, "op", "") == "-" and not free(n.args[1]) else (n, 0)
+            others = free(start) | (free(step) - {k}) | {x for x in parameters if x is not n}
+            if n in set(parameters) and not others & {k, n}:
+                times = low, k + low if tex(low) != "0" else k, k + (low + 1)
+                first, this, then = (
+                    definition(*(t if x is n else x for x in parameters)) for t in times
+                )
+                rule = terms.substitute(step.args[1], {step.args[0]: this})
+                if tex(first) != tex(this):
+                    return [
+                        display([tex(a), "=", tex(b)]) for a, b in ((first, start), (then, rule))
+                    ]
+    return [display([applied(definition, parameters), "=", tex(definition.body)])]

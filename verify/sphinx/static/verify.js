@@ -71,13 +71,14 @@
   }
 
   // Only an inline formula that is wider than its line may scroll: scrolling lifts it off the
-  // baseline. Widths are rounded, so two pixels are allowed. All are read before any class is
+  // baseline. Widths are rounded, so one pixel is allowed. All are read before any class is
   // written, to lay the page out once.
   function measure() {
     all("span.math > mjx-container > :first-child")
       .filter(inSight)
-      .map((drawn) => [drawn.closest("span.math"), drawn.getBoundingClientRect().width > room(drawn) + 2])
+      .map((drawn) => [drawn.closest("span.math"), drawn.getBoundingClientRect().width > room(drawn) + 1])
       .forEach(([formula, wide]) => formula.classList.toggle("wide", wide));
+    all("span.math:not(.wide)").forEach((x) => x.classList.remove("more-left", "more-right"));
     all(SCROLLERS).filter(inSight).forEach(shade);
   }
   document.addEventListener("scroll", ({ target }) => target.matches?.(SCROLLERS) && shade(target), true);
