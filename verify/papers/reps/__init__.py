@@ -10,6 +10,7 @@ and the steps of the printed proof follow. The appendix takes them in this order
 - G, H: Lemmas 9 and 13–15, Corollary 3, Lemmas 16 and 17, Corollaries 4 and 5, Lemmas 18, 19, 10;
 - I: ``tsallis_conjugate``, Lemmas 20–24, Corollaries 6 and 7, Theorem 5.
 
+``new_prices`` and ``dual_steps`` have the arguments that the two regularisers share.
 ``theory`` has the symbols, the assumptions and the settings. ``instances`` supplies what the
 results are tested on, and ``causes`` lists the findings.
 """
@@ -23,7 +24,8 @@ PAPER = Paper(
     "Pacchiano, Lee, Bartlett and Nachum (NeurIPS 2021, appendix)",
     title="REPS",
     source="Our copy was extracted from the PDF by machine, which can lose a symbol. We have not"
-    " seen the main text, and reconstruct its assumptions and algorithms from the proofs.",
+    " seen the main text, and reconstruct its assumptions and algorithms from the proofs."
+    " Theorem 1, Corollary 2 and the rate of Algorithm 4 are our reconstructions.",
     main=("reps.theorem4", "reps.theorem5"),
     equations="7-51",  # The appendix continues the numbers of the main text.
     names={"kl_range": "KL range", "matrix_e": "matrix E"},

@@ -2,135 +2,111 @@
 
 import math
 from itertools import islice
+from typing import Any
 
-from verify.arithmetic import Vector, squared_norm
-from verify.logic.kernel.language import as_definition
-from verify.logic.kernel.terms import substitute
-from verify.logic.statements import name_of
-from verify.papers.reps.theory.convexity import *
+from verify.arithmetic import squared_norm
 from verify.solvers.accelerated import Geometry, accelerated_descent
+from verify.theories.convex import *
+from verify.theories.convex.instances import listed
 
-from .instances.huber import HINGE, Huber, hinge, huber_problems
-from .instances.norms import Norm
-from .theory import convexity
+from . import causes
+from .instances.huber import HINGE, hinge, huber_problems
 
-t, T, u = integer("t"), integer("T"), vector("u")
-alpha, radius = real("alpha"), real("radius", "D")
-x, y, z = (family(name, f"{name}_{{#1}}", 1, "vector") for name in "xyz")
-size = family("size", r"\|#1\|^2", ["vector"])
-
-
-@define(r"#1 \in \mathcal D", a)
-def in_box(a: Any) -> Any:
-    """No entry exceeds the radius."""
-    return each_entry(abs(a(s)) <= radius)
+t, T, alpha, radius = integer("t"), integer("T"), real("alpha"), real("radius", "D")
+h, (a, b, u), (x, y, z) = function("h"), map(point, "abu"), map(point_sequence, "xyz")
+size, grad = family("size", r"\|#1\|^2", ["vector"]), h.gradient
 
 
-def parabola(at: Any, point: Any) -> Any:
-    """What the gradient step minimises."""
-    return inner(grad(at), point - at) + alpha / 2 * size(point - at)
-
-
-def equations(stale: bool = False) -> dict[str, Proposition]:
-    """The run. If ``stale``, both steps work from x_t, as our copy of the listing has it."""
-    at = x(t) if stale else x(t + 1)
-    coupled = x(t + 1)(s) == y(t)(s) + 2 / (t + 2) * (z(t)(s) - y(t)(s))
-    best = forall(b, in_box(b), parabola(at, y(t + 1)) <= parabola(at, b))
-    mirrored = z(t + 1)(s) == clipped(z(t)(s) - (t + 1) / (4 * alpha) * grad(at)(s), radius)
+def equations(
+    h: Any, size: Any, alpha: Any, radius: Any, x: Any, y: Any, z: Any, stale: bool = False
+) -> dict[str, Proposition]:
+    """The run on a box. If ``stale``, both steps work from x_t, as our copy of the listing has."""
+    at, b = x(t) if stale else x(t + 1), points_of(h.space)("b")
+    new, any_other = (dot(h.gradient(at), v - at) + alpha / 2 * size(v - at) for v in (y(t + 1), b))
+    best = forall(b, abs(b) <= radius, new <= any_other)
+    mirrored = onto_box(z(t) - (t + 1) / (4 * alpha) * h.gradient(at), radius)
     return {
-        "the start": in_box(x(0)) & each_entry([y(0)(s) == x(0)(s), z(0)(s) == x(0)(s)]),
-        "the coupling": forall(t, t >= 0, each_entry(coupled)),
-        "the gradient step": forall(t, t >= 0, [in_box(y(t + 1)), best]),
-        "the mirror step": forall(t, t >= 0, each_entry(mirrored)),
+        "the start": all_of(abs(x(0)) <= radius, y(0) == x(0), z(0) == x(0)),
+        "the coupling": forall(t, t >= 0, x(t + 1) == y(t) + 2 / (t + 2) * (z(t) - y(t))),
+        "the gradient step": forall(t, t >= 0, [abs(y(t + 1)) <= radius, best]),
+        "the mirror step": forall(t, t >= 0, z(t + 1) == mirrored),
     }
 
 
-def equations_of(**values: Any) -> dict[str, Proposition]:
-    """The equations, at values of n, alpha, radius, x, y, z, grad and size."""
-    numbers = {k: values[name_of(k)] for k in (n, alpha, radius)}
-    functions = {k: as_definition(k, values[k.name]) for k in (x, y, z, grad, size)}
-    return {name: substitute(each, numbers | functions) for name, each in equations().items()}
-
-
 def running(stale: bool = False) -> Stating:
+    bend = above_tangent(h, a, b) <= alpha / 2 * size(b - a)
     yield assume(
         {
             "α > 0": alpha > 0,
             "the norm is at most ℓ2": forall(a, size(a) <= squared(a)),
-            "h is convex": is_convex(h, grad, in_box),
-            "h is α-smooth": is_smooth(h, grad, alpha, size, in_box),
-            **equations(stale),
-            "u lies in the box": in_box(u),
+            "h is convex": convex(h, on=inside),
+            "h is α-smooth": forall([a, b], inside(a), inside(b), bend),
+            **equations(h, size, alpha, radius, x, y, z, stale),
+            "u lies in the box": inside(u),
             "T ≥ 1": T >= 1,
         }
     )
 
 
-def _huber_run(
-    h: Huber, p: Norm, alpha: Real, x_0: Vector, u: Vector, T: int, stale: bool = False
-) -> dict[Any, Any]:
-    geometry = Geometry(alpha, 2 if p == "2" else math.inf, R(1))
+inside = box(radius)
+
+
+def _run(h: Any, p: Any, alpha: Real, x_0: Any, u: Any, T: int, stale: bool = False) -> Any:
+    geometry = Geometry(alpha, 2 if p == 2 else math.inf, R(1))
     run = list(islice(accelerated_descent(h.gradient, x_0, geometry, printed=stale), T + 1))
     return {
-        **sampled(u, run[-1].x, run[-1].y),
-        **on_lists(len(u), {convexity.h: h, grad: h.gradient, size: lambda v: squared_norm(v, p)}),
+        **dict.fromkeys((a, b), (u, run[-1].x, run[-1].y)),
         **{x: [i.x for i in run], y: [i.y for i in run], z: [i.z for i in run]},
-        **{radius: 1, t: sorted({0, T - 1})},
+        **{n: len(u), radius: 1, t: sorted({0, T - 1})},
+        size: lambda v: squared_norm(listed(v, len(u)), p),
     }
 
 
-@theorem(
+@euclidean.theorem(
     "reps.algorithm4",
     title="Reconstructed rate: accelerated gradient descent converges as 1/T²",
     lead=r"""(The rate is reconstructed.) The distance is that of $w = \|\cdot\|_2^2$, and
     $\|\cdot\|$ may be $\ell_2$ or $\ell_\infty$.""",
     given=huber_problems(),
-    bind=_huber_run,
+    bind=_run,
     reading="""The appendix announces a guarantee and then gives none, so the rate is reconstructed
     from the proof of Lemma 24. The listing uses η₀ but does not set it; we take 1/(2α). Where
     our copy has x_t in the two steps, we read x_{t+1}.""",
     method="Exact iterates, on sums of Huber functions of up to three variables.",
     edges=(HINGE,),
     foil=Foil("both steps with the gradient at x_t", stale=True),
-    lapses=(
-        Lapse(
-            r"""In our copy the listing computes $x_{t+1}$ and then takes both steps with the
-            gradient at $x_t$. On a Huber function that method misses the rate that we reconstruct,
-            although a larger constant might serve.""",
-            r"Take the gradient at $x_{t+1}$. That is linear coupling, which has the rate.",
-            cause=causes.STALE_GRADIENT,
-        ),
+    lapses=Lapse(
+        r"""In our copy the listing computes $x_{t+1}$ and then takes both steps with the gradient
+        at $x_t$. On a Huber function that method misses the rate that we reconstruct, although a
+        larger constant might serve.""",
+        r"Take the gradient at $x_{t+1}$. That is linear coupling, which has the rate.",
+        cause=causes.STALE_GRADIENT,
     ),
     cost=2,
 )
 def algorithm4(stale: bool = False) -> Stating:
     yield from running(stale)
-    yield h(y(T)) - h(u) <= 4 * alpha * squared(u - x(0)) / T**2
+    yield h(y(T)) - h(u) <= (top := 4 * alpha * squared(u - x(0))) / T**2
     p = yield proof
-    numerator = 4 * alpha * squared(u - x(0))
-    looser = p.have(numerator / (T * (T + 1)) <= numerator / T**2, p.termwise(numerator >= 0))
-    p.qed(p.use(sharper_rate), looser)
+    p.calc(h(y(T)) - h(u), (prev <= top / (T * (T + 1)), p.use(sharper_rate)), prev <= top / T**2)
+
+
+def _potential(t: Any) -> Formula:
+    return t * (t + 1) * (h(y(t)) - h(u)) + 4 * alpha * squared(u - z(t))
 
 
 def _sharper_rate(C: Real | int = 4) -> Stating:
     yield from running()
     yield h(y(T)) - h(u) <= C * alpha * squared(u - x(0)) / (T * (T + 1))
     p = yield proof
-    with p.induction(forall(t, t >= 0, [in_box(y(t)), in_box(z(t))]), p["the start"]) as boxed:
+    with p.induction(forall(t, t >= 0, [inside(y(t)), inside(z(t))]), p["the start"]) as boxed:
         p.qed(p["the gradient step"], p["the mirror step"], p["u lies in the box"])
-
-    def gap(t: Any) -> Any:
-        return h(y(t)) - h(u)
-
-    first = squared(u - x(0))
-    start = p.termwise(distance(0) == first, p["the start"])
-    potential = t * (t + 1) * gap(t) + 4 * alpha * distance(t)
-    with p.induction(forall(t, t >= 0, potential <= 4 * alpha * first), start) as bounded:
-        round_ = p.use(one_round, boxed(t=[t, t + 1]), p.hypotheses)
-        fall = distance(t) - distance(t + 1)
-        falls = p.use(potential_falls(old=gap(t), new=gap(t + 1), goal=fall), round_)
-        p.qed(falls, bounded.hypothesis)
-    p.qed(bounded(t=T), p.termwise(distance(T) >= 0))
+    start = p.termwise(squared(u - z(0)) == squared(u - x(0)), p["the start"])
+    with p.induction(
+        forall(t, t >= 0, _potential(t) <= 4 * alpha * squared(u - x(0))), start
+    ) as low:
+        p.use(potential_falls, boxed(t=[t, t + 1]), p.hypotheses)
+    p.qed(low(t=T))
 
 
 sharper_rate = algorithm4.repaired(
@@ -141,100 +117,49 @@ sharper_rate = algorithm4.repaired(
 )
 
 
-@define(r"\tau_{#1}", t, opaque=True)
-def tau(t: Any) -> Any:
-    """The weight of the mirror point in the coupling."""
-    return 2 / (t + 2)
-
-
-@define(r"(\tau_{#1}/\eta_{#1})", t, opaque=True)
-def weight(t: Any) -> Any:
-    """The weight of the distance in the potential."""
-    return 4 * alpha / ((t + 1) * (t + 2))
-
-
-def distance(t: Any) -> Any:
-    return squared(u - z(t))
-
-
-old, new, slope, goal, half_step, share, ratio = map(
-    real, ("old", "new", "slope", "goal", "half_step", "share", "ratio")
-)
-
-
-@lemma
-def three_points() -> Stating:
-    """The mirror step, in one entry."""
-    yield assume(new == clipped(old - half_step * slope, radius), abs(goal) <= radius)
-    yield assume(share == 2 * ratio * half_step, ratio >= 0)
-    squares = (goal - old) ** 2 - (goal - new) ** 2 - (new - old) ** 2
-    yield share * slope * (new - goal) <= ratio * squares
-    p = yield proof
-    obtuse = p.use(clipping(point=old - half_step * slope, nearest=new, other=goal))
-    p.qed(
-        p.have(2 * half_step * slope * (new - goal) <= squares, obtuse),
-        share == 2 * ratio * half_step,
-        ratio >= 0,
-    )
-
-
-@lemma
-def one_round() -> Stating:
-    """A round shrinks the gap, up to the fall in the distance."""
-    yield from running()
-    yield assume(t >= 0, in_box(y(t)), in_box(z(t)), in_box(z(t + 1)))
-    gained = weight(t) * (distance(t) - distance(t + 1))
-    yield h(y(t + 1)) - h(u) <= (1 - tau(t)) * (h(y(t)) - h(u)) + gained
-    p = yield proof
-    at, share, ratio = x(t + 1), tau(t), weight(t)
-    g, moved, trial = grad(at), z(t + 1) - z(t), y(t) + share * (z(t + 1) - y(t))
-    sizes = p.have([between(0, share, 1), ratio >= 0], share, ratio)
-    coupled = y(t)(s) + share * (z(t)(s) - y(t)(s))
-    coupling = p.have(each_entry(at(s) == coupled), p["the coupling"], share)
-    boxed = in_box(y(t)), in_box(z(t)), in_box(z(t + 1))
-    inside = [
-        p.have(in_box(point), mixture(one=y(t)(s), other=end(s), theta=share), sizes, boxed, by)
-        for point, end, by in ((at, z(t), [coupling]), (trial, z(t + 1), []))
-    ]
-
-    stepped = p.have(in_box(y(t + 1)), p["the gradient step"])
-    linear = p.termwise(inner(g, trial - at) == share * inner(g, moved), coupling)
-    square = p.termwise(squared(trial - at) == share**2 * squared(moved), coupling)
-    short = p.have(alpha / 2 * share**2 <= ratio, share, ratio), p.termwise(squared(moved) >= 0)
-    shorter = p["the norm is at most ℓ2"](a=trial - at)
-    bend = p.have(alpha / 2 * size(trial - at) <= ratio * squared(moved), shorter, square, short)
-    descent = p.calc(
-        h(y(t + 1)) - h(at),
-        (prev <= parabola(at, y(t + 1)), p["h is α-smooth"](a=at, b=y(t + 1)), inside, stepped),
-        (prev <= parabola(at, trial), p["the gradient step"](b=trial), inside),
-        (prev <= share * inner(g, moved) + ratio * squared(moved), linear, bend),
-        name="the gradient step",
-    )
-
-    half = (t + 1) / (4 * alpha)
-    steps = p.have(share == 2 * ratio * half, share, ratio)
-    squares = distance(t) - distance(t + 1) - squared(moved)
-    reached = share * inner(g, z(t + 1) - u)
-    with p.each_term(reached <= ratio * squares, name="the mirror step") as mirror:
-        entry = three_points(old=z(t)(s), new=z(t + 1)(s), slope=g(s), goal=u(s), half_step=half)
-        p.use(entry(share=share, ratio=ratio), p["the mirror step"], in_box(u), steps, sizes)
-    tangents = (1 - share) * inner(g, y(t) - at) + share * inner(g, u - at)
-    split = p.termwise(share * inner(g, moved) == reached + tangents, coupling)
-    convex = [
-        p.have(above_tangent(h, grad, at, end) >= 0, p["h is convex"](a=at, b=end), inside, known)
-        for end, known in ((y(t), boxed[0]), (u, p["u lies in the box"]))
-    ]
-    mixed = p.have(h(at) + tangents <= (1 - share) * h(y(t)) + share * h(u), convex, sizes)
-    p.qed(descent, mirror, split, mixed)
-
-
-@lemma
+@euclidean.lemma
 def potential_falls() -> Stating:
-    """``old`` and ``new`` are the gaps, and ``goal`` is the fall in the distance."""
-    yield assume(t >= 0, alpha > 0, new <= (1 - tau(t)) * old + weight(t) * goal)
-    yield (t + 1) * (t + 2) * new <= t * (t + 1) * old + 4 * alpha * goal
+    """What a round fails to take off the gap, it takes off the distance."""
+    yield from running()
+    yield assume(t >= 0, inside(y(t)), inside(z(t)), inside(z(t + 1)))
+    yield _potential(t + 1) <= _potential(t)
     p = yield proof
-    kept = p.have((t + 1) * (t + 2) * (1 - tau(t)) == t * (t + 1), tau(t))
-    paid = p.have((t + 1) * (t + 2) * weight(t) == 4 * alpha, weight(t))
-    bound = (1 - tau(t)) * old + weight(t) * goal
-    p.qed(p.have((t + 1) * (t + 2) * new <= (t + 1) * (t + 2) * bound), kept, paid)
+    at, both = x(t + 1), (t + 1) * (t + 2)
+    g, moved, coupling = grad(at), z(t + 1) - z(t), p["the coupling"]
+    trial, ends = (
+        y(t) + 2 / (t + 2) * (z(t + 1) - y(t)),
+        [inside(v) for v in (y(t), z(t), z(t + 1))],
+    )
+    share = p.have(between(0, 2 / (t + 2), 1))
+    boxed = [p.have(inside(v), share, ends, coupling) for v in (at, trial)]
+    stepped = p.have(inside(y(t + 1)), p["the gradient step"](b=[]))
+    bound = dot(g, trial - at) + alpha / 2 * squared(trial - at)
+    tried = p["the gradient step"](b=trial), p["the norm is at most ℓ2"](a=trial - at)
+    smooth = p["h is α-smooth"](a=at, b=y(t + 1))
+    descent = p.have(h(y(t + 1)) - h(at) <= bound, smooth, tried, boxed, stepped)
+    linear, rest = 2 * (t + 1) * dot(g, moved), 4 * alpha * squared(moved)
+    short = p.termwise(both * bound <= linear + rest, coupling)
+
+    free = z(t) - (t + 1) / (4 * alpha) * g
+    obtuse = p.termwise(dot(free - z(t + 1), u - z(t + 1)) <= 0, p["the mirror step"], inside(u))
+    fall = 4 * alpha * (squared(u - z(t)) - squared(u - z(t + 1)))
+    tangents = t * (t + 1) * dot(g, y(t) - at) + 2 * (t + 1) * dot(g, u - at)
+    angle = 8 * alpha * dot(free - z(t + 1), u - z(t + 1))
+    split = p.termwise(linear + rest == fall + tangents + angle, coupling)
+    below = p["h is convex"](a=at, b=[y(t), u]), boxed, ends, inside(u)
+    p.calc(
+        both * (h(y(t + 1)) - h(at)),
+        (prev <= both * bound, descent),
+        (prev <= fall + tangents, short, split, obtuse),
+        (prev <= fall + t * (t + 1) * (h(y(t)) - h(at)) + 2 * (t + 1) * (h(u) - h(at)), below),
+    )
+
+
+@euclidean.lemma
+def from_the_origin() -> Stating:
+    """The rate of a run that starts at 0, by the size of the box."""
+    yield from (*running(), assume(x(0) == 0))
+    yield h(y(T)) - h(u) <= 4 * alpha * n * radius**2 / T**2
+    p = yield proof
+    near = p.termwise(squared(u - x(0)) <= n * radius**2, x(0) == 0, inside(u))
+    p.qed(p.use(sharper_rate), near)

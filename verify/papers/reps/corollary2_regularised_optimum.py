@@ -2,17 +2,16 @@
 
 from verify.papers.reps.theory import *
 
+from .dual_steps import enough_steps
 from .instances import edges
 from .instances.demands import Demand
 from .instances.runs import regularised_loss, with_tolerance
 from .kl_candidate import attains
 from .lemma04_gradient_to_policy import c, lemma4
-from .theorem1_dual_rate import in_the_box, small_gradient, theorem1
+from .theorem1_dual_rate import theorem1
 from .theory import run
 from .theory.kl_facts import D
-from .theory.run import KL_RUN, T, kl_descent, kl_smoothness
-
-iterate = KL_RUN.iterate
+from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
 
 
 @define("c''", opaque=True)
@@ -51,25 +50,22 @@ demand = Demand(_demanded, regularised_loss)
 )
 def corollary2(fewer: int = 1) -> Stating:
     yield from (*REGULAR, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= _demanded(xi)}))
-    yield loss(iterate(T)) <= xi
+    yield loss(v_T := KL_RUN.iterate(T)) <= xi
     p = yield proof
-    v_T, power, reach = iterate(T), (S + 1) ** R(3, 2), (2 + c_2) / (1 - gamma)
-    slope, root, L = l1(gradient(v_T)), sqrt(2 * S), kl_smoothness
-    radius = p.have([0 < D, D <= reach], constants)
+    power, reach, L = (S + 1) ** R(3, 2), (2 + c_2) / (1 - gamma), kl_smoothness
+    p.use(attains)
+    radius = p.have([D > 0, reach >= D], constants)
     enough = p.have(4 * eta * power * reach**2 <= xi * T, p["T is large"])
-    started = p.have(T >= 1, enough, radius)
+    p.have(T >= 1, enough, radius)
     with p.show(implies(S >= 2, loss(v_T) <= xi)) as several:
-        gap, flat = p.use(theorem1, started), p.use(small_gradient(v=v_T))
-        square = p.have((slope * T) ** 2 <= 8 * S * (L * D) ** 2, gap, flat, started, L)
-        rooted = p.use(_root(x=slope * T, y=2 * root * L * D), square, radius, p.have(L > 0, L))
-        absorbed = p.have(2 * root * L <= 4 * power * eta, absorbs(S=S), L)
-        small = p.have(slope * T <= 4 * power * eta * reach, rooted, absorbed, radius)
-        policy, boxed = p.use(lemma4(v=v_T, epsilon=slope)), p.use(in_the_box, started)
-        sign = p.have(slope >= 0, facts.norms["signs"](v=gradient(v_T)))
-        lost = p.have(loss(v_T) <= slope * reach, policy, boxed, constants, sign)
-        paid = p.have(loss(v_T) * T <= 4 * eta * power * reach**2, lost, small, radius, started)
-        p.qed(paid, enough, started)
-    p.qed(several, duals.single_state(v=v_T), attains, mdp["sizes"])
+        slope, most = l1(gradient(v_T)), 2 * sqrt(2 * S) * L * D
+        policy = p.use(lemma4(v=v_T, epsilon=slope)), KL_RUN.stays(p, kl_steps)
+        lost = p.have(loss(v_T) <= slope * reach, policy, constants)
+        absorbed = p.have(between(0, 2 * sqrt(2 * S) * L, 4 * power * eta), absorbs(S=S), L)
+        paid = p.have(most * reach <= 4 * eta * power * reach**2, absorbed, radius)
+        case = enough_steps(v=v_T, L=L, top=4 * L * S * D**2, most=most, reach=reach)
+        p.use(case, theorem1, lost, paid, enough, radius, absorbed, p.have(L >= duals.curvature, L))
+    p.qed(several, duals.single_state(v=v_T), mdp["sizes"])
 
 
 @step(
@@ -98,10 +94,3 @@ def constants() -> Stating:
     both = log(S * actions / (beta**2 * rho**4))
     logs = p.calculus([first + second == both, first >= 0, second >= 0], beta > 0, rho > 0, unit)
     p.qed(logs, c, D, c_2)
-
-
-@lemma
-def _root() -> Stating:
-    x, y = real("x"), real("y")
-    yield assume(y >= 0, x**2 <= y**2)
-    yield x <= y

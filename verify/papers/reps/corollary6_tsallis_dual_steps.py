@@ -10,8 +10,6 @@ from .theory import run
 from .theory.run import TSALLIS_RUN, T, tsallis_descent
 from .theory.tsallis import D, c_prime
 
-iterate = TSALLIS_RUN.iterate
-
 
 def _demanded(epsilon: Any) -> Formula:
     size = 2 * sqrt(eta) * S * sqrt(actions) * (1 + c_prime)
@@ -34,16 +32,14 @@ demand = Demand(_demanded, dual_gap)
 def corollary6(fewer: Real | int = 1) -> Stating:
     yield from STANDARD
     yield assume({"ε > 0": epsilon > 0, "T is large": fewer * T >= _demanded(epsilon)})
-    yield J_D(iterate(T)) - J_D(v_star) <= epsilon
+    yield J_D(TSALLIS_RUN.iterate(T)) - J_D(v_star) <= epsilon
     p = yield proof
     least = 2 * sqrt(eta) * S * sqrt(actions) * D / (sqrt(alpha) * sqrt(epsilon))
-    sign = p.have([c_prime > 0, D > 0], tsallis_facts.constants, D)
-    demanded = p.have(least == _demanded(epsilon), D)
+    sign, demanded = p.use(tsallis_facts.constants), p.have(least == _demanded(epsilon), D)
     enough = p.have([least > 0, least <= T], p["T is large"], sign, demanded)
-    top = 4 * eta * S**2 * actions * D**2
-    met = p.have(top / (alpha * least**2) == epsilon, p.use(least_T(A=actions, D=D), sign))
-    exact = p.have(numerator() / least**2 == epsilon, met, p.have(numerator() == top / alpha, D))
-    falls = p.use(_falls(x=least, y=T, z=numerator()), enough, exact)
+    same = p.have(numerator() == 4 * eta * S**2 * actions * D**2 / alpha, D)
+    exact = p.have(numerator() / least**2 == epsilon, p.use(least_T(A=actions, D=D), sign), same)
+    falls = p.use(falls_with_steps(x=least, y=T, z=numerator()), enough, exact)
     p.qed(falls, p.use(lemma24, p.have(T >= 1, enough)))
 
 
@@ -60,7 +56,8 @@ def least_T(eta: Real, alpha: Real, epsilon: Real, S: Real, A: Real, D: Real) ->
 
 
 @lemma
-def _falls() -> Stating:
+def falls_with_steps() -> Stating:
+    """A bound z/T² that is ε at one T is at most ε at any later one."""
     x, y, z = map(real, "xyz")
     yield assume(x > 0, x <= y, z / x**2 == epsilon, epsilon > 0)
     yield z / y**2 <= epsilon

@@ -6,38 +6,58 @@ point, and by convexity that is a minimiser. There the candidate balances.
 
 from verify.logic.library.completeness import bolzano_weierstrass, nearly_least
 from verify.papers.reps.theory import *
+from verify.theories.convex import minimiser_is_stationary
 from verify.theories.mdp import unit
 
-from .lemma11_small_gap import flat_in_l1
-from .theory.convexity import a, b
-from .theory.duals import maximal, maximised
-from .theory.objectives import ceiling, extent, is_near_optimal, leeway, origin, reference
+from .theory.duals import curvature, maximal, maximised
+from .theory.objectives import (
+    a,
+    b,
+    ceiling,
+    dual_function,
+    extent,
+    is_near_optimal,
+    leeway,
+    origin,
+    reference,
+)
 
-L, delta = real("L"), real("delta")
-covered = maximised.narrowed(A3)
+delta, covered = real("delta"), maximised.narrowed(A3)
 
 
 @covered.lemma
 def optimal() -> Stating:
-    """Where the dual is smooth, its optimum is attained, and there is no gap."""
-    yield assume(L > 0, forall([a, b], remainder(b, a) <= L / 2 * sup(b - a) ** 2))
+    """The optimum is attained, and there is no gap."""
     best, own = visitation(pi_eta), candidate(minimiser)
     yield "policy", is_policy(pi_eta)
     yield "visitation", forall(i, is_pair(i), best(i) == own(i))
     yield "prices", forall(i, is_pair(i), A(v_star, i) == A(minimiser, i) - multiplier(minimiser))
     yield "no gap", [J_P(best) == optimum, J_D(v_star) == optimum]
     p = yield proof
-    least = p.have(forall(a, J_D(minimiser) <= J_D(a)), minimises(u=a))
-    case = flat_in_l1(h=J_D, grad=gradient, n=S, alpha=L, least=J_D(minimiser), x=minimiser)
-    flat = p.have(l1(gradient(minimiser)) <= 0, p.use(case, least))
-    with p.show(is_balanced(own)):
-        one = p.use(at_least_a_term(f=lambda s: abs(gradient(minimiser)(s)), k=s, **STATES))
-        p.qed(one, flat, gradient(minimiser)(s))
-    reached = p.use(duals.stationary(v=minimiser))
-    shift = multiplier(minimiser) / (1 - gamma)
+    p.use(balances(v=minimiser))
+    reached, shift = p.use(duals.stationary(v=minimiser)), multiplier(minimiser) / (1 - gamma)
     moved = p.use(duals.shifted(u=v_star, v=minimiser, level=shift), v_star(s))
     p.have("policy", p.use(duals.induces(v=minimiser)))
     p.qed(reached, moved, duals.below_the_dual(v=v_star))
+
+
+@covered.lemma
+def balances() -> Stating:
+    """The dual is smooth, so at a minimiser its gradient vanishes, and the candidate balances."""
+    yield assume(J_D(v) <= J_D(minimiser))
+    yield is_balanced(candidate(v))
+    p = yield proof
+    least = p.have(forall(a, J_D(v) <= J_D(a)), minimises(u=a), J_D(v) <= J_D(minimiser))
+    bent = p.use(duals.between_parabolas(L=curvature))
+    curved = p.have(
+        forall([a, b], remainder(b, a) <= curvature / 2 * squared(b - a)),
+        bent,
+        facts.norms["ℓ2"](v=b - a),
+    )
+    flat = p.use(
+        minimiser_is_stationary(f=dual_function, n=S, L=curvature, x_star=v), least, curved
+    )
+    p.qed(flat(i=s), gradient(v)(s))
 
 
 @covered.lemma
@@ -49,20 +69,18 @@ def minimises() -> Stating:
     with p.show(forall([delta, epsilon, v], delta <= epsilon, near(delta, v), near(epsilon, v))):
         p.qed(near(delta, v))
     with p.show(forall([epsilon, v, s], near(epsilon, v), is_state(s), abs(v(s)) <= extent)) as box:
-        p.qed(p.use(bounded), facts.sup_bounds)
+        p.qed(p.use(bounded), sup(v))
     with p.show(~(J_D(minimiser) > J_D(u))):
-        sign = p.have(l1(slope) >= 0, facts.norms["signs"](v=slope))
         small = (J_D(minimiser) - J_D(u)) / (2 + l1(slope))
         case = bolzano_weierstrass(good=near, n=S, radius=extent, epsilon=small)
-        cluster = p.use(case, box(s=j), approached(epsilon=delta), sign)
+        cluster = p.use(case, box(s=j), approached(epsilon=delta))
         close = forall(s, is_state(s), abs(v(s) - minimiser(s)) <= small)
         point, met = p.choose(v, [near(small, v), close], cluster, minimiser)
         far = p.use(facts.sup_at_most(v=point - minimiser, bound=small), met)
         good = p.have(J_D(point) <= J_D(u) + small, met, p.meaning(near(small, point))(a=u))
-        tangent = duals.convex(u=point, w=minimiser), facts.pairing(u=slope, v=point - minimiser)
-        p.qed(
-            p.have(J_D(minimiser) <= J_D(point) + l1(slope) * small, tangent, far, sign), good, sign
-        )
+        paired = facts.pairing(u=slope, v=point - minimiser), far
+        tangent = duals.above_tangents["convex"](u=point, w=minimiser)
+        p.qed(p.have(J_D(minimiser) <= J_D(point) + l1(slope) * small, tangent, paired), good)
 
 
 @covered.lemma
@@ -96,46 +114,32 @@ def bounded() -> Stating:
         one = p.have(earned == A(v, j), picked, single_term(f=lambda i: A(v, i), k=j, **PAIRS))
         below = p.have(J_L(only, v) <= J_D(v), p.meaning(maximal)(w=only))
         p.qed(one, below, near, J_L(only, v), ceiling, p.meaning(max_over_pairs(F(unit(i))))(i=j))
-    some = policy_of(q)
-    policy = p.use(facts.own_policy(lam=q), mdp["q"])
-    positive = p.have(forall(i, is_pair(i), reference(i) > 0), policy, p.use(visited(policy=some)))
-    spare = entries(i, reference(i) * (ceiling - A(v, i)))
-    priced = p.termwise(
-        over_states(residual(reference, s) * v(s)) == 0, p.use(model.flow(policy=some))
-    )
-    mean = priced, facts.prices(lam=reference), p.use(facts.unit_mass(policy=some)), near
+    some, policy = policy_of(q), p.use(facts.own_policy(lam=q), mdp["q"])
+    often = p.use(facts.visited(policy=some))
+    positive = p.have(forall(i, is_pair(i), reference(i) > 0), policy, often)
+    spare, room = entries(i, reference(i) * (ceiling - A(v, i))), ceiling - reward(reference)
+    mean = facts.prices["balanced"](lam=reference), p.use(model.flow(policy=some)), near
     parts = ceiling * over_pairs(reference) - over_pairs(reference(i) * A(v, i))
-    whole = p.have(
-        over_pairs(spare) == ceiling - reward(reference),
-        p.termwise(over_pairs(spare) == parts),
-        mean,
-    )
-    most = max_over_pairs(leeway(i))
+    split = p.termwise(over_pairs(spare) == parts), p.use(facts.unit_mass(policy=some))
+    whole, most = p.have(over_pairs(spare) == room, split, mean), max_over_pairs(leeway(i))
     with p.show(forall(j, is_pair(j), abs(r(j) - A(v, j)) <= most)) as net:
         one = p.use(at_least_a_term(f=spare, k=j, **PAIRS), positive, high(j=i))
-        fall = (ceiling - reward(reference)) / reference(j)
-        low = p.have(ceiling - A(v, j) <= fall, one, whole, positive(i=j))
+        low = p.have(ceiling - A(v, j) <= room / reference(j), one, whole, positive(i=j))
         p.qed(low, high, positive(i=j), p.meaning(most)(i=j))
-    with p.show(forall(s, is_state(s), abs(v(s)) <= most + gamma * sup(v))) as each:
-        own = first_pair(s)
-        p.qed(net(j=own), A(v, own), facts.mean_ahead(i=own), mdp["actions"])
-    p.use(facts.maximum_principle(bound=most), each)
+    each = net(j=first_pair(s)), A(v, first_pair(s)), facts.mean_ahead(i=first_pair(s))
+    p.use(facts.sup_at_most(bound=most + gamma * sup(v)), each, mdp["actions"])
 
 
 @covered.lemma
 def same_candidate() -> Stating:
-    """If the Lagrangian is strictly concave, each minimiser's candidate is the best visitation."""
-    best = visitation(pi)
-    apart = over_pairs(abs(best(i) - candidate(u)(i)))
-    yield assume(is_policy(pi), J_D(u) <= J_P(best), L > 0, J_D(u) - J_L(best, u) >= L * apart**2)
+    """Where there is no gap, the dual point's candidate is the policy's visitation."""
+    yield assume(is_policy(pi), J_D(u) <= J_P(best := visitation(pi)))
     yield forall(i, is_pair(i), candidate(u)(i) == best(i))
     p = yield proof
-    free = facts.lagrangian["balanced"](lam=best, v=u), p.use(model.flow)
-    none = p.have(apart == 0, p.have(J_L(best, u) == J_P(best), free), p.hypotheses)
-    with p.show(""):
-        p.qed(
-            none, p.use(at_least_a_term(f=lambda i: abs(best(i) - candidate(u)(i)), k=i, **PAIRS))
-        )
+    free = duals.lagrangian["balanced"](lam=best, v=u), p.use(model.flow)
+    room = p.meaning(maximal)(v=u, w=best), p.use(facts.unit_mass), J_D(u) <= J_P(best)
+    none = p.have(facts.apart(candidate(u), best) == 0, free, room)
+    p.qed(none, facts.close_entries(lam=candidate(u), w=best))
 
 
 @covered.lemma
@@ -146,12 +150,11 @@ def same_prices() -> Stating:
     yield sup(u) <= sup(v)
     p = yield proof
     d, none = u - v, entries(i, 0)
-    backup = over_actions(s, lambda i: pi(i) * (none(i) + gamma * ahead(d, i)))
     with p.show(forall(i, ahead(d, i) == ahead(u, i) - ahead(v, i))) as linear:
         p.termwise(linear.goal, over=s2)
-    with p.show(forall(s, is_state(s), d(s) == backup)) as solves:
-        tight = linear, p["same"], p.use(visited), is_policy(pi), A(u, i), A(v, i)
-        p.qed(p.termwise(backup == d(s) * marginal(pi, s), tight, over=i), is_policy(pi))
-    zero = p.have(forall(s, over_actions(s, lambda i: pi(i) * none(i)) == 0))
-    close = p.use(facts.bellman_bound(v=d, f=none, bound=0), solves, zero)
-    p.use(facts.sup_at_most(v=u, bound=sup(v)), close, facts.sup_bounds(v=[d, v]))
+    tight = linear, p["same"], p.use(facts.visited), A(u, i), A(v, i)
+    solves = p.use(facts.bellman_on_average(v=d, f=none), tight)
+    close = p.use(
+        facts.bellman_bound(v=d, f=none, bound=0), solves, p.use(facts.mean_bound(f=none, bound=0))
+    )
+    p.use(facts.sup_at_most(v=u, bound=sup(v)), p.have(sup(d) <= 0, close), sup(d), sup(v))

@@ -4,11 +4,9 @@ from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
 from verify.solvers.reps import KL, dual, policy_value
 
-from .dual_optimum import optimal
+from .dual_optimum import balances, optimal
 from .instances import draws, edges
 from .kl_candidate import attains, candidates, convex
-from .lemma03_dual_smoothness import lemma3_repaired
-from .theory.convexity import a, b
 
 
 def _lowered(M: MDP, eta: Real, v: Vector, pi: Table) -> Conclusions:
@@ -45,7 +43,8 @@ def dual_gradient(factor: Real | int = 1) -> Stating:
     yield "remainder", between(0, remainder(u, w), 2 * eta * sup(u - w) ** 2)
     p = yield proof
     p.have("formula", p.use(model.dual["gradient"](v=w)), residual(candidate(w), s))
-    p.have("remainder", p.use(convex), p.use(lemma3_repaired["quadratic bound"]))
+    smooth = p.use(duals.smooth["value"](level=0, bound=sup(u - w)), attains, sup(u - w))
+    p.have("remainder", convex, smooth)
 
 
 @kl_dual.theorem(
@@ -68,35 +67,15 @@ def closed_forms(factor: Real | int = 1) -> Stating:
     yield "minimiser", J_D(v_star) <= J_D(v)
     p = yield proof
     p.use(attains)
-    found = p.use(at_optimum)
-    p.qed(found, p.use(duals.stationary(v=v_star), found), duals.below_the_dual)
-
-
-@kl_dual.lemma
-def at_optimum() -> Stating:
-    """The candidate of the dual optimum is the best visitation. It meets the paper's (15)."""
-    yield A3
-    best, own = visitation(pi_eta), candidate(v_star)
-    yield "policy", is_policy(pi_eta)
-    yield "(15)", forall(i, is_pair(i), best(i) == q(i) * exp(eta * A(v_star, i)))
-    yield "Z", Z(v_star) == 1
-    yield "candidate", forall(i, is_pair(i), own(i) == best(i))
-    yield "balanced", is_balanced(own)
-    yield "no gap", J_D(v_star) == J_P(best)
-    p = yield proof
-    smooth = lemma3_repaired["quadratic bound"](u=b, w=a)
-    found = p.use(optimal(L=(1 + gamma) ** 2 * eta), attains, smooth)
-    with p.show("(15)") as conditions:
-        gain, whole = A(minimiser, i), Z(minimiser)
-        positive = p.have(whole > 0, candidates["Z"](v=minimiser))
-        lowered = exp(eta * (gain - log(whole) / eta))
-        tilting = p.calculus(lowered == exp(eta * gain) / whole, positive, eta > 0)
-        p.qed(tilting, found, multiplier(minimiser), model.tilted(v=minimiser))
-    p.have("no gap", found)
-    summed = p.termwise(over_pairs(q(i) * exp(eta * A(v_star, i))) == over_pairs(best), conditions)
-    unit = p.have("Z", summed, p.use(facts.unit_mass(policy=pi_eta)), Z(v_star))
-    same = p.have("candidate", unit, conditions, p.use(model.tilted(v=v_star)))
-    balance = p.use(model.flow["balance"](policy=pi_eta))
-    with p.show("balanced"):
-        sums = [p.termwise(f(own, s) == f(best, s), same, over=i) for f in (inflow, marginal)]
-        p.qed(sums, balance, residual(own, s), residual(best, s))
+    found, whole = p.use(optimal), Z(minimiser)
+    p.know(p.have(whole > 0, candidates["Z"](v=minimiser)))
+    weights = [over_pairs(q(i) * exp(eta * A(x, i))) for x in (v_star, minimiser)]
+    with p.each_term(weights[0] == weights[1] / whole, i) as scaled:
+        gain = A(minimiser, i)
+        p.calculus(
+            exp(eta * (gain - log(whole) / eta)) == exp(eta * gain) / whole, whole > 0, eta > 0
+        )
+        p.qed(found, multiplier(minimiser))
+    unit = p.have("Z", scaled, Z(v_star), whole)
+    p.use(balances(v=v_star), found, duals.below_the_dual(v=minimiser))
+    p.qed(p.use(duals.stationary(v=v_star)), unit, model.tilted(v=v_star), duals.below_the_dual)

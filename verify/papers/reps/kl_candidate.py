@@ -1,6 +1,7 @@
 """The KL candidate of a dual point maximises the Lagrangian."""
 
 from verify.papers.reps.theory import *
+from verify.theories.convex import kl_to_itself
 
 from .entropy_conjugate import conjugate
 
@@ -12,13 +13,10 @@ def candidates() -> Stating:
     yield "positive", forall(i, is_pair(i), candidate(v)(i) > 0)
     yield "distribution", is_distribution(candidate(v))
     p = yield proof
-    formula = p.use(model.tilted)
-    weights = positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), **PAIRS)
-    weighty = p.have("Z", p.use(weights, A2, mdp["sizes"]), Z(v))
-    positive = p.have("positive", formula, weighty, A2)
-    whole = over_pairs(q(i) * exp(eta * A(v, i)))
-    summed = p.termwise(over_pairs(candidate(v)) == whole / Z(v), formula)
-    p.have("distribution", positive, summed, weighty, Z(v))
+    weights = entries(i, q(i) * exp(eta * A(v, i)))
+    p.know(p.have("Z", p.use(positive_sum(f=weights, **PAIRS)), Z(v)))
+    summed = p.termwise(over_pairs(candidate(v)) == over_pairs(weights) / Z(v), model.tilted)
+    p.have("distribution", p.have("positive", model.tilted), summed, Z(v))
 
 
 @kl_dual.lemma
@@ -36,39 +34,16 @@ def every_action() -> Stating:
 def tilted_lagrangian() -> Stating:
     """The Lagrangian falls short of its maximum by a divergence."""
     yield assume(is_distribution(lam))
-    ceiling = (1 - gamma) * at_start(v) + (1 + log(Z(v))) / eta
-    yield J_L(lam, v) == ceiling - kl(lam, candidate(v)) / eta
+    ceiling, lost = (1 - gamma) * at_start(v) + (1 + log(Z(v))) / eta, kl(lam, candidate(v))
+    yield J_L(lam, v) == ceiling - lost / eta
+    yield lost >= facts.apart(candidate(v), lam) ** 2 / 2
     p = yield proof
-    p.know(p.use(candidates["Z"]))
-    formula, whole = p.use(model.tilted), over_pairs(q(i) * exp(eta * A(v, i)))
-    at_advantage = conjugate["identity"](u=entries(i, A(v, i)), q=q, n=N)
-    identity = p.use(at_advantage, A2, is_distribution(lam))
-    tilted = entries(j, q(j) * exp(eta * A(v, j)) / whole)
-    same = p.termwise(kl(lam, tilted) == kl(lam, candidate(v)), formula, Z(v), A2)
-    penalty = p.use(model.regulariser, is_distribution(lam))
-    p.defined(p.use(candidates["positive"]))
-    p.qed(identity, same, penalty, Z(v), J_L(lam, v))
-
-
-@kl_dual.lemma
-def closed_dual() -> Stating:
-    """The dual in closed form."""
-    yield J_D(v) == (1 - gamma) * at_start(v) + (1 + log(Z(v))) / eta
-    p = yield proof
-    own, shape = candidate(v), p.use(candidates)
-    none = p.termwise(kl(own, own) == 0, log_of_product["quotient"](x=own(i), y=own(i)))
-    p.defined(shape, Z(v))
-    p.qed(none, p.use(tilted_lagrangian(lam=own), shape), p.use(model.dual["value"]))
-
-
-@kl_dual.lemma
-def maximises() -> Stating:
-    """The candidate maximises the Lagrangian, with room to spare."""
-    yield assume(is_distribution(lam))
-    yield J_D(v) - J_L(lam, v) >= over_pairs(abs(lam(i) - candidate(v)(i))) ** 2 / (2 * eta)
-    p = yield proof
-    far = p.use(pinsker(f=lam, g=candidate(v), **PAIRS), p.use(candidates), is_distribution(lam))
-    p.qed(far, p.use(tilted_lagrangian), p.use(closed_dual))
+    p.know(shape := p.use(candidates))
+    identity = p.use(conjugate["identity"](u=entries(i, A(v, i)), q=q, n=N), is_distribution(lam))
+    tilted = entries(j, q(j) * exp(eta * A(v, j)) / over_pairs(q(i) * exp(eta * A(v, i))))
+    same = p.termwise(kl(lam, tilted) == lost, model.tilted, Z(v))
+    far = p.use(pinsker(f=lam, g=candidate(v), **PAIRS), shape, is_distribution(lam))
+    p.qed(identity, same, p.use(model.regulariser), Z(v), J_L(lam, v), far)
 
 
 @kl_dual.lemma
@@ -76,9 +51,11 @@ def attains() -> Stating:
     """So the facts of duality hold of the KL regulariser."""
     yield duals.maximal
     p = yield proof
+    with p.show(forall([v, w], is_distribution(w), duals.with_room(w, v))):
+        own, shape = candidate(v), p.use(candidates["distribution"])
+        values = [p.use(tilted_lagrangian(lam=each), shape) for each in (w, own)]
+        p.qed(values, p.use(kl_to_itself(u=own, n=N), shape), J_D(v))
     with p.show(""):
-        with p.show(forall([v, w], is_distribution(w), J_L(w, v) <= J_D(v))):
-            p.use(maximises(lam=w))
         p.qed(candidates["distribution"])
 
 
@@ -87,4 +64,4 @@ def convex() -> Stating:
     """The dual lies above its tangents."""
     yield remainder(u, w) >= 0
     p = yield proof
-    p.use(duals.convex, attains)
+    p.use(duals.above_tangents["convex"], attains)

@@ -1,242 +1,163 @@
 """Lemma 2: the dual of a regularised linear programme is smooth."""
 
-from verify import arithmetic, minus
-from verify.arithmetic import Vector
-from verify.papers.reps.theory.convexity import *
+from dataclasses import replace
+from typing import Any
 
-from . import lemma01_conjugate_smoothness as first
+from verify.theories.convex import *
+
+from . import causes
+from . import lemma01_conjugate_smoothness as before
 from .instances import conjugate_pairs as pairs
-from .instances.norms import DUAL
-from .lemma01_conjugate_smoothness import STRONGLY_CONVEX, beta, conjugate, lemma1, maximiser, u, w
+from .lemma01_conjugate_smoothness import N, beta, conjugate, lemma1, maximiser
+from .theory import SMOOTH
 
-m, k, v, r, rhs = integer("m"), integer("k"), vector("v"), vector("r"), vector("rhs", "b")
-f, g = vector("f"), vector("g")
-row = family("row", "E_{#1}", 1, "vector")
-norm_m = family("norm_m", r"\|#1\|", ["vector"])
-dual_m = family("dual_m", r"\|#1\|_*", ["vector"])
-
-
-def over_rows(term: Any) -> Any:
-    return total(k, 0, m - 1, term)
+m, theta, r, x = integer("m"), real("theta"), point("r"), point("x")
+ROWS = Space.of("rows", m, "k", r"0 \le #1 < m")
+(f, g, u, v, w), rhs, k = map(points_of(ROWS), "fguvw"), points_of(ROWS)("rhs", "b"), ROWS.index
+E, M = point_sequence("E"), any_norm("M", space=ROWS)
 
 
-def each_row(claim: Any) -> Any:
-    return forall(k, between(0, k, m - 1), claim)
+def prices(v: Vector) -> Vector:
+    """r − Eᵀv."""
+    return COORDINATES.entries(lambda i: r(i) - ROWS.total(lambda k: E(k)(i) * v(k)))
 
 
-def prices(v: Any) -> Any:
-    """Eᵀv."""
-    return entries(s, over_rows(row(k)(s) * v(k)))
+def image(x: Vector) -> Vector:
+    """Ex."""
+    return ROWS.entries(lambda k: dot(E(k), x))
 
 
 @define(r"\lambda^{#1}", v)
-def candidate(v: Any) -> Any:
+def candidate(v: Vector) -> Vector:
     """The primal point of a dual point."""
-    return maximiser(r - prices(v))
-
-
-row_norms = entries(k, dual(row(k)))
-
-
-@define(r"\|E\|_{\cdot,*}")
-def _mixed() -> Any:
-    """The norm of the vector of the rows' dual norms."""
-    return norm_m(row_norms)
-
-
-mixed = _mixed()
+    return maximiser(prices(v))
 
 
 @define("g_D(#1)", v)
-def g_D(v: Any) -> Any:
+def g_D(v: Vector) -> Formula:
     """The dual of the programme."""
-    return over_rows(v(k) * rhs(k)) + conjugate(r - prices(v))
+    return dot(v, rhs) + conjugate(prices(v))
 
 
-@define(r"\nabla g_D(#1)_{#2}", v, k)
-def partial_derivative(v: Any, k: Any) -> Any:
-    """An entry of its gradient."""
-    return rhs(k) - inner(row(k), candidate(v))
+@define(r"\nabla g_D(#1)", v)
+def gradient(v: Vector) -> Vector:
+    """Its gradient."""
+    return rhs - image(candidate(v))
 
 
-_DOMINATED = [theta >= 0, each_row(abs(g(k)) <= theta * abs(f(k)))]
+row_norms = ROWS.entries(lambda k: N.dual(E(k)))
+mixed = define(r"\|E\|_{\cdot,*}")(lambda: M(row_norms))()
+pushed = define(r"E^\top (w - u)")(lambda: prices(u) - prices(w))()
+AT_PRICES = {"u": prices(u), "w": prices(w)}
+
+_GROWS = forall([f, g, theta], theta >= 0, abs(g) <= theta * abs(f), M(g) <= theta * M(f))
 LIKE_LP = assume(
     {
-        "Hölder's inequality": forall([f, g], over_rows(abs(f(k) * g(k))) <= norm_m(f) * dual_m(g)),
-        "the norm grows with each entry": forall(
-            [f, g, theta], *_DOMINATED, norm_m(g) <= theta * norm_m(f)
-        )
-        & forall(f, norm_m(f) >= 0),
+        "Hölder's inequality": forall([f, g], norm(f * g, 1) <= M(f) * M.dual(g)),
+        "the norm grows with each entry": [_GROWS, forall(f, M(f) >= 0)],
     }
 )
 
 
-def programme(LP: pairs.Programme, u: Vector, w: Vector) -> dict[Any, Any]:
-    p, points = LP.F.p, [u, [x / 3 for x in u]]
-    norms = {norm_m: lambda v: arithmetic.norm(v, p), dual_m: lambda v: arithmetic.norm(v, DUAL[p])}
-    return {
-        **first.conjugated(LP.F, *(minus(LP.r, LP.prices(v)) for v in (u, w))),
-        **on_lists(len(u), norms),
-        **{m: len(u), row: LP.E, r: LP.r, rhs: LP.b, f: points, g: points},
-    }
+def _programme(F: Any, D: Any, N: Any, E: Any, r: Any, u: Any, w: Any) -> dict[Any, Any]:
+    at = ([x - sum(row[i] * y for row, y in zip(E, v)) for i, x in enumerate(r)] for v in (u, w))
+    points = [u, [x / 3 for x in u]]
+    rows = {m: len(u), M: replace(N, n=len(u)), f: points, g: points, theta: [R(1, 3)]}
+    return before.conjugated(F, D, N, *at) | rows
 
 
-def _between_parabolas(factor: Real | int) -> Stating:
-    yield from (first.AS_IN_LEMMA_1, LIKE_LP)
-    remainder = g_D(u) - g_D(w) - over_rows(partial_derivative(w, k) * (u(k) - w(k)))
-    yield "smooth", remainder <= factor * mixed**2 / (2 * beta) * dual_m(u - w) ** 2
-    yield "convex", remainder >= 0
+_rows = Setting("a regularised programme", _programme, (), ROWS.notation, before.curved)
+programme = _rows.narrowed(LIKE_LP, given=pairs.programme_points(), edges=pairs.TIGHT_PROGRAMMES)
 
 
-@theorem(
+@programme.theorem(
     "reps.lemma2",
     title="The dual of a regularised linear programme is smooth",
     lead=r"""$g_D$ is the dual of maximising $\langle r, \lambda\rangle - F(\lambda)$ subject to
     $E\lambda = b$, where $E$ has the $m$ rows $E_k$.""",
-    given=pairs.programme_points(),
-    bind=programme,
-    edges=pairs.TIGHT_PROGRAMMES,
     foil=Foil("0.999 times the constant", factor=R("0.999")),
     reading=f"""One norm serves both ℝᵐ and ℝⁿ, so it is read as an ℓp norm. The hypotheses list
     what is used of that. The proof needs a norm that grows with the size of each entry, and for
-    other norms the bound can fail. {pairs.SMOOTH}""",
-    lapses=(
-        Lapse(
-            "The lemma allows any norm, and its proof needs one that grows with each entry's size.",
-            "Take an ℓp norm.",
-            cause=causes.READ_HYPOTHESES,
-        ),
+    other norms the bound can fail. {SMOOTH}""",
+    lapses=Lapse(
+        "The lemma allows any norm, and its proof needs one that grows with each entry's size.",
+        "Take an ℓp norm.",
+        cause=causes.READ_HYPOTHESES,
     ),
-    method=pairs.FAMILIES,
     cost=4,
 )
 def lemma2(factor: Real | int = 1) -> Stating:
-    yield from _between_parabolas(factor)
+    remainder = g_D(u) - g_D(w) - dot(gradient(w), u - w)
+    yield "smooth", remainder <= factor * mixed**2 / (2 * beta) * M.dual(u - w) ** 2
+    yield "convex", remainder >= 0
     p = yield proof
-    p.use(remainder_bounds)
+    p.qed(step1_repaired, p.termwise(dot(gradient(w), u - w) == _linear(-1)))
 
 
-@lemma
-def remainder_bounds() -> Stating:
-    """Lemma 2's bounds, which also show that the gradient is as its proof says."""
-    yield from _between_parabolas(1)
-    p = yield proof
-    y = candidate(w)
-    linear = over_rows(partial_derivative(w, k) * (u(k) - w(k)))
-    flows = over_rows((w(k) - u(k)) * inner(row(k), y))
-    split = p.termwise(linear == over_rows(u(k) * rhs(k)) - over_rows(w(k) * rhs(k)) + flows)
-    turned = p.termwise(inner(y, pushed) == inner(pushed, y))
-    above = above_tangent(conjugate, maximiser, ARGUMENTS["w"], ARGUMENTS["u"])
-    same = p.have(g_D(u) - g_D(w) - linear == above, split, transposed(point=y), turned)
-    square = p.have(dual(pushed) ** 2 <= (mixed * dual_m(u - w)) ** 2, p.use(stretch))
-    p.qed(same, square, p.use(lemma1(**ARGUMENTS)))
+def _linear(sign: int) -> Formula:
+    return dot(rhs + sign * image(candidate(w)), u - w)
 
 
-_LEMMA2: dict[str, Any] = first.LEMMA1_STEP | {
-    "step_of": "reps.lemma2",
-    "given": pairs.programme_points(),
-    "edges": pairs.TIGHT_PROGRAMMES,
-}
-_SQUARES = pairs.TIGHT_PROGRAMMES[2]
+steps, _SQUARES = programme.narrowed(step_of="reps.lemma2"), pairs.TIGHT_PROGRAMMES[2]
 
 
-def _has_gradient(sign: Any) -> Stating:
-    yield as_in("Lemma 2", STRONGLY_CONVEX, LIKE_LP)
-    slope = rhs(k) + sign * inner(row(k), candidate(w))
-    remainder = g_D(u) - g_D(w) - over_rows(slope * (u(k) - w(k)))
-    yield "∇g_D", between(0, remainder, mixed**2 / (2 * beta) * dual_m(u - w) ** 2)
-
-
-@theorem(
+@steps.theorem(
     "reps.lemma2.step1",
     title="The gradient of the dual of a regularised programme",
     lead="The remainder is of the second order, and so this vector is the gradient.",
-    bind=programme,
     erratum=Erratum(
         {**_SQUARES, "u": _SQUARES["w"], "w": _SQUARES["u"]},
-        r"The chain rule brings a minus sign out of $r - E^\top v$.",
+        r"""In $\nabla g_D(v) = b + E\nabla F^*(r - E^\top v)$ the plus should be a minus, which
+        the chain rule brings out of $r - E^\top v$. The witness has $F(x) = \|x\|_2^2/2$.""",
         "None: only the norm of a difference of two gradients is used.",
         severity="slip",
     ),
-    **_LEMMA2,
 )
-def lemma2_step1() -> Stating:
-    yield from _has_gradient(1)
+def step1(sign: int = 1) -> Stating:
+    bound = mixed**2 / (2 * beta) * M.dual(u - w) ** 2
+    yield "∇g_D", between(0, g_D(u) - g_D(w) - _linear(sign), bound)
 
 
-def _with_its_sign(sign: int = -1) -> Stating:
-    yield from _has_gradient(sign)
+step1_repaired = step1.repaired(
+    constants={"sign": -1}, foil=Foil("the printed sign", sign=1), cost=3
+)
+
+
+@proof(step1_repaired)
+def _(p: Derivation) -> None:
+    y = candidate(w)
+    split = p.termwise(_linear(-1) == dot(u, rhs) - dot(w, rhs) + dot(w - u, image(y)))
+    turned = p.termwise(dot(y, pushed) == dot(pushed, y)), transposed(x=y)
+    square = p.have(N.dual(pushed) ** 2 <= (mixed * M.dual(u - w)) ** 2, stretch)
+    p.qed(split, turned, square, lemma1(**AT_PRICES))
+
+
+@steps.theorem(
+    "reps.lemma2.step2", title="The gradient of the dual is Lipschitz", foil=before.TIGHTER
+)
+def step2(factor: Real | int = 1) -> Stating:
+    moved, last = candidate(u) - candidate(w), factor * mixed**2 * M.dual(u - w) / beta
+    yield chain(M(image(moved)), mixed * N(moved), mixed * N.dual(pushed) / beta, last)
     p = yield proof
-    slopes = rhs(k) + sign * inner(row(k), candidate(w)), partial_derivative(w, k)
-    here, there = (over_rows(slope * (u(k) - w(k))) for slope in slopes)
-    p.qed(p.use(remainder_bounds), p.termwise(here == there))
+    sign = p.have(N(moved) >= 0, p[is_norm(N)](a=moved, b=[]))
+    each = p.have(abs(image(moved)) <= N(moved) * abs(row_norms), p[is_norm(N)](a=E(k), b=moved))
+    grows = p["the norm grows with each entry"](f=row_norms, g=image(moved), theta=N(moved))
+    outward = p.have([M(image(moved)) <= mixed * N(moved), mixed >= 0], grows, each, sign)
+    p.qed(outward, before.gradient_of_conjugate["Lipschitz"](**AT_PRICES), stretch)
 
 
-lemma2_step1_repaired = lemma2_step1.repaired(
-    _with_its_sign, foil=Foil("the printed sign", sign=1), cost=3
-)
-
-
-moved, pushed = candidate(u) - candidate(w), (r - prices(u)) - (r - prices(w))
-image = entries(k, inner(row(k), moved))
-
-
-@define(r"E^\top (w - u)")
-def _pushed() -> Any:
-    return pushed
-
-
-@theorem(
-    "reps.lemma2.step2",
-    title="The gradient of the dual is Lipschitz",
-    bind=programme,
-    foil=first.TIGHTER,
-    **_LEMMA2,
-)
-def lemma2_step2(factor: Real | int = 1) -> Stating:
-    yield as_in("Lemma 2", STRONGLY_CONVEX, LIKE_LP)
-    last = factor * mixed**2 * dual_m(u - w) / beta
-    yield chain(norm_m(image), mixed * norm(moved), mixed * dual(_pushed()) / beta, last)
-    p = yield proof
-    sign = p.have(norm(moved) >= 0, p["‖·‖ is a norm"](c=moved))
-    paired = p["‖·‖_* is its dual"](c=row(k), d=moved)
-    each = p.have(each_row(abs(image(k)) <= norm(moved) * abs(row_norms(k))), paired)
-    grows = p["the norm grows with each entry"](f=row_norms, g=image, theta=norm(moved))
-    outward = p.have([norm_m(image) <= mixed * norm(moved), mixed >= 0], grows, each, sign)
-    p.qed(outward, p.use(first.lipschitz(**ARGUMENTS)), p.use(stretch))
-
-
-point = vector("point", "x")
-ARGUMENTS = {"u": r - prices(u), "w": r - prices(w)}
-"""Where Lemma 1 is used."""
-
-
-@lemma
+@euclidean.lemma
 def transposed() -> Stating:
     """The transpose moves across an inner product."""
-    yield inner(pushed, point) == over_rows((w(k) - u(k)) * inner(row(k), point))
-    p = yield proof
-
-    def term(s: Any, k: Any) -> Any:
-        return (w(k) - u(k)) * row(k)(s) * point(s)
-
-    with p.each_term(inner(pushed, point) == summed(over_rows(term(s, k))), s) as by_columns:
-        p.termwise(point(s) * prices(w)(s) - point(s) * prices(u)(s) == over_rows(term(s, k)))
-    by_rows = over_rows(summed(term(s, k))) == over_rows((w(k) - u(k)) * inner(row(k), point))
-    swapped = exchange(h=term, low=0, high=n - 1, low_2=0, high_2=m - 1)
-    p.qed(by_columns, swapped, p.termwise(by_rows, over=[k, s]))
+    yield dot(pushed, x) == dot(w - u, image(x))
 
 
-@lemma
+@programme.lemma
 def stretch() -> Stating:
     """The transpose stretches by at most the mixed norm."""
-    yield from (STRONGLY_CONVEX, LIKE_LP)
-    yield between(0, dual(pushed), mixed * dual_m(u - w))
+    yield between(0, N.dual(pushed), mixed * M.dual(u - w))
     p = yield proof
-    duality, e = p["‖·‖_* is its dual"], unit(pushed)
-    along = over_rows((w(k) - u(k)) * inner(row(k), e))
-    top = [dual(pushed) == along, dual(pushed) >= 0, norm(e) <= 1]
-    attained = p.have(top, duality(c=pushed), transposed(point=e))
-    with p.each_term(along <= over_rows(abs(row_norms(k) * (u - w)(k))), k) as rows:
-        p.qed(p.have(abs(inner(row(k), e)) <= dual(row(k)), duality(c=row(k), d=e), attained))
-    p.qed(attained, rows, p["Hölder's inequality"](f=row_norms, g=u - w))
+    along = dot(w - u, image(e := N.steepest(pushed)))
+    rows = p.termwise(along <= norm(row_norms * (u - w), 1), dual_bounds(u=E(k), x=pushed))
+    hoelder = p["Hölder's inequality"](f=row_norms, g=u - w)
+    p.qed(p[is_norm(N)](a=pushed, b=[]), transposed(x=e), rows, hoelder)

@@ -1,10 +1,11 @@
-"""Lemma 3: the REPS dual is smooth. Its first step is in ``entropy_conjugate``."""
+"""Lemma 3: the REPS dual is smooth."""
 
 from verify.papers.reps.theory import *
+from verify.theories import convex
 
+from . import entropy_conjugate as entropy
 from .instances import draws, edges
-from .instances.conjugate_pairs import SMOOTH
-from .kl_candidate import candidates, maximises
+from .kl_candidate import attains
 
 
 def _smooth(alpha: Any) -> Stating:
@@ -37,34 +38,7 @@ def lemma3() -> Stating:
 def _sharp(factor: Real | int = 1) -> Stating:
     yield from _smooth(factor * (1 + gamma) ** 2 * eta)
     p = yield proof
-    here, there, change, d = candidate(w), candidate(u), gradient(u) - gradient(w), sup(u - w)
-    apart = over_pairs(abs(there(i) - here(i)))
-    signs = p.termwise(apart >= 0), p.have(d >= 0, facts.sup_bounds["sign"](v=u - w))
-
-    def curved(a: Any, b: Any) -> Any:
-        strictly = p.use(maximises(lam=candidate(b), v=a), p.use(candidates["distribution"](v=b)))
-        either = p.termwise(over_pairs(abs(candidate(b)(i) - candidate(a)(i))) == apart)
-        tangent = p.use(facts.linear_in_prices["tangent"](v=b, u=a))
-        return p.have(remainder(a, b) >= apart**2 / (2 * eta), strictly, either, tangent)
-
-    out, back = curved(u, w), curved(w, u)
-    slopes = [p.use(model.dual["gradient"](v=a)) for a in (u, w)]
-    flows = over_states(abs(residual(there, s) - residual(here, s)))
-    moved = p.termwise(l1(change) == flows, slopes)
-    stretched = p.have(l1(change) <= (1 + gamma) * apart, moved, facts.stretch(lam=there, w=here))
-    work = inner(change, u - w)
-    both = p.termwise(work == -inner(gradient(w), u - w) - inner(gradient(u), w - u))
-    gain = p.calc(
-        remainder(u, w) + remainder(w, u),
-        (prev == work, both),
-        (prev <= l1(change) * d, facts.pairing(u=change, v=u - w)),
-        (prev <= (1 + gamma) * apart * d, stretched, signs),
-    )
-    values = {"x": apart, "y": d, "z": eta, "k": 1 + gamma}
-    p.have("quadratic bound", gain, back, _quadratic["gain"](**values))
-    solved = _quadratic["distance"](**values)
-    near = p.have(apart <= (1 + gamma) * eta * d, gain, out, back, signs, solved)
-    p.have("Lipschitz gradient", near, stretched)
+    p.use(duals.smooth(level=0, bound=sup(u - w)), attains, sup(u - w))
 
 
 lemma3_repaired = lemma3.repaired(
@@ -72,6 +46,35 @@ lemma3_repaired = lemma3.repaired(
     edges=(edges.swap("9/10", "1/10"), edges.swap("0.999", "1/1000")),
     foil=Foil("0.999 times the constant", factor=R("0.999")),
 )
+
+
+@convex.euclidean.theorem(
+    "reps.lemma3.step1",
+    step_of="reps.lemma3",
+    title="The regulariser is strongly convex",
+    lead=r"The gradient of $F$ at $y$ has the entries $\frac1\eta\log(y_i/q_i)$.",
+    given=draws.entropy_pairs(),
+    edges=(edges.NEAR_HALVES,),
+    foil=Foil("1.001/η for 1/η", factor=R("1.001")),
+    cost=2,
+)
+def step1(factor: Real | int = 1) -> Stating:
+    (x, y), q, eta, i, mass = (
+        map(convex.point, "xy"),
+        entropy.q,
+        entropy.eta,
+        entropy.i,
+        convex.mass,
+    )
+    yield assume({"η > 0": eta > 0, "signs": [q > 0, x >= 0, y > 0]})
+    yield assume({"x and y are distributions": [mass(x) == 1, mass(y) == 1]})
+    tangent = convex.COORDINATES.total(lambda i: log(y(i) / q(i)) * (x(i) - y(i)))
+    above = entropy.penalty(x) - entropy.penalty(y) - tangent / eta
+    yield above >= factor * convex.norm(x - y, 1) ** 2 / (2 * eta)
+    p = yield proof
+    logs = log_of_product["quotient"](x=[x(i), y(i)], y=[y(i), q(i)]), p["signs"]
+    split = p.termwise(convex.kl(x, q) - convex.kl(y, q) - tangent == convex.kl(x, y), logs)
+    p.qed(split, p.use(convex.pinsker(u=x, v=y), p["signs"]))
 
 
 def entry(s: Any, i: Any, sign: Real | int = -1) -> Formula:
@@ -118,15 +121,8 @@ def _(p: Derivation) -> None:
 
 
 of_the_matrix = finite_mdp.narrowed(step_of="reps.lemma3", given=draws.alone(mdps()), cost=2)
-
-
-@define(r"\|E\|_{1,\infty}")
-def _mixed_norm() -> Any:
-    """The sum over the rows of their largest entries."""
-    return over_states(greatest(i, 0, N - 1, abs(E(s, i))))
-
-
-mixed_norm = _mixed_norm()
+mixed_norm = define(r"\|E\|_{1,\infty}")(lambda: over_states(max_over_pairs(abs(E(s, i)))))()
+"""The sum over the rows of their largest entries."""
 
 
 @of_the_matrix.theorem(
@@ -135,15 +131,13 @@ mixed_norm = _mixed_norm()
     edges=({"M": edges.cycle(4)},),
     foil=Foil("|S| − 0.001 for |S| + 1", spare=-R("0.001")),
 )
-def lemma3_step2(spare: Real | int = 1) -> Stating:
+def step2(spare: Real | int = 1) -> Stating:
     yield mixed_norm <= S + spare
     p = yield proof
     with p.show(forall([s, i], is_state(s), is_pair(i), P(i, s) <= 1)) as likely:
         p.qed(p.use(at_least_a_term(f=lambda s: P(i, s), k=s, **STATES)), mdp["P"])
-    with p.each_term(mixed_norm <= over_states(1)) as rows:
+    with p.each_term(mixed_norm <= S):
         p.use(greatest_at_most(f=lambda i: abs(E(s, i)), c=1, **PAIRS), likely, mdp["sizes"])
-    p.defined(mdp["sizes"])
-    p.qed(rows, sum_of_constant(c=1, **STATES))
 
 
 @of_the_matrix.theorem(
@@ -161,7 +155,7 @@ def lemma3_step2(spare: Real | int = 1) -> Stating:
         cause=causes.SQUARED_NORM,
     ),
 )
-def lemma3_step3() -> Stating:
+def step3() -> Stating:
     yield mixed_norm**2 <= S + 1
 
 
@@ -174,19 +168,10 @@ def _column_sums(factor: Real | int = 1) -> Stating:
         p.qed(each, single_term(f=lambda s: 1, k=state(i), **STATES), mdp["states"], mdp["P"])
 
 
-lemma3_step3_repaired = lemma3_step3.repaired(
+step3_repaired = step3.repaired(
     _column_sums,
     lead=r"""Each column of $E$ has $\ell_1$ norm at most $1 + \gamma$. So $E$ stretches
     $\ell_1$, and $E^\top$ stretches $\ell_\infty$, by at most $1 + \gamma$.""",
     foil=Foil("0.999 times the bound", factor=R("0.999")),
     reading="",
 )
-
-
-@lemma
-def _quadratic() -> Stating:
-    """Here x is the distance of two candidates, and k·x·y bounds what the move can gain."""
-    x, y, z, k = map(real, "xyzk")
-    yield assume(z > 0)
-    yield "gain", k * x * y - x**2 / (2 * z) <= k**2 * z / 2 * y**2
-    yield "distance", implies(x >= 0, k >= 0, y >= 0, x**2 / z <= k * x * y, x <= k * z * y)

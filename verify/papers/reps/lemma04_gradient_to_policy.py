@@ -2,8 +2,11 @@
 
 from verify.papers.reps.theory import *
 
+from . import new_prices
 from .instances import binds, draws, edges
 from .kl_candidate import attains, candidates, every_action
+from .new_prices import TIGHTER
+from .theory.kl_facts import kl_cost, log_ratio, mean_log_within, net_reward
 
 
 @define("c", opaque=True)
@@ -23,30 +26,23 @@ c = _c()
     edges=(edges.lure(10**4),),
     foil=Foil("0.99 times the loss allowed", factor=R("0.99")),
     reading=f"{STANDING} {RECONSTRUCTED}",
-    lapses=(
-        Lapse(
-            "The proof uses ‖r‖∞ ≤ 1, which the lemma does not assume.",
-            "Add Assumption 1.",
-            cause=causes.READ_HYPOTHESES,
-        ),
+    lapses=Lapse(
+        "The proof uses ‖r‖∞ ≤ 1, which the lemma does not assume.",
+        "Add Assumption 1.",
+        cause=causes.READ_HYPOTHESES,
     ),
     method="ε is the least that will do. The optimum is enclosed by a certified gap.",
 )
 def lemma4(factor: Real | int = 1) -> Stating:
     yield from (SEVERAL_STATES, assume(l1(gradient(v)) <= epsilon))
-    reach = (1 + c) / (1 - gamma) + sup(v)
-    yield loss(v) <= factor * epsilon * reach
+    yield loss(v) <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))
     p = yield proof
-    prices, slope = p.use(step6), l1(gradient(v))
-    near = p.use(
-        facts.sup_at_most(v=v_bar - v, bound=reach), prices, facts.sup_bounds(v=[v, v_bar])
-    )
-    signs = facts.norms["signs"](v=gradient(v)), facts.sup_bounds["sign"](v=v_bar - v)
+    error = new_prices.error_within(w=gradient(v), u=v_bar, bound=(1 + c) / (1 - gamma))
     p.calc(
         loss(v),
-        (prev == optimum - J_L(guess, v_bar), prices),
-        (prev <= slope * sup(v_bar - v), eq9["(9)"]),
-        (prev <= epsilon * reach, near, signs, slope <= epsilon),
+        (prev == optimum - J_L(guess, v_bar), step6),
+        (prev <= l1(gradient(v)) * sup(v_bar - v), eq9["(9)"]),
+        (prev <= epsilon * ((1 + c) / (1 - gamma) + sup(v)), p.use(error, step6)),
     )
 
 
@@ -70,10 +66,11 @@ def z(s: Any) -> Any:
 @define(r"\bar r_{#1}", i)
 def r_bar(i: Any) -> Any:
     """The rewards whose value function is v̄."""
-    return cases(is_pair(i), z(state(i)) + r(i) - (log_ratio(own, i) - 1) / eta, 0)
+    return cases(is_pair(i), z(state(i)) + r(i) - kl_cost(true)(i), 0)
 
 
 v_bar = define(r"\bar v")(lambda: value(own, entries(i, r_bar(i))))()
+AT_V_BAR = {"policy": own, "rewards": entries(i, r_bar(i))}
 
 
 @kl_dual.lemma
@@ -88,16 +85,13 @@ def both_positive() -> Stating:
     p = yield proof
     shape, policy, one = p.use(candidates), p.use(every_action), first_pair(s)
     sums, splits = p.use(facts.marginals(lam=guess), shape), p.use(model.flow(policy=own), policy)
-    positive = p.have(forall(i, is_pair(i), true(i) > 0), policy, p.use(visited(policy=own)))
-    held = p.have(masses, sums(i=one), shape(i=one), mdp["actions"])
-    p.know(held)
-    often = p["Assumption 3"](any_policy=own)
-    p.qed(shape, policy, splits, positive, held, often, mdp["states"])
+    p.know(held := p.have(masses, sums(i=one), shape(i=one), mdp["actions"]))
+    often = p["Assumption 3"](any_policy=own), p.use(facts.visited(policy=own))
+    p.qed(shape, policy, splits, held, often, mdp["states"])
 
 
 steps = kl_dual.narrowed(step_of="reps.lemma4", given=draws.POINTS_ON_SEVERAL_STATES, cost=4)
 priced = steps.narrowed(A3, facts=[both_positive(v=v)], bind=binds.enclosing(z, phi))
-_TIGHTER = Foil("0.99 times the bound", factor=R("0.99"))
 _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
 
 
@@ -109,55 +103,11 @@ _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
     foil=Foil("0.99 times the gradient", factor=R("0.99")),
 )
 def eq9(factor: Real | int = 1) -> Stating:
-    error = factor * l1(gradient(v)) * sup(v_bar - v)
-    yield "linear", J_L(guess, v_bar) == J_D(v) + inner(gradient(v), v_bar - v)
-    yield "Hölder", J_D(v) - J_L(guess, v_bar) <= error
-    yield "(9)", optimum - J_L(guess, v_bar) <= error
-    p = yield proof
-    linear = p.use(facts.linear_in_prices["tangent"](u=v_bar))
-    near = p.have("Hölder", linear, facts.pairing(u=gradient(v), v=v_bar - v))
-    p.have("(9)", near, duals.below_the_dual, attains)
+    yield from new_prices.linearised(v_bar, "(9)", factor, attains)
 
 
-def net_gain(lam: Any) -> Formula:
-    """The part of J_L(λ, v̄) that depends on λ."""
-    return over_pairs(lam(i) * (A(v_bar, i) - (log(lam(i) / q(i)) - 1) / eta))
-
-
-@priced.lemma
-def gain_at_prices() -> Stating:
-    """For a table that follows π̃, the Bellman equation of v̄ gives the gain in each state."""
-    positive = forall(i, is_pair(i), lam(i) > 0)
-    yield assume(follows(lam, own), positive)
-    mass, ratio = marginal(lam, s), marginal(true, s) / marginal(lam, s)
-    share = log(ratio) / eta - z(s)
-    yield "by state", net_gain(lam) == over_states(mass * share)
-    yield "J_L", J_L(lam, v_bar) == (1 - gamma) * at_start(v_bar) + net_gain(lam)
-    p = yield proof
-    sums, one = p.use(facts.marginals["pairs"], positive), first_pair(s)
-    held = forall(s, is_state(s), mass > 0)
-    masses = p.have(held, sums(i=one), p[positive](i=one), mdp["actions"])
-    p.defined(masses, positive, both_positive)
-    net = entries(i, A(v_bar, i) - (log(lam(i) / q(i)) - 1) / eta)
-    mean = over_actions(s, lambda i: own(i) * net(i))
-    bellman = p.use(model.bellman(policy=own, rewards=entries(i, r_bar(i))))
-    with p.show(forall(s, is_state(s), mean == share)) as means:
-        split = log(true(i) / q(i)) == log(ratio) + log(lam(i) / q(i))
-        with p.show(forall(i, is_pair(i), state(i) == s, split)) as logs:
-            signs = p.have([ratio > 0, lam(i) / q(i) > 0], both_positive, masses, positive)
-            p.have(
-                true(i) / q(i) == ratio * (lam(i) / q(i)), both_positive, masses, follows(lam, own)
-            )
-            p.qed(signs, log_of_product["product"](x=ratio, y=lam(i) / q(i)))
-        backup = over_actions(s, lambda i: own(i) * (r_bar(i) + gamma * ahead(v_bar, i)))
-        parts = backup + (share - v_bar(s)) * marginal(own, s)
-        p.qed(p.termwise(mean == parts, logs, A(v_bar, i), over=i), bellman, both_positive)
-    each = p.termwise(over_states(mass * mean) == over_states(mass * share), means)
-    p.have("by state", each, p.use(facts.averaged(policy=own, f=net)))
-    entropy = over_pairs(lam(i) * (log(lam(i) / q(i)) - 1))
-    penalty = p.termwise(entropy == kl(lam, q) - over_pairs(lam), positive)
-    gain = p.termwise(net_gain(lam) == over_pairs(lam(i) * A(v_bar, i)) - entropy / eta)
-    p.have("J_L", penalty, gain, p.use(model.regulariser, positive), J_L(lam, v_bar))
+net_gain = over_pairs(guess(i) * (A(v_bar, i) - kl_cost(guess)(i)))
+"""The part of J_L(λ̃, v̄) that depends on λ̃."""
 
 
 @priced.theorem(
@@ -168,35 +118,33 @@ def gain_at_prices() -> Stating:
     foil=_SCALED,
 )
 def eq11(factor: Real | int = 1) -> Stating:
-    yield net_gain(guess) == over_states(marginal(guess, s) * (log(phi(s)) / eta - factor * z(s)))
+    share = entries(s, log(phi(s)) / eta - factor * z(s))
+    yield net_gain == over_states(marginal(guess, s) * share(s))
     p = yield proof
-    p.use(gain_at_prices["by state"](lam=guess))
+    split = log_ratio(true)(i) == log(phi(state(i))) + log_ratio(guess)(i)
+    with p.show(forall(i, is_pair(i), split)) as logs:
+        ratio = guess(i) / q(i)
+        p.have([ratio > 0, true(i) / q(i) == phi(state(i)) * ratio], both_positive(s=state(i)))
+        p.qed(log_of_product["product"](x=phi(state(i)), y=ratio), both_positive)
+    spared = policy_mean(own, lambda i: r(i) - r_bar(i) - kl_cost(guess)(i))
+    with p.show(forall(s, is_state(s), spared == share(s))) as means:
+        p.qed(p.termwise(spared == share(s) * marginal(own, s), logs, over=i), both_positive)
+    p.use(new_prices.gain_at_prices(lam=guess, f=kl_cost(guess), g=share, **AT_V_BAR), means)
 
 
 @priced.theorem(
     "reps.eq12", title="The value of v̄ at the start", edges=(edges.UNEVEN,), foil=_SCALED
 )
 def eq12(factor: Real | int = 1) -> Stating:
-    d = marginal(true, s)
-    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(d * z(s))
+    shift = over_states(marginal(true, s) * z(s))
+    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * shift
     p = yield proof
-    gain, balance = p.use(gain_at_prices(lam=true)), p.use(model.flow["balance"](policy=own))
-    shares, one = over_states(d * (log(d / d) / eta - z(s))), log_of_product["quotient"](x=d, y=d)
-    cancel = p.termwise(shares == -over_states(d * z(s)), one)
-    p.qed(gain, cancel, balance, facts.lagrangian["balanced"](lam=true, v=v_bar))
+    p.use(kl_facts.penalty(lam=true))
+    p.use(new_prices.value_at_start(f=kl_cost(true), g=z, **AT_V_BAR))
 
 
-def _share(eta: Real, d: Real, guess: Real, z: Real) -> Any:
-    return equal(z * (d - guess) + guess * log(d / guess) / eta, 0)
-
-
-def _opposite_sign(eta: Real, d: Real, guess: Real) -> Conclusions:
-    yield _share(eta, d, guess, log(d / guess) / (eta * (d / guess - 1)))
-
-
-@step(
+@steps.step(
     "reps.lemma4.step3",
-    step_of="reps.lemma4",
     title="The choice of z cancels the extra terms",
     lead="With the printed $z_s$, each state adds nothing to $J_L - J_P$.",
     over={
@@ -204,11 +152,12 @@ def _opposite_sign(eta: Real, d: Real, guess: Real) -> Conclusions:
         "d": reals(gt=0, le=1, tex=r"\lambda^{\tilde\pi}_s"),
         "guess": reals(gt=0, le=1, tex=r"\tilde\lambda_s"),
     },
-    hypotheses={"the two differ": lambda d, guess: (d - guess) ** 2 > 0},
-    foil=Foil("z with the opposite sign", _opposite_sign),
+    foil=Foil("z with the opposite sign", sign=-1),
 )
-def step3(eta: Real, d: Real, guess: Real) -> Conclusions:
-    yield _share(eta, d, guess, log(d / guess) / (eta * (1 - d / guess)))
+def step3(eta: Real, d: Real, guess: Real, sign: int = 1) -> Stating:
+    yield assume({"the two differ": (d - guess) ** 2 > 0})
+    z = sign * log(d / guess) / (eta * (1 - d / guess))
+    yield z * (d - guess) + guess * log(d / guess) / eta == 0
 
 
 @finite_mdp.theorem(
@@ -217,7 +166,7 @@ def step3(eta: Real, d: Real, guess: Real) -> Conclusions:
     title="ρ and β are at most 1/2",
     given=draws.alone(regular_mdps(states=(2, 4))),
     edges=({"M": edges.UNEVEN["M"]},),
-    foil=_TIGHTER,
+    foil=TIGHTER,
     cost=4,
 )
 def step1(factor: Real | int = 1) -> Stating:
@@ -228,9 +177,8 @@ def step1(factor: Real | int = 1) -> Stating:
     p.qed(facts.small_beta, facts.small_rho)
 
 
-@step(
+@steps.step(
     "reps.lemma4.step4",
-    step_of="reps.lemma4",
     title="h is negative and does not decrease",
     lead=r"These are the signs of $h(\phi) = \log\phi/(1 - \phi)$ and of $h'$, times $(1-\phi)^2$.",
     over={"phi": reals(gt=0)},
@@ -241,20 +189,19 @@ def step4(phi: Real) -> Conclusions:
 
 
 @lemma
-def _falling() -> Stating:
+def largest_where_least() -> Stating:
     """|h| is largest where its argument is least."""
     x, y = real("x"), real("y")
     yield assume(y > 0, y < 1, x >= y)
     yield abs(cases(x == 1, -1, log(x) / (1 - x))) <= log(1 / y) / (1 - y)
     p = yield proof
     inverse = p.calculus(log(1 / y) == -log(y), y > 0)
-    at_x = p.calculus([log(x) <= x - 1, x * log(x) >= x - 1], p.have(x > 0, x >= y))
     tangent = p.have(x * (log(y) - log(x)) <= y - x, log_tangent(x=y / x), log_of_product(x=y, y=x))
-    p.qed(inverse, at_x, tangent, log_tangent(x=y))
+    p.qed(inverse, p.use(step4(phi=x)), tangent, log_tangent(x=[x, y]))
 
 
 @priced.theorem(
-    "reps.lemma4.step5", title="The size of z", main="|z|", edges=(edges.UNEVEN,), foil=_TIGHTER
+    "reps.lemma4.step5", title="The size of z", main="|z|", edges=(edges.UNEVEN,), foil=TIGHTER
 )
 def step5(factor: Real | int = 1) -> Stating:
     yield SEVERAL_STATES
@@ -264,12 +211,11 @@ def step5(factor: Real | int = 1) -> Stating:
     p = yield proof
     p.know(p.have(2 * rho <= 1, step1))
     with p.show("|z|"):
-        p.qed(p.use(_falling(x=phi(s), y=rho)), z(s))
+        p.qed(p.use(largest_where_least(x=phi(s), y=rho)), z(s))
 
 
-mean_reward = over_actions(s, lambda i: own(i) * r_bar(i))
-largest_mean, largest_z = max_over_states(abs(mean_reward)), max_over_states(abs(z(s)))
-largest_r_bar = max_over_pairs(abs(r_bar(i)))
+mean_reward = policy_mean(own, r_bar)
+largest_mean = max_over_states(abs(mean_reward))
 
 
 @priced.theorem(
@@ -277,22 +223,16 @@ largest_r_bar = max_over_pairs(abs(r_bar(i)))
     title="The size of v̄",
     reading="The average over actions is an added link, which the mended proof uses.",
     edges=(edges.apart((1,), 1000),),
-    foil=_TIGHTER,
+    foil=TIGHTER,
 )
 def eq10(factor: Real | int = 1) -> Stating:
-    paid, logs = max_over_pairs(abs(r(i))), max_over_pairs(abs(log_ratio(own, i) - 1))
-    parts = largest_z + paid + logs / eta
+    largest, logs = max_over_pairs(abs(r_bar(i))), max_over_pairs(abs(log_ratio(true)(i) - 1))
+    parts = max_over_states(abs(z(s))) + max_over_pairs(abs(r(i))) + logs / eta
     yield "values", (1 - gamma) * sup(v_bar) <= largest_mean
-    yield "averages", largest_mean <= largest_r_bar
-    yield "parts", largest_r_bar <= factor * parts
+    yield "averages", largest_mean <= largest
+    yield "parts", largest <= factor * parts
     p = yield proof
-    values = facts.value_bound(policy=own, rewards=entries(i, r_bar(i)), bound=largest_mean)
-    p.have("values", p.use(values, largest_mean))
-    with p.show(forall(s, is_state(s), abs(mean_reward) <= largest_r_bar)) as means:
-        p.use(facts.mean_bound(policy=own, f=r_bar, bound=largest_r_bar), largest_r_bar)
-    p.have("averages", means, largest_mean)
-    each = forall(i, is_pair(i), abs(r_bar(i)) <= parts)
-    p.have("parts", p.have(each, p.meaning(largest_z)(s=state(i)), paid, logs), largest_r_bar)
+    p.use(new_prices.size_of_prices(f=kl_cost(true), g=z, bound=logs / eta, **AT_V_BAR), logs)
 
 
 @steps.theorem(
@@ -310,16 +250,16 @@ def eq10(factor: Real | int = 1) -> Stating:
 )
 def step2() -> Stating:
     yield from (*REGULAR, SEVERAL_STATES)
-    yield max_over_pairs(abs(log_ratio(own, i))) <= maximum(abs(log(rho / beta)), log(1 / beta))
+    yield max_over_pairs(abs(log_ratio(true)(i))) <= maximum(abs(log(rho / beta)), log(1 / beta))
 
 
 def _average_logs(factor: Real | int = 1) -> Stating:
     yield A3
-    yield "the average", forall(s, is_state(s), mean_log_within(own, factor))
+    yield "the average", mean_log_within(own, factor)
     p = yield proof
     policy = p.use(every_action)
-    p.defined(policy, p.use(visited(policy=own)))
-    p.use(mean_log(policy=own), policy)
+    p.defined(policy, p.use(facts.visited(policy=own)))
+    p.use(kl_facts.mean_log(policy=own), policy)
 
 
 step2_repaired = step2.repaired(
@@ -334,7 +274,7 @@ step2_repaired = step2.repaired(
     title="v̄ turns the Lagrangian into the policy's value, and is bounded",
     main="‖v̄‖",
     edges=(edges.apart((1,), 1000),),
-    foil=_TIGHTER,
+    foil=TIGHTER,
 )
 def step6(factor: Real | int = 1) -> Stating:
     yield from (*REGULAR, SEVERAL_STATES)
@@ -343,19 +283,22 @@ def step6(factor: Real | int = 1) -> Stating:
     p = yield proof
     d, mass = marginal(true, s), marginal(guess, s)
     added = over_states(mass * (log(phi(s)) / eta - z(s))) + over_states(d * z(s))
+    cancels = step3(d=d, guess=mass), z(s), log_of_product["quotient"](x=1, y=1)
+    whole = p.use(facts.unit_mass(policy=own))
+    cancel = p.termwise(added == 0, cancels, p.use(facts.marginals(lam=true), whole), whole)
+    costs = p.use(kl_facts.penalty(lam=guess))
     p.calc(
         J_L(guess, v_bar),
-        (prev == (1 - gamma) * at_start(v_bar) + net_gain(guess), p.use(gain_at_prices(lam=guess))),
-        (prev == J_P(true) + added, eq11, eq12),
-        (prev == J_P(true), p.termwise(added == 0, z(s), log_of_product["quotient"](x=1, y=1))),
+        (prev == (1 - gamma) * at_start(v_bar) + net_gain, costs, J_L(guess, v_bar)),
+        (prev == J_P(true), eq11, eq12, cancel),
     )
 
-    small = p.use(mean_net_reward(policy=own), step2_repaired)
+    small = p.use(kl_facts.mean_net_reward(policy=own), step2_repaired)
     half = p.have(rho <= R(1, 2), step1)
     both = 2 * log(1 / rho) + log(1 / (beta * rho)) == log(1 / (rho**3 * beta))
     logs = p.calculus([both, log(1 / rho) >= 0], beta > 0, rho > 0, half)
     with p.show(forall(s, is_state(s), abs(mean_reward) <= 1 + c)) as means:
-        parts = policy_mean(own, kl_net_reward) + (z(s) + 1 / eta) * marginal(own, s)
+        parts = policy_mean(own, net_reward(own)) + (z(s) + 1 / eta) * marginal(own, s)
         summed = p.termwise(mean_reward == parts, over=i)
         near = p.have(abs(z(s)) <= 2 * log(1 / rho) / eta, step5, logs, half)
         p.qed(summed, p.have(marginal(own, s) == 1, both_positive), near, small, logs, c)

@@ -4,10 +4,10 @@ from verify.arithmetic import rational
 from verify.papers.reps.theory import *
 
 from .dual_optimum import same_candidate, same_prices
-from .duality import at_optimum
+from .duality import closed_forms
 from .instances import binds, draws, edges
-from .kl_candidate import attains, candidates, every_action, maximises
-from .theory.kl_facts import D
+from .kl_candidate import attains, candidates, every_action
+from .theory.kl_facts import D, kl_cost, log_ratio, mean_log, net_reward
 
 
 @kl_regular.theorem(
@@ -15,7 +15,7 @@ from .theory.kl_facts import D
     title="The dual optimum is bounded",
     lead="Let $v^*$ be the minimiser of $J_D$ that has $Z(v^*) = 1$.",
     given=About("M", regular_mdps(), with_eta),
-    bind=binds.kl_minimiser,
+    bind=binds.at_the_minimiser,
     # The reward term is tight for large η, and the logarithm where a state is rarely visited.
     edges=(edges.WELL_PAID, {"M": edges.RARE_STATE, "eta": Fraction(1, 10**6)}),
     foil=Foil("0.999 D for D", factor=R("0.999")),
@@ -23,60 +23,45 @@ from .theory.kl_facts import D
     (15). {RECONSTRUCTED}""",
     method="v* is enclosed by way of the certified duality gap.",
     equations=("7", "21"),
-    lapses=(
-        Lapse(
-            "The optimality conditions (14) and (15) leave out the multiplier of Σλ = 1, so they"
-            " fail at every minimiser of J_D but one.",
-            "Shift v* by the multiplier over 1 − γ, and state the lemma for that minimiser.",
-            cause=causes.WHICH_MINIMISER,
-        ),
+    lapses=Lapse(
+        "The optimality conditions (14) and (15) leave out the multiplier of Σλ = 1, so they"
+        " fail at every minimiser of J_D but one.",
+        "Shift v* by the multiplier over 1 − γ, and state the lemma for that minimiser.",
+        cause=causes.WHICH_MINIMISER,
     ),
 )
 def lemma5(factor: Real | int = 1) -> Stating:
     yield "(7)", sup(v_star) <= factor * D
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), Z(u) == 1, sup(u) <= factor * D)
     p = yield proof
-    best, bound = visitation(pi_eta), 1 + log(1 / (beta * rho)) / eta
-    optimal = p.use(at_optimum)
-    positive = p.have(forall(i, is_pair(i), best(i) > 0), optimal, candidates["positive"](v=v_star))
+    own, bound = induced(v_star), 1 + log(1 / (beta * rho)) / eta
+    found, policy, net = (
+        p.use(closed_forms(v=v_star)),
+        p.use(every_action(v=v_star)),
+        net_reward(own),
+    )
+    p.use(attains)
+    same = p.use(same_candidate(u=v_star, policy=own), found)
     level = log(Z(v_star)) / (eta * (1 - gamma))
-    unshifted = p.have(level == 0, optimal, log_of_product["quotient"](x=1, y=1))
-    net = entries(i, kl_net_reward(pi_eta, i))
-    backed = entries(i, net(i) + gamma * ahead(v_star, i))
-    with p.show(forall(i, is_pair(i), v_star(state(i)) == backed(i)), name="(17)") as pairs:
+    unshifted = p.have(level == 0, found, log_of_product["quotient"](x=1, y=1))
+    each = v_star(state(i)) == net(i) + gamma * ahead(v_star, i)
+    with p.show(forall(i, is_pair(i), each), name="(17)") as pairs:
         later = p.termwise(
             over_states(P(i, s) * (v_star(s) + level)) == ahead(v_star, i), unshifted
         )
-        p.qed(later, eq15(v=v_star), unshifted, optimal)
-    backup = over_actions(s, lambda i: pi_eta(i) * backed(i))
-    with p.show(forall(s, is_state(s), v_star(s) == backup), name="(18)") as bellman:
-        p.qed(
-            p.termwise(backup == v_star(s) * marginal(pi_eta, s), pairs, over=i), is_policy(pi_eta)
-        )
-    logs = p.use(mean_log(policy=pi_eta), positive, p.use(visited(policy=pi_eta)))
-    small = p.use(mean_net_reward(policy=pi_eta), positive, logs)
-    size = p.use(facts.bellman_bound(policy=pi_eta, v=v_star, f=net, bound=bound), bellman, small)
+        p.qed(later, eq15(v=v_star), unshifted, same)
+    bellman = p.use(facts.bellman_on_average(policy=own, v=v_star, f=net), pairs, name="(18)")
+    logs, often = p.use(mean_log(policy=own), policy), p.use(facts.visited(policy=own))
+    small = p.use(kl_facts.mean_net_reward(policy=own), logs, often, policy)
+    size = p.use(facts.bellman_bound(policy=own, v=v_star, f=net, bound=bound), bellman, small)
     low, high = 1 / (beta * rho), S * actions / (beta * rho)
-    larger = p.have([low > 0, low <= high], mdp["sizes"])
-    p.defined(larger)
+    p.defined(larger := p.have([low > 0, low <= high], mdp["sizes"]))
     boxed = p.have("(7)", size, D, larger, log_increases(x=low, y=high))
-    p.have("any such v*", boxed, _no_other)
-
-
-@kl_regular.lemma
-def _no_other() -> Stating:
-    yield assume(J_D(u) <= J_D(v_star), Z(u) == 1)
-    yield sup(u) <= sup(v_star)
-    p = yield proof
-    p.use(attains)
-    best, found = visitation(pi_eta), p.use(at_optimum)
-    room = p.use(maximises(lam=best, v=u), p.use(facts.unit_mass(policy=pi_eta)))
-    same = p.use(same_candidate(policy=pi_eta, L=1 / (2 * eta)), room, found)
-    with p.show(forall(i, is_pair(i), A(u, i) == A(v_star, i))) as tight:
-        one, other = eta * A(u, i), eta * A(v_star, i)
-        alike = p.have(exp(one) == exp(other), same, found, model.tilted(v=u), Z(u) == 1)
-        p.qed(alike, p.calculus([log(exp(one)) == one, log(exp(other)) == other]))
-    p.use(same_prices(policy=pi_eta, v=v_star), tight)
+    with p.show("any such v*"):
+        alike = p.use(same_candidate(policy=own), found), same, model.tilted(v=[u, v_star])
+        with p.show(forall(i, is_pair(i), A(u, i) == A(v_star, i))) as tight:
+            p.have(exp(eta * A(u, i)) == exp(eta * A(v_star, i)), alike, found)
+        p.qed(p.use(same_prices(policy=own, v=v_star), tight), boxed)
 
 
 ANY_V = """v* is the shifted minimiser. The identity is checked for that shift of every v, with the
@@ -85,28 +70,27 @@ candidate λ^v for λ*."""
 steps = kl_dual.narrowed(step_of="reps.lemma5", given=About("M", mdps(), dual_points), cost=4)
 
 
-@KL_REPS.theorem(
+@steps.theorem(
     "reps.eq13",
-    step_of="reps.lemma5",
     title="The Lagrangian's derivative in λ",
     lead=r"""The derivative of $J_L$ in $\lambda_i$ is $A^v_i - \frac1\eta\log(\lambda_i/q_i)$: with
     these slopes the remainder is of the second order.""",
     given=About("M", mdps(), draws.two_tables),
     foil=Foil("1.001 times the logarithm", factor=R("1.001")),
-    cost=4,
 )
 def eq13(factor: Real | int = 1) -> Stating:
-    yield from DEFINED
-    yield assume({"λ > 0 and w > 0": forall(i, is_pair(i), [lam(i) > 0, w(i) > 0])})
-    slope = A(v, i) - factor * log(lam(i) / q(i)) / eta
-    below = J_L(lam, v) + over_pairs(slope * (w(i) - lam(i))) - J_L(w, v)
-    yield between(0, below, over_pairs((w(i) - lam(i)) ** 2 / lam(i)) / eta)
+    yield assume({"λ > 0 and w > 0": (positive := forall(i, is_pair(i), [lam(i) > 0, w(i) > 0]))})
+    linear = over_pairs((A(v, i) - factor * log(lam(i) / q(i)) / eta) * (w(i) - lam(i)))
+    square = over_pairs((w(i) - lam(i)) ** 2 / lam(i)) / eta
+    yield between(0, J_L(lam, v) + linear - J_L(w, v), square)
     p = yield proof
-    p.defined(p["λ > 0 and w > 0"], A2)
-    gain, tangent = (over_pairs(x * (w(i) - lam(i))) for x in (A(v, i), log(lam(i) / q(i)) / eta))
-    linear = p.termwise(gain == over_pairs(w(i) * A(v, i)) - over_pairs(lam(i) * A(v, i)))
-    net = p.termwise(over_pairs(slope * (w(i) - lam(i))) == gain - tangent)
-    p.qed(linear, net, p.use(bregman), J_L(w, v), J_L(lam, v))
+    gap = over_pairs(w(i) * (log(w(i)) - log(lam(i))) - w(i) + lam(i)) / eta
+    old, new = (over_pairs(x(i) * A(v, i)) - over_pairs(x(i) * kl_cost(x)(i)) for x in (lam, w))
+    logs = log_of_product["quotient"](x=[lam(i), w(i)], y=q(i)), positive
+    below = p.termwise(old + linear - new == gap, logs), J_L(w, v), J_L(lam, v)
+    each = kl_facts.entropy_tangent(x=w(i), y=lam(i)), positive
+    ends = p.termwise(gap >= 0, each), p.termwise(gap <= square, each)
+    p.qed(below, ends, [p.use(kl_facts.penalty(lam=x), positive) for x in (lam, w)])
 
 
 @define(r"\nu", opaque=True)
@@ -138,7 +122,6 @@ def eq15(factor: Real | int = 1) -> Stating:
         tilted = q(i) * exp(eta * A(v, i)) / Z(v)
         tilting = p.calculus(log(tilted / q(i)) == eta * A(v, i) - log(Z(v)), signs)
         logs = p.have(log(candidate(v)(i) / q(i)) == eta * A(v, i) - log(Z(v)), tilting, formula)
-        later = over_states(P(i, s) * (v(s) + shift))
         moved = p.termwise(later == ahead(v, i) + shift * over_states(P(i, s)))
         p.qed(logs, moved, mdp["P"], shift, A(v, i))
 
@@ -155,21 +138,14 @@ def excess(lam: Any, s: Any) -> Any:
     return log(marginal(lam, s) / marginal(q, s))
 
 
-def look_ahead(i: Any) -> Formula:
-    return r(i) + gamma * over_states(P(i, s2) * (v(s2) + shift), s2)
-
-
-def _mean_log(lam: Any, pi: Any) -> Formula:
-    return over_actions(s, lambda i: pi(i) * log(lam(i) / q(i)))
-
-
 @finite_mdp.lemma
 def split_log() -> Stating:
     """The mean of log(λ/q) in a state has two parts."""
     yield from (A2, assume(is_policy(pi), follows(lam, pi)))
     yield assume("positive", forall(i, is_pair(i), [pi(i) > 0, lam(i) > 0]))
     yield "signs", forall(s, is_state(s), [marginal(lam, s) > 0, marginal(q, s) > 0])
-    yield "split", forall(s, is_state(s), _mean_log(lam, pi) == excess(lam, s) - entropy(pi, s))
+    mean = policy_mean(pi, log_ratio(lam))
+    yield "split", forall(s, is_state(s), mean == excess(lam, s) - entropy(pi, s))
     p = yield proof
     splits, positive = p[follows(lam, pi)], p["positive"]
     one = [x(i=first_pair(s)) for x in (splits, positive)]
@@ -181,7 +157,7 @@ def split_log() -> Stating:
         with p.show(forall(i, is_pair(i), state(i) == s, log(ratio) == log(x) + log(y))) as logs:
             both = p.have([x > 0, y > 0, ratio == x * y], signs, splits, positive, A2)
             p.qed(both, log_of_product["product"](x=x, y=y))
-        split = _mean_log(lam, pi) == excess(lam, s) * marginal(pi, s) - entropy(pi, s)
+        split = mean == excess(lam, s) * marginal(pi, s) - entropy(pi, s)
         p.qed(p.termwise(split, logs, over=i), is_policy(pi))
 
 
@@ -194,28 +170,23 @@ def split_log() -> Stating:
     equations=("18", "19"),
 )
 def eq20(factor: Real | int = 1) -> Stating:
-    penalty = (factor * entropy(induced(v), s) - excess(candidate(v), s)) / eta
-    backup = over_actions(s, lambda i: induced(v)(i) * look_ahead(i))
+    own, guess = induced(v), candidate(v)
+    penalty = (factor * entropy(own, s) - excess(guess, s)) / eta
+    backup = policy_mean(own, lambda i: r(i) + gamma * over_states(P(i, s2) * (v(s2) + shift), s2))
     yield "(20)", forall(s, is_state(s), v(s) + shift == penalty + backup)
     p = yield proof
-    own, guess = induced(v), candidate(v)
     shape, policy = p.use(candidates), p.use(every_action)
-    split = p.use(split_log(lam=guess, policy=own), shape, policy)
-    conditions = p.use(eq15)
-    p.defined(split, shape, policy, Z(v), A2)
+    p.defined(split := p.use(split_log(lam=guess, policy=own), shape, policy), shape, policy, Z(v))
     with p.show("(20)"):
-        backup = over_actions(s, lambda i: own(i) * look_ahead(i))
-        averaged = (v(s) + shift) * marginal(own, s) == backup - _mean_log(guess, own) / eta
-        p.qed(p.termwise(averaged, conditions, over=i), split, policy)
+        net = backup - policy_mean(own, log_ratio(guess)) / eta
+        p.qed(p.termwise((v(s) + shift) * marginal(own, s) == net, eq15, over=i), split, policy)
 
 
 @finite_mdp.theorem(
     "reps.lemma5.step1",
     step_of="reps.lemma5",
     title="The ranges of the terms of the Bellman equation",
-    given=About(
-        "M", regular_mdps(), lambda M: st.fixed_dictionaries({"pi": policies(M, positive=True)})
-    ),
+    given=draws.any_policy(regular_mdps(), positive=True),
     edges=({"M": edges.BANDIT, "pi": ((edges.SURE, 1 - edges.SURE),)},),
     foil=Foil("0.999 log β for log β", factor=R("0.999")),
     reading="The range of y − x is an addition, which the mended proof uses.",
@@ -230,7 +201,7 @@ def step1(factor: Real | int = 1) -> Stating:
     p = yield proof
     d, positive, policy = visitation(pi), p["π > 0"], p[is_policy(pi)]
     mass, weighed = p.use(facts.unit_mass), p.use(facts.weighed)
-    split = p.use(split_log(lam=d), p.use(model.flow), positive, p.use(visited))
+    split = p.use(split_log(lam=d), p.use(model.flow), positive, p.use(facts.visited))
     p.defined(split, positive, A2, mdp["sizes"])
     weight, one = marginal(q, s), marginal(pi, s)
     unit = log_of_product["quotient"](x=1, y=[1, beta])
@@ -269,9 +240,8 @@ _RANGES = {
 _WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x": -6, "y": 6}
 
 
-@step(
+@steps.step(
     "reps.lemma5.step2",
-    step_of="reps.lemma5",
     title="From the ranges to the bound",
     lead=r"The printed ranges bound the reward of the Bellman equation by $(1 - \gamma) D$.",
     over=_RANGES,

@@ -20,18 +20,12 @@ def lemma20(factor: Real | int = 1) -> Stating:
     yield tsallis_facts.above_tangent(lam, w) >= factor * alpha / (2 * eta) * over_pairs(square)
     p = yield proof
     pairs, modulus = p.use(tsallis_facts.excesses), alpha / (2 * eta)
-    small = [p.use(tsallis_facts.shares["pairs"](lam=each), mdp["q"]) for each in (lam, w, q)]
+    small = [p.use(facts.marginals["whole"](lam=each), mdp["q"]) for each in (lam, w, q)]
     omega, excess = tsallis_facts.blend(lam(i), w(i), q(i)), tsallis_facts.excess(lam, w, i)
     with p.each_term(over_pairs(excess) >= modulus * over_pairs(square), i) as summed:
-        p.use(_unweighted(x=excess, y=modulus * square, z=omega), pairs, p.have(omega <= 1, small))
+        light = p.have(omega <= 1, small, mdp["q"], is_distribution(lam), is_distribution(w))
+        p.qed(pairs, light, p.have(modulus * square >= 0))
     p.qed(pairs, summed)
-
-
-@lemma
-def _unweighted() -> Stating:
-    x, y, z = map(real, "xyz")
-    yield assume(z > 0, z <= 1, y >= 0, x * z >= y)
-    yield x >= y
 
 
 mass, weight, other = real("lam", r"\lambda"), real("q"), real("y")

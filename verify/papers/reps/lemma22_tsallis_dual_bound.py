@@ -4,10 +4,8 @@ from verify.papers.reps.theory import *
 
 from .dual_optimum import optimal, same_candidate, same_prices
 from .instances import binds, draws, edges
-from .theory.convexity import a, b
 from .theory.objectives import advantages
-from .theory.tsallis import D, c_prime, meets, scaled, slope
-from .tsallis_curvature import curvature
+from .theory.tsallis import D, c_prime, meets, slope
 
 
 def _meets_46(u: Any) -> Proposition:
@@ -20,7 +18,7 @@ def _meets_46(u: Any) -> Proposition:
     title="The Tsallis dual optimum is bounded",
     lead="Let $v^*$ be the minimiser of $J_D$ that meets (46).",
     given=draws.WITH_PARAMETERS,
-    bind=binds.tsallis_minimiser,
+    bind=binds.at_the_minimiser,
     edges=(edges.PAID, edges.NEGLECTED),
     foil=Foil("0.999 times the bound", factor=R("0.999")),
     reading=f"""Adding a constant to v leaves J_D unchanged, so v* is the minimiser that satisfies
@@ -48,46 +46,40 @@ def lemma22(factor: Real | int = 1) -> Stating:
     yield "(43)", sup(v_star) <= factor * D
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), _meets_46(u), sup(u) <= factor * D)
     p = yield proof
-    best, policy = visitation(pi_eta), p.use(at_optimum["policy"])
+    p.use(tsallis_facts.attains)
+    found, bound = p.use(optimal), 1 + c_prime
     unit = p.use(facts.unit_mass(policy=pi_eta))
-    sizes = p.use(tsallis_facts.powers(lam=best), p.use(tsallis_facts.shares(lam=best), unit))
-    with p.show(forall(i, is_pair(i), abs(net_reward(i)) <= 1 + c_prime)) as small:
+    sizes = p.use(tsallis_facts.powers(lam=best), p.use(facts.marginals(lam=best), unit), unit)
+    with p.show(forall(i, is_pair(i), abs(net_reward(i)) <= bound)) as small:
         at = {"r": r(i), "k": scaled(1), "b": 1 / power(beta), "y": power(best(i) / q(i))}
         p.qed(p.use(step1_repaired(**at), sizes), slope(best, i), c_prime)
-    mean = over_actions(s, lambda i: pi_eta(i) * net_reward(i))
-    with p.show(forall(s, is_state(s), abs(mean) <= 1 + c_prime)) as means:
-        p.use(facts.mean_bound(policy=pi_eta, f=net_reward, bound=1 + c_prime), small, policy)
-    bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=1 + c_prime)
+    means = p.use(facts.mean_bound(policy=pi_eta, f=net_reward, bound=bound), small)
+    bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=bound)
     boxed = p.have("(43)", p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
-    p.have("any such v*", boxed, _no_other)
+    with p.show("any such v*"):
+        same = p.use(same_candidate(policy=pi_eta), found), at_optimum
+        met = (
+            tsallis_facts.candidates["conditions"](v=u, w=q),
+            slope(best, i),
+            slope(candidate(u), i),
+        )
+        tight = p.have(forall(i, is_pair(i), best(i) > 0, A(u, i) == A(v_star, i)), same, met)
+        p.qed(p.use(same_prices(policy=pi_eta, v=v_star), tight), boxed)
 
 
-@tsallis_regular.lemma
-def _no_other() -> Stating:
-    yield assume(J_D(u) <= J_D(v_star), _meets_46(u))
-    yield sup(u) <= sup(v_star)
-    p = yield proof
-    p.use(tsallis_facts.attains)
-    best, found = visitation(pi_eta), p.use(at_optimum)
-    room = p.use(tsallis_facts.maximises(w=best, v=u), p.use(facts.unit_mass(policy=pi_eta)))
-    same = p.use(same_candidate(policy=pi_eta, L=alpha / (2 * eta)), room, found)
-    met = tsallis_facts.candidates["conditions"](v=u), slope(best, i), slope(candidate(u), i)
-    tight = forall(i, is_pair(i), best(i) > 0, A(u, i) == A(v_star, i))
-    p.use(same_prices(policy=pi_eta, v=v_star), p.have(tight, same, found, met, _meets_46(u)))
-
-
+best = visitation(pi_eta)
+net_reward = entries(i, r(i) - slope(best, i))
+steps = tsallis_dual.narrowed(step_of="reps.lemma22", cost=4)
 UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
 
 
-@tsallis_dual.theorem(
+@steps.theorem(
     "reps.eq44",
-    step_of="reps.lemma22",
     title="The derivative of the Tsallis Lagrangian",
     lead=r"""The remainder is of the second order, and so $\partial J_L/\partial\lambda = A^v -
     \nabla F(\lambda)$.""",
     given=About("M", mdps(), draws.tsallis_tables),
     foil=Foil("1.001 times the derivative", factor=R("1.001")),
-    cost=4,
 )
 def eq44(factor: Real | int = 1) -> Stating:
     yield assume(forall(i, is_pair(i), lam(i) > 0), is_mass(w))
@@ -96,24 +88,18 @@ def eq44(factor: Real | int = 1) -> Stating:
     yield between(0, J_L(lam, v) + linear - J_L(w, v), square)
     p = yield proof
     pairs, whole = p.use(tsallis_facts.excesses), over_pairs(tsallis_facts.excess(lam, w, i))
-
     gained = over_pairs(w(i) * A(v, i)) - over_pairs(lam(i) * A(v, i))
     split = p.termwise(linear == gained - over_pairs(slope(lam, i) * (w(i) - lam(i))))
     rest = p.have(J_L(lam, v) + linear - J_L(w, v) == whole, split, pairs, J_L(lam, v), J_L(w, v))
     with p.each_term(whole >= 0, i) as above:
         p.qed(pairs, p.have(alpha / (2 * eta) * (w(i) - lam(i)) ** 2 >= 0))
     with p.each_term(whole <= square, i) as below:
-        p.qed(p.use(_second_order(x=lam(i), y=w(i), z=q(i))), tsallis_facts.excess(lam, w, i))
+        p.qed(p.use(excess_at_most(x=lam(i), y=w(i), z=q(i))), tsallis_facts.excess(lam, w, i))
     p.qed(rest, above, below)
 
 
-def net_reward(i: Any) -> Formula:
-    return r(i) - slope(visitation(pi_eta), i)
-
-
-@tsallis_dual.theorem(
+@steps.theorem(
     "reps.eq46",
-    step_of="reps.lemma22",
     title="The optimality conditions are a Bellman equation",
     lead=r"""The multipliers $v^*$ have $A^{v^*} = \nabla F(\lambda^*)$ where $\lambda^* > 0$, and
     $A^{v^*} \le \nabla F(\lambda^*)$ elsewhere. Here those conditions are solved for
@@ -125,20 +111,16 @@ def net_reward(i: Any) -> Formula:
     foil=Foil("1.001 A for A in the conditions", factor=R("1.001")),
     method="""The conditions define a λ from the enclosure of v*. It is compared with the visitation
     of the policy that the certified duality gap vouches for.""",
-    cost=4,
 )
 def eq46(factor: Real | int = 1) -> Stating:
     yield A3
     solved = poured(factor * A(v_star, i) + scaled(1), i)
-    backup = over_actions(s, lambda i: pi_eta(i) * (net_reward(i) + gamma * ahead(v_star, i)))
-    yield "(45), (46)", forall(i, is_pair(i), visitation(pi_eta)(i) == solved)
-    yield "(49)", forall(s, is_state(s), v_star(s) == backup)
+    yield "(45), (46)", forall(i, is_pair(i), best(i) == solved)
+    yield "(49)", forall(s, is_state(s), v_star(s) == policy_backup(pi_eta, net_reward, v_star))
     yield "minimiser", J_D(v_star) == optimum
     p = yield proof
-    best, conditions = visitation(pi_eta), p.use(at_optimum["conditions"])
-    policy = p.use(at_optimum["policy"])
-    flow = p.use(model.flow(policy=pi_eta))
-    p.know(p.have(is_mass(best), flow))
+    found, conditions = p.use(optimal, tsallis_facts.attains), p.use(at_optimum)
+    p.know(p.use(model.flow["signs"](policy=pi_eta)))
     with p.show("(45), (46)"):
         ratio, height = best(i) / q(i), A(v_star, i) + scaled(1)
         dry = p.have(implies(best(i) == 0, power(ratio) == 0), power_sign(x=ratio, e=alpha - 1))
@@ -146,31 +128,20 @@ def eq46(factor: Real | int = 1) -> Stating:
         powered = p.have(power(ratio) == level, conditions, dry, slope(best, i))
         undone = p.use(root_undone(x=ratio, e=alpha - 1))
         p.qed(p.have(level ** (1 / (alpha - 1)) == ratio, powered, undone))
-    with p.show("(49)"):
-        visited = p.have(marginal(best, s) > 0, p["Assumption 3"](any_policy=pi_eta))
-        with p.each_term(backup == v_star(s) * marginal(pi_eta, s), i) as averaged:
-            taken = p.have(implies(state(i) == s, pi_eta(i) > 0, best(i) > 0), flow, visited)
-            backed = v_star(s) == net_reward(i) + gamma * ahead(v_star, i)
-            each = implies(state(i) == s, pi_eta(i) > 0, backed)
-            p.qed(p.have(each, taken, conditions, A(v_star, i), name="(48)"), policy)
-        p.qed(averaged, policy)
-    p.use(at_optimum["no gap"])
+    taken = p.use(facts.visited(policy=pi_eta)), conditions, A(v_star, i)
+    p.qed(p.use(facts.bellman_on_average(policy=pi_eta, v=v_star, f=net_reward), taken), found)
 
 
 @tsallis_dual.lemma
 def at_optimum() -> Stating:
     """The best visitation meets the first-order conditions at the dual optimum."""
     yield A3
-    yield "policy", is_policy(pi_eta)
-    yield "conditions", meets(visitation(pi_eta), lambda i: A(v_star, i))
-    yield "no gap", [J_D(v_star) == optimum, J_P(visitation(pi_eta)) == optimum]
+    yield meets(best, lambda i: A(v_star, i))
     p = yield proof
-    smooth = curvature["ℓ∞"](u=b, w=a)
-    found = p.use(optimal(L=(1 + gamma) ** 2 * eta / alpha), tsallis_facts.attains, smooth)
+    found = p.use(optimal, tsallis_facts.attains)
     p.know(p.use(model.flow["signs"](policy=pi_eta)))
-    slopes = slope(visitation(pi_eta), i), slope(candidate(minimiser), i)
-    met = tsallis_facts.candidates["conditions"](v=minimiser)
-    p.qed(found, p.have("conditions", found, met, slopes, multiplier(minimiser)))
+    met = tsallis_facts.candidates["conditions"](v=minimiser, w=q)
+    p.qed(found, met, slope(best, i), slope(candidate(minimiser), i), multiplier(minimiser))
 
 
 _REWARD = {
@@ -184,9 +155,8 @@ _NAMES = r"""Write $k = 1/(\eta(\alpha - 1))$, $b = \beta^{1-\alpha}$ and
     $y = (\lambda^*/q)^{\alpha-1}$. The reward of the Bellman equation is bounded."""
 
 
-@step(
+@steps.step(
     "reps.lemma22.step1",
-    step_of="reps.lemma22",
     title="The size of the regularised reward",
     lead=_NAMES,
     over=_REWARD,
@@ -211,7 +181,8 @@ x, y, z = map(real, "xyz")
 
 
 @TSALLIS.lemma
-def _second_order() -> Stating:
+def excess_at_most() -> Stating:
+    """A pair's excess is of the second order in its move."""
     yield from (ETA, RANGE, assume(x > 0, y >= 0, z > 0))
     yield tsallis_facts.pair_excess(x, y, z) <= power(x / z) * (y - x) ** 2 / x / eta
     p = yield proof

@@ -3,7 +3,6 @@
 from verify.papers.reps.theory import *
 
 from .instances import draws, edges
-from .instances.conjugate_pairs import SMOOTH
 from .tsallis_curvature import curvature, spans
 
 
@@ -20,7 +19,6 @@ def lemma23(factor: Real | int = 1) -> Stating:
     yield remainder(u, w) <= factor * tsallis_smoothness / 2 * squared(u - w)
     p = yield proof
     bent, length = p.use(curvature), squared(u - w)
-    p.know(p.have(length >= 0, facts.norms["signs"](v=u - w)))
     with p.show(implies(S >= 2, remainder(u, w) <= tsallis_smoothness / 2 * length)) as several:
         pairs = p.have(S * actions >= 2)
         within = p.use(within_repaired(N=S * actions), pairs)
@@ -57,9 +55,8 @@ def frobenius(C: Real | int = 2) -> Stating:
             p.qed(discounted, p.have(P(i, s) <= 1, largest, mdp["P"]))
         p.qed(one, parts, mdp["P"], p.termwise(_column(i) >= 0))
     whole = over_pairs(_column(i))
-    sums = p.termwise(whole <= over_pairs(2), columns), p.termwise(whole >= 0, columns)
-    size = p.have(between(0, whole, 2 * S * actions), sums, sum_of_constant(c=2, **PAIRS))
-    p.defined(size)
+    sums = p.termwise(whole <= 2 * N, columns), p.termwise(whole >= 0, columns)
+    p.defined(size := p.have(between(0, whole, 2 * S * actions), sums))
     p.qed(size, p.have(S * actions >= 1))
 
 

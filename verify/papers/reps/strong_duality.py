@@ -5,9 +5,7 @@ from verify.papers.reps.theory import *
 
 from .instances import binds
 from .kl_candidate import attains, candidates, every_action
-from .lemma03_dual_smoothness import lemma3_repaired
-from .theory.convexity import a
-from .theory.objectives import origin
+from .theory.objectives import a, origin
 
 x, y, z, d, theta, delta = map(real, ("x", "y", "z", "d", "theta", "delta"))
 
@@ -33,21 +31,22 @@ def strong(sign: int = 1) -> Stating:
     rate = over_pairs(_rate(i, width))
     small = (1 - gamma) * epsilon / (3 * (rate + 1))
     signs = p.have([width > 0, rate >= 0, small > 0], p.termwise(rate >= 0))
-    tolerance = minimum(small**2 / S, epsilon / 3)
-    some = p.use(nearly_stationary(theta=tolerance), signs)
-    point, flat = p.choose(v, _stationary(v, tolerance), some)
+    tolerance, far = minimum(small**2 / S, epsilon / 3), small / (1 - gamma)
+    point, flat = p.choose(
+        v, _stationary(v, tolerance), p.use(nearly_stationary(theta=tolerance), signs)
+    )
     slope, own = l1(gradient(point)), induced(point)
     square = p.have(slope**2 <= small**2, flat, facts.norms["ℓ1"](v=gradient(point)))
-    short = p.have(slope <= small, square, signs)
-    near = p.use(_continuous(v=point, theta=width, d=small / (1 - gamma)), short, signs)
-    parts = p.have(
-        [N * width / eta == epsilon / 3, small / (1 - gamma) * rate <= epsilon / 3], signs
+    near = p.use(
+        nearly_balanced(v=point, theta=width, d=far), p.have(slope <= small, square, signs), signs
     )
-    priced = facts.linear_in_prices["value"](v=point)
-    closed = p.have(J_D(point) - J_P(visitation(own)) <= epsilon, near, parts, flat, priced)
-    policy = p.use(every_action["policy"](v=point))
-    gap = J_D(v) - J_P(visitation(own))
-    p.have(exists(v, is_policy(own), gap <= sign * epsilon), closed, policy, witness=point)
+    parts = p.have([N * width / eta == epsilon / 3, far * rate <= epsilon / 3], signs)
+    closed = near, parts, flat, duals.lagrangian["value"](v=point), every_action["policy"](v=point)
+    p.have(
+        exists(v, is_policy(own), J_D(v) - J_P(visitation(own)) <= sign * epsilon),
+        closed,
+        witness=point,
+    )
     p.qed(witness=own)
 
 
@@ -64,19 +63,17 @@ def nearly_stationary() -> Stating:
     yield assume(theta > 0)
     yield exists(v, _stationary(v, theta))
     p = yield proof
-    room = J_D(origin) - optimum
-    below = duals.below_the_dual, attains
-    scale = 16 * eta + 16 + 8 * room
+    p.use(attains)
+    scale = 16 * eta + 16 + 8 * (J_D(origin) - optimum)
     weight = minimum(1, theta / scale)
-    sign = p.have(room >= 0, duals.below_the_dual(v=origin), attains)
-    signs = p.have([weight > 0, weight <= 1, scale * weight <= theta], sign)
-    with p.show(forall(v, optimum <= _penalised(v, weight))) as bounded:
-        p.qed(below, facts.norms["signs"], signs)
+    signs = p.have(
+        [weight > 0, weight <= 1, scale * weight <= theta], duals.below_the_dual(v=origin)
+    )
     least = nearly_least(h=lambda v: _penalised(v, weight), low=optimum, epsilon=weight**2)
-    some = p.use(least, bounded(v=a), signs)
-    point, near = p.choose(v, _nearly_least(v, weight), some)
-    small = p.use(_penalty_flattens(v=point, delta=weight), near, signs)
-    p.qed(small, signs, witness=point)
+    point, near = p.choose(
+        v, _nearly_least(v, weight), p.use(least, duals.below_the_dual(v=a), signs)
+    )
+    p.qed(p.use(penalty_flattens(v=point, delta=weight), near, signs), signs, witness=point)
 
 
 def _penalised(v: Any, weight: Any) -> Formula:
@@ -88,32 +85,32 @@ def _nearly_least(v: Any, weight: Any) -> Proposition:
 
 
 @kl_dual.lemma
-def _penalty_flattens() -> Stating:
+def penalty_flattens() -> Stating:
+    """Where the penalised dual is nearly least, a gradient step can gain little."""
     yield from (assume(delta > 0, delta <= 1), assume("least", _nearly_least(v, delta)))
     yield _stationary(v, (16 * eta + 16 + 8 * (J_D(origin) - optimum)) * delta)
     p = yield proof
     g, room, L = gradient(v), J_D(origin) - optimum, 4 * eta + 2 * delta
     slope = g + 2 * delta * v
     moved = v - slope / L
-    rough = p.have((1 + gamma) ** 2 * eta <= 4 * eta), facts.norms["ℓ2"](v=moved - v)
-    smooth = lemma3_repaired["quadratic bound"](u=moved, w=v)
-    above = p.have(remainder(moved, v) <= 2 * eta * squared(moved - v), smooth, rough)
+    smooth = p.use(duals.between_parabolas(L=4 * eta), attains)(a=v, b=moved)
+    above = p.have(
+        remainder(moved, v) <= 2 * eta * squared(moved - v), smooth, facts.norms["ℓ2"](v=moved - v)
+    )
     change = inner(g, moved - v) + 2 * eta * squared(moved - v)
     change += delta * squared(moved) - delta * squared(v)
     fall = p.termwise(change == -squared(slope) / (2 * L))
     gain = p.have(squared(slope) / (2 * L) <= delta**2, above, fall, p["least"](a=moved))
     flat = p.have(squared(slope) <= (8 * eta + 4) * delta**2, gain)
-    ends = p["least"](a=origin), duals.below_the_dual(v=[v, origin]), attains
-    near = p.have(
-        [delta * squared(v) <= room + 1, room >= 0], ends, p.termwise(squared(origin) == 0)
+    ends = (
+        p["least"](a=origin),
+        duals.below_the_dual(v=[v, origin]),
+        p.termwise(squared(origin) == 0),
     )
-    p.qed(
-        p.termwise(squared(g) <= 2 * squared(slope) + 8 * delta**2 * squared(v)),
-        p.have(8 * delta**2 * squared(v) <= 8 * delta * (room + 1), near),
-        p.termwise(8 * delta * inner(g, v) <= squared(slope)),
-        flat,
-        near,
-    )
+    near = p.have([delta * squared(v) <= room + 1, room >= 0], ends, attains)
+    short = p.termwise(squared(g) <= 2 * squared(slope) + 8 * delta**2 * squared(v))
+    small = p.have(8 * delta**2 * squared(v) <= 8 * delta * (room + 1), near)
+    p.qed(short, small, p.termwise(8 * delta * inner(g, v) <= squared(slope)), flat, near)
 
 
 def _rate(i: Any, width: Any) -> Formula:
@@ -121,36 +118,35 @@ def _rate(i: Any, width: Any) -> Formula:
 
 
 @kl_dual.lemma
-def _continuous() -> Stating:
+def nearly_balanced() -> Stating:
     """A candidate that nearly balances is worth little more than its policy."""
     guess, true = candidate(v), visitation(induced(v))
     yield assume(theta > 0, l1(gradient(v)) <= (1 - gamma) * d)
     yield J_P(guess) - J_P(true) <= N * theta / eta + d * over_pairs(_rate(i, theta))
     p = yield proof
-    own, shape, policy = induced(v), p.use(candidates), p.use(every_action)
-    unit, flow = p.use(facts.unit_mass(policy=own)), p.use(model.flow(policy=own))
-    apart = entries(s, abs(marginal(guess, s) - marginal(true, s)))
+    own, shape = induced(v), p.use(candidates)
+    p.use(every_action)
     same = p.termwise(l1(gradient(v)) == over_states(abs(residual(guess, s))), model.dual)
-    near = p.have(over_states(apart) <= d, p.use(facts.comparison(lam=guess, policy=own)), same)
+    near = p.have(
+        facts.apart(true, guess) <= d, p.use(facts.comparison(lam=guess, policy=own)), same
+    )
+    unit = p.use(facts.unit_mass(policy=own))
+    sizes = [p.use(facts.marginals["whole"](lam=each), shape, unit) for each in (guess, true)]
 
     def worth(lam: Any) -> Formula:
         return reward(lam) - kl(lam, q) / eta + over_pairs(lam) / eta
 
-    bound = over_pairs(theta / eta) + d * over_pairs(_rate(i, theta))
+    bound = N * theta / eta + d * over_pairs(_rate(i, theta))
     with p.each_term(worth(guess) - worth(true) <= bound, i) as each:
-        one = p.use(at_least_a_term(f=apart, k=state(i), **STATES))
-        share = p.use(facts.marginals["pairs"](lam=own)), p[is_policy(own)](s=state(i))
-        scaled = p.have(abs(guess(i) - true(i)) == apart(state(i)) * own(i), policy, flow)
-        close = p.have(abs(guess(i) - true(i)) <= d, scaled, one, near, p.have(own(i) <= 1, share))
-        sizes = [p.use(at_least_a_term(f=f, k=i, **PAIRS), shape, unit) for f in (guess, true)]
-        entropy = p.use(_entropy_moves(x=guess(i), y=true(i), z=q(i)), close, sizes, shape, unit)
+        close = p.have(abs(guess(i) - true(i)) <= d, near, facts.close_entries(lam=true, w=guess))
+        entropy = p.use(entropy_moves(x=guess(i), y=true(i), z=q(i)), close, sizes, shape, unit)
         p.qed(entropy, close, shape, p.have((guess(i) - true(i)) * r(i) <= d * abs(r(i)), close))
-    values = J_P(guess), J_P(true), F(guess), F(true)
-    p.qed(each, values, sum_of_constant(c=theta / eta, **PAIRS))
+    p.qed(each, J_P(guess), J_P(true), F(guess), F(true))
 
 
 @lemma
-def _entropy_moves() -> Stating:
+def entropy_moves() -> Stating:
+    """A term of the relative entropy is uniformly continuous, even at 0."""
     yield assume(x > 0, x <= 1, y >= 0, y <= 1, z > 0, theta > 0, abs(x - y) <= d)
     rise = cases(y > 0, y * log(y / z), 0) - x * log(x / z)
     yield rise <= theta + d * (1 + 1 / theta + abs(log(z)))

@@ -78,12 +78,10 @@ def _with_repaired_eta(fewer: int = 1) -> Stating:
     near = p.use(corollary2(xi=epsilon / 2), chosen, p["T is large"])
     policy = p.use(every_action["policy"](v=iterate(T)))
     tilt = kl(visitation(pi_best), q) - kl(visitation(found), q)
+    rewarded = p.use(step2["the inequality"](policy=found), policy, near)
     p.calc(
         reward(visitation(pi_best)) - reward(visitation(found)),
-        (
-            prev <= tilt / eta + epsilon / 2,
-            p.use(step2["the inequality"](policy=found), policy, near),
-        ),
+        (prev <= tilt / eta + epsilon / 2, rewarded),
         (prev <= epsilon, p.use(bias_bound["bias"](policy=found), policy), chosen),
     )
 
@@ -138,13 +136,9 @@ def step2(factor: Real | int = 1) -> Stating:
     yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
     yield "the constants cancel", F(best) - F(found) == bias
     p = yield proof
-    p.use(model.best["policy"])
-    masses = [p.use(facts.unit_mass(policy=x)) for x in (pi, pi_best)]
-    penalties = [p.use(model.regulariser(lam=visitation(x)), masses) for x in (pi, pi_best)]
-    cancel = p.have("the constants cancel", masses, penalties)
-    better = p.use(duals.supremum_is["above"](policy=pi_best), attains)
-    values = J_P(visitation(pi)), J_P(visitation(pi_best))
-    p.have("the inequality", cancel, better, values, optimum - J_P(found) <= epsilon / 2)
+    gap = p.use(duals.reward_gap, attains)
+    penalties = [p.use(model.regulariser(lam=each), gap) for each in (found, best)]
+    p.qed(gap, p.have("the constants cancel", gap, penalties), optimum - J_P(found) <= epsilon / 2)
 
 
 @finite_mdp.theorem(

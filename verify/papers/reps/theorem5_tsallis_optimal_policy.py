@@ -2,13 +2,12 @@
 
 from verify.papers.reps.theory import *
 
-from .corollary7_tsallis_optimum import COUNTS, count, near_optimum, step_count
+from .corollary7_tsallis_optimum import COUNTED, COUNTS, count, near_optimum, step_count
 from .instances import binds, draws, edges
 from .instances.demands import Demand
 from .instances.runs import reward_loss
 from .theory import run
 from .theory.run import TSALLIS_RUN, T, tsallis_descent
-from .theory.tsallis import scaled
 
 iterate = TSALLIS_RUN.iterate
 
@@ -47,7 +46,8 @@ def theorem5(fewer: int = 1) -> Stating:
     choice = p.have(eta == chosen, p["the choice of η"], chosen_eta(epsilon))
     p.know(p.have(eta > 0, choice))
     enough = p.have(step_count(2 * eta) <= epsilon / 2 * T, choice, p["T is large"])
-    near = near_optimum(p, enough_repaired, 2, epsilon / 2, enough)
+    counted = enough_repaired(**COUNTED), tsallis_facts.constants
+    near = p.use(near_optimum(offered=2, xi=epsilon / 2), enough, counted)
     policy = p.use(duals.induces(v=iterate(T)), tsallis_facts.attains)
     rewarded = p.use(step2(policy=found), policy, near)
     tilted = scaled(moment(visitation(pi_best)) - moment(visitation(found)))
@@ -102,7 +102,7 @@ any_policy = TSALLIS.narrowed(
 @any_policy.theorem(
     "reps.theorem5.step2",
     title="From the Tsallis objective to the reward",
-    bind=binds.least_tsallis_loss,
+    bind=binds.least_loss,
     foil=Foil("0.499ε for ε/2", factor=R("0.998")),
 )
 def step2(factor: Real | int = 1) -> Stating:
@@ -112,10 +112,10 @@ def step2(factor: Real | int = 1) -> Stating:
     yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
     yield "the equality", bias == scaled(moment(best) - moment(found))
     p = yield proof
-    tables, units = (visitation(pi), visitation(pi_best)), _visitations(p)
-    better = p.use(duals.supremum_is["above"](policy=pi_best), tsallis_facts.attains)
-    p.have("the inequality", better, *map(J_P, tables), optimum - J_P(found) <= epsilon / 2)
-    p.have("the equality", [p.use(_by_moment(lam=each), units) for each in tables])
+    gap = p.use(duals.reward_gap, tsallis_facts.attains)
+    p.know(gap, p.have(forall(i, is_pair(i), q(i) > 0), A2))
+    p.have("the inequality", gap, optimum - J_P(found) <= epsilon / 2)
+    p.have("the equality", [p.use(penalty_by_moment(lam=each)) for each in (found, best)])
 
 
 @any_policy.theorem(
@@ -128,13 +128,16 @@ def step3(factor: Real | int = 1, spare: int = 0) -> Stating:
     bound = factor / beta ** (alpha - 1 if spare else alpha)
     yield moment(visitation(pi_best)) - moment(visitation(pi)) <= bound
     p = yield proof
-    units, best, most = _visitations(p), visitation(pi_best), 1 / beta**alpha
+    best, most = visitation(pi_best), 1 / beta**alpha
+    p.use(model.best["policy"])
+    units = [p.use(facts.unit_mass(policy=each)) for each in (pi, pi_best)]
+    p.know(units, p.have(forall(i, is_pair(i), q(i) > 0), A2))
     found, top = (over_pairs(q(i) * (each(i) / q(i)) ** alpha) for each in (visitation(pi), best))
-    small = p.use(tsallis_facts.shares["pairs"](lam=best), units)
+    small = p.use(facts.marginals["whole"](lam=best), units)
     inverse = p.calculus((1 / beta) ** alpha == most, beta > 0, p["1 < α ≤ 2"])
     with p.each_term(top <= most * over_pairs(q), i) as above:
         ratio = best(i) / q(i)
-        bounded = p.have(between(0, ratio, 1 / beta), small, A2)
+        bounded = p.have(between(0, ratio, 1 / beta), small, units, A2)
         p.have(ratio**alpha <= most, bounded, inverse, power_rises(x=ratio, y=1 / beta, e=alpha))
     below = p.termwise(found >= 0, power_sign(x=visitation(pi)(i) / q(i), e=alpha))
     p.qed(above, below, mdp["q"], moment(best), moment(visitation(pi)))
@@ -151,16 +154,9 @@ def bias(alpha: Real, epsilon: Real, beta: Real) -> Conclusions:
     yield equal((1 / beta) ** alpha / ((alpha - 1) * eta), epsilon / 2)
 
 
-def _visitations(p: Derivation) -> list[Any]:
-    """λ^π and λ* are distributions."""
-    p.use(model.best["policy"])
-    units = [p.use(facts.unit_mass(policy=each)) for each in (pi, pi_best)]
-    p.know(units, p.have(forall(i, is_pair(i), q(i) > 0), A2))
-    return units
-
-
 @tsallis_dual.lemma
-def _by_moment() -> Stating:
+def penalty_by_moment() -> Stating:
+    """On distributions, the regulariser is an affine function of the moment."""
     yield assume(is_distribution(lam))
     yield F(lam) == scaled(moment(lam) - 1)
     p = yield proof

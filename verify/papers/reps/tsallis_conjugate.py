@@ -3,7 +3,7 @@
 from verify.papers.reps.theory import *
 
 from .instances import binds, draws, edges
-from .theory.tsallis import scaled, slope
+from .theory.tsallis import slope
 
 any_argument = tsallis_dual.narrowed(bind=binds.one_state, given=draws.arguments(), cost=3)
 _PAIR = {"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(gt=0)}
@@ -35,13 +35,8 @@ def _maximises(factor: Real | int = 1) -> Stating:
     yield "a distribution", is_distribution(tilt(u))
     yield "the formula", forall(i, is_pair(i), tilt(u)(i) == poured(factor * (u(i) + x_star(u)), i))
     p = yield proof
-    shape = _poured(p)
-    unit = p.have("a distribution", shape, p.use(model.filled(gains=u)))
-    p.have("the formula", p.use(model.tsallis_tilted["λ(u)"](gains=u)))
-    best = p.use(
-        tsallis_facts.suffices(lam=tilt(u), w=lam, f=u, level=scaled(1) - x_star(u)), shape, unit
-    )
-    p.have("the maximum", best)
+    p.know(shape := p.use(tsallis_facts.pours(lam=tilt(u), gains=u, w=lam)))
+    p.qed(shape, model.tsallis_tilted["λ(u)"](gains=u))
 
 
 @step(
@@ -105,7 +100,8 @@ def share(eta: Real, alpha: Real, q: Real, t: Real) -> Conclusions:
 def _without_stray(factor: Real | int = 1) -> Stating:
     yield from _formula(lambda _: factor)
     p = yield proof
-    best, shape = tilt(u), _poured(p)
+    best = tilt(u)
+    p.know(shape := p.use(tsallis_facts.pours(lam=best, gains=u, w=best)))
     penalty = over_pairs(best(i) * cost(best(i), q(i)))
     whole = p.statement.conclusions[""].args[1]
     with p.each_term(over_pairs(best(i) * u(i)) - penalty == whole, i) as pairs:
@@ -120,10 +116,3 @@ def _without_stray(factor: Real | int = 1) -> Stating:
 conjugate_repaired = conjugate.repaired(
     _without_stray, foil=Foil("a stray factor 1.001", factor=R("1.001"))
 )
-
-
-def _poured(p: Derivation) -> Any:
-    formula = p.use(model.tsallis_tilted["λ(u)"](gains=u))
-    shape = p.use(tsallis_facts.pours(lam=tilt(u), f=lambda i: u(i) + x_star(u)), formula)
-    p.know(shape)
-    return shape

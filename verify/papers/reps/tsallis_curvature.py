@@ -31,26 +31,11 @@ def curvature(factor: Real | int = 1) -> Stating:
     yield "ℓ∞", remainder(u, w) <= smooth / 2 * sup(u - w) ** 2
     yield "ℓ2", remainder(u, w) <= smooth / 4 * squared(u - w)
     p = yield proof
-    here, there, d = candidate(w), candidate(u), u - w
-    distance, width, modulus = tsallis_facts.apart(here, there), span(d), alpha / (2 * eta)
-    masses = [p.use(tsallis_facts.candidates["distribution"](v=at)) for at in (u, w)]
-    slopes = [p.use(model.dual["gradient"](v=at)) for at in (u, w)]
-    change, middle = entries(s, residual(there, s) - residual(here, s)), _highest(d) - width / 2
-    centred, flows = entries(s, d(s) - middle), [over_states(residual(x, s)) for x in (there, here)]
-    none = p.have([flow == 0 for flow in flows], masses, facts.net_flow(lam=[there, here]))
-    moved, reach = over_states(change(s) * centred(s)), (1 + gamma) * width / 2
-    tangents = -inner(gradient(w), d) - inner(gradient(u), w - u)
-    shifted = p.termwise(moved == tangents - middle * (flows[0] - flows[1]), slopes)
-    worse = p.use(tsallis_facts.maximises(v=w, w=there), masses)
-    linear = p.use(facts.linear_in_prices["tangent"](v=u, u=w))
-    net = p.have(remainder(u, w) <= moved - modulus * distance**2, worse, linear, shifted, none)
-    paired = p.use(hoelder(f=change, g=centred, c=width / 2, **STATES), spans["centred"](v=d))
-    sizes = p.have(width >= 0, spans["norms"](v=d))
-    gained = p.have(moved <= distance * reach, paired, sizes, facts.stretch(lam=there, w=here))
-    peak = p.use(_peak(x=distance, y=reach, z=remainder(u, w), k=modulus), net, gained)
-    bound, scale = p.have("span", peak), (1 + gamma) ** 2 * eta / alpha / 8
+    d, scale = u - w, (1 + gamma) ** 2 * eta / alpha / 8
+    case = duals.smooth["value"](level=_highest(d) - span(d) / 2, bound=span(d) / 2)
+    bound = p.have("span", p.use(case, tsallis_facts.attains, spans["centred"](v=d)))
     for label, norm in ("ℓ∞", 4 * sup(d) ** 2), ("ℓ2", 2 * squared(d)):
-        larger = product_rises(x=scale, y=scale, a=width**2, b=norm)
+        larger = product_rises(x=scale, y=scale, a=span(d) ** 2, b=norm)
         p.have(label, bound, p.use(larger, spans["norms"](v=d)))
 
 
@@ -70,17 +55,10 @@ def spans() -> Stating:
     p.know(p.have([is_state(top), is_state(low)], highest, lowest))
     p.have("one state", width)
     sign = p.have(span(v) >= 0, width, highest, p.meaning(ends[0])(s=low))
-    short = p.have(span(v) <= 2 * sup(v), width, facts.sup_bounds["entries"](s=[top, low]))
+    short = p.have(span(v) <= 2 * sup(v), width, p.meaning(sup(v))(s=[top, low]))
     with p.show(implies(top != low, v(top) ** 2 + v(low) ** 2 <= squared(v))) as two:
         alone = [over_states(cases(s == k, v(s) ** 2, 0)) for k in (top, low)]
         single = [p.use(single_term(k=k, f=lambda s: v(s) ** 2, **STATES)) for k in (top, low)]
         p.qed(single, p.termwise(alone[0] + alone[1] <= squared(v)))
-    near = p.have(span(v) ** 2 <= 2 * squared(v), two, width, facts.norms["signs"])
+    near = p.have(span(v) ** 2 <= 2 * squared(v), two, width)
     p.have("norms", sign, near, p.have(span(v) ** 2 <= 4 * sup(v) ** 2, sign, short))
-
-
-@lemma
-def _peak() -> Stating:
-    x, y, z, k = map(real, "xyzk")
-    yield assume(k > 0, z <= x * y - k * x**2)
-    yield z <= y**2 / (4 * k)

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from verify import flat, norm
 from verify.arithmetic import Vector, convert, working_digits
 from verify.papers.reps.theory import *
 from verify.solvers import reps
-from verify.solvers.reps import KL, Tsallis, enclose, policy_value
+from verify.solvers.reps import Tsallis
 
 from ..theory import symbols
 from .witnesses import Only
 
 
 def least_gradient(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
-    slope = Real(norm(reps.gradient(M, KL(eta), v), 1))
+    slope = Real(norm(reps.gradient(M, reps.KL(eta), v), 1))
     return with_kl(M, eta) | {epsilon: slope.upper}
 
 
@@ -34,40 +35,31 @@ def at_a_value(M: MDP, eta: Real, alpha: Real, otherwise: Table) -> dict[Any, An
 
 def finer(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
     """The enclosure of v* is wide enough to hold the error of the policy that comes with it."""
-    best = reps.enclose(M, Tsallis(eta, alpha), 3 * working_digits() // 2)
-    return with_tsallis(M, eta, alpha) | {
-        head(v_star): lambda: best.v,
-        head(pi_eta): lambda: flat(best.pi),
-    }
+    best = cache(lambda: reps.enclose(M, Tsallis(eta, alpha), 3 * working_digits() // 2))
+    optima = {head(v_star): lambda: best().v, head(pi_eta): lambda: flat(best().pi)}
+    return with_tsallis(M, eta, alpha) | optima
 
 
-def _at_the_minimiser(model: dict[Any, Any]) -> dict[Any, Any]:
-    return model | {u: [model[head(v_star)]()]}
+def _either(M: MDP, eta: Real, alpha: Real | None, pi: Table | None = None) -> dict[Any, Any]:
+    return with_kl(M, eta, pi) if alpha is None else with_tsallis(M, eta, alpha, pi)
 
 
-def kl_minimiser(M: MDP, eta: Real) -> dict[Any, Any]:
-    return _at_the_minimiser(with_kl(M, eta))
-
-
-def tsallis_minimiser(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
-    return _at_the_minimiser(with_tsallis(M, eta, alpha))
+def at_the_minimiser(M: MDP, eta: Real, alpha: Real | None = None) -> dict[Any, Any]:
+    model = _either(M, eta, alpha)
+    return model | {u: Only(model[head(v_star)])}
 
 
 def closing_the_gap(M: MDP, eta: Real) -> dict[Any, Any]:
-    found = enclose(M, KL(eta))
-    witnesses = {any_pi: Only(flat(found.pi)), v: Only(found.point)}
+    found = cache(lambda: reps.enclose(M, reps.KL(eta)))
+    witnesses = {any_pi: Only(lambda: flat(found().pi)), v: Only(lambda: found().point)}
     return with_kl(M, eta) | witnesses | {epsilon: R(1, 10**40)}
 
 
-def least_loss(M: MDP, eta: Real, pi: Table) -> dict[Any, Any]:
-    half = enclose(M, KL(eta)).value - policy_value(M, KL(eta), pi)
-    return with_kl(M, eta, pi) | {epsilon: 2 * half.upper}
-
-
-def least_tsallis_loss(M: MDP, eta: Real, alpha: Real, pi: Table) -> dict[Any, Any]:
-    F = Tsallis(eta, alpha)
-    half = reps.enclose(M, F).value - reps.policy_value(M, F, pi)
-    return with_tsallis(M, eta, alpha, pi) | {epsilon: 2 * half.upper}
+def least_loss(M: MDP, eta: Real, pi: Table, alpha: Real | None = None) -> dict[Any, Any]:
+    model = _either(M, eta, alpha, pi)
+    F = reps.KL(eta) if alpha is None else Tsallis(eta, alpha)
+    half = model[head(optimum)]() - reps.policy_value(M, F, pi)
+    return model | {epsilon: 2 * half.upper}
 
 
 def enclosing(z: Any, phi: Any) -> Callable[..., dict[Any, Any]]:

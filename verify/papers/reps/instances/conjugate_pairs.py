@@ -1,185 +1,124 @@
 """Strongly convex functions whose conjugates have closed forms, and the programmes made of them."""
 
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import TypeAlias
 
-from hypothesis import strategies as st
-
-from verify import (
-    Number,
-    R,
-    Real,
-    distributions,
-    dot,
-    magnitudes,
-    maximum,
-    minimum,
-    minus,
-    rationals,
-    vectors,
-)
+from verify import dot, minus, plus, precision
 from verify.arithmetic import Vector, working_digits
-from verify.claims import Instance
-from verify.mdp import Table
+from verify.papers.reps.theory import *
 from verify.solvers.reps import KL
+from verify.theories.convex.instances import Box, Lp, PiecewiseQuadratic, listed
 
-from .norms import NORMS, Norm
+from .draws import two_points
 
 FAMILIES = (
     "F is the relative entropy on a simplex, with the ℓ1 norm, or a weighted sum of squares on a"
     " box, with the ℓ1, ℓ2 or ℓ∞ norm; β is the largest constant that is true of it."
 )
-SMOOTH = "α-smooth means h(u) ≤ h(w) + ⟨∇h(w), u − w⟩ + (α/2)‖u − w‖², as the proofs use it."
 
 
 @dataclass(frozen=True)
 class Entropy:
-    """The KL regulariser on the simplex. It is 1/η-strongly convex in ℓ1, by Pinsker."""
+    """The KL regulariser. On the simplex it is 1/η-strongly convex in ℓ1, by Pinsker."""
 
     eta: Number
     q: Vector
-    p: Norm = "1"
 
-    @property
-    def beta(self) -> Number:
+    def __call__(self, x: Any) -> Number:
+        return KL(self.eta).value(listed(x, len(self.q)), self.q)
+
+    def gradient(self, x: Any) -> Vector:
+        return KL(self.eta).slope(listed(x, len(self.q)), self.q)
+
+    def convexity(self, p: Any) -> Number:
         return 1 / self.eta
 
-    def __call__(self, x: Vector) -> Number:
-        return KL(self.eta).value(x, self.q)
 
-    def admits(self, x: Vector) -> bool:
-        """Whether x is in the domain, as far as its enclosures can tell."""
+@dataclass(frozen=True)
+class Simplex:
+    """The distributions on n points, as far as enclosures can tell."""
+
+    n: int
+    is_convex = True
+
+    def __call__(self, x: Any) -> bool:
+        x = listed(x, self.n)
         return all(c.truth is not False for c in (Real(sum(x)) == 1, Real(minimum(x)) >= 0))
 
-    def slope(self, x: Vector) -> Vector:
-        return KL(self.eta).slope(x, self.q)
 
-    def conjugate(self, u: Vector) -> Number:
-        return KL(self.eta).conjugate(u, self.q)
-
-    def maximiser(self, u: Vector) -> Vector:
-        return KL(self.eta).maximiser(u, self.q)
-
-    def short_step(self, u: Vector, w: Vector) -> Real:
-        """A share of the segment between two maximisers, over which the slope hardly turns."""
-        return Real(minimum([*self.maximiser(u), *self.maximiser(w)])).upper / 10**12
+def best_point(F: Any, D: Any, u: Any) -> Vector:
+    """∇F*(u)."""
+    if isinstance(F, Entropy):
+        return KL(F.eta).maximiser(listed(u, D.n), F.q)
+    return D.nearest([x / c for x, c in zip(listed(u, F.n), F.inner)])
 
 
-@dataclass(frozen=True)
-class BoxQuadratic:
-    """F(x) = Σ c_i x_i² / 2 on the box ‖x‖∞ ≤ ``radius``."""
+def mean_point(F: Any, D: Any, u: Vector, w: Vector, sign: int) -> Real:
+    """A t in [0, 1] at which ± the slope of F* from w to u comes nearest to its rise.
 
-    c: Vector
-    radius: Number
-    p: Norm
-
-    @property
-    def beta(self) -> Number:
-        return 1 / sum(1 / c for c in self.c) if self.p == "1" else minimum(self.c)
-
-    def __call__(self, x: Vector) -> Number:
-        return dot(self.slope(x), x) / 2
-
-    def admits(self, x: Vector) -> bool:
-        return all(abs(a) <= self.radius for a in x)
-
-    def slope(self, x: Vector) -> Vector:
-        return [c * a for c, a in zip(self.c, x)]
-
-    def conjugate(self, u: Vector) -> Number:
-        x = self.maximiser(u)
-        return dot(u, x) - self(x)
-
-    def maximiser(self, u: Vector) -> Vector:
-        return [maximum(-self.radius, minimum(a / c, self.radius)) for c, a in zip(self.c, u)]
-
-    def short_step(self, u: Vector, w: Vector) -> Real:
-        return R(1, 10**12)
+    It is found by false position, with twice the digits, so that a test cannot tell its error.
+    """
+    digits, step = working_digits(), minus(u, w)
+    with precision(2 * digits):
+        x, y = best_point(F, D, u), best_point(F, D, w)
+        rise = sign * (dot(u, x) - F(x) - dot(w, y) + F(y))
+        a, b, at_a, at_b = R(0), R(1), Real(dot(y, step) - rise), Real(dot(x, step) - rise)
+        while (at_a * at_b < 0).truth and (abs(b - a) * 10**digits > 1).truth:
+            t = ((a * at_b - b * at_a) / (at_b - at_a)).upper
+            at_t = Real(dot(best_point(F, D, plus(w, [t * d for d in step])), step) - rise)
+            # An end that stays is given half its weight, so that both ends close in.
+            a, at_a = (b, at_b) if (at_t * at_b < 0).truth else (a, at_a / 2)
+            b, at_b = t, at_t
+        if (at_a * at_b < 0).truth:
+            return Real.between(a, b)
+        return b if abs(at_b).upper <= abs(at_a).upper else a
 
 
-StronglyConvex: TypeAlias = Entropy | BoxQuadratic
+def _entropy(eta: Number, q: Vector) -> Instance:
+    return {"F": Entropy(eta, q), "D": Simplex(len(q)), "N": Lp(len(q), 1)}
 
 
-def mean_point(F: StronglyConvex, u: Vector, w: Vector, sign: int) -> Real:
-    """The first t in [0, 1] at which ± the slope of F* from w to u comes nearest to its rise."""
-    rise, low, high = sign * (F.conjugate(u) - F.conjugate(w)), R(0), R(1)
-    for _ in range(4 * working_digits()):
-        t = (low + high) / 2
-        rate = dot(F.maximiser([a + t * (b - a) for a, b in zip(w, u)]), minus(u, w))
-        low, high = (t, high) if Real(rate - rise).upper < 0 else (low, t)
-    return Real.between(low, high)
+def _squares(c: Vector, radius: Number, p: Any) -> Instance:
+    """Σ cᵢxᵢ²/2 on the box ‖x‖∞ ≤ ``radius``."""
+    n = len(c)
+    return {"F": PiecewiseQuadratic((0,) * n, c, c, c), "D": Box((radius,) * n), "N": Lp(n, p)}
 
 
-@dataclass(frozen=True)
-class Programme:
-    """Maximise ⟨r, λ⟩ − F(λ) over the domain of F, subject to Eλ = b."""
-
-    F: StronglyConvex
-    r: Vector
-    E: Table
-    b: Vector
-
-    def prices(self, v: Vector) -> Vector:
-        """Eᵀv."""
-        return [dot(column, v) for column in zip(*self.E)]
-
-
-def strongly_convex(n: int) -> st.SearchStrategy[StronglyConvex]:
-    """Functions of n variables."""
+def _functions(n: int) -> st.SearchStrategy[Instance]:
     scales = magnitudes(-2, 2)
-    return st.builds(Entropy, scales, distributions(n, positive=True)) | st.builds(
-        BoxQuadratic, vectors(scales, n), scales, st.sampled_from(NORMS)
+    return st.builds(_entropy, scales, distributions(n, positive=True)) | st.builds(
+        _squares, vectors(scales, n), scales, st.sampled_from((1, 2, "inf"))
     )
 
 
 @st.composite
-def two_points(draw: st.DrawFn, n: int, unit: Number) -> tuple[Vector, Vector]:
-    """Two distinct points, from 10⁻⁶ to 100 units apart, and up to 100 units from the origin."""
-    size, distance = unit * draw(magnitudes(-3, 2)), unit * draw(magnitudes(-6, 2))
-    start, step = draw(vectors(rationals(-1, 1), n)), draw(vectors(rationals(-1, 1), n))
-    step = step if any(step) else (Fraction(1), *step[1:])
-    w = tuple(size * a for a in start)
-    return tuple(a + distance * b for a, b in zip(w, step)), w
-
-
-@st.composite
 def conjugate_points(draw: st.DrawFn) -> Instance:
-    """F, and two arguments u and w of its conjugate."""
+    """F with its domain and its norm, and two arguments u and w of its conjugate."""
     n = draw(st.integers(1, 4))
-    F = draw(strongly_convex(n))
-    u, w = draw(two_points(n, 1 / F.eta if isinstance(F, Entropy) else min(F.c) * F.radius))
-    return {"F": F, "u": u, "w": w}
+    F, D, N = draw(_functions(n)).values()
+    u, w = draw(two_points(n, 1 / F.eta if isinstance(F, Entropy) else min(F.inner) * D.radii[0]))
+    return {"F": F, "D": D, "N": N, "u": u, "w": w}
 
 
 @st.composite
 def programme_points(draw: st.DrawFn) -> Instance:
     """A regularised linear programme, and two arguments u and w of its dual."""
     m, n, entry = draw(st.integers(1, 3)), draw(st.integers(1, 4)), rationals(-1, 1)
-    E = tuple(draw(vectors(entry, n)) for _ in range(m))
-    LP = Programme(draw(strongly_convex(n)), draw(vectors(entry, n)), E, draw(vectors(entry, m)))
-    u, w = draw(two_points(m, Fraction(1)))
-    return {"LP": LP, "u": u, "w": w}
+    E, function = tuple(draw(vectors(entry, n)) for _ in range(m)), draw(_functions(n))
+    r, rhs, (u, w) = draw(vectors(entry, n)), draw(vectors(entry, m)), draw(two_points(m, 1))
+    return {**function, "E": E, "r": r, "rhs": rhs, "u": u, "w": w}
 
 
-_ONE, _ZERO, _HALF, _SMALL = Fraction(1), Fraction(0), Fraction(1, 2), Fraction(1, 1000)
-PARABOLA = BoxQuadratic((_ONE,), Fraction(10), "2")
+_ONE, _SMALL, _ORIGIN = Fraction(1), Fraction(1, 1000), (Fraction(0),) * 2
+_COIN = _entropy(_ONE, (_ONE / 2,) * 2)
+ON_PARABOLA = {**_squares((_ONE,), 10 * _ONE, 2), "u": (3 * _ONE,), "w": (_ONE,)}
 """F(x) = x²/2 on [−10, 10]; F*(u) = u²/2 there."""
-COIN = Entropy(_ONE, (_HALF, _HALF))
-TIGHT_POINTS = (
-    {"F": COIN, "u": (_SMALL, -_SMALL), "w": (_ZERO, _ZERO)},
-    {"F": PARABOLA, "u": (Fraction(3),), "w": (_ONE,)},
-)
-
-
-def _from_origin(F: StronglyConvex, E: Table, u: Vector) -> Instance:
-    origin = (_ZERO, _ZERO)
-    return {"LP": Programme(F, origin, E, origin), "u": u, "w": origin}
-
-
-TIGHT_PROGRAMMES = (
-    _from_origin(COIN, ((_ONE, -_ONE), (-_ONE, _ONE)), (_SMALL, -_SMALL)),
-    _from_origin(BoxQuadratic((_ONE, _ONE), Fraction(10), "2"), ((_ONE, _ONE),) * 2, (_ONE, _ONE)),
-    _from_origin(BoxQuadratic((_ONE, _ONE), Fraction(10), "∞"), ((_ONE, _ZERO),) * 2, (_ONE, _ONE)),
+TIGHT_POINTS = {**_COIN, "u": (_SMALL, -_SMALL), "w": _ORIGIN}, ON_PARABOLA
+TIGHT_PROGRAMMES = tuple(
+    {**function, "E": E, "r": _ORIGIN, "rhs": _ORIGIN, "u": u, "w": _ORIGIN}
+    for function, E, u in (
+        (_COIN, ((_ONE, -_ONE), (-_ONE, _ONE)), (_SMALL, -_SMALL)),
+        (_squares((_ONE, _ONE), 10 * _ONE, 2), ((_ONE, _ONE),) * 2, (_ONE, _ONE)),
+        (_squares((_ONE, _ONE), 10 * _ONE, "inf"), ((_ONE, 0 * _ONE),) * 2, (_ONE, _ONE)),
+    )
 )
 """Matrices of rank one, on which Lemma 2 is tight in each norm."""

@@ -8,7 +8,6 @@ from verify.solvers.reps import KL
 
 from ..theory.run import ENCLOSED
 from . import edges
-from .conjugate_pairs import two_points
 from .perturbations import EPSILONS, error_shares
 from .runs import hundredths
 
@@ -16,6 +15,16 @@ from .runs import hundredths
 def moderate_alphas() -> st.SearchStrategy[Fraction]:
     """c and c′ grow as α → 1, and with them the T that is demanded."""
     return st.just(Fraction(2)) | rationals("5/4", 2)
+
+
+@st.composite
+def two_points(draw: st.DrawFn, n: int, unit: Number) -> tuple[Any, Any]:
+    """Two distinct points, from 10⁻⁶ to 100 units apart, and up to 100 units from the origin."""
+    size, distance = unit * draw(magnitudes(-3, 2)), unit * draw(magnitudes(-6, 2))
+    start, step = draw(vectors(rationals(-1, 1), n)), draw(vectors(rationals(-1, 1), n))
+    step = step if any(step) else (Fraction(1), *step[1:])
+    w = tuple(size * a for a in start)
+    return tuple(a + distance * b for a, b in zip(w, step)), w
 
 
 def point_and_policy(M: MDP) -> st.SearchStrategy[Instance]:
@@ -105,7 +114,7 @@ def entropy_pairs(draw: st.DrawFn) -> Instance:
     y, q = draw(distributions(n, positive=True)), draw(distributions(n, positive=True))
     t = draw(magnitudes(-6, 0))
     x = tuple(a + t * (b - a) for a, b in zip(y, draw(distributions(n))))
-    return {"eta": draw(magnitudes(-6, 6)), "x": x, "y": y, "q": q}
+    return {"n": n, "eta": draw(magnitudes(-6, 6)), "x": x, "y": y, "q": q}
 
 
 def any_table(M: MDP) -> st.SearchStrategy[Instance]:
@@ -140,12 +149,8 @@ def two_tables(draw: st.DrawFn, M: MDP) -> Instance:
 def entropy_points(draw: st.DrawFn) -> Instance:
     n = draw(st.integers(1, 5))
     lam, q = draw(distributions(n, positive=True)), draw(distributions(n, positive=True))
-    return {
-        "eta": draw(magnitudes(-6, 6)),
-        "u": draw(vectors(rationals(-2, 2), n)),
-        "lam": lam,
-        "q": q,
-    }
+    eta, u = draw(magnitudes(-6, 6)), draw(vectors(rationals(-2, 2), n))
+    return {"n": n, "eta": eta, "u": u, "lam": lam, "q": q}
 
 
 ANY_POLICY = About("M", regular_mdps(), with_policy)
@@ -177,8 +182,10 @@ BOXED_POINTS = About(
 )
 
 
-def any_policy(models: st.SearchStrategy[MDP]) -> About:
-    return About("M", models, lambda M: st.fixed_dictionaries({"pi": policies(M)}))
+def any_policy(models: st.SearchStrategy[MDP], positive: bool = False) -> About:
+    return About(
+        "M", models, lambda M: st.fixed_dictionaries({"pi": policies(M, positive=positive)})
+    )
 
 
 ESTIMATES = About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), estimates)

@@ -201,6 +201,7 @@ TO_A_VERTEX = {
 
 
 NEAR_HALVES = {
+    "n": 2,
     "eta": Fraction(1),
     "x": (Fraction(51, 100), Fraction(49, 100)),
     "y": HALVES,

@@ -9,8 +9,7 @@ from verify import Number, dot, magnitudes, maximum, minimum, minus, rationals, 
 from verify.arithmetic import Vector, squared_norm
 from verify.claims import Instance
 from verify.mdp import Table
-
-from .norms import DUAL, Norm
+from verify.theories.convex.instances import listed
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,8 @@ class Huber:
         slopes = [slope for _, slope in self._errors(x)]
         return [dot(slopes, column) for column in zip(*self.rows)]
 
-    def smoothness(self, p: Norm) -> Number:
-        """A constant with which h is smooth in ℓp, since H″ ≤ 1."""
-        return sum(squared_norm(a, DUAL[p]) for a in self.rows)
-
     def _errors(self, x: Vector) -> list[tuple[Number, Number]]:
-        errors = [dot(a, minus(x, self.centre)) for a in self.rows]
+        errors = [dot(a, minus(listed(x, len(a)), self.centre)) for a in self.rows]
         return [(e, maximum(-self.delta, minimum(self.delta, e))) for e in errors]
 
 
@@ -44,12 +39,13 @@ def huber_problems(draw: st.DrawFn) -> Instance:
     rows = tuple(draw(st.lists(vectors(entry, n), min_size=1, max_size=3)))
     centre = tuple(draw(st.sampled_from([1, 2])) * x for x in draw(vectors(entry, n)))
     h = Huber(rows, centre, draw(magnitudes(-3, 1)))
-    p: Norm = "2" if draw(st.booleans()) else "∞"
+    p, dual = (2, 2) if draw(st.booleans()) else ("inf", 1)
+    smoothness = sum(squared_norm(a, dual) for a in rows) or Fraction(1)  # since H″ ≤ 1
     nearest = tuple(max(Fraction(-1), min(Fraction(1), x)) for x in centre)
     return {
         "h": h,
         "p": p,
-        "alpha": (h.smoothness(p) or Fraction(1)) * draw(st.just(1) | rationals(1, 3)),
+        "alpha": smoothness * draw(st.just(1) | rationals(1, 3)),
         "x_0": draw(vectors(entry, n)),
         "u": draw(st.just(nearest) | vectors(entry, n)),
         "T": draw(st.integers(1, 40)),
@@ -60,7 +56,7 @@ def hinge(delta: str, T: int) -> Instance:
     """Huber's function of one variable, from x₀ = 1 toward its minimum at 0."""
     one, zero = Fraction(1), Fraction(0)
     h = Huber(((one,),), (zero,), Fraction(delta))
-    return {"h": h, "p": "2", "alpha": one, "x_0": (one,), "u": (zero,), "T": T}
+    return {"h": h, "p": 2, "alpha": one, "x_0": (one,), "u": (zero,), "T": T}
 
 
 HINGE = hinge("1/50", 23)

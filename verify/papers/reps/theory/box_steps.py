@@ -1,11 +1,14 @@
 """The gradient step of Algorithm 4 on a box, in ℓ2 and in ℓ∞, as a formula."""
 
 from . import facts
-from .convexity import clipped
 from .standing import finite_mdp
 from .symbols import *
 
 g, b, L, radius, m = vector("g"), vector("b"), real("L"), real("radius", "D"), real("m")
+
+
+def clipped(x: Any, radius: Any) -> Formula:
+    return maximum(-radius, minimum(radius, x))
 
 
 def step_in_l2(v: Any, g: Any, L: Any, radius: Any) -> Any:
@@ -53,11 +56,12 @@ def least_in_l2() -> Stating:
     yield from _least(step_in_l2, squared)
     p = yield proof
     with p.each_term("", s):
-        p.use(_nearest(x=v(s), y=w(s), z=b(s), slope=g(s)), p["step"])
+        p.use(lowest_in_an_interval(x=v(s), y=w(s), z=b(s), slope=g(s)), p["step"])
 
 
 @lemma
-def _nearest() -> Stating:
+def lowest_in_an_interval() -> Stating:
+    """On an interval, a parabola is lowest at the point that is nearest to its vertex."""
     x, y, z, slope = map(real, ("x", "y", "z", "slope"))
     yield assume(L > 0, abs(z) <= radius, y == clipped(x - slope / L, radius))
     yield slope * (y - x) + L / 2 * (y - x) ** 2 <= slope * (z - x) + L / 2 * (z - x) ** 2
@@ -74,17 +78,17 @@ def least_in_sup() -> Stating:
     yield from _least(step_in_sup, lambda d: sup(d) ** 2)
     p = yield proof
     length, other = _length(v, g, L, radius), sup(b - v)
-    signs = p.have([other >= 0, sup(w - v) >= 0], facts.sup_bounds["sign"](v=[b - v, w - v]))
-    best = p.use(_best_length(m=other), signs)
+    best = p.use(best_length(m=other))
     own = p.have(length >= 0, best)
     short = p.use(facts.sup_at_most(v=w - v, bound=length), p["step"], own, _boxed(v))
     gains = p.termwise(inner(g, w - v) == -_gain(length), p["step"], own, _boxed(v))
     most = p.termwise(inner(g, b - v) >= -_gain(other), facts.sup_bounds(v=b - v), _boxed(b))
-    p.qed(best, gains, most, p.have(L * sup(w - v) ** 2 <= L * length**2, short, signs))
+    p.qed(best, gains, most, p.have(L * sup(w - v) ** 2 <= L * length**2, short))
 
 
 @finite_mdp.lemma
-def _best_length() -> Stating:
+def best_length() -> Stating:
+    """No other length m of the step in ℓ∞ gains more, net of its cost."""
     length = _length(v, g, L, radius)
     yield assume(L > 0, m >= 0, _boxed(v))
     yield [length >= 0, L / 2 * length**2 - _gain(length) <= L / 2 * m**2 - _gain(m)]

@@ -3,19 +3,42 @@
 from verify.logic.library.completeness import frontier_is
 
 from . import facts, model
+from .facts import STATES, apart, bound
 from .objectives import *
 from .standing import any_dual, mdp
+
+modulus, curvature = alpha / (2 * eta), (1 + gamma) ** 2 * eta / alpha
+
+
+def with_room(w: Any, v: Any) -> Proposition:
+    """The Lagrangian at w falls short of the dual by its squared distance to the candidate."""
+    return J_D(v) - J_L(w, v) >= modulus * apart(candidate(v), w) ** 2
 
 
 @define(r"\text{the candidate maximises } J_L", opaque=True)
 def _maximal() -> Any:
-    """At any prices, the candidate is the distribution at which the Lagrangian is greatest."""
-    best = forall([v, w], is_distribution(w), J_L(w, v) <= J_D(v))
+    """At any prices the candidate is a distribution, and beats any other with room to spare."""
+    best = forall([v, w], is_distribution(w), with_room(w, v))
     return [forall(v, is_distribution(candidate(v))), best]
 
 
 maximal = _maximal()
 maximised = any_dual.narrowed(assume(maximal))
+
+
+@any_dual.lemma
+def lagrangian() -> Stating:
+    """The Lagrangian is linear in the prices, and does not depend on them if the flows balance."""
+    yield "balanced", implies(is_balanced(lam), J_L(lam, v) == J_P(lam))
+    yield "value", J_D(v) == J_P(candidate(v)) + inner(gradient(v), v)
+    yield "tangent", J_L(candidate(v), u) == J_D(v) + inner(gradient(v), u - v)
+    p = yield proof
+    p.have("balanced", J_L(lam, v), J_P(lam), facts.prices["balanced"])
+    own, dual = candidate(v), p.use(model.dual)
+    here, there = (over_states(residual(own, s) * x(s)) for x in (v, u))
+    priced = dual, facts.prices["any"](lam=own, v=[v, u]), J_L(own, v), J_L(own, u), J_P(own)
+    p.have("value", priced, p.termwise(here == inner(gradient(v), v), dual))
+    p.have("tangent", priced, p.termwise(there - here == inner(gradient(v), u - v), dual))
 
 
 @maximised.lemma
@@ -27,32 +50,87 @@ def induces() -> Stating:
 
 
 @maximised.lemma
-def convex() -> Stating:
-    """The dual lies above its tangents."""
-    yield remainder(u, w) >= 0
+def above_tangents() -> Stating:
+    """The dual lies above a tangent, by the square of the distance of the two candidates."""
+    yield "strictly", remainder(u, w) >= modulus * apart(candidate(u), candidate(w)) ** 2
+    yield "convex", remainder(u, w) >= 0
     p = yield proof
     p.have(is_distribution(candidate(w)), p.meaning(maximal)(v=w))
-    below = p.have(J_L(candidate(w), u) <= J_D(u), p.meaning(maximal)(v=u, w=candidate(w)))
-    p.qed(below, facts.linear_in_prices["tangent"](v=w))
+    p.have("strictly", p.meaning(maximal)(v=u, w=candidate(w)), lagrangian["tangent"](v=w))
+
+
+@maximised.lemma
+def smooth() -> Stating:
+    """The dual is smooth in ℓ∞, and takes no notice of a constant that is added to a move."""
+    yield assume("near", forall(s, is_state(s), abs(u(s) - w(s) - level) <= bound))
+    yield "value", remainder(u, w) <= curvature / 2 * bound**2
+    yield "gradient", l1(change := gradient(u) - gradient(w)) <= curvature * bound
+    p = yield proof
+    here, there, centred = candidate(w), candidate(u), entries(s, u(s) - w(s) - level)
+    x, slopes = apart(here, there), model.dual["gradient"](v=[u, w])
+    flows = [over_states(residual(each, s)) for each in (there, here)]
+    none = p.have(
+        [z == 0 for z in flows],
+        p.meaning(maximal)(v=[u, w], w=[]),
+        facts.net_flow(lam=[there, here]),
+    )
+    work = level * (flows[1] - flows[0]) - inner(gradient(w), u - w) - inner(gradient(u), w - u)
+    moved = p.termwise(
+        l1(change) == over_states(abs(residual(there, s) - residual(here, s))), slopes
+    )
+    stretched = p.have(l1(change) <= (1 + gamma) * x, moved, facts.stretch(lam=there, w=here))
+    signs = p.have([x >= 0, bound >= 0], p.termwise(x >= 0), p["near"](s=0))
+    gain = p.calc(
+        remainder(u, w) + remainder(w, u),
+        (prev == inner(change, centred), p.termwise(inner(change, centred) == work, slopes), none),
+        (
+            prev <= bound * l1(change),
+            p.use(hoelder(f=change, g=centred, c=bound, **STATES), p["near"]),
+        ),
+        (prev <= (1 + gamma) * x * bound, stretched, signs),
+    )
+    bent = above_tangents["strictly"](u=[u, w], w=[u, w]), p.termwise(apart(there, here) == x)
+    solved = two_parabolas(x=x, y=bound, k=1 + gamma, out=remainder(u, w), back=remainder(w, u))
+    p.qed(p.use(solved, gain, bent, signs), stretched)
+
+
+@any_dual.lemma
+def two_parabolas() -> Stating:
+    """Two remainders that grow as x², and whose sum is at most kxy, are bounded by y alone."""
+    x, y, k, out, back = map(real, ("x", "y", "k", "out", "back"))
+    yield assume(
+        x >= 0, y >= 0, k >= 0, minimum(out, back) >= modulus * x**2, out + back <= k * x * y
+    )
+    yield [out <= k**2 * eta / alpha / 2 * y**2, k * x <= k**2 * eta / alpha * y]
+
+
+@maximised.lemma
+def between_parabolas() -> Stating:
+    """The dual is convex, and smooth in ℓ∞ with any constant L that is at least its curvature."""
+    yield assume((L := real("L")) >= curvature)
+    yield forall([a, b], between(0, remainder(b, a), L / 2 * sup(b - a) ** 2))
+    p = yield proof
+    with p.show(""):
+        bent = p.use(smooth["value"](u=b, w=a, level=0, bound=sup(b - a)), sup(b - a))
+        p.qed(bent, above_tangents["convex"](u=b, w=a), L >= curvature)
 
 
 @maximised.lemma
 def weak() -> Stating:
     """No policy earns more than the dual."""
     yield assume(is_policy(pi))
-    yield J_P(visitation(pi)) <= J_D(v)
+    yield J_P(d := visitation(pi)) <= J_D(v)
     p = yield proof
-    d = visitation(pi)
-    cancel = p.have(J_L(d, v) == J_P(d), facts.lagrangian["balanced"](lam=d), p.use(model.flow))
+    cancel = p.have(J_L(d, v) == J_P(d), lagrangian["balanced"](lam=d), p.use(model.flow))
     p.qed(cancel, p.use(facts.unit_mass), p.meaning(maximal)(w=d))
 
 
 @maximised.lemma
 def supremum_is() -> Stating:
     """The optimum is the least upper bound of what policies earn."""
-    bound = forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= level)
+    above = forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= level)
     yield "above", implies(is_policy(pi), J_P(visitation(pi)) <= optimum)
-    yield "least", implies(bound, optimum <= level)
+    yield "least", implies(above, optimum <= level)
     p = yield proof
     b, c = real("b"), real("c")
 
@@ -83,8 +161,7 @@ def below_the_dual() -> Stating:
     """The optimum is at most the dual."""
     yield optimum <= J_D(v)
     p = yield proof
-    below = forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= J_D(v))
-    with p.show(below) as each:
+    with p.show(forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= J_D(v))) as each:
         p.use(weak(policy=any_pi))
     p.qed(each, supremum_is["least"](level=J_D(v)))
 
@@ -97,7 +174,8 @@ def same_value() -> Stating:
     yield "value", J_P(visitation(pi)) == J_P(lam)
     p = yield proof
     true = visitation(pi)
-    same = p.have("visitation", p.use(facts.comparison["unique"]), is_balanced(lam))
+    none = p.termwise(over_states(abs(residual(lam, s))) == 0, is_balanced(lam))
+    same = p.have("visitation", p.use(facts.comparison), none, facts.close_entries(lam=true, w=lam))
     sums: list[Any] = [lambda x: kl(x, q), over_pairs, reward, tsallis_penalty]
     equal_sums = [p.termwise(f(lam) == f(true), same) for f in sums]
     p.have("value", equal_sums, F(lam), F(true), J_P(lam), J_P(true))
@@ -111,7 +189,7 @@ def stationary() -> Stating:
     yield "value", [J_P(visitation(induced(v))) == J_D(v), J_D(v) == optimum]
     p = yield proof
     same = p.use(same_value(lam=candidate(v), policy=induced(v)), p.use(induces))
-    free = facts.lagrangian["balanced"](lam=candidate(v)), J_D(v)
+    free = lagrangian["balanced"](lam=candidate(v)), J_D(v)
     p.have("value", same, free, below_the_dual, supremum_is["above"](policy=induced(v)))
 
 
@@ -145,3 +223,16 @@ def shifted() -> Stating:
     less = p.termwise(gain == old - (1 - gamma) * level * over_pairs(own), lower)
     same = p.have(J_D(u) == J_L(own, v), less, start, unit, J_D(u), J_L(own, u), J_L(own, v))
     p.have("dual", same, p.meaning(maximal)(w=own))
+
+
+@maximised.lemma
+def reward_gap() -> Stating:
+    """A policy loses in reward at most its loss in J_P, and the difference of two penalties."""
+    yield assume(is_policy(pi))
+    found, best = visitation(pi), visitation(pi_best)
+    yield reward(best) - reward(found) <= F(best) - F(found) + optimum - J_P(found)
+    yield [is_policy(pi_best), is_distribution(best), is_distribution(found)]
+    p = yield proof
+    p.use(model.best["policy"])
+    masses = [p.use(facts.unit_mass(policy=each)) for each in (pi, pi_best)]
+    p.qed(masses, supremum_is["above"](policy=pi_best), J_P(best), J_P(found))

@@ -1,14 +1,19 @@
-"""What holds on any MDP, and with either regulariser."""
-
-from verify.theories import convex
+"""What holds on any MDP. The general theories give what does not speak of the paper's tables."""
 
 from . import model
 from .objectives import *
-from .standing import any_dual, finite_mdp, mdp, tabular
+from .standing import finite_mdp, mdp, tabular
 
 f, g, bound = sequence("f"), sequence("g"), real("bound")
 STATES, PAIRS = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
 """The ends of a sum, for a lemma of the library."""
+
+mean_ahead = tabular(theory.ahead_within_norm)
+
+
+def apart(lam: Any, w: Any) -> Formula:
+    """The distance of two tables in ℓ1."""
+    return over_pairs(abs(w(i) - lam(i)))
 
 
 @finite_mdp.lemma
@@ -16,7 +21,6 @@ def sup_bounds() -> Stating:
     yield "sign", sup(v) >= 0
     yield "entries", forall(s, is_state(s), abs(v(s)) <= sup(v))
     p = yield proof
-    p.have("sign", p.meaning(sup(v))(s=0))
     p.have("entries", sup(v))
 
 
@@ -34,9 +38,7 @@ def norms() -> Stating:
     yield "ℓ1", l1(v) ** 2 <= S * squared(v)
     yield "ℓ2", [sup(v) ** 2 <= squared(v), squared(v) <= S * sup(v) ** 2]
     p = yield proof
-    p.have("signs", p.termwise(l1(v) >= 0), p.termwise(squared(v) >= 0))
-    same = p.termwise(squared(v) == inner(v, v))
-    p.qed(same, convex.norms_compared(x=v, n=S))
+    p.qed(convex.norms_compared(x=v, n=S))
 
 
 @finite_mdp.lemma
@@ -47,47 +49,8 @@ def pairing() -> Stating:
 
 
 @finite_mdp.lemma
-def mean_ahead() -> Stating:
-    yield forall(i, is_pair(i), abs(ahead(v, i)) <= sup(v))
-    p = yield proof
-    with p.show(""):
-        row = sup(v) * over_states(P(i, s))
-        sides = [p.termwise(x <= row, sup_bounds, over=s) for x in (ahead(v, i), -ahead(v, i))]
-        p.qed(sides, mdp["P"])
-
-
-@finite_mdp.lemma
-def maximum_principle() -> Stating:
-    yield assume(forall(s, is_state(s), abs(v(s)) <= bound + gamma * sup(v)))
-    yield sup(v) <= bound / (1 - gamma)
-    p = yield proof
-    p.use(sup_at_most(bound=bound + gamma * sup(v)), p.hypotheses)
-
-
-@finite_mdp.lemma
-def by_state() -> Stating:
-    yield over_pairs(g(state(i)) * f(i)) == over_states(g(s) * over_actions(s, f))
-    p = yield proof
-    weighed = entries(i, g(state(i)) * f(i))
-    grouped = over_states(marginal(weighed, s)) == over_states(g(s) * over_actions(s, f))
-    p.qed(p.termwise(grouped, over=[s, i]), regrouped(f=weighed))
-
-
-@finite_mdp.lemma
-def transposed() -> Stating:
-    yield over_pairs(lam(i) * ahead(v, i)) == over_states(inflow(lam, s) * v(s))
-
-
-@finite_mdp.lemma
-def mass_kept() -> Stating:
-    yield over_states(over_pairs(P(i, s) * f(i))) == over_pairs(f)
-    p = yield proof
-    p.have(over_states(over_pairs(P(i, s) * f(i))) == over_pairs(f(i) * over_states(P(i, s))))
-    p.termwise(over_pairs(f(i) * over_states(P(i, s))) == over_pairs(f), mdp["P"])
-
-
-@finite_mdp.lemma
 def regrouped() -> Stating:
+    """A sum over the pairs may be taken state by state."""
     yield over_states(over_actions(s, f)) == over_pairs(f)
     p = yield proof
     x = entries(i, f)
@@ -97,230 +60,250 @@ def regrouped() -> Stating:
 
 
 @finite_mdp.lemma
-def marginals() -> Stating:
-    yield assume(is_mass(lam))
-    yield "sum", over_states(marginal(lam, s)) == over_pairs(lam)
-    yield "pairs", forall(i, is_pair(i), lam(i) <= marginal(lam, state(i)))
-    yield (
-        "states",
-        forall(s, is_state(s), [marginal(lam, s) >= 0, marginal(lam, s) <= over_pairs(lam)]),
-    )
+def by_state() -> Stating:
+    """A factor that depends on the state alone leaves the sum over the actions."""
+    yield over_pairs(g(state(i)) * f(i)) == over_states(g(s) * over_actions(s, f))
     p = yield proof
-    p.have("sum", regrouped(f=lam))
-    with p.show("pairs"):
-        own = at_least_a_term(f=lambda j: cases(state(j) == state(i), lam(j), 0), k=i, **PAIRS)
-        p.use(own)
-    with p.show("states"):
-        p.qed(p.termwise(marginal(lam, s) >= 0), p.termwise(marginal(lam, s) <= over_pairs(lam)))
+    weighed = entries(i, g(state(i)) * f(i))
+    grouped = over_states(marginal(weighed, s)) == over_states(g(s) * over_actions(s, f))
+    p.qed(p.termwise(grouped, over=[s, i]), regrouped(f=weighed))
 
 
 @finite_mdp.lemma
-def averaged() -> Stating:
-    yield assume(follows(lam, pi))
-    mean = over_actions(s, lambda i: pi(i) * f(i))
-    yield over_pairs(lam(i) * f(i)) == over_states(marginal(lam, s) * mean)
+def transposed() -> Stating:
+    """The transitions move across an inner product."""
+    yield over_pairs(lam(i) * ahead(v, i)) == over_states(inflow(lam, s) * v(s))
+
+
+@finite_mdp.lemma
+def mass_kept() -> Stating:
+    """All the mass of a table arrives somewhere."""
+    yield over_states(over_pairs(P(i, s) * f(i))) == over_pairs(f)
     p = yield proof
-    split = over_pairs(marginal(lam, state(i)) * (pi(i) * f(i)))
-    each = p.termwise(over_pairs(lam(i) * f(i)) == split, p.hypotheses)
-    p.qed(each, by_state(g=lambda s: marginal(lam, s), f=lambda i: pi(i) * f(i)))
+    p.have(over_states(over_pairs(P(i, s) * f(i))) == over_pairs(f(i) * over_states(P(i, s))))
+    p.termwise(over_pairs(f(i) * over_states(P(i, s))) == over_pairs(f), mdp["P"])
+
+
+@finite_mdp.lemma
+def marginals() -> Stating:
+    """A pair has at most the mass of its state, and a state at most the whole."""
+    yield assume(is_mass(lam))
+    yield "pairs", forall(i, is_pair(i), between(0, lam(i), marginal(lam, state(i))))
+    yield "states", forall(s, is_state(s), between(0, marginal(lam, s), over_pairs(lam)))
+    yield "whole", forall(i, is_pair(i), lam(i) <= over_pairs(lam))
+    p = yield proof
+    with p.show("pairs") as pairs:
+        p.use(at_least_a_term(f=lambda j: cases(state(j) == state(i), lam(j), 0), k=i, **PAIRS))
+    with p.show("states") as states:
+        p.qed(p.termwise(marginal(lam, s) >= 0), p.termwise(marginal(lam, s) <= over_pairs(lam)))
+    p.have("whole", pairs, states(s=state(i)))
+
+
+@finite_mdp.lemma
+def chances() -> Stating:
+    """The entries of a policy lie in [0, 1]."""
+    yield assume(is_policy(pi))
+    yield forall(i, is_pair(i), between(0, pi(i), 1))
+    p = yield proof
+    p.qed(p.use(marginals["pairs"](lam=pi)), p[is_policy(pi)](s=state(i)))
 
 
 @finite_mdp.lemma
 def prices() -> Stating:
-    gain = over_pairs(lam(i) * A(v, i))
-    yield (1 - gamma) * at_start(v) + gain == reward(lam) + over_states(residual(lam, s) * v(s))
+    """What a table gains at the prices v is its reward, and the price of its unbalanced flow."""
+    whole, priced = (
+        (1 - gamma) * at_start(v) + over_pairs(lam(i) * A(v, i)),
+        over_states(residual(lam, s) * v(s)),
+    )
+    yield "any", whole == reward(lam) + priced
+    yield "balanced", implies(is_balanced(lam), whole == reward(lam))
     p = yield proof
     here, there = over_pairs(v(state(i)) * lam(i)), over_pairs(lam(i) * ahead(v, i))
-    change = over_pairs(lam(i) * (A(v, i) - r(i)))
-    split = p.termwise(gain == reward(lam) + change)
-    by_pairs = p.termwise(change == gamma * there - here, A(v, i))
-    net = over_states((residual(lam, s) - (1 - gamma) * mu(s)) * v(s))
-    priced = p.termwise(over_states(residual(lam, s) * v(s)) == (1 - gamma) * at_start(v) + net)
+    by_pairs = p.termwise(
+        over_pairs(lam(i) * A(v, i)) == reward(lam) + gamma * there - here, A(v, i)
+    )
     moved = gamma * over_states(inflow(lam, s) * v(s)) - over_states(v(s) * marginal(lam, s))
-    by_states = p.termwise(net == moved, residual(lam, s))
-    p.qed(split, by_pairs, priced, by_states, transposed, by_state(g=v, f=lam))
+    by_states = p.termwise(priced == (1 - gamma) * at_start(v) + moved, residual(lam, s))
+    found = p.have("any", by_pairs, by_states, transposed, by_state(g=v, f=lam))
+    with p.show("balanced") as balanced:
+        p.qed(found, p.termwise(priced == 0, balanced.supposed))
 
 
 @finite_mdp.lemma
 def net_flow() -> Stating:
+    """The unbalanced flows add up to the mass that a table lacks."""
     yield over_states(residual(lam, s)) == (1 - gamma) * (1 - over_pairs(lam))
     p = yield proof
-    net = over_states(gamma * inflow(lam, s) - marginal(lam, s))
-    summed = over_states(residual(lam, s)) == (1 - gamma) * over_states(mu) + net
-    split = net == gamma * over_states(inflow(lam, s)) - over_states(marginal(lam, s))
-    lines = p.termwise(summed, residual(lam, s)), p.termwise(split)
-    p.qed(lines, mass_kept(f=lam), regrouped(f=lam), mdp["μ"])
+    net = gamma * over_states(inflow(lam, s)) - over_states(marginal(lam, s))
+    p.termwise(
+        over_states(residual(lam, s)) == (1 - gamma) * over_states(mu) + net, residual(lam, s)
+    )
+    p.qed(mass_kept(f=lam), regrouped(f=lam), mdp["μ"])
 
 
 @finite_mdp.lemma
 def unit_mass() -> Stating:
+    """A visitation is a distribution."""
     yield assume(is_policy(pi))
-    yield is_distribution(visitation(pi))
+    yield is_distribution(d := visitation(pi))
     p = yield proof
-    d = visitation(pi)
-    none = p.termwise(over_states(residual(d, s)) == 0, p.use(model.flow["balance"]))
-    p.qed(p.use(model.flow["signs"]), p.have(over_pairs(d) == 1, none, net_flow(lam=d), mdp["γ"]))
+    same = p.termwise(
+        over_pairs(d) == over_pairs(theory.visitation(pi)), p.use(model.same_visitation)
+    )
+    p.qed(p.use(model.flow["signs"]), same, tabular(theory.pair_flow["sum"])(pi=pi))
+
+
+@finite_mdp.lemma
+def visited() -> Stating:
+    """A pair is visited if its action is taken."""
+    yield from (A3, assume(is_policy(pi)))
+    yield forall(i, is_pair(i), visitation(pi)(i) >= rho * pi(i))
+    yield forall(i, is_pair(i), iff(visitation(pi)(i) > 0, pi(i) > 0))
+    p = yield proof
+    often = p["Assumption 3"](any_policy=pi, s=state(i))
+    p.qed(p.use(model.flow["actions"]), often, mdp["states"], is_policy(pi))
 
 
 @finite_mdp.lemma
 def weighed() -> Stating:
+    """Under q, the mass of a state lies in [β, 1]."""
     yield A2
-    yield forall(s, is_state(s), [marginal(q, s) >= beta, marginal(q, s) <= 1])
+    yield forall(s, is_state(s), between(beta, marginal(q, s), 1))
     p = yield proof
-    pairs = p.use(marginals["pairs"](lam=q), mdp["q"])
-    states = p.use(marginals["states"](lam=q), mdp["q"])
-    with p.show(""):
-        one = first_pair(s)
-        p.qed(mdp["actions"], pairs(i=one), states, mdp["q"](i=one), p["Assumption 2"](i=one))
+    sums, one = p.use(marginals(lam=q), mdp["q"]), first_pair(s)
+    p.qed(mdp["actions"], sums(i=one), mdp["q"](i=one), p["Assumption 2"](i=one))
 
 
 @finite_mdp.lemma
 def own_policy() -> Stating:
+    """The policy of a table is a policy, and the table follows it."""
     yield from (A2, assume(is_mass(lam)))
-    yield "policy", is_policy(policy_of(lam))
-    yield "follows", follows(lam, policy_of(lam))
+    yield "policy", is_policy(own := policy_of(lam))
+    yield "follows", follows(lam, own)
     p = yield proof
-    own = policy_of(lam)
     sums, heavy = p.use(marginals), p.use(weighed)
     shares = model.policy, heavy(s=state(i))
-    signs = p.have(is_mass(own), shares, mdp["states"], p.hypotheses)
     with p.show(forall(s, is_state(s), marginal(own, s) == 1)) as unit:
-        mass, weight = marginal(lam, s), marginal(q, s)
-        with p.show(implies(mass > 0, marginal(own, s) == 1)) as visited:
-            p.termwise(marginal(own, s) == mass / mass, shares, over=i)
-        with p.show(implies(mass <= 0, marginal(own, s) == 1)) as unvisited:
-            p.qed(p.termwise(marginal(own, s) == weight / weight, shares, over=i), heavy)
-        p.qed(visited, unvisited)
-    p.have("policy", signs, unit)
-    p.have("follows", shares, sums(s=state(i)), mdp["states"], p.hypotheses)
+        for side, mass in (
+            (marginal(lam, s) > 0, marginal(lam, s)),
+            (marginal(lam, s) <= 0, marginal(q, s)),
+        ):
+            with p.show(implies(side, marginal(own, s) == 1)):
+                p.qed(p.termwise(marginal(own, s) == mass / mass, shares, over=i), heavy)
+    p.have("policy", unit, shares, sums(s=state(i)))
+    p.have("follows", shares, sums(s=state(i)))
 
 
 @finite_mdp.lemma
 def small_beta() -> Stating:
+    """β is at most one over the number of pairs."""
     yield A2
     yield [N * beta <= 1, S * beta <= 1, beta <= 1]
     p = yield proof
-    each = p.termwise(over_pairs(beta) <= over_pairs(q), A2)
-    p.qed(each, sum_of_constant(c=beta, **PAIRS), mdp["sizes"], mdp["q"])
+    p.qed(p.termwise(N * beta <= over_pairs(q), A2), mdp["sizes"], mdp["q"])
 
 
 @finite_mdp.lemma
 def small_rho() -> Stating:
+    """ρ is at most one over the number of states."""
     yield from (A2, A3)
     yield [S * rho <= 1, rho <= 1]
     p = yield proof
-    some = policy_of(q)
     p.use(own_policy["policy"](lam=q), mdp["q"])
-    visited = p["Assumption 3"](any_policy=some)
-    each = p.termwise(over_states(rho) <= over_states(marginal(visitation(some), s)), visited)
-    mass = p.use(unit_mass(policy=some)), regrouped(f=visitation(some))
-    p.qed(each, mass, sum_of_constant(c=rho, **STATES), mdp["sizes"])
+    often = p["Assumption 3"](any_policy=policy_of(q))
+    each = p.termwise(S * rho <= over_states(marginal(reference, s)), often)
+    p.qed(each, p.use(unit_mass(policy=policy_of(q))), regrouped(f=reference), mdp["sizes"])
 
 
 @finite_mdp.lemma
 def mean_bound() -> Stating:
-    yield assume(is_policy(pi), is_state(s), forall(i, is_pair(i), abs(f(i)) <= bound))
-    yield abs(over_actions(s, lambda i: pi(i) * f(i))) <= bound
+    """A mean over the actions is no larger than its terms."""
+    yield assume(is_policy(pi), forall(i, is_pair(i), abs(f(i)) <= bound))
+    yield forall(s, is_state(s), abs(mean := policy_mean(pi, f)) <= bound)
     p = yield proof
-    mean = over_actions(s, lambda i: pi(i) * f(i))
-    sides = [p.termwise(x <= bound * marginal(pi, s), p.hypotheses, over=i) for x in (mean, -mean)]
-    p.qed(sides, p.hypotheses)
+    with p.show(""):
+        sides = [
+            p.termwise(x <= bound * marginal(pi, s), p.hypotheses, over=i) for x in (mean, -mean)
+        ]
+        p.qed(sides, is_policy(pi))
+
+
+@finite_mdp.lemma
+def bellman_on_average() -> Stating:
+    """An equation for each action that a policy takes gives its Bellman equation."""
+    each = forall(i, is_pair(i), pi(i) > 0, v(state(i)) == f(i) + gamma * ahead(v, i))
+    yield assume(is_policy(pi), each)
+    yield forall(s, is_state(s), v(s) == policy_backup(pi, f, v))
+    p = yield proof
+    with p.show(""):
+        p.termwise(policy_backup(pi, f, v) == v(s) * marginal(pi, s), each, is_policy(pi), over=i)
+        p.qed(is_policy(pi))
 
 
 @finite_mdp.lemma
 def bellman_bound() -> Stating:
-    backup = over_actions(s, lambda i: pi(i) * (f(i) + gamma * ahead(v, i)))
-    mean = over_actions(s, lambda i: pi(i) * f(i))
-    yield assume(is_policy(pi), forall(s, is_state(s), [v(s) == backup, abs(mean) <= bound]))
-    yield sup(v) <= bound / (1 - gamma)
+    """The solution of a Bellman equation is at most its largest mean reward, over 1 − γ."""
+    each = forall(
+        s, is_state(s), [v(s) == policy_backup(pi, f, v), abs(policy_mean(pi, f)) <= bound]
+    )
+    yield assume(is_policy(pi), each)
+    yield (1 - gamma) * sup(v) <= bound
     p = yield proof
-    with p.show(forall(s, is_state(s), abs(v(s)) <= bound + gamma * sup(v))) as each:
-        now = over_actions(s, lambda i: pi(i) * f(i))
-        later = over_actions(s, lambda i: pi(i) * ahead(v, i))
-        backup = over_actions(s, lambda i: pi(i) * (f(i) + gamma * ahead(v, i)))
-        split = p.termwise(backup == now + gamma * later)
-        small = p.use(mean_bound(f=lambda i: ahead(v, i), bound=sup(v)), mean_ahead)
-        p.qed(split, small, p.hypotheses)
-    p.use(maximum_principle, each)
+    later = p.use(mean_bound(f=lambda i: ahead(v, i), bound=sup(v)), mean_ahead)
+    with p.show(forall(s, is_state(s), abs(v(s)) <= bound + gamma * sup(v))) as near:
+        parts = policy_mean(pi, f) + gamma * policy_mean(pi, lambda i: ahead(v, i))
+        p.qed(p.termwise(policy_backup(pi, f, v) == parts), later, each)
+    p.use(sup_at_most(bound=bound + gamma * sup(v)), near)
 
 
 @finite_mdp.lemma
-def value_bound() -> Stating:
-    mean = over_actions(s, lambda i: pi(i) * rewards(i))
-    yield assume(is_policy(pi), forall(s, is_state(s), abs(mean) <= bound))
-    yield sup(value(pi, rewards)) <= bound / (1 - gamma)
+def flows_apart() -> Stating:
+    """The flows of two tables differ by what arrives of their difference, and by what leaves."""
+    leaving, change = marginal(lam, s) - marginal(w, s), residual(lam, s) - residual(w, s)
+    yield over_states(abs(change + leaving)) <= gamma * apart(w, lam)
     p = yield proof
-    V = value(pi, rewards)
-    p.use(bellman_bound(v=V, f=rewards), p.use(model.bellman), p.hypotheses)
+    moved = entries(i, lam(i) - w(i))
+    with p.each_term(over_states(abs(change + leaving)) == gamma * l1(theory.inflow(moved)), s):
+        split = p.termwise(inflow(moved, s) == inflow(lam, s) - inflow(w, s))
+        p.qed(split, residual(lam, s), residual(w, s))
+    p.qed(tabular(theory.inflow_within_norm)(x=moved))
+
+
+@finite_mdp.lemma
+def stretch() -> Stating:
+    """E stretches ℓ1 by at most 1 + γ."""
+    leaving, change = marginal(lam, s) - marginal(w, s), residual(lam, s) - residual(w, s)
+    yield over_states(abs(change)) <= (1 + gamma) * apart(w, lam)
+    p = yield proof
+    gaps = entries(i, abs(lam(i) - w(i)))
+    most = over_states(abs(change + leaving)) + over_states(marginal(gaps, s))
+    with p.each_term(over_states(abs(change)) <= most) as each:
+        p.qed([p.termwise(x <= marginal(gaps, s), over=i) for x in (leaving, -leaving)])
+    p.qed(each, flows_apart, regrouped(f=gaps))
 
 
 @finite_mdp.lemma
 def comparison() -> Stating:
     """A table whose flows nearly balance is nearly the visitation of its policy."""
     yield assume(is_policy(pi), follows(lam, pi))
-    distance = over_states(abs(marginal(lam, s) - marginal(visitation(pi), s)))
-    yield "distance", (1 - gamma) * distance <= over_states(abs(residual(lam, s)))
-    yield "unique", implies(is_balanced(lam), forall(i, is_pair(i), lam(i) == visitation(pi)(i)))
-    p = yield proof
     d = visitation(pi)
-    balance, splits = p.use(model.flow["balance"]), p.use(model.flow["actions"])
-
-    def gap(s: Formula) -> Formula:
-        return abs(marginal(lam, s) - marginal(d, s))
-
-    def share(i: Formula) -> Formula:
-        return gap(state(i)) * pi(i)
-
-    apart = p.have(forall(i, is_pair(i), abs(lam(i) - d(i)) <= share(i)), splits, p.hypotheses)
-    arriving, unbalanced = over_pairs(P(i, s) * share(i)), over_states(abs(residual(lam, s)))
-    with p.each_term(over_states(gap) <= unbalanced + gamma * over_states(arriving)) as each:
-        into = inflow(lam, s) - inflow(d, s)
-        sides = [p.termwise(x <= arriving, apart, over=i) for x in (into, -into)]
-        p.qed(sides, balance, residual(lam, s), residual(d, s))
-    whole = p.termwise(over_states(gap(s) * marginal(pi, s)) == over_states(gap), is_policy(pi))
-    near = p.have("distance", each, whole, mass_kept(f=share), by_state(g=gap, f=pi))
-    with p.show("unique") as unique:
-        none = p.termwise(unbalanced == 0, unique.supposed)
-        one = p.use(at_least_a_term(f=gap, k=state(i), **STATES), mdp["states"])
-        p.qed(apart, p.have(gap(state(i)) == 0, near, none, one))
+    yield (1 - gamma) * apart(d, lam) <= (unbalanced := over_states(abs(residual(lam, s))))
+    p = yield proof
+    gap, flow = entries(s, abs(marginal(lam, s) - marginal(d, s))), p.use(model.flow)
+    shared = p.termwise(apart(d, lam) == over_pairs(gap(state(i)) * pi(i)), flow, p.hypotheses)
+    arriving = over_states(
+        abs(residual(lam, s) - residual(d, s) + (marginal(lam, s) - marginal(d, s)))
+    )
+    each = p.termwise(
+        over_states(gap(s) * marginal(pi, s)) <= unbalanced + arriving, flow, is_policy(pi)
+    )
+    p.qed(shared, each, by_state(g=gap, f=pi), flows_apart(w=d))
 
 
 @finite_mdp.lemma
-def stretch() -> Stating:
-    """E stretches ℓ1 by at most 1 + γ."""
-    moved = over_states(abs(residual(lam, s) - residual(w, s)))
-    yield moved <= (1 + gamma) * over_pairs(abs(lam(i) - w(i)))
+def close_entries() -> Stating:
+    """No entry of two tables is further apart than they are."""
+    yield forall(i, is_pair(i), abs(w(i) - lam(i)) <= apart(lam, w))
     p = yield proof
-
-    def gap(i: Formula) -> Formula:
-        return abs(lam(i) - w(i))
-
-    arriving, leaving = over_pairs(P(i, s) * gap(i)), over_actions(s, gap)
-    with p.each_term(moved <= gamma * over_states(arriving) + over_states(leaving)) as each:
-        into, out = inflow(lam, s) - inflow(w, s), marginal(lam, s) - marginal(w, s)
-        inward = [p.termwise(x <= arriving, over=i) for x in (into, -into)]
-        outward = [p.termwise(x <= leaving, over=i) for x in (out, -out)]
-        p.qed(inward, outward, residual(lam, s), residual(w, s))
-    p.qed(each, mass_kept(f=gap), regrouped(f=gap))
-
-
-@any_dual.lemma
-def lagrangian() -> Stating:
-    yield "any", J_L(lam, v) == J_P(lam) + over_states(residual(lam, s) * v(s))
-    yield "balanced", implies(is_balanced(lam), J_L(lam, v) == J_P(lam))
-    p = yield proof
-    priced = p.have("any", J_L(lam, v), J_P(lam), prices)
-    with p.show("balanced") as balanced:
-        p.qed(priced, p.termwise(over_states(residual(lam, s) * v(s)) == 0, balanced.supposed))
-
-
-@any_dual.lemma
-def linear_in_prices() -> Stating:
-    yield "value", J_D(v) == J_P(candidate(v)) + inner(gradient(v), v)
-    yield "tangent", J_L(candidate(v), u) == J_D(v) + inner(gradient(v), u - v)
-    p = yield proof
-    dual, slope = p.use(model.dual), gradient(v)
-    here, there = (over_states(residual(candidate(v), s) * x(s)) for x in (v, u))
-    priced = lagrangian["any"](lam=candidate(v), v=[v, u])
-    p.have("value", dual, priced, p.termwise(here == inner(slope, v), dual))
-    p.have("tangent", dual, priced, p.termwise(there - here == inner(slope, u - v), dual))
+    with p.show(""):
+        p.use(at_least_a_term(f=lambda i: abs(w(i) - lam(i)), k=i, **PAIRS))

@@ -1,11 +1,8 @@
 """What the results on the KL regulariser share: the radius D, and bounds on log(λ/q)."""
 
-from collections.abc import Callable
-
 from . import facts, model
-from .facts import PAIRS
 from .objectives import *
-from .standing import KL_REPS, finite_mdp, mdp
+from .standing import finite_mdp, kl_dual
 
 
 @define("D", opaque=True)
@@ -14,27 +11,37 @@ def _radius() -> Any:
     return (1 + log(S * actions / (beta * rho)) / eta) / (1 - gamma)
 
 
-D = _radius()
-
-x, y = real("x"), real("y")
+D, x, y = _radius(), real("x"), real("y")
 
 
-def log_ratio(pi: Any, i: Any) -> Formula:
-    return log(visitation(pi)(i) / q(i))
+def log_ratio(lam: Any) -> Any:
+    """The table log(λ/q)."""
+    return entries(i, log(lam(i) / q(i)))
 
 
-def kl_net_reward(pi: Any, i: Any) -> Formula:
+def kl_cost(lam: Any) -> Any:
+    """F is the mean of this table under λ."""
+    return (log_ratio(lam) - 1) / eta
+
+
+def net_reward(pi: Any) -> Any:
     """The reward less the marginal penalty, which is the slope of J_P."""
-    return r(i) - log_ratio(pi, i) / eta
+    return entries(i, r(i) - log_ratio(visitation(pi))(i) / eta)
 
 
-def policy_mean(pi: Any, term: Callable[[Any, Any], Formula], s: Any = s) -> Formula:
-    """The average of ``term(pi, i)`` over the actions of a state."""
-    return over_actions(s, lambda i: pi(i) * term(pi, i))
+def mean_log_within(pi: Any, factor: Any = 1) -> Proposition:
+    mean = policy_mean(pi, log_ratio(visitation(pi)))
+    return forall(s, is_state(s), between(log(rho), mean, factor * log(1 / beta)))
 
 
-def mean_log_within(pi: Any, factor: Any = 1) -> Any:
-    return between(log(rho), policy_mean(pi, log_ratio), factor * log(1 / beta))
+@kl_dual.lemma
+def penalty() -> Stating:
+    """The regulariser of a table with no zeros."""
+    yield assume(positive := forall(i, is_pair(i), lam(i) > 0))
+    yield F(lam) == (mean := over_pairs(lam(i) * kl_cost(lam)(i)))
+    p = yield proof
+    split = p.termwise(mean == (kl(lam, q) - over_pairs(lam)) / eta, positive)
+    p.qed(split, p.use(model.regulariser, positive))
 
 
 @lemma
@@ -50,102 +57,53 @@ def entropy_tangent() -> Stating:
 
 @finite_mdp.lemma
 def largest_log() -> Stating:
-    """No logarithm exceeds log(1/β)."""
+    """No logarithm of a visitation over q exceeds log(1/β)."""
     yield from (A2, assume(is_policy(pi)))
-    yield forall(i, is_pair(i), visitation(pi)(i) > 0, log_ratio(pi, i) <= log(1 / beta))
+    d = visitation(pi)
+    yield forall(i, is_pair(i), d(i) > 0, log_ratio(d)(i) <= log(1 / beta))
     p = yield proof
-    d, mass = visitation(pi), p.use(facts.unit_mass)
     p.defined(A2)
+    small = p.use(facts.marginals["whole"](lam=d), mass := p.use(facts.unit_mass))
     with p.show(""):
-        small = p.use(at_least_a_term(f=d, k=i, **PAIRS), mass)
         ratio = p.have([d(i) / q(i) > 0, d(i) / q(i) <= 1 / beta], small, mass, A2)
         p.qed(ratio, log_increases(x=d(i) / q(i), y=1 / beta))
 
 
 @finite_mdp.lemma
-def visited() -> Stating:
-    """A pair is visited if its action is taken."""
-    yield from (A3, assume(is_policy(pi)))
-    yield forall(i, is_pair(i), visitation(pi)(i) >= rho * pi(i))
-    yield forall(i, is_pair(i), iff(visitation(pi)(i) > 0, pi(i) > 0))
-    p = yield proof
-    often = p["Assumption 3"](any_policy=pi, s=state(i))
-    p.qed(p.use(model.flow["actions"]), often, mdp["states"], is_policy(pi))
-
-
-@finite_mdp.lemma
 def mean_log() -> Stating:
-    """The mean logarithm in a state is bounded on both sides."""
-    yield from (A2, A3, assume(is_policy(pi), forall(i, is_pair(i), pi(i) > 0)))
-    yield forall(s, is_state(s), mean_log_within(pi))
+    """The mean of that logarithm in a state is bounded on both sides."""
+    yield from (A2, A3, assume(is_policy(pi), positive := forall(i, is_pair(i), pi(i) > 0)))
+    yield mean_log_within(pi)
     p = yield proof
-    d, often, positive = visitation(pi), p.use(visited), forall(i, is_pair(i), pi(i) > 0)
-    largest, weighed = p.use(largest_log), p.use(facts.weighed)
+    d, often, largest = visitation(pi), p.use(facts.visited), p.use(largest_log)
     p.defined(often, positive, A2)
     with p.show(""):
-        average, one = policy_mean(pi, log_ratio), marginal(pi, s)
+        average, one = policy_mean(pi, log_ratio(d)), marginal(pi, s)
         upper = p.termwise(average <= log(1 / beta) * one, largest, often, positive, over=i)
         with p.each_term(average >= (log(rho) + 1) * one - marginal(q, s), i) as lower:
             signs = p.have([pi(i) > 0, q(i) > 0, d(i) > 0], often, positive, A2)
-            quotient = log_of_product["quotient"](x=d(i), y=q(i))
-            product = log_of_product["product"](x=rho, y=pi(i))
-            least = log(rho) + log(pi(i)) - log(q(i))
-            rising = log_increases(x=rho * pi(i), y=d(i))
-            logs = p.have(log_ratio(pi, i) >= least, signs, often, quotient, product, rising)
+            split = (
+                log_of_product["quotient"](x=d(i), y=q(i)),
+                log_of_product["product"](x=rho, y=pi(i)),
+            )
+            least, rising = log(rho) + log(pi(i)) - log(q(i)), log_increases(x=rho * pi(i), y=d(i))
+            logs = p.have(log_ratio(d)(i) >= least, signs, often, split, rising)
             p.qed(signs, logs, entropy_tangent(x=pi(i), y=q(i)))
-        p.qed(upper, lower, weighed, is_policy(pi))
+        p.qed(upper, lower, p.use(facts.weighed), is_policy(pi))
 
 
 @finite_mdp.lemma
 def mean_net_reward() -> Stating:
-    """So is the mean of the reward less the marginal penalty."""
-    yield from (*REGULAR, assume(is_policy(pi)))
+    """Then so is the mean of the reward less the marginal penalty."""
+    yield from (*REGULAR, assume(is_policy(pi)), assume("logs", mean_log_within(pi)))
     yield assume("positive", forall(i, is_pair(i), visitation(pi)(i) > 0))
-    yield assume("logs", forall(s, is_state(s), mean_log_within(pi)))
-    yield forall(
-        s, is_state(s), abs(policy_mean(pi, kl_net_reward)) <= 1 + log(1 / (beta * rho)) / eta
-    )
+    mean, both = policy_mean(pi, net_reward(pi)), log(1 / (beta * rho))
+    yield forall(s, is_state(s), abs(mean) <= 1 + both / eta)
     p = yield proof
-    small = p.use(facts.small_beta), p.use(facts.small_rho)
-    ranges = [beta > 0, p.have(beta <= 1, small), rho > 0, p.have(rho <= 1, small)]
-    both = log(1 / (beta * rho))
-    logs = p.calculus([log(1 / beta) <= both, -log(rho) <= both], ranges)
+    small = p.have([beta <= 1, rho <= 1], p.use(facts.small_beta), p.use(facts.small_rho))
+    logs = p.calculus([log(1 / beta) <= both, -log(rho) <= both], beta > 0, rho > 0, small)
+    paid = p.use(facts.mean_bound(f=r, bound=1), A1)
     p.defined(A2, p["positive"])
     with p.show(""):
-        earned = over_actions(s, lambda i: pi(i) * r(i))
-        paid = p.use(facts.mean_bound(f=r, bound=1), A1)
-        split = p.termwise(
-            policy_mean(pi, kl_net_reward) == earned - policy_mean(pi, log_ratio) / eta
-        )
-        p.qed(paid, split, logs, p["logs"])
-
-
-@KL_REPS.lemma
-def bregman() -> Stating:
-    """F lies above its tangent at λ, by an amount of the second order."""
-    positive = forall(i, is_pair(i), [lam(i) > 0, w(i) > 0])
-    yield from (*DEFINED, assume(positive))
-    above = F(w) - F(lam) - over_pairs(log(lam(i) / q(i)) / eta * (w(i) - lam(i)))
-    yield between(0, above, over_pairs((w(i) - lam(i)) ** 2 / lam(i)) / eta)
-    p = yield proof
-
-    def entropy(x: Any) -> Formula:
-        return over_pairs(x(i) * (log(x(i) / q(i)) - 1))
-
-    def penalty(x: Any) -> Any:
-        split = p.termwise(entropy(x) == kl(x, q) - over_pairs(x), positive)
-        return p.have(F(x) == entropy(x) / eta, split, p.use(model.regulariser(lam=x), positive))
-
-    p.defined(positive, A2)
-    gap = over_pairs(w(i) * (log(w(i)) - log(lam(i))) - w(i) + lam(i))
-    tangent = over_pairs(log(lam(i) / q(i)) / eta * (w(i) - lam(i)))
-    rise = over_pairs(w(i) * (log(w(i) / q(i)) - 1) - lam(i) * (log(lam(i) / q(i)) - 1))
-    logs = log_of_product["quotient"](x=[lam(i), w(i)], y=q(i)), positive, A2
-    sums = (
-        p.termwise(rise == entropy(w) - entropy(lam)),
-        p.termwise(gap == rise - eta * tangent, logs),
-    )
-    above = p.have(F(w) - F(lam) - tangent == gap / eta, sums, penalty(w), penalty(lam))
-    pointwise = entropy_tangent(x=w(i), y=lam(i)), positive
-    square = over_pairs((w(i) - lam(i)) ** 2 / lam(i))
-    p.qed(above, p.termwise(gap >= 0, pointwise), p.termwise(gap <= square, pointwise))
+        parts = policy_mean(pi, r) - policy_mean(pi, log_ratio(visitation(pi))) / eta
+        p.qed(paid, p.termwise(mean == parts), logs, p["logs"])

@@ -20,24 +20,14 @@ def _by_actions(table: Any) -> Any:
 
 
 @finite_mdp.lemma
-def same_policies() -> Stating:
-    """The policies are those of the general theory."""
-    yield "to", implies(is_policy(pi), theory.is_policy(pi))
-    yield "from", implies(theory.is_policy(pi), is_policy(pi))
-    p = yield proof
-    with p.show("to"):
-        p.qed(_by_actions(pi), is_policy(pi))
-    p.have("from", _by_actions(pi), theory.is_policy(pi))
-
-
-@finite_mdp.lemma
-def _visits() -> Stating:
+def same_visitation() -> Stating:
+    """A policy is one of the general theory, and has the same visitation there."""
     yield assume(is_policy(pi))
     yield "policy", theory.is_policy(pi)
     yield "pairs", forall(i, visitation(pi)(i) == theory.visitation(pi)(i))
     p = yield proof
     p.defined(tabular(theory.visitation_exists["exists"]))
-    p.have("pairs", p.have("policy", same_policies["to"]), visitation(pi)(i))
+    p.have("pairs", p.have("policy", _by_actions(pi), is_policy(pi)), visitation(pi)(i))
 
 
 @_mdp.theorem("reps.model.flow", title="The flow equation")
@@ -47,7 +37,7 @@ def flow() -> Stating:
     yield "actions", follows(visitation(pi), pi)
     yield "balance", is_balanced(visitation(pi))
     p = yield proof
-    own, same = theory.visitation(pi), p.use(_visits)
+    own, same = theory.visitation(pi), p.use(same_visitation)
     flows = p.use(tabular(theory.pair_flow)(pi=pi))
     states = p.use(tabular(theory.visitation_weighs)["marginal"](pi=pi, x=r))
     mass = marginal(visitation(pi), s)
@@ -64,10 +54,10 @@ def flow() -> Stating:
 def bellman() -> Stating:
     yield assume(is_policy(pi))
     V = value(pi, rewards)
-    backup = over_actions(s, lambda i: pi(i) * (rewards(i) + gamma * ahead(V, i)))
+    backup = policy_backup(pi, rewards, V)
     yield forall(s, is_state(s), V(s) == backup)
     p = yield proof
-    p.use(_visits["policy"])
+    p.use(same_visitation["policy"])
     own = theory.value(pi, rewards)
     same = p.have(forall(s, V(s) == own(s)), V(s))
     with p.show(forall(i, ahead(V, i) == ahead(own, i))) as later:
@@ -94,16 +84,14 @@ def best() -> Stating:
     yield "best", reward(visitation(pi)) <= reward(visitation(pi_best))
     p = yield proof
     greedy = tabular(theory.greedy_is_policy)(v=theory.V_star)
-    p.have("policy", same_policies["from"](policy=pi_best), greedy)
+    p.have("policy", _by_actions(pi_best), greedy, theory.is_policy(pi_best))
     earned = []
     for each in pi, pi_best:
-        same, own = p.use(_visits(policy=each)), theory.visitation(each)
+        same, own = p.use(same_visitation(policy=each)), theory.visitation(each)
         earned.append(p.termwise(reward(visitation(each)) == reward(own), same))
         earned.append(p.use(tabular(theory.value_by_visitation)(pi=each, rewards=r)))
     ordered = tabular(theory.optimal)(pi=pi), tabular(theory.greedy_is_optimal)
-    p.have(
-        "best", earned, p.termwise(at_start(theory.V(pi)) <= at_start(theory.V(pi_best)), ordered)
-    )
+    p.qed(earned, p.termwise(at_start(theory.V(pi)) <= at_start(theory.V(pi_best)), ordered))
 
 
 @_any.theorem(
@@ -172,7 +160,7 @@ def filled() -> Stating:
     steep = p.have(slope > 0, signs, power_above_one(x=top, e=e))
     rise = between(0, full - volume(gains, b), slope * (c - b))
     with p.show(forall([b, c], b <= c, c <= high + 1, rise)) as rises:
-        each = _pours_slowly(x=gains(i) + b, y=gains(i) + c, k=rate, e=e, top=top, z=q(i))
+        each = pours_slowly(x=gains(i) + b, y=gains(i) + c, k=rate, e=e, top=top, z=q(i))
         inside = p.have(forall(i, is_pair(i), height(c) <= top), within, signs)
         most, more = slope * (c - b) * over_pairs(q), spread(c) - spread(b)
         ends = [p.termwise(x, each, inside, signs, over=i) for x in (more >= 0, more <= most)]
@@ -191,7 +179,8 @@ def filled() -> Stating:
 
 
 @lemma
-def _pours_slowly() -> Stating:
+def pours_slowly() -> Stating:
+    """The mass of a pair rises with its level, at a bounded rate."""
     x, y, z, k, e, top = map(real, ("x", "y", "z", "k", "e", "top"))
     low, high = k * maximum(x, 0), k * maximum(y, 0)
     yield assume(x <= y, z > 0, k > 0, e >= 1, top >= 1, high <= top)

@@ -11,7 +11,7 @@ alpha = constant("alpha")
 """The order of the regulariser."""
 gains = vector("gains", "u")
 """A vector over the pairs. An instance's ``u`` may be one over the states."""
-a, k, level = vector("a"), integer("k"), real("level", "x")
+a, b, level = vector("a"), vector("b"), real("level", "x")
 
 is_kl = alpha == 1
 KULLBACK_LEIBLER = assume("the KL regulariser", {"the KL regulariser": is_kl})
@@ -109,6 +109,10 @@ def gradient(v: Any) -> Any:
 def remainder(u: Any, w: Any) -> Formula:
     """How far J_D at u lies above its tangent at w."""
     return J_D(u) - J_D(w) - inner(gradient(w), u - w)
+
+
+dual_function = convex.KnownFunction(J_D, gradient, theory.STATES)
+"""J_D, as the theory of convexity takes a function."""
 
 
 def induced(v: Any) -> Any:

@@ -8,18 +8,21 @@ from verify.papers.reps.theory import *
 from verify.solvers.accelerated import Iterate
 from verify.solvers.reps import KL, Regulariser, Tsallis, descent
 
-from ..algorithm4_accelerated_descent import equations_of
+from .. import algorithm4_accelerated_descent as algorithm
 from ..instances.runs import GROUP, domain_radius, exactly, temptations
-from . import box_steps, kl_facts, tsallis
-from .convexity import b, clipped, mixture
+from . import box_steps, tsallis
+from .box_steps import clipped
+from .objectives import convex, dual_function, theory
+from .standing import KNOWN
 
+b = convex.points_of(theory.STATES)("b")
 t, T, k = integer("t"), integer("T"), integer("k")
 
 
 @define(r"\mathrm{mix}_{#2}(#1)", w, t, opaque=True)
 def _mix(w: Any, t: Any) -> Any:
     """The coupling of y and z. The vector w has the entries of y, and then those of z."""
-    return entries(s, w(s) + 2 / (t + 1) * (w(s + S) - w(s)))
+    return theory.STATES.entries(lambda s: w(s) + 2 / (t + 1) * (w(s + S) - w(s)))
 
 
 class Run:
@@ -45,58 +48,68 @@ class Run:
         @define("v_{#1}", t, opaque=True)
         def iterate(t: Any) -> Any:
             """Algorithm 4's y."""
-            return entries(s, both(t)(s))
+            return theory.STATES.entries(both(t))
 
         @define("z_{#1}", t, opaque=True)
         def mirrored(t: Any) -> Any:
             """The point of Algorithm 4's mirror steps."""
-            return entries(s, both(t)(s + S))
+            return theory.STATES.entries(lambda s: both(t)(s + S))
 
         self.L, self.radius, self.step, self.advance, self.both = L, radius, step, advance, both
         self.points = self.coupled, self.iterate, _ = coupled, iterate, mirrored
-        own = {"n": S, "size": size, "alpha": L, "radius": radius, "h": J_D, "grad": gradient}
+        own = {"h": dual_function, "size": size, "alpha": L, "radius": radius}
         self.symbols: dict[str, Any] = own | dict(zip("xyz", self.points))
         """The values of Algorithm 4's symbols."""
 
-    def exists(self, *hypotheses: Assumption) -> Stating:
+    def exists(self) -> Stating:
         """That the run is well defined."""
-        yield from hypotheses
-        points = [forall(t, t >= 0, has_value(x(t))) for x in self.points]
-        yield "points", points
+        yield "points", [forall(t, t >= 0, has_value(x(t))) for x in self.points]
         yield "signs", [self.L > 0, self.radius >= 0]
 
-    def equations(self, *hypotheses: Assumption) -> Stating:
+    def equations(self) -> Stating:
         """That it meets the equations of Algorithm 4."""
-        yield from hypotheses
-        yield "from 0", forall(s, is_state(s), self.coupled(0)(s) == 0)
-        yield from equations_of(**self.symbols).items()
+        yield "from 0", self.coupled(0) == 0
+        yield from algorithm.equations(**self.symbols).items()
+
+    def descends(self, p: Derivation, steps: Any, *by: Any) -> Any:
+        """Algorithm 4's rate, from these ``steps``, the dual's smoothness and a bound on v*."""
+        rate = algorithm.from_the_origin(n=S, u=v_star, **self.symbols)
+        return p.use(rate, p.use(steps)(b=algorithm.b), by, sup(v_star))
+
+    def stays(self, p: Derivation, steps: Any) -> Any:
+        """The last iterate lies in the box."""
+        last = p.use(steps["the gradient step"])(t=T - 1, b=[])
+        return p.use(facts.sup_at_most(v=self.iterate(T), bound=self.radius), last)
 
     def unfold(self, p: Derivation, least: Any) -> None:
         """The proof of ``equations``. ``least`` says that the step minimises the parabola."""
-        x, y, z = self.points
+        (x, y, z), s = self.points, theory.s
         now, later, at = self.both(t), self.both(t + 1), x(t + 1)
         start = x(0)(s), _mix(self.both(-1), 0)(s), self.both(-1), self.both(0), y(0)(s), z(0)(s)
         zero = [self.both(n)(place) == 0 for n in (-1, 0) for place in (s, s + S)]
         begun = p.have(forall(s, zero), [term.args[0] for term in zero])
         p.have("the start", p.have("from 0", start, begun), start, begun)
-        mixed = at(s), _mix(self.both(t + 1 - 1), t + 1)(s), y(t)(s), z(t)(s)
-        coupling = p.have("the coupling", mixed)
+        coupling = p.have(
+            "the coupling", at(s), _mix(self.both(t + 1 - 1), t + 1)(s), y(t)(s), z(t)(s)
+        )
         after = self.advance(now, at, t)
         stepped = p.have(forall(t, t >= 0, later == after), later, now, at)
-        p.have("the mirror step", stepped, z(t + 1)(s), z(t)(s), after(s + S))
+        mirror = p.have("the mirror step", stepped, z(t + 1)(s), z(t)(s), after(s + S))
         moved = y(t + 1)(s) == self.step(at, gradient(at), self.L, self.radius)(s)
-        descent = p.have(forall([t, s], t >= 0, is_state(s), moved), stepped, y(t + 1)(s), after(s))
-        inside = [abs(end(t)(s)) <= self.radius for end in (y, z)]
-        with p.induction(forall(t, t >= 0, forall(s, is_state(s), inside)), start, begun) as boxed:
-            p.qed(descent, p.statement.conclusions["the mirror step"])
-        share = 2 / (t + 2)
-        between_them = mixture(one=y(t)(s), other=z(t)(s), theta=share, radius=self.radius)
-        with p.show(forall([t, s], t >= 0, is_state(s), abs(at(s)) <= self.radius)) as within:
-            p.qed(coupling, p.use(between_them, boxed))
-        case = least(v=at, g=gradient(at), w=y(t + 1), L=self.L, radius=self.radius)
+        descent = p.have(forall([t, s], t >= 0, moved), stepped, y(t + 1)(s), after(s))
+        inside = [abs(end(t)) <= self.radius for end in (y, z)]
+        with p.induction(forall(t, t >= 0, inside), start, begun) as boxed:
+            p.qed(descent, mirror)
         with p.show("the gradient step") as goal:
+            within = p.have(
+                abs(at) <= self.radius, coupling, boxed, p.have(between(0, 2 / (t + 2), 1))
+            )
             with p.show(goal.goal.args[1]):
-                p.use(case, within, descent)
+                p.use(
+                    least(v=at, g=gradient(at), w=y(t + 1), L=self.L, radius=self.radius),
+                    within,
+                    descent,
+                )
             p.qed(boxed(t=t + 1))
 
 
@@ -125,11 +138,8 @@ def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
 
     points = (TSALLIS_RUN if isinstance(F, Tsallis) else KL_RUN).points
     run = dict(zip(points, (lambda t: first()[t].x, y, lambda t: first()[t].z)))
-    return (
-        regularised(M, F)
-        | run
-        | {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
-    )
+    tried = {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
+    return regularised(M, F) | run | tried
 
 
 @define("L", opaque=True)
@@ -152,16 +162,16 @@ def tsallis_run(M: MDP, eta: Number, alpha: Real) -> dict[Any, Any]:
 KL_RUN = Run(kl_smoothness, kl_facts.D, lambda d: sup(d) ** 2, box_steps.step_in_sup)
 TSALLIS_RUN = Run(tsallis_smoothness, tsallis.D, squared, box_steps.step_in_l2)
 
-_kl = Setting("accelerated KL REPS", kl_run, (), KL_RUN.points, KL_REPS, facts=[mdp])
+_kl = Setting("accelerated KL REPS", kl_run, (), KL_RUN.points, KL_REPS, facts=KNOWN)
 _tsallis = Setting(
-    "accelerated Tsallis REPS", tsallis_run, (), TSALLIS_RUN.points, TSALLIS, facts=[mdp]
+    "accelerated Tsallis REPS", tsallis_run, (), TSALLIS_RUN.points, TSALLIS, facts=KNOWN
 )
 
 
 @_kl.lemma
 def kl_run_exists() -> Stating:
     """The accelerated run on the KL dual is well defined."""
-    yield from KL_RUN.exists(*REGULAR)
+    yield from (*REGULAR, *KL_RUN.exists())
     p = yield proof
     odds = S * actions / (beta * rho)
     large = p.have(odds >= 1, p.use(facts.small_beta), p.use(facts.small_rho))
@@ -171,12 +181,13 @@ def kl_run_exists() -> Stating:
 @_tsallis.lemma
 def tsallis_run_exists() -> Stating:
     """The accelerated run on the Tsallis dual is well defined."""
-    yield from TSALLIS_RUN.exists(*STANDARD)
+    yield from (*STANDARD, *TSALLIS_RUN.exists())
     p = yield proof
     p.know(p.have("signs", tsallis.D, tsallis_facts.constants))
 
 
 _kl, _tsallis = _kl.narrowed(facts=[kl_run_exists]), _tsallis.narrowed(facts=[tsallis_run_exists])
+_ETAS = st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)})
 
 
 @_kl.theorem(
@@ -185,15 +196,11 @@ _kl, _tsallis = _kl.narrowed(facts=[kl_run_exists]), _tsallis.narrowed(facts=[ts
     lead=r"It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$.",
     method="""On three states with different rewards. With two, or with states that are alike, the
     step must rank equal numbers, and enclosures cannot.""",
-    given=About(
-        "M",
-        temptations().filter(lambda M: len(set(M.r)) == 3),
-        lambda M: st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)}),
-    ),
+    given=About("M", temptations().filter(lambda M: len(set(M.r)) == 3), lambda M: _ETAS),
     cost=8,
 )
 def kl_steps() -> Stating:
-    yield from KL_RUN.equations(*REGULAR)
+    yield from (*REGULAR, *KL_RUN.equations())
     KL_RUN.unfold((yield proof), box_steps.least_in_sup)
 
 
@@ -201,15 +208,11 @@ def kl_steps() -> Stating:
     "reps.model.tsallis_run",
     title="Algorithm 4 on the Tsallis dual",
     lead=r"It starts from 0, keeps to Lemma 22's box, and takes its gradient step in $\ell_2$.",
-    given=About(
-        "M",
-        temptations(),
-        lambda M: with_alpha(st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)})),
-    ),
+    given=About("M", temptations(), lambda M: with_alpha(_ETAS)),
     cost=8,
 )
 def tsallis_steps() -> Stating:
-    yield from TSALLIS_RUN.equations(*STANDARD)
+    yield from (*STANDARD, *TSALLIS_RUN.equations())
     TSALLIS_RUN.unfold((yield proof), box_steps.least_in_l2)
 
 
@@ -228,5 +231,6 @@ TSALLIS_READING = f"""{REPAIRED_RUN} Where an iterate gives a state no mass, its
     q(a|s). {RECONSTRUCTED}"""
 
 
-_RUNS: dict[str, Any] = {"lead": CHANGED_INDEX, "method": LEAST_RUN, "cost": 3, "group": GROUP}
-kl_descent, tsallis_descent = _kl.narrowed(**_RUNS), _tsallis.narrowed(**_RUNS)
+kl_descent, tsallis_descent = (
+    x.narrowed(lead=CHANGED_INDEX, method=LEAST_RUN, cost=3, group=GROUP) for x in (_kl, _tsallis)
+)

@@ -57,18 +57,20 @@ def values_exist() -> Stating:
     p.know(tabular(theory.optimum_exists), tabular(theory.best_action_is_best["exists"]))
 
 
+KNOWN: list[Any] = [mdp, convex.norm_signs(n=S)]
 ANY_MDP = BARE.narrowed(facts=[values_exist])
-finite_mdp = ANY_MDP.narrowed(facts=[mdp])
+finite_mdp = ANY_MDP.narrowed(facts=KNOWN)
 
 
 @ANY_MDP.lemma
-def _weights() -> Stating:
+def weights_positive() -> Stating:
+    """The reference distribution has no zeros."""
     yield A2
     yield forall(i, is_pair(i), q(i) > 0)
 
 
 _EITHER = Setting("REPS with either regulariser", with_kl, (alpha,), OBJECTIVES, ANY_MDP)
-_posed = _EITHER.narrowed(*EITHER, facts=[mdp, _weights, frontiers_exist])
+_posed = _EITHER.narrowed(*EITHER, facts=[mdp, weights_positive, frontiers_exist])
 
 
 @_posed.lemma
@@ -111,13 +113,13 @@ TSALLIS = Setting(
     facts=[levels_exist],
 )
 
-any_dual = REGULARISED.narrowed(*EITHER, facts=[mdp, _weights])
+any_dual = REGULARISED.narrowed(*EITHER, facts=[*KNOWN, weights_positive])
 """η > 0 and Assumption 2, with either regulariser."""
-kl_dual = KL_REPS.narrowed(*DEFINED, facts=[mdp, _weights])
+kl_dual = KL_REPS.narrowed(*DEFINED, facts=[*KNOWN, weights_positive])
 """η > 0 and Assumption 2."""
 kl_regular = kl_dual.narrowed(*REGULAR)
 """η > 0 and Assumptions 1–3."""
-tsallis_dual = TSALLIS.narrowed(*POSED, facts=[mdp, _weights])
+tsallis_dual = TSALLIS.narrowed(*POSED, facts=[*KNOWN, weights_positive])
 """η > 0, Assumption 2 and 1 < α ≤ 2."""
 tsallis_regular = tsallis_dual.narrowed(*STANDARD)
 """η > 0, Assumptions 1–3 and 1 < α ≤ 2."""

@@ -5,6 +5,7 @@ States are numbered from 0, and so are state-action pairs: i stands for the pape
 is a vector over the pairs.
 """
 
+from verify.theories import convex
 from verify.theories import mdp as theory
 from verify.theories.mdp import N, P, S, gamma, is_pair, is_state, mu, r, state
 
@@ -30,6 +31,7 @@ q: Any = constant("q", "q", "vector")
 
 pi_best = theory.pi_star
 inner, l1, sup = theory.STATES.inner, theory.STATES.norms[1], theory.STATES.norms["inf"]
+squared = convex.squared.over(theory.STATES)
 
 
 @define("i(#1)", s, opaque=True)
@@ -65,18 +67,17 @@ def over_actions(s: Any, term: Any) -> Formula:
     return over_pairs(lambda k: cases(state(k) == s, term(k), 0), j)
 
 
+def policy_mean(pi: Any, term: Any) -> Formula:
+    """The mean of ``term(i)`` over the policy's action in the state s."""
+    return over_actions(s, lambda i: pi(i) * term(i))
+
+
 def max_over_states(term: Any) -> Formula:
     return greatest(s, 0, S - 1, term)
 
 
 def max_over_pairs(term: Any) -> Formula:
     return greatest(i, 0, N - 1, term)
-
-
-@define(r"\|#1\|_2^2", v)
-def squared(v: Any) -> Any:
-    """The sum of the entries' squares."""
-    return over_states(v(s) ** 2)
 
 
 @define(r"{#1}(#2, \cdot)", lam, s)
@@ -89,6 +90,11 @@ def marginal(lam: Any, s: Any) -> Any:
 def ahead(v: Any, i: Any) -> Any:
     """The mean of v one step after the pair."""
     return over_states(P(i, s2) * v(s2), s2)
+
+
+def policy_backup(pi: Any, paid: Any, v: Any) -> Formula:
+    """The right side of the Bellman equation in the state s, where a pair is ``paid(i)``."""
+    return policy_mean(pi, lambda i: paid(i) + gamma * ahead(v, i))
 
 
 @define(r"(P^\top #1)_{#2}", lam, s)
@@ -189,7 +195,9 @@ NOTATION = (
 )
 
 FINITE = assume("a finite discounted MDP", {"a finite discounted MDP": is_mdp})
-_VISITED = forall(s, is_state(s), marginal(visitation(any_pi), s) >= rho)
+_VISITED = forall(
+    any_pi, is_policy(any_pi), forall(s, is_state(s), marginal(visitation(any_pi), s) >= rho)
+)
 
 A1 = assume(
     "Assumption 1", {"Assumption 1 (0 ≤ r ≤ 1)": forall(i, is_pair(i), between(0, r(i), 1))}
@@ -197,15 +205,7 @@ A1 = assume(
 A2 = assume(
     "Assumption 2", {"Assumption 2 (q ≥ β > 0)": [beta > 0, forall(i, is_pair(i), q(i) >= beta)]}
 )
-A3 = assume(
-    "Assumption 3",
-    {
-        "Assumption 3 (every visitation ≥ ρ > 0)": [
-            rho > 0,
-            forall(any_pi, is_policy(any_pi), _VISITED),
-        ]
-    },
-)
+A3 = assume("Assumption 3", {"Assumption 3 (every visitation ≥ ρ > 0)": [rho > 0, _VISITED]})
 ETA = assume({"η > 0": eta > 0})
 SEVERAL_STATES = assume({"|S| ≥ 2": S >= 2})
 DEFINED = (ETA, A2)
@@ -223,5 +223,6 @@ STANDING = (
     " have not read."
 )
 """The ``reading`` of Lemmas 4 and 21."""
+SMOOTH = "α-smooth means h(u) ≤ h(w) + ⟨∇h(w), u − w⟩ + (α/2)‖u − w‖², as the proofs use it."
 MAIN_TEXT = """The appendix uses this without stating it. J_P keeps the −1 that is printed in its
 regulariser, so J_D carries the matching constant 1/η."""

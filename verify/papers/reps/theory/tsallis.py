@@ -47,7 +47,7 @@ def _radius() -> Any:
     return (1 + c_prime) / (1 - gamma)
 
 
-D = _radius()
+D, reach = _radius(), (2 + c + c_prime) / (1 - gamma)
 
 
 def own_symbols(M: MDP, F: Tsallis) -> dict[Any, Any]:

@@ -1,0 +1,48 @@
+"""What Corollaries 2 and 7 share: from a small gap in the dual to a nearly optimal policy."""
+
+from verify.papers.reps.theory import *
+
+from .dual_optimum import covered, optimal
+from .lemma11_small_gap import flat_in_l1
+from .theory.duals import curvature
+from .theory.objectives import a
+
+L, top, most, reach, T = *map(real, ("L", "top", "most", "reach")), integer("T")
+gap, slope = J_D(v) - J_D(v_star), l1(gradient(v))
+AT_THE_DUAL = {"n": S, "h": J_D, "grad": gradient, "x": v, "least": J_D(v_star)}
+"""The values of Lemma 11's symbols."""
+
+
+@covered.lemma
+def least_at_optimum() -> Stating:
+    """No point has a lower dual than v*."""
+    yield forall(a, J_D(v_star) <= J_D(a))
+    p = yield proof
+    p.qed(duals.below_the_dual(v=a), optimal["no gap"])
+
+
+@covered.lemma
+def small_in_l1() -> Stating:
+    """Lemma 11, for the dual."""
+    yield assume(L >= curvature)
+    yield slope**2 <= 2 * L * gap
+    p = yield proof
+    p.use(flat_in_l1(alpha=L, **AT_THE_DUAL), p.use(duals.between_parabolas), least_at_optimum)
+
+
+@covered.lemma
+def enough_steps() -> Stating:
+    """If the gap falls as 1/T², and the loss is a multiple of the gradient, that falls as 1/T."""
+    yield assume(L >= curvature, T >= 1, gap <= top / T**2, 2 * L * top <= most**2, most >= 0)
+    yield assume(loss(v) <= slope * reach, reach >= 0, most * reach <= xi * T)
+    yield loss(v) <= xi
+    p = yield proof
+    sign = p.have(L > 0, L >= curvature)
+    square = p.have((slope * T) ** 2 <= 2 * L * top, p.use(small_in_l1), gap <= top / T**2, sign)
+    short = p.have(slope * T <= most, square, 2 * L * top <= most**2)
+    p.calc(
+        loss(v) * T,
+        (prev <= slope * T * reach, loss(v) <= slope * reach),
+        (prev <= most * reach, short),
+        prev <= xi * T,
+    )
