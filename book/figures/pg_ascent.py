@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import convert, dot, floating
 from verify.mdp.examples import running_example
-from verify.papers.pg.instances.any_mdp import moved
+from verify.papers.pg.instances.steps import moved
 from verify.solvers.policy_gradient import gradient, softmax_pg, softmax_policy
 
 

@@ -9,7 +9,7 @@ from verify.claims.evaluation import judge
 from verify.claims.standing import standing
 from verify.mdp import HardMDP
 from verify.papers import catalogue
-from verify.papers.pg.instances.steps import logit_table
+from verify.papers.pg.instances.steps import one_step
 from verify.papers.pg.regime import ROUND, instance, unmet
 from verify.papers.pg.theory import causes
 
@@ -70,8 +70,8 @@ def test_the_printed_index_of_lemma_13_fails_off_the_run():
     """At state 3, a₂ is just behind a₁ before the step, and just ahead after it."""
     M = HardMDP(Fraction("0.99"), 3, 10**16, 10**13, 10**8, 10**14, Fraction(1, 2500))
     eta, x = Fraction(1, 10**5), Fraction("0.57110454357900951876")
-    theta = logit_table(M, {2: (-x, x), -2: (-20, 20), 3: (2, -1, Fraction(1, 10**30) - 1)})
-    step = {"M": M, "eta": eta, "theta": theta, "s": 3, "t": 1}
+    rows = {2: (-x, x), -2: (-20, 20), 3: (2, -1, Fraction(1, 10**30) - 1)}
+    step = one_step(rows, eta, M=M, t=1)
     assert unmet(M, eta) == []
     assert judge(CLAIMS["pg.lemma13.i"], step, DIGITS).status == "false"
     assert judge(CLAIMS["pg.lemma13.i.repaired"], step, DIGITS).status == "unmet"

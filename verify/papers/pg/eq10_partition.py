@@ -32,10 +32,8 @@ def _room_to_spare(share: Real = R("0.99")) -> Stating:
     p.know(signs)
     many = p.have(m >= 79776 * n1, sizes["m"], sizes["n1"], depth["buffers"])
     chain = p.have(2 * H - 1 <= 2 * H * m / 79776, many)
-    counted = p.have(
-        2 * H * m * (1 + R(1, 79776)) + n1 + n2 < R("0.99") * N, p.use(share_named, depth), sizes
-    )
-    p.qed(chain, counted)
+    most = 2 * H * m * (1 + R(1, 79776)) + n1 + n2
+    p.calc(named, (prev <= most, chain), (prev < R("0.99") * N, p.use(share_named, depth), sizes))
 
 
 eq10_repaired = eq10.repaired(

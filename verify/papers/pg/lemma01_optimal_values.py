@@ -2,19 +2,20 @@
 
 from verify.papers.pg.theory import *
 
-from .instances.edges import JUST_PAST, SHALLOW, SMALL_C_P, TOO_DEEP, TWO_THIRDS
-from .instances.generators import least_root
-from .ranges import ANY_GAMMA, C_P_TEX, SHALLOW_IS_IMPLIED
+from .instances.generators import edge, least_root
+from .ranges import ANY_GAMMA, C_P_TEX, SHALLOW, SHALLOW_IS_IMPLIED
+
+best, TWO_THIRDS, SMALL_C_P = gamma ** (2 * s), Fraction(2, 3), Fraction(1, 2017)
+LEAST_GAMMA = least_root(3, TWO_THIRDS) ** 6
+"""The least discount that a chain of three states allows."""
 
 
 def optimal_values() -> Stating:
     """(22), and that no other action is as good as a₁."""
     yield "(22a)", V_star(0) == 0
-    for label, row, best in ("(22a)", s, gamma ** (2 * s)), ("(22b)", bar(s), gamma ** (2 * s + 1)):
-        yield (
-            label,
-            forall(s, between(1, s, H), [V_star(row) == Q_star(row, a1), Q_star(row, a1) == best]),
-        )
+    for label, row, worth in ("(22a)", s, best), ("(22b)", bar(s), gamma ** (2 * s + 1)):
+        walks = [V_star(row) == Q_star(row, a1), Q_star(row, a1) == worth]
+        yield label, forall(s, between(1, s, H), walks)
     worse = Q_star(s, a) < Q_star(s, a1)
     yield "the optimal action", forall([s, a], is_key(s), is_action(s, a), a != a1, worse)
 
@@ -29,7 +30,7 @@ def _lemma1(floor: Real, small_c_p: dict[str, Proposition]) -> Stating:
     "pg.lemma1",
     title="Optimal values of the hard MDP",
     given=with_policy(hard_mdps(floor=TWO_THIRDS, c_p=SMALL_C_P)),
-    edges=[{"M": TOO_DEEP, "pi": leaning(TOO_DEEP)}],
+    edges=[edge(hard_mdp(least_root(3, Fraction(35, 100)) ** 6, 3, SMALL_C_P))],
     foil=Foil("γ^(2H) ≥ 0.35 for γ^(2H) ≥ 2/3", floor=R("0.35")),
     reading="The construction fixes $c_p$ after (14), as the small constant of (28). Our copy gives"
     " the range of (22b) as $1 < s < H$; the proof covers $1 \\le s \\le H$. " + KEY_STATES,
@@ -48,6 +49,7 @@ def _largest_c_p() -> dict[str, Real]:
 
 
 STEP = POLICY.narrowed(step_of="pg.lemma1")
+_EXITS = r"The left sides are $Q^\star(s,a_0)$ and $Q^\star(s,a_2)$."
 
 
 @STEP.theorem(
@@ -55,7 +57,7 @@ STEP = POLICY.narrowed(step_of="pg.lemma1")
     title="A remark: Lemma 1 holds for every c_p up to 5",
     reading="This remark is ours.",
     given=with_policy(hard_mdps(floor=TWO_THIRDS, c_p=Fraction(5))),
-    edges=[{"M": M, "pi": leaning(M)} for M in (SHALLOW, JUST_PAST)],
+    edges=[edge(hard_mdp(LEAST_GAMMA, 3, largest)) for largest in (5, "5.1")],
     foil=Foil("c_p ≤ 5.1 for c_p ≤ 5", C=R("5.1")),
     figures=_largest_c_p,
 )
@@ -76,45 +78,45 @@ def first_adjoints(gamma: Real, s: Real) -> Stating:
     yield gamma / 2 <= gamma ** (2 * s + 1)
 
 
-_EXITS = r"The left sides are $Q^\star(s,a_0)$ and $Q^\star(s,a_2)$. " + SHALLOW_IS_IMPLIED
-
-
-def _poor_exits(gamma: Real, s: Real, c_p: Real) -> Stating:
-    yield assume({"γ^(2s) ≥ 2/3": gamma ** (2 * s) >= R(2, 3)})
-    yield (
-        "a₀",
-        ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2) < R(2, 3),
-    )
-    yield "a₂", ranges.r(gamma, s) + ranges.p(gamma, c_p) * gamma ** (2 * s - 2) < R(2, 3)
-
-
 @STEP.step(
     "pg.lemma1.step2",
     title="The exits a₀ and a₂ are worth less than 2/3",
-    lead=_EXITS,
-    over=ranges.SHALLOW | {"c_p": reals(gt=0, lt=R(1, 2016), tex=C_P_TEX)},
+    lead=f"{_EXITS} {SHALLOW_IS_IMPLIED}",
+    over=SHALLOW | {"c_p": reals(gt=0, lt=R(1, 2016), tex=C_P_TEX)},
 )
 def exits(gamma: Real, s: Real, c_p: Real) -> Stating:
-    yield from _poor_exits(gamma, s, c_p)
+    yield assume({"γ^(2s) ≥ 2/3": gamma ** (2 * s) >= R(2, 3)})
+    for label, worth in zip(("a₀", "a₂"), ranges.exits(gamma, s, c_p)):
+        yield label, worth < R(2, 3)
 
 
-@STEP.step(
+@theorem(
     "pg.lemma1.step4",
+    step_of="pg.lemma1",
     title="A remark: the exits are worth less than 2/3 for every c_p up to 5",
     lead=_EXITS,
     reading="This remark is ours.",
-    over=ranges.SHALLOW | {"c_p": reals(gt=0, le=5, tex=C_P_TEX)},
-    edges=[{"gamma": least_root(3, Fraction(2, 3)) ** 6, "s": 3, "c_p": Fraction(5)}],
+    edges=[{"gamma": LEAST_GAMMA, "s": 3, "c_p": Fraction(5)}],
 )
-def exits_up_to_five(gamma: Real, s: Real, c_p: Real) -> Stating:
-    yield from _poor_exits(gamma, s, c_p)
+def exits_up_to_five() -> Stating:
+    gamma, c_p = real("gamma"), real("c_p", C_P_TEX)
+    unit, (stop, gamble) = [0 < gamma, gamma < 1], ranges.exits(gamma, s, c_p)
+    yield assume(*unit, s >= 3, 0 < c_p, c_p <= 5, gamma ** (2 * s) >= R(2, 3))
+    yield from (("a₀", stop < R(2, 3)), ("a₂", gamble < R(2, 3)))
+    p = yield proof
+    reward = ranges.r(gamma, s) <= gamma ** R(17, 6) / 2
+    leaks = [gamma**2 * ranges.tau(gamma, s - 2) <= gamma**4, gamma ** (2 * s - 2) <= gamma**4]
+    near = p.have(gamma >= R("0.934"), p.calculus(gamma ** (2 * s) <= gamma**6, unit, s >= 3))
+    worst = gamma ** R(17, 6) / 2 + 5 * (1 - gamma) * gamma**4 < R(2, 3)
+    at_three = p.calculus([reward, *leaks], near, gamma < 1, s >= 3)
+    p.qed(at_three, p.calculus(worst, near, gamma < 1))
 
 
 @STEP.step(
     "pg.lemma1.step3",
     title="The later adjoint states prefer a₁",
     lead="The second inequality is a proviso of the proof. " + SHALLOW_IS_IMPLIED,
-    over=ranges.SHALLOW,
+    over=SHALLOW,
 )
 def later_adjoints(gamma: Real, s: Real) -> Stating:
     yield assume({"γ^(2s) ≥ 2/3": gamma ** (2 * s) >= R(2, 3)})
@@ -122,14 +124,15 @@ def later_adjoints(gamma: Real, s: Real) -> Stating:
     yield R(1, 2) <= gamma ** (2 * s + 1)
 
 
-best = gamma ** (2 * s)
 EXITS = [r(s) + gamma**2 * p_ * tau(s - 2), r(s) + p_ * gamma ** (2 * s - 2)]
 """What a₀ and a₂ are worth when the states below are optimal."""
 POOR_EXITS = forall(s, between(3, s, H), [exit_ < best for exit_ in EXITS])
+DISCOUNTED = [gamma * gamma ** (2 * s + j) == gamma ** (2 * s + j + 1) for j in (-3, -1, 0)]
 
 
 @POLICY.lemma
 def walking_is_best() -> Stating:
+    """If neither exit is worth γ^(2s), it is optimal to walk down the chain."""
     yield from (HALF, assume({"the exits are poor": POOR_EXITS}))
     yield from optimal_values()
     p = yield proof
@@ -140,9 +143,7 @@ def walking_is_best() -> Stating:
     own = [*solved(s, best), implies(s >= 3, Q_star(s, a2) < best)]
     gate = solved(bar(s), gamma ** (2 * s + 1))
     with p.strong_induction(forall(s, between(1, s, H), [own, gate])) as each:
-        powers = p.calculus(
-            [gamma * gamma ** (2 * s + j) == gamma ** (2 * s + j + 1) for j in (-3, -1, 0)], UNIT
-        )
+        powers = p.calculus(DISCOUNTED, UNIT)
         below = [V_star(bar(s - j)) == gamma ** (2 * (s - j) + 1) for j in (1, 2)]
         earlier = p.have(implies(s >= 3, below), each.hypothesis(s=[s - 1, s - 2]))
         equations = [optimality[label] for label in ("primary", "buffer", "best")]
@@ -153,9 +154,9 @@ def walking_is_best() -> Stating:
     p.qed(each, optimality["absorbing"])
 
 
-def _from_the_exits(p: Derivation, step: Any) -> None:
+def _from_the_exits(p: Derivation, poor_exits: Any) -> None:
     p.know(p.have(gamma ** (2 * H) >= R(1, 2)))
     with p.show(POOR_EXITS) as poor:
         deeper = p.calculus(gamma ** (2 * H) <= best, UNIT, s <= H)
-        p.qed(p.use(step, deeper, shallow), deeper)
-    p.qed(p.use(walking_is_best, poor), p.have("Q ≥ −γ²", bounded["Q"]))
+        p.qed(p.use(poor_exits, deeper, shallow), deeper)
+    p.qed(p.use(walking_is_best, poor), bounded["Q"])

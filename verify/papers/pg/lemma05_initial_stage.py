@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from verify import sharp_constant
+from verify.logic.library.elementary import log_of_product
 from verify.papers.pg.theory import *
 
 from .instances import binds
@@ -11,11 +12,12 @@ from .lemma02_visitation_lower import step_size
 from .lemma03_visitation_upper import lemma3
 from .lemma04_first_crossings.buffers import in_line
 from .lemma08_q_functions import ceilings
-from .lemma10_nonnegative_values import nonnegative
+from .lemma10_nonnegative_values import buffers_start_at_zero, nonnegative
 from .lemma11_recursions import quick_fall, slow_fall
 from .lemma12_unlikely_actions import stays_cautious
 from .lemma15_initial_q_values import lemma15, margin
 from .lemma16_rescaled_step import rescaled_step
+from .theory.pace import values_rise_slowly
 
 
 @RUN_28.theorem(
@@ -48,14 +50,16 @@ def lemma5(C: Real | int = 35) -> Stating:
         p.calc(
             2 * theta1,
             (prev <= theta1 - theta0, eq125["the exponent"]),
-            (prev <= -log(size), below_minus_log(x=theta1 - theta0, y=size), rare, large),
+            (prev <= log(1 / size), below_log(x=theta1 - theta0, y=1 / size), rare, large),
+            (prev <= -log(size), log_of_product["quotient"](x=1, y=size), large),
         )
 
 
 Q0, Q1, Q2 = (Q(t, s, action) for action in ACTIONS)
 x0, x1, x2 = (pi(t, s, action) for action in ACTIONS)
 g0, g1, g2 = (gradient(t, s, action) for action in ACTIONS)
-hat = pi_hat(t, s, a1)
+theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
+hat, slow = pi_hat(t, s, a1), gamma * (1 - gamma) * w / 35
 BEFORE = [between(3, s, H), 0 <= t, t < T(s - 2)]
 THROUGH = [between(3, s, H), between(0, t, T(s - 2))]
 
@@ -97,13 +101,19 @@ def eq121(C: Real | int = 35) -> Stating:
         fast = 56 * c_m * eta * (1 - gamma) * t
         gentle = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t
         same = p.have([fast == 56 * w * t, gentle == slow * t], w)
-        p.qed(p.have(between(1 + gentle, 1 / hat, 1 + fast), reciprocal, same), p.have(gentle >= 0))
+        p.qed(p.have(between(1 + gentle, 1 / hat, 1 + fast), rarity, same), p.have(gentle >= 0))
     p.have("(126)", both, rescaled["π"](a=a1))
 
 
 @STEP.theorem(
     "pg.eq122",
     title="a₂ has a positive advantage",
+    lapses=Lapse(
+        "It includes t = t_{s−2}(τ_{s−2}), and its proof cites Lemma 15, which stops before that.",
+        "At that time a₂ is as good as a₀. One step raises Q(s,a₁) by at most 4ηs, which is less"
+        " than the margin in (134b), so a₂ is then the best action.",
+        cause=LAST_STEP,
+    ),
     foil=stronger(
         "a₂ has at least the advantage of a₀",
         RUN,
@@ -112,9 +122,21 @@ def eq121(C: Real | int = 35) -> Stating:
 )
 def eq122() -> Stating:
     yield "(122)", forall([s, t], THROUGH, A(t, s, a2) >= 0)
-
-
-theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
+    p = yield proof
+    with p.show(forall([s, t], THROUGH, t == T(s - 2), [Q2 >= Q0, Q2 >= Q1])) as best:
+        begun = p.have(t >= 1, buffers_start_at_zero, crossing["T"](s=1), in_line(s=1, k=s - 2))
+        crossed = p.have(V(t, s - 2) >= tau(s - 2), crossing["T"](s=s - 2))
+        gate = p.have(V(t, bar(s - 2)) >= gamma * tau(s - 2), crossed, adjoint_value(s=s - 2))
+        p.have(Q2 >= Q0, gate, bellman["primary"])
+        short = p.have(4 * eta * s <= R(3, 16) * (1 - gamma), depth["s"], p["0 < η < (1−γ)²/5"])
+        p.calc(
+            Q1,
+            (prev <= Q(t - 1, s, a1) + 4 * eta * s, begun, values_rise_slowly(t=t - 1)),
+            (prev <= Q(t - 1, s, a1) + margin, short, p.use(an_eighth, depth)),
+            (prev <= Q(t - 1, s, a2), begun, lemma15["(134b)"](t=t - 1)),
+            (prev <= Q2, begun, monotone["Q"](u=t - 1, a=a2)),
+        )
+    p.qed(best, averaged["below"](top=Q2), a2_gains_if, rarity)
 
 
 @STEP.theorem(
@@ -128,7 +150,10 @@ def eq125(C: Real | int = 2) -> Stating:
     yield "(125)", forall([s, t], THROUGH, [theta0 >= theta2, theta2 >= 0, theta1 <= 0])
     yield "the exponent", forall([s, t], THROUGH, theta1 - theta0 >= C * theta1)
     p = yield proof
-    p.qed(a2_stays_up, in_rank["θ"], centred["three"])
+    rises = forall(t, t >= 0, forall(s, THROUGH, theta2 >= 0))
+    with p.induction(rises, start(a=a2)) as each:
+        p.qed(each.hypothesis, p.have(g2 >= 0, eq122, gradient_sign(a=a2)), update(a=a2))
+    p.qed(each, in_rank["θ"], centred["three"])
 
 
 @STEP.step(
@@ -193,10 +218,9 @@ def eq133(x: Real, y: Real, Q0: Real, Q1: Real, Q2: Real) -> Stating:
     reading="The paper names only γ ≥ 0.85 here. The bound on c_h in (28) is needed too.",
 )
 def an_eighth(gamma: Real, s: Real) -> Stating:
-    share = R(2, 3) * gamma ** R(3, 2) * ranges.tau(gamma, s - 1) / (1 + sqrt(gamma))
-    yield equal(
-        R(2, 3) * (gamma ** R(3, 2) - gamma**2) * ranges.tau(gamma, s - 1), share * (1 - gamma)
-    )
+    before = ranges.tau(gamma, s - 1)
+    share = R(2, 3) * gamma ** R(3, 2) * before / (1 + sqrt(gamma))
+    yield equal(R(2, 3) * (gamma ** R(3, 2) - gamma**2) * before, share * (1 - gamma))
     yield share * (1 - gamma) >= (1 - gamma) / 8
 
 
@@ -277,13 +301,8 @@ def eq130(C: Real = R("0.7")) -> Stating:
     more = p.have(x0 * A(t, s, a0) >= x2 * A(t, s, a2), p["(122)"], p["(76)"])
     best = p.have(g2 <= g0, more, step_size["move"](a=[a0, a2]), step_size["range"])
     ranked = p.have("order", falls, gains, best)
-    moves = p.have(
-        [*chain(eta * g1, 0, eta * g2, eta * g0), eta * g0 <= -eta * g1],
-        falls,
-        gains,
-        best,
-        gradients["sum"],
-    )
+    in_order = [*chain(eta * g1, 0, eta * g2, eta * g0), eta * g0 <= -eta * g1]
+    moves = p.have(in_order, falls, gains, best, gradients["sum"])
     p.have(chain(theta1, theta2, theta0), p["(76)"], order(a=a1, b=a2), order(a=a2, b=a0))
     bracket = theta(t + 1, s, a1) - theta1 - (theta_max(t + 1, s) - theta_max(t, s))
     tops = [theta_max(t, s), theta_max(t + 1, s)]
@@ -292,10 +311,6 @@ def eq130(C: Real = R("0.7")) -> Stating:
     linear = p.have("by Lemma 16", moves, rescaled_step["tangent"], rescaled_step["falling"])
     squared = p.have(between(-14 * w * hat**2, hat * (eta * g1), -R(35, 24) * slow * hat**2))
     p.qed(ranked, linear, squared, p.have(slow * hat**2 > 0, positive))
-
-
-slow = gamma * (1 - gamma) * w / 35
-ENCLOSED = between(1 + slow * t, 1 / hat, 1 + 56 * w * t)
 
 
 @STEP.lemma
@@ -326,49 +341,21 @@ def a2_gains_if() -> Stating:
 
 
 @STEP.lemma
-def reciprocal() -> Stating:
-    """(121), for the reciprocal."""
+def rarity() -> Stating:
+    """(121), for the reciprocal of the rescaled probability."""
+    enclosed = between(1 + slow * t, 1 / hat, 1 + 56 * w * t)
     yield assume(between(3, s, H))
-    yield forall(t, between(0, t, T(s - 2)), ENCLOSED)
+    yield forall(t, between(0, t, T(s - 2)), enclosed)
     p = yield proof
     even = p.have(theta(0, s, a1) - theta_max(0, s) == 0, start(a=ACTIONS), theta_max(0, s))
     one = p.have(pi_hat(0, s, a1) == 1, even, pi_hat(0, s, a1), exp_sign(x=0))
-    rate = p.have(slow > 0)
+    rate, later = p.have(slow > 0), pi_hat(t + 1, s, a1)
     with p.induction("", one) as bounds:
-        now = p.have(ENCLOSED, bounds.hypothesis)
-        gains = p.use(a2_gains_if, now, name="(122)")
-        speed = p.have(proportional(), eq129_repaired)
+        now = p.have(enclosed, bounds.hypothesis)
+        gains, speed = p.use(a2_gains_if, now, name="(122)"), p.have(proportional(), eq129_repaired)
         step = p.use(eq130["(130)"], gains, speed, lemma15, in_rank["π"], name="(130)")
-        later = pi_hat(t + 1, s, a1)
         most = p.use(slow_fall(c=28 * w, x=hat, y=later), step, rate)
-        least = p.use(quick_fall(c=slow, x=hat, y=later), step, rate)
-        p.qed(now, most, least)
-
-
-@STEP.lemma
-def a2_gains() -> Stating:
-    """(122), at the steps that drive the initial stage."""
-    yield forall([s, t], BEFORE, A(t, s, a2) >= 0)
-    p = yield proof
-    p.qed(a2_gains_if, reciprocal)
-
-
-@STEP.lemma
-def a2_stays_up() -> Stating:
-    yield assume(between(3, s, H))
-    yield forall(t, between(0, t, T(s - 2)), theta2 >= 0)
-    p = yield proof
-    with p.induction("", start(a=a2)) as each:
-        p.qed(each.hypothesis, p.have(g2 >= 0, a2_gains, gradient_sign(a=a2)), update(a=a2))
-
-
-@lemma
-def below_minus_log() -> Stating:
-    x, y = real("x"), real("y")
-    yield assume(y > 0, exp(x) <= 1 / y)
-    yield x <= -log(y)
-    p = yield proof
-    p.qed(below_log(y=1 / y), p.calculus(log(1 / y) == -log(y), y > 0))
+        p.qed(now, most, p.use(quick_fall(c=slow, x=hat, y=later), step, rate))
 
 
 UNCHECKED = (

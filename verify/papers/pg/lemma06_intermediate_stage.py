@@ -36,28 +36,15 @@ def lemma6() -> Stating:
     yield "(36), θ(s,a₂)", theta(handover(s), s, a2) >= 0
     p = yield proof
     start, end = T(s - 2), handover(s)
-    begun = p.have(start >= 0, crossing["T"](s=s - 2))
-    forward = p.have(start <= end, in_line(s=s - 2, k=s - 1), lemma19["(164b)"])
+    p.know(begun := p.have(start >= 0, crossing["T"](s=s - 2)))
     kept = [theta(t, s, a1) <= theta(start, s, a1), theta(t, s, a2) >= 0]
-    with p.induction(
-        forall(t, t >= start, t <= end, kept), begun, lemma5["(34)"](t=start)
-    ) as stage:
-        values = p.have(
-            [t >= 0, V(t, s - 2) >= tau(s - 2), V(t, bar(s - 1)) < tau(s)],
-            begun,
-            crossing["T"](s=s - 2),
-            crossing["handover"],
-        )
-        falls = p.have(
-            theta(t + 1, s, a1) <= theta(t, s, a1),
-            values,
-            nonnegative(s=bar(s - 2)),
-            eq145["(146)"],
-            update(a=a1),
-        )
-        rises = p.have(theta(t + 1, s, a2) >= theta(t, s, a2), values, eq147["(147)"], update(a=a2))
-        p.qed(stage.hypothesis, falls, rises)
-    p.qed(forward, stage(t=end))
+    with p.induction(forall(t, between(start, t, end), kept), lemma5["(34)"](t=start)) as stage:
+        between_ends = [t >= 0, V(t, s - 2) >= tau(s - 2), V(t, bar(s - 1)) < tau(s)]
+        values = p.have(between_ends, begun, crossing["T"](s=s - 2), crossing["handover"])
+        falls = p.have(gradient(t, s, a1) <= 0, values, nonnegative(s=bar(s - 2)), eq145["(146)"])
+        rises = p.have(gradient(t, s, a2) >= 0, values, eq147["(147)"])
+        p.qed(stage.hypothesis, values, falls, rises, update(a=[a1, a2]))
+    p.qed(p.have(start <= end, in_line(s=s - 2, k=s - 1), lemma19["(164b)"]), stage(t=end))
 
 
 Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
@@ -84,9 +71,7 @@ def eq145() -> Stating:
     p = yield proof
     with p.show("(145)") as behind:
         p.qed(lemma8_i, p.calculus(gamma * tau(s) <= gamma ** R(3, 2) * tau(s - 1), UNIT))
-    with p.show("(146)"):
-        below = p.have(Q1 <= V(ANY, s), behind, averaged["above"](top=Q1))
-        p.qed(below, gradient_sign(a=a1))
+    p.have("(146)", behind, averaged["above"](top=Q1), gradient_sign(a=a1))
 
 
 @STEP.theorem(
@@ -105,10 +90,8 @@ def eq147(share: Real | int = 1) -> Stating:
     with p.show("a₂ leads a₀"):
         p.qed(p.have(gate > gamma * tau(s - 2), adjoint_value(s=s - 2)), eq150_repaired)
     with p.show("(147)"):
-        second = p.have(Q2 >= Q0, eq150_repaired)
-        first = p.have(Q2 >= Q1, p.have(gate >= 0, eq150_repaired), eq145["(145)"])
-        best = p.have(Q2 >= V(ANY, s), first, second, averaged["below"](top=Q2))
-        p.qed(best, gradient_sign(a=a2))
+        ahead = p.have([Q2 >= Q0, gate >= 0], eq150_repaired)
+        p.qed(ahead, eq145["(145)"], averaged["below"](top=Q2), gradient_sign(a=a2))
 
 
 @STEP.step(

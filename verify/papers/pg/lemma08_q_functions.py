@@ -1,36 +1,29 @@
 """Lemma 8, and its proof in A.4: what every policy's Q-function looks like on the hard MDP."""
 
-from collections.abc import Callable
-
-from verify import Number
-from verify.mdp import hard
 from verify.papers.pg.theory import *
 
 from .instances import binds, steps
-from .instances.binds import OFF_EVENTS
-from .instances.edges import (
-    BARELY_ACROSS,
-    LEAST_GAMMA,
-    NARROWEST_GAP,
-    NEAR_ONE,
-    WITH_PRIMARY_STATES,
-    edge,
-)
-from .instances.generators import least_root
+from .instances.generators import edge, least_root
 from .instances.runs import SLOW
-from .instances.steps import STARTS
-from .lemma01_optimal_values import POOR_EXITS, optimal_values, walking_is_best
-from .ranges import ANY_PRIMARY, C_P_TEX, SHALLOW, SHALLOW_IS_IMPLIED
+from .lemma01_optimal_values import DISCOUNTED, POOR_EXITS, optimal_values, walking_is_best
+from .ranges import ANY_GAMMA, C_P_TEX, SHALLOW, SHALLOW_IS_IMPLIED
 
 Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
-primary = between(3, s, H)
+primary, chained = between(3, s, H), between(1, s, H)
+stop, gamble = r(s) + gamma**2 * p_ * tau(s - 2), r(s) + gamma * p_ * V(ANY, bar(s - 2))
+
+NEAR_ONE = hard_mdp(Fraction(999_999, 10**6) ** 6, 3, "1/6")
+LEAST_GAMMA = hard_mdp(least_root(3, Fraction(1, 2)) ** 6, 3, "1/6")
+_BARELY = Fraction(5001, 10**4) * (1 - NEAR_ONE.gamma)
+BARELY_ACROSS = edge(NEAR_ONE, {3: (0, _BARELY, 1 - _BARELY)})
+POLICIES, NO_ZERO = (with_policy(hard_mdps(depths=(3, 6)), positive=x) for x in (False, True))
 
 
 @POLICY.theorem(
     "pg.lemma8.i",
     title="Q-values of a primary state",
-    given=with_policy(WITH_PRIMARY_STATES),
-    edges=[edge(NEAR_ONE, {}), edge(hard_mdp(NEAR_ONE.gamma, 3, "0.167"), {})],
+    given=POLICIES,
+    edges=[edge(NEAR_ONE), edge(hard_mdp(NEAR_ONE.gamma, 3, "0.167"))],
     foil=Foil("c_p ≤ 0.167 for c_p ≤ 1/6", largest_c_p=R("0.167")),
     lapses=Lapse(
         r"""The proofs of parts (i) and (ii) take $V^\star$ from (60), which Lemma 1 gives only
@@ -46,21 +39,15 @@ primary = between(3, s, H)
 def lemma8_i(largest_c_p: Real = R(1, 6)) -> Stating:
     yield short_chain(largest_c_p=largest_c_p)
     low = gamma ** R(3, 2) * tau(s - 1)
-    yield (
-        "(47a)",
-        forall(s, primary, [low <= Q0, Q0 == r(s) + gamma**2 * p_ * tau(s - 2), Q0 <= high]),
-    )
+    yield "(47a)", forall(s, primary, [low <= Q0, Q0 == stop, Q0 <= high])
     yield "(47b)", forall(s, primary, Q1 == gamma * V(ANY, bar(s - 1)))
-    yield "(47c)", forall(s, primary, [Q2 == r(s) + gamma * p_ * V(ANY, bar(s - 2)), Q2 <= high])
+    yield "(47c)", forall(s, primary, [Q2 == gamble, Q2 <= high])
     yield "(63)", forall(s, primary, implies(V(ANY, bar(s - 2)) >= 0, Q2 >= low))
     p = yield proof
-    p.have("(47a)", eq62, bounds_on_a0)
-    p.have("(47b)", eq62)
-    p.have("(47c)", eq62, ceilings["actions"])
-    p.have("(63)", eq62, bounds_on_a0)
+    p.qed(eq62, bounds_on_a0, ceilings["actions"])
 
 
-WITH_PRIMARY = POLICY_8.narrowed(given=with_policy(WITH_PRIMARY_STATES))
+WITH_PRIMARY = POLICY_8.narrowed(given=POLICIES)
 
 
 @WITH_PRIMARY.theorem(
@@ -72,21 +59,22 @@ WITH_PRIMARY = POLICY_8.narrowed(given=with_policy(WITH_PRIMARY_STATES))
 )
 def lemma8_ii(C: Real | int = 2) -> Stating:
     crossed = V(ANY, s) >= tau(s)
-    yield "(48)", forall(s, between(3, s, H), implies(crossed, pi(ANY, s, a1) >= (1 - gamma) / C))
+    yield "(48)", forall(s, primary, implies(crossed, pi(ANY, s, a1) >= (1 - gamma) / C))
     p = yield proof
     with p.show("(48)"):
-        x = pi(ANY, s, a1)
-        least = p.have(x * (gamma ** (2 * s) - high) >= tau(s) - high, eq64)
-        share = (tau(s) - high) / (gamma ** (2 * s) - high)
-        enough = p.have(share >= (1 - gamma) / 2, p.use(eq65, ladder, shallow), name="(65)")
-        p.qed(p.have(x >= share, least, ladder), enough)
+        least = p.have(pi(ANY, s, a1) * (gamma ** (2 * s) - high) >= tau(s) - high, eq64)
+        p.calc(
+            pi(ANY, s, a1),
+            (prev >= (tau(s) - high) / (gamma ** (2 * s) - high), least, ladder),
+            (prev >= (1 - gamma) / 2, p.use(eq65, ladder, shallow)),
+        )
 
 
 @POLICY_8.theorem(
     "pg.lemma8.iii",
     title="An adjoint state follows its primary state across the threshold",
     given=with_policy(hard_mdps()),
-    edges=[edge(LEAST_GAMMA, {1: (1, 0), hard.bar(1): (1, 0)})],
+    edges=[edge(LEAST_GAMMA, {1: (1, 0), -1: (1, 0)})],
     foil=Foil("(50) also where π(a₁|s̄) = 0", least=-1),
     reading=ALIKE,
     equations=("49", "50"),
@@ -94,8 +82,8 @@ def lemma8_ii(C: Real | int = 2) -> Stating:
 def lemma8_iii(least: Real | int = 0) -> Stating:
     values = [Q(ANY, bar(s), a0) == gamma * tau(s), Q(ANY, bar(s), a1) == gamma * V(ANY, s)]
     together = iff(V(ANY, s) >= tau(s), V(ANY, bar(s)) >= gamma * tau(s))
-    yield "(50)", forall(s, between(1, s, H), implies(pi(ANY, bar(s), a1) > least, together))
-    yield "(49)", forall(s, between(1, s, H), values)
+    yield "(50)", forall(s, chained, implies(pi(ANY, bar(s), a1) > least, together))
+    yield "(49)", forall(s, chained, values)
     p = yield proof
     p.have("(49)", bellman["adjoint"])
     p.have("(50)", average_at_adjoint)
@@ -118,7 +106,7 @@ def lemma8_iv() -> Stating:
 @POLICY_8.theorem(
     "pg.lemma8.v",
     title="A state cannot get ahead of the one before it",
-    given=with_policy(WITH_PRIMARY_STATES, positive=True),
+    given=NO_ZERO,
     edges=[edge(NEAR_ONE, {2: ("1/2", "1/2"), 3: ("1e-12", "1e-12", "0.999999999998")}, "1e-12")],
     foil=Foil("γ^0.501 for γ^(1/2)", power=R("0.501")),
     lapses=Lapse(
@@ -131,9 +119,9 @@ def lemma8_iv() -> Stating:
 def lemma8_v(power: Real = R(1, 2)) -> Stating:
     yield NO_ZEROS
     ahead = V(ANY, s) >= gamma**power * tau(s)
-    yield forall(s, between(3, s, H), implies(ahead, V(ANY, s - 1) >= tau(s - 1)))
+    yield forall(s, primary, implies(ahead, V(ANY, s - 1) >= tau(s - 1)))
     p = yield proof
-    with p.show(forall(s, between(3, s, H), V(ANY, s - 1) < tau(s - 1), V(ANY, s) < high)):
+    with p.show(forall(s, primary, V(ANY, s - 1) < tau(s - 1), V(ANY, s) < high)):
         walk = p.have(Q1 < high, p.use(eq67), p.calculus(gamma**2 * tau(s - 1) < high, UNIT))
         p.qed(walk, ceilings["actions"], value, policy["sums"])
 
@@ -141,7 +129,7 @@ def lemma8_v(power: Real = R(1, 2)) -> Stating:
 @WITH_PRIMARY.theorem(
     "pg.lemma8.vi",
     title="Until the earlier states cross, a₀ looks best and a₁ worst",
-    edges=[NARROWEST_GAP],
+    edges=[edge(LEAST_GAMMA, {1: ("1/2", "1/2"), 2: (1, 0), -2: (1, 0)})],
     foil=Foil("(1 − γ)/5.39 for (1 − γ)/8", C=R("5.39")),
     reading="The range of $s$ is not printed; the three actions exist for $3 \\le s \\le H$.",
 )
@@ -156,10 +144,8 @@ def lemma8_vi(C: Real | int = 8) -> Stating:
     p.know(policy["signs"])
     p.have("a₀ leads a₂", lead_of_a0, lemma8_iii["(50)"](s=s - 2))
     with p.show("a₁ trails"):
-        gate = bar(s - 1)
-        low = V(ANY, gate) <= gamma * tau(s - 1)
-        waits = p.have(low, bellman["adjoint"](s=s - 1), value(s=gate), policy["sums"](s=gate))
-        walk = p.have(Q1 <= gamma**2 * tau(s - 1), waits, bellman["primary"])
+        waits = p.have(V(ANY, bar(s - 1)) <= gamma * tau(s - 1), average_at_adjoint(s=s - 1))
+        walk = p.have(Q1 <= gamma**2 * tau(s - 1), waits, eq62)
         p.qed(walk, lemma8_i["(47a)"], lemma8_i["(63)"], p.use(gap, ladder, shallow))
 
 
@@ -176,7 +162,7 @@ def sum_over_actions(row: Formula, term: Formula) -> Formula:
 @ASCENT.theorem(
     "pg.lemma8.vii",
     title="The parameters of a state always sum to zero",
-    given=STARTS | STARTS.map(steps.centred),
+    given=steps.STARTS | steps.STARTS.map(steps.centred),
     foil=stronger(
         "the iterates may start from any θ",
         ASCENT.narrowed(SHORT_CHAIN),
@@ -213,13 +199,13 @@ def lemma8_vii() -> Stating:
     foil=stronger(
         "γ^0.9 τ_s for γτ_s",
         ITERATED,
-        lambda: forall(s, between(1, s, H), time(bar(s), gamma ** R("0.9") * tau(s)) == T(s)),
+        lambda: forall(s, chained, time(bar(s), gamma ** R("0.9") * tau(s)) == T(s)),
     ),
     equations=("51",),
 )
 def eq51() -> Stating:
-    yield "(51)", forall(s, between(1, s, H), time(bar(s), gamma * tau(s)) == T(s))
-    yield "π(a₁|s̄) > 0", forall([t, s], t >= 0, between(1, s, H), pi(t, bar(s), a1) > 0)
+    yield "(51)", forall(s, chained, time(bar(s), gamma * tau(s)) == T(s))
+    yield "π(a₁|s̄) > 0", forall([t, s], t >= 0, chained, pi(t, bar(s), a1) > 0)
     p = yield proof
     p.know(positive, crossing)
     p.have("π(a₁|s̄) > 0")
@@ -235,23 +221,21 @@ def eq51() -> Stating:
     foil=stronger(
         "γ^0.999 τ_s for γτ_s",
         RUN_28.narrowed(bind=binds.off_events),
-        lambda: forall(
-            [s, t], between(1, s, H), T(s) <= t, V(t, bar(s)) >= gamma ** R("0.999") * tau(s)
-        ),
+        lambda: forall([s, t], chained, T(s) <= t, V(t, bar(s)) >= gamma ** R("0.999") * tau(s)),
     ),
-    method=OFF_EVENTS,
+    method=binds.OFF_EVENTS,
     bind=binds.off_events,
 )
 def eq51_flow() -> Stating:
     gate = gamma * tau(s)
-    yield "before", forall([s, t], between(1, s, H), 0 <= t, t < T(s), V(t, bar(s)) < gate)
-    yield "after", forall([s, t], between(1, s, H), T(s) <= t, V(t, bar(s)) >= gate)
+    yield "before", forall([s, t], chained, 0 <= t, t < T(s), V(t, bar(s)) < gate)
+    yield "after", forall([s, t], chained, T(s) <= t, V(t, bar(s)) >= gate)
     p = yield proof
     p.know(crossing["T"])
     p.qed(eq51["(51)"], crossing["gate"])
 
 
-ONE_LINE = POLICY.narrowed(given=with_policy(WITH_PRIMARY_STATES), cost=8)
+ONE_LINE = POLICY.narrowed(given=POLICIES, cost=8)
 
 
 @ONE_LINE.theorem(
@@ -261,9 +245,9 @@ ONE_LINE = POLICY.narrowed(given=with_policy(WITH_PRIMARY_STATES), cost=8)
     equations=("62a", "62b", "62c"),
 )
 def eq62() -> Stating:
-    yield "(62a)", forall(s, primary, Q0 == r(s) + gamma**2 * p_ * tau(s - 2))
+    yield "(62a)", forall(s, primary, Q0 == stop)
     yield "(62b)", forall(s, primary, Q1 == gamma * V(ANY, bar(s - 1)))
-    yield "(62c)", forall(s, primary, Q2 == r(s) + gamma * p_ * V(ANY, bar(s - 2)))
+    yield "(62c)", forall(s, primary, Q2 == gamble)
     p = yield proof
     p.qed(bellman["primary"])
 
@@ -273,7 +257,7 @@ def eq62() -> Stating:
     step_of="pg.lemma8.i",
     title="The optimal values, under the weaker hypotheses of Lemma 8",
     given=with_policy(hard_mdps()),
-    edges=[edge(hard_mdp(least_root(3, Fraction(35, 100)) ** 6, 3, "1/6"), {})],
+    edges=[edge(hard_mdp(least_root(3, Fraction(35, 100)) ** 6, 3, "1/6"))],
     foil=Foil("γ^(2H) ≥ 0.35 for γ^(2H) ≥ 1/2", floor=R("0.35")),
     cost=4,
 )
@@ -281,9 +265,7 @@ def bounds_by_optimum(floor: Real = R(1, 2)) -> Stating:
     yield short_chain(floor)
     yield from optimal_values()
     p = yield proof
-    with p.show(POOR_EXITS) as poor:
-        p.qed(p.use(strict_bounds), ladder)
-    p.qed(p.use(walking_is_best, poor))
+    p.use(walking_is_best, p.have(POOR_EXITS, strict_bounds, ladder))
 
 
 @WITH_PRIMARY.theorem(
@@ -296,13 +278,10 @@ def bounds_by_optimum(floor: Real = R(1, 2)) -> Stating:
 )
 def eq64(power: Real = R(1, 2)) -> Stating:
     x = pi(ANY, s, a1)
-    yield (
-        "(64)",
-        forall(s, primary, V(ANY, s) <= gamma ** (2 * s) * x + gamma**power * tau(s) * (1 - x)),
-    )
+    most = gamma ** (2 * s) * x + gamma**power * tau(s) * (1 - x)
+    yield "(64)", forall(s, primary, V(ANY, s) <= most)
     p = yield proof
-    p.know(policy["signs"])
-    p.qed(ceilings["actions"], value, policy["sums"])
+    p.qed(ceilings["actions"], value, policy["sums"], policy["signs"](a=ACTIONS))
 
 
 @ONE_LINE.theorem(
@@ -310,7 +289,7 @@ def eq64(power: Real = R(1, 2)) -> Stating:
 )
 def average_at_adjoint() -> Stating:
     excess = gamma * pi(ANY, bar(s), a1) * (V(ANY, s) - tau(s))
-    yield forall(s, between(1, s, H), V(ANY, bar(s)) == gamma * tau(s) + excess)
+    yield forall(s, chained, V(ANY, bar(s)) == gamma * tau(s) + excess)
     p = yield proof
     p.qed(adjoint_value)
 
@@ -319,8 +298,8 @@ def average_at_adjoint() -> Stating:
     "pg.eq67",
     step_of="pg.lemma8.v",
     title="Below the threshold, the way to the previous state is worth little",
-    given=with_policy(WITH_PRIMARY_STATES, positive=True),
-    edges=[edge(NEAR_ONE, {2: ("1/2", "1/2"), hard.bar(2): (1, 0)})],
+    given=NO_ZERO,
+    edges=[edge(NEAR_ONE, {2: ("1/2", "1/2"), -2: (1, 0)})],
     foil=Foil("the policy may have zeros", without=["π > 0"]),
     equations=("66",),
     cost=4,
@@ -332,8 +311,7 @@ def eq67() -> Stating:
     yield "(67)", forall(s, primary, early, [Q1 < most, most == gamma ** R(4, 3) * tau(s)])
     p = yield proof
     gate = p.have("(66)", lemma8_iii["(50)"](s=s - 1))
-    with p.show("(67)"):
-        p.qed(gate, eq62, p.calculus(gamma**2 * tau(s - 1) == gamma ** R(4, 3) * tau(s), UNIT))
+    p.have("(67)", gate, eq62, p.calculus(most == gamma ** R(4, 3) * tau(s), UNIT))
 
 
 @ONE_LINE.theorem("pg.lemma8.vi.step1", step_of="pg.lemma8.vi", title="The lead of a₀ over a₂")
@@ -347,23 +325,20 @@ def lead_of_a0() -> Stating:
     "pg.lemma8.vii.step1", step_of="pg.lemma8.vii", title="Advantages average to zero"
 )
 def advantages_average_to_zero() -> Stating:
-    yield forall(s, is_key(s), sum_over_actions(s, pi(ANY, s, a) * A(ANY, s, a)) == 0)
+    term = pi(ANY, s, a) * A(ANY, s, a)
+    yield forall(s, is_key(s), sum_over_actions(s, term) == 0)
     p = yield proof
-    p.qed(_written_out(p, lambda a: pi(ANY, s, a) * A(ANY, s, a)), value, policy["sums"])
+    written = over_actions(s, lambda a: pi(ANY, s, a) * A(ANY, s, a))
+    sums = [total(a, 0, last, term) for last in range(-1, 3)]
+    p.qed(p.have(sum_over_actions(s, term) == written, sums), value, policy["sums"])
 
 
-_SMALL_C_P = ANY_PRIMARY | {"c_p": reals(gt=0, le=R(1, 6), tex=C_P_TEX)}
+_SMALL_C_P = ANY_GAMMA | {"s": integers(ge=3), "c_p": reals(gt=0, le=R(1, 6), tex=C_P_TEX)}
+PART_I = POLICY.narrowed(step_of="pg.lemma8.i")
 
 
-def _in_powers(gamma: Real, s: Real, c_p: Real, second: Number) -> Stating:
-    yield assume({"γ^(2s) ≥ 1/2": gamma ** (2 * s) >= R(1, 2)})
-    Q0 = ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2)
-    yield equal(Q0, gamma ** (2 * s / 3 + R(5, 6)) / 2 + second)
-
-
-@step(
+@PART_I.step(
     "pg.lemma8.i.step1",
-    step_of="pg.lemma8.i",
     title="Q(s,a₀) in powers of γ",
     over=_SMALL_C_P,
     erratum=Erratum(
@@ -373,39 +348,30 @@ def _in_powers(gamma: Real, s: Real, c_p: Real, second: Number) -> Stating:
         severity="slip",
     ),
 )
-def exit_in_powers(gamma: Real, s: Real, c_p: Real) -> Stating:
-    yield from _in_powers(gamma, s, c_p, c_p * (1 - gamma) * gamma ** (2 * s / 3 + R(2, 3)))
+def exit_in_powers(gamma: Real, s: Real, c_p: Real, halved: bool = False) -> Stating:
+    yield assume({"γ^(2s) ≥ 1/2": gamma ** (2 * s) >= R(1, 2)})
+    first = gamma ** (2 * s / 3 + R(5, 6)) / 2
+    second = c_p * (1 - gamma) * gamma ** (2 * s / 3 + R(2, 3))
+    yield equal(ranges.exits(gamma, s, c_p)[0], first + (second / 2 if halved else second))
 
 
-@exit_in_powers.repaired
-def exit_in_powers_repaired(gamma: Real, s: Real, c_p: Real) -> Stating:
-    yield from _in_powers(gamma, s, c_p, c_p * (1 - gamma) * gamma ** (2 * s / 3 + R(2, 3)) / 2)
+exit_in_powers_repaired = exit_in_powers.repaired(constants={"halved": True})
 
 
-@step(
-    "pg.lemma8.i.step2", step_of="pg.lemma8.i", title="The two bounds on Q(s,a₀)", over=_SMALL_C_P
-)
+@PART_I.step("pg.lemma8.i.step2", title="The two bounds on Q(s,a₀)", over=_SMALL_C_P)
 def bounds_on_a0(gamma: Real, s: Real, c_p: Real) -> Stating:
-    Q0 = ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2)
+    reward, Q0 = ranges.r(gamma, s), ranges.exits(gamma, s, c_p)[0]
     yield "the reason", gamma ** R(1, 3) + (1 - gamma) / 6 * gamma ** R(1, 6) <= 1
-    yield "(47a)", equal(gamma ** R(3, 2) * ranges.tau(gamma, s - 1), ranges.r(gamma, s))
-    yield "(47a)", chain(ranges.r(gamma, s), Q0, sqrt(gamma) * ranges.tau(gamma, s))
+    yield "(47a)", equal(gamma ** R(3, 2) * ranges.tau(gamma, s - 1), reward)
+    yield "(47a)", chain(reward, Q0, sqrt(gamma) * ranges.tau(gamma, s))
 
 
-@step(
-    "pg.lemma8.i.step4", step_of="pg.lemma8.i", title="The upper bound on Q(s,a₂)", over=_SMALL_C_P
-)
+@PART_I.step("pg.lemma8.i.step4", title="The upper bound on Q(s,a₂)", over=_SMALL_C_P)
 def bound_on_a2(gamma: Real, s: Real, c_p: Real) -> Stating:
     root, third = gamma ** R(1, 3), (1 - gamma) / 3
-    yield (
-        "the reason",
-        chain(root + third * gamma ** (4 * s / 3 - R(5, 2)), root + third * gamma ** R(3, 2), 1),
-    )
-    yield (
-        "(47c)",
-        ranges.r(gamma, s) + ranges.p(gamma, c_p) * gamma ** (2 * s - 2)
-        <= sqrt(gamma) * ranges.tau(gamma, s),
-    )
+    exact = root + third * gamma ** (4 * s / 3 - R(5, 2))
+    yield "the reason", chain(exact, root + third * gamma ** R(3, 2), 1)
+    yield "(47c)", ranges.exits(gamma, s, c_p)[1] <= sqrt(gamma) * ranges.tau(gamma, s)
 
 
 @step(
@@ -434,12 +400,8 @@ def eq65(gamma: Real, s: Real) -> Stating:
     over=_SMALL_C_P,
 )
 def strict_bounds(gamma: Real, s: Real, c_p: Real) -> Stating:
-    high = sqrt(gamma) * ranges.tau(gamma, s)
-    yield (
-        "a₀",
-        ranges.r(gamma, s) + gamma**2 * ranges.p(gamma, c_p) * ranges.tau(gamma, s - 2) < high,
-    )
-    yield "a₂", ranges.r(gamma, s) + ranges.p(gamma, c_p) * gamma ** (2 * s - 2) < high
+    for label, worth in zip(("a₀", "a₂"), ranges.exits(gamma, s, c_p)):
+        yield label, worth < sqrt(gamma) * ranges.tau(gamma, s)
 
 
 @step(
@@ -458,38 +420,23 @@ def gap(gamma: Real, s: Real) -> Stating:
     yield "the gap", closed_form >= (1 - gamma) / 8
 
 
-def _written_out(p: Derivation, term: Callable[[Any], Formula]) -> Any:
-    """A sum over the actions of s, term by term."""
-    whole = sum_over_actions(s, term(a))
-    shorter = [total(a, 0, last, term(a)) for last in range(-1, 3)]
-    return p.have(whole == over_actions(s, term), shorter)
-
-
 @POLICY_8.lemma
 def ceilings() -> Stating:
     """No policy beats the one that always walks. It is proved along with Lemma 8 (i)."""
     best = [V(ANY, s) <= gamma ** (2 * s), V(ANY, bar(s)) <= gamma ** (2 * s + 1)]
-    yield "values", forall(s, between(1, s, H), best)
-    yield "actions", forall(s, between(3, s, H), [Q0 < high, Q1 <= gamma ** (2 * s), Q2 < high])
-    p = yield proof
-    p.know(policy["signs"])
     ranks = [Q0 < high, Q1 <= gamma ** (2 * s), Q2 < high]
-    below = [V(ANY, bar(s - 1)) <= gamma ** (2 * s - 1), V(ANY, bar(s - 2)) <= gamma ** (2 * s - 3)]
-    with p.show(forall(s, between(3, s, H), below, ranks)) as actions:
-        powers = p.calculus(
-            [
-                gamma * gamma ** (2 * s - 1) == gamma ** (2 * s),
-                gamma * gamma ** (2 * s - 3) == gamma ** (2 * s - 2),
-            ],
-            UNIT,
-        )
-        leak = p.have(Q2 <= r(s) + p_ * gamma ** (2 * s - 2), bellman["primary"], powers)
-        p.qed(leak, p.use(strict_bounds), bellman["primary"], powers)
-    with p.strong_induction("values") as values:
-        ranked = p.have(implies(s >= 3, ranks), actions, values.hypothesis(s=[s - 1, s - 2]))
-        own = p.have(
-            V(ANY, s) <= gamma ** (2 * s), ranked, ladder, bellman["buffer"], value, policy["sums"]
-        )
-        power = p.calculus(gamma * gamma ** (2 * s) == gamma ** (2 * s + 1), UNIT)
-        p.qed(own, power, ladder, bellman["adjoint"], value(s=bar(s)), policy["sums"](s=bar(s)))
-    p.have("actions", actions, values(s=[s - 1, s - 2]))
+    yield "values", forall(s, chained, best)
+    yield "actions", forall(s, primary, ranks)
+    p = yield proof
+    with p.strong_induction(forall(s, chained, [best, implies(s >= 3, ranks)])) as each:
+        powers = p.calculus(DISCOUNTED, UNIT)
+        with p.show(implies(s >= 3, ranks)) as ranked:
+            below = [V(ANY, bar(s - j)) <= gamma ** (2 * (s - j) + 1) for j in (1, 2)]
+            known = p.have(below, each.hypothesis(s=[s - 1, s - 2])), eq62, powers
+            leak = p.have(Q2 <= r(s) + p_ * gamma ** (2 * s - 2), known)
+            p.qed(leak, known, p.use(strict_bounds))
+        top = gamma ** (2 * s)
+        own = p.have(best[0], ranked, ladder, bellman["buffer"], averaged["below"](top=top))
+        gate = bellman["adjoint"], averaged["below"](s=bar(s), top=gamma * top)
+        p.qed(ranked, own, p.have(best[1], own, powers, ladder, gate))
+    p.qed(each)

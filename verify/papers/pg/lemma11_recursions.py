@@ -2,8 +2,6 @@
 
 from verify.papers.pg.theory import *
 
-from .instances.sequences import quickly_falling, quickly_rising, slowly_falling, slowly_rising
-
 x, t_0 = sequence("x"), integer("t_0")
 c_l, c_u, c_x, c_minus, c_plus = map(real, ("c_l", "c_u", "c_x", "c_minus", "c_plus"))
 
@@ -11,7 +9,6 @@ c_l, c_u, c_x, c_minus, c_plus = map(real, ("c_l", "c_u", "c_x", "c_minus", "c_p
 @theorem(
     "pg.lemma11.i",
     title="A sequence that falls at most quadratically is Ω(1/t)",
-    given=slowly_falling(),
     edges=[{"x": (Fraction(1, 2), Fraction(1, 4)), "c_l": Fraction(1)}],
     reading="Our copy has both $c_1$ and $c_l$; they are one constant.",
     equations=("55a", "55b"),
@@ -33,7 +30,6 @@ def lemma11_i() -> Stating:
 @theorem(
     "pg.lemma11.ii",
     title="A sequence that falls at least quadratically is O(1/t)",
-    given=quickly_falling(),
     equations=("56a", "56b"),
 )
 def lemma11_ii() -> Stating:
@@ -48,15 +44,7 @@ def lemma11_ii() -> Stating:
 @theorem(
     "pg.lemma11.iii",
     title="A sequence that rises at least quadratically soon passes any level",
-    given=quickly_rising(),
-    edges=[
-        {
-            "x": (Fraction(10**6), Fraction(10**6 + 10**12)),
-            "t_0": 1,
-            "c_minus": Fraction(1),
-            "c_x": Fraction(10**6 + 1),
-        }
-    ],
+    edges=[{"x": (10**6, 10**6 + 10**12), "t_0": 1, "c_minus": 1, "c_x": 10**6 + 1}],
     equations=("57a", "57b"),
 )
 def lemma11_iii() -> Stating:
@@ -80,7 +68,6 @@ def lemma11_iii() -> Stating:
 @theorem(
     "pg.lemma11.iv",
     title="A sequence that rises at most quadratically needs time to grow",
-    given=slowly_rising(),
     reading="(58a) allows $x_t = 0$, but the lemma opens by taking the sequence to be positive.",
     equations=("58a", "58b"),
 )
@@ -89,16 +76,14 @@ def lemma11_iv() -> Stating:
     yield assume("(58a)", forall(t, 0 < t, t <= t_0, x(t) <= x(t - 1) + c_plus * x(t - 1) ** 2))
     yield "(58b)", t_0 >= (1 / x(0) - 1 / x(t_0)) / c_plus
     p = yield proof
-    with p.induction(
-        forall(t, between(0, t, t_0), 1 / x(t) >= 1 / x(0) - c_plus * t)
-    ) as reciprocal:
+    with p.induction(forall(t, between(0, t, t_0), 1 / x(t) >= 1 / x(0) - c_plus * t)) as slow:
         extremal = x(t) + c_plus * x(t) ** 2
         p.calc(
             1 / x(t + 1),
             (prev >= 1 / extremal, p["(58a)"](t=t + 1)),
             (prev >= 1 / x(t) - c_plus, eq69(c=c_plus, x=x(t))),
         )
-    p.qed(reciprocal(t=t_0))
+    p.qed(slow(t=t_0))
 
 
 @step(

@@ -8,6 +8,8 @@ from .lemma08_q_functions import ceilings
 from .lemma10_nonnegative_values import nonnegative
 from .lemma13_action_order import stays_behind
 
+walks = pi(t, bar(s), a1)
+
 
 @RUN_28.theorem(
     "pg.lemma12",
@@ -15,9 +17,7 @@ from .lemma13_action_order import stays_behind
     foil=stronger(
         "until s̄ is within 1/4 of its optimum",
         RUN,
-        lambda: forall(
-            [s, t], between(2, s, H), 0 <= t, t < finish_bar(s), pi(t, bar(s), a1) <= R(1, 2)
-        ),
+        lambda: forall([s, t], between(2, s, H), 0 <= t, t < finish_bar(s), walks <= R(1, 2)),
     ),
     reading="The lemma opens with 2 ≤ s ≤ H and gives (76c) for 1 ≤ s ≤ H − 2. We include s = 1.",
     lapses=Lapse(
@@ -29,8 +29,8 @@ from .lemma13_action_order import stays_behind
 )
 def lemma12() -> Stating:
     waiting = [0 <= t, t < T(s)]
-    x0, x1 = (pi(t, bar(s), action) for action in (a0, a1))
-    yield "(76a)", forall([s, t], between(2, s, H), waiting, [x1 <= x0, x1 <= R(1, 2)])
+    seldom = [walks <= pi(t, bar(s), a0), walks <= R(1, 2)]
+    yield "(76a)", forall([s, t], between(2, s, H), waiting, seldom)
     x0, x1, x2 = (pi(t, s + 1, action) for action in (a0, a1, a2))
     least = [x1 <= x0, x1 <= x2, x1 <= R(1, 3)]
     yield "(76b)", forall([s, t], between(2, s, H - 1), waiting, least)
@@ -43,15 +43,18 @@ def lemma12() -> Stating:
 
 WAITS = assume({"V(s) < τ_s": V(ANY, s) < tau(s)})
 NOT_NEGATIVE = assume({"V ≥ 0": forall(k, between(1, k, H), V(ANY, bar(k)) >= 0)})
-_ANY_VALUE = Foil("whatever V(s) is", without=["V(s) < τ_s"])
-STEP = POLICY_28.narrowed(step_of="pg.lemma12", bind=binds.policy_and_step_size, cost=4)
+STEP = POLICY_28.narrowed(
+    step_of="pg.lemma12",
+    bind=binds.policy_and_step_size,
+    foil=Foil("whatever V(s) is", without=["V(s) < τ_s"]),
+    cost=4,
+)
 
 
 @STEP.theorem(
     "pg.eq71",
     title="At a waiting adjoint state a₁ looks worse",
     given=waiting(1),
-    foil=_ANY_VALUE,
     edges=[learnt(2)],
     equations=("72",),
 )
@@ -77,14 +80,11 @@ def eq71() -> Stating:
     "pg.eq73",
     title="One level up, a₁ looks worst",
     given=waiting(2, -1),
-    foil=_ANY_VALUE,
     edges=[learnt(2)],
     equations=("73a", "73b", "73c", "74a", "75a"),
 )
 def eq73() -> Stating:
-    yield assume(between(2, s, H - 1))
-    yield WAITS
-    yield NOT_NEGATIVE
+    yield from (assume(between(2, s, H - 1)), WAITS, NOT_NEGATIVE)
     Q0, Q1, Q2 = (Q(ANY, s + 1, action) for action in ACTIONS)
     yield "(73a)", Q0 >= r(s + 1)
     yield "(73b)", Q1 <= gamma ** R(1, 2) * r(s + 1)
@@ -99,10 +99,14 @@ def eq73() -> Stating:
     p.have("(74a)", stop, gamble, p.have("(73b)", gate_below, same), same)
 
 
-@STEP.theorem(
+_NEXT_WAITS = assume({"V(s+1) < τ_{s+1}": V(ANY, s + 1) < tau(s + 1)})
+
+
+@STEP.narrowed(assume(between(1, s, H - 2)), WAITS, _NEXT_WAITS, NOT_NEGATIVE).theorem(
     "pg.lemma12.step1",
     title="The value of a₁ two levels up",
     given=waiting(1, -2),
+    foil=None,
     erratum=Erratum(
         at_start(1),
         "An equals sign stands for ≤: the adjoint state is worth less than its threshold.",
@@ -111,18 +115,10 @@ def eq73() -> Stating:
     ),
 )
 def two_levels_up() -> Stating:
-    yield assume(between(1, s, H - 2))
-    yield WAITS
-    yield assume({"V(s+1) < τ_{s+1}": V(ANY, s + 1) < tau(s + 1)})
-    yield NOT_NEGATIVE
     yield Q(ANY, s + 2, a1) == gamma**2 * tau(s + 1)
 
 
 def _at_most(power: int = 2) -> Stating:
-    yield assume(between(1, s, H - 2))
-    yield WAITS
-    yield assume({"V(s+1) < τ_{s+1}": V(ANY, s + 1) < tau(s + 1)})
-    yield NOT_NEGATIVE
     yield Q(ANY, s + 2, a1) <= gamma**power * tau(s + 1)
     p = yield proof
     p.qed(gate_below(s=s + 1))
@@ -137,7 +133,6 @@ two_levels_up_repaired = two_levels_up.repaired(
     "pg.eq74b",
     title="Two levels up, a₂ looks no better than a₀",
     given=waiting(1, -2),
-    foil=_ANY_VALUE,
     edges=[learnt(1)],
     equations=("75b",),
 )
@@ -155,8 +150,7 @@ def gate_below() -> Stating:
     yield V(ANY, bar(s)) <= gamma * tau(s)
     yield implies(between(2, s, H - 1), Q(ANY, s + 1, a1) <= gamma**2 * tau(s))
     p = yield proof
-    p.know(policy["signs"])
-    gate = p.have(V(ANY, bar(s)) <= gamma * tau(s), adjoint_value)
+    gate = p.have(V(ANY, bar(s)) <= gamma * tau(s), adjoint_value, policy["signs"](s=bar(s), a=a1))
     p.qed(gate, bellman["primary"](s=s + 1))
 
 
@@ -177,14 +171,10 @@ def stays_cautious() -> Stating:
     yield forall(t, between(0, t, T(s)), cautious(t, s))
     p = yield proof
     p.know(nonnegative)
-    even = [uniform["two"](s=bar(s)), uniform["three"](s=[s + 1, s + 2])]
-    with p.induction(forall(t, between(0, t, T(s)), cautious(t, s)), even) as kept:
-        waits = p.have(V(t, s) < tau(s), crossing["T"])
+    with p.induction("", uniform["two"](s=bar(s)), uniform["three"](s=[s + 1, s + 2])) as kept:
+        known = p.have(V(t, s) < tau(s), crossing["T"]), p.have(cautious(t, s), kept.hypothesis)
         at_gate, one_up, two_up = cautious(t + 1, s)
-        before = p.have(cautious(t, s), kept.hypothesis)
-        gate = p.have(at_gate, before, waits, eq71["(71)"], stays_behind(s=-s, a=a1, b=a0))
+        gate = p.have(at_gate, known, eq71["(71)"], stays_behind(s=-s, a=a1, b=a0))
         with p.show(one_up) as walk:
-            worst = p.use(eq73["(74a)"], waits)
-            p.qed(before, worst, stays_behind(s=s + 1, a=a1, b=[a0, a2]))
-        gamble = p.have(two_up, before, waits, eq74b, stays_behind(s=s + 2, a=a2, b=a0))
-        p.qed(gate, walk, gamble)
+            p.qed(known, p.use(eq73["(74a)"], known), stays_behind(s=s + 1, a=a1, b=[a0, a2]))
+        p.qed(gate, walk, p.have(two_up, known, eq74b, stays_behind(s=s + 2, a=a2, b=a0)))

@@ -3,8 +3,8 @@
 from verify.mdp import hard
 from verify.papers.pg.theory import *
 
-from .instances.binds import iterates
-from .instances.steps import OVERTAKEN, SMALL, SMALL_P_MODELS, from_the_start, logit_table, trailing
+from .instances import binds
+from .instances.steps import SMALL_P_MODELS, one_step, trailing
 
 SHORT_STEP = assume({"0 < η ≤ (1 − γ)/2": [0 < eta, eta <= (1 - gamma) / 2]})
 _PRIMARY = "States 1 and 2 have no action a₂, so s starts at 3."
@@ -20,13 +20,6 @@ def _least(f: Any, when: Formula) -> Proposition:
     return f(when, s, a1) <= minimum(f(when, s, a0), f(when, s, a2))
 
 
-def behind_a0(states: Proposition, row: Formula, action: Formula) -> Stating:
-    """The hypotheses that an action is worse than a₀ after a short step, and less likely before."""
-    yield assume(states, t >= 1)
-    yield assume({"it is worse than a₀": Q(t, row, a0) - Q(t, row, action) >= 0})
-    yield assume({"it was less likely": pi(t - 1, row, action) <= pi(t - 1, row, a0)})
-
-
 def _stays_least(when: Formula, top: Real) -> Stating:
     """Part (i), for the Q-values of the iterate ``when``."""
     yield from (SHORT_STEP, assume(between(3, s, H), t >= 1))
@@ -38,8 +31,8 @@ def _stays_least(when: Formula, top: Real) -> Stating:
 @RUN.theorem(
     "pg.lemma13.i",
     title="The worst action of a primary state stays the least likely",
-    bind=iterates,
-    given=[x for name in ("least", "small", "low γ") for x in from_the_start(FIXED[name])],
+    bind=binds.iterates,
+    given=[{**FIXED[x], "s": 3, "t": k} for x in ("least", "small", "low γ") for k in (1, 2)],
     foil=Foil("0.33 for 1/3", top=R("0.33")),
     lapses=Lapse(
         "The hypothesis is on Q^(t), after the step, and the proof uses Q^(t−1). The printed"
@@ -72,76 +65,54 @@ lemma13_i_repaired = lemma13_i.repaired(
     reading=f"{ANY_STEP} {_PRIMARY}",
     method="",
 )
-SHORT = ASCENT.narrowed(SHORT_STEP)
-_BEHIND = assume(
-    t >= 0,
-    is_key(s),
-    is_action(s, a),
-    is_action(s, b),
-    Q(t, s, a) <= Q(t, s, b),
-    pi(t, s, a) <= pi(t, s, b),
+OVERTAKEN = one_step({1: (-20, 20), 2: (-20, 20)}, "1/20000", t=1)
+"""The buffers have been learnt, so a₁ is best at 1̄, 2̄ and 3, and a₂ beats a₀ at 3."""
+SHORT = ASCENT.narrowed(
+    SHORT_STEP,
+    foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
+    edges=[OVERTAKEN],
 )
+PART = SHORT.narrowed(lapses=_NEWER_Q, cost=2, reading=ANY_STEP)
 
 
-@SHORT.lemma
-def stays_behind() -> Stating:
-    """An action that is worse and less likely than another is still less likely a step later."""
-    yield _BEHIND
-    yield pi(t + 1, s, a) <= pi(t + 1, s, b)
+def behind_a0(states: Proposition, row: Formula, action: Formula) -> Stating:
+    """The hypotheses that an action is worse than a₀ after a short step, and less likely before."""
+    yield assume(states, t >= 1)
+    yield assume({"it is worse than a₀": Q(t, row, a0) - Q(t, row, action) >= 0})
+    yield assume({"it was less likely": pi(t - 1, row, action) <= pi(t - 1, row, a0)})
+
+
+def _stays_behind_a0(states: Proposition, row: Formula, action: Formula) -> Stating:
+    """Parts (ii) and (iii)."""
+    yield from behind_a0(states, row, action)
+    yield "less likely than a₀", pi(t, row, action) <= pi(t, row, a0)
+    yield "at most 1/2", pi(t, row, action) <= R(1, 2)
     p = yield proof
-    p.know(positive)
-    light = p.have(abs(pull) <= 1, short_move["weight"](a=b), name="(87)")
-    behind = pi(t, s, b) - pi(t, s, a)
-    ahead = p.have(gap >= 0, order)
-    smaller = p.have(behind <= gap, ahead, odds, exp_sign(x=-gap))
-    p.have(behind * abs(pull) <= behind, light)
-    kept = p.have(theta(t + 1, s, a) <= theta(t + 1, s, b), p.use(closing), smaller, name="(88)")
-    p.qed(kept, order(t=t + 1))
+    kept = worse_before(s=row, a=action), stays_behind(t=t - 1, s=row, a=action, b=a0)
+    less = p.have("less likely than a₀", kept, p["it is worse than a₀"], p["it was less likely"])
+    p.qed(less, policy["sums"](s=row), policy["signs"](s=row, a=ACTIONS))
 
 
-@SHORT.theorem(
+@PART.theorem(
     "pg.lemma13.ii",
     title="A worse a₂ stays less likely than a₀",
     given=trailing(hard.a2),
-    foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
-    edges=[OVERTAKEN, {**OVERTAKEN, "theta": logit_table(SMALL, {3: (0, -30, 0)})}],
-    lapses=_NEWER_Q,
-    cost=2,
-    reading=ANY_STEP,
+    edges=[OVERTAKEN, one_step({3: (0, -30, 0)}, "1/20000", t=1)],
 )
 def lemma13_ii() -> Stating:
-    yield from behind_a0(between(3, s, H), s, a2)
-    yield "less likely than a₀", pi(t, s, a2) <= pi(t, s, a0)
-    yield "at most 1/2", pi(t, s, a2) <= R(1, 2)
-    p = yield proof
-    _behind_a0(p, s, a2)
+    yield from _stays_behind_a0(between(3, s, H), s, a2)
 
 
-@SHORT.theorem(
+@PART.theorem(
     "pg.lemma13.iii",
     title="A worse a₁ stays less likely at an adjoint state",
     given=trailing(hard.a1, adjoint=True),
-    foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
-    edges=[OVERTAKEN],
-    lapses=_NEWER_Q,
-    cost=2,
-    reading=ANY_STEP,
 )
 def lemma13_iii() -> Stating:
-    yield from behind_a0(between(1, s, H), bar(s), a1)
-    yield "less likely than a₀", pi(t, bar(s), a1) <= pi(t, bar(s), a0)
-    yield "at most 1/2", pi(t, bar(s), a1) <= R(1, 2)
-    p = yield proof
-    _behind_a0(p, bar(s), a1)
+    yield from _stays_behind_a0(between(1, s, H), bar(s), a1)
 
 
-STEP = SHORT.narrowed(
-    step_of="pg.lemma13",
-    given=trailing(hard.a1),
-    foil=Foil("no condition on the Q-values", without=["it is worse than a₀"]),
-    edges=[OVERTAKEN],
-    cost=4,
-)
+STEP = SHORT.narrowed(step_of="pg.lemma13", given=trailing(hard.a1), cost=4)
 
 
 @STEP.theorem("pg.eq85", title="How far one step can close the gap between two parameters")
@@ -151,7 +122,7 @@ def eq85() -> Stating:
     pull = eta / (1 - gamma) * d(t - 1, s) * A(t - 1, s, a0)
     yield "(85)", new <= old + (pi(t - 1, s, a0) - pi(t - 1, s, a1)) * abs(pull)
     p = yield proof
-    p.qed(_worse_before(p, s, a1), closing(t=t - 1, a=a1, b=a0))
+    p.qed(worse_before(a=a1), p["it is worse than a₀"], closing(t=t - 1, a=a1, b=a0))
 
 
 @STEP.theorem(
@@ -159,7 +130,7 @@ def eq85() -> Stating:
     title="A short step has a weight of at most 1",
     given=trailing(hard.a1, models=SMALL_P_MODELS),
     foil=Foil("1.4 for the 2 in (86)", C=R("1.4")),
-    edges=[{**OVERTAKEN, "theta": logit_table(SMALL, {2: (9, 0), -2: (0, 9), 3: (0, 9, 0)})}],
+    edges=[one_step({2: (9, 0), -2: (0, 9), 3: (0, 9, 0)}, "1/20000", t=1)],
     reading=BOUNDED,
     equations=("87",),
 )
@@ -219,45 +190,47 @@ def eq89() -> Stating:
     yield from behind_a0(between(3, s, H), s, a1)
     yield pi(t, s, a1) <= pi(t, s, a0)
     p = yield proof
-    _behind_a0(p, s, a1)
+    p.qed(worse_before(a=a1), p["it is worse than a₀"], stays_behind(t=t - 1, a=a1, b=a0))
 
 
-gap, pull = theta(t, s, b) - theta(t, s, a), eta / (1 - gamma) * d(t, s) * A(t, s, b)
+BEHIND = SHORT.narrowed(
+    assume(t >= 0, is_key(s), is_action(s, a), is_action(s, b)),
+    assume({"worse": Q(t, s, a) <= Q(t, s, b), "less likely": pi(t, s, a) <= pi(t, s, b)}),
+    facts=[positive, visited["positive"]],
+)
+gap, behind = theta(t, s, b) - theta(t, s, a), pi(t, s, b) - pi(t, s, a)
+pull = eta / (1 - gamma) * d(t, s) * A(t, s, b)
 
 
-@SHORT.lemma
+@BEHIND.lemma
 def closing() -> Stating:
     """(85), for any two actions."""
-    yield _BEHIND
-    lag = theta(t + 1, s, a) - theta(t + 1, s, b)
-    yield lag <= -gap + (pi(t, s, b) - pi(t, s, a)) * abs(pull)
+    yield theta(t + 1, s, a) - theta(t + 1, s, b) <= -gap + behind * abs(pull)
     p = yield proof
-    weight = eta / (1 - gamma) * d(t, s)
-    share = p.have(weight * pi(t, s, a) > 0, positive, visited["positive"])
-    worse = p.have(
-        eta * gradient(t, s, a) <= pi(t, s, a) * pull,
-        gradient(t, s, a),
-        share,
-        p[Q(t, s, a) <= Q(t, s, b)],
-    )
-    better = p.have(eta * gradient(t, s, b) == pi(t, s, b) * pull, gradient(t, s, b))
-    behind = pi(t, s, b) - pi(t, s, a)
+    slow, quick = gradient(t, s, a), gradient(t, s, b)
+    share = p.have(eta / (1 - gamma) * d(t, s) * pi(t, s, a) > 0)
+    worse = p.have(eta * slow <= pi(t, s, a) * pull, slow, share, p["worse"])
+    better = p.have(eta * quick == pi(t, s, b) * pull, quick)
     p.qed(worse, better, p.have(-behind * pull <= behind * abs(pull)), update(a=[a, b]))
 
 
-def _worse_before(p: Derivation, row: Formula, action: Formula) -> Any:
-    """The value of a₀ is a constant, and no Q-value falls."""
-    constant = p.have(Q(t - 1, row, a0) == Q(t, row, a0), bellman(t=[t - 1, t]))
-    rises = monotone["Q"](s=row, a=action, u=t - 1)
-    return p.have(Q(t - 1, row, action) <= Q(t - 1, row, a0), constant, rises)
+@BEHIND.lemma
+def stays_behind() -> Stating:
+    """An action that is worse and less likely than another is still less likely a step later."""
+    yield pi(t + 1, s, a) <= pi(t + 1, s, b)
+    p = yield proof
+    light = p.have(abs(pull) <= 1, short_move["weight"](a=b), name="(87)")
+    smaller = p.have(behind <= gap, p.have(gap >= 0, order), odds, exp_sign(x=-gap))
+    within = p.calc(behind * abs(pull), (prev <= behind, light), (prev <= gap, smaller))
+    kept = p.have(theta(t + 1, s, a) <= theta(t + 1, s, b), p.use(closing), within, name="(88)")
+    p.qed(kept, order(t=t + 1))
 
 
-def _behind_a0(p: Derivation, row: Formula, action: Formula) -> None:
-    kept = stays_behind(t=t - 1, s=row, a=action, b=a0)
-    less = p.have(
-        pi(t, row, action) <= pi(t, row, a0),
-        _worse_before(p, row, action),
-        kept,
-        p["it was less likely"],
-    )
-    p.qed(less, policy["sums"](s=row), policy["signs"](s=row, a=ACTIONS))
+@SHORT.lemma
+def worse_before() -> Stating:
+    """An action that is no better than a₀ after a step was no better before it."""
+    yield assume(t >= 1, is_key(s), is_action(s, a), Q(t, s, a) <= Q(t, s, a0))
+    yield Q(t - 1, s, a) <= Q(t - 1, s, a0)
+    p = yield proof
+    constant = p.have(Q(t - 1, s, a0) == Q(t, s, a0), bellman(t=[t - 1, t], s=[s, -s]))
+    p.qed(constant, monotone["Q"](u=t - 1))

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from verify.mdp import hard
 from verify.papers.pg.theory import *
 
-from .instances.steps import two_action_edge, two_action_steps
+from .instances.steps import one_step, two_action_steps
 
 _TWO_ACTIONS = assume(has_two_actions(s), t >= 0)
 _A0_LEADS = assume(pi(t + 1, s, a0) >= R(1, 2))
@@ -18,14 +17,14 @@ ONE_STEP = ASCENT.narrowed(FORWARD, _TWO_ACTIONS, reading=ANY_STEP, cost=2)
     title="A falling probability falls no faster than its gradient says",
     given=two_action_steps(rising=False, longest=5),
     foil=Foil("1.999 for 2", C=R("1.999")),
-    edges=[two_action_edge(hard.bar(1), 20, 1)],
+    edges=[one_step({-1: (20, 0)}, 1, s=-1)],
     equations=("115",),
 )
 def lemma14_i(C: Real | int = 2) -> Stating:
     yield assume(g <= 0)
     yield "(115)", change >= C * eta * pi(t, s, a1) * g
     p = yield proof
-    _relative_change(p, lambda share: share >= 2 * eta * g, exp_sign(x=2 * eta * g))
+    _relative_change(p, lambda share: share >= 2 * eta * g, tangent_and_chord(x=2 * eta * g, y=0))
 
 
 @ONE_STEP.theorem(
@@ -33,15 +32,14 @@ def lemma14_i(C: Real | int = 2) -> Stating:
     title="A falling probability does fall",
     given=two_action_steps(rising=False),
     foil=Foil("0.64 η for η/2", C=1 / R("0.64")),
-    edges=[two_action_edge(hard.bar(1), "-0.99", "32.8")],
+    edges=[one_step({-1: ("-0.99", 0)}, "32.8", s=-1)],
     equations=("116",),
 )
 def lemma14_ii(C: Real | int = 2) -> Stating:
     yield from (_A0_LEADS, assume(between(-1, 2 * eta * g, 0)))
     yield "(116)", change <= eta / C * pi(t, s, a1) * g
     p = yield proof
-    chord = tangent_and_chord(x=0, y=2 * eta * g)
-    _relative_change(p, lambda share: share <= eta / 2 * g, chord)
+    _relative_change(p, lambda share: share <= eta / 2 * g, tangent_and_chord(x=0, y=2 * eta * g))
 
 
 @ONE_STEP.theorem(
@@ -49,14 +47,14 @@ def lemma14_ii(C: Real | int = 2) -> Stating:
     title="A rising probability rises as fast as its gradient says",
     given=two_action_steps(rising=True, longest=2),
     foil=Foil("1.001 η for η", C=R("1.001")),
-    edges=[two_action_edge(1, "0.0001", "0.0001")],
+    edges=[one_step({1: ("0.0001", 0)}, "0.0001", s=1)],
     equations=("117",),
 )
 def lemma14_iii(C: Real | int = 1) -> Stating:
     yield from (_A0_LEADS, assume(g >= 0))
     yield "(117)", change >= C * eta * pi(t, s, a1) * g
     p = yield proof
-    _relative_change(p, lambda share: share >= eta * g, exp_sign(x=2 * eta * g))
+    _relative_change(p, lambda share: share >= eta * g, tangent_and_chord(x=2 * eta * g, y=0))
 
 
 STEP = POLICY.narrowed(step_of="pg.lemma14")
@@ -85,7 +83,7 @@ def tangent_and_chord(x: Real, y: Real) -> Stating:
 
 @ASCENT.lemma
 def exact_change() -> Stating:
-    """(118)."""
+    """(118): the change of π(a₁|s) in one step, exactly."""
     yield _TWO_ACTIONS
     yield change == pi(t + 1, s, a0) * pi(t, s, a1) * (exp(2 * eta * g) - 1)
     p = yield proof

@@ -7,6 +7,7 @@ from .instances.waiting import at_start, hesitant, stepping, waiting
 from .lemma02_visitation_lower import step_size
 from .lemma03_visitation_upper import lemma3
 from .lemma04_first_crossings.buffers import in_line
+from .lemma08_q_functions import lead_of_a0
 from .lemma10_nonnegative_values import nonnegative
 from .lemma12_unlikely_actions import NOT_NEGATIVE, gate_below, stays_cautious
 from .lemma14_two_action_step import exact_change
@@ -37,21 +38,24 @@ def lemma15(rate: Real = R(1, 2)) -> Stating:
     yield "(134b)", forall([s, t], *stage, Q2 - Q1 >= margin)
     yield "(134c)", forall([s, t], *stage, Q0 - Q2 <= lead)
     p = yield proof
-    p.have("(134a)", initial_order)
-    p.have("(134b)", initial_order)
+    with p.show(forall([s, t], *stage, [Q0 > Q2, Q2 - Q1 >= margin, margin > 0])) as ordered:
+        both = [V(t, s - j) < tau(s - j) for j in (2, 1)]
+        waits = p.have(both, crossing["T"](s=[s - 2, s - 1]), in_line(s=s - 2, k=s - 1))
+        p.use(order_of_values, waits, nonnegative(s=bar(k)), positive(s=bar(s - 2), a=a1))
     with p.show("(134c)"):
         short = gamma * tau(s - 2) - V(t, bar(s - 2))
-        lead = p.have(
-            Q(t, s, a0) - Q(t, s, a2) == gamma * p_ * short, bellman["primary"], name="(137)"
-        )
-        p.qed(lead, eq136["(136)"](s=s - 2), p.have(gamma * p_ > 0))
+        same = p.have(Q0 - Q2 == gamma * p_ * short, lead_of_a0, name="(137)")
+        p.qed(same, eq136["(136)"](s=s - 2), p.have(gamma * p_ > 0))
+    p.qed(ordered)
 
 
 x, next_x = pi(t, bar(s), a1), pi(t + 1, bar(s), a1)
 lag, shortfall = gamma * tau(s) - Q(t, bar(s), a1), gamma * tau(s) - V(t, bar(s))
+later = gamma * tau(s) - V(t + 1, bar(s))
 
 
 def held_back(t: Any) -> Stating:
+    """The hypotheses that the state s waits at the time t, and that its adjoint mostly stops."""
     yield assume(between(1, s, H))
     yield assume({"V(s) < τ_s": V(t, s) < tau(s), "(76a)": pi(t, bar(s), a1) <= pi(t, bar(s), a0)})
 
@@ -101,14 +105,17 @@ def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Stating:
 
 
 ONE_STEP = ASCENT_28.narrowed(
-    facts=[small_unit], step_of="pg.lemma15", bind=binds.step_from_policy, cost=4
+    facts=STEP.facts,
+    step_of="pg.lemma15",
+    given=waiting(1).map(stepping),
+    bind=binds.step_from_policy,
+    cost=4,
 )
 
 
 @ONE_STEP.theorem(
     "pg.eq139",
     title="The gradient at a waiting adjoint state",
-    given=waiting(1).map(stepping),
     foil=Foil("1.999 for 2", C=R("1.999")),
     edges=[stepping(at_start(3))],
     reading="The paper also bounds the gradient from below, in order to apply Lemma 14 (ii)."
@@ -120,7 +127,6 @@ def eq139(C: Real | int = 2) -> Stating:
     yield "(139)", g < 0
     yield "its size", eta * g <= -gamma * w / C * x * lag
     p = yield proof
-    p.know(small_unit)
     behind = p.have(x * lag > 0, p.have(lag > 0, adjoint_step["lag"]))
     rare = p.have(x <= R(1, 2), p["(76a)"], policy["sums"](s=bar(s)))
     quick = p.have(kappa(t, bar(s)) * (1 - x) >= gamma * w / 2, rare, step_size["floor"](s=bar(s)))
@@ -150,18 +156,13 @@ def eq140() -> Stating:
 def _reciprocal_step(C: Real | int = 2) -> Stating:
     yield from (*held_back(t), assume(t >= 0))
     yield "(140)", next_x - x <= -gamma * w / C * x * next_x * lag
-    later = gamma * tau(s) - V(t + 1, bar(s))
     yield "the recursion", later * (1 + gamma * w / C * shortfall) <= shortfall
     p = yield proof
-    p.know(small_unit)
     fall = -2 * eta * gradient(t, bar(s), a1)
-    two = policy["sums"](s=bar(s), t=[t, t + 1])
-    rare = p.have(x <= R(1, 2), p["(76a)"], two)
-    down = p.have(fall >= 0, eq139["(139)"])
-    step = p.use(odds_fall(old=x, new=next_x, z=fall), rare, down, exact_change(s=bar(s)), two)
+    known = p["(76a)"], policy["sums"](s=bar(s), t=[t, t + 1]), p.have(fall >= 0, eq139["(139)"])
+    step = p.use(odds_fall(old=x, new=next_x, z=fall), known, exact_change(s=bar(s)))
     smaller = p.have("(140)", step, eq139["its size"])
-    behind = p.have(lag > 0, adjoint_step["lag"])
-    later, factor = gamma * tau(s) - V(t + 1, bar(s)), 1 + gamma * w / 2 * shortfall
+    behind, factor = p.have(lag > 0, adjoint_step["lag"]), 1 + gamma * w / 2 * shortfall
     rises = monotone["Q"](s=bar(s), a=a1, u=t, t=t + 1)
     nearer = p.have(later <= next_x * lag, adjoint_step["(138)"](t=t + 1), rises)
     same = p.have(shortfall == x * lag, adjoint_step["(138)"])
@@ -189,9 +190,16 @@ def eq136(rate: Real = R(1, 2)) -> Stating:
     yield "(136)", forall([s, t], waits, shortfall <= 1 / closeness(s, rate))
     yield "the gradient", forall([s, t], waits, eta * gradient(t, bar(s), a1) >= -28 * w)
     p = yield proof
-    p.know(small_unit)
+    least = gamma * w / 2 * t + 1 / (gamma * tau(s))
+    near = forall(t, t >= 0, forall(s, waits, shortfall * least <= 1))
+    with p.induction(near, nonnegative(s=bar(s))) as each:
+        below = p.have(V(t, s) < tau(s), crossing["T"])
+        step = p.use(eq140_repaired["the recursion"], below, stays_cautious)
+        behind = p.have(shortfall > 0, below, adjoint_value)
+        gain = reciprocal_gains(old=shortfall, new=later, z=least, c=gamma * w / 2)
+        p.use(gain, step, behind, each.hypothesis, p.have(least > 0))
     with p.show("(136)"):
-        p.qed(near, p.have(closeness(s) == least, w), p.have(least > 0))
+        p.qed(each, p.have(closeness(s) == least, w), p.have(least > 0))
     with p.show("the gradient"):
         seen = [lemma3["(30b)"], lemma3["(30d)"], in_line(k=2)]
         slow = p.have(kappa(t, bar(s)) <= 14 * w, seen, step_size["ceiling"](s=bar(s)))
@@ -199,7 +207,7 @@ def eq136(rate: Real = R(1, 2)) -> Stating:
         p.qed(slow, most, adjoint_step["move"], step_size["range"](s=bar(s)))
 
 
-old, new, y, z, c = map(real, ("old", "new", "y", "z", "c"))
+old, new, z, c = map(real, ("old", "new", "z", "c"))
 
 
 @ASCENT_28.lemma
@@ -212,9 +220,8 @@ def adjoint_step() -> Stating:
     p = yield proof
     p.have("(138)", p.have("lag", bellman["adjoint"]), adjoint_value)
     two = [advantages["two"](s=bar(s)), policy["sums"](s=bar(s)), bellman["adjoint"]]
-    p.have(
-        "move", p.have(A(t, bar(s), a1) == -(1 - x) * lag, two), step_size["move"](s=bar(s), a=a1)
-    )
+    trails = p.have(A(t, bar(s), a1) == -(1 - x) * lag, two)
+    p.have("move", trails, step_size["move"](s=bar(s), a=a1))
 
 
 @lemma
@@ -230,36 +237,6 @@ def odds_fall() -> Stating:
 
 @lemma
 def reciprocal_gains() -> Stating:
+    """If a number is divided by 1 + c times itself, its reciprocal gains c."""
     yield assume(c > 0, z > 0, old > 0, old * z <= 1, new * (1 + c * old) <= old)
     yield new * (z + c) <= 1
-
-
-least = gamma * w / 2 * t + 1 / (gamma * tau(s))
-NEAR = forall(t, 0 <= t, t < T(s), shortfall * least <= 1)
-
-
-@STEP.lemma
-def near() -> Stating:
-    """(136), without a quotient."""
-    yield assume(between(1, s, H))
-    yield NEAR
-    p = yield proof
-    p.know(small_unit)
-    with p.induction(NEAR, nonnegative(s=bar(s))) as each:
-        waits = p.have(V(t, s) < tau(s), crossing["T"])
-        step = p.use(eq140_repaired["the recursion"], waits, stays_cautious)
-        behind = p.have(shortfall > 0, waits, adjoint_value)
-        later = gamma * tau(s) - V(t + 1, bar(s))
-        gain = reciprocal_gains(old=shortfall, new=later, z=least, c=gamma * w / 2)
-        p.qed(p.use(gain, step, behind, each.hypothesis, p.have(least > 0)))
-
-
-@STEP.lemma
-def initial_order() -> Stating:
-    yield assume(between(3, s, H), 0 <= t, t < T(s - 2))
-    yield [Q(t, s, a0) > Q(t, s, a2), Q(t, s, a2) - Q(t, s, a1) >= margin, margin > 0]
-    p = yield proof
-    p.know(nonnegative)
-    both = [V(t, s - j) < tau(s - j) for j in (2, 1)]
-    waits = p.have(both, crossing["T"](s=[s - 2, s - 1]), in_line(s=s - 2, k=s - 1))
-    p.qed(p.use(order_of_values, waits))

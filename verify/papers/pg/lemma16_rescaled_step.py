@@ -2,7 +2,7 @@
 
 from verify.papers.pg.theory import *
 
-from .instances.steps import LONGEST_STEP, primary_steps
+from .instances.steps import one_step, primary_steps
 
 SHORTER_STEP = assume({"0 < η ≤ (1 − γ)/6": [0 < eta, eta <= (1 - gamma) / 6]})
 rise, rise_of_max = theta(t + 1, s, a1) - theta(t, s, a1), theta_max(t + 1, s) - theta_max(t, s)
@@ -21,8 +21,13 @@ def _c(t: Formula, s: Formula) -> Formula:
     return change / (hat * _bracket(t, s))  # (135)
 
 
+_MYOPIC = hard_mdp(Fraction(4, 5), 3, Fraction(1, 6), m=1000)
 ONE_STEP = ASCENT.narrowed(
-    SHORTER_STEP, assume(between(3, s, H), t >= 0), given=primary_steps(), edges=[LONGEST_STEP]
+    SHORTER_STEP,
+    assume(between(3, s, H), t >= 0),
+    facts=[rescaled["range"]],
+    given=primary_steps(),
+    edges=[one_step({2: (9, 0), -2: (0, 9), -3: (0, 9)}, "1/30", M=_MYOPIC)],
 )
 
 
@@ -41,12 +46,9 @@ def lemma16(least: Real = R("0.72")) -> Stating:
     yield "rising", implies(rising, moves, [1 <= c, c < R(3, 2)])
     yield "falling", implies(falling, moves, [least < c, c <= 1])
     p = yield proof
-    p.know(rescaled["range"])
-    quotient = p.have(
-        implies(bracket != 0, change / (hat * bracket) == (exp(bracket) - 1) / bracket),
-        rescaled_step["exact"],
-    )
-    p.qed(quotient, short_moves["the exponent"], _linear(bracket))
+    quotient = change / (hat * bracket) == (exp(bracket) - 1) / bracket
+    exact = p.have(implies(bracket != 0, quotient), rescaled_step["exact"])
+    p.qed(exact, short_moves["the exponent"], _LINEAR)
 
 
 @ONE_STEP.lemma
@@ -54,15 +56,13 @@ def rescaled_step() -> Stating:
     """Lemma 16 without a quotient, which needs only the sign of the bracket."""
     yield "exact", pi_hat(t + 1, s, a1) == hat * exp(bracket)
     yield "tangent", change >= hat * bracket
-    yield "rising", implies(bracket >= 0, change <= R(3, 2) * hat * bracket)
     yield "falling", implies(bracket <= 0, change <= R("0.72") * hat * bracket)
     p = yield proof
     old = theta(t, s, a1) - theta_max(t, s)
     split = p.calculus(exp(old + bracket) == exp(old) * exp(bracket))
     exact = p.have("exact", split, hat, pi_hat(t + 1, s, a1))
-    p.know(rescaled["range"])
     p.have("tangent", exact, exp_sign(x=bracket))
-    p.qed(exact, exp_sign(x=bracket), short_moves["the exponent"], _linear(bracket))
+    p.qed(exact, exp_sign(x=bracket), short_moves["the exponent"], _LINEAR)
 
 
 @ONE_STEP.theorem(
@@ -73,10 +73,8 @@ def rescaled_step() -> Stating:
     cost=4,
 )
 def short_moves(C: Real = R(1, 3)) -> Stating:
-    yield (
-        "each parameter",
-        forall(a, is_action(s, a), abs(theta(t + 1, s, a) - theta(t, s, a)) <= C),
-    )
+    move = theta(t + 1, s, a) - theta(t, s, a)
+    yield "each parameter", forall(a, is_action(s, a), abs(move) <= C)
     yield "the exponent", abs(bracket) <= 2 * C
     p = yield proof
     with p.show("each parameter") as each:
@@ -96,9 +94,6 @@ def nearly_linear(x: Real, y: Real) -> Stating:
     yield "falling", [y <= exp(y) - 1, exp(y) - 1 < R("0.72") * y]
 
 
-def _linear(x: Formula) -> list[Any]:
-    """The step, for a positive and for a negative x."""
-    return [nearly_linear(x=x, y=R(-1, 2)), nearly_linear(x=R(1, 2), y=x)]
-
-
+_LINEAR = [nearly_linear(x=bracket, y=R(-1, 2)), nearly_linear(x=R(1, 2), y=bracket)]
+"""The step, for a positive and for a negative bracket."""
 UNCHECKED = (defines("119", "the rescaled policy π̂"),)

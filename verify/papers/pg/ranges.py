@@ -16,6 +16,13 @@ from .model.symbols import exit_reward, leak, threshold
 tau = abbreviation(r"\tau_{<s>}")(threshold)
 r = abbreviation("r_{<s>}")(exit_reward)
 p = abbreviation("p")(leak)
+C_P_TEX = r"c_{\mathrm{p}}"
+
+
+def exits(gamma: Any, s: Any, c_p: Any) -> tuple[Any, Any]:
+    """What a₀ is worth at the primary state s, and the most that a₂ can be."""
+    stop = r(gamma, s) + gamma**2 * p(gamma, c_p) * tau(gamma, s - 2)
+    return stop, r(gamma, s) + p(gamma, c_p) * gamma ** (2 * s - 2)
 
 
 def assumption28(
@@ -40,7 +47,7 @@ def assumption28(
         "s": integers(ge=least_s, **depth),
         "H": integers(ge=least_H, **depth),
         "c_m": reals(gt=0, lt=1, tex=r"c_{\mathrm{m}}"),
-        "c_p": reals(gt=0, lt=c_p, tex=r"c_{\mathrm{p}}"),
+        "c_p": reals(gt=0, lt=c_p, tex=C_P_TEX),
         "c_b1": reals(gt=0, le=lambda c_m: c_b1 * c_m, tex=r"c_{\mathrm{b},1}"),
         "c_b2": reals(
             ge=lambda c_m: LEAST_B2 * c_m, le=lambda c_m: MOST_B2 * c_m, tex=r"c_{\mathrm{b},2}"
@@ -55,25 +62,15 @@ def tightened(least_s: int = 3) -> dict[str, Range]:
     return assumption28(c_h=C_H_TIGHT, attained=True, least_s=least_s)
 
 
-PRINTED = assumption28()
-
-TIGHTENED = tightened()
-
-C_P_TEX = r"c_{\mathrm{p}}"
-
+PRINTED, TIGHTENED = assumption28(), tightened()
 ANY_GAMMA = {"gamma": reals(gt=0, lt=1)}
-
-ANY_PRIMARY = ANY_GAMMA | {"s": integers(ge=3)}
-
-# γ^(2s) ≥ 1/2 implies both of these bounds, which make the range compact for the prover.
 SHALLOW = {
     "gamma": reals(gt="0.89", lt=1),
     "s": integers(ge=3, le=lambda gamma: R(7, 20) / (1 - gamma)),
 }
-
+"""γ^(2s) ≥ 1/2 implies both of these bounds, which make the range compact for the prover."""
 SHALLOW_IS_IMPLIED = (
     r"The bounds $\gamma > 0.89$ and $s(1-\gamma) \le 7/20$ are implied by the rest."
 )
-
 LONG_CHAIN = {"gamma": Fraction(999, 1000), "s": 189}
 """The last state of a chain that is as long as (28) allows."""

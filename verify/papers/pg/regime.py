@@ -17,9 +17,7 @@ from . import model
 from .model.hypotheses import C_H, EQ28, LEAST_B2, LOW_GAMMA, MOST_B2, longest_step
 
 B1, C_P = model.B1.fraction(), model.C_P.fraction()
-
 NEARLY = Fraction(999, 1000)
-
 USUAL_DEPTH, USUAL_C_P = 20, NEARLY * C_P
 
 ROUND: Instance = {
@@ -29,10 +27,11 @@ ROUND: Instance = {
 """An instance of (28) in round numbers, for witnesses."""
 
 
-def parameters_of(M: HardMDP) -> dict[Any, Any]:
-    """The values that an MDP gives to the symbols of its parameters."""
+def parameters_of(M: HardMDP, eta: Real | None = None) -> dict[Any, Any]:
+    """The values that an MDP, and a step size if there is one, give to their symbols."""
     names = "gamma", "c_p", "H", "N", "m", "n1", "n2"
-    return {getattr(model, name): getattr(M, name) for name in names}
+    found = {getattr(model, name): getattr(M, name) for name in names}
+    return found if eta is None else found | {model.eta: eta}
 
 
 def instance(
@@ -67,7 +66,7 @@ _REPORTED_AS = {
 
 def unmet(M: HardMDP, eta: Fraction) -> list[str]:
     """The parts of (28) that fail."""
-    valuation = Valuation(parameters_of(convert(M, Real)) | {model.eta: Real(eta)}, {})
+    valuation = Valuation(parameters_of(convert(M, Real), Real(eta)), {})
     failed = (name for name, part in EQ28.parts.items() if not valuation.holds(part))
     return list(dict.fromkeys(_REPORTED_AS.get(name, name) for name in failed))
 

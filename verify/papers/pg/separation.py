@@ -7,17 +7,18 @@ from verify.papers.pg.theory import *
 from verify.solvers import policy_gradient
 from verify.theories import mdp
 
-from . import model
 from .regime import parameters_of
-from .theory.lumping import STEPPING, distance, hard, small_rewards
-from .theory.names import gap
-from .theory.settings import stronger
+from .theory.names import STEPPING, distance, gap, hard, small_rewards
 
 
 @define(r"\|V^\star - V_{\mathrm{NPG}}^{(#1)}\|_\infty", t, opaque=True)
 def natural_gap(t: Formula) -> Formula:
     """The error over all states, after t steps of natural PG from the uniform policy."""
     return distance(hard(mdp.natural_pg(mdp.zeros, eta, t)))
+
+
+def _pace(gamma: Any, eta: Any) -> Any:
+    return log(3) / eta + 2 / (1 - gamma) ** 2
 
 
 def _both_runs(M: HardMDP, eta: Real) -> dict[Any, Any]:
@@ -31,9 +32,9 @@ def _both_runs(M: HardMDP, eta: Real) -> dict[Any, Any]:
 
         return after
 
-    enough = ceil((log(3) / eta + 2 / (1 - M.gamma) ** 2) / R("0.15"))
+    enough = ceil(_pace(M.gamma, eta) / R("0.15"))
     runs = {natural_gap: error(policy_gradient.natural_pg), gap: error(policy_gradient.softmax_pg)}
-    return parameters_of(M) | runs | {model.eta: eta, t: [1, 2, 10, enough]}
+    return parameters_of(M, eta) | runs | {t: [1, 2, 10, enough]}
 
 
 BOTH = Setting(
@@ -42,7 +43,7 @@ BOTH = Setting(
 
 
 def _converges(error: Any) -> Stating:
-    pace = log(3) / eta + 2 / (1 - gamma) ** 2
+    pace = _pace(gamma, eta)
     yield FORWARD
     yield "the rate", forall(t, t >= 1, error(t) <= pace / t)
     yield "the steps", forall(t, t >= pace / R("0.15"), error(t) <= R("0.15"))
@@ -68,13 +69,12 @@ def _converges(error: Any) -> Stating:
 def separation() -> Stating:
     yield from _converges(natural_gap)
     p = yield proof
-    pace = log(3) / eta + 2 / (1 - gamma) ** 2
+    pace = _pace(gamma, eta)
     with p.show("the rate") as rate:
-        paid = small_rewards
-        p.qed(p.use(hard(from_uniform), paid), natural_gap(t))
+        p.qed(p.use(hard(from_uniform), small_rewards), natural_gap(t))
     with p.show("the steps"):
         late = p.have(pace >= 2, p.calculus(log(3) / eta > 0, eta > 0))
-        p.qed(p.use(within(x=natural_gap(t), y=pace), rate, late))
+        p.use(within(x=natural_gap(t), y=pace), rate, late)
 
 
 @lemma
@@ -95,24 +95,17 @@ def from_uniform() -> Stating:
     yield assume("rewards", abs(r) <= 1)
     yield assume("actions", forall(s, mdp.actions(s) <= 3))
     yield assume(step_size > 0, t >= 1)
-    yield error <= (log(3) / step_size + 2 / (1 - gamma) ** 2) / t
+    yield error <= _pace(gamma, step_size) / t
     p = yield proof
     uniform, own = softmax(zeros), mdp.state(mdp.i)
     with p.show(uniform >= R(1, 3)) as likely:
         even = mdp.softmax_uniform(s=own, a=mdp.action(mdp.i))
         p.qed(even, p["numbering"], p["actions"](s=own))
     small = p.have(norm(r, "inf") <= 1, p["rewards"])
-    ranges = [
-        p.use(
-            mdp.value_between(pi=x, rewards=r, low=-1, high=1),
-            mdp.mean_within_norm(pi=x, x=r),
-            small,
-        )
-        for x in (uniform, mdp.pi_star)
-    ]
+    inside, paid = mdp.value_between(rewards=r, low=-1, high=1), mdp.mean_within_norm(x=r)
+    ranges = [p.use(inside(pi=x), paid(pi=x), small) for x in (uniform, mdp.pi_star)]
     apart = p.have(abs(V_star - V(uniform)) <= 2 / (1 - gamma), ranges, mdp.greedy_is_optimal)
     first = norm(V_star - V(uniform), "inf")
-    begun = p.have(
-        first / (1 - gamma) <= 2 / (1 - gamma) ** 2, p.have(first <= 2 / (1 - gamma), apart)
-    )
+    near = p.have(first <= 2 / (1 - gamma), apart)
+    begun = p.have(first / (1 - gamma) <= 2 / (1 - gamma) ** 2, near)
     p.qed(p.use(mdp.natural_pg_rate(theta=zeros, n=3), likely), begun)

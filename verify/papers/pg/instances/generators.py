@@ -20,7 +20,6 @@ from verify.mdp import Table
 from verify.mdp.hard import a1
 
 _GRID = 10**6
-
 _SIZES = (1, 1, 1, 2, 3, 10, 1000, 10**6, 10**50)
 
 
@@ -68,6 +67,11 @@ def leaning(M: HardMDP, doubt: object = 0, rows: Mapping[int, Sequence[object]] 
     for row, weights in rows.items():
         pi[row] = tuple(map(rational, weights))
     return tuple(pi)
+
+
+def edge(M: HardMDP, rows: Mapping[int, Sequence[object]] = {}, doubt: object = 0) -> Instance:
+    """``M`` with the policy that takes a₁ everywhere but in ``rows``."""
+    return {"M": M, "pi": leaning(M, doubt, rows)}
 
 
 @st.composite

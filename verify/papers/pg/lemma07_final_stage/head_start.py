@@ -11,7 +11,7 @@ from verify.papers.pg.theory import *
 
 from ..instances import binds
 from ..instances.sampled import Reciprocal
-from ..lemma05_initial_stage import a2_gains, eq121, lemma5
+from ..lemma05_initial_stage import eq121, eq122, lemma5
 from ..lemma15_initial_q_values import lemma15
 from .drift import reciprocal_step, small, step_bounds
 from .setup import LATE, RANGES, STEP, X, h, large_X, ordered, y
@@ -132,7 +132,7 @@ def separation(C: int = 6) -> Stating:
     with p.induction(forall(t, between(0, t, T(s - 2)), bound), first, unit) as summed:
         p.know(p.have(between(0, t, T(s)), ordered))
         A2, lead = A(t, s, a2), Q(t, s, a0) - Q(t, s, a2)
-        rising = p.have(between(0, A2, 1), a2_gains, step_bounds["A"](a=a2))
+        rising = p.have(between(0, A2, 1), eq122, step_bounds["A"](a=a2))
         net = p.have(A2 - kappa(t, s) * A2**2 >= (1 - 14 * w) * A2, rising, step_bounds["κ"])
         net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising, small)
         fall = p.have(

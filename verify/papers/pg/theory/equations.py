@@ -8,8 +8,8 @@ from fractions import Fraction
 from functools import partial
 
 from ..instances import written
-from ..instances.generators import leaning, with_policy
-from ..instances.steps import ANY_MODELS, STARTS, UNEVEN
+from ..instances.generators import hard_mdps, leaning, with_policy
+from ..instances.steps import STARTS, UNEVEN
 from .names import *
 from .readings import ALIKE
 from .settings import ASCENT, POLICY, RUN
@@ -40,7 +40,7 @@ def ascending() -> Stating:
 
 
 EVALUATED = POLICY.narrowed(
-    given=with_policy(ANY_MODELS),
+    given=with_policy(hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3)) | hard_mdps()),
     edges=[{"M": UNEVEN, "pi": leaning(UNEVEN, "1/5")}],
     bind=written.one_policy,
     method=written.METHOD,
