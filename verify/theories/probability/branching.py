@@ -1,26 +1,23 @@
 """The setting of the theory, and how a history is made of its draws."""
 
 from verify.logic import *
-from verify.theories.probability.instances import NODE, any_trees, bind_tree
-from verify.theories.probability.pairs import floor_of_quotient
-from verify.theories.probability.symbols import (
-    NOTATION,
-    K,
-    chance,
-    draw,
-    extended,
-    h,
-    histories,
-    i,
-    is_history,
-    is_outcome,
-    j,
-    k,
-    n,
-    past,
-    path_chance,
-    t,
-)
+
+from .instances import bind_tree, trees
+from .pairs import floor_of_quotient
+from .symbols import *
+from .symbols import NOTATION, h, i, j, k, n, t
+
+__all__ = [
+    "before_extension",
+    "draw_is_outcome",
+    "extension",
+    "mass_of_extension",
+    "mass_sign",
+    "past_is_history",
+    "past_of_past",
+    "some_history",
+    "whole_past",
+]
 
 LAWS = assume(
     "a tree of histories",
@@ -31,7 +28,7 @@ LAWS = assume(
     },
 )
 _bare = Setting(
-    "a finite tree of histories", bind_tree, notation=NOTATION, hypotheses=[LAWS], draws=any_trees
+    "a finite tree of histories", bind_tree, notation=NOTATION, hypotheses=[LAWS], draws=trees
 )
 
 
@@ -61,10 +58,8 @@ def draw_is_outcome() -> Stating:
     """Each draw is one of the outcomes."""
     yield is_outcome(draw(t, h))
     p = yield proof
-    share = past(t, h) / histories(t - 1)
-    more = p.have(
-        histories(t) <= K * histories(t - 1), histories(t), histories(t - 1), p["some outcome"]
-    )
+    size, share = histories(t - 1), past(t, h) / histories(t - 1)
+    more = p.have(histories(t) <= K * size, histories(t), size, p["some outcome"])
     p.qed(p.have([share >= 0, share < K], more, past_is_history), draw(t, h))
 
 
@@ -79,6 +74,7 @@ def whole_past() -> Stating:
 
 @_counted.lemma
 def _periodic() -> Stating:
+    """Adding a multiple of the number of histories changes no earlier draw."""
     yield assume(0 <= i, i <= t)
     yield past(i, h + j * histories(t)) == past(i, h)
     p = yield proof
@@ -90,10 +86,8 @@ def _periodic() -> Stating:
         p.qed(shift, past(i, h + k * size), past(i, h))
     same = forall(k, past(i, h + k * histories(n)) == past(i, h))
     with p.induction(forall(n, n >= i, same), first) as each:
-        longer = p.have(
-            k * histories(n + 1) == (k * K) * histories(n), histories(n + 1), histories(n)
-        )
-        p.qed(each.hypothesis(k=k * K), longer)
+        longer = histories(n + 1), histories(n)
+        p.qed(each.hypothesis(k=k * K), p.have(k * longer[0] == (k * K) * longer[1], longer))
     p.qed(each(n=t, k=j))
 
 
@@ -134,7 +128,10 @@ def before_extension() -> Stating:
     p.qed(extension, past_of_past(t=t - 1, h=longer))
 
 
-@_counted.lemma
+_drawn = _counted.narrowed(facts=[past_is_history, draw_is_outcome])
+
+
+@_drawn.lemma
 def mass_sign() -> Stating:
     """No history has a negative probability."""
     yield "defined", has_value(path_chance(t, h))
@@ -143,13 +140,7 @@ def mass_sign() -> Stating:
     p.defined(p.have("defined"))
     with p.induction(forall(n, n >= 0, path_chance(n, h) >= 0), path_chance(0, h)) as each:
         sign = p["chances ≥ 0"](t=n + 1, h=past(n, h), k=draw(n + 1, h))
-        p.qed(
-            each.hypothesis,
-            path_chance(n + 1, h),
-            path_chance(n, h),
-            sign,
-            draw_is_outcome(t=n + 1),
-        )
+        p.qed(path_chance(n + 1, h), path_chance(n, h), sign, each.hypothesis)
     p.have("sign", each(n=t), path_chance(t, h))
 
 
@@ -168,4 +159,4 @@ def mass_of_extension() -> Stating:
     p.qed(each(n=t - 1), path_chance(t, longer), path_chance(t - 1, longer), extension)
 
 
-weighted = _counted.narrowed(facts=[past_is_history, draw_is_outcome, mass_sign])
+weighted = _drawn.narrowed(facts=[mass_sign])

@@ -4,38 +4,29 @@ A difference ``Y(t, h, k)`` is what draw t adds if its outcome is k, after the h
 has to be shown measurable.
 """
 
+from functools import partial
+
 from verify.logic import *
 from verify.logic.library.elementary import exp_increases, exp_of_sum
-from verify.logic.tactics.facts import Fact
-from verify.theories.probability.branching import LAWS
-from verify.theories.probability.events import delta, given_events
-from verify.theories.probability.expectation import c, tree
-from verify.theories.probability.martingales import (
-    Y,
-    at_all_times,
-    at_each_draw,
-    chernoff,
-    ell,
-    summed,
-)
-from verify.theories.probability.moments import bennett_lemma, hoeffding_lemma, psi, psi_bounds
-from verify.theories.probability.symbols import (
-    K,
-    T,
-    chance,
-    draw,
-    h,
-    i,
-    indicator,
-    is_outcome,
-    k,
-    n,
-    next_mean,
-    omega,
-    past,
-    t,
-    with_probability,
-)
+
+from .branching import LAWS
+from .events import delta, given_events, of_history
+from .expectation import c, tree
+from .martingales import *
+from .martingales import Y
+from .moments import *
+from .symbols import *
+from .symbols import T, h, i, k, n, t
+
+__all__ = [
+    "azuma",
+    "azuma_line",
+    "bennett_line",
+    "bernstein_line",
+    "compensated",
+    "freedman",
+    "subsample",
+]
 
 least, width = family("least", "a_{#1}(#2)", 2), family("width", "c_{#1}(#2)", 2)
 V, f = family("V", "V_{#1}(#2)", 2), family("f", "f(#1)", 1)
@@ -56,7 +47,11 @@ _BOUNDED = assume("(range)", at_each_draw(T, forall(k, is_outcome(k), Y(t, h, k)
 _SPREAD = assume("(variance)", at_each_draw(T, _square <= V(t, h)))
 
 
-def _scaled(k: Formula) -> Formula:
+def _net(t: Formula, h: Formula, k: Formula) -> Formula:
+    return Y(t, h, k) - V(t, h)
+
+
+def _scaled(t: Formula, h: Formula, k: Formula) -> Formula:
     return lam * Y(t, h, k)
 
 
@@ -68,18 +63,14 @@ def compensated() -> Stating:
     yield assume("(moment)", at_each_draw(T, moment <= exp(V(t, h))))
     yield with_probability(T, 1 - delta, at_all_times(T, _S < _W + _level))
     p = yield proof
-
-    def net(t: Formula | int, h: Formula | int, k: Formula | int) -> Formula:
-        return Y(t, h, k) - V(t, h)
-
-    fair = next_mean(t, h, lambda k: exp(net(t, h, k)))
+    fair = next_mean(t, h, lambda k: exp(_net(t, h, k)))
     with p.show(at_each_draw(T, fair <= 1)) as small:
-        factor = exp_of_sum(x=V(t, h), y=net(t, h, k))
+        factor = exp_of_sum(x=V(t, h), y=_net(t, h, k))
         p.qed(p.termwise(moment == exp(V(t, h)) * fair, factor, over=k), p["(moment)"])
     odds = p.calculus(exp(-_level) == delta, delta > 0)
-    likely = p.use(chernoff(Y=net, ell=_level), small)
+    likely = p.use(chernoff(Y=_net, ell=_level), small)
     with given_events(p, "", likely, by=[odds]) as event:
-        p.qed(event.supposed, p.termwise(summed(t, net) == _S - _W))
+        p.qed(event.supposed, p.termwise(summed(t, _net) == _S - _W))
 
 
 @tree.lemma
@@ -89,18 +80,13 @@ def azuma_line() -> Stating:
     yield from (_CENTRED, _RANGED)
     yield with_probability(T, 1 - delta, at_all_times(T, _S < lam * _C / 8 + _level / lam))
     p = yield proof
-
-    def cost(t: Formula | int, h: Formula | int) -> Formula:
-        return (lam * width(t, h)) ** 2 / 8
-
-    mean = next_mean(t, h, _scaled)
-    with p.show(at_each_draw(T, _moment <= exp(cost(t, h)))) as small:
+    cost, mean = (lam * width(t, h)) ** 2 / 8, next_mean(t, h, lambda k: _scaled(t, h, k))
+    with p.show(at_each_draw(T, _moment <= exp(cost))) as small:
         wide = p.have(width(t, h) >= 0, p["(range)"](k=0), p["some outcome"])
-        scaled = hoeffding_lemma(f=_scaled, a=lam * least(t, h), c=lam * width(t, h), **_law)
-        bound = p.use(scaled, wide, p["(range)"], LAWS)
-        falls = p.have(mean <= 0, p["(mean)"])
-        p.qed(bound, falls, exp_increases(x=mean + cost(t, h), y=cost(t, h)))
-    likely = p.use(compensated(Y=lambda t, h, k: lam * Y(t, h, k), V=cost), small)
+        scaled = hoeffding_lemma(a=lam * least(t, h), c=lam * width(t, h))
+        bound = p.use(scaled(f=lambda k: _scaled(t, h, k), **_law), wide, p["(range)"], LAWS)
+        p.qed(bound, p.have(mean <= 0, p["(mean)"]), exp_increases(x=mean + cost, y=cost))
+    likely = p.use(compensated(Y=_scaled, V=lambda t, h: (lam * width(t, h)) ** 2 / 8), small)
     with given_events(p, "", likely) as event:
         p.qed(p.have(lam * _S < lam**2 * _C / 8 + _level, event.supposed))
 
@@ -121,6 +107,10 @@ def azuma() -> Stating:
     p.defined(level)
 
 
+def _chosen_error(sign: int, t: Formula, h: Formula, k: Formula) -> Formula:
+    return sign * indicator(chosen(t)) * (f(k) - mu)
+
+
 @tree.lemma
 def subsample() -> Stating:
     """Hoeffding's inequality for both signs, over n chosen draws that each have the mean μ."""
@@ -134,31 +124,21 @@ def subsample() -> Stating:
     level, radius = log(1 / (delta / 2)), sqrt(log(2 / delta) / (2 * n))
     odds = p.calculus([level == log(2 / delta), log(2 / delta) > 0], delta > 0, delta < 1)
     scaled = p.have(sqrt(n * level / 2) == n * radius, odds)
-    some = p.have(T >= 1, total(t, 1, T, indicator(chosen(t))), p["(count)"])
-    squares = p.termwise(
-        total(t, 1, T, indicator(chosen(t)) ** 2) == total(t, 1, T, indicator(chosen(t)))
-    )
-
-    def side(sign: int) -> Fact:
-        def error(t: Formula, h: Formula, k: Formula) -> Formula:
-            return sign * indicator(chosen(t)) * (f(k) - mu)
-
-        centred = at_each_draw(T, next_mean(t, h, lambda k: error(t, h, k)) == 0)
+    count = total(t, 1, T, indicator(chosen(t)))
+    some, sides = p.have(T >= 1, count, p["(count)"]), []
+    squares = p.termwise(total(t, 1, T, indicator(chosen(t)) ** 2) == count)
+    for sign in 1, -1:
+        error = partial(_chosen_error, sign)
+        low = of_history(indicator(chosen(t)) * (min(sign, 0) - sign * mu), t)
+        centred = at_each_draw(T, next_mean(t, h, partial(error, t, h)) == 0)
         fair = p.have(centred, p["(mean)"], p["chances sum to 1"])
-        bound = azuma(
-            Y=error,
-            least=lambda t, h: indicator(chosen(t)) * (min(sign, 0) - sign * mu),
-            width=lambda t, h: indicator(chosen(t)),
-            v=n,
-            delta=delta / 2,
-        )
+        bound = azuma(Y=error, least=low, width=of_history(indicator(chosen(t)), t), v=n)
         goal = with_probability(T, 1 - delta / 2, sign * (average - mu) < radius)
-        with given_events(p, goal, p.use(bound, fair, p["(range)"])) as event:
+        with given_events(p, goal, p.use(bound(delta=delta / 2), fair, p["(range)"])) as event:
             whole = p.have(summed(T, error) == sign * n * (average - mu), p["(count)"])
             p.qed(event.supposed(t=T), whole, some, squares, scaled, p["(count)"])
-        return p.have(goal)
-
-    with given_events(p, "", side(1), side(-1)):
+        sides.append(p[goal])
+    with given_events(p, "", *sides):
         p.qed()
     p.defined(odds)
 
@@ -170,29 +150,14 @@ def bennett_line() -> Stating:
     yield from (_CENTRED, _BOUNDED, _SPREAD)
     yield with_probability(T, 1 - delta, at_all_times(T, lam * _S - psi(c, lam) * _W < _level))
     p = yield proof
-
-    def cost(t: Formula | int, h: Formula | int) -> Formula:
-        return psi(c, lam) * V(t, h)
-
-    exponent = lam * _mean + psi(c, lam) * _square
-    with p.show(at_each_draw(T, _moment <= exp(cost(t, h)))) as small:
+    cost, exponent = psi(c, lam) * V(t, h), lam * _mean + psi(c, lam) * _square
+    with p.show(at_each_draw(T, _moment <= exp(cost))) as small:
         bound = p.use(bennett_lemma(f=lambda k: Y(t, h, k), **_law), p["(range)"], LAWS)
-        less = p.have(exponent <= cost(t, h), p["(mean)"], p["(variance)"], psi_bounds["sign"])
-        p.qed(bound, less, exp_increases(x=exponent, y=cost(t, h)))
-    likely = p.use(compensated(Y=lambda t, h, k: lam * Y(t, h, k), V=cost), small)
+        less = p.have(exponent <= cost, p["(mean)"], p["(variance)"], psi_bounds["sign"])
+        p.qed(bound, less, exp_increases(x=exponent, y=cost))
+    likely = p.use(compensated(Y=_scaled, V=lambda t, h: psi(c, lam) * V(t, h)), small)
     with given_events(p, "", likely) as event:
         p.qed(event.supposed)
-
-
-@lemma
-def _divided() -> Stating:
-    S, W, slope = real("S"), real("W"), 1 / (c / 3 + u)
-    yield assume(c > 0, u > 0, W >= 0, slope * S - psi(c, slope) * W < ell)
-    yield S < (c / 3 + u) * ell + W / (2 * u)
-    p = yield proof
-    signs = p.have([slope > 0, 1 - c * slope / 3 == u * slope])
-    small = p.have(psi(c, slope) <= slope / (2 * u), psi_bounds["Bernstein"](lam=slope), signs)
-    p.qed(p.have(slope * (S - W / (2 * u)) < ell, small, p.hypotheses))
 
 
 @tree.lemma
@@ -202,14 +167,16 @@ def bernstein_line() -> Stating:
     yield from (_CENTRED, _BOUNDED, _SPREAD)
     yield with_probability(T, 1 - delta, at_all_times(T, _S < (c / 3 + u) * _level + _W / (2 * u)))
     p = yield proof
-    likely = p.use(bennett_line(lam=1 / (c / 3 + u)), p.hypotheses)
-    with given_events(p, "", likely) as event:
+    slope = 1 / (c / 3 + u)
+    signs = p.have([slope > 0, 1 - c * slope / 3 == u * slope])
+    small = p.have(psi(c, slope) <= slope / (2 * u), psi_bounds["Bernstein"](lam=slope), signs)
+    with given_events(p, "", p.use(bennett_line(lam=slope), p.hypotheses)) as event:
         before = past(i - 1, omega)
         with p.each_term(_W >= 0, i) as sign:
             square = next_mean(i, before, lambda k: Y(i, before, k) ** 2)
             positive = p.termwise(square >= 0, p["chances ≥ 0"](t=i, h=before))
             p.qed(positive, p["(variance)"](t=i, h=before))
-        p.use(_divided(S=_S, W=_W, ell=_level), sign, event.supposed)
+        p.qed(p.have(slope * (_S - _W / (2 * u)) < _level, small, sign, event.supposed))
 
 
 @tree.lemma

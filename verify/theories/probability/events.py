@@ -11,21 +11,23 @@ from verify.logic.library.sums import at_least_a_term
 from verify.logic.tactics.derivation import Goal, Reason
 from verify.logic.tactics.facts import Block, Fact
 from verify.logic.tactics.matching import same
-from verify.theories.probability.expectation import X, c, tree
-from verify.theories.probability.symbols import (
-    E,
-    Pr,
-    T,
-    event_of,
-    expectation,
-    histories,
-    i,
-    j,
-    n,
-    omega,
-    surely,
-    with_probability,
-)
+
+from .expectation import X, c, tree
+from .symbols import *
+from .symbols import T, event_of, expectation, i, j, n
+
+__all__ = [
+    "both",
+    "certain",
+    "complement",
+    "countable_union_bound",
+    "equal_union_bound",
+    "given_events",
+    "implied",
+    "markov",
+    "of_history",
+    "union_bound",
+]
 
 A, B = (family(name, name + "(#1)", 1, "truth") for name in "AB")
 G = family("G", "G_{#1}(#2)", 2, "truth")
@@ -130,9 +132,7 @@ def union_bound() -> Stating:
         with p.show(implies(n < low, Pr(T, _all_to(n)) == 1)) as none:
             p.use(certain(A=of_history(_all_to(n))))
         with p.each_term(Pr(T, _all_to(n - 1), G(n, omega)) <= Pr(T, _all_to(n)), omega) as more:
-            with p.show(implies(_all_to(n - 1), G(n, omega), _all_to(n))) as longer:
-                p.qed(longer.supposed)
-            p.qed(longer)
+            p.have(implies(_all_to(n - 1), G(n, omega), _all_to(n)))
         two = both(A=of_history(_all_to(n - 1)), B=lambda h: G(n, h))
         last = p["(each)"](i=n), total(i, low, n, risk)
         p.qed(none, more, two, last, each.hypothesis(n=n - 1))

@@ -2,31 +2,22 @@
 
 from verify.logic import *
 from verify.logic.library.sums import in_blocks
-from verify.theories.probability.branching import (
-    before_extension,
-    mass_of_extension,
-    weighted,
-    whole_past,
-)
-from verify.theories.probability.symbols import (
-    E,
-    E_given,
-    K,
-    T,
-    chance,
-    conditional,
-    extended,
-    h,
-    histories,
-    k,
-    n,
-    next_mean,
-    omega,
-    past,
-    path_chance,
-    surely,
-    t,
-)
+
+from .branching import before_extension, mass_of_extension, weighted, whole_past
+from .symbols import *
+from .symbols import T, conditional, h, k, n, t
+
+__all__ = [
+    "backward",
+    "earlier_horizon",
+    "last_draw",
+    "linearity",
+    "monotonicity",
+    "no_draw",
+    "total_mass",
+    "tower",
+    "tree",
+]
 
 X, Z = family("X", "X(#1)", 1), family("Z", "Z(#1)", 1)
 a, c = real("a"), real("c")
@@ -36,21 +27,17 @@ a, c = real("a"), real("c")
 def last_draw() -> Stating:
     """An expectation may be taken over the last draw first."""
     yield assume(T >= 1)
-    yield E(T, X) == E(T - 1, next_mean(T, omega, lambda k: X(extended(T, omega, k))))
+    inner = next_mean(T, omega, lambda k: X(extended(T, omega, k)))
+    yield E(T, X) == E(T - 1, inner)
     p = yield proof
     size, longer = histories(T - 1), extended(T, omega, k)
     by_draw = total(k, 0, K - 1, path_chance(T, omega + k * size) * X(omega + k * size))
     blocks = in_blocks(f=lambda h: path_chance(T, h) * X(h), n=K, k=size)
     leaves = p.have(histories(T) == K * size, histories(T), size)
     split = p.have(E(T, X) == total(omega, 0, size - 1, by_draw), blocks, leaves, p["some outcome"])
-    inner = next_mean(T, omega, lambda k: X(extended(T, omega, k)))
     with p.each_term(total(omega, 0, size - 1, by_draw) == E(T - 1, inner), omega) as each:
-        p.termwise(
-            by_draw == path_chance(T - 1, omega) * inner,
-            mass_of_extension(t=T, h=omega),
-            longer,
-            over=k,
-        )
+        factors = mass_of_extension(t=T, h=omega), longer
+        p.termwise(by_draw == path_chance(T - 1, omega) * inner, factors, over=k)
     p.qed(split, each)
 
 
@@ -75,10 +62,8 @@ def earlier_horizon() -> Stating:
     with p.induction(forall(n, n >= t, E(n, early) == E(t, X)), start) as each:
         inner = next_mean(n + 1, omega, lambda k: X(past(t, extended(n + 1, omega, k))))
         with p.each_term(E(n, inner) == E(n, early), omega) as same:
-            whole = total(k, 0, K - 1, chance(n + 1, omega, k))
-            kept = p.termwise(
-                inner == early * whole, before_extension(i=t, t=n + 1, h=omega), over=k
-            )
+            whole, unchanged = total(k, 0, K - 1, chance(n + 1, omega, k)), before_extension(i=t)
+            kept = p.termwise(inner == early * whole, unchanged(t=n + 1, h=omega), over=k)
             p.qed(kept, p["chances sum to 1"](t=n + 1, h=omega))
         p.qed(each.hypothesis, same, last_draw(T=n + 1, X=lambda h: X(past(t, h))))
     p.qed(each(n=T))
@@ -122,10 +107,8 @@ def backward() -> Stating:
     """The recursion: at the horizon nothing is left to average, and before it the next draw is."""
     yield assume(t < T)
     yield "end", _after(T, h) == X(h)
-    yield (
-        "step",
-        _after(t, h) == next_mean(t + 1, h, lambda k: _after(t + 1, extended(t + 1, h, k))),
-    )
+    onward = next_mean(t + 1, h, lambda k: _after(t + 1, extended(t + 1, h, k)))
+    yield "step", _after(t, h) == onward
     p = yield proof
     p.have("end", _after(T, h))
     p.have("step", _after(t, h), conditional(T, t + 1, entries(omega, X)))
@@ -141,10 +124,7 @@ def tower() -> Stating:
     goal = forall(n, between(0, n, T), E(n, _after(n, omega)) == E(T, X))
     with p.induction(goal, start, downward=True) as each:
         onward = next_mean(n, omega, lambda k: _after(n, extended(n, omega, k)))
-        same = p.termwise(
-            E(n - 1, _after(n - 1, omega)) == E(n - 1, onward),
-            backward["step"](t=n - 1, h=omega),
-            over=omega,
-        )
+        back = backward["step"](t=n - 1, h=omega)
+        same = p.termwise(E(n - 1, _after(n - 1, omega)) == E(n - 1, onward), back, over=omega)
         p.qed(each.hypothesis, same, last_draw(T=n, X=lambda h: _after(n, h)))
     p.qed(each(n=t), earlier_horizon(X=lambda h: _after(t, h)))

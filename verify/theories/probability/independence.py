@@ -4,33 +4,32 @@ from collections.abc import Callable
 from typing import Any
 
 from verify.logic import *
-from verify.theories.probability.concentration import azuma, f, freedman, v
-from verify.theories.probability.events import delta, given_events
-from verify.theories.probability.expectation import a, c, tree
-from verify.theories.probability.instances import NODE, one_law
-from verify.theories.probability.martingales import at_all_times, summed
-from verify.theories.probability.symbols import (
-    K,
-    T,
-    chance,
-    h,
-    i,
-    is_outcome,
-    k,
-    law,
-    n,
-    next_mean,
-    omega,
-    t,
-    with_probability,
-)
+
+from .concentration import azuma, f, freedman, v
+from .events import delta, given_events
+from .expectation import a, c, tree
+from .instances import trees
+from .martingales import at_all_times, summed
+from .symbols import *
+from .symbols import T, h, i, k, n, t
+
+__all__ = [
+    "bernstein",
+    "centring",
+    "draw_mean",
+    "drawn_from",
+    "hoeffding",
+    "independent",
+    "same_mean",
+    "sample_sum",
+]
 
 _SAME = forall([*NODE, k], is_outcome(k), chance(*NODE, k) == law(k))
 independent = Setting(
     "independent draws",
     extends=tree,
     hypotheses=[assume("independent draws", {"one law": _SAME})],
-    draws=one_law,
+    draws=lambda lemma: trees(lemma, same=True),
 )
 """A tree in which every draw has the same ``law``, whatever came before."""
 
@@ -50,6 +49,9 @@ def sample_sum(
 ) -> Formula:
     """The sum of ``f(k)`` over the outcomes k of the first t draws."""
     return summed(t, lambda i, h, k: f(k), history)
+
+
+_EXCESS = sample_sum(t, f) - t * draw_mean(f)
 
 
 def _centred(t: Formula | int, h: Formula | int, k: Formula) -> Formula:
@@ -81,9 +83,7 @@ def hoeffding() -> Stating:
     yield assume(between(1, n, T), delta > 0, delta < 1, c > 0)
     yield assume("(range)", forall(k, is_outcome(k), between(a, f(k), a + c)))
     radius = sqrt(n * c**2 * log(1 / delta) / 2)
-    yield with_probability(
-        T, 1 - delta, at_all_times(n, sample_sum(t, f) - t * draw_mean(f) < radius)
-    )
+    yield with_probability(T, 1 - delta, at_all_times(n, _EXCESS < radius))
     p = yield proof
     bound = azuma(Y=_centred, least=lambda t, h: a - draw_mean(f), width=lambda t, h: c, v=n * c**2)
     with given_events(p, "", p.use(bound, centring["mean"](n=0), p["(range)"])) as event:
@@ -99,9 +99,7 @@ def bernstein() -> Stating:
     yield assume("(range)", forall(k, is_outcome(k), f(k) - draw_mean(f) <= c))
     yield assume("(variance)", draw_mean(lambda k: (f(k) - draw_mean(f)) ** 2) <= v)
     radius = sqrt(2 * (n * v) * log(1 / delta)) + c * log(1 / delta) / 3
-    yield with_probability(
-        T, 1 - delta, at_all_times(n, sample_sum(t, f) - t * draw_mean(f) < radius)
-    )
+    yield with_probability(T, 1 - delta, at_all_times(n, _EXCESS < radius))
     p = yield proof
     bound = freedman(Y=_centred, V=lambda t, h: v, v=n * v)
     spread = same_mean(f=lambda k: (f(k) - draw_mean(f)) ** 2), p["(variance)"]

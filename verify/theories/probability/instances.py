@@ -17,18 +17,8 @@ from verify.logic import *
 from verify.logic.evaluation import Beyond
 from verify.logic.kernel.terms import free, parts, remembered, sort, unfolded
 from verify.logic.statements import Lemma
-from verify.theories.probability.symbols import (
-    K,
-    chance,
-    draw,
-    histories,
-    law,
-    past,
-    path_chance,
-)
 
-NODE = Kind("integer")("t", r"\tau"), Kind("integer")("h", "g")
-"""The time and the history in a standing hypothesis. The laws repeat, so a test needs only some."""
+from .symbols import *
 
 _SHAPES = (2, 1), (2, 2), (3, 1), (2, 3), (3, 2), (4, 1), (1, 3), (2, 4)
 """How many outcomes a tree may have, and how many draws."""
@@ -67,14 +57,9 @@ def bind_tree(laws: Any) -> dict[Any, Any]:
     }
 
 
-def any_trees(lemma: Lemma) -> SearchStrategy[Instance]:
-    """A tree whose laws may depend on the past, and values for the statement's variables."""
-    return picked(_instance, lemma, False)
-
-
-def one_law(lemma: Lemma) -> SearchStrategy[Instance]:
-    """The same, with independent draws from one law."""
-    return picked(_instance, lemma, True)
+def trees(lemma: Lemma, same: bool = False) -> SearchStrategy[Instance]:
+    """A tree, and values for the statement's variables. Its draws may all have the ``same`` law."""
+    return picked(_instance, lemma, same)
 
 
 def _instance(picker: Picker, lemma: Lemma, same: bool) -> Instance:

@@ -5,42 +5,28 @@ from typing import Any
 
 from verify.logic import *
 from verify.logic.library.elementary import exp_increases, exp_of_sum
-from verify.theories.probability.branching import (
-    before_extension,
-    extension,
-    past_of_past,
-    whole_past,
-)
-from verify.theories.probability.events import (
-    complement,
-    given_events,
-    of_history,
-    risk,
-    union_bound,
-)
-from verify.theories.probability.expectation import c, earlier_horizon, last_draw, no_draw, tree
-from verify.theories.probability.symbols import (
-    E,
-    K,
-    Pr,
-    T,
-    chance,
-    draw,
-    extended,
-    h,
-    i,
-    indicator,
-    is_history,
-    is_outcome,
-    k,
-    n,
-    next_mean,
-    omega,
-    past,
-    surely,
-    t,
-    with_probability,
-)
+
+from .branching import *
+from .events import *
+from .events import risk
+from .expectation import *
+from .expectation import c
+from .symbols import *
+from .symbols import T, h, i, k, n, t
+
+__all__ = [
+    "at_all_times",
+    "at_each_draw",
+    "chernoff",
+    "draw_by_draw",
+    "is_supermartingale",
+    "one_draw",
+    "sum_of_extension",
+    "sum_of_past",
+    "summed",
+    "supermartingale_mean",
+    "ville",
+]
 
 M = family("M", "M_{#1}(#2)", 2)
 Y, good = family("Y", "Y_{#1}(#2, #3)", 3), family("good", "G_{#1}(#2, #3)", 3, "truth")
@@ -109,9 +95,8 @@ def supermartingale_mean() -> Stating:
     goal = forall(n, between(0, n, T), E(n, M(n, omega)) <= M(0, 0))
     with p.induction(goal, no_draw(T=0, X=lambda h: M(0, h))) as each:
         onward = next_mean(n + 1, omega, lambda k: M(n + 1, extended(n + 1, omega, k)))
-        less = p.termwise(
-            E(n, onward) <= E(n, M(n, omega)), p["(falls)"](t=n + 1, h=omega), over=omega
-        )
+        falls = p["(falls)"](t=n + 1, h=omega)
+        less = p.termwise(E(n, onward) <= E(n, M(n, omega)), falls, over=omega)
         p.qed(each.hypothesis, less, last_draw(T=n + 1, X=lambda h: M(n + 1, h)))
     p.qed(each(n=T))
 
@@ -126,18 +111,17 @@ def _stopped(t: Formula | int, h: Formula | int) -> Formula:
 
 @tree.lemma
 def _still_below() -> Stating:
+    """A longer history stays below c if its past does, and its last value is below c too."""
     longer = extended(t, h, k)
     yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
     yield iff(_below(t, longer), [_below(t - 1, h), M(t, longer) < c])
     p = yield proof
     now = p.have(past(t, longer) == longer, extension, whole_past(h=longer))
-    with p.show(implies(_below(t, longer), _below(t - 1, h))) as before:
-        p.qed(before.supposed, before_extension)
+    before = p.have(implies(_below(t, longer), _below(t - 1, h)), before_extension)
     with p.show(implies(_below(t, longer), M(t, longer) < c)) as last:
         p.qed(last.supposed(i=t), now)
-    with p.show(implies(_below(t - 1, h), M(t, longer) < c, _below(t, longer))) as onward:
-        p.qed(onward.supposed, before_extension, now)
-    p.qed(before, last, onward)
+    grows = implies(_below(t - 1, h), M(t, longer) < c, _below(t, longer))
+    p.qed(before, last, p.have(grows, before_extension, now))
 
 
 @tree.lemma
@@ -150,16 +134,12 @@ def ville() -> Stating:
     p = yield proof
     with p.show(is_supermartingale(T, _stopped)) as falls:
         onward = next_mean(t, h, lambda k: _stopped(t, extended(t, h, k)))
+        free = next_mean(t, h, lambda k: M(t, extended(t, h, k)))
         with p.show(implies(_below(t - 1, h), onward <= M(t - 1, h))) as going:
-            less = p.termwise(
-                onward <= next_mean(t, h, lambda k: M(t, extended(t, h, k))), _still_below, over=k
-            )
-            p.qed(less, p["(falls)"])
+            p.qed(p.termwise(onward <= free, _still_below, over=k), p["(falls)"])
         with p.show(implies(~_below(t - 1, h), onward == c)) as halted:
-            same = p.termwise(
-                onward == c * total(k, 0, K - 1, chance(t, h, k)), _still_below, over=k
-            )
-            p.qed(same, p["chances sum to 1"])
+            whole = total(k, 0, K - 1, chance(t, h, k))
+            p.qed(p.termwise(onward == c * whole, _still_below, over=k), p["chances sum to 1"])
         p.qed(going, halted)
     mean = p.use(supermartingale_mean(M=_stopped), falls)
     start = p.have(_below(0, 0))
@@ -174,9 +154,8 @@ def sum_of_extension() -> Stating:
     yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
     yield summed(t, Y, longer) == summed(t - 1, Y, h) + Y(t, h, k)
     p = yield proof
-    same = p.termwise(
-        summed(t - 1, Y, longer) == summed(t - 1, Y, h), before_extension(i=[i - 1, i]), over=i
-    )
+    unchanged = before_extension(i=[i - 1, i])
+    same = p.termwise(summed(t - 1, Y, longer) == summed(t - 1, Y, h), unchanged, over=i)
     p.qed(same, summed(t, Y, longer), extension)
 
 

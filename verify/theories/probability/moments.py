@@ -5,9 +5,11 @@ from typing import Any
 from verify.logic import *
 from verify.logic.library.elementary import exp_of_sum, exp_sign
 
+__all__ = ["below_parabola", "bennett_lemma", "hoeffding_lemma", "psi", "psi_bounds"]
+
 w, f = sequence("w"), sequence("f")
 k, n = integer("k"), integer("n")
-a, c, q, x, y = map(real, "acqxy")
+a, c, q, x, y, z = map(real, "acqxyz")
 lam = real("lam", r"\lambda")
 _inside = between(0, k, n - 1)
 _WEIGHTS = assume("(weights)", forall(k, _inside, w(k) >= 0), total(k, 0, n - 1, w) == 1)
@@ -25,25 +27,13 @@ def psi(c: Formula, lam: Formula) -> Formula:
 
 @lemma
 def _chord() -> Stating:
+    """The exponential lies below its chord from 0 to x, and not far below."""
     yield assume(q >= 0, q <= 1, x >= 0)
     yield "above", exp(q * x) <= 1 - q + q * exp(x)
     yield "below", 1 - q + q * exp(x) <= exp(q * x + x**2 / 8)
     p = yield proof
     p.calculus("above", p.hypotheses)
     p.calculus("below", p.hypotheses)
-
-
-@lemma
-def _of_shares() -> Stating:
-    yield _WEIGHTS
-    yield assume("(range)", c >= 0, forall(k, _inside, between(0, f(k), 1)))
-    yield _mean(exp(c * f(k))) <= exp(c * _mean(f(k)) + c**2 / 8)
-    p = yield proof
-    mean, whole, given = _mean(f(k)), total(k, 0, n - 1, w), [p["(weights)"], p["(range)"]]
-    line = whole + (exp(c) - 1) * mean
-    chord = p.termwise(_mean(exp(c * f(k))) <= line, given, _chord["above"](q=f(k), x=c))
-    inside = p.termwise(mean >= 0, given), p.termwise(mean <= whole, given)
-    p.qed(chord, inside, given, _chord["below"](q=mean, x=c))
 
 
 @lemma
@@ -54,32 +44,18 @@ def hoeffding_lemma() -> Stating:
     yield _mean(exp(f(k))) <= exp(_mean(f(k)) + c**2 / 8)
     p = yield proof
     share, whole = cases(c > 0, (f(k) - a) / c, 0), total(k, 0, n - 1, w)
-    with p.show(forall(k, _inside, [between(0, share, 1), c * share == f(k) - a])) as scaled:
-        p.qed(p["(range)"])
-    bound = p.use(_of_shares(f=lambda k: cases(c > 0, (f(k) - a) / c, 0)), scaled, p.hypotheses)
-    factor = exp_of_sum(x=a, y=c * share)
-    left = p.termwise(_mean(exp(f(k))) == exp(a) * _mean(exp(c * share)), scaled, factor)
-    mean = p.termwise(c * _mean(share) == _mean(f(k)) - a * whole, scaled)
-    rest = c * _mean(share) + c**2 / 8
+    parts = p.have(forall(k, _inside, [between(0, share, 1), c * share == f(k) - a]), p["(range)"])
+    mean, given = _mean(share), [parts, p["(weights)"]]
+    inside = p.termwise(mean >= 0, given), p.termwise(mean <= whole, given)
+    scaled, rest = p.termwise(c * mean == _mean(f(k)) - a * whole, parts), c * mean + c**2 / 8
+    chord = _chord["above"](q=share, x=c), exp_of_sum(x=a, y=c * share)
+    with p.each_term(_mean(exp(f(k))) <= exp(a) * whole + exp(a) * (exp(c) - 1) * mean, k) as line:
+        p.qed(p.have(exp(f(k)) <= exp(a) * (1 - share + share * exp(c)), chord, parts), given)
     p.calc(
         _mean(exp(f(k))),
-        (prev <= exp(a) * exp(rest), left, bound),
-        (prev == exp(a + rest), exp_of_sum(x=a, y=rest)),
-        (prev == exp(_mean(f(k)) + c**2 / 8), mean, p["(weights)"]),
+        (prev <= exp(a) * exp(rest), line, inside, p["(weights)"], _chord["below"](q=mean, x=c)),
+        (prev == exp(_mean(f(k)) + c**2 / 8), exp_of_sum(x=a, y=rest), scaled, p["(weights)"]),
     )
-
-
-@lemma
-def _parabola() -> Stating:
-    yield assume(x > 0, y <= x)
-    yield exp(y) - 1 - y <= y**2 * ((exp(x) - 1 - x) / x**2)
-    p = yield proof
-    ratio = (exp(x) - 1 - x) / x**2
-    with p.show(implies(y > 0, (exp(y) - 1 - y) / y**2 <= ratio)) as rising:
-        p.calculus(rising.goal, y > 0, x >= y)
-    with p.show(implies(y <= 0, exp(y) - 1 - y <= y**2 / 2)) as negative:
-        p.calculus(negative.goal, y <= 0)
-    p.qed(rising, negative, p.calculus(ratio >= R(1, 2), x > 0))
 
 
 @lemma
@@ -88,9 +64,12 @@ def below_parabola() -> Stating:
     yield assume(c > 0, lam > 0, y <= c)
     yield exp(lam * y) <= 1 + lam * y + psi(c, lam) * y**2
     p = yield proof
-    bound = p.use(_parabola(x=c * lam, y=lam * y), p.hypotheses)
-    ratio = (exp(c * lam) - 1 - c * lam) / (c * lam) ** 2
-    p.qed(bound, p.have(psi(c, lam) == lam**2 * ratio, psi(c, lam)))
+    ratio = (exp(x) - 1 - x) / x**2
+    rising = p.calculus(forall([x, z], z > 0, x >= z, (exp(z) - 1 - z) / z**2 <= ratio))
+    negative = p.calculus(forall(z, z <= 0, exp(z) - 1 - z <= z**2 / 2))
+    half, top = p.calculus(forall(x, x > 0, ratio >= R(1, 2))), c * lam
+    scaled = p.have(psi(c, lam) == lam**2 * ((exp(top) - 1 - top) / top**2), psi(c, lam))
+    p.qed(rising(x=top, z=lam * y), negative(z=lam * y), half(x=top), scaled)
 
 
 @lemma
@@ -101,8 +80,7 @@ def psi_bounds() -> Stating:
     yield "Bernstein", (1 - c * lam / 3) * psi(c, lam) <= lam**2 / 2
     p = yield proof
     p.have("sign", psi(c, lam), exp_sign(x=c * lam))
-    with p.show(forall(y, y > 0, (1 - y / 3) * (exp(y) - 1 - y) <= y**2 / 2)) as series:
-        p.calculus(series.goal, y > 0)
+    series = p.calculus(forall(y, y > 0, (1 - y / 3) * (exp(y) - 1 - y) <= y**2 / 2))
     p.have("Bernstein", psi(c, lam), series(y=c * lam))
 
 

@@ -2,7 +2,18 @@
 
 from verify.logic import *
 from verify.logic.library.sums import in_blocks, shift, single_term
-from verify.theories.probability.symbols import h, i, indicator, j, k, n, t
+
+from .symbols import h, i, indicator, j, k, n, t
+
+__all__ = [
+    "floor_of_quotient",
+    "in_turn",
+    "members",
+    "quotient",
+    "remainder",
+    "remainder_range",
+    "sum_over_pairs",
+]
 
 g, m = family("g", "g(#1, #2)", 2), integer("m")
 

@@ -11,6 +11,28 @@ from verify.logic.kernel.terms import free, fresh, substitute
 from verify.logic.printing.clauses import Governing
 from verify.logic.printing.tex import tex
 
+__all__ = [
+    "NODE",
+    "E",
+    "E_given",
+    "K",
+    "Pr",
+    "chance",
+    "draw",
+    "extended",
+    "histories",
+    "indicator",
+    "is_history",
+    "is_outcome",
+    "law",
+    "next_mean",
+    "omega",
+    "past",
+    "path_chance",
+    "surely",
+    "with_probability",
+]
+
 K = constant("K", r"|\mathcal{X}|", "integer")
 """How many outcomes a draw has."""
 chance = family("chance", r"p_{#1}(#3 \mid #2)", 3, fixed=True)
@@ -20,6 +42,8 @@ law = family("law", "p(#1)", 1, fixed=True)
 
 omega = integer("omega")
 """The history of which a random quantity or an event speaks."""
+NODE = Kind("integer")("t", r"\tau"), Kind("integer")("h", "g")
+"""The time and the history in a standing hypothesis. The laws repeat, so a test needs only some."""
 h, i, j, k, n, t, T = map(integer, "hijkntT")
 x, _values, _later = real("x"), vector("X"), vector("later")
 
