@@ -13,8 +13,7 @@ from verify.papers.reps.instances.mdps import dual_radius, least_q
 from verify.papers.reps.instances.perturbations import normalised_exp
 from verify.papers.reps.instances.sgd_runs import largest_gap, with_steps
 from verify.papers.reps.instances.simulation import first_time
-from verify.papers.reps.lemma10_simple_schedule import lemma10_bound
-from verify.papers.reps.lemma19_sgd_rate.rate import largest
+from verify.papers.reps.lemma19_sgd_rate.many_states import largest, lemma10_bound
 from verify.papers.reps.theory.concentration import boundary, confidence, lnln
 from verify.solvers.reps import KL, advantage, dual, enclose, flat, gradient
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights

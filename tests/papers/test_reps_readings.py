@@ -8,10 +8,11 @@ from math import inf
 import pytest
 
 from verify.arithmetic import R, Real, convert, norm
+from verify.logic.evaluation import Valuation
 from verify.mdp.model import dense, uniform_policy
-from verify.papers.reps.instances import many_states
 from verify.papers.reps.instances.mdps import dual_radius, tsallis_radius
 from verify.papers.reps.lemma04_gradient_to_policy import lemma4
+from verify.papers.reps.lemma19_sgd_rate import many_states
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy import lemma21
 from verify.solvers.reps import KL, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
@@ -43,13 +44,22 @@ def test_no_shift_rescues_lemma_22_beyond_alpha_2():
     assert abs(high - low) > 2 * tsallis_radius(M, eta, alpha)
 
 
+def on_many_states(term, M, eta):
+    symbols = many_states.S, many_states.eta, many_states.gamma, many_states.T
+    return Valuation({}, dict(zip(symbols, (M.S, eta, M.gamma, 1)))).value(term)
+
+
+def gap_within(M, eta, reach):
+    return on_many_states(many_states.remaining(reach / 10), M, eta)
+
+
 @pytest.mark.parametrize(("S", "eta"), [(2, 1), (6, 30)])
 def test_the_closed_forms_on_many_states_match_the_solver(S, eta):
     M, eta, origin = absorbing(S), R(eta), [R(0)] * S
     gap = dual(M, KL(eta), origin) - enclose(M, KL(eta)).value
     tangent = gap - norm(gradient(M, KL(eta), origin), inf) / 3
-    assert float(many_states.gap_within(S, eta, M.gamma, R(1, 3))) == pytest.approx(float(tangent))
-    assert float(many_states.radius(S, eta, M.gamma)) == pytest.approx(float(dual_radius(M, eta)))
+    assert float(gap_within(M, eta, R(1, 3))) == pytest.approx(float(tangent))
+    assert float(on_many_states(many_states.D, M, eta)) == pytest.approx(float(dual_radius(M, eta)))
 
 
 def test_a_run_on_many_states_keeps_the_gap_that_is_predicted():
@@ -59,5 +69,5 @@ def test_a_run_on_many_states_keeps_the_gap_that_is_predicted():
     average = [R(Fraction(x)) for x in last.average]
     reach = 5 * sum(schedule.tau(t) for t in range(1, steps + 1))
     assert norm(average, 1) <= reach
-    floor = many_states.gap_within(6, eta, M.gamma, norm(average, 1))
+    floor = gap_within(M, eta, norm(average, 1))
     assert 0 < floor <= dual(M, KL(eta), average) - enclose(M, KL(eta)).value

@@ -17,7 +17,7 @@ from verify.mdp.examples import running_example
 from verify.mdp.model import dense
 from verify.papers.reps import corollary4_weights as weight_claims
 from verify.papers.reps.instances import edges, sgd_runs
-from verify.papers.reps.instances.projected_steps import SUMMIT, Ridge, Update, on_parabola
+from verify.papers.reps.instances.parabolas import on_parabola
 from verify.papers.reps.instances.simulation import estimated, first_time, solved
 from verify.papers.reps.lemma09_biased_step import lemma9
 from verify.papers.reps.lemma19_sgd_rate import run
@@ -26,6 +26,8 @@ from verify.solvers.reps import KL, candidate, dual, enclose, flat, gradient, op
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.sampling import Sampler, transitions
 from verify.solvers.reps.sgd import Schedule, SimpleSchedule, project, projected_sgd
+from verify.theories.convex.certificates import listed
+from verify.theories.convex.instances import Box
 
 M = running_example()
 ROUGH = convert(M, float)
@@ -203,19 +205,35 @@ def _refuted_without(claim, hypothesis, instance):
 
 
 def test_lemma_9_needs_convexity():
-    assert _refuted_without(lemma9, "f is convex", SUMMIT)
+    summit = on_parabola(w=-1, tau=1, x=0, x_star=1)
+    kept = {name: h for name, h in lemma9.hypotheses.items() if name != "f is convex"}
+    assert judge(lemma9, summit, 50).status == "undecided"  # convexity on a set is not decided
+    assert judge(replace(lemma9, hypotheses=kept), summit, 50).status == "false"
 
 
 def test_lemma_9_needs_both_points_in_the_domain():
     outside = on_parabola(1, Fraction(1, 10), x=1, x_star=3)
-    outside["f"] = replace(outside["f"], z=Fraction(3))
-    outside["step"] = replace(outside["step"], grad=[-2])
+    outside |= {"f": replace(outside["f"], centre=(R(3),)), "x_next": (R(1),)}
     assert _refuted_without(lemma9, "x⋆ lies in 𝒟", outside)
 
-    f = convert(Ridge([0, 0], 1, [3, 1], -11, 99), Fraction)
-    step = Update([R(-4), R(1)], [R(-3), R(-2)], [0, 0], [0, 0], [0, 0], R(1, 5), R(3))
-    instance = {"f": f, "L": R(10), "step": step}
-    assert _refuted_without(lemma9, "x_t lies in 𝒟", instance)
+    class Ridge:
+        """(3x + y + 11)²/2."""
+
+        def __call__(self, x):
+            return (3 * listed(x, 2)[0] + listed(x, 2)[1] + 11) ** 2 / R(2)
+
+        def gradient(self, x):
+            return [c * (3 * listed(x, 2)[0] + listed(x, 2)[1] + 11) for c in (3, 1)]
+
+        def convexity(self, p):
+            return 0
+
+        def smoothness(self, p):
+            return 10
+
+    points = {"x": (-4, 1), "x_next": (-3, 1), "x_star": (-3, -2), "bias": (0, 0), "noise": (0, 0)}
+    instance = {"n": 2, "f": Ridge(), "C": Box((R(3), R(3))), "L": R(10), "tau": R(1, 5)}
+    assert _refuted_without(lemma9, "x_t lies in 𝒟", instance | points)
 
 
 def test_corollary_4_fails_for_large_eta_too():

@@ -2,17 +2,13 @@
 
 from verify.papers.reps.theory.batches import *
 
-from .instances.simulation import COIN_TOSSES, on_streams
-from .lemma14_counts import SAMPLES
-from .lemma15_next_value import LATE, halved, lemma15, rates, x_t
+from .lemma15_next_value import LATE, late, lemma15, rates, x_t
 
 
-@confident.theorem(
+@late.theorem(
     "reps.corollary3",
     title="The estimated advantage concentrates",
-    lead=SAMPLES,
     foil=Foil("0.4 for 8", C=R("0.4")),
-    **on_streams(LATE, 2, COIN_TOSSES),
 )
 def corollary3(C: Any = 8) -> Stating:
     error, scale = A(v, i) - A_hat(t, v, i, omega), gamma * sup(v)
@@ -22,17 +18,9 @@ def corollary3(C: Any = 8) -> Stating:
     signs = p.have([gamma >= 0, scale >= 0], mdp["γ"], facts.sup_bounds["sign"])
     with given_events(p, "", p.use(lemma15)):
         same = p.have(error == gamma * (ahead(v, i) - W_hat(t, v, i, omega)), A(v, i))
-        p.qed(same, p.use(_root_is_larger), signs)
-    p.defined(rates)
-
-
-@confident.lemma
-def _root_is_larger() -> Stating:
-    yield assume(t >= 1, LATE)
-    yield x_t <= sqrt(x_t)
-    p = yield proof
-    less = root_dominates(L=lnln(2 * t) + confidence(delta), y=t * beta)
-    p.qed(p.have(x_t <= 1, less, halved, logarithms, LATE), rates)
+        less = root_dominates(L=lnln(2 * t) + confidence(delta), y=t * beta)
+        small = p.have([x_t > 0, x_t <= 1], less, rates, logarithms)
+        p.qed(same, p.have(x_t <= sqrt(x_t), small), signs)
     p.defined(rates)
 
 

@@ -28,8 +28,7 @@ _ESTIMATED = assume(
     }
 )
 _SMALL = assume({"ηε < 1/2": eta * epsilon < R(1, 2)})
-
-
+_EXPONENTS = entries(i, eta * A(v, i))
 estimated = KL_REPS.narrowed(*DEFINED, _ESTIMATED, given=draws.ESTIMATES, cost=2)
 
 
@@ -58,15 +57,13 @@ def _relative_weights(factor: Real | int = 38) -> Stating:
     yield _SMALL
     yield _within(factor * maximum(eta, 1) * epsilon * B(i))
     p = yield proof
-    p.qed(_by_lemma_17(p))
+    p.defined(p.use(_at_the_estimates(masses), p.hypotheses))
+    p.qed(p.use(_at_the_estimates(lemma17_a), p.hypotheses))
 
 
 corollary4_a_repaired = corollary4_a.repaired(
     _relative_weights,
-    edges=[
-        edges.SMALL_ETA,
-        edges.TIGHT_RELATIVE_ERROR,
-    ],
+    edges=[edges.SMALL_ETA, edges.TIGHT_RELATIVE_ERROR],
     foil=Foil("8.8 for 38", factor=R("8.8")),
 )
 
@@ -90,25 +87,19 @@ def _absolute_weights(factor: Real | int = 38) -> Stating:
     yield _SMALL
     yield _within(factor * maximum(eta, 1) * epsilon / beta)
     p = yield proof
-    relative, small = _by_lemma_17(p)
-    with p.show(""):
-        capped = p.have(B(i) <= 1 / beta, small, A2)
-        p.qed(relative, capped)
+    p.defined(p.use(_at_the_estimates(masses), p.hypotheses))
+    small = p.use(weights(n=N, C=_EXPONENTS, b=q), A2)
+    p.qed(p.use(corollary4_a_repaired), p.have(forall(i, is_pair(i), B(i) <= 1 / beta), small, A2))
 
 
 corollary4_b_repaired = corollary4_b.repaired(
     _absolute_weights,
-    edges=[
-        edges.LARGE_WEIGHT,
-        edges.TIGHT_ABSOLUTE_ERROR,
-    ],
+    edges=[edges.LARGE_WEIGHT, edges.TIGHT_ABSOLUTE_ERROR],
     foil=Foil("2 for 38", factor=2),
 )
 
 
-def _by_lemma_17(p: Derivation) -> tuple[Any, Any]:
-    """Its relative bound, with max(η, 1)ε for ε; and that 0 < B ≤ 1/q."""
-    exact = {"n": N, "C": entries(i, eta * A(v, i)), "b": q}
-    rough = {"C_hat": eta * A_hat, "b_hat": q_hat, "epsilon": maximum(eta, 1) * epsilon}
-    p.defined(p.use(masses(**exact, **rough), p.hypotheses))
-    return p.use(lemma17_a(**exact, **rough), p.hypotheses), p.use(weights(**exact), p.hypotheses)
+def _at_the_estimates(cited: Any) -> Any:
+    """A fact of Lemma 17, with max(η, 1)ε for ε."""
+    error = maximum(eta, 1) * epsilon
+    return cited(n=N, C=_EXPONENTS, b=q, C_hat=eta * A_hat, b_hat=q_hat, epsilon=error)

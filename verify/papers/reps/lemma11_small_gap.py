@@ -1,67 +1,66 @@
 """Lemma 11: where a smooth function is nearly least, it is nearly flat."""
 
-from verify.arithmetic import Vector
-from verify.papers.reps.theory.convexity import *
-from verify.theories.convex import lp, sup_is_norm
+from typing import Any
 
-from .instances.conjugate_pairs import SMOOTH
-from .instances.norms import dual_pair
-from .instances.smooth_functions import FUNCTIONS, Smooth, on_a_line, smooth_points
-from .theory import convexity
-from .theory.convexity import c, d
+from verify import defines
+from verify.theories.convex import *
+from verify.theories.convex.draws import instances_of
 
-x, x_new = vector("x"), vector("x_new", "x'")
-alpha, epsilon, least, D = real("alpha"), real("epsilon"), real("least"), real("D")
+from .instances.parabolas import ON_A_LINE
 
-NORMS = assume({"‖·‖_* is a norm": scales(dual), "‖·‖ is its dual": is_dual(norm, of=dual)})
-SMOOTHNESS = assume(
-    {"α > 0": alpha > 0, "h is α-smooth": is_smooth(h, grad, alpha, lambda v: dual(v) ** 2)}
-)
-AS_IN_LEMMA_11 = as_in("Lemma 11 on the norms and on $h$", NORMS, SMOOTHNESS)
-
-
-def _values(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
-    functions = on_lists(len(x), {convexity.h: h.excess, grad: h.gradient})
-    numbers = {alpha: h.alpha, epsilon: h.excess(x), D: 1}
-    return sampled(x, x_star, h.minimiser) | functions | dual_pair(dual, norm, h.p, x) | numbers
+h, N, alpha = function("f", "h"), any_norm("N", r"\|#1\|_*"), real("L", r"\alpha")
+"""They have the names that the theory gives them, and the paper's letters."""
+x, x_new, a, epsilon = point("x"), point("x_new", "x'"), point("a"), real("epsilon")
+g, steepest = h.gradient(x), steepest_step(h, alpha, N, x)
+SMOOTHNESS = {
+    "‖·‖_* is a norm": is_norm(N),
+    "α > 0": alpha > 0,
+    "h is α-smooth": smooth(h, alpha, N),
+}
+smooth_function = euclidean.narrowed(assume(SMOOTHNESS), edges=[ON_A_LINE], cost=2)
 
 
-def _with_step(h: Smooth, x: Vector, x_star: Vector) -> dict[Any, Any]:
-    values, g = _values(h, x, x_star), h.gradient(x)
-    # In ℓ2 the step is rational, and is kept so.
-    move = g if h.p == "2" else [values[norm](g) * e for e in values[unit](g)]
-    return values | {x_new: [p - m / h.alpha for p, m in zip(x, move)]}
-
-
-smooth_function = Setting("a smooth function", _values, given=smooth_points()).narrowed(
-    edges=(on_a_line("1"),), method=FUNCTIONS, cost=2
-)
+def _least_epsilon(f: Any, x: Any) -> dict[Any, Any]:
+    """A function that is drawn with no minimiser falls without end, and no point is ε-optimal."""
+    return (
+        {a: [f.minimiser], epsilon: f(x) - f(f.minimiser)} if f.minimiser else {a: [x], epsilon: -1}
+    )
 
 
 @smooth_function.theorem(
     "reps.lemma11",
     title="A nearly optimal point has a small gradient",
+    given=instances_of(small_gap_small_gradient),
+    bind=_least_epsilon,
     foil=Foil("1.999 for 2", C=R("1.999")),
-    reading=f"""x is ε-optimal over all of ℝⁿ, and the tests take the least ε that will do. The main
-    text calls this Lemma 6. {SMOOTH}""",
+    reading="""x is ε-optimal over all of ℝⁿ, and the tests take the least ε that will do. The main
+    text calls this Lemma 6. α-smooth means h(u) ≤ h(w) + ⟨∇h(w), u − w⟩ + (α/2)‖u − w‖², as the
+    proofs use it.""",
 )
 def lemma11(C: Real | int = 2) -> Stating:
-    yield from (NORMS, SMOOTHNESS)
     yield assume({"x is ε-optimal": forall(a, h(x) <= h(a) + epsilon)})
-    yield norm(grad(x)) <= sqrt(C * alpha * epsilon)
+    yield N.dual(g) <= sqrt(C * alpha * epsilon)
     p = yield proof
-    step = p.use(eq23(x_new=steepest), p.use(best_step))
-    small = p.have(decrease <= epsilon, step, p["x is ε-optimal"](a=steepest))
-    square = p.have(norm(g) ** 2 <= 2 * alpha * epsilon, small)
+    with p.show(forall(a, parabola(steepest) <= parabola(a))) as best:
+        p.qed(p.use(steepest_step_descends(y=a)))
+    step = p.use(eq23(x_new=steepest), best)
+    square = p.have(N.dual(g) ** 2 <= 2 * alpha * epsilon, step, p["x is ε-optimal"](a=steepest))
     p.defined(square)
 
 
 UNCHECKED = (defines("22", "the gradient step x′"),)
 
 
-def parabola(point: Any) -> Any:
+def parabola(point: Vector) -> Formula:
     """What (22) minimises."""
-    return inner(grad(x), point - x) + alpha / 2 * dual(point - x) ** 2
+    return dot(g, point - x) + alpha / 2 * N(point - x) ** 2
+
+
+def _with_step(f: Any, N: Any, L: Real, x: Any, x_star: Any) -> dict[Any, Any]:
+    """In ℓ2 the step is rational, and is kept so."""
+    g = f.gradient(x)
+    move = g if N.p == 2 else [N.dual(g) * e for e in N.steepest(g)]
+    return {x_new: [at - m / L for at, m in zip(x, move)], a: [x, x_star]}
 
 
 @smooth_function.theorem(
@@ -70,69 +69,42 @@ def parabola(point: Any) -> Any:
     title="A gradient step makes progress",
     reading="""The domain of (22) is read as that of h, all of ℝⁿ, as in the lemma itself. The
     equality needs a domain that leaves the step free.""",
-    foil=Foil("1.001 times the decrease", factor=R("1.001")),
+    given=lemma11.given,
     bind=_with_step,
+    foil=Foil("1.001 times the decrease", factor=R("1.001")),
 )
 def eq23(factor: Real | int = 1) -> Stating:
-    yield AS_IN_LEMMA_11
     yield assume("(22)", forall(a, parabola(x_new) <= parabola(a)))
     yield "smoothness", h(x_new) - h(x) <= factor * parabola(x_new)
-    yield "the decrease", parabola(x_new) == -(norm(grad(x)) ** 2) / (2 * alpha)
+    yield "the decrease", parabola(x_new) == -(N.dual(g) ** 2) / (2 * alpha)
     p = yield proof
-    best = p.use(best_step)
     p.have("smoothness", p["h is α-smooth"](a=x, b=x_new))
-    p.have("the decrease", best(a=x_new), p["(22)"](a=steepest))
+    p.have("the decrease", p.use(steepest_step_descends(y=x_new)), p["(22)"](a=steepest))
 
 
-def _flat(size: Any, slope: Any) -> Stating:
-    yield assume(n >= 1, alpha > 0)
-    yield assume("smooth", is_smooth(h, grad, alpha, size))
-    yield assume("least", forall(a, least <= h(a)))
-    yield slope <= 2 * alpha * (h(x) - least)
+_h, _grad = (
+    family("h", "h(#1)", ["vector"]),
+    family("grad", r"\nabla h(#1)", ["vector"], "vector", space=COORDINATES),
+)
+_known, _alpha, least = KnownFunction(_h, _grad), real("alpha"), real("least")
 
 
-@lemma
+def _flat(kind: Any, slope: Formula) -> Stating:
+    yield assume(_alpha > 0, smooth(_known, _alpha, kind), forall(a, least <= _h(a)))
+    yield slope <= 2 * _alpha * (_h(x) - least)
+    p = yield proof
+    case = lemma11(f=_known, N=lp(kind), L=_alpha, epsilon=_h(x) - least)
+    small = p.use(case, l2_is_norm if kind == 2 else sup_is_norm, p.hypotheses)
+    p.qed(small, p[forall(a, least <= _h(a))](a=x))
+
+
+@euclidean.lemma
 def flat_in_l1() -> Stating:
-    """The case of a function that is smooth in ℓ∞."""
-    yield from _flat(lambda v: sup(v) ** 2, l1(grad(x)) ** 2)
-    p = yield proof
-    case = lemma11(norm=l1, dual=sup, unit=lp("inf").steepest, epsilon=h(x) - least)
-    small = p.use(case, sup_is_norm(a=c, b=d), p["smooth"], p["least"])
-    p.qed(small, p.termwise(l1(g) >= 0), p["least"](a=x))
+    """Lemma 11 for a function that is smooth in ℓ∞, and has a lower bound."""
+    yield from _flat("inf", norm(_known.gradient(x), 1) ** 2)
 
 
-@lemma
+@euclidean.lemma
 def flat_in_l2() -> Stating:
-    """The case of a function that is smooth in ℓ2."""
-    yield from _flat(squared, squared(grad(x)))
-    p = yield proof
-    moved = x - (1 / alpha) * g
-    change = inner(g, moved - x) + alpha / 2 * squared(moved - x)
-    gain = p.termwise(change == -squared(g) / (2 * alpha))
-    p.qed(gain, p["smooth"](a=x, b=moved), p["least"](a=moved))
-
-
-g = grad(x)
-length = norm(g) / alpha
-steepest = x - length * unit(g)
-decrease = norm(g) ** 2 / (2 * alpha)
-
-
-@lemma
-def best_step() -> Stating:
-    """The steepest step minimises (22)."""
-    yield from (NORMS, SMOOTHNESS)
-    yield "attained", parabola(steepest) <= -decrease
-    yield "least", forall(a, parabola(a) >= -decrease)
-    p = yield proof
-    duality, scaling, step = p["‖·‖ is its dual"], p["‖·‖_* is a norm"], steepest - x
-    along = p.termwise(inner(g, step) == -length * inner(g, unit(g)))
-    gain = p.have(inner(g, step) == -2 * decrease, along, duality(c=g, d=step))
-    multiple = p.have(each_entry(step(s) == -length * unit(g)(s)))
-    scaled = scaling(c=unit(g), d=step, theta=-length)
-    short = p.have(between(0, dual(step), length), multiple, scaled, duality(c=g, d=step))
-    p.have("attained", gain, p.have(alpha / 2 * dual(step) ** 2 <= decrease, short))
-    with p.show("least"):
-        p.qed(
-            duality(c=g, d=a - x), top_of_parabola(slope=norm(g), move=dual(a - x), curvature=alpha)
-        )
+    """Lemma 11 for a function that is smooth in ℓ2, and has a lower bound."""
+    yield from _flat(2, squared(_known.gradient(x)))

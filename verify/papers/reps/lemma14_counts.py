@@ -2,11 +2,9 @@
 
 from verify.papers.reps.theory.batches import *
 
-from .instances.simulation import COIN_TOSSES, on_streams
+from .instances.simulation import COIN_TOSSES, FAR_TAIL, on_streams
 from .lemma13_bernstein import steady
 
-SAMPLES = r"""Draw samples $\omega_1, \omega_2, \dots$ independently from $q \times P$. A sample
-    $k$ is the pair $\operatorname{div}(k, |S|)$ with the next state $k \bmod |S|$."""
 LATE = log(2 * t) + confidence(delta) <= t * beta / 6
 N_t = count(t, i, omega)
 
@@ -15,21 +13,19 @@ def in_band(width: Any) -> Proposition:
     return between((1 - width) * t * q(i), N_t, (1 + width) * t * q(i))
 
 
-@confident.theorem(
+@on_streams(confident, LATE, 2, COIN_TOSSES, FAR_TAIL).theorem(
     "reps.lemma14.i",
     title="Every pair is sampled about as often as it should be",
-    lead=SAMPLES,
     reading="""Our copy has ln(2t) where the proof and Lemma 15 have ln ln(2t). It is kept, and
     reps.lemma15.step2 proves the other reading.""",
-    foil=Foil("a band of ±5% for one of ±75%", width=R("0.05")),
-    **on_streams(LATE, 2, COIN_TOSSES),
+    foil=Foil("a band of ±45% for one of ±75%", width=R("0.45")),
 )
 def lemma14_i(width: Any = R(3, 4)) -> Stating:
     event = at_all_times(T, LATE, in_band(width))
     yield for_all_pairs(2, event)
     p = yield proof
     with pair_by_pair(p, 2, event) as goal, given_events(p, goal, p.use(counted)) as near:
-        p.use(_in_band(x=t * q(i), y=N_t, m=q(i)), near.supposed, A2)
+        p.use(_in_band(y=N_t, m=q(i)), near.supposed, A2)
     p.defined(levels)
 
 
@@ -37,21 +33,18 @@ def later(epsilon: Any = epsilon) -> Proposition:
     return t / lnln(2 * t) >= (1 + confidence(delta)) / (beta * epsilon**2)
 
 
-@confident.theorem(
+@on_streams(confident, later(), 2, COIN_TOSSES, FAR_TAIL).theorem(
     "reps.lemma14.ii",
     title="The frequencies have a small relative error",
-    lead=SAMPLES,
-    foil=Foil("0.1 for 3.69", C=R("0.1")),
-    **on_streams(later(), 2, COIN_TOSSES),
+    foil=Foil("0.75 for 3.69", C=R("0.75")),
 )
 def lemma14_ii(C: Any = R("3.69")) -> Stating:
     event = at_all_times(T, later(), abs(N_t / t - q(i)) <= C * epsilon * q(i))
     yield assume(epsilon > 0, epsilon < 1)
     yield for_all_pairs(2, event)
     p = yield proof
-    rare = p.use(facts.small_beta)
     with pair_by_pair(p, 2, event) as goal, given_events(p, goal, p.use(counted)) as near:
-        p.use(_relative(y=N_t, m=q(i), z=beta), near.supposed, rare, A2)
+        p.use(_relative(y=N_t, m=q(i), z=beta), near.supposed, A2)
     p.defined(logarithms)
 
 
@@ -69,75 +62,60 @@ def deviation() -> Stating:
     spread = p.have(sample_mean(lambda k: f(k) ** 2) <= m, p.use(squares, SHAPE), p["(moments)"])
     with p.show(forall(k, between(0, k, N * S - 1), abs(f(k)) <= c)) as size:
         p.qed(SHAPE, a_sample, p["(size)"](s=next_of(k)))
-    above = p.use(samples(steady(Y=lambda t, h, k: f(k))), mean, spread, size)
-    below = p.use(samples(steady(Y=lambda t, h, k: -f(k))), mean, spread, size)
-    with given_events(p, "", above, below):
+    sides = (lambda t, h, k: f(k), lambda t, h, k: -f(k))
+    with given_events(p, "", *(p.use(samples(steady(Y=Y)), mean, spread, size) for Y in sides)):
         p.qed(p.termwise(samples(sample_sum(t, lambda k: -f(k))) == -whole))
     p.defined(levels)
 
 
 @confident.lemma
 def counted() -> Stating:
-    """(28), as repaired."""
+    """The count of a pair stays near its mean: (28), as repaired."""
     yield assume(is_pair(i))
     yield likely(2 * delta, at_all_times(T, abs(N_t - t * q(i)) <= reach(t, q(i), 1, delta)))
     p = yield proof
-    share = p.have([q(i) > 0, q(i) <= 1], A2, mdp["q"], p.use(at_least_a_term(f=q, k=i, **PAIRS)))
-    row = mdp["P"]
-
-    def error(k: Any) -> Formula:
-        return visit(i, k) - q(i)
-
-    sums = [p.have(over_states(P(i, s) * x) == x, row) for x in (1 - q(i), (1 - q(i)) ** 2)]
-    one = deviation(f=error, g=lambda s: 1 - q(i), b=-q(i), c=1, m=q(i))
+    share = p.have([q(i) > 0, q(i) <= 1], A2, p.use(at_least_a_term(f=q, k=i, low=0, high=N - 1)))
+    sums = [p.have(over_states(P(i, s) * x) == x, mdp["P"]) for x in (1 - q(i), (1 - q(i)) ** 2)]
+    one = deviation(f=lambda k: visit(i, k) - q(i), g=lambda s: 1 - q(i), b=-q(i), c=1, m=q(i))
     with given_events(p, "", p.use(one, share, sums)):
-        p.qed(p.have(samples(sample_sum(t, error)) == N_t - t * q(i), N_t))
+        p.qed(p.have(samples(sample_sum(t, lambda k: visit(i, k) - q(i))) == N_t - t * q(i), N_t))
     p.defined(levels)
 
 
-x, y, z = map(real, "xyz")
+y, z = real("y"), real("z")
 
 
 @lemma
 def _in_band() -> Stating:
-    """x is the mean, y the count, and m is q."""
-    yield from (RANGES, assume(m > 0, x == t * m, log(2 * t) + confidence(delta) <= x / 6))
-    yield assume(abs(y - x) <= reach(t, m, 1, delta))
+    """Late enough, a count y that keeps to (28) is within three quarters of its mean tm."""
+    x, level = t * m, ell(delta)
+    yield from (RANGES, assume(m > 0, log(2 * t) + confidence(delta) <= x / 6))
+    yield assume("(28)", abs(y - x) <= reach(t, m, 1, delta))
     yield between(x / 4, y, 7 * x / 4)
     p = yield proof
-    level, signs = ell(delta), p.use(levels)
-    young = p.have(R("1.44") * sqrt(t * m * level) <= x / 2 + R("1.09") * level, signs, x == t * m)
-    room = three_quarters(y=log(2 * t), A=confidence(delta))
-    p.qed(young, reach(t, m, 1, delta), room, logarithms, p.hypotheses)
+    root = p.have(sqrt(x * level) == level * sqrt(x / level), signs := p.use(levels))
+    young = split_repaired(z=x / level), root, signs, reach(t, m, 1, delta)
+    near = p.have(abs(y - x) <= x / 2 + R(3, 2) * level, young, p["(28)"])
+    p.qed(near, three_quarters(x=x, y=log(2 * t), A=confidence(delta)), logarithms, p.hypotheses)
 
 
 @lemma
 def _relative() -> Stating:
-    """y is the count, m is q, and z is β."""
+    """Late enough, a count y that keeps to (28) is within 3.69ε of its mean tm, where m ≥ z = β."""
+    mean, level, share, u = t * m, ell(delta), z * epsilon**2, lnln(2 * t)
     yield from (RANGES, assume(epsilon > 0, epsilon < 1, z > 0, z <= 1, z <= m))
-    yield assume("(late)", t / lnln(2 * t) >= (1 + confidence(delta)) / (z * epsilon**2))
-    yield assume("(near)", abs(y - t * m) <= reach(t, m, 1, delta))
+    yield assume("(late)", t / u >= (1 + confidence(delta)) / share)
+    yield assume("(28)", abs(y - mean) <= reach(t, m, 1, delta))
     yield abs(y / t - m) <= R("3.69") * epsilon * m
     p = yield proof
-    share = p.have([z * epsilon**2 > 0, z * epsilon**2 <= 1])
-    product = _product(x=lnln(2 * t), y=confidence(delta), z=z * epsilon**2)
-    small, mean = p.use(product, share, logarithms, p["(late)"]), t * m
-    own = p.have(ell(delta) <= R("2.89") * epsilon**2 * mean, small, z <= m)
-    sign = p.have([m > 0, epsilon * mean > 0], z > 0, z <= m)
-    root = p.use(reach_at_most(c=1, b=R("1.7") * epsilon * mean), own, sign)
-    linear = p.have(ell(delta) <= R("2.89") * epsilon * mean, own, sign)
-    p.qed(p.have(abs(y - mean) <= R("3.69") * epsilon * mean, root, linear, sign, p["(near)"]))
-
-
-@lemma
-def _product() -> Stating:
-    """x is lnln 2t, y is ln(5.2/δ), and z is βε²."""
-    yield assume(t >= 1, y >= R("1.64"), z > 0, z <= 1, t / x >= (1 + y) / z)
-    yield assume(implies(t == 1, x < 0), implies(t >= 3, x >= R(1, 2)))
-    yield assume(implies(t == 2, between(R("0.326"), x, R("0.327"))))
-    yield R("1.4") * x + y <= R("2.89") * t * z
-    p = yield proof
-    p.qed(p.have([t >= 2, x * (1 + y) <= t * z], p.hypotheses), p.hypotheses)
+    signs, logs = p.have([share > 0, share <= 1, epsilon * mean > 0], z <= m), p.use(logarithms)
+    # The printed product needs t ≥ 3, and the condition allows t = 2.
+    late = p.have([t >= 2, u * (1 + confidence(delta)) <= t * share], signs, logs, p["(late)"])
+    small = p.have(between(0, level, R("2.89") * (t * share)), late, logs)
+    own = p.have(between(0, level, R("2.89") * epsilon**2 * mean), small, z <= m)
+    root = p.have(sqrt(mean * level) <= R("1.7") * epsilon * mean, own, signs)
+    linear = p.have(level <= R("2.89") * epsilon * mean, own, signs), reach(t, m, 1, delta)
+    p.qed(p.have(abs(y - mean) <= R("3.69") * epsilon * mean, root, linear, signs, p["(28)"]))
 
 
 _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}
@@ -209,15 +187,11 @@ def split(t: Real, q: Real, delta: Real) -> Conclusions:
     yield deviation <= t * q / 2 + R(3, 2) * (u + A)
 
 
-def _split(z: Real) -> Conclusions:
-    yield R("1.44") * sqrt(z) + R("0.41") <= z / 2 + R(3, 2)
-
-
 split_repaired = split.repaired(
+    lambda z: R("1.44") * sqrt(z) + R("0.41") <= z / 2 + R(3, 2),
     lead=r"""Put $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$ for each logarithm, divide by it, and
     write $z = tq/\ell$.""",
     over={"z": reals(gt=0)},
-    conclusions=_split,
 )
 
 
@@ -238,11 +212,7 @@ def three_quarters(x: Real, y: Real, A: Real) -> Conclusions:
     title="The logarithms become a product",
     lead=r"""Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(5.2/\delta)$, with $t \ge 3$. The factor
     1.4 of the repaired (28) is carried along.""",
-    over={
-        "u": reals(ge=R(1, 2)),
-        "A": reals(ge=1),
-        "x": reals(ge=lambda u, A: u * (1 + A)),
-    },
+    over={"u": reals(ge=R(1, 2)), "A": reals(ge=1), "x": reals(ge=lambda u, A: u * (1 + A))},
 )
 def product(x: Real, u: Real, A: Real) -> Conclusions:
     ell, y = R("1.4") * u + A, u * (1 + A)
@@ -271,8 +241,6 @@ def share_of_mean(t: Real, q: Real, epsilon: Real, y: Real) -> Conclusions:
     yield sqrt(q * t * y) <= q * epsilon
 
 
-def _share_of_mean(t: Real, q: Real, epsilon: Real, y: Real) -> Conclusions:
-    yield sqrt(q * t * y) <= t * q * epsilon
-
-
-share_of_mean_repaired = share_of_mean.repaired(conclusions=_share_of_mean)
+share_of_mean_repaired = share_of_mean.repaired(
+    lambda t, q, epsilon, y: sqrt(q * t * y) <= t * q * epsilon
+)

@@ -1,11 +1,11 @@
 """Lemma 17: how errors in C and b pass to B = exp(C) / Σ b exp(C)."""
 
-from verify.papers.reps.theory.convexity import *
+from verify.papers.reps.theory.language import *
 
 from .instances.perturbations import NEAR_HALF, perturbations, rare_first
 from .lemma16_exponential import lemma16
 
-i, j, epsilon = integer("i"), integer("j"), real("epsilon")
+i, j, n, b, epsilon = *map(integer, "ijn"), vector("b"), real("epsilon")
 C, C_hat, b_hat = vector("C"), vector("C_hat", r"\hat C"), vector("b_hat", r"\hat b")
 
 
@@ -13,18 +13,18 @@ def each(claim: Any) -> Any:
     return forall(i, between(0, i, n - 1), claim)
 
 
-def mass(C: Any, b: Any) -> Any:
+def mass(C: Any, b: Any, n: Any = n) -> Any:
     return total(j, 0, n - 1, exp(C(j)) * b(j))
 
 
 @define("B_{#1}", i, opaque=True)
-def B(i: Any) -> Any:
+def B(i: Formula) -> Formula:
     """A normalised exponential."""
     return exp(C(i)) / mass(C, b)
 
 
 @define(r"\hat B_{#1}", i, opaque=True)
-def B_hat(i: Any) -> Any:
+def B_hat(i: Formula) -> Formula:
     """Its estimate."""
     return exp(C_hat(i)) / mass(C_hat, b_hat)
 
@@ -78,29 +78,6 @@ def lemma17_b() -> Stating:
     yield each(abs(B_hat(i) - B(i)) <= 38 * epsilon)
 
 
-@perturbed.lemma
-def masses() -> Stating:
-    """The denominators are positive."""
-    yield each([b_hat(i) > 0, mass(C, b) > 0, mass(C, b_hat) > 0, mass(C_hat, b_hat) > 0])
-    p = yield proof
-    positive = p.have(each(b_hat(i) > 0), p["b > 0"], p["|b̂ − b| ≤ εb"])
-    with p.show(""):
-        pairs = (C, b), (C, b_hat), (C_hat, b_hat)
-        p.qed(positive, [p.use(positive_mass(C=x, b=y), positive) for x, y in pairs])
-
-
-@lemma
-def weights() -> Stating:
-    """It is B_i b_i that sums to 1."""
-    yield assume(each(b(i) > 0))
-    yield each([B(i) > 0, B(i) <= 1 / b(i)])
-    p = yield proof
-    with p.show("") as bounded:
-        p.qed(p.use(positive_mass), B(i))
-    p.defined(p.have(each(mass(C, b) > 0), positive_mass))
-    p.qed(bounded)
-
-
 largest_weight = greatest(j, 0, n - 1, 1 / b(j))
 
 
@@ -121,16 +98,17 @@ lemma17_b_repaired = lemma17_b.repaired(
 )
 
 _HALF = {"epsilon": reals(gt=0, lt=R(1, 2))}
+steps = perturbed.narrowed(step_of="reps.lemma17", cost=2)
 
 
 @define(r"\tilde B_{#1}", i, opaque=True)
-def B_tilde(i: Any) -> Any:
+def B_tilde(i: Formula) -> Formula:
     """The estimate with exact exponents."""
     return exp(C(i)) / mass(C, b_hat)
 
 
 @define(r"\tilde B_{#1}", i)
-def _as_printed(i: Any) -> Any:
+def _as_printed(i: Formula) -> Formula:
     return exp(C(i)) * b_hat(i) / mass(C, b_hat)
 
 
@@ -139,9 +117,8 @@ def _spread(middle: Any, error: Any) -> Stating:
     yield each(between(low * middle(i), B_hat(i), high * middle(i)))
 
 
-@perturbed.theorem(
+@steps.theorem(
     "reps.lemma17.step1",
-    step_of="reps.lemma17",
     title="The error in the exponents alone",
     erratum=Erratum(
         rare_first(Fraction(1, 2), 0, Fraction(1, 10)),
@@ -149,7 +126,6 @@ def _spread(middle: Any, error: Any) -> Stating:
         "None.",
         severity="slip",
     ),
-    cost=2,
 )
 def exponents() -> Stating:
     yield from _spread(_as_printed, epsilon)
@@ -158,20 +134,10 @@ def exponents() -> Stating:
 def _exponents(share: Real | int = 1) -> Stating:
     yield from _spread(B_tilde, share * epsilon)
     p = yield proof
-    positive = p.use(masses)
-    p.defined(positive)
-    low, high, before, after = 1 - epsilon, 1 + 2 * epsilon, mass(C, b_hat), mass(C_hat, b_hat)
-    old, new, error = exp(C(i)), exp(C_hat(i)), lemma16(y=C(i), xi=C_hat(i) - C(i))
-    near = p.have(each(between(low * old, new, high * old)), error, p["‖Ĉ − C‖∞ ≤ ε"])
-    ends = after >= low * before, after <= high * before
-    known = [near, positive, [p.termwise(end, near(i=j), positive(i=j)) for end in ends]]
-    with p.show(""):
-        up = quotient(top=old, bottom=before, new_top=new, new_bottom=after)
-        down = quotient(top=new, bottom=after, new_top=old, new_bottom=before)
-        rises = p.use(up(less=low, more=high), known)
-        falls = p.use(down(less=1 / high, more=1 / low), known)
-        upper = p.have(B_hat(i) <= high / low * B_tilde(i), rises, B_hat(i), B_tilde(i))
-        p.qed(upper, p.have(B_tilde(i) <= high / low * B_hat(i), falls, B_hat(i), B_tilde(i)))
+    near = p.use(masses), lemma16(y=C(i), xi=C_hat(i) - C(i)), p["‖Ĉ − C‖∞ ≤ ε"]
+    found = p.use(distorted(b=b_hat, epsilon=0, low=1 - epsilon, high=1 + 2 * epsilon), near)
+    p.qed(found, B_hat(i), B_tilde(i))
+    p.defined(near[0])
 
 
 exponents_repaired = exponents.repaired(
@@ -179,17 +145,15 @@ exponents_repaired = exponents.repaired(
 )
 
 
-@step("reps.lemma17.step2", step_of="reps.lemma17", title="The first width", over=_HALF)
+@steps.step("reps.lemma17.step2", title="The first width", over=_HALF)
 def first_width(epsilon: Real) -> Conclusions:
     yield (1 + 2 * epsilon) / (1 - epsilon) - (1 - epsilon) / (1 + 2 * epsilon) <= 15 * epsilon
 
 
-@step(
+@steps.step(
     "reps.lemma17.step3",
-    step_of="reps.lemma17",
     title="The relative error, as a pair of bounds",
     over=_HALF | {"b": reals(gt=0), "b_hat": reals(gt=0, tex=r"\hat b")},
-    hypotheses={"|b̂ − b| ≤ εb": lambda b, b_hat, epsilon: abs(b_hat - b) <= epsilon * b},
     erratum=Erratum(
         {"epsilon": Fraction(1, 10), "b": Fraction(1), "b_hat": Fraction(9, 10)},
         r"The error is relative to $b$, so $b$ and $\hat b$ should change places.",
@@ -197,63 +161,87 @@ def first_width(epsilon: Real) -> Conclusions:
         severity="slip",
     ),
 )
-def swapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:
+def swapped(epsilon: Real, b: Real, b_hat: Real) -> Stating:
+    yield assume({"|b̂ − b| ≤ εb": abs(b_hat - b) <= epsilon * b})
     yield chain(b_hat * (1 - epsilon), b, b_hat * (1 + epsilon))
 
 
-def _unswapped(epsilon: Real, b: Real, b_hat: Real) -> Conclusions:
+def _unswapped(epsilon: Real, b: Real, b_hat: Real) -> Stating:
+    yield assume({"|b̂ − b| ≤ εb": abs(b_hat - b) <= epsilon * b})
     yield chain(b * (1 - epsilon), b_hat, b * (1 + epsilon))
 
 
 swapped_repaired = swapped.repaired(_unswapped)
 
 
-@perturbed.theorem(
+@steps.theorem(
     "reps.lemma17.step4",
-    step_of="reps.lemma17",
     title="The error in the base measure alone",
     foil=Foil("0.99 ε for ε in the bounds", share=R("0.99")),
-    cost=2,
 )
 def base_measure(share: Real | int = 1) -> Stating:
     yield each(between(B(i) / (1 + share * epsilon), B_tilde(i), B(i) / (1 - share * epsilon)))
     p = yield proof
-    positive = p.use(masses)
-    p.defined(positive)
-    before, after = mass(C, b), mass(C, b_hat)
-    ends = after >= (1 - epsilon) * before, after <= (1 + epsilon) * before
-    sums = [p.termwise(end, p["|b̂ − b| ≤ εb"](i=j)) for end in ends]
-    with p.show(""):
-        p.qed(sums, positive, B(i), B_tilde(i))
+    p.qed(p.use(distorted(C_hat=C, low=1, high=1), CLOSE), B(i), B_tilde(i))
+    p.defined(p.use(masses))
 
 
-@step("reps.lemma17.step5", step_of="reps.lemma17", title="The second width", over=_HALF)
+@steps.step("reps.lemma17.step5", title="The second width", over=_HALF)
 def second_width(epsilon: Real) -> Conclusions:
     yield 1 / (1 - epsilon) - 1 / (1 + epsilon) <= R(8, 3) * epsilon
 
 
-@step("reps.lemma17.step6", step_of="reps.lemma17", title="The widths add up to 38ε", over=_HALF)
+@steps.step("reps.lemma17.step6", title="The widths add up to 38ε", over=_HALF)
 def total_width(epsilon: Real) -> Conclusions:
     yield 15 * epsilon * (1 + R(8, 3) * epsilon) + R(8, 3) * epsilon <= 38 * epsilon
 
 
 @lemma
-def quotient() -> Stating:
-    """A quotient's error, from those of its two parts."""
-    top, bottom, new_top, new_bottom = map(real, ("top", "bottom", "new_top", "new_bottom"))
-    less, more = real("less"), real("more")
-    yield assume(top > 0, bottom > 0, new_bottom > 0, less > 0, more > 0)
-    yield assume(new_top <= more * top, new_bottom >= less * bottom)
-    yield new_top / new_bottom <= more / less * (top / bottom)
+def weights() -> Stating:
+    """It is B_i b_i that sums to 1, so B_i is at most 1/b_i."""
+    yield assume(each(b(i) > 0))
+    yield each([mass(C, b) > 0, B(i) > 0, B(i) <= 1 / b(i)])
     p = yield proof
-    larger = p.have(new_top / new_bottom <= more * top / new_bottom)
-    p.qed(larger, p.have(more * top / new_bottom <= more * top / (less * bottom)))
+    with p.show("") as bounded:
+        p.qed(p.use(at_least_a_term(f=lambda j: exp(C(j)) * b(j), k=i, low=0, high=n - 1)), B(i))
+    p.defined(bounded)
+
+
+@perturbed.lemma
+def masses() -> Stating:
+    """The denominators are positive."""
+    yield each([b_hat(i) > 0, mass(C, b) > 0, mass(C, b_hat) > 0, mass(C_hat, b_hat) > 0])
+    p = yield proof
+    positive = p.have(each(b_hat(i) > 0), p["b > 0"], p["|b̂ − b| ≤ εb"])
+    pairs = (C, b), (C, b_hat), (C_hat, b_hat)
+    p.qed(positive, [p.use(weights(C=x, b=y), positive) for x, y in pairs])
 
 
 @lemma
-def positive_mass() -> Stating:
-    """The sum is at least each of its terms."""
-    yield assume(between(0, i, n - 1), each(b(i) > 0))
-    yield [mass(C, b) >= exp(C(i)) * b(i), mass(C, b) > 0]
+def distorted() -> Stating:
+    """What factors on the exponentials, and a relative error in b, do to the weights."""
+    low, high, old, new = real("low"), real("high"), exp(C(i)), exp(C_hat(i))
+    less, more, before, after = (
+        low * (1 - epsilon),
+        high * (1 + epsilon),
+        mass(C, b),
+        mass(C_hat, b_hat),
+    )
+    yield assume(low > 0, epsilon >= 0, epsilon < 1, each(b(i) > 0))
+    yield assume("(C)", each(between(low * old, new, high * old)))
+    yield assume("(b)", each(abs(b_hat(i) - b(i)) <= epsilon * b(i)))
+    ends = low / more * (old / before), high / less * (old / before)
+    yield each([after > 0, between(ends[0], new / after, ends[1])])
     p = yield proof
-    p.use(at_least_a_term(f=lambda j: exp(C(j)) * b(j), k=i, low=0, high=n - 1))
+    terms = p.have(
+        each(between(less * (old * b(i)), new * b_hat(i), more * (old * b(i)))), p.hypotheses
+    )
+    sums = [p.termwise(x, terms(i=j)) for x in (after >= less * before, after <= more * before)]
+    signs = p.have(
+        each([before > 0, less > 0, more > 0, after > 0]), p.use(weights), sums, p["(C)"]
+    )
+    with p.show(""):
+        below = p.have(low * old / (more * before) <= new / after, sums[1], signs, p["(C)"])
+        above = p.have(new / after <= high * old / (less * before), sums[0], signs, p["(C)"])
+        p.qed(below, above, signs)
+    p.defined(signs)

@@ -1,14 +1,12 @@
 """Lemma 18: the noise, the bias and the variance of the plug-in gradient."""
 
 from verify import flat, mdps
-from verify.arithmetic import Vector
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps.estimators import weights
 
-from .corollary5_sampled_weights import ACCURACY, XI, B_t, accurate, enough, one_batch, true_weights
+from .corollary5_sampled_weights import ACCURACY, B_t, accurate, enough, one_batch, true_weights
 from .duality import candidates
-from .instances.simulation import RARE_JUMP, on_streams
-from .lemma14_counts import SAMPLES
+from .instances.simulation import RARE_JUMP, SAMPLES, on_streams
 
 ESTIMATE = r"""The estimate $\hat\nabla(w; j, s')$ has the weights $w$, and one sample from
     $q \times P$, which goes from the pair $j$ to the state $s'$."""
@@ -20,6 +18,7 @@ def _at(point: Any, x: Any = 1, s: Any = s) -> Any:
 
 @define(r"\hat\nabla_{#4}(#1; #2, #3)", w, j, s2, s)
 def estimate_at(w: Any, j: Any, s2: Any, s: Any) -> Any:
+    """An entry of the estimate of the gradient."""
     return (1 - gamma) * mu(s) + w(j) * (gamma * _at(s2) - _at(state(j)))
 
 
@@ -29,6 +28,7 @@ def estimate(w: Any, j: Any, s2: Any) -> Any:
 
 @define(r"\mathbb E\hat\nabla_{#2}(#1)", w, s, opaque=True)
 def mean_at(w: Any, s: Any) -> Any:
+    """An entry of its mean over the one sample."""
     return expected(estimate(w, j, s2)(s))
 
 
@@ -38,6 +38,7 @@ def mean(w: Any) -> Any:
 
 @define(r"\mathbb E\|\hat\nabla(#1) - #2\|_2^2", w, u, opaque=True)
 def spread(w: Any, u: Any) -> Any:
+    """Its mean squared distance from u."""
     return expected(squared(estimate(w, j, s2) - u))
 
 
@@ -53,8 +54,9 @@ ODDS = R("41.6") * S * actions / delta
 _KAPPA = 1 + xi / beta
 
 
-def tested_with(C: int) -> dict[str, Any]:
-    return on_streams(enough(ODDS, C), 0, RARE_JUMP)
+def with_batch(C: int) -> Setting:
+    """The samples, tested from the first batch that is enough with this constant."""
+    return on_streams(kl_sampled, enough(ODDS, C), 0, RARE_JUMP)
 
 
 def _bounds(w: Any, share: Any = 1) -> list[Proposition]:
@@ -69,7 +71,7 @@ def _bounds(w: Any, share: Any = 1) -> list[Proposition]:
     ]
 
 
-@kl_sampled.theorem(
+@with_batch(480).theorem(
     "reps.lemma18",
     title="The noise, the bias and the variance of the plug-in gradient",
     lead=f"{SAMPLES} {ESTIMATE}",
@@ -87,7 +89,6 @@ def _bounds(w: Any, share: Any = 1) -> list[Proposition]:
         ),
     ),
     foil=Foil("0.99 times the bound in (33)", share=R("0.99")),
-    **tested_with(480),
 )
 def lemma18(share: Any = 1, C: Any = 480) -> Stating:
     yield ACCURACY
@@ -100,6 +101,7 @@ def lemma18(share: Any = 1, C: Any = 480) -> Stating:
 
 @kl_dual.lemma
 def _given_weights() -> Stating:
+    """Accurate weights give (31)–(34)."""
     noise, bias, variance, eq34 = _bounds(w)
     yield from (ACCURACY, assume("(near)", accurate(v, w, xi)))
     yield [noise, bias, variance, eq34]
@@ -135,7 +137,11 @@ def moments() -> Stating:
     p.have("bias", p.use(bias(zeta=xi), p["(near)"]))
     with p.each_term(_squares() <= (1 + xi) * top * over_pairs(q(i) * B(v, i)), i) as less:
         p.qed(p.have(w(i) ** 2 <= top * (1 + xi) * B(v, i), size), A2)
-    p.have("variance", second_moment_repaired["bounds"], less, true)
+    p.calc(
+        spread(w, mean(w)),
+        (prev <= (1 + gamma**2) * _squares(), second_moment_repaired["bounds"]),
+        (prev <= (1 + gamma**2) * (1 + xi) * top, p.have(_squares() <= (1 + xi) * top, less, true)),
+    )
 
 
 top, zeta = real("top", "b"), real("zeta")
@@ -151,7 +157,7 @@ def _near_weights(M: MDP) -> st.SearchStrategy[Instance]:
     )
 
 
-def _weighted(M: MDP, eta: Real, v: Vector, errors: Vector) -> dict[Any, Any]:
+def _weighted(M: MDP, eta: Real, v: Any, errors: Any) -> dict[Any, Any]:
     """w errs from the true weights by the shares ``errors``. The bounds on it are nearly tight."""
     found = [B * (1 + e) for B, e in zip(flat(weights(M, eta, v)), errors)]
     room = R("1.001")
@@ -165,46 +171,40 @@ _JUMP = {
     "v": (Fraction(0),) * 2,
     "errors": (Fraction(1, 10),) * 2,
 }
-_LINE: dict[str, Any] = {
-    "step_of": "reps.lemma18",
-    "lead": ESTIMATE,
-    "setting": KL_REPS,
-    "bind": _weighted,
-    "given": About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), _near_weights),
-    "edges": [_JUMP],
-    "cost": 8,
-}
+steps = KL_REPS.narrowed(
+    facts=[mdp],
+    step_of="reps.lemma18",
+    lead=ESTIMATE,
+    bind=_weighted,
+    given=About("M", mdps(states=(1, 3), actions=(1, 2), rewards=(0, 1)), _near_weights),
+    edges=[_JUMP],
+    cost=8,
+)
 
 
-@theorem(
+@steps.theorem(
     "reps.lemma18.step1",
     title="With the true weights the estimator is unbiased",
     foil=Foil("1.01 times the true weights", share=R("1.01")),
-    **_LINE,
 )
 def unbiased(share: Any = 1) -> Stating:
     yield from DEFINED
     yield forall(s, is_state(s), mean_at(entries(i, share * B(v, i)), s) == gradient(v)(s))
     p = yield proof
     true = entries(i, 1 * B(v, i))
-    same = p.use(true_weights["candidate"], p.hypotheses)
-    with p.show(""):
-        flows = [
-            p.termwise(f(mass(true), s) == f(candidate(v), s), same) for f in (inflow, marginal)
-        ]
-        ends = residual(mass(true), s), residual(candidate(v), s)
-        p.qed(flows, ends, mean_flow(w=true), p.use(model.dual["gradient"], p.hypotheses))
+    error = mean(true) - gradient(v)
+    none = p.use(largest_norm(u=error, bound=0), p.use(bias(w=true, zeta=0), p.hypotheses))
+    p.qed(none, facts.sup_bounds(v=error))
     p.defined(p.use(candidates["Z"], p.hypotheses))
 
 
 source = entries(s, (1 - gamma) * mu(s))
 
 
-@theorem(
+@steps.theorem(
     "reps.lemma18.step2",
     title="One sample moves at most two entries",
     foil=Foil("1.98 for 2", C=R("1.98")),
-    **_LINE,
 )
 def two_entries(C: Any = 2) -> Stating:
     yield assume(forall(i, is_pair(i), between(0, w(i), top)))
@@ -212,25 +212,18 @@ def two_entries(C: Any = 2) -> Stating:
     yield "a sample", forall([j, s2], is_pair(j), is_state(s2), l1(move) <= C * top)
     yield "the mean", l1(mean(w) - source) <= C * top
     p = yield proof
-    p.know(mdp["γ"])
     with p.show("a sample"):
         p.qed(p.use(one_move["size"]), p.hypotheses)
-    none = entries(i, 0 * q(i))
-    moved = over_states(abs(residual(mass(w), s) - residual(none, s)))
-    with p.each_term(l1(mean(w) - source) == moved, s) as same:
-        flows = [p.termwise(f(none, s) == 0) for f in (inflow, marginal)]
-        p.qed(flows, residual(none, s), mean_flow)
-    whole = over_pairs(abs(mass(w)(i) - none(i)))
-    less = p.termwise(whole <= top * over_pairs(q), mdp["q"], p.hypotheses, over=i)
-    sign = p.termwise(whole >= 0)
-    p.have("the mean", same, facts.stretch(lam=mass(w), w=none), less, sign, mdp["q"])
+    moved = over_states(abs(residual(mass(w), s) - source(s)))
+    same = p.termwise(l1(mean(w) - source) == moved, mean_flow, over=s)
+    less = p.termwise(over_pairs(mass(w)) <= top * over_pairs(q), mdp["q"], p.hypotheses, over=i)
+    p.have("the mean", same, p.use(outflow(lam=mass(w)), mdp["q"], p.hypotheses), less, mdp["q"])
 
 
-@theorem(
+@steps.theorem(
     "reps.lemma18.step3",
     title="The bias is the mean error of the weights",
     foil=Foil("0.99 (1 + γ) for 1 + γ", share=R("0.99")),
-    **_LINE,
 )
 def bias(share: Any = 1) -> Stating:
     yield from (*DEFINED, assume("(near)", accurate(v, w, zeta)))
@@ -241,9 +234,7 @@ def bias(share: Any = 1) -> Stating:
     exact = p.use(model.dual["gradient"], p.hypotheses)
     same = p.termwise(l1(mean(w) - gradient(v)) == moved, mean_flow, exact, over=s)
     error = over_pairs(abs(mass(w)(i) - lam(i)))
-    less = p.termwise(
-        error <= zeta * over_pairs(q(i) * B(v, i)), true, p["(near)"], p["Assumption 2"], over=i
-    )
+    less = p.termwise(error <= zeta * over_pairs(q(i) * B(v, i)), true, p["(near)"], A2, over=i)
     p.qed(same, facts.stretch(lam=mass(w), w=lam), less, true, mdp["γ"])
 
 
@@ -257,7 +248,7 @@ def moment(w: Any, factor: Any = None) -> Any:
     return over_pairs(q(j) * w(j) ** 2 * factor, j)
 
 
-@theorem(
+@steps.theorem(
     "reps.lemma18.step4",
     title="The second moment of the estimator",
     reading="The printed sums leave s free; they are summed over it.",
@@ -268,7 +259,6 @@ def moment(w: Any, factor: Any = None) -> Any:
         "None: (33) holds.",
         severity="slip",
     ),
-    **_LINE,
 )
 def second_moment() -> Stating:
     second = expected(squared(estimate(w, j, s2)))
@@ -279,39 +269,36 @@ def second_moment() -> Stating:
 
 
 def _second_moment(share: Any = 1) -> Stating:
-    yield (
-        "bounds",
-        between(spread(w, mean(w)), spread(w, source), share * (1 + gamma**2) * _squares()),
-    )
+    most = share * (1 + gamma**2) * _squares()
+    yield "bounds", between(spread(w, mean(w)), spread(w, source), most)
     yield "identity", spread(w, source) == moment(w)
     p = yield proof
-
-    def along(d: Any) -> Any:
-        return over_states((mean_at(w, s) - source(s)) * d(s))
-
-    none, drift = source - source, mean(w) - source
-    zeros = [p.termwise(x == 0) for x in (along(none), squared(none))]
-    second = p.have("identity", spread_about(u=source), zeros)
-    square = p.termwise(along(drift) == squared(drift)), p.termwise(squared(drift) >= 0)
-    with p.each_term(moment(w) <= (1 + gamma**2) * _squares(), j) as less:
-        signs = [gamma >= 0, q(j) >= 0, P(j, state(j)) >= 0]
-        p.qed(p.have(signs, mdp(i=j, s=state(j))))
-    p.have("bounds", spread_about(u=mean(w)), square, second, less)
+    sample, drift = estimate(w, j, s2), mean(w) - source
+    with p.each_term(expected(squared(sample - source)) == moment(w), j) as lengths:
+        row, loop = over_states(P(j, s2), s2), over_states(_at(state(j), P(j, s2), s2), s2)
+        inside = over_states(P(j, s2) * squared(sample - source), s2)
+        split = w(j) ** 2 * (1 + gamma**2) * row - 2 * gamma * w(j) ** 2 * loop
+        each = p.termwise(inside == split, one_move["length"], over=s2)
+        p.qed(each, picked(lambda k: P(j, k), state(j)), mdp(i=j, s=state(j)))
+    second = p.have("identity", lengths, spread(w, source))
+    along, noise = expected(inner(sample - mean(w), drift)), expected(squared(sample - mean(w)))
+    parts = noise + 2 * along + squared(drift) * expected(1)
+    apart = p.have(expected(squared(sample - source)) == parts), uncorrelated(u=drift), mean_of_one
+    less = p.termwise(moment(w) <= most, mdp(i=j, s=state(j)), over=j)
+    near = p.have(noise <= moment(w), apart, lengths, facts.norms["signs"](v=drift))
+    p.have("bounds", near, second, spread(w, mean(w)), less)
 
 
 second_moment_repaired = second_moment.repaired(
-    _second_moment,
-    reading="",
-    foil=Foil("0.99 (1 + γ²) in the last line", share=R("0.99")),
+    _second_moment, reading="", foil=Foil("0.99 (1 + γ²) in the last line", share=R("0.99"))
 )
 
 
-@step(
+@steps.step(
     "reps.lemma18.step5",
-    step_of="reps.lemma18",
     title="The frequencies are not much too small",
     lead=r"Lemma 14 with $\epsilon = \xi/\sqrt{120}$ bounds $q/\hat q$ by the left side.",
-    over=XI,
+    over={"xi": reals(gt=0, lt=1)},
 )
 def frequencies(xi: Real) -> Conclusions:
     yield 1 / (1 - R("3.69") * xi / sqrt(120)) <= 1 + 4 * xi
@@ -321,30 +308,29 @@ def mass(w: Any) -> Any:
     return entries(i, q(i) * w(i))
 
 
-@ANY_MDP.lemma
+@finite_mdp.lemma
 def largest_norm() -> Stating:
+    """A bound in ℓ1 is one in ℓ2 and in ℓ∞."""
     yield assume(l1(u) <= bound)
     yield within(u, bound)
     p = yield proof
     with p.show(forall(s, is_state(s), abs(u(s)) <= l1(u))) as entry:
-        p.use(at_least_a_term(f=lambda s: abs(u(s)), k=s, **STATES))
+        p.use(at_least_a_term(f=lambda s: abs(u(s)), k=s, low=0, high=S - 1))
     largest = p.use(facts.sup_at_most(v=u), entry, p.hypotheses)
     squares = p.termwise(squared(u) <= bound * l1(u), entry, p.hypotheses)
     p.qed(largest, squares, p.termwise(l1(u) >= 0), p.hypotheses)
-    p.defined(mdp["sizes"])
 
 
 def picked(term: Any, point: Any) -> Any:
     """Σ_s [s = point] term(s) is term(point)."""
-    return single_term(f=term, k=point, **STATES)
+    return single_term(f=term, k=point, low=0, high=S - 1)
 
 
-@ANY_MDP.lemma
+@finite_mdp.lemma
 def mean_flow() -> Stating:
     """The mean is the flow that qw fails to balance."""
     yield forall(s, is_state(s), mean_at(w, s) == residual(mass(w), s))
     p = yield proof
-    p.know(mdp)
     with p.show(""):
         lam, base = mass(w), (1 - gamma) * mu(s)
         flows = base * over_pairs(q(j), j) + gamma * inflow(lam, s) - marginal(lam, s)
@@ -356,48 +342,45 @@ def mean_flow() -> Stating:
         p.qed(summed, mean_at(w, s), residual(lam, s), mdp["q"])
 
 
-@ANY_MDP.lemma
+@finite_mdp.lemma
+def outflow() -> Stating:
+    """Apart from the source, the flow of a table is at most 1 + γ times its mass."""
+    yield assume(is_mass(lam))
+    yield over_states(abs(residual(lam, s) - source(s))) <= (1 + gamma) * over_pairs(lam)
+    yield over_pairs(lam) >= 0
+    p = yield proof
+    parts = gamma * over_states(inflow(lam, s)) + over_states(marginal(lam, s))
+    with p.each_term(over_states(abs(residual(lam, s) - source(s))) <= parts, s) as each:
+        p.qed(residual(lam, s), p.termwise(inflow(lam, s) >= 0), p.termwise(marginal(lam, s) >= 0))
+    p.qed(each, facts.mass_kept(f=lam), facts.regrouped(f=lam))
+
+
+@finite_mdp.lemma
 def one_move() -> Stating:
-    """The size of one sample's move, and its squared distance from u."""
-    d, sample = u - source, estimate(w, j, s2)
+    """The size of one sample's move, in ℓ1 and in ℓ2."""
+    move, loop = estimate(w, j, s2) - source, 2 * gamma * _at(state(j), 1, s2)
     yield assume(is_pair(j), is_state(s2))
-    yield "size", l1(sample - source) <= (1 + gamma) * abs(w(j))
-    length = w(j) ** 2 * (1 + gamma**2 - 2 * gamma * _at(state(j), 1, s2))
-    along = w(j) * (gamma * d(s2) - d(state(j)))
-    yield "distance", squared(sample - u) == length - 2 * along + squared(d)
+    yield "size", l1(move) <= (1 + gamma) * abs(w(j))
+    yield "length", squared(move) == w(j) ** 2 * (1 + gamma**2 - loop)
     p = yield proof
     signs = p.have([gamma >= 0, is_state(state(j))], mdp["γ"], mdp["states"](i=j))
     to, away = over_states(_at(s2)), over_states(_at(state(j)))
     ones = [p.use(picked(lambda _: 1, point), signs) for point in (s2, state(j))]
-    size = gamma * abs(w(j)) * to + abs(w(j)) * away
-    p.have("size", p.termwise(l1(sample - source) <= size, signs), ones)
-    loop = 2 * gamma * _at(state(j), 1, s2)
+    p.have("size", p.termwise(l1(move) <= gamma * abs(w(j)) * to + abs(w(j)) * away, signs), ones)
     length = w(j) ** 2 * gamma**2 * to + w(j) ** 2 * (1 - loop) * away
-    along = w(j) * gamma * over_states(_at(s2, d(s))) - w(j) * over_states(_at(state(j), d(s)))
-    expanded = p.termwise(squared(sample - u) == length - 2 * along + squared(d))
-    p.have("distance", expanded, ones, [p.use(picked(d, x), signs) for x in (s2, state(j))])
+    p.have("length", p.termwise(squared(move) == length), ones)
 
 
-@ANY_MDP.lemma
-def spread_about() -> Stating:
-    d = u - source
-    along = over_states((mean_at(w, s) - source(s)) * d(s))
-    yield spread(w, u) == moment(w) - 2 * along + squared(d)
+@finite_mdp.lemma
+def uncorrelated() -> Stating:
+    """The noise has the mean 0 in every direction u."""
+    sample = estimate(w, j, s2)
+    yield expected(inner(sample - mean(w), u)) == 0
     p = yield proof
-    d, lam = u - source, mass(w)
-    onward, here = over_pairs(lam(j) * ahead(d, j), j), over_pairs(d(state(j)) * lam(j), j)
-    parts = moment(w) - 2 * gamma * onward + 2 * here + squared(d) * over_pairs(q(j), j)
-    with p.each_term(expected(squared(estimate(w, j, s2) - u)) == parts, j) as summed:
-        own = p.have([is_state(state(j)), over_states(P(j, s2), s2) == 1], mdp(i=j))
-        inner = over_states(P(j, s2) * squared(estimate(w, j, s2) - u), s2)
-        level = w(j) ** 2 * (1 + gamma**2) + 2 * w(j) * d(state(j)) + squared(d)
-        loop = over_states(_at(state(j), P(j, s2), s2), s2)
-        split = level * over_states(P(j, s2), s2) - 2 * gamma * w(j) ** 2 * loop
-        split -= 2 * gamma * w(j) * ahead(d, j)
-        with p.each_term(inner == split, s2) as each:
-            p.qed(p.use(one_move["distance"]))
-        p.qed(each, own, p.use(picked(lambda k: P(j, k), state(j)), own))
-    flows = gamma * over_states(inflow(lam, s) * d(s)) - over_states(d(s) * marginal(lam, s))
-    net = p.termwise(along == flows, mean_flow, residual(lam, s), over=s)
-    regrouped = facts.transposed(lam=lam, v=d), facts.by_state(g=d, f=lam)
-    p.qed(summed, net, regrouped, spread(w, u), mdp["q"])
+    along = (sample(s) - mean_at(w, s)) * u(s)
+    with p.each_term(over_states(expected(along)) == 0, s) as level:
+        parts = u(s) * (expected(sample(s)) - mean_at(w, s) * expected(1))
+        p.qed(p.have(expected(along) == parts), mean_at(w, s), mean_of_one)
+    rows = over_pairs(over_states(q(j) * over_states(P(j, s2) * along, s2)), j)
+    inner_first = p.termwise(expected(over_states(along)) == rows, over=j)
+    p.qed(level, inner_first, p.have(rows == over_states(expected(along))))

@@ -24,6 +24,9 @@ _METHOD = f"""The event is evaluated on 128 seeded runs of {_STEPS} steps, in fl
 READING = f"""{RECONSTRUCTED} Algorithm 3 is reconstructed as projected SGD on the box of radius D.
     Each step draws a pool of fresh samples, and takes its batch from that. The pool may be as large
     as one likes."""
+LEAD = r"""Algorithm 3 with the steps $\tau_t = c/\sqrt t$ has the iterates $v_t(c; h)$. Step
+    $t$ draws a round $h^{(t)}$ of $\bar n + 1$ samples from $q \times P$. The first $n_t(v)$ give
+    the weights at $v$, and the last one the gradient."""
 
 
 def with_steps(kind: type[Schedule], c: Any) -> type[Schedule]:
@@ -56,18 +59,21 @@ def _runs(kind: type[Schedule]) -> Callable[..., dict[Any, Any]]:
     return bind
 
 
-def on_runs(kind: type[Schedule], etas: Callable[[MDP], Any], eta: Fraction) -> dict[str, Any]:
-    """The test of a rate, with the batches of that schedule. ``eta`` is for the edge instance."""
+def on_runs(
+    setting: Setting, kind: type[Schedule], etas: Callable[[MDP], Any], eta: Fraction
+) -> Setting:
+    """For a rate, with the batches of that schedule. ``eta`` is for the edge instance."""
     rest = {"delta": st.just(_TWO_ROOMS["delta"]), "seed": seeds()}
     subjects = regular_mdps(states=(1, 3), actions=(1, 2))
-    return {
-        "given": About("M", subjects, lambda M: st.fixed_dictionaries({"eta": etas(M), **rest})),
-        "edges": [{**_TWO_ROOMS, "eta": eta}],
-        "bind": _runs(kind),
-        "reading": READING,
-        "method": _METHOD,
-        "cost": 20,
-    }
+    return setting.narrowed(
+        lead=LEAD,
+        given=About("M", subjects, lambda M: st.fixed_dictionaries({"eta": etas(M), **rest})),
+        edges=[{**_TWO_ROOMS, "eta": eta}],
+        bind=_runs(kind),
+        reading=READING,
+        method=_METHOD,
+        cost=20,
+    )
 
 
 _TWO_ROOMS = {

@@ -5,11 +5,12 @@ stands for a seeded stream, and the estimates are the solvers' on that stream's 
 """
 
 import math
+from bisect import bisect
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate
 
-from verify import Undecided, flat, mdps
+from verify import Undecided, exit_probability, flat, mdps
 from verify.arithmetic.probability import failure_rate, trials
 from verify.logic.evaluation import Valuation
 from verify.solvers.reps.estimators import empirical, weights
@@ -24,6 +25,9 @@ _METHOD = """The event is evaluated on 64/δ′ streams of samples, where δ′ 
     that is allowed, at 1, 4 and 64 times the first t that applies. The share that fail is bounded
     by a Clopper–Pearson interval, each end at confidence 1 − 10⁻¹⁴. Counts past 2⁴⁰ follow the
     binomial's normal or Poisson limit."""
+_ENCLOSED = """ On an edge instance δ′ is 10⁻³⁰, and the probability at the first t is enclosed."""
+SAMPLES = r"""Draw samples $\omega_1, \omega_2, \dots$ independently from $q \times P$. A sample
+    $k$ is the pair $\operatorname{div}(k, |S|)$ with the next state $k \bmod |S|$."""
 
 
 def first_time(applies: Callable[[int], Any]) -> int:
@@ -65,13 +69,30 @@ def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[A
     }
 
 
+def _enclosed(M: MDP, t: int) -> dict[Any, Any]:
+    """For an event that keeps each count at time t in a band. A history (i, n) has the count n at
+    the pair i and the mean elsewhere, and bisection finds the band of the event."""
+    means = [ceil(t * x) for x in flat(M.q)]
+
+    def leaves(i: int, holds: Callable[..., int]) -> Real:
+        low = bisect(range(means[i]), 0, key=lambda n: holds((i, n)))
+        high = bisect(range(t + 1), 0, means[i], key=lambda n: 1 - holds((i, n))) - 1
+        return exit_probability(flat(M.q)[i], {t: (low, high)})
+
+    def chance(T: int, holds: Callable[..., int]) -> Real:
+        each = [leaves(i, holds) for i in range(len(means))]
+        return 1 - Real.between(maximum(each), sum(each))
+
+    return {count: lambda t, i, h: h[1] if i == h[0] else means[i], _EXPECTATION: chance}
+
+
 def _streams(late: Proposition, allowed: Formula) -> Callable[..., dict[Any, Any]]:
-    def bind(M: MDP, eta: Real, v: Any, delta: Real, xi: Real, seed: int) -> dict[Any, Any]:
-        values = dict(zip(_VARIABLES, (v, delta, xi, xi)))
-        model = with_kl(M, eta)
+    def bind(M: MDP, eta: Real, v: Any, delta: Real, xi: Real, seed: int | None) -> dict[Any, Any]:
+        values, model = dict(zip(_VARIABLES, (v, delta, xi, xi))), with_kl(M, eta)
         first = first_time(lambda n: Valuation(model, values | {t: n}).holds(late))
-        runs = trials(Valuation(model, values).value(allowed))
-        times = [first * n for n in _GROWTH]
+        if seed is None:
+            return model | _enclosed(M, first) | {t: [first], T: first, epsilon: xi}
+        runs, times = trials(Valuation(model, values).value(allowed)), [first * n for n in _GROWTH]
 
         @cache
         def streams() -> dict[int, Any]:
@@ -92,9 +113,9 @@ def seeds() -> st.SearchStrategy[int]:
     return st.integers(0, 2**32)
 
 
-def on_streams(late: Proposition, cost: int, *edges: Instance) -> dict[str, Any]:
-    """The test of a statement about the times that are ``late``. Its chance of failure is
-    ``cost`` · |S||A|δ, or δ if ``cost`` is 0. In the instances that is 1/2."""
+def on_streams(setting: Setting, late: Proposition, cost: int, *edges: Instance) -> Setting:
+    """For a statement about the times that are ``late``. Its chance of failure is
+    ``cost`` · |S||A|δ, or δ if ``cost`` is 0. On streams that is 1/2."""
 
     def rest(M: MDP) -> st.SearchStrategy[Instance]:
         scaled = st.tuples(magnitudes(-2, 1), vectors(rationals(-1, 1), M.S))
@@ -109,13 +130,14 @@ def on_streams(late: Proposition, cost: int, *edges: Instance) -> dict[str, Any]
     def odds(M: MDP) -> Instance:
         return {"delta": Fraction(1, 2 * (cost * M.S * max(M.shape) or 1))}
 
-    return {
-        "given": About("M", mdps(states=(1, 2), actions=(1, 2), rewards=(0, 1)), rest),
-        "edges": [{**edge, **odds(edge["M"]), "seed": 0} for edge in edges],
-        "bind": _streams(late, cost * S * actions * delta if cost else delta),
-        "method": _METHOD,
-        "cost": 20,
-    }
+    return setting.narrowed(
+        lead=SAMPLES,
+        given=About("M", mdps(states=(1, 2), actions=(1, 2), rewards=(0, 1)), rest),
+        edges=[{**odds(edge["M"]), "seed": 0, **edge} for edge in edges],
+        bind=_streams(late, cost * S * actions * delta if cost else delta),
+        method=_METHOD + _ENCLOSED * (FAR_TAIL in edges),
+        cost=20,
+    )
 
 
 COIN_TOSSES = {
@@ -125,6 +147,8 @@ COIN_TOSSES = {
     "xi": Fraction(1, 2),
 }
 """The uniform 2 × 2 MDP, where a sample of W has the greatest variance."""
+FAR_TAIL = COIN_TOSSES | {"delta": Fraction(1, 8 * 10**30), "seed": None}
+"""For a statement about the counts alone. With no seed, nothing is sampled."""
 RARE_JUMP = {
     "M": dense("1/2", [[[0, 1]], [[1, 0]]], [[1], [0]], q=[["1/300"], ["299/300"]]),
     "v": (Fraction(0),) * 2,

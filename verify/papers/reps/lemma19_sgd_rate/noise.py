@@ -1,19 +1,30 @@
-"""One round of SGD at a given point: its batch is seldom inaccurate, and its noise is centred."""
+"""One round of SGD at a given point: its batch is seldom inaccurate, and its noise is centred.
+
+The steps are c/√t, and the weights are to have an accuracy of at most b/√t. A step is early if
+t ≤ b², and nothing is asked of its batch.
+"""
+
+from functools import partial
 
 from verify.papers.reps.theory.batches import *
 
 from ..corollary5_sampled_weights import accurate, enough, one_batch
-from ..lemma18_plug_in_gradient import estimate, largest_norm, mean, mean_at, moments, spread
+from ..lemma18_plug_in_gradient import estimate, largest_norm, mean, moments, spread, uncorrelated
 from ..theory.kl_facts import D
-from .box import in_the_box
-from .eq36 import risk
+from .box import IN_THE_BOX, in_the_box
 from .run import batch, last_of, n, pool, running, tau, weights_of
+from .sums import risk
 
 U = 32 * D / beta
 """A bound on each term of the martingale."""
-IN_THE_BOX, SMALL = assume("(box)", sup(v) <= D), assume(xi > 0, xi <= 1)
-NEAR = assume("(near)", accurate(v, w, xi))
+accuracy = sequence("accuracy", r"\xi_{#1}")
+NEAR = assume("(near)", xi > 0, xi <= 1, accurate(v, w, xi))
 _SHORT = assume(tau > 0, 20 * tau <= D * beta)
+
+
+def _term(tau: Any, v: Any, w: Any, j: Any, s2: Any) -> Formula:
+    error = estimate(w, j, s2) - mean(w)
+    return 5 * tau * (squared(error) - 8 / beta) - inner(error, v - v_star)
 
 
 def noise(w: Any, k: Any) -> Any:
@@ -23,24 +34,39 @@ def noise(w: Any, k: Any) -> Any:
 @define("X(#1, #2, #3, #4)", tau, v, w, k, opaque=True)
 def X(tau: Any, v: Any, w: Any, k: Any) -> Any:
     """The terms of Lemma 9 that hold the noise, less a bound on their mean."""
-    return 5 * tau * (squared(noise(w, k)) - 8 / beta) - inner(noise(w, k), v - v_star)
+    return _term(tau, v, w, pair_of(k), next_of(k))
 
 
 @running.lemma
 def _exists() -> Stating:
+    """The terms of the martingale have values."""
     yield has_value(X(tau, v, w, k))
 
 
 noisy = running.narrowed(facts=[_exists])
+BIAS = forall(t, t >= 1, [accuracy(t) > 0, accuracy(t) <= 1, accuracy(t) <= b / sqrt(t)])
+ROOM = assume("(room)", c > 0, b > 0, 2 * eta * c <= 1, 20 * c <= D * beta * b, BIAS)
+scheduled = noisy.narrowed(CONFIDENT, ROOM)
+
+
+@scheduled.lemma
+def late_step() -> Stating:
+    """A step that is not early is short."""
+    yield assume(n > b**2)
+    yield [n >= 1, c / sqrt(n) > 0, 20 * (c / sqrt(n)) <= D * beta, 2 * eta * (c / sqrt(n)) <= 1]
+    p = yield proof
+    root = p.have([n >= 1, sqrt(n) >= 1, sqrt(n) > b], p.have(n > 0, n > b**2), n > b**2, ROOM)
+    p.qed(root, ROOM, p.have(D * beta > 0, A2))
 
 
 @noisy.lemma
 def bounded() -> Stating:
-    yield from (IN_THE_BOX, SMALL, NEAR, _SHORT, assume(between(0, k, N * S - 1)))
+    """With accurate weights and a short step, a term is at most U in size."""
+    yield from (IN_THE_BOX, NEAR, _SHORT, assume(between(0, k, N * S - 1)))
     yield abs(X(tau, v, w, k)) <= U
     p = yield proof
     error, away, found = noise(w, k), v - v_star, p.use(moments["noise"], NEAR)
-    rare, signs = p.have([beta > 0, beta <= 1], facts.small_beta, A2), facts.norms["signs"](v=error)
+    rare, signs = p.have([beta > 0, beta <= 1], A2), facts.norms["signs"](v=error)
     size = p.have(l1(error) <= 8 / beta, found(j=pair_of(k), s2=next_of(k)), a_sample, rare)
     square = p.use(largest_norm(u=error, bound=8 / beta), size)
     push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(in_the_box["ℓ∞"]), signs, rare)
@@ -51,67 +77,58 @@ def bounded() -> Stating:
 
 @noisy.lemma
 def centred() -> Stating:
-    yield from (SMALL, NEAR, _SHORT)
+    """With accurate weights, the mean of a term is not positive."""
+    yield from (NEAR, _SHORT)
     yield sample_mean(lambda k: X(tau, v, w, k)) <= 0
     p = yield proof
-    whole, unit = total(k, 0, N * S - 1, weight), samples.lemma["chances sum to 1"]
-
-    def along(k: Any, s: Any) -> Formula:
-        return weight(k) * (noise(w, k)(s) * (v - v_star)(s))
-
-    with p.each_term(over_states(total(k, 0, N * S - 1, along(k, s))) == 0, s) as level:
-        entry = sample_mean(lambda k: estimate(w, pair_of(k), next_of(k))(s))
-        parts = (v - v_star)(s) * (entry - mean_at(w, s) * whole)
-        same = over_samples(cell=lambda j, s2: estimate(w, j, s2)(s)), mean_at(w, s)
-        p.qed(p.termwise(total(k, 0, N * S - 1, along(k, s)) == parts), same, unit(t=0, h=0))
-    drift = total(k, 0, N * S - 1, over_states(along(k, s)))
-    still = p.have(
-        drift == 0, level, exchange(h=along, low=0, high=N * S - 1, low_2=0, high_2=S - 1)
+    error, variance = estimate(w, j, s2) - mean(w), spread(w, mean(w))
+    term, drift = _term(tau, v, w, j, s2), expected(inner(error, v - v_star))
+    parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1) - drift
+    factor = p.have((1 + gamma**2) * (1 + xi) * (1 + xi) <= 8, mdp["γ"], NEAR)
+    small = p.have(variance <= 8 / beta, p.use(moments["variance"], NEAR), factor, A2)
+    mean_term, cell = sample_mean(lambda k: X(tau, v, w, k)), partial(_term, tau, v, w)
+    p.termwise(mean_term == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
+    split = p.termwise(expected(term) == parts, over=[j, s2])
+    p.calc(
+        mean_term,
+        (prev == parts, over_samples(cell=cell), split),
+        (prev <= 0, uncorrelated(u=v - v_star), mean_of_one, variance, small),
     )
-    second = sample_mean(lambda k: squared(noise(w, k)))
-    same = (
-        over_samples(cell=lambda j, s2: squared(estimate(w, j, s2) - mean(w))),
-        spread(w, mean(w)),
-    )
-    factor = p.have((1 + gamma**2) * (1 + xi) * (1 + xi) <= 8, mdp["γ"], SMALL)
-    small = p.have(second <= 8 / beta, same, p.use(moments["variance"], NEAR), factor, A2)
-    parts = 5 * tau * second - 40 * tau / beta * whole - drift
-    with p.each_term(sample_mean(lambda k: X(tau, v, w, k)) == parts, k) as split:
-        pulled = weight(k) * inner(noise(w, k), v - v_star) == over_states(along(k, s))
-        p.qed(p.termwise(pulled, over=s), X(tau, v, w, k))
-    p.qed(split, still, small, unit(t=0, h=0))
 
 
-def kept(tau: Any, xi: Any, v: Any, w: Any, k: Any) -> Formula:
-    """X if the weights are accurate, which is known before the last sample, and else 0."""
-    return cases(accurate(v, w, xi), X(tau, v, w, k), 0)
+def is_fine(t: Any, v: Any, w: Any) -> Proposition:
+    """Step t is early, or its weights w are accurate."""
+    return implies(t > b**2, accurate(v, w, accuracy(t)))
 
 
-@noisy.lemma
+def kept(t: Any, v: Any, w: Any, k: Any) -> Formula:
+    """X at a late step with accurate weights, which is known before the last sample, and else 0."""
+    return cases(t > b**2, cases(accurate(v, w, accuracy(t)), X(c / sqrt(t), v, w, k), 0), 0)
+
+
+@scheduled.lemma
 def one_round() -> Stating:
-    def term(k: Any) -> Formula:
-        return kept(tau, xi, v, weights_of(n, v, k), last_of(k))
-
-    yield from (IN_THE_BOX, SMALL, _SHORT)
-    yield "size", forall(h, abs(term(h)) <= U)
-    yield "mean", samples(probability.E(pool + 1, term(omega))) <= 0
+    """What a round adds to the martingale is bounded, and its mean is not positive."""
+    term = kept(n, v, weights_of(n, v, omega), last_of(omega))
+    yield IN_THE_BOX
+    yield "size", forall(omega, abs(term) <= U)
+    yield "mean", samples(probability.E(pool + 1, term)) <= 0
     p = yield proof
-    with p.show("size"):
-        p.qed(bounded(w=weights_of(n, v, h), k=last_of(h)), p.have(U > 0, A2), p.hypotheses)
-
-    def later(t: Any, h: Any, k: Any) -> Formula:
-        return kept(tau, xi, v, B_hat(batch(n, v), v, h), k)
-
-    weights, given = B_hat(batch(n, v), v, omega), sample_mean(lambda k: later(0, omega, k))
+    p.know(p.have(U > 0, A2))
+    step, known = {"tau": c / sqrt(n), "xi": accuracy(n)}, [late_step, p["(room)"](t=n), IN_THE_BOX]
+    p.have("size", bounded(w=weights_of(n, v, omega), k=last_of(omega), **step), known)
+    weights = B_hat(batch(n, v), v, omega)
+    later = of_history(kept(n, v, weights, k), k)
+    given, near = sample_mean(lambda k: later(k, omega)), accurate(v, weights, accuracy(n))
     with p.each_term(samples(probability.E(pool, given)) <= 0, omega) as each:
-        near = accurate(v, weights, xi)
-        with p.show(implies(near, given <= 0)) as good:
-            same = p.termwise(given == sample_mean(lambda k: X(tau, v, weights, k)), near)
-            p.qed(same, p.use(centred(w=weights)))
-        with p.show(implies(~near, given <= 0)) as bad:
+        with p.show(implies(n > b**2, near, given <= 0)) as good:
+            same = p.termwise(given == sample_mean(lambda k: X(c / sqrt(n), v, weights, k)), near)
+            p.qed(same, p.use(centred(w=weights, **step), known))
+        with p.show(implies((n <= b**2) | ~near, given <= 0)) as bad:
             p.termwise(given == 0)
         p.qed(p.have(given <= 0, good, bad))
-    p.have("mean", each, p.use(samples(probability.one_draw(Y=later, t=pool + 1, T=pool + 1))))
+    last = probability.one_draw(Y=lambda t, h, k: later(k, h), t=pool + 1, T=pool + 1)
+    p.have("mean", each, p.use(samples(last)))
 
 
 def large_enough(t: Any, xi: Any) -> Proposition:
@@ -119,19 +136,19 @@ def large_enough(t: Any, xi: Any) -> Proposition:
     return enough(R("83.2") * S * actions * t**2 / delta, 280, batch(t, v), xi)
 
 
-@noisy.lemma
+@scheduled.lemma
 def each_batch() -> Stating:
     """Corollary 5 for the batch of step n."""
-    yield from (CONFIDENT, SMALL, assume(n >= 1, between(1, batch(n, v), pool)))
-    yield assume("(35)", large_enough(n, xi))
-    yield likely(risk(n), accurate(v, weights_of(n, v, omega), xi), draws=pool + 1)
+    yield assume(n >= 1, between(1, batch(n, v), pool))
+    yield assume("(35)", implies(n > b**2, large_enough(n, accuracy(n))))
+    yield likely(risk(n), is_fine(n, v, weights_of(n, v, omega)), draws=pool + 1)
     p = yield proof
-    near = accurate(v, B_hat(batch(n, v), v, omega), xi)
+    near = is_fine(n, v, B_hat(batch(n, v), v, omega))
     odds = R("41.6") * S * actions / risk(n), R("83.2") * S * actions * n**2 / delta
     small = p.have([risk(n) > 0, risk(n) < 1, odds[0] == odds[1]])
-    logs = p.have(log(odds[0]) == log(odds[1]), small)
-    always = p.use(one_batch(T=pool, delta=risk(n), C=280), small)
+    logs, case = p.have(log(odds[0]) == log(odds[1]), small), one_batch(T=pool, C=280)
+    always = p.use(case(delta=risk(n), xi=accuracy(n)), small, p["(room)"](t=n))
     with given_events(p, early := likely(risk(n), near, draws=pool), always) as event:
-        p.qed(event.supposed(t=batch(n, v)), logs, p["(35)"], p.hypotheses)
+        p.qed(event.supposed(t=batch(n, v)), logs, p["(35)"], between(1, batch(n, v), pool))
     known = probability.earlier_horizon(t=pool, T=pool + 1, X=of_history(indicator(near)))
     p.qed(early, p.use(samples(known)))

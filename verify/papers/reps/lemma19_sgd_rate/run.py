@@ -9,7 +9,6 @@ from verify.theories.probability import draw, histories, past
 
 from ..duality import candidates
 from ..lemma18_plug_in_gradient import estimate
-from ..theory.convexity import clipped
 from ..theory.kl_facts import D
 from .box import wide
 
@@ -44,7 +43,8 @@ def last_of(k: Any) -> Formula:
 @define(r"\Pi(#2 - #1 \hat\nabla(#3; #4))", tau, v, w, k, opaque=True)
 def moved(tau: Any, v: Any, w: Any, k: Any) -> Any:
     """One step from v, with the weights w and the sample k."""
-    return entries(s, clipped(v(s) - tau * estimate(w, pair_of(k), next_of(k))(s), D))
+    free = v(s) - tau * estimate(w, pair_of(k), next_of(k))(s)
+    return entries(s, maximum(-D, minimum(D, free)))
 
 
 def step_from(v: Any, c: Any, t: Any, h: Any) -> Any:
@@ -53,11 +53,13 @@ def step_from(v: Any, c: Any, t: Any, h: Any) -> Any:
 
 @define("v_{#2}(#1; #3)", c, t, h, opaque=True)
 def point(c: Any, t: Any, h: Any) -> Any:
+    """The iterate, from v₁ = 0."""
     return probability.recursion(n, u, step_from(u, c, n + 1, h), entries(s, 0), t - 1)
 
 
 @define(r"\bar v_{#2}(#1; #3)", c, t, h, opaque=True)
 def average(c: Any, t: Any, h: Any) -> Any:
+    """The average of the first t iterates."""
     return entries(s, total(n, 1, t, point(c, n, h)(s)) / t)
 
 
@@ -71,15 +73,12 @@ _running = Setting(
 
 @_running.lemma
 def run_exists() -> Stating:
-    parts = [
+    """The iterates and their average have values."""
+    yield from have_values(
         forall([tau, v, w, k], has_value(moved(tau, v, w, k))),
         forall([c, t, h], has_value(point(c, t, h))),
         forall([c, t, h], t >= 1, has_value(average(c, t, h))),
-    ]
-    yield parts
-    p = yield proof
-    for part in parts:
-        p.know(p.have(part))
+    )
 
 
 running = _running.narrowed(facts=[run_exists])
@@ -87,6 +86,7 @@ running = _running.narrowed(facts=[run_exists])
 
 @running.lemma
 def one_more() -> Stating:
+    """Each iterate is a step from the one before."""
     yield assume(t >= 1)
     yield point(c, t + 1, h) == step_from(point(c, t, h), c, t, h)
     p = yield proof
@@ -95,18 +95,15 @@ def one_more() -> Stating:
 
 @running.lemma
 def stays() -> Stating:
+    """Every iterate lies in the box."""
     yield assume(t >= 1)
     yield sup(point(c, t, h)) <= D
     p = yield proof
-    with p.show(forall(s, is_state(s), abs(point(c, t, h)(s)) <= D)) as inside:
-        with p.show(implies(t == 1, inside.goal)) as first:
-            p.qed(p.have(point(c, t, h) == entries(s, 0), point(c, t, h)))
-        with p.show(implies(t > 1, inside.goal)) as later:
-            step = step_from(point(c, t - 1, h), c, t - 1, h)
-            inside_too = p.have(abs(step(s)) <= D, step)
-            p.qed(p.have(point(c, t, h) == step, one_more(t=t - 1)), inside_too)
-        p.qed(first, later)
-    p.use(facts.sup_at_most(v=point(c, t, h), bound=D), inside)
+    step = step_from(point(c, t - 1, h), c, t - 1, h)
+    first = p.have(implies(t == 1, point(c, t, h) == entries(s, 0)), point(c, t, h))
+    later = p.have(implies(t > 1, point(c, t, h) == step), one_more(t=t - 1))
+    inside = p.have(forall(s, abs(step(s)) <= D), step)
+    p.use(facts.sup_at_most(v=point(c, t, h), bound=D), first, later, inside)
 
 
 @running.lemma

@@ -1,13 +1,19 @@
 """The sums in the proof of Lemma 19, for any sequences."""
 
-from verify.papers.reps.theory import *
+from verify.theories import convex
+from verify.theories.probability import *
 
-from ..theory.concentration import T, t
+from ..instances.walks import tosses
+from ..lemma13_bernstein import SIZED, Y, centred
+from ..theory.concentration import *
+
+e, d, X, n = sequence("e"), sequence("d"), sequence("X"), integer("n")
+price, early = real("price", "K"), real("early", "t_0")
+steps = Setting("the proof of Lemma 19").narrowed(step_of="reps.lemma19")
 
 
-@step(
+@steps.step(
     "reps.lemma19.step6",
-    step_of="reps.lemma19",
     title="The step sizes sum to at most 2√T",
     lead=r"This is the induction step of $\sum_{t \le T} 1/\sqrt t \le 2\sqrt T$.",
     over={"t": integers(ge=1)},
@@ -16,35 +22,173 @@ def harmonic(t: Real) -> Conclusions:
     yield 2 * sqrt(t - 1) + 1 / sqrt(t) <= 2 * sqrt(t)
 
 
-e, d, Y, n = sequence("e"), sequence("d"), sequence("Y"), integer("n")
-a, K, W, early = map(real, ("a", "K", "W", "early"))
-x, y, z = map(real, "xyz")
-
-
-@lemma
-def _products() -> Stating:
-    yield assume(a >= 0, x >= 0, between(0, y, z))
-    yield between(0, a * y * x, a * z * x)
-
-
 @lemma
 def by_parts() -> Stating:
     """After the early steps, each is paid for by a fall in d, at a price that grows as √t."""
     fall = cases(t > early, a * sqrt(t) * (d(t) - d(t + 1)), 0)
-    yield assume(T >= 0, a >= 0, K >= 0)
+    yield assume(T >= 0, a >= 0, price >= 0)
     yield assume("d", forall(t, between(1, t, T + 1), between(0, d(t), W)))
-    yield assume("e", forall(t, between(1, t, T), e(t) <= fall + K / sqrt(t) + Y(t)))
-    yield total(t, 1, T, e) <= (a * W + 2 * K) * sqrt(T) + total(t, 1, T, Y)
+    yield assume("e", forall(t, between(1, t, T), e(t) <= fall + price / sqrt(t) + X(t)))
+    yield total(t, 1, T, e) <= (a * W + 2 * price) * sqrt(T) + total(t, 1, T, X)
     p = yield proof
     credit = cases(n > early, a * sqrt(n) * (W - d(n + 1)), 0)
-    so_far = total(t, 1, n, e) <= credit + 2 * K * sqrt(n) + total(t, 1, n, Y)
-    empty = total(t, 1, 0, e), total(t, 1, 0, Y)
+    so_far = total(t, 1, n, e) <= credit + 2 * price * sqrt(n) + total(t, 1, n, X)
+    empty = total(t, 1, 0, e), total(t, 1, 0, X)
     with p.induction(forall(n, n >= 0, n <= T, so_far), empty) as each:
         roots = p.have(between(0, sqrt(n), sqrt(n + 1)))
-        dearer = p.use(_products(x=W - d(n + 1), y=sqrt(n), z=sqrt(n + 1)), roots, p["d"](t=n + 1))
+        left = a * (W - d(n + 1))
+        dearer = p.have(between(0, left * sqrt(n), left * sqrt(n + 1)), roots, p["d"](t=n + 1))
         rise = p.have(2 * sqrt(n) + 1 / sqrt(n + 1) <= 2 * sqrt(n + 1), harmonic(t=n + 1))
-        rest = p.have(2 * K * sqrt(n) + K / sqrt(n + 1) <= 2 * K * sqrt(n + 1), rise)
-        longer = total(t, 1, n + 1, e), total(t, 1, n + 1, Y)
+        rest = p.have(2 * price * sqrt(n) + price / sqrt(n + 1) <= 2 * price * sqrt(n + 1), rise)
+        longer = total(t, 1, n + 1, e), total(t, 1, n + 1, X)
         p.qed(each.hypothesis, longer, p["e"](t=n + 1), dearer, rest)
-    left = p.use(_products(x=sqrt(T), y=W - d(T + 1), z=W), p["d"](t=T + 1))
-    p.qed(each(n=T), left)
+    p.qed(each(n=T), p.have(between(0, a * d(T + 1), a * W), p["d"](t=T + 1)))
+
+
+path, v_star, D = (
+    convex.point_sequence("path", "v_{#1}"),
+    convex.point("v_star", r"v_\star"),
+    real("D"),
+)
+
+
+def _d(t: Any) -> Any:
+    return convex.squared(path(t) - v_star)
+
+
+_FALLS = (_d(t) - _d(t + 1)) * sqrt(t)
+_WEIGHED = _d(t) * (sqrt(t) - sqrt(t - 1))
+
+
+def _on_a_path(*points: Any, v_star: Any) -> Instance:
+    """The points are v_1, v_2, …"""
+    sizes = {"n": len(v_star), "T": len(points) - 1, "D": Fraction(1), "c": Fraction(1, 2)}
+    return {"path": dict(enumerate(points, 1)), "v_star": v_star} | sizes
+
+
+def _telescope(diameter_squared: Any) -> Stating:
+    iterates = forall(t, between(1, t, T + 1), abs(path(t)) <= D)
+    yield from (assume(T >= 1, c > 0), assume({"all lie in the box": [iterates, abs(v_star) <= D]}))
+    yield "bound", total(t, 1, T, _FALLS) / (2 * c) <= diameter_squared * sqrt(T) / (2 * c)
+    yield "by parts", total(t, 1, T, _FALLS) == total(t, 1, T, _WEIGHED) - _d(T + 1) * sqrt(T)
+
+
+@convex.euclidean.theorem(
+    "reps.lemma19.step5",
+    step_of="reps.lemma19",
+    title="The distances telescope",
+    lead=r"There are $n = |S|$ states, and $\tau_t = c/\sqrt t$.",
+    reading="What is checked is the deduction: of v_t the proof knows only that it is in the box.",
+    edges=[_on_a_path((0, 0, 0), *[(1, 1, 1)] * 99, (-1, -1, -1), v_star=(-1, -1, -1))],
+    cost=3,
+    erratum=Erratum(
+        _on_a_path((0, 0), (1, 1), v_star=(1, 1)),
+        r"""The distances are Euclidean, but $D$ bounds the largest entry. The squared diameter of
+        the box is $4|S|D^2$.""",
+        r"With their printed steps, the bounds of Lemmas 19 and 10 gain a factor $|S|$.",
+        cause=causes.EUCLIDEAN_DIAMETER,
+    ),
+)
+def telescope() -> Stating:
+    yield from _telescope(D**2)
+
+
+def _wide_telescope(C: Real | int = 4) -> Stating:
+    yield from _telescope(C * n * D**2)
+    p = yield proof
+    with p.show(forall(t, between(1, t, T + 1), between(0, _d(t), 4 * n * D**2))) as near:
+        p.termwise(_d(t) <= 4 * n * D**2, p["all lie in the box"])
+    case = by_parts(a=1, price=0, W=4 * n * D**2, early=0, d=_d, X=lambda t: 0 * t)
+    p.have("bound", p.use(case(e=lambda t: (_d(t) - _d(t + 1)) * sqrt(t)), near))
+    same = total(t, 1, k, _FALLS) == total(t, 1, k, _WEIGHED) - _d(k + 1) * sqrt(k)
+    with p.induction(forall(k, k >= 0, same)) as each:
+        p.qed(each.hypothesis, total(t, 1, k + 1, _FALLS), total(t, 1, k + 1, _WEIGHED))
+    p.have("by parts", each(k=T))
+
+
+telescope_repaired = telescope.repaired(_wide_telescope, foil=Foil("3.6 for 4", C=R("3.6")))
+
+
+@centred.theorem(
+    "reps.eq36",
+    step_of="reps.lemma19",
+    title="The noise terms cancel to within √T",
+    lead=r"Here $Y_t$ is $-X_t$, and $c$ is $U_1$.",
+    reading="The printed bound has t for the end of the sum.",
+    edges=[tosses(1, Fraction(1, 2), Fraction(49, 100))],
+    foil=Foil("0.84 U for 2U", C=R("0.84")),
+)
+def eq36(C: Any = 2) -> Stating:
+    bound = summed(t, Y) <= C * c * sqrt(t * log(2 * t**2 / delta))
+    yield SIZED
+    yield with_probability(T, 1 - delta, at_all_times(T, bound))
+    p = yield proof
+    at, level = of_history(bound, t), log(2 * n**2 / delta)
+    positive = p.calculus(forall(n, n >= 1, level > 0))
+    each_time = forall(n, between(1, n, T), with_probability(T, 1 - risk(n), at(n, omega)))
+    with p.show(each_time) as each:
+        small = p.have([risk(n) > 0, risk(n) < 1, 1 / risk(n) == 2 * n**2 / delta])
+        spread, one = 4 * c**2 * n, azuma(least=lambda t, h: -c, width=lambda t, h: 2 * c)
+        found = p.use(one(v=spread, delta=risk(n)), small, p["(mean)"], SIZED)
+        with given_events(p, each.goal, found) as event:
+            same = p.have([log(1 / risk(n)) == level, level > 0], small, positive)
+            less = p.have(sqrt(spread * level / 2) <= 2 * c * sqrt(n * level), same)
+            p.qed(event.supposed(t=n), less, same, p.have(total(k, 1, n, (2 * c) ** 2) == spread))
+    p.qed(p.use(union_bound(G=at, low=1, high=T, risk=risk), each(n=integer("i"))), risks)
+    p.defined(positive(n=t))
+
+
+def risk(t: Any) -> Formula:
+    return delta / (2 * t**2)
+
+
+@lemma
+def risks() -> Stating:
+    """The chances δ/(2t²) sum to at most δ."""
+    yield assume(delta > 0, T >= 0)
+    yield total(t, 1, T, risk) <= delta
+    p = yield proof
+    goal = forall(n, n >= 1, total(t, 1, n, risk) <= delta - delta / (2 * n))
+    with p.induction(goal, total(t, 1, 1, risk), total(t, 1, 0, risk)) as each:
+        room = p.have(risk(n + 1) <= delta / (2 * n) - delta / (2 * (n + 1)))
+        p.qed(each.hypothesis, total(t, 1, n + 1, risk), room)
+    p.qed(each(n=T), total(t, 1, T, risk))
+
+
+@steps.step(
+    "reps.lemma19.step9",
+    title="The martingale term joins the maximum",
+    lead=r"Write $G = (|S| + 1)\eta D$, put $U_1 = 8D/\beta$, and divide by $D\sqrt T$.",
+    over={
+        "G": reals(gt=0),
+        "beta": reals(gt=0, le=1),
+        "T": integers(ge=1),
+        "delta": reals(gt=0, lt=1),
+    },
+    erratum=Erratum(
+        {"G": Fraction(1000), "beta": Fraction(1, 4), "T": 100, "delta": Fraction(1, 100)},
+        r"""Where $(|S| + 1)\eta D$ is the largest entry, the maximum does not grow, and so cannot
+        absorb a positive term. Nor can $\ln\ln(2T)$ cover the $\ln T$ of (36) for all $T$.""",
+        r"""Lemma 13 in place of (36) gives the iterated logarithm, and with the longer step the
+        sum of all terms is within $36$.""",
+        cause=causes.MARTINGALE_TERM,
+    ),
+)
+def absorbed(G: Real, beta: Real, T: Real, delta: Real) -> Conclusions:
+    before = 36 * maximum(G, 18 / beta, 16) + 16 / beta * sqrt(log(2 * T**2 / delta))
+    noise = (18 + 16 * sqrt(lnln(2 * T) + log(R("5.2") / delta))) / beta
+    yield before <= 36 * maximum(G, noise, 16)
+
+
+absorbed_repaired = absorbed.repaired(
+    lambda m, C, x, y: 4 * m + 32 + 40 * x + 8 * C + R("70.4") * y <= 29 * m,
+    lead=r"""Let $m$ be the maximum in the bound, $C = \sqrt{c'}$, $x = 1/\beta$ and
+    $y = \sqrt{L_T}/\beta$, and divide the repaired sum by $D\sqrt T$.""",
+    over={
+        "m": reals(ge=34),
+        "C": reals(gt=0, le=lambda m: 2 * m),
+        "x": reals(gt=0, le=lambda m: m / 34),
+        "y": reals(gt=0, le=lambda m: m / 16),
+    },
+    edges=(),
+)

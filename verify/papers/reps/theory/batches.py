@@ -15,7 +15,7 @@ from verify.theories.probability import indicator, of_history, omega, sample_sum
 from .concentration import *
 
 f, g = sequence("f"), sequence("g")
-G, cell = family("G", "G_{#1}(#2)", 2, "truth"), family("cell", "g(#1, #2)", 2)
+_G, cell = family("G", "G_{#1}(#2)", 2, "truth"), family("cell", "g(#1, #2)", 2)
 
 
 def pair_of(k: Any) -> Formula:
@@ -42,6 +42,7 @@ def sample_mean(term: Any) -> Formula:
 
 @finite_mdp.lemma
 def a_sample() -> Stating:
+    """A sample stands for a pair and a state, and its chance is not negative."""
     yield assume(between(0, k, N * S - 1))
     yield [is_pair(pair_of(k)), is_state(next_of(k)), weight(k) >= 0]
     p = yield proof
@@ -50,7 +51,16 @@ def a_sample() -> Stating:
 
 
 @finite_mdp.lemma
+def mean_of_one() -> Stating:
+    """The chances of the samples sum to 1."""
+    yield expected(1) == 1
+    p = yield proof
+    p.qed(p.termwise(expected(1) == over_pairs(q(j), j), mdp["P"](i=j), over=j), mdp["q"])
+
+
+@finite_mdp.lemma
 def over_samples() -> Stating:
+    """A mean over the samples' numbers is one over their pairs and next states."""
     yield sample_mean(lambda k: cell(pair_of(k), next_of(k))) == expected(cell(j, s2))
     p = yield proof
     rows = over_pairs(over_states(q(j) * P(j, s2) * cell(j, s2), s2), j)
@@ -62,9 +72,7 @@ def over_samples() -> Stating:
 def samples(p: Derivation) -> None:
     p.have("some outcome", mdp["sizes"])
     p.have("chances ≥ 0", a_sample)
-    rows = p.termwise(expected(1) == over_pairs(q(j), j), mdp["P"](i=j), over=j)
-    same = p.termwise(sample_mean(lambda k: 1) == total(k, 0, N * S - 1, weight))
-    p.have("chances sum to 1", rows, same, over_samples(cell=lambda j, s: 1), mdp["q"])
+    p.have("chances sum to 1", mean_of_one, over_samples(cell=lambda j, s: 1))
 
 
 def visit(i: Any, k: Any) -> Formula:
@@ -109,17 +117,22 @@ def B_hat(t: Any, v: Any, h: Any) -> Any:
 _drawn = finite_mdp.narrowed(facts=samples.facts)
 
 
-@_drawn.lemma
-def estimates_exist() -> Stating:
-    parts = [
-        forall([t, i, h], has_value(count(t, i, h))),
-        forall([t, v, i, h], has_value(W_hat(t, v, i, h))),
-        *(forall([t, v, h], has_value(x(t, v, h))) for x in (Z_hat, B_hat)),
-    ]
-    yield parts
+def have_values(*parts: Proposition) -> Stating:
+    """That some terms have values, each of which may hold those before it."""
+    yield list(parts)
     p = yield proof
     for part in parts:
         p.know(p.have(part))
+
+
+@_drawn.lemma
+def estimates_exist() -> Stating:
+    """The counts and the estimates have values."""
+    yield from have_values(
+        forall([t, i, h], has_value(count(t, i, h))),
+        forall([t, v, i, h], has_value(W_hat(t, v, i, h))),
+        *(forall([t, v, h], has_value(x(t, v, h))) for x in (Z_hat, B_hat)),
+    )
 
 
 sampled = Setting(
@@ -127,7 +140,7 @@ sampled = Setting(
     extends=finite_mdp,
     hypotheses=[A2],
     notation=samples.notation,
-    facts=[*samples.facts, estimates_exist],
+    facts=[*samples.facts, estimates_exist, facts.small_beta],
 )
 confident = sampled.narrowed(CONFIDENT, assume(T >= 0))
 """With a confidence δ and a horizon T."""
@@ -146,8 +159,9 @@ def for_all_pairs(cost: Any, event: Any) -> Proposition:
 
 @sampled.lemma
 def all_pairs() -> Stating:
-    yield assume(delta >= 0, forall(i, is_pair(i), likely(delta, G(i, omega))))
-    yield likely(S * actions * delta, forall(i, is_pair(i), G(i, omega)))
+    """The union bound over the pairs."""
+    yield assume(delta >= 0, forall(i, is_pair(i), likely(delta, _G(i, omega))))
+    yield likely(S * actions * delta, forall(i, is_pair(i), _G(i, omega)))
     p = yield proof
     p.qed(p.use(samples(probability.equal_union_bound(n=N)), p.hypotheses, mdp), mdp["sizes"])
 
@@ -170,6 +184,7 @@ SHAPE = assume("(shape)", forall(k, f(k) == cases(pair_of(k) == i, g(next_of(k))
 
 @sampled.lemma
 def mean_on_a_pair() -> Stating:
+    """The mean of a function that tells one pair from the rest."""
     yield from (assume(is_pair(i)), SHAPE)
     yield sample_mean(f) == on_the_pair(g(s), b)
     p = yield proof
@@ -186,5 +201,5 @@ def mean_on_a_pair() -> Stating:
         with p.show(implies(j != i, row == b)) as elsewhere:
             p.qed(p.termwise(row == b * over_states(P(j, s2), s2)), mdp["P"](i=j))
         p.qed(here, elsewhere)
-    single = p.use(single_term(f=lambda j: q(j) * (own - b), k=i, **PAIRS))
+    single = p.use(single_term(f=lambda j: q(j) * (own - b), k=i, low=0, high=N - 1))
     p.qed(same, over_samples(cell=value), rows, single, mdp["q"])

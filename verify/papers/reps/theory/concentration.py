@@ -42,48 +42,37 @@ def reach(t: Any, m: Any, c: Any, delta: Any) -> Any:
 
 @define("L_{#1}(#2)", t, delta, opaque=True)
 def L(t: Any, delta: Any) -> Any:
+    """The logarithm in the rates of SGD."""
     return lnln(2 * t) + confidence(delta)
 
 
 @lemma
-def root_at_most() -> Stating:
-    yield implies(between(0, a, b**2), b >= 0, sqrt(a) <= b)
-
-
-@lemma
 def from_one() -> Stating:
+    """The logarithms of the boundary have values, from their least argument on."""
     yield assume(a >= 1)
     yield [log(a) / log(2) >= 0, log(2 * a) >= R(1, 2), lnln(2 * a) >= R("-0.37")]
     p = yield proof
-    p.defined(p.calculus(log(2) > 0), p.calculus(p.statement.conclusions[""], a >= 1))
+    p.defined(p.calculus(log(2) > 0), p.calculus("", a >= 1))
 
 
 @lemma
 def logarithms() -> Stating:
+    """Bounds on the two logarithms, with the first times apart."""
     u = lnln(2 * t)
     yield RANGES
     yield "δ", confidence(delta) >= R("1.64")
-    yield "t", [log(2 * t) >= R(1, 2), u >= R("-0.37"), implies(t == 1, u < 0)]
-    yield "t", [implies(t == 2, between(R("0.326"), u, R("0.327")))]
-    yield "t", [implies(t >= 3, u >= R(1, 2)), implies(t >= 8, u >= 1)]
+    yield "t", [log(2 * t) >= R(1, 2), u >= R("-0.37")]
+    early = [implies(t <= 1, u < 0), implies(t >= 2, t <= 2, between(R("0.326"), u, R("0.327")))]
+    yield "t", (bounds := [*early, implies(t >= 3, u >= R(1, 2)), implies(t >= 8, u >= 1)])
     p = yield proof
-    p.calculus(confidence(delta) >= R("1.64"), delta > 0, delta < 1)
-    found = [p.use(from_one(a=t))]
-    for times, bounds in (
-        ([t >= 1, t <= 1], u < 0),
-        ([t >= 2, t <= 2], between(R("0.326"), u, R("0.327"))),
-        ([t >= 3], u >= R(1, 2)),
-        ([t >= 8], u >= 1),
-    ):
-        with p.show(implies(times, bounds)) as case:
-            p.calculus(bounds, times)
-        found.append(case)
-    p.qed(found)
-    p.defined(found)
+    p.calculus("δ", delta > 0, delta < 1)
+    p.defined(signs := p.use(from_one(a=t)))
+    p.qed(signs, [p.calculus(case) for case in bounds])
 
 
 @lemma
 def levels() -> Stating:
+    """The logarithm of Lemma 13 is positive, and at most 1.4 L."""
     yield RANGES
     yield [log(2 * t) > 0, ell(delta) > 0, L(t, delta) >= 1, ell(delta) <= R("1.4") * L(t, delta)]
     p = yield proof
@@ -93,6 +82,7 @@ def levels() -> Stating:
 
 @lemma
 def boundary_exists() -> Stating:
+    """The right side of Lemma 13 has a value."""
     yield from (CONFIDENT, assume(m > 0))
     yield has_value(stitched(W, m, c, delta))
     p = yield proof
@@ -117,14 +107,3 @@ def by_time() -> Stating:
     smaller = p.have(sqrt(maximum(W, m) * own) <= root, under)
     p.qed(smaller, less, stitched(W, m, c, delta), reach(t, m, c, delta))
     p.defined(signs, less, under, logarithms)
-
-
-@lemma
-def reach_at_most() -> Stating:
-    """b stands for the root."""
-    yield from (RANGES, assume(m > 0, b >= 0, t * m * ell(delta) <= b**2))
-    yield reach(t, m, c, delta) <= R("1.44") * b + R("0.41") * c * ell(delta)
-    p = yield proof
-    sign = p.have(t * m * ell(delta) >= 0, levels)
-    p.qed(sign, root_at_most(a=t * m * ell(delta)), reach(t, m, c, delta))
-    p.defined(sign, levels)
