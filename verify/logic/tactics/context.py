@@ -27,7 +27,6 @@ from verify.logic.kernel.terms import (
 from verify.logic.statements import Citation, Statement, name_of
 from verify.logic.structures import with_parts
 from verify.logic.tactics.calculus import elementary_facts, for_all_values
-from verify.logic.tactics.cores import Borrowed
 from verify.logic.tactics.facts import Fact, Frame
 from verify.logic.tactics.failures import Stuck
 from verify.logic.tactics.laws import laws_of
@@ -144,12 +143,15 @@ class Context:
         if witness is not None:
             rule = rules.exhibit(goal, witness)
             return rules.modus_ponens(rule, self.derive(rule.formula.args[0], by))
+        if is_opaque(goal):  # what it stands for is likelier to follow than it is from more facts
+            with suppress(Stuck):
+                return self._settled(goal, by, tries=1)
+            with suppress(Stuck):
+                return rules.restate(self.derive(unfolded(goal), by), goal)
         try:
             return self._settled(goal, by)
         except Stuck as stuck:
             with suppress(Stuck):
-                if is_opaque(goal):
-                    return rules.restate(self.derive(unfolded(goal), by), goal)
                 if is_vector_equation(goal):
                     rule = from_entries(goal)
                     return rules.modus_ponens(rule, self.derive(rule.formula.args[0], by))
@@ -177,16 +179,14 @@ class Context:
     def _supposed(self) -> list[Fact]:
         return [Fact.of(x) for frame in self.frames for x in frame.supposed]
 
-    def _settled(self, goal: Proposition, by: Sequence[Any]) -> Sequent:
+    def _settled(self, goal: Proposition, by: Sequence[Any], tries: int | None = None) -> Sequent:
         facts = self.facts([*by, *self._supposed()], goal)
         tried: list[tuple[list[Proposition], Any]] = []
-        for lines, wider in self._widenings(goal, facts, by):
+        for wider in itertools.islice(self._widenings(goal, facts, by), tries):
             given = [*wider, *self._standing(goal, wider, self.frames)]
             if (formulas := [x.formula for x in given]) and {*formulas} in [{*x} for x, _ in tried]:
                 continue
             if isinstance(found := self.log.settle(goal, given), Sequent):
-                if lines:
-                    self.log.borrow(Borrowed(goal, formulas, lines))
                 return found
             tried.append((formulas, found.evidence))
         evidence = next((x for _, x in reversed(tried) if x.model is not None), tried[0][1])
@@ -218,32 +218,27 @@ class Context:
 
     def _widenings(
         self, goal: Proposition, facts: list[Sequent], by: Sequence[Any]
-    ) -> Iterator[tuple[dict[str, list[Proposition]], list[Sequent]]]:
-        """Ever more facts to try, each time with what the earlier lines among them gave."""
+    ) -> Iterator[list[Sequent]]:
+        """Ever more facts to try."""
 
-        def with_lines(lines: Sequence[Fact]) -> tuple[dict[str, list[Proposition]], list[Sequent]]:
-            gave = {line.name: self.facts([line], goal, facts) for line in lines}
-            given = [*facts, *(x for each in gave.values() for x in each)]
-            return {name: [x.formula for x in each] for name, each in gave.items()}, given
+        def with_lines(lines: Sequence[Fact]) -> list[Sequent]:
+            return [*facts, *(x for line in lines for x in self.facts([line], goal, facts))]
 
-        yield {}, facts
+        yield facts
         if peaks := [*at_peaks([x for x in terms_of([goal]) if x.op == "greatest"])]:
             for _ in range(2):  # one fact at the peak may bring the terms of another
                 peaks += self.facts([*by, *self._supposed()], goal, peaks)
-            yield {}, (facts := [*{x.formula: x for x in (*facts, *peaks)}.values()])
+            yield (facts := [*{x.formula: x for x in (*facts, *peaks)}.values()])
         earlier = [x for frame in self.frames for x in frame.lines if x not in by]
-        names, recent = with_lines(earlier[-_RECENT:])
-        yield names, recent
-        yield {}, self._routine(goal, facts)
-        yield {}, (facts := [*facts, *self._conditions_met(facts, by)])
-        yield {}, self._normalised(goal, facts)
-        names, recent = with_lines(earlier[-_RECENT:])
-        yield names, self._normalised(goal, recent)
+        yield with_lines(earlier[-_RECENT:])
+        yield self._routine(goal, facts)
+        yield (facts := [*facts, *self._conditions_met(facts, by)])
+        yield self._normalised(goal, facts)
+        yield self._normalised(goal, recent := with_lines(earlier[-_RECENT:]))
         present = terms_of([goal, *(x.formula for x in recent)])
         related = [x for x in (*self.hypotheses, *earlier) if shares_a_term(x.formula, present)]
-        names, many = with_lines([*dict.fromkeys([*related, *earlier[-_RECENT:]])][-_RELATED:])
-        yield names, many
-        yield names, self._routine(goal, self._normalised(goal, many))
+        yield (many := with_lines([*dict.fromkeys([*related, *earlier[-_RECENT:]])][-_RELATED:]))
+        yield self._routine(goal, self._normalised(goal, many))
 
     def ambient(self, goal: Proposition) -> list[Proposition]:
         """The comparisons that need no citing here, and speak only of the goal's terms."""

@@ -14,7 +14,6 @@ from verify.logic.kernel.rules import DoesNotFollow, Sequent
 from verify.logic.kernel.scalar import Scalar
 from verify.logic.printing.tex import tex
 from verify.logic.statements import Citation, Lemma, Statement
-from verify.logic.tactics.cores import Borrowed
 from verify.logic.tactics.facts import Fact
 from verify.logic.tactics.failures import Failure, Stuck, explanation
 
@@ -34,16 +33,10 @@ class Line:
     place: str
     sources: tuple[Any, ...] = ()
     """What it cites: facts of this proof, lemmas and claims."""
-    borrowed: list[Borrowed] = field(default_factory=list)
 
     @property
     def tex(self) -> str:
         return tex(self.formula)
-
-    @property
-    def reasons(self) -> tuple[str, ...]:
-        """``by``, with the earlier lines that z3 needed although they were not cited."""
-        return tuple(dict.fromkeys([*self.by, *(x for each in self.borrowed for x in each.used())]))
 
 
 @dataclass
@@ -86,10 +79,9 @@ class Transcript:
     def fold(self, fact: Fact, cites: Sequence[Any]) -> None:
         """Show a block that has just ended as one line, which cites all that it did."""
         k = self._numbers[fact]
-        borrowed = [x for line in self.lines[k:] for x in line.borrowed]
         sources = tuple(x.source if isinstance(x, Citation) else x for x in cites)
         by = (*self.lines[k].by, *self.cite(cites))
-        self.lines[k:] = [replace(self.lines[k], by=by, sources=sources, borrowed=borrowed)]
+        self.lines[k:] = [replace(self.lines[k], by=by, sources=sources)]
 
     @contextlib.contextmanager
     def nested(self) -> Iterator[None]:
@@ -132,11 +124,6 @@ class Transcript:
         self.evidence = max(self.evidence, decision.evidence)
         self.goals |= {script: None for _, script in decision.goals()}
         return theorem
-
-    def borrow(self, borrowed: Borrowed) -> None:
-        """Note that the present line was given earlier ones that it does not cite."""
-        if line := self._current[0]:
-            line.borrowed.append(borrowed)
 
     def fail(self, stuck: Stuck, goal: Proposition, closers: Iterable[str]) -> Sequent:
         """Note a goal that does not follow. It is then taken, so that later lines are heard."""
