@@ -86,8 +86,6 @@ def test_a_flaw_that_states_no_severity_takes_it_from_its_place(loaded):
     assert list(map(claims["s.theorem2"].severity, flaws)) == ["slip", "gap", "reading"]
     with pytest.raises(InputError, match="'grave' is not a severity"):
         Lapse("", severity="grave")
-    with pytest.raises(InputError, match="no kind=; give a severity="):
-        Erratum({}, "", kind="slip")
 
 
 DECORATED = "@claim({!r}, statement='', given=[])\ndef lemma(x): yield x <= 1\n"

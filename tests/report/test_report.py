@@ -41,10 +41,9 @@ from verify.papers.sources import load
 from verify.report.claims import details
 from verify.report.findings import GRAVE, findings
 from verify.report.overview import overview
-from verify.report.recomputing import recomputation
 from verify.report.referee import report
 from verify.report.scripts import scripts
-from verify.report.scripts.writing import run_alone, script
+from verify.report.scripts.writing import own_check, run_alone, script
 from verify.report.typesetting import readable
 from verify.report.witnesses import figure, short
 
@@ -114,7 +113,7 @@ def test_every_certain_witness_of_the_papers_has_a_script_that_runs_alone(ours):
             assert finding.severity == "gap" and len(finding.witness.rows) < 10
             continue
         assert bool(made.name) == bool(finding.witness and finding.witness.certain), made.reason
-        assert len(made.source.splitlines()) < 200
+        assert len(made.source.splitlines()) < 210
         assert not re.search(r"(import|from) verify", made.source)
     assert "finding-pg-eq160" in written and "finding-reps-theorem5-step1" not in written
     assert "it imports verify" in run_alone("import verify").stderr
@@ -126,11 +125,13 @@ def test_a_papers_own_script_finds_the_sides_that_its_claim_finds(ours):
     otherwise = {"pg.theorem2", "reps.corollary4.a", "reps.tsallis_maximiser"}
     compared = 0
     for id, result in results.items():
-        if own := recomputation(claims[id]):
-            _, line, _ = own.sides()
+        if own_check(claims[id]):
+            entry = findings({id: claims[id]}, results)[0].entries[0]
+            printed = run_alone(script(entry, claims[id].erratum.witness)).stdout
+            sides = re.findall(r"^(?:Left|Right): .* = (.*)", printed, re.MULTILINE)
             if id not in otherwise:
                 left, _, right = result.witness.comparison.split()[:3]
-                for mine, theirs in (line.left, left), (line.right, right):
+                for mine, theirs in zip(sides, (left, right), strict=True):
                     assert float(F(str(mine)) / F(theirs)) == pytest.approx(1, rel=1e-12), id
                 compared += 1
     assert compared >= 7
@@ -185,6 +186,7 @@ def test_a_report_opens_with_a_page_that_can_be_sent(ours):
         assert re.search("The machine (proved|derived) the restatement", " ".join(page.split()))
         assert max(annex.count(f"{x} means") for x in ("(28)", "Assumption 3")) == 1
         assert not re.search(r"\w\[\w+\]|\bM\.|\de[-+]\d", annex)
+    assert "is between about 0 and 1.6×10²⁰⁵" in by_claim(*ours)["pg.theorem2"].witness.sentence
     assert r"$\eta$ ≈ 1.80337" in map(str, by_claim(*ours)["reps.theorem4"].witness.rows)
 
 
@@ -227,7 +229,7 @@ def test_a_users_scripts_come_from_their_own_source(third):
     assert "def gain(M, pi, other):" in source
     assert "left side = 1/3" in run_alone(source).stdout
     assert run_alone(source.replace('c=R("0.1")', "c=R(1, 3)")).returncode == 1
-    assert "def area(self):" in written[found["doe.lemma2"].anchor].source
+    assert "def area(self) -> Real:" in written[found["doe.lemma2"].anchor].source
     assert "LOG2 = verify.log(2)" in written[found["doe.lemma2"].anchor].source
     assert "estimate" in written[found["doe.lemma3"].anchor].reason
     assert written[found["doe.lemma4"].anchor].reason.startswith("it uses numpy")

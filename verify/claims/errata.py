@@ -1,7 +1,7 @@
 """What a referee notes about a statement or its proof: errata, lapses, and what each costs."""
 
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, get_args
 
 from verify.arithmetic import InputError
@@ -44,11 +44,8 @@ class Erratum:
     severity: Severity | None = None
     """For an erratum that stands alone. One that has a ``cause`` takes the cause's."""
     cause: Cause | None = None
-    kind: InitVar[None] = None
 
-    def __post_init__(self, kind: None) -> None:
-        if kind is not None:
-            raise InputError(f"an erratum has no kind=; give a severity=: {', '.join(SEVERITIES)}")
+    def __post_init__(self) -> None:
         if not isinstance(self.witness, Mapping):
             raise InputError("an erratum begins with its witness, a dict from symbols to values")
         _require_one_severity(self)

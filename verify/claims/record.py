@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic import DIGITS, Evidence, InputError, Real
-from verify.claims.errata import Cause as Cause
 from verify.claims.errata import Erratum, Lapse, Severity, names
 from verify.claims.origin import Origin, locate
 from verify.claims.paper import Paper

@@ -10,6 +10,8 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from verify.arithmetic.rounding import tree_of
+
 Definition = ast.FunctionDef | ast.Lambda
 
 _PACKAGE = Path(__file__).parents[1]
@@ -47,15 +49,8 @@ def definition(function: FunctionType) -> Definition | None:
 
 def parsed(file: str, module: dict[str, Any]) -> ast.Module:
     """The syntax tree of a module's file. It is empty if the source is not to be had."""
-    return _parsed("".join(linecache.getlines(file, module)))
-
-
-@lru_cache(512)
-def _parsed(text: str) -> ast.Module:
-    try:
-        return ast.parse(text)
-    except (SyntaxError, ValueError):
-        return ast.Module([], [])
+    linecache.lazycache(file, module)
+    return tree_of(file)
 
 
 @lru_cache(512)

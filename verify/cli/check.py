@@ -2,27 +2,24 @@
 
 import argparse
 import sys
-from collections import Counter
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.claims import About, Budget, Claim, Result
+from verify.claims import About, Claim
 from verify.claims.ledger import Ledger
 from verify.claims.ledger.fingerprint import Fingerprints
 from verify.claims.results import FORMAT
 from verify.cli import mdp_flags, smt, targets, terminal
 from verify.cli.arguments import add_targets
 from verify.mdp import MDP
-from verify.papers.sources import load
 from verify.report import options
 from verify.report.ledger import ledger_account
 from verify.report.overview import overview
 from verify.report.results import account, replay_command, table
 from verify.search import corpus
-from verify.search.workers import all_shards, check_shards, cores, gather
+from verify.search.workers import all_shards
 
 MAX_STATES, MAX_PAIRS = 128, 768
 _SMALL_MDP = 8
@@ -62,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     if args.smt:
         smt.prepare(args.smt)
 
-    results, interrupted = _check(selection, work, budget, args.jobs or cores(), subject)
+    results, interrupted = selection.check(work, budget, args.jobs, subject)
     status = int(not all(result.as_recorded for result in results))
     document: dict[str, Any] = {"format": FORMAT, "results": [r.to_json() for r in results]}
     lines = []
@@ -124,21 +121,3 @@ def _subject(args: argparse.Namespace) -> MDP:
             f"limit of {MAX_STATES} and {MAX_PAIRS} for checks; `verify solve` takes larger MDPs"
         )
     return M
-
-
-def _check(
-    selection: targets.Targets, work: list[tuple[str, int]], budget: Budget, jobs: int, subject: Any
-) -> tuple[list[Result], bool]:
-    """The results, and whether Ctrl-C cut them short."""
-    pieces: list[Result] = []
-    interrupted = False
-    try:
-        with terminal.progress("checking", len(work)) as advance:
-            for piece in check_shards(
-                partial(load, selection.sources), work, budget, jobs, subject
-            ):
-                pieces.append(piece)
-                advance(len(pieces))
-    except KeyboardInterrupt:
-        interrupted = True
-    return gather(pieces, Counter(id for id, _ in work)), interrupted

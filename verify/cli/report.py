@@ -2,10 +2,8 @@
 
 import argparse
 import hashlib
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from verify.arithmetic import InputError
@@ -14,14 +12,13 @@ from verify.claims.ids import beneath
 from verify.claims.results import FORMAT
 from verify.cli import targets, terminal
 from verify.cli.arguments import add_targets
-from verify.papers.sources import load
 from verify.report import options
 from verify.report.document import FORMATS
 from verify.report.findings import findings
 from verify.report.referee import report
 from verify.report.scripts import Script, scripts
 from verify.search.checking import check
-from verify.search.workers import all_shards, check_shards, cores, gather
+from verify.search.workers import all_shards
 
 _SEAL = "# verify replaces this file only while the text above has the digest "
 
@@ -46,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.scripts:
         _write(args.scripts, {})
     budget = options.budget_of(args)
-    results = _results(selection, claims, budget, args.jobs or cores())
+    results = _results(selection, claims, budget, args.jobs)
     found = findings(claims, results)
     written = scripts(found, budget) if args.scripts else {}
     if args.scripts:
@@ -71,18 +68,16 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _results(
-    selection: targets.Targets, claims: Mapping[str, Claim], budget: Budget, jobs: int
+    selection: targets.Targets, claims: Mapping[str, Claim], budget: Budget, jobs: int | None
 ) -> dict[str, Result]:
     """A user's claims are all checked. The papers' have been, so only their errata are replayed."""
     if not selection.files:
         errata = (replace(claim, figures=None) for claim in claims.values() if claim.erratum)
         return {claim.id: check(claim, budget) for claim in errata}
-    work, pieces = all_shards(list(claims.values()), budget), []
-    with terminal.progress("checking", len(work)) as advance:
-        for piece in check_shards(partial(load, selection.sources), work, budget, jobs):
-            pieces.append(piece)
-            advance(len(pieces))
-    return {result.id: result for result in gather(pieces, Counter(id for id, _ in work))}
+    results, interrupted = selection.check(all_shards([*claims.values()], budget), budget, jobs)
+    if interrupted:
+        raise KeyboardInterrupt
+    return {result.id: result for result in results}
 
 
 def _write(folder: Path, written: Mapping[str, Script]) -> None:

@@ -2,16 +2,21 @@
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from verify.arithmetic import InputError
-from verify.claims import Claim, papers_of
+from verify.claims import Budget, Claim, Result, papers_of
 from verify.claims.ids import beneath, select
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import strays
+from verify.cli import terminal
 from verify.papers.sources import claims_of, load
+from verify.search.workers import check_shards, cores, gather
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,21 @@ class Targets:
             if not any(beneath(claim.id, head) for claim in claims):
                 _refuse_a_path(head)
         return select(claims, self.heads)
+
+    def check(
+        self, work: Sequence[tuple[str, int]], budget: Budget, jobs: int | None, subject: Any = None
+    ) -> tuple[list[Result], bool]:
+        """The results of these (id, shard), and whether Ctrl-C cut them short."""
+        pieces: list[Result] = []
+        loader, interrupted = partial(load, self.sources), False
+        try:
+            with terminal.progress("checking", len(work)) as advance:
+                for piece in check_shards(loader, work, budget, jobs or cores(), subject):
+                    pieces.append(piece)
+                    advance(len(pieces))
+        except KeyboardInterrupt:
+            interrupted = True
+        return gather(pieces, Counter(id for id, _ in work)), interrupted
 
     def source_of(self, claim: Claim) -> str:
         held = (s for s in self.sources if any(c.id == claim.id for c in claims_of(s)))

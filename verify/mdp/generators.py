@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import InputError, exact
 from verify.arithmetic.lanes import filed, laned
 from verify.arithmetic.scales import Arm, Scale, Steps, arm, between
-from verify.arithmetic.strategies import Picker, along, distribution, picked
+from verify.arithmetic.strategies import Picker, distribution, picked
 from verify.mdp.model import MDP, Model, Table
 
 KINDS = ("dense", "sparse", "deterministic", "absorbing")
@@ -35,12 +35,6 @@ _MOST_LANED = 2
 """The leaks of a row in lanes, where one that is 0 cannot end the row."""
 _FEW_STATES = 8
 """With more states, successors are mostly relative, which keeps the rows sparse in lanes."""
-
-
-@cache
-def discounts() -> st.SearchStrategy[Fraction]:
-    """γ in (0, 1), to within 10⁻¹² of either end."""
-    return along(_DISCOUNT)
 
 
 def mdps(

@@ -13,7 +13,9 @@ from verify.claims import Claim, Result, Verdict
 from verify.claims.instances import encode, used
 from verify.claims.results import Case
 from verify.mdp import MDP
+from verify.report.claims import heading
 from verify.report.document import Block, Heading, Paragraph, Table, as_markdown
+from verify.report.statements import is_derived
 from verify.report.witnesses import number, rows, short
 from verify.solvers.solution import Solution
 
@@ -28,10 +30,10 @@ def register(shell: Any) -> None:
 
 
 def _claim(claim: Claim) -> Iterator[Block]:
-    yield Heading(4, ": ".join(filter(None, [claim.id, claim.title])))
+    yield Heading(4, heading(claim))
     yield Paragraph(claim.text)
     notes = {
-        "Hypotheses": "; ".join(claim.hypotheses),
+        "Hypotheses": "" if is_derived(claim) else "; ".join(claim.hypotheses),
         "Reading": claim.reading,
         "Erratum": claim.erratum.explanation if claim.erratum else "",
         "Repair": claim.repair,

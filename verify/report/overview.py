@@ -1,6 +1,5 @@
 """The first screen of a run over whole papers: what stands, and the gravest findings."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 
 from verify.arithmetic import Evidence
@@ -12,7 +11,6 @@ from verify.report.results import table, tally
 from verify.report.statements import Statement, by_paper, fate, listed, statements, weakest
 
 _GRAVEST = 4
-_RESTS_ON = 46
 _LEGEND = (
     "proved: the machine checked all of it. holds: a search failed to break it. refuted: it has a "
     "counterexample. -v gives every claim, and `verify report` every finding."
@@ -55,24 +53,15 @@ def _paper(
 def _table(
     numbered: Sequence[Statement], claims: Mapping[str, Claim], results: Mapping[str, Result]
 ) -> list[str]:
-    """Where the names of premises would not fit a row, each gets a number, explained beneath."""
-    rows = [_row(statement, claims, results) for statement in numbered]
-    names = list(dict.fromkeys(x for *_, premises in rows for x in premises))
-    crowded = any(len(f"follows from {listed(premises)}") > _RESTS_ON for *_, premises in rows)
-    marks = {x: f"[{k}]" if crowded else x for k, x in enumerate(names, 1)}
-    shown: list[tuple[str, ...]] = [("statement", "verdict", "its proof", "rests on")]
-    for id, verdict, proof, basis, premises in rows:
-        cited = listed([mark for x, mark in marks.items() if x in premises])
-        shown.append((id, verdict, proof, f"{basis} {cited}".strip()))
-    if all(row[3] in ("nothing", "") for row in shown[1:]):
-        shown = [row[:3] for row in shown]
-    key = "; ".join(f"{mark} {x}" for x, mark in marks.items())
-    return [*columns(shown, "  "), *(wrapped(key, "  ", "  ") if crowded else ())]
+    rows = [("statement", "verdict", "its proof", "rests on")]
+    rows += [_row(statement, claims, results) for statement in numbered]
+    is_bare = all(row[3] in ("nothing", "") for row in rows[1:])
+    return columns([row[:3] if is_bare else row for row in rows], "  ")
 
 
 def _row(
     statement: Statement, claims: Mapping[str, Claim], results: Mapping[str, Result]
-) -> tuple[str, str, str, str, list[str]]:
+) -> tuple[str, str, str, str]:
     printed = [results[part.id] for part in statement.parts]
     proof = standing([part.id for part in statement.parts], claims, results).word
     verdict, final = str(weakest(printed)), printed
@@ -82,40 +71,28 @@ def _row(
     if not all(result.as_recorded for result in (*printed, *repaired)):
         verdict += " FAILED"
     proof = proof.removeprefix("checks ").removeprefix("has an ").replace("has not been", "not")
-    return statement.id, verdict, proof, *_rests_on(statement, final, claims)
+    return statement.id, verdict, proof, _rests_on(statement, final, claims)
 
 
-def _rests_on(
-    statement: Statement, results: list[Result], claims: Mapping[str, Claim]
-) -> tuple[str, list[str]]:
+def _rests_on(statement: Statement, results: list[Result], claims: Mapping[str, Claim]) -> str:
     """The evidence for it, or for its repair, and the premises of its proof."""
-    verdict = weakest(results)
-    if verdict == Verdict.PROVED:
-        return "nothing", []
-    if verdict != Verdict.HOLDS:
-        return "", []
-    argued = all(result.premises is not None for result in results)
-    cited = [x for r in results for x in (r.premises if argued else r.uses) or ()]
-    heads = [
-        _premise(x, claims)
-        for x in cited
-        if argued or (x in claims and not claims[x].step_of and _numbered(x, claims))
-    ]
-    if argued:
-        return "follows from", list(dict.fromkeys(heads))
-    others = listed([head for head in dict.fromkeys(heads) if head != statement.name])
+    if (verdict := weakest(results)) != Verdict.HOLDS:
+        return "nothing" * (verdict == Verdict.PROVED)
+    if all(result.premises is not None for result in results):
+        premises = [_head(x, claims) for result in results for x in result.premises or ()]
+        return f"follows from {listed(premises)}"
+    used = (x for r in results for x in r.uses if x in claims and _is_citable(claims[x], claims))
+    others = listed([head for x in used if (head := _head(x, claims)) != statement.name])
     evidence = max(Evidence[result.evidence.upper()] for result in results)
     basis = "a search" + f" ({evidence.word})" * (evidence > Evidence.INTERVAL)
-    basis = "; ".join(filter(None, [basis, others]))
-    return textwrap.shorten(basis, _RESTS_ON, placeholder=" …"), []
+    return "; ".join(filter(None, [basis, others]))
 
 
-def _premise(id: str, claims: Mapping[str, Claim]) -> str:
-    if id not in claims:
-        return id.partition(" (")[0]
-    return name(".".join(id.split(".")[:2]), claims[id])
+def _head(id: str, claims: Mapping[str, Claim]) -> str:
+    """The statement that an id is a part of, or the name of a cited theorem."""
+    return name(".".join(id.split(".")[:2]), claims[id]) if id in claims else id.partition(" (")[0]
 
 
-def _numbered(id: str, claims: Mapping[str, Claim]) -> bool:
-    printed = claims.get(id.removesuffix(".repaired"), claims[id])
-    return printed.is_numbered or printed.name.startswith("(")
+def _is_citable(claim: Claim, claims: Mapping[str, Claim]) -> bool:
+    printed = claims.get(claim.id.removesuffix(".repaired"), claim)
+    return not claim.step_of and (printed.is_numbered or printed.name.startswith("("))

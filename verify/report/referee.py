@@ -112,7 +112,7 @@ def _counterexample(witness: Witness, script: Script | None, said: list[tuple[st
         kind = "a numerical estimate" if witness.evidence == "estimate" else "statistical"
         return f"{text} This is {kind}, and is not certified."
     if script and script.name:
-        return f"{text} The script {script.name} computes this."
+        return f"{text} The script {script.name} confirms it."
     return f"{text} There is no script, since {script.reason}." if script else text
 
 

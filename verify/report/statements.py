@@ -4,7 +4,9 @@ import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
+from verify import papers
 from verify.claims import Claim, Paper, Result, Verdict
 from verify.claims.ledger.fingerprint import premises_cited
 from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
@@ -12,7 +14,6 @@ from verify.claims.theorems import Theorem
 from verify.logic.printing import clauses
 from verify.logic.replay import name_of
 from verify.report.findings import name
-from verify.report.recomputing import is_ours
 
 _WEAKEST_FIRST = ("refuted", "undecided", "vacuous", "not applicable", "holds", "proved")
 
@@ -62,6 +63,11 @@ def recorded_premises(claim: Claim) -> list[str] | None:
     if not is_derived(claim) or not claim.proof or not hasattr(claim.proof, "cited"):
         return None
     return sorted({name_of(x) for x in premises_cited(claim)})
+
+
+def is_ours(claim: Claim) -> bool:
+    """Whether it belongs to one of the papers that come with this package."""
+    return bool(claim.origin and Path(claim.origin.file).is_relative_to(papers.__path__[0]))
 
 
 def premises(claim: Claim, results: Mapping[str, Result]) -> Sequence[str] | None:

@@ -13,8 +13,9 @@ from verify.claims import Claim, Result
 from verify.claims.instances import symbol, used
 from verify.claims.results import Case
 from verify.claims.theorems import Theorem
+from verify.logic.printing.clashes import nodes
 from verify.logic.printing.tex import tex
-from verify.report.recomputing import decoded, recomputation
+from verify.logic.statements import name_of
 from verify.report.sides import reading
 from verify.report.source_sides import STATES, SourceSides
 from verify.report.typesetting import readable
@@ -28,7 +29,6 @@ _FIELDS = {
     "c_p": ("c_p", ""),
 }  # fmt: skip
 """The symbol and the meaning of each field of a general MDP and of the hard MDP."""
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _WANTED = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least"}
 _WANTED |= {"=": "equal to", "≠": "different from"}
 CERTAIN = ("exact", "interval")
@@ -70,8 +70,6 @@ class Witness:
     evidence: str
     difference: str = ""
     """Left minus right, where their values as shown are the same."""
-    unused: Sequence[str] = ()
-    """The symbols, and parts such as ``M.q``, on which the failure does not depend."""
     constants: Sequence[Row] = ()
     """What the statement names besides the instance: a body's constants, or a model's."""
     symbols: Mapping[str, str] = field(default_factory=dict)
@@ -81,6 +79,11 @@ class Witness:
     def instance(self) -> dict[str, Any]:
         """The whole instance, as encoded."""
         return self.case.instance
+
+    @property
+    def unused(self) -> list[str]:
+        """The symbols, and parts such as ``M.q``, on which the failure does not depend."""
+        return self.case.unused
 
     @property
     def certain(self) -> bool:
@@ -119,7 +122,7 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     gap = case.comparison.partition("left − right = ")[2].removesuffix(")")
     label = case.label if case.label[:1] in "(" else f"“{case.label}”"
     place = re.sub(r"([-\d.e+]+) ± ([\d.e+-]+)", lambda x: _centre(x[1], x[2]), case.place)
-    clause, unused = " at ".join(filter(None, [case.label and label, short(place)])), case.unused
+    clause = " at ".join(filter(None, [case.label and label, short(place)]))
     source = SourceSides(claim, [*case.instance, *case.constants])
     names = [source.name(side["name"]) for side in case.sides]
     constants = [Row(symbol(k), number(x)) for k, x in case.constants.items() if k in source.read]
@@ -127,27 +130,21 @@ def witness(claim: Claim, result: Result) -> Witness | None:
     if isinstance(claim, Theorem):
         variables = claim.lemma.stated(claim.constants).variables
         symbols = {name: f"${tex(x)}$" for name, x in variables.items() if isinstance(x, Node)}
+        for x in nodes([claim.lemma.stated(claim.constants).formula]):
+            if x.op in ("forall", "exists"):
+                clause = clause.replace(f" {name_of(x.args[0])} = ", f" ${tex(x.args[0])}$ = ")
         if (instance := _exact(claim, case)) is not None:
             found = reading(claim, instance, case)
             names = [*(found.sides or names)]
             constants = [_derived(*item) for item in found.quantities.items()]
             clause = clause if case.place or not found.sides else ""
-    if (own := recomputation(claim)) and (sides := own.sides()):
-        # The report then shows the very numbers that its script prints.
-        line, clause = sides[1], ""
-        names = ["" if re.fullmatch(r"[-\d./]+", x) else x for x in (sides[0], sides[2])]
-        left, right, gap = map(str, (line.left, line.right, line.left - line.right))
-        relation = _SIGNS.get(line.relation, line.relation)
-        unused = [name for name in case.instance if name not in own.arguments]
     # A fraction is hard to compare with a decimal.
     values = [_figure(_decimal(x) if "." in left + right else x) for x in (left, right)]
     difference = _figure(gap or _difference(left, right)) if values[0] == values[1] else ""
     if not names[1] and values[1] != right and re.fullmatch(r"-?\d+/\d{1,4}", right):
         values[1] = f"{short(right)} ({values[1]})"
     a, b = map(Side, names, values)
-    return Witness(
-        case, clause, a, relation, b, result.evidence, difference, unused, constants, symbols
-    )
+    return Witness(case, clause, a, relation, b, result.evidence, difference, constants, symbols)
 
 
 def _centre(value: str, error: str) -> str:
@@ -159,8 +156,19 @@ def _exact(claim: Claim, case: Case) -> Mapping[str, Any] | None:
     """The instance itself. A result keeps only its text, from which no record can be rebuilt."""
     if claim.erratum:
         return claim.erratum.witness
-    instance = decoded(case.instance, dict)
+    instance = decoded(case.instance)
     return None if any(isinstance(x, dict) for x in instance.values()) else instance
+
+
+def decoded(data: Any) -> Any:
+    """An encoded instance with its rationals as numbers again."""
+    if isinstance(data, dict):
+        return {key: decoded(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [decoded(item) for item in data]
+    if not isinstance(data, str) or not re.fullmatch(r"-?\d+(/[1-9]\d*)?", data):
+        return data
+    return Fraction(*(int(Decimal(part)) for part in data.split("/")))
 
 
 def _derived(name: str, value: str) -> Row:
@@ -179,7 +187,12 @@ def _decimal(text: str) -> str:
 
 
 def _figure(text: str) -> str:
-    """A computed value, to six digits."""
+    """A computed value, to six digits. A wide enclosure is given by its ends."""
+    if wide := re.fullmatch(r"([\d.]+(?:e.\d{1,5})?) ± ([\d.]+(?:e.\d{1,5})?)", text):
+        middle, radius = map(Decimal, wide.groups())
+        if 2 * radius > middle:
+            low = f"{middle - radius:.2g}" if abs(middle - radius) * 10 > radius else "0"
+            return short(f"between about {low} and {middle + radius:.2g}")
     if not re.fullmatch(r"-?\d+\.\d{6,}(e[-+]?\d{1,15})?", text):
         return short(text)
     return short(re.sub(r"(?<=\d)\.0+(?=e|$)|(\.\d*[1-9])0+(?=e|$)", r"\1", f"{Decimal(text):.6g}"))

@@ -1,10 +1,9 @@
 """The ledger: what each claim says and how it fared, on file, so that CI can tell what moves."""
 
-import contextlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -79,19 +78,14 @@ class Ledger:
                 if not is_finite(figure):
                     cause = f"the figure {name} of {id} is not a finite number"
                     raise InputError(f"{self.path}: {cause}; the old ledger stands")
-        with self._locked():
-            differences, kept = self._compare(entries, selected)
-            self._write(kept)
-        return differences
-
-    @contextlib.contextmanager
-    def _locked(self) -> Iterator[None]:
-        """Two updates at once would each write back what the other had not yet added."""
         try:
+            # Two updates at once would each write back what the other had not yet added.
             with locked(self._target):
-                yield
+                differences, kept = self._compare(entries, selected)
+                self._write(kept)
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}; the old ledger stands") from None
+        return differences
 
     def _compare(
         self, entries: Mapping[str, Entry], selected: Callable[[str, str], bool]

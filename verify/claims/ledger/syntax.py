@@ -3,6 +3,7 @@
 import ast
 import dis
 from collections.abc import Iterator
+from functools import cache
 from types import CodeType
 from typing import Any
 
@@ -11,6 +12,7 @@ from verify.claims.source import Definition
 _IDLE = {"annotation", "returns", "type_comment", "type_params", "ctx", "kind"}
 
 
+@cache
 def outline(tree: Definition) -> str:
     """Its parameters and body. Its name, decorators and defaults are left to the caller."""
     given = tree.args
@@ -18,6 +20,7 @@ def outline(tree: Definition) -> str:
     return text(parameters) + text(tree.body)
 
 
+@cache
 def attributes(tree: ast.AST) -> set[str]:
     """The names that follow a dot."""
     return {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
@@ -28,6 +31,7 @@ def imports(tree: Definition) -> set[str]:
     return {node.name for node in ast.walk(tree) if isinstance(node, ast.alias)}
 
 
+@cache
 def names_read(tree: ast.AST) -> set[str]:
     """The variables that a piece of syntax reads and does not bind itself."""
     nodes = list(ast.walk(tree))
@@ -41,6 +45,7 @@ def names_read(tree: ast.AST) -> set[str]:
     return ({name.id for name in names} - bound).union(*(names_read(x) for x in defaults if x))
 
 
+@cache
 def memos(tree: ast.AST) -> set[str]:
     """The variables and attributes in which a function both looks things up and stores them."""
     stored: list[ast.expr] = []

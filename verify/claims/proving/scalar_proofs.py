@@ -11,6 +11,7 @@ from verify.claims.record import Instance
 from verify.logic.kernel.definedness import defined
 from verify.logic.kernel.scalar import Decision, Scalar, prove
 from verify.logic.kernel.terms import free
+from verify.logic.printing.clauses import conjuncts
 from verify.logic.statements import Statement, name_of
 from verify.logic.tactics.calculus import as_scalar, relations
 from verify.logic.tactics.derivation import Derivation
@@ -43,7 +44,7 @@ def automatic(p: Derivation) -> None:
     hypotheses, goal = _sides(p.statement)
     p.calculus(goal, p.hypotheses)
     # The kernel asks again what the prover has shown on its way, and z3 might not see it.
-    needs = (x for relation in relations(goal) for x in _conjuncts(defined(relation)))
+    needs = (x for relation in relations(goal) for x in conjuncts(defined(relation)))
     for need in dict.fromkeys(filter(free, needs)):
         options = need.args if need.op == "or" else [need]
         for option in islice((x for x in options if _is_plain(hypotheses, x)), 1):
@@ -55,10 +56,6 @@ def _is_plain(hypotheses: list[Any], goal: Any) -> bool:
     scalar = as_scalar(hypotheses, goal)[0]
     with tracing(False):
         return prove(scalar, lambda _: True).proved
-
-
-def _conjuncts(x: Any) -> list[Any]:
-    return list(x.args) if x.op == "and" else [x]
 
 
 def decision(claim: Any) -> Decision | None:

@@ -64,7 +64,7 @@ class Bundle:
             return f"{self.function(partial, 'partial_')}({', '.join(given)})"
         own = getattr(thing, "__name__", "")
         if own == "<lambda>":
-            return self._source(thing)[0]
+            return self._source(thing)
         if not _is_code(thing) and not _import(own, thing):
             raise Unavailable(f"it needs a {type(thing).__name__}, which cannot be written out")
         name = own if own.isidentifier() and self._bound.get(own, thing) is thing else name
@@ -110,9 +110,6 @@ class Bundle:
             self.use("make_mdp")
             fields = {k: getattr(value, k) for k in ("gamma", "P", "r", "mu", "q")}
             return f"make_mdp({keywords(fields)})"
-        if isinstance(value, statements.Fields):
-            self.use("Fields")
-            return f"Fields({self.literal(dict(value), exact)})"
         if isinstance(value, SimpleNamespace):
             return f"{self.function(SimpleNamespace, 'Namespace')}({keywords(vars(value))})"
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
@@ -121,27 +118,25 @@ class Bundle:
         return self.function(value, f"function_{len(self._bound)}")
 
     def _code(self, name: str, thing: Any) -> None:
-        own = inspect.unwrap(thing).__name__
+        own, is_prelude = inspect.unwrap(thing).__name__, inspect.getmodule(thing) in _PRELUDE
+        section = self.prelude if is_prelude else self.definitions
         if own not in (name, "<lambda>") and self._bound.get(own, thing) is thing:
             self.define(own, thing)
-            self._section(thing).append(f"{name} = {own}")
+            section.append(f"{name} = {own}")
             return
         try:
-            text, is_expression = self._source(thing)
+            text = self._source(thing)
         except Unavailable:
-            if _is_ours(thing) and inspect.getmodule(thing) not in _PRELUDE:
+            if _is_ours(thing) and not is_prelude:
                 raise Unavailable(f"{own} of verify has no stand-alone form") from None
             raise
-        if is_expression:
+        if own == "<lambda>":
             text = f"{name} = {text}"
         elif own != name:
             text = text.replace(f" {own}(", f" {name}(", 1)
-        self._section(thing).append(text)
+        section.append(text)
 
-    def _section(self, thing: Any) -> list[str]:
-        return self.prelude if inspect.getmodule(thing) in _PRELUDE else self.definitions
-
-    def _source(self, thing: Any) -> tuple[str, bool]:
+    def _source(self, thing: Any) -> str:
         """The source of a function or class, once all that it names has been defined."""
         layers: list[Any] = []
         thing = inspect.unwrap(thing, stop=layers.append)
@@ -153,7 +148,7 @@ class Bundle:
         def keeps(decorator: ast.expr, depth: int) -> bool:
             """A decorator that does not wrap this function made something else of it: a claim."""
             head = next(node.id for node in ast.walk(decorator) if isinstance(node, ast.Name))
-            return (inspect.isclass(thing) or depth < len(layers)) and not _is_ours(scope.get(head))
+            return depth < len(layers) and not _is_ours(scope.get(head))
 
         written: set[str] = set()
 
@@ -161,7 +156,7 @@ class Bundle:
             written.update(global_names(text := self.literal(value)))
             return text
 
-        text, is_expression = source(thing, default, keeps)
+        text = source(thing, default, keeps)
         for name in global_names(text):
             if name in scope:
                 if (free := self._free(name, scope[name])) == name:
@@ -171,7 +166,7 @@ class Bundle:
                     text = renamed(text, name, free)
             elif not hasattr(builtins, name) and name not in written:
                 raise Unavailable(f"the name {name} in {thing.__name__} cannot be followed")
-        return text, is_expression
+        return text
 
     def _free(self, name: str, thing: Any) -> str:
         """A user's own ``dot`` and the prelude's must both have a name."""

@@ -1,31 +1,33 @@
 """One script to a finding: written, and then run before it is offered."""
 
-import re
+import importlib.util
 import subprocess
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from types import SimpleNamespace
 from typing import Any
 
 from verify.arithmetic import Real
 from verify.claims import Budget, Claim
 from verify.claims.instances import encode
-from verify.claims.parameters import accepts
+from verify.claims.parameters import accepts, parameters
 from verify.claims.proving.default_instances import Proposals, is_default
 from verify.claims.proving.scalar_proofs import scalar_of
+from verify.claims.results import Case
 from verify.claims.theorems import Theorem
-from verify.mdp.model import dense
 from verify.report.findings import GRAVE, Entry, Finding
-from verify.report.recomputing import DIGITS, decoded, recomputation
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.formulas import formula_check, variable
 from verify.report.scripts.sources import Unavailable
-from verify.report.scripts.stand_ins.statements import Fields
+from verify.report.statements import is_ours
 from verify.report.typesetting import readable
+from verify.report.witnesses import decoded
 from verify.search.search import generator_of, redrawn
 
+_DIGITS = 400
+"""The precision of a script's intervals: the highest at which a check judges by default."""
 _SECONDS = 120
 _TAB = "    "
 _ALONE = """
@@ -83,7 +85,7 @@ def _first(finding: Finding, budget: Budget) -> Script:
             reason=f"the witness is not certified: its evidence is {entry.witness.evidence}"
         )
     try:
-        source = script(entry, _found(entry, budget))
+        source = script(entry, _found(entry.claim, entry.witness.case, budget))
         done = run_alone(source)
     except Unavailable as why:
         return Script(reason=str(why))
@@ -97,45 +99,40 @@ def _first(finding: Finding, budget: Budget) -> Script:
     return Script(finding.anchor.removeprefix("finding-").replace("-", "_") + ".py", source)
 
 
-def _found(entry: Entry, budget: Budget) -> Mapping[str, Any] | None:
-    """The very objects on which the search refuted a claim. A result keeps only their text."""
-    claim = entry.claim
-    if claim.erratum or not entry.witness:
-        return None
-    if instance := redrawn(claim, entry.witness.case, budget):
+def _found(claim: Claim, case: Case, budget: Budget) -> Mapping[str, Any]:
+    """The very objects on which the claim was refuted. A result keeps only their text."""
+    if instance := claim.erratum.witness if claim.erratum else redrawn(claim, case, budget):
         return instance
     given = generator_of(claim.given, budget)
     listed = [*claim.edges, *(given if isinstance(given, list | tuple) else ())]
     listed += Proposals(claim).countermodels() if is_default(given) else ()
-    return next((x for x in listed if encode(x) == entry.witness.instance), None)
+    return next((x for x in listed if encode(x) == case.instance), decoded(case.instance))
 
 
-def script(entry: Entry, instance: Mapping[str, Any] | None = None) -> str:
-    """The source of a script for the entry's witness, or for another ``instance``."""
+def own_check(claim: Claim) -> Callable[..., Any] | None:
+    """The function in which one of our papers works out an erratum again, from the printed text."""
+    module = f"verify.papers.{claim.id.partition('.')[0]}.scripts"
+    has_some = is_ours(claim) and importlib.util.find_spec(module)
+    return importlib.import_module(module).SCRIPTS.get(claim.id) if has_some else None
+
+
+def script(entry: Entry, instance: Mapping[str, Any]) -> str:
+    """The source of a script that tries the entry's claim on an instance."""
     claim, bundle = entry.claim, Bundle()
-    if instance is None and claim.erratum:
-        instance = claim.erratum.witness
     bundle.use("R", "refute", "iv", "sys")
-    if own := recomputation(claim, instance):
-        call, values = f"refute(*{bundle.function(own.function, 'check')}(\n%s))", own.arguments
+    if own := own_check(claim):
+        call = f"refute(*{bundle.function(own, 'check')}(\n%s))"
+        data = decoded(encode({name: instance[name] for name in parameters(own)}))
+        values = {k: SimpleNamespace(**x) if type(x) is dict else x for k, x in data.items()}
     else:
-        if instance is None:
-            instance = decoded(entry.witness.instance if entry.witness else {}, _record)
         call = 'check(\n%s)\nsys.exit("The claim does not fail on this instance.")'
         values = _generated(claim, {**instance, **claim.constants}, bundle)
     given = "".join(f"{k}={bundle.literal(x, exact=True)},\n" for k, x in values.items())
     example = "def counterexample():\n" + textwrap.indent(call % textwrap.indent(given, _TAB), _TAB)
-    sections = [
-        [
-            "# ---- The paper's definitions, the claim, and the instance.",
-            *bundle.definitions,
-            example,
-        ],
-        [
-            "# ---- Exact and interval arithmetic. Nothing here is particular to the paper.",
-            *bundle.prelude,
-        ],
-    ]
+    sections = (
+        ["# ---- The definitions, the claim, and the instance.", *bundle.definitions, example],
+        ["# ---- Exact and interval arithmetic. None of it is the paper's.", *bundle.prelude],
+    )
     # The mathematics comes first, unless a default or a constant in it may need the arithmetic.
     copied = not (own or isinstance(claim, Theorem))
     first, second = sections[::-1] if copied else sections
@@ -155,11 +152,9 @@ def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict
     used: dict[str, Any] = {}
 
     def called(function: Callable[..., Any], name: str) -> str:
-        names = _named(function, symbols)
+        names = [name for name in symbols if accepts([function], name)]
         used.update((name, symbols[name]) for name in names)
-        code = bundle.function(function, name)
-        arguments = ", ".join(f"{name}={name}" for name in names)
-        return f"{code if code.isidentifier() else f'({code})'}({arguments})"
+        return f"{bundle.function(function, name)}({', '.join(f'{x}={x}' for x in names)})"
 
     bundle.use("each")
     lines = []
@@ -176,16 +171,6 @@ def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict
     return used
 
 
-def _named(function: Callable[..., Any], symbols: Mapping[str, Any]) -> list[str]:
-    return [name for name in symbols if accepts([function], name)]
-
-
-def _record(fields: dict[str, Any]) -> Any:
-    if fields.keys() == {"gamma", "P", "r", "mu", "q"} and "…" not in fields["P"]:
-        return dense(**fields)
-    return Fields(fields)
-
-
 def _header(entry: Entry, bundle: Bundle, remarks: list[str]) -> str:
     paragraphs = [
         f"A counterexample to: {entry.claim.citation or entry.claim.id}",
@@ -200,17 +185,7 @@ def _header(entry: Entry, bundle: Bundle, remarks: list[str]) -> str:
     ]
     # The first two lines are ours, since a comment there could name the file's encoding.
     opening = "#!/usr/bin/env python3\n# coding: utf-8\n" + "\n#\n".join(comments)
-    # The fields of a class keep their annotations, whose names the script does not define.
-    future = any(re.search("^class ", text, re.MULTILINE) for text in bundle.definitions)
-    future = future or any(text.startswith("@dataclass") for text in bundle.prelude)
-    lines = sorted(bundle.imports, key=lambda line: (line.startswith("from"), line))
-    imports = [
-        f"{head}import {', '.join(line.partition('import ')[2] for line in group)}"
-        for head, group in groupby(lines, key=lambda line: line.partition("import ")[0])
-    ]
-    return (
-        f"{opening}\n\n"
-        + "from __future__ import annotations\n\n" * future
-        + "\n".join(imports)
-        + f'\n\niv.dps = {DIGITS}\nsys.stdout.reconfigure(errors="backslashreplace")'
-    )
+    imports = sorted(bundle.imports, key=lambda line: (line.startswith("from"), line))
+    setup = f'iv.dps = {_DIGITS}\nsys.stdout.reconfigure(errors="backslashreplace")'
+    # The annotations name types that the script does not define.
+    return "\n\n".join([opening, "from __future__ import annotations", "\n".join(imports), setup])

@@ -19,14 +19,6 @@ def term(x: Any, *indices: Any) -> R:
     return R(x)
 
 
-class Fields(dict[str, Any]):
-    """Values that can be read as x["name"] or as x.name."""
-
-    def __init__(self, values: Any) -> None:
-        super().__init__(values)
-        self.__dict__ = self
-
-
 def each(given: Any, label: str = "") -> Iterator[tuple[str, Any]]:
     """Every comparison in what a function gave, after the labels and places that go with it."""
     if isinstance(given, Inequality | bool):
