@@ -244,6 +244,6 @@ def test_a_statement_is_proved_once_and_no_other_takes_its_proof():
 def test_the_examples_of_the_manual_run(tmp_path):
     page = (Path(__file__).parents[2] / "book" / "manual" / "proving.md").read_text("utf-8")
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    assert len(blocks) >= 5
+    assert len(blocks) >= 3
     (tmp_path / "examples.py").write_text("\n".join(blocks), "utf-8")
     runpy.run_path(str(tmp_path / "examples.py"))

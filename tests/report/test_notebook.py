@@ -38,7 +38,7 @@ def test_values_show_as_mathematics_and_tables(outputs):
     result, witness, claim, mdp, solution = map(rendered, outputs[:5])
     assert "reps.lemma3: refuted" in result and "Counterexample" in result
     assert "<td>9/10</td>" in result and "<td>9/10</td>" in witness
-    assert claim.count('class="math inline"') == 2
+    assert "<h4>peak" in claim and 'class="math block"' in claim
     assert mdp.count("<tr>") == 4 and "<td>1: 1</td>" in mdp
     assert "objective is 1.5" in solution and "<td>2.0</td>" in solution
     assert max(len(output["text/plain"]) for output in outputs) < 100

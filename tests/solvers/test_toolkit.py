@@ -1,6 +1,7 @@
 """What a third paper gets: each tool against a closed form, or against another route."""
 
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -66,9 +67,7 @@ def close(found, wanted):
 
 def test_every_public_name_exists_and_is_documented():
     manual = (Path(__file__).parents[2] / "book" / "manual" / "api.md").read_text("utf-8")
-    documented = {
-        line.split()[-1] for line in manual.replace("(", "\n").splitlines() if ":: " in line
-    }
+    documented = set(re.findall(r"(?:`~verify\.|:: )(\w+)", manual))
     assert all(getattr(verify, name) for name in verify.__all__)
     assert set(verify.__all__) <= documented
 
