@@ -34,6 +34,8 @@ def statements(given: Any, label: str = "", place: str = "") -> Iterator[Measure
     """Flatten what a function gave, whatever the number type. The caller examines each relation."""
     if type(given) is Comparison or isinstance(given, bool):
         yield label, given, place
+    elif type(given) is tuple and [*map(type, given)] == [str, Comparison, str]:
+        yield _joined(label, given[0]), given[1], _joined(place, given[2])
     elif isinstance(given, Measured):
         yield given
     elif isinstance(given, tuple | list) and given and isinstance(given[0], str):
@@ -59,9 +61,12 @@ def statements(given: Any, label: str = "", place: str = "") -> Iterator[Measure
     elif hasattr(given, "to_numpy"):
         # A table of pandas would give its columns' names to a loop.
         yield from statements(given.to_numpy(), label, place)
-    elif isinstance(given, Iterable):
+    elif type(given) is list or isinstance(given, Iterable):
         for item in given:
-            yield from statements(item, label, place)
+            if type(item) is Comparison:
+                yield label, item, place
+            else:
+                yield from statements(item, label, place)
     elif isinstance(given, Real | numbers.Number):
         raise Unreadable(f"the number {given} is no statement; compare it with something")
     else:

@@ -20,9 +20,6 @@ from verify.arithmetic import (
     working_digits,
 )
 from verify.claims.bodies import Unreadable, conclusions, conditions
-from verify.claims.bodies import statements as statements
-from verify.claims.parameters import call as call
-from verify.claims.parameters import parameters as parameters
 from verify.claims.record import Claim, Instance, Measured
 from verify.claims.source import is_library
 from verify.logic.evaluation import Beyond, Unfound
@@ -34,6 +31,8 @@ digits is a tie, if equality would do; any other is undecided."""
 
 GROWN = "_grown"
 """A symbol that a formula's test is given, if the instance is ``Grown``."""
+SHARED = "_shared"
+"""A symbol in which the parts of a formula keep what they have computed of one instance."""
 _INQUIRIES = 40
 """How many failures of each kind one search puts to z3, and gets no counterexample."""
 _POSSIBLE = (
@@ -88,8 +87,7 @@ class Inquiry:
         return False if answer is None and self.proved else answer
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(NamedTuple):
     """One comparison that a claim made."""
 
     label: str
@@ -97,7 +95,7 @@ class Checked:
     place: str = ""
 
 
-@dataclass
+@dataclass(slots=True)
 class Outcome:
     """``lines`` holds every conclusion of a true outcome, the failing one of a false one, or the
     comparison of a hypothesis that an unmet one misses."""
@@ -174,15 +172,18 @@ def symbols_of(claim: Claim, instance: Instance) -> dict[str, Any]:
             symbols[name] = convert(value, Real)
         except InputError as error:
             raise InputError(f"in the value of {name}, {error}") from None
-    return symbols
+    return {**symbols, SHARED: {}} if hasattr(claim, "lemma") else symbols
 
 
 def _attempt(inquiry: Inquiry, symbols: Mapping[str, Any], tie_digits: int, scout: bool) -> Outcome:
     claim, outcome = inquiry.claim, Outcome("true")
 
     def settle(comparison: Comparison) -> bool:
-        outcome.evidence = max(outcome.evidence, comparison.evidence)
-        if comparison.truth is None and tie_digits and comparison.ties(tie_digits):
+        if (evidence := comparison.evidence) > outcome.evidence:
+            outcome.evidence = evidence
+        if (truth := comparison.truth) is not None:
+            return truth
+        if tie_digits and comparison.ties(tie_digits):
             outcome.ties += 1
             return True
         return bool(comparison)

@@ -9,7 +9,7 @@ from verify.arithmetic import Comparison, precision
 from verify.claims.record import Measured
 
 KINDS = _, MARGIN, IDENTITY = ("ratio", "margin", "identity")
-_FAR = 1e300
+_FAR, _ZERO = 1e300, arb(0)
 
 
 class Empty(Measured):
@@ -22,7 +22,8 @@ class Empty(Measured):
 def gap(comparison: Comparison) -> arb:
     """The distance between the sides, or 0 where they cannot be told apart."""
     difference = arb(comparison.rhs.value - comparison.lhs.value)
-    return abs(difference.mid()) if difference > 0 or difference < 0 else arb(0)
+    size = abs(difference)
+    return size.mid() if size > 0 else _ZERO
 
 
 def looseness(comparison: Comparison) -> tuple[int, float]:

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
 from inspect import getclosurevars
-from itertools import islice
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -27,7 +26,7 @@ from verify.arithmetic import Real
 from verify.arithmetic.lanes import in_round, laned
 from verify.arithmetic.scales import Axis, Scale, Steps, between, integers
 from verify.arithmetic.strategies import Picker
-from verify.search.tape import Key, Rejected, Site, Source
+from verify.search.tape import Rejected, Site, Source
 
 Drawer = Callable[["_Data"], Any]
 
@@ -38,6 +37,7 @@ _GRAIN = Scale(integers(0, None).arms, whole=True, rare=True)  # type: ignore[un
 """A denominator to round to, or 0 for none. Decimals alone would never give 1/3."""
 _DENSE = 1000
 """A larger array stays sparse, since it would cost too much to draw."""
+_NUMBERS = {Fraction, int, float}
 _UNUSED = Steps(0, 0)
 _FRACTION = "fractions.<locals>.dm_func"
 
@@ -121,6 +121,8 @@ def _floats(*ends: float) -> Axis:
 class _Data(ConjectureData):
     """Draws without the records that Hypothesis keeps for its own shrinker, which cost the most."""
 
+    frozen, unique_element_depth = False, 0
+
     def __init__(self, source: Source) -> None:
         self.source, self.provider, self.depth = source, _Provider(source), 0
         self.fractional = False
@@ -139,30 +141,33 @@ class _Data(ConjectureData):
     def draw(self, strategy: Any, observe_as: str | None = None) -> Any:
         kind, draw, recipe = _plan(strategy)
         source = self.source
-        tape, path, outer = source.tape, tuple(source.path), source.site
-        kept = source.old.parts.get(path) if recipe else None
-        if kept and kept[0] == recipe and path not in source.touched:
+        tape, trail, outer = source.tape, source.path, source.site
+        path = tuple(trail)
+        kept = source.old.parts.get(path) if recipe and path not in source.touched else None
+        if kept and kept[0] == recipe:
             tape.update(kept[2])
             tape.parts[path] = kept
-            source.path[-1] += 1
+            trail[-1] += 1
             return list(kept[1]) if type(kept[1]) is list else kept[1]
-        if len(path) > _DEEPEST or len(tape) > _MOST_DRAWS or self.abandoned > _MOST_ABANDONED:
+        depth, start = len(path), len(tape)
+        if depth > _DEEPEST or start > _MOST_DRAWS or self.abandoned > _MOST_ABANDONED:
             self.mark_invalid()
-        source.nested += 8 if "FlatMap" in kind and not recipe else 1
-        source.site = _within(outer, path, sys._getframe(1).f_lasti, kind)
-        source.path.append(0)
+        source.nested += 1 if recipe or kind != "FlatMapStrategy" else 8
+        call = sys._getframe(1).f_lasti if outer.kind == "CompositeStrategy" else None
+        source.site = _within(outer, trail[outer.depth], call, kind, depth)
+        trail.append(0)
         try:
-            start, value = len(tape), draw(self)
+            value = draw(self)
         except BaseException:
             self.abandoned += 1
             raise
         finally:
             source.site = outer
-            del source.path[len(path) :]
-            source.path[-1] += 1
+            del trail[depth:]
+            trail[-1] += 1
         if recipe and _is_plain(value):
             copied = list(value) if type(value) is list else value
-            tape.parts[path] = recipe, copied, list(islice(tape.items(), start, None))
+            tape.parts[path] = recipe, copied, tape.since(start)
         return value
 
     def start_span(self, label: int) -> None:
@@ -183,21 +188,19 @@ class _Data(ConjectureData):
         return self.provider.draw_boolean(p) if forced is None else forced
 
 
-def _within(outer: Site, path: Key, call: int, kind: str) -> Site:
+@lru_cache(4096)
+def _within(outer: Site, position: int, call: int | None, kind: str, depth: int) -> Site:
     """The site of a strategy of this ``kind``, which the one at ``outer`` draws from."""
-    position = int(path[outer.depth])
     if "List" in outer.kind or "Tuple" in outer.kind:
         indices, depths = (*outer.indices, position), (*outer.depths, outer.depth)
-        return Site((*outer.calls, 0), indices, kind, len(path), depths)
-    mark = call if "Composite" in outer.kind else position
-    return Site((*outer.calls, mark), outer.indices, kind, len(path), outer.depths)
+        return Site((*outer.calls, 0), indices, kind, depth, depths)
+    return Site((*outer.calls, call or position), outer.indices, kind, depth, outer.depths)
 
 
 def _is_plain(value: Any) -> bool:
     """Whether it is a number or a row of numbers, and so safe to use again."""
-    if type(value) is list or type(value) is tuple:
-        return all(type(x) in (Fraction, int, float) for x in value)
-    return type(value) in (Fraction, int, float)
+    kind = type(value)
+    return _NUMBERS.issuperset(map(type, value)) if kind in (list, tuple) else kind in _NUMBERS
 
 
 @lru_cache(512)
@@ -229,6 +232,7 @@ def _plan(strategy: Any, depth: int = 0) -> _Plan:
             return _Plan(kind, lambda data: tuple(map(data.draw, parts)), recipe(parts))
         case "ListStrategy":
             sizes = {"least": strategy.min_size, "most": strategy.max_size}
+            draw = draw if strategy.element_strategy.is_empty else partial(_listed, strategy)
             return _Plan(kind, draw, recipe([strategy.element_strategy], **sizes))
         case "FilteredStrategy":
             inner, conditions = strategy.filtered_strategy, strategy.flat_conditions
@@ -245,7 +249,7 @@ def _plan(strategy: Any, depth: int = 0) -> _Plan:
                 recipe(strategy.mapping.values(), keys=[*strategy.mapping]),
             )
         case "FlatMapStrategy":
-            draw = partial(_expanded, strategy)
+            draw = partial(_expanded, strategy, {})
         case "ArrayStrategy" if type(strategy).__module__ == "hypothesis.extra.numpy":
             draw = _array(strategy) or draw
     return _Plan(kind, ConjectureData.mark_invalid if strategy is _NOTHING else draw, None)
@@ -306,18 +310,26 @@ def _picks(build: Callable[..., Any], arguments: Any, data: _Data) -> Any:
     return data.source.own_picker().part((), build, *arguments)
 
 
-def _expanded(strategy: Any, data: _Data) -> Any:
+def _listed(strategy: Any, data: _Data) -> list[Any]:
+    """A list goes on by the flip of a coin, which gives it about its usual length."""
+    source, spare = data.source, strategy.average_size - strategy.min_size
+    entries, depth = list[Any](), len(source.path) - 1
+    while len(entries) < strategy.max_size:
+        source.path[depth:] = len(entries), 0
+        if len(entries) >= strategy.min_size and not source.flip(spare / (spare + 1)):
+            break
+        entries.append(data.draw(strategy.element_strategy))
+    return entries
+
+
+def _expanded(strategy: Any, kept: dict[int, Any], data: _Data) -> Any:
     """A strategy costs more to build than to draw from, so that for one size is used again."""
-    source, base = data.source, data.draw(strategy.base)
-    key: Key = (*source.path, "expanded")
-    recipe = strategy, type(base) is int and [base]
-    kept = source.old.parts.get(key)
-    if not (kept and kept[0] == recipe):
-        kept = recipe, strategy.expand(base), []
-        check_strategy(kept[1])
-    if type(base) is int and _plan(kept[1]).recipe:
-        source.tape.parts[key] = kept
-    return data.draw(kept[1])
+    base = data.draw(strategy.base)
+    if (inner := kept.get(base) if type(base) is int else None) is None:
+        check_strategy(inner := strategy.expand(base))
+        if type(base) is int and abs(base) < _DENSE and _plan(inner).recipe:
+            kept[base] = inner
+    return data.draw(inner)
 
 
 def _entries(mapping: Any, data: _Data) -> Any:

@@ -43,6 +43,10 @@ class Tape(dict[Key, Draw]):
         self.parts: dict[Key, tuple[Any, Any, list[tuple[Key, Draw]]]] = {}
         """How each part was built, its value, and its draws: the next tape may take them over."""
 
+    def since(self, start: int) -> list[tuple[Key, Draw]]:
+        """The draws that were made after the first ``start``."""
+        return [*islice(reversed(self.items()), len(self) - start)][::-1]
+
     def bare(self) -> "Tape":
         """The draws, without the parts."""
         tape = Tape()
@@ -176,7 +180,7 @@ class Picker:
                 tape.parts |= {k: x for k, x in source.old.parts.items() if k[:-1] == key}
         else:
             start = len(tape)
-            kept = recipe, build(self, *arguments), list(islice(tape.items(), start, None))
+            kept = recipe, build(self, *arguments), tape.since(start)
         tape.parts[key] = kept
         return kept[1]
 

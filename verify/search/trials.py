@@ -22,7 +22,7 @@ _TO_DRAW = 18
 """The calls that a draw from one strategy is worth."""
 _DEAR = 100_000
 """Work is counted until it is seen to use up the budget, or else this many calls."""
-_METERED = 200
+_METERED = 500
 """The work of one evaluation in so many is counted."""
 
 
@@ -99,7 +99,7 @@ class Trials:
         """Tapes of about one length, with one kind of outcome, are taken to cost about the same."""
         kind = (len(tape) ** 2).bit_length() * 2 + bool(point and point.outcome.status != "unmet")
         price, uses = self._prices.get(kind, (0, 0))
-        if uses % _METERED == 0 or uses in (5, 25):
+        if uses % _METERED == 0 or uses == 10:
             counted = self._metered(tape)
             price = (price + counted) // 2 if uses else counted
             self.work -= 5 * counted

@@ -29,6 +29,7 @@ from verify.logic.grounding import Grounding
 from verify.logic.kernel.definedness import defined
 from verify.logic.kernel.language import FALSE, any_of
 from verify.logic.kernel.terms import Family, build, exact, free, free_in, parts, sort, unfolded
+from verify.logic.printing.clashes import nodes
 from verify.logic.quantifiers import is_bounded, is_sampled
 from verify.logic.statements import Lemma, Statement, name_of
 
@@ -110,9 +111,9 @@ class Plan:
     @cached_property
     def sizes(self) -> frozenset[Any]:
         """The variables that occur in an index, or in an end of a sum."""
-        nodes = _nodes([self.statement.formula])
+        terms = _nodes([self.statement.formula])
         inside = {"apply": 1, "entry": 1, "sum": 2, "greatest": 2}
-        return free_in(a for x in nodes if x.op in inside for a in x.args[inside[x.op] :])
+        return free_in(a for x in terms if x.op in inside for a in x.args[inside[x.op] :])
 
 
 class Growth:
@@ -309,8 +310,8 @@ class Proposals:
         return any(word == "unsat" for word, _ in _models(self._grounded(), count, []))
 
     def _grounded(self, *more: Proposition) -> Grounding:
-        nodes = _nodes([self.plan.statement.formula])
-        indices = [i for x in nodes if x.op in ("apply", "entry") for i in parts(x)]
+        terms = _nodes([self.plan.statement.formula])
+        indices = [i for x in terms if x.op in ("apply", "entry") for i in parts(x)]
         named = [i for i in indices if sort(i) == "integer" and free(i) <= self.plan.order.keys()]
         return Grounding([*self.hypotheses, *more], _UNROLLED, named)
 
@@ -352,13 +353,7 @@ def _hollow(x: Any) -> Proposition:
 
 def _nodes(formulas: Iterable[Any]) -> list[Node]:
     """Each node once, with those inside definitions."""
-    found: dict[Node, None] = {}
-    pending = list(formulas)
-    while pending:
-        if isinstance(x := pending.pop(), Node) and x not in found:
-            found[x] = None
-            pending += [unfolded(x)] if x.op == "defined" else parts(x)
-    return list(found)
+    return nodes([*formulas], lambda x: (unfolded(x),) if x.op == "defined" else parts(x))
 
 
 def _gives(x: Any) -> str:

@@ -6,14 +6,14 @@ import ast
 import contextlib
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from verify import logic
 from verify.arithmetic import InputError, Real, Undecided, convert, flat
 from verify.arithmetic.formula import Node, Proposition, tracing
 from verify.claims.bodies import Unreadable
-from verify.claims.evaluation import GROWN, Reached, Suspicion
+from verify.claims.evaluation import GROWN, SHARED, Reached, Suspicion
 from verify.claims.ledger.formulas import spelling
 from verify.claims.parameters import call, parameters
 from verify.claims.proving import endless
@@ -22,6 +22,7 @@ from verify.claims.record import Conclusions
 from verify.claims.source import definition, is_library
 from verify.logic.evaluation import Beyond, Outside, Undefined, Unfound, Valuation
 from verify.logic.kernel.terms import proposition, sort
+from verify.logic.printing.clauses import conjuncts
 from verify.logic.printing.tex import tex
 from verify.logic.quantifiers import is_sampled
 from verify.logic.statements import Lemma, Statement, flattened, name_of
@@ -44,7 +45,7 @@ class FormulaTest:
     def __signature__(self) -> inspect.Signature:
         lemma, bind = self.lemma, self.bind
         symbols = {*lemma.statement.variables, *(parameters(bind) if bind else ())}
-        symbols |= {GROWN, ALSO_AT}
+        symbols |= {GROWN, SHARED, ALSO_AT}
         named = [inspect.Parameter(k, inspect.Parameter.KEYWORD_ONLY) for k in sorted(symbols)]
         named += [
             p.replace(kind=p.KEYWORD_ONLY) for k, p in lemma.constants.items() if k not in symbols
@@ -53,8 +54,11 @@ class FormulaTest:
 
     def __call__(self, **symbols: Any) -> Conclusions:
         _require_all_yielded(getattr(self.lemma.write, "func", self.lemma.write))
-        statement = self.lemma.stated(symbols)
-        valuation = valuation_of(statement, self.bind, symbols)
+        shared, key = symbols.get(SHARED, {}), (self.lemma, self.bind)
+        if key not in shared:
+            statement = _stated(self.lemma, symbols)
+            shared[key] = statement, valuation_of(statement, self.bind, symbols)
+        statement, valuation = shared[key]
         if self.hypothesis is None:
             return self._conclusions(statement, valuation, GROWN in symbols)
         return self._hypothesis(statement, valuation, GROWN in symbols)
@@ -106,13 +110,13 @@ class FormulaTest:
 
     def suspicion(self, hypotheses: Iterable[Any], symbols: Mapping[str, Any]) -> Suspicion | None:
         """What must yet be shown before a failure here counts, if anything must."""
-        statement = self.lemma.stated(symbols)
+        statement = _stated(self.lemma, symbols)
         if not is_sampled(statement.formula):
             return None
         valuation = valuation_of(statement, self.bind, symbols)
         for test in hypotheses:
             if isinstance(test, FormulaTest):
-                list(test._hypothesis(test.lemma.stated(symbols), valuation, True))
+                list(test._hypothesis(_stated(test.lemma, symbols), valuation, True))
         self._fails(statement, valuation)
         if not valuation.assumed:
             return None
@@ -132,11 +136,19 @@ class FormulaTest:
 
 def parts_of(statement: Statement) -> list[tuple[str, Proposition]]:
     """The conclusions under their labels, with each conjunction taken apart."""
-    return [(label, part) for label, x in statement.conclusions.items() for part in _conjuncts(x)]
+    return [(label, part) for label, x in statement.conclusions.items() for part in conjuncts(x)]
 
 
-def _conjuncts(x: Any) -> list[Proposition]:
-    return [part for each in x.args for part in _conjuncts(each)] if x.op == "and" else [x]
+def _stated(lemma: Lemma, symbols: Mapping[str, Any]) -> Statement:
+    """Writing a statement out with other constants costs more than evaluating it."""
+    own = {name: symbols[name] for name in lemma.constants if name in symbols}
+    plain = all(type(x) in (int, bool) or (type(x) is Real and x.is_rational) for x in own.values())
+    return _with_numbers(lemma, **own) if own and plain else lemma.stated(own)
+
+
+@lru_cache(64, typed=True)
+def _with_numbers(lemma: Lemma, /, **constants: Any) -> Statement:
+    return lemma.stated(constants)
 
 
 def _line_of(lemma: Lemma, formula: Proposition) -> tuple[str, int] | None:
@@ -149,7 +161,7 @@ def _line_of(lemma: Lemma, formula: Proposition) -> tuple[str, int] | None:
                 break
             said = getattr(item, "parts", {}).values() or flattened([item])
             found = [proposition(x) for x in said if not isinstance(x, str)]
-            if any(x is formula for each in found for x in (each, *_conjuncts(each))):
+            if any(x is formula for each in found for x in (each, *conjuncts(each))):
                 return items.gi_code.co_filename, items.gi_frame.f_lineno
     return None
 

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import cycle, islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +65,10 @@ class _Stepper(DOP853):
     finds that out by rejected steps."""
 
     _proposed = 0.0
+
+    def __init__(self, tangent: Callable[..., Vector], *more: Any, **options: Any) -> None:
+        super().__init__(tangent, *more, **options)
+        self.fun = tangent  # scipy's wrappers cost as much as the compiled field
 
     def step(self) -> str | None:
         failure = super().step()

@@ -18,7 +18,7 @@ from verify.arithmetic import R, Real, Vector, dot, exp, expm1, maximum, precisi
 from verify.mdp import Evaluation, HardMDP, Table
 from verify.mdp.hard import a0, a1, a2, bar
 
-_ZERO = R(0)
+_ZERO, _ONE = R(0), R(1)
 
 
 def _kept(compute: Callable[[Any], Any]) -> Any:
@@ -62,8 +62,11 @@ class Snapshot:
     def pi(self) -> Table:
         """π(a|s), each entry to full relative accuracy."""
         return [
-            [1 / sum(exp(_difference(row, b, a)) for b in range(n)) for a in range(n)]
-            for row, n in zip(self.logits, self.M.shape)
+            [
+                1 / sum([exp(y - x) for b, y in enumerate(row) if b != a], _ONE)
+                for a, x in enumerate(row)
+            ]
+            for row in self.logits
         ]
 
     @_kept
@@ -120,10 +123,11 @@ class Snapshot:
 
     @_kept
     def A(self) -> Table:
-        return [
-            [dot(self.pi[s], [self.dQ(s, a, b) for b in range(n)]) for a in range(n)]
-            for s, n in enumerate(self.M.shape)
-        ]
+        def advantage(pi: Vector, Q: Vector, a: int) -> Real:
+            return R(sum([p * (Q[a] - Q[b]) for b, p in enumerate(pi) if b != a]))
+
+        rows = zip(self.pi, self._chain[0])
+        return [[advantage(pi, Q, a) for a in range(len(Q))] for pi, Q in rows]
 
     @_kept
     def gradient(self) -> Table:
