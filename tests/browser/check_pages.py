@@ -60,9 +60,10 @@ def test_page(chromium, files, any_page):
     ] == []
     check_layout(page)
 
-    # A proof's line breaks, except within a definition by cases, which scrolls.
-    pieces = ".line mjx-container:not(:has([data-mml-node=mtable]))"
-    assert max(page.each(pieces, "x.getBoundingClientRect().width"), default=0) < 1000
+    # A proof's line breaks, and none of its reasons is a Python name.
+    widths = page.each(".line mjx-container > svg", "x.getBoundingClientRect().width")
+    assert max(widths, default=0) < 1000
+    assert [x for x in page.each(".line-by a", "x.textContent") if re.search("[_“]", x)] == []
 
     # Figures are drawn with labels of 10 points, at 160 dots to the inch.
     sizes = page.each("img.computed", "x.clientWidth / x.naturalWidth * 160 * 10 / 72")

@@ -154,6 +154,27 @@ def test_a_proved_statement_says_nothing_of_estimates(chromium):
     assert "(37)" in numbers and len(set(numbers)) == len(numbers)
 
 
+def test_lemma_7_has_the_papers_numbers_in_its_order(chromium):
+    page = chromium.go(LEMMA7, DESK)
+    numbers = page.each("#claim-pg-lemma7 .claim-statement .tag", "x.textContent")
+    assert numbers == ["(37)", "(38a)", "(38b)", "(38c)"]
+
+
+def test_a_cited_fact_shows_on_hover(chromium):
+    page = chromium.go(f"{LEMMA7}#claim-pg-lemma7-repaired", DESK)
+    page.click("#claim-pg-lemma7-repaired .fold-proof > summary").settle()
+    link = page.page.locator("#claim-pg-lemma7-repaired .line-by a[href*='#lemma-']").first
+    link.hover()
+    page.until("all('.glance .claim-statement mjx-container').length")
+    assert page.page.locator(".glance").inner_text().startswith(f"{link.inner_text()}.")
+
+
+def test_no_shade_is_left_when_a_formula_fits_again(chromium):
+    page = chromium.go(LEMMA7, 200).until("all('span.math.more-right').length")
+    page.page.set_viewport_size({"width": DESK, "height": 800})
+    page.until("!all('span.math.more-right').length")
+
+
 @pytest.mark.parametrize("width", [390, DESK])
 def test_the_home_page_shows_its_verdicts_whole(chromium, width):
     page = chromium.go("index.html", width)

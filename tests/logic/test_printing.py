@@ -196,7 +196,8 @@ def test_the_notation_keeps_things_apart():
         "Assume (x > 0 or y > 0) and"
     )
     assert shown(("(a)", forall(t, t > 0, t >= 1)), ("(b)", exists(u, u > 0, u < 1))) == (
-        "We have: • (a) for all t ∈ ℤ with t > 0, t ≥ 1. • (b) for some t ∈ ℝ, 0 < t < 1."
+        "We have: • (a) for all t ∈ ℤ with t > 0, we have t ≥ 1."
+        " • (b) for some t ∈ ℝ, we have 0 < t < 1."
     )
 
 
@@ -242,7 +243,9 @@ def test_a_sum_of_cases_is_a_sum_over_a_condition():
 
 def test_long_cases_and_long_fractions_break():
     long = sum(k * (x + y) for k in range(2, 30))
-    for formula in cases(x > 0, long, 1), long / (z + 1):
+    i, factors = whole("i"), math.prod(exp(k * x) for k in range(2, 30))
+    over = total(i, 0, 9, cases(long > i, x, 0))
+    for formula in cases(x > 0, long, 1), long / (z + 1), x**long, factors, over:
         assert max(map(width, broken(tex(formula), 30))) <= 30
 
 

@@ -208,7 +208,7 @@ def test_each_reason_of_a_proof_leads_to_its_statement(book):
     assert texts(page, "#lemma-at-most-the-whole .claim-heading") == ["Fact 1."]
     # The links of a chain have no numbers, and the conclusion is not said again.
     assert texts(page, "#claim-q-lemma1 .line-name") == ["positive", "2", "3"]
-    assert texts(page, ".line-block > p") == ["positiveFix Suppose that We show that"]
+    assert texts(page, ".line-group > p") == ["positiveFix Suppose that We show that"]
     assert len(page.select(".line-chain > div > .line")) == 2
 
 

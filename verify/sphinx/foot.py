@@ -56,7 +56,7 @@ def _names(thing: Any, text: str) -> Iterator[str]:
     """What prose may call it: an assumption's label, or an equation that a docstring cites."""
     if isinstance(thing, Assumption):
         yield thing.label.removeprefix("(").removesuffix(")")
-    elif isinstance(thing, Definition):
+    elif not isinstance(thing, Lemma):
         yield from re.findall(r"(?<!\S)\((\d+[a-z]?)\)", text)
 
 

@@ -1,5 +1,6 @@
 """The lines of a machine-checked proof, each with links to what it follows from."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
@@ -11,17 +12,9 @@ from verify.arithmetic.formula import Node, Proposition
 from verify.claims.proving.scalar_proofs import automatic
 from verify.logic import replay
 from verify.logic.interpretations import Carried
+from verify.logic.printing import clashes, clauses
 from verify.logic.printing.breaking import broken
-from verify.logic.printing.clashes import nodes as parts_of
-from verify.logic.printing.clauses import (
-    NUMBER,
-    capitalised,
-    conjuncts,
-    has_scopes,
-    listed,
-    needs_display,
-    words,
-)
+from verify.logic.printing.clauses import capitalised, conjuncts, listed, words
 from verify.logic.printing.lettering import unmarked
 from verify.logic.printing.tex import inline as chain
 from verify.logic.printing.tex import marked, tex
@@ -112,7 +105,7 @@ class _Proof:
         by = self._by(line, "The first case is by") if line.sources else []
         head = paragraph(name, *_flowing(text), *by, style="line")
         body = nodes.compound("", *self.rows(inner), classes=["line-body"])
-        return nodes.compound("", head, body, classes=["line-block"])
+        return nodes.compound("", head, body, classes=["line-group"])
 
     def _link(self, line: Line) -> nodes.Node:
         text = chain(["{}", line.formula.op, tex(line.formula.args[1])])
@@ -143,9 +136,13 @@ class _Proof:
             if name in (each.label, *each.parts):
                 if not each.written_out:
                     return inline(marked(each, each.label))
-                is_long = has_scopes(source.formula) or needs_display(source.formula)
+                if label := each.label or "".join(re.findall(r"^\(\S+\)", name)):
+                    return _to(self.anchor, f"({label.strip('()')})")
+                is_long = clauses.has_scopes(source.formula) or clauses.needs_display(
+                    source.formula
+                )
                 text = "a hypothesis" if is_long else unmarked(words(source.formula))
-                return _to(self.anchor, name if NUMBER.fullmatch(name) else text)
+                return _to(self.anchor, text)
         return list(_flowing(name))
 
 
@@ -159,7 +156,7 @@ def _original(source: Any) -> Any:
 
 def _definitions(facts: Sequence[Fact]) -> str:
     """Which definitions are cited. Each such fact begins with its term, if that has a name."""
-    named = ((x for x in parts_of([fact.formula]) if x.op == "defined") for fact in facts)
+    named = ((x for x in clashes.nodes([fact.formula]) if x.op == "defined") for fact in facts)
     terms = list({f"${tex(x)}$": None for each in named for x in islice(each, 1)})
     return f"the definition{'s' * bool(terms[1:])} of {listed(terms)}" if terms else "definition"
 

@@ -16,9 +16,11 @@ _RANKS = {
     **dict.fromkeys((r"\Rightarrow", r"\Leftrightarrow", r"\text"), 0),
     **dict.fromkeys(("<", ">", "=", r"\le", r"\ge", r"\ne"), 1),
     **dict.fromkeys(("+", "-"), 2),
-    **dict.fromkeys((r"\cdot", r"\frac", r"\left", r"\sum"), 3),
+    **dict.fromkeys((r"\cdot", r"\frac", r"\left", r"\Bigl", r"\sum"), 3),
 }
 """What may begin a line, the best first."""
+_ENDS = (") ", "} ", f"{CLOSE} ", ", ", r",\ ", "; ")
+"""If nothing else will do, a line may begin after a factor or an argument."""
 
 
 def broken(text: str, limit: int) -> list[str]:
@@ -32,7 +34,7 @@ def broken(text: str, limit: int) -> list[str]:
         ends = [start, *(k for k in cuts[rank] if start < k < end), end]
         kept = [start]
         for here, following in pairwise(ends[1:]):
-            if width(text[kept[-1] : following]) > limit:
+            if width(text[kept[-1] : following]) > limit and width(text[kept[-1] : here]) > 4:
                 kept.append(here)
         return [line for a, b in pairwise([*kept, end]) for line in lines(a, b, rank + 1)]
 
@@ -64,6 +66,8 @@ def _cuts(text: str) -> list[list[int]]:
     for match in _TOKEN.finditer(text):
         if not sealed and match[0] in _RANKS and text.endswith(" ", 0, match.start()):
             found[depth, _RANKS[match[0]]].append(match.start())
+        elif not sealed and text.endswith(_ENDS, 0, match.start()):
+            found[len(text), depth].append(match.start())
         sealed += _SEALED.get(match[0], 0)
         depth += _BRACKETS.get(match[0], 0)
     return [found[rank] for rank in sorted(found)]

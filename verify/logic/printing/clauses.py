@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Node, Proposition, Relation
 from verify.logic.kernel.terms import free_in, parts
-from verify.logic.printing.lettering import ATOM, SUM, unmarked, width
+from verify.logic.printing.lettering import ATOM, NAMED, OPEN, SUM, unmarked, width
 from verify.logic.printing.parsing import BULLET
 from verify.logic.printing.tex import NARROW, chains, display, inline, introduced, marked, tex
 
@@ -44,8 +44,9 @@ def listed(items: Sequence[str], word: str = "and") -> str:
 
 
 def capitalised(text: str) -> str:
-    """With a capital letter, if it begins with a word."""
-    return text[0].upper() + text[1:] if re.match("[a-z]{2}|a [a-z]{4}", text) else text
+    """With a capital letter, if it begins with a word, marked or not."""
+    first = rf"^({OPEN}[a-z0-9-]+{NAMED})?([a-z](?=[a-z]|(?<=a) [a-z]{{4}}))"
+    return re.sub(first, lambda x: (x[1] or "") + x[2].upper(), text)
 
 
 def conjuncts(x: Node) -> list[Any]:
@@ -168,7 +169,7 @@ def set_out(lead: str, items: Sequence[Labelled], depth: int = 1) -> str:
     A quantifier or a condition that neighbours share is said once. Where they do not all share it,
     they make a list, whose items are this deep.
     """
-    groups = list(map(_governed, runs([part for item in items for part in _apart(item)])))
+    groups = list(map(_governed, runs(items)))
     if len(groups) > 1:
         texts = (capitalised(set_out(*group, depth + 1)) for group in groups)
         return lead.rstrip(",:") + ":" * bool(lead) + bulleted(list(texts), depth)
@@ -176,6 +177,7 @@ def set_out(lead: str, items: Sequence[Labelled], depth: int = 1) -> str:
     if more:
         return set_out(f"{lead} {more}".strip(), rest, depth)
     if depth > 1 and not any(label or needs_display(x) for label, x in rest):
+        lead += " we have" * lead.endswith("$,")
         return f"{lead} {words(Proposition('and', *(x for _, x in rest)))}.".strip()
     return " ".join([lead, *packed(row for item in rest for row in asserted(*item))]).strip()
 
@@ -214,7 +216,8 @@ def runs(items: Sequence[Labelled]) -> Iterator[list[Labelled]]:
         # Only these distribute over "and".
         return lead if lead.startswith(("for all ", "for every ", "if ")) else k
 
-    return ([item for _, item in run] for _, run in groupby(enumerate(items), key))
+    apart = [part for item in items for part in _apart(item)]
+    return ([item for _, item in run] for _, run in groupby(enumerate(apart), key))
 
 
 def _governed(run: list[Labelled]) -> tuple[str, list[Labelled]]:

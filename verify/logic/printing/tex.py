@@ -11,24 +11,9 @@ from typing import Any
 
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
 from verify.logic.kernel.terms import exact, free, kind_of, sort, variable
+from verify.logic.printing import lettering
 from verify.logic.printing.breaking import broken
-from verify.logic.printing.lettering import (
-    ATOM,
-    CLOSE,
-    FRACTION,
-    NAMED,
-    OPEN,
-    POWER,
-    PRODUCT,
-    SUM,
-    binding,
-    is_indexed,
-    is_letter,
-    is_open_ended,
-    needed_between,
-    unmarked,
-    width,
-)
+from verify.logic.printing.lettering import ATOM, FRACTION, POWER, PRODUCT, SUM, unmarked, width
 from verify.logic.printing.lettering import spelt as spelt
 
 NARROW, _WIDE = 44, 66
@@ -79,13 +64,13 @@ def in_use() -> Notation:
 
 def marked(thing: Any, text: str) -> str:
     """The text that names something, marked if the notation asks for that."""
-    key = (mark := _NOTATION.get().mark) and mark(thing)
-    return f"{OPEN}{key}{NAMED}{text}{CLOSE}" if key else text
+    key = (mark := in_use().mark) and mark(thing)
+    return f"{lettering.OPEN}{key}{lettering.NAMED}{text}{lettering.CLOSE}" if key else text
 
 
 def introduced(x: Node) -> str:
     """A variable as its quantifier names it."""
-    return tex(x) + (rf" \in {_SETS[sort(x)]}" if x in _NOTATION.get().sorted else "")
+    return tex(x) + (rf" \in {_SETS[sort(x)]}" if x in in_use().sorted else "")
 
 
 def symbol(name: str, shown: str = "") -> Formula:
@@ -99,7 +84,7 @@ def tex(x: Any, least: int = SUM, small: bool = False) -> str:
         return _logical(x, least)
     # A part is set several times over, to see how it fits, and so its text is kept.
     known = x.known if isinstance(x, Node) else {}
-    if (key := (_NOTATION.get(), small)) not in known:
+    if (key := (in_use(), small)) not in known:
         known[key] = _formula(x, small)
     text, tightness = known[key]
     return text if tightness >= least else _fenced("(", text, ")")
@@ -126,8 +111,8 @@ def _number(x: Fraction, small: bool) -> tuple[str, int]:
 
 def _quotient(a: Any, b: Any, small: bool) -> tuple[str, int]:
     if small:
-        top = tex(a, PRODUCT, True)
-        return f"{tex(a, ATOM, True) if is_open_ended(top) else top}/{tex(b, POWER, True)}", PRODUCT
+        least = ATOM if lettering.is_open_ended(tex(a, PRODUCT, True)) else PRODUCT
+        return f"{tex(a, least, True)}/{tex(b, POWER, True)}", PRODUCT
     top, bottom = (tex(x, small=_is_short_quotient(x)) for x in (a, b))
     if max(width(top), width(bottom)) > _WIDE:  # a line cannot break within a fraction
         return f"{tex(a, POWER)}/{tex(b, POWER)}", PRODUCT
@@ -143,6 +128,10 @@ def _plain(x: Any) -> str:
     return unmarked(tex(x))
 
 
+def _op(x: Any) -> str:
+    return getattr(x, "op", "")
+
+
 def _is(x: Any, number: Fraction | int) -> bool:
     return type(x) is not Formula and exact(x) == number
 
@@ -152,15 +141,15 @@ def _formula(x: Any, small: bool) -> tuple[str, int]:
         return _number(exact(x), small)
     match x.form:
         case "symbol", _, shown, *_:
-            shown = next((new for old, new in _NOTATION.get().renamed if old is x), shown)
+            shown = next((new for old, new in in_use().renamed if old is x), shown)
             shown = shown or "z"  # a variable that the kernel made has no letter
-            return shown, binding(shown)
+            return shown, lettering.binding(shown)
         case "apply" | "defined", head, *args:
             shown = applied(head, args)
-            return shown, binding(shown)
+            return shown, lettering.binding(shown)
         case "entry", a, i:
             whole = tex(a, small=small)
-            whole = whole if is_letter(whole) else tex(a, ATOM, small)
+            whole = whole if lettering.is_letter(whole) else tex(a, ATOM, small)
             return f"{whole}({tex(i, small=True)})", ATOM
         case "vector", i, a if (whole := _whole(a, i)) is not None:
             return _formula(whole, small)
@@ -170,14 +159,8 @@ def _formula(x: Any, small: bool) -> tuple[str, int]:
             return tex(chosen), ATOM
         case "first", t, condition:
             return rf"\min\{{{tex(t)} \ge 0 : {tex(condition)}\}}", POWER
-        case "sum", i, Formula(form=("if", among, a, b)), low, high if _is(b, 0) and not _is(a, 1):
-            return rf"\sum_{{{_range(i, low, high)},\ {tex(among)}}} {tex(a, PRODUCT, small)}", SUM
-        case "sum", i, a, low, high if not _members(i, low, high):
-            ends = f"_{{{tex(i)}={tex(low, small=True)}}}^{{{tex(high, small=True)}}}"
-            return rf"\sum{ends} {tex(a, PRODUCT, small)}", SUM
         case "sum" | "greatest", i, a, low, high:
-            sign = r"\sum" if x.op == "sum" else r"\max"
-            return f"{sign}_{{{_range(i, low, high)}}} {tex(a, PRODUCT, small)}", SUM
+            return _over(r"\sum" if x.op == "sum" else r"\max", i, a, low, high, small), SUM
         case "supremum", n, a:
             return rf"\sup_{{{tex(n)} \ge 0}} {tex(a, PRODUCT, small)}", SUM
         case "recursion", k, step, start, n:
@@ -206,16 +189,16 @@ def _formula(x: Any, small: bool) -> tuple[str, int]:
             return _quotient(a, Formula("*", b, c), small)
         case "/", a, b:
             return _quotient(a, b, small)
+        case "**", a, b if width(tex(b, small=True)) > _WIDE:
+            return r"\operatorname{pow}" + _fenced("(", rf"{tex(a)},\ {tex(b)}", ")"), POWER
         # sqrt raises to a Fraction. A symbol that is raised to R(1, 2) keeps its exponent.
-        case "**", Formula(op="symbol") as a, b if type(b) is not Fraction:
-            return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
-        case "**", a, b if _is(b, Fraction(1, 2)):
+        case "**", a, b if _is(b, Fraction(1, 2)) and (type(b) is Fraction or _op(a) != "symbol"):
             return rf"\sqrt{{{tex(a, small=small)}}}", POWER
         case "**", a, b:
             return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
-        case "exp", a if _is(a, 1) and not _NOTATION.get().has_letter_e:
+        case "exp", a if _is(a, 1) and not in_use().has_letter_e:
             return "e", ATOM
-        case "exp", a if width(tex(a)) < 12 and not _NOTATION.get().has_letter_e:
+        case "exp", a if width(tex(a)) < 12 and not in_use().has_letter_e:
             return f"e^{{{tex(a, small=True)}}}", POWER
         case "exp", a:
             return r"\exp" + _fenced("(", tex(a, small=small), ")"), POWER
@@ -226,7 +209,7 @@ def _formula(x: Any, small: bool) -> tuple[str, int]:
         case "log", a:
             return rf"\log {tex(a, ATOM if small else FRACTION, small)}", PRODUCT
         case "abs", a:
-            with using(replace(_NOTATION.get(), within_bars=True)):
+            with using(replace(in_use(), within_bars=True)):
                 return _fenced("|", tex(a, small=small), "|"), ATOM
         case "ceil" | "floor", a:
             return _fenced(rf"\l{x.op} ", tex(a, small=small), rf"\r{x.op} "), ATOM
@@ -237,7 +220,7 @@ def _formula(x: Any, small: bool) -> tuple[str, int]:
 def _cases(x: Any) -> tuple[str, int]:
     """A row to each case. A line cannot break within a row, so long cases are set in turn."""
     rows = []
-    while getattr(x, "op", "") == "if":
+    while _op(x) == "if":
         rows.append((tex(x.args[1]), tex(x.args[0])))
         x = x.args[2]
     other = r"\text{undefined}" if x is Formula("/", 1, 0) else tex(x)
@@ -248,8 +231,18 @@ def _cases(x: Any) -> tuple[str, int]:
     return _fenced("(", in_turn + other, ")"), ATOM
 
 
-def _range(i: Node, low: Any, high: Any) -> str:
-    return _members(i, low, high) or r" \le ".join(tex(x, small=True) for x in (low, i, high))
+def _over(sign: str, i: Node, a: Any, low: Any, high: Any, small: bool) -> str:
+    """A sum or a maximum. Terms that are 0 by a condition are left out of a sum."""
+    ends = [tex(end, small=True) for end in (low, high)]
+    plain = rf"{ends[0]} \le {tex(i)} \le {ends[1]}"
+    among = _members(i, low, high) or plain
+    match getattr(a, "form", ()):
+        case "if", condition, term, other if sign == r"\sum" and _is(other, 0) and not _is(term, 1):
+            among, a = rf"{among},\ {tex(condition)}", term
+    if width(among) > NARROW:  # a line cannot break within an index
+        return sign + _fenced(r"\{", f"{tex(a, small=small)} : {among}", r"\}")
+    index = f"{tex(i)}={ends[0]}}}^{{{ends[1]}" if among == plain and sign == r"\sum" else among
+    return f"{sign}_{{{index}}} {tex(a, PRODUCT, small)}"
 
 
 def _members(i: Node, low: Any, high: Any) -> str:
@@ -259,7 +252,7 @@ def _members(i: Node, low: Any, high: Any) -> str:
             if getattr(kind_of(i), "size", None) is size:
                 return tex(kind_of(i).condition(i))
             named = re.fullmatch(r"\|([^|]+)\|", _plain(size))
-            if named and getattr(size, "op", "") in ("apply", "defined"):
+            if named and _op(size) in ("apply", "defined"):
                 return rf"{tex(i)} \in {marked(size.args[0], named[1])}"
     return ""
 
@@ -272,10 +265,10 @@ def hidden(template: str | Callable[..., str], count: int) -> list[int]:
 def applied(head: Any, args: Sequence[Any]) -> str:
     """A family or a definition at these arguments."""
     text = marked(head, filled(head.tex, args))
-    if head not in _NOTATION.get().in_full:
+    if head not in in_use().in_full:
         return text
     rest = ", ".join(tex(args[k], small=True) for k in hidden(head.tex, len(args)))
-    return f"{text if binding(text) >= POWER else f'({text})'}({rest})"
+    return f"{text if lettering.binding(text) >= POWER else f'({text})'}({rest})"
 
 
 def filled(template: str | Callable[..., str], args: Sequence[Any]) -> str:
@@ -290,10 +283,11 @@ def _argument(x: Any, place: re.Match[str]) -> str:
     if before.endswith(("_", "^")):
         return f"{{{tex(x, small=True)}}}"
     is_side = re.fullmatch(r"#\d (?:[<>=]|\\[lg]e) #\d", place.string)
-    text = tex(x, needed_between(before, after), small=not is_side)
+    text = tex(x, lettering.needed_between(before, after), small=not is_side)
     # TeX refuses a second index, and a factor must not seem to be under the argument's slash.
-    is_unclear = is_open_ended(text) and re.match(r" ?\\(hat|nabla)| ?[a-zA-Z#]", after)
-    return f"({text})" if is_unclear or (after.startswith("_") and is_indexed(text)) else text
+    is_unclear = lettering.is_open_ended(text) and re.match(r" ?\\(hat|nabla)| ?[a-zA-Z#]", after)
+    is_doubled = after.startswith("_") and lettering.is_indexed(text)
+    return f"({text})" if is_unclear or is_doubled else text
 
 
 def _logical(x: Proposition, least: int) -> str:
@@ -341,12 +335,12 @@ def _product(a: Any, b: Any, small: bool) -> tuple[str, int]:
     if small and type(a) is not Formula and exact(a) > 0 and exact(a).denominator > 1:
         return _quotient(Formula("*", exact(a).numerator, b), exact(a).denominator, small)
     left, right = tex(a, small=small), tex(b, PRODUCT, small)
-    negative = unmarked(left).startswith("-") and binding(unmarked(left)[1:]) > SUM
+    negative = unmarked(left).startswith("-") and lettering.binding(unmarked(left)[1:]) > SUM
     left = left if negative else tex(a, PRODUCT, small)
     before, after = unmarked(left), unmarked(right)
-    loose = is_open_ended(before) or (before.endswith(" e") and after.startswith("e^"))
+    loose = lettering.is_open_ended(before) or (before.endswith(" e") and after.startswith("e^"))
     # Between bars, a bar that follows a factor would seem to close them.
-    loose |= _NOTATION.get().within_bars and after.startswith(("|", r"\left|"))
+    loose |= in_use().within_bars and after.startswith(("|", r"\left|"))
     numeric = after[0].isdigit() or (after.startswith(r"\frac") and before[-1].isdigit())
     return left + (r" \cdot " if loose or numeric else " ") + right, SUM if negative else PRODUCT
 
@@ -384,7 +378,7 @@ def display(chain: Sequence[str]) -> str:
     if width(inline(chain)) <= (NARROW if chain[5:] else _WIDE - 4):
         return f"$${inline(chain)}$$"
     first, *links = (
-        r" \\ &\qquad ".join(broken(x, _WIDE - 12))
+        r" \\ &\qquad {}".join(broken(x, _WIDE - 12))
         for x in (chain[0], *(inline(chain[k : k + 2]) for k in range(1, len(chain), 2)))
     )
     if links and (width(first) < 8 or width(first) + max(map(width, links)) <= _WIDE - 8):

@@ -4,19 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from verify.logic.printing import symbols
-from verify.logic.printing.parsing import (
-    Array,
-    Command,
-    Fenced,
-    Math,
-    Node,
-    Row,
-    Scripts,
-    Sized,
-    Words,
-    pieces,
-)
+from verify.logic.printing import parsing, symbols
+from verify.logic.printing.parsing import Array, Command, Fenced, Math, Node, Row, Scripts
 
 _BELOW = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 _ABOVE = dict(zip("0123456789−⊤′⋆∗*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ′⋆**"))
@@ -37,7 +26,7 @@ def readable(text: str, display: str = "") -> str:
     """Prose with its TeX in Unicode. ``display`` goes before and after a displayed formula."""
     # On one line, nothing else would show where a display ends and the next begins.
     text = text if display else text.replace("$$ $$", "$$, $$")
-    return "".join(x if isinstance(x, str) else _math(x, display) for x in pieces(text))
+    return "".join(x if isinstance(x, str) else _math(x, display) for x in parsing.pieces(text))
 
 
 def _math(math: Math, display: str) -> str:
@@ -106,9 +95,9 @@ def _item(node: Node, tight: bool) -> _Item:
         case str():
             unknown = node, "ragged" if node[1:] else "plain"
             return _Item(*symbols.SYMBOLS.get(node, unknown))
-        case Sized(_, delimiter):
+        case parsing.Sized(_, delimiter):
             return _item(delimiter, tight) if delimiter != "." else _Item("")
-        case Words(text):
+        case parsing.Words(text):
             return _Item(text, "ragged" if text[1:] else "plain")
         case Scripts():
             return _scripts(node, tight)

@@ -77,7 +77,7 @@ def _assuming(assumptions: Sequence[Assumption]) -> str:
     items: list[list[str]] = []
     for is_short, group in groupby(given, key=lambda item: isinstance(item, str)):
         run: list[Any] = list(group)
-        items += [run] if is_short else [[_long(shared)] for shared in clauses.runs(run)]
+        items += [run] if is_short else [[set_out("", x, 2)] for x in clauses.runs(run)]
     short = [x for x in given if isinstance(x, str)]
     verb = "Suppose" if unmarked(items[0][0]).startswith("Assum") else "Assume"
     sentence = listed([text for item in items for text in item])
@@ -102,14 +102,6 @@ def _hypotheses(assumption: Assumption) -> Iterator[str | Labelled]:
             yield f"({label})" if label and not label.startswith("(") else label, x
         else:
             yield words(x, ATOM if x.op in ("or", "iff") else SUM)
-
-
-def _long(shared: Sequence[Labelled]) -> str:
-    """One hypothesis, or several under one quantifier or condition."""
-    (label, x), *others = shared
-    if others or NUMBER.fullmatch(label) or clauses.needs_display(x):
-        return set_out("", shared, 2)
-    return f"{label} {words(x)}".strip()
 
 
 def _naming(definitions: Sequence[Definition]) -> Iterator[str]:

@@ -28,7 +28,7 @@
   function gist(target) {
     const parts = [".claim-heading, summary", ".claim-statement"].map((x) => target.querySelector(x));
     if (parts[1]) return parts;
-    return target.matches(".line-block") ? [target.firstElementChild] : [target];
+    return target.matches(".line-group") ? [target.firstElementChild] : [target];
   }
 
   function copy(part, address) {
