@@ -6,13 +6,13 @@ q = 1.5^⌊(s−1)/2⌋.
 
 from collections.abc import Mapping
 
-from verify.logic.kernel.terms import unfolded
 from verify.papers.pg.theory import *
 
 from .instances.binds import measure
 from .lemma04_first_crossings import lemma4_a
-from .lemma07_final_stage import eq38, lemma7_repaired
-from .lemma18_total_wait import lemma18_repaired
+from .lemma07_final_stage import lemma7_repaired
+from .lemma07_final_stage.reference_time import reference
+from .lemma18_total_wait import eq172
 
 
 @define("C_1", opaque=True)
@@ -91,6 +91,18 @@ def eq44() -> Stating:
 
 
 eq43_repaired = eq43.repaired(setting=CHAIN.narrowed(NOT_TOO_DEEP))
+eq44_repaired = eq44.repaired(setting=UPPER_CHAIN.narrowed(NOT_TOO_DEEP))
+
+
+@proof(eq43_repaired)
+def _(p: Derivation) -> None:
+    p.know(small_constants)
+    p.qed(along_the_chain, L, B, q(s))
+
+
+@proof(eq44_repaired)
+def _(p: Derivation) -> None:
+    p.qed(along_the_chain, room_to_wait["(44)"])
 
 
 @define("L", opaque=True)
@@ -103,6 +115,11 @@ def _B() -> Any:
     return C_2 * (1 - gamma) ** 4 * N
 
 
+@define("q_{#1}", s, opaque=True)
+def q(s: Any) -> Any:
+    return R(3, 2) ** floor((s - 1) / 2)
+
+
 @define("K", opaque=True)
 def _K() -> Any:
     """The factor of T^(3/2) in (38c)."""
@@ -110,128 +127,30 @@ def _K() -> Any:
 
 
 L, B, K = _L(), _B(), _K()
+y, j = real("y"), integer("j")
 
 
 @RUN_28.lemma
 def small_constants() -> Stating:
+    """The constants of (43) are positive, and C₁ and C₂ are small."""
     yield [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D, 0 < K]
     p = yield proof
-    p.have(17 * c_m / c_b1 >= 17 * 79776, depth["buffers"])
     p.know(p.have([0 < C_1, C_1 <= R("1e-6")], C_1, p.calculus([1 < log(3), log(3) < R("1.1")])))
     p.know(p.have([0 < C_2, C_2 <= 1], C_2))
     p.qed(p.have(0 < L, L), p.have(0 < B, B), p.have(0 < D, D), p.have(0 < K, K))
 
 
-STEP = LARGE_RUN.narrowed(step_of="pg.eq43")
-
-
-@define("q_{#1}", s, opaque=True)
-def q(s: Any) -> Any:
-    return R(3, 2) ** floor((s - 1) / 2)
-
-
-@STEP.lemma
-def along_the_chain() -> Stating:
-    bound = L * B ** (q(s) - 1)
-    both = [T(s) >= bound, implies(s >= 3, T(s) - handover(s) >= bound)]
-    yield forall(s, between(1, s, H), implies(s > 3, c_h <= R(1, 20)), both)
+@lemma
+def exponents() -> Stating:
+    """The exponent q is 1 at the buffers, and grows by half at every other state."""
+    yield "least", forall(s, s >= 1, q(s) >= 1)
+    yield "first", forall(s, between(1, s, 2), q(s) == 1)
+    yield "growth", forall(s, q(s) == R(3, 2) * q(s - 2))
     p = yield proof
-    p.know(small_constants, large["the base"])
-    with p.strong_induction("") as earlier:
-        bound = L * B ** (q(s) - 1)
-        with p.show(implies(s <= 2, T(s) >= bound)) as buffers:
-            flat = p.have(B ** (q(s) - 1) == 1, exponents["first"], powers["zero"](x=B, y=q(s) - 1))
-            p.qed(flat, eq45, L)
-        with p.show(implies(s >= 3, T(s) - handover(s) >= bound)) as primary:
-            before = earlier.hypothesis(s=s - 2)
-            grown = p.use(turn(x=T(s - 2), y=q(s - 2)), before, exponents["least"](s=s - 2))
-            waited = p.have(
-                implies(s > 3, eq35a(s)),
-                earlier.hypothesis(s=s - 1),
-                margins["(44)"](s=s - 1),
-                name="(35a)",
-            )
-            third = p.have(
-                implies(s > 3, eq143_with_margin()),
-                earlier.hypothesis(s=3),
-                margins["(143′)"],
-                name="(143′)",
-            )
-            p.qed(p.use(link, grown, waited, third), grown, exponents["growth"])
-        p.qed(buffers, primary, crossing["handover"])
+    p.qed(q(s), q(s - 2))
 
 
-@proof(eq43_repaired)
-def _(p: Derivation) -> None:
-    p.know(signs, within_28, small_constants)
-    p.qed(along_the_chain, L, B, q(s))
-    p.defined(crossing["T"])
-
-
-eq44_repaired = eq44.repaired(setting=UPPER_CHAIN.narrowed(NOT_TOO_DEEP))
-
-
-@STEP.lemma
-def margins() -> Stating:
-    """The bound (43) leaves room for (44), and at s = 3 for (143′)."""
-    yield "(44)", forall(s, s >= 3, L * B ** (q(s) - 1) > 2 * (s + 1) * D)
-    yield "(143′)", L * B ** (q(3) - 1) > finish(2) + D
-    p = yield proof
-    p.know(small_constants, large["the base"], large["the waits"])
-    with p.show(forall(j, j >= 1, L * B ** (R(3, 2) ** j - 1) > 2 * (2 * j + 3) * D)) as room:
-        step = p.use(margins_fit(C_1=C_1, B=B))
-        doubles = p.calculus(B ** (j / 2) >= 2**j, B >= 4, j >= 1)
-        p.qed(step, doubles, powers["rising"](x=B, y=j / 2, z=R(3, 2) ** j - 1))
-    with p.show("(44)"):
-        half = floor((s - 1) / 2)
-        p.qed(room(j=half), p.have(s <= 2 * half + 2), q(s))
-    root = p.have(B ** (q(3) - 1) == sqrt(B), exponents["growth"](s=3), exponents["first"](s=1))
-    buffer = p.have(
-        finish(2) <= 225 * N / eta, p.use(lemma4_a, large["the size"]), depth["buffers"]
-    )
-    ahead = p.have(L * sqrt(B) > 225 * N / eta + L, p.use(margins_fit(C_1=C_1, B=B, j=1)), L)
-    p.have("(143′)", root, buffer, ahead)
-
-
-@proof(eq44_repaired)
-def _(p: Derivation) -> None:
-    p.know(signs, within_28, small_constants)
-    p.qed(along_the_chain, margins["(44)"])
-    p.defined(crossing["T"], crossing["handover"])
-
-
-@STEP.theorem(
-    "pg.eq45", title="The induction starts at the buffers", foil=Foil("25 C₁ for C₁", factor=25)
-)
-def eq45(factor: Real | int = 1) -> Stating:
-    yield "(45)", [T(2) >= T(1), T(1) >= factor * C_1 * N / eta]
-    p = yield proof
-    p.know(crossing["T"](s=[1, 2]), small_constants)
-    p.qed(p.use(lemma4_a, large["the size"]), C_1)
-
-
-@STEP.theorem(
-    "pg.eq46",
-    title="The first primary state",
-    reading="Both states in the maximum are adjoint; our copy has lost the overlines.",
-    foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
-)
-def eq46(power: Real = R(3, 2)) -> Stating:
-    wait = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 * T(1) ** power / 10**10
-    least = 9776 / (c_m * gamma * eta * (1 - gamma) ** 2)
-    yield "(46)", [T(3) - maximum(finish_bar(1), handover(3)) >= wait, wait >= least]
-    p = yield proof
-    p.know(small_constants, large["the base"])
-    start = p.have(T(1) >= L, eq45, L)
-    order = p.have(finish_bar(1) <= handover(3), lemma18_repaired["(144c) at s = 3"](s=3))
-    p.use(turn(x=T(1), y=1), start)
-    wait = p.have(K * T(1) ** R(3, 2) >= 8 * D, large["the waits"], powers["one"](x=B, y=R(1, 2)))
-    p.qed(p.use(link(s=3), start), order, wait, K, D)
-    p.defined(
-        crossing["T"](s=[1, 3]), crossing["handover"](s=3), crossing["finish_bar"](s=1), start
-    )
-
-
+STEP = LARGE_RUN.narrowed(facts=[small_constants], step_of="pg.eq43")
 WITH_CONSTANTS = PRINTED | {"C_1": reals(gt=0, le=R("1e-6")), "C_2": reals(gt=0, le=1)}
 
 
@@ -247,6 +166,40 @@ def size_suffices(gamma: Real, c_p: Real, c_m: Real, C_1: Real, M: Real) -> Conc
     yield "(37)", C_1 * M >= (6300 * exp(1) / c_p) ** 4 * 35 / (c_m * gamma)
     yield "the base", R("1e-20") * c_p**2 * c_m * C_1 * M >= 4
     yield "the waits", C_1 * M >= 12220 * (1 - gamma) ** 4 / (c_m * gamma)
+
+
+@STEP.lemma
+def large() -> Stating:
+    """What (42) is for."""
+    yield "(37)", L >= eq37(s).rhs
+    yield "the waits", L >= 10 * D
+    yield "the base", [B >= (450 / C_1) ** 2, B >= 4]
+    yield "the size", [N >= 1 / (1 - gamma) ** 6, N >= 1 / (1 - gamma) ** 2, many_boosters()]
+    p = yield proof
+    M, unit = (1 - gamma) ** 6 * N, 1 / (eta * (1 - gamma) ** 6)
+    eq42 = p.have(M >= c_3, p["(42)"])
+    same, positive = p.have(L == C_1 * M * unit, L), p.have(unit > 0)
+    for label, meaning in ("(37)", ()), ("the waits", D):
+        size = p.use(size_suffices[label](C_1=C_1, M=M), eq42, c_3)
+        p.have(label, p.have(L >= size.formula.args[1] * unit, size, same, positive), meaning)
+    least = p.have(C_2 * M >= (450 / C_1) ** 2, p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3))
+    p.have("the base", p.have(B >= C_2 * M, B), least)
+    many = p.have(c_m * M >= 320, p.have(c_m * M >= C_2 * M, C_2), least)
+    p.calculus(
+        "the size", UNIT, c_m > 0, c_m < 1, p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
+    )
+
+
+LARGE = STEP.narrowed(facts=[large["the base"], large["the waits"]])
+
+
+@STEP.theorem(
+    "pg.eq45", title="The induction starts at the buffers", foil=Foil("25 C₁ for C₁", factor=25)
+)
+def eq45(factor: Real | int = 1) -> Stating:
+    yield "(45)", [T(2) >= T(1), T(1) >= factor * C_1 * N / eta]
+    p = yield proof
+    p.qed(p.use(lemma4_a, large["the size"]), C_1)
 
 
 @STEP.step(
@@ -272,6 +225,40 @@ def one_turn(
     )
 
 
+@STEP.lemma
+def next_exponent() -> Stating:
+    """Lemma 7 takes the exponent y at the state s − 2 to 3y/2 at s."""
+    yield assume(between(3, s, H), y >= 1, T(s - 2) >= L * B ** (y - 1))
+    yield assume("(35)", implies(s > 3, [c_h <= R(1, 20), eq35a(s), eq143_with_margin()]))
+    yield chain(L * B ** (3 * y / 2 - 1), K * T(s - 2) ** R(3, 2), T(s) - handover(s))
+    p = yield proof
+    least = L * B ** (y - 1)
+    p.know(p.have(T(s - 2) >= L, p.calculus(B ** (y - 1) >= 1, p.have(B >= 1, large), y >= 1)))
+    waited = p.use(lemma7_repaired["the wait from the time (173)"], large["(37)"], p["(35)"])
+    root = p.have(K == sqrt(B / L), p.have(K**2 * L == B, K, L, B, C_2))
+    rises = p.calculus(T(s - 2) ** R(3, 2) >= least ** R(3, 2), L > 0, B > 0, T(s - 2) >= least)
+    turned = p.use(one_turn["the exponent"](C_1=C_1, L=L, B=B, q=y))
+    p.have(L * B ** (3 * y / 2 - 1) <= K * T(s - 2) ** R(3, 2), root, rises, turned)
+    p.have(K * T(s - 2) ** R(3, 2) <= T(s) - handover(s), waited, p.use(reference["range"]), K)
+
+
+@LARGE.theorem(
+    "pg.eq46",
+    title="The first primary state",
+    reading="Both states in the maximum are adjoint; our copy has lost the overlines.",
+    foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
+)
+def eq46(power: Real = R(3, 2)) -> Stating:
+    wait = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 * T(1) ** power / 10**10
+    least = 9776 / (c_m * gamma * eta * (1 - gamma) ** 2)
+    yield "(46)", [T(3) - maximum(finish_bar(1), handover(3)) >= wait, wait >= least]
+    p = yield proof
+    start = p.have(T(1) >= L, eq45, L)
+    grown = p.use(next_exponent(s=3, y=1), start)
+    p.qed(grown, eq172, p.have(L * sqrt(B) >= 8 * D), K, D)
+    p.defined(start)
+
+
 @STEP.step(
     "pg.eq43.step3",
     title="The margins of (44) and (35b)",
@@ -285,88 +272,41 @@ def margins_fit(C_1: Real, B: Real, j: Real) -> Stating:
     yield "(35b)", C_1 * sqrt(B) > 15 * 15 + C_1
 
 
-x, y, z, j = real("x"), real("y"), real("z"), integer("j")
-
-
-@lemma
-def powers() -> Stating:
-    yield assume(x >= 1)
-    yield "one", forall(y, y >= 0, x**y >= 1)
-    yield "rising", forall([y, z], y <= z, x**y <= x**z)
-    yield "next", forall(y, x ** (y + 1) == x * x**y)
-    yield "zero", forall(y, y == 0, x**y == 1)
+@LARGE.lemma
+def room_to_wait() -> Stating:
+    """The bound (43) leaves room for (44), and at s = 3 for (143′)."""
+    yield "(44)", forall(s, s >= 3, L * B ** (q(s) - 1) > 2 * (s + 1) * D)
+    yield "(143′)", L * B ** (q(3) - 1) > finish(2) + D
     p = yield proof
-    with p.show("zero"):
-        p.qed(p.calculus(x**y <= 1, x >= 1, y <= 0), p.calculus(x**y >= 1, x >= 1, y >= 0))
+    with p.show(forall(j, j >= 1, L * B ** (R(3, 2) ** j - 1) > 2 * (2 * j + 3) * D)) as room:
+        step = p.use(margins_fit(C_1=C_1, B=B))
+        rises = p.have(forall(y, j / 2 <= y, B**y >= B ** (j / 2)))
+        p.qed(step, p.calculus(B ** (j / 2) >= 2**j, B >= 4, j >= 1), rises(y=R(3, 2) ** j - 1))
+    with p.show("(44)"):
+        half = floor((s - 1) / 2)
+        p.qed(room(j=half), p.have(s <= 2 * half + 2), q(s))
+    root = p.have(B ** (q(3) - 1) == sqrt(B), exponents["growth"](s=3), exponents["first"](s=1))
+    buffer = p.have(finish(2) <= 225 * N / eta, p.use(lemma4_a, large["the size"]))
+    ahead = p.have(L * sqrt(B) > 225 * N / eta + L, p.use(margins_fit(C_1=C_1, B=B, j=1)), L)
+    p.have("(143′)", root, buffer, ahead)
 
 
-@lemma
-def exponents() -> Stating:
-    yield "least", forall(s, s >= 1, q(s) >= 1)
-    yield "first", forall(s, between(1, s, 2), q(s) == 1)
-    yield "growth", forall(s, q(s) == R(3, 2) * q(s - 2))
+@LARGE.lemma
+def along_the_chain() -> Stating:
+    """(43), and that a primary state spends as long after its handover."""
+    bound = L * B ** (q(s) - 1)
+    both = [T(s) >= bound, implies(s >= 3, T(s) - handover(s) >= bound)]
+    yield forall(s, between(1, s, H), implies(s > 3, c_h <= R(1, 20)), both)
     p = yield proof
-    p.have("least", q(s), powers["one"](x=R(3, 2), y=floor((s - 1) / 2)))
-    p.have("first", q(s), powers["zero"](x=R(3, 2), y=floor((s - 1) / 2)))
-    p.have("growth", q(s), q(s - 2), powers["next"](x=R(3, 2), y=floor((s - 3) / 2)))
-
-
-@STEP.lemma
-def large() -> Stating:
-    """What (42) is for."""
-    yield "(37)", L >= eq37(s).rhs
-    yield "the waits", L >= 10 * D
-    yield "the base", [B >= (450 / C_1) ** 2, B >= 4]
-    yield "the size", [N >= 1 / (1 - gamma) ** 6, N >= 1 / (1 - gamma) ** 2, many_boosters()]
-    p = yield proof
-    p.know(small_constants)
-    M, ranges = (1 - gamma) ** 6 * N, [*UNIT, eta > 0, c_m > 0, c_p > 0, C_1 > 0]
-    eq42 = p.have(M >= c_3, p["(42)"])
-    size = p.use(size_suffices(C_1=C_1, M=M), eq42, c_3)
-    unit = 1 / (eta * (1 - gamma) ** 6)
-    with p.show(forall(x, C_1 * M >= x, L >= x * unit)) as in_units:
-        p.qed(p.calculus(C_1 * N / eta >= x * unit, ranges, x <= C_1 * M), L)
-    burial, waits = (
-        (6300 * exp(1) / c_p) ** 4 * 35 / (c_m * gamma),
-        12220 * (1 - gamma) ** 4 / (c_m * gamma),
-    )
-    p.have("(37)", size, in_units(x=burial), p.calculus(burial * unit == eq37(s).rhs, ranges))
-    ten = p.calculus(waits * unit == 10 * unfolded(D), ranges)
-    p.have("the waits", size, in_units(x=waits), ten, D)
-    more = p.have(B >= C_2 * M, B)
-    least = p.have(C_2 * M >= (450 / C_1) ** 2, p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3))
-    p.have("the base", more, least)
-    many = p.have(
-        N >= 320 / (c_m * (1 - gamma) ** 6),
-        p.have(c_m * M >= 320, p.have(c_m * M >= C_2 * M, C_2), least),
-    )
-    p.calculus("the size", UNIT, c_m > 0, c_m < 1, many)
-
-
-@STEP.lemma
-def turn() -> Stating:
-    """(38c) takes the exponent y to 3y/2."""
-    yield assume(y >= 1, x >= L * B ** (y - 1))
-    yield [x >= L, K * x ** R(3, 2) >= L * B ** (3 * y / 2 - 1)]
-    p = yield proof
-    p.know(small_constants, large["the base"])
-    both = p.use(one_turn(C_1=C_1, L=L, B=B, q=y))
-    floor_ = L * B ** (y - 1)
-    p.know(p.have(x >= L, powers["one"](x=B, y=y - 1)))
-    square = p.have(K**2 * L == B, K, L, B, C_2)
-    root = p.have(K == sqrt(B / L), square)
-    rises = p.calculus(x ** R(3, 2) >= floor_ ** R(3, 2), L > 0, B > 0, x >= floor_)
-    p.qed(root, rises, both)
-
-
-@STEP.lemma
-def link() -> Stating:
-    """Lemma 7, once the state s − 2 has taken at least L steps."""
-    yield assume(between(3, s, H), T(s - 2) >= L)
-    yield assume("(35)", implies(s > 3, [c_h <= R(1, 20), eq35a(s), eq143_with_margin()]))
-    yield T(s) - handover(s) >= K * T(s - 2) ** R(3, 2)
-    p = yield proof
-    p.know(small_constants)
-    late = p.have(eq37(s), large["(37)"], name="(37)")
-    _, found = p.choose(some_ref, eq38(some_ref), p.use(lemma7_repaired, late, p["(35)"]))
-    p.qed(found, K)
+    with p.strong_induction("") as chain:
+        earlier = chain.hypothesis
+        with p.show(implies(s <= 2, T(s) >= bound)) as buffers:
+            p.qed(p.have(B ** (q(s) - 1) == 1, exponents["first"]), eq45, L)
+        with p.show(both[1]) as primary:
+            waited = p.have(implies(s > 3, eq35a(s)), earlier(s=s - 1), room_to_wait(s=s - 1))
+            third = p.have(
+                implies(s > 3, eq143_with_margin()), earlier(s=3), room_to_wait["(143′)"]
+            )
+            before = earlier(s=s - 2), exponents["least"](s=s - 2)
+            p.qed(p.use(next_exponent(y=q(s - 2)), before, waited, third), exponents["growth"])
+        p.qed(buffers, primary, crossing["handover"])

@@ -1,6 +1,6 @@
 """Lemma 2: whatever the policy, the boosters send every key state its share of visits."""
 
-from verify.logic import entries, has_value
+from verify.logic import entries
 from verify.papers.pg.theory import *
 from verify.theories import mdp
 
@@ -32,8 +32,7 @@ def lemma2(factor: Real | int = 1) -> Stating:
         yield label, bound / copies == gamma * (1 - gamma) * (c_m / c_b) * (1 / N)
     p = yield proof
     p.know(signs, policy["signs"], visited["positive"])
-    start = (1 - gamma) / N
-    boosted = p.have(c_m * gamma * (1 - gamma) ** 2 == gamma * m * start, c_m)
+    boosted = p.have(bound == gamma * m * (1 - gamma) / N, c_m)
     p.have("(29a)", boosted, flow["primary"])
     p.have("(29b)", boosted, flow["adjoint"])
     for label, i, c_b in ("(29c)", 1, c_b1), ("(29d)", 2, c_b2):
@@ -67,52 +66,32 @@ def eq70(factor: Real | int = 1) -> Stating:
     yield "the boosters", forall(s, is_key(s), weight * P(1, s) >= factor * weight * fed)
     yield "their share", forall(s, is_key(s), [weight * fed == share for share in shares])
     p = yield proof
-    p.know(signs, heads["size"], chances_exist["exists"], p.use(first_step["exists"]))
-    p.have("the first step", first_step["visits"])
-    p.have("the boosters", first_step["boosters"])
-    p.have("their share", first_step["share"], c_m)
-
-
-@CHAIN.lemma
-def first_step() -> Stating:
-    """The first step is one of the visits, and the boosters' part of it is known."""
-    fed = from_boosters(ANY, s)
-    yield "exists", forall(s, has_value(fed))
-    yield "visits", forall(s, is_key(s), d(ANY, s) >= (1 - gamma) * gamma * P(1, s))
-    yield "boosters", forall(s, is_key(s), P(1, s) >= fed)
-    yield "share", forall(s, is_key(s), fed == m / (size(s) * N))
-    p = yield proof
-    p.know(signs, chances_exist["exists"])
-    with p.show("exists") as exist:
-        p.qed()
-    p.defined(exist)
-    acting, there = Pi(ANY), head(s)
+    p.know(CHAIN.facts, signs, heads["size"], heads["head"](c=s), chances_exist["exists"])
+    p.defined(p.have(forall(s, has_value(fed))))
+    acting, there, whole = Pi(ANY), head(s), fed.args[0].at([ANY, s])
     first, visited = inflow(entries(x, 1 / N), there, acting), inflow(visits(acting), there, acting)
     with p.show(forall(s, P(1, s) == first)) as once:
-        begun = p.termwise(
-            inflow(occupancy(acting, 0), there, acting) == first, chain_steps["start"](y=x)
-        )
-        p.qed(begun, P(1, s), chain_steps["step"](j=0, y=there))
+        p.termwise(inflow(occupancy(acting, 0), there, acting) == first, chain_steps["start"](y=x))
+        p.qed(P(1, s), chain_steps["step"](j=0, y=there))
     possible = hard(mdp.moves_are_distributions)(pi=acting, s=x, s2=there), heads["head"](c=s)
-    with p.show("visits"):
+    with p.show("the first step"):
         least = hard(mdp.visitation_at_least)(pi=acting, s=x)
         later = p.termwise(visited >= (1 - gamma) * first, possible, least)
         balance = visitation_balances(pi=acting, y=there), heads["head"](c=s), named["states"]
         p.qed(p.have(d(ANY, s) >= gamma * visited, balance), later, once)
-    whole = fed.args[0].at([ANY, s])
-    with p.show("boosters"):
+    with p.show("the boosters"):
         p.qed(p.termwise(first >= whole, possible), once, fed)
-    with p.show("share"):
-        share = 1 / (size(s) * N)
-        with p.each_term(whole == over_states(x, cases(part(x) == boosters(s), share, 0))) as each:
-            with p.show(
-                implies(part(x) == boosters(s), moves(x, there, acting) == 1 / size(s))
-            ) as sure:
-                p.know(p.have([is_state(there), part(there) == s]))
-                only = target(part(x), a0), chance(part(x), a0), averages["sums"](pi=acting)
-                p.qed(p.use(entrances(pi=acting, y=there)), only)
-            p.qed(sure)
-        p.qed(each, fed, p.use(sum_over_a_part(c=boosters(s), z=share)), size(boosters(s)))
+    with p.show("their share"):
+        share, boosting = 1 / (size(s) * N), part(x) == boosters(s)
+        with p.show(
+            forall(x, is_state(x), boosting, moves(x, there, acting) == 1 / size(s))
+        ) as sure:
+            p.know(p.have([is_state(there), part(there) == s]))
+            only = target(part(x), a0), chance(part(x), a0), averages["sums"](pi=acting)
+            p.qed(p.use(entrances(pi=acting, y=there)), only)
+        each = p.termwise(whole == over_states(x, cases(boosting, share, 0)), sure)
+        counted = p.use(sum_over_a_part(c=boosters(s), z=share))
+        p.qed(p.have(fed == m * share, each, fed, counted, size(boosters(s))), c_m)
 
 
 @POLICY_28.lemma
@@ -124,9 +103,7 @@ def step_size() -> Stating:
     yield "floor", forall([t, s], key, any_of(s < 0, s >= 3), k >= gamma * w)
     yield "ceiling", forall([t, s], d(t, s) <= 14 * c_m * (1 - gamma) ** 2, k <= 14 * w)
     p = yield proof
-    p.have("move", gradient(t, s, a), kappa(t, s))
-    p.have("range", kappa(t, s), visited["positive"], visited["once"])
-    with p.show("floor"):
-        boosted = [lemma2["(29a)"], lemma2["(29b)"](s=-s)]
-        p.qed(p.have(d(t, s) >= c_m * gamma * (1 - gamma) ** 2, boosted), kappa(t, s), w)
-    p.have("ceiling", kappa(t, s), w)
+    p.have("move", gradient(t, s, a), k)
+    p.have("range", k, visited["positive"], visited["once"])
+    p.have("floor", lemma2["(29a)"], lemma2["(29b)"](s=-s), k, w)
+    p.have("ceiling", k, w)

@@ -51,14 +51,10 @@ def lemma18_repaired(share: Real | int = 1) -> Stating:
     p = yield proof
     p.know(STEP.facts)
     p.have("(144a)", eq170["(170)"])
-    with p.show(forall(k, between(4, k, H), eq143(), wait_below(k) <= (2 * k - 5) * D)) as adjoint:
-        p.qed(eq167(s=k), eq170["(170)"](s=k - 1), p.have((2 * k - 6) * D >= 0))
-    p.have("(144b)", adjoint(k=s))
+    p.have("(144b)", eq171_repaired)
     with p.show("(144c)"):
-        fourth = p.have(implies(s == 4, finish_bar(s - 2) <= T(s - 1)), lemma17["(142)"](s=2))
-        beyond = p.have(implies(s >= 5, finish_bar(s - 2) <= T(s - 1)), adjoint(k=s - 1))
-        p.qed(fourth, beyond, lemma19["(164b)"])
-    p.have("(144c) at s = 3", lemma4_any_size, lemma19["(164b)"](s=3))
+        p.qed(lemma17["(142)"](s=2), eq171_repaired(s=s - 1), lemma19["(164b)"](s=[3, s]))
+    p.have("(144c) at s = 3", eq172)
 
 
 def wait(s: Any) -> Any:
@@ -139,10 +135,19 @@ def eq170(share: Real | int = 1) -> Stating:
     "pg.eq171",
     title="The wait of an adjoint state",
     foil=Foil("0.7 for 1222", share=R("0.7") / 1222),
+    lapses=Lapse("At s = 3 it applies (170) to state 2, a buffer.", cause=BUFFER_WAIT),
 )
 def eq171(share: Real | int = 1) -> Stating:
     yield assume({"(143)": eq143()})
     yield "(171)", wait_below(s) <= (2 * s - 3) * share * D
+
+
+eq171_repaired = eq171.repaired(setting=STEP.narrowed(assume(s >= 4)))
+
+
+@proof(eq171_repaired)
+def _(p: Derivation) -> None:
+    p.qed(eq167, eq170["(170)"](s=s - 1), p.have((2 * s - 6) * D >= 0))
 
 
 @RUN_28.theorem(

@@ -3,7 +3,8 @@
 from verify.papers.pg.theory import *
 
 from .instances.stages import POLICIES_UNDER_28
-from .lemma04_first_crossings.first_adjoint import before_the_second_buffer, eq110
+from .lemma04_first_crossings.any_size import lemma4_any_size
+from .lemma04_first_crossings.first_adjoint import eq110
 from .lemma08_q_functions import ceilings
 
 
@@ -32,33 +33,12 @@ def lemma19() -> Stating:
     yield "(164a)", T(s) >= handover(s)
     yield "(164b)", handover(s) >= T(s - 1)
     p = yield proof
-    crossed = p.have([T(s) >= 0, V(T(s), s) >= tau(s)], crossing["T"])
-    with p.show(implies(s == 2, V(T(2), bar(1)) >= tau(2))) as buffer:
-        learnt = p.have(
-            V(T(2), 1) >= gamma**2 - R(1, 4),
-            crossed,
-            before_the_second_buffer["order"],
-            crossing["finish"](s=1, t=T(2)),
-        )
-        lead = p.have(gamma * (V(T(2), 1) - tau(1)) >= R("0.1"), learnt, eq110)
-        worth = p.have(
-            V(T(2), bar(1)) >= gamma * tau(1) + R(1, 20),
-            lead,
-            before_the_second_buffer["lead"],
-            adjoint_value(s=1, t=T(2)),
-        )
-        p.qed(worth, p.use(first_handover, depth["buffers"]))
-    gate = p.have(
-        V(T(s), bar(s - 1)) >= tau(s), crossed, buffer, p.use(from_below(t=T(s)), positive(t=T(s)))
-    )
-    p.have("(164a)", gate, crossed, crossing["handover"](t=T(s)))
-    handed = p.have([handover(s) >= 0, V(handover(s), bar(s - 1)) >= tau(s)], crossing["handover"])
-    below = p.have(
-        V(handover(s), s - 1) >= tau(s - 1),
-        handed,
-        p.use(from_below(t=handover(s)), positive(t=handover(s))),
-    )
-    p.have("(164b)", below, handed, crossing["T"](s=s - 1, t=handover(s)))
+    learnt = lemma4_any_size, crossing["finish_bar"](s=1, t=T(2))
+    buffer = p.have(V(T(2), bar(1)) >= tau(2), learnt, eq110, p.use(first_handover, EQ28))
+    crossed, handed = (p.use(from_below(t=x), positive(t=x)) for x in (T(s), handover(s)))
+    gate = p.have(V(T(s), bar(s - 1)) >= tau(s), crossing["T"], buffer, crossed)
+    p.have("(164a)", gate, crossing["T"], crossing["handover"](t=T(s)))
+    p.have("(164b)", handed, crossing["handover"], crossing["T"](s=s - 1, t=handover(s)))
 
 
 @POLICY_8.theorem(

@@ -1,28 +1,17 @@
 """Theorem 2: the time for each state to reach the value 1/2."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from verify import HardMDP
 from verify.arithmetic.formula import tracing
 from verify.papers.pg.theory import *
 
-from .eq43_induction import (
-    C_1,
-    C_2,
-    CHAIN,
-    EQ42,
-    NOT_TOO_DEEP,
-    UNIVERSAL,
-    WITH_CONSTANTS,
-    B,
-    eq43_repaired,
-    exponents,
-    large,
-    q,
-    small_constants,
-)
+from . import eq43_induction as induction
+from .eq43_induction import C_1, C_2, CHAIN, EQ42, NOT_TOO_DEEP, UNIVERSAL, WITH_CONSTANTS, B, q
 from .instances import binds
-from .instances.binds import enclosed_at_buffers, measure
+
+_VAST = HardMDP(Fraction("0.99"), 3, 10**200, 10**197, 10**192, 10**198, Fraction(1, 2500))
 
 
 @define("c_1")
@@ -43,18 +32,12 @@ def bound_41(s: Any) -> Formula:
 @CHAIN.theorem(
     "pg.theorem2",
     title="The time for each state to reach the value 1/2",
-    bind=enclosed_at_buffers,
+    bind=binds.enclosed_at_buffers,
     reading="The paper prints (41) with some universal c_1, c_2 and c_3, and names none."
     f" {UNIVERSAL} The n of (41) is η. No range is printed for s. We take"
     " 1 ≤ s ≤ H, since the proof derives (41) from (43), and proves that from s = 1 on.",
     erratum=Erratum(
-        {
-            "M": HardMDP(
-                Fraction("0.99"), 3, 10**200, 10**197, 10**192, 10**198, Fraction(1, 2500)
-            ),
-            "eta": Fraction(1, 10**5),
-            "s": 2,
-        },
+        {"M": _VAST, "eta": Fraction(1, 10**5), "s": 2},
         "At s = 2 the bound grows as |S|^(7/6), but a buffer reaches the value 1/2 in O(|S|/η)"
         " steps. So any choice of constants fails for a large enough |S|. The exponent"
         " ⌊(s−1)/2⌋ of (43) has become ⌊s/2⌋. For odd s the two agree.",
@@ -86,38 +69,33 @@ def _census() -> Mapping[str, Real]:
             "where (41) exceeds |S|/η": bound_41(s - 1) > N / eta,
         }
     return {
-        f"fixed cases with s ≥ 4 {name}": R(sum(measure(x, **pair) for pair in pairs))
+        f"fixed cases with s ≥ 4 {name}": R(sum(binds.measure(x, **pair) for pair in pairs))
         for name, x in conditions.items()
     }
 
 
-def _theorem2(lag: Real | int = 1) -> Stating:
-    yield NOT_TOO_DEEP
-    yield "(41)", time(s, R(1, 2)) >= bound_41(s - lag)
-    p = yield proof
-    p.know(small_constants)
-    half, base = time(s, R(1, 2)), C_2 * N ** R(1, 3)
-    arrives = up_to_half(level=R(1, 2))
-    later = p.have(half >= T(s), arrives, crossing["T"](t=half), thresholds["range"])
-    eq43 = p.have(T(s) >= C_1 * N / eta * B ** (q(s) - 1), eq43_repaired, B, q(s))
-    least = p.have(q(s) >= 1, exponents["least"])
-    smaller = p.have(B >= base, p.use(without_horizon, large["the size"]), B)
-    first = p.calculus(
-        B ** (q(s) - 1) >= base ** (q(s) - 1), C_2 > 0, N > 0, smaller, least, name="(i)"
-    )
-    second = p.use(form_repaired(C_2=C_2, q=q(s)), least, name="(ii)")
-    p.qed(later, eq43, first, second, q(s))
-    p.defined(arrives)
-
-
-theorem2_repaired = theorem2.repaired(
-    _theorem2,
+@partial(
+    theorem2.repaired,
     bind=binds.flow,
     reading=f"{UNIVERSAL} The bound grows with s only once c_2|S| > 1, which takes |S| > 10⁹⁸.",
     foil=Foil("⌊s/2⌋ for ⌊(s−1)/2⌋, as printed", lag=0),
     figures=_census,
     method=TIMES,
 )
+def theorem2_repaired(lag: Real | int = 1) -> Stating:
+    yield NOT_TOO_DEEP
+    yield "(41)", time(s, R(1, 2)) >= bound_41(s - lag)
+    p = yield proof
+    p.know(induction.small_constants, arrives := up_to_half(level=R(1, 2)))
+    half, base = time(s, R(1, 2)), C_2 * N ** R(1, 3)
+    later = p.have(half >= T(s), arrives, crossing["T"](t=half))
+    eq43 = p.have(T(s) >= C_1 * N / eta * B ** (q(s) - 1), induction.eq43_repaired, B, q(s))
+    least = p.have(q(s) >= 1, induction.exponents["least"])
+    smaller = p.have(B >= base, p.use(without_horizon, induction.large["the size"]), B)
+    first = p.calculus(B ** (q(s) - 1) >= base ** (q(s) - 1), C_2 > 0, N > 0, smaller, least)
+    p.qed(later, eq43, first, p.use(form_repaired(C_2=C_2, q=q(s)), least), q(s))
+
+
 _N = r"|\mathcal{S}|"
 STEP = POLICY.narrowed(step_of="pg.theorem2")
 
@@ -150,10 +128,8 @@ _FORM = WITH_CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
     ),
 )
 def form(C_2: Real, N: Real, q: Real) -> Stating:
-    yield (
-        "(ii)",
-        N * (C_2 * N ** R(1, 3)) ** (q - 1) >= N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 2),
-    )
+    right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 2)
+    yield "(ii)", N * (C_2 * N ** R(1, 3)) ** (q - 1) >= right
 
 
 def _form(C_2: Real, N: Real, q: Real) -> Stating:

@@ -5,10 +5,10 @@ from verify.papers.pg.theory import *
 from .buffers import buffer_times, eq103, least_time
 from .first_adjoint import eq104, in_units
 
-ESTIMATED = "The crossing times are estimated from the flow."
+CROSSINGS = RUN_28.narrowed(method="The crossing times are estimated from the flow.")
 
 
-@RUN_28.theorem(
+@CROSSINGS.theorem(
     "pg.lemma4.a",
     title="The buffers cross in order, after about |S|/η steps",
     foil=Foil("0.29 for 15", C=R("0.29")),
@@ -26,7 +26,6 @@ ESTIMATED = "The crossing times are estimated from the flow."
         ),
     ),
     equations=("31a",),
-    method=ESTIMATED,
 )
 def lemma4_a(C: Real | int = 15) -> Stating:
     yield assume({"|S| ≥ 1/(1−γ)²": N >= 1 / (1 - gamma) ** 2})
@@ -38,12 +37,11 @@ def lemma4_a(C: Real | int = 15) -> Stating:
     p.qed(buffer_times)
 
 
-@RUN_28.theorem(
+@CROSSINGS.theorem(
     "pg.lemma4.b",
     title="The first adjoint state is learnt before the second buffer crosses",
     foil=Foil("40,000 times the right side", C=40_000),
     equations=("31b",),
-    method=ESTIMATED,
 )
 def lemma4_b(C: Real | int = 1) -> Stating:
     yield assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()})

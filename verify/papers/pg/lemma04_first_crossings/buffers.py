@@ -1,6 +1,5 @@
 """Appendix C.1: the proof of (31a). A buffer's parameter climbs at a nearly constant speed."""
 
-from verify import Number
 from verify.logic.library.elementary import log_increases, log_of_exp
 from verify.papers.pg.theory import *
 
@@ -12,6 +11,9 @@ from ..lemma10_nonnegative_values import nonnegative
 _REWARD = {"g": reals(gt=0, lt=1)}
 _G = r"Here $g$ is the buffer's reward, $\gamma^2$ or $\gamma^4$, and $x = \pi(a_1|s)$."
 C_B = {1: c_b1, 2: c_b2}
+prize, x, height = gamma ** (2 * s), pi(t, s, a1), theta(t, s, a1)
+STEP = RUN_28.narrowed(step_of="pg.lemma4.a")
+BUFFER = STEP.narrowed(assume(between(1, s, 2)))
 
 
 def crowd(i: int) -> Formula:
@@ -27,7 +29,9 @@ def greatest_slope(i: int) -> Formula:
     return gamma ** (2 * i) * crowd(i) / (2 * N)
 
 
-STEP = RUN_28.narrowed(step_of="pg.lemma4.a")
+def least_time(i: int) -> Formula:
+    """The last term of (103) for the first buffer, and of (101) for the second."""
+    return log(3) / crowd(i) * (N / eta)
 
 
 @STEP.step(
@@ -41,6 +45,19 @@ STEP = RUN_28.narrowed(step_of="pg.lemma4.a")
 def eq90(g: Real, x: Real) -> Stating:
     yield equal(x * (g - (1 - x) * (-g) - x * g), 2 * g * x * (1 - x))
     yield 2 * g * x * (1 - x) > 0
+
+
+@BUFFER.lemma
+def buffer() -> Stating:
+    """A buffer's value, odds and gradient, in terms of x = π(a₁|s)."""
+    yield assume(t >= 0)
+    yield "value", V(t, s) == prize * (2 * x - 1)
+    yield "odds", x == (1 - x) * exp(2 * height)
+    yield "(90)", gradient(t, s, a1) == prize * d(t, s) / (1 - gamma) * (2 * x * (1 - x))
+    p = yield proof
+    p.have("value", value, bellman["buffer"], policy["sums"])
+    p.have("odds", odds(a=a1, b=a0), centred["two"], policy["sums"])
+    p.have("(90)", gradients["two"], bellman["buffer"], policy["sums"])
 
 
 @STEP.step(
@@ -70,15 +87,13 @@ def eq95(most: Real = R(7, 8)) -> Stating:
     p = yield proof
     p.know(ladder)
     p.have("(92)", buffer["value"], nonnegative, policy["sums"])
-    short = p.have(
-        forall([s, t], learning, 8 * prize * (1 - x) > 1), crossing["finish"], buffer["value"]
-    )
+    unfinished = forall([s, t], learning, 8 * prize * (1 - x) > 1)
+    short = p.have(unfinished, crossing["finish"], buffer["value"])
     p.have("(95)", short)
     with p.show("(99)"):
-        top = 8 * prize - 1
-        below = p.have([0 < exp(2 * height), exp(2 * height) <= top], short, buffer["odds"])
-        logs = [log_increases(x=exp(2 * height), y=top), log_increases(x=top, y=7)]
-        p.qed(below, logs, log_of_exp(x=2 * height))
+        odds, top = exp(2 * height), 8 * prize - 1
+        logs = log_increases(x=[odds, top], y=[top, 7]), log_of_exp(x=2 * height)
+        p.qed(p.have([0 < odds, odds <= top], short, buffer["odds"]), logs)
 
 
 @STEP.step(
@@ -105,16 +120,15 @@ def eq98(C: Real | int = 7) -> Stating:
     for i, label, end in (1, "(98c)", minimum(T(1), T(2))), (2, "(98d)", T(2)):
         yield label, forall(t, 0 <= t, t < end, gradient(t, i, a1) <= greatest_slope(i))
     p = yield proof
-    for i, label, source in (1, "(98a)", "(29c)"), (2, "(98b)", "(29d)"):
-        with p.show(label):
-            floor = gamma * (1 - gamma) * (c_m / C_B[i]) * (1 / N)
-            same = p.have(R(7, 32) * (gamma ** (2 * i) * floor / (1 - gamma)) == least_slope(i))
-            p.qed(p.have(d(t, i) >= floor, lemma2[source]), slope["below"](s=i, v=floor), same)
-    for i, label, source in (1, "(98c)", "(30e)"), (2, "(98d)", "(30c)"):
-        with p.show(label):
-            ceiling = (1 - gamma) / N * crowd(i)
-            same = p.have(gamma ** (2 * i) * ceiling / (1 - gamma) / 2 == greatest_slope(i))
-            p.qed(lemma3[source], slope["above"](s=i, v=ceiling), same)
+    for i, slowest, quickest in (1, "(98a)", "(98c)"), (2, "(98b)", "(98d)"):
+        x, weight = pi(t, i, a1), gamma ** (2 * i) * d(t, i) / (1 - gamma)
+        with p.show(slowest):
+            middle = p.have(between(R(1, 2), x, R(7, 8)), eq95(s=i), policy["sums"](s=i))
+            visits = p.have(R(7, 32) * weight >= least_slope(i), lemma2[f"(29{'cd'[i - 1]})"])
+            p.qed(p.use(eq96(x=x, y=x), middle), visits, buffer["(90)"](s=i))
+        with p.show(quickest):
+            visits = p.have(weight / 2 <= greatest_slope(i), lemma3[f"(30{'ec'[i - 1]})"])
+            p.qed(p.use(eq96(x=R(1, 2), y=x)), visits, buffer["(90)"](s=i))
 
 
 @STEP.step(
@@ -138,11 +152,16 @@ def eq100(C: Real | int = 32) -> Stating:
         yield f"S{i}", [finish(i) <= bound, T(i) <= finish(i)]
     p = yield proof
     for i, label in (1, "(98a)"), (2, "(98b)"):
-        soon, in_turn = p.statement.conclusions[f"S{i}"].args
-        bound = p.have(soon, p.use(at_least_speed(s=i, v=eta * least_slope(i)), eq98[label]))
-        lower = p.calculus(tau(i) < gamma ** (2 * i) - R(1, 4), NEAR_ONE)
-        times = [crossing[name](s=i, t=finish(i)) for name in ("T", "finish")]
-        p.have(f"S{i}", bound, p.have(in_turn, lower, times))
+        speed, F = eta * least_slope(i), finish(i)
+        climbing = forall(t, between(0, t, F), theta(t, i, a1) >= speed * t)
+        with p.induction(climbing, start) as climbed:
+            p.qed(climbed.hypothesis, update(s=i, a=a1), eq98[label])
+        lower = p.calculus(tau(i) < gamma ** (2 * i) - R(1, 4), R("0.96") < gamma, gamma < 1)
+        times = p.have(between(0, T(i), F), lower, crossing["T"](s=i, t=F), crossing["finish"](s=i))
+        first = eq98[label](t=0), short_move["gradient"](t=0, s=i, a=a1), p["0 < η < (1−γ)²/5"]
+        last = p.have(implies(F > 0, speed <= log(7) / 2), first, p.calculus(log(7) >= 1))
+        p.have(speed * F <= log(7), times, climbed(t=F - 1), eq95["(99)"](s=i, t=F - 1), last)
+        p.have(f"S{i}", times)
 
 
 @STEP.step(
@@ -156,14 +175,23 @@ def odds_at_threshold(gamma: Real) -> Stating:
         yield f"S{i}", 1 / (R(1, 2) - ranges.tau(gamma, i) / (2 * gamma ** (2 * i))) - 1 > 3
 
 
-def least_time(i: int) -> Number:
-    """The last term of (103) for the first buffer, and of (101) for the second."""
-    return log(3) / crowd(i) * (N / eta)
-
-
-def _slow(i: int, C: Real | int) -> Stating:
+def _slow(i: int, C: Real | int, *slope: Any) -> Stating:
+    """(101) or (103), and its proof from the bound (98) on the buffer's ``slope``."""
     yield "first link", T(i) > C * (least_time(i) / gamma ** (2 * i))
     yield "second link", least_time(i) / gamma ** (2 * i) > least_time(i)
+    p = yield proof
+    speed, twice = eta * greatest_slope(i), 2 * theta(T(i), i, a1)
+    p.know(p.calculus(log(3) > 0), p.have(crowd(i) > 0), p.have(T(i) >= 0, crossing["T"](s=i)))
+    with p.induction(
+        forall(t, between(0, t, T(i)), theta(t, i, a1) <= speed * t), start
+    ) as climbed:
+        p.qed(climbed.hypothesis, update(s=i, a=a1), slope)
+    high = p.calculus(tau(i) > gamma ** (2 * i) / 2, UNIT)
+    there = crossing["T"](s=i), buffer["value"](s=i, t=T(i)), buffer["odds"](s=i, t=T(i))
+    ratio = p.have(exp(twice) > 3, there, high)
+    far = p.have(twice > log(3), ratio, log_increases(x=3, y=exp(twice)), log_of_exp(x=twice))
+    p.have("first link", p.have(2 * speed * T(i) > log(3), far, climbed(t=T(i))))
+    p.have("second link", p.have(least_time(i) > 0), p.have(1 / gamma ** (2 * i) > 1))
 
 
 @STEP.theorem(
@@ -172,9 +200,7 @@ def _slow(i: int, C: Real | int) -> Stating:
     foil=Foil("1.7 times the bound", C=R("1.7")),
 )
 def eq101(C: Real | int = 1) -> Stating:
-    yield from _slow(2, C)
-    p = yield proof
-    _prove_slow(p, 2, eq98["(98d)"])
+    yield from _slow(2, C, eq98["(98d)"])
 
 
 @STEP.step(
@@ -187,99 +213,6 @@ def eq102(c_m: Real, c_b1: Real, c_b2: Real) -> Stating:
     yield 15 * c_b1 / c_m <= log(3) / (1 + 8 * c_m / c_b2)
 
 
-@STEP.theorem(
-    "pg.eq103",
-    title="A lower bound on the first crossing",
-    foil=Foil("13 times the bound", C=13),
-    reading="The first link is printed with ≥. The proof gives >, which is what we state.",
-)
-def eq103(C: Real | int = 1) -> Stating:
-    yield from _slow(1, C)
-    p = yield proof
-    _prove_slow(p, 1, eq98["(98c)"], buffer_times["order"])
-
-
-NEAR_ONE = [R("0.96") < gamma, gamma < 1]
-prize, x, height = gamma ** (2 * s), pi(t, s, a1), theta(t, s, a1)
-v = real("v")
-BUFFER = STEP.narrowed(assume(between(1, s, 2)))
-
-
-@BUFFER.lemma
-def buffer() -> Stating:
-    """A buffer's value, odds and gradient, in terms of x = π(a₁|s)."""
-    yield assume(t >= 0)
-    yield "value", V(t, s) == prize * (2 * x - 1)
-    yield "odds", x == (1 - x) * exp(2 * height)
-    yield "(90)", gradient(t, s, a1) == prize * d(t, s) / (1 - gamma) * (2 * x * (1 - x))
-    p = yield proof
-    p.have("value", value, bellman["buffer"], policy["sums"])
-    p.have("odds", odds(a=a1, b=a0), centred["two"], policy["sums"])
-    p.have("(90)", gradients["two"], bellman["buffer"], policy["sums"])
-
-
-@BUFFER.lemma
-def slope() -> Stating:
-    """(97), for any bound v on the visitation."""
-    yield assume(t >= 0)
-    g, share = gradient(t, s, a1), prize * v / (1 - gamma)
-    yield "below", implies(t < finish(s), d(t, s) >= v, g >= R(7, 32) * share)
-    yield "above", implies(d(t, s) <= v, g <= share / 2)
-    p = yield proof
-    weight, share = prize * d(t, s) / (1 - gamma), prize * v / (1 - gamma)
-    p.know(p.have(weight > 0))
-    with p.show("below"):
-        middle = p.have(between(R(1, 2), x, R(7, 8)), eq95["(92)"], eq95["(95)"], policy["sums"])
-        spread = p.use(eq96(x=x, y=x), middle)
-        p.qed(p.have(gradient(t, s, a1) >= R(7, 32) * weight, spread, buffer["(90)"]))
-    with p.show("above"):
-        spread = p.use(eq96(x=R(1, 2), y=x))
-        p.qed(p.have(gradient(t, s, a1) <= weight / 2, spread, buffer["(90)"]))
-
-
-@BUFFER.lemma
-def at_least_speed() -> Stating:
-    """A buffer that climbs by v or more in each step has finished by the time (log 7)/v."""
-    yield assume("the speed", forall(t, 0 <= t, t < finish(s), eta * gradient(t, s, a1) >= v))
-    yield v * finish(s) <= log(7)
-    p = yield proof
-    F = finish(s)
-    with p.induction(forall(t, between(0, t, F), height >= v * t), start(a=a1)) as climbed:
-        p.qed(climbed.hypothesis, update(a=a1), p["the speed"])
-    large = p.calculus(log(7) >= 1)
-    with p.show(implies(F >= 1, v * F <= log(7))) as late:
-        first = [slope["above"](t=0, v=1 - gamma), visited["once"](t=0), ladder]
-        gentle = p.have(gradient(0, s, a1) <= R(1, 2), first)
-        last_step = p.have(v <= R(1, 2), gentle, p["the speed"](t=0), small_unit)
-        p.qed(climbed(t=F - 1), eq95["(99)"](t=F - 1), last_step, large)
-    p.qed(late, large, crossing["finish"](t=0))
-
-
-@BUFFER.lemma
-def at_most_speed() -> Stating:
-    """A buffer that climbs by v or less in each step waits beyond the time (log 3)/(2v)."""
-    yield assume("the speed", forall(t, 0 <= t, t < T(s), eta * gradient(t, s, a1) <= v))
-    yield 2 * v * T(s) > log(3)
-    p = yield proof
-    with p.induction(forall(t, between(0, t, T(s)), height <= v * t), start(a=a1)) as climbed:
-        p.qed(climbed.hypothesis, update(a=a1), p["the speed"])
-    there = p.have([T(s) >= 0, V(T(s), s) >= tau(s)], crossing["T"](t=0))
-    high = p.calculus(tau(s) > prize / 2, UNIT, s >= 1)
-    likely = p.have(pi(T(s), s, a1) > R(3, 4), there, high, buffer["value"](t=T(s)))
-    twice = 2 * theta(T(s), s, a1)
-    ratio = p.have(exp(twice) > 3, likely, there, buffer["odds"](t=T(s)))
-    far = p.have(twice > log(3), ratio, log_increases(x=3, y=exp(twice)), log_of_exp(x=twice))
-    p.qed(far, there, climbed(t=T(s)))
-
-
-def _prove_slow(p: Derivation, i: int, *speed: Any) -> None:
-    p.know(p.calculus(log(3) > 0))
-    crowded = p.have(crowd(i) > 0)
-    waits = p.use(at_most_speed(s=i, v=eta * greatest_slope(i)), *speed)
-    p.have("first link", waits, crowded)
-    p.have("second link", p.have(least_time(i) > 0, crowded), p.have(1 / gamma ** (2 * i) > 1))
-
-
 @STEP.lemma
 def buffer_times() -> Stating:
     """Most of (31a), which needs no bound on |S|."""
@@ -287,12 +220,22 @@ def buffer_times() -> Stating:
     yield "second", finish(2) <= 15 * c_b2 / c_m * N / eta
     yield "order", [T(1) <= finish(1), finish(1) < T(2), T(2) <= finish(2)]
     p = yield proof
+    factor = p.use(fifteen(x=gamma, y=gamma))
     for i, label in (1, "first"), (2, "second"):
-        factor = p.use(fifteen(x=gamma, y=gamma))
         p.have(label, eq100[f"S{i}"], factor, p.have(C_B[i] / c_m * (N / eta) > 0))
     room = p.use(eq102, depth["buffers"], name="(102)")
     sooner = p.have(15 * c_b1 / c_m * N / eta <= least_time(2), room, p.have(N / eta > 0))
     p.have("order", p.have("first"), sooner, eq101, eq100)
+
+
+@STEP.theorem(
+    "pg.eq103",
+    title="A lower bound on the first crossing",
+    foil=Foil("13 times the bound", C=13),
+    reading="The first link is printed with ≥. The proof gives >, which is what we state.",
+)
+def eq103(C: Real | int = 1) -> Stating:
+    yield from _slow(1, C, eq98["(98c)"], buffer_times["order"])
 
 
 @STEP.lemma

@@ -2,8 +2,7 @@
 
 from verify.papers.pg.theory import *
 
-from ..instances import binds
-from ..instances.binds import OFF_EVENTS
+from ..instances.binds import OFF_EVENTS, off_events
 from ..lemma02_visitation_lower import step_size
 from ..lemma03_visitation_upper import lemma3
 from ..lemma10_nonnegative_values import nonnegative
@@ -11,22 +10,25 @@ from ..lemma11_recursions import quick_fall, slow_fall
 from ..lemma14_two_action_step import exact_change, lemma14_i
 from .buffers import buffer_times, crowd, eq101, eq103, least_time
 
-ADJOINT = bar(1)
-x0, x1 = pi(t, ADJOINT, a0), pi(t, ADJOINT, a1)
-move, change = eta * gradient(t, ADJOINT, a1), pi(t + 1, ADJOINT, a1) - x1
-rarer, turn = minimum(x0, x1), maximum(t_prime, finish(1))
-T1, F1 = T(1), finish(1)
+ADJOINT, T1, F1, unit = bar(1), T(1), finish(1), N / eta
+x0, x1, next_x0, next_x1 = (pi(when, ADJOINT, a) for when in (t, t + 1) for a in (a0, a1))
+move, change = eta * gradient(t, ADJOINT, a1), next_x1 - x1
+lead, speed = gamma * (V(t, 1) - tau(1)), kappa(t, ADJOINT)
+rarer, turn = minimum(x0, x1), maximum(t_prime, F1)
+wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
+SUMS = policy["sums"](s=ADJOINT)
 
 
 @RUN_28.lemma
 def first_times() -> Stating:
-    yield [0 <= T1, T1 <= F1, 0 <= F1]
+    """The first buffer crosses before it finishes, and before the second crosses."""
+    yield [0 <= T1, T1 <= F1, 0 <= F1, T1 <= T(2)]
     p = yield proof
-    times = [crossing[name](s=[1, 2], t=0) for name in ("T", "finish")]
-    p.qed(times, buffer_times["order"])
+    p.qed(crossing["T"](s=1, t=0), buffer_times["order"])
 
 
 STEP = RUN_28.narrowed(facts=[small_unit, first_times], step_of="pg.lemma4.b")
+BETWEEN_EVENTS = STEP.narrowed(method=OFF_EVENTS, bind=off_events)
 
 
 @STEP.step(
@@ -44,6 +46,23 @@ def eq105(x: Real, Q0: Real, Q1: Real) -> Stating:
     yield "(105b)", equal((1 - x) * (Q0 - V), -x * (1 - x) * (Q1 - Q0))
 
 
+@STEP.lemma
+def first_gate() -> Stating:
+    """(105) and (118), and the way that they move π(a₁|1̄)."""
+    yield assume(t >= 0)
+    yield "(105)", move == speed * (x0 * x1) * lead
+    yield "(118)", change == (1 - next_x1) * x1 * (exp(2 * move) - 1)
+    yield "sign", [implies(t < T1, change <= 0), implies(t >= T1, change >= 0)]
+    p = yield proof
+    p.have(A(t, ADJOINT, a1) == x0 * lead, advantages["two"](s=ADJOINT), bellman["adjoint"](s=1))
+    moves = p.have("(105)", step_size["move"](s=ADJOINT, a=a1))
+    exact = p.have("(118)", exact_change(s=ADJOINT), SUMS(t=t + 1))
+    weight = p.have(speed * (x0 * x1) > 0, step_size["range"](s=ADJOINT))
+    signs = [implies(t < T1, move <= 0), implies(t >= T1, move >= 0)]
+    way = p.have(signs, moves, weight, crossing["T"](s=1))
+    p.qed(way, exact, p.have((1 - next_x1) * x1 > 0), exp_sign(x=2 * move))
+
+
 @STEP.theorem(
     "pg.eq106", title="At first, 1̄ moves away from a₁ slowly", foil=Foil("0.49 for 7", C=R("0.49"))
 )
@@ -53,38 +72,31 @@ def eq106(C: Real | int = 7) -> Stating:
     yield "the proviso", 2 * C * w <= 1
     p = yield proof
     with p.show("(106)") as gentle:
-        seen = [
-            lemma3["(30d)"],
-            buffer_times["order"],
-            step_size["ceiling"](s=ADJOINT),
-            step_size["range"](s=ADJOINT),
-        ]
-        slow = p.have(
-            between(0, speed * (x0 * x1), 14 * w * x1), p.have(between(0, speed, 14 * w), seen)
-        )
+        few = p.have(d(t, ADJOINT) <= 14 * c_m * (1 - gamma) ** 2, lemma3["(30d)"])
+        slow = p.have(between(0, speed, 14 * w), few, step_size(s=ADJOINT, a=a1))
         small = p.have(between(R(-1, 2), lead, 0), crossing["T"](s=1), nonnegative(s=1))
-        p.qed(slow, small, first_gate["(105)"])
+        p.qed(p.have(between(0, speed * (x0 * x1), 14 * w * x1), slow), small, first_gate["(105)"])
     with p.show("one step"):
         p.qed(gentle, p.use(lemma14_i(s=ADJOINT), gentle))
-    p.have("the proviso")
 
 
-@STEP.theorem(
+@BETWEEN_EVENTS.theorem(
     "pg.eq107",
     title="The probability of a₁ at 1̄ never falls far",
     foil=Foil("0.8 for 28", C=R("0.8")),
     equations=("108",),
-    method=OFF_EVENTS,
-    bind=binds.off_events,
 )
 def eq107(C: Real | int = 28) -> Stating:
     yield "(107)", forall(t, between(0, t, T(1)), x1 >= 1 / (C * w * t + 2))
     yield "(108)", forall(t, t >= T(1), x1 >= 1 / (C * w * T(1) + 2))
     yield "no fall", forall(t, t >= T(1), change >= 0)
     p = yield proof
-    early = p.have("(107)", decline)
-    p.have("(108)", early(t=T1), rising(u=T1))
-    p.have("no fall", first_gate["rises"])
+    reciprocal = forall(t, between(0, t, T1), 1 / x1 <= 28 * w * t + 2)
+    with p.induction(reciprocal, uniform["two"](s=ADJOINT)) as early:
+        p.use(slow_fall(c=14 * w, x=x1, y=next_x1), first_gate["sign"], eq106["one step"])
+    with p.induction("(108)", p.have("(107)", early)(t=T1)):
+        p.have(change >= 0, first_gate["sign"])
+    p.have("no fall", first_gate["sign"])
 
 
 @STEP.step(
@@ -111,39 +123,31 @@ def eq111(C: Real = R("0.05")) -> Stating:
     with p.show(forall(t, t >= F1, [between(least, move, R(1, 200)), spread >= rarer / 2])) as pull:
         p.use(substitution_repaired(y=1))
         ahead = p.have(between(R("0.17"), lead, 1), crossing["finish"](s=1), at_most_one["V"](s=1))
-        quick = p.have(
-            between(gamma * w, speed, R(1, 200)),
-            step_size["floor"](s=ADJOINT),
-            step_size["range"](s=ADJOINT),
-        )
+        quick = p.have(between(gamma * w, speed, R(1, 200)), step_size(s=ADJOINT, a=a1))
         even = p.have(between(rarer / 2, spread, 1), SUMS)
         p.have(between(gamma * w * rarer / 2, speed * spread, R(1, 200)), quick, even)
         p.qed(p.have(between(least, speed * spread * lead, R(1, 200)), ahead), first_gate["(105)"])
     with p.show("(111)"):
         p.qed(pull, p.have(least > 0), gradients["two"](s=ADJOINT))
     with p.show("one step"):
-        positive = p.have(least > 0)
-        p.use(odds_rise(old=x1, new=next_x1, z=2 * move), pull, first_gate["(118)"])
-        p.have(spread * move >= rarer / 2 * least, pull, positive)
-        p.qed(p.have(change >= R(200, 101) * spread * move, SUMS), p.have(rarer * least > 0))
+        p.know(p.have([least > 0, between(least, move, R(1, 200))], pull))
+        p.have(change >= (1 - next_x1) * x1 * 2 * move, first_gate["(118)"], exp_sign(x=2 * move))
+        gain = p.have(change >= R(200, 101) * spread * move, SUMS)
+        p.qed(gain, p.have(spread * move >= rarer / 2 * least, pull), p.have(rarer * least > 0))
 
 
-@STEP.theorem(
+@BETWEEN_EVENTS.theorem(
     "pg.eq112",
     title="After t′, the probability of a₀ at 1̄ falls like 1/t",
     foil=Foil("1 for 40", C=1),
-    method=OFF_EVENTS,
-    bind=binds.off_events,
 )
 def eq112(C: Real | int = 40) -> Stating:
     yield "(112)", forall(t, t >= turn, x0 <= 1 / (gamma * w / C * (t - turn) + 2))
     p = yield proof
     p.defined(turned["reached"])
-    rate = gamma * w / 40
-    start = p.have(pi(turn, ADJOINT, a0) < R(1, 2), turned["for good"](t=turn))
-    with p.induction(forall(t, t >= turn, 1 / x0 >= rate * (t - turn) + 2), start) as each:
-        rare = p.have(rarer == x0, turned["for good"], SUMS)
-        gain = p.have(change >= gamma * w / 12 * x0**2, eq111["one step"], rare)
+    rate, ahead = gamma * w / 40, turned["for good"]
+    with p.induction(forall(t, t >= turn, 1 / x0 >= rate * (t - turn) + 2), ahead) as each:
+        gain = p.have(change >= gamma * w / 12 * x0**2, eq111["one step"], ahead, SUMS)
         loss = p.have(next_x0 <= x0 - rate * x0**2, gain, SUMS(t=[t, t + 1]))
         p.qed(each.hypothesis, p.use(quick_fall(c=rate, x=x0, y=next_x0), loss))
     with p.show("(112)"):
@@ -169,22 +173,14 @@ def eq113(C: Real | int = 40) -> Stating:
     p = yield proof
     p.defined(turned["reached"])
     last, rate = finish_bar(1) - 1, gamma * w / 40
-    wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
-    same = p.have(rate * wait == 1 / (1 - gamma), w)
     with p.show(implies(last >= turn, last + 1 - turn <= wait)) as long:
-        doubt, worth = pi(last, ADJOINT, a0), V(last, ADJOINT)
-        short = p.have(worth < gamma**3 - R(1, 4), crossing["finish_bar"](s=1, t=last))
-        learnt = p.have(V(last, 1) >= gamma**2 - R(1, 4), crossing["finish"](s=1, t=last))
+        doubt, size = pi(last, ADJOINT, a0), rate * (last - turn) + 2
+        values = crossing["finish_bar"](s=1, t=last), crossing["finish"](s=1, t=last)
         least = gamma * tau(1) * doubt + gamma * (gamma**2 - R(1, 4)) * (1 - doubt)
-        floor = p.have(worth >= least, learnt, adjoint_value(s=1, t=last), SUMS(t=last))
-        large = p.have(
-            doubt > 1 - gamma,
-            p.have(least < gamma**3 - R(1, 4), short, floor),
-            p.use(small_enough(x=doubt)),
-        )
-        size = rate * (last - turn) + 2
+        short = p.have(least < gamma**3 - R(1, 4), values, adjoint_value(s=1, t=last), SUMS(t=last))
+        large = p.have(doubt > 1 - gamma, short, p.use(small_enough(x=doubt)))
         soon = p.have(size < 1 / (1 - gamma), large, eq112(t=last), p.have(size > 0))
-        p.qed(p.have(rate * (last + 1 - turn) <= rate * wait, soon, same), p.have(rate > 0))
+        p.qed(p.have(rate * (last + 1 - turn) <= rate * wait, soon, w), p.have(rate > 0))
     p.qed(long, p.have(wait > 0))
 
 
@@ -230,6 +226,38 @@ substitution_repaired = substitution.repaired(
 )
 
 
+@STEP.lemma
+def turned() -> Stating:
+    """The action a₁ takes the lead at 1̄, soon and for good."""
+    yield "reached", reached(t_prime)
+    yield "soon", t_prime <= 1121 * F1
+    yield "for good", forall(t, t >= t_prime, x0 < R(1, 2))
+    p = yield proof
+    top, rate, late = 28 * w * T1 + 2, gamma * w / 12, F1 + 1120 * T1
+    lowest = p.have(1 / pi(F1, ADJOINT, a1) <= top, eq107["(108)"](t=F1), p.have(top > 0))
+    recovering = forall(t, t >= F1, x1 <= R(1, 2), 1 / x1 <= top - gamma * w / 13 * (t - F1))
+    with p.induction(recovering, lowest) as recovers:
+        behind = p.have(x1 <= R(1, 2), first_gate["sign"])
+        gain = p.have(next_x1 >= x1 + rate * x1**2, eq111["one step"], behind, SUMS)
+        p.have(13 * change >= 12 * rate * x1 * next_x1, gain, p.have(between(0, rate, R(1, 12))))
+        p.qed(p.have(1 / next_x1 <= 1 / x1 - gamma * w / 13), behind, recovers.hypothesis)
+    crowded = p.have([0 < crowd(1), crowd(1) <= 18 * m], sizes["m"], sizes["n1"])
+    p.have(w * T1 >= log(3) / crowd(1) * m, p.have(T1 >= least_time(1), eq103), w, sizes["m"])
+    long = p.have(w * T1 >= R(1, 17), crowded, p.use(substitution_repaired["from (103)"](y=1)))
+    spent = p.have(
+        top <= gamma * w / 13 * (late - F1), p.use(substitution_repaired(y=w * T1), long)
+    )
+    ahead = p.have(pi(late, ADJOINT, a0) < R(1, 2), recovers(t=late), spent, SUMS(t=late))
+    p.know(p.have("reached", ahead, witness=late))
+    there = [between(0, t_prime, late), pi(t_prime, ADJOINT, a0) < R(1, 2)]
+    met = p.have(there, ahead, p.meaning(t_prime)(t=late))
+    with p.induction(forall(t, between(0, t, T1), x0 >= R(1, 2)), uniform["two"]) as early:
+        p.qed(early.hypothesis, first_gate["sign"], SUMS(t=[t, t + 1]))
+    with p.induction("for good", met) as later:
+        p.qed(later.hypothesis, met, early(t=t_prime), first_gate["sign"], SUMS(t=[t, t + 1]))
+    p.have("soon", met)
+
+
 @STEP.theorem(
     "pg.eq114",
     title="a₁ regains the lead at 1̄ within a constant factor of time",
@@ -245,6 +273,19 @@ def eq114(C: Real | int = 1121) -> Stating:
     p = yield proof
     p.defined(turned["reached"])
     p.qed(turned["soon"], p.have(F1 <= F1 / gamma))
+
+
+@STEP.lemma
+def in_units() -> Stating:
+    """(100), (114) and (101), in units of |S|/η."""
+    yield [turn <= unit / 4, unit / 2 <= least_time(2), least_time(2) < T(2)]
+    p = yield proof
+    p.defined(turned["reached"])
+    p.know(p.have(unit > 0))
+    soon = p.have(F1 <= R(15, 79776) * unit, buffer_times["first"], p["c_b1/c_m ≤ 1/79776"])
+    few = p.have(between(1, crowd(2), 2), depth["buffers"])
+    p.have(unit / 2 <= least_time(2), few, p.calculus(log(3) >= 1))
+    p.qed(soon, eq114, p.have(least_time(2) < T(2), eq101))
 
 
 @STEP.step(
@@ -270,145 +311,9 @@ def eq104(C: Real | int = 1) -> Stating:
     yield assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()})
     yield "(104)", finish_bar(1) <= C * least_time(2)
     p = yield proof
-    wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
     size = 320 * gamma**3 / (c_m * (1 - gamma) ** 2)
-    p.have(8 * gamma**4 * wait == size / eta)
-    short = p.have(8 * gamma**4 * wait <= unit, p.have(size / eta <= unit, p[many_boosters()]))
+    short = p.calc(8 * gamma**4 * wait, prev == size / eta, (prev <= unit, many_boosters()))
     p.qed(p.have(wait <= unit / 4, short), eq113, in_units)
-
-
-lead, speed = gamma * (V(t, 1) - tau(1)), kappa(t, ADJOINT)
-next_x0, next_x1 = pi(t + 1, ADJOINT, a0), pi(t + 1, ADJOINT, a1)
-SUMS = policy["sums"](s=ADJOINT)
-
-
-@STEP.lemma
-def first_gate() -> Stating:
-    """(105) and (118), and the way that they move π(a₁|1̄)."""
-    yield assume(t >= 0)
-    yield "(105)", move == speed * (x0 * x1) * lead
-    yield "(118)", change == (1 - next_x1) * x1 * (exp(2 * move) - 1)
-    yield "falls", implies(t < T1, [move <= 0, change <= 0])
-    yield "rises", implies(t >= T1, change >= 0)
-    p = yield proof
-    ahead = p.have(
-        A(t, ADJOINT, a1) == x0 * lead, advantages["two"](s=ADJOINT), bellman["adjoint"](s=1)
-    )
-    moves = p.have("(105)", ahead, step_size["move"](s=ADJOINT, a=a1))
-    exact = p.have("(118)", exact_change(s=ADJOINT), SUMS(t=t + 1))
-    weight = p.have(speed * (x0 * x1) > 0, step_size["range"](s=ADJOINT))
-    signs = [implies(t < T1, move <= 0), implies(t >= T1, move >= 0)]
-    way = p.have(signs, moves, weight, crossing["T"](s=1))
-    p.qed(way, exact, p.have((1 - next_x1) * x1 > 0), exp_sign(x=2 * move))
-
-
-@STEP.lemma
-def decline() -> Stating:
-    yield forall(t, between(0, t, T1), [x1 <= R(1, 2), 1 / x1 <= 28 * w * t + 2])
-    p = yield proof
-    bounds = [x1 <= R(1, 2), 1 / x1 <= 28 * w * t + 2]
-    with p.induction(forall(t, between(0, t, T1), bounds), uniform["two"](s=ADJOINT)) as each:
-        falls = p.have(change <= 0, first_gate["falls"])
-        step = p.use(slow_fall(c=14 * w, x=x1, y=next_x1), falls, eq106["one step"])
-        p.qed(each.hypothesis, falls, step)
-
-
-@STEP.lemma
-def rising() -> Stating:
-    yield assume(u >= T1)
-    yield forall(t, t >= u, x1 >= pi(u, ADJOINT, a1))
-    p = yield proof
-    with p.induction(forall(t, t >= u, x1 >= pi(u, ADJOINT, a1))) as each:
-        p.qed(each.hypothesis, first_gate["rises"])
-
-
-unit = N / eta
-old, new, z, c = map(real, ("old", "new", "z", "c"))
-
-
-@lemma
-def odds_rise() -> Stating:
-    """The step (118), for log-odds that rise by a small z."""
-    yield assume(0 < old, old < 1, new < 1, between(0, z, R(1, 100)))
-    yield assume(new - old == (1 - new) * old * (exp(z) - 1))
-    yield new - old >= R(100, 101) * (old * (1 - old)) * z
-    p = yield proof
-    p.qed(p.have(new - old >= (1 - new) * old * z, exp_sign(x=z)))
-
-
-@lemma
-def reciprocal_drops() -> Stating:
-    yield assume(0 < old, old <= 1, 0 < c, c <= 1, new >= old + c / 12 * old**2)
-    yield 1 / new <= 1 / old - c / 13
-    p = yield proof
-    p.know(p.have(new > 0))
-    p.qed(p.have(13 * (new - old) >= c * old * new))
-
-
-@STEP.lemma
-def long_wait() -> Stating:
-    """By (103), the first buffer takes at least 1/17 of the unit 1/w."""
-    yield w * T1 >= R(1, 17)
-    p = yield proof
-    boosters = p.have(w * unit == m, w, sizes["m"])
-    ratio = p.have(c_m / c_b1 * n1 == m, sizes["m"], sizes["n1"])
-    crowded = p.have([0 < crowd(1), crowd(1) <= 18 * m], p.have(c_m / c_b1 <= m, ratio))
-    wide = p.use(substitution_repaired(y=1))
-    p.have(w * T1 >= log(3) / crowd(1) * m, p.have(T1 >= least_time(1), eq103), boosters)
-    p.qed(p.have(log(3) / crowd(1) * m >= R(1, 17), crowded, p.have(log(3) >= R(18, 17), wide)))
-
-
-@STEP.lemma
-def turned() -> Stating:
-    yield "reached", reached(t_prime)
-    yield "soon", t_prime <= 1121 * F1
-    yield "for good", forall(t, t >= t_prime, x0 < R(1, 2))
-    p = yield proof
-    top, drop = 28 * w * T1 + 2, gamma * w / 13
-    lowest = p.have(1 / pi(F1, ADJOINT, a1) <= top, eq107["(108)"](t=F1), p.have(top > 0))
-    recovering = forall(t, t >= F1, implies(x1 <= R(1, 2), 1 / x1 <= top - drop * (t - F1)))
-    with p.induction(recovering, lowest) as recovers:
-        behind = p.have(x1 <= R(1, 2), first_gate["rises"])
-        gain = p.have(
-            next_x1 >= x1 + gamma * w / 12 * x1**2,
-            eq111["one step"],
-            p.have(rarer == x1, behind, SUMS),
-        )
-        step = p.use(reciprocal_drops(old=x1, new=next_x1, c=gamma * w), gain)
-        p.qed(step, behind, recovers.hypothesis)
-    late = F1 + 1120 * T1
-    spent = p.have(top <= drop * (late - F1), p.use(substitution_repaired(y=w * T1), long_wait))
-    ahead = p.have(pi(late, ADJOINT, a0) < R(1, 2), recovers(t=late), spent, SUMS(t=late))
-    p.know(p.have("reached", ahead, witness=late))
-    there = [0 <= t_prime, t_prime <= late, pi(t_prime, ADJOINT, a0) < R(1, 2)]
-    met = p.have(there, ahead, p.meaning(t_prime)(t=late))
-    p.have("soon", met)
-    after = p.have(t_prime >= T1, met, decline(t=t_prime), SUMS(t=t_prime))
-    p.have("for good", met, after, rising(u=t_prime), SUMS, SUMS(t=t_prime))
-
-
-@STEP.lemma
-def in_units() -> Stating:
-    """(100), (114) and (101), in units of |S|/η."""
-    yield [turn <= unit / 4, unit / 2 <= least_time(2), least_time(2) < T(2)]
-    p = yield proof
-    p.defined(turned["reached"])
-    p.know(p.have(unit > 0))
-    p.have(F1 <= R(15, 79776) * unit, buffer_times["first"], p["c_b1/c_m ≤ 1/79776"])
-    few = p.have(between(1, crowd(2), 2), depth["buffers"])
-    p.have(log(3) / crowd(2) >= R(1, 2), few, p.calculus(log(3) >= 1))
-    p.qed(turned["soon"], p.have(unit / 2 <= least_time(2)), p.have(least_time(2) < T(2), eq101))
-
-
-@STEP.lemma
-def before_the_second_buffer() -> Stating:
-    """What Lemmas 6 and 19 need of Lemma 4. It holds with no bound on |S|."""
-    yield "order", [T(1) <= finish(1), finish(1) <= T(2)]
-    yield "lead", pi(T(2), bar(1), a1) >= R(1, 2)
-    p = yield proof
-    p.have("order", buffer_times["order"])
-    later = p.have(T(2) >= t_prime, in_units, p.have(unit > 0))
-    p.have("lead", later, turned["for good"](t=T(2)), SUMS(t=T(2)))
 
 
 UNCHECKED = (defines("109", "the time t′ at which a₁ takes the lead at 1̄"),)

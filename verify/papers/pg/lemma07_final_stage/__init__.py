@@ -1,20 +1,23 @@
-"""Lemma 7: state s needs about t_{s−2}(τ_{s−2})^{3/2} steps to cross its threshold."""
+"""Lemma 7: state s needs about t_{s−2}(τ_{s−2})^{3/2} steps to cross its threshold.
+
+The proof runs through ``reference_time`` (F.1), ``drift``, ``head_start`` and ``recovery`` (F.5).
+The paper's longer route to t_ref is ``stage1`` (F.2), ``stage2`` (F.3) and ``stages_on_the_run``.
+"""
 
 from verify.papers.pg.theory import *
 
-from .drift import drift, small
-from .recovery import at_reference, constant_38c, eq222_repaired, eq223, ref
-from .setup import ADDED, EQ37, X, at_handover, large_X, reference, reference_comes
+from .drift import drift
+from .recovery import constant_38c, eq222_repaired, eq223
+from .reference_time import ADDED, EQ37, PACE, X, at_handover, large_X, ref, reference
 
 
 def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
     """The range of t_ref, and (38a), (38b) and (38c), at the time t."""
-    X = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * T(s - 2)
     wait = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 * T(s - 2) ** power / 10**10
     return [
         all_of(handover(s) <= t, t < T(s)),
         theta(t, s, a0) <= theta(t, s, a1) - log(c_p / 16128 * (1 - gamma)),
-        theta(t, s, a1) <= -R(1, 2) * log(1 + X) + 1,
+        theta(t, s, a1) <= -R(1, 2) * log(1 + PACE * T(s - 2)) + 1,
         T(s) - t >= wait,
     ]
 
@@ -67,42 +70,31 @@ def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:
 )
 def lemma7(power: Real = R(3, 2)) -> Stating:
     yield EQ37
-    yield "(38)", exists(some_ref, *eq38(some_ref, power))
+    yield "(38a)–(38c)", exists(some_ref, *eq38(some_ref, power))
 
 
 @lemma7.repaired
 def lemma7_repaired(power: Real = R(3, 2)) -> Stating:
     yield from (EQ37, ADDED)
-    # At the paper's own choice of the time, (173), each of these has a slack of its own.
-    *_, eq38b, eq38c = eq38(t_ref(s), power)
-    yield from (("(38c)", eq38c), ("(38b)", eq38b))
-    yield "(38)", exists(some_ref, *eq38(some_ref, power))
+    inside, eq38a, eq38b, eq38c = eq38(ref, power)
+    yield "(38a)–(38c)", exists(some_ref, *eq38(some_ref, power))
+    # At the paper's own choice of the time, each of these two has a slack of its own.
+    yield "the depth at the time (173)", eq38b
+    yield "the wait from the time (173)", eq38c
     p = yield proof
-    p.know(small, large_X["X"], reference_comes)
-    inside, eq38a, _, eq38c = eq38(ref)
-    rare, inverse = pi_hat(ref, s, a1), c_p * X(s) ** R(3, 2) / (16128 * exp(3))
-    far = p.have(1 / rare >= inverse, eq223["sharpened"], at_reference)
+    p.know(large_X["X"], reference["exists"])
+    rare, wait = pi_hat(ref, s, a1), eq38c.args[1]
+    far = p.have(1 / rare >= c_p * X(s) ** R(3, 2) / (16128 * exp(3)), eq223["sharpened"], rare)
     wanted = 56 * R("1e-10") * c_p * (35 * X(s) / gamma) ** R(3, 2)
-    room = p.have(
-        wanted <= 1 / rare - 2 / (1 - gamma), far, p.use(constant_38c(X=X(s)), large_X["(37)"])
-    )
-    rate, wait = 56 * c_m * eta * (1 - gamma), eq38c.args[1]
-    written = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * T(s - 2)
-    powers = p.calculus(
-        56 * R("1e-10") * c_p * (35 * written / gamma) ** R(3, 2) == rate * wait,
-        UNIT,
-        c_p > 0,
-        c_m > 0,
-        eta > 0,
-        T(s - 2) > 0,
-    )
-    same = p.have(wanted == rate * wait, powers, X(s))
-    long = p.have("(38c)", room, same, eq222_repaired)
-    positive = p.calculus(wait > 0, UNIT, c_p > 0, c_m > 0, eta > 0, T(s - 2) > 0)
-    p.have(inside, reference["range"], long, positive)
-    p.have(eq38a, reference["(38a)"], name="(38a)")
-    p.have("(38b)", drift["gain"](t=ref), reference["range"], at_handover["(176)"], X(s))
-    p.have("(38)", witness=ref)
+    constant = p.use(constant_38c(X=X(s)), large_X["(37)"])
+    room = p.have(wanted <= 1 / rare - 2 / (1 - gamma), far, constant)
+    written = 56 * R("1e-10") * c_p * (35 * (PACE * T(s - 2)) / gamma) ** R(3, 2)
+    signs, rate = [*UNIT, c_p > 0, c_m > 0, eta > 0, T(s - 2) > 0], 56 * c_m * eta * (1 - gamma)
+    same = p.have(wanted == rate * wait, p.calculus(written == rate * wait, signs), X(s))
+    long = p.have(eq38c, room, same, eq222_repaired)
+    p.have(inside, long, p.calculus(wait > 0, signs), reference["range"])
+    p.have(eq38b, drift["gain"](t=ref), reference["range"], at_handover["(176)"], X(s))
+    p.have("(38a)–(38c)", p.have(eq38a, reference["(38a)"]), witness=ref)
 
 
 UNCHECKED = (

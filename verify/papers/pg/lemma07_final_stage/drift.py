@@ -2,10 +2,11 @@
 
 from verify.papers.pg.theory import *
 
+from ..lemma02_visitation_lower import step_size
 from ..lemma03_visitation_upper import lemma3
 from ..lemma08_q_functions import lemma8_i
 from ..lemma10_nonnegative_values import nonnegative
-from .setup import (
+from .reference_time import (
     DEEP,
     MENDED,
     RANGES,
@@ -13,86 +14,69 @@ from .setup import (
     X,
     at_handover,
     c,
-    h,
     large_X,
     lead_of_a2,
+    ref,
     reference,
-    y,
+    t0,
 )
 
 x, k, q, lead = real("x"), real("k", r"\kappa"), real("q", r"\pi"), real("lead", "A")
-
-
-@RUN_28.lemma
-def small() -> Stating:
-    yield [0 < w, w <= (1 - gamma) / 3125, w <= R(1, 78125), 0 < p_, p_ <= R(1, 50400)]
-    p = yield proof
-    step = p.have(eta <= R(1, 3125), p["0 < η < (1−γ)²/5"])
-    p.qed(w, p.have([0 < c_m * eta, c_m * eta <= R(1, 3125)], step))
-
-
 WAITING = STEP.narrowed(assume(between(0, t, T(s))))
+
+
+@define("y^{(#1)}(#2, #3)", t, s, a)
+def y(t: Any, s: Any, a: Any) -> Any:
+    return exp(-theta(t, s, a))
+
+
+@define("h^{(#1)}(#2)", t, s, opaque=True)
+def h(t: Any, s: Any) -> Any:
+    """One step takes about hA from y, whatever the action's probability is."""
+    return kappa(t, s) / Z(t, s)
 
 
 @WAITING.lemma
 def step_bounds() -> Stating:
-    each = between(0, a, 2)
-    yield "κ", [0 < kappa(t, s), kappa(t, s) <= 14 * w]
+    """Until the crossing a step is of order w, and all values lie between 0 and 1."""
+    yield "κ", [between(0, d(t, s) / (1 - gamma), 14 * c_m * (1 - gamma)), kappa(t, s) <= 14 * w]
     yield "Q", [between(0, Q(t, s, action), 1) for action in ACTIONS]
-    yield "A", forall(a, each, between(-1, A(t, s, a), 1))
-    moved = theta(t, s, a) + kappa(t, s) * pi(t, s, a) * A(t, s, a)
-    yield "θ", forall(a, each, theta(t + 1, s, a) == moved)
+    yield "A", forall(a, between(0, a, 2), between(-1, A(t, s, a), 1))
     p = yield proof
-    p.know(VALUES)
-    p.have("κ", kappa(t, s), w, lemma3["(30a)"])
+    p.have("κ", lemma3["(30a)"], step_size["ceiling"])
     gates = nonnegative(s=[bar(s - 1), bar(s - 2)])
-    low = p.have(gamma ** R(3, 2) * tau(s - 1) > 0)
-    values = p.have("Q", lemma8_i, gates, low, at_most_one["Q"](a=ACTIONS))
-    p.have("A", values)
-    p.have("θ", update, gradient(t, s, a), kappa(t, s))
-
-
-@lemma
-def parabola() -> Stating:
-    yield assume(between(-1, x, 1))
-    yield exp(x) <= 1 + x + x**2
+    values = p.have("Q", lemma8_i, gates, at_most_one["Q"](a=ACTIONS))
+    p.have("A", values, nonnegative, at_most_one["V"])
 
 
 @lemma
 def nearly_tangent() -> Stating:
+    """A short move of x changes exp(−x) by nearly its tangent."""
     yield assume(between(0, k, 1), between(0, q, 1), between(-1, lead, 1))
-    after, weight = exp(-(x + k * q * lead)), k * q * exp(-x)
+    after, weight, move = exp(-(x + k * q * lead)), k * q * exp(-x), k * q * lead
     yield between(exp(-x) - weight * lead, after, exp(-x) - weight * (lead - k * lead**2))
     p = yield proof
-    move = k * q * lead
-    split = p.calculus(exp(-(x + move)) == exp(-x) * exp(-move))
-    short = p.have(between(-1, move, 1))
-    second = p.use(parabola(x=-move), short)
-    square = p.have(move**2 <= k * q * k * lead**2)
-    above = p.have(exp(-move) <= 1 - k * q * (lead - k * lead**2), second, square)
-    p.qed(split, above, exp_sign(x=-move))
+    parabola = p.have(forall(x, between(-1, x, 1), exp(x) <= 1 + x + x**2))
+    short = p.have([between(-1, move, 1), move**2 <= k * q * k * lead**2])
+    above = p.have(exp(-move) <= 1 - k * q * (lead - k * lead**2), parabola(x=-move), short)
+    p.qed(p.calculus(after == exp(-x) * exp(-move)), above, exp_sign(x=-move))
 
 
 @WAITING.lemma
 def reciprocal_step() -> Stating:
     """The factor π of the gradient cancels in y = exp(−θ)."""
-    each, now, after = between(0, a, 2), y(t, s, a), y(t + 1, s, a)
-    yield "h", forall(a, each, [0 < h(t, s), h(t, s) <= 14 * w * now])
-    yield "below", forall(a, each, after >= now - h(t, s) * A(t, s, a))
-    second = A(t, s, a) - kappa(t, s) * A(t, s, a) ** 2
-    yield "above", forall(a, each, after <= now - h(t, s) * second)
+    now, after, lead, k = y(t, s, a), y(t + 1, s, a), A(t, s, a), kappa(t, s)
+    yield assume(between(0, a, 2))
+    yield "h", [0 < h(t, s), h(t, s) <= 14 * w * now]
+    yield "step", between(now - h(t, s) * lead, after, now - h(t, s) * (lead - k * lead**2))
     p = yield proof
-    p.know(normaliser, small, step_bounds["κ"])
-    each, now = between(0, a, 2), y(t, s, a)
-    with p.show(forall(a, each, h(t, s) == kappa(t, s) * pi(t, s, a) * now)) as weight:
-        p.qed(p.calculus(exp(theta(t, s, a)) * now == 1), h(t, s), softmax)
+    p.know(normaliser, step_bounds["κ"], step_size["range"])
+    inverse = p.calculus(exp(theta(t, s, a)) * now == 1)
+    weight = p.have(h(t, s) == k * pi(t, s, a) * now, inverse, h(t, s), softmax)
     p.have("h", weight)
-    for label in "below", "above":
-        with p.show(label):
-            values = {"x": theta(t, s, a), "k": kappa(t, s), "q": pi(t, s, a), "lead": A(t, s, a)}
-            p.qed(
-                p.use(nearly_tangent(**values), step_bounds["A"], small), weight, step_bounds["θ"]
-            )
+    moved = p.have(theta(t + 1, s, a) == theta(t, s, a) + k * pi(t, s, a) * lead, update, step_size)
+    tangent = nearly_tangent(x=theta(t, s, a), k=k, q=pi(t, s, a), lead=lead)
+    p.have("step", p.use(tangent, step_bounds), weight, moved)
 
 
 def potential(t: Any) -> Any:
@@ -101,68 +85,48 @@ def potential(t: Any) -> Any:
 
 @MENDED.lemma
 def potential_rises() -> Stating:
-    yield assume(handover(s) <= t, t < t_ref(s))
-    yield potential(t + 1) >= potential(t)
+    """Before t_ref, what a₂ gains on a₀ outweighs whatever a₁ gains."""
+    yield from (assume(t0 <= t, t < ref), potential(t + 1) >= potential(t))
     p = yield proof
-    p.know(small, p.have(between(0, t, T(s)), reference["range"]))
+    p.know(p.have(between(0, t, T(s)), reference["range"]))
     lead, A1, A2 = Q(t, s, a2) - Q(t, s, a0), A(t, s, a1), A(t, s, a2)
-    ahead = p.have(lead >= p_ / 8, lead_of_a2)
-    rare = p.have(pi(t, s, a1) <= lead, ahead, reference["before"])
-    near = p.have(between(-2 * lead, A2, 2 * lead), rare, step_bounds["Q"], advantages["a2"])
+    ahead = p.have([lead >= p_ / 8, pi(t, s, a1) <= lead], lead_of_a2, reference["before"])
+    near = p.have(between(-2 * lead, A2, 2 * lead), ahead, step_bounds["Q"], advantages["a2"])
     square = p.have(A2**2 <= 2 * lead, near, step_bounds["A"](a=a2))
-    second = p.have(kappa(t, s) * A2**2 <= lead / 2, square, step_bounds["κ"], small)
-    p.have(p_ * A1 <= p_, step_bounds["A"](a=a1))
+    second = p.have(kappa(t, s) * A2**2 <= lead / 2, square, step_bounds["κ"])
     rate = 16 * (lead - kappa(t, s) * A2**2) - p_ * A1
-    gain = p.have(h(t, s) * rate >= 0, p.have(rate >= 0, ahead, second), reciprocal_step["h"](a=a1))
+    gain = p.have(rate >= 0, ahead, second, p.have(p_ * A1 <= p_, step_bounds["A"](a=a1)))
     optimal = p.have(
-        p_ * y(t + 1, s, a1) >= p_ * (y(t, s, a1) - h(t, s) * A1), reciprocal_step["below"](a=a1)
+        p_ * y(t + 1, s, a1) >= p_ * (y(t, s, a1) - h(t, s) * A1), reciprocal_step(a=a1)
     )
-    p.qed(gain, optimal, reciprocal_step["below"](a=a0), reciprocal_step["above"](a=a2))
+    gains = p.have(h(t, s) * rate >= 0, gain, reciprocal_step["h"](a=a1))
+    p.qed(gains, optimal, reciprocal_step["step"](a=[a0, a2]))
 
 
 @MENDED.lemma
 def drift_from() -> Stating:
-    """It may start at any time u at which θ(s,a₁) is low, and θ(s,a₂) is not negative."""
-    yield assume(handover(s) <= u, theta(u, s, a2) >= 0)
-    yield assume({"(37)′": x >= (6300 * exp(1) / p_) ** 4})
-    yield assume({"low": theta(u, s, a1) <= -log(1 + x) / 2 + R(1, 2)})
-    yield forall(t, between(u, t, t_ref(s)), theta(t, s, a1) <= theta(u, s, a1) + R(1, 2))
+    """Up to t_ref θ(s,a₁) gains at most 1/2, from any time when it is low and θ(s,a₂) ≥ 0."""
+    phi, start = theta(u, s, a1), y(u, s, a1)
+    yield assume(t0 <= u, theta(u, s, a2) >= 0, x >= (6300 * exp(1) / p_) ** 4)
+    yield assume("low", phi <= -log(1 + x) / 2 + R(1, 2))
+    yield forall(t, between(u, t, ref), theta(t, s, a1) <= phi + R(1, 2))
     p = yield proof
-    p.know(small)
-    times = p.have([0 <= u, t_ref(s) <= T(s)], reference["range"])
-    with p.induction(forall(t, between(u, t, t_ref(s)), potential(t) >= potential(u))) as rising:
+    times = p.have([0 <= u, ref <= T(s)], reference["range"])
+    with p.induction(forall(t, between(u, t, ref), potential(t) >= potential(u))) as rising:
         p.qed(rising.hypothesis, potential_rises)
-    start, phi = y(u, s, a1), theta(u, s, a1)
-    deep = p.calculus(p_ * start >= 1600, RANGES, p["(37)′"], p["low"])
+    deep = p.calculus(p_ * start >= 1600, RANGES, x >= (6300 * exp(1) / p_) ** 4, p["low"])
     common = p.calculus(y(u, s, a2) <= 1, theta(u, s, a2) >= 0)
-    with p.show(forall(t, u < t, t <= t_ref(s), y(t, s, a1) >= R(2, 3) * start)) as kept:
-        last, now = t - 1, y(t - 1, s, a1)
+    with p.show(forall(t, u < t, t <= ref, y(t, s, a1) >= R(2, 3) * start)) as kept:
+        last, now, gap = t - 1, y(t - 1, s, a1), theta(t - 1, s, a1) - theta(t - 1, s, a0)
         p.know(p.have(between(0, last, T(s)), times))
-        rare = reference["before"](t=last)
-        scaled = p.have(p_ * now >= R("0.98") * p_ * start, rising(t=last), rare, deep, common)
-        before = p.have(now >= R("0.98") * start, scaled)
-        step = [reciprocal_step[x](t=last, a=a1) for x in ("h", "below")]
-        p.have(h(last, s) <= now / 9, step, small)
-        p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, step, step_bounds["A"](t=last, a=a1)))
+        p.have(exp(gap) < c, reference["before"](t=last), odds(t=last, a=a1, b=a0))
+        rare = p.have(y(last, s, a0) <= c * now, p.calculus(y(last, s, a0) == exp(gap) * now))
+        before = p.have(p_ * now >= R("0.98") * p_ * start, rising(t=last), rare, deep, common)
+        short = p.have(between(0, h(last, s), now / 9), reciprocal_step["h"](t=last, a=a1))
+        step = reciprocal_step["step"](t=last, a=a1), step_bounds["A"](t=last, a=a1)
+        p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, short, step))
     half = p.calculus(exp(-phi - R(1, 2)) <= R(2, 3) * start)
     p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))
-
-
-@MENDED.lemma
-def drift() -> Stating:
-    phi, when = theta(handover(s), s, a1), t_ref(s)
-    yield "gain", forall(t, between(handover(s), t, when), theta(t, s, a1) <= phi + R(1, 2))
-    yield "a₂ leads", [phi + R(1, 2) < 0, theta(when, s, a0) < 0, theta(when, s, a2) > 0]
-    p = yield proof
-    p.know(crossing, large_X["X"], reference["range"])
-    gain = p.have("gain", p.use(drift_from(u=handover(s), x=X(s)), large_X["(37)"], at_handover))
-    low = p.use(eq192(X=X(s), phi=theta(handover(s), s, a1)), large_X["(37)"], at_handover["(176)"])
-    negative = p.calculus(log(c) < 0, RANGES)
-    p.have("a₂ leads", gain(t=t_ref(s)), low, negative, reference, centred["three"](t=t_ref(s)))
-
-
-VALUES = [nonnegative, at_most_one["V"]]
-"""0 ≤ V ≤ 1 on the run."""
 
 
 @STEP.step(
@@ -173,3 +137,18 @@ VALUES = [nonnegative, at_most_one["V"]]
 )
 def eq192(gamma: Real, c_p: Real, phi: Real) -> Stating:
     yield phi + R(1, 2) - log(c_p * (1 - gamma) / 16128) < 0
+
+
+@MENDED.lemma
+def drift() -> Stating:
+    """From the handover to t_ref θ(s,a₁) gains at most 1/2, and by then a₂ is the likeliest."""
+    phi = theta(t0, s, a1)
+    yield "gain", forall(t, between(t0, t, ref), theta(t, s, a1) <= phi + R(1, 2))
+    yield "a₂ leads", [phi + R(1, 2) < 0, theta(ref, s, a0) < 0, theta(ref, s, a2) > 0]
+    yield "π̂", pi_hat(ref, s, a1) == exp(theta(ref, s, a1) - theta(ref, s, a2))
+    p = yield proof
+    gain = p.have("gain", p.use(drift_from(u=t0, x=X(s)), large_X["(37)"], at_handover))
+    low = p.use(eq192(X=X(s), phi=phi), large_X["(37)"], at_handover["(176)"])
+    there = gain(t=ref), reference["range"], reference["(38a)"], centred["three"](t=ref)
+    leads = p.have("a₂ leads", there, low, p.calculus(log(c) < 0, RANGES))
+    p.have("π̂", leads, there, theta_max(ref, s), pi_hat(ref, s, a1))

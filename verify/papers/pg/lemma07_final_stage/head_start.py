@@ -11,14 +11,15 @@ from verify.papers.pg.theory import *
 
 from ..instances import binds
 from ..instances.sampled import Reciprocal
+from ..lemma04_first_crossings.buffers import in_line
 from ..lemma05_initial_stage import eq121, eq122, lemma5
 from ..lemma15_initial_q_values import lemma15
-from .drift import reciprocal_step, small, step_bounds
-from .setup import LATE, RANGES, STEP, X, h, large_X, ordered, y
+from .drift import h, reciprocal_step, step_bounds, y
+from .reference_time import LATE, PACE, RANGES, STEP, X, large_X
 
 _OURS = "This step is not in the paper. It belongs to the mended proof of (38c)."
 x, z, rho, k, v = map(real, ("x", "z", "rho", "k", "v"))
-root = (1 - gamma) ** R(1, 4)
+root, end = (1 - gamma) ** R(1, 4), T(s - 2)
 
 
 @define("q_{#1}", t, opaque=True)
@@ -27,7 +28,7 @@ def q(t: Any) -> Any:
 
 
 @STEP.step(
-    "pg.lemma7.step8",
+    "pg.lemma7.step7",
     title="The gains of a₀ on a₂ have a finite sum",
     lead="It is used with $q = q_t$, $r = q_{t+1}$ and $b = \\gamma w/2$.",
     reading=_OURS,
@@ -38,70 +39,55 @@ def keeping_up(b: Real, q: Real, r: Real) -> Stating:
     yield b * q**5 <= 5 * (q - r)
 
 
-@lemma
-def fourth_root() -> Stating:
-    yield assume(x >= 1)
-    inverse = x ** R(-1, 4)
-    yield [0 < inverse, inverse <= 1, inverse**4 * x == 1]
-
-
-@lemma
-def decay() -> Stating:
-    yield assume(z >= 1, x >= log(z) / 4)
-    yield exp(-x) ** 4 * z <= 1
+@STEP.lemma
+def clock() -> Stating:
+    """The ranges of q and of (1 − γ)^(1/4), and their fourth powers."""
+    time, inverse = 2 + gamma * w * t / 2, x ** R(-1, 4)
+    yield "range", [0 < root, root <= 1, between(0, end, T(s))]
+    yield "range", forall(t, t >= 0, [0 < q(t), q(t) <= 1])
+    yield "powers", [root**4 == 1 - gamma, forall(t, t >= 0, q(t) ** 4 * time == 1)]
+    p = yield proof
+    fourth_root = p.have(forall(x, x >= 1, [0 < inverse, inverse <= 1, inverse**4 * x == 1]))
+    roots = p.calculus([0 < root, root <= 1, root**4 == 1 - gamma], UNIT)
+    p.qed(roots, q(t), fourth_root(x=time), crossing["T"](s=s - 2), in_line(s=s - 2, k=s))
 
 
 @lemma
 def fourth_powers() -> Stating:
-    yield assume(x > 0, rho > 0, k > 0, x**4 * z <= 1, rho**4 * v <= R(35, 2) * z, k**4 * v == 1)
-    yield rho * x <= R("2.1") * k
+    """A bound on x from below, as one on the fourth power of exp(−x)."""
+    yield assume(z >= 1, x >= log(z) / 4, rho > 0, k > 0, rho**4 * v <= R(35, 2) * z, k**4 * v == 1)
+    yield rho * exp(-x) <= R("2.1") * k
     p = yield proof
-    product = p.have((rho * x) ** 4 * v <= R(35, 2))
-    p.have((rho * x) ** 4 <= R(35, 2) * k**4, product)
-
-
-@RUN_28.lemma
-def clock() -> Stating:
-    yield assume(t >= 0)
-    yield "range", [0 < q(t), q(t) <= 1]
-    yield "power", q(t) ** 4 * (2 + gamma * w * t / 2) == 1
-    p = yield proof
-    p.know(small)
-    p.qed(q(t), p.use(fourth_root(x=2 + gamma * w * t / 2), small))
+    decay = p.calculus(exp(-x) ** 4 * z <= 1, z >= 1, x >= log(z) / 4)
+    p.have(
+        (rho * exp(-x)) ** 4 <= R(35, 2) * k**4, p.have((rho * exp(-x)) ** 4 * v <= R(35, 2), decay)
+    )
 
 
 @STEP.lemma
 def separation_rate() -> Stating:
     """What one step can add to y₂ − y₀, as a term of a telescoping sum."""
-    yield assume(0 <= t, t < T(s - 2))
-    yield root * h(t, s) * (Q(t, s, a0) - Q(t, s, a2)) <= 313 * p_ * (q(t) - q(t + 1))
+    lead, u, b = Q(t, s, a0) - Q(t, s, a2), 2 + gamma * w * t / 2, gamma * w / 2
+    yield from (assume(0 <= t, t < end), root * h(t, s) * lead <= 313 * p_ * (q(t) - q(t + 1)))
     p = yield proof
-    p.know(small, p.have(between(0, t, T(s)), ordered), clock["range"])
-    lead, u, y0 = Q(t, s, a0) - Q(t, s, a2), 2 + gamma * w * t / 2, y(t, s, a0)
-    power = p.have(q(t) ** 4 * u == 1, clock["power"])
+    p.know(clock["range"], normaliser)
     slow = R(1, 2) * c_m * gamma * eta * (1 - gamma) * t + 1 / (gamma * tau(s - 2))
     below = p.have([2 <= u, u <= slow], w, p.have(1 / (gamma * tau(s - 2)) >= 2))
     close = p.have([0 <= lead, lead * u <= p_], below, lemma15["(134a)"], lemma15["(134c)"])
-    close = p.have(between(0, lead, p_ * q(t) ** 4), close, power, below)
-
-    depth = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t
-    large = p.have(theta(t, s, a0) >= log(1 + depth) / 4, lemma5, centred["three"])
-    rare = p.use(decay(x=theta(t, s, a0), z=1 + depth), large, p.have(depth >= 0))
-    later = p.have((1 - gamma) * u <= R(35, 2) * (1 + depth), w)
-    fourth = p.calculus(root**4 == 1 - gamma, UNIT)
-    rare = p.use(
-        fourth_powers(x=y0, rho=root, k=q(t), v=u, z=1 + depth), rare, later, fourth, power
-    )
+    close = p.have(between(0, lead, p_ * q(t) ** 4), close, clock["powers"], below)
+    large = p.have(theta(t, s, a0) >= log(1 + PACE * t) / 4, lemma5, centred["three"])
+    later = p.have([PACE * t >= 0, (1 - gamma) * u <= R(35, 2) * (1 + PACE * t)], w)
+    powers = fourth_powers(x=theta(t, s, a0), rho=root, k=q(t), v=u, z=1 + PACE * t)
+    rare = p.use(powers, large, later, clock["powers"])
     weight = p.have(between(0, root * h(t, s), 30 * w * q(t)), rare, reciprocal_step["h"](a=a0))
-
-    b = gamma * w / 2
-    slower = p.have(
-        q(t + 1) ** 4 * (1 + b * q(t) ** 4) == q(t) ** 4, power, clock["power"](t=t + 1)
-    )
-    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), slower, small)
+    slower = p.have(q(t + 1) ** 4 * (1 + b * q(t) ** 4) == q(t) ** 4, clock["powers"](t=[t, t + 1]))
+    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), slower)
     fall = p.have(30 * w * q(t) ** 5 <= 313 * (q(t) - q(t + 1)), fall)
     p.qed(p.have(root * h(t, s) * lead <= 30 * w * q(t) * p_ * q(t) ** 4, weight, close), fall)
-    p.defined(normaliser)
+
+
+def _potential(t: Any) -> Any:
+    return (1 + 28 * w) * y(t, s, a2) - y(t, s, a0)
 
 
 def _anchoring_y(M: HardMDP, eta: Real) -> dict[Any, Any]:
@@ -111,7 +97,7 @@ def _anchoring_y(M: HardMDP, eta: Real) -> dict[Any, Any]:
 
 
 @STEP.theorem(
-    "pg.lemma7.step7",
+    "pg.lemma7.step8",
     title="How far a₀ can pull away from a₂",
     reading=_OURS,
     bind=_anchoring_y,
@@ -121,34 +107,26 @@ def separation(C: int = 6) -> Stating:
     apart = y(t, s, a2) - y(t, s, a0)
     yield forall(t, between(0, t, T(s - 2)), root * apart <= (1 - gamma) / C)
     p = yield proof
-    p.know(small, clock["range"])
-
-    def potential(t: Any) -> Any:
-        return (1 + 28 * w) * y(t, s, a2) - y(t, s, a0)
-
-    unit = p.calculus([0 < root, root <= 1], UNIT)
-    bound = root * potential(t) <= 28 * w + 313 * p_ * (1 - q(t))
-    first = p.have(potential(0) == 28 * w, start(a=[a0, a2]), p.calculus(exp(0) == 1))
-    with p.induction(forall(t, between(0, t, T(s - 2)), bound), first, unit) as summed:
-        p.know(p.have(between(0, t, T(s)), ordered))
+    p.know(clock["range"])
+    bound, rise = (
+        root * _potential(t) <= 28 * w + 313 * p_ * (1 - q(t)),
+        _potential(t + 1) - _potential(t),
+    )
+    first = p.have(_potential(0) == 28 * w, start(a=[a0, a2]), p.calculus(exp(0) == 1))
+    with p.induction(forall(t, between(0, t, end), bound), first) as summed:
+        p.know(p.have(between(0, t, T(s))))
         A2, lead = A(t, s, a2), Q(t, s, a0) - Q(t, s, a2)
         rising = p.have(between(0, A2, 1), eq122, step_bounds["A"](a=a2))
         net = p.have(A2 - kappa(t, s) * A2**2 >= (1 - 14 * w) * A2, rising, step_bounds["κ"])
-        net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising, small)
-        fall = p.have(
-            (1 + 28 * w) * (y(t, s, a2) - y(t + 1, s, a2)) >= h(t, s) * A2,
-            net,
-            reciprocal_step["above"](a=a2),
-            reciprocal_step["h"](a=a2),
-            small,
+        net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising)
+        fall = (1 + 28 * w) * (y(t, s, a2) - y(t + 1, s, a2)) >= h(t, s) * A2
+        falls = p.have(fall, net, reciprocal_step(a=a2))
+        gain = p.have(rise <= h(t, s) * lead, falls, reciprocal_step["step"](a=a0))
+        p.qed(
+            summed.hypothesis, p.have(root * rise <= root * h(t, s) * lead, gain), separation_rate
         )
-        gain = p.have(
-            potential(t + 1) - potential(t) <= h(t, s) * lead, fall, reciprocal_step["below"](a=a0)
-        )
-        gain = p.have(root * (potential(t + 1) - potential(t)) <= root * h(t, s) * lead, gain, unit)
-        p.qed(summed.hypothesis, gain, separation_rate)
     with p.show(""):
-        p.qed(p.have(root * potential(t) <= (1 - gamma) / 6, summed, small), unit, small)
+        p.have(root * _potential(t) <= (1 - gamma) / 6, summed)
 
 
 @LATE.theorem(
@@ -159,35 +137,18 @@ def separation(C: int = 6) -> Stating:
     method=TIMES,
 )
 def lemma5_sharpened(share: Real | int = R(2, 3)) -> Stating:
-    end = T(s - 2)
     yield "θ(s,a₂)", theta(end, s, a2) >= -share * log(1 - gamma)
     yield "θ(s,a₁)", theta(end, s, a1) <= -log(1 + X(s)) / 2 + log(1 - gamma) / 3
     p = yield proof
-    p.know(ordered, large_X["X"])
+    p.know(clock["range"], large_X["X"])
     theta0, theta1, theta2 = (theta(end, s, action) for action in ACTIONS)
-    unit = p.calculus([0 < root, root <= 1], UNIT)
-    large = p.have(theta0 >= log(1 + X(s)) / 4, lemma5(t=end), centred["three"](t=end), X(s))
-    deep = p.have(X(s) >= (6300 * exp(1) / p_) ** 4, large_X["(37)"])
-    rare = p.calculus(exp(-theta0) <= (1 - gamma) / 2, RANGES, deep, large)
-    near = p.have(root * exp(-theta2) <= 1 - gamma, rare, unit, separation(t=end))
-    level = R(2, 3) * log(1 - gamma)
-    ahead = p.have(
-        exp(-theta2) <= exp(level), near, unit, p.calculus(1 - gamma <= root * exp(level), UNIT)
-    )
-    ahead = p.have("θ(s,a₂)", ahead, exp_increases(x=-theta2, y=level))
-
-    p.have(
-        theta_max(end, s) == theta0,
-        theta_max(end, s),
-        lemma5["(34)"](t=end),
-        centred["three"](t=end),
-    )
+    there, level = (lemma5(t=end), centred["three"](t=end), X(s)), R(2, 3) * log(1 - gamma)
+    large = p.have(theta0 >= log(1 + X(s)) / 4, there)
+    rare = p.calculus(exp(-theta0) <= (1 - gamma) / 2, RANGES, p.use(large_X["(37)"]), large)
+    near = p.have(root * exp(-theta2) <= 1 - gamma, rare, separation(t=end))
+    p.have(exp(-theta2) <= exp(level), near, p.calculus(1 - gamma <= root * exp(level), UNIT))
+    ahead = p.have("θ(s,a₂)", exp_increases(x=-theta2, y=level))
+    p.have(theta_max(end, s) == theta0, theta_max(end, s), there)
     odds = p.have(exp(theta1 - theta0) <= 1 / (1 + X(s)), pi_hat(end, s, a1), eq121(t=end), X(s))
-    same = p.calculus(exp(-log(1 + X(s))) == 1 / (1 + X(s)), X(s) >= 320)
-    low = p.have(
-        theta1 - theta0 <= -log(1 + X(s)),
-        odds,
-        same,
-        exp_increases(x=theta1 - theta0, y=-log(1 + X(s))),
-    )
-    p.have("θ(s,a₁)", low, ahead, centred["three"](t=end))
+    same = p.calculus(log(1 / (1 + X(s))) == -log(1 + X(s)), X(s) >= 320)
+    p.have("θ(s,a₁)", odds, same, below_log(x=theta1 - theta0, y=1 / (1 + X(s))), ahead, there)

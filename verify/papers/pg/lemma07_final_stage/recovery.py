@@ -1,15 +1,16 @@
-"""The proof of (38c): from t_ref, π̂(a₁|s) grows by O(π̂²) in a step, so it needs 1/π̂ steps."""
+"""Appendix F.5: from t_ref, π̂(a₁|s) grows by O(π̂²) in a step, so it needs 1/π̂ steps."""
+
+from functools import partial
 
 from verify.papers.pg.theory import *
 
 from ..instances.edges import WITH_37
-from ..lemma03_visitation_upper import lemma3
 from ..lemma08_q_functions import lemma8_ii
 from ..lemma11_recursions import lemma11_iv
 from ..regime import instance
-from .drift import drift, small, step_bounds
+from .drift import drift, step_bounds
 from .head_start import lemma5_sharpened
-from .setup import (
+from .reference_time import (
     DEEP,
     IN_FORCE,
     LATE,
@@ -20,11 +21,35 @@ from .setup import (
     c,
     large_X,
     lead_of_a2,
+    ref,
     reference,
+    t0,
 )
 from .stage2 import linear_bounds
 
-_FINAL_STAGE = [handover(s) <= t, t < T(s)]
+_FINAL_STAGE, g1, g2 = [t0 <= t, t < T(s)], gradient(t, s, a1), gradient(t, s, a2)
+_CONSEQUENCE = (
+    "With 1−γ for (1−γ)², the printed argument falls short of (38c) by a factor 1−γ. A sharper form"
+    " of Lemma 5 wins it back, so Lemma 7 and both theorems survive."
+)
+
+
+def gap(t: Any, action: Any, other: Any) -> Any:
+    return theta(t, s, action) - theta(t, s, other)
+
+
+def ratio(t: Any, action: Any = a1, other: Any = a2) -> Any:
+    return exp(gap(t, action, other))
+
+
+@STEP.lemma
+def ratio_step() -> Stating:
+    """What one step does to the ratio of two probabilities."""
+    move = eta * (gradient(t, s, a) - gradient(t, s, b))
+    yield assume(t >= 0, between(0, a, 2), between(0, b, 2))
+    yield ratio(t + 1, a, b) == ratio(t, a, b) * exp(move)
+    p = yield proof
+    p.qed(p.calculus(exp(gap(t, a, b) + move) == ratio(t, a, b) * exp(move)), update(a=[a, b]))
 
 
 @STEP.theorem(
@@ -34,89 +59,9 @@ _FINAL_STAGE = [handover(s) <= t, t < T(s)]
     foil=Foil("1/3 for 14", C=R(1, 3)),
 )
 def eq211(C: Real | int = 14) -> Stating:
-    yield (
-        "(211)",
-        forall(t, _FINAL_STAGE, gradient(t, s, a1) <= C * c_m * (1 - gamma) * pi(t, s, a1)),
-    )
+    yield "(211)", forall(t, _FINAL_STAGE, g1 <= C * c_m * (1 - gamma) * pi(t, s, a1))
     p = yield proof
-    p.know(crossing)
-    with p.show("(211)"):
-        weight = p.have(between(0, d(t, s) / (1 - gamma), 14 * c_m * (1 - gamma)), lemma3["(30a)"])
-        share = p.have(pi(t, s, a1) * A(t, s, a1) <= pi(t, s, a1), step_bounds["A"](a=a1))
-        p.qed(weight, share, gradient(t, s, a1))
-
-
-@STEP.theorem(
-    "pg.eq221",
-    title="θ(s,a₂) falls no faster than π(a₁|s)",
-    reading="This is the display between (220) and (222), whose number our copy has lost. Its first"
-    " line for θ(s,a₂) lacks the factor π(a₂|s), which does not affect the bound. The condition on"
-    " Q is what it uses of (195).",
-    foil=Foil("1/3 for 14", C=R(1, 3)),
-)
-def eq221(C: Real | int = 14) -> Stating:
-    slow = gradient(t, s, a2) >= -C * c_m * (1 - gamma) * pi(t, s, a1)
-    yield "(221)", forall(t, _FINAL_STAGE, Q(t, s, a2) >= Q(t, s, a0), slow)
-    p = yield proof
-    p.know(crossing)
-    with p.show("(221)"):
-        weight = p.have(between(0, d(t, s) / (1 - gamma), 14 * c_m * (1 - gamma)), lemma3["(30a)"])
-        lead = p.have(A(t, s, a2) >= -pi(t, s, a1), advantages["a2"], step_bounds["Q"])
-        share = p.have(pi(t, s, a2) * A(t, s, a2) >= -pi(t, s, a1), lead)
-        p.qed(weight, share, gradient(t, s, a2))
-
-
-@MENDED.theorem(
-    "pg.eq223",
-    title="At the reference time, a₁ is buried",
-    reading=f"{IN_FORCE} The sharpened form is not in the paper.",
-    foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
-    method=TIMES,
-)
-def eq223(power: Real = R(3, 2)) -> Stating:
-    rare = pi_hat(t_ref(s), s, a1)
-    yield "(223)", rare <= 16128 * exp(3) / (p_ * X(s) ** power)
-    yield "sharpened", rare <= 16128 * exp(3) / (c_p * X(s) ** power)
-    p = yield proof
-    p.know(large_X["X"])
-    low = p.have(
-        theta(ref, s, a1) <= -log(1 + X(s)) / 2 + log(1 - gamma) / 3 + 1,
-        drift["gain"](t=ref),
-        reference["range"],
-        at_handover["(36)"],
-        lemma5_sharpened["θ(s,a₁)"],
-    )
-    level = 3 - R(3, 2) * log(1 + X(s)) + log(1 - gamma) - log(c)
-    gap = theta(ref, s, a1) - theta(ref, s, a2)
-    below = p.have(gap <= level, low, reference, centred["three"](t=ref))
-    bound = 16128 * exp(3) / (c_p * X(s) ** R(3, 2))
-    value = p.calculus(exp(level) <= bound, UNIT, c_p > 0, X(s) >= 320)
-    sharp = p.have("sharpened", below, value, at_reference, exp_increases(x=gap, y=level))
-    p.have("(223)", sharp)
-
-
-@STEP.step(
-    "pg.lemma7.step6",
-    title="The constant of (38c)",
-    lead="The sharpened (223) is put into the repaired (222), and both sides are multiplied by its"
-    " denominator. The constant $10^{-10}$ survives.",
-    over=DEEP,
-)
-def constant_38c(gamma: Real, c_p: Real, X: Real) -> Stating:
-    inverse = c_p * X ** R(3, 2) / (16128 * exp(3))
-    wanted = 56 * R("1e-10") * c_p * (35 * X / gamma) ** R(3, 2)
-    yield chain(wanted, inverse / 2, inverse - 2 / (1 - gamma))
-
-
-_CONSEQUENCE = (
-    "With 1−γ for (1−γ)², the printed argument falls short of (38c) by a factor 1−γ. A sharper form"
-    " of Lemma 5 wins it back, so Lemma 7 and both theorems survive."
-)
-
-
-def _gain(x: Any) -> Any:
-    """What one step adds to x = exp(θ₁ − θ₂)."""
-    return x * expm1(eta * (gradient(t, s, a1) - gradient(t, s, a2)))
+    p.qed(crossing["handover"], step_bounds["κ"], step_bounds["A"](a=a1), g1)
 
 
 @LATE.theorem(
@@ -139,26 +84,39 @@ def _gain(x: Any) -> Any:
 )
 def eq220() -> Stating:
     x, likeliest = pi_hat(t, s, a1), [theta(t, s, a2) >= theta(t, s, a) for a in (a0, a1)]
-    bounded = _gain(x) <= 56 * c_m * eta * (1 - gamma) ** 2 * x**2
-    yield "(220)", forall(t, [t_ref(s) <= t, t < T(s)], likeliest, bounded)
+    bounded = x * expm1(eta * (g1 - g2)) <= 56 * c_m * eta * (1 - gamma) ** 2 * x**2
+    yield "(220)", forall(t, [ref <= t, t < T(s)], likeliest, bounded)
 
 
-def _eq220(C: Real | int = 56) -> Stating:
-    ratio, ahead = exp(theta(t, s, a1) - theta(t, s, a2)), Q(t, s, a2) >= Q(t, s, a0)
-    bounded = _gain(ratio) <= C * c_m * eta * (1 - gamma) * ratio**2
-    yield "(220)", forall(t, [handover(s) <= t, t < T(s)], ahead, bounded)
+@partial(eq220.repaired, setting=STEP, foil=Foil("0.9 for 56", C=R("0.9")))
+def eq220_repaired(C: Real | int = 56) -> Stating:
+    x, move, most = ratio(t), eta * (g1 - g2), 28 * w * pi(t, s, a1)
+    bounded = x * expm1(move) <= C * c_m * eta * (1 - gamma) * x**2
+    yield "(220)", forall(t, _FINAL_STAGE, Q(t, s, a2) >= Q(t, s, a0), bounded)
     p = yield proof
-    p.know(crossing, small)
     with p.show("(220)"):
-        move, most = eta * (gradient(t, s, a1) - gradient(t, s, a2)), 28 * w * pi(t, s, a1)
         short = p.have(move <= most, eq211, eq221, w)
-        p.use(linear_bounds(w=most), small)
-        p.have(pi(t, s, a1) <= x(t), odds(a=a1, b=a2))
-        factor = p.have(exp(move) - 1 <= 56 * w * x(t), short, exp_increases(x=move, y=most))
-        p.qed(factor, w)
+        p.use(linear_bounds(w=most))
+        p.have(pi(t, s, a1) <= x, odds(a=a1, b=a2))
+        p.qed(p.have(exp(move) - 1 <= 56 * w * x, short, exp_increases(x=move, y=most)), w)
 
 
-eq220_repaired = eq220.repaired(_eq220, setting=STEP, foil=Foil("0.9 for 56", C=R("0.9")))
+@STEP.theorem(
+    "pg.eq221",
+    title="θ(s,a₂) falls no faster than π(a₁|s)",
+    reading="This is the display between (220) and (222), whose number our copy has lost. Its first"
+    " line for θ(s,a₂) lacks the factor π(a₂|s), which does not affect the bound. The condition on"
+    " Q is what it uses of (195).",
+    foil=Foil("1/3 for 14", C=R(1, 3)),
+)
+def eq221(C: Real | int = 14) -> Stating:
+    slow = g2 >= -C * c_m * (1 - gamma) * pi(t, s, a1)
+    yield "(221)", forall(t, _FINAL_STAGE, Q(t, s, a2) >= Q(t, s, a0), slow)
+    p = yield proof
+    p.know(crossing["handover"])
+    with p.show("(221)"):
+        lead = p.have(A(t, s, a2) >= -pi(t, s, a1), advantages["a2"], step_bounds["Q"])
+        p.qed(p.have(pi(t, s, a2) * A(t, s, a2) >= -pi(t, s, a1), lead), step_bounds["κ"], g2)
 
 
 def _recovery(rate: Any) -> Any:
@@ -181,52 +139,57 @@ def eq222() -> Stating:
     yield "(222)", _recovery(56 * c_m * eta * (1 - gamma) ** 2)
 
 
-def _eq222(C: Real | int = 56) -> Stating:
+@partial(eq222.repaired, setting=MENDED, reading=IN_FORCE, foil=Foil("10⁻⁴ for 56", C=R("1e-4")))
+def eq222_repaired(C: Real | int = 56) -> Stating:
     yield "(222)", _recovery(C * c_m * eta * (1 - gamma))
     p = yield proof
-    p.know(small)
-    times = p.have([0 <= handover(s), between(handover(s), ref, T(s))], reference["range"])
-    with p.show(forall(t, ref <= t, t < T(s), x(t + 1) <= x(t) + 56 * w * x(t) ** 2)) as slow:
-        move = eta * (gradient(t, s, a1) - gradient(t, s, a2))
-        split = p.calculus(exp(theta(t, s, a1) - theta(t, s, a2) + move) == x(t) * exp(move))
-        p.have(x(t + 1) == x(t) * exp(move), split, times, update(a=[a1, a2]))
-        p.have(x(t) * (exp(move) - 1) <= 56 * w * x(t) ** 2, eq220_repaired, lead_of_a2, times, w)
-    recursion = lemma11_iv(x=lambda i: x(ref + i), c_plus=56 * w, t_0=T(s) - ref)
-    shifted = p.have(
-        forall(
-            t,
-            0 < t,
-            t <= T(s) - ref,
-            x(ref + t) <= x(ref + (t - 1)) + 56 * w * x(ref + (t - 1)) ** 2,
-        ),
-        slow(t=ref + t - 1),
+    p.know(drift["π̂"], times := p.have([0 <= t0, between(t0, ref, T(s))], reference["range"]))
+    with p.show(
+        forall(t, ref <= t, t < T(s), ratio(t + 1) <= ratio(t) + 56 * w * ratio(t) ** 2)
+    ) as slow:
+        p.qed(p.use(ratio_step(a=a1, b=a2), times), eq220_repaired, lead_of_a2, times, w)
+    recursion = lemma11_iv(x=lambda i: ratio(ref + i), c_plus=56 * w, t_0=T(s) - ref)
+    wait = p.use(recursion, slow(t=ref + t - 1), times)
+    crossed = lemma8_ii(t=T(s)), crossing["T"], odds(t=T(s), a=a1, b=a2)
+    end = p.have(
+        1 / ratio(T(s)) <= 2 / (1 - gamma), p.have(ratio(T(s)) >= (1 - gamma) / 2, crossed)
     )
-    wait = p.use(recursion, shifted, times)
-    likely = p.have(
-        x(T(s)) >= (1 - gamma) / 2, lemma8_ii(t=T(s)), crossing["T"], odds(t=T(s), a=a1, b=a2)
-    )
-    end = p.have(1 / x(T(s)) <= 2 / (1 - gamma), likely)
-    wait = p.have(T(s) - ref >= (1 / x(ref) - 2 / (1 - gamma)) / (56 * w), wait, end)
-    p.qed(wait, at_reference, w)
-    p.defined(at_reference)
+    p.have(T(s) - ref >= (1 / ratio(ref) - 2 / (1 - gamma)) / (56 * w), wait, end)
+    p.qed(drift["π̂"], w)
+    p.defined(drift["π̂"])
 
 
-eq222_repaired = eq222.repaired(
-    _eq222, setting=MENDED, reading=IN_FORCE, foil=Foil("10⁻⁴ for 56", C=R("1e-4"))
+@MENDED.theorem(
+    "pg.eq223",
+    title="At the reference time, a₁ is buried",
+    reading=f"{IN_FORCE} The sharpened form is not in the paper.",
+    foil=Foil("the power 1.6 for 3/2", power=R("1.6")),
+    method=TIMES,
 )
-ref = t_ref(s)
-
-
-def x(t: Any) -> Any:
-    return exp(theta(t, s, a1) - theta(t, s, a2))
-
-
-@MENDED.lemma
-def at_reference() -> Stating:
-    """By t_ref, a₂ has become the likeliest action."""
-    yield pi_hat(ref, s, a1) == x(ref)
+def eq223(power: Real = R(3, 2)) -> Stating:
+    rare = pi_hat(t_ref(s), s, a1)
+    yield "(223)", rare <= 16128 * exp(3) / (p_ * X(s) ** power)
+    yield "sharpened", rare <= 16128 * exp(3) / (c_p * X(s) ** power)
     p = yield proof
-    p.know(crossing, large_X["X"], reference["range"])
-    p.have(theta(ref, s, a1) < 0, drift(t=ref), reference["range"])
-    top = p.have(theta_max(ref, s) == theta(ref, s, a2), drift["a₂ leads"], theta_max(ref, s))
-    p.qed(top, pi_hat(ref, s, a1))
+    p.know(large_X["X"])
+    gain = drift["gain"](t=ref), at_handover["(36)"], lemma5_sharpened["θ(s,a₁)"]
+    lag, level = gap(ref, a1, a2), 3 - R(3, 2) * log(1 + X(s)) + log(1 - gamma) - log(c)
+    below = p.have(
+        lag <= level, gain, reference["range"], reference["(38a)"], centred["three"](t=ref)
+    )
+    bound = 16128 * exp(3) / (c_p * X(s) ** R(3, 2))
+    value = p.calculus(exp(level) <= bound, UNIT, c_p > 0, X(s) >= 320)
+    p.have("(223)", p.have("sharpened", below, value, drift["π̂"], exp_increases(x=lag, y=level)))
+
+
+@STEP.step(
+    "pg.lemma7.step10",
+    title="The constant of (38c)",
+    lead="The sharpened (223) is put into the repaired (222), and both sides are multiplied by its"
+    " denominator. The constant $10^{-10}$ survives.",
+    over=DEEP,
+)
+def constant_38c(gamma: Real, c_p: Real, X: Real) -> Stating:
+    inverse = c_p * X ** R(3, 2) / (16128 * exp(3))
+    wanted = 56 * R("1e-10") * c_p * (35 * X / gamma) ** R(3, 2)
+    yield chain(wanted, inverse / 2, inverse - 2 / (1 - gamma))

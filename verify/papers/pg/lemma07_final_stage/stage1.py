@@ -1,34 +1,147 @@
-"""The proof of Lemma 7 up to t_tran: θ(s,a₂) overtakes θ(s,a₀) before θ(s,a₁) has gained 1/2.
+"""Appendix F.2: θ(s,a₂) overtakes θ(s,a₀) before θ(s,a₁) has gained 1/2.
 
 On the runs of the pool a₂ has overtaken a₀ before this stage begins. Its steps are therefore
 checked on policies and on scalars, where they are not empty.
 """
+
+from functools import partial
 
 from verify.papers.pg.theory import *
 
 from ..instances import binds
 from ..instances.edges import WITH_37
 from ..instances.stages import OVERTAKING
+from ..lemma02_visitation_lower import lemma2
 from ..lemma08_q_functions import lemma8_i
-from .setup import (
-    A1,
-    A2,
-    DEEP,
-    FINAL_STAGE,
-    LATE,
-    STAGE_I,
-    STEP,
-    c,
-    damped,
-    g0,
-    g1,
-    g2,
-    hat,
-    in_force,
-    rate,
-    unit,
-    weight,
+from .reference_time import DEEP, LATE, STEP, c
+
+x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
+Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
+A0, A1, A2 = (A(ANY, s, action) for action in ACTIONS)
+weight, unit = d(ANY, s) / (1 - gamma), c_m * (1 - gamma)
+rate = c_p * c_m * (1 - gamma) ** 2
+
+
+@define(r"\hat\pi(#3 \mid #2)", ANY, s, a, opaque=True)
+def _rescaled(policy: Any, s: Any, a: Any) -> Any:
+    return pi(policy, s, a) / maximum(*(pi(policy, s, action) for action in ACTIONS))
+
+
+def hat(action: Any, policy: Any = ANY) -> Any:
+    """The rescaled policy (119), without θ."""
+    return _rescaled(policy, s, action)
+
+
+KNOWN = {
+    "π > 0": [x0 > 0, x1 > 0, x2 > 0],
+    "the handover has come": V(ANY, bar(s - 1)) >= tau(s),
+    "V(s) < τ_s": V(ANY, s) < tau(s),
+    "(195)": Q2 - Q0 >= p_ / 8,
+    "(30a)": d(ANY, s) <= 14 * c_m * (1 - gamma) ** 2,
+}
+"""What the paper knows of a single iterate after the handover, as hypotheses on any policy."""
+FINAL_STAGE = POLICY_28.narrowed(
+    assume({"3 ≤ s ≤ H": between(3, s, H)}),
+    assume(KNOWN),
+    step_of="pg.lemma7",
+    bind=binds.policy_and_step_size,
+    given=OVERTAKING,
 )
+STAGE_I = FINAL_STAGE.narrowed(assume({"t < t_ref": x1 < c * x0, "t < t_tran": x2 < x0}))
+
+
+@FINAL_STAGE.lemma
+def in_force() -> Stating:
+    """The ranges of the visitation, the Q-values and the rescaled policy, after the handover."""
+    yield "weight", between(gamma * unit, weight, 14 * unit)
+    yield "Q", [between(0, x, 1) for x in (Q0, Q1, Q2)]
+    yield "π", [x0 + x1 + x2 == 1, *(x <= hat(a) for x, a in zip((x0, x1, x2), ACTIONS))]
+    p = yield proof
+    p.have("weight", lemma2["(29a)"], p["(30a)"])
+    p.have("Q", lemma8_i, at_most_one["Q"](a=ACTIONS), p["(195)"], p["the handover has come"])
+    p.have("π", policy["sums"], [hat(a) for a in ACTIONS])
+
+
+@STEP.step(
+    "pg.eq185",
+    title="In Stage I, π(a₁) is at most exp(3θ₁/2)",
+    lead="The three parameters sum to zero, and $\\theta_2 \\le \\theta_0$.",
+    over={"theta_1": reals(), "theta_2": reals(le=lambda theta_1: -theta_1 / 2)},
+    equations=("181",),
+)
+def eq185(theta_1: Real, theta_2: Real) -> Stating:
+    theta_0 = -theta_1 - theta_2
+    yield "(181)", equal(theta_2 - theta_0, 2 * theta_2 + theta_1)
+    yield "(181)", equal(theta_1 - theta_0, 2 * theta_1 + theta_2)
+    yield "(185), in the exponent", 2 * theta_1 + theta_2 <= 3 * theta_1 / 2
+
+
+def _eq187(gamma: Real, c_p: Real, phi: Real) -> tuple[Real, Real]:
+    gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
+    return gain, 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma))
+
+
+@STEP.step(
+    "pg.eq187",
+    title="The gain of θ(s,a₁) in Stage I",
+    lead="The length (183) times the largest step, (184) with (186).",
+    over=DEEP,
+    erratum=Erratum(
+        {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "X": 10**40, "phi": -50},
+        "The factor is e^(3/4), not e, so the middle link is an inequality.",
+        "Harmless: the inequality goes the right way.",
+        cause=EQUALS_SIGN,
+    ),
+    equations=("184", "186"),
+)
+def eq187(gamma: Real, c_p: Real, phi: Real) -> Stating:
+    gain, bound = _eq187(gamma, c_p, phi)
+    yield "(187)", [equal(gain, bound), bound <= R(1, 2)]
+
+
+@eq187.repaired
+def eq187_repaired(gamma: Real, c_p: Real, phi: Real) -> Stating:
+    yield "(187)", chain(*_eq187(gamma, c_p, phi), R(1, 2))
+
+
+@STAGE_I.theorem(
+    "pg.eq190",
+    title="In Stage I, π̂(a₂) grows quadratically",
+    lead="The left side of (190) is what one step adds to $\\hat\\pi(a_2 \\mid s)$.",
+    foil=Foil("6 for 150 in (190)", C=6),
+    equations=("180", "194", "199", "201"),
+)
+def eq190(C: int = 150) -> Stating:
+    yield assume("(200)", x1 <= gamma * c_p / 1050 * x2)
+    change = hat(a2) * expm1(eta * (g2 - g0))
+    yield "(190)", change >= eta * rate / C * hat(a2) ** 2
+    yield "(180)", x0 > R(1, 3)
+    yield "(194)", change >= hat(a2) * eta * (2 * g2 + g1)
+    yield "(199)", hat(a1) == hat(a2) * x1 / x2
+    yield "(201)", g1 >= -rate / 150 * hat(a2)
+    p = yield proof
+    p.know(in_force["π"])
+    y, move = hat(a2), eta * (g2 - g0)
+    rare = p.have([x1 < x0, y > 0], p["t < t_ref"], in_force["π"])
+    p.have("(180)", rare, p["t < t_tran"], in_force["π"])
+    less = p.have(hat(a1) <= c_p / 1050 * y, p.have("(199)", rare, hat(a1), y), p["(200)"], rare)
+    slow = p.have("(201)", less, rare, eq198["(198), in π̂"])
+    tangent = p.have("(194)", rare, exp_sign(x=move), gradients["sum"])
+    both = p.have(2 * g2 + g1 >= rate / 150 * y, slow, rare, eq197_repaired, p.use(constant_190))
+    p.have(y * eta * (2 * g2 + g1) >= y * eta * (rate / 150 * y), both, rare)
+    p.have("(190)", tangent)
+
+
+@STEP.step(
+    "pg.eq191",
+    title="The length of Stage I",
+    lead="The bound of Lemma 11 (iii), where $y$ is the first $\\widehat\\pi(a_2 \\mid s)$.",
+    over=PRINTED | {"y": reals(gt=0, le=1)},
+)
+def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Stating:
+    rate = c_p * c_m * eta * (1 - gamma) ** 2
+    yield "(191)", (1 + rate / 150) / (rate / 150 * y) <= 225 / (rate * y)
 
 
 @STEP.step(
@@ -51,105 +164,6 @@ eq196_repaired = eq196.repaired(
     lead="The last link of (196).",
     over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 48, tex=r"c_{\mathrm{ref}}")},
 )
-x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
-Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
-
-
-@FINAL_STAGE.theorem(
-    "pg.eq198",
-    title="After the handover, θ(s,a₁) hardly falls",
-    given=OVERTAKING,
-    foil=Foil("1/20 for 7", C=R(1, 20)),
-)
-def eq198(C: Real | int = 7) -> Stating:
-    behind = tau(s) * sqrt(gamma) * (1 - gamma) / (1 + sqrt(gamma))
-    yield "(198), in π̂", g1 >= -C * c_m * (1 - gamma) ** 2 * hat(a1)
-    yield "the advantage", A(ANY, s, a1) >= -behind
-    yield "(198)", g1 >= -14 * c_m * (1 - gamma) * x1 * behind
-    p = yield proof
-    same = p.calculus(
-        [behind == high - gamma * tau(s), 0 <= behind, behind <= (1 - gamma) / 2], UNIT, s >= 3
-    )
-    gaps = p.have([Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], lemma8_i, p["the handover has come"])
-    p.have("the advantage", gaps, p.have(behind >= 0, same), advantages["a1"], in_force["π"])
-    slow = p.use(damped(k=weight, top=14 * unit, q=x1, lead=A1, floor=behind), in_force["weight"])
-    slow = p.have("(198)", slow, g1)
-    p.have("(198), in π̂", p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, same, in_force["π̂"]))
-    p.defined(in_force["π"])
-
-
-@STEP.step(
-    "pg.eq200",
-    title="In Stage I, a₁ is much rarer than a₂",
-    lead="The last link of (200), with $X$ as in (37).",
-    over=DEEP,
-)
-def eq200(gamma: Real, c_p: Real, X: Real) -> Stating:
-    yield "(200)", exp(R(1, 2)) / sqrt(1 + X) <= gamma * c_p / 1050
-
-
-@STEP.step(
-    "pg.lemma7.step2",
-    title="The constant of (190)",
-    lead="Twice (197) and (201) add up to (190). This is where $\\gamma > 0.96$ is needed.",
-    over=PRINTED,
-)
-def constant_190(gamma: Real) -> Stating:
-    yield 2 * gamma / 144 - R(1, 150) >= R(1, 150)
-
-
-@STAGE_I.theorem(
-    "pg.eq190",
-    title="In Stage I, π̂(a₂) grows quadratically",
-    lead="The left side of (190) is what one step adds to $\\hat\\pi(a_2 \\mid s)$.",
-    foil=Foil("6 for 150 in (190)", C=6),
-    equations=("180", "194", "199", "201"),
-)
-def eq190(C: int = 150) -> Stating:
-    yield assume("(200)", x1 <= gamma * c_p / 1050 * x2)
-    change = hat(a2) * expm1(eta * (g2 - g0))
-    yield "(190)", change >= eta * rate / C * hat(a2) ** 2
-    yield "(180)", x0 > R(1, 3)
-    yield "(194)", change >= hat(a2) * eta * (2 * g2 + g1)
-    yield "(199)", hat(a1) == hat(a2) * x1 / x2
-    yield "(201)", g1 >= -rate / 150 * hat(a2)
-    p = yield proof
-    p.know(p.have(hat(a2) > 0, in_force["π̂"]))
-    y, move = hat(a2), eta * (g2 - g0)
-    rare = p.have(x1 < x0, p["t < t_ref"])
-    p.have("(180)", rare, p["t < t_tran"], in_force["π"])
-    odds = p.have("(199)", rare, hat(a1), y)
-    less = p.have(hat(a1) <= gamma * c_p / 1050 * y, odds, p["(200)"])
-    less = p.have(hat(a1) <= c_p / 1050 * y, less)
-    slow = p.have("(201)", less, eq198["(198), in π̂"])
-    tangent = p.have("(194)", exp_sign(x=move), gradients["sum"])
-    both = p.have(2 * g2 + g1 >= rate / 150 * y, slow, eq197_repaired, p.use(constant_190))
-    p.have("(190)", tangent, p.have(y * eta * (2 * g2 + g1) >= y * eta * (rate / 150 * y), both))
-
-
-@STEP.step(
-    "pg.eq191",
-    title="The length of Stage I",
-    lead="The bound of Lemma 11 (iii), where $y$ is the first $\\widehat\\pi(a_2 \\mid s)$.",
-    over=PRINTED | {"y": reals(gt=0, le=1)},
-)
-def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Stating:
-    rate = c_p * c_m * eta * (1 - gamma) ** 2
-    yield "(191)", (1 + rate / 150) / (rate / 150 * y) <= 225 / (rate * y)
-
-
-@STEP.step(
-    "pg.eq185",
-    title="In Stage I, π(a₁) is at most exp(3θ₁/2)",
-    lead="The three parameters sum to zero, and $\\theta_2 \\le \\theta_0$.",
-    over={"theta_1": reals(), "theta_2": reals(le=lambda theta_1: -theta_1 / 2)},
-    equations=("181",),
-)
-def eq185(theta_1: Real, theta_2: Real) -> Stating:
-    theta_0 = -theta_1 - theta_2
-    yield "(181)", equal(theta_2 - theta_0, 2 * theta_2 + theta_1)
-    yield "(181)", equal(theta_1 - theta_0, 2 * theta_1 + theta_2)
-    yield "(185), in the exponent", 2 * theta_1 + theta_2 <= 3 * theta_1 / 2
 
 
 def _eq197(when: Any, rescaled: Any, C: int = 144) -> Any:
@@ -172,61 +186,70 @@ def eq197() -> Stating:
     yield "(197)", forall(t, handover(s) <= t, t < T(s), _eq197(t, pi_hat(t, s, a2)))
 
 
-def _in_stage_1(C: int = 144) -> Stating:
+@partial(
+    eq197.repaired,
+    setting=STAGE_I,
+    bind=binds.policy_and_step_size,
+    given=OVERTAKING,
+    foil=Foil("12 for 144", C=12),
+    reading="",
+    method="",
+    group="",
+)
+def eq197_repaired(C: int = 144) -> Stating:
     yield "(197)", _eq197(ANY, hat(a2), C)
     p = yield proof
-    rare = p.have(x1 <= c, p["t < t_ref"], in_force["π"])
-    likeliest = p.have([x0 >= R(1, 3), x1 <= x0], rare, p["t < t_tran"], in_force["π"])
-    share = p.have(x2 >= hat(a2) / 3, hat(a2), likeliest)
-    lead = p.have(A2 >= p_ / 24 - c, advantages["a2"], likeliest, rare, in_force["Q"], p["(195)"])
+    sizes = p.have([x1 <= c, x0 >= R(1, 3), x1 <= x0], p["t < t_ref"], in_force["π"])
+    share = p.have([x2 >= hat(a2) / 3, hat(a2) > 0], hat(a2), sizes)
+    lead = p.have(A2 >= p_ / 24 - c, advantages["a2"], sizes, in_force["Q"], p["(195)"])
     lead = p.have(A2 >= p_ / 48, lead, p.use(eq196_repaired(c_ref=c_p / 16128)), name="(196)")
-    product = p.have(x2 * A2 >= hat(a2) * p_ / 144, share, lead, in_force["π̂"])
-    p.qed(
-        p.have(
-            weight * (x2 * A2) >= gamma * unit * (hat(a2) * p_ / 144),
-            product,
-            in_force["weight"],
-            p.have(hat(a2) * p_ >= 0, in_force["π̂"]),
-        ),
-        g2,
+    product = p.have([x2 * A2 >= hat(a2) * p_ / 144, hat(a2) * p_ > 0], share, lead)
+    p.have(weight * (x2 * A2) >= gamma * unit * (hat(a2) * p_ / 144), product, in_force["weight"])
+    p.qed(g2)
+
+
+@FINAL_STAGE.theorem(
+    "pg.eq198",
+    title="After the handover, θ(s,a₁) hardly falls",
+    foil=Foil("1/20 for 7", C=R(1, 20)),
+)
+def eq198(C: Real | int = 7) -> Stating:
+    behind = tau(s) * sqrt(gamma) * (1 - gamma) / (1 + sqrt(gamma))
+    yield "(198), in π̂", g1 >= -C * c_m * (1 - gamma) ** 2 * hat(a1)
+    yield "the advantage", A(ANY, s, a1) >= -behind
+    yield "(198)", g1 >= -14 * c_m * (1 - gamma) * x1 * behind
+    p = yield proof
+    size = p.calculus(between(0, behind, (1 - gamma) / 2), UNIT, s >= 3)
+    same = p.calculus(behind == high - gamma * tau(s), UNIT, s >= 3)
+    gaps = p.have(
+        [Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], same, lemma8_i, p["the handover has come"]
+    )
+    lead = p.have("the advantage", gaps, size, advantages["a1"], policy["sums"])
+    p.have(weight * x1 * A1 >= -14 * unit * x1 * behind, lead, size, in_force["weight"])
+    slow = p.have("(198)", g1)
+    p.have(
+        "(198), in π̂", slow, p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, size, in_force["π"])
     )
 
 
-eq197_repaired = eq197.repaired(
-    _in_stage_1,
-    reading="",
-    given=OVERTAKING,
-    method="",
-    group="",
-    foil=Foil("12 for 144", C=12),
-    setting=STAGE_I,
-    bind=binds.policy_and_step_size,
+@STEP.step(
+    "pg.eq200",
+    title="In Stage I, a₁ is much rarer than a₂",
+    lead="The last link of (200), with $X$ as in (37).",
+    over=DEEP,
 )
+def eq200(gamma: Real, c_p: Real, X: Real) -> Stating:
+    yield "(200)", exp(R(1, 2)) / sqrt(1 + X) <= gamma * c_p / 1050
 
 
 @STEP.step(
-    "pg.eq187",
-    title="The gain of θ(s,a₁) in Stage I",
-    lead="The length (183) times the largest step, (184) with (186).",
-    over=DEEP,
-    erratum=Erratum(
-        {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "X": 10**40, "phi": -50},
-        "The factor is e^(3/4), not e, so the middle link is an inequality.",
-        "Harmless: the inequality goes the right way.",
-        cause=EQUALS_SIGN,
-    ),
-    equations=("184", "186"),
+    "pg.lemma7.step3",
+    title="The constant of (190)",
+    lead="Twice (197) and (201) add up to (190). This is where $\\gamma > 0.96$ is needed.",
+    over=PRINTED,
 )
-def eq187(gamma: Real, c_p: Real, phi: Real) -> Stating:
-    gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
-    bound = 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma))
-    yield "(187)", [equal(gain, bound), bound <= R(1, 2)]
-
-
-@eq187.repaired
-def eq187_repaired(gamma: Real, c_p: Real, phi: Real) -> Stating:
-    gain = 14 * 225 / (c_p * (1 - gamma) * exp(phi)) * exp(R(3, 2) * (phi + R(1, 2)))
-    yield "(187)", chain(gain, 3150 * exp(1) * exp(phi / 2) / (c_p * (1 - gamma)), R(1, 2))
+def constant_190(gamma: Real) -> Stating:
+    yield 2 * gamma / 144 - R(1, 150) >= R(1, 150)
 
 
 UNCHECKED = (

@@ -1,22 +1,14 @@
-"""The proof of Lemma 7 from t_tran to t_ref: a₀ fades, and θ(s,a₁) gains at most 1/2."""
+"""Appendix F.3: from t_tran to t_ref a₀ fades, and θ(s,a₁) gains at most 1/2."""
+
+from functools import partial
 
 from verify.papers.pg.theory import *
 
-from .setup import A0, A1, STAGE_II, STEP, c, g0, g1, g2, hat, in_force, rate, unit, weight
+from ..instances.stages import FADING
+from .reference_time import STEP, c
+from .stage1 import A0, A1, FINAL_STAGE, g0, g1, g2, hat, in_force, rate, unit, weight, x0, x1, x2
 
-
-@STEP.step(
-    "pg.eq219",
-    title="One step is small",
-    lead="The left side bounds the change of any parameter of state $s$ in one step.",
-    over=PRINTED,
-    equations=("219a", "219b"),
-)
-def eq219(gamma: Real, c_m: Real, eta: Real) -> Stating:
-    yield "(219)", 14 * eta * c_m * (1 - gamma) <= R(1, 3)
-
-
-x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
+STAGE_II = FINAL_STAGE.narrowed(assume({"t < t_ref": x1 < c * x0, "(202)": x2 >= x0}), given=FADING)
 
 
 @STAGE_II.theorem(
@@ -29,72 +21,37 @@ def eq205(C: int = 24) -> Stating:
     yield "(205)", chain(A(ANY, s, a0), -p_ / C + c, -p_ / 36)
     yield "(204)", [x0 >= x1, x2 >= R(1, 3)]
     p = yield proof
-    rare = p.have(x1 <= c, p["t < t_ref"], in_force["π"])
-    likeliest = p.have("(204)", p["t < t_ref"], in_force["π"])
+    rare = p.have(x1 <= c, p["t < t_ref"], policy["sums"])
+    likeliest = p.have("(204)", p["t < t_ref"], policy["sums"])
     p.have("(205)", advantages["a0"], likeliest, rare, in_force["Q"], p["(195)"])
 
 
 @STEP.step(
-    "pg.lemma7.step3",
-    title="The constants of (216)",
-    lead="Here $\\rho = c_{\\mathrm{ref}}/c_{\\mathrm p}$. The first line is our route to $1/108$.",
-    over=PRINTED | {"rho": reals(gt=0, lt=R(1, 1568))},
+    "pg.eq212",
+    title="The sum of the steps in Stage II",
+    lead="(212) rewrites the $i$-th term of its sum, where $a$ is the rate in (207).",
+    over={"a": reals(gt=0, le=1), "i": integers(ge=1)},
+    erratum=Erratum(
+        {"a": Fraction(1, 10**15), "i": 1},
+        "The second line drops the 1 under the root, so it is an inequality.",
+        "Harmless: the inequality goes the right way.",
+        cause=EQUALS_SIGN,
+    ),
 )
-def constants_216(gamma: Real, rho: Real) -> Stating:
-    yield "1/108", gamma / 3 * (rho - R(1, 24)) <= -R(1, 108)
-    yield "1/112", chain(-R(2, 108) + 14 * rho, -R(1, 56) + 14 * rho, -R(1, 112))
+def eq212(a: Real, i: Real) -> Stating:
+    yield "(212)", equal(1 / sqrt(1 + a * i), 1 / sqrt(a * i))
 
 
-@STEP.step(
-    "pg.lemma7.step4",
-    title="Two linear bounds on the exponential",
-    lead="The first serves (216), and the second (220).",
-    over={"w": reals(ge=0, le=1, tex=r"\xi")},
+@partial(
+    eq212.repaired,
+    lead="With $a$ the rate in (207), the first $n$ terms of (212) sum to at most $2\\sqrt{n/a}$,"
+    " since $1/(\\sqrt{1+i} + \\sqrt i) = \\sqrt{1+i} - \\sqrt i$.",
+    over={**eq212.over, "i": integers(ge=0)},
 )
-def linear_bounds(w: Real) -> Stating:
-    yield "for (216)", 1 - exp(-w) >= w / 2
-    yield "for (220)", exp(w) - 1 <= 2 * w
-
-
-@STAGE_II.theorem(
-    "pg.eq216",
-    title="In Stage II, π̂(a₀) falls quadratically",
-    lead="The left side of (216) is what one step takes from $\\hat\\pi(a_0 \\mid s)$.",
-    reading="The paper has 288 for 224.",
-    foil=Foil("6 for 224", C=6),
-    equations=("215", "218"),
-    cost=2,
-)
-def eq216(C: int = 224) -> Stating:
-    z = hat(a0)
-    yield "(216)", -z * expm1(eta * (g0 - g2)) >= eta * rate / C * z**2
-    yield "(215)", g0 - g2 == 2 * g0 + g1
-    yield "the gradient at a₀", g0 <= -rate / 108 * z
-    yield "(218)", chain(g1, 14 * c_m * (1 - gamma) * hat(a1), 14 * rate * z / 16128)
-    yield "both gradients", 2 * g0 + g1 <= -rate / 112 * z
-    p = yield proof
-    p.know(p.have(hat(a0) > 0, in_force["π̂"]))
-    z, move = hat(a0), eta * (g0 - g2)
-    p.know(p.have(rate * z > 0))
-    constants = p.use(constants_216(rho=R(1, 16128)))
-    share = p.have([x0 >= z / 3, z <= 1], z, eq205["(204)"])
-    product = p.have(x0 * A0 <= z / 3 * (c - p_ / 24), share, eq205["(205)"])
-    product = p.have(
-        weight * (x0 * A0) <= gamma * unit * (z / 3 * (c - p_ / 24)), product, in_force["weight"]
-    )
-    falls = p.have("the gradient at a₀", product, g0, constants)
-    lead = p.have(x1 * A1 <= hat(a1), value, in_force["Q"], in_force["π̂"])
-    rare = p.have(hat(a1) <= c * z, hat(a1), z, eq205["(204)"], p["t < t_ref"])
-    slow = p.have(
-        "(218)",
-        p.have(g1 <= 14 * unit * hat(a1), lead, g1, in_force["weight"], in_force["π̂"]),
-        rare,
-    )
-    both, least = p.have("both gradients", falls, slow), eta * rate / 112 * z
-    drop = p.have(move <= -least, both, p.have("(215)", gradients["sum"]))
-    short = p.have([eta <= 1, rate <= 1], p["(28)"])
-    p.use(linear_bounds(w=least), p.have(between(0, least, 1), short, share))
-    p.have("(216)", p.have(1 - exp(move) >= least / 2, drop, exp_increases(x=move, y=-least)))
+def eq212_repaired(a: Real, i: Real) -> Stating:
+    yield "a term", 1 / sqrt(1 + a * i) <= 1 / sqrt(a * (1 + i))
+    yield "it telescopes", 1 / sqrt(1 + i) <= 2 / (sqrt(1 + i) + sqrt(i))
+    yield "the constant", equal(28 * sqrt(288 * a), sqrt(225792 * a))
 
 
 @STEP.step(
@@ -118,15 +75,14 @@ def _gain(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) ->
     return steps * c_ref * (1 - gamma) / sqrt(c_p * c_m / 288 * eta * (1 - gamma) ** 2 * n)
 
 
+_C_REF = reals(gt=0, lt=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}")
+
+
 @STEP.step(
     "pg.eq214",
     title="The gain of θ(s,a₁) in Stage II",
     lead="The product of (212) and (213), after $n$ steps of the stage.",
-    over=PRINTED
-    | {
-        "n": integers(ge=1),
-        "c_ref": reals(gt=0, lt=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}"),
-    },
+    over=PRINTED | {"n": integers(ge=1), "c_ref": _C_REF},
     lapses=Lapse(
         "(214) asks for c_ref < c_p/16128, while F.4 asks for c_ref ≥ c_p/16128 and F.1 for"
         " c_ref ≥ c_p/8064. No value meets the first and either of the others.",
@@ -140,17 +96,79 @@ def eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) ->
     yield "(214)", 8064 * c_ref / c_p < R(1, 2)
 
 
-def _eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Stating:
+@partial(eq214.repaired, title="The gain of θ(s,a₁) in Stage II, at c_ref = c_p/16128")
+def eq214_repaired(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Stating:
     yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n, c_p / 16128), R(1, 2))
 
 
-eq214_repaired = eq214.repaired(
-    _eq214, title="The gain of θ(s,a₁) in Stage II, at c_ref = c_p/16128"
+@STAGE_II.theorem(
+    "pg.eq216",
+    title="In Stage II, π̂(a₀) falls quadratically",
+    lead="The left side of (216) is what one step takes from $\\hat\\pi(a_0 \\mid s)$.",
+    reading="The paper has 288 for 224.",
+    foil=Foil("6 for 224", C=6),
+    equations=("215", "218"),
+    cost=2,
 )
+def eq216(C: int = 224) -> Stating:
+    z = hat(a0)
+    yield "(216)", -z * expm1(eta * (g0 - g2)) >= eta * rate / C * z**2
+    yield "(215)", g0 - g2 == 2 * g0 + g1
+    yield "the gradient at a₀", g0 <= -rate / 108 * z
+    yield "(218)", chain(g1, 14 * c_m * (1 - gamma) * hat(a1), 14 * rate * z / 16128)
+    yield "both gradients", 2 * g0 + g1 <= -rate / 112 * z
+    p = yield proof
+    p.know(p.have([z > 0, rate * z > 0], in_force["π"]))
+    move, least, lag = eta * (g0 - g2), eta * rate / 112 * z, z / 3 * (c - p_ / 24)
+    share = p.have([x0 >= z / 3, z <= 1], z, eq205["(204)"])
+    product = p.have(x0 * A0 <= lag, share, eq205["(205)"])
+    product = p.have(weight * (x0 * A0) <= gamma * unit * lag, product, in_force["weight"])
+    falls = p.have("the gradient at a₀", product, g0, p.use(constants_216(rho=R(1, 16128))))
+    lead = p.have([x1 * A1 <= hat(a1), hat(a1) > 0], value, in_force["Q"], in_force["π"])
+    rare = p.have(hat(a1) <= c * z, hat(a1), z, eq205["(204)"], p["t < t_ref"])
+    slow = p.have("(218)", p.have(g1 <= 14 * unit * hat(a1), lead, g1, in_force["weight"]), rare)
+    both = p.have("both gradients", falls, slow)
+    drop = p.have(move <= -least, both, p.have("(215)", gradients["sum"]))
+    short = p.have([eta <= 1, rate <= 1], p["(28)"])
+    p.use(linear_bounds(w=least), p.have(between(0, least, 1), short, share))
+    p.have("(216)", p.have(1 - exp(move) >= least / 2, drop, exp_increases(x=move, y=-least)))
+
+
+@STEP.step(
+    "pg.lemma7.step4",
+    title="The constants of (216)",
+    lead="Here $\\rho = c_{\\mathrm{ref}}/c_{\\mathrm p}$. The first line is our route to $1/108$.",
+    over=PRINTED | {"rho": reals(gt=0, lt=R(1, 1568))},
+)
+def constants_216(gamma: Real, rho: Real) -> Stating:
+    yield "1/108", gamma / 3 * (rho - R(1, 24)) <= -R(1, 108)
+    yield "1/112", chain(-R(2, 108) + 14 * rho, -R(1, 56) + 14 * rho, -R(1, 112))
 
 
 @STEP.step(
     "pg.lemma7.step5",
+    title="Two linear bounds on the exponential",
+    lead="The first serves (216), and the second (220).",
+    over={"w": reals(ge=0, le=1, tex=r"\xi")},
+)
+def linear_bounds(w: Real) -> Stating:
+    yield "for (216)", 1 - exp(-w) >= w / 2
+    yield "for (220)", exp(w) - 1 <= 2 * w
+
+
+@STEP.step(
+    "pg.eq219",
+    title="One step is small",
+    lead="The left side bounds the change of any parameter of state $s$ in one step.",
+    over=PRINTED,
+    equations=("219a", "219b"),
+)
+def eq219(gamma: Real, c_m: Real, eta: Real) -> Stating:
+    yield "(219)", 14 * eta * c_m * (1 - gamma) <= R(1, 3)
+
+
+@STEP.step(
+    "pg.lemma7.step6",
     title="The step that arrives at the reference time",
     lead="With $224$ for $288$, the gain (214) leaves room for one more step.",
     over=PRINTED,
@@ -159,37 +177,6 @@ def last_step(gamma: Real, c_m: Real, eta: Real) -> Stating:
     yield 28 * R(224) / 16128 + 14 * c_m * eta * (1 - gamma) <= R(1, 2)
 
 
-_SUM = {"a": reals(gt=0, le=1), "i": integers(ge=0)}
-
-
-@STEP.step(
-    "pg.eq212",
-    title="The sum of the steps in Stage II",
-    lead="(212) rewrites the $i$-th term of its sum, where $a$ is the rate in (207).",
-    over=_SUM | {"i": integers(ge=1)},
-    erratum=Erratum(
-        {"a": Fraction(1, 10**15), "i": 1},
-        "The second line drops the 1 under the root, so it is an inequality.",
-        "Harmless: the inequality goes the right way.",
-        cause=EQUALS_SIGN,
-    ),
-)
-def eq212(a: Real, i: Real) -> Stating:
-    yield "(212)", equal(1 / sqrt(1 + a * i), 1 / sqrt(a * i))
-
-
-def _eq212(a: Real, i: Real) -> Stating:
-    yield "a term", 1 / sqrt(1 + a * i) <= 1 / sqrt(a * (1 + i))
-    yield "it telescopes", 1 / sqrt(1 + i) <= 2 / (sqrt(1 + i) + sqrt(i))
-    yield "the constant", equal(28 * sqrt(288 * a), sqrt(225792 * a))
-
-
-eq212_repaired = eq212.repaired(
-    _eq212,
-    lead="With $a$ the rate in (207), the first $n$ terms of (212) sum to at most $2\\sqrt{n/a}$,"
-    " since $1/(\\sqrt{1+i} + \\sqrt i) = \\sqrt{1+i} - \\sqrt i$.",
-    over=_SUM,
-)
 UNCHECKED = (
     defines("203", "the times before t_ref, in terms of θ"),
     defines("208", "the time at which θ(s,a₁) is largest"),

@@ -4,7 +4,7 @@ from verify.papers.pg.theory import *
 
 from ..lemma08_q_functions import lemma8_i, lemma8_iii
 from ..lemma10_nonnegative_values import nonnegative
-from .any_lead import RIVAL, slow_rate, soon_finished
+from .any_lead import soon_finished
 from .margins import eq161
 
 
@@ -43,71 +43,25 @@ def lemma17(share: Real | int = 1) -> Stating:
     p = yield proof
     p.defined(times_come(s=[s - 1, s + 1]))
     with p.show("(141)"):
-        start, last = maximum(finish_bar(s - 1), T(s)), finish(s) - 1
-        high, least = gamma ** R(1, 2) * tau(s), gamma ** R(3, 2) * tau(s - 1)
-        begun = p.have(
-            [
-                start >= 0,
-                V(start, s) >= tau(s),
-                V(start, bar(s - 1)) >= gamma ** (2 * s - 1) - R(1, 4),
-            ],
-            crossing["T"](t=start),
-            crossing["finish_bar"](s=s - 1, t=start),
-        )
+        start, low = maximum(finish_bar(s - 1), T(s)), gamma ** R(3, 2) * tau(s - 1)
+        begun = crossing["T"](t=start), crossing["finish_bar"](s=s - 1, t=start)
         power = p.calculus(gamma * gamma ** (2 * s - 1) == gamma ** (2 * s), UNIT)
-        best = p.have(
-            Q(start, s, a1) >= gamma ** (2 * s) - gamma / 4,
-            begun,
-            power,
-            lemma8_i["(47b)"](t=start),
-            name="(148)",
-        )
+        best = Q(start, s, a1) >= gamma ** (2 * s) - gamma / 4
+        walks = p.have([start >= 0, best], begun, power, lemma8_i["(47b)"](t=start), name="(148)")
         root = p.calculus(gamma ** R(1, 2) <= 1 - (1 - gamma) / 2, UNIT)
-        above = p.have(tau(s) >= high + (1 - gamma) / 15, root, depth["τ"])
-        close = p.calculus(high - least <= (1 - gamma) / 5, UNIT, s >= 3)
-        with p.show(forall([t, b], t >= start, *RIVAL, between(least, Q(t, s, b), high))) as rivals:
-            p.qed(begun, lemma8_i, nonnegative(s=bar(s - 2)))
-        soon = p.use(
-            soon_finished(u=start, low=least, top=high, level=gamma ** (2 * s) - R(1, 4)),
-            begun,
-            best,
-            above,
-            close,
-            rivals,
-        )
-        p.qed(soon(t=last), crossing["finish"](t=last), begun, slow_rate["D"])
+        above = p.have(V(start, s) >= high + (1 - gamma) / 15, begun, root, depth["τ"])
+        close = p.calculus(high - low <= (1 - gamma) / 5, UNIT, s >= 3)
+        soon = soon_finished(u=start, F=finish(s), low=low, top=high, best=gamma ** (2 * s))
+        p.use(soon, walks, above, close, crossing["finish"], lemma8_i, nonnegative(s=bar(s - 2)))
     with p.show("(142)"):
-        start, last = maximum(finish(s), handover(s + 1)), finish_bar(s) - 1
-        safe = gamma * tau(s)
-        begun = p.have(
-            [start >= 0, V(start, bar(s)) >= tau(s + 1), V(start, s) >= gamma ** (2 * s) - R(1, 4)],
-            crossing["finish"](t=start),
-            crossing["handover"](s=s + 1, t=start),
-        )
+        start, safe = maximum(finish(s), handover(s + 1)), gamma * tau(s)
+        begun = crossing["finish"](t=start), crossing["handover"](s=s + 1, t=start)
         power = p.calculus(gamma * gamma ** (2 * s) == gamma ** (2 * s + 1), UNIT)
-        best = p.have(
-            Q(start, bar(s), a1) >= gamma ** (2 * s + 1) - gamma / 4,
-            begun,
-            power,
-            lemma8_iii["(49)"](t=start),
-        )
-        above = p.have(
-            tau(s + 1) >= safe + (1 - gamma) / 15, p.use(eq161, depth["s"]), name="(161)"
-        )
-        with p.show(
-            forall([t, b], is_action(bar(s), b), b != a1, Q(t, bar(s), b) == safe)
-        ) as rivals:
-            p.qed(lemma8_iii["(49)"])
-        soon = p.use(
-            soon_finished(
-                s=bar(s), u=start, low=safe, top=safe, level=gamma ** (2 * s + 1) - R(1, 4)
-            ),
-            begun,
-            best,
-            above,
-            rivals,
-        )
-        p.qed(soon(t=last), crossing["finish_bar"](t=last), begun, slow_rate["D"])
+        best = Q(start, bar(s), a1) >= gamma ** (2 * s + 1) - gamma / 4
+        walks = p.have([start >= 0, best], begun, power, lemma8_iii["(49)"](t=start))
+        above = p.have(V(start, bar(s)) >= safe + (1 - gamma) / 15, begun, p.use(eq161, depth["s"]))
+        soon = soon_finished(s=bar(s), u=start, F=finish_bar(s), low=safe, top=safe)
+        p.use(soon(best=gamma ** (2 * s + 1)), walks, above, crossing["finish_bar"], lemma8_iii)
 
 
 lemma17_repaired = lemma17.repaired(setting=RUN_28.narrowed(EQ28_TIGHT))

@@ -5,28 +5,23 @@ and the distance that it has to go is proportional to L too. So the time does no
 lead, and no margin is needed.
 """
 
-import operator
-
+from verify.logic.library.elementary import exp_of_sum
 from verify.papers.pg.theory import *
 
 from ..lemma02_visitation_lower import lemma2
 
-x, y, c, k, L = map(real, "xyckL")
-n, epsilon = real("n"), real("epsilon")
-low, top = real("low", r"\underline{q}"), real("top", r"\overline{q}")
+x, y, c, k, L, best = map(real, ("x", "y", "c", "k", "L", "best"))
+low, top, F = real("low", r"\underline{q}"), real("top", r"\overline{q}"), integer("F")
 FLOOR = c_m * gamma * (1 - gamma)
 """The least that d/(1−γ) can be at a primary or an adjoint state, by Lemma 2."""
 RATE = eta * FLOOR
 _ROW = any_of(is_primary(s), between(-H, s, -1))
 RIVAL = [is_action(s, b), b != a1]
+x1, next_x1, tilted = pi(t, s, a1), pi(t + 1, s, a1), pi(t, s, a) * exp(eta * gradient(t, s, a))
 
 
 def _phi(x: Formula) -> Formula:
     return 1 / (1 - x) - 1 / x
-
-
-def _x(when: Formula) -> Formula:
-    return pi(when, s, a1)
 
 
 @lemma
@@ -44,64 +39,35 @@ def steady_pace() -> Stating:
 @POLICY.lemma
 def beside_rivals() -> Stating:
     """A value, where a₁ is set against a bound on the other actions."""
+    others, rest = (
+        [Q(t, s, a0), cases(s >= 3, Q(t, s, a2), Q(t, s, a0))],
+        V(t, s) - x1 * Q(t, s, a1),
+    )
     yield assume(is_key(s))
-    for label, bound, within in ("below", top, operator.le), ("above", low, operator.ge):
-        rivals = [within(Q(t, s, a0), bound), implies(s >= 3, within(Q(t, s, a2), bound))]
-        mixed = _x(t) * Q(t, s, a1) + (1 - _x(t)) * bound
-        yield label, implies(rivals, within(V(t, s), mixed))
+    yield "below", implies([each <= top for each in others], rest <= (1 - x1) * top)
+    yield "above", implies([each >= low for each in others], rest >= (1 - x1) * low)
     p = yield proof
-    for label in "below", "above":
-        p.have(label, value, policy["sums"], policy["signs"](a=ACTIONS))
+    p.qed(value, policy["sums"], policy["signs"](a=ACTIONS))
 
 
-@RUN.lemma
-def odds_grow() -> Stating:
-    """If θ(a₁) gains y and no other parameter gains, the odds of a₁ grow by the factor 1 + y."""
-    yield assume(is_key(s), theta(t + 1, s, a1) >= theta(t, s, a1) + y)
-    yield assume({"rivals": forall(b, *RIVAL, theta(t + 1, s, b) <= theta(t, s, b))})
-    yield (1 - _x(t + 1)) * _x(t) * (1 + y) <= (1 - _x(t)) * _x(t + 1)
+@POLICY_28.lemma
+def slow_rate() -> Stating:
+    """One step is short, and D is many of them."""
+    yield "rate", [0 < FLOOR, 0 < RATE, RATE <= 1]
+    yield "D", [D > 0, D * RATE * (1 - gamma) == 1222]
     p = yield proof
-    p.know(positive)
-    shrinks = pi(t + 1, s, b) * _x(t) * (1 + y) <= pi(t, s, b) * _x(t + 1)
-    with p.show(forall(b, *RIVAL, shrinks)) as each:
-        old, new = (theta(when, s, b) - theta(when, s, a1) for when in (t, t + 1))
-        factor = p.have(
-            exp(old - new) >= 1 + y,
-            exp_sign(x=old - new),
-            p["rivals"],
-            p[theta(t + 1, s, a1) >= theta(t, s, a1) + y],
-        )
-        split = p.calculus(exp(old) == exp(new) * exp(old - new))
-        less = p.have(exp(new) * (1 + y) <= exp(old), factor, split)
-        p.qed(less, odds(t=[t, t + 1], a=b, b=a1))
-    p.qed(each(b=[a0, a2]), policy["sums"](t=[t, t + 1]))
+    p.qed(D)
 
 
 @POLICY_28.lemma
 def least_pull() -> Stating:
-    """(9b) and Lemma 2."""
-    yield assume(_ROW)
+    """By (9b) and Lemma 2, a gradient is no smaller in size than c_m γ(1 − γ) times πA."""
     pull, g = pi(ANY, s, a) * A(ANY, s, a), gradient(ANY, s, a)
-    yield "range", [0 < FLOOR, 0 < eta * FLOOR, eta * FLOOR <= 1]
-    yield "up", forall([a, x], 0 <= x, x <= pull, g >= FLOOR * x)
-    yield "down", forall([a, x], 0 <= x, pull <= -x, g <= -FLOOR * x)
+    yield assume(_ROW, x >= 0)
+    yield [implies(x <= pull, g >= FLOOR * x), implies(pull <= -x, g <= -FLOOR * x)]
     p = yield proof
-    p.know(within_28["η"])
-    p.have("range")
-    boosted = [lemma2["(29a)"], lemma2["(29b)"](s=-s)]
-    visits = p.have(d(ANY, s) >= c_m * gamma * (1 - gamma) ** 2, boosted)
-    weight = p.have([d(ANY, s) / (1 - gamma) >= FLOOR, FLOOR > 0], visits)
-    for label in "up", "down":
-        p.have(label, weight, gradient(ANY, s, a))
-
-
-@RUN_28.lemma
-def slow_rate() -> Stating:
-    yield "rate", [0 < RATE, RATE <= 1, D * RATE * (1 - gamma) == 1222]
-    yield "D", D > 0
-    p = yield proof
-    p.know(within_28["η"])
-    p.qed(D)
+    weight = p.have(d(ANY, s) / (1 - gamma) >= FLOOR, lemma2["(29a)"], lemma2["(29b)"](s=-s))
+    p.qed(weight, g)
 
 
 @RUN_28.lemma
@@ -109,37 +75,26 @@ def one_step() -> Stating:
     """A lead of L adds γwL/3 to φ(π₁) in one step."""
     yield assume(_ROW, t >= 0, 0 < L, L <= 1, Q(t, s, a1) >= top + L, V(t, s) >= top)
     yield assume({"rivals": forall(b, *RIVAL, Q(t, s, b) <= top)})
-    yield _phi(_x(t + 1)) >= _phi(_x(t)) + RATE * L / 3
+    yield _phi(next_x1) >= _phi(x1) + RATE * L / 3
     p = yield proof
-    key, rivals = p.have(is_key(s)), p["rivals"]
-    fading = p.have(
-        forall(b, *RIVAL, theta(t + 1, s, b) <= theta(t, s, b)),
-        rivals,
-        update(a=b),
-        gradient_sign(a=b),
+    factor, spread, rivals = Z(t, s) / Z(t + 1, s), L * x1 * (1 - x1), p["rivals"]
+    with p.show(forall(a, is_action(s, a), pi(t + 1, s, a) == factor * tilted)) as reweighted:
+        old, move = theta(t, s, a), eta * gradient(t, s, a)
+        p.have(exp(theta(t + 1, s, a)) == exp(old) * exp(move), update, exp_of_sum(x=old, y=move))
+        p.qed(softmax(t=[t, t + 1]), normaliser(t=[t, t + 1]))
+    p.know(p.have(factor > 0, normaliser(t=[t, t + 1])), slow_rate["rate"])
+    with p.show(forall(b, *RIVAL, pi(t + 1, s, b) <= factor * pi(t, s, b))) as fading:
+        move = eta * gradient(t, s, b)
+        p.qed(p.have(exp(move) <= 1, rivals, gradient_sign(a=b), exp_sign(x=move)), reweighted(a=b))
+    rest = p.have(
+        1 - next_x1 <= factor * (1 - x1), fading(b=[a0, a2]), policy["sums"](t=[t, t + 1])
     )
-    ahead = p.have(A(t, s, a1) >= (1 - _x(t)) * L, beside_rivals["below"], rivals(b=[a0, a2]))
-    spread = L * _x(t) * (1 - _x(t))
-    pulled = p.have([0 < spread, spread <= _x(t) * A(t, s, a1)], ahead)
-    steep = p.have(gradient(t, s, a1) >= FLOOR * spread, pulled, least_pull["up"](a=a1, x=spread))
-    gain = RATE * spread
-    rising = p.have(theta(t + 1, s, a1) >= theta(t, s, a1) + gain, steep, update(a=a1))
-    grown = p.use(odds_grow(y=gain), key, rising, fading)
-    small = p.have([0 < RATE * L, RATE * L <= 1], slow_rate)
-    p.use(steady_pace(x=_x(t), y=_x(t + 1), c=RATE * L), grown, small)
-
-
-@lemma
-def lead_cancels() -> Stating:
-    """How many steps φ can take from x to y, at the pace kL/3."""
-    yield assume(0 < x, x < 1, 0 < y, y < 1, 0 < k, 0 < L, 0 < epsilon)
-    yield assume(x * L >= epsilon / 15, (1 - y) * L >= epsilon / 16)
-    yield assume(_phi(y) >= _phi(x) + n * k * L / 3)
-    yield n * k * epsilon <= 93
-    p = yield proof
-    start = p.have([1 / x <= 15 * L / epsilon, 1 / (1 - x) > 0])
-    end = p.have([1 / (1 - y) <= 16 * L / epsilon, 1 / y > 0])
-    p.qed(p.have(n * k * L / 3 <= 31 * L / epsilon, start, end))
+    ahead = p.have(A(t, s, a1) >= (1 - x1) * L, beside_rivals["below"], rivals(b=[a0, a2]))
+    steep = p.use(least_pull(a=a1, x=spread)), p.have(spread <= x1 * A(t, s, a1), ahead)
+    move = eta * gradient(t, s, a1)
+    tilt = p.have(exp(move) >= 1 + RATE * spread, steep, exp_sign(x=move))
+    own = p.have(next_x1 >= factor * x1 * (1 + RATE * spread), tilt, reweighted(a=a1))
+    p.use(steady_pace(x=x1, y=next_x1, c=RATE * L), rest, own, p.have(RATE * L <= 1))
 
 
 @RUN_28.lemma
@@ -147,32 +102,24 @@ def soon_finished() -> Stating:
     """A state that is above its other actions comes within (1−γ)/4 of Q(a₁) in D steps."""
     yield assume(_ROW, u >= 0, top >= 0, top - low <= (1 - gamma) / 5)
     yield assume({"rivals": forall([t, b], t >= u, *RIVAL, between(low, Q(t, s, b), top))})
-    yield assume(V(u, s) >= top + (1 - gamma) / 15, Q(u, s, a1) >= level + (1 - gamma) / 4)
-    yield forall(t, t >= u, V(t, s) < level, t + 1 - u <= D)
+    yield assume({"not yet": forall(t, u <= t, t < F, V(t, s) < best - R(1, 4))})
+    yield assume(V(u, s) >= top + (1 - gamma) / 15, Q(u, s, a1) >= best - gamma / 4)
+    yield F - u <= D
     p = yield proof
-    lead, rivals = Q(u, s, a1) - top, p["rivals"]
-    p.have(is_key(s))
-    start = p.have(
-        _x(u) * lead >= (1 - gamma) / 15, beside_rivals["below"](t=u), rivals(t=u, b=[a0, a2])
-    )
-    size = p.have([lead >= (1 - gamma) / 15, lead <= 1], start, at_most_one["Q"](t=u, a=a1))
-    pace = RATE * lead / 3
-    with p.induction(forall(t, t >= u, _phi(_x(t)) >= _phi(_x(u)) + (t - u) * pace)) as linear:
-        step = p.use(one_step(L=lead), size, rivals, monotone["V"], monotone["Q"](a=a1))
+    lead, first, rivals = Q(u, s, a1) - top, pi(u, s, a1), p["rivals"](b=[a0, a2])
+    start = p.have(first * lead >= (1 - gamma) / 15, beside_rivals["below"](t=u), rivals(t=u))
+    size = p.have(between((1 - gamma) / 15, lead, 1), start, at_most_one["Q"](t=u, a=a1))
+    with p.induction(
+        forall(t, t >= u, _phi(x1) >= _phi(first) + (t - u) * RATE * lead / 3)
+    ) as linear:
+        step = p.use(one_step(L=lead), size, p["rivals"], monotone["V"], monotone["Q"](a=a1))
         p.qed(linear.hypothesis, step)
-    with p.show(""):
-        mixed = p.have(
-            V(t, s) >= Q(u, s, a1) - (1 - _x(t)) * (Q(u, s, a1) - low),
-            beside_rivals["above"],
-            rivals(b=[a0, a2]),
-            monotone["Q"](a=a1),
-        )
-        end = p.have((1 - _x(t)) * lead >= (1 - gamma) / 16, mixed, size)
-        short = p.use(
-            lead_cancels(x=_x(u), y=_x(t), n=t - u, k=RATE, L=lead, epsilon=1 - gamma),
-            start,
-            end,
-            size,
-            linear,
-        )
-        p.qed(short, slow_rate)
+    with p.show(forall(t, u <= t, t < F, t + 1 - u <= D)) as short:
+        mixed = V(t, s) >= Q(u, s, a1) - (1 - x1) * (Q(u, s, a1) - low)
+        worth = p.have(mixed, beside_rivals["above"], rivals, monotone["Q"](a=a1))
+        end = p.have((1 - x1) * lead >= (1 - gamma) / 16, worth, size, p["not yet"])
+        begun = p.have(_phi(first) >= -15 * lead / (1 - gamma), start)
+        ended = p.have(_phi(x1) <= 16 * lead / (1 - gamma), end)
+        steps = p.have((t - u) * RATE * lead / 3 <= 31 * lead / (1 - gamma), begun, ended, linear)
+        p.qed(p.have((t - u) * RATE * (1 - gamma) <= 93, steps, size), slow_rate)
+    p.qed(short(t=F - 1), slow_rate["D"])

@@ -11,41 +11,6 @@ from ..ranges import assumption28, tightened
 
 EVERY_STATE = assumption28(least_s=1)
 STEP = POLICY.narrowed(step_of="pg.lemma17")
-
-
-@STEP.step(
-    "pg.lemma17.step3",
-    title="The time for a₁ to take the lead",
-    lead="The bound of Lemma 11 (iii), at the probability that (149) guarantees.",
-    over=PRINTED | {"x": reals(ge=lambda gamma: (1 - gamma) / 2, le=1)},
-)
-def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Stating:
-    c = c_m * eta * gamma * (1 - gamma) / 48
-    yield chain((1 + c) / (c * x), 2 / (c * x), 240 / (c_m * eta * gamma * (1 - gamma) ** 2))
-
-
-@STEP.step(
-    "pg.lemma17.step5",
-    title="A primary state has finished",
-    lead="The value of a state that plays $a_1$ with probability $1 - (1-\\gamma)/4$.",
-    over=PRINTED,
-)
-def primary_value(gamma: Real, s: Real) -> Stating:
-    yield (1 - (1 - gamma) / 4) * (gamma ** (2 * s) - gamma / 4) >= gamma ** (2 * s) - R(1, 4)
-
-
-@STEP.step(
-    "pg.eq161",
-    title="An adjoint state at its threshold plays a₁ often enough",
-    lead="The left side bounds $\\pi(a_1 \\mid \\bar s)$ once $V(\\bar s) \\ge \\tau_{s+1}$.",
-    over=EVERY_STATE,
-)
-def eq161(gamma: Real, s: Real) -> Stating:
-    yield "(161)", ranges.tau(gamma, s + 1) / gamma - ranges.tau(gamma, s) >= (1 - gamma) / 12
-    yield "the first proviso", gamma ** R(2, 3) - gamma >= R("0.3") * (1 - gamma)
-    yield "the second proviso", gamma ** (2 * s / 3) >= R("0.7")
-
-
 _SHORT_CHAIN = {"gamma": Fraction(97, 100), "s": 6}
 _SURVIVES = (
     "The step holds under (28′), where c_h ≤ 1/20. Lemma 17 itself holds on all of (28), by an"
@@ -53,31 +18,8 @@ _SURVIVES = (
 )
 
 
-@STEP.step(
-    "pg.lemma17.step6",
-    title="An adjoint state has finished",
-    lead="The last bound on $V(\\bar s)$, where $\\pi(a_0 \\mid \\bar s) \\le 1 - \\gamma$.",
-    over=EVERY_STATE,
-    erratum=Erratum(
-        {"gamma": Fraction(99, 100), "s": 3},
-        "In collecting the terms in π(a₀|s̄), the sign of γ/4 is reversed.",
-        "Harmless: with the right sign the bound holds on all of (28).",
-        severity="slip",
-    ),
-)
-def adjoint_finished(gamma: Real, s: Real) -> Stating:
-    top = gamma ** (2 * s + 1)
-    yield (1 - gamma) * (
-        gamma * ranges.tau(gamma, s) - top - gamma / 4
-    ) + top - gamma / 4 >= top - R(1, 4)
-
-
-@adjoint_finished.repaired
-def adjoint_finished_repaired(gamma: Real, s: Real) -> Stating:
-    top = gamma ** (2 * s + 1)
-    yield (1 - gamma) * (
-        gamma * ranges.tau(gamma, s) - top + gamma / 4
-    ) + top - gamma / 4 >= top - R(1, 4)
+def _too_deep(witness: Any, why: str) -> Erratum:
+    return Erratum(witness, why, _SURVIVES, cause=DEPTH)
 
 
 @STEP.step(
@@ -85,11 +27,9 @@ def adjoint_finished_repaired(gamma: Real, s: Real) -> Stating:
     title="The proviso of (151)",
     lead="The proof takes for granted that $\\gamma^{2s}$ is not small.",
     over=PRINTED,
-    erratum=Erratum(
+    erratum=_too_deep(
         {"gamma": Fraction(99, 100), "s": 18},
         "(28) allows s(1−γ) up to 0.19, and so γ^(2s) down to about 0.68.",
-        _SURVIVES,
-        cause=DEPTH,
     ),
 )
 def proviso(gamma: Real, s: Real) -> Stating:
@@ -122,19 +62,23 @@ def eq151(gamma: Real, s: Real) -> Stating:
     title="The advantage of a₁ while it rises",
     lead="This is (iii) in the display before (156), and the proviso given for it.",
     over=PRINTED,
-    erratum=Erratum(
-        _SHORT_CHAIN,
-        "The step is made on a proviso that (28) does not imply.",
-        _SURVIVES,
-        cause=DEPTH,
-    ),
+    erratum=_too_deep(_SHORT_CHAIN, "The step is made on a proviso that (28) does not imply."),
 )
 def advantage(gamma: Real, s: Real) -> Stating:
-    yield (
-        "(iii)",
-        (gamma ** (2 * s) - gamma / 4 - sqrt(gamma) * ranges.tau(gamma, s)) / 2 >= R(1, 16),
-    )
-    yield "the proviso", gamma ** (2 * s) - gamma / 4 > R(5, 8)
+    walks = gamma ** (2 * s) - gamma / 4
+    yield "(iii)", (walks - sqrt(gamma) * ranges.tau(gamma, s)) / 2 >= R(1, 16)
+    yield "the proviso", walks > R(5, 8)
+
+
+@STEP.step(
+    "pg.lemma17.step3",
+    title="The time for a₁ to take the lead",
+    lead="The bound of Lemma 11 (iii), at the probability that (149) guarantees.",
+    over=PRINTED | {"x": reals(ge=lambda gamma: (1 - gamma) / 2, le=1)},
+)
+def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Stating:
+    c = c_m * eta * gamma * (1 - gamma) / 48
+    yield chain((1 + c) / (c * x), 2 / (c * x), 240 / (c_m * eta * gamma * (1 - gamma) ** 2))
 
 
 @STEP.step(
@@ -142,11 +86,9 @@ def advantage(gamma: Real, s: Real) -> Stating:
     title="The disadvantage of a₂ once a₁ leads",
     lead="This ends the display before (157).",
     over=PRINTED,
-    erratum=Erratum(
+    erratum=_too_deep(
         {**_SHORT_CHAIN, "c_p": Fraction(1, 2017)},
         "It needs a₁ to lead by more than 1/8, and (28) does not give that.",
-        _SURVIVES,
-        cause=DEPTH,
     ),
 )
 def disadvantage(gamma: Real, s: Real, c_p: Real) -> Stating:
@@ -155,15 +97,23 @@ def disadvantage(gamma: Real, s: Real, c_p: Real) -> Stating:
 
 
 @STEP.step(
+    "pg.lemma17.step5",
+    title="A primary state has finished",
+    lead="The value of a state that plays $a_1$ with probability $1 - (1-\\gamma)/4$.",
+    over=PRINTED,
+)
+def primary_value(gamma: Real, s: Real) -> Stating:
+    yield (1 - (1 - gamma) / 4) * (gamma ** (2 * s) - gamma / 4) >= gamma ** (2 * s) - R(1, 4)
+
+
+@STEP.step(
     "pg.eq160",
     title="The lead of a₁ at an adjoint state",
     lead="Once state $s$ has finished, $a_1$ leads by a constant at its adjoint state.",
-    over=assumption28(least_s=1),
-    erratum=Erratum(
+    over=EVERY_STATE,
+    erratum=_too_deep(
         {"gamma": Fraction(97, 100), "s": 3},
         "The margin shrinks as s(1−γ) grows, and is below 1/8 for most depths that (28) allows.",
-        _SURVIVES,
-        cause=DEPTH,
     ),
     figures=lambda: {"the largest c_h for which it holds": _sharp_depth()},
 )
@@ -175,6 +125,41 @@ def _sharp_depth() -> Real:
     return sharp_constant(
         lambda c_h: eq160.varied(over=assumption28(c_h=c_h, least_s=1)), "0.05", "0.19", digits=3
     )
+
+
+@STEP.step(
+    "pg.eq161",
+    title="An adjoint state at its threshold plays a₁ often enough",
+    lead="The left side bounds $\\pi(a_1 \\mid \\bar s)$ once $V(\\bar s) \\ge \\tau_{s+1}$.",
+    over=EVERY_STATE,
+)
+def eq161(gamma: Real, s: Real) -> Stating:
+    yield "(161)", ranges.tau(gamma, s + 1) / gamma - ranges.tau(gamma, s) >= (1 - gamma) / 12
+    yield "the first proviso", gamma ** R(2, 3) - gamma >= R("0.3") * (1 - gamma)
+    yield "the second proviso", gamma ** (2 * s / 3) >= R("0.7")
+
+
+@STEP.step(
+    "pg.lemma17.step6",
+    title="An adjoint state has finished",
+    lead="The last bound on $V(\\bar s)$, where $\\pi(a_0 \\mid \\bar s) \\le 1 - \\gamma$.",
+    over=EVERY_STATE,
+    erratum=Erratum(
+        {"gamma": Fraction(99, 100), "s": 3},
+        "In collecting the terms in π(a₀|s̄), the sign of γ/4 is reversed.",
+        "Harmless: with the right sign the bound holds on all of (28).",
+        severity="slip",
+    ),
+)
+def adjoint_finished(gamma: Real, s: Real) -> Stating:
+    top, safe = gamma ** (2 * s + 1), gamma * ranges.tau(gamma, s)
+    yield (1 - gamma) * (safe - top - gamma / 4) + top - gamma / 4 >= top - R(1, 4)
+
+
+@adjoint_finished.repaired
+def adjoint_finished_repaired(gamma: Real, s: Real) -> Stating:
+    top, safe = gamma ** (2 * s + 1), gamma * ranges.tau(gamma, s)
+    yield (1 - gamma) * (safe - top + gamma / 4) + top - gamma / 4 >= top - R(1, 4)
 
 
 proviso_repaired = proviso.repaired(over=TIGHTENED)

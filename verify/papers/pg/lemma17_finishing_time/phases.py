@@ -4,26 +4,35 @@ First a₁ takes the lead, as its rescaled probability grows by cπ̂² in each 
 actions fade in the same way.
 """
 
+from functools import partial
+
 from verify.papers.pg.theory import *
 
 from ..instances import binds
 from ..instances.stages import ADJOINT_LEADING, ADJOINT_RISING, LEADING, POLICIES_UNDER_28, RISING
 from ..lemma08_q_functions import ceilings, lemma8_i, lemma8_ii
-from .any_lead import FLOOR, beside_rivals, least_pull
+from .any_lead import FLOOR, RATE, beside_rivals, least_pull, slow_rate
+
+x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
+Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
+g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
+y0, y1 = pi(ANY, bar(s), a0), pi(ANY, bar(s), a1)
+_CROSSED = [between(3, s, H), V(ANY, s) >= tau(s), x0 > 0, x1 > 0, x2 > 0]
+LEAD = gamma ** (2 * s) - gamma / 4 - high
+"""The lower bound (151) on Q(s,a₁) − Q(s,a₂)."""
+STEP = POLICY_8.narrowed(step_of="pg.lemma17", given=POLICIES_UNDER_28)
 
 
 def _lead_of_a2(level: Formula) -> Stating:
     lead = gamma * p_ * (V(ANY, bar(s - 2)) - level)
     crossed = [between(3, s, H), V(ANY, s - 2) >= tau(s - 2)]
-    yield "(150), the identity", forall(s, *crossed, Q(ANY, s, a2) - Q(ANY, s, a0) == lead)
+    yield "(150), the identity", forall(s, *crossed, Q2 - Q0 == lead)
     yield "(150), the sign", forall(s, *crossed, lead >= 0)
 
 
-@POLICY_8.theorem(
+@STEP.theorem(
     "pg.eq150",
-    step_of="pg.lemma17",
     title="After state s − 2 has crossed, a₂ is at least as good as a₀",
-    given=POLICIES_UNDER_28,
     erratum=Erratum(
         {"M": ROUND["M"], "pi": leaning(ROUND["M"], Fraction(1, 10))},
         "A factor γ is missing from τ_{s−2}. (195) and Lemma 8 (vi) have it.",
@@ -35,47 +44,21 @@ def eq150() -> Stating:
     yield from _lead_of_a2(tau(s - 2))
 
 
-def _eq150() -> Stating:
+@partial(
+    eq150.repaired,
+    foil=stronger("γ² for γ", POLICY, lambda: _lead_of_a2(gamma**2 * tau(s - 2))),
+    cost=3,
+)
+def eq150_repaired() -> Stating:
     yield from _lead_of_a2(gamma * tau(s - 2))
     p = yield proof
-    p.know(signs)
     p.have("(150), the identity", bellman["primary"])
     p.have("(150), the sign", adjoint_value(s=s - 2), policy["signs"](s=bar(s - 2), a=a1))
 
 
-eq150_repaired = eq150.repaired(
-    _eq150, foil=stronger("γ² for γ", POLICY, lambda: _lead_of_a2(gamma**2 * tau(s - 2))), cost=3
-)
-x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
-_CROSSED = [between(3, s, H), V(ANY, s) >= tau(s), x0 > 0, x1 > 0, x2 > 0]
-LEAD = gamma ** (2 * s) - gamma / 4 - high
-"""The lower bound (151) on Q(s,a₁) − Q(s,a₂)."""
-g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
-y0, y1 = pi(ANY, bar(s), a0), pi(ANY, bar(s), a1)
-
-
-def ratio(row: Any, action: Any, likeliest: Any) -> Any:
-    """The rescaled policy (119)."""
-    return pi(ANY, row, action) / pi(ANY, row, likeliest)
-
-
-def exponent(row: Any, action: Any, likeliest: Any) -> Any:
-    """What one step adds to the logarithm of that ratio."""
-    return eta * (gradient(ANY, row, action) - gradient(ANY, row, likeliest))
-
-
-def change(*pair: Any) -> Any:
-    return ratio(*pair) * expm1(exponent(*pair))
-
-
-Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
-
-
-@POLICY_8.theorem(
+@STEP.theorem(
     "pg.eq154",
-    step_of="pg.lemma17",
     title="Above its threshold, a state moves towards a₁",
-    given=POLICIES_UNDER_28,
     foil=stronger("π(a₁|s) ≥ 1/2", POLICY, lambda: forall(s, *_CROSSED, x1 >= R(1, 2))),
     equations=("149", "152", "153"),
 )
@@ -89,21 +72,55 @@ def eq154() -> Stating:
     p.know(visited["positive"])
     p.have("(149)", lemma8_ii)
     p.have("(152)", ceilings["actions"])
-    with p.show("(153)") as ordered:
-        low = p.have(rest <= high, ceilings["actions"])
-        p.qed(low, ladder, beside_rivals["below"](top=high), policy["sums"])
-    with p.show("(154)"):
-        signed = p.have([A(ANY, s, a1) > 0, A(ANY, s, a0) < 0, A(ANY, s, a2) < 0], ordered)
-        p.qed([p.have(goal, signed, g) for g, goal in ((g0, g0 < 0), (g1, g1 > 0), (g2, g2 < 0))])
+    below = ceilings["actions"], ladder, beside_rivals["below"](top=high), policy["sums"]
+    p.have("(154)", p.have("(153)", below), g0, g1, g2)
+
+
+def ratio(row: Any, action: Any, likeliest: Any) -> Any:
+    """The rescaled policy (119)."""
+    return pi(ANY, row, action) / pi(ANY, row, likeliest)
+
+
+def change(row: Any, action: Any, likeliest: Any) -> Any:
+    """What one step adds to that ratio."""
+    lead = gradient(ANY, row, action) - gradient(ANY, row, likeliest)
+    return ratio(row, action, likeliest) * expm1(eta * lead)
 
 
 PHASE = POLICY_28.narrowed(
+    facts=[slow_rate["rate"]],
     bind=binds.policy_and_step_size,
     cost=2,
     step_of="pg.lemma17",
     lead=r"The ratio of an action's probability to the largest is $\hat\pi$. The left side of"
     " the recursion is what one step adds to that ratio.",
 )
+
+
+@PHASE.lemma
+def moves_by_its_square() -> Stating:
+    """A ratio of probabilities does, if the two gradients differ in proportion to it."""
+    x, c, lead = ratio(s, a, b), real("c"), gradient(ANY, s, a) - gradient(ANY, s, b)
+    yield assume(0 < pi(ANY, s, b), 0 < x, x <= 1, 0 < c, c <= R(1, 2))
+    yield implies(lead >= c * FLOOR * x, change(s, a, b) >= c * RATE * x**2)
+    yield implies(lead <= -c * FLOOR * x, change(s, a, b) <= -R("0.72") * c * RATE * x**2)
+    p = yield proof
+    p.use(quadratic(x=x, z=eta * lead, c=c * RATE))
+
+
+@lemma
+def quadratic() -> Stating:
+    """A number x whose logarithm moves by z, in proportion to x, moves by its square."""
+    x, z, c = map(real, "xzc")
+    yield assume(0 < x, x <= 1, 0 < c, c <= R(1, 2))
+    yield "grows", implies(z >= c * x, x * expm1(z) >= c * x**2)
+    yield "fades", implies(z <= -c * x, x * expm1(z) <= -R("0.72") * c * x**2)
+    p = yield proof
+    p.have("grows", exp_sign(x=z))
+    chord = p.have(forall(z, 0 < z, z <= R(1, 2), exp(-z) <= 1 - R("0.72") * z))
+    p.have("fades", chord(z=c * x), exp_increases(x=z, y=-(c * x)))
+
+
 CROSSED = PHASE.narrowed(
     assume(
         {
@@ -114,6 +131,15 @@ CROSSED = PHASE.narrowed(
         }
     )
 )
+
+
+@CROSSED.lemma
+def a1_is_best() -> Stating:
+    """Once the state below has finished, a₁ leads, and only its parameter rises."""
+    yield [Q1 >= gamma ** (2 * s) - gamma / 4, Q0 <= high, Q2 <= high, g1 > 0, g0 < 0, g2 < 0]
+    p = yield proof
+    power = p.calculus(gamma * gamma ** (2 * s - 1) == gamma ** (2 * s), UNIT)
+    p.qed(power, lemma8_i["(47b)"], ceilings["actions"], eq154["(154)"])
 
 
 @CROSSED.theorem(
@@ -133,27 +159,18 @@ def eq156(C: int = 48) -> Stating:
         grows = change(s, a1, top) >= eta * FLOOR / C * ratio(s, a1, top) ** 2
         yield "the recursion", implies(likeliest, grows)
     p = yield proof
-    p.know(least_pull["range"](s=s), policy["sums"], p.use(ahead))
+    p.know(policy["sums"], p.use(a1_is_best))
     shares = p.have([x1 <= R(1, 2), maximum(x0, x2) >= R(1, 3)], policy["sums"])
-    gain = p.have(
-        "the advantage",
-        shares,
-        ahead["(148)"],
-        ahead["rivals"],
-        beside_rivals["below"](top=high),
-        p["(iii)"],
-    )
+    gain = p.have("the advantage", shares, a1_is_best, beside_rivals["below"](top=high), p["(iii)"])
     pull = p.have(x1 * A(ANY, s, a1) >= x1 / 16, gain, p["(iii)"])
-    p.have("(155)", pull, least_pull["up"](a=a1, x=x1 * A(ANY, s, a1)))
-    steep = p.have(g1 >= FLOOR / 16 * x1, pull, least_pull["up"](a=a1, x=x1 / 16))
-    hat = x1 / maximum(x0, x2)
-    rescaled = p.have("(156)", steep, p.have(hat <= 3 * x1, shares))
+    p.have("(155)", pull, least_pull(a=a1, x=x1 * A(ANY, s, a1)))
+    steep = p.have(g1 >= FLOOR / 16 * x1, pull, least_pull(a=a1, x=x1 / 16))
+    rescaled = p.have("(156)", steep, p.have(x1 / maximum(x0, x2) <= 3 * x1, shares))
     for top, likeliest in (a0, x0 >= x2), (a2, x2 >= x0):
-        pair, rate = (s, a1, top), eta * FLOOR / 48
-        with p.show(implies(likeliest, change(*pair) >= rate * ratio(*pair) ** 2)):
-            own = p.have(g1 >= FLOOR / 48 * ratio(*pair), rescaled, p.have(hat == ratio(*pair)))
-            moved = p.have(exponent(*pair) >= rate * ratio(*pair), own)
-            p.qed(moved, p.use(quadratic(x=ratio(*pair), z=exponent(*pair), c=rate)))
+        hat = ratio(s, a1, top)
+        with p.show(implies(likeliest, change(s, a1, top) >= RATE / 48 * hat**2)):
+            own = p.have(g1 >= FLOOR / 48 * hat, rescaled, p.have(x1 / maximum(x0, x2) == hat))
+            p.qed(own, p.use(moves_by_its_square(a=a1, b=top, c=R(1, 48))))
 
 
 @CROSSED.theorem(
@@ -176,27 +193,19 @@ def eq157(C: int = 72) -> Stating:
         yield "(157)", gradient(ANY, s, a) <= -FLOOR / C * ratio(s, a, a1)
         yield "the recursion", change(s, a, a1) <= -eta * FLOOR / 100 * ratio(s, a, a1) ** 2
     p = yield proof
-    p.know(least_pull["range"](s=s), p.use(ahead))
+    p.know(p.use(a1_is_best))
     third = p.have([x1 >= R(1, 3), x0 <= 1], policy["sums"])
-    p.have(V(ANY, bar(s - 2)) - gamma * tau(s - 2) <= 1, at_most_one["V"](s=bar(s - 2)))
-    leak = p.have(x0 * (Q2 - Q0) <= gamma * p_, p.have(Q2 - Q0 <= gamma * p_, bellman["primary"]))
+    close = p.have(Q2 - Q0 <= gamma * p_, bellman["primary"], at_most_one["V"](s=bar(s - 2)))
     lead = p.have([Q2 - Q1 <= -LEAD, LEAD > 0], p["the bound −1/24"], p.have(gamma * p_ > 0))
-    worse = p.have(x1 * (Q2 - Q1) <= -LEAD / 3, lead, third)
-    trails = p.have("the advantage", leak, worse, advantages["a2"], p["(150)"])
-    for action in a0, a2:
-        pair, rate = (s, action, a1), eta * FLOOR / 72
-        hat, lag = ratio(*pair), A(ANY, s, action)
-        size = p.have([0 < hat, hat <= 1, hat <= 3 * pi(ANY, s, action)], third)
-        pull = p.have(pi(ANY, s, action) * lag <= -hat / 72, p.have(lag <= -R(1, 24), trails))
-        own = p.have(
-            gradient(ANY, s, action) <= -FLOOR / 72 * hat,
-            size,
-            pull,
-            least_pull["down"](a=action, x=hat / 72),
-        )
-        moved = p.have(exponent(*pair) <= -rate * hat, own)
-        fades = p.use(quadratic(x=hat, z=exponent(*pair), c=rate), size)
-        p.have(change(*pair) <= -eta * FLOOR / 100 * hat**2, moved, fades)
+    parts = p.have([x0 * (Q2 - Q0) <= gamma * p_, x1 * (Q2 - Q1) <= -LEAD / 3], close, lead, third)
+    trails = p.have("the advantage", parts, advantages["a2"], p["(150)"])
+    for a in a0, a2:
+        hat, lag = ratio(s, a, a1), A(ANY, s, a)
+        size = p.have([0 < hat, hat <= 1, hat <= 3 * pi(ANY, s, a)], third)
+        pull = p.have(pi(ANY, s, a) * lag <= -hat / 72, size, p.have(lag <= -R(1, 24), trails))
+        own = p.have(gradient(ANY, s, a) <= -FLOOR / 72 * hat, pull, least_pull(a=a, x=hat / 72))
+        fades = p.use(moves_by_its_square(a=a, b=a1, c=R(1, 72)), size)
+        p.have(change(s, a, a1) <= -eta * FLOOR / 100 * hat**2, own, fades)
 
 
 ADJOINT = PHASE.narrowed(
@@ -211,6 +220,19 @@ ADJOINT = PHASE.narrowed(
 )
 
 
+@ADJOINT.lemma
+def adjoint_pull() -> Stating:
+    """By (160), the two parameters of the adjoint state move apart in proportion to π₀π₁."""
+    up, down = gradient(ANY, bar(s), a1), gradient(ANY, bar(s), a0)
+    yield [up >= FLOOR * y0 * y1 / 8, down == -up, y0 + y1 == 1]
+    p = yield proof
+    lead = Q(ANY, bar(s), a1) - Q(ANY, bar(s), a0)
+    eighth = p.have(lead >= R(1, 8), bellman["adjoint"], p["(160)"], p["V(s) ≥ γ^(2s) − 1/4"])
+    pull = p.have(y1 * A(ANY, bar(s), a1) >= y0 * y1 / 8, eighth, advantages["two"](s=bar(s)))
+    p.have(up >= FLOOR * y0 * y1 / 8, pull, least_pull(s=bar(s), a=a1, x=y0 * y1 / 8))
+    p.qed(gradients["two"](s=bar(s)), policy["sums"](s=bar(s)))
+
+
 @ADJOINT.theorem(
     "pg.eq159",
     title="At an adjoint state, π̂(a₁) grows quadratically",
@@ -222,13 +244,10 @@ def eq159(C: int = 16) -> Stating:
     yield "(159)", gradient(ANY, bar(s), a1) >= FLOOR / C * y1
     yield "the recursion", change(bar(s), a1, a0) >= eta * FLOOR / 48 * (y1 / y0) ** 2
     p = yield proof
-    p.know(p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
-    pull, pair, rate = p.use(adjoint_pull), (bar(s), a1, a0), eta * FLOOR / 48
-    p.have("(159)", pull)
-    size = p.have([0 < y1 / y0, y1 / y0 <= 1, y1 / y0 <= 2 * y1], pull)
+    pull = p.use(adjoint_pull)
     gap = gradient(ANY, bar(s), a1) - gradient(ANY, bar(s), a0)
-    moved = p.have(exponent(*pair) >= rate * (y1 / y0), p.have(gap >= FLOOR / 48 * (y1 / y0), pull))
-    p.qed(moved, p.use(quadratic(x=y1 / y0, z=exponent(*pair), c=rate), size))
+    moved = p.have(gap >= FLOOR / 48 * (y1 / y0), p.have("(159)", pull), pull)
+    p.have("the recursion", moved, p.use(moves_by_its_square(s=bar(s), a=a1, b=a0, c=R(1, 48))))
 
 
 @ADJOINT.theorem(
@@ -242,60 +261,6 @@ def eq162(C: int = 70) -> Stating:
     yield "the gradient", gradient(ANY, bar(s), a0) <= -FLOOR / 48 * (y0 / y1)
     yield "(162)", change(bar(s), a0, a1) <= -eta * FLOOR / C * (y0 / y1) ** 2
     p = yield proof
-    p.know(p.have([0 < eta * FLOOR, eta * FLOOR <= 1], least_pull["range"](s=bar(s))))
-    pull, pair, rate = p.use(adjoint_pull), (bar(s), a0, a1), eta * FLOOR / 48
-    size = p.have([0 < y0 / y1, y0 / y1 <= 1, y0 / y1 <= 4 * y0 * y1], pull)
-    own = p.have("the gradient", pull, size)
-    moved = p.have(exponent(*pair) <= -rate * (y0 / y1), own, size, pull)
-    p.qed(moved, p.use(quadratic(x=y0 / y1, z=exponent(*pair), c=rate), size))
-
-
-x, z, c = map(real, "xzc")
-
-
-@lemma
-def quadratic() -> Stating:
-    """A ratio x whose logarithm moves by z."""
-    yield assume(0 < x, x <= 1, 0 < c, c <= R(1, 2))
-    yield "grows", implies(z >= c * x, x * expm1(z) >= c * x**2)
-    yield "fades", implies(z <= -c * x, x * expm1(z) <= -R("0.72") * c * x**2)
-    p = yield proof
-    p.have("grows", exp_sign(x=z))
-    y = c * x
-    small = p.have([0 < y, y <= R(1, 2)])
-    chord = p.use(below_chord(z=y), small)
-    p.have("fades", chord, exp_increases(x=z, y=-y))
-
-
-@lemma
-def below_chord() -> Stating:
-    yield assume(0 < z, z <= R(1, 2))
-    yield exp(-z) <= 1 - R("0.72") * z
-
-
-@CROSSED.lemma
-def ahead() -> Stating:
-    yield "(148)", Q1 >= gamma ** (2 * s) - gamma / 4
-    yield "rivals", [Q0 <= high, Q2 <= high]
-    yield "(154)", [g1 > 0, g0 < 0, g2 < 0]
-    p = yield proof
-    power = p.calculus(gamma * gamma ** (2 * s - 1) == gamma ** (2 * s), UNIT)
-    p.have("(148)", power, p["the state below has finished"], lemma8_i["(47b)"])
-    p.have("rivals", ceilings["actions"])
-    p.have("(154)", eq154["(154)"], p["π > 0"], p["V(s) ≥ τ_s"])
-
-
-@ADJOINT.lemma
-def adjoint_pull() -> Stating:
-    up, down = gradient(ANY, bar(s), a1), gradient(ANY, bar(s), a0)
-    yield [up >= FLOOR * y0 * y1 / 8, down == -up, y0 + y1 == 1]
-    p = yield proof
-    lead = Q(ANY, bar(s), a1) - Q(ANY, bar(s), a0)
-    eighth = p.have(lead >= R(1, 8), bellman["adjoint"], p["(160)"], p["V(s) ≥ γ^(2s) − 1/4"])
-    pull = p.have(y1 * A(ANY, bar(s), a1) >= y0 * y1 / 8, eighth, advantages["two"](s=bar(s)))
-    up = p.have(
-        gradient(ANY, bar(s), a1) >= FLOOR * y0 * y1 / 8,
-        pull,
-        least_pull["up"](s=bar(s), a=a1, x=y0 * y1 / 8),
-    )
-    p.qed(up, gradients["two"](s=bar(s)), policy["sums"](s=bar(s)))
+    pull, fades = p.use(adjoint_pull), p.use(moves_by_its_square(s=bar(s), a=a0, b=a1, c=R(1, 48)))
+    own = p.have("the gradient", pull, p.have(y0 / y1 <= 4 * y0 * y1, pull))
+    p.have("(162)", own, pull, fades)
