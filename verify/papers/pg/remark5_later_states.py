@@ -1,5 +1,7 @@
 """Remark 5: until a state crosses its threshold, the later states stay below theirs."""
 
+from functools import partial
+
 from verify.papers.pg.theory import *
 
 from .instances.binds import just_before_crossing
@@ -11,8 +13,8 @@ from .regime import regimes
 def held_back(later: Proposition, power: Real = R(1, 2)) -> Stating:
     """(54), for the states s′ that are ``later``."""
     bound = gamma**power * tau(k)
-    below = [V(t, k) < bound, bound < tau(k)]
-    yield "(54)", forall([s, k, t], between(2, s, H), later, k <= H, 0 <= t, t < T(s), below)
+    below = forall(t, 0 <= t, t < T(s), [V(t, k) < bound, bound < tau(k)])
+    yield "(54)", forall([s, k], between(2, s, H), later, k <= H, below)
 
 
 @RUN.theorem(
@@ -39,30 +41,24 @@ def remark5() -> Stating:
     yield from held_back(s <= k)
 
 
-def _later_states(power: Real = R(1, 2)) -> Stating:
-    yield from (SHORT_CHAIN, FORWARD)
-    yield from held_back(s < k, power)
-    p = yield proof
-    p.know(crossing["T"])
-    waiting = [between(2, s, H), s < k, k <= H, 0 <= t, t < T(s)]
-    with p.strong_induction(
-        forall([k, s, t], waiting, V(t, k) < gamma ** R(1, 2) * tau(k))
-    ) as held:
-        before = p.have(
-            V(t, k - 1) < tau(k - 1), held.hypothesis(k=k - 1), ladder(s=k - 1), crossing["T"]
-        )
-        p.qed(before, p.use(lemma8_v, positive)(s=k))
-    p.have("(54)", held, ladder(s=k))
-
-
-remark5_repaired = remark5.repaired(
-    _later_states,
+@partial(
+    remark5.repaired,
     reading="The hypotheses of Lemma 8 are enough, with any step size.",
     edges=[SLOW, {"M": hard_mdp("93/100", 4, "1/6"), "eta": Fraction(204)}],
     foil=Foil("γ^0.61 for γ^(1/2)", power=R("0.61")),
     setting=ITERATED,
     **ITERATED.fields,
 )
+def remark5_repaired(power: Real = R(1, 2)) -> Stating:
+    yield from (SHORT_CHAIN, FORWARD)
+    yield from held_back(s < k, power)
+    p = yield proof
+    p.know(crossing["T"])
+    waiting, held = [2 <= s, s < k, k <= H, 0 <= t, t < T(s)], V(t, k) < sqrt(gamma) * tau(k)
+    with p.strong_induction(forall([k, s, t], waiting, held)) as each:
+        earlier = each.hypothesis(k=k - 1), ladder(s=k - 1), crossing["T"]
+        p.qed(p.have(V(t, k - 1) < tau(k - 1), earlier), p.use(lemma8_v, positive)(s=k))
+    p.have("(54)", each, ladder(s=k))
 
 
 @RUN_28.theorem(
