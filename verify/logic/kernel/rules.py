@@ -15,6 +15,7 @@ from verify.logic.kernel.definedness import at_most, bounded, defined, finite
 from verify.logic.kernel.interpretation import Translation
 from verify.logic.kernel.language import all_of, between, iff, implies
 from verify.logic.kernel.scalar import Decision, Scalar, prove
+from verify.logic.kernel.scalar.points import breaks
 from verify.logic.kernel.terms import (
     RELATIONS,
     SCALAR,
@@ -270,10 +271,10 @@ def scalar_formula(step: Scalar) -> Proposition:
     return build("implies", *(build("and", *map(plain, side)) for side in sides))
 
 
-def analysis(step: Scalar) -> tuple[Sequent, Decision]:
+def analysis(step: Scalar, *, brief: bool = False) -> tuple[Sequent, Decision]:
     """The scalar prover shows an inequality in a few variables, on their whole range."""
     with tracing(False):
-        finding = prove(step, lambda instance: False)
+        finding = prove(step, None if brief else lambda instance: breaks(step, instance))
     if not finding.proved:
         raise DoesNotFollow(finding)
     return _derived(("analysis",), scalar_formula(step)), finding

@@ -91,7 +91,7 @@ class Derivation:
         """The goal follows. If it says that something exists, give the ``witness``.
 
         z3 is asked first. Then sums are compared term by term, and exp, log and powers go to the
-        scalar prover.
+        scalar prover for a few short tries; ``calculus`` tries harder.
         """
         goal, cites = self._goal(goal), self._cited(by)
         fact = self._begin(Fact(name, goal), cites)

@@ -51,10 +51,10 @@ def _by_terms(context: Context, goal: Proposition, by: Sequence[Any]) -> Sequent
 def _by_any_calculus(context: Context, goal: Proposition, by: Sequence[Any]) -> Sequent | None:
     cited = [x for fact in context.facts(by, goal) for x in _comparisons(fact.formula)]
     with suppress(Stuck):
-        return by_calculus(context, goal, cited, by)
+        return by_calculus(context, goal, cited, by, brief=True)
     near = [x for x in context.hypotheses if shares_a_term(x.formula, terms(goal))]
     more = [x for fact in near for x in _comparisons(fact.formula)]
-    return by_calculus(context, goal, [*cited, *more], [*by, *near]) if more else None
+    return by_calculus(context, goal, [*cited, *more], [*by, *near], brief=True) if more else None
 
 
 def _comparisons(x: Proposition) -> Iterator[Proposition]:
@@ -64,17 +64,21 @@ def _comparisons(x: Proposition) -> Iterator[Proposition]:
 
 
 def by_calculus(
-    context: Context, goal: Proposition, conditions: Sequence[Proposition], by: Sequence[Any]
+    context: Context,
+    goal: Proposition,
+    conditions: Sequence[Proposition],
+    by: Sequence[Any],
+    brief: bool = False,
 ) -> Sequent:
     """The goal from the conditions, which follow from ``by``; or else from those in force too."""
     with context.frame():
         inner, close = context.open(goal)
         scalar, values = as_scalar(conditions, inner)
-        rule = context.log.analysis(scalar) if conditions else None
+        rule = context.log.analysis(scalar, brief) if conditions else None
         if not isinstance(rule, Sequent):
             conditions = list(dict.fromkeys([*conditions, *context.ambient(inner)]))
             scalar, values = as_scalar(conditions, inner)
-            rule = context.log.analysis(scalar)
+            rule = context.log.analysis(scalar, brief)
         if not isinstance(rule, Sequent):
             raise Stuck(inner, conditions, rule.evidence, line=context.closed(inner))
         rule = rules.instantiate(rule, values)

@@ -113,14 +113,14 @@ class Transcript:
         self.goals[script] = None
         return theorem
 
-    def analysis(self, scalar: Scalar) -> Sequent | DoesNotFollow:
+    def analysis(self, scalar: Scalar, brief: bool) -> Sequent | DoesNotFollow:
         """Ask the scalar prover."""
-        if refused := self._refusals.get(scalar.content()):
+        if refused := self._refusals.get(key := (scalar.content(), brief)):
             return refused
         try:
-            theorem, decision = rules.analysis(scalar)
+            theorem, decision = rules.analysis(scalar, brief=brief)
         except DoesNotFollow as refusal:
-            return self._refusals.setdefault(scalar.content(), refusal)
+            return self._refusals.setdefault(key, refusal)
         self.evidence = max(self.evidence, decision.evidence)
         self.goals |= {script: None for _, script in decision.goals()}
         return theorem

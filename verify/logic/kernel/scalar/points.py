@@ -79,15 +79,22 @@ def as_reals(instance: Instance) -> dict[str, Real]:
 
 def meets(scalar: Scalar, instance: Instance) -> bool:
     """Whether the instance is certain to lie in the ranges and to meet the hypotheses."""
-    symbols = as_reals(instance)
     conditions = (*(r for name in scalar.ranges for r in scalar.limits(name)), *scalar.hypotheses)
+    return all(_truth(r, instance) for r in conditions)
+
+
+def breaks(scalar: Scalar, instance: Instance) -> bool:
+    """Whether the instance is certain to be a counterexample."""
+    fails = any(_truth(r, instance) is False for _, r in scalar.conclusions)
+    return fails and meets(scalar, instance)
+
+
+def _truth(r: Relation, instance: Instance) -> bool | None:
+    symbols = as_reals(instance)
     try:
-        return all(
-            RELATIONS[r.relation](evaluate(r.lhs, symbols), evaluate(r.rhs, symbols)).truth
-            for r in conditions
-        )
+        return RELATIONS[r.relation](evaluate(r.lhs, symbols), evaluate(r.rhs, symbols)).truth
     except ArithmeticError:
-        return False
+        return None
 
 
 def point(scalar: Scalar, shares: Iterable[Fraction], digits: int = 3) -> Instance | None:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 from flint import fmpq
@@ -29,7 +29,7 @@ from verify.logic.printing.tex import chains, inline
 
 _DIGITS = 80
 _CASES = 200
-_SUSPECTS = 6
+_SUSPECTS, _CORNERS = 6, 8
 _NUDGES = [fmpq(0), *(fmpq(1, 10**k) for k in (2, 4, 8, 16, 32))]
 _DRAWS = 2000
 
@@ -58,27 +58,29 @@ _proved: dict[Hashable, Decision] = {}
 """Only proofs are kept, since a counterexample depends on who is asked to certify it."""
 
 
-def prove(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Decision:
-    """Prove the statement, or find an instance that ``refutes`` certifies."""
+def prove(scalar: Scalar, refutes: Callable[[Instance], bool] | None) -> Decision:
+    """Prove the statement, or find an instance that ``refutes`` certifies. Without that, there are
+    only a few short tries at a proof."""
     if not scalar.conclusions:
         return Decision(False, "the step draws no conclusion")
     if strange := unknown(scalar):
         return Decision(False, f"the scalar prover does not know {strange}")
     content = scalar.content()
-    if content in _proved:
-        return _proved[content]
+    for key in (content, False), (content, bool(refutes)):  # what short tries prove, all do
+        if key in _proved:
+            return _proved[key]
     with precision(_DIGITS):
         found = _finding(scalar, refutes)
     if found.proved:
-        _proved[content] = found
+        _proved[key] = found
     return found
 
 
-def _finding(scalar: Scalar, refutes: Callable[[Instance], bool]) -> Decision:
+def _finding(scalar: Scalar, refutes: Callable[[Instance], bool] | None) -> Decision:
     findings = []
     for _, conclusion in scalar.conclusions:
         findings.append(_Attempt(scalar, conclusion, refutes).finding())
-        if findings[-1].counterexample is not None:
+        if findings[-1].counterexample is not None or not (refutes or findings[-1].proved):
             return findings[-1]
     if unproved := [finding for finding in findings if not finding.proved]:
         return unproved[0]
@@ -115,7 +117,7 @@ class _Attempt:
 
     scalar: Scalar
     conclusion: Relation
-    refutes: Callable[[Instance], bool]
+    refutes: Callable[[Instance], bool] | None
     identity: bool = True
 
     def finding(self) -> Decision:
@@ -123,9 +125,8 @@ class _Attempt:
         plain, thorough = Conditions(), Conditions(thorough=True)
         short = BOXES // 10
         tries = (plain, False, short), (plain, True, short), (thorough, True, 2 * short)
-        for k, (search, loose, boxes) in enumerate(
-            [*tries, (thorough, False, BOXES), (plain, False, BOXES)]
-        ):
+        long = [(thorough, False, BOXES), (plain, False, BOXES)] if self.refutes else []
+        for k, (search, loose, boxes) in enumerate([*tries, *long]):
             if k == len(tries) and (thin := self._refuted(descents(self.scalar, self.conclusion))):
                 return thin
             with search.allowance(boxes):
@@ -147,6 +148,8 @@ class _Attempt:
                 cases += [(choices | {fork.args[0]: choice}, limits) for choice in (False, True)]
                 continue
             if why:
+                if not self.refutes:
+                    return Decision(False, why)
                 places = list(self._places(case))
                 if found := self._refuted(places):
                     return found
@@ -162,7 +165,7 @@ class _Attempt:
 
     def _refuted(self, places: Iterable[Instance]) -> Decision | None:
         for instance in (x for place in places for x in self._rounded(place)):
-            if self.refutes(instance):
+            if self.refutes and self.refutes(instance):
                 return Decision(False, "a counterexample", counterexample=instance)
         return None
 
@@ -207,7 +210,7 @@ class _Attempt:
                 else [x if digits is None else _shortened(x, digits)]
                 for name, x in place.items()
             ]
-            for values in product(*options):
+            for values in islice(product(*options), _CORNERS):
                 yield dict(zip(place, values))
 
     def _parts(self, places: list[dict[str, Fraction]], limits: Limits) -> list[Limits]:
