@@ -1,6 +1,7 @@
 """The kernel's rules, asked for what they must not give."""
 
 import dataclasses
+import itertools
 
 import pytest
 
@@ -223,3 +224,22 @@ def test_an_interpretation_captures_nothing_and_carries_no_assumption():
             rules.interpret(theorem, reading)
     with pytest.raises(InputError, match="other sorts"):
         Translation({size.args[0]: as_definition(size.args[0], lambda: R(1, 2))})
+
+
+def test_a_goal_leaves_nothing_behind_for_the_next():
+    pigeons = [integer(f"pigeon{k}") for k in range(14)]
+    crowded = [(a >= 1) & (a < len(pigeons)) for a in pigeons]
+    crowded += [a != b for a, b in itertools.combinations(pigeons, 2)]
+    for facts in (
+        [x > 1, x < 1],
+        [*crowded, x > 1],
+    ):  # z3 settles the first, and gives up on the other
+        follows(x > 2, *facts)
+        assert not follows(x + 7 * len(facts) > 8)
+        assert follows(x > -len(facts), x > 0)
+
+
+def test_a_product_that_is_taken_for_unknown_is_still_a_product():
+    assert follows(x * x + 1 > 0)
+    assert follows((x + y) * (x - y) == x * x - y * y)
+    assert not follows(x * y >= x, x > 0, y > 0)

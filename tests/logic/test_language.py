@@ -334,3 +334,14 @@ def test_a_hypothesis_is_found_by_its_formula():
         p.qed(p[rising](t=[0, 1]))
 
     assert not failures(twice)
+
+
+def test_the_scalar_prover_stops_at_a_counterexample():
+    @lemma
+    def too_good():
+        yield assume(x > 0)
+        yield exp(x) <= 1 + x + x**2
+        p = yield proof
+        p.calculus("", x > 0)
+
+    assert "these facts allow the goal to fail" in failures(too_good)
