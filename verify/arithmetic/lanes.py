@@ -11,11 +11,10 @@ from __future__ import annotations
 
 import numbers
 import operator
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any
 
 from verify.arithmetic.comparison import Comparison
@@ -32,10 +31,12 @@ _PATTERNS = 13
 class Round:
     """One run of some code on ``width`` lanes."""
 
-    def __init__(self, width: int, leader: int, most: float) -> None:
+    def __init__(self, width: int, leader: int, most: float, softness: float = 0) -> None:
         import numpy as np
 
         self.np, self.width, self.leader, self.most = np, width, leader, most
+        self.softness = softness
+        """The share by which a maximum leans toward the mean, so that each term has a slope."""
         self.alive = np.ones(width, bool)
         """The lanes for which the code has taken the right branches so far."""
         self.sums = 0
@@ -202,8 +203,12 @@ class Lanes(Lifted):
         for x in items:
             if isinstance(x, Lifted) and type(x) is not Lanes:
                 return x.largest(items)
-        _ROUND.get().sums += len(items) // 2
-        return Lanes(reduce(_ROUND.get().np.maximum, map(_floats, items)))
+        round, rows = _ROUND.get(), [*map(_floats, items)]
+        round.sums += len(items) // 2
+        top = reduce(round.np.maximum, rows)
+        if round.softness:
+            top = top + round.softness * (sum(rows) / len(rows) - top)
+        return Lanes(top)
 
 
 class Comparisons(Comparison):
@@ -318,15 +323,15 @@ def filed(x: Any, k: Any, keys: Sequence[Any]) -> dict[Any, Any]:
     """``{keys[k]: x}``. For lanes there is an entry to each key taken, which is 0 in the others."""
     if type(k) is not Lanes:
         return {keys[k]: x}
-    round, named = _ROUND.get(), defaultdict(list)
-    indices = k.value.astype(int)
-    for index in round.np.bincount(indices).nonzero()[0].tolist():
-        named[keys[index]].append(index)
-    masks = round.np.zeros((len(named), len(keys)))
-    for mask, own in zip(masks, named.values()):
-        mask[own] = 1
-    round.sums += 4 + 2 * len(named)
-    return dict(zip(named, map(Lanes, masks.take(indices, 1) * _floats(x))))
+    round, indices, value = _ROUND.get(), k.value.astype(int), _floats(x)
+    used = dict.fromkeys([keys[index] for index in round.np.bincount(indices).nonzero()[0]])
+    round.sums += 4 + 2 * len(used)
+    return {key: Lanes(_marks(keys, key).take(indices) * value) for key in used}
+
+
+@lru_cache(4096)
+def _marks(keys: Sequence[Any], key: Any) -> Any:
+    return _ROUND.get().np.array([float(each == key) for each in keys])
 
 
 def pivot(column: Sequence[Any]) -> int:

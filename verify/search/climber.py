@@ -88,15 +88,14 @@ class Climber(Trials):
     def note(self, aim: Aim, point: Point) -> None:
         """Remember how far a climb has come."""
         self._turns[aim.kind].append(cost := aim.cost(point.outcome))
-        shape = tuple(point.tape[key].value for key in self.shape(point.tape))[:2]
-        niche = aim.label, aim.unit, aim.level, shape
+        niche = aim.label, aim.unit, aim.level, self.sizes(point.tape)[:2]
         if cost < self._summits.get(niche, (NOTHING,))[0]:
             self._summits[niche] = cost, aim, point
 
-    def summit(self, aim: Aim | None = None) -> tuple[Aim, Point] | None:
-        """One of the better ends of earlier climbs, with its aim, once there are a few."""
-        known = [x for (label, *_), x in self._summits.items() if not aim or label == aim.label]
-        if len(known) <= 3:
+    def summit(self, aim: Aim) -> tuple[Aim, Point] | None:
+        """One of the better ends of earlier climbs like this one, once there are a few."""
+        known = [x for x in self._summits.values() if x[1].kind == aim.kind]
+        if len(known) < 2:
             return None
         # A summit that is all but an equality is no better a start than any other.
         contest = self.random.choices(known, k=_CONTEST)
@@ -199,6 +198,9 @@ class Climber(Trials):
                     places |= dict.fromkeys(keys, fresh(first.tape[key].axis, self.random, style))
             points.append(self.trial(ALIKE, None, places | shape))
         return min(filter(None, points), key=lambda p: self.aim.cost(p.outcome), default=None)
+
+    def sizes(self, tape: Tape) -> tuple[int, ...]:
+        return tuple(tape[key].value for key in self.shape(tape))
 
     def shape(self, tape: Tape) -> list[Key]:
         """The draws that are known to set the sizes of an instance."""

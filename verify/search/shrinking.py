@@ -22,11 +22,14 @@ PLAIN = 0.05
 _SIMPLEST = Style(simplest=True)
 
 
-def simplified(climber: Climber, point: Point, work: float, evaluations: float) -> Point:
+def simplified(
+    climber: Climber, point: Point, work: float, evaluations: float, *, shrink: bool = True
+) -> Point:
     """The simplest counterexample that the climber finds from ``point``, within this budget."""
     simplifier = _Simplifier(climber, point, work, evaluations)
-    simplifier.widen(0.05)
-    simplifier.shrink(1 if climber.lanes else 0.4)
+    if shrink:
+        simplifier.widen(0.05)
+        simplifier.shrink(1 if climber.lanes else 0.4)
     simplifier.widen(0.05)
     simplifier.round(0.3)
     simplifier.trade(0.15)

@@ -1,4 +1,4 @@
-"""One door to the solvers, for an exact MDP of a user's own. Answers are mpmath numbers."""
+"""Solve an exact MDP of a user's own, by any of the methods. Answers are mpmath numbers."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence

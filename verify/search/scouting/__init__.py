@@ -21,20 +21,26 @@ from verify.search.scouting.costs import FALSE, SCALED, TIER, costs
 from verify.search.scouting.layout import Array, Layout
 from verify.search.scouting.rounds import LaneSource, sighted, surveyed
 from verify.search.scouting.swarm import BLOCK, Swarm
-from verify.search.tape import Draw, Places, Rejected, Source, Style, Tape
+from verify.search.tape import Draw, Key, Places, Rejected, Source, Style, Tape
 from verify.search.trials import Look, Point, Reached, is_false
 
-_IN_LANES, _EXACTLY = 0.19, 0.015
+_IN_LANES, _EXACTLY = 0.155, 0.015
 """The share of a budget that lanes get, and the least that exact climbs get after them."""
 _LEAST = 120_000
 """The work of a few rounds. A budget of less than thrice this is all spent on exact climbs."""
 _TO_A_SUM, _TO_A_CELL, _TO_A_ROUND, _TO_AN_EVALUATION = 10, 0.03, 4500, 700
 """The calls that these are worth."""
+_TO_A_SHAPE = 0.12
+"""The most of the lanes' budget that one shape gets, after its first few rounds."""
+_GRACE = 0.4
+"""The share that is left, at least, after a record. All such extensions may double the budget."""
+_SOFTNESS = 0.01
+"""That of a maximum, while the sides of every bound are far apart."""
 _CLIMBS, _AIMS = 32, 10
 _CELLS = 150_000
 """The most draws in all the lanes of a round."""
-_ROUNDS, _LONGEST = (3, 3, 6, 12), 30
-"""The rounds on one shape, and the most while a climb is promising."""
+_PATIENCE, _LONGEST = (2, 2, 4, 8), 30
+"""The rounds that a shape may go without a gain, and the most that it gets."""
 _MOST_SUMS = 200_000
 _COMBED = 200
 """Draws that stay out of lanes need exact climbs in full if they have this many values in all."""
@@ -66,11 +72,14 @@ class Scout(Climber):
         """For each shape, the share of it that lanes could not see."""
         self._failures, self._stretches = 0, False
         self._records: dict[Any, float] = {}
+        self._laned: set[Key] = set()
 
     def allow(self, work: float, evaluations: float, *, lanes: bool = True) -> None:
         super().allow(work, evaluations)
         wanted = min(_IN_LANES * work, _TO_AN_EVALUATION * evaluations)
         self.scouting = max(wanted, _LEAST) if lanes and work > 3 * _LEAST else -math.inf
+        self._allowed = max(self.scouting, 8 * _LEAST)
+        self._reserve = self.scouting if work > 50 * _LEAST else 0
 
     def forget(self) -> None:
         super().forget()
@@ -98,11 +107,12 @@ class Scout(Climber):
     def _depart(self) -> None:
         """Scout a fresh shape; or go on from a summit, with changes to what lanes hold still."""
         random = self.random
-        if random.random() > 0.35 or not (summit := self.summit()):
+        if random.random() > 0.45 or not (summit := self.summit(self.next_aim())):
             return self._scout(None, {})
         aim, (tape, *_) = summit
-        keys, changes = [key for key, draw in tape.items() if _is_count(draw)], {}
-        for key in random.sample(keys, min(len(keys), random.randint(0, 2))):
+        keys = [key for key, draw in tape.items() if _is_count(draw) and key not in self._laned]
+        changes = {}
+        for key in random.sample(keys, min(len(keys), random.choice((0, 1, 1, 2)))):
             axis, place, *_ = tape[key]
             changes[key] = random.choice((axis.end(random), axis.nudged(place, 0.01), 1))
         return self._scout(tape, changes, aim)
@@ -125,6 +135,7 @@ class Scout(Climber):
         except Exception as error:
             return self._fail(explain(error, self.claim()))
         self._stretches = bool(source.stretched)
+        self._laned.update(source.laned)
         climbs = min(_CLIMBS, max(4, _CELLS // (BLOCK * len(layout.keys)) // 4 * 4))
         pinned = np.array([key in self.pinned for key in layout.keys])
         aims = [aim if aim and k % 3 else self.next_aim() for k in range(_AIMS)]
@@ -137,8 +148,9 @@ class Scout(Climber):
 
     def _climb(self, swarm: Swarm, tape: Tape) -> float:
         """Gives the share of the first round's lanes that ran, or 0 if the claim cannot run so."""
-        certified, errors, first, least = np.inf, 0, 0, self.random.choice(_ROUNDS)
-        price = _TO_A_ROUND
+        certified, errors, first = np.inf, 0, 0
+        last = patience = self.random.choice(_PATIENCE)
+        price, floor = _TO_A_ROUND, self.scouting - _TO_A_SHAPE * self._allowed
         for n in range(_LONGEST):
             found, obstacle = self._round(swarm, tape, price)
             ran, errors = np.isfinite(found), errors + bool(obstacle)
@@ -160,7 +172,8 @@ class Scout(Climber):
                 else:
                     swarm.discredit(found, best)
             swarm.select(found)
-            if not self._can_scout() or (n + 1 >= least and not swarm.promising(self._records)):
+            last = n + patience if swarm.promising(self._records) else last
+            if not self._can_scout() or (n >= 2 and (n >= last or self.scouting < floor)):
                 break
         return first / swarm.width
 
@@ -173,7 +186,8 @@ class Scout(Climber):
         """The costs of the swarm's next lanes, or else the reason why they could not run."""
         values, leader = swarm.propose()
         source = LaneSource.of(tape, swarm.layout.keys, values)
-        round, obstacle = Round(swarm.width, leader, _MOST_SUMS), ""
+        loose = min(self._records.values(), default=0) > SCALED + 0.5
+        round, obstacle = Round(swarm.width, leader, _MOST_SUMS, _SOFTNESS * loose), ""
         try:
             found = costs(sighted(self.claim(), self.strategy, source, round), swarm.aims)
         except (Exception, SystemExit) as error:
@@ -196,6 +210,8 @@ class Scout(Climber):
                 self.note(aim, point)
                 tier, size = aim.cost(point.outcome)
                 self._records[kind] = min(record, max(cost, tier * TIER + size))
+                if tier == Tier.SCALED and size > -4 and self._records[kind] < record - 0.1:
+                    self._prolong()
                 if abs(cost - SCALED) < 3 or (tier == Tier.SCALED and abs(size) < 3):
                     wrong.append(abs(tier * TIER + size - cost) > 1)
         return max(0, 2 * sum(wrong) / (len(wrong) + 1) - 0.7)
@@ -212,6 +228,11 @@ class Scout(Climber):
                 surveyed(self.strategy, lane)
                 source.wanted = {k: Fraction(x.value[0]) for k, x in lane.stretched.items()}
         return self.judged(source)
+
+    def _prolong(self) -> None:
+        """A search that is still gaining goes on, for as long as its reserve lasts."""
+        more = min(max(_GRACE * self._allowed - self.scouting, 0), self._reserve)
+        self.scouting, self._reserve = self.scouting + more, self._reserve - more
 
     def _fail(self, why: str) -> None:
         self._failures, self.obstacle = self._failures + 1, self.obstacle or why

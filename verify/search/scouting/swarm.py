@@ -46,13 +46,15 @@ class Swarm:
         self.aims = [Aim()] * climbs
         self.cost, self.mark = np.full((2, climbs), np.inf)
         """Each climb's best cost, and its cost at the last real gain."""
-        self.idle, self.age, self.ties = np.zeros((3, climbs), int)
+        self.idle, self.ties = np.zeros((2, climbs), int)
         self.frozen = np.zeros((n, climbs), bool)
         self.new = np.zeros(climbs, bool)
         """The climbs whose next lanes are fresh draws."""
         self.tried, self.mattered = np.ones((2, n))
         """How often each draw was changed alone, and how often the cost then changed."""
         self._summits: dict[Any, Summit] = {}
+        self._leads: dict[Any, float] = {}
+        """The best cost so far, for each kind of aim."""
         self._stray: tuple[int, Array] | None = None
         """A lane that dropped out of the last round, and is to lead the next."""
         self._restart(np.arange(climbs))
@@ -61,7 +63,7 @@ class Swarm:
     def _restart(self, climbs: Array) -> None:
         random, layout, count = self.random, self.layout, len(climbs)
         self._retire(climbs)
-        self.new[climbs], self.idle[climbs], self.age[climbs] = True, 0, 0
+        self.new[climbs], self.idle[climbs] = True, 0
         self.cost[climbs] = self.mark[climbs] = np.inf
         alike = random.random(count) < min(0.8, 0.15 + len(layout.keys) / 200)
         self.ties[climbs] = alike * -random.integers(1, 100, count) % len(layout.ties)
@@ -103,10 +105,17 @@ class Swarm:
         else:
             leader = self._among_best(np.arange(0, self.width, BLOCK))
         places[self.pinned] = before[self.pinned]
-        values = np.repeat(layout.values(np.arange(n)[:, None], bases), counts, 1)
-        changed = np.flatnonzero(places != before)
-        values.flat[changed] = layout.values(changed // self.width, places.ravel()[changed])
+        best = self.bases[:, :, 0]
+        values = layout.values(np.arange(n)[:, None], best)
+        values = self._revalued(np.repeat(values, 4, 1), np.repeat(best, 4, 1), bases)
+        values = self._revalued(np.repeat(values, counts, 1), before, places)
         return np.hstack([values, values]), leader
+
+    def _revalued(self, values: Array, old: Array, new: Array) -> Array:
+        """The values at ``new`` places, from those at ``old`` ones, most of which are the same."""
+        changed = np.flatnonzero(new != old)
+        values.ravel()[changed] = self.layout.values(changed // new.shape[1], new.ravel()[changed])
+        return values
 
     def _mutate(self) -> None:
         """One move in each lane, and up to two more in some."""
@@ -149,7 +158,6 @@ class Swarm:
         gained, equal = _eased(self.cost) < _eased(self.mark) - 0.02, saturated(self.cost)
         self.mark = np.where(gained, self.cost, self.mark)
         self.idle = ~gained * (self.idle + (ran | (random.random(len(ran)) < 0.3)) + equal)
-        self.age += 1
         self.frozen &= (self.idle < 3) | equal
         if (stalled := self.idle > 5 + min(len(self.layout.keys), 200) / 40).any():
             self._restart(np.flatnonzero(stalled))
@@ -186,12 +194,15 @@ class Swarm:
         self.mattered += np.bincount(rows[told], changed, len(self.tried))
 
     def promising(self, records: Mapping[Any, float]) -> bool:
-        """Whether a climb is still gaining, and is about as near its goal as any before it."""
-        gaining = (self.idle == 0) & (self.age > 2) & (abs(self.cost - SCALED + 2.5) < 3.5)
-        return any(
-            self.cost[k] < records.get((*self.aims[k].kind, False), np.inf) + 0.3
-            for k in np.flatnonzero(gaining)
-        )
+        """Whether the best climb of some aim has just gained, at a pace that could soon take it
+        past those of earlier shapes."""
+        gained = False
+        for k in np.flatnonzero(abs(self.cost - SCALED - 2) < 7):
+            kind, cost = (*self.aims[k].kind, False), self.cost[k]
+            if (gain := min(self._leads.get(kind, np.inf) - cost, 1)) > 0.03:
+                self._leads[kind] = cost
+                gained |= cost - 3 * gain < records.get(kind, np.inf)
+        return gained
 
 
 def _eased(cost: Array) -> Array:

@@ -30,7 +30,7 @@ from verify.search.tape import Places, Source, script_of
 from verify.search.timeout import OutOfTime, Timeout
 from verify.search.witnesses import witness
 
-_TO_A_ROW, _TO_A_LATER_ROW = 0.25, 0.04
+_TO_A_ROW, _TO_A_LATER_ROW = 0.2, 0.04
 """The share of a default search for a row, and for one that lanes climb from the last row's end."""
 _TO_SIMPLIFY = 0.2
 
@@ -131,6 +131,7 @@ class _Sharpener:
         self.starts = known(claim, budget)
         self.share = budget.examples / EXAMPLES
         self.evaluations = self.lanes = 0
+        self.shrunk: set[tuple[int, ...]] = set()
 
     def run(self, against: str | None, progress: Callable[[int], None]) -> Sharpness:
         claim, name, stated = self.dial.claim, self.dial.name, self.dial.stated
@@ -219,14 +220,17 @@ class _Sharpener:
         self.lanes += climber.lanes
         if not frontier.point or frontier.value is None:
             return
-        # The next row begins where this one ended.
-        self.starts = [script_of(frontier.point.tape)]
         frontier.target = frontier.value
         point = frontier.point._replace(
             outcome=self.dial.judge(frontier.point.instance, frontier.value)
         )
-        scale = min(share, 1) * _TO_SIMPLIFY
-        frontier.point = simplified(climber, point, scale * WORK, scale * EVALUATIONS)
+        scale = min(share, 1) * _TO_SIMPLIFY / (1 + bool(pinned))
+        # A shape that an earlier row could not shrink is not tried again.
+        fresh = climber.sizes(point.tape) not in self.shrunk
+        frontier.point = simplified(climber, point, scale * WORK, scale * EVALUATIONS, shrink=fresh)
+        self.shrunk.add(climber.sizes(frontier.point.tape))
+        # The next row begins where this one ended.
+        self.starts = [script_of(frontier.point.tape)]
         frontier.advance(frontier.point.instance)
 
 

@@ -18,7 +18,7 @@ from verify.search.hypothesis_internals import drawing
 from verify.search.tape import Key, Places, Rejected, Source, Style, Tape
 
 _ROWS = 6
-_SAMPLES = 120
+_SAMPLES = 80
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ alone: compiled code here must call none from elsewhere.
 """
 
 import math
+from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -54,6 +55,17 @@ class Field:
         v = np.empty(self.size)
         scale, speed = _step(self._constants, logits, (0.0, 0.0), self._work, v)
         return v, scale, speed
+
+    def iterates(self, block: int, natural_rate: float) -> Iterator[tuple[Vector, Vector]]:
+        """The logits and the excess from θ = 0 on, ``block`` iterates at a time, one to a line.
+
+        With a ``natural_rate``, which is η/(1 − γ), they are those of natural PG.
+        """
+        logits = np.zeros(self.size)
+        while True:
+            record = np.empty((block, self.size)), np.empty((block, len(self._work)))
+            _iterate(self._constants, logits, natural_rate, self._work, *record)
+            yield record
 
     def logits(self, z: Vector) -> Vector:
         logits = np.empty(self.size)
@@ -133,6 +145,21 @@ def _step(
             v[w] = (g12 + 2 * g02) * X - math.tanh(logits[w] / 2) * (f01 + f12) * G1
             speed += f12 * size + (g12 + g02) * math.hypot(X, rounding)
     return scale, speed
+
+
+@compiled
+def _iterate(
+    constants: _Constants, logits: Vector, natural: float, work: Vector, seen: Vector, X: Vector
+) -> None:
+    n, gamma_p, v = len(work), constants[5] * constants[6], np.empty(len(logits))
+    for t in range(len(seen)):
+        unit = math.exp(_step(constants, logits, (0.0, 0.0), work, v)[0])
+        for i in range(len(logits)):
+            gain = work[i, _G1] if i < n else gamma_p * work[2 * (i - n) + 1, _X]
+            seen[t, i] = logits[i]
+            logits[i] += natural * gain if natural else unit * v[i]
+        for j in range(n):
+            X[t, j] = work[j, _X]
 
 
 @compiled

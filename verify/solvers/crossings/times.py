@@ -17,7 +17,7 @@ from verify.solvers.crossings.events import CONVERGED, Event, crossing, handover
 from verify.solvers.crossings.flow import follow
 
 QUICK, PATIENT, LONGEST = 10**6, 10**7, 10**9
-"""Budgets for steps times H, which costs about 2 µs: where ``auto`` prefers to iterate, how long it
+"""Budgets for steps times H, which costs 0.2 µs: where ``auto`` prefers to iterate, how long it
 goes on when the flow does not apply, and how long ``steps`` does."""
 
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
@@ -64,10 +64,7 @@ def crossings(
     if expected is not None:
         return _by_steps(M, eta, 2 * limit, expected, progress)
     if method == "steps":
-        raise InputError(
-            f"a direct run would pass the limit of {limit:,} steps, about half an hour;"
-            " use --method flow"
-        )
+        raise InputError(f"a direct run would pass the limit of {limit:,} steps; use --method flow")
     try:
         return _by_flow(M, eta, progress)
     except StepTooLarge:

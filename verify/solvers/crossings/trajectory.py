@@ -81,14 +81,6 @@ class Trajectory:
         """The event's place in the order of time. One that was not reached comes last."""
         return self._ranks.get(event, len(self._legs) + 1)
 
-    def earlier(self, *events: Event) -> Event:
-        """The event whose time is the minimum."""
-        return min(events, key=self.rank)
-
-    def later(self, *events: Event) -> Event:
-        """The event whose time is the maximum."""
-        return max(events, key=self.rank)
-
     def time(self, event: Event) -> Real:
         """The number of steps to ``event``."""
         return self.gap(START, event)

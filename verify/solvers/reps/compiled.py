@@ -15,7 +15,7 @@ from verify.arithmetic import Number
 from verify.mdp import MDP
 from verify.solvers.compiling import compiled
 from verify.solvers.reps.descent import smoothness
-from verify.solvers.reps.objectives import flat
+from verify.solvers.reps.objectives import columns, flat
 from verify.solvers.reps.regularisers import Regulariser
 from verify.solvers.reps.tsallis import Tsallis
 
@@ -26,11 +26,7 @@ def compiled_descent(
     M: MDP, F: Regulariser, radius: Number | None, times: Iterable[int]
 ) -> Iterator[tuple[float, ...]]:
     """v_t at each of the increasing ``times``. M and F are given in exact numbers."""
-    columns = np.zeros((len(M.pairs), M.S))
-    for i, (s, a) in enumerate(M.pairs):
-        column = {t: -M.gamma * p for t, p in M.successors[s][a]}
-        column[s] = column.get(s, 0) + 1
-        columns[i, list(column)] = list(map(float, column.values()))
+    E = np.array([[float(column.get(s, 0)) for s in range(M.S)] for column in columns(M)])
     source = [(1 - M.gamma) * m for m in M.mu]
     r, q, b = (np.array(list(map(float, x))) for x in (flat(M.r), flat(M.q), source))
     # KL is the limit α → 1 of Tsallis.
@@ -39,14 +35,14 @@ def compiled_descent(
     box = math.inf if radius is None else float(radius)
     y, z, done = np.zeros(M.S), np.zeros(M.S), 0
     for t in times:
-        _advance(columns, r, q, b, eta, power, L, box, y, z, done, t)
+        _advance(E, r, q, b, eta, power, L, box, y, z, done, t)
         done = t
         yield tuple(y.tolist())
 
 
 @compiled
 def _advance(
-    columns: Array,
+    E: Array,
     r: Array,
     q: Array,
     b: Array,
@@ -60,7 +56,7 @@ def _advance(
     stop: int,
 ) -> None:
     """Take y and z from step ``start`` to step ``stop``, in place."""
-    pairs, S = columns.shape
+    pairs, S = E.shape
     x, g, u, lam = np.empty(S), np.empty(S), np.empty(pairs), np.empty(pairs)
     level = math.inf
     for t in range(start, stop):
@@ -70,7 +66,7 @@ def _advance(
         for i in range(pairs):
             u[i] = r[i]
             for s in range(S):
-                u[i] -= columns[i, s] * x[s]
+                u[i] -= E[i, s] * x[s]
             top = max(top, u[i])
         for i in range(pairs):
             u[i] = eta * (u[i] - top)
@@ -84,7 +80,7 @@ def _advance(
         for i in range(pairs):
             share = lam[i] / total
             for s in range(S):
-                g[s] -= columns[i, s] * share
+                g[s] -= E[i, s] * share
         length = 0.0 if power > 0 else _step_length(x, g, L, box)
         for s in range(S):
             step = g[s] / L if power > 0 else np.sign(g[s]) * length

@@ -22,7 +22,7 @@ from flint import arb, arb_mat
 from verify.arithmetic import Real, Undecided, working_digits
 from verify.arithmetic.real import wrap
 from verify.mdp import MDP
-from verify.solvers.reps.objectives import flat
+from verify.solvers.reps.objectives import columns, flat
 from verify.solvers.reps.regularisers import Vector
 from verify.solvers.reps.tsallis import Tsallis
 
@@ -83,12 +83,9 @@ class _System:
     def __init__(self, M: MDP, F: Tsallis) -> None:
         self.F, self.q, self.r = F, flat(M.q), _mid(Real(x).ball for x in flat(M.r))
         self.source = _mid(Real((1 - M.gamma) * m).ball for m in M.mu)
-        self.transposed: _Sparse = []
+        self.transposed = [{t: Real(e).ball for t, e in x.items()} for x in columns(M)]
         self.E: _Sparse = [{} for _ in range(M.S)]
-        for i, (s, a) in enumerate(M.pairs):
-            column = {t: -Real(M.gamma * p).ball for t, p in M.successors[s][a]}
-            column[s] = column.get(s, arb(0)) + 1
-            self.transposed.append(column)
+        for i, column in enumerate(self.transposed):
             for t, e in column.items():
                 self.E[t][i] = e
         # The start lies beyond every solution: λ* ≤ 1, and this slack is of the size of v*.

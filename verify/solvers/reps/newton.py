@@ -23,7 +23,7 @@ from flint import arb, arb_mat
 from verify.arithmetic import Real, Undecided, convert, floating, working_digits
 from verify.arithmetic.real import wrap
 from verify.mdp import MDP
-from verify.solvers.reps.objectives import flat, policy
+from verify.solvers.reps.objectives import columns, flat, policy
 from verify.solvers.reps.regularisers import Vector
 
 _PATH_TOLERANCE = 1e-8
@@ -83,17 +83,13 @@ class _Dual:
     def __init__(self, M: MDP) -> None:
         import numpy as np
 
-        gamma = Real(M.gamma).ball
-        self.M, self.horizon = M, (1 - gamma).mid()
+        self.M, self.horizon = M, Real(1 - M.gamma).ball.mid()
         self.source = [self.horizon * m for m in _midpoints(M.mu)]
         self.states = [s for s, _ in M.pairs]
-        self.columns: list[list[tuple[int, arb]]] = []
+        self.columns = [[(t, Real(e).ball) for t, e in x.items()] for x in columns(M)]
         self.E = np.zeros((M.S, len(M.pairs)))
-        for i, (s, a) in enumerate(M.pairs):
-            column = {t: -gamma * Real(p).value for t, p in M.successors[s][a]}
-            column[s] = column.get(s, 0) + arb(1)
-            self.columns.append(list(column.items()))
-            self.E[list(column), i] = list(map(float, column.values()))
+        for i, column in enumerate(self.columns):
+            self.E[[t for t, _ in column], i] = [float(e) for _, e in column]
 
     def first_visitation(self) -> list[arb]:
         """The visitation of the policy q(a|s), with every entry right to a few digits."""

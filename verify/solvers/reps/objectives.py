@@ -29,6 +29,12 @@ def advantage(M: MDP, v: Vector) -> Table:
     return tuple(tuple(x - v_s for x in row) for row, v_s in zip(M.backup(v), v, strict=True))
 
 
+def columns(M: MDP) -> list[dict[int, Number]]:
+    """The matrix E: for each pair, the entries of its column that may not be zero."""
+    found = [{t: -M.gamma * p for t, p in M.successors[s][a]} for s, a in M.pairs]
+    return [column | {s: column.get(s, 0) + 1} for (s, _), column in zip(M.pairs, found)]
+
+
 def flow_residual(M: MDP, lam: Table) -> list[Number]:
     """(1 − γ)μ − Eλ, which is zero just when λ is the visitation of a policy."""
     inflow: list[Number] = [0] * M.S
