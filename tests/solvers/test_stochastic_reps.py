@@ -156,7 +156,8 @@ def test_the_estimates_of_a_history_are_the_solvers(drawn):
     defined, solver = (Valuation(model, {v: [R(1), R(-2)]}) for model in models)
     for i in range(2):
         terms = batches.count(t, i, h), batches.W_hat(t, v, i, h), batches.B_hat(t, v, h)(i)
-        for term in *terms, batches.B(v, i):
+        w = batches.B_hat(t, v, h)
+        for term in *terms, batches.B(v, i), batches.mean_at(w, i), batches.spread(w, v):
             assert float(defined.value(term)) == pytest.approx(float(solver.value(term)))
 
 

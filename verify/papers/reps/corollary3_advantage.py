@@ -15,7 +15,7 @@ def corollary3(C: Any = 8) -> Stating:
     bounds = between(abs(error), C * scale * (sqrt(x_t) + x_t), 16 * scale * sqrt(x_t))
     yield for_all_pairs(2, at_all_times(T, LATE, bounds))
     p = yield proof
-    signs = p.have([gamma >= 0, scale >= 0], mdp["γ"], facts.sup_bounds["sign"])
+    signs = p.have([gamma >= 0, scale >= 0], mdp["γ"])
     with given_events(p, "", p.use(lemma15)):
         same = p.have(error == gamma * (ahead(v, i) - W_hat(t, v, i, omega)), A(v, i))
         less = root_dominates(L=lnln(2 * t) + confidence(delta), y=t * beta)

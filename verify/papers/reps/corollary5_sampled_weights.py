@@ -3,17 +3,18 @@
 from verify.papers.reps.theory.batches import *
 
 from .corollary3_advantage import corollary3
-from .duality import candidates
 from .instances.simulation import COIN_TOSSES, RARE_JUMP, on_streams
+from .kl_candidate import candidates
 from .lemma14_counts import N_t, later, lemma14_ii
 from .lemma15_next_value import LATE, rates, x_t
 from .lemma17_normalisation import distorted, mass
 
-C, x, y, z, e = map(real, "Cxyzu")
 ACCURACY = assume({"0 < ξ < 1": [xi > 0, xi < 1]})
+C, x, y = map(real, "Cxy")
 _RELAXED = assume(xi > 0, xi <= 1, C >= 280)
 """The paper has C = 480, and later 280."""
 B_t = B_hat(t, v, omega)
+weighted = kl_sampled.narrowed(facts=[candidates["Z"]])
 
 
 def enough(odds: Any, C: Any, n: Any = t, xi: Any = xi) -> Proposition:
@@ -28,7 +29,7 @@ def accurate(v: Any, w: Any, xi: Any) -> Any:
     return forall(i, is_pair(i), abs(w(i) - B(v, i)) <= xi * B(v, i))
 
 
-@on_streams(kl_sampled, enough(R("10.4") / delta, 480), 4, RARE_JUMP, COIN_TOSSES).theorem(
+@on_streams(weighted, enough(R("10.4") / delta, 480), 4, RARE_JUMP, COIN_TOSSES).theorem(
     "reps.corollary5",
     title="Enough samples give the weights to a relative error ξ",
     reading="The last link of each printed chain is B ≤ 1/β, which does not depend on the samples.",
@@ -49,15 +50,14 @@ def corollary5(share: Any = 1) -> Stating:
     yield "B̂", for_all_pairs(4, at_all_times(T, enough(R("10.4") / delta, 480), near))
     yield "B", forall(i, is_pair(i), B(v, i) <= 1 / beta)
     p = yield proof
-    true = p.use(true_weights)
-    larger = p.have(xi <= xi / beta, A2)
+    true, larger = p.use(true_weights), p.have(xi <= xi / beta, A2)
     with given_events(p, "B̂", p.use(relative(C=480))):
         p.qed(p.have(near[0]), true, larger)
     p.have("B", true)
-    p.defined(logarithms, candidates["Z"])
+    p.defined(logarithms)
 
 
-@kl_sampled.lemma
+@weighted.lemma
 def relative() -> Stating:
     """The corollary for any C ≥ 280, and for ξ = 1 too."""
     yield _RELAXED
@@ -66,10 +66,10 @@ def relative() -> Stating:
     p = yield proof
     with given_events(p, "", p.use(lemma14_ii(epsilon=xi / sqrt(120))), p.use(corollary3)) as both:
         p.qed(p.use(plug_in, p.use(errors, both.supposed)))
-    p.defined(logarithms, candidates["Z"])
+    p.defined(logarithms)
 
 
-@kl_sampled.lemma
+@weighted.lemma
 def one_batch() -> Stating:
     """The corollary with δ/(4|S||A|) for δ."""
     odds = R("41.6") * S * actions / delta
@@ -78,10 +78,9 @@ def one_batch() -> Stating:
     p = yield proof
     share, sizes = delta / (4 * S * actions), mdp["sizes"]
     small = p.have([share > 0, share < 1, 4 * S * actions * share == delta, odds > 0], sizes)
-    logs = p.have(log(R("10.4") / share) == log(odds), p.have(R("10.4") / share == odds, sizes))
     with given_events(p, "", p.use(relative(delta=share), small), by=[small]):
-        p.qed(logs)
-    p.defined(logarithms, small, candidates["Z"])
+        p.qed(p.have(R("10.4") / share == odds, sizes))
+    p.defined(logarithms, small)
 
 
 _ERROR = A(v, i) - A_hat(t, v, i, omega)
@@ -97,7 +96,7 @@ def _errors() -> Proposition:
     return forall(i, is_pair(i), [abs(N_t / t - q(i)) <= b * q(i), abs(eta * _ERROR) <= a])
 
 
-@kl_sampled.lemma
+@weighted.lemma
 def errors() -> Stating:
     """The errors of q̂ and of Â, on the events of Lemma 14 and Corollary 3."""
     error = xi / sqrt(120)
@@ -108,41 +107,44 @@ def errors() -> Stating:
     yield assume("(3)", forall(i, is_pair(i), LATE, advantage))
     yield _errors()
     p = yield proof
-    p.know(facts.sup_bounds["sign"])
     u, odds, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
-    share, logs = p.have([rate > 0, rate <= beta, scale >= 0], A2), p.use(rates)
-    size = p.use(_sample_size(u=u, y=odds, x=rate, z=scale), share, logs, logarithms, p["(late)"])
-    same = p.have(beta * error**2 == rate / 120)
+    share, logs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0], A2), p.use(rates)
+    size = p.use(_sample_size(a=u, y=odds, x=rate, b=scale), share, logs, logarithms, p["(late)"])
+    same = p.have(beta * error**2 == rate / 120, p.have(error**2 == xi**2 / 120))
     sooner = p.have((1 + confidence(delta)) / (rate / 120) <= 120 * (odds + 1) / rate, logs, share)
     first = p.have(later(error), same, sooner, size)
     second = p.have(LATE, enough_samples(u=u, A=odds, y=t * beta), size, share, logs)
     small = p.have(120 * 280 * scale**2 * x_t <= xi**2, size, A2)
+    root = p.have(scale * sqrt(x_t) <= xi / sqrt(120 * 280), small, share, logs)
     with p.show(""):
-        near = p.have(advantage, p["(3)"], second)
-        p.use(_exponent(x=x_t, z=gamma * sup(v), y=eta, u=_ERROR), near, small, logs)
-        p.have(counted, p["(14)"], first)
+        near = p.have(abs(eta * _ERROR) <= 16 * (scale * sqrt(x_t)), p["(3)"], second)
+        p.qed(near, root, p.have(counted, p["(14)"], first))
 
 
-@kl_sampled.lemma
+@weighted.lemma
 def plug_in() -> Stating:
     """Such errors leave the weights within a share ξ."""
     yield from (assume(t >= 1, xi > 0, xi <= 1), assume("(errors)", _errors()))
     yield accurate(v, B_t, xi)
     p = yield proof
-    p.know(p.use(candidates["Z"]))
     true, hat = entries(i, eta * A(v, i)), entries(i, eta * A_hat(t, v, i, omega))
     (a, b), q_hat = _shares(xi), entries(i, N_t / t)
     low, high, whole = exp(-a), exp(a), Z_hat(t, v, omega)
-    ends = p.use(_extremes)
-    near = _through_exp(x=true(i), y=hat(i), z=a), p["(errors)"], ends, A2
+    twice = p.calculus(forall(x, exp(2 * x) == exp(x) / exp(-x)))
+    ends = p.use(combined), twice(x=[a, -a]), p.have([b > 0, b < 1])
+    less = p.have([low / (high * (1 + b)) >= 1 - xi, high / (low * (1 - b)) <= 1 + xi], ends)
+    rises = p.calculus(forall([x, y, c], y <= x + c, exp(y) <= exp(c) * exp(x)))
+    falls = p.calculus(forall([x, y, c], y >= x - c, exp(y) >= exp(-c) * exp(x)))
+    near = [each(x=true(i), y=hat(i), c=a) for each in (rises, falls)], p["(errors)"], ends[2], A2
     case = distorted(n=N, C=true, C_hat=hat, b=q, b_hat=q_hat, low=low, high=high, epsilon=b)
-    found = p.use(case, near)
-    sums = p.have([mass(true, q, N) == Z(v), t * mass(hat, q_hat, N) == whole], Z(v), whole)
+    found, before, after = p.use(case, near), mass(true, q, N), mass(hat, q_hat, N)
+    sums = [p.termwise(before == over_pairs(q(i) * exp(true(i)))), Z(v), whole]
+    sums += [p.termwise(t * after == over_pairs(N_t * exp(hat(i))))]
     with p.show(""):
-        ratio = p.have(B_t(i) == exp(hat(i)) / mass(hat, q_hat, N), B_t, sums, found)
-        own = p.have([B(v, i) == exp(true(i)) / mass(true, q, N), B(v, i) > 0], B(v, i), sums)
+        ratio = p.have(B_t(i) == exp(hat(i)) / after, B_t, sums, found)
+        own = p.have([B(v, i) == exp(true(i)) / before, B(v, i) > 0], B(v, i), sums)
         bounds = between(low / (high * (1 + b)) * B(v, i), B_t(i), high / (low * (1 - b)) * B(v, i))
-        p.qed(p.have(bounds, ratio, own, found), ends, p.have(B(v, i) > 0, own))
+        p.qed(p.have(bounds, ratio, own, found), less, p.have(B(v, i) > 0, own))
 
 
 @kl_dual.lemma
@@ -155,62 +157,22 @@ def true_weights() -> Stating:
     p.know(A2, p.use(candidates))
     same = p.have("candidate", p.use(model.tilted), B(v, i))
     p.have("sum", p.termwise(over_pairs(q(i) * B(v, i)) == over_pairs(candidate(v)), same))
-    with p.show("range"):
-        p.qed(same, p.use(at_least_a_term(f=candidate(v), k=i, low=0, high=N - 1)), candidates)
+    p.have("range", same, p.use(facts.marginals["whole"](lam=candidate(v))), B(v, i))
 
 
 @lemma
 def _sample_size() -> Stating:
-    """What the sample size gives, where u is ln ln 2t, y is ln(10.4/δ), x is βξ² and z is ηγ‖v‖."""
-    yield assume(t >= 1, y >= 2, x > 0, x <= 1, z >= 0, C >= 280)
-    yield assume(implies(t == 1, e < 0), implies(t >= 2, e >= R("0.3")), implies(t >= 8, e >= 1))
-    yield assume(t / e >= 120 * (y + 1) / x * maximum(C * z**2, 1))
-    yield [e >= 1, 120 * e * (y + 1) <= t * x, 120 * 280 * z**2 * (e + y) <= t * x]
-    yield t / e >= 120 * (y + 1) / x
+    """What the sample size gives, where a is ln ln 2t, y is ln(10.4/δ), x is βξ² and b is ηγ‖v‖."""
+    spread, least = maximum(C * b**2, 1), 120 * (y + 1) / x
+    yield assume(t >= 1, y >= 2, x > 0, x <= 1, b >= 0, C >= 280, t / a >= least * spread)
+    yield assume(implies(t == 1, a < 0), implies(t >= 2, a >= R("0.3")), implies(t >= 8, a >= 1))
+    yield [a >= 1, t / a >= least, 120 * a * (y + 1) <= t * x, 120 * 280 * b**2 * (a + y) <= t * x]
     p = yield proof
-    spread = maximum(C * z**2, 1)
-    rate = p.have([120 * (y + 1) / x >= 360, spread >= 280 * z**2], p.hypotheses)
-    plain = p.have(t / e >= 120 * (y + 1) / x, rate, p.hypotheses)
-    large = p.have(e >= 1, plain, rate, p.hypotheses)
-    cleared = p.have(120 * e * (y + 1) * spread <= t * x, large, p.hypotheses)
-    summed = p.have(120 * (e + y) * spread <= t * x, cleared, large)
-    p.qed(summed, cleared, large, rate, plain)
-    p.defined(large)
-
-
-@lemma
-def _exponent() -> Stating:
-    """The error u of an advantage, times y = η, where x is x_t and z is γ‖v‖."""
-    yield assume(x > 0, z >= 0, y > 0, xi > 0, abs(e) <= 16 * z * sqrt(x))
-    yield assume(120 * 280 * (y * z) ** 2 * x <= xi**2)
-    yield abs(y * e) <= _shares(xi)[0]
-    p = yield proof
-    p.qed(p.have(y * z * sqrt(x) <= xi / sqrt(120 * 280), p.hypotheses), p.hypotheses)
-
-
-@lemma
-def _through_exp() -> Stating:
-    """An error of at most z in an exponent is a factor of at most exp z."""
-    yield assume(abs(x - y) <= z)
-    yield between(exp(-z) * exp(x), exp(y), exp(z) * exp(x))
-    p = yield proof
-    p.calculus("", p.have(y >= x - z, p.hypotheses), p.have(y <= x + z, p.hypotheses))
-
-
-@lemma
-def _extremes() -> Stating:
-    """The factors that Lemma 17 leaves are within ξ of 1."""
-    a, b = _shares(xi)
-    yield assume(xi > 0, xi <= 1)
-    yield [
-        b > 0,
-        b < 1,
-        exp(-a) / (exp(a) * (1 + b)) >= 1 - xi,
-        exp(a) / (exp(-a) * (1 - b)) <= 1 + xi,
-    ]
-    p = yield proof
-    twice = p.calculus(forall(x, exp(2 * x) == exp(x) / exp(-x)))
-    p.qed(p.use(combined), twice(x=[a, -a]), p.have([b > 0, b < 1]))
+    rate = p.have([least >= 360, spread >= 280 * b**2], p.hypotheses)
+    plain = p.have(t / a >= least, rate, p.hypotheses)
+    p.defined(large := p.have(a >= 1, plain, rate, p.hypotheses))
+    cleared = p.have(120 * a * (y + 1) * spread <= t * x, large, p.hypotheses)
+    p.qed(p.have(120 * (a + y) * spread <= t * x, cleared, large), cleared, large, rate, plain)
 
 
 @step(

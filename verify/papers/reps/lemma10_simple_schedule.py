@@ -139,7 +139,7 @@ def _enough() -> Stating:
     rising = p.calculus(forall(a, a >= 1, ends))
     logs = p.have([between(0, level, _K), _K >= 5], rising(a=odds), pairs)
     many = p.use(_iterated(a=rate, b=_K, m=n, W=odds), within, logs, pairs, _BATCH)
-    slow = p.have(between(0, gamma * sup(v), D), mdp["γ"], facts.sup_bounds["sign"], sup(v) <= D)
+    slow = p.have(between(0, gamma * sup(v), D), mdp["γ"], sup(v) <= D)
     asked = p.use(eq38(w=gamma * sup(v), D=D), slow, sizes, late, _LARGE)
     plain = p.have(_XI**2 == _C**2 / t, p.have(_XI == _C / sqrt(t), t > _C**2, late, sizes), late)
     unit = 120 / (beta * _XI**2) * maximum(280 * (eta * gamma * sup(v)) ** 2, 1)
@@ -159,9 +159,8 @@ def _iterated() -> Stating:
     p.defined(signs := p.calculus([log(2 * m) > 0, lnln(2 * m) > 0, least >= 1], m >= 2, b >= 5))
     parts = p.calculus(log(2 * m) == log(2 * a) + 3 * log(b) + log(share), a >= 525, b >= 5, m >= 2)
     first = p.calculus(log(2 * a) <= log(1050) + log(100 * W), a >= 525, W >= a / 525)
-    once = p.have(
-        log(2 * m) <= share * least, parts, first, log_tangent(x=share), large, signs, p.hypotheses
-    )
+    logs = parts, first, log_tangent(x=share)
+    once = p.have(log(2 * m) <= share * least, logs, large, signs, p.hypotheses)
     p.calc(
         lnln(2 * m),
         (prev <= log(share * least), once, signs, log_increases(x=log(2 * m), y=share * least)),

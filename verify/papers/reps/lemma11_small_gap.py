@@ -17,7 +17,10 @@ SMOOTHNESS = {
     "α > 0": alpha > 0,
     "h is α-smooth": smooth(h, alpha, N),
 }
-smooth_function = euclidean.narrowed(assume(SMOOTHNESS), edges=[ON_A_LINE], cost=2)
+MINIMISERS = instances_of(small_gap_small_gradient)
+smooth_function = euclidean.narrowed(
+    assume(SMOOTHNESS), given=MINIMISERS, edges=[ON_A_LINE], cost=2
+)
 
 
 def _least_epsilon(f: Any, x: Any) -> dict[Any, Any]:
@@ -30,7 +33,6 @@ def _least_epsilon(f: Any, x: Any) -> dict[Any, Any]:
 @smooth_function.theorem(
     "reps.lemma11",
     title="A nearly optimal point has a small gradient",
-    given=instances_of(small_gap_small_gradient),
     bind=_least_epsilon,
     foil=Foil("1.999 for 2", C=R("1.999")),
     reading="""x is ε-optimal over all of ℝⁿ, and the tests take the least ε that will do. The main
@@ -69,7 +71,6 @@ def _with_step(f: Any, N: Any, L: Real, x: Any, x_star: Any) -> dict[Any, Any]:
     title="A gradient step makes progress",
     reading="""The domain of (22) is read as that of h, all of ℝⁿ, as in the lemma itself. The
     equality needs a domain that leaves the step free.""",
-    given=lemma11.given,
     bind=_with_step,
     foil=Foil("1.001 times the decrease", factor=R("1.001")),
 )

@@ -3,13 +3,15 @@
 from verify.theories.convex import *
 
 from . import causes
-from .lemma11_small_gap import N, a, alpha, g, h, lemma11, smooth_function, x
+from .lemma11_small_gap import MINIMISERS, N, a, alpha, g, h, lemma11, smooth_function, x
 
 b, x_star, D = point("b"), point("x_star", r"x^\star"), real("D")
 distance = N(x - x_star)
 lipschitz = forall([a, b], N.dual(h.gradient(b) - h.gradient(a)) <= alpha * N(b - a))
+_POINTS = MINIMISERS | MINIMISERS.map(lambda drawn: {**drawn, "x_star": drawn["f"].centre})
+"""The centre of a double well is stationary, and is no minimiser."""
 stationary = smooth_function.narrowed(
-    assume({"∇h(x*) = 0": h.gradient(x_star) == 0}), given=lemma11.given
+    assume({"∇h(x*) = 0": h.gradient(x_star) == 0}), given=_POINTS
 )
 
 
@@ -44,7 +46,7 @@ def lemma12(factor: Real | int = 1) -> Stating:
     with p.show(implies(lipschitz, bound)) as directly:
         change, e = g - h.gradient(x_star), N.steepest(g)
         same = p.termwise(dot(change, e) == dot(g, e), p["∇h(x*) = 0"])
-        shorter = p.use(dual_bounds["steepest"](u=change, x=g)), laws(a=g, b=[])
+        shorter = dual_bounds["steepest"](u=change, x=g), laws(a=g, b=[])
         p.qed(same, shorter, directly.supposed(a=x_star, b=x))
     with p.show(implies(minimises(h, x_star), bound)) as by_lemma_11:
         gap = p.use(lemma12_step1), p[minimises(h, x_star)]

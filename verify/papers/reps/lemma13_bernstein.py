@@ -126,14 +126,8 @@ def bounded_steps() -> Stating:
         logs, root = p.use(levels), sqrt(t * ell(delta))
         mean = p.have([root >= 0, (ell(delta) <= root) | (t <= root)], logs)
         scaled = p.have(sqrt(t * c**2 * ell(delta)) == c * root, logs)
-        near = p.have(
-            _S <= R("1.85") * c * root,
-            plain,
-            mean,
-            scaled,
-            event.supposed,
-            reach(t, c**2, c, delta),
-        )
+        bounds = plain, event.supposed, reach(t, c**2, c, delta)
+        near = p.have(_S <= R("1.85") * c * root, bounds, mean, scaled)
         p.qed(near, p.have(root <= R("1.185") * sqrt(L(t, delta)) * sqrt(t), logs), mean)
     p.defined(levels)
 
@@ -144,14 +138,10 @@ def level(k: Any, delta: Any) -> Any:
     return confidence(delta) + R("1.4") * log((k + 1) * log(2))
 
 
-def _middle(k: Any) -> Any:
-    return m * 2 ** (k + R(1, 2))
-
-
 @define("u_{#1}(#2, #3)", k, m, delta, opaque=True)
 def run(k: Any, m: Any, delta: Any) -> Any:
     """The line of epoch k has the slope 1/(2u), which is best at the epoch's middle."""
-    return sqrt(_middle(k) / (2 * level(k, delta)))
+    return sqrt(m * 2 ** (k + R(1, 2)) / (2 * level(k, delta)))
 
 
 def risk(k: Any) -> Any:
@@ -168,10 +158,10 @@ def positive() -> Stating:
     """An epoch's level and slope are positive."""
     yield from (CONFIDENT, assume(m > 0, k >= 0))
     own, u = level(k, delta), run(k, m, delta)
-    yield [own > 0, u > 0, 2 * own * u**2 == _middle(k), log(1 / risk(k)) == own]
+    yield [own > 0, u > 0, 2 * own * u**2 == m * 2 ** (k + R(1, 2)), log(1 / risk(k)) == own]
     p = yield proof
     logs = p.calculus([log(2) > 0, log((k + 1) * log(2)) >= R("-0.37")], k >= 0)
-    p.defined(signs := p.have([own > 0, _middle(k) > 0], logs, logarithms["δ"](t=1)), logs)
+    p.defined(signs := p.have(own > 0, logs, logarithms["δ"](t=1)), logs)
     p.qed(signs, u, p.calculus(forall(x, log(1 / exp(-x)) == x))(x=own))
 
 
@@ -187,10 +177,10 @@ def below_the_boundary() -> Stating:
     signs = p.use(from_one(a=z), scaled)
     e: Any = floor(log(z) / log(2))
     epoch, root = p.use(in_epoch(x=z, k=e), signs), p.use(positive(k=e), signs)
-    own, u = level(e, delta), run(e, m, delta)
-    near = p.have(between(R("0.7") * w, _middle(e), R("1.42") * w), epoch, scaled)
+    own, u, middle = level(e, delta), run(e, m, delta), m * 2 ** (e + R(1, 2))
+    near = p.have(between(R("0.7") * w, middle, R("1.42") * w), epoch, scaled)
     line = p.have(S <= c * own / 3 + own * u + W / (2 * u), p["(lines)"](i=e), root, signs)
-    rest = one_epoch(x=_middle(e), w=w, u=u, b=own, y=ell(delta, z))
+    rest = one_epoch(x=middle, w=w, u=u, b=own, y=ell(delta, z))
     p.qed(line, p.use(rest, near, root, epoch, scaled), epoch, root, stitched(W, m, c, delta))
     p.defined(boundary_exists)
 
@@ -202,8 +192,7 @@ def one_epoch() -> Stating:
     yield assume(between(R("0.7") * w, x, R("1.42") * w))
     yield b * u + W / (2 * u) <= R("1.44") * sqrt(w * y)
     p = yield proof
-    near = p.have((x + w) ** 2 <= 2 * R("1.44") ** 2 * x * w)
-    square = p.have((b * u + w / (2 * u)) ** 2 <= R("1.44") ** 2 * w * b, near, p.hypotheses)
+    square = p.have((b * u + w / (2 * u)) ** 2 <= R("1.44") ** 2 * w * b, p.hypotheses)
     p.qed(p.have(b * u + w / (2 * u) <= R("1.44") * sqrt(w * y), square))
     p.defined(p.hypotheses)
 
@@ -233,7 +222,7 @@ def chances() -> Stating:
     share = delta / R("5.2") / log(2) ** R("1.4")
     with p.each_term(total(k, 0, n, risk) == share * partial_zeta(n), k) as shared:
         p.calculus(risk(k) == share * (k + 1) ** R("-1.4"), delta > 0, k >= 0)
-    p.qed(shared, stitching_constants["5.2"], two)
+    p.qed(shared, p.have(share * partial_zeta(n) <= delta, stitching_constants["5.2"], two))
 
 
 @lemma

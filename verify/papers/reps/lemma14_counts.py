@@ -24,8 +24,12 @@ def lemma14_i(width: Any = R(3, 4)) -> Stating:
     event = at_all_times(T, LATE, in_band(width))
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, 2, event) as goal, given_events(p, goal, p.use(counted)) as near:
-        p.use(_in_band(y=N_t, m=q(i)), near.supposed, A2)
+    with pair_by_pair(p, event, counted) as near:
+        mean, level, signs = t * q(i), ell(delta), p.have(t * q(i) >= t * beta, A2)
+        root = p.have(sqrt(mean * level) == level * sqrt(mean / level), levels, signs, A2)
+        young = split_repaired(z=mean / level), root, levels, signs, reach(t, q(i), 1, delta)
+        half = p.have(abs(N_t - mean) <= mean / 2 + R(3, 2) * level, young, near.supposed)
+        p.qed(half, three_quarters(x=mean, y=log(2 * t), A=confidence(delta)), logarithms, signs)
     p.defined(levels)
 
 
@@ -43,8 +47,16 @@ def lemma14_ii(C: Any = R("3.69")) -> Stating:
     yield assume(epsilon > 0, epsilon < 1)
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, 2, event) as goal, given_events(p, goal, p.use(counted)) as near:
-        p.use(_relative(y=N_t, m=q(i), z=beta), near.supposed, A2)
+    with pair_by_pair(p, event, counted) as near:
+        mean, level, share, logs = t * q(i), ell(delta), beta * epsilon**2, p.use(logarithms)
+        signs = p.have([share > 0, share <= 1, epsilon * mean > 0, beta <= q(i)], A2)
+        # The printed product needs t ≥ 3, and the condition allows t = 2.
+        late = p.have([t >= 2, lnln(2 * t) * (1 + confidence(delta)) <= t * share], signs, logs)
+        small = p.have(between(0, level, R("2.89") * (t * share)), late, logs)
+        own = p.have(between(0, level, R("2.89") * epsilon**2 * mean), small, signs)
+        root = p.have(sqrt(mean * level) <= R("1.7") * epsilon * mean, own, signs)
+        linear = p.have(level <= R("2.89") * epsilon * mean, own, signs), reach(t, q(i), 1, delta)
+        p.have(abs(N_t - mean) <= R("3.69") * epsilon * mean, root, linear, signs, near.supposed)
     p.defined(logarithms)
 
 
@@ -74,48 +86,12 @@ def counted() -> Stating:
     yield assume(is_pair(i))
     yield likely(2 * delta, at_all_times(T, abs(N_t - t * q(i)) <= reach(t, q(i), 1, delta)))
     p = yield proof
-    share = p.have([q(i) > 0, q(i) <= 1], A2, p.use(at_least_a_term(f=q, k=i, low=0, high=N - 1)))
+    share = p.have([q(i) > 0, q(i) <= 1], A2, p.use(facts.marginals["whole"](lam=q)))
     sums = [p.have(over_states(P(i, s) * x) == x, mdp["P"]) for x in (1 - q(i), (1 - q(i)) ** 2)]
     one = deviation(f=lambda k: visit(i, k) - q(i), g=lambda s: 1 - q(i), b=-q(i), c=1, m=q(i))
     with given_events(p, "", p.use(one, share, sums)):
         p.qed(p.have(samples(sample_sum(t, lambda k: visit(i, k) - q(i))) == N_t - t * q(i), N_t))
     p.defined(levels)
-
-
-y, z = real("y"), real("z")
-
-
-@lemma
-def _in_band() -> Stating:
-    """Late enough, a count y that keeps to (28) is within three quarters of its mean tm."""
-    x, level = t * m, ell(delta)
-    yield from (RANGES, assume(m > 0, log(2 * t) + confidence(delta) <= x / 6))
-    yield assume("(28)", abs(y - x) <= reach(t, m, 1, delta))
-    yield between(x / 4, y, 7 * x / 4)
-    p = yield proof
-    root = p.have(sqrt(x * level) == level * sqrt(x / level), signs := p.use(levels))
-    young = split_repaired(z=x / level), root, signs, reach(t, m, 1, delta)
-    near = p.have(abs(y - x) <= x / 2 + R(3, 2) * level, young, p["(28)"])
-    p.qed(near, three_quarters(x=x, y=log(2 * t), A=confidence(delta)), logarithms, p.hypotheses)
-
-
-@lemma
-def _relative() -> Stating:
-    """Late enough, a count y that keeps to (28) is within 3.69ε of its mean tm, where m ≥ z = β."""
-    mean, level, share, u = t * m, ell(delta), z * epsilon**2, lnln(2 * t)
-    yield from (RANGES, assume(epsilon > 0, epsilon < 1, z > 0, z <= 1, z <= m))
-    yield assume("(late)", t / u >= (1 + confidence(delta)) / share)
-    yield assume("(28)", abs(y - mean) <= reach(t, m, 1, delta))
-    yield abs(y / t - m) <= R("3.69") * epsilon * m
-    p = yield proof
-    signs, logs = p.have([share > 0, share <= 1, epsilon * mean > 0], z <= m), p.use(logarithms)
-    # The printed product needs t ≥ 3, and the condition allows t = 2.
-    late = p.have([t >= 2, u * (1 + confidence(delta)) <= t * share], signs, logs, p["(late)"])
-    small = p.have(between(0, level, R("2.89") * (t * share)), late, logs)
-    own = p.have(between(0, level, R("2.89") * epsilon**2 * mean), small, z <= m)
-    root = p.have(sqrt(mean * level) <= R("1.7") * epsilon * mean, own, signs)
-    linear = p.have(level <= R("2.89") * epsilon * mean, own, signs), reach(t, m, 1, delta)
-    p.qed(p.have(abs(y - mean) <= R("3.69") * epsilon * mean, root, linear, signs, p["(28)"]))
 
 
 _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}

@@ -38,11 +38,8 @@ def lemma15(C: Any = 8) -> Stating:
     event = at_all_times(T, LATE, [N_t > 0, near])
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, 2, event) as goal:
-        often, summed = p.use(one_line(rate=R(1, 4))), p.use(errors)
-        with given_events(p, goal, often, summed) as both:
-            enough = p.use(inside_lines(x=t * q(i), n=N_t), both.supposed, A2)
-            p.use(on_the_events, enough, both.supposed)
+    with pair_by_pair(p, event, band["below"], errors) as both:
+        p.use(on_the_events, both.supposed)
     p.defined(rates)
 
 
@@ -56,48 +53,42 @@ def earlier_band(width: Any = R(3, 4)) -> Stating:
     event = at_all_times(T, LATE, in_band(width))
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, 2, event) as goal:
-        lines = [p.use(one_line(rate=rate)) for rate in (R(1, 4), R(7, 4))]
-        with given_events(p, goal, *lines) as both:
-            p.use(inside_lines(x=t * q(i), n=N_t), both.supposed, A2)
+    with pair_by_pair(p, event, band["below"], band["above"]) as both:
+        p.qed(both.supposed)
     p.defined(levels)
-
-
-x, y, z, n, rate = map(real, ("x", "y", "z", "n", "rate"))
-
-
-def line(rate: Any, n: Any, mean: Any) -> Proposition:
-    """The supermartingale rate^N exp(−mean (rate − 1)) is at most 1/δ, in logarithms."""
-    return n * log(rate) + (1 - rate) * mean <= log(1 / delta)
 
 
 @confident.lemma
 def one_line() -> Stating:
-    """Ville's inequality keeps the count of a pair below the line of any rate."""
-    yield assume(is_pair(i), rate > 0)
-    yield likely(delta, at_all_times(T, line(rate, N_t, t * q(i))))
+    """By Ville's inequality, the supermartingale cᴺ exp(−tq(c − 1)) stays below 1/δ."""
+    cost, step = (c - 1) * q(i), lambda k: log(c) * visit(i, k)
+    yield assume(is_pair(i), c > 0)
+    yield likely(delta, at_all_times(T, N_t * log(c) <= t * cost + log(1 / delta)))
     p = yield proof
-    cost, step = (rate - 1) * q(i), lambda k: log(rate) * visit(i, k)
-    powers = p.calculus([exp(log(rate)) == rate, exp(0 * rate) == 1], rate > 0)
-    mean = p.use(mean_on_a_pair(f=lambda k: exp(step(k)), g=lambda s: rate, b=1), powers)
-    row = p.have(over_states(P(i, s) * rate) == rate, mdp["P"])
+    powers = p.calculus([exp(log(c)) == c, exp(0 * c) == 1], c > 0)
+    mean = p.use(mean_on_a_pair(f=lambda k: exp(step(k)), g=lambda s: c, b=1), powers)
+    row = p.have(over_states(P(i, s) * c) == c, mdp["P"])
     small = p.have(sample_mean(lambda k: exp(step(k))) <= exp(cost), mean, row, exp_sign(x=cost))
     ville = probability.compensated(Y=lambda t, h, k: step(k), V=lambda t, h: cost)
     with given_events(p, "", p.use(samples(ville), small)):
-        whole = p.have(samples(sample_sum(t, step)) == log(rate) * N_t, N_t)
+        whole = p.have(samples(sample_sum(t, step)) == log(c) * N_t, N_t)
         p.qed(whole, p.have(total(j, 1, t, cost) == t * cost))
 
 
-@lemma
-def inside_lines() -> Stating:
-    """Late enough, a count n below the lines is within three quarters of its mean x."""
-    yield from (RANGES, assume(lnln(2 * t) + confidence(delta) <= x / 6))
-    yield implies(line(R(1, 4), n, x), n >= x / 4)
-    yield implies(line(R(7, 4), n, x), n <= 7 * x / 4)
+@confident.lemma
+def band() -> Stating:
+    """Late enough, each of two such lines keeps a count on its side of the band."""
+    yield assume(is_pair(i))
+    yield "below", likely(delta, at_all_times(T, LATE, N_t >= t * q(i) / 4))
+    yield "above", likely(delta, at_all_times(T, LATE, N_t <= 7 * t * q(i) / 4))
     p = yield proof
     odds = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0)
-    rates = p.calculus([log(R(1, 4)) >= R("-1.4"), log(R(1, 4)) <= -1, log(R(7, 4)) >= R("0.55")])
-    p.qed(p.have([x > 0, log(1 / delta) <= x / 6], odds, logarithms, p.hypotheses), rates)
+    logs = p.calculus([log(R(1, 4)) >= R("-1.4"), log(R(1, 4)) <= -1, log(R(7, 4)) >= R("0.55")])
+    for side, rate in ("below", R(1, 4)), ("above", R(7, 4)):
+        with given_events(p, side, p.use(one_line(c=rate))) as event:
+            late = p.have([t * q(i) > 0, log(1 / delta) <= t * q(i) / 6], odds, logarithms, A2)
+            p.qed(event.supposed, late, logs)
+    p.defined(levels)
 
 
 _UNIT = cases(sup(v) > 0, 1 / sup(v), 0)
@@ -151,47 +142,34 @@ def on_the_events() -> Stating:
     yield [N_t > 0, abs(ahead(v, i) - estimate) <= 8 * sup(v) * (sqrt(x_t) + x_t)]
     p = yield proof
     p.defined(rate := p.use(rates))
-    seen = p.have(
-        [mean > 0, N_t > 0, t * beta <= mean, sup(v) >= 0],
-        A2,
-        N_t >= mean / 4,
-        facts.sup_bounds["sign"],
-    )
-    late, level = p.have(u >= 0, logarithms, LATE), u + odds
+    seen = p.have([t * beta > 0, t * beta <= mean, N_t >= mean / 4], A2, N_t >= mean / 4)
+    late, level = p.have([u >= 0, u + odds > 0], logarithms, rate, LATE), u + odds
     eq30 = p.use(eq30_repaired(x=mean, u=u, A=odds), seen, late, rate), reach(t, q(i), 2, delta / 2)
     near = p.have(abs(_SUM) <= _bracket(mean, level), eq30, rate, p["(30)"])
-    small = p.use(_divided(x=mean, y=_SUM, n=N_t, z=t * beta, a=level), near, seen, late, rate)
+    ratio = p.have(between(0, level / mean, x_t), seen, late)
+    small = p.calc(
+        abs(_SUM / N_t),
+        (prev <= 4 / mean * _bracket(mean, level), near, seen),
+        (
+            prev <= 8 * (sqrt(level / mean) + level / mean),
+            eight_repaired(x=mean, L=level),
+            seen,
+            late,
+        ),
+        (prev <= 8 * (sqrt(x_t) + x_t), ratio),
+    )
     values = samples(sample_sum(t, lambda k: visit(i, k) * v(next_of(k))))
     ends = next_of(drawn := samples(probability.draw(j, omega)))
     each = increments["size"](s=ends), probability.remainder_range(k=drawn, n=S), mdp["sizes"]
     errors = samples(sample_sum(t, lambda k: visit(i, k) * (ahead(v, i) - v(next_of(k)))))
-    parts = (
-        p.termwise(sup(v) * _SUM == errors, each, over=j),
-        p.have(errors == N_t * ahead(v, i) - values, N_t),
-    )
-    p.qed(
-        p.have(ahead(v, i) - estimate == sup(v) * (_SUM / N_t), parts, estimate, seen), small, seen
-    )
+    scaled = p.termwise(sup(v) * _SUM == errors, each, over=j)
+    parts = scaled, p.have(errors == N_t * ahead(v, i) - values, N_t), estimate, seen
+    p.qed(p.have(ahead(v, i) - estimate == sup(v) * (_SUM / N_t), parts), small, seen)
 
 
 def _bracket(x: Any, L: Any) -> Any:
     """The right side of (30), as repaired."""
     return R("1.71") * sqrt(x * L) + R("1.15") * L
-
-
-@lemma
-def _divided() -> Stating:
-    """A sum y that keeps to (30), over a count n of at least a quarter of its mean x ≥ z."""
-    yield assume(z > 0, z <= x, n >= x / 4, a > 0, abs(y) <= _bracket(x, a))
-    yield abs(y / n) <= 8 * (sqrt(a / z) + a / z)
-    p = yield proof
-    p.calc(
-        abs(y / n),
-        (prev <= 4 / x * _bracket(x, a), p.hypotheses),
-        (prev <= 8 * (sqrt(a / x) + a / x), eight_repaired(L=a), z > 0, z <= x),
-        (prev <= 8 * (sqrt(a / z) + a / z), p.have([a / x > 0, a / x <= a / z])),
-    )
-    p.defined(p.hypotheses)
 
 
 @define(r"\sigma^2_{#2}(#1)", v, i, opaque=True)
@@ -237,9 +215,9 @@ def _ends(share: Any = 1) -> Stating:
         spread = over_states(P(i, s) * (mean - v(s)) ** 2)
         expanded = (mean**2 + sup(v) ** 2) * mass - 2 * mean * over_states(P(i, s) * v(s))
         with p.each_term(spread <= expanded, s) as termwise:
-            p.qed(p.have(v(s) ** 2 <= sup(v) ** 2, facts.sup_bounds))
+            p.qed(p.have(v(s) ** 2 <= sup(v) ** 2, sup(v)))
         p.qed(p.have(next_variance(v, i) <= sup(v) ** 2, termwise, next_variance(v, i)))
-    p.have("size", facts.mean_ahead, facts.sup_bounds)
+    p.have("size", facts.mean_ahead, sup(v))
 
 
 increments = variance.repaired(

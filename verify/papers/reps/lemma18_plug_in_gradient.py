@@ -3,46 +3,19 @@
 from verify import flat, mdps
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps.estimators import weights
+from verify.theories.convex import norms_compared
 
 from .corollary5_sampled_weights import ACCURACY, B_t, accurate, enough, one_batch, true_weights
-from .duality import candidates
 from .instances.simulation import RARE_JUMP, SAMPLES, on_streams
+from .kl_candidate import candidates
 
 ESTIMATE = r"""The estimate $\hat\nabla(w; j, s')$ has the weights $w$, and one sample from
     $q \times P$, which goes from the pair $j$ to the state $s'$."""
 
 
-def _at(point: Any, x: Any = 1, s: Any = s) -> Any:
-    return cases(s == point, x, 0)
-
-
-@define(r"\hat\nabla_{#4}(#1; #2, #3)", w, j, s2, s)
-def estimate_at(w: Any, j: Any, s2: Any, s: Any) -> Any:
-    """An entry of the estimate of the gradient."""
-    return (1 - gamma) * mu(s) + w(j) * (gamma * _at(s2) - _at(state(j)))
-
-
-def estimate(w: Any, j: Any, s2: Any) -> Any:
-    return entries(s, estimate_at(w, j, s2, s))
-
-
-@define(r"\mathbb E\hat\nabla_{#2}(#1)", w, s, opaque=True)
-def mean_at(w: Any, s: Any) -> Any:
-    """An entry of its mean over the one sample."""
-    return expected(estimate(w, j, s2)(s))
-
-
-def mean(w: Any) -> Any:
-    return entries(s, mean_at(w, s))
-
-
-@define(r"\mathbb E\|\hat\nabla(#1) - #2\|_2^2", w, u, opaque=True)
-def spread(w: Any, u: Any) -> Any:
-    """Its mean squared distance from u."""
-    return expected(squared(estimate(w, j, s2) - u))
-
-
-bound = real("bound")
+bound, top, zeta = real("bound"), real("top", "b"), real("zeta")
+source, _MASS = entries(s, (1 - gamma) * mu(s)), entries(i, q(i) * w(i))
+_SQUARES = over_pairs(q(j) * w(j) ** 2, j)
 
 
 @define(r"\|#1\|_{1, 2, \infty} \le #2", u, bound)
@@ -135,26 +108,16 @@ def moments() -> Stating:
     with p.show("noise"):
         p.qed(p.termwise(l1(sample - mean(w)) <= l1(sample - source) + l1(mean(w) - source)), moves)
     p.have("bias", p.use(bias(zeta=xi), p["(near)"]))
-    with p.each_term(_squares() <= (1 + xi) * top * over_pairs(q(i) * B(v, i)), i) as less:
+    with p.each_term(_SQUARES <= (1 + xi) * top * over_pairs(q(i) * B(v, i)), i) as less:
         p.qed(p.have(w(i) ** 2 <= top * (1 + xi) * B(v, i), size), A2)
-    p.calc(
-        spread(w, mean(w)),
-        (prev <= (1 + gamma**2) * _squares(), second_moment_repaired["bounds"]),
-        (prev <= (1 + gamma**2) * (1 + xi) * top, p.have(_squares() <= (1 + xi) * top, less, true)),
-    )
-
-
-top, zeta = real("top", "b"), real("zeta")
+    small = p.have(_SQUARES <= (1 + xi) * top, less, true)
+    scaled = p.have((1 + gamma**2) * _SQUARES <= (1 + gamma**2) * (1 + xi) * top, small)
+    p.have("variance", p.use(second_moment_repaired["bounds"]), scaled)
 
 
 def _near_weights(M: MDP) -> st.SearchStrategy[Instance]:
-    return st.fixed_dictionaries(
-        {
-            "eta": magnitudes(-2, 1),
-            "v": vectors(rationals(-2, 2), M.S),
-            "errors": vectors(rationals(-1, 1), len(M.pairs)),
-        }
-    )
+    v, errors = vectors(rationals(-2, 2), M.S), vectors(rationals(-1, 1), len(M.pairs))
+    return st.fixed_dictionaries({"eta": magnitudes(-2, 1), "v": v, "errors": errors})
 
 
 def _weighted(M: MDP, eta: Real, v: Any, errors: Any) -> dict[Any, Any]:
@@ -194,11 +157,8 @@ def unbiased(share: Any = 1) -> Stating:
     true = entries(i, 1 * B(v, i))
     error = mean(true) - gradient(v)
     none = p.use(largest_norm(u=error, bound=0), p.use(bias(w=true, zeta=0), p.hypotheses))
-    p.qed(none, facts.sup_bounds(v=error))
+    p.qed(none, sup(error))
     p.defined(p.use(candidates["Z"], p.hypotheses))
-
-
-source = entries(s, (1 - gamma) * mu(s))
 
 
 @steps.theorem(
@@ -214,10 +174,16 @@ def two_entries(C: Any = 2) -> Stating:
     p = yield proof
     with p.show("a sample"):
         p.qed(p.use(one_move["size"]), p.hypotheses)
-    moved = over_states(abs(residual(mass(w), s) - source(s)))
+    moved, signs = over_states(abs(residual(_MASS, s) - source(s))), [mdp["q"], p.hypotheses]
     same = p.termwise(l1(mean(w) - source) == moved, mean_flow, over=s)
-    less = p.termwise(over_pairs(mass(w)) <= top * over_pairs(q), mdp["q"], p.hypotheses, over=i)
-    p.have("the mean", same, p.use(outflow(lam=mass(w)), mdp["q"], p.hypotheses), less, mdp["q"])
+    less = p.termwise(over_pairs(_MASS) <= top * over_pairs(q), signs, over=i)
+    p.have(
+        "the mean",
+        same,
+        p.use(outflow(lam=_MASS), signs),
+        less,
+        p.termwise(over_pairs(_MASS) >= 0, signs),
+    )
 
 
 @steps.theorem(
@@ -230,16 +196,12 @@ def bias(share: Any = 1) -> Stating:
     yield l1(mean(w) - gradient(v)) <= share * (1 + gamma) * zeta
     p = yield proof
     true, lam = p.use(true_weights, p.hypotheses), candidate(v)
-    moved = over_states(abs(residual(mass(w), s) - residual(lam, s)))
+    moved = over_states(abs(residual(_MASS, s) - residual(lam, s)))
     exact = p.use(model.dual["gradient"], p.hypotheses)
     same = p.termwise(l1(mean(w) - gradient(v)) == moved, mean_flow, exact, over=s)
-    error = over_pairs(abs(mass(w)(i) - lam(i)))
+    error = over_pairs(abs(_MASS(i) - lam(i)))
     less = p.termwise(error <= zeta * over_pairs(q(i) * B(v, i)), true, p["(near)"], A2, over=i)
-    p.qed(same, facts.stretch(lam=mass(w), w=lam), less, true, mdp["γ"])
-
-
-def _squares() -> Any:
-    return over_pairs(q(j) * w(j) ** 2, j)
+    p.qed(same, facts.stretch(lam=_MASS, w=lam), less, true, mdp["γ"])
 
 
 def moment(w: Any, factor: Any = None) -> Any:
@@ -265,17 +227,17 @@ def second_moment() -> Stating:
     printed = moment(w, gamma**2 + (1 - 2 * gamma) * P(j, state(j)))
     yield "variance", spread(w, mean(w)) <= second
     yield "identity", second == printed
-    yield "bound", printed <= (1 + gamma**2) * _squares()
+    yield "bound", printed <= (1 + gamma**2) * _SQUARES
 
 
 def _second_moment(share: Any = 1) -> Stating:
-    most = share * (1 + gamma**2) * _squares()
+    most = share * (1 + gamma**2) * _SQUARES
     yield "bounds", between(spread(w, mean(w)), spread(w, source), most)
     yield "identity", spread(w, source) == moment(w)
     p = yield proof
     sample, drift = estimate(w, j, s2), mean(w) - source
     with p.each_term(expected(squared(sample - source)) == moment(w), j) as lengths:
-        row, loop = over_states(P(j, s2), s2), over_states(_at(state(j), P(j, s2), s2), s2)
+        row, loop = over_states(P(j, s2), s2), over_states(at(state(j), P(j, s2), s2), s2)
         inside = over_states(P(j, s2) * squared(sample - source), s2)
         split = w(j) ** 2 * (1 + gamma**2) * row - 2 * gamma * w(j) ** 2 * loop
         each = p.termwise(inside == split, one_move["length"], over=s2)
@@ -285,7 +247,7 @@ def _second_moment(share: Any = 1) -> Stating:
     parts = noise + 2 * along + squared(drift) * expected(1)
     apart = p.have(expected(squared(sample - source)) == parts), uncorrelated(u=drift), mean_of_one
     less = p.termwise(moment(w) <= most, mdp(i=j, s=state(j)), over=j)
-    near = p.have(noise <= moment(w), apart, lengths, facts.norms["signs"](v=drift))
+    near = p.have(noise <= moment(w), apart, lengths)
     p.have("bounds", near, second, spread(w, mean(w)), less)
 
 
@@ -304,21 +266,13 @@ def frequencies(xi: Real) -> Conclusions:
     yield 1 / (1 - R("3.69") * xi / sqrt(120)) <= 1 + 4 * xi
 
 
-def mass(w: Any) -> Any:
-    return entries(i, q(i) * w(i))
-
-
 @finite_mdp.lemma
 def largest_norm() -> Stating:
     """A bound in ℓ1 is one in ℓ2 and in ℓ∞."""
     yield assume(l1(u) <= bound)
     yield within(u, bound)
     p = yield proof
-    with p.show(forall(s, is_state(s), abs(u(s)) <= l1(u))) as entry:
-        p.use(at_least_a_term(f=lambda s: abs(u(s)), k=s, low=0, high=S - 1))
-    largest = p.use(facts.sup_at_most(v=u), entry, p.hypotheses)
-    squares = p.termwise(squared(u) <= bound * l1(u), entry, p.hypotheses)
-    p.qed(largest, squares, p.termwise(l1(u) >= 0), p.hypotheses)
+    p.qed(norms_compared(n=S, x=u), p.hypotheses)
 
 
 def picked(term: Any, point: Any) -> Any:
@@ -329,13 +283,13 @@ def picked(term: Any, point: Any) -> Any:
 @finite_mdp.lemma
 def mean_flow() -> Stating:
     """The mean is the flow that qw fails to balance."""
-    yield forall(s, is_state(s), mean_at(w, s) == residual(mass(w), s))
+    yield forall(s, is_state(s), mean_at(w, s) == residual(_MASS, s))
     p = yield proof
     with p.show(""):
-        lam, base = mass(w), (1 - gamma) * mu(s)
+        lam, base = _MASS, (1 - gamma) * mu(s)
         flows = base * over_pairs(q(j), j) + gamma * inflow(lam, s) - marginal(lam, s)
         with p.each_term(expected(estimate(w, j, s2)(s)) == flows, j) as summed:
-            rest, arriving = base - w(j) * _at(state(j)), over_states(_at(s, P(j, s2), s2), s2)
+            rest, arriving = base - w(j) * at(state(j)), over_states(at(s, P(j, s2), s2), s2)
             inner = over_states(P(j, s2) * estimate(w, j, s2)(s), s2)
             split = rest * over_states(P(j, s2), s2) + gamma * w(j) * arriving
             p.qed(p.termwise(inner == split), picked(lambda k: P(j, k), s), mdp["P"](i=j))
@@ -347,7 +301,6 @@ def outflow() -> Stating:
     """Apart from the source, the flow of a table is at most 1 + γ times its mass."""
     yield assume(is_mass(lam))
     yield over_states(abs(residual(lam, s) - source(s))) <= (1 + gamma) * over_pairs(lam)
-    yield over_pairs(lam) >= 0
     p = yield proof
     parts = gamma * over_states(inflow(lam, s)) + over_states(marginal(lam, s))
     with p.each_term(over_states(abs(residual(lam, s) - source(s))) <= parts, s) as each:
@@ -358,13 +311,13 @@ def outflow() -> Stating:
 @finite_mdp.lemma
 def one_move() -> Stating:
     """The size of one sample's move, in ℓ1 and in ℓ2."""
-    move, loop = estimate(w, j, s2) - source, 2 * gamma * _at(state(j), 1, s2)
+    move, loop = estimate(w, j, s2) - source, 2 * gamma * at(state(j), 1, s2)
     yield assume(is_pair(j), is_state(s2))
     yield "size", l1(move) <= (1 + gamma) * abs(w(j))
     yield "length", squared(move) == w(j) ** 2 * (1 + gamma**2 - loop)
     p = yield proof
     signs = p.have([gamma >= 0, is_state(state(j))], mdp["γ"], mdp["states"](i=j))
-    to, away = over_states(_at(s2)), over_states(_at(state(j)))
+    to, away = over_states(at(s2)), over_states(at(state(j)))
     ones = [p.use(picked(lambda _: 1, point), signs) for point in (s2, state(j))]
     p.have("size", p.termwise(l1(move) <= gamma * abs(w(j)) * to + abs(w(j)) * away, signs), ones)
     length = w(j) ** 2 * gamma**2 * to + w(j) ** 2 * (1 - loop) * away

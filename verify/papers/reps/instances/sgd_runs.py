@@ -1,14 +1,14 @@
 """Seeded runs of the solver, on which the probability of a rate of SGD is estimated."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 
 from verify import Number, flat
 from verify.arithmetic import convert, like
 from verify.arithmetic.probability import trials
 from verify.solvers.reps import KL, enclose
-from verify.solvers.reps.sgd import Schedule, projected_sgd
+from verify.solvers.reps.sgd import Iterate, Schedule, projected_sgd
 from verify.theories.probability import E
 
 from ..lemma19_sgd_rate.run import average, batch, pool, rounds
@@ -43,16 +43,19 @@ def _runs(kind: type[Schedule]) -> Callable[..., dict[Any, Any]]:
         D = dual_radius(M, eta)
         schedule, corner = kind(M, eta, D, delta), [R("0.999") * D] * M.S
 
-        def mean_of_run(c: Real, t: int, h: int) -> Any:
-            run = projected_sgd(with_steps(kind, c)(M, eta, D, delta), seed + h, float)
-            return convert(next(islice(run, t - 1, None)).average, exactly)
+        @cache
+        def run(c: Fraction, h: int) -> list[Iterate]:
+            steps = with_steps(kind, c)(M, eta, D, delta)
+            return list(islice(projected_sgd(steps, seed + h, float), _STEPS))
 
         return with_kl(M, eta) | {
             T: _STEPS,
             v: [[R(0)] * M.S, corner],
             batch: lambda t, v: schedule.samples(t, listed(v, M.S)),
             head(pool): lambda: schedule.samples(_STEPS, corner),
-            average: mean_of_run,
+            average: lambda c, t, h: convert(
+                run(Real(c).lower.fraction(), h)[t - 1].average, exactly
+            ),
             head(rounds(E(T, 1))): partial(estimated, trials(R(1, 2))),
         }
 

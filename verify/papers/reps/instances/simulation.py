@@ -10,11 +10,12 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate
 
-from verify import Undecided, exit_probability, flat, mdps
+from verify import Undecided, exit_probability, flat, mdps, minus
+from verify.arithmetic import squared_norm
 from verify.arithmetic.probability import failure_rate, trials
 from verify.logic.evaluation import Valuation
-from verify.solvers.reps.estimators import empirical, weights
-from verify.solvers.reps.sampling import Sampler
+from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
+from verify.solvers.reps.sampling import Sampler, transitions
 from verify.theories.probability import E
 
 from ..theory.batches import *
@@ -61,7 +62,14 @@ def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[A
         (s, a), values = M.pairs[i], listed(v, M.S)
         return sum(p * values[s2] for s2, p in seen(t, h).successors[s][a])
 
+    def squared_error(w: Any, u: Any) -> Any:
+        B, u = table(M, w), listed(u, M.S)
+        errors = ((x, minus(sampled_gradient(M, B, x), u)) for x in transitions(M))
+        return sum(x.probability * squared_norm(error) for x, error in errors)
+
     return with_kl(M, eta) | {
+        mean_at: lambda w, s: mean_gradient(M, table(M, w))[s],
+        spread: squared_error,
         count: lambda t, i, h: sum(counts(t, h)[ends[i] : ends[i + 1]]),
         W_hat: next_value,
         B: lambda v, i: flat(weights(M, eta, listed(v, M.S)))[i],

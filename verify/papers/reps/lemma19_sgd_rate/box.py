@@ -2,7 +2,8 @@
 
 from verify.papers.reps.theory import *
 
-from ..duality import candidates, closed_forms, convex
+from ..duality import closed_forms
+from ..kl_candidate import candidates, convex
 from ..lemma05_dual_bound import lemma5
 from ..lemma18_plug_in_gradient import outflow, source
 from ..theory.kl_facts import D
@@ -57,9 +58,8 @@ def in_the_box() -> Stating:
     yield "ℓ2", between(0, squared(away), 4 * S * D**2)
     yield "gap", between(0, gap(v), 4 * D)
     p = yield proof
-    ends = IN_THE_BOX, p.use(lemma5), facts.sup_bounds(v=[v, v_star])
-    near = p.use(facts.sup_at_most(v=away, bound=2 * D), ends)
-    far = p.have("ℓ∞", near, facts.sup_bounds["sign"](v=away))
+    ends = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star)
+    far = p.have("ℓ∞", p.use(facts.sup_at_most(v=away, bound=2 * D), ends))
     p.have("ℓ2", p.have(sup(away) ** 2 <= 4 * D**2, far), facts.norms(v=away))
     slope = p.have(l1(gradient(v)) * sup(away) <= 4 * D, far, p.use(bounded_gradient))
     p.have("gap", p.use(gap_at_most), slope, p.use(closed_forms["minimiser"]))

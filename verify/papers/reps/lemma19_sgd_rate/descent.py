@@ -4,21 +4,26 @@ Of an early step the proof uses only that it stays in the box.
 """
 
 from verify.logic import any_of
+from verify.papers.reps.theory.batches import *
 from verify.theories import mdp as theory
 from verify.theories.convex import box, box_projection
 from verify.theories.probability import at_each_draw, past, summed, with_probability
 
-from ..duality import convex
+from ..corollary5_sampled_weights import accurate
+from ..kl_candidate import convex
 from ..lemma03_dual_smoothness import lemma3_repaired
 from ..lemma05_dual_bound import lemma5
 from ..lemma09_biased_step import lemma9
 from ..lemma13_bernstein import bounded_steps
+from ..lemma18_plug_in_gradient import largest_norm, moments
+from ..theory.kl_facts import D
 from ..theory.objectives import dual_function
-from .box import bounded_gradient, gap
+from . import noise, run
+from .box import IN_THE_BOX, bounded_gradient, gap, in_the_box
 from .many_states import largest
-from .noise import *
-from .run import adapted, average, moved, one_more, point, round_at, rounds, stays
-from .sums import absorbed_repaired, by_parts, risks
+from .noise import BIAS, NEAR, ROOM, U, X, accuracy, is_fine, kept, large_enough, noisy, scheduled
+from .run import average, batch, last_of, n, point, pool, round_at, rounds, tau, weights_of
+from .sums import absorbed_repaired, by_parts, risk, risks
 
 _PRICE = c * (28 + 40 / beta) + 4 * D * b
 """A step costs this over √t, besides its noise and the fall in the distance."""
@@ -73,19 +78,22 @@ def descent() -> Stating:
     room = p.have(ROOM.parts["(room)"], _SIZES, _STEP, BIAS, A2)
     here, chance = point(c, t, h), samples(probability.Pr(pool + 1, _fine(t, h, omega)))
     with p.show(rounds(at_each_draw(T, chance >= 1 - risk(t)))) as batches:
-        p.use(each_batch(n=t, v=here), p.use(stays), p["(pool)"](v=here), p["(35)"](v=here), room)
+        p.use(
+            noise.each_batch(n=t, v=here),
+            p.use(run.stays),
+            p["(pool)"](v=here),
+            p["(35)"](v=here),
+            room,
+        )
     steps = samples(probability.E(pool + 1, _Y(t, h, omega))) <= 0, forall(k, abs(_Y(t, h, k)) <= U)
     with p.show(rounds(at_each_draw(T, *steps))) as martingale:
-        p.qed(p.use(one_round(n=t, v=here), p.use(stays), room))
+        p.qed(p.use(noise.one_round(n=t, v=here), p.use(run.stays), room))
     accurate_all = p.use(rounds(probability.draw_by_draw(good=_fine, risk=risk)), batches)
     quiet = p.use(rounds(bounded_steps(Y=_Y, c=U)), martingale, p.have(U > 0, A2))
     with given_events(p, "", accurate_all, quiet, by=[risks]) as both:
-        root, given = sqrt(L(t, delta)), [_SIZES, _STEP, covers(b, most(t)), levels]
-        small = p.use(_within(a=root, m=most(t)), given)
-        found = p.use(along_a_run(T=t), both.supposed(t=[t, n]))
-        p.qed(
-            found, p.have(terms(c, b, root) / sqrt(t) <= factor * 36 * D / sqrt(t) * most(t), small)
-        )
+        given = _SIZES, _STEP, covers(b, most(t)), levels
+        small = p.use(_within(a=sqrt(L(t, delta)), m=most(t)), given)
+        p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed(t=[t, n]))
 
 
 @noisy.lemma
@@ -96,18 +104,11 @@ def _within() -> Stating:
     yield terms(c, b, a) <= factor * 36 * D * m
     p = yield proof
     signs = p.have([beta > 0, beta <= 1, D >= 1, b >= 1, S >= 1], _SIZES, A2)
-    parts = p.have(
-        [34 / beta <= m, a / beta <= m / 16, m >= 34, 28 + 40 / beta > 0], p["(m)"], signs
-    )
+    parts = p.have([34 / beta <= m, a / beta <= m / 16, m >= 34], p["(m)"], signs)
     rest = p.use(absorbed_repaired(y=a / beta, C=b, x=1 / beta), parts, signs, b <= 2 * m)
-    paid = p.have(
-        c * (56 + 80 / beta) <= D * (28 + 40 / beta),
-        p.have(2 * c <= D, _STEP, _SIZES, signs),
-        parts,
-    )
-    first = p.have(
-        2 * S * D**2 / c <= D * (factor * 36 - 25) * m, _STEP, p["(m)"], signs, parts, b <= 2 * m
-    )
+    short, sizes = p.have(2 * c <= D, _STEP, _SIZES, signs), [signs, parts, b <= 2 * m]
+    paid = p.have(c * (56 + 80 / beta) <= D * (28 + 40 / beta), short, signs)
+    first = p.have(2 * S * D**2 / c <= D * (factor * 36 - 25) * m, _STEP, p["(m)"], sizes)
     p.qed(first, paid, rest, signs)
     p.defined(_STEP, signs)
 
@@ -131,21 +132,26 @@ def _distance(v: Any) -> Formula:
 @noisy.lemma
 def one_step() -> Stating:
     """Lemma 9 with accurate weights."""
-    after, bias = moved(tau, v, w, k), mean(w) - gradient(v)
+    after, bias = run.moved(tau, v, w, k), mean(w) - gradient(v)
     yield from (IN_THE_BOX, NEAR, assume(tau > 0, 2 * eta * tau <= 1))
     fall = (_distance(v) - _distance(after)) / (2 * tau)
     yield gap(after) <= fall + tau * (28 + 40 / beta) + 4 * D * xi + X(tau, v, w, k)
     p = yield proof
     case = lemma9(n=S, f=dual_function, C=box(D, theory.STATES), L=4 * eta)
-    case = case(x=v, x_next=after, x_star=v_star, noise=noise(w, k), bias=bias)
-    boxed = IN_THE_BOX, p.use(lemma5), facts.sup_bounds(v=[v, v_star]), box_projection(n=S, r=D)
+    case = case(
+        x=v,
+        x_next=after,
+        x_star=v_star,
+        noise=estimate(w, pair_of(k), next_of(k)) - mean(w),
+        bias=bias,
+    )
+    boxed = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star), box_projection(n=S, r=D)
     descends = p.use(case, boxed, p.use(curvature), after, name="Lemma 9")
     biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], NEAR), mdp["γ"], NEAR)
-    slope = p.use(bounded_gradient)
-    squares = [p.use(largest_norm(u=x, bound=2), slope, biased, NEAR) for x in (gradient(v), bias)]
+    small = p.use(bounded_gradient), biased, NEAR
+    squares = [p.use(largest_norm(u=x, bound=2), small) for x in (gradient(v), bias)]
     paid = p.have(tau * (2 * squared(gradient(v)) + 5 * squared(bias)) <= 28 * tau, squares)
-    far = p.use(in_the_box["ℓ∞"]), facts.norms["signs"](v=bias)
-    pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, far)
+    pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, p.use(in_the_box["ℓ∞"]))
     p.qed(descends, paid, pull, X(tau, v, w, k))
 
 
@@ -170,19 +176,19 @@ def each_step() -> Stating:
     _, before, drawn = _drawn(t)
     here, root = point(c, t, before), p.have(sqrt(t) >= 1)
     with p.show(implies(t > b**2, _BOUND)) as late:
-        weights, sizes = weights_of(t, here, drawn), [p.use(late_step(n=t), ROOM), ROOM]
-        values, same = (c / sqrt(t), here, weights, last_of(drawn)), p.use(adapted(h=omega))
+        weights, sizes = weights_of(t, here, drawn), [p.use(noise.late_step(n=t), ROOM), ROOM]
+        values, same = (c / sqrt(t), here, weights, last_of(drawn)), p.use(run.adapted(h=omega))
         near = p.have(accurate(here, weights, accuracy(t)), p["(batch)"])
         case = one_step(tau=c / sqrt(t), v=here, w=weights, k=last_of(drawn), xi=accuracy(t))
-        step = p.use(case, sizes, near, p.use(stays(h=before)))
-        after = p.have(_at(t + 1) == moved(*values), one_more(h=omega), same)
-        ends = (here, _at(t)), (moved(*values), _at(t + 1))
+        step = p.use(case, sizes, near, p.use(run.stays(h=before)))
+        after = p.have(_at(t + 1) == run.moved(*values), run.one_more(h=omega), same)
+        ends = (here, _at(t)), (run.moved(*values), _at(t + 1))
         equal = [p.have(f(x) == f(y), same, after) for x, y in ends for f in (gap, _distance)]
         pull = p.have(4 * D * accuracy(t) <= 4 * D * b / sqrt(t), ROOM)
         p.qed(step, equal, pull, p.have(_Y(*_drawn(t)) == X(*values), near))
     with p.show(implies(t <= b**2, _BOUND)) as early:
         signs = p.have([b / sqrt(t) >= 1, c * (28 + 40 / beta) / sqrt(t) >= 0], root, ROOM, A2)
-        inside = p.use(in_the_box["gap"](v=_at(t + 1)), stays(t=t + 1, h=omega))
+        inside = p.use(in_the_box["gap"](v=_at(t + 1)), run.stays(t=t + 1, h=omega))
         p.qed(p.have(4 * D <= _PRICE / sqrt(t), signs), inside)
     p.qed(late, early)
     p.defined(ROOM)
@@ -205,15 +211,15 @@ def jensen() -> Stating:
 @scheduled.lemma
 def along_a_run() -> Stating:
     """The rate on a run whose later batches are accurate, and whose noise cancels."""
-    root, noise = sqrt(L(T, delta)), rounds(summed(T, _Y))
-    yield assume(T >= 1)
+    root, drift = sqrt(L(T, delta)), rounds(summed(T, _Y))
+    yield assume(T >= 1, terms(c, b, root) <= W)
     yield assume("(batches)", forall(n, between(1, n, T), _fine(*_drawn(n))))
-    yield assume("(noise)", noise <= R("2.2") * U * root * sqrt(T))
-    yield gap(average(c, T, omega)) <= terms(c, b, root) / sqrt(T)
+    yield assume("(noise)", drift <= R("2.2") * U * root * sqrt(T))
+    yield gap(average(c, T, omega)) <= W / sqrt(T)
     p = yield proof
     inside = [between(0, _distance(_at(t)), 4 * S * D**2), between(0, gap(_at(t)), 4 * D)]
     with p.show(forall(t, t >= 1, inside)) as boxed:
-        p.use(in_the_box(v=_at(t)), stays(h=omega))
+        p.use(in_the_box(v=_at(t)), run.stays(h=omega))
     case = by_parts(e=lambda t: gap(_at(t + 1)), d=lambda t: _distance(_at(t)))
     case = case(a=1 / (2 * c), price=_PRICE, W=4 * S * D**2, early=b**2, X=lambda t: _Y(*_drawn(t)))
     signs = p.have([1 / (2 * c) >= 0, _PRICE >= 0], ROOM, A2)
@@ -226,15 +232,8 @@ def along_a_run() -> Stating:
         T * gap(average(c, T, omega)),
         (prev <= before, p.use(jensen)),
         (prev <= after + 4 * D, ends),
-        (prev <= (2 * S * D**2 / c + 2 * _PRICE) * sqrt(T) + noise + 4 * D, later, ROOM),
+        (prev <= (2 * S * D**2 / c + 2 * _PRICE) * sqrt(T) + drift + 4 * D, later, ROOM),
         (prev <= terms(c, b, root) * sqrt(T), p["(noise)"], p.have(D <= D * sqrt(T))),
+        (prev <= W * sqrt(T), terms(c, b, root) <= W),
     )
-    p.qed(p.use(_divided(a=gap(average(c, T, omega)), b=terms(c, b, root))))
     p.defined(levels, ROOM)
-
-
-@lemma
-def _divided() -> Stating:
-    """A sum of order √T is a mean of order 1/√T."""
-    yield assume(T >= 1, T * a <= b * sqrt(T))
-    yield a <= b / sqrt(T)

@@ -1,12 +1,8 @@
 """The last lines of the proofs of Lemmas 19 and 10, which need their lost factor |S|.
 
-Take |S| absorbing states with one action, of which half pay 1, with μ and q uniform. A step of SGD
-moves v by about τ_t in ℓ1, and v⋆ is about |S|/2 away. So with probability at least 1/2 − δ, and
-with large enough batches, the average keeps ‖v‖₁ ≤ 5 Σ τ_t. By convexity its gap is then at least
-
-    J_D(0) − J_D(v⋆) − ‖∇J_D(0)‖∞ · 5 Σ τ_t,
-
-and for δ < 1/8 a bound that is to hold with probability 1 − 3δ cannot lie below that.
+A step of SGD moves v by about τ_t in ℓ1, and v⋆ is about |S|/2 away. With probability at least
+1/2 − δ, and large enough batches, the average keeps ‖v‖₁ ≤ 5 Σ τ_t, and convexity bounds its gap
+from below. For δ < 1/8, a bound that is to hold with probability 1 − 3δ cannot lie below that.
 """
 
 from ..instances.many_states import WITNESS_10, WITNESS_19, families
@@ -89,10 +85,9 @@ def _lemma19_end(share: Any = 1) -> Stating:
     p.know(signs := p.use(_signs))
     parts = p.have([(S + 1) * eta * D <= _MOST, _MOST >= 16, 18 * S <= _MOST], signs)
     root = p.use(root_of_c(m=_MOST, G=(S + 1) * eta * D, beta=1 / S), parts, signs)
-    small = p.have([_ROOT > 0, _ROOT <= 2 * _MOST], root)
-    p.use(_long_enough(a=_ROOT, b=_MOST, c=D, m=1 - gamma, W=S), small, signs)
-    p.qed(p.use(covered(tau=D / (2 * _ROOT), W=S * 36 * D * _MOST), small, signs))
-    p.defined(small)
+    p.defined(small := p.have([_ROOT > 0, _ROOT <= 2 * _MOST], root))
+    large = p.have([(1 - gamma) * D**2 >= 1, _MOST / _ROOT >= R(1, 2)], signs, small)
+    p.qed(p.use(covered(tau=D / (2 * _ROOT), W=S * 36 * D * _MOST), large, small, signs))
 
 
 lemma19_end_repaired = lemma19_end.repaired(
@@ -139,13 +134,6 @@ def _signs() -> Stating:
     p.qed(logs, p.have(log(S) >= 0))
 
 
-@lemma
-def _long_enough() -> Stating:
-    """The printed step c/(2a) of Lemma 19, with a ≤ 2b, meets the condition of ``covered``."""
-    yield assume(a > 0, a <= 2 * b, c >= 1, m * c >= 1, W > 0)
-    yield 40 * m * (c / (2 * a)) * (W * 36 * c * b) >= W
-
-
 @absorbing.lemma
 def covered() -> Stating:
     """Until the steps add up to |S|/10, a bound W/√T with so large a W is above every gap."""
@@ -154,9 +142,8 @@ def covered() -> Stating:
     p = yield proof
     mean, slope = (1 + _ODDS) / 2, (1 - _ODDS) / (1 + _ODDS)
     odds = p.calculus([_ODDS > 0, _ODDS < 1, log(mean / _ODDS) == log(mean) + eta], eta > 0)
-    bent = p.have(
-        log(mean) + _ODDS * (log(mean) + eta) <= 0, odds, log_tangent(x=[mean, mean / _ODDS])
-    )
+    tangents = log_tangent(x=[mean, mean / _ODDS])
+    bent = p.have(log(mean) + _ODDS * (log(mean) + eta) <= 0, odds, tangents)
     start = p.have([R(1, 2) + log(mean) / eta <= slope / 2, slope > 0, slope < 1], bent, odds)
     way = 20 * (1 - gamma) * tau * sqrt(T) / S
     left = p.have(remaining(tau) <= slope * (1 - way) / 2, start, odds)
@@ -168,11 +155,7 @@ def covered() -> Stating:
     step_of="reps.lemma19",
     title="The root of c′ is at most twice its largest part",
     lead=r"Write $G = (|S| + 1)\eta D$, and let $m$ be at least $\max(G, 18/\beta, 16)$.",
-    over={
-        "m": reals(ge=16),
-        "G": reals(gt=0, le=lambda m: m),
-        "beta": reals(ge=lambda m: 18 / m),
-    },
+    over={"m": reals(ge=16), "G": reals(gt=0, le=lambda m: m), "beta": reals(ge=lambda m: 18 / m)},
 )
 def root_of_c(m: Real, G: Real, beta: Real) -> Conclusions:
     yield sqrt(2 * G**2 + 320 / beta**2 + 240) <= 2 * m

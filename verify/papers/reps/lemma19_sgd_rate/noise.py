@@ -9,7 +9,7 @@ from functools import partial
 from verify.papers.reps.theory.batches import *
 
 from ..corollary5_sampled_weights import accurate, enough, one_batch
-from ..lemma18_plug_in_gradient import estimate, largest_norm, mean, moments, spread, uncorrelated
+from ..lemma18_plug_in_gradient import largest_norm, moments, uncorrelated
 from ..theory.kl_facts import D
 from .box import IN_THE_BOX, in_the_box
 from .run import batch, last_of, n, pool, running, tau, weights_of
@@ -25,10 +25,6 @@ _SHORT = assume(tau > 0, 20 * tau <= D * beta)
 def _term(tau: Any, v: Any, w: Any, j: Any, s2: Any) -> Formula:
     error = estimate(w, j, s2) - mean(w)
     return 5 * tau * (squared(error) - 8 / beta) - inner(error, v - v_star)
-
-
-def noise(w: Any, k: Any) -> Any:
-    return estimate(w, pair_of(k), next_of(k)) - mean(w)
 
 
 @define("X(#1, #2, #3, #4)", tau, v, w, k, opaque=True)
@@ -65,12 +61,12 @@ def bounded() -> Stating:
     yield from (IN_THE_BOX, NEAR, _SHORT, assume(between(0, k, N * S - 1)))
     yield abs(X(tau, v, w, k)) <= U
     p = yield proof
-    error, away, found = noise(w, k), v - v_star, p.use(moments["noise"], NEAR)
-    rare, signs = p.have([beta > 0, beta <= 1], A2), facts.norms["signs"](v=error)
+    error, away = estimate(w, pair_of(k), next_of(k)) - mean(w), v - v_star
+    found, rare = p.use(moments["noise"], NEAR), p.have([beta > 0, beta <= 1], A2)
     size = p.have(l1(error) <= 8 / beta, found(j=pair_of(k), s2=next_of(k)), a_sample, rare)
     square = p.use(largest_norm(u=error, bound=8 / beta), size)
-    push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(in_the_box["ℓ∞"]), signs, rare)
-    centred = p.have(abs(squared(error) - 8 / beta) <= 64 / beta**2, square, signs, rare)
+    push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(in_the_box["ℓ∞"]), rare)
+    centred = p.have(abs(squared(error) - 8 / beta) <= 64 / beta**2, square, rare)
     small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, centred, rare, _SHORT)
     p.qed(X(tau, v, w, k), push, small, facts.pairing(u=error, v=away))
 
@@ -84,8 +80,7 @@ def centred() -> Stating:
     error, variance = estimate(w, j, s2) - mean(w), spread(w, mean(w))
     term, drift = _term(tau, v, w, j, s2), expected(inner(error, v - v_star))
     parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1) - drift
-    factor = p.have((1 + gamma**2) * (1 + xi) * (1 + xi) <= 8, mdp["γ"], NEAR)
-    small = p.have(variance <= 8 / beta, p.use(moments["variance"], NEAR), factor, A2)
+    small = p.have(variance <= 8 / beta, p.use(moments["variance"], NEAR), mdp["γ"], NEAR, A2)
     mean_term, cell = sample_mean(lambda k: X(tau, v, w, k)), partial(_term, tau, v, w)
     p.termwise(mean_term == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
     split = p.termwise(expected(term) == parts, over=[j, s2])
@@ -115,15 +110,17 @@ def one_round() -> Stating:
     yield "mean", samples(probability.E(pool + 1, term)) <= 0
     p = yield proof
     p.know(p.have(U > 0, A2))
-    step, known = {"tau": c / sqrt(n), "xi": accuracy(n)}, [late_step, p["(room)"](t=n), IN_THE_BOX]
-    p.have("size", bounded(w=weights_of(n, v, omega), k=last_of(omega), **step), known)
+    step, known = c / sqrt(n), [late_step, p["(room)"](t=n), IN_THE_BOX]
+    drawn = weights_of(n, v, omega)
+    with p.show("size"), p.show(implies(n > b**2, accurate(v, drawn, accuracy(n)), abs(term) <= U)):
+        p.qed(p.use(bounded(w=drawn, k=last_of(omega), tau=step, xi=accuracy(n)), known))
     weights = B_hat(batch(n, v), v, omega)
     later = of_history(kept(n, v, weights, k), k)
     given, near = sample_mean(lambda k: later(k, omega)), accurate(v, weights, accuracy(n))
     with p.each_term(samples(probability.E(pool, given)) <= 0, omega) as each:
         with p.show(implies(n > b**2, near, given <= 0)) as good:
             same = p.termwise(given == sample_mean(lambda k: X(c / sqrt(n), v, weights, k)), near)
-            p.qed(same, p.use(centred(w=weights, **step), known))
+            p.qed(same, p.use(centred(w=weights, tau=step, xi=accuracy(n)), known))
         with p.show(implies((n <= b**2) | ~near, given <= 0)) as bad:
             p.termwise(given == 0)
         p.qed(p.have(given <= 0, good, bad))

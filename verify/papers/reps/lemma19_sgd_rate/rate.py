@@ -3,12 +3,13 @@
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps.sgd import Schedule
 
+from ..instances.many_states import WITNESS_19
 from ..instances.sgd_runs import ALGORITHM, READING, on_runs
 from ..lemma18_plug_in_gradient import lemma18, with_batch
 from ..theory.kl_facts import D
 from .box import bounded_gradient, gap, gap_at_most, in_the_box, wide
 from .descent import POOL, covers, descent, gaps_within, in_each_step
-from .many_states import WITNESS_19, largest, lemma19_end, root_of_c, second_order_constant
+from .many_states import largest, lemma19_end, root_of_c, second_order_constant
 from .noise import large_enough, noisy
 from .run import average
 
@@ -100,8 +101,7 @@ def _rate(c: Any, factor: Any) -> Stating:
     m = _most(t)
     yield from (CONFIDENT, assume(T >= 0), POOL)
     yield assume("(35)", in_each_step(large_enough(t, xi_at(t))))
-    goal = gaps_within(2 * delta, c, factor * 36 * D / sqrt(t) * m)
-    yield goal
+    yield (goal := gaps_within(2 * delta, c, factor * 36 * D / sqrt(t) * m))
     p = yield proof
     rare = p.have(c_prime > 0, A2, c_prime)
     with p.show(implies(S == 1, goal)) as constant, given_events(p, goal):
@@ -203,7 +203,7 @@ def distance() -> Stating:
 def _diameter(C: Real | int = 2) -> Stating:
     yield sup(D * u - v_star) <= C * D
     p = yield proof
-    known = facts.sup_bounds(v=u), p["v = Du lies in the box"], p.use(wide)
+    known = sup(u), p["v = Du lies in the box"], p.use(wide)
     p.use(in_the_box["ℓ∞"](v=D * u), p.use(facts.sup_at_most(v=D * u, bound=D), known))
 
 

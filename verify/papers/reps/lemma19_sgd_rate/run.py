@@ -7,8 +7,7 @@ weights, and the last sample the gradient. A history h holds the rounds.
 from verify.papers.reps.theory.batches import *
 from verify.theories.probability import draw, histories, past
 
-from ..duality import candidates
-from ..lemma18_plug_in_gradient import estimate
+from ..kl_candidate import candidates
 from ..theory.kl_facts import D
 from .box import wide
 

@@ -8,7 +8,7 @@ from ..lemma13_bernstein import SIZED, Y, centred
 from ..theory.concentration import *
 
 e, d, X, n = sequence("e"), sequence("d"), sequence("X"), integer("n")
-price, early = real("price", "K"), real("early", "t_0")
+price, early, D = real("price", "K"), real("early", "t_0"), real("D")
 steps = Setting("the proof of Lemma 19").narrowed(step_of="reps.lemma19")
 
 
@@ -33,8 +33,7 @@ def by_parts() -> Stating:
     p = yield proof
     credit = cases(n > early, a * sqrt(n) * (W - d(n + 1)), 0)
     so_far = total(t, 1, n, e) <= credit + 2 * price * sqrt(n) + total(t, 1, n, X)
-    empty = total(t, 1, 0, e), total(t, 1, 0, X)
-    with p.induction(forall(n, n >= 0, n <= T, so_far), empty) as each:
+    with p.induction(forall(n, n >= 0, n <= T, so_far)) as each:
         roots = p.have(between(0, sqrt(n), sqrt(n + 1)))
         left = a * (W - d(n + 1))
         dearer = p.have(between(0, left * sqrt(n), left * sqrt(n + 1)), roots, p["d"](t=n + 1))
@@ -45,11 +44,7 @@ def by_parts() -> Stating:
     p.qed(each(n=T), p.have(between(0, a * d(T + 1), a * W), p["d"](t=T + 1)))
 
 
-path, v_star, D = (
-    convex.point_sequence("path", "v_{#1}"),
-    convex.point("v_star", r"v_\star"),
-    real("D"),
-)
+path, v_star = convex.point_sequence("path", "v_{#1}"), convex.point("v_star", r"v_\star")
 
 
 def _d(t: Any) -> Any:

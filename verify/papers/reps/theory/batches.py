@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from verify.papers.reps.theory import *
 from verify.theories import probability
 from verify.theories.probability import at_all_times as at_all_times
-from verify.theories.probability import given_events as given_events
-from verify.theories.probability import indicator, of_history, omega, sample_sum
+from verify.theories.probability import given_events, indicator, of_history, sample_sum
+from verify.theories.probability import omega as omega
 
 from .concentration import *
 
 f, g = sequence("f"), sequence("g")
-_G, cell = family("G", "G_{#1}(#2)", 2, "truth"), family("cell", "g(#1, #2)", 2)
+cell = family("cell", "g(#1, #2)", 2)
 
 
 def pair_of(k: Any) -> Formula:
@@ -114,6 +114,37 @@ def B_hat(t: Any, v: Any, h: Any) -> Any:
     return entries(i, cases(whole > 0, t * exp(eta * A_hat(t, v, i, h)) / whole, 0))
 
 
+def at(point: Any, x: Any = 1, s: Any = s) -> Any:
+    """x at one state, and 0 elsewhere."""
+    return cases(s == point, x, 0)
+
+
+@define(r"\hat\nabla_{#4}(#1; #2, #3)", w, j, s2, s)
+def estimate_at(w: Any, j: Any, s2: Any, s: Any) -> Any:
+    """An entry of the estimate of the gradient."""
+    return (1 - gamma) * mu(s) + w(j) * (gamma * at(s2) - at(state(j)))
+
+
+def estimate(w: Any, j: Any, s2: Any) -> Any:
+    return entries(s, estimate_at(w, j, s2, s))
+
+
+@define(r"\mathbb E\hat\nabla_{#2}(#1)", w, s, opaque=True)
+def mean_at(w: Any, s: Any) -> Any:
+    """An entry of its mean over the one sample."""
+    return expected(estimate(w, j, s2)(s))
+
+
+def mean(w: Any) -> Any:
+    return entries(s, mean_at(w, s))
+
+
+@define(r"\mathbb E\|\hat\nabla(#1) - #2\|_2^2", w, u, opaque=True)
+def spread(w: Any, u: Any) -> Any:
+    """Its mean squared distance from u."""
+    return expected(squared(estimate(w, j, s2) - u))
+
+
 _drawn = finite_mdp.narrowed(facts=samples.facts)
 
 
@@ -157,21 +188,14 @@ def for_all_pairs(cost: Any, event: Any) -> Proposition:
     return likely(cost * S * actions * delta, forall(i, is_pair(i), event))
 
 
-@sampled.lemma
-def all_pairs() -> Stating:
-    """The union bound over the pairs."""
-    yield assume(delta >= 0, forall(i, is_pair(i), likely(delta, _G(i, omega))))
-    yield likely(S * actions * delta, forall(i, is_pair(i), _G(i, omega)))
-    p = yield proof
-    p.qed(p.use(samples(probability.equal_union_bound(n=N)), p.hypotheses, mdp), mdp["sizes"])
-
-
 @contextmanager
-def pair_by_pair(p: Derivation, cost: Any, event: Any) -> Iterator[Proposition]:
-    """Prove ``for_all_pairs``. The block is given its goal, which is about one pair."""
-    with p.show(forall(i, is_pair(i), likely(cost * delta, event))) as each:
-        yield each.goal
-    p.qed(p.use(all_pairs(G=of_history(event, i), delta=cost * delta), each))
+def pair_by_pair(p: Derivation, event: Any, *lemmas: Any) -> Iterator[Any]:
+    """Prove ``for_all_pairs(2, event)``. The block has the lemmas' events, for one pair."""
+    each = forall(i, is_pair(i), likely(2 * delta, event))
+    with p.show(each) as one, given_events(p, one.goal, *map(p.use, lemmas)) as events:
+        yield events
+    union = probability.equal_union_bound(n=N, G=of_history(event, i), delta=2 * delta)
+    p.qed(p.use(samples(union), one, mdp["sizes"]), mdp["sizes"])
 
 
 def on_the_pair(term: Any, otherwise: Any) -> Formula:
