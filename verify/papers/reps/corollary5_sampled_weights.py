@@ -42,7 +42,7 @@ def accurate(v: Any, w: Any, xi: Any) -> Any:
             cause=causes.CONSTANT_OF_COROLLARY5,
         ),
     ),
-    foil=Foil("ξ/1,000 for ξ in the first bound", share=R(1, 1000)),
+    foil=Foil("ξ/160 for ξ in the first bound", share=R(1, 160)),
 )
 def corollary5(share: Any = 1) -> Stating:
     near = [abs(B_t(i) - B(v, i)) <= share * xi * B(v, i), B_t(i) <= B(v, i) * (1 + xi / beta)]

@@ -97,7 +97,7 @@ def _rate(c: Any, factor: Any) -> Stating:
 @run.theorem(
     "reps.lemma10.repaired",
     title=lemma10.title,
-    foil=Foil("a bound 1,000,000 times smaller", share=R(1, 10**6)),
+    foil=Foil("a bound 45,000 times smaller", share=R(1, 45000)),
 )
 def lemma10_repaired(share: Any = 1) -> Stating:
     yield from _rate(1 / (2 * eta), share)
@@ -107,7 +107,7 @@ def lemma10_repaired(share: Any = 1) -> Stating:
     "reps.lemma10.printed_step",
     step_of="reps.lemma10",
     title="The rate with the printed step",
-    foil=Foil("a bound 1,000,000 times smaller", share=R(1, 10**6)),
+    foil=Foil("a bound 100,000 times smaller", share=R(1, 100000)),
 )
 def with_printed_step(share: Any = 1) -> Stating:
     yield from _rate(1 / (16 * S * eta), share * S)

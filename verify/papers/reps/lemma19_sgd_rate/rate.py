@@ -125,7 +125,7 @@ def _rate(c: Any, factor: Any) -> Stating:
 @run.theorem(
     "reps.lemma19.repaired",
     title=lemma19.title,
-    foil=Foil("a bound 100,000 times smaller", share=R(1, 10**5)),
+    foil=Foil("a bound 3,300 times smaller", share=R(1, 3300)),
 )
 def lemma19_repaired(share: Any = 1) -> Stating:
     yield from _rate(1 / (2 * eta), share)
@@ -135,7 +135,7 @@ def lemma19_repaired(share: Any = 1) -> Stating:
     "reps.lemma19.printed_step",
     step_of="reps.lemma19",
     title="The rate with the printed step",
-    foil=Foil("a bound 100,000 times smaller", share=R(1, 10**5)),
+    foil=Foil("a bound 7,000 times smaller", share=R(1, 7000)),
 )
 def with_printed_step(share: Any = 1) -> Stating:
     yield from _rate(D / (2 * sqrt(c_prime)), share * S)
