@@ -4,6 +4,7 @@ pytest itself loads only ``pytest_verify_lemmas``, which calls on this when it m
 """
 
 import argparse
+import gc
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
@@ -80,6 +81,11 @@ class Plugin:
         if isinstance(item, ClaimItem) and call.when != "teardown":
             report.verify_claim = item.message()
         return report
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        # pytest ends by collecting garbage several times, through all that the proofs have built.
+        if all(isinstance(item, ClaimItem) for item in session.items):
+            gc.freeze()
 
     def _items(self, collector: Any, stated: Claim) -> list[ClaimItem]:
         id, module, ours = stated.id, collector.module, catalogued(stated)
