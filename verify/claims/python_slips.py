@@ -271,14 +271,8 @@ def _returns_a_value(helper: FunctionType) -> bool:
     return bool(tree and any(not isinstance(x, ast.Constant) for x in _returned(tree)))
 
 
-def _returned(node: ast.AST) -> list[ast.expr]:
-    found = []
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.Return):
-            found += [child.value] if child.value else []
-        elif not isinstance(child, ast.FunctionDef | ast.ClassDef | ast.expr):
-            found += _returned(child)
-    return found
+def _returned(tree: ast.AST) -> list[ast.expr]:
+    return [x.value for x in own_nodes(tree) if isinstance(x, ast.Return) and x.value]
 
 
 def _called(node: ast.AST, function: FunctionType) -> Any:

@@ -1,7 +1,6 @@
 """``verify crossings``."""
 
 import argparse
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -45,17 +44,14 @@ def run(args: argparse.Namespace) -> int:
     )
     with precision(DIGITS):
         found = crossings(M, eta, args.method, terminal.progress)
-        levels = range(1, M.H + 1)
-        primary = {s: found.times.get(crossing(s)) for s in levels}
-        adjoint = {s: found.times.get(handover(s + 1)) for s in levels}
         if args.json:
-            terminal.print_json(_document(M, eta, found, primary, adjoint))
+            terminal.print_json(_document(M, eta, found))
         else:
-            print("\n".join([*_heading(M, eta), "", *_table(found, primary, adjoint)]))
+            print("\n".join([*_heading(M, eta), "", *_table(M, found)]))
         if args.plot:
             from verify.plots.crossings import crossing_times
 
-            reached = [{s: t for s, t in x.items() if t is not None} for x in (primary, adjoint)]
+            reached = [{s: t for s, t in x.items() if t is not None} for x in _times(M, found)]
             title = f"Softmax PG, γ = {_short(M.gamma)}, |S| = {_short(M.N)}"
             save(crossing_times(reached[0], reached[1], title), args.plot)
     return 0
@@ -89,9 +85,14 @@ def _heading(M: HardMDP, eta: Fraction) -> list[str]:
     ]
 
 
-def _table(
-    found: "Crossings", primary: Mapping[int, Real | None], adjoint: Mapping[int, Real | None]
-) -> list[str]:
+def _times(M: HardMDP, found: "Crossings") -> list[dict[int, Real | None]]:
+    """By s, the times of the primary states, and of their adjoints."""
+    events = crossing, lambda s: handover(s + 1)
+    return [{s: found.times.get(event(s)) for s in range(1, M.H + 1)} for event in events]
+
+
+def _table(M: HardMDP, found: "Crossings") -> list[str]:
+    primary, adjoint = _times(M, found)
     error = found.relative_error
     digits = max(k for k in range(2, 11) if k == 2 or error * 10**k <= 1)
     rows = [("s", "t_s(τ_s)", "adjoint, to τ_{s+1}")]
@@ -108,14 +109,8 @@ def _table(
     return [*lines, f"By the flow, with an estimated relative error of {error:.1e}."]
 
 
-def _document(
-    M: HardMDP,
-    eta: Fraction,
-    found: "Crossings",
-    primary: Mapping[int, Real | None],
-    adjoint: Mapping[int, Real | None],
-) -> dict[str, Any]:
-    failed = unmet(M, eta)
+def _document(M: HardMDP, eta: Fraction, found: "Crossings") -> dict[str, Any]:
+    failed, (primary, adjoint) = unmet(M, eta), _times(M, found)
     return {
         "format": FORMAT,
         "method": found.method,

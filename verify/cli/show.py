@@ -2,7 +2,6 @@
 
 import argparse
 
-from verify.claims import papers_of
 from verify.claims.results import FORMAT
 from verify.claims.standing import standing
 from verify.cli import targets, terminal
@@ -28,8 +27,7 @@ def run(args: argparse.Namespace) -> int:
         claims = [record(claim) for claim in shown]
         terminal.print_json({"format": FORMAT, "claims": claims, **standing_record(status)})
         return 0
-    papers = papers_of(everything.values())
-    if selection.heads and set(selection.heads) <= papers.keys() and not args.verbose:
+    if selection.heads and selection.takes_whole_papers and not args.verbose:
         print("\n".join(outline(chosen, everything)))
         return 0
     for claim in shown:

@@ -4,7 +4,7 @@ It is transcribed from the paper, and takes nothing from the lumped model but it
 so each checks the other. States come in the order of the partition (10), and then the padding.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 from verify.arithmetic import InputError, Number, Real, like
 from verify.mdp.hard import HardMDP, bar
 from verify.mdp.model import MDP, Table
-
-MAX_STATES = 100_000
+from verify.mdp.validation import MAX_STATES
 
 
 class Action(NamedTuple):
@@ -23,44 +22,26 @@ class Action(NamedTuple):
     reaches: Mapping[Any, Number]
 
 
-def buffer_actions(gamma: Number, s: int) -> tuple[Action, ...]:
-    """a₀ and a₁ in a state of S₁ or S₂, by (18)."""
-    prize = {1: gamma**2, 2: gamma**4}[s]
-    return Action(-prize, {0: 1}), Action(prize, {0: 1})
-
-
-def primary_actions(gamma: Number, c_p: Number, s: Any) -> tuple[Action, ...]:
-    """a₀, a₁ and a₂ in the primary state s, by (16). The level s may be a symbol."""
-    p = (1 - gamma) * c_p  # (14b)
-    r_s = gamma ** (s * Fraction(2, 3) + Fraction(5, 6)) / 2  # (14c)
-    return (
-        Action(r_s + gamma**2 * p * _tau(gamma, s - 2), {0: 1}),
-        Action(0, {bar(s - 1): 1}),
-        Action(r_s, {0: 1 - p, bar(s - 2): p}),
-    )
-
-
-def adjoint_actions(gamma: Number, s: Any) -> tuple[Action, ...]:
-    """a₀ and a₁ in the adjoint state s̄, by (17) and (19). The level s may be a symbol."""
-    return Action(gamma * _tau(gamma, s), {0: 1}), Action(0, {s: 1})
-
-
-def _tau(gamma: Number, s: Any) -> Number:
-    return gamma ** (s * Fraction(2, 3)) / 2  # (14a)
-
-
 def row_actions(gamma: Number, c_p: Number, row: int) -> tuple[Action, ...]:
-    """The actions of the states that a lumped row stands for."""
+    """The actions a₀, a₁ and a₂ of the states that a lumped row stands for."""
+
+    def tau(s: int) -> Number:
+        return gamma ** Fraction(2 * s, 3) / 2  # (14a)
+
+    s, p = abs(row), (1 - gamma) * c_p  # (14b)
     if row == 0:
         return (Action(0, {0: 1}),)  # (15)
     if row < 0:
-        return adjoint_actions(gamma, -row)
-    return buffer_actions(gamma, row) if row <= 2 else primary_actions(gamma, c_p, row)
-
-
-def look_ahead(gamma: Number, actions: Sequence[Action], V: Any) -> tuple[Number, ...]:
-    """r + γ Σ P V for each action, where ``V[row]`` is the value of every copy of that row."""
-    return tuple(r + gamma * sum(p * V[row] for row, p in P.items()) for r, P in actions)
+        return Action(gamma * tau(s), {0: 1}), Action(0, {s: 1})  # (17), (19)
+    if row <= 2:
+        prize = {1: gamma**2, 2: gamma**4}[s]
+        return Action(-prize, {0: 1}), Action(prize, {0: 1})  # (18)
+    r_s = gamma ** (Fraction(2 * s, 3) + Fraction(5, 6)) / 2  # (14c)
+    return (  # (16)
+        Action(r_s + gamma**2 * p * tau(s - 2), {0: 1}),
+        Action(0, {bar(s - 1): 1}),
+        Action(r_s, {0: 1 - p, bar(s - 2): p}),
+    )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """A claim as recorded, before any run: as text and as JSON."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -140,14 +139,10 @@ def standing_record(status: Standing) -> dict[str, Any]:
 
 def standing_lines(status: Standing, claims: Mapping[str, Claim]) -> list[str]:
     lines = [f"Standing, as recorded (`verify check` tests it): {_noted(status)}."]
-    if status.errata:
-        lines.append("Errata in it and beneath it:")
-        found = findings({id: claims[id] for id in status.errata}, {})
-        errata = ((e.claim.id, x) for x in found for e in x.entries if e.kind == "erratum")
-        lines += columns([(id, x.severity, x.title) for id, x in errata], "  ")
-    lines += ["Lapses that are mended (`verify report` gives each in full):"] * bool(status.mended)
-    for id, lapse in status.mended:
-        lines.append("  " + textwrap.shorten(f"{id}: {readable(lapse.flaw)}", 98, placeholder=" …"))
+    flawed = [*status.errata, *(id for id, _ in status.mended)]
+    if found := findings({id: claims[id] for id in flawed}, {}):
+        lines.append("Findings in it and beneath it (`verify report` gives each in full):")
+        lines += columns([(x.severity, f"{x.title} [{', '.join(x.claims)}]") for x in found], "  ")
     lines += ["Open gaps:"] * bool(status.gaps)
     for id, lapse in status.gaps:
         lines += wrapped(f"{id}: {lapse.flaw}", "  ", "    ")

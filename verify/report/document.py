@@ -147,7 +147,7 @@ def as_latex(blocks: Sequence[Block]) -> str:
             case Paragraph(text, lead):
                 bold = rf"\textbf{{{latex(lead, displays=False)}.}} " * bool(lead)
                 for k, (depth, item) in enumerate(paragraphs(text)):
-                    body = bold * (not k) + latex(item)
+                    body = bold * (not k) + latex(item, not (depth and item.startswith("$$")))
                     parts.append(rf"\entry{{{1.5 * depth}em}}{{{body}}}" if depth else body)
             case Table():
                 parts += _latex_table(block)

@@ -44,7 +44,7 @@ class Entry:
 
     @cached_property
     def witness(self) -> Witness | None:
-        return self.refuted and witness(self.claim, self.refuted)
+        return witness(self.claim, self.refuted) if self.refuted else None
 
     @property
     def heading(self) -> str:

@@ -68,13 +68,12 @@ def _requests(found: Sequence[Finding]) -> Iterator[Block]:
     others: Counter[str] = Counter()
     doubts = []
     for number, finding in enumerate(found, 1):
-        title = finding.headline.rstrip(".")
         if finding.changes or finding.severity in ("theorem", "statement"):
             # A whole repaired statement is left to the annex.
             repair = finding.repair if "$$" not in finding.repair else ""
-            yield Paragraph(f"{title}. {repair}", f"Finding {number}")
+            yield Paragraph(f"{finding.headline.rstrip('.')}. {repair}", f"Finding {number}")
         elif finding.severity == "reading":
-            doubts.append(f"{title} (finding {number}).")
+            doubts.append(f"{finding.title.rstrip('.')} (finding {number}).")
         else:
             others[finding.severity] += 1
     if doubts:

@@ -61,7 +61,7 @@ def latex(text: str, displays: bool = True) -> str:
 
 
 def _math(math: Math, displays: bool) -> str:
-    tex = formula(math.row, lambda text: rf"\text{{{literal(text)}}}") or "{}"
+    tex = formula(math.row, _words) or "{}"
     # Unlike a display, a centred paragraph can break a formula that is wider than the page.
     tag = f"({literal(math.tag)})" * bool(math.tag)
     if not displays or not math.displayed:
@@ -69,6 +69,11 @@ def _math(math: Math, displays: bool) -> str:
     line = rf"$\displaystyle {tex}$"
     line = rf"\null\hfill{line}\hfill\mbox{{{tag}}}" if tag else line
     return rf"\begin{{center}}{line}\end{{center}}"
+
+
+def _words(text: str) -> str:
+    """Words inside a formula, between which a line may break."""
+    return r"\allowbreak ".join(rf"\text{{{literal(x)}}}" for x in re.split(r"(?<=\w{3} )", text))
 
 
 def _prose(text: str) -> str:
