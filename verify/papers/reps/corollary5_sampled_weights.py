@@ -110,12 +110,13 @@ def errors() -> Stating:
     u, odds, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
     share, logs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0], A2), p.use(rates)
     size = p.use(_sample_size(a=u, y=odds, x=rate, b=scale), share, logs, logarithms, p["(late)"])
-    same = p.have(beta * error**2 == rate / 120, p.have(error**2 == xi**2 / 120))
+    same = p.have(beta * error**2 == rate / 120, p.calculus(error**2 == xi**2 / 120))
     sooner = p.have((1 + confidence(delta)) / (rate / 120) <= 120 * (odds + 1) / rate, logs, share)
     first = p.have(later(error), same, sooner, size)
     second = p.have(LATE, enough_samples(u=u, A=odds, y=t * beta), size, share, logs)
     small = p.have(120 * 280 * scale**2 * x_t <= xi**2, size, A2)
-    root = p.have(scale * sqrt(x_t) <= xi / sqrt(120 * 280), small, share, logs)
+    signs = p.have([x_t > 0, scale >= 0], share, logs)
+    root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, signs)
     with p.show(""):
         near = p.have(abs(eta * _ERROR) <= 16 * (scale * sqrt(x_t)), p["(3)"], second)
         p.qed(near, root, p.have(counted, p["(14)"], first))

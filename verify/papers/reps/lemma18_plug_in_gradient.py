@@ -245,10 +245,10 @@ def _second_moment(share: Any = 1) -> Stating:
     second = p.have("identity", lengths, spread(w, source))
     along, noise = expected(inner(sample - mean(w), drift)), expected(squared(sample - mean(w)))
     parts = noise + 2 * along + squared(drift) * expected(1)
-    apart = p.have(expected(squared(sample - source)) == parts), uncorrelated(u=drift), mean_of_one
+    apart = p.have(expected(squared(sample - source)) == parts)
     less = p.termwise(moment(w) <= most, mdp(i=j, s=state(j)), over=j)
-    near = p.have(noise <= moment(w), apart, lengths)
-    p.have("bounds", near, second, spread(w, mean(w)), less)
+    near = p.have(parts >= noise, p.use(uncorrelated(u=drift)), p.use(mean_of_one))
+    p.have("bounds", near, apart, lengths, second, spread(w, mean(w)), less)
 
 
 second_moment_repaired = second_moment.repaired(

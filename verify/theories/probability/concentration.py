@@ -76,8 +76,7 @@ def compensated() -> Stating:
 @tree.lemma
 def azuma_line() -> Stating:
     """Differences in intervals of lengths c stay below a line in the sum of the c²."""
-    yield assume(T >= 0, delta > 0, lam > 0)
-    yield from (_CENTRED, _RANGED)
+    yield from (assume(T >= 0, delta > 0, lam > 0), _CENTRED, _RANGED)
     yield with_probability(T, 1 - delta, at_all_times(T, _S < lam * _C / 8 + _level / lam))
     p = yield proof
     cost, mean = (lam * width(t, h)) ** 2 / 8, next_mean(t, h, lambda k: _scaled(t, h, k))
@@ -98,13 +97,12 @@ def azuma() -> Stating:
     radius = sqrt(v * _level / 2)
     yield with_probability(T, 1 - delta, at_all_times(T, _C <= v, _S < radius))
     p = yield proof
-    level = p.calculus(_level > 0, delta > 0, delta < 1)
+    p.defined(level := p.calculus(_level > 0, delta > 0, delta < 1))
     root = p.have([radius > 0, 2 * radius**2 == v * _level], level)
     best = 4 * radius / v
     halves = p.have([best > 0, best * v / 8 == radius / 2, _level / best == radius / 2], root)
     with given_events(p, "", p.use(azuma_line(lam=best), halves, p.hypotheses)) as event:
         p.qed(event.supposed, halves)
-    p.defined(level)
 
 
 def _chosen_error(sign: int, t: Formula, h: Formula, k: Formula) -> Formula:
@@ -146,8 +144,7 @@ def subsample() -> Stating:
 @tree.lemma
 def bennett_line() -> Stating:
     """Differences of at most c stay below a line in the sum of their conditional variances."""
-    yield assume(T >= 0, delta > 0, c > 0, lam > 0)
-    yield from (_CENTRED, _BOUNDED, _SPREAD)
+    yield from (assume(T >= 0, delta > 0, c > 0, lam > 0), _CENTRED, _BOUNDED, _SPREAD)
     yield with_probability(T, 1 - delta, at_all_times(T, lam * _S - psi(c, lam) * _W < _level))
     p = yield proof
     cost, exponent = psi(c, lam) * V(t, h), lam * _mean + psi(c, lam) * _square
@@ -163,8 +160,7 @@ def bennett_line() -> Stating:
 @tree.lemma
 def bernstein_line() -> Stating:
     """Bennett's line in Bernstein's form, for any u > 0."""
-    yield assume(T >= 0, delta > 0, c > 0, u > 0)
-    yield from (_CENTRED, _BOUNDED, _SPREAD)
+    yield from (assume(T >= 0, delta > 0, c > 0, u > 0), _CENTRED, _BOUNDED, _SPREAD)
     yield with_probability(T, 1 - delta, at_all_times(T, _S < (c / 3 + u) * _level + _W / (2 * u)))
     p = yield proof
     slope = 1 / (c / 3 + u)
@@ -186,10 +182,9 @@ def freedman() -> Stating:
     radius = sqrt(2 * v * _level)
     yield with_probability(T, 1 - delta, at_all_times(T, _W <= v, _S < radius + c * _level / 3))
     p = yield proof
-    level = p.calculus(_level > 0, delta > 0, delta < 1)
+    p.defined(level := p.calculus(_level > 0, delta > 0, delta < 1))
     root = p.have([radius > 0, radius**2 == 2 * v * _level], level)
     best = v / radius
     halves = p.have([best > 0, best * _level == radius / 2, v / (2 * best) == radius / 2], root)
     with given_events(p, "", p.use(bernstein_line(u=best), halves, p.hypotheses)) as event:
         p.qed(event.supposed, halves, p.have(_W / (2 * best) <= v / (2 * best), halves))
-    p.defined(level)

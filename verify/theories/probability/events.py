@@ -33,6 +33,7 @@ A, B = (family(name, name + "(#1)", 1, "truth") for name in "AB")
 G = family("G", "G_{#1}(#2)", 2, "truth")
 delta, risk = real("delta"), sequence("risk", r"\delta_{#1}")
 low, high = integer("low"), integer("high")
+_LIKELY = with_probability(T, 1 - risk(i), G(i, omega))
 
 
 def of_history(formula: Term, *indices: Formula) -> Callable[..., Any]:
@@ -91,8 +92,7 @@ def complement() -> Stating:
     yield "range", between(0, Pr(T, A(omega)), 1)
     p = yield proof
     both = p.termwise(Pr(T, A(omega)) + Pr(T, ~A(omega)) == E(T, 1))
-    signs = p.termwise(Pr(T, A(omega)) >= 0), p.termwise(Pr(T, ~A(omega)) >= 0)
-    p.qed(both, signs)
+    p.qed(both, p.termwise(Pr(T, A(omega)) >= 0), p.termwise(Pr(T, ~A(omega)) >= 0))
 
 
 @tree.lemma
@@ -109,12 +109,7 @@ def both() -> Stating:
     """The union bound for two events: their chances of failure add."""
     yield Pr(T, A(omega), B(omega)) >= Pr(T, A(omega)) + Pr(T, B(omega)) - 1
     p = yield proof
-    apart = Pr(T, A(omega)) + Pr(T, B(omega)) - E(T, 1)
-    p.qed(p.termwise(Pr(T, A(omega), B(omega)) >= apart))
-
-
-def _holds(risk: Formula) -> Proposition:
-    return with_probability(T, 1 - risk, G(i, omega))
+    p.termwise(Pr(T, A(omega), B(omega)) >= Pr(T, A(omega)) + Pr(T, B(omega)) - E(T, 1))
 
 
 def _all_to(last: Formula | int) -> Proposition:
@@ -124,7 +119,7 @@ def _all_to(last: Formula | int) -> Proposition:
 @tree.lemma
 def union_bound() -> Stating:
     """If event i fails with probability at most δᵢ, all hold with probability at least 1 − Σ δᵢ."""
-    yield assume("(each)", forall(i, between(low, i, high), _holds(risk(i))))
+    yield assume("(each)", forall(i, between(low, i, high), _LIKELY))
     yield with_probability(T, 1 - total(i, low, high, risk), _all_to(high))
     p = yield proof
     goal = forall(n, n <= high, with_probability(T, 1 - total(i, low, n, risk), _all_to(n)))
@@ -142,9 +137,10 @@ def union_bound() -> Stating:
 @tree.lemma
 def equal_union_bound() -> Stating:
     """If each of n events fails with probability at most δ, some one does with at most nδ."""
+    listed = between(0, i, n - 1)
     yield assume(n >= 0)
-    yield assume("(each)", forall(i, between(0, i, n - 1), _holds(delta)))
-    yield with_probability(T, 1 - n * delta, forall(i, between(0, i, n - 1), G(i, omega)))
+    yield assume("(each)", forall(i, listed, with_probability(T, 1 - delta, G(i, omega))))
+    yield with_probability(T, 1 - n * delta, forall(i, listed, G(i, omega)))
     p = yield proof
     p.qed(p.use(union_bound(low=0, high=n - 1, risk=lambda i: delta), p["(each)"]))
 
@@ -152,21 +148,18 @@ def equal_union_bound() -> Stating:
 @tree.lemma
 def countable_union_bound() -> Stating:
     """The union bound over endlessly many events, whose chances of failure sum to at most δ."""
-    yield assume("(each)", forall(i, i >= low, _holds(risk(i))))
+    yield assume("(each)", forall(i, i >= low, _LIKELY))
     yield assume("(sum)", forall(n, n >= low, total(i, low, n, risk) <= delta))
     yield with_probability(T, 1 - delta, forall(i, i >= low, G(i, omega)))
     p = yield proof
-    always = forall(i, i >= low, G(i, omega))
-    fails = first(j, ~G(low + j, omega))
+    always, fails = forall(i, i >= low, G(i, omega)), first(j, ~G(low + j, omega))
     span = total(omega, 0, histories(T) - 1, abs(fails))
     last = low + ceil(abs(span))  # on any history on which an event fails, one does by then
     finite = p.use(union_bound(high=last), p["(each)"])
     with p.each_term(Pr(T, _all_to(last)) <= Pr(T, always), omega) as enough:
         sizes = at_least_a_term(f=of_history(abs(fails)), k=omega, low=0, high=histories(T) - 1)
-        early = p.use(sizes)
         with p.show(implies(_all_to(last), always)) as all_hold:
-            p.qed(early, p.meaning(fails)(j=i - low), all_hold.supposed(i=low + fails))
-        p.qed(all_hold)
+            p.qed(p.use(sizes), p.meaning(fails)(j=i - low), all_hold.supposed(i=low + fails))
     p.qed(finite, enough, p["(sum)"](n=last))
 
 

@@ -55,9 +55,8 @@ def no_draw() -> Stating:
 def earlier_horizon() -> Stating:
     """What the first t draws settle has the same expectation at every later horizon."""
     yield assume(between(0, t, T))
-    yield E(T, X(past(t, omega))) == E(t, X)
+    yield E(T, early := X(past(t, omega))) == E(t, X)
     p = yield proof
-    early = X(past(t, omega))
     start = p.termwise(E(t, early) == E(t, X), whole_past(h=omega), over=omega)
     with p.induction(forall(n, n >= t, E(n, early) == E(t, X)), start) as each:
         inner = next_mean(n + 1, omega, lambda k: X(past(t, extended(n + 1, omega, k))))
@@ -110,8 +109,7 @@ def backward() -> Stating:
     onward = next_mean(t + 1, h, lambda k: _after(t + 1, extended(t + 1, h, k)))
     yield "step", _after(t, h) == onward
     p = yield proof
-    p.have("end", _after(T, h))
-    p.have("step", _after(t, h), conditional(T, t + 1, entries(omega, X)))
+    p.qed(_after(T, h), _after(t, h), conditional(T, t + 1, entries(omega, X)))
 
 
 @tree.lemma

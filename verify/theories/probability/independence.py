@@ -24,6 +24,7 @@ __all__ = [
     "sample_sum",
 ]
 
+_OfOutcome = Callable[[Formula], Term]
 _SAME = forall([*NODE, k], is_outcome(k), chance(*NODE, k) == law(k))
 independent = Setting(
     "independent draws",
@@ -34,19 +35,17 @@ independent = Setting(
 """A tree in which every draw has the same ``law``, whatever came before."""
 
 
-def drawn_from(outcomes: Formula | int, weight: Callable[[Formula], Term]) -> dict[Any, Any]:
+def drawn_from(outcomes: Formula | int, weight: _OfOutcome) -> dict[Any, Any]:
     """The values of an interpretation whose draws are k with the probability ``weight(k)``."""
     return {K: outcomes, law: weight, chance: lambda t, h, k: weight(k)}
 
 
-def draw_mean(f: Callable[[Formula], Term]) -> Formula:
+def draw_mean(f: _OfOutcome) -> Formula:
     """The mean of ``f(k)`` over one draw k."""
     return total(k, 0, K - 1, lambda k: law(k) * f(k))
 
 
-def sample_sum(
-    t: Formula | int, f: Callable[[Formula], Term], history: Formula | int = omega
-) -> Formula:
+def sample_sum(t: Formula | int, f: _OfOutcome, history: Formula | int = omega) -> Formula:
     """The sum of ``f(k)`` over the outcomes k of the first t draws."""
     return summed(t, lambda i, h, k: f(k), history)
 
@@ -74,7 +73,6 @@ def centring() -> Stating:
     yield "sum", summed(n, _centred) == sample_sum(n, f) - n * draw_mean(f)
     p = yield proof
     p.have("mean", same_mean, p["chances sum to 1"])
-    p.have("sum")
 
 
 @independent.lemma
@@ -87,8 +85,7 @@ def hoeffding() -> Stating:
     p = yield proof
     bound = azuma(Y=_centred, least=lambda t, h: a - draw_mean(f), width=lambda t, h: c, v=n * c**2)
     with given_events(p, "", p.use(bound, centring["mean"](n=0), p["(range)"])) as event:
-        squares = p.have(total(i, 1, t, c**2) == t * c**2)
-        p.qed(event.supposed, squares, centring["sum"](n=t, h=0))
+        p.qed(event.supposed, p.have(total(i, 1, t, c**2) == t * c**2), centring["sum"](n=t, h=0))
     p.defined(p.calculus(log(1 / delta) > 0, delta > 0, delta < 1))
 
 
@@ -104,6 +101,5 @@ def bernstein() -> Stating:
     bound = freedman(Y=_centred, V=lambda t, h: v, v=n * v)
     spread = same_mean(f=lambda k: (f(k) - draw_mean(f)) ** 2), p["(variance)"]
     with given_events(p, "", p.use(bound, centring["mean"](n=0), p["(range)"], spread)) as event:
-        variances = p.have(total(i, 1, t, v) == t * v)
-        p.qed(event.supposed, variances, centring["sum"](n=t, h=0))
+        p.qed(event.supposed, p.have(total(i, 1, t, v) == t * v), centring["sum"](n=t, h=0))
     p.defined(p.calculus(log(1 / delta) > 0, delta > 0, delta < 1))

@@ -60,8 +60,7 @@ def one_draw() -> Stating:
     added = Y(t, past(t - 1, omega), draw(t, omega))
     yield E(T, added) == E(t - 1, next_mean(t, omega, lambda k: Y(t, omega, k)))
     p = yield proof
-    early = of_history(added)
-    settled = past_of_past(i=[t - 1, t], h=omega)
+    early, settled = of_history(added), past_of_past(i=[t - 1, t], h=omega)
     same = p.termwise(E(T, added) == E(T, early(past(t, omega))), settled, over=omega)
     onward = E(t - 1, next_mean(t, omega, lambda k: early(extended(t, omega, k))))
     plain = E(t - 1, next_mean(t, omega, lambda k: Y(t, omega, k)))
@@ -135,14 +134,12 @@ def ville() -> Stating:
     with p.show(is_supermartingale(T, _stopped)) as falls:
         onward = next_mean(t, h, lambda k: _stopped(t, extended(t, h, k)))
         free = next_mean(t, h, lambda k: M(t, extended(t, h, k)))
-        with p.show(implies(_below(t - 1, h), onward <= M(t - 1, h))) as going:
+        with p.show(implies(_below(t - 1, h), onward <= M(t - 1, h))):
             p.qed(p.termwise(onward <= free, _still_below, over=k), p["(falls)"])
-        with p.show(implies(~_below(t - 1, h), onward == c)) as halted:
+        with p.show(implies(~_below(t - 1, h), onward == c)):
             whole = total(k, 0, K - 1, chance(t, h, k))
             p.qed(p.termwise(onward == c * whole, _still_below, over=k), p["chances sum to 1"])
-        p.qed(going, halted)
-    mean = p.use(supermartingale_mean(M=_stopped), falls)
-    start = p.have(_below(0, 0))
+    mean, start = p.use(supermartingale_mean(M=_stopped), falls), p.have(_below(0, 0))
     crossed = p.termwise(c * Pr(T, ~_below(T, omega)) <= E(T, _stopped(T, omega)), p["(sign)"])
     p.qed(mean, start, crossed, complement["sum"](A=lambda h: _below(T, h)))
 
@@ -167,6 +164,10 @@ def sum_of_past() -> Stating:
     p.termwise("", past_of_past(i=[i - 1, i]), over=i)
 
 
+def _wealth(t: Formula | int, h: Formula | int) -> Formula:
+    return exp(summed(t, Y, h))
+
+
 @tree.lemma
 def chernoff() -> Stating:
     """If each exp(Y) has a conditional mean of at most 1, the sums of Y seldom reach a level."""
@@ -174,16 +175,14 @@ def chernoff() -> Stating:
     yield assume("(moment)", at_each_draw(T, next_mean(t, h, lambda k: exp(Y(t, h, k))) <= 1))
     yield with_probability(T, 1 - exp(-ell), at_all_times(T, summed(t, Y) < ell))
     p = yield proof
-
-    def wealth(t: Formula | int, h: Formula | int) -> Formula:
-        return exp(summed(t, Y, h))
-
-    with p.show(is_supermartingale(T, wealth)) as falls:
-        onward = next_mean(t, h, lambda k: wealth(t, extended(t, h, k)))
-        factor = wealth(t - 1, h) * next_mean(t, h, lambda k: exp(Y(t, h, k)))
+    with p.show(is_supermartingale(T, _wealth)) as falls:
+        onward = next_mean(t, h, lambda k: _wealth(t, extended(t, h, k)))
+        factor = _wealth(t - 1, h) * next_mean(t, h, lambda k: exp(Y(t, h, k)))
         product = exp_of_sum(x=summed(t - 1, Y, h), y=Y(t, h, k))
         p.qed(p.termwise(onward == factor, sum_of_extension, product, over=k), p["(moment)"])
-    bounded = p.use(ville(M=wealth, c=exp(ell)), falls)
-    start = p.have(wealth(0, 0) / exp(ell) == exp(-ell), summed(0, Y, 0), exp_of_sum(x=ell, y=-ell))
+    bounded = p.use(ville(M=_wealth, c=exp(ell)), falls)
+    start = p.have(
+        _wealth(0, 0) / exp(ell) == exp(-ell), summed(0, Y, 0), exp_of_sum(x=ell, y=-ell)
+    )
     with given_events(p, "", bounded, by=[start]) as event:
         p.qed(event.supposed, sum_of_past(h=omega), exp_increases(x=summed(t, Y), y=ell))

@@ -26,17 +26,6 @@ def psi(c: Formula, lam: Formula) -> Formula:
 
 
 @lemma
-def _chord() -> Stating:
-    """The exponential lies below its chord from 0 to x, and not far below."""
-    yield assume(q >= 0, q <= 1, x >= 0)
-    yield "above", exp(q * x) <= 1 - q + q * exp(x)
-    yield "below", 1 - q + q * exp(x) <= exp(q * x + x**2 / 8)
-    p = yield proof
-    p.calculus("above", p.hypotheses)
-    p.calculus("below", p.hypotheses)
-
-
-@lemma
 def hoeffding_lemma() -> Stating:
     """Hoeffding's lemma, for a quantity that stays in an interval of length c."""
     yield _WEIGHTS
@@ -48,12 +37,15 @@ def hoeffding_lemma() -> Stating:
     mean, given = _mean(share), [parts, p["(weights)"]]
     inside = p.termwise(mean >= 0, given), p.termwise(mean <= whole, given)
     scaled, rest = p.termwise(c * mean == _mean(f(k)) - a * whole, parts), c * mean + c**2 / 8
-    chord = _chord["above"](q=share, x=c), exp_of_sum(x=a, y=c * share)
-    with p.each_term(_mean(exp(f(k))) <= exp(a) * whole + exp(a) * (exp(c) - 1) * mean, k) as line:
+    ranges, line = [q >= 0, q <= 1, x >= 0], 1 - q + q * exp(x)
+    above = p.calculus(forall([q, x], *ranges, exp(q * x) <= line))
+    below = p.calculus(forall([q, x], *ranges, line <= exp(q * x + x**2 / 8)))
+    chord = above(q=share, x=c), exp_of_sum(x=a, y=c * share)
+    with p.each_term(_mean(exp(f(k))) <= exp(a) * whole + exp(a) * (exp(c) - 1) * mean, k) as near:
         p.qed(p.have(exp(f(k)) <= exp(a) * (1 - share + share * exp(c)), chord, parts), given)
     p.calc(
         _mean(exp(f(k))),
-        (prev <= exp(a) * exp(rest), line, inside, p["(weights)"], _chord["below"](q=mean, x=c)),
+        (prev <= exp(a) * exp(rest), near, inside, p["(weights)"], below(q=mean, x=c)),
         (prev == exp(_mean(f(k)) + c**2 / 8), exp_of_sum(x=a, y=rest), scaled, p["(weights)"]),
     )
 

@@ -76,16 +76,14 @@ def sum_over_pairs() -> Stating:
 @lemma
 def in_turn() -> Stating:
     """If n take turns for m rounds, each has m of the times 1, …, m·n."""
-
-    def turn(t: Formula) -> Formula:
-        return indicator(remainder(t - 1, n) == k)
-
+    turn = indicator(remainder(t - 1, n) == k)
     yield assume(m >= 0, between(0, k, n - 1))
     yield total(t, 1, m * n, turn) == m
     p = yield proof
-    moved = p.use(shift(f=turn, k=1, low=0, high=m * n - 1))
-    sums = [total(i, 0, m * n - 1, x) for x in (turn(i + 1), indicator(remainder(i, n) == k))]
-    same = p.termwise(sums[0] == sums[1])
+    moved = p.use(
+        shift(f=lambda t: indicator(remainder(t - 1, n) == k), k=1, low=0, high=m * n - 1)
+    )
+    sums = [total(i, 0, m * n - 1, indicator(remainder(x, n) == k)) for x in (i + 1 - 1, i)]
     rounds = p.use(sum_over_pairs(g=lambda i, j: indicator(j == k)))
     once = p.use(single_term(f=lambda j: 1, low=0, high=n - 1))
-    p.qed(moved, same, rounds, once)
+    p.qed(moved, p.termwise(sums[0] == sums[1]), rounds, once)

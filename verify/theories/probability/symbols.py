@@ -103,15 +103,10 @@ def event_of(values: Vector) -> Proposition | None:
     return None
 
 
-def _mean_of(T: Formula | int, values: Vector, given: str = "") -> str:
-    quantity = tex(values(fresh(omega, free(values))))
-    return rf"\mathbb{{E}}_{{{tex(T, small=True)}}}\left[{quantity}{given}\right]"
-
-
-def _shown(T: Formula | int, values: Vector) -> str:
-    if (event := event_of(values)) is not None:
-        return rf"\mathbb{{P}}_{{{tex(T, small=True)}}}\left[{tex(event)}\right]"
-    return _mean_of(T, values)
+def _shown(T: Formula | int, values: Vector, given: str = "") -> str:
+    event = None if given else event_of(values)
+    letter, inside = ("E", values(fresh(omega, free(values)))) if event is None else ("P", event)
+    return rf"\mathbb{{{letter}}}_{{{tex(T, small=True)}}}\left[{tex(inside)}{given}\right]"
 
 
 @define(_shown, T, _values)
@@ -162,7 +157,7 @@ def surely(T: Formula | int, *clauses: Any) -> Proposition:
 
 
 def _shown_given(T: Formula | int, t: Formula | int, values: Vector) -> str:
-    return _mean_of(T, values, rf" \mid \mathcal{{F}}_{{{tex(t, small=True)}}}")
+    return _shown(T, values, rf" \mid \mathcal{{F}}_{{{tex(t, small=True)}}}")
 
 
 @define(_shown_given, T, t, _values, opaque=True)
