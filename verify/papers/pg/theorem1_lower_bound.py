@@ -1,8 +1,9 @@
 """Theorem 1: softmax PG can take doubly exponential time in the horizon."""
 
+from functools import cache
+
 from verify import HardMDP
 from verify.arithmetic import convert
-from verify.logic import has_value
 from verify.logic.structures import Decided
 from verify.papers.pg.theory import *
 from verify.solvers.crossings.events import CONVERGED
@@ -13,28 +14,28 @@ from .instances.construction import CASES, LONG_STEPS, best_c_2, construction
 from .lemma01_optimal_values import lemma1
 from .model import CONSTANTS, NOTATION
 from .model.hard_mdp import actions, is_state, part, pay
-from .theory.names import gap, gap_at_a_row
-from .theory.partition import SMALL, hard_is_small, well_defined
+from .theory.names import HARD, SMALL, gap, gap_at_a_row, hard_is_small, well_defined
 from .theory.settings import the_run
 
-LARGE = assume(
-    {
-        "0.96 < γ < 1": [R("0.96") < gamma, gamma < 1],
-        "|S| ≥ c_3/(1−γ)⁶": N >= 10**51 / (1 - gamma) ** 6,
-    }
-)
+GAMMA, LEAST = {"0.96 < γ < 1": [R("0.96") < gamma, gamma < 1]}, 10**51 / (1 - gamma) ** 6
+LARGE = assume(GAMMA | {"|S| ≥ c_3/(1−γ)⁶": N >= LEAST})
 SHORT_STEPS = assume({"0 < η < (1−γ)²/5": [0 < eta, eta < longest_step(gamma)]})
 c_1, c_2 = define("c_1")(lambda: R("8e-7"))(), define("c_2")(lambda: R(1, 520))()
 
-_m = define("m")(lambda: floor((1 - gamma) * N / 2))()
-SIZES = {
-    H: define("H")(lambda: maximum(3, floor(1 / (20 * (1 - gamma)))))(),
-    m: _m,
-    n1: define(r"|\mathcal{S}_1|")(lambda: floor(_m / 79776))(),
-    n2: define(r"|\mathcal{S}_2|")(lambda: 8 * _m)(),
-    c_p: define(r"c_{\mathrm{p}}")(lambda: R(1, 2017))(),
-}
-"""The parameters of the MDP, as functions of γ and |S|."""
+
+def sizes_for(states: Formula) -> dict[Formula, Formula]:
+    """The parameters of the MDP, as functions of γ and of the number of states that they suit."""
+    boosters = define("m")(lambda: floor((1 - gamma) * states / 2))()
+    return {
+        H: define("H")(lambda: maximum(3, floor(1 / (20 * (1 - gamma)))))(),
+        m: boosters,
+        n1: define(r"|\mathcal{S}_1|")(lambda: floor(boosters / 79776))(),
+        n2: define(r"|\mathcal{S}_2|")(lambda: 8 * boosters)(),
+        c_p: define(r"c_{\mathrm{p}}")(lambda: R(1, 2017))(),
+    }
+
+
+SIZES = sizes_for(N)
 CONSTRUCTION = assume("the sizes", [x == size for x, size in SIZES.items()])
 SIZED = Setting("the MDP of Theorem 1", None, CONSTANTS, NOTATION, hypotheses=[LARGE, CONSTRUCTION])
 
@@ -44,38 +45,50 @@ def built(p: Derivation) -> None:
     p.qed()
 
 
-_IS_MDP = (
-    r"\mathcal{M} \text{ is a finite discounted MDP with the states } 0, \dots, |\mathcal{S}| - 1"
-)
-is_mdp = Decided("is an MDP", _IS_MDP, (), built(well_defined()), about=(HardMDP,), decide=bool)
-"""Its transitions and its start are distributions. A test sees only that the partition fits."""
+@cache
+def is_mdp(built: Any) -> Any:
+    """Its transitions and its start are distributions. A test sees only that the partition fits."""
+    text = r"\mathcal{M} \text{ is a finite discounted MDP with the states } 0, \dots, "
+    whole = built(well_defined())
+    return Decided(
+        "is an MDP", text + r"|\mathcal{S}| - 1", (), whole, about=(HardMDP,), decide=bool
+    )
 
 
-def _on_the_flow(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
-    """A booster's error is γ times that of its row, and the padding has none."""
-    M = convert(construction(gamma, N), Real)
-    run = binds.flow(M, eta)
+def run_on(built: Any, padding: Any = lambda gamma, eta: 1) -> Setting:
+    """The run on the MDP that an interpretation gives its sizes. It is tested on the flow."""
 
-    def error(when: Any) -> Real:
-        if when.anchor.event == CONVERGED:  # the event is that the error falls to this level
-            return R("0.15")
-        return maximum(run[V_star](row) - when.anchor.sample.V[row] for row in range(-M.H, M.H + 1))
+    def bind(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
+        M = convert(construction(gamma, N, padding(gamma, eta)), Real)
+        run = binds.flow(M, eta)
 
-    return run | {built(gap): error, HardMDP: M.least_N <= N}
+        def error(when: Any) -> Real:
+            """A booster's error is γ times that of its row, and the padding has none."""
+            if when.anchor.event == CONVERGED:  # the event is that the error falls to this level
+                return R("0.15")
+            return maximum(run[V_star](x) - when.anchor.sample.V[x] for x in range(-M.H, M.H + 1))
 
+        return run | {built(gap): error, HardMDP: M.least_N <= N}
 
-ANY_SIZE = Setting(
-    "the run on the MDP of Theorem 1",
-    _on_the_flow,
-    CONSTANTS,
-    (is_mdp, is_state, *NOTATION, built(gap), built(actions), built(pay), built(part)),
-    hypotheses=[LARGE],
-)
+    shown = (is_mdp(built), is_state, *NOTATION, *map(built, (gap, actions, pay, part)))
+    return Setting("the run on the MDP of Theorem 1", bind, CONSTANTS, shown).narrowed(
+        foil=Foil("c_2 = 1/75", ratio=R(520, 75)), method=TIMES, group=GROUP
+    )
 
 
 def steps(ratio: Real | int = 1) -> Any:
     """The right side of (1)."""
     return c_1 / eta * N ** (2 ** (ratio * c_2 / (1 - gamma)))
+
+
+def is_slow(built: Any, ratio: Real | int) -> Stating:
+    """The conclusions of Theorem 1."""
+    yield "the MDP", [is_mdp(built)(), built(WELL_FORMED)]
+    yield "its actions and rewards", built(SMALL)
+    yield "(1)", forall(t, t >= 0, t < steps(ratio), built(gap)(t) > R("0.15"))
+
+
+ANY_SIZE = run_on(built).narrowed(LARGE)
 
 
 @ANY_SIZE.narrowed(FORWARD).theorem(
@@ -91,7 +104,8 @@ def steps(ratio: Real | int = 1) -> Any:
     lapses=(
         Lapse(
             "The theorem puts no bound on η, but its proof assumes η < (1−γ)²/5, through (28)."
-            " For larger steps it is unproved, though it held on three runs with η up to 1.",
+            " For larger steps we prove it only if the MDP and c_3 may depend on η. With a"
+            " universal c_3 it is unproved, though it held on three runs with η up to 1.",
             cause=STEP_SIZE,
         ),
         Lapse(
@@ -100,15 +114,11 @@ def steps(ratio: Real | int = 1) -> Any:
             cause=DEPTH,
         ),
     ),
-    foil=Foil("c_2 = 1/75", ratio=R(520, 75)),
     equations=("1",),
     method=f"{TIMES} Three runs have long steps, up to η = 1; it cannot follow much longer ones.",
-    group=GROUP,
 )
 def theorem1(ratio: Real | int = 1) -> Stating:
-    yield "the MDP", [is_mdp(), built(WELL_FORMED)]
-    yield "its actions and rewards", built(SMALL)
-    yield "(1)", forall(t, t >= 0, t < steps(ratio), built(gap)(t) > R("0.15"))
+    yield from is_slow(built, ratio)
 
 
 theorem1_repaired = theorem1.repaired(
@@ -122,31 +132,26 @@ theorem1_repaired = theorem1.repaired(
 
 @proof(theorem1_repaired)
 def _(p: Derivation) -> None:
-    p.know(p.use(built(is_an_mdp)))
-    p.know(p.use(built(stays_far)))
+    p.know(p.use(built(admissible["the MDP"])))
+    root = p.calculus((1 - gamma) ** 4 * N >= 10**34 * N ** R(1, 3), UNIT, N >= LEAST)
+    lags = p.use(built(the_run(last_state_lags))(x=N), root)
+    p.know(p.use(built(stays_far)(x=steps()), lags))
     p.qed()
 
 
-@SIZED.lemma
-def is_an_mdp() -> Stating:
-    """The construction is an MDP, with at most three actions to a state and small rewards."""
-    yield [has_value(well_defined()), well_defined(), WELL_FORMED, SMALL]
-    p = yield proof
-    p.know(p.use(admissible["the MDP"]))
-    p.qed(p.use(hard_is_small))
+x, y, j = real("x"), real("y"), integer("j")
+LAGGING = V_star(H) - V(t, H) > R("0.15")
 
 
-@SIZED.lemma
+@HARD.lemma
 def stays_far() -> Stating:
-    """The error over all states is at least that of the last primary state."""
-    yield SHORT_STEPS
-    yield [forall(t, has_value(gap(t))), forall(t, t >= 0, t < steps(), gap(t) > R("0.15"))]
+    """A hard MDP is an MDP, and its error is no less than that of its last primary state."""
+    yield assume(forall(t, t >= 0, t < x, the_run(LAGGING)))
+    yield [has_value(well_defined()), well_defined(), SMALL, forall(t, has_value(gap(t)))]
+    yield forall(t, t >= 0, t < x, gap(t) > R("0.15"))
     p = yield proof
-    p.know(p.use(admissible["the MDP"]))
-    lags = p.use(the_run(last_state_lags))
-    above = p.use(gap_at_a_row(s=H))
-    p.know(above)
-    p.qed(lags, above)
+    p.know(p.use(hard_is_small), p.use(gap_at_a_row(s=H)))
+    p.qed(p.hypotheses)
 
 
 @SIZED.lemma
@@ -186,25 +191,17 @@ def admissible() -> Stating:
 def universal() -> Stating:
     """The constants of (43), on the construction."""
     yield from (EQ28, LARGE, assume(c_p == R(1, 2017), c_m >= R(1, 4), c_m / c_b1 <= 80_000))
-    yield [C_1 >= R("8e-7"), B >= N ** R(1, 3), *EQ42.parts.values()]
+    yield [C_1 >= R("8e-7"), C_2 >= R("4e-34"), *EQ42.parts.values()]
     p = yield proof
     p.know(signs, small_constants)
-    p.know(p.have(C_1 >= R("8e-7"), C_1, p.calculus(log(3) > R("1.09"))))
-    p.know(p.have(C_2 >= R("4e-34"), C_2))
-    first = p.calculus(
-        37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m) <= 10**51,
-        c_p >= R(1, 2017),
-        c_p <= 1,
-        C_1 >= R("8e-7"),
-        c_m >= R(1, 4),
-    )
-    second = p.calculus((450 / C_1) ** 2 / C_2 <= 10**51, C_1 >= R("8e-7"), C_2 >= R("4e-34"))
-    p.have(EQ42.parts["(42)"], p.have(c_3 <= 10**51, c_3, first, second), p["|S| ≥ c_3/(1−γ)⁶"])
-    root = p.calculus((1 - gamma) ** 4 * N >= 10**34 * N ** R(1, 3), UNIT, p["|S| ≥ c_3/(1−γ)⁶"])
-    p.have(B >= N ** R(1, 3), root, B)
-
-
-x, y, j, k = real("x"), real("y"), integer("j"), integer("k")
+    p.know(one := p.have(C_1 >= R("8e-7"), C_1, p.calculus(log(3) > R("1.09"))))
+    p.know(two := p.have(C_2 >= R("4e-34"), C_2))
+    first, known = 37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m), [c_p >= R(1, 2017), c_p <= 1]
+    terms = [
+        p.calculus(first <= 10**51, known, one, c_m >= R(1, 4)),
+        p.calculus((450 / C_1) ** 2 / C_2 <= 10**51, one, two),
+    ]
+    p.have(EQ42.parts["(42)"], p.have(c_3 <= 10**51, c_3, terms), p["|S| ≥ c_3/(1−γ)⁶"])
 
 
 @lemma
@@ -225,23 +222,27 @@ def tower() -> Stating:
 
 @FLOW.lemma
 def last_state_lags() -> Stating:
-    """For that many steps, the last primary state has not crossed its threshold."""
+    """The last primary state is far from optimal for so many steps. With x = |S| this is (1)."""
+    tall = x ** (2 ** (c_2 / (1 - gamma)))
     yield from (LARGE, CONSTRUCTION, SHORT_STEPS)
-    yield forall(t, t >= 0, t < steps(), V_star(H) - V(t, H) > R("0.15"))
+    yield assume({"x": [x >= 1, 10**34 * x ** R(1, 3) <= 2 * (1 - gamma) ** 4 * N]})
+    yield forall(t, t >= 0, t < c_1 * N / (eta * x) * tall, LAGGING)
     p = yield proof
-    sized = p.use(admissible)
-    p.know(sized)
+    p.know(sized := p.use(admissible))
     p.know(p.have(list(EQ28.parts.values())), within_28, signs, small_constants)
-    sizes = p.use(universal)
-    p.know(sizes)
-    eq43 = p.have(T(H) >= C_1 * N / eta * B ** (q(H) - 1), eq43_repaired(s=H), B, q(H), name="(43)")
-    least = p.have(q(H) >= 1, exponents["least"](s=H))
-    base = N ** R(1, 3)
-    smaller = p.calculus(B ** (q(H) - 1) >= base ** (q(H) - 1), N > 0, B >= base, least)
-    y = c_2 / (1 - gamma)
-    exponent = p.use(tower(x=N, j=floor((H - 1) / 2), y=y), sized)
-    grown = p.have(N * B ** (q(H) - 1) >= N ** (2**y), smaller, exponent, q(H))
-    late = p.have(T(H) >= steps(), eq43, grown)
+    p.know(p.use(universal))
+    least, base = p.have(q(H) >= 1, exponents["least"](s=H)), x ** R(1, 3)
+    room = p.have((1 - gamma) ** 4 * N > 0)
+    wide = p.have(B >= R("4e-34") * (1 - gamma) ** 4 * N, B, room)
+    above = p.have(B >= base, wide, room, p["x"])
+    smaller = p.calculus(B ** (q(H) - 1) >= base ** (q(H) - 1), x > 0, above, least)
+    exponent = p.use(tower(j=floor((H - 1) / 2), y=c_2 / (1 - gamma)), sized)
+    grown = p.have(B ** (q(H) - 1) >= tall / x, smaller, exponent, q(H))
+    late = p.calc(
+        T(H),
+        (prev >= C_1 * N / eta * B ** (q(H) - 1), eq43_repaired(s=H), B, q(H)),
+        (prev >= c_1 * N / (eta * x) * tall, grown),
+    )
     optimum = lemma1["(22a)"](s=H), p.use(half_is_needed, depth["H"])
     half = p.have(V_star(H) - R("0.15") >= R(1, 2), optimum)
     p.qed(late, half, crossing["T"](s=H), thresholds["range"](s=H))

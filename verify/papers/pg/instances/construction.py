@@ -13,33 +13,30 @@ from verify.solvers.crossings.events import CONVERGED
 from .runs import trajectory
 
 
-def construction(gamma: Number, N: int) -> HardMDP:
-    """The MDP with N states that proves Theorem 1."""
+def construction(gamma: Number, N: int, padding: int = 1) -> HardMDP:
+    """The MDP with N states that proves Theorem 1, with the sizes that suit N/``padding``."""
     g = Real(gamma).fraction()
-    H, m = max(3, math.floor(1 / (20 * (1 - g)))), math.floor((1 - g) * N / 2)
+    H, m = max(3, math.floor(1 / (20 * (1 - g)))), math.floor((1 - g) * (N // padding) / 2)
     return HardMDP(g, H, N, m, m // 79776, 8 * m, Fraction(1, 2017))
 
 
-def _case(gamma: str, digits: int, share: str) -> Instance:
-    """|S| is 10^digits (1−γ)⁻⁶, rounded up, and η is a share of its bound."""
+def _case(gamma: str, digits: int, share: str = "0.999", eta: str = "") -> Instance:
+    """|S| is 10^digits (1−γ)⁻⁶, rounded up. Unless it is given, η is a share of its bound."""
     epsilon = 1 - rational(gamma)
-    N = math.ceil(10**digits / epsilon**6)
-    return {"gamma": 1 - epsilon, "N": N, "eta": rational(share) * epsilon**2 / 5}
+    step = rational(eta) if eta else rational(share) * epsilon**2 / 5
+    return {"gamma": 1 - epsilon, "N": math.ceil(10**digits / epsilon**6), "eta": step}
 
 
 CASES = [
-    _case("0.960001", 51, "0.999"),
+    _case("0.960001", 51),
     _case("0.97", 120, "1e-6"),
-    _case("59/60", 51, "0.999"),
-    _case("0.98999", 51, "0.999"),
+    _case("59/60", 51),
+    _case("0.98999", 51),
     _case("0.99", 100, "1e-3"),
-    _case("0.995", 51, "0.999"),
+    _case("0.995", 51),
 ]
-
-LONG_STEPS = [
-    {**_case(gamma, 51, "1"), "eta": rational(eta)}
-    for gamma, eta in (("0.97", "0.03"), ("0.97", "1"), ("0.99", "1"))
-]
+LONG_STEPS = [_case(g, 51, eta=eta) for g, eta in (("0.97", "0.03"), ("0.97", "1"), ("0.99", "1"))]
+PADDED = [CASES[0], _case("0.97", 59, eta="1"), _case("0.98999", 73, eta="1e6")]
 
 
 def best_c_2() -> Mapping[str, Real]:

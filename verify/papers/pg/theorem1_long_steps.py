@@ -1,0 +1,138 @@
+"""Theorem 1 for every step size, on an MDP that depends on it.
+
+Padding divides every visitation by one factor, and changes nothing else. So a long step on a padded
+MDP does what a short one does without the padding, where Theorem 1 is proved.
+"""
+
+from verify.papers.pg.theory import *
+
+from . import theorem1_lower_bound as short
+from .instances.construction import PADDED
+from .lemma01_optimal_values import lemma1
+from .model import CONSTANTS, HARD_MDP, NOTATION
+from .theorem1_lower_bound import LAGGING, LEAST, admissible, last_state_lags, stays_far, steps
+from .theory.names import STEPPING
+from .theory.settings import the_run
+
+
+def _padding(gamma: Any, eta: Any) -> Any:
+    return floor(5 * eta / (1 - gamma) ** 2) + 1
+
+
+factor = define("k", opaque=True)(lambda: _padding(gamma, eta))()
+n = define("n", opaque=True)(lambda: floor(N / factor))()
+LARGER = assume(short.GAMMA | {"η > 0": 0 < eta, "|S| ≥ c_3 k²/(1−γ)⁶": N >= factor**2 * LEAST})
+IN_RANGE = Setting("γ, η and |S| in range", hypotheses=[LARGER])
+SMALLER = short.sizes_for(n)
+WITH_PADDING = Setting("the padded MDP", None, CONSTANTS, NOTATION, IN_RANGE).narrowed(
+    assume("the sizes", [x == size for x, size in SMALLER.items()])
+)
+
+
+@WITH_PADDING.interpretation(IN_RANGE, SMALLER)
+def padded(p: Derivation) -> None:
+    p.know(enough_states["k"])
+
+
+@short.run_on(padded, _padding).theorem(
+    "pg.theorem1.long_steps",
+    title="The lower bound for every step size, on an MDP that is padded to suit it",
+    lead="The MDP $\\mathcal M$ is that of Theorem 1 for $n$ states, padded to $|\\mathcal S|$.",
+    reading="This form is ours. The bound (1) and its constants are those of Theorem 1. For"
+    " η < (1−γ)²/5 the factor k is 1, and it is that theorem.",
+    given=PADDED,
+)
+def long_steps(ratio: Real | int = 1) -> Stating:
+    yield LARGER
+    yield from short.is_slow(padded, ratio)
+    p = yield proof
+    p.know(enough_states["k"], p.use(padded(still_fits)))
+    p.know(p.use(padded(stays_far)(x=steps()), padded(still_lags)))
+    p.qed()
+
+
+@IN_RANGE.lemma
+def enough_states() -> Stating:
+    """With n states and the step ηn/|S|, the hypotheses of Theorem 1 are met."""
+    yield "n", [n >= LEAST, between(1, n, N), 0 < eta * n / N, eta * n / N < longest_step(gamma)]
+    yield "k", factor >= 1
+    yield "root", 10**34 * N ** R(1, 3) <= 2 * (1 - gamma) ** 4 * n
+    p = yield proof
+    p.know(p.have([LEAST >= 1, factor >= 1, eta < factor * longest_step(gamma)], factor))
+    large = N >= factor**2 * LEAST
+    share = p.have(N / factor >= factor * LEAST, large)
+    near = p.have([n >= LEAST, n * factor <= N, N <= 2 * n * factor], share, n)
+    p.have("n", near)
+    root = (1 - gamma) ** 4 * N >= 10**34 * factor * N ** R(1, 3)
+    p.have("root", p.calculus(root, UNIT, factor >= 1, large), near)
+
+
+@short.SIZED.interpretation(WITH_PADDING, {N: n, eta: eta * n / N})
+def shrunk(p: Derivation) -> None:
+    p.know(enough_states["k"])
+    p.qed(enough_states["n"])
+
+
+def _both(fact: Any) -> list[Any]:
+    """A fact about the run, with the padding and without."""
+    return [the_run(fact), shrunk(the_run(fact))]
+
+
+def _same(term: Formula) -> Proposition:
+    return the_run(term) == shrunk(the_run(term))
+
+
+_KEY = [is_key(s), is_action(s, a)]
+_VALUES_EXIST = [[fact, shrunk(fact)] for fact in STEPPING.inherited("facts")]
+TWO_RUNS = WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states])
+
+
+@WITH_PADDING.lemma
+def still_fits() -> Stating:
+    """The padded MDP is a hard MDP."""
+    yield WELL_FORMED
+    p = yield proof
+    p.qed(shrunk(admissible["the MDP"]), enough_states["n"])
+
+
+@TWO_RUNS.lemma
+def same_step() -> Stating:
+    """From the same parameters, the two runs have the same values and take the same step."""
+    yield assume("θ", forall([s, a], *_KEY, _same(theta(t, s, a))))
+    yield "V", forall(s, is_key(s), _same(V(t, s)))
+    yield "step", forall([s, a], *_KEY, _same(eta * gradient(t, s, a)))
+    p = yield proof
+    p.know(p.use(shrunk(admissible["the MDP"])))
+    p.defined(_VALUES_EXIST)
+    weights = _both(softmax), _both(Z(t, s)), p["θ"](a=[a, *ACTIONS])
+    policies = p.have(forall([s, a], *_KEY, _same(pi(t, s, a))), weights)
+    actions = every_action(lambda a: _same(Q(t, s, a)))
+    with p.strong_induction(forall(s, is_key(s), [_same(V(t, s)), actions]), RANK) as values:
+        ahead = _both(bellman), _both(bellman["adjoint"](s=-s)), values.hypothesis(s=SUCCESSORS)
+        p.qed(p.have(actions, ahead), _both(value), policies(a=ACTIONS))
+    gate, own = (_same(eta * d(t, row)) for row in (bar(s), s))
+    with p.strong_induction(forall(s, between(1, s, H), [gate, own]), H - s) as visits:
+        above = visits.hypothesis(s=[s + 1, s + 2]), policies(s=[s + 1, s + 2], a=[a1, a2])
+        first = p.have(gate, above, _both(flow["adjoint"]))
+        p.qed(first, policies(s=bar(s), a=a1), _both(flow["primary"]), _both(flow["buffer"]))
+    p.have("V", values)
+    with p.show("step"):
+        pull = p.have(_same(pi(t, s, a) * A(t, s, a)), p.have(_same(A(t, s, a)), values), policies)
+        p.qed(pull, p.have(_same(eta * d(t, s)), visits(s=[s, -s])), _both(gradient(t, s, a)))
+
+
+@TWO_RUNS.lemma
+def still_lags() -> Stating:
+    """The last primary state of the padded MDP lags as long as (1) says."""
+    yield forall(t, t >= 0, t < steps(), the_run(LAGGING))
+    p = yield proof
+    p.know(p.use(shrunk(admissible["the MDP"])))
+    p.defined(_VALUES_EXIST)
+    parameters = forall(t, t >= 0, forall([s, a], *_KEY, _same(theta(t, s, a))))
+    with p.induction(parameters, _both(start)) as kept:
+        p.qed(kept.hypothesis, p.use(same_step["step"], kept.hypothesis), _both(update))
+    lags = p.use(shrunk(the_run(last_state_lags))(x=N), enough_states)
+    deep = p.have(gamma ** (2 * H) >= R(2, 3), shrunk(admissible), shrunk(the_run(within_28)))
+    with p.show(""):
+        same = p.use(same_step["V"], kept)(s=H)
+        p.qed(lags, same, p.have(_same(V_star(H)), deep, _both(lemma1["(22a)"](s=H))))
