@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
+from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from verify.claims.ledger import BUILT_IN
 from verify.sphinx import directives, folding, foot, formulas, navigation, numbers, places
@@ -35,13 +36,20 @@ def setup(app: Sphinx) -> dict[str, Any]:
     on("env-updated", directives.place_remaining)
     on("env-updated", foot.gather)
     on("env-updated", numbers.place_equations)
-    app.add_post_transform(places.FillIn)
-    app.add_post_transform(numbers.LinkCitations)
+    app.add_post_transform(_Complete)
     on("doctree-resolved", formulas.finish, 900)  # after whatever else edits a formula
     on("html-page-context", navigation.equip_search_page)
     on("html-collect-pages", navigation.write_index)
     # The keys of terms are given out as the pages are read.
     return {"parallel_read_safe": False, "parallel_write_safe": True}
+
+
+class _Complete(SphinxPostTransform):
+    default_priority = 5  # before references are resolved, since it adds some
+
+    def run(self, **_: Any) -> None:
+        places.fill_in(checks_of(self.app), self.document)
+        numbers.link_citations(checks_of(self.app), self.document)
 
 
 def _forget_pages(app: Sphinx, env: Any, *_: Any) -> list[str]:

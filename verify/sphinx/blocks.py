@@ -10,7 +10,7 @@ from verify.logic.replay import lemma_of
 from verify.report.results import remark, search
 from verify.report.witnesses import short
 from verify.sphinx.checks import Checks
-from verify.sphinx.elements import badge, code, counted, inline, joined, paragraph, prose, status
+from verify.sphinx.elements import badge, counted, inline, joined, paragraph, prose, status
 from verify.sphinx.folding import folded
 from verify.sphinx.lines import proof_lines
 from verify.sphinx.numbers import numbers_of
@@ -24,8 +24,9 @@ _ERRATA = {"slip": "Erratum (a slip)", "reading": "Erratum (perhaps only in our 
 def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
     """A compact block is folded to its heading, unless the claim is an erratum or a repair."""
     claim, result = checks.claims[id], checks.results[id]
-    name = [nodes.strong("", f" {checks.name(id)}"), nodes.Text(_numbers(claim))]
-    heading = [badge(result), *name, nodes.Text(". "), *inline(claim.title)]
+    numbers = "".join(f", ({n})" for n in numbers_of(claim) if f"({n})" != claim.name)
+    name = nodes.strong("", f" {checks.name(id)}")
+    heading = [badge(result), name, nodes.Text(f"{numbers}. "), *inline(claim.title)]
     is_proved = result.verdict == Verdict.PROVED
     body = [
         stated(claim, checks),
@@ -47,10 +48,8 @@ def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
         children = [paragraph(*heading, style="claim-heading"), *body]
     classes = ["claim", f"claim-{status(result)}", *["claim-step"] * compact]
     numbered = "" if compact or claim.step_of else id
-    paper = id.partition(".")[0]
-    return nodes.container(
-        "", *children, classes=classes, paper=paper, statement=numbered, claim=id
-    )
+    about = {"paper": id.partition(".")[0], "statement": numbered, "claim": id}
+    return nodes.container("", *children, classes=classes, **about)
 
 
 def stated(claim: Claim, checks: Checks) -> nodes.Node:
@@ -77,12 +76,6 @@ def _proof(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     if result.premises is None or not (lemma := lemma_of(claim)):
         return []
     return proof_lines(lemma, nodes.make_id(label(claim.id)), checks)
-
-
-def _numbers(claim: Claim) -> str:
-    """The equations that it states, besides one that it is named for."""
-    others = [f"({n})" for n in numbers_of(claim) if f"({n})" != claim.name]
-    return f", {', '.join(others)}" if others else ""
 
 
 def _erratum(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
@@ -183,11 +176,10 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     if uses := [link(id, checks) for id in claim.uses if id in checks.claims]:
         body.append(paragraph(*joined(uses), lead="Uses"))
     if len(result.slacks) > 1:
-        body += prose(
-            "; ".join(f"{label} {short(str(x))}" for label, x in result.slacks.items()), "Slack"
-        )
+        body += prose(short("; ".join(f"{k} {x}" for k, x in result.slacks.items())), "Slack")
     body += _measured(result)
     body += prose(short(" ".join(search(result))))
     if slack := result.main_slack or result.slack:
         body += tightest(slack.case)
-    return [*body, code(source(claim), "python"), code(checks.commands[claim.id], "console")]
+    code = {"python": source(claim), "console": checks.commands[claim.id]}
+    return [*body, *(nodes.literal_block(x, x, language=kind) for kind, x in code.items())]

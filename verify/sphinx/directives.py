@@ -6,7 +6,7 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.util.docutils import SphinxDirective, SphinxRole
+from sphinx.util.docutils import SphinxDirective
 
 from verify.arithmetic import InputError
 from verify.claims import Claim
@@ -39,7 +39,7 @@ def setup(app: Sphinx) -> None:
     add("referee-report", downloads.referee_report)
     add("dependency-graph", graph.graph)
     add("equations", numbers.equations)
-    app.add_role("verdict", _VerdictRole())
+    app.add_role("verdict", lambda role, raw, id, *_, **__: (_on_a_page(app, _verdict, id), []))
 
 
 def _on_a_page(app: Sphinx, show: Callable[..., list[Any]], *arguments: str) -> list[Any]:
@@ -49,12 +49,8 @@ def _on_a_page(app: Sphinx, show: Callable[..., list[Any]], *arguments: str) -> 
         raise ClaimsError(f"{app.env.docname}: {error}") from None
 
 
-class _VerdictRole(SphinxRole):
-    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
-        def verdict(checks: Checks, id: str) -> list[nodes.Node]:
-            return [named_verdict(id, checks, [part.id for part in checks.selected(id)])]
-
-        return _on_a_page(self.env.app, verdict, self.text), []
+def _verdict(checks: Checks, id: str) -> list[nodes.Node]:
+    return [named_verdict(id, checks, [part.id for part in checks.selected(id)])]
 
 
 def _claims(checks: Checks, claims: Iterable[Claim], compact: bool = False) -> list[nodes.Element]:

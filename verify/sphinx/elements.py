@@ -79,10 +79,6 @@ def _displayed(text: str, lead: str, style: str) -> list[nodes.Node]:
     return blocks
 
 
-def code(text: str, language: str) -> nodes.Node:
-    return nodes.literal_block(text, text, language=language)
-
-
 def paragraph(*parts: nodes.Node | str, lead: str = "", style: str = "") -> nodes.paragraph:
     """``lead`` opens it, in bold, and ``style`` is its class."""
     children = [part if isinstance(part, nodes.Node) else nodes.Text(part) for part in parts]

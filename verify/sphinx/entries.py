@@ -11,7 +11,7 @@ from verify.logic.printing.wording import defining, known_in, spelt_out, wording
 from verify.logic.statements import Lemma
 from verify.sphinx.checks import Checks
 from verify.sphinx.elements import inline, paragraph, prose
-from verify.sphinx.lines import fact, proof_lines
+from verify.sphinx.lines import proof_lines
 from verify.sphinx.places import later
 from verify.sphinx.source import plain
 
@@ -42,7 +42,7 @@ def _meaning(thing: Any, text: str) -> str:
 
 
 def _lemma(lemma: Lemma, key: str, checks: Checks, name: str) -> nodes.Element:
-    heading: list[Any] = [later(checks, lambda: [nodes.strong("", f"{fact(key, checks)}. ")])]
+    heading: list[Any] = [later(checks, lambda: [nodes.strong("", f"{checks.terms.names[key]}. ")])]
     if name:
         heading += [nodes.literal("", f"{name}({', '.join(lemma.statement.variables)})"), " "]
     heading += inline(plain(getattr(lemma.write, "func", lemma.write).__doc__))

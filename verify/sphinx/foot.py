@@ -31,7 +31,7 @@ def note_terms(checks: Checks, doctree: nodes.document) -> None:
 
 def gather(checks: Checks, env: Any) -> None:
     """Give each page the entries that it links to, and those that they link to."""
-    members, things, numbers = documented(), checks.terms.things, checks.terms.numbers
+    members, things, names = documented(), checks.terms.things, checks.terms.names
 
     @cache
     def made(key: str) -> tuple[nodes.Element, list[str], str]:
@@ -49,7 +49,7 @@ def gather(checks: Checks, env: Any) -> None:
             for name in _names(things[key], text):
                 checks.named.setdefault((foot.paper, name), key)
         for key in (key for key in foot.shown if isinstance(things.get(key), Lemma)):
-            numbers.setdefault(key, len(numbers) + 1)
+            names.setdefault(key, f"Fact {len(names) + 1}")
 
 
 def _names(thing: Any, text: str) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The ``dependency-graph`` directive: statements, what each uses, and how each stands."""
 
 import html
-import re
 
 from docutils import nodes
 
@@ -52,12 +51,7 @@ def _shown(ids: list[str], checks: Checks) -> tuple[str, list[str]]:
 def _svg(head: str, checks: Checks) -> str:
     import pygraphviz
 
-    claims, parts = checks.claims, dict[str, list[str]]()
-    # What has no number is only a topic. Its parts may come before and after another statement.
-    for whole, ids in parts_of(head, claims).items():
-        for id in ids:
-            own = whole if re.search(r"\d", whole) else id.replace(".repaired", "")
-            parts.setdefault(own, []).append(id)
+    claims, parts = checks.claims, parts_of(head, checks.claims)
     graph = pygraphviz.AGraph(directed=True, strict=True, bgcolor="transparent", ranksep=0.35)
     # Unconnected parts stand beneath one another, so that the graph fits a page.
     graph.graph_attr.update(nodesep=0.12, pack=8, packmode="array_1")

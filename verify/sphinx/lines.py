@@ -25,7 +25,7 @@ from verify.logic.tactics.transcript import Line
 from verify.sphinx.checks import Checks
 from verify.sphinx.elements import counted, inline, joined, paragraph
 from verify.sphinx.folding import folded
-from verify.sphinx.places import later, link, link_to
+from verify.sphinx.places import fact, link
 
 _WIDEST = 30
 """A wider formula is set in pieces, between which a browser may break the line."""
@@ -49,11 +49,6 @@ def proof_lines(lemma: Lemma, anchor: str, checks: Checks) -> list[nodes.Node]:
     rows += [paragraph(_UNCITED, style="claim-note")] * (proof.count > 1)
     heading = nodes.Text(f"The proof that the machine checked, in {counted(proof.count, 'line')}")
     return [folded([heading], rows, style="fold-proof")]
-
-
-def fact(key: str, checks: Checks) -> str:
-    """What the book calls an auxiliary lemma, once every page is read."""
-    return f"Fact {checks.terms.numbers[key]}"
 
 
 @dataclass
@@ -125,10 +120,8 @@ class _Proof:
         checks = self.checks
         name = source.name if isinstance(source, Fact) else replay.name_of(source)
         if not isinstance(source, Fact):
-            if name in checks.claims:
-                return [link(name, checks)]
-            key = checks.terms.key(replay.lemma_of(source))
-            return [later(checks, lambda: [link_to(key, fact(key, checks))], key=key)]
+            is_shown = name in checks.claims
+            return [link(name, checks) if is_shown else fact(replay.lemma_of(source), checks)]
         if name in self.places:
             name, number = self.places[name]
             return _to(f"{self.anchor}-line-{number}", f"line {name}" if name.isdigit() else name)
@@ -156,7 +149,7 @@ def _original(source: Any) -> Any:
 
 def _definitions(facts: Sequence[Fact]) -> str:
     """Which definitions are cited. Each such fact begins with its term, if that has a name."""
-    named = ((x for x in clashes.nodes([fact.formula]) if x.op == "defined") for fact in facts)
+    named = ((x for x in clashes.nodes([y.formula]) if x.op == "defined") for y in facts)
     terms = list({f"${tex(x)}$": None for each in named for x in islice(each, 1)})
     return f"the definition{'s' * bool(terms[1:])} of {listed(terms)}" if terms else "definition"
 

@@ -6,12 +6,11 @@ from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from verify.claims import Claim
 from verify.claims.accounts import accounts
 from verify.logic.printing.parsing import TAG
-from verify.sphinx.checks import Checks, checks_of
+from verify.sphinx.checks import Checks
 from verify.sphinx.elements import inline, joined, prose, table
 from verify.sphinx.folding import summary
 from verify.sphinx.places import label, link_to, named_verdict
@@ -95,15 +94,12 @@ def _repeats(display: nodes.Node, number: str, checks: Checks) -> bool:
     return not shown or (bool(own) and shown[0] not in own)
 
 
-class LinkCitations(SphinxPostTransform):
-    default_priority = 6  # when a page is whole, and before its references are resolved
-
-    def run(self, **_: Any) -> None:
-        for text in [text for text in self.document.findall(nodes.Text) if _CITED.search(text)]:
-            if not any(isinstance(x, _UNLINKED) or "tag" in x["classes"] for x in _ancestors(text)):
-                # By position, since docutils would replace the first text that reads the same.
-                at = next(k for k, sibling in enumerate(text.parent) if sibling is text)
-                text.parent[at : at + 1] = list(_linked(text, checks_of(self.app)))
+def link_citations(checks: Checks, doctree: nodes.document) -> None:
+    for text in [text for text in doctree.findall(nodes.Text) if _CITED.search(text)]:
+        if not any(isinstance(x, _UNLINKED) or "tag" in x["classes"] for x in _ancestors(text)):
+            # By position, since docutils would replace the first text that reads the same.
+            at = next(k for k, sibling in enumerate(text.parent) if sibling is text)
+            text.parent[at : at + 1] = list(_linked(text, checks))
 
 
 def _linked(text: nodes.Text, checks: Checks) -> Iterator[nodes.Node]:

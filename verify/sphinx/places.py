@@ -5,9 +5,8 @@ from typing import Any
 
 from docutils import nodes
 from sphinx import addnodes
-from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from verify.sphinx.checks import Checks, checks_of
+from verify.sphinx.checks import Checks
 from verify.sphinx.elements import badge, joined, status
 
 
@@ -25,6 +24,12 @@ def link_to(name: str, text: str) -> nodes.Node:
     """A link to a label."""
     kind = {"refdomain": "std", "reftype": "ref", "refexplicit": True, "refwarn": True}
     return addnodes.pending_xref("", nodes.inline("", text), reftarget=name, **kind)
+
+
+def fact(lemma: Any, checks: Checks) -> nodes.Node:
+    """A link to an auxiliary lemma, which brings its entry into the book."""
+    key = checks.terms.key(lemma)
+    return later(checks, lambda: [link_to(key, checks.terms.names[key])], key=key)
 
 
 def named_verdict(id: str, checks: Checks, parts: Sequence[str] = ()) -> nodes.Node:
@@ -55,10 +60,7 @@ def later(checks: Checks, make: Callable[[], Sequence[nodes.Node]], **marks: str
     return waiting(number=len(checks.waiting) - 1, **marks)
 
 
-class FillIn(SphinxPostTransform):
-    default_priority = 5  # before references are resolved, since it adds some
-
-    def run(self, **_: Any) -> None:
-        while found := list(self.document.findall(waiting)):
-            for node in found:
-                node.parent.replace(node, list(checks_of(self.app).waiting[node["number"]]()))
+def fill_in(checks: Checks, doctree: nodes.document) -> None:
+    while found := list(doctree.findall(waiting)):
+        for node in found:
+            node.parent.replace(node, list(checks.waiting[node["number"]]()))

@@ -25,8 +25,8 @@ class Terms:
     """The keys of one build."""
 
     things: dict[str, Any] = field(default_factory=dict)
-    numbers: dict[str, int] = field(default_factory=dict)
-    """The number of each auxiliary lemma in the book, once all its pages are read."""
+    names: dict[str, str] = field(default_factory=dict)
+    """What the book calls each auxiliary lemma, once all its pages are read."""
     _keys: dict[Any, str] = field(default_factory=dict)
 
     def key(self, thing: Any) -> str:

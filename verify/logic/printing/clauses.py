@@ -53,15 +53,15 @@ def conjuncts(x: Node) -> list[Any]:
     return [y for part in x.args for y in conjuncts(part)] if x.op == "and" else [x]
 
 
-def has_scopes(x: Node) -> bool:
-    scopes = "forall", "exists", "implies"
-    return any(y.op in scopes or (y.op == "defined" and opening(y)[0]) for y in conjuncts(x))
+def has_scopes(x: Any) -> bool:
+    each, scopes = conjuncts(x) if isinstance(x, Node) else (), ("forall", "exists", "implies")
+    return any(y.op in scopes or (y.op == "defined" and opening(y)[0]) for y in each)
 
 
 def words(x: Node, least: int = SUM) -> str:
     """A proposition as a clause. With ``least``, it is one among others."""
     if len(each := conjuncts(x)) > 1:
-        return listed(list(_clauses(each, ATOM)))
+        return listed(_clauses(each, ATOM))
     lead, rest = opening(x)
     if lead:
         return f"{lead} {words(rest)}" if least == SUM else f"({lead} {words(rest)})"
@@ -74,12 +74,14 @@ def _asserting(x: Node, least: int = SUM) -> str:
     return re.sub(r"\\text\{ (?=an? )", r"\\text{ is ", text) if x.op == "defined" else text
 
 
-def _clauses(each: Sequence[Any], least: int = SUM) -> Iterator[str]:
+def _chained(each: Iterable[Any]) -> Iterator[list[str] | Node]:
+    """The same propositions, with neighbouring relations joined in chains."""
     for plain, group in groupby(each, key=lambda x: isinstance(x, Relation)):
-        if plain:
-            yield from (f"${inline(chain)}$" for chain in chains(group))
-        else:
-            yield from (words(x, least) for x in group)
+        yield from (chains if plain else iter)(group)
+
+
+def _clauses(each: Iterable[Any], least: int = SUM) -> list[str]:
+    return [f"${inline(x)}$" if isinstance(x, list) else words(x, least) for x in _chained(each)]
 
 
 def opening(x: Node) -> tuple[str, Node]:
@@ -133,10 +135,10 @@ def _ranges(variables: list[Node], conditions: list[Any]) -> str:
     ranged = {tex(v) for v in variables if v in free_in(conditions)}
     if set(_subjects(conditions)) != ranged or any(introduced(v) != tex(v) for v in variables):
         letters = listed([f"${introduced(v)}$" for v in variables])
-        return f"{letters} with {listed(list(_clauses(conditions)))}" if conditions else letters
+        return f"{letters} with {listed(_clauses(conditions))}" if conditions else letters
     named = [f"${tex(v)}$" for v in variables if tex(v) not in ranged]
     for noun, group in groupby(conditions, key=_noun):
-        named += [noun] if noun else _clauses(list(group))
+        named += [noun] if noun else _clauses(group)
     return listed(named)
 
 
@@ -148,14 +150,12 @@ def _noun(x: Node) -> str:
 
 def _subjects(conditions: Sequence[Any]) -> Iterator[str]:
     """What a reader takes to be quantified: t in t ≥ s and in s ≤ t ≤ u, and a in a ∈ A(s)."""
-    for plain, group in groupby(conditions, key=lambda x: isinstance(x, Relation)):
-        if plain:
-            for chain in chains(group):
-                yield from chain[2:-2:2] or [chain[2] if chain[0].isdigit() else chain[0]]
+    for x in _chained(conditions):
+        if isinstance(x, list):
+            yield from x[2:-2:2] or [x[2] if x[0].isdigit() else x[0]]
         else:
-            for c in group:
-                letters = [unmarked(tex(y)) for y in parts(c)]
-                yield min(letters, key=(unmarked(tex(c)) + " ".join(letters)).find)
+            letters = [unmarked(tex(y)) for y in parts(x)]
+            yield min(letters, key=(unmarked(tex(x)) + " ".join(letters)).find)
 
 
 def _is_range(x: Node, variables: Sequence[Node]) -> bool:
@@ -240,21 +240,17 @@ def _is_name(label: str, x: Node) -> bool:
 
 def asserted(label: str, x: Node) -> list[str]:
     """The displays of what a proposition finally asserts, with its label if that is a number."""
-    rows: list[str] = []
     each = conjuncts(x := _innermost(x)) or [x]
     least = ATOM if each[1:] else SUM
-    for plain, group in groupby(each, key=lambda y: isinstance(y, Relation)):
-        run = list(group)
-        rows += map(display, chains(run) if plain else ([_asserting(y, least)] for y in run))
-    return tagged(label, rows)
+    rows = [display(y if isinstance(y, list) else [_asserting(y, least)]) for y in _chained(each)]
+    return tagged(label, rows) if NUMBER.fullmatch(label) else rows
 
 
 def tagged(label: str, rows: list[str]) -> list[str]:
     """Displays that share a number. A range of numbers goes to the last ones, one to each."""
-    if not (number := NUMBER.fullmatch(label)):
-        return rows
-    letters = range(ord(number[1][-1]), ord(number[2]) + 1) if number[2] else ()
-    if 0 < len(letters) <= len(rows):
+    number = NUMBER.fullmatch(label)
+    letters = range(ord(number[1][-1]), ord(number[2]) + 1) if number and number[2] else ()
+    if number and 0 < len(letters) <= len(rows):
         last = zip(rows[-len(letters) :], (number[1][:-1] + chr(k) for k in letters))
         return [*rows[: -len(letters)], *(rf"{row[:-2]} \tag{{{n}}}$$" for row, n in last)]
     body = r" \\ ".join(row[2:-2] for row in packed(rows))

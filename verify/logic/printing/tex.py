@@ -187,6 +187,8 @@ def _formula(x: Any, small: bool) -> tuple[str, int]:
             return "-" + _quotient(a, b, small)[0], SUM
         case "/", Formula(form=("/", a, b)), c if not small and not _is_short_quotient(x.args[0]):
             return _quotient(a, Formula("*", b, c), small)
+        case "/", Formula(form=("*", Formula(op="/") as a, b)), c if not small:
+            return _product(a, Formula("/", b, c), small)
         case "/", a, b:
             return _quotient(a, b, small)
         case "**", a, b if width(tex(b, small=True)) > _WIDE:

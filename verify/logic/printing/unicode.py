@@ -67,10 +67,9 @@ def _joined(items: list[_Item], tight: bool) -> str:
         ends = after.role in (*_BREAKS, "close") or after.text == "."
         if item.role == "fraction" and not (before.role in (*_BREAKS, "open") and ends):
             word = f"({word})"
-        if item.role == "sum" and before.role in ("open", "relation", "comma", "sum", "product"):
-            pass
-        elif item.role in ("sum", "relation", "product") and (not tight or word.isalpha()):
-            word = f" {word} "
+        if item.role in ("sum", "relation", "product") and (not tight or word.isalpha()):
+            is_sign = item.role == "sum" and before.role in (*_BREAKS, "open", "product")
+            word = word if is_sign else f" {word} "
         elif item.role == "comma" and not tight:
             word += " "
         elif item.role != "gap" and _set_apart(before, item.role, word):
@@ -177,13 +176,11 @@ def _unit(row: Row, tight: bool) -> str:
 
 def _array(array: Array) -> str:
     if array.name in ("aligned", "gathered"):
-        lines = [_items(sum(cells, ()), False) for cells in array.rows]
         text = ""
-        for line in lines:
-            role = line[0].role if line else "gap"
-            joined = _joined([_Item(""), *line], False)
-            continues = role in ("gap", "relation", "sum", "product") or text[-1:] in ",;"
-            text += (" " if continues else "; ") + joined
+        for line in (_items(sum(cells, ()), False) for cells in array.rows):
+            continues = not line or line[0].role in ("gap", "relation", "sum", "product")
+            text += " " if continues or text[-1:] in ",;" else "; "
+            text += _joined([_Item(""), *line], False)
         return text.strip()
     comma = " " if array.name == "cases" else ", "
     body = "; ".join(comma.join(map(_row, cells)) for cells in array.rows)

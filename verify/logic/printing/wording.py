@@ -38,14 +38,15 @@ def wording(statement: Statement, known: frozenset[Definition] | None = None) ->
     """The definitions that are not ``known``, the hypotheses, and the labelled conclusions.
 
     It says which letters are integers, unless a notation is ``known`` in which they are indices.
-    Where names are marked, and so lead to their definitions, only two levels are written out.
+    Where names are marked, and so lead to their definitions, only two levels are written out,
+    and no word that takes quantifiers to define.
     """
     written = _written(statement)
     names = defined_in(written, known or frozenset())
     with notation_of(written, known=known):
         if in_use().mark:
-            near = [*written, *(x.body for x in _heads(written))]
-            names = [x for x in names if x in _heads(near)]
+            near = _heads([*written, *(x.body for x in _heads(written))])
+            names = [x for x in names if x in near and not clauses.has_scopes(x.body)]
         sentences = ["Here $e$ is not Euler's number."] * in_use().has_letter_e
         if whole := _integers(written, known):
             kind = "are integers" if whole[1:] else "is an integer"
@@ -59,14 +60,18 @@ def wording(statement: Statement, known: frozenset[Definition] | None = None) ->
 
 
 def _in_order(conclusions: Mapping[str, Node]) -> list[Labelled]:
-    """Those that have numbers come in the order of the numbers. A lone one needs no name."""
+    """Those that have numbers come in the order of the numbers.
+
+    A lone one needs no name. Nor does a book show a name that is only a symbol.
+    """
 
     def place(label: str) -> list[Any]:
         return [int(x) if k % 2 else x for k, x in enumerate(re.split(r"(\d+)", label[1:-1]))]
 
     numbers = iter(sorted(filter(NUMBER.fullmatch, conclusions), key=place))
     labels = [next(numbers) if NUMBER.fullmatch(label) else label for label in conclusions]
-    return [(x if labels[1:] or x.startswith("(") else "", conclusions[x]) for x in labels]
+    named = r"^\(" if not labels[1:] else r"^\(|[a-z]{3}" if in_use().mark else ""
+    return [(x if re.search(named, x) else "", conclusions[x]) for x in labels]
 
 
 def _assuming(assumptions: Sequence[Assumption]) -> str:

@@ -26,6 +26,8 @@
 
   // Of a claim or a lemma, its heading and its statement. Of a block of lines, the first.
   function gist(target) {
+    // A further label of a table or a paragraph is an empty span before it.
+    if (target.matches("span:empty") && target.nextElementSibling) return gist(target.nextElementSibling);
     const parts = [".claim-heading, summary", ".claim-statement"].map((x) => target.querySelector(x));
     if (parts[1]) return parts;
     return target.matches(".line-group") ? [target.firstElementChild] : [target];
