@@ -14,7 +14,6 @@ from verify.papers.pg.instances.binds import measure
 from verify.papers.pg.instances.runs import FIXED, trajectory
 from verify.papers.pg.model import times
 from verify.papers.pg.model.symbols import (
-    A,
     H,
     Q,
     V,
@@ -28,7 +27,6 @@ from verify.papers.pg.model.symbols import (
     s,
     t,
     tau,
-    theta,
 )
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, time
 from verify.papers.sources import find
@@ -79,20 +77,16 @@ def test_gaps_far_below_the_error_have_their_sign():
     assert on_run(forall(t, early, Q(t, 4, a0) > Q(t, 4, a2)))
     assert on_run(forall(t, early, V(t, bar(2)) < gamma * tau(2)))
     assert not on_run(forall(t, early, Q(t, 4, a0) <= Q(t, 4, a2)))
-    assert on_run(
-        forall(t, t < T(2), [V(t + 1, 2) > V(t, 2), theta(t + 1, 4, a1) < theta(t, 4, a1)])
-    )
+    assert on_run(forall(t, t < T(2), pi(t + 1, 2, a1) > pi(t, 2, a1)))
 
 
 @pytest.mark.parametrize("row", [1, 2, 3, 4, -1, -3])
 def test_a_step_from_a_sample_is_the_step_of_the_solver(row):
-    terms = [lambda k, f=f: f(k, row, a1) for f in (Q, pi, theta, A)]
-    for term in (*terms, lambda k: V(k, row), lambda k: d(k, row)):
-        (stepped,) = checks(forall(t, t == 1, term(t + 1) - term(t) >= 0))
-        with precision(6 * DIGITS):
-            true = Valuation(binds.iterates(**convert(RUN, Real)), {})
-            change = true.value(term(2) - term(1))
-            assert abs(stepped.lhs - change) <= abs(change) / 10**10 + R("1e-200")
+    (stepped,) = checks(forall(t, t == 1, pi(t + 1, row, a1) - pi(t, row, a1) >= 0))
+    with precision(6 * DIGITS):
+        true = Valuation(binds.iterates(**convert(RUN, Real)), {})
+        change = true.value(pi(2, row, a1) - pi(1, row, a1))
+        assert abs(stepped.lhs - change) <= abs(change) / 10**10 + R("1e-200")
 
 
 def test_the_sign_at_an_event_is_left_out_only_on_request():

@@ -239,8 +239,9 @@ def advantage_of_a1(C: Real | int = 8) -> Stating:
     least = R(3, 16) * (1 - gamma)
     leads = p.have([Q0 - Q1 >= least, Q2 - Q1 >= least], wide, p["(134a), (134b)"])
     others = p.have(x0 + x2 >= R(2, 3), p["(76)"], policy["sums"])
-    trails = p.have(A(t, s, a1) <= -(1 - gamma) / 8, leads, others, advantages["a1"], name="(133)")
-    p.have("the advantage", trails, at_most_one["V"])
+    split = eq133(x=x0, y=x2, Q0=Q0, Q1=Q1, Q2=Q2), value, policy["sums"]
+    weighted = p.have(A(t, s, a1) == -x0 * (Q0 - Q1) - x2 * (Q2 - Q1), split, name="(133)")
+    p.have("the advantage", weighted, leads, others, at_most_one["V"])
     p.have("the lead of a₀", ceilings["actions"], ladder)
 
 

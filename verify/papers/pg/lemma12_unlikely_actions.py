@@ -2,7 +2,6 @@
 
 from verify.papers.pg.theory import *
 
-from .instances import binds
 from .instances.waiting import at_start, learnt, waiting
 from .lemma08_q_functions import ceilings
 from .lemma10_nonnegative_values import nonnegative
@@ -43,12 +42,8 @@ def lemma12() -> Stating:
 
 WAITS = assume({"V(s) < τ_s": V(ANY, s) < tau(s)})
 NOT_NEGATIVE = assume({"V ≥ 0": forall(k, between(1, k, H), V(ANY, bar(k)) >= 0)})
-STEP = POLICY_28.narrowed(
-    step_of="pg.lemma12",
-    bind=binds.policy_and_step_size,
-    foil=Foil("whatever V(s) is", without=["V(s) < τ_s"]),
-    cost=4,
-)
+_ANY_VALUE = Foil("whatever V(s) is", without=["V(s) < τ_s"])
+STEP = POLICY_28.narrowed(step_of="pg.lemma12", foil=_ANY_VALUE, cost=4)
 
 
 @STEP.theorem(
@@ -92,7 +87,7 @@ def eq73() -> Stating:
     yield "(74a)", Q1 <= minimum(Q0, Q2)
     p = yield proof
     ahead = bellman["primary"](s=s + 1)
-    stop = p.have("(73a)", ahead, thresholds["range"](s=s - 1))
+    stop = p.have("(73a)", ahead)
     gamble = p.have("(73c)", ahead, p["V ≥ 0"](k=s - 1))
     reward = gamma ** R(1, 2) * r(s + 1)
     same = p.calculus([gamma**2 * tau(s) == reward, reward <= r(s + 1)], UNIT)

@@ -220,7 +220,11 @@ def stays_behind() -> Stating:
     yield pi(t + 1, s, a) <= pi(t + 1, s, b)
     p = yield proof
     light = p.have(abs(pull) <= 1, short_move["weight"](a=b), name="(87)")
-    smaller = p.have(behind <= gap, p.have(gap >= 0, order), odds, exp_sign(x=-gap))
+    both = p.have(
+        any_of(a == b, pi(t, s, a) + pi(t, s, b) <= 1), policy["sums"], positive(a=ACTIONS)
+    )
+    ahead, apart = p.have(gap >= 0, order), probability_gap(x=gap, z=0)
+    smaller = p.have(behind <= gap, ahead, both, odds(a=b, b=a), apart)
     within = p.calc(behind * abs(pull), (prev <= behind, light), (prev <= gap, smaller))
     kept = p.have(theta(t + 1, s, a) <= theta(t + 1, s, b), p.use(closing), within, name="(88)")
     p.qed(kept, order(t=t + 1))

@@ -67,7 +67,6 @@ def held_back(t: Any) -> Stating:
     given=waiting(1, -2, lag=2),
     foil=Foil("1.01 times the margin", C=R("1.01")),
     edges=[hesitant(3)],
-    bind=binds.policy_and_step_size,
     cost=4,
 )
 def order_of_values(C: Real | int = 1) -> Stating:

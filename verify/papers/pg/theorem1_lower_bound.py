@@ -45,14 +45,15 @@ def built(p: Derivation) -> None:
     p.qed()
 
 
+_IS_MDP = (
+    r"\mathcal{M} \text{ is a finite discounted MDP with the states } 0, \dots, |\mathcal{S}| - 1"
+)
+
+
 @cache
 def is_mdp(built: Any) -> Any:
     """Its transitions and its start are distributions. A test sees only that the partition fits."""
-    text = r"\mathcal{M} \text{ is a finite discounted MDP with the states } 0, \dots, "
-    whole = built(well_defined())
-    return Decided(
-        "is an MDP", text + r"|\mathcal{S}| - 1", (), whole, about=(HardMDP,), decide=bool
-    )
+    return Decided("is an MDP", _IS_MDP, (), built(well_defined()), about=(HardMDP,), decide=bool)
 
 
 def run_on(built: Any, padding: Any = lambda gamma, eta: 1) -> Setting:
@@ -196,12 +197,10 @@ def universal() -> Stating:
     p.know(signs, small_constants)
     p.know(one := p.have(C_1 >= R("8e-7"), C_1, p.calculus(log(3) > R("1.09"))))
     p.know(two := p.have(C_2 >= R("4e-34"), C_2))
-    first, known = 37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m), [c_p >= R(1, 2017), c_p <= 1]
-    terms = [
-        p.calculus(first <= 10**51, known, one, c_m >= R(1, 4)),
-        p.calculus((450 / C_1) ** 2 / C_2 <= 10**51, one, two),
-    ]
-    p.have(EQ42.parts["(42)"], p.have(c_3 <= 10**51, c_3, terms), p["|S| ≥ c_3/(1−γ)⁶"])
+    known = [c_p >= R(1, 2017), c_p <= 1, one, c_m >= R(1, 4)]
+    first = p.calculus(37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m) <= 10**51, known)
+    second = p.calculus((450 / C_1) ** 2 / C_2 <= 10**51, one, two)
+    p.have(EQ42.parts["(42)"], p.have(c_3 <= 10**51, c_3, first, second), p["|S| ≥ c_3/(1−γ)⁶"])
 
 
 @lemma

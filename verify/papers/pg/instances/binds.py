@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -18,21 +18,20 @@ from verify.search.group_cache import shared
 from verify.solvers.crossings import events
 
 from .. import model
-from ..model.symbols import V, k, s, t
-from ..model.times import level, time
+from ..model import V, k, level, s, t, time
 from ..regime import parameters_of
-from .runs import HORIZON, SAMPLED, trajectory
+from .runs import HORIZON, SAMPLED
 from .sampled import Run, Samples, Threshold
 
 STEPS = 3
 """How many iterates are computed, in enclosures, to test a statement about single steps."""
 
 
-def constants(M: HardMDP) -> dict[Any, Any]:
-    """What depends on the MDP alone: its parameters, and its optimal values."""
+def constants(M: HardMDP, eta: Real | None) -> dict[Any, Any]:
+    """What depends on no policy: the parameters, the step size, and the optimal values."""
     best = cache(lambda: optimal(M))
     optimum = {model.V_star: lambda s: best().V[s], model.Q_star: lambda s, a: best().Q[s][a]}
-    return parameters_of(M) | optimum
+    return parameters_of(M, eta) | optimum
 
 
 def policies(evaluation: Callable[[int], Evaluation]) -> dict[Any, Any]:
@@ -45,14 +44,13 @@ def policies(evaluation: Callable[[int], Evaluation]) -> dict[Any, Any]:
     }
 
 
-def one_policy(M: HardMDP, pi: Table) -> dict[Any, Any]:
-    return constants(M) | policies(cache(lambda _: M.evaluate(pi))) | {model.ANY: 0}
+def one_policy(M: HardMDP, pi: Table, eta: Real | None = None) -> dict[Any, Any]:
+    return constants(M, eta) | policies(cache(lambda _: M.evaluate(pi))) | {model.ANY: 0}
 
 
 def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any]:
     """The first few iterates of softmax PG, from θ or else from 0."""
-    run = softmax_pg(M, eta, theta)
-    seen: list[Any] = []
+    run, seen = softmax_pg(M, eta, theta), list[Any]()
 
     def iterate(t: int) -> Any:
         if not 0 <= t < STEPS:
@@ -60,28 +58,22 @@ def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any
         seen.extend(next(run) for _ in range(t + 1 - len(seen)))
         return seen[t]
 
-    steps: Sequence[int] = range(STEPS)
-    own = {
-        model.eta: eta,
-        model.theta: lambda t, s, a: iterate(t).theta[s][a],
-        model.t: steps,
-        model.ANY: 0,
-    }
-    return constants(M) | policies(lambda t: iterate(t).evaluation) | own
+    own = {model.theta: lambda t, s, a: iterate(t).theta[s][a], t: range(STEPS), model.ANY: 0}
+    return constants(M, eta) | policies(lambda t: iterate(t).evaluation) | own
 
 
 def flow(M: HardMDP, eta: Real) -> dict[Any, Any]:
     """The whole run from θ = 0, as the flow estimates it. The times t and u are sampled."""
-    run = Run(M, lambda: trajectory(M, eta))
+    run = Run(M, eta)
     return {
-        **constants(M),
-        **{f: run.anchored(f.name) for f in (model.V, model.Q, model.pi, model.theta)},
-        **{f: run.table(f.name) for f in (model.d, model.A, model.gradient, model.pi_hat)},
-        **dict.fromkeys((model.t, model.u), Samples(run)),
-        model.eta: eta,
+        **constants(M, eta),
+        **{f: partial(run.anchored, f.name) for f in (V, model.Q, model.theta)},
+        **{f: partial(run.plain, f.name) for f in (model.d, model.A, model.gradient, model.pi_hat)},
+        **dict.fromkeys((t, model.u), Samples(run)),
+        model.pi: run.policy,
         model.tau: lambda s: Anchored(Threshold(s, M)),
         model.some_ref: Samples(run, complete=True),
-        model.time: run.crossing,
+        time: run.crossing,
         model.t_ref: lambda s: run.when(events.t_ref(s)),
         model.t_tran: lambda s: run.when(events.t_tran(s)),
         model.t_prime.args[0]: lambda: run.when(events.lead(-1)),
@@ -91,9 +83,7 @@ def flow(M: HardMDP, eta: Real) -> dict[Any, Any]:
 def off_events(M: HardMDP, eta: Real) -> dict[Any, Any]:
     """``flow``, for a statement whose range holds an event at which its two sides meet."""
     symbols = flow(M, eta)
-    return symbols | dict.fromkeys(
-        (model.t, model.u), Samples(symbols[model.t].run, off_events=True)
-    )
+    return symbols | dict.fromkeys((t, model.u), Samples(symbols[t].run, off_events=True))
 
 
 OFF_EVENTS = (
@@ -112,7 +102,7 @@ def measure(term: Any, M: HardMDP, eta: Real, **values: Any) -> Any:
 def enclosed(M: HardMDP, eta: Real) -> dict[Any, Any]:
     """The symbols on the run from θ = 0, until every V(s) has reached τ_s or up to the horizon."""
     run = _iterates(M, eta, working_digits())
-    return constants(M) | policies(indexed(run)) | {model.eta: eta, model.t: range(len(run))}
+    return constants(M, eta) | policies(indexed(run)) | {t: range(len(run))}
 
 
 @shared
@@ -123,10 +113,6 @@ def _iterates(M: HardMDP, eta: Real, digits: int) -> Sequence[Evaluation]:
         if all(it.evaluation.V[s] >= M.tau[s] for s in range(1, M.H + 1)):
             break
     return run
-
-
-def policy_and_step_size(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
-    return one_policy(M, pi) | {model.eta: eta}
 
 
 def step_from_policy(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
@@ -144,7 +130,7 @@ def just_before_crossing(M: HardMDP, eta: Real) -> dict[Any, Any]:
     # V(2) = γ⁴ tanh(x/2), where x = θ(a₁) − θ(a₀) gains at most η/(1−γ) in a step, since d ≤ 1.
     last = Real.between(M.tau[2] - eta / (2 * (1 - M.gamma)), M.tau[2])
     moment = {s: [2], k: [2], t: [0], time: lambda *_: 1, V: lambda *_: last}
-    return constants(M) | {model.eta: eta} | moment
+    return constants(M, eta) | moment
 
 
 def enclosed_at_buffers(M: HardMDP, eta: Real) -> dict[Any, Any]:

@@ -44,6 +44,5 @@ def best_c_2() -> Mapping[str, Real]:
         steps = trajectory(construction(gamma, N), eta).time(CONVERGED)
         return (1 - gamma) * log(log(eta * steps / R("8e-7")) / log(N)) / log(2)
 
-    return {
-        "the largest c_2 that the instances allow": minimum(best(**convert(x, Real)) for x in CASES)
-    }
+    allowed = minimum(best(**convert(x, Real)) for x in CASES)
+    return {"the largest c_2 that the instances allow": allowed}

@@ -1,7 +1,7 @@
 """The symbols of a whole run, on the flow's estimate of it.
 
-A quantified time ranges over the run's samples, and ``t + 1`` is one true step from a sample. A
-time that the paper names is an event of the run. Times, V, Q, π and θ are anchored numbers: each
+A quantified time ranges over the run's samples, and π at ``t + 1`` is one true step from a sample.
+A time that the paper names is an event of the run. Times, V, Q, π and θ are anchored numbers: each
 difference that would drown in the error is taken from a closed form of ``Snapshot``, or from the
 legs of the ``Trajectory``.
 """
@@ -9,9 +9,9 @@ legs of the ``Trajectory``.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from verify import HardMDP, InputError
@@ -19,10 +19,11 @@ from verify.arithmetic import expm1
 from verify.logic import R, Real, exp
 from verify.logic.anchored import Anchor, Anchored, plain
 from verify.logic.evaluation import Beyond, Points
-from verify.mdp.hard import a0, a1, a2, bar
+from verify.mdp.hard import a0
 from verify.solvers.crossings.events import START, Event, Level, crossing, named_events
-from verify.solvers.crossings.snapshot import Snapshot
 from verify.solvers.crossings.trajectory import Sample, Trajectory
+
+from .runs import trajectory
 
 
 @dataclass(frozen=True)
@@ -143,49 +144,16 @@ class Reciprocal(Anchor):
         return None if lead is None else other.value * expm1(lead)
 
 
-class Step:
-    """One step of softmax PG from a sample, and what it changes, to full relative accuracy."""
-
-    def __init__(self, x: Sample) -> None:
-        self.x, self._V = x, dict[int, Real]()
-
-    @cached_property
-    def after(self) -> Snapshot:
-        return Snapshot(self.x.M, self.x.eta, self.x.next_logits, self.x.digits)
-
-    def theta(self, s: int, a: int) -> Real:
-        return self.x.eta * self.x.gradient[s][a]
-
-    def pi(self, s: int, a: int) -> Real:
-        return self.x.pi_change(s, a)
-
-    def Q(self, s: int, a: int) -> Real:
-        M = self.x.M
-        if a == a0 or 0 <= s <= 2:
-            return R(0)
-        if a == a2:
-            return R(M.gamma * M.p * self.V(bar(s - 2)))
-        return R(M.gamma * self.V(bar(s - 1) if s > 0 else -s))
-
-    def V(self, s: int) -> Real:
-        if s not in self._V:
-            x, change = self.x, R(0)
-            for a in range(a1, x.M.shape[s]):
-                rise = self.Q(s, a)
-                change += self.pi(s, a) * (x.dQ(s, a, a0) + rise) + x.pi[s][a] * rise
-            self._V[s] = change
-        return self._V[s]
-
-
+@dataclass(frozen=True)
 class Run:
     """The times and tables of a trajectory, which is followed only if one is asked for."""
 
-    def __init__(self, M: HardMDP, follow: Callable[[], Trajectory]) -> None:
-        self.M, self._follow, self._step = M, follow, cache(Step)
+    M: HardMDP
+    eta: Real
 
     @cached_property
     def trajectory(self) -> Trajectory:
-        return self._follow()
+        return trajectory(self.M, self.eta)
 
     def when(self, event: Event) -> Anchored:
         return Anchored(Moment((self.trajectory.rank(event), 0), self.trajectory, event))
@@ -207,30 +175,29 @@ class Run:
             found.append(Moment((run.rank(event), later), run, event, x))
         return found
 
-    def _at(self, t: Any) -> tuple[Moment, Step | None]:
-        """The sampled moment that t is, or that it is one step after."""
+    def _at(self, t: Any, *offsets: int) -> Moment:
+        """The sampled moment that t is, or that it lies after by one of the ``offsets``."""
         if type(t) is int and 0 <= t <= 2:
-            return self.moments[t], None
-        if type(t) is Anchored and isinstance(t.anchor, Moment) and type(t.offset) is int:  # noqa: SIM102
-            if t.offset in (0, 1):
-                return t.anchor, self._step(t.anchor.sample) if t.offset else None
-        raise InputError("on the flow, a time is 0, 1, 2, a sample or an event, or one step later")
+            return self.moments[t]
+        exact = type(t) is Anchored and type(t.offset) is int and t.offset in (0, *offsets)
+        if exact and isinstance(t.anchor, Moment):
+            return t.anchor
+        raise InputError(
+            "on the flow, a time is 0, 1, 2, a sample or an event; for π, one later too"
+        )
 
-    def anchored(self, table: str) -> Callable[..., Anchored]:
-        def entry(t: Any, *place: int) -> Anchored:
-            moment, step = self._at(t)
-            change = getattr(step, table)(*place) if step else 0
-            return Anchored(Entry(table, moment, *place), change)
+    def anchored(self, table: str, t: Any, *place: int) -> Anchored:
+        return Anchored(Entry(table, self._at(t), *place))
 
-        return entry
+    def policy(self, t: Any, s: int, a: int) -> Anchored:
+        """What one step changes is known to full relative accuracy."""
+        moment = self._at(t, 1)
+        change = moment.sample.pi_change(s, a) if getattr(t, "offset", 0) else 0
+        return Anchored(Entry("pi", moment, s, a), change)
 
-    def table(self, name: str) -> Callable[..., Real]:
-        def entry(t: Any, *place: int) -> Real:
-            moment, step = self._at(t)
-            found = getattr(step.after if step else moment.sample, name)
-            return found[place[0]][place[1]] if len(place) == 2 else found[place[0]]
-
-        return entry
+    def plain(self, table: str, t: Any, s: int, a: int | None = None) -> Real:
+        row = getattr(self._at(t).sample, table)[s]
+        return row if a is None else row[a]
 
 
 @dataclass(frozen=True)

@@ -19,16 +19,9 @@ from verify.solvers.crossings.events import C_REF, Level
 from ..regime import regimes
 from .generators import leaning, with_policy
 
-_DOUBT = Fraction(1, 10**12)
-
-_GRID = 10**12
-
-_REGIMES = regimes(7, 12)
-
-_SHARES = rationals(0, 1, open_low=True, open_high=True)
-
+_GRID, _DOUBT = 10**12, Fraction(1, 10**12)
+_REGIMES, _SHARES = regimes(7, 12), rationals(0, 1, open_low=True, open_high=True)
 Floors = Callable[[int], Sequence[tuple[int, Level]]]
-
 Weights = Callable[[st.DrawFn, HardMDP], Sequence[Fraction]]
 
 
@@ -53,10 +46,8 @@ def moments(
     rough = convert(M, float)
     for lower, level in floors(s):
         Q = rough.evaluate(convert(policy, float)).Q[lower]
-        least = Fraction(
-            int((level.of(rough, abs(lower)) - Q[a0]) / (Q[a1] - Q[a0]) * _GRID), _GRID
-        )
-        least = min(max(least + 1000 * _DOUBT, _DOUBT), 1 - 3 * _DOUBT)
+        share = (level.of(rough, abs(lower)) - Q[a0]) / (Q[a1] - Q[a0])
+        least = min(max((int(share * _GRID) + 1000) * _DOUBT, _DOUBT), 1 - 3 * _DOUBT)
         pi_1 = least + draw(st.just(0) | _SHARES) * (1 - 3 * _DOUBT - least)
         policy[lower] = _normalised((1 - pi_1, pi_1, _DOUBT)[: M.shape[lower]])
     policy[row] = _normalised(weights(draw, M))
@@ -95,15 +86,10 @@ def _handed_over(s: int) -> Sequence[tuple[int, Level]]:
 
 
 RISING = moments(_finished_below, _rising)
-
 LEADING = moments(_finished_below, lambda draw, _: (draw(_SHARES), Fraction(1), draw(_SHARES)))
-
 ADJOINT_RISING = moments(_finished, lambda draw, _: (Fraction(1), draw(_SHARES)), adjoint=True)
-
 ADJOINT_LEADING = moments(_finished, lambda draw, _: (draw(_SHARES), Fraction(1)), adjoint=True)
-
 OVERTAKING = moments(_handed_over, _overtaking)
-
 FADING = moments(_handed_over, _fading)
 
 POLICIES_UNDER_28 = with_policy(_REGIMES.map(lambda run: run["M"]), positive=True)

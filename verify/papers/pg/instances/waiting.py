@@ -17,7 +17,7 @@ from verify.mdp.hard import a0, a1, a2, bar
 
 from ..regime import regimes
 from ..theory.arrivals import arrives, discounted_visits, j
-from .binds import policy_and_step_size
+from .binds import one_policy
 from .generators import chain_policies, leaning
 from .runs import FIXED
 
@@ -93,4 +93,4 @@ def with_arrivals(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
         return R((1 - M.gamma) * sum(M.gamma**n * P[row] for n, P in enumerate(table)))
 
     chances = {arrives: lambda _, n, row: table[n][row], discounted_visits: discounted}
-    return policy_and_step_size(M, eta, pi) | chances | {j: range(len(table))}
+    return one_policy(M, pi, eta) | chances | {j: range(len(table))}

@@ -15,13 +15,12 @@ from verify.mdp import Table
 from verify.mdp.written_out import WrittenOut, write_out
 
 from .. import model
-from ..theory.lumping import ascent, values, visits
-from ..theory.names import Pi, theta_0
+from ..regime import parameters_of
+from ..theory.names import Pi, ascent, theta_0, values, visits
 from . import binds
 from .binds import STEPS
 
 LARGEST = 40
-
 METHOD = (
     f"An MDP of up to {LARGEST} states is written out from (15)–(20), and solved as any MDP is. "
     "A larger one goes to the lumped solver."
@@ -35,27 +34,24 @@ def _by_row(written: WrittenOut, tables: Sequence[Any]) -> Callable[..., Any]:
 
 
 def _policies(written: WrittenOut, run: Sequence[Evaluation]) -> dict[Any, Any]:
-    return {
-        f: _by_row(written, [getattr(e, f.name) for e in run])
-        for f in (model.V, model.Q, model.pi, model.d)
-    }
+    letters = model.V, model.Q, model.pi, model.d
+    return {f: _by_row(written, [getattr(e, f.name) for e in run]) for f in letters}
 
 
 def one_policy(M: HardMDP, pi: Table) -> dict[Any, Any]:
+    lumped = binds.one_policy(M, pi)
     if M.N > LARGEST:
-        return binds.one_policy(M, pi)
+        return lumped
     written = write_out(M)
-    evaluation = written.mdp.evaluate(written.spread(pi, Real(1)))
-    return binds.one_policy(M, pi) | _policies(written, [evaluation])
+    return lumped | _policies(written, [written.mdp.evaluate(written.spread(pi, Real(1)))])
 
 
 def optimum(M: HardMDP, pi: Table) -> dict[Any, Any]:
     if M.N > LARGEST:
-        return binds.one_policy(M, pi)
-    written = write_out(M)
-    best = optimal(written.mdp)
+        return binds.constants(M, None)
+    best = optimal((written := write_out(M)).mdp)
     V, Q = (partial(_by_row(written, [table]), 0) for table in (best.V, best.Q))
-    return one_policy(M, pi) | {model.V_star: V, model.Q_star: Q}
+    return parameters_of(M) | {model.V_star: V, model.Q_star: Q}
 
 
 def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any]:

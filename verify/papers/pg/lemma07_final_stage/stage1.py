@@ -8,7 +8,6 @@ from functools import partial
 
 from verify.papers.pg.theory import *
 
-from ..instances import binds
 from ..instances.edges import WITH_37
 from ..instances.stages import OVERTAKING
 from ..lemma02_visitation_lower import lemma2
@@ -45,7 +44,6 @@ FINAL_STAGE = POLICY_28.narrowed(
     assume({"3 ≤ s ≤ H": between(3, s, H)}),
     assume(KNOWN),
     step_of="pg.lemma7",
-    bind=binds.policy_and_step_size,
     given=OVERTAKING,
 )
 STAGE_I = FINAL_STAGE.narrowed(assume({"t < t_ref": x1 < c * x0, "t < t_tran": x2 < x0}))
@@ -189,7 +187,6 @@ def eq197() -> Stating:
 @partial(
     eq197.repaired,
     setting=STAGE_I,
-    bind=binds.policy_and_step_size,
     given=OVERTAKING,
     foil=Foil("12 for 144", C=12),
     reading="",

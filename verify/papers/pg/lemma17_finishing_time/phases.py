@@ -8,7 +8,6 @@ from functools import partial
 
 from verify.papers.pg.theory import *
 
-from ..instances import binds
 from ..instances.stages import ADJOINT_LEADING, ADJOINT_RISING, LEADING, POLICIES_UNDER_28, RISING
 from ..lemma08_q_functions import ceilings, lemma8_i, lemma8_ii
 from .any_lead import FLOOR, RATE, beside_rivals, least_pull, slow_rate
@@ -89,7 +88,6 @@ def change(row: Any, action: Any, likeliest: Any) -> Any:
 
 PHASE = POLICY_28.narrowed(
     facts=[slow_rate["rate"]],
-    bind=binds.policy_and_step_size,
     cost=2,
     step_of="pg.lemma17",
     lead=r"The ratio of an action's probability to the largest is $\hat\pi$. The left side of"

@@ -14,7 +14,8 @@ STEP_SIZE = Cause(
     "Theorem 1 does not state the bound on the step size that its proof assumes",
     "theorem",
     downstream="None: no other statement rests on Theorem 1.",
-    repair="Add 0 < η < (1−γ)²/5 to the hypotheses. The conclusion is unchanged.",
+    repair="Add 0 < η < (1−γ)²/5 to the hypotheses. Or let the MDP depend on η, and multiply c₃ by"
+    " (1 + 5η/(1−γ)²)². Either way the conclusion is unchanged.",
 )
 UNSTATED_35 = Cause(
     "Lemma 7 does not state the hypothesis (35) that its proof uses",

@@ -83,14 +83,12 @@ def crossing() -> Stating:
     low = p.calculus(forall(s, s >= 2, tau(s) < gamma / 2), UNIT, s >= 2)
     for label, (_, row, height) in levels.items():
         with p.show(label):
-            lower = p.have(
-                height < gamma ** rank(row), ladder(s=abs(row)), _optima(s=abs(row)), low
-            )
-            p.qed(lower, below_optimum(s=row, level=height))
+            rungs = ladder(s=abs(row)), discounted(s=abs(row)), low
+            p.qed(p.have(height < gamma ** rank(row), rungs), below_optimum(s=row, level=height))
 
 
 @RUN.lemma
-def _optima() -> Stating:
+def discounted() -> Stating:
     """An adjoint state's optimal value is γ times that of its own state."""
     yield assume(s >= 1)
     yield [gamma ** rank(s) == gamma ** (2 * s), gamma ** rank(-s) == gamma * gamma ** (2 * s)]
@@ -107,9 +105,8 @@ def up_to_half() -> Stating:
     yield forall([s, level], is_key(s), level <= R(1, 2), crosses(s, level))
     p = yield proof
     with p.show(""):
-        p.qed(
-            p.have(level < gamma**RANK, depth["power"](s=abs(s)), _optima(s=abs(s))), below_optimum
-        )
+        lower = p.have(level < gamma**RANK, depth["power"](s=abs(s)), discounted(s=abs(s)))
+        p.qed(lower, below_optimum)
 
 
 @_UNDER_28.lemma

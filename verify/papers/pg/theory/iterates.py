@@ -59,16 +59,9 @@ def rescaled() -> Stating:
     with p.show("π"):
         best = cases(theta(t, s, a0) == top, a0, cases(theta(t, s, a1) == top, a1, a2))
         found = p.have([is_action(s, best), theta(t, s, best) == top], top)
-        likely = p.have(
-            pi(t, s, best) >= R(1, 3), found, top, order(a=ACTIONS, b=best), policy["sums"]
-        )
-        p.qed(
-            p.have(x == pi(t, s, best) * hat, found, odds(b=best), hat),
-            found,
-            likely,
-            small,
-            positive(a=best),
-        )
+        most, ranked = pi(t, s, best), [order(a=ACTIONS, b=best), positive(a=best)]
+        likely = p.have(between(R(1, 3), most, 1), found, top, ranked, policy["sums"])
+        p.qed(p.have(x == most * hat, found, odds(b=best), hat), likely, small)
 
 
 @ASCENT.lemma

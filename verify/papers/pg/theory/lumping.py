@@ -337,10 +337,8 @@ def ascent_step() -> Stating:
     with p.show(""):
         later, steepest = ascent(logits, eta, t + 1)(own), hard(mdp.gradient)(now)(own)
         climbed = p.have(later == now(own) + eta * steepest, later, now)
-        formula = p.have(
-            steepest == slope, hard(mdp.policy_gradient)(theta=now, s=x), numbered(s=x)
-        )
-        p.qed(climbed, formula)
+        formula = hard(mdp.policy_gradient)(theta=now, s=x)
+        p.qed(climbed, p.have(steepest == slope, formula, numbered(s=x)))
 
 
 @STEPPING.lemma

@@ -1,9 +1,11 @@
 """Small facts about any policy on the hard MDP."""
 
 from verify.papers.pg.model import *
+from verify.theories import mdp
 
 from .constants import UNIT, signs, thresholds
-from .equations import bellman, flow, policy, value
+from .equations import bellman, flow, named, policy, value
+from .names import Pi, hard, head, heads
 from .settings import POLICY
 
 x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
@@ -47,10 +49,8 @@ def bounded() -> Stating:
     yield "Q", forall([s, a], is_key(s), is_action(s, a), between(low, Q(ANY, s, a), high))
     p = yield proof
     p.know(thresholds["range"], p.have([high >= 1, R(1, 2) + gamma * p_ * high <= high]))
-    own, actions = (
-        between(low, V(ANY, s), high),
-        every_action(lambda a: between(low, Q(ANY, s, a), high)),
-    )
+    own = between(low, V(ANY, s), high)
+    actions = every_action(lambda a: between(low, Q(ANY, s, a), high))
     with p.strong_induction(forall(s, is_key(s), [own, actions]), RANK) as each:
         with p.show(implies(between(1, s, 2), actions)) as buffer:
             p.qed(p.calculus(gamma ** (2 * s) <= gamma**2, UNIT, s >= 1), bellman["buffer"])
@@ -79,9 +79,7 @@ def at_most_one() -> Stating:
     small = p.have(forall([s, a], pair, between(-1, q, 1)), bounded["Q"])
     each = p.have(forall([s, a], pair, between(-x, x * q, x)), small, policy["signs"])
     with p.show("A"):
-        own = p.have(
-            any_of(*(all_of(a == b, x * q == pi(ANY, s, b) * Q(ANY, s, b)) for b in ACTIONS))
-        )
+        own = p.have([implies(a == b, x * q == pi(ANY, s, b) * Q(ANY, s, b)) for b in ACTIONS])
         rest = between(x - 1, V(ANY, s) - x * q, 1 - x)
         p.qed(p.have(rest, own, each(a=ACTIONS), value, policy["sums"]), small)
     p.qed(bounded)
@@ -97,12 +95,8 @@ def visited() -> Stating:
     p.know(signs, policy["signs"])
     start = (1 - gamma) / N
     p.know(share := p.have(start > 0))
-    both = [d(ANY, bar(s)) >= start, d(ANY, s) >= start]
-    with p.strong_induction(forall(s, between(1, s, H), both), H - s) as least:
-        later = least.hypothesis(s=[s + 1, s + 2])
-        gate = p.have(both[0], share, later, flow["adjoint"])
-        p.qed(gate, share, flow["primary"], flow["buffer"])
-    p.know(p.have("positive", p.have("start", least(s=[s, -s])), share))
+    least = hard(mdp.visitation_at_least)(pi=Pi(ANY), s=head(s)), heads["head"](c=s)
+    p.know(p.have("positive", p.have("start", least, named["policy"], named["states"]), share))
 
     unit = (1 + m) * start
     passing = cases(between(3, s + 1, H), p_ * d(ANY, s + 1) * pi(ANY, s + 1, a2), 0)
