@@ -21,17 +21,13 @@ def _on(C: Any, everywhere: Any) -> bool:
     return bool(everywhere)
 
 
-def _exponent(norm: Any) -> Any:
-    return getattr(norm, "p", norm)
-
-
 def smooth(f: Any, norm: Any, C: Any, L: Number) -> bool:
-    least = f.smoothness(_exponent(norm))
+    least = f.smoothness(getattr(norm, "p", norm))
     return _on(C, least is not None and least <= L)
 
 
 def strongly_convex(f: Any, norm: Any, C: Any, m: Number) -> bool:
-    return _on(C, f.convexity(_exponent(norm)) >= m)
+    return _on(C, f.convexity(getattr(norm, "p", norm)) >= m)
 
 
 def convex(f: Any, C: Any) -> bool:

@@ -4,20 +4,16 @@ A statement names the points that attain the maximum. No proof takes a derivativ
 """
 
 from verify.logic import *
-from verify.logic.vectors import dot
-from verify.theories.convex.functions import below_chords
-from verify.theories.convex.norms import norm_scales
-from verify.theories.convex.parabolas import first_order, top_of_parabola
-from verify.theories.convex.properties import (
-    attains_conjugate,
-    convex_set,
-    is_norm,
-    payoff,
-    strongly_convex,
-)
-from verify.theories.convex.signs import euclidean
-from verify.theories.convex.symbols import any_norm, function, region
-from verify.theories.convex.vectors import point
+
+from .functions import below_chords
+from .norms import norm_scales
+from .parabolas import first_order, slight, top_of_parabola
+from .properties import *
+from .setting import euclidean
+from .symbols import *
+from .vectors import *
+
+__all__ = ["conjugate_smooth", "maximiser_lipschitz", "quadratic_growth"]
 
 f, C, N, m, theta = function("f"), region("C"), any_norm("N"), real("m"), real("theta")
 x, y, u, w = map(point, "xyuw")
@@ -28,14 +24,11 @@ _curved = euclidean.narrowed(assume(is_norm(N), convex_set(C), m > 0, strongly_c
 @_curved.lemma
 def quadratic_growth() -> Stating:
     """Any other point falls short of the maximum by the square of its distance."""
-    best = attains_conjugate(f, w, y, C)
-    yield assume(best, C(x))
+    yield assume(best := attains_conjugate(f, w, y, C), C(x))
     gap, room = payoff(f, w, y) - payoff(f, w, x), m / 2 * N(x - y) ** 2
     yield gap >= room
     p = yield proof
-    with p.show(
-        forall(theta, theta > 0, theta <= 1, theta * (room - gap) <= theta**2 * room)
-    ) as along:
+    with p.show(slight(room - gap, room)) as along:
         mid = y + theta * (x - y)
         inside = p.have(C(mid), p[convex_set(C)](a=y, b=x))
         mixed = p.termwise(dot(w, mid) == (1 - theta) * dot(w, y) + theta * dot(w, x))
@@ -52,9 +45,7 @@ def conjugate_smooth() -> Stating:
     yield "convex", gap >= 0
     p = yield proof
     regrouped = p.termwise(dot(u, x) - dot(w, x) - dot(y, u - w) == dot(u - w, x - y))
-    rest = p.have(
-        gap <= dot(u - w, x - y) - m / 2 * N(x - y) ** 2, regrouped, p.use(quadratic_growth)
-    )
+    rest = p.have(gap <= dot(u - w, x - y) - m / 2 * N(x - y) ** 2, regrouped, quadratic_growth)
     top = top_of_parabola(slope=N.dual(u - w), move=N(x - y), curvature=m)
     p.have("smooth", rest, top, p[is_norm(N)](a=u - w, b=x - y, theta=[]))
     split = p.termwise(dot(y, u - w) == dot(u, y) - dot(w, y))

@@ -1,18 +1,45 @@
-"""One step of gradient descent, from x to y."""
+"""Gradient descent: its iterates, and what one step from x to y gains."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
 
 from verify.logic import *
-from verify.logic.vectors import dot
-from verify.theories.convex.functions import cocoercive
-from verify.theories.convex.norms import entries_within_length
-from verify.theories.convex.projections import projection_nears
-from verify.theories.convex.properties import convex, convex_set, has_projection, minimises, smooth
-from verify.theories.convex.signs import euclidean
-from verify.theories.convex.symbols import function, region
-from verify.theories.convex.vectors import point, squared
+from verify.logic.library.sums import at_least_a_term
+
+from .functions import cocoercive
+from .projections import projection_nears
+from .properties import *
+from .setting import ENDS, euclidean
+from .symbols import function, region
+from .vectors import *
+
+__all__ = [
+    "convex_step_descends", "gap_at_most", "gradient_descent", "minimiser_is_stationary",
+    "projected_step", "step_descends", "step_nears_minimiser",
+]  # fmt: skip
 
 f, C, L, eta = function("f"), region("C"), real("L"), real("eta")
 x, y, u, g, x_star = *map(point, "xyug"), point("x_star", r"x^\star")
-grad = f.gradient
+grad, k, t = f.gradient, integer("k"), integer("t")
+
+
+@functools.cache
+def _iterate(f: Any, on: Any) -> Any:
+    x, start = map(points_of(f.space), ("x", "x_0"))
+
+    @define("x_{#3}", eta, start, t, opaque=True)
+    def iterate(eta: Formula, start: Vector, t: Formula) -> Vector:
+        """The point after t gradient steps of size η."""
+        moved = x - eta * f.gradient(x)
+        return recursion(k, x, on.nearest(moved) if on else moved, start, t)
+
+    return iterate
+
+
+def gradient_descent(f: Any, eta: Term, start: Vector, on: Any = None) -> Callable[[Term], Vector]:
+    """t ↦ xₜ, where xₜ₊₁ is xₜ − η∇f(xₜ), projected ``on`` a set if one is given."""
+    return lambda t: _iterate(f, on)(eta, start, t)
 
 
 @euclidean.lemma
@@ -22,9 +49,8 @@ def step_descends() -> Stating:
     yield f(y) <= f(x) - eta * (1 - L * eta / 2) * squared(grad(x))
     p = yield proof
     bound = dot(grad(x), y - x) + L / 2 * squared(y - x)
-    p.qed(
-        p.termwise(bound == -eta * (1 - L * eta / 2) * squared(grad(x))), p[smooth(f, L)](a=x, b=y)
-    )
+    gain = p.termwise(bound == -eta * (1 - L * eta / 2) * squared(grad(x)))
+    p.qed(gain, p[smooth(f, L)](a=x, b=y))
 
 
 @euclidean.lemma
@@ -33,10 +59,12 @@ def minimiser_is_stationary() -> Stating:
     yield assume(L > 0, smooth(f, L), minimises(f, x_star))
     yield grad(x_star) == 0
     p = yield proof
-    lower = x_star - grad(x_star) / L
+    g = grad(x_star)
+    lower = x_star - g / L
     descends = p.use(step_descends(x=x_star, y=lower, eta=1 / L))
     flat = p.have(squared(grad(x_star)) == 0, descends, p[minimises(f, x_star)](a=lower))
-    p.qed(flat, entries_within_length(x=grad(x_star)))
+    with p.show(""):
+        p.qed(flat, p.use(at_least_a_term(f=g * g, k=COORDINATES.index, **ENDS)))
 
 
 @euclidean.lemma
@@ -59,14 +87,10 @@ def gap_at_most() -> Stating:
     yield assume(convex(f), L > 0, smooth(f, L), minimises(f, x_star))
     yield f(x) - f(x_star) <= dot(grad(x), x - x_star) - squared(grad(x)) / (2 * L)
     p = yield proof
-    flat = p.termwise(
-        squared(grad(x_star) - grad(x)) == squared(grad(x)), p.use(minimiser_is_stationary)
-    )
-    p.qed(
-        flat,
-        p.use(cocoercive(y=x_star)),
-        p.termwise(dot(grad(x), x - x_star) == -dot(grad(x), x_star - x)),
-    )
+    still = p.use(minimiser_is_stationary)
+    flat = p.termwise(squared(grad(x_star) - grad(x)) == squared(grad(x)), still)
+    turned = p.termwise(dot(grad(x), x - x_star) == -dot(grad(x), x_star - x))
+    p.qed(flat, turned, p.use(cocoercive(y=x_star)))
 
 
 @euclidean.lemma
@@ -76,10 +100,8 @@ def step_nears_minimiser() -> Stating:
     closed = L / 2 * (squared(x - x_star) - squared(y - x_star))
     yield f(x) - f(x_star) <= closed
     p = yield proof
-    p.qed(
-        p.use(gap_at_most),
-        p.termwise(closed == dot(grad(x), x - x_star) - squared(grad(x)) / (2 * L)),
-    )
+    p.termwise(closed == dot(grad(x), x - x_star) - squared(grad(x)) / (2 * L))
+    p.use(gap_at_most)
 
 
 @euclidean.lemma
@@ -90,7 +112,5 @@ def projected_step() -> Stating:
     p = yield proof
     free = x - eta * g
     same = p.termwise(squared(y - u) == squared(C.nearest(free) - u))
-    expanded = p.termwise(
-        squared(free - u) == squared(x - u) - 2 * eta * dot(g, x - u) + eta**2 * squared(g)
-    )
-    p.qed(same, expanded, p.use(projection_nears(x=free, y=u)))
+    moved = squared(x - u) - 2 * eta * dot(g, x - u) + eta**2 * squared(g)
+    p.qed(same, p.termwise(squared(free - u) == moved), p.use(projection_nears(x=free, y=u)))

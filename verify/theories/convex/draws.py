@@ -23,12 +23,13 @@ from verify.logic.evaluation import Valuation
 from verify.logic.kernel.terms import Family, free, kind_of, space_of
 from verify.logic.statements import Lemma, name_of
 from verify.logic.structures import Part
-from verify.theories.convex import certificates
-from verify.theories.convex.fitting import Constants, Fitter
-from verify.theories.convex.instances import Lp
-from verify.theories.convex.symbols import Function, Norm, Region, Whole
-from verify.theories.convex.vectors import COORDINATES, distribution, n
-from verify.theories.convex.wishes import LONGEST, Asked, Wishes, constants, is_point, said_of
+
+from . import certificates
+from .fitting import Constants, Fitter
+from .instances import Lp
+from .symbols import Function, Norm, Region, Whole
+from .vectors import COORDINATES, distribution, n
+from .wishes import LONGEST, Asked, Wishes, constants, is_point, said_of
 
 _DIMENSIONS, _RUNS = (1, 1, 2, 2, 3, 4), (1, 2, 2, 3, 5, 12)
 
@@ -39,10 +40,8 @@ def instances_of(lemma: Lemma) -> SearchStrategy[Instance]:
     for name, x in variables.items():
         if isinstance(x, Part) and x.whole.name not in variables:
             raise InputError(f"{lemma.name}: it uses {name}, and says nothing of {x.whole.name}")
-        is_unknown = (
-            isinstance(x, Family) and "vector" in x.takes and not isinstance(x, Whole | Part)
-        )
-        space = x.space if isinstance(x, Family) else space_of(x)
+        space, takes = (x.space, x.takes) if isinstance(x, Family) else (space_of(x), ())
+        is_unknown = "vector" in takes and not isinstance(x, Whole | Part)
         if is_unknown or space not in (None, COORDINATES):
             raise InputError(f"{lemma.name}: say with given= how {name} is drawn")
     return picked(_drawn, Wishes(lemma.statement))
@@ -135,9 +134,8 @@ class _Draw:
 
     def _model(self) -> dict[Any, Any]:
         found = convert(self.known, Real)
-        return found | {
-            x: getattr(found[x.whole], x.role) for x in self.wishes.parts if x.whole in found
-        }
+        parts = (x for x in self.wishes.parts if x.whole in found)
+        return found | {x: getattr(found[x.whole], x.role) for x in parts}
 
     def _value(self, term: Any) -> Any:
         model = self._model()

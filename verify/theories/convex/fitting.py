@@ -6,14 +6,8 @@ from typing import Any
 
 from verify.arithmetic import scales
 from verify.arithmetic.strategies import Picker, distribution
-from verify.theories.convex.instances import (
-    SOFT_CURVATURE,
-    AffineMaximum,
-    Box,
-    PiecewiseQuadratic,
-    Slab,
-    SoftMaximum,
-)
+
+from .instances import SOFT_CURVATURE, AffineMaximum, Box, PiecewiseQuadratic, Slab, SoftMaximum
 
 _SHARE, _SIGNED = scales.between(0, 1), scales.between(-1, 1)
 _SIZE = scales.between(Fraction(1, 100), 10)

@@ -4,45 +4,24 @@ from collections.abc import Callable
 from typing import Any
 
 from verify.logic import *
-from verify.logic.vectors import dot
-from verify.theories.convex.norms import norm_scales
-from verify.theories.convex.parabolas import top_of_parabola
-from verify.theories.convex.properties import (
-    above_tangent,
-    convex,
-    convex_set,
-    is_norm,
-    minimises,
-    smooth,
-    strongly_convex,
-)
-from verify.theories.convex.signs import euclidean
-from verify.theories.convex.symbols import any_norm, function, region
-from verify.theories.convex.vectors import point, point_sequence, space_with, squared
+
+from .norms import norm_scales
+from .parabolas import top_of_parabola
+from .properties import *
+from .setting import euclidean
+from .symbols import *
+from .vectors import *
+from .vectors import space_with
+
+__all__ = [
+    "average", "below_chords", "cocoercive", "gradient_dominates", "jensen",
+    "small_gap_small_gradient", "steepest_step", "steepest_step_descends", "strongly_cocoercive",
+]  # fmt: skip
 
 f, C, N = function("f"), region("C"), any_norm("N")
 x, y, x_star, z = point("x"), point("y"), point("x_star", r"x^\star"), point_sequence("z")
 L, m, theta, t, T = real("L"), real("m"), real("theta"), integer("t"), integer("T")
 grad = f.gradient
-
-
-@euclidean.lemma
-def strongly_convex_is_convex() -> Stating:
-    """Strong convexity is more than convexity."""
-    yield assume(m >= 0, strongly_convex(f, m))
-    yield convex(f)
-    p = yield proof
-    p.qed(strongly_convex(f, m))
-
-
-@euclidean.lemma
-def gradient_monotone() -> Stating:
-    """Along a segment the slope grows with the curvature; m = 0 is plain convexity."""
-    yield assume(strongly_convex(f, m))
-    yield dot(grad(y) - grad(x), y - x) >= m * squared(y - x)
-    p = yield proof
-    curved = p[strongly_convex(f, m)]
-    p.qed(curved(a=x, b=y), curved(a=y, b=x))
 
 
 @euclidean.lemma
@@ -58,10 +37,8 @@ def below_chords() -> Stating:
     for end, share in (x, -theta), (y, 1 - theta):
         linear = p.termwise(dot(grad(mid), end - mid) == share * slope)
         scaled = p.use(norm_scales["norm"](x=y - x, y=end - mid, theta=share))
-        curved = p[strongly_convex(f, m, N, C)](a=mid, b=end), inside
-        ends.append(
-            p.have(f(end) - f(mid) >= share * slope + share**2 * room, curved, linear, scaled)
-        )
+        curved = p[strongly_convex(f, m, N, C)](a=mid, b=end), inside, linear, scaled
+        ends.append(p.have(f(end) - f(mid) >= share * slope + share**2 * room, curved))
     p.qed(ends)
 
 
@@ -114,11 +91,8 @@ def steepest_step_descends() -> Stating:
     scaled = p.use(norm_scales["norm"](x=N.steepest(g), y=new - x, theta=-length))
     short = p.have(between(0, N(new - x), length), scaled, laws(a=[g, new - x], b=[]))
     attained = p.have("attained", slope, p.have(L / 2 * N(new - x) ** 2 <= gain, short))
-    p.have(
-        "least",
-        laws(a=g, b=y - x, theta=[]),
-        top_of_parabola(slope=N.dual(g), move=N(y - x), curvature=L),
-    )
+    top = top_of_parabola(slope=N.dual(g), move=N(y - x), curvature=L)
+    p.have("least", laws(a=g, b=y - x, theta=[]), top)
     p.have("descends", attained, p[smooth(f, L, N)](a=x, b=new))
 
 
@@ -133,26 +107,6 @@ def small_gap_small_gradient() -> Stating:
 
 
 @euclidean.lemma
-def near_minimiser() -> Stating:
-    """Near its minimiser a smooth function is nearly least, and its gradient is small."""
-    yield assume(is_norm(N), L > 0, smooth(f, L, N), minimises(f, x_star))
-    distance = N(x - x_star)
-    yield "value", f(x) - f(x_star) <= L / 2 * distance**2
-    yield "gradient", N.dual(grad(x)) <= L * distance
-    p = yield proof
-    laws = p[is_norm(N)]
-    flat = p.have(N.dual(grad(x_star)) == 0, p.use(small_gap_small_gradient(x=x_star)))
-    level = p.have(
-        dot(grad(x_star), x - x_star) == 0, flat, laws(a=grad(x_star), b=x - x_star, theta=[])
-    )
-    value = p.have("value", level, p[smooth(f, L, N)](a=x_star, b=x))
-    squares = p.have(
-        N.dual(grad(x)) ** 2 <= (L * distance) ** 2, value, p.use(small_gap_small_gradient)
-    )
-    p.have("gradient", squares, laws(a=x - x_star, b=[]))
-
-
-@euclidean.lemma
 def cocoercive() -> Stating:
     """A convex, smooth function lies above a tangent by the squared change in its gradient."""
     yield assume(convex(f), L > 0, smooth(f, L))
@@ -163,15 +117,6 @@ def cocoercive() -> Stating:
     bounds = dot(grad(y), w - y) + L / 2 * squared(w - y) - dot(grad(x), w - x)
     regrouped = p.termwise(bounds == -dot(grad(x), y - x) - squared(change) / (2 * L))
     p.qed(regrouped, p[convex(f)](a=x, b=w), p[smooth(f, L)](a=y, b=w))
-
-
-@euclidean.lemma
-def gradient_lipschitz() -> Stating:
-    """The gradient of a convex, L-smooth function is L-Lipschitz."""
-    yield assume(convex(f), L > 0, smooth(f, L))
-    yield squared(grad(y) - grad(x)) <= L**2 * squared(y - x)
-    p = yield proof
-    p.qed(p.use(cocoercive), p[smooth(f, L)](a=x, b=y))
 
 
 @euclidean.lemma

@@ -1,36 +1,21 @@
 """Log-sum-exp, softmax, entropy and relative entropy."""
 
 from verify.logic import *
+from verify.logic.library import elementary as law
 from verify.logic.library import entropy as sums
-from verify.logic.library.elementary import (
-    below_log,
-    exp_of_log,
-    exp_of_sum,
-    log_increases,
-    log_of_exp,
-    log_of_product,
-    log_tangent,
-)
 from verify.logic.library.sums import at_least_a_term
-from verify.logic.vectors import dot, norm
-from verify.theories.convex.norms import entries_within_sup
-from verify.theories.convex.parabolas import top_of_parabola
-from verify.theories.convex.properties import convex, smooth
-from verify.theories.convex.signs import ENDS, euclidean
-from verify.theories.convex.symbols import KnownFunction
-from verify.theories.convex.vectors import (
-    COORDINATES,
-    distribution,
-    entropy,
-    in_simplex,
-    kl,
-    logsumexp,
-    mass,
-    n,
-    partition,
-    point,
-    softmax,
-)
+
+from .parabolas import top_of_parabola
+from .properties import convex, smooth
+from .setting import ENDS, euclidean
+from .symbols import KnownFunction
+from .vectors import *
+
+__all__ = [
+    "donsker_varadhan", "entropy_range", "kl_to_itself", "kl_to_softmax", "logsumexp_above_mean",
+    "logsumexp_hoeffding", "logsumexp_of_constant", "logsumexp_properties", "logsumexp_tangent",
+    "logsumexp_variational", "pinsker", "softmax_is_distribution",
+]  # fmt: skip
 
 x, y, i = point("x"), point("y"), COORDINATES.index
 u, v = distribution("u"), distribution("v")
@@ -43,9 +28,8 @@ def softmax_is_distribution() -> Stating:
     yield [softmax(x) > 0, in_simplex(softmax(x))]
     yield "quotient", forall(i, softmax(x)(i) * partition(x) == exp(x(i)))
     p = yield proof
-    shares = p.have(
-        "quotient", exp_of_sum(x=x(i) - logsumexp(x), y=logsumexp(x)), exp_of_log(x=partition(x))
-    )
+    split = law.exp_of_sum(x=x(i) - logsumexp(x), y=logsumexp(x))
+    shares = p.have("quotient", split, law.exp_of_log(x=partition(x)))
     with p.each_term(partition(x) * mass(softmax(x)) == partition(x)):
         p.qed(shares)
 
@@ -63,19 +47,6 @@ def pinsker() -> Stating:
 def kl_to_itself() -> Stating:
     """A distribution has no relative entropy to itself."""
     yield kl(u, u) == 0
-    p = yield proof
-    p.termwise("")
-
-
-@euclidean.lemma
-def kl_at_most_chi_squared() -> Stating:
-    """Relative entropy is at most the χ² divergence."""
-    yield assume(v > 0)
-    chi = COORDINATES.total(lambda i: (u(i) - v(i)) ** 2 / v(i))
-    yield kl(u, v) <= chi
-    p = yield proof
-    with p.each_term(kl(u, v) <= chi + mass(u) - mass(v)):
-        p.qed(log_tangent(x=u(i) / v(i)), v > 0, in_simplex(u))
 
 
 @euclidean.lemma
@@ -84,11 +55,8 @@ def kl_to_softmax() -> Stating:
     yield kl(u, softmax(x)) == logsumexp(x) - dot(u, x) - entropy(u)
     p = yield proof
     with p.each_term(kl(u, softmax(x)) == logsumexp(x) * mass(u) - dot(u, x) - entropy(u)):
-        p.qed(
-            log_of_product["quotient"](x=u(i), y=softmax(x)(i)),
-            log_of_exp(x=x(i) - logsumexp(x)),
-            in_simplex(u),
-        )
+        quotient = law.log_of_product["quotient"](x=u(i), y=softmax(x)(i))
+        p.qed(quotient, law.log_of_exp(x=x(i) - logsumexp(x)), in_simplex(u))
 
 
 @euclidean.lemma
@@ -108,11 +76,8 @@ def logsumexp_of_constant() -> Stating:
     yield assume(x == c)
     yield logsumexp(x) == c + log(n)
     p = yield proof
-    p.qed(
-        p.termwise(partition(x) == n * exp(c)),
-        log_of_product["product"](x=n, y=exp(c)),
-        log_of_exp(x=c),
-    )
+    logs = law.log_of_product["product"](x=n, y=exp(c)), law.log_of_exp(x=c)
+    p.qed(p.termwise(partition(x) == n * exp(c)), logs)
 
 
 @euclidean.lemma
@@ -137,25 +102,6 @@ def logsumexp_above_mean() -> Stating:
 
 
 @euclidean.lemma
-def logsumexp_near_maximum() -> Stating:
-    """Log-sum-exp exceeds the largest entry, by at most log n."""
-    top = COORDINATES.greatest(x)
-    yield "above", x <= logsumexp(x)
-    yield "below", logsumexp(x) <= top + log(n)
-    p = yield proof
-    with p.show("above"):
-        p.use(at_least_a_term(f=lambda i: exp(x(i)), k=i, **ENDS))
-        p.have(x(i) <= logsumexp(x), below_log(x=x(i), y=partition(x)))
-    p.termwise(partition(x) <= n * exp(top), top)
-    p.have(
-        "below",
-        log_increases(x=partition(x), y=n * exp(top)),
-        log_of_product["product"](x=n, y=exp(top)),
-        log_of_exp(x=top),
-    )
-
-
-@euclidean.lemma
 def logsumexp_tangent() -> Stating:
     """Log-sum-exp is convex, with gradient softmax; the gap to a tangent is a KL divergence."""
     gap = logsumexp(y) - logsumexp(x) - dot(softmax(x), y - x)
@@ -163,14 +109,10 @@ def logsumexp_tangent() -> Stating:
     yield "convex", gap >= 0
     p = yield proof
     p.know(p.use(softmax_is_distribution), p.use(softmax_is_distribution(x=y)))
-    there, here = (
-        p.use(kl_to_softmax(u=softmax(x), x=y)),
-        p.use(logsumexp_variational["attained"](u=softmax(x))),
-    )
+    ends = kl_to_softmax(u=softmax(x), x=y), logsumexp_variational["attained"](u=softmax(x))
     split = p.termwise(dot(softmax(x), y - x) == dot(softmax(x), y) - dot(softmax(x), x))
-    p.have(
-        "convex", p.have("exactly", there, here, split), p.use(pinsker(u=softmax(x), v=softmax(y)))
-    )
+    exactly = p.have("exactly", [p.use(each) for each in ends], split)
+    p.have("convex", exactly, p.use(pinsker(u=softmax(x), v=softmax(y))))
 
 
 @euclidean.lemma
@@ -189,15 +131,6 @@ def logsumexp_hoeffding() -> Stating:
 
 
 @euclidean.lemma
-def logsumexp_smooth() -> Stating:
-    """Log-sum-exp is 1-smooth in ℓ∞."""
-    far = norm(y - x, "inf")
-    yield logsumexp(y) <= logsumexp(x) + dot(softmax(x), y - x) + far**2 / 2
-    p = yield proof
-    p.use(logsumexp_hoeffding(low=-far, high=far), entries_within_sup(x=y - x))
-
-
-@euclidean.lemma
 def logsumexp_properties() -> Stating:
     """Log-sum-exp meets the hypotheses of the general lemmas: convex, and 1-smooth in ℓ∞."""
     soft, (a, b) = KnownFunction(logsumexp, softmax), map(point, "ab")
@@ -205,18 +138,9 @@ def logsumexp_properties() -> Stating:
     yield "smooth", smooth(soft, 1, "inf")
     p = yield proof
     p.have("convex", logsumexp_tangent["convex"](x=a, y=b))
-    p.have("smooth", logsumexp_smooth(x=a, y=b))
-
-
-@euclidean.lemma
-def logsumexp_monotone() -> Stating:
-    """Log-sum-exp rises by no more than its entries do, so it is 1-Lipschitz in ℓ∞."""
-    yield assume(y <= x + c)
-    yield logsumexp(y) <= logsumexp(x) + c
-    p = yield proof
-    p.know(p.use(softmax_is_distribution(x=y)))
-    mean = p.termwise(dot(softmax(y), x - y) >= -c * mass(softmax(y)), y <= x + c, softmax(y) > 0)
-    p.qed(mean, p.use(logsumexp_tangent["convex"](x=y, y=x)))
+    with p.show("smooth"):
+        far = norm(b - a, "inf")
+        p.use(logsumexp_hoeffding(x=a, y=b, low=-far, high=far), far)
 
 
 @euclidean.lemma
@@ -229,12 +153,10 @@ def donsker_varadhan() -> Stating:
     yield "bound", dot(u, x) - kl(u, v) <= level
     p = yield proof
     p.know(p.use(softmax_is_distribution(x=logits)))
-    tilt = exp_of_sum(x=x(i), y=log(v(i))), exp_of_log(x=v(i))
+    tilt = law.exp_of_sum(x=x(i), y=log(v(i))), law.exp_of_log(x=v(i))
     same = p.termwise(level.args[0] == partition(logits), tilt, v > 0)
-    quotient = log_of_product["quotient"](x=u(i), y=v(i))
-    split = p.termwise(
-        dot(u, x) - kl(u, v) == dot(u, logits) + entropy(u), quotient, v > 0, in_simplex(u)
-    )
+    quotient = law.log_of_product["quotient"](x=u(i), y=v(i)), v > 0, in_simplex(u)
+    split = p.termwise(dot(u, x) - kl(u, v) == dot(u, logits) + entropy(u), quotient)
     exactly = p.have("exactly", same, split, p.use(kl_to_softmax(x=logits)))
     p.have("bound", exactly, p.use(pinsker(v=softmax(logits))))
     p.defined(same, p.have(partition(logits) > 0))

@@ -10,21 +10,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verify.arithmetic import (
-    Number,
-    Real,
-    dot,
-    exp,
-    log,
-    maximum,
-    minimum,
-    minus,
-    norm,
-    plus,
-    scaled,
-    squared_norm,
-)
-from verify.theories.convex.certificates import listed
+from verify.arithmetic import Number, dot, minus, norm, plus, scaled, squared_norm
+from verify.logic import Real, exp, log, maximum, minimum
+
+from .certificates import listed
 
 Point = Sequence[Number]
 DUAL: dict[Any, Any] = {1: "inf", 2: 2, "inf": 1}
@@ -142,9 +131,8 @@ class AffineMaximum(_Centred):
 
     def gradient(self, x: Any) -> Point:
         offset = self._offset(x)
-        return max(
-            (scaled(s, a) for a in self.slopes for s in (1, -1)), key=lambda a: dot(a, offset)
-        )
+        either_way = (scaled(s, a) for a in self.slopes for s in (1, -1))
+        return max(either_way, key=lambda a: dot(a, offset))
 
     def smoothness(self, p: Any) -> Number | None:
         return Real(0) if self.steepness == 0 else None

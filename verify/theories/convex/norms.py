@@ -2,24 +2,20 @@
 
 from verify.logic import *
 from verify.logic.library import inequalities
-from verify.logic.library.maxima import greatest_at_most
 from verify.logic.library.sums import at_least_a_term, single_term
-from verify.logic.vectors import dot, norm
-from verify.theories.convex.properties import is_norm
-from verify.theories.convex.signs import ENDS, euclidean
-from verify.theories.convex.symbols import any_norm, lp
-from verify.theories.convex.vectors import COORDINATES, n, point, squared
+
+from .properties import is_norm
+from .setting import ENDS, euclidean
+from .symbols import any_norm, lp
+from .vectors import *
+
+__all__ = [
+    "cauchy_schwarz", "dual_bounds", "hoelder", "l1_is_norm", "l2_is_norm", "norm_scales",
+    "norms_compared", "sup_at_most", "sup_is_norm", "triangle", "young",
+]  # fmt: skip
 
 x, y, u, a, b = map(point, "xyuab")
 c, theta, i, N = real("c"), real("theta"), COORDINATES.index, any_norm("N")
-
-
-@euclidean.lemma
-def entries_within_sup() -> Stating:
-    """No entry is larger than the norm ℓ∞."""
-    yield abs(x) <= norm(x, "inf")
-    p = yield proof
-    p.qed(norm(x, "inf"))
 
 
 @euclidean.lemma
@@ -27,17 +23,6 @@ def sup_at_most() -> Stating:
     """A bound on every entry is a bound on the norm ℓ∞."""
     yield assume(abs(x) <= c)
     yield norm(x, "inf") <= c
-    p = yield proof
-    p.use(greatest_at_most(f=lambda i: abs(x(i)), **ENDS))
-
-
-@euclidean.lemma
-def entries_within_length() -> Stating:
-    """No entry has a larger square than the vector, so only the origin has no length."""
-    yield x * x <= squared(x)
-    p = yield proof
-    with p.show(""):
-        p.use(at_least_a_term(f=lambda i: x(i) * x(i), k=i, **ENDS))
 
 
 @euclidean.lemma
@@ -45,7 +30,7 @@ def hoelder() -> Stating:
     """Hölder's inequality for ℓ1 and ℓ∞."""
     yield abs(dot(x, y)) <= norm(x, 1) * norm(y, "inf")
     p = yield proof
-    p.use(inequalities.hoelder(f=x, g=y, c=norm(y, "inf"), **ENDS), entries_within_sup(x=y))
+    p.use(inequalities.hoelder(f=x, g=y, c=norm(y, "inf"), **ENDS), norm(y, "inf"))
 
 
 @euclidean.lemma
@@ -63,8 +48,6 @@ def young() -> Stating:
     """An inner product is at most a weighted mean of the squares."""
     yield assume(c > 0)
     yield dot(x, y) <= c / 2 * squared(x) + squared(y) / (2 * c)
-    p = yield proof
-    p.termwise("")
 
 
 @euclidean.lemma
@@ -77,21 +60,10 @@ def norms_compared() -> Stating:
     top, attains = p.choose(i, abs(x(i)) == sup, sup)
     terms = at_least_a_term(f=[lambda i: x(i) * x(i), lambda i: abs(x(i))], k=top, **ENDS)
     largest = p.have([sup**2 <= squared(x), sup <= one], terms, attains)
-    p.have("ℓ∞ and ℓ2", largest, p.termwise(squared(x) <= n * sup**2, entries_within_sup))
+    p.have("ℓ∞ and ℓ2", largest, p.termwise(squared(x) <= n * sup**2, sup))
     with p.each_term(2 * (one / n) * one <= squared(x) + n * (one / n) ** 2) as spread:
         p.have(2 * (one / n) * abs(x(i)) <= x(i) * x(i) + (one / n) ** 2)
     p.have("ℓ2 and ℓ1", spread, largest, hoelder(y=x))
-
-
-@euclidean.lemma
-def _sup_scales() -> Stating:
-    yield assume(b == theta * a)
-    yield norm(b, "inf") == abs(theta) * norm(a, "inf")
-    p = yield proof
-    tops = [p.choose(i, abs(v(i)) == norm(v, "inf"), norm(v, "inf")) for v in (a, b)]
-    places = [top for top, _ in tops]
-    bounds = entries_within_sup(x=[a, b], i=places), p[b == theta * a](i=places)
-    p.qed([attains for _, attains in tops], bounds)
 
 
 @euclidean.lemma
@@ -103,11 +75,9 @@ def triangle() -> Stating:
     p = yield proof
     p.termwise("ℓ1")
     expanded = p.termwise(squared(x + y) == squared(x) + 2 * dot(x, y) + squared(y))
-    p.have(
-        "ℓ2",
-        p.have(norm(x + y) ** 2 <= (norm(x) + norm(y)) ** 2, expanded, cauchy_schwarz["roots"]),
-    )
-    p.use(sup_at_most(x=x + y, c=norm(x, "inf") + norm(y, "inf")), entries_within_sup(x=[x, y]))
+    square = p.have(norm(x + y) ** 2 <= (norm(x) + norm(y)) ** 2, expanded, cauchy_schwarz["roots"])
+    p.have("ℓ2", square)
+    p.use(sup_at_most(x=x + y, c=norm(x, "inf") + norm(y, "inf")), norm(x, "inf"), norm(y, "inf"))
 
 
 @euclidean.lemma
@@ -115,10 +85,13 @@ def sup_is_norm() -> Stating:
     """ℓ∞ is a norm, and its dual is ℓ1."""
     yield is_norm(lp("inf"))
     p = yield proof
-    signs = lp("inf").steepest(a)
-    short = p.have(forall(a, norm(signs, "inf") <= 1), sup_at_most(x=signs, c=1))
-    attained = p.have(forall(a, dot(a, signs) == norm(a, 1)))
-    p.qed(short, attained, _sup_scales, triangle["ℓ∞"](x=a, y=b), hoelder(x=a, y=b))
+    signs, sizes = lp("inf").steepest(a), [norm(v, "inf") for v in (a, b)]
+    attained = p.have(forall(a, [norm(signs, "inf") <= 1, dot(a, signs) == norm(a, 1)]))
+    scaled = forall([a, b, theta], b == theta * a, sizes[1] == abs(theta) * sizes[0])
+    with p.show(scaled) as scaling:
+        tops, attains = zip(*(p.choose(i, abs(v(i)) == top, top) for v, top in zip((a, b), sizes)))
+        p.qed(attains, [p.meaning(top)(i=tops) for top in sizes], scaling.supposed(i=tops))
+    p.qed(attained, scaling, triangle["ℓ∞"](x=a, y=b), hoelder(x=a, y=b))
 
 
 @euclidean.lemma
@@ -144,15 +117,9 @@ def l1_is_norm() -> Stating:
     e, largest = lp(1).steepest(a), argmax(i, 0, n - 1, lambda i: abs(a(i)))
     with p.show(forall(a, [norm(e, 1) <= 1, dot(a, e) == norm(a, "inf")])) as attained:
         only = single_term(f=[lambda i: 1, lambda i: abs(a(i))], k=largest, **ENDS)
-        one = p.termwise(norm(e, 1) == COORDINATES.total(lambda i: cases(i == largest, 1, 0)))
-        top = p.termwise(
-            dot(a, e) == COORDINATES.total(lambda i: cases(i == largest, abs(a(i)), 0))
-        )
-        p.qed(only, one, top, largest)
-    with p.show(
-        forall([a, b, theta], b == theta * a, norm(b, 1) == abs(theta) * norm(a, 1))
-    ) as scaling:
-        p.termwise(scaling.goal)
+        one, top = (total(i, 0, n - 1, cases(i == largest, k, 0)) for k in (1, abs(a(i))))
+        p.qed(only, p.termwise(norm(e, 1) == one), p.termwise(dot(a, e) == top), largest)
+    scaling = p.have(forall([a, b, theta], b == theta * a, norm(b, 1) == abs(theta) * norm(a, 1)))
     p.defined(largest)
     p.qed(attained, scaling, triangle["ℓ1"](x=a, y=b), hoelder(x=b, y=a))
 

@@ -1,15 +1,19 @@
 """The projection on a convex set, and its formulas for a box and a ball."""
 
 from verify.logic import *
-from verify.logic.vectors import dot, norm
-from verify.theories.convex.norms import cauchy_schwarz
-from verify.theories.convex.parabolas import first_order
-from verify.theories.convex.properties import convex_set, has_projection
-from verify.theories.convex.signs import euclidean
-from verify.theories.convex.symbols import ball, box, region
-from verify.theories.convex.vectors import onto_ball, onto_box, point, squared
 
-x, y, z, a, b = map(point, "xyzab")
+from .norms import cauchy_schwarz
+from .parabolas import first_order, slight
+from .properties import convex_set, has_projection
+from .setting import euclidean
+from .symbols import ball, box, region
+from .vectors import *
+
+__all__ = [
+    "ball_projection", "box_projection", "projection_nears", "projection_obtuse",
+]  # fmt: skip
+
+x, y, a, b = map(point, "xyab")
 r, theta, C = real("r"), real("theta"), region("C")
 
 
@@ -22,30 +26,13 @@ def projection_obtuse() -> Stating:
     p = yield proof
     angle, length = dot(x - near, y - near), squared(y - near)
     inside = p.have(C(near), p[has_projection(C)](a=x))
-    with p.show(
-        forall(theta, theta > 0, theta <= 1, theta * (2 * angle) <= theta**2 * length)
-    ) as along:
+    with p.show(slight(2 * angle, length)) as along:
         trial = near + theta * (y - near)
+        further = squared(trial - x) - squared(near - x)
         p.have(C(trial), p[convex_set(C)](a=near, b=y), inside)
-        further = p.have(
-            squared(near - x) <= squared(trial - x), p[has_projection(C)](a=x, b=trial)
-        )
-        p.qed(
-            further,
-            p.termwise(
-                squared(trial - x) - squared(near - x) == theta**2 * length - 2 * theta * angle
-            ),
-        )
+        least = p.have(further >= 0, p[has_projection(C)](a=x, b=trial))
+        p.qed(least, p.termwise(further == theta**2 * length - 2 * theta * angle))
     p.use(first_order(slope=2 * angle, curvature=length), along)
-
-
-@euclidean.lemma
-def obtuse_pythagoras() -> Stating:
-    """The side opposite an obtuse angle is at least as long as Pythagoras says."""
-    yield assume(dot(x - z, y - z) <= 0)
-    yield squared(z - y) + squared(z - x) <= squared(x - y)
-    p = yield proof
-    p.termwise(squared(x - y) == squared(z - y) + squared(z - x) - 2 * dot(x - z, y - z))
 
 
 @euclidean.lemma
@@ -54,34 +41,9 @@ def projection_nears() -> Stating:
     yield assume(convex_set(C), has_projection(C), C(y))
     yield squared(C.nearest(x) - y) <= squared(x - y)
     p = yield proof
-    p.use(obtuse_pythagoras(z=C.nearest(x)), p.use(projection_obtuse))
-
-
-@euclidean.lemma
-def projection_nonexpansive() -> Stating:
-    """Projecting two points brings them no further apart."""
-    yield assume(convex_set(C), has_projection(C))
-    u, v = C.nearest(x), C.nearest(y)
-    yield squared(u - v) <= squared(x - y)
-    p = yield proof
-    angles = [
-        p.use(projection_obtuse(x=w, y=other), has_projection(C)) for w, other in ((x, v), (y, u))
-    ]
-    p.qed(
-        angles,
-        p.termwise(
-            squared(u - v) - squared(x - y) <= 2 * dot(x - u, v - u) + 2 * dot(y - v, u - v)
-        ),
-    )
-
-
-@euclidean.lemma
-def box_obtuse() -> Stating:
-    """Clipping each entry lands in the box, and from there the box lies away from x."""
-    yield assume(abs(y) <= r)
-    yield dot(x - onto_box(x, r), y - onto_box(x, r)) <= 0
-    p = yield proof
-    p.termwise("", abs(y) <= r)
+    near = C.nearest(x)
+    sides = p.termwise(squared(near - y) <= squared(x - y) + 2 * dot(x - near, y - near))
+    p.qed(sides, p.use(projection_obtuse))
 
 
 @euclidean.lemma
@@ -92,27 +54,10 @@ def box_projection() -> Stating:
     yield "projection", has_projection(box(r))
     p = yield proof
     p.have("convex")
-    with p.show(
-        forall([a, b], abs(b) <= r, squared(onto_box(a, r) - a) <= squared(b - a))
-    ) as least:
+    near = onto_box(a, r)
+    with p.show(forall([a, b], abs(b) <= r, squared(near - a) <= squared(b - a))) as least:
         p.termwise(least.goal)
     p.have("projection", least)
-
-
-@euclidean.lemma
-def ball_obtuse() -> Stating:
-    """Shrinking x lands in the ball, and from there the ball lies away from x."""
-    yield assume(r > 0)
-    near, share = onto_ball(x, r), r / maximum(r, norm(x))
-    yield "inside", norm(near) <= r
-    yield "obtuse", implies(norm(y) <= r, dot(x - near, y - near) <= 0)
-    p = yield proof
-    p.have(squared(near) <= r**2, p.termwise(squared(near) == share**2 * squared(x)))
-    p.have("inside")
-    with p.show("obtuse"):
-        along = p.have(dot(x, y) <= r * norm(x), cauchy_schwarz["roots"])
-        angle = (1 - share) * (dot(x, y) - share * squared(x))
-        p.qed(p.have(angle <= 0, along), p.termwise(dot(x - near, y - near) == angle))
 
 
 @euclidean.lemma
@@ -127,8 +72,12 @@ def ball_projection() -> Stating:
         ends = p.have([squared(a) <= r**2, squared(b) <= r**2])
         chord = p.termwise(squared(mixed) <= (1 - theta) * squared(a) + theta * squared(b))
         p.have(squared(mixed) <= r**2, ends, chord)
-    near = onto_ball(a, r)
+    near, share = onto_ball(a, r), r / maximum(r, norm(a))
+    with p.show(forall(a, norm(near) <= r)) as inside:
+        p.have(squared(near) <= r**2, p.termwise(squared(near) == share**2 * squared(a)))
     with p.show(forall([a, b], norm(b) <= r, squared(near - a) <= squared(b - a))) as least:
-        sides = p.use(obtuse_pythagoras(x=a, y=b, z=near), ball_obtuse(x=a, y=b))
-        p.qed(sides, p.termwise(squared(a - b) == squared(b - a)))
-    p.have("projection", least, ball_obtuse["inside"](x=a))
+        along = p.have(dot(a, b) <= r * norm(a), cauchy_schwarz["roots"](x=a, y=b))
+        angle = (1 - share) * (dot(a, b) - share * squared(a))
+        sides = p.termwise(squared(b - a) == squared(near - a) + squared(near - b) - 2 * angle)
+        p.qed(p.have(angle <= 0, along), sides)
+    p.have("projection", least, inside)

@@ -5,16 +5,20 @@ decides exactly. Of something known by a formula it is written out.
 """
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 from verify.arithmetic import InputError
 from verify.logic import *
 from verify.logic.structures import Decided
-from verify.logic.vectors import dot, norm
-from verify.theories.convex import certificates
-from verify.theories.convex.symbols import Whole
-from verify.theories.convex.vectors import points_of, squared
+
+from . import certificates
+from .symbols import Whole
+from .vectors import *
+
+__all__ = [
+    "above_tangent", "attains_conjugate", "bounded_gradient", "convex", "convex_set",
+    "has_projection", "is_norm", "minimises", "payoff", "smooth", "strongly_convex",
+]  # fmt: skip
 
 _c, _theta = real("c"), real("theta")
 
@@ -24,17 +28,21 @@ def above_tangent(f: Any, x: Vector, y: Vector) -> Formula:
     return f(y) - f(x) - dot(f.gradient(x), y - x)
 
 
+def payoff(f: Any, u: Vector, x: Vector) -> Formula:
+    """⟨u, x⟩ − f(x), whose greatest value over x is the conjugate f*(u)."""
+    return dot(u, x) - f(x)
+
+
 def _points(of: Any, names: str = "ab") -> list[Any]:
     if not hasattr(of, "space") or not of.space:
         raise InputError('this is said of a variable such as function("f"), or of a known one')
     return [points_of(of.space)(name) for name in names]
 
 
-def _named(
-    tex: str, about: tuple[Any, ...], decide: Callable[..., bool], body: Any, *given: Any
-) -> Any:
+@functools.cache
+def _named(tex: str, about: tuple[Any, ...], decide: Any, body: Proposition, *given: Any) -> Any:
     """The function that says ``body`` with its arguments for the variables ``given``."""
-    name = Decided(decide.__name__, tex, given, all_of(body), about=about, decide=decide)
+    name = Decided(decide.__name__, tex, given, body, about=about, decide=decide)
     if all(isinstance(x, Whole) or not callable(x) for x in about):
         return name
     return lambda *args: name.at(args)
@@ -53,13 +61,11 @@ def _inside(on: Any, *points: Vector) -> list[Proposition]:
     return [on(x) for x in points] if on else []
 
 
-@functools.cache
-def _curved(f: Any, p: Any, on: Any, decide: Callable[..., bool]) -> Any:
+def _curved(f: Any, p: Any, on: Any, decide: Any) -> Any:
     a, b = _points(f)
     size = squared(b - a) if p == 2 else (p(b - a) if callable(p) else norm(b - a, p)) ** 2
-    gap, is_upper = above_tangent(f, a, b), decide is certificates.smooth
-    claim = gap <= _c / 2 * size if is_upper else gap >= _c / 2 * size
-    word = "smooth" if is_upper else "strongly convex"
+    gap, word = above_tangent(f, a, b), decide.__name__.replace("_", " ")
+    claim = gap <= _c / 2 * size if word == "smooth" else gap >= _c / 2 * size
     tex = rf"{_letter(f)} \text{{ is }} #1\text{{-{word}}}{_where(p, on)}"
     return _named(tex, (f, p, on), decide, forall([a, b], *_inside(on, a, b), claim), _c)
 
@@ -74,63 +80,35 @@ def strongly_convex(f: Any, m: Term, norm: Any = 2, on: Any = None) -> Propositi
     return _curved(f, norm, on, certificates.strongly_convex)(m)
 
 
-@functools.cache
-def _convex(f: Any, on: Any) -> Proposition:
-    a, b = _points(f)
-    body = forall([a, b], *_inside(on, a, b), above_tangent(f, a, b) >= 0)
-    tex = rf"{_letter(f)} \text{{ is convex}}{_where(2, on)}"
-    return _named(tex, (f, on), certificates.convex, body)()
-
-
 def convex(f: Any, on: Any = None) -> Proposition:
     """f lies above each tangent, so its ``gradient`` is a subgradient."""
-    return _convex(f, on)
-
-
-@functools.cache
-def _bounded_gradient(f: Any) -> Any:
-    (a,) = _points(f, "a")
-    body = forall(a, squared(f.gradient(a)) <= _c**2)
-    tex = rf"\|\nabla {_letter(f)}\|_2 \le |#1|"
-    return _named(tex, (f,), certificates.bounded_gradient, body, _c)
+    (a, b), tex = _points(f), rf"{_letter(f)} \text{{ is convex}}{_where(2, on)}"
+    body = forall([a, b], *_inside(on, a, b), above_tangent(f, a, b) >= 0)
+    return _named(tex, (f, on), certificates.convex, body)()
 
 
 def bounded_gradient(f: Any, G: Term) -> Proposition:
     """‖∇f(a)‖₂² ≤ G². For a convex function, that makes it G-Lipschitz."""
-    return _bounded_gradient(f)(G)
-
-
-@functools.cache
-def _minimises(f: Any) -> Any:
-    a, x = _points(f, "ax")
-    tex = rf"#1 \text{{ minimises }} {_letter(f)}"
-    return _named(tex, (f,), certificates.minimises, forall(a, f(x) <= f(a)), x)
+    (a,), tex = _points(f, "a"), rf"\|\nabla {_letter(f)}\|_2 \le |#1|"
+    body = forall(a, squared(f.gradient(a)) <= _c**2)
+    return _named(tex, (f,), certificates.bounded_gradient, body, _c)(G)
 
 
 def minimises(f: Any, x: Vector) -> Proposition:
     """No point has a lower value than x."""
-    return _minimises(f)(x)
-
-
-def payoff(f: Any, u: Vector, x: Vector) -> Formula:
-    """⟨u, x⟩ − f(x), whose greatest value over x is the conjugate f*(u)."""
-    return dot(u, x) - f(x)
-
-
-@functools.cache
-def _attains_conjugate(f: Any, on: Any) -> Any:
-    a, u, x = _points(f, "aux")
-    body = [*_inside(on, x), forall(a, *_inside(on, a), payoff(f, u, a) <= payoff(f, u, x))]
-    tex = rf"#2 \text{{ maximises }} \langle #1, \cdot\rangle - {_letter(f)}{_where(2, on)}"
-    return _named(tex, (f, on), certificates.attains_conjugate, body, u, x)
+    (a, best), tex = _points(f, "ax"), rf"#1 \text{{ minimises }} {_letter(f)}"
+    return _named(tex, (f,), certificates.minimises, forall(a, f(best) <= f(a)), best)(x)
 
 
 def attains_conjugate(f: Any, u: Vector, x: Vector, on: Any = None) -> Proposition:
     """x has the greatest ``payoff`` at the price u. At u = 0 it minimises f on the set."""
-    return _attains_conjugate(f, on)(u, x)
+    a, price, best = _points(f, "aux")
+    most = forall(a, *_inside(on, a), payoff(f, price, a) <= payoff(f, price, best))
+    tex = rf"#2 \text{{ maximises }} \langle #1, \cdot\rangle - {_letter(f)}{_where(2, on)}"
+    body = all_of(*_inside(on, best), most)
+    return _named(tex, (f, on), certificates.attains_conjugate, body, price, best)(u, x)
 
 
-@functools.cache
 def convex_set(C: Any) -> Proposition:
     """With two points it holds the segment between them."""
     a, b = _points(C)
@@ -138,7 +116,6 @@ def convex_set(C: Any) -> Proposition:
     return _named(rf"{_letter(C)} \text{{ is convex}}", (C,), certificates.convex_set, body)()
 
 
-@functools.cache
 def has_projection(C: Any) -> Proposition:
     """``C.nearest(a)`` is a point of C that is nearest to a, as one is if C is closed."""
     a, b = _points(C)
@@ -147,29 +124,15 @@ def has_projection(C: Any) -> Proposition:
     return _named(tex, (C,), certificates.has_projection, forall(a, [C(C.nearest(a)), least]))()
 
 
-def norm_laws(N: Any, a: Vector, b: Vector, theta: Formula) -> dict[str, Proposition]:
-    """What ``is_norm`` says at two points and a factor."""
-    e = N.steepest(a)
-    return {
-        "signs": all_of(N(a) >= 0, N.dual(a) >= 0),
-        "scaling": implies(b == theta * a, N(b) == abs(theta) * N(a)),
-        "triangle": N(a + b) <= N(a) + N(b),
-        "pairing": abs(dot(a, b)) <= N.dual(a) * N(b),
-        "attained": all_of(N(e) <= 1, dot(a, e) == N.dual(a)),
-    }
-
-
-@functools.cache
 def is_norm(N: Any) -> Proposition:
     """N is a norm, ``N.dual(a)`` is the largest ⟨a, b⟩ over its unit ball, and ``N.steepest(a)``
     attains that."""
     a, b = _points(N)
-    law = norm_laws(N, a, b, _theta)
-    body = [
-        forall(a, [law["signs"], law["attained"]]),
-        forall([a, b, _theta], law["scaling"]),
-        forall([a, b], [law["triangle"], law["pairing"]]),
-    ]
-    dual = getattr(N.dual, "tex", "").replace("#1", r"\cdot")
+    e, dual = N.steepest(a), getattr(N.dual, "tex", "").replace("#1", r"\cdot")
+    body = all_of(
+        forall(a, [N(a) >= 0, N.dual(a) >= 0, N(e) <= 1, dot(a, e) == N.dual(a)]),
+        forall([a, b, _theta], b == _theta * a, N(b) == abs(_theta) * N(a)),
+        forall([a, b], [N(a + b) <= N(a) + N(b), abs(dot(a, b)) <= N.dual(a) * N(b)]),
+    )
     tex = rf"{_letter(N)} \text{{ is a norm with dual }} {dual}"
     return _named(tex, (N,), certificates.is_norm, body)()

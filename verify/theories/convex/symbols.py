@@ -4,8 +4,6 @@ A citation gives such a variable its value in one piece, as in ``lemma(f=h, N=L1
 another variable, or one of the ``Known`` kinds here.
 """
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,9 +14,14 @@ from verify.logic import *
 from verify.logic.kernel.terms import Family, Sort
 from verify.logic.printing.lettering import spelt
 from verify.logic.structures import Part
-from verify.logic.vectors import norm
-from verify.theories.convex.instances import DUAL
-from verify.theories.convex.vectors import COORDINATES, onto_ball, onto_box, points_of, space_with
+
+from .instances import DUAL
+from .vectors import *
+
+__all__ = [
+    "Function", "KnownFunction", "KnownNorm", "KnownRegion", "Norm", "Region", "any_norm", "ball",
+    "box", "everywhere", "function", "lp", "region",
+]  # fmt: skip
 
 _OfPoint = Callable[[Vector], Any]
 
@@ -120,34 +123,25 @@ class KnownRegion(_Known):
 class KnownNorm(_Known):
     """A norm, its dual and its steepest direction, each by a formula."""
 
-    def __init__(
-        self, length: _OfPoint, dual: _OfPoint, steepest: _OfPoint, space: Space = COORDINATES
-    ) -> None:
+    def __init__(self, length: _OfPoint, dual: _OfPoint, steepest: _OfPoint, space: Space) -> None:
         super().__init__(space, length)
         self.dual, self.steepest = self._read(dual), self._read(steepest)
-
-
-def _sign(x: Formula) -> Formula:
-    return cases(x > 0, 1, -1)
-
-
-def _toward_largest(x: Vector) -> Vector:
-    space = space_with(x)
-    largest = argmax(space.index, 0, space.size - 1, lambda i: abs(x(i)))
-    return space.entries(lambda i: cases(i == largest, _sign(x(i)), 0))
 
 
 @functools.cache
 def lp(p: Any, space: Space = COORDINATES) -> KnownNorm:
     """The norm ℓp, for p = 1, 2 or "inf"."""
+
+    def largest(x: Vector) -> Formula:
+        return argmax(space.index, 0, space.size - 1, lambda i: abs(x(i)))
+
     steepest: dict[Any, _OfPoint] = {
-        1: _toward_largest,
+        1: lambda x: space.entries(lambda i: cases(i == largest(x), cases(x(i) > 0, 1, -1), 0)),
         2: lambda x: x * cases(norm(x) > 0, 1 / norm(x), 0),
-        "inf": lambda x: space.entries(lambda i: _sign(x(i))),
+        "inf": lambda x: space.entries(lambda i: cases(x(i) > 0, 1, -1)),
     }
     if p not in steepest:
         raise InputError(f'a norm is 1, 2 or "inf", not {p!r}')
-
     return KnownNorm(lambda x: norm(x, p), lambda x: norm(x, DUAL[p]), steepest[p], space)
 
 

@@ -14,6 +14,12 @@ from verify.logic.kernel.terms import Definition, Family, space_of
 from verify.logic.printing.lettering import spelt
 from verify.logic.vectors import dot, norm
 
+__all__ = [
+    "COORDINATES", "distribution", "dot", "entropy", "in_simplex", "kl", "logsumexp", "mass", "n",
+    "norm", "onto_ball", "onto_box", "partition", "point", "point_sequence", "points_of", "softmax",
+    "squared",
+]  # fmt: skip
+
 n = integer("n")
 """The dimension."""
 COORDINATES = Space.of("coordinates", n, "i", r"0 \le #1 < n")

@@ -6,13 +6,15 @@ from typing import Any
 
 from verify.arithmetic.formula import Node
 from verify.claims.proving.default_instances import Plan
+from verify.claims.proving.formula_test import parts_of
 from verify.logic import all_of, assume, integer
 from verify.logic.kernel.terms import build, free, free_in, kind_of, sort, space_of, unfolded, walk
 from verify.logic.statements import Statement, name_of
 from verify.logic.structures import Decided, Part
-from verify.theories.convex import certificates
-from verify.theories.convex.symbols import Function, Region
-from verify.theories.convex.vectors import distribution, in_simplex, mass
+
+from . import certificates
+from .symbols import Function, Region
+from .vectors import distribution, in_simplex, mass
 
 LONGEST, _LARGEST = integer("longest run"), 100
 """Where the hypotheses allow it, integers and reals are drawn no larger than these."""
@@ -28,11 +30,6 @@ def is_point(x: Any) -> bool:
 
 def _is_decided(x: Node) -> bool:
     return x.op == "defined" and isinstance(x.args[0], Decided)
-
-
-def _conjuncts(formulas: Iterable[Any]) -> Iterator[Any]:
-    for x in formulas:
-        yield from _conjuncts(x.args) if x.op == "and" else [x]
 
 
 def _bound_points(formula: Node) -> Iterator[Node]:
@@ -90,7 +87,7 @@ class Wishes:
         self.points = [*filter(is_point, self.variables)]
         self.bound_points = [*dict.fromkeys(_bound_points(statement.formula))]
 
-        hypotheses = [*_conjuncts(statement.hypotheses.values())]
+        hypotheses = [x for _, x in parts_of(Statement((), statement.hypotheses))]
         self.properties = [*filter(_is_decided, hypotheses)]
         named = [x for x in hypotheses if x.op in ("apply", "defined") and x.args[1:]]
         of_a_point = [x for x in named if is_point(x.args[1])]
