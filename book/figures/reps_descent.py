@@ -22,7 +22,7 @@ from verify.papers.reps.instances.runs import (
     reward_loss,
 )
 from verify.papers.reps.lemma24_tsallis_dual_rate import numerator
-from verify.papers.reps.theory import measured
+from verify.papers.reps.theory import measure
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import KL, Tsallis, optimum, smoothness
 
@@ -51,8 +51,8 @@ def _iterates(F, steps):
 
 
 def _curve(shortfall, F):
-    measure, iterates = shortfall(EXAMPLE, F), _iterates(F, TIMES[-1])
-    return [float(measure.at(iterates[t])) for t in TIMES]
+    missing, iterates = shortfall(EXAMPLE, F), _iterates(F, TIMES[-1])
+    return [float(missing.at(iterates[t])) for t in TIMES]
 
 
 def _against_bound(shortfall, names, bound, source, ylabel):
@@ -97,7 +97,7 @@ _TSALLIS = list(_regularisers(ETA))[1:]
 
 def tsallis_gap():
     def bound(F):
-        return float(measured(numerator(), EXAMPLE, F.eta, F.alpha)) / TIMES**2
+        return float(measure(numerator(), EXAMPLE, F.eta, alpha=F.alpha)) / TIMES**2
 
     return _against_bound(dual_gap, _TSALLIS, bound, "Lemma 24", "dual gap")
 

@@ -14,7 +14,7 @@ from .instances.huber import HINGE, hinge, huber_problems
 
 t, T, alpha, radius = integer("t"), integer("T"), real("alpha"), real("radius", "D")
 h, (a, b, u), (x, y, z) = function("h"), map(point, "abu"), map(point_sequence, "xyz")
-size, grad = family("size", r"\|#1\|^2", ["vector"]), h.gradient
+size, inside = family("size", r"\|#1\|^2", ["vector"]), box(radius)
 
 
 def equations(
@@ -46,9 +46,6 @@ def running(stale: bool = False) -> Stating:
             "T ≥ 1": T >= 1,
         }
     )
-
-
-inside = box(radius)
 
 
 def _run(h: Any, p: Any, alpha: Real, x_0: Any, u: Any, T: int, stale: bool = False) -> Any:
@@ -101,10 +98,8 @@ def _sharper_rate(C: Real | int = 4) -> Stating:
     p = yield proof
     with p.induction(forall(t, t >= 0, [inside(y(t)), inside(z(t))]), p["the start"]) as boxed:
         p.qed(p["the gradient step"], p["the mirror step"], p["u lies in the box"])
-    start = p.termwise(squared(u - z(0)) == squared(u - x(0)), p["the start"])
-    with p.induction(
-        forall(t, t >= 0, _potential(t) <= 4 * alpha * squared(u - x(0))), start
-    ) as low:
+    start = p.termwise(squared(u - z(0)) == (far := squared(u - x(0))), p["the start"])
+    with p.induction(forall(t, t >= 0, _potential(t) <= 4 * alpha * far), start) as low:
         p.use(potential_falls, boxed(t=[t, t + 1]), p.hypotheses)
     p.qed(low(t=T))
 
@@ -125,11 +120,9 @@ def potential_falls() -> Stating:
     yield _potential(t + 1) <= _potential(t)
     p = yield proof
     at, both = x(t + 1), (t + 1) * (t + 2)
-    g, moved, coupling = grad(at), z(t + 1) - z(t), p["the coupling"]
-    trial, ends = (
-        y(t) + 2 / (t + 2) * (z(t + 1) - y(t)),
-        [inside(v) for v in (y(t), z(t), z(t + 1))],
-    )
+    g, moved, coupling = h.gradient(at), z(t + 1) - z(t), p["the coupling"]
+    trial = y(t) + 2 / (t + 2) * (z(t + 1) - y(t))
+    ends = [inside(v) for v in (y(t), z(t), z(t + 1))]
     share = p.have(between(0, 2 / (t + 2), 1))
     boxed = [p.have(inside(v), share, ends, coupling) for v in (at, trial)]
     stepped = p.have(inside(y(t + 1)), p["the gradient step"](b=[]))

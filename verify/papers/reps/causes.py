@@ -17,11 +17,12 @@ EUCLIDEAN_DIAMETER = Cause(
     "statement",
     r"""The proof bounds $\|v_t - v_\star\|_2^2$ by $D^2$, where $D$ bounds only the largest entry,
     and the steps are tuned to that. On MDPs with many states both printed bounds then fail, by more
-    than any constant or logarithm. The rate $1/\sqrt T$ stands. Printed or repaired, the lemmas
-    bound only the gap in the dual, and the appendix does not go on to the loss of the policy.""",
-    r"""Use $\|v_t - v_\star\|_2^2 \le 4|S|D^2$. In both lemmas take $\tau_t = 1/(2\eta\sqrt t)$,
-    and the printed bounds hold. For Lemma 19, count $\|\epsilon_t\|_2^2$ by its mean. That lemma
-    also holds with its printed step, once its bound is multiplied by $|S|$.""",
+    than any constant or logarithm. The rate $1/\sqrt T$ stands.""",
+    r"""In both lemmas take $\tau_t = 1/(2\eta\sqrt t)$, and the printed bounds hold. The proof then
+    uses $\|v_t - v_\star\|_2^2 \le 4|S|D^2$, and for Lemma 19 counts $\|\epsilon_t\|_2^2$ by its
+    mean. That lemma also holds with its printed step, once its bound is multiplied by $|S|$.
+    Printed or repaired, the lemmas bound only the gap in the dual, and the appendix does not go on
+    to the loss of the policy.""",
 )
 SQUARED_NORM = Cause(
     "Lemmas 3 and 23 use the norm of E where Lemma 2 has its square",
@@ -87,7 +88,8 @@ REUSED_SAMPLES = Cause(
     "Lemma 10 reuses samples, while Lemma 18 is for a fixed v",
     "gap",
     "A batch that is reused must be $1 + |S|/8$ times as large. The bound is unchanged.",
-    r"The error of $\hat W$ is linear in $v$, so take a union bound over the corners of the box.",
+    r"""The error of $\hat W$ is linear in $v$, so take a union bound over the corners of the box.
+    That is argued in prose; the machine's proof is for fresh batches.""",
 )
 NORM_OF_THE_BIAS = Cause(
     "The bias in Lemma 18 can have more than two nonzero entries",
@@ -111,7 +113,7 @@ SMALLER_BATCH = Cause(
 RADIUS_FOR_DIAMETER = Cause(
     "The proof of Lemma 19 uses the radius of the box where it needs the diameter",
     "gap",
-    "Two terms of the sum double. With the further factor $|S|$, the bound has room for that.",
+    "Two terms of the sum double. With the longer step, the bound has room for that.",
     r"Use $\|v_t - v_\star\|_\infty \le 2D$, and bound the gradient by 2 in $\ell_1$.",
 )
 MARTINGALE_TERM = Cause(

@@ -5,7 +5,7 @@ from verify.papers.reps.theory import *
 from .dual_steps import enough_steps
 from .instances import edges
 from .instances.demands import Demand
-from .instances.runs import regularised_loss, with_tolerance
+from .instances.runs import RESISTED, regularised_loss
 from .kl_candidate import attains
 from .lemma04_gradient_to_policy import c, lemma4
 from .theorem1_dual_rate import theorem1
@@ -14,13 +14,10 @@ from .theory.kl_facts import D
 from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
 
 
-@define("c''", opaque=True)
-def _c_2() -> Any:
+@named("c''", opaque=True)
+def c_2() -> Any:
     """The constant of Corollary 2."""
     return (1 + log(S * actions / (beta**2 * rho**4))) / eta
-
-
-c_2 = _c_2()
 
 
 def step_factor() -> Formula:
@@ -28,11 +25,7 @@ def step_factor() -> Formula:
     return (S + 1) ** R(3, 2) * (2 + c_2) ** 2 / (1 - gamma) ** 2
 
 
-def _demanded(xi: Any) -> Formula:
-    return 4 * eta * step_factor() / xi
-
-
-demand = Demand(_demanded, regularised_loss)
+demand = Demand(lambda xi: 4 * eta * step_factor() / xi, regularised_loss)
 
 
 @kl_descent.theorem(
@@ -40,7 +33,7 @@ demand = Demand(_demanded, regularised_loss)
     title="Reconstructed: accelerated REPS finds the regularised optimum",
     lead=f"(Reconstructed.) {run.CHANGED_INDEX}",
     bind=demand.bind,
-    given=demand.testable(with_tolerance("xi")),
+    given=demand.testable(**RESISTED),
     edges=(edges.TEMPTED,),
     foil=Foil("T/8000 for T", fewer=8000),
     figures=lambda: demand.figures(edges.TEMPTED),
@@ -49,7 +42,7 @@ demand = Demand(_demanded, regularised_loss)
     that Theorem 4 shows. {run.RAISED} {run.REPAIRED_RUN} {RECONSTRUCTED}""",
 )
 def corollary2(fewer: int = 1) -> Stating:
-    yield from (*REGULAR, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= _demanded(xi)}))
+    yield from (*REGULAR, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= demand.steps(xi)}))
     yield loss(v_T := KL_RUN.iterate(T)) <= xi
     p = yield proof
     power, reach, L = (S + 1) ** R(3, 2), (2 + c_2) / (1 - gamma), kl_smoothness

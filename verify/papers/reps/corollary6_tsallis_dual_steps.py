@@ -2,7 +2,7 @@
 
 from verify.papers.reps.theory import *
 
-from .instances import draws, edges
+from .instances import edges
 from .instances.demands import Demand
 from .instances.runs import dual_gap
 from .lemma24_tsallis_dual_rate import lemma24, numerator
@@ -23,7 +23,7 @@ demand = Demand(_demanded, dual_gap)
     "reps.corollary6",
     title="The steps to an ε-optimal Tsallis dual point",
     bind=demand.bind,
-    given=demand.testable(draws.GAP_TOLERANCES),
+    given=demand.testable(eta=magnitudes(-1, 4), epsilon=magnitudes(-4, -1), alpha=alphas()),
     edges=(edges.STEEP,),
     figures=lambda: demand.figures(edges.STEEP),
     foil=Foil("T/2.1 for T", fewer=R("2.1")),

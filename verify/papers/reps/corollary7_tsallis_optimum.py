@@ -2,10 +2,11 @@
 
 from verify.papers.reps.theory import *
 
-from .dual_steps import AT_THE_DUAL, enough_steps, gap, least_at_optimum, slope, small_in_l1
+from .dual_optimum import optimal
+from .dual_steps import AT_THE_DUAL, enough_steps, gap, slope, small_in_l1
 from .instances import draws, edges
 from .instances.demands import Demand
-from .instances.runs import regularised_loss, with_tolerance
+from .instances.runs import RESISTED, regularised_loss
 from .lemma11_small_gap import flat_in_l2
 from .lemma21_tsallis_gradient_to_policy import lemma21
 from .lemma23_tsallis_smoothness import lemma23
@@ -23,18 +24,14 @@ def step_count(top: Any, bottom: Any = 1) -> Formula:
     return size / (alpha * (1 - gamma) ** 2 * bottom)
 
 
-def _demanded(xi: Any) -> Formula:
-    return step_count(4 * eta, xi)
-
-
-demand = Demand(_demanded, regularised_loss)
+demand = Demand(lambda xi: step_count(4 * eta, xi), regularised_loss)
 
 
 @tsallis_descent.theorem(
     "reps.corollary7",
     title="Accelerated Tsallis REPS finds the regularised optimum",
     bind=demand.bind,
-    given=demand.testable(with_alpha(with_tolerance("xi"), draws.moderate_alphas())),
+    given=demand.testable(**RESISTED, alpha=draws.MODERATE_ALPHAS),
     edges=(edges.TSALLIS_TEMPTED,),
     figures=lambda: demand.figures(edges.TSALLIS_TEMPTED),
     foil=Foil("T/5000 for T", fewer=5000),
@@ -59,7 +56,7 @@ demand = Demand(_demanded, regularised_loss)
     ),
 )
 def corollary7(fewer: int = 1) -> Stating:
-    yield from (*STANDARD, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= _demanded(xi)}))
+    yield from (*STANDARD, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= demand.steps(xi)}))
     yield loss(TSALLIS_RUN.iterate(T)) <= xi
     p = yield proof
     enough = p.have(step_count(4 * eta) <= xi * T, p["T is large"])
@@ -72,45 +69,27 @@ COUNTED = {"S": S, "A": actions, "share": D / reach}
 @tsallis_descent.lemma
 def near_optimum() -> Stating:
     """The loss is within ξ, for any factor in T that meets the count of steps."""
-    offered = real("offered")
-    needed, factor = (
-        2 * S * sqrt(actions) * (D / reach) * sqrt(8),
-        offered * S ** R(3, 2) * sqrt(actions),
-    )
-    yield from (
-        *STANDARD,
-        assume(xi > 0, offered > 0, counted := implies(S >= 2, needed <= factor)),
-    )
-    yield assume(enough := step_count(offered * eta) <= xi * T)
+    offered, root = real("offered"), sqrt(actions)
+    needed, factor = 2 * S * root * (D / reach) * sqrt(8), offered * S ** R(3, 2) * root
+    counted, enough = implies(S >= 2, needed <= factor), step_count(offered * eta) <= xi * T
+    yield from (*STANDARD, assume(xi > 0, offered > 0, counted, enough))
     yield loss(v_T := TSALLIS_RUN.iterate(T)) <= xi
     p = yield proof
-    unit, most = eta * reach**2 / alpha, 2 * sqrt(8) * eta / alpha * S * sqrt(actions) * D
-    sizes = p.use(constants), p.use(attains)
-    sign = p.have([reach > 0, unit > 0, factor > 0], sizes)
-    paid = p.have(
-        factor * unit <= xi * T, enough, p.have(step_count(offered * eta) == factor * unit)
+    unit, most = eta * reach**2 / alpha, 2 * sqrt(8) * eta / alpha * S * root * D
+    p.use(attains)
+    sign = p.have(
+        [c > 0, c_prime > 0, reach > 0, unit > 0, factor > 0, most >= 0], p.use(constants)
     )
-    p.have(T >= 1, paid, sign)
+    p.have(step_count(offered * eta) == factor * unit)
+    paid = p.have([factor * unit <= xi * T, T >= 1], enough, sign)
     with p.show(implies(S >= 2, loss(v_T) <= xi)) as several:
         lost = p.use(in_the_box(v=v_T), TSALLIS_RUN.stays(p, tsallis_steps))
-        same = p.calculus(
-            most * reach == needed * unit,
-            p.have([c > 0, c_prime > 0], sizes),
-            gamma < 1,
-            alpha > 1,
-            actions >= 1,
-        )
-        larger = p.use(
-            multiplied(k=unit, a=factor, b=needed, x=factor * unit, y=most * reach),
-            counted,
-            same,
-            sign,
-        )
-        square = p.have(
-            2 * (4 * eta / alpha) * numerator() == most**2, D, p.calculus(sqrt(8) ** 2 == 8)
-        )
+        ranges = c > 0, c_prime > 0, gamma < 1, alpha > 1, actions >= 1
+        same = p.calculus(most * reach == needed * unit, ranges)
+        larger = multiplied(k=unit, a=factor, b=needed, x=factor * unit, y=most * reach)
+        square = p.have(2 * (4 * eta / alpha) * numerator() == most**2, D)
         case = enough_steps(v=v_T, L=4 * eta / alpha, top=numerator(), most=most, reach=reach)
-        p.use(case, p.use(lemma24), lost, larger, paid, square, sign, p.have(most >= 0, sizes))
+        p.use(case, p.use(lemma24), lost, p.use(larger, counted, same, sign), paid, square, sign)
     p.qed(several, duals.single_state(v=v_T))
 
 
@@ -125,9 +104,10 @@ def in_the_box() -> Stating:
     p.qed(lost, p.have((1 + c) / (1 - gamma) + sup(v) <= reach, D, sup(v) <= D))
 
 
+_MDPS = regular_mdps(states=(2, 4), actions=(2, 3)) | regular_mdps()
 at_a_point = tsallis_dual.narrowed(
     step_of="reps.corollary7",
-    given=draws.BOXED_POINTS,
+    given=About("M", _MDPS, draws.points_of_the_box),
     reading="v stands for the iterate, and its gap for ε.",
     cost=4,
 )
@@ -136,7 +116,7 @@ at_a_point = tsallis_dual.narrowed(
 @at_a_point.theorem(
     "reps.corollary7.step1",
     title="An ε-optimal Tsallis dual point has a small gradient",
-    edges=({"M": edges.SWAP["M"], "eta": Fraction(1), "alpha": Fraction(2), "v": edges.SWAP["u"]},),
+    edges=(edges.exact(M=edges.SWAPS[0]["M"], eta=1, alpha=2, v=("1/10", "-1/10")),),
     foil=Foil("1.999 for 2", C=R("1.999")),
 )
 def small_gradient(C: Real | int = 2) -> Stating:
@@ -144,7 +124,7 @@ def small_gradient(C: Real | int = 2) -> Stating:
     yield squared(gradient(v)) <= C * S * actions * eta * gap / alpha
     p = yield proof
     smooth = forall([a, b], remainder(b, a) <= tsallis_smoothness / 2 * squared(b - a))
-    known = p.have(smooth, lemma23(u=b, w=a)), p.use(least_at_optimum, attains)
+    known = p.have(smooth, lemma23(u=b, w=a)), p.use(optimal["least"], attains)
     p.use(flat_in_l2(alpha=tsallis_smoothness, **AT_THE_DUAL), known)
 
 
@@ -162,14 +142,12 @@ def good_policy(factor: Real | int = 1) -> Stating:
     p.use(attains)
     p.defined(far := p.have(reach > 0, p.use(constants)))
     lost = p.have(loss(v) >= 0, duals.supremum_is["above"](policy=induced(v)), p.use(duals.induces))
-    above = p.have(gap >= 0, least_at_optimum(a=v))
+    above = p.have(gap >= 0, optimal["least"](a=v))
     with p.show(implies(S >= 2, actions >= 2, goal)) as several:
+        below = p.have(between(0, loss(v) / reach, slope), p.use(in_the_box), lost, far)
         p.calc(
             (loss(v) / reach) ** 2,
-            (
-                prev <= slope**2,
-                p.have(between(0, loss(v) / reach, slope), p.use(in_the_box), lost, far),
-            ),
+            (prev <= slope**2, below),
             (prev <= 2 * (4 * eta / alpha) * gap, p.use(small_in_l1(L=4 * eta / alpha))),
             (prev <= allowed, above, p.have(S * actions >= 4)),
         )

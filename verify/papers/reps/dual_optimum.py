@@ -33,12 +33,13 @@ def optimal() -> Stating:
     yield "visitation", forall(i, is_pair(i), best(i) == own(i))
     yield "prices", forall(i, is_pair(i), A(v_star, i) == A(minimiser, i) - multiplier(minimiser))
     yield "no gap", [J_P(best) == optimum, J_D(v_star) == optimum]
+    yield "least", forall(a, J_D(v_star) <= J_D(a))
     p = yield proof
     p.use(balances(v=minimiser))
     reached, shift = p.use(duals.stationary(v=minimiser)), multiplier(minimiser) / (1 - gamma)
     moved = p.use(duals.shifted(u=v_star, v=minimiser, level=shift), v_star(s))
     p.have("policy", p.use(duals.induces(v=minimiser)))
-    p.qed(reached, moved, duals.below_the_dual(v=v_star))
+    p.qed(reached, moved, duals.below_the_dual(v=[v_star, a]))
 
 
 @covered.lemma
@@ -48,16 +49,10 @@ def balances() -> Stating:
     yield is_balanced(candidate(v))
     p = yield proof
     least = p.have(forall(a, J_D(v) <= J_D(a)), minimises(u=a), J_D(v) <= J_D(minimiser))
-    bent = p.use(duals.between_parabolas(L=curvature))
-    curved = p.have(
-        forall([a, b], remainder(b, a) <= curvature / 2 * squared(b - a)),
-        bent,
-        facts.norms["ℓ2"](v=b - a),
-    )
-    flat = p.use(
-        minimiser_is_stationary(f=dual_function, n=S, L=curvature, x_star=v), least, curved
-    )
-    p.qed(flat(i=s), gradient(v)(s))
+    bent = p.use(duals.between_parabolas(L=curvature)), facts.norms["ℓ∞ and ℓ2"](x=b - a)
+    curved = p.have(forall([a, b], remainder(b, a) <= curvature / 2 * squared(b - a)), bent)
+    case = minimiser_is_stationary(f=dual_function, n=S, L=curvature, x_star=v)
+    p.qed(p.use(case, least, curved)(i=s), gradient(v)(s))
 
 
 @covered.lemma
@@ -78,7 +73,7 @@ def minimises() -> Stating:
         point, met = p.choose(v, [near(small, v), close], cluster, minimiser)
         far = p.use(facts.sup_at_most(v=point - minimiser, bound=small), met)
         good = p.have(J_D(point) <= J_D(u) + small, met, p.meaning(near(small, point))(a=u))
-        paired = facts.pairing(u=slope, v=point - minimiser), far
+        paired = facts.pairing(x=slope, y=point - minimiser), far
         tangent = duals.above_tangents["convex"](u=point, w=minimiser)
         p.qed(p.have(J_D(minimiser) <= J_D(point) + l1(slope) * small, tangent, paired), good)
 
@@ -127,7 +122,7 @@ def bounded() -> Stating:
         low = p.have(ceiling - A(v, j) <= room / reference(j), one, whole, positive(i=j))
         p.qed(low, high, positive(i=j), p.meaning(most)(i=j))
     each = net(j=first_pair(s)), A(v, first_pair(s)), facts.mean_ahead(i=first_pair(s))
-    p.use(facts.sup_at_most(bound=most + gamma * sup(v)), each, mdp["actions"])
+    p.use(facts.sup_at_most(v=v, bound=most + gamma * sup(v)), each, mdp["actions"])
 
 
 @covered.lemma
@@ -150,11 +145,9 @@ def same_prices() -> Stating:
     yield sup(u) <= sup(v)
     p = yield proof
     d, none = u - v, entries(i, 0)
-    with p.show(forall(i, ahead(d, i) == ahead(u, i) - ahead(v, i))) as linear:
-        p.termwise(linear.goal, over=s2)
+    linear = p.have(forall(i, ahead(d, i) == ahead(u, i) - ahead(v, i)))
     tight = linear, p["same"], p.use(facts.visited), A(u, i), A(v, i)
     solves = p.use(facts.bellman_on_average(v=d, f=none), tight)
-    close = p.use(
-        facts.bellman_bound(v=d, f=none, bound=0), solves, p.use(facts.mean_bound(f=none, bound=0))
-    )
+    zero = p.use(facts.mean_bound(f=none, bound=0))
+    close = p.use(facts.bellman_bound(v=d, f=none, bound=0), solves, zero)
     p.use(facts.sup_at_most(v=u, bound=sup(v)), p.have(sup(d) <= 0, close), sup(d), sup(v))

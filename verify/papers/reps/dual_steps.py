@@ -5,7 +5,6 @@ from verify.papers.reps.theory import *
 from .dual_optimum import covered, optimal
 from .lemma11_small_gap import flat_in_l1
 from .theory.duals import curvature
-from .theory.objectives import a
 
 L, top, most, reach, T = *map(real, ("L", "top", "most", "reach")), integer("T")
 gap, slope = J_D(v) - J_D(v_star), l1(gradient(v))
@@ -14,20 +13,12 @@ AT_THE_DUAL = {"n": S, "h": J_D, "grad": gradient, "x": v, "least": J_D(v_star)}
 
 
 @covered.lemma
-def least_at_optimum() -> Stating:
-    """No point has a lower dual than v*."""
-    yield forall(a, J_D(v_star) <= J_D(a))
-    p = yield proof
-    p.qed(duals.below_the_dual(v=a), optimal["no gap"])
-
-
-@covered.lemma
 def small_in_l1() -> Stating:
     """Lemma 11, for the dual."""
     yield assume(L >= curvature)
     yield slope**2 <= 2 * L * gap
     p = yield proof
-    p.use(flat_in_l1(alpha=L, **AT_THE_DUAL), p.use(duals.between_parabolas), least_at_optimum)
+    p.use(flat_in_l1(alpha=L, **AT_THE_DUAL), p.use(duals.between_parabolas), optimal["least"])
 
 
 @covered.lemma

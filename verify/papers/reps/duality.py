@@ -1,6 +1,5 @@
 """Weak duality, the gradient of the dual, and the optimum in closed form."""
 
-from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
 from verify.solvers.reps import KL, dual, policy_value
 
@@ -9,14 +8,14 @@ from .instances import draws, edges
 from .kl_candidate import attains, candidates, convex
 
 
-def _lowered(M: MDP, eta: Real, v: Vector, pi: Table) -> Conclusions:
+def _lowered(M: MDP, eta: Real, v: Any, pi: Table) -> Conclusions:
     yield policy_value(M, KL(eta), pi) <= dual(M, KL(eta), v) - R("0.001") / eta
 
 
 @kl_dual.theorem(
     "reps.duality.weak",
     title="Weak duality",
-    given=About("M", mdps(), draws.point_and_policy),
+    given=About("M", mdps(), lambda M: with_more(dual_points(M), pi=policies(M))),
     edges=(edges.BANDIT_POLICY,),
     foil=Foil("J_D with 0.999/η for its constant 1/η", _lowered),
     reading=MAIN_TEXT,
@@ -71,10 +70,8 @@ def closed_forms(factor: Real | int = 1) -> Stating:
     p.know(p.have(whole > 0, candidates["Z"](v=minimiser)))
     weights = [over_pairs(q(i) * exp(eta * A(x, i))) for x in (v_star, minimiser)]
     with p.each_term(weights[0] == weights[1] / whole, i) as scaled:
-        gain = A(minimiser, i)
-        p.calculus(
-            exp(eta * (gain - log(whole) / eta)) == exp(eta * gain) / whole, whole > 0, eta > 0
-        )
+        lowered = exp(eta * (A(minimiser, i) - log(whole) / eta))
+        p.calculus(lowered == exp(eta * A(minimiser, i)) / whole, whole > 0, eta > 0)
         p.qed(found, multiplier(minimiser))
     unit = p.have("Z", scaled, Z(v_star), whole)
     p.use(balances(v=v_star), found, duals.below_the_dual(v=minimiser))

@@ -5,7 +5,7 @@ from verify.logic.library.sums import positive_sum
 from verify.theories.convex import *
 
 from .instances import draws
-from .theory import MAIN_TEXT
+from .theory import MAIN_TEXT, named
 
 eta, (q, u), lam, i = real("eta"), map(point, "qu"), point("lam", r"\lambda"), COORDINATES.index
 
@@ -16,8 +16,16 @@ def penalty(lam: Vector) -> Formula:
     return (kl(lam, q) - mass(lam)) / eta
 
 
-Z = define("Z")(lambda: COORDINATES.total(lambda i: q(i) * exp(eta * u(i))))()
-tilted = define(r"\lambda^u")(lambda: COORDINATES.entries(lambda i: q(i) * exp(eta * u(i)) / Z))()
+@named("Z")
+def Z() -> Formula:
+    """The sum that normalises the maximiser."""
+    return COORDINATES.total(lambda i: q(i) * exp(eta * u(i)))
+
+
+@named(r"\lambda^u")
+def tilted() -> Vector:
+    """The maximiser."""
+    return COORDINATES.entries(lambda i: q(i) * exp(eta * u(i)) / Z)
 
 
 @euclidean.theorem(

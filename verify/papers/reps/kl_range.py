@@ -8,7 +8,7 @@ from .instances import draws, edges
 @finite_mdp.theorem(
     "reps.kl_range",
     title="The KL divergence from q lies between 0 and log(1/β)",
-    given=draws.any_policy(regular_mdps()),
+    given=draws.beside(regular_mdps(), pi=policies),
     edges=(edges.RARE_ACTION,),
     foil=Foil("0.999 times the upper bound", factor=R("0.999")),
     citation="Not in the paper: the repair of Theorem 4 uses it",

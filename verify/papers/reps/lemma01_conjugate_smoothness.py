@@ -3,8 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from hypothesis import strategies as st
-
 from verify import rationals
 from verify.logic.library.completeness import crossing, intermediate_value
 from verify.theories.convex import *
@@ -12,7 +10,7 @@ from verify.theories.convex import *
 from . import causes
 from .instances import conjugate_pairs as pairs
 from .instances.witnesses import Only
-from .theory import SMOOTH
+from .theory import SMOOTH, with_more
 
 F, D, N, beta = function("F"), region("D", r"\mathcal D"), any_norm("N"), real("beta")
 a, b, u, v, w = map(point, "abuvw")
@@ -152,9 +150,8 @@ def step1(factor: Real | int = 1) -> Stating:
     bent = p["F is β-strongly convex"](a=[x, y], b=[x, y]), p[BEST](v=[u, w], a=[])
     tangents = p.termwise(curve == -dot(slope(x), y - x) - dot(slope(y), x - y))
     turned = p.use(norm_scales["norm"](x=x - y, y=y - x, theta=-1))
-    added = p.termwise(
-        curve - dot(u - w, x - y) == dot(y - x, u - w) - dot(slope(x) - slope(y), y - x)
-    )
+    spare = dot(y - x, u - w) - dot(slope(x) - slope(y), y - x)
+    added = p.termwise(curve - dot(u - w, x - y) == spare)
     p.have("the chain", bent, tangents, turned, added, eq8["(8)"], dual_bounds(u=u - w, x=x - y))
     p.have("Lipschitz", gradient_of_conjugate["Lipschitz"])
 
@@ -242,7 +239,7 @@ def _links(direction: Vector, last: Formula) -> Stating:
 @steps.theorem(
     "reps.lemma1.step3",
     title="The remainder of the mean value theorem",
-    given=st.builds(lambda rest, t: {**rest, "t": t}, pairs.conjugate_points(), rationals(0, 1)),
+    given=with_more(pairs.conjugate_points(), t=rationals(0, 1)),
     edges=(),
     erratum=Erratum(
         {**pairs.ON_PARABOLA, "t": Fraction(1)},

@@ -9,7 +9,7 @@ from . import causes
 from . import lemma01_conjugate_smoothness as before
 from .instances import conjugate_pairs as pairs
 from .lemma01_conjugate_smoothness import N, beta, conjugate, lemma1, maximiser
-from .theory import SMOOTH
+from .theory import SMOOTH, named
 
 m, theta, r, x = integer("m"), real("theta"), point("r"), point("x")
 ROWS = Space.of("rows", m, "k", r"0 \le #1 < m")
@@ -46,7 +46,14 @@ def gradient(v: Vector) -> Vector:
 
 
 row_norms = ROWS.entries(lambda k: N.dual(E(k)))
-mixed = define(r"\|E\|_{\cdot,*}")(lambda: M(row_norms))()
+
+
+@named(r"\|E\|_{\cdot,*}")
+def mixed() -> Formula:
+    """The norm of the vector of the rows' dual norms."""
+    return M(row_norms)
+
+
 pushed = define(r"E^\top (w - u)")(lambda: prices(u) - prices(w))()
 AT_PRICES = {"u": prices(u), "w": prices(w)}
 

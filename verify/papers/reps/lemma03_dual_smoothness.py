@@ -59,19 +59,14 @@ lemma3_repaired = lemma3.repaired(
     cost=2,
 )
 def step1(factor: Real | int = 1) -> Stating:
-    (x, y), q, eta, i, mass = (
-        map(convex.point, "xy"),
-        entropy.q,
-        entropy.eta,
-        entropy.i,
-        convex.mass,
-    )
+    (x, y), q, eta, mass = map(convex.point, "xy"), entropy.q, entropy.eta, convex.mass
     yield assume({"η > 0": eta > 0, "signs": [q > 0, x >= 0, y > 0]})
     yield assume({"x and y are distributions": [mass(x) == 1, mass(y) == 1]})
     tangent = convex.COORDINATES.total(lambda i: log(y(i) / q(i)) * (x(i) - y(i)))
     above = entropy.penalty(x) - entropy.penalty(y) - tangent / eta
     yield above >= factor * convex.norm(x - y, 1) ** 2 / (2 * eta)
     p = yield proof
+    i = entropy.i
     logs = log_of_product["quotient"](x=[x(i), y(i)], y=[y(i), q(i)]), p["signs"]
     split = p.termwise(convex.kl(x, q) - convex.kl(y, q) - tangent == convex.kl(x, y), logs)
     p.qed(split, p.use(convex.pinsker(u=x, v=y), p["signs"]))
@@ -89,7 +84,7 @@ E = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i))
     "reps.matrix_e",
     step_of="reps.lemma3",
     title="The matrix of the flow constraints",
-    given=draws.any_policy(mdps()),
+    given=draws.beside(mdps(), pi=policies),
     erratum=Erratum(
         {"M": edges.cycle(2), "pi": ((Fraction(1),),) * 2},
         r"""What flows in from other states enters with a minus sign. For two states that lead to
@@ -120,9 +115,13 @@ def _(p: Derivation) -> None:
         p.qed(split, balance, residual(d, s))
 
 
-of_the_matrix = finite_mdp.narrowed(step_of="reps.lemma3", given=draws.alone(mdps()), cost=2)
-mixed_norm = define(r"\|E\|_{1,\infty}")(lambda: over_states(max_over_pairs(abs(E(s, i)))))()
-"""The sum over the rows of their largest entries."""
+of_the_matrix = finite_mdp.narrowed(step_of="reps.lemma3", given=draws.beside(mdps()), cost=2)
+
+
+@named(r"\|E\|_{1,\infty}")
+def mixed_norm() -> Any:
+    """The sum over the rows of their largest entries."""
+    return over_states(max_over_pairs(abs(E(s, i))))
 
 
 @of_the_matrix.theorem(

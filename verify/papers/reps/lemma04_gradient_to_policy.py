@@ -9,13 +9,10 @@ from .new_prices import TIGHTER
 from .theory.kl_facts import kl_cost, log_ratio, mean_log_within, net_reward
 
 
-@define("c", opaque=True)
-def _c() -> Any:
+@named("c", opaque=True)
+def c() -> Any:
     """The constant of Lemma 4."""
     return (1 + log(1 / (rho**3 * beta))) / eta
-
-
-c = _c()
 
 
 @kl_regular.theorem(
@@ -90,7 +87,8 @@ def both_positive() -> Stating:
     p.qed(shape, policy, splits, held, often, mdp["states"])
 
 
-steps = kl_dual.narrowed(step_of="reps.lemma4", given=draws.POINTS_ON_SEVERAL_STATES, cost=4)
+_MDPS = regular_mdps(states=(2, 4))
+steps = kl_dual.narrowed(step_of="reps.lemma4", given=About("M", _MDPS, dual_points), cost=4)
 priced = steps.narrowed(A3, facts=[both_positive(v=v)], bind=binds.enclosing(z, phi))
 _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
 
@@ -164,7 +162,7 @@ def step3(eta: Real, d: Real, guess: Real, sign: int = 1) -> Stating:
     "reps.lemma4.step1",
     step_of="reps.lemma4",
     title="ρ and β are at most 1/2",
-    given=draws.alone(regular_mdps(states=(2, 4))),
+    given=draws.beside(_MDPS),
     edges=({"M": edges.UNEVEN["M"]},),
     foil=TIGHTER,
     cost=4,

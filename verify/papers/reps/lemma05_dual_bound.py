@@ -14,7 +14,7 @@ from .theory.kl_facts import D, kl_cost, log_ratio, mean_log, net_reward
     "reps.lemma5",
     title="The dual optimum is bounded",
     lead="Let $v^*$ be the minimiser of $J_D$ that has $Z(v^*) = 1$.",
-    given=About("M", regular_mdps(), with_eta),
+    given=draws.beside(regular_mdps(), eta=etas()),
     bind=binds.at_the_minimiser,
     # The reward term is tight for large η, and the logarithm where a state is rarely visited.
     edges=(edges.WELL_PAID, {"M": edges.RARE_STATE, "eta": Fraction(1, 10**6)}),
@@ -35,21 +35,15 @@ def lemma5(factor: Real | int = 1) -> Stating:
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), Z(u) == 1, sup(u) <= factor * D)
     p = yield proof
     own, bound = induced(v_star), 1 + log(1 / (beta * rho)) / eta
-    found, policy, net = (
-        p.use(closed_forms(v=v_star)),
-        p.use(every_action(v=v_star)),
-        net_reward(own),
-    )
+    found, policy = p.use(closed_forms(v=v_star)), p.use(every_action(v=v_star))
     p.use(attains)
     same = p.use(same_candidate(u=v_star, policy=own), found)
-    level = log(Z(v_star)) / (eta * (1 - gamma))
+    level, net = log(Z(v_star)) / (eta * (1 - gamma)), net_reward(own)
     unshifted = p.have(level == 0, found, log_of_product["quotient"](x=1, y=1))
     each = v_star(state(i)) == net(i) + gamma * ahead(v_star, i)
     with p.show(forall(i, is_pair(i), each), name="(17)") as pairs:
-        later = p.termwise(
-            over_states(P(i, s) * (v_star(s) + level)) == ahead(v_star, i), unshifted
-        )
-        p.qed(later, eq15(v=v_star), unshifted, same)
+        later = over_states(P(i, s) * (v_star(s) + level))
+        p.qed(p.termwise(later == ahead(v_star, i), unshifted), eq15(v=v_star), unshifted, same)
     bellman = p.use(facts.bellman_on_average(policy=own, v=v_star, f=net), pairs, name="(18)")
     logs, often = p.use(mean_log(policy=own), policy), p.use(facts.visited(policy=own))
     small = p.use(kl_facts.mean_net_reward(policy=own), logs, often, policy)
@@ -93,13 +87,10 @@ def eq13(factor: Real | int = 1) -> Stating:
     p.qed(below, ends, [p.use(kl_facts.penalty(lam=x), positive) for x in (lam, w)])
 
 
-@define(r"\nu", opaque=True)
-def _shift() -> Any:
+@named(r"\nu", opaque=True)
+def shift() -> Any:
     """The shift of v that makes Z equal to 1."""
     return log(Z(v)) / (eta * (1 - gamma))
-
-
-shift = _shift()
 
 
 @steps.theorem(
@@ -186,7 +177,7 @@ def eq20(factor: Real | int = 1) -> Stating:
     "reps.lemma5.step1",
     step_of="reps.lemma5",
     title="The ranges of the terms of the Bellman equation",
-    given=draws.any_policy(regular_mdps(), positive=True),
+    given=draws.beside(regular_mdps(), pi=lambda M: policies(M, positive=True)),
     edges=({"M": edges.BANDIT, "pi": ((edges.SURE, 1 - edges.SURE),)},),
     foil=Foil("0.999 log β for log β", factor=R("0.999")),
     reading="The range of y − x is an addition, which the mended proof uses.",

@@ -40,7 +40,7 @@ one_pair = TSALLIS.narrowed(
     ETA,
     RANGE,
     bind=_with_others,
-    given=st.builds(lambda x, lam, q: {**x, "lam": lam, "q": q}, parameters(), _MASSES, _MASSES),
+    given=with_more(parameters(), lam=_MASSES, q=_MASSES),
     cost=4,
 )
 _DERIVATIVE = r"""An entry of the gradient of ${}$ depends on one mass alone. Its change lies

@@ -38,22 +38,15 @@ def lemma21(factor: Real | int = 1) -> Stating:
     p = yield proof
     guess, completed, other = candidate(v), p["π is the policy of v"], is_policy(fallback)
     unit = p.use(tsallis_facts.candidates["distribution"](w=guess))
-    policy, mass, row = (
-        p.use(duals.induces, tsallis_facts.attains),
-        marginal(guess, s),
-        marginal(pi, s),
-    )
+    policy, mass = p.use(duals.induces, tsallis_facts.attains), marginal(guess, s)
+    row, at, bound = marginal(pi, s), prices(guess, pi), (1 + c) / (1 - gamma)
     with p.show(forall(s, is_state(s), row == 1)) as rows:
         for condition, each in (mass > 0, induced(v)), (mass <= 0, fallback):
             with p.show(implies(condition, row == 1)):
                 p.qed(p.termwise(row == marginal(each, s), completed, over=i), policy, other)
     sums = p.use(facts.marginals["pairs"](lam=guess), unit)
     split = p.have([is_policy(pi), follows(guess, pi)], rows, completed, policy, other, sums)
-    chosen, at, bound = (
-        p.use(step6(lam=guess), unit, split),
-        prices(guess, pi),
-        (1 + c) / (1 - gamma),
-    )
+    chosen = p.use(step6(lam=guess), unit, split)
     error = p.use(new_prices.error_within(w=gradient(v), u=at, bound=bound), chosen)
     p.calc(
         optimum - J_P(visitation(pi)),
@@ -71,9 +64,8 @@ def moment(pi: Any, s: Any) -> Any:
 
 def quotient(guess: Any, d: Any) -> Formula:
     """The printed factor of z, continued to the case in which the two masses agree."""
-    return cases(
-        guess == d, -(alpha - 1) * power(d), guess * (power(d) - power(guess)) / (guess - d)
-    )
+    apart = guess * (power(d) - power(guess)) / (guess - d)
+    return cases(guess == d, -(alpha - 1) * power(d), apart)
 
 
 @define("z_{#3}", lam, pi, s, opaque=True)
@@ -102,7 +94,8 @@ share = scaled(m * (power(d) - power(guess)))
 
 steps = tsallis_dual.narrowed(step_of="reps.lemma21", edges=(edges.APART,), cost=4)
 _MDPS = regular_mdps(states=(2, 4))
-tables = steps.narrowed(given=About("M", _MDPS, draws.any_table), bind=binds.with_policy)
+_TABLES = draws.beside(_MDPS, eta=etas(), alpha=alphas(), lam=lambda M: distributions(len(M.pairs)))
+tables = steps.narrowed(given=_TABLES, bind=binds.with_policy)
 following = tables.narrowed(assume(is_distribution(lam), is_policy(pi), follows(lam, pi)))
 
 
@@ -110,11 +103,8 @@ following = tables.narrowed(assume(is_distribution(lam), is_policy(pi), follows(
 def masses() -> Stating:
     """λ and λ^π are distributions, so the powers in z and r̄ have values."""
     signs = [forall(i, is_pair(i), between(0, x(i), marginal(x, state(i)))) for x in (lam, true)]
-    yield [
-        is_distribution(true),
-        signs,
-        forall(s, is_state(s), [between(0, x, 1) for x in (guess, d)]),
-    ]
+    yield forall(s, is_state(s), [between(0, guess, 1), between(0, d, 1)])
+    yield [is_distribution(true), signs]
     yield [forall(s, is_state(s), [has_value(m), has_value(z(s))]), forall(i, has_value(r_bar(i)))]
     p = yield proof
     unit = p.use(facts.unit_mass)
@@ -178,25 +168,19 @@ def eq41(factor: Real | int = 1) -> Stating:
     yield gain - F(lam) == factor * over_states(guess * (share - z(s)))
     p = yield proof
     own, ratio, flow = entries(i, cost(lam(i), q(i))), pi(i) / q(i), p.use(model.flow["actions"])
-    spared, rate = (
-        policy_mean(pi, lambda i: r(i) - r_bar(i) - own(i)),
-        scaled(power(d) - power(guess)),
-    )
+    spared = policy_mean(pi, lambda i: r(i) - r_bar(i) - own(i))
+    rate, penalty = scaled(power(d) - power(guess)), over_pairs(lam(i) * own(i))
     with p.show(forall(s, is_state(s), spared == share - z(s))) as means:
-        with p.show(
-            forall(i, is_pair(i), state(i) == s, costs(i) - own(i) == rate * power(ratio))
-        ) as dearer:
+        more = costs(i) - own(i) == rate * power(ratio)
+        with p.show(forall(i, is_pair(i), state(i) == s, more)) as dearer:
             for each, mass in (true, d), (lam, guess):
                 same = p.have(each(i) / q(i) == mass * ratio, flow, follows(lam, pi))
                 product = p.use(power_of_product(x=mass, y=ratio, e=alpha - 1))
                 p.know(p.have(power(each(i) / q(i)) == power(mass) * power(ratio), same, product))
-            p.qed()
         parts = rate * policy_mean(pi, lambda i: power(pi(i) / q(i))) - z(s) * marginal(pi, s)
         p.qed(p.termwise(spared == parts, dearer, r_bar(i), over=i), m, is_policy(pi))
     case = new_prices.gain_at_prices(rewards=r_bar, f=own, g=entries(s, share - z(s)))
-    split = p.termwise(
-        over_pairs(lam(i) * (A(v_bar, i) - own(i))) == gain - over_pairs(lam(i) * own(i))
-    )
+    split = p.termwise(over_pairs(lam(i) * (A(v_bar, i) - own(i))) == gain - penalty)
     p.qed(p.use(case, means), split, p.use(model.tsallis_regulariser))
 
 

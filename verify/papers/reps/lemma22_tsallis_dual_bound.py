@@ -17,7 +17,7 @@ def _meets_46(u: Any) -> Proposition:
     "reps.lemma22",
     title="The Tsallis dual optimum is bounded",
     lead="Let $v^*$ be the minimiser of $J_D$ that meets (46).",
-    given=draws.WITH_PARAMETERS,
+    given=draws.beside(regular_mdps(), eta=etas(), alpha=alphas()),
     bind=binds.at_the_minimiser,
     edges=(edges.PAID, edges.NEGLECTED),
     foil=Foil("0.999 times the bound", factor=R("0.999")),
@@ -57,12 +57,8 @@ def lemma22(factor: Real | int = 1) -> Stating:
     bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=bound)
     boxed = p.have("(43)", p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
     with p.show("any such v*"):
-        same = p.use(same_candidate(policy=pi_eta), found), at_optimum
-        met = (
-            tsallis_facts.candidates["conditions"](v=u, w=q),
-            slope(best, i),
-            slope(candidate(u), i),
-        )
+        same = p.use(same_candidate(policy=pi_eta), found), at_optimum, slope(best, i)
+        met = tsallis_facts.candidates["conditions"](v=u, w=q), slope(candidate(u), i)
         tight = p.have(forall(i, is_pair(i), best(i) > 0, A(u, i) == A(v_star, i)), same, met)
         p.qed(p.use(same_prices(policy=pi_eta, v=v_star), tight), boxed)
 
@@ -105,7 +101,7 @@ def eq44(factor: Real | int = 1) -> Stating:
     $A^{v^*} \le \nabla F(\lambda^*)$ elsewhere. Here those conditions are solved for
     $\lambda^*$.""",
     bind=binds.finer,
-    given=draws.WITH_PARAMETERS,
+    given=draws.beside(regular_mdps(), eta=etas(), alpha=alphas()),
     equations=("45", "47", "48", "49"),
     edges=(edges.PAID,),
     foil=Foil("1.001 A for A in the conditions", factor=R("1.001")),
@@ -184,14 +180,12 @@ x, y, z = map(real, "xyz")
 def excess_at_most() -> Stating:
     """A pair's excess is of the second order in its move."""
     yield from (ETA, RANGE, assume(x > 0, y >= 0, z > 0))
-    yield tsallis_facts.pair_excess(x, y, z) <= power(x / z) * (y - x) ** 2 / x / eta
+    excess, bound = tsallis_facts.pair_excess(x, y, z), power(x / z) * (y - x) ** 2 / x / eta
+    yield excess <= bound
     p = yield proof
-    ratio, rate, excess = y / x, scaled(x * power(x / z)), tsallis_facts.pair_excess(x, y, z)
-    tangent = p.calculus(
-        power(ratio) <= 1 + (alpha - 1) * (ratio - 1), x > 0, y >= 0, p["1 < α ≤ 2"]
-    )
+    ratio, rate, signs = y / x, scaled(x * power(x / z)), (x > 0, y >= 0, p["1 < α ≤ 2"])
+    tangent = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), signs)
     low, high = ratio * power(ratio) - 1 - alpha * (ratio - 1), (alpha - 1) * (ratio - 1) ** 2
-    bound = power(x / z) * (y - x) ** 2 / x / eta
     product = power_of_product(x=ratio, y=x / z, e=alpha - 1), p.have(ratio * (x / z) == y / z)
     split = p.have(power(y / z) == power(ratio) * power(x / z), product)
     sides = p.have(excess == rate * low, split), p.have(bound == rate * high)

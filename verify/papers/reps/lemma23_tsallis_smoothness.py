@@ -37,7 +37,7 @@ def _column(i: Any) -> Formula:
     step_of="reps.lemma23",
     title="The Frobenius norm of E",
     lead=r"The left side is the Frobenius norm of $E$, which the paper writes $\|E\|_{2,2}$.",
-    given=draws.alone(mdps()),
+    given=draws.beside(mdps()),
     edges=({"M": edges.swap("0.9999", "1")["M"]},),
     foil=Foil("0.99 for 2", C=R("0.99")),
     reading="E has its repaired sign, which does not change the norm.",

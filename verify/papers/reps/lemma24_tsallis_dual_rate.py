@@ -18,8 +18,8 @@ def numerator() -> Formula:
 @tsallis_descent.theorem(
     "reps.lemma24",
     title="The Tsallis dual gap falls as 1/T²",
-    given=About("M", regular_mdps(), draws.with_steps),
-    edges=({**edges.CLIFF, "T": 280},),
+    given=draws.beside(regular_mdps(), eta=etas(), alpha=alphas(), T=draws.STEPS),
+    edges=({**edges.CLIFF, "alpha": Fraction(2), "T": 280},),
     foil=Foil("0.23 times the bound", factor=R("0.23")),
     reading=run.TSALLIS_READING,
     method=run.FLOAT_RUN,

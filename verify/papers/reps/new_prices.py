@@ -23,7 +23,7 @@ def linearised(u: Any, number: str, factor: Real | int, attains: Any) -> Stating
     yield number, optimum - moved <= error
     p = yield proof
     linear = p.have("linear", duals.lagrangian["tangent"](u=u))
-    near = p.have("Hölder", linear, facts.pairing(u=gradient(v), v=u - v))
+    near = p.have("Hölder", linear, facts.pairing(x=gradient(v), y=u - v))
     p.have(number, near, duals.below_the_dual, attains)
 
 
@@ -57,9 +57,8 @@ def gain_at_prices() -> Stating:
 def value_at_start() -> Stating:
     """At the start, v̄ is worth what the policy earns, and the mean of z."""
     yield from (SHIFTED, assume(penalty := F(true) == over_pairs(true(i) * f(i))))
-    yield (1 - gamma) * at_start(v_bar) == J_P(true) + (
-        shift := over_states(marginal(true, s) * g(s))
-    )
+    shift = over_states(marginal(true, s) * g(s))
+    yield (1 - gamma) * at_start(v_bar) == J_P(true) + shift
     p = yield proof
     spared, flow = policy_mean(pi, lambda i: r(i) - rewards(i) - f(i)), p.use(model.flow)
     with p.show(forall(s, is_state(s), spared == -g(s))) as means:
@@ -77,13 +76,8 @@ def size_of_prices() -> Stating:
     shift, paid = max_over_states(abs(g(s))), max_over_pairs(abs(r(i)))
     yield chain((1 - gamma) * sup(v_bar), means, largest, shift + paid + bound)
     p = yield proof
-    values = p.use(
-        facts.bellman_bound(v=v_bar, f=rewards, bound=means), p.use(model.bellman), means
-    )
-    averages = p.have(
-        means <= largest, p.use(facts.mean_bound(f=rewards, bound=largest), largest), means
-    )
-    each = forall(i, is_pair(i), abs(rewards(i)) <= shift + paid + bound)
-    p.qed(
-        values, averages, p.have(each, SHIFTED, costs, p.meaning(shift)(s=state(i)), paid), largest
-    )
+    p.use(facts.bellman_bound(v=v_bar, f=rewards, bound=means), p.use(model.bellman), means)
+    p.have(means <= largest, p.use(facts.mean_bound(f=rewards, bound=largest), largest), means)
+    parts = SHIFTED, costs, p.meaning(shift)(s=state(i)), paid
+    each = p.have(forall(i, is_pair(i), abs(rewards(i)) <= shift + paid + bound), parts)
+    p.qed(each, largest)

@@ -3,7 +3,7 @@
 from verify.logic.library.completeness import nearly_least
 from verify.papers.reps.theory import *
 
-from .instances import binds
+from .instances import binds, draws
 from .kl_candidate import attains, candidates, every_action
 from .theory.objectives import a, origin
 
@@ -14,7 +14,7 @@ x, y, z, d, theta, delta = map(real, ("x", "y", "z", "d", "theta", "delta"))
     "reps.duality.strong",
     title="Strong duality",
     lead=r"So $\sup J_P = \inf J_D$, even where some states cannot be reached.",
-    given=About("M", mdps(), with_eta),
+    given=draws.beside(mdps(), eta=etas()),
     bind=binds.closing_the_gap,
     foil=Foil("a negative gap", sign=-1),
     reading=MAIN_TEXT,
@@ -32,21 +32,15 @@ def strong(sign: int = 1) -> Stating:
     small = (1 - gamma) * epsilon / (3 * (rate + 1))
     signs = p.have([width > 0, rate >= 0, small > 0], p.termwise(rate >= 0))
     tolerance, far = minimum(small**2 / S, epsilon / 3), small / (1 - gamma)
-    point, flat = p.choose(
-        v, _stationary(v, tolerance), p.use(nearly_stationary(theta=tolerance), signs)
-    )
+    point, flat = p.choose(v, _stationary(v, tolerance), nearly_stationary(theta=tolerance), signs)
     slope, own = l1(gradient(point)), induced(point)
-    square = p.have(slope**2 <= small**2, flat, facts.norms["ℓ1"](v=gradient(point)))
-    near = p.use(
-        nearly_balanced(v=point, theta=width, d=far), p.have(slope <= small, square, signs), signs
-    )
+    square = p.have(slope**2 <= small**2, flat, facts.norms["ℓ2 and ℓ1"](x=gradient(point)))
+    short = p.have(slope <= small, square, signs)
+    near = p.use(nearly_balanced(v=point, theta=width, d=far), short, signs)
     parts = p.have([N * width / eta == epsilon / 3, far * rate <= epsilon / 3], signs)
     closed = near, parts, flat, duals.lagrangian["value"](v=point), every_action["policy"](v=point)
-    p.have(
-        exists(v, is_policy(own), J_D(v) - J_P(visitation(own)) <= sign * epsilon),
-        closed,
-        witness=point,
-    )
+    gap = J_D(v) - J_P(visitation(own))
+    p.have(exists(v, is_policy(own), gap <= sign * epsilon), closed, witness=point)
     p.qed(witness=own)
 
 
@@ -63,16 +57,12 @@ def nearly_stationary() -> Stating:
     yield assume(theta > 0)
     yield exists(v, _stationary(v, theta))
     p = yield proof
-    p.use(attains)
+    below = duals.below_the_dual(v=[origin, a]), p.use(attains)
     scale = 16 * eta + 16 + 8 * (J_D(origin) - optimum)
     weight = minimum(1, theta / scale)
-    signs = p.have(
-        [weight > 0, weight <= 1, scale * weight <= theta], duals.below_the_dual(v=origin)
-    )
+    signs = p.have([weight > 0, weight <= 1, scale * weight <= theta], below)
     least = nearly_least(h=lambda v: _penalised(v, weight), low=optimum, epsilon=weight**2)
-    point, near = p.choose(
-        v, _nearly_least(v, weight), p.use(least, duals.below_the_dual(v=a), signs)
-    )
+    point, near = p.choose(v, _nearly_least(v, weight), p.use(least, below, signs))
     p.qed(p.use(penalty_flattens(v=point, delta=weight), near, signs), signs, witness=point)
 
 
@@ -94,20 +84,15 @@ def penalty_flattens() -> Stating:
     slope = g + 2 * delta * v
     moved = v - slope / L
     smooth = p.use(duals.between_parabolas(L=4 * eta), attains)(a=v, b=moved)
-    above = p.have(
-        remainder(moved, v) <= 2 * eta * squared(moved - v), smooth, facts.norms["ℓ2"](v=moved - v)
-    )
+    rough = smooth, facts.norms["ℓ∞ and ℓ2"](x=moved - v)
+    above = p.have(remainder(moved, v) <= 2 * eta * squared(moved - v), rough)
     change = inner(g, moved - v) + 2 * eta * squared(moved - v)
     change += delta * squared(moved) - delta * squared(v)
     fall = p.termwise(change == -squared(slope) / (2 * L))
     gain = p.have(squared(slope) / (2 * L) <= delta**2, above, fall, p["least"](a=moved))
     flat = p.have(squared(slope) <= (8 * eta + 4) * delta**2, gain)
-    ends = (
-        p["least"](a=origin),
-        duals.below_the_dual(v=[v, origin]),
-        p.termwise(squared(origin) == 0),
-    )
-    near = p.have([delta * squared(v) <= room + 1, room >= 0], ends, attains)
+    ends = p["least"](a=origin), duals.below_the_dual(v=[v, origin]), attains
+    near = p.have([delta * squared(v) <= room + 1, room >= 0], ends)
     short = p.termwise(squared(g) <= 2 * squared(slope) + 8 * delta**2 * squared(v))
     small = p.have(8 * delta**2 * squared(v) <= 8 * delta * (room + 1), near)
     p.qed(short, small, p.termwise(8 * delta * inner(g, v) <= squared(slope)), flat, near)
@@ -127,9 +112,8 @@ def nearly_balanced() -> Stating:
     own, shape = induced(v), p.use(candidates)
     p.use(every_action)
     same = p.termwise(l1(gradient(v)) == over_states(abs(residual(guess, s))), model.dual)
-    near = p.have(
-        facts.apart(true, guess) <= d, p.use(facts.comparison(lam=guess, policy=own)), same
-    )
+    p.use(facts.comparison(lam=guess, policy=own))
+    near = p.have(facts.apart(true, guess) <= d, same)
     unit = p.use(facts.unit_mass(policy=own))
     sizes = [p.use(facts.marginals["whole"](lam=each), shape, unit) for each in (guess, true)]
 

@@ -16,8 +16,8 @@ from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
     "reps.theorem1",
     title="Reconstructed: the dual gap of accelerated REPS falls as 1/T²",
     lead=f"(Reconstructed.) {run.CHANGED_INDEX}",
-    given=draws.KL_RUNS,
-    edges=({"M": edges.cliff(), "eta": Fraction(10**4), "T": 443},),
+    given=draws.beside(regular_mdps(), eta=etas(), T=draws.STEPS),
+    edges=({**edges.CLIFF, "T": 443},),
     foil=Foil("0.9 for 4", C=R("0.9")),
     reading=f"""Theorem 1 is in the main text, so it is reconstructed, not read. The general rate is
     that of Algorithm 4 as repaired; this is its case for J_D. {run.RAISED} {run.REPAIRED_RUN}
@@ -31,5 +31,5 @@ def theorem1(C: Real | int = 4) -> Stating:
     larger = p.have([kl_smoothness > 0, (1 + gamma) ** 2 * eta <= kl_smoothness], kl_smoothness)
     curved = forall([a, b], between(0, remainder(b, a), kl_smoothness / 2 * sup(b - a) ** 2))
     bent = p.have(curved, convex(u=b, w=a), lemma3_repaired["quadratic bound"](u=b, w=a), larger)
-    shorter = p.have(forall(a, sup(a) ** 2 <= squared(a)), facts.norms["ℓ2"](v=a))
+    shorter = p.have(forall(a, sup(a) ** 2 <= squared(a)), facts.norms["ℓ∞ and ℓ2"](x=a))
     KL_RUN.descends(p, kl_steps, bent, larger, shorter, lemma5["(7)"])

@@ -11,16 +11,11 @@ from .kl_range import kl_range
 from .theory import run
 from .theory.run import KL_RUN, T, kl_descent
 
-iterate = KL_RUN.iterate
 
-
-@define(r"\ell")
-def _ell() -> Any:
+@named(r"\ell")
+def ell() -> Any:
     """A bound on the divergence from q."""
     return log(S * actions / beta)
-
-
-ell = _ell()
 
 
 @define(r"\eta_{#1}", epsilon, opaque=True)
@@ -43,14 +38,14 @@ def _optimal(demand: Demand, fewer: int = 1) -> Stating:
     yield from (A1, A2, A3, assume({"ε > 0": epsilon > 0, "η is defined (|S||A| ≥ 2)": ell > 0}))
     yield assume({"the choice of η": eta == demand.choice(epsilon)})
     yield assume({"T is large": fewer * T >= demand.steps(epsilon)})
-    yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
+    yield reward(visitation(pi_best)) - reward(visitation(induced(KL_RUN.iterate(T)))) <= epsilon
 
 
 @kl_descent.theorem(
     "reps.theorem4",
     title="Accelerated REPS finds an ε-optimal policy",
     bind=printed.bind,
-    given=printed.testable(draws.REWARD_TOLERANCES),
+    given=printed.testable(epsilon=draws.TOLERANCES),
     reading=f"""{run.EPSILON_OPTIMAL} c″ is reconstructed. {run.RAISED} {run.REPAIRED_RUN}
     {RECONSTRUCTED}""",
     erratum=Erratum(
@@ -72,11 +67,11 @@ def theorem4() -> Stating:
 def _with_repaired_eta(fewer: int = 1) -> Stating:
     yield from _optimal(repaired, fewer)
     p = yield proof
-    found = induced(iterate(T))
+    found = induced(KL_RUN.iterate(T))
     chosen = p.have(eta == 2 * ell / epsilon, p["the choice of η"], repaired_eta(epsilon))
     p.know(p.have(eta > 0, chosen))
     near = p.use(corollary2(xi=epsilon / 2), chosen, p["T is large"])
-    policy = p.use(every_action["policy"](v=iterate(T)))
+    policy = p.use(every_action["policy"](v=KL_RUN.iterate(T)))
     tilt = kl(visitation(pi_best), q) - kl(visitation(found), q)
     rewarded = p.use(step2["the inequality"](policy=found), policy, near)
     p.calc(
@@ -89,7 +84,7 @@ def _with_repaired_eta(fewer: int = 1) -> Stating:
 theorem4_repaired = theorem4.repaired(
     _with_repaired_eta,
     bind=repaired.bind,
-    given=repaired.testable(draws.REWARD_TOLERANCES),
+    given=repaired.testable(epsilon=draws.TOLERANCES),
     edges=(edges.TEMPTED_REWARD,),
     foil=Foil("T/12000 for T", fewer=12000),
     figures=lambda: repaired.figures(edges.TEMPTED_REWARD),
@@ -101,7 +96,7 @@ _SCALARS = {
     "N": integers(ge=2, tex="|S||A|"),
     "beta": reals(gt=0, le=lambda N: 1 / N),
 }
-_TWO_BY_TWO = {"epsilon": Fraction(1, 10), "N": 4, "beta": Fraction(1, 4)}
+_POLICIES = draws.beside(regular_mdps(), eta=etas(), pi=policies)
 
 
 @step(
@@ -126,7 +121,7 @@ def enough(epsilon: Real, N: Real, beta: Real) -> Conclusions:
     edges=(edges.POOR_POLICY,),
     foil=Foil("0.499ε for ε/2", factor=R("0.998")),
     step_of="reps.theorem4",
-    given=draws.ANY_POLICY,
+    given=_POLICIES,
     cost=4,
 )
 def step2(factor: Real | int = 1) -> Stating:
@@ -147,7 +142,7 @@ def step2(factor: Real | int = 1) -> Stating:
     edges=(edges.POOR_POLICY,),
     foil=Foil("0.97 for 2", C=R("0.97")),
     step_of="reps.theorem4",
-    given=draws.ANY_POLICY,
+    given=_POLICIES,
     cost=4,
 )
 def step3(C: Real | int = 2) -> Stating:
@@ -165,7 +160,7 @@ def step3(C: Real | int = 2) -> Stating:
     lead=r"The proof now puts its $\eta$ into the bias $\frac2\eta\log\frac{|S||A|}{\beta}$.",
     over=_SCALARS,
     erratum=Erratum(
-        _TWO_BY_TWO,
+        {"epsilon": Fraction(1, 10), "N": 4, "beta": Fraction(1, 4)},
         r"""The logarithm is on the wrong side of the fraction in $\eta$, so it is squared in place
         of cancelling. The proof also has 4 in $\eta$ where the statement has 2.""",
         r"""Theorem 4 is false as printed. The bias is in fact at most $\frac1\eta\log\frac1\beta$,

@@ -9,8 +9,6 @@ from .instances.runs import reward_loss
 from .theory import run
 from .theory.run import TSALLIS_RUN, T, tsallis_descent
 
-iterate = TSALLIS_RUN.iterate
-
 
 @define(r"\eta_{#1}", epsilon, opaque=True)
 def chosen_eta(epsilon: Any) -> Any:
@@ -29,7 +27,7 @@ demand = Demand(_demanded, reward_loss, chosen_eta)
     "reps.theorem5",
     title="Accelerated Tsallis REPS finds an ε-optimal policy",
     bind=demand.bind,
-    given=demand.testable(draws.TSALLIS_REWARD_TOLERANCES),
+    given=demand.testable(alpha=draws.MODERATE_ALPHAS, epsilon=draws.TOLERANCES),
     edges=(edges.TSALLIS_TEMPTED_REWARD,),
     figures=lambda: demand.figures(edges.TSALLIS_TEMPTED_REWARD),
     foil=Foil("T/1000 for T", fewer=1000),
@@ -40,15 +38,16 @@ def theorem5(fewer: int = 1) -> Stating:
     yield from (A1, A2, A3, RANGE, assume({"ε > 0": epsilon > 0}))
     yield assume({"the choice of η": eta == chosen_eta(epsilon)})
     yield assume({"T is large": fewer * T >= _demanded(epsilon)})
-    yield reward(visitation(pi_best)) - reward(visitation(induced(iterate(T)))) <= epsilon
+    found = induced(v_T := TSALLIS_RUN.iterate(T))
+    yield reward(visitation(pi_best)) - reward(visitation(found)) <= epsilon
     p = yield proof
-    found, chosen = induced(iterate(T)), 2 / ((alpha - 1) * epsilon * beta**alpha)
+    chosen = 2 / ((alpha - 1) * epsilon * beta**alpha)
     choice = p.have(eta == chosen, p["the choice of η"], chosen_eta(epsilon))
     p.know(p.have(eta > 0, choice))
     enough = p.have(step_count(2 * eta) <= epsilon / 2 * T, choice, p["T is large"])
     counted = enough_repaired(**COUNTED), tsallis_facts.constants
     near = p.use(near_optimum(offered=2, xi=epsilon / 2), enough, counted)
-    policy = p.use(duals.induces(v=iterate(T)), tsallis_facts.attains)
+    policy = p.use(duals.induces(v=v_T), tsallis_facts.attains)
     rewarded = p.use(step2(policy=found), policy, near)
     tilted = scaled(moment(visitation(pi_best)) - moment(visitation(found)))
     p.qed(rewarded, p.have(tilted <= epsilon / 2, p.use(step3(policy=found), policy), choice))
@@ -93,7 +92,7 @@ def moment(lam: Any) -> Any:
 any_policy = TSALLIS.narrowed(
     facts=[mdp],
     step_of="reps.theorem5",
-    given=About("M", regular_mdps(), lambda M: with_alpha(draws.with_policy(M))),
+    given=draws.beside(regular_mdps(), eta=etas(), pi=policies, alpha=alphas()),
     edges=tuple({**edges.POOR_POLICY, "alpha": Fraction(a)} for a in ("2", "3/2")),
     cost=4,
 )

@@ -8,57 +8,52 @@ from verify import flat, norm
 from verify.arithmetic import Vector, convert, working_digits
 from verify.papers.reps.theory import *
 from verify.solvers import reps
-from verify.solvers.reps import Tsallis
 
 from ..theory import symbols
+from ..theory.settings import regulariser
 from .witnesses import Only
 
 
 def least_gradient(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
     slope = Real(norm(reps.gradient(M, reps.KL(eta), v), 1))
-    return with_kl(M, eta) | {epsilon: slope.upper}
+    return regularised(M, eta) | {epsilon: slope.upper}
 
 
 def one_state(eta: Real, alpha: Real, q: Vector) -> dict[Any, Any]:
     """Any distribution q is that of an MDP. So this serves a statement about F alone."""
     M = convert(dense("1/2", [[[1]] * len(q)], [[0] * len(q)]), Real)
-    return with_tsallis(replace(M, q=(tuple(q),)), eta, alpha)
+    return regularised(replace(M, q=(tuple(q),)), eta, alpha)
 
 
 def with_policy(M: MDP, eta: Real, alpha: Real, lam: Vector) -> dict[Any, Any]:
-    return with_tsallis(M, eta, alpha, reps.policy(M, table(M, lam)))
+    return regularised(M, eta, alpha, reps.policy(M, table(M, lam)))
 
 
 def at_a_value(M: MDP, eta: Real, alpha: Real, otherwise: Table) -> dict[Any, Any]:
-    return with_tsallis(M, eta, alpha) | {u: M.evaluate(otherwise).V}
+    return regularised(M, eta, alpha) | {u: M.evaluate(otherwise).V}
 
 
 def finer(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
     """The enclosure of v* is wide enough to hold the error of the policy that comes with it."""
-    best = cache(lambda: reps.enclose(M, Tsallis(eta, alpha), 3 * working_digits() // 2))
+    best = cache(lambda: reps.enclose(M, reps.Tsallis(eta, alpha), 3 * working_digits() // 2))
     optima = {head(v_star): lambda: best().v, head(pi_eta): lambda: flat(best().pi)}
-    return with_tsallis(M, eta, alpha) | optima
-
-
-def _either(M: MDP, eta: Real, alpha: Real | None, pi: Table | None = None) -> dict[Any, Any]:
-    return with_kl(M, eta, pi) if alpha is None else with_tsallis(M, eta, alpha, pi)
+    return regularised(M, eta, alpha) | optima
 
 
 def at_the_minimiser(M: MDP, eta: Real, alpha: Real | None = None) -> dict[Any, Any]:
-    model = _either(M, eta, alpha)
+    model = regularised(M, eta, alpha)
     return model | {u: Only(model[head(v_star)])}
 
 
 def closing_the_gap(M: MDP, eta: Real) -> dict[Any, Any]:
     found = cache(lambda: reps.enclose(M, reps.KL(eta)))
     witnesses = {any_pi: Only(lambda: flat(found().pi)), v: Only(lambda: found().point)}
-    return with_kl(M, eta) | witnesses | {epsilon: R(1, 10**40)}
+    return regularised(M, eta) | witnesses | {epsilon: R(1, 10**40)}
 
 
 def least_loss(M: MDP, eta: Real, pi: Table, alpha: Real | None = None) -> dict[Any, Any]:
-    model = _either(M, eta, alpha, pi)
-    F = reps.KL(eta) if alpha is None else Tsallis(eta, alpha)
-    half = model[head(optimum)]() - reps.policy_value(M, F, pi)
+    model = regularised(M, eta, alpha, pi)
+    half = model[head(optimum)]() - reps.policy_value(M, regulariser(eta, alpha), pi)
     return model | {epsilon: 2 * half.upper}
 
 
@@ -70,7 +65,7 @@ def enclosing(z: Any, phi: Any) -> Callable[..., dict[Any, Any]]:
             x = measure(phi(s), M, eta, {symbols.v: v})
             return (log(x) / (1 - x) if (x != 1).truth else Real.between(-1, -1 / x)) / eta
 
-        return with_kl(M, eta) | {z: enclosed}
+        return regularised(M, eta) | {z: enclosed}
 
     return with_z
 
@@ -80,7 +75,7 @@ def completing(fallback: Any) -> Callable[..., dict[Any, Any]]:
 
     def completed(M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table) -> dict[Any, Any]:
         """π shares its entries with π[λ^v], since an enclosure is known to equal only itself."""
-        model = with_tsallis(M, eta, alpha)
+        model = regularised(M, eta, alpha)
         masses, least = model[candidate](v), Real(norm(model[gradient](v), 1)).upper
         own, rows = model[policy_of](masses), table(M, masses)
         chosen = [x if sum(rows[s]) > 0 else otherwise[s][a] for x, (s, a) in zip(own, M.pairs)]

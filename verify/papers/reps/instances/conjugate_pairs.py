@@ -85,9 +85,8 @@ def _squares(c: Vector, radius: Number, p: Any) -> Instance:
 
 def _functions(n: int) -> st.SearchStrategy[Instance]:
     scales = magnitudes(-2, 2)
-    return st.builds(_entropy, scales, distributions(n, positive=True)) | st.builds(
-        _squares, vectors(scales, n), scales, st.sampled_from((1, 2, "inf"))
-    )
+    squares = st.builds(_squares, vectors(scales, n), scales, st.sampled_from((1, 2, "inf")))
+    return st.builds(_entropy, scales, distributions(n, positive=True)) | squares
 
 
 @st.composite

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 from verify.arithmetic import convert
 from verify.papers.reps.theory import *
-from verify.solvers.reps import KL, Regulariser, Tsallis
+from verify.solvers.reps import Regulariser
 
-from ..theory.run import T, kl_run, tsallis_run
-from .runs import Shortfall, fits, temptations
+from ..theory.run import T, with_run
+from ..theory.settings import regulariser
+from .runs import Shortfall, temptations
+
+MAX_WORK = 10**7
+"""A claim runs at most this many steps times state-action pairs on one instance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,50 +27,40 @@ class Demand:
     shortfall: Callable[[MDP, Regulariser], Shortfall]
     choice: Any = None
 
-    def __call__(
-        self, M: MDP, tolerance: Real, eta: Any = 1, alpha: Real | None = None
-    ) -> tuple[Regulariser, Real]:
+    def __call__(self, M: MDP, tolerance: Real, eta: Any = 1, alpha: Any = None) -> Any:
         """The regulariser, and T rounded up: an enclosure of an integer has no ceiling."""
+        eta = measure(self.choice(xi), M, 1, {xi: tolerance}, alpha) if self.choice else eta
+        steps = measure(self.steps(xi), M, eta, {xi: tolerance}, alpha)
+        return regulariser(eta, alpha), steps.upper
 
-        def at(term: Formula, eta: Any) -> Real:
-            if alpha is None:
-                return measure(term, M, eta, {xi: tolerance})
-            return measured(term, M, eta, alpha, {xi: tolerance})
-
-        eta = at(self.choice(xi), 1) if self.choice else eta
-        F = KL(eta) if alpha is None else Tsallis(eta, alpha)
-        return F, at(self.steps(xi), eta).upper
-
-    def bind(
-        self, M: MDP, eta: Any = 1, alpha: Real | None = None, fewer: Any = 1, **symbols: Any
-    ) -> dict[Any, Any]:
+    def bind(self, M: MDP, eta: Any = 1, alpha: Any = None, fewer: Any = 1, **symbols: Any) -> Any:
         """The run, with the least T that is allowed."""
         F, steps = self(M, _tolerance(symbols), eta, alpha)
-        run = kl_run(M, F.eta) if alpha is None else tsallis_run(M, F.eta, alpha)
         # Only one and the same enclosure is known to equal itself.
         chosen = {self.choice: lambda _: F.eta} if self.choice else {}
-        return run | chosen | {T: ceil(steps / fewer)}
+        return with_run(M, F.eta, alpha) | chosen | {T: ceil(steps / fewer)}
 
-    def testable(self, rest: st.SearchStrategy[Instance]) -> st.SearchStrategy[Instance]:
+    def testable(self, **symbols: Any) -> st.SearchStrategy[Instance]:
         """Temptations whose run fits the budget, and whose start is not within the tolerance."""
 
         def worth_running(instance: Instance) -> bool:
-            shortfall, tolerance, T = self._task(instance)
-            return fits(shortfall.M, T) and bool((shortfall.at_start() > tolerance).truth)
+            M, F, tolerance, T = self._task(instance)
+            fits = T * len(M.pairs) <= MAX_WORK
+            return bool(fits and (self.shortfall(M, F).at_start() > tolerance).truth)
 
-        instances = st.builds(lambda M, others: {"M": M, **others}, temptations(), rest)
-        return instances.filter(worth_running)
+        return st.fixed_dictionaries({"M": temptations(), **symbols}).filter(worth_running)
 
     def figures(self, instance: Instance) -> dict[str, Real]:
         """The T that is demanded on one instance, and the T that was enough."""
-        shortfall, tolerance, T = self._task(instance)
-        found = [x for x in shortfall.within(tolerance, ceil(T)) if isinstance(x, Measured)]
-        return {f"{x.name}, on the first instance": Real(x.value) for x in found[:2]}
+        M, F, tolerance, T = self._task(instance)
+        enough = self.shortfall(M, F).enough(tolerance, ceil(T))
+        found = {"demanded": ceil(T), "that was enough": enough}
+        return {f"T {name}, on the first instance": Real(steps) for name, steps in found.items()}
 
-    def _task(self, instance: Instance) -> tuple[Shortfall, Real, Real]:
+    def _task(self, instance: Instance) -> tuple[MDP, Regulariser, Real, Real]:
         given = convert(dict(instance), Real)
         F, T = self(given["M"], _tolerance(given), given.get("eta"), given.get("alpha"))
-        return self.shortfall(given["M"], F), _tolerance(given), T
+        return given["M"], F, _tolerance(given), T
 
 
 def _tolerance(symbols: Instance) -> Real:

@@ -42,14 +42,9 @@ def huber_problems(draw: st.DrawFn) -> Instance:
     p, dual = (2, 2) if draw(st.booleans()) else ("inf", 1)
     smoothness = sum(squared_norm(a, dual) for a in rows) or Fraction(1)  # since H″ ≤ 1
     nearest = tuple(max(Fraction(-1), min(Fraction(1), x)) for x in centre)
-    return {
-        "h": h,
-        "p": p,
-        "alpha": smoothness * draw(st.just(1) | rationals(1, 3)),
-        "x_0": draw(vectors(entry, n)),
-        "u": draw(st.just(nearest) | vectors(entry, n)),
-        "T": draw(st.integers(1, 40)),
-    }
+    alpha, x_0 = smoothness * draw(st.just(1) | rationals(1, 3)), draw(vectors(entry, n))
+    u, T = draw(st.just(nearest) | vectors(entry, n)), draw(st.integers(1, 40))
+    return {"h": h, "p": p, "alpha": alpha, "x_0": x_0, "u": u, "T": T}
 
 
 def hinge(delta: str, T: int) -> Instance:

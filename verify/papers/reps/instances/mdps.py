@@ -1,28 +1,15 @@
-"""All that the proofs take for granted: the model's definitions, and that optima exist.
-
-Each definition is tested on the solvers.
-"""
+"""MDPs that meet the paper's assumptions, with their parameters and their constants."""
 
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify import (
-    MDP,
-    Number,
-    distributions,
-    flat,
-    least_visitation,
-    log,
-    magnitudes,
-    mdps,
-    minimum,
-    policies,
-    rationals,
-    vectors,
-)
-from verify.claims import Hypotheses, Instance
+from verify import MDP, distributions, flat, least_visitation, magnitudes, mdps, policies, rationals
+from verify.arithmetic import Number, log, minimum
+from verify.arithmetic.strategies import vectors
+from verify.claims import Instance
 from verify.mdp.generators import KINDS
 
 
@@ -52,62 +39,24 @@ def least_q(M: MDP) -> Number:
     return minimum(flat(M.q))
 
 
-def most_actions(M: MDP) -> int:
-    """|A|."""
-    return max(M.shape)
-
-
 def dual_radius(M: MDP, eta: Number) -> Number:
     """D of (7), the bound of Lemma 5 on ‖v*‖∞."""
-    return (1 + log(M.S * most_actions(M) / (least_q(M) * least_visitation(M))) / eta) / (
-        1 - M.gamma
-    )
-
-
-ASSUMPTION_1: Hypotheses = {
-    "Assumption 1 (0 ≤ r ≤ 1)": lambda M: [c for r in flat(M.r) for c in (r >= 0, r <= 1)]
-}
-ASSUMPTION_2: Hypotheses = {"Assumption 2 (q ≥ β > 0)": lambda M: least_q(M) > 0}
-ASSUMPTION_3: Hypotheses = {
-    "Assumption 3 (every visitation ≥ ρ > 0)": lambda M: least_visitation(M) > 0
-}
-ASSUMPTIONS: Hypotheses = {**ASSUMPTION_1, **ASSUMPTION_2, **ASSUMPTION_3}
-POSITIVE_ETA: Hypotheses = {"η > 0": lambda eta: eta > 0}
+    odds = M.S * max(M.shape) / (least_q(M) * least_visitation(M))
+    return (1 + log(odds) / eta) / (1 - M.gamma)
 
 
 @st.composite
-def regular_mdps(
-    draw: st.DrawFn,
-    *,
-    states: tuple[int, int] = (1, 4),
-    actions: tuple[int, int] = (1, 3),
-    rewards: tuple[int, int] = (0, 1),
-    gamma: st.SearchStrategy[Fraction] | None = None,
-    ragged: bool = False,
-) -> MDP:
+def regular_mdps(draw: st.DrawFn, **shape: Any) -> MDP:
     """MDPs that meet the assumptions, with β down to 10⁻¹³ and ρ down to 10⁻²⁵.
 
-    Either μ or every row of P has no zeros, and that makes ρ positive.
+    Either μ or every row of P has no zeros, and that makes ρ positive. ``shape`` is for ``mdps``.
     """
     kind = draw(st.sampled_from(KINDS))
-    M = draw(
-        mdps(
-            states=states,
-            actions=actions,
-            rewards=rewards,
-            gamma=gamma,
-            kinds=[kind],
-            ragged=ragged,
-        )
-    )
+    small: dict[str, Any] = {"states": (1, 4), "actions": (1, 3), "rewards": (0, 1)}
+    M = draw(mdps(kinds=[kind], **small | shape))
     if all(M.mu) or (kind == "dense" and M.gamma > 0):
         return M
     return replace(M, mu=draw(distributions(M.S, positive=True)))
-
-
-def with_eta(M: MDP) -> st.SearchStrategy[Instance]:
-    """η alone, whatever M is."""
-    return st.fixed_dictionaries({"eta": etas()})
 
 
 def tsallis_radius(M: MDP, eta: Number, alpha: Number) -> Number:
@@ -120,12 +69,13 @@ def alphas() -> st.SearchStrategy[Fraction]:
     return st.just(Fraction(2)) | st.just(Fraction(3, 2)) | rationals(1, 2, open_low=True)
 
 
-def with_alpha(
-    instances: st.SearchStrategy[Instance], values: st.SearchStrategy[Fraction] | None = None
-) -> st.SearchStrategy[Instance]:
-    """The same instances, with an α."""
-    values = alphas() if values is None else values
-    return st.builds(lambda instance, alpha: {**instance, "alpha": alpha}, instances, values)
+def with_more(instances: st.SearchStrategy[Instance], **more: Any) -> st.SearchStrategy[Instance]:
+    """The same instances, with a further symbol from each of these strategies."""
+    return st.builds(lambda instance, **drawn: {**instance, **drawn}, instances, **more)
+
+
+def with_alpha(instances: st.SearchStrategy[Instance]) -> st.SearchStrategy[Instance]:
+    return with_more(instances, alpha=alphas())
 
 
 def parameters() -> st.SearchStrategy[Instance]:

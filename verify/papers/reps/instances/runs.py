@@ -1,45 +1,16 @@
 """Runs of Algorithm 4 on the paper's domain, and instances on which a run has something to do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
 
-from hypothesis import strategies as st
-
-from verify import (
-    MDP,
-    InputError,
-    Measured,
-    Number,
-    Real,
-    dot,
-    flat,
-    least_visitation,
-    optimal,
-    precision,
-)
-from verify.arithmetic import Vector, convert, floating
-from verify.claims import Conclusions, Instance
-from verify.mdp import Table
-from verify.mdp.model import dense
+from verify import InputError, dot, flat, least_visitation, optimal, precision
+from verify.arithmetic import convert, floating
+from verify.solvers import reps
 from verify.solvers.accelerated import Iterate
-from verify.solvers.reps import (
-    Regulariser,
-    Tsallis,
-    candidate,
-    descent,
-    dual,
-    enclose,
-    policy,
-    policy_value,
-)
+from verify.solvers.reps import Regulariser
 
+from ..theory.language import *
 from .mdps import dual_radius, least_q, tsallis_radius
-
-MAX_WORK = 10**7
-"""A claim runs at most this many steps times state-action pairs on one instance."""
-
 
 GROUP = "reps.runs"
 """Claims that run the compiled loop share a process, and so compile it once."""
@@ -49,7 +20,7 @@ def domain_radius(M: MDP, F: Regulariser) -> Real | None:
     """D of Lemma 5 or Lemma 22. Without Assumptions 1 and 3 there is none, and so no box."""
     if not all(0 <= r <= 1 for r in flat(M.r)) or least_visitation(M) == 0:
         return None
-    if isinstance(F, Tsallis):
+    if isinstance(F, reps.Tsallis):
         return Real(tsallis_radius(M, F.eta, F.alpha))
     return Real(dual_radius(M, F.eta))
 
@@ -68,7 +39,7 @@ def accelerated_reps(
     with precision(len(str(number(Fraction(1, 3)))) + 10):
         exact = domain_radius(*convert((M, F), Real))
         radius = None if exact is None else number(exact)
-    return descent(convert(M, number), convert(F, number), radius)
+    return reps.descent(convert(M, number), convert(F, number), radius)
 
 
 def exactly(x: Number) -> Real:
@@ -76,19 +47,9 @@ def exactly(x: Number) -> Real:
     return Real(Fraction(x) if isinstance(x, float) else x)
 
 
-def run(M: MDP, F: Regulariser, T: int) -> dict[int, tuple[float, ...]]:
-    """v_t at t = 0, at t = T, and at times about 20% apart in between."""
-    from verify.solvers.reps.compiled import compiled_descent
-
-    times = [0]
-    while times[-1] < T:
-        times.append(min(T, times[-1] * 6 // 5 + 1))
-    return dict(zip(times, compiled_descent(M, F, domain_radius(M, F), times)))
-
-
-def induced_policy(M: MDP, F: Regulariser, v: Vector) -> Table:
+def induced_policy(M: MDP, F: Regulariser, v: Sequence[Number]) -> Table:
     """The policy of λ^v."""
-    return policy(M, candidate(M, F, v))
+    return reps.policy(M, reps.candidate(M, F, v))
 
 
 @dataclass(frozen=True)
@@ -98,9 +59,9 @@ class Shortfall:
     M: MDP
     F: Regulariser
     best: Real
-    score: Callable[[MDP, Regulariser, Vector], Number]
+    score: Callable[[MDP, Regulariser, Sequence[Number]], Number]
 
-    def at(self, v: Vector) -> Real:
+    def at(self, v: Sequence[Number]) -> Real:
         """Certified."""
         return self.best - self.score(self.M, self.F, [exactly(x) for x in v])
 
@@ -108,45 +69,37 @@ class Shortfall:
         """At v = 0."""
         return self.at([0] * self.M.S)
 
-    def within(self, tolerance: Real, T: int) -> Conclusions:
-        """The shortfall after T steps is at most ``tolerance``; and how few steps were enough."""
-        iterates = run(self.M, self.F, T)
-        yield "the shortfall at T, and the tolerance", self.at(iterates[T]) <= tolerance, f"T = {T}"
+    def enough(self, tolerance: Real, T: int) -> int:
+        """The time from which a run of T steps stays within the tolerance, to about 20%."""
+        from verify.solvers.reps.compiled import compiled_descent
+
+        times = [0]
+        while times[-1] < T:
+            times.append(min(T, times[-1] * 6 // 5 + 1))
+        run = compiled_descent(self.M, self.F, domain_radius(self.M, self.F), times)
         M, F, needed = convert((self.M, self.F, self.best - tolerance), float)
-        enough = T
-        for t in reversed(iterates):
-            if t == 0 or self.score(M, F, iterates[t]) < needed:
-                break
-            enough = t
-        yield Measured("T demanded", T)
-        yield Measured("T that was enough", enough)
-        yield Measured("T demanded over T that was enough", Real(T, enough), largest=False)
+        short = [k for k, v in enumerate(run) if k == 0 or self.score(M, F, v) < needed]
+        return times[min(short[-1] + 1, len(times) - 1)]
 
 
 def dual_gap(M: MDP, F: Regulariser) -> Shortfall:
     """J_D(v) − J_D(v*)."""
-    return Shortfall(M, F, -enclose(M, F).value, lambda M, F, v: -dual(M, F, v))
+    return Shortfall(M, F, -reps.enclose(M, F).value, lambda M, F, v: -reps.dual(M, F, v))
 
 
 def regularised_loss(M: MDP, F: Regulariser) -> Shortfall:
     """J_P(λ*_η) − J_P(λ^π), for the policy π of v."""
-    return Shortfall(
-        M, F, enclose(M, F).value, lambda M, F, v: policy_value(M, F, induced_policy(M, F, v))
-    )
+    best = reps.enclose(M, F).value
+    return Shortfall(M, F, best, lambda M, F, v: reps.policy_value(M, F, induced_policy(M, F, v)))
 
 
 def reward_loss(M: MDP, F: Regulariser) -> Shortfall:
     """⟨λ*, r⟩ − ⟨λ^π, r⟩, for the policy π of v and the unregularised optimum λ*."""
 
-    def reward(M: MDP, F: Regulariser, v: Vector) -> Number:
+    def reward(M: MDP, F: Regulariser, v: Sequence[Number]) -> Number:
         return (1 - M.gamma) * dot(M.mu, M.evaluate(induced_policy(M, F, v)).V)
 
     return Shortfall(M, F, Real((1 - M.gamma) * dot(M.mu, optimal(M).V)), reward)
-
-
-def fits(M: MDP, T: Real) -> bool:
-    """Whether T steps on M are within the budget."""
-    return bool(T * len(M.pairs) <= MAX_WORK)
 
 
 @st.composite
@@ -179,8 +132,5 @@ def hundredths(low: int, high: int) -> st.SearchStrategy[Fraction]:
     return st.integers(low, high).map(lambda k: Fraction(k, 100))
 
 
-def with_tolerance(symbol: str) -> st.SearchStrategy[Instance]:
-    """A tolerance, and an η large enough for the regularised optimum to resist a temptation."""
-    return st.fixed_dictionaries(
-        {"eta": st.integers(8, 60).map(Fraction), symbol: hundredths(8, 25)}
-    )
+RESISTED = {"eta": st.integers(8, 60).map(Fraction), "xi": hundredths(8, 25)}
+"""A tolerance, and an η large enough for the regularised optimum to resist a temptation."""

@@ -46,7 +46,7 @@ def gap_at_most() -> Stating:
     yield gap(v) <= l1(gradient(v)) * sup(v - v_star)
     p = yield proof
     turned = p.termwise(inner(gradient(v), v_star - v) == -inner(gradient(v), v - v_star))
-    p.qed(p.use(convex(u=v_star, w=v)), turned, facts.pairing(u=gradient(v), v=v - v_star))
+    p.qed(p.use(convex(u=v_star, w=v)), turned, facts.pairing(x=gradient(v), y=v - v_star))
 
 
 @kl_regular.lemma
@@ -60,6 +60,6 @@ def in_the_box() -> Stating:
     p = yield proof
     ends = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star)
     far = p.have("ℓ∞", p.use(facts.sup_at_most(v=away, bound=2 * D), ends))
-    p.have("ℓ2", p.have(sup(away) ** 2 <= 4 * D**2, far), facts.norms(v=away))
+    p.have("ℓ2", p.have(sup(away) ** 2 <= 4 * D**2, far), facts.norms(x=away))
     slope = p.have(l1(gradient(v)) * sup(away) <= 4 * D, far, p.use(bounded_gradient))
     p.have("gap", p.use(gap_at_most), slope, p.use(closed_forms["minimiser"]))

@@ -122,7 +122,7 @@ def curvature() -> Stating:
     with p.show(""):
         smooth = lemma3_repaired["quadratic bound"](u=b, w=a), p.have((1 + gamma) ** 2 <= 4)
         rough = p.have(remainder(b, a) <= 2 * eta * sup(b - a) ** 2, smooth)
-        p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ2"](v=b - a))
+        p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ∞ and ℓ2"](x=b - a))
 
 
 def _distance(v: Any) -> Formula:

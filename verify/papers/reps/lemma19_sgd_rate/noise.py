@@ -68,7 +68,7 @@ def bounded() -> Stating:
     push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(in_the_box["ℓ∞"]), rare)
     centred = p.have(abs(squared(error) - 8 / beta) <= 64 / beta**2, square, rare)
     small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, centred, rare, _SHORT)
-    p.qed(X(tau, v, w, k), push, small, facts.pairing(u=error, v=away))
+    p.qed(X(tau, v, w, k), push, small, facts.pairing(x=error, y=away))
 
 
 @noisy.lemma

@@ -82,7 +82,7 @@ def least_in_sup() -> Stating:
     own = p.have(length >= 0, best)
     short = p.use(facts.sup_at_most(v=w - v, bound=length), p["step"], own, _boxed(v))
     gains = p.termwise(inner(g, w - v) == -_gain(length), p["step"], own, _boxed(v))
-    most = p.termwise(inner(g, b - v) >= -_gain(other), facts.sup_bounds(v=b - v), _boxed(b))
+    most = p.termwise(inner(g, b - v) >= -_gain(other), sup(b - v), _boxed(b))
     p.qed(best, gains, most, p.have(L * sup(w - v) ** 2 <= L * length**2, short))
 
 

@@ -15,14 +15,13 @@ def with_room(w: Any, v: Any) -> Proposition:
     return J_D(v) - J_L(w, v) >= modulus * apart(candidate(v), w) ** 2
 
 
-@define(r"\text{the candidate maximises } J_L", opaque=True)
-def _maximal() -> Any:
+@named(r"\text{the candidate maximises } J_L", opaque=True)
+def maximal() -> Any:
     """At any prices the candidate is a distribution, and beats any other with room to spare."""
     best = forall([v, w], is_distribution(w), with_room(w, v))
     return [forall(v, is_distribution(candidate(v))), best]
 
 
-maximal = _maximal()
 maximised = any_dual.narrowed(assume(maximal))
 
 
@@ -69,25 +68,18 @@ def smooth() -> Stating:
     here, there, centred = candidate(w), candidate(u), entries(s, u(s) - w(s) - level)
     x, slopes = apart(here, there), model.dual["gradient"](v=[u, w])
     flows = [over_states(residual(each, s)) for each in (there, here)]
-    none = p.have(
-        [z == 0 for z in flows],
-        p.meaning(maximal)(v=[u, w], w=[]),
-        facts.net_flow(lam=[there, here]),
-    )
+    units = p.meaning(maximal)(v=[u, w], w=[]), facts.net_flow(lam=[there, here])
+    none = p.have([z == 0 for z in flows], units)
     work = level * (flows[1] - flows[0]) - inner(gradient(w), u - w) - inner(gradient(u), w - u)
-    moved = p.termwise(
-        l1(change) == over_states(abs(residual(there, s) - residual(here, s))), slopes
-    )
-    stretched = p.have(l1(change) <= (1 + gamma) * x, moved, facts.stretch(lam=there, w=here))
+    moved = over_states(abs(residual(there, s) - residual(here, s)))
+    stretch = p.termwise(l1(change) == moved, slopes), facts.stretch(lam=there, w=here)
+    stretched = p.have(l1(change) <= (1 + gamma) * x, stretch)
     signs = p.have([x >= 0, bound >= 0], p.termwise(x >= 0), p["near"](s=0))
+    paired = p.use(hoelder(f=change, g=centred, c=bound, **STATES), p["near"])
     gain = p.calc(
         remainder(u, w) + remainder(w, u),
         (prev == inner(change, centred), p.termwise(inner(change, centred) == work, slopes), none),
-        (
-            prev <= bound * l1(change),
-            p.use(hoelder(f=change, g=centred, c=bound, **STATES), p["near"]),
-        ),
-        (prev <= (1 + gamma) * x * bound, stretched, signs),
+        (prev <= (1 + gamma) * x * bound, paired, stretched, signs),
     )
     bent = above_tangents["strictly"](u=[u, w], w=[u, w]), p.termwise(apart(there, here) == x)
     solved = two_parabolas(x=x, y=bound, k=1 + gamma, out=remainder(u, w), back=remainder(w, u))
@@ -98,9 +90,8 @@ def smooth() -> Stating:
 def two_parabolas() -> Stating:
     """Two remainders that grow as x², and whose sum is at most kxy, are bounded by y alone."""
     x, y, k, out, back = map(real, ("x", "y", "k", "out", "back"))
-    yield assume(
-        x >= 0, y >= 0, k >= 0, minimum(out, back) >= modulus * x**2, out + back <= k * x * y
-    )
+    yield assume(x >= 0, y >= 0, k >= 0, out + back <= k * x * y)
+    yield assume(out >= modulus * x**2, back >= modulus * x**2)
     yield [out <= k**2 * eta / alpha / 2 * y**2, k * x <= k**2 * eta / alpha * y]
 
 

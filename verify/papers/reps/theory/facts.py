@@ -9,6 +9,7 @@ STATES, PAIRS = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
 """The ends of a sum, for a lemma of the library."""
 
 mean_ahead = tabular(theory.ahead_within_norm)
+norms, pairing = convex.norms_compared(n=S), convex.hoelder(n=S)
 
 
 def apart(lam: Any, w: Any) -> Formula:
@@ -17,35 +18,10 @@ def apart(lam: Any, w: Any) -> Formula:
 
 
 @finite_mdp.lemma
-def sup_bounds() -> Stating:
-    yield "sign", sup(v) >= 0
-    yield "entries", forall(s, is_state(s), abs(v(s)) <= sup(v))
-    p = yield proof
-    p.have("entries", sup(v))
-
-
-@finite_mdp.lemma
 def sup_at_most() -> Stating:
+    """A bound in every state is a bound in ℓ∞."""
     yield assume(forall(s, is_state(s), abs(v(s)) <= bound))
     yield sup(v) <= bound
-    p = yield proof
-    p.use(convex.sup_at_most(x=v, c=bound, n=S), p[forall(s, is_state(s), abs(v(s)) <= bound)](s=i))
-
-
-@finite_mdp.lemma
-def norms() -> Stating:
-    yield "signs", [l1(v) >= 0, squared(v) >= 0]
-    yield "ℓ1", l1(v) ** 2 <= S * squared(v)
-    yield "ℓ2", [sup(v) ** 2 <= squared(v), squared(v) <= S * sup(v) ** 2]
-    p = yield proof
-    p.qed(convex.norms_compared(x=v, n=S))
-
-
-@finite_mdp.lemma
-def pairing() -> Stating:
-    yield abs(inner(u, v)) <= l1(u) * sup(v)
-    p = yield proof
-    p.use(convex.hoelder(x=u, y=v, n=S))
 
 
 @finite_mdp.lemma
@@ -67,12 +43,6 @@ def by_state() -> Stating:
     weighed = entries(i, g(state(i)) * f(i))
     grouped = over_states(marginal(weighed, s)) == over_states(g(s) * over_actions(s, f))
     p.qed(p.termwise(grouped, over=[s, i]), regrouped(f=weighed))
-
-
-@finite_mdp.lemma
-def transposed() -> Stating:
-    """The transitions move across an inner product."""
-    yield over_pairs(lam(i) * ahead(v, i)) == over_states(inflow(lam, s) * v(s))
 
 
 @finite_mdp.lemma
@@ -111,20 +81,17 @@ def chances() -> Stating:
 @finite_mdp.lemma
 def prices() -> Stating:
     """What a table gains at the prices v is its reward, and the price of its unbalanced flow."""
-    whole, priced = (
-        (1 - gamma) * at_start(v) + over_pairs(lam(i) * A(v, i)),
-        over_states(residual(lam, s) * v(s)),
-    )
+    gain, priced = over_pairs(lam(i) * A(v, i)), over_states(residual(lam, s) * v(s))
+    whole = (1 - gamma) * at_start(v) + gain
     yield "any", whole == reward(lam) + priced
     yield "balanced", implies(is_balanced(lam), whole == reward(lam))
     p = yield proof
     here, there = over_pairs(v(state(i)) * lam(i)), over_pairs(lam(i) * ahead(v, i))
-    by_pairs = p.termwise(
-        over_pairs(lam(i) * A(v, i)) == reward(lam) + gamma * there - here, A(v, i)
-    )
+    by_pairs = p.termwise(gain == reward(lam) + gamma * there - here, A(v, i))
     moved = gamma * over_states(inflow(lam, s) * v(s)) - over_states(v(s) * marginal(lam, s))
     by_states = p.termwise(priced == (1 - gamma) * at_start(v) + moved, residual(lam, s))
-    found = p.have("any", by_pairs, by_states, transposed, by_state(g=v, f=lam))
+    turned = p.have(there == over_states(inflow(lam, s) * v(s)))
+    found = p.have("any", by_pairs, by_states, turned, by_state(g=v, f=lam))
     with p.show("balanced") as balanced:
         p.qed(found, p.termwise(priced == 0, balanced.supposed))
 
@@ -132,12 +99,10 @@ def prices() -> Stating:
 @finite_mdp.lemma
 def net_flow() -> Stating:
     """The unbalanced flows add up to the mass that a table lacks."""
-    yield over_states(residual(lam, s)) == (1 - gamma) * (1 - over_pairs(lam))
+    yield (whole := over_states(residual(lam, s))) == (1 - gamma) * (1 - over_pairs(lam))
     p = yield proof
     net = gamma * over_states(inflow(lam, s)) - over_states(marginal(lam, s))
-    p.termwise(
-        over_states(residual(lam, s)) == (1 - gamma) * over_states(mu) + net, residual(lam, s)
-    )
+    p.termwise(whole == (1 - gamma) * over_states(mu) + net, residual(lam, s))
     p.qed(mass_kept(f=lam), regrouped(f=lam), mdp["μ"])
 
 
@@ -147,10 +112,8 @@ def unit_mass() -> Stating:
     yield assume(is_policy(pi))
     yield is_distribution(d := visitation(pi))
     p = yield proof
-    same = p.termwise(
-        over_pairs(d) == over_pairs(theory.visitation(pi)), p.use(model.same_visitation)
-    )
-    p.qed(p.use(model.flow["signs"]), same, tabular(theory.pair_flow["sum"])(pi=pi))
+    p.termwise(over_pairs(d) == over_pairs(theory.visitation(pi)), p.use(model.same_visitation))
+    p.qed(p.use(model.flow["signs"]), tabular(theory.pair_flow["sum"])(pi=pi))
 
 
 @finite_mdp.lemma
@@ -182,12 +145,9 @@ def own_policy() -> Stating:
     yield "follows", follows(lam, own)
     p = yield proof
     sums, heavy = p.use(marginals), p.use(weighed)
-    shares = model.policy, heavy(s=state(i))
+    shares, held = (model.policy, heavy(s=state(i))), marginal(lam, s)
     with p.show(forall(s, is_state(s), marginal(own, s) == 1)) as unit:
-        for side, mass in (
-            (marginal(lam, s) > 0, marginal(lam, s)),
-            (marginal(lam, s) <= 0, marginal(q, s)),
-        ):
+        for side, mass in (held > 0, held), (held <= 0, marginal(q, s)):
             with p.show(implies(side, marginal(own, s) == 1)):
                 p.qed(p.termwise(marginal(own, s) == mass / mass, shares, over=i), heavy)
     p.have("policy", unit, shares, sums(s=state(i)))
@@ -222,10 +182,8 @@ def mean_bound() -> Stating:
     yield forall(s, is_state(s), abs(mean := policy_mean(pi, f)) <= bound)
     p = yield proof
     with p.show(""):
-        sides = [
-            p.termwise(x <= bound * marginal(pi, s), p.hypotheses, over=i) for x in (mean, -mean)
-        ]
-        p.qed(sides, is_policy(pi))
+        most = bound * marginal(pi, s)
+        p.qed([p.termwise(x <= most, p.hypotheses, over=i) for x in (mean, -mean)], is_policy(pi))
 
 
 @finite_mdp.lemma
@@ -243,17 +201,15 @@ def bellman_on_average() -> Stating:
 @finite_mdp.lemma
 def bellman_bound() -> Stating:
     """The solution of a Bellman equation is at most its largest mean reward, over 1 − γ."""
-    each = forall(
-        s, is_state(s), [v(s) == policy_backup(pi, f, v), abs(policy_mean(pi, f)) <= bound]
-    )
-    yield assume(is_policy(pi), each)
+    solves = [v(s) == policy_backup(pi, f, v), abs(policy_mean(pi, f)) <= bound]
+    yield assume(is_policy(pi), each := forall(s, is_state(s), solves))
     yield (1 - gamma) * sup(v) <= bound
     p = yield proof
     later = p.use(mean_bound(f=lambda i: ahead(v, i), bound=sup(v)), mean_ahead)
     with p.show(forall(s, is_state(s), abs(v(s)) <= bound + gamma * sup(v))) as near:
         parts = policy_mean(pi, f) + gamma * policy_mean(pi, lambda i: ahead(v, i))
         p.qed(p.termwise(policy_backup(pi, f, v) == parts), later, each)
-    p.use(sup_at_most(bound=bound + gamma * sup(v)), near)
+    p.use(sup_at_most(v=v, bound=bound + gamma * sup(v)), near)
 
 
 @finite_mdp.lemma
@@ -289,14 +245,11 @@ def comparison() -> Stating:
     d = visitation(pi)
     yield (1 - gamma) * apart(d, lam) <= (unbalanced := over_states(abs(residual(lam, s))))
     p = yield proof
-    gap, flow = entries(s, abs(marginal(lam, s) - marginal(d, s))), p.use(model.flow)
-    shared = p.termwise(apart(d, lam) == over_pairs(gap(state(i)) * pi(i)), flow, p.hypotheses)
-    arriving = over_states(
-        abs(residual(lam, s) - residual(d, s) + (marginal(lam, s) - marginal(d, s)))
-    )
-    each = p.termwise(
-        over_states(gap(s) * marginal(pi, s)) <= unbalanced + arriving, flow, is_policy(pi)
-    )
+    leaving, known = marginal(lam, s) - marginal(d, s), (p.use(model.flow), p.hypotheses)
+    gap = entries(s, abs(leaving))
+    arriving = over_states(abs(residual(lam, s) - residual(d, s) + leaving))
+    shared = p.termwise(apart(d, lam) == over_pairs(gap(state(i)) * pi(i)), known)
+    each = p.termwise(over_states(gap(s) * marginal(pi, s)) <= unbalanced + arriving, known)
     p.qed(shared, each, by_state(g=gap, f=pi), flows_apart(w=d))
 
 

@@ -5,13 +5,10 @@ from .objectives import *
 from .standing import finite_mdp, kl_dual
 
 
-@define("D", opaque=True)
-def _radius() -> Any:
+@named("D", opaque=True)
+def D() -> Any:
     """The radius of Lemma 5."""
     return (1 + log(S * actions / (beta * rho)) / eta) / (1 - gamma)
-
-
-D, x, y = _radius(), real("x"), real("y")
 
 
 def log_ratio(lam: Any) -> Any:
@@ -47,6 +44,7 @@ def penalty() -> Stating:
 @lemma
 def entropy_tangent() -> Stating:
     """Bounds on one term of a relative entropy."""
+    x, y = map(real, "xy")
     yield assume(x > 0, y > 0)
     yield between(x - y, x * (log(x) - log(y)), x - y + (x - y) ** 2 / y)
     p = yield proof
@@ -82,10 +80,7 @@ def mean_log() -> Stating:
         upper = p.termwise(average <= log(1 / beta) * one, largest, often, positive, over=i)
         with p.each_term(average >= (log(rho) + 1) * one - marginal(q, s), i) as lower:
             signs = p.have([pi(i) > 0, q(i) > 0, d(i) > 0], often, positive, A2)
-            split = (
-                log_of_product["quotient"](x=d(i), y=q(i)),
-                log_of_product["product"](x=rho, y=pi(i)),
-            )
+            split = log_of_product(x=d(i), y=q(i)), log_of_product(x=rho, y=pi(i))
             least, rising = log(rho) + log(pi(i)) - log(q(i)), log_increases(x=rho * pi(i), y=d(i))
             logs = p.have(log_ratio(d)(i) >= least, signs, often, split, rising)
             p.qed(signs, logs, entropy_tangent(x=pi(i), y=q(i)))

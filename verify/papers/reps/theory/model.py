@@ -186,7 +186,5 @@ def pours_slowly() -> Stating:
     yield assume(x <= y, z > 0, k > 0, e >= 1, top >= 1, high <= top)
     yield between(0, z * high**e - z * low**e, e * top**e * k * (y - x) * z)
     p = yield proof
-    sign = p.have(e * top**e >= 0, power_sign(x=top))
-    less = p.use(product_rises(x=e * top**e, y=e * top**e, a=high - low, b=k * (y - x)), sign)
     bounded = p.use(power_slope(x=low, y=high, b=top))
-    p.qed(p.have(between(0, high**e - low**e, e * top**e * k * (y - x)), bounded, less))
+    p.qed(p.have(between(0, high**e - low**e, e * top**e * k * (y - x)), bounded))

@@ -128,13 +128,10 @@ def is_earned(level: Any) -> Proposition:
     return exists(any_pi, is_policy(any_pi), level <= J_P(visitation(any_pi)))
 
 
-@define(r"J_P(\lambda^\star_\eta)", opaque=True)
-def _optimum() -> Any:
+@named(r"J_P(\lambda^\star_\eta)", opaque=True)
+def optimum() -> Any:
     """The supremum of the regularised objective over the policies."""
     return frontier(is_earned, J_P(reference), J_D(origin))
-
-
-optimum = _optimum()
 
 
 def loss(v: Any) -> Formula:
@@ -148,13 +145,10 @@ def is_near_optimal(epsilon: Any, v: Any) -> Any:
     return [at_start(v) == 0, forall(a, J_D(v) <= J_D(a) + minimum(epsilon, 1))]
 
 
-@define("C", opaque=True)
-def _ceiling() -> Any:
+@named("C", opaque=True)
+def ceiling() -> Any:
     """A bound on the advantages at such a point."""
     return J_D(origin) + 1 + max_over_pairs(F(theory.unit(i)))
-
-
-ceiling = _ceiling()
 
 
 def leeway(i: Any) -> Formula:
@@ -166,13 +160,10 @@ def leeway(i: Any) -> Formula:
 extent = max_over_pairs(leeway(i)) / (1 - gamma)
 
 
-@define(r"v^\circ", opaque=True)
-def _minimiser() -> Any:
+@named(r"v^\circ", opaque=True)
+def minimiser() -> Any:
     """A cluster point of the nearly optimal dual points. Under Assumption 3 it minimises J_D."""
     return cluster_point(is_near_optimal, S, extent)
-
-
-minimiser = _minimiser()
 
 
 @define(r"\nu(#1)", v, opaque=True)
@@ -181,18 +172,17 @@ def multiplier(v: Any) -> Any:
     return cases(is_kl, log(Z(v)) / eta, scaled(1) - x_star(advantages(v)))
 
 
-@define("v^*", opaque=True)
-def _v_star() -> Any:
+@named("v^*", opaque=True)
+def v_star() -> Any:
     """The dual optimum: a minimiser, shifted so that its multiplier is 0."""
     return entries(s, minimiser(s) + multiplier(minimiser) / (1 - gamma))
 
 
-@define(r"\pi^\star_\eta")
-def _pi_eta() -> Any:
+@named(r"\pi^\star_\eta")
+def pi_eta() -> Any:
     """The policy of the dual optimum. It is a best one for the regularised objective."""
     return induced(minimiser)
 
 
-v_star, pi_eta = _v_star(), _pi_eta()
-
-OBJECTIVES = (F, J_P, J_L, x_star, tilt, candidate, J_D, gradient, _optimum, _v_star, _pi_eta)
+OBJECTIVES = (F, J_P, J_L, x_star, tilt, candidate, J_D, gradient)
+OPTIMA = tuple(x.args[0] for x in (optimum, v_star, pi_eta))

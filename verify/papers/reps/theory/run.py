@@ -6,13 +6,14 @@ from itertools import islice
 
 from verify.papers.reps.theory import *
 from verify.solvers.accelerated import Iterate
-from verify.solvers.reps import KL, Regulariser, Tsallis, descent
+from verify.solvers.reps import descent
 
 from .. import algorithm4_accelerated_descent as algorithm
 from ..instances.runs import GROUP, domain_radius, exactly, temptations
 from . import box_steps, tsallis
 from .box_steps import clipped
 from .objectives import convex, dual_function, theory
+from .settings import regulariser
 from .standing import KNOWN
 
 b = convex.points_of(theory.STATES)("b")
@@ -83,33 +84,25 @@ class Run:
 
     def unfold(self, p: Derivation, least: Any) -> None:
         """The proof of ``equations``. ``least`` says that the step minimises the parabola."""
-        (x, y, z), s = self.points, theory.s
+        (x, y, z), s, D = self.points, theory.s, self.radius
         now, later, at = self.both(t), self.both(t + 1), x(t + 1)
         start = x(0)(s), _mix(self.both(-1), 0)(s), self.both(-1), self.both(0), y(0)(s), z(0)(s)
         zero = [self.both(n)(place) == 0 for n in (-1, 0) for place in (s, s + S)]
         begun = p.have(forall(s, zero), [term.args[0] for term in zero])
         p.have("the start", p.have("from 0", start, begun), start, begun)
-        coupling = p.have(
-            "the coupling", at(s), _mix(self.both(t + 1 - 1), t + 1)(s), y(t)(s), z(t)(s)
-        )
-        after = self.advance(now, at, t)
+        mixed = at(s), _mix(self.both(t + 1 - 1), t + 1)(s), y(t)(s), z(t)(s)
+        coupling, after = p.have("the coupling", mixed), self.advance(now, at, t)
         stepped = p.have(forall(t, t >= 0, later == after), later, now, at)
         mirror = p.have("the mirror step", stepped, z(t + 1)(s), z(t)(s), after(s + S))
-        moved = y(t + 1)(s) == self.step(at, gradient(at), self.L, self.radius)(s)
+        moved = y(t + 1)(s) == self.step(at, gradient(at), self.L, D)(s)
         descent = p.have(forall([t, s], t >= 0, moved), stepped, y(t + 1)(s), after(s))
-        inside = [abs(end(t)) <= self.radius for end in (y, z)]
+        inside = [abs(end(t)) <= D for end in (y, z)]
         with p.induction(forall(t, t >= 0, inside), start, begun) as boxed:
             p.qed(descent, mirror)
         with p.show("the gradient step") as goal:
-            within = p.have(
-                abs(at) <= self.radius, coupling, boxed, p.have(between(0, 2 / (t + 2), 1))
-            )
+            within = p.have(abs(at) <= D, coupling, boxed, p.have(between(0, 2 / (t + 2), 1)))
             with p.show(goal.goal.args[1]):
-                p.use(
-                    least(v=at, g=gradient(at), w=y(t + 1), L=self.L, radius=self.radius),
-                    within,
-                    descent,
-                )
+                p.use(least(v=at, g=gradient(at), w=y(t + 1), L=self.L, radius=D), within, descent)
             p.qed(boxed(t=t + 1))
 
 
@@ -117,8 +110,9 @@ ENCLOSED = 2
 """So many steps are taken in enclosures, and on them the run's equations are tested."""
 
 
-def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
+def with_run(M: MDP, eta: Number, alpha: Any = None) -> dict[Any, Any]:
     """``regularised``, and the run. A later iterate is that of the compiled loop, in float64."""
+    F = regulariser(eta, alpha)
 
     @cache
     def first() -> list[Iterate]:
@@ -136,35 +130,24 @@ def iterates(M: MDP, F: Regulariser) -> dict[Any, Any]:
         [point] = compiled_descent(M, F, domain_radius(M, F), [t])
         return [exactly(entry) for entry in point]
 
-    points = (TSALLIS_RUN if isinstance(F, Tsallis) else KL_RUN).points
+    points = (KL_RUN if alpha is None else TSALLIS_RUN).points
     run = dict(zip(points, (lambda t: first()[t].x, y, lambda t: first()[t].z)))
     tried = {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
-    return regularised(M, F) | run | tried
+    return regularised(M, eta, alpha) | run | tried
 
 
-@define("L", opaque=True)
-def _kl_smoothness() -> Any:
+@named("L", opaque=True)
+def kl_smoothness() -> Any:
     """The smoothness that the run on the KL dual takes."""
     return maximum(S + 1, (1 + gamma) ** 2) * eta
-
-
-kl_smoothness = _kl_smoothness()
-
-
-def kl_run(M: MDP, eta: Number) -> dict[Any, Any]:
-    return iterates(M, KL(eta))
-
-
-def tsallis_run(M: MDP, eta: Number, alpha: Real) -> dict[Any, Any]:
-    return iterates(M, Tsallis(eta, alpha)) | own_symbols(M, Tsallis(eta, alpha))
 
 
 KL_RUN = Run(kl_smoothness, kl_facts.D, lambda d: sup(d) ** 2, box_steps.step_in_sup)
 TSALLIS_RUN = Run(tsallis_smoothness, tsallis.D, squared, box_steps.step_in_l2)
 
-_kl = Setting("accelerated KL REPS", kl_run, (), KL_RUN.points, KL_REPS, facts=KNOWN)
+_kl = Setting("accelerated KL REPS", with_run, (), KL_RUN.points, KL_REPS, facts=KNOWN)
 _tsallis = Setting(
-    "accelerated Tsallis REPS", tsallis_run, (), TSALLIS_RUN.points, TSALLIS, facts=KNOWN
+    "accelerated Tsallis REPS", with_run, (), TSALLIS_RUN.points, TSALLIS, facts=KNOWN
 )
 
 

@@ -1,9 +1,8 @@
-"""What the symbols are on an instance: for any MDP, for any regulariser, and for the KL one.
+"""What the symbols are on an instance: for any MDP, and for either regulariser.
 
 The model's equations have free variables. One that an instance lacks gets a plain default.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -38,17 +37,26 @@ def any_mdp(M: MDP, pi: Table | None = None) -> dict[Any, Any]:
     }
 
 
-def regularised(M: MDP, F: reps.Regulariser, pi: Table | None = None) -> dict[Any, Any]:
+def regulariser(eta: Number, alpha: Number | None) -> Any:
+    """Tsallis's, or the KL one if there is no α."""
+    return reps.KL(eta) if alpha is None else reps.Tsallis(eta, alpha)
+
+
+def regularised(M: MDP, eta: Number, alpha: Any = None, pi: Table | None = None) -> dict[Any, Any]:
     """The solvers' objectives, and their certified optimum."""
+    F, weights = regulariser(eta, alpha), flat(M.q)
 
     def at_point(function: Any) -> Any:
         return lambda v: function(M, F, listed(v, M.S))
 
     found = cache(lambda: reps.enclose(M, F))
     return any_mdp(M, pi) | {
-        eta: F.eta,
-        alpha: F.alpha if isinstance(F, reps.Tsallis) else 1,
-        objectives.F: lambda lam: F.value(listed(lam, len(M.pairs)), flat(M.q)),
+        symbols.eta: eta,
+        objectives.alpha: 1 if alpha is None else alpha,
+        objectives.F: lambda lam: F.value(listed(lam, len(weights)), weights),
+        x_star: lambda u: 1 / (eta * (alpha - 1)) - F.level(listed(u, len(weights)), weights),
+        tilt: lambda u: F.maximiser(listed(u, len(weights)), weights),
+        gains: flat(M.r),
         candidate: lambda v: flat(at_point(reps.candidate)(v)),
         J_D: at_point(reps.dual),
         gradient: at_point(reps.gradient),
@@ -60,13 +68,13 @@ def regularised(M: MDP, F: reps.Regulariser, pi: Table | None = None) -> dict[An
 
 
 def with_kl(M: MDP, eta: Real, pi: Table | None = None) -> dict[Any, Any]:
-    return regularised(M, reps.KL(eta), pi)
+    return regularised(M, eta, None, pi)
 
 
-def measure(term: Any, M: MDP, eta: Any, values: Mapping[Any, Any] | None = None) -> Real:
-    """The value of a term of KL REPS. It is for generators, tables and figures."""
-    M, eta, given = convert((M, eta, list((values or {}).values())), Real)
-    return Real(Valuation(with_kl(M, eta), dict(zip(values or {}, given))).value(term))
+def measure(term: Any, M: MDP, eta: Any, values: Any = None, alpha: Any = None) -> Real:
+    """The value of a term. It is for generators, tables and figures."""
+    M, eta, alpha, given = convert((M, eta, alpha, list((values or {}).values())), Real)
+    return Real(Valuation(regularised(M, eta, alpha), dict(zip(values or {}, given))).value(term))
 
 
 _ANY = About("M", mdps(ragged=True), points)

@@ -8,8 +8,8 @@ from verify.logic.library.completeness import frontiers_exist
 
 from ..instances.mdps import points, with_alpha
 from .objectives import *
-from .settings import BARE, with_kl
-from .tsallis import POSED, STANDARD, with_tsallis
+from .settings import BARE, regularised
+from .tsallis import POSED, STANDARD
 
 
 @theory.discounted.interpretation(BARE, {})
@@ -57,7 +57,7 @@ def values_exist() -> Stating:
     p.know(tabular(theory.optimum_exists), tabular(theory.best_action_is_best["exists"]))
 
 
-KNOWN: list[Any] = [mdp, convex.norm_signs(n=S)]
+KNOWN: list[Any] = [mdp, convex.signs_in(theory.STATES, BARE.narrowed(facts=[mdp]))]
 ANY_MDP = BARE.narrowed(facts=[values_exist])
 finite_mdp = ANY_MDP.narrowed(facts=KNOWN)
 
@@ -69,7 +69,9 @@ def weights_positive() -> Stating:
     yield forall(i, is_pair(i), q(i) > 0)
 
 
-_EITHER = Setting("REPS with either regulariser", with_kl, (alpha,), OBJECTIVES, ANY_MDP)
+_EITHER = Setting(
+    "REPS with either regulariser", regularised, (alpha,), OBJECTIVES + OPTIMA, ANY_MDP
+)
 _posed = _EITHER.narrowed(*EITHER, facts=[mdp, weights_positive, frontiers_exist])
 
 
@@ -105,13 +107,8 @@ def levels_exist() -> Stating:
 
 REGULARISED = _EITHER.narrowed(facts=[objectives_exist])
 KL_REPS = REGULARISED.narrowed(KULLBACK_LEIBLER, name="REPS with the KL regulariser")
-TSALLIS = Setting(
-    "REPS with the Tsallis regulariser",
-    with_tsallis,
-    extends=REGULARISED,
-    given=About("M", mdps(ragged=True), lambda M: with_alpha(points(M))),
-    facts=[levels_exist],
-)
+_ORDERS = About("M", mdps(ragged=True), lambda M: with_alpha(points(M)))
+TSALLIS = REGULARISED.narrowed(facts=[levels_exist], given=_ORDERS, name="Tsallis REPS")
 
 any_dual = REGULARISED.narrowed(*EITHER, facts=[*KNOWN, weights_positive])
 """η > 0 and Assumption 2, with either regulariser."""

@@ -178,19 +178,17 @@ def kl(lam: Any, w: Any) -> Any:
     return over_pairs(cases(lam(i) > 0, lam(i) * log(lam(i) / w(i)), 0))
 
 
-@define(r"(P, r, \mu, \gamma) \text{ is an MDP, with } |A| \text{ and } q", opaque=True)
-def _is_mdp() -> Any:
+@named(r"(P, r, \mu, \gamma) \text{ is an MDP, with } |A| \text{ and } q", opaque=True)
+def is_mdp() -> Any:
     """A finite discounted MDP, with at most |A| actions to a state, and a distribution q."""
     few = forall(s, is_state(s), theory.actions(s) <= actions)
     return [*theory.FINITE_MDP.parts.values(), few, is_distribution(q)]
 
 
-is_mdp = _is_mdp()
-
 CONSTANTS = (S, N, actions, gamma, eta, beta, rho)
 NOTATION = (
     *(*theory.STATES.notation, is_pair, squared, marginal, ahead, inflow, residual, first_pair),
-    *(is_mass, is_distribution, is_policy, follows, is_balanced, _is_mdp, pi_best.args[0]),
+    *(is_mass, is_distribution, is_policy, follows, is_balanced, is_mdp.args[0], pi_best.args[0]),
     *(visitation, value, policy_of, A, reward, at_start, Z, kl),
 )
 

@@ -61,9 +61,8 @@ def strongly_convex() -> Stating:
     pairs, omega, own = p.use(excesses), blend(lam(i), w(i), q(i)), excess(lam, w, i)
     mixed = p.termwise(over_pairs(omega) == blend(over_pairs(lam), over_pairs(w), over_pairs(q)))
     unit = p.have(over_pairs(omega) == 1, mixed, mdp["q"], is_distribution(lam), is_distribution(w))
-    with p.each_term(
-        over_pairs(own) >= 2 * modulus * d * d - modulus * d**2 * over_pairs(omega), i
-    ):
+    line = 2 * modulus * d * d - modulus * d**2 * over_pairs(omega)
+    with p.each_term(over_pairs(own) >= line, i):
         p.use(above_a_line(x=own, y=w(i) - lam(i), z=omega, k=modulus, d=d), pairs)
     p.qed(unit, pairs)
 
@@ -90,10 +89,8 @@ def pours() -> Stating:
         p.qed(level, p.have(implies(lam(i) > 0, depth > 0), ratios))
     with p.show("best") as best:
         gained = over_pairs(w(i) * gains(i)) - over_pairs(lam(i) * gains(i))
-        most = over_pairs(slope(lam, i) * (w(i) - lam(i))) + shift * (
-            over_pairs(lam) - over_pairs(w)
-        )
-        linear = p.termwise(gained <= most, met, unit, best.supposed)
+        tangent, lost = over_pairs(slope(lam, i) * (w(i) - lam(i))), over_pairs(lam) - over_pairs(w)
+        linear = p.termwise(gained <= tangent + shift * lost, met, unit, best.supposed)
         p.qed(linear, p.use(strongly_convex), unit)
 
 
