@@ -58,6 +58,9 @@ class SourceSides:
         def term(x: ast.AST) -> Any:
             return self._term(x, in_body)
 
+        def index(x: ast.AST) -> str:
+            return spelt(x.id) if isinstance(x, ast.Name) else tex(term(x))
+
         match node:
             case ast.Constant(int(number)):
                 return number
@@ -71,12 +74,10 @@ class SourceSides:
                 return Formula("neg", term(a))
             case ast.BinOp(a, op, b) if type(op) in _OPERATORS:
                 return Formula(_OPERATORS[type(op)], term(a), term(b))
-            case ast.Subscript():
-                indices = []
-                while isinstance(node, ast.Subscript):
-                    node, index = node.value, node.slice
-                    indices.append(spelt(index.id) if type(index) is ast.Name else tex(term(index)))
-                return _shown(f"{tex(term(node))}({', '.join(reversed(indices))})")
+            case ast.Subscript(ast.Subscript(whole, s), a):
+                return _shown(f"{tex(term(whole))}({index(s)}, {index(a)})")
+            case ast.Subscript(whole, s):
+                return _shown(f"{tex(term(whole))}({index(s)})")
             case ast.Attribute(ast.Name(M), "gamma" | "mu" | "r" | "P" | "q" | "S" as part) if (
                 M in self._given
             ):

@@ -99,8 +99,9 @@ def _by_shape(M: MDP, value: Any) -> str:
         return ""
     is_table = all(type(row) is list for row in value)
     masses = _numbers([x for row in value for x in row] if is_table else value)
-    is_law = len(masses) > 1 and min(masses) >= 0 and abs(sum(masses) - 1) <= TOLERANCE
-    return ("q" if is_table else "mu") * is_law
+    if len(masses) < 2 or min(masses) < 0 or abs(sum(masses, Fraction(-1))) > TOLERANCE:
+        return ""
+    return "q" if is_table else "mu"
 
 
 def _numbers(entries: Iterable[Any]) -> list[Fraction]:
