@@ -110,6 +110,10 @@ SCALARS = [
     by_calculus([], lambda: log(3) > R(109, 100)),
     by_calculus([x >= 0, y > 0], lambda: sqrt(x * y) <= (x + y) / 2),
     by_calculus([x > 0, x < 1, t >= 3], lambda: x ** (R(2, 3) * t) <= x**2),
+    by_calculus(
+        [x > 0, y > 0, t >= 1],
+        lambda: sqrt(225792 * x * t / y) / sqrt(y * x * t / 288) == 8064 / y,
+    ),
     by_calculus([x >= -1, x <= 1], lambda: exp(x) <= 1 + x + x**2),
     by_calculus([x >= 1], lambda: log(x) >= 2 * (x - 1) / (x + 1)),
 ]

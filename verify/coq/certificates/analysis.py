@@ -38,6 +38,8 @@ class Analysis(Goal):
     """Whether it asks for the signs of other terms."""
     products: bool = True
     """Whether exponentials are taken apart."""
+    whole: bool = False
+    """Whether logarithms are left whole, so that a root is known only by its power."""
     order: int = 0
     """The series that are used have degrees up to twice this, and one."""
     boxed: bool = False
@@ -67,7 +69,7 @@ class Analysis(Goal):
                 if free(a) and free(e) and a.op in ("*", "/"):  # its logarithm is taken apart
                     self._logarithms.append((a, proof))
                 return self.cited("power_by_exp", a, e, proof), [], _exp(Formula("*", e, _log(a)))
-            case "log", a:
+            case "log", a if not self.whole:
                 return self._logarithm(a)
         return None
 

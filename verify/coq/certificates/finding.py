@@ -36,6 +36,7 @@ _WAYS: Sequence[Mapping[str, Any]] = (
     {"exponentiated": True},
     {"order": 2},
     {"order": 2, "products": False},
+    {"whole": True},
 )
 """The options of an ``Analysis`` that are tried."""
 _DERIVATIVES, _STEPS = 4, 150
