@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import convert
 from verify.papers.pg.instances.generators import hard_mdp
-from verify.papers.pg.instances.runs import crossing_time
 from verify.solvers.policy_gradient import softmax_pg
 
 M = convert(hard_mdp("19/20", 6, "1/6", m=10, n1=3, n2=10), float)
@@ -31,7 +30,7 @@ def crossings():
     figure, axes = _against_time(lambda e, s: e.V[s] / M.tau[s], r"$V^{(t)}(s)\,/\,\tau_s$")
     axes.axhline(1, color="0.7", linewidth=0.8, zorder=0)
     for s in range(1, M.H + 1):
-        t = crossing_time(_run(), s, M.tau[s])
+        t = next(t for t, e in enumerate(_run()) if e.V[s] >= M.tau[s])
         axes.plot(t, _run()[t].V[s] / M.tau[s], "o", color=f"C{s - 1}")
     axes.set_ylim(0.7, 1.5)
     return figure

@@ -6,7 +6,6 @@ from verify import sharp_constant
 from verify.logic.library.elementary import log_of_product
 from verify.papers.pg.theory import *
 
-from .instances import binds
 from .instances.waiting import at_start, hesitant, stepping, waiting
 from .lemma02_visitation_lower import step_size
 from .lemma03_visitation_upper import lemma3
@@ -316,7 +315,7 @@ def eq130(C: Real = R("0.7")) -> Stating:
 
 @STEP.lemma
 def in_rank() -> Stating:
-    """Lemma 12 at s − 2 and at s − 1."""
+    """In the initial stage a₀ is the likeliest action, and a₁ the least likely."""
     yield assume(THROUGH)
     yield "π", [x1 <= x2, x2 <= x0]
     yield "θ", [theta1 <= theta2, theta2 <= theta0, hat == exp(theta1 - theta0)]
@@ -327,7 +326,7 @@ def in_rank() -> Stating:
 
 @STEP.lemma
 def a2_gains_if() -> Stating:
-    """From (121) to (122)."""
+    """While a₁ is as likely as (121) says, a₂ has no negative advantage."""
     yield from (assume(BEFORE), assume({"(121)": 1 / hat <= 1 + 56 * w * t}))
     yield A(t, s, a2) >= 0
     p = yield proof

@@ -2,7 +2,7 @@
 
 from verify.papers.pg.theory import *
 
-from .instances import binds, steps
+from .instances import steps
 from .instances.generators import edge, least_root
 from .instances.runs import SLOW
 from .lemma01_optimal_values import DISCOUNTED, POOR_EXITS, optimal_values, walking_is_best

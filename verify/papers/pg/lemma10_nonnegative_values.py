@@ -5,7 +5,6 @@ None is negative at the start, and by Lemma 9 none falls.
 
 from verify.papers.pg.theory import *
 
-from .instances import binds
 from .instances.steps import FIRST_STEPS, SMALL_STEPS
 from .lemma08_q_functions import lemma8_iv
 from .lemma09_monotonicity import BACKWARDS

@@ -3,7 +3,6 @@
 from verify.mdp import hard
 from verify.papers.pg.theory import *
 
-from .instances import binds
 from .instances.steps import SMALL_P_MODELS, one_step, trailing
 
 SHORT_STEP = assume({"0 < η ≤ (1 − γ)/2": [0 < eta, eta <= (1 - gamma) / 2]})
@@ -204,7 +203,7 @@ pull = eta / (1 - gamma) * d(t, s) * A(t, s, b)
 
 @BEHIND.lemma
 def closing() -> Stating:
-    """(85), for any two actions."""
+    """(85): how far a step can bring a worse and less likely action up to another."""
     yield theta(t + 1, s, a) - theta(t + 1, s, b) <= -gap + behind * abs(pull)
     p = yield proof
     slow, quick = gradient(t, s, a), gradient(t, s, b)

@@ -1,7 +1,5 @@
 """Lemma 14, and its proof in C.3: how far one step moves π(a₁|s) at a state with two actions."""
 
-from collections.abc import Callable
-
 from verify.papers.pg.theory import *
 
 from .instances.steps import one_step, two_action_steps

@@ -2,7 +2,6 @@
 
 from verify.papers.pg.theory import *
 
-from .instances import binds
 from .instances.waiting import at_start, hesitant, stepping, waiting
 from .lemma02_visitation_lower import step_size
 from .lemma03_visitation_upper import lemma3

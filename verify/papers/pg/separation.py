@@ -74,15 +74,7 @@ def separation() -> Stating:
         p.qed(p.use(hard(from_uniform), small_rewards), natural_gap(t))
     with p.show("the steps"):
         late = p.have(pace >= 2, p.calculus(log(3) / eta > 0, eta > 0))
-        p.use(within(x=natural_gap(t), y=pace), rate, late)
-
-
-@lemma
-def within() -> Stating:
-    """A rate y/t is below 0.15 from t = y/0.15 on."""
-    x, y = real("x"), real("y")
-    yield assume(y >= 2, t >= y / R("0.15"), implies(t >= 1, x <= y / t))
-    yield x <= R("0.15")
+        p.calc(natural_gap(t), (prev <= pace / t, rate, late), (prev <= R("0.15"), late))
 
 
 @mdp.discounted.lemma

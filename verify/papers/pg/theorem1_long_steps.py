@@ -9,10 +9,8 @@ from verify.papers.pg.theory import *
 from . import theorem1_lower_bound as short
 from .instances.construction import PADDED
 from .lemma01_optimal_values import lemma1
-from .model import CONSTANTS, HARD_MDP, NOTATION
 from .theorem1_lower_bound import LAGGING, LEAST, admissible, last_state_lags, stays_far, steps
 from .theory.names import STEPPING
-from .theory.settings import the_run
 
 
 def _padding(gamma: Any, eta: Any) -> Any:
@@ -20,7 +18,7 @@ def _padding(gamma: Any, eta: Any) -> Any:
 
 
 factor = define("k", opaque=True)(lambda: _padding(gamma, eta))()
-n = define("n", opaque=True)(lambda: floor(N / factor))()
+n: Any = define("n", opaque=True)(lambda: floor(N / factor))()
 LARGER = assume(short.GAMMA | {"η > 0": 0 < eta, "|S| ≥ c_3 k²/(1−γ)⁶": N >= factor**2 * LEAST})
 IN_RANGE = Setting("γ, η and |S| in range", hypotheses=[LARGER])
 SMALLER = short.sizes_for(n)

@@ -9,13 +9,10 @@ from verify.papers.pg.theory import *
 from verify.solvers.crossings.events import CONVERGED
 
 from .eq43_induction import C_1, C_2, EQ42, B, c_3, eq43_repaired, exponents, q, small_constants
-from .instances import binds
 from .instances.construction import CASES, LONG_STEPS, best_c_2, construction
 from .lemma01_optimal_values import lemma1
-from .model import CONSTANTS, NOTATION
 from .model.hard_mdp import actions, is_state, part, pay
 from .theory.names import HARD, SMALL, gap, gap_at_a_row, hard_is_small, well_defined
-from .theory.settings import the_run
 
 GAMMA, LEAST = {"0.96 < γ < 1": [R("0.96") < gamma, gamma < 1]}, 10**51 / (1 - gamma) ** 6
 LARGE = assume(GAMMA | {"|S| ≥ c_3/(1−γ)⁶": N >= LEAST})
@@ -23,7 +20,7 @@ SHORT_STEPS = assume({"0 < η < (1−γ)²/5": [0 < eta, eta < longest_step(gamm
 c_1, c_2 = define("c_1")(lambda: R("8e-7"))(), define("c_2")(lambda: R(1, 520))()
 
 
-def sizes_for(states: Formula) -> dict[Formula, Formula]:
+def sizes_for(states: Formula) -> dict[Formula, Any]:
     """The parameters of the MDP, as functions of γ and of the number of states that they suit."""
     boosters = define("m")(lambda: floor((1 - gamma) * states / 2))()
     return {
@@ -167,8 +164,7 @@ def admissible() -> Stating:
     p = yield proof
     horizon, room = 1 / (1 - gamma), (1 - gamma) * N
     p.know(p.have(room >= 10**51, p["|S| ≥ c_3/(1−γ)⁶"]))
-    share = p.have([room / 4 <= m, m <= room / 2, m >= 10**50, N > 0], CONSTRUCTION)
-    p.know(share)
+    p.know(share := p.have([room / 4 <= m, m <= room / 2, m >= 10**50, N > 0], CONSTRUCTION))
     p.know(p.have([m <= 80_000 * n1, 79776 * n1 <= m, n2 == 8 * m], CONSTRUCTION))
     deep = p.have([H >= 3, H + 1 > horizon / 20, implies(H > 3, H <= horizon / 20)], CONSTRUCTION)
     p.know(p.have([H >= 3, H * (1 - gamma) <= R("0.12")], deep))
@@ -179,7 +175,6 @@ def admissible() -> Stating:
     buffers = [0 < c_b1, c_m <= 80_000 * c_b1, 79776 * c_b1 <= c_m, c_b2 == 8 * c_m]
     p.know(p.have(buffers, ratios))
     p.have(c_h < R("0.19"), c_h)
-    p.have(EQ28.parts["the partition (10) fits"])
     p.have("the MDP")
     p.have("(28)")
     p.have("(28′)", deep, c_h)

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Budget, Evaluation, HardMDP, Number
+from verify import Budget, HardMDP, Number
 from verify.arithmetic import convert
 from verify.claims import Instance
 from verify.claims.record import EXAMPLES
@@ -99,11 +99,6 @@ def quick_runs(budget: Budget) -> Sequence[Instance]:
 @shared
 def _quick_runs(size: int, seed: int) -> Sequence[Instance]:
     return sample(_quick_run(), size, seed)
-
-
-def crossing_time(run: Sequence[Evaluation], row: int, level: Real) -> int:
-    """t_row(level) of (24), or the length of the run if that is later."""
-    return next((t for t, e in enumerate(run) if e.V[row] >= level), len(run))
 
 
 SLOW = {"M": hard_mdp("9/10", 3, "1/6"), "eta": Fraction(1)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from verify.arithmetic.formula import tracing
 from verify.logic.statements import Assumption
 
 from .times import *
@@ -77,10 +76,9 @@ def eq143_with_margin() -> Proposition:
     return T(3) > finish(2) + D
 
 
-@tracing()  # so that exp(1) stays a formula
 def eq37(s: Any) -> Any:
-    pace = c_m * gamma / 35 * eta * (1 - gamma) ** 2
-    return T(s - 2) >= (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 / pace
+    pace, e = c_m * gamma / 35 * eta * (1 - gamma) ** 2, Formula("exp", 1)
+    return T(s - 2) >= (6300 * e / (c_p * (1 - gamma))) ** 4 / pace
 
 
 def beyond_3(hypotheses: Mapping[str, Proposition]) -> Assumption:

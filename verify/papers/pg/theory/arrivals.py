@@ -74,7 +74,7 @@ def chances_flow() -> Stating:
 
 @POLICY.lemma
 def chances() -> Stating:
-    """The same, for each kind of row."""
+    """The flow equations, step by step, at a primary state, a buffer and an adjoint state."""
     boosted = cases(j == 1, m / N, 0)
     through = boosted + P(j - 1, bar(s)) * pi(ANY, bar(s), a1)
     walking = cases(between(3, s + 1, H), P(j - 1, s + 1) * pi(ANY, s + 1, a1), 0)

@@ -1,6 +1,6 @@
 """The findings: each flaw that costs more than a slip, or that several errata and lapses share."""
 
-from verify.papers.pg.model import *
+from verify import Cause, Lapse
 
 EXPONENT_41 = Cause(
     "The exponent of Theorem 2 should have ⌊(s−1)/2⌋ for ⌊s/2⌋",

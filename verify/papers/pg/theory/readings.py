@@ -1,7 +1,6 @@
 """The definitions of Sections 2 and 3, and how several statements read them."""
 
 from verify import defines, omits
-from verify.papers.pg.model import *
 
 ALIKE = (
     "As the notation (21) presumes, a policy treats all states of one buffer alike. "
