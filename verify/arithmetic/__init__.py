@@ -1,5 +1,7 @@
 """Exact rationals, mpmath numbers and enclosures, and three-valued comparison."""
 
+# ruff: noqa: F401
+
 from verify.arithmetic.conversion import DIGITS, convert, floating, like
 from verify.arithmetic.derivatives import derivative, gradient, hessian
 from verify.arithmetic.elementary import (
@@ -46,51 +48,3 @@ from verify.arithmetic.vectors import (
 
 R = Real
 """Short for ``Real``, for the constants of a claim: ``R(1, 4)``, ``R("0.72")``."""
-
-__all__ = [
-    "DIGITS",
-    "Comparison",
-    "Evidence",
-    "InputError",
-    "Number",
-    "R",
-    "Real",
-    "Undecided",
-    "Vector",
-    "binomial_tail",
-    "ceil",
-    "chain",
-    "checked_roots",
-    "convert",
-    "derivative",
-    "dot",
-    "entropy",
-    "equal",
-    "exact",
-    "exp",
-    "expm1",
-    "flat",
-    "floating",
-    "floor",
-    "gradient",
-    "hessian",
-    "kl",
-    "like",
-    "log",
-    "log1p",
-    "logsumexp",
-    "maximum",
-    "minimum",
-    "minus",
-    "norm",
-    "plus",
-    "precision",
-    "rational",
-    "scaled",
-    "softmax",
-    "solve",
-    "sqrt",
-    "squared_norm",
-    "total_variation",
-    "working_digits",
-]

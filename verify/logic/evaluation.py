@@ -8,11 +8,11 @@ elsewhere, so its absence is never taken for falsehood.
 """
 
 import contextlib
-import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 from verify import arithmetic
@@ -26,7 +26,7 @@ from verify.logic.quantifiers import ends, reads_a_sequence, spread
 from verify.logic.quantifiers import is_sampled as is_sampled
 from verify.logic.statements import name_of
 from verify.logic.structures import Decided, Part
-from verify.logic.truth import Check, all_hold, each_of, one_of, until_false
+from verify.logic.truth import Check, all_hold, one_of, until_false
 
 LONGEST = 100_000
 _SAMPLE = 40
@@ -175,7 +175,11 @@ class Valuation:
                 yield from self.checks(a, not true, place)
             case "and" | "or", *args:
                 options = (self.checks(a, true, place) for a in args)
-                yield from each_of(options) if (x.op == "and") == true else one_of(options, place)
+                yield from (
+                    chain.from_iterable(options)
+                    if (x.op == "and") == true
+                    else one_of(options, place)
+                )
             case "implies", condition, a if true:
                 yield from self._where(condition, lambda: self.checks(a, True, place))
             case "implies", condition, a:
@@ -312,7 +316,7 @@ class Valuation:
         trusted, stands = self._trusted, True
         start = len(trusted or ())
         cases, whole = self._cases(x, true, place)
-        for check in each_of(cases):
+        for check in chain.from_iterable(cases):
             stands &= trusted is None or whole or not check[0].fails
             yield check
         if trusted is not None and stands and not whole:
@@ -352,7 +356,7 @@ class Valuation:
             return (self._case(x, true, place, k, room) for k in range(low, high + 1)), True
         starts = [(low, 1)] if lows else [(high, -1)] if highs else [(0, 1), (-1, -1)]
         runs = [self._run(x, true, place, *start) for start in starts]
-        return itertools.chain(*runs, self._sampled(x, true, place, [*lows, *highs])), False
+        return chain(*runs, self._sampled(x, true, place, [*lows, *highs])), False
 
     def _case(self, x: Node, true: bool, place: str, point: Any, room: int | None = None) -> Any:
         variable, body = x.args
@@ -428,7 +432,7 @@ class Valuation:
                 case "not", a:
                     return self._remaining(a, not true, place)
                 case "and" | "or" as op, *args if (op == "and") == true:
-                    return list(each_of(self._remaining(a, true, place) for a in args))
+                    return list(chain.from_iterable(self._remaining(a, true, place) for a in args))
                 case "implies", condition, a if true:
                     return self._where(condition, lambda: self._remaining(a, True, place))
             return list(self.checks(x, true, place))

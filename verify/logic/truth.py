@@ -1,7 +1,6 @@
 """And and or, over comparisons that may be true, false or unknown."""
 
-import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from verify.arithmetic import Real, Undecided
@@ -23,10 +22,6 @@ def all_hold(comparisons: Iterable[Any]) -> bool:
     if doubt:
         raise doubt
     return True
-
-
-def each_of(options: Iterable[Iterable[Check]]) -> Iterator[Check]:
-    return itertools.chain.from_iterable(options)
 
 
 def until_false(checks: Iterable[Check]) -> list[Check]:

@@ -1,8 +1,8 @@
 """One climb: small changes to a tape, kept when they bring the claim nearer to failing."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
-from verify.arithmetic.scales import Scale, Steps
+from verify.arithmetic.scales import Steps
 from verify.search.aims import Aim, Cost, Tier, progress, saturated
 from verify.search.moves import Moves, Symmetry, role
 from verify.search.tape import Draw, Key, Places, Style, Tape
@@ -11,8 +11,6 @@ from verify.search.trials import Point, Trials
 ALIKE = Style(0.5, 0.3, 1.0, slice(1, None))
 GROWTH = (Style(0.5, 0.3), ALIKE, Style(0.5, 0.3, 1.0))
 """How the draws are made that a move brings into being."""
-_DEPTH = 0.004
-"""The gain that justifies going one decade deeper into a tail."""
 
 
 class Climb:
@@ -29,8 +27,6 @@ class Climb:
     ) -> None:
         self.trials, self.point, self.aim = trials, point, aim
         self.frozen, self.patience, self.symmetry = {*frozen, *trials.pinned}, patience, symmetry
-        self.thawing: set[Key] = set()
-        """Frozen draws that are set free once the others have done what they can."""
         self.cost = self.mark = aim.cost(point.outcome)
         self.idle = self.level = 0
         """Steps since the last real gain, and steps in a row that have changed nothing."""
@@ -66,18 +62,12 @@ class Climb:
             if len(changes) == 1 and (key := next(iter(changes))) in tape:
                 self._learn(key, new, cost)
             self.level = self.level + 1 if cost == self.cost else 0
-            # A draw goes far into its tail only for a real gain, since there it is hard to move.
-            charged = cost[0], cost[1] + _DEPTH * _deepening(tape, new.tape, changes)
-            if charged < self.cost and cost != self.cost:
+            if cost < self.cost:
                 self.follow = _stretched(tape, changes, 3)
             elif cost > self.cost and not follow:
                 self.follow = _stretched(tape, changes, -1)
-            if charged < self.cost or (charged == self.cost and len(new.tape) <= len(tape)):
+            if (cost, len(new.tape)) <= (self.cost, len(tape)):
                 self._accept(new, cost)
-        if self.thawing and self.idle > 20 and not saturated(self.cost):
-            self.frozen -= self.thawing
-            self.thawing, self.idle = set(), 0
-            self._survey()
         if self.symmetry and self.stalled:
             self.symmetry, self.idle, self.level = None, self.idle // 2, 0
             self._survey()
@@ -98,16 +88,6 @@ class Climb:
             draw.axis is not old[key].axis for key, draw in new.tape.items()
         ):
             self._survey()
-
-
-def _deepening(old: Tape, new: Tape, keys: Iterable[Key]) -> float:
-    """By how many decades these draws have gone further below 10⁻³ from their anchors."""
-
-    def depth(draw: Draw | None) -> float:
-        size = draw.axis.size(draw.place) if draw and type(draw.axis) is Scale else None
-        return max(0, -3 - (size or 0))
-
-    return sum(depth(new.get(key)) - depth(old.get(key)) for key in keys)
 
 
 def _stretched(tape: Tape, changes: Places, factor: float) -> Places:

@@ -11,13 +11,11 @@ from verify.arithmetic.scales import Steps
 from verify.search.aims import NOTHING, Aim, Cost, Tier, saturated
 from verify.search.climb import ALIKE, GROWTH, Climb
 from verify.search.moves import Moves, Symmetry, widest
-from verify.search.tape import Key, Style, Tape, fresh
+from verify.search.tape import Key, Places, Style, Tape, fresh
 from verify.search.trials import Look, Point, Reached, Trials
 
 _TURN = 25
 """The steps that a climb takes before another has its turn."""
-_TRIAL = 7
-"""The step at which a climb that is lost gives up its turn."""
 _WAITING = 8
 """The most climbs of one aim that wait for a turn."""
 _CONTEST = 3
@@ -74,11 +72,9 @@ class Climber(Trials):
         elif not (climb := self._start(aim)):  # type: ignore[assignment]
             return
         self.aim = climb.aim
-        for n in range(_TURN):
+        for _ in range(_TURN):
             if not climb.stalled:
                 climb.step()
-            if n == _TRIAL and self._is_lost(climb):
-                break
         if not climb.stalled:
             waiting.append(climb)
             if len(waiting) > _WAITING:
@@ -100,11 +96,6 @@ class Climber(Trials):
         # A summit that is all but an equality is no better a start than any other.
         contest = self.random.choices(known, k=_CONTEST)
         return min(contest, key=lambda x: (Tier.SCALED, 0) if saturated(x[0]) else x[0])[1:]
-
-    def _is_lost(self, climb: Climb) -> bool:
-        """Whether it has no ratio of the sides to climb, though other climbs had one."""
-        others = (tier for tier, _ in self._turns[climb.aim.kind])
-        return Tier.SCALED < climb.cost[0] < Tier.UNMET and Tier.SCALED in others
 
     def next_aim(self) -> Aim:
         """An aim under which a bound is easily all but an equality leads nowhere, and gets less.
@@ -143,34 +134,24 @@ class Climber(Trials):
         if not start:
             return None
         shape = self.shape(start.tape) if random.random() < 0.75 else []
-        climb = Climb(self, start, aim, frozen + shape, 1, symmetry)
-        climb.thawing = set(frozen)
-        return climb
+        return Climb(self, start, aim, frozen + shape, 1, symmetry)
 
     def _onward(self, summit: Point, aim: Aim) -> Climb | None:
-        """A summit carried to another size, or to other values of its lone draws, or shaken."""
-        random, tape, symmetry = self.random, summit.tape, None
-        shape, lone, x = self.shape(tape), self._lone(tape), random.random()
-        changes: dict[Key, float] = {}
-        if x < 0.4 and lone:
-            for key in random.sample(lone, random.randint(1, min(2, len(lone)))):
-                axis = tape[key].axis
-                changes[key] = (
-                    axis.end(random) if random.random() < 0.6 else axis.fresh(random, 0.2)
-                )
-        elif x < 0.55 and shape:
-            changes, symmetry = dict.fromkeys(shape, 1.0), Symmetry.random(random, self._widest)
-        elif x < 0.75 and shape:
-            key = random.choice(shape)
-            changes[key] = tape[key].axis.nudged(
-                tape[key].place, random.choice((0.01, 0.01, -0.01))
-            )
-        elif (moves := Moves(tape, (), self.experience, random)).kinds:
-            for _ in range(random.randint(0, 3)):
-                changes |= moves.propose()
+        """A summit, carried to other sizes or to other values of its lone draws."""
+        random, tape, shape = self.random, summit.tape, self.shape(summit.tape)
+        symmetry = Symmetry.random(random, self._widest) if random.random() < 0.2 else None
+        largest = dict.fromkeys(shape, 1.0)
+        changes = largest if symmetry else self.varied(tape, shape + self._lone(tape))
         start = self.trial(ALIKE if symmetry else random.choice(GROWTH), tape, changes)
-        frozen = [*shape, *(key for key in lone if key in changes or random.random() < 0.3)]
-        return start and Climb(self, start, aim, frozen, 1, symmetry)
+        return start and Climb(self, start, aim, [*shape, *changes], 1, symmetry)
+
+    def varied(self, tape: Tape, keys: list[Key]) -> Places:
+        """Up to two of these draws, each moved to an end or by a step."""
+        random, changes = self.random, {}
+        for key in random.sample(keys, min(len(keys), random.choice((0, 1, 1, 2)))):
+            axis, place, *_ = tape[key]
+            changes[key] = random.choice((axis.end(random), axis.nudged(place, 0.01), 1))
+        return changes
 
     def _lone(self, tape: Tape) -> list[Key]:
         """The numbers that are alone of their kind, if there is much else to move."""

@@ -8,10 +8,9 @@ from random import Random
 from typing import Any
 
 from verify.arithmetic.scales import Scale, Steps
-from verify.search.tape import BOOLEAN, Draw, Key, Style, Tape, fresh
+from verify.search.tape import BOOLEAN, Draw, Key, Tape
 
 Changes = dict[Key, float]
-_ANY = Style(ends=0.0, shallow=0.15)
 
 
 def family(draw: Draw) -> Any:
@@ -163,8 +162,6 @@ class Moves:
             return
         if x < 0.62 and type(axis) is Scale:
             place = axis.end(random)
-        elif x < 0.72 and type(axis) is Scale:
-            place = self._matched(axis, place)
         elif x > 0.88:
             place = (
                 self.tape[random.choice(self._peers(keys[0]))].place if len(keys) == 1 else place
@@ -224,23 +221,12 @@ class Moves:
             and (size := axis.size(self.tape[key].place)) is not None
         ]
 
-    def _small(self) -> list[tuple[Key, Scale, float]]:
-        return [entry for entry in self._scales() if entry[2] < -0.5]
-
-    def _matched(self, axis: Scale, place: float) -> float:
-        """A distance on the scale of another draw's, or of its square or its root."""
-        if not (small := self._small()):
-            return fresh(axis, self.random, _ANY)
-        size = self.random.choice(small)[2] * self.random.choice((1, 1, 1, 2, 0.5))
-        place = place if self.random.random() < 0.7 else axis.end(self.random)
-        return axis.resized(place, size + self.random.gauss(0, 0.5))
-
     def _zoom(self, key: Key, changes: Changes) -> None:
         """Multiply the small distances by one factor, or raise them to one power."""
         random = self.random
         step, share = random.gauss(0, 0.7), random.choice((1, 1, 0.6))
         shift, power = random.choice(((step, 1), (0, 2 ** (step / 2))))
-        entries = self._small()
+        entries = [entry for entry in self._scales() if entry[2] < -0.5]
         if not entries or random.random() < 0.3:
             kind = family(self.tape[key])
             entries = [entry for entry in self._scales() if family(self.tape[entry[0]]) == kind]

@@ -106,16 +106,11 @@ class Scout(Climber):
 
     def _depart(self) -> None:
         """Scout a fresh shape; or go on from a summit, with changes to what lanes hold still."""
-        random = self.random
-        if random.random() > 0.45 or not (summit := self.summit(self.next_aim())):
+        if self.random.random() > 0.45 or not (summit := self.summit(self.next_aim())):
             return self._scout(None, {})
         aim, (tape, *_) = summit
         keys = [key for key, draw in tape.items() if _is_count(draw) and key not in self._laned]
-        changes = {}
-        for key in random.sample(keys, min(len(keys), random.choice((0, 1, 1, 2)))):
-            axis, place, *_ = tape[key]
-            changes[key] = random.choice((axis.end(random), axis.nudged(place, 0.01), 1))
-        return self._scout(tape, changes, aim)
+        return self._scout(tape, self.varied(tape, keys), aim)
 
     def _scout(self, old: Tape | None, changes: Places, aim: Aim | None = None) -> None:
         """Climbs on one shape, from fresh draws and from ``old``, which ``aim`` led to."""
