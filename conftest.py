@@ -1,5 +1,7 @@
 """Settings for the tests of the machinery. The claims take theirs from the plugin's options."""
 
+import gc
+
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -10,6 +12,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("machinery")
+
+# The papers keep millions of objects for the whole run. Each full collection goes through them all.
+gc.set_threshold(100_000)
+
+
+def pytest_sessionfinish():
+    gc.freeze()
 
 
 def pytest_addoption(parser, pluginmanager):

@@ -172,7 +172,8 @@ def symbols_of(claim: Claim, instance: Instance) -> dict[str, Any]:
             symbols[name] = convert(value, Real)
         except InputError as error:
             raise InputError(f"in the value of {name}, {error}") from None
-    return {**symbols, SHARED: {}} if hasattr(claim, "lemma") else symbols
+    is_formula = hasattr(claim, "lemma") or hasattr(claim.conclusions, "suspicion")
+    return {**symbols, SHARED: {}} if is_formula else symbols
 
 
 def _attempt(inquiry: Inquiry, symbols: Mapping[str, Any], tie_digits: int, scout: bool) -> Outcome:

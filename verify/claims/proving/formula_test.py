@@ -54,14 +54,15 @@ class FormulaTest:
 
     def __call__(self, **symbols: Any) -> Conclusions:
         _require_all_yielded(getattr(self.lemma.write, "func", self.lemma.write))
+        test = self._conclusions if self.hypothesis is None else self._hypothesis
+        return test(*self._shared(symbols), GROWN in symbols)
+
+    def _shared(self, symbols: Mapping[str, Any]) -> tuple[Statement, Valuation]:
         shared, key = symbols.get(SHARED, {}), (self.lemma, self.bind)
         if key not in shared:
             statement = _stated(self.lemma, symbols)
             shared[key] = statement, valuation_of(statement, self.bind, symbols)
-        statement, valuation = shared[key]
-        if self.hypothesis is None:
-            return self._conclusions(statement, valuation, GROWN in symbols)
-        return self._hypothesis(statement, valuation, GROWN in symbols)
+        return shared[key]
 
     def _hypothesis(self, statement: Statement, valuation: Valuation, grown: bool) -> Conclusions:
         """One that is undefined, or that the instance ends too soon to show, is not met."""
@@ -110,15 +111,11 @@ class FormulaTest:
 
     def suspicion(self, hypotheses: Iterable[Any], symbols: Mapping[str, Any]) -> Suspicion | None:
         """What must yet be shown before a failure here counts, if anything must."""
-        statement = _stated(self.lemma, symbols)
-        if not is_sampled(statement.formula):
-            return None
-        valuation = valuation_of(statement, self.bind, symbols)
+        statement, valuation = self._shared(symbols)
         for test in hypotheses:
-            if isinstance(test, FormulaTest):
+            if isinstance(test, FormulaTest) and test._shared(symbols)[1] is not valuation:
                 list(test._hypothesis(_stated(test.lemma, symbols), valuation, True))
-        self._fails(statement, valuation)
-        if not valuation.assumed:
+        if not valuation.assumed or not is_sampled(statement.formula):
             return None
         prefix = endless.Prefix(valuation, list(statement.variables.values()))
         early = valuation_of(statement, self.bind, {**symbols, **prefix.shortened()})
