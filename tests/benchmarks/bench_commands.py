@@ -1,4 +1,4 @@
-"""Whole commands, by the wall clock: their start-up, and the default run on one core and on two."""
+"""Whole commands: their start-up, and by the wall clock the default run on one core and two."""
 
 import re
 
@@ -23,11 +23,11 @@ def default_run():
     assert tables[0] == tables[1]
     return {
         "work": "`pytest`, all claims, two cores",
-        "ours": two.seconds,
+        "ours": two.wall,
         "peer": "one core",
-        "peer_seconds": one.seconds,
+        "peer_seconds": one.wall,
         "target": "180 s, 1.7 times faster, 1 GB",
-        "met": two.seconds <= min(180, one.seconds / 1.7) and two.megabytes < 1000,
+        "met": two.wall <= min(180, one.wall / 1.7) and two.megabytes < 1000,
         "note": f"the same table; {two.megabytes:.0f} MB a worker",
     }
 

@@ -39,8 +39,12 @@ def found(outcomes):
     return f"{sum(refuted for refuted, _ in outcomes)} of {len(outcomes)}"
 
 
+def total(outcomes):
+    return sum(seconds for _, seconds in outcomes)
+
+
 def rate(outcomes):
-    return sum(count for (_, count), _ in outcomes) / sum(seconds for _, seconds in outcomes)
+    return sum(count for (_, count), _ in outcomes) / total(outcomes)
 
 
 def planted(name):
@@ -86,12 +90,15 @@ def beside_the_release():
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
 
+        def once(root, search, id):
+            line = [sys.executable, "-m", "planted.searches", search.__name__, id]
+            paths = {"PYTHONPATH": os.pathsep.join([root, str(HERE)])}
+            return json.loads(subprocess.check_output(line, cwd=root, env=os.environ | paths))
+
         def both(search, *ids):
-            """Each in a fresh process, ours and then the release's."""
-            line = [sys.executable, "-m", "planted.searches", search.__name__, *ids]
-            for root in str(HERE.parents[1]), folder:
-                paths = {"PYTHONPATH": os.pathsep.join([root, str(HERE)])}
-                yield json.loads(subprocess.check_output(line, cwd=root, env=os.environ | paths))
+            """Ours and the release's in turn, so that a change in the machine's load hits both."""
+            roots = str(HERE.parents[1]), folder
+            return zip(*([once(root, search, id) for root in roots] for id in ids))
 
         for work, search, ids, factor in (
             ("A true claim on up to four states", twin, SMALL_MDPS, 50),
@@ -102,9 +109,14 @@ def beside_the_release():
             note = f"{rate(ours):,.0f} evaluations a second, against {rate(theirs):,.0f}"
             met = rate(ours) >= factor * rate(theirs)
             yield row(work, ours, f"{factor} times as many", met, note, RELEASE, theirs)
+            if search is twin:
+                least = min(count for (_, count), _ in ours)
+                met = 4 * total(ours) <= total(theirs) and least >= 100_000
+                note = f"at least {least:,} evaluations"
+                yield row("The time of each", ours, "4 times faster", met, note, RELEASE, theirs)
         ours, theirs = both(sharpened, "imitation")
         note = f"the exponent is {ours[0][0][0]}, against {theirs[0][0][0]}"
-        met = 10 * ours[0][1] <= theirs[0][1]
+        met = 10 * total(ours) <= total(theirs)
         yield row("`sharpen --against`", ours, "10 times faster", met, note, RELEASE, theirs)
 
 

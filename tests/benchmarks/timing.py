@@ -11,6 +11,8 @@ from typing import NamedTuple
 class Command(NamedTuple):
     output: str
     seconds: float
+    """CPU time."""
+    wall: float
     megabytes: float
     """The peak of its largest process."""
 
@@ -26,11 +28,12 @@ def best_time(work):
 
 
 def command(*words):
-    """Run ``python -m`` in the checkout, by the wall clock."""
+    """Run ``python -m`` in the checkout."""
     line, start = [sys.executable, "-m", *map(str, words)], time.perf_counter()
     with subprocess.Popen(line, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE) as process:
         output = process.stdout.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, output
     unit = 1e6 if sys.platform == "darwin" else 1e3
-    return Command(output, time.perf_counter() - start, usage.ru_maxrss / unit)
+    wall = time.perf_counter() - start
+    return Command(output, usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / unit)

@@ -163,7 +163,7 @@ def td_fixed_point(M, pi, phi, c=1):
     c=2,
     k=1,
 )
-def total_variance(M, H, c=F(1, 4), k=2):
+def episode_variance(M, H, c=F(1, 4), k=2):
     """Along an optimal H-step episode, the variances of the next value sum to at most H²/4."""
     plan, P, total = finite_horizon(M, H), M.P, R(0)
     for pi, d, V in zip(plan.pi, plan.d, plan.V[1:]):

@@ -137,7 +137,7 @@ class Scout(Climber):
         swarm = Swarm(layout, self.generator, pinned, aims, climbs, climbs // 2 if old else 0)
         if seen := self._climb(swarm, source.tape):
             # Each branch that the lanes split over is a shape of its own, and few are tried.
-            branching = min(0.6, (math.log2(seen) / 10) ** 2)
+            branching = min(0.6, (math.log2(seen) / 12) ** 2)
             self._blind.append(max(branching, self._harvest(swarm, source.tape), _unswept(source)))
         return None
 
