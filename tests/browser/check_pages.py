@@ -62,7 +62,7 @@ def test_page(chromium, files, any_page):
 
     # A proof's line breaks, and none of its reasons is a Python name.
     widths = page.each(".line mjx-container > svg", "x.getBoundingClientRect().width")
-    assert max(widths, default=0) < 1000
+    assert max(widths, default=0) < 800
     assert [x for x in page.each(".line-by a", "x.textContent") if re.search("[_“]", x)] == []
 
     # Figures are drawn with labels of 10 points, at 160 dots to the inch.

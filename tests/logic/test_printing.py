@@ -241,6 +241,11 @@ def test_a_sum_of_cases_is_a_sum_over_a_condition():
     assert readable(f"${tex(some)}$") == "∑_(1≤i≤n, u_i>0) (u_i + 1)"
 
 
+def test_a_line_breaks_outside_a_norm_if_it_can():
+    text = r"a + b + c + \|x + y + z + w\|"
+    assert broken(text, 20) == ["a + b + c ", r"+ \|x + y + z + w\|"]
+
+
 def test_long_cases_and_long_fractions_break():
     long = sum(k * (x + y) for k in range(2, 30))
     i, factors = whole("i"), math.prod(exp(k * x) for k in range(2, 30))

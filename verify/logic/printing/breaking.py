@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from verify.logic.printing.lettering import CLOSE, NAMED, OPEN, width
 
@@ -63,11 +63,12 @@ def _cuts(text: str) -> list[list[int]]:
     """The places at which a line may begin, in groups from the best to the worst."""
     found = defaultdict(list)
     sealed = depth = 0
+    bars = cycle((1, -1))
     for match in _TOKEN.finditer(text):
         if not sealed and match[0] in _RANKS and text.endswith(" ", 0, match.start()):
             found[depth, _RANKS[match[0]]].append(match.start())
         elif not sealed and text.endswith(_ENDS, 0, match.start()):
             found[len(text), depth].append(match.start())
         sealed += _SEALED.get(match[0], 0)
-        depth += _BRACKETS.get(match[0], 0)
+        depth += next(bars) if match[0] == r"\|" else _BRACKETS.get(match[0], 0)
     return [found[rank] for rank in sorted(found)]

@@ -78,7 +78,7 @@
       .filter(inSight)
       .map((drawn) => [drawn.closest("span.math"), drawn.getBoundingClientRect().width > room(drawn) + 1])
       .forEach(([formula, wide]) => formula.classList.toggle("wide", wide));
-    all("span.math:not(.wide)").forEach((x) => x.classList.remove("more-left", "more-right"));
+    all("span.math:not(.wide):is(.more-left, .more-right)").forEach((x) => x.classList.remove("more-left", "more-right"));
     all(SCROLLERS).filter(inSight).forEach(shade);
   }
   document.addEventListener("scroll", ({ target }) => target.matches?.(SCROLLERS) && shade(target), true);
