@@ -49,5 +49,6 @@ if FAULT != "removed":
             os.kill(os.getpid(), signal.SIGKILL)
         if FAULT == "hangs":
             open("hanging", "w").close()
-            time.sleep(600)
+            for _ in range(6000):
+                time.sleep(0.1)
         yield x <= 1

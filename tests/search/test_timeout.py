@@ -65,3 +65,17 @@ def test_threads_keep_their_own_precision_and_leave_the_callers():
     with ThreadPoolExecutor(3) as pool:
         results = pool.map(lambda d: check(sleeping(d / 1000), Budget(digits=d)), (20, 40, 60))
     assert ([r.verdict for r in results], working_digits()) == (["holds"] * 3, before)
+
+
+def test_the_time_limit_reaches_a_thread_and_leaves_it_usable():
+    def endless():
+        while True:
+            time.sleep(0.01)
+        yield
+
+    never = Claim(id="never", statement="", given=({},), conclusions=endless)
+    with ThreadPoolExecutor(1) as pool:
+        stopped = pool.submit(check, never, Budget(time_limit=1)).result()
+        after = pool.submit(check, sleeping(0.5)).result()
+    assert (stopped.verdict, after.verdict) == ("undecided", "holds")
+    assert "time limit" in stopped.reason

@@ -1,6 +1,7 @@
 """The time that a check may take, spent in one piece or in several."""
 
 import contextlib
+import ctypes
 import gc
 import math
 import os
@@ -37,15 +38,12 @@ class Timeout:
 
     @contextlib.contextmanager
     def spending(self) -> Iterator[None]:
-        """Only the main thread of a POSIX process can be interrupted; others have no limit."""
+        """Stop the block when the time is spent."""
         with _turn, _seldom_collecting():
-            main = threading.current_thread() is threading.main_thread()
-            if not (main and hasattr(signal, "SIGALRM")):
-                yield
-                return
             if self.seconds <= 0:
                 raise OutOfTime
-            alarm = _Alarm(self.seconds)
+            main = threading.current_thread() is threading.main_thread()
+            alarm = (_Alarm if main and hasattr(signal, "SIGALRM") else _Watch)(self.seconds)
             try:
                 alarm.start()
                 yield
@@ -54,6 +52,7 @@ class Timeout:
                 if not alarm.raised:
                     raise
             finally:
+                alarm.wanted = False  # before any call, at which it could ring
                 alarm.stop()
                 self.seconds = alarm.deadline - time.monotonic()
             if alarm.raised:
@@ -72,8 +71,34 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
+class _Watch(threading.Thread):
+    """The alarm of a thread that no signal reaches. It waits for a blocking call to return."""
+
+    wanted = True
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(daemon=True)
+        self.deadline, self.watched = time.monotonic() + seconds, threading.get_ident()
+        self.raised: BaseException | None = None
+        self.over = threading.Event()
+
+    def run(self) -> None:
+        self.over.wait(min(_until(self.deadline), threading.TIMEOUT_MAX))
+        while self.wanted:
+            self.raised = OutOfTime()
+            thread, error = ctypes.c_ulong(self.watched), ctypes.py_object(OutOfTime)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
+            self.over.wait(_AGAIN)
+
+    def stop(self) -> None:
+        self.over.set()
+        self.join()
+
+
 class _Alarm:
     """A process has one timer. This shares it with an alarm that the caller had set."""
+
+    wanted = True
 
     def __init__(self, seconds: float) -> None:
         now = time.monotonic()
@@ -101,7 +126,7 @@ class _Alarm:
             self.raised = OutOfTime()
         if not self.raised:
             self.start()
-        elif not frame or frame.f_code.co_name not in ("gc_callback", "spending", "stop"):
+        elif self.wanted and not (frame and frame.f_code.co_name in ("gc_callback", "spending")):
             raise OutOfTime
 
     def _pass_on(self, number: int, frame: FrameType | None) -> None:
