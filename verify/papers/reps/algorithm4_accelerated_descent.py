@@ -119,11 +119,11 @@ def potential_falls() -> Stating:
     yield assume(t >= 0, inside(y(t)), inside(z(t)), inside(z(t + 1)))
     yield _potential(t + 1) <= _potential(t)
     p = yield proof
-    at, both = x(t + 1), (t + 1) * (t + 2)
+    at, both, tau = x(t + 1), (t + 1) * (t + 2), 2 / (t + 2)
     g, moved, coupling = h.gradient(at), z(t + 1) - z(t), p["the coupling"]
-    trial = y(t) + 2 / (t + 2) * (z(t + 1) - y(t))
+    trial = y(t) + tau * (z(t + 1) - y(t))
     ends = [inside(v) for v in (y(t), z(t), z(t + 1))]
-    share = p.have(between(0, 2 / (t + 2), 1))
+    share = p.have(between(0, tau, 1))
     boxed = [p.have(inside(v), share, ends, coupling) for v in (at, trial)]
     stepped = p.have(inside(y(t + 1)), p["the gradient step"](b=[]))
     bound = dot(g, trial - at) + alpha / 2 * squared(trial - at)
@@ -131,7 +131,10 @@ def potential_falls() -> Stating:
     smooth = p["h is α-smooth"](a=at, b=y(t + 1))
     descent = p.have(h(y(t + 1)) - h(at) <= bound, smooth, tried, boxed, stepped)
     linear, rest = 2 * (t + 1) * dot(g, moved), 4 * alpha * squared(moved)
-    short = p.termwise(both * bound <= linear + rest, coupling)
+    along = p.termwise(dot(g, trial - at) == tau * dot(g, moved), coupling)
+    square = p.termwise(squared(trial - at) == tau**2 * squared(moved), coupling)
+    p.have(both * bound == linear + 2 * alpha * (t + 1) / (t + 2) * squared(moved), along, square)
+    short = p.have(both * bound <= linear + rest, p.have((t + 1) / (t + 2) <= 1))
 
     free = z(t) - (t + 1) / (4 * alpha) * g
     obtuse = p.termwise(dot(free - z(t + 1), u - z(t + 1)) <= 0, p["the mirror step"], inside(u))

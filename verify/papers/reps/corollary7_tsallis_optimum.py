@@ -87,9 +87,11 @@ def near_optimum() -> Stating:
         ranges = c > 0, c_prime > 0, gamma < 1, alpha > 1, actions >= 1
         same = p.calculus(most * reach == needed * unit, ranges)
         larger = multiplied(k=unit, a=factor, b=needed, x=factor * unit, y=most * reach)
-        square = p.have(2 * (4 * eta / alpha) * numerator() == most**2, D)
-        case = enough_steps(v=v_T, L=4 * eta / alpha, top=numerator(), most=most, reach=reach)
-        p.use(case, p.use(lemma24), lost, p.use(larger, counted, same, sign), paid, square, sign)
+        top = 4 * eta * S**2 * actions * D**2 / alpha
+        square = p.calculus(2 * (4 * eta / alpha) * top == most**2, ranges)
+        case = enough_steps(v=v_T, L=4 * eta / alpha, top=top, most=most, reach=reach)
+        falls = p.use(lemma24), p.have(numerator() == top, D)
+        p.use(case, falls, lost, p.use(larger, counted, same, sign), paid, square, sign)
     p.qed(several, duals.single_state(v=v_T))
 
 

@@ -284,7 +284,8 @@ def step6(factor: Real | int = 1) -> Stating:
     cancels = step3(d=d, guess=mass), z(s), log_of_product["quotient"](x=1, y=1)
     whole = p.use(facts.unit_mass(policy=own))
     cancel = p.termwise(added == 0, cancels, p.use(facts.marginals(lam=true), whole), whole)
-    costs = p.use(kl_facts.penalty(lam=guess))
+    gain, paid = (over_pairs(guess(i) * x) for x in (A(v_bar, i), kl_cost(guess)(i)))
+    costs = p.use(kl_facts.penalty(lam=guess)), p.termwise(net_gain == gain - paid)
     p.calc(
         J_L(guess, v_bar),
         (prev == (1 - gamma) * at_start(v_bar) + net_gain, costs, J_L(guess, v_bar)),

@@ -178,7 +178,10 @@ def eq41(factor: Real | int = 1) -> Stating:
                 product = p.use(power_of_product(x=mass, y=ratio, e=alpha - 1))
                 p.know(p.have(power(each(i) / q(i)) == power(mass) * power(ratio), same, product))
         parts = rate * policy_mean(pi, lambda i: power(pi(i) / q(i))) - z(s) * marginal(pi, s)
-        p.qed(p.termwise(spared == parts, dearer, r_bar(i), over=i), m, is_policy(pi))
+        with p.each_term(spared == parts, i):
+            saved = r(i) - r_bar(i) - own(i) == rate * power(ratio) - z(s)
+            p.qed(p.have(implies(state(i) == s, saved), dearer, r_bar(i)))
+        p.qed(m, is_policy(pi))
     case = new_prices.gain_at_prices(rewards=r_bar, f=own, g=entries(s, share - z(s)))
     split = p.termwise(over_pairs(lam(i) * (A(v_bar, i) - own(i))) == gain - penalty)
     p.qed(p.use(case, means), split, p.use(model.tsallis_regulariser))

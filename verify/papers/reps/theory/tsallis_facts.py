@@ -112,8 +112,10 @@ def attains() -> Stating:
     """The facts of duality hold of the Tsallis regulariser."""
     yield duals.maximal
     p = yield proof
+    with p.show(forall([v, w], is_distribution(w), duals.with_room(w, v))):
+        p.qed(p.use(candidates["best"]))
     with p.show(""):
-        p.qed(candidates["distribution"](w=q), candidates["best"])
+        p.qed(candidates["distribution"](w=q))
 
 
 @tsallis_dual.lemma
