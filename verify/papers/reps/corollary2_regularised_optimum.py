@@ -3,9 +3,8 @@
 from verify.papers.reps.theory import *
 
 from .dual_steps import enough_steps
-from .instances import edges
+from .instances import edges, runs
 from .instances.demands import Demand
-from .instances.runs import RESISTED, regularised_loss
 from .kl_candidate import attains
 from .lemma04_gradient_to_policy import c, lemma4
 from .theorem1_dual_rate import theorem1
@@ -25,7 +24,7 @@ def step_factor() -> Formula:
     return (S + 1) ** R(3, 2) * (2 + c_2) ** 2 / (1 - gamma) ** 2
 
 
-demand = Demand(lambda xi: 4 * eta * step_factor() / xi, regularised_loss)
+demand = Demand(lambda xi: 4 * eta * step_factor() / xi, runs.regularised_loss)
 
 
 @kl_descent.theorem(
@@ -33,7 +32,7 @@ demand = Demand(lambda xi: 4 * eta * step_factor() / xi, regularised_loss)
     title="Reconstructed: accelerated REPS finds the regularised optimum",
     lead=f"(Reconstructed.) {run.CHANGED_INDEX}",
     bind=demand.bind,
-    given=demand.testable(**RESISTED),
+    given=demand.testable(**runs.RESISTED),
     edges=(edges.TEMPTED,),
     foil=Foil("T/8000 for T", fewer=8000),
     figures=lambda: demand.figures(edges.TEMPTED),

@@ -2,9 +2,8 @@
 
 from verify.papers.reps.theory import *
 
-from .instances import edges
+from .instances import edges, runs
 from .instances.demands import Demand
-from .instances.runs import dual_gap
 from .lemma24_tsallis_dual_rate import lemma24, numerator
 from .theory import run
 from .theory.run import TSALLIS_RUN, T, tsallis_descent
@@ -16,7 +15,7 @@ def _demanded(epsilon: Any) -> Formula:
     return size / (sqrt(alpha) * (1 - gamma) * sqrt(epsilon))
 
 
-demand = Demand(_demanded, dual_gap)
+demand = Demand(_demanded, runs.dual_gap)
 
 
 @tsallis_descent.theorem(

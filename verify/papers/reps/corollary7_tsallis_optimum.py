@@ -4,9 +4,8 @@ from verify.papers.reps.theory import *
 
 from .dual_optimum import optimal
 from .dual_steps import AT_THE_DUAL, enough_steps, gap, slope, small_in_l1
-from .instances import draws, edges
+from .instances import draws, edges, runs
 from .instances.demands import Demand
-from .instances.runs import RESISTED, regularised_loss
 from .lemma11_small_gap import flat_in_l2
 from .lemma21_tsallis_gradient_to_policy import lemma21
 from .lemma23_tsallis_smoothness import lemma23
@@ -24,14 +23,14 @@ def step_count(top: Any, bottom: Any = 1) -> Formula:
     return size / (alpha * (1 - gamma) ** 2 * bottom)
 
 
-demand = Demand(lambda xi: step_count(4 * eta, xi), regularised_loss)
+demand = Demand(lambda xi: step_count(4 * eta, xi), runs.regularised_loss)
 
 
 @tsallis_descent.theorem(
     "reps.corollary7",
     title="Accelerated Tsallis REPS finds the regularised optimum",
     bind=demand.bind,
-    given=demand.testable(**RESISTED, alpha=draws.MODERATE_ALPHAS),
+    given=demand.testable(**runs.RESISTED, alpha=draws.MODERATE_ALPHAS),
     edges=(edges.TSALLIS_TEMPTED,),
     figures=lambda: demand.figures(edges.TSALLIS_TEMPTED),
     foil=Foil("T/5000 for T", fewer=5000),

@@ -1,15 +1,10 @@
 """Weak duality, the gradient of the dual, and the optimum in closed form."""
 
 from verify.papers.reps.theory import *
-from verify.solvers.reps import KL, dual, policy_value
 
 from .dual_optimum import balances, optimal
 from .instances import draws, edges
 from .kl_candidate import attains, candidates, convex
-
-
-def _lowered(M: MDP, eta: Real, v: Any, pi: Table) -> Conclusions:
-    yield policy_value(M, KL(eta), pi) <= dual(M, KL(eta), v) - R("0.001") / eta
 
 
 @kl_dual.theorem(
@@ -17,13 +12,13 @@ def _lowered(M: MDP, eta: Real, v: Any, pi: Table) -> Conclusions:
     title="Weak duality",
     given=About("M", mdps(), lambda M: with_more(dual_points(M), pi=policies(M))),
     edges=(edges.BANDIT_POLICY,),
-    foil=Foil("J_D with 0.999/η for its constant 1/η", _lowered),
+    foil=Foil("J_D with 0.999/η for its constant 1/η", lower=R("0.001")),
     reading=MAIN_TEXT,
     cost=2,
 )
-def weak() -> Stating:
+def weak(lower: Real | int = 0) -> Stating:
     yield assume(is_policy(pi))
-    yield J_P(visitation(pi)) <= J_D(v)
+    yield J_P(visitation(pi)) <= (J_D(v) - lower / eta if lower else J_D(v))
     p = yield proof
     p.use(duals.weak, attains)
 

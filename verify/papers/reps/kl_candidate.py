@@ -39,7 +39,9 @@ def tilted_lagrangian() -> Stating:
     yield lost >= facts.apart(candidate(v), lam) ** 2 / 2
     p = yield proof
     p.know(shape := p.use(candidates))
-    identity = p.use(conjugate["identity"](u=entries(i, A(v, i)), q=q, n=N), A2, is_distribution(lam))
+    identity = p.use(
+        conjugate["identity"](u=entries(i, A(v, i)), q=q, n=N), A2, is_distribution(lam)
+    )
     tilted = entries(j, q(j) * exp(eta * A(v, j)) / over_pairs(q(i) * exp(eta * A(v, i))))
     same = p.termwise(kl(lam, tilted) == lost, model.tilted, Z(v))
     far = p.use(pinsker(f=lam, g=candidate(v), **PAIRS), shape, is_distribution(lam))

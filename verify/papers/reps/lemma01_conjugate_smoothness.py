@@ -9,7 +9,7 @@ from verify.theories.convex import *
 
 from . import causes
 from .instances import conjugate_pairs as pairs
-from .instances.witnesses import Only
+from .instances.binds import Only
 from .theory import SMOOTH, with_more
 
 F, D, N, beta = function("F"), region("D", r"\mathcal D"), any_norm("N"), real("beta")

@@ -135,8 +135,7 @@ def step2(spare: Real | int = 1) -> Stating:
     p = yield proof
     with p.show(forall([s, i], is_state(s), is_pair(i), P(i, s) <= 1)) as likely:
         p.qed(p.use(at_least_a_term(f=lambda s: P(i, s), k=s, **STATES)), mdp["P"])
-    with p.each_term(mixed_norm <= S):
-        p.use(greatest_at_most(f=lambda i: abs(E(s, i)), c=1, **PAIRS), likely, mdp["sizes"])
+    p.termwise(mixed_norm <= S, likely, mdp["sizes"])
 
 
 @of_the_matrix.theorem(

@@ -289,7 +289,7 @@ def step6(factor: Real | int = 1) -> Stating:
     p.calc(
         J_L(guess, v_bar),
         (prev == (1 - gamma) * at_start(v_bar) + net_gain, costs, J_L(guess, v_bar)),
-        (prev == J_P(true), eq11, eq12, cancel),
+        (prev == J_P(true), p.use(eq11), p.use(eq12), cancel),
     )
 
     small = p.use(kl_facts.mean_net_reward(policy=own), step2_repaired)

@@ -37,11 +37,7 @@ def _with_others(eta: Real, alpha: Real, lam: Real) -> dict[Any, Any]:
 
 
 one_pair = TSALLIS.narrowed(
-    ETA,
-    RANGE,
-    bind=_with_others,
-    given=with_more(parameters(), lam=_MASSES, q=_MASSES),
-    cost=4,
+    ETA, RANGE, bind=_with_others, given=with_more(parameters(), lam=_MASSES, q=_MASSES), cost=4
 )
 _DERIVATIVE = r"""An entry of the gradient of ${}$ depends on one mass alone. Its change lies
     between those that the Hessian's entry predicts at the two ends. So that entry is its
@@ -90,13 +86,10 @@ def _hessian_of_F(factor: Real | int = 1) -> Stating:
             right = p.calculus(change == rate * rise, ranges)
             scale = multiplied(k=rate, x=predicted, y=change, a=ratio - 1, b=rise)
             p.know(p.use(scale, bernoulli, left, right))
-        p.qed()
 
 
 hessian_repaired = hessian.repaired(
-    _hessian_of_F,
-    lead=_DERIVATIVE.format("F"),
-    foil=Foil("1.001 F for F", factor=R("1.001")),
+    _hessian_of_F, lead=_DERIVATIVE.format("F"), foil=Foil("1.001 F for F", factor=R("1.001"))
 )
 
 

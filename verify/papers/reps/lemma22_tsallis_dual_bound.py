@@ -1,5 +1,6 @@
 """Lemma 22: the Tsallis dual optimum is bounded."""
 
+from verify.logic.library.powers import root_undone
 from verify.papers.reps.theory import *
 
 from .dual_optimum import optimal, same_candidate, same_prices

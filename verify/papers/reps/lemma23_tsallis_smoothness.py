@@ -20,8 +20,7 @@ def lemma23(factor: Real | int = 1) -> Stating:
     p = yield proof
     bent, length = p.use(curvature), squared(u - w)
     with p.show(implies(S >= 2, remainder(u, w) <= tsallis_smoothness / 2 * length)) as several:
-        pairs = p.have(S * actions >= 2)
-        within = p.use(within_repaired(N=S * actions), pairs)
+        within = p.use(within_repaired(N=S * actions), p.have(S * actions >= 2))
         smaller = p.have((1 + gamma) ** 2 * eta / (2 * alpha) <= tsallis_smoothness, within)
         p.qed(curvature["ℓ2"], smaller)
     flat = p.have(implies(S == 1, remainder(u, w) <= 0), bent, spans["one state"](v=u - w))
@@ -92,7 +91,5 @@ def _within(eta: Real, alpha: Real, gamma: Real, N: Real) -> Conclusions:
 
 
 within_repaired = within.repaired(
-    _within,
-    lead="The curvature of the dual gives the smoothness on the left.",
-    edges=(),
+    _within, lead="The curvature of the dual gives the smoothness on the left.", edges=()
 )

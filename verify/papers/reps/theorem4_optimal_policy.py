@@ -3,9 +3,8 @@
 from verify.papers.reps.theory import *
 
 from .corollary2_regularised_optimum import corollary2, step_factor
-from .instances import binds, draws, edges
+from .instances import binds, draws, edges, runs
 from .instances.demands import Demand
-from .instances.runs import reward_loss
 from .kl_candidate import attains, every_action
 from .kl_range import kl_range
 from .theory import run
@@ -30,8 +29,10 @@ def repaired_eta(epsilon: Any) -> Any:
     return 2 * ell / epsilon
 
 
-printed = Demand(lambda epsilon: step_factor() / epsilon**2, reward_loss, _printed_eta)
-repaired = Demand(lambda epsilon: 16 * ell * step_factor() / epsilon**2, reward_loss, repaired_eta)
+printed = Demand(lambda epsilon: step_factor() / epsilon**2, runs.reward_loss, _printed_eta)
+repaired = Demand(
+    lambda epsilon: 16 * ell * step_factor() / epsilon**2, runs.reward_loss, repaired_eta
+)
 
 
 def _optimal(demand: Demand, fewer: int = 1) -> Stating:

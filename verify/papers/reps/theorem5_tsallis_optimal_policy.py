@@ -1,11 +1,11 @@
 """Theorem 5: accelerated Tsallis REPS finds an ε-optimal policy."""
 
+from verify.logic.library.powers import power_rises
 from verify.papers.reps.theory import *
 
 from .corollary7_tsallis_optimum import COUNTED, COUNTS, count, near_optimum, step_count
-from .instances import binds, draws, edges
+from .instances import binds, draws, edges, runs
 from .instances.demands import Demand
-from .instances.runs import reward_loss
 from .theory import run
 from .theory.run import TSALLIS_RUN, T, tsallis_descent
 
@@ -20,7 +20,7 @@ def _demanded(epsilon: Any) -> Formula:
     return step_count(8, (alpha - 1) * beta**alpha * epsilon**2)
 
 
-demand = Demand(_demanded, reward_loss, chosen_eta)
+demand = Demand(_demanded, runs.reward_loss, chosen_eta)
 
 
 @tsallis_descent.theorem(

@@ -6,7 +6,6 @@ from .instances import binds, draws, edges
 from .theory.tsallis import slope
 
 any_argument = tsallis_dual.narrowed(bind=binds.one_state, given=draws.arguments(), cost=3)
-_PAIR = {"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(gt=0)}
 
 
 @any_argument.theorem(
@@ -89,7 +88,7 @@ def conjugate() -> Stating:
     title="One pair's share of the conjugate",
     lead=r"""Where $\lambda = qt > 0$, the maximiser has $u + x_* = \alpha t^{\alpha-1}/(\eta(\alpha
     - 1))$. So the pair's term of $F$ is its term in the formula.""",
-    over=_PAIR,
+    over={"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(gt=0)},
 )
 def share(eta: Real, alpha: Real, q: Real, t: Real) -> Conclusions:
     shifted = alpha * t ** (alpha - 1) / (eta * (alpha - 1))

@@ -31,12 +31,10 @@ def curvature(factor: Real | int = 1) -> Stating:
     yield "ℓ∞", remainder(u, w) <= smooth / 2 * sup(u - w) ** 2
     yield "ℓ2", remainder(u, w) <= smooth / 4 * squared(u - w)
     p = yield proof
-    d, scale = u - w, (1 + gamma) ** 2 * eta / alpha / 8
+    d = u - w
     case = duals.smooth["value"](level=_highest(d) - span(d) / 2, bound=span(d) / 2)
     bound = p.have("span", p.use(case, tsallis_facts.attains, spans["centred"](v=d)))
-    for label, norm in ("ℓ∞", 4 * sup(d) ** 2), ("ℓ2", 2 * squared(d)):
-        larger = product_rises(x=scale, y=scale, a=span(d) ** 2, b=norm)
-        p.have(label, bound, p.use(larger, spans["norms"](v=d)))
+    p.qed(bound, p.have(smooth > 0), spans["norms"](v=d))
 
 
 @finite_mdp.lemma

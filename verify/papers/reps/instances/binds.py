@@ -1,17 +1,28 @@
 """What the symbols are on an instance, where a statement needs more than its setting gives."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 from verify import flat, norm
 from verify.arithmetic import Vector, convert, working_digits
+from verify.logic.evaluation import Points
 from verify.papers.reps.theory import *
 from verify.solvers import reps
 
 from ..theory import symbols
 from ..theory.settings import regulariser
-from .witnesses import Only
+
+
+@dataclass(frozen=True)
+class Only(Points):
+    """The one witness that is tried, found when it is asked for. If it fails, the test does."""
+
+    find: Callable[[], Any]
+    complete = True
+
+    def within(self, lows: Sequence[Any], highs: Sequence[Any]) -> list[Any]:
+        return [self.find()]
 
 
 def least_gradient(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:

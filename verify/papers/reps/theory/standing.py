@@ -5,6 +5,7 @@ No proof in them need cite what an MDP is, or show that the model's symbols have
 
 from verify import mdps
 from verify.logic.library.completeness import frontiers_exist
+from verify.logic.library.sums import sum_of_constant
 
 from ..instances.mdps import points, with_alpha
 from .objectives import *

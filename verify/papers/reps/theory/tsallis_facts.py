@@ -1,5 +1,7 @@
 """What the results on the Tsallis regulariser share: its convexity, and duality."""
 
+from verify.logic.library.powers import bend, power_bends, power_rises, root_undone
+
 from . import duals, facts, model
 from .duals import modulus
 from .facts import apart
