@@ -75,7 +75,7 @@ def test_the_time_limit_reaches_a_thread_and_leaves_it_usable():
 
     never = Claim(id="never", statement="", given=({},), conclusions=endless)
     with ThreadPoolExecutor(1) as pool:
-        stopped = pool.submit(check, never, Budget(time_limit=1)).result()
+        stopped = pool.submit(check, never, Budget(seconds=1)).result()
         after = pool.submit(check, sleeping(0.5)).result()
     assert (stopped.verdict, after.verdict) == ("undecided", "holds")
     assert "time limit" in stopped.reason
