@@ -33,9 +33,11 @@ from verify.arithmetic.scales import between, integers
 from verify.arithmetic.strategies import distributions
 from verify.claims import Proof
 from verify.claims.instances import describe
+from verify.logic import assume, real, theorem
 from verify.report.results import account, remark, table
 from verify.search import corpus
 from verify.search.climber import Climber
+from verify.search.cost import calls
 from verify.search.draws import sample
 from verify.search.hypothesis_internals import drawing
 from verify.search.moves import Symmetry, widest
@@ -398,3 +400,30 @@ def test_a_symmetry_can_tie_all_actions_but_the_first():
     classes = Symmetry(False, False, False, actions=True).classes(tape)
     tied = {frozenset(tape[k].name[:2] for k in classes[key]) for key in tape if key[-1] == "r"}
     assert tied == {frozenset(product((0, 1), actions)) for actions in ([0], [1, 2, 3, 4])}
+
+
+def test_a_formula_is_bound_once_for_all_its_hypotheses():
+    x, y, bound = real("x"), real("y"), []
+
+    def bind(x):
+        bound.append(x)
+        return {y: 2 * x}
+
+    @theorem("demo.bound", given=TENTHS, bind=bind)
+    def doubled():
+        yield assume("positive", 0 < x)
+        yield assume("small", y <= 2)
+        yield x <= y
+
+    assert check(doubled).instances == len(bound) == len(TENTHS)
+
+
+def test_calls_are_counted_only_as_far_as_they_can_be_paid():
+    done = []
+
+    def work():
+        done.extend(R(k) for k in range(10_000))
+
+    assert 100 <= calls(work, 100) < 110
+    assert len(done) < 100
+    assert calls(work, 10**9) > 10_000
