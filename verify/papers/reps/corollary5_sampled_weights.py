@@ -1,5 +1,6 @@
 """Corollary 5: enough samples give the weights B to a relative error ξ."""
 
+from verify.logic.library.elementary import exp_increases, exp_of_sum
 from verify.papers.reps.theory.batches import *
 
 from .corollary3_advantage import corollary3
@@ -109,17 +110,17 @@ def errors() -> Stating:
     p = yield proof
     u, odds, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
     share, logs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0], A2), p.use(rates)
-    size = p.use(_sample_size(a=u, y=odds, x=rate, b=scale), share, logs, logarithms, p["(late)"])
-    same = p.have(beta * error**2 == rate / 120, p.calculus(error**2 == xi**2 / 120))
-    sooner = p.have((1 + confidence(delta)) / (rate / 120) <= 120 * (odds + 1) / rate, logs, share)
-    first = p.have(later(error), same, sooner, size)
+    square = p.have(forall(x, x > 0, x * (beta * (xi / sqrt(x)) ** 2) == rate))
+    case = _sample_size(a=u, y=odds, x=rate, b=scale, m=confidence(delta), W=beta * error**2)
+    p.have([implies(t == 1, u < 0), implies(t >= 2, u >= R("0.3"))], logarithms)
+    size = p.use(case, share, square(x=120), logs, logarithms, p["(late)"])
     second = p.have(LATE, enough_samples(u=u, A=odds, y=t * beta), size, share, logs)
     small = p.have(120 * 280 * scale**2 * x_t <= xi**2, size, A2)
     signs = p.have([x_t > 0, scale >= 0], share, logs)
     root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, signs)
     with p.show(""):
         near = p.have(abs(eta * _ERROR) <= 16 * (scale * sqrt(x_t)), p["(3)"], second)
-        p.qed(near, root, p.have(counted, p["(14)"], first))
+        p.qed(near, root, p.have(counted, p["(14)"], size))
 
 
 @weighted.lemma
@@ -134,9 +135,9 @@ def plug_in() -> Stating:
     twice = p.calculus(forall(x, exp(2 * x) == exp(x) / exp(-x)))
     ends = p.use(combined), twice(x=[a, -a]), p.have([b > 0, b < 1])
     less = p.have([low / (high * (1 + b)) >= 1 - xi, high / (low * (1 - b)) <= 1 + xi], ends)
-    rises = p.calculus(forall([x, y, c], y <= x + c, exp(y) <= exp(c) * exp(x)))
-    falls = p.calculus(forall([x, y, c], y >= x - c, exp(y) >= exp(-c) * exp(x)))
-    near = [each(x=true(i), y=hat(i), c=a) for each in (rises, falls)], p["(errors)"], ends[2], A2
+    old, new = true(i), hat(i)
+    order = exp_increases(x=old - a, y=new), exp_increases(x=new, y=old + a)
+    near = order, exp_of_sum(x=old, y=[a, -a]), p["(errors)"], ends[2], A2
     case = distorted(n=N, C=true, C_hat=hat, b=q, b_hat=q_hat, low=low, high=high, epsilon=b)
     found, before, after = p.use(case, near), mass(true, q, N), mass(hat, q_hat, N)
     sums = [p.termwise(before == over_pairs(q(i) * exp(true(i)))), Z(v), whole]
@@ -167,13 +168,16 @@ def _sample_size() -> Stating:
     spread, least = maximum(C * b**2, 1), 120 * (y + 1) / x
     yield assume(t >= 1, y >= 2, x > 0, x <= 1, b >= 0, C >= 280, t / a >= least * spread)
     yield assume(implies(t == 1, a < 0), implies(t >= 2, a >= R("0.3")), implies(t >= 8, a >= 1))
-    yield [a >= 1, t / a >= least, 120 * a * (y + 1) <= t * x, 120 * 280 * b**2 * (a + y) <= t * x]
+    yield assume(m <= y, 120 * W == x)
+    yield t / a >= (1 + m) / W
+    yield [a >= 1, 120 * a * (y + 1) <= t * x, 120 * 280 * b**2 * (a + y) <= t * x]
     p = yield proof
     rate = p.have([least >= 360, spread >= 280 * b**2], p.hypotheses)
     plain = p.have(t / a >= least, rate, p.hypotheses)
     p.defined(large := p.have(a >= 1, plain, rate, p.hypotheses))
     cleared = p.have(120 * a * (y + 1) * spread <= t * x, large, p.hypotheses)
-    p.qed(p.have(120 * (a + y) * spread <= t * x, cleared, large), cleared, large, rate, plain)
+    sooner = p.have((1 + m) / W <= least, m <= y, 120 * W == x)
+    p.qed(p.have(120 * (a + y) * spread <= t * x, cleared, large), cleared, rate, plain, sooner)
 
 
 @step(

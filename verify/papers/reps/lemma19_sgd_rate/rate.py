@@ -9,7 +9,7 @@ from ..lemma18_plug_in_gradient import lemma18, with_batch
 from ..theory.kl_facts import D
 from .box import bounded_gradient, gap, gap_at_most, in_the_box, wide
 from .descent import POOL, covers, descent, gaps_within, in_each_step
-from .many_states import largest, lemma19_end, root_of_c, second_order_constant
+from .many_states import largest, lemma19_end, root_at_most, second_order_constant
 from .noise import large_enough, noisy
 from .run import average
 
@@ -114,7 +114,7 @@ def _rate(c: Any, factor: Any) -> Stating:
         sizes = p.have([b >= eta * D, beta * b >= 17], parts, signs)
         with p.show(covers(b, m)) as large:
             ends = p.have([m >= 16, G > 0, G <= m, beta >= 18 / m], signs, levels)
-            p.qed(p.use(root_of_c(m=m, G=G, beta=beta), ends), c_prime)
+            p.use(root_at_most(a=c_prime, W=G, m=m, b=beta), ends, c_prime)
         roots = p.calculus(forall([a, t], a > 0, t >= 1, sqrt(a / t) == sqrt(a) / sqrt(t)))
         rate = descent(c=c, b=b, accuracy=xi_at, most=_most, factor=factor)
         p.use(rate, sizes, signs, large, xi_at(t), roots(a=c_prime), rare, POOL, p["(35)"])
