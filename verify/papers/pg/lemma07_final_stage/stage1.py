@@ -187,6 +187,7 @@ def eq197() -> Stating:
 @partial(
     eq197.repaired,
     setting=STAGE_I,
+    bind=binds.one_policy,
     given=OVERTAKING,
     foil=Foil("12 for 144", C=12),
     reading="",
