@@ -24,9 +24,10 @@ from verify.theories import mdp as theory
 from verify.theories.mdp import *
 from verify.theories.mdp.foundation import bind
 
-LEMMAS = [x for x in vars(theory).values() if isinstance(x, Lemma)]
+LEMMAS = [x for name in theory.__all__ if isinstance(x := getattr(theory, name), Lemma)]
 UNTESTABLE = {
     partial_derivative: "it is a statement by ε and δ; softmax_expansion is its testable form",
+    value_iteration_converges: "it says that a limit exists; contraction_to_optimum has its rate",
     **{x: "it says that a term has a value" for x in LEMMAS if x.name.endswith("_exists")},
 }
 v, pi, theta, t = state_vector("v"), policy("pi"), parameters("theta"), integer("t")

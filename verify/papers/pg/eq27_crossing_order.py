@@ -56,11 +56,9 @@ def eq27_flow() -> Stating:
     bind=with_levels,
 )
 def finite() -> Stating:
-    for label, row, best in (
-        ("states", s, gamma ** (2 * s)),
-        ("adjoints", bar(s), gamma ** (2 * s + 1)),
-    ):
-        yield label, forall([s, level], between(1, s, H), level < best, reached(time(row, level)))
+    for label, row, power in ("states", s, 2 * s), ("adjoints", bar(s), 2 * s + 1):
+        below = level < gamma**power
+        yield label, forall([s, level], between(1, s, H), below, reached(time(row, level)))
     p = yield proof
     p.qed(below_optimum(s=[s, bar(s)]))
 

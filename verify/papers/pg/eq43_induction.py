@@ -185,9 +185,8 @@ def large() -> Stating:
     least = p.have(C_2 * M >= (450 / C_1) ** 2, p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3))
     p.have("the base", p.have(B >= C_2 * M, B), least)
     many = p.have(c_m * M >= 320, p.have(c_m * M >= C_2 * M, C_2), least)
-    p.calculus(
-        "the size", UNIT, c_m > 0, c_m < 1, p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
-    )
+    size = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
+    p.calculus("the size", UNIT, c_m > 0, c_m < 1, size)
 
 
 LARGE = STEP.narrowed(facts=[large["the base"], large["the waits"]])
@@ -215,14 +214,10 @@ def one_turn(
     gamma: Real, c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, L: Real, B: Real, q: Real
 ) -> Stating:
     factor = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 / 10**10
-    yield (
-        "the base",
-        equal(factor**2 * C_1 * N / eta, c_p**2 * c_m * C_1 * (1 - gamma) ** 4 * N / 10**20),
-    )
-    yield (
-        "the exponent",
-        equal(sqrt(B / L) * (L * B ** (q - 1)) ** R(3, 2) / B ** (3 * q / 2 - 1), L),
-    )
+    base = c_p**2 * c_m * C_1 * (1 - gamma) ** 4 * N / 10**20
+    yield "the base", equal(factor**2 * C_1 * N / eta, base)
+    grown = sqrt(B / L) * (L * B ** (q - 1)) ** R(3, 2)
+    yield "the exponent", equal(grown / B ** (3 * q / 2 - 1), L)
 
 
 @STEP.lemma
@@ -304,9 +299,7 @@ def along_the_chain() -> Stating:
             p.qed(p.have(B ** (q(s) - 1) == 1, exponents["first"]), eq45, L)
         with p.show(both[1]) as primary:
             waited = p.have(implies(s > 3, eq35a(s)), earlier(s=s - 1), room_to_wait(s=s - 1))
-            third = p.have(
-                implies(s > 3, eq143_with_margin()), earlier(s=3), room_to_wait["(143′)"]
-            )
+            third = p.have(implies(s > 3, eq143_with_margin()), earlier(s=3), room_to_wait)
             before = earlier(s=s - 2), exponents["least"](s=s - 2)
             p.qed(p.use(next_exponent(y=q(s - 2)), before, waited, third), exponents["growth"])
         p.qed(buffers, primary, crossing["handover"])

@@ -1,6 +1,5 @@
 """Lemma 2: whatever the policy, the boosters send every key state its share of visits."""
 
-from verify.logic import entries
 from verify.papers.pg.theory import *
 from verify.theories import mdp
 
@@ -83,9 +82,8 @@ def eq70(factor: Real | int = 1) -> Stating:
         p.qed(p.termwise(first >= whole, possible), once, fed)
     with p.show("their share"):
         share, boosting = 1 / (size(s) * N), part(x) == boosters(s)
-        with p.show(
-            forall(x, is_state(x), boosting, moves(x, there, acting) == 1 / size(s))
-        ) as sure:
+        evenly = moves(x, there, acting) == 1 / size(s)
+        with p.show(forall(x, is_state(x), boosting, evenly)) as sure:
             p.know(p.have([is_state(there), part(there) == s]))
             only = target(part(x), a0), chance(part(x), a0), averages["sums"](pi=acting)
             p.qed(p.use(entrances(pi=acting, y=there)), only)

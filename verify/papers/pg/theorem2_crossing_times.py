@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 
 from verify import HardMDP
-from verify.arithmetic.formula import tracing
 from verify.papers.pg.theory import *
 
 from . import eq43_induction as induction
 from .eq43_induction import C_1, C_2, CHAIN, EQ42, NOT_TOO_DEEP, UNIVERSAL, WITH_CONSTANTS, B, q
-from .instances import binds
 
 _VAST = HardMDP(Fraction("0.99"), 3, 10**200, 10**197, 10**192, 10**198, Fraction(1, 2500))
 
@@ -60,14 +58,13 @@ def theorem2() -> Stating:
 def _census() -> Mapping[str, Real]:
     """How many pairs of a fixed instance and a state s ≥ 4 meet each hypothesis."""
     pairs = [{**run, "s": k} for run in FIXED.values() for k in range(4, run["M"].H + 1)]
-    with tracing():
-        conditions = {
-            "in all": s >= 4,
-            "with (35)": eq35a(s) & eq143(),
-            "with (37)": eq37(s),
-            "with (42)": EQ42.parts["(42)"],
-            "where (41) exceeds |S|/η": bound_41(s - 1) > N / eta,
-        }
+    conditions = {
+        "in all": s >= 4,
+        "with (35)": eq35a(s) & eq143(),
+        "with (37)": eq37(s),
+        "with (42)": EQ42.parts["(42)"],
+        "where (41) exceeds |S|/η": bound_41(s - 1) > N / eta,
+    }
     return {
         f"fixed cases with s ≥ 4 {name}": R(sum(binds.measure(x, **pair) for pair in pairs))
         for name, x in conditions.items()

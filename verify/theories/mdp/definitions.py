@@ -6,17 +6,9 @@ A vector whose entries need a hypothesis to have a value is 0 outside its space.
 from collections.abc import Callable
 from typing import Any
 
-from verify.logic import *
 from verify.logic.library.limits import derivative, limit, series
 from verify.logic.vectors import dot
 from verify.theories.mdp.model import *
-
-__all__ = [
-    "A", "J", "Q", "Q_star", "T", "T_pi", "V", "V_star", "after", "ahead", "backup", "best_action",
-    "d", "expected", "gradient", "greedy", "inflow", "marginal", "mean", "moves", "natural_pg",
-    "occupancy", "partition", "pi_star", "policy_iteration", "policy_of", "pushed", "softmax",
-    "softmax_pg", "unit", "value", "value_iteration", "visitation",
-]  # fmt: skip
 
 _k = integer("k")
 

@@ -1,19 +1,7 @@
 """The visitation of a policy: the flow equation, its one solution, and what it weighs."""
 
-from verify.logic import *
-from verify.logic.library.limits import neumann_series, series, series_converges, series_sign
-from verify.logic.library.sums import at_least_a_term, single_term
-from verify.logic.vectors import dot
-from verify.theories.mdp.definitions import *
-from verify.theories.mdp.model import *
-from verify.theories.mdp.operators import (
-    EACH_STATE,
-    marginal_at_least,
-    one_step,
-    sum_by_states,
-    transposed,
-)
-from verify.theories.mdp.values import bellman, mean_advantage, with_values
+from verify.logic.library.limits import series_sign
+from verify.theories.mdp.values import *
 
 
 @with_values.lemma
@@ -31,14 +19,12 @@ def occupancy_is_distribution() -> Stating:
     now = occupancy(pi, t)
     yield forall(t, t >= 0, [now >= 0, now <= 1, over_states(now) == 1])
     p = yield proof
-    goal = forall(t, t >= 0, [now >= 0, over_states(now) == 1])
+    later, goal = occupancy(pi, t + 1), forall(t, t >= 0, [now >= 0, over_states(now) == 1])
     with p.induction(goal, occupancy(pi, 0), p["μ"]) as each:
         with p.show(pushed(pi, now) >= 0) as signs:
             p.termwise(pushed(pi, now)(s) >= 0, each.hypothesis(s=s2), over=s2)
-        later = occupancy(pi, t + 1)
-        same = p.have(later == pushed(pi, now), later, now)
-        whole = p.termwise(over_states(later) == over_states(pushed(pi, now)), same)
-        p.qed(signs, same, whole, mass_kept(v=now), each.hypothesis)
+        whole = p.termwise(over_states(later) == over_states(pushed(pi, now)), later, now)
+        p.qed(signs, later, now, whole, mass_kept(v=now), each.hypothesis)
     with p.show(forall(t, t >= 0, now <= 1)) as small:
         p.qed(p.use(at_least_a_term(f=now, k=s, **EACH_STATE), each(s=i)), each)
     p.qed(each, small)
@@ -72,11 +58,8 @@ def flow() -> Stating:
     """The flow equation: d is μ with chance 1 − γ, and otherwise one step on from d."""
     yield _balanced(d(pi))
     p = yield proof
-    now = occupancy(pi, t)
-    steps = p.have(
-        forall(t, t >= 0, occupancy(pi, t + 1) == pushed(pi, now)), occupancy(pi, t + 1), now
-    )
-    scaled = d(pi) / (1 - gamma)
+    now, later, scaled = occupancy(pi, t), occupancy(pi, t + 1), d(pi) / (1 - gamma)
+    steps = p.have(forall(t, t >= 0, later == pushed(pi, now)), later, now)
     sums = p.have(forall(s, scaled(s) == series(gamma, _CHANCES)), d(pi))
     chain = {"K": lambda s, s2: moves(pi, s2, s), "z": lambda t, s: occupancy(pi, t)(s)}
     neumann = neumann_series(f=scaled, q=gamma, c=1, **chain, **EACH_STATE)
@@ -116,19 +99,19 @@ def visitation_within() -> Stating:
 
 @with_flows.lemma
 def _weighs() -> Stating:
-    yield assume("flow", _balanced(w))
+    """A solution of the flow equation weighs residuals and rewards as μ weighs values."""
     own, step = value(pi, rewards), mean(pi, rewards + gamma * ahead(v))
-    yield (1 - gamma) * dot(mu, own - v) == dot(w, step - v)
+    yield assume("flow", _balanced(w))
+    yield "gap", forall(v, (1 - gamma) * dot(mu, own - v) == dot(w, step - v))
+    yield "value", (1 - gamma) * dot(mu, own) == dot(w, mean(pi, rewards))
     p = yield proof
-    gap = own - v
-    with p.show(step - v == gap - gamma * after(pi, gap)) as residual:
-        split = p.termwise(after(pi, gap)(s) == after(pi, own)(s) - after(pi, v)(s))
-        p.qed(split, bellman["chain"], one_step(x=rewards))
-    p.termwise(dot(w, step - v) == dot(w, gap) - gamma * dot(w, after(pi, gap)), residual)
-    p.termwise(
-        dot(w, gap) == (1 - gamma) * dot(mu, gap) + gamma * dot(pushed(pi, w), gap), p["flow"]
-    )
-    p.have(dot(w, after(pi, gap)) == dot(pushed(pi, w), gap), transposed["states"](v=gap))
+    with p.show("gap") as weighed:
+        gap = 1 * (own - v)
+        arriving = (1 - gamma) * dot(mu, own - v) + gamma * dot(pushed(pi, w), gap)
+        residual = dot(w, gap) - gamma * dot(w, after(pi, gap))
+        p.termwise(dot(w, step - v) == residual, bellman_residual(c=1))
+        p.qed(p.termwise(dot(w, gap) == arriving, p["flow"]), transposed["states"](v=gap))
+    p.have("value", weighed(v=STATES.entries(lambda s: 0)))
 
 
 @with_flows.lemma
@@ -137,7 +120,7 @@ def value_gap() -> Stating:
     residual = mean(pi, rewards + gamma * ahead(v)) - v
     yield dot(mu, value(pi, rewards) - v) == dot(d(pi), residual) / (1 - gamma)
     p = yield proof
-    p.use(_weighs(w=d(pi)), flow)
+    p.qed(p.use(_weighs["gap"](w=d(pi)), flow))
 
 
 @with_flows.lemma
@@ -151,27 +134,19 @@ def performance_difference() -> Stating:
 
 
 @with_flows.lemma
-def _earns() -> Stating:
-    yield assume("flow", _balanced(w))
-    yield (1 - gamma) * dot(mu, value(pi, rewards)) == dot(w, mean(pi, rewards))
-    p = yield proof
-    p.use(_weighs(v=STATES.entries(lambda s: 0)), p["flow"])
-
-
-@with_flows.lemma
 def flow_unique() -> Stating:
     """The flow equation has no other solution."""
     yield assume("flow", _balanced(v))
     yield v == d(pi)
     p = yield proof
+    there = PAIRS.entries(lambda i: cases(state(i) == s, 1, 0))
     with p.show(""):
-        there = PAIRS.entries(lambda i: cases(state(i) == s, 1, 0))
         with p.show(forall(s2, mean(pi, there)(s2) == cases(s2 == s, 1, 0))) as paid:
             p.termwise(mean(pi, there)(s2) == cases(s2 == s, 1, 0) * marginal(pi)(s2))
         for mass in v, d(pi):
             only = total(s2, 0, S - 1, cases(s2 == s, mass(s2), 0))
             picked = p.termwise(dot(mass, mean(pi, there)) == only, paid, over=s2)
-            earned = p.use(_earns(w=mass, rewards=there), p["flow"], flow)
+            earned = p.use(_weighs["value"](w=mass, rewards=there), p["flow"], flow)
             one = single_term(f=mass, k=s, **EACH_STATE)
             p.have(mass(s) == (1 - gamma) * dot(mu, value(pi, there)), picked, earned, one)
 
@@ -203,7 +178,7 @@ def value_by_visitation() -> Stating:
     """From μ, the value is the mean reward of the visited pairs, over 1 − γ."""
     yield dot(mu, value(pi, rewards)) == dot(visitation(pi), rewards) / (1 - gamma)
     p = yield proof
-    p.qed(p.use(_earns(w=d(pi)), flow), visitation_weighs["weighs"](x=rewards))
+    p.qed(p.use(_weighs["value"](w=d(pi)), flow), visitation_weighs["weighs"](x=rewards))
 
 
 @with_flows.lemma
@@ -246,13 +221,10 @@ def policy_of_a_table() -> Stating:
     p = yield proof
     p.know(p["mass"])
     p.defined(p.have(has_value(own)))
-    mass = p.use(marginal_at_least, p["mass"])
+    mass, here = p.use(marginal_at_least, p["mass"]), marginal(lam)(s)
     with p.show(marginal(own) == 1) as whole:
-        here = marginal(lam)(s)
-        with p.show(implies(here > 0, marginal(own)(s) == 1)):
-            p.termwise(marginal(own)(s) == (1 / here) * here, own)
-        with p.show(implies(here <= 0, marginal(own)(s) == 1)):
-            p.termwise(marginal(own)(s) == marginal(pi)(s), own)
+        shares = cases(here > 0, 1 / here, 0) * here + cases(here > 0, 0, 1) * marginal(pi)(s)
+        p.termwise(marginal(own)(s) == shares, own)
     p.have("policy", whole, p.have(own >= 0, own))
     p.have("splits", own, mass(s=state(i)), p["numbering"])
 
@@ -264,9 +236,6 @@ def pair_flow_unique() -> Stating:
     yield assume("flow", _feasible(lam))
     yield lam == visitation(pi)
     p = yield proof
-    splits = p.have(
-        for_all_actions(lam(s, a) == marginal(lam)(s) * pi(s, a)), p["splits"], p["pairs"]
-    )
-    arriving = p.use(_arrives(v=marginal(lam)), splits)
+    arriving = p.use(_arrives(v=marginal(lam)), p["splits"](i=pair(s, a)), p["pairs"])
     same = p.use(flow_unique(v=marginal(lam)), p["flow"], arriving)
     p.qed(same(s=state(i)), p["splits"], p["numbering"])

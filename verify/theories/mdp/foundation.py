@@ -3,14 +3,12 @@
 from functools import partial
 from typing import Any
 
-from verify.logic import *
 from verify.logic.kernel.terms import Definition, substitute
 from verify.mdp import MDP
 from verify.mdp.generators import mdps
 from verify.theories.mdp import definitions
 from verify.theories.mdp.definitions import *
 from verify.theories.mdp.instances import instances, solved, with_transitions
-from verify.theories.mdp.model import *
 
 _NAMES = [x for x in vars(definitions).values() if isinstance(x, Definition)]
 _NAMES += [x.args[0] for x in (V_star, Q_star, pi_star)]

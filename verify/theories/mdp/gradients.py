@@ -1,20 +1,8 @@
 """Softmax policies, and the policy gradient theorem."""
 
-from verify.logic import *
-from verify.logic.library.limits import (
-    derivative,
-    derivative_by_remainder,
-    derivative_is,
-    has_derivative,
-)
-from verify.logic.library.sums import positive_sum, single_term
-from verify.logic.vectors import dot, norm
-from verify.theories.mdp.definitions import *
-from verify.theories.mdp.flows import value_gap, visitation_weighs, visitation_within
-from verify.theories.mdp.model import *
-from verify.theories.mdp.operators import EACH_PAIR, ahead_monotone, mean_within_norm
-from verify.theories.mdp.optimality import policy_iteration_exists, with_optimum
-from verify.theories.mdp.values import mean_advantage, own_means, value_near
+from verify.logic.library import limits
+from verify.logic.library.sums import positive_sum
+from verify.theories.mdp.optimality import *
 
 moved = parameters("moved", r"\theta'")
 kappa, h = real("kappa"), real("h")
@@ -24,14 +12,17 @@ kappa, h = real("kappa"), real("h")
 def softmax_is() -> Stating:
     """A softmax policy is proportional to the exponentials of its parameters."""
     yield "exists", forall(theta, [has_value(softmax(theta)), forall(s, partition(theta, s) > 0)])
-    share = softmax(theta)(s, a) == exp(theta(s, a)) / partition(theta, s)
-    yield "share", forall(theta, for_all_actions(share))
+    u, Z = theta(s, a), partition(theta, s)
+    yield "share", forall(theta, for_all_actions(softmax(theta)(s, a) == exp(u) / Z))
+    yield "log", forall(theta, for_all_actions(softmax(theta)(s, a) == exp(u - log(Z))))
     p = yield proof
     with p.show(forall([theta, s], partition(theta, s) > 0)) as positive:
-        terms = positive_sum(f=lambda a: exp(theta(s, a)), low=0, high=actions(s) - 1)
+        terms = positive_sum(f=lambda a: exp(theta(s, a)), **each_action(s))
         p.qed(p.use(terms, p["sizes"]), partition(theta, s))
     p.defined(p.have("exists", positive(s=[s, state(i)]), p["numbering"]))
-    p.have("share", softmax(theta), p["pairs"])
+    share = p.have("share", softmax(theta), p["pairs"])
+    with p.show("log"):
+        p.qed(share, p.calculus(exp(u - log(Z)) == exp(u) / Z, p.have(Z > 0, positive)))
 
 
 _normalised = with_optimum.narrowed(facts=[policy_iteration_exists, softmax_is["exists"]])
@@ -44,11 +35,8 @@ def softmax_is_policy() -> Stating:
     p = yield proof
     positive = p.have(forall(theta, softmax(theta) > 0), softmax(theta), p["numbering"])
     with p.show(forall(theta, marginal(softmax(theta)) == 1)) as whole:
-        weights = over_actions(s, lambda a: exp(theta(s, a)))
-        p.termwise(
-            marginal(softmax(theta))(s) == weights / partition(theta, s), softmax_is["share"]
-        )
-        p.qed(partition(theta, s))
+        weights, Z = over_actions(s, lambda a: exp(theta(s, a))), partition(theta, s)
+        p.qed(p.termwise(marginal(softmax(theta))(s) == weights / Z, softmax_is["share"]), Z)
     p.qed(positive, whole)
 
 
@@ -84,32 +72,19 @@ def value_first_order() -> Stating:
     yield assume("close", abs(other - pi) <= kappa * pi)
     yield abs(dot(mu, V(other) - V(pi)) - gain) <= gamma * kappa**2 * size / (1 - gamma) ** 2
     p = yield proof
-    far = kappa * size / (1 - gamma)
-    small = p.use(_shifted_mean(x=A(pi), c=size), p["close"])
-    near = p.use(
-        value_near(pi=other, rewards=r, v=V(pi), c=kappa * size),
-        small,
-        mean_advantage,
-        own_means["A"],
-    )
-    up = p.use(
-        ahead_monotone(v=V(other), w=V(pi), c=far), p.have(abs(V(other) - V(pi)) <= far, near)
-    )
-    down = p.use(ahead_monotone(v=V(pi), w=V(other), c=far))
-    change = Q(other) - Q(pi)
-    second = p.use(_shifted_mean(x=change, c=gamma * far), p["close"], up, down)
-    error = mean(other, change) - mean(pi, change)
+    far, change = kappa * size / (1 - gamma), Q(other) - Q(pi)
+    small = p.use(_shifted_mean(x=A(pi), c=size), p["close"]), mean_advantage, own_means["A"]
+    near = p.use(value_near(pi=other, rewards=r, v=V(pi), c=kappa * size), small)
+    p.have(abs(V(other) - V(pi)) <= far, near)
+    sides = [p.use(ahead_monotone(v=V(x), w=V(y), c=far)) for x, y in ((other, pi), (pi, other))]
+    second = p.use(_shifted_mean(x=change, c=gamma * far), p["close"], sides)
+    error, residual = mean(other, change) - mean(pi, change), T_pi(pi, V(other)) - V(other)
     bound = p.use(visitation_within(v=error, c=kappa * (gamma * far)), second)
-    residual = T_pi(pi, V(other)) - V(other)
-    with p.each_term(
-        dot(d(pi), error) + dot(d(pi), mean(other, A(pi))) == -dot(d(pi), residual)
-    ) as rest:
-        split = [
-            p.termwise(mean(by, change)(s) == mean(by, Q(other))(s) - mean(by, Q(pi))(s))
-            for by in (pi, other)
-        ]
-        own = own_means["Q"](pi=[pi, other]), mean_advantage
-        p.qed(p.have(error(s) + mean(other, A(pi))(s) == -residual(s), split, own))
+    parts = dot(d(pi), error) + dot(d(pi), mean(other, A(pi)))
+    with p.each_term(parts == -dot(d(pi), residual)) as rest:
+        means = (mean(x, change)(s) == (mean(x, Q(other)) - mean(x, Q(pi)))(s) for x in (pi, other))
+        own = [*map(p.termwise, means), own_means["Q"](pi=[pi, other]), mean_advantage]
+        p.have(error(s) + mean(other, A(pi))(s) == -residual(s), own)
     turned = p.termwise(dot(mu, V(other) - V(pi)) == -dot(mu, V(pi) - V(other)))
     exact = dot(mu, V(other) - V(pi)) - gain == dot(d(pi), error) / (1 - gamma)
     p.qed(bound, p.have(exact, rest, turned, value_gap(rewards=r, v=V(other))))
@@ -123,8 +98,8 @@ def _tilted() -> Stating:
     close = [abs(exp(u) / Z - 1) <= 5 * m, abs((exp(u) - 1) / Z - u) <= 5 * m**2]
     yield "ratio", implies(between(1 - m, Z, 1 + 3 * m / 2), close)
     p = yield proof
-    p.know(p.have(between(-R(1, 2), u, R(1, 2)), p.hypotheses))
-    taylor = p.calculus(between(1 + u, exp(u), 1 + u + u**2), u >= -R(1, 2), u <= R(1, 2))
+    short = p.have(between(-1, u, 1), p.hypotheses)
+    taylor = p.calculus(between(1 + u, exp(u), 1 + u + u**2), short)
     ranged = p.have("range", taylor, p.hypotheses)
     with p.show("ratio"):
         p.know(p.have([Z >= R(1, 2), m >= 0], p.hypotheses))
@@ -160,26 +135,18 @@ def softmax_expansion() -> Stating:
     yield abs(J(moved) - J(theta) - slope) <= 30 * size * m**2 / (1 - gamma) ** 2
     p = yield proof
     new, tilt = softmax(moved), PAIRS.entries(lambda i: exp(step(i)))
-    Z = mean(now, tilt)
-    each = p.have(
-        forall(i, between(1 - m, tilt(i), 1 + 3 * m / 2)), _tilted["range"](u=step(i), m=m, Z=1)
-    )
-    with p.show(forall(s, between(1 - m, Z(s), 1 + 3 * m / 2))) as ranged:
-        below = p.termwise(Z(s) >= (1 - m) * marginal(now)(s), each)
-        p.qed(below, p.termwise(Z(s) <= (1 + 3 * m / 2) * marginal(now)(s), each))
+    Z, low, high = mean(now, tilt), 1 - m, 1 + 3 * m / 2
+    each = p.have(forall(i, between(low, tilt(i), high)), _tilted["range"](u=step(i), m=m, Z=1))
+    with p.show(forall(s, between(low, Z(s), high))) as ranged:
+        mass = marginal(now)(s)
+        p.qed(p.termwise(Z(s) >= low * mass, each), p.termwise(Z(s) <= high * mass, each))
     rest = PAIRS.entries(lambda i: (tilt(i) - 1) / Z(state(i)) - step(i))
     ratio = PAIRS.entries(lambda i: tilt(i) / Z(state(i)))
-    scalars = _tilted["ratio"](u=step(i), m=m, Z=Z(state(i))), ranged(s=state(i)), p["numbering"]
-    near = p.have([abs(ratio - 1) <= 5 * m, abs(rest) <= 5 * m**2], scalars)
-    with p.show(new == now * ratio) as tilted:
-        p.qed(
-            softmax_tilts["policy"](s=state(i), a=action(i)),
-            ranged(s=state(i)),
-            p["numbering"],
-            p["small"],
-        )
-    close = p.have(abs(new - now) <= 5 * m * now, tilted, near)
-    second = p.use(value_first_order(pi=now, other=new, kappa=5 * m), close)
+    here = ranged(s=state(i)), p["numbering"], p["small"]
+    scalars = _tilted["ratio"](u=step(i), m=m, Z=Z(state(i)))
+    near = p.have([abs(ratio - 1) <= 5 * m, abs(rest) <= 5 * m**2], scalars, here)
+    tilted = p.have(new == now * ratio, softmax_tilts["policy"](s=state(i), a=action(i)), here)
+    second = p.use(value_first_order(pi=now, other=new, kappa=5 * m), tilted, near)
     error = mean(new, A(now)) - mean(now, step * A(now))
     with p.show(abs(error) <= 5 * m**2 * size) as small:
         terms = p.have(abs(rest * A(now)) <= 5 * m**2 * size, near)
@@ -191,8 +158,7 @@ def softmax_expansion() -> Stating:
     means = dot(d(now), mean(new, A(now))) - dot(d(now), mean(now, step * A(now)))
     split = p.termwise(dot(d(now), error) == means)
     change = p.termwise(J(moved) - J(theta) == dot(mu, V(new) - V(now)))
-    weighs = visitation_weighs["weighs"](pi=now, x=step * A(now))
-    p.qed(second, linear, split, change, weighs)
+    p.qed(second, linear, split, change, visitation_weighs["weighs"](pi=now, x=step * A(now)))
 
 
 def _along(h: Term) -> Formula:
@@ -205,33 +171,23 @@ _SLOPE = visitation(softmax(theta))(i) * A(softmax(theta))(i) / (1 - gamma)
 @with_softmax.lemma
 def partial_derivative() -> Stating:
     """J has a derivative in each parameter, by ε and δ."""
-    yield has_derivative(_along, 0, _SLOPE)
+    yield limits.has_derivative(_along, 0, _SLOPE)
     p = yield proof
-    now = softmax(theta)
-    bend = 30 * norm(A(now), "inf") / (1 - gamma) ** 2
-    with p.show(
-        forall(h, abs(h) <= R(1, 2), abs(_along(h) - J(theta) - _SLOPE * h) <= bend * h**2)
-    ) as line:
-        step = theta + h * unit(i) - theta
-        m = norm(step, "inf")
-        short = p.have(m <= abs(h))
-        terms = visitation(now) * A(now) * h
+    now, step = softmax(theta), theta + h * unit(i) - theta
+    bend, m = 30 * norm(A(now), "inf") / (1 - gamma) ** 2, norm(step, "inf")
+    close = abs(_along(h) - J(theta) - _SLOPE * h) <= bend * h**2
+    with p.show(forall(h, abs(h) <= R(1, 2), close)) as line:
+        short, terms = p.have(m <= abs(h)), visitation(now) * A(now) * h
         only = over_pairs(lambda k: cases(k == i, terms(k), 0))
         same = p.termwise(dot(visitation(now), step * A(now)) == only)
         one = p.use(single_term(f=terms, k=i, **EACH_PAIR))
         near = p.use(softmax_expansion(moved=theta + h * unit(i)), short)
         p.qed(near, same, one, p.have(bend * m**2 <= bend * h**2, short))
-    p.use(derivative_by_remainder(phi=_along, y=0, D=_SLOPE, delta=R(1, 2), c=bend), line(h=[h, 0]))
+    remainder = limits.derivative_by_remainder(phi=_along, y=0, D=_SLOPE, delta=R(1, 2), c=bend)
+    p.use(remainder, line(h=[h, 0]))
 
 
-@with_softmax.lemma
-def _gradient() -> Stating:
-    yield forall([theta, i], [has_value(derivative(_along, 0)), derivative(_along, 0) == _SLOPE])
-    p = yield proof
-    with p.show("") as each:
-        found = p.use(derivative_is(phi=_along, y=0, D=_SLOPE), p.use(partial_derivative))
-        p.qed(found)
-    p.defined(each)
+_DERIVATIVE = limits.derivative_is(phi=_along, y=0, D=_SLOPE)
 
 
 @with_softmax.lemma
@@ -241,7 +197,9 @@ def gradient_exists() -> Stating:
     runs = softmax_pg(theta, eta, t), natural_pg(theta, eta, t)
     yield "runs", forall([theta, eta, t], [has_value(run) for run in runs])
     p = yield proof
-    p.know(p.have("gradient", _gradient))
+    with p.show(forall([theta, i], has_value(limits.derivative(_along, 0)))) as each:
+        p.use(_DERIVATIVE, p.use(partial_derivative))
+    p.know(p.have("gradient", each))
 
 
 with_gradients = with_softmax.narrowed(facts=[gradient_exists])
@@ -251,8 +209,9 @@ with_gradients = with_softmax.narrowed(facts=[gradient_exists])
 def policy_gradient() -> Stating:
     """The policy gradient theorem, for softmax policies."""
     now = softmax(theta)
-    yield for_all_actions(
-        gradient(theta)(s, a) == d(now)(s) * now(s, a) * A(now)(s, a) / (1 - gamma)
-    )
+    slope = d(now)(s) * now(s, a) * A(now)(s, a) / (1 - gamma)
+    yield for_all_actions(gradient(theta)(s, a) == slope)
     p = yield proof
-    p.qed(gradient(theta), _gradient(i=pair(s, a)), p["pairs"])
+    with p.show(forall(i, gradient(theta)(i) == _SLOPE)) as each:
+        p.qed(p.use(_DERIVATIVE, p.use(partial_derivative)), gradient(theta))
+    p.qed(each(i=pair(s, a)), p["pairs"])

@@ -12,15 +12,6 @@ from verify.logic import *
 from verify.logic.kernel.terms import Family
 from verify.theories.mdp import strategies
 
-__all__ = [
-    "FINITE_MDP", "MOVES", "PAIRS", "STATES", "N", "P", "P_hat", "S", "a", "action", "actions", "c",
-    "eta", "for_all_actions", "gamma", "i", "is_action", "is_kernel", "is_pair", "is_policy",
-    "is_state", "lam", "move", "mu", "other", "over_actions", "over_pairs", "over_states", "pair",
-    "pair_vector", "parameters", "pi", "policy", "r", "rewards", "s", "s2", "state",
-    "state_sequence", "state_vector", "stochastic", "t", "theta", "transitions", "v", "w", "x", "y",
-    "zeros",
-]  # fmt: skip
-
 
 def _short(indices: tuple[Any, ...]) -> tuple[Any, ...]:
     """``P(s, a, s2)`` is short for ``P(pair(s, a), s2)``."""

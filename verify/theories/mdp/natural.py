@@ -1,45 +1,10 @@
 """Natural policy gradient improves at every step, and converges at the rate 1/T."""
 
-from verify.logic import *
 from verify.logic.library.elementary import exp_increases, exp_of_sum, exp_sign
-from verify.logic.library.sums import at_least_a_term, sum_of_constant
-from verify.logic.vectors import norm
-from verify.theories.mdp.definitions import *
-from verify.theories.mdp.gradients import moved, softmax_is, with_gradients
-from verify.theories.mdp.model import *
-from verify.theories.mdp.operators import marginal_at_least, maximum_principle, one_step
-from verify.theories.mdp.optimality import (
-    bellman_optimality,
-    best_action_is_best,
-    greedy_attains,
-    greedy_takes_best,
-    optimal,
-    policy_monotone,
-)
-from verify.theories.mdp.values import mean_advantage, own_means, value_at_least
+from verify.logic.library.sums import sum_of_constant
+from verify.theories.mdp.gradients import *
 
-n, k = real("n"), integer("k")
-
-
-@lemma
-def _tangent() -> Stating:
-    u, z, U, Z = map(real, "uzUZ")
-    yield assume(U > 0, Z > 0)
-    yield exp(z) / Z >= exp(u) / U * (1 + z - u - log(Z) + log(U))
-    p = yield proof
-    here, there = (
-        p.calculus(exp(u - log(U)) == exp(u) / U, U > 0),
-        p.calculus(exp(z - log(Z)) == exp(z) / Z, Z > 0),
-    )
-    line = (
-        exp_sign(x=z - log(Z) - (u - log(U))),
-        exp_of_sum(x=u - log(U), y=z - log(Z) - (u - log(U))),
-    )
-    p.qed(
-        here,
-        there,
-        p.have(exp(z - log(Z)) >= exp(u - log(U)) * (1 + z - u - log(Z) + log(U)), line),
-    )
+n, k, j = real("n"), integer("k"), integer("j")
 
 
 def _level(theta: Vector) -> Vector:
@@ -51,14 +16,14 @@ def log_partition_convex() -> Stating:
     """The logarithm of the partition function lies above its tangents, whose slope is softmax."""
     yield _level(moved) - _level(theta) >= mean(softmax(theta), moved - theta)
     p = yield proof
+    now, rise = softmax(theta), (_level(moved) - _level(theta))(s)
+    old, new = (x(s, a) - _level(x)(s) for x in (theta, moved))
+    tangent = exp_sign(x=new - old), exp_of_sum(x=old, y=new - old)
     with p.show(""):
-        now, rise = softmax(theta), (_level(moved) - _level(theta))(s)
-        ends = {"U": partition(theta, s), "Z": partition(moved, s)}
         line = (1 - rise) * marginal(now)(s) + mean(now, moved - theta)(s)
-        above = _tangent(u=theta(s, a), z=moved(s, a), **ends)
-        p.termwise(
-            marginal(softmax(moved))(s) >= line, above, softmax_is["share"](theta=[theta, moved])
-        )
+        with p.each_term(marginal(softmax(moved))(s) >= line):
+            above = p.have(exp(new) >= exp(old) * (1 + new - old), tangent)
+            p.qed(above, softmax_is["log"](theta=[theta, moved]))
 
 
 @with_gradients.lemma
@@ -68,9 +33,8 @@ def log_partition_monotone() -> Stating:
     yield _level(theta) <= _level(moved) + c
     p = yield proof
     with p.show(""):
-        now = softmax(theta)
-        most = p.termwise(mean(now, moved - theta)(s) >= -c * marginal(now)(s), p["order"])
-        p.qed(most, log_partition_convex)
+        most = mean(softmax(theta), moved - theta)(s) >= -c * marginal(softmax(theta))(s)
+        p.qed(p.termwise(most, p["order"]), log_partition_convex)
 
 
 @with_gradients.lemma
@@ -81,13 +45,12 @@ def log_partition_range() -> Stating:
     yield between(theta(s, a), log(partition(theta, s)), c + log(n))
     p = yield proof
     Z, weights = partition(theta, s), over_actions(s, lambda a: exp(theta(s, a)))
-    one = at_least_a_term(f=lambda a: exp(theta(s, a)), k=a, low=0, high=actions(s) - 1)
+    one = at_least_a_term(f=lambda a: exp(theta(s, a)), k=a, **each_action(s))
     p.know(p.have(n >= 1, p.hypotheses))
-    least = p.have(exp(theta(s, a)) <= Z, p.use(one), Z)
-    with p.each_term(weights <= over_actions(s, lambda a: exp(c)), k):
-        p.qed(p["bound"], exp_increases(x=theta(s, k), y=c))
-    most = p.have(Z <= n * exp(c), Z, sum_of_constant(c=exp(c), low=0, high=actions(s) - 1))
-    p.calculus(theta(s, a) <= log(Z), least)
+    p.calculus(theta(s, a) <= log(Z), p.have(exp(theta(s, a)) <= Z, p.use(one), Z))
+    each = p["bound"], exp_increases(x=theta(s, k), y=c)
+    p.termwise(weights <= over_actions(s, lambda a: exp(c)), each, over=k)
+    most = p.have(Z <= n * exp(c), Z, sum_of_constant(c=exp(c), **each_action(s)))
     p.calculus(log(Z) <= c + log(n), most, Z > 0, n >= 1)
 
 
@@ -133,14 +96,17 @@ def natural_pg_step() -> Stating:
     p.qed(new, now)
 
 
+def _run(t: Formula) -> dict[str, Vector]:
+    return {"theta": natural_pg(theta, eta, t), "moved": natural_pg(theta, eta, t + 1)}
+
+
 @with_gradients.lemma
 def natural_pg_improves() -> Stating:
     """No step of natural PG lowers the value of any state."""
     yield assume(eta > 0, t >= 0)
     yield V(_policy(t + 1)) >= V(_policy(t))
     p = yield proof
-    run = {"theta": natural_pg(theta, eta, t), "moved": natural_pg(theta, eta, t + 1)}
-    p.use(_natural_step["improves"](**run), natural_pg_step)
+    p.use(_natural_step["improves"](**_run(t)), natural_pg_step)
 
 
 def _surprise(theta: Vector) -> Vector:
@@ -153,31 +119,15 @@ def _surprise_range() -> Stating:
     yield "sign", _surprise(theta) >= 0
     yield "start", implies(n > 0, softmax(theta) >= 1 / n, _surprise(theta) <= log(n))
     p = yield proof
-    best = best_action(V_star, s)
-    taken = p.have(forall(s, is_action(s, best)), best_action_is_best["attained"](v=V_star))
-    with p.show(forall(s, exp(-_surprise(theta)(s)) == softmax(theta)(s, best))) as chance:
-        Z, u = partition(theta, s), mean(pi_star, theta)(s)
-        quotient = p.calculus(exp(u - log(Z)) == exp(u) / Z, Z > 0)
-        p.qed(quotient, taken, greedy_takes_best(v=V_star, x=theta), softmax_is["share"](a=best))
-    with p.show("sign"):
-        one = p.use(marginal_at_least["pairs"](lam=softmax(theta)))
-        small = p.have(
-            softmax(theta)(s, best) <= 1, one(i=pair(s, best)), taken, p["pairs"](a=best)
-        )
-        p.qed(chance, small, exp_sign(x=-_surprise(theta)(s)))
+    best, here = best_action(V_star, s), _surprise(theta)(s)
+    taken = best_action_is_best["attained"](v=V_star), p["pairs"](a=best)
+    facts = taken, greedy_takes_best(v=V_star, x=theta), softmax_is["log"](a=best)
+    chance = p.have(forall(s, exp(-here) == softmax(theta)(pair(s, best))), facts)
+    one = p.use(marginal_at_least["pairs"](lam=softmax(theta)))
+    p.have("sign", chance, one(i=pair(s, best)), taken, exp_sign(x=-here))
     with p.show("start") as start:
-        large = p.have(
-            exp(-_surprise(theta)(s)) >= 1 / n,
-            chance,
-            taken,
-            start.supposed(i=pair(s, best)),
-            p["pairs"](a=best),
-        )
-        p.qed(
-            large,
-            p.calculus(exp(-log(n)) == 1 / n, n > 0),
-            exp_increases(x=-log(n), y=-_surprise(theta)(s)),
-        )
+        large = p.have(exp(-here) >= 1 / n, chance, taken, start.supposed(i=pair(s, best)))
+        p.qed(large, p.calculus(exp(-log(n)) == 1 / n, n > 0), exp_increases(x=-log(n), y=-here))
 
 
 @with_gradients.lemma
@@ -192,19 +142,13 @@ def _natural_regret() -> Stating:
     gains = p.use(_natural_step["gains"], p["step"])
     p.know(p.have(size > 0))
     with p.show(""):
-        best = mean(pi_star, A(now))(s)
-        split = p.termwise(
-            after(pi_star, gap)(s) == (after(pi_star, V_star) - after(pi_star, V(now)))(s)
-        )
-        steps = (
-            one_step(pi=pi_star, x=r, v=[V_star, V(now)]),
-            greedy_attains(v=V_star),
-            bellman_optimality,
-        )
-        moves = (mean(pi_star, moved) - mean(pi_star, theta))(s)
+        best, moves = mean(pi_star, A(now))(s), (mean(pi_star, moved) - mean(pi_star, theta))(s)
+        residual = bellman_residual(pi=pi_star, rewards=r, v=V(now), c=1), greedy_is_optimal
+        later = after(pi_star, 1 * (V(pi_star) - V(now)))(s)
+        same = p.termwise(after(pi_star, gap)(s) == later, greedy_is_optimal(s=s2), over=s2)
         p.calc(
             gap(s) - gamma * after(pi_star, gap)(s),
-            (prev == best, split, steps, mean_advantage(pi=now, other=pi_star)),
+            (prev == best, residual, same, mean_advantage(pi=now, other=pi_star)),
             (prev == moves / size, p.termwise(moves == size * best, p["step"])),
             (prev <= paid(s), gains),
         )
@@ -218,14 +162,14 @@ def natural_pg_rate() -> Stating:
     yield assume("start", softmax(theta) >= 1 / n)
     yield norm(V_star - V(_policy(t)), "inf") <= (log(n) / eta + first / (1 - gamma)) / t
     p = yield proof
-    size = eta / (1 - gamma)
+    size, most = eta / (1 - gamma), log(n) / (eta / (1 - gamma)) + first
     p.know(p.have(size > 0))
 
     def gap(k: Term) -> Vector:
         return V_star - V(_policy(k))
 
-    def regret(k: Formula) -> Vector:
-        return STATES.entries(lambda s: total(integer("j"), 0, k - 1, lambda j: gap(j)(s)))
+    def regret(k: Formula | int) -> Vector:
+        return STATES.entries(lambda s: total(j, 0, k - 1, gap(j)(s)))
 
     def store(k: Term) -> Vector:
         return _surprise(natural_pg(theta, eta, k)) / size + gap(k)
@@ -233,25 +177,16 @@ def natural_pg_rate() -> Stating:
     with p.induction(forall(k, k >= 0, k * gap(k) <= regret(k))) as last:
         p.qed(last.hypothesis, natural_pg_improves(t=k), regret(k + 1)(s))
     paid = forall(k, k >= 0, regret(k) <= gamma * after(pi_star, regret(k)) + store(0) - store(k))
-    nothing = STATES.entries(lambda s: total(integer("j"), 0, -1, lambda j: gap(j)(s)))
-    with p.show(after(pi_star, nothing) == 0) as none:
-        p.termwise(after(pi_star, nothing)(s) == 0, nothing(s2), over=s2)
-    with p.induction(paid, none, nothing(s)) as summed:
-        run = {"theta": natural_pg(theta, eta, k), "moved": natural_pg(theta, eta, k + 1)}
-        step = p.use(_natural_regret(**run), natural_pg_step(t=k))
-        longer = after(pi_star, regret(k)) + after(pi_star, gap(k))
-        split = p.termwise(
-            after(pi_star, regret(k + 1))(s) == longer(s), regret(k + 1)(s2), over=s2
-        )
+    with p.show(after(pi_star, regret(0)) == 0) as none:
+        p.termwise(after(pi_star, regret(0))(s) == 0, regret(0)(s2), over=s2)
+    with p.induction(paid, none, regret(0)(s)) as summed:
+        step = p.use(_natural_regret(**_run(k)), natural_pg_step(t=k))
+        longer = (after(pi_star, regret(k)) + after(pi_star, gap(k)))(s)
+        split = p.termwise(after(pi_star, regret(k + 1))(s) == longer, regret(k + 1)(s2), over=s2)
         p.qed(summed.hypothesis, step, split, regret(k + 1)(s))
-    most = log(n) / size + first
-    with p.show(store(0) <= most) as start:
-        p.qed(natural_pg(theta, eta, 0), p.use(_surprise_range["start"]), p["start"])
-    left = p.have(
-        store(t) >= 0,
-        _surprise_range["sign"](theta=natural_pg(theta, eta, t)),
-        optimal(pi=_policy(t)),
-    )
+    surprised = p.use(_surprise_range["start"]), p["start"]
+    start = p.have(store(0) <= most, natural_pg(theta, eta, 0), surprised)
+    below = optimal(pi=_policy(t))
+    left = p.have(store(t) >= 0, _surprise_range["sign"](theta=natural_pg(theta, eta, t)), below)
     whole = p.use(maximum_principle(pi=pi_star, v=regret(t), c=most), summed(k=t), start, left)
-    bound = p.have(gap(t) <= most / (1 - gamma) / t, whole, last(k=t))
-    p.qed(bound, optimal(pi=_policy(t)))
+    p.qed(p.have(gap(t) <= most / (1 - gamma) / t, whole, last(k=t)), below)

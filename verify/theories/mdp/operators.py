@@ -1,14 +1,18 @@
 """Sums over pairs, norms, and the linear operators P and P^π."""
 
-from verify.logic import *
 from verify.logic.library.sums import at_least_a_term, single_term
 from verify.logic.vectors import dot, norm
 from verify.theories.mdp.definitions import *
 from verify.theories.mdp.foundation import any_mdp
-from verify.theories.mdp.model import *
 
 EACH_STATE, EACH_PAIR = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
 """The ends of a sum, for a lemma of the library."""
+_LEAVING = over_states(lambda s2: moves(pi, s, s2))
+
+
+def each_action(s: Term) -> dict[str, Term]:
+    """The same, for a sum over the actions of a state."""
+    return {"low": 0, "high": actions(s) - 1}
 
 
 @any_mdp.lemma
@@ -17,24 +21,16 @@ def sum_over_a_state() -> Stating:
     own = over_pairs(lambda i: cases(state(i) == s, x(i), 0))
     yield forall(s, own == marginal(x)(s))
     p = yield proof
-
-    def hit(i: Formula, a: Formula) -> Formula:
-        return cases(i == pair(s, a), x(i), 0)
-
+    mine, hit = cases(state(i) == s, x(i), 0), cases(i == pair(s, a), x(i), 0)
+    hits = total(a, 0, actions(s) - 1, hit)
+    one = single_term(f=lambda a: mine, k=action(i), **each_action(s))
     with p.show(""):
-        by_pairs = over_pairs(lambda i: over_actions(s, lambda a: hit(i, a)))
-        with p.each_term(own == by_pairs, i):
-            mine = cases(state(i) == s, x(i), 0)
-            only = over_actions(s, lambda a: cases(a == action(i), mine, 0))
-            same = p.termwise(
-                over_actions(s, lambda a: hit(i, a)) == only, p["pairs"], p["numbering"]
-            )
-            with p.show(implies(state(i) != s, only == 0)) as none:
-                p.termwise(only == 0)
-            one = single_term(f=lambda a: mine, k=action(i), low=0, high=actions(s) - 1)
-            p.qed(same, none, one, p["numbering"])
-        by_actions = over_actions(s, lambda a: over_pairs(lambda i: hit(i, a)))
-        p.have(by_pairs == by_actions)
+        with p.each_term(own == total(i, 0, N - 1, hits), i):
+            only = total(a, 0, actions(s) - 1, cases(a == action(i), mine, 0))
+            same = p.termwise(hits == only, p["pairs"], p["numbering"])
+            p.qed(same, p.have(implies(state(i) != s, only == 0)), one, p["numbering"])
+        by_actions = total(a, 0, actions(s) - 1, total(i, 0, N - 1, hit))
+        p.have(total(i, 0, N - 1, hits) == by_actions)
         p.termwise(by_actions == marginal(x)(s), single_term(f=x, k=pair(s, a), **EACH_PAIR))
 
 
@@ -43,17 +39,13 @@ def sum_by_states() -> Stating:
     """A sum over the pairs is a sum over the states, and over the actions of each."""
     yield over_pairs(x) == over_states(marginal(x))
     p = yield proof
+    mine, hit = cases(state(i) == s, x(i), 0), cases(s == state(i), x(i), 0)
     one = single_term(f=lambda s: x(i), k=state(i), **EACH_STATE)
-    by_pairs = over_pairs(lambda i: over_states(lambda s: cases(s == state(i), x(i), 0)))
-    by_states = over_states(lambda s: over_pairs(lambda i: cases(s == state(i), x(i), 0)))
-    p.termwise(over_pairs(x) == by_pairs, one)
-    p.have(by_pairs == by_states)
-    with p.each_term(by_states == over_states(marginal(x))):
-        mine = over_pairs(lambda i: cases(state(i) == s, x(i), 0))
-        p.qed(
-            p.termwise(over_pairs(lambda i: cases(s == state(i), x(i), 0)) == mine),
-            sum_over_a_state,
-        )
+    hits, mines = (total(i, 0, N - 1, total(s, 0, S - 1, term)) for term in (hit, mine))
+    by_states = total(s, 0, S - 1, total(i, 0, N - 1, mine))
+    p.termwise(over_pairs(x) == hits, one)
+    p.termwise(hits == mines, over=[i, s])
+    p.termwise(by_states == over_states(marginal(x)), sum_over_a_state)
 
 
 @any_mdp.lemma
@@ -71,10 +63,7 @@ def entries_within_norm() -> Stating:
     yield forall(x, [norm(x, "inf") >= 0, abs(x) <= norm(x, "inf")])
     p = yield proof
     p.know(some_pair)
-    with p.show(forall(v, [norm(v, "inf") >= 0, abs(v) <= norm(v, "inf")])):
-        p.qed(norm(v, "inf"))
-    with p.show(forall(x, [norm(x, "inf") >= 0, abs(x) <= norm(x, "inf")])):
-        p.qed(norm(x, "inf"))
+    p.qed(norm(v, "inf"), norm(x, "inf"))
 
 
 @any_mdp.lemma
@@ -82,8 +71,7 @@ def policies_are_distributions() -> Stating:
     """A policy gives each state a distribution over its actions."""
     yield forall(pi, [pi >= 0, marginal(pi) == 1])
     p = yield proof
-    with p.show(""):
-        p.qed(is_policy(pi))
+    p.qed(is_policy(pi))
 
 
 _basic = any_mdp.narrowed(facts=[some_pair, entries_within_norm, policies_are_distributions])
@@ -93,15 +81,15 @@ _basic = any_mdp.narrowed(facts=[some_pair, entries_within_norm, policies_are_di
 def moves_are_distributions() -> Stating:
     """Under a policy, each state has a distribution over the next."""
     yield forall([pi, s, s2], moves(pi, s, s2) >= 0)
-    yield forall([pi, s], over_states(lambda s2: moves(pi, s, s2)) == 1)
+    yield forall([pi, s], _LEAVING == 1)
     p = yield proof
+    chance = over_actions(s, lambda a: pi(s, a) * P(s, a, s2))
     with p.show(forall([pi, s, s2], moves(pi, s, s2) >= 0)):
-        p.qed(moves(pi, s, s2), p.termwise(over_actions(s, lambda a: pi(s, a) * P(s, a, s2)) >= 0))
-    with p.show(forall([pi, s], over_states(lambda s2: moves(pi, s, s2)) == 1)):
+        p.qed(moves(pi, s, s2), p.termwise(chance >= 0))
+    with p.show(forall([pi, s], _LEAVING == 1)):
         whole = over_actions(s, lambda a: pi(s, a) * over_states(lambda s2: P(s, a, s2)))
-        each = over_states(lambda s2: over_actions(s, lambda a: pi(s, a) * P(s, a, s2)))
-        p.termwise(over_states(lambda s2: moves(pi, s, s2)) == each, moves(pi, s, s2), over=s2)
-        p.have(each == whole)
+        p.termwise(_LEAVING == total(s2, 0, S - 1, chance), moves(pi, s, s2), over=s2)
+        p.have(total(s2, 0, S - 1, chance) == whole)
         p.termwise(whole == marginal(pi)(s))
 
 
@@ -123,9 +111,9 @@ def ahead_within_norm() -> Stating:
     """P stretches no vector in ℓ∞."""
     yield abs(ahead(v)) <= norm(v, "inf")
     p = yield proof
+    most = norm(v, "inf") * over_states(lambda s: P(i, s))
     with p.show(""):
-        most = norm(v, "inf") * over_states(lambda s: P(i, s))
-        p.qed(p.termwise(ahead(v)(i) <= most), p.termwise(-ahead(v)(i) <= most))
+        p.qed([p.termwise(sign * ahead(v)(i) <= most) for sign in (1, -1)])
 
 
 @with_signs.lemma
@@ -154,8 +142,7 @@ def mean_within_norm() -> Stating:
     yield abs(mean(pi, x)) <= norm(x, "inf")
     p = yield proof
     with p.show(""):
-        most = norm(x, "inf") * marginal(pi)(s)
-        p.qed(p.termwise(mean(pi, x)(s) <= most), p.termwise(-mean(pi, x)(s) <= most))
+        p.qed([p.termwise(k * mean(pi, x)(s) <= norm(x, "inf") * marginal(pi)(s)) for k in (1, -1)])
 
 
 @with_signs.lemma
@@ -165,8 +152,7 @@ def after_at_most() -> Stating:
     yield after(pi, v) <= c
     p = yield proof
     with p.show(""):
-        whole = over_states(lambda s2: moves(pi, s, s2))
-        p.termwise(after(pi, v)(s) <= c * whole, p["bound"](s=s2), over=s2)
+        p.termwise(after(pi, v)(s) <= c * _LEAVING, p["bound"](s=s2), over=s2)
 
 
 @with_signs.lemma
@@ -176,8 +162,8 @@ def after_within() -> Stating:
     yield abs(after(pi, v)) <= c
     p = yield proof
     with p.show(""):
-        up, down = (p.use(after_at_most(v=u), p["bound"]) for u in (v, -v))
-        p.qed(up, down, p.termwise(after(pi, -v)(s) == -after(pi, v)(s)))
+        sides = (sign * after(pi, v)(s) <= c * _LEAVING for sign in (1, -1))
+        p.qed([p.termwise(side, p["bound"](s=s2), over=s2) for side in sides])
 
 
 @with_signs.lemma
@@ -231,8 +217,6 @@ def marginal_at_least() -> Stating:
     yield "states", marginal(lam) >= 0
     p = yield proof
     with p.show("pairs"):
-        own = {"k": action(i), "low": 0, "high": actions(state(i)) - 1}
-        one = at_least_a_term(f=lambda a: lam(state(i), a), **own)
+        one = at_least_a_term(f=lambda a: lam(state(i), a), k=action(i), **each_action(state(i)))
         p.qed(p.use(one, p["mass"], p["numbering"]), p["numbering"])
-    with p.show("states"):
-        p.termwise(marginal(lam)(s) >= 0, p["mass"])
+    p.have("states", p["mass"])

@@ -1,20 +1,7 @@
 """The optimality operator, its fixed point V*, and the greedy policy that attains it."""
 
-from verify.logic import *
 from verify.logic.library.limits import below_all_powers, geometric_convergence, limit, next_power
-from verify.logic.library.sums import single_term
-from verify.logic.vectors import dot, norm
-from verify.theories.mdp.definitions import *
-from verify.theories.mdp.flows import performance_difference, with_flows
-from verify.theories.mdp.model import *
-from verify.theories.mdp.operators import ahead_monotone, mean_at_most, mean_monotone
-from verify.theories.mdp.values import (
-    bellman,
-    own_means,
-    value_at_least,
-    value_at_most,
-    value_unique,
-)
+from verify.theories.mdp.flows import *
 
 
 @with_flows.lemma
@@ -41,9 +28,8 @@ def greedy_takes_best() -> Stating:
     yield mean(greedy(v), x) == STATES.entries(lambda s: x(s, best_action(v, s)))
     p = yield proof
     with p.show(""):
-        best = best_action(v, s)
-        only = over_actions(s, lambda a: cases(a == best, x(s, a), 0))
-        one = single_term(f=lambda a: x(s, a), k=best, low=0, high=actions(s) - 1)
+        only = over_actions(s, lambda a: cases(a == best_action(v, s), x(s, a), 0))
+        one = single_term(f=lambda a: x(s, a), k=best_action(v, s), **each_action(s))
         same = p.termwise(mean(greedy(v), x)(s) == only, greedy(v), p["pairs"])
         p.qed(same, one, best_action_is_best["attained"])
 
@@ -55,14 +41,18 @@ def greedy_is_policy() -> Stating:
     p = yield proof
     ones = PAIRS.entries(lambda i: 1)
     with p.show(forall(v, marginal(greedy(v)) == 1)) as whole:
-        p.qed(
-            p.termwise(marginal(greedy(v))(s) == mean(greedy(v), ones)(s)),
-            greedy_takes_best(x=ones),
-        )
+        same = p.termwise(marginal(greedy(v))(s) == mean(greedy(v), ones)(s))
+        p.qed(same, greedy_takes_best(x=ones))
     p.qed(whole, greedy(v))
 
 
-with_greedy = _chosen.narrowed(facts=[greedy_is_policy])
+@_chosen.lemma
+def value_iteration_exists() -> Stating:
+    """Each round of value iteration has a value."""
+    yield forall([v, t], has_value(value_iteration(v, t)))
+
+
+with_greedy = _chosen.narrowed(facts=[greedy_is_policy, value_iteration_exists])
 
 
 @with_greedy.lemma
@@ -118,15 +108,6 @@ def contraction() -> Stating:
     p.qed(p.use(monotone(c=apart)), p.use(monotone(v=w, w=v, c=apart)))
 
 
-@with_greedy.lemma
-def value_iteration_exists() -> Stating:
-    """Each round of value iteration has a value."""
-    yield forall([v, t], has_value(value_iteration(v, t)))
-
-
-_iterated = with_greedy.narrowed(facts=[value_iteration_exists])
-
-
 def _round(t: Term) -> Vector:
     return value_iteration(0 * mu, t)
 
@@ -134,8 +115,9 @@ def _round(t: Term) -> Vector:
 _FIRST_STEP = norm(_round(1) - _round(0), "inf")
 
 
-@_iterated.lemma
-def _converges() -> Stating:
+@with_greedy.lemma
+def value_iteration_converges() -> Stating:
+    """Value iteration from 0 converges geometrically. Its limit is V*."""
     yield "exists", has_value(V_star)
     yield "near", forall(t, t >= 0, abs(_round(t) - V_star) <= _FIRST_STEP / (1 - gamma) * gamma**t)
     p = yield proof
@@ -152,15 +134,8 @@ def _converges() -> Stating:
     p.have("near", each, V_star)
 
 
-@_iterated.lemma
-def optimum_exists() -> Stating:
-    """Value iteration from 0 converges. Its limit is V*."""
-    yield has_value(V_star)
-    p = yield proof
-    p.use(_converges["exists"])
-
-
-with_optimum = _iterated.narrowed(facts=[optimum_exists])
+optimum_exists = value_iteration_converges["exists"]
+with_optimum = with_greedy.narrowed(facts=[optimum_exists])
 
 
 @with_optimum.lemma
@@ -169,11 +144,12 @@ def bellman_optimality() -> Stating:
     yield V_star == T(V_star)
     p = yield proof
     rest, error = _FIRST_STEP / (1 - gamma), norm(V_star - T(V_star), "inf")
+    converges = value_iteration_converges["near"]
     with p.show(forall(t, t >= 0, error <= 2 * gamma * rest * gamma**t)) as small:
-        near = p.have(norm(_round(t) - V_star, "inf") <= rest * gamma**t, _converges["near"])
+        near = p.have(norm(_round(t) - V_star, "inf") <= rest * gamma**t, converges)
         closer = contraction(v=_round(t), w=V_star)
         moved = p.have(abs(T(_round(t)) - T(V_star)) <= gamma * rest * gamma**t, closer, near)
-        later = _converges["near"](t=t + 1), _round(t + 1), _round(t), next_power(q=gamma, n=t)
+        later = converges(t=t + 1), _round(t + 1), _round(t), next_power(q=gamma, n=t)
         p.qed(moved, p.have(abs(T(_round(t)) - V_star) <= gamma * rest * gamma**t, later))
     p.use(below_all_powers(y=error, q=gamma, c=2 * gamma * rest), small)
 
@@ -183,8 +159,7 @@ def optimal() -> Stating:
     """No policy is worth more than V* in any state."""
     yield V(pi) <= V_star
     p = yield proof
-    below = backup_at_most(v=V_star)
-    p.use(value_at_most(rewards=r, v=V_star, c=0), below, bellman_optimality)
+    p.use(value_at_most(rewards=r, v=V_star, c=0), backup_at_most(v=V_star), bellman_optimality)
 
 
 @with_optimum.lemma

@@ -2,18 +2,13 @@
 
 from functools import partial
 
-from verify.logic import *
 from verify.mdp.generators import mdps
-from verify.theories.mdp.definitions import *
 from verify.theories.mdp.foundation import bind
 from verify.theories.mdp.instances import instances
-from verify.theories.mdp.model import *
-from verify.theories.mdp.simulation import with_models
-from verify.theories.mdp.values import value_between
+from verify.theories.mdp.simulation import *
 
 discounted = with_models.narrowed()
 """Any finite discounted MDP, with any real rewards."""
-
 unit_rewards = Setting(
     "any finite discounted MDP with rewards in [0, 1]",
     extends=discounted,

@@ -2,23 +2,8 @@
 
 from collections.abc import Callable
 
-from verify.logic import *
-from verify.logic.vectors import norm
-from verify.theories.mdp.definitions import *
-from verify.theories.mdp.flows import visitation_exists
 from verify.theories.mdp.foundation import second, under
-from verify.theories.mdp.gradients import with_gradients
-from verify.theories.mdp.model import *
-from verify.theories.mdp.operators import mean_monotone
-from verify.theories.mdp.optimality import (
-    bellman_optimality,
-    best_action_is_best,
-    greedy_is_policy,
-    optimum_at_least,
-    optimum_at_most,
-    optimum_exists,
-)
-from verify.theories.mdp.values import own_means, value_exists, value_near
+from verify.theories.mdp.gradients import *
 
 
 @define("i(#1)", MOVES.index, opaque=True)
@@ -52,17 +37,13 @@ def kernels_are_distributions() -> Stating:
     """A transition kernel gives each pair a distribution over the next state."""
     yield forall(P_hat, stochastic(P_hat))
     p = yield proof
-    with p.show(""):
-        p.qed(is_kernel(P_hat))
+    p.qed(is_kernel(P_hat))
 
 
 _EXIST = value_exists, visitation_exists["exists"], best_action_is_best["exists"], optimum_exists
+_SECOND = [second(fact) for fact in (*_EXIST, greedy_is_policy)]
 with_models = with_gradients.narrowed(
-    facts=[
-        moves_are_numbered,
-        kernels_are_distributions,
-        [second(fact) for fact in (*_EXIST, greedy_is_policy)],
-    ]
+    facts=[moves_are_numbered, kernels_are_distributions, _SECOND]
 )
 
 
@@ -90,12 +71,9 @@ def optimal_simulation() -> Stating:
     yield norm(under(P_hat, V_star) - V_star, "inf") <= gamma * error / (1 - gamma)
     p = yield proof
     there, best = under(P_hat, backup)(V_star), under(P_hat, best_action)(V_star, s)
-    near = p.have(abs(there - Q_star) <= gamma * error)
-    with p.show(abs(under(P_hat, T)(V_star) - V_star) <= gamma * error) as residual:
-        bests = [
-            x(v=V_star, a=[best, best_action(V_star, s)])
-            for x in (best_action_is_best, second(best_action_is_best))
-        ]
-        p.qed(bests, near, bellman_optimality)
+    near, both = p.have(abs(there - Q_star) <= gamma * error), [best, best_action(V_star, s)]
+    bests = [x(v=V_star, a=both) for x in (best_action_is_best, second(best_action_is_best))]
+    backed = under(P_hat, T)(V_star)
+    residual = p.have(abs(backed - V_star) <= gamma * error, bests, near, bellman_optimality)
     up, down = (second(x)(v=V_star, c=gamma * error) for x in (optimum_at_most, optimum_at_least))
     p.qed(p.use(up, residual), p.use(down, residual))

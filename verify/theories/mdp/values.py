@@ -1,18 +1,9 @@
 """The value of a policy: it exists, it solves Bellman's equation, and nothing else does."""
 
-from verify.logic import *
 from verify.logic.library.limits import neumann_series, series, series_converges
-from verify.logic.vectors import norm
-from verify.theories.mdp.definitions import *
-from verify.theories.mdp.model import *
-from verify.theories.mdp.operators import (
-    EACH_STATE,
-    after_within,
-    maximum_principle,
-    mean_within_norm,
-    one_step,
-    with_signs,
-)
+from verify.theories.mdp.operators import *
+
+_MOST, _EARNED = norm(rewards, "inf"), expected(pi, mean(pi, rewards), t)
 
 
 @with_signs.lemma
@@ -27,21 +18,13 @@ def expected_within() -> Stating:
 
 
 @with_signs.lemma
-def _summable() -> Stating:
-    terms = abs(expected(pi, mean(pi, rewards), t)) <= norm(rewards, "inf")
-    yield forall(t, t >= 0, terms)
-    p = yield proof
-    p.use(expected_within(v=mean(pi, rewards), c=norm(rewards, "inf")), mean_within_norm(x=rewards))
-
-
-@with_signs.lemma
 def value_exists() -> Stating:
     """The discounted sum of a policy's rewards converges."""
     yield forall([pi, rewards], has_value(value(pi, rewards)))
     p = yield proof
-    terms = entries(t, expected(pi, mean(pi, rewards), t)(s))
     with p.show(""):
-        p.use(series_converges(q=gamma, x=terms, c=norm(rewards, "inf")), _summable)
+        bounded = p.use(expected_within(v=mean(pi, rewards), c=_MOST), mean_within_norm(x=rewards))
+        p.use(series_converges(q=gamma, x=entries(t, _EARNED(s)), c=_MOST), bounded)
 
 
 with_values = with_signs.narrowed(facts=[value_exists])
@@ -54,17 +37,26 @@ def bellman() -> Stating:
     yield "actions", own == mean(pi, rewards + gamma * ahead(own))
     yield "chain", own == mean(pi, rewards) + gamma * after(pi, own)
     p = yield proof
-
-    def term(t: Term, s: Term) -> Formula:
-        return expected(pi, mean(pi, rewards), t)(s)
-
-    step = term(t + 1, s) == after(pi, expected(pi, mean(pi, rewards), t))(s)
-    steps = p.have(forall([t, s], t >= 0, step), term(t + 1, s), expected(pi, mean(pi, rewards), t))
-    sums = p.have(forall(s, own(s) == series(gamma, entries(t, term(t, s)))), own)
-    chain = {"K": lambda s, s2: moves(pi, s, s2), "q": gamma, "c": norm(rewards, "inf")}
-    solved = p.use(neumann_series(z=term, f=own, **chain, **EACH_STATE), _summable, steps, sums)
+    now, later = (expected(pi, mean(pi, rewards), when) for when in (t, t + 1))
+    bounded = p.use(expected_within(v=mean(pi, rewards), c=_MOST), mean_within_norm(x=rewards))
+    steps = p.have(forall(t, t >= 0, later == after(pi, now)), later, now)
+    sums = p.have(forall(s, own(s) == series(gamma, entries(t, now(s)))), own)
+    chain = {"z": lambda t, s: expected(pi, mean(pi, rewards), t)(s), "f": own, **EACH_STATE}
+    solves = neumann_series(K=lambda s, s2: moves(pi, s, s2), **chain)
+    solved = p.use(solves(q=gamma, c=_MOST), bounded, steps, sums)
     p.have("chain", solved, expected(pi, mean(pi, rewards), 0))
     p.have("actions", one_step(x=rewards, v=own))
+
+
+@with_values.lemma
+def bellman_residual() -> Stating:
+    """What a backup adds to a vector is its gap to the value, less γ times that gap's next mean."""
+    own, step = value(pi, rewards), mean(pi, rewards + gamma * ahead(v))
+    yield c * (step - v) == c * (own - v) - gamma * after(pi, c * (own - v))
+    p = yield proof
+    with p.show(""):
+        split = p.termwise(after(pi, c * (own - v))(s) == c * (after(pi, own) - after(pi, v))(s))
+        p.qed(split, bellman["chain"], one_step(x=rewards))
 
 
 @with_values.lemma
@@ -73,11 +65,7 @@ def value_at_most() -> Stating:
     yield assume("step", mean(pi, rewards + gamma * ahead(v)) <= v + c)
     yield value(pi, rewards) <= v + c / (1 - gamma)
     p = yield proof
-    gap = value(pi, rewards) - v
-    with p.show(gap <= c + gamma * after(pi, gap)) as step:
-        split = p.termwise(after(pi, gap)(s) == after(pi, value(pi, rewards))(s) - after(pi, v)(s))
-        p.qed(split, bellman["chain"], p["step"], one_step(x=rewards))
-    p.use(maximum_principle(v=gap), step)
+    p.use(maximum_principle(v=1 * (value(pi, rewards) - v)), bellman_residual(c=1), p["step"])
 
 
 @with_values.lemma
@@ -86,11 +74,7 @@ def value_at_least() -> Stating:
     yield assume("step", mean(pi, rewards + gamma * ahead(v)) >= v - c)
     yield value(pi, rewards) >= v - c / (1 - gamma)
     p = yield proof
-    gap = v - value(pi, rewards)
-    with p.show(gap <= c + gamma * after(pi, gap)) as step:
-        split = p.termwise(after(pi, gap)(s) == after(pi, v)(s) - after(pi, value(pi, rewards))(s))
-        p.qed(split, bellman["chain"], p["step"], one_step(x=rewards))
-    p.use(maximum_principle(v=gap), step)
+    p.use(maximum_principle(v=-1 * (value(pi, rewards) - v)), bellman_residual(c=-1), p["step"])
 
 
 @with_values.lemma

@@ -144,6 +144,11 @@ class Reciprocal(Anchor):
         return None if lead is None else other.value * expm1(lead)
 
 
+def reciprocal(theta: Any) -> Anchored:
+    """exp(−θ), of an anchored entry of θ."""
+    return Anchored(Reciprocal(theta.anchor))
+
+
 @dataclass(frozen=True)
 class Run:
     """The times and tables of a trajectory, which is followed only if one is asked for."""

@@ -20,9 +20,8 @@ def lemma4_any_size(C: Real | int = 1) -> Stating:
     p = yield proof
     last = T(2) - 1
     many = p.have(w * unit >= 79776, w, sizes["m"], sizes["n1"], depth["buffers"])
-    late = p.have(
-        [last >= unit / 3, last - turn >= unit / 12, unit > 0], in_units, many, small_unit
-    )
+    p.know(small_unit, p.have(unit > 0))
+    late = p.have([last >= unit / 3, last - turn >= unit / 12], in_units, many, small_unit)
     long = p.have(gamma * w / 40 * (last - turn) >= 100, late, many, small_unit)
     sure = p.have(pi(last, ADJOINT, a1) >= R(99, 100), eq112(t=last), late, long, SUMS(t=last))
     learnt = buffer_is_learnt(t=last)

@@ -29,7 +29,7 @@ def greatest_slope(i: int) -> Formula:
     return gamma ** (2 * i) * crowd(i) / (2 * N)
 
 
-def least_time(i: int) -> Formula:
+def least_time(i: int) -> Any:
     """The last term of (103) for the first buffer, and of (101) for the second."""
     return log(3) / crowd(i) * (N / eta)
 
@@ -182,11 +182,10 @@ def _slow(i: int, C: Real | int, *slope: Any) -> Stating:
     p = yield proof
     speed, twice = eta * greatest_slope(i), 2 * theta(T(i), i, a1)
     p.know(p.calculus(log(3) > 0), p.have(crowd(i) > 0), p.have(T(i) >= 0, crossing["T"](s=i)))
-    with p.induction(
-        forall(t, between(0, t, T(i)), theta(t, i, a1) <= speed * t), start
-    ) as climbed:
+    climbing = forall(t, between(0, t, T(i)), theta(t, i, a1) <= speed * t)
+    with p.induction(climbing, start) as climbed:
         p.qed(climbed.hypothesis, update(s=i, a=a1), slope)
-    high = p.calculus(tau(i) > gamma ** (2 * i) / 2, UNIT)
+    high = p.have(tau(i) > gamma ** (2 * i) / 2, p.use(odds_at_threshold[f"S{i}"]))
     there = crossing["T"](s=i), buffer["value"](s=i, t=T(i)), buffer["odds"](s=i, t=T(i))
     ratio = p.have(exp(twice) > 3, there, high)
     far = p.have(twice > log(3), ratio, log_increases(x=3, y=exp(twice)), log_of_exp(x=twice))
@@ -219,13 +218,14 @@ def buffer_times() -> Stating:
     yield "first", finish(1) <= 15 * c_b1 / c_m * N / eta
     yield "second", finish(2) <= 15 * c_b2 / c_m * N / eta
     yield "order", [T(1) <= finish(1), finish(1) < T(2), T(2) <= finish(2)]
+    yield "early", [0 <= T(1), T(1) <= T(2), T(1) <= finish(1), 0 <= finish(1)]
     p = yield proof
     factor = p.use(fifteen(x=gamma, y=gamma))
     for i, label in (1, "first"), (2, "second"):
         p.have(label, eq100[f"S{i}"], factor, p.have(C_B[i] / c_m * (N / eta) > 0))
     room = p.use(eq102, depth["buffers"], name="(102)")
     sooner = p.have(15 * c_b1 / c_m * N / eta <= least_time(2), room, p.have(N / eta > 0))
-    p.have("order", p.have("first"), sooner, eq101, eq100)
+    p.have("early", p.have("order", p.have("first"), sooner, eq101, eq100), crossing["T"](s=1))
 
 
 @STEP.theorem(

@@ -17,17 +17,7 @@ lead, speed = gamma * (V(t, 1) - tau(1)), kappa(t, ADJOINT)
 rarer, turn = minimum(x0, x1), maximum(t_prime, F1)
 wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
 SUMS = policy["sums"](s=ADJOINT)
-
-
-@RUN_28.lemma
-def first_times() -> Stating:
-    """The first buffer crosses before it finishes, and before the second crosses."""
-    yield [0 <= T1, T1 <= F1, 0 <= F1, T1 <= T(2)]
-    p = yield proof
-    p.qed(crossing["T"](s=1, t=0), buffer_times["order"])
-
-
-STEP = RUN_28.narrowed(facts=[small_unit, first_times], step_of="pg.lemma4.b")
+STEP = RUN_28.narrowed(facts=[small_unit, buffer_times["early"]], step_of="pg.lemma4.b")
 BETWEEN_EVENTS = STEP.narrowed(method=OFF_EVENTS, bind=off_events)
 
 
@@ -244,10 +234,9 @@ def turned() -> Stating:
     crowded = p.have([0 < crowd(1), crowd(1) <= 18 * m], sizes["m"], sizes["n1"])
     p.have(w * T1 >= log(3) / crowd(1) * m, p.have(T1 >= least_time(1), eq103), w, sizes["m"])
     long = p.have(w * T1 >= R(1, 17), crowded, p.use(substitution_repaired["from (103)"](y=1)))
-    spent = p.have(
-        top <= gamma * w / 13 * (late - F1), p.use(substitution_repaired(y=w * T1), long)
-    )
-    ahead = p.have(pi(late, ADJOINT, a0) < R(1, 2), recovers(t=late), spent, SUMS(t=late))
+    spent = p.use(substitution_repaired["the wait"](y=w * T1), long)
+    p.have(top <= gamma * w / 13 * (late - F1), spent)
+    ahead = p.have(pi(late, ADJOINT, a0) < R(1, 2), recovers(t=late), SUMS(t=late))
     p.know(p.have("reached", ahead, witness=late))
     there = [between(0, t_prime, late), pi(t_prime, ADJOINT, a0) < R(1, 2)]
     met = p.have(there, ahead, p.meaning(t_prime)(t=late))

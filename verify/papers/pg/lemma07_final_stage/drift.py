@@ -6,20 +6,7 @@ from ..lemma02_visitation_lower import step_size
 from ..lemma03_visitation_upper import lemma3
 from ..lemma08_q_functions import lemma8_i
 from ..lemma10_nonnegative_values import nonnegative
-from .reference_time import (
-    DEEP,
-    MENDED,
-    RANGES,
-    STEP,
-    X,
-    at_handover,
-    c,
-    large_X,
-    lead_of_a2,
-    ref,
-    reference,
-    t0,
-)
+from .reference_time import *
 
 x, k, q, lead = real("x"), real("k", r"\kappa"), real("q", r"\pi"), real("lead", "A")
 WAITING = STEP.narrowed(assume(between(0, t, T(s))))
@@ -68,7 +55,8 @@ def reciprocal_step() -> Stating:
     now, after, lead, k = y(t, s, a), y(t + 1, s, a), A(t, s, a), kappa(t, s)
     yield assume(between(0, a, 2))
     yield "h", [0 < h(t, s), h(t, s) <= 14 * w * now]
-    yield "step", between(now - h(t, s) * lead, after, now - h(t, s) * (lead - k * lead**2))
+    yield "below", after >= now - h(t, s) * lead
+    yield "above", after <= now - h(t, s) * (lead - k * lead**2)
     p = yield proof
     p.know(normaliser, step_bounds["κ"], step_size["range"])
     inverse = p.calculus(exp(theta(t, s, a)) * now == 1)
@@ -76,7 +64,7 @@ def reciprocal_step() -> Stating:
     p.have("h", weight)
     moved = p.have(theta(t + 1, s, a) == theta(t, s, a) + k * pi(t, s, a) * lead, update, step_size)
     tangent = nearly_tangent(x=theta(t, s, a), k=k, q=pi(t, s, a), lead=lead)
-    p.have("step", p.use(tangent, step_bounds), weight, moved)
+    p.qed(p.use(tangent, step_bounds), weight, moved)
 
 
 def potential(t: Any) -> Any:
@@ -96,11 +84,10 @@ def potential_rises() -> Stating:
     second = p.have(kappa(t, s) * A2**2 <= lead / 2, square, step_bounds["κ"])
     rate = 16 * (lead - kappa(t, s) * A2**2) - p_ * A1
     gain = p.have(rate >= 0, ahead, second, p.have(p_ * A1 <= p_, step_bounds["A"](a=a1)))
-    optimal = p.have(
-        p_ * y(t + 1, s, a1) >= p_ * (y(t, s, a1) - h(t, s) * A1), reciprocal_step(a=a1)
-    )
+    step = reciprocal_step["below"]
+    optimal = p.have(p_ * y(t + 1, s, a1) >= p_ * (y(t, s, a1) - h(t, s) * A1), step(a=a1))
     gains = p.have(h(t, s) * rate >= 0, gain, reciprocal_step["h"](a=a1))
-    p.qed(gains, optimal, reciprocal_step["step"](a=[a0, a2]))
+    p.qed(gains, optimal, step(a=a0), reciprocal_step["above"](a=a2))
 
 
 @MENDED.lemma
@@ -123,7 +110,7 @@ def drift_from() -> Stating:
         rare = p.have(y(last, s, a0) <= c * now, p.calculus(y(last, s, a0) == exp(gap) * now))
         before = p.have(p_ * now >= R("0.98") * p_ * start, rising(t=last), rare, deep, common)
         short = p.have(between(0, h(last, s), now / 9), reciprocal_step["h"](t=last, a=a1))
-        step = reciprocal_step["step"](t=last, a=a1), step_bounds["A"](t=last, a=a1)
+        step = reciprocal_step["below"](t=last, a=a1), step_bounds["A"](t=last, a=a1)
         p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, short, step))
     half = p.calculus(exp(-phi - R(1, 2)) <= R(2, 3) * start)
     p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))

@@ -6,16 +6,14 @@ factor 1−γ that (222) has lost.
 """
 
 from verify import HardMDP
-from verify.logic.anchored import Anchored
 from verify.papers.pg.theory import *
 
-from ..instances import binds
-from ..instances.sampled import Reciprocal
+from ..instances.sampled import reciprocal
 from ..lemma04_first_crossings.buffers import in_line
 from ..lemma05_initial_stage import eq121, eq122, lemma5
 from ..lemma15_initial_q_values import lemma15
 from .drift import h, reciprocal_step, step_bounds, y
-from .reference_time import LATE, PACE, RANGES, STEP, X, large_X
+from .reference_time import LATE, PACE, RANGES, STEP, X, large_X, small_steps
 
 _OURS = "This step is not in the paper. It belongs to the mended proof of (38c)."
 x, z, rho, k, v = map(real, ("x", "z", "rho", "k", "v"))
@@ -45,7 +43,8 @@ def clock() -> Stating:
     time, inverse = 2 + gamma * w * t / 2, x ** R(-1, 4)
     yield "range", [0 < root, root <= 1, between(0, end, T(s))]
     yield "range", forall(t, t >= 0, [0 < q(t), q(t) <= 1])
-    yield "powers", [root**4 == 1 - gamma, forall(t, t >= 0, q(t) ** 4 * time == 1)]
+    yield "root", root**4 == 1 - gamma
+    yield "power", forall(t, t >= 0, q(t) ** 4 * time == 1)
     p = yield proof
     fourth_root = p.have(forall(x, x >= 1, [0 < inverse, inverse <= 1, inverse**4 * x == 1]))
     roots = p.calculus([0 < root, root <= 1, root**4 == 1 - gamma], UNIT)
@@ -59,9 +58,8 @@ def fourth_powers() -> Stating:
     yield rho * exp(-x) <= R("2.1") * k
     p = yield proof
     decay = p.calculus(exp(-x) ** 4 * z <= 1, z >= 1, x >= log(z) / 4)
-    p.have(
-        (rho * exp(-x)) ** 4 <= R(35, 2) * k**4, p.have((rho * exp(-x)) ** 4 * v <= R(35, 2), decay)
-    )
+    product = p.have((rho * exp(-x)) ** 4 * v <= R(35, 2), decay)
+    p.have((rho * exp(-x)) ** 4 <= R(35, 2) * k**4, product)
 
 
 @STEP.lemma
@@ -72,16 +70,19 @@ def separation_rate() -> Stating:
     p = yield proof
     p.know(clock["range"], normaliser)
     slow = R(1, 2) * c_m * gamma * eta * (1 - gamma) * t + 1 / (gamma * tau(s - 2))
+    power = p.have(q(t) ** 4 * u == 1, clock["power"])
     below = p.have([2 <= u, u <= slow], w, p.have(1 / (gamma * tau(s - 2)) >= 2))
     close = p.have([0 <= lead, lead * u <= p_], below, lemma15["(134a)"], lemma15["(134c)"])
-    close = p.have(between(0, lead, p_ * q(t) ** 4), close, clock["powers"], below)
+    close = p.have(between(0, lead, p_ * q(t) ** 4), close, power, below)
     large = p.have(theta(t, s, a0) >= log(1 + PACE * t) / 4, lemma5, centred["three"])
     later = p.have([PACE * t >= 0, (1 - gamma) * u <= R(35, 2) * (1 + PACE * t)], w)
     powers = fourth_powers(x=theta(t, s, a0), rho=root, k=q(t), v=u, z=1 + PACE * t)
-    rare = p.use(powers, large, later, clock["powers"])
+    rare = p.use(powers, large, later, power, clock["root"])
     weight = p.have(between(0, root * h(t, s), 30 * w * q(t)), rare, reciprocal_step["h"](a=a0))
-    slower = p.have(q(t + 1) ** 4 * (1 + b * q(t) ** 4) == q(t) ** 4, clock["powers"](t=[t, t + 1]))
-    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), slower)
+    slower = p.have(
+        q(t + 1) ** 4 * (1 + b * q(t) ** 4) == q(t) ** 4, power, clock["power"](t=t + 1)
+    )
+    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), slower, small_steps)
     fall = p.have(30 * w * q(t) ** 5 <= 313 * (q(t) - q(t + 1)), fall)
     p.qed(p.have(root * h(t, s) * lead <= 30 * w * q(t) * p_ * q(t) ** 4, weight, close), fall)
 
@@ -93,7 +94,7 @@ def _potential(t: Any) -> Any:
 def _anchoring_y(M: HardMDP, eta: Real) -> dict[Any, Any]:
     """As γ nears 1, the two y are nearer to each other than the error of either."""
     model = binds.flow(M, eta)
-    return model | {y: lambda *place: Anchored(Reciprocal(model[theta](*place).anchor))}
+    return model | {y: lambda *place: reciprocal(model[theta](*place))}
 
 
 @STEP.theorem(
@@ -108,10 +109,8 @@ def separation(C: int = 6) -> Stating:
     yield forall(t, between(0, t, T(s - 2)), root * apart <= (1 - gamma) / C)
     p = yield proof
     p.know(clock["range"])
-    bound, rise = (
-        root * _potential(t) <= 28 * w + 313 * p_ * (1 - q(t)),
-        _potential(t + 1) - _potential(t),
-    )
+    bound = root * _potential(t) <= 28 * w + 313 * p_ * (1 - q(t))
+    rise = _potential(t + 1) - _potential(t)
     first = p.have(_potential(0) == 28 * w, start(a=[a0, a2]), p.calculus(exp(0) == 1))
     with p.induction(forall(t, between(0, t, end), bound), first) as summed:
         p.know(p.have(between(0, t, T(s))))
@@ -121,10 +120,9 @@ def separation(C: int = 6) -> Stating:
         net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising)
         fall = (1 + 28 * w) * (y(t, s, a2) - y(t + 1, s, a2)) >= h(t, s) * A2
         falls = p.have(fall, net, reciprocal_step(a=a2))
-        gain = p.have(rise <= h(t, s) * lead, falls, reciprocal_step["step"](a=a0))
-        p.qed(
-            summed.hypothesis, p.have(root * rise <= root * h(t, s) * lead, gain), separation_rate
-        )
+        gain = p.have(rise <= h(t, s) * lead, falls, reciprocal_step["below"](a=a0))
+        scaled = p.have(root * rise <= root * h(t, s) * lead, gain)
+        p.qed(summed.hypothesis, scaled, separation_rate)
     with p.show(""):
         p.have(root * _potential(t) <= (1 - gamma) / 6, summed)
 

@@ -10,21 +10,7 @@ from ..lemma11_recursions import lemma11_iv
 from ..regime import instance
 from .drift import drift, step_bounds
 from .head_start import lemma5_sharpened
-from .reference_time import (
-    DEEP,
-    IN_FORCE,
-    LATE,
-    MENDED,
-    STEP,
-    X,
-    at_handover,
-    c,
-    large_X,
-    lead_of_a2,
-    ref,
-    reference,
-    t0,
-)
+from .reference_time import *
 from .stage2 import linear_bounds
 
 _FINAL_STAGE, g1, g2 = [t0 <= t, t < T(s)], gradient(t, s, a1), gradient(t, s, a2)
@@ -144,16 +130,13 @@ def eq222_repaired(C: Real | int = 56) -> Stating:
     yield "(222)", _recovery(C * c_m * eta * (1 - gamma))
     p = yield proof
     p.know(drift["π̂"], times := p.have([0 <= t0, between(t0, ref, T(s))], reference["range"]))
-    with p.show(
-        forall(t, ref <= t, t < T(s), ratio(t + 1) <= ratio(t) + 56 * w * ratio(t) ** 2)
-    ) as slow:
+    recurrence = ratio(t + 1) <= ratio(t) + 56 * w * ratio(t) ** 2
+    with p.show(forall(t, ref <= t, t < T(s), recurrence)) as slow:
         p.qed(p.use(ratio_step(a=a1, b=a2), times), eq220_repaired, lead_of_a2, times, w)
     recursion = lemma11_iv(x=lambda i: ratio(ref + i), c_plus=56 * w, t_0=T(s) - ref)
     wait = p.use(recursion, slow(t=ref + t - 1), times)
     crossed = lemma8_ii(t=T(s)), crossing["T"], odds(t=T(s), a=a1, b=a2)
-    end = p.have(
-        1 / ratio(T(s)) <= 2 / (1 - gamma), p.have(ratio(T(s)) >= (1 - gamma) / 2, crossed)
-    )
+    end = p.have(ratio(T(s)) >= (1 - gamma) / 2, crossed)
     p.have(T(s) - ref >= (1 / ratio(ref) - 2 / (1 - gamma)) / (56 * w), wait, end)
     p.qed(drift["π̂"], w)
     p.defined(drift["π̂"])
@@ -174,9 +157,7 @@ def eq223(power: Real = R(3, 2)) -> Stating:
     p.know(large_X["X"])
     gain = drift["gain"](t=ref), at_handover["(36)"], lemma5_sharpened["θ(s,a₁)"]
     lag, level = gap(ref, a1, a2), 3 - R(3, 2) * log(1 + X(s)) + log(1 - gamma) - log(c)
-    below = p.have(
-        lag <= level, gain, reference["range"], reference["(38a)"], centred["three"](t=ref)
-    )
+    below = p.have(lag <= level, gain, reference, centred["three"](t=ref))
     bound = 16128 * exp(3) / (c_p * X(s) ** R(3, 2))
     value = p.calculus(exp(level) <= bound, UNIT, c_p > 0, X(s) >= 320)
     p.have("(223)", p.have("sharpened", below, value, drift["π̂"], exp_increases(x=lag, y=level)))

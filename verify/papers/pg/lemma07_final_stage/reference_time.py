@@ -70,9 +70,7 @@ def reference() -> Stating:
     order = p.have(between(0, t0, T(s)), crossing["handover"], lemma19["(164a)"])
     caught_up = p.have(c * pi(T(s), s, a0) <= pi(T(s), s, a1), eq175(t=T(s)), crossing["T"])
     finite, least = p.have(reached(ref), order, caught_up, witness=T(s)), p.meaning(ref)
-    with p.show("exists") as exists_:
-        p.qed(finite)
-    p.defined(exists_)
+    p.defined(p.have("exists", finite))
     p.have("range", finite, order, caught_up, least(t=T(s)))
     p.have("before", order, least)
     gap = theta(ref, s, a1) - theta(ref, s, a0)
@@ -174,17 +172,10 @@ def lead_of_a2() -> Stating:
     p = yield proof
     finished = gamma ** (2 * (s - 2) + 1) - R(1, 4)
     short = p.have(implies(s > 3, s <= R(1, 20) / (1 - gamma)), c_h, ADDED)
-    margin = p.have(
-        gamma * (finished - gamma * tau(s - 2)) >= R(1, 8), eq195_at_3, eq195_repaired, short
-    )
-    ready = p.have(
-        between(0, finish_bar(s - 2), t0),
-        lemma18_repaired,
-        crossing["finish_bar"](s=s - 2),
-        p.have(D > 0, D),
-        ADDED,
-    )
+    steps, there = (eq195_at_3, eq195_repaired, short), crossing["finish_bar"](s=s - 2)
+    margin = p.have(gamma * (finished - gamma * tau(s - 2)) >= R(1, 8), steps)
+    ready = p.have(finish_bar(s - 2) <= t0, lemma18_repaired, p.have(D > 0, D), ADDED)
     with p.show(""):
-        high = p.have(V(t, bar(s - 2)) >= finished, ready, crossing["finish_bar"](s=s - 2))
+        high = p.have(V(t, bar(s - 2)) >= finished, ready, there)
         p.have(gamma * (V(t, bar(s - 2)) - gamma * tau(s - 2)) >= R(1, 8), high, margin)
         p.qed(bellman["primary"])

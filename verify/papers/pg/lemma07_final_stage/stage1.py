@@ -219,15 +219,13 @@ def eq198(C: Real | int = 7) -> Stating:
     p = yield proof
     size = p.calculus(between(0, behind, (1 - gamma) / 2), UNIT, s >= 3)
     same = p.calculus(behind == high - gamma * tau(s), UNIT, s >= 3)
-    gaps = p.have(
-        [Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], same, lemma8_i, p["the handover has come"]
-    )
+    values = lemma8_i, p["the handover has come"]
+    gaps = p.have([Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], same, values)
     lead = p.have("the advantage", gaps, size, advantages["a1"], policy["sums"])
     p.have(weight * x1 * A1 >= -14 * unit * x1 * behind, lead, size, in_force["weight"])
     slow = p.have("(198)", g1)
-    p.have(
-        "(198), in π̂", slow, p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, size, in_force["π"])
-    )
+    rescaled = p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, size, in_force["π"])
+    p.have("(198), in π̂", slow, rescaled)
 
 
 @STEP.step(

@@ -6,18 +6,7 @@ from ..lemma03_visitation_upper import lemma3
 from ..lemma11_recursions import lemma11_iii, quick_fall
 from .drift import drift, drift_from
 from .recovery import gap, ratio, ratio_step
-from .reference_time import (
-    IN_FORCE,
-    MENDED,
-    X,
-    at_handover,
-    c,
-    large_X,
-    lead_of_a2,
-    ref,
-    reference,
-    t0,
-)
+from .reference_time import *
 from .stage1 import KNOWN, eq190, eq191, eq197_repaired, eq200, hat, x0, x1
 from .stage2 import eq216
 
@@ -38,13 +27,9 @@ def transition() -> Stating:
     yield "range", [reached(turn), 0 <= t0, between(t0, turn, ref), gap(turn, a2, a0) >= 0]
     yield "before", forall(t, t0 <= t, t < turn, gap(t, a2, a0) < 0)
     p = yield proof
-    by_then = p.have(
-        [between(0, t0, ref), gap(ref, a2, a0) >= 0], reference["range"], drift["a₂ leads"]
-    )
+    by_then = p.have([between(0, t0, ref), gap(ref, a2, a0) >= 0], reference, drift["a₂ leads"])
     finite, least = p.have(reached(turn), by_then, witness=ref), p.meaning(turn)
-    with p.show("exists") as exists_:
-        p.qed(finite)
-    p.defined(exists_)
+    p.defined(p.have("exists", finite))
     p.qed(finite, by_then, least(t=[t, ref]), rate)
 
 
@@ -58,9 +43,8 @@ def in_stages() -> Stating:
     yield [ANY >= 0, x1 < c * x0, x1 < x0, *KNOWN.values()]
     p = yield proof
     times = p.have([0 <= ANY, ANY < T(s)], reference["range"])
-    p.qed(
-        times, crossing["handover"], crossing["T"], lemma3["(30a)"], lead_of_a2, reference["before"]
-    )
+    values = crossing["handover"], crossing["T"], lemma3["(30a)"], lead_of_a2
+    p.qed(times, values, reference["before"])
 
 
 @STAGES.lemma
@@ -89,9 +73,8 @@ def first_stage() -> Stating:
     yield turn - t0 <= (1 + rate / 150) / (rate / 150 * exp(phi))
     p = yield proof
     times = p.have(between(0, t0, turn), transition["range"])
-    with p.induction(
-        forall(t, between(t0, t, turn), theta(t, s, a2) >= 0), at_handover
-    ) as positive:
+    never_negative = forall(t, between(t0, t, turn), theta(t, s, a2) >= 0)
+    with p.induction(never_negative, at_handover["(36)"]) as positive:
         p.qed(positive.hypothesis, overtaking)
     passed = p.have(ratio(turn, a2, a0) >= 1, transition["range"], exp_sign(x=gap(turn, a2, a0)))
     recursion = lemma11_iii(x=lambda i: ratio(t0 + i, a2, a0), c_minus=rate / 150, c_x=1)
@@ -110,9 +93,8 @@ def second_stage() -> Stating:
     p = yield proof
     start = p.have(ratio(turn, a0, a2) <= 1, transition["range"], exp_sign(x=gap(turn, a0, a2)))
     with p.induction("", start) as falling:
-        ahead = p.have(
-            pi(t, s, a2) >= pi(t, s, a0), p.have(z <= 1, falling.hypothesis), odds(a=a0, b=a2)
-        )
+        behind = p.have(z <= 1, falling.hypothesis)
+        ahead = p.have(pi(t, s, a2) >= pi(t, s, a0), behind, odds(a=a0, b=a2))
         stage = ahead, p.use(in_stages, transition["range"])
         same = p.have(hat(a0, t) == z, stage, hat(a0, t), odds(a=a0, b=a2))
         moved = p.use(eq216["(216)"], stage), p.use(ratio_step(a=a0, b=a2), stage)
@@ -143,10 +125,8 @@ def eq206(C: int = 288) -> Stating:
     p.have("(182)", times, drift["gain"])
     low = p.have([theta(turn, s, a1) <= phi + R(1, 2), phi + R(1, 2) < 0], times, drift(t=turn))
     above = p.have(theta(turn, s, a2) >= 0, low, transition["range"], centred["three"](t=turn))
-    p.have(
-        "(206)",
-        p.use(drift_from(u=turn, x=X(s)), large_X["(37)"], times, above, low, at_handover["(176)"]),
-    )
+    p.use(drift_from(u=turn, x=X(s)), large_X["(37)"], times, above, low, at_handover["(176)"])
+    p.have("(206)")
     p.have("(193)", first_stage, p.use(eq191(y=exp(phi)), low, exp_sign(x=phi)), rate)
     z, behind, top = ratio(t, a0, a2), gap(t, a0, a2), theta(t, s, a0) - theta_max(t, s)
     with p.show("(202)"):

@@ -28,21 +28,20 @@ def _phi(x: Formula) -> Formula:
 def steady_pace() -> Stating:
     """If the odds of x grow by the factor 1 + cx(1 − x), then φ(x) grows by c/3."""
     yield assume(0 < x, x < 1, 0 < y, y < 1, 0 < c, c <= 1)
-    yield assume((1 - y) * x * (1 + c * x * (1 - x)) <= (1 - x) * y)
+    yield assume(1 - y <= k * (1 - x), y >= k * x * (1 + c * x * (1 - x)))
     yield _phi(y) >= _phi(x) + c / 3
     p = yield proof
-    rest = p.have(1 / (1 - y) - 1 / (1 - x) >= c * x**2)
-    own = p.have(1 / x - 1 / y >= R(4, 5) * c * (1 - x) ** 2)
+    odds = p.have((1 - y) * x * (1 + c * x * (1 - x)) <= (1 - x) * y, p.hypotheses)
+    rest = p.have(1 / (1 - y) - 1 / (1 - x) >= c * x**2, odds)
+    own = p.have(1 / x - 1 / y >= R(4, 5) * c * (1 - x) ** 2, odds)
     p.qed(rest, own, p.have(c * x**2 + R(4, 5) * c * (1 - x) ** 2 >= c / 3))
 
 
 @POLICY.lemma
 def beside_rivals() -> Stating:
     """A value, where a₁ is set against a bound on the other actions."""
-    others, rest = (
-        [Q(t, s, a0), cases(s >= 3, Q(t, s, a2), Q(t, s, a0))],
-        V(t, s) - x1 * Q(t, s, a1),
-    )
+    others = [Q(t, s, a0), cases(s >= 3, Q(t, s, a2), Q(t, s, a0))]
+    rest = V(t, s) - x1 * Q(t, s, a1)
     yield assume(is_key(s))
     yield "below", implies([each <= top for each in others], rest <= (1 - x1) * top)
     yield "above", implies([each >= low for each in others], rest >= (1 - x1) * low)
@@ -86,15 +85,14 @@ def one_step() -> Stating:
     with p.show(forall(b, *RIVAL, pi(t + 1, s, b) <= factor * pi(t, s, b))) as fading:
         move = eta * gradient(t, s, b)
         p.qed(p.have(exp(move) <= 1, rivals, gradient_sign(a=b), exp_sign(x=move)), reweighted(a=b))
-    rest = p.have(
-        1 - next_x1 <= factor * (1 - x1), fading(b=[a0, a2]), policy["sums"](t=[t, t + 1])
-    )
+    sums = policy["sums"](t=[t, t + 1])
+    rest = p.have(1 - next_x1 <= factor * (1 - x1), fading(b=[a0, a2]), sums)
     ahead = p.have(A(t, s, a1) >= (1 - x1) * L, beside_rivals["below"], rivals(b=[a0, a2]))
     steep = p.use(least_pull(a=a1, x=spread)), p.have(spread <= x1 * A(t, s, a1), ahead)
     move = eta * gradient(t, s, a1)
     tilt = p.have(exp(move) >= 1 + RATE * spread, steep, exp_sign(x=move))
     own = p.have(next_x1 >= factor * x1 * (1 + RATE * spread), tilt, reweighted(a=a1))
-    p.use(steady_pace(x=x1, y=next_x1, c=RATE * L), rest, own, p.have(RATE * L <= 1))
+    p.use(steady_pace(x=x1, y=next_x1, c=RATE * L, k=factor), rest, own, p.have(RATE * L <= 1))
 
 
 @RUN_28.lemma
@@ -109,9 +107,8 @@ def soon_finished() -> Stating:
     lead, first, rivals = Q(u, s, a1) - top, pi(u, s, a1), p["rivals"](b=[a0, a2])
     start = p.have(first * lead >= (1 - gamma) / 15, beside_rivals["below"](t=u), rivals(t=u))
     size = p.have(between((1 - gamma) / 15, lead, 1), start, at_most_one["Q"](t=u, a=a1))
-    with p.induction(
-        forall(t, t >= u, _phi(x1) >= _phi(first) + (t - u) * RATE * lead / 3)
-    ) as linear:
+    pace = RATE * lead / 3
+    with p.induction(forall(t, t >= u, _phi(x1) >= _phi(first) + (t - u) * pace)) as linear:
         step = p.use(one_step(L=lead), size, p["rivals"], monotone["V"], monotone["Q"](a=a1))
         p.qed(linear.hypothesis, step)
     with p.show(forall(t, u <= t, t < F, t + 1 - u <= D)) as short:
@@ -120,6 +117,6 @@ def soon_finished() -> Stating:
         end = p.have((1 - x1) * lead >= (1 - gamma) / 16, worth, size, p["not yet"])
         begun = p.have(_phi(first) >= -15 * lead / (1 - gamma), start)
         ended = p.have(_phi(x1) <= 16 * lead / (1 - gamma), end)
-        steps = p.have((t - u) * RATE * lead / 3 <= 31 * lead / (1 - gamma), begun, ended, linear)
+        steps = p.have((t - u) * pace <= 31 * lead / (1 - gamma), begun, ended, linear)
         p.qed(p.have((t - u) * RATE * (1 - gamma) <= 93, steps, size), slow_rate)
     p.qed(short(t=F - 1), slow_rate["D"])

@@ -95,15 +95,10 @@ PHASE = POLICY_28.narrowed(
 )
 
 
-@PHASE.lemma
-def moves_by_its_square() -> Stating:
-    """A ratio of probabilities does, if the two gradients differ in proportion to it."""
-    x, c, lead = ratio(s, a, b), real("c"), gradient(ANY, s, a) - gradient(ANY, s, b)
-    yield assume(0 < pi(ANY, s, b), 0 < x, x <= 1, 0 < c, c <= R(1, 2))
-    yield implies(lead >= c * FLOOR * x, change(s, a, b) >= c * RATE * x**2)
-    yield implies(lead <= -c * FLOOR * x, change(s, a, b) <= -R("0.72") * c * RATE * x**2)
-    p = yield proof
-    p.use(quadratic(x=x, z=eta * lead, c=c * RATE))
+def moves_by_its_square(row: Any, action: Any, likeliest: Any, C: int) -> Any:
+    """``quadratic``, where the two gradients differ by 1/C of FLOOR times the ratio."""
+    lead = gradient(ANY, row, action) - gradient(ANY, row, likeliest)
+    return quadratic(x=ratio(row, action, likeliest), z=eta * lead, c=RATE / C)
 
 
 @lemma
@@ -168,7 +163,7 @@ def eq156(C: int = 48) -> Stating:
         hat = ratio(s, a1, top)
         with p.show(implies(likeliest, change(s, a1, top) >= RATE / 48 * hat**2)):
             own = p.have(g1 >= FLOOR / 48 * hat, rescaled, p.have(x1 / maximum(x0, x2) == hat))
-            p.qed(own, p.use(moves_by_its_square(a=a1, b=top, c=R(1, 48))))
+            p.qed(own, p.use(moves_by_its_square(s, a1, top, 48)))
 
 
 @CROSSED.theorem(
@@ -202,7 +197,7 @@ def eq157(C: int = 72) -> Stating:
         size = p.have([0 < hat, hat <= 1, hat <= 3 * pi(ANY, s, a)], third)
         pull = p.have(pi(ANY, s, a) * lag <= -hat / 72, size, p.have(lag <= -R(1, 24), trails))
         own = p.have(gradient(ANY, s, a) <= -FLOOR / 72 * hat, pull, least_pull(a=a, x=hat / 72))
-        fades = p.use(moves_by_its_square(a=a, b=a1, c=R(1, 72)), size)
+        fades = p.use(moves_by_its_square(s, a, a1, 72), size)
         p.have(change(s, a, a1) <= -eta * FLOOR / 100 * hat**2, own, fades)
 
 
@@ -245,7 +240,7 @@ def eq159(C: int = 16) -> Stating:
     pull = p.use(adjoint_pull)
     gap = gradient(ANY, bar(s), a1) - gradient(ANY, bar(s), a0)
     moved = p.have(gap >= FLOOR / 48 * (y1 / y0), p.have("(159)", pull), pull)
-    p.have("the recursion", moved, p.use(moves_by_its_square(s=bar(s), a=a1, b=a0, c=R(1, 48))))
+    p.have("the recursion", moved, p.use(moves_by_its_square(bar(s), a1, a0, 48)))
 
 
 @ADJOINT.theorem(
@@ -259,6 +254,6 @@ def eq162(C: int = 70) -> Stating:
     yield "the gradient", gradient(ANY, bar(s), a0) <= -FLOOR / 48 * (y0 / y1)
     yield "(162)", change(bar(s), a0, a1) <= -eta * FLOOR / C * (y0 / y1) ** 2
     p = yield proof
-    pull, fades = p.use(adjoint_pull), p.use(moves_by_its_square(s=bar(s), a=a0, b=a1, c=R(1, 48)))
+    pull, fades = p.use(adjoint_pull), p.use(moves_by_its_square(bar(s), a0, a1, 48))
     own = p.have("the gradient", pull, p.have(y0 / y1 <= 4 * y0 * y1, pull))
     p.have("(162)", own, pull, fades)
