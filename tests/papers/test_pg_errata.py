@@ -1,15 +1,18 @@
 """What we say against the softmax PG paper is fair, and what we leave unproved shows."""
 
+from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 import pytest
 
-from verify.arithmetic import DIGITS
+from verify import flat, softmax_pg
+from verify.arithmetic import DIGITS, Real, convert
 from verify.claims.evaluation import judge
 from verify.claims.standing import standing
 from verify.mdp import HardMDP
 from verify.papers import catalogue
-from verify.papers.pg.instances.steps import one_step
+from verify.papers.pg.instances.steps import UNEVEN, one_step
 from verify.papers.pg.regime import ROUND, instance, unmet
 from verify.papers.pg.theory import causes
 
@@ -94,3 +97,17 @@ def test_the_repaired_theorem_1_excludes_long_steps():
     repaired = CLAIMS["pg.theorem1.repaired"]
     case = repaired.given[0]
     assert "η" in judge(repaired, {**case, "eta": (1 - case["gamma"]) ** 2 / 5}, DIGITS).reason
+
+
+def test_a_long_step_on_a_padded_mdp_is_a_short_one_without_the_padding():
+    small = convert(UNEVEN, Real)
+    runs = softmax_pg(small, Real(1)), softmax_pg(replace(small, N=7 * small.N), Real(7))
+    short, long = (next(islice(run, 2, None)).theta for run in runs)
+    assert all(abs(x - y) < Real(1) / 10**12 for x, y in zip(flat(short), flat(long), strict=True))
+    assert any(abs(x) > Real(1) / 1000 for x in flat(short))
+
+
+def test_theorem_1_for_long_steps_asks_for_more_states_only_if_the_step_is_long():
+    claim, case = CLAIMS["pg.theorem1.long_steps"], CLAIMS["pg.theorem1.repaired"].given[0]
+    assert judge(claim, case, DIGITS).status == "true"
+    assert "|S|" in judge(claim, {**case, "eta": 2 * case["eta"]}, DIGITS).reason
