@@ -3,9 +3,9 @@ Converge*, arXiv 2102.11270 v1.
 
 Each result has one module, named by its number and topic. It opens with the statement and the proof
 that the kernel checks, and the lines of the printed proof follow. The longest are folders, cut by
-stage. All open ``theory``: the symbols and hypotheses of ``model``, the settings, and the facts of
-the hard MDP. ``ranges`` is (28) for scalar steps, ``regime`` draws MDPs that meet it, and
-``instances`` has all else that serves only the tests.
+stage. Those about the hard MDP open ``theory``: the symbols and hypotheses of ``model``, the
+settings, and the MDP's basic facts. ``ranges`` is (28) for scalar steps, ``regime`` draws MDPs that
+meet it, and ``instances`` has all else that serves only the tests.
 """
 
 from pathlib import Path

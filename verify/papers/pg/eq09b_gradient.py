@@ -25,8 +25,8 @@ def _objective(M: MDP, theta: Table) -> Number:
 
 def _differentiated(M: MDP, theta: Table) -> dict[Any, Any]:
     """The gradient is a derivative, so that the formula is not compared with itself."""
-    slopes = verify.flat(verify.gradient(lambda x: _objective(M, x), theta))
-    return discounted.defaults["bind"](M) | {gradient: lambda _: slopes}
+    slopes = {gradient: lambda _: verify.flat(verify.gradient(lambda x: _objective(M, x), theta))}
+    return discounted.defaults["bind"](M) | slopes
 
 
 @discounted.theorem(

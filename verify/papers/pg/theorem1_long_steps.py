@@ -7,10 +7,10 @@ MDP does what a short one does without the padding, where Theorem 1 is proved.
 from verify.papers.pg.theory import *
 
 from . import theorem1_lower_bound as short
-from .instances.construction import PADDED
+from .instances.construction import PADDED, on_the_flow
 from .lemma01_optimal_values import lemma1
 from .theorem1_lower_bound import LAGGING, LEAST, admissible, last_state_lags, stays_far, steps
-from .theory.names import STEPPING
+from .theory.names import STEPPING, gap
 
 
 def _padding(gamma: Any, eta: Any) -> Any:
@@ -32,13 +32,14 @@ def padded(p: Derivation) -> None:
     p.know(enough_states["k"])
 
 
-@short.run_on(padded, _padding).theorem(
+@short.run_on(padded).theorem(
     "pg.theorem1.long_steps",
     title="The lower bound for every step size, on an MDP that is padded to suit it",
     lead="The MDP $\\mathcal M$ is that of Theorem 1 for $n$ states, padded to $|\\mathcal S|$.",
     reading="This form is ours. The bound (1) and its constants are those of Theorem 1. For"
     " η < (1−γ)²/5 the factor k is 1, and it is that theorem.",
     given=PADDED,
+    bind=on_the_flow(padded(gap), _padding),
 )
 def long_steps(ratio: Real | int = 1) -> Stating:
     yield LARGER

@@ -3,13 +3,11 @@
 from functools import cache
 
 from verify import HardMDP
-from verify.arithmetic import convert
 from verify.logic.structures import Decided
 from verify.papers.pg.theory import *
-from verify.solvers.crossings.events import CONVERGED
 
 from .eq43_induction import C_1, C_2, EQ42, B, c_3, eq43_repaired, exponents, q, small_constants
-from .instances.construction import CASES, LONG_STEPS, best_c_2, construction
+from .instances.construction import CASES, LONG_STEPS, best_c_2, on_the_flow
 from .lemma01_optimal_values import lemma1
 from .model.hard_mdp import actions, is_state, part, pay
 from .theory.names import HARD, SMALL, gap, gap_at_a_row, hard_is_small, well_defined
@@ -53,25 +51,11 @@ def is_mdp(built: Any) -> Any:
     return Decided("is an MDP", _IS_MDP, (), built(well_defined()), about=(HardMDP,), decide=bool)
 
 
-def run_on(built: Any, padding: Any = lambda gamma, eta: 1) -> Setting:
-    """The run on the MDP that an interpretation gives its sizes. It is tested on the flow."""
-
-    def bind(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
-        M = convert(construction(gamma, N, padding(gamma, eta)), Real)
-        run = binds.flow(M, eta)
-
-        def error(when: Any) -> Real:
-            """A booster's error is γ times that of its row, and the padding has none."""
-            if when.anchor.event == CONVERGED:  # the event is that the error falls to this level
-                return R("0.15")
-            return maximum(run[V_star](x) - when.anchor.sample.V[x] for x in range(-M.H, M.H + 1))
-
-        return run | {built(gap): error, HardMDP: M.least_N <= N}
-
+def run_on(built: Any) -> Setting:
+    """The run on the MDP to which an interpretation gives its sizes."""
     shown = (is_mdp(built), is_state, *NOTATION, *map(built, (gap, actions, pay, part)))
-    return Setting("the run on the MDP of Theorem 1", bind, CONSTANTS, shown).narrowed(
-        foil=Foil("c_2 = 1/75", ratio=R(520, 75)), method=TIMES, group=GROUP
-    )
+    run = Setting("the run on the MDP of Theorem 1", on_the_flow(built(gap)), CONSTANTS, shown)
+    return run.narrowed(foil=Foil("c_2 = 1/75", ratio=R(520, 75)), method=TIMES, group=GROUP)
 
 
 def steps(ratio: Real | int = 1) -> Any:

@@ -1,15 +1,17 @@
 """The MDPs of Theorem 1."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import Any
 
-from verify import HardMDP, Number
+from verify import HardMDP, Number, R, Real, log, maximum, minimum
 from verify.arithmetic import convert, rational
 from verify.claims import Instance
-from verify.logic import R, Real, log, minimum
 from verify.solvers.crossings.events import CONVERGED
 
+from ..model import V_star
+from .binds import flow
 from .runs import trajectory
 
 
@@ -18,6 +20,24 @@ def construction(gamma: Number, N: int, padding: int = 1) -> HardMDP:
     g = Real(gamma).fraction()
     H, m = max(3, math.floor(1 / (20 * (1 - g)))), math.floor((1 - g) * (N // padding) / 2)
     return HardMDP(g, H, N, m, m // 79776, 8 * m, Fraction(1, 2017))
+
+
+def on_the_flow(gap: Any, padding: Any = lambda gamma, eta: 1) -> Callable[..., dict[Any, Any]]:
+    """The bind of that MDP's run, with ``gap`` for the error over all its states."""
+
+    def bind(gamma: Real, N: int, eta: Real) -> dict[Any, Any]:
+        M = convert(construction(gamma, N, padding(gamma, eta)), Real)
+        run = flow(M, eta)
+
+        def error(when: Any) -> Real:
+            """A booster's error is γ times that of its row, and the padding has none."""
+            if when.anchor.event == CONVERGED:  # the event is that the error falls to this level
+                return R("0.15")
+            return maximum(run[V_star](x) - when.anchor.sample.V[x] for x in range(-M.H, M.H + 1))
+
+        return run | {gap: error, HardMDP: M.least_N <= N}
+
+    return bind
 
 
 def _case(gamma: str, digits: int, share: str = "0.999", eta: str = "") -> Instance:
