@@ -10,7 +10,7 @@ def mass_kept() -> Stating:
     yield over_states(pushed(pi, v)) == over_states(v)
     p = yield proof
     leaving = over_states(lambda s: v(s) * over_states(lambda s2: moves(pi, s, s2)))
-    p.calc(over_states(pushed(pi, v)), prev == leaving, prev == over_states(v))
+    p.qed(p.have(over_states(pushed(pi, v)) == leaving), p.termwise(leaving == over_states(v)))
 
 
 @with_values.lemma

@@ -206,7 +206,7 @@ def inflow_within_norm() -> Stating:
     with p.each_term(norm(inflow(x), 1) <= over_states(inflow(abs(x))), s):
         p.qed([p.termwise(sign * inflow(x)(s) <= inflow(abs(x))(s)) for sign in (1, -1)])
     by_pairs = over_pairs(lambda i: abs(x(i)) * over_states(lambda s: P(i, s)))
-    p.calc(over_states(inflow(abs(x))), prev == by_pairs, prev == norm(x, 1))
+    p.qed(p.have(over_states(inflow(abs(x))) == by_pairs), p.termwise(by_pairs == norm(x, 1)))
 
 
 @with_signs.lemma

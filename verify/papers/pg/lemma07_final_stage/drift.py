@@ -1,7 +1,5 @@
 """From the handover to t_ref, θ(s,a₁) gains at most 1/2. One potential serves for both stages."""
 
-from verify.papers.pg.theory import *
-
 from ..lemma02_visitation_lower import step_size
 from ..lemma03_visitation_upper import lemma3
 from ..lemma08_q_functions import lemma8_i
@@ -55,8 +53,7 @@ def reciprocal_step() -> Stating:
     now, after, lead, k = y(t, s, a), y(t + 1, s, a), A(t, s, a), kappa(t, s)
     yield assume(between(0, a, 2))
     yield "h", [0 < h(t, s), h(t, s) <= 14 * w * now]
-    yield "below", after >= now - h(t, s) * lead
-    yield "above", after <= now - h(t, s) * (lead - k * lead**2)
+    yield "step", between(now - h(t, s) * lead, after, now - h(t, s) * (lead - k * lead**2))
     p = yield proof
     p.know(normaliser, step_bounds["κ"], step_size["range"])
     inverse = p.calculus(exp(theta(t, s, a)) * now == 1)
@@ -80,14 +77,15 @@ def potential_rises() -> Stating:
     lead, A1, A2 = Q(t, s, a2) - Q(t, s, a0), A(t, s, a1), A(t, s, a2)
     ahead = p.have([lead >= p_ / 8, pi(t, s, a1) <= lead], lead_of_a2, reference["before"])
     near = p.have(between(-2 * lead, A2, 2 * lead), ahead, step_bounds["Q"], advantages["a2"])
-    square = p.have(A2**2 <= 2 * lead, near, step_bounds["A"](a=a2))
-    second = p.have(kappa(t, s) * A2**2 <= lead / 2, square, step_bounds["κ"])
-    rate = 16 * (lead - kappa(t, s) * A2**2) - p_ * A1
+    bend, square = kappa(t, s) * A2**2, p.have(A2**2 <= 2 * lead, near, step_bounds["A"](a=a2))
+    second = p.have(bend <= lead / 2, square, step_bounds["κ"])
+    rate, step = 16 * (lead - bend) - p_ * A1, reciprocal_step["step"]
     gain = p.have(rate >= 0, ahead, second, p.have(p_ * A1 <= p_, step_bounds["A"](a=a1)))
-    step = reciprocal_step["below"]
     optimal = p.have(p_ * y(t + 1, s, a1) >= p_ * (y(t, s, a1) - h(t, s) * A1), step(a=a1))
     gains = p.have(h(t, s) * rate >= 0, gain, reciprocal_step["h"](a=a1))
-    p.qed(gains, optimal, step(a=a0), reciprocal_step["above"](a=a2))
+    falls = p.have(y(t + 1, s, a2) <= y(t, s, a2) - h(t, s) * (A2 - bend), step(a=a2))
+    rises = p.have(y(t + 1, s, a0) >= y(t, s, a0) - h(t, s) * A(t, s, a0), step(a=a0))
+    p.qed(gains, optimal, falls, rises)
 
 
 @MENDED.lemma
@@ -110,7 +108,7 @@ def drift_from() -> Stating:
         rare = p.have(y(last, s, a0) <= c * now, p.calculus(y(last, s, a0) == exp(gap) * now))
         before = p.have(p_ * now >= R("0.98") * p_ * start, rising(t=last), rare, deep, common)
         short = p.have(between(0, h(last, s), now / 9), reciprocal_step["h"](t=last, a=a1))
-        step = reciprocal_step["below"](t=last, a=a1), step_bounds["A"](t=last, a=a1)
+        step = reciprocal_step["step"](t=last, a=a1), step_bounds["A"](t=last, a=a1)
         p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, short, step))
     half = p.calculus(exp(-phi - R(1, 2)) <= R(2, 3) * start)
     p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))

@@ -120,7 +120,7 @@ def separation(C: int = 6) -> Stating:
         net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising)
         fall = (1 + 28 * w) * (y(t, s, a2) - y(t + 1, s, a2)) >= h(t, s) * A2
         falls = p.have(fall, net, reciprocal_step(a=a2))
-        gain = p.have(rise <= h(t, s) * lead, falls, reciprocal_step["below"](a=a0))
+        gain = p.have(rise <= h(t, s) * lead, falls, reciprocal_step["step"](a=a0))
         scaled = p.have(root * rise <= root * h(t, s) * lead, gain)
         p.qed(summed.hypothesis, scaled, separation_rate)
     with p.show(""):

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from verify.papers.pg.theory import *
-
 from ..instances.edges import WITH_37
 from ..lemma08_q_functions import lemma8_ii
 from ..lemma11_recursions import lemma11_iv

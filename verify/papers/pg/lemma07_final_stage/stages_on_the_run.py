@@ -1,7 +1,5 @@
 """The paper's stages on the run: how long the first lasts, and how a₀ fades in the second."""
 
-from verify.papers.pg.theory import *
-
 from ..lemma03_visitation_upper import lemma3
 from ..lemma11_recursions import lemma11_iii, quick_fall
 from .drift import drift, drift_from
