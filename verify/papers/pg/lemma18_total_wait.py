@@ -135,7 +135,11 @@ def eq170(share: Real | int = 1) -> Stating:
     "pg.eq171",
     title="The wait of an adjoint state",
     foil=Foil("0.7 for 1222", share=R("0.7") / 1222),
-    lapses=Lapse("At s = 3 it applies (170) to state 2, a buffer.", cause=BUFFER_WAIT),
+    lapses=Lapse(
+        "At s = 3 it applies (170) to state 2, a buffer, for which that is not proved.",
+        "State it for s ≥ 4. The case s = 3 stays open, with (144b).",
+        cause=BUFFER_WAIT,
+    ),
 )
 def eq171(share: Real | int = 1) -> Stating:
     yield assume({"(143)": eq143()})
