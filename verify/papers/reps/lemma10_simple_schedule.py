@@ -7,8 +7,8 @@ from .instances.many_states import WITNESS_10
 from .instances.sgd_runs import ALGORITHM, LEAD, READING, large_etas, on_runs
 from .lemma19_sgd_rate.descent import POOL, covers, descent, gaps_within, in_each_step
 from .lemma19_sgd_rate.many_states import lemma10_bound, lemma10_end, second_order_constant
-from .lemma19_sgd_rate.noise import large_enough, noisy
-from .lemma19_sgd_rate.run import batch
+from .lemma19_sgd_rate.noise import large_enough
+from .lemma19_sgd_rate.run import batch, running
 from .theory.kl_facts import D
 
 lemma10 = lemma10_end.varied(
@@ -62,7 +62,7 @@ _LARGE = assume({"η ≥ 4/β": eta >= 4 / beta})
 _K, _C = log(100 * S * actions * t**2 / delta) + 1, 8 * S * eta * D
 _BATCH = batch(t, v) >= 525 * t * _K**3 / (beta * S**2)
 _XI = minimum(_C / sqrt(t), 1)
-large_eta = noisy.narrowed(CONFIDENT, _LARGE)
+large_eta = running.narrowed(CONFIDENT, _LARGE)
 run = on_runs(large_eta, SimpleSchedule, large_etas, Fraction(9)).narrowed(
     lead=f"{LEAD} Each batch is fresh, and no lower bound on $t$ is needed.",
     reading=f"""{READING} The lemma also lets a batch be reused. Then v_t depends on it, and Lemma

@@ -105,7 +105,11 @@ def steady() -> Stating:
     p = yield proof
     with given_events(p, "", p.use(lemma13(V=lambda t, h: m), p.hypotheses)) as event:
         whole = total(i, 1, t, m)
-        p.qed(event.supposed, p.use(by_time(W=whole), p.have(whole == t * m)))
+        w, z, summed_up = maximum(whole, m), maximum(whole / m, 1), p.have(whole == t * m)
+        own = p.have(ell(delta, z) == ell(delta), p.have(z == t, summed_up))
+        under = p.have(w * ell(delta, z) == t * m * ell(delta), own, p.have(w == t * m, summed_up))
+        root = p.have(sqrt(w * ell(delta, z)) == sqrt(t * m * ell(delta)), under)
+        p.qed(event.supposed, root, own, stitched(whole, m, c, delta), reach(t, m, c, delta))
     p.defined(levels)
 
 

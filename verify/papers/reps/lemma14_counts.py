@@ -138,9 +138,14 @@ def eq28_repaired(s: Any = R("1.4")) -> Stating:
     bound = R("1.44") * root + R("0.41") * ell(delta)
     yield "(28)", stitched(t * q * (1 - q), q, 1, delta) <= bound
     p = yield proof
-    signs = p.have([ell(delta) > 0, t * q * ell(delta) > 0], logarithms)
-    p.qed(p.use(by_time(W=t * q * (1 - q), m=q, c=1)), reach(t, q, 1, delta))
-    p.defined(signs, logarithms, from_one(a=maximum(t * q * (1 - q) / q, 1)))
+    W = t * q * (1 - q)
+    z, size = maximum(W / q, 1), p.have(between(q, maximum(W, q), t * q))
+    own, signs = ell(delta, z), p.use(from_one(a=z), early := p.have([z >= 1, z <= t]))
+    rising = log_increases(x=2 * z, y=2 * t), log_increases(x=log(2 * z), y=log(2 * t))
+    less = p.have([own > 0, own <= ell(delta)], early, signs, rising, logarithms)
+    under = p.have(between(0, maximum(W, q) * own, t * q * ell(delta)), less, size)
+    p.qed(p.have(sqrt(maximum(W, q) * own) <= root, under), less, stitched(W, q, 1, delta))
+    p.defined(signs, less, under, logarithms)
 
 
 @step(

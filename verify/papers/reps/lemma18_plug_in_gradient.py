@@ -68,28 +68,17 @@ def lemma18(share: Any = 1, C: Any = 480) -> Stating:
     yield likely(delta, at_all_times(T, enough(ODDS, C), _bounds(B_t, share)))
     p = yield proof
     with given_events(p, "", p.use(one_batch(C=C))):
-        p.use(_given_weights(w=B_t), p.have(accurate(v, B_t, xi)))
+        (noise, _, variance, eq34), near = _bounds(B_t), p.have(accurate(v, B_t, xi))
+        larger = p.have([beta > 0, 1 + xi <= _KAPPA], A2)
+        with p.show(noise):
+            sample = estimate(B_t, j, s2) - mean(B_t)
+            found = p.use(moments["noise"](w=B_t), near)
+            p.use(largest_norm(u=sample, bound=4 / beta * _KAPPA), found, larger)
+        wide = largest_norm(u=mean(B_t) - gradient(v), bound=2 * (1 + gamma) * xi * _KAPPA)
+        p.use(wide, p.use(moments["bias"](w=B_t), near), larger)
+        p.have(variance, p.use(moments["variance"](w=B_t), near), larger)
+        p.have(eq34, p.use(true_weights["range"]), larger, near)
     p.defined(logarithms, candidates["Z"])
-
-
-@kl_dual.lemma
-def _given_weights() -> Stating:
-    """Accurate weights give (31)–(34)."""
-    noise, bias, variance, eq34 = _bounds(w)
-    yield from (ACCURACY, assume("(near)", accurate(v, w, xi)))
-    yield [noise, bias, variance, eq34]
-    p = yield proof
-    larger = p.have([beta > 0, 1 + xi <= _KAPPA], facts.small_beta, A2)
-    with p.show(noise):
-        sample = estimate(w, j, s2) - mean(w)
-        found = p.use(moments["noise"], p["(near)"])
-        p.use(largest_norm(u=sample, bound=4 / beta * _KAPPA), found, larger)
-    wide = largest_norm(u=mean(w) - gradient(v), bound=2 * (1 + gamma) * xi * _KAPPA)
-    p.use(wide, p.use(moments["bias"], p["(near)"]), larger)
-    factor = p.have((1 + xi) * (1 + xi) / beta <= (1 + 4 * xi) * _KAPPA / beta, larger)
-    p.have(variance, p.use(moments["variance"], p["(near)"]), factor)
-    p.have(eq34, p.use(true_weights["range"]), larger, p["(near)"])
-    p.defined(candidates["Z"])
 
 
 @kl_dual.lemma

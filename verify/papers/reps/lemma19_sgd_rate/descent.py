@@ -21,8 +21,8 @@ from ..theory.objectives import dual_function
 from . import noise, run
 from .box import IN_THE_BOX, bounded_gradient, gap, in_the_box
 from .many_states import largest
-from .noise import BIAS, NEAR, ROOM, U, X, accuracy, is_fine, kept, large_enough, noisy, scheduled
-from .run import average, batch, last_of, n, point, pool, round_at, rounds, tau, weights_of
+from .noise import BIAS, NEAR, ROOM, U, accuracy, is_fine, kept, large_enough, scheduled
+from .run import X, batch, last_of, n, point, pool, rounds, running, tau, weights_of
 from .sums import absorbed_repaired, by_parts, risk, risks
 
 _PRICE = c * (28 + 40 / beta) + 4 * D * b
@@ -39,7 +39,7 @@ POOL = assume("(pool)", in_each_step(between(1, batch(t, v), pool)))
 
 def gaps_within(cost: Any, c: Any, bound: Any) -> Proposition:
     """But for a chance of ``cost``, the gap of the average keeps the bound at all times t."""
-    event = at_all_times(T, gap(average(c, t, omega)) <= bound)
+    event = at_all_times(T, gap(run.average(c, t, omega)) <= bound)
     return rounds(with_probability(T, 1 - cost, event))
 
 
@@ -68,7 +68,7 @@ _SIZES = assume("(sizes)", eta * D >= 1, b >= eta * D, beta * b >= 17)
 _STEP = assume("(step)", any_of(*([c == step, factor == cost] for step, cost in _STEPS)))
 
 
-@noisy.lemma
+@running.lemma
 def descent() -> Stating:
     """If the later batches meet (35), the gap of the average is likely to fall as 1/√t."""
     yield from (CONFIDENT, _SIZES, _STEP, assume(T >= 0, BIAS, covers(b, most(t))), POOL)
@@ -96,7 +96,7 @@ def descent() -> Stating:
         p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed(t=[t, n]))
 
 
-@noisy.lemma
+@running.lemma
 def _within() -> Stating:
     """With a for √L, the terms are within the bound, for any m from its maximum on."""
     yield from (_SIZES, _STEP, assume(a >= 1, b <= 2 * m))
@@ -129,7 +129,7 @@ def _distance(v: Any) -> Formula:
     return squared(v - v_star)
 
 
-@noisy.lemma
+@running.lemma
 def one_step() -> Stating:
     """Lemma 9 with accurate weights."""
     after, bias = run.moved(tau, v, w, k), mean(w) - gradient(v)
@@ -160,7 +160,7 @@ def _at(t: Any) -> Any:
 
 
 def _drawn(t: Any) -> tuple[Any, ...]:
-    return t, rounds(past(t - 1, omega)), round_at(t, omega)
+    return t, rounds(past(t - 1, omega)), run.round_at(t, omega)
 
 
 _FALL = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
@@ -194,10 +194,10 @@ def each_step() -> Stating:
     p.defined(ROOM)
 
 
-@noisy.lemma
+@running.lemma
 def jensen() -> Stating:
     """The gap of the average is at most the average of the gaps."""
-    w = average(c, T, omega)
+    w = run.average(c, T, omega)
     yield assume(T >= 1)
     yield T * gap(w) <= total(t, 1, T, gap(_at(t)))
     p = yield proof
@@ -215,7 +215,7 @@ def along_a_run() -> Stating:
     yield assume(T >= 1, terms(c, b, root) <= W)
     yield assume("(batches)", forall(n, between(1, n, T), _fine(*_drawn(n))))
     yield assume("(noise)", drift <= R("2.2") * U * root * sqrt(T))
-    yield gap(average(c, T, omega)) <= W / sqrt(T)
+    yield gap(run.average(c, T, omega)) <= W / sqrt(T)
     p = yield proof
     inside = [between(0, _distance(_at(t)), 4 * S * D**2), between(0, gap(_at(t)), 4 * D)]
     with p.show(forall(t, t >= 1, inside)) as boxed:
@@ -229,7 +229,7 @@ def along_a_run() -> Stating:
     before, after = (total(t, 1, T, gap(_at(x))) for x in (t, t + 1))
     ends = telescoping(f=lambda t: gap(_at(t)), low=1, high=T), boxed(t=[1, T + 1])
     p.calc(
-        T * gap(average(c, T, omega)),
+        T * gap(run.average(c, T, omega)),
         (prev <= before, p.use(jensen)),
         (prev <= after + 4 * D, ends),
         (prev <= (2 * S * D**2 / c + 2 * _PRICE) * sqrt(T) + drift + 4 * D, later, ROOM),

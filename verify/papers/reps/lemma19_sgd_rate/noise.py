@@ -12,7 +12,7 @@ from ..corollary5_sampled_weights import accurate, enough, one_batch
 from ..lemma18_plug_in_gradient import largest_norm, moments, uncorrelated
 from ..theory.kl_facts import D
 from .box import IN_THE_BOX, in_the_box
-from .run import batch, last_of, n, pool, running, tau, weights_of
+from .run import X, batch, last_of, n, noise_terms, pool, running, tau, weights_of
 from .sums import risk
 
 U = 32 * D / beta
@@ -22,27 +22,9 @@ NEAR = assume("(near)", xi > 0, xi <= 1, accurate(v, w, xi))
 _SHORT = assume(tau > 0, 20 * tau <= D * beta)
 
 
-def _term(tau: Any, v: Any, w: Any, j: Any, s2: Any) -> Formula:
-    error = estimate(w, j, s2) - mean(w)
-    return 5 * tau * (squared(error) - 8 / beta) - inner(error, v - v_star)
-
-
-@define("X(#1, #2, #3, #4)", tau, v, w, k, opaque=True)
-def X(tau: Any, v: Any, w: Any, k: Any) -> Any:
-    """The terms of Lemma 9 that hold the noise, less a bound on their mean."""
-    return _term(tau, v, w, pair_of(k), next_of(k))
-
-
-@running.lemma
-def _exists() -> Stating:
-    """The terms of the martingale have values."""
-    yield has_value(X(tau, v, w, k))
-
-
-noisy = running.narrowed(facts=[_exists])
 BIAS = forall(t, t >= 1, [accuracy(t) > 0, accuracy(t) <= 1, accuracy(t) <= b / sqrt(t)])
 ROOM = assume("(room)", c > 0, b > 0, 2 * eta * c <= 1, 20 * c <= D * beta * b, BIAS)
-scheduled = noisy.narrowed(CONFIDENT, ROOM)
+scheduled = running.narrowed(CONFIDENT, ROOM)
 
 
 @scheduled.lemma
@@ -55,7 +37,7 @@ def late_step() -> Stating:
     p.qed(root, ROOM, p.have(D * beta > 0, A2))
 
 
-@noisy.lemma
+@running.lemma
 def bounded() -> Stating:
     """With accurate weights and a short step, a term is at most U in size."""
     yield from (IN_THE_BOX, NEAR, _SHORT, assume(between(0, k, N * S - 1)))
@@ -71,21 +53,21 @@ def bounded() -> Stating:
     p.qed(X(tau, v, w, k), push, small, facts.pairing(x=error, y=away))
 
 
-@noisy.lemma
+@running.lemma
 def centred() -> Stating:
     """With accurate weights, the mean of a term is not positive."""
     yield from (NEAR, _SHORT)
     yield sample_mean(lambda k: X(tau, v, w, k)) <= 0
     p = yield proof
     error, variance = estimate(w, j, s2) - mean(w), spread(w, mean(w))
-    term, drift = _term(tau, v, w, j, s2), expected(inner(error, v - v_star))
+    term, drift = noise_terms(tau, v, w, j, s2), expected(inner(error, v - v_star))
     parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1) - drift
     small = p.have(variance <= 8 / beta, p.use(moments["variance"], NEAR), mdp["γ"], NEAR, A2)
-    mean_term, cell = sample_mean(lambda k: X(tau, v, w, k)), partial(_term, tau, v, w)
-    p.termwise(mean_term == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
+    own, cell = sample_mean(lambda k: X(tau, v, w, k)), partial(noise_terms, tau, v, w)
+    p.termwise(own == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
     split = p.termwise(expected(term) == parts, over=[j, s2])
     p.calc(
-        mean_term,
+        own,
         (prev == parts, over_samples(cell=cell), split),
         (prev <= 0, uncorrelated(u=v - v_star), mean_of_one, variance, small),
     )

@@ -10,8 +10,8 @@ from ..theory.kl_facts import D
 from .box import bounded_gradient, gap, gap_at_most, in_the_box, wide
 from .descent import POOL, covers, descent, gaps_within, in_each_step
 from .many_states import largest, lemma19_end, root_at_most, second_order_constant
-from .noise import large_enough, noisy
-from .run import average
+from .noise import large_enough
+from .run import average, running
 
 UNCHECKED = (defines("35", "the number n(t) of samples at step t"),)
 
@@ -88,7 +88,7 @@ def xi_at(t: Any) -> Any:
     return minimum(sqrt(c_prime / t), beta)
 
 
-run = on_runs(noisy, Schedule, lambda M: magnitudes(-3, 3), Fraction(20))
+run = on_runs(running, Schedule, lambda M: magnitudes(-3, 3), Fraction(20))
 G = (S + 1) * eta * D
 
 

@@ -62,6 +62,17 @@ def average(c: Any, t: Any, h: Any) -> Any:
     return entries(s, total(n, 1, t, point(c, n, h)(s)) / t)
 
 
+def noise_terms(tau: Any, v: Any, w: Any, j: Any, s2: Any) -> Formula:
+    error = estimate(w, j, s2) - mean(w)
+    return 5 * tau * (squared(error) - 8 / beta) - inner(error, v - v_star)
+
+
+@define("X(#1, #2, #3, #4)", tau, v, w, k, opaque=True)
+def X(tau: Any, v: Any, w: Any, k: Any) -> Any:
+    """The terms of Lemma 9 that hold the noise, less a bound on their mean."""
+    return noise_terms(tau, v, w, pair_of(k), next_of(k))
+
+
 _running = Setting(
     "projected SGD on the KL dual",
     extends=(pooled, kl_regular),
@@ -72,9 +83,10 @@ _running = Setting(
 
 @_running.lemma
 def run_exists() -> Stating:
-    """The iterates and their average have values."""
+    """The iterates, their average and the terms of the martingale have values."""
     yield from have_values(
         forall([tau, v, w, k], has_value(moved(tau, v, w, k))),
+        forall([tau, v, w, k], has_value(X(tau, v, w, k))),
         forall([c, t, h], has_value(point(c, t, h))),
         forall([c, t, h], t >= 1, has_value(average(c, t, h))),
     )

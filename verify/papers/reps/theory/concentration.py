@@ -89,21 +89,3 @@ def boundary_exists() -> Stating:
     signs = from_one(a=maximum(W / m, 1)), logarithms["δ"](t=1)
     p.qed(p.have([ell(delta, maximum(W / m, 1)) > 0, log(2 * maximum(W / m, 1)) > 0], signs))
     p.defined(signs)
-
-
-@lemma
-def by_time() -> Stating:
-    """The boundary grows with W."""
-    yield from (RANGES, assume(m > 0, c > 0, W <= t * m))
-    yield stitched(W, m, c, delta) <= reach(t, m, c, delta)
-    p = yield proof
-    z, root = maximum(W / m, 1), sqrt(t * m * ell(delta))
-    own, early = ell(delta, z), p.have([z >= 1, z <= t])
-    signs = p.use(from_one(a=z), early)
-    rising = log_increases(x=2 * z, y=2 * t), log_increases(x=log(2 * z), y=log(2 * t))
-    less = p.have([own > 0, own <= ell(delta)], early, signs, rising, logarithms)
-    size = p.have(between(m, maximum(W, m), t * m))
-    under = p.have(between(0, maximum(W, m) * own, t * m * ell(delta)), less, size)
-    smaller = p.have(sqrt(maximum(W, m) * own) <= root, under)
-    p.qed(smaller, less, stitched(W, m, c, delta), reach(t, m, c, delta))
-    p.defined(signs, less, under, logarithms)
