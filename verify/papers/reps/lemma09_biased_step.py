@@ -65,7 +65,7 @@ any_step = euclidean.narrowed(step_of="reps.lemma9", edges=[OVERSHOOT, _NOISY], 
 projected = any_step.narrowed(assume("the hypotheses of Lemma 9", HYPOTHESES))
 
 
-def remainder(L: Formula) -> Formula:
+def remainder(L: Formula | Real) -> Formula:
     """What (24), (25) and (27) share."""
     return (L / 2 - 1 / tau) * squared(Delta) + dot(e, Delta)
 
