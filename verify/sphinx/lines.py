@@ -57,8 +57,8 @@ class _Proof:
     anchor: str
     checks: Checks
     count: int = 0
-    places: dict[str, tuple[str, int]] = field(default_factory=dict)
-    """What each line so far is called, and its number, by its name in the transcript."""
+    places: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The anchor of each line so far, and what it is called, by its name in the transcript."""
 
     def rows(self, lines: Sequence[Line]) -> Iterator[nodes.Node]:
         """These lines, each with those that are nested beneath it. A repetition is left out."""
@@ -66,25 +66,19 @@ class _Proof:
         before = None
         for k, end in pairwise([*tops, len(lines)]):
             line = lines[k]
-            if (
-                before
-                and line.by == (before.name,)
-                and words(line.formula) == words(before.formula)
-            ):
+            if before and line.by == (before.name,) and tex(line.formula) == tex(before.formula):
                 self.places[line.name] = self.places[before.name]
                 continue
             self.count += 1
             name = str(self.count) if line.name.isdigit() else line.name.replace("_", " ")
-            place, before = (name, self.count), line
-            row = self._row(
-                nodes.inline("", "", *inline(name), classes=["line-name"]), lines[k:end]
-            )
-            row["ids"].append(f"{self.anchor}-line-{place[1]}")
-            self.places[line.name] = place
+            anchor, before = f"{self.anchor}-line-{self.count}", line
+            row = self._row(name, *lines[k:end])
+            row["ids"].append(anchor)
+            self.places[line.name] = anchor, f"line {name}" if name.isdigit() else name
             yield row
 
-    def _row(self, name: nodes.Node, lines: Sequence[Line]) -> nodes.Element:
-        line, *inner = lines
+    def _row(self, called: str, line: Line, *inner: Line) -> nodes.Element:
+        name = nodes.inline("", "", *inline(called), classes=["line-name"])
         rule, first = "".join(line.by[:1]), line.formula.args[:1]
         if not inner:
             text = capitalised(words(line.formula))
@@ -123,19 +117,16 @@ class _Proof:
             is_shown = name in checks.claims
             return [link(name, checks) if is_shown else fact(replay.lemma_of(source), checks)]
         if name in self.places:
-            name, number = self.places[name]
-            return _to(f"{self.anchor}-line-{number}", f"line {name}" if name.isdigit() else name)
+            return _to(*self.places[name])
         for each in self.lemma.statement.assumptions:
             if name in (each.label, *each.parts):
                 if not each.written_out:
                     return inline(marked(each, each.label))
                 if label := each.label or "".join(re.findall(r"^\(\S+\)", name)):
                     return _to(self.anchor, f"({label.strip('()')})")
-                is_long = clauses.has_scopes(source.formula) or clauses.needs_display(
-                    source.formula
-                )
-                text = "a hypothesis" if is_long else unmarked(words(source.formula))
-                return _to(self.anchor, text)
+                x = source.formula
+                is_long = clauses.has_scopes(x) or clauses.needs_display(x)
+                return _to(self.anchor, "a hypothesis" if is_long else unmarked(words(x)))
         return list(_flowing(name))
 
 
