@@ -1,6 +1,7 @@
 """Strongly convex functions whose conjugates have closed forms, and the programmes made of them."""
 
 from dataclasses import dataclass
+from itertools import cycle
 
 from verify import dot, minus, plus, precision
 from verify.arithmetic import Vector, working_digits
@@ -55,22 +56,26 @@ def best_point(F: Any, D: Any, u: Any) -> Vector:
 def mean_point(F: Any, D: Any, u: Vector, w: Vector, sign: int) -> Real:
     """A t in [0, 1] at which ± the slope of F* from w to u comes nearest to its rise.
 
-    It is found by false position, with twice the digits, so that a test cannot tell its error.
+    It is found by false position and halving, with twice the digits, so that a test cannot tell its
+    error.
     """
     digits, step = working_digits(), minus(u, w)
     with precision(2 * digits):
         x, y = best_point(F, D, u), best_point(F, D, w)
         rise = sign * (dot(u, x) - F(x) - dot(w, y) + F(y))
         a, b, at_a, at_b = R(0), R(1), Real(dot(y, step) - rise), Real(dot(x, step) - rise)
-        while (at_a * at_b < 0).truth and (abs(b - a) * 10**digits > 1).truth:
-            t = ((a * at_b - b * at_a) / (at_b - at_a)).upper
+        for halving in cycle((False, False, True)):
+            if not (at_a * at_b < 0).truth:
+                return b if abs(at_b).upper <= abs(at_a).upper else a
+            if (abs(b - a) * 10**digits <= 1).truth:
+                break
+            share = R(1, 2) if halving else at_a.upper / (at_a.upper - at_b.upper)
+            t = (a + share * (b - a)).upper
             at_t = Real(dot(best_point(F, D, plus(w, [t * d for d in step])), step) - rise)
             # An end that stays is given half its weight, so that both ends close in.
             a, at_a = (b, at_b) if (at_t * at_b < 0).truth else (a, at_a / 2)
             b, at_b = t, at_t
-        if (at_a * at_b < 0).truth:
-            return Real.between(a, b)
-        return b if abs(at_b).upper <= abs(at_a).upper else a
+        return Real.between(a, b)
 
 
 def _entropy(eta: Number, q: Vector) -> Instance:
