@@ -7,9 +7,11 @@ from math import inf
 
 import pytest
 
+from verify import precision
 from verify.arithmetic import R, Real, convert, norm
 from verify.logic.evaluation import Valuation
 from verify.mdp.model import dense, uniform_policy
+from verify.papers.reps.instances import conjugate_pairs as pairs
 from verify.papers.reps.instances.mdps import dual_radius, tsallis_radius
 from verify.papers.reps.lemma04_gradient_to_policy import lemma4
 from verify.papers.reps.lemma19_sgd_rate import many_states
@@ -71,3 +73,13 @@ def test_a_run_on_many_states_keeps_the_gap_that_is_predicted():
     assert norm(average, 1) <= reach
     floor = gap_within(M, eta, norm(average, 1))
     assert 0 < floor <= dual(M, KL(eta), average) - enclose(M, KL(eta)).value
+
+
+@pytest.mark.parametrize("distance", ["1e-6", 1, 10**4])
+def test_the_mean_point_has_the_slope_of_the_chord(distance):
+    F, D = pairs.Entropy(R(1), (R(1, 3), R(2, 3))), pairs.Simplex(2)
+    u, w = (R(distance), R(0)), (R(0), R(0))
+    with precision(50):
+        t = pairs.mean_point(F, D, u, w, 1)
+        rise = KL(F.eta).conjugate(u, F.q) - KL(F.eta).conjugate(w, F.q)
+        assert abs(pairs.best_point(F, D, (t * u[0], 0))[0] - rise / u[0]) < R("1e-30")
