@@ -76,7 +76,7 @@ def enclosing(z: Any, phi: Any) -> Callable[..., dict[Any, Any]]:
             x = measure(phi(s), M, eta, {symbols.v: v})
             return (log(x) / (1 - x) if (x != 1).truth else Real.between(-1, -1 / x)) / eta
 
-        return regularised(M, eta) | {z: enclosed}
+        return regularised(M, eta) | {z: cache(enclosed)}
 
     return with_z
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify import MDP, distributions, flat, least_visitation, magnitudes, mdps, policies, rationals
-from verify.arithmetic import Number, log, minimum
-from verify.arithmetic.strategies import vectors
+from verify import distributions, least_visitation, magnitudes, mdps, policies, rationals, vectors
+from verify.arithmetic import Number, flat, log, minimum
 from verify.claims import Instance
+from verify.mdp import MDP
 from verify.mdp.generators import KINDS
 
 
