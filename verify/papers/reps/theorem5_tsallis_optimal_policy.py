@@ -50,7 +50,9 @@ def theorem5(fewer: int = 1) -> Stating:
     policy = p.use(duals.induces(v=v_T), tsallis_facts.attains)
     rewarded = p.use(step2(policy=found), policy, near)
     tilted = scaled(moment(visitation(pi_best)) - moment(visitation(found)))
-    p.qed(rewarded, p.have(tilted <= epsilon / 2, p.use(step3(policy=found), policy), choice))
+    inverse = p.calculus((1 / beta) ** alpha == 1 / beta**alpha, beta > 0, p["1 < α ≤ 2"])
+    small = p.use(step3(policy=found), policy), p.use(bias, facts.small_beta), inverse
+    p.qed(rewarded, p.have(tilted <= epsilon / 2, small, choice))
 
 
 @step(
