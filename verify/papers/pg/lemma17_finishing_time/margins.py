@@ -46,8 +46,7 @@ def _eq151(gamma: Real, s: Real) -> Stating:
     lead="The lower bound (148) on $Q(s,a_1)$ exceeds the upper bound on the other two.",
     over=PRINTED,
     lapses=Lapse(
-        "(151) holds on its proviso, but the proof uses it on all of (28), which does not imply"
-        " the proviso (pg.lemma17.step1).",
+        "It holds on its proviso, but the proof uses it on all of (28), which does not imply that.",
         "Assume (28′), which does.",
         cause=DEPTH,
     ),
