@@ -132,4 +132,4 @@ def test_only_a_bounded_range_of_integers_is_not_sampled():
 def test_two_reciprocals_are_told_apart_within_the_error_of_each():
     M = replace(FIXED["close levels"]["M"], H=4, N=17 * 10**24, m=8 * 10**16, n1=10**12)
     run = {"M": replace(M, n2=64 * 10**16), "eta": Fraction("2.5e-16"), "s": 3}
-    assert judge(find("pg.lemma7.step8"), run, DIGITS).status == "true"
+    assert judge(find("pg.lemma7.step7"), run, DIGITS).status == "true"

@@ -26,7 +26,7 @@ def q(t: Any) -> Any:
 
 
 @STEP.step(
-    "pg.lemma7.step7",
+    "pg.lemma7.step8",
     title="The gains of a₀ on a₂ have a finite sum",
     lead="It is used with $q = q_t$, $r = q_{t+1}$ and $b = \\gamma w/2$.",
     reading=_OURS,
@@ -98,7 +98,7 @@ def _anchoring_y(M: HardMDP, eta: Real) -> dict[Any, Any]:
 
 
 @STEP.theorem(
-    "pg.lemma7.step8",
+    "pg.lemma7.step7",
     title="How far a₀ can pull away from a₂",
     reading=_OURS,
     bind=_anchoring_y,

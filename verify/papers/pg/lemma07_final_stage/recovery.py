@@ -162,7 +162,7 @@ def eq223(power: Real = R(3, 2)) -> Stating:
 
 
 @STEP.step(
-    "pg.lemma7.step10",
+    "pg.lemma7.step6",
     title="The constant of (38c)",
     lead="The sharpened (223) is put into the repaired (222), and both sides are multiplied by its"
     " denominator. The constant $10^{-10}$ survives.",

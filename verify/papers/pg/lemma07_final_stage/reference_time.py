@@ -94,7 +94,7 @@ def eq176(share: Real = R(1, 2)) -> Stating:
 
 
 @STEP.step(
-    "pg.lemma7.step1",
+    "pg.lemma7.step10",
     title="At s = 3, (37) makes the MDP large enough for (31b)",
     lead="By (100), $X$ is at most the first left side times $(1-\\gamma)^2|\\mathcal S|$.",
     reading="This step is not in the paper.",
@@ -156,7 +156,7 @@ eq195_repaired = eq195.repaired(over=TIGHTENED)
 
 
 @STEP.step(
-    "pg.lemma7.step2",
+    "pg.lemma7.step1",
     title="The lead of a₂ over a₀ at the first primary state",
     lead="At $s = 3$, (195) holds on all of (28).",
     over=PRINTED,

@@ -239,7 +239,7 @@ def eq200(gamma: Real, c_p: Real, X: Real) -> Stating:
 
 
 @STEP.step(
-    "pg.lemma7.step3",
+    "pg.lemma7.step2",
     title="The constant of (190)",
     lead="Twice (197) and (201) add up to (190). This is where $\\gamma > 0.96$ is needed.",
     over=PRINTED,

@@ -135,7 +135,7 @@ def eq216(C: int = 224) -> Stating:
 
 
 @STEP.step(
-    "pg.lemma7.step4",
+    "pg.lemma7.step3",
     title="The constants of (216)",
     lead="Here $\\rho = c_{\\mathrm{ref}}/c_{\\mathrm p}$. The first line is our route to $1/108$.",
     over=PRINTED | {"rho": reals(gt=0, lt=R(1, 1568))},
@@ -146,7 +146,7 @@ def constants_216(gamma: Real, rho: Real) -> Stating:
 
 
 @STEP.step(
-    "pg.lemma7.step5",
+    "pg.lemma7.step4",
     title="Two linear bounds on the exponential",
     lead="The first serves (216), and the second (220).",
     over={"w": reals(ge=0, le=1, tex=r"\xi")},
@@ -168,7 +168,7 @@ def eq219(gamma: Real, c_m: Real, eta: Real) -> Stating:
 
 
 @STEP.step(
-    "pg.lemma7.step6",
+    "pg.lemma7.step5",
     title="The step that arrives at the reference time",
     lead="With $224$ for $288$, the gain (214) leaves room for one more step.",
     over=PRINTED,
