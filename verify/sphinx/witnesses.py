@@ -1,6 +1,7 @@
 """An instance on a page: a counterexample, or the case in which a true claim is tightest."""
 
 import dataclasses
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,6 +15,7 @@ from verify.report.witnesses import Row, figure, rows, short, witness
 from verify.sphinx.diagram import LEGEND, diagram, drawable
 from verify.sphinx.elements import inline, paragraph, prose, table
 
+_FIELD = re.compile(r"(.+)\.([a-z]+)$")
 _IN_A_SENTENCE = 5
 """So many symbols need no table, if each speaks for itself."""
 
@@ -69,6 +71,7 @@ def _records(instance: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 def _values(shown: list[Row]) -> list[nodes.Node]:
     if not shown:
         return []
+    shown = [dataclasses.replace(x, symbol=_FIELD.sub(r"\2 of \1", x.symbol)) for x in shown]
     if len(shown) <= _IN_A_SENTENCE and not any(row.meaning for row in shown):
         return [paragraph("The instance: ", *inline("; ".join(map(str, shown))), ".")]
     cells = [[inline(row.symbol), [nodes.Text(row.value)], inline(row.meaning)] for row in shown]
