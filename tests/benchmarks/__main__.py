@@ -22,7 +22,8 @@ def shown(seconds):
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(NAMES)}")
 print("| Work | Ours | Peer | Peer ÷ ours | Target | Note |\n|---|--:|---|--:|---|---|")
-for name in sys.argv[1:] or NAMES:
+# A child inherits its parent's peak of memory, so those that measure it come before pg_step.
+for name in sorted(sys.argv[1:]) or NAMES:
     for row in importlib.import_module(f"bench_{name}").run():
         peer = f"{row['peer']}: {shown(row['peer_seconds'])}" if row["peer"] else ""
         ratio = digits(row["peer_seconds"] / row["ours"]) if row["peer"] else ""
