@@ -250,7 +250,14 @@ def test_long_cases_and_long_fractions_break():
     long = sum(k * (x + y) for k in range(2, 30))
     i, factors = whole("i"), math.prod(exp(k * x) for k in range(2, 30))
     over = total(i, 0, 9, cases(long > i, x, 0))
-    for formula in cases(x > 0, long, 1), long / (z + 1), x**long, factors, over:
+    for formula in (
+        cases(x > 0, long, 1),
+        long / (z + 1),
+        x**long,
+        long ** Fraction(1, 2),
+        factors,
+        over,
+    ):
         assert max(map(width, broken(tex(formula), 30))) <= 30
 
 

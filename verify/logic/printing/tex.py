@@ -193,10 +193,11 @@ def _formula(x: Any, small: bool) -> tuple[str, int]:
             return _quotient(a, b, small)
         case "**", a, b if width(tex(b, small=True)) > _WIDE:
             return r"\operatorname{pow}" + _fenced("(", rf"{tex(a)},\ {tex(b)}", ")"), POWER
-        # sqrt raises to a Fraction. A symbol that is raised to R(1, 2) keeps its exponent.
-        case "**", a, b if _is(b, Fraction(1, 2)) and (type(b) is Fraction or _op(a) != "symbol"):
-            return rf"\sqrt{{{tex(a, small=small)}}}", POWER
         case "**", a, b:
+            # sqrt raises to a Fraction. A symbol that is raised to R(1, 2) keeps its exponent.
+            is_root = _is(b, Fraction(1, 2)) and (type(b) is Fraction or _op(a) != "symbol")
+            if is_root and width(tex(a)) <= _WIDE:
+                return rf"\sqrt{{{tex(a, small=small)}}}", POWER
             return f"{tex(a, ATOM, small)}^{{{tex(b, small=True)}}}", POWER
         case "exp", a if _is(a, 1) and not in_use().has_letter_e:
             return "e", ATOM
