@@ -67,11 +67,13 @@
   function room(node) {
     const block = node.closest("p, li, td, th, dd, summary, figcaption, div");
     const style = getComputedStyle(block);
-    return block.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+    // clientWidth is rounded, and the rectangle is not.
+    const inner = block.getBoundingClientRect().width - (block.offsetWidth - block.clientWidth);
+    return inner - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
   }
 
   // Only an inline formula that is wider than its line may scroll: scrolling lifts it off the
-  // baseline. Widths are rounded, so one pixel is allowed. All are read before any class is
+  // baseline. Less than a pixel could not be scrolled to. All are read before any class is
   // written, to lay the page out once.
   function measure() {
     all("span.math > mjx-container > :first-child")
