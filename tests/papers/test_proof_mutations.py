@@ -1,13 +1,9 @@
-"""A proof does not survive a false conclusion, or the loss of what it rests on.
-
-A line that fails is tried in every way first, which is slow, so this takes a few of the results.
-"""
+"""No proof of a result survives a false conclusion, or the loss of what it rests on."""
 
 from dataclasses import replace
 
 import pytest
 
-from verify.claims.ids import select
 from verify.claims.parameters import parameters
 from verify.claims.theorems import Theorem
 from verify.logic import replay
@@ -16,10 +12,9 @@ from verify.logic.tactics.context import Context
 from verify.papers import catalogue
 
 CITE = replay._cite
-SOME = ("pg.lemma11", "pg.lemma14", "pg.lemma16", "reps.lemma5", "reps.lemma12", "reps.lemma17")
 PROVED = {
     claim.id: claim
-    for claim in select(catalogue(), SOME)
+    for claim in catalogue()
     if isinstance(claim, Theorem) and claim.proof and not claim.step_of and not claim.erratum
 }
 

@@ -243,7 +243,7 @@ def _constant(x: Sum) -> Fraction | int | None:
 
 def _degree(exponent: Sum, base: Sum) -> int | None:
     n, limit = _constant(exponent), DEGREE if _constant(base) is None else 400
-    return int(n) if n is not None and n.denominator == 1 and abs(n) <= limit else None
+    return int(n) if n is not None and n.denominator == 1 and -limit <= n <= limit else None
 
 
 def _times(a: Sum, b: Sum) -> Sum:

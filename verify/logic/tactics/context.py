@@ -446,9 +446,9 @@ def _consequences(
 
 # Line after line takes the same facts apart in the same way.
 _reused = functools.lru_cache(20_000, typed=True)
-_specialise, _conjunct, _restate, _discharge, _by_entries = map(
-    _reused, (rules.specialise, rules.conjunct, rules.restate, rules.discharge, by_entries)
-)
+_specialise, _conjunct = _reused(rules.specialise), _reused(rules.conjunct)
+_restate, _discharge = _reused(rules.restate), _reused(rules.discharge)
+_by_entries = _reused(by_entries)
 
 
 @_reused

@@ -81,8 +81,8 @@ def _atoms(x: Any) -> list[Node]:
 
 def _why(stuck: Stuck, facts: Sequence[Proposition]) -> list[str]:
     if isinstance(stuck.evidence, Decision):
-        found = stuck.evidence.counterexample is not None
-        why = "these facts allow the goal to fail" if found else stuck.evidence.method
+        false = stuck.evidence.counterexample is not None
+        why = "these facts allow the goal to fail" if false else stuck.evidence.method
         return [f"the scalar prover says that {why}"]
     if stuck.evidence.model is None:
         return ["z3 could not tell within its budget; take a smaller step, or cite less"]
