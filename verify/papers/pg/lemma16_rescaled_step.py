@@ -34,6 +34,7 @@ ONE_STEP = ASCENT.narrowed(
 @ONE_STEP.theorem(
     "pg.lemma16",
     title="The rescaled policy follows its exponent almost linearly",
+    lead="The factor $c$ is defined by (135), which is solved for it here.",
     foil=Foil("0.9995 for 0.72", least=R("0.9995")),
     cost=2,
     reading=ANY_STEP

@@ -12,6 +12,7 @@ from .ranges import LONG_CHAIN
 @PRIMARY.theorem(
     "pg.lemma18",
     title="The waits along the chain add up",
+    lead=r"The condition on $t_3(\tau_3)$ is (143).",
     reading="Both states in (144c) are adjoint, as in its proof; our copy has lost the overlines."
     " D is c₀/(η(1−γ)²), with the largest c₀ that Lemma 17 allows.",
     lapses=(

@@ -104,8 +104,8 @@ def errors() -> Stating:
     counted = abs(N_t / t - q(i)) <= R("3.69") * error * q(i)
     advantage = abs(_ERROR) <= 16 * gamma * sup(v) * sqrt(x_t)
     yield from (_RELAXED, assume(t >= 1), assume("(late)", enough(R("10.4") / delta, C)))
-    yield assume("(14)", forall(i, is_pair(i), later(error), counted))
-    yield assume("(3)", forall(i, is_pair(i), LATE, advantage))
+    yield assume("Lemma 14", forall(i, is_pair(i), later(error), counted))
+    yield assume("Corollary 3", forall(i, is_pair(i), LATE, advantage))
     yield _errors()
     p = yield proof
     u, odds, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
@@ -119,8 +119,8 @@ def errors() -> Stating:
     signs = p.have([x_t > 0, scale >= 0], share, logs)
     root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, signs)
     with p.show(""):
-        near = p.have(abs(eta * _ERROR) <= 16 * (scale * sqrt(x_t)), p["(3)"], second)
-        p.qed(near, root, p.have(counted, p["(14)"], size))
+        near = p.have(abs(eta * _ERROR) <= 16 * (scale * sqrt(x_t)), p["Corollary 3"], second)
+        p.qed(near, root, p.have(counted, p["Lemma 14"], size))
 
 
 @weighted.lemma

@@ -83,7 +83,8 @@ def _eq187(gamma: Real, c_p: Real, phi: Real) -> tuple[Real, Real]:
 @STEP.step(
     "pg.eq187",
     title="The gain of θ(s,a₁) in Stage I",
-    lead="The length (183) times the largest step, (184) with (186).",
+    lead=r"The length that (183) allows, $225e^{-\varphi}/(c_p c_m \eta (1-\gamma)^2)$, times the "
+    "largest step, (184) with (186).",
     over=DEEP,
     erratum=Erratum(
         {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "X": 10**40, "phi": -50},
