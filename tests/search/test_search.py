@@ -33,7 +33,7 @@ from verify.arithmetic.scales import between, integers
 from verify.arithmetic.strategies import distributions
 from verify.claims import Proof
 from verify.claims.instances import describe
-from verify.logic import assume, real, theorem
+from verify.logic import assume, exp, implies, log, real, theorem
 from verify.report.results import account, remark, table
 from verify.search import corpus
 from verify.search.climber import Climber
@@ -416,6 +416,17 @@ def test_a_formula_is_bound_once_for_all_its_hypotheses():
         yield x <= y
 
     assert check(doubled).instances == len(bound) == len(TENTHS)
+
+
+def test_a_tie_under_a_condition_that_cannot_be_told_is_a_tie():
+    x = real("x")
+
+    @theorem("demo.tie", given=TENTHS)
+    def tied():
+        yield implies(log(exp(x)) == x, log(exp(x)) <= x)
+
+    result = check(tied)
+    assert (result.verdict, result.ties) == ("holds", len(TENTHS))
 
 
 def test_calls_are_counted_only_as_far_as_they_can_be_paid():

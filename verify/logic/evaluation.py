@@ -293,7 +293,7 @@ class Valuation:
             self.values, self.room, self._scope = outer
 
     def _where(self, condition: Node, consequence: Callable[[], Iterable[Check]]) -> list[Check]:
-        """Where a condition cannot be told, it is enough that its consequence holds."""
+        """Where a condition cannot be told, it is enough that its consequence holds, or ties."""
         if in_round() and (relations := _relations(condition)) is not None:
             lanes = holding([])
             for r in relations:
@@ -307,7 +307,7 @@ class Valuation:
             raise
         except Undecided:
             found = list(consequence())
-            if all_hold(comparison for comparison, _ in found):
+            if not any(comparison.fails for comparison, _ in found):
                 return found
             raise
         return list(consequence()) if met else []
