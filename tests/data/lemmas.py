@@ -49,6 +49,5 @@ if FAULT != "removed":
             os.kill(os.getpid(), signal.SIGKILL)
         if FAULT == "hangs":
             open("hanging", "w").close()
-            for _ in range(6000):
-                time.sleep(0.1)
+            time.sleep(600)
         yield x <= 1

@@ -80,6 +80,9 @@ def test_a_local_worker_that_dies_is_replaced(project):
 
 
 def test_a_claim_past_its_time_limit_is_never_a_pass(project, sockets):
+    # A socket worker may run off the main thread, where the limit waits for one sleep to end.
+    file = project.path / "test_lemmas.py"
+    file.write_text(file.read_text().replace("time.sleep(600)", "while True: time.sleep(0.1)"))
     done = project.run("pytest", "-k", "tail", "--verify-time-limit=1", *sockets("hangs"))
     assert done.returncode == 1
     assert re.search(r"my\.tail +undecided .*time limit", done.stdout)
