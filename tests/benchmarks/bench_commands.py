@@ -1,8 +1,6 @@
-"""Whole commands: their start-up, and by the wall clock the default run on one core and two."""
+"""Whole commands: their start-up, and by the wall clock the default run beside the release's."""
 
-import re
-
-from timing import command
+from timing import RELEASE, command, released
 
 
 def startup(*words):
@@ -18,17 +16,17 @@ def startup(*words):
 
 
 def default_run():
-    one, two = (command("pytest", "-q", f"-n{workers}") for workers in (0, 2))
-    tables = [re.search(r"(?s)= verdicts =.*as recorded", run.output)[0] for run in (one, two)]
-    assert tables[0] == tables[1]
+    with released() as folder:
+        theirs = command("pytest", "-q", "-n2", folder=folder)
+    ours = command("pytest", "-q", "-n2")
     return {
         "work": "`pytest`, all claims, two cores",
-        "ours": two.wall,
-        "peer": "one core",
-        "peer_seconds": one.wall,
-        "target": "180 s, 1.7 times faster, 1 GB",
-        "met": two.wall <= min(180, one.wall / 1.7) and two.megabytes < 1000,
-        "note": f"the same table; {two.megabytes:.0f} MB a worker",
+        "ours": ours.wall,
+        "peer": RELEASE,
+        "peer_seconds": theirs.wall,
+        "target": "0.6 of its time, 1 GB",
+        "met": ours.wall <= 0.6 * theirs.wall and ours.megabytes < 1000,
+        "note": f"{ours.megabytes:.0f} MB a worker",
     }
 
 

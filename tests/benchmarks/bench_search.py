@@ -1,23 +1,20 @@
 """The search: planted errors, their true twins, three peers, and the last release.
 
-``VERIFY_SEEDS=0,1,2`` chooses the seeds. The release is taken from the repository's history.
+``VERIFY_SEEDS=0,1,2`` chooses the seeds.
 """
 
-import io
 import json
 import math
 import os
 import subprocess
 import sys
-import tarfile
-import tempfile
 from pathlib import Path
 from statistics import fmean, median
 
 from planted import peers
 from planted.searches import SETS, cases, default, exact_twin, named, sharpened, timed, twin
+from timing import RELEASE, released
 
-RELEASE = "ff2b0a6"
 HERE = Path(__file__).parent
 SEEDS = [int(seed) for seed in os.environ.get("VERIFY_SEEDS", "0").split(",")]
 SMALL_MDPS = ["visitation_shift", "gradient_size", "ranges", "greedy_loss"]
@@ -85,10 +82,7 @@ def beside_peers():
 
 
 def beside_the_release():
-    archive = subprocess.check_output(["git", "archive", RELEASE, "verify"], cwd=HERE.parents[1])
-    with tempfile.TemporaryDirectory() as folder:
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
+    with released() as folder:
 
         def once(root, search, id):
             line = [sys.executable, "-m", "planted.searches", search.__name__, id]
