@@ -7,17 +7,13 @@ from collections.abc import Sequence
 from docutils import nodes
 
 from verify.claims import Result, Verdict
-from verify.logic.printing.lettering import MARKED, unmarked
+from verify.logic.printing.lettering import MARKED, scripted, unmarked
 from verify.logic.printing.parsing import paragraphs
 
 FOLLOWS = "follows"
 """How a page marks a claim that holds, and has a machine-checked argument from premises."""
 _MARKS = {Verdict.PROVED: "■", FOLLOWS: "□", Verdict.HOLDS: "✓", Verdict.REFUTED: "✗"}
 _FORMULA = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$(?!\d)")
-# Only after a single symbol, so that a snake_case word is left alone.
-_SCRIPT = re.compile(
-    r"(?<=\S)(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|\([^()]*\)|(?:ref|tran|max|b[12]|\w))"
-)
 
 
 def inline(text: str) -> list[nodes.Node]:
@@ -42,12 +38,11 @@ def _linked(text: str) -> list[nodes.Node]:
 
 def _scripted(text: str) -> list[nodes.Node]:
     """Text written for a terminal, with its c_m and γ^{2s} set as indices."""
-    pieces = _SCRIPT.split(text)
-    found: list[nodes.Node] = [nodes.Text(pieces[0])]
-    for mark, index, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3]):
-        kind = nodes.subscript if mark == "_" else nodes.superscript
-        found += [kind("", index[1:-1] if index[0] in "{(" else index), nodes.Text(rest)]
-    return found
+    kinds = {"_": nodes.subscript, "^": nodes.superscript}
+    return [
+        kinds[mark]("", x[1:-1] if x[:1] == "(" else x) if mark else nodes.Text(x)
+        for mark, x in scripted(text)
+    ]
 
 
 def prose(text: str, lead: str = "", style: str = "") -> list[nodes.Node]:

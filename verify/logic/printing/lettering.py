@@ -21,6 +21,26 @@ _OPENS = re.compile(rf"(?:^|[{{(\[]|\\langle|\\lVert|{_SIGN})\s*$")
 _CLOSES = re.compile(rf"\s*(?:$|[-}})\]]|\\(?:rangle|rVert|right|bigr|text|\}})|{_SIGN})")
 _GROUP = r"\{[^{}]*\}|\([^()]*\)|\|[^|]*\||\\langle((?!\\langle).)*?\\rangle"
 _STACKED = r"([_^])\{([^{}]*)\}|\\frac\{([^{}]*)\}\{([^{}]*)\}|(?<![_^}])(?<!frac)\{([^{}]*)\}"
+# Only after a single symbol, so that a snake_case word is left alone.
+_SCRIPT = re.compile(
+    r"(?<=[^\s_^])(?<![A-Za-z]{2})([_^])"
+    r"(\{[^{}]*\}|\([^()]*\)|b[12]|\d+(?:\.\d+)?|[A-Za-z]+|[^\W_])"
+)
+_ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "prime": "′", "star": "⋆"}
+
+
+def scripted(text: str) -> list[tuple[str, str]]:
+    """Text that was written for a terminal, as pieces with their marks: _ or ^ for an index, as in
+    c_m and γ^{2s}, and none for the rest."""
+    first, *rest = _SCRIPT.split(text)
+    found = [("", first)]
+    for mark, index, after in zip(rest[::3], rest[1::3], rest[2::3]):
+        if index in _ACCENTS:
+            found[-1] = "", found[-1][1] + _ACCENTS[index] + after
+        else:
+            bare = {"plus": "+", "minus": "−"}.get(index, index.strip("{}"))
+            found += [(mark, bare), ("", after)]
+    return found
 
 
 def spelt(name: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from verify.logic.printing import symbols
+from verify.logic.printing.lettering import scripted
 from verify.logic.printing.parsing import (
     Array,
     Command,
@@ -46,10 +47,6 @@ _COMMANDS = {
     *("", r"\sqrt", r"\operatorname", r"\operatorname*"),
     *(*symbols.ACCENTS, *symbols.FONTS, *symbols.FRACTIONS, *symbols.BINOMIALS),
 }
-# Only after a single symbol, so that a snake_case word is left alone.
-_INDEX = re.compile(
-    r"(?<=[^\s_^])(?<![A-Za-z]{2})([_^])(\{[^{}]*\}|\([^()]*\)|ref|tran|max|b[12]|[^\W_](?![a-z]))"
-)
 
 
 def latex(text: str, displays: bool = True) -> str:
@@ -78,12 +75,7 @@ def _words(text: str) -> str:
 
 def _prose(text: str) -> str:
     """Text written for a terminal, with its c_m and γ^{2s} set as indices."""
-    first, *rest = _INDEX.split(text)
-    tex = literal(first)
-    for mark, index, after in zip(rest[::3], rest[1::3], rest[2::3]):
-        bare = index[1:-1] if index[0] == "{" else index
-        tex += _script(mark, bare) + literal(after)
-    return tex
+    return "".join(_script(mark, x) if mark else literal(x) for mark, x in scripted(text))
 
 
 def _script(mark: str, text: str) -> str:
