@@ -1,5 +1,6 @@
 """Lemma 10: the rate of projected SGD, with a simpler schedule."""
 
+from verify.logic.printing.tex import tex
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps.sgd import SimpleSchedule
 
@@ -15,12 +16,15 @@ lemma10 = lemma10_end.varied(
     id="reps.lemma10",
     step_of="",
     title="The rate of projected SGD, with a simpler schedule",
-    statement=rf"""Under Assumptions 1–3, let $\eta \ge 4/\beta$ and
-    $\tau_t = 1/(16|S|\eta\sqrt t)$, with the $D$ of Lemma 5. {ALGORITHM} At step $t$ use
+    statement=lambda: (
+        rf"""Under Assumptions 1–3, let ${tex(eta)} \ge 4/{tex(beta)}$ and
+    $\tau_t = 1/(16|S|\eta\sqrt t)$, with the ${tex(D)}$ of Lemma 5. {ALGORITHM} At step $t$ use
     $$n(t) \ge \frac{{525\,t\,(\ln\frac{{100|S||A|t^2}}{{\delta}} + 1)^3}}{{\beta|S|^2}}$$
     samples, which may be reused. With probability at least $1 - 3\delta$, for all
     $t \ge 64|S|^2\eta^2D^2/\beta$, the average $\bar v_t$ of the iterates satisfies
-    $$J_D(\bar v_t) \le J_D(v_\star) + \tilde O\Bigl(\frac{{D^2|S|\eta}}{{\sqrt t}}\Bigr).$$""",
+    $$J_D(\bar v_t) \le {tex(J_D(v_star))} +
+    \tilde O\Bigl(\frac{{D^2|S|\eta}}{{\sqrt t}}\Bigr).$$"""
+    ),
     reading=f"""{READING} The Õ hides the factor 72 (5 + 4√(ln ln 2t + ln(5.2/δ))) of the last line
     of the proof. The sample that gives each gradient is fresh.""",
     uses=("reps.lemma19",),

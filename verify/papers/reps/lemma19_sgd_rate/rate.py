@@ -1,5 +1,6 @@
 """Lemma 19: the rate of projected SGD on the dual, with the plug-in gradient."""
 
+from verify.logic.printing.tex import tex
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps.sgd import Schedule
 
@@ -19,16 +20,19 @@ lemma19 = lemma19_end.varied(
     id="reps.lemma19",
     step_of="",
     title="The rate of projected SGD with the plug-in gradient",
-    statement=rf"""Under Assumptions 1–3, let
-    $D = \frac1{{1-\gamma}}\bigl(1 + \frac1\eta\log\frac{{|S||A|}}{{\beta\rho}}\bigr)$,
+    statement=lambda: (
+        rf"""Under Assumptions 1–3, let
+    $D = \frac1{{1-{tex(gamma)}}}\bigl(1 + \frac1{{{tex(eta)}}}
+    \log\frac{{|S||A|}}{{{tex(beta * rho)}}}\bigr)$,
     $c' = 2(|S|+1)^2\eta^2D^2 + \frac{{320}}{{\beta^2}} + 240$, $\tau_t = D/(2\sqrt{{c't}})$ and
     $\xi_t = \min(\sqrt{{c'/t}}, \beta)$. {ALGORITHM} At step $t$ use $n$ fresh samples, where
     $$\frac{{n}}{{\ln\ln(2n)}} \ge \frac{{120(\ln\frac{{83.2|S||A|t^2}}{{\delta}} + 1)}}
     {{\beta\xi_t^2}}\max(280\eta^2\gamma^2\|v_t\|_\infty^2, 1) \tag{{35}}$$
     Let $L_T = \ln\ln(2T) + \ln\frac{{5.2}}{{\delta}}$. With probability at least $1 - 2\delta$, for
     all $T$, the average $\bar v_T$ of $v_1, \dots, v_T$ satisfies
-    $$\begin{{aligned}} &J_D(\bar v_T) - J_D(v_\star) \\ &\quad\le \frac{{36 D}}{{\sqrt T}}
-    \max\Bigl((|S|+1)\eta D, \frac{{18 + 16\sqrt{{L_T}}}}{{\beta}}, 16\Bigr).\end{{aligned}}$$""",
+    $$\begin{{aligned}} &J_D(\bar v_T) - {tex(J_D(v_star))} \\ &\quad\le \frac{{36 D}}{{\sqrt T}}
+    \max\Bigl((|S|+1)\eta D, \frac{{18 + 16\sqrt{{L_T}}}}{{\beta}}, 16\Bigr).\end{{aligned}}$$"""
+    ),
     reading=f"""{READING} Our copy of the statement is garbled, so D, which lacks ρ there, and the
     logarithm in (35) are taken from the proof. Each batch is read as fresh, since Lemma 18 is for
     a fixed v.""",
