@@ -121,7 +121,15 @@
     typeset();
     queue = queue.then(() => {
       const link = pageLinks()[left.link];
-      if (link) scrollBy({ top: link.getBoundingClientRect().top - left.top, behavior: "instant" });
+      const align = () => {
+        if (link) scrollBy({ top: link.getBoundingClientRect().top - left.top, behavior: "instant" });
+      };
+      align();
+      // The browser may yet restore a position of its own, measured before the folds were open.
+      const again = [300, 1000, 2500].map((delay) => setTimeout(align, delay));
+      for (const act of ["wheel", "keydown", "pointerdown", "hashchange"]) {
+        addEventListener(act, () => again.forEach(clearTimeout), { once: true });
+      }
       history.replaceState(null, "");
     });
   }
