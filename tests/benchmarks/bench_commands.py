@@ -1,5 +1,7 @@
 """Whole commands: their start-up, and by the wall clock the default run beside the release's."""
 
+import re
+
 from timing import RELEASE, command, released
 
 
@@ -18,7 +20,9 @@ def startup(*words):
 def default_run():
     with released() as folder:
         theirs = command("pytest", "-q", "-n2", folder=folder)
-    ours = command("pytest", "-q", "-n2")
+    ours, alone = (command("pytest", "-q", f"-n{workers}") for workers in (2, 0))
+    tables = [re.search(r"(?s)= verdicts =.*as recorded", run.output)[0] for run in (ours, alone)]
+    assert tables[0] == tables[1]
     return {
         "work": "`pytest`, all claims, two cores",
         "ours": ours.wall,
