@@ -14,6 +14,7 @@ from .arithmetic import (
     entropy,
     equal,
     exp,
+    expm1,
     flat,
     floor,
     gradient,
@@ -30,6 +31,7 @@ from .arithmetic import (
     scaled,
     softmax,
     sqrt,
+    squared_norm,
     total_variation,
 )
 from .arithmetic.linear import linear_solve
@@ -64,7 +66,6 @@ from .mdp.files import read_mdp
 from .mdp.generators import logits, mdps, policies
 from .mdp.hard import hard_mdp
 from .mdp.model import uniform_policy
-from .papers.sources import check
 from .search.drawn import drawn
 from .search.sharpening import Sharpness, sharpen
 from .solvers.crossings.by_state import crossing_times
@@ -73,6 +74,7 @@ from .solvers.optimal import least_visitation, optimal
 from .solvers.policy_gradient import natural_pg, softmax_pg
 from .solvers.soft import soft_backup, soft_evaluate, soft_optimal
 from .solvers.solution import Solution, solve
+from .sources import check
 
 __all__ = [
     "MDP",
@@ -117,6 +119,7 @@ __all__ = [
     "equal",
     "exit_probability",
     "exp",
+    "expm1",
     "finite_horizon",
     "flat",
     "floor",
@@ -159,6 +162,7 @@ __all__ = [
     "softmax_pg",
     "solve",
     "sqrt",
+    "squared_norm",
     "state_vectors",
     "step",
     "symbolically",

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import verify
-from verify.papers.sources import load
+from verify.sources import load
 
 FOLDER = Path(__file__).parents[2] / "book" / "gallery"
 FILES = sorted(FOLDER.glob("*.py"))

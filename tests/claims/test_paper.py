@@ -9,7 +9,7 @@ from verify.claims import Cause, Erratum, Lapse, Paper, Result, Verdict, papers_
 from verify.claims.accounts import accounts
 from verify.claims.equations import numbers
 from verify.claims.standing import standing
-from verify.papers.sources import check, load
+from verify.sources import check, load
 
 HEAD = """from dataclasses import replace
 from verify.claims import *

@@ -29,8 +29,8 @@ from verify.papers.pg.model.symbols import (
     tau,
 )
 from verify.papers.pg.model.times import D, T, finish, finish_bar, handover, time
-from verify.papers.sources import find
 from verify.solvers.crossings.events import Level, crossing
+from verify.sources import find
 
 RUN = FIXED["low γ"]
 

@@ -37,7 +37,6 @@ from verify.logic.kernel.language import forall, integer, sequence, total
 from verify.logic.printing.symbols import ACCENTS, FONTS, SYMBOLS
 from verify.logic.statements import assume, proof
 from verify.papers import catalogue
-from verify.papers.sources import load
 from verify.report.claims import details
 from verify.report.findings import GRAVE, findings
 from verify.report.overview import overview
@@ -46,6 +45,7 @@ from verify.report.scripts import scripts
 from verify.report.scripts.writing import own_check, run_alone, script
 from verify.report.typesetting import readable
 from verify.report.witnesses import figure, short
+from verify.sources import load
 
 pytestmark = pytest.mark.xdist_group("report")
 THIRD = str(Path(__file__).parents[1] / "data" / "third_paper.py")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from verify.papers.sources import load
+from verify.sources import load
 from verify.sphinx.checks import Checks
 from verify.sphinx.displays import display
 

@@ -10,8 +10,8 @@ from verify.claims import theorems
 from verify.claims.record import Budget
 from verify.logic.replay import replay
 from verify.logic.statements import Lemma
-from verify.papers.sources import load
 from verify.search import checking
+from verify.sources import load
 from verify.theories import convex as theory
 from verify.theories.convex import *
 

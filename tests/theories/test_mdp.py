@@ -17,9 +17,9 @@ from verify.logic.library.sums import single_term
 from verify.logic.replay import replay
 from verify.logic.statements import Lemma
 from verify.mdp.model import dense
-from verify.papers.sources import load
 from verify.search import checking
 from verify.solvers.policy_gradient import softmax_policy
+from verify.sources import load
 from verify.theories import mdp as theory
 from verify.theories.mdp import *
 from verify.theories.mdp.foundation import bind

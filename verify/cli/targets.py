@@ -15,8 +15,8 @@ from verify.claims.ids import beneath, select
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import strays
 from verify.cli import terminal
-from verify.papers.sources import claims_of, load
 from verify.search.workers import check_shards, cores, gather
+from verify.sources import claims_of, load
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,13 @@ from verify.claims import Claim, Result, papers_of
 from verify.claims.ids import order
 from verify.claims.ledger import BUILT_IN, Ledger
 from verify.claims.loading import strays
-from verify.papers.sources import load
 from verify.plugin.sketch import sketched
 from verify.report.ledger import ledger_account
 from verify.report.overview import overview
 from verify.report.results import table
 from verify.search import corpus
 from verify.search.workers import gather
+from verify.sources import load
 
 
 class Summary:

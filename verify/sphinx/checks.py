@@ -16,10 +16,10 @@ from verify.claims import Budget, Claim, Paper, Result
 from verify.claims.ids import select
 from verify.claims.ledger import BUILT_IN
 from verify.claims.loading import papers_of
-from verify.papers.sources import claims_of, load
 from verify.report.findings import Finding, findings
 from verify.report.results import account, replay_command
 from verify.search.workers import all_shards, check_shards, cores, gather
+from verify.sources import claims_of, load
 from verify.sphinx.terms import Terms
 
 

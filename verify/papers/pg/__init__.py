@@ -10,7 +10,7 @@ meet it, and ``instances`` has all else that serves only the tests.
 
 from pathlib import Path
 
-from verify.claims import Paper
+from verify import Paper
 
 PAPER = Paper(
     "pg",

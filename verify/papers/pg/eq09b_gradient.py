@@ -9,8 +9,8 @@ from typing import Any
 
 import verify
 from verify import MDP, About, Number, claim, mdps
-from verify.claims import Conclusions
 from verify.mdp import Table
+from verify.modelling import Conclusions
 from verify.solvers import policy_gradient as solver
 from verify.theories.mdp import *
 

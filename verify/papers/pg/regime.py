@@ -8,10 +8,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify import HardMDP, InputError, magnitudes, rationals
-from verify.arithmetic import convert, rational
-from verify.claims import Instance
 from verify.logic import R, Real
-from verify.logic.evaluation import Valuation
+from verify.modelling import Instance, Valuation, convert, rational
 
 from . import model
 from .model.hypotheses import C_H, EQ28, LEAST_B2, LOW_GAMMA, MOST_B2, longest_step

@@ -3,7 +3,7 @@
 from functools import cache
 
 from verify import HardMDP
-from verify.logic.structures import Decided
+from verify.modelling import Decided
 from verify.papers.pg.theory import *
 
 from .eq43_induction import C_1, C_2, EQ42, B, c_3, eq43_repaired, exponents, q, small_constants

@@ -17,7 +17,7 @@ results are tested on, and ``causes`` lists the findings.
 
 from pathlib import Path
 
-from verify.claims import Paper
+from verify import Paper
 
 PAPER = Paper(
     "reps",

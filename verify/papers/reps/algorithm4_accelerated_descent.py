@@ -4,7 +4,7 @@ import math
 from itertools import islice
 from typing import Any
 
-from verify.arithmetic import squared_norm
+from verify import squared_norm
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.theories.convex import *
 from verify.theories.convex.instances import listed

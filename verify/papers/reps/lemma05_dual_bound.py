@@ -1,6 +1,6 @@
 """Lemma 5: the dual optimum lies in a box whose size is known in advance."""
 
-from verify.arithmetic import rational
+from verify.modelling import rational
 from verify.papers.reps.theory import *
 
 from .dual_optimum import same_candidate, same_prices

@@ -1,8 +1,8 @@
 """Lemma 10: the rate of projected SGD, with a simpler schedule."""
 
-from verify.logic.printing.tex import tex
+from verify.modelling import tex
 from verify.papers.reps.theory.batches import *
-from verify.solvers.reps.sgd import SimpleSchedule
+from verify.solvers.reps import SimpleSchedule
 
 from .instances.many_states import WITNESS_10
 from .instances.sgd_runs import ALGORITHM, LEAD, READING, large_etas, on_runs

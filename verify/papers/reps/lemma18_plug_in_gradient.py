@@ -2,7 +2,7 @@
 
 from verify import flat, mdps
 from verify.papers.reps.theory.batches import *
-from verify.solvers.reps.estimators import weights
+from verify.solvers.reps import weights
 from verify.theories.convex import norms_compared
 
 from .corollary5_sampled_weights import ACCURACY, B_t, accurate, enough, one_batch, true_weights

@@ -5,8 +5,11 @@ number type of its input. ``optimum`` solves the programme for a user, in mpmath
 ``enclose`` solves it for a claim, in enclosures.
 """
 
+# ruff: noqa: F401
+
 from verify.solvers.reps.certificate import Enclosure, Optimum, enclose, optimum
 from verify.solvers.reps.descent import descent, smoothness
+from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.objectives import (
     advantage,
     candidate,
@@ -22,29 +25,6 @@ from verify.solvers.reps.objectives import (
     tabulated,
 )
 from verify.solvers.reps.regularisers import KL, Regulariser, Vector
+from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sgd import Iterate, Schedule, SimpleSchedule, projected_sgd
 from verify.solvers.reps.tsallis import Tsallis
-
-__all__ = [
-    "KL",
-    "Enclosure",
-    "Optimum",
-    "Regulariser",
-    "Tsallis",
-    "Vector",
-    "advantage",
-    "candidate",
-    "descent",
-    "dual",
-    "enclose",
-    "flat",
-    "flow_residual",
-    "gradient",
-    "lagrangian",
-    "normalised",
-    "optimum",
-    "policy",
-    "policy_value",
-    "primal",
-    "smoothness",
-    "tabulated",
-]

@@ -7,14 +7,19 @@ from itertools import islice
 from typing import Any
 
 from verify import Evaluation, HardMDP, optimal, softmax_pg
-from verify.arithmetic import convert, working_digits
-from verify.logic import R, Real, integer, log
-from verify.logic.anchored import Anchored, plain
-from verify.logic.evaluation import Beyond, Valuation, indexed
-from verify.logic.kernel.terms import sort
+from verify.logic import Proposition, R, Real, integer, log
 from verify.mdp import Table
 from verify.mdp.hard import a0
-from verify.search.group_cache import shared
+from verify.modelling import (
+    Anchored,
+    Beyond,
+    Valuation,
+    convert,
+    indexed,
+    plain,
+    shared,
+    working_digits,
+)
 from verify.solvers.crossings import events
 
 from .. import model
@@ -96,7 +101,7 @@ def measure(term: Any, M: HardMDP, eta: Real, **values: Any) -> Any:
     """The value of a term on a run, or the truth of a proposition. It is for tables and figures."""
     M, eta = convert((M, eta), Real)
     valuation = Valuation(flow(M, eta), {integer(name): v for name, v in values.items()})
-    return valuation.holds(term) if sort(term) == "truth" else plain(valuation.value(term))
+    return valuation.holds(term) if isinstance(term, Proposition) else plain(valuation.value(term))
 
 
 def enclosed(M: HardMDP, eta: Real) -> dict[Any, Any]:

@@ -6,8 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from verify import HardMDP, Number, R, Real, log, maximum, minimum
-from verify.arithmetic import convert, rational
-from verify.claims import Instance
+from verify.modelling import Instance, convert, rational
 from verify.solvers.crossings.events import CONVERGED
 
 from ..model import V_star

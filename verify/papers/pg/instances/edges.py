@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from verify.claims import Instance
 from verify.mdp import hard
+from verify.modelling import Instance
 
 from ..regime import instance
 from .generators import hard_mdp, leaning

@@ -13,11 +13,10 @@ from flint import fmpz
 from hypothesis import strategies as st
 
 from verify import HardMDP, distributions, logits, rationals
-from verify.arithmetic import convert, rational
-from verify.claims import Instance
 from verify.logic import Real
 from verify.mdp import Table
 from verify.mdp.hard import a1
+from verify.modelling import Instance, convert, rational
 
 _GRID = 10**6
 _SIZES = (1, 1, 1, 2, 3, 10, 1000, 10**6, 10**50)

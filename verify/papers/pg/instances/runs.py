@@ -12,12 +12,8 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from verify import Budget, HardMDP, Number
-from verify.arithmetic import convert
-from verify.claims import Instance
-from verify.claims.record import EXAMPLES
 from verify.logic import Real
-from verify.search.draws import sample
-from verify.search.group_cache import shared
+from verify.modelling import Instance, convert, sample, shared
 from verify.solvers.crossings.trajectory import Trajectory
 
 from ..regime import B1, instance, regimes
@@ -51,7 +47,7 @@ FIXED: dict[str, Instance] = {
 
 def pool(budget: Budget) -> Sequence[Instance]:
     """The fixed instances, and two drawn ones for each hundred examples."""
-    size = -(-2 * budget.examples // EXAMPLES)
+    size = -(-2 * budget.examples // Budget().examples)
     return [*FIXED.values(), *_drawn(size, budget.seed, budget.deep)]
 
 

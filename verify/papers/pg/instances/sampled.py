@@ -14,12 +14,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from verify import HardMDP, InputError
-from verify.arithmetic import expm1
+from verify import HardMDP, InputError, expm1
 from verify.logic import R, Real, exp
-from verify.logic.anchored import Anchor, Anchored, plain
-from verify.logic.evaluation import Beyond, Points
 from verify.mdp.hard import a0
+from verify.modelling import Anchor, Anchored, Beyond, Points, plain
 from verify.solvers.crossings.events import START, Event, Level, crossing, named_events
 from verify.solvers.crossings.trajectory import Sample, Trajectory
 

@@ -11,9 +11,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify import HardMDP, rationals
-from verify.arithmetic import convert
-from verify.claims import Instance
 from verify.mdp.hard import a0, a1, bar
+from verify.modelling import Instance, convert
 from verify.solvers.crossings.events import C_REF, Level
 
 from ..regime import regimes

@@ -5,10 +5,8 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from verify import MDP, About, HardMDP, R, Real, logits, magnitudes, rationals
-from verify.arithmetic import convert, floating, rational
-from verify.claims import Instance
-from verify.mdp import Model, Table, hard
-from verify.mdp.model import dense
+from verify.mdp import Model, Table, dense, hard
+from verify.modelling import Instance, convert, floating, rational
 from verify.solvers.policy_gradient import gradient, softmax_policy
 
 from .generators import hard_mdp, hard_mdps, with_logits

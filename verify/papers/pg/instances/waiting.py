@@ -10,10 +10,10 @@ from typing import Any
 from hypothesis import strategies as st
 
 from verify import HardMDP, rationals, uniform_policy
-from verify.claims import Instance
 from verify.logic import R, Real
 from verify.mdp import Table
 from verify.mdp.hard import a0, a1, a2, bar
+from verify.modelling import Instance
 
 from ..regime import regimes
 from ..theory.arrivals import arrives, discounted_visits, j

@@ -10,9 +10,8 @@ from typing import Any
 
 from verify import Evaluation, HardMDP, optimal, softmax_pg
 from verify.logic import Real
-from verify.logic.evaluation import indexed
-from verify.mdp import Table
-from verify.mdp.written_out import WrittenOut, write_out
+from verify.mdp import Table, WrittenOut, write_out
+from verify.modelling import indexed
 
 from .. import model
 from ..regime import parameters_of

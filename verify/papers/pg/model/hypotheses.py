@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from verify.logic.statements import Assumption
+from verify.modelling import Assumption
 
 from .times import *
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from verify.logic import *
-from verify.logic.printing.tex import filled
+from verify.modelling import filled
 
 gamma = constant("gamma")
 """The discount factor."""

@@ -5,8 +5,8 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 from verify import equal, claim, omits, defines
-from verify.arithmetic import expm1
-from verify.claims import Conclusions
+from verify import expm1
+from verify.modelling import Conclusions
 from verify.logic.library.elementary import exp_sign, below_log, exp_increases
 from verify.papers.pg.model import *
 from .. import ranges

@@ -4,7 +4,7 @@ These hypotheses say only which objects of the hard MDP the letters stand for. T
 objects is proved, as ``the_run`` in ``settings``.
 """
 
-from verify.logic.structures import Decided
+from verify.modelling import Decided
 
 from .lumping import *
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from verify import flat, norm
-from verify.arithmetic import Vector, convert, working_digits
-from verify.logic.evaluation import Points
+from verify.modelling import Points, convert, working_digits
 from verify.papers.reps.theory import *
 from verify.solvers import reps
+from verify.solvers.reps import Vector
 
 from ..theory import symbols
 from ..theory.settings import regulariser

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from verify import dot, minus, plus, precision
-from verify.arithmetic import Vector, working_digits
+from verify.modelling import working_digits
 from verify.papers.reps.theory import *
-from verify.solvers.reps import KL
+from verify.solvers.reps import KL, Vector
 from verify.theories.convex.instances import Box, Lp, PiecewiseQuadratic, listed
 
 from .draws import two_points

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from verify.arithmetic import convert
+from verify.modelling import convert
 from verify.papers.reps.theory import *
 from verify.solvers.reps import Regulariser
 

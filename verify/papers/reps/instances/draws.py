@@ -1,9 +1,10 @@
 """What is drawn beside an MDP: points of the dual, tables, policies and parameters."""
 
 from verify import flat
-from verify.arithmetic import Vector, convert
+from verify.modelling import convert
 from verify.papers.reps.theory import *
 from verify.solvers import reps
+from verify.solvers.reps import Vector
 
 from ..theory.run import ENCLOSED
 from . import edges

@@ -1,9 +1,8 @@
 """Fixed instances: those on which a bound is tight, and those that refute one."""
 
 from verify import flat, uniform_policy
-from verify.arithmetic import Vector
 from verify.papers.reps.theory import *
-from verify.solvers.reps import advantage
+from verify.solvers.reps import Vector, advantage
 
 from .perturbations import NEAR_HALF
 

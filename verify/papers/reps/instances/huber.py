@@ -5,10 +5,20 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Number, dot, magnitudes, maximum, minimum, minus, rationals, vectors
-from verify.arithmetic import Vector, squared_norm
-from verify.claims import Instance
+from verify import (
+    Number,
+    dot,
+    magnitudes,
+    maximum,
+    minimum,
+    minus,
+    rationals,
+    squared_norm,
+    vectors,
+)
 from verify.mdp import Table
+from verify.modelling import Instance
+from verify.solvers.reps import Vector
 from verify.theories.convex.instances import listed
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from verify import magnitudes, rationals
-from verify.claims import Instance
+from verify.modelling import Instance
 
 
 @st.composite

@@ -6,11 +6,22 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify import distributions, least_visitation, magnitudes, mdps, policies, rationals, vectors
-from verify.arithmetic import Number, flat, log, minimum
-from verify.claims import Instance
+from verify import (
+    Number,
+    distributions,
+    flat,
+    least_visitation,
+    log,
+    magnitudes,
+    mdps,
+    minimum,
+    policies,
+    rationals,
+    vectors,
+)
 from verify.mdp import MDP
 from verify.mdp.generators import KINDS
+from verify.modelling import Instance
 
 
 def etas() -> st.SearchStrategy[Fraction]:

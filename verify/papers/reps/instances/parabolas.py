@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from verify.claims import Instance
+from verify.modelling import Instance
 from verify.theories.convex.instances import Box, Lp, PiecewiseQuadratic
 
 _ZERO, _ONE = (Fraction(0),), (Fraction(1),)

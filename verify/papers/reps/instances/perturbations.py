@@ -5,9 +5,8 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from verify import R, distributions, exp, magnitudes, rationals, vectors
-from verify.arithmetic import Vector
-from verify.claims import Instance
-from verify.solvers.reps import KL
+from verify.modelling import Instance
+from verify.solvers.reps import KL, Vector
 
 
 def error_shares(n: int) -> st.SearchStrategy[tuple[Fraction, ...]]:

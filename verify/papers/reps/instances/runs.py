@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from verify import InputError, dot, flat, least_visitation, optimal, precision
-from verify.arithmetic import convert, floating
+from verify.modelling import convert, floating
 from verify.solvers import reps
 from verify.solvers.accelerated import Iterate
 from verify.solvers.reps import Regulariser

@@ -5,10 +5,8 @@ from functools import cache, partial
 from itertools import islice
 
 from verify import Number, flat
-from verify.arithmetic import convert, like
-from verify.arithmetic.probability import trials
-from verify.solvers.reps import KL, enclose
-from verify.solvers.reps.sgd import Iterate, Schedule, projected_sgd
+from verify.modelling import convert, like, trials
+from verify.solvers.reps import KL, Iterate, Schedule, enclose, projected_sgd
 from verify.theories.probability import E
 
 from ..lemma19_sgd_rate.run import average, batch, pool, rounds

@@ -10,12 +10,16 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate
 
-from verify import Undecided, exit_probability, flat, mdps, minus
-from verify.arithmetic import squared_norm
-from verify.arithmetic.probability import failure_rate, trials
-from verify.logic.evaluation import Valuation
-from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
-from verify.solvers.reps.sampling import Sampler, transitions
+from verify import Undecided, exit_probability, flat, mdps, minus, squared_norm
+from verify.modelling import Valuation, failure_rate, trials
+from verify.solvers.reps import (
+    Sampler,
+    empirical,
+    mean_gradient,
+    sampled_gradient,
+    transitions,
+    weights,
+)
 from verify.theories.probability import E
 
 from ..theory.batches import *

@@ -3,7 +3,7 @@
 from flint import arb
 
 from verify import exit_probability
-from verify.arithmetic.real import wrap
+from verify.modelling import wrap
 from verify.theories.probability import *
 from verify.theories.probability.instances import bind_tree
 

@@ -1,8 +1,8 @@
 """Lemma 19: the rate of projected SGD on the dual, with the plug-in gradient."""
 
-from verify.logic.printing.tex import tex
+from verify.modelling import tex
 from verify.papers.reps.theory.batches import *
-from verify.solvers.reps.sgd import Schedule
+from verify.solvers.reps import Schedule
 
 from ..instances.many_states import WITNESS_19
 from ..instances.sgd_runs import ALGORITHM, READING, on_runs

@@ -7,17 +7,26 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify import MDP, About, defines, distributions, equal, magnitudes, omits, rationals, vectors
-from verify.arithmetic import Number
-from verify.claims import Conclusions, Instance
+from verify import (
+    MDP,
+    About,
+    Number,
+    defines,
+    distributions,
+    equal,
+    magnitudes,
+    omits,
+    rationals,
+    vectors,
+)
 from verify.logic import *
 from verify.logic.library.elementary import log_increases, log_of_product, log_tangent
 from verify.logic.library.entropy import pinsker
 from verify.logic.library.inequalities import hoelder
 from verify.logic.library.powers import multiplied, power_of_product, power_sign, product_rises
 from verify.logic.library.sums import at_least_a_term, positive_sum, single_term, telescoping
-from verify.mdp import Table
-from verify.mdp.model import dense
+from verify.mdp import Table, dense
+from verify.modelling import Conclusions, Instance
 
 from .. import causes
 

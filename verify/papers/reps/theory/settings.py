@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from verify import flat, least_visitation, mdps, optimal, uniform_policy
-from verify.arithmetic import convert, working_digits
-from verify.logic.evaluation import Valuation
+from verify.modelling import Valuation, convert, working_digits
 from verify.solvers import reps
 from verify.theories.mdp.instances import listed, solved, table
 
