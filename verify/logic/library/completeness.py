@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.logic import *
 from verify.logic.kernel.language import as_definition
-from verify.logic.kernel.terms import substitute, unfolded
+from verify.logic.kernel.terms import substitute
 from verify.logic.library.limits import least_upper_bound
 
 b, c, y, low, high, slope, radius = map(real, ("b", "c", "y", "low", "high", "slope", "radius"))
@@ -25,17 +25,14 @@ def _capped(x: Vector, high: Formula) -> Formula:
     return supremum(n, minimum(x(n), high))
 
 
-def _grid(m: Formula, n: Formula) -> Formula:
-    return low + m / (abs(n) + 1)
+def _grid(n: Formula) -> Vector:
+    """The points of the grid n at which the condition holds, with ``low`` for the others."""
+    point = low + m / (abs(n) + 1)
+    return entries(m, cases(holds(point), point, low))
 
 
-def _last(n: Formula) -> Formula:
-    """The last point of the grid n at which the condition holds."""
-    size = Formula("ceil", abs((high - low) * (abs(n) + 1)))
-    return greatest(m, 0, size, cases(holds(_grid(m, n)), _grid(m, n), low))
-
-
-_FRONTIER = _capped(entries(n, _last(n)), high)
+_TOPS = entries(n, _capped(_grid(n), high))
+_FRONTIER = _capped(_TOPS, high)
 
 
 def frontier(condition: Callable[..., Any], start: Term, end: Term) -> Formula:
@@ -74,33 +71,21 @@ def frontier_is() -> Stating:
     yield "below", forall(c, c < _FRONTIER, holds(c))
     yield "above", forall(c, holds(c), c <= _FRONTIER)
     p = yield proof
-    lasts = entries(n, _last(n))
-    top = p.use(_capped_is(x=lasts, c=high))
+    top = p.use(_capped_is(x=_TOPS, c=high))
     with p.show(forall(c, ~holds(c), _FRONTIER <= c)) as least:
-        with p.show(forall(n, n >= 0, _last(n) <= c)) as each:
-            size, term = _last(n).args[3], _last(n).args[1]
-            at, attains = p.choose(m, [between(0, m, size), term == _last(n)], _last(n))
-            p.qed(attains, p["closed"](b=c, c=[_grid(at, n), low]), holds(low))
-        p.use(_capped_is["least"](x=lasts), each)
-    p.have("below", least)
-    with p.show("above"):
-        inside = p.have(c <= high, p["bounded"])
-        start = p.have(_last(0 * n) >= low, p.meaning(_last(0 * n))(m=0))
-        begun = p.have(low <= _FRONTIER, start, top(n=0 * n), p["bounded"](c=low))
-        with p.show(~(c > _FRONTIER)):
-            fine = Formula("ceil", 1 / (c - _FRONTIER))
-            at = Formula("floor", (c - low) * (abs(fine) + 1))
-            near = p.use(_rounded(y=_FRONTIER, n=fine, m=at), begun, inside)
-            met = p.have(holds(_grid(at, fine)), near, p["closed"](b=_grid(at, fine)))
-            p.qed(near, met, inside, p.meaning(_last(fine))(m=at), top(n=fine))
-
-
-@lemma
-def _rounded() -> Stating:
-    size = abs(n) + 1
-    yield assume(low <= y, y < c, c <= high, n >= 1 / (c - y))
-    yield assume(m <= (c - low) * size, m > (c - low) * size - 1)
-    yield [n >= 0, m >= 0, m <= abs((high - low) * size), y < _grid(m, n), _grid(m, n) <= c]
+        with p.show(forall(k, k >= 0, _TOPS(k) <= c)) as each:
+            p.use(_capped_is["least"](x=_grid(k)), p["closed"](b=c, c=[_grid(k)(n), low]))
+        p.use(_capped_is["least"](x=_TOPS), each(k=n))
+    with p.show(forall([k, j], k >= 0, j >= 0, minimum(_grid(k)(j), high) <= _FRONTIER)) as above:
+        p.qed(top(n=k), p.use(_capped_is(x=_grid(k), c=high))(n=j))
+    with p.show("above"), p.show(~(c > _FRONTIER)):
+        begun = p.have(low <= _FRONTIER, above(k=0, j=0), p["bounded"](c=low))
+        fine: Any = ceil(1 / (c - _FRONTIER))
+        at: Any = floor((c - low) * (abs(fine) + 1))
+        point, wide = low + at / (abs(fine) + 1), p.have([fine > 0, (c - _FRONTIER) * fine >= 1])
+        near = p.have([at >= 0, _FRONTIER < point, point <= c], begun, wide)
+        p.qed(near, wide, above(k=fine, j=at), p["closed"](b=point), p["bounded"])
+    p.qed(least, top)
 
 
 def crossing(function: Callable[..., Any], value: Term, start: Term, end: Term) -> Formula:
@@ -157,6 +142,10 @@ def _reaches(x: Vector, k: Formula, c: Formula) -> Proposition:
     return forall(delta, delta > 0, exists(v, _near(v, x, k, delta), v(k) >= c))
 
 
+def _approached(x: Any, k: Term) -> Proposition:
+    return forall(delta, delta > 0, exists(v, _near(v, x, k, delta)))
+
+
 def _entry(x: Any, k: Formula) -> Formula:
     return frontier(lambda c: _reaches(x, k, c), -radius, radius)
 
@@ -183,19 +172,10 @@ _NESTED = assume(
 )
 
 
-@lemma
-def _looser() -> Stating:
-    yield from (_NESTED, assume(delta <= epsilon, _near(v, x, k, delta)))
-    yield _near(v, x, k, epsilon)
-    p = yield proof
-    with p.show(""):
-        p.qed(_near(v, x, k, delta), p["nested"])
-
-
 @_complete.lemma
 def _next_entry() -> Stating:
     yield from (_NESTED, assume(between(0, k, n - 1), epsilon > 0))
-    yield assume("so far", forall(delta, delta > 0, exists(v, _near(v, x, k, delta))))
+    yield assume("so far", _approached(x, k))
     at = _entry(x, k)
     goal = exists(v, _near(v, x, k, epsilon), abs(v(k) - at) <= epsilon)
     yield goal
@@ -205,31 +185,26 @@ def _next_entry() -> Stating:
         known = p.meaning(_reaches(x, k, c))(delta=width)
         return p.choose(v, [_near(v, x, k, width), v(k) >= c], known, *by)
 
-    def boxed(point: Any, width: Term) -> Any:
-        return _near(point, x, k, width), p["bounded"](epsilon=width, v=point, j=k)
-
-    def onward(c: Term) -> Proposition:
-        return unfolded(_reaches(x, k, c))
-
-    with p.show(forall([b, c], b <= c, _reaches(x, k, c), onward(b))) as closed:
+    with p.show(forall([b, c], b <= c, _reaches(x, k, c), _reaches(x, k, b))) as closed:
         point, met = reaching(c, delta)
         p.qed(met, witness=point)
+    with p.show(forall([v, delta], _near(v, x, k, delta), abs(v(k)) <= radius)) as boxed:
+        p.qed(_near(v, x, k, delta), p["bounded"](epsilon=delta, j=k))
     with p.show(forall(c, _reaches(x, k, c), c <= radius)) as bounded:
         point, met = reaching(c, 1)
-        p.qed(met, boxed(point, 1))
-    with p.show(onward(-radius)):
+        p.qed(met, boxed(v=point, delta=1))
+    with p.show(_reaches(x, k, -radius)):
         point, met = p.choose(v, _near(v, x, k, delta), p["so far"])
-        p.qed(met, p.have(point(k) >= -radius, met, boxed(point, delta)), witness=point)
+        p.qed(met, boxed(v=point), witness=point)
     ends = frontier_is(holds=lambda c: _reaches(x, k, c), low=-radius, high=radius)
     found = p.use(ends, closed, bounded)
-    below = p.have(_reaches(x, k, at - epsilon), found(c=at - epsilon))
-    with p.show(implies(~goal, onward(at + epsilon))) as further:
+    with p.show(implies(~goal, _reaches(x, k, at + epsilon))) as beyond:
         width = minimum(delta, epsilon)
-        point, met = reaching(at - epsilon, width, below)
-        near = [p.use(_looser(v=point, delta=width, epsilon=e), met) for e in (delta, epsilon)]
-        close = p.have(implies(point(k) <= at + epsilon, goal), met, near, witness=point)
-        p.qed(near, p.have(point(k) >= at + epsilon, close), witness=point)
-    beyond = p.have(implies(~goal, _reaches(x, k, at + epsilon)), further)
+        point, met = reaching(at - epsilon, width, found(c=at - epsilon))
+        with p.show(forall(b, b >= width, _near(point, x, k, b))) as near:
+            p.qed(met, _near(point, x, k, width), p["nested"](delta=width, epsilon=b, v=point))
+        close = p.have(implies(point(k) <= at + epsilon, goal), met, near(b=epsilon), witness=point)
+        p.qed(near(b=delta), close, witness=point)
     p.qed(beyond, found(c=at + epsilon))
 
 
@@ -240,24 +215,14 @@ def bolzano_weierstrass() -> Stating:
     yield assume("filled", forall(delta, delta > 0, exists(v, good(delta, v))))
     yield exists(v, good(epsilon, v), _within(v, _cluster(n), n, epsilon))
     p = yield proof
-
-    def approached(k: Term) -> Proposition:
-        return forall(delta, delta > 0, exists(v, _near(v, _cluster(k), k, delta)))
-
-    with p.show(approached(0)) as start:
+    with p.show(_approached(_cluster(0), 0)) as start:
         point, met = p.choose(v, good(delta, v), p["filled"])
-        with p.show(_near(point, _cluster(0), 0, delta)):
-            p.qed(met)
-        p.qed(witness=point)
-    with p.induction(forall(k, k >= 0, k <= n, approached(k)), start) as each:
+        p.qed(p.have(_near(point, _cluster(0), 0, delta), met), witness=point)
+    with p.induction(forall(k, k >= 0, k <= n, _approached(_cluster(k), k)), start) as each:
         now, at = _cluster(k), _entry(_cluster(k), k)
         step = p.use(_next_entry(x=now, epsilon=delta), each.hypothesis)
         point, met = p.choose(v, [_near(v, now, k, delta), abs(v(k) - at) <= delta], step)
-        with p.show(_within(point, _cluster(k + 1), k + 1, delta)) as close:
-            fixed = p.have(_cluster(k + 1)(j) == cases(j == k, at, now(j)), _cluster(k + 1)(j), now)
-            p.qed(fixed, met, _near(point, now, k, delta))
-        with p.show(_near(point, _cluster(k + 1), k + 1, delta)):
-            p.qed(close, met, _near(point, now, k, delta))
-        p.qed(witness=point)
+        kept = met, _near(point, now, k, delta), _cluster(k + 1)(j), now
+        p.qed(p.have(_near(point, _cluster(k + 1), k + 1, delta), kept), witness=point)
     point, met = p.choose(v, _near(v, _cluster(n), n, epsilon), each(k=n, delta=epsilon))
     p.qed(met, _near(point, _cluster(n), n, epsilon), witness=point)

@@ -47,16 +47,6 @@ def average_between() -> Stating:
 
 
 @lemma
-def _discriminant() -> Stating:
-    a, b = real("a"), real("b")
-    yield assume(a >= 0)
-    yield assume("never negative", forall(x, a * x**2 - 2 * b * x + c >= 0))
-    yield b**2 <= a * c
-    p = yield proof
-    p.qed(p["never negative"](x=[b / a, (c + 1) / (2 * b)]))
-
-
-@lemma
 def cauchy_schwarz() -> Stating:
     """Cauchy–Schwarz with weights; take w = 1 for the plain form."""
     yield assume(forall(i, inside, w(i) >= 0))
@@ -65,7 +55,7 @@ def cauchy_schwarz() -> Stating:
     a, b, last = _sum(w(i) * f(i) ** 2), _sum(w(i) * f(i) * g(i)), _sum(w(i) * g(i) ** 2)
     with p.show(forall(x, a * x**2 - 2 * b * x + last >= 0)) as square:
         p.termwise(x**2 * a - 2 * x * b + last >= 0)
-    p.use(_discriminant(a=a, b=b, c=last), square)
+    p.qed(p.termwise(a >= 0), square(x=[b / a, (last + 1) / (2 * b)]))
 
 
 @lemma

@@ -8,7 +8,7 @@ from verify.logic.kernel.language import as_definition
 from verify.logic.kernel.terms import substitute
 from verify.logic.library.sums import at_least_a_term, c, f, high, i, j, k, low, n
 
-x, e, m, t = vector("x"), sequence("e"), integer("m"), integer("t")
+x, m, t = vector("x"), integer("m"), integer("t")
 L, D, q, y, h, epsilon, delta = map(real, ("L", "D", "q", "y", "h", "epsilon", "delta"))
 phi = family("phi", r"\phi(#1)", ["real"])
 K, z = family("K", "K_{#1,#2}", 2), family("z", "z_{#1}(#2)", 2)
@@ -71,23 +71,9 @@ def least_upper_bound() -> Stating:
     yield assume("bound", forall(n, n >= 0, f(n) <= c))
     yield [has_value(top), top <= c, forall(n, n >= 0, f(n) <= top)]
     p = yield proof
-    bounded = p.have(has_value(top), p["bound"], witness=c)
-    p.defined(bounded)
+    p.defined(bounded := p.have(has_value(top), p["bound"], witness=c))
     p.have(top <= c, p.meaning(top)(B=c), p["bound"])
     p.have(forall(n, n >= 0, f(n) <= top), top, bounded)
-
-
-@lemma
-def _bounded() -> Stating:
-    yield assume(tends_to(x, L))
-    yield exists(c, forall(n, n >= 0, abs(x(n) - L) <= c))
-    p = yield proof
-    late, near = p.choose(m, _from(m, x, L, 1), p.meaning(tends_to(x, L))(epsilon=1))
-    early = total(i, 0, late, abs(x(i) - L))
-    with p.show(forall(n, n >= 0, abs(x(n) - L) <= 1 + early)) as bound:
-        one = at_least_a_term(f=lambda i: abs(x(i) - L), k=[0, n], low=0, high=late)
-        p.qed(near, one, p.have(forall(i, between(0, i, late), abs(x(i) - L) >= 0)))
-    p.qed(bound, witness=1 + early)
 
 
 @lemma
@@ -95,8 +81,7 @@ def _tails() -> Stating:
     yield assume("bound", forall(k, k >= 0, x(n + k) >= c))
     yield [has_value(_tail(x, n)), _tail(x, n) >= c, forall(k, k >= 0, _tail(x, n) <= x(n + k))]
     p = yield proof
-    least = p.use(least_upper_bound(f=lambda k: -x(n + k), c=-c), p["bound"](k=k))
-    p.defined(p.have(has_value(_tail(x, n)), least))
+    p.defined(least := p.use(least_upper_bound(f=lambda k: -x(n + k), c=-c), p["bound"](k=k)))
     p.qed(least(n=k), _tail(x, n))
 
 
@@ -107,13 +92,15 @@ def limit_is() -> Stating:
     yield [has_value(limit(x)), limit(x) == L]
     p = yield proof
     top, tail = supremum(n, _tail(x, n)), lambda n: _tail(x, n)
-    B, bound = p.choose(c, forall(n, n >= 0, abs(x(n) - L) <= c), _bounded)
+    late, near = p.choose(m, _from(m, x, L, 1), p.meaning(tends_to(x, L))(epsilon=1))
+    B = 1 + total(i, 0, late, abs(x(i) - L))
+    with p.show(forall(n, n >= 0, abs(x(n) - L) <= B)) as bound:
+        one = at_least_a_term(f=lambda i: abs(x(i) - L), k=[0, n], low=0, high=late)
+        p.qed(near, one, p.have(forall(i, between(0, i, late), abs(x(i) - L) >= 0)))
     below = forall(k, k >= 0, _tail(x, n) <= x(n + k))
     with p.show(forall(n, n >= 0, [has_value(_tail(x, n)), below])) as tails:
         p.use(_tails(c=L - B), bound(n=n + k))
-    with p.show(forall(n, n >= 0, _tail(x, n) <= L + B)) as small:
-        p.qed(tails(k=0), bound)
-    whole = p.use(least_upper_bound(f=tail, c=L + B), small)
+    whole = p.use(least_upper_bound(f=tail, c=L + B), tails(k=0), bound)
     with p.show(forall(epsilon, epsilon > 0, abs(top - L) <= epsilon)) as close:
         late, near = p.choose(m, _from(m, x, L, epsilon), tends_to(x, L))
         above = p.use(_tails(n=late, c=L - epsilon), near(n=late + k))
@@ -137,18 +124,15 @@ def powers_vanish() -> Stating:
     yield from (_RATIO, assume(epsilon > 0))
     yield exists(m, m >= 0, forall(n, n >= m, c * q**n <= epsilon))
     p = yield proof
-    with p.induction(forall(n, n >= 0, q**n * (1 + n * (1 - q)) <= 1)) as bernoulli:
+    grown = q**n * (1 + n * (1 - q))
+    with p.induction(forall(n, n >= 0, grown <= 1)) as bernoulli:
         less = p.have(q * (1 + (n + 1) * (1 - q)) <= 1 + n * (1 - q))
         p.qed(bernoulli.hypothesis, less, next_power)
     late = Formula("ceil", abs(c) / (epsilon * (1 - q)))
     p.know(p.have([late >= 0, abs(c) <= late * (1 - q) * epsilon]))
     with p.show(forall(n, n >= late, c * q**n <= epsilon)) as small:
         large = p.have(c <= (1 + n * (1 - q)) * epsilon)
-        p.calc(
-            c * q**n,
-            (prev <= epsilon * (q**n * (1 + n * (1 - q))), large, next_power),
-            (prev <= epsilon, bernoulli),
-        )
+        p.calc(c * q**n, (prev <= epsilon * grown, large, next_power), (prev <= epsilon, bernoulli))
     p.qed(small, witness=late)
 
 
@@ -165,22 +149,6 @@ def below_all_powers() -> Stating:
 
 
 @lemma
-def _squeezed() -> Stating:
-    yield assume("steps", forall(n, n >= 0, [e(n) >= 0, abs(x(n + 1) - x(n)) <= e(n) - e(n + 1)]))
-    yield exists(L, forall(n, n >= 0, abs(x(n) - L) <= e(n)))
-    p = yield proof
-    apart = forall(k, k >= m, abs(x(k) - x(m)) <= e(m) - e(k))
-    with p.show(forall(m, m >= 0, apart)) as cauchy, p.induction(apart) as before:
-        p.qed(before.hypothesis, p["steps"](n=k))
-    top = supremum(n, x(n) - e(n))
-    with p.show(forall(t, t >= 0, abs(x(t) - top) <= e(t))) as close:
-        either = cauchy(m=[t, n], k=[t, n]), p["steps"](n=[t, n])
-        least = p.use(least_upper_bound(f=lambda n: x(n) - e(n), c=x(t) + e(t)), either)
-        p.qed(least(n=t))
-    p.qed(close(t=n), witness=top)
-
-
-@lemma
 def geometric_convergence() -> Stating:
     """A sequence whose steps shrink geometrically has a limit, and nears it as fast."""
     yield from (_RATIO, assume("steps", forall(n, n >= 0, abs(x(n + 1) - x(n)) <= c * q**n)))
@@ -188,15 +156,21 @@ def geometric_convergence() -> Stating:
     yield forall(n, n >= 0, abs(x(n) - limit(x)) <= c / (1 - q) * q**n)
     p = yield proof
     rest = c / (1 - q)
-    steps = p.use(_squeezed(e=lambda n: rest * q**n), p["steps"], next_power)
-    end, close = p.choose(L, forall(n, n >= 0, abs(x(n) - L) <= rest * q**n), steps)
+    signs = p.have(forall(n, n >= 0, rest * q**n >= 0), p["steps"], next_power)
+    apart = forall(m, between(0, m, k), abs(x(k) - x(m)) <= rest * q**m - rest * q**k)
+    with p.induction(forall(k, k >= 0, apart)) as cauchy:
+        step = p.have(c * q**k == rest * q**k - rest * q ** (k + 1), next_power(n=k))
+        p.qed(cauchy.hypothesis, step, p["steps"](n=k))
+    end = supremum(n, x(n) - rest * q**n)
+    with p.show(forall(t, t >= 0, abs(x(t) - end) <= rest * q**t)) as close:
+        least = least_upper_bound(f=lambda n: x(n) - rest * q**n, c=x(t) + rest * q**t)
+        p.qed(p.use(least, cauchy(m=[t, n], k=[t, n]), signs(n=[t, n]))(n=t))
     with p.show(tends_to(x, end)) as tending:
         stays = [m >= 0, forall(n, n >= m, rest * q**n <= epsilon)]
         late, small = p.choose(m, stays, powers_vanish(c=rest))
-        p.qed(small, close, witness=late)
-    found = p.use(limit_is(L=end), tending)
-    p.defined(found)
-    p.qed(found, close)
+        p.qed(small, close(t=n), witness=late)
+    p.defined(found := p.use(limit_is(L=end), tending))
+    p.qed(found, close(t=n))
 
 
 @lemma
@@ -208,9 +182,7 @@ def series_converges() -> Stating:
     yield forall(n, n >= 0, abs(rest) <= c / (1 - q) * q**n)
     p = yield proof
     sums = entries(n, total(t, 0, n - 1, q**t * x(t)))
-    found = p.use(geometric_convergence(x=sums), sums(n + 1), p["bound"](t=n), next_power)
-    p.defined(found)
-    p.qed(found)
+    p.defined(p.use(geometric_convergence(x=sums), sums(n + 1), p["bound"](t=n), next_power))
 
 
 @lemma
@@ -219,8 +191,7 @@ def series_sign() -> Stating:
     yield from (_RATIO, assume("bound", forall(t, t >= 0, between(0, x(t), c))))
     yield series(q, x) >= 0
     p = yield proof
-    near = p.use(series_converges, p["bound"])
-    p.defined(near)
+    p.defined(near := p.use(series_converges, p["bound"]))
     with p.show(forall(n, n >= 0, -series(q, x) <= c / (1 - q) * q**n)) as small:
         p.qed(near, p.termwise(total(t, 0, n - 1, q**t * x(t)) >= 0, p["bound"], next_power(n=t)))
     p.use(below_all_powers(y=-series(q, x), c=c / (1 - q)), small)
@@ -274,9 +245,8 @@ def derivative_is() -> Stating:
         with p.show(forall(n, n >= late, abs(_QUOTIENTS(n) - D) <= epsilon)) as close:
             p.qed(p.have(between(0, h_n, width)), near(h=h_n))
         p.qed(close, witness=late)
-    found = p.use(limit_is(x=_QUOTIENTS, L=D), tending)
-    sloped = p.have(exists(D, _SLOPE), p["slope"], witness=D)
-    p.defined(found, sloped)
+    p.defined(found := p.use(limit_is(x=_QUOTIENTS, L=D), tending))
+    p.defined(sloped := p.have(exists(D, _SLOPE), p["slope"], witness=D))
     p.qed(found, sloped)
 
 
@@ -288,6 +258,5 @@ def derivative_by_remainder() -> Stating:
     p = yield proof
     with p.show(""):
         width = minimum(delta, epsilon / (abs(c) + 1))
-        with p.show(_near(width, epsilon * abs(h))[1]) as near:
-            p.qed(p.have(c * abs(h) <= epsilon), p["remainder"])
-        p.qed(near, witness=width)
+        small = p.have(forall(h, abs(h) <= width, c * abs(h) <= epsilon))
+        p.qed(small, p["remainder"], witness=width)

@@ -13,8 +13,7 @@ def power_sign() -> Stating:
     yield assume(x >= 0, e > 0)
     yield [x**e >= 0, implies(x == 0, x**e == 0)]
     p = yield proof
-    with p.show(implies(x == 0, x**e == 0)):
-        p.calculus(x**e == 0, x >= 0, x <= 0, e > 0)
+    p.calculus(implies(x == 0, x**e == 0), x >= 0, x <= 0, e > 0)
 
 
 @lemma
@@ -30,8 +29,7 @@ def power_of_product() -> Stating:
     yield assume(x >= 0, y >= 0, e > 0)
     yield (x * y) ** e == x**e * y**e
     p = yield proof
-    with p.show(implies(x > 0, y > 0, (x * y) ** e == x**e * y**e)) as positive:
-        p.calculus((x * y) ** e == x**e * y**e, x > 0, y > 0, e > 0)
+    positive = p.calculus(implies(x > 0, y > 0, (x * y) ** e == x**e * y**e), x > 0, y > 0, e > 0)
     p.qed(positive, power_sign(x=[x, y, x * y]))
 
 
@@ -56,32 +54,18 @@ def _taylor(x: Any, k: Any) -> Formula:
 
 
 @lemma
-def _cubics() -> Stating:
-    """The fourth derivatives have one sign."""
-    yield assume(x >= 0, e > 0, e <= 1)
-    yield "convex", x * x**e >= _taylor(x, 1 + e)
-    yield "concave", x**e <= _taylor(x, e)
-    p = yield proof
-    above = p.calculus(x ** (1 + e) >= _taylor(x, 1 + e), p.hypotheses)
-    p.have("convex", above, p.calculus(x ** (1 + e) == x * x**e, p.hypotheses))
-    p.calculus("concave", p.hypotheses)
-
-
-@lemma
 def _bends_at_one() -> Stating:
+    """Each power lies on one side of its cubic, since its fourth derivative has one sign."""
     yield assume(x >= 0, y >= 0, 2 * x + y == 3, e > 0, e <= 1)
     yield bend(x, y) >= e * (1 + e) * (y - x) ** 2 / 2
     p = yield proof
-    near, far, slope = (
-        x * x**e - _taylor(x, 1 + e),
-        y * y**e - _taylor(y, 1 + e),
-        _taylor(x, e) - x**e,
-    )
-    parts = [far, (2 + 3 * e) * near, 3 * (1 + e) * slope]
-    signs = [
-        p.have(part >= 0, _cubics(x=at)[clause])
-        for part, at, clause in zip(parts, (y, x, x), ("convex", "convex", "concave"))
-    ]
+    near, far = (z * z**e - _taylor(z, 1 + e) for z in (x, y))
+    with p.show(forall(a, a >= 0, a * a**e >= _taylor(a, 1 + e))) as convex:
+        above = p.calculus(a ** (1 + e) >= _taylor(a, 1 + e), a >= 0, e > 0, e <= 1)
+        p.qed(above, p.calculus(a ** (1 + e) == a * a**e, a >= 0, e > 0))
+    concave = p.calculus(x**e <= _taylor(x, e), x >= 0, e > 0, e <= 1)
+    parts = [far, (2 + 3 * e) * near, 3 * (1 + e) * (_taylor(x, e) - x**e)]
+    signs = [p.have(part >= 0, by) for part, by in zip(parts, (convex(a=y), convex(a=x), concave))]
     p.qed(signs, p.have(bend(x, y) - e * (1 + e) * (y - x) ** 2 / 2 == sum(parts)))
 
 
@@ -118,9 +102,7 @@ def _scaled() -> Stating:
     unit, sign = p.use(_bends_at_one(x=a, y=b)), p.have(least >= 0)
     both = p.use(product_rises(x=least, y=bend(a, b), a=m**2, b=factor), unit, sign, large)
     left = p.have(bend(x, y) * (e + (1 - e) * m) == bend(a, b) * factor, scaled)
-    right = p.have(e * (1 + e) * (y - x) ** 2 / 2 == least * m**2)
-    sides = dict(zip("xy", _bends(m).args))
-    p.use(multiplied(k=1, a=bend(a, b) * factor, b=least * m**2, **sides), both, left, right)
+    p.qed(both, left, p.have(e * (1 + e) * (y - x) ** 2 / 2 == least * m**2))
 
 
 @lemma
@@ -142,20 +124,12 @@ def power_slope() -> Stating:
     yield between(0, y**e - x**e, e * b**e * (y - x))
     p = yield proof
     with p.show(implies(y > 0, y**e - x**e <= e * b**e * (y - x))) as positive:
-        tangent = p.calculus((x / y) ** e >= 1 + e * (x / y - 1), x >= 0, y > 0, e >= 1)
-        ratio = p.have(
-            x**e == (x / y) ** e * y**e, power_of_product(x=x / y), p.have(x / y * y == x)
-        )
+        tangent = p.calculus(forall(a, a >= 0, a**e >= 1 + e * (a - 1)), a >= 0, e >= 1)
+        ratio = p.have(x**e == (x / y) ** e * y**e, power_of_product(x=x / y))
         rate = p.calculus([y**e / y > 0, y**e / y <= b**e], y > 0, y <= b, b >= 1, e >= 1)
-        p.calc(
-            y**e - x**e,
-            (prev <= y**e / y * (e * (y - x)), tangent, ratio, rate),
-            (
-                prev <= e * b**e * (y - x),
-                product_rises(x=y**e / y, y=b**e, a=e * (y - x), b=e * (y - x)),
-                rate,
-            ),
-        )
+        run = e * (y - x)
+        chord = (prev <= y**e / y * run, tangent(a=x / y), ratio, rate)
+        p.calc(y**e - x**e, chord, (prev <= b**e * run, rate))
     p.qed(positive, power_rises)
 
 

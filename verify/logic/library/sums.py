@@ -85,13 +85,9 @@ def shift() -> Stating:
     yield assume(high >= low - 1)
     yield total(i, low, high, f(i + k)) == total(i, low + k, high + k, f)
     p = yield proof
-
-    def sides(n: Formula) -> list[Formula]:
-        return [total(i, low, n, f(i + k)), total(i, low + k, n + k, f)]
-
-    goal = forall(n, n >= low - 1, sides(n)[0] == sides(n)[1])
-    with p.induction(goal, sides(low - 1)) as each:
-        p.qed(sides(n + 1))
+    goal = forall(n, n >= low - 1, total(i, low, n, f(i + k)) == total(i, low + k, n + k, f))
+    with p.induction(goal) as each:
+        p.qed(total(i, low, n + 1, f(i + k)), total(i, low + k, n + 1 + k, f))
     p.qed(each(n=high))
 
 
@@ -111,6 +107,5 @@ def in_blocks() -> Stating:
         cut = p.use(split(low=0, k=m * k - 1, high=(m + 1) * k - 1))
         last = p.use(shift(low=0, high=k - 1, k=m * k))
         p.qed(each.hypothesis, cut, last, blocks(m + 1))
-    p.qed(
-        each(m=n), exchange(h=lambda j, i: f(i + j * k), low=0, high=n - 1, low_2=0, high_2=k - 1)
-    )
+    turned = exchange(h=lambda j, i: f(i + j * k), low=0, high=n - 1, low_2=0, high_2=k - 1)
+    p.qed(each(m=n), turned)
