@@ -13,6 +13,8 @@ from hypothesis.errors import InvalidArgument
 from hypothesis.extra.numpy import arrays
 
 from verify import (
+    MDP,
+    About,
     Budget,
     Claim,
     Empty,
@@ -32,7 +34,7 @@ from verify.arithmetic import Real
 from verify.arithmetic.scales import between, integers
 from verify.arithmetic.strategies import distributions
 from verify.claims import Proof
-from verify.claims.instances import describe
+from verify.claims.instances import as_reals, describe, identity
 from verify.logic import assume, exp, implies, log, real, theorem
 from verify.report.results import account, remark, table
 from verify.search import corpus
@@ -40,9 +42,9 @@ from verify.search.climber import Climber
 from verify.search.cost import calls
 from verify.search.draws import sample
 from verify.search.hypothesis_internals import drawing
-from verify.search.moves import Symmetry, widest
-from verify.search.search import redrawn
+from verify.search.search import generator_of, redrawn
 from verify.search.shrinking import simplified
+from verify.search.symmetry import Symmetry, widest
 from verify.search.tally import Tally
 from verify.search.tape import Source, Style
 
@@ -173,6 +175,35 @@ def test_a_strategy_with_side_effects_is_run_afresh_for_each_instance():
         return {"x": draw(st.tuples(noting, noting)), "y": draw(rationals(0, 1)), "n": len(noted)}
 
     assert check(stated(lambda y, n: y + 1 <= n, pairs(), effort=0.05)).verdict == "holds"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        lambda M: st.just({"x": M.gamma}),
+        lambda M: st.just(0).map(lambda _: {"x": M.gamma}),
+        lambda M: st.just({"x": getattr(M, "gamma", 2)}),
+        lambda M: st.just({"x": M.gamma if isinstance(M, MDP) else 2}),
+    ],
+)
+def test_a_strategy_that_reads_its_mdp_is_built_for_each(rest):
+    for drew in sample(generator_of(About("M", mdps(states=(1, 2)), rest), Budget()), 20, seed=0):
+        assert drew["x"] == drew["M"].gamma
+
+
+def test_a_strategy_that_reads_only_sizes_is_built_once_for_a_shape():
+    shapes = []
+    given = About("M", mdps(states=(1, 2)), lambda M: shapes.append(M.shape) or UNIT)
+    drew = sample(generator_of(given, Budget()), 50, seed=0)
+    assert sorted(shapes) == sorted({x["M"].shape for x in drew})
+
+
+def test_a_list_inside_a_tuple_is_read_afresh():
+    value = (inner := [F(1)],)
+    before = identity({"x": value})
+    inner[0] = F(2)
+    assert identity({"x": value}) != before
+    assert as_reals(value)[0][0] == 2
 
 
 def test_a_zero_keeps_the_sign_of_its_range():

@@ -115,7 +115,7 @@ def wrapped(rows: Sequence[Sequence[Any]], evidence: Evidence) -> tuple[tuple[Re
     """The inverse of ``unwrapped``. What stayed rational owes nothing to an enclosure."""
     exact = Evidence.EXACT if evidence is Evidence.INTERVAL else evidence
     return tuple(
-        tuple([wrap(x, exact if type(x) is fmpq else evidence) for x in row]) for row in rows
+        [tuple([wrap(x, exact if type(x) is fmpq else evidence) for x in row]) for row in rows]
     )
 
 

@@ -1,7 +1,5 @@
 """Powers of python-flint's rationals and balls: exact where they can be, and never a guess."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -13,21 +11,24 @@ EXACT_BITS = 200_000
 """A rational power longer than this is enclosed instead: γ^(2s) with s = 10¹¹ has no exact form
 that fits in memory."""
 
-_BELOW_ZERO: ContextVar[fmpq | None] = ContextVar("below zero", default=None)
+_TIE_DIGITS: ContextVar[int | None] = ContextVar("tie digits", default=None)
 
 
-@contextmanager
-def checked_roots(tie_digits: int | None) -> Iterator[None]:
+class checked_roots:
     """Inside the block, a root of an enclosure that may be negative raises ``Undecided``.
 
     With ``tie_digits``, an enclosure that reaches below zero by less than so many digits is a tie
     with zero. Outside any block, the root is that of the part which is not negative.
     """
-    token = _BELOW_ZERO.set(fmpq(1, 10**tie_digits) if tie_digits else fmpq(0))
-    try:
-        yield
-    finally:
-        _BELOW_ZERO.reset(token)
+
+    def __init__(self, tie_digits: int | None) -> None:
+        self.digits = tie_digits or 0
+
+    def __enter__(self) -> None:
+        self.token = _TIE_DIGITS.set(self.digits)
+
+    def __exit__(self, *_: object) -> None:
+        _TIE_DIGITS.reset(self.token)
 
 
 def power(x: Any, e: Any, estimated: bool = False) -> Any:
@@ -51,6 +52,8 @@ def power(x: Any, e: Any, estimated: bool = False) -> Any:
     if type(e) is fmpq and e.q == 1:
         if e == 0 or e.p % 2:
             return top if e == 0 else top.union(-top)
-    elif not estimated and (reach := _BELOW_ZERO.get()) is not None and not x >= -reach:
-        raise Undecided(f"cannot tell whether {x.str(3)}, whose root is taken, is negative")
+    elif not estimated and (digits := _TIE_DIGITS.get()) is not None:
+        reach = fmpq(1, 10**digits) if digits else 0
+        if not x >= -reach:
+            raise Undecided(f"cannot tell whether {x.str(3)}, whose root is taken, is negative")
     return top.union(arb(0)).nonnegative_part()

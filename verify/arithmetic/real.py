@@ -230,7 +230,8 @@ class Real:
         return wrap(-self.value, self.evidence)
 
     def __abs__(self) -> Real:
-        return wrap(abs(self.value), self.evidence).nonnegative()
+        size = wrap(abs(self.value), self.evidence)
+        return size if type(self.value) is fmpq else size.nonnegative()
 
     def __bool__(self) -> bool:
         return bool(self != 0)

@@ -43,7 +43,7 @@ class Steps:
     usual: int = 0
     """If it may differ from lane to lane: how many of its first values are mostly drawn."""
 
-    @property
+    @cached_property
     def count(self) -> int:
         return self.high - self.low + 1
 
@@ -85,14 +85,16 @@ class Arm:
 
     def at(self, size: float, whole: bool) -> Fraction:
         """The number whose distance is about 10^size."""
-        if size >= self.knots[-1][1]:
-            distance = self.length
-        else:
+        p, q = self.length.as_integer_ratio()
+        if size < self.knots[-1][1]:
             power = math.floor(size) + 1 - (15 if whole else DIGITS)
             digits = round(10 ** (size - power))
-            distance = Fraction(digits * 10**power) if power >= 0 else Fraction(digits, 10**-power)
-            distance = min(Fraction(round(distance)) if whole else distance, self.length)
-        return self.anchor + distance if self.sign > 0 else self.anchor - distance
+            n, d = (digits * 10**power, 1) if power >= 0 else (digits, 10**-power)
+            n, d = (round(Fraction(n, d)), 1) if whole else (n, d)
+            p, q = (n, d) if n * q < p * d else (p, q)
+        # In integers, since each operation on fractions costs as much as all of this.
+        a, b = self.anchor.as_integer_ratio()
+        return Fraction(a * q + self.sign * p * b, b * q)
 
 
 @dataclass(frozen=True, eq=False)

@@ -132,9 +132,8 @@ def _normalised(ratios: Sequence[tuple[int, int]]) -> tuple[Fraction, ...]:
         return tuple(Fraction(w, total) for w in weights)
     digits = max(len(str(p * 10**20 // q).rstrip("0")) for p, q in ratios)
     digits = min(digits, 16) + (len(weights) > 2) + (len(weights) > 9) * len(str(len(weights)))
-    shares = []
-    for w in weights:
-        scale = 10 ** (digits - 1 - floor(log10(w / total))) if w else 1
-        shares.append(Fraction((2 * w * scale + total) // (2 * total), scale))
-    shares[weights.index(top)] += 1 - sum(shares)
-    return tuple(shares)
+    scales = [10 ** (digits - 1 - floor(log10(w / total))) if w else 1 for w in weights]
+    unit = max(scales)
+    shares = [(2 * w * n + total) // (2 * total) * (unit // n) for w, n in zip(weights, scales)]
+    shares[weights.index(top)] += unit - sum(shares)
+    return tuple([Fraction(share, unit) for share in shares])

@@ -12,14 +12,13 @@ from verify.arithmetic import (
     Comparison,
     Evidence,
     InputError,
-    Real,
     Undecided,
     checked_roots,
-    convert,
     precision,
     working_digits,
 )
 from verify.claims.bodies import Unreadable, conclusions, conditions
+from verify.claims.instances import as_reals
 from verify.claims.record import Claim, Instance, Measured
 from verify.claims.source import is_library
 from verify.logic.evaluation import Beyond, Unfound
@@ -169,7 +168,7 @@ def symbols_of(claim: Claim, instance: Instance) -> dict[str, Any]:
     symbols = {**instance, **claim.constants, **({GROWN: True} if type(instance) is Grown else {})}
     for name, value in symbols.items():
         try:
-            symbols[name] = convert(value, Real)
+            symbols[name] = as_reals(value)
         except InputError as error:
             raise InputError(f"in the value of {name}, {error}") from None
     is_formula = hasattr(claim, "lemma") or hasattr(claim.conclusions, "suspicion")

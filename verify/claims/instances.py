@@ -12,7 +12,8 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from verify.arithmetic import Real
+from verify.arithmetic import Evidence, Real, convert
+from verify.arithmetic.real import wrap
 
 _GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η",
@@ -20,18 +21,61 @@ _GREEK = {
 }  # fmt: skip
 
 
-def identity(instance: Mapping[str, Any]) -> bytes | None:
-    """Bytes that only equal instances share, or None if that cannot be told."""
-    try:
-        whole = sorted((name, _structure(value)) for name, value in instance.items())
-        # Version 2 writes no references, so the bytes do not depend on which objects are shared.
-        return hashlib.blake2b(marshal.dumps(whole, 2), digest_size=16).digest()
-    except _Opaque:
-        return None
+READINGS: dict[int, tuple[Any, Any, Any]] = {}
+"""By their ids, the latest data that cannot change, each with its ``Real``s and its structure. A
+climb changes a little of an instance, and the rest is not read again."""
+_MOST_READINGS, _EXACT = 500, Evidence.EXACT
 
 
 class _Opaque(Exception):
-    """A value, such as a function, whose text does not say all about it."""
+    """A value that cannot be read through, such as a function."""
+
+
+def identity(instance: Mapping[str, Any]) -> bytes | None:
+    """Bytes that only equal instances share, or None if that cannot be told."""
+    try:
+        whole = [
+            (name, found[2] if (found := _reading(value)) else _structure(value))
+            for name, value in sorted(instance.items())
+        ]
+    except _Opaque:
+        return None
+    # Version 2 writes no references, so the bytes do not depend on which objects are shared.
+    return hashlib.blake2b(marshal.dumps(whole, 2), digest_size=16).digest()
+
+
+def as_reals(value: Any) -> Any:
+    """The value of a symbol, as a claim is given it."""
+    return found[1] if (found := _reading(value)) else convert(value, Real)
+
+
+def _reading(data: Any) -> tuple[Any, Any, Any] | None:
+    """For rationals, counts and text, in tuples or in a record whose class says ``reusable``."""
+    if found := READINGS.get(id(data)):
+        return found
+    forms: list[Any]
+    if (kind := type(data)) is tuple:
+        items, forms = data, [0]
+    elif "reusable" in vars(kind):
+        items, forms = [getattr(data, name) for name in _fields(kind)], [id(kind)]
+    else:
+        return None
+    reals = list(items)
+    for k, x in enumerate(items):
+        if type(x) is Fraction:
+            forms.append(ratio := x.as_integer_ratio())
+            reals[k] = wrap(fmpq(*ratio), _EXACT)
+        elif type(x) is int or type(x) is str:
+            forms.append(x)
+        elif found := READINGS.get(id(x)) or _reading(x):
+            reals[k] = found[1]
+            forms.append(found[2])
+        else:
+            return None
+    if len(READINGS) > _MOST_READINGS:
+        READINGS.clear()
+    READINGS[id(data)] = found = data, tuple(reals) if kind is tuple else kind(*reals), forms
+    return found
 
 
 def _structure(data: Any) -> Any:

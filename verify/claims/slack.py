@@ -21,9 +21,8 @@ class Empty(Measured):
 
 def gap(comparison: Comparison) -> arb:
     """The distance between the sides, or 0 where they cannot be told apart."""
-    difference = arb(comparison.rhs.value - comparison.lhs.value)
-    size = abs(difference)
-    return size.mid() if size > 0 else _ZERO
+    size = abs(arb(comparison.rhs.value - comparison.lhs.value))
+    return size.mid() if size > _ZERO else _ZERO
 
 
 def looseness(comparison: Comparison) -> tuple[int, float]:
@@ -34,12 +33,17 @@ def looseness(comparison: Comparison) -> tuple[int, float]:
     """
     if comparison.relation == "=":
         return 2, 0.0
-    lhs, rhs, width = arb(comparison.lhs.value), arb(comparison.rhs.value), gap(comparison)
-    if lhs * rhs > 0:
-        excess = width / abs(lhs).min(abs(rhs)).mid()
-        size = float(excess)
-        return 0, math.log1p(size) if size < _FAR else min(float(excess.log()), _FAR)
-    return 1, min(float(width), _FAR)
+    width = gap(comparison)
+    if (least := lesser(comparison)) is None:
+        return 1, min(float(width), _FAR)
+    size = float(excess := width / least)
+    return 0, math.log1p(size) if size < _FAR else min(float(excess.log()), _FAR)
+
+
+def lesser(comparison: Comparison) -> arb | None:
+    """The lesser magnitude of the sides, if they have one sign."""
+    lhs, rhs = arb(comparison.lhs.value), arb(comparison.rhs.value)
+    return abs(lhs).min(abs(rhs)).mid() if lhs * rhs > _ZERO else None
 
 
 def margin(comparison: Comparison) -> float:
@@ -54,11 +58,6 @@ def slack_text(comparison: Comparison) -> str:
     if KINDS[kind] == IDENTITY:
         return "0"
     with precision(30):
-        low, high = _ordered(comparison)
+        low, high = sorted((comparison.lhs.ball, comparison.rhs.ball), key=arb.mid)
         value = high - low if KINDS[kind] == MARGIN else low / high if low > 0 else high / low
         return "0" if value.contains(0) else value.mid().str(6, radius=False)
-
-
-def _ordered(comparison: Comparison) -> tuple[arb, arb]:
-    lhs, rhs = comparison.lhs.ball, comparison.rhs.ball
-    return (lhs, rhs) if lhs.mid() <= rhs.mid() else (rhs, lhs)

@@ -17,7 +17,7 @@ from verify.arithmetic import InputError, exact
 from verify.arithmetic.lanes import filed, laned
 from verify.arithmetic.scales import Arm, Scale, Steps, arm, between
 from verify.arithmetic.strategies import Picker, distribution, picked
-from verify.mdp.model import MDP, Model, Table
+from verify.mdp.model import MDP, Model, Table, uniform
 
 KINDS = ("dense", "sparse", "deterministic", "absorbing")
 
@@ -106,26 +106,22 @@ def _mdp(picker: Picker, family: _Family) -> MDP:
     gamma = pick(_DISCOUNT, "gamma") if family.discounted else _HALF
     spread = pick(_SPREAD, "spread") if kind == "dense" else 0
     P, r = zip(*[picker.part((s,), _state, family, kind, S, s, A, spread) for s in range(S)])
-    pairs = sum(map(len, r))
-    mu, q = (Fraction(1, S),) * S, (Fraction(1, pairs),) * pairs
+    mu, q = uniform(shape := tuple(map(len, r)))
     if pick(_UNEVEN_MU, "uneven mu"):
         mu = picker.part(("mu",), distribution, S, False, "mu")
     if pick(_UNEVEN_Q, "uneven q"):
-        q = picker.part(("q",), distribution, pairs, True, "q")
-    entries = iter(q)
-    return MDP(gamma, P, r, mu, tuple([tuple(islice(entries, len(row))) for row in r]))
+        entries = iter(picker.part(("q",), distribution, sum(shape), True, "q"))
+        q = tuple([tuple(islice(entries, n)) for n in shape])
+    return MDP(gamma, P, r, mu, q)
 
 
 def _state(
     picker: Picker, family: _Family, kind: str, S: int, s: int, A: int, spread: Any
-) -> tuple[Any, Any]:
+) -> tuple[Any, ...]:
     """The successors and the rewards of one state."""
-    pick, reward = picker.pick, family.reward
-    actions = range(A or pick(family.actions, s, "A"))
-    rows = tuple([_successors(pick, family.target, kind, S, s, a, spread) for a in actions])
-    return rows, tuple(
-        [pick(reward, s, a, "r") if type(reward) is Scale else reward for a in actions]
-    )
+    actions = range(A or picker.pick(family.actions, s, "A"))
+    rows = [picker.part((s, a), _action, family, kind, S, s, a, spread) for a in actions]
+    return tuple(zip(*rows))
 
 
 @cache
@@ -134,33 +130,32 @@ def _targets(most: int) -> Steps:
     return Steps(0, _RELATIVE + most - 1, usual=_RELATIVE + (most if most <= _FEW_STATES else -1))
 
 
-def _successors(
-    pick: Callable[..., Any],
-    target: Steps,
-    kind: str,
-    S: int,
-    s: int,
-    a: int,
-    spread: Any,
-) -> tuple[tuple[int, Fraction], ...]:
+def _action(
+    picker: Picker, family: _Family, kind: str, S: int, s: int, a: int, spread: Any
+) -> tuple[tuple[tuple[int, Fraction], ...], Any]:
+    """The successors and the reward of one action."""
+    pick, target, reward = picker.pick, family.target, family.reward
+    reward = pick(reward, s, a, "r") if type(reward) is Scale else reward
     if S == 1 or (kind == "absorbing" and s == 0):
-        return ((s, _ONE),)
+        return ((s, _ONE),), reward
     places = _places(S, s, target.count, kind == "deterministic")
     row: dict[int | None, Any] = {None: spread} if kind == "dense" else {}
     left, to = _ONE - spread if row else _ONE, pick(target, s, a, "to")
+    lanes = laned(to)
     for k in count(1):
-        last = kind == "deterministic" or k == S or (laned(to) and k > _MOST_LANED)
+        last = kind == "deterministic" or k == S or (lanes and k > _MOST_LANED)
         leak = 0 if last else pick(_LEAK, s, a, k, "leak")
-        onward = left * leak if laned(leak) or leak else None
-        for t, p in filed(left if onward is None else left - onward, to, places).items():
+        last = last or not (lanes or leak)
+        onward = 0 if last else leak if left is _ONE else left * leak
+        for t, p in filed(left if last else left - onward, to, places).items():
             row[t] = row[t] + p if t in row else p
-        if onward is None:
+        if last:
             break
         left, to = onward, pick(target, s, a, k, "to")
     if None in row:
         share = row.pop(None) / S
         row = {t: row[t] + share if t in row else share for t in range(S)}
-    return tuple([(t, row[t]) for t in range(S) if t in row and (laned(row[t]) or row[t])])
+    return tuple([(t, row[t]) for t in sorted(row) if lanes or row[t]]), reward  # type: ignore[type-var, misc]
 
 
 @cache

@@ -13,9 +13,11 @@ import reprlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from operator import mul
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from flint import fmpq
 
 from verify.arithmetic import Evidence, InputError, Number, Real, Vector, like, rational, solve
 from verify.arithmetic.lanes import laned
@@ -94,6 +96,9 @@ class MDP:
     states: tuple[str, ...] = ()
     actions: tuple[tuple[str, ...], ...] = ()
 
+    # All that it caches is exact, so a search may give a claim the same object again.
+    reusable = True
+
     @property
     def S(self) -> int:
         """The number of states."""
@@ -125,15 +130,12 @@ class MDP:
 
     def backup(self, v: Vector) -> Table:
         """The table of ``r(s,a) + γ Σ P(s′|s,a) v(s′)``."""
-        if len(v) != self.S:
+        if len(v) != len(self.r):
             raise InputError(f"there are {self.S} states, but {len(v)} values")
         if self._bare and (bare := unwrapped([v])):
             M, evidence = self._bare
-            return wrapped(M.backup(bare[0][0]), max(evidence, bare[1]))
-        return tuple(
-            tuple([r + self.gamma * sum([p * v[t] for t, p in row]) for r, row in zip(rs, rows)])
-            for rs, rows in zip(self.r, self.successors)
-        )
+            return wrapped(_backup(M, bare[0][0]), max(evidence, bare[1]))
+        return tuple(map(tuple, _backup(self, v)))
 
     def transitions(self, pi: Table) -> Table:
         """The matrix ``P_π[s][s′]`` of the Markov chain that the policy makes."""
@@ -147,23 +149,26 @@ class MDP:
     def evaluate(self, pi: Table) -> Evaluation:
         """Evaluate the policy ``pi[s][a]`` in the number type of this MDP."""
         self.require_policy(pi)
-        M, weights = self, pi
+        M: MDP | _Bare = self
+        weights = pi
         solver: Callable[[Table, Vector], Vector] = solve
         if self._bare and (bare := unwrapped(pi)):
             (M, evidence), weights = self._bare, bare[0]
             solver = partial(solve_bare, evidence=max(evidence, bare[1]))
-        matrix: list[list[Number]] = [[0] * self.S for _ in range(self.S)]
+        matrix: list[list[Number]] = [[0] * len(pi) for _ in pi]
         for s, (rows, chances) in enumerate(zip(M.successors, weights)):
             line = matrix[s]
             line[s] = 1
             for row, chance in zip(rows, chances):
-                discounted = M.gamma * chance
-                for t, p in row:
-                    line[t] -= discounted * p
+                if type(chance) is not fmpq or chance:
+                    discounted = M.gamma * chance
+                    for t, p in row:
+                        line[t] -= discounted * p
         V = solver(matrix, [sum(map(mul, r, chances)) for r, chances in zip(M.r, weights)])
 
         def d() -> Vector:
-            return solver(list(zip(*matrix)), [(1 - M.gamma) * m for m in M.mu])
+            rest = 1 - M.gamma
+            return solver(list(zip(*matrix)), [rest * m for m in M.mu])
 
         return Evaluation(pi, V, lambda: self.backup(V), d)
 
@@ -174,20 +179,16 @@ class MDP:
             raise InputError(f"the states have {wanted} actions, but the policy has {given}")
 
     @cached_property
-    def _bare(self) -> tuple[MDP, Evidence] | None:
-        """γ, P, r and μ without their ``Real`` wrappers, which cost more than the arithmetic."""
+    def _bare(self) -> tuple[_Bare, Evidence] | None:
         if type(self.gamma) is not Real:
             return None
-        chances = [[p for _, p in row] for rows in self.successors for row in rows]
-        if not (bare := unwrapped([[self.gamma], self.mu, *self.r, *chances])):
+        chances = [p for rows in self.successors for row in rows for _, p in row]
+        if not (bare := unwrapped([[self.gamma, *chances], self.mu, *self.r])):
             return None
-        ((gamma,), mu, *values), evidence = bare
-        remaining = iter(values[self.S :])
-        successors = tuple(
-            tuple(tuple(zip([t for t, _ in row], next(remaining))) for row in rows)
-            for rows in self.successors
-        )
-        return MDP(gamma, successors, values[: self.S], mu, ()), evidence
+        (values, mu, *r), evidence = bare
+        gamma = next(remaining := iter(values))
+        P = [[[(t, next(remaining)) for t, _ in row] for row in x] for x in self.successors]
+        return _Bare(gamma, P, r, mu), evidence
 
     def __repr__(self) -> str:
         return f"<MDP: {self.S} states, {sum(self.shape)} state-action pairs, γ = {self.gamma}>"
@@ -204,14 +205,42 @@ class MDP:
         return {"gamma": self.gamma, "P": P, "r": self.r, "mu": self.mu, "q": self.q}
 
 
+class _Bare(NamedTuple):
+    """What evaluation reads of an MDP, without the ``Real`` wrappers, which cost the most."""
+
+    gamma: Any
+    successors: Any
+    r: Any
+    mu: Any
+
+
+def _backup(M: MDP | _Bare, v: Vector) -> Table:
+    table: list[list[Number]] = []
+    for rewards, rows in zip(M.r, M.successors):
+        table.append(line := [])
+        for r, row in zip(rewards, rows):
+            ahead: Number = 0
+            for t, p in row:
+                ahead += p * v[t]
+            line.append(r + M.gamma * ahead)
+    return table
+
+
 def uniform_policy(M: Model) -> Table:
     """The policy under which the actions of a state are equally likely."""
     return tuple((like(M.gamma, Fraction(1, n)),) * n for n in M.shape)
 
 
+@lru_cache(256)
+def uniform(shape: tuple[int, ...]) -> tuple[Vector, Table]:
+    """The uniform μ and q, for states that have so many actions."""
+    share = Fraction(1, sum(shape))
+    return (Fraction(1, len(shape)),) * len(shape), tuple([(share,) * n for n in shape])
+
+
 def dense(gamma: Any, P: Any, r: Any, mu: Any = None, q: Any = None) -> MDP:
     """The exact MDP with ``P[s][a][s′]`` and ``r[s][a]``, taken on trust; μ and q are uniform."""
-    pairs = sum(map(len, r))
+    even_mu, even_q = uniform(tuple(map(len, r)))
     return MDP(
         _number(gamma),
         tuple(
@@ -222,8 +251,8 @@ def dense(gamma: Any, P: Any, r: Any, mu: Any = None, q: Any = None) -> MDP:
             for rows in P
         ),
         _table(r),
-        tuple(map(_number, mu)) if mu is not None else (Fraction(1, len(r)),) * len(r),
-        _table(q) if q is not None else tuple((Fraction(1, pairs),) * len(row) for row in r),
+        tuple(map(_number, mu)) if mu is not None else even_mu,
+        _table(q) if q is not None else even_q,
     )
 
 

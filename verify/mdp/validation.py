@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Context
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from verify.arithmetic import InputError, rational
 from verify.arithmetic.rationals import MAX_DIGITS
-from verify.mdp.model import MDP
+from verify.mdp.model import MDP, uniform
 
 MAX_STATES = 100_000
 MAX_TRANSITIONS = 5_000_000
@@ -69,27 +70,20 @@ def assemble(
         successors.append(tuple(row for row, _ in rows))
         rewards.append(tuple(reward for _, reward in rows))
 
-    shape = [len(choices) for choices in actions]
+    shape = tuple(map(len, actions))
     if mu is not None and len(mu) != len(states):
         raise InputError(f"mu has {len(mu)} entries, but there are {len(states)} states")
-    if q is not None and [len(row) for row in q] != shape:
+    if q is not None and tuple(map(len, q)) != shape:
         raise InputError("q must have one entry q[s][a] to each state and action")
-    start = _distribution(mu, "mu", rescaled) if mu else [Fraction(1, len(states))] * len(states)
-    flat = [x for row in q or () for x in row]
-    weights = iter(
-        _distribution(flat, "q", rescaled) if q else [Fraction(1, sum(shape))] * sum(shape)
-    )
+    start, reference = uniform(shape)
+    start = tuple(_distribution(mu, "mu", rescaled)) if mu else start
+    if q:
+        weights = iter(_distribution([x for row in q for x in row], "q", rescaled))
+        reference = tuple(tuple(islice(weights, n)) for n in shape)
     if rescaled:
         note(f"rescaled {len(rescaled)} distribution(s) to sum to exactly 1; first, {rescaled[0]}")
-    return MDP(
-        discount,
-        tuple(successors),
-        tuple(rewards),
-        tuple(start),
-        tuple(tuple(next(weights) for _ in range(n)) for n in shape),
-        tuple(states),
-        tuple(tuple(action.name for action in choices) for choices in actions),
-    )
+    names = tuple(tuple(action.name for action in choices) for choices in actions)
+    return MDP(discount, tuple(successors), tuple(rewards), start, reference, tuple(states), names)
 
 
 def checked_discount(gamma: Any) -> Fraction:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from random import Random
 from typing import Any
 
@@ -18,28 +17,18 @@ from flint import arb
 
 from verify.arithmetic import Comparison
 from verify.claims.evaluation import Checked, Outcome
-from verify.claims.slack import gap, margin
+from verify.claims.slack import gap, lesser, margin
 
-
-class Tier(IntEnum):
-    """Kinds of outcome, from the most promising."""
-
-    FALSE = 0
-    SCALED = 1
-    UNSCALED = 2
-    EQUAL = 3
-    SILENT = 4
-    UNMET = 5
-    NOTHING = 6
-
-
-Cost = tuple[Tier, float]
-NOTHING: Cost = Tier.NOTHING, 0.0
-TERMS = {"last": 0, "less": -1, "more": 1}
-SATURATED = -8
-_FAR = 1e3
-_CONDITION = 1e4
+TIER = 1e4
+SCALED, UNSCALED, EQUAL, SILENT, UNMET = (k * TIER for k in (1, 2, 3, 4, 100))
+"""A cost is a logarithm plus one of these, by the kind of outcome: the gap is a ratio, or is none,
+or is 0; the clause was not reached; a hypothesis is unmet. For a false one nothing is added."""
+FALSE = TIER / 2
+SATURATED = SCALED - 8
+"""Below this the sides are all but equal. A real error is passed long before that."""
+CONDITION = 100
 """What one more condition of the hypotheses is worth, against the logarithm of a gap."""
+TERMS = {"last": 0, "less": -1, "more": 1}
 
 
 @dataclass(frozen=True)
@@ -84,61 +73,54 @@ class Aim:
             own if self.line is None or not -len(own) <= self.line < len(own) else [own[self.line]]
         )
 
-    def cost(self, outcome: Outcome) -> Cost:
-        if outcome.status == "false":
-            return Tier.FALSE, -math.log(margin(outcome.lines[0].comparison) + 1e-300)
-        if outcome.status == "unmet":
-            missed = margin(outcome.lines[0].comparison) if outcome.lines else 0
-            if missed >= 1:
-                missed += math.log1p(min(float(gap(outcome.lines[0].comparison)), 1e300))
-            return Tier.UNMET, _log(missed) - _CONDITION * outcome.passed
-        if outcome.status == "undecided":
-            return NOTHING
+    def cost(self, outcome: Outcome) -> float:
         lines = outcome.lines
-        own = [lines[k].comparison for k in self.among([line.label for line in lines])]
-        return min(map(self._cost, own), default=(Tier.SILENT, 0.0))
+        if outcome.status == "true":
+            own = self.among([line.label for line in lines])
+            return min([self._cost(lines[k].comparison) for k in own], default=SILENT)
+        if outcome.status == "undecided":
+            return math.inf
+        missed = margin(lines[0].comparison) if lines else 0
+        if outcome.status == "false":
+            return -math.log(missed + 1e-300)
+        if missed >= 1:
+            missed += math.log1p(min(float(gap(lines[0].comparison)), 1e300))
+        return UNMET + math.log(missed + 1e-40) - CONDITION * outcome.passed
 
-    def _cost(self, comparison: Comparison) -> Cost:
+    def _cost(self, comparison: Comparison) -> float:
         width = gap(comparison)
-        lhs, rhs = arb(comparison.lhs.value), arb(comparison.rhs.value)
+        unit = arb(1) if self.unit == "one" else lesser(comparison)
         if width.is_zero():
-            walk = self.level and comparison.relation != "=" and lhs * rhs > 0
-            return (Tier.SCALED, -1e3) if walk else (Tier.EQUAL, 0.0)
+            return (
+                SCALED - 1e3
+                if self.level and unit is not None and comparison.relation != "="
+                else EQUAL
+            )
         side = (comparison.lhs, comparison.rhs)[self.side]
         if self.unit in TERMS and (term := _term(side)) is not None:
             # With the term alone on its side, the other side would be this much.
-            unit = abs(arb(term + TERMS[self.unit] * side.value))
-            if not (lesser := (unit - width).mid()) > unit / 10**30:
-                return Tier.UNSCALED, float((width / unit.mid()).log()) if unit > 0 else _FAR
-        elif self.unit == "one":
-            lesser = arb(1)
-        elif lhs * rhs > 0:
-            lesser = abs(lhs).min(abs(rhs)).mid()
-        else:
-            return Tier.UNSCALED, float(width.log())
-        return Tier.SCALED, float((width / lesser).log())
+            whole = abs(arb(term + TERMS[self.unit] * side.value)).mid()
+            if not (unit := (whole - width).mid()) > whole / 10**30:
+                return UNSCALED + (_log(width / whole) if whole > 0 else 999)
+        return UNSCALED + _log(width) if unit is None else SCALED + _log(width / unit)
 
 
-def progress(old: Cost, new: Cost) -> bool:
+def progress(old: float, new: float) -> bool:
     """Whether a gain is worth more patience. Creeping up on an equality is not."""
-    if new[0] != old[0]:
-        return new[0] < old[0]
-    if new[0] in (Tier.SCALED, Tier.UNSCALED):
-        return _eased(new[1]) < _eased(old[1]) - 0.02 - 0.05 * min(max(new[1], 0), 4)
-    return new[1] < old[1] - 0.02
+    if not FALSE < new < EQUAL or old > new + 30:
+        return new < old - 0.02
+    size = min(max(new - round(new / TIER) * TIER, -30), 4)
+    return math.expm1(old - new) > 0.02 + 0.06 * max(size, 0) + 2e-5 * math.exp(-size)
 
 
-def saturated(cost: Cost) -> bool:
-    """Whether the sides are all but equal. A real error is passed long before that."""
-    return cost[0] == Tier.SCALED and cost[1] < SATURATED
+def saturated(cost: Any) -> Any:
+    """For a cost, or for an array of them."""
+    return (cost > FALSE) & (cost < SATURATED)
 
 
-def _eased(size: float) -> float:
-    return size if size > 30 else math.log(math.exp(size) + 1e-3)
-
-
-def _log(x: float) -> float:
-    return math.log(x + 1e-300)
+def _log(x: arb) -> float:
+    size = float(x)
+    return math.log(size) if 1e-300 < size < 1e300 else min(max(float(x.log()), -999), 999)
 
 
 def _term(side: Any) -> Any:

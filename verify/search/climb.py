@@ -1,11 +1,12 @@
-"""One climb: small changes to a tape, kept when they bring the claim nearer to failing."""
+"""One exact climb: small changes to a tape, kept when they bring the claim nearer to failing."""
 
 from collections.abc import Collection
 
 from verify.arithmetic.scales import Steps
-from verify.search.aims import Aim, Cost, Tier, progress, saturated
-from verify.search.moves import Moves, Symmetry, role
-from verify.search.tape import Draw, Key, Places, Style, Tape
+from verify.search.aims import EQUAL, SCALED, SILENT, Aim, progress, saturated
+from verify.search.moves import Moves
+from verify.search.symmetry import Symmetry, role
+from verify.search.tape import Key, Places, Style, Tape
 from verify.search.trials import Point, Trials
 
 ALIKE = Style(0.5, 0.3, 1.0, slice(1, None))
@@ -22,7 +23,7 @@ class Climb:
         point: Point,
         aim: Aim,
         frozen: Collection[Key],
-        patience: float,
+        patience: float = 1,
         symmetry: Symmetry | None = None,
     ) -> None:
         self.trials, self.point, self.aim = trials, point, aim
@@ -35,72 +36,59 @@ class Climb:
         self._survey()
 
     def _survey(self) -> None:
-        experience, random = self.trials.experience, self.trials.random
-        self.moves = Moves(self.point.tape, self.frozen, experience, random, self.symmetry)
+        trials, tape = self.trials, self.point.tape
+        self.moves = Moves(tape, self.frozen, trials.weight, trials.random, self.symmetry)
+        self.limit = self.patience * (25 + 5 * min(self.moves.breadth, 60))
 
     @property
-    def stalled(self) -> bool:
-        limit = self.patience * (25 + 5 * min(self.moves.breadth, 60))
-        return not self.moves.kinds or self.idle > limit or self.level > 15
-
-    @property
-    def promise(self) -> Cost:
+    def promise(self) -> float:
         """Least for a climb that is near its goal and still on its way."""
-        tier, size = self.cost
-        return tier, max(size, -2) + self.idle / 30 + self.moves.breadth / 50
+        return max(self.cost, SCALED - 2) + self.idle / 30 + self.moves.breadth / 50
 
-    def step(self) -> None:
-        random, tape, moves = self.trials.random, self.point.tape, self.moves
-        self.idle += 3 if saturated(self.cost) or self.cost[0] in (Tier.EQUAL, Tier.SILENT) else 1
-        moves.tape = tape
+    def run(self, steps: int = 10**9) -> bool:
+        """Take so many steps. Whether it could take more."""
+        for _ in range(steps):
+            if self.idle > self.limit or self.level > 15 or not self.moves.breadth:
+                if not self.symmetry:
+                    return False
+                self.symmetry, self.idle, self.level = None, self.idle // 2, 0
+                self._survey()
+            else:
+                self._step()
+        return True
+
+    def _step(self) -> None:
+        trials, tape, moves, old = self.trials, self.point.tape, self.moves, self.cost
+        self.idle += 3 if saturated(old) or EQUAL <= old <= SILENT else 1
         follow, self.follow = self.follow, {}
-        changes = follow or moves.propose()
-        changes = {k: x for k, x in changes.items() if k not in tape or _differs(tape[k], x)}
-        style = ALIKE if self.symmetry else random.choice(GROWTH)
-        if changes and (new := self.trials.trial(style, tape, moves.spread(changes))):
-            cost = self.aim.cost(new.outcome)
-            if len(changes) == 1 and (key := next(iter(changes))) in tape:
-                self._learn(key, new, cost)
-            self.level = self.level + 1 if cost == self.cost else 0
-            if cost < self.cost:
-                self.follow = _stretched(tape, changes, 3)
-            elif cost > self.cost and not follow:
-                self.follow = _stretched(tape, changes, -1)
-            if (cost, len(new.tape)) <= (self.cost, len(tape)):
-                self._accept(new, cost)
-        if self.symmetry and self.stalled:
-            self.symmetry, self.idle, self.level = None, self.idle // 2, 0
-            self._survey()
-
-    def _learn(self, key: Key, new: Point, cost: Cost) -> None:
-        experience, draw = self.trials.experience, self.point.tape[key]
-        if self.cost[0] < Tier.EQUAL:
-            experience.note(role(key, draw), cost != self.cost)
-        if type(draw.axis) is Steps and not draw.name:
-            experience.note_shape(key, len(new.tape) != len(self.point.tape))
-
-    def _accept(self, new: Point, cost: Cost) -> None:
-        old = self.point.tape
-        if progress(self.mark, cost):
-            self.mark, self.idle = cost, 0
-        self.point, self.cost = new, cost
-        if new.tape.keys() != old.keys() or any(
-            draw.axis is not old[key].axis for key, draw in new.tape.items()
-        ):
-            self._survey()
+        if not (changes := follow or moves.propose(tape)):
+            return
+        style = ALIKE if self.symmetry else trials.random.choice(GROWTH)
+        if not (new := trials.trial(style, tape, moves.spread(changes))):
+            return
+        cost = self.aim.cost(new.outcome)
+        if len(changes) == 1 and (draw := tape.get(key := next(iter(changes)))):
+            if old < EQUAL:
+                trials.mattered[role(key, draw)].append(cost != old)
+            if type(draw.axis) is Steps and not draw.name and len(new.tape) != len(tape):
+                trials.shaping.add(key)
+        self.level = self.level + 1 if cost == old else 0
+        if cost < old or (cost > old and not follow):
+            self.follow = _stretched(tape, changes, 3 if cost < old else -1)
+        if (cost, len(new.tape)) <= (old, len(tape)):
+            self.point, self.cost = new, cost
+            if progress(self.mark, cost):
+                self.mark, self.idle = cost, 0
+            if not moves.follows(new.tape):
+                self._survey()
 
 
 def _stretched(tape: Tape, changes: Places, factor: float) -> Places:
     """A multiple of a change, if all of it is small and smooth."""
     stretched = {}
     for key, place in changes.items():
-        if key not in tape or type(tape[key].axis) is Steps or abs(place - tape[key].place) > 0.1:
+        draw = tape.get(key)
+        if not draw or type(draw.axis) is Steps or abs(place - draw.place) > 0.1:
             return {}
-        stretched[key] = min(max(tape[key].place + factor * (place - tape[key].place), 0), 1)
+        stretched[key] = min(max(draw.place + factor * (place - draw.place), 0), 1)
     return stretched
-
-
-def _differs(draw: Draw, place: float) -> bool:
-    if type(draw.axis) is Steps:
-        return draw.axis.value(place) != draw.value
-    return place != draw.place

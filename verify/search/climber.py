@@ -1,17 +1,18 @@
 """Many short climbs toward a counterexample, each from a fresh start and with an aim of its own."""
 
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable
+import math
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic.scales import Steps
-from verify.search.aims import NOTHING, Aim, Cost, Tier, saturated
+from verify.search.aims import SCALED, Aim, saturated
 from verify.search.climb import ALIKE, GROWTH, Climb
-from verify.search.moves import Moves, Symmetry, widest
-from verify.search.tape import Key, Places, Style, Tape, fresh
+from verify.search.symmetry import Symmetry, role, widest
+from verify.search.tape import Key, Places, Style, Tape
 from verify.search.trials import Look, Point, Reached, Trials
 
 _TURN = 25
@@ -33,11 +34,9 @@ class Climber(Trials):
     ) -> None:
         super().__init__(strategy, look, probe, random)
         self.aim = Aim()
-        self._widest = 1
-        """The most actions of a state, or entries of a row, that a start has had."""
-        self._summits: dict[Any, tuple[Cost, Aim, Point]] = {}
+        self._summits: dict[Any, tuple[float, Aim, Point]] = {}
         self._waiting: dict[Any, list[Climb]] = defaultdict(list)
-        self._turns: dict[Any, deque[Cost]] = defaultdict(lambda: deque(maxlen=30))
+        self._turns: dict[Any, deque[float]] = defaultdict(lambda: deque(maxlen=30))
 
     def forget(self) -> None:
         """Drop the climbs so far, whose costs a new goal or a new pin makes stale."""
@@ -48,18 +47,12 @@ class Climber(Trials):
         """Climb from each of ``starts``, then afresh, to the goal or the budget's end."""
         try:
             for start in starts:
-                self.climb(start, self.aim, self.shape(start.tape))
+                Climb(self, start, self.aim, self.shape(start.tape)).run()
             while restarts:
                 self._turn()
         except Reached as end:
             return end.point
         return None
-
-    def climb(self, point: Point, aim: Aim, frozen: Collection[Key], patience: float = 1) -> None:
-        """One climb, until it stalls."""
-        climb = Climb(self, point, aim, frozen, patience)
-        while not climb.stalled:
-            climb.step()
 
     def _turn(self) -> None:
         """A few steps of a new climb, or of one of the best that have not stalled."""
@@ -72,21 +65,19 @@ class Climber(Trials):
         elif not (climb := self._start(aim)):  # type: ignore[assignment]
             return
         self.aim = climb.aim
-        for _ in range(_TURN):
-            if not climb.stalled:
-                climb.step()
-        if not climb.stalled:
+        if climb.run(_TURN):
             waiting.append(climb)
             if len(waiting) > _WAITING:
                 waiting.remove(max(waiting, key=lambda climb: climb.promise))
         self.note(climb.aim, climb.point)
 
-    def note(self, aim: Aim, point: Point) -> None:
-        """Remember how far a climb has come."""
+    def note(self, aim: Aim, point: Point) -> float:
+        """Remember how far a climb has come, and give its cost."""
         self._turns[aim.kind].append(cost := aim.cost(point.outcome))
         niche = aim.label, aim.unit, aim.level, self.sizes(point.tape)[:2]
-        if cost < self._summits.get(niche, (NOTHING,))[0]:
+        if cost < self._summits.get(niche, (math.inf,))[0]:
             self._summits[niche] = cost, aim, point
+        return cost
 
     def summit(self, aim: Aim) -> tuple[Aim, Point] | None:
         """One of the better ends of earlier climbs like this one, once there are a few."""
@@ -95,7 +86,7 @@ class Climber(Trials):
             return None
         # A summit that is all but an equality is no better a start than any other.
         contest = self.random.choices(known, k=_CONTEST)
-        return min(contest, key=lambda x: (Tier.SCALED, 0) if saturated(x[0]) else x[0])[1:]
+        return min(contest, key=lambda x: SCALED if saturated(x[0]) else x[0])[1:]
 
     def next_aim(self) -> Aim:
         """An aim under which a bound is easily all but an equality leads nowhere, and gets less.
@@ -115,35 +106,30 @@ class Climber(Trials):
     def _record(self, aim: Aim) -> tuple[float, float]:
         """The shares of an aim's latest turns that ended all but equal, and with no ratio."""
         costs = self._turns[aim.kind]
-        unscaled = sum(tier != Tier.SCALED for tier, _ in costs)
+        unscaled = sum(abs(cost - SCALED) > 1000 for cost in costs)
         return sum(map(saturated, costs)) / (len(costs) + 3), unscaled / (len(costs) + 3)
 
     def _start(self, aim: Aim) -> Climb | None:
-        random, symmetry, self.aim = self.random, None, aim
+        """From a summit, carried to other sizes or values of its lone draws; or else afresh."""
+        random, self.aim = self.random, aim
         if random.random() < _ONWARD and (summit := self.summit(aim)):
-            return self._onward(summit[1], aim)
+            shape = self.shape(tape := summit[1].tape)
+            changes = self.varied(tape, shape + self._lone(tape))
+            start = self.trial(random.choice(GROWTH), tape, changes)
+            return start and Climb(self, start, aim, [*shape, *changes])
         if not (first := self.trial(style := Style.random(random))):
             return None
-        self._widest = max(self._widest, widest(first.tape))
+        tape, symmetry = first.tape, None
         # A lone draw, such as γ, often leads off to a corner where the bound is trivially tight.
-        lone = self._lone(first.tape) if random.random() < _FREEZE else []
+        lone = self._lone(tape) if random.random() < _FREEZE else []
         frozen = [key for key in lone if random.random() < 0.7]
-        if random.random() < (0.85 if style.large else min(0.7, len(first.tape) / 150)):
-            symmetry = Symmetry.random(random, self._widest)
-        start = self._best_like(first, style, symmetry, frozen + self.shape(first.tape))
-        if not start:
-            return None
-        shape = self.shape(start.tape) if random.random() < 0.75 else []
-        return Climb(self, start, aim, frozen + shape, 1, symmetry)
-
-    def _onward(self, summit: Point, aim: Aim) -> Climb | None:
-        """A summit, carried to other sizes or to other values of its lone draws."""
-        random, tape, shape = self.random, summit.tape, self.shape(summit.tape)
-        symmetry = Symmetry.random(random, self._widest) if random.random() < 0.2 else None
-        largest = dict.fromkeys(shape, 1.0)
-        changes = largest if symmetry else self.varied(tape, shape + self._lone(tape))
-        start = self.trial(ALIKE if symmetry else random.choice(GROWTH), tape, changes)
-        return start and Climb(self, start, aim, [*shape, *changes], 1, symmetry)
+        kept = {key: tape[key].place for key in frozen + self.shape(tape)}
+        if random.random() < (0.85 if style.large else min(0.7, len(tape) / 150)):
+            symmetry, style = Symmetry.random(random, widest(tape)), ALIKE
+        others = [self.trial(style, None, kept) for _ in range(random.choice((1, 3, 6)))]
+        starts = filter(None, others if symmetry else [first, *others])
+        start = min(starts, key=lambda point: aim.cost(point.outcome), default=first)
+        return Climb(self, start, aim, kept if random.random() < 0.75 else frozen, 1, symmetry)
 
     def varied(self, tape: Tape, keys: list[Key]) -> Places:
         """Up to two of these draws, each moved to an end or by a step."""
@@ -155,34 +141,18 @@ class Climber(Trials):
 
     def _lone(self, tape: Tape) -> list[Key]:
         """The numbers that are alone of their kind, if there is much else to move."""
-        roles = Moves(tape, self.shape(tape), self.experience, self.random).roles
-        return [
-            key
-            for kind, (key, *others) in roles.items()
-            if len(tape) > 4 and not others and self.experience.weight(kind) > 0.3
-            if not (type(tape[key].axis) is Steps and tape[key].name) and len(tape[key].name) < 2
-        ]
-
-    def _best_like(
-        self, first: Point, style: Style, symmetry: Symmetry | None, kept: list[Key]
-    ) -> Point | None:
-        """The best of a few draws that share a style, and the ``kept`` draws."""
-        shape = {key: first.tape[key].place for key in kept}
-        points = [None if symmetry else first]
-        for _ in range(self.random.choice((2, 5, 10))):
-            if not symmetry:
-                points.append(self.trial(style, None, shape))
-                continue
-            places: dict[Key, float] = {}
-            for key, keys in symmetry.classes(first.tape).items():
-                if key == keys[0]:
-                    places |= dict.fromkeys(keys, fresh(first.tape[key].axis, self.random, style))
-            points.append(self.trial(ALIKE, None, places | shape))
-        return min(filter(None, points), key=lambda p: self.aim.cost(p.outcome), default=None)
+        numbers = [x for x in tape.items() if type(x[1].axis) is not Steps and len(x[1].name) < 2]
+        roles = Counter(role(*x) for x in numbers)
+        return [x[0] for x in numbers if roles[role(*x)] == 1 and len(tape) > 4]
 
     def sizes(self, tape: Tape) -> tuple[int, ...]:
         return tuple(tape[key].value for key in self.shape(tape))
 
     def shape(self, tape: Tape) -> list[Key]:
         """The draws that are known to set the sizes of an instance."""
-        return [key for key, draw in tape.items() if self.experience.sets_shape(key, draw)]
+        return [
+            key
+            for key, draw in tape.items()
+            if type(axis := draw.axis) is Steps
+            and (axis.size or (axis.count > 2 and key in self.shaping))
+        ]

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from verify.arithmetic import InputError
 from verify.claims.parameters import call
 from verify.claims.record import About, Instance
+from verify.search.hypothesis_internals import composed
 
 Source = st.SearchStrategy[Any] | Callable[..., st.SearchStrategy[Any]]
 
@@ -22,12 +23,11 @@ def drawn(**symbols: Source) -> About | st.SearchStrategy[Instance]:
         if not isinstance(source, st.SearchStrategy) and not callable(source):
             raise InputError(f"{name} needs a strategy; for one value, write st.just({source!r})")
     if next(iter(symbols), "") != "M":
-        return _in_order(symbols, {})
+        return composed(_in_order, symbols, {})
     subjects = _strategy("M", symbols.pop("M"), {})
-    return About("M", subjects, lambda M: _in_order(symbols, {"M": M}))
+    return About("M", subjects, lambda M: composed(_in_order, symbols, {"M": M}))
 
 
-@st.composite
 def _in_order(draw: st.DrawFn, sources: Mapping[str, Source], known: Instance) -> Instance:
     values: dict[str, Any] = {}
     for name, source in sources.items():

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial
 from inspect import getclosurevars
+from itertools import islice
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from hypothesis.control import BuildContext
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
 from hypothesis.internal.conjecture.data import ConjectureData
 from hypothesis.internal.conjecture.providers import PrimitiveProvider
+from hypothesis.strategies._internal.core import CompositeStrategy
 from hypothesis.strategies._internal.strategies import check_strategy
 
 from verify.arithmetic import Real
@@ -39,6 +41,7 @@ _DENSE = 1000
 """A larger array stays sparse, since it would cost too much to draw."""
 _NUMBERS = {Fraction, int, float}
 _UNUSED = Steps(0, 0)
+_PICKED = "picked"
 _FRACTION = "fractions.<locals>.dm_func"
 
 
@@ -61,6 +64,11 @@ def drawing(strategy: st.SearchStrategy[Any], source: Source) -> Iterator[Any]:
             yield data.draw(strategy)
     except (StopTest, UnsatisfiedAssumption):
         raise Rejected from None
+
+
+def composed(build: Callable[..., Any], *arguments: Any) -> st.SearchStrategy[Any]:
+    """``st.composite(build)(*arguments)``, at a small part of the cost."""
+    return CompositeStrategy(build, arguments, {})
 
 
 class _Provider(PrimitiveProvider):
@@ -143,10 +151,8 @@ class _Data(ConjectureData):
         source = self.source
         tape, trail, outer = source.tape, source.path, source.site
         path = tuple(trail)
-        kept = source.old.parts.get(path) if recipe and path not in source.touched else None
-        if kept and kept[0] == recipe:
+        if recipe and (kept := source.kept(path, recipe)):
             tape.update(kept[2])
-            tape.parts[path] = kept
             trail[-1] += 1
             return list(kept[1]) if type(kept[1]) is list else kept[1]
         depth, start = len(path), len(tape)
@@ -165,9 +171,9 @@ class _Data(ConjectureData):
             source.site = outer
             del trail[depth:]
             trail[-1] += 1
-        if recipe and _is_plain(value):
-            copied = list(value) if type(value) is list else value
-            tape.parts[path] = recipe, copied, tape.since(start)
+        if recipe and (kind == _PICKED or _is_plain(value)):
+            draws = [*islice(reversed(tape.items()), len(tape) - start)][::-1] if start else tape
+            source.keep(path, (recipe, list(value) if type(value) is list else value, dict(draws)))
         return value
 
     def start_span(self, label: int) -> None:
@@ -224,7 +230,7 @@ def _plan(strategy: Any, depth: int = 0) -> _Plan:
             axis = _floats(strategy.min_value, strategy.max_value)
             return _Plan(kind, partial(_number, draw, axis), (strategy,))
         case "CompositeStrategy" if strategy.definition.__module__ == Picker.__module__:
-            return _Plan(kind, partial(_picks, *strategy.args), (strategy,))
+            return _Plan(_PICKED, partial(_picks, *strategy.args), strategy.args)
         case "FlatMapStrategy" if getattr(strategy.expand, "__qualname__", "") == _FRACTION:
             return _Plan(kind, _fractions(strategy), (strategy,))
         case "TupleStrategy":
@@ -307,7 +313,7 @@ def _not_all_zero(draw: Drawer, inner: Any, data: _Data) -> Any:
 
 
 def _picks(build: Callable[..., Any], arguments: Any, data: _Data) -> Any:
-    return data.source.own_picker().part((), build, *arguments)
+    return build(data.source.own_picker(), *arguments)
 
 
 def _listed(strategy: Any, data: _Data) -> list[Any]:

@@ -1,12 +1,13 @@
 """The search for a counterexample: known instances, fresh draws, and then climbs."""
 
 import contextlib
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from hypothesis.strategies import DrawFn, SearchStrategy, composite
+from hypothesis.strategies import DrawFn, SearchStrategy
 
 from verify.claims.instances import encode
 from verify.claims.record import EXAMPLES, About, Budget, Claim, Instance
@@ -14,7 +15,7 @@ from verify.claims.results import Case
 from verify.search import corpus
 from verify.search.aims import Aim
 from verify.search.climber import Climber
-from verify.search.hypothesis_internals import drawing
+from verify.search.hypothesis_internals import composed, drawing
 from verify.search.shrinking import simplified
 from verify.search.tally import Tally
 from verify.search.tape import Rejected, Script, Source, Style
@@ -46,29 +47,61 @@ def generator_of(given: Any, budget: Budget) -> SearchStrategy[Any] | Iterable[I
     if callable(given) and not isinstance(given, SearchStrategy):
         given = given(budget)
     if isinstance(given, About):
-        given = _staged(given, _remembering(given.rest))
+        given = composed(_staged, given, _Rest(given.rest))
     if isinstance(given, SearchStrategy):
         given.validate()
     return given
 
 
-@composite
 def _staged(draw: DrawFn, about: About, rest: Callable[[Any], Any]) -> Instance:
     subject = draw(about.subjects)
     return {about.symbol: subject, **draw(rest(subject))}
 
 
-def _remembering(build: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """A strategy costs more to build than to draw from, and most moves leave the subject alone."""
-    kept: dict[int, tuple[Any, Any]] = {}
+class _Outline:
+    """Stands for a subject, and lets only its sizes be read."""
 
-    def built(subject: Any) -> Any:
-        kept[id(subject)] = entry = kept.pop(id(subject), None) or (subject, build(subject))
-        if len(kept) > 8:
-            del kept[next(iter(kept))]
-        return entry[1]
+    def __init__(self, subject: Any) -> None:
+        self.subject = subject
 
-    return built
+    def __getattribute__(self, name: str) -> Any:
+        if name not in ("S", "shape", "pairs"):
+            raise _NotBySizes
+        return getattr(object.__getattribute__(self, "subject"), name)
+
+
+class _NotBySizes(BaseException):
+    """More of a subject was asked for than its sizes."""
+
+
+class _Rest:
+    """A strategy costs more to build than to draw from. So one that reads only the sizes of its
+    subject, and does not hold on to it, serves all of that shape; any other, one subject."""
+
+    def __init__(self, build: Callable[[Any], Any]) -> None:
+        self.build, self.by_shape = build, True
+        self.kept: dict[Any, tuple[Any, Any]] = {}
+
+    def __call__(self, subject: Any) -> Any:
+        self.by_shape &= "reusable" in vars(type(subject))
+        key = subject.shape if self.by_shape else id(subject)
+        if key not in self.kept:
+            strategy = self._by_sizes(subject) if self.by_shape else self.build(subject)
+            if strategy is None and self.by_shape:
+                self.by_shape = False
+                return self(subject)
+            if len(self.kept) > (200 if self.by_shape else 8):
+                self.kept.clear()
+            self.kept[key] = subject, strategy
+        return self.kept[key][1]
+
+    def _by_sizes(self, subject: Any) -> Any:
+        held = weakref.ref(outline := _Outline(subject))
+        with contextlib.suppress(Exception, _NotBySizes):
+            strategy = self.build(outline)
+            del outline
+            return strategy if held() is None else None
+        return None
 
 
 def redrawn(claim: Claim, case: Case, budget: Budget) -> Instance | None:

@@ -12,8 +12,9 @@ from verify.arithmetic.scales import Axis, Scale, Steps
 from verify.claims.instances import encode
 from verify.claims.slack import margin
 from verify.search.aims import Aim
+from verify.search.climb import Climb
 from verify.search.climber import Climber
-from verify.search.moves import role
+from verify.search.symmetry import role
 from verify.search.tape import Key, Places, Style, Tape
 from verify.search.trials import Point, Reached, is_false
 
@@ -80,7 +81,9 @@ class _Simplifier:
         with self._spending(share):
             self.climber.goal = enough
             if not enough(self.best):
-                self.climber.climb(self.best, self.aim, self.climber.shape(self.best.tape), 2)
+                Climb(
+                    self.climber, self.best, self.aim, self.climber.shape(self.best.tape), 2
+                ).run()
         self.need = min(PLAIN, _plainness(self.best) / 3)
 
     def shrink(self, share: float) -> None:
@@ -204,7 +207,7 @@ class _Simplifier:
             return False
         climber.goal = self._plain
         try:
-            climber.climb(start, self.aim, start.tape.keys() - free, 0.6)
+            Climb(climber, start, self.aim, start.tape.keys() - free, 0.6).run()
             return False
         except Reached as end:
             if not end.point:

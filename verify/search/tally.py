@@ -58,7 +58,7 @@ class Tally:
         self.strictest: dict[str, Tightest] = {}
         """The tightest cases that are no equalities."""
         self._best: dict[str, Any] = {}
-        self._ranges: dict[str, list[Any]] = {}
+        self._ranges: dict[str, tuple[Any, Any, Any]] = {}
         self._seen: set[bytes] = set()
         self._recent: dict[bytes, Outcome] = {}
 
@@ -124,7 +124,7 @@ class Tally:
             for line in outcome.lines:
                 order = looseness(line.comparison)
                 for cases in (self.tightest, self.strictest)[: 1 + (order[1] > 0)]:
-                    if line.label not in cases or order < cases[line.label].order:
+                    if not (known := cases.get(line.label)) or order < known.order:
                         cases[line.label] = Tightest(order, line, instance, tape, outcome.digits)
 
     def _may_leave_out(self, instance: Instance) -> bool:
@@ -136,11 +136,9 @@ class Tally:
 
     def _span(self, instance: Instance) -> None:
         for name, x in quantities(instance).items():
-            ends = self._ranges.setdefault(name, [x, x])
-            if x < ends[0]:
-                ends[0] = x
-            elif x > ends[1]:
-                ends[1] = x
+            least, most, last = self._ranges.get(name) or (x, x, None)
+            if x is not last:  # fractions are slow to compare
+                self._ranges[name] = min(least, x), max(most, x), x
 
     def _measure(self, outcome: Outcome) -> None:
         for item in outcome.measured:
@@ -165,7 +163,7 @@ class Tally:
         """The ranges of the symbols that the claim reads."""
         functions = [self.claim.conclusions, *self.claim.hypotheses.values()]
         return {
-            name: [str(encode(x)) for x in ends]
+            name: [str(encode(x)) for x in ends[:2]]
             for name, ends in sorted(self._ranges.items())
             if accepts(functions, name.removeprefix("len(").rstrip(")").partition(".")[0])
         }

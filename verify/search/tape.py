@@ -6,7 +6,6 @@ change the shape of the instance.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -29,6 +28,9 @@ class Site(NamedTuple):
     """Where in a key the ``indices`` stand."""
 
 
+_TOP = Site()
+
+
 class Draw(NamedTuple):
     axis: Axis
     place: float
@@ -38,20 +40,14 @@ class Draw(NamedTuple):
     site: Site
 
 
+Part: TypeAlias = tuple[Any, Any, dict[Key, Draw]]
+"""How a part of an instance was built, its value, and its draws."""
+
+
 class Tape(dict[Key, Draw]):
     def __init__(self) -> None:
-        self.parts: dict[Key, tuple[Any, Any, list[tuple[Key, Draw]]]] = {}
-        """How each part was built, its value, and its draws: the next tape may take them over."""
-
-    def since(self, start: int) -> list[tuple[Key, Draw]]:
-        """The draws that were made after the first ``start``."""
-        return [*islice(reversed(self.items()), len(self) - start)][::-1]
-
-    def bare(self) -> "Tape":
-        """The draws, without the parts."""
-        tape = Tape()
-        tape.update(self)
-        return tape
+        self.parts: dict[Key, Part] = {}
+        """What the next tape may take over."""
 
 
 BOOLEAN = Steps(0, 1)
@@ -92,20 +88,18 @@ class Source:
     def __init__(
         self, random: Random, style: Style, old: Tape | None = None, changes: Places | None = None
     ) -> None:
-        self.random, self.style, self.old, self.changes = (
-            random,
-            style,
-            old or Tape(),
-            changes or {},
-        )
-        self.tape = Tape()
-        self.touched = {key[:n] for key in self.changes for n in range(1, len(key) + 1)}
+        self.random, self.style, self.old = random, style, old or Tape()
+        self.changes, self.tape = changes or {}, Tape()
+        self.tape.parts = parts = self.old.parts.copy()
+        for key in self.changes if parts else ():
+            for n in range(len(key)):
+                parts.pop(key[: n + 1], None)
         self.wanted: Mapping[Key, Any] = {}
         """For some of the changed draws, a value to come near in the place of a place."""
         self.script: dict[Key, list[float]] = {}
         self.nested = 0
         """How many strategies were drawn from. One that builds another counts for several."""
-        self.path, self.site = [0], Site()
+        self.path, self.site = [0], _TOP
         self._kin: dict[Any, float] | None = None
 
     @staticmethod
@@ -114,6 +108,15 @@ class Source:
         for name, place in reversed(script):
             source.script.setdefault(name, []).append(place)
         return source
+
+    def kept(self, key: Key, recipe: Any) -> Part | None:
+        """The part that the old tape has here, if it was built in this way and has not changed."""
+        part = self.tape.parts.get(key)
+        usable = part and part[0] == recipe and (not part[2] or next(iter(part[2])) in self.old)
+        return part if usable else None
+
+    def keep(self, key: Key, part: Part) -> None:
+        self.tape.parts[key] = part
 
     def picker(self) -> "Picker":
         path = tuple(self.path)
@@ -156,6 +159,8 @@ class Picker:
 
     def __init__(self, source: Source, path: Key) -> None:
         self.source, self.path = source, path
+        self.draws: dict[Key, Draw] = source.tape
+        """Where its draws are written: on the tape, or first with the part that is being built."""
 
     def pick(self, axis: Axis, *name: int | str) -> Any:
         source, key = self.source, self.path + name
@@ -168,21 +173,17 @@ class Picker:
             if place is None:
                 place = source.fresh(axis, name)
             draw = Draw(axis, place, axis.value(place), name, source.site)
-        source.tape[key] = draw
+        self.draws[key] = draw
         return draw.value
 
     def part(self, name: Key, build: Callable[..., Any], *arguments: Any) -> Any:
-        source, key, recipe = self.source, self.path + name, (build, arguments)
-        tape, kept = source.tape, source.old.parts.get(key)
-        if kept and key not in source.touched and kept[0] == recipe:
-            tape.update(kept[2])
-            if not name:
-                tape.parts |= {k: x for k, x in source.old.parts.items() if k[:-1] == key}
-        else:
-            start = len(tape)
-            kept = recipe, build(self, *arguments), tape.since(start)
-        tape.parts[key] = kept
-        return kept[1]
+        outer, key, recipe = self.draws, self.path + name, (build, arguments)
+        if not (part := self.source.kept(key, recipe)):
+            self.draws = {}
+            self.source.keep(key, part := (recipe, build(self, *arguments), self.draws))
+            self.draws = outer
+        outer.update(part[2])
+        return part[1]
 
 
 def script_of(tape: Tape) -> Script:

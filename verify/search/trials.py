@@ -1,5 +1,6 @@
 """Evaluations of a claim on tapes, paid for from a budget of work."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -8,11 +9,11 @@ from typing import Any, NamedTuple
 from hypothesis.strategies import SearchStrategy
 
 from verify.claims.evaluation import Checked, Outcome
+from verify.claims.instances import READINGS
 from verify.claims.record import Instance
 from verify.search import cost
 from verify.search.hypothesis_internals import drawing
-from verify.search.moves import Experience
-from verify.search.tape import Places, Rejected, Source, Style, Tape
+from verify.search.tape import Key, Places, Rejected, Source, Style, Tape
 
 Look = Callable[[Instance, Tape], Outcome]
 
@@ -56,13 +57,20 @@ class Trials:
         """What is left of the budget."""
         self.lanes = 0
         """How many lanes ran to their end, if any were tried."""
-        self.experience = Experience()
+        self.mattered: dict[Any, deque[bool]] = defaultdict(lambda: deque(maxlen=60))
+        """For each role of a draw, whether the latest changes to one had any effect."""
+        self.shaping: set[Key] = set()
+        """The draws of other strategies that were seen to set the size of an instance."""
         self.lines: dict[str, list[Checked]] = {}
         """For each clause, the conclusions of an instance that reached it."""
         self._prices: dict[int, tuple[int, int]] = {}
 
     def allow(self, work: float, evaluations: float) -> None:
         self.work, self.evaluations = work, evaluations
+
+    def weight(self, role: Any) -> float:
+        """About the share of the draws in this role that matter to the claim."""
+        return min(1, 3 * (sum(self.mattered[role]) + 1) / (len(self.mattered[role]) + 2))
 
     def trial(
         self, style: Style, old: Tape | None = None, changes: Places | None = None
@@ -87,8 +95,8 @@ class Trials:
                 outcome = look(instance, source.tape)
         except Rejected:
             return None
-        if outcome.status == "true":
-            self.lines |= dict.fromkeys([line.label for line in outcome.lines], outcome.lines)
+        for line in outcome.lines if outcome.status == "true" else ():
+            self.lines[line.label] = outcome.lines
         return Point(source.tape, instance, outcome)
 
     def _pay(self, tape: Tape, point: Point | None) -> None:
@@ -112,6 +120,7 @@ class Trials:
         most = max(self.work, _DEAR) / 5
 
         def look(instance: Instance, tape: Tape) -> Outcome:
+            READINGS.clear()  # or else the count would depend on what the process did before
             judging[0] = cost.calls(lambda: self.probe(instance, tape), most)
             return Outcome("unmet")
 

@@ -15,9 +15,9 @@ from verify.arithmetic.lanes import Round
 from verify.arithmetic.scales import Steps
 from verify.claims.evaluation import explain
 from verify.claims.record import Claim
-from verify.search.aims import Aim, Tier
+from verify.search.aims import FALSE, SCALED, Aim
 from verify.search.climber import Climber
-from verify.search.scouting.costs import FALSE, SCALED, TIER, costs
+from verify.search.scouting.costs import costs
 from verify.search.scouting.layout import Array, Layout
 from verify.search.scouting.rounds import LaneSource, sighted, surveyed
 from verify.search.scouting.swarm import BLOCK, Swarm
@@ -202,13 +202,12 @@ class Scout(Climber):
             if (cost < record - 0.01 or cost < FALSE or k == lucky) and (
                 point := self._exact(swarm, tape, places)
             ):
-                self.note(aim, point)
-                tier, size = aim.cost(point.outcome)
-                self._records[kind] = min(record, max(cost, tier * TIER + size))
-                if tier == Tier.SCALED and size > -4 and self._records[kind] < record - 0.1:
+                exact = self.note(aim, point)
+                self._records[kind] = min(record, max(cost, exact))
+                if -4 < exact - SCALED < 1000 and self._records[kind] < record - 0.1:
                     self._prolong()
-                if abs(cost - SCALED) < 3 or (tier == Tier.SCALED and abs(size) < 3):
-                    wrong.append(abs(tier * TIER + size - cost) > 1)
+                if abs(cost - SCALED) < 3 or abs(exact - SCALED) < 3:
+                    wrong.append(abs(exact - cost) > 1)
         return max(0, 2 * sum(wrong) / (len(wrong) + 1) - 0.7)
 
     def _exact(self, swarm: Swarm, tape: Tape, places: Array) -> Point | None:

@@ -1,33 +1,22 @@
-"""``Aim.cost`` for all the lanes of a round. A cost is a tier times ``TIER``, plus a logarithm."""
+"""``Aim.cost`` for all the lanes of a round."""
 
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from verify.search.aims import SATURATED, TERMS, Aim, Tier
+from verify.search.aims import EQUAL, SCALED, SILENT, TERMS, UNMET, UNSCALED, Aim
 from verify.search.scouting.layout import Array
 from verify.search.scouting.rounds import Sighting
-
-TIER = 1e4
-FALSE, SCALED, UNSCALED, EQUAL = (
-    TIER / 2,
-    *(Tier[x] * TIER for x in ("SCALED", "UNSCALED", "EQUAL")),
-)
-"""Each cost of a false lane is below the first; the others are the middles of their tiers."""
 
 _among = lru_cache(1024)(Aim.among)
 
 
 def costs(sighting: Sighting, aims: list[Aim]) -> Array:
     """Each aim has an equal block of the lanes. A lane that dropped out costs infinity."""
-    met = _met(sighting, aims) if sighting.lines else Tier.SILENT * TIER
-    found = np.where(sighting.alive, met, Tier.UNMET * TIER + sighting.unmet)
+    met = _met(sighting, aims) if sighting.lines else SILENT
+    found = np.where(sighting.alive, met, UNMET + sighting.unmet)
     return np.where(np.isnan(found), np.inf, found)
-
-
-def saturated(cost: Any) -> Any:
-    return (cost < SCALED + SATURATED) & (cost > FALSE)
 
 
 def _met(sighting: Sighting, aims: list[Aim]) -> Array:
@@ -57,5 +46,5 @@ def _met(sighting: Sighting, aims: list[Aim]) -> Array:
     aimed, labels = np.zeros((len(lines), len(aims), 1), bool), tuple(x.label for x in lines)
     for k, aim in enumerate(aims):
         aimed[_among(aim, labels), k] = True
-    nearest = np.where(aimed, found, Tier.SILENT * TIER).min(0)
+    nearest = np.where(aimed, found, SILENT).min(0)
     return np.where(margin > 0, -np.log(margin).clip(-999, 999), nearest).ravel()

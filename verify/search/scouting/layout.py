@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from verify.arithmetic.scales import DIGITS, OVERHANG, Axis, Scale, Steps
-from verify.search.moves import Symmetry, role, widest
+from verify.search.symmetry import Symmetry, role, widest
 from verify.search.tape import Key, Style, Tape, fresh
 
 Array = np.ndarray[Any, Any]

@@ -1,6 +1,6 @@
 """One round: a claim's generator and body, run once on all the lanes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -13,9 +13,10 @@ from verify.arithmetic.scales import Axis, Span, Steps
 from verify.claims.bodies import conclusions, conditions
 from verify.claims.evaluation import Checked, symbols_of
 from verify.claims.record import Claim, Measured
+from verify.search.aims import CONDITION
 from verify.search.hypothesis_internals import drawing
 from verify.search.scouting.layout import Array
-from verify.search.tape import Key, Picker, Places, Source, Style, Tape
+from verify.search.tape import Key, Part, Picker, Places, Source, Style, Tape
 
 
 class LaneSource(Source):
@@ -24,7 +25,8 @@ class LaneSource(Source):
     def __init__(
         self, random: Random, style: Style, old: Tape | None, changes: Places | None = None
     ) -> None:
-        super().__init__(random, style, old and old.bare(), changes)
+        super().__init__(random, style, old, changes)
+        self.tape.parts.clear()
         self.values: Mapping[Key, Array] | None = None
         """Without them, it notes in ``laned`` which draws could be rows."""
         self.laned: list[Key] = []
@@ -36,6 +38,9 @@ class LaneSource(Source):
         source = LaneSource(Random(0), Style(simplest=True), tape)
         source.values = dict(zip(keys, values))
         return source
+
+    def keep(self, key: Key, part: Part) -> None:
+        """What holds lanes is of no use to another draw."""
 
     def own_picker(self, *, every: bool = False) -> Picker:
         picker = _LanePicker(self, self.picker().path)
@@ -59,9 +64,6 @@ class _LanePicker(Picker):
             return value
         self.source.laned.append(key)
         return Lanes(np.full(2, float(value)))
-
-    def part(self, name: Key, build: Callable[..., Any], *arguments: Any) -> Any:
-        return build(self, *arguments)
 
 
 def surveyed(strategy: SearchStrategy[Any], source: LaneSource) -> None:
@@ -91,7 +93,7 @@ def sighted(claim: Claim, strategy: SearchStrategy[Any], source: Source, round: 
             for _, condition, _ in conditions(name, hypothesis, symbols):
                 missed += _missed(condition, round.width)
             unmet = round.alive & (missed > 0)
-            found.unmet[unmet] = np.log(missed[unmet]) - 100 * passed
+            found.unmet[unmet] = np.log(missed[unmet]) - CONDITION * passed
             round.keep(missed == 0)
             if not round.alive.any():
                 return found

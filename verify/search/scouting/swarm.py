@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.search.aims import Aim
-from verify.search.scouting.costs import EQUAL, FALSE, SCALED, TIER, UNSCALED, saturated
+from verify.search.aims import EQUAL, FALSE, SCALED, TIER, UNSCALED, Aim, saturated
 from verify.search.scouting.layout import LAST, Array, Layout
 from verify.search.scouting.mutation import mutate
 
@@ -207,6 +206,6 @@ class Swarm:
 
 def _eased(cost: Array) -> Array:
     """Creeping up on an equality is no gain."""
-    cost = np.minimum(cost, 10 * TIER)
+    cost = np.minimum(cost, 1000 * TIER)
     tier = np.rint(cost / TIER) * TIER
     return np.where((cost < FALSE) | (tier > UNSCALED), cost, tier + np.logaddexp(cost - tier, -7))

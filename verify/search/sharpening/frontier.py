@@ -210,7 +210,6 @@ def _widened(scout: Scout, point: Point) -> Point:
     climb = Climb(scout, point, scout.aim, scout.shape(point.tape), 0.5)
     scout.goal = lambda _: False
     with contextlib.suppress(Reached):
-        while not climb.stalled:
-            climb.step()
+        climb.run()
     scout.goal = is_false
     return climb.point
