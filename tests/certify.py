@@ -38,7 +38,7 @@ def chosen(group):
     if group == "library":
         return sources.of_library(), HEADS[group]
     files = sorted(map(str, (BOOK / "gallery").glob("*.py")))
-    claims = Targets.of(files if group == "gallery" else [group]).chosen()
+    claims = Targets(files if group == "gallery" else [group]).chosen()
     return [*filter(None, map(sources.of_claim, claims))], [group]
 
 

@@ -14,7 +14,7 @@ from docutils.statemachine import StringList
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from verify.claims.parameters import call
-from verify.report.typesetting import readable
+from verify.logic.printing.unicode import readable
 from verify.sphinx.checks import checks_of
 from verify.sphinx.elements import inline
 

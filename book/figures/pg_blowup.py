@@ -10,7 +10,7 @@ from verify.papers.pg.eq43_induction import bound_43
 from verify.papers.pg.instances.binds import measure
 from verify.papers.pg.model.symbols import s as state
 from verify.papers.pg.regime import instance
-from verify.plots.crossings import decades, draw_times
+from verify.plots import decades, draw_times
 from verify.solvers.crossings.events import CONVERGED, crossing
 from verify.solvers.crossings.flow import follow
 from verify.solvers.crossings.times import natural_crossings

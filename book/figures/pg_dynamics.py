@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from verify.mdp.hard import a0, a1, a2
 from verify.papers.pg.regime import instance
-from verify.plots.crossings import decades
+from verify.plots import decades
 from verify.solvers.crossings.events import crossing, handover, t_ref
 from verify.solvers.crossings.flow import follow
 

@@ -35,15 +35,14 @@ from verify.claims.theorems import theorem
 from verify.cli import main
 from verify.logic.kernel.language import forall, integer, sequence, total
 from verify.logic.printing.symbols import ACCENTS, FONTS, SYMBOLS
+from verify.logic.printing.unicode import readable
 from verify.logic.statements import assume, proof
 from verify.papers import catalogue
 from verify.report.claims import details
 from verify.report.findings import GRAVE, findings
 from verify.report.overview import overview
 from verify.report.referee import report
-from verify.report.scripts import scripts
-from verify.report.scripts.writing import own_check, run_alone, script
-from verify.report.typesetting import readable
+from verify.report.scripts.writing import own_check, run_alone, script, scripts
 from verify.report.witnesses import figure, short
 from verify.sources import load
 
@@ -109,10 +108,11 @@ def test_every_certain_witness_of_the_papers_has_a_script_that_runs_alone(ours):
     # `scripts` runs each where only the standard library and mpmath can be imported.
     written = scripts(found)
     for finding in found:
+        witness = finding.entries[0].witness
         if not (made := written.get(finding.anchor)):
-            assert finding.severity == "gap" and len(finding.witness.rows) < 10
+            assert finding.severity == "gap" and len(witness.rows()) < 10
             continue
-        assert bool(made.name) == bool(finding.witness and finding.witness.certain), made.reason
+        assert bool(made.name) == bool(witness and witness.certain), made.reason
         assert len(made.source.splitlines()) < 210
         assert not re.search(r"(import|from) verify", made.source)
     assert "finding-pg-eq160" in written and "finding-reps-theorem5-step1" not in written
@@ -166,10 +166,10 @@ def test_a_users_findings_take_in_refutations_with_no_erratum(third):
         ("gap", "doe.lemma5"),
         ("slip", "doe.lemma5"),
     ]
-    assert found[1].witness.sentence == (
+    assert found[1].entries[0].witness.sentence == (
         "Here $e^{x}$ is 0.606531. It should be at least $1 + |x|$, which is 1.5."
     )
-    assert found[0].witness.sentence == (
+    assert found[0].entries[0].witness.sentence == (
         "For “gain”, the gain is 1/3. It should be at most $c$, which is 1/10."
     )
     text = " ".join(report(*third).split())
@@ -186,8 +186,13 @@ def test_a_report_opens_with_a_page_that_can_be_sent(ours):
         assert re.search("The machine (proved|derived) the restatement", " ".join(page.split()))
         assert max(annex.count(f"{x} means") for x in ("(28)", "Assumption 3")) == 1
         assert not re.search(r"\w\[\w+\]|\bM\.|\de[-+]\d", annex)
-    assert "is between about 0 and 1.6×10²⁰⁵" in by_claim(*ours)["pg.theorem2"].witness.sentence
-    assert r"$\eta$ ≈ 1.80337" in map(str, by_claim(*ours)["reps.theorem4"].witness.rows)
+    assert (
+        "is between about 0 and 1.6×10²⁰⁵"
+        in by_claim(*ours)["pg.theorem2"].entries[0].witness.sentence
+    )
+    assert r"$\eta$ ≈ 1.80337" in map(
+        str, by_claim(*ours)["reps.theorem4"].entries[0].witness.rows()
+    )
 
 
 def test_a_title_says_what_is_wrong():
@@ -197,7 +202,10 @@ def test_a_title_says_what_is_wrong():
     )
     (found,) = findings({made.id: made}, {made.id: check(made)})
     assert found.title == "a.lemma1 is false as printed: The sign is lost"
-    assert found.witness.sentence == "Here $x x$ is 1. It should be at most $-x$, which is −1."
+    assert (
+        found.entries[0].witness.sentence
+        == "Here $x x$ is 1. It should be at most $-x$, which is −1."
+    )
 
 
 def test_only_a_proof_that_was_checked_is_called_one(capsys):
@@ -341,8 +349,9 @@ def test_a_theorem_in_the_statement_language_gets_a_script_and_named_sides():
         yield total(i, 0, n, x(i)) ** 2 <= total(i, 0, n, x(i) ** 2)
 
     (found,) = findings({squares.id: squares}, {squares.id: check(squares)})
-    assert (found.witness.left.value, found.witness.right.value) == ("9", "5")
-    assert "sum" in found.witness.left.name
+    assert readable(found.entries[0].witness.sentence) == (
+        "Here (∑_(i=0)^n x_i)² is 9. It should be at most ∑_(i=0)^n x_i², which is 5."
+    )
     assert "Left minus right = 4" in run_alone(scripts([found])[found.anchor].source).stdout
     assert run_alone(script(found.entries[0], {"n": 0, "x": (F(1),)})).returncode == 1
 
@@ -355,7 +364,7 @@ def test_a_counterexample_that_the_search_drew_gets_a_script():
         yield gain == sum(old.d[s] * new[s][a] * old.A[s][a] for s, a in M.pairs) / (1 - M.gamma)
 
     (found,) = findings({surrogate.id: surrogate}, {surrogate.id: check(surrogate)})
-    assert readable(found.witness.left.name) == "the gain"
+    assert found.entries[0].witness.sentence.startswith("Here the gain is ")
     assert scripts([found])[found.anchor].name == "mine_surrogate.py"
 
 
@@ -369,9 +378,10 @@ def test_the_sides_of_a_body_are_mathematics():
         yield error <= c * abs(values.A[0][0]) / (1 - M.gamma) + R(1, 8)
 
     (found,) = findings({near.id: near}, {near.id: check(near)})
-    sides = [readable(side.name) for side in (found.witness.left, found.witness.right)]
+    witness = found.entries[0].witness
+    sides = [*map(readable, re.findall(r"\$.*?\$", witness.sentence))]
     assert sides == ["‖V⋆ − V^π‖_∞", "c|A^π(0, 0)|/(1 − γ) + 1/8"]
-    assert str(found.witness.rows[-1]) == "c = 1/9"
+    assert str(witness.rows()[-1]) == "c = 1/9"
 
 
 def test_a_hypothesis_that_is_given_by_label_is_written_out():
@@ -394,12 +404,12 @@ def test_a_witness_with_no_script_is_given_in_full():
 
 
 def test_a_book_offers_the_scripts_that_its_report_names(third, tmp_path):
-    downloads = pytest.importorskip("verify.sphinx.downloads")
+    errata = pytest.importorskip("verify.sphinx.errata")
     from verify.sphinx.checks import Checks
 
     builder = SimpleNamespace(format="html", get_target_uri="{}.html".format)
     app = SimpleNamespace(outdir=tmp_path, builder=builder, env=SimpleNamespace(docname="errata"))
-    page = downloads.offer(Checks(app, *third, {}), "doe")
+    page = errata.offer(Checks(app, *third, {}), "doe")
     assert 'href="_downloads/doe-scripts.zip"' in page.astext()
     named = re.findall(r"(\w+\.py)", (tmp_path / "_downloads/doe-report.txt").read_text())
     with zipfile.ZipFile(tmp_path / "_downloads" / "doe-scripts.zip") as archive:

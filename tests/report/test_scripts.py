@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 import verify as v
 from verify.logic import any_of, assume, between, exists, forall, integer, sequence
 from verify.report.findings import findings
-from verify.report.scripts import scripts
-from verify.report.scripts.writing import run_alone, script
+from verify.report.scripts.writing import run_alone, script, scripts
 
 x, n, t = sequence("x"), integer("n"), integer("t")
 RISING = {"n": 2, "x": (F(0), F(1), F(3))}
@@ -158,7 +157,7 @@ def test_the_sides_of_a_link_are_named_by_their_source(body, names):
 def test_a_constant_in_the_name_of_a_side_is_given():
     entry, _ = written(false(lambda a, c=F(1, 3), k=2: a**k <= c * a, [{"a": F(1)}]))
     assert entry.witness.sentence.endswith("$c a$, which is 1/3.")
-    assert [str(row) for row in entry.witness.rows] == ["a = 1", "c = 1/3", "k = 2"]
+    assert [str(row) for row in entry.witness.rows()] == ["a = 1", "c = 1/3", "k = 2"]
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 
 import pytest
 
+from verify.logic.printing.unicode import readable
 from verify.papers import catalogue
-from verify.report.typesetting import readable
-from verify.report.witnesses import number
+from verify.report.witnesses import Row, number, values
 
 
 @pytest.mark.parametrize(
@@ -53,3 +53,8 @@ def test_no_statement_of_the_papers_shows_raw_tex():
 )
 def test_a_rounded_value_says_so(value, text):
     assert number(value) == text
+
+
+def test_a_field_of_an_instance_is_named_in_words():
+    (shown,) = values([Row("F.centre", "[0]"), Row("$0.5x$", "1")])
+    assert shown.text == "The instance: centre of F = [0]; $0.5x$ = 1."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from verify.report.typesetting import latex
+from verify.report.latex import latex
 from verify.sphinx.elements import inline
 
 

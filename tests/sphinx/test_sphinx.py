@@ -253,11 +253,3 @@ def test_a_finding_names_only_the_statements_that_change(book):
     assert finding.startswith("1. A sign is lost [Lemma 3] statement")
     assert "change with it. Theorem 1." in finding and "Theorem 2" not in finding
     assert book["proofs"].select("#claim-p-lemma2 summary a[href='index.html#finding-p-lemma2']")
-
-
-def test_a_field_of_an_instance_is_named_in_words():
-    from verify.report.witnesses import Row
-    from verify.sphinx.witnesses import _values
-
-    (shown,) = _values([Row("F.centre", "[0]"), Row("$0.5x$", "1")])
-    assert shown.astext() == "The instance: centre of F = [0]; 0.5x = 1."

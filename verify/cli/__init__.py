@@ -1,4 +1,7 @@
-"""The ``verify`` command. Each subcommand is a module with ``configure`` and ``run``."""
+"""The ``verify`` command.
+
+Each subcommand is a module with ``configure`` and ``run``, which may return an exit status.
+"""
 
 import argparse
 import gc
@@ -10,18 +13,19 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from verify.arithmetic import InputError
+from verify.cli.terminal import note
 
 # A module is imported only when its command runs, which keeps `verify --help` quick.
 COMMANDS = {
-    "list": ("listing", "list claims"),
-    "show": ("show", "print a claim, its standing and the errata beneath it"),
-    "check": ("check", "check claims and print a verdict for each"),
-    "sharpen": ("sharpen", "find how far a constant of a claim can be tightened"),
-    "report": ("report", "write a referee's report on the errata and gaps"),
-    "export": ("export", "write theorems and their proofs for Coq to check"),
-    "new": ("new", "start a project that checks a paper of your own"),
-    "solve": ("solve", "solve an MDP of your own"),
-    "crossings": ("crossings", "crossing times of softmax PG on the hard MDP"),
+    "list": "list claims",
+    "show": "print a claim, its standing and the errata beneath it",
+    "check": "check claims and print a verdict for each",
+    "sharpen": "find how far a constant of a claim can be tightened",
+    "report": "write a referee's report on the errata and gaps",
+    "export": "write theorems and their proofs for Coq to check",
+    "new": "start a project that checks a paper of your own",
+    "solve": "solve an MDP of your own",
+    "crossings": "crossing times of softmax PG on the hard MDP",
 }
 
 
@@ -43,14 +47,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except InputError as error:
-        print(f"verify: {error}", file=sys.stderr)
+        note(str(error))
         return 2
     except KeyboardInterrupt:
-        print("verify: interrupted", file=sys.stderr)
+        note("interrupted")
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        note(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return 2
     finally:
         gc.set_threshold(*usual)
 
@@ -59,12 +66,12 @@ def _dispatch(words: list[str]) -> int:
     if not words or words[0] not in COMMANDS:
         top = _Parser(prog="verify", description="A referee that runs.")
         commands = top.add_subparsers(metavar="COMMAND", required=True)
-        for name, (_, summary) in COMMANDS.items():
+        for name, summary in COMMANDS.items():
             commands.add_parser(name, help=summary)
         top.parse_args(words)
-    module, summary = COMMANDS[words[0]]
-    command = importlib.import_module(f"{__name__}.{module}")
-    parser = _Parser(prog=f"verify {words[0]}", description=summary, allow_abbrev=False)
+    name = words[0]
+    command = importlib.import_module(f"{__name__}.{'listing' if name == 'list' else name}")
+    parser = _Parser(prog=f"verify {name}", description=COMMANDS[name], allow_abbrev=False)
     command.configure(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
-    return command.run(parser.parse_intermixed_args(words[1:]))
+    return command.run(parser.parse_intermixed_args(words[1:])) or 0

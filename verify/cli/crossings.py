@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from verify.arithmetic import DIGITS, Number, R, Real, precision, rational
-from verify.claims.results import FORMAT
-from verify.cli import terminal
+from verify.cli.terminal import answer, progress
 from verify.mdp import HardMDP
 from verify.papers.pg.regime import completed, unmet
-from verify.plots import plot_path, save
+from verify.plots import draw_times, plot, plot_path
+from verify.report.document import aligned
 from verify.report.options import integer, number
 from verify.solvers.crossings.events import CONVERGED, crossing, handover
 
@@ -27,34 +27,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--buffers", type=size, nargs=2, metavar=("N1", "N2"), help="the sizes of S₁ and S₂")
     add("--cp", type=number, metavar="C", help="c_p, where p = c_p(1 − γ)")
     add("--eta", type=number, metavar="E", help="the step size")
-    add(
-        "--method",
-        choices=("auto", "steps", "flow"),
-        default="auto",
-        help="iterate directly, or follow the flow; auto iterates when that is quick",
-    )
+    ways = "iterate directly, or follow the flow; auto iterates when that is quick"
+    add("--method", choices=("auto", "steps", "flow"), default="auto", help=ways)
     add("--plot", type=plot_path, metavar="FILE", help="draw log t against s")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from verify.solvers.crossings.times import crossings
 
     M, eta = completed(
         args.gamma, args.states, args.depth, args.boosters, args.buffers, args.cp, args.eta
     )
     with precision(DIGITS):
-        found = crossings(M, eta, args.method, terminal.progress)
-        if args.json:
-            terminal.print_json(_document(M, eta, found))
-        else:
-            print("\n".join([*_heading(M, eta), "", *_table(M, found)]))
+        found = crossings(M, eta, args.method, progress)
+        answer(args, _document(M, eta, found), [*_heading(M, eta), "", *_table(M, found)])
         if args.plot:
-            from verify.plots.crossings import crossing_times
-
-            reached = [{s: t for s, t in x.items() if t is not None} for x in _times(M, found)]
-            title = f"Softmax PG, γ = {_short(M.gamma)}, |S| = {_short(M.N)}"
-            save(crossing_times(reached[0], reached[1], title), args.plot)
-    return 0
+            primary, adjoint = _times(M, found)
+            with plot(args.plot, f"Softmax PG, γ = {_short(M.gamma)}, |S| = {_short(M.N)}") as axes:
+                draw_times(axes, primary, r"$t_s(\tau_s)$", marker="o")
+                draw_times(axes, adjoint, r"$t_{\bar s}(\tau_{s+1})$", marker="x", linestyle="")
 
 
 def _short(number: Number) -> str:
@@ -74,14 +65,12 @@ def _time(t: Real | None, digits: int) -> str | None:
 
 
 def _heading(M: HardMDP, eta: Fraction) -> list[str]:
-    failed = unmet(M, eta)
+    failed = "; ".join(unmet(M, eta))
     return [
         f"γ = {_short(M.gamma)}, |S| = {_short(M.N)}, H = {M.H}, η = {_short(eta)},"
         f" c_p = {_short(M.c_p)}",
         f"booster sets of {_short(M.m)}, buffers of {_short(M.n1)} and {_short(M.n2)}",
-        f"Outside assumption (28), which needs {'; '.join(failed)}."
-        if failed
-        else "Assumption (28) holds.",
+        f"Outside assumption (28), which needs {failed}." if failed else "Assumption (28) holds.",
     ]
 
 
@@ -95,12 +84,11 @@ def _table(M: HardMDP, found: "Crossings") -> list[str]:
     primary, adjoint = _times(M, found)
     error = found.relative_error
     digits = max(k for k in range(2, 11) if k == 2 or error * 10**k <= 1)
-    rows = [("s", "t_s(τ_s)", "adjoint, to τ_{s+1}")]
-    for s in primary:
-        first, second = (_time(times[s], digits) or "never" for times in (primary, adjoint))
-        rows.append((str(s), first, second))
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    lines = ["   ".join(cell.rjust(width) for cell, width in zip(row, widths)) for row in rows]
+    rows: list[tuple[str, ...]] = [("s", "t_s(τ_s)", "adjoint, to τ_{s+1}")]
+    rows += [
+        (str(s), *(_time(t[s], digits) or "never" for t in (primary, adjoint))) for s in primary
+    ]
+    lines = aligned(rows, ">>>", "   ")
     lines += ["", f"‖V* − V‖∞ ≤ 0.15 from step {_time(found.times[CONVERGED], digits)}."]
     if None in (*primary.values(), *adjoint.values()):
         lines.append("“never”: the threshold is not below the optimal value.")
@@ -112,7 +100,6 @@ def _table(M: HardMDP, found: "Crossings") -> list[str]:
 def _document(M: HardMDP, eta: Fraction, found: "Crossings") -> dict[str, Any]:
     failed, (primary, adjoint) = unmet(M, eta), _times(M, found)
     return {
-        "format": FORMAT,
         "method": found.method,
         "parameters": {
             "gamma": _exact(rational(M.gamma)),

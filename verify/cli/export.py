@@ -1,17 +1,16 @@
 """``verify export``."""
 
 import argparse
-import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from verify.arithmetic import InputError
-from verify.cli import targets, terminal
-from verify.cli.arguments import add_targets
+from verify.cli.targets import Targets
+from verify.cli.terminal import add_targets, answer, note, progress
 from verify.coq import folder, sources
 from verify.coq.project import Project, project
-
-FORMAT = 1
+from verify.report.document import counted, some
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,35 +23,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not args.targets and not args.library:
         raise InputError("name what to export: ids, a .py file, or --library")
-    claims = targets.Targets.of(args.targets).chosen() if args.targets else []
+    claims = Targets(args.targets).chosen() if args.targets else []
     found = {claim.id: sources.of_claim(claim) for claim in claims}
     skipped = [id for id, source in found.items() if not source]
     chosen = [*filter(None, found.values()), *(sources.of_library() if args.library else ())]
     if not chosen:
-        raise InputError(f"{_some(skipped)}: only a formula with a proof can be exported")
+        raise InputError(f"{some(skipped)}: only a formula with a proof can be exported")
     folder.prepare(args.coq)
     try:
-        with terminal.progress("theorems", len(chosen)) as advance:
+        with progress("theorems", len(chosen)) as advance:
             exported = project(chosen, advance)
     except sources.ProofFails as error:
-        print(f"verify: {error}", file=sys.stderr)
+        note(str(error))
         return 1
     folder.write(args.coq, exported.files)
-    if args.json:
-        terminal.print_json(_document(exported, skipped))
-    else:
-        print(_account(exported, skipped, args.coq))
+    answer(args, _document(exported, skipped), _account(exported, skipped, args.coq))
     return 0
-
-
-def _some(ids: list[str]) -> str:
-    return ", ".join(ids[:3]) + f" and {len(ids) - 3} more" * (len(ids) > 3) or "no claim"
 
 
 def _document(exported: Project, skipped: list[str]) -> dict[str, Any]:
     theorems = exported.theorems
     return {
-        "format": FORMAT,
         "theorems": [x.id for x in theorems],
         "names": {x.id: x.name for x in theorems},
         "unchecked": [
@@ -69,18 +60,12 @@ def _document(exported: Project, skipped: list[str]) -> dict[str, Any]:
     }
 
 
-def _account(exported: Project, skipped: list[str], place: Path) -> str:
-    lines = [
-        f"{x.id} takes as given: {', '.join(given.name for given in x.unchecked)}"
-        for x in exported.theorems
-        if x.unchecked
-    ]
-    count = len(exported.theorems)
-    lines.append(
-        f"Wrote {count} theorem{'s' * (count != 1)} to {place}, "
-        f"{count - len(lines)} with nothing unchecked."
-    )
+def _account(exported: Project, skipped: list[str], place: Path) -> Iterator[str]:
+    count, relying = len(exported.theorems), [x for x in exported.theorems if x.unchecked]
+    for x in relying:
+        yield f"{x.id} takes as given: {', '.join(given.name for given in x.unchecked)}"
+    whole = count - len(relying)
+    yield f"Wrote {counted(count, 'theorem')} to {place}, {whole} with nothing unchecked."
     if skipped:
-        lines.append(f"Skipped, for lack of a formula with a proof: {_some(skipped)}.")
-    lines.append("To check them, run there: coq_makefile -f _CoqProject -o Makefile && make -j2")
-    return "\n".join(lines)
+        yield f"Skipped, for lack of a formula with a proof: {some(skipped)}."
+    yield "To check them, run there: coq_makefile -f _CoqProject -o Makefile && make -j2"

@@ -1,8 +1,8 @@
 """The flags that go with an MDP file, for ``check`` and ``solve``."""
 
 import argparse
-import sys
 
+from verify.cli.terminal import note
 from verify.mdp import MDP
 from verify.mdp.files import LAYOUTS, STARTS, read_mdp
 from verify.report import options
@@ -11,27 +11,17 @@ FLAGS = ("gamma", "layout", "start", "outcome")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--gamma", type=options.number, metavar="G", help="the discount; it overrides the file's"
-    )
-    parser.add_argument(
-        "--layout", choices=LAYOUTS, help="the axes of P in an npz file: P[a,s,s′] or P[s,a,s′]"
-    )
-    parser.add_argument(
-        "--start", choices=STARTS, help="μ for gym:NAME: uniform, or the environment's own"
-    )
-    parser.add_argument(
-        "--outcome", metavar="ID", help="the model to take from a CSV file with idoutcome"
-    )
+    add = parser.add_argument
+    add("--gamma", type=options.number, metavar="G", help="the discount; it overrides the file's")
+    add("--layout", choices=LAYOUTS, help="the axes of P in an npz file: P[a,s,s′] or P[s,a,s′]")
+    add("--start", choices=STARTS, help="μ for gym:NAME: uniform, or the environment's own")
+    add("--outcome", metavar="ID", help="the model to take from a CSV file with idoutcome")
 
 
 def read(args: argparse.Namespace) -> MDP:
     """The MDP that ``args.mdp`` names. Notes on how it was read go to stderr."""
-
-    def note(text: str) -> None:
-        print(f"verify: note: {text}", file=sys.stderr)
-
-    return read_mdp(args.mdp, **{flag: getattr(args, flag) for flag in FLAGS}, note=note)
+    flags = {flag: getattr(args, flag) for flag in FLAGS}
+    return read_mdp(args.mdp, **flags, note=lambda text: note(f"note: {text}"))
 
 
 def words(args: argparse.Namespace) -> list[str]:

@@ -11,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 
 from verify.arithmetic import InputError
-from verify.cli import terminal
+from verify.cli.terminal import answer, note
 
 _TEMPLATE = Path(__file__).parent / "project"
 _DISTRIBUTION = "verify-lemmas"
@@ -24,32 +24,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="it is made if it does not exist")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     folder, source = args.folder, _installed_from()
     files = _template() | {"requirements.txt": f"{_DISTRIBUTION}[book] @ {source}\n".encode()}
-    try:
-        present = _present(folder, [*files, _LEDGER])
-        files[_LEDGER] = _ledger(files[_CLAIMS])
-        for name in sorted(files.keys() - present):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with (folder / name).open("xb") as file:
-                file.write(files[name])
-    except OSError as error:
-        raise InputError(f"{error.filename}: {error.strerror}") from None
-    written = sorted(files.keys() - present)
+    present = _present(folder, [*files, _LEDGER])
+    files[_LEDGER] = _ledger(files[_CLAIMS])
+    for name in (written := sorted(files.keys() - present)):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("xb") as file:
+            file.write(files[name])
     if source.startswith(("file:", "git+file:")):
-        print(
-            "verify: requirements.txt names a folder or file on this machine. For CI, put there "
-            "the URL of a repository or a wheel of verify-lemmas.",
-            file=sys.stderr,
+        note(
+            "requirements.txt names a folder or file on this machine. For CI, put there the URL "
+            "of a repository or a wheel of verify-lemmas."
         )
-    if args.json:
-        terminal.print_json({"format": 1, "written": written, "kept": present})
-        return 0
-    print(*(f"wrote {name}" for name in written), *(f"kept your {x}" for x in present), sep="\n")
-    print(f"\nNext:\n  cd {shlex.quote(os.path.abspath(folder))}")
-    print(f"  verify check {_CLAIMS} --ledger {_LEDGER}\n  jupyter-book build book")
-    return 0
+    lines = [*(f"wrote {name}" for name in written), *(f"kept your {name}" for name in present)]
+    lines += ["", "Next:", f"  cd {shlex.quote(os.path.abspath(folder))}"]
+    lines += [f"  verify check {_CLAIMS} --ledger {_LEDGER}", "  jupyter-book build book"]
+    answer(args, {"written": written, "kept": present}, lines)
 
 
 def _template() -> dict[str, bytes]:

@@ -7,16 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from verify.arithmetic import InputError
-from verify.claims import Budget, Claim, Result
 from verify.claims.ids import beneath
-from verify.claims.results import FORMAT
-from verify.cli import targets, terminal
-from verify.cli.arguments import add_targets
+from verify.cli.targets import Targets
+from verify.cli.terminal import add_targets, answer
 from verify.report import options
-from verify.report.document import FORMATS
-from verify.report.findings import findings
-from verify.report.referee import report
-from verify.report.scripts import Script, scripts
+from verify.report.findings import findings, unsettled
+from verify.report.referee import FORMATS, report
+from verify.report.scripts.writing import Script, scripts
 from verify.search.checking import check
 from verify.search.workers import all_shards
 
@@ -33,68 +30,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    selection = targets.Targets.of(args.targets)
-    everything, chosen = selection.everything(), {claim.id for claim in selection.chosen()}
+    selection, budget = Targets(args.targets), options.budget_of(args)
+    chosen = {claim.id for claim in selection.chosen()}
     claims = {
         id: claim
-        for id, claim in everything.items()
+        for id, claim in selection.everything.items()
         if id in chosen or any(beneath(claim.step_of, head) for head in selection.heads)
     }
     if args.scripts:
-        _write(args.scripts, {})
-    budget = options.budget_of(args)
-    results = _results(selection, claims, budget, args.jobs)
+        args.scripts.mkdir(parents=True, exist_ok=True)  # a bad path is refused before a long run
+    if selection.files:
+        ran, interrupted = selection.check(
+            all_shards([*claims.values()], budget), budget, args.jobs
+        )
+        if interrupted:
+            raise KeyboardInterrupt
+    else:  # Our papers have been checked, so only their errata are replayed.
+        ran = [check(replace(x, figures=None), budget) for x in claims.values() if x.erratum]
+    results = {result.id: result for result in ran}
     found = findings(claims, results)
     written = scripts(found, budget) if args.scripts else {}
-    if args.scripts:
-        _write(args.scripts, written)
+    _write({args.scripts / x.name: x.source for x in written.values() if x.name})
     if args.json:
         records = [
-            {
-                "title": finding.title,
-                "severity": finding.severity,
-                "claims": list(finding.claims),
-                "script": written.get(finding.anchor, Script()).name,
-            }
-            for finding in found
+            {"title": x.title, "severity": x.severity, "claims": x.claims}
+            | {"script": written.get(x.anchor, Script()).name}
+            for x in found
         ]
-        unsettled = [
-            id for id, r in results.items() if not r.as_recorded and r.verdict != "refuted"
-        ]
-        terminal.print_json({"format": FORMAT, "findings": records, "unsettled": unsettled})
+        answer(args, {"findings": records, "unsettled": [r.id for r in unsettled(ran)]})
     else:
-        print(report(claims, results, args.format, written, everything), end="")
-    return int(not all(result.as_recorded for result in results.values()))
+        print(report(claims, results, args.format, written, selection.everything), end="")
+    return int(not all(result.as_recorded for result in ran))
 
 
-def _results(
-    selection: targets.Targets, claims: Mapping[str, Claim], budget: Budget, jobs: int | None
-) -> dict[str, Result]:
-    """A user's claims are all checked. The papers' have been, so only their errata are replayed."""
-    if not selection.files:
-        errata = (replace(claim, figures=None) for claim in claims.values() if claim.erratum)
-        return {claim.id: check(claim, budget) for claim in errata}
-    results, interrupted = selection.check(all_shards([*claims.values()], budget), budget, jobs)
-    if interrupted:
-        raise KeyboardInterrupt
-    return {result.id: result for result in results}
-
-
-def _write(folder: Path, written: Mapping[str, Script]) -> None:
+def _write(files: Mapping[Path, str]) -> None:
     """Write the scripts. A file of the same name is replaced only if it is an unedited script."""
-    files = {folder / script.name: script.source for script in written.values() if script.name}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        edited = [str(path) for path, source in files.items() if _is_edited(path, source)]
-        if edited:
-            raise InputError(
-                f"{', '.join(edited)}: edited, or no script of ours, so nothing was written; "
-                "move it away, or choose another DIR"
-            )
-        for path, source in files.items():
-            path.write_text(_sealed(source), encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise InputError(f"cannot write scripts to {folder}: {error.strerror}") from None
+    if edited := [str(path) for path, source in files.items() if _is_edited(path, source)]:
+        raise InputError(
+            f"{', '.join(edited)}: edited, or no script of ours, so nothing was written; "
+            "move it away, or choose another DIR"
+        )
+    for path, source in files.items():
+        path.write_text(_sealed(source), encoding="utf-8", newline="\n")
 
 
 def _sealed(source: str) -> str:

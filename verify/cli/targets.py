@@ -4,8 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,33 +18,26 @@ from verify.search.workers import check_shards, cores, gather
 from verify.sources import claims_of, load
 
 
-@dataclass(frozen=True)
 class Targets:
     """Files, if any are named, take the place of the papers; ids select among their claims."""
 
-    files: tuple[str, ...]
-    heads: tuple[str, ...]
+    def __init__(self, words: Sequence[str]) -> None:
+        self.files = tuple(dict.fromkeys(word for word in words if word.endswith(".py")))
+        self.heads = tuple(word for word in words if word not in self.files)
+        self.sources = self.files or (BUILT_IN,)
 
-    @staticmethod
-    def of(words: Sequence[str]) -> "Targets":
-        files = tuple(dict.fromkeys(word for word in words if word.endswith(".py")))
-        return Targets(files, tuple(word for word in words if word not in files))
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        return self.files or (BUILT_IN,)
-
-    @property
-    def takes_whole_papers(self) -> bool:
-        return set(self.heads) <= papers_of(self.everything().values()).keys()
-
+    @cached_property
     def everything(self) -> dict[str, Claim]:
         return load(self.sources)
 
+    @property
+    def takes_whole_papers(self) -> bool:
+        return set(self.heads) <= papers_of(self.everything.values()).keys()
+
     def chosen(self) -> list[Claim]:
-        for warning in strays(self.everything()) if self.files else ():
+        for warning in strays(self.everything) if self.files else ():
             print(warning, file=sys.stderr)
-        claims = list(self.everything().values())
+        claims = list(self.everything.values())
         for head in self.heads:
             if not any(beneath(claim.id, head) for claim in claims):
                 _refuse_a_path(head)
@@ -67,8 +59,7 @@ class Targets:
         return gather(pieces, Counter(id for id, _ in work)), interrupted
 
     def source_of(self, claim: Claim) -> str:
-        held = (s for s in self.sources if any(c.id == claim.id for c in claims_of(s)))
-        return next(held)
+        return next(s for s in self.sources if any(c.id == claim.id for c in claims_of(s)))
 
     def selects(self, id: str, source: str) -> bool:
         """Whether a claim that a ledger records under ``source`` falls within this selection."""

@@ -1,15 +1,28 @@
-"""What the subcommands share: numeric flags, JSON on stdout and progress on stderr."""
+"""What the subcommands share: their targets, output on stdout and progress on stderr."""
 
+import argparse
 import contextlib
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+FORMAT = 1
 
-def print_json(document: dict[str, Any]) -> None:
-    print(json.dumps(document, indent=2))
+
+def add_targets(parser: argparse.ArgumentParser, nargs: str = "*") -> None:
+    text = "an id, which selects itself and all beneath it; or a .py file of your own claims"
+    parser.add_argument("targets", nargs=nargs, metavar="ID", help=text)
+
+
+def answer(args: argparse.Namespace, document: dict[str, Any], lines: Iterable[str] = ()) -> None:
+    """Print the document if JSON is asked for, and otherwise the lines."""
+    print(json.dumps({"format": FORMAT} | document, indent=2) if args.json else "\n".join(lines))
+
+
+def note(text: str) -> None:
+    print(f"verify: {text}", file=sys.stderr)
 
 
 @contextlib.contextmanager

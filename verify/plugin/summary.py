@@ -13,9 +13,8 @@ from verify.claims.ids import order
 from verify.claims.ledger import BUILT_IN, Ledger
 from verify.claims.loading import strays
 from verify.plugin.sketch import sketched
-from verify.report.ledger import ledger_account
 from verify.report.overview import overview
-from verify.report.results import table
+from verify.report.results import ledger_account, table
 from verify.search import corpus
 from verify.search.workers import gather
 from verify.sources import load

@@ -6,25 +6,28 @@ from typing import Any
 from verify.claims import About, Claim
 from verify.claims.instances import describe, encode
 from verify.claims.ledger.fingerprint import wording
-from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing, standing
+from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, Standing
 from verify.claims.theorems import Theorem
 from verify.logic.printing.clauses import capitalised
+from verify.logic.printing.unicode import readable
 from verify.logic.printing.wording import spelt_out
-from verify.report.document import bulleted, columns, wrapped
+from verify.report.document import bulleted, columns, paragraph, wrapped
 from verify.report.findings import findings
-from verify.report.statements import by_paper, is_derived, is_proved, recorded_premises, statements
-from verify.report.typesetting import readable
+from verify.report.statements import (
+    Review,
+    Statement,
+    by_paper,
+    is_derived,
+    is_ours,
+    recorded_premises,
+)
 
 UNWRITTEN = "Hypotheses given by label"
 
 
 def summary(claim: Claim) -> dict[str, Any]:
     """What can be said of a claim without building its statement."""
-    return {
-        "id": claim.id,
-        "title": claim.title,
-        "citation": claim.citation,
-        "repair": claim.repair,
+    return {name: getattr(claim, name) for name in ("id", "title", "citation", "repair")} | {
         "step_of": claim.step_of or None,
         "uses": list(claim.uses),
         "general": isinstance(claim.given, About),
@@ -52,30 +55,12 @@ def unwritten(claim: Claim) -> list[str]:
     return [f"{capitalised(x.label)} means: {'; '.join(spelt_out(x))}." for x in hidden]
 
 
-def _proof(claim: Claim) -> str:
-    """What is on record of its truth. Nothing is replayed."""
-    if claim.erratum:
-        return f"False as printed. Its repair is {claim.repair}."
-    if (premises := recorded_premises(claim)) is None:
-        return ""
-    if is_proved(claim, {}):
-        return "Proved by machine, with nothing assumed. `verify check` replays the proof."
-    basis = ", ".join(premises) or "no premise"
-    return f"It has a proof for the machine, from {basis}, which `verify check` tests."
-
-
 def heading(claim: Claim) -> str:
     return ": ".join(filter(None, [claim.id, claim.title]))
 
 
-def _stated(claim: Claim) -> list[str]:
-    return [readable(heading(claim)), *wrapped(_proof(claim)), *wrapped(claim.text, "  ", "  ")]
-
-
-def details(claim: Claim) -> list[str]:
-    """The same, for the eye."""
-    lines = _stated(claim) + wrapped(claim.citation)
-    lines += [f"Stated at {claim.origin}"] * bool(claim.origin)
+def notes(claim: Claim) -> dict[str, str]:
+    """What is noted beside its statement, each under its name."""
     fields = {
         "Hypotheses": "" if is_derived(claim) else "; ".join(claim.hypotheses),
         UNWRITTEN: bulleted(unwritten(claim)),
@@ -90,10 +75,32 @@ def details(claim: Claim) -> list[str]:
         fields["Consequence"] = erratum.consequence
     for k, lapse in enumerate(claim.lapses, 1):
         fields[f"Lapse {k} ({claim.severity(lapse)})"] = f"{lapse.flaw} {lapse.mending or ''}"
-    for name, text in fields.items():
-        lines += wrapped(f"{name}: {text}", "", "  ") if text else []
-    if erratum:
-        lines += ["Witness:", *describe(encode(erratum.witness), "  ")]
+    return {name: text for name, text in fields.items() if text}
+
+
+def _proof(claim: Claim) -> str:
+    """What is on record of its truth. Nothing is replayed."""
+    if claim.erratum:
+        return f"False as printed. Its repair is {claim.repair}."
+    if (premises := recorded_premises(claim)) is None:
+        return ""
+    if is_ours(claim) and not premises:
+        return "Proved by machine, with nothing assumed. `verify check` replays the proof."
+    basis = ", ".join(premises) or "no premise"
+    return f"It has a proof for the machine, from {basis}, which `verify check` tests."
+
+
+def _stated(claim: Claim) -> list[str]:
+    return [readable(heading(claim)), *wrapped(_proof(claim)), *wrapped(claim.text, "  ", "  ")]
+
+
+def details(claim: Claim) -> list[str]:
+    """All of a claim that is not code, for the eye."""
+    lines = _stated(claim) + wrapped(claim.citation)
+    lines += [f"Stated at {claim.origin}"] * bool(claim.origin)
+    lines += [line for name, text in notes(claim).items() for line in paragraph(f"{name}: {text}")]
+    if claim.erratum:
+        lines += ["Witness:", *describe(encode(claim.erratum.witness), "  ")]
     return lines
 
 
@@ -102,24 +109,18 @@ def outline(chosen: Sequence[Claim], claims: Mapping[str, Claim]) -> list[str]:
     lines: list[str] = []
     for paper, own in by_paper(chosen).items():
         lines += [*wrapped(paper.heading), ""] if paper else []
-        numbered = statements(own)
-        for claim in (c for c in own if c.is_main or not (numbered or c.step_of)):
+        rows = [*map(_row, Review(claims, {}).statements(own))]
+        for claim in (c for c in own if c.is_main or not (rows or c.step_of)):
             lines += [*_stated(claim), ""]
-        rows = [(x.id, _recorded(x.parts, claims), _title(x.parts)) for x in numbered]
         lines += [*columns([("statement", "as recorded", "title"), *rows], "  "), ""] * bool(rows)
     return [*lines, "`verify show ID` gives one statement in full, and -v all of them."]
 
 
-def _recorded(parts: Sequence[Claim], claims: Mapping[str, Claim]) -> str:
-    if any(part.erratum for part in parts):
-        return "false as printed"
-    if all(is_proved(part, {}) for part in parts):
-        return "proved"
-    return _noted(standing([part.id for part in parts], claims))
-
-
-def _title(parts: Sequence[Claim]) -> str:
-    return parts[0].title + ", and more" * (len(parts) > 1)
+def _row(x: Statement) -> tuple[str, str, str]:
+    title = x.parts[0].title + ", and more" * (len(x.parts) > 1)
+    if any(part.erratum for part in x.parts):
+        return x.id, "false as printed", title
+    return x.id, "proved" if all(map(x.is_proved, x.parts)) else _noted(x.standing(x.parts)), title
 
 
 def _noted(status: Standing) -> str:

@@ -7,19 +7,20 @@ from pathlib import Path
 from verify.claims import Claim
 from verify.claims.ids import beneath
 from verify.claims.standing import foundations
-from verify.logic.replay import outline
+from verify.logic.replay import lemma_of, outline
 from verify.logic.statements import Lemma, code_of
+from verify.report.statements import head
 
 Parts = Mapping[str, list[str]]
 """The ids of each statement's parts and repairs, under the statement's id."""
 
 
-def parts_of(head: str, claims: Mapping[str, Claim]) -> Parts:
+def parts_of(top: str, claims: Mapping[str, Claim]) -> Parts:
     """The statements beneath an id."""
     parts = defaultdict(list)
     for claim in claims.values():
-        if beneath(claim.id, head) and not claim.step_of and not claim.is_of_the_model:
-            parts[".".join(claim.id.split(".")[:2])].append(claim.id)
+        if beneath(claim.id, top) and not claim.step_of and not claim.is_of_the_model:
+            parts[head(claim.id)].append(claim.id)
     return dict(parts)
 
 
@@ -37,19 +38,18 @@ def arrows(parts: Parts, claims: Mapping[str, Claim]) -> list[tuple[str, str]]:
         if claim.origin:
             for home in Path(claim.origin.file), Path(claim.origin.file).parent:
                 owners[home].add(statement)
-        if len(cited := _cited(claim)) == 1:
+        if (lemma := lemma_of(claim)) and len(cited := outline(lemma)[1]) == 1:
             owners[cited[0]].add(statement)
 
     def owner(lemma: Lemma) -> set[str]:
         file = Path(code_of(lemma.attached or lemma.write).co_filename)
         return next((x for key in (lemma, file, file.parent) if len(x := owners[key]) == 1), set())
 
-    cites: set[tuple[str, str]] = set()
-    borrows: set[tuple[str, str]] = set()
+    cites, borrows = set[tuple[str, str]](), set[tuple[str, str]]()
     for statement, ids in parts.items():
         below = foundations(ids, claims)
         cites |= {(whole[id], statement) for id in below if id in whole}
-        lemmas = _auxiliaries([claims[id] for id in below])
+        lemmas = auxiliaries([*filter(None, (lemma_of(claims[id]) for id in below))])
         borrows |= {(x, statement) for lemma in lemmas for x in owner(lemma)}
     # A lemma that two statements share is no reason to draw a circle.
     both = cites | borrows
@@ -57,16 +57,11 @@ def arrows(parts: Parts, claims: Mapping[str, Claim]) -> list[tuple[str, str]]:
     return sorted((x, y) for x, y in cites | one_way if x != y)
 
 
-def _cited(source: Claim | Lemma) -> list[Claim | Lemma]:
-    lemma = source if isinstance(source, Lemma) else getattr(source, "lemma", None)
-    return outline(lemma)[1] if lemma else []
-
-
-def _auxiliaries(claims: list[Claim]) -> set[Lemma]:
-    found: set[Lemma] = set()
-    pending: list[Claim | Lemma] = [*claims]
-    while pending:
-        new = {x for x in _cited(pending.pop()) if isinstance(x, Lemma)} - found
+def auxiliaries(lemmas: list[Lemma]) -> list[Lemma]:
+    """The auxiliary lemmas that these rest on, the nearest first."""
+    found: dict[Lemma, None] = {}
+    for lemma in (pending := list(lemmas)):
+        new = {x: None for x in outline(lemma)[1] if isinstance(x, Lemma) and x not in found}
         found |= new
         pending += new
-    return found
+    return list(found)

@@ -4,15 +4,16 @@ Every text here is prose with TeX between dollar signs, as a claim's own texts a
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from verify.claims import SEVERITIES, Claim, Result, Verdict
-from verify.claims.errata import Cause, Erratum, Severity
+from verify.claims.errata import Cause, Erratum, Lapse, Severity
 from verify.claims.ids import order
-from verify.report.typesetting import readable
+from verify.logic.printing.unicode import readable
+from verify.report.document import distinct
+from verify.report.statements import PASSED, name
 from verify.report.witnesses import CERTAIN, Witness, witness
 
 GRAVE = SEVERITIES[:3]
@@ -31,13 +32,11 @@ _INSTRUCTION = re.compile("(Take|Let|Put|Consider) ")
 
 @dataclass(frozen=True)
 class Entry:
-    """One place where a flaw shows. A ``refutation`` is one for which no erratum is recorded."""
+    """One place where a flaw shows. A refutation that is not on record gets an empty erratum."""
 
-    kind: Literal["erratum", "lapse", "refutation"]
     claim: Claim
-    place: str
-    explanation: str
-    consequence: str = ""
+    flaw: Erratum | Lapse
+    explanation: str = ""
     repair: str = ""
     """The repaired statement, or how a lapse is mended. It is empty if none is known to pass."""
     refuted: Result | None = None
@@ -47,9 +46,21 @@ class Entry:
         return witness(self.claim, self.refuted) if self.refuted else None
 
     @property
+    def is_lapse(self) -> bool:
+        return isinstance(self.flaw, Lapse)
+
+    @property
     def heading(self) -> str:
         """What to call its claim's text. A reading or an unnumbered step is our own wording."""
         return "As we state it" if self.claim.reading or _unnumbered(self.claim) else "As printed"
+
+    @property
+    def place(self) -> str:
+        """Where the paper prints it, such as "(160), in the proof of Lemma 17"."""
+        own, whole = (name(id, self.claim) for id in (self.claim.id, self.claim.step_of))
+        if _unnumbered(self.claim):
+            return f"Proof of {whole}"
+        return f"{own}, in the proof of {whole}" if self.claim.step_of else own
 
 
 @dataclass(frozen=True)
@@ -58,12 +69,12 @@ class Finding:
 
     title: str
     severity: Severity
-    entries: tuple[Entry, ...]
-    downstream: str = ""
-    repair: str = ""
-    changes: tuple[str, ...] = ()
+    entries: list[Entry]
+    downstream: str
+    repair: str
+    changes: tuple[str, ...]
     """The ids of the other statements whose hypotheses or conclusions change with the repair."""
-    anchor: str = ""
+    anchor: str
     """Letters, digits and hyphens, unlike any other finding's."""
 
     @property
@@ -71,23 +82,11 @@ class Finding:
         return tuple(dict.fromkeys(entry.claim.id for entry in self.entries))
 
     @property
-    def place(self) -> str:
-        return self.entries[0].place
-
-    @property
     def headline(self) -> str:
         """The title, with the place unless the title names a statement or a line itself."""
-        return self.title if self.names_its_place else f"{self.title} [{self.place}]"
-
-    @property
-    def names_its_place(self) -> bool:
-        first = self.entries[0].claim
+        first = self.entries[0]
         named = re.search(r"[A-Z][a-z]+ \d|\(\d+[a-z]?\)", self.title)
-        return bool(named) or name(first.step_of or first.id, first) in self.title
-
-    @property
-    def witness(self) -> Witness | None:
-        return self.entries[0].witness
+        return self.title + f" [{first.place}]" * (not named and _subject(first) not in self.title)
 
 
 def findings(claims: Mapping[str, Claim], results: Mapping[str, Result]) -> list[Finding]:
@@ -96,118 +95,87 @@ def findings(claims: Mapping[str, Claim], results: Mapping[str, Result]) -> list
     An erratum counts unless its result says that its witness no longer refutes it. It has a
     ``Witness`` only if it has a result.
     """
-    groups: dict[object, list[tuple[Entry, Severity]]] = {}
+    groups: dict[object, list[Entry]] = {}
     for claim in claims.values():
-        for entry, severity, cause in _entries(claim, claims, results):
-            key = (cause, claim.id.partition(".")[0]) if cause else object()
-            groups.setdefault(key, []).append((entry, severity))
-    found = [
-        _finding(key[0] if isinstance(key, tuple) else None, group) for key, group in groups.items()
-    ]
-    return list(_anchored(sorted(found, key=_gravity)))
+        for entry in _entries(claim, claims, results):
+            key = entry.flaw.cause or object(), claim.id.partition(".")[0]
+            groups.setdefault(key, []).append(entry)
+    found: dict[str, Finding] = {}
+    for entries in sorted((sorted(x, key=_prominence) for x in groups.values()), key=_gravity):
+        anchor = distinct("finding-" + re.sub("[._]", "-", entries[0].claim.id).lower(), found)
+        found[anchor] = _finding(entries, anchor)
+    return list(found.values())
 
 
-def name(id: str, near: Claim) -> str:
-    """What a paper calls ``id``. Where no paper is named, or ``near`` is of another, the id."""
-    return near.paper.name(id) if near.paper and near.paper.has(id) else id
-
-
-def place(claim: Claim) -> str:
-    """Where the paper prints it, such as "(160), in the proof of Lemma 17"."""
-    if not claim.step_of:
-        return name(claim.id, claim)
-    proof = f"proof of {name(claim.step_of, claim)}"
-    if _unnumbered(claim):
-        return "P" + proof[1:]
-    return f"{name(claim.id, claim)}, in the {proof}"
-
-
-def _unnumbered(claim: Claim) -> bool:
-    return bool(claim.step_of and claim.paper) and claim.id.rpartition(".")[2].startswith("step")
-
-
-def _entries(
-    claim: Claim, claims: Mapping[str, Claim], results: Mapping[str, Result]
-) -> Iterator[tuple[Entry, Severity, Cause | None]]:
-    result = results.get(claim.id)
-    refuted = result is not None and result.verdict == Verdict.REFUTED
-    shown = result if refuted else None
-    if (erratum := claim.erratum) and (refuted or result is None):
-        repair, checked = claims.get(claim.repair or ""), results.get(claim.repair or "")
-        passes = not checked or checked.verdict in (Verdict.PROVED, Verdict.HOLDS)
-        texts = erratum.explanation, erratum.consequence, repair.text if repair and passes else ""
-        entry = Entry("erratum", claim, place(claim), *texts, shown)
-        yield entry, claim.severity(erratum), erratum.cause
-    elif refuted:
-        entry = Entry("refutation", claim, place(claim), "", refuted=shown)
-        yield entry, claim.severity(Erratum({}, "")), None
-    for lapse in claim.lapses:
-        entry = Entry("lapse", claim, place(claim), lapse.flaw, repair=lapse.mending or "")
-        yield entry, claim.severity(lapse), lapse.cause
-
-
-def _finding(cause: Cause | None, group: list[tuple[Entry, Severity]]) -> Finding:
-    title = cause.title if cause else ""
-    entries = tuple(sorted((e for e, _ in group), key=lambda entry: _prominence(entry, title)))
-    first = entries[0]
-    if cause is None:
-        severity = group[0][1]
-        return Finding(_title(first, severity), severity, entries, first.consequence, first.repair)
-    fails = first.kind == "erratum" and not first.repair
-    downstream = cause.downstream or first.consequence
-    repair = "" if fails else cause.repair or first.repair
-    return Finding(cause.title, cause.severity, entries, downstream, repair, cause.changes)
-
-
-def _title(entry: Entry, severity: Severity) -> str:
-    """Where the flaw is, and the first sentence on it, if that is short enough for a title."""
-    claim = entry.claim
-    subject = name(claim.step_of or claim.id, claim)
-    if entry.kind == "lapse":
-        has = {"slip": "has a slip", "reading": "may have a slip"}.get(severity, "has a gap")
-        flaw = f"The proof of {subject} {has}"
-    elif _unnumbered(claim):
-        flaw = f"A step in the proof of {subject} is false as printed"
-    else:
-        flaw = f"{name(claim.id, claim)} is false as printed"
-    what = "".join(sentences(entry.explanation)[:1]).removesuffix(".")
-    is_title = 0 < len(readable(what)) <= _LONGEST_TITLE and not _INSTRUCTION.match(what)
-    return f"{flaw}: {what}" if is_title and "$$" not in what else flaw
+def unsettled(results: Iterable[Result]) -> list[Result]:
+    """The checks that did not pass, and show no error of the authors."""
+    return [r for r in results if not r.as_recorded and r.verdict != Verdict.REFUTED]
 
 
 def sentences(text: str) -> list[str]:
     return re.split(r"(?<=\.) (?=[^a-z])", " ".join(text.split())) if text else []
 
 
-def _prominence(entry: Entry, title: str) -> tuple[object, ...]:
+def _unnumbered(claim: Claim) -> bool:
+    return bool(claim.step_of and claim.paper) and claim.id.rpartition(".")[2].startswith("step")
+
+
+def _subject(entry: Entry) -> str:
+    """The statement that it is, or in whose proof it is."""
+    return name(entry.claim.step_of or entry.claim.id, entry.claim)
+
+
+def _entries(
+    claim: Claim, claims: Mapping[str, Claim], results: Mapping[str, Result]
+) -> Iterator[Entry]:
+    result = results.get(claim.id)
+    if result.verdict == Verdict.REFUTED if result else claim.erratum:
+        erratum = claim.erratum or Erratum({}, "")
+        repair, checked = claims.get(claim.repair or ""), results.get(claim.repair or "")
+        text = repair.text if repair and (not checked or checked.verdict in PASSED) else ""
+        yield Entry(claim, erratum, erratum.explanation, text, result)
+    yield from (Entry(claim, lapse, lapse.flaw, lapse.mending or "") for lapse in claim.lapses)
+
+
+def _finding(entries: list[Entry], anchor: str) -> Finding:
+    first = entries[0]
+    severity, consequence = first.claim.severity(first.flaw), getattr(first.flaw, "consequence", "")
+    cause = first.flaw.cause or Cause(_title(first, severity), severity)
+    repair = (cause.repair or first.repair) if first.is_lapse or first.repair else ""
+    downstream = cause.downstream or consequence
+    return Finding(cause.title, severity, entries, downstream, repair, cause.changes, anchor)
+
+
+def _title(entry: Entry, severity: Severity) -> str:
+    """Where the flaw is, and the first sentence on it, if that is short enough for a title."""
+    flaw = f"{name(entry.claim.id, entry.claim)} is false as printed"
+    if entry.is_lapse:
+        has = {"slip": "has a slip", "reading": "may have a slip"}.get(severity, "has a gap")
+        flaw = f"The proof of {_subject(entry)} {has}"
+    elif _unnumbered(entry.claim):
+        flaw = f"A step in the proof of {_subject(entry)} is false as printed"
+    what = "".join(sentences(entry.explanation)[:1]).removesuffix(".")
+    is_title = 0 < len(readable(what)) <= _LONGEST_TITLE and not _INSTRUCTION.match(what)
+    return f"{flaw}: {what}" if is_title and "$$" not in what else flaw
+
+
+def _prominence(entry: Entry) -> tuple[object, ...]:
     """A certain witness first; then the place that the title names; then a statement."""
+    claim, title = entry.claim, entry.flaw.cause.title if entry.flaw.cause else ""
     doubtful = entry.refuted is not None and entry.refuted.evidence not in CERTAIN
-    named = re.search(rf"{re.escape(name(entry.claim.id, entry.claim))}(?!\d)", title)
-    position = named.start() if named else len(title)
-    return (
-        entry.kind == "lapse",
-        doubtful,
-        position,
-        not entry.claim.is_numbered,
-        order(entry.claim.id),
-    )
+    position = len(re.split(rf"{re.escape(name(claim.id, claim))}(?!\d)", title)[0])
+    return entry.is_lapse, doubtful, position, not claim.is_numbered, order(claim.id)
 
 
-def _gravity(finding: Finding) -> tuple[object, ...]:
+def _gravity(entries: list[Entry]) -> tuple[object, ...]:
     """Within a severity, what is false comes before what is only unproved, and then what shows
     in more places comes first."""
-    first = finding.entries[0]
-    where = order(first.claim.step_of or first.claim.id), order(first.claim.id)
-    return SEVERITIES.index(finding.severity), first.kind == "lapse", -len(finding.claims), where
-
-
-def _anchored(found: list[Finding]) -> Iterator[Finding]:
-    taken: set[str] = set()
-    for finding in found:
-        anchor = stem = "finding-" + finding.claims[0].replace(".", "-").replace("_", "-").lower()
-        count = 1
-        while anchor in taken:
-            count += 1
-            anchor = f"{stem}--{count}"
-        taken.add(anchor)
-        yield replace(finding, anchor=anchor)
+    claim, places = entries[0].claim, {entry.claim.id for entry in entries}
+    rank = SEVERITIES.index(claim.severity(entries[0].flaw))
+    return (
+        rank,
+        entries[0].is_lapse,
+        -len(places),
+        order(claim.step_of or claim.id),
+        order(claim.id),
+    )

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -44,20 +45,14 @@ def add_budget_flags(add: Callable[..., Any], prefix: str = "") -> None:
     ):
         add(f"--{prefix}{flag}", type=kind, default=default, metavar="N", help=text)
     add(f"--{prefix}corpus", metavar="FILE", help="replay, and keep, the tightest instances here")
-    add(
-        f"--{prefix}deep",
-        action="store_true",
-        help=f"admit larger instances, and draw {DEEP_EXAMPLES} unless told otherwise",
-    )
+    deep = f"admit larger instances, and draw {DEEP_EXAMPLES} unless told otherwise"
+    add(f"--{prefix}deep", action="store_true", help=deep)
 
 
 def budget_of(options: argparse.Namespace, prefix: str = "") -> Budget:
     """The budget that those flags ask for."""
-    examples, seed, start, seconds, deep = (
-        getattr(options, prefix + name)
-        for name in ("examples", "seed", "digits", "time_limit", "deep")
-    )
-    if path := getattr(options, prefix + "corpus"):
-        corpus.require_sound(path)
-    examples = examples or (DEEP_EXAMPLES if deep else EXAMPLES)
-    return Budget(examples, seed, start, deep, seconds, path)
+    names = "examples", "seed", "digits", "deep", "time_limit", "corpus"
+    given = Budget(*(getattr(options, prefix + name) for name in names))
+    if given.corpus:
+        corpus.require_sound(given.corpus)
+    return replace(given, examples=given.examples or (DEEP_EXAMPLES if given.deep else EXAMPLES))

@@ -1,4 +1,4 @@
-"""The table of verdicts, and the account of one result."""
+"""The table of verdicts, the account of one result, and that of a run against its ledger."""
 
 import shlex
 import textwrap
@@ -7,10 +7,14 @@ from collections.abc import Sequence
 
 from verify.claims import Budget, Claim, Result, Verdict
 from verify.claims.instances import describe, span, used
-from verify.claims.results import Case, Slack
-from verify.report.document import wrapped
-from verify.report.typesetting import readable
+from verify.claims.ledger import Ledger
+from verify.claims.ledger.changes import Differences
+from verify.claims.results import Case
+from verify.logic.printing.unicode import readable
+from verify.report.document import aligned, counted, paragraph, some, wrapped
 from verify.search.checking import shards
+
+_NOTES_SHOWN = 10
 
 
 def table(results: Sequence[Result], interrupted: bool = False) -> list[str]:
@@ -20,12 +24,7 @@ def table(results: Sequence[Result], interrupted: bool = False) -> list[str]:
         (r.id, r.verdict, r.evidence, str(r.instances), str(r.main_slack or "-"), remark(r))
         for r in results
     ]
-    w = [max(len(row[k]) for row in rows) for k in range(5)]
-    lines = [
-        f"{a:{w[0]}}  {b:{w[1]}}  {c:{w[2]}}  {d:>{w[3]}}  {e:{w[4]}}  {remark}".rstrip()
-        for a, b, c, d, e, remark in rows
-    ]
-    return [*lines, "", tally(results, interrupted)]
+    return [*aligned(rows, "<<<><<"), "", tally(results, interrupted)]
 
 
 def tally(results: Sequence[Result], interrupted: bool = False) -> str:
@@ -36,17 +35,13 @@ def tally(results: Sequence[Result], interrupted: bool = False) -> str:
     ending = f"{wrong} NOT as recorded." if wrong else "All as recorded."
     if interrupted:
         ending = f"{ending if wrong else ''} Interrupted, so the run is incomplete.".strip()
-    return f"{len(results)} claim{'s' * (len(results) != 1)}: {verdicts}. {ending}"
+    return f"{counted(len(results), 'claim')}: {verdicts}. {ending}"
 
 
 def remark(result: Result) -> str:
     """What a verdict needs beside it, such as "follows from …" or "no foil"."""
     if not result.as_recorded:
-        return (
-            f"FAILED: {textwrap.shorten(readable(result.reason), 70)}"
-            if result.reason
-            else "FAILED"
-        )
+        return f"FAILED: {textwrap.shorten(readable(result.reason), 70)}".removesuffix(": ")
     if result.verdict == Verdict.REFUTED:
         return "known erratum"
     if result.verdict == Verdict.NOT_APPLICABLE:
@@ -56,20 +51,8 @@ def remark(result: Result) -> str:
         notes.append(f"{', '.join(filter(None, empty))} empty wherever tried".strip())
     if result.premises is None and result.foil is None and not result.own_subject:
         notes.append("no foil")
-    if result.ties:
-        notes.append(f"{result.ties} tie{'s' * (result.ties != 1)}")
-    if result.unsettled:
-        notes.append(f"{result.unsettled} unsettled")
-    return "; ".join(notes)
-
-
-def statement(claim: Claim) -> list[str]:
-    """The statement, wrapped and indented."""
-    return wrapped(claim.text, "  ", "  ")
-
-
-def paragraph(text: str) -> list[str]:
-    return wrapped(text, "", "  ")
+    notes += [counted(result.ties, "tie")] * bool(result.ties)
+    return "; ".join(notes + [f"{result.unsettled} unsettled"] * bool(result.unsettled))
 
 
 def finding(case: Case, truth: str) -> list[str]:
@@ -98,14 +81,9 @@ def search(result: Result) -> list[str]:
     return lines + (paragraph(f"Not in lanes: {result.obstacle}") if result.obstacle else [])
 
 
-def _slack(label: str, slack: Slack) -> str:
-    apart = f", an equality; apart from equalities {slack.strict}" if slack.strict else ""
-    return f"Slack of {label or 'the bound'}: {slack}{apart}"
-
-
 def account(claim: Claim, result: Result, replay: str) -> list[str]:
     """What a reader needs to see why a claim failed, or how it passed."""
-    lines = [f"{claim.id}: {result.verdict} ({result.evidence})", *statement(claim)]
+    lines = [f"{claim.id}: {result.verdict} ({result.evidence})", *wrapped(claim.text, "  ", "  ")]
     if result.reason:
         # The report of a failed proof has one fact to a line.
         for line in f"Why: {result.reason}".splitlines():
@@ -117,7 +95,9 @@ def account(claim: Claim, result: Result, replay: str) -> list[str]:
         lines.append("Counterexample:" if result.verdict == Verdict.REFUTED else "Instance:")
         lines += finding(result.witness, "false")
     elif leading := result.main_slack or result.slack:
-        lines += [_slack(label, slack) for label, slack in result.slacks.items()]
+        for label, slack in result.slacks.items():
+            apart = f", an equality; apart from equalities {slack.strict}" if slack.strict else ""
+            lines.append(f"Slack of {label or 'the bound'}: {slack}{apart}")
         lines += ["Tightest instance:", *finding(leading.case, "true")]
     if result.as_recorded and remark(result):
         lines += paragraph(f"Note: {remark(result)}")
@@ -143,3 +123,22 @@ def replay_command(
     if shards(claim, budget) > 1:
         words += ["--shard", str(shard)]
     return shlex.join(words)
+
+
+def ledger_account(ledger: Ledger, differences: Differences) -> list[str]:
+    failures, notes = differences.failures, differences.notes
+    if ledger.update:
+        changes = [x for x in failures if not x.endswith("is not in the ledger")]
+        counts = f"{len(failures) - len(changes)} added, {len(changes)} changed or removed"
+        return [f"Wrote {ledger.path}: {counts}.", *(f"  {change}" for change in changes)]
+    lines = [f"The run {'DIFFERS from' if failures else 'agrees with'} {ledger.path}."]
+    lines += [f"  {failure}" for failure in failures]
+    if differences.uncompared:
+        lines.append("The ledger is of an earlier format. These are compared only after an update:")
+        lines += [f"  the {part} of {some(ids)}" for part, ids in differences.uncompared.items()]
+    if notes:
+        lines.append("These do not fail the run:")
+        notes = sorted(notes, key=lambda note: ("recorded as" not in note, "its slack" in note))
+        lines += [f"  {note}" for note in notes[:_NOTES_SHOWN]]
+        lines += [f"  and {len(notes) - _NOTES_SHOWN} more"] * (len(notes) > _NOTES_SHOWN)
+    return lines

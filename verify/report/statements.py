@@ -9,29 +9,113 @@ from pathlib import Path
 from verify import papers
 from verify.claims import Claim, Paper, Result, Verdict
 from verify.claims.ledger.fingerprint import premises_cited
-from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
+from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, Standing, standing
 from verify.claims.theorems import Theorem
 from verify.logic.printing import clauses
 from verify.logic.replay import name_of
-from verify.report.findings import name
 
-_WEAKEST_FIRST = ("refuted", "undecided", "vacuous", "not applicable", "holds", "proved")
+PASSED = Verdict.HOLDS, Verdict.PROVED
+_WEAKEST_FIRST = ("refuted", "undecided", "vacuous", "not applicable", *PASSED)
+_STANDS = {
+    AS_PRINTED: "stands, and so does its proof",
+    AFTER_REPAIRS: "stands, with repairs to its proof",
+    OPEN_GAP: "has no known counterexample, but its proof has an open gap",
+    NO_PROOF: "has no known counterexample; its proof has not been checked",
+}
 
 
 @dataclass(frozen=True)
-class Statement:
+class Review:
+    """All the claims, and the results of those that have run. For others the record is believed."""
+
+    claims: Mapping[str, Claim]
+    results: Mapping[str, Result]
+
+    def statements(self, own: Iterable[Claim]) -> list["Statement"]:
+        """The numbered statements and main theorems among these claims, which are in order."""
+        chosen = (claim for claim in own if claim.is_numbered or claim.is_main)
+        groups = groupby(chosen, key=lambda claim: head(claim.id))
+        return [Statement(self.claims, self.results, id, list(parts)) for id, parts in groups]
+
+    def ran(self, parts: Iterable[Claim]) -> list[Result]:
+        return [self.results[part.id] for part in parts if part.id in self.results]
+
+    def weakest(self, parts: Iterable[Claim]) -> Verdict:
+        verdicts = (result.verdict for result in self.ran(parts))
+        return min(verdicts, key=_WEAKEST_FIRST.index, default=Verdict.HOLDS)
+
+    def standing(self, parts: Iterable[Claim]) -> Standing:
+        return standing([part.id for part in parts], self.claims, self.results)
+
+    def premises(self, claim: Claim) -> Sequence[str] | None:
+        """Those of its checked proof, if it has one. Without a result, only the record of our own
+        papers is believed, which their tests check."""
+        if result := self.results.get(claim.id):
+            return result.premises if result.verdict in PASSED else None
+        return recorded_premises(claim) if is_ours(claim) else None
+
+    def is_proved(self, claim: Claim) -> bool:
+        return self.premises(claim) in ((), [])
+
+
+@dataclass(frozen=True)
+class Statement(Review):
     """Such as Lemma 8, whose seven parts are claims."""
 
     id: str
-    parts: tuple[Claim, ...]
+    parts: list[Claim]
 
     @property
     def name(self) -> str:
         return name(self.id, self.parts[0])
 
-    def repaired(self, claims: Mapping[str, Claim]) -> list[str]:
-        """The ids of its parts, with each repair in the place of what it repairs."""
-        return [c.id + ".repaired" * (f"{c.id}.repaired" in claims) for c in self.parts]
+    @property
+    def is_main(self) -> bool:
+        return any(part.is_main for part in self.parts)
+
+    @property
+    def repaired(self) -> list[Claim]:
+        """Its parts, with each repair in the place of what it repairs."""
+        return [self.claims.get(f"{part.id}.repaired", part) for part in self.parts]
+
+    def fate(self) -> str:
+        """A sentence on whether it stands."""
+        verdict, status = self.weakest(self.parts), self.standing(self.parts)
+        false = verdict == "refuted" or any(x.erratum and not self.ran([x]) for x in self.parts)
+        first = "is false as printed" if false else _STANDS[status.word]
+        if not false and verdict not in PASSED:
+            return f"{self.name} is not settled: its check is {verdict}."
+        if self.repaired == self.parts:
+            causes = dict.fromkeys(lapse.cause.title for _, lapse in status.gaps if lapse.cause)
+            why = f" The reason: {'; '.join(causes)}." * bool(causes and not false)
+            return f"{self.name} {first}.{why}"
+        first = "is unproved as printed" if first == _STANDS[OPEN_GAP] else first
+        if (verdict := self.weakest(self.repaired)) not in PASSED:
+            return f"{self.name} {first}, and its repair is {verdict}."
+        return f"{self.name} {first}. Restated, it {_STANDS[self.standing(self.repaired).word]}."
+
+    def how_proved(self) -> str:
+        """Whether the machine proved it as "stated", as "repaired", or only from "premises".
+
+        A claim beneath a part, such as a test of it on special instances, is no part of its own.
+        """
+        heads = tuple(f"{part.id}." for part in self.parts)
+        forms = [x for x in zip(self.parts, self.repaired) if not x[0].id.startswith(heads)]
+        if all(self.is_proved(printed) for printed, _ in forms):
+            return "stated"
+        if all(any(map(self.is_proved, form)) for form in forms):
+            return "repaired"
+        return "premises" * all(self.premises(repair) is not None for _, repair in forms)
+
+
+def head(id: str) -> str:
+    """The id of the statement that an id is a part of."""
+    return ".".join(id.split(".")[:2])
+
+
+def name(id: str, near: Claim) -> str:
+    """What a paper calls ``id``. Where no paper is named, or ``near`` is of another, the id."""
+    return near.paper.name(id) if near.paper and near.paper.has(id) else id
 
 
 def by_paper(claims: Iterable[Claim]) -> dict[Paper | None, list[Claim]]:
@@ -40,17 +124,6 @@ def by_paper(claims: Iterable[Claim]) -> dict[Paper | None, list[Claim]]:
     for claim in claims:
         found.setdefault(claim.paper, []).append(claim)
     return found
-
-
-def statements(claims: Iterable[Claim]) -> list[Statement]:
-    """The numbered statements and main theorems among these claims, which are in order."""
-    chosen = (claim for claim in claims if claim.is_numbered or claim.is_main)
-    groups = groupby(chosen, key=lambda claim: ".".join(claim.id.split(".")[:2]))
-    return [Statement(id, tuple(parts)) for id, parts in groups]
-
-
-def weakest(results: Iterable[Result]) -> Verdict:
-    return min((result.verdict for result in results), key=_WEAKEST_FIRST.index)
 
 
 def is_derived(claim: Claim) -> bool:
@@ -70,51 +143,7 @@ def is_ours(claim: Claim) -> bool:
     return bool(claim.origin and Path(claim.origin.file).is_relative_to(papers.__path__[0]))
 
 
-def premises(claim: Claim, results: Mapping[str, Result]) -> Sequence[str] | None:
-    """Those of its checked proof, if it has one. Without a result, only the record of our own
-    papers is believed, which their tests check."""
-    if result := results.get(claim.id):
-        return result.premises if result.verdict in (Verdict.PROVED, Verdict.HOLDS) else None
-    return recorded_premises(claim) if is_ours(claim) else None
-
-
-def is_proved(claim: Claim, results: Mapping[str, Result]) -> bool:
-    return (found := premises(claim, results)) is not None and not found
-
-
-def fate(statement: Statement, claims: Mapping[str, Claim], results: Mapping[str, Result]) -> str:
-    """A sentence on whether it stands. Where there is no result, the record is believed."""
-    printed, repaired = [part.id for part in statement.parts], statement.repaired(claims)
-    ran = [results[id] for id in printed if id in results]
-    false = any(r.verdict == Verdict.REFUTED for r in ran) or any(
-        part.erratum and part.id not in results for part in statement.parts
-    )
-    status = standing(printed, claims, results)
-    before = status.word
-    if not false and not all(r.verdict in (Verdict.HOLDS, Verdict.PROVED) for r in ran):
-        return f"{statement.name} is not settled: its check is {weakest(ran)}."
-    if repaired == printed:
-        causes = dict.fromkeys(lapse.cause.title for _, lapse in status.gaps if lapse.cause)
-        why = f" The reason: {'; '.join(causes)}." * bool(causes and not false)
-        return f"{statement.name} {'is false as printed' if false else _STANDS[before]}.{why}"
-    first = "is false as printed" if false else _BEFORE_REPAIR[before]
-    checked = [results[id] for id in repaired if id in results]
-    if checked and weakest(checked) not in (Verdict.HOLDS, Verdict.PROVED):
-        return f"{statement.name} {first}, and its repair is {weakest(checked)}."
-    after = standing(repaired, claims, results).word
-    return f"{statement.name} {first}. Restated, it {_STANDS[after]}."
-
-
-_STANDS = {
-    AS_PRINTED: "stands, and so does its proof",
-    AFTER_REPAIRS: "stands, with repairs to its proof",
-    OPEN_GAP: "has no known counterexample, but its proof has an open gap",
-    NO_PROOF: "has no known counterexample; its proof has not been checked",
-}
-_BEFORE_REPAIR = _STANDS | {OPEN_GAP: "is unproved as printed"}
-
-
-def listed(words: Sequence[str]) -> str:
+def listed(words: Iterable[str]) -> str:
     """Such as "Lemmas 3, 8 and Theorem 2": a kind is named once."""
     plural = {"Lemma": "Lemmas", "Theorem": "Theorems", "Corollary": "Corollaries"}
     parts: list[str] = []

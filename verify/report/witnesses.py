@@ -2,23 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify.arithmetic.formula import Node
 from verify.claims import Claim, Result
 from verify.claims.instances import symbol, used
+from verify.claims.proving.formula_test import FormulaTest
 from verify.claims.results import Case
-from verify.claims.theorems import Theorem
 from verify.logic.printing.clashes import nodes
 from verify.logic.printing.tex import tex
+from verify.logic.printing.unicode import readable
 from verify.logic.statements import name_of
-from verify.report.sides import reading
-from verify.report.source_sides import STATES, SourceSides
-from verify.report.typesetting import readable
+from verify.report.document import Block, Paragraph, Table
+from verify.report.sides import STATES, SourceSides, of_formula
 
 _FIELDS = {
     "gamma": ("γ", "discount"), "P": ("P", "transitions, by state, action and next state"),
@@ -32,12 +31,12 @@ _FIELDS = {
 _WANTED = {"<": "less than", "≤": "at most", ">": "greater than", "≥": "at least"}
 _WANTED |= {"=": "equal to", "≠": "different from"}
 CERTAIN = ("exact", "interval")
-_LONGEST = 130
-_DIGITS = 12
+_LONGEST, _DIGITS = 130, 12
+_IN_A_SENTENCE = 5
+"""So many symbols need no table, if each speaks for itself."""
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     """A symbol of an instance. A rounded value begins with ≈, and a long one ends in …."""
 
     symbol: str
@@ -49,115 +48,95 @@ class Row:
         return f"{self.symbol} {sign}{self.value}" + f" ({self.meaning})" * bool(self.meaning)
 
 
-@dataclass(frozen=True)
-class Side:
-    """One side of a comparison. ``name`` is prose with TeX between dollar signs, or empty."""
-
-    name: str
-    value: str
-
-
-@dataclass(frozen=True)
-class Witness:
-    """On the instance of ``case`` the claim asserts ``left relation right``, and that is false."""
+class Witness(NamedTuple):
+    """The counterexample to a claim."""
 
     case: Case
-    clause: str
-    """Which conclusion fails and where, if the claim has several."""
-    left: Side
-    relation: str
-    right: Side
+    sentence: str
+    """What fails, with the name and the value of each side."""
     evidence: str
-    difference: str = ""
-    """Left minus right, where their values as shown are the same."""
-    constants: Sequence[Row] = ()
+    constants: list[Row]
     """What the statement names besides the instance: a body's constants, or a model's."""
-    symbols: Mapping[str, str] = field(default_factory=dict)
-    """How the statement writes the names of the instance."""
-
-    @property
-    def instance(self) -> dict[str, Any]:
-        """The whole instance, as encoded."""
-        return self.case.instance
-
-    @property
-    def unused(self) -> list[str]:
-        """The symbols, and parts such as ``M.q``, on which the failure does not depend."""
-        return self.case.unused
+    symbols: Mapping[str, str]
+    """How the statement writes the names of the instance, in TeX."""
 
     @property
     def certain(self) -> bool:
         """Whether it rests on exact numbers and enclosures alone."""
         return self.evidence in CERTAIN
 
-    @property
-    def rows(self) -> list[Row]:
-        return self.listing()
-
-    def listing(self, longest: int = _LONGEST) -> list[Row]:
+    def rows(self, longest: int = _LONGEST) -> list[Row]:
         """The instance, and then the constants that it does not show."""
-        shown = rows(used(self.instance, self.unused), longest, self.symbols)
+        shown = rows(used(self.case.instance, self.case.unused), longest, self.symbols)
         known = {_seen(row.symbol) for row in shown}
         return [*shown, *(row for row in self.constants if _seen(row.symbol) not in known)]
-
-    @property
-    def sentence(self) -> str:
-        """What fails."""
-        left, right = self.left, self.right
-        subject = left.name or "one side"
-        other = right.name or ("" if left.name else "the other")
-        target = f"{other}, which is {right.value}" if other else right.value
-        return (
-            f"{f'For {self.clause},' if self.clause else 'Here'} {subject} is {left.value}. "
-            f"It should be {_WANTED[self.relation]} {target}."
-        ) + f" The first minus the second is {self.difference}." * bool(self.difference)
 
 
 def witness(claim: Claim, result: Result) -> Witness | None:
     """The witness of a refuted claim."""
-    case = result.witness
-    if not case or not case.sides:
+    if not (case := result.witness) or not case.sides:
         return None
-    (left, right), relation = (side["value"] for side in case.sides), case.relation
-    gap = case.comparison.partition("left − right = ")[2].removesuffix(")")
-    label = case.label if case.label[:1] in "(" else f"“{case.label}”"
-    place = re.sub(r"([-\d.e+]+) ± ([\d.e+-]+)", lambda x: _centre(x[1], x[2]), case.place)
-    clause = " at ".join(filter(None, [case.label and label, short(place)]))
-    source = SourceSides(claim, [*case.instance, *case.constants])
-    names = [source.name(side["name"]) for side in case.sides]
+    clause, source = _clause(case), SourceSides(claim, case)
+    names, symbols = [source.name(side["name"]) for side in case.sides], source.symbols
     constants = [Row(symbol(k), number(x)) for k, x in case.constants.items() if k in source.read]
-    symbols = {name: f"${x}$" for name, x in source.symbols.items()}
-    if isinstance(claim, Theorem):
-        variables = claim.lemma.stated(claim.constants).variables
-        symbols = {name: f"${tex(x)}$" for name, x in variables.items() if isinstance(x, Node)}
-        for x in nodes([claim.lemma.stated(claim.constants).formula]):
-            if x.op in ("forall", "exists"):
-                clause = clause.replace(f" {name_of(x.args[0])} = ", f" ${tex(x.args[0])}$ = ")
-        if (instance := _exact(claim, case)) is not None:
-            found = reading(claim, instance, case)
-            names = [*(found.sides or names)]
-            constants = [_derived(*item) for item in found.quantities.items()]
-            clause = clause if case.place or not found.sides else ""
+    if isinstance(test := claim.conclusions, FormulaTest):
+        statement = test.lemma.stated(claim.constants)
+        symbols = {name: tex(x) for name, x in statement.variables.items() if isinstance(x, Node)}
+        for x in (x.args[0] for x in nodes([statement.formula]) if x.op in ("forall", "exists")):
+            clause = clause.replace(f" {name_of(x)} = ", f" ${tex(x)}$ = ")
+        # A result keeps only the text of its instance, from which no record can be rebuilt.
+        if claim.erratum or not any(isinstance(x, dict) for x in case.instance.values()):
+            exact = claim.erratum.witness if claim.erratum else decoded(case.instance)
+            sides, quantities = of_formula(test, exact, claim.constants, case)
+            names, clause = sides or names, clause if case.place or not sides else ""
+            constants = [_derived(*item) for item in quantities.items()]
+    return Witness(case, _sentence(case, clause, *names), result.evidence, constants, symbols)
+
+
+def _clause(case: Case) -> str:
+    """Which conclusion it is, and where. An enclosure is given by a short number inside it."""
+
+    def centre(x: re.Match[str]) -> str:
+        return "0" if abs(Decimal(x[1])) <= 2 * Decimal(x[2]) else _figure(x[1])
+
+    label = case.label if case.label[:1] in "(" else f"“{case.label}”"
+    place = short(re.sub(r"([-\d.e+]+) ± ([\d.e+-]+)", centre, case.place))
+    return " at ".join(filter(None, [label, place]))
+
+
+def _sentence(case: Case, clause: str, subject: str, other: str) -> str:
+    left, right = (side["value"] for side in case.sides)
     # A fraction is hard to compare with a decimal.
-    values = [_figure(_decimal(x) if "." in left + right else x) for x in (left, right)]
-    difference = _figure(gap or _difference(left, right)) if values[0] == values[1] else ""
-    if not names[1] and values[1] != right and re.fullmatch(r"-?\d+/\d{1,4}", right):
-        values[1] = f"{short(right)} ({values[1]})"
-    a, b = map(Side, names, values)
-    return Witness(case, clause, a, relation, b, result.evidence, difference, constants, symbols)
+    value, bound = (_figure(_decimal(x) if "." in left + right else x) for x in (left, right))
+    gap = case.comparison.partition("left − right = ")[2].removesuffix(")")
+    gap = _figure(gap or _difference(left, right)) if value == bound else ""
+    if not other and bound != right and re.fullmatch(r"-?\d+/\d{1,4}", right):
+        bound = f"{short(right)} ({bound})"
+    target = f"{other or 'the other'}, which is {bound}" if other or not subject else bound
+    return (
+        f"{f'For {clause},' if clause else 'Here'} {subject or 'one side'} is {value}. "
+        f"It should be {_WANTED[case.relation]} {target}."
+    ) + f" The first minus the second is {gap}." * bool(gap)
 
 
-def _centre(value: str, error: str) -> str:
-    """An enclosure, by a short number inside it."""
-    return "0" if abs(Decimal(value)) <= 2 * Decimal(error) else _figure(value)
+def compared(case: Case, lead: str = "Instance", false: bool = False) -> Iterator[Block]:
+    """One comparison, and the instance on which it was made."""
+    opening = f"For {clause}, it" if (clause := _clause(case)) else "It"
+    text = f"{opening} reads {short(case.comparison)}{', which is false' * false}."
+    for hand, side in zip(("left", "right"), case.sides):
+        if side["name"] not in ("", side["value"]):
+            text += f" The {hand} side is {side['name']}.".replace("$", r"\$")
+    yield Paragraph(text * bool(case.comparison), lead)
+    yield from values(rows(used(case.instance, case.unused)))
 
 
-def _exact(claim: Claim, case: Case) -> Mapping[str, Any] | None:
-    """The instance itself. A result keeps only its text, from which no record can be rebuilt."""
-    if claim.erratum:
-        return claim.erratum.witness
-    instance = decoded(case.instance)
-    return None if any(isinstance(x, dict) for x in instance.values()) else instance
+def values(shown: list[Row]) -> list[Block]:
+    """The symbols of an instance, in a sentence or a table."""
+    shown = [x._replace(symbol=re.sub(r"(.+)\.([a-z]+)$", r"\2 of \1", x.symbol)) for x in shown]
+    width = 3 if any(row.meaning for row in shown) else 2
+    if width == 3 or len(shown) > _IN_A_SENTENCE:
+        return [Table(("Symbol", "Value", "Meaning")[:width], [row[:width] for row in shown])]
+    return [Paragraph(f"The instance: {'; '.join(map(str, shown))}.")] if shown else []
 
 
 def decoded(data: Any) -> Any:
@@ -222,12 +201,12 @@ def rows(
     is_mdp = "gamma" in instance and len(instance) > 1 and instance.keys() <= _FIELDS.keys()
     is_mdp = is_mdp and bool(instance.keys() & {"P", "n1"})
     for key, value in instance.items():
-        own = (symbols or {}).get(key) or re.sub(r"^(.)_hat$", "\\1\u0302", symbol(key))
+        own = re.sub(r"^(.)_hat$", "\\1\u0302", symbol(key))
+        own = f"${symbols[key]}$" if symbols and key in symbols else own
         shown, meaning = _FIELDS[key] if is_mdp else (own, "")
         if isinstance(value, dict):
-            inner = rows(value, longest)
             whole = "" if key == "M" or len(instance) == 1 else f"{shown}."
-            found += [Row(whole + row.symbol, row.value, row.meaning) for row in inner]
+            found += [row._replace(symbol=whole + row.symbol) for row in rows(value, longest)]
         else:
             text = number(value)
             text = text if len(text) <= longest else text[:longest].rpartition(" ")[0] + " …"

@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from verify.claims.ledger import BUILT_IN
-from verify.sphinx import directives, folding, foot, formulas, navigation, numbers, places
+from verify.sphinx import directives, elements, entries, formulas, navigation, numbers
 from verify.sphinx.checks import checks_of, execute
 
 
@@ -22,7 +22,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
     app.add_config_value("verify_sources", [BUILT_IN], "env", types=[list])
     directives.setup(app)
-    folding.setup(app)
+    elements.add_folds(app)
     app.add_css_file("verify.css")
     app.add_js_file("verify.js")
     app.add_js_file("verify-glance.js")
@@ -30,11 +30,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", execute)
     app.connect("env-get-outdated", _forget_pages)
     on("doctree-read", numbers.note_displays)
-    on("doctree-read", foot.note_terms)
+    on("doctree-read", entries.note_terms)
     on("doctree-read", navigation.note_options)
     on("doctree-read", navigation.number_the_sidebar, 600)  # after Sphinx's toc
     on("env-updated", directives.place_remaining)
-    on("env-updated", foot.gather)
+    on("env-updated", entries.gather)
     on("env-updated", numbers.place_equations)
     app.add_post_transform(_Complete)
     on("doctree-resolved", formulas.finish, 900)  # after whatever else edits a formula
@@ -48,7 +48,7 @@ class _Complete(SphinxPostTransform):
     default_priority = 5  # before references are resolved, since it adds some
 
     def run(self, **_: Any) -> None:
-        places.fill_in(checks_of(self.app), self.document)
+        checks_of(self.app).fill_in(self.document)
         numbers.link_citations(checks_of(self.app), self.document)
 
 

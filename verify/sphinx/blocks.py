@@ -1,22 +1,26 @@
 """The block that shows one claim: its statement, its verdict, and how that was reached."""
 
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from docutils import nodes
 
 from verify.claims import Claim, Result, Verdict
+from verify.claims.instances import used
 from verify.claims.standing import AS_PRINTED, standing
 from verify.logic.replay import lemma_of
+from verify.mdp import MDP, HardMDP
+from verify.report.document import Table, counted
 from verify.report.results import remark, search
-from verify.report.witnesses import short
-from verify.sphinx.checks import Checks
-from verify.sphinx.elements import badge, counted, inline, joined, paragraph, prose, status
-from verify.sphinx.folding import folded
+from verify.report.witnesses import compared, figure, short, values, witness
+from verify.sphinx.checks import Checks, label, link_to, paper_of
+from verify.sphinx.drawings import LEGEND, diagram, drawable
+from verify.sphinx.elements import badge, folded, inline, joined, paragraph, prose, status, table
 from verify.sphinx.lines import proof_lines
 from verify.sphinx.numbers import numbers_of
-from verify.sphinx.places import label, link, named_verdict, see_also
-from verify.sphinx.source import source
-from verify.sphinx.witnesses import counterexample, figures, tightest
+from verify.sphinx.source import plain, source
 
 _ERRATA = {"slip": "Erratum (a slip)", "reading": "Erratum (perhaps only in our copy)"}
 
@@ -26,56 +30,43 @@ def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
     claim, result = checks.claims[id], checks.results[id]
     numbers = "".join(f", ({n})" for n in numbers_of(claim) if f"({n})" != claim.name)
     name = nodes.strong("", f" {checks.name(id)}")
-    heading = [badge(result), name, nodes.Text(f"{numbers}. "), *inline(claim.title)]
+    heading = [badge(result), name, f"{numbers}. ", *inline(claim.title)]
     is_proved = result.verdict == Verdict.PROVED
+    counterparts = {"It repairs ": id.removesuffix(".repaired"), "Its repair is ": f"{id}.repaired"}
+    # A proof is shown only if this build accepted its lines.
+    lemma = result.premises is not None and lemma_of(claim)
+    figures = [(name, figure(**x)) for name, x in result.figures.items()]
     body = [
         stated(claim, checks),
         *prose(claim.reading, "Reading", "claim-note"),
-        *_counterpart(claim, checks),
+        *(
+            paragraph(words, checks.verdict(x), style="claim-note claim-counterpart")
+            for words, x in counterparts.items()
+            if x != id and x in checks.claims
+        ),
         *_erratum(claim, result, checks),
         *_premises(result, checks),
-        *_proof(claim, result, checks),
+        *(proof_lines(lemma, nodes.make_id(label(id)), checks) if lemma else []),
         *_lapses(claim, checks),
         *prose("" if is_proved else result.method, "Method", "claim-note"),
-        *figures(result),
+        *([table(["Computed", "Value"], figures)] if figures else []),
         paragraph(*_facts(claim, result, checks), style="claim-facts"),
-        folded([nodes.Text("Its test, source and command")], _evidence(claim, result, checks)),
+        folded(["Its test, source and command"], _evidence(claim, result, checks), "fold-aside"),
     ]
     if compact:
-        unfolded = bool(claim.erratum or claim.is_repair or result.figures)
-        children: list[nodes.Node] = [folded(heading, body, unfolded=unfolded, aside=False)]
+        body = [folded(heading, body, unfolded=bool(claim.erratum or claim.is_repair or figures))]
     else:
-        children = [paragraph(*heading, style="claim-heading"), *body]
+        body.insert(0, paragraph(*heading, style="claim-heading"))
     classes = ["claim", f"claim-{status(result)}", *["claim-step"] * compact]
     numbered = "" if compact or claim.step_of else id
-    about = {"paper": id.partition(".")[0], "statement": numbered, "claim": id}
-    return nodes.container("", *children, classes=classes, **about)
+    about = {"paper": paper_of(id), "statement": numbered, "claim": id}
+    return nodes.container("", *body, classes=classes, **about)
 
 
 def stated(claim: Claim, checks: Checks) -> nodes.Node:
     """Its statement, in which each symbol is a link."""
     with checks.terms.marking():
         return nodes.compound("", *prose(claim.text), classes=["claim-statement"])
-
-
-def _counterpart(claim: Claim, checks: Checks) -> list[nodes.Node]:
-    """Links between a printed statement and its repair."""
-    others = {
-        "It repairs ": claim.id.removesuffix(".repaired"),
-        "Its repair is ": f"{claim.id}.repaired",
-    }
-    return [
-        paragraph(words, named_verdict(id, checks), style="claim-note claim-counterpart")
-        for words, id in others.items()
-        if id != claim.id and id in checks.claims
-    ]
-
-
-def _proof(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
-    """Nothing, unless this build accepted its lines."""
-    if result.premises is None or not (lemma := lemma_of(claim)):
-        return []
-    return proof_lines(lemma, nodes.make_id(label(claim.id)), checks)
 
 
 def _erratum(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
@@ -86,31 +77,42 @@ def _erratum(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
         *prose(claim.erratum.explanation, _ERRATA.get(claim.severity(claim.erratum), "Erratum")),
         *counterexample(claim, result),
         *prose(claim.erratum.consequence, "Consequence"),
-        paragraph(_findings(claim, checks, "erratum", "In the errata:"), style="claim-note"),
+        paragraph(_findings(claim, checks, False, "In the errata:"), style="claim-note"),
     ]
 
 
-def _findings(claim: Claim, checks: Checks, kind: str, opening: str) -> nodes.Node:
+def _findings(claim: Claim, checks: Checks, of_lapses: bool, opening: str) -> nodes.Node:
     """Links to the findings that report its erratum, or its lapses, if the book shows them."""
-    targets = {
-        finding.anchor: str(number)
-        for number, finding in checks.findings[claim.id.partition(".")[0]].items()
-        if any(entry.claim.id == claim.id and entry.kind == kind for entry in finding.entries)
-    }
-    return see_also(checks, f"{opening} finding", targets)
+
+    def found() -> list[nodes.Node]:
+        links = [
+            link_to(finding.anchor, str(number))
+            for number, finding in checks.findings[paper_of(claim.id)].items()
+            if any(x.claim.id == claim.id and x.is_lapse == of_lapses for x in finding.entries)
+            and finding.anchor in checks.places
+        ]
+        words = nodes.Text(f"{opening} finding{'s' * bool(links[1:])} ")
+        return [words, *joined(links)] if links else []
+
+    return checks.later(found)
 
 
 def _premises(result: Result, checks: Checks) -> list[nodes.Node]:
-    if not result.premises:
-        return []
-    named = [
-        named_verdict(x, checks)
-        if x in checks.claims
-        else nodes.inline("", "", *inline(x), nodes.Text(" (cited)"))
-        for x in result.premises
-    ]
-    opening = "The machine checked that this follows from "
-    return [paragraph(opening, *joined(named, "; "), ".", lead="Premises", style="claim-premises")]
+    def named(x: str) -> nodes.Node:
+        return (
+            checks.verdict(x)
+            if x in checks.claims
+            else nodes.inline("", "", *inline(f"{x} (cited)"))
+        )
+
+    opening, names = (
+        "The machine checked that this follows from ",
+        map(named, result.premises or ()),
+    )
+    shown = paragraph(
+        opening, *joined([*names], "; "), ".", lead="Premises", style="claim-premises"
+    )
+    return [shown] if result.premises else []
 
 
 def _lapses(claim: Claim, checks: Checks) -> list[nodes.Node]:
@@ -118,19 +120,15 @@ def _lapses(claim: Claim, checks: Checks) -> list[nodes.Node]:
         return []
     gaps = sum(not lapse.mending for lapse in claim.lapses)
     heading = [
-        nodes.Text(f"The printed proof has {counted(len(claim.lapses), 'lapse')} of logic, "),
-        nodes.strong("", f"with {counted(gaps, 'open gap')}") if gaps else nodes.Text("mended"),
-        _findings(claim, checks, "lapse", ": see"),
+        f"The printed proof has {counted(len(claim.lapses), 'lapse')} of logic, ",
+        nodes.strong("", f"with {counted(gaps, 'open gap')}") if gaps else "mended",
+        _findings(claim, checks, True, ": see"),
     ]
-    body = [
-        node
-        for lapse in claim.lapses
-        for node in (
-            *prose(lapse.flaw, "Lapse" if lapse.mending else "Open gap"),
-            *prose(lapse.mending or "", "Mending"),
-        )
-    ]
-    return [folded(heading, body, aside=False)]
+    body = []
+    for lapse in claim.lapses:
+        body += prose(lapse.flaw, "Lapse" if lapse.mending else "Open gap")
+        body += prose(lapse.mending or "", "Mending")
+    return [folded(heading, body)]
 
 
 def _facts(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
@@ -155,15 +153,6 @@ def _tested(result: Result) -> list[str]:
     return facts + [more] * (bool(more) and result.verdict != Verdict.REFUTED)
 
 
-def _measured(result: Result) -> list[nodes.Node]:
-    extremes = [
-        f"{name}: at {'most' if entry['largest'] else 'least'} {entry['value']}"
-        for name, entry in result.measured.items()
-    ]
-    apart = ", each at an instance of its own" * (len(extremes) > 1)
-    return prose(short("; ".join(extremes)), f"Extremes over the search{apart}")
-
-
 def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     is_proved = result.verdict == Verdict.PROVED
     body = [
@@ -173,13 +162,54 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
         *prose("; ".join(claim.hypotheses), "Hypotheses checked on each instance"),
         *prose(claim.foil.description if claim.foil and result.foil else "", "Foil"),
     ]
-    if uses := [link(id, checks) for id in claim.uses if id in checks.claims]:
+    if uses := [checks.link(id) for id in claim.uses if id in checks.claims]:
         body.append(paragraph(*joined(uses), lead="Uses"))
     if len(result.slacks) > 1:
         body += prose(short("; ".join(f"{k} {x}" for k, x in result.slacks.items())), "Slack")
-    body += _measured(result)
+    extremes = [
+        f"{name}: at {'most' if entry['largest'] else 'least'} {entry['value']}"
+        for name, entry in result.measured.items()
+    ]
+    apart = ", each at an instance of its own" * (len(extremes) > 1)
+    body += prose(short("; ".join(extremes)), f"Extremes over the search{apart}")
     body += prose(short(" ".join(search(result))))
     if slack := result.main_slack or result.slack:
-        body += tightest(slack.case)
+        body += _set(compared(slack.case, "The tightest instance"))
     code = {"python": source(claim), "console": checks.commands[claim.id]}
     return [*body, *(nodes.literal_block(x, x, language=kind) for kind, x in code.items())]
+
+
+def counterexample(claim: Claim, result: Result) -> list[nodes.Node]:
+    """What fails, in a sentence, and then the instance, with each small MDP in it drawn."""
+    if not (found := witness(claim, result)):
+        return []
+    doubt = f" ({found.evidence}, not certified)" * (not found.certain)
+    shown = used(found.case.instance, found.case.unused)
+    drawn = {key: M for key in shown if drawable(M := found.case.instance[key])}
+    in_figures = {f"{M}.{x}".removeprefix("M.") for M in drawn for x in "Pr"}
+    exact = claim.erratum.witness if claim.erratum else {}
+    records = _records({key: value for key, value in exact.items() if key in shown})
+    return [
+        *prose(found.sentence, f"Counterexample{doubt}"),
+        *map(diagram, drawn.values()),
+        *prose(LEGEND * bool(drawn), style="claim-note"),
+        *_set(values([row for row in found.rows() if row.symbol not in in_figures])),
+        *(node for text in records for node in prose(text, style="claim-note")),
+    ]
+
+
+def _set(blocks: Iterable[Any]) -> list[nodes.Node]:
+    """The tables and paragraphs of a document."""
+    return [y for x in blocks for y in ([table(*x)] if isinstance(x, Table) else prose(*x))]
+
+
+def _records(instance: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """What each record in an instance stands for, from the first paragraph of its docstring."""
+    for key, value in instance.items():
+        if dataclasses.is_dataclass(value) and not isinstance(value, MDP | HardMDP):
+            about = plain(type(value).__doc__)
+            # A dataclass without a docstring is given its signature for one.
+            if not about.startswith(f"{type(value).__name__}("):
+                yield f"{prefix}{key}: {about}"
+            fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+            yield from _records(fields, f"{prefix}{key}.")

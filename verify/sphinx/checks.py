@@ -1,12 +1,13 @@
-"""The checks of one build: each is executed once, and each must be as recorded and be shown."""
+"""The checks of one build, each executed once and as recorded, and the places that show them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.util.display import status_iterator
@@ -20,6 +21,7 @@ from verify.report.findings import Finding, findings
 from verify.report.results import account, replay_command
 from verify.search.workers import all_shards, check_shards, cores, gather
 from verify.sources import claims_of, load
+from verify.sphinx.elements import badge, joined, status
 from verify.sphinx.terms import Terms
 
 
@@ -27,35 +29,33 @@ class ClaimsError(SphinxError):
     category = "The claims and the book disagree"
 
 
-@dataclass
-class Foot:
-    """The keys that a page links to, and those that it shows, with the entry if its foot has it."""
-
-    paper: str = ""
-    wanted: list[str] = field(default_factory=list)
-    shown: dict[str, nodes.Element | None] = field(default_factory=dict)
+class waiting(nodes.General, nodes.Inline, nodes.Element):
+    """It stands for what ``later`` was given."""
 
 
-@dataclass(frozen=True)
 class Checks:
     """Claims, their results, and the commands that repeat them, all by id."""
 
-    app: Sphinx
-    claims: dict[str, Claim]
-    results: dict[str, Result]
-    commands: dict[str, str]
-    remaining: dict[str, tuple[str, list[nodes.Node]]] = field(default_factory=dict)
-    """For each ``remaining-claims`` directive, its page and the blocks that fall to it."""
-    waiting: list[Callable[[], Sequence[nodes.Node]]] = field(default_factory=list)
-    """What makes each part of a page that waits until all pages are read."""
-    equations: dict[tuple[str, str], str] = field(default_factory=dict)
-    """For each paper, and each equation's number or assumption's name, the label of its place."""
-    named: dict[tuple[str, str], str] = field(default_factory=dict)
-    """The same, for those that an entry states."""
-    options: dict[str, dict[str, str]] = field(default_factory=dict)
-    """For each page, the anchor at which it first names each option of a command."""
-    terms: Terms = field(default_factory=Terms)
-    feet: dict[str, Foot] = field(default_factory=lambda: defaultdict(Foot))
+    def __init__(
+        self, app: Sphinx, claims: dict[str, Claim], results: dict[str, Result], commands: Any
+    ) -> None:
+        self.app, self.claims, self.results, self.commands = app, claims, results, commands
+        self.papers = {head: Paper(head) for head in map(paper_of, claims)}
+        """By the first word of the ids. Claims that name no paper get a bare one."""
+        self.papers |= papers_of(claims.values())
+        self.terms, self._waiting = Terms(), list[Callable[[], Sequence[nodes.Node]]]()
+        self.remaining: dict[str, tuple[str, list[nodes.Node]]] = {}
+        """For each ``remaining-claims`` directive, its page and the blocks that fall to it."""
+        self.equations: dict[tuple[str, str], str] = {}
+        """For each paper, and each equation's number or assumption's name, its place's label."""
+        self.options: dict[str, dict[str, str]] = defaultdict(dict)
+        """For each page, the anchor at which it first names each option of a command."""
+        self.about: dict[str, str] = defaultdict(str)
+        """The paper that each page is about, if there is just one."""
+        self.wanted: dict[str, list[str]] = defaultdict(list)
+        """The keys of the terms that each page links to."""
+        self.shown: dict[str, dict[str, nodes.Element | None]] = defaultdict(dict)
+        """Those that each page shows, with the entry if it stands at the foot."""
 
     @property
     def page(self) -> str:
@@ -75,12 +75,6 @@ class Checks:
         return element
 
     @cached_property
-    def papers(self) -> dict[str, Paper]:
-        """By the first word of the ids. Claims that name no paper get a bare one."""
-        heads = (id.partition(".")[0] for id in self.claims)
-        return {head: Paper(head) for head in heads} | papers_of(self.claims.values())
-
-    @cached_property
     def findings(self) -> dict[str, dict[int, Finding]]:
         """Each paper's, under the numbers that its report gives them."""
         return {
@@ -93,7 +87,7 @@ class Checks:
 
     def name(self, id: str) -> str:
         """What its paper calls a claim, or a statement whose parts are claims."""
-        return self.papers[id.partition(".")[0]].name(id)
+        return self.papers[paper_of(id)].name(id)
 
     def beneath(self, head: str) -> list[Claim]:
         """The claims at or beneath an id. There must be one."""
@@ -109,6 +103,47 @@ class Checks:
         if id not in self.papers:
             raise InputError(f"{id!r} is no paper's id; there is {', '.join(self.papers)}")
         return self.papers[id]
+
+    def link(self, id: str) -> nodes.Node:
+        """A claim's name, as a link to its block."""
+        return link_to(label(id), self.name(id))
+
+    def verdict(self, id: str, parts: Sequence[str] = ()) -> nodes.Node:
+        """A link to a claim, with its verdict; for an id with ``parts``, with each of theirs."""
+        ids = parts or [id]
+        results = {status(self.results[part]): self.results[part] for part in ids}
+        shown = [link_to(label(ids[0]), self.name(id)), *map(badge, results.values())]
+        return nodes.inline("", "", *joined(shown, " "), paper=paper_of(id))
+
+    def fact(self, lemma: Any) -> nodes.Node:
+        """A link to an auxiliary lemma, which brings its entry into the book."""
+        key = self.terms.key(lemma)
+        return self.later(lambda: [link_to(key, self.terms.names[key])], key=key)
+
+    def later(self, make: Callable[[], Sequence[nodes.Node]], **marks: str) -> nodes.Element:
+        """What ``make`` gives once every page has been read, and so all places are known."""
+        self._waiting.append(make)
+        return waiting(number=len(self._waiting) - 1, **marks)
+
+    def fill_in(self, doctree: nodes.document) -> None:
+        while found := list(doctree.findall(waiting)):
+            for node in found:
+                node.parent.replace(node, list(self._waiting[node["number"]]()))
+
+
+def paper_of(id: str) -> str:
+    return id.partition(".")[0]
+
+
+def label(id: str) -> str:
+    """The cross-reference label of a claim."""
+    return f"claim-{id.lower()}"
+
+
+def link_to(name: str, text: str) -> nodes.Node:
+    """A link to a label."""
+    kind = {"refdomain": "std", "reftype": "ref", "refexplicit": True, "refwarn": True}
+    return addnodes.pending_xref("", nodes.inline("", text), reftarget=name, **kind)
 
 
 def checks_of(app: Sphinx) -> Checks:

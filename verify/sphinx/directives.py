@@ -11,11 +11,10 @@ from sphinx.util.docutils import SphinxDirective
 from verify.arithmetic import InputError
 from verify.claims import Claim
 from verify.claims.ids import beneath
-from verify.sphinx import displays, downloads, errata, graph, numbers, theory
+from verify.sphinx import displays, drawings, entries, errata, numbers
 from verify.sphinx.blocks import block
-from verify.sphinx.checks import Checks, ClaimsError, checks_of
+from verify.sphinx.checks import Checks, ClaimsError, checks_of, label, paper_of
 from verify.sphinx.elements import prose
-from verify.sphinx.places import label, later, named_verdict
 from verify.sphinx.terms import keys_in
 
 
@@ -32,12 +31,12 @@ def setup(app: Sphinx) -> None:
     add("claim", lambda checks, id: _claims(checks, checks.selected(id)))
     add("proof-step", lambda checks, id: _claims(checks, checks.selected(id), compact=True))
     add("display", displays.display, option_spec={"tag": str}, **names)
-    add("theory", theory.theory)
+    add("theory", entries.theory)
     add("axioms", _axioms)
     add("remaining-claims", _remaining)
     add("errata", errata.errata, option_spec={"severity": errata.severities})
-    add("referee-report", downloads.referee_report)
-    add("dependency-graph", graph.graph)
+    add("referee-report", errata.referee_report)
+    add("dependency-graph", drawings.graph)
     add("equations", numbers.equations)
     app.add_role("verdict", lambda role, raw, id, *_, **__: (_on_a_page(app, _verdict, id), []))
 
@@ -50,7 +49,7 @@ def _on_a_page(app: Sphinx, show: Callable[..., list[Any]], *arguments: str) -> 
 
 
 def _verdict(checks: Checks, id: str) -> list[nodes.Node]:
-    return [named_verdict(id, checks, [part.id for part in checks.selected(id)])]
+    return [checks.verdict(id, [part.id for part in checks.selected(id)])]
 
 
 def _claims(checks: Checks, claims: Iterable[Claim], compact: bool = False) -> list[nodes.Element]:
@@ -74,8 +73,8 @@ def _remaining(checks: Checks, head: str) -> list[nodes.Element]:
     checks.beneath(head)
     blocks: list[nodes.Node] = []
     checks.remaining[head] = checks.page, blocks
-    paper = head.partition(".")[0]
-    shown = later(checks, lambda: [x.deepcopy() for x in blocks] or prose("None."), paper=paper)
+    paper = paper_of(head)
+    shown = checks.later(lambda: [x.deepcopy() for x in blocks] or prose("None."), paper=paper)
     # Sphinx loads MathJax only on a page that had a formula when it was read.
     shown += nodes.math()
     return [shown]
@@ -88,7 +87,7 @@ def place_remaining(checks: Checks, env: Any) -> None:
         if heads := [head for head in checks.remaining if beneath(id, head)]:
             page, blocks = checks.remaining[max(heads, key=len)]
             blocks.append(checks.mark(block(id, checks, compact=True), label(id), page))
-            checks.feet[page].wanted += keys_in(blocks[-1])
+            checks.wanted[page] += keys_in(blocks[-1])
         else:
             hidden.append(id)
     if hidden:

@@ -13,9 +13,9 @@ from verify.logic.printing.tex import applied
 from verify.logic.printing.unicode import readable
 from verify.logic.printing.wording import defined_in, equations, notation_of
 from verify.logic.statements import Lemma
-from verify.sphinx.checks import Checks
+from verify.report.dependencies import auxiliaries
+from verify.sphinx.checks import Checks, paper_of
 from verify.sphinx.elements import paragraph, prose
-from verify.sphinx.places import fact
 
 
 def display(checks: Checks, id: str, *names: str, tag: str = "") -> list[nodes.Node]:
@@ -37,23 +37,22 @@ def display(checks: Checks, id: str, *names: str, tag: str = "") -> list[nodes.N
     shown = prose(" ".join(tagged(f"({tag})", rows) if tag else packed(rows)))
     # No block nearby gives the conditions of an auxiliary lemma.
     facts = dict.fromkeys(of for name in names if (of := named[name][1]))
-    shown += [paragraph("from ", fact(x, checks), style="display-source") for x in facts]
-    return [nodes.compound("", *shown, paper=claim.id.partition(".")[0])]
+    shown += [paragraph("from ", checks.fact(x), style="display-source") for x in facts]
+    return [nodes.compound("", *shown, paper=paper_of(claim.id))]
 
 
 def _named(lemma: Lemma) -> Iterator[tuple[str, Any, Lemma | None]]:
     """Each name, its formula, and any auxiliary lemma that has it. The first namesake counts."""
-    statement, lines, beneath = lemma.statement, replay.outline(lemma)[0], [lemma]
+    statement, lines, beneath = lemma.statement, replay.outline(lemma)[0], auxiliaries([lemma])
     yield from ((label, x, None) for label, x in statement.conclusions.items())
     yield from ((x.label, all_of(*x.parts.values()), None) for x in statement.assumptions)
     for name, x in statement.hypotheses.items():
         yield number[0] if (number := NUMBER.match(name)) else name, x, None
     yield from ((line.name, line.formula, None) for line in lines)
-    for each in beneath:
-        beneath += [x for x in replay.outline(each)[1] if isinstance(x, Lemma) and x not in beneath]
+    for each in lemma, *beneath:
         for head in reversed(defined_in([each.statement.formula])):
             yield readable(f"${applied(head, head.parameters)}$"), head, None
-    for each in beneath[1:]:
+    for each in beneath:
         name, conclusions = each.name.strip("_"), each.statement.conclusions
         yield name, all_of(*conclusions.values()), each
         yield from ((f"{name}: {label}", x, each) for label, x in conclusions.items())

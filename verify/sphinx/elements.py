@@ -1,10 +1,11 @@
 """Small pieces of a page. Text goes into text nodes, so nothing in a claim is read as markup."""
 
-import html
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from docutils import nodes
+from sphinx.application import Sphinx
 
 from verify.claims import Result, Verdict
 from verify.logic.printing.lettering import MARKED, scripted, unmarked
@@ -46,10 +47,7 @@ def _scripted(text: str) -> list[nodes.Node]:
 
 
 def prose(text: str, lead: str = "", style: str = "") -> list[nodes.Node]:
-    """Paragraphs and lists, with displays between double dollar signs.
-
-    ``lead`` opens the first, in bold.
-    """
+    """Paragraphs, lists and displays. ``lead`` opens the first, in bold."""
     around: list[nodes.Element] = [nodes.Element()]
     for k, (depth, part) in enumerate(paragraphs(text)):
         del around[max(depth, 1) :]
@@ -81,14 +79,15 @@ def paragraph(*parts: nodes.Node | str, lead: str = "", style: str = "") -> node
     return nodes.paragraph("", "", *opening, *children, classes=style.split())
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[Sequence[nodes.Node]]]) -> nodes.table:
-    """Each cell is a list of inline nodes."""
+def table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> nodes.table:
+    """Each cell is a text, or a list of inline nodes."""
 
-    def row(cells: Sequence[Sequence[nodes.Node]]) -> nodes.row:
-        return nodes.row("", *(nodes.entry("", paragraph(*cell)) for cell in cells))
+    def row(cells: Sequence[Any]) -> nodes.row:
+        parts = (inline(cell) if isinstance(cell, str) else cell for cell in cells)
+        return nodes.row("", *(nodes.entry("", paragraph(*x)) for x in parts))
 
     columns = [nodes.colspec(colwidth=1) for _ in header]
-    head, body = nodes.thead("", row([*map(inline, header)])), nodes.tbody("", *map(row, rows))
+    head, body = nodes.thead("", row(header)), nodes.tbody("", *map(row, rows))
     group = nodes.tgroup("", *columns, head, body, cols=len(header))
     return nodes.table("", group, classes=["colwidths-auto"])
 
@@ -109,15 +108,37 @@ def joined(items: Sequence[nodes.Node], separator: str = ", ") -> list[nodes.Nod
     return [node for item in items for node in (nodes.Text(separator), item)][1:]
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+class fold(nodes.container):
+    """A ``details`` element, whose first child is its summary. Other builders show it open.
+
+    A browser typesets its formulas only when it is unfolded.
+    """
 
 
-def drawing(svg: str, style: str, description: str) -> nodes.Node:
-    """Graphviz's SVG, inline, so that its links work and the page's colours reach it."""
-    svg = re.sub(r' id="[^"]*"|<!--.*?-->|<title>.*?</title>', "", svg[svg.index("<svg") :])
-    width = re.findall(r'width="(\d+)pt"', svg)[0]
-    opening = f'<div class="scroller {style}" style="--width: {width}pt" role="group"'
-    return nodes.raw(
-        "", f'{opening} aria-label="{html.escape(description)}">{svg}</div>', format="html"
-    )
+class summary(nodes.paragraph):
+    """The line that stays in sight."""
+
+
+def folded(heading: list[Any], body: list[Any], style: str = "", unfolded: bool = False) -> fold:
+    """With the style fold-aside it is left out of print, unless the reader has unfolded it."""
+    top = summary("", "", *paragraph(*heading).children)
+    return fold("", top, *body, unfolded=unfolded, classes=["fold", *style.split()])
+
+
+def is_hidden(node: nodes.Element) -> bool:
+    """Whether it is within a closed fold."""
+    if not (parent := node.parent):
+        return False
+    is_closed = isinstance(parent, fold) and not parent["unfolded"]
+    return (is_closed and not isinstance(node, summary)) or is_hidden(parent)
+
+
+def add_folds(app: Sphinx) -> None:
+    def opening(self: Any, node: fold) -> None:
+        self.body.append(self.starttag(node, "details", **{"open": ""} if node["unfolded"] else {}))
+
+    def writing(markup: str) -> Any:
+        return lambda self, _: self.body.append(markup)
+
+    app.add_node(fold, html=(opening, writing("</details>\n")))
+    app.add_node(summary, html=(writing("<summary>"), writing("</summary>\n")))

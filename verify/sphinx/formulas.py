@@ -8,7 +8,7 @@ from docutils import nodes
 from verify.logic.printing.lettering import MARKED, is_letter, reduced, unmarked
 from verify.logic.printing.parsing import TAG
 from verify.sphinx.checks import Checks
-from verify.sphinx.folding import is_hidden
+from verify.sphinx.elements import is_hidden
 
 # It needs no package of MathJax, and its class passes MathJax's filter for safe pages.
 _POINTER = r"\mmlToken{mspace}[class=mjx-%s]{}"

@@ -22,10 +22,9 @@ from verify.logic.printing.wording import notation_of
 from verify.logic.statements import Lemma
 from verify.logic.tactics.facts import Fact
 from verify.logic.tactics.transcript import Line
+from verify.report.document import counted
 from verify.sphinx.checks import Checks
-from verify.sphinx.elements import counted, inline, joined, paragraph
-from verify.sphinx.folding import folded
-from verify.sphinx.places import fact, link
+from verify.sphinx.elements import folded, inline, joined, paragraph
 
 _WIDEST = 30
 """A wider formula is set in pieces, between which a browser may break the line."""
@@ -47,8 +46,8 @@ def proof_lines(lemma: Lemma, anchor: str, checks: Checks) -> list[nodes.Node]:
     with checks.terms.marking(), notation_of([lemma.statement.formula], in_full=frozenset()):
         rows = list(proof.rows(lines))
     rows += [paragraph(_UNCITED, style="claim-note")] * (proof.count > 1)
-    heading = nodes.Text(f"The proof that the machine checked, in {counted(proof.count, 'line')}")
-    return [folded([heading], rows, style="fold-proof")]
+    heading = f"The proof that the machine checked, in {counted(proof.count, 'line')}"
+    return [folded([heading], rows, "fold-aside fold-proof")]
 
 
 @dataclass
@@ -115,7 +114,7 @@ class _Proof:
         name = source.name if isinstance(source, Fact) else replay.name_of(source)
         if not isinstance(source, Fact):
             is_shown = name in checks.claims
-            return [link(name, checks) if is_shown else fact(replay.lemma_of(source), checks)]
+            return [checks.link(name) if is_shown else checks.fact(replay.lemma_of(source))]
         if name in self.places:
             return _to(*self.places[name])
         for each in self.lemma.statement.assumptions:

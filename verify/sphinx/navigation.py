@@ -9,9 +9,8 @@ from typing import Any
 from docutils import nodes
 
 from verify.claims.ids import order
-from verify.report.typesetting import readable
-from verify.sphinx.checks import Checks
-from verify.sphinx.places import label
+from verify.logic.printing.unicode import readable
+from verify.sphinx.checks import Checks, label, paper_of
 
 _INDEX = "verify-numbers.js"
 _PLURALS = {"corollary": "corollaries"}
@@ -36,7 +35,7 @@ def number_the_sidebar(checks: Checks, doctree: nodes.document) -> None:
 
 def note_options(checks: Checks, doctree: nodes.document) -> None:
     """Record the section in which a page first names each option, such as --seed."""
-    found = checks.options.setdefault(checks.page, {})
+    found = checks.options[checks.page]
     for section in doctree.findall(nodes.section):
         parts = (part for part in section if not isinstance(part, nodes.section))
         own = (x for part in parts for x in part.findall(nodes.literal))
@@ -58,7 +57,7 @@ def write_index(checks: Checks) -> list[Any]:
     """Every claim, equation, assumption and option, with its name, its title and its URL."""
     app = checks.app
     titles = {label(id): readable(claim.title) for id, claim in checks.claims.items()}
-    rows = [(id.partition(".")[0], checks.name(id), id, label(id)) for id in checks.claims]
+    rows = [(paper_of(id), checks.name(id), id, label(id)) for id in checks.claims]
     rows += [
         (paper, n if " " in n else f"({n})", "", name)
         for (paper, n), name in checks.equations.items()
@@ -66,11 +65,8 @@ def write_index(checks: Checks) -> list[Any]:
     ]
 
     def place(page: str, anchor: str, title: str = "") -> dict[str, str]:
-        return {
-            "title": title or app.env.titles[page].astext(),
-            "page": page,
-            "anchor": f"#{anchor}",
-        }
+        title = title or app.env.titles[page].astext()
+        return {"title": title, "page": page, "anchor": f"#{anchor}"}
 
     entries = [
         {"paper": checks.papers[paper].heading, "head": paper, "name": name, "id": id}

@@ -10,10 +10,8 @@ from sphinx import addnodes
 from verify.claims import Claim
 from verify.claims.accounts import accounts
 from verify.logic.printing.parsing import TAG
-from verify.sphinx.checks import Checks
-from verify.sphinx.elements import inline, joined, prose, table
-from verify.sphinx.folding import summary
-from verify.sphinx.places import label, link_to, named_verdict
+from verify.sphinx.checks import Checks, label, link_to, paper_of
+from verify.sphinx.elements import inline, joined, prose, summary, table
 
 _NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?′?"
 _ROW = re.compile(rf"\\text\{{\(({_NUMBER})\)\}}")
@@ -28,7 +26,7 @@ def equations(checks: Checks, paper: str) -> list[nodes.Node]:
 
     def account(x: Any) -> nodes.Node:
         if isinstance(x, Claim):
-            return named_verdict(x.id, checks)
+            return checks.verdict(x.id)
         return nodes.inline("", "", nodes.emphasis("", f"{x.kind.capitalize()}: "), *inline(x.note))
 
     if not (found := accounts(checks.paper(paper), checks.claims.values())):
@@ -66,8 +64,8 @@ def place_equations(checks: Checks, env: Any) -> None:
 
     # Later entries win: a claim that is named for the equation, then a statement, then a step.
     claims = sorted(checks.claims.values(), key=lambda c: (".eq" in c.id, not c.step_of))
-    checked = {(c.id.partition(".")[0], n): label(c.id) for c in claims for n in numbers_of(c)}
-    checks.equations.update(labelled("account") | checks.named | checked | labelled("equation"))
+    checked = {(paper_of(c.id), n): label(c.id) for c in claims for n in numbers_of(c)}
+    checks.equations.update(labelled("account") | checks.equations | checked | labelled("equation"))
     for (paper, part), name in sorted(checks.equations.items()):
         checks.equations.setdefault((paper, re.sub("[a-z]$", "", part)), name)
 
@@ -77,7 +75,7 @@ def note_displays(checks: Checks, doctree: nodes.document) -> None:
     named = {node["paper"] for node in doctree.findall(nodes.Element) if "paper" in node}
     folder = {checks.page.partition("/")[0]} & set(checks.papers)
     if len(about := folder or named) == 1:
-        doctree["paper"] = about.pop()
+        doctree["paper"] = checks.about[checks.page] = about.pop()
     for display in filter(_paper, doctree.findall(nodes.math_block)):
         for number in (*TAG.findall(display.astext()), *_ROW.findall(display.astext())):
             if re.fullmatch(_NUMBER, number) and not _repeats(display, number, checks):

@@ -4,10 +4,9 @@ import ast
 import linecache
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from verify.arithmetic.formula import Node
 from verify.claims import Claim
@@ -34,8 +33,7 @@ def source(claim: Claim) -> str:
     return "\n\n\n".join(shown)
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(NamedTuple):
     """What a module binds to a name. For a constant, ``value`` is its family or its definition."""
 
     name: str

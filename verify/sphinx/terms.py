@@ -5,7 +5,6 @@ The printer marks each with a key. On a page a mark becomes a link to the entry 
 
 import re
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
 from typing import Any
 
 from docutils import nodes
@@ -15,19 +14,18 @@ from verify.logic.printing.lettering import NAMED, OPEN
 from verify.logic.printing.tex import Notation, using
 from verify.logic.printing.wording import is_plain
 from verify.logic.statements import Assumption, Lemma
+from verify.report.document import distinct
 
 _KEY = re.compile(f"{OPEN}([a-z0-9-]+){NAMED}")
 _INFIX = re.compile(r"#\d[^#]*#\d")
 
 
-@dataclass(eq=False)
 class Terms:
-    """The keys of one build."""
+    """The keys of one build, the ``things`` that have them, and the ``names`` that the book gives
+    its auxiliary lemmas once all its pages are read."""
 
-    things: dict[str, Any] = field(default_factory=dict)
-    names: dict[str, str] = field(default_factory=dict)
-    """What the book calls each auxiliary lemma, once all its pages are read."""
-    _keys: dict[Any, str] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.things, self.names, self._keys = dict[str, Any](), dict[str, str](), dict[Any, str]()
 
     def key(self, thing: Any) -> str:
         """A family that is a variable has none, nor has a sign such as the order of vectors."""
@@ -37,15 +35,10 @@ class Terms:
             return ""
         if isinstance(thing, Family | Definition) and _INFIX.fullmatch(str(thing.tex)):
             return ""
-        is_assumed = isinstance(thing, Assumption)
-        identity = _identity(thing)
-        if identity not in self._keys:
+        if (identity := _identity(thing)) not in self._keys:
             kind = "lemma" if isinstance(thing, Lemma) else "term"
-            key = stem = nodes.make_id(f"{kind}-{thing.label if is_assumed else thing.name}")
-            count = 1
-            while key in self.things:
-                count += 1
-                key = f"{stem}--{count}"
+            name = thing.label if isinstance(thing, Assumption) else thing.name
+            key = distinct(nodes.make_id(f"{kind}-{name}"), self.things)
             self._keys[identity], self.things[key] = key, thing
         return self._keys[identity]
 

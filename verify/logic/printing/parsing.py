@@ -1,78 +1,43 @@
-"""From prose with TeX between dollar signs to pieces of text and trees of formulas."""
+r"""From prose with TeX between dollar signs to pieces of text and trees of formulas.
 
-from __future__ import annotations
+A row is a list of nodes. A node is a token, or one of these tuples:
+
+    ("{", row)                      a bare group
+    ("_", base, below, above)       a node with the rows of its scripts, which may be empty
+    ("words", text)                 text within a formula
+    ("size", command, delimiter)    such as \bigl(
+    ("fence", left, row, right)     \left( … \right)
+    ("array", name, lines)          each line is a list of rows
+    ("root", index, radicand)
+    (command, *arguments)           any other command, with a row for each argument
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from verify.logic.printing import symbols
 
+Row: TypeAlias = list[Any]
+
 BULLET = "•"
 """After a blank line it begins an item of a list, and is repeated for a list within a list."""
+FORMULA = re.compile(r"(?<!\\)(\$\$?)((?:\\.|[^$\\])+)\1(?!\d)")
+TAG = re.compile(r"\\tag\{([^{}\\$]+)\}")
 _DEPTH = 30
 """TeX itself allows 255 groups within one another, and a fraction or an array opens several."""
-_TOKEN = re.compile(r"\\(?:begin|end)\{[a-zA-Z]+\*?\}|\\operatorname\*|\\[a-zA-Z]+|\\.|.")
-_FORMULA = re.compile(r"(?<!\\)(\$\$?)((?:\\.|[^$\\])+)\1(?!\d)")
-TAG = re.compile(r"\\tag\{([^{}\\$]+)\}")
+_WORDS = r"\\(?:text(?:rm|it|bf|tt)?|mbox) ?\{((?:\\.|[^{}\\]|\{[^{}]*\})*)\}"
+_TOKEN = re.compile(rf"{_WORDS}|(\\(?:(?:begin|end)\{{\w+\*?\}}|operatorname\*|[a-zA-Z]+|.)|\S)")
 _SIZE = re.compile(r"\\(?:[bB]igg?[lrm]?|middle)")
 _STYLE = re.compile(r"\\(?:(?:display|text|script)style|(?:no)?limits)")
-ARRAYS = ("aligned", "gathered", "cases", "matrix", "pmatrix", "bmatrix")
-_COLUMNS = {"gathered": 1, "cases": 2}
+_COLUMNS = {"aligned": 10, "gathered": 1, "cases": 2, "matrix": 10, "pmatrix": 10, "bmatrix": 10}
 
 
-@dataclass(frozen=True)
-class Command:
-    """A command with its arguments. A bare group has the name ""."""
-
-    name: str
-    arguments: tuple[Row, ...]
-
-
-@dataclass(frozen=True)
-class Words:
-    """Text within a formula."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Scripts:
-    base: Node
-    below: Row | None = None
-    above: Row | None = None
-
-
-@dataclass(frozen=True)
-class Fenced:
-    left: str
-    body: Row
-    right: str
-
-
-@dataclass(frozen=True)
-class Sized:
-    size: str
-    delimiter: str
-
-
-@dataclass(frozen=True)
-class Array:
-    name: str
-    rows: tuple[tuple[Row, ...], ...]
-
-
-Node: TypeAlias = "str | Command | Words | Scripts | Fenced | Sized | Array"
-Row: TypeAlias = "tuple[Node, ...]"
-
-
-@dataclass(frozen=True)
-class Math:
+class Math(NamedTuple):
     row: Row
     displayed: bool
-    tag: str = ""
+    tag: str
     """The number beside a display."""
 
 
@@ -90,9 +55,9 @@ def pieces(text: str) -> Iterator[str | Math]:
     """Text and formulas in turn, on one line. A formula that does not parse stays text."""
     text = "".join(map(_printable, " ".join(text.split())))
     done = 0
-    for match in _FORMULA.finditer(text):
+    for match in FORMULA.finditer(text):
         try:
-            row = _Parser(TAG.sub("", match[2])).row(("",))
+            row = _Parser(TAG.sub("", match[2])).row(0, "")
         except _Malformed:
             continue
         yield text[done : match.start()].replace(r"\$", "$")
@@ -108,106 +73,71 @@ def _printable(character: str) -> str:
 
 
 class _Parser:
+    """``tokens`` are those left to read, from the last to the next. ``last`` was read last."""
+
     def __init__(self, source: str) -> None:
-        self.tokens = _TOKEN.findall(source)[::-1]
-        self.depth = 0
+        self.last: Any = ""
+        self.tokens: list[Any] = [""] + [
+            symbols.COMMANDS.get(token, token) or ("words", re.sub(r"\\([ %&#_${}])", r"\1", words))
+            for words, token in reversed(_TOKEN.findall(source))
+            if not _STYLE.fullmatch(token)
+        ]
 
-    def peek(self) -> str:
-        while self.tokens and (self.tokens[-1] == " " or _STYLE.fullmatch(self.tokens[-1])):
-            self.tokens.pop()
-        return self.tokens[-1] if self.tokens else ""
+    def takes(self, *options: str) -> bool:
+        if found := self.tokens[-1] in options:
+            self.last = self.tokens.pop()
+        return found
 
-    def take(self) -> str:
-        if not self.peek():
-            raise _Malformed
-        return str(self.tokens.pop())
-
-    def row(self, ends: tuple[str, ...]) -> Row:
-        """Nodes up to one of ``ends``, which is left unread."""
-        nodes: list[Node] = []
-        while (token := self.peek()) not in ends:
-            if token in ("_", "^"):
-                nodes.append(self.script(nodes.pop() if nodes else Command("", ((),))))
+    def row(self, depth: int, *ends: str) -> Row:
+        """The nodes up to one of ``ends``."""
+        nodes: Row = []
+        while not self.takes(*ends):
+            if self.takes("_", "^"):
+                base, place = nodes.pop() if nodes else ("{", Row()), 2 + (self.last == "^")
+                scripted = list(base) if base[0] == "_" else ["_", base, [], []]
+                if scripted[place]:
+                    raise _Malformed
+                scripted[place] = self.argument(depth)
+                nodes.append(tuple(scripted))
             else:
-                nodes.append(self.node())
-        return tuple(nodes)
+                nodes.append(self.node(depth + 1))
+        return nodes
 
-    def script(self, base: Node) -> Scripts:
-        old = base if isinstance(base, Scripts) else Scripts(base)
-        below = self.take() == "_"
-        if (old.below if below else old.above) is not None:
+    def argument(self, depth: int) -> Row:
+        return self.row(depth + 1, "}") if self.takes("{") else [self.node(depth + 1)]
+
+    def node(self, depth: int) -> Any:
+        token = self.tokens.pop()
+        if depth > _DEPTH or token in ("", "}", "&", "_", "^", r"\\", r"\right"):
             raise _Malformed
-        new = self.argument()
-        return Scripts(old.base, new, old.above) if below else Scripts(old.base, old.below, new)
-
-    def argument(self) -> Row:
-        node = self.node()
-        return node.arguments[0] if isinstance(node, Command) and not node.name else (node,)
-
-    def node(self) -> Node:
-        self.depth += 1
-        if self.depth > _DEPTH:
-            raise _Malformed
-        node = self.begun(self.take())
-        self.depth -= 1
-        return node
-
-    def begun(self, token: str) -> Node:
+        if isinstance(token, tuple):
+            return token
         if token == "{":
-            return Command("", (self.until("}"),))
-        if token in (*symbols.FRACTIONS, *symbols.BINOMIALS):
-            return Command(token, (self.argument(), self.argument()))
-        if token == r"\sqrt" and self.peek() == "[":
-            self.take()
-            return Command(token, (self.until("]"), self.argument()))
-        if token in (*symbols.ACCENTS, *symbols.FONTS, r"\sqrt") or "operatorname" in token:
-            return Command(token, (self.argument(),))
-        if token in symbols.WORDS:
-            return self.words()
+            return token, self.row(depth, "}")
+        if token == r"\sqrt" and self.takes("["):
+            return "root", self.row(depth, "]"), self.argument(depth)
+        if token in symbols.ARGUMENTS:
+            return token, *(self.argument(depth) for _ in range(symbols.ARGUMENTS[token]))
         if token == r"\left":
-            return Fenced(self.delimiter(), self.until(r"\right"), self.delimiter())
+            return "fence", self.delimiter(), self.row(depth, r"\right"), self.delimiter()
         if _SIZE.fullmatch(token):
-            return Sized(r"\big" if token == r"\middle" else token, self.delimiter())
-        if token.startswith(r"\begin{") and token[7:-1] in ARRAYS:
-            return self.array(token[7:-1])
-        if token in ("}", "&", "_", "^", r"\\", r"\right") or token[2:].endswith("}"):
-            raise _Malformed
-        known = symbols.COMMANDS.get(token, token)
-        if self.tokens and self.tokens[-1] == "{" and known[1:] and known not in symbols.SYMBOLS:
-            # A macro of the author's own keeps its braces, which may hold its arguments.
-            return Command(token, (self.argument(),))
-        return known
-
-    def until(self, end: str) -> Row:
-        row = self.row((end,))
-        self.take()
-        return row
+            return "size", token.replace("middle", "big"), self.delimiter()
+        if token[2:].endswith("}"):
+            return self.array(token.removeprefix(r"\begin{")[:-1], depth)
+        # A macro of the author's own keeps its braces, which may hold its arguments.
+        is_macro = token[1:] and token not in symbols.SYMBOLS and self.tokens[-1] == "{"
+        return (token, self.argument(depth)) if is_macro else token
 
     def delimiter(self) -> str:
-        token = self.take()
-        if (token := symbols.COMMANDS.get(token, token)) not in symbols.DELIMITERS:
+        if not self.takes(*symbols.DELIMITERS):
             raise _Malformed
-        return token
+        return self.last
 
-    def words(self) -> Words:
-        if self.take() != "{":
-            raise _Malformed
-        text, depth = "", 1
-        while self.tokens:
-            token = self.tokens.pop()
-            depth += (token == "{") - (token == "}")
-            if not depth:
-                return Words(text)
-            text += token[1] if len(token) == 2 and token[1] in " %&#_${}" else token
+    def array(self, name: str, depth: int) -> Any:
+        end, lines = rf"\end{{{name}}}", [list[Row]()]
+        while len(lines[-1]) < _COLUMNS.get(name, 0):
+            lines[-1].append(self.row(depth, "&", r"\\", end))
+            if self.last == end:
+                return "array", name, lines
+            lines += [[]] * (self.last != "&")
         raise _Malformed
-
-    def array(self, name: str) -> Array:
-        end = rf"\end{{{name}}}"
-        rows: list[list[Row]] = [[]]
-        while True:
-            rows[-1].append(self.row(("&", r"\\", end)))
-            if len(rows[-1]) > _COLUMNS.get(name, 10):
-                raise _Malformed
-            if (token := self.take()) == end:
-                return Array(name, tuple(map(tuple, rows)))
-            rows += [[]] * (token != "&")

@@ -66,14 +66,13 @@ ACCENTS = {
 }  # fmt: skip
 ALPHABETS = {r"\mathcal": "SCRIPT", r"\mathbb": "DOUBLE-STRUCK", r"\mathfrak": "FRAKTUR"}
 FONTS = (*ALPHABETS, r"\mathrm", r"\mathbf", r"\mathit", r"\mathsf", r"\mathtt", r"\boldsymbol")
-WORDS = (r"\text", r"\textrm", r"\textit", r"\textbf", r"\texttt", r"\mbox")
 FRACTIONS = (r"\frac", r"\tfrac", r"\dfrac")
 BINOMIALS = (r"\binom", r"\tbinom", r"\dbinom")
-DELIMITERS = {
-    *"()[]|./",
-    *(token for token, (text, role) in SYMBOLS.items() if role in ("open", "close")),
-    *(r"\|", r"\vert", r"\Vert"),
-}
+ARGUMENTS = dict.fromkeys((*ACCENTS, *FONTS, r"\sqrt", r"\operatorname", r"\operatorname*"), 1)
+ARGUMENTS |= dict.fromkeys((*FRACTIONS, *BINOMIALS), 2)
+"""How many arguments each command takes."""
+DELIMITERS = {*"|./", r"\|", r"\vert", r"\Vert"}
+DELIMITERS |= {token for token, (_, role) in SYMBOLS.items() if role in ("open", "close")}
 
 
 def styled(letter: str, font: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from verify.logic.printing import parsing, symbols
-from verify.logic.printing.parsing import Array, Command, Fenced, Math, Node, Row, Scripts
+from verify.logic.printing import symbols
+from verify.logic.printing.parsing import Math, Row, pieces
 
 _BELOW = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 _ABOVE = dict(zip("0123456789−⊤′⋆∗*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ′⋆**"))
@@ -13,8 +13,7 @@ _BREAKS = ("sum", "relation", "comma")
 """The roles beside which a fraction needs no brackets."""
 
 
-@dataclass(frozen=True)
-class _Item:
+class _Item(NamedTuple):
     text: str
     role: str = "plain"
     """A role of ``symbols``; or comma; fraction; or ragged, where the end must be marked."""
@@ -26,17 +25,14 @@ def readable(text: str, display: str = "") -> str:
     """Prose with its TeX in Unicode. ``display`` goes before and after a displayed formula."""
     # On one line, nothing else would show where a display ends and the next begins.
     text = text if display else text.replace("$$ $$", "$$, $$")
-    return "".join(x if isinstance(x, str) else _math(x, display) for x in parsing.pieces(text))
+    return "".join(x if isinstance(x, str) else _math(x, display) for x in pieces(text))
 
 
 def _math(math: Math, display: str) -> str:
     if not display or not math.displayed:
         return f"({math.tag}) " * bool(math.tag) + _row(math.row)
-    match math.row:
-        case (Array("gathered", rows),):
-            lines = [_row(cells[0]) for cells in rows]
-        case _:
-            lines = [_row(math.row)]
+    is_gathered = [node[:2] for node in math.row] == [("array", "gathered")]
+    lines = [_row(row) for (row,) in (math.row[0][2] if is_gathered else [[math.row]])]
     lines[0] += f"     ({math.tag})" * bool(math.tag)
     return "".join(display + line + display for line in lines)
 
@@ -48,13 +44,14 @@ def _row(row: Row, tight: bool = False) -> str:
 def _items(row: Row, tight: bool) -> list[_Item]:
     items: list[_Item] = []
     for node in row:
-        if isinstance(node, Fenced):
-            left, right = (_item(x, tight).text * (x != ".") for x in (node.left, node.right))
-            items += [_Item(left, "open"), *_items(node.body, tight), _Item(right, "close")]
-        elif isinstance(node, Command) and not node.name:
-            items += _items(node.arguments[0], tight)
-        else:
-            items.append(_item(node, tight))
+        match node:
+            case "fence", left, body, right:
+                left, right = (_item(("size", "", x), tight).text for x in (left, right))
+                items += [_Item(left, "open"), *_items(body, tight), _Item(right, "close")]
+            case "{", body:
+                items += _items(body, tight)
+            case _:
+                items.append(_item(node, tight))
     return items
 
 
@@ -87,45 +84,36 @@ def _set_apart(before: _Item, role: str, word: str) -> bool:
     return role == "function" and before.role not in (*_BREAKS, "open") and before.text != "/"
 
 
-def _item(node: Node, tight: bool) -> _Item:
+def _item(node: Any, tight: bool) -> _Item:
     match node:
         case "," | ";":
             return _Item(node, "comma")
-        case str():
-            unknown = node, "ragged" if node[1:] else "plain"
-            return _Item(*symbols.SYMBOLS.get(node, unknown))
-        case parsing.Sized(_, delimiter):
-            return _item(delimiter, tight) if delimiter != "." else _Item("")
-        case parsing.Words(text):
+        case str() if node in symbols.SYMBOLS:
+            return _Item(*symbols.SYMBOLS[node])
+        case str(text) | ("words", text):
             return _Item(text, "ragged" if text[1:] else "plain")
-        case Scripts():
-            return _scripts(node, tight)
-        case Array():
-            return _Item(_array(node))
-        case Command(name, (top, bottom)) if name in symbols.FRACTIONS:
-            upper = _row(top, tight)
-            loose = any(
-                item.role in (*_BREAKS, "function", "fraction") or item.text == "/"
-                for item in _top_level(top)
-            )
-            return _Item(f"{f'({upper})' if loose else upper}/{_unit(bottom, tight)}", "fraction")
-        case Command(name, (top, bottom)) if name in symbols.BINOMIALS:
-            return _Item(f"C({_row(top, tight)}, {_row(bottom, tight)})")
-        case Command(_, (index, radicand)):
+        case "size", _, delimiter:
+            return _item(delimiter, tight) if delimiter != "." else _Item("")
+        case "fence" | "{", *_:
+            return _Item(_row([node], tight))
+        case "_", base, below, above:
+            return _scripts(base, below, above, tight)
+        case "array", name, lines:
+            return _Item(_array(name, lines))
+        case "root", index, radicand:
             return _Item(f"({_row(radicand, tight)})^(1/{_unit(index, True)})")
-        case Command(name, (argument,)) if name:
-            return _command(name, argument, tight)
-    return _Item(_row((node,), tight))
-
-
-def _command(name: str, argument: Row, tight: bool) -> _Item:
-    text = _row(argument, tight or name in symbols.ACCENTS)
-    if name == r"\sqrt":
-        unit = _unit(argument, tight)
-        return _Item("√" + unit, "plain" if unit.endswith(")") else "ragged")
-    if name in symbols.ACCENTS:
-        marked = "".join(letter + symbols.ACCENTS[name] for letter in text)
-        return _Item(unicodedata.normalize("NFC", marked))
+        case r"\sqrt", radicand:
+            unit = _unit(radicand, tight)
+            return _Item("√" + unit, "plain" if unit.endswith(")") else "ragged")
+        case name, top, bottom if name in symbols.BINOMIALS:
+            return _Item(f"C({_row(top, tight)}, {_row(bottom, tight)})")
+        case _, top, bottom:
+            upper, apart = _row(top, tight), (*_BREAKS, "function", "fraction")
+            loose = any(x.role in apart or x.text == "/" for x in _top_level(top))
+            return _Item(f"{f'({upper})' if loose else upper}/{_unit(bottom, tight)}", "fraction")
+    name, text = node[0], _row(node[1], tight or node[0] in symbols.ACCENTS)
+    if mark := symbols.ACCENTS.get(name):
+        return _Item(unicodedata.normalize("NFC", "".join(letter + mark for letter in text)))
     if name in symbols.ALPHABETS:
         return _Item("".join(symbols.styled(letter, name) for letter in text))
     if name in symbols.FONTS:
@@ -133,26 +121,22 @@ def _command(name: str, argument: Row, tight: bool) -> _Item:
     return _Item(text, "function") if "operatorname" in name else _Item(f"{name}{{{text}}}")
 
 
-def _scripts(node: Scripts, tight: bool) -> _Item:
-    base = _item(node.base, tight)
-    text = f"({base.text})" if base.role == "fraction" else base.text
-    if isinstance(node.base, Command) and node.base.name in ("", r"\sqrt") and text:
-        text = _unit((node.base,), tight) if not node.base.name else f"({text})"
-    ragged = False
-    for mark, row, small in ("_", node.below, _BELOW), ("^", node.above, _ABOVE):
-        if row:
-            script = _row(row, True)
-            if set(script) <= small.keys():
-                text += "".join(small[letter] for letter in script)
-            else:
-                unit = re.fullmatch(r"[^\W_][\u0300-\u036f′]?|[a-z]+|[∞+−⋆*∗]|\([^()]*\)", script)
-                whole_word = unit and (mark == "_" or not script.isalpha() or not script[1:])
-                text += mark + (script if whole_word else f"({script})")
-                ragged = True
-    if base.role in ("function", "relation", "sum", "product"):
-        return _Item(text, base.role)
-    whole = isinstance(node.base, Fenced)
-    return _Item(text, "ragged" if ragged else "close" if base.role == "close" else "plain", whole)
+def _scripts(base: Any, below: Row, above: Row, tight: bool) -> _Item:
+    text, role, _ = _item(base, tight)
+    if role == "fraction" or base[0] == r"\sqrt" or base[0] == "root":
+        text = f"({text})"
+    elif base[0] == "{" and text:
+        text = _unit([base], tight)
+    end = "close" if role == "close" else "plain"
+    for mark, script, small in ("_", _row(below, True), _BELOW), ("^", _row(above, True), _ABOVE):
+        if set(script) <= small.keys():
+            text += "".join(small[letter] for letter in script)
+        else:
+            unit = re.fullmatch(r"[^\W_][\u0300-\u036f′]?|[a-z]+|[∞+−⋆*∗]|\([^()]*\)", script)
+            whole_word = unit and (mark == "_" or not script.isalpha() or not script[1:])
+            text, end = text + mark + (script if whole_word else f"({script})"), "ragged"
+    is_operator = role in ("function", "relation", "sum", "product")
+    return _Item(text, role if is_operator else end, base[0] == "fence")
 
 
 def _top_level(row: Row) -> list[_Item]:
@@ -174,14 +158,13 @@ def _unit(row: Row, tight: bool) -> str:
     return text if alone or re.fullmatch(r"[\d.]+[⁰¹²³⁴-⁹⁻]*", text) else f"({text})"
 
 
-def _array(array: Array) -> str:
-    if array.name in ("aligned", "gathered"):
+def _array(name: str, lines: list[list[Row]]) -> str:
+    if name in ("aligned", "gathered"):
         text = ""
-        for line in (_items(sum(cells, ()), False) for cells in array.rows):
+        for line in (_items([x for cell in cells for x in cell], False) for cells in lines):
             continues = not line or line[0].role in ("gap", "relation", "sum", "product")
             text += " " if continues or text[-1:] in ",;" else "; "
             text += _joined([_Item(""), *line], False)
         return text.strip()
-    comma = " " if array.name == "cases" else ", "
-    body = "; ".join(comma.join(map(_row, cells)) for cells in array.rows)
-    return f"{{{body}}}" if array.name == "cases" else f"[{body}]"
+    body = "; ".join((" " if name == "cases" else ", ").join(map(_row, x)) for x in lines)
+    return f"{{{body}}}" if name == "cases" else f"[{body}]"

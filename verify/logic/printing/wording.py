@@ -41,7 +41,7 @@ def wording(statement: Statement, known: frozenset[Definition] | None = None) ->
     Where names are marked, and so lead to their definitions, only two levels are written out,
     and no word that takes quantifiers to define.
     """
-    written = _written(statement)
+    written = written_in(statement)
     names = defined_in(written, known or frozenset())
     with notation_of(written, known=known):
         if in_use().mark:
@@ -146,7 +146,8 @@ def spelt_out(assumption: Assumption) -> list[str]:
         return [part(*item) for item in assumption.parts.items()]
 
 
-def _written(statement: Statement) -> list[Any]:
+def written_in(statement: Statement) -> list[Any]:
+    """Its conclusions, after the hypotheses that are written out."""
     written = [x for each in statement.assumptions if each.written_out for x in each.parts.values()]
     return [*written, *statement.conclusions.values()]
 
@@ -183,7 +184,7 @@ def _integers(formulas: list[Any], known: frozenset[Definition] | None) -> list[
 
 def lookalike(statement: Statement, known: frozenset[Definition] | None = None) -> str:
     """The TeX of two different things that the statement prints alike, if there are any."""
-    written, known = _written(statement), known or frozenset()
+    written, known = written_in(statement), known or frozenset()
     with using(notation_for(written, known)):
         # A definition is read as an equation that holds for all values of its parameters.
         for each in defined_in(written, known):

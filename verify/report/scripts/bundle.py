@@ -4,6 +4,7 @@ import ast
 import builtins
 import dataclasses
 import inspect
+import re
 import sys
 import sysconfig
 import textwrap
@@ -17,59 +18,63 @@ from typing import Any
 import verify
 from verify.arithmetic import Real, rational, standalone
 from verify.mdp import MDP
+from verify.report.scripts import stand_ins
 from verify.report.scripts.sources import Unavailable, assignment, global_names, renamed, source
-from verify.report.scripts.stand_ins import derivatives, mdps, numbers, statements
 
-ALLOWED = sys.stdlib_module_names | {"mpmath"}
-_PRELUDE = (standalone, numbers, statements, mdps, derivatives)
-_MAX_STATES = 50
-_LINE = 60
+PRELUDE = vars(stand_ins) | vars(standalone)
+_ALLOWED = sys.stdlib_module_names | {"mpmath"}
+_MAX_STATES, _LINE = 50, 60
 
 
 class Bundle:
     """Imports and definitions, each after what it needs."""
 
     def __init__(self) -> None:
-        self.imports: set[str] = set()
-        self.prelude: list[str] = []
-        self.definitions: list[str] = []
+        self.imports, self.prelude, self.definitions = set[str](), list[str](), list[str]()
         self._bound: dict[str, Any] = {}
 
     def use(self, *names: str) -> None:
-        """Define these names of the prelude."""
+        """Define these names of the prelude. It comes before a user's code, which may have them."""
         for name in names:
-            self.define(name, _in_prelude(name))
+            self.define(name, PRELUDE[name])
 
-    def define(self, name: str, thing: Any) -> None:
-        """Bind ``name`` to ``thing`` at the top level of the script."""
+    def define(self, name: str, thing: Any, scope: Mapping[str, Any] | None = None) -> str:
+        """Bind a thing at the top level of the script, and give its name there: a user's own
+        ``dot`` and the prelude's must both have one. ``scope`` is where the thing was found."""
         thing = _stand_in(thing)
+        while self._bound.get(name, thing) is not thing:
+            name += "_"
         if name in self._bound:
-            if self._bound[name] is not thing:
-                raise Unavailable(f"two different things that it needs are both called {name}")
-            return
+            return name
         self._bound[name] = thing
+        is_prelude = inspect.getmodule(thing) in (standalone, stand_ins)
         if line := _import(name, thing):
             self.imports.add(line)
         elif _is_code(thing):
-            self._code(name, thing)
+            (self.prelude if is_prelude else self.definitions).append(self._code(name, thing))
+        elif isinstance(thing, ModuleType):
+            # A module that the script may not import gives way to the names that are read from it.
+            _require_no_library(thing)
+            self.definitions.append(f"{name} = {self.literal(SimpleNamespace())}")
+        elif scope and type(thing) is Real and not thing.is_rational:
+            # An enclosure is computed again, and never pasted.
+            value = self._linked(assignment(scope.get("__file__", ""), name), scope)
+            self.definitions.append(f"{name} = {value}")
         else:
             self.definitions.append(f"{name} = {self.literal(thing)}")
+        return name
 
-    def function(self, thing: Any, name: str) -> str:
-        """An expression for a function. ``name`` serves if its own is taken."""
-        thing = _stand_in(thing)
-        if isinstance(thing, partial):
-            given = [self.function(thing.func, name), *map(self.literal, thing.args)]
+    def function(self, thing: Any) -> str:
+        """An expression for a function or a class."""
+        if isinstance(thing := _stand_in(thing), partial):
+            given = [self.function(thing.func), *map(self.literal, thing.args)]
             given += [f"{key}={self.literal(x)}" for key, x in thing.keywords.items()]
-            return f"{self.function(partial, 'partial_')}({', '.join(given)})"
-        own = getattr(thing, "__name__", "")
-        if own == "<lambda>":
+            return f"{self.function(partial)}({', '.join(given)})"
+        if (own := getattr(thing, "__name__", "")) == "<lambda>":
             return self._source(thing)
         if not _is_code(thing) and not _import(own, thing):
             raise Unavailable(f"it needs a {type(thing).__name__}, which cannot be written out")
-        name = own if own.isidentifier() and self._bound.get(own, thing) is thing else name
-        self.define(name, thing)
-        return name
+        return self.define(own if own.isidentifier() else "function", thing)
 
     def literal(self, value: Any, exact: bool = False) -> str:
         """An expression for a value. With ``exact``, numbers become ``R``, as an instance's do."""
@@ -82,22 +87,11 @@ class Bundle:
         if type(value) is float:
             return f'float("{value}")'
         if type(value) is Fraction:
-            self.define("Fraction", Fraction)
-            return f"Fraction({_ratio(value)})"
+            return f"{self.function(Fraction)}({_ratio(value)})"
         if type(value) is Real:
             if not value.is_rational:
                 raise Unavailable("it uses an enclosure that was computed outside its body")
-            self.use("R")
             return f"R({_ratio(value.fraction())})"
-        return self._compound(value, exact)
-
-    def _compound(self, value: Any, exact: bool) -> str:
-        def keywords(fields: Mapping[str, Any]) -> str:
-            items = [f"{k}={self.literal(x, exact)}" for k, x in fields.items()]
-            if sum(map(len, items)) < _LINE:
-                return ", ".join(items)
-            return "\n" + textwrap.indent("".join(f"{item},\n" for item in items), "    ")
-
         if type(value) in (list, tuple):
             items = ", ".join(self.literal(item, exact) for item in value)
             return f"[{items}]" if type(value) is list else f"({items}{',' * (len(value) == 1)})"
@@ -107,34 +101,32 @@ class Bundle:
         if isinstance(value, MDP):
             if value.S > _MAX_STATES:
                 raise Unavailable(f"its MDP has more than {_MAX_STATES} states")
-            self.use("make_mdp")
             fields = {k: getattr(value, k) for k in ("gamma", "P", "r", "mu", "q")}
-            return f"make_mdp({keywords(fields)})"
+            return self.call(self.function(stand_ins.make_mdp), fields, exact)
         if isinstance(value, SimpleNamespace):
-            return f"{self.function(SimpleNamespace, 'Namespace')}({keywords(vars(value))})"
+            return self.call(self.function(SimpleNamespace), vars(value), exact)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             fields = {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
-            return f"{self.function(type(value), 'Record')}({keywords(fields)})"
-        return self.function(value, f"function_{len(self._bound)}")
+            return self.call(self.function(type(value)), fields, exact)
+        return self.function(value)
 
-    def _code(self, name: str, thing: Any) -> None:
-        own, is_prelude = inspect.unwrap(thing).__name__, inspect.getmodule(thing) in _PRELUDE
-        section = self.prelude if is_prelude else self.definitions
-        if own not in (name, "<lambda>") and self._bound.get(own, thing) is thing:
-            self.define(own, thing)
-            section.append(f"{name} = {own}")
-            return
+    def call(self, name: str, keywords: Mapping[str, Any], exact: bool, width: int = _LINE) -> str:
+        """A call, with an argument to a line if they are wider than that."""
+        items = [f"{k}={self.literal(x, exact)}" for k, x in keywords.items()]
+        lines = textwrap.indent("".join(f"\n{item}," for item in items), "    ") + "\n"
+        return f"{name}({', '.join(items) if sum(map(len, items)) < width else lines})"
+
+    def _code(self, name: str, thing: Any) -> str:
+        """The statement that binds a function or a class to this name."""
+        own = inspect.unwrap(thing).__name__
+        if own == "<lambda>" or own.rstrip("_") != name.rstrip("_"):
+            return f"{name} = {self.function(thing)}"
         try:
-            text = self._source(thing)
+            return re.sub(rf"\b(def|class) {own}\b", rf"\1 {name}", self._source(thing), count=1)
         except Unavailable:
-            if _is_ours(thing) and not is_prelude:
+            if _is_ours(thing) and PRELUDE.get(own) is not thing:
                 raise Unavailable(f"{own} of verify has no stand-alone form") from None
             raise
-        if own == "<lambda>":
-            text = f"{name} = {text}"
-        elif own != name:
-            text = text.replace(f" {own}(", f" {name}(", 1)
-        section.append(text)
 
     def _source(self, thing: Any) -> str:
         """The source of a function or class, once all that it names has been defined."""
@@ -150,58 +142,26 @@ class Bundle:
             head = next(node.id for node in ast.walk(decorator) if isinstance(node, ast.Name))
             return depth < len(layers) and not _is_ours(scope.get(head))
 
-        written: set[str] = set()
-
         def default(value: Any) -> str:
-            written.update(global_names(text := self.literal(value)))
+            for name in global_names(text := self.literal(value)):
+                scope.setdefault(name, (vars(builtins) | self._bound)[name])
             return text
 
-        text = source(thing, default, keeps)
-        for name in global_names(text):
-            if name in scope:
-                if (free := self._free(name, scope[name])) == name:
-                    self._follow(name, scope, text)
-                else:
-                    self.define(free, scope[name])
-                    text = renamed(text, name, free)
-            elif not hasattr(builtins, name) and name not in written:
-                raise Unavailable(f"the name {name} in {thing.__name__} cannot be followed")
+        return self._linked(source(thing, default, keeps), scope)
+
+    def _linked(self, text: str, scope: Mapping[str, Any]) -> str:
+        """Define the names that a piece of source reads, and give it with their new names."""
+        if lost := [x for x in global_names(text) if x not in scope and x not in vars(builtins)]:
+            raise Unavailable(f"the name {lost[0]} in its code cannot be followed")
+        for old in (x for x in global_names(text) if x in scope):
+            name = self.define(old, thing := scope[old], scope)
+            text = renamed(text, old, name) if name != old else text
+            is_hollow = isinstance(thing, ModuleType) and not _import(name, thing)
+            for node in ast.walk(ast.parse(text)) if is_hollow else ():
+                if isinstance(node, ast.Attribute) and ast.unparse(node.value) == name:
+                    line = f"{name}.{node.attr} = {self.literal(getattr(thing, node.attr))}"
+                    self.definitions += [line] * (line not in self.definitions)
         return text
-
-    def _free(self, name: str, thing: Any) -> str:
-        """A user's own ``dot`` and the prelude's must both have a name."""
-        thing = _stand_in(thing)
-        while not isinstance(thing, ModuleType) and self._bound.get(name, thing) is not thing:
-            name += "_"
-        return name
-
-    def _follow(self, name: str, scope: Mapping[str, Any], text: str) -> None:
-        """Define a name that ``text`` reads. An enclosure is computed again, and never pasted."""
-        value = scope[name]
-        if type(value) is not Real or value.is_rational or name in self._bound:
-            self.define(name, self._reachable(name, value, text))
-            return
-        self._bound[name], line = value, assignment(scope.get("__file__", ""), name)
-        for other in global_names(line):
-            if other in scope:
-                self._follow(other, scope, line)
-        self.definitions.append(line)
-
-    def _reachable(self, name: str, thing: Any, text: str) -> Any:
-        """A module that the script may not import gives way to the names that are read from it."""
-        if not isinstance(thing, ModuleType) or _import(name, thing):
-            return thing
-        _require_no_library(thing)
-        self.define(name, self._bound.get(name, SimpleNamespace()))
-        for node in ast.walk(ast.parse(text)):
-            if isinstance(node, ast.Attribute) and ast.unparse(node.value) == name:
-                line = f"{name}.{node.attr} = {self.literal(getattr(thing, node.attr))}"
-                self.definitions += [line] * (line not in self.definitions)
-        return self._bound[name]
-
-
-def _in_prelude(name: str) -> Any:
-    return next((vars(module)[name] for module in _PRELUDE if name in vars(module)), None)
 
 
 def _is_ours(thing: Any) -> bool:
@@ -229,7 +189,7 @@ def _stand_in(thing: Any) -> Any:
     is_public = name in verify.__all__ and name != "solve" and getattr(verify, name) is thing
     if not (is_public or thing.__module__.startswith("verify.arithmetic")):
         return thing
-    return _in_prelude({"Real": "R", "linear_solve": "solve"}.get(name, name)) or thing
+    return PRELUDE.get({"Real": "R", "linear_solve": "solve"}.get(name, name), thing)
 
 
 def _import(name: str, thing: Any) -> str:
@@ -247,7 +207,7 @@ def _import(name: str, thing: Any) -> str:
             return ""
         own = name if name in owns else owns[0]
         line = f"from {module} import {own}"
-    return (line + f" as {name}" * (own != name)) * (module.partition(".")[0] in ALLOWED)
+    return (line + f" as {name}" * (own != name)) * (module.partition(".")[0] in _ALLOWED)
 
 
 def _integer(n: int) -> str:

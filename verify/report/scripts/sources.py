@@ -42,10 +42,10 @@ def source(
 
 
 def assignment(file: str, name: str) -> str:
-    """The one line at the top level of a file that gives ``name`` its value."""
+    """The one expression at the top level of a file that gives ``name`` its value."""
     if not (value := assignments(tree_of(file)).get(name)):
         raise Unavailable(f"it is not clear how {name} was computed")
-    return f"{name} = {ast.unparse(value)}"
+    return ast.unparse(value)
 
 
 def global_names(text: str) -> list[str]:

@@ -17,19 +17,23 @@ from verify.claims.proving.default_instances import Proposals, is_default
 from verify.claims.proving.scalar_proofs import scalar_of
 from verify.claims.results import Case
 from verify.claims.theorems import Theorem
+from verify.logic.printing.unicode import readable
+from verify.report.document import filled
 from verify.report.findings import GRAVE, Entry, Finding
 from verify.report.scripts.bundle import Bundle
 from verify.report.scripts.formulas import formula_check, variable
 from verify.report.scripts.sources import Unavailable
 from verify.report.statements import is_ours
-from verify.report.typesetting import readable
 from verify.report.witnesses import decoded
 from verify.search.search import generator_of, redrawn
 
 _DIGITS = 400
 """The precision of a script's intervals: the highest at which a check judges by default."""
 _SECONDS = 120
-_TAB = "    "
+_USAGE = (
+    "It needs Python 3.10 and mpmath. It checks the hypotheses, prints both sides, and exits with "
+    "0 only if the claim certainly fails. To try another instance, edit counterexample()."
+)
 _ALONE = """
 import sys
 class Alone:
@@ -62,9 +66,8 @@ def scripts(findings: Iterable[Finding], budget: Budget | None = None) -> dict[s
 def _is_arithmetic(finding: Finding) -> bool:
     """Whether it is a line of a proof about a few numbers, which the report shows in full."""
     claim = finding.entries[0].claim
-    if finding.severity != "gap" or not claim.step_of or not isinstance(claim, Theorem):
-        return False
-    return bool(scalar_of(claim.lemma.stated(claim.constants)))
+    statement = isinstance(claim, Theorem) and claim.lemma.stated(claim.constants)
+    return bool(finding.severity == "gap" and claim.step_of and statement and scalar_of(statement))
 
 
 def run_alone(source: str) -> subprocess.CompletedProcess[str]:
@@ -78,14 +81,12 @@ def run_alone(source: str) -> subprocess.CompletedProcess[str]:
 def _first(finding: Finding, budget: Budget) -> Script:
     """The script for the witness that the report shows."""
     entry = finding.entries[0]
-    if not entry.witness:
+    if not (witness := entry.witness):
         return Script(reason="the flaw is one of reasoning, and has no counterexample")
-    if not entry.witness.certain:
-        return Script(
-            reason=f"the witness is not certified: its evidence is {entry.witness.evidence}"
-        )
+    if not witness.certain:
+        return Script(reason=f"the witness is not certified: its evidence is {witness.evidence}")
     try:
-        source = script(entry, _found(entry.claim, entry.witness.case, budget))
+        source = script(entry, _found(entry.claim, witness.case, budget))
         done = run_alone(source)
     except Unavailable as why:
         return Script(reason=str(why))
@@ -121,49 +122,50 @@ def script(entry: Entry, instance: Mapping[str, Any]) -> str:
     claim, bundle = entry.claim, Bundle()
     bundle.use("R", "refute", "iv", "sys")
     if own := own_check(claim):
-        call = f"refute(*{bundle.function(own, 'check')}(\n%s))"
         data = decoded(encode({name: instance[name] for name in parameters(own)}))
         values = {k: SimpleNamespace(**x) if type(x) is dict else x for k, x in data.items()}
+        body = f"refute(*{bundle.call(bundle.function(own), values, True, 0)})"
     else:
-        call = 'check(\n%s)\nsys.exit("The claim does not fail on this instance.")'
-        values = _generated(claim, {**instance, **claim.constants}, bundle)
-    given = "".join(f"{k}={bundle.literal(x, exact=True)},\n" for k, x in values.items())
-    example = "def counterexample():\n" + textwrap.indent(call % textwrap.indent(given, _TAB), _TAB)
-    sections = (
-        ["# ---- The definitions, the claim, and the instance.", *bundle.definitions, example],
-        ["# ---- Exact and interval arithmetic. None of it is the paper's.", *bundle.prelude],
-    )
-    # The mathematics comes first, unless a default or a constant in it may need the arithmetic.
-    copied = not (own or isinstance(claim, Theorem))
-    first, second = sections[::-1] if copied else sections
-    # A copied body cannot name its sides as it runs.
-    remarks = [entry.witness.sentence] if copied and entry.witness else []
-    return "\n\n".join([_header(entry, bundle, remarks), *first, *second, "counterexample()\n"])
+        define = _from_formula if isinstance(claim, Theorem) else _from_body
+        body = bundle.call("check", define(claim, {**instance, **claim.constants}, bundle), True, 0)
+        body += '\nsys.exit("The claim does not fail on this instance.")'
+    example = "def counterexample():\n" + textwrap.indent(body, "    ")
+    first = ["# ---- The definitions, the claim, and the instance.", *bundle.definitions, example]
+    second = ["# ---- Exact and interval arithmetic. None of it is the paper's.", *bundle.prelude]
+    remarks = [f"A counterexample to: {claim.citation or claim.id}", claim.text]
+    if not (own or isinstance(claim, Theorem)):
+        # A copied body's defaults may need the arithmetic, and it cannot name its sides as it runs.
+        first, second = second, first
+        remarks += [entry.witness.sentence] if entry.witness else []
+    return "\n\n".join([_header(remarks, bundle), *first, *second, "counterexample()\n"])
 
 
-def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
-    """Define ``check`` from the claim itself, and give its arguments."""
-    if isinstance(claim, Theorem):
-        names = formula_check(claim, bundle)
-        if missing := [name for name in names if name not in symbols]:
-            raise Unavailable(f"{missing[0]} in its formula comes from a solver")
-        values = {variable(name): symbols[name] for name in names}
-        return {k: Real(x) if type(x) is int else x for k, x in values.items()}
+def _from_formula(claim: Any, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
+    """Define ``check`` from a theorem's formula, and give its arguments."""
+    statement = claim.lemma.stated(claim.constants)
+    bundle.definitions.append(formula_check(statement, bundle))
+    if missing := [name for name in statement.variables if name not in symbols]:
+        raise Unavailable(f"{missing[0]} in its formula comes from a solver")
+    values = {variable(name): symbols[name] for name in statement.variables}
+    return {k: Real(x) if type(x) is int else x for k, x in values.items()}
+
+
+def _from_body(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict[str, Any]:
+    """The same, from a Python body and its hypotheses."""
     used: dict[str, Any] = {}
 
-    def called(function: Callable[..., Any], name: str) -> str:
+    def called(function: Callable[..., Any]) -> str:
         names = [name for name in symbols if accepts([function], name)]
         used.update((name, symbols[name]) for name in names)
-        return f"{bundle.function(function, name)}({', '.join(f'{x}={x}' for x in names)})"
+        return f"{bundle.function(function)}({', '.join(f'{x}={x}' for x in names)})"
 
-    bundle.use("each")
+    bundle.use("each", *["assume"] * bool(claim.hypotheses))
     lines = []
-    for k, (wording, hypothesis) in enumerate(claim.hypotheses.items(), 1):
-        bundle.use("assume")
-        lines.append(f"conditions = {called(hypothesis, f'hypothesis_{k}')}")
+    for wording, hypothesis in claim.hypotheses.items():
+        lines.append(f"conditions = {called(hypothesis)}")
         lines.append(f"assume({readable(wording)!r}, *(x for _, x in each(conditions)))")
     lines += [
-        f"for label_, line_ in each({called(claim.conclusions, 'conclusions')}):",
+        f"for label_, line_ in each({called(claim.conclusions)}):",
         "    if line_.truth is False:",
         '        refute(f"{label_}left side", line_, f"{label_}right side")',
     ]
@@ -171,18 +173,8 @@ def _generated(claim: Claim, symbols: Mapping[str, Any], bundle: Bundle) -> dict
     return used
 
 
-def _header(entry: Entry, bundle: Bundle, remarks: list[str]) -> str:
-    paragraphs = [
-        f"A counterexample to: {entry.claim.citation or entry.claim.id}",
-        entry.claim.text,
-        *remarks,
-        "It needs Python 3.10 and mpmath. It checks the hypotheses, prints both sides, and exits "
-        "with 0 only if the claim certainly fails. To try another instance, edit counterexample().",
-    ]
-    comments = [
-        textwrap.fill(readable(text), 100, initial_indent="# ", subsequent_indent="# ")
-        for text in paragraphs
-    ]
+def _header(remarks: list[str], bundle: Bundle) -> str:
+    comments = ["\n".join(filled(readable(text), "# ", "# ")) for text in (*remarks, _USAGE)]
     # The first two lines are ours, since a comment there could name the file's encoding.
     opening = "#!/usr/bin/env python3\n# coding: utf-8\n" + "\n#\n".join(comments)
     imports = sorted(bundle.imports, key=lambda line: (line.startswith("from"), line))

@@ -1,19 +1,37 @@
-"""Prose and formulas as Markdown with dollar signs, which GitHub, Jupyter and MyST all read."""
+"""A document as Markdown with dollar signs, which GitHub, Jupyter and MyST all read."""
 
 import re
+import textwrap
+from collections.abc import Iterable
 
-from verify.logic.printing.parsing import Math, pieces
-from verify.report.typesetting.latex import formula
+from verify.logic.printing.parsing import Math, paragraphs, pieces
+from verify.report.document import Block, Heading, Paragraph, Table
+from verify.report.latex import formula
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
-def markdown(text: str, displays: bool = True) -> str:
+def as_markdown(blocks: Iterable[Block]) -> str:
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading(level, text):
+                parts.append(f"{'#' * level} {markdown(text)}")
+            case Paragraph(text, lead):
+                bold = f"**{markdown(lead)}.** " * bool(lead)
+                for k, (depth, item) in enumerate(paragraphs(text)):
+                    body = re.sub(r" *\n *", "\n", bold * (not k) + markdown(item, True)).strip()
+                    body = textwrap.indent(body, "  " * depth).lstrip()
+                    parts.append(f"{'  ' * (depth - 1)}- {body}" if depth else body)
+            case Table(header, rows):
+                top, *others = (f"| {' | '.join(map(markdown, x))} |" for x in (header, *rows))
+                parts.append("\n".join([top, "|" + "---|" * len(header), *others]))
+    return re.sub(r"\n{3,}", "\n\n", "\n\n".join(parts)) + "\n"
+
+
+def markdown(text: str, displays: bool = False) -> str:
     """Prose with its formulas. Without ``displays`` it is one line, which fits a table's cell."""
-    return "".join(
-        literal(piece) if isinstance(piece, str) else _math(piece, displays)
-        for piece in pieces(text)
-    )
+    return "".join(literal(x) if isinstance(x, str) else _math(x, displays) for x in pieces(text))
 
 
 def literal(text: str) -> str:
