@@ -1,6 +1,6 @@
 """Corollary 2: accelerated REPS finds the regularised optimum (reconstructed)."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.kl_facts import *
 
 from .dual_steps import enough_steps
 from .instances import edges, runs
@@ -9,7 +9,6 @@ from .kl_candidate import attains
 from .lemma04_gradient_to_policy import c, lemma4
 from .theorem1_dual_rate import theorem1
 from .theory import run
-from .theory.kl_facts import D
 from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
 
 
@@ -46,13 +45,17 @@ def corollary2(fewer: int = 1) -> Stating:
     p = yield proof
     power, reach, L = (S + 1) ** R(3, 2), (2 + c_2) / (1 - gamma), kl_smoothness
     p.use(attains)
-    radius = p.have([D > 0, reach >= D], constants)
+    first, second = log(1 / (rho**3 * beta)), log(S * actions / (beta * rho))
+    added = first + second == log(S * actions / (beta**2 * rho**4))
+    small = p.have([beta <= 1, rho <= 1, S >= 1, actions >= 1], p.use(sizes))
+    logs = p.calculus([added, first >= 0], beta > 0, rho > 0, small)
+    radius = p.have([D > 0, reach >= D, reach == (1 + c) / (1 - gamma) + D], logs, sizes, c, D, c_2)
     enough = p.have(4 * eta * power * reach**2 <= xi * T, p["T is large"])
     p.have(T >= 1, enough, radius)
     with p.show(implies(S >= 2, loss(v_T) <= xi)) as several:
         slope, most = l1(gradient(v_T)), 2 * sqrt(2 * S) * L * D
         policy = p.use(lemma4(v=v_T, epsilon=slope)), KL_RUN.stays(p, kl_steps)
-        lost = p.have(loss(v_T) <= slope * reach, policy, constants)
+        lost = p.have(loss(v_T) <= slope * reach, policy, radius)
         absorbed = p.have(between(0, 2 * sqrt(2 * S) * L, 4 * power * eta), absorbs(S=S), L)
         paid = p.have(most * reach <= 4 * eta * power * reach**2, absorbed, radius)
         case = enough_steps(v=v_T, L=L, top=4 * L * S * D**2, most=most, reach=reach)
@@ -71,18 +74,3 @@ def corollary2(fewer: int = 1) -> Stating:
 def absorbs(S: Real) -> Conclusions:
     yield "L = |S| + 1", 2 * sqrt(2 * S) * (S + 1) <= 4 * (S + 1) ** R(3, 2)
     yield "L = 4", 8 * sqrt(2 * S) <= 4 * (S + 1) ** R(3, 2)
-
-
-@kl_dual.lemma
-def constants() -> Stating:
-    """c″ is the sum of the constants of Lemmas 4 and 5."""
-    yield A3
-    yield "sum", (1 + c) / (1 - gamma) + D == (2 + c_2) / (1 - gamma)
-    yield "signs", [c >= 0, D > 0]
-    p = yield proof
-    sizes = p.use(facts.small_beta), p.use(facts.small_rho)
-    unit = p.have([beta <= 1, rho <= 1, S >= 1, actions >= 1], sizes)
-    first, second = log(1 / (rho**3 * beta)), log(S * actions / (beta * rho))
-    both = log(S * actions / (beta**2 * rho**4))
-    logs = p.calculus([first + second == both, first >= 0, second >= 0], beta > 0, rho > 0, unit)
-    p.qed(logs, c, D, c_2)

@@ -1,13 +1,12 @@
 """Corollary 6: the steps to an ε-optimal Tsallis dual point."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .instances import edges, runs
 from .instances.demands import Demand
 from .lemma24_tsallis_dual_rate import lemma24, numerator
 from .theory import run
 from .theory.run import TSALLIS_RUN, T, tsallis_descent
-from .theory.tsallis import D, c_prime
 
 
 def _demanded(epsilon: Any) -> Formula:
@@ -34,7 +33,7 @@ def corollary6(fewer: Real | int = 1) -> Stating:
     yield J_D(TSALLIS_RUN.iterate(T)) - J_D(v_star) <= epsilon
     p = yield proof
     least = 2 * sqrt(eta) * S * sqrt(actions) * D / (sqrt(alpha) * sqrt(epsilon))
-    sign, demanded = p.use(tsallis_facts.constants), p.have(least == _demanded(epsilon), D)
+    sign, demanded = p.use(constants), p.have(least == _demanded(epsilon), D)
     enough = p.have([least > 0, least <= T], p["T is large"], sign, demanded)
     same = p.have(numerator() == 4 * eta * S**2 * actions * D**2 / alpha, D)
     exact = p.have(numerator() / least**2 == epsilon, p.use(least_T(A=actions, D=D), sign), same)

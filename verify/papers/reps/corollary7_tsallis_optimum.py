@@ -1,9 +1,9 @@
 """Corollary 7: accelerated Tsallis REPS finds the regularised optimum."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .dual_optimum import optimal
-from .dual_steps import AT_THE_DUAL, enough_steps, gap, slope, small_in_l1
+from .dual_steps import AT_THE_DUAL, enough_steps, gap, small_in_l1, steepness
 from .instances import draws, edges, runs
 from .instances.demands import Demand
 from .lemma11_small_gap import flat_in_l2
@@ -11,10 +11,7 @@ from .lemma21_tsallis_gradient_to_policy import lemma21
 from .lemma23_tsallis_smoothness import lemma23
 from .lemma24_tsallis_dual_rate import lemma24, numerator
 from .theory import run
-from .theory.objectives import a, b
 from .theory.run import TSALLIS_RUN, T, tsallis_descent, tsallis_steps
-from .theory.tsallis import D, c, c_prime, reach
-from .theory.tsallis_facts import attains, constants
 
 
 def step_count(top: Any, bottom: Any = 1) -> Formula:
@@ -79,7 +76,6 @@ def near_optimum() -> Stating:
     sign = p.have(
         [c > 0, c_prime > 0, reach > 0, unit > 0, factor > 0, most >= 0], p.use(constants)
     )
-    p.have(step_count(offered * eta) == factor * unit)
     paid = p.have([factor * unit <= xi * T, T >= 1], enough, sign)
     with p.show(implies(S >= 2, loss(v_T) <= xi)) as several:
         lost = p.use(in_the_box(v=v_T), TSALLIS_RUN.stays(p, tsallis_steps))
@@ -98,10 +94,12 @@ def near_optimum() -> Stating:
 def in_the_box() -> Stating:
     """Lemma 21, for a point of the box."""
     yield assume(S >= 2, sup(v) <= D)
-    yield loss(v) <= slope * reach
+    yield loss(v) <= steepness * reach
     p = yield proof
     own = induced(v)
-    lost = p.use(lemma21(policy=own, fallback=own, epsilon=slope), p.use(duals.induces, attains))
+    lost = p.use(
+        lemma21(policy=own, fallback=own, epsilon=steepness), p.use(duals.induces, attains)
+    )
     p.qed(lost, p.have((1 + c) / (1 - gamma) + sup(v) <= reach, D, sup(v) <= D))
 
 
@@ -145,10 +143,10 @@ def good_policy(factor: Real | int = 1) -> Stating:
     lost = p.have(loss(v) >= 0, duals.supremum_is["above"](policy=induced(v)), p.use(duals.induces))
     above = p.have(gap >= 0, optimal["least"](a=v))
     with p.show(implies(S >= 2, actions >= 2, goal)) as several:
-        below = p.have(between(0, loss(v) / reach, slope), p.use(in_the_box), lost, far)
+        below = p.have(between(0, loss(v) / reach, steepness), p.use(in_the_box), lost, far)
         p.calc(
             (loss(v) / reach) ** 2,
-            (prev <= slope**2, below),
+            (prev <= steepness**2, below),
             (prev <= 2 * (4 * eta / alpha) * gap, p.use(small_in_l1(L=4 * eta / alpha))),
             (prev <= allowed, above, p.have(S * actions >= 4)),
         )
@@ -181,20 +179,21 @@ def one_action() -> Stating:
     yield loss(v) <= 0
     p = yield proof
     policy, earned = p.use(duals.induces, p.use(attains)), J_P(visitation(induced(v)))
+    with p.show(forall([any_pi, i], is_policy(any_pi), is_pair(i), any_pi(i) == 1)) as taken:
+        numbered = p.meaning(is_mdp)(s=state(i), a=[])
+        single = [
+            total(k, 0, theory.actions(state(i)) - n, any_pi(theory.pair(state(i), k)))
+            for k in [theory.a]
+            for n in (1, 2)
+        ]
+        p.qed(
+            numbered,
+            single,
+            tabular(theory.sum_over_a_state)(x=any_pi, s=state(i)),
+            taken.supposed(s=state(i)),
+        )
     with p.show(forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= earned)) as alike:
-        forced = [p.use(only_policy(policy=each), policy) for each in (any_pi, induced(v))]
+        forced = taken(any_policy=[any_pi, induced(v)])
         flow = p.use(model.flow(policy=any_pi))
         p.use(duals.same_value(lam=visitation(any_pi), policy=induced(v)), policy, flow, forced)
     p.qed(alike, duals.supremum_is["least"](level=earned))
-
-
-@finite_mdp.lemma
-def only_policy() -> Stating:
-    """With one action to a state, a policy takes it."""
-    yield assume(actions == 1, is_policy(pi))
-    yield forall(i, is_pair(i), pi(i) == 1)
-    p = yield proof
-    rows = p.termwise(over_states(marginal(pi, s)) == S, is_policy(pi)), facts.regrouped(f=pi)
-    p.termwise(facts.apart(pi, lambda i: 1) == N - over_pairs(pi), p.use(facts.chances))
-    none = p.have(facts.apart(pi, lambda i: 1) <= 0, rows, mdp["sizes"], actions == 1)
-    p.qed(none, facts.close_entries(lam=pi, w=entries(i, 1)))

@@ -6,21 +6,8 @@ point, and by convexity that is a minimiser. There the candidate balances.
 
 from verify.logic.library.completeness import bolzano_weierstrass, nearly_least
 from verify.papers.reps.theory import *
-from verify.theories.convex import minimiser_is_stationary
-from verify.theories.mdp import unit
 
 from .theory.duals import curvature, maximal, maximised
-from .theory.objectives import (
-    a,
-    b,
-    ceiling,
-    dual_function,
-    extent,
-    is_near_optimal,
-    leeway,
-    origin,
-    reference,
-)
 
 delta, covered = real("delta"), maximised.narrowed(A3)
 
@@ -51,7 +38,7 @@ def balances() -> Stating:
     least = p.have(forall(a, J_D(v) <= J_D(a)), minimises(u=a), J_D(v) <= J_D(minimiser))
     bent = p.use(duals.between_parabolas(L=curvature)), facts.norms["ℓ∞ and ℓ2"](x=b - a)
     curved = p.have(forall([a, b], remainder(b, a) <= curvature / 2 * squared(b - a)), bent)
-    case = minimiser_is_stationary(f=dual_function, n=S, L=curvature, x_star=v)
+    case = convexity.minimiser_is_stationary(f=dual_function, n=S, L=curvature, x_star=v)
     p.qed(p.use(case, least, curved)(i=s), gradient(v)(s))
 
 
@@ -60,14 +47,14 @@ def minimises() -> Stating:
     """The cluster point of the nearly optimal points is a minimiser."""
     yield J_D(minimiser) <= J_D(u)
     p = yield proof
-    near, slope = is_near_optimal, gradient(minimiser)
+    near, slope, radius = is_near_optimal, gradient(minimiser), extent / (1 - gamma)
     with p.show(forall([delta, epsilon, v], delta <= epsilon, near(delta, v), near(epsilon, v))):
         p.qed(near(delta, v))
-    with p.show(forall([epsilon, v, s], near(epsilon, v), is_state(s), abs(v(s)) <= extent)) as box:
+    with p.show(forall([epsilon, v, s], near(epsilon, v), is_state(s), abs(v(s)) <= radius)) as box:
         p.qed(p.use(bounded), sup(v))
     with p.show(~(J_D(minimiser) > J_D(u))):
         small = (J_D(minimiser) - J_D(u)) / (2 + l1(slope))
-        case = bolzano_weierstrass(good=near, n=S, radius=extent, epsilon=small)
+        case = bolzano_weierstrass(good=near, n=S, radius=radius, epsilon=small)
         cluster = p.use(case, box(s=j), approached(epsilon=delta))
         close = forall(s, is_state(s), abs(v(s) - minimiser(s)) <= small)
         point, met = p.choose(v, [near(small, v), close], cluster, minimiser)
@@ -96,58 +83,40 @@ def approached() -> Stating:
 
 @covered.lemma
 def bounded() -> Stating:
-    """No advantage is large at a nearly optimal point. Their mean under a policy that visits every
-    pair is its reward, so none is small either, and the point is bounded."""
+    """A nearly optimal point is bounded. Under a policy that visits every pair the mean advantage
+    is the mean reward, and moving mass to or from one pair cannot lift the Lagrangian far."""
     yield assume(is_near_optimal(epsilon, v))
-    yield sup(v) <= extent
+    yield sup(v) <= extent / (1 - gamma)
     p = yield proof
-    near = p.meaning(is_near_optimal(epsilon, v))(a=origin)
-    with p.show(forall(j, is_pair(j), A(v, j) <= ceiling)) as high:
-        only, earned = unit(j), over_pairs(unit(j)(i) * A(v, i))
-        p.have(is_distribution(only), single_term(f=lambda i: 1, k=j, **PAIRS))
-        picked = p.termwise(earned == over_pairs(cases(i == j, A(v, i), 0)))
-        one = p.have(earned == A(v, j), picked, single_term(f=lambda i: A(v, i), k=j, **PAIRS))
-        below = p.have(J_L(only, v) <= J_D(v), p.meaning(maximal)(w=only))
-        p.qed(one, below, near, J_L(only, v), ceiling, p.meaning(max_over_pairs(F(unit(i))))(i=j))
-    some, policy = policy_of(q), p.use(facts.own_policy(lam=q), mdp["q"])
-    often = p.use(facts.visited(policy=some))
-    positive = p.have(forall(i, is_pair(i), reference(i) > 0), policy, often)
-    spare, room = entries(i, reference(i) * (ceiling - A(v, i))), ceiling - reward(reference)
-    mean = facts.prices["balanced"](lam=reference), p.use(model.flow(policy=some)), near
-    parts = ceiling * over_pairs(reference) - over_pairs(reference(i) * A(v, i))
-    split = p.termwise(over_pairs(spare) == parts), p.use(facts.unit_mass(policy=some))
-    whole, most = p.have(over_pairs(spare) == room, split, mean), max_over_pairs(leeway(i))
-    with p.show(forall(j, is_pair(j), abs(r(j) - A(v, j)) <= most)) as net:
-        one = p.use(at_least_a_term(f=spare, k=j, **PAIRS), positive, high(j=i))
-        low = p.have(ceiling - A(v, j) <= room / reference(j), one, whole, positive(i=j))
-        p.qed(low, high, positive(i=j), p.meaning(most)(i=j))
+    near, some = p.meaning(is_near_optimal(epsilon, v))(a=origin), policy_of(q)
+    policy, mean = p.use(facts.own_policy(lam=q), mdp["q"]), over_pairs(reference(i) * A(v, i))
+    unit, often = p.use(facts.unit_mass(policy=some)), p.use(facts.visited(policy=some))
+    small = p.use(facts.marginals["whole"](lam=reference), unit)
+    shares = p.have(
+        forall(i, is_pair(i), [reference(i) > 0, reference(i) <= 1]), policy, often, small, unit
+    )
+    free = facts.prices["balanced"](lam=reference), p.use(model.flow(policy=some)), near
+    earned = p.have([mean == reward(reference), at_start(v) == 0, J_D(v) <= J_D(origin) + 1], free)
+    with p.show(forall(j, is_pair(j), abs(r(j) - A(v, j)) <= extent)) as net:
+        ends = []
+        for share in reference(j), -reference(j):
+            moved = nudged(share)
+            one = single_term(f=[lambda i: 1, lambda i: A(v, i)], k=j, **PAIRS)
+            sums = [
+                p.termwise(
+                    over_pairs(moved(i) * x)
+                    == (1 - share) * over_pairs(reference(i) * x)
+                    + share * over_pairs(cases(i == j, x, 0))
+                )
+                for x in (1, A(v, i))
+            ]
+            p.have(is_distribution(moved), sums[0], one, unit, shares, shares(i=j))
+            below = p.have(J_L(moved, v) <= J_D(v), p.meaning(maximal)(w=moved))
+            ends.append(
+                p.have(
+                    share * A(v, j) <= ceiling(share), below, sums[1], one, earned, J_L(moved, v)
+                )
+            )
+        p.qed(ends, shares(i=j), extent)
     each = net(j=first_pair(s)), A(v, first_pair(s)), facts.mean_ahead(i=first_pair(s))
-    p.use(facts.sup_at_most(v=v, bound=most + gamma * sup(v)), each, mdp["actions"])
-
-
-@covered.lemma
-def same_candidate() -> Stating:
-    """Where there is no gap, the dual point's candidate is the policy's visitation."""
-    yield assume(is_policy(pi), J_D(u) <= J_P(best := visitation(pi)))
-    yield forall(i, is_pair(i), candidate(u)(i) == best(i))
-    p = yield proof
-    free = duals.lagrangian["balanced"](lam=best, v=u), p.use(model.flow)
-    room = p.meaning(maximal)(v=u, w=best), p.use(facts.unit_mass), J_D(u) <= J_P(best)
-    none = p.have(facts.apart(candidate(u), best) == 0, free, room)
-    p.qed(none, facts.close_entries(lam=candidate(u), w=best))
-
-
-@covered.lemma
-def same_prices() -> Stating:
-    """The advantages of the pairs that a policy visits determine the prices."""
-    yield assume(is_policy(pi))
-    yield assume("same", forall(i, is_pair(i), visitation(pi)(i) > 0, A(u, i) == A(v, i)))
-    yield sup(u) <= sup(v)
-    p = yield proof
-    d, none = u - v, entries(i, 0)
-    linear = p.have(forall(i, ahead(d, i) == ahead(u, i) - ahead(v, i)))
-    tight = linear, p["same"], p.use(facts.visited), A(u, i), A(v, i)
-    solves = p.use(facts.bellman_on_average(v=d, f=none), tight)
-    zero = p.use(facts.mean_bound(f=none, bound=0))
-    close = p.use(facts.bellman_bound(v=d, f=none, bound=0), solves, zero)
-    p.use(facts.sup_at_most(v=u, bound=sup(v)), p.have(sup(d) <= 0, close), sup(d), sup(v))
+    p.use(facts.sup_at_most(v=v, bound=extent + gamma * sup(v)), each, mdp["actions"])

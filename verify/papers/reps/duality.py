@@ -4,7 +4,7 @@ from verify.papers.reps.theory import *
 
 from .dual_optimum import balances, optimal
 from .instances import draws, edges
-from .kl_candidate import attains, candidates, convex
+from .kl_candidate import attains, convex
 
 
 @kl_dual.theorem(
@@ -60,9 +60,7 @@ def closed_forms(factor: Real | int = 1) -> Stating:
     yield "J_P = J_D", [J_P(best) == J_D(v_star), J_D(v_star) == optimum]
     yield "minimiser", J_D(v_star) <= J_D(v)
     p = yield proof
-    p.use(attains)
-    found, whole = p.use(optimal), Z(minimiser)
-    p.know(p.have(whole > 0, candidates["Z"](v=minimiser)))
+    found, whole = p.use(optimal, p.use(attains)), Z(minimiser)
     weights = [over_pairs(q(i) * exp(eta * A(x, i))) for x in (v_star, minimiser)]
     with p.each_term(weights[0] == weights[1] / whole, i) as scaled:
         lowered = exp(eta * (A(minimiser, i) - log(whole) / eta))

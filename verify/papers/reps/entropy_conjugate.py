@@ -51,6 +51,6 @@ def conjugate(factor: Real | int = 1) -> Stating:
     with p.each_term(kl(lam, q) - lost == eta * dot(lam, u) - log(Z) * mass(lam)) as logs:
         p.calculus(log(tilted(i)) == log(q(i)) + eta * u(i) - log(Z), q(i) > 0, Z > 0)
         p.qed(log_of_product["quotient"](x=lam(i), y=[q(i), tilted(i)]), in_simplex(lam))
-    p.defined(q > 0, tilted > 0, in_simplex(lam))
+    p.defined(p.have(forall(i, lam(i) > 0, [lam(i) / x(i) > 0 for x in (q, tilted)])))
     p.have("identity", logs)
     p.use(pinsker(u=lam, v=tilted), unit)

@@ -1,6 +1,6 @@
 """The range of the KL divergence. It is not in the paper; the repair of Theorem 4 uses it."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.kl_facts import *
 
 from .instances import draws, edges
 
@@ -19,6 +19,6 @@ def kl_range(factor: Real | int = 1) -> Stating:
     yield between(0, kl(visitation(pi), q), factor * log(1 / beta))
     p = yield proof
     d, mass = visitation(pi), p.use(facts.unit_mass)
-    upper = p.termwise(kl(d, q) <= log(1 / beta) * over_pairs(d), p.use(kl_facts.largest_log), mass)
+    upper = p.termwise(kl(d, q) <= log(1 / beta) * over_pairs(d), p.use(largest_log), mass)
     p.defined(A2)
     p.qed(p.use(pinsker(f=d, g=q, **PAIRS), mass, mdp["q"], A2), upper, mass)

@@ -1,7 +1,6 @@
 """Lemma 3: the REPS dual is smooth."""
 
 from verify.papers.reps.theory import *
-from verify.theories import convex
 
 from . import entropy_conjugate as entropy
 from .instances import draws, edges
@@ -48,7 +47,7 @@ lemma3_repaired = lemma3.repaired(
 )
 
 
-@convex.euclidean.theorem(
+@convexity.euclidean.theorem(
     "reps.lemma3.step1",
     step_of="reps.lemma3",
     title="The regulariser is strongly convex",
@@ -59,25 +58,28 @@ lemma3_repaired = lemma3.repaired(
     cost=2,
 )
 def step1(factor: Real | int = 1) -> Stating:
-    (x, y), q, eta, mass = map(convex.point, "xy"), entropy.q, entropy.eta, convex.mass
+    (x, y), q, eta, mass = map(convexity.point, "xy"), entropy.q, entropy.eta, convexity.mass
     yield assume({"η > 0": eta > 0, "signs": [q > 0, x >= 0, y > 0]})
     yield assume({"x and y are distributions": [mass(x) == 1, mass(y) == 1]})
-    tangent = convex.COORDINATES.total(lambda i: log(y(i) / q(i)) * (x(i) - y(i)))
+    tangent = convexity.COORDINATES.total(lambda i: log(y(i) / q(i)) * (x(i) - y(i)))
     above = entropy.penalty(x) - entropy.penalty(y) - tangent / eta
-    yield above >= factor * convex.norm(x - y, 1) ** 2 / (2 * eta)
+    yield above >= factor * convexity.norm(x - y, 1) ** 2 / (2 * eta)
     p = yield proof
     i = entropy.i
     logs = log_of_product["quotient"](x=[x(i), y(i)], y=[y(i), q(i)]), p["signs"]
-    split = p.termwise(convex.kl(x, q) - convex.kl(y, q) - tangent == convex.kl(x, y), logs)
-    p.qed(split, p.use(convex.pinsker(u=x, v=y), p["signs"]))
+    split = p.termwise(
+        convexity.kl(x, q) - convexity.kl(y, q) - tangent == convexity.kl(x, y), logs
+    )
+    p.qed(split, p.use(convexity.pinsker(u=x, v=y), p["signs"]))
 
 
-def entry(s: Any, i: Any, sign: Real | int = -1) -> Formula:
+def matrix(sign: Real | int) -> Any:
     """E, with a row to each state and a column to each pair. ``sign`` is that of γP off s = s′."""
-    return cases(s == state(i), 1 - gamma * P(i, s), sign * gamma * P(i, s))
+    entry = cases(s == state(i), 1 - gamma * P(i, s), sign * gamma * P(i, s))
+    return define("E_{#1,#2}", s, i)(lambda s, i: entry)
 
 
-E = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i))
+E = matrix(-1)
 
 
 @ANY_MDP.theorem(
@@ -96,9 +98,8 @@ E = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i))
     cost=2,
 )
 def matrix_e(sign: Real | int = 1) -> Stating:
-    matrix = define("E_{#1,#2}", s, i)(lambda s, i: entry(s, i, sign))
     yield assume(is_policy(pi))
-    product = over_pairs(matrix(s, i) * visitation(pi)(i))
+    product = over_pairs(matrix(sign)(s, i) * visitation(pi)(i))
     yield "Eλ = b", forall(s, is_state(s), product == (1 - gamma) * mu(s))
 
 

@@ -1,12 +1,11 @@
 """Lemma 4: a small dual gradient gives a nearly optimal policy."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.kl_facts import *
 
 from . import new_prices
 from .instances import binds, draws, edges
 from .kl_candidate import attains, candidates, every_action
 from .new_prices import TIGHTER
-from .theory.kl_facts import kl_cost, log_ratio, mean_log_within, net_reward
 
 
 @named("c", opaque=True)
@@ -137,7 +136,7 @@ def eq12(factor: Real | int = 1) -> Stating:
     shift = over_states(marginal(true, s) * z(s))
     yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * shift
     p = yield proof
-    p.use(kl_facts.penalty(lam=true))
+    p.use(penalty(lam=true))
     p.use(new_prices.value_at_start(f=kl_cost(true), g=z, **AT_V_BAR))
 
 
@@ -257,7 +256,7 @@ def _average_logs(factor: Real | int = 1) -> Stating:
     p = yield proof
     policy = p.use(every_action)
     p.defined(policy, p.use(facts.visited(policy=own)))
-    p.use(kl_facts.mean_log(policy=own), policy)
+    p.use(mean_log(policy=own), policy)
 
 
 step2_repaired = step2.repaired(
@@ -285,14 +284,14 @@ def step6(factor: Real | int = 1) -> Stating:
     whole = p.use(facts.unit_mass(policy=own))
     cancel = p.termwise(added == 0, cancels, p.use(facts.marginals(lam=true), whole), whole)
     gain, paid = (over_pairs(guess(i) * x) for x in (A(v_bar, i), kl_cost(guess)(i)))
-    costs = p.use(kl_facts.penalty(lam=guess)), p.termwise(net_gain == gain - paid)
+    costs = p.use(penalty(lam=guess)), p.termwise(net_gain == gain - paid)
     p.calc(
         J_L(guess, v_bar),
         (prev == (1 - gamma) * at_start(v_bar) + net_gain, costs, J_L(guess, v_bar)),
         (prev == J_P(true), p.use(eq11), p.use(eq12), cancel),
     )
 
-    small = p.use(kl_facts.mean_net_reward(policy=own), step2_repaired)
+    small = p.use(mean_net_reward(policy=own), step2_repaired)
     half = p.have(rho <= R(1, 2), step1)
     both = 2 * log(1 / rho) + log(1 / (beta * rho)) == log(1 / (rho**3 * beta))
     logs = p.calculus([both, log(1 / rho) >= 0], beta > 0, rho > 0, half)

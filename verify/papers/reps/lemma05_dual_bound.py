@@ -1,13 +1,13 @@
 """Lemma 5: the dual optimum lies in a box whose size is known in advance."""
 
+from verify.logic.library.elementary import log_of_exp
 from verify.modelling import rational
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.kl_facts import *
 
-from .dual_optimum import same_candidate, same_prices
+from .dual_optimum import balances, optimal
 from .duality import closed_forms
 from .instances import binds, draws, edges
 from .kl_candidate import attains, candidates, every_action
-from .theory.kl_facts import D, kl_cost, log_ratio, mean_log, net_reward
 
 
 @kl_regular.theorem(
@@ -34,28 +34,24 @@ def lemma5(factor: Real | int = 1) -> Stating:
     yield "(7)", sup(v_star) <= factor * D
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), Z(u) == 1, sup(u) <= factor * D)
     p = yield proof
-    own, bound = induced(v_star), 1 + log(1 / (beta * rho)) / eta
-    found, policy = p.use(closed_forms(v=v_star)), p.use(every_action(v=v_star))
-    p.use(attains)
-    same = p.use(same_candidate(u=v_star, policy=own), found)
-    level, net = log(Z(v_star)) / (eta * (1 - gamma)), net_reward(own)
-    unshifted = p.have(level == 0, found, log_of_product["quotient"](x=1, y=1))
-    each = v_star(state(i)) == net(i) + gamma * ahead(v_star, i)
-    with p.show(forall(i, is_pair(i), each), name="(17)") as pairs:
-        later = over_states(P(i, s) * (v_star(s) + level))
-        p.qed(p.termwise(later == ahead(v_star, i), unshifted), eq15(v=v_star), unshifted, same)
-    bellman = p.use(facts.bellman_on_average(policy=own, v=v_star, f=net), pairs, name="(18)")
-    logs, often = p.use(mean_log(policy=own), policy), p.use(facts.visited(policy=own))
-    small = p.use(kl_facts.mean_net_reward(policy=own), logs, often, policy)
-    size = p.use(facts.bellman_bound(policy=own, v=v_star, f=net, bound=bound), bellman, small)
+    own, bound = induced(u), 1 + log(1 / (beta * rho)) / eta
     low, high = 1 / (beta * rho), S * actions / (beta * rho)
     p.defined(larger := p.have([low > 0, low <= high], mdp["sizes"]))
-    boxed = p.have("(7)", size, D, larger, log_increases(x=low, y=high))
-    with p.show("any such v*"):
-        alike = p.use(same_candidate(policy=own), found), same, model.tilted(v=[u, v_star])
-        with p.show(forall(i, is_pair(i), A(u, i) == A(v_star, i))) as tight:
-            p.have(exp(eta * A(u, i)) == exp(eta * A(v_star, i)), alike, found)
-        p.qed(p.use(same_prices(policy=own, v=v_star), tight), boxed)
+    with p.show("any such v*") as boxed:
+        p.use(balances(v=u), optimal["least"](a=minimiser), p.use(attains))
+        same, policy = p.use(duals.stationary["visitation"](v=u)), p.use(every_action(v=u))
+        level, net = log(Z(u)) / (eta * (1 - gamma)), net_reward(own)
+        unshifted = p.have(level == 0, log_of_product["quotient"](x=1, y=1))
+        each = forall(i, is_pair(i), u(state(i)) == net(i) + gamma * ahead(u, i))
+        with p.show(each, name="(17)") as pairs:
+            later = over_states(P(i, s) * (u(s) + level))
+            p.qed(p.termwise(later == ahead(u, i), unshifted), eq15(v=u), unshifted, same)
+        bellman = p.use(facts.bellman_on_average(policy=own, v=u, f=net), pairs, name="(18)")
+        logs, often = p.use(mean_log(policy=own), policy), p.use(facts.visited(policy=own))
+        small = p.use(mean_net_reward(policy=own), logs, often, policy)
+        size = p.use(facts.bellman_bound(policy=own, v=u, f=net, bound=bound), bellman, small)
+        p.qed(size, D, larger, log_increases(x=low, y=high))
+    p.have("(7)", boxed(u=v_star), p.use(closed_forms["Z"](v=v_star)))
 
 
 ANY_V = """v* is the shifted minimiser. The identity is checked for that shift of every v, with the
@@ -82,9 +78,9 @@ def eq13(factor: Real | int = 1) -> Stating:
     old, new = (over_pairs(x(i) * A(v, i)) - over_pairs(x(i) * kl_cost(x)(i)) for x in (lam, w))
     logs = log_of_product["quotient"](x=[lam(i), w(i)], y=q(i)), positive
     below = p.termwise(old + linear - new == gap, logs), J_L(w, v), J_L(lam, v)
-    each = kl_facts.entropy_tangent(x=w(i), y=lam(i)), positive
+    each = entropy_tangent(x=w(i), y=lam(i)), positive
     ends = p.termwise(gap >= 0, each), p.termwise(gap <= square, each)
-    p.qed(below, ends, [p.use(kl_facts.penalty(lam=x), positive) for x in (lam, w)])
+    p.qed(below, ends, [p.use(penalty(lam=x), positive) for x in (lam, w)])
 
 
 @named(r"\nu", opaque=True)
@@ -106,13 +102,11 @@ def eq15(factor: Real | int = 1) -> Stating:
     right = r(i) - factor * log(candidate(v)(i) / q(i)) / eta + gamma * later
     yield "(15)", forall(i, is_pair(i), v(state(i)) + shift == right)
     p = yield proof
-    shape, formula = p.use(candidates), p.use(model.tilted)
-    p.defined(shape, Z(v), A2)
+    p.defined(p.use(candidates))
     with p.show("(15)"):
-        signs = p.have([q(i) > 0, Z(v) > 0], shape, A2)
-        tilted = q(i) * exp(eta * A(v, i)) / Z(v)
-        tilting = p.calculus(log(tilted / q(i)) == eta * A(v, i) - log(Z(v)), signs)
-        logs = p.have(log(candidate(v)(i) / q(i)) == eta * A(v, i) - log(Z(v)), tilting, formula)
+        weight = exp(eta * A(v, i))
+        ratio = p.have(candidate(v)(i) / q(i) == weight / Z(v), model.tilted)
+        logs = ratio, log_of_product["quotient"](x=weight, y=Z(v)), log_of_exp(x=eta * A(v, i))
         moved = p.termwise(later == ahead(v, i) + shift * over_states(P(i, s)))
         p.qed(logs, moved, mdp["P"], shift, A(v, i))
 
@@ -162,9 +156,9 @@ def split_log() -> Stating:
 )
 def eq20(factor: Real | int = 1) -> Stating:
     own, guess = induced(v), candidate(v)
-    penalty = (factor * entropy(own, s) - excess(guess, s)) / eta
+    spared = (factor * entropy(own, s) - excess(guess, s)) / eta
     backup = policy_mean(own, lambda i: r(i) + gamma * over_states(P(i, s2) * (v(s2) + shift), s2))
-    yield "(20)", forall(s, is_state(s), v(s) + shift == penalty + backup)
+    yield "(20)", forall(s, is_state(s), v(s) + shift == spared + backup)
     p = yield proof
     shape, policy = p.use(candidates), p.use(every_action)
     p.defined(split := p.use(split_log(lam=guess, policy=own), shape, policy), shape, policy, Z(v))
@@ -197,19 +191,18 @@ def step1(factor: Real | int = 1) -> Stating:
     weight, one = marginal(q, s), marginal(pi, s)
     unit = log_of_product["quotient"](x=1, y=[1, beta])
     with p.show("the first"):
-        sizes = p.have([weight > 0, weight <= 1, one == 1], weighed, policy)
-        shares = p.use(facts.marginals["pairs"](lam=pi), policy)
-        ratio = pi(i) * weight / q(i)
+        ends = p.have([weight > 0, weight <= 1, one == 1], weighed, policy)
+        shares, ratio = p.use(facts.marginals["pairs"](lam=pi), policy), pi(i) * weight / q(i)
         with p.each_term(entropy(pi, s) >= log(beta) * one, i) as lower:
             signs = p.have([pi(i) > 0, q(i) >= beta], positive, A2)
             inside = implies(state(i) == s, [ratio > 0, ratio <= 1 / beta])
-            small = p.have(inside, sizes, signs, shares)
+            small = p.have(inside, ends, signs, shares)
             p.qed(signs, small, unit, log_increases(x=ratio, y=1 / beta))
         with p.each_term(entropy(pi, s) <= weight / weight - one, i) as upper:
-            signs = p.have([pi(i) > 0, q(i) > 0, ratio > 0], positive, A2, sizes)
+            signs = p.have([pi(i) > 0, q(i) > 0, ratio > 0], positive, A2, ends)
             gibbs = log_tangent(x=1 / ratio), log_of_product["quotient"](x=1, y=[1, ratio])
-            p.qed(signs, sizes, gibbs)
-        p.qed(lower, upper, sizes, unit, log_increases(x=1, y=actions), mdp["sizes"])
+            p.qed(signs, ends, gibbs)
+        p.qed(lower, upper, ends, unit, log_increases(x=1, y=actions), mdp["sizes"])
     with p.show("the second"):
         ratio, sums = marginal(d, s) / weight, p.use(facts.marginals["states"](lam=d), mass)
         often = p["Assumption 3"](any_policy=pi)
@@ -261,7 +254,6 @@ step2_repaired = step2.repaired(
     lead=r"The range of $w = y - x$ bounds the reward of the Bellman equation by $(1 - \gamma) D$.",
     over=_RANGES | {"w": _RANGES["y"]},
 )
-
 
 _EMPTY_CASE = "the case λ* = 0, which never arises: λ* is a positive multiple of q exp(ηA)"
 UNCHECKED = (omits("14", _EMPTY_CASE), omits("16", _EMPTY_CASE))

@@ -1,6 +1,6 @@
 """Lemma 20: the Tsallis regulariser is strongly convex."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .instances import binds, draws, edges
 
@@ -17,12 +17,12 @@ from .instances import binds, draws, edges
 def lemma20(factor: Real | int = 1) -> Stating:
     yield assume(is_distribution(lam), is_distribution(w))
     square = (w(i) - lam(i)) ** 2
-    yield tsallis_facts.above_tangent(lam, w) >= factor * alpha / (2 * eta) * over_pairs(square)
+    yield above_tangent(lam, w) >= factor * alpha / (2 * eta) * over_pairs(square)
     p = yield proof
-    pairs, modulus = p.use(tsallis_facts.excesses), alpha / (2 * eta)
+    pairs = p.use(excesses)
     small = [p.use(facts.marginals["whole"](lam=each), mdp["q"]) for each in (lam, w, q)]
-    omega, excess = tsallis_facts.blend(lam(i), w(i), q(i)), tsallis_facts.excess(lam, w, i)
-    with p.each_term(over_pairs(excess) >= modulus * over_pairs(square), i) as summed:
+    omega, own = blend(lam(i), w(i), q(i)), excess(lam, w, i)
+    with p.each_term(over_pairs(own) >= modulus * over_pairs(square), i) as summed:
         light = p.have(omega <= 1, small, mdp["q"], is_distribution(lam), is_distribution(w))
         p.qed(pairs, light, p.have(modulus * square >= 0))
     p.qed(pairs, summed)
@@ -75,17 +75,12 @@ def _hessian_of_F(factor: Real | int = 1) -> Stating:
     yield from _differentiates(factor)
     p = yield proof
     with p.show(""):
-        ranges = [eta > 0, p["1 < α ≤ 2"], p["λ, q > 0"], other > 0]
         for x, y in (mass, other), (other, mass):
-            ratio, rate = y / x, alpha * power(x / weight) / eta
-            bernoulli = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), ranges)
+            predicted, rate = _entry(eta, alpha, x, weight), alpha * power(x / weight) / (eta * x)
+            same = p.calculus(predicted == rate, eta > 0, p["1 < α ≤ 2"], p["λ, q > 0"], other > 0)
             change = marginal_cost(y, weight) - marginal_cost(x, weight)
-            predicted = _entry(eta, alpha, x, weight) * (y - x)
-            left = p.calculus(predicted == rate * (ratio - 1), ranges)
-            rise = (power(ratio) - 1) / (alpha - 1)
-            right = p.calculus(change == rate * rise, ranges)
-            scale = multiplied(k=rate, x=predicted, y=change, a=ratio - 1, b=rise)
-            p.know(p.use(scale, bernoulli, left, right))
+            below = p.have(change <= rate * (y - x), p.use(power_tangent(x=x, y=y, z=weight)))
+            p.know(p.have(change <= predicted * (y - x), below, same))
 
 
 hessian_repaired = hessian.repaired(

@@ -1,11 +1,10 @@
 """Lemma 21: a small Tsallis gradient gives a nearly optimal policy."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from . import new_prices
 from .instances import binds, draws, edges
 from .new_prices import TIGHTER
-from .theory.tsallis import c
 
 fallback = vector("fallback", r"\pi_0")
 
@@ -37,16 +36,17 @@ def lemma21(factor: Real | int = 1) -> Stating:
     yield optimum - J_P(visitation(pi)) <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))
     p = yield proof
     guess, completed, other = candidate(v), p["π is the policy of v"], is_policy(fallback)
-    unit = p.use(tsallis_facts.candidates["distribution"](w=guess))
-    policy, mass = p.use(duals.induces, tsallis_facts.attains), marginal(guess, s)
+    unit = p.use(candidates["distribution"])
+    policy, mass = p.use(duals.induces, attains), marginal(guess, s)
     row, at, bound = marginal(pi, s), prices(guess, pi), (1 + c) / (1 - gamma)
     with p.show(forall(s, is_state(s), row == 1)) as rows:
         for condition, each in (mass > 0, induced(v)), (mass <= 0, fallback):
             with p.show(implies(condition, row == 1)):
                 p.qed(p.termwise(row == marginal(each, s), completed, over=i), policy, other)
     sums = p.use(facts.marginals["pairs"](lam=guess), unit)
-    split = p.have([is_policy(pi), follows(guess, pi)], rows, completed, policy, other, sums)
-    chosen = p.use(step6(lam=guess), unit, split)
+    signs = p.have(is_mass(pi), completed, policy, other)
+    p.have(follows(guess, pi), completed, p[follows(guess, induced(v))], sums)
+    chosen = p.use(step6(lam=guess), unit, rows, signs)
     error = p.use(new_prices.error_within(w=gradient(v), u=at, bound=bound), chosen)
     p.calc(
         optimum - J_P(visitation(pi)),
@@ -64,8 +64,8 @@ def moment(pi: Any, s: Any) -> Any:
 
 def quotient(guess: Any, d: Any) -> Formula:
     """The printed factor of z, continued to the case in which the two masses agree."""
-    apart = guess * (power(d) - power(guess)) / (guess - d)
-    return cases(guess == d, -(alpha - 1) * power(d), apart)
+    ratio = guess * (power(d) - power(guess)) / (guess - d)
+    return cases(guess == d, -(alpha - 1) * power(d), ratio)
 
 
 @define("z_{#3}", lam, pi, s, opaque=True)
@@ -87,7 +87,7 @@ def prices(lam: Any, pi: Any) -> Any:
 
 
 true, v_bar, m = visitation(pi), prices(lam, pi), moment(pi, s)
-z, r_bar = entries(s, _z(lam, pi, s)), entries(i, _r_bar(lam, pi, i))
+shift, r_bar = entries(s, _z(lam, pi, s)), entries(i, _r_bar(lam, pi, i))
 guess, d, costs = marginal(lam, s), marginal(true, s), entries(i, cost(true(i), q(i)))
 share = scaled(m * (power(d) - power(guess)))
 """What λ gains at v̄, for each unit of its mass in s."""
@@ -105,7 +105,10 @@ def masses() -> Stating:
     signs = [forall(i, is_pair(i), between(0, x(i), marginal(x, state(i)))) for x in (lam, true)]
     yield forall(s, is_state(s), [between(0, guess, 1), between(0, d, 1)])
     yield [is_distribution(true), signs]
-    yield [forall(s, is_state(s), [has_value(m), has_value(z(s))]), forall(i, has_value(r_bar(i)))]
+    yield [
+        forall(s, is_state(s), [has_value(m), has_value(shift(s))]),
+        forall(i, has_value(r_bar(i))),
+    ]
     p = yield proof
     unit = p.use(facts.unit_mass)
     p.know(unit, [p.use(facts.marginals(lam=x), unit) for x in (lam, true)])
@@ -126,10 +129,10 @@ _SCALED = Foil("1.001 times the sum on the right", factor=R("1.001"))
     bind=binds.at_a_value,
 )
 def eq39(factor: Real | int = 1) -> Stating:
-    yield from new_prices.linearised(u, "(39)", factor, tsallis_facts.attains)
+    yield from new_prices.linearised(u, "(39)", factor, attains)
 
 
-largest_z, largest_r = max_over_states(abs(z(s))), max_over_pairs(abs(r(i)))
+largest_z, largest_r = max_over_states(abs(shift(s))), max_over_pairs(abs(r(i)))
 largest_power = max_over_pairs(abs(power(true(i) / q(i)) - 1))
 
 
@@ -138,7 +141,7 @@ def eq40(factor: Real | int = 1) -> Stating:
     yield "values", (1 - gamma) * sup(v_bar) <= (largest := max_over_pairs(abs(r_bar(i))))
     yield "parts", largest <= factor * (largest_z + largest_r + scaled(largest_power))
     p = yield proof
-    case = new_prices.size_of_prices(rewards=r_bar, f=costs, g=z, bound=scaled(largest_power))
+    case = new_prices.size_of_prices(rewards=r_bar, f=costs, g=shift, bound=scaled(largest_power))
     p.use(case, r_bar(i), largest_power)
 
 
@@ -164,35 +167,35 @@ def step1() -> Stating:
     foil=_SCALED,
 )
 def eq41(factor: Real | int = 1) -> Stating:
-    gain = over_pairs(lam(i) * A(v_bar, i))
-    yield gain - F(lam) == factor * over_states(guess * (share - z(s)))
+    gained = over_pairs(lam(i) * A(v_bar, i))
+    yield gained - F(lam) == factor * over_states(guess * (share - shift(s)))
     p = yield proof
     own, ratio, flow = entries(i, cost(lam(i), q(i))), pi(i) / q(i), p.use(model.flow["actions"])
     spared = policy_mean(pi, lambda i: r(i) - r_bar(i) - own(i))
     rate, penalty = scaled(power(d) - power(guess)), over_pairs(lam(i) * own(i))
-    with p.show(forall(s, is_state(s), spared == share - z(s))) as means:
+    with p.show(forall(s, is_state(s), spared == share - shift(s))) as means:
         more = costs(i) - own(i) == rate * power(ratio)
         with p.show(forall(i, is_pair(i), state(i) == s, more)) as dearer:
             for each, mass in (true, d), (lam, guess):
                 same = p.have(each(i) / q(i) == mass * ratio, flow, follows(lam, pi))
                 product = p.use(power_of_product(x=mass, y=ratio, e=alpha - 1))
                 p.know(p.have(power(each(i) / q(i)) == power(mass) * power(ratio), same, product))
-        parts = rate * policy_mean(pi, lambda i: power(pi(i) / q(i))) - z(s) * marginal(pi, s)
+        parts = rate * policy_mean(pi, lambda i: power(pi(i) / q(i))) - shift(s) * marginal(pi, s)
         with p.each_term(spared == parts, i):
-            saved = r(i) - r_bar(i) - own(i) == rate * power(ratio) - z(s)
+            saved = r(i) - r_bar(i) - own(i) == rate * power(ratio) - shift(s)
             p.qed(p.have(implies(state(i) == s, saved), dearer, r_bar(i)))
         p.qed(m, is_policy(pi))
-    case = new_prices.gain_at_prices(rewards=r_bar, f=own, g=entries(s, share - z(s)))
-    split = p.termwise(over_pairs(lam(i) * (A(v_bar, i) - own(i))) == gain - penalty)
+    case = new_prices.gain_at_prices(rewards=r_bar, f=own, g=entries(s, share - shift(s)))
+    split = p.termwise(over_pairs(lam(i) * (A(v_bar, i) - own(i))) == gained - penalty)
     p.qed(p.use(case, means), split, p.use(model.tsallis_regulariser))
 
 
 @priced.theorem("reps.eq42", title="The value of v̄ at the start, for Tsallis", foil=_SCALED)
 def eq42(factor: Real | int = 1) -> Stating:
-    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(d * z(s))
+    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(d * shift(s))
     p = yield proof
     p.use(model.tsallis_regulariser(lam=true))
-    p.use(new_prices.value_at_start(rewards=r_bar, f=costs, g=z), r_bar(i))
+    p.use(new_prices.value_at_start(rewards=r_bar, f=costs, g=shift), r_bar(i))
 
 
 @tables.theorem("reps.lemma21.step2", title="The moment of the policy", foil=TIGHTER)
@@ -200,7 +203,9 @@ def step2(factor: Real | int = 1) -> Stating:
     yield assume(is_policy(pi))
     yield forall(s, is_state(s), between(0, m, factor / power(beta)))
     p = yield proof
-    sizes = p.use(tsallis_facts.powers(lam=pi), p.use(facts.chances))
+    sizes = p.use(
+        powers(lam=pi), p.use(facts.marginals["pairs"](lam=pi)), p[is_policy(pi)](s=state(i))
+    )
     moments = policy_mean(pi, lambda i: power(pi(i) / q(i)))
     with p.show(""):
         ends = moments >= 0, moments <= marginal(pi, s) / power(beta)
@@ -295,35 +300,26 @@ step5_repaired = step5.repaired(
 )
 
 
-x, y = map(real, "xy")
-
-
 @TSALLIS.lemma
-def quotient_cancels() -> Stating:
-    """The printed factor of z cancels the gain of a state, and is at most 1 in size."""
+def small_quotient() -> Stating:
+    """The printed factor of z is at most 1 in size."""
     yield from (RANGE, assume(between(0, x, 1), y > 0, y <= 1))
-    yield "cancels", quotient(x, y) * (x - y) == x * (power(y) - power(x))
-    yield "size", abs(quotient(x, y)) <= 1
+    yield abs(quotient(x, y)) <= 1
     p = yield proof
-    p.have("cancels")
-    ends = p["1 < α ≤ 2"]
+    ends, theta, change = p["1 < α ≤ 2"], x / y, power(y) - power(x)
     small = [p.calculus(between(0, power(each), 1), each >= 0, each <= 1, ends) for each in (x, y)]
-    with p.show(implies(x > 0, x * abs(power(y) - power(x)) <= abs(x - y))) as shape:
-        theta, k, change, signs = x / y, y * power(y), power(y) - power(x), (x > 0, y > 0, ends)
-        f = p.use(step4_repaired(theta=theta))
-        left = p.calculus(x * change == k * (theta - theta**alpha), signs)
-        right = p.calculus(power(x) * (x - y) == k * (power(theta) * (theta - 1)), signs)
-        scale = multiplied(k=k, a=power(theta) * abs(theta - 1), b=abs(theta - theta**alpha))
-        p.qed(p.use(scale(x=power(x) * abs(x - y), y=x * abs(change)), f, left, right), small)
-    p.have("size", shape, small)
-
-
-@TSALLIS.lemma
-def weighted_quotient() -> Stating:
-    """A moment m of at most b carries those two facts over to z."""
-    m, b, d, e = map(real, "mbde")
-    yield from (ETA, RANGE, assume(y == scaled(m * x), x * d == e, abs(x) <= 1, between(0, m, b)))
-    yield [y * d == scaled(m * e), abs(y) <= scaled(b)]
+    with p.show(implies(x > 0, x != y, abs(x * change / (x - y)) <= power(x))) as shape:
+        f, signs = (theta - theta**alpha) / (theta - 1), (x > 0, y > 0, ends)
+        whole = p.calculus(power(x) == power(y) * power(theta), signs)
+        same = p.have(
+            x * change / (x - y) == power(y) * f,
+            whole,
+            p.calculus(theta**alpha == theta * power(theta), signs),
+        )
+        p.qed(
+            p.have(abs(f) <= power(theta), p.use(step4_repaired(theta=theta))), same, whole, small
+        )
+    p.qed(shape, small)
 
 
 @priced.theorem(
@@ -337,23 +333,29 @@ def step6(factor: Real | int = 1) -> Stating:
     yield "J_L = J_P", J_L(lam, v_bar) == J_P(true)
     yield "‖v̄‖", sup(v_bar) <= factor * (1 + c) / (1 - gamma)
     p = yield proof
-    b, cancels = 1 / power(beta), z(s) * (guess - d) == guess * share
-    with p.show(forall(s, is_state(s), [cancels, abs(z(s)) <= scaled(b)])) as chosen:
-        shape = p.use(quotient_cancels(x=guess, y=d), p["Assumption 3"](any_policy=pi))
-        weighted = weighted_quotient(x=quotient(guess, d), y=z(s), m=m, b=b, d=guess - d)
-        p.use(weighted(e=guess * (power(d) - power(guess))), shape, step2, z(s))
-    cancel = p.termwise(over_states(guess * (share - z(s))) + over_states(d * z(s)) == 0, chosen)
+    b, cancels = 1 / power(beta), shift(s) * (guess - d) == guess * share
+    with p.show(forall(s, is_state(s), [cancels, abs(shift(s)) <= scaled(b)])) as chosen:
+        size = p.use(small_quotient(x=guess, y=d), p["Assumption 3"](any_policy=pi))
+        less = product_rises(x=m, y=b, a=abs(quotient(guess, d)), b=1)
+        p.qed(
+            p.have(cancels, shift(s)),
+            p.have(abs(m * quotient(guess, d)) <= b, less, size, step2),
+            shift(s),
+        )
+    cancel = p.termwise(
+        over_states(guess * (share - shift(s))) + over_states(d * shift(s)) == 0, chosen
+    )
     p.have("J_L = J_P", cancel, p.use(eq41), p.use(eq42), J_L(lam, v_bar))
 
     small = p.have([beta <= 1, rho <= 1], facts.small_beta, facts.small_rho)
     sizes = p.calculus([b >= 1, 2 / power(rho) >= 2], beta > 0, rho > 0, small, p["1 < α ≤ 2"])
     collected = p.use(step5_repaired(b=b, m=(top := maximum(alpha - 1, 2 / power(rho)))), sizes)
-    with p.show(forall(i, is_pair(i), abs(power(true(i) / q(i)) - 1) <= 1 + b)) as powers:
+    with p.show(forall(i, is_pair(i), abs(power(true(i) / q(i)) - 1) <= 1 + b)) as each:
         p.use(step1(t=true(i) / q(i)), p.use(facts.marginals["whole"](lam=true)), masses, small)
     ends = p.have(largest_z <= scaled(b), largest_z, chosen), p.have(largest_r <= 1, largest_r, A1)
     p.calc(
         (1 - gamma) * sup(v_bar),
         (prev <= largest_z + largest_r + scaled(largest_power), p.use(eq40)),
-        (prev <= scaled(b) + 1 + scaled(b + 1), ends, p.have(largest_power <= b + 1, powers)),
+        (prev <= scaled(b) + 1 + scaled(b + 1), ends, p.have(largest_power <= b + 1, each)),
         (prev <= 1 + c, p.have(b + (b + 1) <= b * (top + 2), collected, sizes), c),
     )

@@ -1,12 +1,9 @@
 """Lemma 22: the Tsallis dual optimum is bounded."""
 
-from verify.logic.library.powers import root_undone
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
-from .dual_optimum import optimal, same_candidate, same_prices
+from .dual_optimum import balances, optimal
 from .instances import binds, draws, edges
-from .theory.objectives import advantages
-from .theory.tsallis import D, c_prime, meets, slope
 
 
 def _meets_46(u: Any) -> Proposition:
@@ -47,25 +44,37 @@ def lemma22(factor: Real | int = 1) -> Stating:
     yield "(43)", sup(v_star) <= factor * D
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), _meets_46(u), sup(u) <= factor * D)
     p = yield proof
-    p.use(tsallis_facts.attains)
-    found, bound = p.use(optimal), 1 + c_prime
-    unit = p.use(facts.unit_mass(policy=pi_eta))
-    sizes = p.use(tsallis_facts.powers(lam=best), p.use(facts.marginals(lam=best), unit), unit)
-    with p.show(forall(i, is_pair(i), abs(net_reward(i)) <= bound)) as small:
-        at = {"r": r(i), "k": scaled(1), "b": 1 / power(beta), "y": power(best(i) / q(i))}
-        p.qed(p.use(step1_repaired(**at), sizes), slope(best, i), c_prime)
-    means = p.use(facts.mean_bound(policy=pi_eta, f=net_reward, bound=bound), small)
-    bounded = facts.bellman_bound(policy=pi_eta, v=v_star, f=net_reward, bound=bound)
-    boxed = p.have("(43)", p.use(bounded, p.use(eq46["(49)"]), means, name="(51)"), D)
+    found, own = p.use(optimal, p.use(attains)), induced(u)
+    p.use(in_the_box(policy=pi_eta, v=v_star), p.use(eq46["(49)"]), found, name="(51)")
     with p.show("any such v*"):
-        same = p.use(same_candidate(policy=pi_eta), found), at_optimum, slope(best, i)
-        met = tsallis_facts.candidates["conditions"](v=u, w=q), slope(candidate(u), i)
-        tight = p.have(forall(i, is_pair(i), best(i) > 0, A(u, i) == A(v_star, i)), same, met)
-        p.qed(p.use(same_prices(policy=pi_eta, v=v_star), tight), boxed)
+        met, policy = p.use(at_a_minimiser(v=u), found(a=minimiser)), p.use(duals.induces(v=u))
+        taken = p.use(facts.visited(policy=own), policy), met, multiplier(u), A(u, i)
+        solves = p.use(facts.bellman_on_average(policy=own, v=u, f=net_reward(own)), taken, policy)
+        p.use(in_the_box(policy=own, v=u), solves, policy)
+
+
+def net_reward(pi: Any) -> Any:
+    """The reward less the marginal penalty."""
+    return entries(i, r(i) - slope(visitation(pi), i))
+
+
+@tsallis_regular.lemma
+def in_the_box() -> Stating:
+    """The solution of a policy's Bellman equation for those rewards is bounded."""
+    net, d = net_reward(pi), visitation(pi)
+    yield assume(is_policy(pi), forall(s, is_state(s), v(s) == policy_backup(pi, net, v)))
+    yield sup(v) <= D
+    p = yield proof
+    unit, bound = p.use(facts.unit_mass), 1 + c_prime
+    sizes = p.use(powers(lam=d), p.use(facts.marginals["whole"](lam=d), unit), unit)
+    with p.show(forall(i, is_pair(i), abs(net(i)) <= bound)) as small:
+        case = step1_repaired(r=r(i), k=scaled(1), b=1 / power(beta), y=power(d(i) / q(i)))
+        p.qed(p.use(case, sizes), slope(d, i), c_prime)
+    means = p.use(facts.mean_bound(f=net, bound=bound), small)
+    p.qed(p.use(facts.bellman_bound(f=net, bound=bound), means, p.hypotheses), D)
 
 
 best = visitation(pi_eta)
-net_reward = entries(i, r(i) - slope(best, i))
 steps = tsallis_dual.narrowed(step_of="reps.lemma22", cost=4)
 UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
 
@@ -84,14 +93,21 @@ def eq44(factor: Real | int = 1) -> Stating:
     square = over_pairs(power(lam(i) / q(i)) * (w(i) - lam(i)) ** 2 / lam(i)) / eta
     yield between(0, J_L(lam, v) + linear - J_L(w, v), square)
     p = yield proof
-    pairs, whole = p.use(tsallis_facts.excesses), over_pairs(tsallis_facts.excess(lam, w, i))
+    pairs, whole = p.use(excesses), over_pairs(excess(lam, w, i))
     gained = over_pairs(w(i) * A(v, i)) - over_pairs(lam(i) * A(v, i))
     split = p.termwise(linear == gained - over_pairs(slope(lam, i) * (w(i) - lam(i))))
     rest = p.have(J_L(lam, v) + linear - J_L(w, v) == whole, split, pairs, J_L(lam, v), J_L(w, v))
     with p.each_term(whole >= 0, i) as above:
         p.qed(pairs, p.have(alpha / (2 * eta) * (w(i) - lam(i)) ** 2 >= 0))
     with p.each_term(whole <= square, i) as below:
-        p.qed(p.use(excess_at_most(x=lam(i), y=w(i), z=q(i))), tsallis_facts.excess(lam, w, i))
+        old, new, ratio = lam(i), w(i), power(lam(i) / q(i))
+        tangent = p.use(power_tangent(x=old, y=new, z=q(i)))
+        spare = ratio * (1 + (alpha - 1) * (new / old - 1)) - power(new / q(i))
+        left = ratio * (new - old) ** 2 / old / eta - excess(lam, w, i)
+        p.qed(
+            p.have(left == scaled(new * spare), excess(lam, w, i)),
+            p.have(scaled(new * spare) >= 0, tangent),
+        )
     p.qed(rest, above, below)
 
 
@@ -113,11 +129,13 @@ def eq46(factor: Real | int = 1) -> Stating:
     yield A3
     solved = poured(factor * A(v_star, i) + scaled(1), i)
     yield "(45), (46)", forall(i, is_pair(i), best(i) == solved)
-    yield "(49)", forall(s, is_state(s), v_star(s) == policy_backup(pi_eta, net_reward, v_star))
+    net = net_reward(pi_eta)
+    yield "(49)", forall(s, is_state(s), v_star(s) == policy_backup(pi_eta, net, v_star))
     yield "minimiser", J_D(v_star) == optimum
     p = yield proof
-    found, conditions = p.use(optimal, tsallis_facts.attains), p.use(at_optimum)
+    found = p.use(optimal, attains)
     p.know(p.use(model.flow["signs"](policy=pi_eta)))
+    conditions = p.use(at_a_minimiser(v=minimiser)), optimal["prices"], attains
     with p.show("(45), (46)"):
         ratio, height = best(i) / q(i), A(v_star, i) + scaled(1)
         dry = p.have(implies(best(i) == 0, power(ratio) == 0), power_sign(x=ratio, e=alpha - 1))
@@ -126,19 +144,18 @@ def eq46(factor: Real | int = 1) -> Stating:
         undone = p.use(root_undone(x=ratio, e=alpha - 1))
         p.qed(p.have(level ** (1 / (alpha - 1)) == ratio, powered, undone))
     taken = p.use(facts.visited(policy=pi_eta)), conditions, A(v_star, i)
-    p.qed(p.use(facts.bellman_on_average(policy=pi_eta, v=v_star, f=net_reward), taken), found)
+    p.qed(p.use(facts.bellman_on_average(policy=pi_eta, v=v_star, f=net), taken), found)
 
 
 @tsallis_dual.lemma
-def at_optimum() -> Stating:
-    """The best visitation meets the first-order conditions at the dual optimum."""
-    yield A3
-    yield meets(best, lambda i: A(v_star, i))
+def at_a_minimiser() -> Stating:
+    """The visitation of a minimiser's policy meets the first-order conditions."""
+    yield from (A3, assume(J_D(v) <= J_D(minimiser)))
+    yield meets(d := visitation(induced(v)), lambda i: A(v, i) - multiplier(v))
     p = yield proof
-    found = p.use(optimal, tsallis_facts.attains)
-    p.know(p.use(model.flow["signs"](policy=pi_eta)))
-    met = tsallis_facts.candidates["conditions"](v=minimiser, w=q)
-    p.qed(found, met, slope(best, i), slope(candidate(minimiser), i), multiplier(minimiser))
+    same = p.use(duals.stationary["visitation"], p.use(balances, p.use(attains)))
+    p.know(p.use(model.flow["signs"](policy=induced(v)), p.use(duals.induces)))
+    p.qed(same, candidates["conditions"], slope(d, i), slope(candidate(v), i), multiplier(v))
 
 
 _REWARD = {
@@ -173,21 +190,3 @@ def _reward(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
 
 
 step1_repaired = step1.repaired(_reward)
-
-x, y, z = map(real, "xyz")
-
-
-@TSALLIS.lemma
-def excess_at_most() -> Stating:
-    """A pair's excess is of the second order in its move."""
-    yield from (ETA, RANGE, assume(x > 0, y >= 0, z > 0))
-    excess, bound = tsallis_facts.pair_excess(x, y, z), power(x / z) * (y - x) ** 2 / x / eta
-    yield excess <= bound
-    p = yield proof
-    ratio, rate, signs = y / x, scaled(x * power(x / z)), (x > 0, y >= 0, p["1 < α ≤ 2"])
-    tangent = p.calculus(power(ratio) <= 1 + (alpha - 1) * (ratio - 1), signs)
-    low, high = ratio * power(ratio) - 1 - alpha * (ratio - 1), (alpha - 1) * (ratio - 1) ** 2
-    product = power_of_product(x=ratio, y=x / z, e=alpha - 1), p.have(ratio * (x / z) == y / z)
-    split = p.have(power(y / z) == power(ratio) * power(x / z), product)
-    sides = p.have(excess == rate * low, split), p.have(bound == rate * high)
-    p.use(multiplied(k=rate, a=high, b=low, x=bound, y=excess), p.have(low <= high, tangent), sides)

@@ -1,6 +1,6 @@
 """Lemma 23: the Tsallis dual is smooth."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .instances import draws, edges
 from .tsallis_curvature import curvature, spans
@@ -18,13 +18,14 @@ from .tsallis_curvature import curvature, spans
 def lemma23(factor: Real | int = 1) -> Stating:
     yield remainder(u, w) <= factor * tsallis_smoothness / 2 * squared(u - w)
     p = yield proof
-    bent, length = p.use(curvature), squared(u - w)
-    with p.show(implies(S >= 2, remainder(u, w) <= tsallis_smoothness / 2 * length)) as several:
-        within = p.use(within_repaired(N=S * actions), p.have(S * actions >= 2))
-        smaller = p.have((1 + gamma) ** 2 * eta / (2 * alpha) <= tsallis_smoothness, within)
-        p.qed(curvature["ℓ2"], smaller)
-    flat = p.have(implies(S == 1, remainder(u, w) <= 0), bent, spans["one state"](v=u - w))
-    p.qed(several, flat, p.have(tsallis_smoothness / 2 * length >= 0))
+    with p.show(
+        implies(S >= 2, (1 + gamma) ** 2 * eta / (2 * alpha) <= tsallis_smoothness)
+    ) as less:
+        p.use(within_repaired(N=S * actions), p.have(S * actions >= 2))
+    flat = p.have(
+        implies(S == 1, remainder(u, w) <= 0), curvature["span"], spans["one state"](v=u - w)
+    )
+    p.qed(less, flat, curvature["ℓ2"], p.have(tsallis_smoothness >= 0))
 
 
 def _column(i: Any) -> Formula:

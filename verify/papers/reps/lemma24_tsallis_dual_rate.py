@@ -1,14 +1,12 @@
 """Lemma 24: the Tsallis dual gap falls as 1/T²."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .instances import draws, edges
 from .lemma22_tsallis_dual_bound import lemma22
 from .lemma23_tsallis_smoothness import lemma23
 from .theory import run
-from .theory.objectives import a, b
 from .theory.run import TSALLIS_RUN, T, tsallis_descent, tsallis_steps
-from .theory.tsallis import D, c_prime
 
 
 def numerator() -> Formula:
@@ -35,7 +33,7 @@ def lemma24(factor: Real | int = 1) -> Stating:
     yield J_D(TSALLIS_RUN.iterate(T)) - J_D(v_star) <= factor * numerator() / T**2
     p = yield proof
     curved = forall([a, b], between(0, remainder(b, a), tsallis_smoothness / 2 * squared(b - a)))
-    convex = duals.above_tangents["convex"](u=b, w=a), tsallis_facts.attains
+    convex = duals.above_tangents["convex"](u=b, w=a), attains
     bent = p.have(curved, convex, lemma23(u=b, w=a))
     rate = TSALLIS_RUN.descends(p, tsallis_steps, bent, lemma22["(43)"])
     p.qed(rate, p.have(numerator() == 4 * tsallis_smoothness * S * D**2, D))

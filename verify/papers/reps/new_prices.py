@@ -7,8 +7,6 @@ visitation, and z shifts the rewards of each state.
 from verify.papers.reps.theory import *
 
 from .theory.facts import bound, f, g
-from .theory.standing import any_dual
-from .theory.symbols import rewards
 
 v_bar, true = value(pi, rewards), visitation(pi)
 SHIFTED = assume(is_policy(pi), forall(i, is_pair(i), rewards(i) == g(state(i)) + r(i) - f(i)))

@@ -1,11 +1,10 @@
 """Strong duality, where the dual may have no minimiser."""
 
 from verify.logic.library.completeness import nearly_least
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.kl_facts import *
 
 from .instances import binds, draws
 from .kl_candidate import attains, candidates, every_action
-from .theory.objectives import a, origin
 
 x, y, z, d, theta, delta = map(real, ("x", "y", "z", "d", "theta", "delta"))
 
@@ -107,23 +106,18 @@ def nearly_balanced() -> Stating:
     """A candidate that nearly balances is worth little more than its policy."""
     guess, true = candidate(v), visitation(induced(v))
     yield assume(theta > 0, l1(gradient(v)) <= (1 - gamma) * d)
-    yield J_P(guess) - J_P(true) <= N * theta / eta + d * over_pairs(_rate(i, theta))
+    yield J_P(guess) - J_P(true) <= (bound := N * theta / eta + d * over_pairs(_rate(i, theta)))
     p = yield proof
     own, shape = induced(v), p.use(candidates)
     p.use(every_action)
     same = p.termwise(l1(gradient(v)) == over_states(abs(residual(guess, s))), model.dual)
-    p.use(facts.comparison(lam=guess, policy=own))
-    near = p.have(facts.apart(true, guess) <= d, same)
+    near = p.use(facts.comparison(lam=guess, policy=own)), same
     unit = p.use(facts.unit_mass(policy=own))
-    sizes = [p.use(facts.marginals["whole"](lam=each), shape, unit) for each in (guess, true)]
-
-    def worth(lam: Any) -> Formula:
-        return reward(lam) - kl(lam, q) / eta + over_pairs(lam) / eta
-
-    bound = N * theta / eta + d * over_pairs(_rate(i, theta))
-    with p.each_term(worth(guess) - worth(true) <= bound, i) as each:
-        close = p.have(abs(guess(i) - true(i)) <= d, near, facts.close_entries(lam=true, w=guess))
-        entropy = p.use(entropy_moves(x=guess(i), y=true(i), z=q(i)), close, sizes, shape, unit)
+    small = [p.use(facts.marginals["whole"](lam=each), shape, unit) for each in (guess, true)]
+    more, less = (reward(x) - kl(x, q) / eta + over_pairs(x) / eta for x in (guess, true))
+    with p.each_term(more - less <= bound, i) as each:
+        close = p.have(abs(guess(i) - true(i)) <= d, near)
+        entropy = p.use(entropy_moves(x=guess(i), y=true(i), z=q(i)), close, small, shape, unit)
         p.qed(entropy, close, shape, p.have((guess(i) - true(i)) * r(i) <= d * abs(r(i)), close))
     p.qed(each, J_P(guess), J_P(true), F(guess), F(true))
 
@@ -135,12 +129,15 @@ def entropy_moves() -> Stating:
     rise = cases(y > 0, y * log(y / z), 0) - x * log(x / z)
     yield rise <= theta + d * (1 + 1 / theta + abs(log(z)))
     p = yield proof
-    own, ranges = cases(y > 0, y * log(y), 0) - x * log(x), (x > 0, theta > 0)
+    own = cases(y > 0, y * log(y), 0) - x * log(x)
     with p.show(implies(y > x, own <= d)) as up:
-        tangent = p.calculus(x * (log(y) - log(x)) <= y - x, x > 0, p.have(y > 0))
-        p.qed(tangent, log_tangent(x=y))
+        p.qed(p.use(entropy_tangent), log_tangent(x=y))
     with p.show(implies(y <= x, own <= theta + d / theta)) as down:
-        steep = p.calculus(-log(x) <= theta / x + 1 / theta, ranges)
+        logs = (
+            log_tangent(x=[theta / x, 1 / theta]),
+            log_of_product["quotient"](x=[theta, 1], y=[x, theta, 1]),
+        )
+        steep = p.have(-log(x) <= theta / x + 1 / theta, logs)
         p.calc(
             own,
             (prev <= (x - y) * -log(x), log_increases(x=y, y=x)),

@@ -1,14 +1,12 @@
 """Theorem 1: the dual gap of accelerated KL REPS falls as 1/T² (reconstructed)."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.kl_facts import *
 
 from .instances import draws, edges
 from .kl_candidate import convex
 from .lemma03_dual_smoothness import lemma3_repaired
 from .lemma05_dual_bound import lemma5
 from .theory import run
-from .theory.kl_facts import D
-from .theory.objectives import a, b
 from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
 
 

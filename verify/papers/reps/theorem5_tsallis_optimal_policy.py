@@ -1,7 +1,6 @@
 """Theorem 5: accelerated Tsallis REPS finds an ε-optimal policy."""
 
-from verify.logic.library.powers import power_rises
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .corollary7_tsallis_optimum import COUNTED, COUNTS, count, near_optimum, step_count
 from .instances import binds, draws, edges, runs
@@ -45,9 +44,9 @@ def theorem5(fewer: int = 1) -> Stating:
     choice = p.have(eta == chosen, p["the choice of η"], chosen_eta(epsilon))
     p.know(p.have(eta > 0, choice))
     enough = p.have(step_count(2 * eta) <= epsilon / 2 * T, choice, p["T is large"])
-    counted = enough_repaired(**COUNTED), tsallis_facts.constants
+    counted = enough_repaired(**COUNTED), constants
     near = p.use(near_optimum(offered=2, xi=epsilon / 2), enough, counted)
-    policy = p.use(duals.induces(v=v_T), tsallis_facts.attains)
+    policy = p.use(duals.induces(v=v_T), attains)
     rewarded = p.use(step2(policy=found), policy, near)
     tilted = scaled(moment(visitation(pi_best)) - moment(visitation(found)))
     inverse = p.calculus((1 / beta) ** alpha == 1 / beta**alpha, beta > 0, p["1 < α ≤ 2"])
@@ -113,7 +112,7 @@ def step2(factor: Real | int = 1) -> Stating:
     yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
     yield "the equality", bias == scaled(moment(best) - moment(found))
     p = yield proof
-    gap = p.use(duals.reward_gap, tsallis_facts.attains)
+    gap = p.use(duals.reward_gap, attains)
     p.know(gap, p.have(forall(i, is_pair(i), q(i) > 0), A2))
     p.have("the inequality", gap, optimum - J_P(found) <= epsilon / 2)
     p.have("the equality", [p.use(penalty_by_moment(lam=each)) for each in (found, best)])

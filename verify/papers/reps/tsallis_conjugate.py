@@ -1,9 +1,8 @@
 """The Tsallis divergence and its conjugate, which open Section I."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .instances import binds, draws, edges
-from .theory.tsallis import slope
 
 any_argument = tsallis_dual.narrowed(bind=binds.one_state, given=draws.arguments(), cost=3)
 
@@ -30,11 +29,11 @@ def maximiser() -> Stating:
 
 def _maximises(factor: Real | int = 1) -> Stating:
     yield from (*POSED, assume(is_distribution(lam)))
-    yield "the maximum", tsallis_facts.gain(lam, u) <= tsallis_facts.gain(tilt(u), u)
+    yield "the maximum", gain(lam, u) <= gain(tilt(u), u)
     yield "a distribution", is_distribution(tilt(u))
     yield "the formula", forall(i, is_pair(i), tilt(u)(i) == poured(factor * (u(i) + x_star(u)), i))
     p = yield proof
-    p.know(shape := p.use(tsallis_facts.pours(lam=tilt(u), gains=u, w=lam)))
+    p.know(shape := p.use(pours(lam=tilt(u), gains=u, w=lam)))
     p.qed(shape, model.tsallis_tilted["λ(u)"](gains=u))
 
 
@@ -61,7 +60,7 @@ def _formula(stray: Any) -> Stating:
     yield from POSED
     best = tilt(u)
     share = u(i) - (u(i) + x_star(u)) / alpha * stray(best(i)) + scaled(1)
-    yield tsallis_facts.gain(best, u) == over_pairs(best(i) * share)
+    yield gain(best, u) == over_pairs(best(i) * share)
 
 
 @any_argument.theorem(
@@ -100,7 +99,7 @@ def _without_stray(factor: Real | int = 1) -> Stating:
     yield from _formula(lambda _: factor)
     p = yield proof
     best = tilt(u)
-    p.know(shape := p.use(tsallis_facts.pours(lam=best, gains=u, w=best)))
+    p.know(shape := p.use(pours(lam=best, gains=u, w=best)))
     penalty = over_pairs(best(i) * cost(best(i), q(i)))
     whole = p.statement.conclusions[""].args[1]
     with p.each_term(over_pairs(best(i) * u(i)) - penalty == whole, i) as pairs:

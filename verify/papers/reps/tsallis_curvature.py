@@ -1,6 +1,6 @@
 """The curvature of the Tsallis dual: our own bound, which mends the proofs from Lemma 23 on."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.tsallis import *
 
 from .instances import draws, edges
 
@@ -33,7 +33,7 @@ def curvature(factor: Real | int = 1) -> Stating:
     p = yield proof
     d = u - w
     case = duals.smooth["value"](level=_highest(d) - span(d) / 2, bound=span(d) / 2)
-    bound = p.have("span", p.use(case, tsallis_facts.attains, spans["centred"](v=d)))
+    bound = p.have("span", p.use(case, attains, spans["centred"](v=d)))
     p.qed(bound, p.have(smooth > 0), spans["norms"](v=d))
 
 

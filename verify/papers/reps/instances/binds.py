@@ -11,7 +11,6 @@ from verify.solvers import reps
 from verify.solvers.reps import Vector
 
 from ..theory import symbols
-from ..theory.settings import regulariser
 
 
 @dataclass(frozen=True)

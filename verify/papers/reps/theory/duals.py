@@ -4,8 +4,7 @@ from verify.logic.library.completeness import frontier_is
 
 from . import facts, model
 from .facts import STATES, apart, bound
-from .objectives import *
-from .standing import any_dual, mdp
+from .standing import *
 
 modulus, curvature = alpha / (2 * eta), (1 + gamma) ** 2 * eta / alpha
 
@@ -82,17 +81,10 @@ def smooth() -> Stating:
         (prev <= (1 + gamma) * x * bound, paired, stretched, signs),
     )
     bent = above_tangents["strictly"](u=[u, w], w=[u, w]), p.termwise(apart(there, here) == x)
-    solved = two_parabolas(x=x, y=bound, k=1 + gamma, out=remainder(u, w), back=remainder(w, u))
-    p.qed(p.use(solved, gain, bent, signs), stretched)
-
-
-@any_dual.lemma
-def two_parabolas() -> Stating:
-    """Two remainders that grow as x², and whose sum is at most kxy, are bounded by y alone."""
-    x, y, k, out, back = map(real, ("x", "y", "k", "out", "back"))
-    yield assume(x >= 0, y >= 0, k >= 0, out + back <= k * x * y)
-    yield assume(out >= modulus * x**2, back >= modulus * x**2)
-    yield [out <= k**2 * eta / alpha / 2 * y**2, k * x <= k**2 * eta / alpha * y]
+    short = p.have(2 * modulus * x <= (1 + gamma) * bound, gain, bent, signs)
+    top = convexity.top_of_parabola(slope=(1 + gamma) * bound, move=x, curvature=2 * modulus)
+    p.have("value", gain, bent, top)
+    p.have("gradient", short, stretched)
 
 
 @maximised.lemma
@@ -129,8 +121,7 @@ def supremum_is() -> Stating:
         return p.choose(any_pi, [is_policy(any_pi), c <= J_P(visitation(any_pi))], *by)
 
     with p.show(forall([b, c], b <= c, is_earned(c), is_earned(b))) as closed:
-        found, earns = earner(c)
-        p.qed(earns, witness=found)
+        p.qed(witness=earner(c)[0])
     with p.show(forall(c, is_earned(c), c <= J_D(origin))) as bounded:
         found, earns = earner(c)
         p.qed(earns, p.use(weak(policy=found, v=origin), earns))
@@ -166,7 +157,7 @@ def same_value() -> Stating:
     p = yield proof
     true = visitation(pi)
     none = p.termwise(over_states(abs(residual(lam, s))) == 0, is_balanced(lam))
-    same = p.have("visitation", p.use(facts.comparison), none, facts.close_entries(lam=true, w=lam))
+    same = p.have("visitation", p.use(facts.comparison), none)
     sums: list[Any] = [lambda x: kl(x, q), over_pairs, reward, tsallis_penalty]
     equal_sums = [p.termwise(f(lam) == f(true), same) for f in sums]
     p.have("value", equal_sums, F(lam), F(true), J_P(lam), J_P(true))

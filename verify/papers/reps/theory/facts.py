@@ -1,15 +1,14 @@
 """What holds on any MDP. The general theories give what does not speak of the paper's tables."""
 
 from . import model
-from .objectives import *
-from .standing import finite_mdp, mdp, tabular
+from .standing import *
 
 f, g, bound = sequence("f"), sequence("g"), real("bound")
 STATES, PAIRS = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
 """The ends of a sum, for a lemma of the library."""
 
 mean_ahead = tabular(theory.ahead_within_norm)
-norms, pairing = convex.norms_compared(n=S), convex.hoelder(n=S)
+norms, pairing = convexity.norms_compared(n=S), convexity.hoelder(n=S)
 
 
 def apart(lam: Any, w: Any) -> Formula:
@@ -70,15 +69,6 @@ def marginals() -> Stating:
 
 
 @finite_mdp.lemma
-def chances() -> Stating:
-    """The entries of a policy lie in [0, 1]."""
-    yield assume(is_policy(pi))
-    yield forall(i, is_pair(i), between(0, pi(i), 1))
-    p = yield proof
-    p.qed(p.use(marginals["pairs"](lam=pi)), p[is_policy(pi)](s=state(i)))
-
-
-@finite_mdp.lemma
 def prices() -> Stating:
     """What a table gains at the prices v is its reward, and the price of its unbalanced flow."""
     gain, priced = over_pairs(lam(i) * A(v, i)), over_states(residual(lam, s) * v(s))
@@ -92,8 +82,8 @@ def prices() -> Stating:
     by_states = p.termwise(priced == (1 - gamma) * at_start(v) + moved, residual(lam, s))
     turned = p.have(there == over_states(inflow(lam, s) * v(s)))
     found = p.have("any", by_pairs, by_states, turned, by_state(g=v, f=lam))
-    with p.show("balanced") as balanced:
-        p.qed(found, p.termwise(priced == 0, balanced.supposed))
+    with p.show("balanced"):
+        p.qed(found, p.termwise(priced == 0))
 
 
 @finite_mdp.lemma
@@ -243,20 +233,15 @@ def comparison() -> Stating:
     """A table whose flows nearly balance is nearly the visitation of its policy."""
     yield assume(is_policy(pi), follows(lam, pi))
     d = visitation(pi)
-    yield (1 - gamma) * apart(d, lam) <= (unbalanced := over_states(abs(residual(lam, s))))
+    unbalanced = over_states(abs(residual(lam, s)))
+    yield forall(i, is_pair(i), (1 - gamma) * abs(lam(i) - d(i)) <= unbalanced)
     p = yield proof
     leaving, known = marginal(lam, s) - marginal(d, s), (p.use(model.flow), p.hypotheses)
     gap = entries(s, abs(leaving))
     arriving = over_states(abs(residual(lam, s) - residual(d, s) + leaving))
     shared = p.termwise(apart(d, lam) == over_pairs(gap(state(i)) * pi(i)), known)
     each = p.termwise(over_states(gap(s) * marginal(pi, s)) <= unbalanced + arriving, known)
-    p.qed(shared, each, by_state(g=gap, f=pi), flows_apart(w=d))
-
-
-@finite_mdp.lemma
-def close_entries() -> Stating:
-    """No entry of two tables is further apart than they are."""
-    yield forall(i, is_pair(i), abs(w(i) - lam(i)) <= apart(lam, w))
-    p = yield proof
+    summed = shared, each, by_state(g=gap, f=pi), flows_apart(w=d)
+    one = at_least_a_term(f=lambda i: abs(lam(i) - d(i)), k=i, **PAIRS)
     with p.show(""):
-        p.use(at_least_a_term(f=lambda i: abs(w(i) - lam(i)), k=i, **PAIRS))
+        p.qed(p.have((1 - gamma) * apart(d, lam) <= unbalanced, summed), p.use(one))

@@ -1,14 +1,23 @@
 """What the results on the KL regulariser share: the radius D, and bounds on log(λ/q)."""
 
-from . import facts, model
-from .objectives import *
-from .standing import finite_mdp, kl_dual
+from verify.papers.reps.theory import *
 
 
 @named("D", opaque=True)
 def D() -> Any:
     """The radius of Lemma 5."""
     return (1 + log(S * actions / (beta * rho)) / eta) / (1 - gamma)
+
+
+@finite_mdp.lemma
+def sizes() -> Stating:
+    """β and ρ are at most 1, and so the radius is positive."""
+    yield from (ETA, A2, A3)
+    yield (small := [beta <= 1, rho <= 1, (odds := S * actions / (beta * rho)) >= 1])
+    yield D > 0
+    p = yield proof
+    p.know(large := p.have(small, p.use(facts.small_beta), p.use(facts.small_rho)))
+    p.have(D > 0, D, large, log_increases(x=1, y=odds))
 
 
 def log_ratio(lam: Any) -> Any:
@@ -95,7 +104,7 @@ def mean_net_reward() -> Stating:
     mean, both = policy_mean(pi, net_reward(pi)), log(1 / (beta * rho))
     yield forall(s, is_state(s), abs(mean) <= 1 + both / eta)
     p = yield proof
-    small = p.have([beta <= 1, rho <= 1], p.use(facts.small_beta), p.use(facts.small_rho))
+    small = p.have([beta <= 1, rho <= 1], p.use(sizes))
     logs = p.calculus([log(1 / beta) <= both, -log(rho) <= both], beta > 0, rho > 0, small)
     paid = p.use(facts.mean_bound(f=r, bound=1), A1)
     p.defined(A2, p["positive"])

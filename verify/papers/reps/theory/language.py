@@ -2,23 +2,8 @@
 
 # ruff: noqa: F401
 from collections.abc import Callable
-from fractions import Fraction
-from typing import Any
 
-from hypothesis import strategies as st
-
-from verify import (
-    MDP,
-    About,
-    Number,
-    defines,
-    distributions,
-    equal,
-    magnitudes,
-    omits,
-    rationals,
-    vectors,
-)
+from verify import About, defines, equal, omits
 from verify.logic import *
 from verify.logic.library.elementary import log_increases, log_of_product, log_tangent
 from verify.logic.library.entropy import pinsker
@@ -26,9 +11,10 @@ from verify.logic.library.inequalities import hoelder
 from verify.logic.library.powers import multiplied, power_of_product, power_sign, product_rises
 from verify.logic.library.sums import at_least_a_term, positive_sum, single_term, telescoping
 from verify.mdp import Table, dense
-from verify.modelling import Conclusions, Instance
+from verify.modelling import Conclusions, convert
 
 from .. import causes
+from ..instances.mdps import *
 
 
 def named(tex: str, opaque: bool = False) -> Callable[[Callable[[], Any]], Any]:

@@ -6,8 +6,7 @@ On an instance the symbols are the solvers, so the test of an equation is a test
 from verify.logic.library.completeness import intermediate_value
 from verify.logic.library.powers import power_above_one, power_slope
 
-from .objectives import *
-from .standing import any_dual, finite_mdp, kl_dual, mdp, tabular, tsallis_dual
+from .standing import *
 
 _mdp, _any, _kl, _tsallis = (
     x.narrowed(cost=8) for x in (finite_mdp, any_dual, kl_dual, tsallis_dual)
@@ -119,7 +118,6 @@ def regulariser() -> Stating:
 def tilted() -> Stating:
     yield forall(i, is_pair(i), candidate(v)(i) == q(i) * exp(eta * A(v, i)) / Z(v))
     p = yield proof
-    p.defined(p.use(positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), low=0, high=N - 1)), Z(v))
     p.qed(candidate(v)(i))
 
 
@@ -136,8 +134,7 @@ def tsallis_tilted() -> Stating:
     yield "λ(u)", forall(i, is_pair(i), tilt(gains)(i) == poured(gains(i) + x_star(gains), i))
     yield "candidate", forall(i, is_pair(i), candidate(v)(i) == tilt(advantages(v))(i))
     p = yield proof
-    p.have("λ(u)", tilt(gains)(i))
-    p.have("candidate", candidate(v)(i))
+    p.qed(tilt(gains)(i), candidate(v)(i))
 
 
 @_tsallis.theorem("reps.model.level", title="At its level, the Tsallis maximiser sums to 1")

@@ -18,6 +18,7 @@ KULLBACK_LEIBLER = assume("the KL regulariser", {"the KL regulariser": is_kl})
 RANGE = assume({"1 < α ≤ 2": [alpha > 1, alpha <= 2]})
 EITHER = (*DEFINED, assume({"α ≥ 1": alpha >= 1}))
 """What it takes for J_P and J_D to be defined."""
+POSED, STANDARD = (*DEFINED, RANGE), (*REGULAR, RANGE)
 
 
 def power(ratio: Any) -> Formula:
@@ -111,7 +112,7 @@ def remainder(u: Any, w: Any) -> Formula:
     return J_D(u) - J_D(w) - inner(gradient(w), u - w)
 
 
-dual_function = convex.KnownFunction(J_D, gradient, theory.STATES)
+dual_function = convexity.KnownFunction(J_D, gradient, theory.STATES)
 """J_D, as the theory of convexity takes a function."""
 
 
@@ -145,25 +146,25 @@ def is_near_optimal(epsilon: Any, v: Any) -> Any:
     return [at_start(v) == 0, forall(a, J_D(v) <= J_D(a) + minimum(epsilon, 1))]
 
 
-@named("C", opaque=True)
-def ceiling() -> Any:
-    """A bound on the advantages at such a point."""
-    return J_D(origin) + 1 + max_over_pairs(F(theory.unit(i)))
+def nudged(share: Any) -> Any:
+    """The reference, with a share of its mass moved to the pair j, or taken from it."""
+    return entries(i, (1 - share) * reference(i) + cases(i == j, share, 0))
 
 
-def leeway(i: Any) -> Formula:
-    """How far the advantage of a pair can then lie from its reward."""
-    fall = cases(reference(i) > 0, (ceiling - reward(reference)) / reference(i), 0)
-    return abs(r(i) - ceiling) + abs(fall)
+def ceiling(share: Any) -> Formula:
+    """At a nearly optimal point, this bounds that share of the advantage of the pair j."""
+    return J_D(origin) + 1 + F(nudged(share)) - (1 - share) * reward(reference)
 
 
-extent = max_over_pairs(leeway(i)) / (1 - gamma)
+_leeway = maximum(ceiling(reference(j)), ceiling(-reference(j))) / reference(j)
+extent = greatest(j, 0, N - 1, abs(r(j)) + cases(reference(j) > 0, _leeway, 0))
+"""A bound on 1 − γ times the size of such a point."""
 
 
 @named(r"v^\circ", opaque=True)
 def minimiser() -> Any:
     """A cluster point of the nearly optimal dual points. Under Assumption 3 it minimises J_D."""
-    return cluster_point(is_near_optimal, S, extent)
+    return cluster_point(is_near_optimal, S, extent / (1 - gamma))
 
 
 @define(r"\nu(#1)", v, opaque=True)

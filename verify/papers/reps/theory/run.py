@@ -1,6 +1,5 @@
 """The iterates of Algorithm 4 on the dual, with either regulariser."""
 
-from collections.abc import Callable
 from functools import cache
 from itertools import islice
 
@@ -10,13 +9,10 @@ from verify.solvers.reps import descent
 
 from .. import algorithm4_accelerated_descent as algorithm
 from ..instances.runs import GROUP, domain_radius, exactly, temptations
-from . import box_steps, tsallis
+from . import box_steps, kl_facts, tsallis
 from .box_steps import clipped
-from .objectives import convex, dual_function, theory
-from .settings import regulariser
-from .standing import KNOWN
 
-b = convex.points_of(theory.STATES)("b")
+point = convexity.points_of(theory.STATES)("b")
 t, T, k = integer("t"), integer("T"), integer("k")
 
 
@@ -62,10 +58,20 @@ class Run:
         self.symbols: dict[str, Any] = own | dict(zip("xyz", self.points))
         """The values of Algorithm 4's symbols."""
 
-    def exists(self) -> Stating:
-        """That the run is well defined."""
-        yield "points", [forall(t, t >= 0, has_value(x(t))) for x in self.points]
-        yield "signs", [self.L > 0, self.radius >= 0]
+    def setting(self, name: str, model: Setting, hypotheses: Any, *signs: Any) -> Setting:
+        """The model with the run, whose L and radius are positive by the facts in ``signs``."""
+        bare = Setting(name, with_run, (), self.points, model, facts=KNOWN)
+
+        @bare.lemma
+        def run_exists() -> Stating:
+            """The accelerated run is well defined."""
+            yield from hypotheses
+            yield "points", [forall(t, t >= 0, has_value(x(t))) for x in self.points]
+            yield "signs", [self.L > 0, self.radius > 0]
+            p = yield proof
+            p.know(p.have("signs", signs))
+
+        return bare.narrowed(facts=[run_exists])
 
     def equations(self) -> Stating:
         """That it meets the equations of Algorithm 4."""
@@ -132,7 +138,7 @@ def with_run(M: MDP, eta: Number, alpha: Any = None) -> dict[Any, Any]:
 
     points = (KL_RUN if alpha is None else TSALLIS_RUN).points
     run = dict(zip(points, (lambda t: first()[t].x, y, lambda t: first()[t].z)))
-    tried = {t: range(ENCLOSED), b: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
+    tried = {t: range(ENCLOSED), point: [[0] * M.S, [(-1) ** k for k in range(M.S)]]}
     return regularised(M, eta, alpha) | run | tried
 
 
@@ -143,33 +149,9 @@ def kl_smoothness() -> Any:
 
 
 KL_RUN = Run(kl_smoothness, kl_facts.D, lambda d: sup(d) ** 2, box_steps.step_in_sup)
-TSALLIS_RUN = Run(tsallis_smoothness, tsallis.D, squared, box_steps.step_in_l2)
-
-_kl = Setting("accelerated KL REPS", with_run, (), KL_RUN.points, KL_REPS, facts=KNOWN)
-_tsallis = Setting(
-    "accelerated Tsallis REPS", with_run, (), TSALLIS_RUN.points, TSALLIS, facts=KNOWN
-)
-
-
-@_kl.lemma
-def kl_run_exists() -> Stating:
-    """The accelerated run on the KL dual is well defined."""
-    yield from (*REGULAR, *KL_RUN.exists())
-    p = yield proof
-    odds = S * actions / (beta * rho)
-    large = p.have(odds >= 1, p.use(facts.small_beta), p.use(facts.small_rho))
-    p.know(p.have("signs", kl_smoothness, kl_facts.D, large, log_increases(x=1, y=odds)), large)
-
-
-@_tsallis.lemma
-def tsallis_run_exists() -> Stating:
-    """The accelerated run on the Tsallis dual is well defined."""
-    yield from (*STANDARD, *TSALLIS_RUN.exists())
-    p = yield proof
-    p.know(p.have("signs", tsallis.D, tsallis_facts.constants))
-
-
-_kl, _tsallis = _kl.narrowed(facts=[kl_run_exists]), _tsallis.narrowed(facts=[tsallis_run_exists])
+TSALLIS_RUN = Run(tsallis.tsallis_smoothness, tsallis.D, squared, box_steps.step_in_l2)
+_kl = KL_RUN.setting("accelerated KL REPS", KL_REPS, REGULAR, kl_smoothness, kl_facts.sizes)
+_tsallis = TSALLIS_RUN.setting("accelerated Tsallis REPS", TSALLIS, STANDARD, tsallis.constants)
 _ETAS = st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)})
 
 

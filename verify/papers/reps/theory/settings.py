@@ -3,15 +3,13 @@
 The model's equations have free variables. One that an instance lacks gets a plain default.
 """
 
-from dataclasses import replace
 from functools import cache
 
-from verify import flat, least_visitation, mdps, optimal, uniform_policy
-from verify.modelling import Valuation, convert, working_digits
+from verify import optimal, uniform_policy
+from verify.modelling import Valuation, working_digits
 from verify.solvers import reps
 from verify.theories.mdp.instances import listed, solved, table
 
-from ..instances.mdps import points
 from . import objectives, symbols
 from .objectives import *
 

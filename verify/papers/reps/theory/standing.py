@@ -3,14 +3,11 @@
 No proof in them need cite what an MDP is, or show that the model's symbols have values.
 """
 
-from verify import mdps
 from verify.logic.library.completeness import frontiers_exist
 from verify.logic.library.sums import sum_of_constant
 
-from ..instances.mdps import points, with_alpha
 from .objectives import *
 from .settings import BARE, regularised
-from .tsallis import POSED, STANDARD
 
 
 @theory.discounted.interpretation(BARE, {})
@@ -58,7 +55,7 @@ def values_exist() -> Stating:
     p.know(tabular(theory.optimum_exists), tabular(theory.best_action_is_best["exists"]))
 
 
-KNOWN: list[Any] = [mdp, convex.signs_in(theory.STATES, BARE.narrowed(facts=[mdp]))]
+KNOWN: list[Any] = [mdp, convexity.signs_in(theory.STATES, BARE.narrowed(facts=[mdp]))]
 ANY_MDP = BARE.narrowed(facts=[values_exist])
 finite_mdp = ANY_MDP.narrowed(facts=KNOWN)
 
@@ -79,37 +76,29 @@ _posed = _EITHER.narrowed(*EITHER, facts=[mdp, weights_positive, frontiers_exist
 @_posed.lemma
 def objectives_exist() -> Stating:
     """The objectives and their optima have values."""
+    yield "Z", forall(v, Z(v) > 0)
     terms = [
+        forall([gains, level], alpha > 1, has_value(volume(gains, level))),
+        *(forall(gains, alpha > 1, has_value(x(gains))) for x in (x_star, tilt)),
         *(forall(lam, has_value(x)) for x in (F(lam), J_P(lam))),
         forall([lam, v], has_value(J_L(lam, v))),
         *(forall(v, has_value(x(v))) for x in (candidate, J_D, gradient, multiplier)),
         forall([epsilon, v], has_value(is_near_optimal(epsilon, v))),
-        *map(has_value, (optimum, ceiling, minimiser, v_star)),
+        *map(has_value, (optimum, minimiser, v_star)),
     ]
     yield terms
     p = yield proof
-    weights = positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), low=0, high=N - 1)
-    with p.show(forall(v, Z(v) > 0)) as positive:
-        p.qed(p.use(weights), Z(v))
-    p.know(positive, levels_exist)
+    with p.show("Z") as positive:
+        p.qed(p.use(positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), low=0, high=N - 1)), Z(v))
+    p.know(positive)
     for term in terms:
-        p.know(p.have(term))
-
-
-@_posed.lemma
-def levels_exist() -> Stating:
-    """The Tsallis level and maximiser have values."""
-    terms = [forall(gains, alpha > 1, has_value(x(gains))) for x in (x_star, tilt)]
-    yield [filling := forall([gains, level], alpha > 1, has_value(volume(gains, level))), *terms]
-    p = yield proof
-    for term in filling, *terms:
         p.know(p.have(term))
 
 
 REGULARISED = _EITHER.narrowed(facts=[objectives_exist])
 KL_REPS = REGULARISED.narrowed(KULLBACK_LEIBLER, name="REPS with the KL regulariser")
 _ORDERS = About("M", mdps(ragged=True), lambda M: with_alpha(points(M)))
-TSALLIS = REGULARISED.narrowed(facts=[levels_exist], given=_ORDERS, name="Tsallis REPS")
+TSALLIS = REGULARISED.narrowed(given=_ORDERS, name="Tsallis REPS")
 
 any_dual = REGULARISED.narrowed(*EITHER, facts=[*KNOWN, weights_positive])
 """η > 0 and Assumption 2, with either regulariser."""

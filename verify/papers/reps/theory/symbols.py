@@ -5,7 +5,9 @@ States are numbered from 0, and so are state-action pairs: i stands for the pape
 is a vector over the pairs.
 """
 
-from verify.theories import convex
+from functools import partial
+
+from verify.theories import convex as convexity
 from verify.theories import mdp as theory
 from verify.theories.mdp import N, P, S, gamma, is_pair, is_state, mu, r, state
 
@@ -31,7 +33,8 @@ q: Any = constant("q", "q", "vector")
 
 pi_best = theory.pi_star
 inner, l1, sup = theory.STATES.inner, theory.STATES.norms[1], theory.STATES.norms["inf"]
-squared = convex.squared.over(theory.STATES)
+squared = convexity.squared.over(theory.STATES)
+max_over_states, max_over_pairs = partial(greatest, s, 0, S - 1), partial(greatest, i, 0, N - 1)
 
 
 @define("i(#1)", s, opaque=True)
@@ -70,14 +73,6 @@ def over_actions(s: Any, term: Any) -> Formula:
 def policy_mean(pi: Any, term: Any) -> Formula:
     """The mean of ``term(i)`` over the policy's action in the state s."""
     return over_actions(s, lambda i: pi(i) * term(i))
-
-
-def max_over_states(term: Any) -> Formula:
-    return greatest(s, 0, S - 1, term)
-
-
-def max_over_pairs(term: Any) -> Formula:
-    return greatest(i, 0, N - 1, term)
 
 
 @define(r"{#1}(#2, \cdot)", lam, s)
