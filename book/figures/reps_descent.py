@@ -15,16 +15,11 @@ from verify.papers.reps import theorem5_tsallis_optimal_policy as theorem5
 from verify.papers.reps.instances.edges import COIN
 from verify.papers.reps.instances.huber import HINGE
 from verify.papers.reps.instances.mdps import dual_radius
-from verify.papers.reps.instances.runs import (
-    accelerated_reps,
-    dual_gap,
-    regularised_loss,
-    reward_loss,
-)
+from verify.papers.reps.instances.runs import domain_radius, dual_gap, regularised_loss, reward_loss
 from verify.papers.reps.lemma24_tsallis_dual_rate import numerator
 from verify.papers.reps.theory import measure
 from verify.solvers.accelerated import Geometry, accelerated_descent
-from verify.solvers.reps import KL, Tsallis, optimum, smoothness
+from verify.solvers.reps import KL, Tsallis, descent, optimum, smoothness
 
 EXAMPLE = convert(running_example(), Real)
 ETA = Real(30)
@@ -47,7 +42,8 @@ def _regularisers(eta):
 
 @cache
 def _iterates(F, steps):
-    return [iterate.y for iterate in islice(accelerated_reps(EXAMPLE, F, float), steps + 1)]
+    run = descent(*convert((EXAMPLE, F, domain_radius(EXAMPLE, F)), float))
+    return [iterate.y for iterate in islice(run, steps + 1)]
 
 
 def _curve(shortfall, F):
@@ -155,8 +151,8 @@ def counts():
     ]
     for name, (F, T) in rows.items():
         loss, rough = reward_loss(EXAMPLE, F), convert((EXAMPLE, F), float)
-        iterates = islice(accelerated_reps(EXAMPLE, F, float), steps + 1)
-        last = max(i.t for i in iterates if loss.score(*rough, i.y) < float(loss.best - epsilon))
+        iterates = enumerate(_iterates(F, steps))
+        last = max(t for t, v in iterates if loss.score(*rough, v) < float(loss.best - epsilon))
         enough = f"{last + 1:,}" if last < steps else "not reached"
         lines.append(f"| {name} | {float(F.eta):,.0f} | {ceil(T):,} | {enough} |")
     return "\n".join(lines)

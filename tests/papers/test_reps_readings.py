@@ -12,11 +12,12 @@ from verify.arithmetic import R, Real, convert, norm
 from verify.logic.evaluation import Valuation
 from verify.mdp.model import dense, uniform_policy
 from verify.papers.reps.instances import conjugate_pairs as pairs
-from verify.papers.reps.instances.mdps import dual_radius, tsallis_radius
+from verify.papers.reps.instances.mdps import dual_radius
+from verify.papers.reps.instances.runs import domain_radius
 from verify.papers.reps.lemma04_gradient_to_policy import lemma4
 from verify.papers.reps.lemma19_sgd_rate import many_states
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy import lemma21
-from verify.solvers.reps import KL, dual, enclose, gradient
+from verify.solvers.reps import KL, Tsallis, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
 
 
@@ -43,7 +44,7 @@ def test_no_shift_rescues_lemma_22_beyond_alpha_2():
         (1 - alpha * (mass / q) ** (alpha - 1)) / (eta * (alpha - 1) * (1 - M.gamma))
         for mass, (q,) in zip(M.mu, M.q)
     )
-    assert abs(high - low) > 2 * tsallis_radius(M, eta, alpha)
+    assert abs(high - low) > 2 * domain_radius(M, Tsallis(eta, alpha))
 
 
 def on_many_states(term, M, eta):

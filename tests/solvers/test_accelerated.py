@@ -10,10 +10,10 @@ import cvxpy as cp
 import numpy as np
 import pytest
 
-from verify.arithmetic import InputError, Real, convert
+from verify.arithmetic import Real, convert, floating
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.reps.instances.runs import accelerated_reps, domain_radius
+from verify.papers.reps.instances.runs import domain_radius
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import KL, Tsallis, descent, dual, optimum
 from verify.solvers.reps.compiled import compiled_descent
@@ -58,7 +58,7 @@ def test_the_compiled_loop_follows_the_solver(F, radius):
 
 def test_tsallis_iterates_are_rational_at_alpha_2():
     M, F = running_example(), Tsallis(Fraction(5), 2)
-    exact, rounded = last(descent(M, F), 6).y, last(accelerated_reps(M, F), 6).y
+    exact, rounded = last(descent(M, F), 6).y, last(descent(*convert((M, F), floating())), 6).y
     assert all(type(x) is Fraction for x in exact)
     assert all(abs(Real(x) - Real(y)) < Real("1e-45") for x, y in zip(exact, rounded))
 
@@ -70,12 +70,7 @@ LARGE_REWARDS = replace(running_example(), r=convert(running_example().r, lambda
 @pytest.mark.parametrize("F", REGULARISERS)
 @pytest.mark.parametrize("M", [running_example(), UNREACHABLE, LARGE_REWARDS])
 def test_descent_reaches_the_optimum_with_or_without_the_assumptions(M, F):
-    assert (domain_radius(*convert((M, F), Real)) is None) == (M != running_example())
-    v = last(accelerated_reps(M, F, float), 1000).y
+    radius = float(domain_radius(M, F)) if M == running_example() else None
+    v = last(descent(*convert((M, F), float), radius), 1000).y
     best = float(optimum(M, F, 20).objective)
     assert dual(*convert((M, F), float), v) == pytest.approx(best, abs=2e-3)
-
-
-def test_descent_refuses_a_negative_eta():
-    with pytest.raises(InputError, match="η > 0"):
-        accelerated_reps(running_example(), KL(Fraction(-1)))

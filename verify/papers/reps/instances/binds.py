@@ -1,14 +1,12 @@
 """What the symbols are on an instance, where a statement needs more than its setting gives."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
-from verify import flat, norm
-from verify.modelling import Points, convert, working_digits
+from verify import norm
+from verify.modelling import Points, working_digits
 from verify.papers.reps.theory import *
-from verify.solvers import reps
-from verify.solvers.reps import Vector
 
 from ..theory import symbols
 
@@ -24,18 +22,18 @@ class Only(Points):
         return [self.find()]
 
 
-def least_gradient(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
+def least_gradient(M: MDP, eta: Real, v: Numbers) -> dict[Any, Any]:
     slope = Real(norm(reps.gradient(M, reps.KL(eta), v), 1))
     return regularised(M, eta) | {epsilon: slope.upper}
 
 
-def one_state(eta: Real, alpha: Real, q: Vector) -> dict[Any, Any]:
+def one_state(eta: Real, alpha: Real, q: Numbers) -> dict[Any, Any]:
     """Any distribution q is that of an MDP. So this serves a statement about F alone."""
     M = convert(dense("1/2", [[[1]] * len(q)], [[0] * len(q)]), Real)
     return regularised(replace(M, q=(tuple(q),)), eta, alpha)
 
 
-def with_policy(M: MDP, eta: Real, alpha: Real, lam: Vector) -> dict[Any, Any]:
+def with_policy(M: MDP, eta: Real, alpha: Real, lam: Numbers) -> dict[Any, Any]:
     return regularised(M, eta, alpha, reps.policy(M, table(M, lam)))
 
 
@@ -70,7 +68,7 @@ def least_loss(M: MDP, eta: Real, pi: Table, alpha: Real | None = None) -> dict[
 def enclosing(z: Any, phi: Any) -> Callable[..., dict[Any, Any]]:
     """For Lemma 4. No enclosure shows that φ = 1, but ηz always lies between −1 and −1/φ."""
 
-    def with_z(M: MDP, eta: Real, v: Vector) -> dict[Any, Any]:
+    def with_z(M: MDP, eta: Real, v: Numbers) -> dict[Any, Any]:
         def enclosed(s: int) -> Real:
             x = measure(phi(s), M, eta, {symbols.v: v})
             return (log(x) / (1 - x) if (x != 1).truth else Real.between(-1, -1 / x)) / eta
@@ -83,7 +81,7 @@ def enclosing(z: Any, phi: Any) -> Callable[..., dict[Any, Any]]:
 def completing(fallback: Any) -> Callable[..., dict[Any, Any]]:
     """For Lemma 21, whose policy follows the ``fallback`` where λ^v has no mass."""
 
-    def completed(M: MDP, eta: Real, alpha: Real, v: Vector, otherwise: Table) -> dict[Any, Any]:
+    def completed(M: MDP, eta: Real, alpha: Real, v: Numbers, otherwise: Table) -> dict[Any, Any]:
         """π shares its entries with π[λ^v], since an enclosure is known to equal only itself."""
         model = regularised(M, eta, alpha)
         masses, least = model[candidate](v), Real(norm(model[gradient](v), 1)).upper

@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from itertools import cycle
 
-from verify import dot, minus, plus, precision
+from verify import plus, precision
 from verify.modelling import working_digits
 from verify.papers.reps.theory import *
-from verify.solvers.reps import KL, Vector
 from verify.theories.convex.instances import Box, Lp, PiecewiseQuadratic, listed
 
 from .draws import two_points
@@ -22,13 +21,13 @@ class Entropy:
     """The KL regulariser. On the simplex it is 1/η-strongly convex in ℓ1, by Pinsker."""
 
     eta: Number
-    q: Vector
+    q: Numbers
 
     def __call__(self, x: Any) -> Number:
-        return KL(self.eta).value(listed(x, len(self.q)), self.q)
+        return reps.KL(self.eta).value(listed(x, len(self.q)), self.q)
 
-    def gradient(self, x: Any) -> Vector:
-        return KL(self.eta).slope(listed(x, len(self.q)), self.q)
+    def gradient(self, x: Any) -> Numbers:
+        return reps.KL(self.eta).slope(listed(x, len(self.q)), self.q)
 
     def convexity(self, p: Any) -> Number:
         return 1 / self.eta
@@ -46,14 +45,14 @@ class Simplex:
         return all(c.truth is not False for c in (Real(sum(x)) == 1, Real(minimum(x)) >= 0))
 
 
-def best_point(F: Any, D: Any, u: Any) -> Vector:
+def best_point(F: Any, D: Any, u: Any) -> Numbers:
     """∇F*(u)."""
     if isinstance(F, Entropy):
-        return KL(F.eta).maximiser(listed(u, D.n), F.q)
+        return reps.KL(F.eta).maximiser(listed(u, D.n), F.q)
     return D.nearest([x / c for x, c in zip(listed(u, F.n), F.inner)])
 
 
-def mean_point(F: Any, D: Any, u: Vector, w: Vector, sign: int) -> Real:
+def mean_point(F: Any, D: Any, u: Numbers, w: Numbers, sign: int) -> Real:
     """A t in [0, 1] at which ± the slope of F* from w to u comes nearest to its rise.
 
     It is found by false position and halving, with twice the digits, so that a test cannot tell its
@@ -78,11 +77,11 @@ def mean_point(F: Any, D: Any, u: Vector, w: Vector, sign: int) -> Real:
         return Real.between(a, b)
 
 
-def _entropy(eta: Number, q: Vector) -> Instance:
+def _entropy(eta: Number, q: Numbers) -> Instance:
     return {"F": Entropy(eta, q), "D": Simplex(len(q)), "N": Lp(len(q), 1)}
 
 
-def _squares(c: Vector, radius: Number, p: Any) -> Instance:
+def _squares(c: Numbers, radius: Number, p: Any) -> Instance:
     """Σ cᵢxᵢ²/2 on the box ‖x‖∞ ≤ ``radius``."""
     n = len(c)
     return {"F": PiecewiseQuadratic((0,) * n, c, c, c), "D": Box((radius,) * n), "N": Lp(n, p)}

@@ -1,10 +1,6 @@
 """What is drawn beside an MDP: points of the dual, tables, policies and parameters."""
 
-from verify import flat
-from verify.modelling import convert
 from verify.papers.reps.theory import *
-from verify.solvers import reps
-from verify.solvers.reps import Vector
 
 from ..theory.run import ENCLOSED
 from . import edges
@@ -12,16 +8,16 @@ from .perturbations import EPSILONS, error_shares
 from .runs import hundredths
 
 
-def _signed(draw: st.DrawFn, size: Number, n: int) -> Vector:
+def _signed(draw: st.DrawFn, size: Number, n: int) -> Numbers:
     return tuple(size * x for x in draw(vectors(rationals(-1, 1), n)))
 
 
-def _toward(here: Vector, far: Vector, share: Number) -> Vector:
+def _toward(here: Numbers, far: Numbers, share: Number) -> Numbers:
     return tuple(a + share * (b - a) for a, b in zip(here, far))
 
 
 @st.composite
-def two_points(draw: st.DrawFn, n: int, unit: Number) -> tuple[Vector, Vector]:
+def two_points(draw: st.DrawFn, n: int, unit: Number) -> tuple[Numbers, Numbers]:
     """Two distinct points, from 10⁻⁶ to 100 units apart, and up to 100 units from the origin."""
     size, distance = unit * draw(magnitudes(-3, 2)), unit * draw(magnitudes(-6, 2))
     w, step = _signed(draw, size, n), _signed(draw, distance, n)

@@ -1,8 +1,7 @@
 """Fixed instances: those on which a bound is tight, and those that refute one."""
 
-from verify import flat, uniform_policy
+from verify import uniform_policy
 from verify.papers.reps.theory import *
-from verify.solvers.reps import Vector, advantage
 
 from .perturbations import NEAR_HALF
 
@@ -93,9 +92,9 @@ def two_pairs(first: int) -> Instance:
     return exact(eta=1, alpha=2, q=HALVES, u=(first, 0), lam=HALVES)
 
 
-def estimated(M: MDP, eta: Any, v: Vector, epsilon: Number, dA: Vector, dq: Vector) -> Instance:
+def estimated(M: MDP, eta: Any, v: Numbers, epsilon: Number, dA: Numbers, dq: Numbers) -> Instance:
     """Estimates whose errors are the shares dA and dq of what Corollary 4 allows."""
-    A_hat = tuple(x + epsilon * d for x, d in zip(flat(advantage(M, v)), dA))
+    A_hat = tuple(x + epsilon * d for x, d in zip(flat(reps.advantage(M, v)), dA))
     q_hat = tuple(x * (1 + epsilon * d) for x, d in zip(flat(M.q), dq))
     return exact(M=M, eta=eta) | {"v": v, "epsilon": epsilon, "A_hat": A_hat, "q_hat": q_hat}
 

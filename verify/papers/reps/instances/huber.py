@@ -1,24 +1,8 @@
 """Sums of Huber functions on the unit box, for Algorithm 4."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
-from hypothesis import strategies as st
-
-from verify import (
-    Number,
-    dot,
-    magnitudes,
-    maximum,
-    minimum,
-    minus,
-    rationals,
-    squared_norm,
-    vectors,
-)
-from verify.mdp import Table
-from verify.modelling import Instance
-from verify.solvers.reps import Vector
+from verify.papers.reps.theory.language import *
 from verify.theories.convex.instances import listed
 
 
@@ -27,17 +11,17 @@ class Huber:
     """h(x) = Σ H(⟨a, x − centre⟩) over the ``rows`` a; H(e) is e²/2 up to |e| = δ, then linear."""
 
     rows: Table
-    centre: Vector
+    centre: Numbers
     delta: Number
 
-    def __call__(self, x: Vector) -> Number:
+    def __call__(self, x: Numbers) -> Number:
         return sum(slope * (e - slope / 2) for e, slope in self._errors(x))
 
-    def gradient(self, x: Vector) -> Vector:
+    def gradient(self, x: Numbers) -> Numbers:
         slopes = [slope for _, slope in self._errors(x)]
         return [dot(slopes, column) for column in zip(*self.rows)]
 
-    def _errors(self, x: Vector) -> list[tuple[Number, Number]]:
+    def _errors(self, x: Numbers) -> list[tuple[Number, Number]]:
         errors = [dot(a, minus(listed(x, len(a)), self.centre)) for a in self.rows]
         return [(e, maximum(-self.delta, minimum(self.delta, e))) for e in errors]
 

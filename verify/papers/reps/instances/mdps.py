@@ -70,11 +70,6 @@ def regular_mdps(draw: st.DrawFn, **shape: Any) -> MDP:
     return replace(M, mu=draw(distributions(M.S, positive=True)))
 
 
-def tsallis_radius(M: MDP, eta: Number, alpha: Number) -> Number:
-    """D of (43), the bound of Lemma 22 on ‖v*‖∞."""
-    return (1 + 2 / (eta * (alpha - 1) * least_q(M) ** (alpha - 1))) / (1 - M.gamma)
-
-
 def alphas() -> st.SearchStrategy[Fraction]:
     """α in (1, 2], to within 10⁻¹² of 1. At α = 2, a third of the draws, the algebra is exact."""
     return st.just(Fraction(2)) | st.just(Fraction(3, 2)) | rationals(1, 2, open_low=True)

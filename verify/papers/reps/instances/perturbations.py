@@ -1,12 +1,6 @@
 """Exponents and base measures with errors in them, for Lemma 17 and Corollary 4."""
 
-from fractions import Fraction
-
-from hypothesis import strategies as st
-
-from verify import R, distributions, exp, magnitudes, rationals, vectors
-from verify.modelling import Instance
-from verify.solvers.reps import KL, Vector
+from verify.papers.reps.theory.language import *
 
 
 def error_shares(n: int) -> st.SearchStrategy[tuple[Fraction, ...]]:
@@ -18,7 +12,7 @@ EPSILONS = rationals(0, "1/2", open_low=True, open_high=True)
 NEAR_HALF = Fraction(499, 1000)
 
 
-def _perturbed(C: Vector, b: Vector, epsilon: Fraction, dC: Vector, db: Vector) -> Instance:
+def _perturbed(C: Numbers, b: Numbers, epsilon: Fraction, dC: Numbers, db: Numbers) -> Instance:
     C_hat = tuple(x + epsilon * d for x, d in zip(C, dC))
     b_hat = tuple(x * (1 + epsilon * d) for x, d in zip(b, db))
     return {"epsilon": epsilon, "C": C, "C_hat": C_hat, "b": b, "b_hat": b_hat}
@@ -37,7 +31,7 @@ def rare_first(b: Fraction, C: int, epsilon: Fraction) -> Instance:
     return _perturbed((Fraction(C), Fraction(0)), (b, 1 - b), epsilon, (1, -1), (-1, -1))
 
 
-def normalised_exp(C: Vector, b: Vector) -> Vector:
+def normalised_exp(C: Numbers, b: Numbers) -> Numbers:
     """exp(C) / Σ b exp(C)."""
-    level = KL(R(1)).level(C, b)
+    level = reps.KL(R(1)).level(C, b)
     return [exp(x - level) for x in C]

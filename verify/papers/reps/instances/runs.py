@@ -1,45 +1,21 @@
 """Runs of Algorithm 4 on the paper's domain, and instances on which a run has something to do."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from verify import InputError, dot, flat, least_visitation, optimal, precision
-from verify.modelling import convert, floating
-from verify.solvers import reps
-from verify.solvers.accelerated import Iterate
+from verify import optimal
+from verify.papers.reps.theory import *
 from verify.solvers.reps import Regulariser
 
-from ..theory.language import *
-from .mdps import dual_radius, least_q, tsallis_radius
+from ..theory import kl_facts, tsallis
 
 GROUP = "reps.runs"
 """Claims that run the compiled loop share a process, and so compile it once."""
 
 
-def domain_radius(M: MDP, F: Regulariser) -> Real | None:
-    """D of Lemma 5 or Lemma 22. Without Assumptions 1 and 3 there is none, and so no box."""
-    if not all(0 <= r <= 1 for r in flat(M.r)) or least_visitation(M) == 0:
-        return None
-    if isinstance(F, reps.Tsallis):
-        return Real(tsallis_radius(M, F.eta, F.alpha))
-    return Real(dual_radius(M, F.eta))
-
-
-def accelerated_reps(
-    M: MDP, F: Regulariser, number: Callable[[Any], Number] | None = None
-) -> Iterator[Iterate]:
-    """The iterates of REPS on any MDP, without end; the paper's v_t is ``y``.
-
-    M and F are exact, and ``number`` gives the type to work in, by default mpmath at 50 digits.
-    """
-    if not F.eta > 0 or not least_q(M) > 0:
-        raise InputError(f"REPS needs η > 0 and q > 0, but η = {F.eta} and min q = {least_q(M)}")
-    number = number or floating()
-    # The radius is wanted to as many digits as the number type shows of 1/3.
-    with precision(len(str(number(Fraction(1, 3)))) + 10):
-        exact = domain_radius(*convert((M, F), Real))
-        radius = None if exact is None else number(exact)
-    return reps.descent(convert(M, number), convert(F, number), radius)
+def domain_radius(M: MDP, F: Regulariser) -> Real:
+    """D of Lemma 5 or Lemma 22."""
+    order = getattr(F, "alpha", None)
+    return measure(kl_facts.D if order is None else tsallis.D, M, F.eta, alpha=order)
 
 
 def exactly(x: Number) -> Real:
@@ -47,7 +23,7 @@ def exactly(x: Number) -> Real:
     return Real(Fraction(x) if isinstance(x, float) else x)
 
 
-def induced_policy(M: MDP, F: Regulariser, v: Sequence[Number]) -> Table:
+def induced_policy(M: MDP, F: Regulariser, v: Numbers) -> Table:
     """The policy of λ^v."""
     return reps.policy(M, reps.candidate(M, F, v))
 
@@ -59,9 +35,9 @@ class Shortfall:
     M: MDP
     F: Regulariser
     best: Real
-    score: Callable[[MDP, Regulariser, Sequence[Number]], Number]
+    score: Callable[[MDP, Regulariser, Numbers], Number]
 
-    def at(self, v: Sequence[Number]) -> Real:
+    def at(self, v: Numbers) -> Real:
         """Certified."""
         return self.best - self.score(self.M, self.F, [exactly(x) for x in v])
 
@@ -96,7 +72,7 @@ def regularised_loss(M: MDP, F: Regulariser) -> Shortfall:
 def reward_loss(M: MDP, F: Regulariser) -> Shortfall:
     """⟨λ*, r⟩ − ⟨λ^π, r⟩, for the policy π of v and the unregularised optimum λ*."""
 
-    def reward(M: MDP, F: Regulariser, v: Sequence[Number]) -> Number:
+    def reward(M: MDP, F: Regulariser, v: Numbers) -> Number:
         return (1 - M.gamma) * dot(M.mu, M.evaluate(induced_policy(M, F, v)).V)
 
     return Shortfall(M, F, Real((1 - M.gamma) * dot(M.mu, optimal(M).V)), reward)
@@ -113,18 +89,18 @@ def temptations(draw: st.DrawFn) -> MDP:
         return Fraction(draw(st.integers(low, high)), 10)
 
     def between(s: int, t: int, share: Fraction) -> list[Fraction]:
-        return [share * (k == s) + (1 - share) * (k == t) for k in range(S)]
+        return [share * (k == s) + (1 - share) * (k == t) for k in range(n)]
 
-    S = draw(st.sampled_from([2, 2, 3]))
-    P = [[between(0, S - 1, tenths(9, 10)), between(0, S - 1, tenths(8, 10))]]
+    n = draw(st.sampled_from([2, 2, 3]))
+    P = [[between(0, n - 1, tenths(9, 10)), between(0, n - 1, tenths(8, 10))]]
     r = [[tenths(0, 1), Fraction(0)]]
-    for s in range(1, S):
-        P.append([between(s, S - s, tenths(5, 10)), between(0, s, tenths(9, 10))])
+    for s in range(1, n):
+        P.append([between(s, n - s, tenths(5, 10)), between(0, s, tenths(9, 10))])
         r.append([tenths(16, 18) / 2, Fraction(1)])
     poor = tenths(2, 3)
-    weights = [[tenths(8, 10), tenths(8, 10)] for _ in range(S)]
+    weights = [[tenths(8, 10), tenths(8, 10)] for _ in range(n)]
     q = [[w / sum(flat(weights)) for w in row] for row in weights]
-    return dense(tenths(5, 7), P, r, [poor, *[(1 - poor) / (S - 1)] * (S - 1)], q)
+    return dense(tenths(5, 7), P, r, [poor, *[(1 - poor) / (n - 1)] * (n - 1)], q)
 
 
 def hundredths(low: int, high: int) -> st.SearchStrategy[Fraction]:

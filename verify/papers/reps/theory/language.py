@@ -3,7 +3,7 @@
 # ruff: noqa: F401
 from collections.abc import Callable
 
-from verify import About, defines, equal, omits
+from verify import About, defines, dot, equal, minus, omits, squared_norm
 from verify.logic import *
 from verify.logic.library.elementary import log_increases, log_of_product, log_tangent
 from verify.logic.library.entropy import pinsker
@@ -12,9 +12,13 @@ from verify.logic.library.powers import multiplied, power_of_product, power_sign
 from verify.logic.library.sums import at_least_a_term, positive_sum, single_term, telescoping
 from verify.mdp import Table, dense
 from verify.modelling import Conclusions, convert
+from verify.solvers import reps
 
 from .. import causes
 from ..instances.mdps import *
+
+Numbers = reps.Vector
+"""A vector of an instance."""
 
 
 def named(tex: str, opaque: bool = False) -> Callable[[Callable[[], Any]], Any]:

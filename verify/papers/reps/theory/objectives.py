@@ -11,7 +11,9 @@ alpha = constant("alpha")
 """The order of the regulariser."""
 gains = vector("gains", "u")
 """A vector over the pairs. An instance's ``u`` may be one over the states."""
-a, b, level = vector("a"), vector("b"), real("level", "x")
+a: Any = vector("a")
+b: Any = vector("b")
+level = real("level", "x")
 
 is_kl = alpha == 1
 KULLBACK_LEIBLER = assume("the KL regulariser", {"the KL regulariser": is_kl})

@@ -4,8 +4,6 @@ from functools import cache
 from itertools import islice
 
 from verify.papers.reps.theory import *
-from verify.solvers.accelerated import Iterate
-from verify.solvers.reps import descent
 
 from .. import algorithm4_accelerated_descent as algorithm
 from ..instances.runs import GROUP, domain_radius, exactly, temptations
@@ -119,13 +117,12 @@ ENCLOSED = 2
 def with_run(M: MDP, eta: Number, alpha: Any = None) -> dict[Any, Any]:
     """``regularised``, and the run. A later iterate is that of the compiled loop, in float64."""
     F = regulariser(eta, alpha)
+    radius = cache(lambda: domain_radius(M, F))
 
     @cache
-    def first() -> list[Iterate]:
+    def first() -> list[Any]:
         # The ℓ∞ step ranks the distances to the box's faces, which at 0 are equal only if exact.
-        radius = domain_radius(M, F)
-        radius = None if radius is None else Real(radius.lower.fraction())
-        return list(islice(descent(M, F, radius), ENCLOSED + 1))
+        return list(islice(reps.descent(M, F, Real(radius().lower.fraction())), ENCLOSED + 1))
 
     @cache
     def y(t: int) -> Any:
@@ -133,7 +130,7 @@ def with_run(M: MDP, eta: Number, alpha: Any = None) -> dict[Any, Any]:
             return first()[t].y
         from verify.solvers.reps.compiled import compiled_descent
 
-        [point] = compiled_descent(M, F, domain_radius(M, F), [t])
+        [point] = compiled_descent(M, F, radius(), [t])
         return [exactly(entry) for entry in point]
 
     points = (KL_RUN if alpha is None else TSALLIS_RUN).points

@@ -7,7 +7,6 @@ from functools import cache
 
 from verify import optimal, uniform_policy
 from verify.modelling import Valuation, working_digits
-from verify.solvers import reps
 from verify.theories.mdp.instances import listed, solved, table
 
 from . import objectives, symbols
