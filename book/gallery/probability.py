@@ -1,7 +1,7 @@
 """Textbook results on probability."""
 
 from verify import Paper
-from verify.logic.library.elementary import exp_of_log
+from verify.logic.library.elementary import exp_of_log, exp_sign
 from verify.logic.library.sums import telescoping
 from verify.theories.probability import *
 
@@ -90,11 +90,12 @@ def sequential_test(c=1):
     evidence = sample_sum(t, lambda k: log(q(k) / law(k)))
     yield with_probability(T, 1 - c * delta, at_all_times(T, evidence < log(1 / delta)))
     p = yield proof
-    with p.show(at_each_draw(T, next_mean(t, h, lambda k: exp(log(q(k) / law(k)))) <= 1)) as fair:
-        p.termwise(fair.goal.lhs == total(k, 0, K - 1, q), p["one law"], p["(support)"],
-                   exp_of_log(x=q(k) / law(k)))
-    likely = p.use(chernoff(Y=lambda t, h, k: log(q(k) / law(k)), ell=log(1 / delta)), fair)
-    p.qed(likely, p.calculus(exp(-log(1 / delta)) == delta, delta > 0))
+    ratio = next_mean(t, h, lambda k: exp(1 * log(q(k) / law(k))))
+    with p.show(at_each_draw(T, ratio == total(k, 0, K - 1, q))) as fair:
+        p.termwise(fair.goal, p["one law"], p["(support)"], exp_of_log(x=q(k) / law(k)))
+    line = chernoff(Y=lambda t, h, k: log(q(k) / law(k)), V=lambda t, h: 0, lam=1, c=0)
+    with given_events(p, "", p.use(line, fair, exp_sign(x=0))) as event:
+        p.qed(event.supposed)
 
 
 @step("gallery.coin", over={"x": reals()})

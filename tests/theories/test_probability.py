@@ -48,7 +48,6 @@ def tosses(p, **values):
 CHANCES = [R(n, 100) for n in range(10, 22)]
 EDGES = {
     countable_union_bound: SUMMABLE,
-    certain: [{"laws": [[[1 - p, p]]], "T": 3, "A": [True] * 8} for p in CHANCES],
     azuma: [tosses(p, least=-p, width=1, v=3, delta=R(1, 5)) for p in CHANCES],
     freedman: [tosses(p, V=p * (1 - p), c=1, v=3 * p, delta=R(1, 5)) for p in CHANCES],
     subsample: [

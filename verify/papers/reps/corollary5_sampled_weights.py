@@ -11,7 +11,7 @@ from .lemma15_next_value import LATE, rates, x_t
 from .lemma17_normalisation import distorted, mass
 
 ACCURACY = assume({"0 < ξ < 1": [xi > 0, xi < 1]})
-C, x, y = map(real, "Cxy")
+C = real("C")
 _RELAXED = assume(xi > 0, xi <= 1, C >= 280)
 """The paper has C = 480, and later 280."""
 B_t = B_hat(t, v, omega)
@@ -55,7 +55,6 @@ def corollary5(share: Any = 1) -> Stating:
     with given_events(p, "B̂", p.use(relative(C=480))):
         p.qed(p.have(near[0]), true, larger)
     p.have("B", true)
-    p.defined(logarithms)
 
 
 @weighted.lemma
@@ -66,8 +65,7 @@ def relative() -> Stating:
     yield likely(4 * S * actions * delta, event)
     p = yield proof
     with given_events(p, "", p.use(lemma14_ii(epsilon=xi / sqrt(120))), p.use(corollary3)) as both:
-        p.qed(p.use(plug_in, p.use(errors, both.supposed)))
-    p.defined(logarithms)
+        p.use(plug_in, p.have(_errors(), p.use(_sample_size), both.supposed))
 
 
 @weighted.lemma
@@ -81,10 +79,7 @@ def one_batch() -> Stating:
     small = p.have([share > 0, share < 1, 4 * S * actions * share == delta, odds > 0], sizes)
     with given_events(p, "", p.use(relative(delta=share), small), by=[small]):
         p.qed(p.have(R("10.4") / share == odds, sizes))
-    p.defined(logarithms, small)
-
-
-_ERROR = A(v, i) - A_hat(t, v, i, omega)
+    p.defined(small)
 
 
 def _shares(xi: Any) -> tuple[Any, Any]:
@@ -93,34 +88,28 @@ def _shares(xi: Any) -> tuple[Any, Any]:
 
 
 def _errors() -> Proposition:
-    a, b = _shares(xi)
-    return forall(i, is_pair(i), [abs(N_t / t - q(i)) <= b * q(i), abs(eta * _ERROR) <= a])
+    (a, b), error = _shares(xi), A(v, i) - A_hat(t, v, i, omega)
+    return forall(i, is_pair(i), [abs(N_t / t - q(i)) <= b * q(i), abs(eta * error) <= a])
 
 
 @weighted.lemma
-def errors() -> Stating:
-    """The errors of q̂ and of Â, on the events of Lemma 14 and Corollary 3."""
-    error = xi / sqrt(120)
-    counted = abs(N_t / t - q(i)) <= R("3.69") * error * q(i)
-    advantage = abs(_ERROR) <= 16 * gamma * sup(v) * sqrt(x_t)
-    yield from (_RELAXED, assume(t >= 1), assume("(late)", enough(R("10.4") / delta, C)))
-    yield assume("Lemma 14", forall(i, is_pair(i), later(error), counted))
-    yield assume("Corollary 3", forall(i, is_pair(i), LATE, advantage))
-    yield _errors()
-    p = yield proof
+def _sample_size() -> Stating:
+    """With so many samples Lemma 14 and Corollary 3 apply, and the bound of the second is small."""
     u, odds, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
-    share, logs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0], A2), p.use(rates)
-    square = p.have(forall(x, x > 0, x * (beta * (xi / sqrt(x)) ** 2) == rate))
-    case = _sample_size(a=u, y=odds, x=rate, b=scale, m=confidence(delta), W=beta * error**2)
-    p.have([implies(t == 1, u < 0), implies(t >= 2, u >= R("0.3"))], logarithms)
-    size = p.use(case, share, square(x=120), logs, logarithms, p["(late)"])
-    second = p.have(LATE, enough_samples(u=u, A=odds, y=t * beta), size, share, logs)
-    small = p.have(120 * 280 * scale**2 * x_t <= xi**2, size, A2)
-    signs = p.have([x_t > 0, scale >= 0], share, logs)
-    root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, signs)
-    with p.show(""):
-        near = p.have(abs(eta * _ERROR) <= 16 * (scale * sqrt(x_t)), p["Corollary 3"], second)
-        p.qed(near, root, p.have(counted, p["Lemma 14"], size))
+    yield from (_RELAXED, assume("(late)", t >= 1, enough(R("10.4") / delta, C)))
+    yield [later(xi / sqrt(120)), LATE, 16 * scale * sqrt(x_t) <= _shares(xi)[0]]
+    p = yield proof
+    spread, least, logs = maximum(C * scale**2, 1), 120 * (odds + 1) / rate, p.use(rates)
+    signs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0, spread >= 280 * scale**2], A2)
+    plain = p.have(between(360, least, t / u), p.have(least >= 360, signs, logs), p["(late)"])
+    p.defined(large := p.have(u >= 1, plain, logarithms), logs, signs)
+    cleared = p.have(120 * (u * (odds + 1)) * spread <= t * rate, large, signs, p["(late)"])
+    once = p.have(120 * u * (odds + 1) <= t * beta, cleared, large, signs, logs)
+    linked = p.use(enough_samples(u=u, A=odds, y=t * beta), once, large, logs)
+    small = p.have(spread * x_t <= xi**2 / 120, cleared, linked, signs)
+    root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, signs, logs)
+    same = p.have(120 * (beta * (xi / sqrt(120)) ** 2) == rate)
+    p.qed(p.have(later(xi / sqrt(120)), same, plain, signs, logs), linked, logs, root)
 
 
 @weighted.lemma
@@ -129,24 +118,19 @@ def plug_in() -> Stating:
     yield from (assume(t >= 1, xi > 0, xi <= 1), assume("(errors)", _errors()))
     yield accurate(v, B_t, xi)
     p = yield proof
-    true, hat = entries(i, eta * A(v, i)), entries(i, eta * A_hat(t, v, i, omega))
-    (a, b), q_hat = _shares(xi), entries(i, N_t / t)
-    low, high, whole = exp(-a), exp(a), Z_hat(t, v, omega)
-    twice = p.calculus(forall(x, exp(2 * x) == exp(x) / exp(-x)))
-    ends = p.use(combined), twice(x=[a, -a]), p.have([b > 0, b < 1])
+    old, new, q_hat = (entries(i, x) for x in (eta * A(v, i), eta * A_hat(t, v, i, omega), N_t / t))
+    (a, b), before, after = _shares(xi), mass(old, q, N), mass(new, q_hat, N)
+    low, high = exp(-a), exp(a)
+    ends = p.use(combined), exp_of_sum(x=[2 * a, -2 * a], y=[a, -a]), p.have([b > 0, b < 1])
+    order = exp_increases(x=old(i) - a, y=new(i)), exp_increases(x=new(i), y=old(i) + a)
+    case = distorted(n=N, C=old, C_hat=new, b=q, b_hat=q_hat, low=low, high=high, epsilon=b)
+    found = p.use(case, order, exp_of_sum(x=old(i), y=[a, -a]), p["(errors)"], ends[2], A2)
     less = p.have([low / (high * (1 + b)) >= 1 - xi, high / (low * (1 - b)) <= 1 + xi], ends)
-    old, new = true(i), hat(i)
-    order = exp_increases(x=old - a, y=new), exp_increases(x=new, y=old + a)
-    near = order, exp_of_sum(x=old, y=[a, -a]), p["(errors)"], ends[2], A2
-    case = distorted(n=N, C=true, C_hat=hat, b=q, b_hat=q_hat, low=low, high=high, epsilon=b)
-    found, before, after = p.use(case, near), mass(true, q, N), mass(hat, q_hat, N)
-    sums = [p.termwise(before == over_pairs(q(i) * exp(true(i)))), Z(v), whole]
-    sums += [p.termwise(t * after == over_pairs(N_t * exp(hat(i))))]
+    sums = p.termwise(before == over_pairs(q(i) * exp(old(i)))), Z(v), Z_hat(t, v, omega)
+    whole = p.termwise(t * after == over_pairs(N_t * exp(new(i))))
     with p.show(""):
-        ratio = p.have(B_t(i) == exp(hat(i)) / after, B_t, sums, found)
-        own = p.have([B(v, i) == exp(true(i)) / before, B(v, i) > 0], B(v, i), sums)
-        bounds = between(low / (high * (1 + b)) * B(v, i), B_t(i), high / (low * (1 - b)) * B(v, i))
-        p.qed(p.have(bounds, ratio, own, found), less, p.have(B(v, i) > 0, own))
+        ratio = p.have(B_t(i) == exp(new(i)) / after, B_t, whole, sums, found)
+        p.qed(ratio, p.have(B(v, i) == exp(old(i)) / before, B(v, i), sums), found, less)
 
 
 @kl_dual.lemma
@@ -160,24 +144,6 @@ def true_weights() -> Stating:
     same = p.have("candidate", p.use(model.tilted), B(v, i))
     p.have("sum", p.termwise(over_pairs(q(i) * B(v, i)) == over_pairs(candidate(v)), same))
     p.have("range", same, p.use(facts.marginals["whole"](lam=candidate(v))), B(v, i))
-
-
-@lemma
-def _sample_size() -> Stating:
-    """What the sample size gives, where a is ln ln 2t, y is ln(10.4/δ), x is βξ² and b is ηγ‖v‖."""
-    spread, least = maximum(C * b**2, 1), 120 * (y + 1) / x
-    yield assume(t >= 1, y >= 2, x > 0, x <= 1, b >= 0, C >= 280, t / a >= least * spread)
-    yield assume(implies(t == 1, a < 0), implies(t >= 2, a >= R("0.3")), implies(t >= 8, a >= 1))
-    yield assume(m <= y, 120 * W == x)
-    yield t / a >= (1 + m) / W
-    yield [a >= 1, 120 * a * (y + 1) <= t * x, 120 * 280 * b**2 * (a + y) <= t * x]
-    p = yield proof
-    rate = p.have([least >= 360, spread >= 280 * b**2], p.hypotheses)
-    plain = p.have(t / a >= least, rate, p.hypotheses)
-    p.defined(large := p.have(a >= 1, plain, rate, p.hypotheses))
-    cleared = p.have(120 * a * (y + 1) * spread <= t * x, large, p.hypotheses)
-    sooner = p.have((1 + m) / W <= least, m <= y, 120 * W == x)
-    p.qed(p.have(120 * (a + y) * spread <= t * x, cleared, large), cleared, rate, plain, sooner)
 
 
 @step(

@@ -6,9 +6,8 @@ from verify.solvers.reps import SimpleSchedule
 
 from .instances.many_states import WITNESS_10
 from .instances.sgd_runs import ALGORITHM, LEAD, READING, large_etas, on_runs
-from .lemma19_sgd_rate.descent import POOL, covers, descent, gaps_within, in_each_step
+from .lemma19_sgd_rate.descent import POOL, covers, descent, gaps_within, in_each_step, large_enough
 from .lemma19_sgd_rate.many_states import lemma10_bound, lemma10_end, second_order_constant
-from .lemma19_sgd_rate.noise import large_enough
 from .lemma19_sgd_rate.run import batch, running
 from .theory.kl_facts import D
 
@@ -65,7 +64,6 @@ lemma10 = lemma10_end.varied(
 _LARGE = assume({"η ≥ 4/β": eta >= 4 / beta})
 _K, _C = log(100 * S * actions * t**2 / delta) + 1, 8 * S * eta * D
 _BATCH = batch(t, v) >= 525 * t * _K**3 / (beta * S**2)
-_XI = minimum(_C / sqrt(t), 1)
 large_eta = running.narrowed(CONFIDENT, _LARGE)
 run = on_runs(large_eta, SimpleSchedule, large_etas, Fraction(9)).narrowed(
     lead=f"{LEAD} Each batch is fresh, and no lower bound on $t$ is needed.",
@@ -86,12 +84,12 @@ def _rate(c: Any, factor: Any) -> Stating:
     yield from (assume(T >= 0), POOL, assume("(batch)", in_each_step(_BATCH)))
     yield gaps_within(3 * delta, c, bound)
     p = yield proof
-    with p.show(in_each_step(t > _C**2, large_enough(t, _XI))) as eq35:
+    with p.show(in_each_step(t > _C**2, large_enough(t, _C / sqrt(t)))) as eq35:
         p.use(_enough, p["(batch)"])
     sizes = p.use(_sizes)
     with p.show(covers(_C, _most(t))) as large:
         p.qed(p.use(simplified(D=D, y=sqrt(L(t, delta))), sizes, levels, _LARGE), sizes, levels)
-    rate = descent(c=c, b=_C, accuracy=lambda t: minimum(_C / sqrt(t), 1), factor=factor)
+    rate = descent(c=c, b=_C, accuracy=lambda t: _C / sqrt(t), factor=factor)
     found = p.use(rate(most=_most), sizes, large, eq35, POOL)
     with given_events(p, "", found, by=[CONFIDENT]):
         p.qed(p.have(factor * 36 * D / sqrt(t) * _most(t) == bound))
@@ -132,7 +130,7 @@ def _enough() -> Stating:
     """At a late step the batch meets (35)."""
     n, rate, odds = batch(t, v), 525 * t / (beta * S**2), S * actions * t**2 / delta
     yield assume(t > _C**2, sup(v) <= D, _BATCH)
-    yield large_enough(t, _XI)
+    yield large_enough(t, _C / sqrt(t))
     p = yield proof
     sizes = p.use(_sizes)
     level: Any = log(R("83.2") * S * actions * t**2 / delta) + 1
@@ -145,8 +143,8 @@ def _enough() -> Stating:
     many = p.use(_iterated(a=rate, b=_K, m=n, W=odds), within, logs, pairs, _BATCH)
     slow = p.have(between(0, gamma * sup(v), D), mdp["γ"], sup(v) <= D)
     asked = p.use(eq38(w=gamma * sup(v), D=D), slow, sizes, late, _LARGE)
-    plain = p.have(_XI**2 == _C**2 / t, p.have(_XI == _C / sqrt(t), t > _C**2, late, sizes), late)
-    unit = 120 / (beta * _XI**2) * maximum(280 * (eta * gamma * sup(v)) ** 2, 1)
+    plain = p.have((_C / sqrt(t)) ** 2 == _C**2 / t, late)
+    unit = 120 / (beta * (_C / sqrt(t)) ** 2) * maximum(280 * (eta * gamma * sup(v)) ** 2, 1)
     less = p.have(between(0, unit, rate), asked, plain, late, sizes)
     p.qed(many, p.use(product_rises(x=unit, y=rate, a=level, b=_K), less, logs))
     p.defined(many, late, logs, pairs, sizes, plain)
@@ -163,14 +161,14 @@ def _iterated() -> Stating:
     p.defined(signs := p.calculus([log(2 * m) > 0, lnln(2 * m) > 0, least >= 1], m >= 2, b >= 5))
     parts = p.calculus(log(2 * m) == log(2 * a) + 3 * log(b) + log(share), a >= 525, b >= 5, m >= 2)
     first = p.calculus(log(2 * a) <= log(1050) + log(100 * W), a >= 525, W >= a / 525)
-    logs = parts, first, log_tangent(x=share)
-    once = p.have(log(2 * m) <= share * least, logs, large, signs, p.hypotheses)
-    p.calc(
-        lnln(2 * m),
-        (prev <= log(share * least), once, signs, log_increases(x=log(2 * m), y=share * least)),
-        (prev == log(share) + log(least), log_of_product(x=share, y=least), large, signs),
-        (prev <= share * b**2, log_tangent(x=share), iterated_logarithm(K=b), large),
+    once = p.have(
+        log(2 * m) <= least + share - 1, parts, first, log_tangent(x=share), large, p.hypotheses
     )
+    tangent = log_tangent(x=log(2 * m) / least), log_of_product["quotient"](x=log(2 * m), y=least)
+    twice = p.have(
+        lnln(2 * m) <= b**2 + share - 1, once, tangent, iterated_logarithm(K=b), large, signs
+    )
+    p.have(lnln(2 * m) <= share * b**2, twice, large)
     p.qed(signs, large)
 
 

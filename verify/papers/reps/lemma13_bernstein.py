@@ -13,7 +13,7 @@ _square = next_mean(t, h, lambda k: Y(t, h, k) ** 2)
 CENTRED = assume("(mean)", at_each_draw(T, next_mean(t, h, lambda k: Y(t, h, k)) <= 0))
 BOUNDED = assume("(range)", at_each_draw(T, forall(k, is_outcome(k), Y(t, h, k) <= c)))
 SIZED = assume("(size)", at_each_draw(T, forall(k, is_outcome(k), abs(Y(t, h, k)) <= c)))
-centred = tree.narrowed(CONFIDENT, assume(T >= 0, c > 0), CENTRED)
+centred = tree.narrowed(CONFIDENT, assume(T >= 0, c > 0), CENTRED, facts=[levels(delta=delta)])
 
 
 @centred.theorem(
@@ -105,35 +105,28 @@ def steady() -> Stating:
     p = yield proof
     with given_events(p, "", p.use(lemma13(V=lambda t, h: m), p.hypotheses)) as event:
         whole = total(i, 1, t, m)
-        w, z, summed_up = maximum(whole, m), maximum(whole / m, 1), p.have(whole == t * m)
-        own = p.have(ell(delta, z) == ell(delta), p.have(z == t, summed_up))
-        under = p.have(w * ell(delta, z) == t * m * ell(delta), own, p.have(w == t * m, summed_up))
-        root = p.have(sqrt(w * ell(delta, z)) == sqrt(t * m * ell(delta)), under)
-        p.qed(event.supposed, root, own, stitched(whole, m, c, delta), reach(t, m, c, delta))
-    p.defined(levels)
+        w, z = maximum(whole, m), maximum(whole / m, 1)
+        ends = p.have([w == t * m, z == t], p.termwise(whole == t * m))
+        own = p.have(ell(delta, z) == ell(delta), ends)
+        under = p.have(w * ell(delta, z) == t * m * ell(delta), own, ends)
+        p.qed(event.supposed, under, own, stitched(whole, m, c, delta), reach(t, m, c, delta))
 
 
 @centred.lemma
 def bounded_steps() -> Stating:
     """Lemma 13 serves while its logarithm is at most t, and the steps' own bound after that."""
     yield SIZED
-    bound = R("2.2") * c * sqrt(L(t, delta)) * sqrt(t)
-    yield with_probability(T, 1 - delta, at_all_times(T, _S <= bound))
+    root = sqrt(t * ell(delta))
+    yield with_probability(T, 1 - delta, at_all_times(T, [_S <= t * c, _S <= R("1.85") * c * root]))
     p = yield proof
     with p.show(at_each_draw(T, _square <= c**2)) as spread:
-        with p.each_term(_square <= c**2 * total(k, 0, K - 1, chance(t, h, k)), k) as each:
-            p.qed(p.have(Y(t, h, k) ** 2 <= c**2, p["(size)"]), p["chances ≥ 0"])
-        p.qed(each, p["chances sum to 1"])
-    with given_events(p, "", p.use(steady(m=c**2), spread, p["(size)"], CENTRED)) as event:
-        step = p["(size)"](t=i, h=past(i - 1, omega), k=draw(i, omega))
-        plain = p.have(_S <= t * c, p.termwise(_S <= total(i, 1, t, c), step, over=i))
-        logs, root = p.use(levels), sqrt(t * ell(delta))
-        mean = p.have([root >= 0, (ell(delta) <= root) | (t <= root)], logs)
-        scaled = p.have(sqrt(t * c**2 * ell(delta)) == c * root, logs)
-        bounds = plain, event.supposed, reach(t, c**2, c, delta)
-        near = p.have(_S <= R("1.85") * c * root, bounds, mean, scaled)
-        p.qed(near, p.have(root <= R("1.185") * sqrt(L(t, delta)) * sqrt(t), logs), mean)
-    p.defined(levels)
+        most = c**2 * total(k, 0, K - 1, chance(t, h, k))
+        p.qed(p.termwise(_square <= most, SIZED, p["chances ≥ 0"]), p["chances sum to 1"])
+    with given_events(p, "", p.use(steady(m=c**2), spread, SIZED, CENTRED)) as event:
+        plain = p.termwise(_S <= t * c, p["(size)"](t=i, h=past(i - 1, omega), k=draw(i, omega)))
+        mean = p.have([root >= 0, (ell(delta) <= root) | (t <= root)])
+        scaled = p.have(sqrt(t * c**2 * ell(delta)) == c * root)
+        p.qed(plain, event.supposed, reach(t, c**2, c, delta), mean, scaled)
 
 
 @define(r"\ell_{#1}(#2)", k, delta)
@@ -198,7 +191,6 @@ def one_epoch() -> Stating:
     p = yield proof
     square = p.have((b * u + w / (2 * u)) ** 2 <= R("1.44") ** 2 * w * b, p.hypotheses)
     p.qed(p.have(b * u + w / (2 * u) <= R("1.44") * sqrt(w * y), square))
-    p.defined(p.hypotheses)
 
 
 @lemma

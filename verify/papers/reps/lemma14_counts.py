@@ -6,7 +6,7 @@ from .instances.simulation import COIN_TOSSES, FAR_TAIL, on_streams
 from .lemma13_bernstein import steady
 
 LATE = log(2 * t) + confidence(delta) <= t * beta / 6
-N_t = count(t, i, omega)
+N_t, g = count(t, i, omega), sequence("g")
 
 
 def in_band(width: Any) -> Proposition:
@@ -26,11 +26,10 @@ def lemma14_i(width: Any = R(3, 4)) -> Stating:
     p = yield proof
     with pair_by_pair(p, event, counted) as near:
         mean, level, signs = t * q(i), ell(delta), p.have(t * q(i) >= t * beta, A2)
-        root = p.have(sqrt(mean * level) == level * sqrt(mean / level), levels, signs, A2)
-        young = split_repaired(z=mean / level), root, levels, signs, reach(t, q(i), 1, delta)
+        root = p.have(sqrt(mean * level) == level * sqrt(mean / level), signs, A2)
+        young = split_repaired(z=mean / level), root, signs, reach(t, q(i), 1, delta)
         half = p.have(abs(N_t - mean) <= mean / 2 + R(3, 2) * level, young, near.supposed)
         p.qed(half, three_quarters(x=mean, y=log(2 * t), A=confidence(delta)), logarithms, signs)
-    p.defined(levels)
 
 
 def later(epsilon: Any = epsilon) -> Proposition:
@@ -57,27 +56,42 @@ def lemma14_ii(C: Any = R("3.69")) -> Stating:
         root = p.have(sqrt(mean * level) <= R("1.7") * epsilon * mean, own, signs)
         linear = p.have(level <= R("2.89") * epsilon * mean, own, signs), reach(t, q(i), 1, delta)
         p.have(abs(N_t - mean) <= R("3.69") * epsilon * mean, root, linear, signs, near.supposed)
-    p.defined(logarithms)
+
+
+@sampled.lemma
+def from_a_pair() -> Stating:
+    """The mean of what is g at the next state if a sample starts at the pair i, and else 0."""
+    yield assume(is_pair(i))
+    yield sample_mean(lambda k: visit(i, k) * g(next_of(k))) == q(i) * over_states(P(i, s) * g(s))
+    p = yield proof
+    own, row = indicator(j == i), q(j) * over_states(P(j, s) * g(s))
+    with p.each_term(expected(own * g(s2)) == over_pairs(cases(j == i, row, 0), j), j) as rows:
+        p.qed(p.termwise(q(j) * over_states(P(j, s2) * (own * g(s2)), s2) == own * row))
+    single = single_term(f=entries(j, row), k=i, low=0, high=N - 1)
+    p.qed(over_samples(cell=lambda j, s: indicator(j == i) * g(s)), rows, single)
 
 
 @confident.lemma
 def deviation() -> Stating:
-    """Lemma 13 for both signs of a centred function f, which tells one pair from the rest."""
-    yield from (assume(is_pair(i), c > 0, m > 0), SHAPE)
-    yield assume("(size)", abs(b) <= c, forall(s, is_state(s), abs(g(s)) <= c))
-    yield assume("(moments)", on_the_pair(g(s), b) == 0, on_the_pair(g(s) ** 2, b**2) <= m)
-    whole, bound = samples(sample_sum(t, f)), reach(t, m, c, delta)
-    yield likely(2 * delta, at_all_times(T, abs(whole) <= bound))
+    """Lemma 13 for both signs of what a pair's samples collect of g, less its mean tb."""
+    mean, square = over_states(P(i, s) * g(s)), over_states(P(i, s) * g(s) ** 2)
+    yield assume("(moments)", is_pair(i), q(i) * mean == b, square <= 1)
+    yield assume("(size)", c > 0, abs(b) <= c, forall(s, is_state(s), abs(g(s) - b) <= c))
+    excess = collected(t, g) - t * b
+    yield likely(2 * delta, at_all_times(T, abs(excess) <= reach(t, q(i), c, delta)))
     p = yield proof
-    mean = p.have(sample_mean(f) == 0, p.use(mean_on_a_pair, SHAPE), p["(moments)"])
-    squares = mean_on_a_pair(f=lambda k: f(k) ** 2, g=lambda s: g(s) ** 2, b=b**2)
-    spread = p.have(sample_mean(lambda k: f(k) ** 2) <= m, p.use(squares, SHAPE), p["(moments)"])
-    with p.show(forall(k, between(0, k, N * S - 1), abs(f(k)) <= c)) as size:
-        p.qed(SHAPE, a_sample, p["(size)"](s=next_of(k)))
-    sides = (lambda t, h, k: f(k), lambda t, h, k: -f(k))
-    with given_events(p, "", *(p.use(samples(steady(Y=Y)), mean, spread, size) for Y in sides)):
-        p.qed(p.termwise(samples(sample_sum(t, lambda k: -f(k))) == -whole))
-    p.defined(levels)
+    X = visit(i, k) * g(next_of(k))
+    one, two = sample_mean(entries(k, X)), sample_mean(lambda k: visit(i, k) * g(next_of(k)) ** 2)
+    known = from_a_pair(g=[g, lambda s: g(s) ** 2]), mean_of_one, p["(moments)"], A2
+    sides, signed = [], [entries(k, X - b), entries(k, b - X)]
+    for sign, f in zip((1, -1), signed):
+        centred = p.termwise(sample_mean(f) == sign * (one - b * MASS))
+        spread = p.termwise(sample_mean(entries(k, f(k) ** 2)) == two - 2 * b * one + b**2 * MASS)
+        bound = samples(steady(Y=lambda t, h, k, f=f: f(k), m=q(i)))
+        sides.append(p.use(bound, centred, spread, known, a_sample, p["(size)"](s=next_of(k))))
+    with given_events(p, "", *sides) as both:
+        sums = (samples(sample_sum(t, f)) == x for f, x in zip(signed, (excess, -excess)))
+        p.qed(both.supposed, list(map(p.termwise, sums)))
 
 
 @confident.lemma
@@ -87,11 +101,10 @@ def counted() -> Stating:
     yield likely(2 * delta, at_all_times(T, abs(N_t - t * q(i)) <= reach(t, q(i), 1, delta)))
     p = yield proof
     share = p.have([q(i) > 0, q(i) <= 1], A2, p.use(facts.marginals["whole"](lam=q)))
-    sums = [p.have(over_states(P(i, s) * x) == x, mdp["P"]) for x in (1 - q(i), (1 - q(i)) ** 2)]
-    one = deviation(f=lambda k: visit(i, k) - q(i), g=lambda s: 1 - q(i), b=-q(i), c=1, m=q(i))
-    with given_events(p, "", p.use(one, share, sums)):
-        p.qed(p.have(samples(sample_sum(t, lambda k: visit(i, k) - q(i))) == N_t - t * q(i), N_t))
-    p.defined(levels)
+    with given_events(
+        p, "", p.use(deviation(g=lambda s: 1, b=q(i), c=1), share, mdp["P"])
+    ) as event:
+        p.qed(event.supposed, N_t)
 
 
 _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}

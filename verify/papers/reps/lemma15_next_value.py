@@ -4,7 +4,7 @@ from verify.logic.library.elementary import exp_sign
 from verify.papers.reps.theory.batches import *
 
 from .instances.simulation import COIN_TOSSES, FAR_TAIL, on_streams
-from .lemma14_counts import N_t, deviation, in_band
+from .lemma14_counts import N_t, deviation, from_a_pair, in_band
 
 UNCHECKED = (defines("29", "the accuracy ε that is asked of an estimate of W"),)
 LATE = lnln(2 * t) + confidence(delta) <= t * beta / 6
@@ -39,7 +39,30 @@ def lemma15(C: Any = 8) -> Stating:
     yield for_all_pairs(2, event)
     p = yield proof
     with pair_by_pair(p, event, band["below"], errors) as both:
-        p.use(on_the_events, both.supposed)
+        x, u, odds, rate = t * q(i), lnln(2 * t), log(R("10.4") / delta), p.use(rates)
+        seen = p.have([t * beta > 0, t * beta <= x, N_t >= x / 4], A2, both.supposed)
+        late, level = p.have([u >= 0, u + odds > 0], logarithms, rate), u + odds
+        eq30 = p.use(eq30_repaired(x=x, u=u, A=odds), seen, late, rate), _REACH, rate
+        ratio, eight = between(0, level / x, x_t), eight_repaired(x=x, L=level)
+        small = p.calc(
+            _REACH / N_t,
+            (
+                prev <= 4 / x * _bracket(x, level),
+                p.have(_REACH <= _bracket(x, level), eq30),
+                seen,
+                late,
+            ),
+            (prev <= 8 * (sqrt(level / x) + level / x), eight, seen, late),
+            (prev <= 8 * (sqrt(x_t) + x_t), p.have(ratio, seen, late)),
+        )
+        estimate, total_error = (
+            W_hat(t, v, i, omega),
+            p.have(abs(_SUM) <= sup(v) * _REACH, both.supposed),
+        )
+        error = p.have(
+            abs(ahead(v, i) - estimate) <= sup(v) * (_REACH / N_t), total_error, estimate, seen
+        )
+        p.qed(error, small, seen)
     p.defined(rates)
 
 
@@ -55,69 +78,66 @@ def earlier_band(width: Any = R(3, 4)) -> Stating:
     p = yield proof
     with pair_by_pair(p, event, band["below"], band["above"]) as both:
         p.qed(both.supposed)
-    p.defined(levels)
-
-
-@confident.lemma
-def one_line() -> Stating:
-    """By Ville's inequality, the supermartingale cᴺ exp(−tq(c − 1)) stays below 1/δ."""
-    cost, step = (c - 1) * q(i), lambda k: log(c) * visit(i, k)
-    yield assume(is_pair(i), c > 0)
-    yield likely(delta, at_all_times(T, N_t * log(c) <= t * cost + log(1 / delta)))
-    p = yield proof
-    powers = p.calculus([exp(log(c)) == c, exp(0 * c) == 1], c > 0)
-    mean = p.use(mean_on_a_pair(f=lambda k: exp(step(k)), g=lambda s: c, b=1), powers)
-    row = p.have(over_states(P(i, s) * c) == c, mdp["P"])
-    small = p.have(sample_mean(lambda k: exp(step(k))) <= exp(cost), mean, row, exp_sign(x=cost))
-    ville = probability.compensated(Y=lambda t, h, k: step(k), V=lambda t, h: cost)
-    with given_events(p, "", p.use(samples(ville), small)):
-        whole = p.have(samples(sample_sum(t, step)) == log(c) * N_t, N_t)
-        p.qed(whole, p.have(total(j, 1, t, cost) == t * cost))
 
 
 @confident.lemma
 def band() -> Stating:
-    """Late enough, each of two such lines keeps a count on its side of the band."""
+    """The supermartingale exp(λN − ctq) stays below 1/δ, and so a late count in its band."""
     yield assume(is_pair(i))
     yield "below", likely(delta, at_all_times(T, LATE, N_t >= t * q(i) / 4))
     yield "above", likely(delta, at_all_times(T, LATE, N_t <= 7 * t * q(i) / 4))
     p = yield proof
     odds = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0)
-    logs = p.calculus([log(R(1, 4)) >= R("-1.4"), log(R(1, 4)) <= -1, log(R(7, 4)) >= R("0.55")])
-    for side, rate in ("below", R(1, 4)), ("above", R(7, 4)):
-        with given_events(p, side, p.use(one_line(c=rate))) as event:
+    seen, means = (
+        sample_mean(lambda k: visit(i, k)),
+        [from_a_pair(g=lambda s: 1), mean_of_one, mdp["P"]],
+    )
+    line = probability.chernoff(Y=lambda t, h, k: visit(i, k), V=lambda t, h: q(i))
+    for side, lam, c in ("below", R(-1), R("-0.6")), ("above", R(1, 2), R("0.7")):
+        moment = sample_mean(entries(k, exp(lam * visit(i, k))))
+        ends = p.calculus(exp(lam) <= 1 + c), exp_sign(x=lam * visit(i, k))
+        small = p.termwise(moment <= MASS + c * seen, ends, a_sample), means, exp_sign(x=c * q(i))
+        with given_events(p, side, p.use(samples(line(lam=lam, c=c)), small)) as event:
             late = p.have([t * q(i) > 0, log(1 / delta) <= t * q(i) / 6], odds, logarithms, A2)
-            p.qed(event.supposed, late, logs)
-    p.defined(levels)
+            p.qed(event.supposed, N_t, p.termwise(total(j, 1, t, q(i)) == t * q(i)), late)
 
 
-_UNIT = cases(sup(v) > 0, 1 / sup(v), 0)
-
-
-def _error(s: Any) -> Formula:
-    """The error of a sample that goes from the pair i to s, in units of ‖v‖∞."""
-    return _UNIT * (ahead(v, i) - v(s))
-
-
-_SUM = samples(sample_sum(t, lambda k: visit(i, k) * _error(next_of(k))))
-_EQ30 = abs(_SUM) <= reach(t, q(i), 2, delta / 2)
+_SUM, _REACH = N_t * ahead(v, i) - collected(t, v), reach(t, q(i), 2, delta / 2)
 
 
 @confident.lemma
 def errors() -> Stating:
     """The errors of the samples from a pair nearly cancel: (30), as repaired."""
     yield assume(is_pair(i))
-    yield likely(delta, at_all_times(T, _EQ30))
+    yield likely(delta, at_all_times(T, abs(_SUM) <= sup(v) * _REACH))
     p = yield proof
-    signs = p.have([q(i) > 0, _UNIT >= 0, between(0, _UNIT * sup(v), 1)], A2)
-    mean = p.have(over_states(P(i, s) * _error(s)) == 0, mdp["P"])
-    size = p.have(forall(s, is_state(s), abs(_error(s)) <= 2), increments["size"], signs)
-    squares, spread = over_states(P(i, s) * _error(s) ** 2), next_variance(v, i)
-    same = p.have(squares == _UNIT**2 * spread, spread)
-    small = p.have(squares <= 1, same, signs, increments["variance"])
-    one = deviation(f=lambda k: visit(i, k) * _error(next_of(k)), g=_error, b=0, c=2, m=q(i))
-    p.use(one(delta=delta / 2), signs, mean, size, small)
-    p.defined(levels, signs)
+    unit, mean, spread = cases(sup(v) > 0, 1 / sup(v), 0), ahead(v, i), next_variance(v, i)
+    g, signs = (
+        entries(s, unit * (mean - v(s))),
+        p.have([q(i) > 0, between(0, unit * sup(v), 1)], A2),
+    )
+    centred = p.termwise(over_states(P(i, s) * g(s)) == unit * (mean * over_states(P(i, s)) - mean))
+    same = p.termwise(
+        over_states(P(i, s) * g(s) ** 2) == unit**2 * over_states(P(i, s) * (mean - v(s)) ** 2)
+    )
+    small = p.have(unit**2 * spread <= 1, signs, increments["variance"]), same, spread
+    size = p.have(
+        forall(s, is_state(s), [abs(g(s)) <= 2, sup(v) * g(s) == mean - v(s)]),
+        increments["size"],
+        signs,
+    )
+    one = p.use(deviation(g=g, b=0, c=2, delta=delta / 2), centred, mdp["P"], size, small)
+    with given_events(p, "", one) as event:
+        drawn, visits = (
+            samples(probability.draw(j, omega)),
+            samples(sample_sum(t, lambda k: visit(i, k))),
+        )
+        each = size(s=next_of(drawn)), a_sample(k=drawn)
+        scaled = p.termwise(
+            sup(v) * collected(t, g) == mean * visits - collected(t, v), each, over=j
+        )
+        p.qed(event.supposed, scaled, N_t)
+    p.defined(levels(delta=delta / 2), signs)
 
 
 @confident.lemma
@@ -131,40 +151,6 @@ def rates() -> Stating:
     logs = p.calculus([*halved, log(2) >= R(1, 2)], delta > 0), p.use(logarithms)
     p.qed(logs, A2)
     p.defined(logs)
-
-
-@confident.lemma
-def on_the_events() -> Stating:
-    """A count that is large enough, and errors that cancel, give the bound of the lemma."""
-    estimate, mean, u, odds = W_hat(t, v, i, omega), t * q(i), lnln(2 * t), log(R("10.4") / delta)
-    yield assume(t >= 1, is_pair(i), LATE, N_t >= mean / 4)
-    yield assume("(30)", _EQ30)
-    yield [N_t > 0, abs(ahead(v, i) - estimate) <= 8 * sup(v) * (sqrt(x_t) + x_t)]
-    p = yield proof
-    p.defined(rate := p.use(rates))
-    seen = p.have([t * beta > 0, t * beta <= mean, N_t >= mean / 4], A2, N_t >= mean / 4)
-    late, level = p.have([u >= 0, u + odds > 0], logarithms, rate, LATE), u + odds
-    eq30 = p.use(eq30_repaired(x=mean, u=u, A=odds), seen, late, rate), reach(t, q(i), 2, delta / 2)
-    near = p.have(abs(_SUM) <= _bracket(mean, level), eq30, rate, p["(30)"])
-    ratio = p.have(between(0, level / mean, x_t), seen, late)
-    small = p.calc(
-        abs(_SUM / N_t),
-        (prev <= 4 / mean * _bracket(mean, level), near, seen),
-        (
-            prev <= 8 * (sqrt(level / mean) + level / mean),
-            eight_repaired(x=mean, L=level),
-            seen,
-            late,
-        ),
-        (prev <= 8 * (sqrt(x_t) + x_t), ratio),
-    )
-    values = samples(sample_sum(t, lambda k: visit(i, k) * v(next_of(k))))
-    ends = next_of(drawn := samples(probability.draw(j, omega)))
-    each = increments["size"](s=ends), probability.remainder_range(k=drawn, n=S), mdp["sizes"]
-    errors = samples(sample_sum(t, lambda k: visit(i, k) * (ahead(v, i) - v(next_of(k)))))
-    scaled = p.termwise(sup(v) * _SUM == errors, each, over=j)
-    parts = scaled, p.have(errors == N_t * ahead(v, i) - values, N_t), estimate, seen
-    p.qed(p.have(ahead(v, i) - estimate == sup(v) * (_SUM / N_t), parts), small, seen)
 
 
 def _bracket(x: Any, L: Any) -> Any:

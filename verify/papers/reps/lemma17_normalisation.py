@@ -134,10 +134,12 @@ def exponents() -> Stating:
 def _exponents(share: Real | int = 1) -> Stating:
     yield from _spread(B_tilde, share * epsilon)
     p = yield proof
-    near = p.use(masses), lemma16(y=C(i), xi=C_hat(i) - C(i)), p["‖Ĉ − C‖∞ ≤ ε"]
-    found = p.use(distorted(b=b_hat, epsilon=0, low=1 - epsilon, high=1 + 2 * epsilon), near)
-    p.qed(found, B_hat(i), B_tilde(i))
-    p.defined(near[0])
+    p.defined(signs := p.use(masses))
+    near = signs, lemma16(y=C(i), xi=C_hat(i) - C(i)), p["‖Ĉ − C‖∞ ≤ ε"]
+    p.qed(
+        p.use(distorted(b=b_hat, epsilon=0, low=1 - epsilon, high=1 + 2 * epsilon), near),
+        B_tilde(i),
+    )
 
 
 exponents_repaired = exponents.repaired(
@@ -182,8 +184,9 @@ swapped_repaired = swapped.repaired(_unswapped)
 def base_measure(share: Real | int = 1) -> Stating:
     yield each(between(B(i) / (1 + share * epsilon), B_tilde(i), B(i) / (1 - share * epsilon)))
     p = yield proof
-    p.qed(p.use(distorted(C_hat=C, low=1, high=1), CLOSE), B(i), B_tilde(i))
-    p.defined(p.use(masses))
+    p.defined(signs := p.use(masses))
+    pairs = swapped_repaired(b=b(i), b_hat=b_hat(i)), signs, CLOSE
+    p.qed(p.use(distorted(C_hat=C, low=1, high=1), pairs), B_tilde(i))
 
 
 @steps.step("reps.lemma17.step5", title="The second width", over=_HALF)
@@ -221,27 +224,20 @@ def masses() -> Stating:
 def distorted() -> Stating:
     """What factors on the exponentials, and a relative error in b, do to the weights."""
     low, high, old, new = real("low"), real("high"), exp(C(i)), exp(C_hat(i))
-    less, more, before, after = (
-        low * (1 - epsilon),
-        high * (1 + epsilon),
-        mass(C, b),
-        mass(C_hat, b_hat),
-    )
+    less, more = low * (1 - epsilon), high * (1 + epsilon)
     yield assume(low > 0, epsilon >= 0, epsilon < 1, each(b(i) > 0))
     yield assume("(C)", each(between(low * old, new, high * old)))
-    yield assume("(b)", each(abs(b_hat(i) - b(i)) <= epsilon * b(i)))
-    ends = low / more * (old / before), high / less * (old / before)
-    yield each([after > 0, between(ends[0], new / after, ends[1])])
+    yield assume("(b)", each(between(b(i) * (1 - epsilon), b_hat(i), b(i) * (1 + epsilon))))
+    yield each(
+        [mass(C_hat, b_hat) > 0, B(i) > 0, between(low / more * B(i), B_hat(i), high / less * B(i))]
+    )
     p = yield proof
-    terms = p.have(
-        each(between(less * (old * b(i)), new * b_hat(i), more * (old * b(i)))), p.hypotheses
-    )
-    sums = [p.termwise(x, terms(i=j)) for x in (after >= less * before, after <= more * before)]
-    signs = p.have(
-        each([before > 0, less > 0, more > 0, after > 0]), p.use(weights), sums, p["(C)"]
-    )
+    terms = between(less * (old * b(i)), new * b_hat(i), more * (old * b(i)))
+    near, before, after = p.have(each(terms), p.hypotheses), mass(C, b), mass(C_hat, b_hat)
+    sums = [p.termwise(x, near(i=j)) for x in (after >= less * before, after <= more * before)]
+    positive = each([before > 0, less > 0, more > 0, after > 0])
+    p.defined(signs := p.have(positive, p.use(weights), sums, p["(C)"]))
     with p.show(""):
         below = p.have(low * old / (more * before) <= new / after, sums[1], signs, p["(C)"])
         above = p.have(new / after <= high * old / (less * before), sums[0], signs, p["(C)"])
-        p.qed(below, above, signs)
-    p.defined(signs)
+        p.qed(below, above, signs, B(i), B_hat(i))

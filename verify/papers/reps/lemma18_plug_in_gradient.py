@@ -78,7 +78,7 @@ def lemma18(share: Any = 1, C: Any = 480) -> Stating:
         p.use(wide, p.use(moments["bias"](w=B_t), near), larger)
         p.have(variance, p.use(moments["variance"](w=B_t), near), larger)
         p.have(eq34, p.use(true_weights["range"]), larger, near)
-    p.defined(logarithms, candidates["Z"])
+    p.defined(candidates["Z"])
 
 
 @kl_dual.lemma
@@ -143,10 +143,11 @@ def unbiased(share: Any = 1) -> Stating:
     yield from DEFINED
     yield forall(s, is_state(s), mean_at(entries(i, share * B(v, i)), s) == gradient(v)(s))
     p = yield proof
-    true = entries(i, 1 * B(v, i))
-    error = mean(true) - gradient(v)
-    none = p.use(largest_norm(u=error, bound=0), p.use(bias(w=true, zeta=0), p.hypotheses))
-    p.qed(none, sup(error))
+    true, lam = entries(i, 1 * B(v, i)), candidate(v)
+    own, same = entries(i, q(i) * true(i)), p.use(true_weights["candidate"], p.hypotheses)
+    with p.show(""):
+        flows = [p.termwise(x(own, s) == x(lam, s), same, over=i) for x in (inflow, marginal)]
+        p.qed(flows, mean_flow(w=true), residual(own, s), residual(lam, s), gradient(v)(s))
     p.defined(p.use(candidates["Z"], p.hypotheses))
 
 
@@ -163,16 +164,9 @@ def two_entries(C: Any = 2) -> Stating:
     p = yield proof
     with p.show("a sample"):
         p.qed(p.use(one_move["size"]), p.hypotheses)
-    moved, signs = over_states(abs(residual(_MASS, s) - source(s))), [mdp["q"], p.hypotheses]
-    same = p.termwise(l1(mean(w) - source) == moved, mean_flow, over=s)
-    less = p.termwise(over_pairs(_MASS) <= top * over_pairs(q), signs, over=i)
-    p.have(
-        "the mean",
-        same,
-        p.use(outflow(lam=_MASS), signs),
-        less,
-        p.termwise(over_pairs(_MASS) >= 0, signs),
-    )
+    signs, whole = [mdp["q"], p.hypotheses], over_pairs(_MASS)
+    ends = [p.termwise(x, signs, over=i) for x in (whole >= 0, whole <= top * over_pairs(q))]
+    p.have("the mean", p.use(outflow(lam=_MASS, u=mean(w)), mean_flow, signs), ends, mdp["q"])
 
 
 @steps.theorem(
@@ -184,13 +178,12 @@ def bias(share: Any = 1) -> Stating:
     yield from (*DEFINED, assume("(near)", accurate(v, w, zeta)))
     yield l1(mean(w) - gradient(v)) <= share * (1 + gamma) * zeta
     p = yield proof
-    true, lam = p.use(true_weights, p.hypotheses), candidate(v)
+    true, known = entries(i, 1 * B(v, i)), p.use(true_weights, p.hypotheses)
+    lam, exact = entries(i, q(i) * true(i)), p.use(unbiased, p.hypotheses)
     moved = over_states(abs(residual(_MASS, s) - residual(lam, s)))
-    exact = p.use(model.dual["gradient"], p.hypotheses)
-    same = p.termwise(l1(mean(w) - gradient(v)) == moved, mean_flow, exact, over=s)
-    error = over_pairs(abs(_MASS(i) - lam(i)))
-    less = p.termwise(error <= zeta * over_pairs(q(i) * B(v, i)), true, p["(near)"], A2, over=i)
-    p.qed(same, facts.stretch(lam=_MASS, w=lam), less, true, mdp["γ"])
+    same = p.termwise(l1(mean(w) - gradient(v)) == moved, mean_flow(w=[w, true]), exact, over=s)
+    less = p.termwise(facts.apart(lam, _MASS) <= zeta * over_pairs(lam), p["(near)"], A2, over=i)
+    p.qed(same, facts.stretch(lam=_MASS, w=lam), less, known, mdp["γ"])
 
 
 def moment(w: Any, factor: Any = None) -> Any:
@@ -233,11 +226,9 @@ def _second_moment(share: Any = 1) -> Stating:
         p.qed(each, picked(lambda k: P(j, k), state(j)), mdp(i=j, s=state(j)))
     second = p.have("identity", lengths, spread(w, source))
     along, noise = expected(inner(sample - mean(w), drift)), expected(squared(sample - mean(w)))
-    parts = noise + 2 * along + squared(drift) * expected(1)
-    apart = p.have(expected(squared(sample - source)) == parts)
+    apart = p.termwise(expected(squared(sample - source)) >= noise + 2 * along, over=[j, s2, s])
     less = p.termwise(moment(w) <= most, mdp(i=j, s=state(j)), over=j)
-    near = p.have(parts >= noise, p.use(uncorrelated(u=drift)), p.use(mean_of_one))
-    p.have("bounds", near, apart, lengths, second, spread(w, mean(w)), less)
+    p.have("bounds", uncorrelated(u=drift), apart, lengths, second, spread(w, mean(w)), less)
 
 
 second_moment_repaired = second_moment.repaired(
@@ -272,28 +263,29 @@ def picked(term: Any, point: Any) -> Any:
 @finite_mdp.lemma
 def mean_flow() -> Stating:
     """The mean is the flow that qw fails to balance."""
-    yield forall(s, is_state(s), mean_at(w, s) == residual(_MASS, s))
+    yield assume(is_state(s))
+    yield mean_at(w, s) == residual(_MASS, s)
     p = yield proof
-    with p.show(""):
-        lam, base = _MASS, (1 - gamma) * mu(s)
-        flows = base * over_pairs(q(j), j) + gamma * inflow(lam, s) - marginal(lam, s)
-        with p.each_term(expected(estimate(w, j, s2)(s)) == flows, j) as summed:
-            rest, arriving = base - w(j) * at(state(j)), over_states(at(s, P(j, s2), s2), s2)
-            inner = over_states(P(j, s2) * estimate(w, j, s2)(s), s2)
-            split = rest * over_states(P(j, s2), s2) + gamma * w(j) * arriving
-            p.qed(p.termwise(inner == split), picked(lambda k: P(j, k), s), mdp["P"](i=j))
-        p.qed(summed, mean_at(w, s), residual(lam, s), mdp["q"])
+    base, arriving = (1 - gamma) * mu(s), over_states(at(s, P(j, s2), s2), s2)
+    flows = base * over_pairs(q(j), j) + gamma * inflow(_MASS, s) - marginal(_MASS, s)
+    with p.each_term(expected(estimate(w, j, s2)(s)) == flows, j) as summed:
+        split = (base - w(j) * at(state(j))) * over_states(P(j, s2), s2) + gamma * w(j) * arriving
+        row = p.termwise(over_states(P(j, s2) * estimate(w, j, s2)(s), s2) == split)
+        p.qed(row, picked(lambda k: P(j, k), s), mdp["P"](i=j))
+    p.qed(summed, mean_at(w, s), residual(_MASS, s), mdp["q"])
 
 
 @finite_mdp.lemma
 def outflow() -> Stating:
-    """Apart from the source, the flow of a table is at most 1 + γ times its mass."""
-    yield assume(is_mass(lam))
-    yield over_states(abs(residual(lam, s) - source(s))) <= (1 + gamma) * over_pairs(lam)
+    """Apart from the source, the flow u of a table is at most 1 + γ times its mass."""
+    yield assume("(flow)", is_mass(lam), forall(s, is_state(s), u(s) == residual(lam, s)))
+    yield l1(u - source) <= (1 + gamma) * over_pairs(lam)
     p = yield proof
-    parts = gamma * over_states(inflow(lam, s)) + over_states(marginal(lam, s))
-    with p.each_term(over_states(abs(residual(lam, s) - source(s))) <= parts, s) as each:
-        p.qed(residual(lam, s), p.termwise(inflow(lam, s) >= 0), p.termwise(marginal(lam, s) >= 0))
+    arriving, leaving = inflow(lam, s), marginal(lam, s)
+    with p.each_term(
+        l1(u - source) <= gamma * over_states(arriving) + over_states(leaving), s
+    ) as each:
+        p.qed(p["(flow)"], residual(lam, s), p.termwise(arriving >= 0), p.termwise(leaving >= 0))
     p.qed(each, facts.mass_kept(f=lam), facts.regrouped(f=lam))
 
 
@@ -321,8 +313,8 @@ def uncorrelated() -> Stating:
     p = yield proof
     along = (sample(s) - mean_at(w, s)) * u(s)
     with p.each_term(over_states(expected(along)) == 0, s) as level:
-        parts = u(s) * (expected(sample(s)) - mean_at(w, s) * expected(1))
-        p.qed(p.have(expected(along) == parts), mean_at(w, s), mean_of_one)
+        parts = u(s) * (expected(sample(s)) - expected(1) * mean_at(w, s))
+        p.qed(p.termwise(expected(along) == parts, over=[j, s2]), mean_at(w, s), mean_of_one)
     rows = over_pairs(over_states(q(j) * over_states(P(j, s2) * along, s2)), j)
     inner_first = p.termwise(expected(over_states(along)) == rows, over=j)
     p.qed(level, inner_first, p.have(rows == over_states(expected(along))))

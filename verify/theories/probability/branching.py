@@ -8,7 +8,6 @@ from .symbols import *
 from .symbols import NOTATION, h, i, j, k, n, t
 
 __all__ = [
-    "before_extension",
     "draw_is_outcome",
     "extension",
     "mass_of_extension",
@@ -78,12 +77,10 @@ def _periodic() -> Stating:
     yield assume(0 <= i, i <= t)
     yield past(i, h + j * histories(t)) == past(i, h)
     p = yield proof
-    size = histories(i)
-    with p.show(forall(k, past(i, h + k * size) == past(i, h))) as first:
-        whole = floor(h / size)
-        moved = floor_of_quotient(h=h + k * size, n=size, j=whole + k)
-        shift = p.use(moved, past_is_history(t=i), past(i, h))
-        p.qed(shift, past(i, h + k * size), past(i, h))
+    size, own = histories(i), past(i, h)
+    with p.show(forall(k, past(i, h + k * size) == own)) as first:
+        moved = floor_of_quotient(h=h + k * size, n=size, j=floor(h / size) + k)
+        p.qed(p.use(moved, past_is_history(t=i), own), past(i, h + k * size), own)
     same = forall(k, past(i, h + k * histories(n)) == past(i, h))
     with p.induction(forall(n, n >= i, same), first) as each:
         longer = histories(n + 1), histories(n)
@@ -110,22 +107,15 @@ def extension() -> Stating:
     yield "history", is_history(t, longer)
     yield "past", past(t - 1, longer) == h
     yield "draw", draw(t, longer) == k
+    same = [past(i, longer) == past(i, h), draw(i, longer) == draw(i, h)]
+    yield "before", forall(i, i >= 0, i < t, same)
     p = yield proof
     size = histories(t - 1)
     inside = p.have("history", longer, histories(t), size, p.hypotheses)
-    p.have("past", longer, _periodic(i=t - 1, t=t - 1, j=k), whole_past(t=t - 1))
+    before = p.have("past", longer, _periodic(i=t - 1, t=t - 1, j=k), whole_past(t=t - 1))
+    p.have("before", before, past_of_past(t=t - 1, h=longer))
     last = p.use(floor_of_quotient(h=longer, n=size, j=k), longer, p.hypotheses)
     p.have("draw", last, draw(t, longer), whole_past(h=longer), inside)
-
-
-@_counted.lemma
-def before_extension() -> Stating:
-    """Extending a history does not change what came before."""
-    longer = extended(t, h, k)
-    yield assume(0 <= i, i < t, is_history(t - 1, h), is_outcome(k))
-    yield [past(i, longer) == past(i, h), draw(i, longer) == draw(i, h)]
-    p = yield proof
-    p.qed(extension, past_of_past(t=t - 1, h=longer))
 
 
 _drawn = _counted.narrowed(facts=[past_is_history, draw_is_outcome])
@@ -155,7 +145,7 @@ def mass_of_extension() -> Stating:
     same = forall(n, between(0, n, t - 1), path_chance(n, longer) == path_chance(n, h))
     with p.induction(same, path_chance(0, longer), path_chance(0, h)) as each:
         steps = [path_chance(m, g) for m in (n, n + 1) for g in (h, longer)]
-        p.qed(each.hypothesis, steps, before_extension(i=[n, n + 1]))
+        p.qed(each.hypothesis, steps, extension["before"](i=[n, n + 1]))
     p.qed(each(n=t - 1), path_chance(t, longer), path_chance(t - 1, longer), extension)
 
 

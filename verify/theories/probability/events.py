@@ -12,13 +12,11 @@ from verify.logic.tactics.derivation import Goal, Reason
 from verify.logic.tactics.facts import Block, Fact
 from verify.logic.tactics.matching import same
 
-from .expectation import X, c, tree
+from .expectation import X, tree
 from .symbols import *
 from .symbols import T, event_of, expectation, i, j, n
 
 __all__ = [
-    "both",
-    "certain",
     "complement",
     "countable_union_bound",
     "equal_union_bound",
@@ -31,7 +29,7 @@ __all__ = [
 
 A, B = (family(name, name + "(#1)", 1, "truth") for name in "AB")
 G = family("G", "G_{#1}(#2)", 2, "truth")
-delta, risk = real("delta"), sequence("risk", r"\delta_{#1}")
+c, delta, risk = real("c"), real("delta"), sequence("risk", r"\delta_{#1}")
 low, high = integer("low"), integer("high")
 _LIKELY = with_probability(T, 1 - risk(i), G(i, omega))
 
@@ -95,23 +93,6 @@ def complement() -> Stating:
     p.qed(both, p.termwise(Pr(T, A(omega)) >= 0), p.termwise(Pr(T, ~A(omega)) >= 0))
 
 
-@tree.lemma
-def certain() -> Stating:
-    """What holds on every history has probability 1."""
-    yield assume("(sure)", surely(T, A(omega)))
-    yield Pr(T, A(omega)) == 1
-    p = yield proof
-    p.qed(p.termwise(Pr(T, A(omega)) == E(T, 1), p["(sure)"]))
-
-
-@tree.lemma
-def both() -> Stating:
-    """The union bound for two events: their chances of failure add."""
-    yield Pr(T, A(omega), B(omega)) >= Pr(T, A(omega)) + Pr(T, B(omega)) - 1
-    p = yield proof
-    p.termwise(Pr(T, A(omega), B(omega)) >= Pr(T, A(omega)) + Pr(T, B(omega)) - E(T, 1))
-
-
 def _all_to(last: Formula | int) -> Proposition:
     return forall(i, between(low, i, last), G(i, omega))
 
@@ -122,16 +103,15 @@ def union_bound() -> Stating:
     yield assume("(each)", forall(i, between(low, i, high), _LIKELY))
     yield with_probability(T, 1 - total(i, low, high, risk), _all_to(high))
     p = yield proof
-    goal = forall(n, n <= high, with_probability(T, 1 - total(i, low, n, risk), _all_to(n)))
-    with p.strong_induction(goal, n - low + 1) as each:
-        with p.show(implies(n < low, Pr(T, _all_to(n)) == 1)) as none:
-            p.use(certain(A=of_history(_all_to(n))))
-        with p.each_term(Pr(T, _all_to(n - 1), G(n, omega)) <= Pr(T, _all_to(n)), omega) as more:
-            p.have(implies(_all_to(n - 1), G(n, omega), _all_to(n)))
-        two = both(A=of_history(_all_to(n - 1)), B=lambda h: G(n, h))
-        last = p["(each)"](i=n), total(i, low, n, risk)
-        p.qed(none, more, two, last, each.hypothesis(n=n - 1))
-    p.qed(each(n=high))
+    fails = 1 - indicator(G(i, omega))
+    count, means = total(i, low, high, fails), total(i, low, high, E(T, fails))
+    with p.each_term(Pr(T, _all_to(high)) + E(T, count) >= E(T, 1), omega) as some:
+        with p.show(implies(count < 1, _all_to(high))) as none:
+            p.use(at_least_a_term(f=lambda i: 1 - indicator(G(i, omega)), k=i))
+        p.qed(none, p.termwise(count >= 0))
+    with p.each_term(means <= total(i, low, high, risk), i) as each:
+        p.qed(p.termwise(E(T, fails) == E(T, 1) - Pr(T, G(i, omega))), p["(each)"])
+    p.qed(some, each, p.have(E(T, count) == means))
 
 
 @tree.lemma

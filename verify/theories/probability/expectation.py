@@ -1,26 +1,15 @@
-"""The laws of expectation, and of conditional expectation given the first draws."""
+"""Expectation, taken one draw at a time, and conditional expectation given the first draws."""
 
 from verify.logic import *
 from verify.logic.library.sums import in_blocks
 
-from .branching import before_extension, mass_of_extension, weighted, whole_past
+from .branching import extension, mass_of_extension, weighted, whole_past
 from .symbols import *
-from .symbols import T, conditional, h, k, n, t
+from .symbols import T, conditional, k, n, t
 
-__all__ = [
-    "backward",
-    "earlier_horizon",
-    "last_draw",
-    "linearity",
-    "monotonicity",
-    "no_draw",
-    "total_mass",
-    "tower",
-    "tree",
-]
+__all__ = ["earlier_horizon", "last_draw", "no_draw", "total_mass", "tower", "tree"]
 
-X, Z = family("X", "X(#1)", 1), family("Z", "Z(#1)", 1)
-a, c = real("a"), real("c")
+X = family("X", "X(#1)", 1)
 
 
 @weighted.lemma
@@ -61,8 +50,8 @@ def earlier_horizon() -> Stating:
     with p.induction(forall(n, n >= t, E(n, early) == E(t, X)), start) as each:
         inner = next_mean(n + 1, omega, lambda k: X(past(t, extended(n + 1, omega, k))))
         with p.each_term(E(n, inner) == E(n, early), omega) as same:
-            whole, unchanged = total(k, 0, K - 1, chance(n + 1, omega, k)), before_extension(i=t)
-            kept = p.termwise(inner == early * whole, unchanged(t=n + 1, h=omega), over=k)
+            whole, unchanged = total(k, 0, K - 1, chance(n + 1, omega, k)), extension["before"]
+            kept = p.termwise(inner == early * whole, unchanged(i=t, t=n + 1, h=omega), over=k)
             p.qed(kept, p["chances sum to 1"](t=n + 1, h=omega))
         p.qed(each.hypothesis, same, last_draw(T=n + 1, X=lambda h: X(past(t, h))))
     p.qed(each(n=T))
@@ -80,36 +69,8 @@ tree = weighted.narrowed(facts=[total_mass])
 """Any finite tree of histories."""
 
 
-@tree.lemma
-def linearity() -> Stating:
-    """Expectation is linear, and that of a constant is the constant."""
-    yield E(T, a * X(omega) + Z(omega) + c) == a * E(T, X) + E(T, Z) + c
-    p = yield proof
-    p.qed(p.termwise(E(T, a * X(omega) + Z(omega) + c) == a * E(T, X) + E(T, Z) + c * E(T, 1)))
-
-
-@tree.lemma
-def monotonicity() -> Stating:
-    """What is surely smaller has the smaller expectation."""
-    yield assume("(order)", surely(T, X(omega) <= Z(omega)))
-    yield E(T, X) <= E(T, Z)
-    p = yield proof
-    p.termwise("", p["(order)"])
-
-
 def _after(t: Formula | int, h: Formula | int) -> Formula:
     return conditional(T, t, entries(omega, X))(h)
-
-
-@tree.lemma
-def backward() -> Stating:
-    """The recursion: at the horizon nothing is left to average, and before it the next draw is."""
-    yield assume(t < T)
-    yield "end", _after(T, h) == X(h)
-    onward = next_mean(t + 1, h, lambda k: _after(t + 1, extended(t + 1, h, k)))
-    yield "step", _after(t, h) == onward
-    p = yield proof
-    p.qed(_after(T, h), _after(t, h), conditional(T, t + 1, entries(omega, X)))
 
 
 @tree.lemma
@@ -122,7 +83,7 @@ def tower() -> Stating:
     goal = forall(n, between(0, n, T), E(n, _after(n, omega)) == E(T, X))
     with p.induction(goal, start, downward=True) as each:
         onward = next_mean(n, omega, lambda k: _after(n, extended(n, omega, k)))
-        back = backward["step"](t=n - 1, h=omega)
+        back = _after(n - 1, omega), conditional(T, n, entries(omega, X))
         same = p.termwise(E(n - 1, _after(n - 1, omega)) == E(n - 1, onward), back, over=omega)
         p.qed(each.hypothesis, same, last_draw(T=n, X=lambda h: _after(n, h)))
     p.qed(each(n=t), earlier_horizon(X=lambda h: _after(t, h)))

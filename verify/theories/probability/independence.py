@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from verify.logic import *
+from verify.logic.library.sums import sum_of_constant
 
 from .concentration import azuma, f, freedman, v
-from .events import delta, given_events
-from .expectation import a, c, tree
+from .events import c, delta, given_events
+from .expectation import tree
 from .instances import trees
 from .martingales import at_all_times, summed
 from .symbols import *
@@ -15,7 +16,6 @@ from .symbols import T, h, i, k, n, t
 
 __all__ = [
     "bernstein",
-    "centring",
     "draw_mean",
     "drawn_from",
     "hoeffding",
@@ -24,6 +24,7 @@ __all__ = [
     "sample_sum",
 ]
 
+a, _equal_terms = real("a"), sum_of_constant(low=1, high=t)
 _OfOutcome = Callable[[Formula], Term]
 _SAME = forall([*NODE, k], is_outcome(k), chance(*NODE, k) == law(k))
 independent = Setting(
@@ -50,11 +51,12 @@ def sample_sum(t: Formula | int, f: _OfOutcome, history: Formula | int = omega) 
     return summed(t, lambda i, h, k: f(k), history)
 
 
-_EXCESS = sample_sum(t, f) - t * draw_mean(f)
-
-
 def _centred(t: Formula | int, h: Formula | int, k: Formula) -> Formula:
     return f(k) - draw_mean(f)
+
+
+_EXCESS = sample_sum(t, f) - t * draw_mean(f)
+_NET = summed(t, _centred) == sample_sum(t, f) - total(i, 1, t, draw_mean(f))
 
 
 @independent.lemma
@@ -68,11 +70,10 @@ def same_mean() -> Stating:
 @independent.lemma
 def centring() -> Stating:
     """A draw less its mean is a martingale difference."""
-    yield assume(n >= 0)
-    yield "mean", next_mean(t, h, lambda k: _centred(t, h, k)) == 0
-    yield "sum", summed(n, _centred) == sample_sum(n, f) - n * draw_mean(f)
+    mean, whole = draw_mean(f), total(k, 0, K - 1, chance(t, h, k))
+    yield (net := next_mean(t, h, lambda k: f(k) - mean)) == 0
     p = yield proof
-    p.have("mean", same_mean, p["chances sum to 1"])
+    p.qed(p.termwise(net == next_mean(t, h, f) - mean * whole), same_mean, p["chances sum to 1"])
 
 
 @independent.lemma
@@ -84,8 +85,8 @@ def hoeffding() -> Stating:
     yield with_probability(T, 1 - delta, at_all_times(n, _EXCESS < radius))
     p = yield proof
     bound = azuma(Y=_centred, least=lambda t, h: a - draw_mean(f), width=lambda t, h: c, v=n * c**2)
-    with given_events(p, "", p.use(bound, centring["mean"](n=0), p["(range)"])) as event:
-        p.qed(event.supposed, p.have(total(i, 1, t, c**2) == t * c**2), centring["sum"](n=t, h=0))
+    with given_events(p, "", p.use(bound, centring, p["(range)"])) as event:
+        p.qed(event.supposed, p.termwise(_NET), _equal_terms(c=[c**2, draw_mean(f)]))
     p.defined(p.calculus(log(1 / delta) > 0, delta > 0, delta < 1))
 
 
@@ -100,6 +101,6 @@ def bernstein() -> Stating:
     p = yield proof
     bound = freedman(Y=_centred, V=lambda t, h: v, v=n * v)
     spread = same_mean(f=lambda k: (f(k) - draw_mean(f)) ** 2), p["(variance)"]
-    with given_events(p, "", p.use(bound, centring["mean"](n=0), p["(range)"], spread)) as event:
-        p.qed(event.supposed, p.have(total(i, 1, t, v) == t * v), centring["sum"](n=t, h=0))
+    with given_events(p, "", p.use(bound, centring, p["(range)"], spread)) as event:
+        p.qed(event.supposed, p.termwise(_NET), _equal_terms(c=[v, draw_mean(f)]))
     p.defined(p.calculus(log(1 / delta) > 0, delta > 0, delta < 1))

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from verify.logic import *
-from verify.logic.library.elementary import exp_increases, exp_of_sum
+from verify.logic.library.elementary import exp_increases, exp_of_log, exp_of_sum
 
 from .branching import *
 from .events import *
-from .events import risk
+from .events import c, delta, risk
 from .expectation import *
-from .expectation import c
 from .symbols import *
 from .symbols import T, h, i, k, n, t
 
@@ -21,16 +20,14 @@ __all__ = [
     "draw_by_draw",
     "is_supermartingale",
     "one_draw",
-    "sum_of_extension",
-    "sum_of_past",
     "summed",
     "supermartingale_mean",
     "ville",
 ]
 
-M = family("M", "M_{#1}(#2)", 2)
+M, V = family("M", "M_{#1}(#2)", 2), family("V", "V_{#1}(#2)", 2)
 Y, good = family("Y", "Y_{#1}(#2, #3)", 3), family("good", "G_{#1}(#2, #3)", 3, "truth")
-ell = real("ell", r"\ell")
+lam = real("lam", r"\lambda")
 
 
 def at_each_draw(T: Formula | int, *clauses: Any) -> Proposition:
@@ -116,11 +113,11 @@ def _still_below() -> Stating:
     yield iff(_below(t, longer), [_below(t - 1, h), M(t, longer) < c])
     p = yield proof
     now = p.have(past(t, longer) == longer, extension, whole_past(h=longer))
-    before = p.have(implies(_below(t, longer), _below(t - 1, h)), before_extension)
+    before = p.have(implies(_below(t, longer), _below(t - 1, h)), extension)
     with p.show(implies(_below(t, longer), M(t, longer) < c)) as last:
         p.qed(last.supposed(i=t), now)
     grows = implies(_below(t - 1, h), M(t, longer) < c, _below(t, longer))
-    p.qed(before, last, p.have(grows, before_extension, now))
+    p.qed(before, last, p.have(grows, extension, now))
 
 
 @tree.lemma
@@ -145,44 +142,33 @@ def ville() -> Stating:
 
 
 @tree.lemma
-def sum_of_extension() -> Stating:
-    """One more draw adds one term to a sum along the history."""
-    longer = extended(t, h, k)
-    yield assume(t >= 1, is_history(t - 1, h), is_outcome(k))
-    yield summed(t, Y, longer) == summed(t - 1, Y, h) + Y(t, h, k)
+def chernoff() -> Stating:
+    """If cV bounds each log-moment of λY, the sum of λY seldom runs far ahead of that of cV."""
+    moment, level = next_mean(t, h, lambda k: exp(lam * Y(t, h, k))), log(1 / delta)
+    yield assume(T >= 0, delta > 0)
+    yield assume("(moment)", at_each_draw(T, moment <= exp(c * V(t, h))))
+    gain, cost = lam * summed(t, Y), c * summed(t, lambda t, h, k: V(t, h))
+    yield with_probability(T, 1 - delta, at_all_times(T, gain < cost + level))
     p = yield proof
-    unchanged = before_extension(i=[i - 1, i])
-    same = p.termwise(summed(t - 1, Y, longer) == summed(t - 1, Y, h), unchanged, over=i)
-    p.qed(same, summed(t, Y, longer), extension)
+    with p.show(is_supermartingale(T, _wealth)) as falls:
+        longer, before, kept = extended(t, h, k), _lead(t - 1, h), extension(i=[i - 1, i])
+        onward = next_mean(t, h, lambda k: _wealth(t, extended(t, h, k)))
+        with p.each_term(exp(c * V(t, h)) * onward == exp(before) * moment, k) as product:
+            same = p.termwise(_lead(t - 1, longer) == before, kept, over=i)
+            new, paid, won = _lead(t, longer), c * V(t, h), lam * Y(t, h, k)
+            laws = exp_of_sum(x=new, y=paid), exp_of_sum(x=before, y=won)
+            p.qed(p.have(new + paid == before + won, same, new, extension), laws)
+        p.qed(product, p["(moment)"])
+    start = p.have(_wealth(0, 0) == 1, _lead(0, 0), exp_of_sum(x=0, y=0))
+    with given_events(p, "", p.use(ville(M=_wealth, c=1 / delta), falls), by=[start]) as event:
+        lead, settled = _lead(t, past(t, omega)), past_of_past(i=[i - 1, i], h=omega)
+        parts = p.termwise(lead == gain - cost, settled, over=i)
+        p.qed(event.supposed, parts, exp_increases(x=lead, y=level), exp_of_log(x=1 / delta))
 
 
-@tree.lemma
-def sum_of_past() -> Stating:
-    """The first t draws settle a sum up to time t."""
-    yield summed(t, Y, past(t, h)) == summed(t, Y, h)
-    p = yield proof
-    p.termwise("", past_of_past(i=[i - 1, i]), over=i)
+def _lead(t: Formula | int, h: Formula | int) -> Formula:
+    return summed(t, lambda t, h, k: lam * Y(t, h, k) - c * V(t, h), h)
 
 
 def _wealth(t: Formula | int, h: Formula | int) -> Formula:
-    return exp(summed(t, Y, h))
-
-
-@tree.lemma
-def chernoff() -> Stating:
-    """If each exp(Y) has a conditional mean of at most 1, the sums of Y seldom reach a level."""
-    yield assume(T >= 0)
-    yield assume("(moment)", at_each_draw(T, next_mean(t, h, lambda k: exp(Y(t, h, k))) <= 1))
-    yield with_probability(T, 1 - exp(-ell), at_all_times(T, summed(t, Y) < ell))
-    p = yield proof
-    with p.show(is_supermartingale(T, _wealth)) as falls:
-        onward = next_mean(t, h, lambda k: _wealth(t, extended(t, h, k)))
-        factor = _wealth(t - 1, h) * next_mean(t, h, lambda k: exp(Y(t, h, k)))
-        product = exp_of_sum(x=summed(t - 1, Y, h), y=Y(t, h, k))
-        p.qed(p.termwise(onward == factor, sum_of_extension, product, over=k), p["(moment)"])
-    bounded = p.use(ville(M=_wealth, c=exp(ell)), falls)
-    start = p.have(
-        _wealth(0, 0) / exp(ell) == exp(-ell), summed(0, Y, 0), exp_of_sum(x=ell, y=-ell)
-    )
-    with given_events(p, "", bounded, by=[start]) as event:
-        p.qed(event.supposed, sum_of_past(h=omega), exp_increases(x=summed(t, Y), y=ell))
+    return exp(_lead(t, h))

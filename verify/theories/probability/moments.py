@@ -5,24 +5,17 @@ from typing import Any
 from verify.logic import *
 from verify.logic.library.elementary import exp_of_sum, exp_sign
 
-__all__ = ["below_parabola", "bennett_lemma", "hoeffding_lemma", "psi", "psi_bounds"]
+__all__ = ["bernstein_lemma", "hoeffding_lemma"]
 
 w, f = sequence("w"), sequence("f")
 k, n = integer("k"), integer("n")
-a, c, q, x, y, z = map(real, "acqxyz")
-lam = real("lam", r"\lambda")
+a, c, q, u, x = map(real, "acqux")
 _inside = between(0, k, n - 1)
 _WEIGHTS = assume("(weights)", forall(k, _inside, w(k) >= 0), total(k, 0, n - 1, w) == 1)
 
 
 def _mean(term: Any) -> Formula:
     return total(k, 0, n - 1, w(k) * term)
-
-
-@define(r"\psi_{#1}(#2)", c, lam, opaque=True)
-def psi(c: Formula, lam: Formula) -> Formula:
-    """What a unit of variance adds to the exponent, for steps of at most c."""
-    return (exp(c * lam) - 1 - c * lam) / c**2
 
 
 @lemma
@@ -51,40 +44,16 @@ def hoeffding_lemma() -> Stating:
 
 
 @lemma
-def below_parabola() -> Stating:
-    """Up to c, the exponential lies below a parabola that touches it at 0."""
-    yield assume(c > 0, lam > 0, y <= c)
-    yield exp(lam * y) <= 1 + lam * y + psi(c, lam) * y**2
-    p = yield proof
-    ratio = (exp(x) - 1 - x) / x**2
-    rising = p.calculus(forall([x, z], z > 0, x >= z, (exp(z) - 1 - z) / z**2 <= ratio))
-    negative = p.calculus(forall(z, z <= 0, exp(z) - 1 - z <= z**2 / 2))
-    half, top = p.calculus(forall(x, x > 0, ratio >= R(1, 2))), c * lam
-    scaled = p.have(psi(c, lam) == lam**2 * ((exp(top) - 1 - top) / top**2), psi(c, lam))
-    p.qed(rising(x=top, z=lam * y), negative(z=lam * y), half(x=top), scaled)
-
-
-@lemma
-def psi_bounds() -> Stating:
-    """ψ is not negative, and has Bernstein's bound."""
-    yield assume(c > 0, lam > 0)
-    yield "sign", psi(c, lam) >= 0
-    yield "Bernstein", (1 - c * lam / 3) * psi(c, lam) <= lam**2 / 2
-    p = yield proof
-    p.have("sign", psi(c, lam), exp_sign(x=c * lam))
-    series = p.calculus(forall(y, y > 0, (1 - y / 3) * (exp(y) - 1 - y) <= y**2 / 2))
-    p.have("Bernstein", psi(c, lam), series(y=c * lam))
-
-
-@lemma
-def bennett_lemma() -> Stating:
-    """Bennett's lemma, for a quantity that is at most c."""
+def bernstein_lemma() -> Stating:
+    """Bernstein's bound, for a quantity that is at most 3(1 − u)."""
     yield _WEIGHTS
-    yield assume(c > 0, lam > 0)
-    yield assume("(range)", forall(k, _inside, f(k) <= c))
-    exponent = lam * _mean(f(k)) + psi(c, lam) * _mean(f(k) ** 2)
-    yield _mean(exp(lam * f(k))) <= exp(exponent)
+    yield assume("(range)", u > 0, u <= 1, forall(k, _inside, f(k) <= 3 * (1 - u)))
+    exponent = _mean(f(k)) + _mean(f(k) ** 2) / (2 * u)
+    yield _mean(exp(f(k))) <= exp(exponent)
     p = yield proof
-    given = p["(weights)"], p["(range)"], below_parabola(y=f(k))
-    bound = p.termwise(_mean(exp(lam * f(k))) <= total(k, 0, n - 1, w) + exponent, given)
-    p.qed(bound, p["(weights)"], exp_sign(x=exponent))
+    above = p.calculus(forall(x, x > 0, (1 - x / 3) * (exp(x) - 1 - x) <= x**2 / 2))
+    below = p.calculus(forall(x, x <= 0, exp(x) - 1 - x <= x**2 / 2))
+    with p.each_term(_mean(exp(f(k))) <= total(k, 0, n - 1, w) + exponent, k) as each:
+        series = above(x=f(k)), below(x=f(k)), exp_sign(x=f(k)), p["(range)"]
+        p.qed(p.have(exp(f(k)) <= 1 + f(k) + f(k) ** 2 / (2 * u), series), p["(weights)"])
+    p.qed(each, p["(weights)"], exp_sign(x=exponent))

@@ -5,15 +5,7 @@ from verify.logic.library.sums import in_blocks, shift, single_term
 
 from .symbols import h, i, indicator, j, k, n, t
 
-__all__ = [
-    "floor_of_quotient",
-    "in_turn",
-    "members",
-    "quotient",
-    "remainder",
-    "remainder_range",
-    "sum_over_pairs",
-]
+__all__ = ["in_turn", "members", "quotient", "remainder", "remainder_range", "sum_over_pairs"]
 
 g, m = family("g", "g(#1, #2)", 2), integer("m")
 
@@ -80,9 +72,7 @@ def in_turn() -> Stating:
     yield assume(m >= 0, between(0, k, n - 1))
     yield total(t, 1, m * n, turn) == m
     p = yield proof
-    moved = p.use(
-        shift(f=lambda t: indicator(remainder(t - 1, n) == k), k=1, low=0, high=m * n - 1)
-    )
+    moved = p.use(shift(f=entries(t, turn), k=1, low=0, high=m * n - 1))
     sums = [total(i, 0, m * n - 1, indicator(remainder(x, n) == k)) for x in (i + 1 - 1, i)]
     rounds = p.use(sum_over_pairs(g=lambda i, j: indicator(j == k)))
     once = p.use(single_term(f=lambda j: 1, low=0, high=n - 1))

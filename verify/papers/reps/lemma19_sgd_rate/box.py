@@ -29,24 +29,22 @@ def wide() -> Stating:
 
 @kl_dual.lemma
 def bounded_gradient() -> Stating:
-    """The gradient is a difference of two distributions, and with one state they are the same."""
-    yield [l1(gradient(v)) <= 2, implies(S == 1, l1(gradient(v)) == 0)]
-    p = yield proof
-    flow, unit = residual(candidate(v), s), p.use(candidates["distribution"])
-    same = p.termwise(l1(gradient(v)) == over_states(abs(flow)), p.use(model.dual["gradient"]))
-    sums = [total(s, 0, top, x) for top in (S - 1, S - 1 - 1) for x in (flow, abs(flow))]
-    alone = p.have(implies(S == 1, sums[1] == 0), sums, facts.net_flow(lam=candidate(v)), unit)
-    parts = (1 - gamma) * over_states(mu) + over_states(abs(flow - source(s)))
-    p.qed(same, alone, p.termwise(sums[1] <= parts), p.use(outflow(lam=candidate(v)), unit), unit)
-
-
-@kl_dual.lemma
-def gap_at_most() -> Stating:
-    """By convexity, the gap is at most the gradient times the distance."""
-    yield gap(v) <= l1(gradient(v)) * sup(v - v_star)
+    """The gradient bounds the gap. It is a difference of distributions, and 0 with one state."""
+    size, lam = l1(gradient(v)), candidate(v)
+    yield "gap", gap(v) <= size * sup(v - v_star)
+    yield "norm", [size <= 2, implies(S == 1, size == 0)]
     p = yield proof
     turned = p.termwise(inner(gradient(v), v_star - v) == -inner(gradient(v), v - v_star))
-    p.qed(p.use(convex(u=v_star, w=v)), turned, facts.pairing(x=gradient(v), y=v - v_star))
+    p.have("gap", p.use(convex(u=v_star, w=v)), turned, facts.pairing(x=gradient(v), y=v - v_star))
+    flow, unit = gradient(v)(s), [p.use(model.dual["gradient"]), p.use(candidates["distribution"])]
+    sums = [
+        total(s, 0, top, x) for top in (S - 1, S - 1 - 1) for x in (residual(lam, s), abs(flow))
+    ]
+    alone = p.have(
+        implies(S == 1, size == 0), sums, facts.net_flow(lam=lam), unit[0](s=S - 1), unit[1]
+    )
+    parts = p.termwise(size <= (1 - gamma) * over_states(mu) + l1(gradient(v) - source))
+    p.have("norm", alone, parts, p.use(outflow(lam=lam, u=gradient(v)), unit), unit)
 
 
 @kl_regular.lemma
@@ -61,5 +59,5 @@ def in_the_box() -> Stating:
     ends = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star)
     far = p.have("ℓ∞", p.use(facts.sup_at_most(v=away, bound=2 * D), ends))
     p.have("ℓ2", p.have(sup(away) ** 2 <= 4 * D**2, far), facts.norms(x=away))
-    slope = p.have(l1(gradient(v)) * sup(away) <= 4 * D, far, p.use(bounded_gradient))
-    p.have("gap", p.use(gap_at_most), slope, p.use(closed_forms["minimiser"]))
+    slope = p.have(l1(gradient(v)) * sup(away) <= 4 * D, far, bounded_gradient["norm"])
+    p.have("gap", bounded_gradient["gap"], slope, p.use(closed_forms["minimiser"]))

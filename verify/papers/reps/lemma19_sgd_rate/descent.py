@@ -1,7 +1,10 @@
 """What Lemmas 19 and 10 share: the rate of SGD for any steps c/√t and any accuracy up to b/√t.
 
-Of an early step the proof uses only that it stays in the box.
+A step is early if t ≤ b². Nothing is asked of its batch, and the proof uses only that it stays in
+the box.
 """
+
+from functools import partial
 
 from verify.logic import any_of
 from verify.papers.reps.theory.batches import *
@@ -9,24 +12,33 @@ from verify.theories import mdp as theory
 from verify.theories.convex import box, box_projection
 from verify.theories.probability import at_each_draw, past, summed, with_probability
 
-from ..corollary5_sampled_weights import accurate
+from ..corollary5_sampled_weights import accurate, enough, one_batch, true_weights
 from ..kl_candidate import convex
 from ..lemma03_dual_smoothness import lemma3_repaired
 from ..lemma05_dual_bound import lemma5
 from ..lemma09_biased_step import lemma9
 from ..lemma13_bernstein import bounded_steps
-from ..lemma18_plug_in_gradient import largest_norm, moments
+from ..lemma18_plug_in_gradient import largest_norm, moments, uncorrelated
 from ..theory.kl_facts import D
 from ..theory.objectives import dual_function
-from . import noise, run
+from . import run
 from .box import IN_THE_BOX, bounded_gradient, gap, in_the_box
 from .many_states import largest
-from .noise import BIAS, NEAR, ROOM, U, accuracy, is_fine, kept, large_enough, scheduled
-from .run import X, batch, last_of, n, point, pool, rounds, running, tau, weights_of
-from .sums import absorbed_repaired, by_parts, risk, risks
+from .run import batch, last_of, n, point, pool, rounds, running, tau, weights_of
+from .sums import absorbed_repaired, by_parts
 
+U = 32 * D / beta
+"""A bound on each term of the martingale."""
 _PRICE = c * (28 + 40 / beta) + 4 * D * b
 """A step costs this over √t, besides its noise and the fall in the distance."""
+accuracy, most = sequence("accuracy", r"\xi_{#1}"), sequence("most", "m_{#1}")
+factor = real("factor", r"\kappa")
+_STEPS = (1 / (2 * eta), 1), (D / (2 * b), S)
+"""The long step and the printed one, each with the factor that it puts on the bound."""
+_SIZES = assume("(sizes)", eta * D >= 1, b >= eta * D, beta * b >= 17)
+_STEP = assume("(step)", any_of(*([c == step, factor == cost] for step, cost in _STEPS)))
+_ROOM = assume("(room)", c > 0, b > 0, 2 * eta * c <= 1, 20 * c <= D * beta * b)
+scheduled = running.narrowed(CONFIDENT, _ROOM)
 
 
 def in_each_step(*clauses: Any) -> Proposition:
@@ -34,7 +46,14 @@ def in_each_step(*clauses: Any) -> Proposition:
     return forall([t, v], between(1, t, T), sup(v) <= D, *clauses)
 
 
-POOL = assume("(pool)", in_each_step(between(1, batch(t, v), pool)))
+def large_enough(t: Any, xi: Any) -> Proposition:
+    """Condition (35)."""
+    return enough(R("83.2") * S * actions * t**2 / delta, 280, batch(t, v), xi)
+
+
+def covers(b: Any, most: Any) -> Proposition:
+    """At all times ``most`` is at least the maximum in the bound of Lemma 19, and at least b/2."""
+    return forall(t, t >= 1, [largest(S, eta, D, beta, L(t, delta)) <= most, b <= 2 * most])
 
 
 def gaps_within(cost: Any, c: Any, bound: Any) -> Proposition:
@@ -43,57 +62,44 @@ def gaps_within(cost: Any, c: Any, bound: Any) -> Proposition:
     return rounds(with_probability(T, 1 - cost, event))
 
 
-def terms(c: Any, b: Any, root: Any) -> Formula:
-    """√t times the bound, where ``root`` is √L."""
-    return 2 * S * D**2 / c + c * (56 + 80 / beta) + D * (8 * b + R("70.4") * root / beta + 4)
-
-
-def _fine(t: Any, h: Any, k: Any) -> Proposition:
-    return is_fine(t, point(c, t, h), weights_of(t, point(c, t, h), k))
-
-
-def _Y(t: Any, h: Any, k: Any) -> Formula:
-    return kept(t, point(c, t, h), weights_of(t, point(c, t, h), k), last_of(k))
-
-
-def covers(b: Any, most: Any) -> Proposition:
-    """At all times ``most`` is at least the maximum in the bound of Lemma 19, and at least b/2."""
-    return forall(t, t >= 1, [largest(S, eta, D, beta, L(t, delta)) <= most, b <= 2 * most])
-
-
-factor, most = real("factor", r"\kappa"), sequence("most", "m_{#1}")
-_STEPS = (1 / (2 * eta), 1), (D / (2 * b), S)
-"""The long step and the printed one, each with the factor that it puts on the bound."""
-_SIZES = assume("(sizes)", eta * D >= 1, b >= eta * D, beta * b >= 17)
-_STEP = assume("(step)", any_of(*([c == step, factor == cost] for step, cost in _STEPS)))
+POOL = assume("(pool)", in_each_step(between(1, batch(t, v), pool)))
+_ASKED = [accuracy(t) > 0, accuracy(t) <= b / sqrt(t), large_enough(t, accuracy(t))]
+_EQ35 = assume("(35)", in_each_step(t > b**2, _ASKED))
 
 
 @running.lemma
 def descent() -> Stating:
     """If the later batches meet (35), the gap of the average is likely to fall as 1/√t."""
-    yield from (CONFIDENT, _SIZES, _STEP, assume(T >= 0, BIAS, covers(b, most(t))), POOL)
-    yield assume("(35)", in_each_step(t > b**2, large_enough(t, accuracy(t))))
+    yield from (CONFIDENT, _SIZES, _STEP, assume(T >= 0, covers(b, most(t))), POOL, _EQ35)
     yield gaps_within(2 * delta, c, factor * 36 * D / sqrt(t) * most(t))
     p = yield proof
-    room = p.have(ROOM.parts["(room)"], _SIZES, _STEP, BIAS, A2)
-    here, chance = point(c, t, h), samples(probability.Pr(pool + 1, _fine(t, h, omega)))
-    with p.show(rounds(at_each_draw(T, chance >= 1 - risk(t)))) as batches:
-        p.use(
-            noise.each_batch(n=t, v=here),
-            p.use(run.stays),
-            p["(pool)"](v=here),
-            p["(35)"](v=here),
-            room,
-        )
+    room, here = p.have(_ROOM.parts["(room)"], _SIZES, _STEP, A2), point(c, t, h)
+    chance, boxed = samples(probability.Pr(pool + 1, _fine(t, h, omega))), run.stays["box"]
+    with p.show(rounds(at_each_draw(T, chance >= 1 - _risk(t)))) as batches:
+        p.use(each_batch(v=here), p.use(boxed), POOL, _EQ35, room)
     steps = samples(probability.E(pool + 1, _Y(t, h, omega))) <= 0, forall(k, abs(_Y(t, h, k)) <= U)
     with p.show(rounds(at_each_draw(T, *steps))) as martingale:
-        p.qed(p.use(noise.one_round(n=t, v=here), p.use(run.stays), room))
-    accurate_all = p.use(rounds(probability.draw_by_draw(good=_fine, risk=risk)), batches)
+        p.qed(p.use(one_round(v=here), p.use(boxed), room))
+    accurate_all = p.use(rounds(probability.draw_by_draw(good=_fine, risk=_risk)), batches)
     quiet = p.use(rounds(bounded_steps(Y=_Y, c=U)), martingale, p.have(U > 0, A2))
+    shares = p.termwise(total(t, 1, T, _risk) <= total(t, 1, T, -delta / (t + 1) - -delta / t))
+    risks = p.have(
+        total(t, 1, T, _risk) <= delta, shares, telescoping(f=lambda t: -delta / t, low=1, high=T)
+    )
     with given_events(p, "", accurate_all, quiet, by=[risks]) as both:
-        given = _SIZES, _STEP, covers(b, most(t)), levels
-        small = p.use(_within(a=sqrt(L(t, delta)), m=most(t)), given)
+        small = p.use(
+            _within(a=sqrt(L(t, delta)), m=most(t)), _SIZES, _STEP, covers(b, most(t)), levels
+        )
         p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed(t=[t, n]))
+
+
+def _risk(t: Any) -> Formula:
+    return delta / (2 * t**2)
+
+
+def _terms(root: Any) -> Formula:
+    """√t times the bound, where ``root`` is √L."""
+    return 2 * S * D**2 / c + c * (56 + 80 / beta) + D * (8 * b + R("70.4") * root / beta + 4)
 
 
 @running.lemma
@@ -101,7 +107,7 @@ def _within() -> Stating:
     """With a for √L, the terms are within the bound, for any m from its maximum on."""
     yield from (_SIZES, _STEP, assume(a >= 1, b <= 2 * m))
     yield assume("(m)", (S + 1) * eta * D <= m, (18 + 16 * a) / beta <= m)
-    yield terms(c, b, a) <= factor * 36 * D * m
+    yield _terms(a) <= factor * 36 * D * m
     p = yield proof
     signs = p.have([beta > 0, beta <= 1, D >= 1, b >= 1, S >= 1], _SIZES, A2)
     parts = p.have([34 / beta <= m, a / beta <= m / 16, m >= 34], p["(m)"], signs)
@@ -113,46 +119,147 @@ def _within() -> Stating:
     p.defined(_STEP, signs)
 
 
-@kl_dual.lemma
-def curvature() -> Stating:
-    """The dual is convex, and 4η-smooth in ℓ2."""
-    a, b = vector("a"), vector("b")
-    yield forall([a, b], between(0, remainder(b, a), 4 * eta / 2 * squared(b - a)))
-    p = yield proof
-    with p.show(""):
-        smooth = lemma3_repaired["quadratic bound"](u=b, w=a), p.have((1 + gamma) ** 2 <= 4)
-        rough = p.have(remainder(b, a) <= 2 * eta * sup(b - a) ** 2, smooth)
-        p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ∞ and ℓ2"](x=b - a))
+def _noise(tau: Any, v: Any, w: Any, j: Any, s2: Any) -> Formula:
+    error = estimate(w, j, s2) - mean(w)
+    return 5 * tau * (squared(error) - 8 / beta) - inner(error, v - v_star)
 
 
-def _distance(v: Any) -> Formula:
+@define("X(#1, #2, #3, #4)", tau, v, w, k, opaque=True)
+def X(tau: Any, v: Any, w: Any, k: Any) -> Any:
+    """The terms of Lemma 9 that hold the noise, less a bound on their mean."""
+    return _noise(tau, v, w, pair_of(k), next_of(k))
+
+
+@define(r"\|#1 - v_\star\|_2^2", v, opaque=True)
+def _distance(v: Any) -> Any:
     return squared(v - v_star)
 
 
-@running.lemma
+_NEAR = assume("(near)", xi > 0, xi <= 1, accurate(v, w, xi))
+_SHORT = assume("(short)", tau > 0, 20 * tau <= D * beta, 2 * eta * tau <= 1)
+good_step = running.narrowed(IN_THE_BOX, _NEAR, _SHORT)
+
+
+@good_step.lemma
 def one_step() -> Stating:
-    """Lemma 9 with accurate weights."""
+    """Lemma 9 for a short step with accurate weights."""
     after, bias = run.moved(tau, v, w, k), mean(w) - gradient(v)
-    yield from (IN_THE_BOX, NEAR, assume(tau > 0, 2 * eta * tau <= 1))
     fall = (_distance(v) - _distance(after)) / (2 * tau)
     yield gap(after) <= fall + tau * (28 + 40 / beta) + 4 * D * xi + X(tau, v, w, k)
     p = yield proof
-    case = lemma9(n=S, f=dual_function, C=box(D, theory.STATES), L=4 * eta)
-    case = case(
-        x=v,
-        x_next=after,
-        x_star=v_star,
-        noise=estimate(w, pair_of(k), next_of(k)) - mean(w),
-        bias=bias,
-    )
+    a, b, noise = vector("a"), vector("b"), estimate(w, pair_of(k), next_of(k)) - mean(w)
+    with p.show(
+        forall([a, b], between(0, remainder(b, a), 4 * eta / 2 * squared(b - a)))
+    ) as curved:
+        rough = p.have(
+            remainder(b, a) <= 2 * eta * sup(b - a) ** 2,
+            lemma3_repaired["quadratic bound"](u=b, w=a),
+        )
+        p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ∞ and ℓ2"](x=b - a))
+    case = lemma9(n=S, f=dual_function, C=box(D, theory.STATES), L=4 * eta, noise=noise, bias=bias)
     boxed = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star), box_projection(n=S, r=D)
-    descends = p.use(case, boxed, p.use(curvature), after, name="Lemma 9")
-    biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], NEAR), mdp["γ"], NEAR)
-    small = p.use(bounded_gradient), biased, NEAR
+    descends = p.use(case(x=v, x_next=after, x_star=v_star), boxed, curved, after, name="Lemma 9")
+    biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], _NEAR), mdp["γ"], _NEAR)
+    small = p.use(bounded_gradient["norm"]), biased, _NEAR
     squares = [p.use(largest_norm(u=x, bound=2), small) for x in (gradient(v), bias)]
     paid = p.have(tau * (2 * squared(gradient(v)) + 5 * squared(bias)) <= 28 * tau, squares)
     pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, p.use(in_the_box["ℓ∞"]))
-    p.qed(descends, paid, pull, X(tau, v, w, k))
+    p.qed(descends, paid, pull, X(tau, v, w, k), _distance(v), _distance(after))
+
+
+@good_step.lemma
+def one_term() -> Stating:
+    """The term X of such a step is at most U in size, and its mean is not positive."""
+    own = sample_mean(lambda k: X(tau, v, w, k))
+    yield "size", forall(k, between(0, k, N * S - 1), abs(X(tau, v, w, k)) <= U)
+    yield "mean", own <= 0
+    p = yield proof
+    found, rare, away = p.use(moments, _NEAR), p.have([beta > 0, beta <= 1], A2), v - v_star
+    with p.show("size"):
+        error = estimate(w, pair_of(k), next_of(k)) - mean(w)
+        size = p.have(l1(error) <= 8 / beta, found(j=pair_of(k), s2=next_of(k)), a_sample, rare)
+        push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(in_the_box["ℓ∞"]), rare)
+        square = p.use(largest_norm(u=error, bound=8 / beta), size)
+        centred = p.have(abs(squared(error) - 8 / beta) <= 64 / beta**2, square, rare)
+        small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, centred, rare, _SHORT)
+        p.qed(X(tau, v, w, k), push, small, facts.pairing(x=error, y=away))
+    error, cell = estimate(w, j, s2) - mean(w), partial(_noise, tau, v, w)
+    parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1)
+    same = p.termwise(own == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
+    split = p.termwise(expected(cell(j, s2)) == parts - expected(inner(error, away)), over=[j, s2])
+    small = p.have(
+        expected(squared(error)) <= 8 / beta, found, spread(w, mean(w)), mdp["γ"], _NEAR, rare
+    )
+    p.have("mean", same, over_samples(cell=cell), split, uncorrelated(u=away), mean_of_one, small)
+
+
+def _is_fine(t: Any, v: Any, w: Any) -> Proposition:
+    """Step t is early, or its weights w are accurate."""
+    return implies(t > b**2, accurate(v, w, b / sqrt(t)))
+
+
+def _kept(t: Any, v: Any, w: Any, k: Any) -> Formula:
+    """X at a late step with accurate weights, which is known before the last sample, and else 0."""
+    return cases([t > b**2, accurate(v, w, b / sqrt(t))], X(c / sqrt(t), v, w, k), 0)
+
+
+def _fine(t: Any, h: Any, k: Any) -> Proposition:
+    return _is_fine(t, point(c, t, h), weights_of(t, point(c, t, h), k))
+
+
+def _Y(t: Any, h: Any, k: Any) -> Formula:
+    return _kept(t, point(c, t, h), weights_of(t, point(c, t, h), k), last_of(k))
+
+
+@scheduled.lemma
+def late_step() -> Stating:
+    """A step that is not early is short, and asks for an accuracy below 1."""
+    step, error = c / sqrt(t), b / sqrt(t)
+    yield assume(t > b**2)
+    yield [t >= 1, step > 0, 20 * step <= D * beta, 2 * eta * step <= 1, error > 0, error <= 1]
+    p = yield proof
+    root = p.have([t >= 1, sqrt(t) >= 1, sqrt(t) > b], p.have(t > 0, t > b**2), t > b**2, _ROOM)
+    p.qed(root, _ROOM, p.have(D * beta > 0, A2))
+
+
+@scheduled.lemma
+def one_round() -> Stating:
+    """What a round at the point v adds to the martingale is bounded, and has no positive mean."""
+    term = _kept(t, v, weights_of(t, v, omega), last_of(omega))
+    yield from (IN_THE_BOX, assume(t >= 1))
+    yield "size", forall(omega, abs(term) <= U)
+    yield "mean", samples(probability.E(pool + 1, term)) <= 0
+    p = yield proof
+    size, centred = (one_term[x](tau=c / sqrt(t), xi=b / sqrt(t)) for x in ("size", "mean"))
+    p.have("size", size(w=weights_of(t, v, omega), k=last_of(omega)), late_step, p.have(U > 0, A2))
+    weights = B_hat(batch(t, v), v, omega)
+    later, own = of_history(_kept(t, v, weights, k), k), entries(k, X(c / sqrt(t), v, weights, k))
+    given = sample_mean(lambda k: later(k, omega))
+    with p.each_term(samples(probability.E(pool, given)) <= 0, omega) as each:
+        same = p.termwise(
+            given == indicator(t > b**2, accurate(v, weights, b / sqrt(t))) * sample_mean(own)
+        )
+        p.qed(p.have(given <= 0, same, centred(w=weights), late_step))
+    last = probability.one_draw(Y=lambda t, h, k: later(k, h), t=pool + 1, T=pool + 1)
+    p.have("mean", each, p.use(samples(last)))
+
+
+@scheduled.lemma
+def each_batch() -> Stating:
+    """Corollary 5 for the batch of step t."""
+    size, risk = batch(t, v), _risk(t)
+    yield assume("(35)", t >= 1, between(1, size, pool), implies(t > b**2, _ASKED))
+    yield likely(risk, _is_fine(t, v, weights_of(t, v, omega)), draws=pool + 1)
+    p = yield proof
+    weights, xi = B_hat(size, v, omega), cases(t > b**2, accuracy(t), 1)
+    odds = R("41.6") * S * actions / risk, R("83.2") * S * actions * t**2 / delta
+    small = p.have([risk > 0, risk < 1, odds[0] == odds[1]])
+    always = p.use(one_batch(T=pool, C=280, delta=risk, xi=xi), small, p["(35)"], late_step)
+    fine = _is_fine(t, v, weights)
+    with given_events(p, early := likely(risk, fine, draws=pool), always) as event:
+        p.qed(event.supposed(t=size), small, p["(35)"], true_weights["range"])
+    known = probability.earlier_horizon(t=pool, T=pool + 1, X=of_history(indicator(fine)))
+    p.qed(early, p.use(samples(known)))
 
 
 def _at(t: Any) -> Any:
@@ -163,47 +270,17 @@ def _drawn(t: Any) -> tuple[Any, ...]:
     return t, rounds(past(t - 1, omega)), run.round_at(t, omega)
 
 
-_FALL = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
-_BOUND = gap(_at(t + 1)) <= cases(t > b**2, _FALL, 0) + _PRICE / sqrt(t) + _Y(*_drawn(t))
-
-
-@scheduled.lemma
-def each_step() -> Stating:
-    """The gap after step t of a run, whether that is late or early."""
-    yield from (assume(t >= 1), assume("(batch)", _fine(*_drawn(t))))
-    yield _BOUND
-    p = yield proof
-    _, before, drawn = _drawn(t)
-    here, root = point(c, t, before), p.have(sqrt(t) >= 1)
-    with p.show(implies(t > b**2, _BOUND)) as late:
-        weights, sizes = weights_of(t, here, drawn), [p.use(noise.late_step(n=t), ROOM), ROOM]
-        values, same = (c / sqrt(t), here, weights, last_of(drawn)), p.use(run.adapted(h=omega))
-        near = p.have(accurate(here, weights, accuracy(t)), p["(batch)"])
-        case = one_step(tau=c / sqrt(t), v=here, w=weights, k=last_of(drawn), xi=accuracy(t))
-        step = p.use(case, sizes, near, p.use(run.stays(h=before)))
-        after = p.have(_at(t + 1) == run.moved(*values), run.one_more(h=omega), same)
-        ends = (here, _at(t)), (run.moved(*values), _at(t + 1))
-        equal = [p.have(f(x) == f(y), same, after) for x, y in ends for f in (gap, _distance)]
-        pull = p.have(4 * D * accuracy(t) <= 4 * D * b / sqrt(t), ROOM)
-        p.qed(step, equal, pull, p.have(_Y(*_drawn(t)) == X(*values), near))
-    with p.show(implies(t <= b**2, _BOUND)) as early:
-        signs = p.have([b / sqrt(t) >= 1, c * (28 + 40 / beta) / sqrt(t) >= 0], root, ROOM, A2)
-        inside = p.use(in_the_box["gap"](v=_at(t + 1)), run.stays(t=t + 1, h=omega))
-        p.qed(p.have(4 * D <= _PRICE / sqrt(t), signs), inside)
-    p.qed(late, early)
-    p.defined(ROOM)
-
-
 @running.lemma
 def jensen() -> Stating:
     """The gap of the average is at most the average of the gaps."""
     w = run.average(c, T, omega)
     yield assume(T >= 1)
-    yield T * gap(w) <= total(t, 1, T, gap(_at(t)))
+    yield T * gap(w) <= (gaps := total(t, 1, T, gap(_at(t))))
     p = yield proof
     slopes, here = total(t, 1, T, inner(gradient(w), _at(t))), inner(gradient(w), w)
-    tangents = total(t, 1, T, gap(_at(t))) - slopes >= total(t, 1, T, gap(w) - here)
-    above = p.termwise(tangents, convex(u=_at(t), w=w), over=t)
+    above = p.termwise(
+        gaps - slopes >= total(t, 1, T, gap(w) - here), convex(u=_at(t), w=w), over=t
+    )
     mean = over_states(gradient(w)(s) * total(t, 1, T, _at(t)(s)))
     p.qed(above, p.termwise(T * here == mean, w, over=s), p.have(mean == slopes))
 
@@ -212,28 +289,44 @@ def jensen() -> Stating:
 def along_a_run() -> Stating:
     """The rate on a run whose later batches are accurate, and whose noise cancels."""
     root, drift = sqrt(L(T, delta)), rounds(summed(T, _Y))
-    yield assume(T >= 1, terms(c, b, root) <= W)
+    yield assume(T >= 1, _terms(root) <= W)
     yield assume("(batches)", forall(n, between(1, n, T), _fine(*_drawn(n))))
-    yield assume("(noise)", drift <= R("2.2") * U * root * sqrt(T))
+    yield assume("(noise)", drift <= R("1.85") * U * sqrt(T * ell(delta, T)))
     yield gap(run.average(c, T, omega)) <= W / sqrt(T)
     p = yield proof
+    p.defined(logs := p.use(levels(t=T)), _ROOM)
     inside = [between(0, _distance(_at(t)), 4 * S * D**2), between(0, gap(_at(t)), 4 * D)]
     with p.show(forall(t, t >= 1, inside)) as boxed:
-        p.use(in_the_box(v=_at(t)), run.stays(h=omega))
+        p.qed(p.use(in_the_box(v=_at(t)), run.stays["box"](h=omega)), _distance(_at(t)))
+    fall = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
+    bound = gap(_at(t + 1)) <= cases(t > b**2, fall, 0) + _PRICE / sqrt(t) + _Y(*_drawn(t))
+    with p.show(at_all_times(T, bound)) as each:
+        (_, before, drawn), positive = _drawn(t), p.have(sqrt(t) >= 1)
+        here = point(c, t, before)
+        case = one_step(tau=c / sqrt(t), v=here, w=weights_of(t, here, drawn), k=last_of(drawn))
+        with p.show(implies(t > b**2, bound)) as late:
+            near = p.have(
+                accurate(here, weights_of(t, here, drawn), b / sqrt(t)), p["(batches)"](n=t)
+            )
+            step = p.use(case(xi=b / sqrt(t)), late_step, near, run.stays["box"](h=before))
+            p.qed(step, run.stays["step"](h=omega), run.adapted(h=omega), near, positive)
+        early = p.have(implies(t <= b**2, 4 * D <= _PRICE / sqrt(t)), positive, _ROOM, A2)
+        p.qed(late, early, boxed(t=t + 1))
     case = by_parts(e=lambda t: gap(_at(t + 1)), d=lambda t: _distance(_at(t)))
     case = case(a=1 / (2 * c), price=_PRICE, W=4 * S * D**2, early=b**2, X=lambda t: _Y(*_drawn(t)))
-    signs = p.have([1 / (2 * c) >= 0, _PRICE >= 0], ROOM, A2)
-    with p.show(at_all_times(T, _BOUND)) as each:
-        p.use(each_step, p["(batches)"](n=t))
-    later = p.use(case, boxed, each, signs)
+    later = p.use(case, boxed, each, p.have([1 / (2 * c) >= 0, _PRICE >= 0], _ROOM, A2))
     before, after = (total(t, 1, T, gap(_at(x))) for x in (t, t + 1))
     ends = telescoping(f=lambda t: gap(_at(t)), low=1, high=T), boxed(t=[1, T + 1])
+    noise = p.have(sqrt(T * ell(delta, T)) <= R("1.185") * root * sqrt(T), logs), p["(noise)"]
     p.calc(
         T * gap(run.average(c, T, omega)),
         (prev <= before, p.use(jensen)),
         (prev <= after + 4 * D, ends),
-        (prev <= (2 * S * D**2 / c + 2 * _PRICE) * sqrt(T) + drift + 4 * D, later, ROOM),
-        (prev <= terms(c, b, root) * sqrt(T), p["(noise)"], p.have(D <= D * sqrt(T))),
-        (prev <= W * sqrt(T), terms(c, b, root) <= W),
+        (prev <= (2 * S * D**2 / c + 2 * _PRICE) * sqrt(T) + drift + 4 * D, later, _ROOM),
+        (
+            prev <= _terms(root) * sqrt(T),
+            p.have(drift <= R("2.2") * U * root * sqrt(T), noise, A2),
+            p.have(D <= D * sqrt(T)),
+        ),
+        (prev <= W * sqrt(T), _terms(root) <= W),
     )
-    p.defined(levels, ROOM)

@@ -159,13 +159,3 @@ def covered() -> Stating:
 )
 def root_of_c(m: Real, G: Real, beta: Real) -> Conclusions:
     yield sqrt(2 * G**2 + 320 / beta**2 + 240) <= 2 * m
-
-
-@lemma
-def root_at_most() -> Stating:
-    """That step, for a = c′ under any name, where W is G and b is β."""
-    yield assume(a == 2 * W**2 + 320 / b**2 + 240, m >= 16, W > 0, W <= m, b >= 18 / m)
-    yield sqrt(a) <= 2 * m
-    p = yield proof
-    p.qed(p.use(root_of_c(G=W, beta=b)), p.hypotheses)
-    p.defined(p.hypotheses)

@@ -8,10 +8,9 @@ from ..instances.many_states import WITNESS_19
 from ..instances.sgd_runs import ALGORITHM, READING, on_runs
 from ..lemma18_plug_in_gradient import lemma18, with_batch
 from ..theory.kl_facts import D
-from .box import bounded_gradient, gap, gap_at_most, in_the_box, wide
-from .descent import POOL, covers, descent, gaps_within, in_each_step
-from .many_states import largest, lemma19_end, root_at_most, second_order_constant
-from .noise import large_enough
+from .box import bounded_gradient, gap, in_the_box, wide
+from .descent import POOL, covers, descent, gaps_within, in_each_step, large_enough
+from .many_states import largest, lemma19_end, root_of_c, second_order_constant
 from .run import average, running
 
 UNCHECKED = (defines("35", "the number n(t) of samples at step t"),)
@@ -79,12 +78,9 @@ lemma19 = lemma19_end.varied(
 )
 
 
-@define("c'", opaque=True)
-def _c_prime() -> Any:
+@named("c'", opaque=True)
+def c_prime() -> Any:
     return second_order_constant(S, eta, D, beta)
-
-
-c_prime = _c_prime()
 
 
 @define(r"\xi_{#1}", t, opaque=True)
@@ -110,7 +106,7 @@ def _rate(c: Any, factor: Any) -> Stating:
     rare = p.have(c_prime > 0, A2, c_prime)
     with p.show(implies(S == 1, goal)) as constant, given_events(p, goal):
         answer = average(c, t, omega)
-        flat = p.have(gap(answer) <= 0, gap_at_most(v=answer), bounded_gradient(v=answer))
+        flat = p.have(gap(answer) <= 0, bounded_gradient(v=answer))
         p.qed(flat, p.have(D / sqrt(t) * m >= 0, p.have([m >= 16, sqrt(t) > 0])))
     with p.show(implies(S >= 2, goal)) as several:
         b, signs = sqrt(c_prime), p.have([beta > 0, eta * D >= 1], wide, A2)
@@ -118,7 +114,7 @@ def _rate(c: Any, factor: Any) -> Stating:
         sizes = p.have([b >= eta * D, beta * b >= 17], parts, signs)
         with p.show(covers(b, m)) as large:
             ends = p.have([m >= 16, G > 0, G <= m, beta >= 18 / m], signs, levels)
-            p.use(root_at_most(a=c_prime, W=G, m=m, b=beta), ends, c_prime)
+            p.qed(p.use(root_of_c(G=G, m=m), ends), c_prime)
         roots = p.calculus(forall([a, t], a > 0, t >= 1, sqrt(a / t) == sqrt(a) / sqrt(t)))
         rate = descent(c=c, b=b, accuracy=xi_at, most=_most, factor=factor)
         p.use(rate, sizes, signs, large, xi_at(t), roots(a=c_prime), rare, POOL, p["(35)"])

@@ -62,17 +62,6 @@ def average(c: Any, t: Any, h: Any) -> Any:
     return entries(s, total(n, 1, t, point(c, n, h)(s)) / t)
 
 
-def noise_terms(tau: Any, v: Any, w: Any, j: Any, s2: Any) -> Formula:
-    error = estimate(w, j, s2) - mean(w)
-    return 5 * tau * (squared(error) - 8 / beta) - inner(error, v - v_star)
-
-
-@define("X(#1, #2, #3, #4)", tau, v, w, k, opaque=True)
-def X(tau: Any, v: Any, w: Any, k: Any) -> Any:
-    """The terms of Lemma 9 that hold the noise, less a bound on their mean."""
-    return noise_terms(tau, v, w, pair_of(k), next_of(k))
-
-
 _running = Setting(
     "projected SGD on the KL dual",
     extends=(pooled, kl_regular),
@@ -83,10 +72,9 @@ _running = Setting(
 
 @_running.lemma
 def run_exists() -> Stating:
-    """The iterates, their average and the terms of the martingale have values."""
+    """The iterates and their average have values."""
     yield from have_values(
         forall([tau, v, w, k], has_value(moved(tau, v, w, k))),
-        forall([tau, v, w, k], has_value(X(tau, v, w, k))),
         forall([c, t, h], has_value(point(c, t, h))),
         forall([c, t, h], t >= 1, has_value(average(c, t, h))),
     )
@@ -96,25 +84,17 @@ running = _running.narrowed(facts=[run_exists])
 
 
 @running.lemma
-def one_more() -> Stating:
-    """Each iterate is a step from the one before."""
-    yield assume(t >= 1)
-    yield point(c, t + 1, h) == step_from(point(c, t, h), c, t, h)
-    p = yield proof
-    p.qed(point(c, t + 1, h), point(c, t, h))
-
-
-@running.lemma
 def stays() -> Stating:
-    """Every iterate lies in the box."""
+    """Each iterate is a step from the one before, and lies in the box."""
     yield assume(t >= 1)
-    yield sup(point(c, t, h)) <= D
+    yield "step", point(c, t + 1, h) == step_from(point(c, t, h), c, t, h)
+    yield "box", sup(here := point(c, t, h)) <= D
     p = yield proof
+    p.have("step", point(c, t + 1, h), here)
     step = step_from(point(c, t - 1, h), c, t - 1, h)
-    first = p.have(implies(t == 1, point(c, t, h) == entries(s, 0)), point(c, t, h))
-    later = p.have(implies(t > 1, point(c, t, h) == step), one_more(t=t - 1))
+    either = [implies(t == 1, here == entries(s, 0)), implies(t > 1, here == step)]
     inside = p.have(forall(s, abs(step(s)) <= D), step)
-    p.use(facts.sup_at_most(v=point(c, t, h), bound=D), first, later, inside)
+    p.use(facts.sup_at_most(v=here, bound=D), p.have(either, here, point(c, t - 1, h)), inside)
 
 
 @running.lemma
@@ -127,5 +107,5 @@ def adapted() -> Stating:
     same = forall(n, between(1, n, t), point(c, n, before) == point(c, n, h))
     with p.induction(same, point(c, 1, before), point(c, 1, h)) as each:
         drawn = rounds(probability.past_of_past(i=n, t=t - 1))
-        p.qed(each.hypothesis, one_more(t=n, h=[h, before]), drawn)
+        p.qed(each.hypothesis, stays["step"](t=n, h=[h, before]), drawn)
     p.qed(each(n=t))

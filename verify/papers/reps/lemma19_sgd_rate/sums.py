@@ -4,7 +4,7 @@ from verify.theories import convex
 from verify.theories.probability import *
 
 from ..instances.walks import tosses
-from ..lemma13_bernstein import SIZED, Y, centred
+from ..lemma13_bernstein import SIZED, Y, bounded_steps, centred
 from ..theory.concentration import *
 
 e, d, X, n = sequence("e"), sequence("d"), sequence("X"), integer("n")
@@ -118,36 +118,13 @@ def eq36(C: Any = 2) -> Stating:
     yield SIZED
     yield with_probability(T, 1 - delta, at_all_times(T, bound))
     p = yield proof
-    at, level = of_history(bound, t), log(2 * n**2 / delta)
-    positive = p.calculus(forall(n, n >= 1, level > 0))
-    each_time = forall(n, between(1, n, T), with_probability(T, 1 - risk(n), at(n, omega)))
-    with p.show(each_time) as each:
-        small = p.have([risk(n) > 0, risk(n) < 1, 1 / risk(n) == 2 * n**2 / delta])
-        spread, one = 4 * c**2 * n, azuma(least=lambda t, h: -c, width=lambda t, h: 2 * c)
-        found = p.use(one(v=spread, delta=risk(n)), small, p["(mean)"], SIZED)
-        with given_events(p, each.goal, found) as event:
-            same = p.have([log(1 / risk(n)) == level, level > 0], small, positive)
-            less = p.have(sqrt(spread * level / 2) <= 2 * c * sqrt(n * level), same)
-            p.qed(event.supposed(t=n), less, same, p.have(total(k, 1, n, (2 * c) ** 2) == spread))
-    p.qed(p.use(union_bound(G=at, low=1, high=T, risk=risk), each(n=integer("i"))), risks)
-    p.defined(positive(n=t))
-
-
-def risk(t: Any) -> Formula:
-    return delta / (2 * t**2)
-
-
-@lemma
-def risks() -> Stating:
-    """The chances δ/(2t²) sum to at most δ."""
-    yield assume(delta > 0, T >= 0)
-    yield total(t, 1, T, risk) <= delta
-    p = yield proof
-    goal = forall(n, n >= 1, total(t, 1, n, risk) <= delta - delta / (2 * n))
-    with p.induction(goal, total(t, 1, 1, risk), total(t, 1, 0, risk)) as each:
-        room = p.have(risk(n + 1) <= delta / (2 * n) - delta / (2 * (n + 1)))
-        p.qed(each.hypothesis, total(t, 1, n + 1, risk), room)
-    p.qed(each(n=T), total(t, 1, T, risk))
+    level = log(2 * t**2 / delta)
+    p.defined(first := p.calculus(forall(t, t >= 1, level >= R(1, 2))))
+    with given_events(p, "", p.use(bounded_steps)) as event:
+        later = p.calculus(forall(t, t >= 2, ell(delta) <= R("1.16") * level))
+        root = sqrt(t * level)
+        either = (t <= 2 * root) | (R("1.85") * sqrt(t * ell(delta)) <= 2 * root)
+        p.qed(event.supposed, p.have(either, first, later))
 
 
 @steps.step(

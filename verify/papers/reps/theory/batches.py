@@ -14,7 +14,6 @@ from verify.theories.probability import omega as omega
 
 from .concentration import *
 
-f, g = sequence("f"), sequence("g")
 cell = family("cell", "g(#1, #2)", 2)
 
 
@@ -40,6 +39,9 @@ def sample_mean(term: Any) -> Formula:
     return total(k, 0, N * S - 1, lambda k: weight(k) * term(k))
 
 
+MASS = sample_mean(lambda k: 1)
+
+
 @finite_mdp.lemma
 def a_sample() -> Stating:
     """A sample stands for a pair and a state, and its chance is not negative."""
@@ -48,14 +50,6 @@ def a_sample() -> Stating:
     p = yield proof
     inside = p.use(probability.members(m=N, n=S))
     p.qed(inside, mdp["P"](i=pair_of(k), s=next_of(k)), mdp["q"](i=pair_of(k)))
-
-
-@finite_mdp.lemma
-def mean_of_one() -> Stating:
-    """The chances of the samples sum to 1."""
-    yield expected(1) == 1
-    p = yield proof
-    p.qed(p.termwise(expected(1) == over_pairs(q(j), j), mdp["P"](i=j), over=j), mdp["q"])
 
 
 @finite_mdp.lemma
@@ -68,15 +62,27 @@ def over_samples() -> Stating:
     p.qed(p.use(pairs), p.termwise(rows == expected(cell(j, s2)), over=j))
 
 
+@finite_mdp.lemma
+def mean_of_one() -> Stating:
+    """The chances of the samples sum to 1."""
+    yield [expected(1) == 1, MASS == 1]
+    p = yield proof
+    rows = p.termwise(expected(1) == over_pairs(q(j), j), mdp["P"](i=j), over=j)
+    p.qed(rows, mdp["q"], over_samples(cell=lambda j, s: 1))
+
+
 @probability.independent.interpretation(finite_mdp, probability.drawn_from(N * S, weight))
 def samples(p: Derivation) -> None:
-    p.have("some outcome", mdp["sizes"])
-    p.have("chances ≥ 0", a_sample)
-    p.have("chances sum to 1", mean_of_one, over_samples(cell=lambda j, s: 1))
+    p.qed(mdp["sizes"], a_sample, mean_of_one)
 
 
 def visit(i: Any, k: Any) -> Formula:
     return indicator(pair_of(k) == i)
+
+
+def collected(t: Any, g: Any, i: Any = i, h: Any = omega) -> Formula:
+    """The sum of g over the next states of those of the first t samples that start at the pair."""
+    return samples(sample_sum(t, lambda k: visit(i, k) * g(next_of(k)), h))
 
 
 @define("N_{#1}(#2; #3)", t, i, h, opaque=True)
@@ -87,8 +93,7 @@ def count(t: Any, i: Any, h: Any) -> Any:
 @define(r"\hat W_{#1}(#2, #3; #4)", t, v, i, h, opaque=True)
 def W_hat(t: Any, v: Any, i: Any, h: Any) -> Any:
     """The mean next value. It is 0 for a pair that was never seen."""
-    values = samples(sample_sum(t, lambda k: visit(i, k) * v(next_of(k)), h))
-    return cases(count(t, i, h) > 0, values / count(t, i, h), 0)
+    return cases(count(t, i, h) > 0, collected(t, v, i, h) / count(t, i, h), 0)
 
 
 @define(r"\hat A_{#1}(#2, #3; #4)", t, v, i, h)
@@ -173,7 +178,7 @@ sampled = Setting(
     notation=samples.notation,
     facts=[*samples.facts, estimates_exist, facts.small_beta],
 )
-confident = sampled.narrowed(CONFIDENT, assume(T >= 0))
+confident = sampled.narrowed(CONFIDENT, assume(T >= 0), facts=[levels(delta=delta)])
 """With a confidence δ and a horizon T."""
 kl_sampled = Setting("samples for the KL dual", extends=(confident, kl_dual))
 
@@ -196,34 +201,3 @@ def pair_by_pair(p: Derivation, event: Any, *lemmas: Any) -> Iterator[Any]:
         yield events
     union = probability.equal_union_bound(n=N, G=of_history(event, i), delta=2 * delta)
     p.qed(p.use(samples(union), one, mdp["sizes"]), mdp["sizes"])
-
-
-def on_the_pair(term: Any, otherwise: Any) -> Formula:
-    """The mean of what is ``term`` on a sample from i to s, and ``otherwise`` if not from i."""
-    return q(i) * over_states(P(i, s) * term) + (1 - q(i)) * otherwise
-
-
-SHAPE = assume("(shape)", forall(k, f(k) == cases(pair_of(k) == i, g(next_of(k)), b)))
-
-
-@sampled.lemma
-def mean_on_a_pair() -> Stating:
-    """The mean of a function that tells one pair from the rest."""
-    yield from (assume(is_pair(i)), SHAPE)
-    yield sample_mean(f) == on_the_pair(g(s), b)
-    p = yield proof
-
-    def value(j: Any, s: Any) -> Formula:
-        return cases(j == i, g(s), b)
-
-    own, row = over_states(P(i, s) * g(s)), over_states(P(j, s2) * value(j, s2), s2)
-    same = p.termwise(sample_mean(f) == sample_mean(lambda k: value(pair_of(k), next_of(k))), SHAPE)
-    more = over_pairs(cases(j == i, q(j) * (own - b), 0), j)
-    with p.each_term(expected(value(j, s2)) == more + b * over_pairs(q(j), j), j) as rows:
-        with p.show(implies(j == i, row == own)) as here:
-            p.termwise(row == own)
-        with p.show(implies(j != i, row == b)) as elsewhere:
-            p.qed(p.termwise(row == b * over_states(P(j, s2), s2)), mdp["P"](i=j))
-        p.qed(here, elsewhere)
-    single = p.use(single_term(f=lambda j: q(j) * (own - b), k=i, low=0, high=N - 1))
-    p.qed(same, over_samples(cell=value), rows, single, mdp["q"])

@@ -74,7 +74,8 @@ def logarithms() -> Stating:
 def levels() -> Stating:
     """The logarithm of Lemma 13 is positive, and at most 1.4 L."""
     yield RANGES
-    yield [log(2 * t) > 0, ell(delta) > 0, L(t, delta) >= 1, ell(delta) <= R("1.4") * L(t, delta)]
+    yield [log(2 * t) > 0, lnln(2 * t) != 0]
+    yield [ell(delta) > 0, L(t, delta) >= 1, ell(delta) <= R("1.4") * L(t, delta)]
     p = yield proof
     p.qed(logarithms, L(t, delta))
     p.defined(logarithms)
