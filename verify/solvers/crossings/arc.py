@@ -37,10 +37,14 @@ _SLOPES = 12
 _REACH = 14 * (4,) + 2 * (1.5,)
 """The furthest that a coordinate may move in successive steps of the integrator. Long steps amplify
 rounding into a ripple about a straight stretch; a few short ones let the curve settle on it."""
+_WEIGHTS, _NO_WEIGHTS = np.vstack([DOP853.A[1:], DOP853.B]), np.zeros((1, 0))
+_ERRORS = np.array([DOP853.E5, DOP853.E3])
+"""Dormand and Prince's method of order 8. scipy's own loop costs ten times what the field does."""
 _STEPS_TO_AN_EVENT = 20_000
 _ROUNDS_TO_A_ROOT = 60**2
 """Rounding makes a staircase of a margin. On one, Brent's method may need the square of the rounds
 that bisection does."""
+_STALLS = "the flow stalls on this instance; move its parameters toward (28)"
 
 
 class StepTooLarge(InputError):
@@ -60,24 +64,6 @@ class Mark:
     events: tuple[Event, ...] = ()
 
 
-class _Stepper(DOP853):
-    """Expects a shrinking step to go on shrinking, as it does before a transition. DOP853 alone
-    finds that out by rejected steps."""
-
-    _proposed = 0.0
-
-    def __init__(self, tangent: Callable[..., Vector], *more: Any, **options: Any) -> None:
-        super().__init__(tangent, *more, **options)
-        self.fun = tangent  # scipy's wrappers cost as much as the compiled field
-
-    def step(self) -> str | None:
-        failure = super().step()
-        before, self._proposed = self._proposed, self.h_abs
-        if self._proposed < before:
-            self.h_abs *= max(0.75, self._proposed / before)
-        return failure
-
-
 class Arc:
     """The curve of one run. ``bias`` adds a term as large as those that the equation neglects."""
 
@@ -87,19 +73,46 @@ class Arc:
         self._chain = Chain(M, eta)
         self.field, self.watch = Field(self._chain), Watch(M, events)
         self._tolerance, self._bias = tolerance, float(bias)
-        self._log_c, self._stride, self._latest_scale = 0.0, 0.1, 0.0
+        self._log_c, self._latest_scale = 0.0, 0.0
+        self._stride, self._braking = 0.1, 1.0
         self._size = np.zeros(self.field.size + 1)
 
     def velocity(self, z: Vector) -> Step:
         """dz/dt, by the modified equation."""
         return self.field.velocity(z, self._tolerance / 2, self._bias)
 
-    def _tangent(self, _: float, z: Vector) -> Vector:
-        tangent, scale, speed = self.velocity(z)
-        self._latest_scale = scale
-        tangent[-1] = clock = math.exp(min(-self._log_c - z.item(-1) - scale, 300))
-        tangent /= speed + clock
-        return tangent
+    def _tangents(self, z: Vector, weights: Vector, K: Vector) -> Vector:
+        options = self._tolerance / 2, self._bias, float(self._log_c)
+        end, self._latest_scale = self.field.tangents(z, options, weights, K)
+        return end
+
+    def _tangent(self, z: Vector) -> Vector:
+        self._tangents(z, _NO_WEIGHTS, K := np.empty((1, len(z))))
+        return K[0]
+
+    def _step(self, z: Vector, tangent: Vector, length: float) -> tuple[Vector, Vector]:
+        """The end of one step, and its stages, of which the last is the tangent there."""
+        K = np.empty((len(_WEIGHTS) + 1, len(z)))
+        K[0] = tangent
+        return self._tangents(z, length * _WEIGHTS, K), K
+
+    def _accurate_step(
+        self, z: Vector, tangent: Vector, allowance: Vector, length: float
+    ) -> tuple[Vector, Vector, float]:
+        """A step no longer than ``length``: its end, the tangent there, and its length."""
+        growth = 10.0
+        while length > _EPSILON**2:
+            end, K = self._step(z, tangent, length)
+            fifth, third = np.square(_ERRORS @ K / allowance).sum(axis=1).tolist()
+            error = fifth and length * fifth / math.sqrt((fifth + third / 100) * len(z))
+            factor = 0.9 * max(error, 1e-30) ** -0.125
+            if error < 1:
+                # A shrinking step goes on shrinking, before a transition.
+                before, proposed = self._stride, length * min(factor, growth)
+                self._stride, self._braking = proposed, min(1, max(0.75, proposed / before))
+                return end, K[-1], length
+            length, growth = length * max(0.2, factor), 1
+        raise InputError(_STALLS)
 
     def _margins(self, z: Vector) -> Vector:
         logits = self.field.logits(z)
@@ -112,7 +125,8 @@ class Arc:
         """The error allowed in one step: the tolerance, and what rounding the logits costs."""
         magnitude = np.abs(z)
         self._size = np.minimum(np.maximum(self._size, magnitude), 1)
-        return (self._tolerance + 32 * _EPSILON * magnitude.max()) * self._size
+        rounding = _EPSILON * (32 * magnitude.max() * self._size + 100 * magnitude)
+        return self._tolerance * self._size + rounding
 
     def _depart(self) -> Vector:
         """The iterate after one step, or after as many as leave the gradient unchanged."""
@@ -146,7 +160,7 @@ class Arc:
         def straight(length: float) -> bool:
             # Each neglected term is log-convex along the line: small at both ends, small between.
             end = z + length * line
-            there = self._tangent(0, end)
+            there = self._tangent(end)
             noise = 32 * _EPSILON * length * self._size
             bent = np.abs(there / np.abs(there).max() - line) > allowance + noise
             return not bent.any() and self._margins(end).max() < 0
@@ -180,37 +194,33 @@ class Arc:
         if (margins := self._margins(z)).max() >= 0:
             yield z, int(margins.argmax())
             return
-        solver = self._solver(z, self._stride)
+        tangent, allowance = self._tangent(z), self._allowance(z)
         for reach in islice(cycle(_REACH), _STEPS_TO_AN_EVENT):
-            if solver.step():
-                break
-            z, self._stride = solver.y, solver.step_size
-            if (come := self._margins(z) >= 0).any():
-                yield self._event(solver, np.flatnonzero(come))
+            longest = min(self._stride * self._braking, reach / np.abs(tangent).max())
+            end, onward, length = self._accurate_step(z, tangent, allowance, longest)
+            if (come := self._margins(end) >= 0).any():
+                yield self._event(z, tangent, length, np.flatnonzero(come))
                 return
             if self._latest_scale > math.log(LARGEST_STEP):
-                self._small_step(self.field.logits(z))
-            yield z, None
-            solver.atol, solver.max_step = self._allowance(z), reach / np.abs(solver.f).max()
-            if (far := self._leap(z, solver.f, solver.atol)) is not z:
+                self._small_step(self.field.logits(end))
+            yield end, None
+            z, tangent, allowance = end, onward, self._allowance(end)
+            if (far := self._leap(z, tangent, allowance)) is not z:
                 yield (z + far) / 2, None
-                solver = self._solver(far, self._stride)
-        raise InputError("the flow stalls on this instance; move its parameters toward (28)")
+                z, tangent, allowance = far, self._tangent(far), self._allowance(far)
+        raise InputError(_STALLS)
 
-    def _event(self, solver: DOP853, come: NDArray[np.intp]) -> tuple[Vector, int]:
-        """The place in the last step, and the index, of the first of the events ``come``."""
-
-        curve, start = solver.dense_output(), solver.t_old
+    def _event(
+        self, start: Vector, tangent: Vector, length: float, come: NDArray[np.intp]
+    ) -> tuple[Vector, int]:
+        """The place in a step, and the index, of the first of the events ``come``."""
 
         def margin(x: float) -> float:
-            return self._margins(solver.y if x == solver.t else curve(x))[come].max()
+            return self._margins(self._step(start, tangent, x)[0])[come].max()
 
-        root = brentq(margin, start, solver.t, xtol=1e-15, maxiter=_ROUNDS_TO_A_ROOT) - start
-        # The dense output can be a hundred times less accurate than a step, so step to the root.
-        exact = self._solver(solver.y_old, max(root, _EPSILON), end=max(root, _EPSILON))
-        while exact.status == "running":
-            exact.step()
-        z, nudge = exact.y, 1e-5 * solver.step_size * exact.f
+        root = brentq(margin, 0, length, xtol=1e-15, maxiter=_ROUNDS_TO_A_ROOT)
+        z, K = self._step(start, tangent, root)
+        nudge = 1e-5 * length * K[-1]
         # Margins differ in scale by many orders, so the event is the one nearest along the curve.
         here = self._margins(z)[come]
         rise = self._margins(z + nudge)[come] - here
@@ -218,10 +228,6 @@ class Arc:
             distances = np.where(rise > 0, -here / rise, np.where(here >= 0, 0, np.inf))
         first = distances.argmin()
         return z + nudge * distances[first] if abs(distances[first]) < 1 else z, int(come[first])
-
-    def _solver(self, z: Vector, stride: float, end: float = np.inf) -> DOP853:
-        tolerances = {"rtol": 100 * _EPSILON, "atol": self._allowance(z)}
-        return _Stepper(self._tangent, 0, z, end, first_step=stride, **tolerances)
 
 
 def _log_expm1(x: float) -> float:

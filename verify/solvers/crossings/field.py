@@ -29,6 +29,11 @@ from verify.solvers.crossings.chain import Chain, Vector
 Step: TypeAlias = tuple[Vector, float, float]
 """(v, c, speed): the step is v·exp(c), and the fluxes' magnitudes sum to about speed·exp(c)."""
 
+Options: TypeAlias = tuple[float, float, float]
+"""``negligible`` and ``bias``, as in ``velocity``, and the log c of the stopwatch."""
+Stages: TypeAlias = tuple[Vector, float]
+"""The point of the last stage, and the logarithm of the step's scale there."""
+
 _Constants: TypeAlias = tuple[Vector, Vector, Vector, Vector, Vector, float, float]
 
 # The columns of the work table, which has a line to each row of the chain.
@@ -80,6 +85,13 @@ class Field:
         v = np.zeros(len(z))
         scale, speed = _velocity(self._constants, z, negligible, bias, self._work, self._logits, v)
         return v, scale, speed
+
+    def tangents(self, z: Vector, options: Options, weights: Vector, K: Vector) -> Stages:
+        """The stages of a Runge–Kutta step along the curve, in the last lines of ``K``: one for
+        each line of ``weights``, at z plus that combination of the lines before it."""
+        end = np.empty(len(z))
+        scale = _tangents(self._constants, z, options, self._work, self._logits, weights, K, end)
+        return end, scale
 
 
 @compiled
@@ -191,3 +203,28 @@ def _velocity(
     for i in range(len(logits)):
         logits[i] -= share * v[i]
     return _step(constants, logits, lifts, work, v)
+
+
+@compiled
+def _tangents(
+    constants: _Constants,
+    z: Vector,
+    options: Options,
+    work: Vector,
+    logits: Vector,
+    weights: Vector,
+    K: Vector,
+    end: Vector,
+) -> float:
+    (negligible, bias, log_c), first, scale = options, len(K) - len(weights), 0.0
+    for s in range(first, len(K)):
+        for i in range(len(z)):
+            move = 0.0
+            for j in range(s):
+                move += weights[s - first, j] * K[j, i]
+            end[i] = z[i] + move
+        scale, speed = _velocity(constants, end, negligible, bias, work, logits, K[s])
+        K[s, -1] = clock = math.exp(min(-log_c - end[-1] - scale, 300.0))
+        for i in range(len(z)):
+            K[s, i] /= speed + clock
+    return scale
