@@ -8,7 +8,8 @@ from verify.arithmetic.probability import failure_rate, trials
 from verify.arithmetic.real import wrap
 from verify.claims import Conclusions, Hypotheses, Instance
 from verify.logic.anchored import Anchor, Anchored, plain
-from verify.logic.evaluation import Beyond, Points, Valuation, indexed
+from verify.logic.computing import Beyond, indexed
+from verify.logic.evaluation import Points, Valuation
 from verify.logic.printing.tex import filled, tex
 from verify.logic.statements import Assumption
 from verify.logic.structures import Decided

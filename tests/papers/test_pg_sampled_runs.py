@@ -8,7 +8,8 @@ import pytest
 from verify.arithmetic import DIGITS, InputError, R, Real, Undecided, convert, precision
 from verify.claims.evaluation import judge
 from verify.logic import between, exists, forall, implies
-from verify.logic.evaluation import Valuation, is_sampled
+from verify.logic.evaluation import Valuation
+from verify.logic.quantifiers import is_sampled
 from verify.papers.pg.instances import binds
 from verify.papers.pg.instances.binds import measure
 from verify.papers.pg.instances.runs import FIXED, trajectory

@@ -11,7 +11,8 @@ from verify import InputError, logic
 from verify.arithmetic import convert, derivatives, flat
 from verify.claims import theorems
 from verify.claims.record import Budget
-from verify.logic.evaluation import Undefined, Valuation
+from verify.logic.computing import Undefined
+from verify.logic.evaluation import Valuation
 from verify.logic.kernel.terms import free, substitute
 from verify.logic.library.sums import single_term
 from verify.logic.replay import replay

@@ -21,7 +21,8 @@ from verify.claims.bodies import Unreadable, conclusions, conditions
 from verify.claims.instances import as_reals
 from verify.claims.record import Claim, Instance, Measured
 from verify.claims.source import is_library
-from verify.logic.evaluation import Beyond, Unfound
+from verify.logic.computing import Beyond
+from verify.logic.evaluation import Unfound
 
 DOUBLINGS = 3
 """Precision rises to 2³ times the starting digits. There an overlap narrower than half as many

@@ -24,9 +24,9 @@ from verify.claims.proving.ranges import Ranged
 from verify.claims.proving.scalar_proofs import automatic, decision
 from verify.claims.record import Budget, Claim, Foil, Generator, Instance, Proof
 from verify.logic import replay
-from verify.logic.evaluation import is_sampled
 from verify.logic.kernel.scalar import Domain
 from verify.logic.printing.wording import known_in, lookalike, wording
+from verify.logic.quantifiers import is_sampled
 from verify.logic.statements import Citable, Lemma, Scope, Write
 
 _UNNOTED: dict[str, Any] = {

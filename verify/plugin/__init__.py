@@ -4,7 +4,6 @@ pytest itself loads only ``pytest_verify_lemmas``, which calls on this when it m
 """
 
 import argparse
-import gc
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
@@ -25,7 +24,7 @@ from verify.plugin.sketch import sketch
 from verify.plugin.summary import Summary
 from verify.report.options import add_budget_flags, budget_of
 from verify.search.checking import shards
-from verify.search.workers import teams
+from verify.search.workers import teams, tidy
 
 
 class Plugin:
@@ -82,10 +81,9 @@ class Plugin:
             report.verify_claim = item.message()
         return report
 
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        # pytest ends by collecting garbage several times, through all that the proofs have built.
-        if all(isinstance(item, ClaimItem) for item in session.items):
-            gc.freeze()
+    def pytest_runtest_teardown(self, item: pytest.Item) -> None:
+        if all(isinstance(each, ClaimItem) for each in item.session.items):
+            tidy()
 
     def _items(self, collector: Any, stated: Claim) -> list[ClaimItem]:
         id, module, ours = stated.id, collector.module, catalogued(stated)

@@ -64,7 +64,7 @@ def _seldom_collecting() -> Iterator[None]:
     """A check makes many objects that die with their instance. Frequent collections would take
     them for old ones, and then go through the whole heap again and again."""
     usual = gc.get_threshold()
-    gc.set_threshold(usual[0] and max(usual[0], 100_000))
+    gc.set_threshold(usual[0] and max(usual[0], 500_000))
     try:
         yield
     finally:

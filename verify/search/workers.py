@@ -1,6 +1,7 @@
 """Checking many claims in worker processes, so that a claim that crashes takes no other with it."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -14,7 +15,7 @@ from typing import Any
 
 from verify.claims.record import EXAMPLES, Budget, Claim
 from verify.claims.results import Result, merge
-from verify.search.checking import blank, check_together, shards
+from verify.search.checking import blank, check_together, shards, takes_turns
 
 Loader = Callable[[], Mapping[str, Claim]]
 """Gives the claims by id. A claim holds lambdas and cannot be pickled, so each worker loads it."""
@@ -37,6 +38,13 @@ def teams(claims: Sequence[Claim], budget: Budget, workers: int) -> dict[str, st
         joined = {named[id]: paper for id, paper in papers.items() if id in named}
         return papers | {id: joined.get(group, group) for id, group in named.items()}
     return named
+
+
+def tidy() -> None:
+    """Collect a finished check's garbage. What is left, such as its proofs, is kept to the end, so
+    no later collection goes through it."""
+    gc.collect()
+    gc.freeze()
 
 
 def check_shards(
@@ -151,6 +159,8 @@ def _serve(pipe: Any, load: Loader, budget: Budget, subject: Any) -> None:
         ids, shard = task
         for result in check_together([claims[id] for id in ids], budget, shard, subject):
             pipe.send(result)
+            if not takes_turns(claims[result.id], budget):
+                tidy()
 
 
 def _follow_parent() -> None:

@@ -24,7 +24,8 @@ from verify.claims.evaluation import Grown
 from verify.claims.proving.formula_test import ALSO_AT, ROOM, parts_of
 from verify.claims.record import Claim, Instance
 from verify.logic.bounds import Bound, bounds, place, shifted
-from verify.logic.evaluation import Beyond, Valuation, as_key
+from verify.logic.computing import Beyond, as_key
+from verify.logic.evaluation import Valuation
 from verify.logic.grounding import Grounding
 from verify.logic.kernel.definedness import defined
 from verify.logic.kernel.language import FALSE, any_of

@@ -20,7 +20,8 @@ from verify.claims.proving import endless
 from verify.claims.python_slips import dropped
 from verify.claims.record import Conclusions
 from verify.claims.source import definition, is_library
-from verify.logic.evaluation import Beyond, Outside, Undefined, Unfound, Valuation
+from verify.logic.computing import Beyond, Outside, Undefined
+from verify.logic.evaluation import Unfound, Valuation
 from verify.logic.kernel.terms import proposition, sort
 from verify.logic.printing.clauses import conjuncts
 from verify.logic.printing.tex import tex

@@ -16,7 +16,7 @@ from verify.claims.parameters import call
 from verify.claims.proving.default_instances import Plan, drawn_for
 from verify.claims.proving.formula_test import ALSO_AT
 from verify.logic import assume
-from verify.logic.evaluation import Beyond, Undefined, indexed
+from verify.logic.computing import Beyond, Undefined, indexed
 from verify.logic.kernel.terms import kind_of, sort
 from verify.logic.statements import Lemma
 from verify.mdp import MDP, Table

@@ -14,7 +14,7 @@ from verify.claims.evaluation import Grown
 from verify.claims.proving.default_instances import Plan, drawn_for
 from verify.claims.record import Instance
 from verify.logic import *
-from verify.logic.evaluation import Beyond
+from verify.logic.computing import Beyond
 from verify.logic.kernel.terms import free, parts, remembered, sort, unfolded
 from verify.logic.statements import Lemma
 
