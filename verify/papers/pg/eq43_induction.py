@@ -96,7 +96,7 @@ eq44_repaired = eq44.repaired(setting=UPPER_CHAIN.narrowed(NOT_TOO_DEEP))
 
 @proof(eq43_repaired)
 def _(p: Derivation) -> None:
-    p.know(small_constants)
+    p.know(small_constants["signs"])
     p.qed(along_the_chain, L, B, q(s))
 
 
@@ -132,25 +132,19 @@ y, j = real("y"), integer("j")
 
 @RUN_28.lemma
 def small_constants() -> Stating:
-    """The constants of (43) are positive, and C₁ and C₂ are small."""
-    yield [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D, 0 < K]
+    """The constants of (43) are positive, and C₁ and C₂ small. The exponent q starts at 1."""
+    yield "signs", [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D, 0 < K]
+    yield "q", forall(s, s >= 1, [q(s) >= 1, implies(s <= 2, q(s) == 1)])
+    yield "growth", forall(s, q(s) == R(3, 2) * q(s - 2))
     p = yield proof
     p.know(p.have([0 < C_1, C_1 <= R("1e-6")], C_1, p.calculus([1 < log(3), log(3) < R("1.1")])))
     p.know(p.have([0 < C_2, C_2 <= 1], C_2))
-    p.qed(p.have(0 < L, L), p.have(0 < B, B), p.have(0 < D, D), p.have(0 < K, K))
-
-
-@lemma
-def exponents() -> Stating:
-    """The exponent q is 1 at the buffers, and grows by half at every other state."""
-    yield "least", forall(s, s >= 1, q(s) >= 1)
-    yield "first", forall(s, between(1, s, 2), q(s) == 1)
-    yield "growth", forall(s, q(s) == R(3, 2) * q(s - 2))
-    p = yield proof
+    p.have("signs", [p.have(0 < x, x) for x in (L, B, D, K)])
     p.qed(q(s), q(s - 2))
 
 
-STEP = LARGE_RUN.narrowed(facts=[small_constants], step_of="pg.eq43")
+CONSTANTS_43 = small_constants["signs"], small_constants["q"]
+STEP = LARGE_RUN.narrowed(facts=CONSTANTS_43, step_of="pg.eq43")
 WITH_CONSTANTS = PRINTED | {"C_1": reals(gt=0, le=R("1e-6")), "C_2": reals(gt=0, le=1)}
 
 
@@ -184,7 +178,7 @@ def large() -> Stating:
         p.have(label, p.have(L >= size.formula.args[1] * unit, size, same, positive), meaning)
     least = p.have(C_2 * M >= (450 / C_1) ** 2, p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3))
     p.have("the base", p.have(B >= C_2 * M, B), least)
-    many = p.have(c_m * M >= 320, p.have(c_m * M >= C_2 * M, C_2), least)
+    many = p.have(c_m * M >= 320, p.use(size_suffices["the base"](C_1=C_1, M=M), eq42, c_3))
     size = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
     p.calculus("the size", UNIT, c_m > 0, c_m < 1, size)
 
@@ -230,10 +224,11 @@ def next_exponent() -> Stating:
     least = L * B ** (y - 1)
     p.know(p.have(T(s - 2) >= L, p.calculus(B ** (y - 1) >= 1, p.have(B >= 1, large), y >= 1)))
     waited = p.use(lemma7_repaired["the wait from the time (173)"], large["(37)"], p["(35)"])
-    root = p.have(K == sqrt(B / L), p.have(K**2 * L == B, K, L, B, C_2))
+    turn = p.use(one_turn["the exponent"](C_1=C_1, L=L, B=B, q=y))
+    square = p.have(K**2 == c_p**2 * c_m * eta * (1 - gamma) ** 4 / 10**20, K)
+    root = p.have(K == sqrt(B / L), p.have(K**2 * L == B, square, L, B, C_2))
     rises = p.calculus(T(s - 2) ** R(3, 2) >= least ** R(3, 2), L > 0, B > 0, T(s - 2) >= least)
-    turned = p.use(one_turn["the exponent"](C_1=C_1, L=L, B=B, q=y))
-    p.have(L * B ** (3 * y / 2 - 1) <= K * T(s - 2) ** R(3, 2), root, rises, turned)
+    p.have(L * B ** (3 * y / 2 - 1) <= K * T(s - 2) ** R(3, 2), root, rises, turn)
     p.have(K * T(s - 2) ** R(3, 2) <= T(s) - handover(s), waited, p.use(reference["range"]), K)
 
 
@@ -275,12 +270,12 @@ def room_to_wait() -> Stating:
     p = yield proof
     with p.show(forall(j, j >= 1, L * B ** (R(3, 2) ** j - 1) > 2 * (2 * j + 3) * D)) as room:
         step = p.use(margins_fit(C_1=C_1, B=B))
-        rises = p.have(forall(y, j / 2 <= y, B**y >= B ** (j / 2)))
+        rises = p.calculus(forall(y, j / 2 <= y, B**y >= B ** (j / 2)), B >= 4, j / 2 <= y)
         p.qed(step, p.calculus(B ** (j / 2) >= 2**j, B >= 4, j >= 1), rises(y=R(3, 2) ** j - 1))
     with p.show("(44)"):
         half = floor((s - 1) / 2)
         p.qed(room(j=half), p.have(s <= 2 * half + 2), q(s))
-    root = p.have(B ** (q(3) - 1) == sqrt(B), exponents["growth"](s=3), exponents["first"](s=1))
+    root = p.have(B ** (q(3) - 1) == sqrt(B), small_constants["growth"](s=3))
     buffer = p.have(finish(2) <= 225 * N / eta, p.use(lemma4_a, large["the size"]))
     ahead = p.have(L * sqrt(B) > 225 * N / eta + L, p.use(margins_fit(C_1=C_1, B=B, j=1)), L)
     p.have("(143′)", root, buffer, ahead)
@@ -295,11 +290,10 @@ def along_the_chain() -> Stating:
     p = yield proof
     with p.strong_induction("") as chain:
         earlier = chain.hypothesis
-        with p.show(implies(s <= 2, T(s) >= bound)) as buffers:
-            p.qed(p.have(B ** (q(s) - 1) == 1, exponents["first"]), eq45, L)
+        buffers = p.have(implies(s <= 2, bound == L)), eq45, L
         with p.show(both[1]) as primary:
             waited = p.have(implies(s > 3, eq35a(s)), earlier(s=s - 1), room_to_wait(s=s - 1))
             third = p.have(implies(s > 3, eq143_with_margin()), earlier(s=3), room_to_wait)
-            before = earlier(s=s - 2), exponents["least"](s=s - 2)
-            p.qed(p.use(next_exponent(y=q(s - 2)), before, waited, third), exponents["growth"])
+            grown = p.use(next_exponent(y=q(s - 2)), earlier(s=s - 2), waited, third)
+            p.qed(grown, small_constants["growth"])
         p.qed(buffers, primary, crossing["handover"])

@@ -1,6 +1,7 @@
 """Lemma 5: until V(s − 2) reaches τ_{s−2}, state s unlearns its optimal action."""
 
 from dataclasses import replace
+from functools import partial
 
 from verify import sharp_constant
 from verify.logic.library.elementary import log_of_product
@@ -15,8 +16,11 @@ from .lemma10_nonnegative_values import buffers_start_at_zero, nonnegative
 from .lemma11_recursions import quick_fall, slow_fall
 from .lemma12_unlikely_actions import stays_cautious
 from .lemma15_initial_q_values import lemma15, margin
-from .lemma16_rescaled_step import rescaled_step
+from .lemma16_rescaled_step import bracket, falling, lemma16
+from .lemma17_finishing_time.phases import eq150_repaired
 from .theory.pace import values_rise_slowly
+
+PACE = c_m * gamma / 35 * eta * (1 - gamma) ** 2
 
 
 @RUN_28.theorem(
@@ -43,15 +47,10 @@ def lemma5(C: Real | int = 35) -> Stating:
     p = yield proof
     p.have("(34)", eq125["(125)"])
     with p.show("(33)"):
-        size = 1 + c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t
-        large = p.have(size >= 1)
-        rare = p.have(exp(theta1 - theta0) <= 1 / size, eq121["(121)"], in_rank["θ"])
-        p.calc(
-            2 * theta1,
-            (prev <= theta1 - theta0, eq125["the exponent"]),
-            (prev <= log(1 / size), below_log(x=theta1 - theta0, y=1 / size), rare, large),
-            (prev <= -log(size), log_of_product["quotient"](x=1, y=size), large),
-        )
+        odds, size = theta1 - theta0, 1 + PACE * t
+        rare = p.have([size >= 1, exp(odds) <= 1 / size], eq121["(121)"], in_rank["θ"])
+        logs = rare, below_log(x=odds, y=1 / size), log_of_product["quotient"](x=1, y=size)
+        p.calc(2 * theta1, (prev <= odds, eq125["the exponent"]), (prev <= -log(size), logs))
 
 
 Q0, Q1, Q2 = (Q(t, s, action) for action in ACTIONS)
@@ -59,7 +58,6 @@ x0, x1, x2 = (pi(t, s, action) for action in ACTIONS)
 g0, g1, g2 = (gradient(t, s, action) for action in ACTIONS)
 theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
 hat, slow = pi_hat(t, s, a1), gamma * (1 - gamma) * w / 35
-BEFORE = [between(3, s, H), 0 <= t, t < T(s - 2)]
 THROUGH = [between(3, s, H), between(0, t, T(s - 2))]
 
 
@@ -96,11 +94,17 @@ def eq121(C: Real | int = 35) -> Stating:
     yield "(121)", forall([s, t], THROUGH, chain(least, hat, most))
     yield "(126)", forall([s, t], THROUGH, x1 >= least / 3)
     p = yield proof
+    rate, later = p.have(slow > 0), pi_hat(t + 1, s, a1)
+    enclosed = forall(s, THROUGH, between(1 + slow * t, 1 / hat, 1 + 56 * w * t))
+    even = start(a=ACTIONS), theta_max(0, s), pi_hat(0, s, a1), exp_sign(x=0)
+    with p.induction(forall(t, t >= 0, enclosed), even) as bounds:
+        gains = p.use(a2_gains_if, bounds.hypothesis, rescaled["π"](a=a1), name="(122)")
+        step = p.use(eq130["(130)"], gains, eq129_repaired, lemma15, in_rank["π"], name="(130)")
+        falls = slow_fall(c=28 * w, x=hat, y=later), quick_fall(c=slow, x=hat, y=later)
+        p.qed(bounds.hypothesis, [p.use(each, step, rate) for each in falls])
     with p.show("(121)") as both:
-        fast = 56 * c_m * eta * (1 - gamma) * t
-        gentle = c_m * gamma / 35 * eta * (1 - gamma) ** 2 * t
-        same = p.have([fast == 56 * w * t, gentle == slow * t], w)
-        p.qed(p.have(between(1 + gentle, 1 / hat, 1 + fast), rarity, same), p.have(gentle >= 0))
+        same = p.have([56 * c_m * eta * (1 - gamma) * t == 56 * w * t, PACE * t == slow * t], w)
+        p.qed(bounds, same, p.have(slow * t >= 0))
     p.have("(126)", both, rescaled["π"](a=a1))
 
 
@@ -124,9 +128,7 @@ def eq122() -> Stating:
     p = yield proof
     with p.show(forall([s, t], THROUGH, t == T(s - 2), [Q2 >= Q0, Q2 >= Q1])) as best:
         begun = p.have(t >= 1, buffers_start_at_zero, crossing["T"](s=1), in_line(s=1, k=s - 2))
-        crossed = p.have(V(t, s - 2) >= tau(s - 2), crossing["T"](s=s - 2))
-        gate = p.have(V(t, bar(s - 2)) >= gamma * tau(s - 2), crossed, adjoint_value(s=s - 2))
-        p.have(Q2 >= Q0, gate, bellman["primary"])
+        p.have(Q2 >= Q0, crossing["T"](s=s - 2), eq150_repaired)
         short = p.have(4 * eta * s <= R(3, 16) * (1 - gamma), depth["s"], p["0 < η < (1−γ)²/5"])
         p.calc(
             Q1,
@@ -135,7 +137,7 @@ def eq122() -> Stating:
             (prev <= Q(t - 1, s, a2), begun, lemma15["(134b)"](t=t - 1)),
             (prev <= Q2, begun, monotone["Q"](u=t - 1, a=a2)),
         )
-    p.qed(best, averaged["below"](top=Q2), a2_gains_if, rarity)
+    p.qed(best, averaged["below"](top=Q2), a2_gains_if, eq121["(126)"], w)
 
 
 @STEP.theorem(
@@ -263,7 +265,8 @@ def eq129() -> Stating:
     yield "(129)", forall(t, between(0, t, T(s)), so_far, proportional())
 
 
-def _initial_stage(C: Real | int = 24) -> Stating:
+@partial(eq129.repaired, foil=Foil("9 for 24", C=9))
+def eq129_repaired(C: Real | int = 24) -> Stating:
     yield assume(between(3, s, H))
     yield "(129)", forall(t, 0 <= t, t < T(s - 2), proportional(C))
     p = yield proof
@@ -279,9 +282,6 @@ def _initial_stage(C: Real | int = 24) -> Stating:
         p.qed(most, least, step_size["move"](a=a1))
 
 
-eq129_repaired = eq129.repaired(_initial_stage, foil=Foil("9 for 24", C=9))
-
-
 @ORDERED.theorem(
     "pg.eq130",
     title="One step of the rescaled probability",
@@ -295,22 +295,14 @@ def eq130(C: Real = R("0.7")) -> Stating:
     yield "order", chain(g1, g2, g0)
     yield "by Lemma 16", chain(2 * hat * (eta * g1), change, C * hat * (eta * g1))
     p = yield proof
-    positive = p.have(slow * hat > 0)
-    falls = p.have(g1 <= 0, p["(129)"], positive)
+    falls = p.have([g1 < 0, eta * g1 < 0], p["(129)"], p.have(slow * hat > 0))
     gains = p.have(g2 >= 0, p["(122)"], gradient_sign(a=a2))
     more = p.have(x0 * A(t, s, a0) >= x2 * A(t, s, a2), p["(122)"], p["(76)"])
-    best = p.have(g2 <= g0, more, step_size["move"](a=[a0, a2]), step_size["range"])
-    ranked = p.have("order", falls, gains, best)
-    in_order = [*chain(eta * g1, 0, eta * g2, eta * g0), eta * g0 <= -eta * g1]
-    moves = p.have(in_order, falls, gains, best, gradients["sum"])
-    p.have(chain(theta1, theta2, theta0), p["(76)"], order(a=a1, b=a2), order(a=a2, b=a0))
-    bracket = theta(t + 1, s, a1) - theta1 - (theta_max(t + 1, s) - theta_max(t, s))
-    tops = [theta_max(t, s), theta_max(t + 1, s)]
-    p.have(between(2 * eta * g1, bracket, eta * g1), moves, tops, update(a=ACTIONS))
-    p.have([*chain(2 * hat * (eta * g1), hat * bracket, hat * (eta * g1), 0)], moves)
-    linear = p.have("by Lemma 16", moves, rescaled_step["tangent"], rescaled_step["falling"])
-    squared = p.have(between(-14 * w * hat**2, hat * (eta * g1), -R(35, 24) * slow * hat**2))
-    p.qed(ranked, linear, squared, p.have(slow * hat**2 > 0, positive))
+    ranked = p.have("order", falls, gains, more, step_size["move"](a=[a0, a2]), step_size["range"])
+    moves = p.have(chain(0, eta * g2, eta * g0, -eta * g1), gains, ranked, gradients["sum"])
+    tops = order(a=[a1, a2], b=a0), theta_max(t, s), theta_max(t + 1, s), update(a=ACTIONS)
+    near = p.have([*falling, between(2 * eta * g1, bracket, eta * g1)], falls, moves, tops)
+    p.have("(130)", p.have("by Lemma 16", falls, near, p.use(lemma16["falling"])), p["(129)"])
 
 
 @STEP.lemma
@@ -326,36 +318,16 @@ def in_rank() -> Stating:
 
 @STEP.lemma
 def a2_gains_if() -> Stating:
-    """While a₁ is as likely as (121) says, a₂ has no negative advantage."""
-    yield from (assume(BEFORE), assume({"(121)": 1 / hat <= 1 + 56 * w * t}))
+    """While a₁ is as likely as (126) says, a₂ has no negative advantage."""
+    y = w * t
+    yield assume(between(3, s, H), 0 <= t, t < T(s - 2), x1 >= 1 / (3 + 168 * y))
     yield A(t, s, a2) >= 0
     p = yield proof
-    y = w * t
-    elapsed = p.have(y >= 0)
-    likely = p.have(x1 >= 1 / (3 + 168 * y), p["(121)"], elapsed, rescaled["π"](a=a1), name="(126)")
-    room = p.use(eq128(y=y), depth, elapsed, name="(128)")
+    room = p.use(eq128(y=y), depth, p.have(y >= 0), name="(128)")
     small = gamma * p_ / (gamma * y / 2 + 1 / (gamma * tau(s - 2)))
     lead = p.have(Q0 - Q2 <= small, lemma15["(134c)"], w, name="(127)")
-    gain = p.have(x1 * margin >= margin / (3 + 168 * y), likely, p.calculus(margin > 0, UNIT))
+    gain = p.have(x1 * margin >= margin / (3 + 168 * y), p.calculus(margin > 0, UNIT))
     p.qed(p.use(advantage_of_a2, lemma15, in_rank["π"]), room, lead, gain)
-
-
-@STEP.lemma
-def rarity() -> Stating:
-    """(121), for the reciprocal of the rescaled probability."""
-    enclosed = between(1 + slow * t, 1 / hat, 1 + 56 * w * t)
-    yield assume(between(3, s, H))
-    yield forall(t, between(0, t, T(s - 2)), enclosed)
-    p = yield proof
-    even = p.have(theta(0, s, a1) - theta_max(0, s) == 0, start(a=ACTIONS), theta_max(0, s))
-    one = p.have(pi_hat(0, s, a1) == 1, even, pi_hat(0, s, a1), exp_sign(x=0))
-    rate, later = p.have(slow > 0), pi_hat(t + 1, s, a1)
-    with p.induction("", one) as bounds:
-        now = p.have(enclosed, bounds.hypothesis)
-        gains, speed = p.use(a2_gains_if, now, name="(122)"), p.have(proportional(), eq129_repaired)
-        step = p.use(eq130["(130)"], gains, speed, lemma15, in_rank["π"], name="(130)")
-        most = p.use(slow_fall(c=28 * w, x=hat, y=later), step, rate)
-        p.qed(now, most, p.use(quick_fall(c=slow, x=hat, y=later), step, rate))
 
 
 UNCHECKED = (

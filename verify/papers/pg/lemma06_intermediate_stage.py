@@ -7,7 +7,7 @@ from .lemma04_first_crossings.buffers import in_line
 from .lemma05_initial_stage import lemma5
 from .lemma08_q_functions import lemma8_i
 from .lemma10_nonnegative_values import nonnegative
-from .lemma17_finishing_time.phases import eq150_repaired
+from .lemma17_finishing_time.phases import Q0, Q1, Q2, eq150_repaired
 from .lemma19_crossing_order import lemma19
 from .ranges import LONG_CHAIN
 
@@ -39,15 +39,13 @@ def lemma6() -> Stating:
     p.know(begun := p.have(start >= 0, crossing["T"](s=s - 2)))
     kept = [theta(t, s, a1) <= theta(start, s, a1), theta(t, s, a2) >= 0]
     with p.induction(forall(t, between(start, t, end), kept), lemma5["(34)"](t=start)) as stage:
-        between_ends = [t >= 0, V(t, s - 2) >= tau(s - 2), V(t, bar(s - 1)) < tau(s)]
-        values = p.have(between_ends, begun, crossing["T"](s=s - 2), crossing["handover"])
-        falls = p.have(gradient(t, s, a1) <= 0, values, nonnegative(s=bar(s - 2)), eq145["(146)"])
-        rises = p.have(gradient(t, s, a2) >= 0, values, eq147["(147)"])
-        p.qed(stage.hypothesis, values, falls, rises, update(a=[a1, a2]))
+        values = crossing["T"](s=s - 2), crossing["handover"], nonnegative(s=bar(s - 2))
+        falls = p.have(gradient(t, s, a1) <= 0, begun, values, eq145["(146)"])
+        rises = p.have(gradient(t, s, a2) >= 0, begun, values, eq147["(147)"])
+        p.qed(stage.hypothesis, begun, falls, rises, update(a=[a1, a2]))
     p.qed(p.have(start <= end, in_line(s=s - 2, k=s - 1), lemma19["(164b)"]), stage(t=end))
 
 
-Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
 EARLY = [V(ANY, bar(s - 1)) < tau(s), V(ANY, bar(s - 2)) >= 0]
 STEP = POLICY_8.narrowed(step_of="pg.lemma6", given=POLICIES_UNDER_28)
 
@@ -69,8 +67,7 @@ def eq145() -> Stating:
     yield "(145)", forall(s, between(3, s, H), implies(EARLY, worst))
     yield "(146)", forall(s, between(3, s, H), implies(EARLY, gradient(ANY, s, a1) <= 0))
     p = yield proof
-    with p.show("(145)") as behind:
-        p.qed(lemma8_i, p.calculus(gamma * tau(s) <= gamma ** R(3, 2) * tau(s - 1), UNIT))
+    behind = p.have("(145)", lemma8_i, p.calculus(gamma * tau(s) <= r(s), UNIT), thresholds["r"])
     p.have("(146)", behind, averaged["above"](top=Q1), gradient_sign(a=a1))
 
 

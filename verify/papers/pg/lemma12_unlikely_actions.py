@@ -1,5 +1,7 @@
 """Lemma 12: until V(s) reaches τ_s, the actions that look worse stay less likely."""
 
+from functools import partial
+
 from verify.papers.pg.theory import *
 
 from .instances.waiting import at_start, learnt, waiting
@@ -64,10 +66,8 @@ def eq71() -> Stating:
     later = forall(k, between(s, k, H), s >= 2, V(ANY, k) <= tau(k))
     with p.induction(later) as held, p.show(V(ANY, k + 1) <= tau(k + 1)):
         lower = p.calculus(gamma**2 * tau(k) <= tau(k + 1), UNIT)
-        walk = p.have(Q(ANY, k + 1, a1) <= tau(k + 1), held.hypothesis, gate_below(s=k), lower)
-        stop = [ceilings["actions"](s=k + 1), ladder(s=k + 1)]
-        safe = p.have([Q(ANY, k + 1, action) <= tau(k + 1) for action in (a0, a2)], stop)
-        p.qed(walk, safe, averaged["below"](s=k + 1, top=tau(k + 1)))
+        actions = gate_below(s=k), ceilings["actions"](s=k + 1), ladder(s=k + 1)
+        p.qed(held.hypothesis, lower, actions, averaged["below"](s=k + 1, top=tau(k + 1)))
     p.have("(72)", held, gate_below(s=k), bellman["adjoint"](s=k))
 
 
@@ -86,11 +86,9 @@ def eq73() -> Stating:
     yield "(73c)", Q2 >= r(s + 1)
     yield "(74a)", Q1 <= minimum(Q0, Q2)
     p = yield proof
-    ahead = bellman["primary"](s=s + 1)
-    stop = p.have("(73a)", ahead)
-    gamble = p.have("(73c)", ahead, p["V ≥ 0"](k=s - 1))
-    reward = gamma ** R(1, 2) * r(s + 1)
+    reward, ahead = gamma ** R(1, 2) * r(s + 1), bellman["primary"](s=s + 1)
     same = p.calculus([gamma**2 * tau(s) == reward, reward <= r(s + 1)], UNIT)
+    stop, gamble = p.have("(73a)", ahead), p.have("(73c)", ahead, p["V ≥ 0"](k=s - 1))
     p.have("(74a)", stop, gamble, p.have("(73b)", gate_below, same), same)
 
 
@@ -113,15 +111,11 @@ def two_levels_up() -> Stating:
     yield Q(ANY, s + 2, a1) == gamma**2 * tau(s + 1)
 
 
-def _at_most(power: int = 2) -> Stating:
+@partial(two_levels_up.repaired, foil=Foil("γ³ for γ²", power=3), edges=[at_start(2, "deepest")])
+def two_levels_up_repaired(power: int = 2) -> Stating:
     yield Q(ANY, s + 2, a1) <= gamma**power * tau(s + 1)
     p = yield proof
     p.qed(gate_below(s=s + 1))
-
-
-two_levels_up_repaired = two_levels_up.repaired(
-    _at_most, foil=Foil("γ³ for γ²", power=3), edges=[at_start(2, "deepest")]
-)
 
 
 @STEP.theorem(
@@ -169,7 +163,6 @@ def stays_cautious() -> Stating:
     with p.induction("", uniform["two"](s=bar(s)), uniform["three"](s=[s + 1, s + 2])) as kept:
         known = p.have(V(t, s) < tau(s), crossing["T"]), p.have(cautious(t, s), kept.hypothesis)
         at_gate, one_up, two_up = cautious(t + 1, s)
-        gate = p.have(at_gate, known, eq71["(71)"], stays_behind(s=-s, a=a1, b=a0))
-        with p.show(one_up) as walk:
-            p.qed(known, p.use(eq73["(74a)"], known), stays_behind(s=s + 1, a=a1, b=[a0, a2]))
-        p.qed(gate, walk, p.have(two_up, known, eq74b, stays_behind(s=s + 2, a=a2, b=a0)))
+        p.have(at_gate, known, eq71["(71)"], stays_behind(s=-s, a=a1, b=a0))
+        p.have(one_up, known, eq73["(74a)"], stays_behind(s=s + 1, a=a1, b=[a0, a2]))
+        p.have(two_up, known, eq74b, stays_behind(s=s + 2, a=a2, b=a0))

@@ -47,23 +47,21 @@ def lemma13_i(top: Real = R(1, 3)) -> Stating:
     yield from _stays_least(t, top)
 
 
-def _lemma13_i() -> Stating:
-    yield from _stays_least(t - 1, R(1, 3))
-    p = yield proof
-    kept = stays_behind(t=t - 1, a=a1, b=[a0, a2])
-    least = p.have("a₁ is least likely", p["a₁ is worst"], p["a₁ was least likely"], kept)
-    p.qed(least, policy["sums"])
-
-
-lemma13_i_repaired = lemma13_i.repaired(
-    _lemma13_i,
-    setting=ASCENT,
+@ASCENT.theorem(
+    "pg.lemma13.i.repaired",
+    title=lemma13_i.title,
     given=trailing(hard.a1),
     foil=Foil("no condition on the Q-values", without=["a₁ is worst"]),
     cost=2,
     reading=f"{ANY_STEP} {_PRIMARY}",
-    method="",
 )
+def lemma13_i_repaired() -> Stating:
+    yield from _stays_least(t - 1, R(1, 3))
+    p = yield proof
+    kept = p["a₁ is worst"], p["a₁ was least likely"], stays_behind(t=t - 1, a=a1, b=[a0, a2])
+    p.qed(p.have("a₁ is least likely", kept), policy["sums"])
+
+
 OVERTAKEN = one_step({1: (-20, 20), 2: (-20, 20)}, "1/20000", t=1)
 """The buffers have been learnt, so a₁ is best at 1̄, 2̄ and 3, and a₂ beats a₀ at 3."""
 SHORT = ASCENT.narrowed(
@@ -210,7 +208,8 @@ def closing() -> Stating:
     share = p.have(eta / (1 - gamma) * d(t, s) * pi(t, s, a) > 0)
     worse = p.have(eta * slow <= pi(t, s, a) * pull, slow, share, p["worse"])
     better = p.have(eta * quick == pi(t, s, b) * pull, quick)
-    p.qed(worse, better, p.have(-behind * pull <= behind * abs(pull)), update(a=[a, b]))
+    closer = p.have(eta * slow - eta * quick <= behind * abs(pull), worse, better)
+    p.qed(closer, update(a=[a, b]))
 
 
 @BEHIND.lemma
@@ -219,11 +218,9 @@ def stays_behind() -> Stating:
     yield pi(t + 1, s, a) <= pi(t + 1, s, b)
     p = yield proof
     light = p.have(abs(pull) <= 1, short_move["weight"](a=b), name="(87)")
-    both = p.have(
-        any_of(a == b, pi(t, s, a) + pi(t, s, b) <= 1), policy["sums"], positive(a=ACTIONS)
-    )
-    ahead, apart = p.have(gap >= 0, order), probability_gap(x=gap, z=0)
-    smaller = p.have(behind <= gap, ahead, both, odds(a=b, b=a), apart)
+    rest = policy["sums"], positive(a=ACTIONS)
+    both = p.have([gap >= 0, any_of(a == b, pi(t, s, a) + pi(t, s, b) <= 1)], order, rest)
+    smaller = p.have(behind <= gap, both, odds(a=b, b=a), probability_gap(x=gap, z=0))
     within = p.calc(behind * abs(pull), (prev <= behind, light), (prev <= gap, smaller))
     kept = p.have(theta(t + 1, s, a) <= theta(t + 1, s, b), p.use(closing), within, name="(88)")
     p.qed(kept, order(t=t + 1))

@@ -7,7 +7,9 @@ from .instances.steps import one_step, two_action_steps
 _TWO_ACTIONS = assume(has_two_actions(s), t >= 0)
 _A0_LEADS = assume(pi(t + 1, s, a0) >= R(1, 2))
 change, g = pi(t + 1, s, a1) - pi(t, s, a1), gradient(t, s, a1)
-ONE_STEP = ASCENT.narrowed(FORWARD, _TWO_ACTIONS, reading=ANY_STEP, cost=2)
+share = pi(t + 1, s, a0) * (exp(2 * eta * g) - 1)
+"""The change, as a share of π(a₁|s)."""
+ONE_STEP = ASCENT.narrowed(FORWARD, _TWO_ACTIONS, facts=[positive], reading=ANY_STEP, cost=2)
 
 
 @ONE_STEP.theorem(
@@ -22,7 +24,7 @@ def lemma14_i(C: Real | int = 2) -> Stating:
     yield assume(g <= 0)
     yield "(115)", change >= C * eta * pi(t, s, a1) * g
     p = yield proof
-    _relative_change(p, lambda share: share >= 2 * eta * g, tangent_and_chord(x=2 * eta * g, y=0))
+    p.qed(p.have(share >= 2 * eta * g, tangent_and_chord(x=2 * eta * g, y=0)), exact_change)
 
 
 @ONE_STEP.theorem(
@@ -37,7 +39,7 @@ def lemma14_ii(C: Real | int = 2) -> Stating:
     yield from (_A0_LEADS, assume(between(-1, 2 * eta * g, 0)))
     yield "(116)", change <= eta / C * pi(t, s, a1) * g
     p = yield proof
-    _relative_change(p, lambda share: share <= eta / 2 * g, tangent_and_chord(x=0, y=2 * eta * g))
+    p.qed(p.have(share <= eta / 2 * g, tangent_and_chord(x=0, y=2 * eta * g)), exact_change)
 
 
 @ONE_STEP.theorem(
@@ -52,7 +54,7 @@ def lemma14_iii(C: Real | int = 1) -> Stating:
     yield from (_A0_LEADS, assume(g >= 0))
     yield "(117)", change >= C * eta * pi(t, s, a1) * g
     p = yield proof
-    _relative_change(p, lambda share: share >= eta * g, tangent_and_chord(x=2 * eta * g, y=0))
+    p.qed(p.have(share >= eta * g, tangent_and_chord(x=2 * eta * g, y=0)), exact_change)
 
 
 STEP = POLICY.narrowed(step_of="pg.lemma14")
@@ -85,15 +87,18 @@ def exact_change() -> Stating:
     yield _TWO_ACTIONS
     yield change == pi(t + 1, s, a0) * pi(t, s, a1) * (exp(2 * eta * g) - 1)
     p = yield proof
-    old, new = (theta(when, s, a1) - theta(when, s, a0) for when in (t, t + 1))
-    moved = p.have(new == old + 2 * eta * g, update(a=[a0, a1]), gradients["two"])
-    split = p.calculus(exp(old + 2 * eta * g) == exp(old) * exp(2 * eta * g))
-    scaled = p.have(exp(new) == exp(old) * exp(2 * eta * g), moved, split)
-    p.qed(scaled, odds(t=[t, t + 1], a=a1, b=a0), policy["sums"](t=[t, t + 1]))
+    opposite = p.have(exp(eta * (g - gradient(t, s, a0))) == exp(2 * eta * g), gradients["two"])
+    p.qed(p.use(odds_step["π"](a=a1, b=a0)), opposite, policy["sums"](t=[t, t + 1]))
 
 
-def _relative_change(p: Derivation, holds: Callable[[Formula], Any], *by: Any) -> None:
-    """Bound the change as a share of π(a₁|s), and multiply out."""
-    p.know(positive)
-    share = pi(t + 1, s, a0) * (exp(2 * eta * g) - 1)
-    p.qed(p.have(holds(share), *by), exact_change)
+@ASCENT.lemma
+def odds_step() -> Stating:
+    """What one step does to the odds of two actions, at any state."""
+    old, new = (theta(when, s, a) - theta(when, s, b) for when in (t, t + 1))
+    move = eta * (gradient(t, s, a) - gradient(t, s, b))
+    yield assume(t >= 0, is_key(s), is_action(s, a), is_action(s, b))
+    yield "θ", exp(new) == exp(old) * exp(move)
+    yield "π", pi(t + 1, s, a) * pi(t, s, b) == pi(t + 1, s, b) * pi(t, s, a) * exp(move)
+    p = yield proof
+    scaled = p.have("θ", p.calculus(exp(old + move) == exp(old) * exp(move)), update(a=[a, b]))
+    p.have("π", scaled, odds(t=[t, t + 1]))

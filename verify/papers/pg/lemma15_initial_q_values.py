@@ -151,30 +151,28 @@ def eq140() -> Stating:
     yield "(140)", new - old <= -gamma * w / 2 * old**2 * (gamma * tau(s) - Q(0, bar(s), a1))
 
 
-def _reciprocal_step(C: Real | int = 2) -> Stating:
+@ONE_STEP.theorem(
+    "pg.eq140.repaired",
+    title=eq140.title,
+    edges=[stepping(at_start(4, "low γ"))],
+    foil=Foil("1.9998 for 2", C=R("1.9998")),
+)
+def eq140_repaired(C: Real | int = 2) -> Stating:
     yield from (*held_back(t), assume(t >= 0))
     yield "(140)", next_x - x <= -gamma * w / C * x * next_x * lag
     yield "the recursion", later * (1 + gamma * w / C * shortfall) <= shortfall
     p = yield proof
-    fall = -2 * eta * gradient(t, bar(s), a1)
-    known = p["(76a)"], policy["sums"](s=bar(s), t=[t, t + 1]), p.have(fall >= 0, eq139["(139)"])
-    step = p.use(odds_fall(old=x, new=next_x, z=fall), known, exact_change(s=bar(s)))
-    smaller = p.have("(140)", step, eq139["its size"])
+    z, sums = 2 * eta * gradient(t, bar(s), a1), policy["sums"](s=bar(s), t=[t, t + 1])
+    step = exact_change(s=bar(s)), sums, p.calculus(exp(z) * (1 - z) <= 1)
+    odds = p.have(next_x * (1 - x) * (1 - z) <= x * (1 - next_x), step)
+    rare = p.have([z <= 0, x <= R(1, 2)], eq139["(139)"], p["(76a)"], sums)
+    smaller = p.have("(140)", p.have(next_x - x <= next_x * z / 2, odds, rare), eq139["its size"])
     behind, factor = p.have(lag > 0, adjoint_step["lag"]), 1 + gamma * w / 2 * shortfall
     rises = monotone["Q"](s=bar(s), a=a1, u=t, t=t + 1)
     nearer = p.have(later <= next_x * lag, adjoint_step["(138)"](t=t + 1), rises)
     same = p.have(shortfall == x * lag, adjoint_step["(138)"])
     scaled = p.have(next_x * lag * factor <= shortfall, smaller, behind, same)
     p.have("the recursion", nearer, scaled, p.have(factor > 0, p.have(shortfall > 0, same, behind)))
-
-
-eq140_repaired = eq140.repaired(
-    _reciprocal_step,
-    given=waiting(1).map(stepping),
-    edges=[stepping(at_start(4, "low γ"))],
-    reading="",
-    foil=Foil("1.9998 for 2", C=R("1.9998")),
-)
 
 
 @STEP.theorem(
@@ -194,8 +192,7 @@ def eq136(rate: Real = R(1, 2)) -> Stating:
         below = p.have(V(t, s) < tau(s), crossing["T"])
         step = p.use(eq140_repaired["the recursion"], below, stays_cautious)
         behind = p.have(shortfall > 0, below, adjoint_value)
-        gain = reciprocal_gains(old=shortfall, new=later, z=least, c=gamma * w / 2)
-        p.use(gain, step, behind, each.hypothesis, p.have(least > 0))
+        p.qed(step, behind, each.hypothesis, p.have(least > 0))
     with p.show("(136)"):
         p.qed(each, p.have(closeness(s) == least, w), p.have(least > 0))
     with p.show("the gradient"):
@@ -203,9 +200,6 @@ def eq136(rate: Real = R(1, 2)) -> Stating:
         slow = p.have(kappa(t, bar(s)) <= 14 * w, seen, step_size["ceiling"](s=bar(s)))
         most = p.have((1 - x) * (x * lag) <= 1, p.have(lag <= 1, adjoint_step["lag"], nonnegative))
         p.qed(slow, most, adjoint_step["move"], step_size["range"](s=bar(s)))
-
-
-old, new, z, c = map(real, ("old", "new", "z", "c"))
 
 
 @ASCENT_28.lemma
@@ -220,21 +214,3 @@ def adjoint_step() -> Stating:
     two = [advantages["two"](s=bar(s)), policy["sums"](s=bar(s)), bellman["adjoint"]]
     trails = p.have(A(t, bar(s), a1) == -(1 - x) * lag, two)
     p.have("move", trails, step_size["move"](s=bar(s), a=a1))
-
-
-@lemma
-def odds_fall() -> Stating:
-    """The step (118), for a probability of at most 1/2 whose log-odds fall by z."""
-    yield assume(0 < old, old <= R(1, 2), 0 < new, new < 1, z >= 0)
-    yield assume(new - old == (1 - new) * old * (exp(-z) - 1))
-    yield new - old <= -new * z / 2
-    p = yield proof
-    tangent = p.have(exp(-z) * (1 + z) <= 1, p.calculus(exp(-z) * exp(z) == 1), exp_sign(x=z))
-    p.qed(p.have(new * (1 - old) * (1 + z) <= old * (1 - new), tangent))
-
-
-@lemma
-def reciprocal_gains() -> Stating:
-    """If a number is divided by 1 + c times itself, its reciprocal gains c."""
-    yield assume(c > 0, z > 0, old > 0, old * z <= 1, new * (1 + c * old) <= old)
-    yield new * (z + c) <= 1

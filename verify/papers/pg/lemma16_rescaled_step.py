@@ -47,23 +47,12 @@ def lemma16(least: Real = R("0.72")) -> Stating:
     yield "rising", implies(rising, moves, [1 <= c, c < R(3, 2)])
     yield "falling", implies(falling, moves, [least < c, c <= 1])
     p = yield proof
-    quotient = change / (hat * bracket) == (exp(bracket) - 1) / bracket
-    exact = p.have(implies(bracket != 0, quotient), rescaled_step["exact"])
-    p.qed(exact, short_moves["the exponent"], _LINEAR)
-
-
-@ONE_STEP.lemma
-def rescaled_step() -> Stating:
-    """Lemma 16 without a quotient, which needs only the sign of the bracket."""
-    yield "exact", pi_hat(t + 1, s, a1) == hat * exp(bracket)
-    yield "tangent", change >= hat * bracket
-    yield "falling", implies(bracket <= 0, change <= R("0.72") * hat * bracket)
-    p = yield proof
-    old = theta(t, s, a1) - theta_max(t, s)
+    old, later = theta(t, s, a1) - theta_max(t, s), pi_hat(t + 1, s, a1)
     split = p.calculus(exp(old + bracket) == exp(old) * exp(bracket))
-    exact = p.have("exact", split, hat, pi_hat(t + 1, s, a1))
-    p.have("tangent", exact, exp_sign(x=bracket))
-    p.qed(exact, exp_sign(x=bracket), short_moves["the exponent"], _LINEAR)
+    exact = p.have(later == hat * exp(bracket), split, hat, later)
+    slope = p.have(implies(moves, c == (exp(bracket) - 1) / bracket), exact)
+    either_sign = nearly_linear(x=bracket, y=R(-1, 2)), nearly_linear(x=R(1, 2), y=bracket)
+    p.qed(slope, short_moves["the exponent"], either_sign)
 
 
 @ONE_STEP.theorem(
@@ -95,6 +84,4 @@ def nearly_linear(x: Real, y: Real) -> Stating:
     yield "falling", [y <= exp(y) - 1, exp(y) - 1 < R("0.72") * y]
 
 
-_LINEAR = [nearly_linear(x=bracket, y=R(-1, 2)), nearly_linear(x=R(1, 2), y=bracket)]
-"""The step, for a positive and for a negative bracket."""
 UNCHECKED = (defines("119", "the rescaled policy π̂"),)

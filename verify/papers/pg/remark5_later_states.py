@@ -39,8 +39,14 @@ def remark5() -> Stating:
     yield from held_back(s <= k)
 
 
-def _later_states(power: Real = R(1, 2)) -> Stating:
-    yield from (SHORT_CHAIN, FORWARD)
+@ITERATED.theorem(
+    "pg.remark5.repaired",
+    title=remark5.title,
+    reading="The hypotheses of Lemma 8 are enough, with any step size.",
+    edges=[SLOW, {"M": hard_mdp("93/100", 4, "1/6"), "eta": Fraction(204)}],
+    foil=Foil("γ^0.61 for γ^(1/2)", power=R("0.61")),
+)
+def remark5_repaired(power: Real = R(1, 2)) -> Stating:
     yield from held_back(s < k, power)
     p = yield proof
     p.know(crossing["T"])
@@ -49,16 +55,6 @@ def _later_states(power: Real = R(1, 2)) -> Stating:
         earlier = each.hypothesis(k=k - 1), ladder(s=k - 1), crossing["T"]
         p.qed(p.have(V(t, k - 1) < tau(k - 1), earlier), p.use(lemma8_v, positive)(s=k))
     p.have("(54)", each, ladder(s=k))
-
-
-remark5_repaired = remark5.repaired(
-    _later_states,
-    reading="The hypotheses of Lemma 8 are enough, with any step size.",
-    edges=[SLOW, {"M": hard_mdp("93/100", 4, "1/6"), "eta": Fraction(204)}],
-    foil=Foil("γ^0.61 for γ^(1/2)", power=R("0.61")),
-    setting=ITERATED,
-    **ITERATED.fields,
-)
 
 
 @RUN_28.theorem(

@@ -81,9 +81,8 @@ def _same(term: Formula) -> Proposition:
     return the_run(term) == shrunk(the_run(term))
 
 
-_KEY = [is_key(s), is_action(s, a)]
-_VALUES_EXIST = [[fact, shrunk(fact)] for fact in STEPPING.inherited("facts")]
-TWO_RUNS = WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states])
+def _everywhere(term: Formula) -> Proposition:
+    return forall([s, a], is_key(s), is_action(s, a), _same(term))
 
 
 @WITH_PADDING.lemma
@@ -94,44 +93,34 @@ def still_fits() -> Stating:
     p.qed(shrunk(admissible["the MDP"]), enough_states["n"])
 
 
-@TWO_RUNS.lemma
-def same_step() -> Stating:
-    """From the same parameters, the two runs have the same values and take the same step."""
-    yield assume("θ", forall([s, a], *_KEY, _same(theta(t, s, a))))
-    yield "V", forall(s, is_key(s), _same(V(t, s)))
-    yield "step", forall([s, a], *_KEY, _same(eta * gradient(t, s, a)))
-    p = yield proof
-    p.know(p.use(shrunk(admissible["the MDP"])))
-    p.defined(_VALUES_EXIST)
-    weights = _both(softmax), _both(Z(t, s)), p["θ"](a=[a, *ACTIONS])
-    policies = p.have(forall([s, a], *_KEY, _same(pi(t, s, a))), weights)
-    actions = every_action(lambda a: _same(Q(t, s, a)))
-    with p.strong_induction(forall(s, is_key(s), [_same(V(t, s)), actions]), RANK) as values:
-        ahead = _both(bellman), _both(bellman["adjoint"](s=-s)), values.hypothesis(s=SUCCESSORS)
-        p.qed(p.have(actions, ahead), _both(value), policies(a=ACTIONS))
-    gate, own = (_same(eta * d(t, row)) for row in (bar(s), s))
-    with p.strong_induction(forall(s, between(1, s, H), [gate, own]), H - s) as visits:
-        above = visits.hypothesis(s=[s + 1, s + 2]), policies(s=[s + 1, s + 2], a=[a1, a2])
-        first = p.have(gate, above, _both(flow["adjoint"]))
-        p.qed(first, policies(s=bar(s), a=a1), _both(flow["primary"]), _both(flow["buffer"]))
-    p.have("V", values)
-    with p.show("step"):
-        pull = p.have(_same(pi(t, s, a) * A(t, s, a)), p.have(_same(A(t, s, a)), values), policies)
-        p.qed(pull, p.have(_same(eta * d(t, s)), visits(s=[s, -s])), _both(gradient(t, s, a)))
-
-
-@TWO_RUNS.lemma
+@WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states]).lemma
 def still_lags() -> Stating:
-    """The last primary state of the padded MDP lags as long as (1) says."""
+    """The two runs agree, so the last state of the padded MDP lags as long as (1) says."""
     yield forall(t, t >= 0, t < steps(), the_run(LAGGING))
     p = yield proof
     p.know(p.use(shrunk(admissible["the MDP"])))
-    p.defined(_VALUES_EXIST)
-    parameters = forall(t, t >= 0, forall([s, a], *_KEY, _same(theta(t, s, a))))
-    with p.induction(parameters, _both(start)) as kept:
-        p.qed(kept.hypothesis, p.use(same_step["step"], kept.hypothesis), _both(update))
+    p.defined([[fact, shrunk(fact)] for fact in STEPPING.inherited("facts")])
+    parameters, moves = (_everywhere(x) for x in (theta(t, s, a), eta * gradient(t, s, a)))
+    with p.show(forall(t, parameters, [_same(V(t, H)), moves])) as same:
+        weights = _both(softmax), _both(Z(t, s)), same.supposed(a=[a, *ACTIONS])
+        policies = p.have(_everywhere(pi(t, s, a)), weights)
+        actions = every_action(lambda a: _same(Q(t, s, a)))
+        with p.strong_induction(forall(s, is_key(s), [_same(V(t, s)), actions]), RANK) as values:
+            ahead = _both(bellman), _both(bellman["adjoint"](s=-s)), values.hypothesis(s=SUCCESSORS)
+            p.qed(p.have(actions, ahead), _both(value), policies(a=ACTIONS))
+        gate, own = (_same(eta * d(t, row)) for row in (bar(s), s))
+        with p.strong_induction(forall(s, between(1, s, H), [gate, own]), H - s) as visits:
+            above = visits.hypothesis(s=[s + 1, s + 2]), policies(s=[s + 1, s + 2], a=[a1, a2])
+            first = p.have(gate, above, _both(flow["adjoint"]))
+            p.qed(first, policies(s=bar(s), a=a1), _both(flow["primary"]), _both(flow["buffer"]))
+        with p.show(moves):
+            lead, weight = p.have(_same(A(t, s, a)), values), visits(s=[s, -s])
+            pull = p.have(_same(pi(t, s, a) * A(t, s, a)), lead, policies)
+            p.qed(pull, p.have(_same(eta * d(t, s)), weight), _both(gradient(t, s, a)))
+        p.have(_same(V(t, H)), values(s=H))
+    with p.induction(forall(t, t >= 0, parameters), _both(start)) as kept:
+        p.qed(kept.hypothesis, same, _both(update))
     lags = p.use(shrunk(the_run(last_state_lags))(x=N), enough_states)
     deep = p.have(gamma ** (2 * H) >= R(2, 3), shrunk(admissible), shrunk(the_run(within_28)))
-    with p.show(""):
-        same = p.use(same_step["V"], kept)(s=H)
-        p.qed(lags, same, p.have(_same(V_star(H)), deep, _both(lemma1["(22a)"](s=H))))
+    last = p.have(forall(t, t >= 0, _same(V(t, H))), same(s=[], a=[]), kept(s=[], a=[]))
+    p.qed(lags, last, p.have(_same(V_star(H)), deep, _both(lemma1["(22a)"](s=H))))

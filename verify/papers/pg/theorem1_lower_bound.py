@@ -6,7 +6,7 @@ from verify import HardMDP
 from verify.modelling import Decided
 from verify.papers.pg.theory import *
 
-from .eq43_induction import C_1, C_2, EQ42, B, c_3, eq43_repaired, exponents, q, small_constants
+from .eq43_induction import C_1, C_2, CONSTANTS_43, EQ42, B, c_3, eq43_repaired, q
 from .instances.construction import CASES, LONG_STEPS, best_c_2, on_the_flow
 from .lemma01_optimal_values import lemma1
 from .model.hard_mdp import actions, is_state, part, pay
@@ -121,7 +121,7 @@ def _(p: Derivation) -> None:
     p.qed()
 
 
-x, y, j = real("x"), real("y"), integer("j")
+x, y, z, j = real("x"), real("y"), real("z"), integer("j")
 LAGGING = V_star(H) - V(t, H) > R("0.15")
 
 
@@ -153,49 +153,30 @@ def admissible() -> Stating:
     deep = p.have([H >= 3, H + 1 > horizon / 20, implies(H > 3, H <= horizon / 20)], CONSTRUCTION)
     p.know(p.have([H >= 3, H * (1 - gamma) <= R("0.12")], deep))
     boosters = p.have(H * m <= R("0.06") * N, share)
-    p.have(N >= 2 * H - 1 + n1 + n2 + 2 * H * m, boosters, p.have(m <= N / 50, share))
+    p.know(p.have(N >= 2 * H - 1 + n1 + n2 + 2 * H * m, boosters, p.have(m <= N / 50, share)))
     p.know(p.have([R(1, 4) <= c_m, c_m <= R(1, 2)], c_m))
     ratios = p.have([c_b1 * m == c_m * n1, c_b2 == 8 * c_m], c_m, c_b1, c_b2)
     buffers = [0 < c_b1, c_m <= 80_000 * c_b1, 79776 * c_b1 <= c_m, c_b2 == 8 * c_m]
     p.know(p.have(buffers, ratios))
-    p.have(c_h < R("0.19"), c_h)
-    p.have("the MDP")
-    p.have("(28)")
-    p.have("(28′)", deep, c_h)
-    p.have("the constants")
+    p.know(p.have(c_h < R("0.19"), c_h))
     half: Any = floor((H - 1) / 2)
-    p.have("the depth", deep, p.have(H <= 2 * half + 2), p.have(half >= 1))
-
-
-@FLOW.lemma
-def universal() -> Stating:
-    """The constants of (43), on the construction."""
-    yield from (EQ28, LARGE, assume(c_p == R(1, 2017), c_m >= R(1, 4), c_m / c_b1 <= 80_000))
-    yield [C_1 >= R("8e-7"), C_2 >= R("4e-34"), *EQ42.parts.values()]
-    p = yield proof
-    p.know(signs, small_constants)
-    p.know(one := p.have(C_1 >= R("8e-7"), C_1, p.calculus(log(3) > R("1.09"))))
-    p.know(two := p.have(C_2 >= R("4e-34"), C_2))
-    known = [c_p >= R(1, 2017), c_p <= 1, one, c_m >= R(1, 4)]
-    first = p.calculus(37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m) <= 10**51, known)
-    second = p.calculus((450 / C_1) ** 2 / C_2 <= 10**51, one, two)
-    p.have(EQ42.parts["(42)"], p.have(c_3 <= 10**51, c_3, first, second), p["|S| ≥ c_3/(1−γ)⁶"])
+    p.have("the depth", deep, p.have([H <= 2 * half + 2, half >= 1]))
+    p.have("(28′)", deep, c_h)
+    p.qed()
 
 
 @lemma
 def tower() -> Stating:
-    """With a base B ≥ x^(1/3), the exponent 1.5^j of (43) gives that of (1)."""
-    yield assume(x >= 1, j >= 1, j >= R("5.2") * y)
-    yield x * (x ** R(1, 3)) ** (R(3, 2) ** j - 1) >= x ** (2**y)
+    """With a base x^(1/3), the exponent 1.5^j of (43) gives that of (1)."""
+    yield assume(x >= 1, j >= 1, j >= R("5.2") * y, z == R(3, 2) ** j)
+    yield x * (x ** R(1, 3)) ** (z - 1) >= x ** (2**y)
     p = yield proof
-    z, root, power = real("z"), R(3, 2) ** (j / 3), R(3, 2) ** j
-    cube = p.calculus([root >= R("1.1"), root**3 == power], j >= 1)
-    mean = p.have((2 + power) / 3 >= root, p.use(in_the_horizon(u=root), cube), cube)
+    root, mean = R(3, 2) ** (j / 3), (2 + z) / 3
+    cube = p.calculus([root >= R("1.1"), root**3 == R(3, 2) ** j], j >= 1)
     doubling = p.calculus(root >= 2**y, j >= 1, y <= j / R("5.2"))
-    with p.show(forall(z, z >= 2**y, x * (x ** R(1, 3)) ** (3 * z - 3) >= x ** (2**y))) as any_z:
-        same = p.calculus(x * (x ** R(1, 3)) ** (3 * z - 3) == x**z, x >= 1)
-        p.qed(same, p.calculus(x**z >= x ** (2**y), x >= 1, z >= 2**y))
-    p.qed(any_z(z=(2 + power) / 3), mean, doubling)
+    larger = p.have(3 * 2**y - 2 <= z, p.use(in_the_horizon(u=root), cube), cube, doubling)
+    same = p.calculus(x * (x ** R(1, 3)) ** (z - 1) == x**mean, x >= 1)
+    p.qed(same, p.calculus(x**mean >= x ** (2**y), x >= 1, larger))
 
 
 @FLOW.lemma
@@ -207,15 +188,18 @@ def last_state_lags() -> Stating:
     yield forall(t, t >= 0, t < c_1 * N / (eta * x) * tall, LAGGING)
     p = yield proof
     p.know(sized := p.use(admissible))
-    p.know(p.have(list(EQ28.parts.values())), within_28, signs, small_constants)
-    p.know(p.use(universal))
-    least, base = p.have(q(H) >= 1, exponents["least"](s=H)), x ** R(1, 3)
-    room = p.have((1 - gamma) ** 4 * N > 0)
-    wide = p.have(B >= R("4e-34") * (1 - gamma) ** 4 * N, B, room)
-    above = p.have(B >= base, wide, room, p["x"])
-    smaller = p.calculus(B ** (q(H) - 1) >= base ** (q(H) - 1), x > 0, above, least)
-    exponent = p.use(tower(j=floor((H - 1) / 2), y=c_2 / (1 - gamma)), sized)
-    grown = p.have(B ** (q(H) - 1) >= tall / x, smaller, exponent, q(H))
+    p.know(p.have(list(EQ28.parts.values())), within_28, signs, CONSTANTS_43)
+    p.know(one := p.have(C_1 >= R("8e-7"), C_1, p.calculus(log(3) > R("1.09"))))
+    two = p.have(C_2 >= R("4e-34"), C_2, CONSTRUCTION)
+    known = p.have([c_p >= R(1, 2017), c_p <= 1, c_m >= R(1, 4)], CONSTRUCTION)
+    first = p.calculus(37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m) <= 10**51, known, one)
+    second = p.calculus((450 / C_1) ** 2 / C_2 <= 10**51, one, two)
+    p.have(EQ42.parts["(42)"], p.have(c_3 <= 10**51, c_3, first, second), p["|S| ≥ c_3/(1−γ)⁶"])
+    base, room = x ** R(1, 3), p.have((1 - gamma) ** 4 * N > 0)
+    above = p.have(B >= base, p.have(B >= R("4e-34") * (1 - gamma) ** 4 * N, B, two), room, p["x"])
+    smaller = p.calculus(B ** (q(H) - 1) >= base ** (q(H) - 1), x > 0, above, q(H) >= 1)
+    exponent = p.use(tower(j=floor((H - 1) / 2), y=c_2 / (1 - gamma), z=q(H)), sized, q(H))
+    grown = p.have(B ** (q(H) - 1) >= tall / x, smaller, exponent)
     late = p.calc(
         T(H),
         (prev >= C_1 * N / eta * B ** (q(H) - 1), eq43_repaired(s=H), B, q(H)),

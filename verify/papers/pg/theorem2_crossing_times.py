@@ -83,14 +83,17 @@ def theorem2_repaired(lag: Real | int = 1) -> Stating:
     yield NOT_TOO_DEEP
     yield "(41)", time(s, R(1, 2)) >= bound_41(s - lag)
     p = yield proof
-    p.know(induction.small_constants, arrives := up_to_half(level=R(1, 2)))
+    p.know(induction.CONSTANTS_43, arrives := up_to_half(level=R(1, 2)))
     half, base = time(s, R(1, 2)), C_2 * N ** R(1, 3)
-    later = p.have(half >= T(s), arrives, crossing["T"](t=half))
-    eq43 = p.have(T(s) >= C_1 * N / eta * B ** (q(s) - 1), induction.eq43_repaired, B, q(s))
-    least = p.have(q(s) >= 1, induction.exponents["least"])
     smaller = p.have(B >= base, p.use(without_horizon, induction.large["the size"]), B)
-    first = p.calculus(B ** (q(s) - 1) >= base ** (q(s) - 1), C_2 > 0, N > 0, smaller, least)
-    p.qed(later, eq43, first, p.use(form_repaired(C_2=C_2, q=q(s)), least), q(s))
+    powers = p.calculus(B ** (q(s) - 1) >= base ** (q(s) - 1), C_2 > 0, N > 0, smaller, q(s) >= 1)
+    p.calc(
+        half,
+        (prev >= T(s), arrives, crossing["T"](t=half)),
+        (prev >= C_1 * N / eta * B ** (q(s) - 1), induction.eq43_repaired, B, q(s)),
+        (prev >= C_1 * N / eta * base ** (q(s) - 1), powers),
+        (prev >= bound_41(s - 1), p.use(form_repaired(C_2=C_2, q=q(s))), q(s)),
+    )
 
 
 _N = r"|\mathcal{S}|"
@@ -129,13 +132,11 @@ def form(C_2: Real, N: Real, q: Real) -> Stating:
     yield "(ii)", N * (C_2 * N ** R(1, 3)) ** (q - 1) >= right
 
 
-def _form(C_2: Real, N: Real, q: Real) -> Stating:
-    right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 3)
-    yield "(ii)", equal(N * (C_2 * N ** R(1, 3)) ** (q - 1) / right, 1)
-
-
-form_repaired = form.repaired(
-    _form,
+@partial(
+    form.repaired,
     lead="Step (ii), with $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ on both sides, is an identity.",
     cost=4,
 )
+def form_repaired(C_2: Real, N: Real, q: Real) -> Stating:
+    right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 3)
+    yield "(ii)", equal(N * (C_2 * N ** R(1, 3)) ** (q - 1) / right, 1)

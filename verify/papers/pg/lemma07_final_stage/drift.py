@@ -41,9 +41,9 @@ def nearly_tangent() -> Stating:
     after, weight, move = exp(-(x + k * q * lead)), k * q * exp(-x), k * q * lead
     yield between(exp(-x) - weight * lead, after, exp(-x) - weight * (lead - k * lead**2))
     p = yield proof
-    parabola = p.have(forall(x, between(-1, x, 1), exp(x) <= 1 + x + x**2))
+    parabola = p.calculus(forall(q, between(-1, q, 1), exp(q) <= 1 + q + q**2))
     short = p.have([between(-1, move, 1), move**2 <= k * q * k * lead**2])
-    above = p.have(exp(-move) <= 1 - k * q * (lead - k * lead**2), parabola(x=-move), short)
+    above = p.have(exp(-move) <= 1 - k * q * (lead - k * lead**2), parabola(q=-move), short)
     p.qed(p.calculus(after == exp(-x) * exp(-move)), above, exp_sign(x=-move))
 
 
@@ -75,7 +75,7 @@ def potential_rises() -> Stating:
     p = yield proof
     p.know(p.have(between(0, t, T(s)), reference["range"]))
     lead, A1, A2 = Q(t, s, a2) - Q(t, s, a0), A(t, s, a1), A(t, s, a2)
-    ahead = p.have([lead >= p_ / 8, pi(t, s, a1) <= lead], lead_of_a2, reference["before"])
+    ahead = p.have([lead >= p_ / 8, pi(t, s, a1) <= lead], at_handover, reference["before"])
     near = p.have(between(-2 * lead, A2, 2 * lead), ahead, step_bounds["Q"], advantages["a2"])
     bend, square = kappa(t, s) * A2**2, p.have(A2**2 <= 2 * lead, near, step_bounds["A"](a=a2))
     second = p.have(bend <= lead / 2, square, step_bounds["κ"])

@@ -6,14 +6,13 @@ factor 1−γ that (222) has lost.
 """
 
 from verify import HardMDP
-from verify.papers.pg.theory import *
 
 from ..instances.sampled import reciprocal
 from ..lemma04_first_crossings.buffers import in_line
-from ..lemma05_initial_stage import eq121, eq122, lemma5
-from ..lemma15_initial_q_values import lemma15
+from ..lemma05_initial_stage import eq121, eq122, in_rank
+from ..lemma15_initial_q_values import closeness, lemma15
 from .drift import h, reciprocal_step, step_bounds, y
-from .reference_time import LATE, PACE, RANGES, STEP, X, large_X, small_steps
+from .reference_time import *
 
 _OURS = "This step is not in the paper. It belongs to the mended proof of (38c)."
 x, z, rho, k, v = map(real, ("x", "z", "rho", "k", "v"))
@@ -46,9 +45,9 @@ def clock() -> Stating:
     yield "root", root**4 == 1 - gamma
     yield "power", forall(t, t >= 0, q(t) ** 4 * time == 1)
     p = yield proof
-    fourth_root = p.have(forall(x, x >= 1, [0 < inverse, inverse <= 1, inverse**4 * x == 1]))
+    fourth = p.calculus(forall(x, x >= 1, [0 < inverse, inverse <= 1, inverse**4 * x == 1]), x >= 1)
     roots = p.calculus([0 < root, root <= 1, root**4 == 1 - gamma], UNIT)
-    p.qed(roots, q(t), fourth_root(x=time), crossing["T"](s=s - 2), in_line(s=s - 2, k=s))
+    p.qed(roots, q(t), fourth(x=time), crossing["T"](s=s - 2), in_line(s=s - 2, k=s))
 
 
 @lemma
@@ -65,26 +64,26 @@ def fourth_powers() -> Stating:
 @STEP.lemma
 def separation_rate() -> Stating:
     """What one step can add to y₂ − y₀, as a term of a telescoping sum."""
-    lead, u, b = Q(t, s, a0) - Q(t, s, a2), 2 + gamma * w * t / 2, gamma * w / 2
+    lead, u, b, both = Q(t, s, a0) - Q(t, s, a2), 2 + gamma * w * t / 2, gamma * w / 2, [t, t + 1]
     yield from (assume(0 <= t, t < end), root * h(t, s) * lead <= 313 * p_ * (q(t) - q(t + 1)))
     p = yield proof
-    p.know(clock["range"], normaliser)
-    slow = R(1, 2) * c_m * gamma * eta * (1 - gamma) * t + 1 / (gamma * tau(s - 2))
+    p.defined(normaliser)
+    signs = p.have([0 < root, 0 < q(t), q(t) <= 1, 0 < q(t + 1), t <= T(s)], clock["range"](t=both))
     power = p.have(q(t) ** 4 * u == 1, clock["power"])
-    below = p.have([2 <= u, u <= slow], w, p.have(1 / (gamma * tau(s - 2)) >= 2))
+    below = p.have([2 <= u, u <= closeness(s - 2)], w, p.have(1 / (gamma * tau(s - 2)) >= 2))
     close = p.have([0 <= lead, lead * u <= p_], below, lemma15["(134a)"], lemma15["(134c)"])
-    close = p.have(between(0, lead, p_ * q(t) ** 4), close, power, below)
     large = p.have(theta(t, s, a0) >= log(1 + PACE * t) / 4, lemma5, centred["three"])
     later = p.have([PACE * t >= 0, (1 - gamma) * u <= R(35, 2) * (1 + PACE * t)], w)
     powers = fourth_powers(x=theta(t, s, a0), rho=root, k=q(t), v=u, z=1 + PACE * t)
-    rare = p.use(powers, large, later, power, clock["root"])
-    weight = p.have(between(0, root * h(t, s), 30 * w * q(t)), rare, reciprocal_step["h"](a=a0))
-    slower = p.have(
-        q(t + 1) ** 4 * (1 + b * q(t) ** 4) == q(t) ** 4, power, clock["power"](t=t + 1)
+    rare = p.use(powers, large, later, signs, clock["root"])
+    slower = p.have(q(t + 1) ** 4 * (1 + b * q(t) ** 4) <= q(t) ** 4, clock["power"](t=both))
+    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), slower, signs)
+    p.calc(
+        root * h(t, s) * lead,
+        (prev <= 30 * w * q(t) * lead, rare, close, signs, reciprocal_step["h"](a=a0)),
+        (prev <= 30 * p_ * w * q(t) ** 5, close, power, signs),
+        (prev <= 313 * p_ * (q(t) - q(t + 1)), fall, signs),
     )
-    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), slower, small_steps)
-    fall = p.have(30 * w * q(t) ** 5 <= 313 * (q(t) - q(t + 1)), fall)
-    p.qed(p.have(root * h(t, s) * lead <= 30 * w * q(t) * p_ * q(t) ** 4, weight, close), fall)
 
 
 def _potential(t: Any) -> Any:
@@ -146,7 +145,7 @@ def lemma5_sharpened(share: Real | int = R(2, 3)) -> Stating:
     near = p.have(root * exp(-theta2) <= 1 - gamma, rare, separation(t=end))
     p.have(exp(-theta2) <= exp(level), near, p.calculus(1 - gamma <= root * exp(level), UNIT))
     ahead = p.have("θ(s,a₂)", exp_increases(x=-theta2, y=level))
-    p.have(theta_max(end, s) == theta0, theta_max(end, s), there)
-    odds = p.have(exp(theta1 - theta0) <= 1 / (1 + X(s)), pi_hat(end, s, a1), eq121(t=end), X(s))
-    same = p.calculus(log(1 / (1 + X(s))) == -log(1 + X(s)), X(s) >= 320)
-    p.have("θ(s,a₁)", odds, same, below_log(x=theta1 - theta0, y=1 / (1 + X(s))), ahead, there)
+    odds, size = theta1 - theta0, 1 + X(s)
+    rare = p.have(exp(odds) <= 1 / size, in_rank["θ"](t=end), eq121["(121)"](t=end), X(s))
+    same = p.calculus(log(1 / size) == -log(size), X(s) >= 320)
+    p.have("θ(s,a₁)", rare, same, below_log(x=odds, y=1 / size), ahead, there)

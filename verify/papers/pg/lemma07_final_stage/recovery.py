@@ -5,6 +5,7 @@ from functools import partial
 from ..instances.edges import WITH_37
 from ..lemma08_q_functions import lemma8_ii
 from ..lemma11_recursions import lemma11_iv
+from ..lemma14_two_action_step import odds_step
 from ..regime import instance
 from .drift import drift, step_bounds
 from .head_start import lemma5_sharpened
@@ -24,16 +25,6 @@ def gap(t: Any, action: Any, other: Any) -> Any:
 
 def ratio(t: Any, action: Any = a1, other: Any = a2) -> Any:
     return exp(gap(t, action, other))
-
-
-@STEP.lemma
-def ratio_step() -> Stating:
-    """What one step does to the ratio of two probabilities."""
-    move = eta * (gradient(t, s, a) - gradient(t, s, b))
-    yield assume(t >= 0, between(0, a, 2), between(0, b, 2))
-    yield ratio(t + 1, a, b) == ratio(t, a, b) * exp(move)
-    p = yield proof
-    p.qed(p.calculus(exp(gap(t, a, b) + move) == ratio(t, a, b) * exp(move)), update(a=[a, b]))
 
 
 @STEP.theorem(
@@ -129,15 +120,14 @@ def eq222_repaired(C: Real | int = 56) -> Stating:
     p = yield proof
     p.know(drift["π̂"], times := p.have([0 <= t0, between(t0, ref, T(s))], reference["range"]))
     recurrence = ratio(t + 1) <= ratio(t) + 56 * w * ratio(t) ** 2
-    with p.show(forall(t, ref <= t, t < T(s), recurrence)) as slow:
-        p.qed(p.use(ratio_step(a=a1, b=a2), times), eq220_repaired, lead_of_a2, times, w)
+    steps = odds_step["θ"](a=a1, b=a2), eq220_repaired, at_handover["(195)"], times, w
+    slow = p.have(forall(t, ref <= t, t < T(s), recurrence), steps)
     recursion = lemma11_iv(x=lambda i: ratio(ref + i), c_plus=56 * w, t_0=T(s) - ref)
     wait = p.use(recursion, slow(t=ref + t - 1), times)
     crossed = lemma8_ii(t=T(s)), crossing["T"], odds(t=T(s), a=a1, b=a2)
     end = p.have(ratio(T(s)) >= (1 - gamma) / 2, crossed)
     p.have(T(s) - ref >= (1 / ratio(ref) - 2 / (1 - gamma)) / (56 * w), wait, end)
     p.qed(drift["π̂"], w)
-    p.defined(drift["π̂"])
 
 
 @MENDED.theorem(

@@ -3,9 +3,10 @@
 from verify.papers.pg.theory import *
 
 from ..instances.stages import POLICIES_UNDER_28
-from ..lemma05_initial_stage import lemma5
+from ..lemma05_initial_stage import PACE, lemma5
 from ..lemma06_intermediate_stage import lemma6
 from ..lemma08_q_functions import lemma8_ii
+from ..lemma17_finishing_time.any_lead import slow_rate
 from ..lemma18_total_wait import lemma18_repaired
 from ..lemma19_crossing_order import lemma19
 
@@ -24,7 +25,7 @@ DEEP = PRINTED | {
 """(28), with X = c_m γ η (1−γ)² t_{s−2}(τ_{s−2})/35 as in (37) and φ = θ(s,a₁) as in (176)."""
 c = c_p / 16128 * (1 - gamma)
 """c_ref (1 − γ), the share of π(a₀|s) that π(a₁|s) has reached at t_ref."""
-PACE, t0, ref = c_m * gamma / 35 * eta * (1 - gamma) ** 2, handover(s), t_ref(s)
+t0, ref = handover(s), t_ref(s)
 
 
 @define("X_{#1}", s, opaque=True)
@@ -48,15 +49,7 @@ def eq175(c_ref: Real = R(1, 3)) -> Stating:
     p.have("(175)", lemma8_ii, policy["sums"], policy["signs"](a=[a0, a1, a2]))
 
 
-@RUN_28.lemma
-def small_steps() -> Stating:
-    """The unit w of a step, and the leak p, are small."""
-    yield [0 < w, w <= (1 - gamma) / 3125, w <= R(1, 78125), 0 < p_, p_ <= R(1, 50400)]
-    p = yield proof
-    p.qed(w, p.have([0 < c_m * eta, c_m * eta <= R(1, 3125)], p["0 < η < (1−γ)²/5"]))
-
-
-STEP = PRIMARY.narrowed(facts=[small_steps], step_of="pg.lemma7")
+STEP = PRIMARY.narrowed(facts=[slow_rate["w"], slow_rate["D"]], step_of="pg.lemma7")
 
 
 @STEP.lemma
@@ -122,16 +115,6 @@ def large_X() -> Stating:
     p.have("X", least, p.use(large_enough, depth["buffers"]), X(s), positive)
 
 
-@MENDED.lemma
-def at_handover() -> Stating:
-    """What Lemmas 5 and 6 say of the parameters at the handover."""
-    yield "(36)", [theta(t0, s, a1) <= theta(T(s - 2), s, a1), theta(t0, s, a2) >= 0]
-    yield "(176)", theta(t0, s, a1) <= -log(1 + X(s)) / 2
-    p = yield proof
-    p.know(crossing, large_X["X"], p.have(D > 0, D))
-    p.qed(p.use(lemma6, ADDED), p.use(eq176, ADDED))
-
-
 @STEP.step(
     "pg.eq195",
     title="The lead of a₂ over a₀",
@@ -166,16 +149,17 @@ def eq195_at_3(gamma: Real) -> Stating:
 
 
 @MENDED.lemma
-def lead_of_a2() -> Stating:
-    """(195), from the handover on."""
-    yield forall(t, t >= t0, Q(t, s, a2) - Q(t, s, a0) >= p_ / 8)
+def at_handover() -> Stating:
+    """What Lemmas 5, 6 and 18 say of the handover, and of the time after it."""
+    yield "(36)", [theta(t0, s, a1) <= theta(T(s - 2), s, a1), theta(t0, s, a2) >= 0]
+    yield "(176)", theta(t0, s, a1) <= -log(1 + X(s)) / 2
+    yield "(195)", forall(t, t >= t0, Q(t, s, a2) - Q(t, s, a0) >= p_ / 8)
     p = yield proof
-    finished = gamma ** (2 * (s - 2) + 1) - R(1, 4)
+    p.know(large_X["X"], times_come(s=s - 2))
     short = p.have(implies(s > 3, s <= R(1, 20) / (1 - gamma)), c_h, ADDED)
-    steps, there = (eq195_at_3, eq195_repaired, short), crossing["finish_bar"](s=s - 2)
-    margin = p.have(gamma * (finished - gamma * tau(s - 2)) >= R(1, 8), steps)
-    ready = p.have(finish_bar(s - 2) <= t0, lemma18_repaired, p.have(D > 0, D), ADDED)
-    with p.show(""):
-        high = p.have(V(t, bar(s - 2)) >= finished, ready, there)
-        p.have(gamma * (V(t, bar(s - 2)) - gamma * tau(s - 2)) >= R(1, 8), high, margin)
-        p.qed(bellman["primary"])
+    ready = p.have(finish_bar(s - 2) <= t0, lemma18_repaired, ADDED)
+    with p.show("(195)"):
+        high = ready, crossing["finish_bar"](s=s - 2), eq195_at_3, eq195_repaired, short
+        lead = p.have(gamma * (V(t, bar(s - 2)) - gamma * tau(s - 2)) >= R(1, 8), high)
+        p.qed(lead, bellman["primary"])
+    p.qed(p.use(lemma6, ADDED), p.use(eq176, ADDED))

@@ -4,34 +4,25 @@ On the runs of the pool a₂ has overtaken a₀ before this stage begins. Its st
 checked on policies and on scalars, where they are not empty.
 """
 
-from functools import partial
-
-from verify.papers.pg.theory import *
-
 from ..instances.edges import WITH_37
 from ..instances.stages import OVERTAKING
 from ..lemma02_visitation_lower import lemma2
 from ..lemma08_q_functions import lemma8_i
-from .reference_time import DEEP, LATE, STEP, c
+from ..lemma17_finishing_time.phases import Q0, Q1, Q2, g0, g1, g2, x0, x1, x2
+from .reference_time import *
 
-x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
-Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
-g0, g1, g2 = (gradient(ANY, s, action) for action in ACTIONS)
 A0, A1, A2 = (A(ANY, s, action) for action in ACTIONS)
 weight, unit = d(ANY, s) / (1 - gamma), c_m * (1 - gamma)
 rate = c_p * c_m * (1 - gamma) ** 2
 
 
 @define(r"\hat\pi(#3 \mid #2)", ANY, s, a, opaque=True)
-def _rescaled(policy: Any, s: Any, a: Any) -> Any:
+def hat(policy: Any, s: Any, a: Any) -> Any:
+    """The rescaled policy (119), without θ."""
     return pi(policy, s, a) / maximum(*(pi(policy, s, action) for action in ACTIONS))
 
 
-def hat(action: Any, policy: Any = ANY) -> Any:
-    """The rescaled policy (119), without θ."""
-    return _rescaled(policy, s, action)
-
-
+hat0, hat1, hat2 = (hat(ANY, s, action) for action in ACTIONS)
 KNOWN = {
     "π > 0": [x0 > 0, x1 > 0, x2 > 0],
     "the handover has come": V(ANY, bar(s - 1)) >= tau(s),
@@ -54,11 +45,11 @@ def in_force() -> Stating:
     """The ranges of the visitation, the Q-values and the rescaled policy, after the handover."""
     yield "weight", between(gamma * unit, weight, 14 * unit)
     yield "Q", [between(0, x, 1) for x in (Q0, Q1, Q2)]
-    yield "π", [x0 + x1 + x2 == 1, *(x <= hat(a) for x, a in zip((x0, x1, x2), ACTIONS))]
+    yield "π", [x0 + x1 + x2 == 1, x0 <= hat0, x1 <= hat1, x2 <= hat2]
     p = yield proof
     p.have("weight", lemma2["(29a)"], p["(30a)"])
     p.have("Q", lemma8_i, at_most_one["Q"](a=ACTIONS), p["(195)"], p["the handover has come"])
-    p.have("π", policy["sums"], [hat(a) for a in ACTIONS])
+    p.have("π", policy["sums"], hat0, hat1, hat2)
 
 
 @STEP.step(
@@ -113,18 +104,18 @@ def eq187_repaired(gamma: Real, c_p: Real, phi: Real) -> Stating:
 )
 def eq190(C: int = 150) -> Stating:
     yield assume("(200)", x1 <= gamma * c_p / 1050 * x2)
-    change = hat(a2) * expm1(eta * (g2 - g0))
-    yield "(190)", change >= eta * rate / C * hat(a2) ** 2
+    change = hat2 * expm1(eta * (g2 - g0))
+    yield "(190)", change >= eta * rate / C * hat2**2
     yield "(180)", x0 > R(1, 3)
-    yield "(194)", change >= hat(a2) * eta * (2 * g2 + g1)
-    yield "(199)", hat(a1) == hat(a2) * x1 / x2
-    yield "(201)", g1 >= -rate / 150 * hat(a2)
+    yield "(194)", change >= hat2 * eta * (2 * g2 + g1)
+    yield "(199)", hat1 == hat2 * x1 / x2
+    yield "(201)", g1 >= -rate / 150 * hat2
     p = yield proof
     p.know(in_force["π"])
-    y, move = hat(a2), eta * (g2 - g0)
+    y, move = hat2, eta * (g2 - g0)
     rare = p.have([x1 < x0, y > 0], p["t < t_ref"], in_force["π"])
     p.have("(180)", rare, p["t < t_tran"], in_force["π"])
-    less = p.have(hat(a1) <= c_p / 1050 * y, p.have("(199)", rare, hat(a1), y), p["(200)"], rare)
+    less = p.have(hat1 <= c_p / 1050 * y, p.have("(199)", rare, hat1, y), p["(200)"], rare)
     slow = p.have("(201)", less, rare, eq198["(198), in π̂"])
     tangent = p.have("(194)", rare, exp_sign(x=move), gradients["sum"])
     both = p.have(2 * g2 + g1 >= rate / 150 * y, slow, rare, eq197_repaired, p.use(constant_190))
@@ -185,25 +176,16 @@ def eq197() -> Stating:
     yield "(197)", forall(t, handover(s) <= t, t < T(s), _eq197(t, pi_hat(t, s, a2)))
 
 
-@partial(
-    eq197.repaired,
-    setting=STAGE_I,
-    bind=binds.one_policy,
-    given=OVERTAKING,
-    foil=Foil("12 for 144", C=12),
-    reading="",
-    method="",
-    group="",
-)
+@STAGE_I.theorem("pg.eq197.repaired", title=eq197.title, foil=Foil("12 for 144", C=12))
 def eq197_repaired(C: int = 144) -> Stating:
-    yield "(197)", _eq197(ANY, hat(a2), C)
+    yield "(197)", _eq197(ANY, hat2, C)
     p = yield proof
     sizes = p.have([x1 <= c, x0 >= R(1, 3), x1 <= x0], p["t < t_ref"], in_force["π"])
-    share = p.have([x2 >= hat(a2) / 3, hat(a2) > 0], hat(a2), sizes)
+    share = p.have([x2 >= hat2 / 3, hat2 > 0], hat2, sizes)
     lead = p.have(A2 >= p_ / 24 - c, advantages["a2"], sizes, in_force["Q"], p["(195)"])
     lead = p.have(A2 >= p_ / 48, lead, p.use(eq196_repaired(c_ref=c_p / 16128)), name="(196)")
-    product = p.have([x2 * A2 >= hat(a2) * p_ / 144, hat(a2) * p_ > 0], share, lead)
-    p.have(weight * (x2 * A2) >= gamma * unit * (hat(a2) * p_ / 144), product, in_force["weight"])
+    product = p.have([x2 * A2 >= hat2 * p_ / 144, hat2 * p_ > 0], share, lead)
+    p.have(weight * (x2 * A2) >= gamma * unit * (hat2 * p_ / 144), product, in_force["weight"])
     p.qed(g2)
 
 
@@ -214,7 +196,7 @@ def eq197_repaired(C: int = 144) -> Stating:
 )
 def eq198(C: Real | int = 7) -> Stating:
     behind = tau(s) * sqrt(gamma) * (1 - gamma) / (1 + sqrt(gamma))
-    yield "(198), in π̂", g1 >= -C * c_m * (1 - gamma) ** 2 * hat(a1)
+    yield "(198), in π̂", g1 >= -C * c_m * (1 - gamma) ** 2 * hat1
     yield "the advantage", A(ANY, s, a1) >= -behind
     yield "(198)", g1 >= -14 * c_m * (1 - gamma) * x1 * behind
     p = yield proof
@@ -225,7 +207,7 @@ def eq198(C: Real | int = 7) -> Stating:
     lead = p.have("the advantage", gaps, size, advantages["a1"], policy["sums"])
     p.have(weight * x1 * A1 >= -14 * unit * x1 * behind, lead, size, in_force["weight"])
     slow = p.have("(198)", g1)
-    rescaled = p.have(x1 * behind <= hat(a1) * (1 - gamma) / 2, size, in_force["π"])
+    rescaled = p.have(x1 * behind <= hat1 * (1 - gamma) / 2, size, in_force["π"])
     p.have("(198), in π̂", slow, rescaled)
 
 

@@ -2,11 +2,8 @@
 
 from functools import partial
 
-from verify.papers.pg.theory import *
-
 from ..instances.stages import FADING
-from .reference_time import STEP, c
-from .stage1 import A0, A1, FINAL_STAGE, g0, g1, g2, hat, in_force, rate, unit, weight, x0, x1, x2
+from .stage1 import *
 
 STAGE_II = FINAL_STAGE.narrowed(assume({"t < t_ref": x1 < c * x0, "(202)": x2 >= x0}), given=FADING)
 
@@ -111,11 +108,11 @@ def eq214_repaired(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Sta
     cost=2,
 )
 def eq216(C: int = 224) -> Stating:
-    z = hat(a0)
+    z = hat0
     yield "(216)", -z * expm1(eta * (g0 - g2)) >= eta * rate / C * z**2
     yield "(215)", g0 - g2 == 2 * g0 + g1
     yield "the gradient at a₀", g0 <= -rate / 108 * z
-    yield "(218)", chain(g1, 14 * c_m * (1 - gamma) * hat(a1), 14 * rate * z / 16128)
+    yield "(218)", chain(g1, 14 * c_m * (1 - gamma) * hat1, 14 * rate * z / 16128)
     yield "both gradients", 2 * g0 + g1 <= -rate / 112 * z
     p = yield proof
     p.know(p.have([z > 0, rate * z > 0], in_force["π"]))
@@ -124,9 +121,9 @@ def eq216(C: int = 224) -> Stating:
     product = p.have(x0 * A0 <= lag, share, eq205["(205)"])
     product = p.have(weight * (x0 * A0) <= gamma * unit * lag, product, in_force["weight"])
     falls = p.have("the gradient at a₀", product, g0, p.use(constants_216(rho=R(1, 16128))))
-    lead = p.have([x1 * A1 <= hat(a1), hat(a1) > 0], value, in_force["Q"], in_force["π"])
-    rare = p.have(hat(a1) <= c * z, hat(a1), z, eq205["(204)"], p["t < t_ref"])
-    slow = p.have("(218)", p.have(g1 <= 14 * unit * hat(a1), lead, g1, in_force["weight"]), rare)
+    lead = p.have([x1 * A1 <= hat1, hat1 > 0], value, in_force["Q"], in_force["π"])
+    rare = p.have(hat1 <= c * z, hat1, z, eq205["(204)"], p["t < t_ref"])
+    slow = p.have("(218)", p.have(g1 <= 14 * unit * hat1, lead, g1, in_force["weight"]), rare)
     both = p.have("both gradients", falls, slow)
     drop = p.have(move <= -least, both, p.have("(215)", gradients["sum"]))
     short = p.have([eta <= 1, rate <= 1], p["(28)"])

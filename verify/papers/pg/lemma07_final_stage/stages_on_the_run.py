@@ -2,10 +2,11 @@
 
 from ..lemma03_visitation_upper import lemma3
 from ..lemma11_recursions import lemma11_iii, quick_fall
+from ..lemma14_two_action_step import odds_step
 from .drift import drift, drift_from
-from .recovery import gap, ratio, ratio_step
+from .recovery import gap, ratio
 from .reference_time import *
-from .stage1 import KNOWN, eq190, eq191, eq197_repaired, eq200, hat, x0, x1
+from .stage1 import KNOWN, eq190, eq191, eq197_repaired, eq200, hat, in_force, x0, x1
 from .stage2 import eq216
 
 
@@ -41,43 +42,37 @@ def in_stages() -> Stating:
     yield [ANY >= 0, x1 < c * x0, x1 < x0, *KNOWN.values()]
     p = yield proof
     times = p.have([0 <= ANY, ANY < T(s)], reference["range"])
-    values = crossing["handover"], crossing["T"], lemma3["(30a)"], lead_of_a2
+    values = crossing["handover"], crossing["T"], lemma3["(30a)"], at_handover["(195)"]
     p.qed(times, values, reference["before"])
 
 
 @STAGES.lemma
-def overtaking() -> Stating:
-    """In Stage I (190) holds on the run, and θ(s,a₂) stays non-negative."""
-    y, lag, level = ratio(t, a2, a0), gap(t, a1, a2), R(1, 2) - log(1 + X(s)) / 2
-    yield assume(t0 <= t, t < turn, theta(t, s, a2) >= 0)
-    yield [theta(t + 1, s, a2) >= 0, y < 1, ratio(t + 1, a2, a0) >= y + rate / 150 * y**2]
-    p = yield proof
-    p.know(p.have(t < ref, transition["range"]), large_X["X"])
-    behind = p.have(pi(t, s, a2) < pi(t, s, a0), transition["before"], order(a=a0, b=a2))
-    stage = behind, p.use(in_stages)
-    same = p.have([hat(a2, t) == y, y < 1], stage, hat(a2, t), odds(a=a2, b=a0))
-    low = p.have(exp(lag) <= exp(level), drift["gain"], at_handover, exp_increases(x=lag, y=level))
-    value = p.calculus(exp(level) == exp(R(1, 2)) / sqrt(1 + X(s)), X(s) >= 320)
-    rare = p.have(exp(lag) <= gamma * c_p / 1050, low, value, p.use(eq200(X=X(s)), large_X["(37)"]))
-    rises = p.have(gradient(t, s, a2) >= 0, same, p.use(eq197_repaired, stage))
-    grows = p.use(eq190["(190)"], stage, rare, odds(a=a1, b=a2))
-    kept = p.have(theta(t + 1, s, a2) >= 0, rises, update(a=a2), stage)
-    p.qed(same, grows, rate, p.use(ratio_step(a=a2, b=a0), stage), kept)
-
-
-@STAGES.lemma
 def first_stage() -> Stating:
-    """(191), from Lemma 11 (iii)."""
+    """(191): in Stage I θ(s,a₂) stays non-negative and (190) holds, so Lemma 11 (iii) applies."""
     yield turn - t0 <= (1 + rate / 150) / (rate / 150 * exp(phi))
     p = yield proof
-    times = p.have(between(0, t0, turn), transition["range"])
+    p.know(large_X["X"], times := p.have([between(0, t0, turn), turn <= ref], transition["range"]))
+    with p.show(forall(t, t0 <= t, t < turn, pi(t, s, a2) < pi(t, s, a0))) as behind:
+        p.qed(times, transition["before"], order(a=a0, b=a2))
     never_negative = forall(t, between(t0, t, turn), theta(t, s, a2) >= 0)
     with p.induction(never_negative, at_handover["(36)"]) as positive:
-        p.qed(positive.hypothesis, overtaking)
+        stage = behind, p.use(in_stages, times)
+        rises = p.have(gradient(t, s, a2) >= 0, p.use(eq197_repaired, stage), in_force["π"], stage)
+        p.qed(positive.hypothesis, rises, update(a=a2), stage)
+    y, lag, level = ratio(t, a2, a0), gap(t, a1, a2), R(1, 2) - log(1 + X(s)) / 2
+    value = p.calculus(exp(level) == exp(R(1, 2)) / sqrt(1 + X(s)), X(s) >= 320)
+    small = p.have(exp(level) <= gamma * c_p / 1050, value, p.use(eq200(X=X(s)), large_X["(37)"]))
+    faster = [y < 1, ratio(t + 1, a2, a0) >= y + rate / 150 * y**2]
+    with p.show(forall(t, t0 <= t, t < turn, faster)) as overtaking:
+        stage = behind, p.use(in_stages, times)
+        same = p.have([hat(t, s, a2) == y, y < 1], stage, hat(t, s, a2), odds(a=a2, b=a0))
+        low = p.have(lag <= level, times, positive, drift["gain"], at_handover["(176)"])
+        rare = p.have(exp(lag) <= gamma * c_p / 1050, low, small, exp_increases(x=lag, y=level))
+        grows = p.use(eq190["(190)"], stage, rare, odds(a=a1, b=a2))
+        p.qed(same, grows, rate, p.use(odds_step["θ"](a=a2, b=a0), stage))
     passed = p.have(ratio(turn, a2, a0) >= 1, transition["range"], exp_sign(x=gap(turn, a2, a0)))
     recursion = lemma11_iii(x=lambda i: ratio(t0 + i, a2, a0), c_minus=rate / 150, c_x=1)
-    each = [fact(t=[t0 + t, t0 + t - 1]) for fact in (positive, overtaking)]
-    length = p.use(recursion(t_0=turn - t0), times, each, passed)
+    length = p.use(recursion(t_0=turn - t0), times, overtaking(t=[t0 + t, t0 + t - 1]), passed)
     lead = p.have(phi <= gap(t0, a2, a0), times, at_handover["(36)"], centred["three"](t=t0))
     first = p.have(ratio(t0 + 0, a2, a0) >= exp(phi), lead, exp_increases(x=phi, y=gap(t0, a2, a0)))
     p.qed(length, first)
@@ -94,8 +89,8 @@ def second_stage() -> Stating:
         behind = p.have(z <= 1, falling.hypothesis)
         ahead = p.have(pi(t, s, a2) >= pi(t, s, a0), behind, odds(a=a0, b=a2))
         stage = ahead, p.use(in_stages, transition["range"])
-        same = p.have(hat(a0, t) == z, stage, hat(a0, t), odds(a=a0, b=a2))
-        moved = p.use(eq216["(216)"], stage), p.use(ratio_step(a=a0, b=a2), stage)
+        same = p.have(hat(t, s, a0) == z, stage, hat(t, s, a0), odds(a=a0, b=a2))
+        moved = p.use(eq216["(216)"], stage), p.use(odds_step["θ"](a=a0, b=a2), stage)
         fades = p.have(after <= z - rate / 224 * z**2, same, moved, rate)
         p.qed(falling.hypothesis, p.use(quick_fall(c=rate / 224, x=z, y=after), fades))
 

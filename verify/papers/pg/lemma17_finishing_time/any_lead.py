@@ -5,19 +5,19 @@ and the distance that it has to go is proportional to L too. So the time does no
 lead, and no margin is needed.
 """
 
-from verify.logic.library.elementary import exp_of_sum
 from verify.papers.pg.theory import *
 
 from ..lemma02_visitation_lower import lemma2
+from ..lemma14_two_action_step import odds_step
 
-x, y, c, k, L, best = map(real, ("x", "y", "c", "k", "L", "best"))
+x, y, c, L, best = map(real, ("x", "y", "c", "L", "best"))
 low, top, F = real("low", r"\underline{q}"), real("top", r"\overline{q}"), integer("F")
 FLOOR = c_m * gamma * (1 - gamma)
 """The least that d/(1−γ) can be at a primary or an adjoint state, by Lemma 2."""
 RATE = eta * FLOOR
 _ROW = any_of(is_primary(s), between(-H, s, -1))
 RIVAL = [is_action(s, b), b != a1]
-x1, next_x1, tilted = pi(t, s, a1), pi(t + 1, s, a1), pi(t, s, a) * exp(eta * gradient(t, s, a))
+x1, next_x1 = pi(t, s, a1), pi(t + 1, s, a1)
 
 
 def _phi(x: Formula) -> Formula:
@@ -28,12 +28,11 @@ def _phi(x: Formula) -> Formula:
 def steady_pace() -> Stating:
     """If the odds of x grow by the factor 1 + cx(1 − x), then φ(x) grows by c/3."""
     yield assume(0 < x, x < 1, 0 < y, y < 1, 0 < c, c <= 1)
-    yield assume(1 - y <= k * (1 - x), y >= k * x * (1 + c * x * (1 - x)))
+    yield assume("odds", (1 - y) * x * (1 + c * x * (1 - x)) <= (1 - x) * y)
     yield _phi(y) >= _phi(x) + c / 3
     p = yield proof
-    odds = p.have((1 - y) * x * (1 + c * x * (1 - x)) <= (1 - x) * y, p.hypotheses)
-    rest = p.have(1 / (1 - y) - 1 / (1 - x) >= c * x**2, odds)
-    own = p.have(1 / x - 1 / y >= R(4, 5) * c * (1 - x) ** 2, odds)
+    rest = p.have(1 / (1 - y) - 1 / (1 - x) >= c * x**2, p["odds"])
+    own = p.have(1 / x - 1 / y >= R(4, 5) * c * (1 - x) ** 2, p["odds"])
     p.qed(rest, own, p.have(c * x**2 + R(4, 5) * c * (1 - x) ** 2 >= c / 3))
 
 
@@ -51,11 +50,13 @@ def beside_rivals() -> Stating:
 
 @POLICY_28.lemma
 def slow_rate() -> Stating:
-    """One step is short, and D is many of them."""
+    """One step is short, the leak is small, and D is many steps."""
+    yield "w", [0 < w, w <= (1 - gamma) / 3125, w <= R(1, 78125), 0 < p_, p_ <= R(1, 50400)]
     yield "rate", [0 < FLOOR, 0 < RATE, RATE <= 1]
-    yield "D", [D > 0, D * RATE * (1 - gamma) == 1222]
+    yield "D", D > 0
+    yield "steps", D * RATE * (1 - gamma) == 1222
     p = yield proof
-    p.qed(D)
+    p.qed(w, D, p.have([0 < c_m * eta, c_m * eta <= R(1, 3125)], p["0 < η < (1−γ)²/5"]))
 
 
 @POLICY_28.lemma
@@ -72,27 +73,19 @@ def least_pull() -> Stating:
 @RUN_28.lemma
 def one_step() -> Stating:
     """A lead of L adds γwL/3 to φ(π₁) in one step."""
-    yield assume(_ROW, t >= 0, 0 < L, L <= 1, Q(t, s, a1) >= top + L, V(t, s) >= top)
-    yield assume({"rivals": forall(b, *RIVAL, Q(t, s, b) <= top)})
-    yield _phi(next_x1) >= _phi(x1) + RATE * L / 3
+    yield assume(_ROW, t >= 0, 0 < L, Q(t, s, a1) >= top + L, V(t, s) >= top, 0 < c, c <= 1)
+    yield assume({"c": c == RATE * L, "rivals": forall(b, *RIVAL, Q(t, s, b) <= top)})
+    yield _phi(next_x1) >= _phi(x1) + c / 3
     p = yield proof
-    factor, spread, rivals = Z(t, s) / Z(t + 1, s), L * x1 * (1 - x1), p["rivals"]
-    with p.show(forall(a, is_action(s, a), pi(t + 1, s, a) == factor * tilted)) as reweighted:
-        old, move = theta(t, s, a), eta * gradient(t, s, a)
-        p.have(exp(theta(t + 1, s, a)) == exp(old) * exp(move), update, exp_of_sum(x=old, y=move))
-        p.qed(softmax(t=[t, t + 1]), normaliser(t=[t, t + 1]))
-    p.know(p.have(factor > 0, normaliser(t=[t, t + 1])), slow_rate["rate"])
-    with p.show(forall(b, *RIVAL, pi(t + 1, s, b) <= factor * pi(t, s, b))) as fading:
-        move = eta * gradient(t, s, b)
-        p.qed(p.have(exp(move) <= 1, rivals, gradient_sign(a=b), exp_sign(x=move)), reweighted(a=b))
-    sums = policy["sums"](t=[t, t + 1])
-    rest = p.have(1 - next_x1 <= factor * (1 - x1), fading(b=[a0, a2]), sums)
-    ahead = p.have(A(t, s, a1) >= (1 - x1) * L, beside_rivals["below"], rivals(b=[a0, a2]))
-    steep = p.use(least_pull(a=a1, x=spread)), p.have(spread <= x1 * A(t, s, a1), ahead)
-    move = eta * gradient(t, s, a1)
-    tilt = p.have(exp(move) >= 1 + RATE * spread, steep, exp_sign(x=move))
-    own = p.have(next_x1 >= factor * x1 * (1 + RATE * spread), tilt, reweighted(a=a1))
-    p.use(steady_pace(x=x1, y=next_x1, c=RATE * L, k=factor), rest, own, p.have(RATE * L <= 1))
+    spread, growth, g = L * x1 * (1 - x1), 1 + c * x1 * (1 - x1), gradient(t, s, a1)
+    ahead = p.have(A(t, s, a1) >= (1 - x1) * L, beside_rivals["below"], p["rivals"](b=[a0, a2]))
+    pull = p.use(least_pull(a=a1, x=spread)), p.have(spread <= x1 * A(t, s, a1), ahead)
+    steep = p.have(1 + eta * g >= growth, pull, p["c"])
+    with p.show(forall(b, *RIVAL, pi(t + 1, s, b) * x1 * growth <= pi(t, s, b) * next_x1)) as each:
+        move = eta * (g - gradient(t, s, b))
+        apart = p.have(move >= eta * g, p["rivals"], gradient_sign(a=b))
+        p.qed(p.have(exp(move) >= growth, steep, apart, exp_sign(x=move)), odds_step["π"](a=a1))
+    p.use(steady_pace(x=x1, y=next_x1), each(b=[a0, a2]), policy["sums"](t=[t, t + 1]))
 
 
 @RUN_28.lemma
@@ -108,8 +101,9 @@ def soon_finished() -> Stating:
     start = p.have(first * lead >= (1 - gamma) / 15, beside_rivals["below"](t=u), rivals(t=u))
     size = p.have(between((1 - gamma) / 15, lead, 1), start, at_most_one["Q"](t=u, a=a1))
     pace = RATE * lead / 3
+    short = p.have([0 < RATE * lead, RATE * lead <= 1], size, slow_rate["rate"])
     with p.induction(forall(t, t >= u, _phi(x1) >= _phi(first) + (t - u) * pace)) as linear:
-        step = p.use(one_step(L=lead), size, p["rivals"], monotone["V"], monotone["Q"](a=a1))
+        step = p.use(one_step(L=lead, c=RATE * lead), short, size, p["rivals"], monotone(a=a1))
         p.qed(linear.hypothesis, step)
     with p.show(forall(t, u <= t, t < F, t + 1 - u <= D)) as short:
         mixed = V(t, s) >= Q(u, s, a1) - (1 - x1) * (Q(u, s, a1) - low)
@@ -118,5 +112,5 @@ def soon_finished() -> Stating:
         begun = p.have(_phi(first) >= -15 * lead / (1 - gamma), start)
         ended = p.have(_phi(x1) <= 16 * lead / (1 - gamma), end)
         steps = p.have((t - u) * pace <= 31 * lead / (1 - gamma), begun, ended, linear)
-        p.qed(p.have((t - u) * RATE * (1 - gamma) <= 93, steps, size), slow_rate)
+        p.qed(p.have((t - u) * RATE * (1 - gamma) <= 93, steps, size), slow_rate["steps"])
     p.qed(short(t=F - 1), slow_rate["D"])

@@ -95,23 +95,19 @@ PHASE = POLICY_28.narrowed(
 )
 
 
-def moves_by_its_square(row: Any, action: Any, likeliest: Any, C: int) -> Any:
-    """``quadratic``, where the two gradients differ by 1/C of FLOOR times the ratio."""
-    lead = gradient(ANY, row, action) - gradient(ANY, row, likeliest)
-    return quadratic(x=ratio(row, action, likeliest), z=eta * lead, c=RATE / C)
-
-
-@lemma
-def quadratic() -> Stating:
-    """A number x whose logarithm moves by z, in proportion to x, moves by its square."""
-    x, z, c = map(real, "xzc")
-    yield assume(0 < x, x <= 1, 0 < c, c <= R(1, 2))
-    yield "grows", implies(z >= c * x, x * expm1(z) >= c * x**2)
-    yield "fades", implies(z <= -c * x, x * expm1(z) <= -R("0.72") * c * x**2)
+@PHASE.lemma
+def by_its_square() -> Stating:
+    """A ratio whose logarithm moves in proportion to it moves by its square."""
+    c, x, lead = real("c"), ratio(s, a, b), gradient(ANY, s, a) - gradient(ANY, s, b)
+    yield assume(0 < pi(ANY, s, a), pi(ANY, s, a) <= pi(ANY, s, b), c >= 2)
+    yield "grows", implies(lead >= FLOOR / c * x, change(s, a, b) >= RATE / c * x**2)
+    yield "fades", implies(lead <= -FLOOR / c * x, change(s, a, b) <= -R("0.72") * RATE / c * x**2)
     p = yield proof
-    p.have("grows", exp_sign(x=z))
-    chord = p.have(forall(z, 0 < z, z <= R(1, 2), exp(-z) <= 1 - R("0.72") * z))
-    p.have("fades", chord(z=c * x), exp_increases(x=z, y=-(c * x)))
+    z, least, y = eta * lead, RATE / c * x, real("y")
+    size = p.have([0 < x, x <= 1, 0 < least, least <= R(1, 2)])
+    p.have("grows", size, exp_sign(x=z))
+    chord = p.calculus(forall(y, 0 < y, y <= 1 / R(2), exp(-y) <= 1 - R("0.72") * y))
+    p.have("fades", size, chord(y=least), exp_increases(x=z, y=-least))
 
 
 CROSSED = PHASE.narrowed(
@@ -163,7 +159,7 @@ def eq156(C: int = 48) -> Stating:
         hat = ratio(s, a1, top)
         with p.show(implies(likeliest, change(s, a1, top) >= RATE / 48 * hat**2)):
             own = p.have(g1 >= FLOOR / 48 * hat, rescaled, p.have(x1 / maximum(x0, x2) == hat))
-            p.qed(own, p.use(moves_by_its_square(s, a1, top, 48)))
+            p.qed(own, p.use(by_its_square["grows"](a=a1, b=top, c=48)))
 
 
 @CROSSED.theorem(
@@ -194,10 +190,10 @@ def eq157(C: int = 72) -> Stating:
     trails = p.have("the advantage", parts, advantages["a2"], p["(150)"])
     for a in a0, a2:
         hat, lag = ratio(s, a, a1), A(ANY, s, a)
-        size = p.have([0 < hat, hat <= 1, hat <= 3 * pi(ANY, s, a)], third)
+        size = p.have(hat <= 3 * pi(ANY, s, a), third)
         pull = p.have(pi(ANY, s, a) * lag <= -hat / 72, size, p.have(lag <= -R(1, 24), trails))
         own = p.have(gradient(ANY, s, a) <= -FLOOR / 72 * hat, pull, least_pull(a=a, x=hat / 72))
-        fades = p.use(moves_by_its_square(s, a, a1, 72), size)
+        fades = p.use(by_its_square["fades"](a=a, b=a1, c=72), p["a₁ is the likeliest"])
         p.have(change(s, a, a1) <= -eta * FLOOR / 100 * hat**2, own, fades)
 
 
@@ -240,7 +236,7 @@ def eq159(C: int = 16) -> Stating:
     pull = p.use(adjoint_pull)
     gap = gradient(ANY, bar(s), a1) - gradient(ANY, bar(s), a0)
     moved = p.have(gap >= FLOOR / 48 * (y1 / y0), p.have("(159)", pull), pull)
-    p.have("the recursion", moved, p.use(moves_by_its_square(bar(s), a1, a0, 48)))
+    p.have("the recursion", moved, p.use(by_its_square["grows"](s=bar(s), a=a1, b=a0, c=48)))
 
 
 @ADJOINT.theorem(
@@ -254,6 +250,6 @@ def eq162(C: int = 70) -> Stating:
     yield "the gradient", gradient(ANY, bar(s), a0) <= -FLOOR / 48 * (y0 / y1)
     yield "(162)", change(bar(s), a0, a1) <= -eta * FLOOR / C * (y0 / y1) ** 2
     p = yield proof
-    pull, fades = p.use(adjoint_pull), p.use(moves_by_its_square(bar(s), a0, a1, 48))
+    pull, fades = p.use(adjoint_pull), p.use(by_its_square["fades"](s=bar(s), a=a0, b=a1, c=48))
     own = p.have("the gradient", pull, p.have(y0 / y1 <= 4 * y0 * y1, pull))
     p.have("(162)", own, pull, fades)
