@@ -93,12 +93,12 @@ def still_fits() -> Stating:
     p.qed(shrunk(admissible["the MDP"]), enough_states["n"])
 
 
-@WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states]).lemma
+@WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states["k"]]).lemma
 def still_lags() -> Stating:
     """The two runs agree, so the last state of the padded MDP lags as long as (1) says."""
     yield forall(t, t >= 0, t < steps(), the_run(LAGGING))
     p = yield proof
-    p.know(p.use(shrunk(admissible["the MDP"])))
+    p.know(p.use(shrunk(admissible["the MDP"]), enough_states["n"]), p.have(n >= 1, enough_states))
     p.defined([[fact, shrunk(fact)] for fact in STEPPING.inherited("facts")])
     parameters, moves = (_everywhere(x) for x in (theta(t, s, a), eta * gradient(t, s, a)))
     with p.show(forall(t, parameters, [_same(V(t, H)), moves])) as same:
@@ -121,6 +121,7 @@ def still_lags() -> Stating:
     with p.induction(forall(t, t >= 0, parameters), _both(start)) as kept:
         p.qed(kept.hypothesis, same, _both(update))
     lags = p.use(shrunk(the_run(last_state_lags))(x=N), enough_states)
-    deep = p.have(gamma ** (2 * H) >= R(2, 3), shrunk(admissible), shrunk(the_run(within_28)))
+    small = shrunk(admissible), enough_states["n"], shrunk(the_run(within_28))
+    deep = p.have(gamma ** (2 * H) >= R(2, 3), small)
     last = p.have(forall(t, t >= 0, _same(V(t, H))), same(s=[], a=[]), kept(s=[], a=[]))
     p.qed(lags, last, p.have(_same(V_star(H)), deep, _both(lemma1["(22a)"](s=H))))
