@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Unpack
 
 from verify.claims.proving.steps import StepFields, step
 from verify.claims.record import Generator
-from verify.claims.theorems import Fields, Theorem, axiom, theorem
+from verify.claims.theorems import Fields, Theorem, axiom, led, theorem
 from verify.logic.interpretations import Interpretation
+from verify.logic.kernel.scalar import Domain
 from verify.logic.statements import Assumption, Lemma, Scope, Write
 from verify.logic.tactics.derivation import Derivation, Reason
 
@@ -37,28 +39,30 @@ class Setting(Scope):
         *hypotheses: Assumption,
         facts: Sequence[Reason] = (),
         name: str = "",
+        over: Domain | None = None,
         **fields: Unpack[Fields],
     ) -> Setting:
-        """This setting with more hypotheses or facts, or with fields that its theorems share."""
-        shared: dict[str, Any] = dict(fields)
+        """This setting with more hypotheses or facts, with fields that its theorems share, or with
+        ranges that its steps are ``over``."""
+        shared = {**fields, "over": {**self.defaults.get("over", {}), **(over or {})}}
         return Setting(
             name or self.name, extends=self, hypotheses=hypotheses, facts=facts, fields=shared
         )
 
     def theorem(self, id: str, **fields: Unpack[Fields]) -> Callable[[Write], Theorem]:
-        """State a theorem here."""
-        return theorem(id, setting=self, **fields)
+        """State a theorem here. The function's docstring is its ``lead``."""
+        return led(partial(theorem, id, setting=self), fields)
 
     def axiom(self, id: str, **fields: Unpack[Fields]) -> Callable[[Write], Theorem]:
         """State a premise here."""
-        return axiom(id, setting=self, **fields)
+        return led(partial(axiom, id, setting=self), fields)
 
     def step(self, id: str, **fields: Unpack[StepFields]) -> Callable[[Write], Theorem]:
-        """State a step here. One with ranges of its own takes only ``step_of`` from the setting."""
-        if "over" not in fields:
-            return step(id, setting=self, **fields)
-        fields.setdefault("step_of", self.defaults.get("step_of", ""))
-        return step(id, **fields)
+        """State a step here. One with ranges takes only those and ``step_of`` from the setting."""
+        shared = self.defaults
+        if not (over := {**shared.get("over", {}), **fields.get("over", {})}):
+            return led(partial(step, id, setting=self), fields)
+        return led(partial(step, id, step_of=shared.get("step_of", "")), {**fields, "over": over})
 
     def interpretation(
         self, model: Setting, values: Mapping[Any, Any], tex: Mapping[Any, Any] | None = None

@@ -170,6 +170,10 @@ class Theorem(Claim, Citable):
             return repair
         return repair._changed(edges=[x for x in repair.edges if write.ranges.keys() <= x.keys()])
 
+    def repairing(self, **changes: Any) -> Callable[[Write], Theorem]:
+        """``repaired``, to decorate the new formula. Its docstring, if any, is the ``lead``."""
+        return led(lambda **fields: partial(self.repaired, **fields), changes)
+
     def foiled(self, foil: Foil) -> Claim:
         if not (foil.conclusions and self.over):
             return super().foiled(foil)
@@ -242,6 +246,7 @@ def _derived(lemma: Lemma, bind: Bind | None) -> dict[str, Any]:
 def stated(id: str, write: Write, setting: Any, given: Mapping[str, Any]) -> Theorem:
     """The claim that a function states, with the setting's fields and those that are given."""
     fields = (setting.defaults if setting else {}) | dict(given)
+    fields.pop("over", None)  # a setting's ranges are for its steps
     bind, draws = fields.pop("bind", None), fields.pop("draws", any_values)
     lemma = _lemma(id, _with_defaults(write, fields.pop("constants", {})), setting, fields)
     if isinstance(write, Ranged) and write.over:
@@ -252,6 +257,16 @@ def stated(id: str, write: Write, setting: Any, given: Mapping[str, Any]) -> The
         if any(map(is_sampled, lemma.statement.hypotheses.values())) and not bind:
             fields.setdefault("method", _FINITE)
     return Theorem(id=id, **_derived(lemma, bind) | fields)
+
+
+def led(state: Callable[..., Any], fields: Mapping[str, Any]) -> Callable[[Write], Theorem]:
+    """The decorator ``state(**fields)``, with the function's docstring as its ``lead``."""
+
+    def decorate(write: Write) -> Theorem:
+        text = write.__doc__ if inspect.isfunction(write) else None
+        return state(**{**({"lead": " ".join(text.split())} if text else {}), **fields})(write)
+
+    return decorate
 
 
 def _stating(id: str, setting: Any, fields: Any, **more: Any) -> Callable[[Write], Theorem]:
