@@ -5,9 +5,9 @@ from itertools import islice
 import numpy as np
 from matplotlib.figure import Figure
 
+from verify import hard_mdp
 from verify.arithmetic import convert
 from verify.mdp.hard import a0, a1, a2, bar
-from verify.papers.pg.instances.generators import hard_mdp
 from verify.papers.pg.instances.runs import FIXED, trajectory
 from verify.solvers.crossings.events import crossing
 from verify.solvers.policy_gradient import softmax_pg

@@ -7,10 +7,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyArrowPatch, Rectangle
 
+from verify import hard_mdp
 from verify.arithmetic import convert
 from verify.mdp.hard import a0, a1, a2, bar
 from verify.mdp.written_out import row_actions
-from verify.papers.pg.instances.generators import hard_mdp, leaning, least_root
+from verify.papers.pg.instances.generators import leaning, least_root
 from verify.solvers.optimal import optimal
 
 STYLES = {

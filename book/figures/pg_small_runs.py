@@ -5,8 +5,8 @@ from itertools import islice
 
 from matplotlib.figure import Figure
 
+from verify import hard_mdp
 from verify.arithmetic import convert
-from verify.papers.pg.instances.generators import hard_mdp
 from verify.solvers.policy_gradient import softmax_pg
 
 M = convert(hard_mdp("19/20", 6, "1/6", m=10, n1=3, n2=10), float)

@@ -6,10 +6,11 @@ from itertools import islice
 
 import pytest
 
+from verify import hard_mdp
 from verify.arithmetic import InputError, Real, convert, precision
 from verify.mdp.hard import a1, bar
 from verify.mdp.written_out import write_out
-from verify.papers.pg.instances.generators import hard_mdp, hard_mdps, least_root, with_policy
+from verify.papers.pg.instances.generators import hard_mdps, least_root, with_policy
 from verify.search.draws import sample
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import gradient, softmax_pg

@@ -40,7 +40,7 @@ def test_the_formal_mdp_is_the_one_that_is_written_out():
         ).truth
         for y in range(M.N):
             chance = dict(written.successors[x][a]).get(y, 0)
-            assert (Real(value(formal.transition(x, a, y))) == chance).truth
+            assert (Real(value(formal.transition(x, a)(y))) == chance).truth
 
 
 def test_the_letters_have_meanings_on_the_run_from_no_premise():

@@ -7,10 +7,10 @@ from itertools import islice
 import mpmath
 import pytest
 
+from verify import hard_mdp
 from verify.arithmetic import Real, convert, exp, floating, precision
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.pg.instances.generators import hard_mdp
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import natural_pg, softmax_pg
 

@@ -8,13 +8,14 @@ equals α + β σ(x − x₀) with σ the logistic function. Its range gives |β
 from typing import Any
 
 import verify
-from verify import MDP, About, Number, claim, mdps
+from verify import MDP, Number, claim, logits, mdps
 from verify.mdp import Table
 from verify.modelling import Conclusions
 from verify.solvers import policy_gradient as solver
 from verify.theories.mdp import *
 
-from .instances.steps import BANDIT, moved, with_entries, with_theta
+from .instances.generators import about
+from .instances.steps import BANDIT, DIFFERENCES, moved
 
 theta = parameters("theta")
 
@@ -34,7 +35,7 @@ def _differentiated(M: MDP, theta: Table) -> dict[Any, Any]:
     title="The softmax policy gradient",
     lead=r"Here $J(\theta)$ is $V^{\pi_\theta}(\mu)$, and $\nabla J$ has its partial derivatives.",
     bind=_differentiated,
-    given=About("M", mdps(states=(1, 3), actions=(1, 3)), with_theta),
+    given=about(mdps(states=(1, 3), actions=(1, 3)), theta=logits),
     foil=Foil("1.001 times the formula", factor=R("1.001")),
     method="V(μ) is differentiated automatically, on dual numbers.",
     cost=16,
@@ -53,7 +54,7 @@ def eq9b(factor: Real | int = 1) -> Stating:
     statement=r"""For every MDP, every $\theta$ and every state-action pair,
     $$\frac{\partial V^{\pi_\theta}(\mu)}{\partial \theta(s,a)} = \frac{1}{1-\gamma}\,
     d_\mu^{\pi_\theta}(s)\, \pi_\theta(a \mid s)\, A^{\pi_\theta}(s,a).$$""",
-    given=About("M", mdps(), with_entries),
+    given=DIFFERENCES,
     edges=[BANDIT],
     foil=Foil("25 for 24 in the bound on the central difference's error", C=25),
     method="The formula is compared with a central difference of step h = 10⁻²⁰, whose error is "

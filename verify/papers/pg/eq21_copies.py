@@ -1,12 +1,10 @@
 """(21): why one row can stand for all copies of a state."""
 
 from verify.papers.pg.theory import *
-from verify.theories import mdp
 
 from .instances import written
-from .instances.generators import with_logits
-from .theory.equations import named
-from .theory.names import *
+from .instances.steps import TWINS
+from .theory.equations import *
 
 _KEY = [is_state(x), is_key(part(x))]
 _WRITTEN = (
@@ -38,11 +36,11 @@ def eq21(whole: int = 0) -> Stating:
     p = yield proof
     p.know(STEPPING.inherited("facts"), named["policy"](t=ANY))
     lumped = p.use(values_lump(pi=Pi(ANY)))
-    single = copy_or_alone, heads["head"](c=row)
+    single = heads["alone"], heads["head"](c=row)
     p.have("(61)", lumped)
     p.have("V", single, lumped, p.meaning(even(own))(y=x), named["states"](s=row))
     p.have("Q", single, exits(v=own, x=[x, head(row)]), named["actions"](s=row))
-    flows = visits_of_a_key_state(pi=Pi(ANY), y=[x, head(row)], s=row)
+    flows = visitation_balances["key"](pi=Pi(ANY), y=[x, head(row)], s=row)
     p.have("d", flows, single, named["states"](s=row))
 
 
@@ -51,9 +49,7 @@ def eq21(whole: int = 0) -> Stating:
     title="Softmax PG never tells two copies of a state apart",
     lead="Here $[x]$ is the row of the state $x$. The left side is the run on all the states.",
     bind=written.every_parameter,
-    given=with_logits(hard_mdps(depths=(2, 3), sizes=(2,))).map(
-        lambda x: {**x, "eta": Fraction(3)}
-    ),
+    given=TWINS,
     method=_WRITTEN,
     cost=25,
 )
@@ -65,4 +61,4 @@ def twins() -> Stating:
     kept = p.use(copies_stay_alike(theta=theta_0), ASCENDING)
     with p.show("(21c)"):
         copies = p.meaning(alike(Theta(t)))(y=x)
-        p.qed(kept, copies, copy_or_alone, p.meaning(ASCENDING)(s=part(x)))
+        p.qed(kept, copies, heads["alone"], p.meaning(ASCENDING)(s=part(x)))

@@ -2,9 +2,7 @@
 
 from verify.papers.pg.theory import *
 
-from .instances.binds import with_levels
-from .instances.edges import SECOND_BUFFER_FIRST
-from .instances.runs import SLOW
+from .instances.runs import SECOND_BUFFER_FIRST, SLOW
 from .remark5_later_states import remark5_repaired
 
 
@@ -53,14 +51,15 @@ def eq27_flow() -> Stating:
     title="Every level below the optimum is reached",
     lead="The paper takes this from the known convergence of softmax PG; the proof here is ours.",
     edges=[SLOW],
-    bind=with_levels,
+    # These levels lie below every threshold, and a run is computed until all of those are crossed.
+    bind=lambda M, eta: binds.enclosed(M, eta) | {level: [R(1, 100), R(1, 10), R(1, 3)]},
 )
 def finite() -> Stating:
     for label, row, power in ("states", s, 2 * s), ("adjoints", bar(s), 2 * s + 1):
         below = level < gamma**power
         yield label, forall([s, level], between(1, s, H), below, reached(time(row, level)))
     p = yield proof
-    p.qed(below_optimum(s=[s, bar(s)]))
+    p.qed(below_optimum, p.calculus(gamma ** (2 * s + 1) == gamma * gamma ** (2 * s), UNIT))
 
 
 @step(

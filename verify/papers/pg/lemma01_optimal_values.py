@@ -96,6 +96,9 @@ def exits(gamma: Real, s: Real, c_p: Real) -> Stating:
     title="A remark: the exits are worth less than 2/3 for every c_p up to 5",
     lead=_EXITS,
     reading="This remark is ours.",
+    given=hard_mdps(depths=(3, 200), floor=TWO_THIRDS, c_p=Fraction(5), sizes=(1,)).map(
+        lambda M: {"gamma": M.gamma, "s": M.H, "c_p": M.c_p}
+    ),
     edges=[{"gamma": LEAST_GAMMA, "s": 3, "c_p": Fraction(5)}],
 )
 def exits_up_to_five() -> Stating:

@@ -1,23 +1,22 @@
 """Lemma 2: whatever the policy, the boosters send every key state its share of visits."""
 
 from verify.papers.pg.theory import *
-from verify.theories import mdp
 
 from .instances import written
-from .instances.edges import NO_FLOOR, fed_by_boosters_alone
+from .instances.generators import edge
 from .model.hard_mdp import boosters, chance, head, is_state, part, size, target, x
-from .theory.arrivals import CHAIN, P, arrives, chain_steps, chances_exist, occupancy
-from .theory.equations import named
-from .theory.lumping import averages, entrances, inflow, moves, visitation_balances, visits
-from .theory.names import Pi
-from .theory.partition import hard, heads, over_states, sum_over_a_part
+from .theory.arrivals import P, arrives, chances, chances_flow
+from .theory.equations import NAMED, row_balances
+from .theory.names import Pi, arrivals, averages, entrances, moves, over_states, sum_over_a_part
+
+NO_FLOOR, STOPPING = Fraction(1, 10**30), dict.fromkeys((-1, -2, -3), (1, 0))
 
 
 @POLICY.theorem(
     "pg.lemma2",
     title="Lower bounds on visitation",
     given=with_policy(hard_mdps(floor=NO_FLOOR, c_p=None)),
-    edges=[fed_by_boosters_alone(10**12)],
+    edges=[edge(hard_mdp("1/64", 3, 1, m=10**12), STOPPING)],
     foil=Foil("the bounds times 1.000001", factor=R("1.000001")),
     equations=("29a", "29b", "29c", "29d"),
 )
@@ -30,13 +29,13 @@ def lemma2(factor: Real | int = 1) -> Stating:
         yield label, d(ANY, i) >= least / copies
         yield label, bound / copies == gamma * (1 - gamma) * (c_m / c_b) * (1 / N)
     p = yield proof
-    p.know(signs, policy["signs"], visited["positive"])
-    boosted = p.have(bound == gamma * m * (1 - gamma) / N, c_m)
-    p.have("(29a)", boosted, flow["primary"])
-    p.have("(29b)", boosted, flow["adjoint"])
+    p.know(signs)
+    each = p.have(forall(s, is_key(s), d(ANY, s) >= bound / size(s)), eq70)
+    for label, row in ("(29a)", s), ("(29b)", bar(s)):
+        p.have(label, each(s=row), size(row))
     for label, i, c_b in ("(29c)", 1, c_b1), ("(29d)", 2, c_b2):
         least, same = p.statement.conclusions[label].args
-        p.have(label, p.have(least, boosted, flow["buffer"](s=i)), p.have(same, c_b))
+        p.have(label, p.have(least, each(s=i), size(i)), p.have(same, c_b))
 
 
 @define(r"\mathbb{P}(s^1 = #2,\ s^0 \in \widehat{\mathcal{S}}_{#2})", ANY, s, opaque=True)
@@ -45,7 +44,7 @@ def from_boosters(when: Formula, s: Formula) -> Formula:
     return over_states(x, cases(part(x) == boosters(s), moves(x, head(s), Pi(when)) / N, 0))
 
 
-@Setting(POLICY.name, notation=(arrives, from_boosters, size), extends=POLICY).theorem(
+@Setting(POLICY.name, notation=(arrives, from_boosters, size), extends=NAMED).theorem(
     "pg.eq70",
     step_of="pg.lemma2",
     title="The visits that boosters pay at the first step",
@@ -53,7 +52,7 @@ def from_boosters(when: Formula, s: Formula) -> Formula:
     r" $\widehat{\mathcal S}_s$ is its set of $m$ boosters.",
     bind=written.every_state,
     given=with_policy(hard_mdps(depths=(2, 3), floor=NO_FLOOR, c_p=None, sizes=(1, 2, 3))),
-    edges=[fed_by_boosters_alone(1)],
+    edges=[edge(hard_mdp("1/64", 3, 1), STOPPING)],
     foil=Foil("the second link with a factor 1.000001", factor=R("1.000001")),
     method="The MDP is written out state by state. For a buffer this is the display after (70).",
     cost=8,
@@ -65,31 +64,28 @@ def eq70(factor: Real | int = 1) -> Stating:
     yield "the boosters", forall(s, is_key(s), weight * P(1, s) >= factor * weight * fed)
     yield "their share", forall(s, is_key(s), [weight * fed == share for share in shares])
     p = yield proof
-    p.know(CHAIN.facts, signs, heads["size"], heads["head"](c=s), chances_exist["exists"])
+    p.know(signs, policy["signs"], chances["exist"])
     p.defined(p.have(forall(s, has_value(fed))))
-    acting, there, whole = Pi(ANY), head(s), fed.args[0].at([ANY, s])
-    first, visited = inflow(entries(x, 1 / N), there, acting), inflow(visits(acting), there, acting)
-    with p.show(forall(s, P(1, s) == first)) as once:
-        p.termwise(inflow(occupancy(acting, 0), there, acting) == first, chain_steps["start"](y=x))
-        p.qed(P(1, s), chain_steps["step"](j=0, y=there))
-    possible = hard(mdp.moves_are_distributions)(pi=acting, s=x, s2=there), heads["head"](c=s)
-    with p.show("the first step"):
-        least = hard(mdp.visitation_at_least)(pi=acting, s=x)
-        later = p.termwise(visited >= (1 - gamma) * first, possible, least)
-        balance = visitation_balances(pi=acting, y=there), heads["head"](c=s), named["states"]
-        p.qed(p.have(d(ANY, s) >= gamma * visited, balance), later, once)
-    with p.show("the boosters"):
-        p.qed(p.termwise(first >= whole, possible), once, fed)
-    with p.show("their share"):
-        share, boosting = 1 / (size(s) * N), part(x) == boosters(s)
-        evenly = moves(x, there, acting) == 1 / size(s)
+    share, boosting = 1 / (size(s) * N), part(x) == boosters(s)
+    with p.show(forall(s, is_key(s), fed == m * share)) as counted:
+        evenly = moves(x, head(s), Pi(ANY)) == 1 / size(s)
         with p.show(forall(x, is_state(x), boosting, evenly)) as sure:
-            p.know(p.have([is_state(there), part(there) == s]))
-            only = target(part(x), a0), chance(part(x), a0), averages["sums"](pi=acting)
-            p.qed(p.use(entrances(pi=acting, y=there)), only)
-        each = p.termwise(whole == over_states(x, cases(boosting, share, 0)), sure)
-        counted = p.use(sum_over_a_part(c=boosters(s), z=share))
-        p.qed(p.have(fed == m * share, each, fed, counted, size(boosters(s))), c_m)
+            only = target(part(x), a0), chance(part(x), a0), averages["sums"](pi=Pi(ANY))
+            p.qed(p.use(entrances(pi=Pi(ANY), y=head(s))), only)
+        each = p.termwise(
+            fed.args[0].at([ANY, s]) == over_states(x, cases(boosting, share, 0)), sure
+        )
+        p.qed(each, fed, p.use(sum_over_a_part(c=boosters(s), z=share)), size(boosters(s)))
+    taken: Any = sum(arrivals(s, lambda row, a: pi(ANY, row, a)))
+    first = forall(s, is_key(s), [taken >= 0, P(1, s) == (m + taken) * share])
+    begun = chances_flow["start"](s=[bar(s), 1 - s, 2 - s])
+    once = p.have(first, chances_flow["step"](j=1), begun, size(s))
+    with p.show("the first step"):
+        sent = sum(arrivals(s, lambda row, a: d(ANY, row) * pi(ANY, row, a)))
+        least = p.have(sent >= (1 - gamma) / N * taken, visited["start"](s=[bar(s), 1 - s, 2 - s]))
+        p.qed(least, row_balances, once)
+    p.have("the boosters", once, counted)
+    p.have("their share", counted, c_m)
 
 
 @POLICY_28.lemma

@@ -6,13 +6,12 @@ from verify.papers.pg.theory import *
 
 from .instances.waiting import ON_POLICIES, at_start, waiting, with_arrivals
 from .lemma12_unlikely_actions import cautious
-from .theory import arrivals
-from .theory.arrivals import P, chances, chances_flow, discounted_visits, j
+from .theory.arrivals import P, arrives, chances, chances_flow, discounted_visits, j
 
 DECAY, own_start, boost = R(5, 6), (1 - gamma) / N, c_m * (1 - gamma) ** 2
 fed = c_m * (1 - gamma)
 """The share of all states that one set of boosters holds."""
-START = chances_flow["start"]
+START, FLOWS = chances_flow["start"], chances_flow["step"]
 _HALVED = Foil("1 for the factor 2", C=1)
 _UNNUMBERED = "Our copy has lost this number, which we give to the display in its place."
 AT_THE_LEVEL = assume({"(76) at s": cautious(ANY, s)})
@@ -34,9 +33,9 @@ def shares() -> Stating:
     p.have("", p.have(m >= 2, sizes, depth["buffers"]), c_m, c_b1, c_b2)
 
 
-_NOTATION = Setting(POLICY.name, notation=(arrivals.arrives, discounted_visits), extends=POLICY_28)
+_NOTATION = Setting(POLICY.name, notation=(arrives, discounted_visits), extends=POLICY_28)
 STEP = _NOTATION.narrowed(
-    facts=[arrivals.chances_exist, START, shares, visited["positive"]],
+    facts=[chances["exist"], chances["range"], START, shares, visited["positive"]],
     step_of="pg.lemma3",
     bind=with_arrivals,
     method=ON_POLICIES,
@@ -69,8 +68,8 @@ def eq77(C: Real | int = 2) -> Stating:
     yield "k = 1", chain(P(1, s), (m + R(1, 2)) / N, C * fed)
     yield "k ≥ 2", forall(j, j >= 2, P(j, s) <= P(j - 1, bar(s)) / 2)
     p = yield proof
-    p.have("k = 1", p.use(rarely_entered), chances["primary"](j=1), START(s=bar(s)))
-    p.have("k ≥ 2", p.use(rarely_entered), chances["primary"])
+    p.have("k = 1", p.use(rarely_entered), FLOWS(j=1), START(s=bar(s)))
+    p.have("k ≥ 2", p.use(rarely_entered), FLOWS)
 
 
 @AT_ANY_LEVEL.theorem(
@@ -83,7 +82,7 @@ def eq78(C: Real | int = 2) -> Stating:
     yield "(78c)", forall(j, j >= 2, P(j, bar(s)) <= above[0] / 3 + above[1] / 2)
     p = yield proof
     most = P(j, bar(s)) <= cases(j == 1, m / N, 0) + above[0] / 3 + above[1] / 2
-    each = p.have(forall(j, j >= 1, most), p.use(rarely_entered), chances["adjoint"])
+    each = p.have(forall(j, j >= 1, most), p.use(rarely_entered), FLOWS(s=bar(s)))
     p.have("(78b)", each(j=1), START(s=[s + 1, s + 2]))
     p.have("(78c)", each)
 
@@ -168,7 +167,7 @@ def eq80(C: Real | int = 14) -> Stating:
     yield "(80b)", summed(bar(s))
     yield "(80a)", implies(s >= 3, summed(s))
     p = yield proof
-    p.know(*(p.use(arrivals.visitation_is_a_series(s=row)) for row in (s, bar(s))))
+    p.know(chances["series"](t=ANY, s=[s, bar(s)]))
     p.qed(p.use(seldom_visited)(k=s))
 
 
@@ -179,7 +178,7 @@ def into_a_buffer() -> Stating:
     yield assume(between(1, s, 2))
     yield chain(P(1, s), (m + 1) / (copies * N), 2 * fed / copies)
     p = yield proof
-    entered = p.have(P(1, s) * copies <= (m + 1) / N, chances["buffer"](j=1), START(s=bar(s)))
+    entered = p.have(P(1, s) * copies <= (m + 1) / N, FLOWS(j=1), START(s=bar(s)))
     p.qed(entered, p.have((m + 1) / N <= 2 * fed, shares))
 
 
@@ -189,7 +188,7 @@ def eq81(C: Real | int = 2) -> Stating:
     yield "k ≥ 2", forall(j, j >= 2, P(j, 2) <= P(j - 1, bar(2)) / (2 * n2))
     p = yield proof
     p.have("k = 1", into_a_buffer(s=2), p.have(C * c_m / (c_b2 * N) == 2 * fed / n2, c_b2))
-    p.have("k ≥ 2", p.use(rarely_entered(s=2), waits(2)), chances["buffer"](s=2))
+    p.have("k ≥ 2", p.use(rarely_entered(s=2), waits(2)), FLOWS(s=2))
 
 
 def _later_in_2(share: Real | int, C: Real | int = 1) -> Proposition:
@@ -251,7 +250,7 @@ def eq83() -> Stating:
 def eq83_repaired(C: Real | int = 2) -> Stating:
     yield from _later_in_bar_1(p_, C)
     p = yield proof
-    p.have("equality", chances["adjoint"](s=1))
+    p.have("equality", FLOWS(s=bar(1)))
     p.have("bound", p.use(eq79["(79a)"](s=3))(j=j - 1, k=3))
 
 
@@ -263,13 +262,13 @@ def eq84(C: Real | int = 2) -> Stating:
     p = yield proof
     same, later = p.have(bound == 2 * fed / n1, c_b1), p.use(eq83_repaired, waits(2))
     p.have("k = 1", into_a_buffer(s=1), same)
-    first = p.have(P(1, bar(1)) <= 2 * fed, chances["adjoint"](j=1, s=1), START(s=3))
+    first = p.have(P(1, bar(1)) <= 2 * fed, FLOWS(j=1, s=bar(1)), START(s=3))
     with p.show("k ≥ 2"):
         most = gate <= 2 * fed * DECAY ** (j - 3)
         with p.show(implies(j <= 2, most)) as begun:
             p.qed(p.have(gate <= 2 * fed, first), p.calculus(DECAY ** (j - 3) >= 1, j <= 2))
         decayed = p.have(most, begun, later(j=j - 1))
-        p.qed(decayed, same, p.have(P(j, 1) <= gate / n1, chances["buffer"](s=1)))
+        p.qed(decayed, same, p.have(P(j, 1) <= gate / n1, FLOWS(s=1)))
 
 
 @FROM_2.theorem(
@@ -290,10 +289,12 @@ def remaining_series(C: Real | int = 17) -> Stating:
     few, ranged = p.use(seldom_visited(s=2)), p.have(between(4, tail, 6))
     leak = p.have(between(0, p_ * d(ANY, 3) * pi(ANY, 3, a2), 6 * boost), few(k=3))
     gate = p.have(d(ANY, bar(1)) <= 8 * boost, leak, flow["adjoint"](s=1))
-    p.have("(30d)", p.have(d(ANY, bar(1)) / own_start <= 8 * m, gate))
+    p.have("(30d)", p.have(d(ANY, bar(1)) / own_start <= 8 * m, gate), shares[""])
     for label, i, copies, K in ("(30c)", 2, n2, 5), ("(30e)", 1, n1, 9):
         sent = d(ANY, bar(i)) * pi(ANY, bar(i), a1)
         passed = p.have(between(0, sent, (K - 1) * boost), few(k=2), gate)
         total = p.have(gamma * (m * own_start + sent) <= K * m * own_start, passed)
-        shared = p.have(d(ANY, i) / own_start <= 1 + K * m / copies, total, flow["buffer"](s=i))
-        p.have(label, shared, ranged)
+        shared = p.have(
+            d(ANY, i) <= own_start + K * m * own_start / copies, total, flow["buffer"](s=i)
+        )
+        p.have(label, p.have(d(ANY, i) / own_start <= 1 + K * m / copies, shared), ranged)

@@ -18,7 +18,7 @@ from .lemma12_unlikely_actions import stays_cautious
 from .lemma15_initial_q_values import lemma15, margin
 from .lemma16_rescaled_step import bracket, falling, lemma16
 from .lemma17_finishing_time.phases import eq150_repaired
-from .theory.pace import values_rise_slowly
+from .theory.under_28 import values_rise_slowly
 
 PACE = c_m * gamma / 35 * eta * (1 - gamma) ** 2
 

@@ -422,21 +422,12 @@ def gap(gamma: Real, s: Real) -> Stating:
 
 @POLICY_8.lemma
 def ceilings() -> Stating:
-    """No policy beats the one that always walks. It is proved along with Lemma 8 (i)."""
+    """No policy beats the optimal one, which always walks."""
     best = [V(ANY, s) <= gamma ** (2 * s), V(ANY, bar(s)) <= gamma ** (2 * s + 1)]
-    ranks = [Q0 < high, Q1 <= gamma ** (2 * s), Q2 < high]
     yield "values", forall(s, chained, best)
-    yield "actions", forall(s, primary, ranks)
+    yield "actions", forall(s, primary, [Q0 < high, Q1 <= gamma ** (2 * s), Q2 < high])
     p = yield proof
-    with p.strong_induction(forall(s, chained, [best, implies(s >= 3, ranks)])) as each:
-        powers = p.calculus(DISCOUNTED, UNIT)
-        with p.show(implies(s >= 3, ranks)) as ranked:
-            below = [V(ANY, bar(s - j)) <= gamma ** (2 * (s - j) + 1) for j in (1, 2)]
-            known = p.have(below, each.hypothesis(s=[s - 1, s - 2])), eq62, powers
-            leak = p.have(Q2 <= r(s) + p_ * gamma ** (2 * s - 2), known)
-            p.qed(leak, known, p.use(strict_bounds))
-        top = gamma ** (2 * s)
-        own = p.have(best[0], ranked, ladder, bellman["buffer"], averaged["below"](top=top))
-        gate = bellman["adjoint"], averaged["below"](s=bar(s), top=gamma * top)
-        p.qed(ranked, own, p.have(best[1], own, powers, ladder, gate))
-    p.qed(each)
+    values = p.have("values", bounds_by_optimum, averaged["optimal"](s=[s, bar(s)]))
+    with p.show("actions"):
+        known = values(s=[s - 1, s - 2]), eq62, p.calculus(DISCOUNTED, UNIT)
+        p.qed(p.have(Q2 <= r(s) + p_ * gamma ** (2 * s - 2), known), known, p.use(strict_bounds))

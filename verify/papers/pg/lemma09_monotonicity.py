@@ -1,9 +1,10 @@
 """Lemma 9: softmax PG never lowers a value, on any MDP."""
 
-from verify import About, mdps
+from verify import logits, magnitudes, mdps
 from verify.theories.mdp import *
 
-from .instances.steps import with_any_step, with_small_step
+from .instances.generators import about
+from .instances.steps import small_steps
 
 eta, t, theta = real("eta"), integer("t"), parameters("theta")
 before, after_it = (softmax_pg(theta, eta, when) for when in (t, t + 1))
@@ -14,6 +15,7 @@ RISING = [
 ]
 BACKWARDS = Foil("η may be as low as −10⁻²⁴", without=["η > 0"], eta=-R(1, 10**24))
 ONE_STEP = discounted.narrowed(
+    given=about(mdps(), theta=logits, eta=small_steps),
     bind=lambda M: discounted.defaults["bind"](M) | {t: [0]},
     foil=BACKWARDS,
     lead=r"Here $\mathrm{PG}_\eta^t(\theta)$ is $\theta$ after $t$ steps of softmax PG.",
@@ -22,9 +24,7 @@ ONE_STEP = discounted.narrowed(
 )
 
 
-@ONE_STEP.theorem(
-    "pg.lemma9", title="Softmax PG never lowers a value", given=About("M", mdps(), with_small_step)
-)
+@ONE_STEP.theorem("pg.lemma9", title="Softmax PG never lowers a value")
 def lemma9() -> Stating:
     yield assume({"−1 ≤ r ≤ 1": abs(r) <= 1})
     yield assume({"η > 0": eta > 0, "η < (1 − γ)²/5": eta < (1 - gamma) ** 2 / 5})
@@ -37,7 +37,7 @@ def lemma9() -> Stating:
     "pg.lemma9.any_step",
     title="Softmax PG never lowers a value, however long its step",
     reading="This strengthening is ours.",
-    given=About("M", mdps(), with_any_step),
+    given=about(mdps(), theta=logits, eta=lambda _: magnitudes(-24, 24)),
 )
 def lemma9_any_step() -> Stating:
     yield assume({"η > 0": eta > 0})

@@ -71,7 +71,7 @@ def separation() -> Stating:
     p = yield proof
     pace = _pace(gamma, eta)
     with p.show("the rate") as rate:
-        p.qed(p.use(hard(from_uniform), small_rewards), natural_gap(t))
+        p.qed(p.use(hard(from_uniform), small_rewards["pairs"]), natural_gap(t))
     with p.show("the steps"):
         late = p.have(pace >= 2, p.calculus(log(3) / eta > 0, eta > 0))
         p.calc(natural_gap(t), (prev <= pace / t, rate, late), (prev <= R("0.15"), late))
@@ -90,14 +90,11 @@ def from_uniform() -> Stating:
     yield error <= _pace(gamma, step_size) / t
     p = yield proof
     uniform, own = softmax(zeros), mdp.state(mdp.i)
-    with p.show(uniform >= R(1, 3)) as likely:
-        even = mdp.softmax_uniform(s=own, a=mdp.action(mdp.i))
-        p.qed(even, p["numbering"], p["actions"](s=own))
-    small = p.have(norm(r, "inf") <= 1, p["rewards"])
+    even = mdp.softmax_uniform(s=own, a=mdp.action(mdp.i))
+    likely = p.have(uniform >= R(1, 3), even, p["numbering"], p["actions"](s=own))
+    small, first = p.have(norm(r, "inf") <= 1, p["rewards"]), norm(V_star - V(uniform), "inf")
     inside, paid = mdp.value_between(rewards=r, low=-1, high=1), mdp.mean_within_norm(x=r)
     ranges = [p.use(inside(pi=x), paid(pi=x), small) for x in (uniform, mdp.pi_star)]
-    apart = p.have(abs(V_star - V(uniform)) <= 2 / (1 - gamma), ranges, mdp.greedy_is_optimal)
-    first = norm(V_star - V(uniform), "inf")
-    near = p.have(first <= 2 / (1 - gamma), apart)
+    near = p.have(first <= 2 / (1 - gamma), ranges, mdp.greedy_is_optimal)
     begun = p.have(first / (1 - gamma) <= 2 / (1 - gamma) ** 2, near)
     p.qed(p.use(mdp.natural_pg_rate(theta=zeros, n=3), likely), begun)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from verify import Evaluation, HardMDP, optimal, softmax_pg
-from verify.logic import Proposition, R, Real, integer, log
+from verify.logic import Proposition, Real, integer, log
 from verify.mdp import Table
 from verify.mdp.hard import a0
 from verify.modelling import (
@@ -23,7 +23,7 @@ from verify.modelling import (
 from verify.solvers.crossings import events
 
 from .. import model
-from ..model import V, k, level, s, t, time
+from ..model import V, k, s, t, time
 from ..regime import parameters_of
 from .runs import HORIZON, SAMPLED
 from .sampled import Run, Samples, Threshold
@@ -123,11 +123,6 @@ def _iterates(M: HardMDP, eta: Real, digits: int) -> Sequence[Evaluation]:
 def step_from_policy(M: HardMDP, eta: Real, pi: Table) -> dict[Any, Any]:
     # Relative to a₀, so that equal probabilities have exactly equal parameters.
     return iterates(M, eta, [[log(x / row[a0]) for x in row] for row in pi])
-
-
-def with_levels(M: HardMDP, eta: Real) -> dict[Any, Any]:
-    """Levels below every threshold, since a run is computed until all of those are crossed."""
-    return enclosed(M, eta) | {level: [R(1, 100), R(1, 10), R(1, 3)]}
 
 
 def just_before_crossing(M: HardMDP, eta: Real) -> dict[Any, Any]:

@@ -4,15 +4,15 @@ The discount is γ = g⁶ with g rational, so that τ_s, r_s and γ^(1/2) are ra
 exact. The symbols are ``M`` for the ``HardMDP``, and ``pi`` or ``theta`` for a table of its rows.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from typing import Any
 
 from flint import fmpz
 from hypothesis import strategies as st
 
-from verify import HardMDP, distributions, logits, rationals
+from verify import About, HardMDP, distributions, hard_mdp, rationals
 from verify.logic import Real
 from verify.mdp import Table
 from verify.mdp.hard import a1
@@ -20,14 +20,6 @@ from verify.modelling import Instance, convert, rational
 
 _GRID = 10**6
 _SIZES = (1, 1, 1, 2, 3, 10, 1000, 10**6, 10**50)
-
-
-def hard_mdp(
-    gamma: object, H: int, c_p: object, *, m: int = 1, n1: int = 1, n2: int = 1, padding: int = 0
-) -> HardMDP:
-    """The exact hard MDP with ``padding`` states beyond those that the partition (10) names."""
-    M = HardMDP(rational(gamma), H, 0, m, n1, n2, rational(c_p))
-    return replace(M, N=M.least_N + padding)
 
 
 @cache
@@ -94,12 +86,12 @@ def threshold_policies(draw: st.DrawFn, M: HardMDP, *, positive: bool = False) -
     """Policies under which one state s is worth exactly τ_s, or a hair more or less, if it can."""
     pi = list(draw(chain_policies(M, positive=positive)))
     s = draw(st.integers(1, M.H))
-    exact = convert(M, Real)
-    Q = [q.fraction() for q in exact.evaluate(convert(pi, Real)).Q[s]]  # type: ignore[attr-defined]
+    exact: Any = convert(M, Real)
+    Q = [q.fraction() for q in exact.evaluate(convert(pi, Real)).Q[s]]
     others = list(draw(distributions(len(Q) - 1, positive=positive)))
     others.insert(a1, Fraction(0))
     without = sum(w * q for w, q in zip(others, Q))
-    wanted = exact.tau[s].fraction() + Fraction(draw(st.sampled_from((0, -1, 1))), 10**30)  # type: ignore[attr-defined]
+    wanted = exact.tau[s].fraction() + Fraction(draw(st.sampled_from((0, -1, 1))), 10**30)
     if without < wanted < Q[a1]:
         share = (wanted - without) / (Q[a1] - without)
         pi[s] = tuple(share if a == a1 else (1 - share) * w for a, w in enumerate(others))
@@ -116,8 +108,11 @@ def with_policy(
     return {"M": M, "pi": draw(kind(M, positive=positive))}
 
 
-@st.composite
-def with_logits(draw: st.DrawFn, models: st.SearchStrategy[HardMDP]) -> Instance:
-    """``M`` and softmax parameters ``theta`` on it."""
-    M = draw(models)
-    return {"M": M, "theta": draw(logits(M))}
+def about(models: st.SearchStrategy[Any], **parts: Callable[[Any], Any]) -> About:
+    """``M``, and each other symbol from a strategy that is a function of it."""
+    return About("M", models, lambda M: st.fixed_dictionaries({k: f(M) for k, f in parts.items()}))
+
+
+def on(models: st.SearchStrategy[HardMDP], **parts: Callable[[Any], Any]) -> Any:
+    """The same, where no MDP of the user's can stand in for ``M``."""
+    return models.flatmap(about(models, **parts).on)

@@ -11,13 +11,13 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from verify import Budget, HardMDP, Number
+from verify import Budget, HardMDP, Number, hard_mdp
 from verify.logic import Real
 from verify.modelling import Instance, convert, sample, shared
 from verify.solvers.crossings.trajectory import Trajectory
 
 from ..regime import B1, instance, regimes
-from .generators import hard_mdp, hard_mdps
+from .generators import hard_mdps
 
 GROUP = "pg.runs"
 
@@ -25,6 +25,8 @@ SAMPLED = (
     "Estimated from the flow. “For all t” is checked at t = 0, 1, 2, at every time that the paper"
     " names, and at sampled times between them, which lie closest where the policy changes."
 )
+TIMES = "The times are estimated from the flow."
+HORIZON = 300
 
 _least = instance("0.96000001", 3, 1_994_401)
 
@@ -43,17 +45,15 @@ FIXED: dict[str, Instance] = {
     "close levels": instance("0.99999996", 3, 2 * 10**12),
 }
 """The instances in every pool, by name. A witness is ``{**FIXED["least"], "s": 3}``."""
+_sample, _USUAL, _DEEP = shared(sample), regimes(8, 300), regimes(40, 1000)
+WITH_37: Instance = {**instance("0.999", 3, 10**60), "s": 3}
+"""A run that meets (28) and (37), for witnesses in the proof of Lemma 7."""
 
 
 def pool(budget: Budget) -> Sequence[Instance]:
     """The fixed instances, and two drawn ones for each hundred examples."""
     size = -(-2 * budget.examples // Budget().examples)
-    return [*FIXED.values(), *_drawn(size, budget.seed, budget.deep)]
-
-
-@shared
-def _drawn(size: int, seed: int, deep: bool) -> Sequence[Instance]:
-    return sample(regimes(40, 1000) if deep else regimes(8, 300), size, seed)
+    return [*FIXED.values(), *_sample(_DEEP if budget.deep else _USUAL, size, budget.seed)]
 
 
 def states(first: int) -> Callable[[Budget], Sequence[Instance]]:
@@ -75,11 +75,6 @@ def _trajectory(M: HardMDP, eta: Fraction) -> Trajectory:
     return follow(M, eta)
 
 
-TIMES = "The times are estimated from the flow."
-
-HORIZON = 300
-
-
 @st.composite
 def _quick_run(draw: st.DrawFn) -> Instance:
     M = draw(hard_mdps(depths=(3, 6), sizes=(1, 1, 2, 5)))
@@ -89,12 +84,9 @@ def _quick_run(draw: st.DrawFn) -> Instance:
 
 def quick_runs(budget: Budget) -> Sequence[Instance]:
     """Small MDPs, with steps so long that the whole chain crosses in tens or hundreds of them."""
-    return _quick_runs(-(-budget.examples // 4), budget.seed)
+    return _sample(_QUICK, -(-budget.examples // 4), budget.seed)
 
 
-@shared
-def _quick_runs(size: int, seed: int) -> Sequence[Instance]:
-    return sample(_quick_run(), size, seed)
-
-
+_QUICK = _quick_run()
 SLOW = {"M": hard_mdp("9/10", 3, "1/6"), "eta": Fraction(1)}
+SECOND_BUFFER_FIRST = {"M": hard_mdp("99/100", 3, "1/6", n1=3), "eta": Fraction(1)}

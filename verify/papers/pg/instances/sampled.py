@@ -17,7 +17,7 @@ from typing import Any
 from verify import HardMDP, InputError, expm1
 from verify.logic import R, Real, exp
 from verify.mdp.hard import a0
-from verify.modelling import Anchor, Anchored, Beyond, Points, plain
+from verify.modelling import Anchor, Anchored, Beyond, Points, plain, shared
 from verify.solvers.crossings.events import START, Event, Level, crossing, named_events
 from verify.solvers.crossings.trajectory import Sample, Trajectory
 
@@ -59,8 +59,8 @@ class Moment(Anchor):
     def side(self, other: Anchor) -> int | None:
         if not isinstance(other, Moment):
             return None
-        came = [self.run.reached(x.event) for x in (self, other)]
-        known = self.drawn or other.drawn or came[0] != came[1]
+        reached = self.run.reached
+        known = self.drawn or other.drawn or reached(self.event) != reached(other.event)
         return (self.order > other.order) - (self.order < other.order) if known else None
 
     def __str__(self) -> str:
@@ -147,6 +147,17 @@ def reciprocal(theta: Any) -> Anchored:
     return Anchored(Reciprocal(theta.anchor))
 
 
+@shared
+def _moments(run: Trajectory) -> tuple[list[Moment], list[tuple[int, int]]]:
+    """The moment of each sample, and the order of each."""
+    events = {run.at(x): x for x in (*named_events(run.M.H), START) if run.reached(x)}
+    found, event, later = [], START, 0
+    for x in run.samples:
+        event, later = (events[x], 0) if x in events else (event, later + 1)
+        found.append(Moment((run.rank(event), later), run, event, x))
+    return found, [x.order for x in found]
+
+
 @dataclass(frozen=True)
 class Run:
     """The times and tables of a trajectory, which is followed only if one is asked for."""
@@ -168,20 +179,10 @@ class Run:
                 return self.when(crossing(row, named))
         raise InputError(f"the flow does not follow when the row {row} reaches {level}")
 
-    @cached_property
-    def moments(self) -> list[Moment]:
-        run = self.trajectory
-        events = {run.at(x): x for x in (*named_events(self.M.H), START) if run.reached(x)}
-        found, event, later = [], START, 0
-        for x in run.samples:
-            event, later = (events[x], 0) if x in events else (event, later + 1)
-            found.append(Moment((run.rank(event), later), run, event, x))
-        return found
-
     def _at(self, t: Any, *offsets: int) -> Moment:
         """The sampled moment that t is, or that it lies after by one of the ``offsets``."""
         if type(t) is int and 0 <= t <= 2:
-            return self.moments[t]
+            return _moments(self.trajectory)[0][t]
         exact = type(t) is Anchored and type(t.offset) is int and t.offset in (0, *offsets)
         if exact and isinstance(t.anchor, Moment):
             return t.anchor
@@ -216,8 +217,7 @@ class Samples(Points):
             bare = [x.anchor for x in ends if type(x) is Anchored and x.is_bare]
             return [x.order for x in bare if isinstance(x, Moment)]
 
-        moments = self.run.moments
-        order = [x.order for x in moments]
+        moments, order = _moments(self.run.trajectory)
         first = max((bisect_left(order, x) for x in orders(lows)), default=0)
         last = min((bisect_right(order, x) for x in orders(highs)), default=None)
         return map(Anchored, moments[first:last])

@@ -20,17 +20,16 @@ from .generators import leaning, with_policy
 
 _GRID, _DOUBT = 10**12, Fraction(1, 10**12)
 _REGIMES, _SHARES = regimes(7, 12), rationals(0, 1, open_low=True, open_high=True)
-Floors = Callable[[int], Sequence[tuple[int, Level]]]
+Floors = Sequence[tuple[int, int, Level]]
+"""Each is a sign, a lag and a level, for the row sign·(s − lag)."""
 Weights = Callable[[st.DrawFn, HardMDP], Sequence[Fraction]]
 
 
 @st.composite
-def moments(
-    draw: st.DrawFn, floors: Floors, weights: Weights, *, adjoint: bool = False
-) -> Instance:
+def moments(draw: st.DrawFn, floors: Floors, weights: Weights, adjoint: bool = False) -> Instance:
     """A policy that is proportional to ``weights`` at the primary state s, or at its adjoint.
 
-    The rows ``floors(s)`` are worth anything from their levels to their most. The others play a₁,
+    The rows of ``floors`` are worth anything from their levels to their most. The others play a₁,
     or up from some state a₀, which makes the visitation of s large or small.
     """
     run = draw(_REGIMES)
@@ -43,7 +42,7 @@ def moments(
         rest = M.shape[idle] - 1
         policy[idle] = (1 - rest * _DOUBT, *[_DOUBT] * rest)
     rough = convert(M, float)
-    for lower, level in floors(s):
+    for lower, level in ((sign * (s - lag), level) for sign, lag, level in floors):
         Q = rough.evaluate(convert(policy, float)).Q[lower]
         share = (level.of(rough, abs(lower)) - Q[a0]) / (Q[a1] - Q[a0])
         least = min(max((int(share * _GRID) + 1000) * _DOUBT, _DOUBT), 1 - 3 * _DOUBT)
@@ -72,24 +71,14 @@ def _fading(draw: st.DrawFn, M: HardMDP) -> Sequence[Any]:
     return z, draw(_SHARES) * C_REF * M.p * z, Fraction(1)
 
 
-def _finished_below(s: int) -> Sequence[tuple[int, Level]]:
-    return [(bar(s - 1), Level.HIGH_BAR)]
-
-
-def _finished(s: int) -> Sequence[tuple[int, Level]]:
-    return [(s, Level.HIGH)]
-
-
-def _handed_over(s: int) -> Sequence[tuple[int, Level]]:
-    return [(bar(s - 2), Level.HIGH_BAR), (bar(s - 1), Level.NEXT_TAU)]
-
-
-RISING = moments(_finished_below, _rising)
-LEADING = moments(_finished_below, lambda draw, _: (draw(_SHARES), Fraction(1), draw(_SHARES)))
-ADJOINT_RISING = moments(_finished, lambda draw, _: (Fraction(1), draw(_SHARES)), adjoint=True)
-ADJOINT_LEADING = moments(_finished, lambda draw, _: (draw(_SHARES), Fraction(1)), adjoint=True)
-OVERTAKING = moments(_handed_over, _overtaking)
-FADING = moments(_handed_over, _fading)
+_FINISHED_BELOW, _FINISHED = [(-1, 1, Level.HIGH_BAR)], [(1, 0, Level.HIGH)]
+_HANDED_OVER = [(-1, 2, Level.HIGH_BAR), (-1, 1, Level.NEXT_TAU)]
+RISING = moments(_FINISHED_BELOW, _rising)
+LEADING = moments(_FINISHED_BELOW, lambda draw, _: (draw(_SHARES), Fraction(1), draw(_SHARES)))
+ADJOINT_RISING = moments(_FINISHED, lambda draw, _: (Fraction(1), draw(_SHARES)), adjoint=True)
+ADJOINT_LEADING = moments(_FINISHED, lambda draw, _: (draw(_SHARES), Fraction(1)), adjoint=True)
+OVERTAKING = moments(_HANDED_OVER, _overtaking)
+FADING = moments(_HANDED_OVER, _fading)
 
 POLICIES_UNDER_28 = with_policy(_REGIMES.map(lambda run: run["M"]), positive=True)
 """``M``, which meets (28), and a policy ``pi`` with no zeros."""

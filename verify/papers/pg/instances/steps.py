@@ -1,33 +1,29 @@
 """One step of softmax PG from any θ: on any MDP, and on the hard one."""
 
 from fractions import Fraction
+from typing import Any
 
 from hypothesis import strategies as st
 
-from verify import MDP, About, HardMDP, R, Real, logits, magnitudes, rationals
+from verify import MDP, HardMDP, R, Real, hard_mdp, logits, magnitudes, mdps, rationals
 from verify.mdp import Model, Table, dense, hard
 from verify.modelling import Instance, convert, floating, rational
 from verify.solvers.policy_gradient import gradient, softmax_policy
 
-from .generators import hard_mdp, hard_mdps, with_logits
+from .generators import about, hard_mdps, on
 
-Instances = st.SearchStrategy[Instance]
-Models = st.SearchStrategy[HardMDP]
-
-_H = Fraction(1, 10**20)
-BANDIT = {
-    "M": dense("1/2", [[[1], [1]]], [[1, -1]]),
-    "theta": ((Fraction(0), Fraction(0)),),
-    "entries": ((0, 0),),
-    "h": _H,
-}
+_H, _ZERO = Fraction(1, 10**20), Fraction(0)
+_BANDIT = dense("1/2", [[[1], [1]]], [[1, -1]])
+BANDIT = {"M": _BANDIT, "theta": ((_ZERO, _ZERO),), "entries": ((0, 0),), "h": _H}
 
 
-def with_entries(M: MDP) -> Instances:
-    """θ, the step h of a difference, and a few of the entries that can be differentiated in."""
+def _entries(M: MDP) -> st.SearchStrategy[Any]:
     movable = [(s, a) for s, a in M.pairs if M.shape[s] > 1] or M.pairs
-    entries = st.lists(st.sampled_from(movable), min_size=1, max_size=4, unique=True).map(tuple)
-    return st.fixed_dictionaries({"theta": logits(M), "entries": entries, "h": st.just(_H)})
+    return st.lists(st.sampled_from(movable), min_size=1, max_size=4, unique=True).map(tuple)
+
+
+DIFFERENCES = about(mdps(), theta=logits, entries=_entries, h=lambda _: st.just(_H))
+"""θ, a few of the entries that can be differentiated in, and the step h of a difference."""
 
 
 def moved(theta: Table, s: int, a: int, by: Real) -> Table:
@@ -42,18 +38,6 @@ def small_steps(M: Model) -> st.SearchStrategy[Fraction]:
     return shares.map(lambda share: (1 - share) * (1 - rational(M.gamma)) ** 2 / 5)
 
 
-def with_theta(M: Model) -> Instances:
-    return st.fixed_dictionaries({"theta": logits(M)})
-
-
-def with_small_step(M: Model) -> Instances:
-    return st.fixed_dictionaries({"theta": logits(M), "eta": small_steps(M)})
-
-
-def with_any_step(M: Model) -> Instances:
-    return st.fixed_dictionaries({"theta": logits(M), "eta": magnitudes(-24, 24)})
-
-
 SMALL_P_MODELS = hard_mdps(depths=(3, 5), floor=Fraction(1, 10**4))
 MODELS = hard_mdps(depths=(3, 5)) | hard_mdps(depths=(3, 4), floor=Fraction(1, 10**4), c_p=None)
 SMALL = hard_mdp(Fraction(9999, 10000), 3, Fraction(1, 6))
@@ -61,17 +45,12 @@ SMALL = hard_mdp(Fraction(9999, 10000), 3, Fraction(1, 6))
 UNEVEN = hard_mdp(Fraction(9, 10) ** 6, 4, "3/2", m=2, n1=3, n2=5, padding=1)
 """Small enough to be written out, and no two of its sizes are the same."""
 
-SMALL_STEPS = hard_mdps(c_p=None).flatmap(About("M", st.nothing(), with_small_step).on)
-"""A hard MDP, any θ on it, and a step size that (28) allows."""
-FIRST_STEPS = hard_mdps(floor=Fraction(1, 10**6), c_p=None).flatmap(
-    lambda M: st.fixed_dictionaries({"M": st.just(M), "eta": small_steps(M)})
-)
-STARTS = st.builds(
-    lambda start, eta: {**start, "eta": eta},
-    with_logits(hard_mdps(depths=(2, 3), sizes=(1, 2)) | hard_mdps(depths=(2, 4))),
-    magnitudes(-12, 2),
-)
+SMALL_STEPS = on(hard_mdps(c_p=None), theta=logits, eta=small_steps)
+FIRST_STEPS = on(hard_mdps(floor=Fraction(1, 10**6), c_p=None), eta=small_steps)
+_SHORT = hard_mdps(depths=(2, 3), sizes=(1, 2)) | hard_mdps(depths=(2, 4))
+STARTS = on(_SHORT, theta=logits, eta=lambda _: magnitudes(-12, 2))
 """A small hard MDP, any θ on it, and any step size."""
+TWINS = on(hard_mdps(depths=(2, 3), sizes=(2,)), theta=logits, eta=lambda _: st.just(Fraction(3)))
 
 
 def centred(instance: Instance) -> Instance:
@@ -121,9 +100,7 @@ def primary_steps(draw: st.DrawFn) -> Instance:
 
 
 @st.composite
-def trailing(
-    draw: st.DrawFn, last: int, adjoint: bool = False, models: Models = MODELS
-) -> Instance:
+def trailing(draw: st.DrawFn, last: int, adjoint: bool = False, models: Any = MODELS) -> Instance:
     """A step of at most (1 − γ)/2, from a θ under which action ``last`` is least likely at s."""
     M = draw(models)
     s = draw(st.integers(1 if adjoint else 3, M.H))

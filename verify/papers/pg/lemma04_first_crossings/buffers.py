@@ -55,9 +55,9 @@ def buffer() -> Stating:
     yield "odds", x == (1 - x) * exp(2 * height)
     yield "(90)", gradient(t, s, a1) == prize * d(t, s) / (1 - gamma) * (2 * x * (1 - x))
     p = yield proof
-    p.have("value", value, bellman["buffer"], policy["sums"])
+    worth = p.have("value", value, bellman["buffer"], policy["sums"])
     p.have("odds", odds(a=a1, b=a0), centred["two"], policy["sums"])
-    p.have("(90)", gradients["two"], bellman["buffer"], policy["sums"])
+    p.have("(90)", gradient(t, s, a1), worth, bellman["buffer"], p.use(eq90(g=prize, x=x), ladder))
 
 
 @STEP.step(

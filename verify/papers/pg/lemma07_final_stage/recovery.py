@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..instances.edges import WITH_37
+from ..instances.runs import WITH_37
 from ..lemma08_q_functions import lemma8_ii
 from ..lemma11_recursions import lemma11_iv
 from ..lemma14_two_action_step import odds_step

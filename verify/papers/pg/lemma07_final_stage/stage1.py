@@ -4,7 +4,7 @@ On the runs of the pool a₂ has overtaken a₀ before this stage begins. Its st
 checked on policies and on scalars, where they are not empty.
 """
 
-from ..instances.edges import WITH_37
+from ..instances.runs import WITH_37
 from ..instances.stages import OVERTAKING
 from ..lemma02_visitation_lower import lemma2
 from ..lemma08_q_functions import lemma8_i

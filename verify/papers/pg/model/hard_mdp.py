@@ -100,16 +100,14 @@ def chance(c: Formula, a: Formula) -> Formula:
     return piecewise((c == PADDING, 0), (all_of(is_primary(c), a == a2), p_), otherwise=1)
 
 
-def fallback(x: Formula) -> Formula:
-    """Where it ends otherwise: in the absorbing state, or for the padding where it began."""
-    return cases(part(x) == PADDING, x, 0)
-
-
-@define(r"P(#3 \mid #1, #2)", x, a, y, opaque=True)
-def transition(x: Formula, a: Formula, y: Formula) -> Formula:
-    """The transitions. The copies of a row share its probability evenly."""
-    row, likely = target(part(x), a), chance(part(x), a)
-    return cases(part(y) == row, likely / size(row), 0) + cases(y == fallback(x), 1 - likely, 0)
+@define(r"P(\cdot \mid #1, #2)", x, a, opaque=True)
+def transition(x: Formula, a: Formula) -> Vector:
+    """The chance of each next state. The copies of the target share theirs evenly. The rest goes to
+    the absorbing state, or for the padding to where it began."""
+    row, likely, rest = target(part(x), a), chance(part(x), a), cases(part(x) == PADDING, x, 0)
+    return entries(
+        y, cases(part(y) == row, likely / size(row), 0) + cases(y == rest, 1 - likely, 0)
+    )
 
 
 def boosters(s: Formula) -> Formula:
@@ -138,3 +136,9 @@ def state(i: Formula) -> Formula:
 def action(i: Formula) -> Formula:
     """The action of a pair."""
     return piecewise((i < N, a0), (i < FIRST_A2, a1), otherwise=a2)
+
+
+@define("r", opaque=True)
+def rewards() -> Vector:
+    """The reward of each pair."""
+    return entries(i, pay(part(state(i)), action(i)))

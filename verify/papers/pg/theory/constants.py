@@ -1,8 +1,6 @@
 """Small facts about the constants of the hard MDP."""
 
-from verify.papers.pg.model import *
-
-from .settings import POLICY
+from .settings import *
 
 UNIT = [0 < gamma, gamma < 1]
 """The range of γ, as ``calculus`` is given it."""
@@ -25,36 +23,6 @@ def sizes() -> Stating:
         yield label, size == share * (1 - gamma) * N
     p = yield proof
     p.qed(signs, c_m, c_b1, c_b2)
-
-
-_UNDER_28 = POLICY.narrowed(EQ28, facts=[signs])
-
-
-@_UNDER_28.lemma
-def within_28() -> Stating:
-    """(28) gives the hypotheses of Lemmas 1, 8, 13 and 16."""
-    yield "Lemma 1", gamma ** (2 * H) >= R(2, 3)
-    yield "Lemma 8", [gamma ** (2 * H) >= R(1, 2), c_p <= R(1, 6)]
-    yield "η", [eta <= (1 - gamma) / 2, eta <= (1 - gamma) / 6]
-    p = yield proof
-    short = p.have(H < R("0.19") / (1 - gamma), c_h)
-    p.calculus(gamma ** (2 * H) >= R(2, 3), R("0.96") < gamma, gamma < 1, H >= 3, short)
-
-
-@_UNDER_28.lemma
-def depth() -> Stating:
-    """The range of the scalar steps under (28)."""
-    yield "H", H < R("0.19") / (1 - gamma)
-    yield "s", forall(s, s <= H, s < R("0.19") / (1 - gamma))
-    yield "buffers", [c_b1 <= R(1, 79776) * c_m, 8 * c_m <= c_b2, c_b2 <= 15 * c_m]
-    yield "power", forall(s, s <= H, gamma ** (2 * s) >= R(2, 3))
-    yield "τ", forall(s, s <= H, tau(s) >= R("0.43"))
-    p = yield proof
-    p.have("s", p.have("H", c_h))
-    with p.show("power") as powers:
-        p.qed(p.calculus(gamma ** (2 * H) <= gamma ** (2 * s), UNIT, s <= H), within_28)
-    with p.show("τ"):
-        p.qed(p.calculus((gamma ** (R(2, 3) * s)) ** 3 == gamma ** (2 * s), UNIT), powers)
 
 
 @POLICY.lemma
@@ -95,11 +63,3 @@ def shallow() -> Stating:
         slope = p.calculus([-log(gamma) >= 1 - gamma, log(2) < R("0.7")], UNIT)
         third = p.have(-6 * log(gamma) <= log(2), logs, slope)
         p.qed(p.calculus(R("0.89") < gamma, UNIT, third), logs, slope)
-
-
-@_UNDER_28.lemma
-def small_unit() -> Stating:
-    """Under (28) a step is short, also when it is measured by w."""
-    yield [0 < w, w <= R(1, 3000), eta <= R(1, 3000)]
-    p = yield proof
-    p.qed(p.have(eta <= R(1, 3000), p["0 < η < (1−γ)²/5"]), w)

@@ -10,43 +10,41 @@ from functools import partial
 from ..instances import written
 from ..instances.generators import hard_mdps, leaning, with_policy
 from ..instances.steps import STARTS, UNEVEN
-from .names import *
+from .constants import *
 from .readings import ALIKE
-from .settings import ASCENT, POLICY, RUN
 
 
-@POLICY.lemma
+@POLICY.narrowed(facts=STEPPING.inherited("facts")).lemma
 def named() -> Stating:
     """What the letters stand for. The policy treats copies alike, if it is an iterate too."""
     yield "policy", FAIR
     yield from LETTERS.items()
     p = yield proof
-    p.know(STEPPING.inherited("facts"))
     with p.show(implies(ASCENDING, FAIR)) as iterate:
         kept = p.use(copies_stay_alike(theta=theta_0), ASCENDING)
-        fair = p.use(softmax_keeps_alike(theta=Theta(t)), kept)
-        p.qed(fair, hard(mdp.softmax_is_policy)(theta=Theta(t)), ASCENDING)
+        fair = softmax_written_out["alike"], hard(mdp.softmax_is_policy)
+        p.qed(kept, [each(theta=Theta(t)) for each in fair], ASCENDING)
     p.know(p.have("policy", iterate, ANY_POLICY, EVALUATING))
     p.qed(EVALUATING)
 
 
-@ASCENT.lemma
+@ASCENT.narrowed(facts=STEPPING.inherited("facts")).lemma
 def ascending() -> Stating:
     """What π and θ stand for in softmax PG."""
     yield from ITERATES.items()
     p = yield proof
-    p.know(STEPPING.inherited("facts"))
     p.qed(ASCENDING)
 
 
-EVALUATED = POLICY.narrowed(
+NAMED = POLICY.narrowed(facts=[SOLVED.inherited("facts"), named["policy"]])
+"""Any policy, for a proof that reads the letters as vectors over all states."""
+EVALUATED = NAMED.narrowed(
     given=with_policy(hard_mdps(depths=(2, 4), c_p=None, sizes=(1, 2, 3)) | hard_mdps()),
     edges=[{"M": UNEVEN, "pi": leaning(UNEVEN, "1/5")}],
     bind=written.one_policy,
     method=written.METHOD,
     cost=8,
 )
-_rows = heads["head"](c=s)
 
 
 @EVALUATED.theorem("pg.model.policy", title="A policy is a distribution over actions")
@@ -56,7 +54,6 @@ def policy() -> Stating:
     yield "sums", forall(s, is_primary(s), x0 + x1 + x2 == 1)
     yield "sums", forall(s, has_two_actions(s), x0 + x1 == 1)
     p = yield proof
-    p.know(named["policy"](t=ANY), _rows)
     here = averages(pi=Pi(ANY), x=head(s))
     p.have("signs", here["signs"], named["actions"])
     p.have("sums", here["sums"], named["actions"](a=ACTIONS))
@@ -68,7 +65,6 @@ def value() -> Stating:
     yield forall(s, is_primary(s), V(ANY, s) == x0 + x1 + x2)
     yield forall(s, has_two_actions(s), V(ANY, s) == x0 + x1)
     p = yield proof
-    p.know(named["policy"](t=ANY), _rows)
     p.qed(averages["value"](pi=Pi(ANY), x=head(s)), named["states"], named["actions"](a=ACTIONS))
 
 
@@ -90,7 +86,7 @@ def _by_rows(p: Derivation, v: Vector, lumped: Any, states: Any, actions: Any) -
 def bellman() -> Stating:
     yield from look_ahead(partial(V, ANY), partial(Q, ANY))
     p = yield proof
-    lumped = p.use(values_lump(pi=Pi(ANY)), named["policy"])
+    lumped = p.use(values_lump(pi=Pi(ANY)))
     _by_rows(p, values(Pi(ANY)), lumped, named["states"], named["actions"])
 
 
@@ -107,8 +103,8 @@ def optimality() -> Stating:
     yield "best", forall(s, has_two_actions(s), V_star(s) == maximum(x0, x1))
     p = yield proof
     names = named["optimal values"], named["optimal Q-values"]
-    _by_rows(p, optimum, p.use(optimum_lumps), *names)
-    p.have("best", optimum_is_best(x=head(s)), _rows, names[0], names[1](a=ACTIONS))
+    _by_rows(p, optimum, p.use(optimum_lumps["lumped"]), *names)
+    p.have("best", optimum_lumps["best"](x=head(s)), names[0], names[1](a=ACTIONS))
 
 
 @EVALUATED.theorem(
@@ -119,28 +115,32 @@ def optimality() -> Stating:
     reading=ALIKE,
 )
 def flow() -> Stating:
-    start = (1 - gamma) / N
-    inflow = gamma * (m * start + d(ANY, bar(s)) * pi(ANY, bar(s), a1))
+    inflow = gamma * (m * START + d(ANY, bar(s)) * pi(ANY, bar(s), a1))
     walking = cases(between(3, s + 1, H), d(ANY, s + 1) * pi(ANY, s + 1, a1), 0)
     leaking = cases(s + 2 <= H, p_ * d(ANY, s + 2) * pi(ANY, s + 2, a2), 0)
-    copies = cases(s == 1, n1, n2)
-    yield "primary", forall(s, between(3, s, H), d(ANY, s) == start + inflow)
-    yield "buffer", forall(s, between(1, s, 2), d(ANY, s) == start + inflow / copies)
-    fed = gamma * (m * start + walking + leaking)
-    yield "adjoint", forall(s, between(1, s, H), d(ANY, bar(s)) == start + fed)
+    copies, fed = cases(s == 1, n1, n2), gamma * (m * START + walking + leaking)
+    yield "primary", forall(s, between(3, s, H), d(ANY, s) == START + inflow)
+    yield "buffer", forall(s, between(1, s, 2), d(ANY, s) == START + inflow / copies)
+    yield "adjoint", forall(s, between(1, s, H), d(ANY, bar(s)) == START + fed)
     p = yield proof
-    p.know(named["policy"](t=ANY))
-    ways = arrivals(s, lambda row, a: d(ANY, row) * pi(ANY, row, a))
-    balance = d(ANY, s) == start + gamma * (m * start + ways[0] + ways[1]) / size(s)
-    with p.show(forall(s, is_key(s), balance)) as each:
-        rows = [s, bar(s), 1 - s, 2 - s]
-        names = named["states"](s=rows), named["actions"](s=rows[1:], a=[a1, a2])
-        p.qed(p.use(visits_of_a_key_state(pi=Pi(ANY), y=head(s)), _rows), names)
     for label, row in ("primary", s), ("buffer", s), ("adjoint", bar(s)):
-        p.have(label, each(s=row), size(row))
+        p.have(label, row_balances(s=row), size(row))
+
+
+@NAMED.lemma
+def row_balances() -> Stating:
+    """The flow equation of any key row."""
+    walking, leaking = arrivals(s, lambda row, a: d(ANY, row) * pi(ANY, row, a))
+    come = START + gamma * (m * START + walking + leaking) / size(s)
+    yield forall(s, is_key(s), d(ANY, s) == come)
+    p = yield proof
+    rows = [s, bar(s), 1 - s, 2 - s]
+    names = named["states"](s=rows), named["actions"](s=rows[1:], a=[a1, a2])
+    p.qed(visitation_balances["key"](pi=Pi(ANY), y=head(s)), names)
 
 
 STEPPED = ASCENT.narrowed(
+    facts=PARTED.facts,
     given=STARTS,
     edges=[{"M": UNEVEN, "theta": leaning(UNEVEN, "1/5"), "eta": Fraction(3)}],
     bind=written.iterates,
@@ -149,14 +149,22 @@ STEPPED = ASCENT.narrowed(
 )
 
 
+@ASCENT.lemma
+def normaliser() -> Stating:
+    """The denominator of the softmax is positive."""
+    yield forall([t, s], Z(t, s) > 0)
+    p = yield proof
+    p.qed(Z(t, s))
+
+
 @STEPPED.theorem("pg.model.softmax", title="The softmax policy (7)")
 def softmax() -> Stating:
     weight = exp(theta(t, s, a)) / Z(t, s)
     yield forall([t, s, a], is_key(s), is_action(s, a), pi(t, s, a) == weight)
     p = yield proof
-    p.defined(p.have(forall([t, s], Z(t, s) > 0), Z(t, s)))
-    share = softmax_written_out(theta=Theta(t), x=head(s))
-    p.qed(share, _rows, Z(t, s), named["actions"], ascending(a=[a, *ACTIONS]))
+    p.defined(normaliser)
+    share = softmax_written_out["share"](theta=Theta(t), x=head(s))
+    p.qed(share, Z(t, s), named["actions"], ascending(a=[a, *ACTIONS]))
 
 
 @STEPPED.theorem("pg.model.update", title="The update (9a), (9b)")
@@ -164,17 +172,13 @@ def update() -> Stating:
     moved = theta(t + 1, s, a) == theta(t, s, a) + eta * gradient(t, s, a)
     yield forall([t, s, a], t >= 0, is_key(s), is_action(s, a), moved)
     p = yield proof
+    meant = meanings(lambda t: softmax_of(Theta(t)), Theta)
+    read = [f(t, s) == meant[f](t, s) for f in (V, d)]
+    read += [f(t, s, a) == meant[f](t, s, a) for f in (Q, pi)]
     with p.show(""):
-        acting, own = softmax_of(Theta(t)), pair(head(s), a)
-        names = named["states"], named["actions"], ascending
-        read = [
-            V(t, s) == values(acting)(head(s)),
-            Q(t, s, a) == worth(values(acting), head(s), a),
-            d(t, s) == visits(acting)(head(s)),
-            pi(t, s, a) == acting(own),
-        ]
-        climbed = ascent_step(theta=theta_0, x=head(s)), _rows, gradient(t, s, a)
-        p.qed(p.have(read, names), climbed, ascending["parameters"](t=[t, t + 1]))
+        climbed = ascent_step(theta=theta_0, x=head(s)), ascending["parameters"](t=[t, t + 1])
+        names = named["states"], named["actions"], ascending["policies"]
+        p.qed(p.have(read, names), climbed, gradient(t, s, a))
 
 
 @RUN.theorem(

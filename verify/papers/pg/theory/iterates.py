@@ -1,24 +1,12 @@
 """Small facts about softmax policies, and about the iterates of softmax PG."""
 
 from verify.logic.library.elementary import exp_of_sum, exp_sign
-from verify.papers.pg.model import *
 
 from ..lemma09_monotonicity import lemma9_any_step
-from .equations import ascending, named, policy, softmax, start, update
-from .names import STEPPING, hard, head, heads, numbered, pair, theta_0
-from .policies import bounded, gradients, visited
-from .settings import ASCENT, RUN
+from .policies import *
 
 _PAIR = [is_key(s), is_action(s, a)]
 _lead = theta(t, s, a) - theta(t, s, b)
-
-
-@ASCENT.lemma
-def normaliser() -> Stating:
-    """The denominator of the softmax is positive."""
-    yield forall([t, s], Z(t, s) > 0)
-    p = yield proof
-    p.qed(Z(t, s))
 
 
 @ASCENT.lemma

@@ -61,7 +61,6 @@ numbered = hard.lemma["pairs"]
 _EXIST = mdp.value_exists, mdp.visitation_exists["exists"], mdp.optimum_exists
 SOLVED = PARTED.narrowed(facts=[hard(fact) for fact in _EXIST])
 A_POLICY = assume({"π is a policy": is_policy(acts)})
-ALIKE_POLICY = assume({**A_POLICY.parts, "π treats copies alike": alike(acts)})
 
 
 @SOLVED.lemma
@@ -73,9 +72,11 @@ def one_step_ahead() -> Stating:
     yield worth(v, x, a) == pay(part(x), a) + gamma * ahead
     p = yield proof
     with p.show(forall(y, is_state(y), part(y) == row, v(y) == v(head(row)))) as copies:
-        adjoint = p.have(implies(between(1, row, 2), part(x) < 0), row)
-        p.qed(copy_or_alone(x=y), leads, adjoint, even(v), implies(part(x) < 0, even(v)))
-    p.qed(p.use(next_mean(f=v), copies), numbered(s=x))
+        p.qed(heads["alone"](x=y), row, even(v), implies(part(x) < 0, even(v)))
+    own = pair(x, a)
+    named = over_states(y, transition(state(own), action(own))(y) * v(y))
+    same = p.termwise(named == over_states(y, transition(x, a)(y) * v(y)), numbered(s=x))
+    p.qed(p.use(next_mean(f=v), copies), same, numbered(s=x), rewards()(own))
 
 
 @SOLVED.lemma
@@ -132,16 +133,14 @@ def rows_ahead() -> Stating:
                 p.have(equation, each(s=key, a=b), ended, meanings)
 
 
+taken = entries(a, acts(pair(x, a)))
+"""The policy at the state x."""
+
+
 @SOLVED.lemma
 def averages() -> Stating:
     """A policy is a distribution over each state's actions, and V is its mean of Q."""
-
-    def taken(a: Term) -> Formula:
-        return acts(pair(x, a))
-
-    def earned(a: Term) -> Formula:
-        return taken(a) * worth(values(acts), x, a)
-
+    earned = entries(a, taken(a) * worth(values(acts), x, a))
     yield A_POLICY
     yield "signs", forall([x, a], is_state(x), offers(x, a), taken(a) >= 0)
     yield "sums", forall(x, is_state(x), by_actions(x, taken) == 1)
@@ -156,7 +155,7 @@ def averages() -> Stating:
 def values_lump() -> Stating:
     """If a policy treats copies alike they are worth the same. The absorbing state is worth 0."""
     own = values(acts)
-    yield ALIKE_POLICY
+    yield from (A_POLICY, assume({"π treats copies alike": alike(acts)}))
     yield [even(own), own(0) == 0]
     p = yield proof
     with p.show(even(own)):
@@ -165,24 +164,18 @@ def values_lump() -> Stating:
 
 
 @SOLVED.lemma
-def optimum_is_best() -> Stating:
-    """An optimal value is the largest of its Q-values."""
-    x0, x1, x2 = (worth(optimum, x, a) for a in ACTIONS)
-    best = maximum(x0, cases(is_key(part(x)), x1, x0), cases(is_primary(part(x)), x2, x0))
-    yield forall(x, is_state(x), optimum(x) == best)
-    p = yield proof
-    greedy = hard(mdp.best_action_is_best)(v=optimum, s=x)
-    p.qed(greedy["bound"](a=ACTIONS), greedy["attained"], hard(mdp.bellman_optimality)(s=x))
-
-
-@SOLVED.lemma
 def optimum_lumps() -> Stating:
-    """Copies have the same optimal value, and that of the absorbing state is 0."""
-    yield [even(optimum), optimum(0) == 0]
+    """An optimal value is the largest of its Q-values, and so copies have the same."""
+    x0, x1, x2 = (worth(optimum, x, a) for a in ACTIONS)
+    most = maximum(x0, cases(is_key(part(x)), x1, x0), cases(is_primary(part(x)), x2, x0))
+    yield "best", forall(x, is_state(x), optimum(x) == most)
+    yield "lumped", [even(optimum), optimum(0) == 0]
     p = yield proof
+    greedy = hard(mdp.best_action_is_best)(v=optimum, s=x, a=ACTIONS)
+    best = p.have("best", greedy["bound"], greedy["attained"], hard(mdp.bellman_optimality)(s=x))
     with p.show(even(optimum)):
-        p.qed(_same_worth(p, optimum), optimum_is_best(x=[y, twin]))
-    p.have(optimum(0) == 0, exits(v=optimum, x=0, a=a0), optimum_is_best(x=0), _ABSORBING)
+        p.qed(_same_worth(p, optimum), best(x=[y, twin]))
+    p.have(optimum(0) == 0, exits(v=optimum, x=0, a=a0), best(x=0), _ABSORBING)
 
 
 START = (1 - gamma) / N
@@ -197,18 +190,13 @@ def moves(x: Term, y: Term, acts: Vector = acts) -> Formula:
 @SOLVED.lemma
 def entrances() -> Stating:
     """A step of a policy reaches a state other than 0 and the padding only through a target."""
-
-    def enters(a: Term) -> Formula:
-        row = target(part(x), a)
-        return cases(part(y) == row, acts(pair(x, a)) * chance(part(x), a), 0)
-
+    enters = entries(a, cases(part(y) == target(part(x), a), taken(a) * chance(part(x), a), 0))
     yield assume(is_state(x), is_state(y), part(y) != 0, part(y) != PADDING)
     yield moves(x, y) == by_actions(x, enters) / size(part(y))
     p = yield proof
-    summed = moves(x, y).args[0].at(moves(x, y).args[1:])
-    each = total(a, 0, actions(x) - 1, enters(a))
-    with p.each_term(summed == each / size(part(y)), a) as terms:
-        p.qed(numbered(s=x), transition(x, a, y), heads["absorbing"])
+    summed, each = moves(x, y).args[0].at(moves(x, y).args[1:]), total(a, 0, actions(x) - 1, enters)
+    same = numbered(s=x), transition(state(pair(x, a)), action(pair(x, a)))(y), heads["absorbing"]
+    terms = p.termwise(summed == each / size(part(y)), same, over=a)
     p.qed(terms, moves(x, y), few_actions(f=enters))
 
 
@@ -227,7 +215,7 @@ def nothing_leads_to_boosters() -> Stating:
     yield forall(y, is_booster(y), inflow(v, y) == 0)
     p = yield proof
     with p.show(""), p.each_term(inflow(v, y) == 0):
-        p.qed(p.have(moves(x, y) == 0, p.use(entrances), leads(a=ACTIONS)))
+        p.qed(p.have(moves(x, y) == 0, p.use(entrances), [target(part(x), a) for a in ACTIONS]))
 
 
 def arrivals(s: Formula, sent: Callable[[Formula, Formula], Formula]) -> list[Formula]:
@@ -261,11 +249,11 @@ def inflow_of_a_key_state() -> Stating:
             iff(all_of(is_primary(own), target(own, a2) == s), leaks),
         ]
         routed = p.have(routes, [target(own, a) for a in ACTIONS])
-        by_a1, by_a2 = cases(walks, acts(pair(x, a1)), 0), cases(leaks, p_ * acts(pair(x, a2)), 0)
+        by_a1, by_a2 = cases(walks, taken(a1), 0), cases(leaks, p_ * taken(a2), 0)
         ways, reach = [cases(own == boosters(s), 1, 0), by_a1, by_a2], moves(x, y) * size(s)
         likely = [chance(own, a) for a in ACTIONS]
         moved = p.have(reach == sum(ways), p.use(entrances), routed, likely, averages["sums"])
-        alone = p.have(implies(any_of(walks, leaks), x == head(own)), copy_or_alone)
+        alone = p.have(implies(any_of(walks, leaks), x == head(own)), heads["alone"])
         sent = [p.have(way * v(x) == each, alone, p["boosters"]) for way, each in zip(ways, parts)]
         p.qed(sent, p.have(reach * v(x) == sum(way * v(x) for way in ways), moved))
     counted = [
@@ -277,24 +265,18 @@ def inflow_of_a_key_state() -> Stating:
 
 @SOLVED.lemma
 def visitation_balances() -> Stating:
-    """The flow equation at a state."""
-    yield A_POLICY
-    yield forall(y, is_state(y), visits(acts)(y) == START + gamma * inflow(visits(acts), y))
-    p = yield proof
-    p.qed(hard(mdp.flow)(s=y))
-
-
-@SOLVED.lemma
-def visits_of_a_key_state() -> Stating:
-    """The flow equation of a key state, in which a booster has only its share of the start."""
+    """The flow equation, at any state and at a key state. A booster has its share of the start."""
     own = visits(acts)
     walking, leaking = _entering(own)
-    yield from (A_POLICY, assume(is_state(y), is_key(s), part(y) == s))
-    yield own(y) == START + gamma * (m * START + walking + leaking) / size(s)
+    come = START + gamma * (m * START + walking + leaking) / size(s)
+    yield A_POLICY
+    yield "any", forall(y, is_state(y), own(y) == START + gamma * inflow(own, y))
+    yield "key", forall([y, s], is_state(y), is_key(s), part(y) == s, own(y) == come)
     p = yield proof
-    unfed = visitation_balances(y=x), nothing_leads_to_boosters(v=own, y=x)
-    boosting = p.have(forall(x, is_booster(x), own(x) == START), unfed)
-    p.qed(p.use(inflow_of_a_key_state(v=own, z=START), boosting), visitation_balances)
+    balance, unfed = p.have("any", hard(mdp.flow)(s=y)), nothing_leads_to_boosters(v=own, y=x)
+    boosting = p.have(forall(x, is_booster(x), own(x) == START), balance(y=x), unfed)
+    with p.show("key"):
+        p.qed(p.use(inflow_of_a_key_state(v=own, z=START), boosting), balance)
 
 
 _SOFTMAX = mdp.softmax_is["exists"], mdp.softmax_is_policy, mdp.gradient_exists
@@ -303,25 +285,16 @@ STEPPING = SOLVED.narrowed(facts=[hard(fact) for fact in _SOFTMAX])
 
 @STEPPING.lemma
 def softmax_written_out() -> Stating:
-    """The softmax policy (7)."""
-    weights = by_actions(x, lambda a: exp(logits(pair(x, a))))
-    share = softmax_of(logits)(pair(x, a)) == exp(logits(pair(x, a))) / weights
-    yield forall([x, a], is_state(x), offers(x, a), share)
+    """The softmax policy (7). If parameters treat copies alike, it does."""
+    weight, acting = entries(a, exp(logits(pair(x, a)))), softmax_of(logits)
+    share = acting(pair(x, a)) == weight(a) / by_actions(x, weight)
+    yield "share", forall([x, a], is_state(x), offers(x, a), share)
+    yield "alike", implies(alike(logits), alike(acting))
     p = yield proof
-    with p.show(""):
-        whole = hard(mdp.partition)(logits, x)
-        summed = p.have(whole == weights, whole, few_actions(f=lambda a: exp(logits(pair(x, a)))))
-        p.qed(summed, hard(mdp.softmax_is)["share"](s=x))
-
-
-@STEPPING.lemma
-def softmax_keeps_alike() -> Stating:
-    """If parameters treat copies alike, their policy does."""
-    yield assume(alike(logits))
-    yield alike(softmax_of(logits))
-    p = yield proof
-    with p.show(""):
-        p.qed(alike(logits), softmax_written_out(x=[y, twin], a=[a0, a1]))
+    written = hard(mdp.partition)(logits, x), few_actions(f=weight)
+    shares = p.have("share", written, hard(mdp.softmax_is)["share"](s=x))
+    with p.show("alike"):
+        p.qed(alike(logits), shares(x=[y, twin], a=[a0, a1]))
 
 
 @STEPPING.lemma
@@ -351,12 +324,12 @@ def copies_stay_alike() -> Stating:
     begun = p.have(forall(t, t <= 0, alike(now)), now, alike(logits))
     with p.induction(forall(t, t >= 0, alike(now)), begun) as each:
         acting = softmax_of(now)
-        fair = p.use(softmax_keeps_alike(theta=now), each.hypothesis)
-        lumped = p.use(values_lump(pi=acting), fair)
+        fair = p.have(alike(acting), softmax_written_out["alike"](theta=now), each.hypothesis)
+        lumped = p.use(values_lump(pi=acting), fair), even(values(acting))
         same = _same_worth(p, values(acting))
-        flows = visits_of_a_key_state(pi=acting, y=[y, twin], s=part(y))
-        visited = p.have(visits(acting)(y) == visits(acting)(twin), flows)
-        valued = p.have(values(acting)(y) == values(acting)(twin), lumped, even(values(acting)))
-        steps = ascent_step(x=[y, twin], a=[a0, a1])
-        p.qed(steps, same, visited, valued, alike(now), alike(acting))
+        flows = visitation_balances["key"](pi=acting, y=[y, twin], s=part(y))
+        both = p.have([f(acting)(y) == f(acting)(twin) for f in (values, visits)], lumped, flows)
+        tables = [f(pair(y, b)) == f(pair(twin, b)) for f in (now, acting) for b in (a0, a1)]
+        kept = p.have(tables, alike(now), alike(acting), each.hypothesis, fair)
+        p.qed(ascent_step(x=[y, twin], a=[a0, a1]), same, both, kept)
     p.qed(each, begun)

@@ -5,14 +5,9 @@ likely as a₁, and the three parameters sum to 0, so each rival stays bounded a
 bounded below, θ(a₁) grows linearly, and a₁ soon has too much weight to keep its advantage.
 """
 
-from verify.logic.library.elementary import exp_increases, exp_sign
-from verify.papers.pg.model import *
+from verify.logic.library.elementary import exp_increases
 
-from .constants import signs
-from .equations import policy, update, value
-from .iterates import centred, odds, positive, short_move
-from .policies import at_most_one, gradient_sign, visited
-from .settings import RUN_8
+from .iterates import *
 
 delta, M = real("delta"), real("M")
 own, begun, x1 = theta(t, s, a1), theta(u, s, a1), pi(t, s, a1)

@@ -30,70 +30,39 @@ def parts_are_intervals() -> Stating:
     yield "key", forall(x, is_state(x), iff(is_key(part(x)), between(1, x, FIRST_BOOSTER - 1)))
     p = yield proof
     later = x - FIRST_BOOSTER
-    before: Any = floor(later / m)
-    signs = p.have(forall(x, iff(later >= 0, before >= 0)), in_block(y=later, c=0, n=m))
+    with p.show(forall([x, c], iff(floor(later / m) >= c, later >= c * m))) as blocks:
+        p.have(iff(later / m >= c, later >= c * m), p["the partition (10) fits"])
     for label in "range", "primary", "key":
-        p.have(label, part(x), signs)
-    past = p.have(forall(c, c > H, (c - H - 1) * m >= 0))
-    with p.show("fits"):
-        placed = [head(c) == FIRST_BOOSTER + (c - H - 1) * m, size(c) == m]
-        boosting = p.have(implies(c > H, placed), head(c), size(c)), p.have((3 * H - c) * m >= 0)
-        rows = implies(c <= H, [head(c) >= 0, head(c) + size(c) <= FIRST_BOOSTER])
-        p.qed(past, boosting, p.have(rows, head(c), size(c)), p.have(H * m >= 0))
+        p.have(label, part(x), blocks(c=0))
+    sides = p.have(forall(c, between(H + 1, c, 3 * H), between(0, (c - H - 1) * m, 2 * H * m - m)))
+    known = head(c), size(c), sides, p["the partition (10) fits"]
+    p.have("fits", known, p.have(H * m >= 0))
     with p.show("states") as block:
-        known = part(x), head(c), signs, past
-        begins, ended = (in_block(y=later, c=c - H - k, n=m) for k in (1, 0))
-        begun = p.have(implies(c > H, iff(part(x) >= c, x >= head(c))), begins, known)
-        over = p.have(implies(c > H, iff(part(x) > c, x >= head(c) + m)), ended, known)
-        p.qed(begun, over, p.have(implies(c <= H, block.goal), known, size(c)), size(c))
-
-
-n, low, high = map(integer, ("n", "low", "high"))
-
-
-@lemma
-def in_block() -> Stating:
-    """Counting in blocks of n, the block c begins at c·n."""
-    yield assume(n >= 1)
-    yield iff(floor(y / n) >= c, y >= c * n)
-    p = yield proof
-    p.qed(p.have(iff(y / n >= c, y >= c * n)))
+        p.have(implies(c <= H, block.goal), part(x), known, blocks(c=0))
+        p.have(implies(c > H, block.goal), part(x), known, blocks(c=[0, c - H - 1, c - H]))
 
 
 @HARD.lemma
 def heads() -> Stating:
-    """No part is empty, and its first state lies in it."""
-    yield "size", forall(c, size(c) >= 1)
+    """No part is empty, and its first state lies in it. Of the rows only a buffer has more."""
+    yield "size", [m >= 1, N >= 1, forall(c, size(c) >= 1)]
     yield "head", forall(c, is_counted(c), [is_state(head(c)), part(head(c)) == c])
     yield "absorbing", [head(0) == 0, part(0) == 0]
+    yield "alone", forall(x, is_state(x), part(x) <= H, ~between(1, part(x), 2), x == head(part(x)))
     p = yield proof
-    filled = p.have("size", size(c))
-    p.have("head", filled, parts_are_intervals["fits"], parts_are_intervals["states"](x=head(c)))
+    filled = p.have("size", size(c), p["the partition (10) fits"], p.have(H * m >= 0))
+    p.have("head", filled, parts_are_intervals(x=head(c)))
     p.have("absorbing", head(0), part(0))
+    p.have("alone", parts_are_intervals(c=part(x)), size(part(x)))
 
 
-PARTED = HARD.narrowed(facts=[parts_are_intervals["range"], heads])
+@HARD.narrowed(facts=[heads["size"]]).lemma
+def built() -> Stating:
+    """The rewards and the transitions have values."""
+    yield [has_value(rewards()), forall([x, a], has_value(transition(x, a)))]
 
 
-@PARTED.lemma
-def copy_or_alone() -> Stating:
-    """A state of a row is the first of that row, or lies in a buffer."""
-    yield forall(x, is_state(x), part(x) <= H, any_of(x == head(part(x)), between(1, part(x), 2)))
-    p = yield proof
-    p.qed(parts_are_intervals["states"](c=part(x)), size(part(x)))
-
-
-@lemma
-def sum_over_an_interval() -> Stating:
-    """Equal terms on an interval, and none elsewhere, add up to its length times the term."""
-    term = cases(between(low, x, high), z, 0)
-    yield assume(0 <= low, low <= high, high < n)
-    yield total(x, 0, n - 1, term) == (high - low + 1) * z
-    p = yield proof
-    passed = maximum(minimum(i, high + 1) - low, 0)
-    with p.induction(forall(i, i >= 0, total(x, 0, i - 1, term) == passed * z)) as each:
-        p.qed(each.hypothesis, total(x, 0, i + 1 - 1, term))
-    p.qed(each(i=n))
+PARTED = HARD.narrowed(facts=[parts_are_intervals["range"], heads["size"], heads["head"], built])
 
 
 @PARTED.lemma
@@ -102,58 +71,46 @@ def sum_over_a_part() -> Stating:
     yield assume(is_counted(c))
     yield over_states(x, cases(part(x) == c, z, 0)) == size(c) * z
     p = yield proof
-    last = head(c) + size(c) - 1
-    block = over_states(x, cases(between(head(c), x, last), z, 0))
-    ends = parts_are_intervals["states"]
-    same = p.termwise(over_states(x, cases(part(x) == c, z, 0)) == block, ends)
-    interval = sum_over_an_interval(low=head(c), high=last, n=N)
-    p.qed(same, p.use(interval, parts_are_intervals["fits"]))
-
-
-@PARTED.lemma
-def leads() -> Stating:
-    """An action leads to a row, with a probability."""
-    yield "row", forall([x, a], is_state(x), between(-H, target(part(x), a), H))
-    yield "chance", forall([c, a], between(0, chance(c, a), 1))
-    p = yield proof
-    p.have("row", target(part(x), a))
-    p.have("chance", chance(c, a))
+    term, passed = cases(part(x) == c, z, 0), maximum(minimum(i - head(c), size(c)), 0)
+    ends = parts_are_intervals["fits"], parts_are_intervals["states"](x=i)
+    counted = forall(i, between(0, i, N), total(x, 0, i - 1, term) == passed * z)
+    with p.induction(counted, ends[0], total(x, 0, -1, term)) as each:
+        p.qed(each.hypothesis, total(x, 0, i + 1 - 1, term), ends)
+    p.qed(each(i=N), ends[0])
 
 
 @PARTED.lemma
 def next_mean() -> Stating:
     """The mean after an action, of a function that is the same on the copies of its target."""
-    row, likely = target(part(x), a), chance(part(x), a)
+    row, likely, rest = target(part(x), a), chance(part(x), a), cases(part(x) == PADDING, x, 0)
     yield assume(is_state(x))
     yield assume("alike", forall(y, is_state(y), part(y) == row, f(y) == f(head(row))))
-    mean = over_states(y, transition(x, a, y) * f(y))
-    yield mean == likely * f(head(row)) + (1 - likely) * f(fallback(x))
+    mean = over_states(y, transition(x, a)(y) * f(y))
+    yield mean == likely * f(head(row)) + (1 - likely) * f(rest)
     p = yield proof
     share = likely / size(row) * f(head(row))
     there = over_states(y, cases(part(y) == row, share, 0))
-    otherwise = over_states(y, cases(y == fallback(x), (1 - likely) * f(y), 0))
-    split = p.termwise(mean == there + otherwise, transition(x, a, y), p["alike"])
-    copies = p.use(sum_over_a_part(c=row, z=share), leads)
-    one = p.use(single_term(f=lambda y: (1 - likely) * f(y), k=fallback(x), low=0, high=N - 1))
-    p.qed(split, copies, one)
+    otherwise = over_states(y, cases(y == rest, (1 - likely) * f(y), 0))
+    split = p.termwise(mean == there + otherwise, transition(x, a)(y), p["alike"])
+    one = p.use(single_term(f=lambda y: (1 - likely) * f(y), k=rest, low=0, high=N - 1))
+    p.qed(split, p.use(sum_over_a_part(c=row, z=share), row), one)
 
 
-@HARD.lemma
+@PARTED.lemma
 def small_rewards() -> Stating:
     """Every reward lies in [−1, 1]."""
-    yield forall([c, a], between(-1, pay(c, a), 1))
+    yield "parts", forall([c, a], between(-1, pay(c, a), 1))
+    yield "pairs", forall(i, between(-1, rewards()(i), 1))
     p = yield proof
-    unit, own = [0 < gamma, gamma < 1], between(-1, pay(c, a), 1)
-    with p.show(forall([c, a], c >= 3, own)) as primary:
-        halves = [between(0, x, R(1, 2)) for x in (r(c), gamma**2 * tau(c - 2))]
-        low = p.calculus(halves, unit, c >= 3)
-        p.qed(low, p.have(between(0, gamma**2 * p_ * tau(c - 2), R(1, 2)), low), pay(c, a))
+    unit, halves = [0 < gamma, gamma < 1], [r(c), gamma**2 * tau(c - 2)]
+    exits = p.calculus(forall(c, c >= 3, [between(0, x, R(1, 2)) for x in halves]), unit, c >= 3)
+    bonus = p.have(forall(c, c >= 3, between(0, gamma**2 * p_ * tau(c - 2), R(1, 2))), exits)
     buffer = p.calculus(forall(c, c >= 1, between(0, gamma ** (2 * c), 1)), unit, c >= 1)
     adjoint = p.calculus(forall(c, c <= -1, between(0, gamma * tau(-c), 1)), unit, c <= -1)
-    p.qed(primary, buffer, adjoint, pay(c, a))
+    small = p.have("parts", exits, bonus, buffer, adjoint, pay(c, a))
+    p.have("pairs", small(c=part(state(i)), a=action(i)), rewards()(i))
 
 
-REWARDS = entries(i, pay(part(state(i)), action(i)))
 _SYMBOLS = {
     mdp.S: N,
     mdp.N: PAIRS,
@@ -163,8 +120,8 @@ _SYMBOLS = {
     mdp.action: action,
     mdp.gamma: gamma,
     mdp.mu: entries(x, 1 / N),
-    mdp.r: REWARDS,
-    mdp.P: lambda i, y: transition(state(i), action(i), y),
+    mdp.r: rewards(),
+    mdp.P: lambda i, y: transition(state(i), action(i))(y),
 }
 
 
@@ -178,8 +135,8 @@ def hard(p: Derivation) -> None:
     with p.show("numbering") as numbered:
         x, own = state(mdp.i), action(mdp.i)
         p.qed(x, own, pair(x, own), [each(x=x) for each in kinds])
-    moving = transition(state(i), action(i), y)
-    signs = p.have(forall([i, y], moving >= 0), moving, leads(c=part(state(i)), a=action(i)))
+    moving = transition(state(i), action(i))(y)
+    signs = p.have(forall([i, y], moving >= 0), moving, chance(part(state(i)), action(i)))
     with p.show(forall(i, between(0, i, PAIRS - 1), over_states(y, moving) == 1)) as sums:
         p.use(next_mean(x=state(i), a=action(i), f=lambda y: 1), numbered)
     p.have("P", signs, sums)
@@ -202,4 +159,4 @@ def hard_is_small() -> Stating:
     yield [has_value(well_defined()), well_defined(), SMALL]
     p = yield proof
     p.know(p.have(has_value(well_defined())))
-    p.qed(p.have(well_defined(), p.use(hard.lemma)), small_rewards(c=part(x)))
+    p.qed(p.have(well_defined(), p.use(hard.lemma)), small_rewards["parts"](c=part(x)))

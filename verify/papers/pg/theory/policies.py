@@ -1,12 +1,6 @@
 """Small facts about any policy on the hard MDP."""
 
-from verify.papers.pg.model import *
-from verify.theories import mdp
-
-from .constants import UNIT, signs, thresholds
-from .equations import bellman, flow, named, policy, value
-from .names import Pi, hard, head, heads
-from .settings import POLICY
+from .equations import *
 
 x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)
 Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
@@ -31,13 +25,15 @@ def every_action(holds: Callable[[Formula], Any]) -> Proposition:
     return all_of(holds(a0), holds(a1), implies(s >= 3, holds(a2)))
 
 
-@POLICY.lemma
+@NAMED.lemma
 def averaged() -> Stating:
-    """A value lies between the least and the largest Q-value."""
+    """A value lies between the least and the largest Q-value, and is at most the optimal one."""
     for label, holds in ("below", lambda x: x <= top), ("above", lambda x: x >= top):
         each = [holds(Q0), holds(Q1), implies(s >= 3, holds(Q2))]
         yield label, forall([s, top], is_key(s), each, holds(V(ANY, s)))
+    yield "optimal", forall(s, is_key(s), V(ANY, s) <= V_star(s))
     p = yield proof
+    p.have("optimal", hard(mdp.optimal)(pi=Pi(ANY), s=head(s)), named)
     p.qed(value, policy["sums"], policy["signs"](a=ACTIONS))
 
 
@@ -85,25 +81,23 @@ def at_most_one() -> Stating:
     p.qed(bounded)
 
 
-@POLICY.lemma
+@POLICY.narrowed(facts=[signs, policy["signs"]]).lemma
 def visited() -> Stating:
     """No trajectory comes to a key state twice."""
     yield "positive", forall(s, is_key(s), d(ANY, s) > 0)
     yield "start", forall(s, is_key(s), d(ANY, s) >= (1 - gamma) / N)
     yield "once", forall(s, is_key(s), d(ANY, s) <= 1 - gamma)
     p = yield proof
-    p.know(signs, policy["signs"])
-    start = (1 - gamma) / N
-    p.know(share := p.have(start > 0))
+    p.know(share := p.have(START > 0))
     least = hard(mdp.visitation_at_least)(pi=Pi(ANY), s=head(s)), heads["head"](c=s)
     p.know(p.have("positive", p.have("start", least, named["policy"], named["states"]), share))
 
-    unit = (1 + m) * start
+    unit = (1 + m) * START
     passing = cases(between(3, s + 1, H), p_ * d(ANY, s + 1) * pi(ANY, s + 1, a2), 0)
     with p.show(forall(s, between(1, s, H), d(ANY, s) <= unit + d(ANY, bar(s)))) as own:
-        inflow = gamma * (m * start + d(ANY, bar(s)) * pi(ANY, bar(s), a1))
+        inflow = gamma * (m * START + d(ANY, bar(s)) * pi(ANY, bar(s), a1))
         sent = p.have(pi(ANY, bar(s), a1) <= 1, policy["sums"](s=bar(s)))
-        most = p.have(between(0, inflow, m * start + d(ANY, bar(s))), sent, share)
+        most = p.have(between(0, inflow, m * START + d(ANY, bar(s))), sent, share)
         p.qed(most, flow["primary"], flow["buffer"])
     cut = forall(s, s <= H, s >= 1, d(ANY, bar(s)) + passing <= (2 * (H - s) + 1) * unit)
     with p.induction(cut, flow["adjoint"], share, downward=True) as across:
