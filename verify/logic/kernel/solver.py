@@ -11,8 +11,10 @@ from verify.arithmetic.formula import Node, Proposition
 from verify.logic.kernel.encoding import Encoding, without_products
 from verify.logic.kernel.terms import sort
 
+_EFFORT = 40_000
 _PLAN = (
-    ("linearising", True, 40_000),
+    ("cells, at once", True, _EFFORT),
+    ("linearising", True, _EFFORT),
     ("cells", False, 100_000),
     ("expanding", True, 150_000),
     ("cells, reordered", True, 300_000),
@@ -57,7 +59,7 @@ def _decide_linear(script: str) -> str:
     before. So these share a context, for as long as each of them is cleanly taken back."""
     z3, commands = loaded(), f"(push){script.removeprefix('(set-logic ALL)')}(pop)"
     if not _idle:
-        commands = f"(set-option :reproducible-resource-limit {_PLAN[0][2]}){commands}"
+        commands = f"(set-option :reproducible-resource-limit {_EFFORT}){commands}"
     context = _idle.pop() if _idle else z3.Context()
     with suppress(z3.Z3Exception):
         if (word := z3.Z3_eval_smtlib2_string(context.ref(), commands).strip()) in ("sat", "unsat"):
@@ -67,31 +69,33 @@ def _decide_linear(script: str) -> str:
 
 
 def _by_plan(encoding: Encoding) -> Answer:
+    unknowns = encoding.unknowns
+    integers = tuple(x for x, node in unknowns.items() if sort(node) == "integer")
     for way, congruence, effort in _PLAN:
-        integers = not way.startswith("cells")
-        script = encoding.script(integers=integers, congruence=congruence)
-        word, values = decide(script, way, effort)
+        script = encoding.script(integers=not way.startswith("cells"), congruence=congruence)
+        word, values = decide(script, way, effort, integers)
         if word == "unsat":
             return Answer(script)
-        model = tuple((node, values[x]) for x, node in encoding.unknowns.items() if x in values)
-        whole = all(x.lstrip("-").isdigit() for node, x in model if sort(node) == "integer")
-        if word == "sat" and congruence and whole:
-            return Answer(model=functools.partial(tuple, model))
+        if word == "sat" and congruence and all(x.lstrip("-").isdigit() for _, x in values):
+            again = functools.partial(decide, script, way, effort, tuple(unknowns))
+            return Answer(model=lambda: tuple((unknowns[k], x) for k, x in again()[1]))  # noqa: B023
     return Answer()
 
 
 @functools.lru_cache(20_000)
-def decide(script: str, way: str, effort: int) -> tuple[str, dict[str, str]]:
-    """The answer, and a model if it is sat. No earlier goal can sway a new context."""
+def decide(script: str, way: str, effort: int, asked: tuple[str, ...]) -> tuple[str, list[Any]]:
+    """The answer, and if it is sat the values that are asked for. No earlier goal can sway a new
+    context."""
     z3 = loaded()
     context = z3.Context()
     solver = _solver(z3, context, way)
     solver.set(rlimit=effort, ctrl_c=False)
     solver.from_string(script)
     word = str(checked(solver))
-    model = solver.model() if word == "sat" else []
-    values = ((x.name().removeprefix("i"), model[x]) for x in model if not x.arity())
-    return word, {x: _decimal(z3, value) for x, value in values if _is_number(z3, value)}
+    model = solver.model() if word == "sat" and asked else []
+    given = {x.name().removeprefix("i"): x for x in model}
+    values = ((name, model[given[name]]) for name in asked if name in given)
+    return word, [(name, _decimal(z3, x)) for name, x in values if _is_number(z3, x)]
 
 
 @functools.cache
@@ -120,8 +124,13 @@ def checked(solver: Any) -> Any:
 
 def _solver(z3: Any, context: Any, way: str) -> Any:
     def tactic(name: str, **options: Any) -> Any:
-        return z3.With(z3.Tactic(name, context), ctx=context, **options)
+        plain = z3.Tactic(name, context)
+        return z3.With(plain, ctx=context, **options) if options else plain
 
+    if way == "cells, at once":  # most goals take less time than qfnra-nlsat does to prepare them
+        steps = [tactic("simplify", elim_and=True, blast_distinct=True)]
+        steps += map(tactic, ("propagate-values", "solve-eqs", "elim-term-ite", "tseitin-cnf"))
+        return z3.Then(*steps, tactic("nlsat", factor=False), ctx=context).solver()
     if way == "cells":
         return tactic("qfnra-nlsat").solver()
     if way == "cells, reordered":
@@ -136,5 +145,6 @@ def _is_number(z3: Any, value: Any) -> bool:
 
 
 def _decimal(z3: Any, value: Any) -> str:
-    short = len(str(value)) < 10 or not hasattr(value, "as_decimal")
-    return str(value) if short else value.as_decimal(8).replace("?", "…")
+    exact = "" if z3.is_algebraic_value(value) else value.as_string()
+    short = 0 < len(exact) < 10 or z3.is_int_value(value)
+    return exact if short else value.as_decimal(8).replace("?", "…")
