@@ -6,7 +6,7 @@ claims share, and the TeX of a symbol. Statements and proofs need none of it."""
 from verify.arithmetic import convert, floating, like, rational, working_digits
 from verify.arithmetic.probability import failure_rate, trials
 from verify.arithmetic.real import wrap
-from verify.claims import Conclusions, Hypotheses, Instance
+from verify.claims.record import Conclusions, Hypotheses, Instance
 from verify.logic.anchored import Anchor, Anchored, plain
 from verify.logic.computing import Beyond, indexed
 from verify.logic.evaluation import Points, Valuation

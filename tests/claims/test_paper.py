@@ -6,8 +6,7 @@ import pytest
 
 from verify.arithmetic import InputError
 from verify.claims import Cause, Erratum, Lapse, Paper, Result, Verdict, papers_of
-from verify.claims.accounts import accounts
-from verify.claims.equations import numbers
+from verify.claims.paper import numbers
 from verify.claims.standing import standing
 from verify.sources import check, load
 
@@ -50,7 +49,7 @@ def test_a_file_that_names_its_paper_gets_citations_uses_and_accounts(loaded):
     assert theorem.uses == ("s.lemma1.ii",)
     assert [id for id, c in claims.items() if c.is_main] == ["s.theorem2"]
     assert [c.name for c in claims.values() if c.is_numbered][1:] == ["Theorem 2", "Theorem 3.1"]
-    table = accounts(papers_of(claims.values())["s"], claims.values())
+    table = papers_of(claims.values())["s"].accounts(claims.values())
     assert {number: len(x) for number, x in table.items()} == {"1": 1, "2a": 1, "2b": 1, "3": 0}
     assert str(claims["s.theorem2.repaired"].origin).endswith("mine.py:17")
 

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from verify.claims import papers_of
-from verify.claims.accounts import accounts
 from verify.claims.ids import beneath
 from verify.papers import PAPERS, catalogue
 
@@ -59,7 +58,7 @@ def test_every_step_is_used():
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_every_numbered_equation_is_accounted_for(paper):
-    table = accounts(papers_of(catalogue())[paper], catalogue())
+    table = papers_of(catalogue())[paper].accounts(catalogue())
     assert table
     assert [number for number, entries in table.items() if not entries] == []
 

@@ -24,7 +24,6 @@ from verify.solvers.reps import (
     enclose,
     flat,
     gradient,
-    normalised,
     optimum,
     policy,
     policy_value,
@@ -128,7 +127,7 @@ def test_enclosures_contain_a_far_more_accurate_answer(eta):
 def test_the_optimum_satisfies_the_normalisation():
     M, F = convert((running_example(), KL(Fraction(7))), floating(60))
     v = optimum(running_example(), KL(7), 60).v
-    assert all(map(close, normalised(M, F, [x + 5 for x in v]), v))
+    assert abs(F.level(flat(advantage(M, v)), flat(M.q))) < 1e-55
     assert all(map(close, flat(advantage(M, v)), F.slope(flat(candidate(M, F, v)), flat(M.q))))
     assert max(map(abs, gradient(M, F, v))) < 1e-55
 

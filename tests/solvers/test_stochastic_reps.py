@@ -22,10 +22,11 @@ from verify.papers.reps.instances.simulation import estimated, first_time, solve
 from verify.papers.reps.lemma09_biased_step import lemma9
 from verify.papers.reps.lemma19_sgd_rate import run
 from verify.papers.reps.theory import batches, dual_radius, v, with_kl
+from verify.solvers.accelerated import Geometry
 from verify.solvers.reps import KL, candidate, dual, enclose, flat, gradient, optimum
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.sampling import Sampler, transitions
-from verify.solvers.reps.sgd import Schedule, SimpleSchedule, project, projected_sgd
+from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
 from verify.theories.convex.certificates import listed
 from verify.theories.convex.instances import Box
 
@@ -171,7 +172,7 @@ def test_the_run_of_a_history_takes_the_solvers_steps(c):
         B = weights(empirical(small, counts), R(3), points[-1])
         g = sampled_gradient(small, B, transitions(small)[samples[-1]])
         moved = [x - c / R(t) ** R(1, 2) * y for x, y in zip(points[-1], g)]
-        points.append(project(moved, dual_radius(small, R(3))))
+        points.append(Geometry(1, 2, dual_radius(small, R(3))).project(moved))
     found = Valuation(model, {}).value(run.average(c, 4, h))
     assert _floats(found, 2) == pytest.approx(np.mean([_floats(x, 2) for x in points], axis=0))
 

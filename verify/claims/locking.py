@@ -1,28 +1,33 @@
-"""Taking turns at a file, so that two updates at once lose nothing."""
+"""Updating a file, so that neither an interruption nor two updates at once lose anything."""
 
 import contextlib
 import os
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 
 @contextlib.contextmanager
-def locked(target: Path) -> Iterator[None]:
-    """Hold a lock on a file beside ``target``, and remove that file afterwards."""
+def updating(target: Path) -> Iterator[Callable[[str], None]]:
+    """Hold a lock on ``target``, and give a function that replaces its text whole."""
     from filelock import FileLock
 
-    path = target.with_name(f".{target.name}.lock")
-    while True:
-        with path.open("ab") as opened, FileLock(path):
-            # Whoever waited for a file that has since been removed holds no lock on its successor.
-            try:
-                if not os.path.samestat(os.fstat(opened.fileno()), path.stat()):
-                    continue
-            except FileNotFoundError:
-                continue
-            try:
-                yield
-            finally:
+    lock, draft = (target.with_name(f".{target.name}.{end}") for end in ("lock", "tmp"))
+
+    def write(text: str) -> None:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            file.write(text + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+    lock.touch()  # a folder that does not exist is an error, and is not made
+    with FileLock(lock):
+        try:
+            yield write
+        finally:
+            for path in draft, lock:
                 with contextlib.suppress(OSError):  # Windows keeps a file that is open
                     path.unlink()
-            return

@@ -1,15 +1,36 @@
 """A paper: what gives a set of claims their citations, their names and their equations."""
 
 import re
-from collections.abc import Mapping, Sequence
+import string
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
+from typing import Any, Literal
 
 from verify.arithmetic import InputError
-from verify.claims.equations import Unchecked, numbers
 from verify.claims.errata import names
 
 _NUMBERED = re.compile(r"([a-z]+?)([A-Z]?\d+(?:_\d+)*[a-z]?)")
+_MOST = 10_000
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """A numbered equation that is a definition, or is left out for a stated reason."""
+
+    number: str
+    kind: Literal["definition", "left out"]
+    note: str
+
+
+def defines(number: str, what: str) -> Unchecked:
+    """Equation ``number`` defines or assumes ``what``, and so asserts nothing."""
+    return Unchecked(number, "definition", what)
+
+
+def omits(number: str, reason: str) -> Unchecked:
+    """No claim checks equation ``number``, for ``reason``."""
+    return Unchecked(number, "left out", reason)
 
 
 @dataclass(frozen=True)
@@ -72,6 +93,22 @@ class Paper:
             return any(f"{id}.".startswith(f"{head}.") for head in self.main)
         return _parts(id)[0].startswith("theorem")
 
+    def accounts(self, claims: Iterable[Any]) -> dict[str, list[Any]]:
+        """For each equation, the claims that check it, or else the ``Unchecked`` that says why none
+        does. Naming an equation without its letter accounts for all of its parts."""
+        checked = [
+            (number, claim)
+            for claim in claims
+            if self.has(claim.id) and not claim.is_repair
+            for number in {*claim.equations, *re.findall(r"\.eq(\d+[a-z]?)\b", claim.id)}
+        ]
+        table = {}
+        for number in numbers(self.equations):
+            called = (number, number.rstrip(string.ascii_lowercase))
+            found = [claim for name, claim in checked if name in called]
+            table[number] = found or [x for x in self.unchecked if x.number in called]
+        return table
+
     def _word(self, part: str) -> str:
         if part in self.names:
             return self.names[part]
@@ -83,3 +120,22 @@ class Paper:
 
 def _parts(id: str) -> list[str]:
     return id.split(".")[1:] or [id]
+
+
+def numbers(listed: str) -> list[str]:
+    """The equations that a text lists: "8-10 9a-c A.1" gives 8, 9a, 9b, 9c, 10 and A.1."""
+    parts: dict[str, list[str]] = {}
+    for word in listed.replace(",", " ").replace("–", "-").split():
+        if run := re.fullmatch(r"(.*?)(\d+)-(?:\1)?(\d+)", word):
+            first, last = int(run[2]), int(run[3])
+            if not 0 <= last - first < _MOST:
+                raise InputError(f"{word!r} is no range of 1 to {_MOST} equations")
+            for n in range(first, last + 1):
+                parts.setdefault(f"{run[1]}{n}", [""])
+        elif run := re.fullmatch(r"(.*\d)a-([b-z])", word):
+            parts[run[1]] = list(string.ascii_lowercase.partition(run[2])[0] + run[2])
+        elif re.fullmatch(r"[\w.]+", word):
+            parts.setdefault(word, [""])
+        else:
+            raise InputError(f"{word!r} is no equation: write 7, 1-20, 9a-c or A.1-4")
+    return [number + letter for number, letters in parts.items() for letter in letters]

@@ -9,7 +9,7 @@ import ast
 import inspect
 import sys
 from collections import ChainMap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import Any
@@ -35,21 +35,17 @@ def dropped(function: Callable[..., Any]) -> tuple[str, tuple[str, int]] | None:
         if not isinstance(current, FunctionType) or current in seen:
             continue
         seen.add(current)
-        file = current.__code__.co_filename
-        if is_library(file) or not (tree := definition(current)):
+        (tree, nodes), file = _inside(current), current.__code__.co_filename
+        if not tree:
             continue
-        nodes = list(_inside(tree))
         modules[file] = current.__globals__
         several = _names_of_several(nodes, current)
+        inner = {x.name for x in nodes if isinstance(x, ast.FunctionDef) and _yields(x)}
         local = dict.fromkeys((*current.__code__.co_varnames, *current.__code__.co_cellvars))
         variables = ChainMap(local, closure(current), current.__globals__)
         scope = Scope(file, variables, assignments(tree))
         for node in nodes:
-            if (
-                fault := _fault(node, current, several)
-                or _idle(node, nodes)
-                or _miscomputed(node, scope)
-            ):
+            if fault := _fault(node, current, several, inner) or _miscomputed(node, scope):
                 return fault, (file, getattr(node, "lineno", 0))
             pending.append(_called(node, current))
         if unread := _unread(nodes, current):
@@ -84,7 +80,7 @@ def _scanned(file: str, space: dict[str, Any]) -> tuple[Any, list[dict[str, Any]
             nodes += ast.walk(node)
     several, scope = _names_of_several(nodes, outermost), Scope(file, space, {})
     for node in nodes:
-        joins = isinstance(node, ast.BoolOp) and _fault(node, outermost, several)
+        joins = isinstance(node, ast.BoolOp) and _fault(node, outermost, several, set())
         if fault := joins or _miscomputed(node, scope):
             return (fault, (file, getattr(node, "lineno", 0))), []
     names = [x.module for x in nodes if isinstance(x, ast.ImportFrom) and not x.level]
@@ -129,9 +125,13 @@ def _unread(nodes: list[ast.AST], function: FunctionType) -> ast.Name | None:
     return None
 
 
-def _inside(tree: ast.FunctionDef | ast.Lambda) -> Iterator[ast.AST]:
-    for part in tree.body if isinstance(tree.body, list) else [tree.body]:
-        yield from ast.walk(part)
+def _inside(function: Any) -> tuple[Any, list[ast.AST]]:
+    """The definition of a function of the author's, and all the nodes of its body."""
+    own = isinstance(function, FunctionType) and not is_library(function.__code__.co_filename)
+    if not (tree := own and definition(function)):
+        return None, []
+    body = tree.body if isinstance(tree.body, list) else [tree.body]
+    return tree, [node for part in body for node in ast.walk(part)]
 
 
 def _names_of_several(nodes: list[ast.AST], function: FunctionType) -> set[str]:
@@ -146,13 +146,22 @@ def _names_of_several(nodes: list[ast.AST], function: FunctionType) -> set[str]:
     return {x.id for x in stored} - {x.id for x in stored if x not in assigned}
 
 
-def _fault(node: ast.AST, function: FunctionType, several: set[str]) -> str | None:
-    if isinstance(node, ast.Expr):
-        if _states(node.value, function):
+def _yields(tree: ast.AST) -> bool:
+    return any(isinstance(x, ast.Yield | ast.YieldFrom) for x in ast.walk(tree))
+
+
+def _fault(node: ast.AST, function: FunctionType, several: set[str], inner: set[str]) -> str | None:
+    """``several`` names collections of comparisons, and ``inner`` the generators defined inside."""
+    match node:
+        case ast.Expr(value) if _states(value, function):
             return "this comparison is computed and dropped; put `yield` before it"
-        helper = isinstance(node.value, ast.YieldFrom) and _called(node.value.value, function)
-        if helper and inspect.isgeneratorfunction(helper) and _returns_a_value(helper):
-            return f"`yield from` drops what {helper.__name__} returns; write `yield` alone"
+        case ast.Expr(ast.Call(ast.Name(name))) if name in inner:
+            return f"what {name} yields is dropped; put `yield` before it"
+        case ast.Expr(ast.YieldFrom(call)):
+            helper = _called(call, function)
+            tree = inspect.isgeneratorfunction(helper) and definition(helper)
+            if tree and any(not isinstance(x, ast.Constant) for x in _returned(tree)):
+                return f"`yield from` drops what {helper.__name__} returns; write `yield` alone"
     # `if links:` may only ask whether there are any, but `links and …` drops them.
     joined = node.values[:-1] if isinstance(node, ast.BoolOp) else []
     named = any(isinstance(x, ast.Name) and x.id in several for x in joined)
@@ -164,20 +173,9 @@ def _fault(node: ast.AST, function: FunctionType, several: set[str]) -> str | No
     return None
 
 
-def _idle(node: ast.AST, nodes: list[ast.AST]) -> str | None:
-    """A generator that is defined inside the function, and called to no effect."""
-    match node:
-        case ast.Expr(value=ast.Call(func=ast.Name(id=name))):
-            inner = (x for x in nodes if isinstance(x, ast.FunctionDef) and x.name == name)
-            if any(isinstance(y, ast.Yield | ast.YieldFrom) for x in inner for y in ast.walk(x)):
-                return f"what {name} yields is dropped; put `yield` before it"
-    return None
-
-
 def _states(node: ast.expr, function: FunctionType) -> bool:
-    if _called(node, function) is assume:
-        return True
-    return _compares(node, function) or _gives_several(node, function)
+    is_hypothesis = _called(node, function) is assume
+    return is_hypothesis or _compares(node, function) or _gives_several(node, function)
 
 
 def _compares(node: ast.expr, function: FunctionType, depth: int = 3) -> bool:
@@ -208,11 +206,7 @@ def _compares(node: ast.expr, function: FunctionType, depth: int = 3) -> bool:
 def ordered(function: Callable[..., Any]) -> list[tuple[set[str], tuple[str, int]]]:
     """Each order that a function states between its own parameters or lists that it writes out:
     the parameters' names, and its place. Python orders lists as a dictionary orders words."""
-    function = inspect.unwrap(function)
-    if not isinstance(function, FunctionType) or is_library(function.__code__.co_filename):
-        return []
-    tree = definition(function)
-    nodes = list(_inside(tree)) if tree else []
+    tree, nodes = _inside(function := inspect.unwrap(function))
     given = [x.value for x in nodes if isinstance(x, ast.Yield | ast.Return)]
     given += [tree.body] if isinstance(tree, ast.Lambda) else []
     stored = {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)}
@@ -264,11 +258,6 @@ def _gives_several(node: ast.expr, function: FunctionType, depth: int = 3) -> bo
         return True
     given = [tree.body] if isinstance(tree, ast.Lambda) else _returned(tree)
     return bool(given) and all(_gives_several(x, helper, depth - 1) for x in given)
-
-
-def _returns_a_value(helper: FunctionType) -> bool:
-    tree = definition(helper)
-    return bool(tree and any(not isinstance(x, ast.Constant) for x in _returned(tree)))
 
 
 def _returned(tree: ast.AST) -> list[ast.expr]:

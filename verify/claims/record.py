@@ -151,8 +151,8 @@ class _Uses:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Stated:
-    """What is stated, and how it is proved."""
+class Claim:
+    """A statement and all that is needed to check it. ``claim`` builds one from a function."""
 
     id: str
     """Words joined by dots, of which the first names the paper: ``smith.lemma2``."""
@@ -176,11 +176,7 @@ class Stated:
     origin: Origin | None = None
     """The file and line that state it. It is filled in."""
 
-
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Searched:
-    """How a counterexample is looked for."""
-
+    # How a counterexample is looked for.
     given: Generator
     """Its instances: a strategy such as ``drawn(…)``, a list of dicts, or a function from the
     budget to either."""
@@ -200,11 +196,7 @@ class Searched:
     """Claims of one group run in one process, where they share what they have cached. If
     ``given`` is a function, a long search calls it once a round, and the claims take turns."""
 
-
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Noted:
-    """What a referee notes: where the paper says it, how it is read, and what is wrong with it."""
-
+    # What a referee notes: where the paper says it, how it is read, and what is wrong with it.
     paper: Paper | None = None
     """The paper whose id heads this claim's. Loading fills it in."""
     citation: str = ""
@@ -222,11 +214,6 @@ class Noted:
     lapses: tuple[Lapse, ...] = ()
     """Flaws in its printed proof that no counterexample shows."""
 
-
-@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class Claim(Noted, Searched, Stated):
-    """A statement and all that is needed to check it. ``claim`` builds one from a function."""
-
     def __post_init__(self) -> None:
         if not isinstance(self.id, str) or not re.fullmatch(r"\w[\w-]*(\.[\w-]+)*", self.id):
             raise InputError(f"{self.id!r} is not a claim id: use words joined by dots")
@@ -234,14 +221,10 @@ class Claim(Noted, Searched, Stated):
         self.__dict__.update(equations=names(self.equations), lapses=lapses)
         _require_sound_fields(self)
         if self.constants and not isinstance(self.constants, _Examined):
-            require_named(self.constants, self._functions(), f"{self.id} sets")
-        if foil := self.foil:
-            for name in foil.without:
-                if name not in self.hypotheses:
-                    raise InputError(
-                        f"the foil of {self.id} drops {name!r}, which is no hypothesis"
-                    )
-            require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
+            functions = [self.conclusions, *self.hypotheses.values()]
+            require_named(self.constants, functions, f"{self.id} sets")
+        if self.foil:
+            self._under(self.foil)
         locate(self)
 
     def __repr__(self) -> str:
@@ -312,22 +295,22 @@ class Claim(Noted, Searched, Stated):
 
     def foiled(self, foil: Foil) -> Claim:
         """The false claim that ``foil`` describes."""
-        require_named(foil.constants, self._functions(foil), f"the foil of {self.id} sets")
-        return self._changed(
-            foil=None,
-            conclusions=foil.conclusions or self.conclusions,
-            hypotheses={k: h for k, h in self.hypotheses.items() if k not in foil.without},
-            constants=_Examined({**self.constants, **foil.constants}),
-        )
+        body, kept = self._under(foil)
+        constants = _Examined({**self.constants, **foil.constants})
+        return self._changed(foil=None, conclusions=body, hypotheses=kept, constants=constants)
 
     def _changed(self, **changes: Any) -> Claim:
         kept = {"uses": self.__dict__["_uses"], "constants": _Examined(self.constants)}
         return replace(self, **kept | changes)
 
-    def _functions(self, foil: Foil | None = None) -> list[Callable[..., Any]]:
-        """The body and the hypotheses, of this claim or of its foil."""
-        body = (foil and foil.conclusions) or self.conclusions
-        return [body, *(h for k, h in self.hypotheses.items() if not foil or k not in foil.without)]
+    def _under(self, foil: Foil) -> tuple[Callable[..., Conclusions], Hypotheses]:
+        """The body and the hypotheses of a foil, which must fit them."""
+        if unknown := [name for name in foil.without if name not in self.hypotheses]:
+            raise InputError(f"the foil of {self.id} drops {unknown[0]!r}, which is no hypothesis")
+        body = foil.conclusions or self.conclusions
+        kept = {k: h for k, h in self.hypotheses.items() if k not in foil.without}
+        require_named(foil.constants, [body, *kept.values()], f"the foil of {self.id} sets")
+        return body, kept
 
 
 def _require_sound_fields(claim: Claim) -> None:

@@ -14,6 +14,7 @@ from verify.arithmetic import Evidence
 from verify.claims.slack import KINDS
 
 FORMAT = 1
+_COUNTS = ("instances", "tried", "ties", "evaluations", "lanes", "unsettled")
 
 
 class Verdict(StrEnum):
@@ -194,10 +195,12 @@ def merge(shards: Sequence[Result], expected: int) -> Result:
             slacks[label] = slacks.get(label, slack).joined(slack)
         for name, entry in shard.measured.items():
             best = max if entry["largest"] else min
-            measured[name] = best(measured.get(name, entry), entry, key=_magnitude)
+            both = measured.get(name, entry), entry
+            measured[name] = best(both, key=lambda x: arb(x["value"]).mid())
     # The first shard carries the proof, the foil and the figures; the gravest carries the verdict.
     gravity = {Verdict.REFUTED: 3, Verdict.UNDECIDED: 2, Verdict.VACUOUS: 1}
     gravest = max(shards, key=lambda result: gravity.get(result.verdict, 0))
+    counts: dict[str, Any] = {k: sum(getattr(shard, k) for shard in shards) for k in _COUNTS}
     return replace(
         shards[0],
         verdict=gravest.verdict,
@@ -207,18 +210,9 @@ def merge(shards: Sequence[Result], expected: int) -> Result:
         evidence=gravest.evidence
         if gravest.verdict in (Verdict.REFUTED, Verdict.PROVED)
         else max(Evidence[shard.evidence.upper()] for shard in shards).word,
-        instances=sum(shard.instances for shard in shards),
-        tried=sum(shard.tried for shard in shards),
-        ties=sum(shard.ties for shard in shards),
         slacks=slacks,
         measured=measured,
-        evaluations=sum(shard.evaluations for shard in shards),
-        lanes=sum(shard.lanes for shard in shards),
-        unsettled=sum(shard.unsettled for shard in shards),
         searched=searched,
         empty=empty,
+        **counts,
     )
-
-
-def _magnitude(entry: dict[str, Any]) -> arb:
-    return arb(entry["value"]).mid()

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import functools
-import importlib
 import inspect
-import pkgutil
 import re
 import sys
+from collections import UserDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,6 +16,7 @@ from typing import Any, TypedDict, Unpack
 from verify.arithmetic import InputError, Real
 from verify.arithmetic.formula import Proposition
 from verify.claims.errata import Erratum, Lapse
+from verify.claims.loading import package_modules
 from verify.claims.parameters import accepts
 from verify.claims.proving.default_instances import any_values, can_be_drawn, is_default
 from verify.claims.proving.formula_test import Bind, FormulaTest
@@ -29,13 +29,7 @@ from verify.logic.printing.wording import known_in, lookalike, wording
 from verify.logic.quantifiers import is_sampled
 from verify.logic.statements import Citable, Lemma, Scope, Write
 
-_UNNOTED: dict[str, Any] = {
-    "proof": None,
-    "foil": None,
-    "step_of": "",
-    "lapses": (),
-    "erratum": None,
-}
+_UNNOTED = {"proof": None, "foil": None, "step_of": "", "lapses": (), "erratum": None}
 _PARTIAL = (
     "was tested on its own instances only, and not on the whole range of its variables: a function "
     "of vectors or of truths cannot be drawn."
@@ -204,28 +198,19 @@ class Theorem(Claim, Citable):
         return _derived(lemma, changes.pop("bind", getattr(test, "bind", None))) | changes
 
 
-class _Hypotheses(Mapping[str, FormulaTest]):
+class _Hypotheses(UserDict[str, FormulaTest]):
     """A statement's hypotheses as tests. It is not written out until one of them is asked for."""
 
     def __init__(self, lemma: Lemma, bind: Bind | None) -> None:
         self._lemma, self._bind = lemma, bind
 
     @functools.cached_property
-    def _tests(self) -> dict[str, FormulaTest]:
+    def data(self) -> dict[str, FormulaTest]:  # type: ignore[override]
         try:
             names = list(self._lemma.statement.hypotheses)
         except InputError:  # the test of its conclusions says why
             names = []
         return {name: FormulaTest(self._lemma, self._bind, name) for name in names}
-
-    def __getitem__(self, name: str) -> FormulaTest:
-        return self._tests[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._tests)
-
-    def __len__(self) -> int:
-        return len(self._tests)
 
 
 def _with_defaults(write: Write, constants: Mapping[str, Any]) -> Any:
@@ -344,9 +329,7 @@ def _line_as_claim(claim: Any, line: Proposition) -> Callable[[], Claim]:
 
 def library() -> Iterator[Lemma]:
     """The public lemmas of the library, and of the theories that are in use."""
-    package = "verify.logic.library"
-    for found in pkgutil.iter_modules(importlib.import_module(package).__path__):
-        importlib.import_module(f"{package}.{found.name}")
+    package_modules(package := "verify.logic.library")
     for name in sorted(x for x in sys.modules if x.startswith((package, "verify.theories."))):
         for key, value in vars(sys.modules[name]).items():
             if isinstance(value, Lemma) and value.write.__module__ == name and key[0] != "_":

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from verify.arithmetic import InputError
-from verify.claims.locking import locked
+from verify.claims.locking import updating
 from verify.claims.results import Result
 from verify.search.tape import Draw, Script, Tape
 
@@ -93,15 +93,12 @@ def keep(path: Path | str, results: Iterable[Result]) -> None:
     """Record each result's counterexample and tightest instances. Other claims' entries stay."""
     path = Path(path)
     try:
-        with locked(path):
+        with updating(path) as write:
             kept = dict(read(path))
             for result in results:
                 if words := _worth_keeping(result, kept.get(result.id, [])):
                     kept[result.id] = words
-            draft = path.with_name(f"{path.name}.new")
-            document = {"format": FORMAT, "corpus": dict(sorted(kept.items()))}
-            draft.write_text(json.dumps(document, indent=1) + "\n", encoding="utf-8")
-            draft.replace(path)
+            write(json.dumps({"format": FORMAT, "corpus": dict(sorted(kept.items()))}, indent=1))
     except OSError as error:
         raise InputError(f"cannot write the corpus {path}: {error.strerror}") from None
 

@@ -8,7 +8,7 @@ Whatever policy π it stops at, V^π ≤ V* ≤ V^π + max A^π / (1 − γ). On
 on enclosures it is added to the answer, which therefore contains V* even where actions tie.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -45,28 +45,20 @@ def deterministic_policy(M: Model, actions: Sequence[int]) -> Table:
     return tuple(tuple([row.get(a, zero) for a in range(n)]) for n, row in zip(M.shape, rows))
 
 
-def policy_iteration(
-    M: Model, start: Sequence[int] | None = None
-) -> Iterator[tuple[tuple[int, ...], Evaluation]]:
-    """Ever better actions, each with its evaluation, from ``start`` or else from a greedy guess."""
-    actions = greedy(M.evaluate(uniform_policy(M)).Q) if start is None else tuple(start)
-    e = M.evaluate(deterministic_policy(M, actions))
-    rising = 1  # in lanes, 0 for each that has once failed to rise
-    while True:
-        yield actions, e
-        better = greedy(e.Q)
-        if not any(anywhere(new != old) for new, old in zip(better, actions)):
-            return
-        following = M.evaluate(deterministic_policy(M, better))
-        gain = _middle(sum(new - old for new, old in zip(following.V, e.V)))
-        if not anywhere((rising := where(gain > 0, rising, 0)) > 0):
-            return
-        actions, e = better, following
-
-
 def optimal(M: Model, start: Sequence[int] | None = None) -> Optimum:
     """V* and Q* in the number type of ``M``. A good ``start`` saves time, and changes no value."""
-    *_, (actions, e) = policy_iteration(M, start)
+    actions = greedy(M.evaluate(uniform_policy(M)).Q) if start is None else tuple(start)
+    e, rising = M.evaluate(deterministic_policy(M, actions)), 1
+    while True:
+        better = greedy(e.Q)
+        if not any(anywhere(new != old) for new, old in zip(better, actions)):
+            break
+        following = M.evaluate(deterministic_policy(M, better))
+        rise = _middle(sum(new - old for new, old in zip(following.V, e.V)))
+        # In lanes, ``rising`` is 0 for each that has once failed to rise.
+        if not anywhere((rising := where(rise > 0, rising, 0)) > 0):
+            break
+        actions, e = better, following
     if type(M.gamma) is not Real or laned(*e.V):
         return Optimum(e.V, e.Q, actions, e)
     others = [A for row, chosen in zip(e.A, actions) for a, A in enumerate(row) if a != chosen]

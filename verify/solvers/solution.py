@@ -13,6 +13,7 @@ from verify.mdp import MDP, Model, Table
 from verify.solvers import reps
 from verify.solvers.optimal import deterministic_policy
 from verify.solvers.policy_gradient import natural_pg, softmax_pg
+from verify.solvers.reps.objectives import require_positive_q
 
 METHODS = ("optimal", "pg", "npg", "reps")
 STEPS = 200
@@ -117,9 +118,7 @@ def _gradient(
 
 
 def _reps(M: MDP, F: reps.Regulariser, steps: int | None, digits: int, watch: Watch) -> Solution:
-    for s, a in M.pairs:
-        if not M.q[s][a]:
-            raise InputError(f"REPS needs q > 0, but q is 0 at state {s}, action {a}")
+    require_positive_q(M)
     if steps is None:
         if M.S > MAX_REPS_STATES:
             raise InputError(

@@ -8,7 +8,6 @@ from docutils import nodes
 from sphinx import addnodes
 
 from verify.claims import Claim
-from verify.claims.accounts import accounts
 from verify.logic.printing.parsing import TAG
 from verify.sphinx.checks import Checks, label, link_to, paper_of
 from verify.sphinx.elements import inline, joined, prose, summary, table
@@ -29,7 +28,7 @@ def equations(checks: Checks, paper: str) -> list[nodes.Node]:
             return checks.verdict(x.id)
         return nodes.inline("", "", nodes.emphasis("", f"{x.kind.capitalize()}: "), *inline(x.note))
 
-    if not (found := accounts(checks.paper(paper), checks.claims.values())):
+    if not (found := checks.paper(paper).accounts(checks.claims.values())):
         return prose("The paper lists no numbered equations.")
     rows = [
         [

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from verify.arithmetic import InputError
 from verify.claims.ids import order
 from verify.claims.ledger.changes import Differences, compare, is_finite
 from verify.claims.ledger.fingerprint import Entry
-from verify.claims.locking import locked
+from verify.claims.locking import updating
 from verify.claims.results import Result
 
 FORMAT = 3
@@ -80,9 +79,9 @@ class Ledger:
                     raise InputError(f"{self.path}: {cause}; the old ledger stands")
         try:
             # Two updates at once would each write back what the other had not yet added.
-            with locked(self._target):
+            with updating(self._target) as write:
                 differences, kept = self._compare(entries, selected)
-                self._write(kept)
+                write(_laid_out({"format": FORMAT, "mdp": self.mdp, "claims": kept}, 3))
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}; the old ledger stands") from None
         return differences
@@ -139,20 +138,6 @@ class Ledger:
 
     def _damaged(self, cause: str) -> InputError:
         return InputError(f"{self.path}: not a sound ledger ({cause}); it was left untouched")
-
-    def _write(self, entries: Mapping[str, Entry]) -> None:
-        document = {"format": FORMAT, "mdp": self.mdp, "claims": entries}
-        draft = self._target.with_name(f".{self._target.name}.{os.getpid()}.tmp")
-        try:
-            with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.write(_laid_out(document, 3) + "\n")
-                file.flush()
-                os.fsync(file.fileno())
-            if self._target.exists():
-                shutil.copymode(self._target, draft)
-            draft.replace(self._target)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _laid_out(data: Any, depth: int, indent: str = "") -> str:

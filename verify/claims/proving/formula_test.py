@@ -172,7 +172,7 @@ def _require_all_yielded(write: Any) -> None:
     found, tree = dropped(write), definition(write)
     for node in ast.walk(tree) if tree else ():
         match node:
-            case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if name in logic.__all__:
+            case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if name in vars(logic)["__all__"]:
                 found = f"this {name}(…) is dropped; put `yield` before it", (file, node.lineno)
     if found:
         error = Unreadable(found[0])

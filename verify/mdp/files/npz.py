@@ -1,10 +1,10 @@
 """npz: arrays ``P`` and ``R`` in pymdptoolbox's or QuantEcon's layout, and never a pickle."""
 
 import contextlib
+import math
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ _DAMAGE = (
 
 
 def read_npz(path: Path, gamma: Any, layout: str | None, note: Note) -> MDP:
-    arrays = _arrays(path)
+    arrays, strays = _arrays(path)
     for name in "P", "R":
         if name.lower() not in arrays:
             raise InputError(f"it has no array {name!r}")
@@ -33,9 +33,8 @@ def read_npz(path: Path, gamma: Any, layout: str | None, note: Note) -> MDP:
     S = P.shape[2]
     fits = [name for name, axis in (("ass", 1), ("sas", 0)) if P.shape[axis] == S]
     if not fits or (layout and layout not in fits):
-        wanted = {"ass": "(A, S, S)", "sas": "(S, A, S)"}.get(
-            layout or "", "(A, S, S) or (S, A, S)"
-        )
+        shapes = {"ass": "(A, S, S)", "sas": "(S, A, S)"}
+        wanted = shapes.get(layout or "", " or ".join(shapes.values()))
         raise InputError(f"P has shape {P.shape}, not {wanted}")
     if not layout and len(fits) == 2 and S > 1:
         raise InputError(
@@ -49,40 +48,35 @@ def read_npz(path: Path, gamma: Any, layout: str | None, note: Note) -> MDP:
     discount = arrays["gamma"][()] if gamma is None and "gamma" in arrays else gamma
     mu, q = arrays.get("mu"), arrays.get("q")
     M = make_mdp(P, R, discount, mu=mu, q=q, layout=layout, note=note)
-    examine(M, dict(_strays(path, S * A)), {"mu": mu, "q": q, "gamma": gamma}, note)
+    examine(M, strays, {"mu": mu, "q": q, "gamma": gamma}, note)
     return M
 
 
-def _strays(path: Path, pairs: int) -> Iterator[tuple[str, Any]]:
-    """The other arrays. One that is damaged, or too large for a distribution, is given as None."""
+def _arrays(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The arrays that we know, and the others as lists. Of those, one that is damaged, or too large
+    for a distribution, is given as None."""
     from numpy.lib.format import read_array
 
-    with zipfile.ZipFile(path) as archive:
-        for entry in archive.infolist():
-            if (name := entry.filename.removesuffix(".npy")) not in _KNOWN:
-                value = None
-                if entry.file_size <= 1024 + 64 * pairs:
-                    with contextlib.suppress(*_DAMAGE), archive.open(entry) as file:
-                        value = read_array(file, allow_pickle=False).squeeze().tolist()
-                yield name, value
+    def read(name: str) -> Any:
+        with archive.open(entries[name]) as file:
+            return read_array(file, allow_pickle=False)
 
-
-def _arrays(path: Path) -> dict[str, Any]:
-    from numpy.lib.format import read_array
-
-    arrays = {}
-    member = ""
+    arrays, member = {}, ""
     try:
         with zipfile.ZipFile(path) as archive:
-            entries = [e for e in archive.infolist() if e.filename.removesuffix(".npy") in _KNOWN]
-            if (size := sum(entry.file_size for entry in entries)) > MAX_UNPACKED:
-                raise InputError(
-                    f"it unpacks to {size:,} bytes, past the limit of {MAX_UNPACKED:,}"
-                )
-            for entry in sorted(entries, key=lambda e: e.filename, reverse=True):
-                member = entry.filename.removesuffix(".npy")
-                with archive.open(entry) as file:
-                    arrays[member.lower()] = read_array(file, allow_pickle=False)
+            entries = {x.filename.removesuffix(".npy"): x for x in archive.infolist()}
+            known = sorted(entries.keys() & _KNOWN, reverse=True)
+            if (size := sum(entries[name].file_size for name in known)) > MAX_UNPACKED:
+                limit = f"the limit of {MAX_UNPACKED:,}"
+                raise InputError(f"it unpacks to {size:,} bytes, past {limit}")
+            for member in known:
+                arrays[member.lower()] = read(member)
+            pairs = math.prod(arrays["p"].shape[:2]) if "p" in arrays else 0
+            strays = dict.fromkeys(name for name in entries if name not in _KNOWN)
+            for name in strays:
+                if entries[name].file_size <= 1024 + 64 * pairs:
+                    with contextlib.suppress(*_DAMAGE):
+                        strays[name] = read(name).squeeze().tolist()
     except InputError:
         raise
     except _DAMAGE as error:
@@ -91,4 +85,4 @@ def _arrays(path: Path) -> dict[str, Any]:
         what = f"the array {member}" if member else "the archive"
         cause = " ".join(str(error).split())
         raise InputError(f"{what} is damaged or truncated ({cause})") from None
-    return arrays
+    return arrays, strays

@@ -15,16 +15,11 @@ from verify.solvers.reps.objectives import (
     candidate,
     dual,
     flat,
-    flow_residual,
     gradient,
-    lagrangian,
-    normalised,
     policy,
     policy_value,
     primal,
-    tabulated,
 )
-from verify.solvers.reps.regularisers import KL, Regulariser, Vector
+from verify.solvers.reps.regularisers import KL, Regulariser, Tsallis, Vector
 from verify.solvers.reps.sampling import Sampler, transitions
 from verify.solvers.reps.sgd import Iterate, Schedule, SimpleSchedule, projected_sgd
-from verify.solvers.reps.tsallis import Tsallis

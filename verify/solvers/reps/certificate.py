@@ -11,6 +11,7 @@ most ‖(1 − γ)μ − Eλ‖₁ / (1 − γ), since (I − γP_πᵀ)⁻¹ ha
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from verify.arithmetic import (
     DIGITS,
@@ -37,10 +38,10 @@ from verify.solvers.reps.objectives import (
     flow_residual,
     policy,
     primal,
+    require_positive_q,
     tabulated,
 )
-from verify.solvers.reps.regularisers import Regulariser, Vector
-from verify.solvers.reps.tsallis import Tsallis
+from verify.solvers.reps.regularisers import Regulariser, Tsallis, Vector
 
 
 @dataclass(frozen=True)
@@ -133,12 +134,10 @@ def enclose(M: MDP, F: Regulariser, digits: int | None = None) -> Enclosure:
     """Enclose the optimum to ``digits`` digits, by default the working ones."""
     digits = digits or working_digits()
     M, F = convert((M, F), Real)
-    M, F = replace(M, gamma=Real(M.gamma)), replace(F, eta=Real(F.eta))  # type: ignore[type-var]
+    M, F = replace(M, gamma=Real(M.gamma)), replace(F, eta=Real(F.eta))
     if not F.eta > 0:
         raise InputError(f"REPS needs η > 0, not {F.eta}")
-    for s, a in M.pairs:
-        if not M.q[s][a] > 0:
-            raise InputError(f"REPS needs q > 0, but q is {M.q[s][a]} at state {s}, action {a}")
+    require_positive_q(M)
     # Digits are lost in ηA^v, in the constant 1/η, and in each division by 1 − γ.
     horizon = _decades(1 - M.gamma)
     scale = _decades(F.eta) + _decades(1 + norm(flat(M.r), math.inf))
@@ -150,17 +149,10 @@ def enclose(M: MDP, F: Regulariser, digits: int | None = None) -> Enclosure:
     with precision(working):
         tolerance = Real(10) ** -wanted
         reached = _reachable(M)
-        v = dict(zip(reached, _minimiser(_restricted(M, reached), F, tolerance)))
-        if len(reached) < M.S:
-            high = _negligible(M, F, list(v.values()), tolerance)
-            return _certified(M, F, [v.get(s, high) for s in range(M.S)], reached, working)
-        return _certified(M, F, list(v.values()), reached, working)
-
-
-def _minimiser(M: MDP, F: Regulariser, tolerance: Real) -> list[Real]:
-    if isinstance(F, Tsallis):
-        return interior_minimiser(M, F, tolerance)
-    return minimiser(M, Real(F.eta), tolerance)
+        solver: Any = interior_minimiser if isinstance(F, Tsallis) else minimiser
+        v = dict(zip(reached, solver(_restricted(M, reached), F, tolerance)))
+        high = _negligible(M, F, list(v.values()), tolerance) if len(reached) < M.S else 0
+        return _certified(M, F, [v.get(s, high) for s in range(M.S)], reached, working)
 
 
 def _certified(M: MDP, F: Regulariser, v: Vector, reached: list[int], digits: int) -> Enclosure:

@@ -6,7 +6,7 @@ iterates to those of ``descent``. Nothing here is certified: a claim encloses wh
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,7 @@ from verify.mdp import MDP
 from verify.solvers.compiling import compiled
 from verify.solvers.reps.descent import smoothness
 from verify.solvers.reps.objectives import columns, flat
-from verify.solvers.reps.regularisers import Regulariser
-from verify.solvers.reps.tsallis import Tsallis
+from verify.solvers.reps.regularisers import Regulariser, Tsallis
 
 Array: TypeAlias = NDArray[np.float64]
 
@@ -35,27 +34,15 @@ def compiled_descent(
     box = math.inf if radius is None else float(radius)
     y, z, done = np.zeros(M.S), np.zeros(M.S), 0
     for t in times:
-        _advance(E, r, q, b, eta, power, L, box, y, z, done, t)
+        _advance((E, r, q, b, eta, power, L, box), y, z, done, t)
         done = t
         yield tuple(y.tolist())
 
 
 @compiled
-def _advance(
-    E: Array,
-    r: Array,
-    q: Array,
-    b: Array,
-    eta: float,
-    power: float,
-    L: float,
-    box: float,
-    y: Array,
-    z: Array,
-    start: int,
-    stop: int,
-) -> None:
+def _advance(problem: tuple[Any, ...], y: Array, z: Array, start: int, stop: int) -> None:
     """Take y and z from step ``start`` to step ``stop``, in place."""
+    E, r, q, b, eta, power, L, box = problem
     pairs, S = E.shape
     x, g, u, lam = np.empty(S), np.empty(S), np.empty(pairs), np.empty(pairs)
     level = math.inf

@@ -11,8 +11,7 @@ from verify.arithmetic import Number, maximum
 from verify.mdp import MDP
 from verify.solvers.accelerated import Geometry, Iterate, accelerated_descent
 from verify.solvers.reps.objectives import gradient
-from verify.solvers.reps.regularisers import Regulariser
-from verify.solvers.reps.tsallis import Tsallis
+from verify.solvers.reps.regularisers import Regulariser, Tsallis
 
 
 def smoothness(M: MDP, F: Regulariser) -> Number:

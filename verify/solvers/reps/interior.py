@@ -23,8 +23,7 @@ from verify.arithmetic import Real, Undecided, working_digits
 from verify.arithmetic.real import wrap
 from verify.mdp import MDP
 from verify.solvers.reps.objectives import columns, flat
-from verify.solvers.reps.regularisers import Vector
-from verify.solvers.reps.tsallis import Tsallis
+from verify.solvers.reps.regularisers import Tsallis, Vector
 
 _STEPS_PER_DIGIT = 8
 _SMALL = 40

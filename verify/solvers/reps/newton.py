@@ -24,7 +24,7 @@ from verify.arithmetic import Real, Undecided, convert, floating, working_digits
 from verify.arithmetic.real import wrap
 from verify.mdp import MDP
 from verify.solvers.reps.objectives import columns, flat, policy
-from verify.solvers.reps.regularisers import Vector
+from verify.solvers.reps.regularisers import KL, Vector
 
 _PATH_TOLERANCE = 1e-8
 _PATH_STEPS = 1000
@@ -47,9 +47,9 @@ class _Point:
         return all(abs(g) <= tolerance * out for g, out in zip(self.gradient, self.outflow))
 
 
-def minimiser(M: MDP, eta: Real, tolerance: Real) -> list[Real]:
+def minimiser(M: MDP, F: KL, tolerance: Real) -> list[Real]:
     """A v whose flows balance to within ``tolerance``. Every state of M must be reachable."""
-    dual, scale = _Dual(M), eta.ball.mid()
+    dual, scale = _Dual(M), Real(F.eta).ball.mid()
     target = [q.log() + scale * r for q, r in zip(_midpoints(flat(M.q)), _midpoints(flat(M.r)))]
     start = [x.log() for x in dual.first_visitation()]
     change = _moved(target, arb(-1), start)

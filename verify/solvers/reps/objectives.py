@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TypeVar
 
-from verify.arithmetic import Number, dot, flat
+from verify.arithmetic import InputError, Number, dot, flat
 from verify.mdp import MDP, Table
 from verify.solvers.reps.regularisers import Regulariser, Vector
 
@@ -49,12 +49,6 @@ def primal(M: MDP, F: Regulariser, lam: Table) -> Number:
     return dot(flat(lam), flat(M.r)) - F.value(flat(lam), flat(M.q))
 
 
-def lagrangian(M: MDP, F: Regulariser, lam: Table, v: Vector) -> Number:
-    """J_L(λ, v)."""
-    gain = dot(flat(lam), flat(advantage(M, v)))
-    return (1 - M.gamma) * dot(M.mu, v) + gain - F.value(flat(lam), flat(M.q))
-
-
 def dual(M: MDP, F: Regulariser, v: Vector) -> Number:
     """J_D(v). Adding a constant to v leaves it unchanged."""
     return (1 - M.gamma) * dot(M.mu, v) + F.conjugate(flat(advantage(M, v)), flat(M.q))
@@ -81,7 +75,7 @@ def policy_value(M: MDP, F: Regulariser, pi: Table) -> Number:
     return primal(M, F, M.evaluate(pi).visitation)
 
 
-def normalised(M: MDP, F: Regulariser, v: Vector) -> list[Number]:
-    """The shift of v for which A^v = ∇F(λ^v) wherever λ^v > 0, as in (15) and (46)."""
-    shift = F.level(flat(advantage(M, v)), flat(M.q)) / (1 - M.gamma)
-    return [x + shift for x in v]
+def require_positive_q(M: MDP) -> None:
+    for s, a in M.pairs:
+        if not M.q[s][a] > 0:
+            raise InputError(f"REPS needs q > 0, but q is {M.q[s][a]} at state {s}, action {a}")

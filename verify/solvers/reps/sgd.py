@@ -102,11 +102,6 @@ class Iterate:
     sample: Transition
 
 
-def project(x: Vector, D: Number) -> list[Number]:
-    """The nearest point of the box ‖x‖∞ ≤ D."""
-    return [maximum(-D, minimum(entry, D)) for entry in x]
-
-
 def projected_sgd(
     schedule: Schedule, seed: int = 0, number: Callable[[Any], Number] | None = None
 ) -> Iterator[Iterate]:
@@ -123,8 +118,8 @@ def projected_sgd(
 
 
 def _descent(schedule: Schedule, sampler: Sampler) -> Iterator[Iterate]:
-    M, possible = schedule.M, transitions(schedule.M)
-    v = total = [schedule.D * 0] * M.S
+    M, D, possible = schedule.M, schedule.D, transitions(schedule.M)
+    v = total = [D * 0] * M.S
     counts = nothing = [0] * len(possible)
     for t in count(1):
         n = schedule.samples(t, v)
@@ -136,7 +131,7 @@ def _descent(schedule: Schedule, sampler: Sampler) -> Iterator[Iterate]:
         total = [x + y for x, y in zip(total, v)]
         yield Iterate(t, v, [x / t for x in total], n, B, g, sample)
         tau = schedule.tau(t)
-        v = project([x - tau * y for x, y in zip(v, g)], schedule.D)
+        v = [maximum(-D, minimum(x - tau * y, D)) for x, y in zip(v, g)]
 
 
 def _ceiling(x: Number) -> int:

@@ -12,9 +12,8 @@ The level ν makes Σλ(u) = 1. The paper's x* is 1/(η(α − 1)) − ν.
 from dataclasses import dataclass
 from fractions import Fraction
 
-from verify.arithmetic import InputError, Number, Real, Undecided, dot, maximum, minimum
+from verify.arithmetic import InputError, Number, Real, Undecided, Vector, dot, maximum, minimum
 from verify.arithmetic.dual import Dual
-from verify.solvers.reps.regularisers import Vector
 
 _EXACT_POWER = 8
 """A higher power of a rational is enclosed: as α → 1 the exact one has thousands of digits."""

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from verify.arithmetic import Real, convert, dot, flat, maximum
 from verify.arithmetic.lanes import argmax
 from verify.arithmetic.strategies import picked
-from verify.claims import About, Instance
+from verify.claims import About
 from verify.claims.parameters import call
 from verify.claims.proving.default_instances import Plan, drawn_for
 from verify.claims.proving.formula_test import ALSO_AT
+from verify.claims.record import Instance
 from verify.logic import assume
 from verify.logic.computing import Beyond, Undefined, indexed
 from verify.logic.kernel.terms import kind_of, sort

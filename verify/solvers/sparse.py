@@ -1,19 +1,36 @@
-"""Policy evaluation and policy iteration in fixed point: the integer n stands for n · unit."""
+"""Certified values of large exact MDPs, at about the cost of uncertified ones.
+
+A linear system is solved in float64, and the answer refined with residuals taken in integers. The
+Bellman operators contract by γ, so for any vector v
+
+    ‖v − V^π‖∞ ≤ ‖T^π v − v‖∞ / (1 − γ)    and    ‖v − V*‖∞ ≤ ‖T* v − v‖∞ / (1 − γ).
+
+The last residual is therefore the certificate, and nothing rests on the floating-point solves.
+Numbers are in fixed point: the integer n stands for n · unit.
+"""
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import linalg
 
 from verify.arithmetic import DIGITS, InputError, Number, convert, floating, rational
 from verify.mdp import MDP, Evaluation, Table
-from verify.solvers.sparse.refinement import Integers, largest, refine, rough_solver
 
+Integers: TypeAlias = Any
+"""A numpy array of Python integers."""
+
+_DENSE = 200
+_DIRECT = 2000
+_FLOAT_BITS = 60
 MAX_DENSE_STATES = 1000
 """Where γ is too near 1 for float64, a dense solve in high precision takes its place."""
 
@@ -65,7 +82,7 @@ class SparseMDP:
         self._scale = math.ceil(digits * math.log2(10)) + 2 * self._horizon.bit_length() + 32
         self._scale += max(0, -min(sizes, default=0))
         self._r = np.array([(r.numerator << self._scale) // r.denominator for r in rewards], object)
-        self._weight_bits = (largest(self._r) * self._horizon * max(M.shape)).bit_length() + 8
+        self._weight_bits = (_largest(self._r) * self._horizon * max(M.shape)).bit_length() + 8
         self._weight_bits = max(self._weight_bits, self._scale)
 
     def values(self, pi: Table) -> Certified:
@@ -79,16 +96,17 @@ class SparseMDP:
         """
         actions = self._scout(watch)
         while True:
-            v, error = self._values(self._deterministic(actions))
+            pi = [[int(a == b) for a in range(n)] for n, b in zip(self.shape, actions.tolist())]
+            v, error = self._values(pi)
             Q = self._backup(v)
             best = np.maximum.reduceat(Q, self._first[:-1])
             # A gain above the error of v is real, so the iteration cannot cycle among ties.
             doubt = 2 * (error + _ROUNDING) * (self._horizon + 1)
             gains = best - Q[self._first[:-1] + actions] > doubt
-            watch(self._radius(largest(best - v)))
+            watch(self._radius(_largest(best - v)))
             if not gains.any():
                 chosen = self._first_where(Q >= best[self._state] - doubt)
-                return self._certified(v, largest(best - v), tuple(chosen.tolist()))
+                return self._certified(v, _largest(best - v), tuple(chosen.tolist()))
             actions = np.where(gains, self._first_where(Q == best[self._state]), actions)
 
     def evaluate(self, pi: Table) -> Evaluation:
@@ -108,18 +126,19 @@ class SparseMDP:
         weights, P = self._chain(pi)
 
         def residual(v: Integers) -> Integers:
-            return self._mix(weights * self._backup(v)) - v
+            mixed = np.add.reduceat(weights * self._backup(v), self._first[:-1])
+            return (mixed >> self._weight_bits) - v
 
-        v, error = refine(residual, rough_solver(P, float(self.M.gamma)), self._zeros(), 2**8)
+        v, error = _refine(residual, P, float(self.M.gamma), 2**8)
         if error > 2**16:
-            v = self._fixed(self._dense(pi).V, self._scale)
-            error = largest(residual(v))
+            v = _fixed(self._dense(pi).V, self._scale)
+            error = _largest(residual(v))
         return v, error
 
     def _visitation(self, pi: Table) -> Sequence[Number]:
         weights, P = self._chain(pi)
         gamma = self._discount
-        inflow = self._fixed([(1 - gamma) * m for m in self.M.mu], self._scale)
+        inflow = _fixed([(1 - gamma) * m for m in self.M.mu], self._scale)
         counts = np.diff(self._starts)
 
         def residual(d: Integers) -> Integers:
@@ -132,7 +151,7 @@ class SparseMDP:
             return total
 
         rounding = 2**8 + 2 * len(self._targets)
-        d, error = refine(residual, rough_solver(P.T, float(gamma)), self._zeros(), rounding)
+        d, error = _refine(residual, P.T, float(gamma), rounding)
         if error > 2**8 * rounding:
             return [self._mpf(x) for x in self._dense(pi).d]
         # What is below the error of the solve is no visitation at all: the state is unreachable.
@@ -149,7 +168,7 @@ class SparseMDP:
 
     def _chain(self, pi: Table) -> tuple[Integers, sparse.csr_array]:
         """π in fixed point, and P_π in float64."""
-        weights = self._fixed([p for row in pi for p in row], self._weight_bits)
+        weights = _fixed([p for row in pi for p in row], self._weight_bits)
         rough = (weights / (1 << self._weight_bits)).astype(float)
         mixing = sparse.csr_array((rough, np.arange(len(rough)), self._first))
         return weights, mixing @ self._P
@@ -157,7 +176,7 @@ class SparseMDP:
     def _scout(self, watch: Callable[[Fraction], None]) -> np.ndarray:
         """Actions that float64 takes for optimal."""
         gamma = min(float(self.M.gamma), 1 - 1e-9)
-        r = (self._r / (largest(self._r) or 1)).astype(float)
+        r = (self._r / (_largest(self._r) or 1)).astype(float)
         Q, actions = r, np.zeros(self.M.S, int)
         for round in range(self.M.S + 100):
             best = np.maximum.reduceat(Q, self._first[:-1])
@@ -166,10 +185,10 @@ class SparseMDP:
             if round and not gains.any():
                 break
             if round:
-                watch(Fraction(advantage.max()) * self._radius(largest(self._r)))
+                watch(Fraction(advantage.max()) * self._radius(_largest(self._r)))
             actions = np.where(gains, self._first_where(Q == best[self._state]), actions)
             chosen = self._first[:-1] + actions
-            Q = r + gamma * (self._P @ rough_solver(self._P[chosen], gamma)(r[chosen]))
+            Q = r + gamma * (self._P @ _rough_solver(self._P[chosen], gamma)(r[chosen]))
             # A few sweeps cost less than a solve, and carry value many states further.
             for _ in range(20 if round % 2 else 0):
                 Q = r + gamma * (self._P @ np.maximum.reduceat(Q, self._first[:-1]))
@@ -179,27 +198,6 @@ class SparseMDP:
         """In each state, the first action that ``mask`` marks."""
         pairs = np.where(mask, np.arange(len(mask)), len(mask))
         return np.minimum.reduceat(pairs, self._first[:-1]) - self._first[:-1]
-
-    def _deterministic(self, actions: np.ndarray) -> Table:
-        return [[int(a == b) for a in range(n)] for n, b in zip(self.shape, actions.tolist())]
-
-    def _mix(self, weighted: Integers) -> Integers:
-        return np.add.reduceat(weighted, self._first[:-1]) >> self._weight_bits
-
-    def _zeros(self) -> Integers:
-        return np.zeros(self.M.S, object)
-
-    @staticmethod
-    def _fixed(numbers: Sequence[Any], bits: int) -> Integers:
-        return np.array(
-            [
-                int(x.context.ldexp(x, bits))
-                if hasattr(x, "context")
-                else (x.numerator << bits) // x.denominator
-                for x in numbers
-            ],
-            object,
-        )
 
     def _floating(self, x: Integers) -> list[Number]:
         mpf: Any = type(self.gamma)
@@ -211,3 +209,53 @@ class SparseMDP:
 
     def _radius(self, residual: int) -> Fraction:
         return Fraction(residual + _ROUNDING, 1 << self._scale) / (1 - self._discount)
+
+
+def _rough_solver(P: Any, gamma: float) -> Callable[[Any], Any]:
+    """b ↦ (I − γP)⁻¹ b in float64. It gives NaN where the matrix is singular in float64."""
+    S = P.shape[0]
+    with suppress(np.linalg.LinAlgError, RuntimeError):
+        if S <= _DENSE:
+            return np.linalg.inv(np.eye(S) - gamma * P.toarray()).__matmul__
+        matrix = sparse.csc_array(sparse.identity(S) - gamma * P)
+        # A large chain that mixes fast fills its LU factors in, and is easy for a Krylov method.
+        # One that mixes slowly has the structure that keeps them sparse.
+        krylov = partial(linalg.gmres, matrix, rtol=1e-7, restart=50, maxiter=4)
+        if S > _DIRECT and krylov(np.cos(np.arange(S)))[1] == 0:
+            return lambda b: krylov(b)[0]
+        return linalg.splu(matrix).solve
+    return lambda b: np.full(S, np.nan)
+
+
+def _refine(
+    residual: Callable[[Integers], Integers], P: Any, gamma: float, tolerance: int
+) -> tuple[Integers, int]:
+    """Solve (I − γP) x = b until ‖residual(x)‖∞ ≤ tolerance, or stalls. Gives x and that norm."""
+    rough, x = _rough_solver(P, gamma), np.zeros(P.shape[0], object)
+    r = residual(x)
+    size = _largest(r)
+    best, stalls = (x, size), 0
+    while size > tolerance and stalls < 3:
+        shift = max(0, size.bit_length() - _FLOAT_BITS)
+        with np.errstate(all="ignore"):
+            step = rough((r >> shift).astype(float))
+        if not np.isfinite(step).all():
+            break
+        x = x + (np.array([int(entry) for entry in step.tolist()], object) << shift)
+        r = residual(x)
+        size = _largest(r)
+        best, stalls = ((x, size), 0) if 4 * size <= best[1] else (best, stalls + 1)
+    return (x, size) if size <= best[1] else best
+
+
+def _fixed(numbers: Sequence[Any], bits: int) -> Integers:
+    def scaled(x: Any) -> int:
+        is_mpf = hasattr(x, "context")
+        return int(x.context.ldexp(x, bits)) if is_mpf else (x.numerator << bits) // x.denominator
+
+    return np.array([*map(scaled, numbers)], object)
+
+
+def _largest(x: Integers) -> int:
+    """‖x‖∞."""
+    return max(x.max(), -x.min())
