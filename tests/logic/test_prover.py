@@ -165,6 +165,30 @@ TRUE = {
     "a constant in disguise": (x_in(gt=0), lambda x: x / (x + 1) + 1 / (x + 1) > R(9, 10)),
     "constants that nearly cancel": ({}, lambda: 10**100 * log(1 + R(1, 10**100)) < 1),
     "a vast range": (x_in(ge=lambda: exp(1400), le=lambda: exp(1500)), lambda x: x > 1),
+    "a diagonal on which two factors change sign": (
+        LINE,
+        lambda x, y: (x * exp(x) + y * exp(y)) / (exp(x) + exp(y)) >= (x + y) / 2,
+    ),
+    "chi-squared": (OPEN, lambda x, y: kl(x, y) <= (x - y) ** 2 / (y * (1 - y))),
+    "a turning point that leaves the box": (
+        OPEN | {"c": reals(ge=-1, le=1)},
+        lambda x, c: x * log(x) - x >= c * x - exp(c),
+    ),
+    "a hypothesis that bounds no symbol": (
+        POSITIVE,
+        lambda x, y: x * (1 + x) + y * exp(y) <= 1,
+        lambda x, y: x * exp(x) + y * exp(y) <= 1,
+    ),
+    "a hypothesis that bounds each symbol": (
+        LINE,
+        lambda x, y: x + y <= 0,
+        lambda x, y: exp(x) + exp(y) <= 2,
+    ),
+    "between two integers": ({"n": integers(ge=1)}, lambda n: 3**n >= n**3),
+    "a narrow margin in a square": (
+        UNIT,
+        lambda x, y: exp(x + y) + exp(x - y) + (2 * y - x) ** 2 - 4 * x >= R("1.356"),
+    ),
     "a thin domain": (UNIT, lambda x: x > R(1, 2), lambda x: (x * x - R(1, 2)) ** 2 < TINY**2),
 }
 
@@ -277,7 +301,7 @@ def test_a_width_that_cancels_does_not_shrink_the_range():
 def test_an_unknown_operation_is_refused():
     known = scalar_of(scalar(UNIT, lambda x: x >= 0).lemma.statement)[0]
     strange = Formula("sin", known.symbols["x0"]) >= 0
-    finding = prove(replace(known, conclusions=[("", strange)]), lambda _: False)
+    finding = prove(replace(known, conclusions=[strange]), lambda _: False)
     assert not finding.proved
     assert "sin" in finding.method
 

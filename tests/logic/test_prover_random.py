@@ -164,17 +164,12 @@ def wrongly_proved(step):
 
     Those samples end a search for a false goal early, and so would hide a rule that is unsound.
     """
-    attempt = _Attempt(
-        scalar_of(step.lemma.statement)[0],
-        scalar_of(step.lemma.statement)[0].conclusions[0][1],
-        lambda _: False,
-    )
+    known = scalar_of(step.lemma.statement)[0]
+    attempt = _Attempt(known, known.conclusions[0], lambda _: False)
     with precision(80), patch.object(boxes, "_corners", lambda _: ()):
-        for thorough, loose in (False, False), (True, False), (True, True):
-            search = Conditions(thorough)
-            with search.allowance(100):
-                if attempt.run(search, loose).proved:
-                    return True
+        for loose, solver in (False, False), (False, True), (True, True):
+            if attempt.run(Conditions(100), loose, solver).proved:
+                return True
     return False
 
 

@@ -1,5 +1,6 @@
 """Identities, proved by running a claim's own body on sympy symbols."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -79,30 +80,20 @@ def _forms(difference: Any) -> Iterator[Any]:
 
 def _numerator(expression: Any) -> Any:
     """The numerator as a polynomial, with whatever is not rational taken as a further variable."""
+    import sympy
     from flint import fmpq, fmpq_mpoly_ctx
 
-    leaves: dict[Any, int] = {}
-    seen: set[Any] = set()
+    def is_leaf(x: Any) -> bool:
+        return not (x.is_Add or x.is_Mul or x.is_Rational or (x.is_Pow and x.exp.is_Integer))
 
-    def rational(x: Any) -> bool:
-        return x.is_Add or x.is_Mul or x.is_Rational or (x.is_Pow and x.exp.is_Integer)
-
-    def collect(x: Any) -> None:
-        if not rational(x):
-            leaves.setdefault(x, len(leaves))
-        elif x not in seen:
-            seen.add(x)
-            for argument in x.args:
-                collect(argument)
-
-    collect(expression)
+    leaves = [*filter(is_leaf, expression.atoms(sympy.Expr))]
     ring = fmpq_mpoly_ctx.get(("x", max(1, len(leaves))), "lex")
     one = ring.constant(1)
-    known = {leaf: (ring.gen(k), one) for leaf, k in leaves.items()}
 
+    @functools.cache
     def fraction(x: Any) -> tuple[Any, Any]:
-        if x in known:
-            return known[x]
+        if is_leaf(x):
+            return ring.gen(leaves.index(x)), one
         if x.is_Rational:
             return one * fmpq(x.p, x.q), one
         p, q = fraction(x.args[0])
@@ -115,7 +106,6 @@ def _numerator(expression: Any) -> Any:
             p, q = (p * b + a * q if x.is_Add else p * a), q * b
             common = p.gcd(q)
             p, q = p / common, q / common
-        known[x] = p, q
         return p, q
 
     return fraction(expression)[0]

@@ -13,8 +13,7 @@ from verify.claims.parameters import parameters, require_named
 from verify.claims.proving.scalar_proofs import decision, scalar_of
 from verify.claims.record import Budget, Hypotheses, Measured
 from verify.logic.kernel.language import integer, real
-from verify.logic.kernel.scalar.points import examples
-from verify.logic.kernel.scalar.sampling import placed, shares
+from verify.logic.kernel.scalar.sampling import examples, placed, shares
 from verify.logic.kernel.scalar.statement import Domain, Instance, Range
 from verify.logic.statements import Assumption, Write, assume
 
@@ -80,9 +79,10 @@ class Ranged:
         wanted = -(-budget.examples // claim.cost)
         constants = convert({**self.constants, **claim.constants}, Real)
         own = {k: h for k, h in claim.hypotheses.items() if not k.startswith(_RANGE)}
-        drawn = islice(_points(self.ranges, constants, budget.seed), _DRAWS * wanted)
+        places = islice(shares(len(self.ranges), budget.seed), _DRAWS * wanted)
+        drawn = (placed(self.ranges, constants, each) for each in places)
         met = (x for x in drawn if x and _may_meet(own, convert(dict(x), Real) | constants))
-        kept = list(islice(met, wanted))
+        kept: list[Instance] = list(islice(met, wanted))
         if len(kept) < wanted and (found := scalar_of(claim.lemma.stated(claim.constants))):
             # Chance meets no equation, and may miss a thin region that the prover has found.
             scalar, names = found
@@ -124,12 +124,3 @@ def needed(
         else:
             raise InputError(f"the ranges of {', '.join(waiting)} depend on one another")
     return ordered
-
-
-def _points(ranges: Domain, constants: Mapping[str, Any], seed: int) -> Iterator[Instance]:
-    """The corners of the domain, then endless random points. An empty range gives an empty dict."""
-
-    def bounds(name: str, symbols: Mapping[str, Any]) -> tuple[Any, Any]:
-        return ranges[name].bounds({**constants, **symbols})
-
-    return (placed(ranges, bounds, each) or {} for each in shares(len(ranges), seed))

@@ -15,10 +15,8 @@ from verify.logic.kernel.definedness import at_most, bounded, defined, finite
 from verify.logic.kernel.interpretation import Translation
 from verify.logic.kernel.language import all_of, between, iff, implies
 from verify.logic.kernel.scalar import Decision, Scalar, prove
-from verify.logic.kernel.scalar.points import breaks
+from verify.logic.kernel.scalar.evaluation import breaks
 from verify.logic.kernel.terms import (
-    RELATIONS,
-    SCALAR,
     Family,
     Term,
     build,
@@ -29,7 +27,6 @@ from verify.logic.kernel.terms import (
     sort,
     substitute,
     unfolded,
-    variable,
 )
 
 _SEAL = object()
@@ -242,42 +239,13 @@ def follows(goal: Proposition, facts: Sequence[Sequent]) -> tuple[Sequent, str]:
     return _derived(("follows", *facts), goal, *facts), answer.script
 
 
-def scalar_formula(step: Scalar) -> Proposition:
-    """What a statement for the scalar prover says, with its symbols as variables of their sorts."""
-    _demand(all(x.args[0] == name for name, x in step.symbols.items()), "a symbol is misnamed")
-    symbols: dict[Node, Node] = {
-        x: variable(x.args[0], x.args[1], "integer" if step.ranges[x.args[0]].integer else "real")
-        for x in step.symbols.values()
-    }
-
-    def plain(x: Any) -> Any:
-        if not isinstance(x, Node):
-            return x
-        if x.op == "symbol":
-            return symbols[x]
-        _demand(x.op in (*SCALAR, *RELATIONS), f"the scalar prover does not know {x.op}")
-        return build(x.op, *map(plain, x.args))
-
-    ranges = [
-        build(strict if is_open else weak, step.symbols[name], end)
-        for name, interval in step.ranges.items()
-        for end, is_open, strict, weak in zip(
-            step.bounds[name], (interval.open_low, interval.open_high), "><", "≥≤"
-        )
-        if end is not None
-    ]
-    conclusions = [relation for _, relation in step.conclusions]
-    sides = [*ranges, *step.hypotheses], conclusions
-    return build("implies", *(build("and", *map(plain, side)) for side in sides))
-
-
 def analysis(step: Scalar, *, brief: bool = False) -> tuple[Sequent, Decision]:
     """The scalar prover shows an inequality in a few variables, on their whole range."""
     with tracing(False):
         finding = prove(step, None if brief else lambda instance: breaks(step, instance))
     if not finding.proved:
         raise DoesNotFollow(finding)
-    return _derived(("analysis",), scalar_formula(step)), finding
+    return _derived(("analysis",), step.formula), finding
 
 
 def obligations(statement: Proposition) -> Proposition:

@@ -137,6 +137,7 @@ def _solver(z3: Any, context: Any, way: str) -> Any:
         return tactic("qfnra-nlsat", shuffle_vars=True, seed=1).solver()
     steps = [tactic("simplify", elim_to_real=True), tactic("propagate-values"), tactic("solve-eqs")]
     steps += [tactic("simplify", som=True, som_blowup=1000)] * (way == "expanding")
+    steps += [tactic("simplify", elim_to_real=True)] * (way == "whole")
     return z3.Then(*steps, tactic("smt"), ctx=context).solver()
 
 

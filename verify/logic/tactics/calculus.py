@@ -51,14 +51,13 @@ def as_scalar(given: Sequence[Proposition], goal: Proposition) -> tuple[Scalar, 
         return symbols.setdefault(x, variable(f"x{len(symbols)}", tex(x), sort(x)))
 
     conditions = [plain(x) for each in given for x in relations(each)]
-    conclusions = [("", plain(x)) for x in relations(goal)]
+    conclusions = [plain(x) for x in relations(goal)]
     ends, hypotheses, order = _bounds(list(symbols.values()), conditions)
-    ranges, bounds = {}, {}
+    ranges = {}
     for x in order:
         (low, open_low), (high, open_high) = (ends.get((x, side), (None, False)) for side in (0, 1))
         ranges[x.args[0]] = Range(low, high, open_low, open_high, sort(x) == "integer", x.args[1])
-        bounds[x.args[0]] = low, high
-    scalar = Scalar(ranges, {x.args[0]: x for x in order}, bounds, hypotheses, conclusions)
+    scalar = Scalar(ranges, hypotheses, conclusions)
     return scalar, {symbol: term for term, symbol in symbols.items()}
 
 

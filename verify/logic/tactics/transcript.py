@@ -115,7 +115,7 @@ class Transcript:
 
     def analysis(self, scalar: Scalar, brief: bool) -> Sequent | DoesNotFollow:
         """Ask the scalar prover."""
-        if refused := self._refusals.get(key := (scalar.content(), brief)):
+        if refused := self._refusals.get(key := (scalar.formula, brief)):
             return refused
         try:
             theorem, decision = rules.analysis(scalar, brief=brief)

@@ -108,6 +108,11 @@ class Form:
     def variables(self) -> frozenset[Atom]:
         return frozenset().union(*(atom.variables for atom, _ in self.powers))
 
+    @cached_property
+    def order(self) -> list[Atom]:
+        """Its variables, the last first."""
+        return sorted(self.variables, reverse=True)
+
     @property
     def rational(self) -> fmpq | None:
         """The value, if the form is a rational number."""
@@ -155,6 +160,11 @@ class Form:
     @property
     def vanishes(self) -> bool:
         return self.factors[0] == 0
+
+    def collected(self, power: tuple[Atom, Exponent]) -> tuple[Form, Form]:
+        """(a, b) such that this is a · power + b."""
+        inside = {tuple(p for p in m if p != power): c for m, c in self.terms.items() if power in m}
+        return Form(inside), Form({m: c for m, c in self.terms.items() if power not in m})
 
     def derivative(self, v: Atom) -> Form:
         if v not in self._derivatives:
@@ -211,7 +221,7 @@ class Form:
             values = enclosure(atom.base, {})
             if e.denominator > 1 or values.above_zero():
                 powers.append((atom, e))
-            elif values.below_zero():
+            elif values.high <= 0:
                 powers.append((Atom.of("sum", -atom.base), e))
                 c = -c if e % 2 else c
             else:

@@ -4,15 +4,21 @@ A fact h ≥ 0 is used by discarding boxes where it fails, by subtracting a posi
 from the goal, or by making its boundary a face of a new box.
 """
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
+
+from flint import fmpq
 
 from verify.logic.kernel.scalar.algebra import Atom, Form, Unwieldy, constant, term
 from verify.logic.kernel.scalar.boxes import Box, Sign
-from verify.logic.kernel.scalar.evaluation import value
-from verify.logic.kernel.scalar.intervals import ONE, simplest
-from verify.logic.kernel.scalar.rewriting import collected, in_logarithms
-from verify.logic.kernel.scalar.signs import BOXES, LEAST, SOME
+from verify.logic.kernel.scalar.enclosures import value
+from verify.logic.kernel.scalar.intervals import finite, simplest
+from verify.logic.kernel.scalar.signs import FULL, LEAST, in_logarithms
 from verify.logic.kernel.scalar.tight import Tight
 
 _DEPTH = 4
@@ -20,211 +26,161 @@ _DEPTH = 4
 _CUTS = 90
 
 
+class Problem(NamedTuple):
+    """The goal holds wherever in the box the facts do. There they are all known to be defined."""
+
+    goal: Sign
+    facts: list[Sign]
+    box: Box
+
+    def without(self, fact: Sign, *more: Sign) -> Problem:
+        return self._replace(facts=[*(x for x in self.facts if x is not fact), *more])
+
+    def replaced(self, v: Atom, x: Form) -> Problem:
+        facts = [fact.replaced(v, x) for fact in self.facts]
+        return Problem(self.goal.replaced(v, x), facts, self.box.replacing(v, x))
+
+    def is_equation(self, fact: Sign) -> bool:
+        return any((-fact.form).text == other.form.text for other in self.facts)
+
+
+class _Bound(NamedTuple):
+    """The fact has the sign of way · (v − root)."""
+
+    fact: Sign
+    v: Atom
+    way: int
+    root: Form
+
+
 class Conditions(Tight):
-    """``follows`` takes it that the goal and the facts are defined wherever the facts hold."""
+    """The rules that use facts, on top of those that do not."""
 
-    def follows(self, goal: Sign, facts: Sequence[Sign], box: Box, depth: int = _DEPTH) -> bool:
-        try:
-            return self._follows(goal, facts, box, depth)
-        except Unwieldy:
-            return False
+    def follows(self, problem: Problem, depth: int = _DEPTH) -> bool:
+        with suppress(Unwieldy):
+            return self._follows(problem, depth)
+        return False
 
-    def _follows(self, goal: Sign, facts: Sequence[Sign], box: Box, depth: int) -> bool:
+    def _follows(self, problem: Problem, depth: int) -> bool:
+        goal, facts, box = problem
         if box.enclose(goal.form).above_zero(True) or (goal.form.vanishes and not goal.strict):
             return True
         if self.exhausted:
             return False
         self.spend(goal.form)
-        if any(self.holds(fact.denied, box, SOME) for fact in facts):
+        if any(self.holds(fact.denied, box) for fact in facts):
             return True
-        facts = [fact for fact in facts if not self.holds(fact, box, SOME)]
-        bounds = [(fact, *bound) for fact in facts for bound in self._bounds(fact, box)]
-        for fact, v, sign, root in bounds:
-            if root.rational is not None:
-                others = [other for other in facts if other is not fact]
-                return self._tightened(goal, others, box, depth, v, sign, root, fact.strict)
+        facts = [fact for fact in facts if not self.holds(fact, box)]
+        problem = Problem(goal, facts, box)
+        bounds = [bound for fact in facts for bound in self._bounds(fact, box)]
+        for fact, v, way, root in bounds:
+            if (end := root.rational) is not None:
+                return self._beyond(problem.without(fact), depth, v, way, way * end, fact.strict)
+            if problem.is_equation(fact):  # the range of its variable becomes facts
+                return self._follows(problem.without(fact, *box.limits(v)).replaced(v, root), depth)
         # Any other bound on one variable gives a rational one just outside it; its fact stays.
         shadows = (shadow for fact in facts for shadow in self._shadows(fact, box))
-        for v, sign, root in (bound for shadow in shadows for bound in self._bounds(shadow, box)):
-            least, span = box.enclose(sign * root).low, box.spans[v].scaled(sign * ONE)
-            if least is not None:
+        for _, v, way, root in (bound for x in shadows for bound in self._bounds(x, box)):
+            least, low = box.enclose(way * root).low, box.spans[v].scaled(way).low
+            if finite(least):
                 end = simplest(least - abs(least) / 10**4, least)
-                if span.low is None or end > span.low + abs(span.low) / 1000:
-                    return self._tightened(goal, facts, box, depth, v, sign, constant(sign * end))
+                if not finite(low) or end > low + abs(low) / 1000:
+                    return self._beyond(problem, depth, v, way, end, False)
         if not facts:
-            return self._unconditionally(goal, box, depth)
+            return self._by_cases(goal, box, depth) or self.holds(goal, box, FULL)
 
         variables = goal.form.variables.union(*(fact.form.variables for fact in facts))
-        failing = [p for p in box.samples(variables) if value(goal.form, p.values) < 0]
+        failing = [point for point in box.samples(variables) if value(goal.form, point) < 0]
         for point in failing:
-            if all(value(fact.form, point.values) > 0 for fact in facts):
-                self.suspects.append((box, point))
-                return False
-        logs = in_logarithms(goal) if depth > 0 else None
-        if logs and all(self.holds(part, box, SOME) for part in logs[:2]):
-            with self.allowance(BOXES // 10):
-                if self.follows(logs[2], facts, box, depth - 1):
+            if all(value(fact.form, point) > 0 for fact in facts):
+                return self._fails(box, point, FULL)
+        with self.attempt(8):
+            if not failing and self.holds(goal, box, FULL):
+                return True
+        for easier in self._reductions(problem, bounds) if depth and len(box.cuts) < 3 else ():
+            with self.attempt(3):
+                if self._follows(easier, depth - 1):
                     return True
-        if not failing:
-            with self.allowance(BOXES // 20):
-                if self.holds(goal, box):
-                    return True
-        if depth == _DEPTH and not box.cuts:
-            # On a simplex, what is left of the last variable's range is the face of a new box.
-            for fewer in _eliminated(goal, facts, box, bounds):
-                limits = [(x, *bound) for x in fewer[1] for bound in self._bounds(x, fewer[2])]
-                for attempt in *islice(_straightened(*fewer, limits), 1), fewer:
-                    with self.allowance((self.limit - self.used) // 2):
-                        if self.follows(*attempt, depth - 1):
-                            return True
-        if depth > 0 and len(box.cuts) < 3:
-            attempts = (
-                *self._remainders(goal, facts, box),
-                *_straightened(goal, facts, box, bounds),
-            )
-            for attempt in attempts:
-                with self.allowance((self.limit - self.used) // 4):
-                    if self.follows(*attempt, depth - 1):
-                        return True
         if len(box.cuts) >= _CUTS or not variables:
             return False
-        halves = box.halves(box.least_cut(variables))
-        return all(self._follows(goal, facts, half, depth) for half in halves)
+        return all(self._follows(Problem(goal, facts, x), depth) for x in box.halves(variables))
 
-    def _unconditionally(self, goal: Sign, box: Box, depth: int) -> bool:
-        """A goal that is tight along a curve is split there, where a derivative changes sign."""
+    def _by_cases(self, goal: Sign, box: Box, depth: int) -> bool:
+        """A goal that is tight along a curve, where it or a slope has a factor, is split there."""
         form = goal.form
-        if depth == _DEPTH and len(form.variables) > 1 and not box.cuts:
-            if self.holds(goal, box, SOME):
-                return True
-            if any(value(form, point.values) < 0 for point in box.samples(form.variables)):
-                return self.holds(goal, box)
-            for f in form, *(form.derivative(v) for v in sorted(form.variables)):
-                for factor, _ in f.factors[2]:
-                    if len(factor.variables) > 1 and self._is_tight_on(form, factor, box):
-                        with self.allowance(BOXES // 4):
-                            cases = [Sign(factor)], [Sign(-factor)]
-                            if all(self.follows(goal, case, box, depth - 1) for case in cases):
-                                return True
-        return self.holds(goal, box)
-
-    def _is_tight_on(self, form: Form, factor: Form, box: Box) -> bool:
-        if self.direction(factor, box, LEAST):
+        if depth < _DEPTH or len(form.order) < 2:
             return False
-        for v, _, root in self._bounds(Sign(factor), box):
-            try:
-                return form.replaced(v, root).vanishes
-            except Unwieldy:
-                continue
+        if self.holds(goal, box):
+            return True
+        for f in (f for x in (form, *map(form.derivative, form.order)) for f, _ in x.factors[2]):
+            with self.attempt(2):
+                bounds = islice(self._bounds(Sign(f), box), len(f.order) > 1)
+                tight = any(form.replaced(x.v, x.root).vanishes for x in bounds)
+                sides = (Problem(goal, [Sign(x)], box) for x in (f, -f))
+                if tight and all(self._follows(side, depth - 1) for side in sides):
+                    return True
         return False
 
     def _shadows(self, fact: Sign, box: Box) -> Iterator[Sign]:
         """Facts in one variable: a monotone form that is positive is so on its highest face."""
-        if len(fact.form.variables) == 1:
-            yield fact
-        elif len(fact.form.variables) <= 3 and self.continuous(fact.form, box, SOME):
-            for v in sorted(fact.form.variables):
-                if least := self.least_face(-fact.form, box, v, LEAST):
-                    yield from self._shadows(Sign(-least[0]), box)
-
-    def _bounds(self, fact: Sign, box: Box) -> Iterator[tuple[Atom, int, Form]]:
-        """Each (v, ±1, root) for which the fact says that ±(v − root) is positive."""
-        c, monomial, factors = fact.form.factors
         form = fact.form
-        if monomial and (sign := self.direction(term(c, monomial), box, SOME, strict=True)):
-            form = constant(sign)
-            for factor, k in factors:
-                form *= factor**k
-        for v in sorted(form.variables, reverse=True):
-            if solved := self._solved(form, v, box):
-                yield v, *solved
+        if len(form.variables) == 1:
+            yield fact
+        elif len(form.variables) <= 3 and self.continuous(form, box):
+            for v in form.order:
+                way = self.direction(form.derivative(v), box.opened(v), LEAST)
+                end = box.spans[v][way > 0]
+                known = way and finite(end) and self._smooth(form, box, v)
+                if known and (face := self._face(form, box, v, end)):
+                    yield from self._shadows(Sign(face[0]), box)
 
-    def _tightened(
-        self,
-        goal: Sign,
-        facts: Sequence[Sign],
-        box: Box,
-        depth: int,
-        v: Atom,
-        sign: int,
-        root: Form,
-        strict: bool = False,
+    def _bounds(self, fact: Sign, box: Box) -> Iterator[_Bound]:
+        form, (c, monomial, factors) = fact.form, fact.form.factors
+        if monomial and (sign := self.direction(term(c, monomial), box, strict=True)):
+            form = math.prod((factor**k for factor, k in factors), start=constant(sign))
+        return (_Bound(fact, v, *found) for v in form.order if (found := self.solved(form, v, box)))
+
+    def _beyond(
+        self, problem: Problem, depth: int, v: Atom, way: int, end: fmpq, strict: bool
     ) -> bool:
-        """The goal where ±(v − root) is positive, for a rational root."""
-        span, end = box.spans[v].scaled(sign * ONE), sign * root.terms.get((), 0 * ONE)
-        if span.low is None or end > span.low or (end == span.low and strict):
+        """The goal where way · v is beyond the end."""
+        span = problem.box.spans[v].scaled(way)
+        if end >= span.high:
+            only = constant(way * end)
+            empty = end > span.high or strict or span.open_high
+            return empty or self._follows(problem.replaced(v, only), depth)
+        if end > span.low or (end == span.low and strict):
             span = span._replace(low=end, open_low=strict)
-        if span.high is None or span.low < span.high:
-            return self._follows(goal, facts, box.having(v, span.scaled(sign * ONE)), depth)
-        if span.low > span.high or span.open_low or span.open_high:
-            return True
-        only = constant(sign * span.low)
-        facts, box = (
-            [Sign(f.replaced(v, only), strict) for f, strict in facts],
-            box.replacing(v, only),
-        )
-        # Where the facts fail, the goal need not be defined.
-        if any(self.holds(fact.denied, box, SOME) for fact in facts):
-            return True
-        return self._follows(Sign(goal.form.replaced(v, only), goal.strict), facts, box, depth)
+        return self._follows(problem._replace(box=problem.box.having(v, span.scaled(way))), depth)
 
-    def _remainders(
-        self, goal: Sign, facts: Sequence[Sign], box: Box
-    ) -> Iterator[tuple[Sign, list[Sign], Box]]:
-        """The goal less λ times a fact, for each λ > 0 that cancels a power which they share."""
+    def _reductions(self, problem: Problem, bounds: list[_Bound]) -> Iterator[Problem]:
+        """Problems that may be easier, any one of which implies this one."""
+        goal, facts, box = problem
+        if (logs := in_logarithms(goal)) and all(self.holds(part, box) for part in logs[:2]):
+            yield Problem(logs[2], facts, box)
         for fact in facts:
-            others, tried = [other for other in facts if other is not fact], set()
-            for power in fact.form.powers:
-                if power[0].variables and power in goal.form.powers:
-                    divisor = collected(fact.form, power)[0]
-                    if not self.direction(divisor, box, SOME, strict=True):
-                        continue
-                    ratio = collected(goal.form, power)[0] * divisor**-1
-                    if ratio.text in tried or not self.holds(Sign(ratio), box, SOME):
-                        continue
-                    tried.add(ratio.text)
-                    eased = fact.strict and self.holds(Sign(ratio, True), box, SOME)
-                    yield (
-                        Sign(goal.form - ratio * fact.form, goal.strict and not eased),
-                        others,
-                        box,
-                    )
+            yield from (problem.without(fact)._replace(goal=x) for x in self._less(goal, fact, box))
+        # A variable is made to run from the boundary of a fact to the end of its range.
+        for fact, v, way, root in bounds:
+            span = box.spans[v].scaled(way)
+            far = constant(span.high) if finite(span.high) else None
+            wider, x = box.between(way * root, far, fact.strict, span.open_high)
+            limits = [
+                limit if side == way else Sign(limit.form.replaced(v, root), fact.strict or is_open)
+                for limit, (_, is_open, side) in zip(box.limits(v), box.spans[v].ends)
+            ]
+            with suppress(Unwieldy):
+                yield problem.without(fact, *limits)._replace(box=wider).replaced(v, way * x)
 
-
-def _eliminated(
-    goal: Sign, facts: Sequence[Sign], box: Box, bounds: list[tuple[Sign, Atom, int, Form]]
-) -> Iterator[tuple[Sign, list[Sign], Box]]:
-    """The goal without a variable for which an equation can be solved. Its range becomes facts."""
-    for fact, v, _, root in bounds:
-        if all((other.form + fact.form).terms for other in facts):
-            continue
-        kept = [other for other in facts if other is not fact and (other.form + fact.form).terms]
-        low, high, open_low, open_high = box.spans[v]
-        kept += [] if low is None else [Sign(v.base - low, open_low)]
-        kept += [] if high is None else [Sign(constant(high) - v.base, open_high)]
-        try:
-            new, *kept = (Sign(f.replaced(v, root), strict) for f, strict in (goal, *kept))
-        except Unwieldy:
-            continue
-        yield new, kept, box.replacing(v, root)
-        return
-
-
-def _straightened(
-    goal: Sign, facts: Sequence[Sign], box: Box, bounds: list[tuple[Sign, Atom, int, Form]]
-) -> Iterator[tuple[Sign, list[Sign], Box]]:
-    """The goal with a variable made to run from the boundary of a fact to the end of its range."""
-    for fact, v, sign, root in bounds:
-        span = box.spans[v].scaled(sign * ONE)
-        far = None if span.high is None else constant(span.high)
-        wider, x = box.between(sign * root, far, fact.strict, span.open_high)
-        kept = [other for other in facts if other is not fact]
-        if span.low is not None:
-            kept.append(Sign(sign * v.base - span.low, span.open_low))
-        if far is not None:
-            kept.append(Sign(far - sign * root, fact.strict or span.open_high))
-        try:
-            new, *kept = (Sign(f.replaced(v, sign * x), strict) for f, strict in (goal, *kept))
-        except Unwieldy:
-            continue
-        yield new, kept, wider.replacing(v, sign * x)
+    def _less(self, goal: Sign, fact: Sign, box: Box) -> Iterator[Sign]:
+        """The goal less λ times a fact, for each λ ≥ 0 that cancels a power which they share."""
+        ratios = {}
+        for power in fact.form.powers:
+            divisor = fact.form.collected(power)[0]
+            shared = power[0].variables and power in goal.form.powers
+            if shared and self.direction(divisor, box, strict=True):
+                ratio = goal.form.collected(power)[0] * divisor**-1
+                ratios[ratio.text] = ratio
+        for ratio in (x for x in ratios.values() if self.holds(Sign(x), box)):
+            eased = fact.strict and self.holds(Sign(ratio, True), box)
+            yield Sign(goal.form - ratio * fact.form, goal.strict and not eased)

@@ -13,9 +13,10 @@ from itertools import product
 from random import Random
 from typing import Any
 
+from verify.arithmetic import Real
 from verify.arithmetic.formula import Formula, Relation
-from verify.logic.kernel.scalar.points import as_reals, evaluate, point
-from verify.logic.kernel.scalar.sampling import LOG_LIMIT
+from verify.logic.kernel.scalar.evaluation import evaluate
+from verify.logic.kernel.scalar.sampling import LOG_LIMIT, point
 from verify.logic.kernel.scalar.statement import Instance, Scalar
 
 _STARTS = 30
@@ -56,7 +57,7 @@ def descents(scalar: Scalar, conclusion: Relation) -> Iterator[Instance]:
 def _scales(scalar: Scalar) -> list[float]:
     """Units for the logit of a share. A range such as [e^2000, e^3000] needs a coarse one too."""
     reach = 0.0
-    for end in (x for ends in scalar.bounds.values() for x in ends if x is not None):
+    for end in (end for x in scalar.ranges.values() for end in (x.low, x.high) if end is not None):
         with contextlib.suppress(KeyError, ArithmeticError):
             size = float(abs(abs(evaluate(end, {}).ball).log()))
             reach = max(reach, size) if size < LOG_LIMIT else reach
@@ -80,7 +81,7 @@ def _margin(
     instance = point(scalar, [x / (1 + x) for x in odds], digits=17)
     if instance is None:
         return _NOWHERE
-    symbols = {name: x.enclosed() for name, x in as_reals(instance).items()}
+    symbols = {name: Real(x).enclosed() for name, x in instance.items()}
     try:
         gap = (evaluate(conclusion.lhs, symbols) - evaluate(conclusion.rhs, symbols)).ball
         size = abs(evaluate(term, symbols).ball)

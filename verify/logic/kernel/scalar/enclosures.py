@@ -1,70 +1,64 @@
-"""An interval that holds every value of a form on a box. ``algebra`` defines forms and atoms."""
+"""The value of a form at a point, and an interval that holds all its values on a box.
 
-from collections.abc import Mapping
-from fractions import Fraction
-from typing import Any, Protocol, TypeAlias
+``algebra`` defines forms and their atoms, and needs this file to tell their signs.
+"""
+
+from typing import Any
 
 from flint import arb, fmpq
 
-from verify.logic.kernel.scalar.intervals import ONE, ZERO, Interval, quotient_log_at
-
-Power: TypeAlias = tuple[Any, int | Fraction]
-"""An atom and its exponent."""
+from verify.logic.kernel.scalar.intervals import INFINITY, ONE, ZERO, Interval
 
 
-class Sum(Protocol):
-    @property
-    def terms(self) -> Mapping[Any, fmpq]:
-        """The coefficient of each product of powers."""
+def value(form: Any, known: dict[Any, arb]) -> arb:
+    """``known`` gives the value of each variable, and caches more."""
+    result = arb(0)
+    for m, product in form.terms.items():
+        for power in m:
+            if (x := known.get(power)) is None:
+                x = known[power] = _value(power, known)
+            product = x * product
+        result += product
+    return result
 
 
-def enclosure(form: Sum, known: dict[Any, Interval]) -> Interval:
+def _value(power: Any, known: dict[Any, arb]) -> arb:
+    atom, e = power
+    x = known[atom] if atom.kind == "variable" else value(atom.argument, known)
+    if atom.kind == "exp":
+        return (x * fmpq(e.numerator, e.denominator)).exp()
+    x = x.log() if atom.kind == "log" else _quotient_log(x, atom.order) if atom.kind == "L" else x
+    return x if e == 1 else x ** arb(fmpq(e.numerator, e.denominator))
+
+
+def enclosure(form: Any, known: dict[Any, Interval]) -> Interval:
     """Enclose a form where it is defined. ``known`` gives ranges of variables, and caches more."""
     result = Interval(ZERO, ZERO)
     for m, c in form.terms.items():
-        product = _product(m, known)
-        if not product.bounded:
-            product = _damped(m, known) or product
+        product = Interval(ONE, ONE)
+        for k, power in enumerate(m):
+            if (x := known.get(power)) is None:
+                x = known[power] = _range(power, known)
+            product = product.times(x) if k else x
         result = result.plus(product.scaled(c))
     return result
 
 
-def _product(powers: tuple[Power, ...], known: dict[Any, Interval]) -> Interval:
-    product = Interval(ONE, ONE)
-    for k, power in enumerate(powers):
-        if power not in known:
-            known[power] = _power(*power, known)
-        product = product.times(known[power]) if k else known[power]
-    return product
-
-
-def _power(atom: Any, e: int | Fraction, known: dict[Any, Interval]) -> Interval:
+def _range(power: Any, known: dict[Any, Interval]) -> Interval:
+    atom, e = power
     if atom.kind == "variable":
         return known.get(atom, atom.home).power(e)
-    inner = enclosure(atom.argument, known)
+    x = enclosure(atom.argument, known)
     if atom.kind == "exp":
-        return inner.scaled(fmpq(e.numerator, e.denominator)).exp()
+        return x.scaled(fmpq(e.numerator, e.denominator)).increasing(arb.exp, -INFINITY, ZERO)
     if atom.kind == "L":
-        negative = inner.increasing(lambda x: -quotient_log_at(x, atom.order))
-        return Interval(-(negative.high or ZERO), negative.scaled(-ONE).high).power(e)
-    return (inner.increasing(arb.log) if atom.kind == "log" else inner).power(e)
+        x = x.increasing(lambda y: -_quotient_log(y, atom.order)).scaled(-1)
+        x = Interval(max(x.low, ZERO), x.high)
+    return (x.increasing(arb.log) if atom.kind == "log" else x).power(e)
 
 
-def _damped(powers: tuple[Power, ...], known: dict[Any, Interval]) -> Interval | None:
-    """A product with a factor v^e log(v)^k, which is monotone for v ≤ exp(−k/e) and tends to 0."""
-    for atom, k in powers:
-        if atom.kind != "log" or k < 1 or k.denominator > 1:
-            continue
-        for v, e in powers:
-            if v.kind != "variable" or e <= 0 or atom.argument.terms != v.base.terms:
-                continue
-            high, pair = known.get(v, v.home).high, ((v, e), (atom, k))
-            if (
-                high is not None
-                and high > 0
-                and arb(high).log() * e.numerator < -int(k) * e.denominator
-            ):
-                end = _product(pair, {v: Interval(high, high)})
-                rest = _product(tuple(power for power in powers if power not in pair), known)
-                return end.times(Interval(ZERO, ONE)).times(rest)
-    return None
+def _quotient_log(x: arb, k: int) -> arb:
+    """L_k(x)."""
+    if k == 0 and not x.contains(1):
+        return x.log() / (x - 1)
+    return (1 - x).hypgeom_2f1(k + 1, k + 1, k + 2) / (k + 1)

@@ -1,40 +1,46 @@
-"""The value of a form at a point."""
+"""A scalar statement at a point, by plain arithmetic that shares no rule with the prover."""
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
-from flint import arb, fmpq
+from verify import arithmetic
+from verify.arithmetic import Real
+from verify.arithmetic.formula import Formula, Relation
+from verify.logic.kernel.scalar.statement import Instance, Scalar
 
-from verify.arithmetic import precision
-from verify.logic.kernel.scalar.algebra import Atom, Exponent, Form
-from verify.logic.kernel.scalar.intervals import quotient_log_at
-
-
-def value(form: Form, point: dict[Any, arb]) -> arb:
-    """The value at a point, which gives each variable and caches more."""
-    result = arb(0)
-    for m, c in form.terms.items():
-        product = arb(c)
-        for power in m:
-            if power not in point:
-                point[power] = _power_value(*power, point)
-            product *= point[power]
-        result += product
-    return result
+_FUNCTIONS = "exp", "expm1", "log", "log1p", "ceil", "floor"
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
+    **{"**": operator.pow, "neg": operator.neg, "abs": abs},
+    **{"max": arithmetic.maximum, "min": arithmetic.minimum},
+    **{name: getattr(arithmetic, name) for name in _FUNCTIONS},
+}
+_RELATIONS = dict(zip("<≤>≥=≠", ("lt", "le", "gt", "ge", "eq", "ne")))
 
 
-def is_positive(constant: Form) -> bool:
-    """Whether a form without variables is shown to be positive, though its terms nearly cancel."""
-    for digits in 100, 400, 1600:
-        with precision(digits):
-            x = value(constant, {})
-        if x > 0 or x <= 0:
-            return x > 0
-    return False
+def evaluate(x: Any, instance: Instance) -> Real:
+    """The value of a formula. Where it has none, this is unbounded or an ``ArithmeticError``."""
+    if not isinstance(x, Formula):
+        return Real(x)
+    if x.op == "symbol":
+        return Real(instance[x.args[0]])
+    return Real(OPERATIONS[x.op](*(evaluate(a, instance) for a in x.args)))
 
 
-def _power_value(atom: Atom, e: Exponent, point: dict[Any, arb]) -> arb:
-    x = point[atom] if atom.kind == "variable" else value(atom.argument, point)
-    if atom.kind == "exp":
-        return (x * fmpq(e.numerator, e.denominator)).exp()
-    x = x.log() if atom.kind == "log" else quotient_log_at(x, atom.order) if atom.kind == "L" else x
-    return x if e == 1 else x ** arb(fmpq(e.numerator, e.denominator))
+def meets(scalar: Scalar, instance: Instance) -> bool:
+    """Whether the instance is certain to lie in the ranges and to meet the hypotheses."""
+    return all(_truth(r, instance) for r in scalar.conditions)
+
+
+def breaks(scalar: Scalar, instance: Instance) -> bool:
+    """Whether the instance is certain to be a counterexample."""
+    return any(_truth(r, instance) is False for r in scalar.conclusions) and meets(scalar, instance)
+
+
+def _truth(r: Relation, instance: Instance) -> bool | None:
+    compare = getattr(operator, _RELATIONS[r.relation])
+    try:
+        return compare(evaluate(r.lhs, instance), evaluate(r.rhs, instance)).truth
+    except ArithmeticError:
+        return None

@@ -6,6 +6,7 @@ Each operation encloses its values at the points of its argument where it is def
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -17,65 +18,71 @@ _HUGE = arb(2) ** 2000
 _EXACT_POWER = 12
 
 
-class Interval(NamedTuple):
-    """An end that is None is infinite. Arithmetic ignores which ends are open."""
+@functools.total_ordering
+class _Infinite:
+    """An end of an interval. Only like ends are added; and 0 times it is 0, as for each member."""
 
-    low: Any = None
-    high: Any = None
+    def __repr__(self) -> str:
+        return "∞" if self is INFINITY else "−∞"
+
+    def __neg__(self) -> _Infinite:
+        return _BELOW if self is INFINITY else INFINITY
+
+    def __gt__(self, other: Any) -> bool:
+        return self is INFINITY and other is not self
+
+    def __add__(self, other: Any) -> _Infinite:
+        return self
+
+    def __mul__(self, other: Any) -> Any:
+        return self if other > 0 else -self if other < 0 else ZERO
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+INFINITY, _BELOW = _Infinite(), _Infinite()
+
+
+def finite(end: Any) -> bool:
+    return type(end) is not _Infinite
+
+
+class Interval(NamedTuple):
+    """Only a sum and a multiple keep an end open. Any other result is closed."""
+
+    low: Any = -INFINITY
+    high: Any = INFINITY
     open_low: bool = False
     open_high: bool = False
 
     @property
     def bounded(self) -> bool:
-        return self.low is not None and self.high is not None
+        return finite(self.low) and finite(self.high)
+
+    @property
+    def ends(self) -> list[tuple[fmpq, bool, int]]:
+        """Each finite end, whether it is open, and the direction from it to the inside."""
+        both = (self.low, self.open_low, 1), (self.high, self.open_high, -1)
+        return [end for end in both if finite(end[0])]
 
     def above_zero(self, strict: bool = False) -> bool:
-        if self.low is None:
-            return False
-        return self.low > 0 or (self.low == 0 and (self.open_low or not strict))
+        return self.low > 0 if strict and not self.open_low else self.low >= 0
 
-    def below_zero(self, strict: bool = False) -> bool:
-        return self.scaled(-ONE).above_zero(strict)
-
-    def surrounds(self, x: Any) -> bool:
-        """Whether ``x`` is in the interior."""
-        return (self.low is None or self.low < x) and (self.high is None or x < self.high)
-
-    def scaled(self, c: fmpq) -> Interval:
+    def scaled(self, c: Any) -> Interval:
         """The multiple by a number other than 0."""
-        low = None if self.low is None else c * self.low
-        high = None if self.high is None else c * self.high
         if c > 0:
-            return Interval(low, high, self.open_low, self.open_high)
-        return Interval(high, low, self.open_high, self.open_low)
+            return Interval(c * self.low, c * self.high, self.open_low, self.open_high)
+        return Interval(c * self.high, c * self.low, self.open_high, self.open_low)
 
     def plus(self, other: Interval) -> Interval:
-        a, b, c, d = self.low, self.high, other.low, other.high
-        return Interval(
-            None if a is None or c is None else a + c, None if b is None or d is None else b + d
-        )
+        opens = self.open_low or other.open_low, self.open_high or other.open_high
+        return Interval(self.low + other.low, self.high + other.high, *opens)
 
     def times(self, other: Interval) -> Interval:
-        if self.above_zero() and other.above_zero():
-            a, b = self.high, other.high
-            high = ZERO if 0 in (a, b) else None if a is None or b is None else a * b
-            return Interval(self.low * other.low, high)
-        products: list[Any] = []
-        infinite = set()
-        for a, side_a in (self.low, -1), (self.high, 1):
-            for b, side_b in (other.low, -1), (other.high, 1):
-                if a is not None and b is not None:
-                    products.append(a * b)
-                elif a == 0 or b == 0:
-                    products.append(ZERO)
-                else:
-                    infinite.add(
-                        ((side_a if a is None else a) > 0) == ((side_b if b is None else b) > 0)
-                    )
-        return Interval(
-            None if False in infinite else min(products),
-            None if True in infinite else max(products),
-        )
+        if self.low >= 0 and other.low >= 0:
+            return Interval(self.low * other.low, self.high * other.high)
+        products = [a * b for a in self[:2] for b in other[:2]]
+        return Interval(min(products), max(products))
 
     def power(self, e: int | Fraction) -> Interval:
         """The power by a number other than 0."""
@@ -83,78 +90,56 @@ class Interval(NamedTuple):
             return self
         if e < 0:
             return self.power(-e).reciprocal()
-        if e.denominator > 1 or self.above_zero():
-            low, high = self._not_negative()
-            return Interval(_power(low, e)[0], None if high is None else _power(high, e)[1])
-        down = self.scaled(-ONE)
-        right, left = (Interval(*x._not_negative()).power(e) for x in (self, down))
-        if e % 2:
-            low = None if left.high is None else -left.high
-            return Interval(low, -left.low if down.above_zero() else right.high)
-        return Interval(
-            left.low, max(left.high, right.high) if left.bounded and right.bounded else None
-        )
+        low, high = self[:2]
+        if e.denominator > 1:
+            low, high = max(low, ZERO), max(high, ZERO)
+        elif e % 2 == 0:
+            low, high = max(low, -high, ZERO), max(-low, high)
+        return Interval(_power(low, e).low, _power(high, e).high)
 
     def reciprocal(self) -> Interval:
-        if self.above_zero() and self.high != 0:
-            return Interval(
-                ZERO if self.high is None else 1 / self.high,
-                None if self.low == 0 else 1 / self.low,
-            )
-        if self.below_zero() and self.low != 0:
-            return self.scaled(-ONE).reciprocal().scaled(-ONE)
-        return Interval()
+        low, high = self[:2]
+        if low < 0 and high <= 0:
+            return self.scaled(-1).reciprocal().scaled(-1)
+        if low < 0 or high <= 0:
+            return Interval()
+        return Interval(1 / high if finite(high) else ZERO, 1 / low if low else INFINITY)
 
-    def exp(self) -> Interval:
-        return Interval(
-            ZERO if self.low is None else _ends(arb(self.low).exp(), ZERO)[0],
-            None if self.high is None else _ends(arb(self.high).exp(), ZERO)[1],
+    def increasing(
+        self, f: Callable[[arb], arb], start: Any = ZERO, least: Any = -INFINITY
+    ) -> Interval:
+        """The image under a function that increases beyond ``start``, and is at least ``least``."""
+        low, high = (
+            _around(f(arb(x)), least) if finite(x) and x > start else Interval(least)
+            for x in self[:2]
         )
-
-    def increasing(self, function: Callable[[arb], arb]) -> Interval:
-        """The image under a function that increases on (0, ∞)."""
-        low, high = self._not_negative()
-        return Interval(
-            _ends(function(arb(low)))[0] if low > 0 else None,
-            _ends(function(arb(high)))[1] if high is not None and high > 0 else None,
-        )
-
-    def _not_negative(self) -> tuple[Any, Any]:
-        low = self.low if self.above_zero() else ZERO
-        return low, None if self.high is None else max(self.high, ZERO)
+        return Interval(low.low, high.high)
 
 
-def _power(x: fmpq, e: int | Fraction) -> tuple[Any, Any]:
-    if x == 0 or x == 1:
-        return x, x
+def _power(x: Any, e: int | Fraction) -> Interval:
+    """For a positive exponent, which is odd if x is negative."""
+    if x < 0:
+        return _power(-x, e).scaled(-1)
+    if x in (INFINITY, 0, 1):
+        return Interval(x, x)
     if e.denominator == 1 and e <= _EXACT_POWER:
-        return (x ** int(e),) * 2
-    return _ends(arb(x) ** arb(fmpq(e.numerator, e.denominator)), ZERO)
+        return Interval(x ** int(e), x ** int(e))
+    return _around(arb(x) ** arb(fmpq(e.numerator, e.denominator)), ZERO)
 
 
-def _ends(ball: arb, least: Any = None) -> tuple[Any, Any]:
+def _around(ball: arb, least: Any) -> Interval:
     """Rational bounds on a ball that is known to be at least ``least``, of moderate length."""
     if not ball.is_finite():
-        return least, None
-    low, high = _floor(ball.lower()), _floor((-ball).lower())
-    if least is not None and (low is None or low < least):
-        low = least
-    return low, None if high is None else -high
+        return Interval(least)
+    return Interval(max(least, _floor(ball.lower())), -_floor((-ball).lower()))
 
 
-def _floor(x: arb) -> fmpq | None:
+def _floor(x: arb) -> Any:
     if abs(x) > _HUGE:
-        return _HUGE.fmpq() if x > 0 else None
+        return _HUGE.fmpq() if x > 0 else -INFINITY
     if abs(x) * _HUGE < 1:
         return ZERO if x >= 0 else -1 / _HUGE.fmpq()
     return x.fmpq()
-
-
-def quotient_log_at(x: arb, k: int) -> arb:
-    """L_k(x), which ``algebra`` defines."""
-    if k == 0 and not x.contains(1):
-        return x.log() / (x - 1)
-    return (1 - x).hypgeom_2f1(k + 1, k + 1, k + 2) / (k + 1)
 
 
 def simplest(low: fmpq, high: fmpq) -> fmpq:
@@ -167,7 +152,4 @@ def simplest(low: fmpq, high: fmpq) -> fmpq:
     while low.ceil() > high:
         wholes.append(low.floor())
         low, high = 1 / (high - wholes[-1]), 1 / (low - wholes[-1])
-    x = fmpq(low.ceil())
-    for whole in reversed(wholes):
-        x = whole + 1 / x
-    return x
+    return functools.reduce(lambda x, whole: whole + 1 / x, reversed(wholes), fmpq(low.ceil()))

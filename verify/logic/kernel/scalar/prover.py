@@ -5,7 +5,7 @@ range is cut there, and each part is proved.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice, product
@@ -20,15 +20,17 @@ from verify.logic.kernel.scalar.boxes import Box, Point, Sign
 from verify.logic.kernel.scalar.conditions import Conditions
 from verify.logic.kernel.scalar.descent import descents
 from verify.logic.kernel.scalar.enclosures import enclosure
+from verify.logic.kernel.scalar.evaluation import OPERATIONS, meets
 from verify.logic.kernel.scalar.intervals import Interval, simplest
-from verify.logic.kernel.scalar.points import examples, meets, unknown
+from verify.logic.kernel.scalar.sampling import examples
 from verify.logic.kernel.scalar.signs import BOXES
 from verify.logic.kernel.scalar.statement import Instance, Scalar
-from verify.logic.kernel.scalar.translation import Fork, Limits, Translation, Undefined
+from verify.logic.kernel.scalar.translation import Fork, Translation, Undefined
+from verify.logic.kernel.terms import RELATIONS, free, proposition, sort, substitute, variable, walk
 from verify.logic.printing.tex import chains, inline
 
 _DIGITS = 80
-_CASES = 200
+_CASES, _SHORT = 200, BOXES // 15
 _SUSPECTS, _CORNERS = 6, 8
 _NUDGES = [fmpq(0), *(fmpq(1, 10**k) for k in (2, 4, 8, 16, 32))]
 _DRAWS = 2000
@@ -49,12 +51,16 @@ class Decision:
     example: Instance | None = None
     questions: tuple[str, ...] = ()
 
+    @property
+    def settled(self) -> bool:
+        return self.proved or self.counterexample is not None
+
     def goals(self) -> Iterator[tuple[str, str]]:
         """A name and the SMT-LIB text of each goal that z3 settled. Each is ``unsat``."""
         return ((f"goal{k}", text) for k, text in enumerate(self.questions, 1))
 
 
-_proved: dict[Hashable, Decision] = {}
+_proved: dict[tuple[Any, bool], Decision] = {}
 """Only proofs are kept, since a counterexample depends on who is asked to certify it."""
 
 
@@ -63,9 +69,13 @@ def prove(scalar: Scalar, refutes: Callable[[Instance], bool] | None) -> Decisio
     only a few short tries at a proof."""
     if not scalar.conclusions:
         return Decision(False, "the step draws no conclusion")
-    if strange := unknown(scalar):
-        return Decision(False, f"the scalar prover does not know {strange}")
-    content = scalar.content()
+    known = {*OPERATIONS, *RELATIONS, *scalar.symbols.values()}
+    for x in (x for r in (*scalar.conditions, *scalar.conclusions) for x in walk(r)):
+        if x.op not in known and x not in known:
+            what = f"the range of {x.args[0]}" if x.op == "symbol" else f"the operation {x.op}"
+            return Decision(False, f"the scalar prover does not know {what}")
+    unnamed = {x: variable(name, "", sort(x)) for name, x in scalar.symbols.items()}
+    content = substitute(proposition(scalar.formula), unnamed)
     for key in (content, False), (content, bool(refutes)):  # what short tries prove, all do
         if key in _proved:
             return _proved[key]
@@ -78,7 +88,7 @@ def prove(scalar: Scalar, refutes: Callable[[Instance], bool] | None) -> Decisio
 
 def _finding(scalar: Scalar, refutes: Callable[[Instance], bool] | None) -> Decision:
     findings = []
-    for _, conclusion in scalar.conclusions:
+    for conclusion in scalar.conclusions:
         findings.append(_Attempt(scalar, conclusion, refutes).finding())
         if findings[-1].counterexample is not None or not (refutes or findings[-1].proved):
             return findings[-1]
@@ -122,45 +132,41 @@ class _Attempt:
 
     def finding(self) -> Decision:
         """Short tries come first, then a numerical search, then long tries."""
-        plain, thorough = Conditions(), Conditions(thorough=True)
-        short = BOXES // 10
-        tries = (plain, False, short), (plain, True, short), (thorough, True, 2 * short)
-        long = [(thorough, False, BOXES), (plain, False, BOXES)] if self.refutes else []
-        for k, (search, loose, boxes) in enumerate([*tries, *long]):
-            if k == len(tries) and (thin := self._refuted(descents(self.scalar, self.conclusion))):
-                return thin
-            with search.allowance(boxes):
-                found = self.run(search, loose)
-            if found.proved or found.counterexample is not None:
-                break
-        return found
+        ends = (end for x in self.scalar.ranges.values() for end in (x.low, x.high))
+        for loose in [False, True][: 1 + any(map(free, ends))]:
+            if (found := self.run(Conditions(_SHORT), loose, solver=False)).settled:
+                return found
+        found = self.run(Conditions(2 * _SHORT), loose=True, solver=True)
+        if found.settled or not self.refutes:
+            return found
+        thin = self._refuted(descents(self.scalar, self.conclusion))
+        return thin or self.run(Conditions(BOXES), loose=False, solver=True)
 
-    def run(self, search: Conditions, loose: bool) -> Decision:
+    def run(self, search: Conditions, loose: bool, solver: bool) -> Decision:
         """One try. A ``loose`` one keeps a bound that depends on other symbols as a fact."""
-        cases: list[tuple[dict[str, bool], Limits]] = [({}, {})]
+        cases: list[tuple[dict[str, bool], list[Relation]]] = [({}, [])]
+        questions: list[str] = []
         for _ in range(_CASES):
-            choices, limits = cases.pop()
-            case = Translation(search, choices)
+            choices, cuts = cases.pop()
+            case = Translation(search, choices, questions if solver else None)
             search.suspects.clear()
             try:
-                why = self._unproved(case, limits, loose)
+                why = self._unproved(case, cuts, loose)
             except Fork as fork:
-                cases += [(choices | {fork.args[0]: choice}, limits) for choice in (False, True)]
+                cases += [(choices | {fork.args[0]: choice}, cuts) for choice in (False, True)]
                 continue
             if why:
-                if not self.refutes:
-                    return Decision(False, why)
-                places = list(self._places(case))
+                places = list(self._places(case)) if self.refutes else []
                 if found := self._refuted(places):
                     return found
-                if search.exhausted or not (parts := self._parts(places, limits)):
+                parts = [[*cuts, x] for x in self._sides(places[0] if places else {})]
+                if search.exhausted or not parts or any(x[-1] in cuts for x in parts):
                     return Decision(False, why)
-                # Other bounds may settle other distinctions, so each part takes all of them anew.
-                cases += [({}, part) for part in parts]
-                cases = [c for c in cases if c[1] is not limits]
+                # Other facts may settle other distinctions, so each part takes all of them anew.
+                cases = [*(c for c in cases if c[1] is not cuts), *(({}, x) for x in parts)]
             if not cases:
                 evidence = Evidence.EXACT if self.identity else Evidence.INTERVAL
-                return Decision(True, "", evidence, questions=tuple(search.confirmed))
+                return Decision(True, "", evidence, questions=tuple(questions))
         return Decision(False, f"the proof needs more than {_CASES} cases")
 
     def _refuted(self, places: Iterable[Instance]) -> Decision | None:
@@ -169,10 +175,10 @@ class _Attempt:
                 return Decision(False, "a counterexample", counterexample=instance)
         return None
 
-    def _unproved(self, case: Translation, limits: Limits, loose: bool) -> str:
+    def _unproved(self, case: Translation, cuts: list[Relation], loose: bool) -> str:
         """Why this case is not proved; empty if it is."""
         try:
-            case.assume(self.scalar, limits, loose)
+            case.assume(self.scalar, cuts, loose)
             form, relation = case.difference(self.conclusion)
             self.identity &= form.vanishes
             if relation == "≠":
@@ -213,21 +219,19 @@ class _Attempt:
             for values in islice(product(*options), _CORNERS):
                 yield dict(zip(place, values))
 
-    def _parts(self, places: list[dict[str, Fraction]], limits: Limits) -> list[Limits]:
-        """Two parts that hold every integer, but not the place between two where a goal failed."""
-        for place in places[:1]:
-            for name, x in place.items():
-                if self.scalar.ranges[name].integer and x.denominator > 1:
-                    below, above = math.floor(x), math.ceil(x)
-                    if limits.get((name, 0), below) <= below < limits.get((name, 1), above):
-                        return [{**limits, (name, 0): above}, {**limits, (name, 1): below}]
+    def _sides(self, place: Instance) -> list[Relation]:
+        """Two relations, one of which each integer meets; unlike the place where a goal failed."""
+        for name, x in place.items():
+            if self.scalar.ranges[name].integer and x.denominator > 1:
+                symbol = self.scalar.symbols[name]
+                return [symbol >= math.ceil(x), symbol <= math.floor(x)]
         return []
 
 
 def _coordinates(box: Box, point: Point, nudge: fmpq) -> dict[Any, Interval] | None:
     """Every variable at a point, moved off the open ends of the domain by ``nudge``."""
     known: dict[Any, Interval] = {}
-    for v, x in point.coordinates.items():
+    for v, x in point[None].items():
         low, high, open_low, open_high = v.home
         inward = (open_low and x == low) - (open_high and x == high)
         if inward and not nudge:

@@ -5,20 +5,21 @@ rule below is a theorem. Sampled values only choose among rules, and give up ear
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-from flint import fmpq
-
-from verify.logic.kernel.scalar.algebra import Atom, Form, Unwieldy, constant
+from verify.arithmetic import precision
+from verify.logic.kernel.scalar.algebra import Atom, Form, Unwieldy, constant, exp, log, term
 from verify.logic.kernel.scalar.boxes import Box, Point, Sign
-from verify.logic.kernel.scalar.evaluation import is_positive, value
-from verify.logic.kernel.scalar.intervals import ONE, ZERO, Interval
-from verify.logic.kernel.scalar.rewriting import in_logarithms, rewritings, without_vanishing_logs
+from verify.logic.kernel.scalar.enclosures import value
+from verify.logic.kernel.scalar.intervals import ZERO, Interval, finite
 
-BOXES = 3000
+BOXES = 6000
 """How many pairs of a form and a box the proof of one conclusion may examine."""
 _CUTS = 150
+_MAX_TERMS = 12
+"""A longer form is not rewritten, since squaring it would cost more than it is likely to gain."""
 
 
 class Effort(NamedTuple):
@@ -38,19 +39,20 @@ FULL, SOME, LEAST = Effort(4, True), Effort(2), Effort(0)
 class Signs:
     """A search with a fixed budget. ``suspects`` are the points at which a goal failed."""
 
-    def __init__(self) -> None:
-        self.used, self.limit = 0, BOXES
+    def __init__(self, boxes: int) -> None:
+        self.used, self.limit = 0, boxes
         self.suspects: list[tuple[Box, Point]] = []
         self._settled: dict[tuple[object, ...], bool] = {}
 
     @contextmanager
-    def allowance(self, boxes: int) -> Iterator[None]:
-        """Keep an attempt that may fail from using up the whole budget."""
-        limit, self.limit = self.limit, min(self.limit, self.used + boxes)
-        try:
-            yield
-        finally:
-            self.limit = limit
+    def attempt(self, parts: int) -> Iterator[None]:
+        """What may fail gets one of so many parts of the budget that is left, and may give up."""
+        limit, self.limit = self.limit, self.used + (self.limit - self.used) // parts
+        with suppress(Unwieldy):
+            try:
+                yield
+            finally:
+                self.limit = limit
 
     @property
     def exhausted(self) -> bool:
@@ -60,9 +62,8 @@ class Signs:
         """Count one box, or several if the form is long."""
         self.used += 1 + len(form.terms) * len(form.variables) // 12
 
-    def holds(self, goal: Sign, box: Box, effort: Effort = FULL) -> bool:
-        spans = tuple(box.spans[v] for v in sorted(goal.form.variables))
-        key = goal.form.text, goal.strict, str(spans), effort
+    def holds(self, goal: Sign, box: Box, effort: Effort = SOME) -> bool:
+        key = goal.form.text, goal.strict, str([*map(box.spans.get, goal.form.order)]), effort
         if key not in self._settled:
             try:
                 found = self.continuous(goal.form, box, effort) and self._signed(goal, box, effort)
@@ -73,18 +74,20 @@ class Signs:
             self._settled[key] = found
         return self._settled[key]
 
-    def direction(self, form: Form, box: Box, effort: Effort, strict: bool = False) -> int:
+    def direction(self, form: Form, box: Box, effort: Effort = SOME, strict: bool = False) -> int:
         """1 or −1 if the form is shown to keep that sign, and otherwise 0."""
         values = box.enclose(form)
-        if values.above_zero(strict) or values.below_zero(strict):
-            signs = [1 if values.above_zero(strict) else -1]
-        else:
-            seen = [value(form, point.values) for point in box.samples(form.variables)]
-            signs = [sign for sign in (1, -1) if not any(sign * x < 0 for x in seen)]
-        goals = ((sign, Sign(form if sign > 0 else -form, strict)) for sign in signs)
-        return next((sign for sign, goal in goals if self.holds(goal, box, effort)), 0)
+        signs = [way for way in (1, -1) if values.scaled(way).above_zero(strict)][:1] or [1, -1]
+        for point in box.samples(form.variables) if len(signs) > 1 else ():
+            x = value(form, point)
+            if not (signs := [way for way in signs if not way * x < 0]):
+                break
+        goals = ((way, Sign(form if way > 0 else -form, strict)) for way in signs)
+        return next((way for way, goal in goals if self.holds(goal, box, effort)), 0)
 
-    def continuous(self, form: Form, box: Box, effort: Effort, along: Atom | None = None) -> bool:
+    def continuous(
+        self, form: Form, box: Box, effort: Effort = SOME, along: Atom | None = None
+    ) -> bool:
         """Whether the form is continuous on the box, and differentiable ``along`` a variable."""
         for atom, e in form.powers:
             if atom.kind != "variable" and not self.continuous(atom.argument, box, effort, along):
@@ -100,90 +103,52 @@ class Signs:
                 return False
         return True
 
+    def _smooth(self, form: Form, box: Box, v: Atom) -> bool:
+        return self.continuous(form, box.opened(v), along=v)
+
     def _signed(self, goal: Sign, box: Box, effort: Effort) -> bool:
         """The goal, for a form that is known to be continuous on the box."""
         form, strict = goal
-        if _enclosed(form, box).above_zero(strict):
+        if box.enclose(form).above_zero(strict):
             return True
         if self.exhausted:
             return False
         self.spend(form)
-        points = box.samples(form.variables)
-        if form.vanishes:
-            return not strict or self._fails(box, points[0], effort)
-        for point in points:
-            x = value(form, point.values)
-            if x <= 0 if strict else x < 0:
+        for point in box.samples(form.variables):
+            if value(form, point) <= 0 if strict else value(form, point) < 0:
                 return self._fails(box, point, effort)
         c, monomial, factors = form.factors
-        if not form.variables:
-            return is_positive(form) or self._fails(box, points[0], effort)
-        if not monomial and not factors:
-            return c > 0
-        if self._by_further_rules(goal, box, effort):
+        if not (c and form.variables):
+            shown = _is_positive(form) if c else not strict
+            return shown or self._fails(box, box.point({}), effort)
+        # Dividing by an exponential may spoil a form that is plainly monotone as it stands.
+        spoilt = effort.depth and len(factors) == 1 and {a.kind for a, _ in monomial} == {"exp"}
+        linear = form.powers == [(*form.order, 1)]
+        product = not linear and (monomial or sum(k for _, k in factors) != 1)
+        if product and self._by_factors(goal, box, Effort(1) if spoilt else effort):
             return True
-
-        if (
-            len(monomial) == 1
-            and not factors
-            and monomial[0][1] == 1
-            and not monomial[0][0].positive
-        ):
-            atom = monomial[0][0]
-            if atom.kind == "log":
-                return self.holds(Sign(c * (atom.argument - 1), strict), box, effort)
-        elif monomial or len(factors) > 1 or factors[0][1] > 1:
-            # Dividing by an exponential may spoil a form that is plainly monotone as it stands.
-            if effort.depth and any(atom.kind == "exp" for atom, _ in monomial):
-                if self._by_factors(goal, box, Effort(1)):
-                    return True
-                if (found := self._by_monotony(goal, box, effort)) is not None:
-                    return found
-            before = len(self.suspects)
-            if self._by_factors(goal, box, effort):
-                return True
-            if self._is_refuted(form, box, before):
-                return False
-            # Factors change sign together, or the goal is false between the sampled points.
-            if (found := self._by_monotony(goal, box, effort)) is not None:
-                return found
-            return effort.splits and self._by_splitting(goal, box, effort)
-
-        logs = in_logarithms(goal) if effort.depth else None
-        if logs and all(self.holds(part, box, effort.less) for part in logs):
+        if box.cuts and self._by_mean_value(form, box):
             return True
-        if _by_mean_value(goal, box) and all(self._smooth(form, box, v) for v in form.variables):
-            return True
-        if (found := self._by_monotony(goal, box, effort)) is not None:
+        if effort.depth and (found := self._by_monotony(goal, box, effort)) is not None:
             return found
-        if effort.depth > 0 and self._by_other_rules(goal, box, effort):
+        if effort.depth and self._by_other_rules(goal, box, effort):
             return True
-        return effort.splits and self._by_splitting(goal, box, effort)
-
-    def _by_further_rules(self, goal: Sign, box: Box, effort: Effort) -> bool:
-        """Dearer rules, which a subclass brings."""
-        return False
+        if not effort.splits or len(box.cuts) >= _CUTS:
+            return False
+        return all(self._signed(goal, half, effort) for half in box.halves(form.variables))
 
     def _fails(self, box: Box, point: Point, effort: Effort) -> bool:
         if effort.splits:
             self.suspects.append((box, point))
         return False
 
-    def _is_refuted(self, form: Form, box: Box, since: int) -> bool:
-        """Whether a point at which a lesser goal failed shows that the form is negative."""
-        return any(
-            not value(form, point.values) >= 0
-            for where, point in self.suspects[since:][-1:]
-            if where.trail == box.trail
-        )
-
-    def _smooth(self, form: Form, box: Box, v: Atom) -> bool:
-        return self.continuous(form, box.opened(v), SOME, along=v)
-
     def _by_factors(self, goal: Sign, box: Box, effort: Effort) -> bool:
         c, monomial, factors = goal.form.factors
         sign = 1 if c > 0 else -1
-        for base, e in *((a.base, e) for a, e in monomial if not a.positive), *factors:
+        atoms = [(atom, e) for atom, e in monomial if not atom.positive]
+        # A logarithm has the sign of its argument less 1.
+        bases = [(atom.argument - 1 if atom.kind == "log" else atom.base, e) for atom, e in atoms]
+        for base, e in *bases, *factors:
             odd = e.denominator == 1 and e % 2 == 1
             if odd or goal.strict:
                 found = self.direction(base, box, effort, goal.strict)
@@ -192,132 +157,137 @@ class Signs:
                 sign *= found if odd else 1
         return sign > 0
 
+    def _by_mean_value(self, form: Form, box: Box) -> bool:
+        """f(x) lies in f(m) + Σ ∂f(box)(x − m), for the centre m."""
+        spread, centre = Interval(ZERO, ZERO), {}
+        for v in form.order:
+            if not box.spans[v].bounded:
+                return False
+            half = (box.spans[v].high - box.spans[v].low) / 2
+            centre[v] = box.spans[v].low + half
+            spread = spread.plus(box.enclose(form.derivative(v)).times(Interval(-half, half)))
+        clear = finite(spread.low) and value(form, box.point(centre)) + spread.low > 0
+        return clear and all(self._smooth(form, box, v) for v in form.order)
+
     def _by_monotony(self, goal: Sign, box: Box, effort: Effort) -> bool | None:
         """A monotone function is least on a face. None means that this rule does not apply."""
         form, strict = goal
-        for trial in [LEAST, effort.less][: 1 + (effort.depth > 1)] if effort.depth else []:
-            for v in sorted(form.variables, reverse=True):
+        for trial in [LEAST, effort.less][: 1 + (effort.depth > 1)]:
+            for v in form.order:
                 if self.exhausted:
                     return False
-                slope, inside, span = form.derivative(v), box.opened(v), box.spans[v]
-                sign = self.direction(slope, inside, trial)
-                if not sign or not self._smooth(form, box, v):
+                slope, inside = form.derivative(v), box.opened(v)
+                way = self.direction(slope, inside, trial)
+                if not way or not self._smooth(form, box, v):
                     continue
-                end, is_open = (
-                    (span.low, span.open_low) if sign > 0 else (span.high, span.open_high)
-                )
-                if end is None:
+                end, is_open = box.spans[v][way < 0 :: 2]
+                if not finite(end):
                     before = len(self.suspects)
-                    if span.above_zero(True) and self._by_inversion(goal, box, v, effort):
+                    found = self._by_inversion(goal, box, v, effort)
+                    if found or self.suspects[before:]:
+                        return found
+                elif face := self._face(form, box, v, end):
+                    # Short of an open end, a strict slope makes the goal strict.
+                    spare = strict and is_open
+                    eased = spare and self.holds(Sign(way * slope, True), inside, trial)
+                    if self.holds(Sign(face[0], strict and not eased), face[1], effort):
                         return True
-                    if len(self.suspects) > before:
+                    if eased or not spare:
                         return False
-                    continue
-                if not (face := self._face(form, box, v, end)):
-                    continue
-                eased = strict and is_open and self.holds(Sign(sign * slope, True), inside, trial)
-                if self.holds(Sign(face[0], strict and not eased), face[1], effort):
-                    return True
-                if not (strict and is_open and not eased):
-                    return False
         return None
 
-    def least_face(self, form: Form, box: Box, v: Atom, effort: Effort) -> tuple[Form, Box] | None:
-        """The face across v on which a continuous form is least, if it is monotone in v."""
-        sign = self.direction(form.derivative(v), box.opened(v), effort)
-        end = box.spans[v].low if sign > 0 else box.spans[v].high
-        if not sign or end is None or not self._smooth(form, box, v):
-            return None
-        return self._face(form, box, v, end)
-
-    def _face(self, form: Form, box: Box, v: Atom, end: fmpq) -> tuple[Form, Box] | None:
+    def _face(self, form: Form, box: Box, v: Atom, end: Any) -> tuple[Form, Box] | None:
         """The limit of the form as v tends to an end of its range, if it is known."""
         span = box.spans[v]
         closed = span._replace(**{"open_low" if end == span.low else "open_high": False})
         if closed != span:
-            form, cofactors = without_vanishing_logs(form, v, end)
-            if not all(self.continuous(f, box.having(v, closed), SOME) for f in (form, *cofactors)):
+            form, cofactors = _without_vanishing_logs(form, v) if end == 0 else (form, [])
+            if not all(self.continuous(f, box.having(v, closed)) for f in (form, *cofactors)):
                 return None
         return form.replaced(v, constant(end)), box.having(v, Interval(end, end))
 
     def _by_inversion(self, goal: Sign, box: Box, v: Atom, effort: Effort) -> bool:
         """With v = 1/u, the end at infinity becomes the open end at 0."""
         span = box.spans[v]
-        inverse = span.reciprocal()._replace(open_low=True, open_high=span.open_low)
-        if not inverse.bounded:
-            return False
-        wider, u = box.adding(inverse, constant(0), constant(1))
-        inverted = Sign(goal.form.replaced(v, u**-1), goal.strict)
-        with self.allowance(BOXES // 10):
-            return self.holds(inverted, wider.replacing(v, u**-1), effort)
+        if span.low > 0:
+            with self.attempt(2):
+                inverse = span.reciprocal()._replace(open_low=True, open_high=span.open_low)
+                wider, u = box.adding(inverse)
+                return self.holds(goal.replaced(v, u**-1), wider.replacing(v, u**-1), effort)
+        return False
 
     def _by_other_rules(self, goal: Sign, box: Box, effort: Effort) -> bool:
         """A concave function is least at an end; and an equivalent form may be easier."""
-        form, strict = goal
-        for v in sorted(form.variables, reverse=True):
+        form = goal.form
+        for v in form.order:
             if self.exhausted:
                 return False
-            slope, span = form.derivative(v), box.spans[v]
-            if not span.bounded or not self.holds(Sign(-slope.derivative(v)), box.opened(v), LEAST):
-                continue
-            faces = [self._face(form, box, v, end) for end in span[:2]]
-            if not (
-                all(faces) and self._smooth(form, box, v) and self._smooth(slope, box.opened(v), v)
-            ):
-                continue
-            # For a strict goal, one open end may be 0 if the other end is positive.
-            options = [(strict, strict)]
-            options += [(False, True)] * (strict and span.open_low)
-            options += [(True, False)] * (strict and span.open_high)
-            for option in options:
-                if all(self.holds(Sign(f[0], s), f[1], effort) for f, s in zip(faces, option) if f):
+            slope, span, inside = form.derivative(v), box.spans[v], box.opened(v)
+            concave = span.bounded and self.holds(Sign(-slope.derivative(v)), inside, LEAST)
+            if concave and self._smooth(form, box, v) and self._smooth(slope, box, v):
+                faces = (self._face(form, box, v, end) for end in span[:2])
+                if all(f and self.holds(Sign(f[0], goal.strict), f[1], effort) for f in faces):
                     return True
         return any(
-            all(self.holds(part, box, effort.less) for part in parts) for parts in rewritings(goal)
+            all(self.holds(part, box, effort.less) for part in parts) for parts in _rewritings(goal)
         )
 
-    def _by_splitting(self, goal: Sign, box: Box, effort: Effort) -> bool:
-        if len(box.cuts) >= _CUTS:
-            return False
-        halves = box.halves(*_where_to_cut(goal.form, box))
-        return all(self._signed(goal, half, effort) for half in halves)
+
+def _is_positive(number: Form) -> bool:
+    """Whether a form without variables is shown to be positive, though its terms nearly cancel."""
+    for digits in 100, 400, 1600:
+        with precision(digits):
+            x = value(number, {})
+        if x > 0 or x <= 0:
+            return x > 0
+    return False
 
 
-def _enclosed(form: Form, box: Box) -> Interval:
-    """An enclosure; for a linear function of one variable, its exact range."""
-    if len(form.powers) == 1 and form.powers[0][0].kind == "variable" and form.powers[0][1] == 1:
-        span = box.spans[form.powers[0][0]].scaled(form.terms[(form.powers[0],)])
-        return box.enclose(form)._replace(open_low=span.open_low, open_high=span.open_high)
-    return box.enclose(form)
+def _without_vanishing_logs(form: Form, v: Atom) -> tuple[Form, list[Form]]:
+    """Drop each term g · v^e · log(v)^k with e > 0, and list each g.
+
+    Such a term tends to 0 as v does, provided that g is continuous there.
+    """
+    logarithm = Atom.of("log", v.base)
+    kept, cofactors = {}, []
+    for m, c in form.terms.items():
+        powers = dict(m)
+        if powers.pop(logarithm, 0) and powers.pop(v, 0) > 0:
+            cofactors.append(term(c, powers.items()))
+        else:
+            kept[m] = c
+    return Form(kept), cofactors
 
 
-def _by_mean_value(goal: Sign, box: Box) -> bool:
-    """f(x) lies in f(m) + Σ ∂f(box)(x − m), for the centre m."""
-    spans = {v: box.spans[v] for v in goal.form.variables}
-    if not all(span.bounded for span in spans.values()):
-        return False
-    centre = box.point(dict.fromkeys(spans, ONE / 2))
-    spread = Interval(ZERO, ZERO)
-    for v, span in spans.items():
-        half = (span.high - span.low) / 2
-        spread = spread.plus(box.enclose(goal.form.derivative(v)).times(Interval(-half, half)))
-    return spread.low is not None and value(goal.form, centre.values) + spread.low > 0
+def _rewritings(goal: Sign) -> Iterator[list[Sign]]:
+    """Lists of goals, any one of which implies ``goal`` wherever its form is defined."""
+    form, strict = goal
+    yield from filter(None, [in_logarithms(goal)])
+    for atom, e in form.powers if len(form.terms) <= _MAX_TERMS else ():
+        if not atom.variables:
+            continue
+        a, b = form.collected((atom, e))
+        if atom.positive:
+            yield [Sign(a), Sign(b, strict)]
+        if atom.kind == "sum" and e == Fraction(1, 2):
+            excess = a * a * atom.argument - b * b
+            yield [Sign(a), Sign(excess, strict)]
+            yield [Sign(b), Sign(-excess, strict)]
+        if atom.kind == "log" and e == 1 and a.rational and "exp" in atom:
+            yield [Sign(a * (atom.argument - exp(b * (-1 / a.rational))), strict)]
+        # A quadratic whose discriminant is negative keeps the sign of its leading coefficient.
+        if e > 0 and (atom, 2 * e) in b.powers:
+            leading, rest = b.collected((atom, 2 * e))
+            yield [Sign(leading, True), Sign(4 * leading * rest - a * a, strict)]
 
 
-def _where_to_cut(form: Form, box: Box) -> tuple[Atom, fmpq | None]:
-    """At the root of a linear factor, or else across the variable that matters most."""
-    variables = sorted(form.variables)
-    for f in form, *(form.derivative(v) for v in variables):
-        for factor, _ in f.factors[2]:
-            if len(factor.powers) == 1 and factor.powers[0] in [(v, 1) for v in variables]:
-                v = factor.powers[0][0]
-                root = -factor.terms.get((), ZERO) / factor.terms[((v, 1),)]
-                if box.spans[v].surrounds(root):
-                    return v, root
-    smears = {}
-    for v in variables:
-        slope, span = box.enclose(form.derivative(v)), box.spans[v]
-        if not (slope.bounded and span.bounded):
-            return box.least_cut(variables), None
-        smears[v] = (slope.high - slope.low) * (span.high - span.low)
-    return max(variables, key=smears.__getitem__), None
+def in_logarithms(goal: Sign) -> list[Sign]:
+    """For a ≥ b between two products with an exponential: a > 0, b > 0 and log a ≥ log b."""
+    form = goal.form
+    if len(form.terms) != 2 or not any(x.kind == "exp" and x.variables for x, _ in form.powers):
+        return []
+    (m, c), (n, d) = sorted(form.terms.items(), key=lambda item: item[1])
+    if not c < 0 < d:
+        return []
+    lesser, greater = Form({m: -c}), Form({n: d})
+    return [Sign(greater, True), Sign(lesser, True), Sign(log(greater) - log(lesser), goal.strict)]

@@ -1,20 +1,20 @@
 """What the scalar prover is given: symbols, their ranges, and relations between formulas."""
 
 import inspect
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 from verify.arithmetic import InputError, Real
-from verify.arithmetic.formula import Formula, Relation
+from verify.arithmetic.formula import Formula, Proposition, Relation
 from verify.arithmetic.rationals import is_float
-from verify.logic.printing.tex import exact
+from verify.logic.kernel.terms import build, variable
 
 
 @dataclass(frozen=True)
 class Range:
-    """An interval of reals or integers. A bound is None, a number, or a function of symbols.
+    """An interval of reals or integers. A bound is None, a term, or a function of symbols.
 
     A parameter of such a function that has a default is passed only if the step needs it anyway.
     """
@@ -90,41 +90,26 @@ def _parameters(bound: Callable[..., Any]) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Scalar:
-    """For all symbols within their bounds that meet the hypotheses, the conclusions hold.
+    """For all symbols within their ranges that meet the hypotheses, the conclusions hold.
 
     The bounds of a symbol mention only the symbols before it in ``ranges``.
     """
 
     ranges: Domain
-    symbols: dict[str, Formula]
-    bounds: dict[str, tuple[Any, Any]]
     hypotheses: list[Relation]
-    conclusions: list[tuple[str, Relation]]
+    conclusions: list[Relation]
 
-    def limits(self, name: str) -> list[Relation]:
-        """The relations that put a symbol within its bounds."""
-        interval, x, (low, high) = self.ranges[name], self.symbols[name], self.bounds[name]
-        if high is None:
-            return [] if low is None else [Relation(x, ">" if interval.open_low else "≥", low)]
-        upper = Relation(x, "<" if interval.open_high else "≤", high)
-        if low is None:
-            return [upper]
-        return [Relation(low, "<" if interval.open_low else "≤", x), upper]
+    @cached_property
+    def symbols(self) -> dict[str, Formula]:
+        sorts: Any = "real", "integer"
+        return {name: variable(name, x.tex, sorts[x.integer]) for name, x in self.ranges.items()}
 
-    def content(self) -> Hashable:
-        """Equal for two statements only if they say the same, whatever their labels."""
-        ranges = (
-            (name, x.open_low, x.open_high, x.integer, *map(_content, self.bounds[name]))
-            for name, x in self.ranges.items()
-        )
-        relations = (
-            tuple((_content(r.lhs), r.relation, _content(r.rhs)) for r in group)
-            for group in (self.hypotheses, [relation for _, relation in self.conclusions])
-        )
-        return tuple(ranges), *relations
+    @cached_property
+    def conditions(self) -> list[Relation]:
+        """What the ranges say, and then the hypotheses."""
+        limits = (x.conditions(self.symbols[name], {}) for name, x in self.ranges.items())
+        return [*(limit for each in limits for limit in each), *self.hypotheses]
 
-
-def _content(x: Any) -> Hashable:
-    if not isinstance(x, Formula):
-        return None if x is None else exact(x)
-    return x.args[0] if x.op == "symbol" else (x.op, *map(_content, x.args))
+    @cached_property
+    def formula(self) -> Proposition:
+        return build("implies", build("and", *self.conditions), build("and", *self.conclusions))

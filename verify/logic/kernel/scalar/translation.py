@@ -5,21 +5,21 @@ domain is a box. In a loose translation it stays a variable, and such bounds bec
 Each maximum, minimum and absolute value is split into its two cases.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 from verify.arithmetic.formula import Formula, Relation
 from verify.logic.kernel.scalar.algebra import Form, constant, exp, log
 from verify.logic.kernel.scalar.boxes import Box, Sign
-from verify.logic.kernel.scalar.conditions import Conditions
-from verify.logic.kernel.scalar.intervals import ONE, ZERO, Interval
-from verify.logic.kernel.scalar.signs import SOME
+from verify.logic.kernel.scalar.conditions import Conditions, Problem
+from verify.logic.kernel.scalar.evaluation import OPERATIONS
+from verify.logic.kernel.scalar.intervals import INFINITY, ONE, ZERO, Interval, finite
+from verify.logic.kernel.scalar.smt import by_solver
 from verify.logic.kernel.scalar.statement import Scalar
-from verify.logic.printing.tex import exact, tex
-
-Limits: TypeAlias = Mapping[tuple[str, int], int]
-"""Further bounds on integer symbols: (name, 0) for the least value, (name, 1) for the greatest."""
+from verify.logic.kernel.terms import exact, sort
+from verify.logic.printing.tex import tex
 
 
 class Fork(Exception):
@@ -30,43 +30,38 @@ class Undefined(Exception):
     """A formula was not shown to be defined on the whole domain."""
 
 
+@dataclass
 class Translation:
     """One case of a statement: ``choices`` says which way each distinction goes."""
 
-    def __init__(self, search: Conditions, choices: Mapping[str, bool]) -> None:
-        self.search, self.choices = search, choices
-        self.box = Box()
-        self.facts: list[Sign] = []
-        self.symbols: dict[str, Form] = {}
-        self._whole: list[Form] = []
-        self._integers: set[str] = set()
-        self._taken: set[str] = set()
-        self._ceilings: dict[str, Form] = {}
+    search: Conditions
+    choices: Mapping[str, bool]
+    questions: list[str] | None
+    """Those by which z3 has shown a goal; or None, if z3 is not to be asked."""
+    box: Box = field(default_factory=Box)
+    facts: list[Sign] = field(default_factory=list)
+    symbols: dict[str, Form] = field(default_factory=dict)
+    _whole: list[Form] = field(default_factory=list)
+    _taken: set[str] = field(default_factory=set)
+    _ceilings: dict[str, Form] = field(default_factory=dict)
 
-    def assume(self, scalar: Scalar, limits: Limits, loose: bool) -> None:
-        """Take the ranges and the hypotheses as given."""
-        self._integers = {name for name, interval in scalar.ranges.items() if interval.integer}
+    def assume(self, scalar: Scalar, more: Sequence[Relation], loose: bool) -> None:
+        """Take the ranges, some ``more`` relations and the hypotheses as given."""
         for name, interval in scalar.ranges.items():
-            ends = [None if b is None else self.form(b) for b in scalar.bounds[name]]
-            opens = [interval.open_low, interval.open_high]
-            displaced = []
-            for side, sign in (0, 1), (1, -1):
-                end = ends[side]
-                if (name, side) in limits:
-                    displaced += [(sign, end, opens[side])] if end is not None else []
-                    ends[side], opens[side] = constant(limits[name, side]), False
-                elif interval.integer and end is not None and end.rational is not None:
-                    inward = sign * end.terms.get((), ZERO)
-                    whole = inward.floor() + 1 if opens[side] else inward.ceil()
-                    ends[side], opens[side] = constant(sign * whole), False
-                elif loose and end is not None and end.variables:
-                    displaced.append((sign, end, opens[side]))
+            ends = [None if x is None else self.form(x) for x in (interval.low, interval.high)]
+            opens, displaced = [interval.open_low, interval.open_high], []
+            for side, (end, way) in enumerate(zip(ends, (1, -1))):
+                if end and interval.integer and (q := end.rational) is not None:
+                    whole = (way * q).floor() + 1 if opens[side] else (way * q).ceil()
+                    ends[side], opens[side] = constant(way * whole), False
+                elif end and loose and end.variables:
+                    displaced.append((way, end, opens[side]))
                     outer = self.box.enclose(end)[side]
-                    ends[side] = None if outer is None else constant(outer)
+                    ends[side] = constant(outer) if finite(outer) else None
             x = self.symbols[name] = self._between(ends[0], ends[1], *opens)
             self._whole += [x] * interval.integer
-            self.facts += [Sign(sign * (x - end), strict) for sign, end, strict in displaced]
-        for hypothesis in scalar.hypotheses:
+            self.facts += [Sign(way * (x - end), strict) for way, end, strict in displaced]
+        for hypothesis in *more, *scalar.hypotheses:
             difference, relation = self.difference(hypothesis)
             if relation == "≠":
                 difference = difference if self._choose(Sign(difference)) else -difference
@@ -74,34 +69,33 @@ class Translation:
             self.facts += [Sign(-difference)] * (relation == "=")
 
     def _between(self, low: Form | None, high: Form | None, *opens: bool) -> Form:
-        if low is not None and high is not None:
-            width = high - low
-            if not self.search.holds(Sign(width, True), self.box, SOME):
-                self.facts.append(Sign(width, any(opens)))
-                if self.search.holds(Sign(-width), self.box, SOME):
-                    return low
-        elif (
-            low is not None and low.variables and self.search.holds(Sign(low, True), self.box, SOME)
-        ):
+        if low and high and not self.search.holds(Sign(high - low, True), self.box):
+            self.facts.append(Sign(high - low, any(opens)))
+            if self.search.holds(Sign(low - high), self.box):
+                return low
+        if low and low.variables and not high and self.search.holds(Sign(low, True), self.box):
             # A multiple of the bound keeps products as products.
-            self.box, x = self.box.adding(Interval(ONE, None, opens[0]), constant(0), low)
-            return x
+            self.box, x = self.box.adding(Interval(ONE, INFINITY, opens[0]))
+            return low * x
         self.box, x = self.box.between(low, high, *opens)
         return x
 
     def follows(self, goal: Sign) -> bool:
-        search, box = self.search, self.box
-        hard = search.thorough and not search.holds(goal, box, SOME)
-        solved = hard and search.by_solver(goal, self.facts, box, self._whole)
-        return solved or search.follows(goal, self.facts, box)
+        problem = Problem(goal, list(self.facts), self.box)
+        if self.questions is not None and not self.search.holds(goal, self.box):
+            for whole in [[], self._whole][: 1 + bool(self._whole)]:
+                if question := by_solver(self.search, problem, whole):
+                    self.questions.append(question)
+                    return True
+        return self.search.follows(problem)
 
     def nonzero(self, form: Form) -> bool:
-        if self.search.direction(form, self.box, SOME, strict=True):
+        if self.search.direction(form, self.box, strict=True):
             return True
         c, monomial, factors = form.factors
         known = {f.text for fact, strict in self.facts if strict for f, _ in fact.factors[2]}
         rest = [f for f, _ in factors if f.text not in known] + [a.base for a, _ in monomial]
-        if c and all(self.search.direction(f, self.box, SOME, strict=True) for f in rest):
+        if c and all(self.search.direction(f, self.box, strict=True) for f in rest):
             return True
         if self.follows(Sign(form, True)) or self.follows(Sign(-form, True)):
             return True
@@ -123,19 +117,13 @@ class Translation:
         a, *rest = map(self.form, x.args)
         b = rest[0] if rest else a
         match x.op:
-            case "+":
-                return a + b
-            case "-":
-                return a - b
-            case "*":
-                return a * b
+            case "+" | "-" | "*" | "neg":
+                return OPERATIONS[x.op](a, *rest)
             case "/":
                 self._require(self.nonzero(b), x)
                 return a * b**-1
             case "**":
                 return self._power(a, b, x)
-            case "neg":
-                return -a
             case "exp" | "expm1":
                 return exp(a) - (x.op == "expm1")
             case "log" | "log1p":
@@ -162,7 +150,7 @@ class Translation:
         if not self.follows(Sign(base, True)):
             # 0⁰ is 1, but only where the exponent ranges over the integers.
             positive = self.follows(Sign(exponent, True))
-            counts = not positive and self._is_whole(x.args[1]) and self.follows(Sign(exponent))
+            counts = not positive and sort(x.args[1]) == "integer" and self.follows(Sign(exponent))
             self._require((positive or counts) and self.follows(Sign(base)), x)
             if not self._choose(Sign(base, True)):
                 if positive or self._choose(Sign(2 * exponent - 1)):
@@ -171,23 +159,13 @@ class Translation:
                 return constant(1)
         return exp(exponent * log(base))
 
-    def _is_whole(self, x: Any) -> bool:
-        """Whether a formula is an integer by its very form."""
-        if type(x) is not Formula:
-            return exact(x).denominator == 1
-        if x.op == "symbol":
-            return x.args[0] in self._integers
-        if x.op in ("+", "-", "*", "neg", "abs", "max", "min"):
-            return all(map(self._is_whole, x.args))
-        return x.op in ("floor", "ceil")
-
     def _ceiling(self, x: Form) -> Form:
         values = self.box.enclose(x)
         if values.bounded and values.low.ceil() == values.high.ceil():
             return constant(values.low.ceil())
         if x.text not in self._ceilings:
-            excess = Interval(ZERO, ONE, open_high=True)
-            self.box, self._ceilings[x.text] = self.box.adding(excess, x, constant(1))
+            self.box, excess = self.box.adding(Interval(ZERO, ONE, open_high=True))
+            self._ceilings[x.text] = x + excess
             self._whole.append(self._ceilings[x.text])
         return self._ceilings[x.text]
 
@@ -198,7 +176,7 @@ class Translation:
             # The two branches of a maximum agree on their boundary, so either may have it.
             opposite = Sign(-condition.form)
             for answer, sign in (True, condition), (False, opposite):
-                if self.search.holds(sign, self.box, SOME):
+                if self.search.holds(sign, self.box):
                     return answer
             if key not in self.choices:
                 raise Fork(key)
