@@ -45,7 +45,7 @@ def by_solver(search: Conditions, problem: Problem, whole: Sequence[Form] = ()) 
     if search.exhausted:
         return None
     way = "whole" if whole else "cells"
-    word, model = solver.decide(question.text, way, question.effort)
+    word, model = solver.decide(question.text, way, question.effort, tuple(question.unknowns))
     search.used += _UNANSWERED if word == "unknown" else 1
     if word == "sat":
         search.suspects.append((box, box.point(question.place(model))))
@@ -83,15 +83,16 @@ class _Question:
         self._note([problem.goal.form, *(fact.form for fact in problem.facts), *whole])
         integers = [variable(f"n{k}", "", "integer") == self._sum(x) for k, x in enumerate(whole)]
         *facts, goal = map(self._signed, [*problem.facts, problem.goal])
-        self._encoding = Encoding([*dict.fromkeys(self._known), *integers, *facts], goal)
-        self.text = self._encoding.script(integers=bool(whole), congruence=False)
+        encoding = Encoding([*dict.fromkeys(self._known), *integers, *facts], goal)
+        self.text = encoding.script(integers=bool(whole), congruence=False)
+        self.unknowns = encoding.unknowns
         self.effort = _DEAR_RLIMIT if self._dear else _SURD_RLIMIT if self._surds else _RLIMIT
-        _within(len(self._encoding.unknowns), _MAX_VARIABLES)
+        _within(len(self.unknowns), _MAX_VARIABLES)
         _within(len(self.text), _MAX_LENGTH)
 
-    def place(self, model: dict[str, str]) -> dict[Atom, fmpq]:
+    def place(self, model: list[tuple[str, str]]) -> dict[Atom, fmpq]:
         """Roughly where in the box a model of z3's lies."""
-        values = {self._encoding.unknowns[k]: x.strip("…") for k, x in model.items()}
+        values = {self.unknowns[k]: x.strip("…") for k, x in model}
         found = {v: Fraction(values.get(x, 0)) for v, x in self._bases.items()}
         powers = {v: x ** self._roots[v] for v, x in found.items() if v.kind == "variable"}
         return {v: fmpq(x.numerator, x.denominator) for v, x in powers.items()}
