@@ -172,15 +172,18 @@ def large() -> Stating:
     p = yield proof
     M, unit = (1 - gamma) ** 6 * N, 1 / (eta * (1 - gamma) ** 6)
     eq42 = p.have(M >= c_3, p["(42)"])
-    same, positive = p.have(L == C_1 * M * unit, L), p.have(unit > 0)
+    same, size = p.have([L == C_1 * M * unit, unit > 0], L), size_suffices(C_1=C_1, M=M)
     for label, meaning in ("(37)", ()), ("the waits", D):
-        size = p.use(size_suffices[label](C_1=C_1, M=M), eq42, c_3)
-        p.have(label, p.have(L >= size.formula.args[1] * unit, size, same, positive), meaning)
-    least = p.have(C_2 * M >= (450 / C_1) ** 2, p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3))
-    p.have("the base", p.have(B >= C_2 * M, B), least)
-    many = p.have(c_m * M >= 320, p.use(size_suffices["the base"](C_1=C_1, M=M), eq42, c_3))
-    size = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
-    p.calculus("the size", UNIT, c_m > 0, c_m < 1, size)
+        least = p.use(size[label], eq42, c_3)
+        p.have(label, p.have(L >= least.formula.args[1] * unit, least, same), meaning)
+    p.have("the base", p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3), B)
+    many = p.have(c_m * M >= 320, p.use(size["the base"], eq42, c_3))
+    p.have("the waits", same, p.use(size["the waits"], eq42, c_3), D)
+    p.have("the base", p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3), B)
+    many = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), p.use(size["the base"], eq42, c_3))
+    p.calculus(
+        "the size", UNIT, c_m > 0, c_m < 1, p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
+    )
 
 
 LARGE = STEP.narrowed(facts=[large["the base"], large["the waits"]])
@@ -225,8 +228,7 @@ def next_exponent() -> Stating:
     p.know(p.have(T(s - 2) >= L, p.calculus(B ** (y - 1) >= 1, p.have(B >= 1, large), y >= 1)))
     waited = p.use(lemma7_repaired["the wait from the time (173)"], large["(37)"], p["(35)"])
     turn, base = (p.use(one_turn[k](C_1=C_1, L=L, B=B, q=y)) for k in ("the exponent", "the base"))
-    square = p.have(K**2 * C_1 * N / eta == base.formula.args[1], base, K)
-    root = p.have(K == sqrt(B / L), p.have(K**2 * L == B, square, L, B, C_2))
+    root = p.have(K == sqrt(B / L), p.have(K**2 * L == B, base, K, L, B, C_2))
     rises = p.calculus(T(s - 2) ** R(3, 2) >= least ** R(3, 2), L > 0, B > 0, T(s - 2) >= least)
     p.have(L * B ** (3 * y / 2 - 1) <= K * T(s - 2) ** R(3, 2), root, rises, turn)
     p.have(K * T(s - 2) ** R(3, 2) <= T(s) - handover(s), waited, p.use(reference["range"]), K)
@@ -273,12 +275,10 @@ def room_to_wait() -> Stating:
         rises = p.calculus(forall(y, j / 2 <= y, B**y >= B ** (j / 2)), B >= 4, j / 2 <= y)
         p.qed(step, p.calculus(B ** (j / 2) >= 2**j, B >= 4, j >= 1), rises(y=R(3, 2) ** j - 1))
     with p.show("(44)"):
-        half = floor((s - 1) / 2)
-        p.qed(room(j=half), p.have(s <= 2 * half + 2), q(s))
+        p.qed(room(j=floor((s - 1) / 2)), p.have(s <= 2 * floor((s - 1) / 2) + 2), q(s))
     root = p.have(B ** (q(3) - 1) == sqrt(B), small_constants["growth"](s=3))
-    buffer = p.have(finish(2) <= 225 * N / eta, p.use(lemma4_a, large["the size"]))
     ahead = p.have(L * sqrt(B) > 225 * N / eta + L, p.use(margins_fit(C_1=C_1, B=B, j=1)), L)
-    p.have("(143′)", root, buffer, ahead)
+    p.have("(143′)", root, ahead, p.use(lemma4_a, large["the size"]))
 
 
 @LARGE.lemma
@@ -289,11 +289,7 @@ def along_the_chain() -> Stating:
     yield forall(s, between(1, s, H), implies(s > 3, c_h <= R(1, 20)), both)
     p = yield proof
     with p.strong_induction("") as chain:
-        earlier = chain.hypothesis
-        buffers = p.have(implies(s <= 2, bound == L)), eq45, L
         with p.show(both[1]) as primary:
-            waited = p.have(implies(s > 3, eq35a(s)), earlier(s=s - 1), room_to_wait(s=s - 1))
-            third = p.have(implies(s > 3, eq143_with_margin()), earlier(s=3), room_to_wait)
-            grown = p.use(next_exponent(y=q(s - 2)), earlier(s=s - 2), waited, third)
-            p.qed(grown, small_constants["growth"])
-        p.qed(buffers, primary, crossing["handover"])
+            earlier = chain.hypothesis(s=[3, s - 2, s - 1]), room_to_wait(s=s - 1)
+            p.qed(p.use(next_exponent(y=q(s - 2)), earlier), small_constants["growth"])
+        p.qed(p.have(implies(s <= 2, bound == L)), eq45, L, primary, crossing["handover"])

@@ -16,7 +16,7 @@ from .lemma10_nonnegative_values import buffers_start_at_zero, nonnegative
 from .lemma11_recursions import quick_fall, slow_fall
 from .lemma12_unlikely_actions import stays_cautious
 from .lemma15_initial_q_values import lemma15, margin
-from .lemma16_rescaled_step import bracket, falling, lemma16
+from .lemma16_rescaled_step import bracket, change, falling, lemma16
 from .lemma17_finishing_time.phases import eq150_repaired
 from .theory.under_28 import values_rise_slowly
 
@@ -57,7 +57,7 @@ Q0, Q1, Q2 = (Q(t, s, action) for action in ACTIONS)
 x0, x1, x2 = (pi(t, s, action) for action in ACTIONS)
 g0, g1, g2 = (gradient(t, s, action) for action in ACTIONS)
 theta0, theta1, theta2 = (theta(t, s, action) for action in ACTIONS)
-hat, slow = pi_hat(t, s, a1), gamma * (1 - gamma) * w / 35
+hat, later, slow = pi_hat(t, s, a1), pi_hat(t + 1, s, a1), gamma * (1 - gamma) * w / 35
 THROUGH = [between(3, s, H), between(0, t, T(s - 2))]
 
 
@@ -94,18 +94,14 @@ def eq121(C: Real | int = 35) -> Stating:
     yield "(121)", forall([s, t], THROUGH, chain(least, hat, most))
     yield "(126)", forall([s, t], THROUGH, x1 >= least / 3)
     p = yield proof
-    rate, later = p.have(slow > 0), pi_hat(t + 1, s, a1)
     enclosed = forall(s, THROUGH, between(1 + slow * t, 1 / hat, 1 + 56 * w * t))
     even = start(a=ACTIONS), theta_max(0, s), pi_hat(0, s, a1), exp_sign(x=0)
     with p.induction(forall(t, t >= 0, enclosed), even) as bounds:
         gains = p.use(a2_gains_if, bounds.hypothesis, rescaled["π"](a=a1), name="(122)")
         step = p.use(eq130["(130)"], gains, eq129_repaired, lemma15, in_rank["π"], name="(130)")
-        falls = slow_fall(c=28 * w, x=hat, y=later), quick_fall(c=slow, x=hat, y=later)
-        p.qed(bounds.hypothesis, [p.use(each, step, rate) for each in falls])
-    with p.show("(121)") as both:
-        same = p.have([56 * c_m * eta * (1 - gamma) * t == 56 * w * t, PACE * t == slow * t], w)
-        p.qed(bounds, same, p.have(slow * t >= 0))
-    p.have("(126)", both, rescaled["π"](a=a1))
+        most = p.use(slow_fall(c=28 * w, x=hat, y=later), step)
+        p.qed(bounds.hypothesis, most, p.use(quick_fall(c=slow, x=hat, y=later), step))
+    p.have("(126)", p.have("(121)", bounds, w), rescaled["π"](a=a1))
 
 
 @STEP.theorem(
@@ -198,8 +194,7 @@ ORDERED = ASCENT_28.narrowed(
 def advantage_of_a2(C: Real | int = 1) -> Stating:
     yield A(t, s, a2) >= C * x1 * margin - (Q0 - Q2)
     p = yield proof
-    gain = p.have(x1 * (Q2 - Q1) >= x1 * margin, p["(134a), (134b)"])
-    p.qed(gain, p.have(x0 * (Q0 - Q2) <= Q0 - Q2), advantages["a2"])
+    p.qed(advantages["a2"], p["(134a), (134b)"])
 
 
 @STEP.step(
@@ -236,13 +231,11 @@ def advantage_of_a1(C: Real | int = 8) -> Stating:
     yield "the advantage", chain(-1, A(t, s, a1), -(1 - gamma) / C)
     yield "the lead of a₀", Q0 - Q1 <= gamma ** (2 * s)
     p = yield proof
-    wide = p.have(R(2, 3) * margin >= (1 - gamma) / 8, p.use(an_eighth, depth))
-    least = R(3, 16) * (1 - gamma)
+    least, wide = R(3, 16) * (1 - gamma), p.use(an_eighth, depth)
     leads = p.have([Q0 - Q1 >= least, Q2 - Q1 >= least], wide, p["(134a), (134b)"])
-    others = p.have(x0 + x2 >= R(2, 3), p["(76)"], policy["sums"])
     split = eq133(x=x0, y=x2, Q0=Q0, Q1=Q1, Q2=Q2), value, policy["sums"]
     weighted = p.have(A(t, s, a1) == -x0 * (Q0 - Q1) - x2 * (Q2 - Q1), split, name="(133)")
-    p.have("the advantage", weighted, leads, others, at_most_one["V"])
+    p.have("the advantage", weighted, leads, p["(76)"], policy["sums"], at_most_one["V"])
     p.have("the lead of a₀", ceilings["actions"], ladder)
 
 
@@ -271,15 +264,13 @@ def eq129_repaired(C: Real | int = 24) -> Stating:
     yield "(129)", forall(t, 0 <= t, t < T(s - 2), proportional(C))
     p = yield proof
     with p.show("(129)"):
-        floor = p.have(Q1 >= 0, bellman["primary"], nonnegative(s=bar(s - 1)))
-        p.use(advantage_of_a1["the advantage"], floor, lemma15, in_rank["π"])
-        seen = [lemma3["(30a)"], in_line(s=s - 2, k=s), step_size["floor"], step_size["ceiling"]]
+        known = lemma15, in_rank["π"], bellman["primary"], nonnegative(s=bar(s - 1))
+        trails, loss = p.use(advantage_of_a1["the advantage"], known), -x1 * A(t, s, a1)
+        size = p.have(between((1 - gamma) * hat / 24, loss, hat), trails, rescaled["π"](a=a1))
+        seen = lemma3["(30a)"], in_line(s=s - 2, k=s), step_size["floor"], step_size["ceiling"]
         k = p.have(between(gamma * w, kappa(t, s), 14 * w), seen)
-        loss = -x1 * A(t, s, a1)
-        size = p.have(between((1 - gamma) * hat / 24, loss, hat), rescaled["π"](a=a1), name="(120)")
-        most = p.have(kappa(t, s) * loss <= 14 * w * hat, k, size)
         least = p.have(kappa(t, s) * loss >= gamma * w * ((1 - gamma) * hat / 24), k, size)
-        p.qed(most, least, step_size["move"](a=a1))
+        p.qed(least, k, size, step_size["move"](a=a1))
 
 
 @ORDERED.theorem(
@@ -290,15 +281,13 @@ def eq129_repaired(C: Real | int = 24) -> Stating:
 )
 def eq130(C: Real = R("0.7")) -> Stating:
     yield assume({"(122)": A(t, s, a2) >= 0, "(129)": proportional()})
-    change = pi_hat(t + 1, s, a1) - hat
     yield "(130)", chain(-28 * w * hat**2, change, -gamma * (1 - gamma) * w / 35 * hat**2)
     yield "order", chain(g1, g2, g0)
     yield "by Lemma 16", chain(2 * hat * (eta * g1), change, C * hat * (eta * g1))
     p = yield proof
     falls = p.have([g1 < 0, eta * g1 < 0], p["(129)"], p.have(slow * hat > 0))
-    gains = p.have(g2 >= 0, p["(122)"], gradient_sign(a=a2))
-    more = p.have(x0 * A(t, s, a0) >= x2 * A(t, s, a2), p["(122)"], p["(76)"])
-    ranked = p.have("order", falls, gains, more, step_size["move"](a=[a0, a2]), step_size["range"])
+    gains = p["(122)"], gradient_sign(a=a2), step_size["move"](a=[a0, a2]), step_size["range"]
+    ranked = p.have("order", falls, gains, p["(76)"])
     moves = p.have(chain(0, eta * g2, eta * g0, -eta * g1), gains, ranked, gradients["sum"])
     tops = order(a=[a1, a2], b=a0), theta_max(t, s), theta_max(t + 1, s), update(a=ACTIONS)
     near = p.have([*falling, between(2 * eta * g1, bracket, eta * g1)], falls, moves, tops)

@@ -83,11 +83,9 @@ def eq147(share: Real | int = 1) -> Stating:
     yield "(147)", forall(s, between(3, s, H), implies(stage, gradient(ANY, s, a2) >= 0))
     p = yield proof
     p.know(signs, thresholds["range"])
-    gate = V(ANY, bar(s - 2))
-    with p.show("a₂ leads a₀"):
-        p.qed(p.have(gate > gamma * tau(s - 2), adjoint_value(s=s - 2)), eq150_repaired)
+    p.have("a₂ leads a₀", adjoint_value(s=s - 2), eq150_repaired)
     with p.show("(147)"):
-        ahead = p.have([Q2 >= Q0, gate >= 0], eq150_repaired)
+        ahead = p.have([Q2 >= Q0, V(ANY, bar(s - 2)) >= 0], eq150_repaired)
         p.qed(ahead, eq145["(145)"], averaged["below"](top=Q2), gradient_sign(a=a2))
 
 

@@ -139,8 +139,7 @@ def gate_below() -> Stating:
     yield V(ANY, bar(s)) <= gamma * tau(s)
     yield implies(between(2, s, H - 1), Q(ANY, s + 1, a1) <= gamma**2 * tau(s))
     p = yield proof
-    gate = p.have(V(ANY, bar(s)) <= gamma * tau(s), adjoint_value, policy["signs"](s=bar(s), a=a1))
-    p.qed(gate, bellman["primary"](s=s + 1))
+    p.qed(adjoint_value, policy["signs"](s=bar(s), a=a1), bellman["primary"](s=s + 1))
 
 
 def cautious(when: Any, level: Formula) -> list[Any]:
@@ -161,7 +160,7 @@ def stays_cautious() -> Stating:
     p = yield proof
     p.know(nonnegative)
     with p.induction("", uniform["two"](s=bar(s)), uniform["three"](s=[s + 1, s + 2])) as kept:
-        known = p.have(V(t, s) < tau(s), crossing["T"]), p.have(cautious(t, s), kept.hypothesis)
+        known = p.have(V(t, s) < tau(s), crossing["T"]), kept.hypothesis
         at_gate, one_up, two_up = cautious(t + 1, s)
         p.have(at_gate, known, eq71["(71)"], stays_behind(s=-s, a=a1, b=a0))
         p.have(one_up, known, eq73["(74a)"], stays_behind(s=s + 1, a=a1, b=[a0, a2]))

@@ -138,8 +138,7 @@ def eq86(C: Real | int = 2) -> Stating:
     yield "(87)", [abs(weight * d(t - 1, s) * lead) <= 2 * weight, 2 * weight <= 1]
     p = yield proof
     p.have("(86)", at_most_one["A"](t=t - 1, a=a0), positive(t=t - 1, a=a0))
-    short = p.have(between(0, weight, R(1, 2)))
-    p.have("(87)", short, short_move["weight"](t=t - 1, a=a0))
+    p.have("(87)", short_move["weight"](t=t - 1, a=a0))
 
 
 _GAP = {"x": reals(ge=0), "z": reals(ge=0)}
@@ -205,11 +204,8 @@ def closing() -> Stating:
     yield theta(t + 1, s, a) - theta(t + 1, s, b) <= -gap + behind * abs(pull)
     p = yield proof
     slow, quick = gradient(t, s, a), gradient(t, s, b)
-    share = p.have(eta / (1 - gamma) * d(t, s) * pi(t, s, a) > 0)
-    worse = p.have(eta * slow <= pi(t, s, a) * pull, slow, share, p["worse"])
-    better = p.have(eta * quick == pi(t, s, b) * pull, quick)
-    closer = p.have(eta * slow - eta * quick <= behind * abs(pull), worse, better)
-    p.qed(closer, update(a=[a, b]))
+    worse = p.have(eta * slow <= pi(t, s, a) * pull, slow, p["worse"])
+    p.qed(p.have(eta * slow - eta * quick <= behind * abs(pull), worse, quick), update(a=[a, b]))
 
 
 @BEHIND.lemma
@@ -232,5 +228,4 @@ def worse_before() -> Stating:
     yield assume(t >= 1, is_key(s), is_action(s, a), Q(t, s, a) <= Q(t, s, a0))
     yield Q(t - 1, s, a) <= Q(t - 1, s, a0)
     p = yield proof
-    constant = p.have(Q(t - 1, s, a0) == Q(t, s, a0), bellman(t=[t - 1, t], s=[s, -s]))
-    p.qed(constant, monotone["Q"](u=t - 1))
+    p.qed(bellman(t=[t - 1, t], s=[s, -s]), monotone["Q"](u=t - 1))

@@ -38,13 +38,9 @@ def lemma15(rate: Real = R(1, 2)) -> Stating:
     yield "(134c)", forall([s, t], *stage, Q0 - Q2 <= lead)
     p = yield proof
     with p.show(forall([s, t], *stage, [Q0 > Q2, Q2 - Q1 >= margin, margin > 0])) as ordered:
-        both = [V(t, s - j) < tau(s - j) for j in (2, 1)]
-        waits = p.have(both, crossing["T"](s=[s - 2, s - 1]), in_line(s=s - 2, k=s - 1))
+        waits = crossing["T"](s=[s - 2, s - 1]), in_line(s=s - 2, k=s - 1)
         p.use(order_of_values, waits, nonnegative(s=bar(k)), positive(s=bar(s - 2), a=a1))
-    with p.show("(134c)"):
-        short = gamma * tau(s - 2) - V(t, bar(s - 2))
-        same = p.have(Q0 - Q2 == gamma * p_ * short, lead_of_a0, name="(137)")
-        p.qed(same, eq136["(136)"](s=s - 2), p.have(gamma * p_ > 0))
+    p.have("(134c)", lead_of_a0, eq136["(136)"](s=s - 2))
     p.qed(ordered)
 
 
@@ -77,10 +73,8 @@ def order_of_values(C: Real | int = 1) -> Stating:
     yield "a₀ over a₂", [Q0 > Q2, Q2 >= r(s)]
     yield "a₂ over a₁", [Q2 - Q1 >= C * margin, margin > 0]
     p = yield proof
-    short = p.have(V(ANY, bar(s - 2)) < gamma * tau(s - 2), adjoint_value(s=s - 2))
-    first = p.have("a₀ over a₂", short, bellman["primary"], p["V ≥ 0"](k=s - 2))
-    positive = p.calculus(margin > 0, UNIT)
-    p.have("a₂ over a₁", first, positive, gate_below(s=s - 1), thresholds["r"])
+    first = p.have("a₀ over a₂", adjoint_value(s=s - 2), bellman["primary"], p["V ≥ 0"](k=s - 2))
+    p.have("a₂ over a₁", first, p.calculus(margin > 0, UNIT), gate_below(s=s - 1), thresholds["r"])
 
 
 STEP = RUN_28.narrowed(facts=[small_unit], step_of="pg.lemma15")
@@ -125,8 +119,7 @@ def eq139(C: Real | int = 2) -> Stating:
     yield "(139)", g < 0
     yield "its size", eta * g <= -gamma * w / C * x * lag
     p = yield proof
-    behind = p.have(x * lag > 0, p.have(lag > 0, adjoint_step["lag"]))
-    rare = p.have(x <= R(1, 2), p["(76a)"], policy["sums"](s=bar(s)))
+    behind, rare = p.have(x * lag > 0, adjoint_step["lag"]), (p["(76a)"], policy["sums"](s=bar(s)))
     quick = p.have(kappa(t, bar(s)) * (1 - x) >= gamma * w / 2, rare, step_size["floor"](s=bar(s)))
     p.have("(139)", p.have("its size", behind, quick, adjoint_step["move"]), behind)
 
@@ -165,14 +158,10 @@ def eq140_repaired(C: Real | int = 2) -> Stating:
     z, sums = 2 * eta * gradient(t, bar(s), a1), policy["sums"](s=bar(s), t=[t, t + 1])
     step = exact_change(s=bar(s)), sums, p.calculus(exp(z) * (1 - z) <= 1)
     odds = p.have(next_x * (1 - x) * (1 - z) <= x * (1 - next_x), step)
-    rare = p.have([z <= 0, x <= R(1, 2)], eq139["(139)"], p["(76a)"], sums)
-    smaller = p.have("(140)", p.have(next_x - x <= next_x * z / 2, odds, rare), eq139["its size"])
-    behind, factor = p.have(lag > 0, adjoint_step["lag"]), 1 + gamma * w / 2 * shortfall
-    rises = monotone["Q"](s=bar(s), a=a1, u=t, t=t + 1)
-    nearer = p.have(later <= next_x * lag, adjoint_step["(138)"](t=t + 1), rises)
-    same = p.have(shortfall == x * lag, adjoint_step["(138)"])
-    scaled = p.have(next_x * lag * factor <= shortfall, smaller, behind, same)
-    p.have("the recursion", nearer, scaled, p.have(factor > 0, p.have(shortfall > 0, same, behind)))
+    smaller = p.have("(140)", odds, eq139, p["(76a)"], sums)
+    rises, same = monotone["Q"](s=bar(s), a=a1, u=t, t=t + 1), adjoint_step["(138)"](t=[t, t + 1])
+    behind = p.have([lag > 0, later <= next_x * lag], adjoint_step["lag"], rises, same)
+    p.have("the recursion", smaller, behind, same)
 
 
 @STEP.theorem(
@@ -192,13 +181,12 @@ def eq136(rate: Real = R(1, 2)) -> Stating:
         below = p.have(V(t, s) < tau(s), crossing["T"])
         step = p.use(eq140_repaired["the recursion"], below, stays_cautious)
         behind = p.have(shortfall > 0, below, adjoint_value)
-        p.qed(step, behind, each.hypothesis, p.have(least > 0))
-    with p.show("(136)"):
-        p.qed(each, p.have(closeness(s) == least, w), p.have(least > 0))
+        p.qed(step, behind, each.hypothesis)
+    p.have("(136)", each, p.have(closeness(s) == least, w))
     with p.show("the gradient"):
         seen = [lemma3["(30b)"], lemma3["(30d)"], in_line(k=2)]
         slow = p.have(kappa(t, bar(s)) <= 14 * w, seen, step_size["ceiling"](s=bar(s)))
-        most = p.have((1 - x) * (x * lag) <= 1, p.have(lag <= 1, adjoint_step["lag"], nonnegative))
+        most = p.have((1 - x) * (x * lag) <= 1, adjoint_step["lag"], nonnegative)
         p.qed(slow, most, adjoint_step["move"], step_size["range"](s=bar(s)))
 
 

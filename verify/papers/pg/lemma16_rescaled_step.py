@@ -50,9 +50,8 @@ def lemma16(least: Real = R("0.72")) -> Stating:
     old, later = theta(t, s, a1) - theta_max(t, s), pi_hat(t + 1, s, a1)
     split = p.calculus(exp(old + bracket) == exp(old) * exp(bracket))
     exact = p.have(later == hat * exp(bracket), split, hat, later)
-    slope = p.have(implies(moves, c == (exp(bracket) - 1) / bracket), exact)
     either_sign = nearly_linear(x=bracket, y=R(-1, 2)), nearly_linear(x=R(1, 2), y=bracket)
-    p.qed(slope, short_moves["the exponent"], either_sign)
+    p.qed(exact, short_moves["the exponent"], either_sign)
 
 
 @ONE_STEP.theorem(
@@ -67,8 +66,7 @@ def short_moves(C: Real = R(1, 3)) -> Stating:
     yield "each parameter", forall(a, is_action(s, a), abs(move) <= C)
     yield "the exponent", abs(bracket) <= 2 * C
     p = yield proof
-    with p.show("each parameter") as each:
-        p.qed(p.have(abs(eta * gradient(t, s, a)) <= R(1, 3), short_move["gradient"]), update)
+    each = p.have("each parameter", short_move["gradient"], update)
     p.qed(each(a=ACTIONS), theta_max(t, s), theta_max(t + 1, s))
 
 

@@ -122,13 +122,12 @@ def eq170(share: Real | int = 1) -> Stating:
     yield "(168)", implies(s >= 4, wait(s) <= wait(3) + 2 * (s - 3) * delay)
     yield "(170)", wait(s) <= (2 * s - 4) * delay
     p = yield proof
-    gate = p.have(finish_bar(2) <= T(3) + D, lemma17["(142)"](s=2), lemma19["(164a)"](s=3))
+    gate = p.have(finish_bar(2) <= T(3) + D, lemma17["(142)"](s=2), lemma19(s=3), p["(143)"])
     first = p.have("(169)", gate, lemma17["(141)"](s=3))
     levels = p.calculus(tau(3) <= gamma**6 - R(1, 4), R("0.96") < gamma, gamma < 1)
     later = p.have(wait(3) >= 0, levels, crossing["finish"](s=3), crossing["T"](s=3, t=finish(3)))
     with p.induction(forall(k, k >= 3, k <= H, wait(k) <= wait(3) + 2 * (k - 3) * D)) as chain:
-        some = p.have(2 * (k - 3) * D >= 0)
-        p.qed(chain.hypothesis, later, some, eq166["(166)"](s=k + 1), eq167(s=k + 1))
+        p.qed(chain.hypothesis, later, eq166["(166)"](s=k + 1), eq167(s=k + 1))
     p.qed(chain(k=s), first)
 
 

@@ -53,7 +53,7 @@ def remark5_repaired(power: Real = R(1, 2)) -> Stating:
     waiting, held = [2 <= s, s < k, k <= H, 0 <= t, t < T(s)], V(t, k) < sqrt(gamma) * tau(k)
     with p.strong_induction(forall([k, s, t], waiting, held)) as each:
         earlier = each.hypothesis(k=k - 1), ladder(s=k - 1), crossing["T"]
-        p.qed(p.have(V(t, k - 1) < tau(k - 1), earlier), p.use(lemma8_v, positive)(s=k))
+        p.qed(earlier, p.use(lemma8_v, positive)(s=k))
     p.have("(54)", each, ladder(s=k))
 
 

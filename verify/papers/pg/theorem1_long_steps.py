@@ -59,8 +59,7 @@ def enough_states() -> Stating:
     p = yield proof
     p.know(p.have([LEAST >= 1, factor >= 1, eta < factor * longest_step(gamma)], factor))
     large = N >= factor**2 * LEAST
-    share = p.have(N / factor >= factor * LEAST, large)
-    near = p.have([n >= LEAST, n * factor <= N, N <= 2 * n * factor], share, n)
+    near = p.have([n >= LEAST, n * factor <= N, N <= 2 * n * factor], large, n)
     p.have("n", near)
     root = (1 - gamma) ** 4 * N >= 10**34 * factor * N ** R(1, 3)
     p.have("root", p.calculus(root, UNIT, factor >= 1, large), near)
@@ -81,8 +80,8 @@ def _same(term: Formula) -> Proposition:
     return the_run(term) == shrunk(the_run(term))
 
 
-def _everywhere(term: Formula) -> Proposition:
-    return forall([s, a], is_key(s), is_action(s, a), _same(term))
+def _alike(term: Callable[..., Formula]) -> Proposition:
+    return every_action(lambda a: _same(term(t, s, a)))
 
 
 @WITH_PADDING.lemma
@@ -93,35 +92,32 @@ def still_fits() -> Stating:
     p.qed(shrunk(admissible["the MDP"]), enough_states["n"])
 
 
-@WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states["k"]]).lemma
+@WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states]).lemma
 def still_lags() -> Stating:
     """The two runs agree, so the last state of the padded MDP lags as long as (1) says."""
     yield forall(t, t >= 0, t < steps(), the_run(LAGGING))
     p = yield proof
-    p.know(p.use(shrunk(admissible["the MDP"]), enough_states["n"]), p.have(n >= 1, enough_states))
+    p.know(p.use(shrunk(admissible["the MDP"])))
     p.defined([[fact, shrunk(fact)] for fact in STEPPING.inherited("facts")])
-    parameters, moves = (_everywhere(x) for x in (theta(t, s, a), eta * gradient(t, s, a)))
+    parameters = forall(s, is_key(s), _alike(theta))
+    moves = forall(s, is_key(s), _alike(lambda t, s, a: eta * gradient(t, s, a)))
     with p.show(forall(t, parameters, [_same(V(t, H)), moves])) as same:
-        weights = _both(softmax), _both(Z(t, s)), same.supposed(a=[a, *ACTIONS])
-        policies = p.have(_everywhere(pi(t, s, a)), weights)
-        actions = every_action(lambda a: _same(Q(t, s, a)))
-        with p.strong_induction(forall(s, is_key(s), [_same(V(t, s)), actions]), RANK) as values:
+        weights = _both(softmax(a=ACTIONS)), _both(Z(t, s)), same.supposed
+        policies = p.have(forall(s, is_key(s), _alike(pi)), weights)
+        with p.strong_induction(forall(s, is_key(s), [_same(V(t, s)), _alike(Q)]), RANK) as values:
             ahead = _both(bellman), _both(bellman["adjoint"](s=-s)), values.hypothesis(s=SUCCESSORS)
-            p.qed(p.have(actions, ahead), _both(value), policies(a=ACTIONS))
+            p.qed(p.have(_alike(Q), ahead), _both(value), policies)
         gate, own = (_same(eta * d(t, row)) for row in (bar(s), s))
         with p.strong_induction(forall(s, between(1, s, H), [gate, own]), H - s) as visits:
-            above = visits.hypothesis(s=[s + 1, s + 2]), policies(s=[s + 1, s + 2], a=[a1, a2])
+            above = visits.hypothesis(s=[s + 1, s + 2]), policies(s=[s + 1, s + 2])
             first = p.have(gate, above, _both(flow["adjoint"]))
-            p.qed(first, policies(s=bar(s), a=a1), _both(flow["primary"]), _both(flow["buffer"]))
-        with p.show(moves):
-            lead, weight = p.have(_same(A(t, s, a)), values), visits(s=[s, -s])
-            pull = p.have(_same(pi(t, s, a) * A(t, s, a)), lead, policies)
-            p.qed(pull, p.have(_same(eta * d(t, s)), weight), _both(gradient(t, s, a)))
+            p.qed(first, policies(s=bar(s)), _both(flow["primary"]), _both(flow["buffer"]))
+        weight = p.have(forall(s, is_key(s), _same(eta * d(t, s))), visits(s=[s, -s]))
+        p.have(moves, weight, values, policies, [_both(gradient(t, s, x)) for x in ACTIONS])
         p.have(_same(V(t, H)), values(s=H))
-    with p.induction(forall(t, t >= 0, parameters), _both(start)) as kept:
-        p.qed(kept.hypothesis, same, _both(update))
+    with p.induction(forall(t, t >= 0, parameters), _both(start(a=ACTIONS))) as kept:
+        p.qed(kept.hypothesis, same, _both(update(a=ACTIONS)))
     lags = p.use(shrunk(the_run(last_state_lags))(x=N), enough_states)
-    small = shrunk(admissible), enough_states["n"], shrunk(the_run(within_28))
-    deep = p.have(gamma ** (2 * H) >= R(2, 3), small)
-    last = p.have(forall(t, t >= 0, _same(V(t, H))), same(s=[], a=[]), kept(s=[], a=[]))
+    deep = p.have(gamma ** (2 * H) >= R(2, 3), shrunk(admissible), shrunk(the_run(within_28)))
+    last = p.have(forall(t, t >= 0, _same(V(t, H))), same(s=[]), kept(s=[]))
     p.qed(lags, last, p.have(_same(V_star(H)), deep, _both(lemma1["(22a)"](s=H))))

@@ -155,12 +155,10 @@ def admissible() -> Stating:
     boosters = p.have(H * m <= R("0.06") * N, share)
     p.know(p.have(N >= 2 * H - 1 + n1 + n2 + 2 * H * m, boosters, p.have(m <= N / 50, share)))
     p.know(p.have([R(1, 4) <= c_m, c_m <= R(1, 2)], c_m))
-    ratios = p.have([c_b1 * m == c_m * n1, c_b2 == 8 * c_m], c_m, c_b1, c_b2)
     buffers = [0 < c_b1, c_m <= 80_000 * c_b1, 79776 * c_b1 <= c_m, c_b2 == 8 * c_m]
-    p.know(p.have(buffers, ratios))
+    p.know(p.have(buffers, c_m, c_b1, c_b2))
     p.know(p.have(c_h < R("0.19"), c_h))
-    half: Any = floor((H - 1) / 2)
-    p.have("the depth", deep, p.have([H <= 2 * half + 2, half >= 1]))
+    p.have("the depth", deep)
     p.have("(28′)", deep, c_h)
     p.qed()
 
@@ -195,8 +193,8 @@ def last_state_lags() -> Stating:
     first = p.calculus(37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m) <= 10**51, known, one)
     second = p.calculus((450 / C_1) ** 2 / C_2 <= 10**51, one, two)
     p.have(EQ42.parts["(42)"], p.have(c_3 <= 10**51, c_3, first, second), p["|S| ≥ c_3/(1−γ)⁶"])
-    base, room = x ** R(1, 3), p.have((1 - gamma) ** 4 * N > 0)
-    above = p.have(B >= base, p.have(B >= R("4e-34") * (1 - gamma) ** 4 * N, B, two), room, p["x"])
+    base, wide = x ** R(1, 3), p.have(B >= R("4e-34") * (1 - gamma) ** 4 * N, B, two)
+    above = p.have(B >= base, wide, p["x"])
     smaller = p.calculus(B ** (q(H) - 1) >= base ** (q(H) - 1), x > 0, above, q(H) >= 1)
     exponent = p.use(tower(j=floor((H - 1) / 2), y=c_2 / (1 - gamma), z=q(H)), sized, q(H))
     grown = p.have(B ** (q(H) - 1) >= tall / x, smaller, exponent)
@@ -206,8 +204,7 @@ def last_state_lags() -> Stating:
         (prev >= c_1 * N / (eta * x) * tall, grown),
     )
     optimum = lemma1["(22a)"](s=H), p.use(half_is_needed, depth["H"])
-    half = p.have(V_star(H) - R("0.15") >= R(1, 2), optimum)
-    p.qed(late, half, crossing["T"](s=H), thresholds["range"](s=H))
+    p.qed(late, optimum, crossing["T"](s=H), thresholds["range"](s=H))
 
 
 STEP = POLICY.narrowed(step_of="pg.theorem1")

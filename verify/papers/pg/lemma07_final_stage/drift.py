@@ -42,9 +42,7 @@ def nearly_tangent() -> Stating:
     yield between(exp(-x) - weight * lead, after, exp(-x) - weight * (lead - k * lead**2))
     p = yield proof
     parabola = p.calculus(forall(q, between(-1, q, 1), exp(q) <= 1 + q + q**2))
-    short = p.have([between(-1, move, 1), move**2 <= k * q * k * lead**2])
-    above = p.have(exp(-move) <= 1 - k * q * (lead - k * lead**2), parabola(q=-move), short)
-    p.qed(p.calculus(after == exp(-x) * exp(-move)), above, exp_sign(x=-move))
+    p.qed(p.calculus(after == exp(-x) * exp(-move)), parabola(q=-move), exp_sign(x=-move))
 
 
 @WAITING.lemma
@@ -75,10 +73,10 @@ def potential_rises() -> Stating:
     p = yield proof
     p.know(p.have(between(0, t, T(s)), reference["range"]))
     lead, A1, A2 = Q(t, s, a2) - Q(t, s, a0), A(t, s, a1), A(t, s, a2)
+    bend = kappa(t, s) * A2**2
     ahead = p.have([lead >= p_ / 8, pi(t, s, a1) <= lead], at_handover, reference["before"])
     near = p.have(between(-2 * lead, A2, 2 * lead), ahead, step_bounds["Q"], advantages["a2"])
-    bend, square = kappa(t, s) * A2**2, p.have(A2**2 <= 2 * lead, near, step_bounds["A"](a=a2))
-    second = p.have(bend <= lead / 2, square, step_bounds["κ"])
+    second = p.have(bend <= lead / 2, near, step_bounds["A"](a=a2), step_bounds["κ"])
     rate, step = 16 * (lead - bend) - p_ * A1, reciprocal_step["step"]
     gain = p.have(rate >= 0, ahead, second, p.have(p_ * A1 <= p_, step_bounds["A"](a=a1)))
     optimal = p.have(p_ * y(t + 1, s, a1) >= p_ * (y(t, s, a1) - h(t, s) * A1), step(a=a1))
@@ -96,20 +94,18 @@ def drift_from() -> Stating:
     yield assume("low", phi <= -log(1 + x) / 2 + R(1, 2))
     yield forall(t, between(u, t, ref), theta(t, s, a1) <= phi + R(1, 2))
     p = yield proof
-    times = p.have([0 <= u, ref <= T(s)], reference["range"])
     with p.induction(forall(t, between(u, t, ref), potential(t) >= potential(u))) as rising:
         p.qed(rising.hypothesis, potential_rises)
     deep = p.calculus(p_ * start >= 1600, RANGES, x >= (6300 * exp(1) / p_) ** 4, p["low"])
     common = p.calculus(y(u, s, a2) <= 1, theta(u, s, a2) >= 0)
     with p.show(forall(t, u < t, t <= ref, y(t, s, a1) >= R(2, 3) * start)) as kept:
         last, now, gap = t - 1, y(t - 1, s, a1), theta(t - 1, s, a1) - theta(t - 1, s, a0)
-        p.know(p.have(between(0, last, T(s)), times))
+        p.know(p.have(between(0, last, T(s)), reference["range"]))
         p.have(exp(gap) < c, reference["before"](t=last), odds(t=last, a=a1, b=a0))
         rare = p.have(y(last, s, a0) <= c * now, p.calculus(y(last, s, a0) == exp(gap) * now))
         before = p.have(p_ * now >= R("0.98") * p_ * start, rising(t=last), rare, deep, common)
-        short = p.have(between(0, h(last, s), now / 9), reciprocal_step["h"](t=last, a=a1))
-        step = reciprocal_step["step"](t=last, a=a1), step_bounds["A"](t=last, a=a1)
-        p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, short, step))
+        step = reciprocal_step(t=last, a=a1), step_bounds["A"](t=last, a=a1)
+        p.qed(before, p.have(y(t, s, a1) >= R(8, 9) * now, step))
     half = p.calculus(exp(-phi - R(1, 2)) <= R(2, 3) * start)
     p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))
 

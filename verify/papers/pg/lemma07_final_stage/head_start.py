@@ -57,8 +57,7 @@ def fourth_powers() -> Stating:
     yield rho * exp(-x) <= R("2.1") * k
     p = yield proof
     decay = p.calculus(exp(-x) ** 4 * z <= 1, z >= 1, x >= log(z) / 4)
-    product = p.have((rho * exp(-x)) ** 4 * v <= R(35, 2), decay)
-    p.have((rho * exp(-x)) ** 4 <= R(35, 2) * k**4, product)
+    p.have((rho * exp(-x)) ** 4 * v <= R(35, 2), decay)
 
 
 @STEP.lemma
@@ -76,8 +75,7 @@ def separation_rate() -> Stating:
     later = p.have([PACE * t >= 0, (1 - gamma) * u <= R(35, 2) * (1 + PACE * t)], w)
     powers = fourth_powers(x=theta(t, s, a0), rho=root, k=q(t), v=u, z=1 + PACE * t)
     rare = p.use(powers, large, later, signs, clock["root"])
-    slower = p.have(q(t + 1) ** 4 * (1 + b * q(t) ** 4) <= q(t) ** 4, clock["power"](t=both))
-    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), slower, signs)
+    fall = p.use(keeping_up(b=b, q=q(t), r=q(t + 1)), clock["power"](t=both), signs)
     p.calc(
         root * h(t, s) * lead,
         (prev <= 30 * w * q(t) * lead, rare, close, signs, reciprocal_step["h"](a=a0)),
@@ -112,16 +110,12 @@ def separation(C: int = 6) -> Stating:
     rise = _potential(t + 1) - _potential(t)
     first = p.have(_potential(0) == 28 * w, start(a=[a0, a2]), p.calculus(exp(0) == 1))
     with p.induction(forall(t, between(0, t, end), bound), first) as summed:
-        p.know(p.have(between(0, t, T(s))))
         A2, lead = A(t, s, a2), Q(t, s, a0) - Q(t, s, a2)
-        rising = p.have(between(0, A2, 1), eq122, step_bounds["A"](a=a2))
-        net = p.have(A2 - kappa(t, s) * A2**2 >= (1 - 14 * w) * A2, rising, step_bounds["κ"])
-        net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, net, rising)
+        net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, eq122, step_bounds(a=a2))
         fall = (1 + 28 * w) * (y(t, s, a2) - y(t + 1, s, a2)) >= h(t, s) * A2
         falls = p.have(fall, net, reciprocal_step(a=a2))
         gain = p.have(rise <= h(t, s) * lead, falls, reciprocal_step["step"](a=a0))
-        scaled = p.have(root * rise <= root * h(t, s) * lead, gain)
-        p.qed(summed.hypothesis, scaled, separation_rate)
+        p.qed(summed.hypothesis, gain, separation_rate)
     with p.show(""):
         p.have(root * _potential(t) <= (1 - gamma) / 6, summed)
 
@@ -142,9 +136,8 @@ def lemma5_sharpened(share: Real | int = R(2, 3)) -> Stating:
     there, level = (lemma5(t=end), centred["three"](t=end), X(s)), R(2, 3) * log(1 - gamma)
     large = p.have(theta0 >= log(1 + X(s)) / 4, there)
     rare = p.calculus(exp(-theta0) <= (1 - gamma) / 2, RANGES, p.use(large_X["(37)"]), large)
-    near = p.have(root * exp(-theta2) <= 1 - gamma, rare, separation(t=end))
-    p.have(exp(-theta2) <= exp(level), near, p.calculus(1 - gamma <= root * exp(level), UNIT))
-    ahead = p.have("θ(s,a₂)", exp_increases(x=-theta2, y=level))
+    near = rare, separation(t=end), p.calculus(1 - gamma <= root * exp(level), UNIT)
+    ahead = p.have("θ(s,a₂)", near, exp_increases(x=-theta2, y=level))
     odds, size = theta1 - theta0, 1 + X(s)
     rare = p.have(exp(odds) <= 1 / size, in_rank["θ"](t=end), eq121["(121)"](t=end), X(s))
     same = p.calculus(log(1 / size) == -log(size), X(s) >= 320)

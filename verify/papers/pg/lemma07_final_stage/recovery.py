@@ -125,9 +125,8 @@ def eq222_repaired(C: Real | int = 56) -> Stating:
     recursion = lemma11_iv(x=lambda i: ratio(ref + i), c_plus=56 * w, t_0=T(s) - ref)
     wait = p.use(recursion, slow(t=ref + t - 1), times)
     crossed = lemma8_ii(t=T(s)), crossing["T"], odds(t=T(s), a=a1, b=a2)
-    end = p.have(ratio(T(s)) >= (1 - gamma) / 2, crossed)
-    p.have(T(s) - ref >= (1 / ratio(ref) - 2 / (1 - gamma)) / (56 * w), wait, end)
-    p.qed(drift["π̂"], w)
+    long = p.have(T(s) - ref >= (1 / ratio(ref) - 2 / (1 - gamma)) / (56 * w), wait, crossed)
+    p.qed(long, drift["π̂"], w)
 
 
 @MENDED.theorem(

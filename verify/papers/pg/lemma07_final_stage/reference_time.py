@@ -110,9 +110,8 @@ def large_X() -> Stating:
     yield "(37)", X(s) >= (6300 * exp(1) / p_) ** 4
     yield "X", [X(s) >= 320, T(s - 2) > 0]
     p = yield proof
-    p.know(positive := p.have(PACE > 0))
-    least = p.have("(37)", positive, p["(37)"], X(s))
-    p.have("X", least, p.use(large_enough, depth["buffers"]), X(s), positive)
+    p.know(p.have(PACE > 0))
+    p.have("X", p.have("(37)", p["(37)"], X(s)), p.use(large_enough, depth["buffers"]), X(s))
 
 
 @STEP.step(

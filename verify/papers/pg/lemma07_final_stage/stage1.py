@@ -119,8 +119,8 @@ def eq190(C: int = 150) -> Stating:
     slow = p.have("(201)", less, rare, eq198["(198), in π̂"])
     tangent = p.have("(194)", rare, exp_sign(x=move), gradients["sum"])
     both = p.have(2 * g2 + g1 >= rate / 150 * y, slow, rare, eq197_repaired, p.use(constant_190))
-    p.have(y * eta * (2 * g2 + g1) >= y * eta * (rate / 150 * y), both, rare)
-    p.have("(190)", tangent)
+    linear = p.have(y * eta * (2 * g2 + g1) >= y * eta * (rate / 150 * y), both, rare)
+    p.have("(190)", tangent, linear)
 
 
 @STEP.step(
@@ -184,9 +184,8 @@ def eq197_repaired(C: int = 144) -> Stating:
     share = p.have([x2 >= hat2 / 3, hat2 > 0], hat2, sizes)
     lead = p.have(A2 >= p_ / 24 - c, advantages["a2"], sizes, in_force["Q"], p["(195)"])
     lead = p.have(A2 >= p_ / 48, lead, p.use(eq196_repaired(c_ref=c_p / 16128)), name="(196)")
-    product = p.have([x2 * A2 >= hat2 * p_ / 144, hat2 * p_ > 0], share, lead)
-    p.have(weight * (x2 * A2) >= gamma * unit * (hat2 * p_ / 144), product, in_force["weight"])
-    p.qed(g2)
+    pull = weight * (x2 * A2) >= gamma * unit * (hat2 * p_ / 144)
+    p.qed(p.have(pull, share, lead, in_force["weight"]), g2)
 
 
 @FINAL_STAGE.theorem(
@@ -202,13 +201,10 @@ def eq198(C: Real | int = 7) -> Stating:
     p = yield proof
     size = p.calculus(between(0, behind, (1 - gamma) / 2), UNIT, s >= 3)
     same = p.calculus(behind == high - gamma * tau(s), UNIT, s >= 3)
-    values = lemma8_i, p["the handover has come"]
-    gaps = p.have([Q1 - Q0 >= -behind, Q1 - Q2 >= -behind], same, values)
-    lead = p.have("the advantage", gaps, size, advantages["a1"], policy["sums"])
-    p.have(weight * x1 * A1 >= -14 * unit * x1 * behind, lead, size, in_force["weight"])
-    slow = p.have("(198)", g1)
-    rescaled = p.have(x1 * behind <= hat1 * (1 - gamma) / 2, size, in_force["π"])
-    p.have("(198), in π̂", slow, rescaled)
+    values = lemma8_i, p["the handover has come"], advantages["a1"], policy["sums"]
+    lead = p.have("the advantage", same, size, values)
+    pull = p.have(weight * x1 * A1 >= -14 * unit * x1 * behind, lead, size, in_force["weight"])
+    p.have("(198), in π̂", p.have("(198)", pull, g1), size, in_force["π"])
 
 
 @STEP.step(

@@ -18,9 +18,8 @@ def eq205(C: int = 24) -> Stating:
     yield "(205)", chain(A(ANY, s, a0), -p_ / C + c, -p_ / 36)
     yield "(204)", [x0 >= x1, x2 >= R(1, 3)]
     p = yield proof
-    rare = p.have(x1 <= c, p["t < t_ref"], policy["sums"])
-    likeliest = p.have("(204)", p["t < t_ref"], policy["sums"])
-    p.have("(205)", advantages["a0"], likeliest, rare, in_force["Q"], p["(195)"])
+    rare = p["t < t_ref"], policy["sums"]
+    p.have("(205)", advantages["a0"], p.have("(204)", rare), rare, in_force["Q"], p["(195)"])
 
 
 @STEP.step(
@@ -118,17 +117,15 @@ def eq216(C: int = 224) -> Stating:
     p.know(p.have([z > 0, rate * z > 0], in_force["π"]))
     move, least, lag = eta * (g0 - g2), eta * rate / 112 * z, z / 3 * (c - p_ / 24)
     share = p.have([x0 >= z / 3, z <= 1], z, eq205["(204)"])
-    product = p.have(x0 * A0 <= lag, share, eq205["(205)"])
-    product = p.have(weight * (x0 * A0) <= gamma * unit * lag, product, in_force["weight"])
-    falls = p.have("the gradient at a₀", product, g0, p.use(constants_216(rho=R(1, 16128))))
+    pull = p.have(x0 * A0 <= lag, share, eq205["(205)"]), in_force["weight"], g0
+    falls = p.have("the gradient at a₀", pull, p.use(constants_216(rho=R(1, 16128))))
     lead = p.have([x1 * A1 <= hat1, hat1 > 0], value, in_force["Q"], in_force["π"])
-    rare = p.have(hat1 <= c * z, hat1, z, eq205["(204)"], p["t < t_ref"])
+    rare = hat1, z, eq205["(204)"], p["t < t_ref"]
     slow = p.have("(218)", p.have(g1 <= 14 * unit * hat1, lead, g1, in_force["weight"]), rare)
-    both = p.have("both gradients", falls, slow)
-    drop = p.have(move <= -least, both, p.have("(215)", gradients["sum"]))
-    short = p.have([eta <= 1, rate <= 1], p["(28)"])
-    p.use(linear_bounds(w=least), p.have(between(0, least, 1), short, share))
-    p.have("(216)", p.have(1 - exp(move) >= least / 2, drop, exp_increases(x=move, y=-least)))
+    drop = p.have("both gradients", falls, slow), p.have("(215)", gradients["sum"])
+    chord = p.use(linear_bounds(w=least), p.have([eta <= 1, rate <= 1], p["(28)"]), share)
+    fades = p.have(1 - exp(move) >= least / 2, drop, chord, exp_increases(x=move, y=-least))
+    p.have("(216)", fades)
 
 
 @STEP.step(

@@ -41,9 +41,8 @@ def in_stages() -> Stating:
     yield assume(t0 <= ANY, ANY < ref)
     yield [ANY >= 0, x1 < c * x0, x1 < x0, *KNOWN.values()]
     p = yield proof
-    times = p.have([0 <= ANY, ANY < T(s)], reference["range"])
     values = crossing["handover"], crossing["T"], lemma3["(30a)"], at_handover["(195)"]
-    p.qed(times, values, reference["before"])
+    p.qed(reference["range"], values, reference["before"])
 
 
 @STAGES.lemma
@@ -57,42 +56,23 @@ def first_stage() -> Stating:
     never_negative = forall(t, between(t0, t, turn), theta(t, s, a2) >= 0)
     with p.induction(never_negative, at_handover["(36)"]) as positive:
         stage = behind, p.use(in_stages, times)
-        rises = p.have(gradient(t, s, a2) >= 0, p.use(eq197_repaired, stage), in_force["π"], stage)
-        p.qed(positive.hypothesis, rises, update(a=a2), stage)
+        p.qed(positive.hypothesis, p.use(eq197_repaired, stage), in_force["π"], update(a=a2), stage)
     y, lag, level = ratio(t, a2, a0), gap(t, a1, a2), R(1, 2) - log(1 + X(s)) / 2
     value = p.calculus(exp(level) == exp(R(1, 2)) / sqrt(1 + X(s)), X(s) >= 320)
-    small = p.have(exp(level) <= gamma * c_p / 1050, value, p.use(eq200(X=X(s)), large_X["(37)"]))
+    small = value, p.use(eq200(X=X(s)), large_X["(37)"]), exp_increases(x=lag, y=level)
     faster = [y < 1, ratio(t + 1, a2, a0) >= y + rate / 150 * y**2]
     with p.show(forall(t, t0 <= t, t < turn, faster)) as overtaking:
         stage = behind, p.use(in_stages, times)
         same = p.have([hat(t, s, a2) == y, y < 1], stage, hat(t, s, a2), odds(a=a2, b=a0))
-        low = p.have(lag <= level, times, positive, drift["gain"], at_handover["(176)"])
-        rare = p.have(exp(lag) <= gamma * c_p / 1050, low, small, exp_increases(x=lag, y=level))
+        low = times, positive, drift["gain"], at_handover["(176)"]
+        rare = p.have(exp(lag) <= gamma * c_p / 1050, low, small)
         grows = p.use(eq190["(190)"], stage, rare, odds(a=a1, b=a2))
         p.qed(same, grows, rate, p.use(odds_step["θ"](a=a2, b=a0), stage))
-    passed = p.have(ratio(turn, a2, a0) >= 1, transition["range"], exp_sign(x=gap(turn, a2, a0)))
+    passed = transition["range"], exp_sign(x=gap(turn, a2, a0))
     recursion = lemma11_iii(x=lambda i: ratio(t0 + i, a2, a0), c_minus=rate / 150, c_x=1)
-    length = p.use(recursion(t_0=turn - t0), times, overtaking(t=[t0 + t, t0 + t - 1]), passed)
-    lead = p.have(phi <= gap(t0, a2, a0), times, at_handover["(36)"], centred["three"](t=t0))
-    first = p.have(ratio(t0 + 0, a2, a0) >= exp(phi), lead, exp_increases(x=phi, y=gap(t0, a2, a0)))
-    p.qed(length, first)
-
-
-@STAGES.lemma
-def second_stage() -> Stating:
-    """(216) on the run, with the induction of Lemma 11 (ii). It keeps a₂ ahead of a₀."""
-    z, after = ratio(t, a0, a2), ratio(t + 1, a0, a2)
-    yield forall(t, between(turn, t, ref), 1 / z >= 1 + rate / 224 * (t - turn))
-    p = yield proof
-    start = p.have(ratio(turn, a0, a2) <= 1, transition["range"], exp_sign(x=gap(turn, a0, a2)))
-    with p.induction("", start) as falling:
-        behind = p.have(z <= 1, falling.hypothesis)
-        ahead = p.have(pi(t, s, a2) >= pi(t, s, a0), behind, odds(a=a0, b=a2))
-        stage = ahead, p.use(in_stages, transition["range"])
-        same = p.have(hat(t, s, a0) == z, stage, hat(t, s, a0), odds(a=a0, b=a2))
-        moved = p.use(eq216["(216)"], stage), p.use(odds_step["θ"](a=a0, b=a2), stage)
-        fades = p.have(after <= z - rate / 224 * z**2, same, moved, rate)
-        p.qed(falling.hypothesis, p.use(quick_fall(c=rate / 224, x=z, y=after), fades))
+    length = p.use(recursion(t_0=turn - t0), overtaking(t=[t0 + t, t0 + t - 1]), passed)
+    lead = times, at_handover, centred["three"](t=t0), exp_increases(x=phi, y=gap(t0, a2, a0))
+    p.qed(length, p.have(ratio(t0 + 0, a2, a0) >= exp(phi), lead))
 
 
 @STAGES.theorem(
@@ -118,14 +98,19 @@ def eq206(C: int = 288) -> Stating:
     p.have("(182)", times, drift["gain"])
     low = p.have([theta(turn, s, a1) <= phi + R(1, 2), phi + R(1, 2) < 0], times, drift(t=turn))
     above = p.have(theta(turn, s, a2) >= 0, low, transition["range"], centred["three"](t=turn))
-    p.use(drift_from(u=turn, x=X(s)), large_X["(37)"], times, above, low, at_handover["(176)"])
-    p.have("(206)")
+    again = p.use(drift_from(u=turn, x=X(s)), large_X, times, above, low, at_handover["(176)"])
+    p.have("(206)", again)
     p.have("(193)", first_stage, p.use(eq191(y=exp(phi)), low, exp_sign(x=phi)), rate)
-    z, behind, top = ratio(t, a0, a2), gap(t, a0, a2), theta(t, s, a0) - theta_max(t, s)
-    with p.show("(202)"):
-        p.qed(p.have(z <= 1, second_stage), exp_sign(x=behind))
+    z, after = ratio(t, a0, a2), ratio(t + 1, a0, a2)
+    fading = forall(t, between(turn, t, ref), [z <= 1, 1 / z >= 1 + rate / 224 * (t - turn)])
+    with p.induction(fading, transition["range"], exp_sign(x=gap(turn, a0, a2))) as falling:
+        stage = falling.hypothesis, odds(a=a0, b=a2), p.use(in_stages, times)
+        moved = p.use(eq216["(216)"], stage), p.use(odds_step["θ"](a=a0, b=a2), stage)
+        same = p.have(hat(t, s, a0) == z, stage, hat(t, s, a0))
+        fades = p.have(after <= z - rate / 224 * z**2, same, moved, rate)
+        p.qed(falling.hypothesis, fades, p.use(quick_fall(c=rate / 224, x=z, y=after), fades))
+    p.have("(202)", falling, exp_sign(x=gap(t, a0, a2)))
     with p.show("(207)"):
-        less = p.have(exp(top) <= z, theta_max(t, s), exp_increases(x=top, y=behind))
-        slow = p.have(z <= 1 / (1 + rate / 288 * (t - turn)), second_stage)
-        p.qed(less, slow, pi_hat(t, s, a0), rate)
+        less = theta_max(t, s), exp_increases(x=theta(t, s, a0) - theta_max(t, s), y=gap(t, a0, a2))
+        p.qed(less, p.have(z <= 1 / (1 + rate / 288 * (t - turn)), falling), pi_hat(t, s, a0), rate)
     p.have("the order of the stages", times)

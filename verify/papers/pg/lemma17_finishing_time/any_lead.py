@@ -56,7 +56,7 @@ def slow_rate() -> Stating:
     yield "D", D > 0
     yield "steps", D * RATE * (1 - gamma) == 1222
     p = yield proof
-    p.qed(w, D, p.have([0 < c_m * eta, c_m * eta <= R(1, 3125)], p["0 < η < (1−γ)²/5"]))
+    p.qed(w, D, p["0 < η < (1−γ)²/5"])
 
 
 @POLICY_28.lemma
@@ -66,8 +66,7 @@ def least_pull() -> Stating:
     yield assume(_ROW, x >= 0)
     yield [implies(x <= pull, g >= FLOOR * x), implies(pull <= -x, g <= -FLOOR * x)]
     p = yield proof
-    weight = p.have(d(ANY, s) / (1 - gamma) >= FLOOR, lemma2["(29a)"], lemma2["(29b)"](s=-s))
-    p.qed(weight, g)
+    p.qed(lemma2["(29a)"], lemma2["(29b)"](s=-s), g)
 
 
 @RUN_28.lemma
@@ -106,11 +105,10 @@ def soon_finished() -> Stating:
         step = p.use(one_step(L=lead, c=RATE * lead), short, size, p["rivals"], monotone(a=a1))
         p.qed(linear.hypothesis, step)
     with p.show(forall(t, u <= t, t < F, t + 1 - u <= D)) as short:
-        mixed = V(t, s) >= Q(u, s, a1) - (1 - x1) * (Q(u, s, a1) - low)
-        worth = p.have(mixed, beside_rivals["above"], rivals, monotone["Q"](a=a1))
-        end = p.have((1 - x1) * lead >= (1 - gamma) / 16, worth, size, p["not yet"])
+        worth = beside_rivals["above"], rivals, monotone["Q"](a=a1), p["not yet"]
+        end = p.have((1 - x1) * lead >= (1 - gamma) / 16, worth, size)
         begun = p.have(_phi(first) >= -15 * lead / (1 - gamma), start)
         ended = p.have(_phi(x1) <= 16 * lead / (1 - gamma), end)
         steps = p.have((t - u) * pace <= 31 * lead / (1 - gamma), begun, ended, linear)
-        p.qed(p.have((t - u) * RATE * (1 - gamma) <= 93, steps, size), slow_rate["steps"])
+        p.qed(steps, size, slow_rate["steps"], slow_rate["rate"])
     p.qed(short(t=F - 1), slow_rate["D"])

@@ -149,16 +149,14 @@ def eq156(C: int = 48) -> Stating:
         yield "the recursion", implies(likeliest, grows)
     p = yield proof
     p.know(policy["sums"], p.use(a1_is_best))
-    shares = p.have([x1 <= R(1, 2), maximum(x0, x2) >= R(1, 3)], policy["sums"])
-    gain = p.have("the advantage", shares, a1_is_best, beside_rivals["below"](top=high), p["(iii)"])
-    pull = p.have(x1 * A(ANY, s, a1) >= x1 / 16, gain, p["(iii)"])
+    behind = a1_is_best, beside_rivals["below"](top=high), policy["sums"], p["(iii)"]
+    pull = p.have(x1 * A(ANY, s, a1) >= x1 / 16, p.have("the advantage", behind), p["(iii)"])
     p.have("(155)", pull, least_pull(a=a1, x=x1 * A(ANY, s, a1)))
-    steep = p.have(g1 >= FLOOR / 16 * x1, pull, least_pull(a=a1, x=x1 / 16))
-    rescaled = p.have("(156)", steep, p.have(x1 / maximum(x0, x2) <= 3 * x1, shares))
+    steep = p.have("(156)", pull, least_pull(a=a1, x=x1 / 16), policy["sums"])
     for top, likeliest in (a0, x0 >= x2), (a2, x2 >= x0):
         hat = ratio(s, a1, top)
         with p.show(implies(likeliest, change(s, a1, top) >= RATE / 48 * hat**2)):
-            own = p.have(g1 >= FLOOR / 48 * hat, rescaled, p.have(x1 / maximum(x0, x2) == hat))
+            own = p.have(g1 >= FLOOR / 48 * hat, steep, p.have(x1 / maximum(x0, x2) == hat))
             p.qed(own, p.use(by_its_square["grows"](a=a1, b=top, c=48)))
 
 
@@ -185,14 +183,11 @@ def eq157(C: int = 72) -> Stating:
     p.know(p.use(a1_is_best))
     third = p.have([x1 >= R(1, 3), x0 <= 1], policy["sums"])
     close = p.have(Q2 - Q0 <= gamma * p_, bellman["primary"], at_most_one["V"](s=bar(s - 2)))
-    lead = p.have([Q2 - Q1 <= -LEAD, LEAD > 0], p["the bound −1/24"], p.have(gamma * p_ > 0))
-    parts = p.have([x0 * (Q2 - Q0) <= gamma * p_, x1 * (Q2 - Q1) <= -LEAD / 3], close, lead, third)
-    trails = p.have("the advantage", parts, advantages["a2"], p["(150)"])
+    lead = p.have([Q2 - Q1 <= -LEAD, LEAD > 0], p["the bound −1/24"])
+    trails = p.have("the advantage", close, lead, third, advantages["a2"], p["(150)"])
     for a in a0, a2:
-        hat, lag = ratio(s, a, a1), A(ANY, s, a)
-        size = p.have(hat <= 3 * pi(ANY, s, a), third)
-        pull = p.have(pi(ANY, s, a) * lag <= -hat / 72, size, p.have(lag <= -R(1, 24), trails))
-        own = p.have(gradient(ANY, s, a) <= -FLOOR / 72 * hat, pull, least_pull(a=a, x=hat / 72))
+        hat, pull = ratio(s, a, a1), (least_pull(a=a, x=ratio(s, a, a1) / 72), p["the bound −1/24"])
+        own = p.have(gradient(ANY, s, a) <= -FLOOR / 72 * hat, trails, third, pull)
         fades = p.use(by_its_square["fades"](a=a, b=a1, c=72), p["a₁ is the likeliest"])
         p.have(change(s, a, a1) <= -eta * FLOOR / 100 * hat**2, own, fades)
 
@@ -217,9 +212,8 @@ def adjoint_pull() -> Stating:
     p = yield proof
     lead = Q(ANY, bar(s), a1) - Q(ANY, bar(s), a0)
     eighth = p.have(lead >= R(1, 8), bellman["adjoint"], p["(160)"], p["V(s) ≥ γ^(2s) − 1/4"])
-    pull = p.have(y1 * A(ANY, bar(s), a1) >= y0 * y1 / 8, eighth, advantages["two"](s=bar(s)))
-    p.have(up >= FLOOR * y0 * y1 / 8, pull, least_pull(s=bar(s), a=a1, x=y0 * y1 / 8))
-    p.qed(gradients["two"](s=bar(s)), policy["sums"](s=bar(s)))
+    pull = advantages["two"](s=bar(s)), least_pull(s=bar(s), a=a1, x=y0 * y1 / 8)
+    p.qed(p.have(up >= FLOOR * y0 * y1 / 8, eighth, pull), gradients(s=bar(s)), policy(s=bar(s)))
 
 
 @ADJOINT.theorem(
@@ -251,5 +245,4 @@ def eq162(C: int = 70) -> Stating:
     yield "(162)", change(bar(s), a0, a1) <= -eta * FLOOR / C * (y0 / y1) ** 2
     p = yield proof
     pull, fades = p.use(adjoint_pull), p.use(by_its_square["fades"](s=bar(s), a=a0, b=a1, c=48))
-    own = p.have("the gradient", pull, p.have(y0 / y1 <= 4 * y0 * y1, pull))
-    p.have("(162)", own, pull, fades)
+    p.have("(162)", p.have("the gradient", pull), pull, fades)
