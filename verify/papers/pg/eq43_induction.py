@@ -144,19 +144,18 @@ def small_constants() -> Stating:
 
 
 CONSTANTS_43 = small_constants["signs"], small_constants["q"]
-STEP = LARGE_RUN.narrowed(facts=CONSTANTS_43, step_of="pg.eq43")
 WITH_CONSTANTS = PRINTED | {"C_1": reals(gt=0, le=R("1e-6")), "C_2": reals(gt=0, le=1)}
+STEP = LARGE_RUN.narrowed(facts=CONSTANTS_43, step_of="pg.eq43", over=WITH_CONSTANTS)
 
 
 @STEP.step(
     "pg.eq43.step1",
     title="The size (42) is enough for (37)",
-    lead="Here $M = (1-\\gamma)^6|\\mathcal S|$, and $C_1 \\le 10^{-6}$ by (28). The lines give"
-    " (37), a base of at least $4$, and $C_1|\\mathcal S|/\\eta \\ge 10D$.",
-    over=WITH_CONSTANTS
-    | {"M": reals(ge=lambda c_p, c_m, C_1: 37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m))},
+    over={"M": reals(ge=lambda c_p, c_m, C_1: 37 * (6300 * exp(1) / c_p) ** 4 / (C_1 * c_m))},
 )
 def size_suffices(gamma: Real, c_p: Real, c_m: Real, C_1: Real, M: Real) -> Conclusions:
+    r"""Here $M = (1-\gamma)^6|\mathcal S|$, and $C_1 \le 10^{-6}$ by (28). The lines give (37), a
+    base of at least $4$, and $C_1|\mathcal S|/\eta \ge 10D$."""
     yield "(37)", C_1 * M >= (6300 * exp(1) / c_p) ** 4 * 35 / (c_m * gamma)
     yield "the base", R("1e-20") * c_p**2 * c_m * C_1 * M >= 4
     yield "the waits", C_1 * M >= 12220 * (1 - gamma) ** 4 / (c_m * gamma)
@@ -178,12 +177,8 @@ def large() -> Stating:
         p.have(label, p.have(L >= least.formula.args[1] * unit, least, same), meaning)
     p.have("the base", p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3), B)
     many = p.have(c_m * M >= 320, p.use(size["the base"], eq42, c_3))
-    p.have("the waits", same, p.use(size["the waits"], eq42, c_3), D)
-    p.have("the base", p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3), B)
-    many = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), p.use(size["the base"], eq42, c_3))
-    p.calculus(
-        "the size", UNIT, c_m > 0, c_m < 1, p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
-    )
+    size = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
+    p.calculus("the size", UNIT, c_m > 0, c_m < 1, size)
 
 
 LARGE = STEP.narrowed(facts=[large["the base"], large["the waits"]])
@@ -201,15 +196,15 @@ def eq45(factor: Real | int = 1) -> Stating:
 @STEP.step(
     "pg.eq43.step2",
     title="One turn of the induction",
-    lead="The first line says that (38c) multiplies $T^{3/2}$ by $\\sqrt{B/L}$, where"
-    " $L = C_1|\\mathcal S|/\\eta$ and $B$ is the base of (43). By the second, that takes the"
-    " exponent $q$ to $3q/2$.",
-    over=WITH_CONSTANTS | {"L": reals(gt=0), "B": reals(gt=0), "q": reals(ge=1)},
+    over={"L": reals(gt=0), "B": reals(gt=0), "q": reals(ge=1)},
     cost=4,
 )
 def one_turn(
     gamma: Real, c_p: Real, c_m: Real, eta: Real, C_1: Real, N: Real, L: Real, B: Real, q: Real
 ) -> Stating:
+    r"""The first line says that (38c) multiplies $T^{3/2}$ by $\sqrt{B/L}$, where
+    $L = C_1|\mathcal S|/\eta$ and $B$ is the base of (43). By the second, that takes the exponent
+    $q$ to $3q/2$."""
     factor = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 / 10**10
     base = c_p**2 * c_m * C_1 * (1 - gamma) ** 4 * N / 10**20
     yield "the base", equal(factor**2 * C_1 * N / eta, base)
@@ -254,11 +249,11 @@ def eq46(power: Real = R(3, 2)) -> Stating:
 @STEP.step(
     "pg.eq43.step3",
     title="The margins of (44) and (35b)",
-    lead="For a base $B \\ge (450/C_1)^2$. (44) is in units of $D$, with"
-    " $j = \\lfloor (s-1)/2 \\rfloor$; (35b) is in units of $|\\mathcal S|/\\eta$.",
-    over=WITH_CONSTANTS | {"B": reals(ge=lambda C_1: (450 / C_1) ** 2), "j": integers(ge=1)},
+    over={"B": reals(ge=lambda C_1: (450 / C_1) ** 2), "j": integers(ge=1)},
 )
 def margins_fit(C_1: Real, B: Real, j: Real) -> Stating:
+    r"""For a base $B \ge (450/C_1)^2$. (44) is in units of $D$, with $j = \lfloor (s-1)/2 \rfloor$;
+    (35b) is in units of $|\mathcal S|/\eta$."""
     yield "the exponent", R(3, 2) ** j - 1 >= j / 2
     yield "(44)", 10 * 2**j > 2 * (2 * j + 3)
     yield "(35b)", C_1 * sqrt(B) > 15 * 15 + C_1

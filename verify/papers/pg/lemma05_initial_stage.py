@@ -1,7 +1,6 @@
 """Lemma 5: until V(s − 2) reaches τ_{s−2}, state s unlearns its optimal action."""
 
 from dataclasses import replace
-from functools import partial
 
 from verify import sharp_constant
 from verify.logic.library.elementary import log_of_product
@@ -66,18 +65,18 @@ def proportional(C: Real | int = 24) -> list[Any]:
     return chain(-14 * w * hat, eta * g1, -gamma * (1 - gamma) * w / C * hat)
 
 
-STEP = RUN_28.narrowed(facts=[small_unit, rescaled["range"]], step_of="pg.lemma5")
+STEP = RUN_28.narrowed(facts=[small_unit, rescaled["range"]], step_of="pg.lemma5", over=PRINTED)
 
 
 @STEP.step(
     "pg.eq120",
     title="The rescaled policy is within a factor 3 of the policy",
-    lead=r"The ratio $\hat\pi/\pi$ is in the middle, where $x$ and $y$ are the two lesser "
-    r"parameters minus the greatest.",
     over={"x": reals(le=0), "y": reals(le=0)},
     equations=("120a", "120b"),
 )
 def eq120(x: Real, y: Real) -> Stating:
+    r"""The ratio $\hat\pi/\pi$ is in the middle, where $x$ and $y$ are the two lesser parameters
+    minus the greatest."""
     yield from chain(1, 1 + exp(x) + exp(y), 3)
 
 
@@ -147,8 +146,7 @@ def eq125(C: Real | int = 2) -> Stating:
     yield "(125)", forall([s, t], THROUGH, [theta0 >= theta2, theta2 >= 0, theta1 <= 0])
     yield "the exponent", forall([s, t], THROUGH, theta1 - theta0 >= C * theta1)
     p = yield proof
-    rises = forall(t, t >= 0, forall(s, THROUGH, theta2 >= 0))
-    with p.induction(rises, start(a=a2)) as each:
+    with p.induction(forall(t, t >= 0, forall(s, THROUGH, theta2 >= 0)), start(a=a2)) as each:
         p.qed(each.hypothesis, p.have(g2 >= 0, eq122, gradient_sign(a=a2)), update(a=a2))
     p.qed(each, in_rank["θ"], centred["three"])
 
@@ -156,21 +154,18 @@ def eq125(C: Real | int = 2) -> Stating:
 @STEP.step(
     "pg.eq128",
     title="c_p < 1/2016 keeps the lead of a₀ small enough",
-    lead=r"The sides are the bounds (127) and (126), the second times the margin (134b), and "
-    r"$y = c_m\eta(1-\gamma)t$.",
-    over=PRINTED | {"y": reals(ge=0)},
-    figures=lambda: {"best constant for 2016": _sharp_c_p()},
+    over={"y": reals(ge=0)},
+    figures=lambda: {"best constant for 2016": sharp_constant(_below, 2016, 1000, digits=3)},
 )
 def eq128(gamma: Real, s: Real, c_p: Real, y: Real) -> Stating:
+    r"""The sides are the bounds (127) and (126), the second times the margin (134b), and
+    $y = c_m\eta(1-\gamma)t$."""
     lead = gamma * ranges.p(gamma, c_p) / (gamma * y / 2 + 1 / (gamma * ranges.tau(gamma, s - 2)))
     yield lead < (gamma ** R(3, 2) - gamma**2) * ranges.tau(gamma, s - 1) / (3 + 168 * y)
 
 
-def _sharp_c_p() -> Real:
-    def with_bound(c: Real) -> Any:
-        return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
-
-    return sharp_constant(with_bound, holds=2016, fails=1000, digits=3)
+def _below(c: Real) -> Any:
+    return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
 
 
 ORDERED = ASCENT_28.narrowed(
@@ -200,17 +195,16 @@ def advantage_of_a2(C: Real | int = 1) -> Stating:
 @STEP.step(
     "pg.eq133",
     title="An advantage as a weighted sum of differences",
-    lead=r"Here $x$ and $y$ are the probabilities of the other two actions, worth $Q_0$ and $Q_2$.",
     over={"x": reals(), "y": reals()} | {f"Q{a}": reals(tex=f"Q_{a}") for a in range(3)},
 )
 def eq133(x: Real, y: Real, Q0: Real, Q1: Real, Q2: Real) -> Stating:
+    """Here $x$ and $y$ are the probabilities of the other two actions, worth $Q_0$ and $Q_2$."""
     yield equal(Q1 - (x * Q0 + (1 - x - y) * Q1 + y * Q2), -x * (Q0 - Q1) - y * (Q2 - Q1))
 
 
 @STEP.step(
     "pg.lemma5.step2",
     title="Two thirds of the margin exceed (1 − γ)/8",
-    over=PRINTED,
     reading="The paper names only γ ≥ 0.85 here. The bound on c_h in (28) is needed too.",
 )
 def an_eighth(gamma: Real, s: Real) -> Stating:
@@ -258,7 +252,7 @@ def eq129() -> Stating:
     yield "(129)", forall(t, between(0, t, T(s)), so_far, proportional())
 
 
-@partial(eq129.repaired, foil=Foil("9 for 24", C=9))
+@eq129.repairing(foil=Foil("9 for 24", C=9))
 def eq129_repaired(C: Real | int = 24) -> Stating:
     yield assume(between(3, s, H))
     yield "(129)", forall(t, 0 <= t, t < T(s - 2), proportional(C))

@@ -47,7 +47,7 @@ def lemma6() -> Stating:
 
 
 EARLY = [V(ANY, bar(s - 1)) < tau(s), V(ANY, bar(s - 2)) >= 0]
-STEP = POLICY_8.narrowed(step_of="pg.lemma6", given=POLICIES_UNDER_28)
+STEP = POLICY_8.narrowed(step_of="pg.lemma6", given=POLICIES_UNDER_28, over=PRINTED)
 
 
 @STEP.theorem(
@@ -92,8 +92,6 @@ def eq147(share: Real | int = 1) -> Stating:
 @STEP.step(
     "pg.lemma6.step1",
     title="The intermediate stage runs forward",
-    lead="The proof orders the two ends of the stage by comparing two levels.",
-    over=PRINTED,
     erratum=Erratum(
         LONG_CHAIN,
         "At the top of a long chain the two levels are in the opposite order.",
@@ -102,6 +100,7 @@ def eq147(share: Real | int = 1) -> Stating:
     ),
 )
 def forward(gamma: Real, s: Real) -> Stating:
+    """The proof orders the two ends of the stage by comparing two levels."""
     yield gamma ** (2 * s - 3) - R(1, 4) >= gamma * ranges.tau(gamma, s - 2)
 
 

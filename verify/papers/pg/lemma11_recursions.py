@@ -2,6 +2,8 @@
 
 from verify.papers.pg.theory import *
 
+from .instances.sequences import recursions
+
 x, t_0 = sequence("x"), integer("t_0")
 c_l, c_u, c_x, c_minus, c_plus = map(real, ("c_l", "c_u", "c_x", "c_minus", "c_plus"))
 
@@ -9,6 +11,7 @@ c_l, c_u, c_x, c_minus, c_plus = map(real, ("c_l", "c_u", "c_x", "c_minus", "c_p
 @theorem(
     "pg.lemma11.i",
     title="A sequence that falls at most quadratically is Ω(1/t)",
+    given=recursions("c_l", sign=-1, side=1, top=Fraction(1, 2)),
     edges=[{"x": (Fraction(1, 2), Fraction(1, 4)), "c_l": Fraction(1)}],
     reading="Our copy has both $c_1$ and $c_l$; they are one constant.",
     equations=("55a", "55b"),
@@ -30,6 +33,7 @@ def lemma11_i() -> Stating:
 @theorem(
     "pg.lemma11.ii",
     title="A sequence that falls at least quadratically is O(1/t)",
+    given=recursions("c_u", sign=-1, side=-1, top=1),
     equations=("56a", "56b"),
 )
 def lemma11_ii() -> Stating:
@@ -44,6 +48,7 @@ def lemma11_ii() -> Stating:
 @theorem(
     "pg.lemma11.iii",
     title="A sequence that rises at least quadratically soon passes any level",
+    given=recursions("c_minus", sign=1, side=1, top=10),
     edges=[{"x": (10**6, 10**6 + 10**12), "t_0": 1, "c_minus": 1, "c_x": 10**6 + 1}],
     equations=("57a", "57b"),
 )
@@ -56,12 +61,8 @@ def lemma11_iii() -> Stating:
     fall = c_minus / (1 + c_minus * c_x)
     p.know(p.have(forall(t, between(0, t, t_0), x(t) > 0)))
     with p.induction(forall(t, between(0, t, t_0), 1 / x(t) <= 1 / x(0) - fall * t)) as reciprocal:
-        extremal = x(t) + c_minus * x(t) ** 2
-        p.calc(
-            1 / x(t + 1),
-            (prev <= 1 / extremal, p["(57a)"](t=t + 1)),
-            (prev <= 1 / x(t) - fall, eq68(c=c_minus, x=x(t))),
-        )
+        extremal = prev <= 1 / (x(t) + c_minus * x(t) ** 2), p["(57a)"](t=t + 1)
+        p.calc(1 / x(t + 1), extremal, (prev <= 1 / x(t) - fall, eq68(c=c_minus, x=x(t))))
     p.have(fall * t_0 <= 1 / x(0), reciprocal(t=t_0))
 
 
@@ -69,6 +70,7 @@ def lemma11_iii() -> Stating:
     "pg.lemma11.iv",
     title="A sequence that rises at most quadratically needs time to grow",
     reading="(58a) allows $x_t = 0$, but the lemma opens by taking the sequence to be positive.",
+    given=recursions("c_plus", sign=1, side=-1, top=10),
     equations=("58a", "58b"),
 )
 def lemma11_iv() -> Stating:
@@ -77,12 +79,8 @@ def lemma11_iv() -> Stating:
     yield "(58b)", t_0 >= (1 / x(0) - 1 / x(t_0)) / c_plus
     p = yield proof
     with p.induction(forall(t, between(0, t, t_0), 1 / x(t) >= 1 / x(0) - c_plus * t)) as slow:
-        extremal = x(t) + c_plus * x(t) ** 2
-        p.calc(
-            1 / x(t + 1),
-            (prev >= 1 / extremal, p["(58a)"](t=t + 1)),
-            (prev >= 1 / x(t) - c_plus, eq69(c=c_plus, x=x(t))),
-        )
+        extremal = prev >= 1 / (x(t) + c_plus * x(t) ** 2), p["(58a)"](t=t + 1)
+        p.calc(1 / x(t + 1), extremal, (prev >= 1 / x(t) - c_plus, eq69(c=c_plus, x=x(t))))
     p.qed(slow(t=t_0))
 
 

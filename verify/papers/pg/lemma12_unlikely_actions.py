@@ -1,7 +1,5 @@
 """Lemma 12: until V(s) reaches τ_s, the actions that look worse stay less likely."""
 
-from functools import partial
-
 from verify.papers.pg.theory import *
 
 from .instances.waiting import at_start, learnt, waiting
@@ -111,7 +109,7 @@ def two_levels_up() -> Stating:
     yield Q(ANY, s + 2, a1) == gamma**2 * tau(s + 1)
 
 
-@partial(two_levels_up.repaired, foil=Foil("γ³ for γ²", power=3), edges=[at_start(2, "deepest")])
+@two_levels_up.repairing(foil=Foil("γ³ for γ²", power=3), edges=[at_start(2, "deepest")])
 def two_levels_up_repaired(power: int = 2) -> Stating:
     yield Q(ANY, s + 2, a1) <= gamma**power * tau(s + 1)
     p = yield proof

@@ -61,12 +61,10 @@ STEP = POLICY.narrowed(step_of="pg.lemma14")
 
 
 @STEP.step(
-    "pg.eq118",
-    title="The change in a two-action softmax",
-    lead=r"The parameters of $a_1$ and $a_0$ move from $(x, -x)$ to $(y, -y)$.",
-    over={"x": reals(), "y": reals()},
+    "pg.eq118", title="The change in a two-action softmax", over={"x": reals(), "y": reals()}
 )
 def eq118(x: Real, y: Real) -> Stating:
+    """The parameters of $a_1$ and $a_0$ move from $(x, -x)$ to $(y, -y)$."""
     old, new = exp(x) / (exp(x) + exp(-x)), exp(y) / (exp(y) + exp(-y))
     yield equal(new - old, exp(-y) / (exp(y) + exp(-y)) * old * (exp(2 * (y - x)) - 1))
 

@@ -77,18 +77,18 @@ def order_of_values(C: Real | int = 1) -> Stating:
     p.have("a₂ over a₁", first, p.calculus(margin > 0, UNIT), gate_below(s=s - 1), thresholds["r"])
 
 
-STEP = RUN_28.narrowed(facts=[small_unit], step_of="pg.lemma15")
+STEP = RUN_28.narrowed(facts=[small_unit], step_of="pg.lemma15", over=PRINTED)
 
 
 @STEP.step(
     "pg.eq137",
     title="The lead of a₀ is the shortfall of an adjoint state",
-    lead=r"Here $x$ and $Q$ are the probability and value of $a_1$ at the adjoint state of $s-2$.",
-    over=PRINTED | {"x": reals(ge=0, le=1), "Q": reals()},
+    over={"x": reals(ge=0, le=1), "Q": reals()},
     uses=("pg.lemma8.i", "pg.lemma8.iii"),
     equations=("138",),
 )
 def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Stating:
+    """Here $x$ and $Q$ are the probability and value of $a_1$ at the adjoint state of $s-2$."""
     threshold, leak = gamma * ranges.tau(gamma, s - 2), gamma * ranges.p(gamma, c_p)
     V = (1 - x) * threshold + x * Q
     Q0, Q2 = ranges.r(gamma, s) + leak * threshold, ranges.r(gamma, s) + leak * V

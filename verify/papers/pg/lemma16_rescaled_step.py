@@ -34,7 +34,6 @@ ONE_STEP = ASCENT.narrowed(
 @ONE_STEP.theorem(
     "pg.lemma16",
     title="The rescaled policy follows its exponent almost linearly",
-    lead="The factor $c$ is defined by (135), which is solved for it here.",
     foil=Foil("0.9995 for 0.72", least=R("0.9995")),
     cost=2,
     reading=ANY_STEP
@@ -43,6 +42,7 @@ ONE_STEP = ASCENT.narrowed(
     equations=("135",),
 )
 def lemma16(least: Real = R("0.72")) -> Stating:
+    """The factor $c$ is defined by (135), which is solved for it here."""
     c, moves = _c(t, s), _bracket(t, s) != 0
     yield "rising", implies(rising, moves, [1 <= c, c < R(3, 2)])
     yield "falling", implies(falling, moves, [least < c, c <= 1])

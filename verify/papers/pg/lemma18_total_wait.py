@@ -12,7 +12,6 @@ from .ranges import LONG_CHAIN
 @PRIMARY.theorem(
     "pg.lemma18",
     title="The waits along the chain add up",
-    lead=r"The condition on $t_3(\tau_3)$ is (143).",
     reading="Both states in (144c) are adjoint, as in its proof; our copy has lost the overlines."
     " D is c₀/(η(1−γ)²), with the largest c₀ that Lemma 17 allows.",
     lapses=(
@@ -34,6 +33,7 @@ from .ranges import LONG_CHAIN
     method=TIMES,
 )
 def lemma18(share: Real | int = 1) -> Stating:
+    r"""The condition on $t_3(\tau_3)$ is (143)."""
     wait = 2 * s * (share * D)
     yield "(144a)", implies(eq143(), finish(s) - T(s) <= wait)
     yield "(144b)", implies(eq143(), finish_bar(s - 1) - handover(s) <= wait)
@@ -50,7 +50,7 @@ def lemma18_repaired(share: Real | int = 1) -> Stating:
     yield "(144c)", implies(s >= 4, eq143(), margin, eq35a(s), finish_bar(s - 2) <= handover(s))
     yield "(144c) at s = 3", implies(s == 3, finish_bar(1) <= handover(3))
     p = yield proof
-    p.know(STEP.facts)
+    p.know(FACTS)
     p.have("(144a)", eq170["(170)"])
     p.have("(144b)", eq171_repaired)
     with p.show("(144c)"):
@@ -71,14 +71,14 @@ def wait_below(s: Any) -> Any:
 @PRIMARY.lemma
 def all_reached() -> Stating:
     """Each time that the lemma and its steps name is reached."""
-    named = [(finish, s - 1), (handover, s - 1), (finish_bar, s - 2), (finish_bar, s - 1)]
-    yield [reached(when(j)) for when, j in named]
+    times = finish(s - 1), handover(s - 1), finish_bar(s - 2), finish_bar(s - 1)
+    yield [reached(x) for x in times]
     p = yield proof
-    for when, j in named:
-        p.have(reached(when(j)), crossing[when.__name__](s=j), witness=when(j))
+    p.qed(times_come(s=[s - 2, s - 1]))
 
 
-STEP = PRIMARY.narrowed(facts=[slow_rate["D"], all_reached], step_of="pg.lemma18", method=TIMES)
+FACTS = [slow_rate["D"], all_reached]
+STEP = PRIMARY.narrowed(facts=FACTS, step_of="pg.lemma18", method=TIMES, over=PRINTED)
 
 
 @STEP.theorem(
@@ -173,8 +173,6 @@ def eq172() -> Stating:
 @STEP.step(
     "pg.lemma18.step1",
     title="A state crosses before it finishes",
-    lead="The identities that end (166) and (167) need each level to be above its threshold.",
-    over=PRINTED,
     erratum=Erratum(
         LONG_CHAIN,
         "At the top of a long chain a state is within 1/4 of optimal before it reaches τ_s.",
@@ -183,6 +181,7 @@ def eq172() -> Stating:
     ),
 )
 def levels(gamma: Real, s: Real) -> Stating:
+    """The identities that end (166) and (167) need each level to be above its threshold."""
     yield "(166)", gamma ** (2 * s - 1) - R(1, 4) >= ranges.tau(gamma, s)
     yield "(167)", gamma ** (2 * s - 2) - R(1, 4) >= ranges.tau(gamma, s - 1)
 

@@ -60,10 +60,10 @@ def remark5_repaired(power: Real = R(1, 2)) -> Stating:
 @RUN_28.theorem(
     "pg.remark5.flow",
     title="Until a state crosses, the later ones stay below their thresholds, under (28)",
-    lead="This is the repaired range of $s'$.",
     foil=stronger("s′ = s too, as printed", RUN, lambda: held_back(s <= k)),
 )
 def remark5_flow() -> Stating:
+    """This is the repaired range of $s'$."""
     yield from held_back(s < k)
     p = yield proof
     p.know(crossing["T"])

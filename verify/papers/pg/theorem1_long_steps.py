@@ -35,13 +35,13 @@ def padded(p: Derivation) -> None:
 @short.run_on(padded).theorem(
     "pg.theorem1.long_steps",
     title="The lower bound for every step size, on an MDP that is padded to suit it",
-    lead="The MDP $\\mathcal M$ is that of Theorem 1 for $n$ states, padded to $|\\mathcal S|$.",
     reading="This form is ours. The bound (1) and its constants are those of Theorem 1. For"
     " η < (1−γ)²/5 the factor k is 1, and it is that theorem.",
     given=PADDED,
     bind=on_the_flow(padded(gap), _padding),
 )
 def long_steps(ratio: Real | int = 1) -> Stating:
+    r"""The MDP $\mathcal M$ is that of Theorem 1 for $n$ states, padded to $|\mathcal S|$."""
     yield LARGER
     yield from short.is_slow(padded, ratio)
     p = yield proof

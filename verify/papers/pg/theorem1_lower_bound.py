@@ -76,9 +76,6 @@ ANY_SIZE = run_on(built).narrowed(LARGE)
 @ANY_SIZE.narrowed(FORWARD).theorem(
     "pg.theorem1",
     title="The lower bound for any step size (open for η ≥ (1−γ)²/5)",
-    lead="The MDP $\\mathcal M$ is the hard MDP (10)–(20) with the sizes below, padded to"
-    " $|\\mathcal S|$ states. The iterates are those of gradient ascent on $V(\\mu)$ with step size"
-    " $\\eta$, from $\\theta = 0$ and with $\\mu$ uniform. The norm is over all states.",
     reading="The paper prints (1) for some MDP and some universal c_1, c_2 and c_3, and names none."
     " The MDP here is ours, and so are c_1 = 8·10⁻⁷, c_2 = 1/520 and c_3 = 10⁵¹, from the mended"
     " proof. The n of (1) is η.",
@@ -100,6 +97,9 @@ ANY_SIZE = run_on(built).narrowed(LARGE)
     method=f"{TIMES} Three runs have long steps, up to η = 1; it cannot follow much longer ones.",
 )
 def theorem1(ratio: Real | int = 1) -> Stating:
+    r"""The MDP $\mathcal M$ is the hard MDP (10)–(20) with the sizes below, padded to
+    $|\mathcal S|$ states. The iterates are those of gradient ascent on $V(\mu)$ with step size
+    $\eta$, from $\theta = 0$ and with $\mu$ uniform. The norm is over all states."""
     yield from is_slow(built, ratio)
 
 
@@ -207,25 +207,21 @@ def last_state_lags() -> Stating:
     p.qed(late, optimum, crossing["T"](s=H), thresholds["range"](s=H))
 
 
-STEP = POLICY.narrowed(step_of="pg.theorem1")
+STEP = POLICY.narrowed(step_of="pg.theorem1", over=PRINTED)
 
 
-@STEP.step(
-    "pg.theorem1.step1",
-    title="Accuracy 0.15 needs the last crossing",
-    lead="A value within $0.15$ of $V^\\star(H)$ is at least $1/2$.",
-    over=PRINTED,
-)
+@STEP.step("pg.theorem1.step1", title="Accuracy 0.15 needs the last crossing")
 def half_is_needed(gamma: Real, H: Real) -> Stating:
+    r"""A value within $0.15$ of $V^\star(H)$ is at least $1/2$."""
     yield gamma ** (2 * H) - R("0.15") >= R(1, 2)
 
 
 @STEP.step(
     "pg.theorem1.step2",
     title="The exponent is exponential in the horizon",
-    lead="Here $u = q^{1/3}$, and the second line gives $c_2 = 1/520$.",
     over={"u": reals(ge=R("1.1"))},
 )
 def in_the_horizon(u: Real) -> Stating:
+    """Here $u = q^{1/3}$, and the second line gives $c_2 = 1/520$."""
     yield "the exponent", (2 + u**3) / 3 >= u
     yield "c_2", log(R(3, 2)) / 300 >= log(2) / 520

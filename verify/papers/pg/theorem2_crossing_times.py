@@ -1,7 +1,6 @@
 """Theorem 2: the time for each state to reach the value 1/2."""
 
 from collections.abc import Mapping
-from functools import partial
 
 from verify import HardMDP
 from verify.papers.pg.theory import *
@@ -71,8 +70,7 @@ def _census() -> Mapping[str, Real]:
     }
 
 
-@partial(
-    theorem2.repaired,
+@theorem2.repairing(
     bind=binds.flow,
     reading=f"{UNIVERSAL} The bound grows with s only once c_2|S| > 1, which takes |S| > 10⁹⁸.",
     foil=Foil("⌊s/2⌋ for ⌊(s−1)/2⌋, as printed", lag=0),
@@ -97,28 +95,23 @@ def theorem2_repaired(lag: Real | int = 1) -> Stating:
 
 
 _N = r"|\mathcal{S}|"
-STEP = POLICY.narrowed(step_of="pg.theorem2")
+STEP = POLICY.narrowed(step_of="pg.theorem2", over=WITH_CONSTANTS)
 
 
 @STEP.step(
     "pg.theorem2.step1",
     title="The horizon leaves the base",
-    lead="Step (i).",
-    over=PRINTED | {"N": reals(ge=lambda gamma: 1 / (1 - gamma) ** 6, tex=_N)},
+    over={"N": reals(ge=lambda gamma: 1 / (1 - gamma) ** 6, tex=_N)},
 )
 def without_horizon(gamma: Real, N: Real) -> Stating:
+    """Step (i)."""
     yield "(i)", (1 - gamma) ** 4 * N >= N ** R(1, 3)
-
-
-_FORM = WITH_CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
 
 
 @STEP.step(
     "pg.theorem2.step2",
     title="From (43) to (41)",
-    lead="Step (ii) for even $s$, where $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ and so"
-    " $1.5^{\\lfloor s/2 \\rfloor} = 3q/2$. The common factor $C_1/\\eta$ is left out.",
-    over=_FORM,
+    over={"N": reals(ge=1, tex=_N), "q": reals(ge=1)},
     erratum=Erratum(
         {"C_2": Fraction(1, 10**34), "N": 10**120, "q": 1},
         "The two sides are equal with the same floor in both. With ⌊s/2⌋, the right side is the"
@@ -128,15 +121,14 @@ _FORM = WITH_CONSTANTS | {"N": reals(ge=1, tex=_N), "q": reals(ge=1)}
     ),
 )
 def form(C_2: Real, N: Real, q: Real) -> Stating:
+    r"""Step (ii) for even $s$, where $q = 1.5^{\lfloor (s-1)/2 \rfloor}$ and so
+    $1.5^{\lfloor s/2 \rfloor} = 3q/2$. The common factor $C_1/\eta$ is left out."""
     right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 2)
     yield "(ii)", N * (C_2 * N ** R(1, 3)) ** (q - 1) >= right
 
 
-@partial(
-    form.repaired,
-    lead="Step (ii), with $q = 1.5^{\\lfloor (s-1)/2 \\rfloor}$ on both sides, is an identity.",
-    cost=4,
-)
+@form.repairing(cost=4)
 def form_repaired(C_2: Real, N: Real, q: Real) -> Stating:
+    r"""Step (ii), with $q = 1.5^{\lfloor (s-1)/2 \rfloor}$ on both sides, is an identity."""
     right = N ** R(2, 3) / C_2 * (C_2**3 * N) ** (q / 3)
     yield "(ii)", equal(N * (C_2 * N ** R(1, 3)) ** (q - 1) / right, 1)

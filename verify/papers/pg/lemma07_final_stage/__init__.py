@@ -4,11 +4,9 @@ The proof runs through ``reference_time`` (F.1), ``drift``, ``head_start`` and `
 The paper's longer route to t_ref is ``stage1`` (F.2), ``stage2`` (F.3) and ``stages_on_the_run``.
 """
 
-from verify.papers.pg.theory import *
-
 from .drift import drift
 from .recovery import constant_38c, eq222_repaired, eq223
-from .reference_time import ADDED, EQ37, PACE, X, at_handover, large_X, ref, reference
+from .reference_time import *
 
 
 def eq38(t: Formula, power: Real = R(3, 2)) -> list[Proposition]:

@@ -110,13 +110,9 @@ def drift_from() -> Stating:
     p.qed(kept, half, exp_increases(x=-phi - R(1, 2), y=-theta(t, s, a1)))
 
 
-@STEP.step(
-    "pg.eq192",
-    title="a₂ overtakes a₀ before the reference time",
-    lead="If $t_{\\mathrm{ref}}$ came first, the left side would bound $\\theta(s,a_0)$ there.",
-    over=DEEP,
-)
+@STEP.step("pg.eq192", title="a₂ overtakes a₀ before the reference time")
 def eq192(gamma: Real, c_p: Real, phi: Real) -> Stating:
+    r"""If $t_{\mathrm{ref}}$ came first, the left side would bound $\theta(s,a_0)$ there."""
     yield phi + R(1, 2) - log(c_p * (1 - gamma) / 16128) < 0
 
 

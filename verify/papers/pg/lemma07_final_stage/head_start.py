@@ -27,11 +27,11 @@ def q(t: Any) -> Any:
 @STEP.step(
     "pg.lemma7.step8",
     title="The gains of a₀ on a₂ have a finite sum",
-    lead="It is used with $q = q_t$, $r = q_{t+1}$ and $b = \\gamma w/2$.",
     reading=_OURS,
     over={"b": reals(gt=0, le=R(1, 100)), "q": reals(gt=0, le=1), "r": reals(gt=0)},
 )
 def keeping_up(b: Real, q: Real, r: Real) -> Stating:
+    r"""It is used with $q = q_t$, $r = q_{t+1}$ and $b = \gamma w/2$."""
     yield assume({"1/r⁴ ≥ 1/q⁴ + b": r**4 * (1 + b * q**4) <= q**4})
     yield b * q**5 <= 5 * (q - r)
 
@@ -107,17 +107,15 @@ def separation(C: int = 6) -> Stating:
     p = yield proof
     p.know(clock["range"])
     bound = root * _potential(t) <= 28 * w + 313 * p_ * (1 - q(t))
-    rise = _potential(t + 1) - _potential(t)
     first = p.have(_potential(0) == 28 * w, start(a=[a0, a2]), p.calculus(exp(0) == 1))
     with p.induction(forall(t, between(0, t, end), bound), first) as summed:
         A2, lead = A(t, s, a2), Q(t, s, a0) - Q(t, s, a2)
         net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, eq122, step_bounds(a=a2))
         fall = (1 + 28 * w) * (y(t, s, a2) - y(t + 1, s, a2)) >= h(t, s) * A2
         falls = p.have(fall, net, reciprocal_step(a=a2))
-        gain = p.have(rise <= h(t, s) * lead, falls, reciprocal_step["step"](a=a0))
-        p.qed(summed.hypothesis, gain, separation_rate)
-    with p.show(""):
-        p.have(root * _potential(t) <= (1 - gamma) / 6, summed)
+        gain = _potential(t + 1) - _potential(t) <= h(t, s) * lead
+        p.qed(summed.hypothesis, p.have(gain, falls, reciprocal_step(a=a0)), separation_rate)
+    p.have(forall(t, between(0, t, end), root * _potential(t) <= (1 - gamma) / 6), summed)
 
 
 @LATE.theorem(

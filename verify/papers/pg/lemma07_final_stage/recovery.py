@@ -1,7 +1,5 @@
 """Appendix F.5: from t_ref, π̂(a₁|s) grows by O(π̂²) in a step, so it needs 1/π̂ steps."""
 
-from functools import partial
-
 from ..instances.runs import WITH_37
 from ..lemma08_q_functions import lemma8_ii
 from ..lemma11_recursions import lemma11_iv
@@ -42,8 +40,6 @@ def eq211(C: Real | int = 14) -> Stating:
 @LATE.theorem(
     "pg.eq220",
     title="π̂(a₁|s) grows at most quadratically",
-    lead="While $a_2$ is the likeliest action, the left side is what one step adds to"
-    " $\\hat\\pi(a_1 \\mid s)$.",
     erratum=Erratum(
         WITH_37,
         "The two gradient bounds that it is drawn from have one factor 1−γ, and (220) has two. The"
@@ -58,12 +54,14 @@ def eq211(C: Real | int = 14) -> Stating:
     ),
 )
 def eq220() -> Stating:
+    r"""While $a_2$ is the likeliest action, the left side is what one step adds to
+    $\hat\pi(a_1 \mid s)$."""
     x, likeliest = pi_hat(t, s, a1), [theta(t, s, a2) >= theta(t, s, a) for a in (a0, a1)]
     bounded = x * expm1(eta * (g1 - g2)) <= 56 * c_m * eta * (1 - gamma) ** 2 * x**2
     yield "(220)", forall(t, [ref <= t, t < T(s)], likeliest, bounded)
 
 
-@partial(eq220.repaired, setting=STEP, foil=Foil("0.9 for 56", C=R("0.9")))
+@eq220.repairing(setting=STEP, foil=Foil("0.9 for 56", C=R("0.9")))
 def eq220_repaired(C: Real | int = 56) -> Stating:
     x, move, most = ratio(t), eta * (g1 - g2), 28 * w * pi(t, s, a1)
     bounded = x * expm1(move) <= C * c_m * eta * (1 - gamma) * x**2
@@ -71,9 +69,8 @@ def eq220_repaired(C: Real | int = 56) -> Stating:
     p = yield proof
     with p.show("(220)"):
         short = p.have(move <= most, eq211, eq221, w)
-        p.use(linear_bounds(w=most))
-        p.have(pi(t, s, a1) <= x, odds(a=a1, b=a2))
-        p.qed(p.have(exp(move) - 1 <= 56 * w * x, short, exp_increases(x=move, y=most)), w)
+        chord = p.use(linear_bounds(w=most)), exp_increases(x=move, y=most)
+        p.qed(p.have(exp(move) - 1 <= 56 * w * x, short, chord, odds(a=a1, b=a2)), w)
 
 
 @STEP.theorem(
@@ -91,7 +88,7 @@ def eq221(C: Real | int = 14) -> Stating:
     p.know(crossing["handover"])
     with p.show("(221)"):
         lead = p.have(A(t, s, a2) >= -pi(t, s, a1), advantages["a2"], step_bounds["Q"])
-        p.qed(p.have(pi(t, s, a2) * A(t, s, a2) >= -pi(t, s, a1), lead), step_bounds["κ"], g2)
+        p.qed(lead, step_bounds["κ"], g2)
 
 
 def _recovery(rate: Any) -> Any:
@@ -114,7 +111,7 @@ def eq222() -> Stating:
     yield "(222)", _recovery(56 * c_m * eta * (1 - gamma) ** 2)
 
 
-@partial(eq222.repaired, setting=MENDED, reading=IN_FORCE, foil=Foil("10⁻⁴ for 56", C=R("1e-4")))
+@eq222.repairing(setting=MENDED, reading=IN_FORCE, foil=Foil("10⁻⁴ for 56", C=R("1e-4")))
 def eq222_repaired(C: Real | int = 56) -> Stating:
     yield "(222)", _recovery(C * c_m * eta * (1 - gamma))
     p = yield proof
@@ -150,14 +147,10 @@ def eq223(power: Real = R(3, 2)) -> Stating:
     p.have("(223)", p.have("sharpened", below, value, drift["π̂"], exp_increases(x=lag, y=level)))
 
 
-@STEP.step(
-    "pg.lemma7.step6",
-    title="The constant of (38c)",
-    lead="The sharpened (223) is put into the repaired (222), and both sides are multiplied by its"
-    " denominator. The constant $10^{-10}$ survives.",
-    over=DEEP,
-)
+@STEP.step("pg.lemma7.step6", title="The constant of (38c)")
 def constant_38c(gamma: Real, c_p: Real, X: Real) -> Stating:
+    """The sharpened (223) is put into the repaired (222), and both sides are multiplied by its
+    denominator. The constant $10^{-10}$ survives."""
     inverse = c_p * X ** R(3, 2) / (16128 * exp(3))
     wanted = 56 * R("1e-10") * c_p * (35 * X / gamma) ** R(3, 2)
     yield chain(wanted, inverse / 2, inverse - 2 / (1 - gamma))

@@ -14,10 +14,7 @@ RANGES = [R("0.96") < gamma, gamma < 1, 0 < c_p, c_p < R(1, 2016)]
 """The part of (28) that ``calculus`` is given."""
 EQ37 = assume("(37)", eq37(s))
 ADDED = beyond_3({"c_h ≤ 1/20": c_h <= R(1, 20), "(35a)": eq35a(s), "(143′)": eq143_with_margin()})
-IN_FORCE = (
-    "For s > 3 the line rests on Lemma 6 and (195), and so has the hypotheses of the"
-    " repaired lemma."
-)
+IN_FORCE = "For s > 3 it rests on Lemma 6 and (195), and so has the repaired lemma's hypotheses."
 DEEP = PRINTED | {
     "X": reals(ge=lambda gamma, c_p: (6300 * exp(1) / (c_p * (1 - gamma))) ** 4),
     "phi": reals(le=lambda X: -log(1 + X) / 2, tex=r"\varphi"),
@@ -49,7 +46,7 @@ def eq175(c_ref: Real = R(1, 3)) -> Stating:
     p.have("(175)", lemma8_ii, policy["sums"], policy["signs"](a=[a0, a1, a2]))
 
 
-STEP = PRIMARY.narrowed(facts=[slow_rate["w"], slow_rate["D"]], step_of="pg.lemma7")
+STEP = PRIMARY.narrowed(facts=[slow_rate["w"], slow_rate["D"]], step_of="pg.lemma7", over=DEEP)
 
 
 @STEP.lemma
@@ -89,11 +86,10 @@ def eq176(share: Real = R(1, 2)) -> Stating:
 @STEP.step(
     "pg.lemma7.step10",
     title="At s = 3, (37) makes the MDP large enough for (31b)",
-    lead="By (100), $X$ is at most the first left side times $(1-\\gamma)^2|\\mathcal S|$.",
     reading="This step is not in the paper.",
-    over=PRINTED,
 )
 def large_enough(gamma: Real, c_p: Real, c_m: Real, c_b1: Real) -> Stating:
+    r"""By (100), $X$ is at most the first left side times $(1-\gamma)^2|\mathcal S|$."""
     yield "X", 15 * gamma * c_b1 / 35 <= c_m
     yield "(37)", (6300 * exp(1) / (c_p * (1 - gamma))) ** 4 >= 320
 
@@ -117,8 +113,6 @@ def large_X() -> Stating:
 @STEP.step(
     "pg.eq195",
     title="The lead of a₂ over a₀",
-    lead="After (144c), $Q(s,a_2) - Q(s,a_0)$ is at least $p$ times the left side.",
-    over=PRINTED,
     reading="(195) is printed for s < H, and is needed at s = H too. Its proviso has τ_s for"
     " τ_{s−2}. The witness has s < H, with H = 6, and fails in either form.",
     erratum=Erratum(
@@ -130,6 +124,7 @@ def large_X() -> Stating:
     ),
 )
 def eq195(gamma: Real, s: Real) -> Stating:
+    """After (144c), $Q(s,a_2) - Q(s,a_0)$ is at least $p$ times the left side."""
     lead = gamma ** (2 * s - 3) - R(1, 4) - gamma * ranges.tau(gamma, s - 2)
     yield "(195)", gamma * lead >= R(1, 8)
 
@@ -137,13 +132,9 @@ def eq195(gamma: Real, s: Real) -> Stating:
 eq195_repaired = eq195.repaired(over=TIGHTENED)
 
 
-@STEP.step(
-    "pg.lemma7.step1",
-    title="The lead of a₂ over a₀ at the first primary state",
-    lead="At $s = 3$, (195) holds on all of (28).",
-    over=PRINTED,
-)
+@STEP.step("pg.lemma7.step1", title="The lead of a₂ over a₀ at the first primary state")
 def eq195_at_3(gamma: Real) -> Stating:
+    """At $s = 3$, (195) holds on all of (28)."""
     yield gamma * (gamma**3 - R(1, 4) - gamma * ranges.tau(gamma, 1)) >= R(1, 8)
 
 

@@ -13,7 +13,7 @@ from .reference_time import *
 
 A0, A1, A2 = (A(ANY, s, action) for action in ACTIONS)
 weight, unit = d(ANY, s) / (1 - gamma), c_m * (1 - gamma)
-rate = c_p * c_m * (1 - gamma) ** 2
+rate, C_REF = c_p * c_m * (1 - gamma) ** 2, r"c_{\mathrm{ref}}"
 
 
 @define(r"\hat\pi(#3 \mid #2)", ANY, s, a, opaque=True)
@@ -24,6 +24,7 @@ def hat(policy: Any, s: Any, a: Any) -> Any:
 
 hat0, hat1, hat2 = (hat(ANY, s, action) for action in ACTIONS)
 KNOWN = {
+    "3 ≤ s ≤ H": between(3, s, H),
     "π > 0": [x0 > 0, x1 > 0, x2 > 0],
     "the handover has come": V(ANY, bar(s - 1)) >= tau(s),
     "V(s) < τ_s": V(ANY, s) < tau(s),
@@ -31,12 +32,7 @@ KNOWN = {
     "(30a)": d(ANY, s) <= 14 * c_m * (1 - gamma) ** 2,
 }
 """What the paper knows of a single iterate after the handover, as hypotheses on any policy."""
-FINAL_STAGE = POLICY_28.narrowed(
-    assume({"3 ≤ s ≤ H": between(3, s, H)}),
-    assume(KNOWN),
-    step_of="pg.lemma7",
-    given=OVERTAKING,
-)
+FINAL_STAGE = POLICY_28.narrowed(assume(KNOWN), step_of="pg.lemma7", given=OVERTAKING)
 STAGE_I = FINAL_STAGE.narrowed(assume({"t < t_ref": x1 < c * x0, "t < t_tran": x2 < x0}))
 
 
@@ -55,11 +51,11 @@ def in_force() -> Stating:
 @STEP.step(
     "pg.eq185",
     title="In Stage I, π(a₁) is at most exp(3θ₁/2)",
-    lead="The three parameters sum to zero, and $\\theta_2 \\le \\theta_0$.",
     over={"theta_1": reals(), "theta_2": reals(le=lambda theta_1: -theta_1 / 2)},
     equations=("181",),
 )
 def eq185(theta_1: Real, theta_2: Real) -> Stating:
+    r"""The three parameters sum to zero, and $\theta_2 \le \theta_0$."""
     theta_0 = -theta_1 - theta_2
     yield "(181)", equal(theta_2 - theta_0, 2 * theta_2 + theta_1)
     yield "(181)", equal(theta_1 - theta_0, 2 * theta_1 + theta_2)
@@ -74,9 +70,6 @@ def _eq187(gamma: Real, c_p: Real, phi: Real) -> tuple[Real, Real]:
 @STEP.step(
     "pg.eq187",
     title="The gain of θ(s,a₁) in Stage I",
-    lead=r"The length that (183) allows, $225e^{-\varphi}/(c_p c_m \eta (1-\gamma)^2)$, times the "
-    "largest step, (184) with (186).",
-    over=DEEP,
     erratum=Erratum(
         {"gamma": Fraction(99, 100), "c_p": Fraction(1, 2017), "X": 10**40, "phi": -50},
         "The factor is e^(3/4), not e, so the middle link is an inequality.",
@@ -86,6 +79,8 @@ def _eq187(gamma: Real, c_p: Real, phi: Real) -> tuple[Real, Real]:
     equations=("184", "186"),
 )
 def eq187(gamma: Real, c_p: Real, phi: Real) -> Stating:
+    r"""The length that (183) allows, $225e^{-\varphi}/(c_p c_m \eta (1-\gamma)^2)$, times the
+    largest step, (184) with (186)."""
     gain, bound = _eq187(gamma, c_p, phi)
     yield "(187)", [equal(gain, bound), bound <= R(1, 2)]
 
@@ -98,11 +93,11 @@ def eq187_repaired(gamma: Real, c_p: Real, phi: Real) -> Stating:
 @STAGE_I.theorem(
     "pg.eq190",
     title="In Stage I, π̂(a₂) grows quadratically",
-    lead="The left side of (190) is what one step adds to $\\hat\\pi(a_2 \\mid s)$.",
     foil=Foil("6 for 150 in (190)", C=6),
     equations=("180", "194", "199", "201"),
 )
 def eq190(C: int = 150) -> Stating:
+    r"""The left side of (190) is what one step adds to $\hat\pi(a_2 \mid s)$."""
     yield assume("(200)", x1 <= gamma * c_p / 1050 * x2)
     change = hat2 * expm1(eta * (g2 - g0))
     yield "(190)", change >= eta * rate / C * hat2**2
@@ -112,24 +107,19 @@ def eq190(C: int = 150) -> Stating:
     yield "(201)", g1 >= -rate / 150 * hat2
     p = yield proof
     p.know(in_force["π"])
-    y, move = hat2, eta * (g2 - g0)
-    rare = p.have([x1 < x0, y > 0], p["t < t_ref"], in_force["π"])
+    rare = p.have([x1 < x0, hat2 > 0], p["t < t_ref"], in_force["π"])
     p.have("(180)", rare, p["t < t_tran"], in_force["π"])
-    less = p.have(hat1 <= c_p / 1050 * y, p.have("(199)", rare, hat1, y), p["(200)"], rare)
+    less = p.have(hat1 <= c_p / 1050 * hat2, p.have("(199)", rare, hat1, hat2), p["(200)"], rare)
     slow = p.have("(201)", less, rare, eq198["(198), in π̂"])
-    tangent = p.have("(194)", rare, exp_sign(x=move), gradients["sum"])
-    both = p.have(2 * g2 + g1 >= rate / 150 * y, slow, rare, eq197_repaired, p.use(constant_190))
-    linear = p.have(y * eta * (2 * g2 + g1) >= y * eta * (rate / 150 * y), both, rare)
+    both = p.have(2 * g2 + g1 >= rate / 150 * hat2, slow, rare, eq197_repaired, p.use(constant_190))
+    tangent = p.have("(194)", rare, exp_sign(x=eta * (g2 - g0)), gradients["sum"])
+    linear = p.have(hat2 * eta * (2 * g2 + g1) >= eta * rate / 150 * hat2**2, both, rare)
     p.have("(190)", tangent, linear)
 
 
-@STEP.step(
-    "pg.eq191",
-    title="The length of Stage I",
-    lead="The bound of Lemma 11 (iii), where $y$ is the first $\\widehat\\pi(a_2 \\mid s)$.",
-    over=PRINTED | {"y": reals(gt=0, le=1)},
-)
+@STEP.step("pg.eq191", title="The length of Stage I", over={"y": reals(gt=0, le=1)})
 def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Stating:
+    r"""The bound of Lemma 11 (iii), where $y$ is the first $\widehat\pi(a_2 \mid s)$."""
     rate = c_p * c_m * eta * (1 - gamma) ** 2
     yield "(191)", (1 + rate / 150) / (rate / 150 * y) <= 225 / (rate * y)
 
@@ -137,8 +127,7 @@ def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Stating:
 @STEP.step(
     "pg.eq196",
     title="The advantage of a₂ in Stage I",
-    lead=r"The last link of (196), for any $c_{\mathrm{ref}}$ that (214) allows.",
-    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}")},
+    over={"c_ref": reals(gt=0, le=lambda c_p: c_p / 16128, tex=C_REF)},
     lapses=Lapse(
         "The reason given for (196) is c_ref ≤ c_p/2, where the link needs c_ref ≤ c_p/48.",
         "The value that the proof goes on to take is far below both.",
@@ -146,13 +135,14 @@ def eq191(gamma: Real, c_p: Real, c_m: Real, eta: Real, y: Real) -> Stating:
     ),
 )
 def eq196(gamma: Real, c_p: Real, c_ref: Real) -> Stating:
+    r"""The last link of (196), for any $c_{\mathrm{ref}}$ that (214) allows."""
     yield "(196)", c_p * (1 - gamma) / 24 - c_ref * (1 - gamma) >= c_p * (1 - gamma) / 48
 
 
 eq196_repaired = eq196.repaired(
     title="The condition on c_ref that (196) needs",
     lead="The last link of (196).",
-    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 48, tex=r"c_{\mathrm{ref}}")},
+    over=PRINTED | {"c_ref": reals(gt=0, le=lambda c_p: c_p / 48, tex=C_REF)},
 )
 
 
@@ -207,23 +197,15 @@ def eq198(C: Real | int = 7) -> Stating:
     p.have("(198), in π̂", p.have("(198)", pull, g1), size, in_force["π"])
 
 
-@STEP.step(
-    "pg.eq200",
-    title="In Stage I, a₁ is much rarer than a₂",
-    lead="The last link of (200), with $X$ as in (37).",
-    over=DEEP,
-)
+@STEP.step("pg.eq200", title="In Stage I, a₁ is much rarer than a₂")
 def eq200(gamma: Real, c_p: Real, X: Real) -> Stating:
+    """The last link of (200), with $X$ as in (37)."""
     yield "(200)", exp(R(1, 2)) / sqrt(1 + X) <= gamma * c_p / 1050
 
 
-@STEP.step(
-    "pg.lemma7.step2",
-    title="The constant of (190)",
-    lead="Twice (197) and (201) add up to (190). This is where $\\gamma > 0.96$ is needed.",
-    over=PRINTED,
-)
+@STEP.step("pg.lemma7.step2", title="The constant of (190)")
 def constant_190(gamma: Real) -> Stating:
+    r"""Twice (197) and (201) add up to (190). This is where $\gamma > 0.96$ is needed."""
     yield 2 * gamma / 144 - R(1, 150) >= R(1, 150)
 
 

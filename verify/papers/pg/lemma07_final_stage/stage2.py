@@ -1,7 +1,5 @@
 """Appendix F.3: from t_tran to t_ref a₀ fades, and θ(s,a₁) gains at most 1/2."""
 
-from functools import partial
-
 from ..instances.stages import FADING
 from .stage1 import *
 
@@ -25,7 +23,6 @@ def eq205(C: int = 24) -> Stating:
 @STEP.step(
     "pg.eq212",
     title="The sum of the steps in Stage II",
-    lead="(212) rewrites the $i$-th term of its sum, where $a$ is the rate in (207).",
     over={"a": reals(gt=0, le=1), "i": integers(ge=1)},
     erratum=Erratum(
         {"a": Fraction(1, 10**15), "i": 1},
@@ -35,16 +32,14 @@ def eq205(C: int = 24) -> Stating:
     ),
 )
 def eq212(a: Real, i: Real) -> Stating:
+    """(212) rewrites the $i$-th term of its sum, where $a$ is the rate in (207)."""
     yield "(212)", equal(1 / sqrt(1 + a * i), 1 / sqrt(a * i))
 
 
-@partial(
-    eq212.repaired,
-    lead="With $a$ the rate in (207), the first $n$ terms of (212) sum to at most $2\\sqrt{n/a}$,"
-    " since $1/(\\sqrt{1+i} + \\sqrt i) = \\sqrt{1+i} - \\sqrt i$.",
-    over={**eq212.over, "i": integers(ge=0)},
-)
+@eq212.repairing(over={**eq212.over, "i": integers(ge=0)})
 def eq212_repaired(a: Real, i: Real) -> Stating:
+    r"""With $a$ the rate in (207), the first $n$ terms of (212) sum to at most $2\sqrt{n/a}$, since
+    $1/(\sqrt{1+i} + \sqrt i) = \sqrt{1+i} - \sqrt i$."""
     yield "a term", 1 / sqrt(1 + a * i) <= 1 / sqrt(a * (1 + i))
     yield "it telescopes", 1 / sqrt(1 + i) <= 2 / (sqrt(1 + i) + sqrt(i))
     yield "the constant", equal(28 * sqrt(288 * a), sqrt(225792 * a))
@@ -53,7 +48,6 @@ def eq212_repaired(a: Real, i: Real) -> Stating:
 @STEP.step(
     "pg.eq213",
     title="Before the reference time, exp(3θ₁/2) is small",
-    lead="The logarithm of (213), where $\\ell = \\log(c_{\\mathrm{ref}}(1-\\gamma))$.",
     over={
         "ell": reals(lt=0, tex=r"\ell"),
         "theta_1": reals(),
@@ -61,6 +55,7 @@ def eq212_repaired(a: Real, i: Real) -> Stating:
     },
 )
 def eq213(theta_0: Real, theta_1: Real, ell: Real) -> Stating:
+    r"""The logarithm of (213), where $\ell = \log(c_{\mathrm{ref}}(1-\gamma))$."""
     theta_2 = -theta_0 - theta_1
     yield "(213)", 3 * theta_1 / 2 <= ell + (theta_0 - theta_2) / 2
 
@@ -71,14 +66,10 @@ def _gain(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) ->
     return steps * c_ref * (1 - gamma) / sqrt(c_p * c_m / 288 * eta * (1 - gamma) ** 2 * n)
 
 
-_C_REF = reals(gt=0, lt=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}")
-
-
 @STEP.step(
     "pg.eq214",
     title="The gain of θ(s,a₁) in Stage II",
-    lead="The product of (212) and (213), after $n$ steps of the stage.",
-    over=PRINTED | {"n": integers(ge=1), "c_ref": _C_REF},
+    over={"n": integers(ge=1), "c_ref": reals(gt=0, lt=lambda c_p: c_p / 16128, tex=C_REF)},
     lapses=Lapse(
         "(214) asks for c_ref < c_p/16128, while F.4 asks for c_ref ≥ c_p/16128 and F.1 for"
         " c_ref ≥ c_p/8064. No value meets the first and either of the others.",
@@ -88,11 +79,12 @@ _C_REF = reals(gt=0, lt=lambda c_p: c_p / 16128, tex=r"c_{\mathrm{ref}}")
     ),
 )
 def eq214(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real, c_ref: Real) -> Stating:
+    """The product of (212) and (213), after $n$ steps of the stage."""
     yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n, c_ref), 8064 * c_ref / c_p)
     yield "(214)", 8064 * c_ref / c_p < R(1, 2)
 
 
-@partial(eq214.repaired, title="The gain of θ(s,a₁) in Stage II, at c_ref = c_p/16128")
+@eq214.repairing(title="The gain of θ(s,a₁) in Stage II, at c_ref = c_p/16128")
 def eq214_repaired(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Stating:
     yield "(214)", equal(_gain(gamma, c_p, c_m, eta, n, c_p / 16128), R(1, 2))
 
@@ -100,13 +92,13 @@ def eq214_repaired(gamma: Real, c_p: Real, c_m: Real, eta: Real, n: Real) -> Sta
 @STAGE_II.theorem(
     "pg.eq216",
     title="In Stage II, π̂(a₀) falls quadratically",
-    lead="The left side of (216) is what one step takes from $\\hat\\pi(a_0 \\mid s)$.",
     reading="The paper has 288 for 224.",
     foil=Foil("6 for 224", C=6),
     equations=("215", "218"),
     cost=2,
 )
 def eq216(C: int = 224) -> Stating:
+    r"""The left side of (216) is what one step takes from $\hat\pi(a_0 \mid s)$."""
     z = hat0
     yield "(216)", -z * expm1(eta * (g0 - g2)) >= eta * rate / C * z**2
     yield "(215)", g0 - g2 == 2 * g0 + g1
@@ -129,12 +121,10 @@ def eq216(C: int = 224) -> Stating:
 
 
 @STEP.step(
-    "pg.lemma7.step3",
-    title="The constants of (216)",
-    lead="Here $\\rho = c_{\\mathrm{ref}}/c_{\\mathrm p}$. The first line is our route to $1/108$.",
-    over=PRINTED | {"rho": reals(gt=0, lt=R(1, 1568))},
+    "pg.lemma7.step3", title="The constants of (216)", over={"rho": reals(gt=0, lt=R(1, 1568))}
 )
 def constants_216(gamma: Real, rho: Real) -> Stating:
+    r"""Here $\rho = c_{\mathrm{ref}}/c_{\mathrm p}$. The first line is our route to $1/108$."""
     yield "1/108", gamma / 3 * (rho - R(1, 24)) <= -R(1, 108)
     yield "1/112", chain(-R(2, 108) + 14 * rho, -R(1, 56) + 14 * rho, -R(1, 112))
 
@@ -142,32 +132,23 @@ def constants_216(gamma: Real, rho: Real) -> Stating:
 @STEP.step(
     "pg.lemma7.step4",
     title="Two linear bounds on the exponential",
-    lead="The first serves (216), and the second (220).",
     over={"w": reals(ge=0, le=1, tex=r"\xi")},
 )
 def linear_bounds(w: Real) -> Stating:
+    """The first serves (216), and the second (220)."""
     yield "for (216)", 1 - exp(-w) >= w / 2
     yield "for (220)", exp(w) - 1 <= 2 * w
 
 
-@STEP.step(
-    "pg.eq219",
-    title="One step is small",
-    lead="The left side bounds the change of any parameter of state $s$ in one step.",
-    over=PRINTED,
-    equations=("219a", "219b"),
-)
+@STEP.step("pg.eq219", title="One step is small", equations=("219a", "219b"))
 def eq219(gamma: Real, c_m: Real, eta: Real) -> Stating:
+    """The left side bounds the change of any parameter of state $s$ in one step."""
     yield "(219)", 14 * eta * c_m * (1 - gamma) <= R(1, 3)
 
 
-@STEP.step(
-    "pg.lemma7.step5",
-    title="The step that arrives at the reference time",
-    lead="With $224$ for $288$, the gain (214) leaves room for one more step.",
-    over=PRINTED,
-)
+@STEP.step("pg.lemma7.step5", title="The step that arrives at the reference time")
 def last_step(gamma: Real, c_m: Real, eta: Real) -> Stating:
+    """With $224$ for $288$, the gain (214) leaves room for one more step."""
     yield 28 * R(224) / 16128 + 14 * c_m * eta * (1 - gamma) <= R(1, 2)
 
 

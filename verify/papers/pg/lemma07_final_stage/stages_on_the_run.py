@@ -24,12 +24,12 @@ def transition() -> Stating:
     yield "exists", has_value(turn)
     yield "rate", rate > 0
     yield "range", [reached(turn), 0 <= t0, between(t0, turn, ref), gap(turn, a2, a0) >= 0]
-    yield "before", forall(t, t0 <= t, t < turn, gap(t, a2, a0) < 0)
+    yield "before", forall(t, t0 <= t, t < turn, pi(t, s, a2) < pi(t, s, a0))
     p = yield proof
     by_then = p.have([between(0, t0, ref), gap(ref, a2, a0) >= 0], reference, drift["a₂ leads"])
     finite, least = p.have(reached(turn), by_then, witness=ref), p.meaning(turn)
     p.defined(p.have("exists", finite))
-    p.qed(finite, by_then, least(t=[t, ref]), rate)
+    p.qed(finite, by_then, least(t=[t, ref]), order(a=a0, b=a2), rate)
 
 
 STAGES = MENDED.narrowed(facts=[transition["exists"], transition["rate"](s=s)])
@@ -51,18 +51,16 @@ def first_stage() -> Stating:
     yield turn - t0 <= (1 + rate / 150) / (rate / 150 * exp(phi))
     p = yield proof
     p.know(large_X["X"], times := p.have([between(0, t0, turn), turn <= ref], transition["range"]))
-    with p.show(forall(t, t0 <= t, t < turn, pi(t, s, a2) < pi(t, s, a0))) as behind:
-        p.qed(times, transition["before"], order(a=a0, b=a2))
     never_negative = forall(t, between(t0, t, turn), theta(t, s, a2) >= 0)
     with p.induction(never_negative, at_handover["(36)"]) as positive:
-        stage = behind, p.use(in_stages, times)
+        stage = transition["before"], p.use(in_stages, times)
         p.qed(positive.hypothesis, p.use(eq197_repaired, stage), in_force["π"], update(a=a2), stage)
     y, lag, level = ratio(t, a2, a0), gap(t, a1, a2), R(1, 2) - log(1 + X(s)) / 2
     value = p.calculus(exp(level) == exp(R(1, 2)) / sqrt(1 + X(s)), X(s) >= 320)
     small = value, p.use(eq200(X=X(s)), large_X["(37)"]), exp_increases(x=lag, y=level)
     faster = [y < 1, ratio(t + 1, a2, a0) >= y + rate / 150 * y**2]
     with p.show(forall(t, t0 <= t, t < turn, faster)) as overtaking:
-        stage = behind, p.use(in_stages, times)
+        stage = transition["before"], p.use(in_stages, times)
         same = p.have([hat(t, s, a2) == y, y < 1], stage, hat(t, s, a2), odds(a=a2, b=a0))
         low = times, positive, drift["gain"], at_handover["(176)"]
         rare = p.have(exp(lag) <= gamma * c_p / 1050, low, small)
@@ -93,7 +91,7 @@ def eq206(C: int = 288) -> Stating:
     yield "(202)", forall(t, second, theta(t, s, a2) >= theta(t, s, a0))
     yield "(207)", forall(t, second, pi_hat(t, s, a0) <= 1 / (1 + pace / C * (t - turn)))
     p = yield proof
-    times = p.have([0 <= t0, between(t0, turn, ref)], transition["range"])
+    times = p.have([0 <= t0, t0 <= turn, turn <= ref], transition["range"])
     p.defined(p.have(forall(t, t > turn, 1 + pace / 288 * (t - turn) > 0), rate))
     p.have("(182)", times, drift["gain"])
     low = p.have([theta(turn, s, a1) <= phi + R(1, 2), phi + R(1, 2) < 0], times, drift(t=turn))
@@ -113,4 +111,3 @@ def eq206(C: int = 288) -> Stating:
     with p.show("(207)"):
         less = theta_max(t, s), exp_increases(x=theta(t, s, a0) - theta_max(t, s), y=gap(t, a0, a2))
         p.qed(less, p.have(z <= 1 / (1 + rate / 288 * (t - turn)), falling), pi_hat(t, s, a0), rate)
-    p.have("the order of the stages", times)

@@ -9,8 +9,8 @@ from verify.papers.pg.theory import *
 
 from ..ranges import assumption28, tightened
 
-EVERY_STATE = assumption28(least_s=1)
-STEP = POLICY.narrowed(step_of="pg.lemma17")
+STEP = POLICY.narrowed(step_of="pg.lemma17", over=PRINTED)
+ADJOINT = STEP.narrowed(over=assumption28(least_s=1))
 _SHORT_CHAIN = {"gamma": Fraction(97, 100), "s": 6}
 _SURVIVES = (
     "The step holds under (28′), where c_h ≤ 1/20. Lemma 17 itself holds on all of (28), by an"
@@ -25,14 +25,13 @@ def _too_deep(witness: Any, why: str) -> Erratum:
 @STEP.step(
     "pg.lemma17.step1",
     title="The proviso of (151)",
-    lead="The proof takes for granted that $\\gamma^{2s}$ is not small.",
-    over=PRINTED,
     erratum=_too_deep(
         {"gamma": Fraction(99, 100), "s": 18},
         "(28) allows s(1−γ) up to 0.19, and so γ^(2s) down to about 0.68.",
     ),
 )
 def proviso(gamma: Real, s: Real) -> Stating:
+    r"""The proof takes for granted that $\gamma^{2s}$ is not small."""
     yield gamma ** (2 * s) > R(3, 4)
 
 
@@ -43,8 +42,6 @@ def _eq151(gamma: Real, s: Real) -> Stating:
 @STEP.step(
     "pg.eq151",
     title="Once the state below has finished, a₁ is the best action",
-    lead="The lower bound (148) on $Q(s,a_1)$ exceeds the upper bound on the other two.",
-    over=PRINTED,
     lapses=Lapse(
         "It holds on its proviso, but the proof uses it on all of (28), which does not imply that.",
         "Assume (28′), which does.",
@@ -52,6 +49,7 @@ def _eq151(gamma: Real, s: Real) -> Stating:
     ),
 )
 def eq151(gamma: Real, s: Real) -> Stating:
+    """The lower bound (148) on $Q(s,a_1)$ exceeds the upper bound on the other two."""
     yield assume({"γ^(2s) > 3/4": gamma ** (2 * s) > R(3, 4)})
     yield from _eq151(gamma, s)
 
@@ -59,11 +57,10 @@ def eq151(gamma: Real, s: Real) -> Stating:
 @STEP.step(
     "pg.lemma17.step2",
     title="The advantage of a₁ while it rises",
-    lead="This is (iii) in the display before (156), and the proviso given for it.",
-    over=PRINTED,
     erratum=_too_deep(_SHORT_CHAIN, "The step is made on a proviso that (28) does not imply."),
 )
 def advantage(gamma: Real, s: Real) -> Stating:
+    """This is (iii) in the display before (156), and the proviso given for it."""
     walks = gamma ** (2 * s) - gamma / 4
     yield "(iii)", (walks - sqrt(gamma) * ranges.tau(gamma, s)) / 2 >= R(1, 16)
     yield "the proviso", walks > R(5, 8)
@@ -72,10 +69,10 @@ def advantage(gamma: Real, s: Real) -> Stating:
 @STEP.step(
     "pg.lemma17.step3",
     title="The time for a₁ to take the lead",
-    lead="The bound of Lemma 11 (iii), at the probability that (149) guarantees.",
-    over=PRINTED | {"x": reals(ge=lambda gamma: (1 - gamma) / 2, le=1)},
+    over={"x": reals(ge=lambda gamma: (1 - gamma) / 2, le=1)},
 )
 def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Stating:
+    """The bound of Lemma 11 (iii), at the probability that (149) guarantees."""
     c = c_m * eta * gamma * (1 - gamma) / 48
     yield chain((1 + c) / (c * x), 2 / (c * x), 240 / (c_m * eta * gamma * (1 - gamma) ** 2))
 
@@ -83,33 +80,26 @@ def time_to_lead(gamma: Real, c_m: Real, eta: Real, x: Real) -> Stating:
 @STEP.step(
     "pg.lemma17.step4",
     title="The disadvantage of a₂ once a₁ leads",
-    lead="This ends the display before (157).",
-    over=PRINTED,
     erratum=_too_deep(
         {**_SHORT_CHAIN, "c_p": Fraction(1, 2017)},
         "It needs a₁ to lead by more than 1/8, and (28) does not give that.",
     ),
 )
 def disadvantage(gamma: Real, s: Real, c_p: Real) -> Stating:
+    """This ends the display before (157)."""
     behind = sqrt(gamma) * ranges.tau(gamma, s) - gamma ** (2 * s) + gamma / 4
     yield behind / 3 + gamma * ranges.p(gamma, c_p) <= -R(1, 24)
 
 
-@STEP.step(
-    "pg.lemma17.step5",
-    title="A primary state has finished",
-    lead="The value of a state that plays $a_1$ with probability $1 - (1-\\gamma)/4$.",
-    over=PRINTED,
-)
+@STEP.step("pg.lemma17.step5", title="A primary state has finished")
 def primary_value(gamma: Real, s: Real) -> Stating:
+    r"""The value of a state that plays $a_1$ with probability $1 - (1-\gamma)/4$."""
     yield (1 - (1 - gamma) / 4) * (gamma ** (2 * s) - gamma / 4) >= gamma ** (2 * s) - R(1, 4)
 
 
-@STEP.step(
+@ADJOINT.step(
     "pg.eq160",
     title="The lead of a₁ at an adjoint state",
-    lead="Once state $s$ has finished, $a_1$ leads by a constant at its adjoint state.",
-    over=EVERY_STATE,
     erratum=_too_deep(
         {"gamma": Fraction(97, 100), "s": 3},
         "The margin shrinks as s(1−γ) grows, and is below 1/8 for most depths that (28) allows.",
@@ -117,6 +107,7 @@ def primary_value(gamma: Real, s: Real) -> Stating:
     figures=lambda: {"the largest c_h for which it holds": _sharp_depth()},
 )
 def eq160(gamma: Real, s: Real) -> Stating:
+    """Once state $s$ has finished, $a_1$ leads by a constant at its adjoint state."""
     yield "(160)", gamma * (gamma ** (2 * s) - R(1, 4) - ranges.tau(gamma, s)) >= R(1, 8)
 
 
@@ -126,23 +117,17 @@ def _sharp_depth() -> Real:
     )
 
 
-@STEP.step(
-    "pg.eq161",
-    title="An adjoint state at its threshold plays a₁ often enough",
-    lead="The left side bounds $\\pi(a_1 \\mid \\bar s)$ once $V(\\bar s) \\ge \\tau_{s+1}$.",
-    over=EVERY_STATE,
-)
+@ADJOINT.step("pg.eq161", title="An adjoint state at its threshold plays a₁ often enough")
 def eq161(gamma: Real, s: Real) -> Stating:
+    r"""The left side bounds $\pi(a_1 \mid \bar s)$ once $V(\bar s) \ge \tau_{s+1}$."""
     yield "(161)", ranges.tau(gamma, s + 1) / gamma - ranges.tau(gamma, s) >= (1 - gamma) / 12
     yield "the first proviso", gamma ** R(2, 3) - gamma >= R("0.3") * (1 - gamma)
     yield "the second proviso", gamma ** (2 * s / 3) >= R("0.7")
 
 
-@STEP.step(
+@ADJOINT.step(
     "pg.lemma17.step6",
     title="An adjoint state has finished",
-    lead="The last bound on $V(\\bar s)$, where $\\pi(a_0 \\mid \\bar s) \\le 1 - \\gamma$.",
-    over=EVERY_STATE,
     erratum=Erratum(
         {"gamma": Fraction(99, 100), "s": 3},
         "In collecting the terms in π(a₀|s̄), the sign of γ/4 is reversed.",
@@ -151,6 +136,7 @@ def eq161(gamma: Real, s: Real) -> Stating:
     ),
 )
 def adjoint_finished(gamma: Real, s: Real) -> Stating:
+    r"""The last bound on $V(\bar s)$, where $\pi(a_0 \mid \bar s) \le 1 - \gamma$."""
     top, safe = gamma ** (2 * s + 1), gamma * ranges.tau(gamma, s)
     yield (1 - gamma) * (safe - top - gamma / 4) + top - gamma / 4 >= top - R(1, 4)
 

@@ -4,8 +4,6 @@ First a₁ takes the lead, as its rescaled probability grows by cπ̂² in each 
 actions fade in the same way.
 """
 
-from functools import partial
-
 from verify.papers.pg.theory import *
 
 from ..instances.stages import ADJOINT_LEADING, ADJOINT_RISING, LEADING, POLICIES_UNDER_28, RISING
@@ -43,10 +41,8 @@ def eq150() -> Stating:
     yield from _lead_of_a2(tau(s - 2))
 
 
-@partial(
-    eq150.repaired,
-    foil=stronger("γ² for γ", POLICY, lambda: _lead_of_a2(gamma**2 * tau(s - 2))),
-    cost=3,
+@eq150.repairing(
+    foil=stronger("γ² for γ", POLICY, lambda: _lead_of_a2(gamma**2 * tau(s - 2))), cost=3
 )
 def eq150_repaired() -> Stating:
     yield from _lead_of_a2(gamma * tau(s - 2))
@@ -106,19 +102,14 @@ def by_its_square() -> Stating:
     z, least, y = eta * lead, RATE / c * x, real("y")
     size = p.have([0 < x, x <= 1, 0 < least, least <= R(1, 2)])
     p.have("grows", size, exp_sign(x=z))
-    chord = p.calculus(forall(y, 0 < y, y <= 1 / R(2), exp(-y) <= 1 - R("0.72") * y))
+    chord = p.calculus(forall(y, 0 < y, y <= R(1, 2), exp(-y) <= 1 - R("0.72") * y))
     p.have("fades", size, chord(y=least), exp_increases(x=z, y=-least))
 
 
 CROSSED = PHASE.narrowed(
-    assume(
-        {
-            "3 ≤ s ≤ H": between(3, s, H),
-            "π > 0": [x0 > 0, x1 > 0, x2 > 0],
-            "the state below has finished": V(ANY, bar(s - 1)) >= gamma ** (2 * s - 1) - R(1, 4),
-            "V(s) ≥ τ_s": V(ANY, s) >= tau(s),
-        }
-    )
+    assume({"3 ≤ s ≤ H": between(3, s, H), "π > 0": [x0 > 0, x1 > 0, x2 > 0]}),
+    assume({"the state below has finished": V(ANY, bar(s - 1)) >= gamma ** (2 * s - 1) - R(1, 4)}),
+    assume({"V(s) ≥ τ_s": V(ANY, s) >= tau(s)}),
 )
 
 
@@ -193,14 +184,9 @@ def eq157(C: int = 72) -> Stating:
 
 
 ADJOINT = PHASE.narrowed(
-    assume(
-        {
-            "1 ≤ s ≤ H": between(1, s, H),
-            "π > 0": [y0 > 0, y1 > 0],
-            "V(s) ≥ γ^(2s) − 1/4": V(ANY, s) >= gamma ** (2 * s) - R(1, 4),
-            "(160)": gamma * (gamma ** (2 * s) - R(1, 4) - tau(s)) >= R(1, 8),
-        }
-    )
+    assume({"1 ≤ s ≤ H": between(1, s, H), "π > 0": [y0 > 0, y1 > 0]}),
+    assume({"V(s) ≥ γ^(2s) − 1/4": V(ANY, s) >= gamma ** (2 * s) - R(1, 4)}),
+    assume({"(160)": gamma * (gamma ** (2 * s) - R(1, 4) - tau(s)) >= R(1, 8)}),
 )
 
 
