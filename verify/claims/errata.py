@@ -27,7 +27,7 @@ class Cause:
     """The ids of the other statements whose hypotheses or conclusions change with the repair."""
 
     def __post_init__(self) -> None:
-        _require("a severity", self.severity, SEVERITIES)
+        _require_known(self.severity)
         self.__dict__["changes"] = names(self.changes)
 
 
@@ -69,14 +69,14 @@ def names(given: Any) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)
 
 
-def _require(what: str, word: Any, words: tuple[str, ...]) -> None:
-    if word not in words:
-        raise InputError(f"{word!r} is not {what}: choose from {', '.join(words)}")
+def _require_known(severity: Any) -> None:
+    if severity not in SEVERITIES:
+        raise InputError(f"{severity!r} is not a severity: choose from {', '.join(SEVERITIES)}")
 
 
 def _require_one_severity(flaw: Erratum | Lapse) -> None:
     if flaw.severity is not None:
-        _require("a severity", flaw.severity, SEVERITIES)
+        _require_known(flaw.severity)
     if flaw.cause is not None and not isinstance(flaw.cause, Cause):
         raise InputError(f"a cause is a Cause(title, severity), not {flaw.cause!r}")
     if flaw.cause and flaw.severity not in (None, flaw.cause.severity):

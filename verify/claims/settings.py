@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from verify.claims.proving.steps import StepFields, step
 from verify.claims.record import Generator
-from verify.claims.theorems import Fields, Theorem, axiom, led, theorem
+from verify.claims.theorems import Fields, Theorem, led, theorem
 from verify.logic.interpretations import Interpretation
 from verify.logic.kernel.scalar import Domain
 from verify.logic.statements import Assumption, Lemma, Scope, Write
@@ -52,10 +52,6 @@ class Setting(Scope):
     def theorem(self, id: str, **fields: Unpack[Fields]) -> Callable[[Write], Theorem]:
         """State a theorem here. The function's docstring is its ``lead``."""
         return led(partial(theorem, id, setting=self), fields)
-
-    def axiom(self, id: str, **fields: Unpack[Fields]) -> Callable[[Write], Theorem]:
-        """State a premise here."""
-        return led(partial(axiom, id, setting=self), fields)
 
     def step(self, id: str, **fields: Unpack[StepFields]) -> Callable[[Write], Theorem]:
         """State a step here. One with ranges takes only those and ``step_of`` from the setting."""

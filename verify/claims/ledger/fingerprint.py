@@ -41,9 +41,8 @@ class Fingerprints:
             parts = self._parts(claim)
             premises = premises_cited(claim)
             assumed: dict[str, str] = {}
-            for name, digest in sorted(
-                {(replay.name_of(x), meaning(_formula(x))) for x in premises}
-            ):
+            formulas = {(replay.name_of(x), meaning(_formula(x))) for x in premises}
+            for name, digest in sorted(formulas):
                 assumed[name] = assumed.get(name, "") + digest  # two may have one name
             stated = as_stated(claim)
             return wording(claim) | {
@@ -76,13 +75,11 @@ class Fingerprints:
                 "hypotheses": field("hypotheses", list(claim.hypotheses.values())),
                 "constants": field("constants", named(claim.constants)),
             }
-        foil = claim.foil
+        foil = (x := claim.foil) and (x.conclusions, {*x.without}, named(x.constants))
         return says | {
             "generator": self._digests.of(generator(claim)),
             "edges": field("edges", list(claim.edges) or None),
-            "foil": field(
-                "foil", foil and (foil.conclusions, {*foil.without}, named(foil.constants))
-            ),
+            "foil": field("foil", foil),
         }
 
     def _in_format_2(self, claim: Claim, parts: dict[str, Digest | None]) -> Entry:

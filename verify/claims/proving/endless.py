@@ -184,20 +184,21 @@ def _written_out(tables: Mapping[Any, Table], wanted: list[Any], known: list[Any
     facts = [x for x in known if not place(x.args[0])]
     for rule in _CONTINUATIONS:
         with contextlib.suppress(InputError):  # the formula may not suit integers
-            whole = {x: _whole(x, partial(_continued, table, rule)) for x, table in tables.items()}
+            whole = {x: _whole(x, table, rule) for x, table in tables.items()}
             if _follows(facts, substitute(goal, whole)):
                 return True
     return False
 
 
-def _whole(x: Any, term: Callable[..., Any]) -> Any:
+def _whole(x: Any, table: Table, rule: Callable[..., Any]) -> Any:
+    """The family or the vector that has these terms, and goes on by the rule."""
+
+    def term(*at: Any) -> Any:
+        return _looked_up(table, at, rule(table, *at))
+
     if isinstance(x, Family):
         return as_definition(x, term)
     return entries(variable("#entry", "", "integer"), lambda i: term(i))
-
-
-def _continued(table: Table, rule: Callable[..., Any], *at: Any) -> Any:
-    return _looked_up(table, at, rule(table, *at))
 
 
 def _looked_up(table: Table, at: Sequence[Any], otherwise: Any) -> Any:
@@ -225,13 +226,7 @@ def _harmonic(table: Table, k: Any, *rest: Any) -> Any:
     return table[max(table)] / (1 + abs(k - max(table)[0]))
 
 
-_CONTINUATIONS: list[Callable[..., Any]] = [
-    _constant,
-    lambda *_: 0,
-    _periodic,
-    _straight,
-    _harmonic,
-]
+_CONTINUATIONS: Any = [_constant, lambda *_: 0, _periodic, _straight, _harmonic]
 
 
 def _follows(facts: Sequence[Any], goal: Any) -> bool:
@@ -278,6 +273,5 @@ def _term(x: Any, at: tuple[Any, ...]) -> Any:
 
 
 def _is(term: Any, value: Any) -> Any:
-    return (
-        build("=", term, value) if sort(term) != "truth" else build("and", term if value else ~term)
-    )
+    is_number = sort(term) != "truth"
+    return build("=", term, value) if is_number else build("and", term if value else ~term)

@@ -26,19 +26,12 @@ def read_gym(source: Any, gamma: Any, own_start: bool, note: Note) -> MDP:
     table = _table(environment, note)
     checked_discount(gamma)
     end = len(table)
-    actions = [
-        [
-            Action(
-                str(a),
-                transitions=[
-                    (end if terminated else int(t), rational(p), rational(reward))
-                    for p, t, reward, terminated in outcomes
-                ],
-            )
-            for a, outcomes in sorted(table[s].items())
-        ]
-        for s in range(end)
-    ]
+
+    def read(a: int, outcomes: Any) -> Action:
+        moves = ((end if done else int(t), rational(p), rational(r)) for p, t, r, done in outcomes)
+        return Action(str(a), transitions=[*moves])
+
+    actions = [[read(*item) for item in sorted(table[s].items())] for s in range(end)]
     states = [str(s) for s in range(end)]
     if any(t == end for row in actions for action in row for t, _, _ in action.transitions):
         states.append("terminal")
