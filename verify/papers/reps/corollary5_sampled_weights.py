@@ -11,7 +11,7 @@ from .lemma15_next_value import LATE, rates, x_t
 from .lemma17_normalisation import distorted, mass
 
 ACCURACY = assume({"0 < ξ < 1": [xi > 0, xi < 1]})
-C = real("C")
+C, odds, risk = real("C"), real("odds", "Q"), real("risk", r"\delta'")
 _RELAXED = assume(xi > 0, xi <= 1, C >= 280)
 """The paper has C = 480, and later 280."""
 B_t = B_hat(t, v, omega)
@@ -34,14 +34,12 @@ def accurate(v: Any, w: Any, xi: Any) -> Any:
     "reps.corollary5",
     title="Enough samples give the weights to a relative error ξ",
     reading="The last link of each printed chain is B ≤ 1/β, which does not depend on the samples.",
-    lapses=(
-        Lapse(
-            r"""The corollary is said to follow from Corollaries 3 and 4 and Lemma 14. Combined in
-            the direct way they give $111 \cdot 16\,\xi/240 = 7.4\,\xi$, or about half that with the
-            first bound of Corollary 3.""",
-            r"Bound $\hat B/B$ directly, keeping the errors in $A$ and in $q$ apart.",
-            cause=causes.CONSTANT_OF_COROLLARY5,
-        ),
+    lapses=Lapse(
+        r"""The corollary is said to follow from Corollaries 3 and 4 and Lemma 14. Combined in
+        the direct way they give $111 \cdot 16\,\xi/240 = 7.4\,\xi$, or about half that with the
+        first bound of Corollary 3.""",
+        r"Bound $\hat B/B$ directly, keeping the errors in $A$ and in $q$ apart.",
+        cause=causes.CONSTANT_OF_COROLLARY5,
     ),
     foil=Foil("ξ/160 for ξ in the first bound", share=R(1, 160)),
 )
@@ -51,35 +49,35 @@ def corollary5(share: Any = 1) -> Stating:
     yield "B̂", for_all_pairs(4, at_all_times(T, enough(R("10.4") / delta, 480), near))
     yield "B", forall(i, is_pair(i), B(v, i) <= 1 / beta)
     p = yield proof
-    true, larger = p.use(true_weights), p.have(xi <= xi / beta, A2)
-    with given_events(p, "B̂", p.use(relative(C=480))):
-        p.qed(p.have(near[0]), true, larger)
-    p.have("B", true)
-
-
-@weighted.lemma
-def relative() -> Stating:
-    """The corollary for any C ≥ 280, and for ξ = 1 too."""
-    yield _RELAXED
-    event = at_all_times(T, enough(R("10.4") / delta, C), accurate(v, B_t, xi))
-    yield likely(4 * S * actions * delta, event)
-    p = yield proof
-    with given_events(p, "", p.use(lemma14_ii(epsilon=xi / sqrt(120))), p.use(corollary3)) as both:
-        p.use(plug_in, p.have(_errors(), p.use(_sample_size), both.supposed))
+    case = one_batch(C=480, odds=R("10.4") / delta, risk=4 * S * actions * delta)
+    with given_events(p, "B̂", p.use(case)):
+        p.qed(p.have(near[0]), true_weights["range"], p.have(xi <= xi / beta, A2))
+    p.have("B", true_weights["range"])
 
 
 @weighted.lemma
 def one_batch() -> Stating:
-    """The corollary with δ/(4|S||A|) for δ."""
-    odds = R("41.6") * S * actions / delta
-    yield _RELAXED
-    yield likely(delta, at_all_times(T, enough(odds, C), accurate(v, B_t, xi)))
+    """The corollary for any C ≥ 280, and for ξ = 1 too."""
+    yield from (_RELAXED, assume(odds == R("10.4") / delta, risk == 4 * S * actions * delta))
+    yield likely(risk, at_all_times(T, enough(odds, C), accurate(v, B_t, xi)))
     p = yield proof
-    share, sizes = delta / (4 * S * actions), mdp["sizes"]
-    small = p.have([share > 0, share < 1, 4 * S * actions * share == delta, odds > 0], sizes)
-    with given_events(p, "", p.use(relative(delta=share), small), by=[small]):
-        p.qed(p.have(R("10.4") / share == odds, sizes))
-    p.defined(small)
+    old, new, q_hat = (entries(i, x) for x in (eta * A(v, i), eta * A_hat(t, v, i, omega), N_t / t))
+    (a, b), before, after = _shares(xi), mass(old, q, N), mass(new, q_hat, N)
+    low, high, small = exp(-a), exp(a), p.have([b > 0, b < 1])
+    ends = p.use(combined), exp_of_sum(x=[2 * a, -2 * a], y=[a, -a]), small
+    less = p.have([low / (high * (1 + b)) >= 1 - xi, high / (low * (1 - b)) <= 1 + xi], ends)
+    with given_events(p, "", p.use(lemma14_ii(epsilon=xi / sqrt(120))), p.use(corollary3)) as both:
+        errors = [abs(q_hat(j) - q(j)) <= b * q(j), abs(new(j) - old(j)) <= a]
+        near = p.have(forall(j, is_pair(j), errors), p.use(_sample_size), both.supposed(i=j))
+        order = exp_increases(x=old(j) - a, y=new(j)), exp_increases(x=new(j), y=old(j) + a)
+        each = forall(j, is_pair(j), between(low * exp(old(j)), exp(new(j)), high * exp(old(j))))
+        factors = p.have(each, near, order, exp_of_sum(x=old(j), y=[a, -a]))
+        case = distorted(n=N, C=old, C_hat=new, b=q, b_hat=q_hat, low=low, high=high, epsilon=b)
+        found = p.use(case, factors, near, small, A2)
+        sums = p.termwise(before == over_pairs(q(i) * exp(old(i)))), Z(v), Z_hat(t, v, omega)
+        whole = p.termwise(t * after == over_pairs(N_t * exp(new(i))))
+        ratio = p.have(B_t(i) == exp(new(i)) / after, B_t, whole, sums, found)
+        p.qed(ratio, p.have(B(v, i) == exp(old(i)) / before, B(v, i), sums), found, less)
 
 
 def _shares(xi: Any) -> tuple[Any, Any]:
@@ -87,50 +85,25 @@ def _shares(xi: Any) -> tuple[Any, Any]:
     return 16 * xi / sqrt(120 * 280), R("3.69") * xi / sqrt(120)
 
 
-def _errors() -> Proposition:
-    (a, b), error = _shares(xi), A(v, i) - A_hat(t, v, i, omega)
-    return forall(i, is_pair(i), [abs(N_t / t - q(i)) <= b * q(i), abs(eta * error) <= a])
-
-
 @weighted.lemma
 def _sample_size() -> Stating:
     """With so many samples Lemma 14 and Corollary 3 apply, and the bound of the second is small."""
-    u, odds, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
+    u, A, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
     yield from (_RELAXED, assume("(late)", t >= 1, enough(R("10.4") / delta, C)))
     yield [later(xi / sqrt(120)), LATE, 16 * scale * sqrt(x_t) <= _shares(xi)[0]]
     p = yield proof
-    spread, least, logs = maximum(C * scale**2, 1), 120 * (odds + 1) / rate, p.use(rates)
+    spread, least, logs = maximum(C * scale**2, 1), 120 * (A + 1) / rate, p.use(rates)
     signs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0, spread >= 280 * scale**2], A2)
     plain = p.have(between(360, least, t / u), p.have(least >= 360, signs, logs), p["(late)"])
-    p.defined(large := p.have(u >= 1, plain, logarithms), logs, signs)
-    cleared = p.have(120 * (u * (odds + 1)) * spread <= t * rate, large, signs, p["(late)"])
-    once = p.have(120 * u * (odds + 1) <= t * beta, cleared, large, signs, logs)
-    linked = p.use(enough_samples(u=u, A=odds, y=t * beta), once, large, logs)
-    small = p.have(spread * x_t <= xi**2 / 120, cleared, linked, signs)
-    root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, signs, logs)
+    p.defined(large := p.have(u >= 1, plain, logarithms["t"]), logs, signs)
+    cleared = p.have(120 * (u * (A + 1)) * spread <= t * rate, large, signs, p["(late)"])
+    once = p.have(120 * u * (A + 1) <= t * beta, cleared, large, signs, logs)
+    linked = p.use(enough_samples(u=u, A=A, y=t * beta), once, large, logs)
+    summed = p.have(120 * (u + A) * spread <= t * rate, cleared, linked)
+    small = p.have(120 * 280 * scale**2 * x_t <= xi**2, summed, signs, logs)
+    root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, p.have(x_t > 0, logs))
     same = p.have(120 * (beta * (xi / sqrt(120)) ** 2) == rate)
     p.qed(p.have(later(xi / sqrt(120)), same, plain, signs, logs), linked, logs, root)
-
-
-@weighted.lemma
-def plug_in() -> Stating:
-    """Such errors leave the weights within a share ξ."""
-    yield from (assume(t >= 1, xi > 0, xi <= 1), assume("(errors)", _errors()))
-    yield accurate(v, B_t, xi)
-    p = yield proof
-    old, new, q_hat = (entries(i, x) for x in (eta * A(v, i), eta * A_hat(t, v, i, omega), N_t / t))
-    (a, b), before, after = _shares(xi), mass(old, q, N), mass(new, q_hat, N)
-    low, high = exp(-a), exp(a)
-    ends = p.use(combined), exp_of_sum(x=[2 * a, -2 * a], y=[a, -a]), p.have([b > 0, b < 1])
-    order = exp_increases(x=old(i) - a, y=new(i)), exp_increases(x=new(i), y=old(i) + a)
-    case = distorted(n=N, C=old, C_hat=new, b=q, b_hat=q_hat, low=low, high=high, epsilon=b)
-    found = p.use(case, order, exp_of_sum(x=old(i), y=[a, -a]), p["(errors)"], ends[2], A2)
-    less = p.have([low / (high * (1 + b)) >= 1 - xi, high / (low * (1 - b)) <= 1 + xi], ends)
-    sums = p.termwise(before == over_pairs(q(i) * exp(old(i)))), Z(v), Z_hat(t, v, omega)
-    whole = p.termwise(t * after == over_pairs(N_t * exp(new(i))))
-    with p.show(""):
-        ratio = p.have(B_t(i) == exp(new(i)) / after, B_t, whole, sums, found)
-        p.qed(ratio, p.have(B(v, i) == exp(old(i)) / before, B(v, i), sums), found, less)
 
 
 @kl_dual.lemma

@@ -33,13 +33,11 @@ HYPOTHESES = {
     Smoothness is in ℓ2, which smoothness in ℓ∞ implies.""",
     edges=[OVERSHOOT],
     foil=Foil("0.68 τ‖∇f‖² for 2τ‖∇f‖²", two=R("0.68")),
-    lapses=(
-        Lapse(
-            r"""The statement lists neither the convexity that its proof invokes nor
-            $x_t \in \mathcal D$. Both are needed; for the first, take $f(x) = -x^2/2$.""",
-            "State them. The dual is convex, and the iterates of Algorithm 3 lie in the box.",
-            cause=causes.UNSTATED_HYPOTHESES,
-        ),
+    lapses=Lapse(
+        r"""The statement lists neither the convexity that its proof invokes nor
+        $x_t \in \mathcal D$. Both are needed; for the first, take $f(x) = -x^2/2$.""",
+        "State them. The dual is convex, and the iterates of Algorithm 3 lie in the box.",
+        cause=causes.UNSTATED_HYPOTHESES,
     ),
 )
 def lemma9(two: Real | int = 2) -> Stating:

@@ -64,6 +64,7 @@ lemma10 = lemma10_end.varied(
 _LARGE = assume({"η ≥ 4/β": eta >= 4 / beta})
 _K, _C = log(100 * S * actions * t**2 / delta) + 1, 8 * S * eta * D
 _BATCH = batch(t, v) >= 525 * t * _K**3 / (beta * S**2)
+_SIZES = [eta * D >= 4, _C >= 8 * eta * D, _C >= 8 * S, beta * _C >= 32]
 large_eta = running.narrowed(CONFIDENT, _LARGE)
 run = on_runs(large_eta, SimpleSchedule, large_etas, Fraction(9)).narrowed(
     lead=f"{LEAD} Each batch is fresh, and no lower bound on $t$ is needed.",
@@ -84,16 +85,15 @@ def _rate(c: Any, factor: Any) -> Stating:
     yield from (assume(T >= 0), POOL, assume("(batch)", in_each_step(_BATCH)))
     yield gaps_within(3 * delta, c, bound)
     p = yield proof
-    with p.show(in_each_step(t > _C**2, large_enough(t, _C / sqrt(t)))) as eq35:
+    with p.show(in_each_step(t > _C**2, large_enough(_C / sqrt(t)))) as eq35:
         p.use(_enough, p["(batch)"])
-    sizes = p.use(_sizes)
+    sizes = p.have(_SIZES, p.have([eta >= 4, eta * beta >= 4, S * D >= 1], _LARGE))
     with p.show(covers(_C, _most(t))) as large:
-        p.qed(p.use(simplified(D=D, y=sqrt(L(t, delta))), sizes, levels, _LARGE), sizes, levels)
+        p.qed(p.use(simplified(D=D, y=sqrt(L(t, delta))), sizes, _LARGE), sizes)
     rate = descent(c=c, b=_C, accuracy=lambda t: _C / sqrt(t), factor=factor)
     found = p.use(rate(most=_most), sizes, large, eq35, POOL)
     with given_events(p, "", found, by=[CONFIDENT]):
         p.qed(p.have(factor * 36 * D / sqrt(t) * _most(t) == bound))
-    p.defined(levels)
 
 
 @run.theorem(
@@ -115,14 +115,6 @@ def with_printed_step(share: Any = 1) -> Stating:
     yield from _rate(1 / (16 * S * eta), share * S)
 
 
-@large_eta.lemma
-def _sizes() -> Stating:
-    """What η ≥ 4/β says of the other constants."""
-    yield [beta > 0, beta <= 1, D >= 1, S >= 1, eta * D >= 4, _C >= 8 * eta * D, beta * _C >= 32]
-    p = yield proof
-    signs = p.have([beta > 0, beta <= 1, D >= 1, S >= 1], A2, mdp["sizes"])
-    large = p.have([eta >= 4, eta * beta >= 4, S * D >= 1], signs, _LARGE)
-    p.qed(signs, large)
 
 
 @large_eta.lemma
@@ -130,11 +122,11 @@ def _enough() -> Stating:
     """At a late step the batch meets (35)."""
     n, rate, odds = batch(t, v), 525 * t / (beta * S**2), S * actions * t**2 / delta
     yield assume(t > _C**2, sup(v) <= D, _BATCH)
-    yield large_enough(t, _C / sqrt(t))
+    yield large_enough(_C / sqrt(t))
     p = yield proof
-    sizes = p.use(_sizes)
+    sizes = p.have(_SIZES, p.have([eta >= 4, eta * beta >= 4, S * D >= 1], _LARGE))
     level: Any = log(R("83.2") * S * actions * t**2 / delta) + 1
-    late = p.have([t >= 1, t >= _C, t >= S**2], sizes, p.have(_C >= 8 * S, sizes), t > _C**2)
+    late = p.have([t >= 1, t >= _C, t >= S**2], sizes, t > _C**2)
     within = p.have(between(525, rate, 525 * t**2), late, sizes, p.have(beta * t >= 1, late, sizes))
     pairs = p.have([odds >= t**2, odds >= 1], p.have(S * actions / delta >= 1, mdp["sizes"]), late)
     ends = [log(R("83.2") * a) >= 0, log(R("83.2") * a) <= log(100 * a), log(100 * a) >= 4]

@@ -29,12 +29,10 @@ def _at_the_ends(x: Vector, x_star: Vector) -> dict[Term, object]:
     readings: an α-Lipschitz gradient, or a quadratic upper bound. With the second, x* is read as
     the optimum, as it is for a convex h such as J_D. A stationary point is not enough there, as
     h(x) = −αx² shows.""",
-    lapses=(
-        Lapse(
-            "If smoothness is a quadratic upper bound, a stationary x* is not enough.",
-            "Let x* minimise h, or let the gradient be Lipschitz.",
-            cause=causes.READ_HYPOTHESES,
-        ),
+    lapses=Lapse(
+        "If smoothness is a quadratic upper bound, a stationary x* is not enough.",
+        "Let x* minimise h, or let the gradient be Lipschitz.",
+        cause=causes.READ_HYPOTHESES,
     ),
 )
 def lemma12(factor: Real | int = 1) -> Stating:

@@ -1,5 +1,6 @@
 """Lemma 13: a Bernstein bound on a martingale that holds at all times."""
 
+from verify.logic.library.sums import sum_of_constant
 from verify.theories.probability import *
 
 from .instances.walks import SIX_TOSSES, f, on_walks, partial_zeta, with_zeta
@@ -13,7 +14,7 @@ _square = next_mean(t, h, lambda k: Y(t, h, k) ** 2)
 CENTRED = assume("(mean)", at_each_draw(T, next_mean(t, h, lambda k: Y(t, h, k)) <= 0))
 BOUNDED = assume("(range)", at_each_draw(T, forall(k, is_outcome(k), Y(t, h, k) <= c)))
 SIZED = assume("(size)", at_each_draw(T, forall(k, is_outcome(k), abs(Y(t, h, k)) <= c)))
-centred = tree.narrowed(CONFIDENT, assume(T >= 0, c > 0), CENTRED, facts=[levels(delta=delta)])
+centred = tree.narrowed(CONFIDENT, assume(T >= 0, c > 0), CENTRED, facts=LEVELS)
 
 
 @centred.theorem(
@@ -36,7 +37,6 @@ def lemma13(share: Any = 1) -> Stating:
     lines = countable_union_bound(G=of_history(line, i), low=0, risk=risk)
     with given_events(p, "", p.use(lines, each, chances)) as event:
         p.use(below_the_boundary(S=_S, W=_W), event.supposed)
-    p.defined(boundary_exists(W=_W))
 
 
 stitching = centred.lemma(lemma13.lemma.write)
@@ -59,10 +59,9 @@ def walks(factor: Any = R("1.44")) -> Stating:
     means = same_mean, same_mean(f=lambda k: f(k) ** 2), p["(steps)"]
     found = p.use(stitching(Y=lambda t, h, k: f(k), V=lambda t, h: variance), means)
     with given_events(p, "", found) as event:
-        whole = total(i, 1, t, variance)
-        same = p.have(stitched(whole, m, c, delta) == stitched(t * variance, m, c, delta))
+        same = sum_of_constant(c=variance, low=1, high=t)
         p.qed(event.supposed, same, stitched(t * variance, m, c, delta))
-    p.defined(from_one(a=maximum(t * variance / m, 1)), logarithms["δ"](t=1))
+    p.defined(LEVELS)
 
 
 @theorem(
@@ -158,7 +157,7 @@ def positive() -> Stating:
     yield [own > 0, u > 0, 2 * own * u**2 == m * 2 ** (k + R(1, 2)), log(1 / risk(k)) == own]
     p = yield proof
     logs = p.calculus([log(2) > 0, log((k + 1) * log(2)) >= R("-0.37")], k >= 0)
-    p.defined(signs := p.have(own > 0, logs, logarithms["δ"](t=1)), logs)
+    p.defined(signs := p.have(own > 0, logs, levels(a=1)), logs)
     p.qed(signs, u, p.calculus(forall(x, log(1 / exp(-x)) == x))(x=own))
 
 
@@ -171,7 +170,7 @@ def below_the_boundary() -> Stating:
     p = yield proof
     z, w = maximum(W / m, 1), maximum(W, m)
     scaled = p.have([z >= 1, w == m * z, w > 0])
-    signs = p.use(from_one(a=z), scaled)
+    signs = p.calculus(forall(x, x >= 1, log(x) / log(2) >= 0))(x=z)
     e: Any = floor(log(z) / log(2))
     epoch, root = p.use(in_epoch(x=z, k=e), signs), p.use(positive(k=e), signs)
     own, u, middle = level(e, delta), run(e, m, delta), m * 2 ** (e + R(1, 2))
@@ -179,7 +178,7 @@ def below_the_boundary() -> Stating:
     line = p.have(S <= c * own / 3 + own * u + W / (2 * u), p["(lines)"](i=e), root, signs)
     rest = one_epoch(x=middle, w=w, u=u, b=own, y=ell(delta, z))
     p.qed(line, p.use(rest, near, root, epoch, scaled), epoch, root, stitched(W, m, c, delta))
-    p.defined(boundary_exists)
+    p.defined(levels(a=z))
 
 
 @lemma

@@ -29,7 +29,7 @@ def lemma14_i(width: Any = R(3, 4)) -> Stating:
         root = p.have(sqrt(mean * level) == level * sqrt(mean / level), signs, A2)
         young = split_repaired(z=mean / level), root, signs, reach(t, q(i), 1, delta)
         half = p.have(abs(N_t - mean) <= mean / 2 + R(3, 2) * level, young, near.supposed)
-        p.qed(half, three_quarters(x=mean, y=log(2 * t), A=confidence(delta)), logarithms, signs)
+        p.qed(half, three_quarters(x=mean, y=log(2 * t), A=confidence(delta)), signs)
 
 
 def later(epsilon: Any = epsilon) -> Proposition:
@@ -47,7 +47,7 @@ def lemma14_ii(C: Any = R("3.69")) -> Stating:
     yield for_all_pairs(2, event)
     p = yield proof
     with pair_by_pair(p, event, counted) as near:
-        mean, level, share, logs = t * q(i), ell(delta), beta * epsilon**2, p.use(logarithms)
+        mean, level, share, logs = t * q(i), ell(delta), beta * epsilon**2, p.use(logarithms["t"])
         signs = p.have([share > 0, share <= 1, epsilon * mean > 0, beta <= q(i)], A2)
         # The printed product needs t ≥ 3, and the condition allows t = 2.
         late = p.have([t >= 2, lnln(2 * t) * (1 + confidence(delta)) <= t * share], signs, logs)
@@ -66,7 +66,7 @@ def from_a_pair() -> Stating:
     p = yield proof
     own, row = indicator(j == i), q(j) * over_states(P(j, s) * g(s))
     with p.each_term(expected(own * g(s2)) == over_pairs(cases(j == i, row, 0), j), j) as rows:
-        p.qed(p.termwise(q(j) * over_states(P(j, s2) * (own * g(s2)), s2) == own * row))
+        p.termwise(q(j) * over_states(P(j, s2) * (own * g(s2)), s2) == own * row)
     single = single_term(f=entries(j, row), k=i, low=0, high=N - 1)
     p.qed(over_samples(cell=lambda j, s: indicator(j == i) * g(s)), rows, single)
 
@@ -101,10 +101,8 @@ def counted() -> Stating:
     yield likely(2 * delta, at_all_times(T, abs(N_t - t * q(i)) <= reach(t, q(i), 1, delta)))
     p = yield proof
     share = p.have([q(i) > 0, q(i) <= 1], A2, p.use(facts.marginals["whole"](lam=q)))
-    with given_events(
-        p, "", p.use(deviation(g=lambda s: 1, b=q(i), c=1), share, mdp["P"])
-    ) as event:
-        p.qed(event.supposed, N_t)
+    with given_events(p, "", p.use(deviation(g=lambda s: 1, b=q(i), c=1), share, mdp["P"])):
+        p.qed(N_t)
 
 
 _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}
@@ -153,12 +151,12 @@ def eq28_repaired(s: Any = R("1.4")) -> Stating:
     p = yield proof
     W = t * q * (1 - q)
     z, size = maximum(W / q, 1), p.have(between(q, maximum(W, q), t * q))
-    own, signs = ell(delta, z), p.use(from_one(a=z), early := p.have([z >= 1, z <= t]))
+    own, signs = ell(delta, z), p.use(levels(a=z), early := p.have([z >= 1, z <= t]))
     rising = log_increases(x=2 * z, y=2 * t), log_increases(x=log(2 * z), y=log(2 * t))
-    less = p.have([own > 0, own <= ell(delta)], early, signs, rising, logarithms)
+    less = p.have([own > 0, own <= ell(delta)], early, signs, rising, levels(a=t))
     under = p.have(between(0, maximum(W, q) * own, t * q * ell(delta)), less, size)
     p.qed(p.have(sqrt(maximum(W, q) * own) <= root, under), less, stitched(W, q, 1, delta))
-    p.defined(signs, less, under, logarithms)
+    p.defined(signs, less, under, levels(a=t))
 
 
 @step(

@@ -22,47 +22,32 @@ late = on_streams(confident, LATE, 2, COIN_TOSSES)
 @late.theorem(
     "reps.lemma15",
     title="The sample mean of the next value concentrates",
-    lapses=(
-        Lapse(
-            r"""The proof takes $N_t \ge tq/4$ from Lemma 14 at times with $\ln\ln(2t)$ in the
-            condition, but our copy of that lemma has $\ln(2t)$, and its proof needs that.""",
-            r"""Ville's inequality for one exponential martingale gives $N_t \ge tq/4$ at all those
-            times, with probability at least $1 - \delta$.""",
-            cause=causes.LOST_SYMBOLS,
-        ),
+    lapses=Lapse(
+        r"""The proof takes $N_t \ge tq/4$ from Lemma 14 at times with $\ln\ln(2t)$ in the
+        condition, but our copy of that lemma has $\ln(2t)$, and its proof needs that.""",
+        r"""Ville's inequality for one exponential martingale gives $N_t \ge tq/4$ at all those
+        times, with probability at least $1 - \delta$.""",
+        cause=causes.LOST_SYMBOLS,
     ),
     foil=Foil("0.4 for 8", C=R("0.4")),
 )
 def lemma15(C: Any = 8) -> Stating:
-    near = abs(ahead(v, i) - W_hat(t, v, i, omega)) <= C * sup(v) * (sqrt(x_t) + x_t)
-    event = at_all_times(T, LATE, [N_t > 0, near])
+    error = abs(ahead(v, i) - W_hat(t, v, i, omega))
+    event = at_all_times(T, LATE, [N_t > 0, error <= C * sup(v) * (sqrt(x_t) + x_t)])
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, event, band["below"], errors) as both:
+    with pair_by_pair(p, event, band["below"], errors):
         x, u, odds, rate = t * q(i), lnln(2 * t), log(R("10.4") / delta), p.use(rates)
-        seen = p.have([t * beta > 0, t * beta <= x, N_t >= x / 4], A2, both.supposed)
-        late, level = p.have([u >= 0, u + odds > 0], logarithms, rate), u + odds
-        eq30 = p.use(eq30_repaired(x=x, u=u, A=odds), seen, late, rate), _REACH, rate
-        ratio, eight = between(0, level / x, x_t), eight_repaired(x=x, L=level)
+        seen, level = p.have([t * beta > 0, t * beta <= x, N_t >= x / 4], A2), u + odds
+        signs = p.have([u >= 0, level > 0], logarithms["t"], rate), seen
+        eq30 = eq30_repaired(x=x, u=u, A=odds), _REACH, rate, signs
         small = p.calc(
             _REACH / N_t,
-            (
-                prev <= 4 / x * _bracket(x, level),
-                p.have(_REACH <= _bracket(x, level), eq30),
-                seen,
-                late,
-            ),
-            (prev <= 8 * (sqrt(level / x) + level / x), eight, seen, late),
-            (prev <= 8 * (sqrt(x_t) + x_t), p.have(ratio, seen, late)),
+            (prev <= 4 / x * _bracket(x, level), p.have(_REACH <= _bracket(x, level), eq30), signs),
+            (prev <= 8 * (sqrt(level / x) + level / x), eight_repaired(x=x, L=level), signs),
+            (prev <= 8 * (sqrt(x_t) + x_t), p.have(between(0, level / x, x_t), signs)),
         )
-        estimate, total_error = (
-            W_hat(t, v, i, omega),
-            p.have(abs(_SUM) <= sup(v) * _REACH, both.supposed),
-        )
-        error = p.have(
-            abs(ahead(v, i) - estimate) <= sup(v) * (_REACH / N_t), total_error, estimate, seen
-        )
-        p.qed(error, small, seen)
+        p.qed(p.have(error <= sup(v) * (_REACH / N_t), W_hat(t, v, i, omega), seen), small, seen)
     p.defined(rates)
 
 
@@ -76,8 +61,8 @@ def earlier_band(width: Any = R(3, 4)) -> Stating:
     event = at_all_times(T, LATE, in_band(width))
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, event, band["below"], band["above"]) as both:
-        p.qed(both.supposed)
+    with pair_by_pair(p, event, band["below"], band["above"]):
+        p.qed()
 
 
 @confident.lemma
@@ -88,56 +73,39 @@ def band() -> Stating:
     yield "above", likely(delta, at_all_times(T, LATE, N_t <= 7 * t * q(i) / 4))
     p = yield proof
     odds = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0)
-    seen, means = (
-        sample_mean(lambda k: visit(i, k)),
-        [from_a_pair(g=lambda s: 1), mean_of_one, mdp["P"]],
-    )
     line = probability.chernoff(Y=lambda t, h, k: visit(i, k), V=lambda t, h: q(i))
     for side, lam, c in ("below", R(-1), R("-0.6")), ("above", R(1, 2), R("0.7")):
-        moment = sample_mean(entries(k, exp(lam * visit(i, k))))
-        ends = p.calculus(exp(lam) <= 1 + c), exp_sign(x=lam * visit(i, k))
-        small = p.termwise(moment <= MASS + c * seen, ends, a_sample), means, exp_sign(x=c * q(i))
-        with given_events(p, side, p.use(samples(line(lam=lam, c=c)), small)) as event:
-            late = p.have([t * q(i) > 0, log(1 / delta) <= t * q(i) / 6], odds, logarithms, A2)
-            p.qed(event.supposed, N_t, p.termwise(total(j, 1, t, q(i)) == t * q(i)), late)
+        moment, seen = (sample_mean(entries(k, x)) for x in (exp(lam * visit(i, k)), visit(i, k)))
+        ends = p.calculus(exp(lam) <= 1 + c), exp_sign(x=lam * visit(i, k)), a_sample
+        chord = p.termwise(moment <= MASS + c * seen, ends), exp_sign(x=c * q(i))
+        means = from_a_pair(g=lambda s: 1), mean_of_one, mdp["P"]
+        with given_events(p, side, p.use(samples(line(lam=lam, c=c)), chord, means)):
+            late = p.have([t * q(i) > 0, log(1 / delta) <= t * q(i) / 6], odds, A2)
+            p.qed(N_t, p.termwise(total(j, 1, t, q(i)) == t * q(i)), late)
 
 
-_SUM, _REACH = N_t * ahead(v, i) - collected(t, v), reach(t, q(i), 2, delta / 2)
+_REACH = reach(t, q(i), 2, delta / 2)
 
 
 @confident.lemma
 def errors() -> Stating:
     """The errors of the samples from a pair nearly cancel: (30), as repaired."""
-    yield assume(is_pair(i))
-    yield likely(delta, at_all_times(T, abs(_SUM) <= sup(v) * _REACH))
-    p = yield proof
     unit, mean, spread = cases(sup(v) > 0, 1 / sup(v), 0), ahead(v, i), next_variance(v, i)
-    g, signs = (
-        entries(s, unit * (mean - v(s))),
-        p.have([q(i) > 0, between(0, unit * sup(v), 1)], A2),
-    )
+    yield assume(is_pair(i))
+    yield likely(delta, at_all_times(T, abs(N_t * mean - collected(t, v)) <= sup(v) * _REACH))
+    p = yield proof
+    g, squares = entries(s, unit * (mean - v(s))), over_states(P(i, s) * (mean - v(s)) ** 2)
+    signs = p.have([q(i) > 0, between(0, unit * sup(v), 1)], A2)
     centred = p.termwise(over_states(P(i, s) * g(s)) == unit * (mean * over_states(P(i, s)) - mean))
-    same = p.termwise(
-        over_states(P(i, s) * g(s) ** 2) == unit**2 * over_states(P(i, s) * (mean - v(s)) ** 2)
-    )
-    small = p.have(unit**2 * spread <= 1, signs, increments["variance"]), same, spread
-    size = p.have(
-        forall(s, is_state(s), [abs(g(s)) <= 2, sup(v) * g(s) == mean - v(s)]),
-        increments["size"],
-        signs,
-    )
-    one = p.use(deviation(g=g, b=0, c=2, delta=delta / 2), centred, mdp["P"], size, small)
-    with given_events(p, "", one) as event:
-        drawn, visits = (
-            samples(probability.draw(j, omega)),
-            samples(sample_sum(t, lambda k: visit(i, k))),
-        )
-        each = size(s=next_of(drawn)), a_sample(k=drawn)
-        scaled = p.termwise(
-            sup(v) * collected(t, g) == mean * visits - collected(t, v), each, over=j
-        )
-        p.qed(event.supposed, scaled, N_t)
-    p.defined(levels(delta=delta / 2), signs)
+    same = p.termwise(over_states(P(i, s) * g(s) ** 2) == unit**2 * squares), spread
+    small = p.have(unit**2 * spread <= 1, signs, increments["variance"])
+    each = forall(s, is_state(s), [abs(g(s)) <= 2, sup(v) * g(s) == mean - v(s)])
+    size, one = p.have(each, increments["size"], signs), deviation(g=g, b=0, c=2, delta=delta / 2)
+    with given_events(p, "", p.use(one, centred, mdp["P"], size, same, small)):
+        parts = sup(v) * collected(t, g) == mean * collected(t, lambda s: 1) - collected(t, v)
+        drawn = samples(probability.draw(j, omega))
+        p.qed(p.termwise(parts, size(s=next_of(drawn)), a_sample(k=drawn), over=j), N_t)
+    p.defined(levels(a=t, delta=delta / 2))
 
 
 @confident.lemma
@@ -146,11 +114,9 @@ def rates() -> Stating:
     odds = log(R("10.4") / delta)
     yield assume(t >= 1)
     yield (halved := [confidence(delta / 2) == odds, odds == confidence(delta) + log(2)])
-    yield [log(2 * t) > 0, odds >= 2, log(2) > 0, x_t > 0]
+    yield [odds >= 2, log(2) > 0, x_t > 0]
     p = yield proof
-    logs = p.calculus([*halved, log(2) >= R(1, 2)], delta > 0), p.use(logarithms)
-    p.qed(logs, A2)
-    p.defined(logs)
+    p.qed(p.calculus([*halved, log(2) >= R(1, 2)], delta > 0), A2)
 
 
 def _bracket(x: Any, L: Any) -> Any:
@@ -197,12 +163,11 @@ def _ends(share: Any = 1) -> Stating:
     yield "size", _SIZE
     p = yield proof
     with p.show("variance"):
-        mean, mass = ahead(v, i), over_states(P(i, s))
-        spread = over_states(P(i, s) * (mean - v(s)) ** 2)
-        expanded = (mean**2 + sup(v) ** 2) * mass - 2 * mean * over_states(P(i, s) * v(s))
-        with p.each_term(spread <= expanded, s) as termwise:
-            p.qed(p.have(v(s) ** 2 <= sup(v) ** 2, sup(v)))
-        p.qed(p.have(next_variance(v, i) <= sup(v) ** 2, termwise, next_variance(v, i)))
+        mean, spread = ahead(v, i), next_variance(v, i)
+        expanded = (mean**2 + sup(v) ** 2) * over_states(P(i, s)) - 2 * mean * mean
+        with p.each_term(over_states(P(i, s) * (mean - v(s)) ** 2) <= expanded, s) as termwise:
+            p.have(v(s) ** 2 <= sup(v) ** 2, sup(v))
+        p.have(spread <= sup(v) ** 2, termwise, spread)
     p.have("size", facts.mean_ahead, sup(v))
 
 

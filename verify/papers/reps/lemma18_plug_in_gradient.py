@@ -1,6 +1,6 @@
 """Lemma 18: the noise, the bias and the variance of the plug-in gradient."""
 
-from verify import flat, mdps
+from verify import flat
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps import weights
 from verify.theories.convex import norms_compared
@@ -52,14 +52,12 @@ def _bounds(w: Any, share: Any = 1) -> list[Proposition]:
     (33); (37) repeats it. (31) is stated for every value of the further sample.""",
     uses=("reps.corollary5",),  # by way of one_batch, which is that corollary for any C ≥ 280
     equations=("31", "32", "33", "34", "37"),
-    lapses=(
-        Lapse(
-            r"""To pass from one entry of the bias to its norm, the proof says that the difference
-            of the two estimators has at most two nonzero entries. Its expectation has more.""",
-            r"""Take norms before the expectation: the bias is at most
-            $(1 + \gamma)\sum q|\hat B - B| \le (1 + \gamma)\xi$ in $\ell_1$.""",
-            cause=causes.NORM_OF_THE_BIAS,
-        ),
+    lapses=Lapse(
+        r"""To pass from one entry of the bias to its norm, the proof says that the difference
+        of the two estimators has at most two nonzero entries. Its expectation has more.""",
+        r"""Take norms before the expectation: the bias is at most
+        $(1 + \gamma)\sum q|\hat B - B| \le (1 + \gamma)\xi$ in $\ell_1$.""",
+        cause=causes.NORM_OF_THE_BIAS,
     ),
     foil=Foil("0.99 times the bound in (33)", share=R("0.99")),
 )
@@ -67,7 +65,8 @@ def lemma18(share: Any = 1, C: Any = 480) -> Stating:
     yield ACCURACY
     yield likely(delta, at_all_times(T, enough(ODDS, C), _bounds(B_t, share)))
     p = yield proof
-    with given_events(p, "", p.use(one_batch(C=C))):
+    case = one_batch(C=C, odds=ODDS, risk=delta, delta=delta / (4 * S * actions))
+    with given_events(p, "", p.use(case, mdp["sizes"])):
         (noise, _, variance, eq34), near = _bounds(B_t), p.have(accurate(v, B_t, xi))
         larger = p.have([beta > 0, 1 + xi <= _KAPPA], A2)
         with p.show(noise):

@@ -12,14 +12,7 @@ from itertools import accumulate
 
 from verify import Undecided, exit_probability, flat, mdps, minus, squared_norm
 from verify.modelling import Valuation, failure_rate, trials
-from verify.solvers.reps import (
-    Sampler,
-    empirical,
-    mean_gradient,
-    sampled_gradient,
-    transitions,
-    weights,
-)
+from verify.solvers import reps
 from verify.theories.probability import E
 
 from ..theory.batches import *
@@ -59,7 +52,7 @@ def estimated(runs: int, T: int, holds: Callable[[int], Any]) -> Real:
 
 def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[Any, Any]:
     """The solvers' estimates, where ``counts(t, h)`` counts each transition."""
-    seen = cache(lambda t, h: empirical(M, counts(t, h)))
+    seen = cache(lambda t, h: reps.empirical(M, counts(t, h)))
     ends = [0, *accumulate(len(M.successors[s][a]) for s, a in M.pairs)]
 
     def next_value(t: int, v: Any, i: int, h: int) -> Any:
@@ -68,16 +61,16 @@ def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[A
 
     def squared_error(w: Any, u: Any) -> Any:
         B, u = table(M, w), listed(u, M.S)
-        errors = ((x, minus(sampled_gradient(M, B, x), u)) for x in transitions(M))
+        errors = ((x, minus(reps.sampled_gradient(M, B, x), u)) for x in reps.transitions(M))
         return sum(x.probability * squared_norm(error) for x, error in errors)
 
     return with_kl(M, eta) | {
-        mean_at: lambda w, s: mean_gradient(M, table(M, w))[s],
+        mean_at: lambda w, s: reps.mean_gradient(M, table(M, w))[s],
         spread: squared_error,
         count: lambda t, i, h: sum(counts(t, h)[ends[i] : ends[i + 1]]),
         W_hat: next_value,
-        B: lambda v, i: flat(weights(M, eta, listed(v, M.S)))[i],
-        B_hat: lambda t, v, h: flat(weights(seen(t, h), eta, listed(v, M.S))),
+        B: lambda v, i: flat(reps.weights(M, eta, listed(v, M.S)))[i],
+        B_hat: lambda t, v, h: flat(reps.weights(seen(t, h), eta, listed(v, M.S))),
     }
 
 
@@ -108,7 +101,7 @@ def _streams(late: Proposition, allowed: Formula) -> Callable[..., dict[Any, Any
 
         @cache
         def streams() -> dict[int, Any]:
-            sampler = Sampler(M, seed)
+            sampler = reps.Sampler(M, seed)
             batches = (sampler.batches(b - a, runs) for a, b in zip([0, *times], times))
             return dict(zip(times, accumulate(batches)))
 

@@ -36,13 +36,10 @@ def bounded_gradient() -> Stating:
     p = yield proof
     turned = p.termwise(inner(gradient(v), v_star - v) == -inner(gradient(v), v - v_star))
     p.have("gap", p.use(convex(u=v_star, w=v)), turned, facts.pairing(x=gradient(v), y=v - v_star))
-    flow, unit = gradient(v)(s), [p.use(model.dual["gradient"]), p.use(candidates["distribution"])]
-    sums = [
-        total(s, 0, top, x) for top in (S - 1, S - 1 - 1) for x in (residual(lam, s), abs(flow))
-    ]
-    alone = p.have(
-        implies(S == 1, size == 0), sums, facts.net_flow(lam=lam), unit[0](s=S - 1), unit[1]
-    )
+    unit = p.use(model.dual["gradient"]), p.use(candidates["distribution"])
+    last, terms = unit[0](s=S - 1), [residual(lam, s), abs(gradient(v)(s))]
+    sums = [total(s, 0, top, x) for top in (S - 1, S - 1 - 1) for x in terms]
+    alone = p.have(implies(S == 1, size == 0), sums, facts.net_flow(lam=lam), last, unit[1])
     parts = p.termwise(size <= (1 - gamma) * over_states(mu) + l1(gradient(v) - source))
     p.have("norm", alone, parts, p.use(outflow(lam=lam, u=gradient(v)), unit), unit)
 

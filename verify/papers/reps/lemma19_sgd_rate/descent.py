@@ -24,9 +24,10 @@ from ..theory.objectives import dual_function
 from . import run
 from .box import IN_THE_BOX, bounded_gradient, gap, in_the_box
 from .many_states import largest
-from .run import batch, last_of, n, point, pool, rounds, running, tau, weights_of
+from .run import batch, last_of, point, pool, rounds, running, tau, weights_of
 from .sums import absorbed_repaired, by_parts
 
+_RISK, _ODDS = delta / (2 * t**2), R("83.2") * S * actions * t**2 / delta
 U = 32 * D / beta
 """A bound on each term of the martingale."""
 _PRICE = c * (28 + 40 / beta) + 4 * D * b
@@ -46,9 +47,9 @@ def in_each_step(*clauses: Any) -> Proposition:
     return forall([t, v], between(1, t, T), sup(v) <= D, *clauses)
 
 
-def large_enough(t: Any, xi: Any) -> Proposition:
-    """Condition (35)."""
-    return enough(R("83.2") * S * actions * t**2 / delta, 280, batch(t, v), xi)
+def large_enough(xi: Any) -> Proposition:
+    """Condition (35), at step t."""
+    return enough(_ODDS, 280, batch(t, v), xi)
 
 
 def covers(b: Any, most: Any) -> Proposition:
@@ -63,7 +64,7 @@ def gaps_within(cost: Any, c: Any, bound: Any) -> Proposition:
 
 
 POOL = assume("(pool)", in_each_step(between(1, batch(t, v), pool)))
-_ASKED = [accuracy(t) > 0, accuracy(t) <= b / sqrt(t), large_enough(t, accuracy(t))]
+_ASKED = [accuracy(t) > 0, accuracy(t) <= b / sqrt(t), large_enough(accuracy(t))]
 _EQ35 = assume("(35)", in_each_step(t > b**2, _ASKED))
 
 
@@ -75,26 +76,20 @@ def descent() -> Stating:
     p = yield proof
     room, here = p.have(_ROOM.parts["(room)"], _SIZES, _STEP, A2), point(c, t, h)
     chance, boxed = samples(probability.Pr(pool + 1, _fine(t, h, omega))), run.stays["box"]
-    with p.show(rounds(at_each_draw(T, chance >= 1 - _risk(t)))) as batches:
+    with p.show(rounds(at_each_draw(T, chance >= 1 - _RISK))) as batches:
         p.use(each_batch(v=here), p.use(boxed), POOL, _EQ35, room)
     steps = samples(probability.E(pool + 1, _Y(t, h, omega))) <= 0, forall(k, abs(_Y(t, h, k)) <= U)
     with p.show(rounds(at_each_draw(T, *steps))) as martingale:
         p.qed(p.use(one_round(v=here), p.use(boxed), room))
-    accurate_all = p.use(rounds(probability.draw_by_draw(good=_fine, risk=_risk)), batches)
-    quiet = p.use(rounds(bounded_steps(Y=_Y, c=U)), martingale, p.have(U > 0, A2))
-    shares = p.termwise(total(t, 1, T, _risk) <= total(t, 1, T, -delta / (t + 1) - -delta / t))
-    risks = p.have(
-        total(t, 1, T, _risk) <= delta, shares, telescoping(f=lambda t: -delta / t, low=1, high=T)
+    accurate_all = p.use(
+        rounds(probability.draw_by_draw(good=_fine, risk=entries(t, _RISK))), batches
     )
-    with given_events(p, "", accurate_all, quiet, by=[risks]) as both:
-        small = p.use(
-            _within(a=sqrt(L(t, delta)), m=most(t)), _SIZES, _STEP, covers(b, most(t)), levels
-        )
-        p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed(t=[t, n]))
-
-
-def _risk(t: Any) -> Formula:
-    return delta / (2 * t**2)
+    quiet = p.use(rounds(bounded_steps(Y=_Y, c=U)), martingale, p.have(U > 0, A2))
+    shares = p.termwise(total(t, 1, T, _RISK) <= total(t, 1, T, -delta / (t + 1) - -delta / t))
+    risks = shares, telescoping(f=lambda t: -delta / t, low=1, high=T), p.have(delta / (T + 1) > 0)
+    with given_events(p, "", accurate_all, quiet, by=risks) as both:
+        small = p.use(_within(a=sqrt(L(t, delta)), m=most(t)), _SIZES, _STEP, covers(b, most(t)))
+        p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed)
 
 
 def _terms(root: Any) -> Formula:
@@ -148,17 +143,13 @@ def one_step() -> Stating:
     yield gap(after) <= fall + tau * (28 + 40 / beta) + 4 * D * xi + X(tau, v, w, k)
     p = yield proof
     a, b, noise = vector("a"), vector("b"), estimate(w, pair_of(k), next_of(k)) - mean(w)
-    with p.show(
-        forall([a, b], between(0, remainder(b, a), 4 * eta / 2 * squared(b - a)))
-    ) as curved:
-        rough = p.have(
-            remainder(b, a) <= 2 * eta * sup(b - a) ** 2,
-            lemma3_repaired["quadratic bound"](u=b, w=a),
-        )
+    curved, smooth = remainder(b, a), lemma3_repaired["quadratic bound"](u=b, w=a)
+    with p.show(forall([a, b], between(0, curved, 4 * eta / 2 * squared(b - a)))) as shape:
+        rough = p.have(curved <= 2 * eta * sup(b - a) ** 2, smooth)
         p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ∞ and ℓ2"](x=b - a))
     case = lemma9(n=S, f=dual_function, C=box(D, theory.STATES), L=4 * eta, noise=noise, bias=bias)
     boxed = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star), box_projection(n=S, r=D)
-    descends = p.use(case(x=v, x_next=after, x_star=v_star), boxed, curved, after, name="Lemma 9")
+    descends = p.use(case(x=v, x_next=after, x_star=v_star), boxed, shape, after, name="Lemma 9")
     biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], _NEAR), mdp["γ"], _NEAR)
     small = p.use(bounded_gradient["norm"]), biased, _NEAR
     squares = [p.use(largest_norm(u=x, bound=2), small) for x in (gradient(v), bias)]
@@ -187,9 +178,7 @@ def one_term() -> Stating:
     parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1)
     same = p.termwise(own == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
     split = p.termwise(expected(cell(j, s2)) == parts - expected(inner(error, away)), over=[j, s2])
-    small = p.have(
-        expected(squared(error)) <= 8 / beta, found, spread(w, mean(w)), mdp["γ"], _NEAR, rare
-    )
+    small = p.have(spread(w, mean(w)) <= 8 / beta, found, _NEAR, rare), spread(w, mean(w))
     p.have("mean", same, over_samples(cell=cell), split, uncorrelated(u=away), mean_of_one, small)
 
 
@@ -232,14 +221,12 @@ def one_round() -> Stating:
     p = yield proof
     size, centred = (one_term[x](tau=c / sqrt(t), xi=b / sqrt(t)) for x in ("size", "mean"))
     p.have("size", size(w=weights_of(t, v, omega), k=last_of(omega)), late_step, p.have(U > 0, A2))
-    weights = B_hat(batch(t, v), v, omega)
-    later, own = of_history(_kept(t, v, weights, k), k), entries(k, X(c / sqrt(t), v, weights, k))
-    given = sample_mean(lambda k: later(k, omega))
+    w = B_hat(batch(t, v), v, omega)
+    later, own = of_history(_kept(t, v, w, k), k), entries(k, X(c / sqrt(t), v, w, k))
+    given, good = sample_mean(lambda k: later(k, omega)), [t > b**2, accurate(v, w, b / sqrt(t))]
     with p.each_term(samples(probability.E(pool, given)) <= 0, omega) as each:
-        same = p.termwise(
-            given == indicator(t > b**2, accurate(v, weights, b / sqrt(t))) * sample_mean(own)
-        )
-        p.qed(p.have(given <= 0, same, centred(w=weights), late_step))
+        same = p.termwise(given == indicator(*good) * sample_mean(own))
+        p.have(given <= 0, same, centred(w=w), late_step)
     last = probability.one_draw(Y=lambda t, h, k: later(k, h), t=pool + 1, T=pool + 1)
     p.have("mean", each, p.use(samples(last)))
 
@@ -247,27 +234,20 @@ def one_round() -> Stating:
 @scheduled.lemma
 def each_batch() -> Stating:
     """Corollary 5 for the batch of step t."""
-    size, risk = batch(t, v), _risk(t)
-    yield assume("(35)", t >= 1, between(1, size, pool), implies(t > b**2, _ASKED))
-    yield likely(risk, _is_fine(t, v, weights_of(t, v, omega)), draws=pool + 1)
+    yield assume("(35)", t >= 1, between(1, batch(t, v), pool), implies(t > b**2, _ASKED))
+    yield likely(_RISK, _is_fine(t, v, weights_of(t, v, omega)), draws=pool + 1)
     p = yield proof
-    weights, xi = B_hat(size, v, omega), cases(t > b**2, accuracy(t), 1)
-    odds = R("41.6") * S * actions / risk, R("83.2") * S * actions * t**2 / delta
-    small = p.have([risk > 0, risk < 1, odds[0] == odds[1]])
-    always = p.use(one_batch(T=pool, C=280, delta=risk, xi=xi), small, p["(35)"], late_step)
-    fine = _is_fine(t, v, weights)
-    with given_events(p, early := likely(risk, fine, draws=pool), always) as event:
-        p.qed(event.supposed(t=size), small, p["(35)"], true_weights["range"])
+    fine, xi = _is_fine(t, v, B_hat(batch(t, v), v, omega)), cases(t > b**2, accuracy(t), 1)
+    case = one_batch(T=pool, C=280, xi=xi, odds=_ODDS, risk=_RISK, delta=_RISK / (4 * S * actions))
+    always = p.use(case, p.have([_RISK > 0, _RISK < 1]), p["(35)"], late_step, mdp["sizes"])
+    with given_events(p, early := likely(_RISK, fine, draws=pool), always) as event:
+        p.qed(event.supposed(t=batch(t, v)), p["(35)"], true_weights["range"])
     known = probability.earlier_horizon(t=pool, T=pool + 1, X=of_history(indicator(fine)))
     p.qed(early, p.use(samples(known)))
 
 
 def _at(t: Any) -> Any:
     return point(c, t, omega)
-
-
-def _drawn(t: Any) -> tuple[Any, ...]:
-    return t, rounds(past(t - 1, omega)), run.round_at(t, omega)
 
 
 @running.lemma
@@ -278,9 +258,8 @@ def jensen() -> Stating:
     yield T * gap(w) <= (gaps := total(t, 1, T, gap(_at(t))))
     p = yield proof
     slopes, here = total(t, 1, T, inner(gradient(w), _at(t))), inner(gradient(w), w)
-    above = p.termwise(
-        gaps - slopes >= total(t, 1, T, gap(w) - here), convex(u=_at(t), w=w), over=t
-    )
+    tangents = gaps - slopes >= total(t, 1, T, gap(w) - here)
+    above = p.termwise(tangents, convex(u=_at(t), w=w), over=t)
     mean = over_states(gradient(w)(s) * total(t, 1, T, _at(t)(s)))
     p.qed(above, p.termwise(T * here == mean, w, over=s), p.have(mean == slopes))
 
@@ -289,44 +268,37 @@ def jensen() -> Stating:
 def along_a_run() -> Stating:
     """The rate on a run whose later batches are accurate, and whose noise cancels."""
     root, drift = sqrt(L(T, delta)), rounds(summed(T, _Y))
+    before, drawn = rounds(past(t - 1, omega)), run.round_at(t, omega)
     yield assume(T >= 1, _terms(root) <= W)
-    yield assume("(batches)", forall(n, between(1, n, T), _fine(*_drawn(n))))
+    yield assume("(batches)", at_all_times(T, _fine(t, before, drawn)))
     yield assume("(noise)", drift <= R("1.85") * U * sqrt(T * ell(delta, T)))
     yield gap(run.average(c, T, omega)) <= W / sqrt(T)
     p = yield proof
-    p.defined(logs := p.use(levels(t=T)), _ROOM)
     inside = [between(0, _distance(_at(t)), 4 * S * D**2), between(0, gap(_at(t)), 4 * D)]
     with p.show(forall(t, t >= 1, inside)) as boxed:
         p.qed(p.use(in_the_box(v=_at(t)), run.stays["box"](h=omega)), _distance(_at(t)))
     fall = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
-    bound = gap(_at(t + 1)) <= cases(t > b**2, fall, 0) + _PRICE / sqrt(t) + _Y(*_drawn(t))
+    bound = gap(_at(t + 1)) <= cases(t > b**2, fall, 0) + _PRICE / sqrt(t) + _Y(t, before, drawn)
     with p.show(at_all_times(T, bound)) as each:
-        (_, before, drawn), positive = _drawn(t), p.have(sqrt(t) >= 1)
-        here = point(c, t, before)
-        case = one_step(tau=c / sqrt(t), v=here, w=weights_of(t, here, drawn), k=last_of(drawn))
+        v, positive = point(c, t, before), p.have(sqrt(t) >= 1)
         with p.show(implies(t > b**2, bound)) as late:
-            near = p.have(
-                accurate(here, weights_of(t, here, drawn), b / sqrt(t)), p["(batches)"](n=t)
-            )
-            step = p.use(case(xi=b / sqrt(t)), late_step, near, run.stays["box"](h=before))
+            near = p.have(accurate(v, w := weights_of(t, v, drawn), b / sqrt(t)), p["(batches)"])
+            case = one_step(tau=c / sqrt(t), xi=b / sqrt(t), v=v, w=w, k=last_of(drawn))
+            step = p.use(case, late_step, near, run.stays["box"](h=before))
             p.qed(step, run.stays["step"](h=omega), run.adapted(h=omega), near, positive)
         early = p.have(implies(t <= b**2, 4 * D <= _PRICE / sqrt(t)), positive, _ROOM, A2)
         p.qed(late, early, boxed(t=t + 1))
-    case = by_parts(e=lambda t: gap(_at(t + 1)), d=lambda t: _distance(_at(t)))
-    case = case(a=1 / (2 * c), price=_PRICE, W=4 * S * D**2, early=b**2, X=lambda t: _Y(*_drawn(t)))
+    case = by_parts(e=lambda t: gap(_at(t + 1)), d=lambda t: _distance(_at(t)), early=b**2)
+    case = case(a=1 / (2 * c), price=_PRICE, W=4 * S * D**2, X=entries(t, _Y(t, before, drawn)))
     later = p.use(case, boxed, each, p.have([1 / (2 * c) >= 0, _PRICE >= 0], _ROOM, A2))
-    before, after = (total(t, 1, T, gap(_at(x))) for x in (t, t + 1))
     ends = telescoping(f=lambda t: gap(_at(t)), low=1, high=T), boxed(t=[1, T + 1])
-    noise = p.have(sqrt(T * ell(delta, T)) <= R("1.185") * root * sqrt(T), logs), p["(noise)"]
+    level = p.have(sqrt(T * ell(delta, T)) <= R("1.185") * root * sqrt(T))
+    noise = p.have(drift + 4 * D <= (R("2.2") * U * root + 4 * D) * sqrt(T), level, p["(noise)"])
     p.calc(
         T * gap(run.average(c, T, omega)),
-        (prev <= before, p.use(jensen)),
-        (prev <= after + 4 * D, ends),
+        (prev <= total(t, 1, T, gap(_at(t))), p.use(jensen)),
+        (prev <= total(t, 1, T, gap(_at(t + 1))) + 4 * D, ends),
         (prev <= (2 * S * D**2 / c + 2 * _PRICE) * sqrt(T) + drift + 4 * D, later, _ROOM),
-        (
-            prev <= _terms(root) * sqrt(T),
-            p.have(drift <= R("2.2") * U * root * sqrt(T), noise, A2),
-            p.have(D <= D * sqrt(T)),
-        ),
+        (prev <= _terms(root) * sqrt(T), noise),
         (prev <= W * sqrt(T), _terms(root) <= W),
     )

@@ -130,7 +130,7 @@ def _signs() -> Stating:
     """D is at least 1/(1 − γ), and L at least 1."""
     yield [(1 - gamma) * D >= 1, D >= 1, log(2 * T) > 0, L(T, delta) >= 1]
     p = yield proof
-    p.defined(logs := p.use(levels(t=T)))
+    p.defined(logs := [p.use(levels(a=T)), p.use(logarithms["L"](t=T))])
     p.qed(logs, p.have(log(S) >= 0))
 
 

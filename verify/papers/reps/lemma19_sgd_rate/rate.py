@@ -100,7 +100,7 @@ def _rate(c: Any, factor: Any) -> Stating:
     """The lemma for the steps c/√t, with a further factor in its bound."""
     m = _most(t)
     yield from (CONFIDENT, assume(T >= 0), POOL)
-    yield assume("(35)", in_each_step(large_enough(t, xi_at(t))))
+    yield assume("(35)", in_each_step(large_enough(xi_at(t))))
     yield (goal := gaps_within(2 * delta, c, factor * 36 * D / sqrt(t) * m))
     p = yield proof
     rare = p.have(c_prime > 0, A2, c_prime)
@@ -113,13 +113,13 @@ def _rate(c: Any, factor: Any) -> Stating:
         parts = p.have([c_prime >= (eta * D) ** 2, beta**2 * c_prime >= 320], c_prime, signs)
         sizes = p.have([b >= eta * D, beta * b >= 17], parts, signs)
         with p.show(covers(b, m)) as large:
-            ends = p.have([m >= 16, G > 0, G <= m, beta >= 18 / m], signs, levels)
+            ends = p.have([m >= 16, G > 0, G <= m, beta >= 18 / m], signs)
             p.qed(p.use(root_of_c(G=G, m=m), ends), c_prime)
         roots = p.calculus(forall([a, t], a > 0, t >= 1, sqrt(a / t) == sqrt(a) / sqrt(t)))
         rate = descent(c=c, b=b, accuracy=xi_at, most=_most, factor=factor)
         p.use(rate, sizes, signs, large, xi_at(t), roots(a=c_prime), rare, POOL, p["(35)"])
     p.qed(constant, several, mdp["sizes"])
-    p.defined(levels, rare)
+    p.defined(rare)
 
 
 @run.theorem(

@@ -66,7 +66,7 @@ _running = Setting(
     "projected SGD on the KL dual",
     extends=(pooled, kl_regular),
     notation=rounds.notation,
-    facts=[*rounds.facts, candidates["Z"], wide],
+    facts=[*rounds.facts, candidates["Z"], wide, *LEVELS],
 )
 
 

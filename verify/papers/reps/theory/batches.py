@@ -87,7 +87,7 @@ def collected(t: Any, g: Any, i: Any = i, h: Any = omega) -> Formula:
 
 @define("N_{#1}(#2; #3)", t, i, h, opaque=True)
 def count(t: Any, i: Any, h: Any) -> Any:
-    return samples(sample_sum(t, lambda k: visit(i, k), h))
+    return collected(t, lambda s: 1, i, h)
 
 
 @define(r"\hat W_{#1}(#2, #3; #4)", t, v, i, h, opaque=True)
@@ -178,7 +178,7 @@ sampled = Setting(
     notation=samples.notation,
     facts=[*samples.facts, estimates_exist, facts.small_beta],
 )
-confident = sampled.narrowed(CONFIDENT, assume(T >= 0), facts=[levels(delta=delta)])
+confident = sampled.narrowed(CONFIDENT, assume(T >= 0), facts=LEVELS)
 """With a confidence δ and a horizon T."""
 kl_sampled = Setting("samples for the KL dual", extends=(confident, kl_dual))
 

@@ -55,16 +55,9 @@ def least_in_l2() -> Stating:
     """No point of the box is lower on the parabola than the step in ℓ2."""
     yield from _least(step_in_l2, squared)
     p = yield proof
-    with p.each_term("", s):
-        p.use(lowest_in_an_interval(x=v(s), y=w(s), z=b(s), slope=g(s)), p["step"])
+    p.termwise("", p["step"], _boxed(b), over=s)
 
 
-@lemma
-def lowest_in_an_interval() -> Stating:
-    """On an interval, a parabola is lowest at the point that is nearest to its vertex."""
-    x, y, z, slope = map(real, ("x", "y", "z", "slope"))
-    yield assume(L > 0, abs(z) <= radius, y == clipped(x - slope / L, radius))
-    yield slope * (y - x) + L / 2 * (y - x) ** 2 <= slope * (z - x) + L / 2 * (z - x) ** 2
 
 
 def _gain(length: Any) -> Formula:
@@ -101,18 +94,12 @@ def best_length() -> Stating:
         lost = p.termwise(more <= (m - length) * _pull(top), ends, over=s)
         p.qed(lost, p.have(L * length <= _pull(top), attains))
     with p.show(implies(m > length, more <= (m - length) * (L * length))) as longer:
-        free = over_states(cases(_room(s) > length, abs(g(s)), 0))
-        won = p.termwise(more <= (m - length) * free, over=s)
         # Of the entries that could move further, take the one with the least room.
         tight = entries(s, cases(_room(s) > length, -_room(s), -2 * radius - 1))
         least = max_over_states(tight(s))
         k, first = p.choose(s, [is_state(s), tight(s) == least], least)
-        order = p.meaning(least), first, _boxed(v)
-        with p.show(implies(_room(k) <= length, free == 0)) as none:
-            p.termwise(free == 0, order, over=s)
-        with p.show(implies(_room(k) > length, free <= L * length)) as some:
-            same = p.termwise(free <= _pull(k), order, over=s)
-            p.qed(same, p.have(_pull(k) / L <= length, bounds(s=k), first))
-        p.qed(won, p.have(free <= L * length, none, some, ends))
+        slope = cases(_room(k) > length, 1, 0) * _pull(k)
+        won = p.termwise(more <= (m - length) * slope, least, first, _boxed(v), over=s)
+        p.qed(won, p.have(slope <= L * length, bounds(s=k), first, ends))
     tangent = p.have((m - length) * (L * length) <= L / 2 * m**2 - L / 2 * length**2)
     p.qed(ends, shorter, longer, tangent)

@@ -47,46 +47,26 @@ def L(t: Any, delta: Any) -> Any:
 
 
 @lemma
-def from_one() -> Stating:
+def levels() -> Stating:
     """The logarithms of the boundary have values, from their least argument on."""
-    yield assume(a >= 1)
-    yield [log(a) / log(2) >= 0, log(2 * a) >= R(1, 2), lnln(2 * a) >= R("-0.37")]
+    yield from (CONFIDENT, assume(a >= 1))
+    yield [confidence(delta) >= R("1.64"), log(2 * a) >= R(1, 2), lnln(2 * a) >= R("-0.37")]
     p = yield proof
-    p.defined(p.calculus(log(2) > 0), p.calculus("", a >= 1))
+    p.defined(p.calculus("", a >= 1, delta > 0, delta < 1))
 
 
 @lemma
 def logarithms() -> Stating:
-    """Bounds on the two logarithms, with the first times apart."""
+    """Bounds on ln ln 2t, with the first times apart, and on L."""
     u = lnln(2 * t)
-    yield RANGES
-    yield "δ", confidence(delta) >= R("1.64")
-    yield "t", [log(2 * t) >= R(1, 2), u >= R("-0.37")]
     early = [implies(t <= 1, u < 0), implies(t >= 2, t <= 2, between(R("0.326"), u, R("0.327")))]
-    yield "t", (bounds := [*early, implies(t >= 3, u >= R(1, 2)), implies(t >= 8, u >= 1)])
-    p = yield proof
-    p.calculus("δ", delta > 0, delta < 1)
-    p.defined(signs := p.use(from_one(a=t)))
-    p.qed(signs, [p.calculus(case) for case in bounds])
-
-
-@lemma
-def levels() -> Stating:
-    """The logarithm of Lemma 13 is positive, and at most 1.4 L."""
     yield RANGES
-    yield [log(2 * t) > 0, lnln(2 * t) != 0]
-    yield [ell(delta) > 0, L(t, delta) >= 1, ell(delta) <= R("1.4") * L(t, delta)]
+    yield "t", (bounds := [*early, implies(t >= 3, u >= R(1, 2)), implies(t >= 8, u >= 1)])
+    yield "L", [u != 0, L(t, delta) >= 1, ell(delta) <= R("1.4") * L(t, delta)]
     p = yield proof
-    p.qed(logarithms, L(t, delta))
-    p.defined(logarithms)
+    p.defined(signs := p.use(levels(a=t)))
+    p.qed(signs, [p.calculus(case) for case in bounds], L(t, delta))
 
 
-@lemma
-def boundary_exists() -> Stating:
-    """The right side of Lemma 13 has a value."""
-    yield from (CONFIDENT, assume(m > 0))
-    yield has_value(stitched(W, m, c, delta))
-    p = yield proof
-    signs = from_one(a=maximum(W / m, 1)), logarithms["δ"](t=1)
-    p.qed(p.have([ell(delta, maximum(W / m, 1)) > 0, log(2 * maximum(W / m, 1)) > 0], signs))
-    p.defined(signs)
+LEVELS = [levels(delta=delta), logarithms["L"](delta=delta)]
+"""The facts of a setting that has a confidence δ."""
