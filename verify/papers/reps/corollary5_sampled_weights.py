@@ -119,27 +119,28 @@ def true_weights() -> Stating:
     p.have("range", same, p.use(facts.marginals["whole"](lam=candidate(v))), B(v, i))
 
 
-@step(
+steps = scalars.narrowed(step_of="reps.corollary5")
+
+
+@steps.step(
     "reps.corollary5.step1",
-    step_of="reps.corollary5",
     title="The sample size is enough for Corollary 3",
-    lead=r"Write $u = \ln\ln(2t)$, $A = \ln(10.4/\delta)$ and $y = t\beta$.",
     over={"u": reals(ge=1), "A": reals(ge=2), "y": reals(ge=lambda u, A: 120 * u * (A + 1))},
 )
 def enough_samples(u: Real, A: Real, y: Real) -> Conclusions:
+    r"""Write $u = \ln\ln(2t)$, $A = \ln(10.4/\delta)$ and $y = t\beta$."""
     yield chain(u + A, u * (A + 1), y / 6)
 
 
-@step(
+@steps.step(
     "reps.corollary5.step2",
-    step_of="reps.corollary5",
     title="The errors in A and q come to at most ξ",
-    lead=r"""Even with 280 for 480, $\eta|\hat A - A| \le 16\xi/\sqrt{120 \cdot 280}$ and
-    $|\hat q - q| \le 3.69\,\xi q/\sqrt{120}$. These are the extremes of $\hat B/B$.""",
     reading="This step is ours; the paper gives no calculation.",
     over={"xi": reals(gt=0, le=1)},
 )
 def combined(xi: Real) -> Conclusions:
+    r"""Even with 280 for 480, $\eta|\hat A - A| \le 16\xi/\sqrt{120 \cdot 280}$ and
+    $|\hat q - q| \le 3.69\,\xi q/\sqrt{120}$. These are the extremes of $\hat B/B$."""
     a, b = _shares(xi)
     yield exp(2 * a) / (1 - b) <= 1 + xi
     yield exp(-2 * a) / (1 + b) >= 1 - xi

@@ -133,23 +133,21 @@ def step1() -> Stating:
     yield squared(Delta) <= tau * sqrt(squared(g))
 
 
-def _contraction(share: Real | int = 1) -> Stating:
+@step1.repairing(foil=Foil("0.99 τ for τ", share=R("0.99")))
+def step1_repaired(share: Real | int = 1) -> Stating:
     yield squared(Delta) <= (share * tau) ** 2 * squared(g)
     p = yield proof
     young = p.termwise(2 * tau * dot(g, Delta) <= squared(Delta) + tau**2 * squared(g))
     p.qed(young, p.use(eq24["projection"]))
 
 
-step1_repaired = step1.repaired(_contraction, foil=Foil("0.99 τ for τ", share=R("0.99")))
-
-
 @any_step.step(
     "reps.lemma9.step2",
     title="Young's inequality splits the product",
-    lead=r"Write $e = b_t + \epsilon_t$ and $g = \nabla f(x_t) + e$, and divide by $\tau$.",
     over={"g": reals(ge=0, tex=r"\|g\|"), "e": reals(ge=0, tex=r"\|e\|")},
 )
 def step2(g: Real, e: Real) -> Stating:
+    r"""Write $e = b_t + \epsilon_t$ and $g = \nabla f(x_t) + e$, and divide by $\tau$."""
     yield g**2 / 2 + e * g <= g**2 + e**2 / 2
 
 

@@ -115,8 +115,6 @@ def with_printed_step(share: Any = 1) -> Stating:
     yield from _rate(1 / (16 * S * eta), share * S)
 
 
-
-
 @large_eta.lemma
 def _enough() -> Stating:
     """At a late step the batch meets (35)."""
@@ -177,7 +175,6 @@ _SMALL = {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)}
 @steps.step(
     "reps.lemma10.step1",
     title="The constant c′ when η is large",
-    lead=r"The left side is the $c'$ of Lemma 19.",
     over=_LARGE_ETA,
     erratum=Erratum(
         _SMALL,
@@ -188,6 +185,7 @@ _SMALL = {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)}
     ),
 )
 def c_prime(S: Real, eta: Real, D: Real, beta: Real) -> Conclusions:
+    r"""The left side is the $c'$ of Lemma 19."""
     yield equal(second_order_constant(S, eta, D, beta), (8 * S * eta * D) ** 2)
 
 
@@ -199,7 +197,6 @@ c_prime_repaired = c_prime.repaired(
 @steps.step(
     "reps.lemma10.step2",
     title="Late enough, ξ is at most β",
-    lead=r"Write $C = 8|S|\eta D$, so that $\xi_t = C/\sqrt t$.",
     over={"C": reals(gt=0), "beta": reals(gt=0, le=1), "t": reals(ge=lambda C, beta: C**2 / beta)},
     erratum=Erratum(
         {"C": Fraction(768), "beta": Fraction(1, 4), "t": 4 * 768**2},
@@ -210,6 +207,7 @@ c_prime_repaired = c_prime.repaired(
     ),
 )
 def late(C: Real, beta: Real, t: Real) -> Conclusions:
+    r"""Write $C = 8|S|\eta D$, so that $\xi_t = C/\sqrt t$."""
     yield C / sqrt(t) <= beta
 
 
@@ -221,11 +219,11 @@ late_repaired = late.repaired(
 @steps.step(
     "reps.eq38",
     title="The sample size that (35) asks for",
-    lead=r"""Write $w = \gamma\|v_t\|_\infty$. This is the right side of (35) with
-    $\xi_t = 8|S|\eta D/\sqrt t$, without its logarithm.""",
     over=_LARGE_ETA | {"t": integers(ge=1), "w": reals(ge=0, le=lambda D: D)},
 )
 def eq38(S: Real, eta: Real, D: Real, beta: Real, t: Real, w: Real) -> Conclusions:
+    r"""Write $w = \gamma\|v_t\|_\infty$. This is the right side of (35) with
+    $\xi_t = 8|S|\eta D/\sqrt t$, without its logarithm."""
     asked = 120 * t / (beta * (8 * S * eta * D) ** 2) * maximum(280 * eta**2 * w**2, 1)
     yield "(38)", asked <= 525 * t / (beta * S**2)
 
@@ -233,20 +231,20 @@ def eq38(S: Real, eta: Real, D: Real, beta: Real, t: Real, w: Real) -> Conclusio
 @steps.step(
     "reps.lemma10.step3",
     title="Two more powers of the logarithm cover ln ln 2n",
-    lead=r"""Write $K = \ln(100|S||A|t^2/\delta) + 1$. Once $t \ge 1/\beta$ the batch has
-    $2n \le 1050\,e^K K^3$, so (38) follows from this.""",
     over={"K": reals(ge=5)},
 )
 def iterated_logarithm(K: Real) -> Conclusions:
+    r"""Write $K = \ln(100|S||A|t^2/\delta) + 1$. Once $t \ge 1/\beta$ the batch has
+    $2n \le 1050\,e^K K^3$, so (38) follows from this."""
     yield log(log(1050) + K + 3 * log(K)) <= K**2
 
 
 @steps.step(
     "reps.lemma10.step4",
     title="The bound of Lemma 19 when η is large",
-    lead=r"Write $y = \sqrt{\ln\ln(2t) + \ln(5.2/\delta)}$, and divide by $36D/\sqrt t$.",
     reading="It is printed as an equality, and called an inequality in the next sentence.",
     over=_LARGE_ETA | {"y": reals(ge=R(1))},
 )
 def simplified(S: Real, eta: Real, D: Real, beta: Real, y: Real) -> Conclusions:
+    r"""Write $y = \sqrt{\ln\ln(2t) + \ln(5.2/\delta)}$, and divide by $36D/\sqrt t$."""
     yield maximum((S + 1) * eta * D, (18 + 16 * y) / beta, 16) <= 2 * D * S * eta * (5 + 4 * y)

@@ -20,13 +20,13 @@ centred = tree.narrowed(CONFIDENT, assume(T >= 0, c > 0), CENTRED, facts=LEVELS)
 @centred.theorem(
     "reps.lemma13",
     title="A Bernstein bound that holds at all times",
-    lead=r"Draw $t$ adds $Y_t(h, k)$ if its outcome is $k$, after the history $h$.",
     reading="""The paper states this for every sub-Poisson process. Here it is for supermartingales
     whose increments take finitely many values, which covers each use of it.""",
     edges=[SIX_TOSSES],
     foil=Foil("0.59 of the boundary", share=R("0.59")),
 )
 def lemma13(share: Any = 1) -> Stating:
+    r"""Draw $t$ adds $Y_t(h, k)$ if its outcome is $k$, after the history $h$."""
     yield from (assume(m > 0), BOUNDED)
     yield assume("(variance)", at_each_draw(T, _square <= V(t, h)))
     yield with_probability(T, 1 - delta, at_all_times(T, _S <= share * stitched(_W, m, c, delta)))

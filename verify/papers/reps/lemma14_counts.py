@@ -105,12 +105,12 @@ def counted() -> Stating:
         p.qed(N_t)
 
 
+steps, first, second = (scalars.narrowed(step_of=f"reps.lemma14{x}") for x in ("", ".i", ".ii"))
 _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}
 
 
-@step(
+@steps.step(
     "reps.eq28",
-    step_of="reps.lemma14",
     title="The deduction of (28) from Lemma 13",
     statement=r"""Take $c = 1$, $m = q$ and $W_t = tq(1 - q)$, and let $u = \ln\ln(2t)$ and
     $A = \ln(5.2/\delta)$. The bound of Lemma 13 is then at most
@@ -132,17 +132,16 @@ def eq28(t: Real, q: Real, delta: Real) -> Conclusions:
     yield "(28)", boundary(t * q * (1 - q), q, 1, delta) <= printed
 
 
-@theorem(
+@steps.theorem(
     "reps.eq28.repaired",
-    step_of="reps.lemma14",
     title=eq28.title,
-    lead=r"$\mathcal B$ is the bound of Lemma 13, here at $W_t = tq(1 - q)$, $m = q$ and $c = 1$.",
     reading=DEDUCTION,
     given=eq28.given,
     edges=[_EQ28],
     foil=Foil("1.39 for 1.4 under the root", s=R("1.39")),
 )
 def eq28_repaired(s: Any = R("1.4")) -> Stating:
+    r"""$\mathcal B$ is the bound of Lemma 13, here at $W_t = tq(1 - q)$, $m = q$ and $c = 1$."""
     q = real("q")
     yield from (RANGES, assume(q > 0))
     root = sqrt(t * q * (s * lnln(2 * t) + confidence(delta)))
@@ -159,11 +158,9 @@ def eq28_repaired(s: Any = R("1.4")) -> Stating:
     p.defined(signs, less, under, levels(a=t))
 
 
-@step(
+@first.step(
     "reps.lemma14.step1",
-    step_of="reps.lemma14.i",
     title="The deviation is split between the mean and the logarithms",
-    lead="Link (i) of (28).",
     over=SAMPLING,
     erratum=Erratum(
         {"t": 1000, "q": Fraction(3, 250), "delta": Fraction(1, 8)},
@@ -174,39 +171,37 @@ def eq28_repaired(s: Any = R("1.4")) -> Stating:
     ),
 )
 def split(t: Real, q: Real, delta: Real) -> Conclusions:
+    """Link (i) of (28)."""
     u, A = lnln(2 * t), log(R("5.2") / delta)
     deviation = R("1.44") * sqrt(q * t * (u + A)) + R("0.41") * (R("1.4") * u + A)
     yield deviation <= t * q / 2 + R(3, 2) * (u + A)
 
 
-split_repaired = split.repaired(
-    lambda z: R("1.44") * sqrt(z) + R("0.41") <= z / 2 + R(3, 2),
-    lead=r"""Put $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$ for each logarithm, divide by it, and
-    write $z = tq/\ell$.""",
-    over={"z": reals(gt=0)},
-)
+@split.repairing(over={"z": reals(gt=0)})
+def split_repaired(z: Real) -> Conclusions:
+    r"""Put $\ell = 1.4\ln\ln(2t) + \ln(5.2/\delta)$ for each logarithm, divide by it, and
+    write $z = tq/\ell$."""
+    yield R("1.44") * sqrt(z) + R("0.41") <= z / 2 + R(3, 2)
 
 
-@step(
+@first.step(
     "reps.lemma14.step2",
-    step_of="reps.lemma14.i",
     title="Late enough, the deviation is at most three quarters of the mean",
-    lead=r"Write $x = tq$, $y = \ln(2t)$ and $A = \ln(5.2/\delta)$.",
     over={"y": reals(ge=R(1, 2)), "A": reals(gt=0), "x": reals(ge=lambda y, A: 6 * (y + A))},
 )
 def three_quarters(x: Real, y: Real, A: Real) -> Conclusions:
+    r"""Write $x = tq$, $y = \ln(2t)$ and $A = \ln(5.2/\delta)$."""
     yield x / 2 - R(3, 2) * (R("1.4") * log(y) + A) >= x / 4
 
 
-@step(
+@second.step(
     "reps.lemma14.step3",
-    step_of="reps.lemma14.ii",
     title="The logarithms become a product",
-    lead=r"""Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(5.2/\delta)$, with $t \ge 3$. The factor
-    1.4 of the repaired (28) is carried along.""",
     over={"u": reals(ge=R(1, 2)), "A": reals(ge=1), "x": reals(ge=lambda u, A: u * (1 + A))},
 )
 def product(x: Real, u: Real, A: Real) -> Conclusions:
+    r"""Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(5.2/\delta)$, with $t \ge 3$. The factor
+    1.4 of the repaired (28) is carried along."""
     ell, y = R("1.4") * u + A, u * (1 + A)
     yield chain(
         R("1.44") * sqrt(x * ell) + R("0.41") * ell,
@@ -215,11 +210,9 @@ def product(x: Real, u: Real, A: Real) -> Conclusions:
     )
 
 
-@step(
+@second.step(
     "reps.lemma14.step4",
-    step_of="reps.lemma14.ii",
     title="The deviation is a share ε of the mean",
-    lead=r"Write $y = \ln\ln(2t)\,(1 + \ln(5.2/\delta))$.",
     over=SAMPLING
     | {"epsilon": reals(gt=0, lt=1), "y": reals(gt=0, le=lambda t, q, epsilon: t * q * epsilon**2)},
     erratum=Erratum(
@@ -230,6 +223,7 @@ def product(x: Real, u: Real, A: Real) -> Conclusions:
     ),
 )
 def share_of_mean(t: Real, q: Real, epsilon: Real, y: Real) -> Conclusions:
+    r"""Write $y = \ln\ln(2t)\,(1 + \ln(5.2/\delta))$."""
     yield sqrt(q * t * y) <= q * epsilon
 
 

@@ -138,8 +138,6 @@ _SIZE = forall([i, s], is_pair(i), is_state(s), abs(ahead(v, i) - v(s)) <= 2 * s
 @steps.theorem(
     "reps.lemma15.step1",
     title="The variance of one sample's error",
-    lead=r"""The increment $X$ is $(Pv)_i - v_s$ if the sample goes from the pair $i$ to $s$, and 0
-    if it starts elsewhere. So $\mathbb EX^2 = q_i\sigma^2_i(v)$.""",
     edges=[COIN_TOSSES],
     cost=3,
     erratum=Erratum(
@@ -151,13 +149,16 @@ _SIZE = forall([i, s], is_pair(i), is_state(s), abs(ahead(v, i) - v(s)) <= 2 * s
     ),
 )
 def variance() -> Stating:
+    r"""The increment $X$ is $(Pv)_i - v_s$ if the sample goes from the pair $i$ to $s$, and 0
+    if it starts elsewhere. So $\mathbb EX^2 = q_i\sigma^2_i(v)$."""
     middle = 4 * sup(v) ** 2 * q(i) * (1 - q(i))
     links = between(q(i) * next_variance(v, i), middle, q(i) * sup(v) ** 2)
     yield "variance", forall(i, is_pair(i), links)
     yield "size", _SIZE
 
 
-def _ends(share: Any = 1) -> Stating:
+@variance.repairing(foil=Foil("0.99 times the bound on the variance", share=R("0.99")))
+def increments(share: Any = 1) -> Stating:
     ends = q(i) * next_variance(v, i) <= share * q(i) * sup(v) ** 2
     yield "variance", forall(i, is_pair(i), ends)
     yield "size", _SIZE
@@ -171,16 +172,9 @@ def _ends(share: Any = 1) -> Stating:
     p.have("size", facts.mean_ahead, sup(v))
 
 
-increments = variance.repaired(
-    _ends, foil=Foil("0.99 times the bound on the variance", share=R("0.99"))
-)
-
-
 @steps.step(
     "reps.eq30",
     title="The deduction of (30) from Lemma 13",
-    lead=r"""On the left is the bound of Lemma 13 over $\|v\|_\infty$, with $c = 2\|v\|_\infty$ and
-    $\delta/2$ for each sign; on the right is the bracket of (30).""",
     over=SAMPLING,
     reading=DEDUCTION,
     erratum=Erratum(
@@ -192,28 +186,24 @@ increments = variance.repaired(
     ),
 )
 def eq30(t: Real, q: Real, delta: Real) -> Conclusions:
+    r"""On the left is the bound of Lemma 13 over $\|v\|_\infty$, with $c = 2\|v\|_\infty$ and
+    $\delta/2$ for each sign; on the right is the bracket of (30)."""
     u, A = lnln(2 * t), log(R("10.4") / delta)
     ell, misprinted = R("1.4") * u + A, R("1.4") * u + log(R("10.2") / delta)
     printed = R("1.44") * sqrt(q * t * (u + A)) + R("0.81") * misprinted
     yield "(30)", R("1.44") * sqrt(q * t * ell) + R("0.82") * ell <= printed
 
 
-def _eq30(x: Real, u: Real, A: Real) -> Conclusions:
+@eq30.repairing(over={"x": reals(gt=0), "u": reals(ge=0), "A": reals(ge=2)})
+def eq30_repaired(x: Real, u: Real, A: Real) -> Conclusions:
+    r"""Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, with $t \ge 2$."""
     ell = R("1.4") * u + A
     yield "(30)", R("1.44") * sqrt(x * ell) + R("0.82") * ell <= _bracket(x, u + A)
-
-
-eq30_repaired = eq30.repaired(
-    lead=r"Write $x = tq$, $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, with $t \ge 2$.",
-    over={"x": reals(gt=0), "u": reals(ge=0), "A": reals(ge=2)},
-    conclusions=_eq30,
-)
 
 
 @steps.step(
     "reps.lemma15.step3",
     title="The constants come to less than 8",
-    lead=r"Write $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, and divide by $\|v\|_\infty$.",
     over=SAMPLING,
     erratum=Erratum(
         {"t": 10**4, "q": Fraction(1, 100), "delta": Fraction(1, 100)},
@@ -223,16 +213,16 @@ eq30_repaired = eq30.repaired(
     ),
 )
 def eight(t: Real, q: Real, delta: Real) -> Conclusions:
+    r"""Write $u = \ln\ln(2t)$ and $A = \ln(10.4/\delta)$, and divide by $\|v\|_\infty$."""
     u, A = lnln(2 * t), log(R("10.4") / delta)
     bracket = R("1.44") * sqrt(t * q * u + t * A) + R("0.81") * (R("1.4") * u + A)
     yield 4 / (t * q) * bracket <= 8 * (sqrt((u + A) / (t * q)) + (u + A) / (t * q))
 
 
-eight_repaired = eight.repaired(
-    lambda x, L: 4 / x * _bracket(x, L) <= 8 * (sqrt(L / x) + L / x),
-    lead=r"Write $x = tq$ and $L = \ln\ln(2t) + \ln(10.4/\delta)$, and use the repaired (30).",
-    over={"x": reals(gt=0), "L": reals(gt=0)},
-)
+@eight.repairing(over={"x": reals(gt=0), "L": reals(gt=0)})
+def eight_repaired(x: Real, L: Real) -> Conclusions:
+    r"""Write $x = tq$ and $L = \ln\ln(2t) + \ln(10.4/\delta)$, and use the repaired (30)."""
+    yield 4 / x * _bracket(x, L) <= 8 * (sqrt(L / x) + L / x)
 
 
 def _next_error(q: Real, N: Real, xi: Real) -> Real:
@@ -243,8 +233,6 @@ def _next_error(q: Real, N: Real, xi: Real) -> Real:
 @steps.step(
     "reps.lemma15.step4",
     title="The conditional mean of the running mean's error",
-    lead=r"""After $t - 1$ samples, let a pair have the count $N$ and the error
-    $\xi = \hat W - W$. The left side is $\mathbb E[\xi(t) \mid \mathcal F_{t-1}]$.""",
     over={"q": reals(gt=0, le=1), "N": integers(ge=1), "xi": reals()},
     reading="""This is said where Ŵ is defined, before the lemma. The past is read as including the
     first t − 1 samples, as it does in the lemma's proof.""",
@@ -257,6 +245,8 @@ def _next_error(q: Real, N: Real, xi: Real) -> Real:
     ),
 )
 def running_mean(q: Real, N: Real, xi: Real) -> Conclusions:
+    r"""After $t - 1$ samples, let a pair have the count $N$ and the error
+    $\xi = \hat W - W$. The left side is $\mathbb E[\xi(t) \mid \mathcal F_{t-1}]$."""
     yield equal(_next_error(q, N, xi), 0)
 
 

@@ -81,7 +81,10 @@ def lemma17_b() -> Stating:
 largest_weight = greatest(j, 0, n - 1, 1 / b(j))
 
 
-def _absolute_error(factor: Real | int = 38) -> Stating:
+@lemma17_b.repairing(
+    edges=[rare_first(Fraction(1, 100), 6, NEAR_HALF)], foil=Foil("2 for 38", factor=2)
+)
+def lemma17_b_repaired(factor: Real | int = 38) -> Stating:
     yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * largest_weight)
     p = yield proof
     p.defined(p.use(masses))
@@ -90,12 +93,6 @@ def _absolute_error(factor: Real | int = 38) -> Stating:
         capped = p.have(B(i) <= largest_weight, small, p.meaning(largest_weight)(j=i))
         p.qed(relative, capped)
 
-
-lemma17_b_repaired = lemma17_b.repaired(
-    _absolute_error,
-    edges=[rare_first(Fraction(1, 100), 6, NEAR_HALF)],
-    foil=Foil("2 for 38", factor=2),
-)
 
 _HALF = {"epsilon": reals(gt=0, lt=R(1, 2))}
 steps = perturbed.narrowed(step_of="reps.lemma17", cost=2)
@@ -131,7 +128,8 @@ def exponents() -> Stating:
     yield from _spread(_as_printed, epsilon)
 
 
-def _exponents(share: Real | int = 1) -> Stating:
+@exponents.repairing(foil=Foil("0.7 ε for ε in the bounds", share=R("0.7")))
+def exponents_repaired(share: Real | int = 1) -> Stating:
     yield from _spread(B_tilde, share * epsilon)
     p = yield proof
     p.defined(signs := p.use(masses))
@@ -140,11 +138,6 @@ def _exponents(share: Real | int = 1) -> Stating:
         p.use(distorted(b=b_hat, epsilon=0, low=1 - epsilon, high=1 + 2 * epsilon), near),
         B_tilde(i),
     )
-
-
-exponents_repaired = exponents.repaired(
-    _exponents, foil=Foil("0.7 ε for ε in the bounds", share=R("0.7"))
-)
 
 
 @steps.step("reps.lemma17.step2", title="The first width", over=_HALF)
@@ -168,12 +161,10 @@ def swapped(epsilon: Real, b: Real, b_hat: Real) -> Stating:
     yield chain(b_hat * (1 - epsilon), b, b_hat * (1 + epsilon))
 
 
-def _unswapped(epsilon: Real, b: Real, b_hat: Real) -> Stating:
+@swapped.repairing()
+def swapped_repaired(epsilon: Real, b: Real, b_hat: Real) -> Stating:
     yield assume({"|b̂ − b| ≤ εb": abs(b_hat - b) <= epsilon * b})
     yield chain(b * (1 - epsilon), b_hat, b * (1 + epsilon))
-
-
-swapped_repaired = swapped.repaired(_unswapped)
 
 
 @steps.theorem(

@@ -211,7 +211,8 @@ def second_moment() -> Stating:
     yield "bound", printed <= (1 + gamma**2) * _SQUARES
 
 
-def _second_moment(share: Any = 1) -> Stating:
+@second_moment.repairing(reading="", foil=Foil("0.99 (1 + γ²) in the last line", share=R("0.99")))
+def second_moment_repaired(share: Any = 1) -> Stating:
     most = share * (1 + gamma**2) * _SQUARES
     yield "bounds", between(spread(w, mean(w)), spread(w, source), most)
     yield "identity", spread(w, source) == moment(w)
@@ -230,18 +231,13 @@ def _second_moment(share: Any = 1) -> Stating:
     p.have("bounds", uncorrelated(u=drift), apart, lengths, second, spread(w, mean(w)), less)
 
 
-second_moment_repaired = second_moment.repaired(
-    _second_moment, reading="", foil=Foil("0.99 (1 + γ²) in the last line", share=R("0.99"))
-)
-
-
 @steps.step(
     "reps.lemma18.step5",
     title="The frequencies are not much too small",
-    lead=r"Lemma 14 with $\epsilon = \xi/\sqrt{120}$ bounds $q/\hat q$ by the left side.",
     over={"xi": reals(gt=0, lt=1)},
 )
 def frequencies(xi: Real) -> Conclusions:
+    r"""Lemma 14 with $\epsilon = \xi/\sqrt{120}$ bounds $q/\hat q$ by the left side."""
     yield 1 / (1 - R("3.69") * xi / sqrt(120)) <= 1 + 4 * xi
 
 

@@ -79,7 +79,8 @@ def lemma19_end() -> Stating:
     yield remaining(D / (2 * _ROOT)) <= 36 * D / sqrt(T) * _MOST
 
 
-def _lemma19_end(share: Any = 1) -> Stating:
+@lemma19_end.repairing(foil=Foil("|S|/2,500 for |S|", share=R(1, 2500)))
+def lemma19_end_repaired(share: Any = 1) -> Stating:
     yield remaining(D / (2 * _ROOT)) <= share * S * 36 * D / sqrt(T) * _MOST
     p = yield proof
     p.know(signs := p.use(_signs))
@@ -90,9 +91,6 @@ def _lemma19_end(share: Any = 1) -> Stating:
     p.qed(p.use(covered(tau=D / (2 * _ROOT), W=S * 36 * D * _MOST), large, small, signs))
 
 
-lemma19_end_repaired = lemma19_end.repaired(
-    _lemma19_end, foil=Foil("|S|/2,500 for |S|", share=R(1, 2500))
-)
 _SIMPLE = assume({"η ≥ 4/β": eta >= 4 * S, "T ≥ 64|S|²η²D²/β": T >= 64 * S**3 * (eta * D) ** 2})
 
 
@@ -111,18 +109,14 @@ def lemma10_end() -> Stating:
     yield remaining(1 / (16 * S * eta)) <= lemma10_bound(S, eta, D, T, L(T, delta))
 
 
-def _lemma10_end(share: Any = 1) -> Stating:
+@lemma10_end.repairing(foil=Foil("|S|²/12,000 for |S|²", share=R(1, 12000)))
+def lemma10_end_repaired(share: Any = 1) -> Stating:
     yield remaining(1 / (16 * S * eta)) <= share * S * lemma10_bound(S, eta, D, T, L(T, delta))
     p = yield proof
     p.know(signs := p.use(_signs))
     factor = 5 + 4 * sqrt(L(T, delta))
     large = p.have((1 - gamma) * D**2 * factor >= 5, signs)
     p.qed(p.use(covered(tau=1 / (16 * S * eta), W=72 * D**2 * S**2 * eta * factor), large))
-
-
-lemma10_end_repaired = lemma10_end.repaired(
-    _lemma10_end, foil=Foil("|S|²/12,000 for |S|²", share=R(1, 12000))
-)
 
 
 @absorbing.lemma
@@ -150,12 +144,12 @@ def covered() -> Stating:
     p.qed(left, start, p.have([way > 0, 2 * way * (W / sqrt(T)) >= 1], p.hypotheses))
 
 
-@step(
+@scalars.step(
     "reps.lemma19.step8",
     step_of="reps.lemma19",
     title="The root of c′ is at most twice its largest part",
-    lead=r"Write $G = (|S| + 1)\eta D$, and let $m$ be at least $\max(G, 18/\beta, 16)$.",
     over={"m": reals(ge=16), "G": reals(gt=0, le=lambda m: m), "beta": reals(ge=lambda m: 18 / m)},
 )
 def root_of_c(m: Real, G: Real, beta: Real) -> Conclusions:
+    r"""Write $G = (|S| + 1)\eta D$, and let $m$ be at least $\max(G, 18/\beta, 16)$."""
     yield sqrt(2 * G**2 + 320 / beta**2 + 240) <= 2 * m

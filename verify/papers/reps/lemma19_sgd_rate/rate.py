@@ -141,32 +141,6 @@ def with_printed_step(share: Any = 1) -> Stating:
     yield from _rate(D / (2 * sqrt(c_prime)), share * S)
 
 
-@step(
-    "reps.lemma19.step1",
-    step_of="reps.lemma19",
-    title="The batch of (35) is large enough for Lemma 18",
-    lead=r"Write $y = \eta^2\gamma^2\|v_t\|_\infty^2$.",
-    over={"y": reals(ge=0)},
-    erratum=Erratum(
-        {"y": Fraction(1)},
-        "Condition (35) has 280 where Lemma 18 asks for 480.",
-        "None: Lemma 18 holds with 280. Lemma 10's constant 525 comes from 280, and so stands.",
-        cause=causes.SMALLER_BATCH,
-    ),
-)
-def batch(y: Real) -> Conclusions:
-    yield maximum(280 * y, 1) >= maximum(480 * y, 1)
-
-
-batch_repaired = with_batch(280).theorem(
-    "reps.lemma19.step1.repaired",
-    step_of="reps.lemma19",
-    title=batch.title,
-    lead="Lemma 18 holds with 280 in place of 480. Its bound (32) is then (37).",
-    constants={"C": 280},
-)(lemma18.lemma.write)
-
-
 def _in_the_box(M: MDP) -> st.SearchStrategy[Instance]:
     return st.fixed_dictionaries({"eta": magnitudes(-2, 3), "u": vectors(rationals(-1, 1), M.S)})
 
@@ -185,6 +159,31 @@ steps = kl_regular.narrowed(
 )
 
 
+@steps.step(
+    "reps.lemma19.step1",
+    title="The batch of (35) is large enough for Lemma 18",
+    over={"y": reals(ge=0)},
+    erratum=Erratum(
+        {"y": Fraction(1)},
+        "Condition (35) has 280 where Lemma 18 asks for 480.",
+        "None: Lemma 18 holds with 280. Lemma 10's constant 525 comes from 280, and so stands.",
+        cause=causes.SMALLER_BATCH,
+    ),
+)
+def batch(y: Real) -> Conclusions:
+    r"""Write $y = \eta^2\gamma^2\|v_t\|_\infty^2$."""
+    yield maximum(280 * y, 1) >= maximum(480 * y, 1)
+
+
+batch_repaired = with_batch(280).theorem(
+    "reps.lemma19.step1.repaired",
+    step_of="reps.lemma19",
+    title=batch.title,
+    lead="Lemma 18 holds with 280 in place of 480. Its bound (32) is then (37).",
+    constants={"C": 280},
+)(lemma18.lemma.write)
+
+
 @steps.theorem(
     "reps.lemma19.step2",
     title="The distance from an iterate to the optimum",
@@ -200,14 +199,12 @@ def distance() -> Stating:
     yield sup(D * u - v_star) <= D
 
 
-def _diameter(C: Real | int = 2) -> Stating:
+@distance.repairing(foil=Foil("1.99 D for 2D", C=R("1.99")))
+def distance_repaired(C: Real | int = 2) -> Stating:
     yield sup(D * u - v_star) <= C * D
     p = yield proof
     known = sup(u), p["v = Du lies in the box"], p.use(wide)
     p.use(in_the_box["ℓ∞"](v=D * u), p.use(facts.sup_at_most(v=D * u, bound=D), known))
-
-
-distance_repaired = distance.repaired(_diameter, foil=Foil("1.99 D for 2D", C=R("1.99")))
 
 
 @steps.theorem(
@@ -241,9 +238,9 @@ def second_order(gamma: Real, beta: Real, xi: Real) -> Conclusions:
 @steps.step(
     "reps.lemma19.step7",
     title="The choice of c balances two terms",
-    lead=r"Take $c = D/(2\sqrt{c'})$.",
     over={"D": reals(gt=0), "c_prime": reals(gt=0, tex="c'")},
 )
 def balance(D: Real, c_prime: Real) -> Conclusions:
+    r"""Take $c = D/(2\sqrt{c'})$."""
     c = D / (2 * sqrt(c_prime))
     yield equal(D**2 / (2 * c) + 2 * c * c_prime, 2 * D * sqrt(c_prime))

@@ -9,16 +9,14 @@ from ..theory.concentration import *
 
 e, d, X, n = sequence("e"), sequence("d"), sequence("X"), integer("n")
 price, early, D = real("price", "K"), real("early", "t_0"), real("D")
-steps = Setting("the proof of Lemma 19").narrowed(step_of="reps.lemma19")
+steps = scalars.narrowed(step_of="reps.lemma19")
 
 
 @steps.step(
-    "reps.lemma19.step6",
-    title="The step sizes sum to at most 2√T",
-    lead=r"This is the induction step of $\sum_{t \le T} 1/\sqrt t \le 2\sqrt T$.",
-    over={"t": integers(ge=1)},
+    "reps.lemma19.step6", title="The step sizes sum to at most 2√T", over={"t": integers(ge=1)}
 )
 def harmonic(t: Real) -> Conclusions:
+    r"""This is the induction step of $\sum_{t \le T} 1/\sqrt t \le 2\sqrt T$."""
     yield 2 * sqrt(t - 1) + 1 / sqrt(t) <= 2 * sqrt(t)
 
 
@@ -72,7 +70,6 @@ def _telescope(diameter_squared: Any) -> Stating:
     "reps.lemma19.step5",
     step_of="reps.lemma19",
     title="The distances telescope",
-    lead=r"There are $n = |S|$ states, and $\tau_t = c/\sqrt t$.",
     reading="What is checked is the deduction: of v_t the proof knows only that it is in the box.",
     edges=[_on_a_path((0, 0, 0), *[(1, 1, 1)] * 99, (-1, -1, -1), v_star=(-1, -1, -1))],
     cost=3,
@@ -85,10 +82,12 @@ def _telescope(diameter_squared: Any) -> Stating:
     ),
 )
 def telescope() -> Stating:
+    r"""There are $n = |S|$ states, and $\tau_t = c/\sqrt t$."""
     yield from _telescope(D**2)
 
 
-def _wide_telescope(C: Real | int = 4) -> Stating:
+@telescope.repairing(foil=Foil("3.6 for 4", C=R("3.6")))
+def telescope_repaired(C: Real | int = 4) -> Stating:
     yield from _telescope(C * n * D**2)
     p = yield proof
     with p.show(forall(t, between(1, t, T + 1), between(0, _d(t), 4 * n * D**2))) as near:
@@ -101,19 +100,16 @@ def _wide_telescope(C: Real | int = 4) -> Stating:
     p.have("by parts", each(k=T))
 
 
-telescope_repaired = telescope.repaired(_wide_telescope, foil=Foil("3.6 for 4", C=R("3.6")))
-
-
 @centred.theorem(
     "reps.eq36",
     step_of="reps.lemma19",
     title="The noise terms cancel to within √T",
-    lead=r"Here $Y_t$ is $-X_t$, and $c$ is $U_1$.",
     reading="The printed bound has t for the end of the sum.",
     edges=[tosses(1, Fraction(1, 2), Fraction(49, 100))],
     foil=Foil("0.84 U for 2U", C=R("0.84")),
 )
 def eq36(C: Any = 2) -> Stating:
+    r"""Here $Y_t$ is $-X_t$, and $c$ is $U_1$."""
     bound = summed(t, Y) <= C * c * sqrt(t * log(2 * t**2 / delta))
     yield SIZED
     yield with_probability(T, 1 - delta, at_all_times(T, bound))
@@ -130,7 +126,6 @@ def eq36(C: Any = 2) -> Stating:
 @steps.step(
     "reps.lemma19.step9",
     title="The martingale term joins the maximum",
-    lead=r"Write $G = (|S| + 1)\eta D$, put $U_1 = 8D/\beta$, and divide by $D\sqrt T$.",
     over={
         "G": reals(gt=0),
         "beta": reals(gt=0, le=1),
@@ -147,6 +142,7 @@ def eq36(C: Any = 2) -> Stating:
     ),
 )
 def absorbed(G: Real, beta: Real, T: Real, delta: Real) -> Conclusions:
+    r"""Write $G = (|S| + 1)\eta D$, put $U_1 = 8D/\beta$, and divide by $D\sqrt T$."""
     before = 36 * maximum(G, 18 / beta, 16) + 16 / beta * sqrt(log(2 * T**2 / delta))
     noise = (18 + 16 * sqrt(lnln(2 * T) + log(R("5.2") / delta))) / beta
     yield before <= 36 * maximum(G, noise, 16)

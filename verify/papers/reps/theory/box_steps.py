@@ -58,8 +58,6 @@ def least_in_l2() -> Stating:
     p.termwise("", p["step"], _boxed(b), over=s)
 
 
-
-
 def _gain(length: Any) -> Formula:
     """The most that a step of this length can gain."""
     return over_states(abs(g(s)) * minimum(_room(s), length))

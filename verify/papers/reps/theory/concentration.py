@@ -6,6 +6,7 @@ t, T, h, k = map(integer, "tThk")
 W, m, c, a, b, delta = map(real, ("W", "m", "c", "a", "b", "delta"))
 CONFIDENT = assume({"0 < δ < 1": [delta > 0, delta < 1]})
 RANGES = assume({"t ≥ 1": t >= 1, **CONFIDENT.parts})
+scalars = Setting("a few numbers")
 SAMPLING = {"t": integers(ge=1), "q": reals(gt=0, le=1), "delta": reals(gt=0, lt=1)}
 DEDUCTION = "What is checked is the deduction from Lemma 13, not the probability of the event."
 
