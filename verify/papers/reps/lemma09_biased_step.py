@@ -80,12 +80,10 @@ def eq24(share: Real | int = 1) -> Stating:
     p = yield proof
     near = C.nearest(x - tau * g)
     angle = p.termwise(dot(x - tau * g - near, x - near) == squared(Delta) - tau * dot(g, Delta))
-    obtuse = p.use(projection_obtuse(x=x - tau * g, y=x))
-    projection = p.have("projection", angle, obtuse)
-    divided = p.have(squared(Delta) / tau <= dot(g, Delta), projection)
-    linear = p.termwise(dot(slope, x_next - x) == dot(e, Delta) - dot(g, Delta))
-    square = p.termwise(squared(x_next - x) == squared(Delta))
-    p.have("(24)", p["f is L-smooth"](a=x, b=x_next), divided, linear, square)
+    projection = p.have("projection", angle, p.use(projection_obtuse(x=x - tau * g, y=x)))
+    parabola = dot(slope, x_next - x) + L / 2 * squared(x_next - x)
+    same = p.termwise(parabola == dot(e, Delta) - dot(g, Delta) + L / 2 * squared(Delta))
+    p.have("(24)", p["f is L-smooth"](a=x, b=x_next), projection, same)
 
 
 @projected.theorem(
@@ -94,8 +92,7 @@ def eq24(share: Real | int = 1) -> Stating:
     foil=Foil("0.99 L for L", share=R("0.99")),
 )
 def eq25(share: Real | int = 1) -> Stating:
-    tangent = f(x_star) + dot(slope, x - x_star)
-    yield "(25)", f(x_next) <= tangent + remainder(share * L)
+    yield "(25)", f(x_next) <= f(x_star) + dot(slope, x - x_star) + remainder(share * L)
     p = yield proof
     turned = p.termwise(dot(slope, x - x_star) == -dot(slope, x_star - x))
     p.qed(p.use(eq24), p["f is convex"](a=x, b=x_star), turned)
@@ -115,8 +112,7 @@ def eq26(half: Real = R(1, 2)) -> Stating:
     p = yield proof
     regret = p.use(projected_step(y=x_next, u=x_star, eta=tau, g=g))
     along = p.termwise(dot(g, x - x_star) == dot(slope, x - x_star) + dot(e, x - x_star))
-    contraction = p.have("contraction", regret, along)
-    p.have("(26), (27)", contraction, p.use(eq25))
+    p.have("(26), (27)", p.have("contraction", regret, along), p.use(eq25))
 
 
 @projected.theorem(

@@ -4,8 +4,7 @@ from verify.modelling import tex
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps import SimpleSchedule
 
-from .instances.many_states import WITNESS_10
-from .instances.sgd_runs import ALGORITHM, LEAD, READING, large_etas, on_runs
+from .instances.sgd_runs import ALGORITHM, LEAD, READING, WITNESS_10, large_etas, on_runs
 from .lemma19_sgd_rate.descent import POOL, covers, descent, gaps_within, in_each_step, large_enough
 from .lemma19_sgd_rate.many_states import lemma10_bound, lemma10_end, second_order_constant
 from .lemma19_sgd_rate.run import batch, running
@@ -118,21 +117,20 @@ def with_printed_step(share: Any = 1) -> Stating:
 @large_eta.lemma
 def _enough() -> Stating:
     """At a late step the batch meets (35)."""
-    n, rate, odds = batch(t, v), 525 * t / (beta * S**2), S * actions * t**2 / delta
+    rate, odds = 525 * t / (beta * S**2), S * actions * t**2 / delta
     yield assume(t > _C**2, sup(v) <= D, _BATCH)
     yield large_enough(_C / sqrt(t))
     p = yield proof
     sizes = p.have(_SIZES, p.have([eta >= 4, eta * beta >= 4, S * D >= 1], _LARGE))
-    level: Any = log(R("83.2") * S * actions * t**2 / delta) + 1
     late = p.have([t >= 1, t >= _C, t >= S**2], sizes, t > _C**2)
     within = p.have(between(525, rate, 525 * t**2), late, sizes, p.have(beta * t >= 1, late, sizes))
     pairs = p.have([odds >= t**2, odds >= 1], p.have(S * actions / delta >= 1, mdp["sizes"]), late)
-    ends = [log(R("83.2") * a) >= 0, log(R("83.2") * a) <= log(100 * a), log(100 * a) >= 4]
-    rising = p.calculus(forall(a, a >= 1, ends))
-    logs = p.have([between(0, level, _K), _K >= 5], rising(a=odds), pairs)
-    many = p.use(_iterated(a=rate, b=_K, m=n, W=odds), within, logs, pairs, _BATCH)
-    slow = p.have(between(0, gamma * sup(v), D), mdp["γ"], sup(v) <= D)
-    asked = p.use(eq38(w=gamma * sup(v), D=D), slow, sizes, late, _LARGE)
+    rising = p.calculus(forall(a, a >= 1, [log(R("83.2") * a) >= 0, log(100 * a) >= 4]))(a=odds)
+    level: Any = log(fewer := R("83.2") * S * actions * t**2 / delta) + 1
+    order = log_increases(x=[fewer, rate / 525], y=100 * odds)
+    logs = p.have([between(0, level, _K), _K >= 5], rising, order, pairs)
+    many = p.use(_iterated(a=rate, b=_K, m=batch(t, v)), within, logs, order, pairs, _BATCH)
+    asked = p.use(eq38(w=gamma * sup(v), D=D), sup(v) <= D, sizes, late, _LARGE)
     plain = p.have((_C / sqrt(t)) ** 2 == _C**2 / t, late)
     unit = 120 / (beta * (_C / sqrt(t)) ** 2) * maximum(280 * (eta * gamma * sup(v)) ** 2, 1)
     less = p.have(between(0, unit, rate), asked, plain, late, sizes)
@@ -143,23 +141,16 @@ def _enough() -> Stating:
 @lemma
 def _iterated() -> Stating:
     """Two more powers of the logarithm b cover ln ln 2m, for any batch m from ab³ on."""
-    yield assume(between(525, a, 525 * W), b >= 5, b == log(100 * W) + 1, m >= a * b**3)
+    yield assume(a >= 525, b >= 5, log(a / 525) <= b, m >= a * b**3)
     yield [m >= 2, log(2 * m) > 0, lnln(2 * m) > 0, m / lnln(2 * m) >= a * b]
     p = yield proof
-    share, least = m / (a * b**3), log(1050) + b + 3 * log(b)
-    large = p.have([m >= 2, share >= 1, a > 0, b >= 5], p.hypotheses)
-    p.defined(signs := p.calculus([log(2 * m) > 0, lnln(2 * m) > 0, least >= 1], m >= 2, b >= 5))
-    parts = p.calculus(log(2 * m) == log(2 * a) + 3 * log(b) + log(share), a >= 525, b >= 5, m >= 2)
-    first = p.calculus(log(2 * a) <= log(1050) + log(100 * W), a >= 525, W >= a / 525)
-    once = p.have(
-        log(2 * m) <= least + share - 1, parts, first, log_tangent(x=share), large, p.hypotheses
-    )
-    tangent = log_tangent(x=log(2 * m) / least), log_of_product["quotient"](x=log(2 * m), y=least)
-    twice = p.have(
-        lnln(2 * m) <= b**2 + share - 1, once, tangent, iterated_logarithm(K=b), large, signs
-    )
-    p.have(lnln(2 * m) <= share * b**2, twice, large)
-    p.qed(signs, large)
+    share, least, size = m / (a * b**3), log(1050) + b + 3 * log(b), log(2 * m)
+    large = p.have([m >= 2, share >= 1], p.hypotheses)
+    p.defined(signs := p.calculus([size > 0, log(size) > 0, least >= 1], m >= 2, b >= 5))
+    parts = p.calculus(size == least - b + log(a / 525) + log(share), a >= 525, b >= 5, m >= 2)
+    once = p.have(size / least <= share, parts, log_tangent(x=share), large, signs, p.hypotheses)
+    twice = log_tangent(x=size / least), log_of_product["quotient"](x=size, y=least), once, signs
+    p.qed(p.have(log(size) <= share * b**2, twice, iterated_logarithm(K=b), large), signs, large)
 
 
 steps = large_eta.narrowed(step_of="reps.lemma10")

@@ -8,7 +8,7 @@ from .theory.concentration import *
 
 Y, V = family("Y", "Y_{#1}(#2, #3)", 3), family("V", "V_{#1}(#2)", 2)
 i, n = integer("i"), integer("n")
-S, x, u, w, y = map(real, "Sxuwy")
+S, x, y = map(real, "Sxy")
 _S, _W = summed(t, Y), summed(t, lambda t, h, k: V(t, h))
 _square = next_mean(t, h, lambda k: Y(t, h, k) ** 2)
 CENTRED = assume("(mean)", at_each_draw(T, next_mean(t, h, lambda k: Y(t, h, k)) <= 0))
@@ -34,6 +34,11 @@ def lemma13(share: Any = 1) -> Stating:
     line = at_all_times(T, _S < height(i, _W))
     with p.show(forall(i, i >= 0, with_probability(T, 1 - risk(i), line))) as each:
         p.use(bernstein_line(u=run(i, m, delta), delta=risk(i)), p.use(positive(k=i)), p.hypotheses)
+    with p.show(forall(n, n >= 0, total(k, 0, n, risk) <= delta)) as chances:
+        unit, two = delta / R("5.2") / log(2) ** R("1.4"), p.calculus(log(2) > 0)
+        with p.each_term(total(k, 0, n, risk) == unit * partial_zeta(n), k) as shared:
+            p.calculus(risk(k) == unit * (k + 1) ** R("-1.4"), delta > 0, k >= 0)
+        p.qed(shared, stitching_constants["5.2"], two)
     lines = countable_union_bound(G=of_history(line, i), low=0, risk=risk)
     with given_events(p, "", p.use(lines, each, chances)) as event:
         p.use(below_the_boundary(S=_S, W=_W), event.supposed)
@@ -104,10 +109,9 @@ def steady() -> Stating:
     p = yield proof
     with given_events(p, "", p.use(lemma13(V=lambda t, h: m), p.hypotheses)) as event:
         whole = total(i, 1, t, m)
-        w, z = maximum(whole, m), maximum(whole / m, 1)
-        ends = p.have([w == t * m, z == t], p.termwise(whole == t * m))
-        own = p.have(ell(delta, z) == ell(delta), ends)
-        under = p.have(w * ell(delta, z) == t * m * ell(delta), own, ends)
+        z, same = maximum(whole / m, 1), p.termwise(whole == t * m)
+        own = p.have(ell(delta, z) == ell(delta), p.have(z == t, same))
+        under = p.have(maximum(whole, m) * ell(delta, z) == t * m * ell(delta), own, same)
         p.qed(event.supposed, under, own, stitched(whole, m, c, delta), reach(t, m, c, delta))
 
 
@@ -175,21 +179,11 @@ def below_the_boundary() -> Stating:
     epoch, root = p.use(in_epoch(x=z, k=e), signs), p.use(positive(k=e), signs)
     own, u, middle = level(e, delta), run(e, m, delta), m * 2 ** (e + R(1, 2))
     near = p.have(between(R("0.7") * w, middle, R("1.42") * w), epoch, scaled)
-    line = p.have(S <= c * own / 3 + own * u + W / (2 * u), p["(lines)"](i=e), root, signs)
-    rest = one_epoch(x=middle, w=w, u=u, b=own, y=ell(delta, z))
-    p.qed(line, p.use(rest, near, root, epoch, scaled), epoch, root, stitched(W, m, c, delta))
+    line = p.have(S <= c * own / 3 + own * u + w / (2 * u), p["(lines)"](i=e), root, signs)
+    square = p.have((own * u + w / (2 * u)) ** 2 <= R("1.44") ** 2 * w * own, near, root, scaled)
+    best = p.have(own * u + w / (2 * u) <= R("1.44") * sqrt(w * ell(delta, z)), square, epoch, root)
+    p.qed(line, best, epoch, root, stitched(W, m, c, delta))
     p.defined(levels(a=z))
-
-
-@lemma
-def one_epoch() -> Stating:
-    """Near the middle x of its epoch, a line of level b ≤ y is within 1.44 of the best."""
-    yield assume(w > 0, u > 0, b > 0, b <= y, W <= w, 2 * b * u**2 == x)
-    yield assume(between(R("0.7") * w, x, R("1.42") * w))
-    yield b * u + W / (2 * u) <= R("1.44") * sqrt(w * y)
-    p = yield proof
-    square = p.have((b * u + w / (2 * u)) ** 2 <= R("1.44") ** 2 * w * b, p.hypotheses)
-    p.qed(p.have(b * u + w / (2 * u) <= R("1.44") * sqrt(w * y), square))
 
 
 @lemma
@@ -205,19 +199,6 @@ def midpoint() -> Stating:
     ends = [(x - R(1, 2)) ** e == x**e * (1 - h) ** e, (x + R(1, 2)) ** e == x**e * (1 + h) ** e]
     both = p.have(ends, split(y=[1 - h, 1 + h]))
     p.qed(near(y=h), both, p.calculus(x ** R("-1.4") == x**e / x, x >= 3))
-
-
-@lemma
-def chances() -> Stating:
-    """The chances of crossing the epochs' lines sum to at most δ."""
-    yield assume(delta > 0, n >= 0)
-    yield total(k, 0, n, risk) <= delta
-    p = yield proof
-    p.defined(two := p.calculus(log(2) > 0))
-    share = delta / R("5.2") / log(2) ** R("1.4")
-    with p.each_term(total(k, 0, n, risk) == share * partial_zeta(n), k) as shared:
-        p.calculus(risk(k) == share * (k + 1) ** R("-1.4"), delta > 0, k >= 0)
-    p.qed(shared, p.have(share * partial_zeta(n) <= delta, stitching_constants["5.2"], two))
 
 
 @lemma

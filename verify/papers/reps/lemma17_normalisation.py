@@ -78,20 +78,16 @@ def lemma17_b() -> Stating:
     yield each(abs(B_hat(i) - B(i)) <= 38 * epsilon)
 
 
-largest_weight = greatest(j, 0, n - 1, 1 / b(j))
-
-
 @lemma17_b.repairing(
     edges=[rare_first(Fraction(1, 100), 6, NEAR_HALF)], foil=Foil("2 for 38", factor=2)
 )
 def lemma17_b_repaired(factor: Real | int = 38) -> Stating:
-    yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * largest_weight)
+    largest = greatest(j, 0, n - 1, 1 / b(j))
+    yield each(abs(B_hat(i) - B(i)) <= factor * epsilon * largest)
     p = yield proof
     p.defined(p.use(masses))
-    relative, small = p.use(lemma17_a), p.use(weights)
-    with p.show(""):
-        capped = p.have(B(i) <= largest_weight, small, p.meaning(largest_weight)(j=i))
-        p.qed(relative, capped)
+    capped = p.have(each(B(i) <= largest), p.use(weights), p.meaning(largest)(j=i))
+    p.qed(p.use(lemma17_a), capped)
 
 
 _HALF = {"epsilon": reals(gt=0, lt=R(1, 2))}
@@ -134,10 +130,8 @@ def exponents_repaired(share: Real | int = 1) -> Stating:
     p = yield proof
     p.defined(signs := p.use(masses))
     near = signs, lemma16(y=C(i), xi=C_hat(i) - C(i)), p["‖Ĉ − C‖∞ ≤ ε"]
-    p.qed(
-        p.use(distorted(b=b_hat, epsilon=0, low=1 - epsilon, high=1 + 2 * epsilon), near),
-        B_tilde(i),
-    )
+    found = p.use(distorted(b=b_hat, epsilon=0, low=1 - epsilon, high=1 + 2 * epsilon), near)
+    p.qed(found, B_tilde(i))
 
 
 @steps.step("reps.lemma17.step2", title="The first width", over=_HALF)
@@ -215,16 +209,14 @@ def masses() -> Stating:
 def distorted() -> Stating:
     """What factors on the exponentials, and a relative error in b, do to the weights."""
     low, high, old, new = real("low"), real("high"), exp(C(i)), exp(C_hat(i))
-    less, more = low * (1 - epsilon), high * (1 + epsilon)
+    less, more, after = low * (1 - epsilon), high * (1 + epsilon), mass(C_hat, b_hat)
     yield assume(low > 0, epsilon >= 0, epsilon < 1, each(b(i) > 0))
     yield assume("(C)", each(between(low * old, new, high * old)))
     yield assume("(b)", each(between(b(i) * (1 - epsilon), b_hat(i), b(i) * (1 + epsilon))))
-    yield each(
-        [mass(C_hat, b_hat) > 0, B(i) > 0, between(low / more * B(i), B_hat(i), high / less * B(i))]
-    )
+    yield each([after > 0, B(i) > 0, between(low / more * B(i), B_hat(i), high / less * B(i))])
     p = yield proof
     terms = between(less * (old * b(i)), new * b_hat(i), more * (old * b(i)))
-    near, before, after = p.have(each(terms), p.hypotheses), mass(C, b), mass(C_hat, b_hat)
+    near, before = p.have(each(terms), p.hypotheses), mass(C, b)
     sums = [p.termwise(x, near(i=j)) for x in (after >= less * before, after <= more * before)]
     positive = each([before > 0, less > 0, more > 0, after > 0])
     p.defined(signs := p.have(positive, p.use(weights), sums, p["(C)"]))

@@ -3,7 +3,6 @@
 from verify import flat
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps import weights
-from verify.theories.convex import norms_compared
 
 from .corollary5_sampled_weights import ACCURACY, B_t, accurate, enough, one_batch, true_weights
 from .instances.simulation import RARE_JUMP, SAMPLES, on_streams
@@ -11,20 +10,15 @@ from .kl_candidate import candidates
 
 ESTIMATE = r"""The estimate $\hat\nabla(w; j, s')$ has the weights $w$, and one sample from
     $q \times P$, which goes from the pair $j$ to the state $s'$."""
-
-
 bound, top, zeta = real("bound"), real("top", "b"), real("zeta")
 source, _MASS = entries(s, (1 - gamma) * mu(s)), entries(i, q(i) * w(i))
 _SQUARES = over_pairs(q(j) * w(j) ** 2, j)
+ODDS, _KAPPA = R("41.6") * S * actions / delta, 1 + xi / beta
 
 
 @define(r"\|#1\|_{1, 2, \infty} \le #2", u, bound)
 def within(u: Any, bound: Any) -> Any:
     return [l1(u) <= bound, squared(u) <= bound**2, sup(u) <= bound]
-
-
-ODDS = R("41.6") * S * actions / delta
-_KAPPA = 1 + xi / beta
 
 
 def with_batch(C: int) -> Setting:
@@ -69,14 +63,12 @@ def lemma18(share: Any = 1, C: Any = 480) -> Stating:
     with given_events(p, "", p.use(case, mdp["sizes"])):
         (noise, _, variance, eq34), near = _bounds(B_t), p.have(accurate(v, B_t, xi))
         larger = p.have([beta > 0, 1 + xi <= _KAPPA], A2)
-        with p.show(noise):
-            sample = estimate(B_t, j, s2) - mean(B_t)
-            found = p.use(moments["noise"](w=B_t), near)
-            p.use(largest_norm(u=sample, bound=4 / beta * _KAPPA), found, larger)
-        wide = largest_norm(u=mean(B_t) - gradient(v), bound=2 * (1 + gamma) * xi * _KAPPA)
-        p.use(wide, p.use(moments["bias"](w=B_t), near), larger)
-        p.have(variance, p.use(moments["variance"](w=B_t), near), larger)
-        p.have(eq34, p.use(true_weights["range"]), larger, near)
+        found, bias = p.use(moments(w=B_t), near), mean(B_t) - gradient(v)
+        sample = largest_norm(u=estimate(B_t, j, s2) - mean(B_t), bound=4 / beta * _KAPPA)
+        p.have(noise, sample, found, larger)
+        p.use(largest_norm(u=bias, bound=2 * (1 + gamma) * xi * _KAPPA), found, larger)
+        p.have(variance, found, larger)
+        p.have(eq34, true_weights["range"], larger, near)
     p.defined(candidates["Z"])
 
 
@@ -90,8 +82,8 @@ def moments() -> Stating:
     yield "variance", spread(w, mean(w)) <= (1 + gamma**2) * (1 + xi) * top
     p = yield proof
     true = p.use(true_weights)
-    with p.show(forall(i, is_pair(i), [between(0, w(i), top), w(i) <= (1 + xi) * B(v, i)])) as size:
-        p.qed(p["(near)"], true)
+    each = forall(i, is_pair(i), [between(0, w(i), top), w(i) <= (1 + xi) * B(v, i)])
+    size = p.have(each, p["(near)"], true)
     moves = p.use(two_entries(top=top), size)
     with p.show("noise"):
         p.qed(p.termwise(l1(sample - mean(w)) <= l1(sample - source) + l1(mean(w) - source)), moves)
@@ -99,8 +91,7 @@ def moments() -> Stating:
     with p.each_term(_SQUARES <= (1 + xi) * top * over_pairs(q(i) * B(v, i)), i) as less:
         p.qed(p.have(w(i) ** 2 <= top * (1 + xi) * B(v, i), size), A2)
     small = p.have(_SQUARES <= (1 + xi) * top, less, true)
-    scaled = p.have((1 + gamma**2) * _SQUARES <= (1 + gamma**2) * (1 + xi) * top, small)
-    p.have("variance", p.use(second_moment_repaired["bounds"]), scaled)
+    p.have("variance", p.use(second_moment_repaired["bounds"]), small)
 
 
 def _near_weights(M: MDP) -> st.SearchStrategy[Instance]:
@@ -161,8 +152,7 @@ def two_entries(C: Any = 2) -> Stating:
     yield "a sample", forall([j, s2], is_pair(j), is_state(s2), l1(move) <= C * top)
     yield "the mean", l1(mean(w) - source) <= C * top
     p = yield proof
-    with p.show("a sample"):
-        p.qed(p.use(one_move["size"]), p.hypotheses)
+    p.have("a sample", one_move["size"], p.hypotheses)
     signs, whole = [mdp["q"], p.hypotheses], over_pairs(_MASS)
     ends = [p.termwise(x, signs, over=i) for x in (whole >= 0, whole <= top * over_pairs(q))]
     p.have("the mean", p.use(outflow(lam=_MASS, u=mean(w)), mean_flow, signs), ends, mdp["q"])
@@ -247,7 +237,7 @@ def largest_norm() -> Stating:
     yield assume(l1(u) <= bound)
     yield within(u, bound)
     p = yield proof
-    p.qed(norms_compared(n=S, x=u), p.hypotheses)
+    p.qed(facts.norms(x=u), p.hypotheses)
 
 
 def picked(term: Any, point: Any) -> Any:
@@ -276,11 +266,9 @@ def outflow() -> Stating:
     yield assume("(flow)", is_mass(lam), forall(s, is_state(s), u(s) == residual(lam, s)))
     yield l1(u - source) <= (1 + gamma) * over_pairs(lam)
     p = yield proof
-    arriving, leaving = inflow(lam, s), marginal(lam, s)
-    with p.each_term(
-        l1(u - source) <= gamma * over_states(arriving) + over_states(leaving), s
-    ) as each:
-        p.qed(p["(flow)"], residual(lam, s), p.termwise(arriving >= 0), p.termwise(leaving >= 0))
+    into, out = inflow(lam, s), marginal(lam, s)
+    with p.each_term(l1(u - source) <= gamma * over_states(into) + over_states(out), s) as each:
+        p.qed(p["(flow)"], residual(lam, s), p.termwise(into >= 0), p.termwise(out >= 0))
     p.qed(each, facts.mass_kept(f=lam), facts.regrouped(f=lam))
 
 
@@ -292,10 +280,9 @@ def one_move() -> Stating:
     yield "size", l1(move) <= (1 + gamma) * abs(w(j))
     yield "length", squared(move) == w(j) ** 2 * (1 + gamma**2 - loop)
     p = yield proof
-    signs = p.have([gamma >= 0, is_state(state(j))], mdp["γ"], mdp["states"](i=j))
     to, away = over_states(at(s2)), over_states(at(state(j)))
-    ones = [p.use(picked(lambda _: 1, point), signs) for point in (s2, state(j))]
-    p.have("size", p.termwise(l1(move) <= gamma * abs(w(j)) * to + abs(w(j)) * away, signs), ones)
+    ones = picked(lambda _: 1, [s2, state(j)]), mdp["states"](i=j)
+    p.have("size", p.termwise(l1(move) <= abs(w(j)) * (gamma * to + away)), ones)
     length = w(j) ** 2 * gamma**2 * to + w(j) ** 2 * (1 - loop) * away
     p.have("length", p.termwise(squared(move) == length), ones)
 

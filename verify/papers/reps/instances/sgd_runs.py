@@ -1,4 +1,4 @@
-"""Seeded runs of the solver, on which the probability of a rate of SGD is estimated."""
+"""What the rates of SGD are tested on: seeded runs of the solver, and MDPs of many states."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -13,7 +13,7 @@ from ..lemma19_sgd_rate.run import average, batch, pool, rounds
 from ..theory.batches import *
 from ..theory.settings import listed
 from .runs import exactly
-from .simulation import estimated, seeds
+from .simulation import SEEDS, estimated
 
 _STEPS = 3
 _METHOD = f"""The event is evaluated on 128 seeded runs of {_STEPS} steps, in float64, with the
@@ -64,7 +64,7 @@ def on_runs(
     setting: Setting, kind: type[Schedule], etas: Callable[[MDP], Any], eta: Fraction
 ) -> Setting:
     """For a rate, with the batches of that schedule. ``eta`` is for the edge instance."""
-    rest = {"delta": st.just(_TWO_ROOMS["delta"]), "seed": seeds()}
+    rest = {"delta": st.just(_TWO_ROOMS["delta"]), "seed": SEEDS}
     subjects = regular_mdps(states=(1, 3), actions=(1, 2))
     return setting.narrowed(
         lead=LEAD,
@@ -103,3 +103,19 @@ def large_etas(M: MDP) -> st.SearchStrategy[Fraction]:
 
 ALGORITHM = r"""From $v_1 = 0$, run SGD on $J_D$ with the plug-in gradient and steps $\tau_t$,
     projected on the box $\|v\|_\infty \le D$."""
+
+
+@st.composite
+def many_states(draw: st.DrawFn) -> Instance:
+    """An MDP of many absorbing states, by its numbers alone."""
+    S = 2 * int(draw(magnitudes(0, 6)))
+    eta = 4 * S * draw(magnitudes(0, 3))
+    # Both schedules cross the box after about |S|⁴η² steps; Lemma 10 starts at 64|S|³η²D².
+    T = int(eta**2 * S**3 * (S + 10**4) * draw(magnitudes(-2, 1)))
+    delta = draw(rationals(0, "1/8", open_low=True, open_high=True))
+    return {"S": S, "eta": eta, "gamma": draw(rationals(0, "1/2")), "delta": delta, "T": T}
+
+
+_FIXED = {"gamma": Fraction(1, 100), "delta": Fraction(1, 10)}
+WITNESS_19 = {"S": 10**4, "eta": Fraction(1000), "T": 5 * 10**19, **_FIXED}
+WITNESS_10 = {"S": 10**5, "eta": Fraction(4 * 10**5), "T": 25 * 10**29, **_FIXED}

@@ -18,7 +18,7 @@ from verify.theories.probability import E
 from ..theory.batches import *
 from ..theory.settings import listed
 
-_GROWTH = (1, 4, 64)
+SEEDS, _GROWTH = st.integers(0, 2**32), (1, 4, 64)
 _METHOD = """The event is evaluated on 64/δ′ streams of samples, where δ′ is the chance of failure
     that is allowed, at 1, 4 and 64 times the first t that applies. The share that fail is bounded
     by a Clopper–Pearson interval, each end at confidence 1 − 10⁻¹⁴. Counts past 2⁴⁰ follow the
@@ -114,10 +114,6 @@ def _streams(late: Proposition, allowed: Formula) -> Callable[..., dict[Any, Any
 _VARIABLES, _EXPECTATION = (v, delta, xi, epsilon), head(samples(E(T, 1)))
 
 
-def seeds() -> st.SearchStrategy[int]:
-    return st.integers(0, 2**32)
-
-
 def on_streams(setting: Setting, late: Proposition, cost: int, *edges: Instance) -> Setting:
     """For a statement about the times that are ``late``. Its chance of failure is
     ``cost`` · |S||A|δ, or δ if ``cost`` is 0. On streams that is 1/2."""
@@ -128,7 +124,7 @@ def on_streams(setting: Setting, late: Proposition, cost: int, *edges: Instance)
             "v": scaled.map(lambda drawn: tuple(drawn[0] * x for x in drawn[1])),
             "eta": magnitudes(-3, 2),
             "xi": rationals("1e-5", 1, open_high=True) | magnitudes(-5, -1),
-            "seed": seeds(),
+            "seed": SEEDS,
         }
         return st.fixed_dictionaries(symbols).map(lambda drawn: {**drawn, **odds(M)})
 

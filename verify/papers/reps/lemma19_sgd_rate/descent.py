@@ -22,9 +22,8 @@ from ..lemma18_plug_in_gradient import largest_norm, moments, uncorrelated
 from ..theory.kl_facts import D
 from ..theory.objectives import dual_function
 from . import run
-from .box import IN_THE_BOX, bounded_gradient, gap, in_the_box
 from .many_states import largest
-from .run import batch, last_of, point, pool, rounds, running, tau, weights_of
+from .run import IN_THE_BOX, batch, gap, last_of, point, pool, rounds, running, tau, weights_of
 from .sums import absorbed_repaired, by_parts
 
 _RISK, _ODDS = delta / (2 * t**2), R("83.2") * S * actions * t**2 / delta
@@ -151,10 +150,10 @@ def one_step() -> Stating:
     boxed = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star), box_projection(n=S, r=D)
     descends = p.use(case(x=v, x_next=after, x_star=v_star), boxed, shape, after, name="Lemma 9")
     biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], _NEAR), mdp["γ"], _NEAR)
-    small = p.use(bounded_gradient["norm"]), biased, _NEAR
+    small = p.use(run.bounded_gradient["norm"]), biased, _NEAR
     squares = [p.use(largest_norm(u=x, bound=2), small) for x in (gradient(v), bias)]
     paid = p.have(tau * (2 * squared(gradient(v)) + 5 * squared(bias)) <= 28 * tau, squares)
-    pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, p.use(in_the_box["ℓ∞"]))
+    pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, p.use(run.in_the_box["ℓ∞"]))
     p.qed(descends, paid, pull, X(tau, v, w, k), _distance(v), _distance(after))
 
 
@@ -169,7 +168,7 @@ def one_term() -> Stating:
     with p.show("size"):
         error = estimate(w, pair_of(k), next_of(k)) - mean(w)
         size = p.have(l1(error) <= 8 / beta, found(j=pair_of(k), s2=next_of(k)), a_sample, rare)
-        push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(in_the_box["ℓ∞"]), rare)
+        push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(run.in_the_box["ℓ∞"]), rare)
         square = p.use(largest_norm(u=error, bound=8 / beta), size)
         centred = p.have(abs(squared(error) - 8 / beta) <= 64 / beta**2, square, rare)
         small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, centred, rare, _SHORT)
@@ -276,7 +275,7 @@ def along_a_run() -> Stating:
     p = yield proof
     inside = [between(0, _distance(_at(t)), 4 * S * D**2), between(0, gap(_at(t)), 4 * D)]
     with p.show(forall(t, t >= 1, inside)) as boxed:
-        p.qed(p.use(in_the_box(v=_at(t)), run.stays["box"](h=omega)), _distance(_at(t)))
+        p.qed(p.use(run.in_the_box(v=_at(t)), run.stays["box"](h=omega)), _distance(_at(t)))
     fall = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
     bound = gap(_at(t + 1)) <= cases(t > b**2, fall, 0) + _PRICE / sqrt(t) + _Y(t, before, drawn)
     with p.show(at_all_times(T, bound)) as each:

@@ -5,7 +5,7 @@ A step of SGD moves v by about τ_t in ℓ1, and v⋆ is about |S|/2 away. With 
 from below. For δ < 1/8, a bound that is to hold with probability 1 − 3δ cannot lie below that.
 """
 
-from ..instances.many_states import WITNESS_10, WITNESS_19, families
+from ..instances.sgd_runs import WITNESS_10, WITNESS_19, many_states
 from ..theory.concentration import *
 
 S, eta, gamma, tau = integer("S", "|S|"), real("eta"), real("gamma"), real("tau")
@@ -17,11 +17,12 @@ _HYPOTHESES: dict[str, Any] = {
     "T ≥ 1": T >= 1,
 }
 absorbing = Setting("many absorbing states", hypotheses=[assume(_HYPOTHESES)]).narrowed(
+    facts=LEVELS,
     title="The last line of the proof, on many states",
     lead=r"""Take $|S|$ absorbing states with one action, of which half pay 1, with $\mu$ and $q$
     uniform. With the steps $\tau/\sqrt t$, the gap of $\bar v_T$ is at least $G_T(\tau)$ with
     probability $1/2 - \delta$. So the last line of the proof needs this.""",
-    given=families(),
+    given=many_states(),
     method="""No run is made. The gap that a run keeps with probability at least 1/2 − δ has a
     closed form, which the book derives, and it is enclosed. So there is no false alarm. This is a
     necessary condition on one family of MDPs.""",
@@ -83,7 +84,7 @@ def lemma19_end() -> Stating:
 def lemma19_end_repaired(share: Any = 1) -> Stating:
     yield remaining(D / (2 * _ROOT)) <= share * S * 36 * D / sqrt(T) * _MOST
     p = yield proof
-    p.know(signs := p.use(_signs))
+    p.know(signs := p.have([(1 - gamma) * D >= 1, D >= 1], p.have(log(S) >= 0)))
     parts = p.have([(S + 1) * eta * D <= _MOST, _MOST >= 16, 18 * S <= _MOST], signs)
     root = p.use(root_of_c(m=_MOST, G=(S + 1) * eta * D, beta=1 / S), parts, signs)
     p.defined(small := p.have([_ROOT > 0, _ROOT <= 2 * _MOST], root))
@@ -113,19 +114,10 @@ def lemma10_end() -> Stating:
 def lemma10_end_repaired(share: Any = 1) -> Stating:
     yield remaining(1 / (16 * S * eta)) <= share * S * lemma10_bound(S, eta, D, T, L(T, delta))
     p = yield proof
-    p.know(signs := p.use(_signs))
+    p.know(signs := p.have([(1 - gamma) * D >= 1, D >= 1], p.have(log(S) >= 0)))
     factor = 5 + 4 * sqrt(L(T, delta))
     large = p.have((1 - gamma) * D**2 * factor >= 5, signs)
     p.qed(p.use(covered(tau=1 / (16 * S * eta), W=72 * D**2 * S**2 * eta * factor), large))
-
-
-@absorbing.lemma
-def _signs() -> Stating:
-    """D is at least 1/(1 − γ), and L at least 1."""
-    yield [(1 - gamma) * D >= 1, D >= 1, log(2 * T) > 0, L(T, delta) >= 1]
-    p = yield proof
-    p.defined(logs := [p.use(levels(a=T)), p.use(logarithms["L"](t=T))])
-    p.qed(logs, p.have(log(S) >= 0))
 
 
 @absorbing.lemma

@@ -4,14 +4,12 @@ from verify.modelling import tex
 from verify.papers.reps.theory.batches import *
 from verify.solvers.reps import Schedule
 
-from ..instances.many_states import WITNESS_19
-from ..instances.sgd_runs import ALGORITHM, READING, on_runs
+from ..instances.sgd_runs import ALGORITHM, READING, WITNESS_19, on_runs
 from ..lemma18_plug_in_gradient import lemma18, with_batch
 from ..theory.kl_facts import D
-from .box import bounded_gradient, gap, in_the_box, wide
 from .descent import POOL, covers, descent, gaps_within, in_each_step, large_enough
 from .many_states import largest, lemma19_end, root_of_c, second_order_constant
-from .run import average, running
+from .run import average, bounded_gradient, gap, in_the_box, running, wide
 
 UNCHECKED = (defines("35", "the number n(t) of samples at step t"),)
 
@@ -105,8 +103,7 @@ def _rate(c: Any, factor: Any) -> Stating:
     p = yield proof
     rare = p.have(c_prime > 0, A2, c_prime)
     with p.show(implies(S == 1, goal)) as constant, given_events(p, goal):
-        answer = average(c, t, omega)
-        flat = p.have(gap(answer) <= 0, bounded_gradient(v=answer))
+        flat = p.have(gap(answer := average(c, t, omega)) <= 0, bounded_gradient(v=answer))
         p.qed(flat, p.have(D / sqrt(t) * m >= 0, p.have([m >= 16, sqrt(t) > 0])))
     with p.show(implies(S >= 2, goal)) as several:
         b, signs = sqrt(c_prime), p.have([beta > 0, eta * D >= 1], wide, A2)
@@ -145,8 +142,8 @@ def _in_the_box(M: MDP) -> st.SearchStrategy[Instance]:
     return st.fixed_dictionaries({"eta": magnitudes(-2, 3), "u": vectors(rationals(-1, 1), M.S)})
 
 
-def _corner(rare: str, eta: str) -> Instance:
-    M = dense("1/100", [[[1, 0]], [[0, 1]]], [[0], [1]], mu=[1 - Fraction(rare), rare])
+def _corner(eta: str) -> Instance:
+    M = dense("1/100", [[[1, 0]], [[0, 1]]], [[0], [1]], mu=["1/2", "1/2"])
     return {"M": M, "eta": Fraction(eta), "u": (Fraction(1), Fraction(-1))}
 
 
@@ -154,7 +151,7 @@ steps = kl_regular.narrowed(
     assume({"v = Du lies in the box": sup(u) <= 1}),
     step_of="reps.lemma19",
     given=About("M", regular_mdps(states=(1, 3), actions=(1, 2)), _in_the_box),
-    edges=[_corner("1/2", "1000"), _corner("1/2", "1/100")],
+    edges=[_corner("1000"), _corner("1/100")],
     cost=5,
 )
 
@@ -189,7 +186,7 @@ batch_repaired = with_batch(280).theorem(
     title="The distance from an iterate to the optimum",
     reading="What is checked is the deduction: of v_t the proof knows only that it is in the box.",
     erratum=Erratum(
-        _corner("1/2", "1000"),
+        _corner("1000"),
         "The box has radius $D$ and diameter $2D$.",
         "The bias term and the martingale term of the sum double. The constant 36 has room.",
         cause=causes.RADIUS_FOR_DIAMETER,

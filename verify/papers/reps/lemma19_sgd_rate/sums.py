@@ -32,8 +32,7 @@ def by_parts() -> Stating:
     credit = cases(n > early, a * sqrt(n) * (W - d(n + 1)), 0)
     so_far = total(t, 1, n, e) <= credit + 2 * price * sqrt(n) + total(t, 1, n, X)
     with p.induction(forall(n, n >= 0, n <= T, so_far)) as each:
-        roots = p.have(between(0, sqrt(n), sqrt(n + 1)))
-        left = a * (W - d(n + 1))
+        left, roots = a * (W - d(n + 1)), p.have(between(0, sqrt(n), sqrt(n + 1)))
         dearer = p.have(between(0, left * sqrt(n), left * sqrt(n + 1)), roots, p["d"](t=n + 1))
         rise = p.have(2 * sqrt(n) + 1 / sqrt(n + 1) <= 2 * sqrt(n + 1), harmonic(t=n + 1))
         rest = p.have(2 * price * sqrt(n) + price / sqrt(n + 1) <= 2 * price * sqrt(n + 1), rise)

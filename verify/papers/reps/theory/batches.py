@@ -150,25 +150,12 @@ def spread(w: Any, u: Any) -> Any:
     return expected(squared(estimate(w, j, s2) - u))
 
 
-_drawn = finite_mdp.narrowed(facts=samples.facts)
-
-
-def have_values(*parts: Proposition) -> Stating:
-    """That some terms have values, each of which may hold those before it."""
-    yield list(parts)
-    p = yield proof
-    for part in parts:
-        p.know(p.have(part))
-
-
-@_drawn.lemma
+@finite_mdp.narrowed(facts=samples.facts).lemma
 def estimates_exist() -> Stating:
     """The counts and the estimates have values."""
-    yield from have_values(
-        forall([t, i, h], has_value(count(t, i, h))),
-        forall([t, v, i, h], has_value(W_hat(t, v, i, h))),
-        *(forall([t, v, h], has_value(x(t, v, h))) for x in (Z_hat, B_hat)),
-    )
+    yield forall([t, i, h], has_value(count(t, i, h)))
+    yield forall([t, v, i, h], has_value(W_hat(t, v, i, h)))
+    yield forall([t, v, h], has_value(B_hat(t, v, h)))
 
 
 sampled = Setting(
