@@ -23,7 +23,7 @@ from ..theory.kl_facts import D
 from ..theory.objectives import dual_function
 from . import run
 from .many_states import largest
-from .run import IN_THE_BOX, batch, gap, last_of, point, pool, rounds, running, tau, weights_of
+from .run import IN_THE_BOX, batch, gap, last_of, n, point, pool, rounds, running, tau, weights_of
 from .sums import absorbed_repaired, by_parts
 
 _RISK, _ODDS = delta / (2 * t**2), R("83.2") * S * actions * t**2 / delta
@@ -88,7 +88,7 @@ def descent() -> Stating:
     risks = shares, telescoping(f=lambda t: -delta / t, low=1, high=T), p.have(delta / (T + 1) > 0)
     with given_events(p, "", accurate_all, quiet, by=risks) as both:
         small = p.use(_within(a=sqrt(L(t, delta)), m=most(t)), _SIZES, _STEP, covers(b, most(t)))
-        p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed)
+        p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed(t=[t, n]))
 
 
 def _terms(root: Any) -> Formula:
@@ -269,7 +269,8 @@ def along_a_run() -> Stating:
     root, drift = sqrt(L(T, delta)), rounds(summed(T, _Y))
     before, drawn = rounds(past(t - 1, omega)), run.round_at(t, omega)
     yield assume(T >= 1, _terms(root) <= W)
-    yield assume("(batches)", at_all_times(T, _fine(t, before, drawn)))
+    fine = of_history(_fine(t, before, drawn), t)(n, omega)
+    yield assume("(batches)", forall(n, between(1, n, T), fine))
     yield assume("(noise)", drift <= R("1.85") * U * sqrt(T * ell(delta, T)))
     yield gap(run.average(c, T, omega)) <= W / sqrt(T)
     p = yield proof
@@ -279,9 +280,9 @@ def along_a_run() -> Stating:
     fall = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
     bound = gap(_at(t + 1)) <= cases(t > b**2, fall, 0) + _PRICE / sqrt(t) + _Y(t, before, drawn)
     with p.show(at_all_times(T, bound)) as each:
-        v, positive = point(c, t, before), p.have(sqrt(t) >= 1)
+        v, own, positive = point(c, t, before), p["(batches)"](n=t), p.have(sqrt(t) >= 1)
         with p.show(implies(t > b**2, bound)) as late:
-            near = p.have(accurate(v, w := weights_of(t, v, drawn), b / sqrt(t)), p["(batches)"])
+            near = p.have(accurate(v, w := weights_of(t, v, drawn), b / sqrt(t)), own)
             case = one_step(tau=c / sqrt(t), xi=b / sqrt(t), v=v, w=w, k=last_of(drawn))
             step = p.use(case, late_step, near, run.stays["box"](h=before))
             p.qed(step, run.stays["step"](h=omega), run.adapted(h=omega), near, positive)
