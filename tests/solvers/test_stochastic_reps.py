@@ -27,8 +27,7 @@ from verify.solvers.reps import KL, candidate, dual, enclose, flat, gradient, op
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.sampling import Sampler, transitions
 from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
-from verify.theories.convex.certificates import listed
-from verify.theories.convex.instances import Box
+from verify.theories.convex.instances import Box, listed
 
 M = running_example()
 ROUGH = convert(M, float)

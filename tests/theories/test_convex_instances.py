@@ -7,7 +7,6 @@ from itertools import product
 import pytest
 
 from verify.arithmetic import Real, Undecided, convert, dot, minus, plus, scaled, squared_norm
-from verify.theories.convex import certificates
 from verify.theories.convex.instances import (
     AffineMaximum,
     Box,
@@ -16,6 +15,7 @@ from verify.theories.convex.instances import (
     Slab,
     SoftMaximum,
 )
+from verify.theories.convex.properties import DECIDERS
 
 
 def exact(*entries):
@@ -76,7 +76,7 @@ def test_the_nearest_point_is_nearest(C):
 
 def test_on_a_set_only_what_holds_everywhere_is_decided():
     wells, box = FUNCTIONS["wells"], convert(Box((Fraction(1), Fraction(1))), Real)
-    assert certificates.smooth(wells, Lp(2, "inf"), box, Real(3))
-    assert not certificates.convex(wells, None)
+    assert DECIDERS["smooth"](wells, Lp(2, "inf"), box, Real(3))
+    assert not DECIDERS["convex"](wells, None)
     with pytest.raises(Undecided):
-        certificates.convex(wells, box)
+        DECIDERS["convex"](wells, box)

@@ -1,27 +1,7 @@
 """Gradient descent: its iterates, and what one step from x to y gains."""
 
-import functools
-from collections.abc import Callable
-from typing import Any
-
-from verify.logic import *
-from verify.logic.library.sums import at_least_a_term
-
-from .functions import cocoercive
-from .projections import projection_nears
-from .properties import *
-from .setting import ENDS, euclidean
-from .symbols import function, region
-from .vectors import *
-
-__all__ = [
-    "convex_step_descends", "gap_at_most", "gradient_descent", "minimiser_is_stationary",
-    "projected_step", "step_descends", "step_nears_minimiser",
-]  # fmt: skip
-
-f, C, L, eta = function("f"), region("C"), real("L"), real("eta")
-x, y, u, g, x_star = *map(point, "xyug"), point("x_star", r"x^\star")
-grad, k, t = f.gradient, integer("k"), integer("t")
+from .functions import *
+from .projections import *
 
 
 @functools.cache

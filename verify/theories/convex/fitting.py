@@ -23,10 +23,6 @@ class Fitter:
     picker: Picker
     n: int
     name: str
-    is_rational: bool = False
-    """Whether a function must have rational values at rational points."""
-    has_least: bool = False
-    """Whether a function must have a minimiser."""
 
     def choice(self, options: Any, *what: Any) -> Any:
         return options[self._pick(scales.Steps(0, len(options) - 1), *what, len(options))]
@@ -44,14 +40,17 @@ class Fitter:
         normal = Fraction(1), *self._entries(_SIGNED, "normal")[1:]
         return Slab(normal, self._pick(_SIZE, "radius"), is_convex)
 
-    def function(self, lows: Constants, highs: Constants, slopes: Constants) -> Any:
-        """One whose curvature and gradient reach these bounds, or stay within them."""
+    def function(
+        self, lows: Constants, highs: Constants, slopes: Constants, rational: bool, has_least: bool
+    ) -> Any:
+        """One whose curvature and gradient reach these bounds, or stay within them. It may have to
+        be rational at rational points, or to have a minimiser."""
         steepest = min((abs(G) for _, G in slopes), default=None)
         shapes = ["quadratic", "Huber", "two curvatures"]
         if all(m <= 0 for _, m in lows):
             shapes += ["affine"] * 2 * (not highs)
             may_bend = self.n > 1 and all(L > 0 for _, L in highs)
-            shapes += ["soft"] * (may_bend and not slopes and not self.is_rational)
+            shapes += ["soft"] * (may_bend and not slopes and not rational)
         shape, size = self.choice(shapes, "shape"), self._pick(_SIZE, "size")
         if shape == "affine":
             return self._affine(size if steepest is None else steepest)
@@ -60,7 +59,19 @@ class Fitter:
             return SoftMaximum(self.point(), alpha, self.distribution(positive=True))
         low = max((-self._to_each(p, -m) for p, m in lows), default=None)
         high = min((self._to_each(p, L) for p, L in highs), default=max(low or 0, 0) + size)
-        return self._piecewise(shape, -abs(high) - size if low is None else low, high, steepest)
+        low = -abs(high) - size if low is None else low
+        inner, outer = (
+            tuple(high - (high - low) * share for share in self._entries(_SHARE, side))
+            for side in ("inner", "outer")
+        )
+        outer = inner if shape == "quadratic" else (low,) * self.n if shape == "Huber" else outer
+        if has_least and low < 0:
+            outer = tuple(b if b > 0 else high for b in outer)
+        kink = self._entries(_SIZE, "kink")
+        if steepest:
+            outer, share = (Fraction(0),) * self.n, steepest / self.n
+            kink = tuple(min(k, share / abs(a)) if a else k for a, k in zip(inner, kink))
+        return PiecewiseQuadratic(self.point(), inner, outer, kink)
 
     def _to_each(self, p: Any, L: Fraction) -> Fraction:
         """The curvature that each coordinate may have, in a function that is L-smooth in ℓp."""
@@ -71,20 +82,6 @@ class Fitter:
         rows = [self._entries(_SIGNED, "slopes", k) for k in pieces]
         unit = steepest / (max(sum(map(abs, row)) for row in rows) or 1)
         return AffineMaximum(self.point(), tuple(tuple(unit * x for x in row) for row in rows))
-
-    def _piecewise(self, shape: str, low: Any, high: Any, steepest: Any) -> PiecewiseQuadratic:
-        inner, outer = (
-            tuple(high - (high - low) * share for share in self._entries(_SHARE, side))
-            for side in ("inner", "outer")
-        )
-        outer = inner if shape == "quadratic" else (low,) * self.n if shape == "Huber" else outer
-        if self.has_least and low < 0:
-            outer = tuple(b if b > 0 else high for b in outer)
-        kink = self._entries(_SIZE, "kink")
-        if steepest:
-            outer, share = (Fraction(0),) * self.n, steepest / self.n
-            kink = tuple(min(k, share / abs(a)) if a else k for a, k in zip(inner, kink))
-        return PiecewiseQuadratic(self.point(), inner, outer, kink)
 
     def _pick(self, axis: scales.Axis, *what: Any) -> Any:
         return self.picker.pick(axis, self.name, *what)

@@ -1,27 +1,9 @@
-"""What follows from convexity, smoothness and strong convexity."""
+"""What follows from convexity, smoothness and strong convexity, for f and for its conjugate.
 
-from collections.abc import Callable
-from typing import Any
+The conjugate is f*(u) = max ⟨u, ·⟩ − f, and a statement names the points that attain it.
+"""
 
-from verify.logic import *
-
-from .norms import norm_scales
-from .parabolas import top_of_parabola
-from .properties import *
-from .setting import euclidean
-from .symbols import *
-from .vectors import *
-from .vectors import space_with
-
-__all__ = [
-    "average", "below_chords", "cocoercive", "gradient_dominates", "jensen",
-    "small_gap_small_gradient", "steepest_step", "steepest_step_descends", "strongly_cocoercive",
-]  # fmt: skip
-
-f, C, N = function("f"), region("C"), any_norm("N")
-x, y, x_star, z = point("x"), point("y"), point("x_star", r"x^\star"), point_sequence("z")
-L, m, theta, t, T = real("L"), real("m"), real("theta"), integer("t"), integer("T")
-grad = f.gradient
+from .norms import *
 
 
 @euclidean.lemma
@@ -58,16 +40,6 @@ def jensen() -> Stating:
     above = total(t, 0, T - 1, f(z(t))) - slopes >= total(t, 0, T - 1, level)
     tangents = p.termwise(above, p[convex(f)](a=mean, b=z(t)))
     p.qed(tangents, p.have(dot(grad(mean), mean) == slopes / T))
-
-
-@euclidean.lemma
-def gradient_dominates() -> Stating:
-    """Polyak–Łojasiewicz: under strong convexity, a small gradient leaves little to gain."""
-    yield assume(m > 0, strongly_convex(f, m))
-    yield f(x) - f(y) <= squared(grad(x)) / (2 * m)
-    p = yield proof
-    least = p.termwise(dot(grad(x), y - x) + m / 2 * squared(y - x) >= -squared(grad(x)) / (2 * m))
-    p.qed(least, p[strongly_convex(f, m)](a=x, b=y))
 
 
 def steepest_step(f: Any, L: Term, N: Any, x: Vector) -> Vector:
@@ -136,3 +108,50 @@ def strongly_cocoercive() -> Stating:
             sides += p[strongly_convex(f, m)](a=start, b=w), p[smooth(f, L)](a=end, b=w)
         p.qed(sides, p.termwise(bounds == (2 * theta - (L - m) * theta**2) * size - along))
     p.qed(each(theta=[1 / (L - m), (along + 1) / (2 * size)]))
+
+
+_curved = euclidean.narrowed(assume(is_norm(N), convex_set(C), m > 0, strongly_convex(f, m, N, C)))
+
+
+@_curved.lemma
+def quadratic_growth() -> Stating:
+    """Any other point falls short of the maximum by the square of its distance."""
+    yield assume(best := attains_conjugate(f, w, y, C), C(x))
+    gap, room = payoff(f, w, y) - payoff(f, w, x), m / 2 * N(x - y) ** 2
+    yield gap >= room
+    p = yield proof
+    with p.show(slight(room - gap, room)) as along:
+        mid = y + theta * (x - y)
+        inside = p.have(C(mid), p[convex_set(C)](a=y, b=x))
+        mixed = p.termwise(dot(w, mid) == (1 - theta) * dot(w, y) + theta * dot(w, x))
+        p.qed(p.use(below_chords(x=y, y=x)), mixed, inside, p[best](a=mid))
+    p.use(first_order(slope=room - gap, curvature=room), along)
+
+
+@_curved.lemma
+def conjugate_smooth() -> Stating:
+    """The conjugate is convex and 1/m-smooth in the dual norm, with the maximiser as gradient."""
+    yield assume(attains_conjugate(f, u, x, C), attains_conjugate(f, w, y, C))
+    gap = payoff(f, u, x) - payoff(f, w, y) - dot(y, u - w)
+    yield "smooth", gap <= N.dual(u - w) ** 2 / (2 * m)
+    yield "convex", gap >= 0
+    p = yield proof
+    regrouped = p.termwise(dot(u, x) - dot(w, x) - dot(y, u - w) == dot(u - w, x - y))
+    rest = p.have(gap <= dot(u - w, x - y) - m / 2 * N(x - y) ** 2, regrouped, quadratic_growth)
+    top = top_of_parabola(slope=N.dual(u - w), move=N(x - y), curvature=m)
+    p.have("smooth", rest, top, p[is_norm(N)](a=u - w, b=x - y, theta=[]))
+    split = p.termwise(dot(y, u - w) == dot(u, y) - dot(w, y))
+    p.have("convex", split, p[attains_conjugate(f, u, x, C)](a=y))
+
+
+@_curved.lemma
+def maximiser_lipschitz() -> Stating:
+    """The maximiser moves by at most the change in price over m."""
+    yield assume(attains_conjugate(f, u, x, C), attains_conjugate(f, w, y, C))
+    yield N(x - y) <= N.dual(u - w) / m
+    p = yield proof
+    spare = p.use(quadratic_growth), p.use(quadratic_growth(w=u, y=x, x=y))
+    regrouped = p.termwise(dot(w, y) - dot(w, x) + dot(u, x) - dot(u, y) == dot(u - w, x - y))
+    turned = p.use(norm_scales["norm"](x=x - y, y=y - x, theta=-1))
+    added = p.have(m * N(x - y) ** 2 <= dot(u - w, x - y), spare, regrouped, turned)
+    p.qed(added, p[is_norm(N)](a=u - w, b=x - y, theta=[]))

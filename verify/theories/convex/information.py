@@ -1,25 +1,12 @@
 """Log-sum-exp, softmax, entropy and relative entropy."""
 
-from verify.logic import *
 from verify.logic.library import elementary as law
 from verify.logic.library import entropy as sums
-from verify.logic.library.sums import at_least_a_term
 
-from .parabolas import top_of_parabola
-from .properties import convex, smooth
-from .setting import ENDS, euclidean
-from .symbols import KnownFunction
-from .vectors import *
+from .norms import *
 
-__all__ = [
-    "donsker_varadhan", "entropy_range", "kl_to_itself", "kl_to_softmax", "logsumexp_above_mean",
-    "logsumexp_hoeffding", "logsumexp_of_constant", "logsumexp_properties", "logsumexp_tangent",
-    "logsumexp_variational", "pinsker", "softmax_is_distribution",
-]  # fmt: skip
-
-x, y, i = point("x"), point("y"), COORDINATES.index
 u, v = distribution("u"), distribution("v")
-low, high, c = real("low", "a"), real("high", "b"), real("c")
+low, high = real("low", "a"), real("high", "b")
 
 
 @euclidean.lemma
@@ -81,24 +68,15 @@ def logsumexp_of_constant() -> Stating:
 
 
 @euclidean.lemma
-def entropy_range() -> Stating:
-    """Entropy lies between 0 and log n."""
-    yield between(0, entropy(u), log(n))
-    p = yield proof
-    with p.each_term(entropy(u) >= 0) as least:
-        p.have(u(i) <= 1, p.use(at_least_a_term(f=u, k=i, **ENDS)), in_simplex(u))
-        p.have(implies(u(i) > 0, log(u(i)) <= 0))
-    zero = 0 * u
-    most = p.use(logsumexp_variational["bound"](x=zero)), p.use(logsumexp_of_constant(x=zero, c=0))
-    p.qed(least, most, p.termwise(dot(u, zero) == 0))
-
-
-@euclidean.lemma
 def logsumexp_above_mean() -> Stating:
     """Log-sum-exp is at least any mean of the entries."""
     yield dot(u, x) <= logsumexp(x)
     p = yield proof
-    p.qed(p.use(logsumexp_variational["bound"]), p.use(entropy_range))
+    with p.each_term(dot(u, x) <= logsumexp(x) * mass(u)):
+        one = p.use(at_least_a_term(f=lambda i: exp(x(i)), k=i, **ENDS))
+        p.qed(
+            p.have(x(i) <= logsumexp(x), one, law.below_log(x=x(i), y=partition(x))), in_simplex(u)
+        )
 
 
 @euclidean.lemma
@@ -133,7 +111,7 @@ def logsumexp_hoeffding() -> Stating:
 @euclidean.lemma
 def logsumexp_properties() -> Stating:
     """Log-sum-exp meets the hypotheses of the general lemmas: convex, and 1-smooth in ℓ∞."""
-    soft, (a, b) = KnownFunction(logsumexp, softmax), map(point, "ab")
+    soft = KnownFunction(logsumexp, softmax)
     yield "convex", convex(soft)
     yield "smooth", smooth(soft, 1, "inf")
     p = yield proof
@@ -141,22 +119,3 @@ def logsumexp_properties() -> Stating:
     with p.show("smooth"):
         far = norm(b - a, "inf")
         p.use(logsumexp_hoeffding(x=a, y=b, low=-far, high=far), far)
-
-
-@euclidean.lemma
-def donsker_varadhan() -> Stating:
-    """The logarithm of a mean of exp is the greatest mean less relative entropy."""
-    yield assume(v > 0)
-    logits = COORDINATES.entries(lambda i: x(i) + cases(v(i) > 0, log(v(i)), 0))
-    level = log(COORDINATES.total(lambda i: v(i) * exp(x(i))))
-    yield "exactly", dot(u, x) - kl(u, v) == level - kl(u, softmax(logits))
-    yield "bound", dot(u, x) - kl(u, v) <= level
-    p = yield proof
-    p.know(p.use(softmax_is_distribution(x=logits)))
-    tilt = law.exp_of_sum(x=x(i), y=log(v(i))), law.exp_of_log(x=v(i))
-    same = p.termwise(level.args[0] == partition(logits), tilt, v > 0)
-    quotient = law.log_of_product["quotient"](x=u(i), y=v(i)), v > 0, in_simplex(u)
-    split = p.termwise(dot(u, x) - kl(u, v) == dot(u, logits) + entropy(u), quotient)
-    exactly = p.have("exactly", same, split, p.use(kl_to_softmax(x=logits)))
-    p.have("bound", exactly, p.use(pinsker(v=softmax(logits))))
-    p.defined(same, p.have(partition(logits) > 0))

@@ -13,12 +13,15 @@ from typing import Any
 from verify.arithmetic import Number, dot, minus, norm, plus, scaled, squared_norm
 from verify.logic import Real, exp, log, maximum, minimum
 
-from .certificates import listed
-
 Point = Sequence[Number]
 DUAL: dict[Any, Any] = {1: "inf", 2: 2, "inf": 1}
 SOFT_CURVATURE = {1: Fraction(1, 4), 2: Fraction(1, 2), "inf": Fraction(1)}
 """The Hessian of log-sum-exp is a variance. On the unit ball of ℓp a fair coin has the greatest."""
+
+
+def listed(x: Any, n: int) -> Sequence[Number]:
+    """The first n entries of a vector of the language."""
+    return [x(i) for i in range(n)] if callable(x) else x
 
 
 def _clipped(x: Number, radius: Number) -> Number:
@@ -147,7 +150,7 @@ class Box:
     """The points with each |xᵢ| at most its radius."""
 
     radii: Point
-    is_convex = is_closed = True
+    is_convex = True
 
     def __call__(self, x: Any) -> bool:
         return all(abs(t) <= r for t, r in zip(listed(x, len(self.radii)), self.radii))
@@ -163,7 +166,6 @@ class Slab:
     normal: Point
     radius: Number
     is_convex: bool
-    is_closed = True
 
     def __call__(self, x: Any) -> bool:
         height = abs(dot(self.normal, listed(x, len(self.normal))))

@@ -1,21 +1,11 @@
-"""The norms ℓ1, ℓ2 and ℓ∞, and any norm with its dual."""
+"""The norms ℓ1, ℓ2 and ℓ∞, any norm with its dual, and two facts on parabolas."""
 
-from verify.logic import *
 from verify.logic.library import inequalities
 from verify.logic.library.sums import at_least_a_term, single_term
 
-from .properties import is_norm
-from .setting import ENDS, euclidean
-from .symbols import any_norm, lp
-from .vectors import *
+from .setting import *
 
-__all__ = [
-    "cauchy_schwarz", "dual_bounds", "hoelder", "l1_is_norm", "l2_is_norm", "norm_scales",
-    "norms_compared", "sup_at_most", "sup_is_norm", "triangle", "young",
-]  # fmt: skip
-
-x, y, u, a, b = map(point, "xyuab")
-c, theta, i, N = real("c"), real("theta"), COORDINATES.index, any_norm("N")
+slope, move, curvature = map(real, ("slope", "move", "curvature"))
 
 
 @euclidean.lemma
@@ -148,3 +138,24 @@ def norm_scales() -> Stating:
     at_most = p.have(abs(dot(x, ey)) <= N.dual(x), dual_bounds["steepest"](u=x, x=y))
     at_least = p.have(abs(dot(y, ex)) <= N.dual(y), dual_bounds["steepest"](u=y, x=x))
     p.have("dual", along, at_most, at_least, laws(a=[x, y], b=[]))
+
+
+def slight(slope: Formula, curvature: Formula) -> Proposition:
+    """However short a step θ is, its term of the first order is at most that of the second."""
+    return forall(theta, theta > 0, theta <= 1, theta * slope <= theta**2 * curvature)
+
+
+@lemma
+def first_order() -> Stating:
+    """What a limit θ → 0 would show: a term of the first order outweighs one of the second."""
+    yield assume(small := slight(slope, curvature))
+    yield slope <= 0
+    p = yield proof
+    p.qed(p[small](theta=[1, slope / (2 * curvature)]))
+
+
+@lemma
+def top_of_parabola() -> Stating:
+    """A parabola that opens downward is highest at its vertex."""
+    yield assume(curvature > 0)
+    yield slope * move - curvature / 2 * move**2 <= slope**2 / (2 * curvature)

@@ -1,20 +1,6 @@
 """The projection on a convex set, and its formulas for a box and a ball."""
 
-from verify.logic import *
-
-from .norms import cauchy_schwarz
-from .parabolas import first_order, slight
-from .properties import convex_set, has_projection
-from .setting import euclidean
-from .symbols import ball, box, region
-from .vectors import *
-
-__all__ = [
-    "ball_projection", "box_projection", "projection_nears", "projection_obtuse",
-]  # fmt: skip
-
-x, y, a, b = map(point, "xyab")
-r, theta, C = real("r"), real("theta"), region("C")
+from .norms import *
 
 
 @euclidean.lemma
@@ -53,9 +39,9 @@ def box_projection() -> Stating:
     yield "convex", convex_set(box(r))
     yield "projection", has_projection(box(r))
     p = yield proof
-    p.have("convex")
-    near = onto_box(a, r)
-    with p.show(forall([a, b], abs(b) <= r, squared(near - a) <= squared(b - a))) as least:
+    with p.show(
+        forall([a, b], abs(b) <= r, squared(onto_box(a, r) - a) <= squared(b - a))
+    ) as least:
         p.termwise(least.goal)
     p.have("projection", least)
 

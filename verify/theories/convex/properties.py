@@ -1,24 +1,14 @@
 """What may be assumed of a function, a set or a norm, in one word each.
 
 Each says something of all points ``a`` and ``b``. Of a variable it is a name, which an instance
-decides exactly. Of something known by a formula it is written out.
+decides from its own exact constants. Of something known by a formula it is written out.
 """
 
-import functools
-from typing import Any
-
-from verify.arithmetic import InputError
-from verify.logic import *
+from verify.arithmetic import Undecided, minus, plus
 from verify.logic.structures import Decided
 
-from . import certificates
-from .symbols import Whole
-from .vectors import *
-
-__all__ = [
-    "above_tangent", "attains_conjugate", "bounded_gradient", "convex", "convex_set",
-    "has_projection", "is_norm", "minimises", "payoff", "smooth", "strongly_convex",
-]  # fmt: skip
+from .instances import listed
+from .symbols import *
 
 _c, _theta = real("c"), real("theta")
 
@@ -39,10 +29,49 @@ def _points(of: Any, names: str = "ab") -> list[Any]:
     return [points_of(of.space)(name) for name in names]
 
 
+def _on(C: Any, everywhere: Any) -> bool:
+    """A function knows its constants on the whole space, and on a set they may be better."""
+    if not everywhere and C is not None:
+        raise Undecided("the function's constants on this set are not known")
+    return bool(everywhere)
+
+
+def _within(least: Any, bound: Any) -> bool:
+    return least is not None and bool(least <= bound)
+
+
+def _is_at(x: Any, y: Any) -> bool:
+    return all(a == b for a, b in zip(listed(x, len(y)), y))
+
+
+def _attains(f: Any, C: Any, u: Any, x: Any) -> bool:
+    """For a convex function it is enough that a projected gradient step leaves x where it is, and
+    for a smooth one that is needed."""
+    moved = plus(listed(x, f.n), minus(listed(u, f.n), f.gradient(x)))
+    stays = _is_at(x, C.nearest(moved) if C is not None else moved)
+    if f.convexity(2) >= 0 if stays else f.smoothness(2) is not None:
+        return stays
+    raise Undecided("it is not known whether this point attains the conjugate")
+
+
+DECIDERS: dict[str, Any] = {
+    "smooth": lambda f, N, C, L: _on(C, _within(f.smoothness(getattr(N, "p", N)), L)),
+    "strongly_convex": lambda f, N, C, m: _on(C, f.convexity(getattr(N, "p", N)) >= m),
+    "convex": lambda f, C: _on(C, f.convexity(2) >= 0),
+    "bounded_gradient": lambda f, G: _within(f.steepness, G**2),
+    "minimises": lambda f, x: bool((y := f.minimiser) and (_is_at(x, y) or f(x) <= f(y))),
+    "attains_conjugate": _attains,
+    "convex_set": lambda C: C.is_convex,
+    "has_projection": lambda C: hasattr(C, "nearest"),
+    "is_norm": lambda N: N.p in (1, 2, "inf"),
+}
+"""How an instance decides each property. No answer comes from a sample."""
+
+
 @functools.cache
-def _named(tex: str, about: tuple[Any, ...], decide: Any, body: Proposition, *given: Any) -> Any:
+def _named(word: str, tex: str, about: tuple[Any, ...], body: Proposition, *given: Any) -> Any:
     """The function that says ``body`` with its arguments for the variables ``given``."""
-    name = Decided(decide.__name__, tex, given, body, about=about, decide=decide)
+    name = Decided(word, tex, given, body, about=about, decide=DECIDERS[word])
     if all(isinstance(x, Whole) or not callable(x) for x in about):
         return name
     return lambda *args: name.at(args)
@@ -61,43 +90,43 @@ def _inside(on: Any, *points: Vector) -> list[Proposition]:
     return [on(x) for x in points] if on else []
 
 
-def _curved(f: Any, p: Any, on: Any, decide: Any) -> Any:
+def _curved(f: Any, p: Any, on: Any, word: str) -> Any:
     a, b = _points(f)
     size = squared(b - a) if p == 2 else (p(b - a) if callable(p) else norm(b - a, p)) ** 2
-    gap, word = above_tangent(f, a, b), decide.__name__.replace("_", " ")
+    gap, shown = above_tangent(f, a, b), word.replace("_", " ")
     claim = gap <= _c / 2 * size if word == "smooth" else gap >= _c / 2 * size
-    tex = rf"{_letter(f)} \text{{ is }} #1\text{{-{word}}}{_where(p, on)}"
-    return _named(tex, (f, p, on), decide, forall([a, b], *_inside(on, a, b), claim), _c)
+    tex = rf"{_letter(f)} \text{{ is }} #1\text{{-{shown}}}{_where(p, on)}"
+    return _named(word, tex, (f, p, on), forall([a, b], *_inside(on, a, b), claim), _c)
 
 
 def smooth(f: Any, L: Term, norm: Any = 2, on: Any = None) -> Proposition:
     """f(b) ≤ f(a) + ⟨∇f(a), b − a⟩ + (L/2)‖b − a‖². The norm is 1, 2, "inf" or a variable."""
-    return _curved(f, norm, on, certificates.smooth)(L)
+    return _curved(f, norm, on, "smooth")(L)
 
 
 def strongly_convex(f: Any, m: Term, norm: Any = 2, on: Any = None) -> Proposition:
     """f(b) ≥ f(a) + ⟨∇f(a), b − a⟩ + (m/2)‖b − a‖²."""
-    return _curved(f, norm, on, certificates.strongly_convex)(m)
+    return _curved(f, norm, on, "strongly_convex")(m)
 
 
 def convex(f: Any, on: Any = None) -> Proposition:
     """f lies above each tangent, so its ``gradient`` is a subgradient."""
     (a, b), tex = _points(f), rf"{_letter(f)} \text{{ is convex}}{_where(2, on)}"
     body = forall([a, b], *_inside(on, a, b), above_tangent(f, a, b) >= 0)
-    return _named(tex, (f, on), certificates.convex, body)()
+    return _named("convex", tex, (f, on), body)()
 
 
 def bounded_gradient(f: Any, G: Term) -> Proposition:
     """‖∇f(a)‖₂² ≤ G². For a convex function, that makes it G-Lipschitz."""
     (a,), tex = _points(f, "a"), rf"\|\nabla {_letter(f)}\|_2 \le |#1|"
     body = forall(a, squared(f.gradient(a)) <= _c**2)
-    return _named(tex, (f,), certificates.bounded_gradient, body, _c)(G)
+    return _named("bounded_gradient", tex, (f,), body, _c)(G)
 
 
 def minimises(f: Any, x: Vector) -> Proposition:
     """No point has a lower value than x."""
     (a, best), tex = _points(f, "ax"), rf"#1 \text{{ minimises }} {_letter(f)}"
-    return _named(tex, (f,), certificates.minimises, forall(a, f(best) <= f(a)), best)(x)
+    return _named("minimises", tex, (f,), forall(a, f(best) <= f(a)), best)(x)
 
 
 def attains_conjugate(f: Any, u: Vector, x: Vector, on: Any = None) -> Proposition:
@@ -106,14 +135,14 @@ def attains_conjugate(f: Any, u: Vector, x: Vector, on: Any = None) -> Propositi
     most = forall(a, *_inside(on, a), payoff(f, price, a) <= payoff(f, price, best))
     tex = rf"#2 \text{{ maximises }} \langle #1, \cdot\rangle - {_letter(f)}{_where(2, on)}"
     body = all_of(*_inside(on, best), most)
-    return _named(tex, (f, on), certificates.attains_conjugate, body, price, best)(u, x)
+    return _named("attains_conjugate", tex, (f, on), body, price, best)(u, x)
 
 
 def convex_set(C: Any) -> Proposition:
     """With two points it holds the segment between them."""
     a, b = _points(C)
     body = forall([a, b, _theta], C(a), C(b), between(0, _theta, 1), C(a + _theta * (b - a)))
-    return _named(rf"{_letter(C)} \text{{ is convex}}", (C,), certificates.convex_set, body)()
+    return _named("convex_set", rf"{_letter(C)} \text{{ is convex}}", (C,), body)()
 
 
 def has_projection(C: Any) -> Proposition:
@@ -121,7 +150,7 @@ def has_projection(C: Any) -> Proposition:
     a, b = _points(C)
     least = forall(b, C(b), squared(C.nearest(a) - a) <= squared(b - a))
     tex = rf"\Pi_{{{_letter(C)}}} \text{{ is the projection on }} {_letter(C)}"
-    return _named(tex, (C,), certificates.has_projection, forall(a, [C(C.nearest(a)), least]))()
+    return _named("has_projection", tex, (C,), forall(a, [C(C.nearest(a)), least]))()
 
 
 def is_norm(N: Any) -> Proposition:
@@ -135,4 +164,4 @@ def is_norm(N: Any) -> Proposition:
         forall([a, b], [N(a + b) <= N(a) + N(b), abs(dot(a, b)) <= N.dual(a) * N(b)]),
     )
     tex = rf"{_letter(N)} \text{{ is a norm with dual }} {dual}"
-    return _named(tex, (N,), certificates.is_norm, body)()
+    return _named("is_norm", tex, (N,), body)()

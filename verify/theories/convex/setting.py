@@ -1,19 +1,18 @@
-"""The setting of the theory: ℝⁿ for any n ≥ 1, with the signs that no proof need cite."""
-
-from typing import Any
+"""The setting of the theory: ℝⁿ for any n ≥ 1, its lemmas' variables, and the signs of norms."""
 
 from verify import arithmetic
-from verify.logic import *
 from verify.logic.library.sums import positive_sum
 
-from .certificates import listed
 from .draws import instances_of
-from .vectors import *
-from .vectors import NOTATIONS
+from .properties import *
 
-__all__ = ["euclidean", "norm_signs", "signs_in"]
-
-x, ENDS = point("x"), {"low": 0, "high": n - 1}
+a, b, g, u, w, x, y = map(point, "abguwxy")
+x_star, z = point("x_star", r"x^\star"), point_sequence("z")
+f, C, N = function("f"), region("C"), any_norm("N")
+L, c, eta, m, r, theta = map(real, ("L", "c", "eta", "m", "r", "theta"))
+i, k, t, T = COORDINATES.index, *map(integer, "ktT")
+grad = f.gradient
+ENDS = {"low": 0, "high": n - 1}
 """The ends of a sum over the coordinates, for a lemma of the library."""
 
 
@@ -30,33 +29,23 @@ _notation = [*COORDINATES.notation, *(name.over(COORDINATES) for name in NOTATIO
 _bare = Setting("ℝⁿ", _bind, (), _notation, draws=instances_of, hypotheses=[assume(n >= 1)])
 
 
-def _signs(v: Vector) -> list[Proposition]:
-    signs = [size >= 0 for size in (norm(v, 1), squared(v), norm(v, "inf"), norm(v))]
-    return [*signs, norm(v) ** 2 == squared(v), partition(v) > 0]
-
-
-@_bare.lemma
-def norm_signs() -> Stating:
-    """No norm is negative, the square of ℓ2 is the sum of squares, and log-sum-exp has a value."""
-    yield _signs(x)
-    p = yield proof
-    p.know(p.have(squared(x) >= 0))
-    p.have(norm(x, "inf") >= 0, p.meaning(norm(x, "inf"))(i=0))
-    p.calculus([norm(x) >= 0, norm(x) ** 2 == squared(x)], squared(x) >= 0)
-    p.use(positive_sum(f=lambda i: exp(x(i)), **ENDS))
-
-
 def signs_in(space: Space, setting: Setting) -> Any:
-    """That lemma for another space, which the ``setting`` says is not empty."""
+    """The lemma on signs for a space, which the ``setting`` says is not empty."""
+    x = points_of(space)("v")
 
     @setting.lemma
-    def signs() -> Stating:
-        """No norm is negative, and log-sum-exp has a value."""
-        yield _signs(v := points_of(space)("v"))
+    def norm_signs() -> Stating:
+        """No norm is negative, ℓ2 squared is the sum of squares, and log-sum-exp has a value."""
+        signs = [size >= 0 for size in (norm(x, 1), squared(x), norm(x, "inf"), norm(x))]
+        yield [*signs, norm(x) ** 2 == squared(x), partition(x) > 0]
         p = yield proof
-        p.qed(norm_signs(n=space.size, x=v))
+        p.know(p.have(squared(x) >= 0))
+        p.have(norm(x, "inf") >= 0, p.meaning(norm(x, "inf"))(**{space.letter: 0}))
+        p.calculus([norm(x) >= 0, norm(x) ** 2 == squared(x)], squared(x) >= 0)
+        p.use(positive_sum(f=lambda i: exp(x(i)), low=0, high=space.size - 1))
 
-    return signs
+    return norm_signs
 
 
+norm_signs = signs_in(COORDINATES, _bare)
 euclidean = _bare.narrowed(facts=[norm_signs(n=n)])

@@ -1,27 +1,16 @@
 """Variables for a function with its gradient, a set with its projection, and a norm with its dual.
 
 A citation gives such a variable its value in one piece, as in ``lemma(f=h, N=L1)``. The value is
-another variable, or one of the ``Known`` kinds here.
+another variable, or one that is ``Known`` by a formula.
 """
 
-import functools
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from verify.arithmetic import InputError
-from verify.logic import *
-from verify.logic.kernel.terms import Family, Sort
-from verify.logic.printing.lettering import spelt
+from verify.logic.kernel.terms import Sort
 from verify.logic.structures import Part
 
 from .instances import DUAL
 from .vectors import *
-
-__all__ = [
-    "Function", "KnownFunction", "KnownNorm", "KnownRegion", "Norm", "Region", "any_norm", "ball",
-    "box", "everywhere", "function", "lp", "region",
-]  # fmt: skip
 
 _OfPoint = Callable[[Vector], Any]
 
@@ -89,47 +78,32 @@ def any_norm(name: str, tex: str = r"\|#1\|", space: Space = COORDINATES) -> Nor
     return Norm(name, tex, ("vector",), space=space, letter=tex.replace("#1", r"\cdot"))
 
 
-class _Known:
-    """Each function is read at a point of the space, so it serves a vector that names none."""
+class Known:
+    """A function, a set or a norm, with its parts, each by a formula.
 
-    def __init__(self, space: Space, at: _OfPoint) -> None:
-        self.space = space
-        self._at = self._read(at)
+    Each is read at a point of the space, so it serves a vector that names none.
+    """
+
+    def __init__(self, space: Space, at: _OfPoint, **parts: _OfPoint) -> None:
+        self.space, self._at = space, _read(space, at)
+        vars(self).update({role: _read(space, part) for role, part in parts.items()})
 
     def __call__(self, x: Vector) -> Any:
         return self._at(x)
 
-    def _read(self, function: _OfPoint) -> _OfPoint:
-        name = define("", points_of(self.space)("argument"))(lambda x: function(x))
-        return lambda x: name.at([x])
+
+def _read(space: Space, function: _OfPoint) -> _OfPoint:
+    name = define("", points_of(space)("argument"))(lambda x: function(x))
+    return lambda x: name.at([x])
 
 
-class KnownFunction(_Known):
+def KnownFunction(value: _OfPoint, gradient: _OfPoint, space: Space = COORDINATES) -> Any:
     """A function and its gradient, each by a formula."""
-
-    def __init__(self, value: _OfPoint, gradient: _OfPoint, space: Space = COORDINATES) -> None:
-        super().__init__(space, value)
-        self.gradient = self._read(gradient)
-
-
-class KnownRegion(_Known):
-    """A set and its projection, each by a formula."""
-
-    def __init__(self, holds: _OfPoint, nearest: _OfPoint, space: Space = COORDINATES) -> None:
-        super().__init__(space, holds)
-        self.nearest = self._read(nearest)
-
-
-class KnownNorm(_Known):
-    """A norm, its dual and its steepest direction, each by a formula."""
-
-    def __init__(self, length: _OfPoint, dual: _OfPoint, steepest: _OfPoint, space: Space) -> None:
-        super().__init__(space, length)
-        self.dual, self.steepest = self._read(dual), self._read(steepest)
+    return Known(space, value, gradient=gradient)
 
 
 @functools.cache
-def lp(p: Any, space: Space = COORDINATES) -> KnownNorm:
+def lp(p: Any, space: Space = COORDINATES) -> Any:
     """The norm ℓp, for p = 1, 2 or "inf"."""
 
     def largest(x: Vector) -> Formula:
@@ -142,19 +116,19 @@ def lp(p: Any, space: Space = COORDINATES) -> KnownNorm:
     }
     if p not in steepest:
         raise InputError(f'a norm is 1, 2 or "inf", not {p!r}')
-    return KnownNorm(lambda x: norm(x, p), lambda x: norm(x, DUAL[p]), steepest[p], space)
+    return Known(space, lambda x: norm(x, p), dual=lambda x: norm(x, DUAL[p]), steepest=steepest[p])
 
 
-def box(r: Term, space: Space = COORDINATES) -> KnownRegion:
+def box(r: Term, space: Space = COORDINATES) -> Known:
     """The vectors with all entries in [−r, r]."""
-    return KnownRegion(lambda x: abs(x) <= r, lambda x: onto_box(x, r), space)
+    return Known(space, lambda x: abs(x) <= r, nearest=lambda x: onto_box(x, r))
 
 
-def ball(r: Term, space: Space = COORDINATES) -> KnownRegion:
+def ball(r: Term, space: Space = COORDINATES) -> Known:
     """The vectors whose ℓ2 norm is at most r."""
-    return KnownRegion(lambda x: norm(x) <= r, lambda x: onto_ball(x, r), space)
+    return Known(space, lambda x: norm(x) <= r, nearest=lambda x: onto_ball(x, r))
 
 
-def everywhere(space: Space = COORDINATES) -> KnownRegion:
+def everywhere(space: Space = COORDINATES) -> Known:
     """The whole space."""
-    return KnownRegion(lambda x: all_of(), lambda x: x, space)
+    return Known(space, lambda x: all_of(), nearest=lambda x: x)

@@ -14,12 +14,6 @@ from verify.logic.kernel.terms import Definition, Family, space_of
 from verify.logic.printing.lettering import spelt
 from verify.logic.vectors import dot, norm
 
-__all__ = [
-    "COORDINATES", "distribution", "dot", "entropy", "in_simplex", "kl", "logsumexp", "mass", "n",
-    "norm", "onto_ball", "onto_box", "partition", "point", "point_sequence", "points_of", "softmax",
-    "squared",
-]  # fmt: skip
-
 n = integer("n")
 """The dimension."""
 COORDINATES = Space.of("coordinates", n, "i", r"0 \le #1 < n")
@@ -48,8 +42,7 @@ def space_with(*terms: Any) -> Space:
 
 
 class Notation:
-    """A definition that every space has. Its parameters u and v are vectors, and any other is a
-    number."""
+    """A definition that every space has. Its parameters u and v are vectors, and r is a number."""
 
     def __init__(self, tex: str, names: str, body: Callable[..., Any]) -> None:
         self.tex, self.names, self.body = tex, names, body
