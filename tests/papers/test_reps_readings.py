@@ -13,11 +13,11 @@ from verify.logic.evaluation import Valuation
 from verify.mdp.model import dense, uniform_policy
 from verify.papers.reps.instances import conjugate_pairs as pairs
 from verify.papers.reps.instances.mdps import dual_radius
-from verify.papers.reps.instances.runs import domain_radius
 from verify.papers.reps.lemma04_gradient_to_policy import lemma4
 from verify.papers.reps.lemma19_sgd_rate import many_states
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy import lemma21
-from verify.solvers.reps import KL, Tsallis, dual, enclose, gradient
+from verify.papers.reps.theory import tsallis
+from verify.solvers.reps import KL, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
 
 
@@ -44,7 +44,9 @@ def test_no_shift_rescues_lemma_22_beyond_alpha_2():
         (1 - alpha * (mass / q) ** (alpha - 1)) / (eta * (alpha - 1) * (1 - M.gamma))
         for mass, (q,) in zip(M.mu, M.q)
     )
-    assert abs(high - low) > 2 * domain_radius(M, Tsallis(eta, alpha))
+    symbols = tsallis.eta, tsallis.alpha, tsallis.beta, tsallis.gamma
+    radius = Valuation(dict(zip(symbols, (eta, alpha, R(1, 2), M.gamma))), {}).value(tsallis.D)
+    assert abs(high - low) > 2 * radius
 
 
 def on_many_states(term, M, eta):

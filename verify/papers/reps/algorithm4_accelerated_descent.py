@@ -62,8 +62,6 @@ def _run(h: Any, p: Any, alpha: Real, x_0: Any, u: Any, T: int, stale: bool = Fa
 @euclidean.theorem(
     "reps.algorithm4",
     title="Reconstructed rate: accelerated gradient descent converges as 1/T²",
-    lead=r"""(The rate is reconstructed.) The distance is that of $w = \|\cdot\|_2^2$, and
-    $\|\cdot\|$ may be $\ell_2$ or $\ell_\infty$.""",
     given=huber_problems(),
     bind=_run,
     reading="""The appendix announces a guarantee and then gives none, so the rate is reconstructed
@@ -82,6 +80,8 @@ def _run(h: Any, p: Any, alpha: Real, x_0: Any, u: Any, T: int, stale: bool = Fa
     cost=2,
 )
 def algorithm4(stale: bool = False) -> Stating:
+    r"""(The rate is reconstructed.) The distance is that of $w = \|\cdot\|_2^2$, and $\|\cdot\|$
+    may be $\ell_2$ or $\ell_\infty$."""
     yield from running(stale)
     yield h(y(T)) - h(u) <= (top := 4 * alpha * squared(u - x(0))) / T**2
     p = yield proof
@@ -92,7 +92,12 @@ def _potential(t: Any) -> Formula:
     return t * (t + 1) * (h(y(t)) - h(u)) + 4 * alpha * squared(u - z(t))
 
 
-def _sharper_rate(C: Real | int = 4) -> Stating:
+@algorithm4.repairing(
+    title="Remark: the rate holds with T(T + 1) for T²",
+    edges=(HINGE, hinge("1/2000", 124)),
+    foil=Foil("3.8 for 4", C=R("3.8")),
+)
+def sharper_rate(C: Real | int = 4) -> Stating:
     yield from running()
     yield h(y(T)) - h(u) <= C * alpha * squared(u - x(0)) / (T * (T + 1))
     p = yield proof
@@ -102,14 +107,6 @@ def _sharper_rate(C: Real | int = 4) -> Stating:
     with p.induction(forall(t, t >= 0, _potential(t) <= 4 * alpha * far), start) as low:
         p.use(potential_falls, boxed(t=[t, t + 1]), p.hypotheses)
     p.qed(low(t=T))
-
-
-sharper_rate = algorithm4.repaired(
-    _sharper_rate,
-    title="Remark: the rate holds with T(T + 1) for T²",
-    edges=(HINGE, hinge("1/2000", 124)),
-    foil=Foil("3.8 for 4", C=R("3.8")),
-)
 
 
 @euclidean.lemma

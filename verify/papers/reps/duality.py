@@ -26,12 +26,12 @@ def weak(lower: Real | int = 0) -> Stating:
 @kl_dual.theorem(
     "reps.duality.gradient",
     title="The dual's gradient is the flow that the candidate fails to balance",
-    lead="The remainder is of the second order, and so this vector is the gradient.",
     given=About("M", mdps(), draws.dual_pairs),
     foil=Foil("1.001 times the right side", factor=R("1.001")),
     cost=3,
 )
 def dual_gradient(factor: Real | int = 1) -> Stating:
+    """The remainder is of the second order, and so this vector is the gradient."""
     unbalanced = (1 - gamma) * mu(s) + gamma * inflow(candidate(w), s) - marginal(candidate(w), s)
     yield "formula", forall(s, is_state(s), gradient(w)(s) == factor * unbalanced)
     yield "remainder", between(0, remainder(u, w), 2 * eta * sup(u - w) ** 2)
@@ -44,8 +44,6 @@ def dual_gradient(factor: Real | int = 1) -> Stating:
 @kl_dual.theorem(
     "reps.duality.closed_forms",
     title="The optimal visitation and policy, from the dual optimum",
-    lead=r"""The multipliers $v^*$ of the programme minimise $J_D$. Their policy, which is
-    proportional to $q_i\, e^{\eta A^{v^*}_i}$ in each state, is optimal.""",
     given=About("M", regular_mdps(ragged=True, rewards=(-1, 1)), dual_points),
     edges=({"M": edges.BANDIT_POLICY["M"], "eta": Fraction(1)},),
     foil=Foil("1.001η for η", factor=R("1.001")),
@@ -53,6 +51,8 @@ def dual_gradient(factor: Real | int = 1) -> Stating:
     cost=4,
 )
 def closed_forms(factor: Real | int = 1) -> Stating:
+    r"""The multipliers $v^*$ of the programme minimise $J_D$. Their policy, which is proportional
+    to $q_i\, e^{\eta A^{v^*}_i}$ in each state, is optimal."""
     yield A3
     best = visitation(induced(v_star))
     yield "λ*", forall(i, is_pair(i), best(i) == q(i) * exp(factor * eta * A(v_star, i)))

@@ -31,14 +31,14 @@ def tilted() -> Vector:
 @euclidean.theorem(
     "reps.duality.conjugate",
     title="The conjugate of the relative entropy",
-    lead=r"""The largest value of $\langle \lambda, u\rangle - F(\lambda)$ over distributions is
-    $F^*(u) = (1 + \log Z)/\eta$, and $\lambda^u$ alone attains it.""",
     given=draws.entropy_points(),
     foil=Foil("1.001 times the divergence", factor=R("1.001")),
     reading=MAIN_TEXT,
     cost=2,
 )
 def conjugate(factor: Real | int = 1) -> Stating:
+    r"""The largest value of $\langle \lambda, u\rangle - F(\lambda)$ over distributions is $F^*(u)
+    = (1 + \log Z)/\eta$, and $\lambda^u$ alone attains it."""
     yield assume({"η > 0": eta > 0, "q > 0": q > 0, "λ is a distribution": in_simplex(lam)})
     lost = kl(lam, tilted)
     yield "identity", dot(lam, u) - penalty(lam) == (1 + log(Z)) / eta - factor * lost / eta

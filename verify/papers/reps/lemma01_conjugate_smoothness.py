@@ -187,7 +187,11 @@ def _rate(t: Any) -> Formula:
     return dot(maximiser(w + t * (u - w)), u - w)
 
 
-def _with_its_sign(reach: Real | int = 1) -> Stating:
+@step2.repairing(
+    bind=lambda F, D, N, u, w: _with_a_mean_point(F, D, N, u, w, 1),
+    foil=Foil("z lies in the 95% of the segment nearest to w", reach=R("0.95")),
+)
+def step2_repaired(reach: Real | int = 1) -> Stating:
     yield (goal := _mean_value(u - w, reach))
     p = yield proof
     low, high, rise = real("b"), real("c"), conjugate(u) - conjugate(w)
@@ -206,13 +210,6 @@ def _with_its_sign(reach: Real | int = 1) -> Stating:
     found, at = p.use(case, rises, past, within), crossing(extended, rise, 0, 1)
     for side, witness in (at < 0, 0), (at >= 0, at):
         p.have(implies(side, goal), found, within, past(c=at), rises(b=at, c=0), witness=witness)
-
-
-step2_repaired = step2.repaired(
-    _with_its_sign,
-    bind=lambda F, D, N, u, w: _with_a_mean_point(F, D, N, u, w, 1),
-    foil=Foil("z lies in the 95% of the segment nearest to w", reach=R("0.95")),
-)
 
 
 @curved.lemma
@@ -253,12 +250,10 @@ def step3() -> Stating:
     yield from _links(w - u, N.dual(u - w))
 
 
-def _with_square(factor: Real | int = 1) -> Stating:
+@step3.repairing(foil=TIGHTER)
+def step3_repaired(factor: Real | int = 1) -> Stating:
     yield from _links(u - w, factor * N.dual(u - w) ** 2)
     p = yield proof
     moved, nearer = maximiser(z) - y, p.use(norm_scales["dual"](x=u - w, y=z - w, theta=t))
     paired = p.termwise(dot(moved, u - w) == dot(u - w, moved)), p[is_norm(N)](a=u - w, b=moved)
     p.qed(paired, nearer, gradient_of_conjugate["Lipschitz"](u=z))
-
-
-step3_repaired = step3.repaired(_with_square, foil=TIGHTER)

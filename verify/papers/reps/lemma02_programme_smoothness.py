@@ -80,8 +80,6 @@ programme = _rows.narrowed(LIKE_LP, given=pairs.programme_points(), edges=pairs.
 @programme.theorem(
     "reps.lemma2",
     title="The dual of a regularised linear programme is smooth",
-    lead=r"""$g_D$ is the dual of maximising $\langle r, \lambda\rangle - F(\lambda)$ subject to
-    $E\lambda = b$, where $E$ has the $m$ rows $E_k$.""",
     foil=Foil("0.999 times the constant", factor=R("0.999")),
     reading=f"""One norm serves both ℝᵐ and ℝⁿ, so it is read as an ℓp norm. The hypotheses list
     what is used of that. The proof needs a norm that grows with the size of each entry, and for
@@ -94,6 +92,8 @@ programme = _rows.narrowed(LIKE_LP, given=pairs.programme_points(), edges=pairs.
     cost=4,
 )
 def lemma2(factor: Real | int = 1) -> Stating:
+    r"""$g_D$ is the dual of maximising $\langle r, \lambda\rangle - F(\lambda)$ subject to
+    $E\lambda = b$, where $E$ has the $m$ rows $E_k$."""
     remainder = g_D(u) - g_D(w) - dot(gradient(w), u - w)
     yield "smooth", remainder <= factor * mixed**2 / (2 * beta) * M.dual(u - w) ** 2
     yield "convex", remainder >= 0
@@ -111,7 +111,6 @@ steps, _SQUARES = programme.narrowed(step_of="reps.lemma2"), pairs.TIGHT_PROGRAM
 @steps.theorem(
     "reps.lemma2.step1",
     title="The gradient of the dual of a regularised programme",
-    lead="The remainder is of the second order, and so this vector is the gradient.",
     erratum=Erratum(
         {**_SQUARES, "u": _SQUARES["w"], "w": _SQUARES["u"]},
         r"""In $\nabla g_D(v) = b + E\nabla F^*(r - E^\top v)$ the plus should be a minus, which
@@ -121,6 +120,7 @@ steps, _SQUARES = programme.narrowed(step_of="reps.lemma2"), pairs.TIGHT_PROGRAM
     ),
 )
 def step1(sign: int = 1) -> Stating:
+    """The remainder is of the second order, and so this vector is the gradient."""
     bound = mixed**2 / (2 * beta) * M.dual(u - w) ** 2
     yield "∇g_D", between(0, g_D(u) - g_D(w) - _linear(sign), bound)
 

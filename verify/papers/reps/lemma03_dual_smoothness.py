@@ -34,30 +34,27 @@ def lemma3() -> Stating:
     yield from _smooth((S + 1) * eta)
 
 
-def _sharp(factor: Real | int = 1) -> Stating:
-    yield from _smooth(factor * (1 + gamma) ** 2 * eta)
-    p = yield proof
-    p.use(duals.smooth(level=0, bound=sup(u - w)), attains, sup(u - w))
-
-
-lemma3_repaired = lemma3.repaired(
-    _sharp,
+@lemma3.repairing(
     edges=(edges.swap("9/10", "1/10"), edges.swap("0.999", "1/1000")),
     foil=Foil("0.999 times the constant", factor=R("0.999")),
 )
+def lemma3_repaired(factor: Real | int = 1) -> Stating:
+    yield from _smooth(factor * (1 + gamma) ** 2 * eta)
+    p = yield proof
+    p.use(duals.smooth(level=0, bound=sup(u - w)), attains, sup(u - w))
 
 
 @convexity.euclidean.theorem(
     "reps.lemma3.step1",
     step_of="reps.lemma3",
     title="The regulariser is strongly convex",
-    lead=r"The gradient of $F$ at $y$ has the entries $\frac1\eta\log(y_i/q_i)$.",
     given=draws.entropy_pairs(),
     edges=(edges.NEAR_HALVES,),
     foil=Foil("1.001/η for 1/η", factor=R("1.001")),
     cost=2,
 )
 def step1(factor: Real | int = 1) -> Stating:
+    r"""The gradient of $F$ at $y$ has the entries $\frac1\eta\log(y_i/q_i)$."""
     (x, y), q, eta, mass = map(convexity.point, "xy"), entropy.q, entropy.eta, convexity.mass
     yield assume({"η > 0": eta > 0, "signs": [q > 0, x >= 0, y > 0]})
     yield assume({"x and y are distributions": [mass(x) == 1, mass(y) == 1]})
@@ -142,7 +139,6 @@ def step2(spare: Real | int = 1) -> Stating:
 @of_the_matrix.theorem(
     "reps.lemma3.step3",
     title="From the norm of E to the smoothness constant",
-    lead="In units of η, the constant that Lemma 2 gives is at most the one that Lemma 3 claims.",
     reading="The proof ends by citing the general result, which needs this inequality.",
     erratum=Erratum(
         {"M": edges.cycle(3)},
@@ -155,22 +151,17 @@ def step2(spare: Real | int = 1) -> Stating:
     ),
 )
 def step3() -> Stating:
+    """In units of η, the constant that Lemma 2 gives is at most the one that Lemma 3 claims."""
     yield mixed_norm**2 <= S + 1
 
 
-def _column_sums(factor: Real | int = 1) -> Stating:
+@step3.repairing(foil=Foil("0.999 times the bound", factor=R("0.999")), reading="")
+def step3_repaired(factor: Real | int = 1) -> Stating:
+    r"""Each column of $E$ has $\ell_1$ norm at most $1 + \gamma$. So $E$ stretches $\ell_1$, and
+    $E^\top$ stretches $\ell_\infty$, by at most $1 + \gamma$."""
     yield forall(i, is_pair(i), over_states(abs(E(s, i))) <= factor * (1 + gamma))
     p = yield proof
     with p.show(""):
         own = over_states(cases(s == state(i), 1, 0))
         each = p.termwise(over_states(abs(E(s, i))) <= own + gamma * over_states(P(i, s)))
         p.qed(each, single_term(f=lambda s: 1, k=state(i), **STATES), mdp["states"], mdp["P"])
-
-
-step3_repaired = step3.repaired(
-    _column_sums,
-    lead=r"""Each column of $E$ has $\ell_1$ norm at most $1 + \gamma$. So $E$ stretches
-    $\ell_1$, and $E^\top$ stretches $\ell_\infty$, by at most $1 + \gamma$.""",
-    foil=Foil("0.999 times the bound", factor=R("0.999")),
-    reading="",
-)

@@ -143,7 +143,6 @@ def eq12(factor: Real | int = 1) -> Stating:
 @steps.step(
     "reps.lemma4.step3",
     title="The choice of z cancels the extra terms",
-    lead="With the printed $z_s$, each state adds nothing to $J_L - J_P$.",
     over={
         "eta": reals(gt=0),
         "d": reals(gt=0, le=1, tex=r"\lambda^{\tilde\pi}_s"),
@@ -152,6 +151,7 @@ def eq12(factor: Real | int = 1) -> Stating:
     foil=Foil("z with the opposite sign", sign=-1),
 )
 def step3(eta: Real, d: Real, guess: Real, sign: int = 1) -> Stating:
+    """With the printed $z_s$, each state adds nothing to $J_L - J_P$."""
     yield assume({"the two differ": (d - guess) ** 2 > 0})
     z = sign * log(d / guess) / (eta * (1 - d / guess))
     yield z * (d - guess) + guess * log(d / guess) / eta == 0
@@ -175,12 +175,10 @@ def step1(factor: Real | int = 1) -> Stating:
 
 
 @steps.step(
-    "reps.lemma4.step4",
-    title="h is negative and does not decrease",
-    lead=r"These are the signs of $h(\phi) = \log\phi/(1 - \phi)$ and of $h'$, times $(1-\phi)^2$.",
-    over={"phi": reals(gt=0)},
+    "reps.lemma4.step4", title="h is negative and does not decrease", over={"phi": reals(gt=0)}
 )
 def step4(phi: Real) -> Conclusions:
+    r"""These are the signs of $h(\phi) = \log\phi/(1 - \phi)$ and of $h'$, times $(1-\phi)^2$."""
     yield "h ≤ 0", (1 - phi) * log(phi) <= 0
     yield "h′ ≥ 0", 1 / phi - 1 + log(phi) >= 0
 
@@ -250,20 +248,17 @@ def step2() -> Stating:
     yield max_over_pairs(abs(log_ratio(true)(i))) <= maximum(abs(log(rho / beta)), log(1 / beta))
 
 
-def _average_logs(factor: Real | int = 1) -> Stating:
+@step2.repairing(
+    edges=(edges.POOR_ACTION, edges.lure(10**4)),
+    foil=Foil("0.99 times the upper bound", factor=R("0.99")),
+)
+def step2_repaired(factor: Real | int = 1) -> Stating:
     yield A3
     yield "the average", mean_log_within(own, factor)
     p = yield proof
     policy = p.use(every_action)
     p.defined(policy, p.use(facts.visited(policy=own)))
     p.use(mean_log(policy=own), policy)
-
-
-step2_repaired = step2.repaired(
-    _average_logs,
-    edges=(edges.POOR_ACTION, edges.lure(10**4)),
-    foil=Foil("0.99 times the upper bound", factor=R("0.99")),
-)
 
 
 @priced.theorem(

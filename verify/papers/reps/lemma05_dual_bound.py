@@ -13,7 +13,6 @@ from .kl_candidate import attains, candidates, every_action
 @kl_regular.theorem(
     "reps.lemma5",
     title="The dual optimum is bounded",
-    lead="Let $v^*$ be the minimiser of $J_D$ that has $Z(v^*) = 1$.",
     given=draws.beside(regular_mdps(), eta=etas()),
     bind=binds.at_the_minimiser,
     # The reward term is tight for large η, and the logarithm where a state is rarely visited.
@@ -31,6 +30,7 @@ from .kl_candidate import attains, candidates, every_action
     ),
 )
 def lemma5(factor: Real | int = 1) -> Stating:
+    """Let $v^*$ be the minimiser of $J_D$ that has $Z(v^*) = 1$."""
     yield "(7)", sup(v_star) <= factor * D
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), Z(u) == 1, sup(u) <= factor * D)
     p = yield proof
@@ -63,12 +63,12 @@ steps = kl_dual.narrowed(step_of="reps.lemma5", given=About("M", mdps(), dual_po
 @steps.theorem(
     "reps.eq13",
     title="The Lagrangian's derivative in λ",
-    lead=r"""The derivative of $J_L$ in $\lambda_i$ is $A^v_i - \frac1\eta\log(\lambda_i/q_i)$: with
-    these slopes the remainder is of the second order.""",
     given=About("M", mdps(), draws.two_tables),
     foil=Foil("1.001 times the logarithm", factor=R("1.001")),
 )
 def eq13(factor: Real | int = 1) -> Stating:
+    r"""The derivative of $J_L$ in $\lambda_i$ is $A^v_i - \frac1\eta\log(\lambda_i/q_i)$: with
+    these slopes the remainder is of the second order."""
     yield assume({"λ > 0 and w > 0": (positive := forall(i, is_pair(i), [lam(i) > 0, w(i) > 0]))})
     linear = over_pairs((A(v, i) - factor * log(lam(i) / q(i)) / eta) * (w(i) - lam(i)))
     square = over_pairs((w(i) - lam(i)) ** 2 / lam(i)) / eta
@@ -92,12 +92,12 @@ def shift() -> Any:
 @steps.theorem(
     "reps.eq15",
     title="The optimality condition at each pair",
-    lead=r"At a minimiser, $v + \nu$ is the paper's $v^*$, and $\lambda^v$ is its $\lambda^*$.",
     foil=Foil("1.001 times the logarithm", factor=R("1.001")),
     reading=ANY_V,
     equations=("17",),
 )
 def eq15(factor: Real | int = 1) -> Stating:
+    r"""At a minimiser, $v + \nu$ is the paper's $v^*$, and $\lambda^v$ is its $\lambda^*$."""
     later = over_states(P(i, s) * (v(s) + shift))
     right = r(i) - factor * log(candidate(v)(i) / q(i)) / eta + gamma * later
     yield "(15)", forall(i, is_pair(i), v(state(i)) + shift == right)
@@ -227,7 +227,6 @@ _WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x
 @steps.step(
     "reps.lemma5.step2",
     title="From the ranges to the bound",
-    lead=r"The printed ranges bound the reward of the Bellman equation by $(1 - \gamma) D$.",
     over=_RANGES,
     erratum=Erratum(
         {name: rational(x) for name, x in _WITNESS.items()},
@@ -241,19 +240,18 @@ _WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x
 def step2(
     eta: Real, S: Real, A: Real, beta: Real, rho: Real, r: Real, x: Real, y: Real
 ) -> Conclusions:
+    r"""The printed ranges bound the reward of the Bellman equation by $(1 - \gamma) D$."""
     yield abs(r + (x - y) / eta) <= 1 + log(S * A / (beta * rho)) / eta
 
 
-def _jointly(eta: Real, S: Real, A: Real, beta: Real, rho: Real, r: Real, w: Real) -> Conclusions:
+@step2.repairing(over=_RANGES | {"w": _RANGES["y"]})
+def step2_repaired(
+    eta: Real, S: Real, A: Real, beta: Real, rho: Real, r: Real, w: Real
+) -> Conclusions:
+    r"""The range of $w = y - x$ bounds the reward of the Bellman equation by $(1 - \gamma) D$."""
     bound = 1 + log(S * A / (beta * rho)) / eta
     yield from chain(-bound, r - w / eta, bound)
 
-
-step2_repaired = step2.repaired(
-    _jointly,
-    lead=r"The range of $w = y - x$ bounds the reward of the Bellman equation by $(1 - \gamma) D$.",
-    over=_RANGES | {"w": _RANGES["y"]},
-)
 
 _EMPTY_CASE = "the case λ* = 0, which never arises: λ* is a positive multiple of q exp(ηA)"
 UNCHECKED = (omits("14", _EMPTY_CASE), omits("16", _EMPTY_CASE))

@@ -71,7 +71,8 @@ def hessian() -> Stating:
     yield from _differentiates(eta)
 
 
-def _hessian_of_F(factor: Real | int = 1) -> Stating:
+@hessian.repairing(lead=_DERIVATIVE.format("F"), foil=Foil("1.001 F for F", factor=R("1.001")))
+def hessian_repaired(factor: Real | int = 1) -> Stating:
     yield from _differentiates(factor)
     p = yield proof
     with p.show(""):
@@ -81,11 +82,6 @@ def _hessian_of_F(factor: Real | int = 1) -> Stating:
             change = marginal_cost(y, weight) - marginal_cost(x, weight)
             below = p.have(change <= rate * (y - x), p.use(power_tangent(x=x, y=y, z=weight)))
             p.know(p.have(change <= predicted * (y - x), below, same))
-
-
-hessian_repaired = hessian.repaired(
-    _hessian_of_F, lead=_DERIVATIVE.format("F"), foil=Foil("1.001 F for F", factor=R("1.001"))
-)
 
 
 @step(

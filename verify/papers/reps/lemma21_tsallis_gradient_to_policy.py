@@ -12,7 +12,6 @@ fallback = vector("fallback", r"\pi_0")
 @tsallis_regular.theorem(
     "reps.lemma21",
     title="A small Tsallis gradient gives a nearly optimal policy",
-    lead=r"Here $\pi$ is the policy of $v$, and follows any $\pi_0$ where $\lambda^v$ has no mass.",
     bind=binds.completing(fallback),
     given=About("M", regular_mdps(states=(2, 4)), draws.dual_points_and_policies),
     edges=(edges.LURE,),
@@ -30,6 +29,7 @@ fallback = vector("fallback", r"\pi_0")
     cost=2,
 )
 def lemma21(factor: Real | int = 1) -> Stating:
+    r"""Here $\pi$ is the policy of $v$, and follows any $\pi_0$ where $\lambda^v$ has no mass."""
     own = cases(marginal(candidate(v), state(i)) > 0, induced(v)(i), fallback(i))
     yield from (SEVERAL_STATES, assume(l1(gradient(v)) <= epsilon, is_policy(fallback)))
     yield assume({"π is the policy of v": forall(i, is_pair(i), pi(i) == own)})
@@ -215,8 +215,6 @@ def step2(factor: Real | int = 1) -> Stating:
 @steps.step(
     "reps.lemma21.step3",
     title="z in terms of the ratio θ",
-    lead=r"""Put $\tilde\lambda_s = \theta\lambda^{\tilde\pi}_s$ in the numerator of $z_s$, which is
-    on the left.""",
     over={
         "alpha": ALPHA,
         "d": reals(gt=0, le=1, tex=r"\lambda^{\tilde\pi}_s"),
@@ -231,23 +229,21 @@ def step2(factor: Real | int = 1) -> Stating:
     ),
 )
 def step3(alpha: Real, d: Real, theta: Real) -> Conclusions:
+    r"""Put $\tilde\lambda_s = \theta\lambda^{\tilde\pi}_s$ in the numerator of $z_s$, which is on
+    the left."""
     yield abs(d ** (alpha - 1) - (theta * d) ** (alpha - 1)) <= d * abs(1 - theta ** (alpha - 1))
 
 
-def _factored(alpha: Real, d: Real, theta: Real) -> Conclusions:
+@step3.repairing()
+def step3_repaired(alpha: Real, d: Real, theta: Real) -> Conclusions:
     power = alpha - 1
     yield equal(d**power - (theta * d) ** power, d**power * (1 - theta**power))
     yield d**power <= 1
 
 
-step3_repaired = step3.repaired(_factored)
-
-
 @steps.step(
     "reps.lemma21.step4",
     title="The shape of f",
-    lead=r"""The proof says that $f(\theta) = (\theta - \theta^\alpha)/(\theta - 1)$ increases from
-    $f(1) = 1 - \alpha$ on.""",
     over={"alpha": ALPHA, "theta": reals(gt=1)},
     erratum=Erratum(
         {"alpha": Fraction(2), "theta": Fraction(2)},
@@ -259,25 +255,20 @@ step3_repaired = step3.repaired(_factored)
     ),
 )
 def step4(alpha: Real, theta: Real) -> Conclusions:
+    r"""The proof says that $f(\theta) = (\theta - \theta^\alpha)/(\theta - 1)$ increases from $f(1)
+    = 1 - \alpha$ on."""
     yield (theta - theta**alpha) / (theta - 1) >= 1 - alpha
 
 
-def _size_of_f(alpha: Real, theta: Real) -> Conclusions:
+@step4.repairing(over={"alpha": ALPHA, "theta": reals(gt=0)})
+def step4_repaired(alpha: Real, theta: Real) -> Conclusions:
+    r"""What the proof needs is $|f(\theta)| \le \theta^{\alpha-1}$, here times $|\theta - 1|$."""
     yield abs(theta - theta**alpha) <= theta ** (alpha - 1) * abs(theta - 1)
-
-
-step4_repaired = step4.repaired(
-    _size_of_f,
-    over={"alpha": ALPHA, "theta": reals(gt=0)},
-    lead=r"What the proof needs is $|f(\theta)| \le \theta^{\alpha-1}$, here times $|\theta - 1|$.",
-)
 
 
 @steps.step(
     "reps.lemma21.step5",
     title="Collecting the terms of c",
-    lead=r"""Write $b = \beta^{1-\alpha}$ and $m = \max(\alpha - 1, 2\rho^{1-\alpha})$. The bound on
-    $\|\bar v\|_\infty$ is simplified by this equation.""",
     over={"b": reals(ge=1), "m": reals(ge=2)},
     erratum=Erratum(
         {"b": Fraction(4), "m": Fraction(4)},
@@ -287,17 +278,15 @@ step4_repaired = step4.repaired(
     ),
 )
 def step5(b: Real, m: Real) -> Conclusions:
+    r"""Write $b = \beta^{1-\alpha}$ and $m = \max(\alpha - 1, 2\rho^{1-\alpha})$. The bound on
+    $\|\bar v\|_\infty$ is simplified by this equation."""
     yield equal(b * m + (b + 1), b * (m + 2))
 
 
-def _collected(b: Real, m: Real) -> Conclusions:
+@step5.repairing()
+def step5_repaired(b: Real, m: Real) -> Conclusions:
+    r"""With $b = \beta^{1-\alpha}$ and $m = \max(\alpha - 1, 2\rho^{1-\alpha})$, as before."""
     yield b * m + (b + 1) <= b * (m + 2)
-
-
-step5_repaired = step5.repaired(
-    _collected,
-    lead=r"With $b = \beta^{1-\alpha}$ and $m = \max(\alpha - 1, 2\rho^{1-\alpha})$, as before.",
-)
 
 
 @TSALLIS.lemma

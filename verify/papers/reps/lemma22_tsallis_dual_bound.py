@@ -14,7 +14,6 @@ def _meets_46(u: Any) -> Proposition:
 @tsallis_regular.theorem(
     "reps.lemma22",
     title="The Tsallis dual optimum is bounded",
-    lead="Let $v^*$ be the minimiser of $J_D$ that meets (46).",
     given=draws.beside(regular_mdps(), eta=etas(), alpha=alphas()),
     bind=binds.at_the_minimiser,
     edges=(edges.PAID, edges.NEGLECTED),
@@ -41,6 +40,7 @@ def _meets_46(u: Any) -> Proposition:
     cost=2,
 )
 def lemma22(factor: Real | int = 1) -> Stating:
+    """Let $v^*$ be the minimiser of $J_D$ that meets (46)."""
     yield "(43)", sup(v_star) <= factor * D
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), _meets_46(u), sup(u) <= factor * D)
     p = yield proof
@@ -82,12 +82,12 @@ UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
 @steps.theorem(
     "reps.eq44",
     title="The derivative of the Tsallis Lagrangian",
-    lead=r"""The remainder is of the second order, and so $\partial J_L/\partial\lambda = A^v -
-    \nabla F(\lambda)$.""",
     given=About("M", mdps(), draws.tsallis_tables),
     foil=Foil("1.001 times the derivative", factor=R("1.001")),
 )
 def eq44(factor: Real | int = 1) -> Stating:
+    r"""The remainder is of the second order, and so $\partial J_L/\partial\lambda = A^v - \nabla
+    F(\lambda)$."""
     yield assume(forall(i, is_pair(i), lam(i) > 0), is_mass(w))
     linear = factor * over_pairs((A(v, i) - slope(lam, i)) * (w(i) - lam(i)))
     square = over_pairs(power(lam(i) / q(i)) * (w(i) - lam(i)) ** 2 / lam(i)) / eta
@@ -114,9 +114,6 @@ def eq44(factor: Real | int = 1) -> Stating:
 @steps.theorem(
     "reps.eq46",
     title="The optimality conditions are a Bellman equation",
-    lead=r"""The multipliers $v^*$ have $A^{v^*} = \nabla F(\lambda^*)$ where $\lambda^* > 0$, and
-    $A^{v^*} \le \nabla F(\lambda^*)$ elsewhere. Here those conditions are solved for
-    $\lambda^*$.""",
     bind=binds.finer,
     given=draws.beside(regular_mdps(), eta=etas(), alpha=alphas()),
     equations=("45", "47", "48", "49"),
@@ -126,6 +123,9 @@ def eq44(factor: Real | int = 1) -> Stating:
     of the policy that the certified duality gap vouches for.""",
 )
 def eq46(factor: Real | int = 1) -> Stating:
+    r"""The multipliers $v^*$ have $A^{v^*} = \nabla F(\lambda^*)$ where $\lambda^* > 0$, and
+    $A^{v^*} \le \nabla F(\lambda^*)$ elsewhere. Here those conditions are solved for
+    $\lambda^*$."""
     yield A3
     solved = poured(factor * A(v_star, i) + scaled(1), i)
     yield "(45), (46)", forall(i, is_pair(i), best(i) == solved)
@@ -185,8 +185,6 @@ def step1(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
     yield abs(r - alpha * k * y + k) <= 1 + k + k * b
 
 
-def _reward(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
+@step1.repairing()
+def step1_repaired(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
     yield abs(r - alpha * k * y + k) <= 1 + 2 * k * b
-
-
-step1_repaired = step1.repaired(_reward)

@@ -36,7 +36,6 @@ def _column(i: Any) -> Formula:
     "reps.lemma23.step1",
     step_of="reps.lemma23",
     title="The Frobenius norm of E",
-    lead=r"The left side is the Frobenius norm of $E$, which the paper writes $\|E\|_{2,2}$.",
     given=draws.beside(mdps()),
     edges=({"M": edges.swap("0.9999", "1")["M"]},),
     foil=Foil("0.99 for 2", C=R("0.99")),
@@ -44,6 +43,7 @@ def _column(i: Any) -> Formula:
     cost=3,
 )
 def frobenius(C: Real | int = 2) -> Stating:
+    r"""The left side is the Frobenius norm of $E$, which the paper writes $\|E\|_{2,2}$."""
     yield sqrt(over_pairs(_column(i))) <= C * S * actions
     p = yield proof
     with p.show(forall(i, is_pair(i), between(0, _column(i), 2))) as columns:
@@ -87,10 +87,6 @@ def within(eta: Real, alpha: Real, N: Real) -> Conclusions:
     yield (2 * N) ** 2 * eta / alpha <= N * eta / alpha
 
 
-def _within(eta: Real, alpha: Real, gamma: Real, N: Real) -> Conclusions:
+@within.repairing(lead="The curvature of the dual gives the smoothness on the left.", edges=())
+def within_repaired(eta: Real, alpha: Real, gamma: Real, N: Real) -> Conclusions:
     yield (1 + gamma) ** 2 * eta / (2 * alpha) <= N * eta / alpha
-
-
-within_repaired = within.repaired(
-    _within, lead="The curvature of the dual gives the smoothness on the left.", edges=()
-)

@@ -12,7 +12,6 @@ x, y, z, d, theta, delta = map(real, ("x", "y", "z", "d", "theta", "delta"))
 @kl_dual.theorem(
     "reps.duality.strong",
     title="Strong duality",
-    lead=r"So $\sup J_P = \inf J_D$, even where some states cannot be reached.",
     given=draws.beside(mdps(), eta=etas()),
     bind=binds.closing_the_gap,
     foil=Foil("a negative gap", sign=-1),
@@ -22,6 +21,7 @@ x, y, z, d, theta, delta = map(real, ("x", "y", "z", "d", "theta", "delta"))
     cost=2,
 )
 def strong(sign: int = 1) -> Stating:
+    r"""So $\sup J_P = \inf J_D$, even where some states cannot be reached."""
     yield assume(epsilon > 0)
     gap = J_D(v) - J_P(visitation(any_pi))
     yield exists([any_pi, v], is_policy(any_pi), gap <= sign * epsilon)

@@ -65,7 +65,14 @@ def theorem4() -> Stating:
     yield from _optimal(printed)
 
 
-def _with_repaired_eta(fewer: int = 1) -> Stating:
+@theorem4.repairing(
+    bind=repaired.bind,
+    given=repaired.testable(epsilon=draws.TOLERANCES),
+    edges=(edges.TEMPTED_REWARD,),
+    foil=Foil("T/12000 for T", fewer=12000),
+    figures=lambda: repaired.figures(edges.TEMPTED_REWARD),
+)
+def theorem4_repaired(fewer: int = 1) -> Stating:
     yield from _optimal(repaired, fewer)
     p = yield proof
     found = induced(KL_RUN.iterate(T))
@@ -80,16 +87,6 @@ def _with_repaired_eta(fewer: int = 1) -> Stating:
         (prev <= tilt / eta + epsilon / 2, rewarded),
         (prev <= epsilon, p.use(bias_bound["bias"](policy=found), policy), chosen),
     )
-
-
-theorem4_repaired = theorem4.repaired(
-    _with_repaired_eta,
-    bind=repaired.bind,
-    given=repaired.testable(epsilon=draws.TOLERANCES),
-    edges=(edges.TEMPTED_REWARD,),
-    foil=Foil("T/12000 for T", fewer=12000),
-    figures=lambda: repaired.figures(edges.TEMPTED_REWARD),
-)
 
 
 _SCALARS = {
@@ -174,16 +171,11 @@ def bias(epsilon: Real, N: Real, beta: Real) -> Conclusions:
     yield 2 / eta * log(N / beta) <= epsilon / 2
 
 
-def _small_bias(epsilon: Real, N: Real, beta: Real) -> Conclusions:
+@bias.repairing(uses=("reps.kl_range",))
+def bias_repaired(epsilon: Real, N: Real, beta: Real) -> Conclusions:
+    r"""Put the repaired $\eta$ into the bias $\frac1\eta\log\frac1\beta$."""
     eta = 2 * log(N / beta) / epsilon
     yield log(1 / beta) / eta <= epsilon / 2
-
-
-bias_repaired = bias.repaired(
-    _small_bias,
-    lead=r"Put the repaired $\eta$ into the bias $\frac1\eta\log\frac1\beta$.",
-    uses=("reps.kl_range",),
-)
 
 
 @finite_mdp.lemma

@@ -10,8 +10,6 @@ any_argument = tsallis_dual.narrowed(bind=binds.one_state, given=draws.arguments
 @any_argument.theorem(
     "reps.tsallis_maximiser",
     title="The maximiser in the Tsallis conjugate",
-    lead=r"""The maximiser is given as $\lambda(u) = q\,\bigl(\frac{\eta(\alpha - 1)}{\alpha}(u +
-    x_*)\bigr)^{1/(\alpha-1)}$, for an $x_*$ at which that is a distribution.""",
     reading="""If such an x* exists, it is the only one at which the positive parts give a
     distribution. So that one is computed, and tested.""",
     erratum=Erratum(
@@ -24,17 +22,9 @@ any_argument = tsallis_dual.narrowed(bind=binds.one_state, given=draws.arguments
     ),
 )
 def maximiser() -> Stating:
+    r"""The maximiser is given as $\lambda(u) = q\,\bigl(\frac{\eta(\alpha - 1)}{\alpha}(u +
+    x_*)\bigr)^{1/(\alpha-1)}$, for an $x_*$ at which that is a distribution."""
     yield forall(i, is_pair(i), u(i) + x_star(u) >= 0)
-
-
-def _maximises(factor: Real | int = 1) -> Stating:
-    yield from (*POSED, assume(is_distribution(lam)))
-    yield "the maximum", gain(lam, u) <= gain(tilt(u), u)
-    yield "a distribution", is_distribution(tilt(u))
-    yield "the formula", forall(i, is_pair(i), tilt(u)(i) == poured(factor * (u(i) + x_star(u)), i))
-    p = yield proof
-    p.know(shape := p.use(pours(lam=tilt(u), gains=u, w=lam)))
-    p.qed(shape, model.tsallis_tilted["λ(u)"](gains=u))
 
 
 @step(
@@ -48,12 +38,16 @@ def tangent(alpha: Real, t: Real) -> Conclusions:
     yield t**alpha >= 1 + alpha * (t - 1)
 
 
-maximiser_repaired = maximiser.repaired(
-    _maximises,
-    lead=r"With positive parts, $\lambda(u)$ maximises $\langle \lambda, u\rangle - F(\lambda)$.",
-    reading="",
-    foil=Foil("1.001η for η in λ(u)", factor=R("1.001")),
-)
+@maximiser.repairing(reading="", foil=Foil("1.001η for η in λ(u)", factor=R("1.001")))
+def maximiser_repaired(factor: Real | int = 1) -> Stating:
+    r"""With positive parts, $\lambda(u)$ maximises $\langle \lambda, u\rangle - F(\lambda)$."""
+    yield from (*POSED, assume(is_distribution(lam)))
+    yield "the maximum", gain(lam, u) <= gain(tilt(u), u)
+    yield "a distribution", is_distribution(tilt(u))
+    yield "the formula", forall(i, is_pair(i), tilt(u)(i) == poured(factor * (u(i) + x_star(u)), i))
+    p = yield proof
+    p.know(shape := p.use(pours(lam=tilt(u), gains=u, w=lam)))
+    p.qed(shape, model.tsallis_tilted["λ(u)"](gains=u))
 
 
 def _formula(stray: Any) -> Stating:
@@ -66,7 +60,6 @@ def _formula(stray: Any) -> Stating:
 @any_argument.theorem(
     "reps.tsallis_conjugate",
     title="The Tsallis conjugate",
-    lead=r"The left side is $F^*(u)$.",
     erratum=Erratum(
         edges.two_pairs(0),
         r"""The factor $\lambda^{\alpha-1}$ is stray: $(u + x_*)/\alpha$ already equals
@@ -78,6 +71,7 @@ def _formula(stray: Any) -> Stating:
     ),
 )
 def conjugate() -> Stating:
+    """The left side is $F^*(u)$."""
     yield from _formula(power)
 
 
@@ -95,7 +89,8 @@ def share(eta: Real, alpha: Real, q: Real, t: Real) -> Conclusions:
     yield equal(term, q * t * (shifted / alpha - 1 / (eta * (alpha - 1))))
 
 
-def _without_stray(factor: Real | int = 1) -> Stating:
+@conjugate.repairing(foil=Foil("a stray factor 1.001", factor=R("1.001")))
+def conjugate_repaired(factor: Real | int = 1) -> Stating:
     yield from _formula(lambda _: factor)
     p = yield proof
     best = tilt(u)
@@ -109,8 +104,3 @@ def _without_stray(factor: Real | int = 1) -> Stating:
         own = p.have(implies(best(i) > 0, paid), level, slope(best, i))
         p.qed(own, p.have(best(i) >= 0, shape))
     p.qed(pairs, p.use(model.tsallis_regulariser(lam=best), shape))
-
-
-conjugate_repaired = conjugate.repaired(
-    _without_stray, foil=Foil("a stray factor 1.001", factor=R("1.001"))
-)

@@ -18,7 +18,6 @@ def span(v: Any) -> Any:
 @tsallis_dual.theorem(
     "reps.tsallis_curvature",
     title="The curvature of the Tsallis dual does not grow with the MDP",
-    lead="The span of a vector is its largest entry less its least.",
     given=draws.TSALLIS_PAIRS,
     edges=edges.SWAPS,
     foil=Foil("0.999 times the constant", factor=R("0.999")),
@@ -26,6 +25,7 @@ def span(v: Any) -> Any:
     cost=2,
 )
 def curvature(factor: Real | int = 1) -> Stating:
+    """The span of a vector is its largest entry less its least."""
     smooth = factor * (1 + gamma) ** 2 * eta / alpha
     yield "span", remainder(u, w) <= smooth / 8 * span(u - w) ** 2
     yield "ℓ∞", remainder(u, w) <= smooth / 2 * sup(u - w) ** 2

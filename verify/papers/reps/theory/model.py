@@ -93,13 +93,10 @@ def best() -> Stating:
     p.qed(earned, p.termwise(at_start(theory.V(pi)) <= at_start(theory.V(pi_best)), ordered))
 
 
-@_any.theorem(
-    "reps.model.dual",
-    title="The dual, and the vector that is used as its gradient",
-    lead="That the candidate maximises the Lagrangian, and that this vector is the gradient, are"
-    " proved for each regulariser.",
-)
+@_any.theorem("reps.model.dual", title="The dual, and the vector that is used as its gradient")
 def dual() -> Stating:
+    """That the candidate maximises the Lagrangian, and that this vector is the gradient, are proved
+    for each regulariser."""
     yield "value", J_D(v) == J_L(candidate(v), v)
     yield "gradient", forall(s, is_state(s), gradient(v)(s) == residual(candidate(v), s))
     p = yield proof

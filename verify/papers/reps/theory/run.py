@@ -155,13 +155,13 @@ _ETAS = st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)})
 @_kl.theorem(
     "reps.model.run",
     title="Algorithm 4 on the KL dual",
-    lead=r"It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$.",
     method="""On three states with different rewards. With two, or with states that are alike, the
     step must rank equal numbers, and enclosures cannot.""",
     given=About("M", temptations().filter(lambda M: len(set(M.r)) == 3), lambda M: _ETAS),
     cost=8,
 )
 def kl_steps() -> Stating:
+    r"""It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$."""
     yield from (*REGULAR, *KL_RUN.equations())
     KL_RUN.unfold((yield proof), box_steps.least_in_sup)
 
@@ -169,11 +169,11 @@ def kl_steps() -> Stating:
 @_tsallis.theorem(
     "reps.model.tsallis_run",
     title="Algorithm 4 on the Tsallis dual",
-    lead=r"It starts from 0, keeps to Lemma 22's box, and takes its gradient step in $\ell_2$.",
     given=About("M", temptations(), lambda M: with_alpha(_ETAS)),
     cost=8,
 )
 def tsallis_steps() -> Stating:
+    r"""It starts from 0, keeps to Lemma 22's box, and takes its gradient step in $\ell_2$."""
     yield from (*STANDARD, *TSALLIS_RUN.equations())
     TSALLIS_RUN.unfold((yield proof), box_steps.least_in_l2)
 

@@ -15,14 +15,10 @@ def tabular(p: Derivation) -> None:
     p.qed(is_mdp)
 
 
-@BARE.theorem(
-    "reps.model.mdp",
-    title="A finite MDP",
-    lead="There are $N$ state-action pairs. Pair $i$ belongs to the state $s_i$, and $i(s)$ is a"
-    " pair of the state $s$.",
-    cost=8,
-)
+@BARE.theorem("reps.model.mdp", title="A finite MDP", cost=8)
 def mdp() -> Stating:
+    """There are $N$ state-action pairs. Pair $i$ belongs to the state $s_i$, and $i(s)$ is a pair
+    of the state $s$."""
     yield "sizes", [S >= 1, N >= 1, N >= S, actions >= 1, N <= S * actions]
     yield "γ", [gamma >= 0, gamma < 1]
     yield "states", forall(i, is_pair(i), is_state(state(i)))
