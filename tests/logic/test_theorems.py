@@ -29,8 +29,8 @@ from verify.logic import (
     total,
     vector,
 )
+from verify.logic.printing.clauses import words
 from verify.logic.printing.tex import tex
-from verify.logic.printing.wording import words
 from verify.logic.replay import replay
 from verify.search import checking
 

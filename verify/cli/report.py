@@ -40,9 +40,8 @@ def run(args: argparse.Namespace) -> int:
     if args.scripts:
         args.scripts.mkdir(parents=True, exist_ok=True)  # a bad path is refused before a long run
     if selection.files:
-        ran, interrupted = selection.check(
-            all_shards([*claims.values()], budget), budget, args.jobs
-        )
+        work = all_shards([*claims.values()], budget)
+        ran, interrupted = selection.check(work, budget, args.jobs)
         if interrupted:
             raise KeyboardInterrupt
     else:  # Our papers have been checked, so only their errata are replayed.

@@ -10,7 +10,7 @@ from verify.claims.instances import symbol
 from verify.cli.targets import Targets
 from verify.cli.terminal import answer, progress
 from verify.plots import draw_growth, plot, plot_path
-from verify.report.document import paragraph, wrapped
+from verify.report.document import wrapped
 from verify.report.options import add_budget_flags, budget_of
 from verify.report.results import finding
 from verify.search.sharpening import Sharpness, sharpen
@@ -65,7 +65,7 @@ def _account(claim: Claim, found: Sharpness) -> Iterator[str]:
         verdict += f" That is as far as the search goes: no {found.looser} value seems to do."
     else:
         verdict += f" No {found.looser} value was refuted in {found.evaluations} evaluations."
-    yield from [*paragraph(verdict), "Witness:", *finding(found.witness, "false")]
+    yield from [*wrapped(verdict, "", "  "), "Witness:", *finding(found.witness, "false")]
 
 
 def _number(x: Fraction | None) -> str:

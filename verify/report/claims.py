@@ -11,16 +11,9 @@ from verify.claims.theorems import Theorem
 from verify.logic.printing.clauses import capitalised
 from verify.logic.printing.unicode import readable
 from verify.logic.printing.wording import spelt_out
-from verify.report.document import bulleted, columns, paragraph, wrapped
+from verify.report.document import bulleted, columns, noted, wrapped
 from verify.report.findings import findings
-from verify.report.statements import (
-    Review,
-    Statement,
-    by_paper,
-    is_derived,
-    is_ours,
-    recorded_premises,
-)
+from verify.report.statements import Review, Statement, by_paper, is_derived, recorded_premises
 
 UNWRITTEN = "Hypotheses given by label"
 
@@ -75,7 +68,7 @@ def notes(claim: Claim) -> dict[str, str]:
         fields["Consequence"] = erratum.consequence
     for k, lapse in enumerate(claim.lapses, 1):
         fields[f"Lapse {k} ({claim.severity(lapse)})"] = f"{lapse.flaw} {lapse.mending or ''}"
-    return {name: text for name, text in fields.items() if text}
+    return fields
 
 
 def _proof(claim: Claim) -> str:
@@ -84,7 +77,7 @@ def _proof(claim: Claim) -> str:
         return f"False as printed. Its repair is {claim.repair}."
     if (premises := recorded_premises(claim)) is None:
         return ""
-    if is_ours(claim) and not premises:
+    if Review({}, {}).is_proved(claim):
         return "Proved by machine, with nothing assumed. `verify check` replays the proof."
     basis = ", ".join(premises) or "no premise"
     return f"It has a proof for the machine, from {basis}, which `verify check` tests."
@@ -97,8 +90,7 @@ def _stated(claim: Claim) -> list[str]:
 def details(claim: Claim) -> list[str]:
     """All of a claim that is not code, for the eye."""
     lines = _stated(claim) + wrapped(claim.citation)
-    lines += [f"Stated at {claim.origin}"] * bool(claim.origin)
-    lines += [line for name, text in notes(claim).items() for line in paragraph(f"{name}: {text}")]
+    lines += [f"Stated at {claim.origin}"] * bool(claim.origin) + noted(notes(claim))
     if claim.erratum:
         lines += ["Witness:", *describe(encode(claim.erratum.witness), "  ")]
     return lines

@@ -4,9 +4,9 @@ Every text in a block is prose with TeX between dollar signs.
 """
 
 import re
-import textwrap
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import count
+from textwrap import TextWrapper
 from typing import NamedTuple, TypeAlias
 
 from verify.logic.printing.parsing import BULLET, paragraphs
@@ -34,6 +34,11 @@ class Table(NamedTuple):
 
 
 Block: TypeAlias = Heading | Paragraph | Table
+
+
+def led(notes: Mapping[str, str | None]) -> list[Block]:
+    """A paragraph for each text that is not empty, with its name as the lead."""
+    return [Paragraph(text, lead) for lead, text in notes.items() if text and text.strip()]
 
 
 def bulleted(items: Sequence[str]) -> str:
@@ -70,16 +75,14 @@ def wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
     return lines
 
 
-def paragraph(text: str) -> list[str]:
-    """Prose whose later lines hang."""
-    return wrapped(text, "", "  ")
+def noted(notes: Mapping[str, str]) -> list[str]:
+    """Each text that is not empty, after its name."""
+    return [x for name, text in notes.items() if text for x in wrapped(f"{name}: {text}", "", "  ")]
 
 
 def filled(text: str, first: str = "", rest: str = "") -> list[str]:
     """Lines that break only at spaces."""
-    wrapper = textwrap.TextWrapper(
-        WIDTH, first, rest, break_long_words=False, break_on_hyphens=False
-    )
+    wrapper = TextWrapper(WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
     return wrapper.wrap(text)
 
 
@@ -107,8 +110,7 @@ def columns(rows: Sequence[tuple[str, ...]], indent: str = "") -> list[str]:
 
 
 def as_text(blocks: Iterable[Block]) -> str:
-    lines: list[str] = []
-    under = 0
+    lines, under = list[str](), 0
     for block in blocks:
         match block:
             case Heading(level, text):

@@ -4,7 +4,7 @@ Every text here is prose with TeX between dollar signs, as a claim's own texts a
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,7 +97,13 @@ def findings(claims: Mapping[str, Claim], results: Mapping[str, Result]) -> list
     """
     groups: dict[object, list[Entry]] = {}
     for claim in claims.values():
-        for entry in _entries(claim, claims, results):
+        entries = [Entry(claim, lapse, lapse.flaw, lapse.mending or "") for lapse in claim.lapses]
+        result, erratum = results.get(claim.id), claim.erratum or Erratum({}, "")
+        if result.verdict == Verdict.REFUTED if result else claim.erratum:
+            repair, checked = claims.get(claim.repair or ""), results.get(claim.repair or "")
+            text = repair.text if repair and (not checked or checked.verdict in PASSED) else ""
+            entries.insert(0, Entry(claim, erratum, erratum.explanation, text, result))
+        for entry in entries:
             key = entry.flaw.cause or object(), claim.id.partition(".")[0]
             groups.setdefault(key, []).append(entry)
     found: dict[str, Finding] = {}
@@ -123,18 +129,6 @@ def _unnumbered(claim: Claim) -> bool:
 def _subject(entry: Entry) -> str:
     """The statement that it is, or in whose proof it is."""
     return name(entry.claim.step_of or entry.claim.id, entry.claim)
-
-
-def _entries(
-    claim: Claim, claims: Mapping[str, Claim], results: Mapping[str, Result]
-) -> Iterator[Entry]:
-    result = results.get(claim.id)
-    if result.verdict == Verdict.REFUTED if result else claim.erratum:
-        erratum = claim.erratum or Erratum({}, "")
-        repair, checked = claims.get(claim.repair or ""), results.get(claim.repair or "")
-        text = repair.text if repair and (not checked or checked.verdict in PASSED) else ""
-        yield Entry(claim, erratum, erratum.explanation, text, result)
-    yield from (Entry(claim, lapse, lapse.flaw, lapse.mending or "") for lapse in claim.lapses)
 
 
 def _finding(entries: list[Entry], anchor: str) -> Finding:
@@ -170,12 +164,6 @@ def _prominence(entry: Entry) -> tuple[object, ...]:
 def _gravity(entries: list[Entry]) -> tuple[object, ...]:
     """Within a severity, what is false comes before what is only unproved, and then what shows
     in more places comes first."""
-    claim, places = entries[0].claim, {entry.claim.id for entry in entries}
-    rank = SEVERITIES.index(claim.severity(entries[0].flaw))
-    return (
-        rank,
-        entries[0].is_lapse,
-        -len(places),
-        order(claim.step_of or claim.id),
-        order(claim.id),
-    )
+    first, places = entries[0], {entry.claim.id for entry in entries}
+    where = order(first.claim.step_of or first.claim.id), order(first.claim.id)
+    return SEVERITIES.index(first.claim.severity(first.flaw)), first.is_lapse, -len(places), where

@@ -191,7 +191,5 @@ def formula(row: Row, as_text: Callable[[str], str]) -> str:
         return rf"{as_text(node[0])}\{{{formula(node[1], as_text)}\}}"
 
     # A prime is a superscript, and so needs a base of its own after another.
-    marked = (
-        "{}" * (x == "'" and before[0] == "_") + tex(x) for before, x in pairwise([" ", *row])
-    )
+    marked = ("{}" * (x == "'" and last[0] == "_") + tex(x) for last, x in pairwise([" ", *row]))
     return "".join(marked).rstrip(" ") + " " * (row[-1:] == ["\\ "])

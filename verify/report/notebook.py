@@ -14,7 +14,7 @@ from verify.claims.instances import encode
 from verify.claims.results import Case
 from verify.mdp import MDP
 from verify.report.claims import heading, notes
-from verify.report.document import Block, Heading, Paragraph, Table, counted
+from verify.report.document import Block, Heading, Paragraph, Table, counted, led
 from verify.report.markdown import as_markdown
 from verify.report.witnesses import compared, number, short
 from verify.solvers.solution import Solution
@@ -29,10 +29,9 @@ def register(shell: Any) -> None:
         formatter.for_type(kind, lambda value, blocks=blocks: as_markdown(blocks(value)))
 
 
-def _claim(claim: Claim) -> Iterator[Block]:
-    yield from (Heading(4, heading(claim)), Paragraph(claim.text))
+def _claim(claim: Claim) -> list[Block]:
     more = notes(claim) | {"Repair": claim.repair, "Source": claim.citation}
-    yield from (Paragraph(text, lead) for lead, text in more.items() if text)
+    return [Heading(4, heading(claim)), Paragraph(claim.text), *led(more)]
 
 
 def _result(result: Result) -> Iterator[Block]:
@@ -48,8 +47,7 @@ def _result(result: Result) -> Iterator[Block]:
     }
     header, row = zip(*((name, fact) for name, fact in facts.items() if fact))
     yield Table(header, [row])
-    said = {"Why": result.reason, "Method": result.method}
-    yield from (Paragraph(text, lead) for lead, text in said.items() if text)
+    yield from led({"Why": result.reason, "Method": result.method})
     if result.witness:
         refuted = result.verdict == Verdict.REFUTED
         yield from compared(result.witness, "Counterexample" if refuted else "Instance", refuted)

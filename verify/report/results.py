@@ -11,7 +11,7 @@ from verify.claims.ledger import Ledger
 from verify.claims.ledger.changes import Differences
 from verify.claims.results import Case
 from verify.logic.printing.unicode import readable
-from verify.report.document import aligned, counted, paragraph, some, wrapped
+from verify.report.document import aligned, counted, noted, some, wrapped
 from verify.search.checking import shards
 
 _NOTES_SHOWN = 10
@@ -70,39 +70,37 @@ def finding(case: Case, truth: str) -> list[str]:
     return lines
 
 
-def search(result: Result) -> list[str]:
-    """How hard the search tried, and in what range."""
-    if result.evaluations < 2:
-        return []
-    ranges = [span(name, *ends) for name, ends in result.searched.items()]
-    path = f"{result.lanes} of them in lanes" if result.lanes else "all exact"
-    count = f"{result.evaluations} evaluations, {path}; {result.instances} instances met the "
-    lines = paragraph(f"Searched: {count}hypotheses{', with ' * bool(ranges)}{', '.join(ranges)}")
-    return lines + (paragraph(f"Not in lanes: {result.obstacle}") if result.obstacle else [])
+def tested(result: Result) -> dict[str, str]:
+    """How near the search came, how hard it tried and what it measured, each under its name."""
+    notes = {}
+    for label, slack in () if result.witness else result.slacks.items():
+        apart = f", an equality; apart from equalities {slack.strict}" if slack.strict else ""
+        notes[f"Slack of {label or 'the bound'}"] = f"{slack}{apart}"
+    if result.evaluations > 1:
+        ranges = ", ".join(span(name, *ends) for name, ends in result.searched.items())
+        path = f"{result.lanes} of them in lanes" if result.lanes else "all exact"
+        met = f"{result.instances} instances met the hypotheses{', with ' * bool(ranges)}{ranges}"
+        notes["Searched"] = f"{result.evaluations} evaluations, {path}; {met}"
+        notes["Not in lanes"] = result.obstacle
+    for name, x in result.measured.items():
+        notes[f"Measured {name}"] = f"at {'most' if x['largest'] else 'least'} {x['value']}"
+    return notes
 
 
 def account(claim: Claim, result: Result, replay: str) -> list[str]:
     """What a reader needs to see why a claim failed, or how it passed."""
     lines = [f"{claim.id}: {result.verdict} ({result.evidence})", *wrapped(claim.text, "  ", "  ")]
-    if result.reason:
-        # The report of a failed proof has one fact to a line.
-        for line in f"Why: {result.reason}".splitlines():
-            margin = " " * (len(line) - len(line.lstrip()))
-            lines += wrapped(line, margin, " " * 12 if margin else "  ") or [""]
-    if result.method:
-        lines += paragraph(f"Method: {result.method}")
+    # The report of a failed proof has one fact to a line.
+    for line in f"Why: {result.reason}".splitlines() if result.reason else ():
+        margin = " " * (len(line) - len(line.lstrip()))
+        lines += wrapped(line, margin, " " * 12 if margin else "  ") or [""]
+    lines += noted({"Method": result.method})
     if result.witness:
         lines.append("Counterexample:" if result.verdict == Verdict.REFUTED else "Instance:")
         lines += finding(result.witness, "false")
     elif leading := result.main_slack or result.slack:
-        for label, slack in result.slacks.items():
-            apart = f", an equality; apart from equalities {slack.strict}" if slack.strict else ""
-            lines.append(f"Slack of {label or 'the bound'}: {slack}{apart}")
         lines += ["Tightest instance:", *finding(leading.case, "true")]
-    if result.as_recorded and remark(result):
-        lines += paragraph(f"Note: {remark(result)}")
-    lines += search(result)
-    lines += [f"Measured {name}: {entry['value']}" for name, entry in result.measured.items()]
+    lines += noted({"Note": remark(result) * result.as_recorded, **tested(result)})
     lines += [f"{name}: {x['value']} ± {x['error']}" for name, x in result.figures.items()]
     return [*lines, f"Replay: {replay}"]
 
@@ -112,16 +110,10 @@ def replay_command(
 ) -> str:
     """The command that repeats a search. ``context`` names a user's file or MDP."""
     words = ["verify", "check", *context, claim.id, "--seed", str(budget.seed)]
-    default = Budget()
-    for flag in "examples", "digits":
-        if getattr(budget, flag) != getattr(default, flag) or (flag == "examples" and budget.deep):
+    for flag in "examples", "digits", "corpus":
+        if getattr(budget, flag) != getattr(Budget, flag) or (flag == "examples" and budget.deep):
             words += [f"--{flag}", str(getattr(budget, flag))]
-    if budget.corpus:
-        words += ["--corpus", budget.corpus]
-    if budget.deep:
-        words.append("--deep")
-    if shards(claim, budget) > 1:
-        words += ["--shard", str(shard)]
+    words += ["--deep"] * budget.deep + ["--shard", str(shard)] * (shards(claim, budget) > 1)
     return shlex.join(words)
 
 

@@ -94,18 +94,23 @@ class Statement(Review):
             return f"{self.name} {first}, and its repair is {verdict}."
         return f"{self.name} {first}. Restated, it {_STANDS[self.standing(self.repaired).word]}."
 
-    def how_proved(self) -> str:
-        """Whether the machine proved it as "stated", as "repaired", or only from "premises".
+    def best(self) -> list[Claim]:
+        """Its parts, with a repair in the place of each that is not proved.
 
         A claim beneath a part, such as a test of it on special instances, is no part of its own.
         """
         heads = tuple(f"{part.id}." for part in self.parts)
-        forms = [x for x in zip(self.parts, self.repaired) if not x[0].id.startswith(heads)]
-        if all(self.is_proved(printed) for printed, _ in forms):
-            return "stated"
-        if all(any(map(self.is_proved, form)) for form in forms):
-            return "repaired"
-        return "premises" * all(self.premises(repair) is not None for _, repair in forms)
+        forms = [part for part in self.parts if not part.id.startswith(heads)]
+        for k, form in enumerate(forms):
+            while f"{form.id}.repaired" in self.claims and not self.is_proved(form):
+                forms[k] = form = self.claims[f"{form.id}.repaired"]
+        return forms
+
+    def how_proved(self) -> str:
+        """Whether the machine proved it as "stated", as "repaired", or only from "premises"."""
+        if all(map(self.is_proved, best := self.best())):
+            return "repaired" if any(form.is_repair for form in best) else "stated"
+        return "premises" * all(self.premises(form) is not None for form in best)
 
 
 def head(id: str) -> str:

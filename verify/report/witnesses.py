@@ -48,49 +48,42 @@ class Row(NamedTuple):
         return f"{self.symbol} {sign}{self.value}" + f" ({self.meaning})" * bool(self.meaning)
 
 
-class Witness(NamedTuple):
-    """The counterexample to a claim."""
+class Witness:
+    """The counterexample to a claim. Its ``sentence`` says what fails, and names both sides.
 
-    case: Case
-    sentence: str
-    """What fails, with the name and the value of each side."""
-    evidence: str
-    constants: list[Row]
-    """What the statement names besides the instance: a body's constants, or a model's."""
-    symbols: Mapping[str, str]
-    """How the statement writes the names of the instance, in TeX."""
+    It is ``certain`` if it rests on exact numbers and enclosures alone.
+    """
 
-    @property
-    def certain(self) -> bool:
-        """Whether it rests on exact numbers and enclosures alone."""
-        return self.evidence in CERTAIN
+    def __init__(self, claim: Claim, case: Case, evidence: str) -> None:
+        self.case, self.evidence, self.certain = case, evidence, evidence in CERTAIN
+        clause, source = _clause(case), SourceSides(claim, case)
+        names, self._symbols = [source.name(side["name"]) for side in case.sides], source.symbols
+        read = {k: x for k, x in case.constants.items() if k in source.read}
+        self._constants = [Row(symbol(k), number(x)) for k, x in read.items()]
+        if isinstance(test := claim.conclusions, FormulaTest):
+            stated = test.lemma.stated(claim.constants)
+            self._symbols = {k: tex(x) for k, x in stated.variables.items() if isinstance(x, Node)}
+            for x in (x.args[0] for x in nodes([stated.formula]) if x.op in ("forall", "exists")):
+                clause = clause.replace(f" {name_of(x)} = ", f" ${tex(x)}$ = ")
+            # A result keeps only the text of its instance, from which no record can be rebuilt.
+            if claim.erratum or not any(isinstance(x, dict) for x in case.instance.values()):
+                exact = claim.erratum.witness if claim.erratum else decoded(case.instance)
+                sides, quantities = of_formula(test, exact, claim.constants, case)
+                names, clause = sides or names, clause if case.place or not sides else ""
+                self._constants = [_derived(*item) for item in quantities.items()]
+        self.sentence = _sentence(case, clause, *names)
 
     def rows(self, longest: int = _LONGEST) -> list[Row]:
-        """The instance, and then the constants that it does not show."""
-        shown = rows(used(self.case.instance, self.case.unused), longest, self.symbols)
+        """The instance, and then the constants of the statement that it does not show."""
+        shown = rows(used(self.case.instance, self.case.unused), longest, self._symbols)
         known = {_seen(row.symbol) for row in shown}
-        return [*shown, *(row for row in self.constants if _seen(row.symbol) not in known)]
+        return [*shown, *(row for row in self._constants if _seen(row.symbol) not in known)]
 
 
 def witness(claim: Claim, result: Result) -> Witness | None:
     """The witness of a refuted claim."""
-    if not (case := result.witness) or not case.sides:
-        return None
-    clause, source = _clause(case), SourceSides(claim, case)
-    names, symbols = [source.name(side["name"]) for side in case.sides], source.symbols
-    constants = [Row(symbol(k), number(x)) for k, x in case.constants.items() if k in source.read]
-    if isinstance(test := claim.conclusions, FormulaTest):
-        statement = test.lemma.stated(claim.constants)
-        symbols = {name: tex(x) for name, x in statement.variables.items() if isinstance(x, Node)}
-        for x in (x.args[0] for x in nodes([statement.formula]) if x.op in ("forall", "exists")):
-            clause = clause.replace(f" {name_of(x)} = ", f" ${tex(x)}$ = ")
-        # A result keeps only the text of its instance, from which no record can be rebuilt.
-        if claim.erratum or not any(isinstance(x, dict) for x in case.instance.values()):
-            exact = claim.erratum.witness if claim.erratum else decoded(case.instance)
-            sides, quantities = of_formula(test, exact, claim.constants, case)
-            names, clause = sides or names, clause if case.place or not sides else ""
-            constants = [_derived(*item) for item in quantities.items()]
-    return Witness(case, _sentence(case, clause, *names), result.evidence, constants, symbols)
+    case = result.witness
+    return Witness(claim, case, result.evidence) if case and case.sides else None
 
 
 def _clause(case: Case) -> str:
@@ -99,7 +92,7 @@ def _clause(case: Case) -> str:
     def centre(x: re.Match[str]) -> str:
         return "0" if abs(Decimal(x[1])) <= 2 * Decimal(x[2]) else _figure(x[1])
 
-    label = case.label if case.label[:1] in "(" else f"“{case.label}”"
+    label = case.label if re.fullmatch(r"(\(\S+\))?", case.label) else f"“{case.label}”"
     place = short(re.sub(r"([-\d.e+]+) ± ([\d.e+-]+)", centre, case.place))
     return " at ".join(filter(None, [label, place]))
 

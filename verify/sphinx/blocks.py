@@ -12,8 +12,8 @@ from verify.claims.instances import used
 from verify.claims.standing import AS_PRINTED, standing
 from verify.logic.replay import lemma_of
 from verify.mdp import MDP, HardMDP
-from verify.report.document import Table, counted
-from verify.report.results import remark, search
+from verify.report.document import Table, counted, led
+from verify.report.results import remark, tested
 from verify.report.witnesses import compared, figure, short, values, witness
 from verify.sphinx.checks import Checks, label, link_to, paper_of
 from verify.sphinx.drawings import LEGEND, diagram, drawable
@@ -32,20 +32,17 @@ def block(id: str, checks: Checks, *, compact: bool) -> nodes.Element:
     name = nodes.strong("", f" {checks.name(id)}")
     heading = [badge(result), name, f"{numbers}. ", *inline(claim.title)]
     is_proved = result.verdict == Verdict.PROVED
-    counterparts = {"It repairs ": id.removesuffix(".repaired"), "Its repair is ": f"{id}.repaired"}
+    links = {"It repairs ": id.removesuffix(".repaired"), "Its repair is ": f"{id}.repaired"}
+    others = [(k, checks.verdict(x)) for k, x in links.items() if x != id and x in checks.claims]
     # A proof is shown only if this build accepted its lines.
     lemma = result.premises is not None and lemma_of(claim)
     figures = [(name, figure(**x)) for name, x in result.figures.items()]
     body = [
         stated(claim, checks),
         *prose(claim.reading, "Reading", "claim-note"),
-        *(
-            paragraph(words, checks.verdict(x), style="claim-note claim-counterpart")
-            for words, x in counterparts.items()
-            if x != id and x in checks.claims
-        ),
+        *(paragraph(*x, style="claim-note claim-counterpart") for x in others),
         *_erratum(claim, result, checks),
-        *_premises(result, checks),
+        *([_premises(result.premises, checks)] if result.premises else []),
         *(proof_lines(lemma, nodes.make_id(label(id)), checks) if lemma else []),
         *_lapses(claim, checks),
         *prose("" if is_proved else result.method, "Method", "claim-note"),
@@ -97,22 +94,11 @@ def _findings(claim: Claim, checks: Checks, of_lapses: bool, opening: str) -> no
     return checks.later(found)
 
 
-def _premises(result: Result, checks: Checks) -> list[nodes.Node]:
-    def named(x: str) -> nodes.Node:
-        return (
-            checks.verdict(x)
-            if x in checks.claims
-            else nodes.inline("", "", *inline(f"{x} (cited)"))
-        )
-
-    opening, names = (
-        "The machine checked that this follows from ",
-        map(named, result.premises or ()),
-    )
-    shown = paragraph(
-        opening, *joined([*names], "; "), ".", lead="Premises", style="claim-premises"
-    )
-    return [shown] if result.premises else []
+def _premises(premises: Iterable[str], checks: Checks) -> nodes.Node:
+    cited = {x: nodes.inline("", "", *inline(f"{x} (cited)")) for x in premises}
+    named = [checks.verdict(x) if x in checks.claims else words for x, words in cited.items()]
+    opening = "The machine checked that this follows from "
+    return paragraph(opening, *joined(named, "; "), ".", lead="Premises", style="claim-premises")
 
 
 def _lapses(claim: Claim, checks: Checks) -> list[nodes.Node]:
@@ -164,15 +150,7 @@ def _evidence(claim: Claim, result: Result, checks: Checks) -> list[nodes.Node]:
     ]
     if uses := [checks.link(id) for id in claim.uses if id in checks.claims]:
         body.append(paragraph(*joined(uses), lead="Uses"))
-    if len(result.slacks) > 1:
-        body += prose(short("; ".join(f"{k} {x}" for k, x in result.slacks.items())), "Slack")
-    extremes = [
-        f"{name}: at {'most' if entry['largest'] else 'least'} {entry['value']}"
-        for name, entry in result.measured.items()
-    ]
-    apart = ", each at an instance of its own" * (len(extremes) > 1)
-    body += prose(short("; ".join(extremes)), f"Extremes over the search{apart}")
-    body += prose(short(" ".join(search(result))))
+    body += _set(led({short(name): short(text) for name, text in tested(result).items()}))
     if slack := result.main_slack or result.slack:
         body += _set(compared(slack.case, "The tightest instance"))
     code = {"python": source(claim), "console": checks.commands[claim.id]}

@@ -1,7 +1,6 @@
 """The directives and the role. Each directive is a function of the checks and its argument."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 from docutils import nodes
@@ -19,10 +18,16 @@ from verify.sphinx.terms import keys_in
 
 
 def setup(app: Sphinx) -> None:
+    def shown(show: Callable[..., list[Any]], *arguments: str, **options: Any) -> list[Any]:
+        try:
+            return show(checks_of(app), *arguments, **options)
+        except InputError as error:
+            raise ClaimsError(f"{app.env.docname}: {error}") from None
+
     def add(name: str, show: Callable[..., list[Any]], **syntax: Any) -> None:
         def run(self: SphinxDirective) -> list[nodes.Node]:
             given = [*self.arguments, *filter(None, self.content)]
-            return _on_a_page(app, partial(show, **self.options), *given) or prose("None.")
+            return shown(show, *given, **self.options) or prose("None.")
 
         syntax |= {"required_arguments": 1, "run": run}
         app.add_directive(name, type(name, (SphinxDirective,), syntax))
@@ -38,14 +43,7 @@ def setup(app: Sphinx) -> None:
     add("referee-report", errata.referee_report)
     add("dependency-graph", drawings.graph)
     add("equations", numbers.equations)
-    app.add_role("verdict", lambda role, raw, id, *_, **__: (_on_a_page(app, _verdict, id), []))
-
-
-def _on_a_page(app: Sphinx, show: Callable[..., list[Any]], *arguments: str) -> list[Any]:
-    try:
-        return show(checks_of(app), *arguments)
-    except InputError as error:
-        raise ClaimsError(f"{app.env.docname}: {error}") from None
+    app.add_role("verdict", lambda role, raw, id, *_, **__: (shown(_verdict, id), []))
 
 
 def _verdict(checks: Checks, id: str) -> list[nodes.Node]:

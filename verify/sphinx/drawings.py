@@ -8,10 +8,10 @@ from typing import Any
 from docutils import nodes
 
 from verify.claims import Verdict
-from verify.claims.ids import beneath
-from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP, standing
+from verify.claims.standing import AFTER_REPAIRS, AS_PRINTED, NO_PROOF, OPEN_GAP
 from verify.logic.printing.unicode import readable
 from verify.report.dependencies import arrows, parts_of
+from verify.report.statements import Statement
 from verify.report.witnesses import number
 from verify.sphinx.checks import Checks, label
 from verify.sphinx.elements import FOLLOWS, status
@@ -83,20 +83,6 @@ def graph(checks: Checks, head: str) -> list[nodes.Element]:
     return [checks.later(lambda: [_graph(head, checks)])]
 
 
-def _shown(ids: list[str], checks: Checks) -> tuple[str, list[str]]:
-    """The weakest of a statement's parts, and the repairs that have stood in for some.
-
-    A claim beneath a part, such as a test of it on special instances, is no part of its own.
-    """
-    kinds, repairs = set(), []
-    for id in ids:
-        if not any(beneath(id, other) for other in ids if other != id):
-            while f"{id}.repaired" in ids and checks.results[id].verdict != Verdict.PROVED:
-                repairs.append(id := f"{id}.repaired")
-            kinds.add(status(checks.results[id]))
-    return next(kind for kind in _FILLS if kind in kinds), repairs
-
-
 def _graph(head: str, checks: Checks) -> nodes.Node:
     import pygraphviz
 
@@ -107,9 +93,11 @@ def _graph(head: str, checks: Checks) -> nodes.Node:
     graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=12, margin="0.1,0.06")
     graph.edge_attr.update(color="#7a7f87", arrowsize=0.7)
     for statement, ids in parts.items():
-        kind, repairs = _shown(ids, checks)
-        verdict, fill = _FILLS[kind]
-        word, border = _BORDERS[standing(ids, claims, checks.results).word]
+        whole = Statement(claims, checks.results, statement, [claims[id] for id in ids])
+        repairs = [form.id for form in whole.best() if form.is_repair]
+        kinds = set(map(status, whole.ran(whole.best())))
+        verdict, fill = next(_FILLS[kind] for kind in _FILLS if kind in kinds)
+        word, border = _BORDERS[whole.standing(whole.parts).word]
         mark = " †" * any(claims[id].erratum for id in ids)
         text = f"{checks.name(statement)}{mark}\\n{'repair ' * bool(repairs)}{verdict}\\n{word}"
         # Graphviz passes on whatever looks like an entity, and obeys a backslash.

@@ -18,22 +18,15 @@ _FORMULA = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])+)\$(?!\d)")
 
 
 def inline(text: str) -> list[nodes.Node]:
-    """Text with TeX between single dollar signs."""
-    parts = _FORMULA.split(re.sub(r"\s+", " ", text))
-    return [
-        node
-        for k, part in enumerate(parts)
-        for node in ([nodes.math(part, part)] if k % 2 else _linked(part.replace(r"\$", "$")))
-    ]
-
-
-def _linked(text: str) -> list[nodes.Node]:
-    """Text in which each marked word is a link to its entry."""
-    pieces = re.split(MARKED, text)
-    found = _scripted(unmarked(pieces[0]))
-    for key, word, rest in zip(pieces[1::3], pieces[2::3], pieces[3::3]):
-        link = nodes.reference("", "", *_scripted(word), refuri=f"#{key}", key=key)
-        found += [link, *_scripted(unmarked(rest))]
+    """Text with TeX between single dollar signs. Each marked word is a link to its entry."""
+    found: list[nodes.Node] = []
+    pieces = ["", *_FORMULA.split(re.sub(r"\s+", " ", text))]
+    for tex, words in zip(pieces[::2], pieces[1::2]):
+        first, *marks = re.split(MARKED, words.replace(r"\$", "$"))
+        found += [nodes.math(tex, tex)] * bool(tex) + _scripted(first)
+        for key, word, rest in zip(marks[::3], marks[1::3], marks[2::3]):
+            found.append(nodes.reference("", "", *_scripted(word), refuri=f"#{key}", key=key))
+            found += _scripted(rest)
     return found
 
 
@@ -42,7 +35,7 @@ def _scripted(text: str) -> list[nodes.Node]:
     kinds = {"_": nodes.subscript, "^": nodes.superscript}
     return [
         kinds[mark]("", x[1:-1] if x[:1] == "(" else x) if mark else nodes.Text(x)
-        for mark, x in scripted(text)
+        for mark, x in scripted(unmarked(text))
     ]
 
 
@@ -75,7 +68,7 @@ def _displayed(text: str, lead: str, style: str) -> list[nodes.Node]:
 def paragraph(*parts: nodes.Node | str, lead: str = "", style: str = "") -> nodes.paragraph:
     """``lead`` opens it, in bold, and ``style`` is its class."""
     children = [part if isinstance(part, nodes.Node) else nodes.Text(part) for part in parts]
-    opening = [nodes.strong("", f"{lead}. ")] if lead else []
+    opening = [nodes.strong("", "", *inline(f"{lead}. "))] if lead else []
     return nodes.paragraph("", "", *opening, *children, classes=style.split())
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Any
 
@@ -50,14 +49,12 @@ def proof_lines(lemma: Lemma, anchor: str, checks: Checks) -> list[nodes.Node]:
     return [folded([heading], rows, "fold-aside fold-proof")]
 
 
-@dataclass
 class _Proof:
-    lemma: Lemma
-    anchor: str
-    checks: Checks
-    count: int = 0
-    places: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The anchor of each line so far, and what it is called, by its name in the transcript."""
+    """``places`` has the anchor of each line so far, and what it is called, by its own name."""
+
+    def __init__(self, lemma: Lemma, anchor: str, checks: Checks) -> None:
+        self.lemma, self.anchor, self.checks, self.count = lemma, anchor, checks, 0
+        self.places: dict[str, tuple[str, str]] = {}
 
     def rows(self, lines: Sequence[Line]) -> Iterator[nodes.Node]:
         """These lines, each with those that are nested beneath it. A repetition is left out."""
@@ -110,12 +107,10 @@ class _Proof:
         return [nodes.inline("", f" {opening} ", *shown, classes=["line-by"])] if shown else []
 
     def _reason(self, source: Any) -> list[nodes.Node]:
-        checks = self.checks
-        name = source.name if isinstance(source, Fact) else replay.name_of(source)
         if not isinstance(source, Fact):
-            is_shown = name in checks.claims
-            return [checks.link(name) if is_shown else checks.fact(replay.lemma_of(source))]
-        if name in self.places:
+            is_shown = (id := replay.name_of(source)) in self.checks.claims
+            return [self.checks.link(id) if is_shown else self.checks.fact(replay.lemma_of(source))]
+        if (name := source.name) in self.places:
             return _to(*self.places[name])
         for each in self.lemma.statement.assumptions:
             if name in (each.label, *each.parts):

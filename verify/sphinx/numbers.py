@@ -105,11 +105,8 @@ def _linked(text: nodes.Text, checks: Checks) -> Iterator[nodes.Node]:
     for k, piece in enumerate(_CITED.split(text)):
         number = " ".join(piece.strip("()").split())
         name = targets.get((paper, number)) or targets.get((paper, number.rstrip("abcdefgh")))
-        yield (
-            link_to(name, piece)
-            if k % 2 and name and checks.places[name] not in here
-            else nodes.Text(piece)
-        )
+        leads_away = k % 2 and name and checks.places[name] not in here
+        yield link_to(str(name), piece) if leads_away else nodes.Text(piece)
 
 
 def _ancestors(node: nodes.Node) -> Iterator[nodes.Element]:

@@ -65,10 +65,8 @@ def _names(source: ast.Module) -> Iterator[tuple[str, str | None]]:
 
 
 def _head(value: Any) -> Any:
-    match value.form if isinstance(value, Node) else ():
-        case "apply" | "defined", head:
-            return head
-    return value
+    is_name = isinstance(value, Node) and value.op in ("apply", "defined") and not value.args[1:]
+    return value.args[0] if is_name else value
 
 
 def is_named_by(member: Member, thing: Any) -> bool:
@@ -82,9 +80,6 @@ def is_named_by(member: Member, thing: Any) -> bool:
 
 def documented() -> list[Member]:
     """The members that have docstrings, of every module that has symbols."""
-    modules = (
-        name
-        for name, module in list(sys.modules.items())
-        if any(issubclass(type(x), _NAMED) for x in getattr(module, "__dict__", {}).values())
-    )
+    values = {name: getattr(x, "__dict__", {}).values() for name, x in list(sys.modules.items())}
+    modules = [name for name in values if any(issubclass(type(x), _NAMED) for x in values[name])]
     return [member for module in modules for member in members(module) if member.text]

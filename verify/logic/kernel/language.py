@@ -24,7 +24,7 @@ from verify.logic.kernel.terms import (
     unfolded,
     variable,
 )
-from verify.logic.printing.tex import spelt
+from verify.logic.printing.lettering import spelt
 
 _Atom: TypeAlias = Proposition | Comparison
 Clause: TypeAlias = _Atom | Sequence[_Atom | list[Any] | tuple[Any, ...]]

@@ -14,7 +14,6 @@ from verify.logic.kernel.terms import exact, free, kind_of, sort, variable
 from verify.logic.printing import lettering
 from verify.logic.printing.breaking import broken
 from verify.logic.printing.lettering import ATOM, FRACTION, POWER, PRODUCT, SUM, unmarked, width
-from verify.logic.printing.lettering import spelt as spelt
 
 NARROW, _WIDE = 44, 66
 """About as many characters as fit on a line of a narrow page, and of a wide one."""
@@ -75,7 +74,7 @@ def introduced(x: Node) -> str:
 
 def symbol(name: str, shown: str = "") -> Formula:
     """The real symbol ``name``, shown as it is spelt unless told otherwise."""
-    return variable(name, shown or spelt(name), "real")
+    return variable(name, shown or lettering.spelt(name), "real")
 
 
 def tex(x: Any, least: int = SUM, small: bool = False) -> str:

@@ -12,9 +12,7 @@ from verify.logic.kernel import terms
 from verify.logic.kernel.terms import Definition, free, free_in, sort, variable
 from verify.logic.printing import clauses
 from verify.logic.printing.clashes import clash, nodes, notation_for
-from verify.logic.printing.clauses import NUMBER, Labelled, bulleted, capitalised, set_out
-from verify.logic.printing.clauses import listed as listed
-from verify.logic.printing.clauses import words as words
+from verify.logic.printing.clauses import NUMBER, bulleted, capitalised, listed, set_out, words
 from verify.logic.printing.lettering import ATOM, SUM, unmarked
 from verify.logic.printing.tex import applied, display, in_use, introduced, marked, tex, using
 from verify.logic.statements import Assumption, Lemma, Statement
@@ -59,7 +57,7 @@ def wording(statement: Statement, known: frozenset[Definition] | None = None) ->
         return " ".join([*sentences, assumed + capitalised(conclusions)])
 
 
-def _in_order(conclusions: Mapping[str, Node]) -> list[Labelled]:
+def _in_order(conclusions: Mapping[str, Node]) -> list[clauses.Labelled]:
     """Those that have numbers come in the order of the numbers.
 
     A lone one needs no name. Nor does a book show a name that is only a symbol.
@@ -95,7 +93,7 @@ def _stopped(text: str) -> str:
     return text + "." * (not text.endswith(("$$", ".")))
 
 
-def _hypotheses(assumption: Assumption) -> Iterator[str | Labelled]:
+def _hypotheses(assumption: Assumption) -> Iterator[str | clauses.Labelled]:
     """The text of each that is short enough to share a line. Any other is left as a formula."""
     if not assumption.written_out:
         yield marked(assumption, assumption.label)

@@ -7,8 +7,8 @@ from typing import Any
 from verify.arithmetic.formula import Node, Proposition
 from verify.logic.kernel.scalar import Decision
 from verify.logic.kernel.terms import BINDERS, parts, sort
+from verify.logic.printing.clauses import listed
 from verify.logic.printing.tex import tex
-from verify.logic.printing.wording import listed
 from verify.logic.tactics.matching import terms, terms_of
 
 _MOST = 12

@@ -17,9 +17,10 @@ from typing import Any
 
 import verify
 from verify.arithmetic import Real, rational, standalone
+from verify.arithmetic.rounding import assignments, tree_of
 from verify.mdp import MDP
 from verify.report.scripts import stand_ins
-from verify.report.scripts.sources import Unavailable, assignment, global_names, renamed, source
+from verify.report.scripts.sources import Unavailable, global_names, renamed, source
 
 PRELUDE = vars(stand_ins) | vars(standalone)
 _ALLOWED = sys.stdlib_module_names | {"mpmath"}
@@ -58,8 +59,9 @@ class Bundle:
             self.definitions.append(f"{name} = {self.literal(SimpleNamespace())}")
         elif scope and type(thing) is Real and not thing.is_rational:
             # An enclosure is computed again, and never pasted.
-            value = self._linked(assignment(scope.get("__file__", ""), name), scope)
-            self.definitions.append(f"{name} = {value}")
+            if not (value := assignments(tree_of(scope.get("__file__", ""))).get(name)):
+                raise Unavailable(f"it is not clear how {name} was computed")
+            self.definitions.append(f"{name} = {self._linked(ast.unparse(value), scope)}")
         else:
             self.definitions.append(f"{name} = {self.literal(thing)}")
         return name

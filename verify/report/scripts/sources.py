@@ -9,7 +9,6 @@ import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from verify.arithmetic.rounding import assignments, tree_of
 from verify.claims.source import definition
 
 
@@ -39,13 +38,6 @@ def source(
     kept = [d for depth, d in enumerate(reversed(node.decorator_list)) if keeps(d, depth)]
     decorators = "".join(f"@{ast.unparse(d)}\n" for d in reversed(kept))
     return decorators + textwrap.dedent(" " * node.col_offset + text)
-
-
-def assignment(file: str, name: str) -> str:
-    """The one expression at the top level of a file that gives ``name`` its value."""
-    if not (value := assignments(tree_of(file)).get(name)):
-        raise Unavailable(f"it is not clear how {name} was computed")
-    return ast.unparse(value)
 
 
 def global_names(text: str) -> list[str]:

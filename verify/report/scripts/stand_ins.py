@@ -44,9 +44,8 @@ def term(x: Any, *indices: Any) -> R:
 
 def span(low: Any, high: Any = None) -> Iterator[R]:
     """Integers that cover a range, which may have no end."""
-    return map(
-        R, itertools.count(floor(low)) if high is None else range(floor(low), floor(high) + 1)
-    )
+    first = floor(low)
+    return map(R, itertools.count(first) if high is None else range(first, floor(high) + 1))
 
 
 def each(given: Any, label: str = "") -> Iterator[tuple[str, Any]]:
