@@ -4,11 +4,8 @@ With L = C₁|S|/η and the base B = C₂(1−γ)⁴|S|, the crossing times obey
 q = 1.5^⌊(s−1)/2⌋.
 """
 
-from collections.abc import Mapping
-
 from verify.papers.pg.theory import *
 
-from .instances.binds import measure
 from .lemma04_first_crossings import lemma4_a
 from .lemma07_final_stage import lemma7_repaired
 from .lemma07_final_stage.reference_time import reference
@@ -52,11 +49,9 @@ UNIVERSAL = (
 )
 
 
-def _crossing_times() -> Mapping[str, Real]:
-    place = "γ = 0.99, H = 18, |S| = 10^100"
-    return {
-        f"t_{k}(τ_{k}) at {place}": measure(T(k), **FIXED["flagship"]) for k in (1, 2, 3, 4, 9, 18)
-    }
+def _crossing_times() -> dict[str, Real]:
+    times = {k: binds.measure(T(k), **FIXED["flagship"]) for k in (1, 2, 3, 4, 9, 18)}
+    return {f"t_{k}(τ_{k}) at γ = 0.99, H = 18, |S| = 10^100": x for k, x in times.items()}
 
 
 @CHAIN.theorem(
@@ -120,26 +115,22 @@ def q(s: Any) -> Any:
     return R(3, 2) ** floor((s - 1) / 2)
 
 
-@define("K", opaque=True)
-def _K() -> Any:
-    """The factor of T^(3/2) in (38c)."""
-    return c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 / 10**10
-
-
-L, B, K = _L(), _B(), _K()
+L, B = _L(), _B()
+K = c_p * sqrt(c_m * eta) * (1 - gamma) ** 2 / 10**10
+"""The factor of T^(3/2) in (38c)."""
 y, j = real("y"), integer("j")
 
 
 @RUN_28.lemma
 def small_constants() -> Stating:
     """The constants of (43) are positive, and C₁ and C₂ small. The exponent q starts at 1."""
-    yield "signs", [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D, 0 < K]
+    yield "signs", [0 < C_1, C_1 <= R("1e-6"), 0 < C_2, C_2 <= 1, 0 < L, 0 < B, 0 < D]
     yield "q", forall(s, s >= 1, [q(s) >= 1, implies(s <= 2, q(s) == 1)])
     yield "growth", forall(s, q(s) == R(3, 2) * q(s - 2))
     p = yield proof
     p.know(p.have([0 < C_1, C_1 <= R("1e-6")], C_1, p.calculus([1 < log(3), log(3) < R("1.1")])))
     p.know(p.have([0 < C_2, C_2 <= 1], C_2))
-    p.have("signs", [p.have(0 < x, x) for x in (L, B, D, K)])
+    p.have("signs", [p.have(0 < x, x) for x in (L, B, D)])
     p.qed(q(s), q(s - 2))
 
 
@@ -223,10 +214,10 @@ def next_exponent() -> Stating:
     p.know(p.have(T(s - 2) >= L, p.calculus(B ** (y - 1) >= 1, p.have(B >= 1, large), y >= 1)))
     waited = p.use(lemma7_repaired["the wait from the time (173)"], large["(37)"], p["(35)"])
     turn, base = (p.use(one_turn[k](C_1=C_1, L=L, B=B, q=y)) for k in ("the exponent", "the base"))
-    root = p.have(K == sqrt(B / L), p.have(K**2 * L == B, base, K, L, B, C_2))
+    root = p.have(K == sqrt(B / L), p.have([K > 0, K**2 * L == B], base, L, B, C_2))
     rises = p.calculus(T(s - 2) ** R(3, 2) >= least ** R(3, 2), L > 0, B > 0, T(s - 2) >= least)
     p.have(L * B ** (3 * y / 2 - 1) <= K * T(s - 2) ** R(3, 2), root, rises, turn)
-    p.have(K * T(s - 2) ** R(3, 2) <= T(s) - handover(s), waited, p.use(reference["range"]), K)
+    p.have(K * T(s - 2) ** R(3, 2) <= T(s) - handover(s), waited, p.use(reference["range"]))
 
 
 @LARGE.theorem(
@@ -240,10 +231,8 @@ def eq46(power: Real = R(3, 2)) -> Stating:
     least = 9776 / (c_m * gamma * eta * (1 - gamma) ** 2)
     yield "(46)", [T(3) - maximum(finish_bar(1), handover(3)) >= wait, wait >= least]
     p = yield proof
-    start = p.have(T(1) >= L, eq45, L)
-    grown = p.use(next_exponent(s=3, y=1), start)
-    p.qed(grown, eq172, p.have(L * sqrt(B) >= 8 * D), K, D)
-    p.defined(start)
+    p.defined(start := p.have(T(1) >= L, eq45, L))
+    p.qed(p.use(next_exponent(s=3, y=1), start), eq172, p.have(L * sqrt(B) >= 8 * D), D)
 
 
 @STEP.step(

@@ -14,7 +14,7 @@ from .lemma08_q_functions import ceilings
 from .lemma10_nonnegative_values import buffers_start_at_zero, nonnegative
 from .lemma11_recursions import quick_fall, slow_fall
 from .lemma12_unlikely_actions import stays_cautious
-from .lemma15_initial_q_values import lemma15, margin
+from .lemma15_initial_q_values import ANY_ITERATE, lemma15, margin
 from .lemma16_rescaled_step import bracket, change, falling, lemma16
 from .lemma17_finishing_time.phases import eq150_repaired
 from .theory.under_28 import values_rise_slowly
@@ -124,10 +124,11 @@ def eq122() -> Stating:
     with p.show(forall([s, t], THROUGH, t == T(s - 2), [Q2 >= Q0, Q2 >= Q1])) as best:
         begun = p.have(t >= 1, buffers_start_at_zero, crossing["T"](s=1), in_line(s=1, k=s - 2))
         p.have(Q2 >= Q0, crossing["T"](s=s - 2), eq150_repaired)
-        short = p.have(4 * eta * s <= R(3, 16) * (1 - gamma), depth["s"], p["0 < η < (1−γ)²/5"])
+        rise = 2 * eta * (RANK - 1)
+        short = p.have(rise <= R(3, 16) * (1 - gamma), depth["s"], p["0 < η < (1−γ)²/5"])
         p.calc(
             Q1,
-            (prev <= Q(t - 1, s, a1) + 4 * eta * s, begun, values_rise_slowly(t=t - 1)),
+            (prev <= Q(t - 1, s, a1) + rise, begun, values_rise_slowly(t=t - 1)),
             (prev <= Q(t - 1, s, a1) + margin, short, p.use(an_eighth, depth)),
             (prev <= Q(t - 1, s, a2), begun, lemma15["(134b)"](t=t - 1)),
             (prev <= Q2, begun, monotone["Q"](u=t - 1, a=a2)),
@@ -168,14 +169,12 @@ def _below(c: Real) -> Any:
     return eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=1 / c)})
 
 
-ORDERED = ASCENT_28.narrowed(
+ORDERED = ANY_ITERATE.narrowed(
     assume(between(3, s, H), t >= 0),
     assume({"(134a), (134b)": [Q0 > Q2, Q2 - Q1 >= margin], "(76)": [x1 <= x2, x2 <= x0]}),
-    facts=STEP.facts,
+    facts=[rescaled["range"]],
     step_of="pg.lemma5",
     given=waiting(1, -2, lag=2).map(stepping),
-    bind=binds.step_from_policy,
-    cost=4,
 )
 """What Lemmas 15 and 12 say of an iterate in the initial stage."""
 

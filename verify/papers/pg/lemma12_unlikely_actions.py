@@ -62,7 +62,7 @@ def eq71() -> Stating:
     p = yield proof
     p.have("(71)", bellman["adjoint"])
     later = forall(k, between(s, k, H), s >= 2, V(ANY, k) <= tau(k))
-    with p.induction(later) as held, p.show(V(ANY, k + 1) <= tau(k + 1)):
+    with p.induction(later) as held:
         lower = p.calculus(gamma**2 * tau(k) <= tau(k + 1), UNIT)
         actions = gate_below(s=k), ceilings["actions"](s=k + 1), ladder(s=k + 1)
         p.qed(held.hypothesis, lower, actions, averaged["below"](s=k + 1, top=tau(k + 1)))

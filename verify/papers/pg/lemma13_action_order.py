@@ -109,7 +109,8 @@ def lemma13_iii() -> Stating:
     yield from _stays_behind_a0(between(1, s, H), bar(s), a1)
 
 
-STEP = SHORT.narrowed(step_of="pg.lemma13", given=trailing(hard.a1), cost=4)
+_GAP = {"x": reals(ge=0), "z": reals(ge=0)}
+STEP = SHORT.narrowed(step_of="pg.lemma13", given=trailing(hard.a1), cost=4, over=_GAP)
 
 
 @STEP.theorem("pg.eq85", title="How far one step can close the gap between two parameters")
@@ -119,7 +120,7 @@ def eq85() -> Stating:
     pull = eta / (1 - gamma) * d(t - 1, s) * A(t - 1, s, a0)
     yield "(85)", new <= old + (pi(t - 1, s, a0) - pi(t - 1, s, a1)) * abs(pull)
     p = yield proof
-    p.qed(worse_before(a=a1), p["it is worse than a₀"], closing(t=t - 1, a=a1, b=a0))
+    p.qed(worse_before(a=a1), p["it is worse than a₀"], closing["(85)"](t=t - 1, a=a1, b=a0))
 
 
 @STEP.theorem(
@@ -141,17 +142,11 @@ def eq86(C: Real | int = 2) -> Stating:
     p.have("(87)", short_move["weight"](t=t - 1, a=a0))
 
 
-_GAP = {"x": reals(ge=0), "z": reals(ge=0)}
 _SYMBOLS = r"""Here $x = \theta(s,a_0) - \theta(s,a_1)$, and $z = \pi(a_2|s)/\pi(a_1|s)$, or 0 if
     there is no $a_2$, so that $\pi(a_0|s) - \pi(a_1|s) = (e^x - 1)/(e^x + 1 + z)$."""
 
 
-@STEP.step(
-    "pg.lemma13.step1",
-    title="Probabilities differ by less than parameters",
-    lead=_SYMBOLS,
-    over=_GAP,
-)
+@STEP.step("pg.lemma13.step1", title="Probabilities differ by less than parameters", lead=_SYMBOLS)
 def probability_gap(x: Real, z: Real) -> Stating:
     yield from chain((exp(x) - 1) / (exp(x) + 1 + z), (exp(x) - 1) / (exp(x) + 1), x)
 
@@ -160,7 +155,6 @@ def probability_gap(x: Real, z: Real) -> Stating:
     "pg.eq88",
     title="The gap cannot change sign",
     lead=_SYMBOLS,
-    over=_GAP,
     erratum=Erratum(
         {"x": Fraction(1), "z": Fraction(1)},
         "The second brace is subtracted where it should be added. As printed, the middle term is "
@@ -189,37 +183,28 @@ def eq89() -> Stating:
     p.qed(worse_before(a=a1), p["it is worse than a₀"], stays_behind(t=t - 1, a=a1, b=a0))
 
 
-BEHIND = SHORT.narrowed(
-    assume(t >= 0, is_key(s), is_action(s, a), is_action(s, b)),
-    assume({"worse": Q(t, s, a) <= Q(t, s, b), "less likely": pi(t, s, a) <= pi(t, s, b)}),
-    facts=[positive, visited["positive"]],
-)
-gap, behind = theta(t, s, b) - theta(t, s, a), pi(t, s, b) - pi(t, s, a)
-pull = eta / (1 - gamma) * d(t, s) * A(t, s, b)
-
-
-@BEHIND.lemma
+@SHORT.narrowed(facts=[positive, visited["positive"]]).lemma
 def closing() -> Stating:
-    """(85): how far a step can bring a worse and less likely action up to another."""
-    yield theta(t + 1, s, a) - theta(t + 1, s, b) <= -gap + behind * abs(pull)
+    """How far a step can bring a worse and less likely action up to another: never past it."""
+    gap, behind = theta(t, s, b) - theta(t, s, a), pi(t, s, b) - pi(t, s, a)
+    pull = eta / (1 - gamma) * d(t, s) * A(t, s, b)
+    yield assume(t >= 0, is_key(s), is_action(s, a), is_action(s, b))
+    yield assume({"worse": Q(t, s, a) <= Q(t, s, b), "less likely": pi(t, s, a) <= pi(t, s, b)})
+    yield "(85)", theta(t + 1, s, a) - theta(t + 1, s, b) <= -gap + behind * abs(pull)
+    yield "(89)", pi(t + 1, s, a) <= pi(t + 1, s, b)
     p = yield proof
     slow, quick = gradient(t, s, a), gradient(t, s, b)
     worse = p.have(eta * slow <= pi(t, s, a) * pull, slow, p["worse"])
-    p.qed(p.have(eta * slow - eta * quick <= behind * abs(pull), worse, quick), update(a=[a, b]))
-
-
-@BEHIND.lemma
-def stays_behind() -> Stating:
-    """An action that is worse and less likely than another is still less likely a step later."""
-    yield pi(t + 1, s, a) <= pi(t + 1, s, b)
-    p = yield proof
+    closer = p.have(eta * slow - eta * quick <= behind * abs(pull), worse, quick)
     light = p.have(abs(pull) <= 1, short_move["weight"](a=b), name="(87)")
     rest = policy["sums"], positive(a=ACTIONS)
     both = p.have([gap >= 0, any_of(a == b, pi(t, s, a) + pi(t, s, b) <= 1)], order, rest)
-    smaller = p.have(behind <= gap, both, odds(a=b, b=a), probability_gap(x=gap, z=0))
+    smaller = both, odds(a=b, b=a), probability_gap(x=gap, z=0)
     within = p.calc(behind * abs(pull), (prev <= behind, light), (prev <= gap, smaller))
-    kept = p.have(theta(t + 1, s, a) <= theta(t + 1, s, b), p.use(closing), within, name="(88)")
-    p.qed(kept, order(t=t + 1))
+    p.have("(89)", p.have("(85)", closer, update(a=[a, b])), within, order(t=t + 1))
+
+
+stays_behind = closing["(89)"]
 
 
 @SHORT.lemma

@@ -67,8 +67,7 @@ def held_back(t: Any) -> Stating:
 def order_of_values(C: Real | int = 1) -> Stating:
     yield assume(between(3, s, H))
     yield assume({"s − 2 and s − 1 wait": [V(ANY, s - j) < tau(s - j) for j in (2, 1)]})
-    yield NOT_NEGATIVE
-    yield assume(pi(ANY, bar(s - 2), a1) > 0)
+    yield from (NOT_NEGATIVE, assume(pi(ANY, bar(s - 2), a1) > 0))
     Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
     yield "a₀ over a₂", [Q0 > Q2, Q2 >= r(s)]
     yield "a₂ over a₁", [Q2 - Q1 >= C * margin, margin > 0]
@@ -96,13 +95,8 @@ def eq137(gamma: Real, s: Real, c_p: Real, x: Real, Q: Real) -> Stating:
     yield "(138)", equal(V - threshold, x * (Q - threshold))
 
 
-ONE_STEP = ASCENT_28.narrowed(
-    facts=STEP.facts,
-    step_of="pg.lemma15",
-    given=waiting(1).map(stepping),
-    bind=binds.step_from_policy,
-    cost=4,
-)
+ANY_ITERATE = ASCENT_28.narrowed(facts=[small_unit], bind=binds.step_from_policy, cost=4)
+ONE_STEP = ANY_ITERATE.narrowed(step_of="pg.lemma15", given=waiting(1).map(stepping))
 
 
 @ONE_STEP.theorem(

@@ -53,8 +53,7 @@ def lemma18_repaired(share: Real | int = 1) -> Stating:
     p.know(FACTS)
     p.have("(144a)", eq170["(170)"])
     p.have("(144b)", eq171_repaired)
-    with p.show("(144c)"):
-        p.qed(lemma17["(142)"](s=2), eq171_repaired(s=s - 1), lemma19["(164b)"](s=[3, s]))
+    p.have("(144c)", lemma17["(142)"](s=2), eq171_repaired(s=s - 1), lemma19["(164b)"](s=[3, s]))
     p.have("(144c) at s = 3", eq172)
 
 

@@ -41,11 +41,12 @@ def lemma19() -> Stating:
     p.have("(164b)", handed, crossing["handover"], crossing["T"](s=s - 1, t=handover(s)))
 
 
-@POLICY_8.theorem(
+STEP = POLICY_8.narrowed(step_of="pg.lemma19", given=POLICIES_UNDER_28, over=PRINTED)
+
+
+@STEP.theorem(
     "pg.lemma19.step1",
-    step_of="pg.lemma19",
     title="A threshold is reached only after the one below it",
-    given=POLICIES_UNDER_28,
     foil=Foil("0.999 γτ_{s−1} for γτ_{s−1}", share=R("0.999")),
 )
 def from_below(share: Real | int = 1) -> Stating:
@@ -58,20 +59,17 @@ def from_below(share: Real | int = 1) -> Stating:
     with p.show("for (164a)"):
         walks = p.have(Q(ANY, s, a1) > tau(s), ceilings["actions"], ladder, value, policy["sums"])
         p.qed(walks, bellman["primary"])
-    with p.show("for (164b)"):
-        below = averaged["below"](s=bar(s - 1), top=gamma * tau(s - 1))
-        p.qed(below, bellman["adjoint"](s=s - 1), thresholds["falling"])
+    below = averaged["below"](s=bar(s - 1), top=gamma * tau(s - 1))
+    p.have("for (164b)", below, bellman["adjoint"](s=s - 1), thresholds["falling"])
 
 
-@step(
+@STEP.step(
     "pg.lemma19.step2",
-    step_of="pg.lemma19",
     title="The first adjoint state passes τ₂ early, at any size",
-    lead=r"""The first left side bounds $V(\bar 1)$ once $a_1$ is the likelier action and leads by
-    $0.1$. The second line compares that time with (101), in units of $|S|/\eta$.""",
     reading="This step is not in the paper.",
-    over=PRINTED,
 )
 def first_handover(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real) -> Stating:
+    r"""The first left side bounds $V(\bar 1)$ once $a_1$ is the likelier action and leads by $0.1$.
+    The second line compares that time with (101), in units of $|S|/\eta$."""
     yield "the value", gamma * ranges.tau(gamma, 1) + R(1, 20) >= ranges.tau(gamma, 2)
     yield "the time", 9972 * c_b1 / (c_m * gamma**4) <= log(3) / (1 + 8 * c_m / c_b2)

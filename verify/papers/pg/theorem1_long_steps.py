@@ -45,7 +45,8 @@ def long_steps(ratio: Real | int = 1) -> Stating:
     yield LARGER
     yield from short.is_slow(padded, ratio)
     p = yield proof
-    p.know(enough_states["k"], p.use(padded(still_fits)))
+    fits = p.use(padded(shrunk(admissible["the MDP"])), enough_states["n"])
+    p.know(enough_states["k"], p.have(padded(WELL_FORMED), fits, enough_states["n"]))
     p.know(p.use(padded(stays_far)(x=steps()), padded(still_lags)))
     p.qed()
 
@@ -60,9 +61,8 @@ def enough_states() -> Stating:
     p.know(p.have([LEAST >= 1, factor >= 1, eta < factor * longest_step(gamma)], factor))
     large = N >= factor**2 * LEAST
     near = p.have([n >= LEAST, n * factor <= N, N <= 2 * n * factor], large, n)
-    p.have("n", near)
     root = (1 - gamma) ** 4 * N >= 10**34 * factor * N ** R(1, 3)
-    p.have("root", p.calculus(root, UNIT, factor >= 1, large), near)
+    p.qed(p.have("n", near), p.have("root", p.calculus(root, UNIT, factor >= 1, large), near))
 
 
 @short.SIZED.interpretation(WITH_PADDING, {N: n, eta: eta * n / N})
@@ -82,14 +82,6 @@ def _same(term: Formula) -> Proposition:
 
 def _alike(term: Callable[..., Formula]) -> Proposition:
     return every_action(lambda a: _same(term(t, s, a)))
-
-
-@WITH_PADDING.lemma
-def still_fits() -> Stating:
-    """The padded MDP is a hard MDP."""
-    yield WELL_FORMED
-    p = yield proof
-    p.qed(shrunk(admissible["the MDP"]), enough_states["n"])
 
 
 @WITH_PADDING.narrowed(HARD_MDP, facts=[enough_states]).lemma
@@ -119,5 +111,6 @@ def still_lags() -> Stating:
         p.qed(kept.hypothesis, same, _both(update(a=ACTIONS)))
     lags = p.use(shrunk(the_run(last_state_lags))(x=N), enough_states)
     deep = p.have(gamma ** (2 * H) >= R(2, 3), shrunk(admissible), shrunk(the_run(within_28)))
-    last = p.have(forall(t, t >= 0, _same(V(t, H))), same(s=[]), kept(s=[]))
-    p.qed(lags, last, p.have(_same(V_star(H)), deep, _both(lemma1["(22a)"](s=H))))
+    with p.show(""):
+        last = p.have(_same(V(t, H)), p.have(parameters, kept), same)
+        p.qed(lags, last, p.have(_same(V_star(H)), deep, _both(lemma1["(22a)"](s=H))))

@@ -1,7 +1,5 @@
 """Theorem 2: the time for each state to reach the value 1/2."""
 
-from collections.abc import Mapping
-
 from verify import HardMDP
 from verify.papers.pg.theory import *
 
@@ -54,7 +52,7 @@ def theorem2() -> Stating:
     yield "(41)", time(s, R(1, 2)) >= bound_41(s)
 
 
-def _census() -> Mapping[str, Real]:
+def _census() -> dict[str, Real]:
     """How many pairs of a fixed instance and a state s ≥ 4 meet each hypothesis."""
     pairs = [{**run, "s": k} for run in FIXED.values() for k in range(4, run["M"].H + 1)]
     conditions = {
