@@ -128,9 +128,7 @@ def potential_falls() -> Stating:
     smooth = p["h is α-smooth"](a=at, b=y(t + 1))
     descent = p.have(h(y(t + 1)) - h(at) <= bound, smooth, tried, boxed, stepped)
     linear, rest = 2 * (t + 1) * dot(g, moved), 4 * alpha * squared(moved)
-    along = p.termwise(dot(g, trial - at) == tau * dot(g, moved), coupling)
-    square = p.termwise(squared(trial - at) == tau**2 * squared(moved), coupling)
-    p.have(both * bound == linear + 2 * alpha * (t + 1) / (t + 2) * squared(moved), along, square)
+    p.termwise(both * bound == linear + 2 * alpha * (t + 1) / (t + 2) * squared(moved), coupling)
     short = p.have(both * bound <= linear + rest, p.have((t + 1) / (t + 2) <= 1))
 
     free = z(t) - (t + 1) / (4 * alpha) * g
@@ -146,13 +144,3 @@ def potential_falls() -> Stating:
         (prev <= fall + tangents, short, split, obtuse),
         (prev <= fall + t * (t + 1) * (h(y(t)) - h(at)) + 2 * (t + 1) * (h(u) - h(at)), below),
     )
-
-
-@euclidean.lemma
-def from_the_origin() -> Stating:
-    """The rate of a run that starts at 0, by the size of the box."""
-    yield from (*running(), assume(x(0) == 0))
-    yield h(y(T)) - h(u) <= 4 * alpha * n * radius**2 / T**2
-    p = yield proof
-    near = p.termwise(squared(u - x(0)) <= n * radius**2, x(0) == 0, inside(u))
-    p.qed(p.use(sharper_rate), near)

@@ -1,6 +1,7 @@
 """Corollary 2: accelerated REPS finds the regularised optimum (reconstructed)."""
 
 from verify.papers.reps.theory.kl_facts import *
+from verify.papers.reps.theory.run import *
 
 from .dual_steps import enough_steps
 from .instances import edges, runs
@@ -8,8 +9,6 @@ from .instances.demands import Demand
 from .kl_candidate import attains
 from .lemma04_gradient_to_policy import c, lemma4
 from .theorem1_dual_rate import theorem1
-from .theory import run
-from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
 
 
 @named("c''", opaque=True)
@@ -29,7 +28,7 @@ demand = Demand(lambda xi: 4 * eta * step_factor() / xi, runs.regularised_loss)
 @kl_descent.theorem(
     "reps.corollary2",
     title="Reconstructed: accelerated REPS finds the regularised optimum",
-    lead=f"(Reconstructed.) {run.CHANGED_INDEX}",
+    lead=f"(Reconstructed.) {CHANGED_INDEX}",
     bind=demand.bind,
     given=demand.testable(**runs.RESISTED),
     edges=(edges.TEMPTED,),
@@ -37,7 +36,7 @@ demand = Demand(lambda xi: 4 * eta * step_factor() / xi, runs.regularised_loss)
     figures=lambda: demand.figures(edges.TEMPTED),
     reading=f"""Corollary 2 is in the main text, so it is reconstructed, not read. c″ is the sum of
     the constants of Lemmas 4 and 5, and T has the form of Corollary 7, with the power of |S| + 1
-    that Theorem 4 shows. {run.RAISED} {run.REPAIRED_RUN} {RECONSTRUCTED}""",
+    that Theorem 4 shows. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}""",
 )
 def corollary2(fewer: int = 1) -> Stating:
     yield from (*REGULAR, assume({"ξ > 0": xi > 0, "T is large": fewer * T >= demand.steps(xi)}))

@@ -1,17 +1,16 @@
 """Corollary 7: accelerated Tsallis REPS finds the regularised optimum."""
 
+from verify.papers.reps.theory.run import *
 from verify.papers.reps.theory.tsallis import *
 
 from .dual_optimum import optimal
-from .dual_steps import AT_THE_DUAL, enough_steps, gap, small_in_l1, steepness
+from .dual_steps import at_the_dual, enough_steps, gap, small_in_l1, steepness
 from .instances import draws, edges, runs
 from .instances.demands import Demand
 from .lemma11_small_gap import flat_in_l2
 from .lemma21_tsallis_gradient_to_policy import lemma21
 from .lemma23_tsallis_smoothness import lemma23
 from .lemma24_tsallis_dual_rate import lemma24, numerator
-from .theory import run
-from .theory.run import TSALLIS_RUN, T, tsallis_descent, tsallis_steps
 
 
 def step_count(top: Any, bottom: Any = 1) -> Formula:
@@ -32,8 +31,8 @@ demand = Demand(lambda xi: step_count(4 * eta, xi), runs.regularised_loss)
     figures=lambda: demand.figures(edges.TSALLIS_TEMPTED),
     foil=Foil("T/5000 for T", fewer=5000),
     reading=f"""Our copy has (1, d] for the range of α, and λ^π on the right; we read (1, 2] and the
-    regularised optimum. {run.TSALLIS_READING}""",
-    method=f"{run.LEAST_RUN} α is at least 5/4.",
+    regularised optimum. {TSALLIS_READING}""",
+    method=f"{LEAST_RUN} α is at least 5/4.",
     lapses=(
         Lapse(
             "The gradient is bounded in ℓ2 and then given to Lemma 21, which asks for ℓ1. Between"
@@ -56,10 +55,7 @@ def corollary7(fewer: int = 1) -> Stating:
     yield loss(TSALLIS_RUN.iterate(T)) <= xi
     p = yield proof
     enough = p.have(step_count(4 * eta) <= xi * T, p["T is large"])
-    p.use(near_optimum(offered=4), enough, count(**COUNTED), constants)
-
-
-COUNTED = {"S": S, "A": actions, "share": D / reach}
+    p.use(near_optimum(offered=4), enough, count(S=S, A=actions, share=D / reach), constants)
 
 
 @tsallis_descent.lemma
@@ -73,9 +69,7 @@ def near_optimum() -> Stating:
     p = yield proof
     unit, most = eta * reach**2 / alpha, 2 * sqrt(8) * eta / alpha * S * root * D
     p.use(attains)
-    sign = p.have(
-        [c > 0, c_prime > 0, reach > 0, unit > 0, factor > 0, most >= 0], p.use(constants)
-    )
+    sign = p.have([c > 0, c_prime > 0, reach > 0, unit > 0, factor > 0, most >= 0], constants)
     paid = p.have([factor * unit <= xi * T, T >= 1], enough, sign)
     with p.show(implies(S >= 2, loss(v_T) <= xi)) as several:
         lost = p.use(in_the_box(v=v_T), TSALLIS_RUN.stays(p, tsallis_steps))
@@ -96,10 +90,8 @@ def in_the_box() -> Stating:
     yield assume(S >= 2, sup(v) <= D)
     yield loss(v) <= steepness * reach
     p = yield proof
-    own = induced(v)
-    lost = p.use(
-        lemma21(policy=own, fallback=own, epsilon=steepness), p.use(duals.induces, attains)
-    )
+    own, policy = induced(v), p.use(duals.induces, attains)
+    lost = p.use(lemma21(policy=own, fallback=own, epsilon=steepness), policy)
     p.qed(lost, p.have((1 + c) / (1 - gamma) + sup(v) <= reach, D, sup(v) <= D))
 
 
@@ -124,7 +116,7 @@ def small_gradient(C: Real | int = 2) -> Stating:
     p = yield proof
     smooth = forall([a, b], remainder(b, a) <= tsallis_smoothness / 2 * squared(b - a))
     known = p.have(smooth, lemma23(u=b, w=a)), p.use(optimal["least"], attains)
-    p.use(flat_in_l2(alpha=tsallis_smoothness, **AT_THE_DUAL), known)
+    p.use(at_the_dual(flat_in_l2, tsallis_smoothness), known)
 
 
 @at_a_point.theorem(
@@ -180,18 +172,10 @@ def one_action() -> Stating:
     p = yield proof
     policy, earned = p.use(duals.induces, p.use(attains)), J_P(visitation(induced(v)))
     with p.show(forall([any_pi, i], is_policy(any_pi), is_pair(i), any_pi(i) == 1)) as taken:
-        numbered = p.meaning(is_mdp)(s=state(i), a=[])
-        single = [
-            total(k, 0, theory.actions(state(i)) - n, any_pi(theory.pair(state(i), k)))
-            for k in [theory.a]
-            for n in (1, 2)
-        ]
-        p.qed(
-            numbered,
-            single,
-            tabular(theory.sum_over_a_state)(x=any_pi, s=state(i)),
-            taken.supposed(s=state(i)),
-        )
+        at, k = state(i), theory.a
+        row = [total(k, 0, theory.actions(at) - n, any_pi(theory.pair(at, k))) for n in (1, 2)]
+        by_actions = tabular(theory.sum_over_a_state)(x=any_pi, s=at), row
+        p.qed(p.meaning(is_mdp)(s=at, a=[]), by_actions, taken.supposed(s=at))
     with p.show(forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= earned)) as alike:
         forced = taken(any_policy=[any_pi, induced(v)])
         flow = p.use(model.flow(policy=any_pi))

@@ -36,8 +36,7 @@ def balances() -> Stating:
     yield is_balanced(candidate(v))
     p = yield proof
     least = p.have(forall(a, J_D(v) <= J_D(a)), minimises(u=a), J_D(v) <= J_D(minimiser))
-    bent = p.use(duals.between_parabolas(L=curvature)), facts.norms["ℓ∞ and ℓ2"](x=b - a)
-    curved = p.have(forall([a, b], remainder(b, a) <= curvature / 2 * squared(b - a)), bent)
+    curved = p.use(duals.between_parabolas["ℓ2"](L=curvature))
     case = convexity.minimiser_is_stationary(f=dual_function, n=S, L=curvature, x_star=v)
     p.qed(p.use(case, least, curved)(i=s), gradient(v)(s))
 
@@ -47,15 +46,15 @@ def minimises() -> Stating:
     """The cluster point of the nearly optimal points is a minimiser."""
     yield J_D(minimiser) <= J_D(u)
     p = yield proof
-    near, slope, radius = is_near_optimal, gradient(minimiser), extent / (1 - gamma)
+    near, slope = is_near_optimal, gradient(minimiser)
     with p.show(forall([delta, epsilon, v], delta <= epsilon, near(delta, v), near(epsilon, v))):
         p.qed(near(delta, v))
-    with p.show(forall([epsilon, v, s], near(epsilon, v), is_state(s), abs(v(s)) <= radius)) as box:
-        p.qed(p.use(bounded), sup(v))
+    box = forall([epsilon, v, j], near(epsilon, v), is_state(j), abs(v(j)) <= extent)
+    boxed = p.have(box, p.meaning(near(epsilon, v))(s=j))
     with p.show(~(J_D(minimiser) > J_D(u))):
         small = (J_D(minimiser) - J_D(u)) / (2 + l1(slope))
-        case = bolzano_weierstrass(good=near, n=S, radius=radius, epsilon=small)
-        cluster = p.use(case, box(s=j), approached(epsilon=delta))
+        case = bolzano_weierstrass(good=near, n=S, radius=extent, epsilon=small)
+        cluster = p.use(case, boxed, approached(epsilon=delta))
         close = forall(s, is_state(s), abs(v(s) - minimiser(s)) <= small)
         point, met = p.choose(v, [near(small, v), close], cluster, minimiser)
         far = p.use(facts.sup_at_most(v=point - minimiser, bound=small), met)
@@ -67,56 +66,34 @@ def minimises() -> Stating:
 
 @covered.lemma
 def approached() -> Stating:
-    """Some point is nearly optimal."""
+    """Some point within the extent is nearly optimal. Under a policy that visits every pair the
+    mean advantage is the mean reward, and moving mass to or from a pair cannot lift J_L far."""
     yield assume(epsilon > 0)
     yield exists(v, is_near_optimal(epsilon, v))
     p = yield proof
-    within = minimum(epsilon, 1)
-    some = p.use(nearly_least(h=J_D, low=optimum, epsilon=within), duals.below_the_dual(v=a))
-    point, least = p.choose(v, forall(a, J_D(v) <= J_D(a) + within), some)
-    centred = point - at_start(point)
-    moved = p.use(duals.shifted(u=centred, v=point, level=-at_start(point)))
-    with p.show(is_near_optimal(epsilon, centred)):
-        p.qed(moved, least)
-    p.qed(witness=centred)
-
-
-@covered.lemma
-def bounded() -> Stating:
-    """A nearly optimal point is bounded. Under a policy that visits every pair the mean advantage
-    is the mean reward, and moving mass to or from one pair cannot lift the Lagrangian far."""
-    yield assume(is_near_optimal(epsilon, v))
-    yield sup(v) <= extent / (1 - gamma)
-    p = yield proof
-    near, some = p.meaning(is_near_optimal(epsilon, v))(a=origin), policy_of(q)
-    policy, mean = p.use(facts.own_policy(lam=q), mdp["q"]), over_pairs(reference(i) * A(v, i))
+    within, some = minimum(epsilon, 1), policy_of(q)
+    found = p.use(nearly_least(h=J_D, low=optimum, epsilon=within), duals.below_the_dual(v=a))
+    point, least = p.choose(v, forall(a, J_D(v) <= J_D(a) + within), found)
+    x = point - at_start(point)
+    centred = p.use(duals.shifted(u=x, v=point, level=-at_start(point)))
+    policy, mean = p.use(facts.own_policy(lam=q), mdp["q"]), over_pairs(reference(i) * A(x, i))
     unit, often = p.use(facts.unit_mass(policy=some)), p.use(facts.visited(policy=some))
-    small = p.use(facts.marginals["whole"](lam=reference), unit)
-    shares = p.have(
-        forall(i, is_pair(i), [reference(i) > 0, reference(i) <= 1]), policy, often, small, unit
-    )
-    free = facts.prices["balanced"](lam=reference), p.use(model.flow(policy=some)), near
-    earned = p.have([mean == reward(reference), at_start(v) == 0, J_D(v) <= J_D(origin) + 1], free)
-    with p.show(forall(j, is_pair(j), abs(r(j) - A(v, j)) <= extent)) as net:
-        ends = []
+    positive = p.have(forall(i, is_pair(i), reference(i) > 0), policy, often)
+    free = facts.prices["balanced"](lam=reference, v=x), p.use(model.flow(policy=some))
+    earned = p.have([mean == reward(reference), at_start(x) == 0], free, centred)
+    with p.show(forall(j, is_pair(j), abs(r(j) - A(x, j)) <= leeway)) as net:
+        one, ends = single_term(f=[lambda i: 1, lambda i: A(x, i)], k=j, **PAIRS), []
         for share in reference(j), -reference(j):
-            moved = nudged(share)
-            one = single_term(f=[lambda i: 1, lambda i: A(v, i)], k=j, **PAIRS)
-            sums = [
-                p.termwise(
-                    over_pairs(moved(i) * x)
-                    == (1 - share) * over_pairs(reference(i) * x)
-                    + share * over_pairs(cases(i == j, x, 0))
-                )
-                for x in (1, A(v, i))
-            ]
-            p.have(is_distribution(moved), sums[0], one, unit, shares, shares(i=j))
-            below = p.have(J_L(moved, v) <= J_D(v), p.meaning(maximal)(w=moved))
-            ends.append(
-                p.have(
-                    share * A(v, j) <= ceiling(share), below, sums[1], one, earned, J_L(moved, v)
-                )
-            )
-        p.qed(ends, shares(i=j), extent)
-    each = net(j=first_pair(s)), A(v, first_pair(s)), facts.mean_ahead(i=first_pair(s))
-    p.use(facts.sup_at_most(v=v, bound=extent + gamma * sup(v)), each, mdp["actions"])
+            moved, sums = nudged(share), []
+            for y in 1, A(x, i):
+                old, own = over_pairs(reference(i) * y), over_pairs(cases(i == j, y, 0))
+                sums.append(p.termwise(over_pairs(moved(i) * y) == (1 - share) * old + share * own))
+            p.have(is_distribution(moved), sums[0], one, unit, unit(i=j))
+            below = p.meaning(maximal)(v=x, w=moved), J_L(moved, x), centred, least(a=origin)
+            ends.append(p.have(share * A(x, j) <= ceiling(share), below, sums[1], one, earned))
+        p.qed(ends, positive(i=j), leeway)
+    each = net(j=first_pair(s)), A(x, first_pair(s)), facts.mean_ahead(v=x, i=first_pair(s))
+    size = p.use(facts.sup_at_most(v=x, bound=leeway + gamma * sup(x)), each, mdp["actions"])
+    with p.show(is_near_optimal(epsilon, x)):
+        p.qed(centred, least, p.have(sup(x) <= extent, size), sup(x))
+    p.qed(witness=x)

@@ -8,8 +8,11 @@ from .theory.duals import curvature
 
 L, top, most, reach, T = *map(real, ("L", "top", "most", "reach")), integer("T")
 gap, steepness = J_D(v) - J_D(v_star), l1(gradient(v))
-AT_THE_DUAL = {"n": S, "h": J_D, "grad": gradient, "x": v, "least": J_D(v_star)}
-"""The values of Lemma 11's symbols."""
+
+
+def at_the_dual(flat: Any, L: Any) -> Any:
+    """A form of Lemma 11, for the dual with the smoothness L."""
+    return flat(n=S, h=J_D, grad=gradient, x=v, least=J_D(v_star), alpha=L)
 
 
 @covered.lemma
@@ -18,7 +21,7 @@ def small_in_l1() -> Stating:
     yield assume(L >= curvature)
     yield steepness**2 <= 2 * L * gap
     p = yield proof
-    p.use(flat_in_l1(alpha=L, **AT_THE_DUAL), p.use(duals.between_parabolas), optimal["least"])
+    p.use(at_the_dual(flat_in_l1, L), p.use(duals.between_parabolas["ℓ∞"]), optimal["least"])
 
 
 @covered.lemma
@@ -28,10 +31,8 @@ def enough_steps() -> Stating:
     yield assume(loss(v) <= steepness * reach, reach >= 0, most * reach <= xi * T)
     yield loss(v) <= xi
     p = yield proof
-    sign = p.have(L > 0, L >= curvature)
-    square = p.have(
-        (steepness * T) ** 2 <= 2 * L * top, p.use(small_in_l1), gap <= top / T**2, sign
-    )
+    known = p.have(L > 0, L >= curvature), p.use(small_in_l1), gap <= top / T**2
+    square = p.have((steepness * T) ** 2 <= 2 * L * top, known)
     short = p.have(steepness * T <= most, square, 2 * L * top <= most**2)
     p.calc(
         loss(v) * T,

@@ -45,12 +45,12 @@ def conjugate(factor: Real | int = 1) -> Stating:
     yield "distribution", mass(tilted) == 1
     yield "elsewhere", lost >= norm(lam - tilted, 1) ** 2 / 2
     p = yield proof
-    p.know(p.use(positive_sum(f=lambda i: q(i) * exp(eta * u(i)), low=0, high=n - 1)))
-    p.know(p.have(tilted > 0, q > 0))
+    whole = p.use(positive_sum(f=lambda i: q(i) * exp(eta * u(i)), low=0, high=n - 1), q > 0)
+    p.know(whole, p.have(tilted > 0, q > 0, whole))
     unit = p.have("distribution", p.termwise(mass(tilted) == Z / Z))
     with p.each_term(kl(lam, q) - lost == eta * dot(lam, u) - log(Z) * mass(lam)) as logs:
-        p.calculus(log(tilted(i)) == log(q(i)) + eta * u(i) - log(Z), q(i) > 0, Z > 0)
-        p.qed(log_of_product["quotient"](x=lam(i), y=[q(i), tilted(i)]), in_simplex(lam))
-    p.defined(p.have(forall(i, lam(i) > 0, [lam(i) / x(i) > 0 for x in (q, tilted)])))
+        own = p.calculus(log(tilted(i)) == log(q(i)) + eta * u(i) - log(Z), q(i) > 0, Z > 0)
+        p.qed(own, log_of_product["quotient"](x=lam(i), y=[q(i), tilted(i)]), in_simplex(lam))
+    p.defined(whole, q > 0, tilted > 0)
     p.have("identity", logs)
     p.use(pinsker(u=lam, v=tilted), unit)

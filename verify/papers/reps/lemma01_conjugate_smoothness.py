@@ -112,28 +112,21 @@ def eq8(factor: Real | int = 1) -> Stating:
     yield "optimality", forall(a, D(a), dot(slope(x) - u, a - x) >= 0)
     yield "(8)", dot(slope(x) - slope(y), y - x) >= factor * dot(y - x, u - w)
     p = yield proof
-    p.have("optimality", optimality(b=a))
-    both = optimality(b=y), optimality(u=w, b=x), p[BEST](v=[u, w], a=[])
+    loss = dot(slope(top := maximiser(v)) - v, b - top)
+    with p.show(forall([v, b], D(b), ~(loss < 0))) as optimality:
+        p.know(p.have(D(top), p[BEST](a=[])))
+        near = p["∇F is continuous along segments"](a=top, epsilon=-loss / 2)
+        slight = dot(slope(top + tau * (b - top)) - slope(top), b - top) <= -loss / 2
+        share, short = p.choose(tau, [tau > 0, tau <= 1, slight], near)
+        mid = top + share * (b - top)
+        inside = p.have(D(mid), p["𝒟 is convex"](a=top, theta=share), short)
+        lost = dot(v, top) - dot(v, mid) - dot(slope(mid), top - mid)
+        p.have(lost >= 0, p["F is β-strongly convex"](a=mid, b=top), inside, p[BEST](a=mid))
+        p.qed(p.termwise(lost == share * (loss + dot(slope(mid) - slope(top), b - top))), short)
+    p.have("optimality", optimality(v=u, b=a))
+    both = optimality(v=u, b=y), optimality(v=w, b=x), p[BEST](v=[u, w], a=[])
     added = dot(slope(x) - u, y - x) + dot(slope(y) - w, x - y)
     p.have("(8)", both, p.termwise(dot(slope(x) - slope(y), y - x) - dot(y - x, u - w) == added))
-
-
-@differentiable.lemma
-def optimality() -> Stating:
-    """From the maximiser, no direction into the domain gains."""
-    yield assume(D(b))
-    yield (loss := dot(slope(x) - u, b - x)) >= 0
-    p = yield proof
-    p.know(p.have(D(x), p[BEST](v=u)))
-    with p.show(~(loss < 0)):
-        near = p["∇F is continuous along segments"](a=x, epsilon=-loss / 2)
-        slight = dot(slope(x + tau * (b - x)) - slope(x), b - x) <= -loss / 2
-        share, short = p.choose(tau, [tau > 0, tau <= 1, slight], near)
-        mid = x + share * (b - x)
-        inside = p.have(D(mid), p["𝒟 is convex"](a=x, theta=share), short)
-        lost = dot(u, x) - dot(u, mid) - dot(slope(mid), x - mid)
-        p.have(lost >= 0, p["F is β-strongly convex"](a=mid, b=x), inside, p[BEST](v=u, a=mid))
-        p.qed(p.termwise(lost == share * loss + share * dot(slope(mid) - slope(x), b - x)), short)
 
 
 @differentiable.theorem(

@@ -62,11 +62,9 @@ def step1(factor: Real | int = 1) -> Stating:
     above = entropy.penalty(x) - entropy.penalty(y) - tangent / eta
     yield above >= factor * convexity.norm(x - y, 1) ** 2 / (2 * eta)
     p = yield proof
-    i = entropy.i
+    i, kl = entropy.i, convexity.kl
     logs = log_of_product["quotient"](x=[x(i), y(i)], y=[y(i), q(i)]), p["signs"]
-    split = p.termwise(
-        convexity.kl(x, q) - convexity.kl(y, q) - tangent == convexity.kl(x, y), logs
-    )
+    split = p.termwise(kl(x, q) - kl(y, q) - tangent == kl(x, y), logs)
     p.qed(split, p.use(convexity.pinsker(u=x, v=y), p["signs"]))
 
 

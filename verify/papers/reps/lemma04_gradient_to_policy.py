@@ -2,10 +2,9 @@
 
 from verify.papers.reps.theory.kl_facts import *
 
-from . import new_prices
 from .instances import binds, draws, edges
 from .kl_candidate import attains, candidates, every_action
-from .new_prices import TIGHTER
+from .new_prices import MASS, TIGHTER, gain_at_prices, linearised, size_of_prices, value_at_start
 
 
 @named("c", opaque=True)
@@ -33,12 +32,13 @@ def lemma4(factor: Real | int = 1) -> Stating:
     yield from (SEVERAL_STATES, assume(l1(gradient(v)) <= epsilon))
     yield loss(v) <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))
     p = yield proof
-    error = new_prices.error_within(w=gradient(v), u=v_bar, bound=(1 + c) / (1 - gamma))
+    far, near = (1 + c) / (1 - gamma) + sup(v), l1(gradient(v)) <= epsilon
+    moved = p.have(sup(v_bar - v) <= far, step6["‖v̄‖"], sup(v_bar), sup(v))
     p.calc(
         loss(v),
         (prev == optimum - J_L(guess, v_bar), step6),
         (prev <= l1(gradient(v)) * sup(v_bar - v), eq9["(9)"]),
-        (prev <= epsilon * ((1 + c) / (1 - gamma) + sup(v)), p.use(error, step6)),
+        (prev <= epsilon * far, moved, near),
     )
 
 
@@ -65,8 +65,8 @@ def r_bar(i: Any) -> Any:
     return cases(is_pair(i), z(state(i)) + r(i) - kl_cost(true)(i), 0)
 
 
-v_bar = define(r"\bar v")(lambda: value(own, entries(i, r_bar(i))))()
-AT_V_BAR = {"policy": own, "rewards": entries(i, r_bar(i))}
+paid = entries(i, r_bar(i))
+v_bar = define(r"\bar v")(lambda: value(own, paid))()
 
 
 @kl_dual.lemma
@@ -77,13 +77,13 @@ def both_positive() -> Stating:
     yield [is_policy(own), follows(guess, own), follows(true, own), masses]
     yield forall(i, is_pair(i), [guess(i) > 0, true(i) > 0])
     yield forall(i, is_pair(i), [marginal(guess, state(i)) > 0, phi(state(i)) > 0])
-    yield forall(s, is_state(s), [marginal(true, s) >= rho, phi(s) >= rho])
+    yield forall(s, is_state(s), [between(rho, marginal(true, s), 1), phi(s) >= rho, phi(s) > 0])
     p = yield proof
     shape, policy, one = p.use(candidates), p.use(every_action), first_pair(s)
     sums, splits = p.use(facts.marginals(lam=guess), shape), p.use(model.flow(policy=own), policy)
     p.know(held := p.have(masses, sums(i=one), shape(i=one), mdp["actions"]))
     often = p["Assumption 3"](any_policy=own), p.use(facts.visited(policy=own))
-    p.qed(shape, policy, splits, held, often, mdp["states"])
+    p.qed(shape, policy, splits, held, often, p.use(facts.unit_mass(policy=own)), mdp["states"])
 
 
 _MDPS = regular_mdps(states=(2, 4))
@@ -100,7 +100,7 @@ _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
     foil=Foil("0.99 times the gradient", factor=R("0.99")),
 )
 def eq9(factor: Real | int = 1) -> Stating:
-    yield from new_prices.linearised(v_bar, "(9)", factor, attains)
+    yield from linearised(v_bar, "(9)", factor, attains)
 
 
 net_gain = over_pairs(guess(i) * (A(v_bar, i) - kl_cost(guess)(i)))
@@ -126,7 +126,7 @@ def eq11(factor: Real | int = 1) -> Stating:
     spared = policy_mean(own, lambda i: r(i) - r_bar(i) - kl_cost(guess)(i))
     with p.show(forall(s, is_state(s), spared == share(s))) as means:
         p.qed(p.termwise(spared == share(s) * marginal(own, s), logs, over=i), both_positive)
-    p.use(new_prices.gain_at_prices(lam=guess, f=kl_cost(guess), g=share, **AT_V_BAR), means)
+    p.use(gain_at_prices(lam=guess, f=kl_cost(guess), g=share, policy=own, rewards=paid), means)
 
 
 @priced.theorem(
@@ -137,17 +137,13 @@ def eq12(factor: Real | int = 1) -> Stating:
     yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * shift
     p = yield proof
     p.use(penalty(lam=true))
-    p.use(new_prices.value_at_start(f=kl_cost(true), g=z, **AT_V_BAR))
+    p.use(value_at_start(f=kl_cost(true), g=z, policy=own, rewards=paid))
 
 
 @steps.step(
     "reps.lemma4.step3",
     title="The choice of z cancels the extra terms",
-    over={
-        "eta": reals(gt=0),
-        "d": reals(gt=0, le=1, tex=r"\lambda^{\tilde\pi}_s"),
-        "guess": reals(gt=0, le=1, tex=r"\tilde\lambda_s"),
-    },
+    over={"eta": reals(gt=0), "d": MASS, "guess": reals(gt=0, le=1, tex=r"\tilde\lambda_s")},
     foil=Foil("z with the opposite sign", sign=-1),
 )
 def step3(eta: Real, d: Real, guess: Real, sign: int = 1) -> Stating:
@@ -171,7 +167,7 @@ def step1(factor: Real | int = 1) -> Stating:
     yield "ρ", between(2 * rho, S * rho, factor)
     yield "β", 2 * beta <= factor
     p = yield proof
-    p.qed(facts.small_beta, facts.small_rho)
+    p.qed(facts.small_beta[""], facts.small_rho)
 
 
 @steps.step(
@@ -181,18 +177,6 @@ def step4(phi: Real) -> Conclusions:
     r"""These are the signs of $h(\phi) = \log\phi/(1 - \phi)$ and of $h'$, times $(1-\phi)^2$."""
     yield "h ≤ 0", (1 - phi) * log(phi) <= 0
     yield "h′ ≥ 0", 1 / phi - 1 + log(phi) >= 0
-
-
-@lemma
-def largest_where_least() -> Stating:
-    """|h| is largest where its argument is least."""
-    x, y = real("x"), real("y")
-    yield assume(y > 0, y < 1, x >= y)
-    yield abs(cases(x == 1, -1, log(x) / (1 - x))) <= log(1 / y) / (1 - y)
-    p = yield proof
-    inverse = p.calculus(log(1 / y) == -log(y), y > 0)
-    tangent = p.have(x * (log(y) - log(x)) <= y - x, log_tangent(x=y / x), log_of_product(x=y, y=x))
-    p.qed(inverse, p.use(step4(phi=x)), tangent, log_tangent(x=[x, y]))
 
 
 @priced.theorem(
@@ -206,7 +190,10 @@ def step5(factor: Real | int = 1) -> Stating:
     p = yield proof
     p.know(p.have(2 * rho <= 1, step1))
     with p.show("|z|"):
-        p.qed(p.use(largest_where_least(x=phi(s), y=rho)), z(s))
+        x, inverse = phi(s), p.calculus(log(1 / rho) == -log(rho), rho > 0)
+        tangents = p.use(entropy_tangent(x=x, y=rho)), log_tangent(x=[x, rho])
+        size = abs(cases(x == 1, -1, log(x) / (1 - x))) <= log(1 / rho) / (1 - rho)
+        p.qed(p.have(size, inverse, p.use(step4(phi=x)), tangents), z(s))
 
 
 mean_reward = policy_mean(own, r_bar)
@@ -227,7 +214,7 @@ def eq10(factor: Real | int = 1) -> Stating:
     yield "averages", largest_mean <= largest
     yield "parts", largest <= factor * parts
     p = yield proof
-    p.use(new_prices.size_of_prices(f=kl_cost(true), g=z, bound=logs / eta, **AT_V_BAR), logs)
+    p.use(size_of_prices(f=kl_cost(true), g=z, bound=logs / eta, policy=own, rewards=paid), logs)
 
 
 @steps.theorem(
@@ -276,23 +263,23 @@ def step6(factor: Real | int = 1) -> Stating:
     d, mass = marginal(true, s), marginal(guess, s)
     added = over_states(mass * (log(phi(s)) / eta - z(s))) + over_states(d * z(s))
     cancels = step3(d=d, guess=mass), z(s), log_of_product["quotient"](x=1, y=1)
-    whole = p.use(facts.unit_mass(policy=own))
-    cancel = p.termwise(added == 0, cancels, p.use(facts.marginals(lam=true), whole), whole)
-    gain, paid = (over_pairs(guess(i) * x) for x in (A(v_bar, i), kl_cost(guess)(i)))
-    costs = p.use(penalty(lam=guess)), p.termwise(net_gain == gain - paid)
+    cancel = p.termwise(added == 0, cancels)
+    gain, charged = (over_pairs(guess(i) * x) for x in (A(v_bar, i), kl_cost(guess)(i)))
+    costs = p.use(penalty(lam=guess)), p.termwise(net_gain == gain - charged)
     p.calc(
         J_L(guess, v_bar),
         (prev == (1 - gamma) * at_start(v_bar) + net_gain, costs, J_L(guess, v_bar)),
         (prev == J_P(true), p.use(eq11), p.use(eq12), cancel),
     )
 
-    small = p.use(mean_net_reward(policy=own), step2_repaired)
-    half = p.have(rho <= R(1, 2), step1)
-    both = 2 * log(1 / rho) + log(1 / (beta * rho)) == log(1 / (rho**3 * beta))
-    logs = p.calculus([both, log(1 / rho) >= 0], beta > 0, rho > 0, half)
+    half = p.have([rho <= R(1, 2), beta <= 1], step1)
+    low, high = log(1 / rho), log(1 / beta)
+    logs = [3 * low + high == log(1 / (rho**3 * beta)), low == -log(rho), low >= 0, high >= 0]
+    ends = p.calculus(logs, beta > 0, rho > 0, half)
+    known = ends, step2_repaired, p.use(facts.mean_bound(policy=own, f=r, bound=1), A1), c
     with p.show(forall(s, is_state(s), abs(mean_reward) <= 1 + c)) as means:
-        parts = policy_mean(own, net_reward(own)) + (z(s) + 1 / eta) * marginal(own, s)
-        summed = p.termwise(mean_reward == parts, over=i)
-        near = p.have(abs(z(s)) <= 2 * log(1 / rho) / eta, step5, logs, half)
-        p.qed(summed, p.have(marginal(own, s) == 1, both_positive), near, small, logs, c)
+        parts = policy_mean(own, r) - policy_mean(own, log_ratio(true)) / eta
+        summed = p.termwise(mean_reward == parts + (z(s) + 1 / eta) * marginal(own, s), over=i)
+        near = p.have(abs(z(s)) <= 2 * low / eta, step5, ends, half)
+        p.qed(summed, p.have(marginal(own, s) == 1, both_positive), near, known)
     p.have("‖v̄‖", eq10["values"], p.have(largest_mean <= 1 + c, means, largest_mean))

@@ -34,23 +34,25 @@ def lemma5(factor: Real | int = 1) -> Stating:
     yield "(7)", sup(v_star) <= factor * D
     yield "any such v*", forall(u, J_D(u) <= J_D(v_star), Z(u) == 1, sup(u) <= factor * D)
     p = yield proof
-    own, bound = induced(u), 1 + log(1 / (beta * rho)) / eta
-    low, high = 1 / (beta * rho), S * actions / (beta * rho)
-    p.defined(larger := p.have([low > 0, low <= high], mdp["sizes"]))
+    own, low, high = induced(u), 1 / (beta * rho), S * actions / (beta * rho)
+    p.defined(small := p.have([beta <= 1, rho <= 1, low > 0, low <= high], p.use(sizes)))
+    logs = p.calculus([-log(beta) <= log(low), -log(rho) <= log(low)], beta > 0, rho > 0, small)
     with p.show("any such v*") as boxed:
         p.use(balances(v=u), optimal["least"](a=minimiser), p.use(attains))
         same, policy = p.use(duals.stationary["visitation"](v=u)), p.use(every_action(v=u))
-        level, net = log(Z(u)) / (eta * (1 - gamma)), net_reward(own)
+        level, most = log(Z(u)) / (eta * (1 - gamma)), 1 + gamma * sup(u)
         unshifted = p.have(level == 0, log_of_product["quotient"](x=1, y=1))
-        each = forall(i, is_pair(i), u(state(i)) == net(i) + gamma * ahead(u, i))
-        with p.show(each, name="(17)") as pairs:
-            later = over_states(P(i, s) * (u(s) + level))
-            p.qed(p.termwise(later == ahead(u, i), unshifted), eq15(v=u), unshifted, same)
-        bellman = p.use(facts.bellman_on_average(policy=own, v=u, f=net), pairs, name="(18)")
-        logs, often = p.use(mean_log(policy=own), policy), p.use(facts.visited(policy=own))
-        small = p.use(mean_net_reward(policy=own), logs, often, policy)
-        size = p.use(facts.bellman_bound(policy=own, v=u, f=net, bound=bound), bellman, small)
-        p.qed(size, D, larger, log_increases(x=low, y=high))
+        backup = entries(i, r(i) + gamma * over_states(P(i, s2) * (u(s2) + level), s2))
+        with p.show(forall(i, is_pair(i), abs(backup(i)) <= most)) as each:
+            p.termwise(backup(i) == r(i) + gamma * ahead(u, i), unshifted)
+            p.qed(facts.mean_ahead(v=u), A1)
+        means = p.use(facts.mean_bound(policy=own, f=backup, bound=most), each, policy)
+        with p.show(forall(s, is_state(s), abs(u(s)) <= most + log(low) / eta)) as within:
+            masses = p.termwise(marginal(visitation(own), s) == marginal(candidate(u), s), same)
+            spread = p.use(step1["their difference"](policy=own), policy), masses, logs
+            p.qed(eq20(v=u), unshifted, means, spread)
+        size = p.use(facts.sup_at_most(v=u, bound=most + log(low) / eta), within)
+        p.qed(size, D, small, log_increases(x=low, y=high))
     p.have("(7)", boxed(u=v_star), p.use(closed_forms["Z"](v=v_star)))
 
 
@@ -134,7 +136,7 @@ def split_log() -> Stating:
     p = yield proof
     splits, positive = p[follows(lam, pi)], p["positive"]
     one = [x(i=first_pair(s)) for x in (splits, positive)]
-    signs = p.have("signs", one, mdp["actions"], p.use(facts.weighed))
+    signs = p.have("signs", one, mdp["actions"], p.use(facts.small_beta["states"]))
     p.defined(signs, positive, A2)
     with p.show("split"):
         x, y = marginal(lam, s) / marginal(q, s), pi(i) * marginal(q, s) / q(i)
@@ -185,28 +187,19 @@ def step1(factor: Real | int = 1) -> Stating:
     yield "their difference", forall(s, is_state(s), between(log(rho), y - x, -low))
     p = yield proof
     d, positive, policy = visitation(pi), p["π > 0"], p[is_policy(pi)]
-    mass, weighed = p.use(facts.unit_mass), p.use(facts.weighed)
+    mass, weighed = p.use(facts.unit_mass), p.use(facts.small_beta["states"])
     split = p.use(split_log(lam=d), p.use(model.flow), positive, p.use(facts.visited))
     p.defined(split, positive, A2, mdp["sizes"])
-    weight, one = marginal(q, s), marginal(pi, s)
-    unit = log_of_product["quotient"](x=1, y=[1, beta])
+    weight, unit = marginal(q, s), log_of_product["quotient"](x=1, y=[1, beta])
     with p.show("the first"):
-        ends = p.have([weight > 0, weight <= 1, one == 1], weighed, policy)
-        shares, ratio = p.use(facts.marginals["pairs"](lam=pi), policy), pi(i) * weight / q(i)
-        with p.each_term(entropy(pi, s) >= log(beta) * one, i) as lower:
-            signs = p.have([pi(i) > 0, q(i) >= beta], positive, A2)
-            inside = implies(state(i) == s, [ratio > 0, ratio <= 1 / beta])
-            small = p.have(inside, ends, signs, shares)
-            p.qed(signs, small, unit, log_increases(x=ratio, y=1 / beta))
-        with p.each_term(entropy(pi, s) <= weight / weight - one, i) as upper:
-            signs = p.have([pi(i) > 0, q(i) > 0, ratio > 0], positive, A2, ends)
-            gibbs = log_tangent(x=1 / ratio), log_of_product["quotient"](x=1, y=[1, ratio])
-            p.qed(signs, ends, gibbs)
-        p.qed(lower, upper, ends, unit, log_increases(x=1, y=actions), mdp["sizes"])
+        ratio, shares = pi(i) * weight / q(i), p.use(facts.marginals["pairs"](lam=pi), policy)
+        small = p.have(forall(i, is_pair(i), state(i) == s, pi(i) <= 1), shares, policy)
+        ends = p.use(mean_of_logs(f=entries(i, ratio), low=1), small, positive, weighed, A2)
+        same = p.termwise(x == -policy_mean(pi, entries(i, log(ratio))))
+        p.qed(ends, same, unit, log_increases(x=1, y=actions), mdp["sizes"])
     with p.show("the second"):
-        ratio, sums = marginal(d, s) / weight, p.use(facts.marginals["states"](lam=d), mass)
-        often = p["Assumption 3"](any_policy=pi)
-        within = p.have(between(rho, ratio, 1 / beta), weighed, sums, mass, often)
+        ratio, often = marginal(d, s) / weight, p["Assumption 3"](any_policy=pi)
+        within = p.have(between(rho, ratio, 1 / beta), weighed, mass, often)
         p.qed(within, unit, log_increases(x=rho, y=ratio), log_increases(x=ratio, y=1 / beta))
     p.have("their difference", split, p.use(mean_log), unit)
 

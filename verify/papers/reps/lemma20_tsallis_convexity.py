@@ -84,16 +84,11 @@ def hessian_repaired(factor: Real | int = 1) -> Stating:
             p.know(p.have(change <= predicted * (y - x), below, same))
 
 
-@step(
+@scalars.step(
     "reps.lemma20.step2",
     step_of="reps.lemma20",
     title="Each entry of the Hessian is at least α/η",
-    over={
-        "eta": reals(gt=0),
-        "alpha": ALPHA,
-        "lam": reals(gt=0, le=1, tex=r"\lambda"),
-        "q": reals(gt=0, le=1),
-    },
+    over={"lam": reals(gt=0, le=1, tex=r"\lambda"), "q": reals(gt=0, le=1)},
 )
 def least_entry(eta: Real, alpha: Real, lam: Real, q: Real) -> Conclusions:
     yield _entry(eta, alpha, lam, q) >= alpha / eta

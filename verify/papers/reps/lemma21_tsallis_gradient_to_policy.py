@@ -2,9 +2,8 @@
 
 from verify.papers.reps.theory.tsallis import *
 
-from . import new_prices
 from .instances import binds, draws, edges
-from .new_prices import TIGHTER
+from .new_prices import MASS, TIGHTER, gain_at_prices, linearised, size_of_prices, value_at_start
 
 fallback = vector("fallback", r"\pi_0")
 
@@ -47,12 +46,12 @@ def lemma21(factor: Real | int = 1) -> Stating:
     signs = p.have(is_mass(pi), completed, policy, other)
     p.have(follows(guess, pi), completed, p[follows(guess, induced(v))], sums)
     chosen = p.use(step6(lam=guess), unit, rows, signs)
-    error = p.use(new_prices.error_within(w=gradient(v), u=at, bound=bound), chosen)
+    far = p.have(sup(at - v) <= sup(at) + sup(v), sup(at), sup(v))
     p.calc(
         optimum - J_P(visitation(pi)),
         (prev == optimum - J_L(guess, at), chosen),
         (prev <= l1(gradient(v)) * sup(at - v), eq39["(39)"](u=at)),
-        (prev <= epsilon * (bound + sup(v)), error),
+        (prev <= epsilon * (bound + sup(v)), far, chosen, l1(gradient(v)) <= epsilon),
     )
 
 
@@ -87,7 +86,7 @@ def prices(lam: Any, pi: Any) -> Any:
 
 
 true, v_bar, m = visitation(pi), prices(lam, pi), moment(pi, s)
-shift, r_bar = entries(s, _z(lam, pi, s)), entries(i, _r_bar(lam, pi, i))
+z, r_bar = entries(s, _z(lam, pi, s)), entries(i, _r_bar(lam, pi, i))
 guess, d, costs = marginal(lam, s), marginal(true, s), entries(i, cost(true(i), q(i)))
 share = scaled(m * (power(d) - power(guess)))
 """What λ gains at v̄, for each unit of its mass in s."""
@@ -105,10 +104,7 @@ def masses() -> Stating:
     signs = [forall(i, is_pair(i), between(0, x(i), marginal(x, state(i)))) for x in (lam, true)]
     yield forall(s, is_state(s), [between(0, guess, 1), between(0, d, 1)])
     yield [is_distribution(true), signs]
-    yield [
-        forall(s, is_state(s), [has_value(m), has_value(shift(s))]),
-        forall(i, has_value(r_bar(i))),
-    ]
+    yield [forall(s, is_state(s), [has_value(m), has_value(z(s))]), forall(i, has_value(r_bar(i)))]
     p = yield proof
     unit = p.use(facts.unit_mass)
     p.know(unit, [p.use(facts.marginals(lam=x), unit) for x in (lam, true)])
@@ -129,10 +125,10 @@ _SCALED = Foil("1.001 times the sum on the right", factor=R("1.001"))
     bind=binds.at_a_value,
 )
 def eq39(factor: Real | int = 1) -> Stating:
-    yield from new_prices.linearised(u, "(39)", factor, attains)
+    yield from linearised(u, "(39)", factor, attains)
 
 
-largest_z, largest_r = max_over_states(abs(shift(s))), max_over_pairs(abs(r(i)))
+largest_z, largest_r = max_over_states(abs(z(s))), max_over_pairs(abs(r(i)))
 largest_power = max_over_pairs(abs(power(true(i) / q(i)) - 1))
 
 
@@ -141,7 +137,7 @@ def eq40(factor: Real | int = 1) -> Stating:
     yield "values", (1 - gamma) * sup(v_bar) <= (largest := max_over_pairs(abs(r_bar(i))))
     yield "parts", largest <= factor * (largest_z + largest_r + scaled(largest_power))
     p = yield proof
-    case = new_prices.size_of_prices(rewards=r_bar, f=costs, g=shift, bound=scaled(largest_power))
+    case = size_of_prices(rewards=r_bar, f=costs, g=z, bound=scaled(largest_power))
     p.use(case, r_bar(i), largest_power)
 
 
@@ -168,34 +164,34 @@ def step1() -> Stating:
 )
 def eq41(factor: Real | int = 1) -> Stating:
     gained = over_pairs(lam(i) * A(v_bar, i))
-    yield gained - F(lam) == factor * over_states(guess * (share - shift(s)))
+    yield gained - F(lam) == factor * over_states(guess * (share - z(s)))
     p = yield proof
     own, ratio, flow = entries(i, cost(lam(i), q(i))), pi(i) / q(i), p.use(model.flow["actions"])
     spared = policy_mean(pi, lambda i: r(i) - r_bar(i) - own(i))
     rate, penalty = scaled(power(d) - power(guess)), over_pairs(lam(i) * own(i))
-    with p.show(forall(s, is_state(s), spared == share - shift(s))) as means:
+    with p.show(forall(s, is_state(s), spared == share - z(s))) as means:
         more = costs(i) - own(i) == rate * power(ratio)
         with p.show(forall(i, is_pair(i), state(i) == s, more)) as dearer:
             for each, mass in (true, d), (lam, guess):
                 same = p.have(each(i) / q(i) == mass * ratio, flow, follows(lam, pi))
                 product = p.use(power_of_product(x=mass, y=ratio, e=alpha - 1))
                 p.know(p.have(power(each(i) / q(i)) == power(mass) * power(ratio), same, product))
-        parts = rate * policy_mean(pi, lambda i: power(pi(i) / q(i))) - shift(s) * marginal(pi, s)
+        parts = rate * policy_mean(pi, lambda i: power(pi(i) / q(i))) - z(s) * marginal(pi, s)
         with p.each_term(spared == parts, i):
-            saved = r(i) - r_bar(i) - own(i) == rate * power(ratio) - shift(s)
+            saved = r(i) - r_bar(i) - own(i) == rate * power(ratio) - z(s)
             p.qed(p.have(implies(state(i) == s, saved), dearer, r_bar(i)))
         p.qed(m, is_policy(pi))
-    case = new_prices.gain_at_prices(rewards=r_bar, f=own, g=entries(s, share - shift(s)))
+    case = gain_at_prices(rewards=r_bar, f=own, g=entries(s, share - z(s)))
     split = p.termwise(over_pairs(lam(i) * (A(v_bar, i) - own(i))) == gained - penalty)
     p.qed(p.use(case, means), split, p.use(model.tsallis_regulariser))
 
 
 @priced.theorem("reps.eq42", title="The value of v̄ at the start, for Tsallis", foil=_SCALED)
 def eq42(factor: Real | int = 1) -> Stating:
-    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(d * shift(s))
+    yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * over_states(d * z(s))
     p = yield proof
     p.use(model.tsallis_regulariser(lam=true))
-    p.use(new_prices.value_at_start(rewards=r_bar, f=costs, g=shift), r_bar(i))
+    p.use(value_at_start(rewards=r_bar, f=costs, g=z), r_bar(i))
 
 
 @tables.theorem("reps.lemma21.step2", title="The moment of the policy", foil=TIGHTER)
@@ -203,9 +199,8 @@ def step2(factor: Real | int = 1) -> Stating:
     yield assume(is_policy(pi))
     yield forall(s, is_state(s), between(0, m, factor / power(beta)))
     p = yield proof
-    sizes = p.use(
-        powers(lam=pi), p.use(facts.marginals["pairs"](lam=pi)), p[is_policy(pi)](s=state(i))
-    )
+    shares = p.use(facts.marginals["pairs"](lam=pi)), p[is_policy(pi)](s=state(i))
+    sizes = p.use(powers(lam=pi), shares)
     moments = policy_mean(pi, lambda i: power(pi(i) / q(i)))
     with p.show(""):
         ends = moments >= 0, moments <= marginal(pi, s) / power(beta)
@@ -215,11 +210,7 @@ def step2(factor: Real | int = 1) -> Stating:
 @steps.step(
     "reps.lemma21.step3",
     title="z in terms of the ratio θ",
-    over={
-        "alpha": ALPHA,
-        "d": reals(gt=0, le=1, tex=r"\lambda^{\tilde\pi}_s"),
-        "theta": reals(gt=0, le=lambda d: 1 / d),
-    },
+    over={"alpha": ALPHA, "d": MASS, "theta": reals(gt=0, le=lambda d: 1 / d)},
     erratum=Erratum(
         {"alpha": Fraction(3, 2), "d": Fraction(1, 4), "theta": Fraction(4)},
         r"""Where $z_s$ is written in terms of $\theta$, the common factor of its numerator is
@@ -299,15 +290,11 @@ def small_quotient() -> Stating:
     small = [p.calculus(between(0, power(each), 1), each >= 0, each <= 1, ends) for each in (x, y)]
     with p.show(implies(x > 0, x != y, abs(x * change / (x - y)) <= power(x))) as shape:
         f, signs = (theta - theta**alpha) / (theta - 1), (x > 0, y > 0, ends)
-        whole = p.calculus(power(x) == power(y) * power(theta), signs)
-        same = p.have(
-            x * change / (x - y) == power(y) * f,
-            whole,
-            p.calculus(theta**alpha == theta * power(theta), signs),
-        )
-        p.qed(
-            p.have(abs(f) <= power(theta), p.use(step4_repaired(theta=theta))), same, whole, small
-        )
+        factored = p.use(step3_repaired(d=y, theta=theta)), p.have(theta * y == x)
+        whole = p.have(power(x) == power(y) * power(theta), factored)
+        raised = p.calculus(theta**alpha == theta * power(theta), signs)
+        size = p.have(abs(f) <= power(theta), p.use(step4_repaired(theta=theta)))
+        p.qed(p.have(x * change / (x - y) == power(y) * f, whole, raised), size, whole, small)
     p.qed(shape, small)
 
 
@@ -322,25 +309,19 @@ def step6(factor: Real | int = 1) -> Stating:
     yield "J_L = J_P", J_L(lam, v_bar) == J_P(true)
     yield "‖v̄‖", sup(v_bar) <= factor * (1 + c) / (1 - gamma)
     p = yield proof
-    b, cancels = 1 / power(beta), shift(s) * (guess - d) == guess * share
-    with p.show(forall(s, is_state(s), [cancels, abs(shift(s)) <= scaled(b)])) as chosen:
+    b, cancels = 1 / power(beta), z(s) * (guess - d) == guess * share
+    with p.show(forall(s, is_state(s), [cancels, abs(z(s)) <= scaled(b)])) as chosen:
         size = p.use(small_quotient(x=guess, y=d), p["Assumption 3"](any_policy=pi))
-        less = product_rises(x=m, y=b, a=abs(quotient(guess, d)), b=1)
-        p.qed(
-            p.have(cancels, shift(s)),
-            p.have(abs(m * quotient(guess, d)) <= b, less, size, step2),
-            shift(s),
-        )
-    cancel = p.termwise(
-        over_states(guess * (share - shift(s))) + over_states(d * shift(s)) == 0, chosen
-    )
+        less = product_rises(x=m, y=b, a=abs(quotient(guess, d)), b=1), size, step2
+        p.qed(p.have(cancels, z(s)), p.have(abs(m * quotient(guess, d)) <= b, less), z(s))
+    cancel = p.termwise(over_states(guess * (share - z(s))) + over_states(d * z(s)) == 0, chosen)
     p.have("J_L = J_P", cancel, p.use(eq41), p.use(eq42), J_L(lam, v_bar))
 
     small = p.have([beta <= 1, rho <= 1], facts.small_beta, facts.small_rho)
     sizes = p.calculus([b >= 1, 2 / power(rho) >= 2], beta > 0, rho > 0, small, p["1 < α ≤ 2"])
     collected = p.use(step5_repaired(b=b, m=(top := maximum(alpha - 1, 2 / power(rho)))), sizes)
     with p.show(forall(i, is_pair(i), abs(power(true(i) / q(i)) - 1) <= 1 + b)) as each:
-        p.use(step1(t=true(i) / q(i)), p.use(facts.marginals["whole"](lam=true)), masses, small)
+        p.use(step1(t=true(i) / q(i)), p.use(facts.unit_mass), small)
     ends = p.have(largest_z <= scaled(b), largest_z, chosen), p.have(largest_r <= 1, largest_r, A1)
     p.calc(
         (1 - gamma) * sup(v_bar),

@@ -65,8 +65,7 @@ def in_the_box() -> Stating:
     yield assume(is_policy(pi), forall(s, is_state(s), v(s) == policy_backup(pi, net, v)))
     yield sup(v) <= D
     p = yield proof
-    unit, bound = p.use(facts.unit_mass), 1 + c_prime
-    sizes = p.use(powers(lam=d), p.use(facts.marginals["whole"](lam=d), unit), unit)
+    sizes, bound = p.use(powers(lam=d), p.use(facts.unit_mass)), 1 + c_prime
     with p.show(forall(i, is_pair(i), abs(net(i)) <= bound)) as small:
         case = step1_repaired(r=r(i), k=scaled(1), b=1 / power(beta), y=power(d(i) / q(i)))
         p.qed(p.use(case, sizes), slope(d, i), c_prime)
@@ -75,7 +74,9 @@ def in_the_box() -> Stating:
 
 
 best = visitation(pi_eta)
-steps = tsallis_dual.narrowed(step_of="reps.lemma22", cost=4)
+steps = tsallis_dual.narrowed(
+    step_of="reps.lemma22", over={"r": reals(ge=0, le=1), "alpha": ALPHA}, cost=4
+)
 UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
 
 
@@ -102,19 +103,15 @@ def eq44(factor: Real | int = 1) -> Stating:
     with p.each_term(whole <= square, i) as below:
         old, new, ratio = lam(i), w(i), power(lam(i) / q(i))
         tangent = p.use(power_tangent(x=old, y=new, z=q(i)))
-        spare = ratio * (1 + (alpha - 1) * (new / old - 1)) - power(new / q(i))
+        spare = scaled(new * (ratio * (1 + (alpha - 1) * (new / old - 1)) - power(new / q(i))))
         left = ratio * (new - old) ** 2 / old / eta - excess(lam, w, i)
-        p.qed(
-            p.have(left == scaled(new * spare), excess(lam, w, i)),
-            p.have(scaled(new * spare) >= 0, tangent),
-        )
+        p.qed(p.have(left == spare, excess(lam, w, i)), p.have(spare >= 0, tangent))
     p.qed(rest, above, below)
 
 
 @steps.theorem(
     "reps.eq46",
     title="The optimality conditions are a Bellman equation",
-    bind=binds.finer,
     given=draws.beside(regular_mdps(), eta=etas(), alpha=alphas()),
     equations=("45", "47", "48", "49"),
     edges=(edges.PAID,),
@@ -158,22 +155,10 @@ def at_a_minimiser() -> Stating:
     p.qed(same, candidates["conditions"], slope(d, i), slope(candidate(v), i), multiplier(v))
 
 
-_REWARD = {
-    "r": reals(ge=0, le=1),
-    "alpha": ALPHA,
-    "k": reals(gt=0),
-    "b": reals(ge=1),
-    "y": reals(ge=0, le=lambda b: b),
-}
-_NAMES = r"""Write $k = 1/(\eta(\alpha - 1))$, $b = \beta^{1-\alpha}$ and
-    $y = (\lambda^*/q)^{\alpha-1}$. The reward of the Bellman equation is bounded."""
-
-
 @steps.step(
     "reps.lemma22.step1",
     title="The size of the regularised reward",
-    lead=_NAMES,
-    over=_REWARD,
+    over={"k": reals(gt=0), "b": reals(ge=1), "y": reals(ge=0, le=lambda b: b)},
     erratum=Erratum(
         {"r": 0, "alpha": Fraction(2), "k": Fraction(1), "b": Fraction(4), "y": Fraction(18, 5)},
         r"The bound has lost the factor $\alpha$ of the left side.",
@@ -182,6 +167,8 @@ _NAMES = r"""Write $k = 1/(\eta(\alpha - 1))$, $b = \beta^{1-\alpha}$ and
     ),
 )
 def step1(r: Real, alpha: Real, k: Real, b: Real, y: Real) -> Conclusions:
+    r"""Write $k = 1/(\eta(\alpha - 1))$, $b = \beta^{1-\alpha}$ and $y = (\lambda^*/q)^{\alpha-1}$.
+    The reward of the Bellman equation is bounded."""
     yield abs(r - alpha * k * y + k) <= 1 + k + k * b
 
 

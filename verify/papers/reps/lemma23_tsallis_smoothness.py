@@ -18,13 +18,9 @@ from .tsallis_curvature import curvature, spans
 def lemma23(factor: Real | int = 1) -> Stating:
     yield remainder(u, w) <= factor * tsallis_smoothness / 2 * squared(u - w)
     p = yield proof
-    with p.show(
-        implies(S >= 2, (1 + gamma) ** 2 * eta / (2 * alpha) <= tsallis_smoothness)
-    ) as less:
-        p.use(within_repaired(N=S * actions), p.have(S * actions >= 2))
-    flat = p.have(
-        implies(S == 1, remainder(u, w) <= 0), curvature["span"], spans["one state"](v=u - w)
-    )
+    within = p.have(implies(S >= 2, S * actions >= 2)), within_repaired(N=S * actions)
+    less = p.have(implies(S >= 2, duals.curvature / 2 <= tsallis_smoothness), within)
+    flat = p.have(implies(S == 1, remainder(u, w) <= 0), curvature, spans["one state"](v=u - w))
     p.qed(less, flat, curvature["ℓ2"], p.have(tsallis_smoothness >= 0))
 
 
@@ -46,34 +42,24 @@ def frobenius(C: Real | int = 2) -> Stating:
     r"""The left side is the Frobenius norm of $E$, which the paper writes $\|E\|_{2,2}$."""
     yield sqrt(over_pairs(_column(i))) <= C * S * actions
     p = yield proof
-    with p.show(forall(i, is_pair(i), between(0, _column(i), 2))) as columns:
-        own, onward = over_states(cases(s == state(i), 1, 0)), over_states(P(i, s))
-        one = p.use(single_term(k=state(i), f=lambda _: 1, **STATES))
-        with p.each_term(_column(i) <= own + onward, s) as parts:
-            largest = p.use(at_least_a_term(k=s, f=lambda s: P(i, s), **STATES))
-            discounted = p.have(between(0, gamma * P(i, s), P(i, s)))
-            p.qed(discounted, p.have(P(i, s) <= 1, largest, mdp["P"]))
-        p.qed(one, parts, mdp["P"], p.termwise(_column(i) >= 0))
+    with p.show(forall(i, is_pair(i), _column(i) <= 2)) as columns:
+        own = over_states(cases(s == state(i), 1, 0))
+        with p.each_term(_column(i) <= own + over_states(P(i, s)), s) as parts:
+            largest = p.use(at_least_a_term(k=s, f=lambda s: P(i, s), **STATES)), mdp["P"]
+            p.qed(p.have(between(0, gamma * P(i, s), P(i, s))), p.have(P(i, s) <= 1, largest))
+        p.qed(single_term(k=state(i), f=lambda _: 1, **STATES), parts, mdp["P"])
     whole = over_pairs(_column(i))
-    sums = p.termwise(whole <= 2 * N, columns), p.termwise(whole >= 0, columns)
+    sums = p.termwise(whole <= 2 * N, columns), p.termwise(whole >= 0, over=[i, s])
     p.defined(size := p.have(between(0, whole, 2 * S * actions), sums))
     p.qed(size, p.have(S * actions >= 1))
 
 
-_SIZES = {
-    "eta": reals(gt=0),
-    "alpha": ALPHA,
-    "gamma": reals(ge=0, lt=1),
-    "N": integers(ge=2, tex="|S||A|"),
-}
-
-
-@step(
+@scalars.step(
     "reps.lemma23.step2",
     step_of="reps.lemma23",
     title="The smoothness that follows is within the lemma's",
     lead=r"Lemma 2 turns the bound on $\|E\|_{2,2}$ into the smoothness on the left.",
-    over=_SIZES,
+    over={"gamma": reals(ge=0, lt=1), "N": integers(ge=2, tex="|S||A|")},
     erratum=Erratum(
         {"eta": Fraction(1), "alpha": Fraction(2), "N": 4},
         r"""Lemma 2 squares the norm of $E$. Even the true $\|E\|_{2,2}^2$ is too large: it reaches

@@ -1,12 +1,11 @@
 """Lemma 24: the Tsallis dual gap falls as 1/T²."""
 
+from verify.papers.reps.theory.run import *
 from verify.papers.reps.theory.tsallis import *
 
 from .instances import draws, edges
 from .lemma22_tsallis_dual_bound import lemma22
 from .lemma23_tsallis_smoothness import lemma23
-from .theory import run
-from .theory.run import TSALLIS_RUN, T, tsallis_descent, tsallis_steps
 
 
 def numerator() -> Formula:
@@ -19,8 +18,8 @@ def numerator() -> Formula:
     given=draws.beside(regular_mdps(), eta=etas(), alpha=alphas(), T=draws.STEPS),
     edges=({**edges.CLIFF, "alpha": Fraction(2), "T": 280},),
     foil=Foil("0.23 times the bound", factor=R("0.23")),
-    reading=run.TSALLIS_READING,
-    method=run.FLOAT_RUN,
+    reading=TSALLIS_READING,
+    method=FLOAT_RUN,
     lapses=Lapse(
         r"""We prove this lemma, and with it Corollaries 6 and 7 and Theorem 5, only with the
         gradient at $x_{t+1}$. If the listing's $x_t$ is meant, they remain unproved; we know no

@@ -10,6 +10,7 @@ from .theory.facts import bound, f, g
 
 v_bar, true = value(pi, rewards), visitation(pi)
 SHIFTED = assume(is_policy(pi), forall(i, is_pair(i), rewards(i) == g(state(i)) + r(i) - f(i)))
+MASS = reals(gt=0, le=1, tex=r"\lambda^{\tilde\pi}_s")
 TIGHTER = Foil("0.99 times the bound", factor=R("0.99"))
 
 
@@ -23,15 +24,6 @@ def linearised(u: Any, number: str, factor: Real | int, attains: Any) -> Stating
     linear = p.have("linear", duals.lagrangian["tangent"](u=u))
     near = p.have("Hölder", linear, facts.pairing(x=gradient(v), y=u - v))
     p.have(number, near, duals.below_the_dual, attains)
-
-
-@finite_mdp.lemma
-def error_within() -> Stating:
-    """The error of the linearisation, by bounds on the gradient and on the new prices."""
-    yield assume(l1(w) <= epsilon, sup(u) <= bound)
-    yield l1(w) * sup(u - v) <= epsilon * (bound + sup(v))
-    p = yield proof
-    p.qed(p.use(facts.sup_at_most(v=u - v, bound=bound + sup(v)), sup(u), sup(v)), p.hypotheses)
 
 
 @finite_mdp.lemma

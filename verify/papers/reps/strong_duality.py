@@ -31,7 +31,8 @@ def strong(sign: int = 1) -> Stating:
     small = (1 - gamma) * epsilon / (3 * (rate + 1))
     signs = p.have([width > 0, rate >= 0, small > 0], p.termwise(rate >= 0))
     tolerance, far = minimum(small**2 / S, epsilon / 3), small / (1 - gamma)
-    point, flat = p.choose(v, _stationary(v, tolerance), nearly_stationary(theta=tolerance), signs)
+    stationary = [squared(gradient(v)) <= tolerance, inner(gradient(v), v) <= tolerance]
+    point, flat = p.choose(v, stationary, nearly_stationary(theta=tolerance), signs)
     slope, own = l1(gradient(point)), induced(point)
     square = p.have(slope**2 <= small**2, flat, facts.norms["ℓ2 and ℓ1"](x=gradient(point)))
     short = p.have(slope <= small, square, signs)
@@ -43,62 +44,36 @@ def strong(sign: int = 1) -> Stating:
     p.qed(witness=own)
 
 
-def _stationary(v: Any, tolerance: Any) -> list[Proposition]:
-    return [squared(gradient(v)) <= tolerance, inner(gradient(v), v) <= tolerance]
-
-
 @kl_dual.lemma
 def nearly_stationary() -> Stating:
-    """Some point has a small gradient, which is worth little at its prices.
-
-    It is one at which the dual, with a small penalty on the square of the point, is nearly least.
-    """
+    """Some point has a small gradient, which is worth little at its prices. It is one at which the
+    dual, with a small penalty on its square, is nearly least, so that no step gains much."""
     yield assume(theta > 0)
-    yield exists(v, _stationary(v, theta))
+    yield exists(v, squared(gradient(v)) <= theta, inner(gradient(v), v) <= theta)
     p = yield proof
-    below = duals.below_the_dual(v=[origin, a]), p.use(attains)
-    scale = 16 * eta + 16 + 8 * (J_D(origin) - optimum)
-    weight = minimum(1, theta / scale)
-    signs = p.have([weight > 0, weight <= 1, scale * weight <= theta], below)
-    least = nearly_least(h=lambda v: _penalised(v, weight), low=optimum, epsilon=weight**2)
-    point, near = p.choose(v, _nearly_least(v, weight), p.use(least, below, signs))
-    p.qed(p.use(penalty_flattens(v=point, delta=weight), near, signs), signs, witness=point)
-
-
-def _penalised(v: Any, weight: Any) -> Formula:
-    return J_D(v) + weight * squared(v)
-
-
-def _nearly_least(v: Any, weight: Any) -> Proposition:
-    return forall(a, _penalised(v, weight) <= _penalised(a, weight) + weight**2)
-
-
-@kl_dual.lemma
-def penalty_flattens() -> Stating:
-    """Where the penalised dual is nearly least, a gradient step can gain little."""
-    yield from (assume(delta > 0, delta <= 1), assume("least", _nearly_least(v, delta)))
-    yield _stationary(v, (16 * eta + 16 + 8 * (J_D(origin) - optimum)) * delta)
-    p = yield proof
-    g, room, L = gradient(v), J_D(origin) - optimum, 4 * eta + 2 * delta
-    slope = g + 2 * delta * v
-    moved = v - slope / L
-    smooth = p.use(duals.between_parabolas(L=4 * eta), attains)(a=v, b=moved)
-    rough = smooth, facts.norms["ℓ∞ and ℓ2"](x=moved - v)
-    above = p.have(remainder(moved, v) <= 2 * eta * squared(moved - v), rough)
-    change = inner(g, moved - v) + 2 * eta * squared(moved - v)
-    change += delta * squared(moved) - delta * squared(v)
-    fall = p.termwise(change == -squared(slope) / (2 * L))
-    gain = p.have(squared(slope) / (2 * L) <= delta**2, above, fall, p["least"](a=moved))
-    flat = p.have(squared(slope) <= (8 * eta + 4) * delta**2, gain)
-    ends = p["least"](a=origin), duals.below_the_dual(v=[v, origin]), attains
-    near = p.have([delta * squared(v) <= room + 1, room >= 0], ends)
-    short = p.termwise(squared(g) <= 2 * squared(slope) + 8 * delta**2 * squared(v))
-    small = p.have(8 * delta**2 * squared(v) <= 8 * delta * (room + 1), near)
-    p.qed(short, small, p.termwise(8 * delta * inner(g, v) <= squared(slope)), flat, near)
+    below, room = (duals.below_the_dual(v=[origin, a]), p.use(attains)), J_D(origin) - optimum
+    small = [delta > 0, delta <= 1, (16 * eta + 16 + 8 * room) * delta <= theta]
+    p.have(exists(delta, small), below, witness=minimum(1, theta / (16 * eta + 16 + 8 * room)))
+    k, signs = p.choose(delta, small)
+    penalised = define("", v)(lambda v: J_D(v) + k * squared(v))
+    some = p.use(nearly_least(h=penalised, low=optimum, epsilon=k**2), below, signs)
+    x, least = p.choose(v, forall(a, penalised(v) <= penalised(a) + k**2), some)
+    g, L = gradient(x), 4 * eta + 2 * k
+    slope = g + 2 * k * x
+    moved = x - slope / L
+    smooth = p.use(duals.between_parabolas["ℓ2"](L=4 * eta))(a=x, b=moved)
+    change = inner(g, moved - x) + 2 * eta * squared(moved - x) + k * (squared(moved) - squared(x))
+    fall = p.termwise(change == -squared(slope) / (2 * L), signs)
+    gain = p.have(squared(slope) / (2 * L) <= k**2, smooth, fall, least(a=moved))
+    flat = p.have(squared(slope) <= (8 * eta + 4) * k**2, gain, signs)
+    near = p.have(k * squared(x) <= room + 1, least(a=origin), duals.below_the_dual(v=x), signs)
+    short = p.termwise(squared(g) <= 2 * squared(slope) + 8 * k**2 * squared(x))
+    cheap = p.termwise(8 * k * inner(g, x) <= squared(slope))
+    p.qed(short, cheap, flat, near, signs, below, witness=x)
 
 
 def _rate(i: Any, width: Any) -> Formula:
-    return abs(r(i)) + (2 + 1 / width + abs(log(q(i)))) / eta
+    return abs(r(i)) + (1 + 2 / width + width + abs(log(q(i)))) / eta
 
 
 @kl_dual.lemma
@@ -112,12 +87,11 @@ def nearly_balanced() -> Stating:
     p.use(every_action)
     same = p.termwise(l1(gradient(v)) == over_states(abs(residual(guess, s))), model.dual)
     near = p.use(facts.comparison(lam=guess, policy=own)), same
-    unit = p.use(facts.unit_mass(policy=own))
-    small = [p.use(facts.marginals["whole"](lam=each), shape, unit) for each in (guess, true)]
+    unit = p.use(facts.unit_mass(policy=own)), p.use(facts.marginals["whole"](lam=guess), shape)
     more, less = (reward(x) - kl(x, q) / eta + over_pairs(x) / eta for x in (guess, true))
     with p.each_term(more - less <= bound, i) as each:
         close = p.have(abs(guess(i) - true(i)) <= d, near)
-        entropy = p.use(entropy_moves(x=guess(i), y=true(i), z=q(i)), close, small, shape, unit)
+        entropy = p.use(entropy_moves(x=guess(i), y=true(i), z=q(i)), close, shape, unit)
         p.qed(entropy, close, shape, p.have((guess(i) - true(i)) * r(i) <= d * abs(r(i)), close))
     p.qed(each, J_P(guess), J_P(true), F(guess), F(true))
 
@@ -127,22 +101,13 @@ def entropy_moves() -> Stating:
     """A term of the relative entropy is uniformly continuous, even at 0."""
     yield assume(x > 0, x <= 1, y >= 0, y <= 1, z > 0, theta > 0, abs(x - y) <= d)
     rise = cases(y > 0, y * log(y / z), 0) - x * log(x / z)
-    yield rise <= theta + d * (1 + 1 / theta + abs(log(z)))
+    yield rise <= theta + d * (2 / theta + theta + abs(log(z)))
     p = yield proof
-    own = cases(y > 0, y * log(y), 0) - x * log(x)
-    with p.show(implies(y > x, own <= d)) as up:
-        p.qed(p.use(entropy_tangent), log_tangent(x=y))
-    with p.show(implies(y <= x, own <= theta + d / theta)) as down:
-        logs = (
-            log_tangent(x=[theta / x, 1 / theta]),
-            log_of_product["quotient"](x=[theta, 1], y=[x, theta, 1]),
-        )
-        steep = p.have(-log(x) <= theta / x + 1 / theta, logs)
-        p.calc(
-            own,
-            (prev <= (x - y) * -log(x), log_increases(x=y, y=x)),
-            (prev <= (x - y) * (theta / x + 1 / theta), steep),
-            prev <= theta + d / theta,
-        )
-    split = p.have(rise == own + (x - y) * log(z), log_of_product["quotient"](x=[x, y], y=z))
-    p.qed(split, up, down, p.have((x - y) * log(z) <= d * abs(log(z))))
+    m, quotient = x + theta, log_of_product["quotient"]
+    tangents = log_tangent(x=[m, 1 / m]), quotient(x=1, y=[1, m])
+    size = p.have(between(-1 / theta, log(m), theta), tangents)
+    upper = quotient(x=y, y=m), log_tangent(x=y / m)
+    new = p.have(cases(y > 0, y * (log(y) - log(m)), 0) <= d / theta, upper)
+    old = p.have(x * (log(m) - log(x)) <= theta, entropy_tangent(y=m))
+    moved = p.have((y - x) * (log(m) - log(z)) <= d * (1 / theta + theta + abs(log(z))), size)
+    p.qed(new, old, moved, quotient(x=[x, y], y=z))

@@ -1,26 +1,25 @@
 """Theorem 1: the dual gap of accelerated KL REPS falls as 1/T² (reconstructed)."""
 
 from verify.papers.reps.theory.kl_facts import *
+from verify.papers.reps.theory.run import *
 
 from .instances import draws, edges
 from .kl_candidate import convex
 from .lemma03_dual_smoothness import lemma3_repaired
 from .lemma05_dual_bound import lemma5
-from .theory import run
-from .theory.run import KL_RUN, T, kl_descent, kl_smoothness, kl_steps
 
 
 @kl_descent.theorem(
     "reps.theorem1",
     title="Reconstructed: the dual gap of accelerated REPS falls as 1/T²",
-    lead=f"(Reconstructed.) {run.CHANGED_INDEX}",
+    lead=f"(Reconstructed.) {CHANGED_INDEX}",
     given=draws.beside(regular_mdps(), eta=etas(), T=draws.STEPS),
     edges=({**edges.CLIFF, "T": 443},),
     foil=Foil("0.9 for 4", C=R("0.9")),
     reading=f"""Theorem 1 is in the main text, so it is reconstructed, not read. The general rate is
-    that of Algorithm 4 as repaired; this is its case for J_D. {run.RAISED} {run.REPAIRED_RUN}
+    that of Algorithm 4 as repaired; this is its case for J_D. {RAISED} {REPAIRED_RUN}
     {RECONSTRUCTED}""",
-    method=run.FLOAT_RUN,
+    method=FLOAT_RUN,
 )
 def theorem1(C: Real | int = 4) -> Stating:
     yield from (*REGULAR, assume(T >= 1))

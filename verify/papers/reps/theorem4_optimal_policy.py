@@ -1,14 +1,11 @@
 """Theorem 4: accelerated REPS finds an ε-optimal policy."""
 
-from verify.papers.reps.theory import *
+from verify.papers.reps.theory.run import *
 
 from .corollary2_regularised_optimum import corollary2, step_factor
 from .instances import binds, draws, edges, runs
 from .instances.demands import Demand
 from .kl_candidate import attains, every_action
-from .kl_range import kl_range
-from .theory import run
-from .theory.run import KL_RUN, T, kl_descent
 
 
 @named(r"\ell")
@@ -33,6 +30,7 @@ printed = Demand(lambda epsilon: step_factor() / epsilon**2, runs.reward_loss, _
 repaired = Demand(
     lambda epsilon: 16 * ell * step_factor() / epsilon**2, runs.reward_loss, repaired_eta
 )
+_LARGER = log_increases(x=1 / beta, y=S * actions / beta)
 
 
 def _optimal(demand: Demand, fewer: int = 1) -> Stating:
@@ -47,7 +45,7 @@ def _optimal(demand: Demand, fewer: int = 1) -> Stating:
     title="Accelerated REPS finds an ε-optimal policy",
     bind=printed.bind,
     given=printed.testable(epsilon=draws.TOLERANCES),
-    reading=f"""{run.EPSILON_OPTIMAL} c″ is reconstructed. {run.RAISED} {run.REPAIRED_RUN}
+    reading=f"""{EPSILON_OPTIMAL} c″ is reconstructed. {RAISED} {REPAIRED_RUN}
     {RECONSTRUCTED}""",
     erratum=Erratum(
         {"M": edges.COIN, "epsilon": Fraction(1, 10)},
@@ -80,12 +78,14 @@ def theorem4_repaired(fewer: int = 1) -> Stating:
     p.know(p.have(eta > 0, chosen))
     near = p.use(corollary2(xi=epsilon / 2), chosen, p["T is large"])
     policy = p.use(every_action["policy"](v=KL_RUN.iterate(T)))
+    p.use(model.best["policy"](policy=found), policy)
+    ranges = [p.use(kl_range(policy=x), policy) for x in (found, pi_best)]
     tilt = kl(visitation(pi_best), q) - kl(visitation(found), q)
     rewarded = p.use(step2["the inequality"](policy=found), policy, near)
     p.calc(
         reward(visitation(pi_best)) - reward(visitation(found)),
         (prev <= tilt / eta + epsilon / 2, rewarded),
-        (prev <= epsilon, p.use(bias_bound["bias"](policy=found), policy), chosen),
+        (prev <= epsilon, p.have(tilt <= ell, ranges, _LARGER), chosen),
     )
 
 
@@ -95,15 +95,17 @@ _SCALARS = {
     "beta": reals(gt=0, le=lambda N: 1 / N),
 }
 _POLICIES = draws.beside(regular_mdps(), eta=etas(), pi=policies)
+steps = finite_mdp.narrowed(
+    step_of="reps.theorem4", over=_SCALARS, given=_POLICIES, edges=(edges.POOR_POLICY,), cost=4
+)
+at_eta = Setting(kl_dual.name, extends=(kl_dual, steps))
 
 
-@step(
+@steps.step(
     "reps.theorem4.step1",
-    step_of="reps.theorem4",
     title="The repaired T is enough for Corollary 2",
     lead=r"""At $\xi = \epsilon/2$ and the repaired $\eta$, Corollary 2 asks for the factor
     $4\eta/\xi$ in $T$, on the left. The repaired theorem offers the factor on the right.""",
-    over=_SCALARS,
     reading="""Corollary 2 is reconstructed, so the printed T is not judged against it. With the
     printed η, that T would meet our Corollary 2 only where log(|S||A|/β) ≥ 4.""",
 )
@@ -112,15 +114,11 @@ def enough(epsilon: Real, N: Real, beta: Real) -> Conclusions:
     yield equal(4 * eta / (epsilon / 2), 16 * log(N / beta) / epsilon**2)
 
 
-@kl_dual.theorem(
+@at_eta.theorem(
     "reps.theorem4.step2",
     title="From the regularised objective to the reward",
     bind=binds.least_loss,
-    edges=(edges.POOR_POLICY,),
     foil=Foil("0.499ε for ε/2", factor=R("0.998")),
-    step_of="reps.theorem4",
-    given=_POLICIES,
-    cost=4,
 )
 def step2(factor: Real | int = 1) -> Stating:
     found, best = visitation(pi), visitation(pi_best)
@@ -134,29 +132,24 @@ def step2(factor: Real | int = 1) -> Stating:
     p.qed(gap, p.have("the constants cancel", gap, penalties), optimum - J_P(found) <= epsilon / 2)
 
 
-@finite_mdp.theorem(
+@steps.theorem(
     "reps.theorem4.step3",
     title="The bias of the KL regulariser",
-    edges=(edges.POOR_POLICY,),
     foil=Foil("0.97 for 2", C=R("0.97")),
-    step_of="reps.theorem4",
-    given=_POLICIES,
-    cost=4,
 )
 def step3(C: Real | int = 2) -> Stating:
     yield from (A2, assume(is_policy(pi)))
     yield kl(visitation(pi_best), q) - kl(visitation(pi), q) <= C * ell
     p = yield proof
     p.defined(A2, mdp["sizes"])
-    p.use(bias_bound)
+    p.use(model.best["policy"])
+    p.qed([p.use(kl_range(policy=x)) for x in (pi, pi_best)], _LARGER)
 
 
-@step(
+@steps.step(
     "reps.theorem4.step4",
-    step_of="reps.theorem4",
     title="The choice of η makes the bias at most ε/2",
     lead=r"The proof now puts its $\eta$ into the bias $\frac2\eta\log\frac{|S||A|}{\beta}$.",
-    over=_SCALARS,
     erratum=Erratum(
         {"epsilon": Fraction(1, 10), "N": 4, "beta": Fraction(1, 4)},
         r"""The logarithm is on the wrong side of the fraction in $\eta$, so it is squared in place
@@ -178,15 +171,22 @@ def bias_repaired(epsilon: Real, N: Real, beta: Real) -> Conclusions:
     yield log(1 / beta) / eta <= epsilon / 2
 
 
-@finite_mdp.lemma
-def bias_bound() -> Stating:
-    """Two visitations differ little in their divergence from q."""
+@finite_mdp.theorem(
+    "reps.kl_range",
+    title="The KL divergence from q lies between 0 and log(1/β)",
+    given=draws.beside(regular_mdps(), pi=policies),
+    edges=(edges.RARE_ACTION,),
+    foil=Foil("0.999 times the upper bound", factor=R("0.999")),
+    citation="Not in the paper: the repair of Theorem 4 uses it",
+    cost=3,
+)
+def kl_range(factor: Real | int = 1) -> Stating:
     yield from (A2, assume(is_policy(pi)))
-    yield "bias", kl(visitation(pi_best), q) - kl(visitation(pi), q) <= ell
-    yield "sign", ell >= 0
+    yield between(0, kl(visitation(pi), q), factor * log(1 / beta))
     p = yield proof
-    p.use(model.best["policy"])
-    ranges = [p.use(kl_range(policy=x)) for x in (pi, pi_best)]
-    larger = p.have([1 / beta > 0, 1 / beta <= S * actions / beta], mdp["sizes"])
-    p.defined(A2, larger)
-    p.qed(ranges, larger, log_increases(x=1 / beta, y=S * actions / beta))
+    d, mass = visitation(pi), p.use(facts.unit_mass)
+    with p.each_term(kl(d, q) <= log(1 / beta) * over_pairs(d), i) as upper:
+        small = p.have([q(i) > 0, d(i) / q(i) <= 1 / beta], mass, A2)
+        p.qed(small, mass, log_increases(x=d(i) / q(i), y=1 / beta))
+    p.defined(A2)
+    p.qed(p.use(pinsker(f=d, g=q, **PAIRS), mass, mdp["q"], A2), upper, mass)

@@ -27,12 +27,12 @@ def maximiser() -> Stating:
     yield forall(i, is_pair(i), u(i) + x_star(u) >= 0)
 
 
-@step(
+@scalars.step(
     "reps.tsallis_maximiser.step1",
     step_of="reps.tsallis_maximiser",
     title="A power lies above its tangent",
     lead=r"With $t$ the ratio of a rival's mass to that of $\lambda(u)$, $F$ is convex.",
-    over={"alpha": ALPHA, "t": reals(ge=0)},
+    over={"t": reals(ge=0)},
 )
 def tangent(alpha: Real, t: Real) -> Conclusions:
     yield t**alpha >= 1 + alpha * (t - 1)
@@ -75,13 +75,13 @@ def conjugate() -> Stating:
     yield from _formula(power)
 
 
-@step(
+@scalars.step(
     "reps.tsallis_conjugate.step1",
     step_of="reps.tsallis_conjugate",
     title="One pair's share of the conjugate",
     lead=r"""Where $\lambda = qt > 0$, the maximiser has $u + x_* = \alpha t^{\alpha-1}/(\eta(\alpha
     - 1))$. So the pair's term of $F$ is its term in the formula.""",
-    over={"eta": reals(gt=0), "alpha": ALPHA, "q": reals(gt=0, le=1), "t": reals(gt=0)},
+    over={"q": reals(gt=0, le=1), "t": reals(gt=0)},
 )
 def share(eta: Real, alpha: Real, q: Real, t: Real) -> Conclusions:
     shifted = alpha * t ** (alpha - 1) / (eta * (alpha - 1))

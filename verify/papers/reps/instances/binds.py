@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from verify import norm
-from verify.modelling import Points, working_digits
+from verify.modelling import Points
 from verify.papers.reps.theory import *
 
 from ..theory import symbols
@@ -39,13 +39,6 @@ def with_policy(M: MDP, eta: Real, alpha: Real, lam: Numbers) -> dict[Any, Any]:
 
 def at_a_value(M: MDP, eta: Real, alpha: Real, otherwise: Table) -> dict[Any, Any]:
     return regularised(M, eta, alpha) | {u: M.evaluate(otherwise).V}
-
-
-def finer(M: MDP, eta: Real, alpha: Real) -> dict[Any, Any]:
-    """The enclosure of v* is wide enough to hold the error of the policy that comes with it."""
-    best = cache(lambda: reps.enclose(M, reps.Tsallis(eta, alpha), 3 * working_digits() // 2))
-    optima = {head(v_star): lambda: best().v, head(pi_eta): lambda: flat(best().pi)}
-    return regularised(M, eta, alpha) | optima
 
 
 def at_the_minimiser(M: MDP, eta: Real, alpha: Real | None = None) -> dict[Any, Any]:

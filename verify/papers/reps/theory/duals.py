@@ -71,7 +71,7 @@ def smooth() -> Stating:
     none = p.have([z == 0 for z in flows], units)
     work = level * (flows[1] - flows[0]) - inner(gradient(w), u - w) - inner(gradient(u), w - u)
     moved = over_states(abs(residual(there, s) - residual(here, s)))
-    stretch = p.termwise(l1(change) == moved, slopes), facts.stretch(lam=there, w=here)
+    stretch = p.termwise(l1(change) == moved, slopes), facts.stretch["all"](lam=there, w=here)
     stretched = p.have(l1(change) <= (1 + gamma) * x, stretch)
     signs = p.have([x >= 0, bound >= 0], p.termwise(x >= 0), p["near"](s=0))
     paired = p.use(hoelder(f=change, g=centred, c=bound, **STATES), p["near"])
@@ -89,13 +89,15 @@ def smooth() -> Stating:
 
 @maximised.lemma
 def between_parabolas() -> Stating:
-    """The dual is convex, and smooth in ℓ∞ with any constant L that is at least its curvature."""
+    """The dual is convex, and smooth with any constant L that is at least its curvature."""
     yield assume((L := real("L")) >= curvature)
-    yield forall([a, b], between(0, remainder(b, a), L / 2 * sup(b - a) ** 2))
+    yield "ℓ∞", forall([a, b], between(0, remainder(b, a), L / 2 * sup(b - a) ** 2))
+    yield "ℓ2", forall([a, b], remainder(b, a) <= L / 2 * squared(b - a))
     p = yield proof
-    with p.show(""):
+    with p.show("ℓ∞") as rough:
         bent = p.use(smooth["value"](u=b, w=a, level=0, bound=sup(b - a)), sup(b - a))
         p.qed(bent, above_tangents["convex"](u=b, w=a), L >= curvature)
+    p.have("ℓ2", rough, facts.norms["ℓ∞ and ℓ2"](x=b - a), L >= curvature)
 
 
 @maximised.lemma
@@ -143,9 +145,8 @@ def below_the_dual() -> Stating:
     """The optimum is at most the dual."""
     yield optimum <= J_D(v)
     p = yield proof
-    with p.show(forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= J_D(v))) as each:
-        p.use(weak(policy=any_pi))
-    p.qed(each, supremum_is["least"](level=J_D(v)))
+    each = forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= J_D(v))
+    p.qed(p.have(each, weak(policy=any_pi)), supremum_is["least"](level=J_D(v)))
 
 
 @any_dual.lemma

@@ -98,12 +98,14 @@ def net_flow() -> Stating:
 
 @finite_mdp.lemma
 def unit_mass() -> Stating:
-    """A visitation is a distribution."""
+    """A visitation is a distribution, so no pair and no state has more than 1."""
     yield assume(is_policy(pi))
-    yield is_distribution(d := visitation(pi))
+    yield [is_distribution(d := visitation(pi)), forall(i, is_pair(i), d(i) <= 1)]
+    yield forall(s, is_state(s), between(0, marginal(d, s), 1))
     p = yield proof
     p.termwise(over_pairs(d) == over_pairs(theory.visitation(pi)), p.use(model.same_visitation))
-    p.qed(p.use(model.flow["signs"]), tabular(theory.pair_flow["sum"])(pi=pi))
+    p.know(p.have(over_pairs(d) == 1, tabular(theory.pair_flow["sum"])(pi=pi)))
+    p.qed(signs := p.use(model.flow["signs"]), p.use(marginals(lam=d), signs))
 
 
 @finite_mdp.lemma
@@ -118,13 +120,15 @@ def visited() -> Stating:
 
 
 @finite_mdp.lemma
-def weighed() -> Stating:
-    """Under q, the mass of a state lies in [β, 1]."""
+def small_beta() -> Stating:
+    """Under q the mass of a state lies in [β, 1], and β is at most one over the number of pairs."""
     yield A2
-    yield forall(s, is_state(s), between(beta, marginal(q, s), 1))
+    yield "states", forall(s, is_state(s), between(beta, marginal(q, s), 1))
+    yield [N * beta <= 1, S * beta <= 1, beta <= 1]
     p = yield proof
     sums, one = p.use(marginals(lam=q), mdp["q"]), first_pair(s)
-    p.qed(mdp["actions"], sums(i=one), mdp["q"](i=one), p["Assumption 2"](i=one))
+    p.have("states", mdp["actions"], sums(i=one), mdp["q"](i=one), p["Assumption 2"](i=one))
+    p.qed(p.termwise(N * beta <= over_pairs(q), A2), mdp["sizes"], mdp["q"])
 
 
 @finite_mdp.lemma
@@ -134,7 +138,7 @@ def own_policy() -> Stating:
     yield "policy", is_policy(own := policy_of(lam))
     yield "follows", follows(lam, own)
     p = yield proof
-    sums, heavy = p.use(marginals), p.use(weighed)
+    sums, heavy = p.use(marginals), p.use(small_beta["states"])
     shares, held = (model.policy, heavy(s=state(i))), marginal(lam, s)
     with p.show(forall(s, is_state(s), marginal(own, s) == 1)) as unit:
         for side, mass in (held > 0, held), (held <= 0, marginal(q, s)):
@@ -142,15 +146,6 @@ def own_policy() -> Stating:
                 p.qed(p.termwise(marginal(own, s) == mass / mass, shares, over=i), heavy)
     p.have("policy", unit, shares, sums(s=state(i)))
     p.have("follows", shares, sums(s=state(i)))
-
-
-@finite_mdp.lemma
-def small_beta() -> Stating:
-    """β is at most one over the number of pairs."""
-    yield A2
-    yield [N * beta <= 1, S * beta <= 1, beta <= 1]
-    p = yield proof
-    p.qed(p.termwise(N * beta <= over_pairs(q), A2), mdp["sizes"], mdp["q"])
 
 
 @finite_mdp.lemma
@@ -203,29 +198,21 @@ def bellman_bound() -> Stating:
 
 
 @finite_mdp.lemma
-def flows_apart() -> Stating:
-    """The flows of two tables differ by what arrives of their difference, and by what leaves."""
+def stretch() -> Stating:
+    """E stretches ℓ1 by at most 1 + γ: by γ in what arrives, and by 1 in what leaves."""
     leaving, change = marginal(lam, s) - marginal(w, s), residual(lam, s) - residual(w, s)
-    yield over_states(abs(change + leaving)) <= gamma * apart(w, lam)
+    yield "arriving", (arriving := over_states(abs(change + leaving))) <= gamma * apart(w, lam)
+    yield "all", over_states(abs(change)) <= (1 + gamma) * apart(w, lam)
     p = yield proof
     moved = entries(i, lam(i) - w(i))
-    with p.each_term(over_states(abs(change + leaving)) == gamma * l1(theory.inflow(moved)), s):
+    with p.each_term(arriving == gamma * l1(theory.inflow(moved)), s) as same:
         split = p.termwise(inflow(moved, s) == inflow(lam, s) - inflow(w, s))
         p.qed(split, residual(lam, s), residual(w, s))
-    p.qed(tabular(theory.inflow_within_norm)(x=moved))
-
-
-@finite_mdp.lemma
-def stretch() -> Stating:
-    """E stretches ℓ1 by at most 1 + γ."""
-    leaving, change = marginal(lam, s) - marginal(w, s), residual(lam, s) - residual(w, s)
-    yield over_states(abs(change)) <= (1 + gamma) * apart(w, lam)
-    p = yield proof
-    gaps = entries(i, abs(lam(i) - w(i)))
-    most = over_states(abs(change + leaving)) + over_states(marginal(gaps, s))
-    with p.each_term(over_states(abs(change)) <= most) as each:
-        p.qed([p.termwise(x <= marginal(gaps, s), over=i) for x in (leaving, -leaving)])
-    p.qed(each, flows_apart, regrouped(f=gaps))
+    short = p.have("arriving", same, tabular(theory.inflow_within_norm)(x=moved))
+    left = marginal(abs(moved), s)
+    with p.each_term(over_states(abs(change)) <= arriving + over_states(left)) as each:
+        p.qed([p.termwise(x <= left, over=i) for x in (leaving, -leaving)])
+    p.qed(each, short, regrouped(f=abs(moved)))
 
 
 @finite_mdp.lemma
@@ -241,7 +228,7 @@ def comparison() -> Stating:
     arriving = over_states(abs(residual(lam, s) - residual(d, s) + leaving))
     shared = p.termwise(apart(d, lam) == over_pairs(gap(state(i)) * pi(i)), known)
     each = p.termwise(over_states(gap(s) * marginal(pi, s)) <= unbalanced + arriving, known)
-    summed = shared, each, by_state(g=gap, f=pi), flows_apart(w=d)
+    summed = shared, each, by_state(g=gap, f=pi), stretch["arriving"](w=d)
     one = at_least_a_term(f=lambda i: abs(lam(i) - d(i)), k=i, **PAIRS)
     with p.show(""):
         p.qed(p.have((1 - gamma) * apart(d, lam) <= unbalanced, summed), p.use(one))

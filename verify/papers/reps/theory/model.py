@@ -154,10 +154,12 @@ def filled() -> Stating:
     steep = p.have(slope > 0, signs, power_above_one(x=top, e=e))
     rise = between(0, full - volume(gains, b), slope * (c - b))
     with p.show(forall([b, c], b <= c, c <= high + 1, rise)) as rises:
-        each = pours_slowly(x=gains(i) + b, y=gains(i) + c, k=rate, e=e, top=top, z=q(i))
-        inside = p.have(forall(i, is_pair(i), height(c) <= top), within, signs)
         most, more = slope * (c - b) * over_pairs(q), spread(c) - spread(b)
-        ends = [p.termwise(x, each, inside, signs, over=i) for x in (more >= 0, more <= most)]
+        gap = between(0, height(c) ** e - height(b) ** e, slope * (c - b))
+        with p.show(forall(i, is_pair(i), gap)) as each:
+            p.have([height(b) >= 0, between(height(b), height(c), top)], within, signs)
+            p.qed(p.use(power_slope(x=height(b), y=height(c), b=top, e=e), signs), steep, signs)
+        ends = [p.termwise(x, each, over=i) for x in (more >= 0, more <= most)]
         p.qed(ends, full, volume(gains, b), mdp["q"])
     with p.each_term(spread(low) == 0, i) as empty:
         p.qed(p.have(height(low) == 0, within), power_sign(x=height(low), e=e), signs)
@@ -170,15 +172,3 @@ def filled() -> Stating:
     found = p.use(case, rises, steep, past, empty, volume(gains, low))
     same = p.termwise(over_pairs(tilt(gains)) == spread(x_star(gains)), tilt(gains)(i))
     p.qed(found, same, x_star(gains), volume(gains, x_star(gains)))
-
-
-@lemma
-def pours_slowly() -> Stating:
-    """The mass of a pair rises with its level, at a bounded rate."""
-    x, y, z, k, e, top = map(real, ("x", "y", "z", "k", "e", "top"))
-    low, high = k * maximum(x, 0), k * maximum(y, 0)
-    yield assume(x <= y, z > 0, k > 0, e >= 1, top >= 1, high <= top)
-    yield between(0, z * high**e - z * low**e, e * top**e * k * (y - x) * z)
-    p = yield proof
-    bounded = p.use(power_slope(x=low, y=high, b=top))
-    p.qed(p.have(between(0, high**e - low**e, e * top**e * k * (y - x)), bounded))

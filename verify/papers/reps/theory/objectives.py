@@ -142,31 +142,31 @@ def loss(v: Any) -> Formula:
     return optimum - J_P(visitation(induced(v)))
 
 
-@define(r"#2 \text{ is } #1 \text{-optimal}", epsilon, v, opaque=True)
-def is_near_optimal(epsilon: Any, v: Any) -> Any:
-    """The dual is within ε of its infimum, and within 1; and the point has mean 0 at the start."""
-    return [at_start(v) == 0, forall(a, J_D(v) <= J_D(a) + minimum(epsilon, 1))]
-
-
 def nudged(share: Any) -> Any:
     """The reference, with a share of its mass moved to the pair j, or taken from it."""
     return entries(i, (1 - share) * reference(i) + cases(i == j, share, 0))
 
 
 def ceiling(share: Any) -> Formula:
-    """At a nearly optimal point, this bounds that share of the advantage of the pair j."""
+    """At a nearly optimal point of mean 0, this bounds that share of the advantage of j."""
     return J_D(origin) + 1 + F(nudged(share)) - (1 - share) * reward(reference)
 
 
 _leeway = maximum(ceiling(reference(j)), ceiling(-reference(j))) / reference(j)
-extent = greatest(j, 0, N - 1, abs(r(j)) + cases(reference(j) > 0, _leeway, 0))
-"""A bound on 1 − γ times the size of such a point."""
+leeway = greatest(j, 0, N - 1, abs(r(j)) + cases(reference(j) > 0, _leeway, 0))
+extent = leeway / (1 - gamma)
+
+
+@define(r"#2 \text{ is } #1 \text{-optimal}", epsilon, v, opaque=True)
+def is_near_optimal(epsilon: Any, v: Any) -> Any:
+    """The point is no larger than the extent, and the dual there is within ε of its infimum."""
+    return [forall(s, is_state(s), abs(v(s)) <= extent), forall(a, J_D(v) <= J_D(a) + epsilon)]
 
 
 @named(r"v^\circ", opaque=True)
 def minimiser() -> Any:
     """A cluster point of the nearly optimal dual points. Under Assumption 3 it minimises J_D."""
-    return cluster_point(is_near_optimal, S, extent / (1 - gamma))
+    return cluster_point(is_near_optimal, S, extent)
 
 
 @define(r"\nu(#1)", v, opaque=True)

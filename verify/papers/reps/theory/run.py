@@ -71,23 +71,25 @@ class Run:
 
         return bare.narrowed(facts=[run_exists])
 
-    def equations(self) -> Stating:
-        """That it meets the equations of Algorithm 4."""
-        yield "from 0", self.coupled(0) == 0
-        yield from algorithm.equations(**self.symbols).items()
-
     def descends(self, p: Derivation, steps: Any, *by: Any) -> Any:
         """Algorithm 4's rate, from these ``steps``, the dual's smoothness and a bound on v*."""
-        rate = algorithm.from_the_origin(n=S, u=v_star, **self.symbols)
-        return p.use(rate, p.use(steps)(b=algorithm.b), by, sup(v_star))
+        run, far = p.use(steps)(b=algorithm.b), squared(v_star - self.coupled(0))
+        inside = p.have(forall(s, is_state(s), abs(v_star(s)) <= self.radius), by[-1], sup(v_star))
+        near = p.termwise(far <= S * self.radius**2, steps["from 0"], inside)
+        rate = p.use(algorithm.algorithm4(n=S, u=v_star, **self.symbols), run, by, inside)
+        gap = J_D(self.iterate(T)) - J_D(v_star)
+        return p.have(gap <= 4 * self.L * S * self.radius**2 / T**2, rate, near)
 
     def stays(self, p: Derivation, steps: Any) -> Any:
         """The last iterate lies in the box."""
         last = p.use(steps["the gradient step"])(t=T - 1, b=[])
         return p.use(facts.sup_at_most(v=self.iterate(T), bound=self.radius), last)
 
-    def unfold(self, p: Derivation, least: Any) -> None:
-        """The proof of ``equations``. ``least`` says that the step minimises the parabola."""
+    def equations(self, least: Any) -> Stating:
+        """It meets the equations of Algorithm 4, as ``least`` shows of the gradient step."""
+        yield "from 0", self.coupled(0) == 0
+        yield from algorithm.equations(**self.symbols).items()
+        p = yield proof
         (x, y, z), s, D = self.points, theory.s, self.radius
         now, later, at = self.both(t), self.both(t + 1), x(t + 1)
         start = x(0)(s), _mix(self.both(-1), 0)(s), self.both(-1), self.both(0), y(0)(s), z(0)(s)
@@ -162,8 +164,8 @@ _ETAS = st.fixed_dictionaries({"eta": st.integers(1, 60).map(Fraction)})
 )
 def kl_steps() -> Stating:
     r"""It starts from 0, keeps to Lemma 5's box, and takes its gradient step in $\ell_\infty$."""
-    yield from (*REGULAR, *KL_RUN.equations())
-    KL_RUN.unfold((yield proof), box_steps.least_in_sup)
+    yield from REGULAR
+    yield from KL_RUN.equations(box_steps.least_in_sup)
 
 
 @_tsallis.theorem(
@@ -174,8 +176,8 @@ def kl_steps() -> Stating:
 )
 def tsallis_steps() -> Stating:
     r"""It starts from 0, keeps to Lemma 22's box, and takes its gradient step in $\ell_2$."""
-    yield from (*STANDARD, *TSALLIS_RUN.equations())
-    TSALLIS_RUN.unfold((yield proof), box_steps.least_in_l2)
+    yield from STANDARD
+    yield from TSALLIS_RUN.equations(box_steps.least_in_l2)
 
 
 CHANGED_INDEX = r"Run Algorithm 4 with its gradient at $x_{t+1}$, where our copy has $x_t$."

@@ -45,7 +45,8 @@ def regularised(M: MDP, eta: Number, alpha: Any = None, pi: Table | None = None)
     def at_point(function: Any) -> Any:
         return lambda v: function(M, F, listed(v, M.S))
 
-    found = cache(lambda: reps.enclose(M, F))
+    # The gap encloses v* to only half the digits that it is given.
+    found, sharp = (cache(partial(reps.enclose, M, F, k * working_digits())) for k in (1, 2))
     return any_mdp(M, pi) | {
         symbols.eta: eta,
         objectives.alpha: 1 if alpha is None else alpha,
@@ -56,10 +57,9 @@ def regularised(M: MDP, eta: Number, alpha: Any = None, pi: Table | None = None)
         candidate: lambda v: flat(at_point(reps.candidate)(v)),
         J_D: at_point(reps.dual),
         gradient: at_point(reps.gradient),
-        head(optimum): lambda: found().value,
-        head(pi_eta): lambda: flat(found().pi),
-        # The gap encloses v* to only half the digits that it is given.
-        head(v_star): cache(lambda: reps.enclose(M, F, 2 * working_digits()).v),
+        head(optimum): lambda: (sharp if sharp.cache_info().currsize else found)().value,
+        head(pi_eta): lambda: flat(sharp().pi),
+        head(v_star): lambda: sharp().v,
     }
 
 

@@ -56,22 +56,16 @@ ANY_MDP = BARE.narrowed(facts=[values_exist])
 finite_mdp = ANY_MDP.narrowed(facts=KNOWN)
 
 
-@ANY_MDP.lemma
-def weights_positive() -> Stating:
-    """The reference distribution has no zeros."""
-    yield A2
-    yield forall(i, is_pair(i), q(i) > 0)
-
-
 _EITHER = Setting(
     "REPS with either regulariser", regularised, (alpha,), OBJECTIVES + OPTIMA, ANY_MDP
 )
-_posed = _EITHER.narrowed(*EITHER, facts=[mdp, weights_positive, frontiers_exist])
+_posed = _EITHER.narrowed(*EITHER, facts=[mdp, frontiers_exist])
 
 
 @_posed.lemma
 def objectives_exist() -> Stating:
-    """The objectives and their optima have values."""
+    """The weights are positive, and so the objectives and their optima have values."""
+    yield "q", forall(i, is_pair(i), q(i) > 0)
     yield "Z", forall(v, Z(v) > 0)
     terms = [
         forall([gains, level], alpha > 1, has_value(volume(gains, level))),
@@ -84,6 +78,7 @@ def objectives_exist() -> Stating:
     ]
     yield terms
     p = yield proof
+    p.know(p.have("q", A2))
     with p.show("Z") as positive:
         p.qed(p.use(positive_sum(f=lambda i: q(i) * exp(eta * A(v, i)), low=0, high=N - 1)), Z(v))
     p.know(positive)
@@ -96,13 +91,13 @@ KL_REPS = REGULARISED.narrowed(KULLBACK_LEIBLER, name="REPS with the KL regulari
 _ORDERS = About("M", mdps(ragged=True), lambda M: with_alpha(points(M)))
 TSALLIS = REGULARISED.narrowed(given=_ORDERS, name="Tsallis REPS")
 
-any_dual = REGULARISED.narrowed(*EITHER, facts=[*KNOWN, weights_positive])
+any_dual = REGULARISED.narrowed(*EITHER, facts=KNOWN)
 """η > 0 and Assumption 2, with either regulariser."""
-kl_dual = KL_REPS.narrowed(*DEFINED, facts=[*KNOWN, weights_positive])
+kl_dual = KL_REPS.narrowed(*DEFINED, facts=KNOWN)
 """η > 0 and Assumption 2."""
 kl_regular = kl_dual.narrowed(*REGULAR)
 """η > 0 and Assumptions 1–3."""
-tsallis_dual = TSALLIS.narrowed(*POSED, facts=[*KNOWN, weights_positive])
+tsallis_dual = TSALLIS.narrowed(*POSED, facts=KNOWN)
 """η > 0, Assumption 2 and 1 < α ≤ 2."""
 tsallis_regular = tsallis_dual.narrowed(*STANDARD)
 """η > 0, Assumptions 1–3 and 1 < α ≤ 2."""

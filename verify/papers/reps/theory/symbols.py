@@ -33,7 +33,8 @@ q: Any = constant("q", "q", "vector")
 
 pi_best = theory.pi_star
 inner, l1, sup = theory.STATES.inner, theory.STATES.norms[1], theory.STATES.norms["inf"]
-squared = convexity.squared.over(theory.STATES)
+squared, kl = convexity.squared.over(theory.STATES), convexity.kl.over(theory.PAIRS)
+at_start = partial(inner, mu)
 max_over_states, max_over_pairs = partial(greatest, s, 0, S - 1), partial(greatest, i, 0, N - 1)
 
 
@@ -144,12 +145,6 @@ def reward(lam: Any) -> Any:
     return over_pairs(lam(i) * r(i))
 
 
-@define(r"\langle \mu, #1\rangle", v)
-def at_start(v: Any) -> Any:
-    """The mean of v at the start."""
-    return over_states(mu(s) * v(s))
-
-
 @define(r"\pi[#1]", lam, opaque=True)
 def policy_of(lam: Any) -> Any:
     """The policy that splits each state's mass as a table does, or as q does if it has none."""
@@ -167,12 +162,6 @@ def Z(v: Any) -> Any:
     return over_pairs(q(i) * exp(eta * A(v, i)))
 
 
-@define(r"\mathrm{KL}(#1 \,\|\, #2)", lam, w)
-def kl(lam: Any, w: Any) -> Any:
-    """The relative entropy."""
-    return over_pairs(cases(lam(i) > 0, lam(i) * log(lam(i) / w(i)), 0))
-
-
 @named(r"(P, r, \mu, \gamma) \text{ is an MDP, with } |A| \text{ and } q", opaque=True)
 def is_mdp() -> Any:
     """A finite discounted MDP, with at most |A| actions to a state, and a distribution q."""
@@ -184,7 +173,7 @@ CONSTANTS = (S, N, actions, gamma, eta, beta, rho)
 NOTATION = (
     *(*theory.STATES.notation, is_pair, squared, marginal, ahead, inflow, residual, first_pair),
     *(is_mass, is_distribution, is_policy, follows, is_balanced, is_mdp.args[0], pi_best.args[0]),
-    *(visitation, value, policy_of, A, reward, at_start, Z, kl),
+    *(visitation, value, policy_of, A, reward, Z, kl),
 )
 
 FINITE = assume("a finite discounted MDP", {"a finite discounted MDP": is_mdp})

@@ -6,7 +6,8 @@ from verify.papers.reps.theory import *
 from .duals import modulus
 from .facts import apart
 
-x, y, z = map(real, "xyz")
+x, y = map(real, "xy")
+z: Any = real("z")
 tsallis_smoothness = eta * S * actions / alpha
 
 
@@ -59,6 +60,7 @@ SCALARS = {
     "D": reals(gt=0),
     "share": reals(gt=0, le=R(1, 2), tex=r"\kappa"),
 }
+scalars = TSALLIS.narrowed(over=SCALARS)
 
 
 def above_tangent(lam: Any, w: Any) -> Formula:
@@ -169,7 +171,7 @@ def attains() -> Stating:
         p.qed(candidates["distribution"])
 
 
-@tsallis_dual.lemma
+@TSALLIS.narrowed(A2, RANGE, facts=KNOWN).lemma
 def powers() -> Stating:
     """The sizes of the powers of a table whose entries are at most 1."""
     yield assume(forall(i, is_pair(i), between(0, lam(i), 1)))
@@ -177,11 +179,12 @@ def powers() -> Stating:
     yield "β", 1 / power(beta) >= 1
     yield "ratios", forall(i, is_pair(i), between(0, power(ratio), 1 / power(beta)))
     p = yield proof
+    p.know(p.have(forall(i, is_pair(i), q(i) > 0), A2))
     p.calculus("β", beta > 0, p.have(beta <= 1, p.use(facts.small_beta)), p["1 < α ≤ 2"])
     inverse = p.calculus(power(1 / beta) == 1 / power(beta), beta > 0, p["1 < α ≤ 2"])
     with p.show("ratios"):
         laws = power_sign(x=ratio, e=alpha - 1), power_rises(x=ratio, y=1 / beta, e=alpha - 1)
-        p.qed(p.have(between(0, ratio, 1 / beta)), inverse, laws)
+        p.qed(p.have(between(0, ratio, 1 / beta), A2), inverse, laws)
 
 
 @tsallis_dual.lemma
@@ -212,9 +215,6 @@ def power_tangent() -> Stating:
     yield from (RANGE, assume(x > 0, y >= 0, z > 0))
     yield power(y / z) <= power(x / z) * (line := 1 + (alpha - 1) * (y / x - 1))
     p = yield proof
-    below = p.calculus(power(y / x) <= line, x > 0, y >= 0, p["1 < α ≤ 2"])
-    product = (
-        p.use(power_of_product(x=y / x, y=x / z, e=alpha - 1)),
-        p.have(y / x * (x / z) == y / z),
-    )
-    p.qed(below, p.have(power(y / z) == power(y / x) * power(x / z), product))
+    ranges = x > 0, y >= 0, z > 0, p["1 < α ≤ 2"]
+    below, sign = p.calculus(power(y / x) <= line, ranges), p.calculus(power(x / z) >= 0, ranges)
+    p.qed(below, sign, p.calculus(power(y / z) == power(y / x) * power(x / z), ranges))
