@@ -65,7 +65,7 @@ def _bends_at_one() -> Stating:
         p.qed(above, p.calculus(a ** (1 + e) == a * a**e, a >= 0, e > 0))
     concave = p.calculus(x**e <= _taylor(x, e), x >= 0, e > 0, e <= 1)
     parts = [far, (2 + 3 * e) * near, 3 * (1 + e) * (_taylor(x, e) - x**e)]
-    signs = [p.have(part >= 0, by) for part, by in zip(parts, (convex(a=y), convex(a=x), concave))]
+    signs = [p.have(part >= 0, convex(a=[x, y]), concave) for part in parts]
     p.qed(signs, p.have(bend(x, y) - e * (1 + e) * (y - x) ** 2 / 2 == sum(parts)))
 
 

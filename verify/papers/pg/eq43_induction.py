@@ -168,8 +168,8 @@ def large() -> Stating:
         p.have(label, p.have(L >= least.formula.args[1] * unit, least, same), meaning)
     p.have("the base", p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3), B)
     many = p.have(c_m * M >= 320, p.use(size["the base"], eq42, c_3))
-    size = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
-    p.calculus("the size", UNIT, c_m > 0, c_m < 1, size)
+    least = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
+    p.calculus("the size", UNIT, c_m > 0, c_m < 1, least)
 
 
 LARGE = STEP.narrowed(facts=[large["the base"], large["the waits"]])

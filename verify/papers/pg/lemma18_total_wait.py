@@ -76,7 +76,7 @@ def all_reached() -> Stating:
     p.qed(times_come(s=[s - 2, s - 1]))
 
 
-FACTS = [slow_rate["D"], all_reached]
+FACTS = slow_rate["D"], all_reached
 STEP = PRIMARY.narrowed(facts=FACTS, step_of="pg.lemma18", method=TIMES, over=PRINTED)
 
 

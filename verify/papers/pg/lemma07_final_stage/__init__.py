@@ -98,5 +98,13 @@ UNCHECKED = (
     omits("39", "It is (38c) without its constant."),
     omits("40", "It is (223) without its constants."),
     defines("173", "the time t_ref"),
+    defines("174", "the case in which t_ref comes after the handover"),
     defines("177", "the time t_tran"),
+    defines("178", "the times before t_ref, in terms of θ"),
+    defines("179", "Stage I, in terms of θ"),
+    defines("183", "a bound on the length of Stage I, assumed for the induction"),
+    defines("189", "a supposition, to be contradicted"),
+    defines("203", "the times before t_ref, in terms of θ"),
+    defines("208", "the time at which θ(s,a₁) is largest"),
+    omits("210", "It is the update (9a), summed over the stage."),
 )

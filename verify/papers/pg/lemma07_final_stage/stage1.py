@@ -207,12 +207,3 @@ def eq200(gamma: Real, c_p: Real, X: Real) -> Stating:
 def constant_190(gamma: Real) -> Stating:
     r"""Twice (197) and (201) add up to (190). This is where $\gamma > 0.96$ is needed."""
     yield 2 * gamma / 144 - R(1, 150) >= R(1, 150)
-
-
-UNCHECKED = (
-    defines("174", "the case in which t_ref comes after the handover"),
-    defines("178", "the times before t_ref, in terms of θ"),
-    defines("179", "Stage I, in terms of θ"),
-    defines("183", "a bound on the length of Stage I, assumed for the induction"),
-    defines("189", "a supposition, to be contradicted"),
-)

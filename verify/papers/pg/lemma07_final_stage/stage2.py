@@ -150,10 +150,3 @@ def eq219(gamma: Real, c_m: Real, eta: Real) -> Stating:
 def last_step(gamma: Real, c_m: Real, eta: Real) -> Stating:
     """With $224$ for $288$, the gain (214) leaves room for one more step."""
     yield 28 * R(224) / 16128 + 14 * c_m * eta * (1 - gamma) <= R(1, 2)
-
-
-UNCHECKED = (
-    defines("203", "the times before t_ref, in terms of θ"),
-    defines("208", "the time at which θ(s,a₁) is largest"),
-    omits("210", "It is the update (9a), summed over the stage."),
-)

@@ -41,7 +41,7 @@ def lemma17(share: Real | int = 1) -> Stating:
     yield "(141)", implies(s >= 3, finish(s) - maximum(finish_bar(s - 1), T(s)) <= wait)
     yield "(142)", finish_bar(s) - maximum(finish(s), handover(s + 1)) <= wait
     p = yield proof
-    p.defined(times_come(s=[s - 1, s + 1]))
+    p.defined(_NEIGHBOURS)
     with p.show("(141)"):
         start, low = maximum(finish_bar(s - 1), T(s)), gamma ** R(3, 2) * tau(s - 1)
         begun = crossing["T"](t=start), crossing["finish_bar"](s=s - 1, t=start)
@@ -64,10 +64,11 @@ def lemma17(share: Real | int = 1) -> Stating:
         p.use(soon(best=gamma ** (2 * s + 1)), walks, above, crossing["finish_bar"], lemma8_iii)
 
 
+_NEIGHBOURS = crossing["finish_bar"](s=s - 1, t=[]), crossing["handover"](s=s + 1, t=[])
 lemma17_repaired = lemma17.repaired(setting=RUN_28.narrowed(EQ28_TIGHT))
 
 
 @proof(lemma17_repaired)
 def _(p: Derivation) -> None:
-    p.defined(times_come(s=[s - 1, s + 1]))
+    p.defined(_NEIGHBOURS)
     p.qed(p.use(lemma17))
