@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import operator
 from enum import IntEnum
+from itertools import count
 from typing import Any
 
 from flint import arb
 
 from verify.arithmetic.errors import Undecided
+
+BRANCHES = count()
+"""It ticks whenever code branches on a comparison, which tells a search how long a loop went on."""
 
 
 class Evidence(IntEnum):
@@ -79,6 +83,7 @@ class Comparison:
         return bool((self.lhs - self.rhs).ball.rad() < scale * arb(10) ** -digits)
 
     def __bool__(self) -> bool:
+        next(BRANCHES)
         truth = self.truth
         if truth is None:
             defined = self.lhs.is_finite and self.rhs.is_finite

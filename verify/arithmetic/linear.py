@@ -101,22 +101,10 @@ def _solve_mpmath(entries: list[Number], n: int, model: Any) -> list[Number]:
     return [like(model, wrap(entry)) for entry in x.entries()]
 
 
-def unwrapped(rows: Sequence[Sequence[Number]]) -> tuple[list[list[Any]], Evidence] | None:
-    """python-flint's values of a table of ``Real``s, and their weakest evidence; else None."""
-    try:
-        table: Any = rows
-        evidence = max([x.evidence for row in table for x in row])
-        return [[x.value for x in row] for row in table], evidence
-    except AttributeError:
-        return None
-
-
-def wrapped(rows: Sequence[Sequence[Any]], evidence: Evidence) -> tuple[tuple[Real, ...], ...]:
-    """The inverse of ``unwrapped``. What stayed rational owes nothing to an enclosure."""
+def wrapped(values: Sequence[Any], evidence: Evidence) -> tuple[Real, ...]:
+    """python-flint's values as ``Real``s. What stayed rational owes nothing to an enclosure."""
     exact = Evidence.EXACT if evidence is Evidence.INTERVAL else evidence
-    return tuple(
-        [tuple([wrap(x, exact if type(x) is fmpq else evidence) for x in row]) for row in rows]
-    )
+    return tuple([wrap(x, exact if type(x) is fmpq else evidence) for x in values])
 
 
 def solve_bare(A: Sequence[Sequence[Any]], b: Sequence[Any], evidence: Evidence) -> list[Real]:

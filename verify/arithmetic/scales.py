@@ -147,8 +147,12 @@ class Scale:
         x = arm.anchor if on_anchor else arm.at(_along(arm.knots, share), self.whole)
         return int(x) if self.whole else x
 
-    def place(self, value: Any) -> float:
-        """The place of ``value``, or of a number near it."""
+    @cached_property
+    def place(self) -> Callable[[Any], float]:
+        """The place of a value, or of a number near it."""
+        return lru_cache(64)(self._place)
+
+    def _place(self, value: Any) -> float:
         reach = [(value - arm.anchor) * arm.sign for arm in self.arms]
         k = min(range(len(reach)), key=lambda k: max(-reach[k], reach[k] - self.arms[k].length, 0))
         return self._sized(k, _log10(reach[k])) if reach[k] > 0 else self._join(k, _REST / 2)

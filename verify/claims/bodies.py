@@ -36,12 +36,18 @@ def statements(given: Any, label: str = "", place: str = "") -> Iterator[Measure
         yield label, given, place
     elif type(given) is tuple and [*map(type, given)] == [str, Comparison, str]:
         yield _joined(label, given[0]), given[1], _joined(place, given[2])
+    elif isinstance(given, GeneratorType):
+        yield from _generated(given, label, place)
     elif isinstance(given, Measured):
         yield given
     elif isinstance(given, tuple | list) and given and isinstance(given[0], str):
         yield from _labelled(given, label, place)
-    elif isinstance(given, GeneratorType):
-        yield from _generated(given, label, place)
+    elif type(given) is list:
+        for item in given:
+            if type(item) is Comparison:
+                yield label, item, place
+            else:
+                yield from statements(item, label, place)
     elif given is None:
         raise Unreadable("None is no statement; is a `return` or a `yield` missing?")
     elif isinstance(given, Assumption) and not TRACING.get():
@@ -61,12 +67,9 @@ def statements(given: Any, label: str = "", place: str = "") -> Iterator[Measure
     elif hasattr(given, "to_numpy"):
         # A table of pandas would give its columns' names to a loop.
         yield from statements(given.to_numpy(), label, place)
-    elif type(given) is list or isinstance(given, Iterable):
+    elif isinstance(given, Iterable):
         for item in given:
-            if type(item) is Comparison:
-                yield label, item, place
-            else:
-                yield from statements(item, label, place)
+            yield from statements(item, label, place)
     elif isinstance(given, Real | numbers.Number):
         raise Unreadable(f"the number {given} is no statement; compare it with something")
     else:

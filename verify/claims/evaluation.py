@@ -17,6 +17,7 @@ from verify.arithmetic import (
     precision,
     working_digits,
 )
+from verify.arithmetic.comparison import BRANCHES
 from verify.claims.bodies import Unreadable, conclusions, conditions
 from verify.claims.instances import as_reals
 from verify.claims.record import Claim, Instance, Measured
@@ -107,6 +108,8 @@ class Outcome:
     evidence: Evidence = Evidence.EXACT
     ties: int = 0
     digits: int = 0
+    branches: int = 0
+    """How often the claim branched on a comparison."""
     passed: int = 0
     """How many conditions of the hypotheses held before one was unmet."""
     error: bool = False
@@ -139,9 +142,9 @@ def judge(
         tie_digits = working // 2 if doubling == last else 0
         try:
             with precision(working), checked_roots(tie_digits):
-                symbols = symbols_of(claim, instance)
+                symbols, start = symbols_of(claim, instance), next(BRANCHES)
                 outcome = _attempt(inquiry or Inquiry(claim), symbols, tie_digits, scout)
-                outcome.digits = working
+                outcome.digits, outcome.branches = working, next(BRANCHES) - start - 1
                 return outcome
         except (Beyond, Unfound) as lack:  # more digits would not help
             return Outcome("undecided", str(lack))

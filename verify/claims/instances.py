@@ -24,7 +24,7 @@ _GREEK = {
 READINGS: dict[int, tuple[Any, Any, Any]] = {}
 """By their ids, the latest data that cannot change, each with its ``Real``s and its structure. A
 climb changes a little of an instance, and the rest is not read again."""
-_MOST_READINGS, _EXACT = 500, Evidence.EXACT
+_MOST_READINGS, _EXACT = 2000, Evidence.EXACT
 
 
 class _Opaque(Exception):
@@ -35,7 +35,7 @@ def identity(instance: Mapping[str, Any]) -> bytes | None:
     """Bytes that only equal instances share, or None if that cannot be told."""
     try:
         whole = [
-            (name, found[2] if (found := _reading(value)) else _structure(value))
+            (name, found[2] if (found := _recalled(value)) else _structure(value))
             for name, value in sorted(instance.items())
         ]
     except _Opaque:
@@ -46,35 +46,33 @@ def identity(instance: Mapping[str, Any]) -> bytes | None:
 
 def as_reals(value: Any) -> Any:
     """The value of a symbol, as a claim is given it."""
-    return found[1] if (found := _reading(value)) else convert(value, Real)
+    return found[1] if (found := _recalled(value)) else convert(value, Real)
+
+
+def _recalled(data: Any) -> tuple[Any, Any, Any] | None:
+    if not (found := READINGS.get(id(data))) and len(READINGS) > _MOST_READINGS:
+        READINGS.clear()
+    return found or _reading(data)
 
 
 def _reading(data: Any) -> tuple[Any, Any, Any] | None:
     """For rationals, counts and text, in tuples or in a record whose class says ``reusable``."""
-    if found := READINGS.get(id(data)):
-        return found
-    forms: list[Any]
-    if (kind := type(data)) is tuple:
-        items, forms = data, [0]
-    elif "reusable" in vars(kind):
-        items, forms = [getattr(data, name) for name in _fields(kind)], [id(kind)]
+    if (kind := type(data)) is Fraction:
+        form: Any = data.as_integer_ratio()
+        read: Any = wrap(fmpq(*form), _EXACT)
+    elif kind is tuple or "reusable" in vars(kind):
+        read, form = [], [id(kind)]
+        for x in data if kind is tuple else [getattr(data, name) for name in _fields(kind)]:
+            if type(x) is int or type(x) is str:
+                found: Any = x, x, x
+            elif not (found := READINGS.get(id(x)) or _reading(x)):
+                return None
+            read.append(found[1])
+            form.append(found[2])
+        read = tuple(read) if kind is tuple else kind(*read)
     else:
         return None
-    reals = list(items)
-    for k, x in enumerate(items):
-        if type(x) is Fraction:
-            forms.append(ratio := x.as_integer_ratio())
-            reals[k] = wrap(fmpq(*ratio), _EXACT)
-        elif type(x) is int or type(x) is str:
-            forms.append(x)
-        elif found := READINGS.get(id(x)) or _reading(x):
-            reals[k] = found[1]
-            forms.append(found[2])
-        else:
-            return None
-    if len(READINGS) > _MOST_READINGS:
-        READINGS.clear()
-    READINGS[id(data)] = found = data, tuple(reals) if kind is tuple else kind(*reals), forms
+    READINGS[id(data)] = found = data, read, form
     return found
 
 

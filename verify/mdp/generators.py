@@ -145,7 +145,7 @@ def _action(
     for k in count(1):
         last = kind == "deterministic" or k == S or (lanes and k > _MOST_LANED)
         leak = 0 if last else pick(_LEAK, s, a, k, "leak")
-        last = last or not (lanes or leak)
+        last = last or not (laned(leak) or leak)
         onward = 0 if last else leak if left is _ONE else left * leak
         for t, p in filed(left if last else left - onward, to, places).items():
             row[t] = row[t] + p if t in row else p

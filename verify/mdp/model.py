@@ -14,14 +14,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
-from operator import mul
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from itertools import chain
+from typing import Any, Protocol, TypeAlias
 
 from flint import fmpq
 
-from verify.arithmetic import Evidence, InputError, Number, Real, Vector, like, rational, solve
+from verify.arithmetic import Evidence, InputError, Number, Vector, like, rational, solve
 from verify.arithmetic.lanes import laned
-from verify.arithmetic.linear import solve_bare, unwrapped, wrapped
+from verify.arithmetic.linear import solve_bare, wrapped
 
 MAX_DENSE = 25 * 10**6
 
@@ -132,10 +132,18 @@ class MDP:
         """The table of ``r(s,a) + γ Σ P(s′|s,a) v(s′)``."""
         if len(v) != len(self.r):
             raise InputError(f"there are {self.S} states, but {len(v)} values")
-        if self._bare and (bare := unwrapped([v])):
-            M, evidence = self._bare
-            return wrapped(_backup(M, bare[0][0]), max(evidence, bare[1]))
-        return tuple(map(tuple, _backup(self, v)))
+        bare = (evidence := self._evidence_with(v)) is not None
+        gamma, *ahead = _values([self.gamma, *v], bare)
+        table = []
+        for rewards, rows in zip(self.r, self.successors):
+            line = _values(rewards, bare)
+            for a, row in enumerate(rows):
+                mean = 0
+                for t, p in row:
+                    mean += (p.value if bare else p) * ahead[t]  # type: ignore[attr-defined]
+                line[a] = line[a] + gamma * mean
+            table.append(tuple(line) if evidence is None else wrapped(line, evidence))
+        return tuple(table)
 
     def transitions(self, pi: Table) -> Table:
         """The matrix ``P_π[s][s′]`` of the Markov chain that the policy makes."""
@@ -149,28 +157,25 @@ class MDP:
     def evaluate(self, pi: Table) -> Evaluation:
         """Evaluate the policy ``pi[s][a]`` in the number type of this MDP."""
         self.require_policy(pi)
-        M: MDP | _Bare = self
-        weights = pi
-        solver: Callable[[Table, Vector], Vector] = solve
-        if self._bare and (bare := unwrapped(pi)):
-            (M, evidence), weights = self._bare, bare[0]
-            solver = partial(solve_bare, evidence=max(evidence, bare[1]))
-        matrix: list[list[Number]] = [[0] * len(pi) for _ in pi]
-        for s, (rows, chances) in enumerate(zip(M.successors, weights)):
-            line = matrix[s]
+        bare = (evidence := self._evidence_with(*pi)) is not None
+        solver: Any = partial(solve_bare, evidence=evidence) if bare else solve
+        (gamma,), matrix, means = _values([self.gamma], bare), [], []
+        for s, rows in enumerate(self.successors):
+            line, mean = [0] * len(pi), 0
             line[s] = 1
-            for row, chance in zip(rows, chances):
+            for row, r, chance in zip(rows, _values(self.r[s], bare), _values(pi[s], bare)):
                 if type(chance) is not fmpq or chance:
-                    discounted = M.gamma * chance
+                    mean, discounted = mean + r * chance, gamma * chance
                     for t, p in row:
-                        line[t] -= discounted * p
-        V = solver(matrix, [sum(map(mul, r, chances)) for r, chances in zip(M.r, weights)])
+                        line[t] -= discounted * (p.value if bare else p)  # type: ignore[attr-defined]
+            matrix.append(line)
+            means.append(mean)
+        V = solver(matrix, means)
 
         def d() -> Vector:
-            rest = 1 - M.gamma
-            return solver(list(zip(*matrix)), [rest * m for m in M.mu])
+            return solver(list(zip(*matrix)), [(1 - gamma) * m for m in _values(self.mu, bare)])
 
-        return Evaluation(pi, V, lambda: self.backup(V), d)
+        return Evaluation(pi, V, partial(self.backup, V), d)
 
     def require_policy(self, pi: Table) -> None:
         """Raise ``InputError`` unless ``pi`` has an entry to each state and action."""
@@ -178,17 +183,21 @@ class MDP:
             wanted, given = map(reprlib.repr, (self.shape, shape))
             raise InputError(f"the states have {wanted} actions, but the policy has {given}")
 
+    def _evidence_with(self, *rows: Vector) -> Evidence | None:
+        """The weakest evidence in these rows and in γ, P, r and μ, if all of them are ``Real``s.
+
+        They are then computed on without their wrappers, which cost more than the arithmetic.
+        """
+        try:
+            return max([self._evidence, *[x.evidence for row in rows for x in row]])  # type: ignore[attr-defined]
+        except AttributeError:
+            return None
+
     @cached_property
-    def _bare(self) -> tuple[_Bare, Evidence] | None:
-        if type(self.gamma) is not Real:
-            return None
-        chances = [p for rows in self.successors for row in rows for _, p in row]
-        if not (bare := unwrapped([[self.gamma, *chances], self.mu, *self.r])):
-            return None
-        (values, mu, *r), evidence = bare
-        gamma = next(remaining := iter(values))
-        P = [[[(t, next(remaining)) for t, _ in row] for row in x] for x in self.successors]
-        return _Bare(gamma, P, r, mu), evidence
+    def _evidence(self) -> Evidence:
+        chances = (p for rows in self.successors for row in rows for _, p in row)
+        numbers: Any = chain([self.gamma], self.mu, *self.r, chances)
+        return max([x.evidence for x in numbers])
 
     def __repr__(self) -> str:
         return f"<MDP: {self.S} states, {sum(self.shape)} state-action pairs, γ = {self.gamma}>"
@@ -205,25 +214,8 @@ class MDP:
         return {"gamma": self.gamma, "P": P, "r": self.r, "mu": self.mu, "q": self.q}
 
 
-class _Bare(NamedTuple):
-    """What evaluation reads of an MDP, without the ``Real`` wrappers, which cost the most."""
-
-    gamma: Any
-    successors: Any
-    r: Any
-    mu: Any
-
-
-def _backup(M: MDP | _Bare, v: Vector) -> Table:
-    table: list[list[Number]] = []
-    for rewards, rows in zip(M.r, M.successors):
-        table.append(line := [])
-        for r, row in zip(rewards, rows):
-            ahead: Number = 0
-            for t, p in row:
-                ahead += p * v[t]
-            line.append(r + M.gamma * ahead)
-    return table
+def _values(numbers: Any, bare: bool) -> list[Any]:
+    return [x.value for x in numbers] if bare else list(numbers)
 
 
 def uniform_policy(M: Model) -> Table:

@@ -43,6 +43,9 @@ class Aim:
     side: int = 0
     level: bool = False
     """Whether to walk along exact equalities. Otherwise they are a plateau, and no summit."""
+    drift: bool = False
+    """Whether to drift while the left side is exactly 0, as a loss is until a greedy choice flips.
+    Shrinking the other side would then lead away from all that could make it flip."""
 
     @staticmethod
     def random(random: Random, lines: list[Checked]) -> Aim:
@@ -59,7 +62,7 @@ class Aim:
         units = {"side": 6, "one": 0.4} | ({"last": 2.5, "less": 0.4, "more": 0.4} if sums else {})
         (unit,) = random.choices(list(units), list(units.values()))
         side = random.choice(sums) if unit in TERMS else 0
-        return Aim(label, line, unit, side, random.random() < 0.1)
+        return Aim(label, line, unit, side, random.random() < 0.1, random.random() < 0.6)
 
     @property
     def kind(self) -> tuple[str | None, str, int]:
@@ -77,7 +80,9 @@ class Aim:
         lines = outcome.lines
         if outcome.status == "true":
             own = self.among([line.label for line in lines])
-            return min([self._cost(lines[k].comparison) for k in own], default=SILENT)
+            cost = min([self._cost(lines[k].comparison) for k in own], default=SILENT)
+            # On a plateau, an instance on which the body's loops go on for longer is the harder.
+            return cost + 20 / (1 + outcome.branches) if cost == EQUAL else cost
         if outcome.status == "undecided":
             return math.inf
         missed = margin(lines[0].comparison) if lines else 0
@@ -96,6 +101,8 @@ class Aim:
                 if self.level and unit is not None and comparison.relation != "="
                 else EQUAL
             )
+        if self.drift and comparison.lhs.value == 0:
+            return EQUAL
         side = (comparison.lhs, comparison.rhs)[self.side]
         if self.unit in TERMS and (term := _term(side)) is not None:
             # With the term alone on its side, the other side would be this much.

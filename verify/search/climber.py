@@ -9,14 +9,14 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic.scales import Steps
-from verify.search.aims import SCALED, Aim, saturated
+from verify.search.aims import SCALED, Aim, progress, saturated
 from verify.search.climb import ALIKE, GROWTH, Climb
 from verify.search.symmetry import Symmetry, role, widest
-from verify.search.tape import Key, Places, Style, Tape
+from verify.search.tape import Draw, Key, Places, Style, Tape
 from verify.search.trials import Look, Point, Reached, Trials
 
-_TURN = 25
-"""The steps that a climb takes before another has its turn."""
+_TURN = 1000
+"""A climb's turn is this many steps, over the length of its tape: turns cost about the same."""
 _WAITING = 8
 """The most climbs of one aim that wait for a turn."""
 _CONTEST = 3
@@ -35,13 +35,16 @@ class Climber(Trials):
         super().__init__(strategy, look, probe, random)
         self.aim = Aim()
         self._summits: dict[Any, tuple[float, Aim, Point]] = {}
+        self._fruitless: Counter[Any] = Counter()
+        """How often each summit has been a start since it last rose."""
         self._waiting: dict[Any, list[Climb]] = defaultdict(list)
-        self._turns: dict[Any, deque[float]] = defaultdict(lambda: deque(maxlen=30))
+        self._turns: dict[Any, deque[str]] = defaultdict(lambda: deque(maxlen=30))
 
     def forget(self) -> None:
         """Drop the climbs so far, whose costs a new goal or a new pin makes stale."""
         self._waiting.clear()
         self._summits.clear()
+        self._fruitless.clear()
 
     def run(self, starts: Iterable[Point] = (), *, restarts: bool = True) -> Point | None:
         """Climb from each of ``starts``, then afresh, to the goal or the budget's end."""
@@ -65,7 +68,7 @@ class Climber(Trials):
         elif not (climb := self._start(aim)):  # type: ignore[assignment]
             return
         self.aim = climb.aim
-        if climb.run(_TURN):
+        if climb.run(max(_TURN // (12 + len(climb.point.tape)), 10)):
             waiting.append(climb)
             if len(waiting) > _WAITING:
                 waiting.remove(max(waiting, key=lambda climb: climb.promise))
@@ -73,20 +76,30 @@ class Climber(Trials):
 
     def note(self, aim: Aim, point: Point) -> float:
         """Remember how far a climb has come, and give its cost."""
-        self._turns[aim.kind].append(cost := aim.cost(point.outcome))
-        niche = aim.label, aim.unit, aim.level, self.sizes(point.tape)[:2]
-        if cost < self._summits.get(niche, (math.inf,))[0]:
+        ratio = abs((cost := aim.cost(point.outcome)) - SCALED) <= 1000
+        self._turns[aim.kind].append("equal" if saturated(cost) else "" if ratio else "no ratio")
+        counts = [d.value for d in point.tape.values() if type(d.axis) is Steps and is_count(d)]
+        niche = aim.kind, aim.level, *counts[:2], *counts[-1:]
+        if cost < (known := self._summits.get(niche, (math.inf,))[0]):
             self._summits[niche] = cost, aim, point
+            self._fruitless[niche] *= not progress(known, cost)
         return cost
 
     def summit(self, aim: Aim) -> tuple[Aim, Point] | None:
-        """One of the better ends of earlier climbs like this one, once there are a few."""
-        known = [x for x in self._summits.values() if x[1].kind == aim.kind]
+        """One of the better ends of earlier climbs like this one, unless it leads no further."""
+
+        def worth(niche: Any) -> float:
+            # A summit that is all but an equality is no better a start than any other.
+            cost = self._summits[niche][0]
+            return (SCALED if saturated(cost) else cost) + self._fruitless[niche] / 2
+
+        known = [niche for niche in self._summits if niche[0] == aim.kind]
         if len(known) < 2:
             return None
-        # A summit that is all but an equality is no better a start than any other.
-        contest = self.random.choices(known, k=_CONTEST)
-        return min(contest, key=lambda x: SCALED if saturated(x[0]) else x[0])[1:]
+        niche = min(self.random.choices(known, k=_CONTEST), key=worth)
+        self._fruitless[niche] += 1
+        tired = self.random.random() * self._fruitless[niche] > 1.5
+        return None if tired else self._summits[niche][1:]
 
     def next_aim(self) -> Aim:
         """An aim under which a bound is easily all but an equality leads nowhere, and gets less.
@@ -105,9 +118,8 @@ class Climber(Trials):
 
     def _record(self, aim: Aim) -> tuple[float, float]:
         """The shares of an aim's latest turns that ended all but equal, and with no ratio."""
-        costs = self._turns[aim.kind]
-        unscaled = sum(abs(cost - SCALED) > 1000 for cost in costs)
-        return sum(map(saturated, costs)) / (len(costs) + 3), unscaled / (len(costs) + 3)
+        ends = self._turns[aim.kind]
+        return ends.count("equal") / (len(ends) + 3), ends.count("no ratio") / (len(ends) + 3)
 
     def _start(self, aim: Aim) -> Climb | None:
         """From a summit, carried to other sizes or values of its lone draws; or else afresh."""
@@ -117,7 +129,10 @@ class Climber(Trials):
             changes = self.varied(tape, shape + self._lone(tape))
             start = self.trial(random.choice(GROWTH), tape, changes)
             return start and Climb(self, start, aim, [*shape, *changes])
-        if not (first := self.trial(style := Style.random(random))):
+        # Most errors show in small instances, where a climb is both shorter and cheaper.
+        style = Style.random(random)
+        firsts = filter(None, [self.trial(style) for _ in range(1 if style.large else 2)])
+        if not (first := min(firsts, key=lambda point: len(point.tape), default=None)):
             return None
         tape, symmetry = first.tape, None
         # A lone draw, such as γ, often leads off to a corner where the bound is trivially tight.
@@ -126,7 +141,7 @@ class Climber(Trials):
         kept = {key: tape[key].place for key in frozen + self.shape(tape)}
         if random.random() < (0.85 if style.large else min(0.7, len(tape) / 150)):
             symmetry, style = Symmetry.random(random, widest(tape)), ALIKE
-        others = [self.trial(style, None, kept) for _ in range(random.choice((1, 3, 6)))]
+        others = [self.trial(style, None, kept) for _ in range(random.choice((1, 2, 5)))]
         starts = filter(None, others if symmetry else [first, *others])
         start = min(starts, key=lambda point: aim.cost(point.outcome), default=first)
         return Climb(self, start, aim, kept if random.random() < 0.75 else frozen, 1, symmetry)
@@ -156,3 +171,11 @@ class Climber(Trials):
             if type(axis := draw.axis) is Steps
             and (axis.size or (axis.count > 2 and key in self.shaping))
         ]
+
+
+def is_count(draw: Draw) -> bool:
+    """Whether it is a size, a number of steps, or some other integer."""
+    axis = draw.axis
+    if isinstance(axis, Steps):
+        return axis.size or (not draw.name and axis.count > 2)
+    return axis.whole

@@ -107,7 +107,7 @@ class Trials:
         """Tapes of about one length, with one kind of outcome, are taken to cost about the same."""
         kind = (len(tape) ** 2).bit_length() * 2 + bool(point and point.outcome.status != "unmet")
         price, uses = self._prices.get(kind, (0, 0))
-        if uses % _METERED == 0 or uses == 10:
+        if uses % _METERED == 0 or uses == 50:
             counted = self._metered(tape)
             price = (price + counted) // 2 if uses else counted
             self.work -= 5 * counted

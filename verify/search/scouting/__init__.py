@@ -16,15 +16,15 @@ from verify.arithmetic.scales import Steps
 from verify.claims.evaluation import explain
 from verify.claims.record import Claim
 from verify.search.aims import FALSE, SCALED, Aim
-from verify.search.climber import Climber
+from verify.search.climber import Climber, is_count
 from verify.search.scouting.costs import costs
 from verify.search.scouting.layout import Array, Layout
 from verify.search.scouting.rounds import LaneSource, sighted, surveyed
 from verify.search.scouting.swarm import BLOCK, Swarm
-from verify.search.tape import Draw, Key, Places, Rejected, Source, Style, Tape
+from verify.search.tape import Key, Places, Rejected, Source, Style, Tape
 from verify.search.trials import Look, Point, Reached, is_false
 
-_IN_LANES, _EXACTLY = 0.155, 0.015
+_IN_LANES, _EXACTLY = 0.175, 0.02
 """The share of a budget that lanes get, and the least that exact climbs get after them."""
 _LEAST = 120_000
 """The work of a few rounds. A budget of less than thrice this is all spent on exact climbs."""
@@ -37,6 +37,8 @@ _GRACE = 0.4
 _SOFTNESS = 0.01
 """That of a maximum, while the sides of every bound are far apart."""
 _CLIMBS, _AIMS = 32, 10
+_PLAIN = 0.5
+"""The share of shapes without leaks. Their rounds are cheap, and hold most extremal MDPs."""
 _CELLS = 150_000
 """The most draws in all the lanes of a round."""
 _PATIENCE, _LONGEST = (2, 2, 4, 8), 30
@@ -109,7 +111,7 @@ class Scout(Climber):
         if self.random.random() > 0.45 or not (summit := self.summit(self.next_aim())):
             return self._scout(None, {})
         aim, (tape, *_) = summit
-        keys = [key for key, draw in tape.items() if _is_count(draw) and key not in self._laned]
+        keys = [key for key, draw in tape.items() if is_count(draw) and key not in self._laned]
         return self._scout(tape, self.varied(tape, keys), aim)
 
     def _scout(self, old: Tape | None, changes: Places, aim: Aim | None = None) -> None:
@@ -120,6 +122,7 @@ class Scout(Climber):
         source = LaneSource(
             self.random, Style.random(self.random, 0.3), old, {**changes, **self.pinned}
         )
+        source.plain = self.random.random() < _PLAIN
         try:
             surveyed(self.strategy, source)
             if self.pinned.keys() >= set(source.laned):
@@ -134,10 +137,12 @@ class Scout(Climber):
         climbs = min(_CLIMBS, max(4, _CELLS // (BLOCK * len(layout.keys)) // 4 * 4))
         pinned = np.array([key in self.pinned for key in layout.keys])
         aims = [aim if aim and k % 3 else self.next_aim() for k in range(_AIMS)]
-        swarm = Swarm(layout, self.generator, pinned, aims, climbs, climbs // 2 if old else 0)
+        swarm = Swarm(layout, self.generator, pinned, aims, climbs, 3 * climbs // 4 if old else 0)
         if seen := self._climb(swarm, source.tape):
             # Each branch that the lanes split over is a shape of its own, and few are tried.
-            branching = min(0.6, (math.log2(seen) / 12) ** 2)
+            # That matters most where the tried ones are all flat.
+            flat = all(x.cost > SCALED + 1000 for x in swarm.harvest() if x.aim.unit == "side")
+            branching = min(0.6, (math.log2(seen) / (4 if flat else 12)) ** 2)
             self._blind.append(max(branching, self._harvest(swarm, source.tape), _unswept(source)))
         return None
 
@@ -233,14 +238,6 @@ class Scout(Climber):
         self._blind.append(1)
 
 
-def _is_count(draw: Draw) -> bool:
-    """Whether it is a size, a number of steps, or some other integer."""
-    axis = draw.axis
-    if isinstance(axis, Steps):
-        return axis.size or (not draw.name and axis.count > 2)
-    return axis.whole
-
-
 def _unswept(source: LaneSource) -> float:
     """How much is left to search in the draws outside lanes, but for sizes and the like."""
     laned = set(source.laned)
@@ -248,6 +245,6 @@ def _unswept(source: LaneSource) -> float:
         draw.axis.count if isinstance(draw.axis, Steps) else 20 if draw.axis.whole else _COMBED
         for key, draw in source.tape.items()
         if key not in laned and "List" not in draw.site.kind
-        if not draw.name or not isinstance(draw.axis, Steps)
+        if not draw.name or not (isinstance(draw.axis, Steps) or draw.axis.rare)
     ]
     return min(math.prod(counts) - 1, _COMBED) / _COMBED

@@ -42,6 +42,7 @@ def _met(sighting: Sighting, aims: list[Aim]) -> Array:
     found = size.clip(-999, 999) + np.where(lesser > 0, SCALED, UNSCALED)
     level = strict | (each([aim.level for aim in aims]) & (relation != "=") & (small > 0))
     found = np.where(gap <= doubt, np.where(level, SCALED - 1e3, EQUAL), found)
+    found = np.where(each([aim.drift for aim in aims]) & (abs(lhs) <= doubt), EQUAL, found)
 
     aimed, labels = np.zeros((len(lines), len(aims), 1), bool), tuple(x.label for x in lines)
     for k, aim in enumerate(aims):

@@ -30,6 +30,8 @@ class LaneSource(Source):
         self.values: Mapping[Key, Array] | None = None
         """Without them, it notes in ``laned`` which draws could be rows."""
         self.laned: list[Key] = []
+        self.plain = False
+        """Whether the draws that are mostly 0, such as leaks, stay out of lanes. New ones are 0."""
         self.stretched: dict[Key, Lanes] = {}
         """The values of the draws whose ranges differ from lane to lane."""
 
@@ -38,6 +40,9 @@ class LaneSource(Source):
         source = LaneSource(Random(0), Style(simplest=True), tape)
         source.values = dict(zip(keys, values))
         return source
+
+    def fresh(self, axis: Axis, name: Key) -> float:
+        return axis.place(0) if self.plain and axis.rare else super().fresh(axis, name)
 
     def keep(self, key: Key, part: Part) -> None:
         """What holds lanes is of no use to another draw."""
@@ -60,7 +65,8 @@ class _LanePicker(Picker):
         if values is not None:
             return Lanes(values[key]) if key in values else super().pick(axis, *name)
         value = super().pick(axis, *name)
-        if not (self.every or (axis.usual if isinstance(axis, Steps) else not axis.whole)):
+        rational = axis.usual if isinstance(axis, Steps) else not axis.whole
+        if not (self.every or rational) or (self.source.plain and axis.rare):
             return value
         self.source.laned.append(key)
         return Lanes(np.full(2, float(value)))

@@ -145,7 +145,9 @@ class Swarm:
         random, table = self.random, costs.reshape(-1, BLOCK).copy()
         self._learn(costs)
         self._stray, dropped = None, np.flatnonzero(np.isinf(table) & _CHANGED & ~self.new[:, None])
-        if len(dropped) and random.random() < min(0.35, 0.1 + 2 * len(dropped) / self.width):
+        # Where this branch of the code gives no ratio at all, others are tried more often.
+        most = 0.35 if costs.min() < _NO_RATIO else 0.8
+        if len(dropped) and random.random() < min(most, 0.1 + 2 * len(dropped) / self.width):
             self._stray = (lane := self._among_best(dropped)), self.places[:, lane].copy()
         ran = np.isfinite(table[:, 0])
         table[~ran, 0] = self.cost[~ran]
@@ -158,8 +160,24 @@ class Swarm:
         self.mark = np.where(gained, self.cost, self.mark)
         self.idle = ~gained * (self.idle + (ran | (random.random(len(ran)) < 0.3)) + equal)
         self.frozen &= (self.idle < 3) | equal
+        self._reinforce()
         if (stalled := self.idle > 5 + min(len(self.layout.keys), 200) / 40).any():
             self._restart(np.flatnonzero(stalled))
+
+    def _reinforce(self) -> None:
+        """A climb that has paused may join a better one with a like aim, which is still gaining."""
+        rivals = self.random.integers(len(self.aims), size=len(self.aims))
+        ahead = (self.idle[rivals] == 0) & (self.cost[rivals] < self.cost - 0.2)
+        for k in np.flatnonzero(ahead & (self.idle > 0) & (self.cost[rivals] > SCALED - 4)):
+            if self.aims[k].kind == self.aims[rival := rivals[k]].kind:
+                for x in (
+                    self.cost,
+                    self.mark,
+                    self.idle,
+                    self.frozen.T,
+                    self.bases.swapaxes(0, 1),
+                ):
+                    x[k] = x[rival]
 
     def _advance(self, table: Array) -> None:
         random, climbs = self.random, np.arange(len(table))
