@@ -152,7 +152,8 @@ def _floats(vector, length):
 @pytest.mark.parametrize("drawn", [[0, 1, 1, 3, 2], [1, 1, 0]])
 def test_the_estimates_of_a_history_are_the_solvers(drawn):
     small, t, h = _two_states(), len(drawn), _history(drawn, 4)
-    models = with_kl(small, R(3)), solved(small, R(3), lambda t, h: [*map(drawn.count, range(4))])
+    plain, counts = with_kl(small, R(3)), [*map(drawn.count, range(4))]
+    models = plain, plain | solved(small, R(3), lambda t, h: counts)
     defined, solver = (Valuation(model, {v: [R(1), R(-2)]}) for model in models)
     for i in range(2):
         terms = batches.count(t, i, h), batches.W_hat(t, v, i, h), batches.B_hat(t, v, h)(i)

@@ -52,7 +52,7 @@ def estimated(runs: int, T: int, holds: Callable[[int], Any]) -> Real:
 
 def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[Any, Any]:
     """The solvers' estimates, where ``counts(t, h)`` counts each transition."""
-    seen = cache(lambda t, h: reps.empirical(M, counts(t, h)))
+    seen, moves = cache(lambda t, h: reps.empirical(M, counts(t, h))), reps.transitions(M)
     ends = [0, *accumulate(len(M.successors[s][a]) for s, a in M.pairs)]
 
     def next_value(t: int, v: Any, i: int, h: int) -> Any:
@@ -61,10 +61,10 @@ def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[A
 
     def squared_error(w: Any, u: Any) -> Any:
         B, u = table(M, w), listed(u, M.S)
-        errors = ((x, minus(reps.sampled_gradient(M, B, x), u)) for x in reps.transitions(M))
+        errors = ((x, minus(reps.sampled_gradient(M, B, x), u)) for x in moves)
         return sum(x.probability * squared_norm(error) for x, error in errors)
 
-    return with_kl(M, eta) | {
+    return {
         mean_at: lambda w, s: reps.mean_gradient(M, table(M, w))[s],
         spread: squared_error,
         count: lambda t, i, h: sum(counts(t, h)[ends[i] : ends[i + 1]]),
@@ -103,10 +103,10 @@ def _streams(late: Proposition, allowed: Formula) -> Callable[..., dict[Any, Any
         def streams() -> dict[int, Any]:
             sampler = reps.Sampler(M, seed)
             batches = (sampler.batches(b - a, runs) for a, b in zip([0, *times], times))
-            return dict(zip(times, accumulate(batches)))
+            return {t: counts.tolist() for t, counts in zip(times, accumulate(batches))}
 
         tree = {t: times, T: times[-1], epsilon: xi, _EXPECTATION: partial(estimated, runs)}
-        return solved(M, eta, lambda t, h: streams()[t][h].tolist()) | tree
+        return model | solved(M, eta, lambda t, h: streams()[t][h]) | tree
 
     return bind
 
