@@ -73,11 +73,6 @@ run = on_runs(large_eta, SimpleSchedule, large_etas, Fraction(9)).narrowed(
 )
 
 
-def _most(t: Any) -> Formula:
-    """The paper's bound on the maximum of Lemma 19."""
-    return 2 * D * S * eta * (5 + 4 * sqrt(L(t, delta)))
-
-
 def _rate(c: Any, factor: Any) -> Stating:
     """The last line of the proof for the steps c/√t, with a further factor in its bound."""
     bound = factor * lemma10_bound(S, eta, D, t, L(t, delta))
@@ -87,12 +82,13 @@ def _rate(c: Any, factor: Any) -> Stating:
     with p.show(in_each_step(t > _C**2, large_enough(_C / sqrt(t)))) as eq35:
         p.use(_enough, p["(batch)"])
     sizes = p.have(_SIZES, p.have([eta >= 4, eta * beta >= 4, S * D >= 1], _LARGE))
-    with p.show(covers(_C, _most(t))) as large:
+    most = 2 * D * S * eta * (5 + 4 * sqrt(L(t, delta)))  # the paper's, for Lemma 19's maximum
+    with p.show(covers(_C, most)) as large:
         p.qed(p.use(simplified(D=D, y=sqrt(L(t, delta))), sizes, _LARGE), sizes)
     rate = descent(c=c, b=_C, accuracy=lambda t: _C / sqrt(t), factor=factor)
-    found = p.use(rate(most=_most), sizes, large, eq35, POOL)
+    found = p.use(rate(most=entries(t, most)), sizes, large, eq35, POOL)
     with given_events(p, "", found, by=[CONFIDENT]):
-        p.qed(p.have(factor * 36 * D / sqrt(t) * _most(t) == bound))
+        p.qed(p.have(factor * 36 * D / sqrt(t) * most == bound))
 
 
 @run.theorem(

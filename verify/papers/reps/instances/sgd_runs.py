@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import islice
 
-from verify import Number, flat
+from verify import Number, drawn, flat
 from verify.modelling import convert, like, trials
-from verify.solvers.reps import KL, Iterate, Schedule, enclose, projected_sgd
+from verify.solvers.reps import KL, Schedule, enclose, projected_sgd
 from verify.theories.probability import E
 
 from ..lemma19_sgd_rate.run import average, batch, pool, rounds
@@ -36,41 +36,31 @@ def with_steps(kind: type[Schedule], c: Any) -> type[Schedule]:
     return type(kind.__name__, (kind,), {"tau": tau, "reuses_samples": False})
 
 
-def _runs(kind: type[Schedule]) -> Callable[..., dict[Any, Any]]:
-    def bind(M: MDP, eta: Real, delta: Real, seed: int) -> dict[Any, Any]:
-        D = dual_radius(M, eta)
-        schedule, corner = kind(M, eta, D, delta), [R("0.999") * D] * M.S
-
-        @cache
-        def run(c: Fraction, h: int) -> list[Iterate]:
-            steps = with_steps(kind, c)(M, eta, D, delta)
-            return list(islice(projected_sgd(steps, seed + h, float), _STEPS))
-
-        return with_kl(M, eta) | {
-            T: _STEPS,
-            v: [[R(0)] * M.S, corner],
-            batch: lambda t, v: schedule.samples(t, listed(v, M.S)),
-            head(pool): lambda: schedule.samples(_STEPS, corner),
-            average: lambda c, t, h: convert(
-                run(Real(c).lower.fraction(), h)[t - 1].average, exactly
-            ),
-            head(rounds(E(T, 1))): partial(estimated, trials(R(1, 2))),
-        }
-
-    return bind
+def _runs(kind: type[Schedule], M: MDP, eta: Real, delta: Real, seed: int) -> dict[Any, Any]:
+    D = dual_radius(M, eta)
+    schedule, corner = kind(M, eta, D, delta), [R("0.999") * D] * M.S
+    stepping = cache(lambda c: with_steps(kind, c)(M, eta, D, delta))
+    run = cache(lambda c, h: list(islice(projected_sgd(stepping(c), seed + h, float), _STEPS)))
+    return with_kl(M, eta) | {
+        T: _STEPS,
+        v: [[R(0)] * M.S, corner],
+        batch: lambda t, v: schedule.samples(t, listed(v, M.S)),
+        head(pool): lambda: schedule.samples(_STEPS, corner),
+        average: lambda c, t, h: convert(run(Real(c).lower.fraction(), h)[t - 1].average, exactly),
+        head(rounds(E(T, 1))): partial(estimated, trials(R(1, 2))),
+    }
 
 
 def on_runs(
     setting: Setting, kind: type[Schedule], etas: Callable[[MDP], Any], eta: Fraction
 ) -> Setting:
     """For a rate, with the batches of that schedule. ``eta`` is for the edge instance."""
-    rest = {"delta": st.just(_TWO_ROOMS["delta"]), "seed": SEEDS}
     subjects = regular_mdps(states=(1, 3), actions=(1, 2))
     return setting.narrowed(
         lead=LEAD,
-        given=About("M", subjects, lambda M: st.fixed_dictionaries({"eta": etas(M), **rest})),
+        given=drawn(M=subjects, eta=etas, delta=st.just(_TWO_ROOMS["delta"]), seed=SEEDS),
         edges=[{**_TWO_ROOMS, "eta": eta}],
-        bind=_runs(kind),
+        bind=partial(_runs, kind),
         reading=READING,
         method=_METHOD,
         cost=20,

@@ -33,12 +33,20 @@ _PRICE = c * (28 + 40 / beta) + 4 * D * b
 """A step costs this over √t, besides its noise and the fall in the distance."""
 accuracy, most = sequence("accuracy", r"\xi_{#1}"), sequence("most", "m_{#1}")
 factor = real("factor", r"\kappa")
+
+
+def _short(tau: Any, xi: Any) -> list[Proposition]:
+    """What a late step has: a short length τ, and an accuracy ξ of at most 1."""
+    return [tau > 0, 20 * tau <= D * beta, 2 * eta * tau <= 1, xi > 0, xi <= 1]
+
+
 _STEPS = (1 / (2 * eta), 1), (D / (2 * b), S)
 """The long step and the printed one, each with the factor that it puts on the bound."""
 _SIZES = assume("(sizes)", eta * D >= 1, b >= eta * D, beta * b >= 17)
 _STEP = assume("(step)", any_of(*([c == step, factor == cost] for step, cost in _STEPS)))
-_ROOM = assume("(room)", c > 0, b > 0, 2 * eta * c <= 1, 20 * c <= D * beta * b)
-scheduled = running.narrowed(CONFIDENT, _ROOM)
+_ROOM = assume("(room)", c > 0, b > 0)
+_LATE = assume("(late)", forall(t, t >= 1, t > b**2, _short(c / sqrt(t), b / sqrt(t))))
+scheduled = running.narrowed(CONFIDENT, _ROOM, _LATE)
 
 
 def in_each_step(*clauses: Any) -> Proposition:
@@ -73,22 +81,20 @@ def descent() -> Stating:
     yield from (CONFIDENT, _SIZES, _STEP, assume(T >= 0, covers(b, most(t))), POOL, _EQ35)
     yield gaps_within(2 * delta, c, factor * 36 * D / sqrt(t) * most(t))
     p = yield proof
-    room, here = p.have(_ROOM.parts["(room)"], _SIZES, _STEP, A2), point(c, t, h)
-    chance, boxed = samples(probability.Pr(pool + 1, _fine(t, h, omega))), run.stays["box"]
-    with p.show(rounds(at_each_draw(T, chance >= 1 - _RISK))) as batches:
-        p.use(each_batch(v=here), p.use(boxed), POOL, _EQ35, room)
+    short = p.have([c > 0, b > 0, 2 * eta * c <= 1, 20 * c <= D * beta * b], _SIZES, _STEP, A2)
+    with p.show(_LATE.parts["(late)"]) as late:
+        p.qed(p.have([sqrt(t) >= 1, sqrt(t) > b], short), short, p.have(D * beta > 0, A2))
+    chance = samples(probability.Pr(pool + 1, _fine(t, h, omega))) >= 1 - _RISK
     steps = samples(probability.E(pool + 1, _Y(t, h, omega))) <= 0, forall(k, abs(_Y(t, h, k)) <= U)
-    with p.show(rounds(at_each_draw(T, *steps))) as martingale:
-        p.qed(p.use(one_round(v=here), p.use(boxed), room))
-    accurate_all = p.use(
-        rounds(probability.draw_by_draw(good=_fine, risk=entries(t, _RISK))), batches
-    )
-    quiet = p.use(rounds(bounded_steps(Y=_Y, c=U)), martingale, p.have(U > 0, A2))
+    with p.show(rounds(at_each_draw(T, chance, *steps))) as each:
+        p.qed(p.use(one_round(v=point(c, t, h)), run.stays["box"], POOL, _EQ35, short, late))
+    accurate_all = p.use(rounds(probability.draw_by_draw(good=_fine, risk=entries(t, _RISK))), each)
+    quiet = p.use(rounds(bounded_steps(Y=_Y, c=U)), each, p.have(U > 0, A2))
     shares = p.termwise(total(t, 1, T, _RISK) <= total(t, 1, T, -delta / (t + 1) - -delta / t))
     risks = shares, telescoping(f=lambda t: -delta / t, low=1, high=T), p.have(delta / (T + 1) > 0)
     with given_events(p, "", accurate_all, quiet, by=risks) as both:
         small = p.use(_within(a=sqrt(L(t, delta)), m=most(t)), _SIZES, _STEP, covers(b, most(t)))
-        p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, both.supposed(t=[t, n]))
+        p.use(along_a_run(T=t, W=factor * 36 * D * most(t)), small, short, both.supposed(t=[t, n]))
 
 
 def _terms(root: Any) -> Formula:
@@ -129,9 +135,8 @@ def _distance(v: Any) -> Any:
     return squared(v - v_star)
 
 
-_NEAR = assume("(near)", xi > 0, xi <= 1, accurate(v, w, xi))
-_SHORT = assume("(short)", tau > 0, 20 * tau <= D * beta, 2 * eta * tau <= 1)
-good_step = running.narrowed(IN_THE_BOX, _NEAR, _SHORT)
+_GOOD = assume("(good)", *_short(tau, xi), accurate(v, w, xi))
+good_step = running.narrowed(IN_THE_BOX, _GOOD)
 
 
 @good_step.lemma
@@ -149,8 +154,8 @@ def one_step() -> Stating:
     case = lemma9(n=S, f=dual_function, C=box(D, theory.STATES), L=4 * eta, noise=noise, bias=bias)
     boxed = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star), box_projection(n=S, r=D)
     descends = p.use(case(x=v, x_next=after, x_star=v_star), boxed, shape, after, name="Lemma 9")
-    biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], _NEAR), mdp["γ"], _NEAR)
-    small = p.use(run.bounded_gradient["norm"]), biased, _NEAR
+    biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], _GOOD), mdp["γ"], _GOOD)
+    small = p.use(run.bounded_gradient["norm"]), biased, _GOOD
     squares = [p.use(largest_norm(u=x, bound=2), small) for x in (gradient(v), bias)]
     paid = p.have(tau * (2 * squared(gradient(v)) + 5 * squared(bias)) <= 28 * tau, squares)
     pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, p.use(run.in_the_box["ℓ∞"]))
@@ -164,20 +169,20 @@ def one_term() -> Stating:
     yield "size", forall(k, between(0, k, N * S - 1), abs(X(tau, v, w, k)) <= U)
     yield "mean", own <= 0
     p = yield proof
-    found, rare, away = p.use(moments, _NEAR), p.have([beta > 0, beta <= 1], A2), v - v_star
+    found, rare, away = p.use(moments, _GOOD), p.have([beta > 0, beta <= 1], A2), v - v_star
     with p.show("size"):
         error = estimate(w, pair_of(k), next_of(k)) - mean(w)
         size = p.have(l1(error) <= 8 / beta, found(j=pair_of(k), s2=next_of(k)), a_sample, rare)
         push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(run.in_the_box["ℓ∞"]), rare)
         square = p.use(largest_norm(u=error, bound=8 / beta), size)
         centred = p.have(abs(squared(error) - 8 / beta) <= 64 / beta**2, square, rare)
-        small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, centred, rare, _SHORT)
+        small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, centred, rare, _GOOD)
         p.qed(X(tau, v, w, k), push, small, facts.pairing(x=error, y=away))
     error, cell = estimate(w, j, s2) - mean(w), partial(_noise, tau, v, w)
     parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1)
     same = p.termwise(own == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
     split = p.termwise(expected(cell(j, s2)) == parts - expected(inner(error, away)), over=[j, s2])
-    small = p.have(spread(w, mean(w)) <= 8 / beta, found, _NEAR, rare), spread(w, mean(w))
+    small = p.have(spread(w, mean(w)) <= 8 / beta, found, _GOOD, rare), spread(w, mean(w))
     p.have("mean", same, over_samples(cell=cell), split, uncorrelated(u=away), mean_of_one, small)
 
 
@@ -200,49 +205,31 @@ def _Y(t: Any, h: Any, k: Any) -> Formula:
 
 
 @scheduled.lemma
-def late_step() -> Stating:
-    """A step that is not early is short, and asks for an accuracy below 1."""
-    step, error = c / sqrt(t), b / sqrt(t)
-    yield assume(t > b**2)
-    yield [t >= 1, step > 0, 20 * step <= D * beta, 2 * eta * step <= 1, error > 0, error <= 1]
-    p = yield proof
-    root = p.have([t >= 1, sqrt(t) >= 1, sqrt(t) > b], p.have(t > 0, t > b**2), t > b**2, _ROOM)
-    p.qed(root, _ROOM, p.have(D * beta > 0, A2))
-
-
-@scheduled.lemma
 def one_round() -> Stating:
-    """What a round at the point v adds to the martingale is bounded, and has no positive mean."""
-    term = _kept(t, v, weights_of(t, v, omega), last_of(omega))
-    yield from (IN_THE_BOX, assume(t >= 1))
+    """A round at v is likely to be fine. What it adds is bounded, and has no positive mean."""
+    term = _kept(t, v, drawn := weights_of(t, v, omega), last_of(omega))
+    yield assume("(35)", t >= 1, between(1, batch(t, v), pool), implies(t > b**2, _ASKED))
+    yield IN_THE_BOX
+    yield "batch", likely(_RISK, _is_fine(t, v, drawn), draws=pool + 1)
     yield "size", forall(omega, abs(term) <= U)
     yield "mean", samples(probability.E(pool + 1, term)) <= 0
     p = yield proof
+    w, xi = B_hat(batch(t, v), v, omega), cases(t > b**2, accuracy(t), 1)
+    case = one_batch(T=pool, C=280, xi=xi, odds=_ODDS, risk=_RISK, delta=_RISK / (4 * S * actions))
+    always = p.use(case, p.have([_RISK > 0, _RISK < 1]), p["(35)"], _LATE, mdp["sizes"])
+    with given_events(p, early := likely(_RISK, _is_fine(t, v, w), draws=pool), always) as event:
+        p.qed(event.supposed(t=batch(t, v)), p["(35)"], true_weights["range"])
+    known = probability.earlier_horizon(X=of_history(indicator(_is_fine(t, v, w))))
+    p.have("batch", early, p.use(samples(known(t=pool, T=pool + 1))))
     size, centred = (one_term[x](tau=c / sqrt(t), xi=b / sqrt(t)) for x in ("size", "mean"))
-    p.have("size", size(w=weights_of(t, v, omega), k=last_of(omega)), late_step, p.have(U > 0, A2))
-    w = B_hat(batch(t, v), v, omega)
+    p.have("size", size(w=drawn, k=last_of(omega)), _LATE, p.have(U > 0, A2))
     later, own = of_history(_kept(t, v, w, k), k), entries(k, X(c / sqrt(t), v, w, k))
     given, good = sample_mean(lambda k: later(k, omega)), [t > b**2, accurate(v, w, b / sqrt(t))]
     with p.each_term(samples(probability.E(pool, given)) <= 0, omega) as each:
         same = p.termwise(given == indicator(*good) * sample_mean(own))
-        p.have(given <= 0, same, centred(w=w), late_step)
+        p.have(given <= 0, same, centred(w=w), _LATE)
     last = probability.one_draw(Y=lambda t, h, k: later(k, h), t=pool + 1, T=pool + 1)
     p.have("mean", each, p.use(samples(last)))
-
-
-@scheduled.lemma
-def each_batch() -> Stating:
-    """Corollary 5 for the batch of step t."""
-    yield assume("(35)", t >= 1, between(1, batch(t, v), pool), implies(t > b**2, _ASKED))
-    yield likely(_RISK, _is_fine(t, v, weights_of(t, v, omega)), draws=pool + 1)
-    p = yield proof
-    fine, xi = _is_fine(t, v, B_hat(batch(t, v), v, omega)), cases(t > b**2, accuracy(t), 1)
-    case = one_batch(T=pool, C=280, xi=xi, odds=_ODDS, risk=_RISK, delta=_RISK / (4 * S * actions))
-    always = p.use(case, p.have([_RISK > 0, _RISK < 1]), p["(35)"], late_step, mdp["sizes"])
-    with given_events(p, early := likely(_RISK, fine, draws=pool), always) as event:
-        p.qed(event.supposed(t=batch(t, v)), p["(35)"], true_weights["range"])
-    known = probability.earlier_horizon(t=pool, T=pool + 1, X=of_history(indicator(fine)))
-    p.qed(early, p.use(samples(known)))
 
 
 def _at(t: Any) -> Any:
@@ -284,8 +271,8 @@ def along_a_run() -> Stating:
         with p.show(implies(t > b**2, bound)) as late:
             near = p.have(accurate(v, w := weights_of(t, v, drawn), b / sqrt(t)), own)
             case = one_step(tau=c / sqrt(t), xi=b / sqrt(t), v=v, w=w, k=last_of(drawn))
-            step = p.use(case, late_step, near, run.stays["box"](h=before))
-            p.qed(step, run.stays["step"](h=omega), run.adapted(h=omega), near, positive)
+            step = p.use(case, _LATE, near, run.stays["box"](h=before))
+            p.qed(step, run.stays(h=omega), near, positive)
         early = p.have(implies(t <= b**2, 4 * D <= _PRICE / sqrt(t)), positive, _ROOM, A2)
         p.qed(late, early, boxed(t=t + 1))
     case = by_parts(e=lambda t: gap(_at(t + 1)), d=lambda t: _distance(_at(t)), early=b**2)

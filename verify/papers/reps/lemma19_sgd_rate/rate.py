@@ -87,16 +87,11 @@ def xi_at(t: Any) -> Any:
 
 
 run = on_runs(running, Schedule, lambda M: magnitudes(-3, 3), Fraction(20))
-G = (S + 1) * eta * D
-
-
-def _most(t: Any) -> Formula:
-    return largest(S, eta, D, beta, L(t, delta))
 
 
 def _rate(c: Any, factor: Any) -> Stating:
     """The lemma for the steps c/√t, with a further factor in its bound."""
-    m = _most(t)
+    m, G = largest(S, eta, D, beta, L(t, delta)), (S + 1) * eta * D
     yield from (CONFIDENT, assume(T >= 0), POOL)
     yield assume("(35)", in_each_step(large_enough(xi_at(t))))
     yield (goal := gaps_within(2 * delta, c, factor * 36 * D / sqrt(t) * m))
@@ -113,7 +108,7 @@ def _rate(c: Any, factor: Any) -> Stating:
             ends = p.have([m >= 16, G > 0, G <= m, beta >= 18 / m], signs)
             p.qed(p.use(root_of_c(G=G, m=m), ends), c_prime)
         roots = p.calculus(forall([a, t], a > 0, t >= 1, sqrt(a / t) == sqrt(a) / sqrt(t)))
-        rate = descent(c=c, b=b, accuracy=xi_at, most=_most, factor=factor)
+        rate = descent(c=c, b=b, accuracy=xi_at, most=entries(t, m), factor=factor)
         p.use(rate, sizes, signs, large, xi_at(t), roots(a=c_prime), rare, POOL, p["(35)"])
     p.qed(constant, several, mdp["sizes"])
     p.defined(rare)

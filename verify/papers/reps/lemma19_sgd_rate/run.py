@@ -73,7 +73,7 @@ def wide() -> Stating:
     product = p.have([beta * rho > 0, beta * rho <= 1, implies(S >= 2, 2 * beta * rho <= 1)], small)
     large = p.have([odds >= 1, implies(S >= 2, odds >= 4)], product, p.have(S * actions >= S))
     logs = log_increases(x=[1, 4], y=odds), p.calculus([log(1) == 0, log(4) >= 1]), large
-    p.qed(p.have([D >= 1, eta * D >= log(odds)], D, p.have(log(odds) >= 0, logs)), logs)
+    p.qed(D, logs)
 
 
 _running = Setting(
@@ -96,30 +96,24 @@ running = _running.narrowed(facts=[run_exists])
 
 @running.lemma
 def stays() -> Stating:
-    """Each iterate is a step from the one before, and lies in the box."""
+    """Each iterate is a step from the one before, lies in the box, and is settled by its past."""
+    here, before = point(c, t, h), rounds(past(t - 1, h))
     yield assume(t >= 1)
-    yield "step", point(c, t + 1, h) == step_from(point(c, t, h), c, t, h)
-    yield "box", sup(here := point(c, t, h)) <= D
+    yield "step", point(c, t + 1, h) == step_from(here, c, t, h)
+    yield "box", sup(here) <= D
+    yield "past", point(c, t, before) == here
     p = yield proof
-    p.have("step", point(c, t + 1, h), here)
+    now, after = point(c, n, k), point(c, n + 1, k)
+    onward = p.have(forall([n, k], n >= 1, after == step_from(now, c, n, k)), after, now)
+    p.have("step", onward(n=t, k=h))
     step = step_from(point(c, t - 1, h), c, t - 1, h)
-    either = [implies(t == 1, here == entries(s, 0)), implies(t > 1, here == step)]
-    inside = p.have(forall(s, abs(step(s)) <= D), step)
-    p.use(facts.sup_at_most(v=here, bound=D), p.have(either, here, point(c, t - 1, h)), inside)
-
-
-@running.lemma
-def adapted() -> Stating:
-    """The rounds before step t settle v_t."""
-    before = rounds(past(t - 1, h))
-    yield assume(t >= 1)
-    yield point(c, t, before) == point(c, t, h)
-    p = yield proof
+    first, inside = implies(t == 1, here == entries(s, 0)), forall(s, abs(step(s)) <= D)
+    either = p.have(first, here), p.have(implies(t > 1, here == step), onward(n=t - 1, k=h))
+    p.use(facts.sup_at_most(v=here, bound=D), either, p.have(inside, step))
     same = forall(n, between(1, n, t), point(c, n, before) == point(c, n, h))
     with p.induction(same, point(c, 1, before), point(c, 1, h)) as each:
-        drawn = rounds(probability.past_of_past(i=n, t=t - 1))
-        p.qed(each.hypothesis, stays["step"](t=n, h=[h, before]), drawn)
-    p.qed(each(n=t))
+        p.qed(onward(k=[h, before]), rounds(probability.past_of_past(i=n, t=t - 1)))
+    p.have("past", each(n=t))
 
 
 IN_THE_BOX = assume("(box)", sup(v) <= D)

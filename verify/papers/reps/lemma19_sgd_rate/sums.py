@@ -92,11 +92,10 @@ def telescope_repaired(C: Real | int = 4) -> Stating:
     with p.show(forall(t, between(1, t, T + 1), between(0, _d(t), 4 * n * D**2))) as near:
         p.termwise(_d(t) <= 4 * n * D**2, p["all lie in the box"])
     case = by_parts(a=1, price=0, W=4 * n * D**2, early=0, d=_d, X=lambda t: 0 * t)
-    p.have("bound", p.use(case(e=lambda t: (_d(t) - _d(t + 1)) * sqrt(t)), near))
-    same = total(t, 1, k, _FALLS) == total(t, 1, k, _WEIGHED) - _d(k + 1) * sqrt(k)
-    with p.induction(forall(k, k >= 0, same)) as each:
-        p.qed(each.hypothesis, total(t, 1, k + 1, _FALLS), total(t, 1, k + 1, _WEIGHED))
-    p.have("by parts", each(k=T))
+    p.have("bound", p.use(case(e=entries(t, _FALLS)), near), p.termwise(total(t, 1, T, 0 * t) == 0))
+    f = entries(t, _d(t) * sqrt(t - 1))
+    parts = total(t, 1, T, _FALLS) == total(t, 1, T, _WEIGHED) - total(t, 1, T, f(t + 1) - f(t))
+    p.have("by parts", p.termwise(parts, over=t), telescoping(f=f, low=1, high=T))
 
 
 @centred.theorem(

@@ -4,7 +4,7 @@ from . import facts
 from .standing import finite_mdp
 from .symbols import *
 
-g, b, L, radius, m = vector("g"), vector("b"), real("L"), real("radius", "D"), real("m")
+g, b, L, radius = vector("g"), vector("b"), real("L"), real("radius", "D")
 
 
 def clipped(x: Any, radius: Any) -> Formula:
@@ -68,22 +68,7 @@ def least_in_sup() -> Stating:
     """No point of the box is lower on the parabola than the step in ℓ∞."""
     yield from _least(step_in_sup, lambda d: sup(d) ** 2)
     p = yield proof
-    length, other = _length(v, g, L, radius), sup(b - v)
-    best = p.use(best_length(m=other))
-    own = p.have(length >= 0, best)
-    short = p.use(facts.sup_at_most(v=w - v, bound=length), p["step"], own, _boxed(v))
-    gains = p.termwise(inner(g, w - v) == -_gain(length), p["step"], own, _boxed(v))
-    most = p.termwise(inner(g, b - v) >= -_gain(other), sup(b - v), _boxed(b))
-    p.qed(best, gains, most, p.have(L * sup(w - v) ** 2 <= L * length**2, short))
-
-
-@finite_mdp.lemma
-def best_length() -> Stating:
-    """No other length m of the step in ℓ∞ gains more, net of its cost."""
-    length = _length(v, g, L, radius)
-    yield assume(L > 0, m >= 0, _boxed(v))
-    yield [length >= 0, L / 2 * length**2 - _gain(length) <= L / 2 * m**2 - _gain(m)]
-    p = yield proof
+    length, m = _length(v, g, L, radius), sup(b - v)
     more, bounds = _gain(m) - _gain(length), p.meaning(length)
     top, attains = p.choose(s, [is_state(s), minimum(_room(s), _pull(s) / L) == length], length)
     pulled = p.termwise(_pull(top) >= 0)
@@ -100,4 +85,7 @@ def best_length() -> Stating:
         won = p.termwise(more <= (m - length) * slope, least, first, _boxed(v), over=s)
         p.qed(won, p.have(slope <= L * length, bounds(s=k), first, ends))
     tangent = p.have((m - length) * (L * length) <= L / 2 * m**2 - L / 2 * length**2)
-    p.qed(ends, shorter, longer, tangent)
+    short = p.use(facts.sup_at_most(v=w - v, bound=length), p["step"], ends, _boxed(v))
+    gains = p.termwise(inner(g, w - v) == -_gain(length), p["step"], ends, _boxed(v))
+    most = p.termwise(inner(g, b - v) >= -_gain(m), m, _boxed(b))
+    p.qed(shorter, longer, tangent, gains, most, p.have(sup(w - v) ** 2 <= length**2, short))
