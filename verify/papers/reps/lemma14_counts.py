@@ -24,11 +24,11 @@ def lemma14_i(width: Any = R(3, 4)) -> Stating:
     event = at_all_times(T, LATE, in_band(width))
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, event, counted) as near:
+    with pair_by_pair(p, event, counted):
         mean, level, signs = t * q(i), ell(delta), p.have(t * q(i) >= t * beta, A2)
         root = p.have(sqrt(mean * level) == level * sqrt(mean / level), signs, A2)
         young = split_repaired(z=mean / level), root, signs, reach(t, q(i), 1, delta)
-        half = p.have(abs(N_t - mean) <= mean / 2 + R(3, 2) * level, young, near.supposed)
+        half = p.have(abs(N_t - mean) <= mean / 2 + R(3, 2) * level, young, N_t)
         p.qed(half, three_quarters(x=mean, y=log(2 * t), A=confidence(delta)), signs)
 
 
@@ -46,7 +46,7 @@ def lemma14_ii(C: Any = R("3.69")) -> Stating:
     yield assume(epsilon > 0, epsilon < 1)
     yield for_all_pairs(2, event)
     p = yield proof
-    with pair_by_pair(p, event, counted) as near:
+    with pair_by_pair(p, event, counted):
         mean, level, share, logs = t * q(i), ell(delta), beta * epsilon**2, p.use(logarithms["t"])
         signs = p.have([share > 0, share <= 1, epsilon * mean > 0, beta <= q(i)], A2)
         # The printed product needs t ≥ 3, and the condition allows t = 2.
@@ -55,7 +55,7 @@ def lemma14_ii(C: Any = R("3.69")) -> Stating:
         own = p.have(between(0, level, R("2.89") * epsilon**2 * mean), small, signs)
         root = p.have(sqrt(mean * level) <= R("1.7") * epsilon * mean, own, signs)
         linear = p.have(level <= R("2.89") * epsilon * mean, own, signs), reach(t, q(i), 1, delta)
-        p.have(abs(N_t - mean) <= R("3.69") * epsilon * mean, root, linear, signs, near.supposed)
+        p.have(abs(N_t - mean) <= R("3.69") * epsilon * mean, root, linear, signs, N_t)
 
 
 @sampled.lemma
@@ -94,15 +94,8 @@ def deviation() -> Stating:
         p.qed(both.supposed, list(map(p.termwise, sums)))
 
 
-@confident.lemma
-def counted() -> Stating:
-    """The count of a pair stays near its mean: (28), as repaired."""
-    yield assume(is_pair(i))
-    yield likely(2 * delta, at_all_times(T, abs(N_t - t * q(i)) <= reach(t, q(i), 1, delta)))
-    p = yield proof
-    share = p.have([q(i) > 0, q(i) <= 1], A2, p.use(facts.marginals["whole"](lam=q)))
-    with given_events(p, "", p.use(deviation(g=lambda s: 1, b=q(i), c=1), share, mdp["P"])):
-        p.qed(N_t)
+counted = deviation(g=lambda s: 1, b=q(i), c=1)
+"""The count of a pair stays near its mean: (28), as repaired."""
 
 
 steps, first, second = (scalars.narrowed(step_of=f"reps.lemma14{x}") for x in ("", ".i", ".ii"))

@@ -24,7 +24,7 @@ from ..theory.objectives import dual_function
 from . import run
 from .many_states import largest
 from .run import IN_THE_BOX, batch, gap, last_of, n, point, pool, rounds, running, tau, weights_of
-from .sums import absorbed_repaired, by_parts
+from .sums import RISE, RISES, absorbed_repaired, harmonic, telescope_repaired
 
 _RISK, _ODDS = delta / (2 * t**2), R("83.2") * S * actions * t**2 / delta
 U = 32 * D / beta
@@ -149,15 +149,13 @@ def one_step() -> Stating:
     a, b, noise = vector("a"), vector("b"), estimate(w, pair_of(k), next_of(k)) - mean(w)
     curved, smooth = remainder(b, a), lemma3_repaired["quadratic bound"](u=b, w=a)
     with p.show(forall([a, b], between(0, curved, 4 * eta / 2 * squared(b - a)))) as shape:
-        rough = p.have(curved <= 2 * eta * sup(b - a) ** 2, smooth)
-        p.qed(p.use(convex(u=b, w=a)), rough, facts.norms["ℓ∞ and ℓ2"](x=b - a))
+        p.qed(p.use(convex(u=b, w=a)), smooth, facts.norms["ℓ∞ and ℓ2"](x=b - a))
     case = lemma9(n=S, f=dual_function, C=box(D, theory.STATES), L=4 * eta, noise=noise, bias=bias)
     boxed = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star), box_projection(n=S, r=D)
     descends = p.use(case(x=v, x_next=after, x_star=v_star), boxed, shape, after, name="Lemma 9")
     biased = p.have(l1(bias) <= 2 * xi, p.use(moments["bias"], _GOOD), mdp["γ"], _GOOD)
     small = p.use(run.bounded_gradient["norm"]), biased, _GOOD
-    squares = [p.use(largest_norm(u=x, bound=2), small) for x in (gradient(v), bias)]
-    paid = p.have(tau * (2 * squared(gradient(v)) + 5 * squared(bias)) <= 28 * tau, squares)
+    paid = [p.use(largest_norm(u=x, bound=2), small) for x in (gradient(v), bias)]
     pull = p.have(l1(bias) * sup(v - v_star) <= 4 * D * xi, biased, p.use(run.in_the_box["ℓ∞"]))
     p.qed(descends, paid, pull, X(tau, v, w, k), _distance(v), _distance(after))
 
@@ -169,20 +167,19 @@ def one_term() -> Stating:
     yield "size", forall(k, between(0, k, N * S - 1), abs(X(tau, v, w, k)) <= U)
     yield "mean", own <= 0
     p = yield proof
-    found, rare, away = p.use(moments, _GOOD), p.have([beta > 0, beta <= 1], A2), v - v_star
+    found, away = p.use(moments, _GOOD), v - v_star
     with p.show("size"):
         error = estimate(w, pair_of(k), next_of(k)) - mean(w)
-        size = p.have(l1(error) <= 8 / beta, found(j=pair_of(k), s2=next_of(k)), a_sample, rare)
-        push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(run.in_the_box["ℓ∞"]), rare)
+        size = p.have(l1(error) <= 8 / beta, found(j=pair_of(k), s2=next_of(k)), a_sample)
+        push = p.have(l1(error) * sup(away) <= U / 2, size, p.use(run.in_the_box["ℓ∞"]))
         square = p.use(largest_norm(u=error, bound=8 / beta), size)
-        centred = p.have(abs(squared(error) - 8 / beta) <= 64 / beta**2, square, rare)
-        small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, centred, rare, _GOOD)
+        small = p.have(abs(5 * tau * (squared(error) - 8 / beta)) <= U / 2, square, _GOOD)
         p.qed(X(tau, v, w, k), push, small, facts.pairing(x=error, y=away))
     error, cell = estimate(w, j, s2) - mean(w), partial(_noise, tau, v, w)
     parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1)
     same = p.termwise(own == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
     split = p.termwise(expected(cell(j, s2)) == parts - expected(inner(error, away)), over=[j, s2])
-    small = p.have(spread(w, mean(w)) <= 8 / beta, found, _GOOD, rare), spread(w, mean(w))
+    small = p.have(spread(w, mean(w)) <= 8 / beta, found, _GOOD), spread(w, mean(w))
     p.have("mean", same, over_samples(cell=cell), split, uncorrelated(u=away), mean_of_one, small)
 
 
@@ -261,12 +258,16 @@ def along_a_run() -> Stating:
     yield assume("(noise)", drift <= R("1.85") * U * sqrt(T * ell(delta, T)))
     yield gap(run.average(c, T, omega)) <= W / sqrt(T)
     p = yield proof
-    inside = [between(0, _distance(_at(t)), 4 * S * D**2), between(0, gap(_at(t)), 4 * D)]
-    with p.show(forall(t, t >= 1, inside)) as boxed:
-        p.qed(p.use(run.in_the_box(v=_at(t)), run.stays["box"](h=omega)), _distance(_at(t)))
-    fall = 1 / (2 * c) * sqrt(t) * (_distance(_at(t)) - _distance(_at(t + 1)))
-    bound = gap(_at(t + 1)) <= cases(t > b**2, fall, 0) + _PRICE / sqrt(t) + _Y(t, before, drawn)
-    with p.show(at_all_times(T, bound)) as each:
+    with p.show(forall(t, t >= 1, between(0, gap(_at(t)), 4 * D))) as boxed:
+        p.use(run.in_the_box["gap"](v=_at(t)), p.use(run.stays["box"](h=omega)))
+    # A path that waits at the first late iterate has no fall in its distance at an early step.
+    first = floor(b**2) + 1
+    now, then = _at(maximum(t, first)), _at(maximum(t + 1, first))
+    falls = total(t, 1, T, (squared(now - v_star) - squared(then - v_star)) * sqrt(t)) / (2 * c)
+    gaps, paid = total(t, 1, T, gap(_at(t + 1))), 2 * _PRICE * total(t, 1, T, RISE)
+    fall = (_distance(now) - _distance(then)) / (2 * (c / sqrt(t)))
+    bound = gap(_at(t + 1)) <= fall + _PRICE / sqrt(t) + _Y(t, before, drawn)
+    with p.each_term(gaps <= falls + paid + drift, t) as each:
         v, own, positive = point(c, t, before), p["(batches)"](n=t), p.have(sqrt(t) >= 1)
         with p.show(implies(t > b**2, bound)) as late:
             near = p.have(accurate(v, w := weights_of(t, v, drawn), b / sqrt(t)), own)
@@ -274,18 +275,18 @@ def along_a_run() -> Stating:
             step = p.use(case, _LATE, near, run.stays["box"](h=before))
             p.qed(step, run.stays(h=omega), near, positive)
         early = p.have(implies(t <= b**2, 4 * D <= _PRICE / sqrt(t)), positive, _ROOM, A2)
-        p.qed(late, early, boxed(t=t + 1))
-    case = by_parts(e=lambda t: gap(_at(t + 1)), d=lambda t: _distance(_at(t)), early=b**2)
-    case = case(a=1 / (2 * c), price=_PRICE, W=4 * S * D**2, X=entries(t, _Y(t, before, drawn)))
-    later = p.use(case, boxed, each, p.have([1 / (2 * c) >= 0, _PRICE >= 0], _ROOM, A2))
+        price = p.have(_PRICE / sqrt(t) <= 2 * _PRICE * RISE, harmonic, p.have(_PRICE > 0, _ROOM))
+        p.qed(p.have(bound, late, early, boxed(t=t + 1)), price, _distance(now), _distance(then))
+    case = telescope_repaired["bound"](n=S, D=D, path=lambda t: _at(maximum(t, first)))
+    inside = run.stays["box"](t=maximum(t, first), h=omega), sup(now), p.use(lemma5), sup(v_star)
+    far = p.use(case(v_star=v_star), inside), p.have(total(t, 1, T, RISE) == sqrt(T), RISES)
     ends = telescoping(f=lambda t: gap(_at(t)), low=1, high=T), boxed(t=[1, T + 1])
     level = p.have(sqrt(T * ell(delta, T)) <= R("1.185") * root * sqrt(T))
     noise = p.have(drift + 4 * D <= (R("2.2") * U * root + 4 * D) * sqrt(T), level, p["(noise)"])
     p.calc(
         T * gap(run.average(c, T, omega)),
         (prev <= total(t, 1, T, gap(_at(t))), p.use(jensen)),
-        (prev <= total(t, 1, T, gap(_at(t + 1))) + 4 * D, ends),
-        (prev <= (2 * S * D**2 / c + 2 * _PRICE) * sqrt(T) + drift + 4 * D, later, _ROOM),
-        (prev <= _terms(root) * sqrt(T), noise),
+        (prev <= falls + paid + drift + 4 * D, ends, each),
+        (prev <= _terms(root) * sqrt(T), far, noise),
         (prev <= W * sqrt(T), _terms(root) <= W),
     )

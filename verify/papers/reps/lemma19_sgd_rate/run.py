@@ -72,8 +72,7 @@ def wide() -> Stating:
     odds, small = S * actions / (beta * rho), [p.use(facts.small_beta), p.use(facts.small_rho)]
     product = p.have([beta * rho > 0, beta * rho <= 1, implies(S >= 2, 2 * beta * rho <= 1)], small)
     large = p.have([odds >= 1, implies(S >= 2, odds >= 4)], product, p.have(S * actions >= S))
-    logs = log_increases(x=[1, 4], y=odds), p.calculus([log(1) == 0, log(4) >= 1]), large
-    p.qed(D, logs)
+    p.qed(D, large, log_increases(x=[1, 4], y=odds), p.calculus([log(1) == 0, log(4) >= 1]))
 
 
 _running = Setting(
@@ -146,11 +145,9 @@ def in_the_box() -> Stating:
     away = v - v_star
     yield IN_THE_BOX
     yield "ℓ∞", between(0, sup(away), 2 * D)
-    yield "ℓ2", between(0, squared(away), 4 * S * D**2)
     yield "gap", between(0, gap(v), 4 * D)
     p = yield proof
     ends = IN_THE_BOX, p.use(lemma5), sup(v), sup(v_star)
     far = p.have("ℓ∞", p.use(facts.sup_at_most(v=away, bound=2 * D), ends))
-    p.have("ℓ2", p.have(sup(away) ** 2 <= 4 * D**2, far), facts.norms(x=away))
     slope = p.have(l1(gradient(v)) * sup(away) <= 4 * D, far, bounded_gradient["norm"])
     p.have("gap", bounded_gradient["gap"], slope, p.use(closed_forms["minimiser"]))

@@ -1,4 +1,4 @@
-"""The sums in the proof of Lemma 19, for any sequences."""
+"""The sums in the proof of Lemma 19, for any path in the box and any martingale."""
 
 from verify.theories import convex
 from verify.theories.probability import *
@@ -7,8 +7,8 @@ from ..instances.walks import tosses
 from ..lemma13_bernstein import SIZED, Y, bounded_steps, centred
 from ..theory.concentration import *
 
-e, d, X, n = sequence("e"), sequence("d"), sequence("X"), integer("n")
-price, early, D = real("price", "K"), real("early", "t_0"), real("D")
+n, D = integer("n"), real("D")
+path, v_star = convex.point_sequence("path", "v_{#1}"), convex.point("v_star", r"v_\star")
 steps = scalars.narrowed(step_of="reps.lemma19")
 
 
@@ -20,36 +20,13 @@ def harmonic(t: Real) -> Conclusions:
     yield 2 * sqrt(t - 1) + 1 / sqrt(t) <= 2 * sqrt(t)
 
 
-@lemma
-def by_parts() -> Stating:
-    """After the early steps, each is paid for by a fall in d, at a price that grows as √t."""
-    fall = cases(t > early, a * sqrt(t) * (d(t) - d(t + 1)), 0)
-    yield assume(T >= 0, a >= 0, price >= 0)
-    yield assume("d", forall(t, between(1, t, T + 1), between(0, d(t), W)))
-    yield assume("e", forall(t, between(1, t, T), e(t) <= fall + price / sqrt(t) + X(t)))
-    yield total(t, 1, T, e) <= (a * W + 2 * price) * sqrt(T) + total(t, 1, T, X)
-    p = yield proof
-    credit = cases(n > early, a * sqrt(n) * (W - d(n + 1)), 0)
-    so_far = total(t, 1, n, e) <= credit + 2 * price * sqrt(n) + total(t, 1, n, X)
-    with p.induction(forall(n, n >= 0, n <= T, so_far)) as each:
-        left, roots = a * (W - d(n + 1)), p.have(between(0, sqrt(n), sqrt(n + 1)))
-        dearer = p.have(between(0, left * sqrt(n), left * sqrt(n + 1)), roots, p["d"](t=n + 1))
-        rise = p.have(2 * sqrt(n) + 1 / sqrt(n + 1) <= 2 * sqrt(n + 1), harmonic(t=n + 1))
-        rest = p.have(2 * price * sqrt(n) + price / sqrt(n + 1) <= 2 * price * sqrt(n + 1), rise)
-        longer = total(t, 1, n + 1, e), total(t, 1, n + 1, X)
-        p.qed(each.hypothesis, longer, p["e"](t=n + 1), dearer, rest)
-    p.qed(each(n=T), p.have(between(0, a * d(T + 1), a * W), p["d"](t=T + 1)))
-
-
-path, v_star = convex.point_sequence("path", "v_{#1}"), convex.point("v_star", r"v_\star")
-
-
 def _d(t: Any) -> Any:
     return convex.squared(path(t) - v_star)
 
 
 _FALLS = (_d(t) - _d(t + 1)) * sqrt(t)
 _WEIGHED = _d(t) * (sqrt(t) - sqrt(t - 1))
+RISE, RISES = sqrt(t + 1 - 1) - sqrt(t - 1), telescoping(f=lambda t: sqrt(t - 1), low=1, high=T)
 
 
 def _on_a_path(*points: Any, v_star: Any) -> Instance:
@@ -89,13 +66,12 @@ def telescope() -> Stating:
 def telescope_repaired(C: Real | int = 4) -> Stating:
     yield from _telescope(C * n * D**2)
     p = yield proof
-    with p.show(forall(t, between(1, t, T + 1), between(0, _d(t), 4 * n * D**2))) as near:
-        p.termwise(_d(t) <= 4 * n * D**2, p["all lie in the box"])
-    case = by_parts(a=1, price=0, W=4 * n * D**2, early=0, d=_d, X=lambda t: 0 * t)
-    p.have("bound", p.use(case(e=entries(t, _FALLS)), near), p.termwise(total(t, 1, T, 0 * t) == 0))
-    f = entries(t, _d(t) * sqrt(t - 1))
-    parts = total(t, 1, T, _FALLS) == total(t, 1, T, _WEIGHED) - total(t, 1, T, f(t + 1) - f(t))
-    p.have("by parts", p.termwise(parts, over=t), telescoping(f=f, low=1, high=T))
+    f, weighed = entries(t, _d(t) * sqrt(t - 1)), total(t, 1, T, _WEIGHED)
+    parts = total(t, 1, T, _FALLS) == weighed - total(t, 1, T, f(t + 1) - f(t))
+    same = p.have("by parts", p.termwise(parts, over=t), telescoping(f=f, low=1, high=T))
+    with p.each_term(weighed <= 4 * n * D**2 * total(t, 1, T, RISE), t) as each:
+        p.qed(p.termwise(_d(t) <= 4 * n * D**2, p["all lie in the box"]), p.have(RISE >= 0))
+    p.have("bound", same, each, RISES, p.termwise(_d(T + 1) >= 0))
 
 
 @centred.theorem(
