@@ -100,8 +100,8 @@ def _sample_size() -> Stating:
     once = p.have(120 * u * (A + 1) <= t * beta, cleared, large, signs, logs)
     linked = p.use(enough_samples(u=u, A=A, y=t * beta), once, large, logs)
     summed = p.have(120 * (u + A) * spread <= t * rate, cleared, linked)
-    small = p.have(120 * 280 * scale**2 * x_t <= xi**2, summed, signs, logs)
-    root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small, p.have(x_t > 0, logs))
+    small = p.have(120 * 280 * (scale * sqrt(x_t)) ** 2 <= xi**2, summed, signs, logs)
+    root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small)
     same = p.have(120 * (beta * (xi / sqrt(120)) ** 2) == rate)
     p.qed(p.have(later(xi / sqrt(120)), same, plain, signs, logs), linked, logs, root)
 

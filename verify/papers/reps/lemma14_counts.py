@@ -73,28 +73,28 @@ def from_a_pair() -> Stating:
 
 @confident.lemma
 def deviation() -> Stating:
-    """Lemma 13 for both signs of what a pair's samples collect of g, less its mean tb."""
+    """Lemma 13 for both signs of what a pair's samples collect of g, whose mean there is b."""
     mean, square = over_states(P(i, s) * g(s)), over_states(P(i, s) * g(s) ** 2)
-    yield assume("(moments)", is_pair(i), q(i) * mean == b, square <= 1)
-    yield assume("(size)", c > 0, abs(b) <= c, forall(s, is_state(s), abs(g(s) - b) <= c))
-    excess = collected(t, g) - t * b
+    yield assume("(moments)", is_pair(i), mean == b, square <= 1, c > 0, abs(b) <= c)
+    yield assume("(size)", forall(s, is_state(s), [abs(g(s)) <= c, abs(g(s) - b) <= c]))
+    excess = collected(t, g) - t * q(i) * b
     yield likely(2 * delta, at_all_times(T, abs(excess) <= reach(t, q(i), c, delta)))
     p = yield proof
-    X = visit(i, k) * g(next_of(k))
+    X, m, share = visit(i, k) * g(next_of(k)), q(i) * b, p.use(facts.marginals["whole"](lam=q))
     one, two = sample_mean(entries(k, X)), sample_mean(lambda k: visit(i, k) * g(next_of(k)) ** 2)
-    known = from_a_pair(g=[g, lambda s: g(s) ** 2]), mean_of_one, p["(moments)"], A2
-    sides, signed = [], [entries(k, X - b), entries(k, b - X)]
+    known = from_a_pair(g=[g, lambda s: g(s) ** 2]), mean_of_one, p["(moments)"], A2, share
+    sides, signed = [], [entries(k, X - m), entries(k, m - X)]
     for sign, f in zip((1, -1), signed):
-        centred = p.termwise(sample_mean(f) == sign * (one - b * MASS))
-        spread = p.termwise(sample_mean(entries(k, f(k) ** 2)) == two - 2 * b * one + b**2 * MASS)
+        centred = p.termwise(sample_mean(f) == sign * (one - m * MASS))
+        spread = p.termwise(sample_mean(entries(k, f(k) ** 2)) == two - 2 * m * one + m**2 * MASS)
         bound = samples(steady(Y=lambda t, h, k, f=f: f(k), m=q(i)))
         sides.append(p.use(bound, centred, spread, known, a_sample, p["(size)"](s=next_of(k))))
-    with given_events(p, "", *sides) as both:
+    with given_events(p, "", *sides):
         sums = (samples(sample_sum(t, f)) == x for f, x in zip(signed, (excess, -excess)))
-        p.qed(both.supposed, list(map(p.termwise, sums)))
+        p.qed(list(map(p.termwise, sums)))
 
 
-counted = deviation(g=lambda s: 1, b=q(i), c=1)
+counted = deviation(g=lambda s: 1, b=1, c=1)
 """The count of a pair stays near its mean: (28), as repaired."""
 
 

@@ -72,13 +72,14 @@ def band() -> Stating:
     yield "below", likely(delta, at_all_times(T, LATE, N_t >= t * q(i) / 4))
     yield "above", likely(delta, at_all_times(T, LATE, N_t <= 7 * t * q(i) / 4))
     p = yield proof
-    odds = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0)
-    line = probability.chernoff(Y=lambda t, h, k: visit(i, k), V=lambda t, h: q(i))
+    odds, X = p.calculus(log(1 / delta) <= confidence(delta) - 1, delta > 0), visit(i, k) * 1
+    line = probability.chernoff(Y=lambda t, h, k: visit(i, k) * 1, V=lambda t, h: q(i))
+    row = p.termwise(over_states(P(i, s) * 1) == over_states(P(i, s))), mdp["P"]
     for side, lam, c in ("below", R(-1), R("-0.6")), ("above", R(1, 2), R("0.7")):
-        moment, seen = (sample_mean(entries(k, x)) for x in (exp(lam * visit(i, k)), visit(i, k)))
-        ends = p.calculus(exp(lam) <= 1 + c), exp_sign(x=lam * visit(i, k)), a_sample
+        moment, seen = (sample_mean(entries(k, x)) for x in (exp(lam * X), X))
+        ends = p.calculus(exp(lam) <= 1 + c), exp_sign(x=lam * X), a_sample
         chord = p.termwise(moment <= MASS + c * seen, ends), exp_sign(x=c * q(i))
-        means = from_a_pair(g=lambda s: 1), mean_of_one, mdp["P"]
+        means = from_a_pair(g=lambda s: 1), mean_of_one, row
         with given_events(p, side, p.use(samples(line(lam=lam, c=c)), chord, means)):
             late = p.have([t * q(i) > 0, log(1 / delta) <= t * q(i) / 6], odds, A2)
             p.qed(N_t, p.termwise(total(j, 1, t, q(i)) == t * q(i)), late)

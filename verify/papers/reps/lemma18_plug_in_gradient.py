@@ -167,11 +167,12 @@ def bias(share: Any = 1) -> Stating:
     yield from (*DEFINED, assume("(near)", accurate(v, w, zeta)))
     yield l1(mean(w) - gradient(v)) <= share * (1 + gamma) * zeta
     p = yield proof
-    true, known = entries(i, 1 * B(v, i)), p.use(true_weights, p.hypotheses)
+    true, known = entries(i, 1 * B(v, i)), p.use(true_weights["sum"], p.hypotheses)
     lam, exact = entries(i, q(i) * true(i)), p.use(unbiased, p.hypotheses)
     moved = over_states(abs(residual(_MASS, s) - residual(lam, s)))
+    most = zeta * over_pairs(q(i) * B(v, i))
     same = p.termwise(l1(mean(w) - gradient(v)) == moved, mean_flow(w=[w, true]), exact, over=s)
-    less = p.termwise(facts.apart(lam, _MASS) <= zeta * over_pairs(lam), p["(near)"], A2, over=i)
+    less = p.termwise(facts.apart(lam, _MASS) <= most, p["(near)"], A2, over=i)
     p.qed(same, facts.stretch(lam=_MASS, w=lam), less, known, mdp["γ"])
 
 

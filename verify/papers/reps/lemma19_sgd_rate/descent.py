@@ -268,9 +268,9 @@ def along_a_run() -> Stating:
     fall = (_distance(now) - _distance(then)) / (2 * (c / sqrt(t)))
     bound = gap(_at(t + 1)) <= fall + _PRICE / sqrt(t) + _Y(t, before, drawn)
     with p.each_term(gaps <= falls + paid + drift, t) as each:
-        v, own, positive = point(c, t, before), p["(batches)"](n=t), p.have(sqrt(t) >= 1)
+        v, batches, positive = point(c, t, before), p["(batches)"](n=t), p.have(sqrt(t) >= 1)
         with p.show(implies(t > b**2, bound)) as late:
-            near = p.have(accurate(v, w := weights_of(t, v, drawn), b / sqrt(t)), own)
+            near = p.have(accurate(v, w := weights_of(t, v, drawn), b / sqrt(t)), batches)
             case = one_step(tau=c / sqrt(t), xi=b / sqrt(t), v=v, w=w, k=last_of(drawn))
             step = p.use(case, _LATE, near, run.stays["box"](h=before))
             p.qed(step, run.stays(h=omega), near, positive)
@@ -280,13 +280,14 @@ def along_a_run() -> Stating:
     case = telescope_repaired["bound"](n=S, D=D, path=lambda t: _at(maximum(t, first)))
     inside = run.stays["box"](t=maximum(t, first), h=omega), sup(now), p.use(lemma5), sup(v_star)
     far = p.use(case(v_star=v_star), inside), p.have(total(t, 1, T, RISE) == sqrt(T), RISES)
-    ends = telescoping(f=lambda t: gap(_at(t)), low=1, high=T), boxed(t=[1, T + 1])
+    own, moves = (total(t, 1, T, x) for x in (gap(_at(t)), gap(_at(t + 1)) - gap(_at(t))))
+    ends = p.termwise(own == gaps - moves), telescoping(f=lambda t: gap(_at(t)), low=1, high=T)
     level = p.have(sqrt(T * ell(delta, T)) <= R("1.185") * root * sqrt(T))
     noise = p.have(drift + 4 * D <= (R("2.2") * U * root + 4 * D) * sqrt(T), level, p["(noise)"])
     p.calc(
         T * gap(run.average(c, T, omega)),
-        (prev <= total(t, 1, T, gap(_at(t))), p.use(jensen)),
-        (prev <= falls + paid + drift + 4 * D, ends, each),
+        (prev <= own, p.use(jensen)),
+        (prev <= falls + paid + drift + 4 * D, ends, boxed(t=[1, T + 1]), each),
         (prev <= _terms(root) * sqrt(T), far, noise),
         (prev <= W * sqrt(T), _terms(root) <= W),
     )

@@ -181,11 +181,10 @@ def for_all_pairs(cost: Any, event: Any) -> Proposition:
 
 
 @contextmanager
-def pair_by_pair(p: Derivation, event: Any, *lemmas: Any) -> Iterator[Any]:
+def pair_by_pair(p: Derivation, event: Any, *lemmas: Any) -> Iterator[None]:
     """Prove ``for_all_pairs(2, event)``. The block has the lemmas' events, for one pair."""
-    with p.show(forall(i, is_pair(i), likely(2 * delta, event))) as one:
-        share = p.use(facts.marginals["whole"](lam=q)), A2
-        with given_events(p, one.goal, *(p.use(x, share) for x in lemmas)) as events:
-            yield events
+    each = forall(i, is_pair(i), likely(2 * delta, event))
+    with p.show(each) as one, given_events(p, one.goal, *map(p.use, lemmas)):
+        yield
     union = probability.equal_union_bound(n=N, G=of_history(event, i), delta=2 * delta)
     p.qed(p.use(samples(union), one, mdp["sizes"]), mdp["sizes"])
