@@ -60,7 +60,7 @@ def _plainly(operation: Callable[[Any, Any], Any]) -> Callable[[Anchored, Any], 
     return lambda a, b: operation(plain(a), plain(b))
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)  # a frozen one takes twice as long to make
 class Anchored:
     """The number ``anchor + offset``."""
 

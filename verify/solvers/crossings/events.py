@@ -31,14 +31,11 @@ class Level(Enum):
 
     def of(self, M: HardMDP, s: int) -> Number:
         """Its value at the index s."""
-        return {
-            Level.TAU: M.tau[s],
-            Level.GAMMA_TAU: M.gamma * M.tau[s],
-            Level.NEXT_TAU: M.tau[s + 1],
-            Level.HIGH: M.gamma ** (2 * s) - Fraction(1, 4),
-            Level.HIGH_BAR: M.gamma ** (2 * s + 1) - Fraction(1, 4),
-            Level.HALF: M.tau[0],
-        }[self]
+        if self in (Level.HIGH, Level.HIGH_BAR):
+            return M.gamma ** (2 * s + (self is Level.HIGH_BAR)) - Fraction(1, 4)
+        if self is Level.GAMMA_TAU:
+            return M.gamma * M.tau[s]
+        return M.tau[0 if self is Level.HALF else s + (self is Level.NEXT_TAU)]
 
 
 @dataclass(frozen=True)
