@@ -77,6 +77,7 @@ class Valuation:
         self.model, self.values = model, dict(values)
         self.known: dict[Any, Any] = {}
         self.scope: _Scope = None, {}, None
+        self._own: Sequence[dict[Any, Any]] = self.known, self.scope[1]
         self.also_at: Mapping[str, Any] = {}
         """For the name of a bound variable, one more point at which a sampled range is tested."""
         self.horizon: int | None = None
@@ -138,19 +139,25 @@ class Valuation:
     def at(self, x: Node, point: Any, compute: Compute, room: int | None = None) -> Any:
         """What ``compute`` makes of this valuation while the variable has that value."""
         values, outer_room, scope = self.values, self.room, self.scope
-        self.values, self.scope = {**values, x: point}, (x, {}, scope)
+        self.values, self.scope = {**values, x: point}, (x, computed := {}, scope)
         if room is not None:
             self.room = room if room > _SAMPLE // 2 else _SAMPLE // 2
         try:
             return compute(self)
         finally:
             self.values, self.room, self.scope = values, outer_room, scope
+            computed.clear()  # a vector in it holds this scope
 
     def detached(self) -> "Valuation":
         """A valuation that keeps the present values of the bound variables."""
         inner = Valuation(self.model, self.values)
-        inner.known, inner.scope = self.known, self.scope
+        inner.known, inner.scope, inner._own = self.known, self.scope, ()
         return inner
+
+    def __del__(self) -> None:
+        """Vectors hold the caches that hold them, and cycles are dear to collect."""
+        for cache in self._own:
+            cache.clear()
 
     def either(self, condition: Node, a: Any, b: Any) -> Any:
         """Lanes may need both values. If one cannot be computed, they all go one way."""

@@ -1,6 +1,7 @@
 """Which instances of a general fact bear on a line: those about the terms that it mentions."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
@@ -151,22 +152,21 @@ def _head(x: Node) -> Any:
     return x.args[0] if x.op in ("apply", "defined") else x.op
 
 
-def matches(general: Node, present: Iterable[Node]) -> list[Any]:
+def matches(general: Node, present: dict[Node, None]) -> list[Any]:
     """The values of the outermost variable at which one of the fact's terms is present."""
-    known, found = _matched(general), list[Any]()
-    for term in present:
-        if (values := known.get(term)) is None:
-            values = known[term] = [*_values_at(general, term)]
-        for value in values:
-            if not any(same(value, other) for other in found):
-                found.append(value)
-    return found
+    tried, known = _matched(general)
+    for term in filterfalse(tried.__contains__, present):
+        tried.add(term)
+        if values := [*_values_at(general, term)]:
+            known[term] = values
+    found = (value for term in filter(known.__contains__, present) for value in known[term])
+    return [*{x if isinstance(x, Node) else exact(x): x for x in found}.values()]
 
 
 @remembered
-def _matched(general: Any) -> dict[Node, list[Any]]:
+def _matched(general: Any) -> tuple[set[Node], dict[Node, list[Any]]]:
     """Line after line tries a standing fact on the same terms."""
-    return {}
+    return set(), {}
 
 
 def _values_at(general: Node, term: Node) -> Iterator[Any]:
