@@ -20,9 +20,10 @@ from verify.logic.kernel.terms import (
     build,
     free,
     fresh,
+    parts,
+    remembered,
     substitute,
     unfolded,
-    walk,
 )
 from verify.logic.statements import Citation, Statement, name_of
 from verify.logic.structures import with_parts
@@ -488,9 +489,8 @@ def _require_names(cite: Citation, formula: Proposition, variables: Mapping[str,
             raise InputError(f"the cited fact has the variables {sorted(known)}, not {strangers}")
 
 
-def _quantified_names(formula: Proposition) -> Iterator[str]:
-    for x in walk(formula):
-        if x.op == "forall":
-            yield name_of(x.args[0]).rstrip("′")
-        elif x.op == "defined" and isinstance(x, Proposition):
-            yield from _quantified_names(unfolded(x))
+@remembered
+def _quantified_names(x: Any) -> dict[str, None]:
+    own = [name_of(x.args[0]).rstrip("′")] if getattr(x, "op", "") == "forall" else []
+    body = [unfolded(x)] if isinstance(x, Proposition) and x.op == "defined" else []
+    return dict.fromkeys(itertools.chain(own, *map(_quantified_names, [*body, *parts(x)])))

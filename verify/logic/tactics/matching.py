@@ -156,9 +156,9 @@ def matches(general: Node, present: dict[Node, None]) -> list[Any]:
     """The values of the outermost variable at which one of the fact's terms is present."""
     tried, known = _matched(general)
     for term in filterfalse(tried.__contains__, present):
-        tried.add(term)
         if values := [*_values_at(general, term)]:
             known[term] = values
+        tried.add(term)
     found = (value for term in filter(known.__contains__, present) for value in known[term])
     return [*{x if isinstance(x, Node) else exact(x): x for x in found}.values()]
 
