@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 import mpmath
@@ -15,6 +16,7 @@ from verify.claims.evaluation import judge
 from verify.logic.evaluation import Valuation
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
+from verify.modelling import failure_rate
 from verify.papers.reps import corollary4_weights as weight_claims
 from verify.papers.reps.instances import edges, sgd_runs
 from verify.papers.reps.instances.parabolas import on_parabola
@@ -152,8 +154,8 @@ def _floats(vector, length):
 @pytest.mark.parametrize("drawn", [[0, 1, 1, 3, 2], [1, 1, 0]])
 def test_the_estimates_of_a_history_are_the_solvers(drawn):
     small, t, h = _two_states(), len(drawn), _history(drawn, 4)
-    plain, counts = with_kl(small, R(3)), [*map(drawn.count, range(4))]
-    models = plain, plain | solved(small, R(3), lambda t, h: counts)
+    plain, counts = with_kl(small, R(3)), tuple(map(drawn.count, range(4)))
+    models = plain, plain | solved(small, R(3), lambda t, h: [counts])
     defined, solver = (Valuation(model, {v: [R(1), R(-2)]}) for model in models)
     for i in range(2):
         terms = batches.count(t, i, h), batches.W_hat(t, v, i, h), batches.B_hat(t, v, h)(i)
@@ -177,11 +179,36 @@ def test_the_run_of_a_history_takes_the_solvers_steps(c):
     assert _floats(found, 2) == pytest.approx(np.mean([_floats(x, 2) for x in points], axis=0))
 
 
+def _but_the_first(group):
+    if 0 in group and len(group) > 1:
+        raise Undecided("the runs disagree")
+    return int(0 not in group)
+
+
+def test_runs_that_are_judged_together_count_as_they_do_alone():
+    small, counts = _two_states(), [(n, 40 - n, 3 * n % 7 + 1, 9) for n in range(1, 38)]
+    model = with_kl(small, R(3)) | solved(small, R(3), lambda t, h: [counts[k] for k in h])
+    terms = batches.count(1, 0, batches.h), batches.W_hat(1, v, 1, batches.h)
+
+    def truth(event, group):
+        return int(Valuation(model, {v: [R(1), R(-2)], batches.h: group}).holds(event))
+
+    for term in *terms, batches.B_hat(1, v, batches.h)(0):
+        alone = [Valuation(model, {v: [R(1), R(-2)], batches.h: [k]}) for k in range(len(counts))]
+        middle = sorted(float(each.value(term)) for each in alone)[10]
+        event = term <= R(round(1000 * middle) + 1, 1000)
+        failed = sum(not each.holds(event) for each in alone)
+        expected = 1 - failure_rate(failed, failed, len(counts))
+        assert str(estimated(len(counts), 1, partial(truth, event))) == str(expected)
+
+
 def test_a_run_that_cannot_be_told_decides_nothing():
     def unknown(run):
         raise Undecided("a tie")
 
-    verdicts = [estimated(200, 1, holds) >= R(1, 2) for holds in (unknown, bool, lambda run: 0)]
+    verdicts = [
+        estimated(200, 1, holds) >= R(1, 2) for holds in (unknown, _but_the_first, lambda _: 0)
+    ]
     assert [x.truth for x in verdicts] == [None, True, False]
 
 

@@ -94,7 +94,7 @@ def _sample_size() -> Stating:
     p = yield proof
     spread, least, logs = maximum(C * scale**2, 1), 120 * (A + 1) / rate, p.use(rates)
     signs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0, spread >= 280 * scale**2], A2)
-    plain = p.have(between(360, least, t / u), p.have(least >= 360, signs, logs), p["(late)"])
+    plain = p.have([least >= 360, least <= t / u], p.have(least >= 360, signs, logs), p["(late)"])
     p.defined(large := p.have(u >= 1, plain, logarithms["t"]), logs, signs)
     cleared = p.have(120 * (u * (A + 1)) * spread <= t * rate, large, signs, p["(late)"])
     once = p.have(120 * u * (A + 1) <= t * beta, cleared, large, signs, logs)

@@ -98,7 +98,7 @@ counted = deviation(g=lambda s: 1, b=1, c=1)
 """The count of a pair stays near its mean: (28), as repaired."""
 
 
-steps, first, second = (scalars.narrowed(step_of=f"reps.lemma14{x}") for x in ("", ".i", ".ii"))
+steps, part_i, part_ii = (scalars.narrowed(step_of=f"reps.lemma14{x}") for x in ("", ".i", ".ii"))
 _EQ28 = {"t": 1000, "q": Fraction(1, 100), "delta": Fraction(1, 100)}
 
 
@@ -151,7 +151,7 @@ def eq28_repaired(s: Any = R("1.4")) -> Stating:
     p.defined(signs, less, under, levels(a=t))
 
 
-@first.step(
+@part_i.step(
     "reps.lemma14.step1",
     title="The deviation is split between the mean and the logarithms",
     over=SAMPLING,
@@ -177,7 +177,7 @@ def split_repaired(z: Real) -> Conclusions:
     yield R("1.44") * sqrt(z) + R("0.41") <= z / 2 + R(3, 2)
 
 
-@first.step(
+@part_i.step(
     "reps.lemma14.step2",
     title="Late enough, the deviation is at most three quarters of the mean",
     over={"y": reals(ge=R(1, 2)), "A": reals(gt=0), "x": reals(ge=lambda y, A: 6 * (y + A))},
@@ -187,7 +187,7 @@ def three_quarters(x: Real, y: Real, A: Real) -> Conclusions:
     yield x / 2 - R(3, 2) * (R("1.4") * log(y) + A) >= x / 4
 
 
-@second.step(
+@part_ii.step(
     "reps.lemma14.step3",
     title="The logarithms become a product",
     over={"u": reals(ge=R(1, 2)), "A": reals(ge=1), "x": reals(ge=lambda u, A: u * (1 + A))},
@@ -203,7 +203,7 @@ def product(x: Real, u: Real, A: Real) -> Conclusions:
     )
 
 
-@second.step(
+@part_ii.step(
     "reps.lemma14.step4",
     title="The deviation is a share ε of the mean",
     over=SAMPLING

@@ -5,7 +5,7 @@ from functools import cache, partial
 from itertools import islice
 
 from verify import Number, drawn, flat
-from verify.modelling import convert, like, trials
+from verify.modelling import like, trials
 from verify.solvers.reps import KL, Schedule, enclose, projected_sgd
 from verify.theories.probability import E
 
@@ -13,7 +13,7 @@ from ..lemma19_sgd_rate.run import average, batch, pool, rounds
 from ..theory.batches import *
 from ..theory.settings import listed
 from .runs import exactly
-from .simulation import SEEDS, estimated
+from .simulation import SEEDS, estimated, hull
 
 _STEPS = 3
 _METHOD = f"""The event is evaluated on 128 seeded runs of {_STEPS} steps, in float64, with the
@@ -41,12 +41,17 @@ def _runs(kind: type[Schedule], M: MDP, eta: Real, delta: Real, seed: int) -> di
     schedule, corner = kind(M, eta, D, delta), [R("0.999") * D] * M.S
     stepping = cache(lambda c: with_steps(kind, c)(M, eta, D, delta))
     run = cache(lambda c, h: list(islice(projected_sgd(stepping(c), seed + h, float), _STEPS)))
+
+    def averages(c: Any, t: int, group: range) -> list[Any]:
+        found = (run(Real(c).lower.fraction(), h)[t - 1].average for h in group)
+        return [hull(*map(exactly, {min(x), max(x)})) for x in zip(*found)]
+
     return with_kl(M, eta) | {
         T: _STEPS,
         v: [[R(0)] * M.S, corner],
         batch: lambda t, v: schedule.samples(t, listed(v, M.S)),
         head(pool): lambda: schedule.samples(_STEPS, corner),
-        average: lambda c, t, h: convert(run(Real(c).lower.fraction(), h)[t - 1].average, exactly),
+        average: averages,
         head(rounds(E(T, 1))): partial(estimated, trials(R(1, 2))),
     }
 

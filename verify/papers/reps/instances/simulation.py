@@ -1,7 +1,7 @@
 """Streams of samples, on which the probability of a statement's event is estimated.
 
 No time that such a statement speaks of is early enough for a sum over all histories. So a history
-stands for a seeded stream, and the estimates are the solvers' on that stream's counts.
+stands for a group of seeded streams, and an estimate encloses the solvers' values on all of them.
 """
 
 import math
@@ -39,25 +39,36 @@ def first_time(applies: Callable[[int], Any]) -> int:
     return holds
 
 
-def estimated(runs: int, T: int, holds: Callable[[int], Any]) -> Real:
-    """The probability of an event, from its indicator on so many runs."""
-    failed = unknown = 0
-    for run in range(runs):
+def estimated(runs: int, T: int, holds: Callable[[range], Any]) -> Real:
+    """The probability of an event on so many runs. A group that may disagree on it is halved."""
+    failed, unknown, groups = 0, 0, [range(runs)]
+    for group in groups:
         try:
-            failed += 1 - holds(run)
+            failed += (1 - holds(group)) * len(group)
         except Undecided:
-            unknown += 1
+            half = len(group) // 2
+            groups += [group[:half], group[half:]] if half else []
+            unknown += not half
     return 1 - failure_rate(failed, failed + unknown, runs)
 
 
-def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[Any, Any]:
-    """The solvers' estimates, where ``counts(t, h)`` counts each transition."""
-    seen, moves = cache(lambda t, h: reps.empirical(M, counts(t, h))), reps.transitions(M)
+def hull(*values: Any) -> Any:
+    """An enclosure of all these numbers."""
+    return Real.between(minimum(values), maximum(values)) if values[1:] else values[0]
+
+
+def solved(M: MDP, eta: Real, counts: Callable[[int, Any], Any]) -> dict[Any, Any]:
+    """The solvers' estimates, where ``counts(t, h)`` has each stream's count of each transition."""
+    empirical, moves = cache(partial(reps.empirical, M)), reps.transitions(M)
     ends = [0, *accumulate(len(M.successors[s][a]) for s, a in M.pairs)]
 
-    def next_value(t: int, v: Any, i: int, h: int) -> Any:
+    def next_value(t: int, v: Any, i: int, h: Any) -> Any:
         (s, a), values = M.pairs[i], listed(v, M.S)
-        return sum(p * values[s2] for s2, p in seen(t, h).successors[s][a])
+        rows = (empirical(x).successors[s][a] for x in counts(t, h))
+        return hull(*(sum(p * values[s2] for s2, p in row) for row in rows))
+
+    def weights(seen: MDP, v: Any) -> Any:
+        return flat(reps.weights(seen, eta, listed(v, M.S)))
 
     def squared_error(w: Any, u: Any) -> Any:
         B, u = table(M, w), listed(u, M.S)
@@ -67,10 +78,10 @@ def solved(M: MDP, eta: Real, counts: Callable[[int, int], list[int]]) -> dict[A
     return {
         mean_at: lambda w, s: reps.mean_gradient(M, table(M, w))[s],
         spread: squared_error,
-        count: lambda t, i, h: sum(counts(t, h)[ends[i] : ends[i + 1]]),
+        count: lambda t, i, h: hull(*{sum(x[ends[i] : ends[i + 1]]) for x in counts(t, h)}),
         W_hat: next_value,
-        B: lambda v, i: flat(reps.weights(M, eta, listed(v, M.S)))[i],
-        B_hat: lambda t, v, h: flat(reps.weights(seen(t, h), eta, listed(v, M.S))),
+        B: lambda v, i: weights(M, v)[i],
+        B_hat: lambda t, v, h: [*map(hull, *(weights(empirical(x), v) for x in counts(t, h)))],
     }
 
 
@@ -106,7 +117,7 @@ def _streams(late: Proposition, allowed: Formula) -> Callable[..., dict[Any, Any
             return {t: counts.tolist() for t, counts in zip(times, accumulate(batches))}
 
         tree = {t: times, T: times[-1], epsilon: xi, _EXPECTATION: partial(estimated, runs)}
-        return model | solved(M, eta, lambda t, h: streams()[t][h]) | tree
+        return model | solved(M, eta, lambda t, h: {tuple(streams()[t][k]) for k in h}) | tree
 
     return bind
 

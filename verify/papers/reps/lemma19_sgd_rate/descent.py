@@ -179,8 +179,8 @@ def one_term() -> Stating:
     parts = 5 * tau * expected(squared(error)) - 40 * tau / beta * expected(1)
     same = p.termwise(own == sample_mean(lambda k: cell(pair_of(k), next_of(k))), X(tau, v, w, k))
     split = p.termwise(expected(cell(j, s2)) == parts - expected(inner(error, away)), over=[j, s2])
-    small = p.have(spread(w, mean(w)) <= 8 / beta, found, _GOOD), spread(w, mean(w))
-    p.have("mean", same, over_samples(cell=cell), split, uncorrelated(u=away), mean_of_one, small)
+    rest = p.have(spread(w, mean(w)) <= 8 / beta, found, _GOOD), spread(w, mean(w))
+    p.have("mean", same, over_samples(cell=cell), split, uncorrelated(u=away), mean_of_one, rest)
 
 
 def _is_fine(t: Any, v: Any, w: Any) -> Proposition:
