@@ -14,10 +14,10 @@ from verify.papers.reps import theorem4_optimal_policy as theorem4
 from verify.papers.reps import theorem5_tsallis_optimal_policy as theorem5
 from verify.papers.reps.instances.edges import COIN
 from verify.papers.reps.instances.huber import HINGE
-from verify.papers.reps.instances.mdps import dual_radius
 from verify.papers.reps.instances.runs import domain_radius, dual_gap, regularised_loss, reward_loss
 from verify.papers.reps.lemma24_tsallis_dual_rate import numerator
 from verify.papers.reps.theory import measure
+from verify.papers.reps.theory.kl_facts import dual_radius
 from verify.solvers.accelerated import Geometry, accelerated_descent
 from verify.solvers.reps import KL, Tsallis, descent, optimum, smoothness
 

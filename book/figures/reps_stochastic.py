@@ -9,12 +9,13 @@ from matplotlib.figure import Figure
 
 from verify.arithmetic import DIGITS, R, convert, log, precision, sqrt
 from verify.mdp.examples import running_example
-from verify.papers.reps.instances.mdps import dual_radius, least_q
+from verify.papers.reps.instances.mdps import least_q
 from verify.papers.reps.instances.perturbations import normalised_exp
 from verify.papers.reps.instances.sgd_runs import largest_gap, with_steps
 from verify.papers.reps.instances.simulation import first_time
 from verify.papers.reps.lemma19_sgd_rate.many_states import largest, lemma10_bound
 from verify.papers.reps.theory.concentration import boundary, confidence, lnln
+from verify.papers.reps.theory.kl_facts import dual_radius
 from verify.solvers.reps import KL, advantage, dual, enclose, flat, gradient
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.sampling import Sampler, transitions

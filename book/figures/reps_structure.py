@@ -10,8 +10,9 @@ from verify import least_visitation
 from verify.arithmetic import convert, dot, floating, norm, rational
 from verify.mdp.examples import running_example
 from verify.mdp.model import dense
-from verify.papers.reps.instances.mdps import dual_radius, least_q
+from verify.papers.reps.instances.mdps import least_q
 from verify.papers.reps.lemma04_gradient_to_policy import c
+from verify.papers.reps.theory.kl_facts import dual_radius
 from verify.papers.reps.theory.settings import measure
 from verify.solvers.optimal import optimal
 from verify.solvers.reps import KL, candidate, dual, flat, gradient, optimum, policy, policy_value

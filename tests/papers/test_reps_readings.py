@@ -12,11 +12,11 @@ from verify.arithmetic import R, Real, convert, norm
 from verify.logic.evaluation import Valuation
 from verify.mdp.model import dense, uniform_policy
 from verify.papers.reps.instances import conjugate_pairs as pairs
-from verify.papers.reps.instances.mdps import dual_radius
 from verify.papers.reps.lemma04_gradient_to_policy import lemma4
 from verify.papers.reps.lemma19_sgd_rate import many_states
 from verify.papers.reps.lemma21_tsallis_gradient_to_policy import lemma21
 from verify.papers.reps.theory import tsallis
+from verify.papers.reps.theory.kl_facts import dual_radius
 from verify.solvers.reps import KL, dual, enclose, gradient
 from verify.solvers.reps.sgd import Schedule, projected_sgd
 

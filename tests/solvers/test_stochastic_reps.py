@@ -23,7 +23,8 @@ from verify.papers.reps.instances.parabolas import on_parabola
 from verify.papers.reps.instances.simulation import estimated, first_time, solved
 from verify.papers.reps.lemma09_biased_step import lemma9
 from verify.papers.reps.lemma19_sgd_rate import run
-from verify.papers.reps.theory import batches, dual_radius, v, with_kl
+from verify.papers.reps.theory import batches, v, with_kl
+from verify.papers.reps.theory.kl_facts import dual_radius
 from verify.solvers.accelerated import Geometry
 from verify.solvers.reps import KL, candidate, dual, enclose, flat, gradient, optimum
 from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights

@@ -53,19 +53,15 @@ def corollary4_a() -> Stating:
     yield _within(111 * eta * epsilon * B(i))
 
 
-def _relative_weights(factor: Real | int = 38) -> Stating:
+@corollary4_a.repairing(
+    edges=[edges.SMALL_ETA, edges.TIGHT_RELATIVE_ERROR], foil=Foil("8.8 for 38", factor=R("8.8"))
+)
+def corollary4_a_repaired(factor: Real | int = 38) -> Stating:
     yield _SMALL
     yield _within(factor * maximum(eta, 1) * epsilon * B(i))
     p = yield proof
     p.defined(p.use(_at_the_estimates(masses), p.hypotheses))
     p.qed(p.use(_at_the_estimates(lemma17_a), p.hypotheses))
-
-
-corollary4_a_repaired = corollary4_a.repaired(
-    _relative_weights,
-    edges=[edges.SMALL_ETA, edges.TIGHT_RELATIVE_ERROR],
-    foil=Foil("8.8 for 38", factor=R("8.8")),
-)
 
 
 @estimated.theorem(
@@ -83,20 +79,16 @@ def corollary4_b() -> Stating:
     yield _within(111 * eta * epsilon)
 
 
-def _absolute_weights(factor: Real | int = 38) -> Stating:
+@corollary4_b.repairing(
+    edges=[edges.LARGE_WEIGHT, edges.TIGHT_ABSOLUTE_ERROR], foil=Foil("2 for 38", factor=2)
+)
+def corollary4_b_repaired(factor: Real | int = 38) -> Stating:
     yield _SMALL
     yield _within(factor * maximum(eta, 1) * epsilon / beta)
     p = yield proof
     p.defined(p.use(_at_the_estimates(masses), p.hypotheses))
     small = p.use(weights(n=N, C=_EXPONENTS, b=q), A2)
     p.qed(p.use(corollary4_a_repaired), p.have(forall(i, is_pair(i), B(i) <= 1 / beta), small, A2))
-
-
-corollary4_b_repaired = corollary4_b.repaired(
-    _absolute_weights,
-    edges=[edges.LARGE_WEIGHT, edges.TIGHT_ABSOLUTE_ERROR],
-    foil=Foil("2 for 38", factor=2),
-)
 
 
 def _at_the_estimates(cited: Any) -> Any:

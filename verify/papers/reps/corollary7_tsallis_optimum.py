@@ -4,10 +4,9 @@ from verify.papers.reps.theory.run import *
 from verify.papers.reps.theory.tsallis import *
 
 from .dual_optimum import optimal
-from .dual_steps import at_the_dual, enough_steps, gap, small_in_l1, steepness
+from .dual_steps import enough_steps, gap, lemma11_here, small_in_l1, steepness
 from .instances import draws, edges, runs
 from .instances.demands import Demand
-from .lemma11_small_gap import flat_in_l2
 from .lemma21_tsallis_gradient_to_policy import lemma21
 from .lemma23_tsallis_smoothness import lemma23
 from .lemma24_tsallis_dual_rate import lemma24, numerator
@@ -116,7 +115,8 @@ def small_gradient(C: Real | int = 2) -> Stating:
     p = yield proof
     smooth = forall([a, b], remainder(b, a) <= tsallis_smoothness / 2 * squared(b - a))
     known = p.have(smooth, lemma23(u=b, w=a)), p.use(optimal["least"], attains)
-    p.use(at_the_dual(flat_in_l2, tsallis_smoothness), known)
+    case = lemma11_here(N=convexity.lp(2, theory.STATES), L=tsallis_smoothness)
+    p.qed(p.use(case, convexity.l2_is_norm(n=S), known), known[1](a=v))
 
 
 @at_a_point.theorem(

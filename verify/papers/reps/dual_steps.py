@@ -3,16 +3,12 @@
 from verify.papers.reps.theory import *
 
 from .dual_optimum import covered, optimal
-from .lemma11_small_gap import flat_in_l1
+from .lemma11_small_gap import lemma11
 from .theory.duals import curvature
 
 L, top, most, reach, T = *map(real, ("L", "top", "most", "reach")), integer("T")
 gap, steepness = J_D(v) - J_D(v_star), l1(gradient(v))
-
-
-def at_the_dual(flat: Any, L: Any) -> Any:
-    """A form of Lemma 11, for the dual with the smoothness L."""
-    return flat(n=S, h=J_D, grad=gradient, x=v, least=J_D(v_star), alpha=L)
+lemma11_here = lemma11(n=S, f=dual_function, x=v, epsilon=gap)
 
 
 @covered.lemma
@@ -21,7 +17,8 @@ def small_in_l1() -> Stating:
     yield assume(L >= curvature)
     yield steepness**2 <= 2 * L * gap
     p = yield proof
-    p.use(at_the_dual(flat_in_l1, L), p.use(duals.between_parabolas["ℓ∞"]), optimal["least"])
+    known = convexity.sup_is_norm(n=S), p.use(duals.between_parabolas["ℓ∞"]), optimal["least"]
+    p.qed(p.use(lemma11_here(N=convexity.lp("inf", theory.STATES), L=L), known), known[2](a=v))
 
 
 @covered.lemma

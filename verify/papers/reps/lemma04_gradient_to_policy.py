@@ -89,6 +89,7 @@ def both_positive() -> Stating:
 _MDPS = regular_mdps(states=(2, 4))
 steps = kl_dual.narrowed(step_of="reps.lemma4", given=About("M", _MDPS, dual_points), cost=4)
 priced = steps.narrowed(A3, facts=[both_positive(v=v)], bind=binds.enclosing(z, phi))
+uneven = priced.narrowed(edges=(edges.UNEVEN,), foil=TIGHTER)
 _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
 
 
@@ -107,11 +108,10 @@ net_gain = over_pairs(guess(i) * (A(v_bar, i) - kl_cost(guess)(i)))
 """The part of J_L(λ̃, v̄) that depends on λ̃."""
 
 
-@priced.theorem(
+@uneven.theorem(
     "reps.eq11",
     title="The advantage of v̄ under the candidate",
     reading="Our copy has ṽ in the first advantage; the line that follows shows that v̄ is meant.",
-    edges=(edges.UNEVEN,),
     foil=_SCALED,
 )
 def eq11(factor: Real | int = 1) -> Stating:
@@ -129,9 +129,7 @@ def eq11(factor: Real | int = 1) -> Stating:
     p.use(gain_at_prices(lam=guess, f=kl_cost(guess), g=share, policy=own, rewards=paid), means)
 
 
-@priced.theorem(
-    "reps.eq12", title="The value of v̄ at the start", edges=(edges.UNEVEN,), foil=_SCALED
-)
+@uneven.theorem("reps.eq12", title="The value of v̄ at the start", foil=_SCALED)
 def eq12(factor: Real | int = 1) -> Stating:
     shift = over_states(marginal(true, s) * z(s))
     yield (1 - gamma) * at_start(v_bar) == J_P(true) + factor * shift
@@ -179,9 +177,7 @@ def step4(phi: Real) -> Conclusions:
     yield "h′ ≥ 0", 1 / phi - 1 + log(phi) >= 0
 
 
-@priced.theorem(
-    "reps.lemma4.step5", title="The size of z", main="|z|", edges=(edges.UNEVEN,), foil=TIGHTER
-)
+@uneven.theorem("reps.lemma4.step5", title="The size of z", main="|z|")
 def step5(factor: Real | int = 1) -> Stating:
     yield SEVERAL_STATES
     yield "φ ≥ ρ", forall(s, is_state(s), phi(s) >= rho)

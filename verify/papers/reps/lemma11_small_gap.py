@@ -81,31 +81,3 @@ def eq23(factor: Real | int = 1) -> Stating:
     p = yield proof
     p.have("smoothness", p["h is α-smooth"](a=x, b=x_new))
     p.have("the decrease", p.use(steepest_step_descends(y=x_new)), p["(22)"](a=steepest))
-
-
-_h, _grad = (
-    family("h", "h(#1)", ["vector"]),
-    family("grad", r"\nabla h(#1)", ["vector"], "vector", space=COORDINATES),
-)
-_known, _alpha, least = KnownFunction(_h, _grad), real("alpha"), real("least")
-
-
-def _flat(kind: Any, slope: Formula) -> Stating:
-    yield assume(_alpha > 0, smooth(_known, _alpha, kind), forall(a, least <= _h(a)))
-    yield slope <= 2 * _alpha * (_h(x) - least)
-    p = yield proof
-    case = lemma11(f=_known, N=lp(kind), L=_alpha, epsilon=_h(x) - least)
-    small = p.use(case, l2_is_norm if kind == 2 else sup_is_norm, p.hypotheses)
-    p.qed(small, p[forall(a, least <= _h(a))](a=x))
-
-
-@euclidean.lemma
-def flat_in_l1() -> Stating:
-    """Lemma 11 for a function that is smooth in ℓ∞, and has a lower bound."""
-    yield from _flat("inf", norm(_known.gradient(x), 1) ** 2)
-
-
-@euclidean.lemma
-def flat_in_l2() -> Stating:
-    """Lemma 11 for a function that is smooth in ℓ2, and has a lower bound."""
-    yield from _flat(2, squared(_known.gradient(x)))

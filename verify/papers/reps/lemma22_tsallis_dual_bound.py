@@ -83,7 +83,7 @@ UNCHECKED = (omits("50", "the number stands on an empty line after (49)"),)
 @steps.theorem(
     "reps.eq44",
     title="The derivative of the Tsallis Lagrangian",
-    given=About("M", mdps(), draws.tsallis_tables),
+    given=About("M", mdps(), lambda M: with_alpha(draws.two_tables(M, positive=False))),
     foil=Foil("1.001 times the derivative", factor=R("1.001")),
 )
 def eq44(factor: Real | int = 1) -> Stating:

@@ -5,14 +5,10 @@ from verify.papers.reps.theory.tsallis import *
 from .instances import draws, edges
 
 
-def _highest(v: Any) -> Formula:
-    return max_over_states(v(s))
-
-
 @define(r"\operatorname{span}(#1)", v, opaque=True)
 def span(v: Any) -> Any:
     """The largest entry less the least."""
-    return _highest(v) + _highest(lambda s: -v(s))
+    return max_over_states(v(s)) + max_over_states(-v(s))
 
 
 @tsallis_dual.theorem(
@@ -32,7 +28,7 @@ def curvature(factor: Real | int = 1) -> Stating:
     yield "ℓ2", remainder(u, w) <= smooth / 4 * squared(u - w)
     p = yield proof
     d = u - w
-    case = duals.smooth["value"](level=_highest(d) - span(d) / 2, bound=span(d) / 2)
+    case = duals.smooth["value"](level=max_over_states(d(s)) - span(d) / 2, bound=span(d) / 2)
     bound = p.have("span", p.use(case, attains, spans["centred"](v=d)))
     p.qed(bound, p.have(smooth > 0), spans["norms"](v=d))
 
@@ -40,17 +36,17 @@ def curvature(factor: Real | int = 1) -> Stating:
 @finite_mdp.lemma
 def spans() -> Stating:
     """The span against the other norms."""
-    middle = _highest(v) - span(v) / 2
+    middle = max_over_states(v(s)) - span(v) / 2
     yield "centred", forall(s, is_state(s), abs(v(s) - middle) <= span(v) / 2)
     yield "norms", [span(v) >= 0, span(v) ** 2 <= 4 * sup(v) ** 2, span(v) ** 2 <= 2 * squared(v)]
     yield "one state", implies(S == 1, span(v) == 0)
     p = yield proof
-    ends = _highest(v), _highest(lambda s: -v(s))
+    ends = max_over_states(v(s)), max_over_states(-v(s))
     p.have("centred", ends, span(v))
-    top, highest = p.choose(s, [between(0, s, S - 1), v(s) == ends[0]], ends[0])
-    low, lowest = p.choose(s, [between(0, s, S - 1), -v(s) == ends[1]], ends[1])
+    top, highest = p.choose(s, [is_state(s), v(s) == ends[0]], ends[0])
+    low, lowest = p.choose(s, [is_state(s), -v(s) == ends[1]], ends[1])
     width = p.have(span(v) == v(top) - v(low), highest, lowest, span(v))
-    p.know(p.have([is_state(top), is_state(low)], highest, lowest))
+    p.know(highest, lowest)
     p.have("one state", width)
     sign = p.have(span(v) >= 0, width, highest, p.meaning(ends[0])(s=low))
     short = p.have(span(v) <= 2 * sup(v), width, p.meaning(sup(v))(s=[top, low]))

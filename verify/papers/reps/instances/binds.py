@@ -53,9 +53,10 @@ def closing_the_gap(M: MDP, eta: Real) -> dict[Any, Any]:
 
 
 def least_loss(M: MDP, eta: Real, pi: Table, alpha: Real | None = None) -> dict[Any, Any]:
-    model = regularised(M, eta, alpha, pi)
-    half = model[head(optimum)]() - reps.policy_value(M, regulariser(eta, alpha), pi)
-    return model | {epsilon: 2 * half.upper}
+    """An equation beside it needs many digits, and the optimum does not."""
+    best = reps.enclose(M, F := regulariser(eta, alpha), 50).value
+    least = 2 * (best - reps.policy_value(M, F, pi)).upper
+    return regularised(M, eta, alpha, pi) | {head(optimum): lambda: best, epsilon: least}
 
 
 def enclosing(z: Any, phi: Any) -> Callable[..., dict[Any, Any]]:

@@ -58,18 +58,12 @@ def points_of_the_box(draw: st.DrawFn, M: MDP) -> Instance:
 
 
 @st.composite
-def two_tables(draw: st.DrawFn, M: MDP) -> Instance:
-    """η, v, and positive tables λ and w that may be near each other."""
-    lam, far = (tuple(flat(draw(policies(M, positive=True)))) for _ in range(2))
+def two_tables(draw: st.DrawFn, M: MDP, positive: bool = True) -> Instance:
+    """η, v, a table λ > 0, and a table w that may be near it."""
+    kinds: list[Any] = [partial(policies, M), partial(distributions, len(M.pairs))]
+    kind = draw(st.sampled_from(kinds))
+    lam, far = (tuple(flat(draw(kind(positive=x)))) for x in (True, positive))
     return {"lam": lam, "w": _toward(lam, far, draw(magnitudes(-9, 0))), **draw(dual_points(M))}
-
-
-@st.composite
-def tsallis_tables(draw: st.DrawFn, M: MDP) -> Instance:
-    """η, α, v, a table λ > 0, and a table w that may be near it."""
-    n, step = len(M.pairs), draw(magnitudes(-6, 0))
-    here, far = draw(distributions(n, positive=True)), draw(distributions(n))
-    return {**draw(with_alpha(dual_points(M))), "lam": here, "w": _toward(here, far, step)}
 
 
 @st.composite

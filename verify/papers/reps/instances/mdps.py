@@ -6,19 +6,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from verify import (
-    Number,
-    distributions,
-    flat,
-    least_visitation,
-    log,
-    magnitudes,
-    mdps,
-    minimum,
-    policies,
-    rationals,
-    vectors,
-)
+from verify import Number, distributions, flat, magnitudes, mdps, policies, rationals, vectors
+from verify.logic import minimum
 from verify.mdp import MDP
 from verify.mdp.generators import KINDS
 from verify.modelling import Instance
@@ -48,12 +37,6 @@ def points(draw: st.DrawFn, M: MDP) -> Instance:
 def least_q(M: MDP) -> Number:
     """The least q(s,a)."""
     return minimum(flat(M.q))
-
-
-def dual_radius(M: MDP, eta: Number) -> Number:
-    """D of (7), the bound of Lemma 5 on ‖v*‖∞."""
-    odds = M.S * max(M.shape) / (least_q(M) * least_visitation(M))
-    return (1 + log(odds) / eta) / (1 - M.gamma)
 
 
 @st.composite

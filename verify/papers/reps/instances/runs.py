@@ -60,12 +60,12 @@ class Shortfall:
 
 def dual_gap(M: MDP, F: Regulariser) -> Shortfall:
     """J_D(v) − J_D(v*)."""
-    return Shortfall(M, F, -reps.enclose(M, F).value, lambda M, F, v: -reps.dual(M, F, v))
+    return Shortfall(M, F, -reps.enclose(M, F, 20).value, lambda M, F, v: -reps.dual(M, F, v))
 
 
 def regularised_loss(M: MDP, F: Regulariser) -> Shortfall:
     """J_P(λ*_η) − J_P(λ^π), for the policy π of v."""
-    best = reps.enclose(M, F).value
+    best = reps.enclose(M, F, 20).value
     return Shortfall(M, F, best, lambda M, F, v: reps.policy_value(M, F, induced_policy(M, F, v)))
 
 

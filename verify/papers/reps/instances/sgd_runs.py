@@ -11,6 +11,7 @@ from verify.theories.probability import E
 
 from ..lemma19_sgd_rate.run import average, batch, pool, rounds
 from ..theory.batches import *
+from ..theory.kl_facts import dual_radius
 from ..theory.settings import listed
 from .runs import exactly
 from .simulation import SEEDS, estimated, hull

@@ -9,6 +9,11 @@ def D() -> Any:
     return (1 + log(S * actions / (beta * rho)) / eta) / (1 - gamma)
 
 
+def dual_radius(M: MDP, eta: Number) -> Real:
+    """D, on an instance."""
+    return measure(D, M, eta)
+
+
 @finite_mdp.lemma
 def sizes() -> Stating:
     """β and ρ are at most 1, and so the radius is positive."""

@@ -5,7 +5,7 @@ The model's equations have free variables. One that an instance lacks gets a pla
 
 from functools import cache
 
-from verify import optimal, uniform_policy
+from verify import least_visitation, optimal, uniform_policy
 from verify.modelling import Valuation, working_digits
 from verify.theories.mdp.instances import listed, solved, table
 
