@@ -38,6 +38,7 @@ from verify.claims.instances import as_reals, describe, identity
 from verify.logic import assume, exp, implies, log, real, theorem
 from verify.report.results import account, remark, table
 from verify.search import corpus
+from verify.search.aims import Aim
 from verify.search.climber import Climber
 from verify.search.cost import calls
 from verify.search.draws import sample
@@ -204,6 +205,29 @@ def test_a_list_inside_a_tuple_is_read_afresh():
     inner[0] = F(2)
     assert identity({"x": value}) != before
     assert as_reals(value)[0][0] == 2
+
+
+def test_a_recursion_that_loses_all_its_digits_is_judged_with_more():
+    def settles(x, c=2):
+        y = exp(x)
+        for _ in range(100):
+            y += 10**9 * (y - y)
+        yield log(y) <= c * x
+
+    assert check(stated(settles, TENTHS)).verdict == "holds"
+    assert check(stated(settles, TENTHS, constants={"c": F(1, 2)})).verdict == "refuted"
+
+
+def test_on_a_plateau_a_climb_prefers_the_longer_loop_to_the_smaller_bound():
+    def halving(x):
+        while x < 1:
+            x *= 2
+        yield R(0) <= x
+
+    probe = Tally(stated(halving), 30).probe
+    short, long = (probe({"x": x}) for x in (F(1, 2), F(3, 64)))
+    assert Aim().cost(short) < Aim().cost(long)
+    assert Aim(drift=True).cost(long) < Aim(drift=True).cost(short)
 
 
 def test_a_zero_keeps_the_sign_of_its_range():

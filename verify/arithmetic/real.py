@@ -58,46 +58,28 @@ def _operand(x: Any) -> Any:
     return NotImplemented
 
 
-def _divided(a: Any, b: Any) -> Any:
-    try:
-        return a / b
-    except ZeroDivisionError:
-        # flint's own error would be placed in flint's source, and not in the user's.
-        raise ZeroDivisionError("division by zero") from None
+def _arithmetic(
+    op: Callable[[Any, Any], Any], reflected: bool = False
+) -> Callable[[Real, Number], Real]:
+    is_sum = op in (operator.add, operator.sub)
 
-
-def _arithmetic(op: Callable[[Any, Any], Any]) -> Callable[[Real, Number], Real]:
     def method(self: Real, other: Any) -> Real:
         x = _new(Real)
         if type(other) is int:
-            x.value, x.evidence = op(self.value, other), self.evidence
-            return x
-        if type(other) is not Real and (other := _operand(other)) is NotImplemented:
-            return NotImplemented
-        x.value = op(self.value, other.value)
-        x.evidence = self.evidence if self.evidence >= other.evidence else other.evidence
-        return x
-
-    return method
-
-
-def _sum(op: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Real, Number], Real]:
-    """Like ``_arithmetic``, but the answer keeps the term that was written last."""
-
-    def method(self: Real, other: Any) -> Real:
-        if type(other) is int:
-            value, evidence = fmpq(other), self.evidence
+            last, x.evidence = other, self.evidence
         elif type(other) is Real or (other := _operand(other)) is not NotImplemented:
-            value = other.value
-            evidence = self.evidence if self.evidence >= other.evidence else other.evidence
+            last = other.value
+            x.evidence = self.evidence if self.evidence >= other.evidence else other.evidence
         else:
             return NotImplemented
-        x = _new(Real)
-        if reflected:
-            x.value, x.term = op(value, self.value), self.value
-        else:
-            x.value, x.term = op(self.value, value), value
-        x.evidence = evidence
+        first, last = (last, self.value) if reflected else (self.value, last)
+        try:
+            x.value = op(first, last)
+        except ZeroDivisionError:
+            # flint's own error would be placed in flint's source, and not in the user's.
+            raise ZeroDivisionError("division by zero") from None
+        if is_sum:
+            x.term = last
         return x
 
     return method
@@ -195,23 +177,16 @@ class Real:
 
     def fraction(self) -> Fraction:
         """The exact value, or the midpoint of the enclosure."""
-        if not self.is_rational and not self.value.is_finite():
+        if not self.is_finite:
             raise Undecided("an enclosure is unbounded")
         exact = self.value if self.is_rational else self.value.mid().fmpq()
         return Fraction(int(exact.p), int(exact.q))
 
-    __add__, __radd__ = _sum(operator.add), _sum(operator.add, reflected=True)
-    __sub__, __rsub__ = _sum(operator.sub), _sum(operator.sub, reflected=True)
+    __add__, __radd__ = _arithmetic(operator.add), _arithmetic(operator.add, True)
+    __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(operator.sub, True)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
-    __truediv__ = _arithmetic(_divided)
-    __rtruediv__ = _arithmetic(lambda a, b: _divided(b, a))
-
-    __lt__ = _relation("<")
-    __le__ = _relation("≤")
-    __gt__ = _relation(">")
-    __ge__ = _relation("≥")
-    __eq__ = _relation("=")
-    __ne__ = _relation("≠")
+    __truediv__, __rtruediv__ = _arithmetic(operator.truediv), _arithmetic(operator.truediv, True)
+    __lt__, __le__, __gt__, __ge__, __eq__, __ne__ = map(_relation, "<≤>≥=≠")
 
     def __pow__(self, other: Any) -> Real:
         if type(other) is not Real and (other := _operand(other)) is NotImplemented:

@@ -119,6 +119,12 @@ class Outcome:
     possible: bool = False
     """Whether it is undecided since the failure in ``lines`` may be owed to a finite prefix."""
 
+    @property
+    def lost(self) -> bool:
+        """Whether its enclosures lost all their digits, as they do over a long recursion."""
+        unknown = self.status == "undecided" and not self.error
+        return unknown and any(sign in self.reason for sign in ("unbounded", "singular", " ± "))
+
 
 class _OpenEquation(Undecided):
     """Only the last precision can pass an equation of enclosures, so none between is tried."""

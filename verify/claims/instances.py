@@ -57,7 +57,8 @@ def _recalled(data: Any) -> tuple[Any, Any, Any] | None:
 
 def _reading(data: Any) -> tuple[Any, Any, Any] | None:
     """For rationals, counts and text, in tuples or in a record whose class says ``reusable``."""
-    if (kind := type(data)) is Fraction:
+    kind: Any = type(data)
+    if kind is Fraction:
         form: Any = data.as_integer_ratio()
         read: Any = wrap(fmpq(*form), _EXACT)
     elif kind is tuple or "reusable" in vars(kind):

@@ -9,7 +9,7 @@ from verify.arithmetic import Comparison, precision
 from verify.claims.record import Measured
 
 KINDS = _, MARGIN, IDENTITY = ("ratio", "margin", "identity")
-_FAR, _ZERO = 1e300, arb(0)
+_FAR, _ZERO, _APART = 1e300, arb(0), arb(0.001)
 
 
 class Empty(Measured):
@@ -33,17 +33,14 @@ def looseness(comparison: Comparison) -> tuple[int, float]:
     """
     if comparison.relation == "=":
         return 2, 0.0
-    width = gap(comparison)
-    if (least := lesser(comparison)) is None:
-        return 1, min(float(width), _FAR)
-    size = float(excess := width / least)
-    return 0, math.log1p(size) if size < _FAR else min(float(excess.log()), _FAR)
-
-
-def lesser(comparison: Comparison) -> arb | None:
-    """The lesser magnitude of the sides, if they have one sign."""
     lhs, rhs = arb(comparison.lhs.value), arb(comparison.rhs.value)
-    return abs(lhs).min(abs(rhs)).mid() if lhs * rhs > _ZERO else None
+    if not lhs * rhs > _ZERO:
+        return 1, min(float(gap(comparison)), _FAR)
+    # Long rationals are slow to subtract, and only near equality is there any need to.
+    if 1e-9 < (ratio := float(share := lhs / rhs)) < 1e9 and abs(share - 1) > _APART:
+        return 0, abs(math.log(ratio))
+    size = float(excess := gap(comparison) / abs(lhs).min(abs(rhs)).mid())
+    return 0, math.log1p(size) if size < _FAR else min(float(excess.log()), _FAR)
 
 
 def margin(comparison: Comparison) -> float:

@@ -158,7 +158,7 @@ class MDP:
         """Evaluate the policy ``pi[s][a]`` in the number type of this MDP."""
         self.require_policy(pi)
         bare = (evidence := self._evidence_with(*pi)) is not None
-        solver: Any = partial(solve_bare, evidence=evidence) if bare else solve
+        solver: Any = solve if evidence is None else partial(solve_bare, evidence=evidence)
         (gamma,), matrix, means = _values([self.gamma], bare), [], []
         for s, rows in enumerate(self.successors):
             line, mean = [0] * len(pi), 0

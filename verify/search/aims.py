@@ -17,7 +17,7 @@ from flint import arb
 
 from verify.arithmetic import Comparison
 from verify.claims.evaluation import Checked, Outcome
-from verify.claims.slack import gap, lesser, margin
+from verify.claims.slack import KINDS, MARGIN, gap, looseness, margin
 
 TIER = 1e4
 SCALED, UNSCALED, EQUAL, SILENT, UNMET = (k * TIER for k in (1, 2, 3, 4, 100))
@@ -93,23 +93,23 @@ class Aim:
         return UNMET + math.log(missed + 1e-40) - CONDITION * outcome.passed
 
     def _cost(self, comparison: Comparison) -> float:
-        width = gap(comparison)
-        unit = arb(1) if self.unit == "one" else lesser(comparison)
-        if width.is_zero():
-            return (
-                SCALED - 1e3
-                if self.level and unit is not None and comparison.relation != "="
-                else EQUAL
-            )
+        kind, distance = looseness(comparison)
+        if not distance:
+            return SCALED - 1e3 if self.level and kind == 0 else EQUAL
         if self.drift and comparison.lhs.value == 0:
             return EQUAL
         side = (comparison.lhs, comparison.rhs)[self.side]
         if self.unit in TERMS and (term := _term(side)) is not None:
             # With the term alone on its side, the other side would be this much.
-            whole = abs(arb(term + TERMS[self.unit] * side.value)).mid()
-            if not (unit := (whole - width).mid()) > whole / 10**30:
-                return UNSCALED + (_log(width / whole) if whole > 0 else 999)
-        return UNSCALED + _log(width) if unit is None else SCALED + _log(width / unit)
+            whole, width = abs(arb(term + TERMS[self.unit] * side.value)).mid(), gap(comparison)
+            if (rest := (whole - width).mid()) > whole / 10**30:
+                return SCALED + _log(width / rest)
+            return UNSCALED + (_log(width / whole) if whole > 0 else 999)
+        if self.unit == "one":
+            return SCALED + _log(gap(comparison))
+        if KINDS[kind] == MARGIN:
+            return UNSCALED + math.log(distance)
+        return SCALED + (math.log(math.expm1(distance)) if distance < 30 else min(distance, 999))
 
 
 def progress(old: float, new: float) -> bool:
@@ -126,8 +126,7 @@ def saturated(cost: Any) -> Any:
 
 
 def _log(x: arb) -> float:
-    size = float(x)
-    return math.log(size) if 1e-300 < size < 1e300 else min(max(float(x.log()), -999), 999)
+    return min(max(float(x.log()), -999), 999)
 
 
 def _term(side: Any) -> Any:

@@ -3,17 +3,14 @@
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
-from random import Random
 from typing import Any
-
-from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic.scales import Steps
 from verify.search.aims import SCALED, Aim, progress, saturated
 from verify.search.climb import ALIKE, GROWTH, Climb
 from verify.search.symmetry import Symmetry, role, widest
 from verify.search.tape import Draw, Key, Places, Style, Tape
-from verify.search.trials import Look, Point, Reached, Trials
+from verify.search.trials import Point, Reached, Trials
 
 _TURN = 1000
 """A climb's turn is this many steps, over the length of its tape: turns cost about the same."""
@@ -29,10 +26,8 @@ one holds its lone draws still."""
 class Climber(Trials):
     """Shares a budget among climbs, with the most for those that promise most."""
 
-    def __init__(
-        self, strategy: SearchStrategy[Any], look: Look, probe: Look, random: Random
-    ) -> None:
-        super().__init__(strategy, look, probe, random)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.aim = Aim()
         self._summits: dict[Any, tuple[float, Aim, Point]] = {}
         self._fruitless: Counter[Any] = Counter()

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hypothesis.strategies import DrawFn, SearchStrategy
 
@@ -21,9 +21,6 @@ from verify.search.tally import Tally
 from verify.search.tape import Rejected, Script, Source, Style
 from verify.search.trials import Point, is_false
 from verify.search.witnesses import witness
-
-if TYPE_CHECKING:
-    from verify.search.scouting import Scout
 
 WORK = 14_000_000
 """The function calls that the climbs of a default search may spend."""
@@ -47,7 +44,7 @@ def generator_of(given: Any, budget: Budget) -> SearchStrategy[Any] | Iterable[I
     if callable(given) and not isinstance(given, SearchStrategy):
         given = given(budget)
     if isinstance(given, About):
-        given = composed(_staged, given, _Rest(given.rest))
+        given = composed(_staged, given, _remembering(given.rest))
     if isinstance(given, SearchStrategy):
         given.validate()
     return given
@@ -61,47 +58,39 @@ def _staged(draw: DrawFn, about: About, rest: Callable[[Any], Any]) -> Instance:
 class _Outline:
     """Stands for a subject, and lets only its sizes be read."""
 
+    class Refused(BaseException):
+        """More was asked for. A user's ``except Exception`` does not hide this."""
+
     def __init__(self, subject: Any) -> None:
         self.subject = subject
 
     def __getattribute__(self, name: str) -> Any:
         if name not in ("S", "shape", "pairs"):
-            raise _NotBySizes
+            raise _Outline.Refused
         return getattr(object.__getattribute__(self, "subject"), name)
 
 
-class _NotBySizes(BaseException):
-    """More of a subject was asked for than its sizes."""
-
-
-class _Rest:
+def _remembering(build: Callable[[Any], Any]) -> Callable[[Any], Any]:
     """A strategy costs more to build than to draw from. So one that reads only the sizes of its
     subject, and does not hold on to it, serves all of that shape; any other, one subject."""
+    by_shape: dict[Any, Any] = {}
+    kept: dict[int, tuple[Any, Any]] = {}
 
-    def __init__(self, build: Callable[[Any], Any]) -> None:
-        self.build, self.by_shape = build, True
-        self.kept: dict[Any, tuple[Any, Any]] = {}
+    def built(subject: Any) -> Any:
+        if not kept and "reusable" in vars(type(subject)):
+            if subject.shape not in by_shape:
+                held = weakref.ref(outline := _Outline(subject))
+                with contextlib.suppress(Exception, _Outline.Refused):
+                    strategy, outline = build(outline), None  # type: ignore[assignment]
+                    by_shape.update({subject.shape: strategy} if held() is None else {})
+            if subject.shape in by_shape:
+                return by_shape[subject.shape]
+        kept[id(subject)] = entry = kept.pop(id(subject), None) or (subject, build(subject))
+        if len(kept) > 8:
+            del kept[next(iter(kept))]
+        return entry[1]
 
-    def __call__(self, subject: Any) -> Any:
-        self.by_shape &= "reusable" in vars(type(subject))
-        key = subject.shape if self.by_shape else id(subject)
-        if key not in self.kept:
-            strategy = self._by_sizes(subject) if self.by_shape else self.build(subject)
-            if strategy is None and self.by_shape:
-                self.by_shape = False
-                return self(subject)
-            if len(self.kept) > (200 if self.by_shape else 8):
-                self.kept.clear()
-            self.kept[key] = subject, strategy
-        return self.kept[key][1]
-
-    def _by_sizes(self, subject: Any) -> Any:
-        held = weakref.ref(outline := _Outline(subject))
-        with contextlib.suppress(Exception, _NotBySizes):
-            strategy = self.build(outline)
-            del outline
-            return strategy if held() is None else None
-        return None
+    return built
 
 
 def redrawn(claim: Claim, case: Case, budget: Budget) -> Instance | None:
@@ -149,18 +138,31 @@ class Search(Tally):
         wanted = -(-budget.examples // self.claim.cost)
         if self.light:
             share, wanted = share / 4, min(wanted, max(wanted // 2, _FEWEST))
+        from verify.search.scouting import Scout
+
         # The corpus has a climber of its own, so that the other's draws are the same without it.
-        climber, keeper = self._scout(strategy, budget), self._scout(strategy, budget)
+        climber, keeper = (
+            Scout(strategy, self.look, self.probe, Random(budget.seed), lambda: self.claim)
+            for _ in range(2)
+        )
         known = self._replay(keeper)
         drawn = [] if self.found else self._draw(climber, wanted)
         if not self.found and (longest := max(drawn, default=0)):
             most = min(EVALUATIONS / self.claim.cost, _TO_A_DRAW * longest)
             if self.tightest and not any(c.order[0] < 2 for c in self.tightest.values()):
                 share /= 4  # an identity offers nothing to climb
-            self._climb(climber, keeper, known, share, most, lanes=True)
-            few = self.met < min(ENOUGH, self.tried / 4)
-            if not self.found and (climber.lanes or keeper.lanes) and (few or not simplify):
-                self._climb(climber, keeper, known, share, most, lanes=False)
+            for lanes in (True, False):
+                climber.allow(share * WORK, share * most, lanes=lanes)
+                self.found, keeper.prices = climber.run(), dict(climber.prices)
+                # A short search does best to spend as much again near what is known to be tight.
+                more = min(share, max(share / 4, 0.01)) / max(len(known), 1)
+                for point in known:
+                    keeper.allow(more * WORK, more * most, lanes=lanes)
+                    keeper.aim = Aim.random(keeper.random, point.outcome.lines)
+                    self.found = self.found or keeper.run([point], restarts=False)
+                few = self.met < min(ENOUGH, self.tried / 4)
+                if self.found or not (climber.lanes or keeper.lanes) or (simplify and not few):
+                    break
             self.lanes += climber.lanes + keeper.lanes
             self.evaluations += climber.lanes + keeper.lanes
             self.obstacle = self.obstacle or climber.obstacle
@@ -170,29 +172,6 @@ class Search(Tally):
             self.found = simplified(climber, self.found, scale * WORK, scale * EVALUATIONS)
             self.counterexample = self.found.instance, self.found.outcome
         return None
-
-    def _scout(self, strategy: SearchStrategy[Any], budget: Budget) -> "Scout":
-        from verify.search.scouting import Scout
-
-        return Scout(strategy, self.look, self.probe, Random(budget.seed), lambda: self.claim)
-
-    def _climb(
-        self,
-        climber: "Scout",
-        keeper: "Scout",
-        known: list[Point],
-        share: float,
-        most: float,
-        lanes: bool,
-    ) -> None:
-        climber.allow(share * WORK, share * most, lanes=lanes)
-        self.found = climber.run()
-        # A short search does best to spend as much again near what is known to be tight.
-        more = min(share, max(share / 4, 0.01)) / max(len(known), 1)
-        for point in known:
-            keeper.allow(more * WORK, more * most, lanes=lanes)
-            keeper.aim = Aim.random(keeper.random, point.outcome.lines)
-            self.found = self.found or keeper.run([point], restarts=False)
 
     def _replay(self, climber: Climber) -> list[Point]:
         points = []

@@ -32,9 +32,9 @@ def simplified(
         simplifier.widen(0.05)
         simplifier.shrink(1 if climber.lanes else 0.4)
     simplifier.widen(0.05)
-    simplifier.round(0.3)
-    simplifier.trade(0.15)
-    simplifier.untie(0.1)
+    for stage, share in (simplifier.round, 0.3), (simplifier.trade, 0.15), (simplifier.untie, 0.1):
+        with simplifier.spending(share):
+            stage()
     return simplifier.best
 
 
@@ -61,7 +61,7 @@ class _Simplifier:
         self.need = 0.0
 
     @contextlib.contextmanager
-    def _spending(self, share: float) -> Iterator[None]:
+    def spending(self, share: float) -> Iterator[None]:
         self.climber.allow(*(share * x for x in self.budget))
         self.climber.goal = lambda _: False
         with contextlib.suppress(Reached):
@@ -78,7 +78,7 @@ class _Simplifier:
                 self.best = point
             return _plainness(self.best) >= 2 * PLAIN
 
-        with self._spending(share):
+        with self.spending(share):
             self.climber.goal = enough
             if not enough(self.best):
                 Climb(
@@ -116,7 +116,7 @@ class _Simplifier:
         climber.pinned = {**pinned, **{key: tape[key].place for key in keys if key in tape}}
 
     def _search(self, share: float) -> bool:
-        with self._spending(share):
+        with self.spending(share):
             start = self.climber.trial(_SIMPLEST, self.best.tape)
             self.climber.goal, self.climber.aim = self._plain, self.aim
             self.climber.forget()
@@ -129,11 +129,7 @@ class _Simplifier:
             return bool(found)
         return False
 
-    def round(self, share: float) -> None:
-        with self._spending(share):
-            self._round()
-
-    def _round(self) -> None:
+    def round(self) -> None:
         """Make draws simpler, a role at a time and then singly, for as long as any gives way."""
         before = None
         while before is not self.best:
@@ -174,31 +170,29 @@ class _Simplifier:
         self.best = new
         return True
 
-    def untie(self, share: float) -> None:
+    def untie(self) -> None:
         """Move off a tie, such as one of an argmax, on which the claim fails only by convention."""
         self.need /= 10
-        with self._spending(share):
-            while frailty := self._frailty(self.best):
-                tape = self.best.tape
-                points = (self.climber.trial(_SIMPLEST, tape, x) for x in _neighbours(tape))
-                better = (x for x in points if x and self._plain(x) and self._frailty(x) < frailty)
-                if not (point := next(better, None)):
-                    return
-                self.best = point
+        while frailty := self._frailty(self.best):
+            tape = self.best.tape
+            points = (self.climber.trial(_SIMPLEST, tape, x) for x in _neighbours(tape))
+            better = (x for x in points if x and self._plain(x) and self._frailty(x) < frailty)
+            if not (point := next(better, None)):
+                return
+            self.best = point
 
     def _frailty(self, point: Point) -> int:
         """How many of a few slight shakes make the claim true."""
         shaken = (self.climber.trial(_SIMPLEST, point.tape, x) for x in _shakes(point.tape))
         return sum(bool(x and x.outcome.status == "true") for x in shaken)
 
-    def trade(self, share: float) -> None:
+    def trade(self) -> None:
         """Round one stubborn draw, and let the other stubborn ones make up for it."""
-        with self._spending(share):
-            for key in sorted(_stubborn(self.best.tape), key=lambda k: len(self.best.tape[k].name)):
-                draw = self.best.tape.get(key)
-                for place in list(draw.axis.simpler(draw.place))[:12] if draw else ():
-                    if self._trade(key, place):
-                        break
+        for key in sorted(_stubborn(self.best.tape), key=lambda k: len(self.best.tape[k].name)):
+            draw = self.best.tape.get(key)
+            for place in list(draw.axis.simpler(draw.place))[:12] if draw else ():
+                if self._trade(key, place):
+                    break
 
     def _trade(self, key: Key, place: float) -> bool:
         climber, old = self.climber, self.best
@@ -216,7 +210,7 @@ class _Simplifier:
         finally:
             climber.goal = lambda _: False
         try:
-            self._round()
+            self.round()
         finally:
             self.best = min(old, self.best, key=_length)
         return self.best is not old

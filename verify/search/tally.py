@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from verify.arithmetic import Evidence, Real, precision
-from verify.claims.evaluation import Checked, Grown, Inquiry, Outcome, judge
+from verify.claims.evaluation import DOUBLINGS, Checked, Grown, Inquiry, Outcome, judge
 from verify.claims.instances import encode, identity, quantities
 from verify.claims.parameters import accepts
 from verify.claims.record import Claim, Instance
@@ -85,6 +85,9 @@ class Tally:
         if key in self._seen and not scout:
             return Outcome("unmet", "it was judged before")
         outcome = self.probe(instance) if scout else self._judge(instance)
+        if outcome.lost and not (scout or self.doubt or self._may_leave_out(instance)):
+            again = self._judge(instance, digits=self.digits << DOUBLINGS + 1)
+            outcome = outcome if again.status == "undecided" else again
         if scout and outcome.ties and outcome.digits == self.digits and outcome.status == "true":
             # Such a tie is too wide to count, and too near to be worth more digits.
             return outcome

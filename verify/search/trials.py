@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple
@@ -44,13 +45,16 @@ def is_false(point: Point) -> bool:
     return point.outcome.status == "false"
 
 
+@dataclass
 class Trials:
     """``look`` judges an instance and keeps the tally; ``probe`` only judges it."""
 
-    def __init__(
-        self, strategy: SearchStrategy[Any], look: Look, probe: Look, random: Random
-    ) -> None:
-        self.strategy, self.look, self.probe, self.random = strategy, look, probe, random
+    strategy: SearchStrategy[Any]
+    look: Look
+    probe: Look
+    random: Random
+
+    def __post_init__(self) -> None:
         self.goal: Callable[[Point], bool] = is_false
         self.pinned: Places = {}
         self.work = self.evaluations = 0.0
@@ -63,7 +67,7 @@ class Trials:
         """The draws of other strategies that were seen to set the size of an instance."""
         self.lines: dict[str, list[Checked]] = {}
         """For each clause, the conclusions of an instance that reached it."""
-        self._prices: dict[int, tuple[int, int]] = {}
+        self.prices: dict[tuple[bool, int], tuple[int, int]] = {}
 
     def allow(self, work: float, evaluations: float) -> None:
         self.work, self.evaluations = work, evaluations
@@ -84,7 +88,8 @@ class Trials:
     def judged(self, source: Source) -> Point | None:
         """A trial that is made even if the budget is spent."""
         point = self.evaluate(source, self.look)
-        self._pay(source.tape, point)
+        price = self.price(source.tape, point)
+        self.work -= _OVERHEAD + price * (cost.weight(point.outcome) if point else 1)
         if point and self.goal(point):
             raise Reached(point)
         return point
@@ -99,19 +104,18 @@ class Trials:
             self.lines[line.label] = outcome.lines
         return Point(source.tape, instance, outcome)
 
-    def _pay(self, tape: Tape, point: Point | None) -> None:
-        price = self.price(tape, point)
-        self.work -= _OVERHEAD + price * (cost.weight(point.outcome) if point else 1)
-
     def price(self, tape: Tape, point: Point | None) -> int:
         """Tapes of about one length, with one kind of outcome, are taken to cost about the same."""
-        kind = (len(tape) ** 2).bit_length() * 2 + bool(point and point.outcome.status != "unmet")
-        price, uses = self._prices.get(kind, (0, 0))
+        met, length = bool(point and point.outcome.status != "unmet"), (len(tape) ** 2).bit_length()
+        price, uses = self.prices.get((met, length), (0, 0))
+        # Counting costs as much as five evaluations, which a small budget can afford only once.
+        if self.work < _DEAR and (known := [(k, x) for k, x in self.prices.items() if k[0] >= met]):
+            return price or min(known, key=lambda x: (x[0][0], abs(x[0][1] - length)))[1][0]
         if uses % _METERED == 0 or uses == 50:
             counted = self._metered(tape)
             price = (price + counted) // 2 if uses else counted
             self.work -= 5 * counted
-        self._prices[kind] = price, uses + 1
+        self.prices[met, length] = price, uses + 1
         return price
 
     def _metered(self, tape: Tape) -> int:
@@ -124,9 +128,8 @@ class Trials:
             judging[0] = cost.calls(lambda: self.probe(instance, tape), most)
             return Outcome("unmet")
 
-        self.evaluate(source := Source(Random(0), Style(), None, places), look)
-        again = partial(
-            self.evaluate, Source(Random(0), Style(), None, places), lambda *_: Outcome("unmet")
-        )
-        building = cost.calls(again, most, libraries=False)
+        source, again = (Source(Random(0), Style(), None, places) for _ in range(2))
+        self.evaluate(source, look)
+        draw = partial(self.evaluate, again, lambda *_: Outcome("unmet"))
+        building = cost.calls(draw, most, libraries=False) if judging[0] < most else 0
         return judging[0] + building // 2 + _TO_DRAW * source.nested + 8 * len(tape)

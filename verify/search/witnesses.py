@@ -3,7 +3,6 @@
 import ast
 import dataclasses
 import inspect
-import linecache
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -15,6 +14,7 @@ from types import CodeType, FrameType
 from typing import Any, TypeAlias
 
 from verify.arithmetic import Comparison, Real, chain, equal, precision
+from verify.arithmetic.rounding import tree_of
 from verify.claims.evaluation import Checked, Outcome, judge
 from verify.claims.instances import encode
 from verify.claims.parameters import accepts, parameters
@@ -119,11 +119,7 @@ def _names(claim: Claim, instance: Instance, digits: int) -> tuple[str, str]:
         return "", ""
     _, code, offset, read = made[id(outcome.lines[0].comparison)]
     span = next(islice(code.co_positions(), offset // 2, None))
-    try:
-        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    except SyntaxError:
-        return "", ""
-    for node in ast.walk(tree):
+    for node in ast.walk(tree_of(code.co_filename)):
         if isinstance(node, ast.Compare | ast.Call) and (
             (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == span
         ):

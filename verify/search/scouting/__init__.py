@@ -3,13 +3,13 @@
 import contextlib
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-from hypothesis.strategies import SearchStrategy
 
 from verify.arithmetic.lanes import Round
 from verify.arithmetic.scales import Steps
@@ -22,7 +22,7 @@ from verify.search.scouting.layout import Array, Layout
 from verify.search.scouting.rounds import LaneSource, sighted, surveyed
 from verify.search.scouting.swarm import BLOCK, Swarm
 from verify.search.tape import Key, Places, Rejected, Source, Style, Tape
-from verify.search.trials import Look, Point, Reached, is_false
+from verify.search.trials import Point, Reached, is_false
 
 _IN_LANES, _EXACTLY = 0.175, 0.02
 """The share of a budget that lanes get, and the least that exact climbs get after them."""
@@ -51,19 +51,15 @@ _COMBED = 200
 np.empty(2**21)
 
 
+@dataclass
 class Scout(Climber):
     """Climbs in lanes first. Exact climbs follow, with more of the budget the less lanes saw."""
 
-    def __init__(
-        self,
-        strategy: SearchStrategy[Any],
-        look: Look,
-        probe: Look,
-        random: Random,
-        claim: Callable[[], Claim],
-    ) -> None:
-        super().__init__(strategy, look, probe, random)
-        self.claim, self.generator = claim, np.random.default_rng(random.getrandbits(64))
+    claim: Callable[[], Claim]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.generator = np.random.default_rng(self.random.getrandbits(64))
         self.scouting = -math.inf
         """What is left of the budget for lanes. It is −∞ once the exact climbs have theirs."""
         self.lingers = False
@@ -159,7 +155,9 @@ class Scout(Climber):
                 self._fail(obstacle or "it overflows, or is undefined, in floats")
                 return 0
             if n == 0:
-                price += self._surrounding(tape)
+                # That of the code which surrounds the arithmetic.
+                source = Source(Random(0), Style(simplest=True), tape)
+                price += self.price(source.tape, self.evaluate(source, self.probe))
             if n < 2 and not ran.all():  # the claim itself may be undefined there
                 self._exact(
                     swarm, tape, swarm.places[:, self.generator.choice(np.flatnonzero(~ran))]
@@ -176,11 +174,6 @@ class Scout(Climber):
             if not self._can_scout() or (n >= 2 and (n >= last or self.scouting < floor)):
                 break
         return first / swarm.width
-
-    def _surrounding(self, tape: Tape) -> int:
-        """The price of the code that surrounds the arithmetic."""
-        source = Source(Random(0), Style(simplest=True), tape)
-        return self.price(source.tape, self.evaluate(source, self.probe))
 
     def _round(self, swarm: Swarm, tape: Tape, price: float) -> tuple[Array, str]:
         """The costs of the swarm's next lanes, or else the reason why they could not run."""
