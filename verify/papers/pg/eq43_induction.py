@@ -167,8 +167,7 @@ def large() -> Stating:
         least = p.use(size[label], eq42, c_3)
         p.have(label, p.have(L >= least.formula.args[1] * unit, least, same), meaning)
     p.have("the base", p.have(M >= (450 / C_1) ** 2 / C_2, eq42, c_3), B)
-    many = p.have(c_m * M >= 320, p.use(size["the base"], eq42, c_3))
-    least = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), many)
+    least = p.have(N >= 320 / (c_m * (1 - gamma) ** 6), p.use(size["the base"], eq42, c_3))
     p.calculus("the size", UNIT, c_m > 0, c_m < 1, least)
 
 

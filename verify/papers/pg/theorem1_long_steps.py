@@ -62,7 +62,8 @@ def enough_states() -> Stating:
     large = N >= factor**2 * LEAST
     near = p.have([n >= LEAST, n * factor <= N, N <= 2 * n * factor], large, n)
     root = (1 - gamma) ** 4 * N >= 10**34 * factor * N ** R(1, 3)
-    p.qed(p.have("n", near), p.have("root", p.calculus(root, UNIT, factor >= 1, large), near))
+    p.have("n", near)
+    p.have("root", p.calculus(root, UNIT, factor >= 1, large), near)
 
 
 @short.SIZED.interpretation(WITH_PADDING, {N: n, eta: eta * n / N})

@@ -107,7 +107,7 @@ def separation(C: int = 6) -> Stating:
     p = yield proof
     p.know(clock["range"])
     bound = root * _potential(t) <= 28 * w + 313 * p_ * (1 - q(t))
-    first = p.have(_potential(0) == 28 * w, start(a=[a0, a2]), p.calculus(exp(0) == 1))
+    first = p.have(_potential(0) == 28 * w, start(a=[a0, a2]), exp_sign(x=0))
     with p.induction(forall(t, between(0, t, end), bound), first) as summed:
         A2, lead = A(t, s, a2), Q(t, s, a0) - Q(t, s, a2)
         net = p.have((1 + 28 * w) * (A2 - kappa(t, s) * A2**2) >= A2, eq122, step_bounds(a=a2))

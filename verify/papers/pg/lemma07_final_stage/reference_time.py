@@ -106,7 +106,7 @@ def large_X() -> Stating:
     yield "(37)", X(s) >= (6300 * exp(1) / p_) ** 4
     yield "X", [X(s) >= 320, T(s - 2) > 0]
     p = yield proof
-    p.know(p.have(PACE > 0))
+    p.know(p.have(PACE > 0), crossing["T"](s=s - 2, t=[]))
     p.have("X", p.have("(37)", p["(37)"], X(s)), p.use(large_enough, depth["buffers"]), X(s))
 
 
