@@ -25,7 +25,13 @@ def eq10() -> Stating:
     yield "(10)", named == N
 
 
-def _room_to_spare(share: Real = R("0.99")) -> Stating:
+@eq10.repairing(
+    title="The named sets leave room for padding",
+    reading="We take the other states to be absorbing, unrewarded and unreachable.",
+    edges=[ROUND, instance("0.9621", 5, 10**12, b2=15)],
+    foil=Foil("0.94 for 0.99", share=R("0.94")),
+)
+def eq10_repaired(share: Real = R("0.99")) -> Stating:
     yield EQ28
     yield "(10)", named < share * N
     p = yield proof
@@ -34,15 +40,6 @@ def _room_to_spare(share: Real = R("0.99")) -> Stating:
     chain = p.have(2 * H - 1 <= 2 * H * m / 79776, many)
     most = 2 * H * m * (1 + R(1, 79776)) + n1 + n2
     p.calc(named, (prev <= most, chain), (prev < R("0.99") * N, p.use(share_named, depth), sizes))
-
-
-eq10_repaired = eq10.repaired(
-    _room_to_spare,
-    title="The named sets leave room for padding",
-    reading="We take the other states to be absorbing, unrewarded and unreachable.",
-    edges=[ROUND, instance("0.9621", 5, 10**12, b2=15)],
-    foil=Foil("0.94 for 0.99", share=R("0.94")),
-)
 
 
 @step(

@@ -2,7 +2,7 @@
 
 from verify.papers.pg.theory import *
 
-from .instances.runs import SECOND_BUFFER_FIRST, SLOW
+from .instances.runs import SECOND_BUFFER_FIRST
 from .remark5_later_states import remark5_repaired
 
 

@@ -2,7 +2,6 @@
 
 from verify.papers.pg.theory import *
 
-from .instances.generators import edge, least_root
 from .ranges import ANY_GAMMA, C_P_TEX, SHALLOW, SHALLOW_IS_IMPLIED
 
 best, TWO_THIRDS, SMALL_C_P = gamma ** (2 * s), Fraction(2, 3), Fraction(1, 2017)
@@ -48,7 +47,8 @@ def _largest_c_p() -> dict[str, Real]:
     return {"largest c_p at H = 3": (gamma**6 - gamma ** R(17, 6) / 2) / ((1 - gamma) * gamma**4)}
 
 
-STEP = POLICY.narrowed(step_of="pg.lemma1")
+STEP = POLICY.narrowed(step_of="pg.lemma1", over=SHALLOW)
+_CHAINS = hard_mdps(depths=(3, 200), floor=TWO_THIRDS, c_p=Fraction(5), sizes=(1,))
 _EXITS = r"The left sides are $Q^\star(s,a_0)$ and $Q^\star(s,a_2)$."
 
 
@@ -82,7 +82,7 @@ def first_adjoints(gamma: Real, s: Real) -> Stating:
     "pg.lemma1.step2",
     title="The exits a₀ and a₂ are worth less than 2/3",
     lead=f"{_EXITS} {SHALLOW_IS_IMPLIED}",
-    over=SHALLOW | {"c_p": reals(gt=0, lt=R(1, 2016), tex=C_P_TEX)},
+    over={"c_p": reals(gt=0, lt=R(1, 2016), tex=C_P_TEX)},
 )
 def exits(gamma: Real, s: Real, c_p: Real) -> Stating:
     yield assume({"γ^(2s) ≥ 2/3": gamma ** (2 * s) >= R(2, 3)})
@@ -96,9 +96,7 @@ def exits(gamma: Real, s: Real, c_p: Real) -> Stating:
     title="A remark: the exits are worth less than 2/3 for every c_p up to 5",
     lead=_EXITS,
     reading="This remark is ours.",
-    given=hard_mdps(depths=(3, 200), floor=TWO_THIRDS, c_p=Fraction(5), sizes=(1,)).map(
-        lambda M: {"gamma": M.gamma, "s": M.H, "c_p": M.c_p}
-    ),
+    given=_CHAINS.map(lambda M: {"gamma": M.gamma, "s": M.H, "c_p": M.c_p}),
     edges=[{"gamma": LEAST_GAMMA, "s": 3, "c_p": Fraction(5)}],
 )
 def exits_up_to_five() -> Stating:
@@ -119,7 +117,6 @@ def exits_up_to_five() -> Stating:
     "pg.lemma1.step3",
     title="The later adjoint states prefer a₁",
     lead="The second inequality is a proviso of the proof. " + SHALLOW_IS_IMPLIED,
-    over=SHALLOW,
 )
 def later_adjoints(gamma: Real, s: Real) -> Stating:
     yield assume({"γ^(2s) ≥ 2/3": gamma ** (2 * s) >= R(2, 3)})

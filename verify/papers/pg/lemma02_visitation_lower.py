@@ -3,11 +3,7 @@
 from verify.papers.pg.theory import *
 
 from .instances import written
-from .instances.generators import edge
-from .model.hard_mdp import boosters, chance, head, is_state, part, size, target, x
-from .theory.arrivals import P, arrives, chances, chances_flow
-from .theory.equations import NAMED, row_balances
-from .theory.names import Pi, arrivals, averages, entrances, moves, over_states, sum_over_a_part
+from .theory.arrivals import *
 
 NO_FLOOR, STOPPING = Fraction(1, 10**30), dict.fromkeys((-1, -2, -3), (1, 0))
 

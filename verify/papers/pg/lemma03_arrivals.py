@@ -1,7 +1,5 @@
 """The printed proof of Lemma 3, (77)–(84): arrivals after k steps decay as (5/6)^k."""
 
-from functools import partial
-
 from verify.papers.pg.theory import *
 
 from .instances.waiting import ON_POLICIES, at_start, waiting, with_arrivals
@@ -41,7 +39,9 @@ STEP = _NOTATION.narrowed(
     method=ON_POLICIES,
     cost=4,
 )
-AT_PRIMARY = STEP.narrowed(assume(between(3, s, H)), AT_THE_LEVEL, given=waiting(3))
+AT_PRIMARY = STEP.narrowed(
+    assume(between(3, s, H)), AT_THE_LEVEL, given=waiting(3), edges=[at_start(3)]
+)
 AT_ANY_LEVEL = STEP.narrowed(assume(between(2, s, H)), given=waiting(2), edges=[at_start(2)])
 FROM_2 = STEP.narrowed(waits(2), given=waiting(2, 2), edges=[at_start(2)])
 
@@ -57,14 +57,10 @@ def rarely_entered() -> Stating:
 
 
 @AT_PRIMARY.theorem(
-    "pg.eq77",
-    title="Arrivals at a primary state",
-    lead="Here $P_k(s)$ is the chance of being at $s$ after $k$ steps from $\\mu$.",
-    foil=_HALVED,
-    edges=[at_start(3)],
-    reading=_UNNUMBERED,
+    "pg.eq77", title="Arrivals at a primary state", foil=_HALVED, reading=_UNNUMBERED
 )
 def eq77(C: Real | int = 2) -> Stating:
+    r"""Here $P_k(s)$ is the chance of being at $s$ after $k$ steps from $\mu$."""
     yield "k = 1", chain(P(1, s), (m + R(1, 2)) / N, C * fed)
     yield "k ≥ 2", forall(j, j >= 2, P(j, s) <= P(j - 1, bar(s)) / 2)
     p = yield proof
@@ -102,7 +98,7 @@ def first_terms() -> Stating:
     yield chain(maximum(P(0, s), P(1, s)), 1 / N, 2 * fed)
 
 
-@partial(first_terms.repaired, foil=_HALVED)
+@first_terms.repairing(foil=_HALVED)
 def first_terms_repaired(C: Real | int = 2) -> Stating:
     yield maximum(P(0, s), P(1, s)) <= C * fed
     p = yield proof
@@ -213,7 +209,7 @@ def eq82() -> Stating:
     yield "(82)", _later_in_2(1)
 
 
-@partial(eq82.repaired, foil=Foil("half the last term", C=R(1, 2)))
+@eq82.repairing(foil=Foil("half the last term", C=R(1, 2)))
 def eq82_repaired(C: Real | int = 1) -> Stating:
     yield "(82)", _later_in_2(2, C)
     p = yield proof
@@ -246,7 +242,7 @@ def eq83() -> Stating:
     yield from _later_in_bar_1(1)
 
 
-@partial(eq83.repaired, foil=Foil("0.95 for the factor 2", C=R("0.95")))
+@eq83.repairing(foil=Foil("0.95 for the factor 2", C=R("0.95")))
 def eq83_repaired(C: Real | int = 2) -> Stating:
     yield from _later_in_bar_1(p_, C)
     p = yield proof
@@ -262,12 +258,11 @@ def eq84(C: Real | int = 2) -> Stating:
     p = yield proof
     same, later = p.have(bound == 2 * fed / n1, c_b1), p.use(eq83_repaired, waits(2))
     p.have("k = 1", into_a_buffer(s=1), same)
-    first = p.have(P(1, bar(1)) <= 2 * fed, FLOWS(j=1, s=bar(1)), START(s=3))
+    first = p.have(P(1, bar(1)) <= 2 * fed, FLOWS(j=1, s=bar(1)), START(s=3), shares[""])
     with p.show("k ≥ 2"):
         most = gate <= 2 * fed * DECAY ** (j - 3)
-        with p.show(implies(j <= 2, most)) as begun:
-            p.qed(p.have(gate <= 2 * fed, first), p.calculus(DECAY ** (j - 3) >= 1, j <= 2))
-        decayed = p.have(most, begun, later(j=j - 1))
+        power = p.calculus(implies(j <= 2, DECAY ** (j - 3) >= 1), j <= 2)
+        decayed = p.have(most, first, power, later(j=j - 1))
         p.qed(decayed, same, p.have(P(j, 1) <= gate / n1, FLOWS(s=1)))
 
 
@@ -288,13 +283,13 @@ def remaining_series(C: Real | int = 17) -> Stating:
     p = yield proof
     few, ranged = p.use(seldom_visited(s=2)), p.have(between(4, tail, 6))
     leak = p.have(between(0, p_ * d(ANY, 3) * pi(ANY, 3, a2), 6 * boost), few(k=3))
-    gate = p.have(d(ANY, bar(1)) <= 8 * boost, leak, flow["adjoint"](s=1))
-    p.have("(30d)", p.have(d(ANY, bar(1)) / own_start <= 8 * m, gate), shares[""])
-    for label, i, copies, K in ("(30c)", 2, n2, 5), ("(30e)", 1, n1, 9):
+    gate = p.have(d(ANY, bar(1)) <= 8 * boost, leak, flow["adjoint"](s=1), shares[""])
+    p.have("(30d)", p.have(d(ANY, bar(1)) / own_start <= 8 * m, gate, shares[""]), shares[""])
+    for label, i, ratio, K in ("(30c)", 2, b2, 5), ("(30e)", 1, b1, 9):
         sent = d(ANY, bar(i)) * pi(ANY, bar(i), a1)
         passed = p.have(between(0, sent, (K - 1) * boost), few(k=2), gate)
         total = p.have(gamma * (m * own_start + sent) <= K * m * own_start, passed)
         shared = p.have(
-            d(ANY, i) <= own_start + K * m * own_start / copies, total, flow["buffer"](s=i)
+            d(ANY, i) / own_start <= 1 + K * ratio, total, flow["buffer"](s=i), shares[""]
         )
-        p.have(label, p.have(d(ANY, i) / own_start <= 1 + K * m / copies, shared), ranged)
+        p.have(label, shared, ranged, p.have(ratio > 0))

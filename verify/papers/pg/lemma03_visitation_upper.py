@@ -36,4 +36,4 @@ def lemma3(C: Real | int = 14) -> Stating:
             p.use(eq80, waiting)
     for label in "(30c)", "(30d)", "(30e)":
         with p.show(label):
-            p.qed(p.use(remaining_series[label], waiting(s=2)), shares)
+            p.qed(p.use(remaining_series[label], waiting(s=2)), shares[""])

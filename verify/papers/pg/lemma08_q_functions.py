@@ -3,13 +3,11 @@
 from verify.papers.pg.theory import *
 
 from .instances import steps
-from .instances.generators import edge, least_root
-from .instances.runs import SLOW
 from .lemma01_optimal_values import DISCOUNTED, POOR_EXITS, optimal_values, walking_is_best
 from .ranges import ANY_GAMMA, C_P_TEX, SHALLOW, SHALLOW_IS_IMPLIED
 
 Q0, Q1, Q2 = (Q(ANY, s, action) for action in ACTIONS)
-primary, chained = between(3, s, H), between(1, s, H)
+primary, chained, x1 = between(3, s, H), between(1, s, H), pi(ANY, s, a1)
 stop, gamble = r(s) + gamma**2 * p_ * tau(s - 2), r(s) + gamma * p_ * V(ANY, bar(s - 2))
 
 NEAR_ONE = hard_mdp(Fraction(999_999, 10**6) ** 6, 3, "1/6")
@@ -17,6 +15,7 @@ LEAST_GAMMA = hard_mdp(least_root(3, Fraction(1, 2)) ** 6, 3, "1/6")
 _BARELY = Fraction(5001, 10**4) * (1 - NEAR_ONE.gamma)
 BARELY_ACROSS = edge(NEAR_ONE, {3: (0, _BARELY, 1 - _BARELY)})
 POLICIES, NO_ZERO = (with_policy(hard_mdps(depths=(3, 6)), positive=x) for x in (False, True))
+WITH_PRIMARY = POLICY_8.narrowed(given=POLICIES)
 
 
 @POLICY.theorem(
@@ -44,10 +43,7 @@ def lemma8_i(largest_c_p: Real = R(1, 6)) -> Stating:
     yield "(47c)", forall(s, primary, [Q2 == gamble, Q2 <= high])
     yield "(63)", forall(s, primary, implies(V(ANY, bar(s - 2)) >= 0, Q2 >= low))
     p = yield proof
-    p.qed(eq62, bounds_on_a0, ceilings["actions"])
-
-
-WITH_PRIMARY = POLICY_8.narrowed(given=POLICIES)
+    p.qed(eq62, bounds_on_a0["(47a)"], ceilings["actions"])
 
 
 @WITH_PRIMARY.theorem(
@@ -58,16 +54,13 @@ WITH_PRIMARY = POLICY_8.narrowed(given=POLICIES)
     equations=("48",),
 )
 def lemma8_ii(C: Real | int = 2) -> Stating:
-    crossed = V(ANY, s) >= tau(s)
-    yield "(48)", forall(s, primary, implies(crossed, pi(ANY, s, a1) >= (1 - gamma) / C))
+    yield "(48)", forall(s, primary, implies(V(ANY, s) >= tau(s), x1 >= (1 - gamma) / C))
     p = yield proof
     with p.show("(48)"):
-        least = p.have(pi(ANY, s, a1) * (gamma ** (2 * s) - high) >= tau(s) - high, eq64)
-        p.calc(
-            pi(ANY, s, a1),
-            (prev >= (tau(s) - high) / (gamma ** (2 * s) - high), least, ladder),
-            (prev >= (1 - gamma) / 2, p.use(eq65, ladder, shallow)),
-        )
+        least = p.have(x1 * (gamma ** (2 * s) - high) >= tau(s) - high, eq64)
+        share = (tau(s) - high) / (gamma ** (2 * s) - high)
+        exact = p.use(eq65, ladder, shallow)
+        p.calc(x1, (prev >= share, least, ladder), (prev >= (1 - gamma) / 2, exact))
 
 
 @POLICY_8.theorem(
@@ -208,16 +201,13 @@ def eq51() -> Stating:
     yield "π(a₁|s̄) > 0", forall([t, s], t >= 0, chained, pi(t, bar(s), a1) > 0)
     p = yield proof
     p.know(positive, crossing)
-    p.have("π(a₁|s̄) > 0")
-    with p.show("(51)"):
-        times = [T(s), time(bar(s), gamma * tau(s))]
-        p.qed(lemma8_iii["(50)"](t=times), crossing["T"](t=times), crossing["gate"](t=times))
+    times = [T(s), time(bar(s), gamma * tau(s))]
+    p.qed(lemma8_iii["(50)"](t=times), crossing["T"](t=times), crossing["gate"](t=times))
 
 
 @RUN_28.theorem(
     "pg.lemma8.iii.flow",
     title="A state and its adjoint cross at the same step, under (28)",
-    lead="This is (51), with the adjoint's crossing time spelt out.",
     foil=stronger(
         "γ^0.999 τ_s for γτ_s",
         RUN_28.narrowed(bind=binds.off_events),
@@ -227,6 +217,7 @@ def eq51() -> Stating:
     bind=binds.off_events,
 )
 def eq51_flow() -> Stating:
+    """This is (51), with the adjoint's crossing time spelt out."""
     gate = gamma * tau(s)
     yield "before", forall([s, t], chained, 0 <= t, t < T(s), V(t, bar(s)) < gate)
     yield "after", forall([s, t], chained, T(s) <= t, V(t, bar(s)) >= gate)
@@ -235,14 +226,14 @@ def eq51_flow() -> Stating:
     p.qed(eq51["(51)"], crossing["gate"])
 
 
-ONE_LINE = POLICY.narrowed(given=POLICIES, cost=8)
+def step_of(part: str) -> Setting:
+    """The lines of one part's printed proof. A scalar one holds for any γ and s, and c_p ≤ 1/6."""
+    over = ANY_GAMMA | {"s": integers(ge=3), "c_p": reals(gt=0, le=R(1, 6), tex=C_P_TEX)}
+    return POLICY.narrowed(step_of=f"pg.lemma8.{part}", given=POLICIES, cost=8, over=over)
 
 
-@ONE_LINE.theorem(
-    "pg.eq62",
-    step_of="pg.lemma8.i",
-    title="One Bellman step from a primary state",
-    equations=("62a", "62b", "62c"),
+@step_of("i").theorem(
+    "pg.eq62", title="One Bellman step from a primary state", equations=("62a", "62b", "62c")
 )
 def eq62() -> Stating:
     yield "(62a)", forall(s, primary, Q0 == stop)
@@ -252,9 +243,8 @@ def eq62() -> Stating:
     p.qed(bellman["primary"])
 
 
-@POLICY.theorem(
+@step_of("i").theorem(
     "pg.lemma8.i.step3",
-    step_of="pg.lemma8.i",
     title="The optimal values, under the weaker hypotheses of Lemma 8",
     given=with_policy(hard_mdps()),
     edges=[edge(hard_mdp(least_root(3, Fraction(35, 100)) ** 6, 3, "1/6"))],
@@ -268,25 +258,21 @@ def bounds_by_optimum(floor: Real = R(1, 2)) -> Stating:
     p.use(walking_is_best, p.have(POOR_EXITS, strict_bounds, ladder))
 
 
-@WITH_PRIMARY.theorem(
+@step_of("ii").theorem(
     "pg.eq64",
-    step_of="pg.lemma8.ii",
     title="A primary state's value, by the weight on a₁",
     edges=[BARELY_ACROSS],
     foil=Foil("γ^0.501 for γ^(1/2)", power=R("0.501")),
-    cost=8,
 )
 def eq64(power: Real = R(1, 2)) -> Stating:
-    x = pi(ANY, s, a1)
-    most = gamma ** (2 * s) * x + gamma**power * tau(s) * (1 - x)
+    most = gamma ** (2 * s) * x1 + gamma**power * tau(s) * (1 - x1)
+    yield SHORT_CHAIN
     yield "(64)", forall(s, primary, V(ANY, s) <= most)
     p = yield proof
     p.qed(ceilings["actions"], value, policy["sums"], policy["signs"](a=ACTIONS))
 
 
-@ONE_LINE.theorem(
-    "pg.lemma8.iii.step1", step_of="pg.lemma8.iii", title="One Bellman step from an adjoint state"
-)
+@step_of("iii").theorem("pg.lemma8.iii.step1", title="One Bellman step from an adjoint state")
 def average_at_adjoint() -> Stating:
     excess = gamma * pi(ANY, bar(s), a1) * (V(ANY, s) - tau(s))
     yield forall(s, chained, V(ANY, bar(s)) == gamma * tau(s) + excess)
@@ -314,16 +300,14 @@ def eq67() -> Stating:
     p.have("(67)", gate, eq62, p.calculus(most == gamma ** R(4, 3) * tau(s), UNIT))
 
 
-@ONE_LINE.theorem("pg.lemma8.vi.step1", step_of="pg.lemma8.vi", title="The lead of a₀ over a₂")
+@step_of("vi").theorem("pg.lemma8.vi.step1", title="The lead of a₀ over a₂")
 def lead_of_a0() -> Stating:
     yield forall(s, primary, Q0 - Q2 == gamma * p_ * (gamma * tau(s - 2) - V(ANY, bar(s - 2))))
     p = yield proof
     p.qed(eq62)
 
 
-@ONE_LINE.theorem(
-    "pg.lemma8.vii.step1", step_of="pg.lemma8.vii", title="Advantages average to zero"
-)
+@step_of("vii").theorem("pg.lemma8.vii.step1", title="Advantages average to zero")
 def advantages_average_to_zero() -> Stating:
     term = pi(ANY, s, a) * A(ANY, s, a)
     yield forall(s, is_key(s), sum_over_actions(s, term) == 0)
@@ -333,14 +317,9 @@ def advantages_average_to_zero() -> Stating:
     p.qed(p.have(sum_over_actions(s, term) == written, sums), value, policy["sums"])
 
 
-_SMALL_C_P = ANY_GAMMA | {"s": integers(ge=3), "c_p": reals(gt=0, le=R(1, 6), tex=C_P_TEX)}
-PART_I = POLICY.narrowed(step_of="pg.lemma8.i")
-
-
-@PART_I.step(
+@step_of("i").step(
     "pg.lemma8.i.step1",
     title="Q(s,a₀) in powers of γ",
-    over=_SMALL_C_P,
     erratum=Erratum(
         {"gamma": Fraction(99, 100) ** 6, "s": 3, "c_p": Fraction(1, 6)},
         r"The second term has lost the factor $1/2$ of $\tau_{s-2}$.",
@@ -358,7 +337,7 @@ def exit_in_powers(gamma: Real, s: Real, c_p: Real, halved: bool = False) -> Sta
 exit_in_powers_repaired = exit_in_powers.repaired(constants={"halved": True})
 
 
-@PART_I.step("pg.lemma8.i.step2", title="The two bounds on Q(s,a₀)", over=_SMALL_C_P)
+@step_of("i").step("pg.lemma8.i.step2", title="The two bounds on Q(s,a₀)")
 def bounds_on_a0(gamma: Real, s: Real, c_p: Real) -> Stating:
     reward, Q0 = ranges.r(gamma, s), ranges.exits(gamma, s, c_p)[0]
     yield "the reason", gamma ** R(1, 3) + (1 - gamma) / 6 * gamma ** R(1, 6) <= 1
@@ -366,7 +345,7 @@ def bounds_on_a0(gamma: Real, s: Real, c_p: Real) -> Stating:
     yield "(47a)", chain(reward, Q0, sqrt(gamma) * ranges.tau(gamma, s))
 
 
-@PART_I.step("pg.lemma8.i.step4", title="The upper bound on Q(s,a₂)", over=_SMALL_C_P)
+@step_of("i").step("pg.lemma8.i.step4", title="The upper bound on Q(s,a₂)")
 def bound_on_a2(gamma: Real, s: Real, c_p: Real) -> Stating:
     root, third = gamma ** R(1, 3), (1 - gamma) / 3
     exact = root + third * gamma ** (4 * s / 3 - R(5, 2))
@@ -374,9 +353,8 @@ def bound_on_a2(gamma: Real, s: Real, c_p: Real) -> Stating:
     yield "(47c)", ranges.exits(gamma, s, c_p)[1] <= sqrt(gamma) * ranges.tau(gamma, s)
 
 
-@step(
+@step_of("ii").step(
     "pg.eq65",
-    step_of="pg.lemma8.ii",
     title="The least weight on a₁ that reaches τ_s",
     lead="The first inequality lets us divide. " + SHALLOW_IS_IMPLIED,
     over=SHALLOW,
@@ -392,21 +370,15 @@ def eq65(gamma: Real, s: Real) -> Stating:
     yield "(65)", [equal(third, fourth), fourth >= (1 - gamma) / 2]
 
 
-@step(
-    "pg.lemma8.v.step1",
-    step_of="pg.lemma8.v",
-    title="The bounds on the exits are strict",
-    lead=r"The left sides are $Q^\pi(s,a_0)$ and the largest $Q^\pi(s,a_2)$.",
-    over=_SMALL_C_P,
-)
+@step_of("v").step("pg.lemma8.v.step1", title="The bounds on the exits are strict")
 def strict_bounds(gamma: Real, s: Real, c_p: Real) -> Stating:
+    r"""The left sides are $Q^\pi(s,a_0)$ and the largest $Q^\pi(s,a_2)$."""
     for label, worth in zip(("a₀", "a₂"), ranges.exits(gamma, s, c_p)):
         yield label, worth < sqrt(gamma) * ranges.tau(gamma, s)
 
 
-@step(
+@step_of("vi").step(
     "pg.lemma8.vi.step2",
-    step_of="pg.lemma8.vi",
     title="The gap between the exits and a₁",
     lead=SHALLOW_IS_IMPLIED,
     over=SHALLOW,
@@ -429,5 +401,9 @@ def ceilings() -> Stating:
     p = yield proof
     values = p.have("values", bounds_by_optimum, averaged["optimal"](s=[s, bar(s)]))
     with p.show("actions"):
-        known = values(s=[s - 1, s - 2]), eq62, p.calculus(DISCOUNTED, UNIT)
-        p.qed(p.have(Q2 <= r(s) + p_ * gamma ** (2 * s - 2), known), known, p.use(strict_bounds))
+        powers = p.calculus(DISCOUNTED, UNIT)
+        leak = p.have(
+            Q2 <= r(s) + p_ * gamma ** (2 * s - 2), values(s=s - 2), eq62["(62c)"], powers
+        )
+        walk = p.have(Q1 <= gamma ** (2 * s), values(s=s - 1), eq62["(62b)"], powers)
+        p.qed(leak, walk, eq62["(62a)"], p.use(strict_bounds))

@@ -12,8 +12,7 @@ _REWARD = {"g": reals(gt=0, lt=1)}
 _G = r"Here $g$ is the buffer's reward, $\gamma^2$ or $\gamma^4$, and $x = \pi(a_1|s)$."
 C_B = {1: c_b1, 2: c_b2}
 prize, x, height = gamma ** (2 * s), pi(t, s, a1), theta(t, s, a1)
-STEP = RUN_28.narrowed(step_of="pg.lemma4.a")
-BUFFER = STEP.narrowed(assume(between(1, s, 2)))
+STEP = RUN_28.narrowed(step_of="pg.lemma4.a", over=PRINTED)
 
 
 def crowd(i: int) -> Formula:
@@ -47,10 +46,10 @@ def eq90(g: Real, x: Real) -> Stating:
     yield 2 * g * x * (1 - x) > 0
 
 
-@BUFFER.lemma
+@STEP.lemma
 def buffer() -> Stating:
     """A buffer's value, odds and gradient, in terms of x = π(a₁|s)."""
-    yield assume(t >= 0)
+    yield assume(between(1, s, 2), t >= 0)
     yield "value", V(t, s) == prize * (2 * x - 1)
     yield "odds", x == (1 - x) * exp(2 * height)
     yield "(90)", gradient(t, s, a1) == prize * d(t, s) / (1 - gamma) * (2 * x * (1 - x))
@@ -89,7 +88,7 @@ def eq95(most: Real = R(7, 8)) -> Stating:
     p.have("(92)", buffer["value"], nonnegative, policy["sums"])
     unfinished = forall([s, t], learning, 8 * prize * (1 - x) > 1)
     short = p.have(unfinished, crossing["finish"], buffer["value"])
-    p.have("(95)", short)
+    p.have("(95)", short, eq94["(94)"](g=prize, x=x))
     with p.show("(99)"):
         odds, top = exp(2 * height), 8 * prize - 1
         logs = log_increases(x=[odds, top], y=[top, 7]), log_of_exp(x=2 * height)
@@ -151,6 +150,7 @@ def eq100(C: Real | int = 32) -> Stating:
         bound = C * log(7) / (7 * gamma ** (2 * i + 1)) * (C_B[i] / c_m * (N / eta))
         yield f"S{i}", [finish(i) <= bound, T(i) <= finish(i)]
     p = yield proof
+    long = p.calculus(log(7) >= 1)
     for i, label in (1, "(98a)"), (2, "(98b)"):
         speed, F = eta * least_slope(i), finish(i)
         climbing = forall(t, between(0, t, F), theta(t, i, a1) >= speed * t)
@@ -159,18 +159,14 @@ def eq100(C: Real | int = 32) -> Stating:
         lower = p.calculus(tau(i) < gamma ** (2 * i) - R(1, 4), R("0.96") < gamma, gamma < 1)
         times = p.have(between(0, T(i), F), lower, crossing["T"](s=i, t=F), crossing["finish"](s=i))
         first = eq98[label](t=0), short_move["gradient"](t=0, s=i, a=a1), p["0 < η < (1−γ)²/5"]
-        last = p.have(implies(F > 0, speed <= log(7) / 2), first, p.calculus(log(7) >= 1))
-        p.have(speed * F <= log(7), times, climbed(t=F - 1), eq95["(99)"](s=i, t=F - 1), last)
-        p.have(f"S{i}", times)
+        last = p.have(implies(F > 0, speed <= log(7) / 2), first, long)
+        below = climbed(t=F - 1), eq95["(99)"](s=i, t=F - 1)
+        p.have(f"S{i}", times, p.have(speed * F <= log(7), times, below, last, long))
 
 
-@STEP.step(
-    "pg.lemma4.step2",
-    title="To cross, a buffer's odds must pass 3",
-    lead=r"The odds $e^{2\theta(s,a_1)}$ at which $V(s) = \tau_s$ are on the left, for $s = 1, 2$.",
-    over=PRINTED,
-)
+@STEP.step("pg.lemma4.step2", title="To cross, a buffer's odds must pass 3")
 def odds_at_threshold(gamma: Real) -> Stating:
+    r"""The odds $e^{2\theta(s,a_1)}$ at which $V(s) = \tau_s$ are on the left, for $s = 1, 2$."""
     for i in 1, 2:
         yield f"S{i}", 1 / (R(1, 2) - ranges.tau(gamma, i) / (2 * gamma ** (2 * i))) - 1 > 3
 
@@ -202,13 +198,9 @@ def eq101(C: Real | int = 1) -> Stating:
     yield from _slow(2, C, eq98["(98d)"])
 
 
-@STEP.step(
-    "pg.eq102",
-    title="The first buffer finishes before the second crosses",
-    lead=r"With this proviso, (100) and (101) give $t_1(\gamma^2 - 1/4) < t_2(\tau_2)$.",
-    over=PRINTED,
-)
+@STEP.step("pg.eq102", title="The first buffer finishes before the second crosses")
 def eq102(c_m: Real, c_b1: Real, c_b2: Real) -> Stating:
+    r"""With this proviso, (100) and (101) give $t_1(\gamma^2 - 1/4) < t_2(\tau_2)$."""
     yield 15 * c_b1 / c_m <= log(3) / (1 + 8 * c_m / c_b2)
 
 

@@ -2,7 +2,6 @@
 
 from verify.papers.pg.theory import *
 
-from ..instances.binds import OFF_EVENTS, off_events
 from ..lemma02_visitation_lower import step_size
 from ..lemma03_visitation_upper import lemma3
 from ..lemma10_nonnegative_values import nonnegative
@@ -18,7 +17,7 @@ rarer, turn = minimum(x0, x1), maximum(t_prime, F1)
 wait = 40 / (c_m * gamma * eta * (1 - gamma) ** 2)
 SUMS = policy["sums"](s=ADJOINT)
 STEP = RUN_28.narrowed(facts=[small_unit, buffer_times["early"]], step_of="pg.lemma4.b")
-BETWEEN_EVENTS = STEP.narrowed(method=OFF_EVENTS, bind=off_events)
+BETWEEN_EVENTS = STEP.narrowed(method=binds.OFF_EVENTS, bind=binds.off_events)
 
 
 @STEP.step(
@@ -44,8 +43,9 @@ def first_gate() -> Stating:
     yield "(118)", change == (1 - next_x1) * x1 * (exp(2 * move) - 1)
     yield "sign", [implies(t < T1, change <= 0), implies(t >= T1, change >= 0)]
     p = yield proof
-    p.have(A(t, ADJOINT, a1) == x0 * lead, advantages["two"](s=ADJOINT), bellman["adjoint"](s=1))
-    moves = p.have("(105)", step_size["move"](s=ADJOINT, a=a1))
+    mixed = eq105["(105a)"](x=x1, Q0=gamma * tau(1), Q1=gamma * V(t, 1)), value(s=ADJOINT), SUMS
+    ahead = p.have(x1 * A(t, ADJOINT, a1) == x0 * x1 * lead, mixed, bellman["adjoint"](s=1))
+    moves = p.have("(105)", ahead, step_size["move"](s=ADJOINT, a=a1))
     exact = p.have("(118)", exact_change(s=ADJOINT), SUMS(t=t + 1))
     weight = p.have(speed * (x0 * x1) > 0, step_size["range"](s=ADJOINT))
     signs = [implies(t < T1, move <= 0), implies(t >= T1, move >= 0)]
@@ -111,18 +111,19 @@ def eq111(C: Real = R("0.05")) -> Stating:
     p = yield proof
     spread, least = x0 * x1, R("0.085") * gamma * w * rarer
     with p.show(forall(t, t >= F1, [between(least, move, R(1, 200)), spread >= rarer / 2])) as pull:
-        p.use(substitution_repaired(y=1))
-        ahead = p.have(between(R("0.17"), lead, 1), crossing["finish"](s=1), at_most_one["V"](s=1))
+        learnt = p.use(substitution_repaired["the lead"](y=1)), crossing["finish"](s=1)
+        ahead = p.have(between(R("0.17"), lead, 1), learnt, at_most_one["V"](s=1))
         quick = p.have(between(gamma * w, speed, R(1, 200)), step_size(s=ADJOINT, a=a1))
         even = p.have(between(rarer / 2, spread, 1), SUMS)
-        p.have(between(gamma * w * rarer / 2, speed * spread, R(1, 200)), quick, even)
-        p.qed(p.have(between(least, speed * spread * lead, R(1, 200)), ahead), first_gate["(105)"])
+        both = p.have(between(gamma * w * rarer / 2, speed * spread, R(1, 200)), quick, even)
+        p.qed(both, ahead, even, first_gate["(105)"])
     with p.show("(111)"):
         p.qed(pull, p.have(least > 0), gradients["two"](s=ADJOINT))
     with p.show("one step"):
         p.know(p.have([least > 0, between(least, move, R(1, 200))], pull))
-        p.have(change >= (1 - next_x1) * x1 * 2 * move, first_gate["(118)"], exp_sign(x=2 * move))
-        gain = p.have(change >= R(200, 101) * spread * move, SUMS)
+        exact = first_gate["(118)"], exp_sign(x=2 * move)
+        linear = p.have(change >= (1 - next_x1) * x1 * 2 * move, exact)
+        gain = p.have(change >= R(200, 101) * spread * move, linear, SUMS)
         p.qed(gain, p.have(spread * move >= rarer / 2 * least, pull), p.have(rarer * least > 0))
 
 
@@ -140,8 +141,7 @@ def eq112(C: Real | int = 40) -> Stating:
         gain = p.have(change >= gamma * w / 12 * x0**2, eq111["one step"], ahead, SUMS)
         loss = p.have(next_x0 <= x0 - rate * x0**2, gain, SUMS(t=[t, t + 1]))
         p.qed(each.hypothesis, p.use(quick_fall(c=rate, x=x0, y=next_x0), loss))
-    with p.show("(112)"):
-        p.qed(each, p.have(rate * (t - turn) >= 0))
+    p.qed(each, p.have(forall(t, t >= turn, rate * (t - turn) >= 0)))
 
 
 @STEP.step(
@@ -180,12 +180,7 @@ def eq113(C: Real | int = 40) -> Stating:
     lead=r"Here $t = t_1(\tau_1)$, and the fraction on the left is the bound with (108) put in.",
     over=PRINTED | {"t": reals(ge=1)},
     erratum=Erratum(
-        {
-            "gamma": Fraction(97, 100),
-            "c_m": Fraction(1, 2),
-            "eta": Fraction(1, 10**4),
-            "t": 600_000,
-        },
+        {"gamma": Fraction("0.97"), "c_m": Fraction(1, 2), "eta": Fraction("1e-4"), "t": 600_000},
         "Only the first term of 28ηc_m(1 − γ)t + 2 has been divided by ηc_m(1 − γ). The 2 should "
         "become 2/(ηc_m(1 − γ)), which is as large as t itself when S₁ is small.",
         "(114) stands with its constant. Under (28) the lead in (110) is above 0.17, which turns "
@@ -201,19 +196,13 @@ def substitution(gamma: Real, c_m: Real, eta: Real, t: Real) -> Stating:
     yield 40 * (28 * w * t + 2) / (w * gamma) <= 40 * (28 * t + 2) / gamma
 
 
-def _with_larger_lead(gamma: Real, y: Real) -> Stating:
+@substitution.repairing(over={"gamma": PRINTED["gamma"], "y": reals(ge=R(1, 17))}, uses=())
+def substitution_repaired(gamma: Real, y: Real) -> Stating:
+    r"""Here $w = \eta c_m(1-\gamma)$ and $y = w\,t_1(\tau_1)$. The last left side is $w$ times
+    the bound on $t' - t_1(\gamma^2 - 1/4)$ that a lead of $0.17$ gives."""
     yield "the lead", gamma * (gamma**2 - R(1, 4)) - gamma * ranges.tau(gamma, 1) >= R("0.17")
     yield "from (103)", log(3) / 18 >= R(1, 17)
     yield "the wait", 13 * (28 * y + 2) / gamma <= 1120 * y
-
-
-substitution_repaired = substitution.repaired(
-    _with_larger_lead,
-    lead=r"""Here $w = \eta c_m(1-\gamma)$ and $y = w\,t_1(\tau_1)$. The last left side is $w$ times
-    the bound on $t' - t_1(\gamma^2 - 1/4)$ that a lead of $0.17$ gives.""",
-    over={"gamma": PRINTED["gamma"], "y": reals(ge=R(1, 17))},
-    uses=(),
-)
 
 
 @STEP.lemma
@@ -229,14 +218,15 @@ def turned() -> Stating:
     with p.induction(recovering, lowest) as recovers:
         behind = p.have(x1 <= R(1, 2), first_gate["sign"])
         gain = p.have(next_x1 >= x1 + rate * x1**2, eq111["one step"], behind, SUMS)
-        p.have(13 * change >= 12 * rate * x1 * next_x1, gain, p.have(between(0, rate, R(1, 12))))
-        p.qed(p.have(1 / next_x1 <= 1 / x1 - gamma * w / 13), behind, recovers.hypothesis)
+        rise = p.have(13 * change >= gamma * w * x1 * next_x1, gain, p.have(gamma * w <= 1))
+        p.qed(p.have(1 / next_x1 <= 1 / x1 - gamma * w / 13, rise), behind, recovers.hypothesis)
     crowded = p.have([0 < crowd(1), crowd(1) <= 18 * m], sizes["m"], sizes["n1"])
-    p.have(w * T1 >= log(3) / crowd(1) * m, p.have(T1 >= least_time(1), eq103), w, sizes["m"])
-    long = p.have(w * T1 >= R(1, 17), crowded, p.use(substitution_repaired["from (103)"](y=1)))
-    spent = p.use(substitution_repaired["the wait"](y=w * T1), long)
-    p.have(top <= gamma * w / 13 * (late - F1), spent)
-    ahead = p.have(pi(late, ADJOINT, a0) < R(1, 2), recovers(t=late), SUMS(t=late))
+    slow = p.have(
+        w * T1 >= log(3) / crowd(1) * m, p.have(T1 >= least_time(1), eq103), w, sizes["m"]
+    )
+    long = p.have(w * T1 >= R(1, 17), slow, crowded, substitution_repaired["from (103)"](y=1))
+    spent = p.have(top <= gamma * w / 13 * (late - F1), substitution_repaired(y=w * T1), long)
+    ahead = p.have(pi(late, ADJOINT, a0) < R(1, 2), spent, recovers(t=late), SUMS(t=late))
     p.know(p.have("reached", ahead, witness=late))
     there = [between(0, t_prime, late), pi(t_prime, ADJOINT, a0) < R(1, 2)]
     met = p.have(there, ahead, p.meaning(t_prime)(t=late))

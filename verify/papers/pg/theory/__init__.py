@@ -4,15 +4,14 @@
 # fmt: off
 from fractions import Fraction
 from typing import TYPE_CHECKING
-from verify import equal, claim, omits, defines, hard_mdp
-from verify import expm1
+from verify import equal, claim, omits, defines, hard_mdp, expm1
 from verify.modelling import Conclusions
 from verify.logic.library.elementary import exp_sign, below_log, exp_increases
 from verify.papers.pg.model import *
 from .. import ranges
 from ..instances import binds
-from ..instances.generators import with_policy, hard_mdps, leaning
-from ..instances.runs import SAMPLED, states, TIMES, FIXED, GROUP
+from ..instances.generators import with_policy, hard_mdps, leaning, edge, least_root
+from ..instances.runs import SAMPLED, states, TIMES, FIXED, GROUP, SLOW
 from ..ranges import PRINTED, TIGHTENED
 from ..regime import ROUND
 from .equations import update, bellman, policy, flow, value, optimality, start, softmax, normaliser
