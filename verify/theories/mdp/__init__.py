@@ -1,9 +1,6 @@
 """Finite discounted MDPs. ``from verify.theories.mdp import *`` gives them, with the language."""
 
-from verify.theories.mdp.foundation import second, under
-from verify.theories.mdp.natural import *
-from verify.theories.mdp.settings import discounted, unit_rewards, unit_values
-from verify.theories.mdp.simulation import *
+from verify.theories.mdp.settings import *
 
 __all__ = [
     "EACH_PAIR", "EACH_STATE", "FINITE_MDP", "MOVES", "PAIRS", "STATES", "A", "Cause", "Derivation",

@@ -3,9 +3,6 @@
 A vector whose entries need a hypothesis to have a value is 0 outside its space.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 from verify.logic.library.limits import derivative, limit, series
 from verify.logic.vectors import dot
 from verify.theories.mdp.model import *

@@ -99,19 +99,17 @@ def visitation_within() -> Stating:
 
 @with_flows.lemma
 def _weighs() -> Stating:
-    """A solution of the flow equation weighs residuals and rewards as μ weighs values."""
-    own, step = value(pi, rewards), mean(pi, rewards + gamma * ahead(v))
+    """A solution of the flow equation weighs any vector less γ times its next mean as μ does it."""
     yield assume("flow", _balanced(w))
-    yield "gap", forall(v, (1 - gamma) * dot(mu, own - v) == dot(w, step - v))
-    yield "value", (1 - gamma) * dot(mu, own) == dot(w, mean(pi, rewards))
+    yield "any", forall(v, (1 - gamma) * dot(mu, v) == dot(w, v) - gamma * dot(w, after(pi, v)))
+    yield "value", (1 - gamma) * dot(mu, value(pi, rewards)) == dot(w, mean(pi, rewards))
     p = yield proof
-    with p.show("gap") as weighed:
-        gap = 1 * (own - v)
-        arriving = (1 - gamma) * dot(mu, own - v) + gamma * dot(pushed(pi, w), gap)
-        residual = dot(w, gap) - gamma * dot(w, after(pi, gap))
-        p.termwise(dot(w, step - v) == residual, bellman_residual(c=1))
-        p.qed(p.termwise(dot(w, gap) == arriving, p["flow"]), transposed["states"](v=gap))
-    p.have("value", weighed(v=STATES.entries(lambda s: 0)))
+    with p.show("any") as weighed:
+        arriving = (1 - gamma) * dot(mu, v) + gamma * dot(pushed(pi, w), v)
+        p.qed(p.termwise(dot(w, v) == arriving, p["flow"]), transposed["states"])
+    own = value(pi, rewards)
+    earned = dot(w, own) == dot(w, mean(pi, rewards)) + gamma * dot(w, after(pi, own))
+    p.have("value", weighed(v=own), p.termwise(earned, bellman["chain"]))
 
 
 @with_flows.lemma
@@ -120,7 +118,12 @@ def value_gap() -> Stating:
     residual = mean(pi, rewards + gamma * ahead(v)) - v
     yield dot(mu, value(pi, rewards) - v) == dot(d(pi), residual) / (1 - gamma)
     p = yield proof
-    p.qed(p.use(_weighs["gap"](w=d(pi)), flow))
+    gap = 1 * (value(pi, rewards) - v)
+    split = dot(d(pi), residual) == dot(d(pi), gap) - gamma * dot(d(pi), after(pi, gap))
+    same = p.termwise(dot(mu, gap) == dot(mu, value(pi, rewards) - v))
+    p.qed(
+        p.use(_weighs["any"](w=d(pi)), flow)(v=gap), p.termwise(split, bellman_residual(c=1)), same
+    )
 
 
 @with_flows.lemma
@@ -139,13 +142,12 @@ def flow_unique() -> Stating:
     yield assume("flow", _balanced(v))
     yield v == d(pi)
     p = yield proof
-    there = PAIRS.entries(lambda i: cases(state(i) == s, 1, 0))
+    there, hit = PAIRS.entries(lambda i: cases(state(i) == s, 1, 0)), cases(s2 == s, 1, 0)
     with p.show(""):
-        with p.show(forall(s2, mean(pi, there)(s2) == cases(s2 == s, 1, 0))) as paid:
-            p.termwise(mean(pi, there)(s2) == cases(s2 == s, 1, 0) * marginal(pi)(s2))
         for mass in v, d(pi):
             only = total(s2, 0, S - 1, cases(s2 == s, mass(s2), 0))
-            picked = p.termwise(dot(mass, mean(pi, there)) == only, paid, over=s2)
+            with p.each_term(dot(mass, mean(pi, there)) == only, s2) as picked:
+                p.termwise(mean(pi, there)(s2) == hit * marginal(pi)(s2))
             earned = p.use(_weighs["value"](w=mass, rewards=there), p["flow"], flow)
             one = single_term(f=mass, k=s, **EACH_STATE)
             p.have(mass(s) == (1 - gamma) * dot(mu, value(pi, there)), picked, earned, one)
@@ -156,12 +158,18 @@ def sum_by_policy() -> Stating:
     """A table that splits each state's mass as a policy does weighs the policy's means."""
     yield assume("splits", for_all_actions(lam(s, a) == v(s) * pi(s, a)))
     yield "marginal", marginal(lam) == v
-    yield "weighs", dot(lam, x) == dot(v, mean(pi, x))
+    yield "weighs", forall(x, dot(lam, x) == dot(v, mean(pi, x)))
+    yield "inflow", forall(s2, inflow(lam)(s2) == pushed(pi, v)(s2))
     p = yield proof
     with p.show("marginal"):
         p.termwise(marginal(lam)(s) == v(s) * marginal(pi)(s), p["splits"])
     by_states = over_states(marginal(lam * x)) == dot(v, mean(pi, x))
-    p.have("weighs", p.termwise(by_states, p["splits"], over=[s, a]), sum_by_states(x=lam * x))
+    with p.show("weighs") as weighs:
+        p.qed(p.termwise(by_states, p["splits"], over=[s, a]), sum_by_states(x=lam * x))
+    with p.show("inflow"):
+        into = PAIRS.entries(lambda i: P(i, s2))
+        sent = p.termwise(dot(v, mean(pi, into)) == pushed(pi, v)(s2), moves(pi, s, s2), over=s)
+        p.qed(p.termwise(inflow(lam)(s2) == dot(lam, into)), weighs(x=into), sent)
 
 
 @with_flows.lemma
@@ -181,18 +189,6 @@ def value_by_visitation() -> Stating:
     p.qed(p.use(_weighs["value"](w=d(pi)), flow), visitation_weighs["weighs"](x=rewards))
 
 
-@with_flows.lemma
-def _arrives() -> Stating:
-    yield assume("splits", for_all_actions(lam(s, a) == v(s) * pi(s, a)))
-    yield forall(s2, inflow(lam)(s2) == pushed(pi, v)(s2))
-    p = yield proof
-    with p.show(""):
-        into = PAIRS.entries(lambda i: P(i, s2))
-        p.termwise(inflow(lam)(s2) == dot(lam, into))
-        p.use(sum_by_policy["weighs"](x=into), p["splits"])
-        p.termwise(dot(v, mean(pi, into)) == pushed(pi, v)(s2), moves(pi, s, s2), over=s)
-
-
 def _feasible(lam: Vector) -> Proposition:
     return marginal(lam) == (1 - gamma) * mu + gamma * inflow(lam)
 
@@ -208,7 +204,7 @@ def pair_flow() -> Stating:
     p.have("sign", p["numbering"])
     whole = p.termwise(over_states(marginal(visitation(pi))) == over_states(d(pi)), states)
     p.have("sum", whole, sum_by_states(x=visitation(pi)), visitation_sums_to_one)
-    p.have("flow", states, flow, p.use(_arrives(lam=visitation(pi), v=d(pi))))
+    p.have("flow", states, flow, p.use(sum_by_policy["inflow"](lam=visitation(pi), v=d(pi))))
 
 
 @with_flows.lemma
@@ -236,6 +232,8 @@ def pair_flow_unique() -> Stating:
     yield assume("flow", _feasible(lam))
     yield lam == visitation(pi)
     p = yield proof
-    arriving = p.use(_arrives(v=marginal(lam)), p["splits"](i=pair(s, a)), p["pairs"])
+    arriving = p.use(
+        sum_by_policy["inflow"](v=marginal(lam)), p["splits"](i=pair(s, a)), p["pairs"]
+    )
     same = p.use(flow_unique(v=marginal(lam)), p["flow"], arriving)
     p.qed(same(s=state(i)), p["splits"], p["numbering"])

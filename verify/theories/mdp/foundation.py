@@ -1,7 +1,6 @@
 """The setting in which the theory is proved, and a second model of it on the same states."""
 
 from functools import partial
-from typing import Any
 
 from verify.logic.kernel.terms import Definition, substitute
 from verify.mdp import MDP

@@ -1,6 +1,7 @@
 """Softmax policies, and the policy gradient theorem."""
 
 from verify.logic.library import limits
+from verify.logic.library.elementary import exp_of_sum
 from verify.logic.library.sums import positive_sum
 from verify.theories.mdp.optimality import *
 
@@ -72,18 +73,18 @@ def value_first_order() -> Stating:
     yield assume("close", abs(other - pi) <= kappa * pi)
     yield abs(dot(mu, V(other) - V(pi)) - gain) <= gamma * kappa**2 * size / (1 - gamma) ** 2
     p = yield proof
-    far, change = kappa * size / (1 - gamma), Q(other) - Q(pi)
+    far, change, both = kappa * size / (1 - gamma), Q(other) - Q(pi), [pi, other]
     small = p.use(_shifted_mean(x=A(pi), c=size), p["close"]), mean_advantage, own_means["A"]
     near = p.use(value_near(pi=other, rewards=r, v=V(pi), c=kappa * size), small)
-    p.have(abs(V(other) - V(pi)) <= far, near)
-    sides = [p.use(ahead_monotone(v=V(x), w=V(y), c=far)) for x, y in ((other, pi), (pi, other))]
+    apart = p.have(abs(V(other) - V(pi)) <= far, near)
+    sides = [p.use(ahead_monotone(v=V(x), w=V(y), c=far), apart) for x, y in (both, both[::-1])]
     second = p.use(_shifted_mean(x=change, c=gamma * far), p["close"], sides)
     error, residual = mean(other, change) - mean(pi, change), T_pi(pi, V(other)) - V(other)
     bound = p.use(visitation_within(v=error, c=kappa * (gamma * far)), second)
     parts = dot(d(pi), error) + dot(d(pi), mean(other, A(pi)))
     with p.each_term(parts == -dot(d(pi), residual)) as rest:
-        means = (mean(x, change)(s) == (mean(x, Q(other)) - mean(x, Q(pi)))(s) for x in (pi, other))
-        own = [*map(p.termwise, means), own_means["Q"](pi=[pi, other]), mean_advantage]
+        means = (mean(x, change)(s) == (mean(x, Q(other)) - mean(x, Q(pi)))(s) for x in both)
+        own = [*map(p.termwise, means), own_means["Q"](pi=both), mean_advantage]
         p.have(error(s) + mean(other, A(pi))(s) == -residual(s), own)
     turned = p.termwise(dot(mu, V(other) - V(pi)) == -dot(mu, V(pi) - V(other)))
     exact = dot(mu, V(other) - V(pi)) - gain == dot(d(pi), error) / (1 - gamma)
@@ -116,7 +117,8 @@ def softmax_tilts() -> Stating:
     yield "normaliser", forall(s, mean(now, tilt)(s) == partition(moved, s) / partition(theta, s))
     yield "policy", for_all_actions(softmax(moved)(s, a) * mean(now, tilt)(s) == (now * tilt)(s, a))
     p = yield proof
-    splits = p.have(forall(i, exp(moved(i)) == exp(theta(i)) * tilt(i)))
+    law = exp_of_sum(x=theta(i), y=moved(i) - theta(i))
+    splits = p.have(forall(i, exp(moved(i)) == exp(theta(i)) * tilt(i)), law)
     shares = softmax_is["share"](theta=[theta, moved])
     with p.show("normaliser") as whole:
         weights = over_actions(s, lambda a: exp(moved(s, a)))

@@ -1,6 +1,6 @@
 """Natural policy gradient improves at every step, and converges at the rate 1/T."""
 
-from verify.logic.library.elementary import exp_increases, exp_of_sum, exp_sign
+from verify.logic.library.elementary import exp_increases, exp_sign
 from verify.logic.library.sums import sum_of_constant
 from verify.theories.mdp.gradients import *
 
@@ -54,32 +54,44 @@ def log_partition_range() -> Stating:
     p.calculus(log(Z) <= c + log(n), most, Z > 0, n >= 1)
 
 
-_STEP = assume("step", moved == theta + eta / (1 - gamma) * A(softmax(theta)))
+def _surprise(theta: Vector) -> Vector:
+    """The cross-entropy from π* to a softmax policy."""
+    return _level(theta) - mean(pi_star, theta)
 
 
 @with_gradients.lemma
 def _natural_step() -> Stating:
-    """A step gains at least what it adds to the logarithm of the partition function."""
+    """A step lowers no value. The gap, less γ times its next mean under π*, is paid for by two
+    terms that telescope."""
     now, new, size = softmax(theta), softmax(moved), eta / (1 - gamma)
-    rise = _level(moved) - _level(theta)
-    yield from (assume(eta > 0), _STEP)
+    gap, rise = V_star - V(now), _level(moved) - _level(theta)
+    paid = (_surprise(theta) - _surprise(moved)) / size + V(new) - V(now)
+    yield from (assume(eta > 0), assume("step", moved == theta + size * A(now)))
     yield "improves", V(new) >= V(now)
-    yield "gains", rise <= size * (V(new) - V(now))
+    yield "regret", gap <= gamma * after(pi_star, gap) + paid
     p = yield proof
-    p.know(p.have(size > 0))
-    with p.show([rise >= 0]) as rises:
+    with p.show(rise >= 0) as rises:
         moves = p.termwise(mean(now, moved - theta)(s) == size * mean(now, A(now))(s), p["step"])
         p.qed(log_partition_convex, moves, own_means["A"](pi=now))
     with p.show(rise <= size * mean(new, A(now))) as below:
         moves = p.termwise(mean(new, theta - moved)(s) == -size * mean(new, A(now))(s), p["step"])
         p.qed(log_partition_convex(theta=moved, moved=theta), moves)
-    backed = mean_advantage(pi=now, other=new)
-    gain = p.have(mean(new, A(now)) >= 0, rises, below)
-    better = p.use(value_at_least(pi=new, rewards=r, v=V(now), c=0), gain, backed)
-    p.have("improves", better)
-    more = p.use(policy_monotone(pi=new, v=V(now), w=V(new), c=0), better)
-    most = p.have(mean(new, A(now)) <= V(new) - V(now), more, backed, own_means["Q"](pi=new))
-    p.have("gains", below, most)
+    backed, gain = mean_advantage(pi=now, other=new), p.have(mean(new, A(now)) >= 0, rises, below)
+    better = p.have(
+        "improves", p.use(value_at_least(pi=new, rewards=r, v=V(now), c=0), gain, backed)
+    )
+    more = p.use(policy_monotone(pi=new, v=V(now), w=V(new), c=0), better), own_means["Q"](pi=new)
+    with p.show("regret"):
+        best, moving = mean(pi_star, A(now))(s), (mean(pi_star, moved) - mean(pi_star, theta))(s)
+        residual = bellman_residual(pi=pi_star, rewards=r, v=V(now), c=1), greedy_is_optimal
+        later = after(pi_star, 1 * (V(pi_star) - V(now)))(s)
+        same = p.termwise(after(pi_star, gap)(s) == later, greedy_is_optimal(s=s2), over=s2)
+        p.calc(
+            gap(s) - gamma * after(pi_star, gap)(s),
+            (prev == best, residual, same, mean_advantage(pi=now, other=pi_star)),
+            (prev == moving / size, p.termwise(moving == size * best, p["step"])),
+            (prev <= paid(s), below, more, backed),
+        )
 
 
 def _policy(t: Term) -> Vector:
@@ -96,22 +108,14 @@ def natural_pg_step() -> Stating:
     p.qed(new, now)
 
 
-def _run(t: Formula) -> dict[str, Vector]:
-    return {"theta": natural_pg(theta, eta, t), "moved": natural_pg(theta, eta, t + 1)}
-
-
 @with_gradients.lemma
 def natural_pg_improves() -> Stating:
     """No step of natural PG lowers the value of any state."""
     yield assume(eta > 0, t >= 0)
     yield V(_policy(t + 1)) >= V(_policy(t))
     p = yield proof
-    p.use(_natural_step["improves"](**_run(t)), natural_pg_step)
-
-
-def _surprise(theta: Vector) -> Vector:
-    """The cross-entropy from π* to a softmax policy."""
-    return _level(theta) - mean(pi_star, theta)
+    now, new = natural_pg(theta, eta, t), natural_pg(theta, eta, t + 1)
+    p.use(_natural_step["improves"](theta=now, moved=new), natural_pg_step)
 
 
 @with_gradients.lemma
@@ -128,30 +132,6 @@ def _surprise_range() -> Stating:
     with p.show("start") as start:
         large = p.have(exp(-here) >= 1 / n, chance, taken, start.supposed(i=pair(s, best)))
         p.qed(large, p.calculus(exp(-log(n)) == 1 / n, n > 0), exp_increases(x=-log(n), y=-here))
-
-
-@with_gradients.lemma
-def _natural_regret() -> Stating:
-    """The gap, less γ times its next mean under π*, is paid for by two terms that telescope."""
-    now, new, size = softmax(theta), softmax(moved), eta / (1 - gamma)
-    gap = V_star - V(now)
-    paid = (_surprise(theta) - _surprise(moved)) / size + V(new) - V(now)
-    yield from (assume(eta > 0), _STEP)
-    yield gap <= gamma * after(pi_star, gap) + paid
-    p = yield proof
-    gains = p.use(_natural_step["gains"], p["step"])
-    p.know(p.have(size > 0))
-    with p.show(""):
-        best, moves = mean(pi_star, A(now))(s), (mean(pi_star, moved) - mean(pi_star, theta))(s)
-        residual = bellman_residual(pi=pi_star, rewards=r, v=V(now), c=1), greedy_is_optimal
-        later = after(pi_star, 1 * (V(pi_star) - V(now)))(s)
-        same = p.termwise(after(pi_star, gap)(s) == later, greedy_is_optimal(s=s2), over=s2)
-        p.calc(
-            gap(s) - gamma * after(pi_star, gap)(s),
-            (prev == best, residual, same, mean_advantage(pi=now, other=pi_star)),
-            (prev == moves / size, p.termwise(moves == size * best, p["step"])),
-            (prev <= paid(s), gains),
-        )
 
 
 @with_gradients.lemma
@@ -180,13 +160,15 @@ def natural_pg_rate() -> Stating:
     with p.show(after(pi_star, regret(0)) == 0) as none:
         p.termwise(after(pi_star, regret(0))(s) == 0, regret(0)(s2), over=s2)
     with p.induction(paid, none, regret(0)(s)) as summed:
-        step = p.use(_natural_regret(**_run(k)), natural_pg_step(t=k))
+        now, new = natural_pg(theta, eta, k), natural_pg(theta, eta, k + 1)
+        step = p.use(_natural_step["regret"](theta=now, moved=new), natural_pg_step(t=k))
         longer = (after(pi_star, regret(k)) + after(pi_star, gap(k)))(s)
         split = p.termwise(after(pi_star, regret(k + 1))(s) == longer, regret(k + 1)(s2), over=s2)
         p.qed(summed.hypothesis, step, split, regret(k + 1)(s))
-    surprised = p.use(_surprise_range["start"]), p["start"]
-    start = p.have(store(0) <= most, natural_pg(theta, eta, 0), surprised)
+    begun = natural_pg(theta, eta, 0)
+    likely = p.have(softmax(begun) >= 1 / n, begun, p["start"])
+    start = p.have(store(0) <= most, begun, _surprise_range["start"](theta=begun), likely)
     below = optimal(pi=_policy(t))
     left = p.have(store(t) >= 0, _surprise_range["sign"](theta=natural_pg(theta, eta, t)), below)
     whole = p.use(maximum_principle(pi=pi_star, v=regret(t), c=most), summed(k=t), start, left)
-    p.qed(p.have(gap(t) <= most / (1 - gamma) / t, whole, last(k=t)), below)
+    p.qed(p.have(abs(gap(t)) <= most / (1 - gamma) / t, whole, last(k=t), below))

@@ -1,9 +1,8 @@
 """Sums over pairs, norms, and the linear operators P and P^π."""
 
-from verify.logic.library.sums import at_least_a_term, single_term
-from verify.logic.vectors import dot, norm
-from verify.theories.mdp.definitions import *
-from verify.theories.mdp.foundation import any_mdp
+from verify.logic.library.sums import at_least_a_term, exchange, single_term
+from verify.logic.vectors import norm
+from verify.theories.mdp.foundation import *
 
 EACH_STATE, EACH_PAIR = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
 """The ends of a sum, for a lemma of the library."""
@@ -15,6 +14,10 @@ def each_action(s: Term) -> dict[str, Term]:
     return {"low": 0, "high": actions(s) - 1}
 
 
+def _swap(term: Callable[[Formula, Formula], Term], rows: Term, columns: Term) -> Any:
+    return exchange(h=term, low=0, high=rows - 1, low_2=0, high_2=columns - 1)
+
+
 @any_mdp.lemma
 def sum_over_a_state() -> Stating:
     """The sum over the pairs that belong to a state is the sum over its actions."""
@@ -22,16 +25,15 @@ def sum_over_a_state() -> Stating:
     yield forall(s, own == marginal(x)(s))
     p = yield proof
     mine, hit = cases(state(i) == s, x(i), 0), cases(i == pair(s, a), x(i), 0)
-    hits = total(a, 0, actions(s) - 1, hit)
-    one = single_term(f=lambda a: mine, k=action(i), **each_action(s))
+    hits, place = total(a, 0, actions(s) - 1, hit), cases(state(i) == s, action(i), 0)
     with p.show(""):
-        with p.each_term(own == total(i, 0, N - 1, hits), i):
-            only = total(a, 0, actions(s) - 1, cases(a == action(i), mine, 0))
-            same = p.termwise(hits == only, p["pairs"], p["numbering"])
-            p.qed(same, p.have(implies(state(i) != s, only == 0)), one, p["numbering"])
+        with p.each_term(own == total(i, 0, N - 1, hits), i) as by_pairs:
+            only = over_actions(s, lambda a: cases(a == place, mine, 0))
+            one = single_term(f=lambda a: mine, k=place, **each_action(s))
+            p.qed(p.termwise(hits == only, p["pairs"], p["numbering"]), one, p["numbering"])
         by_actions = total(a, 0, actions(s) - 1, total(i, 0, N - 1, hit))
-        p.have(total(i, 0, N - 1, hits) == by_actions)
-        p.termwise(by_actions == marginal(x)(s), single_term(f=x, k=pair(s, a), **EACH_PAIR))
+        each = p.termwise(by_actions == marginal(x)(s), single_term(f=x, k=pair(s, a), **EACH_PAIR))
+        p.qed(by_pairs, each, _swap(lambda i, a: cases(i == pair(s, a), x(i), 0), N, actions(s)))
 
 
 @any_mdp.lemma
@@ -43,9 +45,9 @@ def sum_by_states() -> Stating:
     one = single_term(f=lambda s: x(i), k=state(i), **EACH_STATE)
     hits, mines = (total(i, 0, N - 1, total(s, 0, S - 1, term)) for term in (hit, mine))
     by_states = total(s, 0, S - 1, total(i, 0, N - 1, mine))
-    p.termwise(over_pairs(x) == hits, one)
-    p.termwise(hits == mines, over=[i, s])
-    p.termwise(by_states == over_states(marginal(x)), sum_over_a_state)
+    by_pairs = p.termwise(over_pairs(x) == hits, one), p.termwise(hits == mines, over=[i, s])
+    each = p.termwise(by_states == over_states(marginal(x)), sum_over_a_state)
+    p.qed(by_pairs, each, _swap(lambda i, s: cases(state(i) == s, x(i), 0), N, S))
 
 
 @any_mdp.lemma
@@ -185,10 +187,8 @@ def maximum_principle() -> Stating:
     yield assume("step", v <= c + gamma * after(pi, v))
     yield v <= c / (1 - gamma)
     p = yield proof
-    top = STATES.greatest(v)
-    below = p.have(v <= top, top)
-    later = p.use(after_at_most(c=top), below)
-    p.qed(p.have(top <= c / (1 - gamma), p["step"], later), below)
+    below = p.have(v <= (top := STATES.greatest(v)), top)
+    p.qed(p.have(top <= c / (1 - gamma), p["step"], p.use(after_at_most(c=top), below)), below)
 
 
 @with_signs.lemma

@@ -1,21 +1,13 @@
-"""The settings in which a user states a result. No proof there need show that a value exists."""
+"""The setting of rewards in [0, 1]."""
 
-from functools import partial
-
-from verify.mdp.generators import mdps
-from verify.theories.mdp.foundation import bind
-from verify.theories.mdp.instances import instances
 from verify.theories.mdp.simulation import *
 
-discounted = with_models.narrowed()
-"""Any finite discounted MDP, with any real rewards."""
 unit_rewards = Setting(
     "any finite discounted MDP with rewards in [0, 1]",
     extends=discounted,
     hypotheses=[assume(r >= 0, r <= 1)],
     draws=partial(instances, mdps(rewards=(0, 1)), bind),
 )
-"""The same, with rewards in [0, 1]."""
 
 
 @unit_rewards.lemma

@@ -1,9 +1,6 @@
 """A second model on the same states, and how far its values lie from the true ones."""
 
-from collections.abc import Callable
-
-from verify.theories.mdp.foundation import second, under
-from verify.theories.mdp.gradients import *
+from verify.theories.mdp.natural import *
 
 
 @define("i(#1)", MOVES.index, opaque=True)
@@ -42,16 +39,15 @@ def kernels_are_distributions() -> Stating:
 
 _EXIST = value_exists, visitation_exists["exists"], best_action_is_best["exists"], optimum_exists
 _SECOND = [second(fact) for fact in (*_EXIST, greedy_is_policy)]
-with_models = with_gradients.narrowed(
-    facts=[moves_are_numbered, kernels_are_distributions, _SECOND]
-)
+discounted = with_gradients.narrowed(facts=[moves_are_numbered, kernels_are_distributions, _SECOND])
+"""Any finite discounted MDP, with any real rewards. No proof here need show that a value exists."""
 
 
 def _misjudged(values: Vector) -> Formula:
     return norm(under(P_hat, ahead)(values) - ahead(values), "inf")
 
 
-@with_models.lemma
+@discounted.lemma
 def simulation() -> Stating:
     """A policy's values in two models differ by what their transitions make of the true values."""
     error = _misjudged(V(pi))
@@ -64,7 +60,7 @@ def simulation() -> Stating:
     p.use(second(value_near)(rewards=r, v=V(pi), c=gamma * error), up, down, own_means["Q"])
 
 
-@with_models.lemma
+@discounted.lemma
 def optimal_simulation() -> Stating:
     """The optimal values of two models differ by what their transitions make of the true ones."""
     error = _misjudged(V_star)

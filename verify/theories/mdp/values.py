@@ -37,15 +37,15 @@ def bellman() -> Stating:
     yield "actions", own == mean(pi, rewards + gamma * ahead(own))
     yield "chain", own == mean(pi, rewards) + gamma * after(pi, own)
     p = yield proof
-    now, later = (expected(pi, mean(pi, rewards), when) for when in (t, t + 1))
+    later, first = (expected(pi, mean(pi, rewards), when) for when in (t + 1, 0))
     bounded = p.use(expected_within(v=mean(pi, rewards), c=_MOST), mean_within_norm(x=rewards))
-    steps = p.have(forall(t, t >= 0, later == after(pi, now)), later, now)
-    sums = p.have(forall(s, own(s) == series(gamma, entries(t, now(s)))), own)
-    chain = {"z": lambda t, s: expected(pi, mean(pi, rewards), t)(s), "f": own, **EACH_STATE}
-    solves = neumann_series(K=lambda s, s2: moves(pi, s, s2), **chain)
-    solved = p.use(solves(q=gamma, c=_MOST), bounded, steps, sums)
-    p.have("chain", solved, expected(pi, mean(pi, rewards), 0))
-    p.have("actions", one_step(x=rewards, v=own))
+    steps = p.have(forall(t, t >= 0, later == after(pi, _EARNED)), later, _EARNED)
+    sums = p.have(forall(s, own(s) == series(gamma, entries(t, _EARNED(s)))), own)
+    solves = neumann_series(K=partial(moves, pi), q=gamma, c=_MOST, f=own, **EACH_STATE)
+    solved = p.use(
+        solves(z=lambda t, s: expected(pi, mean(pi, rewards), t)(s)), bounded, steps, sums
+    )
+    p.have("actions", p.have("chain", solved, first), one_step(x=rewards, v=own))
 
 
 @with_values.lemma
@@ -103,9 +103,8 @@ def value_between() -> Stating:
     yield [value(pi, rewards) >= low / (1 - gamma), value(pi, rewards) <= high / (1 - gamma)]
     p = yield proof
     own = value(pi, rewards)
-    p.use(maximum_principle(v=own, c=high), bellman["chain"], p["range"])
-    turned = p.have(after(pi, -own) == -after(pi, own))
-    p.use(maximum_principle(v=-own, c=-low), bellman["chain"], p["range"], turned)
+    turned = bellman["chain"], p["range"], p.have(after(pi, -own) == -after(pi, own))
+    p.qed([p.use(maximum_principle(v=x, c=end), turned) for x, end in ((own, high), (-own, -low))])
 
 
 @with_values.lemma
