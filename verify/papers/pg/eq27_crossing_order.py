@@ -49,12 +49,12 @@ def eq27_flow() -> Stating:
 @ITERATED.theorem(
     "pg.eq27.finite",
     title="Every level below the optimum is reached",
-    lead="The paper takes this from the known convergence of softmax PG; the proof here is ours.",
     edges=[SLOW],
     # These levels lie below every threshold, and a run is computed until all of those are crossed.
     bind=lambda M, eta: binds.enclosed(M, eta) | {level: [R(1, 100), R(1, 10), R(1, 3)]},
 )
 def finite() -> Stating:
+    """The paper takes this from the known convergence of softmax PG; the proof here is ours."""
     for label, row, power in ("states", s, 2 * s), ("adjoints", bar(s), 2 * s + 1):
         below = level < gamma**power
         yield label, forall([s, level], between(1, s, H), below, reached(time(row, level)))

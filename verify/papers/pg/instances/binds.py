@@ -6,20 +6,11 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any
 
-from verify import Evaluation, HardMDP, optimal, softmax_pg
+from verify import Evaluation, HardMDP, modelling, optimal, softmax_pg
 from verify.logic import Proposition, Real, integer, log
 from verify.mdp import Table
 from verify.mdp.hard import a0
-from verify.modelling import (
-    Anchored,
-    Beyond,
-    Valuation,
-    convert,
-    indexed,
-    plain,
-    shared,
-    working_digits,
-)
+from verify.modelling import Anchored, Beyond, Valuation, convert, indexed, plain, shared
 from verify.solvers.crossings import events
 
 from .. import model
@@ -106,7 +97,7 @@ def measure(term: Any, M: HardMDP, eta: Real, **values: Any) -> Any:
 
 def enclosed(M: HardMDP, eta: Real) -> dict[Any, Any]:
     """The symbols on the run from θ = 0, until every V(s) has reached τ_s or up to the horizon."""
-    run = _iterates(M, eta, working_digits())
+    run = _iterates(M, eta, modelling.working_digits())
     return constants(M, eta) | policies(indexed(run)) | {t: range(len(run))}
 
 

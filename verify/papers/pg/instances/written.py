@@ -17,7 +17,6 @@ from .. import model
 from ..regime import parameters_of
 from ..theory.names import Pi, ascent, theta_0, values, visits
 from . import binds
-from .binds import STEPS
 
 LARGEST = 40
 METHOD = (
@@ -59,7 +58,7 @@ def iterates(M: HardMDP, eta: Real, theta: Table | None = None) -> dict[Any, Any
         return lumped
     written = write_out(M)
     start = theta and written.spread(theta, Real(0))
-    run = list(islice(softmax_pg(written.mdp, eta, start), STEPS))
+    run = list(islice(softmax_pg(written.mdp, eta, start), binds.STEPS))
     parameters = _by_row(written, [it.theta for it in run])
     return lumped | _policies(written, [it.evaluation for it in run]) | {model.theta: parameters}
 
@@ -81,5 +80,5 @@ def every_parameter(M: HardMDP, eta: Real, theta: Table) -> dict[Any, Any]:
     """The same, for the first iterates of softmax PG."""
     written = write_out(M)
     run = softmax_pg(written.mdp, eta, written.spread(theta, Real(0)))
-    thetas = [by_pairs(it.theta) for it in islice(run, STEPS)]
+    thetas = [by_pairs(it.theta) for it in islice(run, binds.STEPS)]
     return binds.iterates(M, eta, theta) | {theta_0: thetas[0], ascent: lambda _, __, t: thetas[t]}

@@ -86,8 +86,8 @@ def eq95(most: Real = R(7, 8)) -> Stating:
     p = yield proof
     p.know(ladder)
     p.have("(92)", buffer["value"], nonnegative, policy["sums"])
-    unfinished = forall([s, t], learning, 8 * prize * (1 - x) > 1)
-    short = p.have(unfinished, crossing["finish"], buffer["value"])
+    known = crossing["finish"], buffer["value"]
+    short = p.have(forall([s, t], learning, x < 1 - 1 / (8 * prize)), known)
     p.have("(95)", short, eq94["(94)"](g=prize, x=x))
     with p.show("(99)"):
         odds, top = exp(2 * height), 8 * prize - 1

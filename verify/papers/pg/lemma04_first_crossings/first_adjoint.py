@@ -262,8 +262,7 @@ def in_units() -> Stating:
     p.defined(turned["reached"])
     p.know(p.have(unit > 0))
     soon = p.have(F1 <= R(15, 79776) * unit, buffer_times["first"], p["c_b1/c_m ≤ 1/79776"])
-    few = p.have(between(1, crowd(2), 2), depth["buffers"])
-    p.have(unit / 2 <= least_time(2), few, p.calculus(log(3) >= 1))
+    p.have(unit / 2 <= least_time(2), p.have(between(1, crowd(2), 2)), p.calculus(log(3) >= 1))
     p.qed(soon, eq114, p.have(least_time(2) < T(2), eq101))
 
 

@@ -60,7 +60,7 @@ def chances_flow() -> Stating:
     with p.show("step"):
         share, rows = cases(j == 1, 1 / N, 0), [bar(s), 1 - s, 2 - s]
         unfed = nothing_leads_to_boosters(pi=Pi(ANY), v=occupancy(Pi(ANY), j - 1 - 1), y=x)
-        boosted = forall(x, is_booster(x), before(x) == share)
+        boosted = forall(x, IS_BOOSTER, before(x) == share)
         boosting = p.have(boosted, unfed, start(y=x), step(j=j - 1, y=x))
         entered = p.use(inflow_of_a_key_state(pi=Pi(ANY), v=before, y=head(s), z=share), boosting)
         names = [P(j, s), *(P(j - 1, row) for row in rows)], named["actions"](s=rows, a=[a1, a2])

@@ -77,26 +77,19 @@ def _by_rows(p: Derivation, v: Vector, lumped: Any, states: Any, actions: Any) -
     p.have("absorbing", lumped, states(s=0), heads["absorbing"])
 
 
-@EVALUATED.theorem(
-    "pg.model.bellman",
-    title="The Bellman equations",
-    lead="A Q-value is the reward, and γ times the next value. The absorbing state is worth 0.",
-    reading=ALIKE,
-)
+@EVALUATED.theorem("pg.model.bellman", title="The Bellman equations", reading=ALIKE)
 def bellman() -> Stating:
+    """A Q-value is the reward, and γ times the next value. The absorbing state is worth 0."""
     yield from look_ahead(partial(V, ANY), partial(Q, ANY))
     p = yield proof
-    lumped = p.use(values_lump(pi=Pi(ANY)))
-    _by_rows(p, values(Pi(ANY)), lumped, named["states"], named["actions"])
+    _by_rows(p, values(Pi(ANY)), p.use(values_lump(pi=Pi(ANY))), named["states"], named["actions"])
 
 
 @EVALUATED.theorem(
-    "pg.model.optimality",
-    title="The Bellman optimality equations",
-    lead="The optimal values meet the Bellman equations, and each is its largest Q-value.",
-    bind=written.optimum,
+    "pg.model.optimality", title="The Bellman optimality equations", bind=written.optimum
 )
 def optimality() -> Stating:
+    """The optimal values meet the Bellman equations, and each is its largest Q-value."""
     yield from look_ahead(V_star, Q_star)
     x0, x1, x2 = (Q_star(s, action) for action in (a0, a1, a2))
     yield "best", forall(s, is_primary(s), V_star(s) == maximum(x0, x1, x2))
@@ -107,14 +100,10 @@ def optimality() -> Stating:
     p.have("best", optimum_lumps["best"](x=head(s)), names[0], names[1](a=ACTIONS))
 
 
-@EVALUATED.theorem(
-    "pg.model.flow",
-    title="The flow equations",
-    lead="A state's visitation is its share of the start, and γ times what flows into it. A booster"
-    " has no more than its share of the start.",
-    reading=ALIKE,
-)
+@EVALUATED.theorem("pg.model.flow", title="The flow equations", reading=ALIKE)
 def flow() -> Stating:
+    """A state's visitation is its share of the start, and γ times what flows into it. A booster
+    has no more than its share of the start."""
     inflow = gamma * (m * START + d(ANY, bar(s)) * pi(ANY, bar(s), a1))
     walking = cases(between(3, s + 1, H), d(ANY, s + 1) * pi(ANY, s + 1, a1), 0)
     leaking = cases(s + 2 <= H, p_ * d(ANY, s + 2) * pi(ANY, s + 2, a2), 0)
@@ -172,7 +161,7 @@ def update() -> Stating:
     moved = theta(t + 1, s, a) == theta(t, s, a) + eta * gradient(t, s, a)
     yield forall([t, s, a], t >= 0, is_key(s), is_action(s, a), moved)
     p = yield proof
-    meant = meanings(lambda t: softmax_of(Theta(t)), Theta)
+    meant = meanings(lambda t: softmax_of(Theta(t)))
     read = [f(t, s) == meant[f](t, s) for f in (V, d)]
     read += [f(t, s, a) == meant[f](t, s, a) for f in (Q, pi)]
     with p.show(""):

@@ -10,6 +10,8 @@ from .partition import *
 v, acts, logits = vector("v"), vector("pi"), vector("theta")
 twin = head(part(y))
 """The first state of the row of y."""
+IS_COPY = all_of(is_state(y), between(1, part(y), 2))
+IS_BOOSTER = all_of(is_state(x), between(H + 1, part(x), 3 * H))
 
 is_policy, values, visits = hard(mdp.is_policy), hard(mdp.V), hard(mdp.d)
 softmax_of, ascent, optimum = hard(mdp.softmax), hard(mdp.softmax_pg), hard(mdp.V_star)
@@ -25,20 +27,16 @@ def distance(logits: Vector) -> Formula:
     return hard(mdp.norm(mdp.V_star - mdp.V(mdp.softmax(logits)), "inf"))
 
 
-def is_copy(x: Formula) -> Proposition:
-    return all_of(is_state(x), between(1, part(x), 2))
-
-
 @define(r"#1 \text{ is the same on copies}", v, opaque=True)
 def even(v: Vector) -> Proposition:
     """A vector has one value on each buffer."""
-    return forall(y, is_copy(y), v(y) == v(twin))
+    return forall(y, IS_COPY, v(y) == v(twin))
 
 
 @define(r"#1 \text{ treats copies alike}", acts, opaque=True)
 def alike(table: Vector) -> Proposition:
     """A policy, or its parameters, are the same in all states of each buffer."""
-    return forall(y, is_copy(y), [table(pair(y, a)) == table(pair(twin, a)) for a in (0, 1)])
+    return forall(y, IS_COPY, [table(pair(y, a)) == table(pair(twin, a)) for a in (0, 1)])
 
 
 def by_actions(x: Term, term: Callable[[Any], Formula]) -> Formula:
@@ -126,9 +124,9 @@ def rows_ahead() -> Stating:
         p.know(p.have([is_state(head(s)), part(head(s)) == s]))
         p.qed(p.use(one_step_ahead(x=head(s)), p["lumped"]), p["lumped"])
     ended = p.have("absorbing", p["lumped"], heads["absorbing"])
-    for label, key, n in ("primary", s, 3), ("adjoint", bar(s), 2), ("buffer", s, 2):
+    for label, key in ("primary", s), ("adjoint", bar(s)), ("buffer", s):
         with p.show(label) as block:
-            for b, equation in zip(ACTIONS[:n], block.goal.args, strict=True):
+            for b, equation in zip(ACTIONS, block.goal.args):
                 meanings = pay(key, b), target(key, b), chance(key, b)
                 p.have(equation, each(s=key, a=b), ended, meanings)
 
@@ -205,14 +203,10 @@ def inflow(v: Vector, y: Term, acts: Vector = acts) -> Formula:
     return over_states(x, moves(x, y, acts) * v(x))
 
 
-def is_booster(x: Formula) -> Proposition:
-    return all_of(is_state(x), between(H + 1, part(x), 3 * H))
-
-
 @SOLVED.lemma
 def nothing_leads_to_boosters() -> Stating:
     """No mass comes to a booster."""
-    yield forall(y, is_booster(y), inflow(v, y) == 0)
+    yield forall(y, is_state(y), between(H + 1, part(y), 3 * H), inflow(v, y) == 0)
     p = yield proof
     with p.show(""), p.each_term(inflow(v, y) == 0):
         p.qed(p.have(moves(x, y) == 0, p.use(entrances), [target(part(x), a) for a in ACTIONS]))
@@ -224,57 +218,44 @@ def arrivals(s: Formula, sent: Callable[[Formula, Formula], Formula]) -> list[Fo
     return [walking, cases(is_primary(2 - s), p_ * sent(2 - s, a2), 0)]
 
 
-def _entering(v: Vector) -> list[Formula]:
-    return arrivals(s, lambda row, a: v(head(row)) * acts(pair(head(row), a)))
-
-
 @SOLVED.lemma
 def inflow_of_a_key_state() -> Stating:
     """A key state's copies share what comes from its boosters, by a₁ and by a₂."""
-    walking, leaking = _entering(v)
+    walking, leaking = arrivals(s, lambda row, a: v(head(row)) * acts(pair(head(row), a)))
     yield from (A_POLICY, assume(is_state(y), is_key(s), part(y) == s))
-    yield assume("boosters", forall(x, is_booster(x), v(x) == z))
+    yield assume("boosters", forall(x, IS_BOOSTER, v(x) == z))
     yield inflow(v, y) * size(s) == m * z + walking + leaking
     p = yield proof
     own, walker = part(x), cases(s > 0, bar(s), 1 - s)
-    walks = all_of(own == walker, any_of(s > 0, is_primary(own)))
-    leaks = all_of(own == 2 - s, is_primary(own))
     shares = [(boosters(s), z), (walker, walking), (2 - s, leaking)]
     parts = [cases(own == c, share, 0) for c, share in shares]
     sums = [over_states(x, each) for each in parts]
     with p.each_term(inflow(v, y) * size(s) == sums[0] + sums[1] + sums[2]) as split:
-        routes = [
-            iff(target(own, a0) == s, own == boosters(s)),
-            iff(all_of(is_key(own), target(own, a1) == s), walks),
-            iff(all_of(is_primary(own), target(own, a2) == s), leaks),
-        ]
-        routed = p.have(routes, [target(own, a) for a in ACTIONS])
-        by_a1, by_a2 = cases(walks, taken(a1), 0), cases(leaks, p_ * taken(a2), 0)
+        by_a1 = cases(all_of(own == walker, any_of(s > 0, is_primary(own))), taken(a1), 0)
+        by_a2 = cases(all_of(own == 2 - s, is_primary(own)), p_ * taken(a2), 0)
         ways, reach = [cases(own == boosters(s), 1, 0), by_a1, by_a2], moves(x, y) * size(s)
-        likely = [chance(own, a) for a in ACTIONS]
-        moved = p.have(reach == sum(ways), p.use(entrances), routed, likely, averages["sums"])
-        alone = p.have(implies(any_of(walks, leaks), x == head(own)), heads["alone"])
-        sent = [p.have(way * v(x) == each, alone, p["boosters"]) for way, each in zip(ways, parts)]
+        routes = [f(own, a) for f in (target, chance) for a in ACTIONS]
+        moved = p.have(reach == sum(ways), p.use(entrances), routes, averages["sums"])
+        known = heads["alone"], p["boosters"]
+        sent = [p.have(way * v(x) == each, known) for way, each in zip(ways, parts)]
         p.qed(sent, p.have(reach * v(x) == sum(way * v(x) for way in ways), moved))
-    counted = [
-        p.have(summed == amount, p.use(sum_over_a_part(c=c, z=share)), size(c))
-        for summed, amount, (c, share) in zip(sums, [m * z, walking, leaking], shares)
-    ]
-    p.qed(split, counted)
+    for summed, amount, (c, share) in zip(sums, [m * z, walking, leaking], shares):
+        p.know(p.have(summed == amount, p.use(sum_over_a_part(c=c, z=share)), size(c)))
+    p.qed(split)
 
 
 @SOLVED.lemma
 def visitation_balances() -> Stating:
     """The flow equation, at any state and at a key state. A booster has its share of the start."""
     own = visits(acts)
-    walking, leaking = _entering(own)
+    walking, leaking = arrivals(s, lambda row, a: own(head(row)) * acts(pair(head(row), a)))
     come = START + gamma * (m * START + walking + leaking) / size(s)
     yield A_POLICY
     yield "any", forall(y, is_state(y), own(y) == START + gamma * inflow(own, y))
     yield "key", forall([y, s], is_state(y), is_key(s), part(y) == s, own(y) == come)
     p = yield proof
     balance, unfed = p.have("any", hard(mdp.flow)(s=y)), nothing_leads_to_boosters(v=own, y=x)
-    boosting = p.have(forall(x, is_booster(x), own(x) == START), balance(y=x), unfed)
+    boosting = p.have(forall(x, IS_BOOSTER, own(x) == START), balance(y=x), unfed)
     with p.show("key"):
         p.qed(p.use(inflow_of_a_key_state(v=own, z=START), boosting), balance)
 
@@ -304,14 +285,14 @@ def ascent_step() -> Stating:
     acting = softmax_of(now)
     lead = worth(values(acting), x, a) - values(acting)(x)
     slope = visits(acting)(x) * acting(own) * lead / (1 - gamma)
-    moved = ascent(logits, eta, t + 1)(own) == now(own) + eta * slope
-    yield forall([t, x, a], t >= 0, is_state(x), offers(x, a), moved)
+    later, steepest = ascent(logits, eta, t + 1)(own), hard(mdp.gradient)(now)(own)
+    yield forall([t, x, a], t >= 0, is_state(x), offers(x, a), later == now(own) + eta * slope)
     p = yield proof
     with p.show(""):
-        later, steepest = ascent(logits, eta, t + 1)(own), hard(mdp.gradient)(now)(own)
-        climbed = p.have(later == now(own) + eta * steepest, later, now)
-        formula = hard(mdp.policy_gradient)(theta=now, s=x)
-        p.qed(climbed, p.have(steepest == slope, formula, numbered(s=x)))
+        formula = p.have(
+            steepest == slope, hard(mdp.policy_gradient)(theta=now, s=x), numbered(s=x)
+        )
+        p.qed(formula, p.have(later == now(own) + eta * steepest, later, now))
 
 
 @STEPPING.lemma

@@ -13,60 +13,51 @@ Pi = family("Pi", of_policy(r"\pi^{(#1)}", r"\pi_{\mathcal{S}}"), 1, "vector", f
 
 theta_0: Vector = family("theta_0", r"\theta^{(0)}", 0, "vector", fixed=True)()
 """The parameters from which softmax PG starts."""
-
-
-def Theta(t: Term) -> Vector:
-    """The parameters after t steps of gradient ascent on V(μ)."""
-    return ascent(theta_0, eta, t)
-
-
 ZEROS = entries(i, 0)
 
 
-def run_parameters(t: Term) -> Vector:
-    """The same, from θ = 0."""
-    return ascent(ZEROS, eta, t)
-
-
-def run_policy(t: Term) -> Vector:
-    """The policy of that run."""
-    return softmax_of(run_parameters(t))
+def Theta(t: Term, start: Vector = theta_0) -> Vector:
+    """The parameters after t steps of gradient ascent on V(μ)."""
+    return ascent(start, eta, t)
 
 
 @define(r"\|V^\star - V^{(#1)}\|_\infty", t, opaque=True)
 def gap(t: Formula) -> Formula:
     """The error over all |S| states, after t steps of gradient ascent on V(μ) from θ = 0."""
-    return distance(run_parameters(t))
+    return distance(Theta(t, ZEROS))
 
 
 @STEPPING.lemma
 def gap_at_a_row() -> Stating:
     """The error over all states is no less than that of a key row."""
-    error = optimum(head(s)) - values(run_policy(t))(head(s))
+    acting = softmax_of(Theta(t, ZEROS))
+    error = optimum(head(s)) - values(acting)(head(s))
     yield assume(is_key(s))
     yield "exists", forall(t, has_value(gap(t)))
     yield "row", forall(t, gap(t) >= error)
     p = yield proof
     p.defined(p.have("exists", hard(mdp.some_pair)))
-    largest = hard(mdp.STATES.greatest(abs(mdp.V_star - mdp.V(run_policy(t)))))
+    largest = hard(mdp.STATES.greatest(abs(mdp.V_star - mdp.V(acting))))
     p.have("row", gap(t), p.meaning(largest)(s=head(s)))
 
 
-def meanings(policy: Callable[[Term], Vector], logits: Callable[[Term], Vector]) -> dict[Any, Any]:
+def meanings(policy: Callable[[Term], Vector], start: Vector = theta_0) -> dict[Any, Any]:
     """Each of the paper's letters, as a function of its indices. A row is read at its head."""
     return {
+        Pi: policy,
+        theta_0: start,
         V: lambda t, s: values(policy(t))(head(s)),
         d: lambda t, s: visits(policy(t))(head(s)),
         Q: lambda t, s, a: worth(values(policy(t)), head(s), a),
         pi: lambda t, s, a: policy(t)(pair(head(s), a)),
-        theta: lambda t, s, a: logits(t)(pair(head(s), a)),
+        theta: lambda t, s, a: Theta(t, start)(pair(head(s), a)),
         V_star: lambda s: optimum(head(s)),
         Q_star: lambda s, a: worth(optimum, head(s), a),
     }
 
 
 def _stand_for(letters: list[Any], *indices: Formula) -> Proposition:
-    meant = meanings(Pi, Theta)
+    meant = meanings(Pi)
     return forall(indices, [letter(*indices) == meant[letter](*indices) for letter in letters])
 
 

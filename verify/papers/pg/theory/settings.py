@@ -26,9 +26,7 @@ ITERATED = RUN_8.narrowed(
 )
 
 
-@RUN.interpretation(
-    STEPPING, {Pi: run_policy, theta_0: ZEROS, **meanings(run_policy, run_parameters)}
-)
+@RUN.interpretation(STEPPING, meanings(lambda t: softmax_of(Theta(t, ZEROS)), ZEROS))
 def the_run(p: Derivation) -> None:
     """The letters can be given these meanings, so a result on the run assumes nothing of it."""
     with p.show("the steps") as iterate:
