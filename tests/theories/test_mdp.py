@@ -38,6 +38,7 @@ TIGHTEST = {
     **{key: {"c": RESIDUAL} for key in [value_at_most, value_at_least, value_near]},
     **{key: {"c": norm(T(v) - v, "inf")} for key in [optimum_at_most, optimum_at_least]},
     **{key: {"c": norm(v, "inf")} for key in [visitation_within, expected_within, after_within]},
+    maximum_principle: {"c": STATES.greatest(v - gamma * after(pi, v))},
     value_unique: {"v": value(pi, rewards)},
     optimum_unique: {"v": V_star},
     flow_unique: {"v": d(pi)},

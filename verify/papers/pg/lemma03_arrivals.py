@@ -92,6 +92,7 @@ def eq78(C: Real | int = 2) -> Stating:
         "Only the outer bound is used, and (77) gives it. Lemma 3 stands.",
         severity="slip",
     ),
+    edges=(),
     uses=("pg.eq77",),
 )
 def first_terms() -> Stating:

@@ -14,7 +14,7 @@ def each_action(s: Term) -> dict[str, Term]:
     return {"low": 0, "high": actions(s) - 1}
 
 
-def _swap(term: Callable[[Formula, Formula], Term], rows: Term, columns: Term) -> Any:
+def _swap(term: Callable[[Formula, Formula], Term], rows: Formula, columns: Formula) -> Any:
     return exchange(h=term, low=0, high=rows - 1, low_2=0, high_2=columns - 1)
 
 
