@@ -230,6 +230,13 @@ def test_on_a_plateau_a_climb_prefers_the_longer_loop_to_the_smaller_bound():
     assert Aim(drift=True).cost(long) < Aim(drift=True).cost(short)
 
 
+def test_what_an_mdp_caches_does_not_outlive_its_precision():
+    def near(M):
+        yield vars(M).setdefault("kept", exp(M.gamma)) < exp(M.gamma + R(1, 10**80))
+
+    assert check(stated(near, drawn(M=mdps()), effort=0), Budget(20)).verdict == "holds"
+
+
 def test_a_zero_keeps_the_sign_of_its_range():
     assert {str(x)[0] for x in sample(st.floats(-1, -0.0), 200, seed=0)} == {"-"}
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from verify.arithmetic import Evidence, Real, convert
 from verify.arithmetic.real import wrap
@@ -21,9 +21,9 @@ _GREEK = {
 }  # fmt: skip
 
 
-READINGS: dict[int, tuple[Any, Any, Any]] = {}
+READINGS: dict[int, Any] = {}
 """By their ids, the latest data that cannot change, each with its ``Real``s and its structure. A
-climb changes a little of an instance, and the rest is not read again."""
+climb changes a little of an instance, and the rest is not read again. Under 0 is the precision."""
 _MOST_READINGS, _EXACT = 2000, Evidence.EXACT
 
 
@@ -50,9 +50,11 @@ def as_reals(value: Any) -> Any:
 
 
 def _recalled(data: Any) -> tuple[Any, Any, Any] | None:
-    if not (found := READINGS.get(id(data))) and len(READINGS) > _MOST_READINGS:
+    # A record may cache enclosures, which must not outlive their precision.
+    if READINGS.get(0) != (precision := ctx.prec) or len(READINGS) > _MOST_READINGS:
         READINGS.clear()
-    return found or _reading(data)
+        READINGS[0] = precision
+    return READINGS.get(id(data)) or _reading(data)
 
 
 def _reading(data: Any) -> tuple[Any, Any, Any] | None:

@@ -96,7 +96,7 @@ class MDP:
     states: tuple[str, ...] = ()
     actions: tuple[tuple[str, ...], ...] = ()
 
-    # All that it caches is exact, so a search may give a claim the same object again.
+    # At one precision, a search may give a claim the same object again.
     reusable = True
 
     @property

@@ -58,7 +58,7 @@ class Aim:
         own = [line.comparison for line in lines if line.label == label]
         k = random.randrange(len(own))
         line = random.choice((None, k, k - len(own))) if len(own) > 1 else None
-        sums = [n for n, x in enumerate((own[k].lhs, own[k].rhs)) if _term(x) is not None]
+        sums = [n for n, x in enumerate((own[k].lhs, own[k].rhs)) if hasattr(x, "term")]
         units = {"side": 6, "one": 0.4} | ({"last": 2.5, "less": 0.4, "more": 0.4} if sums else {})
         (unit,) = random.choices(list(units), list(units.values()))
         side = random.choice(sums) if unit in TERMS else 0
@@ -99,9 +99,12 @@ class Aim:
         if self.drift and comparison.lhs.value == 0:
             return EQUAL
         side = (comparison.lhs, comparison.rhs)[self.side]
-        if self.unit in TERMS and (term := _term(side)) is not None:
+        if self.unit in TERMS and hasattr(side, "term"):
             # With the term alone on its side, the other side would be this much.
-            whole, width = abs(arb(term + TERMS[self.unit] * side.value)).mid(), gap(comparison)
+            whole, width = (
+                abs(arb(side.term + TERMS[self.unit] * side.value)).mid(),
+                gap(comparison),
+            )
             if (rest := (whole - width).mid()) > whole / 10**30:
                 return SCALED + _log(width / rest)
             return UNSCALED + (_log(width / whole) if whole > 0 else 999)
@@ -127,7 +130,3 @@ def saturated(cost: Any) -> Any:
 
 def _log(x: arb) -> float:
     return min(max(float(x.log()), -999), 999)
-
-
-def _term(side: Any) -> Any:
-    return getattr(side, "term", None)
