@@ -4,14 +4,13 @@ import ast
 import dataclasses
 import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any, TypeAlias
+from typing import Any
 
 from verify.arithmetic import Comparison, Real, chain, equal, precision
 from verify.arithmetic.rounding import tree_of
@@ -23,7 +22,6 @@ from verify.claims.results import Case
 
 _PACKAGE = Path(__file__).parents[1]
 _MACHINERY = tuple(str(_PACKAGE / name) for name in ("arithmetic", "logic", "claims", "search"))
-_Names: TypeAlias = tuple[str, str]
 
 
 def finding(instance: Instance, line: Checked, names: tuple[str, str] = ("", "")) -> Case:
@@ -93,21 +91,18 @@ def _same(a: Checked, b: Checked) -> bool:
 
 def _names(claim: Claim, instance: Instance, digits: int) -> tuple[str, str]:
     """The source of the two sides of the comparison that fails, if a body wrote it out."""
-    made: dict[int, tuple[Comparison, CodeType, int, Callable[[ast.AST], _Names | None]]] = {}
+    made: dict[int, tuple[Comparison, CodeType, int, str, int, int]] = {}
 
-    def note(comparison: Any, caller: FrameType | None, reader: Any, *more: Any) -> None:
+    def note(comparisons: Any, caller: FrameType | None, function: str) -> None:
         if caller and not caller.f_code.co_filename.startswith(_MACHINERY):
-            read = partial(reader, comparison, *more)
-            made[id(comparison)] = comparison, caller.f_code, caller.f_lasti, read
+            for k, x in enumerate(comparisons):
+                made[id(x)] = x, caller.f_code, caller.f_lasti, function, k, len(comparisons) + 1
 
     def watch(frame: FrameType, event: str, value: Any) -> None:
         if event == "call" and frame.f_code is Comparison.__init__.__code__:
-            note(frame.f_locals["self"], frame.f_back and frame.f_back.f_back, _of_operator)
-        elif event == "return" and frame.f_code is equal.__code__:
-            note(value, frame.f_back, _of_equal)
-        elif event == "return" and frame.f_code is chain.__code__:
-            for k, link in enumerate(value or ()):
-                note(link, frame.f_back, _of_link, k, len(value) + 1)
+            note([frame.f_locals["self"]], frame.f_back and frame.f_back.f_back, "")
+        elif event == "return" and frame.f_code in (equal.__code__, chain.__code__):
+            note(value if type(value) is list else [value], frame.f_back, frame.f_code.co_name)
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -117,31 +112,20 @@ def _names(claim: Claim, instance: Instance, digits: int) -> tuple[str, str]:
         sys.setprofile(previous if callable(previous) else None)
     if outcome.status != "false" or id(outcome.lines[0].comparison) not in made:
         return "", ""
-    _, code, offset, read = made[id(outcome.lines[0].comparison)]
+    comparison, code, offset, function, k, count = made[id(outcome.lines[0].comparison)]
     span = next(islice(code.co_positions(), offset // 2, None))
     for node in ast.walk(tree_of(code.co_filename)):
-        if isinstance(node, ast.Compare | ast.Call) and (
-            (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == span
-        ):
-            return read(node) or ("", "")
+        if not isinstance(node, ast.Compare | ast.Call):
+            continue
+        if (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) != span:
+            continue
+        if isinstance(node, ast.Compare) and len(node.ops) == 1:
+            names = ast.unparse(node.left), ast.unparse(node.comparators[0])
+            return _in_order(names, _RELATIONS.get(type(node.ops[0])), comparison)
+        if terms := _arguments(node, function, count):
+            names = terms[k], terms[k + 1]
+            return names if function == "equal" else _in_order(names, "≤", comparison)
     return "", ""
-
-
-def _of_operator(made: Comparison, node: ast.AST) -> _Names | None:
-    if not isinstance(node, ast.Compare) or len(node.ops) > 1:
-        return None
-    names = ast.unparse(node.left), ast.unparse(node.comparators[0])
-    return _in_order(names, _RELATIONS.get(type(node.ops[0])), made)
-
-
-def _of_equal(_: Comparison, node: ast.AST) -> _Names | None:
-    terms = _arguments(node, "equal", 2)
-    return (terms[0], terms[1]) if terms else None
-
-
-def _of_link(made: Comparison, k: int, count: int, node: ast.AST) -> _Names | None:
-    terms = _arguments(node, "chain", count)
-    return _in_order((terms[k], terms[k + 1]), "≤", made) if terms else None
 
 
 def _arguments(node: ast.AST, function: str, count: int) -> list[str]:
