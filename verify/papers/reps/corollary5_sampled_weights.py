@@ -102,8 +102,9 @@ def _sample_size() -> Stating:
     summed = p.have(120 * (u + A) * spread <= t * rate, cleared, linked)
     small = p.have(120 * 280 * (scale * sqrt(x_t)) ** 2 <= xi**2, summed, signs, logs)
     root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small)
-    same = p.have(120 * (beta * (xi / sqrt(120)) ** 2) == rate)
-    p.qed(p.have(later(xi / sqrt(120)), same, plain, signs, logs), linked, logs, root)
+    share = beta * (xi / sqrt(120)) ** 2
+    sooner = p.have((1 + confidence(delta)) / share <= (A + 1) / share, p.have(share > 0), logs)
+    p.qed(sooner, p.have((A + 1) / share == least), plain, linked, logs, root)
 
 
 @kl_dual.lemma

@@ -85,9 +85,8 @@ def _rate(c: Any, factor: Any) -> Stating:
     most = 2 * D * S * eta * (5 + 4 * sqrt(L(t, delta)))  # the paper's, for Lemma 19's maximum
     with p.show(covers(_C, most)) as large:
         p.qed(p.use(simplified(D=D, y=sqrt(L(t, delta))), sizes, _LARGE), sizes)
-    rate = descent(c=c, b=_C, accuracy=lambda t: _C / sqrt(t), factor=factor)
-    found = p.use(rate(most=entries(t, most)), sizes, large, eq35, POOL)
-    with given_events(p, "", found, by=[CONFIDENT]):
+    rate = descent(c=c, b=_C, accuracy=lambda t: _C / sqrt(t), factor=factor, most=entries(t, most))
+    with given_events(p, "", p.use(rate, sizes, large, eq35, POOL), by=[CONFIDENT]):
         p.qed(p.have(factor * 36 * D / sqrt(t) * most == bound))
 
 
@@ -156,7 +155,6 @@ _LARGE_ETA = {
     "eta": reals(ge=lambda beta: 4 / beta),
     "D": reals(ge=1),
 }
-_SMALL = {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)}
 
 
 @steps.step(
@@ -164,7 +162,7 @@ _SMALL = {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)}
     title="The constant c′ when η is large",
     over=_LARGE_ETA,
     erratum=Erratum(
-        _SMALL,
+        {"S": 2, "beta": Fraction(1, 4), "eta": Fraction(16), "D": Fraction(3)},
         r"""The proof writes $c'$ as the maximum of its three terms, and then $\sqrt{c'}$ as
         $8|S|\eta D$. The first is a sum, and the second only a bound.""",
         r"None: the proof of Lemma 19 works with any upper bound in place of $c'$.",

@@ -25,9 +25,8 @@ smooth_function = euclidean.narrowed(
 
 def _least_epsilon(f: Any, x: Any) -> dict[Any, Any]:
     """A function that is drawn with no minimiser falls without end, and no point is ε-optimal."""
-    return (
-        {a: [f.minimiser], epsilon: f(x) - f(f.minimiser)} if f.minimiser else {a: [x], epsilon: -1}
-    )
+    least = f.minimiser
+    return {a: [least], epsilon: f(x) - f(least)} if least else {a: [x], epsilon: -1}
 
 
 @smooth_function.theorem(
@@ -44,10 +43,9 @@ def lemma11(C: Real | int = 2) -> Stating:
     yield N.dual(g) <= sqrt(C * alpha * epsilon)
     p = yield proof
     with p.show(forall(a, parabola(steepest) <= parabola(a))) as best:
-        p.qed(p.use(steepest_step_descends(y=a)))
+        p.use(steepest_step_descends(y=a))
     step = p.use(eq23(x_new=steepest), best)
-    square = p.have(N.dual(g) ** 2 <= 2 * alpha * epsilon, step, p["x is ε-optimal"](a=steepest))
-    p.defined(square)
+    p.defined(p.have(N.dual(g) ** 2 <= 2 * alpha * epsilon, step, p["x is ε-optimal"](a=steepest)))
 
 
 UNCHECKED = (defines("22", "the gradient step x′"),)

@@ -63,9 +63,8 @@ def walks(factor: Any = R("1.44")) -> Stating:
     p = yield proof
     means = same_mean, same_mean(f=lambda k: f(k) ** 2), p["(steps)"]
     found = p.use(stitching(Y=lambda t, h, k: f(k), V=lambda t, h: variance), means)
-    with given_events(p, "", found) as event:
-        same = sum_of_constant(c=variance, low=1, high=t)
-        p.qed(event.supposed, same, stitched(t * variance, m, c, delta))
+    with given_events(p, "", found):
+        p.qed(sum_of_constant(c=variance, low=1, high=t), stitched(t * variance, m, c, delta))
     p.defined(LEVELS)
 
 
@@ -103,8 +102,7 @@ def _tail(x: Formula) -> Any:
 @centred.lemma
 def steady() -> Stating:
     """Lemma 13 where each conditional variance is at most m."""
-    yield from (assume(m > 0), BOUNDED)
-    yield assume("(variance)", at_each_draw(T, _square <= m))
+    yield from (BOUNDED, assume("(variance)", m > 0, at_each_draw(T, _square <= m)))
     yield with_probability(T, 1 - delta, at_all_times(T, _S <= reach(t, m, c, delta)))
     p = yield proof
     with given_events(p, "", p.use(lemma13(V=lambda t, h: m), p.hypotheses)) as event:
@@ -118,8 +116,8 @@ def steady() -> Stating:
 @centred.lemma
 def bounded_steps() -> Stating:
     """Lemma 13 serves while its logarithm is at most t, and the steps' own bound after that."""
-    yield SIZED
     root = sqrt(t * ell(delta))
+    yield SIZED
     yield with_probability(T, 1 - delta, at_all_times(T, [_S <= t * c, _S <= R("1.85") * c * root]))
     p = yield proof
     with p.show(at_each_draw(T, _square <= c**2)) as spread:
@@ -204,8 +202,7 @@ def midpoint() -> Stating:
 @lemma
 def in_epoch() -> Stating:
     """Where W/m = x lies in epoch k, that epoch's middle and level are near their best."""
-    yield assume(x >= 1, k >= 0, k <= log(x) / log(2), log(x) / log(2) <= k + 1)
-    yield CONFIDENT
+    yield from (CONFIDENT, assume(x >= 1, k >= 0, between(k, log(x) / log(2), k + 1)))
     yield "middle", between(R("0.7") * x, 2 ** (k + R(1, 2)), R("1.42") * x)
     yield "level", level(k, delta) <= ell(delta, x)
     p = yield proof

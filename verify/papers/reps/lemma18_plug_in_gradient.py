@@ -152,7 +152,9 @@ def two_entries(C: Any = 2) -> Stating:
     yield "a sample", forall([j, s2], is_pair(j), is_state(s2), l1(move) <= C * top)
     yield "the mean", l1(mean(w) - source) <= C * top
     p = yield proof
-    p.have("a sample", one_move["size"], p.hypotheses)
+    with p.show("a sample"):
+        sign = p.have(between(0, w(j), top), p.hypotheses)
+        p.qed(p.termwise(l1(move) <= w(j) * (gamma * _TO + _FROM), sign), _ONES, sign)
     signs, whole = [mdp["q"], p.hypotheses], over_pairs(_MASS)
     ends = [p.termwise(x, signs, over=i) for x in (whole >= 0, whole <= top * over_pairs(q))]
     p.have("the mean", p.use(outflow(lam=_MASS, u=mean(w)), mean_flow, signs), ends, mdp["q"])
@@ -213,7 +215,9 @@ def second_moment_repaired(share: Any = 1) -> Stating:
         row, loop = over_states(P(j, s2), s2), over_states(at(state(j), P(j, s2), s2), s2)
         inside = over_states(P(j, s2) * squared(sample - source), s2)
         split = w(j) ** 2 * (1 + gamma**2) * row - 2 * gamma * w(j) ** 2 * loop
-        each = p.termwise(inside == split, one_move["length"], over=s2)
+        with p.each_term(inside == split, s2) as each:
+            length = w(j) ** 2 * (gamma**2 * _TO + (1 - 2 * gamma * at(state(j), 1, s2)) * _FROM)
+            p.qed(p.termwise(squared(sample - source) == length), _ONES)
         p.qed(each, picked(lambda k: P(j, k), state(j)), mdp(i=j, s=state(j)))
     second = p.have("identity", lengths, spread(w, source))
     along, noise = expected(inner(sample - mean(w), drift)), expected(squared(sample - mean(w)))
@@ -246,6 +250,10 @@ def picked(term: Any, point: Any) -> Any:
     return single_term(f=term, k=point, low=0, high=S - 1)
 
 
+_TO, _FROM = over_states(at(s2)), over_states(at(state(j)))
+_ONES = picked(lambda _: 1, [s2, state(j)]), mdp["states"](i=j)
+
+
 @finite_mdp.lemma
 def mean_flow() -> Stating:
     """The mean is the flow that qw fails to balance."""
@@ -271,21 +279,6 @@ def outflow() -> Stating:
     with p.each_term(l1(u - source) <= gamma * over_states(into) + over_states(out), s) as each:
         p.qed(p["(flow)"], residual(lam, s), p.termwise(into >= 0), p.termwise(out >= 0))
     p.qed(each, facts.mass_kept(f=lam), facts.regrouped(f=lam))
-
-
-@finite_mdp.lemma
-def one_move() -> Stating:
-    """The size of one sample's move, in ℓ1 and in ℓ2."""
-    move, loop = estimate(w, j, s2) - source, 2 * gamma * at(state(j), 1, s2)
-    yield assume(is_pair(j), is_state(s2))
-    yield "size", l1(move) <= (1 + gamma) * abs(w(j))
-    yield "length", squared(move) == w(j) ** 2 * (1 + gamma**2 - loop)
-    p = yield proof
-    to, away = over_states(at(s2)), over_states(at(state(j)))
-    ones = picked(lambda _: 1, [s2, state(j)]), mdp["states"](i=j)
-    p.have("size", p.termwise(l1(move) <= abs(w(j)) * (gamma * to + away)), ones)
-    length = w(j) ** 2 * gamma**2 * to + w(j) ** 2 * (1 - loop) * away
-    p.have("length", p.termwise(squared(move) == length), ones)
 
 
 @finite_mdp.lemma

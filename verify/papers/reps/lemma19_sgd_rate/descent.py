@@ -40,10 +40,10 @@ def _short(tau: Any, xi: Any) -> list[Proposition]:
     return [tau > 0, 20 * tau <= D * beta, 2 * eta * tau <= 1, xi > 0, xi <= 1]
 
 
-_STEPS = (1 / (2 * eta), 1), (D / (2 * b), S)
+_STEPS = [c == 1 / (2 * eta), factor == 1], [c == D / (2 * b), factor == S]
 """The long step and the printed one, each with the factor that it puts on the bound."""
 _SIZES = assume("(sizes)", eta * D >= 1, b >= eta * D, beta * b >= 17)
-_STEP = assume("(step)", any_of(*([c == step, factor == cost] for step, cost in _STEPS)))
+_STEP = assume("(step)", any_of(*_STEPS))
 _ROOM = assume("(room)", c > 0, b > 0)
 _LATE = assume("(late)", forall(t, t >= 1, t > b**2, _short(c / sqrt(t), b / sqrt(t))))
 scheduled = running.narrowed(CONFIDENT, _ROOM, _LATE)
@@ -241,8 +241,7 @@ def jensen() -> Stating:
     yield T * gap(w) <= (gaps := total(t, 1, T, gap(_at(t))))
     p = yield proof
     slopes, here = total(t, 1, T, inner(gradient(w), _at(t))), inner(gradient(w), w)
-    tangents = gaps - slopes >= total(t, 1, T, gap(w) - here)
-    above = p.termwise(tangents, convex(u=_at(t), w=w), over=t)
+    above = p.termwise(gaps - slopes >= total(t, 1, T, gap(w) - here), convex(u=_at(t), w=w))
     mean = over_states(gradient(w)(s) * total(t, 1, T, _at(t)(s)))
     p.qed(above, p.termwise(T * here == mean, w, over=s), p.have(mean == slopes))
 
