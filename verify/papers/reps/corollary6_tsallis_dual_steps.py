@@ -34,10 +34,11 @@ def corollary6(fewer: Real | int = 1) -> Stating:
     least = 2 * sqrt(eta) * S * sqrt(actions) * D / (sqrt(alpha) * sqrt(epsilon))
     sign, demanded = p.use(constants), p.have(least == _demanded(epsilon), D)
     enough = p.have([least > 0, least <= T], p["T is large"], sign, demanded)
-    same, top = p.have(numerator() == 4 * tsallis_smoothness * S * D**2, D), epsilon * least**2
-    exact = p.have(numerator() == top, p.use(least_T(A=actions, D=D), sign), same, enough)
+    top, same = epsilon * least**2, p.have(numerator() == 4 * tsallis_smoothness * S * D**2, D)
+    met = p.use(least_T(A=actions, D=D), sign), p.have(least > 0, enough)
+    exact = p.have(4 * tsallis_smoothness * S * D**2 == top, met)
     falls = p.have(top / T**2 <= epsilon, p.have(least**2 <= T**2, enough), enough)
-    p.qed(falls, exact, p.use(lemma24, p.have(T >= 1, enough)))
+    p.qed(falls, exact, same, p.use(lemma24, p.have(T >= 1, enough)))
 
 
 @scalars.step(

@@ -83,14 +83,14 @@ def approached() -> Stating:
     earned = p.have([mean == reward(reference), at_start(x) == 0], free, centred)
     with p.show(forall(j, is_pair(j), abs(r(j) - A(x, j)) <= leeway)) as net:
         one, ends = single_term(f=[lambda i: 1, lambda i: A(x, i)], k=j, **PAIRS), []
+        whole, own = (over_pairs(cases(i == j, y, 0)) for y in (1, A(x, i)))
         for share in reference(j), -reference(j):
-            moved, sums = nudged(share), []
-            for y in 1, A(x, i):
-                old, own = over_pairs(reference(i) * y), over_pairs(cases(i == j, y, 0))
-                sums.append(p.termwise(over_pairs(moved(i) * y) == (1 - share) * old + share * own))
-            p.have(is_distribution(moved), sums[0], one, unit, unit(i=j))
+            moved, rest = nudged(share), 1 - share
+            mass = p.termwise(over_pairs(moved) == rest * over_pairs(reference) + share * whole)
+            gain = p.termwise(over_pairs(moved(i) * A(x, i)) == rest * mean + share * own)
+            p.have(is_distribution(moved), mass, one, unit, unit(i=j))
             below = p.meaning(maximal)(v=x, w=moved), J_L(moved, x), centred, least(a=origin)
-            ends.append(p.have(share * A(x, j) <= ceiling(share), below, sums[1], one, earned))
+            ends.append(p.have(share * A(x, j) <= ceiling(share), below, gain, one, earned))
         p.qed(ends, positive(i=j), leeway)
     each = net(j=first_pair(s)), A(x, first_pair(s)), facts.mean_ahead(v=x, i=first_pair(s))
     size = p.use(facts.sup_at_most(v=x, bound=leeway + gamma * sup(x)), each, mdp["actions"])

@@ -67,6 +67,9 @@ def r_bar(i: Any) -> Any:
 
 paid = entries(i, r_bar(i))
 v_bar = define(r"\bar v")(lambda: value(own, paid))()
+largest_mean = max_over_states(abs(mean_reward := policy_mean(own, r_bar)))
+net_gain = over_pairs(guess(i) * (A(v_bar, i) - kl_cost(guess)(i)))
+"""The part of J_L(λ̃, v̄) that depends on λ̃."""
 
 
 @kl_dual.lemma
@@ -102,10 +105,6 @@ _SCALED = Foil("1.001 z for z on the right", factor=R("1.001"))
 )
 def eq9(factor: Real | int = 1) -> Stating:
     yield from linearised(v_bar, "(9)", factor, attains)
-
-
-net_gain = over_pairs(guess(i) * (A(v_bar, i) - kl_cost(guess)(i)))
-"""The part of J_L(λ̃, v̄) that depends on λ̃."""
 
 
 @uneven.theorem(
@@ -192,10 +191,6 @@ def step5(factor: Real | int = 1) -> Stating:
         p.qed(p.have(size, inverse, p.use(step4(phi=x)), tangents), z(s))
 
 
-mean_reward = policy_mean(own, r_bar)
-largest_mean = max_over_states(abs(mean_reward))
-
-
 @priced.theorem(
     "reps.eq10",
     title="The size of v̄",
@@ -257,7 +252,7 @@ def step6(factor: Real | int = 1) -> Stating:
     yield "‖v̄‖", sup(v_bar) <= factor * (1 + c) / (1 - gamma)
     p = yield proof
     d, mass = marginal(true, s), marginal(guess, s)
-    added = over_states(mass * (log(phi(s)) / eta - z(s))) + over_states(d * z(s))
+    added = over_states(mass * (log(phi(s)) / eta - R(1) * z(s))) + over_states(d * z(s))
     cancels = step3(d=d, guess=mass), z(s), log_of_product["quotient"](x=1, y=1)
     cancel = p.termwise(added == 0, cancels)
     gain, charged = (over_pairs(guess(i) * x) for x in (A(v_bar, i), kl_cost(guess)(i)))

@@ -35,9 +35,8 @@ def lemma21(factor: Real | int = 1) -> Stating:
     yield optimum - J_P(visitation(pi)) <= factor * epsilon * ((1 + c) / (1 - gamma) + sup(v))
     p = yield proof
     guess, completed, other = candidate(v), p["π is the policy of v"], is_policy(fallback)
-    unit = p.use(candidates["distribution"])
-    policy, mass = p.use(duals.induces, attains), marginal(guess, s)
-    row, at, bound = marginal(pi, s), prices(guess, pi), (1 + c) / (1 - gamma)
+    unit, policy = p.use(candidates["distribution"]), p.use(duals.induces, attains)
+    mass, row, at = marginal(guess, s), marginal(pi, s), prices(guess, pi)
     with p.show(forall(s, is_state(s), row == 1)) as rows:
         for condition, each in (mass > 0, induced(v)), (mass <= 0, fallback):
             with p.show(implies(condition, row == 1)):
@@ -46,12 +45,12 @@ def lemma21(factor: Real | int = 1) -> Stating:
     signs = p.have(is_mass(pi), completed, policy, other)
     p.have(follows(guess, pi), completed, p[follows(guess, induced(v))], sums)
     chosen = p.use(step6(lam=guess), unit, rows, signs)
-    far = p.have(sup(at - v) <= sup(at) + sup(v), sup(at), sup(v))
+    moved = p.have(sup(at - v) <= (far := (1 + c) / (1 - gamma) + sup(v)), chosen, sup(at), sup(v))
     p.calc(
         optimum - J_P(visitation(pi)),
         (prev == optimum - J_L(guess, at), chosen),
         (prev <= l1(gradient(v)) * sup(at - v), eq39["(39)"](u=at)),
-        (prev <= epsilon * (bound + sup(v)), far, chosen, l1(gradient(v)) <= epsilon),
+        (prev <= epsilon * far, moved, l1(gradient(v)) <= epsilon),
     )
 
 
@@ -88,6 +87,8 @@ def prices(lam: Any, pi: Any) -> Any:
 true, v_bar, m = visitation(pi), prices(lam, pi), moment(pi, s)
 z, r_bar = entries(s, _z(lam, pi, s)), entries(i, _r_bar(lam, pi, i))
 guess, d, costs = marginal(lam, s), marginal(true, s), entries(i, cost(true(i), q(i)))
+largest_z, largest_r = max_over_states(abs(z(s))), max_over_pairs(abs(r(i)))
+largest_power = max_over_pairs(abs(power(true(i) / q(i)) - 1))
 share = scaled(m * (power(d) - power(guess)))
 """What λ gains at v̄, for each unit of its mass in s."""
 
@@ -128,10 +129,6 @@ def eq39(factor: Real | int = 1) -> Stating:
     yield from linearised(u, "(39)", factor, attains)
 
 
-largest_z, largest_r = max_over_states(abs(z(s))), max_over_pairs(abs(r(i)))
-largest_power = max_over_pairs(abs(power(true(i) / q(i)) - 1))
-
-
 @priced.theorem("reps.eq40", title="The size of v̄, for Tsallis", foil=TIGHTER)
 def eq40(factor: Real | int = 1) -> Stating:
     yield "values", (1 - gamma) * sup(v_bar) <= (largest := max_over_pairs(abs(r_bar(i))))
@@ -170,17 +167,15 @@ def eq41(factor: Real | int = 1) -> Stating:
     spared = policy_mean(pi, lambda i: r(i) - r_bar(i) - own(i))
     rate, penalty = scaled(power(d) - power(guess)), over_pairs(lam(i) * own(i))
     with p.show(forall(s, is_state(s), spared == share - z(s))) as means:
-        more = costs(i) - own(i) == rate * power(ratio)
-        with p.show(forall(i, is_pair(i), state(i) == s, more)) as dearer:
+        saved = r(i) - r_bar(i) - own(i) == rate * power(ratio) - z(s)
+        with p.show(forall(i, is_pair(i), state(i) == s, saved)) as dearer:
             for each, mass in (true, d), (lam, guess):
                 same = p.have(each(i) / q(i) == mass * ratio, flow, follows(lam, pi))
                 product = p.use(power_of_product(x=mass, y=ratio, e=alpha - 1))
                 p.know(p.have(power(each(i) / q(i)) == power(mass) * power(ratio), same, product))
+            p.qed(r_bar(i))
         parts = rate * policy_mean(pi, lambda i: power(pi(i) / q(i))) - z(s) * marginal(pi, s)
-        with p.each_term(spared == parts, i):
-            saved = r(i) - r_bar(i) - own(i) == rate * power(ratio) - z(s)
-            p.qed(p.have(implies(state(i) == s, saved), dearer, r_bar(i)))
-        p.qed(m, is_policy(pi))
+        p.qed(p.termwise(spared == parts, dearer, over=i), m, is_policy(pi))
     case = gain_at_prices(rewards=r_bar, f=own, g=entries(s, share - z(s)))
     split = p.termwise(over_pairs(lam(i) * (A(v_bar, i) - own(i))) == gained - penalty)
     p.qed(p.use(case, means), split, p.use(model.tsallis_regulariser))
@@ -246,8 +241,8 @@ def step3_repaired(alpha: Real, d: Real, theta: Real) -> Conclusions:
     ),
 )
 def step4(alpha: Real, theta: Real) -> Conclusions:
-    r"""The proof says that $f(\theta) = (\theta - \theta^\alpha)/(\theta - 1)$ increases from $f(1)
-    = 1 - \alpha$ on."""
+    r"""The proof says that $f(\theta) = (\theta - \theta^\alpha)/(\theta - 1)$ increases from
+    $f(1) = 1 - \alpha$ on."""
     yield (theta - theta**alpha) / (theta - 1) >= 1 - alpha
 
 

@@ -105,7 +105,7 @@ def eq44(factor: Real | int = 1) -> Stating:
         tangent = p.use(power_tangent(x=old, y=new, z=q(i)))
         spare = scaled(new * (ratio * (1 + (alpha - 1) * (new / old - 1)) - power(new / q(i))))
         left = ratio * (new - old) ** 2 / old / eta - excess(lam, w, i)
-        p.qed(p.have(left == spare, excess(lam, w, i)), p.have(spare >= 0, tangent))
+        p.qed(p.have(left == spare, excess(lam, w, i), slope(lam, i)), p.have(spare >= 0, tangent))
     p.qed(rest, above, below)
 
 

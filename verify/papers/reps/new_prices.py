@@ -54,8 +54,10 @@ def value_at_start() -> Stating:
     with p.show(forall(s, is_state(s), spared == -g(s))) as means:
         p.qed(p.termwise(spared == -g(s) * marginal(pi, s), SHIFTED, over=i), is_policy(pi))
     gain = p.use(gain_at_prices(lam=true, g=lambda s: -g(s)), means, flow)
-    p.have(over_pairs(true(i) * A(v_bar, i)) == F(true) - shift, gain, penalty)
-    p.qed(flow, facts.prices["balanced"](lam=true, v=v_bar), J_P(true))
+    gained, paid = over_pairs(true(i) * A(v_bar, i)), over_pairs(true(i) * f(i))
+    split = p.termwise(over_pairs(true(i) * (A(v_bar, i) - f(i))) == gained - paid), penalty
+    turned = p.termwise(over_states(marginal(true, s) * -g(s)) == -shift)
+    p.qed(gain, split, turned, flow, facts.prices["balanced"](lam=true, v=v_bar), J_P(true))
 
 
 @finite_mdp.lemma

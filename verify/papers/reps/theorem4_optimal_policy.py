@@ -26,10 +26,8 @@ def repaired_eta(epsilon: Any) -> Any:
     return 2 * ell / epsilon
 
 
-printed = Demand(lambda epsilon: step_factor() / epsilon**2, runs.reward_loss, _printed_eta)
-repaired = Demand(
-    lambda epsilon: 16 * ell * step_factor() / epsilon**2, runs.reward_loss, repaired_eta
-)
+printed = Demand(lambda e: step_factor() / e**2, runs.reward_loss, _printed_eta)
+repaired = Demand(lambda e: 16 * ell * step_factor() / e**2, runs.reward_loss, repaired_eta)
 _LARGER = log_increases(x=1 / beta, y=S * actions / beta)
 
 
@@ -45,8 +43,7 @@ def _optimal(demand: Demand, fewer: int = 1) -> Stating:
     title="Accelerated REPS finds an ε-optimal policy",
     bind=printed.bind,
     given=printed.testable(epsilon=draws.TOLERANCES),
-    reading=f"""{EPSILON_OPTIMAL} c″ is reconstructed. {RAISED} {REPAIRED_RUN}
-    {RECONSTRUCTED}""",
+    reading=f"{EPSILON_OPTIMAL} c″ is reconstructed. {RAISED} {REPAIRED_RUN} {RECONSTRUCTED}",
     erratum=Erratum(
         {"M": edges.COIN, "epsilon": Fraction(1, 10)},
         r"""The logarithm belongs in the numerator of $\eta$. Take two states that no action
@@ -104,12 +101,12 @@ at_eta = Setting(kl_dual.name, extends=(kl_dual, steps))
 @steps.step(
     "reps.theorem4.step1",
     title="The repaired T is enough for Corollary 2",
-    lead=r"""At $\xi = \epsilon/2$ and the repaired $\eta$, Corollary 2 asks for the factor
-    $4\eta/\xi$ in $T$, on the left. The repaired theorem offers the factor on the right.""",
     reading="""Corollary 2 is reconstructed, so the printed T is not judged against it. With the
     printed η, that T would meet our Corollary 2 only where log(|S||A|/β) ≥ 4.""",
 )
 def enough(epsilon: Real, N: Real, beta: Real) -> Conclusions:
+    r"""At $\xi = \epsilon/2$ and the repaired $\eta$, Corollary 2 asks for the factor $4\eta/\xi$
+    in $T$, on the left. The repaired theorem offers the factor on the right."""
     eta = 2 * log(N / beta) / epsilon
     yield equal(4 * eta / (epsilon / 2), 16 * log(N / beta) / epsilon**2)
 

@@ -219,8 +219,7 @@ def stretch() -> Stating:
 def comparison() -> Stating:
     """A table whose flows nearly balance is nearly the visitation of its policy."""
     yield assume(is_policy(pi), follows(lam, pi))
-    d = visitation(pi)
-    unbalanced = over_states(abs(residual(lam, s)))
+    d, unbalanced = visitation(pi), over_states(abs(residual(lam, s)))
     yield forall(i, is_pair(i), (1 - gamma) * abs(lam(i) - d(i)) <= unbalanced)
     p = yield proof
     leaving, known = marginal(lam, s) - marginal(d, s), (p.use(model.flow), p.hypotheses)

@@ -164,10 +164,10 @@ def filled() -> Stating:
     with p.each_term(spread(low) == 0, i) as empty:
         p.qed(p.have(height(low) == 0, within), power_sign(x=height(low), e=e), signs)
     with p.show(forall(c, c > high, full > 1)) as past:
-        with p.show(forall(i, is_pair(i), poured(gains(i) + c, i) - q(i) > 0)) as over:
+        with p.show(forall(i, is_pair(i), (more := poured(gains(i) + c, i) - q(i)) > 0)) as over:
             p.use(power_above_one(x=height(c), e=e), p.have(height(c) > 1, within), signs)
-        spare = positive_sum(f=lambda i: poured(gains(i) + c, i) - q(i), low=0, high=N - 1)
-        p.qed(p.use(spare, over), full, mdp["q"])
+        split = p.termwise(over_pairs(more) == spread(c) - over_pairs(q))
+        p.qed(p.use(positive_sum(f=entries(i, more), low=0, high=N - 1), over), split, full)
     case = intermediate_value(f=lambda c: volume(gains, c), y=1, low=low, high=high, slope=slope)
     found = p.use(case, rises, steep, past, empty, volume(gains, low))
     same = p.termwise(over_pairs(tilt(gains)) == spread(x_star(gains)), tilt(gains)(i))

@@ -7,7 +7,6 @@ from .duals import modulus
 from .facts import apart
 
 x, y = map(real, "xy")
-z: Any = real("z")
 tsallis_smoothness = eta * S * actions / alpha
 
 
@@ -68,14 +67,11 @@ def above_tangent(lam: Any, w: Any) -> Formula:
     return F(w) - F(lam) - over_pairs(slope(lam, i) * (w(i) - lam(i)))
 
 
-def pair_excess(x: Any, y: Any, weight: Any) -> Formula:
-    return y * cost(y, weight) - x * cost(x, weight) - marginal_cost(x, weight) * (y - x)
-
-
 @define(r"B_{#3}(#2, #1)", lam, w, i, opaque=True)
 def excess(lam: Any, w: Any, i: Any) -> Any:
     """One pair's share of ``above_tangent``."""
-    return pair_excess(lam(i), w(i), q(i))
+    old, new = (x(i) * cost(x(i), q(i)) for x in (lam, w))
+    return new - old - slope(lam, i) * (w(i) - lam(i))
 
 
 def blend(x: Any, y: Any, weight: Any) -> Formula:
@@ -98,11 +94,16 @@ def excesses() -> Stating:
     old, new = (over_pairs(each(i) * cost(each(i), q(i))) for each in (lam, w))
     parts = new - old - over_pairs(slope(lam, i) * (w(i) - lam(i))) == over_pairs(own)
     penalties = [p.use(model.tsallis_regulariser(lam=each)) for each in (lam, w)]
-    p.have("sum", penalties, p.termwise(parts, own, slope(lam, i)))
+    p.have("sum", penalties, p.termwise(parts, own))
     with p.show("each"):
-        ranges = p.have([lam(i) >= 0, w(i) >= 0, q(i) > 0])
-        same = p.have(own * omega == pair_excess(lam(i), w(i), q(i)) * omega, own)
-        p.qed(p.use(pair_bends(x=lam(i), y=w(i), z=q(i)), ranges), same, p.have(omega > 0, ranges))
+        x, y, z, e = lam(i), w(i), q(i), alpha - 1
+        a, b, ranges = x / z, y / z, (p.have([x >= 0, y >= 0, z > 0]), eta > 0, p["1 < α ≤ 2"])
+        bent, unit = bend(a, b, e) * (e + (1 - e) * (2 * a + b) / 3), scaled(z**2)
+        least, square = e * (1 + e) * (b - a) ** 2 / 2, modulus * (y - x) ** 2
+        left = p.have(own * omega == unit * bent, own, slope(lam, i), ranges)
+        sides = left, p.have(square == unit * least), p.use(power_bends(x=a, y=b, e=e), ranges)
+        case = multiplied(k=unit, a=bent, b=least, x=own * omega, y=square)
+        p.qed(p.use(case, sides, p.have(unit >= 0)), p.have(omega > 0, ranges))
 
 
 @tsallis_dual.lemma
@@ -197,22 +198,9 @@ def constants() -> Stating:
 
 
 @TSALLIS.lemma
-def pair_bends() -> Stating:
-    """The bound of ``excesses``, for masses x and y and the weight z."""
-    yield from (ETA, RANGE, assume(x >= 0, y >= 0, z > 0))
-    yield (left := pair_excess(x, y, z) * blend(x, y, z)) >= (right := modulus * (y - x) ** 2)
-    p = yield proof
-    a, b, e, ranges = x / z, y / z, alpha - 1, (eta > 0, p["1 < α ≤ 2"], x >= 0, y >= 0, z > 0)
-    bent, least = bend(a, b, e) * (e + (1 - e) * (2 * a + b) / 3), e * (1 + e) * (b - a) ** 2 / 2
-    unit, factor = p.use(power_bends(x=a, y=b, e=e)), scaled(z**2)
-    sides = p.calculus(left == factor * bent, ranges), p.calculus(right == factor * least, ranges)
-    p.use(multiplied(k=factor, a=bent, b=least, x=left, y=right), unit, sides, p.have(factor >= 0))
-
-
-@TSALLIS.lemma
 def power_tangent() -> Stating:
     """The power α − 1 of a mass over its weight lies below its tangents."""
-    yield from (RANGE, assume(x > 0, y >= 0, z > 0))
+    yield from (RANGE, assume(x > 0, y >= 0, (z := real("z")) > 0))
     yield power(y / z) <= power(x / z) * (line := 1 + (alpha - 1) * (y / x - 1))
     p = yield proof
     ranges = x > 0, y >= 0, z > 0, p["1 < α ≤ 2"]
