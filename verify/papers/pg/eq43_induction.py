@@ -50,7 +50,8 @@ UNIVERSAL = (
 
 
 def _crossing_times() -> dict[str, Real]:
-    times = {k: binds.measure(T(k), **FIXED["flagship"]) for k in (1, 2, 3, 4, 9, 18)}
+    run = FIXED["flagship"]
+    times = {k: binds.measure(T(k), run["M"], run["eta"]) for k in (1, 2, 3, 4, 9, 18)}
     return {f"t_{k}(τ_{k}) at γ = 0.99, H = 18, |S| = 10^100": x for k, x in times.items()}
 
 

@@ -54,7 +54,7 @@ def theorem2() -> Stating:
 
 def _census() -> dict[str, Real]:
     """How many pairs of a fixed instance and a state s ≥ 4 meet each hypothesis."""
-    pairs = [{**run, "s": k} for run in FIXED.values() for k in range(4, run["M"].H + 1)]
+    pairs = [(run["M"], run["eta"], k) for run in FIXED.values() for k in range(4, run["M"].H + 1)]
     conditions = {
         "in all": s >= 4,
         "with (35)": eq35a(s) & eq143(),
@@ -63,7 +63,7 @@ def _census() -> dict[str, Real]:
         "where (41) exceeds |S|/η": bound_41(s - 1) > N / eta,
     }
     return {
-        f"fixed cases with s ≥ 4 {name}": R(sum(binds.measure(x, **pair) for pair in pairs))
+        f"fixed cases with s ≥ 4 {name}": R(sum(binds.measure(x, M, e, s=k) for M, e, k in pairs))
         for name, x in conditions.items()
     }
 

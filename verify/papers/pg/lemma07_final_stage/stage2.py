@@ -115,7 +115,7 @@ def eq216(C: int = 224) -> Stating:
     rare = hat1, z, eq205["(204)"], p["t < t_ref"]
     slow = p.have("(218)", p.have(g1 <= 14 * unit * hat1, lead, g1, in_force["weight"]), rare)
     drop = p.have("both gradients", falls, slow), p.have("(215)", gradients["sum"])
-    chord = p.use(linear_bounds(w=least), p.have([eta <= 1, rate <= 1], p["(28)"]), share)
+    chord = p.use(linear_bounds(w=least), p.have(eta * rate <= 1, p.use(eq219)), share)
     fades = p.have(1 - exp(move) >= least / 2, drop, chord, exp_increases(x=move, y=-least))
     p.have("(216)", fades)
 
