@@ -139,14 +139,14 @@ class Valuation:
     def at(self, x: Node, point: Any, compute: Compute, room: int | None = None) -> Any:
         """What ``compute`` makes of this valuation while the variable has that value."""
         values, outer_room, scope = self.values, self.room, self.scope
-        self.values, self.scope = {**values, x: point}, (x, computed := {}, scope)
+        self.values, self.scope = {**values, x: point}, (x, {}, scope)
         if room is not None:
             self.room = room if room > _SAMPLE // 2 else _SAMPLE // 2
         try:
             return compute(self)
         finally:
+            self.scope[1].clear()  # a vector in it holds this scope
             self.values, self.room, self.scope = values, outer_room, scope
-            computed.clear()  # a vector in it holds this scope
 
     def detached(self) -> "Valuation":
         """A valuation that keeps the present values of the bound variables."""
