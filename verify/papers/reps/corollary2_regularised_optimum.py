@@ -30,7 +30,7 @@ demand = Demand(lambda xi: 4 * eta * step_factor() / xi, runs.regularised_loss)
     title="Reconstructed: accelerated REPS finds the regularised optimum",
     lead=f"(Reconstructed.) {CHANGED_INDEX}",
     bind=demand.bind,
-    given=demand.testable(**runs.RESISTED),
+    given=demand.testable(eta=runs.STRONG_ETAS, xi=runs.LOSSES),
     edges=(edges.TEMPTED,),
     foil=Foil("T/8000 for T", fewer=8000),
     figures=lambda: demand.figures(edges.TEMPTED),

@@ -19,7 +19,7 @@ def corollary3(C: Any = 8) -> Stating:
     with given_events(p, "", p.use(lemma15)):
         same = p.have(error == gamma * (ahead(v, i) - W_hat(t, v, i, omega)), A(v, i))
         less = root_dominates(L=lnln(2 * t) + confidence(delta), y=t * beta)
-        small = p.have([x_t > 0, x_t <= 1], less, rates, logarithms)
+        small = p.have([x_t > 0, x_t <= 1], less, rates)
         p.qed(same, p.have(x_t <= sqrt(x_t), small), signs)
     p.defined(rates)
 

@@ -25,7 +25,7 @@ demand = Demand(lambda xi: step_count(4 * eta, xi), runs.regularised_loss)
     "reps.corollary7",
     title="Accelerated Tsallis REPS finds the regularised optimum",
     bind=demand.bind,
-    given=demand.testable(**runs.RESISTED, alpha=draws.MODERATE_ALPHAS),
+    given=demand.testable(eta=runs.STRONG_ETAS, xi=runs.LOSSES, alpha=draws.MODERATE_ALPHAS),
     edges=(edges.TSALLIS_TEMPTED,),
     figures=lambda: demand.figures(edges.TSALLIS_TEMPTED),
     foil=Foil("T/5000 for T", fewer=5000),
@@ -174,7 +174,7 @@ def one_action() -> Stating:
     with p.show(forall([any_pi, i], is_policy(any_pi), is_pair(i), any_pi(i) == 1)) as taken:
         at, k = state(i), theory.a
         row = [total(k, 0, theory.actions(at) - n, any_pi(theory.pair(at, k))) for n in (1, 2)]
-        by_actions = tabular(theory.sum_over_a_state)(x=any_pi, s=at), row
+        by_actions = model.by_actions(any_pi)(s=at), row
         p.qed(p.meaning(is_mdp)(s=at, a=[]), by_actions, taken.supposed(s=at))
     with p.show(forall(any_pi, is_policy(any_pi), J_P(visitation(any_pi)) <= earned)) as alike:
         forced = taken(any_policy=[any_pi, induced(v)])

@@ -82,7 +82,7 @@ def approached() -> Stating:
     free = facts.prices["balanced"](lam=reference, v=x), p.use(model.flow(policy=some))
     earned = p.have([mean == reward(reference), at_start(x) == 0], free, centred)
     with p.show(forall(j, is_pair(j), abs(r(j) - A(x, j)) <= leeway)) as net:
-        one, ends = single_term(f=[lambda i: 1, lambda i: A(x, i)], k=j, **PAIRS), []
+        one, ends = single_term(f=[lambda i: 1, lambda i: A(x, i)], k=j, low=0, high=N - 1), []
         whole, own = (over_pairs(cases(i == j, y, 0)) for y in (1, A(x, i)))
         for share in reference(j), -reference(j):
             moved, rest = nudged(share), 1 - share

@@ -43,7 +43,7 @@ def attains() -> Stating:
             same = p.termwise(kl(x, tilted) == kl(x, own), model.tilted, Z(v))
             parts = identity, same, p.use(model.regulariser(lam=x), shape), Z(v), J_L(x, v)
             values.append(p.have(J_L(x, v) == top - kl(x, own) / eta, parts))
-        far = p.use(pinsker(f=w, g=own, **PAIRS), shape)
+        far = p.use(pinsker(f=w, g=own, low=0, high=N - 1), shape)
         p.qed(values, far, p.use(convexity.kl_to_itself(u=own, n=N), shape), J_D(v))
     with p.show(""):
         p.qed(candidates["distribution"])

@@ -55,7 +55,6 @@ def mixed() -> Formula:
 
 
 pushed = define(r"E^\top (w - u)")(lambda: prices(u) - prices(w))()
-AT_PRICES = {"u": prices(u), "w": prices(w)}
 
 _GROWS = forall([f, g, theta], theta >= 0, abs(g) <= theta * abs(f), M(g) <= theta * M(f))
 LIKE_LP = assume(
@@ -75,6 +74,7 @@ def _programme(F: Any, D: Any, N: Any, E: Any, r: Any, u: Any, w: Any) -> dict[A
 
 _rows = Setting("a regularised programme", _programme, (), ROWS.notation, before.curved)
 programme = _rows.narrowed(LIKE_LP, given=pairs.programme_points(), edges=pairs.TIGHT_PROGRAMMES)
+steps, _SQUARES = programme.narrowed(step_of="reps.lemma2"), pairs.TIGHT_PROGRAMMES[2]
 
 
 @programme.theorem(
@@ -105,9 +105,6 @@ def _linear(sign: int) -> Formula:
     return dot(rhs + sign * image(candidate(w)), u - w)
 
 
-steps, _SQUARES = programme.narrowed(step_of="reps.lemma2"), pairs.TIGHT_PROGRAMMES[2]
-
-
 @steps.theorem(
     "reps.lemma2.step1",
     title="The gradient of the dual of a regularised programme",
@@ -136,7 +133,7 @@ def _(p: Derivation) -> None:
     split = p.termwise(_linear(-1) == dot(u, rhs) - dot(w, rhs) + dot(w - u, image(y)))
     turned = p.termwise(dot(y, pushed) == dot(pushed, y)), transposed(x=y)
     square = p.have(N.dual(pushed) ** 2 <= (mixed * M.dual(u - w)) ** 2, stretch)
-    p.qed(split, turned, square, lemma1(**AT_PRICES))
+    p.qed(split, turned, square, lemma1(u=prices(u), w=prices(w)))
 
 
 @steps.theorem(
@@ -150,7 +147,7 @@ def step2(factor: Real | int = 1) -> Stating:
     each = p.have(abs(image(moved)) <= N(moved) * abs(row_norms), p[is_norm(N)](a=E(k), b=moved))
     grows = p["the norm grows with each entry"](f=row_norms, g=image(moved), theta=N(moved))
     outward = p.have([M(image(moved)) <= mixed * N(moved), mixed >= 0], grows, each, sign)
-    p.qed(outward, before.gradient_of_conjugate["Lipschitz"](**AT_PRICES), stretch)
+    p.qed(outward, before.gradient_of_conjugate["Lipschitz"](u=prices(u), w=prices(w)), stretch)
 
 
 @euclidean.lemma

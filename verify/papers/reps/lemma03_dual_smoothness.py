@@ -130,7 +130,7 @@ def step2(spare: Real | int = 1) -> Stating:
     yield mixed_norm <= S + spare
     p = yield proof
     with p.show(forall([s, i], is_state(s), is_pair(i), P(i, s) <= 1)) as likely:
-        p.qed(p.use(at_least_a_term(f=lambda s: P(i, s), k=s, **STATES)), mdp["P"])
+        p.qed(p.use(at_least_a_term(f=lambda s: P(i, s), k=s, low=0, high=S - 1)), mdp["P"])
     p.termwise(mixed_norm <= S, likely, mdp["sizes"])
 
 
@@ -162,4 +162,4 @@ def step3_repaired(factor: Real | int = 1) -> Stating:
     with p.show(""):
         own = over_states(cases(s == state(i), 1, 0))
         each = p.termwise(over_states(abs(E(s, i))) <= own + gamma * over_states(P(i, s)))
-        p.qed(each, single_term(f=lambda s: 1, k=state(i), **STATES), mdp["states"], mdp["P"])
+        p.qed(each, single_term(f=lambda s: 1, k=state(i), low=0, high=S - 1), mdp["P"])

@@ -1,7 +1,6 @@
 """Lemma 5: the dual optimum lies in a box whose size is known in advance."""
 
 from verify.logic.library.elementary import log_of_exp
-from verify.modelling import rational
 from verify.papers.reps.theory.kl_facts import *
 
 from .dual_optimum import balances, optimal
@@ -214,7 +213,6 @@ _RANGES = {
     "x": reals(ge=lambda beta: log(beta), le=lambda A: log(A)),
     "y": reals(ge=lambda rho: log(rho), le=lambda beta: -log(beta)),
 }
-_WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x": -6, "y": 6}
 
 
 @steps.step(
@@ -222,7 +220,7 @@ _WITNESS = {"eta": 1, "S": 2, "A": 2, "beta": "1/1000", "rho": "1/2", "r": 0, "x
     title="From the ranges to the bound",
     over=_RANGES,
     erratum=Erratum(
-        {name: rational(x) for name, x in _WITNESS.items()},
+        edges.exact(eta=1, S=2, A=2, beta="1/1000", rho="1/2", r=0, x=-6, y=6),
         r"""Taken separately, the ranges let $x - y$ fall to $2\log\beta$. That is more than (21)
         allows once $\beta$ is much smaller than $\rho$.""",
         r"""Lemma 5 survives. The two extremes cannot occur together, since $y - x$ is an average of

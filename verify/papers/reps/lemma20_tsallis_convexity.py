@@ -19,13 +19,8 @@ def lemma20(factor: Real | int = 1) -> Stating:
     square = (w(i) - lam(i)) ** 2
     yield above_tangent(lam, w) >= factor * alpha / (2 * eta) * over_pairs(square)
     p = yield proof
-    pairs = p.use(excesses)
-    small = [p.use(facts.marginals["whole"](lam=each), mdp["q"]) for each in (lam, w, q)]
-    omega, own = blend(lam(i), w(i), q(i)), excess(lam, w, i)
-    with p.each_term(over_pairs(own) >= modulus * over_pairs(square), i) as summed:
-        light = p.have(omega <= 1, small, mdp["q"], is_distribution(lam), is_distribution(w))
-        p.qed(pairs, light, p.have(modulus * square >= 0))
-    p.qed(pairs, summed)
+    same = p.termwise(over_pairs(square) == over_pairs((w - lam) * (w - lam)))
+    p.qed(p.use(strongly_convex), same, convexity.norms_compared["ℓ2 and ℓ1"](n=N, x=w - lam))
 
 
 mass, weight, other = real("lam", r"\lambda"), real("q"), real("y")

@@ -6,11 +6,6 @@ from .dual_optimum import balances, optimal
 from .instances import binds, draws, edges
 
 
-def _meets_46(u: Any) -> Proposition:
-    """The candidate sums to 1 with no multiplier."""
-    return x_star(advantages(u)) == scaled(1)
-
-
 @tsallis_regular.theorem(
     "reps.lemma22",
     title="The Tsallis dual optimum is bounded",
@@ -42,7 +37,8 @@ def _meets_46(u: Any) -> Proposition:
 def lemma22(factor: Real | int = 1) -> Stating:
     """Let $v^*$ be the minimiser of $J_D$ that meets (46)."""
     yield "(43)", sup(v_star) <= factor * D
-    yield "any such v*", forall(u, J_D(u) <= J_D(v_star), _meets_46(u), sup(u) <= factor * D)
+    meets_46 = x_star(advantages(u)) == scaled(1)  # the candidate sums to 1 with no multiplier
+    yield "any such v*", forall(u, J_D(u) <= J_D(v_star), meets_46, sup(u) <= factor * D)
     p = yield proof
     found, own = p.use(optimal, p.use(attains)), induced(u)
     p.use(in_the_box(policy=pi_eta, v=v_star), p.use(eq46["(49)"]), found, name="(51)")
@@ -73,7 +69,6 @@ def in_the_box() -> Stating:
     p.qed(p.use(facts.bellman_bound(f=net, bound=bound), means, p.hypotheses), D)
 
 
-best = visitation(pi_eta)
 steps = tsallis_dual.narrowed(
     step_of="reps.lemma22", over={"r": reals(ge=0, le=1), "alpha": ALPHA}, cost=4
 )
@@ -124,22 +119,16 @@ def eq46(factor: Real | int = 1) -> Stating:
     $A^{v^*} \le \nabla F(\lambda^*)$ elsewhere. Here those conditions are solved for
     $\lambda^*$."""
     yield A3
-    solved = poured(factor * A(v_star, i) + scaled(1), i)
+    best, solved = visitation(pi_eta), poured(factor * A(v_star, i) + scaled(1), i)
     yield "(45), (46)", forall(i, is_pair(i), best(i) == solved)
     net = net_reward(pi_eta)
     yield "(49)", forall(s, is_state(s), v_star(s) == policy_backup(pi_eta, net, v_star))
     yield "minimiser", J_D(v_star) == optimum
     p = yield proof
-    found = p.use(optimal, attains)
-    p.know(p.use(model.flow["signs"](policy=pi_eta)))
-    conditions = p.use(at_a_minimiser(v=minimiser)), optimal["prices"], attains
-    with p.show("(45), (46)"):
-        ratio, height = best(i) / q(i), A(v_star, i) + scaled(1)
-        dry = p.have(implies(best(i) == 0, power(ratio) == 0), power_sign(x=ratio, e=alpha - 1))
-        level = eta * (alpha - 1) / alpha * maximum(height, 0)
-        powered = p.have(power(ratio) == level, conditions, dry, slope(best, i))
-        undone = p.use(root_undone(x=ratio, e=alpha - 1))
-        p.qed(p.have(level ** (1 / (alpha - 1)) == ratio, powered, undone))
+    found = p.use(optimal, p.use(attains))
+    formula = model.tsallis_tilted(v=minimiser, gains=advantages(minimiser))
+    p.have("(45), (46)", found, formula, multiplier(minimiser))
+    conditions = p.use(at_a_minimiser(v=minimiser)), optimal["prices"]
     taken = p.use(facts.visited(policy=pi_eta)), conditions, A(v_star, i)
     p.qed(p.use(facts.bellman_on_average(policy=pi_eta, v=v_star, f=net), taken), found)
 

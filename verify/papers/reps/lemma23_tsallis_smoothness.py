@@ -45,9 +45,9 @@ def frobenius(C: Real | int = 2) -> Stating:
     with p.show(forall(i, is_pair(i), _column(i) <= 2)) as columns:
         own = over_states(cases(s == state(i), 1, 0))
         with p.each_term(_column(i) <= own + over_states(P(i, s)), s) as parts:
-            largest = p.use(at_least_a_term(k=s, f=lambda s: P(i, s), **STATES)), mdp["P"]
+            largest = p.use(at_least_a_term(k=s, f=lambda s: P(i, s), low=0, high=S - 1)), mdp["P"]
             p.qed(p.have(between(0, gamma * P(i, s), P(i, s))), p.have(P(i, s) <= 1, largest))
-        p.qed(single_term(k=state(i), f=lambda _: 1, **STATES), parts, mdp["P"])
+        p.qed(single_term(k=state(i), f=lambda _: 1, low=0, high=S - 1), parts, mdp["P"])
     whole = over_pairs(_column(i))
     sums = p.termwise(whole <= 2 * N, columns), p.termwise(whole >= 0, over=[i, s])
     p.defined(size := p.have(between(0, whole, 2 * S * actions), sums))

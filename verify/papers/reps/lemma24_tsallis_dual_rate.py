@@ -34,5 +34,5 @@ def lemma24(factor: Real | int = 1) -> Stating:
     curved = forall([a, b], between(0, remainder(b, a), tsallis_smoothness / 2 * squared(b - a)))
     convex = duals.above_tangents["convex"](u=b, w=a), attains
     bent = p.have(curved, convex, lemma23(u=b, w=a))
-    rate = TSALLIS_RUN.descends(p, tsallis_steps, bent, lemma22["(43)"])
+    rate = TSALLIS_RUN.descends(p, tsallis_steps, lemma22["(43)"], bent)
     p.qed(rate, p.have(numerator() == 4 * tsallis_smoothness * S * D**2, D))

@@ -29,4 +29,4 @@ def theorem1(C: Real | int = 4) -> Stating:
     curved = forall([a, b], between(0, remainder(b, a), kl_smoothness / 2 * sup(b - a) ** 2))
     bent = p.have(curved, convex(u=b, w=a), lemma3_repaired["quadratic bound"](u=b, w=a), larger)
     shorter = p.have(forall(a, sup(a) ** 2 <= squared(a)), facts.norms["ℓ∞ and ℓ2"](x=a))
-    KL_RUN.descends(p, kl_steps, bent, larger, shorter, lemma5["(7)"])
+    KL_RUN.descends(p, kl_steps, lemma5["(7)"], bent, larger, shorter)

@@ -186,4 +186,4 @@ def kl_range(factor: Real | int = 1) -> Stating:
         small = p.have([q(i) > 0, d(i) / q(i) <= 1 / beta], mass, A2)
         p.qed(small, mass, log_increases(x=d(i) / q(i), y=1 / beta))
     p.defined(A2)
-    p.qed(p.use(pinsker(f=d, g=q, **PAIRS), mass, mdp["q"], A2), upper, mass)
+    p.qed(p.use(pinsker(f=d, g=q, low=0, high=N - 1), mass, mdp["q"], A2), upper, mass)

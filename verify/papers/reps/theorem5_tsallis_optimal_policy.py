@@ -110,8 +110,7 @@ def step2(factor: Real | int = 1) -> Stating:
     yield "the inequality", reward(best) - reward(found) <= bias + factor * epsilon / 2
     yield "the equality", bias == scaled(moment(best) - moment(found))
     p = yield proof
-    gap = p.use(duals.reward_gap, attains)
-    p.know(gap)
+    p.know(gap := p.use(duals.reward_gap, attains))
     p.have("the inequality", gap, optimum - J_P(found) <= epsilon / 2)
     for x in found, best:
         ratio, penalty = x(i) / q(i), over_pairs(x(i) * cost(x(i), q(i)))

@@ -98,9 +98,6 @@ def conjugate_repaired(factor: Real | int = 1) -> Stating:
     penalty = over_pairs(best(i) * cost(best(i), q(i)))
     whole = p.statement.conclusions[""].args[1]
     with p.each_term(over_pairs(best(i) * u(i)) - penalty == whole, i) as pairs:
-        at = u(i) + x_star(u)
-        level = p.have(implies(best(i) > 0, at - scaled(1) == slope(best, i)), shape)
-        paid = cost(best(i), q(i)) == at / alpha - scaled(1)
-        own = p.have(implies(best(i) > 0, paid), level, slope(best, i))
-        p.qed(own, p.have(best(i) >= 0, shape))
+        paid = cost(best(i), q(i)) == (u(i) + x_star(u)) / alpha - scaled(1)
+        p.qed(p.have([best(i) >= 0, implies(best(i) > 0, paid)], shape, slope(best, i)))
     p.qed(pairs, p.use(model.tsallis_regulariser(lam=best), shape))

@@ -52,7 +52,7 @@ def spans() -> Stating:
     short = p.have(span(v) <= 2 * sup(v), width, p.meaning(sup(v))(s=[top, low]))
     with p.show(implies(top != low, v(top) ** 2 + v(low) ** 2 <= squared(v))) as two:
         alone = [over_states(cases(s == k, v(s) ** 2, 0)) for k in (top, low)]
-        single = [p.use(single_term(k=k, f=lambda s: v(s) ** 2, **STATES)) for k in (top, low)]
+        single = single_term(k=[top, low], f=lambda s: v(s) ** 2, low=0, high=S - 1)
         p.qed(single, p.termwise(alone[0] + alone[1] <= squared(v)))
     near = p.have(span(v) ** 2 <= 2 * squared(v), two, width)
     p.have("norms", sign, near, p.have(span(v) ** 2 <= 4 * sup(v) ** 2, sign, short))

@@ -108,5 +108,5 @@ def hundredths(low: int, high: int) -> st.SearchStrategy[Fraction]:
     return st.integers(low, high).map(lambda k: Fraction(k, 100))
 
 
-RESISTED = {"eta": st.integers(8, 60).map(Fraction), "xi": hundredths(8, 25)}
-"""A tolerance, and an η large enough for the regularised optimum to resist a temptation."""
+STRONG_ETAS, LOSSES = st.integers(8, 60).map(Fraction), hundredths(8, 25)
+"""An η large enough for the regularised optimum to resist a temptation, and a tolerance."""

@@ -2,6 +2,5 @@
 
 # ruff: noqa: F401
 from . import duals, facts, model
-from .facts import PAIRS, STATES
 from .settings import head, measure, regularised, regulariser, table, with_kl
 from .standing import *

@@ -3,7 +3,7 @@
 from verify.logic.library.completeness import frontier_is
 
 from . import facts, model
-from .facts import STATES, apart, bound
+from .facts import apart, bound
 from .standing import *
 
 modulus, curvature = alpha / (2 * eta), (1 + gamma) ** 2 * eta / alpha
@@ -74,7 +74,7 @@ def smooth() -> Stating:
     stretch = p.termwise(l1(change) == moved, slopes), facts.stretch["all"](lam=there, w=here)
     stretched = p.have(l1(change) <= (1 + gamma) * x, stretch)
     signs = p.have([x >= 0, bound >= 0], p.termwise(x >= 0), p["near"](s=0))
-    paired = p.use(hoelder(f=change, g=centred, c=bound, **STATES), p["near"])
+    paired = p.use(hoelder(f=change, g=centred, c=bound, low=0, high=S - 1), p["near"])
     gain = p.calc(
         remainder(u, w) + remainder(w, u),
         (prev == inner(change, centred), p.termwise(inner(change, centred) == work, slopes), none),
@@ -196,16 +196,14 @@ def shifted() -> Stating:
     yield "start", at_start(u) == at_start(v) + level
     yield "dual", J_D(u) <= J_D(v)
     p = yield proof
-    with p.show("advantages") as lower:
+    with p.show("advantages"):
         row = ahead(u, i) == ahead(v, i) + level * over_states(P(i, s))
         p.qed(p.termwise(row, p["shift"], over=s), p["shift"](s=state(i)), A(u, i), A(v, i))
-    moved = p.termwise(at_start(u) == at_start(v) + level * over_states(mu), p["shift"])
-    start, own = p.have("start", moved), candidate(u)
-    unit = p.have(is_distribution(own), p.meaning(maximal)(v=u))
-    gain, old = (over_pairs(own(i) * A(x, i)) for x in (u, v))
-    less = p.termwise(gain == old - (1 - gamma) * level * over_pairs(own), lower)
-    same = p.have(J_D(u) == J_L(own, v), less, start, unit, J_D(u), J_L(own, u), J_L(own, v))
-    p.have("dual", same, p.meaning(maximal)(w=own))
+    p.have("start", p.termwise(at_start(u) == at_start(v) + level * over_states(mu), p["shift"]))
+    net = over_states(residual(own := candidate(u), s))
+    flat = p.termwise(inner(gradient(u), v - u) == -level * net, p["shift"], model.dual(v=u))
+    none = p.have(net == 0, facts.net_flow(lam=own), p.meaning(maximal)(v=u))
+    p.have("dual", flat, none, above_tangents["convex"](u=v, w=u))
 
 
 @maximised.lemma

@@ -4,9 +4,6 @@ from . import model
 from .standing import *
 
 f, g, bound = sequence("f"), sequence("g"), real("bound")
-STATES, PAIRS = {"low": 0, "high": S - 1}, {"low": 0, "high": N - 1}
-"""The ends of a sum, for a lemma of the library."""
-
 mean_ahead = tabular(theory.ahead_within_norm)
 norms, pairing = convexity.norms_compared(n=S), convexity.hoelder(n=S)
 
@@ -30,8 +27,7 @@ def regrouped() -> Stating:
     p = yield proof
     x = entries(i, f)
     same = over_states(over_actions(s, f)) == over_states(theory.marginal(x))
-    each = p.termwise(same, tabular(theory.sum_over_a_state)(x=x))
-    p.qed(each, tabular(theory.sum_by_states)(x=x))
+    p.qed(p.termwise(same, model.by_actions(x)), tabular(theory.sum_by_states)(x=x))
 
 
 @finite_mdp.lemma
@@ -62,7 +58,8 @@ def marginals() -> Stating:
     yield "whole", forall(i, is_pair(i), lam(i) <= over_pairs(lam))
     p = yield proof
     with p.show("pairs") as pairs:
-        p.use(at_least_a_term(f=lambda j: cases(state(j) == state(i), lam(j), 0), k=i, **PAIRS))
+        own = entries(j, cases(state(j) == state(i), lam(j), 0))
+        p.use(at_least_a_term(f=own, k=i, low=0, high=N - 1))
     with p.show("states") as states:
         p.qed(p.termwise(marginal(lam, s) >= 0), p.termwise(marginal(lam, s) <= over_pairs(lam)))
     p.have("whole", pairs, states(s=state(i)))
@@ -228,6 +225,6 @@ def comparison() -> Stating:
     shared = p.termwise(apart(d, lam) == over_pairs(gap(state(i)) * pi(i)), known)
     each = p.termwise(over_states(gap(s) * marginal(pi, s)) <= unbalanced + arriving, known)
     summed = shared, each, by_state(g=gap, f=pi), stretch["arriving"](w=d)
-    one = at_least_a_term(f=lambda i: abs(lam(i) - d(i)), k=i, **PAIRS)
+    one = at_least_a_term(f=lambda i: abs(lam(i) - d(i)), k=i, low=0, high=N - 1)
     with p.show(""):
         p.qed(p.have((1 - gamma) * apart(d, lam) <= unbalanced, summed), p.use(one))

@@ -13,7 +13,7 @@ _mdp, _any, _kl, _tsallis = (
 )
 
 
-def _by_actions(table: Any) -> Any:
+def by_actions(table: Any) -> Any:
     """The sum over a state's pairs is the theory's sum over its actions."""
     return tabular(theory.sum_over_a_state)(x=table)
 
@@ -26,7 +26,7 @@ def same_visitation() -> Stating:
     yield "pairs", forall(i, visitation(pi)(i) == theory.visitation(pi)(i))
     p = yield proof
     p.defined(tabular(theory.visitation_exists["exists"]))
-    p.have("pairs", p.have("policy", _by_actions(pi), is_policy(pi)), visitation(pi)(i))
+    p.have("pairs", p.have("policy", by_actions(pi), is_policy(pi)), visitation(pi)(i))
 
 
 @_mdp.theorem("reps.model.flow", title="The flow equation")
@@ -41,7 +41,7 @@ def flow() -> Stating:
     states = p.use(tabular(theory.visitation_weighs)["marginal"](pi=pi, x=r))
     mass = marginal(visitation(pi), s)
     with p.show(forall(s, is_state(s), mass == theory.marginal(own)(s))) as masses:
-        p.qed(p.termwise(mass == marginal(own, s), same, over=i), _by_actions(own))
+        p.qed(p.termwise(mass == marginal(own, s), same, over=i), by_actions(own))
     p.have("signs", same, flows)
     p.have("actions", same, masses(s=state(i)), states(s=state(i)))
     with p.show("balance"):
@@ -63,7 +63,7 @@ def bellman() -> Stating:
         p.termwise(ahead(V, i) == ahead(own, i), same, over=s)
     table = entries(i, pi(i) * (rewards(i) + gamma * ahead(own, i)))
     with p.show(""):
-        backed = p.termwise(backup == marginal(table, s), later, over=i), _by_actions(table)
+        backed = p.termwise(backup == marginal(table, s), later, over=i), by_actions(table)
         p.qed(backed, same, tabular(theory.bellman)["actions"](pi=pi))
 
 
@@ -83,7 +83,7 @@ def best() -> Stating:
     yield "best", reward(visitation(pi)) <= reward(visitation(pi_best))
     p = yield proof
     greedy = tabular(theory.greedy_is_policy)(v=theory.V_star)
-    p.have("policy", _by_actions(pi_best), greedy, theory.is_policy(pi_best))
+    p.have("policy", by_actions(pi_best), greedy, theory.is_policy(pi_best))
     earned = []
     for each in pi, pi_best:
         same, own = p.use(same_visitation(policy=each)), theory.visitation(each)

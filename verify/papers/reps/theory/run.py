@@ -71,10 +71,10 @@ class Run:
 
         return bare.narrowed(facts=[run_exists])
 
-    def descends(self, p: Derivation, steps: Any, *by: Any) -> Any:
-        """Algorithm 4's rate, from these ``steps``, the dual's smoothness and a bound on v*."""
+    def descends(self, p: Derivation, steps: Any, boxed: Any, *by: Any) -> Any:
+        """Algorithm 4's rate, from these ``steps``, a bound on v* and the dual's smoothness."""
         run, far = p.use(steps)(b=algorithm.b), squared(v_star - self.coupled(0))
-        inside = p.have(forall(s, is_state(s), abs(v_star(s)) <= self.radius), by[-1], sup(v_star))
+        inside = p.have(forall(s, is_state(s), abs(v_star(s)) <= self.radius), boxed, sup(v_star))
         near = p.termwise(far <= S * self.radius**2, steps["from 0"], inside)
         rate = p.use(algorithm.algorithm4(n=S, u=v_star, **self.symbols), run, by, inside)
         gap = J_D(self.iterate(T)) - J_D(v_star)
@@ -193,7 +193,6 @@ RAISED = """The run takes the smoothness max(|S| + 1, (1 + γ)²)η. That exceed
     (|S| + 1)η only with one or two states, where Lemma 3 is repaired."""
 TSALLIS_READING = f"""{REPAIRED_RUN} Where an iterate gives a state no mass, its policy there is
     q(a|s). {RECONSTRUCTED}"""
-
 
 kl_descent, tsallis_descent = (
     x.narrowed(lead=CHANGED_INDEX, method=LEAST_RUN, cost=3, group=GROUP) for x in (_kl, _tsallis)
