@@ -13,7 +13,7 @@ from verify.papers.pg.regime import instance
 from verify.plots import decades, draw_times
 from verify.solvers.crossings.events import CONVERGED, crossing
 from verify.solvers.crossings.flow import follow
-from verify.solvers.crossings.times import natural_crossings
+from verify.solvers.crossings.times import iterate
 
 GAMMA, H, SIZES = "0.99", 18, (10, 20, 50, 100)
 STATES = range(1, H + 1)
@@ -29,7 +29,8 @@ def _softmax(size, depth=H):
 
 @cache
 def _natural(size):
-    return natural_crossings(**instance(GAMMA, H, 10**size)).times
+    events = [*map(crossing, STATES), CONVERGED]
+    return iterate(**instance(GAMMA, H, 10**size), events=events, limit=10**6, natural=True)
 
 
 def _log_time(size, s, depth=H):
@@ -47,7 +48,7 @@ def blowup():
     bound = {s: measure(bound_43(state), s=s, **run) for s in STATES}
     label = rf"lower bound (43), $|\mathcal{{S}}| = 10^{{{size}}}$"
     draw_times(axes, bound, label, color="C0", linestyle="--", marker="")
-    natural = {s: _natural(size)[crossing(s)] for s in STATES}
+    natural = {s: R(_natural(size)[crossing(s)]) for s in STATES}
     draw_times(axes, natural, r"natural PG, any $|\mathcal{S}|$", color="0.4")
     figure.legend(
         loc="outside upper center", ncols=2, frameon=False, columnspacing=0.8, handlelength=1.4
@@ -105,6 +106,6 @@ def jumps():
 def contrast():
     lines = [r"| $\lvert\mathcal S\rvert$ | Softmax PG | Natural PG |", "|---|--:|--:|"]
     for size in SIZES:
-        slow, fast = decades(_softmax(size).time(CONVERGED)), _natural(size)[CONVERGED].fraction()
-        lines.append(f"| $10^{{{size}}}$ | $10^{{{slow:.1f}}}$ | {int(fast):,} |")
+        slow, fast = decades(_softmax(size).time(CONVERGED)), _natural(size)[CONVERGED]
+        lines.append(f"| $10^{{{size}}}$ | $10^{{{slow:.1f}}}$ | {fast:,} |")
     return "\n".join(lines)

@@ -32,9 +32,10 @@ def visitation():
     axes = _axes(run.M, r"$d(s)\,/\,(c_m(1-\gamma)^2)$")
     unit = float(run.M.c_m * (1 - run.M.gamma) ** 2)
     for s in 3, 5, 7:
-        t, d = _curve(run.through(crossing(s)), lambda x, s=s: x.d[s])
+        k = len(run.before(crossing(s)))
+        t, d = _curve(run.samples[: k + 1], lambda x, s=s: x.d[s])
         (line,) = axes.plot(t, d / unit, label=f"$s = {s}$")
-        t, d = _curve(run.between(crossing(s)), lambda x, s=s: x.d[s])
+        t, d = _curve(run.samples[k:], lambda x, s=s: x.d[s])
         axes.plot(t, d / unit, ":", color=line.get_color())
     axes.axhline(14, color="black", linestyle="--", label="ceiling (Lemma 3)")
     axes.axhline(float(run.M.gamma), color="gray", linestyle="-.", label="floor (Lemma 2)")
@@ -62,7 +63,7 @@ def descent():
     s = 4
     run = trajectory(**FIXED["small"])
     axes = _axes(run.M, rf"$\theta({s}, a)$")
-    samples = run.through(crossing(s - 2))
+    samples = [*run.before(crossing(s - 2)), run.at(crossing(s - 2))]
     for a, style in (a0, "-"), (a2, "-."), (a1, "-"):
         t, theta = _curve(samples, lambda x, a=a: x.theta[s][a])
         axes.plot(t, theta, style, label=f"$a_{a}$")

@@ -110,5 +110,6 @@ def test_what_is_not_given_is_chosen_to_meet_28(gamma, N, given):
 
 
 def test_natural_pg_does_not_feel_the_number_of_states():
-    few, many = (solver.natural_crossings(**instance("0.97", 5, N)) for N in (10**8, 10**200))
-    assert few.times[CONVERGED] == many.times[CONVERGED] < 10**4
+    runs = (instance("0.97", 5, N) for N in (10**8, 10**200))
+    few, many = (solver.iterate(**x, events=[CONVERGED], limit=10**4, natural=True) for x in runs)
+    assert few[CONVERGED] == many[CONVERGED] < 10**4

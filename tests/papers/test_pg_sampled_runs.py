@@ -62,12 +62,13 @@ def test_a_short_wait_after_a_long_time_is_seen():
 
 def test_a_quantifier_ranges_over_exactly_the_samples_between_its_ends():
     run = trajectory(**RUN)
+    two, three = (run.samples.index(run.at(crossing(s))) for s in (2, 3))
     for condition, samples in (
         (t < T(3), run.before(crossing(3))),
         (t + 1 <= T(3), run.before(crossing(3))),
-        (t <= T(3), run.through(crossing(3))),
-        (between(T(2), t, T(3)), run.between(crossing(2), crossing(3), "[]")),
-        ((T(2) < t) & (t < T(3)), run.between(crossing(2), crossing(3), "()")),
+        (t <= T(3), run.samples[: three + 1]),
+        (between(T(2), t, T(3)), run.samples[two : three + 1]),
+        ((T(2) < t) & (t < T(3)), run.samples[two + 1 : three]),
     ):
         found = checks(forall(t, condition, d(t, 3) > 0))
         assert [c.lhs.fraction() for c in found] == [x.d[3].fraction() for x in samples]

@@ -15,9 +15,8 @@ from verify.mdp.hard import a0, a1, a2, bar
 from verify.papers.pg.instances.runs import FIXED
 from verify.papers.pg.regime import instance, regimes, unmet
 from verify.search.draws import sample
+from verify.solvers.crossings import field
 from verify.solvers.crossings.arc import StepTooLarge
-from verify.solvers.crossings.chain import Chain
-from verify.solvers.crossings.direct import iterate
 from verify.solvers.crossings.events import (
     C_REF,
     CONVERGED,
@@ -30,8 +29,8 @@ from verify.solvers.crossings.events import (
     t_ref,
     t_tran,
 )
-from verify.solvers.crossings.field import Field
 from verify.solvers.crossings.flow import follow
+from verify.solvers.crossings.times import iterate
 from verify.solvers.crossings.watch import Watch
 from verify.solvers.optimal import optimal
 from verify.solvers.policy_gradient import gradient, natural_pg, softmax_pg, softmax_policy
@@ -137,11 +136,11 @@ def table(M, logits):
 def test_the_field_is_the_mpmath_step(run, spread):
     """Each entry is compared on its own scale, however small; mpmath needs 250 digits for that."""
     M, eta = convert((run["M"], run["eta"]), number := floating(250))
-    field = Field(Chain(**run))
-    logits = np.random.default_rng(M.H).normal(0, spread, field.size)
+    chain = field.chain_of(**run)
+    logits = np.random.default_rng(M.H).normal(0, spread, len(field.origin(chain)))
     theta = [[number(x) for x in row] for row in table(M, logits)]
     g = gradient(M, M.evaluate(softmax_policy(theta)))
-    v, scale, _ = field.step(logits)
+    v, scale, _ = field.step(chain, logits)
     for row, ours in zip(g, table(M, v)):
         size = max(map(abs, row))
         for exact, entry in zip(row, ours):
@@ -154,7 +153,7 @@ def test_samples_bracket_the_iterates_and_what_follows_from_them():
     run = follow(SMALL, eta)
     M = convert(SMALL, float)
     iterates = list(islice(softmax_pg(M, float(eta)), int(float(run.time(crossing(3)))) + 5))
-    estimated = run.through(crossing(3))[3:]
+    estimated = [*run.before(crossing(3))[3:], run.at(crossing(3))]
     assert len(estimated) > 20
 
     def agrees(x, t):
@@ -198,9 +197,10 @@ def test_a_tighter_tolerance_stays_within_the_estimate(large):
 
 
 def test_samples_are_selected_by_event(large):
-    before, rest = large.before(crossing(3)), large.between(crossing(3))
+    before = large.before(crossing(3))
+    rest = large.samples[len(before) :]
     assert [*before, *rest] == large.samples
-    assert rest[0] is large.at(crossing(3)) is large.through(crossing(3))[-1]
+    assert rest[0] is large.at(crossing(3))
     assert large.at(START).theta[3][a1].evidence is Evidence.EXACT
     assert all(x.excess[3] < 0 for x in before)
     assert all(x.excess[3] > 0 and x.since(crossing(3)) > 0 for x in rest[1:])
@@ -245,7 +245,7 @@ def test_samples_tell_apart_levels_that_are_closer_than_the_flows_error(name):
     run = follow(**FIXED[name])
     for s in (1, 2):
         assert all(x.excess[s] < 0 for x in run.before(crossing(s)))
-        assert all(x.excess[s] > 0 for x in run.between(crossing(s), ends="()"))
+        assert all(x.excess[s] > 0 for x in run.samples[len(run.before(crossing(s))) + 1 :])
 
 
 def test_samples_at_a_buffers_levels_contain_the_iterate():

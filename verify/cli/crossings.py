@@ -2,7 +2,7 @@
 
 import argparse
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from verify.arithmetic import DIGITS, Number, R, Real, precision, rational
 from verify.cli.terminal import answer, progress
@@ -11,10 +11,7 @@ from verify.papers.pg.regime import completed, unmet
 from verify.plots import draw_times, plot, plot_path
 from verify.report.document import aligned
 from verify.report.options import integer, number
-from verify.solvers.crossings.events import CONVERGED, crossing, handover
-
-if TYPE_CHECKING:
-    from verify.solvers.crossings.times import Crossings
+from verify.solvers.crossings.by_state import METHODS, CrossingTimes
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--cp", type=number, metavar="C", help="c_p, where p = c_p(1 − γ)")
     add("--eta", type=number, metavar="E", help="the step size")
     ways = "iterate directly, or follow the flow; auto iterates when that is quick"
-    add("--method", choices=("auto", "steps", "flow"), default="auto", help=ways)
+    add("--method", choices=METHODS, default="auto", help=ways)
     add("--plot", type=plot_path, metavar="FILE", help="draw log t against s")
 
 
@@ -40,12 +37,13 @@ def run(args: argparse.Namespace) -> None:
     )
     with precision(DIGITS):
         found = crossings(M, eta, args.method, progress)
-        answer(args, _document(M, eta, found), [*_heading(M, eta), "", *_table(M, found)])
+        answer(args, _document(M, eta, found), [*_heading(M, eta), "", *_table(found)])
         if args.plot:
-            primary, adjoint = _times(M, found)
             with plot(args.plot, f"Softmax PG, γ = {_short(M.gamma)}, |S| = {_short(M.N)}") as axes:
-                draw_times(axes, primary, r"$t_s(\tau_s)$", marker="o")
-                draw_times(axes, adjoint, r"$t_{\bar s}(\tau_{s+1})$", marker="x", linestyle="")
+                draw_times(axes, found.primary, r"$t_s(\tau_s)$", marker="o")
+                draw_times(
+                    axes, found.adjoint, r"$t_{\bar s}(\tau_{s+1})$", marker="x", linestyle=""
+                )
 
 
 def _short(number: Number) -> str:
@@ -74,22 +72,15 @@ def _heading(M: HardMDP, eta: Fraction) -> list[str]:
     ]
 
 
-def _times(M: HardMDP, found: "Crossings") -> list[dict[int, Real | None]]:
-    """By s, the times of the primary states, and of their adjoints."""
-    events = crossing, lambda s: handover(s + 1)
-    return [{s: found.times.get(event(s)) for s in range(1, M.H + 1)} for event in events]
-
-
-def _table(M: HardMDP, found: "Crossings") -> list[str]:
-    primary, adjoint = _times(M, found)
-    error = found.relative_error
+def _table(found: CrossingTimes) -> list[str]:
+    primary, adjoint, error = found.primary, found.adjoint, found.relative_error
     digits = max(k for k in range(2, 11) if k == 2 or error * 10**k <= 1)
     rows: list[tuple[str, ...]] = [("s", "t_s(τ_s)", "adjoint, to τ_{s+1}")]
     rows += [
         (str(s), *(_time(t[s], digits) or "never" for t in (primary, adjoint))) for s in primary
     ]
     lines = aligned(rows, ">>>", "   ")
-    lines += ["", f"‖V* − V‖∞ ≤ 0.15 from step {_time(found.times[CONVERGED], digits)}."]
+    lines += ["", f"‖V* − V‖∞ ≤ 0.15 from step {_time(found.converged, digits)}."]
     if None in (*primary.values(), *adjoint.values()):
         lines.append("“never”: the threshold is not below the optimal value.")
     if found.method == "steps":
@@ -97,8 +88,8 @@ def _table(M: HardMDP, found: "Crossings") -> list[str]:
     return [*lines, f"By the flow, with an estimated relative error of {error:.1e}."]
 
 
-def _document(M: HardMDP, eta: Fraction, found: "Crossings") -> dict[str, Any]:
-    failed, (primary, adjoint) = unmet(M, eta), _times(M, found)
+def _document(M: HardMDP, eta: Fraction, found: CrossingTimes) -> dict[str, Any]:
+    failed = unmet(M, eta)
     return {
         "method": found.method,
         "parameters": {
@@ -112,9 +103,9 @@ def _document(M: HardMDP, eta: Fraction, found: "Crossings") -> dict[str, Any]:
         },
         "meets_28": not failed,
         "unmet": failed,
-        "crossings": {str(s): _time(t, 12) for s, t in primary.items()},
-        "adjoint": {str(s): _time(t, 12) for s, t in adjoint.items()},
-        "converged": _time(found.times[CONVERGED], 12),
+        "crossings": {str(s): _time(t, 12) for s, t in found.primary.items()},
+        "adjoint": {str(s): _time(t, 12) for s, t in found.adjoint.items()},
+        "converged": _time(found.converged, 12),
         "relative_error": found.relative_error,
     }
 

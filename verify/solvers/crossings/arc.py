@@ -22,9 +22,9 @@ from scipy.optimize import brentq
 
 from verify.arithmetic import InputError
 from verify.mdp import HardMDP
-from verify.solvers.crossings.chain import Chain, Vector
+from verify.solvers.crossings import field
 from verify.solvers.crossings.events import Event
-from verify.solvers.crossings.field import Field, Step
+from verify.solvers.crossings.field import Vector
 from verify.solvers.crossings.watch import Watch
 
 LARGEST_STEP = 0.05
@@ -60,7 +60,7 @@ class Mark:
     z: Vector
     size: Vector
     log_elapsed: float
-    events: tuple[Event, ...] = ()
+    events: Sequence[Event]
 
 
 class Arc:
@@ -69,20 +69,17 @@ class Arc:
     def __init__(
         self, M: HardMDP, eta: Fraction, events: Sequence[Event], tolerance: float, bias: float = 0
     ) -> None:
-        self._chain = Chain(M, eta)
-        self.field, self.watch = Field(self._chain), Watch(M, events)
+        self.chain, self.watch = field.chain_of(M, eta), Watch(M, events)
         self._tolerance, self._bias = tolerance, float(bias)
         self._log_c, self._latest_scale = 0.0, 0.0
         self._stride, self._braking = 0.1, 1.0
-        self._size = np.zeros(self.field.size + 1)
-
-    def velocity(self, z: Vector) -> Step:
-        """dz/dt, by the modified equation."""
-        return self.field.velocity(z, self._tolerance / 2, self._bias)
+        # A buffer's coordinate and the stopwatch are logarithms, so their errors are absolute.
+        self._size = np.append(field.origin(self.chain) + 1e-290, 1)
+        self._size[field.BUFFERS] = 1
 
     def _tangents(self, z: Vector, weights: Vector, K: Vector) -> Vector:
         options = self._tolerance / 2, self._bias, float(self._log_c)
-        end, self._latest_scale = self.field.tangents(z, options, weights, K)
+        end, self._latest_scale = field.tangents(self.chain, z, options, weights, K)
         return end
 
     def _tangent(self, z: Vector) -> Vector:
@@ -113,12 +110,12 @@ class Arc:
             length, growth = length * max(0.2, factor), 1
         raise InputError(_STALLS)
 
-    def _margins(self, z: Vector) -> Vector:
-        logits = self.field.logits(z)
-        return self.watch.margins(logits, self.field.excess(logits))
+    def _state(self, z: Vector) -> tuple[Vector, Vector]:
+        logits = field.logits_at(self.chain, z)
+        return logits, field.excess(self.chain, logits)
 
-    def _collect(self, logits: Vector, due: int | None = None) -> tuple[Event, ...]:
-        return tuple(self.watch.collect(logits, self.field.excess(logits), due))
+    def _margins(self, z: Vector) -> Vector:
+        return self.watch.margins(*self._state(z))
 
     def _allowance(self, z: Vector) -> Vector:
         """The error allowed in one step: the tolerance, and what rounding the logits costs."""
@@ -129,18 +126,15 @@ class Arc:
 
     def _depart(self) -> Vector:
         """The iterate after one step, or after as many as leave the gradient unchanged."""
-        origin = np.zeros(self.field.size)
-        v, scale, _ = self._small_step(origin)
+        v, scale, _ = self._small_step(field.origin(self.chain))
         self._log_c = max(0, math.log(self._tolerance / 1000) - scale)
         z = np.append(v * math.exp(scale + self._log_c), 0)
-        for j, log_u in zip((0, 2), self._chain.log_first_steps):
+        for j, log_u in zip((0, 2), field.log_first_steps(self.chain)):
             z[j] = log_u + self._log_c + (math.log(math.expm1(z[j]) / z[j]) if z[j] else 0)
-        self._size = np.full(len(z), 1e-290)
-        self._size[[0, 2, -1]] = 1
         return z
 
-    def _small_step(self, logits: Vector) -> Step:
-        step = v, scale, _ = self.field.step(logits)
+    def _small_step(self, logits: Vector) -> tuple[Vector, float, float]:
+        step = v, scale, _ = field.step(self.chain, logits)
         if scale + math.log(np.abs(v).max()) > math.log(LARGEST_STEP):
             raise StepTooLarge(
                 f"a step moves θ by more than {LARGEST_STEP}, too far for the flow;"
@@ -173,18 +167,18 @@ class Arc:
 
     def marks(self) -> Iterator[Mark]:
         """The events that hold at t = 0, then each step's end and each later event, in order."""
-        origin = np.zeros(self.field.size)
-        yield Mark(origin, origin, -math.inf, self._collect(origin))
+        zero = field.origin(self.chain)
+        yield Mark(zero, zero, -math.inf, self.watch.collect(zero, field.excess(self.chain, zero)))
         if not self.watch.awaited:
             return
         z = self._depart()
         log_elapsed: Callable[[float], float] = float
         while self.watch.awaited:
             for z, due in self._leg(z):  # noqa: B020
-                events = () if due is None else self._collect(self.field.logits(z), due)
+                events = () if due is None else self.watch.collect(*self._state(z), due)
                 yield Mark(z[:-1], self._size[:-1], self._log_c + log_elapsed(z[-1]), events)
             # The first stopwatch counts from t = 0, and each later one from its event.
-            _, scale, speed = self._small_step(self.field.logits(z))
+            _, scale, speed = self._small_step(field.logits_at(self.chain, z))
             self._log_c, log_elapsed = -scale - math.log(speed), _log_expm1
             z = np.append(z[:-1], 0)
 
@@ -201,7 +195,7 @@ class Arc:
                 yield self._event(z, tangent, length, np.flatnonzero(come))
                 return
             if self._latest_scale > math.log(LARGEST_STEP):
-                self._small_step(self.field.logits(end))
+                self._small_step(field.logits_at(self.chain, end))
             yield end, None
             z, tangent, allowance = end, onward, self._allowance(end)
             if (far := self._leap(z, tangent, allowance)) is not z:

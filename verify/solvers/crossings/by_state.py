@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from verify.arithmetic import DIGITS, InputError, Real, convert, exact, precision
 from verify.mdp import HardMDP
-from verify.solvers.crossings.events import CONVERGED, Event, crossing, handover
 
 METHODS = ("auto", "steps", "flow")
 
@@ -24,6 +23,13 @@ class CrossingTimes:
     adjoint: Mapping[int, Real | None]
     converged: Real | None
 
+    @property
+    def relative_error(self) -> float:
+        """The largest estimated relative error of a time; 0 if each is known to the step."""
+        times = *self.primary.values(), *self.adjoint.values(), self.converged
+        balls = [t.ball for t in times if t is not None]
+        return max((float(t.rad() / t.mid()) for t in balls if t.rad() > 0), default=0.0)
+
 
 def crossing_times(M: HardMDP, eta: object, method: str = "auto") -> CrossingTimes:
     """When each state learns under softmax PG from θ = 0, as ``verify crossings`` reports it."""
@@ -32,11 +38,4 @@ def crossing_times(M: HardMDP, eta: object, method: str = "auto") -> CrossingTim
     if method not in METHODS:
         raise InputError(f"the method is {method!r}; it must be one of {', '.join(METHODS)}")
     with precision(DIGITS):
-        found = crossings(convert(M, exact), exact(eta), method)
-
-        def time(event: Event) -> Real | None:
-            return found.times[event] + Real.estimate(0, 0) if event in found.times else None
-
-        primary = {s: time(crossing(s)) for s in range(1, M.H + 1)}
-        adjoint = {s: time(handover(s + 1)) for s in primary}
-        return CrossingTimes(found.method, primary, adjoint, time(CONVERGED))
+        return crossings(convert(M, exact), exact(eta), method)

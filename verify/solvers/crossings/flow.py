@@ -16,9 +16,10 @@ from verify.arithmetic import DIGITS, Evidence, InputError, R, Real, convert, ex
 from verify.arithmetic.real import wrap
 from verify.mdp import HardMDP, Table
 from verify.mdp.hard import a1, bar
+from verify.solvers.crossings import field
 from verify.solvers.crossings.arc import Arc, Mark
-from verify.solvers.crossings.chain import Vector, position
 from verify.solvers.crossings.events import START, Event, named_events
+from verify.solvers.crossings.field import Chain, position
 from verify.solvers.crossings.trajectory import Point, Trajectory
 
 TOLERANCE = 4e-10
@@ -67,12 +68,10 @@ def follow(
 
     def points() -> Iterator[Point]:
         leg, enclosed = 0, convert(M, Real)
-        for mark in _thinned(arc, marks[1:], stride):
-            logits = _logits(enclosed, arc, mark, drifts[leg])
-            if mark.events:
-                yield Point(leg := leg + 1, None, logits)
-            else:
-                yield Point(leg, _duration(mark.log_elapsed, errors[leg]), logits)
+        for mark in _thinned(arc.chain, marks[1:], stride):
+            logits = _logits(enclosed, arc.chain, mark, drifts[leg])
+            leg += bool(mark.events)
+            yield leg, None if mark.events else _duration(mark.log_elapsed, errors[leg]), logits
 
     ranks = {START: 0} | {event: k for k, stop in enumerate(stops) for event in stop.events}
     with precision(DIGITS):
@@ -85,11 +84,11 @@ def _stops(marks: Sequence[Mark]) -> list[Mark]:
     return [marks[0], *(mark for mark in marks[1:] if mark.events)]
 
 
-def _thinned(arc: Arc, marks: Sequence[Mark], stride: int) -> Iterator[Mark]:
+def _thinned(chain: Chain, marks: Sequence[Mark], stride: int) -> Iterator[Mark]:
     """The events, and enough other marks to show each change of the policy."""
-    skipped, last = 0, np.full(arc.field.size, 0.5)
+    skipped, last = 0, field.origin(chain) + 0.5
     for mark in marks:
-        odds = np.tanh(arc.field.logits(mark.z) / 2) / 2 + 0.5
+        odds = np.tanh(field.logits_at(chain, mark.z) / 2) / 2 + 0.5
         skipped += 1
         due = skipped >= stride or np.abs(odds - last).max() > _SHIFT
         if mark.events or (due and mark.log_elapsed > _FIRST_SAMPLE):
@@ -124,10 +123,10 @@ def _duration(log: float, error: float) -> Real:
     return _estimate(arb(log).exp() * arb(1, error) if log > -math.inf else arb(0))
 
 
-def _logits(M: HardMDP, arc: Arc, mark: Mark, drift: float) -> Table:
+def _logits(M: HardMDP, chain: Chain, mark: Mark, drift: float) -> Table:
     """θ(·,a) − θ(·,a₀) by row, at the first iterate from the mark on: at most one step away."""
-    v, scale, _ = arc.velocity(mark.z)
-    radius: Vector = drift * mark.size + 1.1 * np.abs(v) * math.exp(scale)
+    v, scale, _ = field.velocity(chain, mark.z, TOLERANCE, 0.0)
+    radius = drift * mark.size + 1.1 * np.abs(v) * math.exp(scale)
     z = [arb(x, r) for x, r in zip(mark.z.tolist(), radius.tolist())]
     zero = R(0)
     logits: list[tuple[Real, ...]] = [(zero,)] * len(M.shape)
@@ -138,7 +137,7 @@ def _logits(M: HardMDP, arc: Arc, mark: Mark, drift: float) -> Table:
         logits[bar(s)] = (zero, _estimate(z[position(bar(s))]))
     for event in mark.events:
         if event.kind == "crossing" and (s := abs(event.row)) <= 2:
-            v, scale, _ = arc.field.step(arc.field.logits(mark.z))
+            v, scale, _ = field.step(chain, field.logits_at(chain, mark.z))
             step = arb(0, 1.1 * abs(v.item(position(s))) * math.exp(scale))
             if (u := _buffer_logit(M, event, logits) + step).rad() < logits[s][a1].ball.rad():
                 logits[s] = (zero, _estimate(u))

@@ -11,6 +11,7 @@ and A(s,a) = Σ_b π(b|s) (Q(s,a) − Q(s,b)).
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import Any
 
@@ -36,11 +37,14 @@ def _difference(row: Vector, a: int, b: int) -> Real:
     return R(_ZERO if a == b else row[a] - row[b])
 
 
+@dataclass(eq=False, repr=False)
 class Snapshot:
     """The policy with θ(s,a) − θ(s,a₀) = ``logits[s][a]``. Every table is indexed by row."""
 
-    def __init__(self, M: HardMDP, eta: Real, logits: Table, digits: int) -> None:
-        self.M, self.eta, self.logits, self.digits = M, eta, logits, digits
+    M: HardMDP
+    eta: Real
+    logits: Table
+    digits: int
 
     def dtheta(self, s: int, a: int, b: int) -> Real:
         """θ(s,a) − θ(s,b). Its sign is that of π(a|s) − π(b|s)."""

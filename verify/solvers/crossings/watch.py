@@ -8,8 +8,8 @@ import numpy as np
 from verify.arithmetic import convert, floating, log
 from verify.mdp import HardMDP
 from verify.mdp.hard import a1, bar
-from verify.solvers.crossings.chain import PRIMARY, Vector, position
 from verify.solvers.crossings.events import ACCURACY, C_REF, Event, handover
+from verify.solvers.crossings.field import PRIMARY, Vector, position
 from verify.solvers.optimal import optimal
 
 
