@@ -45,10 +45,12 @@ TIGHTEST = {
     pair_flow_unique: {"lam": visitation(pi)},
     sum_by_policy: {"lam": PAIRS.entries(lambda i: v(state(i)) * pi(i))},
     value_first_order: {"pi": (pi + other) / 2, "kappa": 1},
-    natural_pg_step: {"eta": 1},
+    softmax_expansion: {"moved": theta + rewards / (1 + 2 * norm(rewards, "inf"))},
+    **{key: {"t": 1} for key in [natural_pg_step, natural_pg_improves]},
     natural_pg_rate: {"theta": zeros, "n": STATES.greatest(actions)},
 }
-"""Values that meet hypotheses which draws seldom do."""
+"""Values that meet hypotheses which draws seldom do. Any θ stands for a late iterate, whose own
+enclosure would be too wide near γ = 1."""
 M = convert(
     dense("1/2", [[[0, 1], ["1/3", "2/3"]], [[1, 0]]], [[0, "1/4"], [1]], ["1/4", "3/4"]), Real
 )

@@ -82,7 +82,7 @@ class Threshold(Anchor):
         return Threshold(-self.row, self.M) if factor is self.M.gamma and self.row > 0 else None
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # a frozen one takes twice as long to make
 class Entry(Anchor):
     """The entry of the table V, Q, pi or theta at a moment."""
 
@@ -102,7 +102,7 @@ class Entry(Anchor):
             return x.excess[s] if (self.table, s) == ("V", other.row) else None
         if not isinstance(other, Entry) or other.row != s:
             return None
-        if other.when != self.when:
+        if other.when.order != self.when.order:
             same = (self.table, other.table, a) == ("theta", "theta", other.action)
             return self._moved(other) if same and other.when.order < self.when.order else None
         match self.table, other.table:
