@@ -105,9 +105,9 @@ def _as_printed(i: Formula) -> Formula:
     return exp(C(i)) * b_hat(i) / mass(C, b_hat)
 
 
-def _spread(middle: Any, error: Any) -> Stating:
+def _spread(middle: Any, error: Any) -> Proposition:
     low, high = (1 - error) / (1 + 2 * error), (1 + 2 * error) / (1 - error)
-    yield each(between(low * middle(i), B_hat(i), high * middle(i)))
+    return each(between(low * middle(i), B_hat(i), high * middle(i)))
 
 
 @steps.theorem(
@@ -121,12 +121,12 @@ def _spread(middle: Any, error: Any) -> Stating:
     ),
 )
 def exponents() -> Stating:
-    yield from _spread(_as_printed, epsilon)
+    yield _spread(_as_printed, epsilon)
 
 
 @exponents.repairing(foil=Foil("0.7 ε for ε in the bounds", share=R("0.7")))
 def exponents_repaired(share: Real | int = 1) -> Stating:
-    yield from _spread(B_tilde, share * epsilon)
+    yield _spread(B_tilde, share * epsilon)
     p = yield proof
     p.defined(signs := p.use(masses))
     near = signs, lemma16(y=C(i), xi=C_hat(i) - C(i)), p["‖Ĉ − C‖∞ ≤ ε"]

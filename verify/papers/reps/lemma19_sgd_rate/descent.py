@@ -10,7 +10,7 @@ from verify.logic import any_of
 from verify.papers.reps.theory.batches import *
 from verify.theories import mdp as theory
 from verify.theories.convex import box, box_projection
-from verify.theories.probability import at_each_draw, past, summed, with_probability
+from verify.theories.probability import at_each_draw, draw, past, summed, with_probability
 
 from ..corollary5_sampled_weights import accurate, enough, one_batch, true_weights
 from ..kl_candidate import convex
@@ -250,7 +250,7 @@ def jensen() -> Stating:
 def along_a_run() -> Stating:
     """The rate on a run whose later batches are accurate, and whose noise cancels."""
     root, drift = sqrt(L(T, delta)), rounds(summed(T, _Y))
-    before, drawn = rounds(past(t - 1, omega)), run.round_at(t, omega)
+    before, drawn = rounds(past(t - 1, omega)), rounds(draw(t, omega))
     yield assume(T >= 1, _terms(root) <= W)
     fine = of_history(_fine(t, before, drawn), t)(n, omega)
     yield assume("(batches)", forall(n, between(1, n, T), fine))

@@ -16,6 +16,7 @@ from ..theory.kl_facts import D
 n, tau = integer("n"), real("tau")
 pool = constant("pool", r"\bar n", "integer")
 batch = family("batch", "n_{#1}(#2)", ["integer", "vector"], "integer", fixed=True)
+IN_THE_BOX = assume("(box)", sup(v) <= D)
 
 pooled = sampled.narrowed(assume(pool >= 0))
 _ROUNDS = probability.drawn_from(
@@ -26,10 +27,6 @@ _ROUNDS = probability.drawn_from(
 @probability.independent.interpretation(pooled, _ROUNDS, tex={draw: "#2^{(#1)}"})
 def rounds(p: Derivation) -> None:
     p.have("chances sum to 1", samples(probability.total_mass(T=pool + 1)))
-
-
-def round_at(t: Any, h: Any) -> Formula:
-    return rounds(draw(t, h))
 
 
 def weights_of(t: Any, v: Any, k: Any) -> Any:
@@ -49,7 +46,8 @@ def moved(tau: Any, v: Any, w: Any, k: Any) -> Any:
 
 
 def step_from(v: Any, c: Any, t: Any, h: Any) -> Any:
-    return moved(c / sqrt(t), v, weights_of(t, v, round_at(t, h)), last_of(round_at(t, h)))
+    drawn = rounds(draw(t, h))
+    return moved(c / sqrt(t), v, weights_of(t, v, drawn), last_of(drawn))
 
 
 @define("v_{#2}(#1; #3)", c, t, h, opaque=True)
@@ -113,9 +111,6 @@ def stays() -> Stating:
     with p.induction(same, point(c, 1, before), point(c, 1, h)) as each:
         p.qed(onward(k=[h, before]), rounds(probability.past_of_past(i=n, t=t - 1)))
     p.have("past", each(n=t))
-
-
-IN_THE_BOX = assume("(box)", sup(v) <= D)
 
 
 def gap(v: Any) -> Formula:
