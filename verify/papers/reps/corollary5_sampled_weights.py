@@ -90,7 +90,7 @@ def _sample_size() -> Stating:
     """With so many samples Lemma 14 and Corollary 3 apply, and the bound of the second is small."""
     u, A, scale, rate = lnln(2 * t), log(R("10.4") / delta), eta * gamma * sup(v), beta * xi**2
     yield from (_RELAXED, assume("(late)", t >= 1, enough(R("10.4") / delta, C)))
-    yield [later(xi / sqrt(120)), LATE, 16 * scale * sqrt(x_t) <= _shares(xi)[0]]
+    yield [later(xi / sqrt(120)), LATE, bound := 16 * scale * sqrt(x_t) <= _shares(xi)[0]]
     p = yield proof
     spread, least, logs = maximum(C * scale**2, 1), 120 * (A + 1) / rate, p.use(rates)
     signs = p.have([rate > 0, rate <= beta, beta <= 1, scale >= 0, spread >= 280 * scale**2], A2)
@@ -104,7 +104,8 @@ def _sample_size() -> Stating:
     root = p.have(scale * sqrt(x_t) * sqrt(120 * 280) <= xi, small)
     share = beta * (xi / sqrt(120)) ** 2
     sooner = p.have((1 + confidence(delta)) / share <= (A + 1) / share, p.have(share > 0), logs)
-    p.qed(sooner, p.have((A + 1) / share == least), plain, linked, logs, root)
+    applies = p.have(later(xi / sqrt(120)), sooner, p.have((A + 1) / share == least), plain)
+    p.qed(applies, p.have(LATE, linked, logs), p.have(bound, root))
 
 
 @kl_dual.lemma
