@@ -32,14 +32,16 @@ def parts_are_intervals() -> Stating:
     later = x - FIRST_BOOSTER
     with p.show(forall([x, c], iff(floor(later / m) >= c, later >= c * m))) as blocks:
         p.have(iff(later / m >= c, later >= c * m), p["the partition (10) fits"])
+    signs = p.have(forall(x, iff(later >= 0, floor(later / m) >= 0)), blocks(c=0))
     for label in "range", "primary", "key":
-        p.have(label, part(x), blocks(c=0))
+        p.have(label, part(x), signs)
     sides = p.have(forall(c, between(H + 1, c, 3 * H), between(0, (c - H - 1) * m, 2 * H * m - m)))
-    known = head(c), size(c), sides, p["the partition (10) fits"]
-    p.have("fits", known, p.have(H * m >= 0))
+    p.have("fits", head(c), size(c), sides, p["the partition (10) fits"], p.have(H * m >= 0))
     with p.show("states") as block:
-        p.have(implies(c <= H, block.goal), part(x), known, blocks(c=0))
-        p.have(implies(c > H, block.goal), part(x), known, blocks(c=[0, c - H - 1, c - H]))
+        placed = part(x), head(c), signs, sides
+        begun = p.have(implies(c > H, iff(part(x) >= c, x >= head(c))), blocks(c=c - H - 1), placed)
+        over = p.have(implies(c > H, iff(part(x) > c, x >= head(c) + m)), blocks(c=c - H), placed)
+        p.qed(begun, over, p.have(implies(c <= H, block.goal), placed, size(c)), size(c))
 
 
 @HARD.lemma
