@@ -1,6 +1,5 @@
 """Figures for the pages on accelerated descent, and on KL and Tsallis REPS with exact gradients."""
 
-from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -40,7 +39,6 @@ def _regularisers(eta):
     }
 
 
-@cache
 def _iterates(F, steps):
     run = descent(*convert((EXAMPLE, F, domain_radius(EXAMPLE, F)), float))
     return [iterate.y for iterate in islice(run, steps + 1)]
