@@ -159,7 +159,7 @@ def large() -> Stating:
     yield "(37)", L >= eq37(s).rhs
     yield "the waits", L >= 10 * D
     yield "the base", [B >= (450 / C_1) ** 2, B >= 4]
-    yield "the size", [N >= 1 / (1 - gamma) ** 6, N >= 1 / (1 - gamma) ** 2, many_boosters()]
+    yield "the size", [N >= 1 / (1 - gamma) ** 6, N >= 1 / (1 - gamma) ** 2, MANY_BOOSTERS]
     p = yield proof
     M, unit = (1 - gamma) ** 6 * N, 1 / (eta * (1 - gamma) ** 6)
     eq42 = p.have(M >= c_3, p["(42)"])
@@ -207,7 +207,7 @@ def one_turn(
 def next_exponent() -> Stating:
     """Lemma 7 takes the exponent y at the state s − 2 to 3y/2 at s."""
     yield assume(between(3, s, H), y >= 1, T(s - 2) >= L * B ** (y - 1))
-    yield assume("(35)", implies(s > 3, [c_h <= R(1, 20), eq35a(s), eq143_with_margin()]))
+    yield assume("(35)", implies(s > 3, [c_h <= R(1, 20), eq35a(s), EQ143_WITH_MARGIN]))
     yield chain(L * B ** (3 * y / 2 - 1), K * T(s - 2) ** R(3, 2), T(s) - handover(s))
     p = yield proof
     least = L * B ** (y - 1)

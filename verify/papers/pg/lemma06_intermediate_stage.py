@@ -5,7 +5,7 @@ from verify.papers.pg.theory import *
 from .instances.stages import POLICIES_UNDER_28
 from .lemma04_first_crossings.buffers import in_line
 from .lemma05_initial_stage import lemma5
-from .lemma08_q_functions import lemma8_i
+from .lemma08_q_functions import adjoint_value, lemma8_i
 from .lemma10_nonnegative_values import nonnegative
 from .lemma17_finishing_time.phases import Q0, Q1, Q2, eq150_repaired
 from .lemma19_crossing_order import lemma19
@@ -31,7 +31,7 @@ from .ranges import LONG_CHAIN
     " each sampled step is checked, and the two ends are compared where the estimates part them.",
 )
 def lemma6() -> Stating:
-    yield beyond_3({"(35a)": eq35a(s), "(35b)": eq143()})
+    yield beyond_3({"(35a)": eq35a(s), "(35b)": EQ143})
     yield "(36), θ(s,a₁)", theta(handover(s), s, a1) <= theta(T(s - 2), s, a1)
     yield "(36), θ(s,a₂)", theta(handover(s), s, a2) >= 0
     p = yield proof

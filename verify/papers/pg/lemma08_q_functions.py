@@ -79,7 +79,7 @@ def lemma8_iii(least: Real | int = 0) -> Stating:
     yield "(49)", forall(s, chained, values)
     p = yield proof
     p.have("(49)", bellman["adjoint"])
-    p.have("(50)", average_at_adjoint)
+    p.have("(50)", adjoint_value)
 
 
 @POLICY.theorem(
@@ -137,7 +137,7 @@ def lemma8_vi(C: Real | int = 8) -> Stating:
     p.know(policy["signs"])
     p.have("a₀ leads a₂", lead_of_a0, lemma8_iii["(50)"](s=s - 2))
     with p.show("a₁ trails"):
-        waits = p.have(V(ANY, bar(s - 1)) <= gamma * tau(s - 1), average_at_adjoint(s=s - 1))
+        waits = p.have(V(ANY, bar(s - 1)) <= gamma * tau(s - 1), adjoint_value(s=s - 1))
         walk = p.have(Q1 <= gamma**2 * tau(s - 1), waits, eq62)
         p.qed(walk, lemma8_i["(47a)"], lemma8_i["(63)"], p.use(gap, ladder, shallow))
 
@@ -273,11 +273,11 @@ def eq64(power: Real = R(1, 2)) -> Stating:
 
 
 @step_of("iii").theorem("pg.lemma8.iii.step1", title="One Bellman step from an adjoint state")
-def average_at_adjoint() -> Stating:
+def adjoint_value() -> Stating:
     excess = gamma * pi(ANY, bar(s), a1) * (V(ANY, s) - tau(s))
     yield forall(s, chained, V(ANY, bar(s)) == gamma * tau(s) + excess)
     p = yield proof
-    p.qed(adjoint_value)
+    p.qed(bellman["adjoint"], value(s=bar(s)), policy["sums"](s=bar(s)))
 
 
 @POLICY_8.theorem(

@@ -3,7 +3,7 @@
 from verify.papers.pg.theory import *
 
 from .instances.waiting import at_start, learnt, waiting
-from .lemma08_q_functions import ceilings
+from .lemma08_q_functions import adjoint_value, ceilings
 from .lemma10_nonnegative_values import nonnegative
 from .lemma13_action_order import stays_behind
 

@@ -6,7 +6,7 @@ from .instances.waiting import at_start, hesitant, stepping, waiting
 from .lemma02_visitation_lower import step_size
 from .lemma03_visitation_upper import lemma3
 from .lemma04_first_crossings.buffers import in_line
-from .lemma08_q_functions import lead_of_a0
+from .lemma08_q_functions import adjoint_value, lead_of_a0
 from .lemma10_nonnegative_values import nonnegative
 from .lemma12_unlikely_actions import NOT_NEGATIVE, gate_below, stays_cautious
 from .lemma14_two_action_step import exact_change

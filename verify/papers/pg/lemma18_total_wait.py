@@ -35,19 +35,19 @@ from .ranges import LONG_CHAIN
 def lemma18(share: Real | int = 1) -> Stating:
     r"""The condition on $t_3(\tau_3)$ is (143)."""
     wait = 2 * s * (share * D)
-    yield "(144a)", implies(eq143(), finish(s) - T(s) <= wait)
-    yield "(144b)", implies(eq143(), finish_bar(s - 1) - handover(s) <= wait)
-    yield "(144c)", implies(eq143(), eq35a(s), finish_bar(s - 2) <= handover(s))
+    yield "(144a)", implies(EQ143, finish(s) - T(s) <= wait)
+    yield "(144b)", implies(EQ143, finish_bar(s - 1) - handover(s) <= wait)
+    yield "(144c)", implies(EQ143, eq35a(s), finish_bar(s - 2) <= handover(s))
     yield "(144c) at s = 3", implies(s == 3, finish_bar(1) <= handover(3))
 
 
 @lemma18.repaired
 def lemma18_repaired(share: Real | int = 1) -> Stating:
     wait = 2 * s * (share * D)
-    yield "(144a)", implies(eq143(), finish(s) - T(s) <= wait)
-    yield "(144b)", implies(s >= 4, eq143(), finish_bar(s - 1) - handover(s) <= wait)
-    margin = implies(s == 4, eq143_with_margin())
-    yield "(144c)", implies(s >= 4, eq143(), margin, eq35a(s), finish_bar(s - 2) <= handover(s))
+    yield "(144a)", implies(EQ143, finish(s) - T(s) <= wait)
+    yield "(144b)", implies(s >= 4, EQ143, finish_bar(s - 1) - handover(s) <= wait)
+    margin = implies(s == 4, EQ143_WITH_MARGIN)
+    yield "(144c)", implies(s >= 4, EQ143, margin, eq35a(s), finish_bar(s - 2) <= handover(s))
     yield "(144c) at s = 3", implies(s == 3, finish_bar(1) <= handover(3))
     p = yield proof
     p.know(FACTS)
@@ -115,7 +115,7 @@ def eq167(share: Real | int = 1) -> Stating:
     main="(170)",
 )
 def eq170(share: Real | int = 1) -> Stating:
-    yield assume({"(143)": eq143()})
+    yield assume({"(143)": EQ143})
     delay = share * D
     yield "(169)", wait(3) <= 2 * delay
     yield "(168)", implies(s >= 4, wait(s) <= wait(3) + 2 * (s - 3) * delay)
@@ -141,7 +141,7 @@ def eq170(share: Real | int = 1) -> Stating:
     ),
 )
 def eq171(share: Real | int = 1) -> Stating:
-    yield assume({"(143)": eq143()})
+    yield assume({"(143)": EQ143})
     yield "(171)", wait_below(s) <= (2 * s - 3) * share * D
 
 

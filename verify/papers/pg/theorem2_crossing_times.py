@@ -57,7 +57,7 @@ def _census() -> dict[str, Real]:
     pairs = [(run["M"], run["eta"], k) for run in FIXED.values() for k in range(4, run["M"].H + 1)]
     conditions = {
         "in all": s >= 4,
-        "with (35)": eq35a(s) & eq143(),
+        "with (35)": eq35a(s) & EQ143,
         "with (37)": eq37(s),
         "with (42)": EQ42.parts["(42)"],
         "where (41) exceeds |S|/η": bound_41(s - 1) > N / eta,

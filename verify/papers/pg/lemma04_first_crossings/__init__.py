@@ -44,7 +44,7 @@ def lemma4_a(C: Real | int = 15) -> Stating:
     equations=("31b",),
 )
 def lemma4_b(C: Real | int = 1) -> Stating:
-    yield assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()})
+    yield assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": MANY_BOOSTERS})
     yield "(31b)", T(2) > C * finish_bar(1)
     p = yield proof
     p.qed(p.use(eq104), in_units)

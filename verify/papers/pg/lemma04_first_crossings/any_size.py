@@ -3,6 +3,7 @@
 from verify.papers.pg.theory import *
 
 from ..lemma02_visitation_lower import lemma2
+from ..lemma08_q_functions import adjoint_value
 from ..lemma10_nonnegative_values import nonnegative
 from .buffers import buffer
 from .first_adjoint import ADJOINT, SUMS, eq112, in_units, turn, unit

@@ -4,6 +4,7 @@ from verify.papers.pg.theory import *
 
 from ..lemma02_visitation_lower import step_size
 from ..lemma03_visitation_upper import lemma3
+from ..lemma08_q_functions import adjoint_value
 from ..lemma10_nonnegative_values import nonnegative
 from ..lemma11_recursions import quick_fall, slow_fall
 from ..lemma14_two_action_step import exact_change, lemma14_i
@@ -286,11 +287,11 @@ def constants_fit(gamma: Real, c_m: Real, c_b1: Real, c_b2: Real, x: Real) -> St
     foil=Foil("1/15000 of the bound", C=R(1, 15000)),
 )
 def eq104(C: Real | int = 1) -> Stating:
-    yield assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": many_boosters()})
+    yield assume({"|S| ≥ 320γ³/(c_m(1−γ)²)": MANY_BOOSTERS})
     yield "(104)", finish_bar(1) <= C * least_time(2)
     p = yield proof
     size = 320 * gamma**3 / (c_m * (1 - gamma) ** 2)
-    short = p.calc(8 * gamma**4 * wait, prev == size / eta, (prev <= unit, many_boosters()))
+    short = p.calc(8 * gamma**4 * wait, prev == size / eta, (prev <= unit, MANY_BOOSTERS))
     p.qed(p.have(wait <= unit / 4, short), eq113, in_units)
 
 

@@ -13,7 +13,7 @@ from ..lemma19_crossing_order import lemma19
 RANGES = [R("0.96") < gamma, gamma < 1, 0 < c_p, c_p < R(1, 2016)]
 """The part of (28) that ``calculus`` is given."""
 EQ37 = assume("(37)", eq37(s))
-ADDED = beyond_3({"c_h ≤ 1/20": c_h <= R(1, 20), "(35a)": eq35a(s), "(143′)": eq143_with_margin()})
+ADDED = beyond_3({"c_h ≤ 1/20": c_h <= R(1, 20), "(35a)": eq35a(s), "(143′)": EQ143_WITH_MARGIN})
 IN_FORCE = "For s > 3 it rests on Lemma 6 and (195), and so has the repaired lemma's hypotheses."
 DEEP = PRINTED | {
     "X": reals(ge=lambda gamma, c_p: (6300 * exp(1) / (c_p * (1 - gamma))) ** 4),
@@ -75,7 +75,7 @@ def reference() -> Stating:
     method=TIMES,
 )
 def eq176(share: Real = R(1, 2)) -> Stating:
-    yield beyond_3({"(35a)": eq35a(s), "(35b)": eq143()})
+    yield beyond_3({"(35a)": eq35a(s), "(35b)": EQ143})
     yield "(176)", theta(handover(s), s, a1) <= -share * log(1 + X(s))
     p = yield proof
     p.know(crossing)

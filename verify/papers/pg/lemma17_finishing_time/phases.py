@@ -7,7 +7,7 @@ actions fade in the same way.
 from verify.papers.pg.theory import *
 
 from ..instances.stages import ADJOINT_LEADING, ADJOINT_RISING, LEADING, POLICIES_UNDER_28, RISING
-from ..lemma08_q_functions import ceilings, lemma8_i, lemma8_ii
+from ..lemma08_q_functions import adjoint_value, ceilings, lemma8_i, lemma8_ii
 from .any_lead import FLOOR, RATE, beside_rivals, least_pull, slow_rate
 
 x0, x1, x2 = (pi(ANY, s, action) for action in ACTIONS)

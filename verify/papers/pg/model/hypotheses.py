@@ -54,26 +54,15 @@ _28 = {
 
 EQ28 = assume("(28)", _28)
 EQ28_TIGHT = assume("(28′)", _28 | {"c_h ≤ 1/20": c_h <= C_H_TIGHT})
-
-
-def many_boosters() -> Proposition:
-    """The size that (31b) asks for."""
-    return N >= 320 * gamma**3 / (c_m * (1 - gamma) ** 2)
+MANY_BOOSTERS = N >= 320 * gamma**3 / (c_m * (1 - gamma) ** 2)
+"""The size that (31b) asks for."""
+EQ143, EQ143_WITH_MARGIN = T(3) > finish(2), T(3) > finish(2) + D
+"""(143), which is also (35b), and (143′)."""
 
 
 def eq35a(s: Any) -> Proposition:
     """(35a), in which 2444s/(c_m γ η (1−γ)²) is 2sD. It is (44) at s − 1."""
     return T(s - 1) > handover(s - 1) + 2 * s * D
-
-
-def eq143() -> Proposition:
-    """(143), which is also (35b)."""
-    return T(3) > finish(2)
-
-
-def eq143_with_margin() -> Proposition:
-    """(143′)."""
-    return T(3) > finish(2) + D
 
 
 def eq37(s: Any) -> Any:

@@ -20,7 +20,7 @@ from .constants import UNIT, high, ladder, shallow, signs, sizes, thresholds
 from .crossings import crossing, below_optimum
 from .iterates import centred, monotone, odds, order, positive, rescaled, short_move, uniform
 from .policies import (
-    RANK, SUCCESSORS, adjoint_value, advantages, at_most_one, averaged, bounded, every_action,
+    RANK, SUCCESSORS, advantages, at_most_one, averaged, bounded, every_action,
     gradient_sign, gradients, visited,
 )
 from .readings import KEY_STATES, ANY_STEP, BOUNDED, ALIKE

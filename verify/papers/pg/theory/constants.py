@@ -27,15 +27,14 @@ def sizes() -> Stating:
 
 @POLICY.lemma
 def thresholds() -> Stating:
-    """The thresholds τ_s lie below 1/2, and fall along the chain by the factor γ^(2/3)."""
+    """The thresholds τ_s lie below 1/2, and fall along the chain by less than the factor γ."""
     yield "range", forall(s, s >= 1, [0 < tau(s), tau(s) < R(1, 2)])
     yield "falling", forall(s, [gamma * tau(s - 1) < tau(s), tau(s) < tau(s - 1)])
-    yield "ratio", forall(s, tau(s) == gamma ** R(2, 3) * tau(s - 1))
     yield "r", forall(s, r(s) == gamma ** R(3, 2) * tau(s - 1))
     p = yield proof
     with p.show("range"):
         p.calculus([0 < tau(s), tau(s) < R(1, 2)], UNIT, s >= 1)
-    for label in "falling", "ratio", "r":
+    for label in "falling", "r":
         p.calculus(label, UNIT)
 
 

@@ -114,15 +114,6 @@ def visited() -> Stating:
 
 
 @POLICY.lemma
-def adjoint_value() -> Stating:
-    """An adjoint state passes γτ_s by a share of what its own state has above τ_s."""
-    excess = gamma * pi(ANY, bar(s), a1) * (V(ANY, s) - tau(s))
-    yield forall(s, between(1, s, H), V(ANY, bar(s)) - gamma * tau(s) == excess)
-    p = yield proof
-    p.qed(bellman["adjoint"], value(s=bar(s)), policy["sums"](s=bar(s)))
-
-
-@POLICY.lemma
 def advantages() -> Stating:
     """An advantage is the average lead over the other actions."""
     yield "two", forall(s, has_two_actions(s), A(ANY, s, a0) == x1 * (Q0 - Q1))
