@@ -24,7 +24,7 @@ from verify.search.scouting.swarm import BLOCK, Swarm
 from verify.search.tape import Key, Places, Rejected, Source, Style, Tape
 from verify.search.trials import Point, Reached, is_false
 
-_IN_LANES, _EXACTLY = 0.175, 0.02
+_IN_LANES, _EXACTLY = 0.155, 0.015
 """The share of a budget that lanes get, and the least that exact climbs get after them."""
 _LEAST = 120_000
 """The work of a few rounds. A budget of less than thrice this is all spent on exact climbs."""
