@@ -9,7 +9,7 @@ from verify.logic.replay import replay
 from verify.mdp import HardMDP
 from verify.mdp.written_out import write_out
 from verify.papers.pg.instances.steps import UNEVEN
-from verify.papers.pg.model import hard_mdp as formal
+from verify.papers.pg.model import formal_mdp as formal
 from verify.papers.pg.regime import parameters_of
 from verify.papers.pg.theory import equations
 from verify.papers.pg.theory.settings import the_run

@@ -4,7 +4,7 @@ from verify.logic.library.sums import single_term
 from verify.papers.pg.model import *
 from verify.theories import mdp
 
-from ..model.hard_mdp import *
+from ..model.formal_mdp import *
 
 HARD = Setting("the hard MDP", None, CONSTANTS, NOTATION, hypotheses=[HARD_MDP])
 f, z = sequence("f"), real("z")
@@ -30,9 +30,10 @@ def parts_are_intervals() -> Stating:
     yield "key", forall(x, is_state(x), iff(is_key(part(x)), between(1, x, FIRST_BOOSTER - 1)))
     p = yield proof
     later = x - FIRST_BOOSTER
-    with p.show(forall([x, c], iff(floor(later / m) >= c, later >= c * m))) as blocks:
+    before: Any = floor(later / m)
+    with p.show(forall([x, c], iff(before >= c, later >= c * m))) as blocks:
         p.have(iff(later / m >= c, later >= c * m), p["the partition (10) fits"])
-    signs = p.have(forall(x, iff(later >= 0, floor(later / m) >= 0)), blocks(c=0))
+    signs = p.have(forall(x, iff(later >= 0, before >= 0)), blocks(c=0))
     for label in "range", "primary", "key":
         p.have(label, part(x), signs)
     sides = p.have(forall(c, between(H + 1, c, 3 * H), between(0, (c - H - 1) * m, 2 * H * m - m)))
