@@ -9,7 +9,7 @@ from verify.papers.pg.theory import *
 from .eq43_induction import C_1, C_2, CONSTANTS_43, EQ42, B, c_3, eq43_repaired, q
 from .instances.construction import CASES, LONG_STEPS, best_c_2, on_the_flow
 from .lemma01_optimal_values import lemma1
-from .model.hard_mdp import actions, is_state, part, pay
+from .model.formal_mdp import actions, is_state, part, pay
 from .theory.names import HARD, SMALL, gap, gap_at_a_row, hard_is_small, well_defined
 
 GAMMA, LEAST = {"0.96 < γ < 1": [R("0.96") < gamma, gamma < 1]}, 10**51 / (1 - gamma) ** 6
