@@ -20,7 +20,6 @@ from verify.arithmetic import (
     Real,
     Undecided,
     convert,
-    dot,
     floating,
     maximum,
     minimum,
@@ -34,6 +33,7 @@ from verify.solvers.reps.interior import interior_minimiser
 from verify.solvers.reps.newton import minimiser
 from verify.solvers.reps.objectives import (
     advantage,
+    dual,
     flat,
     flow_residual,
     policy,
@@ -77,17 +77,9 @@ class Enclosure:
     visitation: Table
     lower: Real
     upper: Real
+    value: Real
+    gap: Real
     digits: int
-
-    @cached_property
-    def value(self) -> Real:
-        with precision(self.digits):
-            return Real.between(self.lower, self.upper)
-
-    @cached_property
-    def gap(self) -> Real:
-        with precision(self.digits):
-            return (self.upper - self.lower).upper
 
     @cached_property
     def v(self) -> list[Real]:
@@ -156,8 +148,7 @@ def enclose(M: MDP, F: Regulariser, digits: int | None = None) -> Enclosure:
 
 
 def _certified(M: MDP, F: Regulariser, v: Vector, reached: list[int], digits: int) -> Enclosure:
-    A, q = flat(advantage(M, v)), flat(M.q)
-    mass = tabulated(M, F.mass(A, q))
+    mass = tabulated(M, F.mass(flat(advantage(M, v)), flat(M.q)))
     # Any table near λ will do. One of no width has a policy even where it is all but zero.
     mass = tuple(tuple(maximum(Real(x).upper, 0) for x in row) for row in mass)
     pi = policy(M, mass)
@@ -169,8 +160,9 @@ def _certified(M: MDP, F: Regulariser, v: Vector, reached: list[int], digits: in
         tuple(x + spread * p if s in visited else x for x, p in zip(lam[s], pi[s]))
         for s in range(M.S)
     )
-    upper = (1 - M.gamma) * dot(M.mu, v) + F.conjugate(A, q)
-    return Enclosure(M, F, v, pi, visitation, Real(primal(M, F, visitation)), Real(upper), digits)
+    lower, upper = Real(primal(M, F, visitation)), Real(dual(M, F, v))
+    value, gap = Real.between(lower, upper), (upper - lower).upper
+    return Enclosure(M, F, v, pi, visitation, lower, upper, value, gap, digits)
 
 
 def _reachable(M: MDP) -> list[int]:

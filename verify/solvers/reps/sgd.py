@@ -28,11 +28,11 @@ from verify.arithmetic import (
     norm,
     sqrt,
 )
-from verify.mdp import MDP, Table
+from verify.mdp import MDP
 from verify.solvers.reps.estimators import empirical, sampled_gradient, weights
 from verify.solvers.reps.objectives import flat
 from verify.solvers.reps.regularisers import Vector
-from verify.solvers.reps.sampling import Sampler, Transition, transitions
+from verify.solvers.reps.sampling import Sampler, transitions
 
 
 @dataclass(frozen=True)
@@ -90,16 +90,11 @@ class SimpleSchedule(Schedule):
 
 @dataclass(frozen=True)
 class Iterate:
-    """v_t, the average of v₁…v_t, and what step t draws at v_t: n(t), B̂, the gradient,
-    and the transition that gave it."""
+    """v_t, and the average of v₁…v_t."""
 
     t: int
     v: Vector
     average: Vector
-    samples: int
-    weights: Table
-    gradient: Vector
-    sample: Transition
 
 
 def projected_sgd(
@@ -122,14 +117,12 @@ def _descent(schedule: Schedule, sampler: Sampler) -> Iterator[Iterate]:
     v = total = [D * 0] * M.S
     counts = nothing = [0] * len(possible)
     for t in count(1):
-        n = schedule.samples(t, v)
-        kept = counts if schedule.reuses_samples else nothing
+        total = [x + y for x, y in zip(total, v)]
+        yield Iterate(t, v, [x / t for x in total])
+        n, kept = schedule.samples(t, v), counts if schedule.reuses_samples else nothing
         counts = [old + new for old, new in zip(kept, sampler.counts(n - sum(kept)))]
         B = weights(empirical(M, counts), schedule.eta, v)
-        sample = possible[sampler.counts(1).index(1)]
-        g = sampled_gradient(M, B, sample)
-        total = [x + y for x, y in zip(total, v)]
-        yield Iterate(t, v, [x / t for x in total], n, B, g, sample)
+        g = sampled_gradient(M, B, possible[sampler.counts(1).index(1)])
         tau = schedule.tau(t)
         v = [maximum(-D, minimum(x - tau * y, D)) for x, y in zip(v, g)]
 

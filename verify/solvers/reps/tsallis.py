@@ -37,19 +37,14 @@ class Tsallis:
         return (moment - sum(lam)) / (self.eta * (self.alpha - 1))
 
     def conjugate(self, u: Vector, q: Vector) -> Number:
-        top, below = _lowered(u)
-        level = self._level(below, q)
-        shifted = [x - level for x in below]
-        return top + level + dot(self.mass(shifted, q), map(self._ratio, shifted)) / self.eta
+        level, rest = self._levelled(u, q)
+        return level + dot(self.mass(rest, q), map(self._ratio, rest)) / self.eta
 
     def maximiser(self, u: Vector, q: Vector) -> Vector:
-        _, below = _lowered(u)
-        level = self._level(below, q)
-        return self.mass([x - level for x in below], q)
+        return self.mass(self._levelled(u, q)[1], q)
 
     def level(self, u: Vector, q: Vector) -> Number:
-        top, below = _lowered(u)
-        return top + self._level(below, q)
+        return self._levelled(u, q)[0]
 
     def slope(self, lam: Vector, q: Vector) -> Vector:
         power = self.alpha - 1
@@ -70,6 +65,12 @@ class Tsallis:
         """y = (λ/q)^(α−1), at λ = mass(u)."""
         y = (self.eta * (self.alpha - 1) * u + 1) / self.alpha
         return maximum(y, 0 if type(y) is Real else self.alpha * 0)
+
+    def _levelled(self, u: Vector, q: Vector) -> tuple[Number, Vector]:
+        """ν and u − ν. Taking off the largest entry first keeps their digits where η is large."""
+        top = _point(maximum(u))
+        level = self._level(below := [x - top for x in u], q)
+        return top + level, [x - level for x in below]
 
     def _level(self, u: Vector, q: Vector) -> Number:
         """Solve N(ν) = 1, where N = (Σλ)^(α−1) is a weighted norm of y, and so convex in ν.
@@ -98,12 +99,6 @@ class Tsallis:
         # Wherever N is positive, it falls at a rate of at least η(α − 1) (min q)^(α−1) / α.
         error = abs(excess) * self.alpha / (self.eta * power * minimum(q) ** power)
         return level + Real.between(-error, error)
-
-
-def _lowered(u: Vector) -> tuple[Number, Vector]:
-    """u less its largest entry, which keeps the digits of u − ν where η is large."""
-    top = _point(maximum(u))
-    return top, [x - top for x in u]
 
 
 def _point(x: Number) -> Number:
