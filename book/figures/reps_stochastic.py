@@ -17,8 +17,14 @@ from verify.papers.reps.lemma19_sgd_rate.many_states import largest, lemma10_bou
 from verify.papers.reps.theory.concentration import boundary, confidence, lnln
 from verify.papers.reps.theory.kl_facts import dual_radius
 from verify.solvers.reps import KL, advantage, dual, enclose, flat, gradient
-from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
-from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sampling import (
+    Sampler,
+    empirical,
+    mean_gradient,
+    sampled_gradient,
+    transitions,
+    weights,
+)
 from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
 
 DELTA = R(1, 100)

@@ -27,8 +27,14 @@ from verify.papers.reps.theory import batches, v, with_kl
 from verify.papers.reps.theory.kl_facts import dual_radius
 from verify.solvers.accelerated import Geometry
 from verify.solvers.reps import KL, candidate, dual, enclose, flat, gradient, optimum
-from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
-from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sampling import (
+    Sampler,
+    empirical,
+    mean_gradient,
+    sampled_gradient,
+    transitions,
+    weights,
+)
 from verify.solvers.reps.sgd import Schedule, SimpleSchedule, projected_sgd
 from verify.theories.convex.instances import Box, listed
 

@@ -82,8 +82,8 @@ def origin(chain: Chain) -> Vector:
 
 def step(chain: Chain, logits: Vector) -> tuple[Vector, float, float]:
     """(v, c, speed): the step is v·exp(c), and its fluxes' sizes sum to about speed·exp(c)."""
-    v = np.empty(len(logits))
-    return v, *_step(chain, logits, (0.0, 0.0), v)
+    scale, speed = _step(chain, logits, (0.0, 0.0), v := np.empty(len(logits)))
+    return v, scale, speed
 
 
 def log_first_steps(chain: Chain) -> Vector:

@@ -9,7 +9,6 @@ number type of its input. ``optimum`` solves the programme for a user, in mpmath
 
 from verify.solvers.reps.certificate import Enclosure, Optimum, enclose, optimum
 from verify.solvers.reps.descent import descent, smoothness
-from verify.solvers.reps.estimators import empirical, mean_gradient, sampled_gradient, weights
 from verify.solvers.reps.objectives import (
     advantage,
     candidate,
@@ -21,5 +20,12 @@ from verify.solvers.reps.objectives import (
     primal,
 )
 from verify.solvers.reps.regularisers import KL, Regulariser, Tsallis, Vector
-from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sampling import (
+    Sampler,
+    empirical,
+    mean_gradient,
+    sampled_gradient,
+    transitions,
+    weights,
+)
 from verify.solvers.reps.sgd import Iterate, Schedule, SimpleSchedule, projected_sgd

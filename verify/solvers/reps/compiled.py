@@ -45,16 +45,18 @@ def _advance(problem: tuple[Any, ...], y: Array, z: Array, start: int, stop: int
     E, r, q, b, eta, power, L, box = problem
     pairs, S = E.shape
     x, g, u, lam = np.empty(S), np.empty(S), np.empty(pairs), np.empty(pairs)
-    level = math.inf
+    # Each step waits for the last, so divisions, which are slow, are kept off that path.
+    level, rate = math.inf, 1 / L
     for t in range(start, stop):
+        tau, mirror = 2 / (t + 2), (t + 1) * rate / 4
         for s in range(S):
-            x[s], g[s] = y[s] + 2 * (z[s] - y[s]) / (t + 2), b[s]
+            x[s] = y[s] + tau * (z[s] - y[s])
         top = -math.inf
         for i in range(pairs):
-            u[i] = r[i]
+            advantage = r[i]
             for s in range(S):
-                u[i] -= E[i, s] * x[s]
-            top = max(top, u[i])
+                advantage -= E[i, s] * x[s]
+            u[i], top = advantage, max(top, advantage)
         for i in range(pairs):
             u[i] = eta * (u[i] - top)
         if power > 0:
@@ -64,27 +66,28 @@ def _advance(problem: tuple[Any, ...], y: Array, z: Array, start: int, stop: int
             if power == 0:
                 lam[i] = q[i] * math.exp(u[i])
             total += lam[i]
-        for i in range(pairs):
-            share = lam[i] / total
-            for s in range(S):
-                g[s] -= E[i, s] * share
-        length = 0.0 if power > 0 else _step_length(x, g, L, box)
         for s in range(S):
-            step = g[s] / L if power > 0 else np.sign(g[s]) * length
+            flow = 0.0
+            for i in range(pairs):
+                flow += E[i, s] * lam[i]
+            g[s] = b[s] - flow / total
+        length = 0.0 if power > 0 else _step_length(x, g, rate, box)
+        for s in range(S):
+            step = g[s] * rate if power > 0 else np.sign(g[s]) * length
             y[s] = min(box, max(-box, x[s] - step))
-            z[s] = min(box, max(-box, z[s] - (t + 1) * g[s] / (4 * L)))
+            z[s] = min(box, max(-box, z[s] - mirror * g[s]))
 
 
 @compiled
-def _step_length(x: Array, g: Array, L: float, box: float) -> float:
-    """The length of the gradient step in ℓ∞."""
+def _step_length(x: Array, g: Array, rate: float, box: float) -> float:
+    """The length of the gradient step in ℓ∞, where ``rate`` is 1/L."""
     length = 0.0
     for s in range(len(x)):
         room, pull = box + np.sign(g[s]) * x[s], 0.0
         for other in range(len(x)):
             if box + np.sign(g[other]) * x[other] >= room:
                 pull += abs(g[other])
-        length = max(length, min(room, pull / L))
+        length = max(length, min(room, pull * rate))
     return length
 
 
@@ -103,12 +106,12 @@ def _tsallis_masses(u: Array, q: Array, power: float, level: float, lam: Array) 
                 else:
                     lam[i] = q[i] * math.exp((math.log1p(shift) - log_alpha) / power)
                 total += lam[i]
-                rate += lam[i] / (1 + shift)
+                rate += q[i] / 2 if power == 1 else lam[i] / (1 + shift)
         if abs(total - 1) < 1e-13:
             break
         if 1e-3 < total < math.inf:
-            fall = 1 - 1 / total if power == 1 else -math.expm1(-power * math.log(total))
-            level += fall * total / (power * rate)
+            fall = total - 1 if power == 1 else -math.expm1(-power * math.log(total)) * total
+            level += fall / (power * rate)
         else:
             # Start afresh, where one pair alone has mass 1.
             level = -math.inf

@@ -48,7 +48,7 @@ class Flows:
 
     def outflow(self, lam: Balls) -> Balls:
         """The sum over each state's actions."""
-        return [sum(row) for row in tabulated(self.M, lam)]
+        return [sum(row, arb(0)) for row in tabulated(self.M, lam)]
 
     def solver(self, W: Balls, rounds: int) -> Callable[[Balls], Balls]:
         """b ↦ (E diag(W) Eᵀ)⁻¹ b, by so many ``rounds`` of refinement in float64. With none, or

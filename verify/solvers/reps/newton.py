@@ -83,7 +83,7 @@ class _Dual(Flows):
         if self.horizon > 1e-8:
             M, pi = convert(exact, float)
             if min(lam := flat(M.evaluate(pi).visitation)) > FLOAT_FLOOR:
-                return list(map(arb, lam))
+                return [arb(float(x)) for x in lam]
         M, pi = convert(exact, floating(working_digits()))
         return balls(flat(M.evaluate(pi).visitation))
 

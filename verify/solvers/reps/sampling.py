@@ -1,4 +1,11 @@
-"""Samples (s, a, s′) with (s, a) ~ q and s′ ~ P(·|s, a), drawn as counts.
+"""Plug-in estimates for the KL dual, from samples (s, a, s′) with (s, a) ~ q and s′ ~ P(·|s, a).
+
+With the weights B = exp(ηA^v) / Σ q exp(ηA^v), the gradient is an expectation over one sample:
+
+    ∇J_D(v) = (1 − γ)μ + E[B(s,a) (γ e_s′ − e_s)].
+
+A batch gives an empirical MDP, whose q̂ and P̂ are frequencies. Its advantage is Â and its weights
+are B̂. One further sample, weighted by B̂, estimates the gradient, with a bias.
 
 Every estimator depends on a batch only through how often each transition occurred. Those counts
 are multinomial, so one draw gives them, whatever the size of the batch.
@@ -8,13 +15,16 @@ binomials, each of which gives way to its Poisson or its normal limit. By the th
 of Berry and Esseen, that moves a distribution function by less than 10⁻⁴.
 """
 
-from __future__ import annotations
-
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from typing import Any, NamedTuple
 
-from verify.arithmetic import InputError, Number, Real
-from verify.mdp import MDP
+from verify.arithmetic import InputError, Number, Real, exp, like
+from verify.mdp import MDP, Table
+from verify.solvers.reps.objectives import advantage, flat, flow_residual, tabulated
+from verify.solvers.reps.regularisers import KL, Vector
 
 MOST_SAMPLES = 10**300
 _EXACT_SAMPLES = 2**40
@@ -34,6 +44,41 @@ class Transition(NamedTuple):
 def transitions(M: MDP) -> list[Transition]:
     """Every possible sample. Counts are listed in this order."""
     return [Transition(s, a, t, M.q[s][a] * p) for s, a in M.pairs for t, p in M.successors[s][a]]
+
+
+def empirical(M: MDP, counts: Sequence[int]) -> MDP:
+    """M with the frequencies q̂ and P̂. A pair that was never seen has no successor, so Ŵ = 0."""
+    expected = sum(map(len, chain.from_iterable(M.successors)))
+    if len(counts) != expected or min(counts) < 0 or not any(counts):
+        raise InputError(f"a batch is {expected} counts, none negative and not all zero")
+    one, total, remaining = like(M.gamma, 1), sum(counts), iter(counts)
+    q, successors = [], []
+    for row in chain.from_iterable(M.successors):
+        seen = [(t, n) for (t, _), n in zip(row, remaining) if n]
+        N = sum(n for _, n in seen)
+        q.append(one * N / total)
+        successors.append(tuple((t, one * n / N) for t, n in seen))
+    return replace(M, q=tabulated(M, q), successors=tabulated(M, successors))
+
+
+def weights(M: MDP, eta: Number, v: Vector) -> Table:
+    """B^v, which is λ^v/q. On an empirical MDP it is B̂^v."""
+    A = flat(advantage(M, v))
+    level = KL(eta).level(A, flat(M.q))
+    return tabulated(M, [exp(eta * (x - level)) for x in A])
+
+
+def sampled_gradient(M: MDP, B: Table, sample: Transition) -> list[Number]:
+    """(1 − γ)μ + B(s,a) (γ e_s′ − e_s)."""
+    g = [(1 - M.gamma) * m for m in M.mu]
+    g[sample.successor] += M.gamma * B[sample.s][sample.a]
+    g[sample.s] -= B[sample.s][sample.a]
+    return g
+
+
+def mean_gradient(M: MDP, B: Table) -> list[Number]:
+    """The expectation of ``sampled_gradient`` over its sample, with B held fixed."""
+    return flow_residual(M, tabulated(M, [q * b for q, b in zip(flat(M.q), flat(B))]))
 
 
 class Sampler:

@@ -29,10 +29,9 @@ from verify.arithmetic import (
     sqrt,
 )
 from verify.mdp import MDP
-from verify.solvers.reps.estimators import empirical, sampled_gradient, weights
 from verify.solvers.reps.objectives import flat
 from verify.solvers.reps.regularisers import Vector
-from verify.solvers.reps.sampling import Sampler, transitions
+from verify.solvers.reps.sampling import Sampler, empirical, sampled_gradient, transitions, weights
 
 
 @dataclass(frozen=True)
