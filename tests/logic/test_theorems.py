@@ -31,7 +31,7 @@ from verify.logic import (
 )
 from verify.logic.printing.clauses import words
 from verify.logic.printing.tex import tex
-from verify.logic.replay import replay
+from verify.logic.replay import outline, replay
 from verify.search import checking
 
 delta, c, x = sequence("delta"), real("c"), real("x")
@@ -71,7 +71,8 @@ def test_one_formula_gives_the_text_the_test_and_the_proof():
     assert (result.verdict, result.premises, result.foil) == ("proved", (), "refuted")
     assert result.instances == 3
     assert r"for all $t \ge 1$, $$\delta_{t} \le \frac{1}{c t}$$" in stated.text
-    assert [line.by for line in replay(stated.lemma).lines][:2] == [("induction",), ("(1)",)]
+    block, line, *_ = outline(stated.lemma)[0]
+    assert (block.rule, [x.name for x in line.sources]) == ("induction", ["(1)"])
 
 
 def test_a_line_that_does_not_follow_gives_its_place_goal_facts_and_a_countermodel():

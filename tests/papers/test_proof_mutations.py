@@ -8,7 +8,7 @@ from verify.claims.parameters import parameters
 from verify.claims.theorems import Theorem
 from verify.logic import replay
 from verify.logic.kernel import rules, solver
-from verify.logic.tactics.context import Context
+from verify.logic.tactics.methods import Prover
 from verify.papers import catalogue
 
 CITE = replay._cite
@@ -29,7 +29,7 @@ def stop_at_the_first_failure(monkeypatch):
     def fail(*_):
         raise Fails
 
-    monkeypatch.setattr(Context, "closers", fail)
+    monkeypatch.setattr(Prover, "closers", fail)
     monkeypatch.setattr(solver, "PATIENCE", 10)
 
 

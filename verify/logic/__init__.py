@@ -35,8 +35,7 @@ from verify.logic.kernel.language import (
 )
 from verify.logic.kernel.terms import Kind, Term, Vector
 from verify.logic.statements import assume, cited, lemma, proof
-from verify.logic.tactics.chains import prev
-from verify.logic.tactics.derivation import Derivation, Stating
+from verify.logic.tactics.derivation import Derivation, Stating, prev
 from verify.logic.vectors import Space
 
 if _typing.TYPE_CHECKING:

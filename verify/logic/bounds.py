@@ -1,12 +1,12 @@
-"""What hypotheses say of one unknown: each comparison that is linear in it, solved for it."""
+"""Formulas read as linear ones, and the bounds that comparisons put on one unknown."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
-from verify.logic.kernel.terms import Family, free, parts, sort, unfolded, walk
+from verify.logic.kernel.terms import Family, exact, free, opened, parts, sort, unfolded
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,8 @@ def bounds(hypotheses: Iterable[Any], over: tuple[Node, ...] = (), *given: Node)
             case "<" | "≤" | ">" | "≥" | "=" as relation, a, b if sort(a) != "vector":
                 gap = Formula("-", a, b)
                 for term in dict.fromkeys(_unknowns(gap)):
-                    if not any(term is t for t in over) and (line := linear(gap, term)):
-                        yield Bound(term, line[0], relation, -line[1], over, given, term is a)
+                    if not any(term is t for t in over) and (line := _solved(gap, term)):
+                        yield Bound(term, line[0], relation, line[1], over, given, term is a)
 
 
 def _unknowns(x: Any) -> Iterator[Node]:
@@ -60,40 +60,57 @@ def _unknowns(x: Any) -> Iterator[Node]:
             yield from _unknowns(part)
 
 
-def linear(x: Any, term: Node) -> tuple[Any, Any] | None:
-    """a and b, without the term, for which x = a · term + b."""
-    if x is term:
-        return 1, 0
-    head = (place(term) or (term,))[0]
-    if head not in free(x):
-        return 0, x
-    if x.op == "defined":
-        return linear(unfolded(x), term)
-    if head is not term and not any(node is term or node.op == "defined" for node in walk(x)):
-        return 0, x
-    lines: list[Any] = [
-        linear(part, term) for part in x.args if x.op in ("+", "-", "neg", "*", "/")
-    ]
-    match [x.op, *lines]:
-        case "neg", (a, b):
-            return -a, -b
-        case "+" | "-", (a, b), (c, d):
-            return _applied(x.op, a, c), _applied(x.op, b, d)
-        case "*" | "/", (a, b), (c, d) if _is_zero(c):
-            return _applied(x.op, a, d), _applied(x.op, b, d)
-        case "*", (a, b), (c, d) if _is_zero(a):
-            return _applied("*", c, b), _applied("*", d, b)
-    return None
+def _solved(gap: Node, term: Node) -> tuple[Any, Any] | None:
+    """a and b, without the term, for which gap = a · term − b."""
+
+    def has_term(x: Any) -> bool:
+        if x is term or not free(term) <= free(x):
+            return x is term
+        return any(map(has_term, parts(x) if _body(x) is x else [_body(x)]))
+
+    found = multiples(gap, has_term)
+    a = sum(c for c, x in found if x is term)
+    b = sum(Formula("*", -c, x) for c, x in found if x is not term)
+    return None if has_term(a) or has_term(b) else (a, b)
 
 
-def _applied(op: str, a: Any, b: Any) -> Any:
-    if op in "*/" and _is_zero(a):
-        return 0
-    return a if op in "+-" and _is_zero(b) else Formula(op, a, b)
+def _body(x: Node) -> Any:
+    return unfolded(x) if x.op == "defined" else opened(x)
 
 
-def _is_zero(x: Any) -> bool:
-    return type(x) is int and not x
+def multiples(x: Any, is_split: Callable[[Any], bool], factor: Any = 1) -> list[tuple[Any, Any]]:
+    """``factor * x`` as a sum of multiples, in which only the parts that ``is_split`` are opened.
+
+    Of a product of two such parts, the left is the multiple.
+    """
+    if not is_split(x):
+        return [(factor, x)] if isinstance(x, Node) or exact(x) else []
+    match x.form:
+        case "+" | "-", a, b:
+            signed = factor if x.op == "+" else -factor
+            return multiples(a, is_split, factor) + multiples(b, is_split, signed)
+        case "neg", a:
+            return multiples(a, is_split, -factor)
+        case "/", a, b:
+            return multiples(a, is_split, Formula("/", factor, b))
+        case "*", a, b:
+            outer, inner = (a, b) if is_split(b) else (b, a)
+            return multiples(inner, is_split, Formula("*", factor, outer))
+    return [(factor, x)] if _body(x) is x else multiples(_body(x), is_split, factor)
+
+
+def conditions(x: Node, look: Callable[[Any], Any] = unfolded) -> list[Any]:
+    """The parts of a conjunction, through the names that ``look`` opens."""
+    if x.op == "and":
+        return [y for part in x.args for y in conditions(part, look)]
+    return [x] if look(x) is x else conditions(look(x), look)
+
+
+def limits(t: Node, condition: Node) -> Iterator[tuple[Any, bool, bool]]:
+    """Each end that a condition gives t, whether that is an upper one, and whether it is open."""
+    for x in conditions(condition):
+        if x.op in "<≤>≥" and ((left := x.args[0] is t) or x.args[1] is t):
+            yield x.args[left], (x.op in "<≤") == left, x.op in "<>"
 
 
 @functools.lru_cache(4096)

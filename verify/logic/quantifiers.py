@@ -10,6 +10,7 @@ from verify.arithmetic import Real
 from verify.arithmetic.formula import Node
 from verify.arithmetic.lanes import laned
 from verify.logic.anchored import plain
+from verify.logic.bounds import limits
 from verify.logic.kernel.terms import free, parts, remembered, sort, unfolded
 from verify.logic.structures import Decided
 
@@ -24,16 +25,10 @@ def ends(x: Any) -> tuple[list[Any], list[Any]]:
     while body.op == x.op:
         inner.add(body.args[0])
         body = body.args[1]
-    pending = [body if x.op == "exists" else body.args[0]] if body.op != "or" else []
-    pending *= x.op == "exists" or body.op == "implies"
     found: tuple[list[Any], list[Any]] = [], []
-    while pending:
-        c = pending.pop()
-        pending += c.args if c.op == "and" else [unfolded(c)] if c.op == "defined" else []
-        if c.op in "<≤>≥" and (c.args[0] is variable or c.args[1] is variable):
-            end, upper = c.args[c.args[0] is variable], (c.op in "<≤") == (c.args[0] is variable)
-            if free(end).isdisjoint(inner):
-                found[upper].append(end)
+    if x.op == "exists" or body.op == "implies":
+        for end, upper, _ in limits(variable, body if x.op == "exists" else body.args[0]):
+            found[upper][:0] = [end] * free(end).isdisjoint(inner)
     return found
 
 

@@ -16,7 +16,7 @@ from verify.logic.kernel.rules import Sequent
 from verify.logic.statements import Lemma, Statement, assume, code_of, explained
 from verify.logic.tactics.derivation import Derivation
 from verify.logic.tactics.failures import Failure
-from verify.logic.tactics.transcript import Line, Transcript
+from verify.logic.tactics.transcript import Fact, Transcript
 
 Library = Callable[[], Iterable[Lemma]]
 """Gives the lemmas that are tried on a line which does not follow, to be suggested."""
@@ -31,7 +31,6 @@ class Replay:
     goals: tuple[str, ...] = ()
     """The SMT-LIB text of each goal of this proof, and of the auxiliary lemmas that it cites."""
     evidence: Evidence = Evidence.EXACT
-    lines: tuple[Line, ...] = ()
 
     @property
     def premises(self) -> list[Any]:
@@ -91,9 +90,7 @@ def _replay(lemma: Lemma, constants: Mapping[str, Any], library: Library) -> Rep
         goal for x, found in beneath.items() if x.role == "auxiliary" for goal in found.goals
     ]
     evidence = max([log.evidence, *(each.evidence for each in beneath.values())])
-    return Replay(
-        theorem, (), tuple(dict.fromkeys([*log.goals, *helpers])), evidence, (*log.lines,)
-    )
+    return Replay(theorem, (), tuple(dict.fromkeys([*log.goals, *helpers])), evidence)
 
 
 def _require_own_premises(lemma: Lemma, theorem: Sequent) -> None:
@@ -110,13 +107,13 @@ def _sources(cited: Iterable[Any]) -> Iterator[Any]:
         yield from _sources([x.source, x.interpretation.lemma]) if isinstance(x, Carried) else [x]
 
 
-def outline(lemma: Lemma) -> tuple[list[Line], list[Any]]:
+def outline(lemma: Lemma) -> tuple[list[Fact], list[Any]]:
     """The lines of a proof and what they cite, found without asking any prover."""
     return _outline(lemma, lemma.attached)
 
 
 @functools.cache
-def _outline(lemma: Lemma, attached: Any) -> tuple[list[Line], list[Any]]:
+def _outline(lemma: Lemma, attached: Any) -> tuple[list[Fact], list[Any]]:
     log = _transcript(lemma, tuple, live=False)
     if lemma.is_argued:
         with contextlib.suppress(Exception):  # the replay reports it
@@ -124,18 +121,19 @@ def _outline(lemma: Lemma, attached: Any) -> tuple[list[Line], list[Any]]:
     return log.lines, list(dict.fromkeys(_sources(log.cited)))
 
 
+def cited_by(lemmas: Iterable[Lemma], *, through_claims: bool = False) -> list[Any]:
+    """What these proofs cite, themselves or through auxiliary lemmas, the nearest first."""
+    found: dict[Any, None] = {}
+    for lemma in (pending := list(lemmas)):
+        new = [x for x in outline(lemma)[1] if x not in found]
+        found |= dict.fromkeys(new)
+        pending += filter(None, (lemma_of(x) for x in new if through_claims or lemma_of(x) is x))
+    return list(found)
+
+
 def claims_cited(lemma: Lemma) -> list[Any]:
     """The claims that a proof cites, itself or through auxiliary lemmas."""
-    found: dict[Any, None] = {}
-    pending, seen = [lemma], {lemma}
-    while pending:
-        for source in outline(pending.pop())[1]:
-            if not isinstance(source, Lemma):
-                found[source] = None
-            elif source not in seen:
-                seen.add(source)
-                pending.append(source)
-    return list(found)
+    return [x for x in cited_by([lemma]) if not isinstance(x, Lemma)]
 
 
 def _run(

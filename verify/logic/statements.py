@@ -202,6 +202,11 @@ class Citation:
     __iter__ = None
 
 
+def source_of(cite: Any) -> Any:
+    """What is cited, whatever values it is given."""
+    return cite.source if isinstance(cite, Citation) else cite
+
+
 class Citable:
     """What a line may cite, at values of its choice."""
 

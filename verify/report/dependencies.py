@@ -7,7 +7,7 @@ from pathlib import Path
 from verify.claims import Claim
 from verify.claims.ids import beneath
 from verify.claims.standing import foundations
-from verify.logic.replay import lemma_of, outline
+from verify.logic.replay import cited_by, lemma_of, outline
 from verify.logic.statements import Lemma, code_of
 from verify.report.statements import head
 
@@ -59,9 +59,4 @@ def arrows(parts: Parts, claims: Mapping[str, Claim]) -> list[tuple[str, str]]:
 
 def auxiliaries(lemmas: list[Lemma]) -> list[Lemma]:
     """The auxiliary lemmas that these rest on, the nearest first."""
-    found: dict[Lemma, None] = {}
-    for lemma in (pending := list(lemmas)):
-        new = {x: None for x in outline(lemma)[1] if isinstance(x, Lemma) and x not in found}
-        found |= new
-        pending += new
-    return list(found)
+    return [x for x in cited_by(lemmas) if isinstance(x, Lemma)]

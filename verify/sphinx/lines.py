@@ -19,8 +19,7 @@ from verify.logic.printing.tex import inline as chain
 from verify.logic.printing.tex import marked, tex
 from verify.logic.printing.wording import notation_of
 from verify.logic.statements import Lemma
-from verify.logic.tactics.facts import Fact
-from verify.logic.tactics.transcript import Line
+from verify.logic.tactics.transcript import Fact
 from verify.report.document import counted
 from verify.sphinx.checks import Checks
 from verify.sphinx.elements import folded, inline, joined, paragraph
@@ -56,13 +55,14 @@ class _Proof:
         self.lemma, self.anchor, self.checks, self.count = lemma, anchor, checks, 0
         self.places: dict[str, tuple[str, str]] = {}
 
-    def rows(self, lines: Sequence[Line]) -> Iterator[nodes.Node]:
+    def rows(self, lines: Sequence[Fact]) -> Iterator[nodes.Node]:
         """These lines, each with those that are nested beneath it. A repetition is left out."""
         tops = [k for k, line in enumerate(lines) if line.depth == lines[0].depth]
         before = None
         for k, end in pairwise([*tops, len(lines)]):
             line = lines[k]
-            if before and line.by == (before.name,) and tex(line.formula) == tex(before.formula):
+            is_copy = not line.rule and {*line.sources} == {before}
+            if before and is_copy and tex(line.formula) == tex(before.formula):
                 self.places[line.name] = self.places[before.name]
                 continue
             self.count += 1
@@ -73,9 +73,9 @@ class _Proof:
             self.places[line.name] = anchor, f"line {name}" if name.isdigit() else name
             yield row
 
-    def _row(self, called: str, line: Line, *inner: Line) -> nodes.Element:
+    def _row(self, called: str, line: Fact, *inner: Fact) -> nodes.Element:
         name = nodes.inline("", "", *inline(called), classes=["line-name"])
-        rule, first = "".join(line.by[:1]), line.formula.args[:1]
+        rule, first = line.rule, line.formula.args[:1]
         if not inner:
             text = capitalised(words(line.formula))
             return paragraph(name, *_flowing(text), *self._by(line), style="line")
@@ -92,14 +92,14 @@ class _Proof:
         body = nodes.compound("", *self.rows(inner), classes=["line-body"])
         return nodes.compound("", head, body, classes=["line-group"])
 
-    def _link(self, line: Line) -> nodes.Node:
+    def _link(self, line: Fact) -> nodes.Node:
         text = chain(["{}", line.formula.op, tex(line.formula.args[1])])
         return paragraph(*_flowing(f"${text}$"), *self._by(line), style="line")
 
-    def _by(self, line: Line, opening: str = "by") -> list[nodes.Node]:
+    def _by(self, line: Fact, opening: str = "by") -> list[nodes.Node]:
         sources = list(dict.fromkeys(map(_original, line.sources)))
         defining = [x for x in sources if isinstance(x, Fact) and x.name == "definition"]
-        reasons = [inline(_RULES[rule]) for rule in line.by[:1] if rule in _RULES]
+        reasons = [inline(_RULES[line.rule])] if line.rule in _RULES else []
         reasons += [self._reason(x) for x in sources if x not in defining]
         reasons += [inline(_definitions(defining))] * bool(defining)
         once = {"".join(map(str, x)): nodes.inline("", "", *x) for x in reasons}

@@ -114,16 +114,8 @@ def _tested_formula(claim: Any) -> Any:
 
 def premises_cited(claim: Claim) -> list[Any]:
     """All that a claim's proof cites without proof, to any depth. No prover is asked."""
-    pending, seen, found = [claim], set(), []
-    while pending:
-        lemma = replay.lemma_of(source := pending.pop())
-        if lemma and lemma.is_argued:
-            cited = [x for x in replay.outline(lemma)[1] if x not in seen]
-            seen.update(cited)
-            pending += cited
-        elif source is not claim and lemma:
-            found.append(source)
-    return found
+    cited = replay.cited_by(filter(None, [replay.lemma_of(claim)]), through_claims=True)
+    return [x for x in cited if (lemma := replay.lemma_of(x)) and not lemma.is_argued]
 
 
 def _formula(premise: Any) -> Any:

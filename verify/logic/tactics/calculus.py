@@ -1,40 +1,24 @@
 """Handing a line to the scalar prover, with each term that it does not know as a symbol."""
 
-import functools
 import graphlib
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 from typing import Any
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Formula, Node, Proposition, Relation
-from verify.logic.kernel import rules
-from verify.logic.kernel.language import real
+from verify.logic import bounds
 from verify.logic.kernel.scalar import Range, Scalar
-from verify.logic.kernel.terms import (
-    RELATIONS,
-    SCALAR,
-    build,
-    free,
-    opened,
-    sort,
-    unfolded,
-    variable,
-)
+from verify.logic.kernel.terms import RELATIONS, SCALAR, build, free, opened, sort, variable
 from verify.logic.printing.tex import tex
 
 _MIRROR = dict(zip("<≤>≥", ">≥<≤"))
 
 
-def relations(x: Node) -> Iterator[Relation]:
+def relations(x: Node) -> list[Relation]:
     """The comparisons that a conjunction makes."""
-    if x.op in ("and", "defined"):
-        for part in x.args if x.op == "and" else [unfolded(x)]:
-            yield from relations(part)
-    elif isinstance(x, Relation):
-        yield x
-    else:
-        raise InputError(f"the scalar prover takes comparisons, and not ${tex(x)}$")
+    if others := [y for y in bounds.conditions(x) if not isinstance(y, Relation)]:
+        raise InputError(f"the scalar prover takes comparisons, and not ${tex(others[0])}$")
+    return bounds.conditions(x)
 
 
 def as_scalar(given: Sequence[Proposition], goal: Proposition) -> tuple[Scalar, dict[Node, Node]]:
@@ -86,25 +70,3 @@ def _bounds(symbols: list[Formula], conditions: list[Relation]) -> tuple[Any, li
         or not (bounded(c.lhs, c.op, c.rhs) or bounded(c.rhs, _MIRROR[c.op], c.lhs))
     ]
     return ends, hypotheses, list(graphlib.TopologicalSorter(needs).static_order())
-
-
-@functools.cache
-def elementary_facts() -> list[rules.Sequent]:
-    """What every line may use of exp, powers and square roots: their signs, and √x² = x."""
-    x, y = real("x"), real("y")
-    root = x ** Fraction(1, 2)
-    facts = []
-    for given, goal in (
-        ([], Formula("exp", x) > 0),
-        ([x > 0], x**y > 0),
-        ([x >= 0], (root >= 0) & (root**2 == x)),
-    ):
-        scalar, symbols = as_scalar(given, goal)
-        facts.append(for_all_values(rules.analysis(scalar)[0], list(symbols)))
-    return facts
-
-
-def for_all_values(theorem: rules.Sequent, variables: Sequence[Node]) -> rules.Sequent:
-    for x in reversed(variables):
-        theorem = rules.generalise(theorem, build("forall", x, theorem.formula), x)
-    return theorem

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from typing import Any, TypeAlias
 
 from verify.arithmetic import InputError
-from verify.arithmetic.formula import Formula, Node, Proposition
+from verify.arithmetic.formula import Formula, Node, Proposition, Relation
 from verify.logic.kernel import rules
 from verify.logic.kernel.definedness import defined, finite
-from verify.logic.kernel.language import FALSE, TRUE, Clause, exists
+from verify.logic.kernel.language import FALSE, TRUE, Clause, exists, real
 from verify.logic.kernel.rules import Sequent
-from verify.logic.kernel.terms import Term, build, proposition, substitute
+from verify.logic.kernel.terms import Term, build, free, proposition, substitute
 from verify.logic.printing.tex import tex
 from verify.logic.statements import (
     Assumption,
@@ -25,15 +24,17 @@ from verify.logic.statements import (
     Statement,
     flattened,
     name_of,
+    source_of,
 )
-from verify.logic.tactics import methods, schemas
-from verify.logic.tactics.chains import links_of
-from verify.logic.tactics.context import Context
-from verify.logic.tactics.facts import Block, Fact, Frame
+from verify.logic.tactics import schemas
+from verify.logic.tactics.citations import meaning_of
 from verify.logic.tactics.failures import Stuck
-from verify.logic.tactics.meanings import is_opaque, meaning_of
-from verify.logic.tactics.transcript import Transcript
+from verify.logic.tactics.matching import is_opaque
+from verify.logic.tactics.methods import Prover
+from verify.logic.tactics.transcript import Block, Fact, Transcript
 
+prev = real("the term before", r"\ldots")
+"""In a link of a chain, the term that the link before it ended with."""
 Goal: TypeAlias = Clause | str
 """A proposition, or the label of one of the statement's conclusions."""
 Reason: TypeAlias = "Citable | Citation | Assumption | Node | Sequence[Any]"
@@ -51,13 +52,12 @@ class Derivation:
     def __init__(self, statement: Statement, scope: Scope | None, log: Transcript) -> None:
         self.statement, self._log = statement, log
         constants = scope.inherited("constants") if scope else []
-        self._context = Context({name_of(x): x for x in constants} | statement.variables, log)
+        self._context = Prover({name_of(x): x for x in constants} | statement.variables, log)
         self._hypotheses = statement.formula.args[0]
         self._context.frames[0].record(rules.assume(self._hypotheses))
         self._context.hypotheses = self.hypotheses
         self._context.know(self.hypotheses)
-        self._goals: list[Proposition] = [statement.formula.args[1]]
-        self._last: list[list[Fact]] = [[]]
+        self._context.frames[0].goal = statement.formula.args[1]
         self._for_definedness: list[Any] = []
         self.know(scope.inherited("facts") if scope else [])
 
@@ -94,7 +94,7 @@ class Derivation:
         scalar prover for a few short tries; ``calculus`` tries harder.
         """
         goal, cites = self._goal(goal), self._cited(by)
-        fact = self._begin(Fact(name, goal), cites)
+        fact = self._log.begin(Fact(name, goal), cites)
         return self._end(fact, self._derive(goal, cites, witness))
 
     def calc(self, start: Term, *links: Proposition | tuple[Any, ...], name: str = "") -> Fact:
@@ -102,12 +102,24 @@ class Derivation:
 
         A link is ``prev <= x``, or ``(prev <= x, *reasons)``; ``prev`` is the term before.
         """
-        whole, steps = links_of(start, links)
-        fact = self._begin(Fact(name, whole), [], "calc")
+        steps, term = [], start
+        for link, *reasons in (x if isinstance(x, tuple) else [x] for x in links):
+            if not isinstance(link, Relation) or link.lhs is not prev or prev in free(link.rhs):
+                raise InputError(
+                    "a link of a chain is written as prev <= x, or as (prev <= x, reason)"
+                )
+            steps.append((proposition(Relation(term, link.op, link.rhs)), reasons))
+            term = link.rhs
+        signs = {link.op for link, _ in steps} - {"="}
+        if not steps or not (signs <= {"<", "≤"} or signs <= {">", "≥"}):
+            raise InputError("a chain needs links, all of which point the same way")
+        fact = self._log.begin(
+            Fact(name, Relation(start, min(signs, default="="), term)), [], "calc"
+        )
         with self._context.frame(), self._log.nested():
             found = [self.have(link, *reasons).theorem for link, reasons in steps]
-        self._log.turn_to(fact, "as the sum of its links,")
-        return self._end(fact, self._follows(whole, found))
+        self._log.current = fact, "as the sum of its links,"
+        return self._end(fact, self._follows(fact.formula, found))
 
     def use(self, lemma: Citable | Citation, *by: Reason, name: str = "") -> Fact:
         """A lemma's conclusion. Its hypotheses, quantified ones too, follow from the citations."""
@@ -116,7 +128,7 @@ class Derivation:
         if others or rule.formula.op != "implies":
             raise InputError("use takes a lemma with one value for each of its free variables")
         conditions, conclusion = rule.formula.args
-        fact = self._begin(Fact(name, conclusion), [lemma, *cites])
+        fact = self._log.begin(Fact(name, conclusion), [lemma, *cites])
         return self._end(fact, rules.modus_ponens(rule, self._derive(conditions, cites)))
 
     def calculus(self, goal: Goal, *given: Fact | Clause | Sequence[Any], name: str = "") -> Fact:
@@ -128,16 +140,15 @@ class Derivation:
         goal, items = self._goal(goal), list(flattened(given))
         cites = [x for x in items if isinstance(x, Fact)]
         conditions = [x.formula if isinstance(x, Fact) else proposition(x) for x in items]
-        fact = self._begin(Fact(name, goal), cites, "calculus")
-        prove = functools.partial(methods.by_calculus, self._context, goal, conditions, cites)
-        return self._end(fact, self._or_fail(goal, cites, prove))
+        fact = self._log.begin(Fact(name, goal), cites, "calculus")
+        return self._end(fact, self._or_fail(self._context.by_calculus, goal, cites, conditions))
 
     def choose(self, x: Node, condition: Clause, *by: Reason) -> tuple[Any, Fact]:
         """A value that meets the condition, where the citations show that there is one."""
         some = exists(x, condition)
         existence, value = self.have(some, *by), build("some", *some.args)
         rule = rules.meaning(value)
-        fact = self._begin(Fact("", rule.formula.args[1]), [existence])
+        fact = self._log.begin(Fact("", rule.formula.args[1]), [existence])
         assert existence.theorem
         return value, self._end(fact, rules.modus_ponens(rule, existence.theorem))
 
@@ -154,7 +165,7 @@ class Derivation:
     @contextmanager
     def show(self, goal: Goal, *, name: str = "") -> Iterator[Block]:
         """Prove a goal in several lines, with its variables fixed and its conditions supposed."""
-        block = self._begin(Block(name, self._goal(goal)), [])
+        block = self._log.begin(Block(name, self._goal(goal)))
         with self._inside(block, block.formula) as proved:
             yield block
         self._end(block, proved())
@@ -170,23 +181,21 @@ class Derivation:
         """
         goal, step, cites = self._goal(goal), -1 if downward else 1, self._cited(base)
         start = schemas.start_of(goal, step)
-        block = self._begin(Block(name, goal), cites, "induction")
+        block = self._log.begin(Block(name, goal), cites, "induction")
         rule = schemas.induction_by_steps(goal, start, step) if self._log.live else None
         t, case = goal.args
         with self._context.frame() as frame:
-            x = frame.names[name_of(t)] = self._context.unused(t, goal)
+            x = self._context.fix(t, goal)
             past, now = step * (x - start) >= 0, substitute(case, {t: x})
             frame.supposed.append(rules.assume(past))
-            block.hypothesis = Fact("the hypothesis of the induction", now, rules.assume(now))
-            frame.inductive.append(block.hypothesis.theorem)
-            with self._inside(block, substitute(case, {t: x + step})) as proved:
+            with self._inside(block, substitute(case, {t: x + step}), now) as proved:
                 yield block
         if not rule:
             self._end(block, self._derive(goal, []))
             return
         outside, first, onward = rule.formula.args[0].args
         stepped = rules.discharge(rules.discharge(proved(), now), past)
-        self._log.turn_to(block, "in its first case,")
+        self._log.current = block, "in its first case,"
         with self._context.frame() as frame:
             none_before = self._derive(outside, [])
             frame.names[name_of(t)] = start
@@ -204,14 +213,12 @@ class Derivation:
         goal = self._goal(goal)
         if goal.op != "forall":
             raise InputError("an induction needs a goal of the form forall(s, …)")
-        block, (s, case) = self._begin(Block(name, goal), [], "strong induction"), goal.args
-        with self._context.frame() as frame:
-            x = frame.names[name_of(s)] = self._context.unused(s, goal)
+        block, (s, case) = self._log.begin(Block(name, goal), [], "strong induction"), goal.args
+        with self._context.frame():
+            x = self._context.fix(s, goal)
             size = substitute(s if measure is None else measure, {s: x})
-            smaller = rules.assume(rules.smaller_cases(goal, x, size))
-            block.hypothesis = Fact("the hypothesis of the induction", smaller.formula, smaller)
-            frame.inductive.append(smaller)
-            with self._inside(block, substitute(case, {s: x})) as proved:
+            smaller = rules.smaller_cases(goal, x, size)
+            with self._inside(block, substitute(case, {s: x}), smaller) as proved:
                 yield block
         self._end(block, rules.induction(proved(), goal, x, size))
 
@@ -221,13 +228,13 @@ class Derivation:
 
         Whatever is added to the sums, such as n·c, is shared out equally among the terms.
         """
-        block = self._begin(Block(name, self._goal(goal)), [], "term by term")
-        rule = schemas.termwise(block.formula, i)
+        block = self._log.begin(Block(name, self._goal(goal)), [], "term by term")
+        rule, shares = schemas.termwise(block.formula, i)
         with self._inside(block, rule.formula.args[0]) as proved:
             yield block
-        self._log.turn_to(block, "as the sum of its terms,")
-        whole = schemas.summed(block.formula, rules.modus_ponens(rule, proved()))
-        if whole[1:]:
+        self._log.current = block, "as the sum of its terms,"
+        whole = [rules.modus_ponens(rule, proved()), *shares]
+        if shares:
             self._end(block, self._derive(block.formula, list(map(Fact.of, whole))))
         else:
             self._end(block, self._follows(block.formula, whole))
@@ -240,7 +247,8 @@ class Derivation:
                 inner = blocks[-1].goal if blocks else goal
                 blocks.append(stack.enter_context(self.each_term(inner, i, name=name)))
             self.qed(*by)
-        self._log.fold(blocks[0], self._cited(by))
+        del self._log.lines[self._log.lines.index(blocks[0]) + 1 :]  # it is shown as one line
+        blocks[0].sources = self._log.cite(self._cited(by))
         return blocks[0]
 
     def qed(self, *by: Reason, witness: Term | None = None) -> None:
@@ -248,9 +256,8 @@ class Derivation:
 
         A block that does not end so cites its last line.
         """
-        goal = self._goals[-1]
-        whole = len(self._goals) == 1
-        for part in goal.args if whole else [goal]:
+        *outer, frame = self._context.frames
+        for part in [frame.goal] if outer else frame.goal.args:
             if not self._context.shown(part):
                 self.have(part, *by, witness=witness)
 
@@ -260,10 +267,10 @@ class Derivation:
 
     def finish(self) -> tuple[Sequent, Sequent]:
         """The statement, and the kernel's obligations for it."""
-        goal = self._goals[0]
-        self.qed(*self._last[0][-1:])
+        goal = self.statement.formula.args[1]
+        self.qed(*self._context.frames[0].lines[-1:])
         whole = rules.conjoin([self._derive(part, []) for part in goal.args])
-        self._log.turn_to(None, "that the conclusion is defined")
+        self._log.current = None, "that the conclusion is defined"
         self.know(*self._for_definedness)
         has_value = self._derive(defined(goal), self._for_definedness)
         whole, has_value = (rules.discharge(x, self._hypotheses) for x in (whole, has_value))
@@ -273,11 +280,11 @@ class Derivation:
         """A hypothesis cannot vouch for its own first times, so only lemmas are known here."""
         if (goal := finite(self._hypotheses.args)) is TRUE:
             return rules.conjoin([])
-        self._log.turn_to(None, "that each first time in a hypothesis is reached")
+        self._log.current = None, "that each first time in a hypothesis is reached"
         outer = self._context
-        self._context = Context(outer.frames[0].names, self._log)
+        self._context = Prover(outer.frames[0].names, self._log)
         lemmas, cites = (
-            [x for x in each if not isinstance(getattr(x, "source", x), Fact)]
+            [x for x in each if not isinstance(source_of(x), Fact)]
             for each in (outer.known, self._for_definedness)
         )
         rest, close = self._context.open(goal)
@@ -286,40 +293,38 @@ class Derivation:
         return close(self._derive(rest, cites))
 
     @contextmanager
-    def _inside(self, block: Block, goal: Proposition) -> Iterator[Callable[[], Sequent]]:
-        proved: list[Sequent] = []
+    def _inside(
+        self, block: Block, goal: Proposition, hypothesis: Proposition | None = None
+    ) -> Iterator[Callable[[], Sequent]]:
+        """The lines of a block. To show that something is false, they refute it."""
         with self._context.frame() as frame, self._log.nested():
-            block.goal, close = self._context.open(goal, opaque=True)
-            if block.goal.op == "not":
-                close = self._refuting(block, frame, close)
+            if hypothesis is not None:
+                frame.inductive.append(rules.assume(hypothesis))
+                block.hypothesis = Fact.of(frame.inductive[0], "the hypothesis of the induction")
+            inner, close = self._context.open(goal, opaque=True)
+            if inner.op == "not":
+                self._context.suppose(inner.args[0])
+            block.goal = frame.goal = FALSE if inner.op == "not" else inner
             block.supposed = Fact.of(rules.conjoin(frame.supposed), "the conditions")
-            self._goals.append(block.goal)
-            self._last.append([block.hypothesis] if block.hypothesis else [])
-            yield lambda: proved[0]
-            self.qed(*self._last[-1][-1:], *[block.hypothesis] * bool(block.hypothesis))
-            proved.append(close(self._derive(block.goal, [])))
-            del self._goals[-1], self._last[-1]
-
-    def _refuting(self, block: Block, frame: Frame, close: Callable[..., Sequent]) -> Any:
-        """To show that something is false, suppose it, and show a contradiction."""
-        denial, block.goal = block.goal, FALSE
-        frame.supposed.append(frame.record(rules.assume(denial.args[0])))
-        return lambda absurd: close(
-            self._follows(denial, [rules.discharge(absurd, denial.args[0])])
-        )
+            yield lambda: close(proved)
+            self.qed(*frame.lines[-1:], *filter(None, [block.hypothesis]))
+            proved: Sequent = self._derive(frame.goal, [])
+            if inner.op == "not":
+                proved = self._follows(inner, [rules.discharge(proved, inner.args[0])])
 
     def _derive(self, goal: Proposition, by: Sequence[Any], witness: Any = None) -> Sequent:
-        prove = functools.partial(methods.by_any, self._context, goal, by, witness)
-        return self._or_fail(goal, by, prove)
+        return self._or_fail(self._context.by_any, goal, by, witness)
 
     def _follows(self, goal: Proposition, facts: Sequence[Any]) -> Sequent:
-        return self._or_fail(goal, [], lambda: self._context.follows(goal, facts))
+        return self._or_fail(lambda *_: self._context.follows(goal, facts), goal, [])
 
-    def _or_fail(self, goal: Proposition, by: Sequence[Any], prove: Callable[..., Any]) -> Sequent:
+    def _or_fail(
+        self, prove: Callable[..., Sequent], goal: Proposition, by: Sequence[Any], *more: Any
+    ) -> Sequent:
         if not self._log.live:
             return rules.postulate(goal, None)
         try:
-            return prove()
+            return prove(goal, by, *more)
         except Stuck as stuck:
             closers: list[str] = []
             with suppress(InputError):  # a lemma that does not fit is not suggested
@@ -335,8 +340,8 @@ class Derivation:
 
     def _cited(self, by: Sequence[Any]) -> list[Any]:
         cites = [y for x in flattened(by) for y in self._facts(x)]
-        for fact in (x.source if isinstance(x, Citation) else x for x in cites):
-            if self._log.is_line(fact) and not self._context.shown(fact.formula):
+        for fact in map(source_of, cites):
+            if isinstance(fact, Fact) and fact.place and not self._context.shown(fact.formula):
                 raise InputError(f"line {fact.name} is in a block that has ended, or has yet to")
         return cites
 
@@ -352,15 +357,9 @@ class Derivation:
             raise InputError(f"${tex(formula)}$ is cited, but is no fact; show it with have")
         return Fact.of(shown, f"${tex(formula)}$")
 
-    def _begin(self, fact: Any, cites: Sequence[Any], rule: str = "") -> Any:
-        self._log.begin(fact, cites, rule)
-        return fact
-
-    def _end(self, fact: Fact, theorem: Sequent | None) -> Fact:
-        assert theorem
+    def _end(self, fact: Fact, theorem: Sequent) -> Fact:
         fact.theorem = self._context.frames[-1].record(theorem)
         self._context.frames[-1].lines.append(fact)
-        self._last[-1].append(fact)
         return fact
 
 

@@ -9,7 +9,7 @@ from verify.logic.kernel.scalar import Decision
 from verify.logic.kernel.terms import BINDERS, parts, sort
 from verify.logic.printing.clauses import listed
 from verify.logic.printing.tex import tex
-from verify.logic.tactics.matching import terms, terms_of
+from verify.logic.tactics.matching import is_opaque, terms, terms_of
 
 _MOST = 12
 """How many facts are shown."""
@@ -90,21 +90,12 @@ def _why(stuck: Stuck, facts: Sequence[Proposition]) -> list[str]:
     if blind := [x for x in present if x.op in ("exp", "log", "**")]:
         # z3's values for these need not be their true ones, so its model is not shown.
         return [f"z3 cannot see into {_some(blind)}, and the scalar prover did not close the line"]
-    model = stuck.evidence.model()
-    shown = {x for formula in (stuck.goal, *facts) for x in _atoms(formula)}
-    values = [f"${tex(x)}$ = {v}" for x, v in model if x in shown and _is_number(x)]
+    shown = {x for y in (stuck.goal, *facts) for x in _atoms(y) if sort(x) in ("integer", "real")}
+    values = [f"${tex(x)}$ = {v}" for x, v in stuck.evidence.model() if x in shown]
     found = [f"the facts allow {', '.join(values[:_MOST])}"] * bool(values)
-    if closed := [x for x in terms(stuck.goal) if _is_closed(x)]:
+    if closed := [x for x in terms(stuck.goal) if x.op in BINDERS[2:] or is_opaque(x)]:
         found.append(f"z3 cannot see into {_some(closed)}; cite such a term for its meaning")
     return found
-
-
-def _is_closed(x: Node) -> bool:
-    return x.op in BINDERS[2:] or (x.op == "defined" and x.args[0].opaque)
-
-
-def _is_number(x: Node) -> bool:
-    return sort(x) in ("integer", "real")
 
 
 def _some(found: Sequence[Node]) -> str:

@@ -5,13 +5,9 @@ from itertools import filterfalse
 from typing import Any
 
 from verify.arithmetic.formula import Formula, Node
-from verify.logic.kernel import rules
 from verify.logic.kernel.encoding import DEGREE
-from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import (
     BINDERS,
-    Definition,
-    Family,
     exact,
     free,
     free_in,
@@ -22,8 +18,6 @@ from verify.logic.kernel.terms import (
     space_of,
     substitute,
 )
-from verify.logic.statements import Statement
-from verify.logic.tactics.calculus import for_all_values
 
 _FUNCTIONS = ("apply", "defined", "entry", "exp", "log", *BINDERS)
 
@@ -38,6 +32,10 @@ def is_small_whole(exponent: Any) -> bool:
     """Whether z3 sees a power with this exponent as a product."""
     whole = not isinstance(exponent, Node) and sort(exponent) == "integer"
     return whole and abs(exact(exponent)) <= DEGREE
+
+
+def is_opaque(x: Node) -> bool:
+    return x.op == "defined" and x.args[0].opaque
 
 
 def _is_transparent(x: Node) -> bool:
@@ -95,7 +93,7 @@ def is_quantified(x: Any) -> bool:
 @remembered
 def has_opaque(x: Any) -> bool:
     """Whether an opaque name can be reached in the same way."""
-    return (x.op == "defined" and x.args[0].opaque) or any(map(has_opaque, _consequences(x)))
+    return is_opaque(x) or any(map(has_opaque, _consequences(x)))
 
 
 def _consequences(x: Node) -> Sequence[Node]:
@@ -111,19 +109,6 @@ def shares_a_term(fact: Node, present: dict[Node, None]) -> bool:
     if beneath := _consequences(fact):
         return any(shares_a_term(x, present) for x in beneath)
     return not terms(fact).keys().isdisjoint(present) or not free(fact).isdisjoint(free_in(present))
-
-
-def generalised(lemma: Statement, theorem: Sequent, present: dict[Node, None]) -> Iterator[Sequent]:
-    """A lemma for all values of its variables. Its one sequence, if any, is a present summand."""
-    families = [x for x in lemma.variables.values() if isinstance(x, Family)]
-    general = for_all_values(theorem, [x for x in lemma.variables.values() if isinstance(x, Node)])
-    if not families:
-        yield general
-    elif [(x.takes, x.gives) for x in families] == [(("integer",), "real")]:
-        for x in (x for x in present if x.op in ("sum", "greatest")):
-            yield rules.instantiate(
-                general, {families[0]: Definition("", "", x.args[:1], x.args[1])}
-            )
 
 
 @remembered

@@ -4,36 +4,22 @@ Each is proved once, for unknown families, so that z3 never sees the formulas th
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from verify.arithmetic import InputError
 from verify.arithmetic.formula import Formula, Node, Proposition
+from verify.logic.bounds import limits, multiples
 from verify.logic.kernel import rules
-from verify.logic.kernel.language import (
-    all_of,
-    between,
-    family,
-    implies,
-    integer,
-    real,
-    total,
-)
+from verify.logic.kernel.language import all_of, between, family, implies, integer, real, total
 from verify.logic.kernel.rules import Sequent
-from verify.logic.kernel.terms import (
-    Definition,
-    Term,
-    build,
-    exact,
-    free_in,
-    fresh,
-    opened,
-    unfolded,
-)
+from verify.logic.kernel.terms import Definition, Term, build, free, fresh, opened
 from verify.logic.printing.tex import tex
 
-_P = family("P", "P(#1)", 1, "truth")
-_low, _high = integer("low"), integer("high")
+_P, _h, _c = family("P", "P(#1)", 1, "truth"), family("h", "h(#1, #2)", 2), real("c")
+_i, _j, _n, _low, _high, _first, _final = map(
+    integer, ["i", "j", "last", "low", "high", "first", "final"]
+)
 
 
 def _forall(x: Node, *clauses: Any) -> Proposition:
@@ -68,138 +54,95 @@ def induction_by_steps(goal: Proposition, start: Term, step: int) -> Sequent:
 
 def start_of(goal: Proposition, step: int) -> Term:
     """Where the range of the goal's variable begins, for an induction upward or downward."""
-    t, case = goal.args if goal.op == "forall" else (None, goal)
-    pending = [case.args[0]] if case.op == "implies" else []
-    while pending:
-        x = pending.pop(0)
-        pending[:0] = x.args if x.op == "and" else [unfolded(x)] if x.op == "defined" else []
-        if x.op in "<≤>≥" and (x.args[0] is t or x.args[1] is t):
-            end = x.args[x.args[0] is t]
-            if ((x.op in ">≥") == (x.args[0] is t)) == (step > 0):
-                return end + step if x.op in "<>" else end
+    if goal.op == "forall" and goal.args[1].op == "implies":
+        for end, upper, is_open in limits(goal.args[0], goal.args[1].args[0]):
+            if upper == (step < 0):
+                return end + step if is_open else end
     raise InputError("an induction needs a goal such as forall(t, t >= 0, …), with its first case")
+
+
+def _for_every_end(
+    case: Proposition, sums: Sequence[Node], more: Callable[..., list[Sequent]] = lambda *_: []
+) -> Sequent:
+    """A case about sums that end at n, for any end, by induction.
+
+    The sums are all empty, or else each is a shorter one and a term. ``more`` is told which, and
+    their equations, and gives what else z3 needs.
+    """
+    goal, measure = _forall(_n, case), _n - _low + 1
+    shorter = rules.specialise(rules.assume(rules.smaller_cases(goal, _n, measure)), _n - 1)
+    branches = []
+    for filled in range(2):  # with no condition on them, z3 eliminates the sums by their equations
+        meanings = [rules.conjunct(rules.meaning(x), filled) for x in sums]
+        condition = rules.assume(meanings[0].formula.args[0])
+        equations = [rules.modus_ponens(rule, condition) for rule in meanings]
+        branch = _follows(case, shorter, *more(filled, equations), condition, *equations)
+        branches.append(rules.discharge(branch, condition.formula))
+    return rules.specialise(rules.induction(_follows(case, *branches), goal, _n, measure), _high)
 
 
 @functools.cache
 def _linear(i: Formula, count: int, relation: str) -> tuple[Sequent, list[Any], list[Any]]:
     factors = [real(f"c{k}") for k in range(count)]
     summands = [family(f"f{k}", f"f_{k}(#1)", 1) for k in range(count)]
-    n = integer("last")
 
-    def combined(terms: list[Any]) -> Proposition:
+    def combined(terms: Iterable[Any]) -> Proposition:
         return build(relation, sum(c * x for c, x in zip(factors, terms)), 0)
 
-    def sums(last: Term) -> list[Formula]:
-        return [total(i, _low, last, f(i)) for f in summands]
-
-    each = _forall(i, between(_low, i, _high), combined([f(i) for f in summands]))
-    goal, measure = _forall(n, n <= _high, combined(sums(n))), n - _low + 1
-    shorter = rules.specialise(rules.assume(rules.smaller_cases(goal, n, measure)), n - 1)
-    last = rules.specialise(rules.assume(each), n)
-    branches = []
-    for k in range(2):  # with no condition on them, z3 eliminates the sums by their equations
-        meanings = [rules.conjunct(rules.meaning(x), k) for x in sums(n)]
-        condition = meanings[0].formula.args[0]
-        equations = [rules.modus_ponens(rule, rules.assume(condition)) for rule in meanings]
-        branch = _follows(goal.args[1], shorter, last, rules.assume(condition), *equations)
-        branches.append(rules.discharge(branch, condition))
-    case = _follows(goal.args[1], *branches)
-    whole = rules.specialise(rules.induction(case, goal, n, measure), _high)
-    return rules.discharge(_follows(combined(sums(_high)), whole), each), factors, summands
+    each = _forall(i, between(_low, i, _high), combined(f(i) for f in summands))
+    last = rules.specialise(rules.assume(each), _n)
+    sums = [total(i, _low, _n, f(i)) for f in summands]
+    whole = _for_every_end(implies(_n <= _high, combined(sums)), sums, lambda *_: [last])
+    return rules.discharge(_follows(whole.formula.args[1], whole), each), factors, summands
 
 
-def termwise(goal: Proposition, i: Formula | None) -> Sequent:
-    """If a linear relation holds between the terms of sums, it holds between the sums."""
-    found = [(factor, x) for factor, x in _parts(goal) if has_sum(x)]
-    found += [(1, share)] if (share := _shared_out(goal)) is not None else []
+def termwise(goal: Proposition, i: Formula | None = None) -> tuple[Sequent, list[Sequent]]:
+    """If a linear relation holds between the terms of sums, it holds between the sums.
+
+    What the goal adds to its sums is shared out among the terms. The list then says what it is.
+    """
+    if goal.op not in "=≤≥":
+        raise InputError("sums are compared term by term with ==, <= or >=")
+    sign = -1 if goal.op == "≤" else 1
+    both = multiples(goal.args[0], _has_sum, sign) + multiples(goal.args[1], _has_sum, -sign)
+    if not (found := [(factor, x) for factor, x in both if _has_sum(x)]):
+        raise InputError(f"there is no sum in ${tex(goal)}$")
     first, _, low, high = found[0][1].args
-    i = fresh(first if i is None else i, free_in([goal]))
+    shares = []
+    if rest := [Formula("*", factor, x) for factor, x in both if not _has_sum(x)]:
+        share = sum(rest[1:], rest[0]) / (high - low + 1)
+        found.append((1, Formula("sum", fresh(first, free(goal)), share, low, high)))
+        shares.append(of_constant(found[-1][1]))
+    i = fresh(first if i is None else i, free(goal))
     schema, factors, summands = _linear(i, len(found), "=" if goal.op == "=" else "≥")
     values: dict[Any, Any] = {_low: low, _high: high}
     for c, f, (factor, each) in zip(factors, summands, found):
         values |= {c: factor, f: Definition(f.name, "", each.args[:1], each.args[1])}
-    return rules.instantiate(schema, values)
+    return rules.instantiate(schema, values), shares
 
 
-def summed(goal: Proposition, terms: Sequent) -> list[Sequent]:
-    """The facts that give the goal, from what ``termwise`` gave."""
-    share = _shared_out(goal)
-    return [terms] if share is None else [terms, of_constant(share)]
-
-
-def _shared_out(goal: Proposition) -> Formula | None:
-    """What the goal adds to its sums, if anything, as a sum of equal terms over their range."""
-    found = _parts(goal)
-    i, _, low, high = next(x for _, x in found if has_sum(x)).args
-    if not (rest := [Formula("*", factor, x) for factor, x in found if not has_sum(x)]):
-        return None
-    share = sum(rest[1:], rest[0]) / (high - low + 1)
-    return Formula("sum", fresh(i, free_in([goal])), share, low, high)
-
-
-def _parts(goal: Proposition) -> list[tuple[Any, Any]]:
-    """The greater side less the other, as multiples of sums and of other terms."""
-    if goal.op not in "=≤≥":
-        raise InputError("sums are compared term by term with ==, <= or >=")
-    if not any(map(has_sum, goal.args)):
-        raise InputError(f"there is no sum in ${tex(goal)}$")
-    sign = -1 if goal.op == "≤" else 1
-    return [*_sums(goal.args[0], sign), *_sums(goal.args[1], -sign)]
-
-
-def has_sum(x: Any) -> bool:
+def _has_sum(x: Any) -> bool:
     if not isinstance(x, Node) or x.op == "sum":
         return isinstance(x, Node)
     if opened(x) is not x:
-        return has_sum(opened(x))
+        return _has_sum(opened(x))
     linear = x.args if x.op in ("+", "-", "*", "neg") else x.args[:1] if x.op == "/" else ()
-    return any(map(has_sum, linear))
+    return any(map(_has_sum, linear))
 
 
-def _sums(x: Any, factor: Any) -> list[tuple[Any, Node]]:
-    """``factor * x`` as multiples of sums. Of a product of two sums, the left is the multiple."""
-    if not has_sum(x):
-        return [(factor, x)] if isinstance(x, Node) or exact(x) else []
-    if opened(x) is not x:
-        return _sums(opened(x), factor)
-    match x.form:
-        case "+" | "-", a, b:
-            return _sums(a, factor) + _sums(b, factor if x.op == "+" else -factor)
-        case "neg", a:
-            return _sums(a, -factor)
-        case "/", a, b:
-            return _sums(a, Formula("/", factor, b))
-        case "*", a, b:
-            outer, inner = (a, b) if has_sum(b) else (b, a)
-            return _sums(inner, Formula("*", factor, outer))
-    return [(factor, x)]
-
-
-def by_terms(goal: Proposition, i: Formula, facts: Callable[[Node], Sequence[Sequent]]) -> Sequent:
+def by_terms(goal: Proposition, i: Any, facts: Callable[[Node], Sequence[Sequent]]) -> Sequent:
     """A relation between sums, if z3 has that of their terms from the ``facts`` about it."""
-    rule = termwise(goal, i)
+    rule = termwise(goal, i)[0]
     each = rule.formula.args[0]
     index, (inside, terms) = each.args[0], each.args[1].args
     case = rules.discharge(_follows(terms, rules.assume(inside), *facts(terms)), inside)
     return _follows(goal, rules.modus_ponens(rule, rules.generalise(case, each, index)))
 
 
-_i, _j, _n, _c = integer("i"), integer("j"), integer("n"), real("c")
-_h, _first, _last = family("h", "h(#1, #2)", 2), integer("first"), integer("last")
-
-
-def _for_every_end(case: Proposition, step: Callable[[Sequent], Sequent]) -> Sequent:
-    """The case at any upper end n, by induction: ``step`` has it from the case before, if any."""
-    goal, measure = _forall(_n, case), _n - _low + 1
-    shorter = rules.specialise(rules.assume(rules.smaller_cases(goal, _n, measure)), _n - 1)
-    return rules.specialise(rules.induction(step(shorter), goal, _n, measure), _high)
-
-
 @functools.cache
 def _of_constant() -> Sequent:
     whole = total(_i, _low, _n, _c)
-    case = implies(_n >= _low - 1, whole == (_n - _low + 1) * _c)
-    return _for_every_end(case, lambda shorter: _follows(case, shorter, rules.meaning(whole)))
+    return _for_every_end(implies(_n >= _low - 1, whole == (_n - _low + 1) * _c), [whole])
 
 
 def of_constant(x: Node) -> Sequent:
@@ -210,25 +153,19 @@ def of_constant(x: Node) -> Sequent:
 @functools.cache
 def _exchange() -> Sequent:
     def by_columns(n: Term) -> Formula:
-        return total(_j, _first, _last, total(_i, _low, n, _h(_i, _j)))
+        return total(_j, _first, _final, total(_i, _low, n, _h(_i, _j)))
 
-    def step(shorter: Sequent) -> Sequent:
-        branches, column = [], rules.meaning(by_columns(_n).args[1])
-        for k, rest in enumerate([0, by_columns(_n - 1) + total(_j, _first, _last, _h(_n, _j))]):
-            condition = column.formula.args[k].args[0]
-            known = [rules.modus_ponens(rules.conjunct(column, k), rules.assume(condition))]
-            found = by_terms(by_columns(_n) == rest, _j, lambda _, known=known: known)  # type: ignore[misc]
-            branches.append(rules.discharge(found, condition))
-        return _follows(case, shorter, rules.meaning(by_rows), *branches)
+    def last_row(filled: int, equations: list[Sequent]) -> list[Sequent]:
+        rest = by_columns(_n - 1) + total(_j, _first, _final, _h(_n, _j)) if filled else 0
+        return [by_terms(by_columns(_n) == rest, _j, lambda _: equations[1:])]
 
-    by_rows = total(_i, _low, _n, total(_j, _first, _last, _h(_i, _j)))
-    case = by_rows == by_columns(_n)
-    return _for_every_end(case, step)
+    by_rows = total(_i, _low, _n, total(_j, _first, _final, _h(_i, _j)))
+    return _for_every_end(by_rows == by_columns(_n), [by_rows, by_columns(_n).args[1]], last_row)
 
 
 def exchange(x: Node) -> Sequent:
     """A sum of sums, whose inner range is the same throughout, in the other order."""
     i, inner, low, high = x.args
-    j, body, first, last = inner.args
+    j, body, first, final = inner.args
     values = {_h: Definition("h", "", (i, j), body), _low: low, _high: high}
-    return rules.instantiate(_exchange(), values | {_first: first, _last: last})
+    return rules.instantiate(_exchange(), values | {_first: first, _final: final})

@@ -6,7 +6,8 @@ In the normal form a summand is a product, each of whose factors involves the in
 import contextlib
 import functools
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -25,10 +26,10 @@ from verify.logic.kernel.terms import (
     substitute,
 )
 from verify.logic.tactics import schemas
-from verify.logic.tactics.matching import is_small_whole, terms
+from verify.logic.tactics.matching import is_small_whole, same, terms
 
-Polynomial: TypeAlias = dict[tuple[int, ...], tuple[Fraction, list[Node]]]
-"""Each product's coefficient and its factors, under their identities."""
+Polynomial: TypeAlias = dict[tuple[Node, ...], Fraction]
+"""The factors of each product, and its coefficient."""
 
 _MOST_SUMS, _MOST_TERMS = 12, 24
 
@@ -46,7 +47,7 @@ def normal_forms(
             yield from _normalised(x)
             for product in _sums_in(_normal(x)):
                 yield from _exchanged(product) if product.args[0] in free(product.args[1]) else ()
-        rule = schemas.termwise(Relation(x, "≥", 0), None)
+        rule = schemas.termwise(Relation(x, "≥", 0))[0]
         if signs := attempt(rule.formula.args[0]):
             yield rules.modus_ponens(rule, signs)
 
@@ -69,7 +70,7 @@ def _normalised(x: Any) -> list[Sequent]:
 def _exchanged(x: Any) -> list[Sequent]:
     """Σ_i u(i) Σ_j g(i, j) as a sum over j."""
     i, body, low, high = x.args
-    ((_, factors),) = _expanded(body).values()
+    (factors,) = _expanded(body)
     found: list[Sequent] = []
     for inner in (y for y in factors if y.op == "sum" and i not in free_in(y.args[2:])):
         others = list(factors)
@@ -89,7 +90,7 @@ def _sums_in(x: Any) -> list[Node]:
 
 @remembered
 def _normal(x: Any) -> Any:
-    found = [_product(factors, c) for c, factors in _split(x)]
+    found = [_product(factors, c) for factors, c in _split(x)]
     return functools.reduce(functools.partial(Formula, "+"), found) if found else 0
 
 
@@ -100,39 +101,31 @@ def _product(factors: Sequence[Any], c: Fraction = Fraction(1)) -> Any:
 @remembered
 def _expanded(x: Any) -> Polynomial:
     if not isinstance(x, Node):
-        return _collected([(exact(x), [])])
+        return _collected([((), exact(x))])
     if opened(x) is not x:
         return _expanded(opened(x))
     match x.form:
         case "+" | "-", a, b:
-            other = _expanded(b if x.op == "+" else Formula("neg", b))
-            return _collected([*_expanded(a).values(), *other.values()])
+            return _collected([*_expanded(a).items(), *_expanded(b if x.op == "+" else -b).items()])
         case "neg", a:
             return _times(_expanded(-1), _expanded(a))
-        case "*", a, b:
-            return _times(_expanded(a), _expanded(b))
-        case "/", a, b:
-            return _times(_expanded(a), _inverse(b))
+        case "*" | "/", a, b:
+            return _times(_expanded(a), _expanded(b) if x.op == "*" else _inverse(b))
         case "**", a, n if is_small_whole(n) and exact(n) >= 0:
             return functools.reduce(_times, [_expanded(a)] * int(exact(n)), _expanded(1))
-        case "if", condition, a, b if not isinstance(b, Node) and not exact(b):
-            return _times(
-                _collected([(Fraction(1), [Formula("if", condition, 1, 0)])]), _expanded(a)
-            )
+        case "if", condition, a, b if same(b, 0):
+            return _times({(Formula("if", condition, 1, 0),): Fraction(1)}, _expanded(a))
         case "sum", *_:
             return _collected(_split(x))
-    return _collected([(Fraction(1), [x])])
+    return {(x,): Fraction(1)}
 
 
-def _split(x: Node) -> list[tuple[Fraction, list[Node]]]:
+def _split(x: Node) -> Iterator[tuple[list[Node], Fraction]]:
     """A sum as multiples of sums of products. Each of those is its multiple's last factor."""
     i, body, low, high = x.args
-    found = []
-    for c, factors in _expanded(body).values():
+    for factors, c in _expanded(body).items():
         inside = _product([y for y in factors if i in free(y)])
-        outside = [y for y in factors if i not in free(y)]
-        found.append((c, [*outside, Formula("sum", i, inside, low, high)]))
-    return found
+        yield [*(y for y in factors if i not in free(y)), Formula("sum", i, inside, low, high)], c
 
 
 def _inverse(x: Any) -> Polynomial:
@@ -140,22 +133,20 @@ def _inverse(x: Any) -> Polynomial:
         return _expanded(1 / exact(x))
     if getattr(x, "op", "") == "*":
         return _times(*map(_inverse, x.args))
-    return _collected([(Fraction(1), [Formula("/", 1, x)])])
+    return {(Formula("/", 1, x),): Fraction(1)}
 
 
 def _times(a: Polynomial, b: Polynomial) -> Polynomial:
-    return _collected([(c * d, [*x, *y]) for c, x in a.values() for d, y in b.values()])
+    return _collected((x + y, c * d) for x, c in a.items() for y, d in b.items())
 
 
-def _collected(products: list[tuple[Fraction, list[Node]]]) -> Polynomial:
-    found: Polynomial = {}
-    for c, factors in products:
-        ordered = sorted(factors, key=_shape)
-        key = tuple(map(id, ordered))
-        found[key] = c + found.get(key, (Fraction(0),))[0], ordered
+def _collected(products: Iterable[tuple[Sequence[Node], Fraction]]) -> Polynomial:
+    found: Polynomial = defaultdict(Fraction)
+    for factors, c in products:
+        found[tuple(sorted(factors, key=_shape))] += c
     if len(found) > _MOST_TERMS:
         raise _TooLong
-    return {key: product for key, product in found.items() if product[0]}
+    return {factors: c for factors, c in found.items() if c}
 
 
 @remembered

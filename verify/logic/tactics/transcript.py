@@ -1,42 +1,57 @@
 """The record of a proof as it is replayed: its lines, the solver's goals, and what went wrong."""
 
+from __future__ import annotations
+
 import contextlib
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from verify.arithmetic import Evidence
 from verify.arithmetic.formula import Proposition
 from verify.logic.kernel import rules
+from verify.logic.kernel.language import FALSE
 from verify.logic.kernel.rules import DoesNotFollow, Sequent
 from verify.logic.kernel.scalar import Scalar
-from verify.logic.printing.tex import tex
-from verify.logic.statements import Citation, Lemma, Statement
-from verify.logic.tactics.facts import Fact
+from verify.logic.statements import Citable, Lemma, Statement, source_of
 from verify.logic.tactics.failures import Failure, Stuck, explanation
 
+Line = TypeVar("Line", bound="Fact")
 _PLUMBING = (str(Path(__file__).parent), contextlib.__file__)
 _CALLERS = ("verify.logic.replay", "verify.claims.")
-UNPROVED = "a line that does not follow"
 
 
-@dataclass(frozen=True)
-class Line:
-    """One line of a proof. ``by`` names its rule, and the lines, hypotheses and lemmas it cites."""
+@dataclass(eq=False)
+class Fact(Citable):
+    """A line of a proof, a hypothesis, or a definition. Later lines cite it."""
 
-    depth: int
     name: str
     formula: Proposition
-    by: tuple[str, ...]
-    place: str
-    sources: tuple[Any, ...] = ()
-    """What it cites: facts of this proof, lemmas and claims."""
+    theorem: Sequent | None = None
+    place: str = ""
+    """Where it is written, if it is a line. A line has also its depth among the blocks, its rule,
+    and what it cites: facts of this proof, lemmas and claims."""
+    depth: int = 0
+    rule: str = ""
+    sources: Sequence[Any] = ()
 
-    @property
-    def tex(self) -> str:
-        return tex(self.formula)
+    @staticmethod
+    def of(theorem: Sequent, name: str = "") -> Fact:
+        return Fact(name, theorem.formula, theorem)
+
+
+@dataclass(eq=False)
+class Block(Fact):
+    """A fact whose proof takes lines of its own. After them it is cited like any other."""
+
+    goal: Proposition = FALSE
+    """What is left to show, once the variables are fixed and the conditions supposed."""
+    hypothesis: Any = None
+    """The hypothesis of an induction."""
+    supposed: Any = None
+    """The conditions, which every line may use. Cite this to take a "for all" at other values."""
 
 
 @dataclass
@@ -49,39 +64,27 @@ class Transcript:
     home: str
     """Where the proof begins."""
     library: Callable[[], Iterable[tuple[Lemma, Sequent]]]
-    lines: list[Line] = field(default_factory=list)
-    cited: dict[Any, None] = field(default_factory=dict)
+    lines: list[Fact] = field(default_factory=list)
+    cited: dict[Any, str] = field(default_factory=dict)
     goals: dict[str, None] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
     evidence: Evidence = Evidence.EXACT
-    _numbers: dict[Fact, int] = field(default_factory=dict)
     _refusals: dict[Any, DoesNotFollow] = field(default_factory=dict)
     _depth: int = 0
-    _current: tuple[Line | None, str] = (None, "")
+    current: tuple[Fact | None, str] = (None, "")
+    """The line, and the part of it, that the next goals belong to."""
 
-    def cite(self, cites: Sequence[Any]) -> tuple[str, ...]:
-        sources = [x.source if isinstance(x, Citation) else x for x in cites]
-        names = [x.name if isinstance(x, Fact) else self.name_of(x) for x in sources]
-        self.cited |= {x: None for x in sources if not isinstance(x, Fact)}
-        return tuple(dict.fromkeys(names))
+    def cite(self, cites: Sequence[Any]) -> list[Any]:
+        sources = [*map(source_of, cites)]
+        self.cited |= {x: self.name_of(x) for x in sources if not isinstance(x, Fact)}
+        return sources
 
-    def begin(self, fact: Fact, cites: Sequence[Any], rule: str) -> None:
-        self._numbers[fact] = len(self.lines)
-        fact.name = fact.name or str(len(self.lines) + 1)
-        by = (*filter(None, [rule]), *self.cite(cites))
-        sources = tuple(x.source if isinstance(x, Citation) else x for x in cites)
-        self.lines.append(Line(self._depth, fact.name, fact.formula, by, self.place(), sources))
-        self._current = self.lines[-1], ""
-
-    def is_line(self, fact: Any) -> bool:
-        return isinstance(fact, Fact) and fact in self._numbers
-
-    def fold(self, fact: Fact, cites: Sequence[Any]) -> None:
-        """Show a block that has just ended as one line, which cites all that it did."""
-        k = self._numbers[fact]
-        sources = tuple(x.source if isinstance(x, Citation) else x for x in cites)
-        by = (*self.lines[k].by, *self.cite(cites))
-        self.lines[k:] = [replace(self.lines[k], by=by, sources=sources)]
+    def begin(self, line: Line, cites: Sequence[Any] = (), rule: str = "") -> Line:
+        line.name, line.place = line.name or str(len(self.lines) + 1), self._place()
+        line.depth, line.rule, line.sources = self._depth, rule, self.cite(cites)
+        self.lines.append(line)
+        self.current = line, ""
+        return line
 
     @contextlib.contextmanager
     def nested(self) -> Iterator[None]:
@@ -89,11 +92,7 @@ class Transcript:
         yield
         self._depth -= 1
 
-    def turn_to(self, fact: Fact | None, what: str) -> None:
-        """Say which part of which line the next goals belong to."""
-        self._current = self.lines[self._numbers[fact]] if fact else None, what
-
-    def place(self) -> str:
+    def _place(self) -> str:
         frame: Any = sys._getframe()
         while frame and frame.f_code.co_filename.startswith(_PLUMBING):
             frame = frame.f_back
@@ -102,8 +101,6 @@ class Transcript:
 
     def settle(self, goal: Proposition, facts: Sequence[Sequent]) -> Sequent | DoesNotFollow:
         """Ask z3."""
-        if not self.live:
-            return rules.postulate(goal, UNPROVED)
         if among := next((x for x in facts if x.formula is goal), None):
             return among
         try:
@@ -127,8 +124,8 @@ class Transcript:
 
     def fail(self, stuck: Stuck, goal: Proposition, closers: Iterable[str]) -> Sequent:
         """Note a goal that does not follow. It is then taken, so that later lines are heard."""
-        line, what = self._current
+        line, what = self.current
         subject = ", ".join(filter(None, [f"line {line.name}" if line else "", what])) or "the goal"
         heading = f"{line.place if line else self.home}: {subject} does not follow."
         self.failures.append(explanation(heading, stuck, closers))
-        return rules.postulate(goal, UNPROVED)
+        return rules.postulate(goal, "a line that does not follow")

@@ -9,8 +9,8 @@ from verify.logic import *
 from verify.logic.kernel.terms import substitute, unfolded
 from verify.logic.library.sums import at_least_a_term
 from verify.logic.tactics.derivation import Goal, Reason
-from verify.logic.tactics.facts import Block, Fact
 from verify.logic.tactics.matching import same
+from verify.logic.tactics.transcript import Block, Fact
 
 from .expectation import X, tree
 from .symbols import *
