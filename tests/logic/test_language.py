@@ -5,7 +5,7 @@ import pytest
 from verify import InputError
 from verify.claims.theorems import library
 from verify.logic import *
-from verify.logic.replay import replay
+from verify.logic.replay import outline, replay
 from verify.logic.statements import Lemma
 from verify.logic.vectors import dot, norm
 
@@ -89,7 +89,7 @@ def test_a_proof_follows_its_statement_and_a_chain_gives_its_ends():
 
     assert not failures(twice)
     assert next(iter(twice.statement.hypotheses)) == "range"
-    assert [line.depth for line in replay(twice).lines][:4] == [0, 1, 1, 1]
+    assert [line.depth for line in outline(twice)[0]][:4] == [0, 1, 1, 1]
 
 
 def test_a_chain_may_not_turn_round():
