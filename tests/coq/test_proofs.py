@@ -137,7 +137,7 @@ def test_every_rule_and_kind_of_goal_is_certified(coq):
         ("Statements.v", "+ 7", "- 7"),
         ("Statements.v", "x ≥ 1", "x ≥ 0"),
         ("Goals1.v", "(Num 7)", "(Num (-7))"),
-        ("Goals1.v", "(Known 2)", "(Known 1)"),
+        ("Goals1.v", "(Known 4)", "(Known 2)"),
         ("Lines1.v", "(x :: y ::", "(y :: x ::"),
     ],
 )
@@ -148,6 +148,11 @@ def test_a_falsified_statement_or_a_corrupted_proof_is_rejected(coq, name, old, 
     done = coq(files)
     assert done.returncode
     assert "Syntax error" not in done.stderr
+
+
+def test_the_logarithm_of_a_long_number_is_not_taken_apart():
+    long = by_calculus([], lambda: log(1 + R(1, 10**100)) >= 0)
+    assert not exported(long).theorems[0].unchecked
 
 
 def test_a_fault_of_z3_and_a_premise_become_visible_hypotheses(coq, monkeypatch):

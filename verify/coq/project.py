@@ -15,6 +15,15 @@ from verify.logic.statements import Statement
 
 _FILE_SIZE = 400_000
 """About how many characters of proofs go into one file, which keeps Coq's memory small."""
+_REMARKS = {
+    "Statements": "What the theorems say.",
+    "Definedness": "Under each theorem's hypotheses, each of its terms has a value.",
+    "Definitions": "What only the proofs speak of.",
+    "Goals": "Goals of arithmetic, with their certificates.",
+    "Lines": "Steps of the proofs.",
+    "Theorems": "Each statement, with whatever Coq must take as given.",
+    "Assumptions": "What each theorem rests on.",
+}
 
 
 @dataclass(frozen=True)
@@ -49,34 +58,21 @@ def project(sources: Sequence[Source], progress: Callable[[int], Any] = int) -> 
         exported.append(Exported(source.id, title[0], whole.given("goal", "premise")))
         theorems.append(_theorem(proofs, both, exported[-1], title[1:]))
         progress(len(exported))
-    files = prelude() | said
-    files["Definitions.v"] = _file(
-        "What only the proofs speak of.",
-        "Export Rules Statements Definedness",
-        proofs.write.definitions,
-    )
-    last = "Definitions"
+    files, last = prelude() | said, "Definitions"
+    files |= _file(last, "Export Rules Statements Definedness", proofs.write.definitions)
     for k, chunk in enumerate(_chunks(proofs.lemmas), 1):
-        goals, lines = (
-            [text for is_goal, text in chunk if is_goal == kind] for kind in (True, False)
-        )
-        files[f"Goals{k}.v"] = _file(
-            "Goals of arithmetic, with their certificates.", "Export Certificates", goals
-        )
-        files[f"Lines{k}.v"] = _file("Steps of the proofs.", f"Export Goals{k} {last}", lines)
+        files |= _file(f"Goals{k}", "Export Certificates", (x for goal, x in chunk if goal))
+        files |= _file(f"Lines{k}", f"Export Goals{k} {last}", (x for goal, x in chunk if not goal))
         last = f"Lines{k}"
-    files["Theorems.v"] = _file(
-        "Each statement, with whatever Coq must take as given.", f"Import {last}", theorems
-    )
+    files |= _file("Theorems", f"Import {last}", theorems)
     asked = (f"Check {x.name}.\nPrint Assumptions {x.name}." for x in exported)
-    files["Assumptions.v"] = _file(
-        "What each theorem rests on.", "Import Definitions Theorems", asked
-    )
+    files |= _file("Assumptions", "Import Definitions Theorems", asked)
     return Project(files, exported)
 
 
-def _file(remark: str, requires: str, items: Iterable[str]) -> str:
-    return "\n\n".join([comment(remark), f"From Verify Require {requires}.", *items]) + "\n"
+def _file(name: str, requires: str, items: Iterable[str]) -> dict[str, str]:
+    remark = comment(_REMARKS[name.rstrip("0123456789")])
+    return {f"{name}.v": "\n\n".join([remark, f"From Verify Require {requires}.", *items]) + "\n"}
 
 
 def _chunks(lemmas: Sequence[tuple[bool, str]]) -> Iterator[Sequence[tuple[bool, str]]]:
@@ -114,11 +110,8 @@ def _statements(
         says = plain.closed(names.ordered(free(statement.formula)), plain(needs))
         head = title + plain.binders(names.ordered(constants(needs)))
         plain.definitions.append(f"Definition {head} : Prop :=\n  {says}.")
-    defined = "Under each theorem's hypotheses, each of its terms has a value."
-    return {
-        "Statements.v": _file("What the theorems say.", "Import Language", section),
-        "Definedness.v": _file(defined, "Import Language Statements", plain.definitions),
-    }, titles
+    files = _file("Statements", "Import Language", section)
+    return files | _file("Definedness", "Import Language Statements", plain.definitions), titles
 
 
 def _wrapped(text: str) -> str:
@@ -137,10 +130,7 @@ def _theorem(
     claims, terms = [], []
     for title, part in zip(titles, both):
         claims.append(" ".join([title, *map(names, names.ordered(constants(part.formula)))]))
-        binders = write.binders(names.ordered(free(formula)))
-        terms.append(
-            f"(fun{binders} => {proofs.named(part).text})" if binders else proofs.named(part).text
-        )
+        terms.append(proofs.closed(part, names.ordered(free(formula))))
     head = f"Theorem {exported.name}{write.binders(model)}{''.join(x.binder for x in given)}"
     said = " /\\ ".join(claims)
     proof = f"Proof. exact_no_check (conj {' '.join(terms)}). Qed."

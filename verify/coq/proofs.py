@@ -18,6 +18,10 @@ from verify.logic.replay import name_of
 
 _LONG_PROOF, _LONG_FORMULA = 400, 80
 """What is longer than this, in characters, gets a name."""
+_GRANTED = {
+    "premise": ("premise {}", "A premise: {}."),
+    "goal": ("unchecked", "Only {} checked this."),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +101,9 @@ class Proofs:
                 self._done[last] = self._lemma(last.formula, proof) if named else proof
         return self._done[theorem]
 
-    def named(self, theorem: Sequent) -> Proof:
-        """Its proof as a lemma, which takes no symbol that the formula or a hypothesis lacks."""
-        return self._lemma(theorem.formula, self(theorem))
+    def closed(self, theorem: Sequent, variables: Sequence[Any]) -> str:
+        """Its proof for all values of the variables, as a lemma that takes no needless symbol."""
+        return self._for_all(variables, self._lemma(theorem.formula, self(theorem))).text
 
     def _sources(self, theorem: Sequent) -> list[Sequent]:
         """The earlier sequents that its proof in Coq needs."""
@@ -107,16 +111,13 @@ class Proofs:
         if rule == "follows" and (found := self._certificate(theorem)):
             used = {fact.formula for fact in found.facts if fact.proof is None}
             return [x for x in arguments if x.formula in used]
-        return [
-            x for x in arguments[: 1 if rule == "establish" else None] if isinstance(x, Sequent)
-        ]
+        earlier = arguments[:1] if rule == "establish" else arguments
+        return [x for x in earlier if isinstance(x, Sequent)]
 
     def _certificate(self, theorem: Sequent) -> Certificate | None:
         facts = tuple(dict.fromkeys(x.formula for x in theorem.step[1:]))
         if (key := (theorem.formula, facts)) not in self._certificates:
-            self._certificates[key] = of_arithmetic(
-                self.write, [*map(Fact, facts)], theorem.formula
-            )
+            self._certificates[key] = of_arithmetic(self.write, [*map(Fact, facts)], key[0])
         return self._certificates[key]
 
     def _step(self, theorem: Sequent) -> Proof:
@@ -147,20 +148,17 @@ class Proofs:
             case "interpret", inner, translation:
                 return self._substituted(done[inner], translation.values)
             case ("entrywise",):
-                return _applied(
-                    "by_entries", *(self._term(v, "vector") for v in formula.args[0].args)
-                )
+                return _applied("by_entries", *map(self._term, formula.args[0].args))
             case "exhibit", value:
                 x, body = formula.args[1].args
-                return _applied(
-                    "ex_intro", self._function([x], body, "truth"), self._term(value, sort(x))
-                )
+                return _applied("ex_intro", self._function([x], body), self._term(value, sort(x)))
             case "induction", case, x, measure:
                 size = self._function([x], measure, "integer")
-                goal = self._function([x], case.formula.args[1], "truth")
-                return _applied(
-                    "by_induction", type_of(x), size, goal, self._for_all([x], done[case])
+                goal, turn = (
+                    self._function([x], case.formula.args[1]),
+                    self._for_all([x], done[case]),
                 )
+                return _applied("by_induction", type_of(x), size, goal, turn)
             case "meaning", x:
                 return self._meaning(x)
             case "follows", *_:
@@ -170,14 +168,14 @@ class Proofs:
                 return self._unchecked("z3", facts, formula)
         return self._analysis(formula)
 
-    def _term(self, x: Any, of: Any) -> Proof:
+    def _term(self, x: Any, of: Any = None) -> Proof:
         return Proof(self.write.argument(x, of), symbols(x))
 
-    def _function(self, variables: Sequence[Node], body: Any, gives: Any) -> Proof:
+    def _function(self, variables: Sequence[Node], body: Any, gives: Any = "truth") -> Proof:
         return Proof(self.write.function(variables, body, gives), symbols(body) - {*variables})
 
     def _for_all(self, variables: Sequence[Any], proof: Proof) -> Proof:
-        text = f"(fun{self.write.binders(variables)} => {proof.text})"
+        text = f"(fun{self.write.binders(variables)} => {proof.text})" if variables else proof.text
         return Proof(text, proof.symbols - {*variables}, proof.hypotheses)
 
     def _supposing(self, assumption: Node, proof: Proof) -> Proof:
@@ -198,10 +196,7 @@ class Proofs:
     def _meaning(self, x: Node) -> Proof:
         of = sort(x)
         if x.op == "defined":
-            return _applied(
-                "iff_refl" if of == "truth" else "eq_refl",
-                self._term(x, of.replace("integer", "real")),
-            )
+            return _applied("iff_refl" if of == "truth" else "eq_refl", self._term(x))
         i, body, *ends = x.args
         if x.op == "recursion":
             view = "R real" if of == "integer" else f"{TYPES[of]} (fun v => v)"
@@ -209,7 +204,7 @@ class Proofs:
             start, n = self._term(ends[0], of), self._term(ends[1], "integer")
             return _applied("recursion_meaning", TYPES[of], view, start, n, step)
         before = (
-            [TYPES[of], ANY[of]] if x.op == "some" else [self._term(end, "integer") for end in ends]
+            [TYPES[of], ANY[of]] if x.op == "some" else [self._term(n, "integer") for n in ends]
         )
         gives = "truth" if x.op in ("some", "first") else "real"
         return _applied(f"{x.op}_meaning", *before, self._function([i], body, gives))
@@ -231,18 +226,14 @@ class Proofs:
             given, conclusions = formula.args
             facts, proofs = {given: _use(self._assumption(given))}, []
             for x in conclusions.args:
-                found = of_analysis(self.write, given, x)
-                proof = (
-                    self._certified(found, facts)
-                    if found
-                    else self._unchecked("the scalar prover", facts, x)
-                )
-                proofs.append(
-                    self._lemma(x, replace(proof, symbols=proof.symbols | symbols(formula)))
-                )
-            self._analysed[formula] = self._lemma(
-                formula, self._supposing(given, _conjoined(proofs))
-            )
+                if found := of_analysis(self.write, given, x):
+                    proof = self._certified(found, facts)
+                else:
+                    proof = self._unchecked("the scalar prover", facts, x)
+                proof = replace(proof, symbols=proof.symbols | symbols(formula))
+                proofs.append(self._lemma(x, proof))
+            whole = self._supposing(given, _conjoined(proofs))
+            self._analysed[formula] = self._lemma(formula, whole)
         return self._analysed[formula]
 
     def _lemma(self, formula: Node, proof: Proof) -> Proof:
@@ -259,9 +250,8 @@ class Proofs:
         if text not in self._named:
             self._named[text] = write.names.new("line")
             self.lemmas.append((False, f"Lemma {self._named[text]}{text}"))
-        return replace(
-            _applied(self._named[text], *map(write.names, order), *map(_use, given)), symbols=own
-        )
+        used = _applied(self._named[text], *map(write.names, order), *map(_use, given))
+        return replace(used, symbols=own)
 
     def _assumption(self, formula: Node) -> Hypothesis:
         if formula not in self._hypotheses:
@@ -270,10 +260,8 @@ class Proofs:
             self._hypotheses[formula] = Hypothesis("assumed", len(self._hypotheses), text, own)
         return self._hypotheses[formula]
 
-    def _abbreviated(
-        self, wish: str, parameters: Iterable[Any], text: str, remark: str = ""
-    ) -> str:
-        name, order = self.write.names.new(wish), self.write.names.ordered(parameters)
+    def _abbreviated(self, wish: str, takes: Iterable[Any], text: str, remark: str = "") -> str:
+        name, order = self.write.names.new(wish), self.write.names.ordered(takes)
         definition = f"Definition {name}{self.write.binders(order)} : Prop :=\n  {text}."
         self.write.definitions.append(f"{comment(remark)}\n{definition}" if remark else definition)
         return " ".join([name, *map(self.write.names, order)])
@@ -282,18 +270,12 @@ class Proofs:
         """A formula that is taken without proof, for all values of these variables."""
         order, own = self.write.names.ordered(variables), symbols(formula) - variables
         if (kind, formula) not in self._hypotheses:
-            text = self.write.closed(order, self.write(formula))
-            remark = f"A premise: {label}." if kind == "premise" else f"Only {label} checked this."
-            name = self._abbreviated(
-                f"premise {label}" if kind == "premise" else "unchecked", own, text, remark
-            )
-            self._hypotheses[kind, formula] = Hypothesis(
-                kind, len(self._hypotheses), name, own, label, text
-            )
-        return _applied(
-            _use(self._hypotheses[kind, formula]),
-            Proof(" ".join(map(self.write.names, order)), variables),
-        )
+            text, number = self.write.closed(order, self.write(formula)), len(self._hypotheses)
+            wish, remark = (words.format(label) for words in _GRANTED[kind])
+            name = self._abbreviated(wish, own, text, remark)
+            self._hypotheses[kind, formula] = Hypothesis(kind, number, name, own, label, text)
+        values = Proof(" ".join(map(self.write.names, order)), variables)
+        return _applied(_use(self._hypotheses[kind, formula]), values)
 
     def _premise(self, theorem: Sequent) -> Proof:
         (source,) = theorem.rests_on

@@ -51,6 +51,8 @@ _INFIX = {
 }
 _OF_REALS = {"abs": "Rabs", "max": "Rmax", "min": "Rmin", "if": "cases", "log": "ln"}
 _OF_INTEGERS = {"abs": "int_abs", "max": "int_max", "min": "int_min", "if": "int_cases"}
+_WHOLE = "symbol", "apply", "defined", "some", "first", "recursion", "floor", "ceil"
+"""What gives an integer that Coq must be told to take as a real."""
 _ORDERS = dict(zip("<≤>≥=", ["all_below", "all_at_most", "all_above", "all_at_least", "all_equal"]))
 _TAKEN = """as at by cofix else end exists exists2 fix for forall fun if IF in let match mod return
 then using where with Prop Set SProp Type Axiom CoFixpoint Definition Fixpoint Hypothesis Parameter
@@ -77,6 +79,10 @@ def comment(text: str) -> str:
     """Any text as a comment, which it can neither end nor leave open."""
     plain = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     return "(* " + plain.replace("*", "∗").replace('"', "”") + " *)"
+
+
+def listed(items: Iterable[str]) -> str:
+    return f"({' :: '.join([*items, 'nil'])})"
 
 
 def _identifier(name: str) -> str:
@@ -189,8 +195,9 @@ class Printer:
             text, own = self._written[x, wanted] = self._node(x, wanted)
         return text if own <= level else f"({text})"
 
-    def argument(self, x: Any, wanted: Sort = "real") -> str:
-        return self(x, wanted, _ATOM)
+    def argument(self, x: Any, wanted: Sort | None = None) -> str:
+        """An integer is read as a real, unless it is wanted as it is."""
+        return self(x, wanted or ("real" if sort(x) == "integer" else sort(x)), _ATOM)
 
     def binders(self, variables: Iterable[Any]) -> str:
         return "".join(f" ({self.names(x)} : {type_of(x)})" for x in variables)
@@ -204,17 +211,7 @@ class Printer:
         return f"forall{binders},\n  {body}" if (binders := self.binders(variables)) else body
 
     def _node(self, x: Node, wanted: Sort) -> tuple[str, int]:
-        whole = x.op in (
-            "symbol",
-            "apply",
-            "defined",
-            "some",
-            "first",
-            "recursion",
-            "floor",
-            "ceil",
-        )
-        if whole and wanted == "real" and sort(x) == "integer":
+        if x.op in _WHOLE and wanted == "real" and sort(x) == "integer":
             if self._reader:
                 return self._node(x, "integer")
             return f"real {self.argument(x, 'integer')}", _APPLIED
@@ -226,9 +223,7 @@ class Printer:
             case "+" | "-" | "*" | "neg", *_ if wanted == "integer":
                 return f"({self._integral(x, _LOOSEST)})%I", _ATOM
             case "neg", a:
-                return f"- {self.argument(a)}" if isinstance(
-                    a, Node
-                ) else f"Ropp {self.argument(a)}", 35
+                return f"{'-' if isinstance(a, Node) else 'Ropp'} {self.argument(a)}", 35
             case "not", a:
                 return f"~ {self(a, 'truth', _APPLIED)}", 75
             case ("and" | "or",):
@@ -278,7 +273,7 @@ class Printer:
     def _integral(self, x: Any, level: int) -> str:
         """Arithmetic within the scope of the integers."""
         if not isinstance(x, Node):
-            return str(exact(x)) if exact(x) >= 0 else f"({exact(x)})"
+            return _numeral(x, "integer")[0].removesuffix("%I")
         if x.op == "neg":
             return f"int_neg ({self._integral(x.args[0], _LOOSEST)})"
         if x.op not in ("+", "-", "*"):
@@ -295,22 +290,17 @@ class Printer:
             return None
         original, values = name.original, name.translation.values
         model = self.names.ordered(constants(original.body))
-        needed = (
-            symbols(values[x].body) - {*values[x].parameters} if x in values else {x} for x in model
-        )
-        if sort(original.body) != sort(name.body) or original.free.union(*needed) - symbols(
-            name.body
-        ):
+        needed, given = set(original.free), []
+        for x in model:
+            new = values.get(x)
+            needed |= symbols(new.body) - {*new.parameters} if new else {x}
+            given.append(new and (new.parameters, new.body, x.gives))
+        if sort(original.body) != sort(name.body) or needed - symbols(name.body):
             return None
-        given = [
-            self.function(values[x].parameters, values[x].body, x.gives)
-            if x in values
-            else self.names(x)
-            for x in model
-        ]
+        texts = [self.function(*new) if new else self.names(x) for x, new in zip(model, given)]
         head, *taken = self._defined(original).split()
         own = map(self.names, name.parameters[: len(original.parameters)])
-        return " ".join([head, *given, *taken[len(model) :], *own])
+        return " ".join([head, *texts, *taken[len(model) :], *own])
 
     def _defined(self, name: Definition) -> str:
         """A definition's name, with the symbols that it takes before its own parameters."""

@@ -17,13 +17,15 @@ from typing import Any
 from verify.arithmetic.formula import Formula, Node
 from verify.coq.certificates.cases import NoLawLeft
 from verify.coq.certificates.goals import Clause, Fact, Goal, Law, opened_fully
-from verify.coq.certificates.polynomials import Monomial, Polynomial
-from verify.coq.syntax import INVERSE, POWER
+from verify.coq.certificates.polynomials import Monomial, Polynomial, content
+from verify.coq.syntax import INVERSE, POWER, listed
 from verify.logic.kernel.language import all_of, implies
 from verify.logic.kernel.terms import RELATIONS, build, contains, free, substitute
 
 _exp, _log = (functools.partial(Formula, op) for op in ("exp", "log"))
 _HIGHEST_POWER, _FARTHEST_POINT, _MOST_POINTS = 40, 20, 30
+_LARGEST_SPLIT = 10**15
+"""The logarithm of a larger number is not taken apart."""
 
 
 class SignWanted(Exception):
@@ -79,27 +81,18 @@ class Analysis(Goal):
             return self.cited("ln_of_one", x), [build("=", x, 1)], 0
         if not p.variables and p.constant > 0:
             top, bottom = p.constant.numerator, p.constant.denominator
-            small = [k for k in range(2, min(top, 100)) if top % k == 0]
-            form = (
-                ("/", top, bottom)
-                if bottom > 1
-                else ("*", small[0], top // small[0])
-                if small
-                else ()
-            )
+            small = [k for k in range(2, min(top, 100)) if top % k == 0 and top < _LARGEST_SPLIT]
+            split = ("*", small[0], top // small[0]) if small else ()
+            form = ("/", top, bottom) if bottom > 1 else split
         match form:
             case "exp", a:
                 return self.cited("ln_of_exp", a), [], a
             case "**", a, e if proof := self._positive(a):
                 return self.cited("ln_of_power", a, e, proof), [], Formula("*", e, _log(a))
-            case "*" | "/" as op, a, b if (one := self._positive(a)) and (
-                other := self._positive(b)
-            ):
-                name, value = (
-                    ("product", _log(a) + _log(b)) if op == "*" else ("quotient", _log(a) - _log(b))
-                )
-                proof = self.cited(f"ln_of_{name}", x, a, b, one, other)
-                return proof, [build("=", x, Formula(op, a, b))], value
+            case "*" | "/" as op, a, b if all(map(self._positive, (a, b))):
+                name, sign = ("ln_of_product", "+") if op == "*" else ("ln_of_quotient", "-")
+                proof = self.cited(name, x, a, b, *map(self._positive, (a, b)))
+                return proof, [build("=", x, Formula(op, a, b))], Formula(sign, _log(a), _log(b))
         return None
 
     def describe(self, x: Any, number: int) -> None:
@@ -125,10 +118,9 @@ class Analysis(Goal):
                 self.polynomial(_exp(side))
         for a, x in product(self._exponents, facts[0].formula.args):
             for y, end in (x.args, x.args[::-1]) if x.op in RELATIONS else ():
-                is_telling = contains(end, "log") or (
-                    self.polynomial(a).degree > 1 and not free(end)
-                )
-                if is_telling and self._is_factor(y, a) and y not in free(end):
+                curved = self.polynomial(a).degree > 1 and not free(end)
+                telling = y not in free(end) and (curved or contains(end, "log"))
+                if telling and self._is_factor(y, a):
                     self._ends.add((a, there := substitute(a, {y: end})))
                     self.polynomial(_exp(there))
         for a, proof in self._logarithms:
@@ -141,10 +133,8 @@ class Analysis(Goal):
 
     def _is_factor(self, y: Any, a: Any) -> bool:
         """Whether y is a variable that stands in an exponent by itself, and not in a logarithm."""
-        return (
-            getattr(y, "op", "") == "symbol"
-            and self.polynomial(y).variables <= self.polynomial(a).variables
-        )
+        is_variable = getattr(y, "op", "") == "symbol"
+        return is_variable and self.polynomial(y).variables <= self.polynomial(a).variables
 
     def _cancelled(self, p: Polynomial) -> Polynomial:
         """With no variable beside its own inverse. The search must show that this is the same."""
@@ -164,21 +154,16 @@ class Analysis(Goal):
         multiples: dict[Monomial, list[Fraction]] = {}
         for m, c in (term for _, p in exponents for term in p.terms.items()):
             multiples.setdefault(m, []).append(c)
-        units = {m: _unit(numbers) for m, numbers in multiples.items()}
+        # All are whole multiples of a unit, and positive ones if that may be.
+        units = {m: Fraction(*content(x)) * (1 if max(x) > 0 else -1) for m, x in multiples.items()}
         nodes = [x.node for x in self.unknowns.values()]
         for a, p in exponents:
-            powers = [
-                (int(c / units[m]), _times(units[m], *(nodes[x] for x in m)))
-                for m, c in p.terms.items()
-            ]
-            plain = [n for n, _ in powers] == [1]
-            if not powers or (
-                self.products and not plain and max(abs(n) for n, _ in powers) <= _HIGHEST_POWER
-            ):
-                self._same_sums(
-                    [(1, a), *((-n, u) for n, u in powers if n < 0)],
-                    [(n, u) for n, u in powers if n > 0],
-                )
+            counts = {m: int(c / units[m]) for m, c in p.terms.items()}
+            powers = [(n, _times(units[m], *(nodes[x] for x in m))) for m, n in counts.items()]
+            low = all(abs(n) <= _HIGHEST_POWER for n in counts.values())
+            if not powers or (self.products and low and [*counts.values()] != [1]):
+                below = ((-n, u) for n, u in powers if n < 0)
+                self._same_sums([(1, a), *below], [(n, u) for n, u in powers if n > 0])
 
     def _same_sums(self, *sides: list[tuple[int, Any]]) -> None:
         sums, products, lists = [], [], []
@@ -190,10 +175,9 @@ class Analysis(Goal):
             sums.append(total)
             products.append(whole)
             pairs = (f"({n}%nat, {self.printer.argument(a)})" for n, a in side)
-            lists.append(f"({' :: '.join([*pairs, 'nil'])})")
-        self.law(
-            implies(build("=", *sums), build("=", *products)), "exp_of_sums", *lists, urgent=True
-        )
+            lists.append(listed(pairs))
+        law = implies(build("=", *sums), build("=", *products))
+        self.law(law, "exp_of_sums", *lists, urgent=True)
 
     def refine(self, point: dict[int, Any]) -> bool:
         pairs = list(combinations(self._exponents, 2))
@@ -224,12 +208,8 @@ class Analysis(Goal):
         logarithms = {self.polynomial(_log(a)) for a, _ in self._logarithms}
         for a, proof in self._logarithms:
             if self.polynomial(a).variables:
-                yield (
-                    _log(a) <= _log_series(k, Formula("-", 1, a)),
-                    f"ln_below_series {k}",
-                    a,
-                    proof,
-                )
+                below = _log(a) <= _log_series(k, Formula("-", 1, a))
+                yield below, f"ln_below_series {k}", a, proof
                 yield -_log(a) <= _log_series(k, 1 - INVERSE(a)), f"ln_above_series {k}", a, proof
         for a in list(self._exponents):
             if self.polynomial(a).variables and self.polynomial(a) not in logarithms:
@@ -241,12 +221,8 @@ class Analysis(Goal):
             if self.polynomial(t).variables:
                 power, line = _exp(t * a), 1 + t * (_exp(a) - 1)
                 inside, outside = all_of(0 <= t, t <= 1), (1 <= t) | (t <= 0)
-                yield (
-                    implies(inside, power <= line) & implies(outside, line <= power),
-                    "bernoulli",
-                    a,
-                    t,
-                )
+                law = implies(inside, power <= line) & implies(outside, line <= power)
+                yield law, "bernoulli", a, t
 
     def _near(self, point: dict[int, Any], *, numeric: bool) -> Iterator[tuple[Any, ...]]:
         """Bounds from the values of exp near the point; first of those that are mere numbers."""
@@ -261,13 +237,10 @@ class Analysis(Goal):
                 continue
             ends = float(max(-1000, min(1000, x))), math.log(int(y.p)) - math.log(int(y.q))
             if numeric:
-                ends = (ends[bool(p.variables)],) * 2
-            self._points += not numeric
-            digits = (
-                7
-                if numeric
-                else min(7, 2 - math.floor(math.log10(min(1, abs(ends[0] - ends[1])) + 1e-9)))
-            )
+                yield from _bounds(a, ends[bool(p.variables)], 7)
+                continue
+            self._points += 1
+            digits = min(7, 2 - math.floor(math.log10(min(1, abs(ends[0] - ends[1])) + 1e-9)))
             for end in ends:
                 yield from _bounds(a, end, digits)
 
@@ -295,12 +268,6 @@ def _bounds(a: Any, near: float, digits: int) -> Iterator[tuple[Any, ...]]:
 
 def _is_bound(clause: Clause) -> bool:
     return clause[0] == "is" and len(clause[1].difference.variables) < 2
-
-
-def _unit(numbers: Sequence[Fraction]) -> Fraction:
-    """The largest number of which all are whole multiples, and positive ones if that may be."""
-    top = math.gcd(*(c.numerator for c in numbers)) * (1 if max(numbers) > 0 else -1)
-    return Fraction(top, math.lcm(*(c.denominator for c in numbers)))
 
 
 def _times(*factors: Any) -> Any:

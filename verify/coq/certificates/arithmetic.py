@@ -13,20 +13,8 @@ from typing import Any
 from verify.coq.certificates.conflicts import Conflict, Distinguish, Point, Table, remainder
 from verify.coq.certificates.effort import Effort, TooHard
 from verify.coq.certificates.polynomials import ONE, Polynomial, factors
-from verify.coq.certificates.samples import (
-    Section,
-    conflict,
-    sample,
-)
-from verify.coq.certificates.signs import (
-    ANY,
-    NEGATIVE,
-    POSITIVE,
-    ZERO,
-    Refutation,
-    Signed,
-    product,
-)
+from verify.coq.certificates.samples import Section, conflict, sample
+from verify.coq.certificates.signs import ANY, NEGATIVE, POSITIVE, ZERO, Refutation, Signed, product
 
 
 def linearly(facts: Iterable[Signed], effort: Effort) -> Refutation | None:
@@ -89,9 +77,8 @@ def _pivot(table: Table, used: set[Any], seed: int) -> tuple[int, Signed, Signed
         for x in p.variables - used if fact.signs == ZERO else ():
             rest, *middle, lead = p.coefficients(x)
             is_single = not any(each.terms for each in middle)
-            if len(p.variables) == 1 or (
-                not (middle or lead.variables) and x in _best_given(p, table, seed)
-            ):
+            simple = not (middle or lead.variables)
+            if len(p.variables) == 1 or (simple and x in _best_given(p, table, seed)):
                 options.append(((False, len(middle), p.degree, len(p.terms), -x), x, fact))
             elif seed % 3 == 2 and is_single and rest.terms and not rest.variables:
                 options.append(((True, 0, 0, 0, -x), x, fact))
@@ -161,9 +148,8 @@ def _search(
         try:
             lesson = Conflict(table, point, x, sections, effort).explained(core)
         except Distinguish as wanted:
-            p, signs = wanted.args
-            start = min(k, max(place[y] for y in p.variables))
-            return _by_cases(p, signs, table, order, point, start, effort)
+            start = min(k, max(place[y] for y in wanted.args[0].variables))
+            return _by_cases(wanted, table, order, point, start, effort)
         if lesson is None:
             start = k
             continue
@@ -185,14 +171,9 @@ def _linear(core: Sequence[Section], levels: Sequence[Sequence[Signed]]) -> int 
 
 
 def _by_cases(
-    p: Polynomial,
-    signs: int,
-    table: Table,
-    order: list[int],
-    point: Point,
-    start: int,
-    effort: Effort,
+    wanted: Distinguish, table: Table, order: list[int], point: Point, start: int, effort: Effort
 ) -> Refutation | Point:
+    p, signs = wanted.args
     effort.spend(20)
     known = table.get(p.primitive[1])
     case, sides = effort.new_case(), []
@@ -213,11 +194,8 @@ def _reduced(fact: Signed, table: Table) -> Signed:
     p = fact.polynomial
     for x in sorted(p.variables) if p.degree > 1 else ():
         known = table.get(Polynomial.variable(x))
-        if (
-            known
-            and known.signs in (NEGATIVE, POSITIVE)
-            and (k := min(m.count(x) for m in p.terms))
-        ):
+        strict = known and known.signs in (NEGATIVE, POSITIVE)
+        if known and strict and (k := min(m.count(x) for m in p.terms)):
             p = Polynomial({m[: m.index(x)] + m[m.index(x) + k :]: c for m, c in p.terms.items()})
             fact = fact.over(known**k, p)
     return fact
@@ -235,6 +213,5 @@ def _cancelled(fact: Signed, table: Table) -> Signed:
     if not strict:
         return fact
     divisor = product(strict)
-    return fact.over(
-        divisor, rest if divisor.polynomial * rest == fact.polynomial else -rest
-    ).primitive()
+    quotient = rest if divisor.polynomial * rest == fact.polynomial else -rest
+    return fact.over(divisor, quotient).primitive()

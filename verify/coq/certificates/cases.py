@@ -7,7 +7,7 @@ not matter are never looked at.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Formula, Proposition
 from verify.coq.certificates.arithmetic import linearly, solve
@@ -16,6 +16,8 @@ from verify.coq.certificates.effort import Effort, TooHard
 from verify.coq.certificates.goals import Atom, Clause, Fact, Goal
 from verify.coq.certificates.signs import ANY, ZERO, Refutation, Signed, opposite, sign
 from verify.logic.kernel.terms import build, sort
+
+_Decided: TypeAlias = dict[Atom, bool]
 
 
 class NoLawLeft(TooHard):
@@ -40,7 +42,7 @@ class Search:
     _cases: dict[Atom, int] = field(default_factory=dict)
 
     def refutation(self) -> Refutation:
-        found = self._search({}, [], _Values())
+        found = self._search({}, [], _Values(), 0)
         for case, atom in self.atoms.items():
             if found.needs(case):  # a comparison of two numbers
                 truth = _numeric(atom)
@@ -62,9 +64,7 @@ class Search:
         sides = (so, otherwise) if truth else (otherwise, so)
         return Refutation.joined("Decide", self.case(atom), *sides)
 
-    def _search(
-        self, decided: dict[Atom, bool], facts: list[Signed], point: Point, met: int = 0
-    ) -> Refutation:
+    def _search(self, decided: _Decided, facts: list[Signed], point: Point, met: int) -> Refutation:
         """The point meets the first ``met`` of the facts."""
         forced: list[tuple[Atom, bool, Clause, Fact]] = []
         found = self._extended(decided, facts, point, met, forced)
@@ -76,12 +76,7 @@ class Search:
         return found
 
     def _extended(
-        self,
-        decided: dict[Atom, bool],
-        facts: list[Signed],
-        point: Point,
-        met: int,
-        forced: list[Any],
+        self, decided: _Decided, facts: list[Signed], point: Point, met: int, forced: list[Any]
     ) -> Refutation:
         def decide(atom: Atom, truth: bool, clause: Clause, fact: Fact) -> None:
             decided[atom] = truth
@@ -97,10 +92,10 @@ class Search:
                 if rest is False:
                     return self._evident(clause, fact, decided)
                 if rest is not True:
-                    units = [
-                        x for x in _units(rest) if self.eager or fact.urgent or _size(x)[0] <= 1
-                    ]
-                    for _, atom, truth in units[:1]:
+                    hasty = self.eager or fact.urgent
+                    for _, atom, truth in [x for x in _units(rest) if hasty or _size(x)[0] <= 1][
+                        :1
+                    ]:
                         decide(atom, truth, clause, fact)
                     pending.append((rest, clause, fact))
             if len(decided) > count:
@@ -112,16 +107,9 @@ class Search:
                 point, met = found, len(facts)
             if self._separate(decided, point):
                 continue
-            active = {x for each in facts for x in each.polynomial.variables}
+            active = {None, *(x for each in facts for x in each.polynomial.variables)}
             options = [
-                (
-                    (
-                        fact.about is not None and fact.about not in active,
-                        len(way) > 1,
-                        _size(way[0]),
-                    ),
-                    k,
-                )
+                (fact.about not in active, len(way) > 1, _size(way[0]), k)
                 for k, (rest, _, fact) in enumerate(pending)
                 if (way := _mending(rest, point))
             ]
@@ -132,7 +120,7 @@ class Search:
                     raise NoLawLeft
                 self.eager = True
                 continue
-            rest, clause, fact = pending[min(options)[1]]
+            rest, clause, fact = pending[min(options)[-1]]
             (_, atom, truth), *others = _mending(rest, point)
             if not others and ("is", atom, truth) in _units(rest):
                 decide(atom, truth, clause, fact)
@@ -148,23 +136,17 @@ class Search:
 
     def _solved(self, facts: list[Signed], met: int, point: Point) -> Refutation | Point:
         """Only those facts matter that shared variables link to one that the point breaks."""
-        broken = [x for x in facts[met:] if not _surely(x, point)]
-        linked = {y for x in broken for y in x.polynomial.variables}
-        while more := {
-            y
-            for x in facts
-            if not linked.isdisjoint(x.polynomial.variables)
-            for y in x.polynomial.variables - linked
-        }:
+        relevant, linked = [x for x in facts[met:] if not _surely(x, point)], set[int]()
+        while more := {y for x in relevant for y in x.polynomial.variables} - linked:
             linked |= more
-        relevant = [x for x in facts if not linked.isdisjoint(x.polynomial.variables)]
+            relevant = [x for x in facts if not linked.isdisjoint(x.polynomial.variables)]
         curved = any(x.polynomial.degree > 1 for x in relevant)
         if curved and self.eager and (flat := linearly(relevant, self.effort)):
             return flat
         found = solve(relevant, {x: point[x] for x in linked}, self.effort)
         return found if isinstance(found, Refutation) else _Values(point | found)
 
-    def _evident(self, clause: Clause, fact: Fact, decided: dict[Atom, bool]) -> Refutation:
+    def _evident(self, clause: Clause, fact: Fact, decided: _Decided) -> Refutation:
         def reasons(x: Clause) -> Iterator[Atom]:
             if x[0] == "is":
                 yield x[1]
@@ -175,7 +157,7 @@ class Search:
 
         return Refutation(("Evident", fact), sum({1 << self.case(x) for x in reasons(clause)}))
 
-    def _separate(self, decided: dict[Atom, bool], point: Point) -> bool:
+    def _separate(self, decided: _Decided, point: Point) -> bool:
         """Two integers that are compared are not less than 1 apart."""
         for atom in decided:
             if atom.difference and all(sort(x) == "integer" for x in atom.node.args):
@@ -195,7 +177,7 @@ class Search:
         both = (self.goal.printer.argument(x, "integer") for x in (a, b))
         return self.goal.law(law, "integer_gap", *both)
 
-    def _identify(self, decided: dict[Atom, bool], point: Point) -> bool:
+    def _identify(self, decided: _Decided, point: Point) -> bool:
         """A function has one value at a point."""
         goal, clashes = self.goal, []
         for uses in (each for each in goal.applications.values() if len(each) > 1):
@@ -222,7 +204,7 @@ def _numeric(atom: Atom) -> bool | None:
     return None if p is None or p.variables else bool(sign(p.constant) & atom.signs)
 
 
-def _reduced(clause: Clause, decided: dict[Atom, bool]) -> Any:
+def _reduced(clause: Clause, decided: _Decided) -> Any:
     """What is left of a clause: True, False, or a clause with no decided atom."""
     if clause[0] == "is":
         known = decided.get(clause[1])

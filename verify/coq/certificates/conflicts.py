@@ -15,24 +15,8 @@ from flint import fmpq
 
 from verify.coq.certificates.effort import Effort, TooHard
 from verify.coq.certificates.polynomials import ONE, Polynomial, factors
-from verify.coq.certificates.samples import (
-    Section,
-    gaps,
-    middle,
-    position,
-    sample,
-    tightest,
-)
-from verify.coq.certificates.signs import (
-    ANY,
-    NEGATIVE,
-    POSITIVE,
-    UNIT,
-    ZERO,
-    Signed,
-    product,
-    sign,
-)
+from verify.coq.certificates.samples import Section, gaps, middle, position, sample, tightest
+from verify.coq.certificates.signs import ANY, NEGATIVE, POSITIVE, UNIT, ZERO, Signed, product, sign
 
 Point: TypeAlias = dict[int, Any]
 Table: TypeAlias = dict[Polynomial, Signed]
@@ -126,9 +110,8 @@ class Conflict:
     def conclusive(self, fact: Signed) -> Signed:
         """The fact, which must be false at the point once no sign is in doubt."""
         p = fact.polynomial
-        if not fact.signs or (
-            self.x not in p.variables and not sign(p.at(self.point)) & fact.signs
-        ):
+        broken = self.x not in p.variables and not sign(p.at(self.point)) & fact.signs
+        if broken or not fact.signs:
             return fact
         self.sharpen()
         raise TooHard
@@ -203,8 +186,8 @@ class Conflict:
             end.fact.scaled(way if end.coefficients[1] > 0 else -way) if end else UNIT
             for end, way in zip(ends, (1, -1))
         )
-        (b, a), (d, c) = (
-            [*each.polynomial.coefficients(x), ONE - ONE][:2] for each in (above, below)
+        (b, a, *_), (d, c, *_) = (
+            [*y.polynomial.coefficients(x), ONE - ONE] for y in (above, below)
         )
         # With t for above/below, width·x = (d·t − b)·below and width = (a − c·t)·below.
         width, t = a * d - b * c, Polynomial.variable(x)

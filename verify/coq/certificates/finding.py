@@ -47,9 +47,9 @@ _ROUNDING = 1e-9
 def _attempt(
     goal: Goal, facts: Sequence[Fact], conclusion: Node, how: tuple[bool, int, int]
 ) -> Certificate:
-    goal.state(facts, Fact(conclusion))
-    search = Search(goal, Effort(how[2], how[1]), how[0])
     try:
+        goal.state(facts, Fact(conclusion))
+        search = Search(goal, Effort(how[2], how[1]), how[0])
         refutation = search.refutation()
         return Writer(search).certificate(refutation)
     except RecursionError:
@@ -66,10 +66,9 @@ def of_arithmetic(printer: Printer, facts: Sequence[Fact], conclusion: Node) -> 
 
 def of_analysis(printer: Printer, hypotheses: Node, conclusion: Node) -> Argument | None:
     """The same with the laws of exp, log and powers, and with derivatives."""
+    context = _Context(printer, (Fact(hypotheses),), Effort(_STEPS))
     with suppress(TooHard):
-        return _Context(printer, (Fact(hypotheses),), Effort(_STEPS)).proof(
-            conclusion, thorough=True
-        )
+        return context.proof(conclusion, thorough=True)
     return None
 
 
@@ -115,9 +114,8 @@ class _Context:
             found = self.directly(goal, ways, quick) or self.by_slopes(goal)
             if thorough and not found:
                 found = self.directly(goal, others, quick) or self.by_floors(goal)
-            found = found or self.directly(
-                goal, ways + others * thorough, slow if thorough else slow[1:2]
-            )
+            last = (ways + others, slow) if thorough else (ways, slow[1:2])
+            found = found or self.directly(goal, *last)
         except SignWanted as wanted:
             return self.by_sign(wanted.args[0], goal, thorough)
         if not found:
@@ -125,7 +123,7 @@ class _Context:
         return found
 
     def by_cases(self, condition: Node, goal: Node, *sides: Argument) -> Argument:
-        return "by_cases", *(self.printer.argument(x, "truth") for x in (condition, goal)), *sides
+        return "by_cases", *map(self.printer.argument, (condition, goal)), *sides
 
     def by_sign(self, x: Any, goal: Node, thorough: bool) -> Argument:
         condition, text, sides = build("<", 0, x), self.printer.argument(x), []
@@ -155,11 +153,8 @@ class _Context:
         claim = plain_claim(goal)
         if claim.op not in ("<", "≤") or self.derivatives == _DERIVATIVES:
             return None
-        formulas = [x.formula for x in self.facts]
-        known, variables = (
-            build("and", *formulas),
-            self.printer.names.ordered(free_in([goal, *formulas])),
-        )
+        known = build("and", *(x.formula for x in self.facts))
+        variables = self.printer.names.ordered(free_in([goal, known]))
         points = samples(known, variables) if self.points is None else self.points
         points = [x for x in points if estimate(known, x) is True]
         for f in self._margins(*claim.args) if points else ():

@@ -16,6 +16,7 @@ from verify.coq.certificates.polynomials import Polynomial
 from verify.coq.certificates.signs import NEGATIVE, ZERO, sign
 from verify.coq.syntax import INVERSE, NUMBER, POWER, Printer, operand_sorts
 from verify.logic.kernel.language import implies
+from verify.logic.kernel.scalar.evaluation import OPERATIONS
 from verify.logic.kernel.terms import (
     BINDERS,
     RELATIONS,
@@ -33,6 +34,7 @@ from verify.logic.kernel.terms import (
 
 _COMPARISONS = {"<": ("Less", NEGATIVE), "≤": ("AtMost", NEGATIVE | ZERO), "=": ("Equal", ZERO)}
 _OPERATIONS = {"+": "Plus", "-": "Minus", "*": "Times", "neg": "Neg"}
+ARITHMETIC = {word: OPERATIONS[op] for op, word in _OPERATIONS.items()} | {"Num": lambda x: x}
 _DEGREE, _NUMERIC_DEGREE = 12, 400
 
 
@@ -124,10 +126,12 @@ class Goal:
             case "implies", a, b:
                 return some, self.clause(a, not truth), self.clause(b, truth)
             case "iff", a, b:
-                sides = [
-                    (self.clause(a, not way), self.clause(b, way == truth)) for way in (True, False)
-                ]
-                return "and", *(("or", *side) for side in sides)
+                forth = self.clause(a, False), self.clause(b, truth)
+                return (
+                    "and",
+                    ("or", *forth),
+                    ("or", self.clause(a, True), self.clause(b, not truth)),
+                )
         return "is", self.atom(x), truth
 
     def atom(self, x: Node) -> Atom:
@@ -155,21 +159,14 @@ class Goal:
 
     def _expanded(self, x: Node) -> Polynomial:
         match operation(x):
-            case "Plus", a, b:
-                return self.polynomial(a) + self.polynomial(b)
-            case "Minus", a, b:
-                return self.polynomial(a) - self.polynomial(b)
-            case "Times", a, b:
-                return self.polynomial(a) * self.polynomial(b)
-            case "Neg", a:
-                return -self.polynomial(a)
+            case "Var", y:
+                return self.unknown(y).value
             case "Over", a, d:
                 return self.polynomial(a) * Polynomial.number(Fraction(1, d))
             case "Pow", a, n:
                 return self.polynomial(a) ** n
-            case "Num", n:
-                return Polynomial.number(n)
-        return self.unknown(operation(x)[1]).value
+        word, *operands = operation(x)
+        return ARITHMETIC[word](*map(self.polynomial, operands))
 
     def unknown(self, x: Node) -> Unknown:
         text = self.printer.argument(x)
@@ -219,7 +216,7 @@ class Goal:
                 if sort(hole) == "integer":
                     same = f"(int_eq {here} {there} {same})"
                 elif sort(hole) == "vector":
-                    same = f"(proj2 ({self._same_vectors(a, b)}) {same})"
+                    same = f"(proj2 {self._same_vectors(a, b)} {same})"
             proof = f"(congruent {proof} {same})"
         proof = f"(eq_iff {proof})" if is_claim else proof
         return f"(fun{binders} => {proof})" if binders else proof, equations, y
@@ -231,11 +228,10 @@ class Goal:
         return self.law(_curried([*equations, same]), proof)
 
     def _place(self, v: Node) -> int:
-        return self.vectors.setdefault(self.printer.argument(v, "vector"), len(self.vectors))
+        return self.vectors.setdefault(self.printer.argument(v), len(self.vectors))
 
     def _same_vectors(self, u: Node, v: Node) -> str:
-        both = " ".join(self.printer.argument(each, "vector") for each in (u, v))
-        return f"vector_eq vectors {self._place(u)} {both} eq_refl"
+        return self.cited(f"vector_eq vectors {self._place(u)}", u, v, "eq_refl")
 
     def rewriting(self, x: Node) -> Law | None:
         """A law that gives a term's value: its proof, the equations it asks for, and the value."""
@@ -278,13 +274,7 @@ class Goal:
         law: tuple[Any, ...]
         match x.form:
             case "if", condition, a, b:
-                law = (
-                    either(condition, a, b),
-                    "cases_law",
-                    self.printer.argument(condition, "truth"),
-                    a,
-                    b,
-                )
+                law = either(condition, a, b), "cases_law", condition, a, b
             case "abs", a:
                 law = either(build("≤", 0, a), a, Formula("neg", a)), "abs_law", a
             case "max", a, b:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, TypeAlias
@@ -109,17 +109,17 @@ class Polynomial:
     @cached_property
     def primitive(self) -> tuple[Any, Polynomial]:
         """It as a number times a polynomial with coprime integers, the first of them positive."""
-        if not self.terms:
-            return 1, self
-        numbers = self.terms.values()
-        top = math.gcd(*(c.numerator for c in numbers)) * (
-            1 if self.terms[max(self.terms)] > 0 else -1
-        )
-        bottom = math.lcm(*(c.denominator for c in numbers))
+        top, bottom = content(self.terms.values() or [1])
+        top *= -1 if self.terms and self.terms[max(self.terms)] < 0 else 1
         if top == bottom == 1:
             return 1, self
         scaled = {m: c.numerator * (bottom // c.denominator) // top for m, c in self.terms.items()}
         return Fraction(top, bottom), Polynomial(scaled)
+
+
+def content(numbers: Collection[Any]) -> tuple[int, int]:
+    """The largest number of which all are whole multiples, as a numerator and a denominator."""
+    return math.gcd(*(c.numerator for c in numbers)), math.lcm(*(c.denominator for c in numbers))
 
 
 ONE = Polynomial.number(1)
@@ -136,8 +136,6 @@ def factors(p: Polynomial) -> list[tuple[Polynomial, int]]:
 
     def ours(q: Any) -> Polynomial:
         monomials = (tuple(x for x, k in zip(order, m) for _ in range(k)) for m in q.monoms())
-        return Polynomial(
-            dict(zip(monomials, (Fraction(int(c.p), int(c.q)) for c in q.coeffs())))
-        ).primitive[1]
+        return Polynomial(dict(zip(monomials, (int(c.p) for c in q.coeffs())))).primitive[1]
 
     return [(ours(q), int(k)) for q, k in whole.factor()[1]]

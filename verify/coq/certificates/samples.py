@@ -59,11 +59,8 @@ class Section:
     def bounds(self, side: int) -> bool:
         """Whether it is linear, and excludes all that lies on this side of its root."""
         slope = self.coefficients[-1]
-        return (
-            self.degree == 1
-            and slope != 0
-            and not self.fact.signs & (side if slope > 0 else opposite(side))
-        )
+        excluded = side if slope > 0 else opposite(side)
+        return self.degree == 1 and slope != 0 and not self.fact.signs & excluded
 
 
 def tightest(sections: Sequence[Section]) -> list[Section | None]:
@@ -94,13 +91,9 @@ def between(low: Any, high: Any, wish: Any = 0) -> Any:
     """A simple number strictly between two, either of which may be None."""
     if low is None or high is None:
         far = 1 + abs(math.floor(wish)) % 97
-        return (
-            wish
-            if low is high
-            else math.floor(low) + far
-            if high is None
-            else math.ceil(high) - far
-        )
+        if low is high:
+            return wish
+        return math.floor(low) + far if high is None else math.ceil(high) - far
     scale = 1
     while (first := math.floor(low * scale) + 1) > (last := math.ceil(high * scale) - 1):
         scale *= 16
@@ -133,9 +126,8 @@ def conflict(sections: Sequence[Section]) -> list[Section]:
     low, high = tightest(sections)
     if low and high and low.roots[0][0] >= high.roots[0][0] and sample([low, high], 0) is None:
         return sorted([low, high], key=lambda x: x.fact.signs != ZERO)
-    kept = sorted(
-        sections, key=lambda x: (x.degree, x.fact.signs != ZERO, len(x.fact.polynomial.terms))
-    )
+    kept = sorted(sections, key=lambda x: len(x.fact.polynomial.terms))
+    kept.sort(key=lambda x: (x.degree, x.fact.signs != ZERO))
     for x in kept[::-1]:
         if sample(rest := [y for y in kept if y is not x], 0) is None:
             kept = rest

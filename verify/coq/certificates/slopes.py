@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from verify.arithmetic.formula import Formula, Node
 from verify.coq.certificates.effort import TooHard
-from verify.coq.certificates.goals import Goal, operation, plain_claim
+from verify.coq.certificates.goals import ARITHMETIC, Goal, operation, plain_claim
 from verify.coq.certificates.polynomials import Polynomial, factors
 from verify.coq.certificates.writing import Argument
 from verify.coq.syntax import INVERSE, POWER, Printer
@@ -19,7 +19,7 @@ from verify.logic.kernel.terms import build, exact, free, parts, sort
 Sample: TypeAlias = Mapping[Node, float]
 
 _FLOATS: dict[Any, Callable[..., Any]] = {
-    **{"Plus": operator.add, "Minus": operator.sub, "Times": operator.mul, "Neg": operator.neg},
+    **ARITHMETIC,
     **{"Over": operator.truediv, "Pow": operator.pow, "**": math.pow, INVERSE: lambda x: 1 / x},
     **{"exp": math.exp, "log": math.log, "abs": abs, "max": max, "min": min},
     **{"<": operator.lt, "≤": operator.le, "=": operator.eq, "not": operator.not_},

@@ -1,7 +1,6 @@
 """A refutation in the checker's syntax, with only the facts that it used."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, TypeAlias
@@ -11,7 +10,7 @@ from verify.coq.certificates.cases import Search
 from verify.coq.certificates.goals import Atom, Fact, Unknown, operation, plain_claim
 from verify.coq.certificates.polynomials import Polynomial
 from verify.coq.certificates.signs import NEGATIVE, POSITIVE, ZERO, Refutation, Signed
-from verify.coq.syntax import symbols
+from verify.coq.syntax import listed, symbols
 
 _CONNECTIVES = {"not": "Not", "and": "And", "or": "Or", "implies": "Implies", "iff": "Iff"}
 
@@ -31,10 +30,6 @@ class Certificate:
 
 Argument: TypeAlias = "Certificate | str | tuple[Argument, ...]"
 """A proof in Coq: a certificate, some text, or several of these side by side."""
-
-
-def _listed(items: Iterable[str]) -> str:
-    return f"({' :: '.join([*items, 'nil'])})"
 
 
 def _number(c: Any) -> str:
@@ -58,37 +53,24 @@ class Writer:
         self.notes: dict[Any, int] = {}
 
     def certificate(self, refutation: Refutation) -> Certificate:
-        self._collect(refutation)
-        laws = self._laws()
+        tree, laws = self._tree(refutation), self._laws()
         facts = list(self.facts)[1:]
         formula = self._formula(self.goal.conclusion.formula)
         for fact in reversed(facts):
             formula = f"(Implies {self._formula(fact.formula)} {formula})"
-        atoms = _listed(map(self._atom, self.atoms))
-        tree = self._tree(refutation)
+        atoms = listed(map(self._atom, self.atoms))
         for *asked, given in laws:
             tree = f"(Decide {self.atoms[given]} (Rewrite {self.atoms[given]} {tree}) Evident)"
-            for k in map(self.atoms.get, asked):
-                tree = f"(Decide {k} {tree} (Absurd (Known {k})))"
+            for k in map(self.atoms.__getitem__, asked):
+                tree = f"(Decide {k} {tree} (Absurd (Known {2 * k})))"
         write = self.goal.printer
-        reals = _listed(write.argument(x.node) for x in self.variables)
-        terms = f"{reals} {_listed(write.argument(x.node, 'truth') for x in self.claims)}"
+        reals = listed(write.argument(x.node) for x in self.variables)
+        terms = f"{reals} {listed(write.argument(x.node) for x in self.claims)}"
         numbered = any("vectors" in text for text in [terms, *(x.proof or "" for x in facts)])
         lemma = f"valid {atoms}\n  {formula}.\nProof. certify {tree}. Qed."
         nodes = [x.node for x in (self.unknowns if numbered else self.variables)]
         needed = symbols(*nodes, *(x.formula for x in self.facts))
-        return Certificate(lemma, terms, facts, _listed(self.goal.vectors) * numbered, needed)
-
-    def _collect(self, refutation: Refutation) -> None:
-        match refutation.step:
-            case "Evident", fact:
-                _place(self.facts, fact)
-            case "Decide" | "Split" as rule, case, *_, yes, no:
-                if rule == "Decide":
-                    self._atom(self.search.atoms[case])
-                    _place(self.atoms, self.search.atoms[case])
-                self._collect(yes)
-                self._collect(no)
+        return Certificate(lemma, terms, facts, listed(self.goal.vectors) * numbered, needed)
 
     def _laws(self) -> list[list[Atom]]:
         """The equations of each law that gives a term here its value, the last first."""
@@ -131,28 +113,31 @@ class Writer:
         if not p.variables:
             return _number(p.constant)
         x = min(p.variables)
-        names = (f"(Var {self.variables[self.unknowns[y]]})" for y in self.products.get(x, [x]))
-        name, low = reduce(lambda a, b: f"(Times {a} {b})", names), p.coefficients(x)[0]
+        factors = (self.unknowns[y].node for y in self.products.get(x, [x]))
+        name = reduce(lambda a, b: f"(Times {a} {b})", map(self._term, factors))
+        low = p.coefficients(x)[0]
         high = Polynomial({m[1:]: c for m, c in p.terms.items() if x in m})
         text = name if high.terms == {(): 1} else f"(Times {name} {self._polynomial(high)})"
         return f"(Plus {self._polynomial(low)} {text})" if low.terms else text
 
     def _key(self, case: Any) -> int:
-        """Atoms come first among the checker's keys, and then other cases and notes."""
-        if case in self.search.atoms:
-            return self.atoms[self.search.atoms[case]]
-        return len(self.atoms) + _place(self.notes, case)
+        """The checker keeps what it knows of atoms under even keys."""
+        if atom := self.search.atoms.get(case):
+            return 2 * _place(self.atoms, atom)
+        return 2 * _place(self.notes, case) - 1
 
     def _tree(self, refutation: Refutation) -> str:
         match refutation.step:
             case "Decide", case, yes, no:
-                return f"(Decide {self._key(case)} {self._tree(yes)} {self._tree(no)})"
+                self._atom(self.search.atoms[case])  # so that the laws of its terms are cited
+                return f"(Decide {self._key(case) // 2} {self._tree(yes)} {self._tree(no)})"
             case "Split", case, p, signs, yes, no:
                 allowed = " ".join(str(bool(signs & s)).lower() for s in (NEGATIVE, ZERO, POSITIVE))
                 head = f"Split {self._key(case)} {self._polynomial(p)} (Signs {allowed})"
                 return f"({head} {self._tree(yes)} {self._tree(no)})"
             case "Absurd", absurd:
                 return self._absurdity(absurd)
+        _place(self.facts, refutation.step[1])
         return "Evident"
 
     def _absurdity(self, absurd: Signed) -> str:
@@ -165,15 +150,14 @@ class Writer:
                 if isinstance(each, Signed):
                     count(each)
 
-        def reason(x: Signed) -> str:
+        def reason(x: Signed | Polynomial) -> str:
+            if isinstance(x, Polynomial):
+                return self._polynomial(x)
             word, *operands = x.reason
             if word == "Known":
                 return f"(Known {self._key(operands[0])})"
             if x not in notes:
-                texts = (
-                    reason(y) if isinstance(y, Signed) else self._polynomial(y) for y in operands
-                )
-                text = f"({word} {' '.join(texts)})"
+                text = f"({word} {' '.join(map(reason, operands))})"
                 if uses[x] == 1 or len(text) < 30:
                     return text
                 notes[x] = text
@@ -181,8 +165,5 @@ class Writer:
 
         count(absurd)
         last = f"(Absurd {reason(absurd)})"
-        return (
-            "".join(f"(Note {self._key(x)} {text} " for x, text in notes.items())
-            + last
-            + ")" * len(notes)
-        )
+        noted = "".join(f"(Note {self._key(x)} {text} " for x, text in notes.items())
+        return noted + last + ")" * len(notes)

@@ -23,7 +23,7 @@ Inductive formula :=
 (* Which signs a number may have. *)
 Inductive signs := Signs (negative zero positive : bool).
 
-(* A polynomial, built so that its signs can be read off. *)
+(* A polynomial, built so that its signs can be read off. Atom k is known under the key 2k. *)
 Inductive reason :=
 | Known (k : positive) | Plain (a : term) | Square (r : reason)
 | Sum (r s : reason) | Product (r s : reason) | Both (r s : reason)
@@ -178,8 +178,8 @@ Module Checker.
         match comparison (item (Claim 1) atoms k) with
         | Some (a, s) =>
             let p := expand values a in
-            go values ((k, true) :: cases) ((k, (p, s)) :: facts) yes
-            && go values ((k, false) :: cases) ((k, (p, others s)) :: facts) no
+            go values ((k, true) :: cases) ((xO k, (p, s)) :: facts) yes
+            && go values ((k, false) :: cases) ((xO k, (p, others s)) :: facts) no
         | None => go values ((k, true) :: cases) facts yes && go values ((k, false) :: cases) facts no
         end
     | Split k a s yes no =>
