@@ -22,8 +22,6 @@ _PATCHING = threading.RLock()
 @contextmanager
 def branches() -> Iterator[list[str]]:
     """The file and line of each ``==``, truth test or look-up of a symbolic value in the block."""
-    from unittest.mock import patch
-
     import sympy
 
     places: list[str] = []
@@ -41,11 +39,20 @@ def branches() -> Iterator[list[str]]:
     with _PATCHING, ExitStack() as stack:
         for kind in sympy.Expr, sympy.Number, sympy.Rational, sympy.Integer:
             for name in "__eq__", "__ne__", "__hash__":
-                stack.enter_context(patch.object(kind, name, watched(getattr(kind, name))))
-        stack.enter_context(
-            patch.object(sympy.Expr, "__bool__", watched(lambda _: True), create=True)
-        )
+                stack.enter_context(_replaced(kind, name, watched(getattr(kind, name))))
+        truth = watched(lambda _: True)
+        stack.enter_context(_replaced(sympy.Expr, "__bool__", truth))
         yield places
+
+
+@contextmanager
+def _replaced(kind: type, name: str, method: Callable[..., Any]) -> Iterator[None]:
+    own = vars(kind).get(name)
+    setattr(kind, name, method)
+    try:
+        yield
+    finally:
+        setattr(kind, name, own) if own else delattr(kind, name)
 
 
 def _decides(method: Any, operands: tuple[Any, ...], answer: Any, frame: FrameType) -> bool:
