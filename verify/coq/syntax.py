@@ -290,14 +290,13 @@ class Printer:
             return None
         original, values = name.original, name.translation.values
         model = self.names.ordered(constants(original.body))
-        needed, given = set(original.free), []
-        for x in model:
-            new = values.get(x)
-            needed |= symbols(new.body) - {*new.parameters} if new else {x}
-            given.append(new and (new.parameters, new.body, x.gives))
-        if sort(original.body) != sort(name.body) or needed - symbols(name.body):
+        new = {x: values[x] for x in model if x in values}
+        needed = (symbols(new[x].body) - {*new[x].parameters} if x in new else {x} for x in model)
+        strays = original.free.union(*needed) - symbols(name.body)
+        if strays or sort(original.body) != sort(name.body):
             return None
-        texts = [self.function(*new) if new else self.names(x) for x, new in zip(model, given)]
+        given = {x: self.function(y.parameters, y.body, x.gives) for x, y in new.items()}
+        texts = (given.get(x) or self.names(x) for x in model)
         head, *taken = self._defined(original).split()
         own = map(self.names, name.parameters[: len(original.parameters)])
         return " ".join([head, *texts, *taken[len(model) :], *own])

@@ -34,7 +34,7 @@ from verify.logic.kernel.terms import (
 
 _COMPARISONS = {"<": ("Less", NEGATIVE), "≤": ("AtMost", NEGATIVE | ZERO), "=": ("Equal", ZERO)}
 _OPERATIONS = {"+": "Plus", "-": "Minus", "*": "Times", "neg": "Neg"}
-ARITHMETIC = {word: OPERATIONS[op] for op, word in _OPERATIONS.items()} | {"Num": lambda x: x}
+ARITHMETIC: dict[Any, Any] = {word: OPERATIONS[op] for op, word in _OPERATIONS.items()}
 _DEGREE, _NUMERIC_DEGREE = 12, 400
 
 
@@ -165,6 +165,8 @@ class Goal:
                 return self.polynomial(a) * Polynomial.number(Fraction(1, d))
             case "Pow", a, n:
                 return self.polynomial(a) ** n
+            case "Num", n:
+                return Polynomial.number(n)
         word, *operands = operation(x)
         return ARITHMETIC[word](*map(self.polynomial, operands))
 
