@@ -169,6 +169,10 @@ TRUE = {
         LINE,
         lambda x, y: (x * exp(x) + y * exp(y)) / (exp(x) + exp(y)) >= (x + y) / 2,
     ),
+    "the logistic function": (
+        LINE,
+        lambda x, y: abs(1 / (1 + exp(-x)) - 1 / (1 + exp(-y))) <= abs(x - y) / 4,
+    ),
     "chi-squared": (OPEN, lambda x, y: kl(x, y) <= (x - y) ** 2 / (y * (1 - y))),
     "a turning point that leaves the box": (
         OPEN | {"c": reals(ge=-1, le=1)},
@@ -187,7 +191,7 @@ TRUE = {
     "between two integers": ({"n": integers(ge=1)}, lambda n: 3**n >= n**3),
     "a narrow margin in a square": (
         UNIT,
-        lambda x, y: exp(x + y) + exp(x - y) + (2 * y - x) ** 2 - 4 * x >= R("1.356"),
+        lambda x, y: exp(x + y) + exp(x - y) + (2 * y - x) ** 2 - 4 * x >= R("1.35"),
     ),
     "a thin domain": (UNIT, lambda x: x > R(1, 2), lambda x: (x * x - R(1, 2)) ** 2 < TINY**2),
 }

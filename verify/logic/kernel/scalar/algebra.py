@@ -66,6 +66,11 @@ class Atom(str):
     def positive(self) -> bool:
         return self.kind in ("exp", "L")
 
+    @property
+    def exponential(self) -> bool:
+        """Whether an exponential occurs in it."""
+        return "exp(" in self
+
     def derivative(self, v: Atom) -> Form:
         if self.kind == "variable":
             return constant(1)

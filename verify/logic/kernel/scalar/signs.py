@@ -122,7 +122,7 @@ class Signs:
             shown = _is_positive(form) if c else not strict
             return shown or self._fails(box, box.point({}), effort)
         # Dividing by an exponential may spoil a form that is plainly monotone as it stands.
-        spoilt = effort.depth and len(factors) == 1 and {a.kind for a, _ in monomial} == {"exp"}
+        spoilt = effort.depth and any(atom.exponential for atom, _ in monomial)
         linear = form.powers == [(*form.order, 1)]
         product = not linear and (monomial or sum(k for _, k in factors) != 1)
         if product and self._by_factors(goal, box, Effort(1) if spoilt else effort):
@@ -132,6 +132,8 @@ class Signs:
         if effort.depth and (found := self._by_monotony(goal, box, effort)) is not None:
             return found
         if effort.depth and self._by_other_rules(goal, box, effort):
+            return True
+        if spoilt and self._by_factors(goal, box, effort):
             return True
         if not effort.splits or len(box.cuts) >= _CUTS:
             return False
@@ -273,7 +275,7 @@ def _rewritings(goal: Sign) -> Iterator[list[Sign]]:
             excess = a * a * atom.argument - b * b
             yield [Sign(a), Sign(excess, strict)]
             yield [Sign(b), Sign(-excess, strict)]
-        if atom.kind == "log" and e == 1 and a.rational and "exp" in atom:
+        if atom.kind == "log" and e == 1 and a.rational and atom.exponential:
             yield [Sign(a * (atom.argument - exp(b * (-1 / a.rational))), strict)]
         # A quadratic whose discriminant is negative keeps the sign of its leading coefficient.
         if e > 0 and (atom, 2 * e) in b.powers:
