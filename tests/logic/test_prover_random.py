@@ -13,12 +13,24 @@ from unittest.mock import patch
 
 import verify
 from verify import integers, reals
-from verify.arithmetic import R, exp, floor, log, maximum, minimum, precision, sqrt
+from verify.arithmetic import (
+    InputError,
+    R,
+    equal,
+    exp,
+    floor,
+    log,
+    maximum,
+    minimum,
+    precision,
+    sqrt,
+)
 from verify.claims import Budget
 from verify.claims.evaluation import judge
 from verify.claims.proving.scalar_proofs import scalar_of
 from verify.logic.kernel.scalar import boxes
 from verify.logic.kernel.scalar.conditions import Conditions
+from verify.logic.kernel.scalar.evaluation import breaks
 from verify.logic.kernel.scalar.prover import _Attempt
 
 
@@ -159,6 +171,33 @@ def false_step(seed):
     return step if judge(step, instance, 50).status == "false" else None
 
 
+def pinned_step(seed):
+    """A step that fails, by a hair or by being strict, at a point on the edge of its hypotheses."""
+    generator = random.Random(seed)
+    over = {name: generator.choice([reals(), *SPANS]) for name in "xy"}
+    at = {name: generator.choice([0, 1, 2, R(1, 2)]) for name in "xy"}
+
+    def through(f, *relations):
+        relation = generator.choice(relations)
+        return lambda x, y: relation(f(x, y), f(R(at["x"]), R(at["y"])))
+
+    sides = [random_formula(generator, generator.randrange(2)) for _ in range(2)]
+    hypotheses = [through(h, operator.ge, operator.le, equal) for h in sides]
+    f = random_formula(generator, 2)
+    body = through(f, operator.gt, operator.ne, lambda a, b: a >= b + R(1, 10**9))
+    instance = {name: R(x).fraction() for name, x in at.items()}
+    if any(over[name].integer and x.denominator > 1 for name, x in instance.items()):
+        return None
+    step = scalar(over, body, *hypotheses)
+    with contextlib.suppress(ArithmeticError, InputError):
+        return step if breaks(*named(step, instance)) else None
+
+
+def named(step, instance):
+    known, names = scalar_of(step.lemma.statement)
+    return known, {symbol: instance[name] for symbol, name in names.items()}
+
+
 def wrongly_proved(step):
     """Whether any kind of search proves it, even with the samples at the corners taken away.
 
@@ -173,8 +212,8 @@ def wrongly_proved(step):
     return False
 
 
-def survey(seeds):
-    steps = {seed: step for seed in seeds if (step := false_step(seed))}
+def survey(seeds, draw=false_step):
+    steps = {seed: step for seed in seeds if (step := draw(seed))}
     return len(steps), [seed for seed, step in steps.items() if wrongly_proved(step)]
 
 
@@ -184,5 +223,13 @@ def test_no_false_step_is_proved_on_wide_irrational_and_dependent_ranges():
     assert proved == []
 
 
+def test_no_step_is_proved_that_fails_on_the_edge_of_its_hypotheses():
+    count, proved = survey(range(60), pinned_step)
+    assert count >= 12
+    assert proved == []
+
+
 if __name__ == "__main__":
-    print("false steps, and the seeds of those proved:", *survey(range(*map(int, sys.argv[1:]))))
+    for draw in false_step, pinned_step:
+        found = survey(range(*map(int, sys.argv[1:])), draw)
+        print("false steps, and the seeds of those proved:", *found)
