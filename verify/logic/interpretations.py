@@ -14,7 +14,8 @@ from verify.logic.kernel.interpretation import Translation
 from verify.logic.kernel.language import as_definition
 from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import Definition, Family
-from verify.logic.statements import Citable, Citation, Lemma, Scope, Statement
+from verify.logic.statements import Citable, Citation, Lemma, Scope, Statement, citation
+from verify.logic.tactics.citations import with_conjuncts
 
 Formal = TypeVar("Formal", bound=Node | Definition)
 
@@ -51,12 +52,11 @@ class Interpretation:
     @overload
     def __call__(self, x: Formal) -> Formal: ...
     @overload
-    def __call__(self, x: Citable | Citation) -> Citation: ...
+    def __call__(self, x: Citable) -> Citation: ...
     def __call__(self, x: Any) -> Any:
         if isinstance(x, Node | Definition):
             return self.translation(x)
-        cite = x if isinstance(x, Citation) else Citation(x)
-        return replace(cite, source=_carried(self, cite.source))
+        return replace(citation(x), source=_carried(self, citation(x).source))
 
     @property
     def facts(self) -> list[Any]:
@@ -99,8 +99,8 @@ class Carried:
 
     def derived(self, new: Statement, theorem: Sequent, meets: Sequent) -> Sequent:
         """From the lemma as it was, and from the proof that the model ``meets`` the hypotheses."""
-        known = _conjuncts(rules.assume(new.formula.args[0]))
-        known |= _conjuncts(_applied(meets, known))
+        known = with_conjuncts(rules.assume(new.formula.args[0]))
+        known |= with_conjuncts(_applied(meets, known))
         found = _applied(rules.interpret(theorem, self.interpretation.translation), known)
         return rules.discharge(found, new.formula.args[0])
 
@@ -108,9 +108,5 @@ class Carried:
 _carried = functools.cache(Carried)
 
 
-def _conjuncts(theorem: Sequent) -> dict[Node, Sequent]:
-    return {x: rules.conjunct(theorem, k) for k, x in enumerate(theorem.formula.args)}
-
-
-def _applied(rule: Sequent, known: Mapping[Node, Sequent]) -> Sequent:
+def _applied(rule: Sequent, known: Mapping[Any, Sequent]) -> Sequent:
     return rules.modus_ponens(rule, rules.conjoin([known[x] for x in rule.formula.args[0].args]))

@@ -188,11 +188,9 @@ def _cite(source: Any, log: Transcript, library: Library) -> tuple[Statement, Se
     if lemma in _under_way and log.live:
         circle = [each.name for each in _under_way[_under_way.index(lemma) :]]
         raise InputError(f"the argument is circular: {' → '.join([*circle, name])}")
-    if not lemma.is_argued:
-        statement = _where_defined(lemma.statement)
+    if not (lemma.is_argued and log.live):
+        statement = lemma.statement if lemma.is_argued else _where_defined(lemma.statement)
         return statement, rules.postulate(statement.formula, source)
-    if not log.live:
-        return lemma.statement, rules.postulate(lemma.statement.formula, source)
     found = replay(lemma, library=library)
     if not found.theorem:
         raise InputError(f"it cites {name}, whose proof fails.\n{found.failures[0]}")

@@ -181,42 +181,33 @@ class Scope:
         return Lemma(write.__name__, write, setting=self)
 
 
-@dataclass(frozen=True, eq=False)
-class Citation:
-    """A lemma, a scalar step or an earlier line, with values for some of its variables.
+class Citable:
+    """What a line may cite, at values of its choice.
 
     ``fact(s=s - 1)`` gives a value, ``fact(a=[a0, a1])`` several, and ``lemma["(47a)"]`` takes
     one conclusion. A variable that is given no value takes that of its namesake in the proof.
     """
 
+    def __call__(self, **values: Any) -> Citation:
+        return replace(cite := citation(self), values={**cite.values, **values})
+
+    def __getitem__(self, clause: str) -> Citation:
+        return replace(citation(self), clause=clause)
+
+    __iter__ = None
+
+
+@dataclass(frozen=True, eq=False)
+class Citation(Citable):
+    """A lemma, a scalar step or an earlier line, with values for some of its variables."""
+
     source: Any
     values: Mapping[str, Any] = field(default_factory=dict)
     clause: str | None = None
 
-    def __call__(self, **values: Any) -> Citation:
-        return replace(self, values={**self.values, **values})
 
-    def __getitem__(self, clause: str) -> Citation:
-        return replace(self, clause=clause)
-
-    __iter__ = None
-
-
-def source_of(cite: Any) -> Any:
-    """What is cited, whatever values it is given."""
-    return cite.source if isinstance(cite, Citation) else cite
-
-
-class Citable:
-    """What a line may cite, at values of its choice."""
-
-    def __call__(self, **values: Any) -> Citation:
-        return Citation(self, values)
-
-    def __getitem__(self, clause: str) -> Citation:
-        return Citation(self, clause=clause)
-
-    __iter__ = None
+def citation(x: Any) -> Citation:
+    return x if isinstance(x, Citation) else Citation(x)
 
 
 Write: TypeAlias = Callable[..., Any]

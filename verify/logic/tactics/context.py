@@ -12,7 +12,7 @@ from verify.logic.kernel import rules
 from verify.logic.kernel.language import FALSE, implies
 from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import BINDERS, build, free, fresh, substitute, unfolded
-from verify.logic.statements import Citation, name_of
+from verify.logic.statements import citation, name_of
 from verify.logic.tactics import citations
 from verify.logic.tactics.citations import pieces
 from verify.logic.tactics.matching import bears_on, is_opaque, is_quantified, matches, terms_of
@@ -131,7 +131,7 @@ class Context:
         present = terms_around(goal, others or ())
         names, whole = self.names if namesakes else {}, list[Sequent]()
         for cite in cites:
-            values = cite.values if isinstance(cite, Citation) else {}
+            values = citation(cite).values
 
             def pick(general: Node, values: Mapping[str, Any] = values) -> Iterable[Any]:
                 x = general.args[0]
@@ -152,7 +152,7 @@ class Context:
 
     def theorems(self, cite: Any, *, by_name: bool = True) -> Iterable[Sequent]:
         """What a citation says, with its free variables given values or else quantified."""
-        cite = cite if isinstance(cite, Citation) else Citation(cite)
+        cite = citation(cite)
         if isinstance(cite.source, Fact):
             if not cite.source.theorem or cite.clause is not None:
                 raise InputError("a block is cited only after its end, and a line has no clauses")

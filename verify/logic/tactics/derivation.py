@@ -18,13 +18,12 @@ from verify.logic.printing.tex import tex
 from verify.logic.statements import (
     Assumption,
     Citable,
-    Citation,
     Scope,
     Stated,
     Statement,
+    citation,
     flattened,
     name_of,
-    source_of,
 )
 from verify.logic.tactics import schemas
 from verify.logic.tactics.citations import meaning_of
@@ -37,7 +36,7 @@ prev = real("the term before", r"\ldots")
 """In a link of a chain, the term that the link before it ended with."""
 Goal: TypeAlias = Clause | str
 """A proposition, or the label of one of the statement's conclusions."""
-Reason: TypeAlias = "Citable | Citation | Assumption | Node | Sequence[Any]"
+Reason: TypeAlias = "Citable | Assumption | Node | Sequence[Any]"
 """A line, a lemma, a hypothesis, a term, which stands for its definition, or a list of those."""
 
 
@@ -121,7 +120,7 @@ class Derivation:
         self._log.current = fact, "as the sum of its links,"
         return self._end(fact, self._follows(fact.formula, found))
 
-    def use(self, lemma: Citable | Citation, *by: Reason, name: str = "") -> Fact:
+    def use(self, lemma: Citable, *by: Reason, name: str = "") -> Fact:
         """A lemma's conclusion. Its hypotheses, quantified ones too, follow from the citations."""
         cites = self._cited(by)
         rule, *others = self._context.theorems(lemma)
@@ -284,7 +283,7 @@ class Derivation:
         outer = self._context
         self._context = Prover(outer.frames[0].names, self._log)
         lemmas, cites = (
-            [x for x in each if not isinstance(source_of(x), Fact)]
+            [x for x in each if not isinstance(citation(x).source, Fact)]
             for each in (outer.known, self._for_definedness)
         )
         rest, close = self._context.open(goal)
@@ -340,7 +339,7 @@ class Derivation:
 
     def _cited(self, by: Sequence[Any]) -> list[Any]:
         cites = [y for x in flattened(by) for y in self._facts(x)]
-        for fact in map(source_of, cites):
+        for fact in (citation(x).source for x in cites):
             if isinstance(fact, Fact) and fact.place and not self._context.shown(fact.formula):
                 raise InputError(f"line {fact.name} is in a block that has ended, or has yet to")
         return cites

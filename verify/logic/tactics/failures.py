@@ -1,7 +1,7 @@
 """What an author is told of a line that does not follow."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from verify.arithmetic.formula import Node, Proposition
@@ -28,11 +28,9 @@ class Stuck(Exception):
     goal: Proposition
     facts: Sequence[Proposition]
     evidence: Any
-    cited: Mapping[str, Sequence[Proposition]] = field(default_factory=dict)
-    """What each citation gave."""
-    line: Proposition | None = None
-    unvalued: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """Of each citation that gave nothing, the variables that have no value."""
+    line: Proposition
+    cited: Sequence[tuple[str, Sequence[Proposition], Sequence[str]]] = ()
+    """Each citation's name, what it gave, and if that is nothing, its variables with no value."""
 
 
 def explanation(heading: str, stuck: Stuck, closers: Iterable[str]) -> Failure:
@@ -63,9 +61,9 @@ def _connected(stuck: Stuck) -> list[Proposition]:
 
 
 def _unused(stuck: Stuck, connected: Sequence[Proposition]) -> Iterator[str]:
-    for name, gave in stuck.cited.items():
+    for name, gave, unvalued in {x[0]: x for x in stuck.cited}.values():
         if not gave:
-            wanted = ", ".join(f"{x}=…" for x in stuck.unvalued.get(name, ()))
+            wanted = ", ".join(f"{x}=…" for x in unvalued)
             hint = f"; cite it with {wanted}" * bool(wanted)
             yield f"{name}: nothing here gives values to its variables{hint}"
         elif {*connected}.isdisjoint(gave):

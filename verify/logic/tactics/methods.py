@@ -11,7 +11,7 @@ from verify.logic import bounds
 from verify.logic.kernel import rules
 from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import Definition, Family, free, opened, unfolded
-from verify.logic.statements import source_of
+from verify.logic.statements import citation
 from verify.logic.tactics import citations, schemas
 from verify.logic.tactics.calculus import as_scalar
 from verify.logic.tactics.context import Context, terms_around
@@ -109,24 +109,16 @@ class Prover(Context):
                     tried[formulas] = stuck
         first, *later = tried.values()
         first.evidence = next((x for x in reversed(later) if x.evidence.model), first).evidence
-        first.cited = {self._name(x): [y.formula for y in self.facts([x], goal)] for x in by}
-        first.unvalued = {
-            self._name(x): self._unvalued(x) for x in by if not first.cited[self._name(x)]
-        }
+        first.cited = [self._account(x, goal) for x in by]
         raise first
 
-    def _unvalued(self, cite: Any) -> list[str]:
-        """The variables of a citation that have neither a given value nor a namesake."""
-        given = {*self.names, *(() if source_of(cite) is cite else cite.values)}
-        names = (
-            name for x in self.theorems(cite) for name in citations.quantified_names(x.formula)
-        )
-        return [name for name in dict.fromkeys(names) if name not in given]
-
-    def _name(self, cite: Any) -> str:
-        if isinstance(source := source_of(cite), Fact):
-            return f"line {source.name}" if source.place else source.name
-        return self.log.name_of(source)
+    def _account(self, cite: Any, goal: Proposition) -> tuple[str, list[Proposition], list[str]]:
+        source, given = citation(cite).source, {*self.names, *citation(cite).values}
+        name = self.log.name_of(source) if not isinstance(source, Fact) else source.name
+        gave = [x.formula for x in self.facts([cite], goal)]
+        variables = (x for y in self.theorems(cite) for x in citations.quantified_names(y.formula))
+        unvalued = [] if gave else [x for x in dict.fromkeys(variables) if x not in given]
+        return f"line {name}" if isinstance(source, Fact) and source.place else name, gave, unvalued
 
     def _widenings(self, goal: Proposition, by: Sequence[Any]) -> Iterator[list[Sequent]]:
         """Ever more facts to try."""
@@ -156,7 +148,7 @@ class Prover(Context):
             facts = [*facts, *self._instances(theorem, terms_around(goal, facts))]
         formulas = [goal, *(x.formula for x in facts)]
         hypotheses = [x.formula for x in self.frames[0].standing]
-        return [*facts, *routine_facts(formulas, hypotheses)]
+        return [*facts, *routine_facts(formulas, hypotheses, self._plainly)]
 
     def _conditions_met(self, facts: list[Sequent], by: Sequence[Any]) -> list[Sequent]:
         """Those conditions of the facts that z3 cannot look into, as far as they can be shown."""

@@ -5,7 +5,6 @@ A line is given most of these only when it does not follow without them, since t
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, permutations
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 from verify.arithmetic.formula import Formula, Node, Proposition
 from verify.logic.kernel import rules
 from verify.logic.kernel.language import reached, real
-from verify.logic.kernel.rules import DoesNotFollow, Sequent
+from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import BINDERS, build, parts, sort, unfolded
 from verify.logic.tactics import schemas
 from verify.logic.tactics.calculus import as_scalar
@@ -96,11 +95,13 @@ def laws_of(present: Iterable[Node]) -> Iterator[Sequent]:
             yield _law("power rises", a, b, e)
 
 
-def routine_facts(formulas: Sequence[Proposition], hypotheses: Sequence[Node]) -> list[Sequent]:
+def routine_facts(
+    formulas: Sequence[Proposition], hypotheses: Sequence[Node], attempt: schemas.Attempt
+) -> list[Sequent]:
     """Facts about the terms of ``formulas``. The ``hypotheses`` name times for a first time."""
     present = terms_of(formulas)
     times = list(islice(dict.fromkeys(_integers([*formulas, *hypotheses])), _MOST))
-    found = [*_of_sums([term for term in present if term.op == "sum"][:_MOST])]
+    found = [*_of_sums([term for term in present if term.op == "sum"][:_MOST], attempt)]
     for term in present:
         if term.op == "first":
             witness, least = build("some", *reached(term).args), rules.meaning(term)  # type: ignore[arg-type]
@@ -120,7 +121,7 @@ def _integers(formulas: Iterable[Any]) -> Iterator[Node]:
             yield from [x] if sort(x) == "integer" else _integers(parts(x))
 
 
-def _of_sums(sums: list[Node]) -> Iterator[Sequent]:
+def _of_sums(sums: list[Node], attempt: schemas.Attempt) -> Iterator[Sequent]:
     for term in sums:
         i, body, low, high = term.args
         yield rules.meaning(term)
@@ -128,8 +129,8 @@ def _of_sums(sums: list[Node]) -> Iterator[Sequent]:
         yield rules.conjunct(rules.meaning(Formula("sum", i, body, low, high - 1)), 0)
     for a, b in islice(combinations(sums, 2), _MOST):
         for other in (b, Formula("neg", b)) if a.args[1] is not b.args[1] else ():
-            with suppress(DoesNotFollow):
-                yield schemas.by_terms(build("=", a, other), None, lambda _: [])
+            if alike := schemas.attempted(build("=", a, other), attempt):
+                yield from alike
                 break
 
 

@@ -16,6 +16,7 @@ from verify.logic.kernel.rules import Sequent
 from verify.logic.kernel.terms import Definition, Term, build, free, fresh, opened
 from verify.logic.printing.tex import tex
 
+Attempt = Callable[[Proposition], Sequent | None]
 _P, _h, _c = family("P", "P(#1)", 1, "truth"), family("h", "h(#1, #2)", 2), real("c")
 _i, _j, _n, _low, _high, _first, _final = map(
     integer, ["i", "j", "last", "low", "high", "first", "final"]
@@ -130,7 +131,13 @@ def _has_sum(x: Any) -> bool:
     return any(map(_has_sum, linear))
 
 
-def by_terms(goal: Proposition, i: Any, facts: Callable[[Node], Sequence[Sequent]]) -> Sequent:
+def attempted(goal: Proposition, attempt: Attempt) -> list[Sequent]:
+    """A relation between sums, unless the ``attempt`` at that of their terms fails."""
+    rule = termwise(goal)[0]
+    return [rules.modus_ponens(rule, each)] if (each := attempt(rule.formula.args[0])) else []
+
+
+def by_terms(goal: Proposition, i: Formula, facts: Callable[[Node], Sequence[Sequent]]) -> Sequent:
     """A relation between sums, if z3 has that of their terms from the ``facts`` about it."""
     rule = termwise(goal, i)[0]
     each = rule.formula.args[0]

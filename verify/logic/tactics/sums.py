@@ -7,12 +7,11 @@ import contextlib
 import functools
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from verify.arithmetic.formula import Formula, Node, Proposition, Relation
-from verify.logic.kernel import rules
+from verify.arithmetic.formula import Formula, Node, Relation
 from verify.logic.kernel.rules import DoesNotFollow, Sequent
 from verify.logic.kernel.terms import (
     exact,
@@ -38,18 +37,14 @@ class _TooLong(Exception):
     """A summand has too many terms to be multiplied out."""
 
 
-def normal_forms(
-    sums: Sequence[Node], attempt: Callable[[Proposition], Sequent | None]
-) -> Iterator[Sequent]:
+def normal_forms(sums: Sequence[Node], attempt: schemas.Attempt) -> Iterator[Sequent]:
     """Each sum's normal form, in either order of summation, and its sign if that is plain."""
     for x in sums[:_MOST_SUMS]:
         with contextlib.suppress(DoesNotFollow, _TooLong):
             yield from _normalised(x)
             for product in _sums_in(_normal(x)):
                 yield from _exchanged(product) if product.args[0] in free(product.args[1]) else ()
-        rule = schemas.termwise(Relation(x, "≥", 0))[0]
-        if signs := attempt(rule.formula.args[0]):
-            yield rules.modus_ponens(rule, signs)
+        yield from schemas.attempted(Relation(x, "≥", 0), attempt)
 
 
 @remembered
@@ -58,12 +53,11 @@ def _normalised(x: Any) -> list[Sequent]:
     found = [schemas.of_constant(y) for y in _sums_in(normal) if y.args[0] not in free(y.args[1])]
     if normal is x:
         return found
-    i = fresh(x.args[0], free(x))
 
     def inner(relation: Node) -> list[Sequent]:
         return [each for y in _sums_in(relation) for each in _normalised(y)]
 
-    return [schemas.by_terms(x == normal, i, inner), *found]
+    return [schemas.by_terms(x == normal, x.args[0], inner), *found]
 
 
 @remembered

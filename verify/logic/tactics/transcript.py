@@ -15,7 +15,7 @@ from verify.logic.kernel import rules
 from verify.logic.kernel.language import FALSE
 from verify.logic.kernel.rules import DoesNotFollow, Sequent
 from verify.logic.kernel.scalar import Scalar
-from verify.logic.statements import Citable, Lemma, Statement, source_of
+from verify.logic.statements import Citable, Lemma, Statement, citation
 from verify.logic.tactics.failures import Failure, Stuck, explanation
 
 Line = TypeVar("Line", bound="Fact")
@@ -75,7 +75,7 @@ class Transcript:
     """The line, and the part of it, that the next goals belong to."""
 
     def cite(self, cites: Sequence[Any]) -> list[Any]:
-        sources = [*map(source_of, cites)]
+        sources = [citation(x).source for x in cites]
         self.cited |= {x: self.name_of(x) for x in sources if not isinstance(x, Fact)}
         return sources
 
