@@ -24,7 +24,7 @@ from verify.search.scouting.swarm import BLOCK, Swarm
 from verify.search.tape import Key, Places, Rejected, Source, Style, Tape
 from verify.search.trials import Point, Reached, is_false
 
-_IN_LANES, _EXACTLY = 0.155, 0.015
+_IN_LANES, _EXACTLY = 0.175, 0.015
 """The share of a budget that lanes get, and the least that exact climbs get after them."""
 _LEAST = 120_000
 """The work of a few rounds. A budget of less than thrice this is all spent on exact climbs."""
@@ -136,10 +136,11 @@ class Scout(Climber):
         swarm = Swarm(layout, self.generator, pinned, aims, climbs, 3 * climbs // 4 if old else 0)
         if seen := self._climb(swarm, source.tape):
             # Each branch that the lanes split over is a shape of its own, and few are tried.
-            # That matters most where the tried ones are all flat.
-            flat = all(x.cost > SCALED + 1000 for x in swarm.harvest() if x.aim.unit == "side")
+            # That matters most while no shape has given a ratio of the sides.
+            wrong = self._harvest(swarm, source.tape)
+            flat = all(x > SCALED + 1000 for kind, x in self._records.items() if kind[1] == "side")
             branching = min(0.6, (math.log2(seen) / (4 if flat else 12)) ** 2)
-            self._blind.append(max(branching, self._harvest(swarm, source.tape), _unswept(source)))
+            self._blind.append(max(branching, wrong, _unswept(source)))
         return None
 
     def _climb(self, swarm: Swarm, tape: Tape) -> float:
