@@ -28,7 +28,7 @@ _IN_LANES, _EXACTLY = 0.175, 0.015
 """The share of a budget that lanes get, and the least that exact climbs get after them."""
 _LEAST = 120_000
 """The work of a few rounds. A budget of less than thrice this is all spent on exact climbs."""
-_TO_A_SUM, _TO_A_CELL, _TO_A_ROUND, _TO_AN_EVALUATION = 10, 0.03, 4500, 700
+_TO_A_SUM, _TO_A_CELL, _TO_A_ROUND, _TO_AN_EVALUATION, _TO_A_LANE = 10, 0.03, 4500, 700, 24
 """The calls that these are worth."""
 _TO_A_SHAPE = 0.12
 """The most of the lanes' budget that one shape gets, after its first few rounds."""
@@ -77,6 +77,8 @@ class Scout(Climber):
         wanted = min(_IN_LANES * work, _TO_AN_EVALUATION * evaluations)
         self.scouting = max(wanted, _LEAST) if lanes and work > 3 * _LEAST else -math.inf
         self._allowed = max(self.scouting, 8 * _LEAST)
+        self._plenty = self.lanes + self._allowed / _TO_A_LANE
+        """Past so many lanes a round is charged twice: cheap claims have been combed by then."""
         self._reserve = self.scouting if work > 50 * _LEAST else 0
 
     def forget(self) -> None:
@@ -189,6 +191,7 @@ class Scout(Climber):
         self.lanes += (ran := int(np.isfinite(found).sum()))
         # Lanes that drop out are partly free, so that a claim that branches gets more rounds.
         work = price + _TO_A_SUM * round.sums + _TO_A_CELL * values.size
+        work *= 2 if self.lanes > self._plenty else 1
         self.scouting -= work * max(ran / swarm.width, 0.4) ** (ran > 0)
         return found, obstacle
 
