@@ -54,7 +54,7 @@ def test_equal_formulas_are_one_immutable_object():
 
 
 def test_only_a_rule_makes_a_theorem():
-    true = rules.follows(x == x, [])[0]
+    true = rules.follows(x == x, [])
     with pytest.raises(Unsound):
         Sequent(FALSE, frozenset(), frozenset(), ("assume",), object())
     with pytest.raises((ValueError, TypeError)):
@@ -84,10 +84,10 @@ def test_a_hypothesis_fixes_a_variable_that_it_hides_in_a_definition():
 
 
 def test_generalising_cannot_capture_a_variable_of_the_goal():
-    same = rules.follows(y == y, [])[0]
+    same = rules.follows(y == y, [])
     with pytest.raises(Unsound):
         rules.generalise(same, forall(x, x == y), y)
-    whole = rules.follows(floor(i) == i, [])[0]
+    whole = rules.follows(floor(i) == i, [])
     with pytest.raises(Unsound, match="sort"):
         rules.generalise(whole, forall(x, floor(x) == x), i)
 

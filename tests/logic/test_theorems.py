@@ -458,3 +458,27 @@ def test_a_line_that_is_false_is_shown_to_be():
     stated = stating(exp(x) > x, given=[{"x": 0}, {"x": 2}])
     proof(stated)(lambda p: p.have(exp(x) > 4 * x))
     assert "line that fails is false at x = 2, where it says 7.38" in check(stated).reason
+
+
+def test_the_exported_goals_include_those_of_the_algebra_of_sums():
+    k, size, term = integer("k"), integer("size"), sequence("term")
+
+    @theorem("t.linear")
+    def linear():
+        yield total(k, 0, size, lambda k: 2 * term(k)) == 2 * total(k, 0, size, term)
+        p = yield proof
+        p.qed()
+
+    steps, pending = set(), [replay(linear.lemma).theorem]
+    for each in pending:
+        steps.add(each.step[0])
+        pending += (x for x in each.step if isinstance(x, type(each)))
+    # The linearity of sums is proved by induction, whose cases z3 settles outside any line.
+    assert "induction" in steps
+    assert len(list(linear.proof.goals())) >= 4
+
+
+def test_a_setting_and_its_lemmas_have_a_short_repr():
+    from verify.papers.pg.theorem1_long_steps import enough_states, padded
+
+    assert all(len(repr(x)) < 500 for x in (enough_states, padded, padded(enough_states)))

@@ -16,7 +16,7 @@ from verify.logic.statements import Assumption, Lemma, Scope, Write
 from verify.logic.tactics.derivation import Derivation, Reason
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Setting(Scope):
     """A model's symbols, its standing ``hypotheses``, and ``facts`` that its proofs need not cite.
 

@@ -113,7 +113,7 @@ class _Argument:
         return [claim.id for claim in replay.claims_cited(self.lemma)]
 
     def goals(self) -> Iterator[tuple[str, str]]:
-        goals = replay.replay(self.lemma).goals if self else ()
+        goals = dict.fromkeys(replay.replay(self.lemma).goals() if self else ())
         return ((str(k), script) for k, script in enumerate(goals, 1))
 
 

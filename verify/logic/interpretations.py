@@ -20,7 +20,7 @@ from verify.logic.tactics.citations import with_conjuncts
 Formal = TypeVar("Formal", bound=Node | Definition)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Interpretation:
     """Call it on a term, a definition or a lemma of the ``source``, to have that in the model.
 

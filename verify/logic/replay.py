@@ -2,14 +2,14 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from verify.arithmetic import Evidence, InputError
 from verify.arithmetic.formula import tracing
 from verify.logic.interpretations import Carried
-from verify.logic.kernel import rules
+from verify.logic.kernel import rules, solver
 from verify.logic.kernel.definedness import defined, guarded
 from verify.logic.kernel.language import TRUE
 from verify.logic.kernel.rules import Sequent
@@ -28,9 +28,20 @@ class Replay:
 
     theorem: Sequent | None
     failures: tuple[Failure, ...] = ()
-    goals: tuple[str, ...] = ()
-    """The SMT-LIB text of each goal of this proof, and of the auxiliary lemmas that it cites."""
     evidence: Evidence = Evidence.EXACT
+    cited: Sequence[Any] = ()
+
+    def goals(self) -> Iterator[str]:
+        """The SMT-LIB text of each goal on which the theorem rests, but for other claims' goals."""
+        claims = {x.theorem for (lemma, _), x in _replays.items() if lemma.role == "claim"}
+        seen = claims | {self.theorem}
+        for theorem in (pending := [self.theorem] if self.theorem else []):
+            rule, *given = theorem.step
+            if rule == "follows":
+                yield solver.ask([x.formula for x in given], theorem.formula).script or ""
+            yield from given[0].questions if rule == "analysis" else ()
+            pending += (x for x in given if isinstance(x, Sequent) and x not in seen)
+            seen.update(x for x in given if isinstance(x, Sequent))
 
     @property
     def premises(self) -> list[Any]:
@@ -85,12 +96,9 @@ def _replay(lemma: Lemma, constants: Mapping[str, Any], library: Library) -> Rep
         _under_way.pop()
     if log.failures:
         return Replay(None, tuple(log.failures))
-    beneath = {x: replay(x) for x in map(lemma_of, _sources(log.cited)) if x and x.is_argued}
-    helpers = [
-        goal for x, found in beneath.items() if x.role == "auxiliary" for goal in found.goals
-    ]
-    evidence = max([log.evidence, *(each.evidence for each in beneath.values())])
-    return Replay(theorem, (), tuple(dict.fromkeys([*log.goals, *helpers])), evidence)
+    cited = list(dict.fromkeys(_sources(log.cited)))
+    beneath = (replay(x).evidence for x in map(lemma_of, cited) if x and x.is_argued)
+    return Replay(theorem, (), max([log.evidence, *beneath]), cited)
 
 
 def _require_own_premises(lemma: Lemma, theorem: Sequent) -> None:
@@ -125,7 +133,9 @@ def cited_by(lemmas: Iterable[Lemma], *, through_claims: bool = False) -> list[A
     """What these proofs cite, themselves or through auxiliary lemmas, the nearest first."""
     found: dict[Any, None] = {}
     for lemma in (pending := list(lemmas)):
-        new = [x for x in outline(lemma)[1] if x not in found]
+        done = _replays.get((lemma, lemma.attached))
+        cited = done.cited if done and done.theorem else outline(lemma)[1]
+        new = [x for x in cited if x not in found]
         found |= dict.fromkeys(new)
         pending += filter(None, (lemma_of(x) for x in new if through_claims or lemma_of(x) is x))
     return list(found)

@@ -144,7 +144,7 @@ def name_of(x: Node | Family) -> str:
     return x.name if isinstance(x, Family) else x.args[0] if x.op == "symbol" else x.args[0].name
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scope:
     """What the statements in a ``Setting`` share, as far as a proof can tell."""
 
@@ -156,6 +156,9 @@ class Scope:
     _: KW_ONLY
     hypotheses: Sequence[Assumption] = ()
     facts: Sequence[Any] = ()
+
+    def __repr__(self) -> str:
+        return f"<Setting {self.name}>"
 
     @functools.cached_property
     def lineage(self) -> tuple[Scope, ...]:

@@ -231,21 +231,21 @@ def _meaning(x: Node) -> Proposition:
     return implies(~filled, build("=", x, 0)) & implies(filled, longer)
 
 
-def follows(goal: Proposition, facts: Sequence[Sequent]) -> tuple[Sequent, str]:
-    """z3 finds that the goal follows from the facts. The text is what z3 was given."""
+def follows(goal: Proposition, facts: Sequence[Sequent]) -> Sequent:
+    """z3 finds that the goal follows from the facts."""
     answer = solver.ask([each.formula for each in facts], proposition(goal))
     if answer.script is None:
         raise DoesNotFollow(answer)
-    return _derived(("follows", *facts), goal, *facts), answer.script
+    return _derived(("follows", *facts), goal, *facts)
 
 
-def analysis(step: Scalar, *, brief: bool = False) -> tuple[Sequent, Decision]:
+def analysis(step: Scalar, *, brief: bool = False) -> Sequent:
     """The scalar prover shows an inequality in a few variables, on their whole range."""
     with tracing(False):
         finding = prove(step, None if brief else lambda instance: breaks(step, instance))
     if not finding.proved:
         raise DoesNotFollow(finding)
-    return _derived(("analysis",), step.formula), finding
+    return _derived(("analysis", finding), step.formula)
 
 
 def obligations(statement: Proposition) -> Proposition:

@@ -202,20 +202,20 @@ def _attained(argmax: Node, maximum: Node) -> Sequent:
     least = rules.specialise(rules.meaning(time), witness - low)
     comes = rules.exhibit(reached(time), witness - low)
     goal = implies(filled, [least.formula.args[1].args[1], time >= 0, reached(time)])
-    return rules.follows(goal, [exists, rules.meaning(witness), least, comes])[0]
+    return rules.follows(goal, [exists, rules.meaning(witness), least, comes])
 
 
 @_reused
 def _by_entries(equation: Sequent) -> Sequent:
     """From the equation of two vectors, that of all their entries."""
     both_ways = _entrywise(equation.formula)
-    return rules.follows(both_ways.formula.args[1], [both_ways, equation])[0]
+    return rules.follows(both_ways.formula.args[1], [both_ways, equation])
 
 
 def from_entries(equation: Proposition) -> Sequent:
     """If all their entries are equal, two vectors are."""
     both_ways = _entrywise(equation)
-    return rules.follows(implies(both_ways.formula.args[1], equation), [both_ways])[0]
+    return rules.follows(implies(both_ways.formula.args[1], equation), [both_ways])
 
 
 def _entrywise(equation: Proposition) -> Sequent:

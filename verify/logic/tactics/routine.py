@@ -59,7 +59,7 @@ def _law(name: str, *values: Any) -> Sequent:
 def _proved(name: str) -> tuple[Sequent, list[Formula]]:
     scalar, symbols = as_scalar(*_LAWS[name])
     variables = [each for each in (x, y, u, v) if each in {*symbols.values()}]
-    return rules.instantiate(rules.analysis(scalar)[0], symbols), variables
+    return rules.instantiate(rules.analysis(scalar), symbols), variables
 
 
 @functools.cache
@@ -70,7 +70,7 @@ def elementary_facts() -> list[Sequent]:
 
 def _small_powers(base: Any) -> Sequent:
     """x⁰ = 1 and x¹ = x."""
-    return rules.instantiate(rules.follows((x**0 == 1) & (x**1 == x), [])[0], {x: base})
+    return rules.instantiate(rules.follows((x**0 == 1) & (x**1 == x), []), {x: base})
 
 
 def laws_of(present: Iterable[Node]) -> Iterator[Sequent]:

@@ -29,7 +29,7 @@ def _forall(x: Node, *clauses: Any) -> Proposition:
 
 
 def _follows(goal: Proposition, *facts: Sequent) -> Sequent:
-    return rules.follows(goal, facts)[0]
+    return rules.follows(goal, facts)
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""The record of a proof as it is replayed: its lines, the solver's goals, and what went wrong."""
+"""The record of a proof as it is replayed: its lines, and what went wrong."""
 
 from __future__ import annotations
 
@@ -66,7 +66,6 @@ class Transcript:
     library: Callable[[], Iterable[tuple[Lemma, Sequent]]]
     lines: list[Fact] = field(default_factory=list)
     cited: dict[Any, str] = field(default_factory=dict)
-    goals: dict[str, None] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
     evidence: Evidence = Evidence.EXACT
     _refusals: dict[Any, DoesNotFollow] = field(default_factory=dict)
@@ -104,22 +103,19 @@ class Transcript:
         if among := next((x for x in facts if x.formula is goal), None):
             return among
         try:
-            theorem, script = rules.follows(goal, facts)
+            return rules.follows(goal, facts)
         except DoesNotFollow as refusal:
             return refusal
-        self.goals[script] = None
-        return theorem
 
     def analysis(self, scalar: Scalar, brief: bool) -> Sequent | DoesNotFollow:
         """Ask the scalar prover."""
         if refused := self._refusals.get(key := (scalar.formula, brief)):
             return refused
         try:
-            theorem, decision = rules.analysis(scalar, brief=brief)
+            theorem = rules.analysis(scalar, brief=brief)
         except DoesNotFollow as refusal:
             return self._refusals.setdefault(key, refusal)
-        self.evidence = max(self.evidence, decision.evidence)
-        self.goals |= {script: None for _, script in decision.goals()}
+        self.evidence = max(self.evidence, theorem.step[1].evidence)
         return theorem
 
     def fail(self, stuck: Stuck, goal: Proposition, closers: Iterable[str]) -> Sequent:

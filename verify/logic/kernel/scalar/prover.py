@@ -55,10 +55,6 @@ class Decision:
     def settled(self) -> bool:
         return self.proved or self.counterexample is not None
 
-    def goals(self) -> Iterator[tuple[str, str]]:
-        """A name and the SMT-LIB text of each goal that z3 settled. Each is ``unsat``."""
-        return ((f"goal{k}", text) for k, text in enumerate(self.questions, 1))
-
 
 _proved: dict[tuple[Any, bool], Decision] = {}
 """Only proofs are kept, since a counterexample depends on who is asked to certify it."""
