@@ -14,7 +14,7 @@ settings.register_profile(
 settings.load_profile("machinery")
 
 # The papers keep millions of objects for the whole run. Each full collection goes through them all.
-gc.set_threshold(100_000)
+gc.set_threshold(1_000_000)
 
 
 def pytest_sessionfinish():

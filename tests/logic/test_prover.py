@@ -367,3 +367,10 @@ def test_a_constrained_bound_is_proved_and_its_near_miss_refuted(name):
 def test_a_counterexample_is_found_in_a_range_of_a_thousand_orders():
     over = x_in(ge=lambda: exp(2000), le=lambda: exp(3000))
     assert decision(scalar(over, lambda x: abs(log(x) - 2500) >= 1)).counterexample
+
+
+def test_a_product_that_is_nearly_tight_needs_no_long_try(monkeypatch):
+    from verify.papers.pg.lemma05_initial_stage import eq128
+
+    monkeypatch.delattr("verify.logic.kernel.scalar.prover.descents")
+    assert decision(eq128.varied(over={**eq128.over, "c_p": reals(gt=0, lt=R(1, 1565))})).proved

@@ -88,7 +88,7 @@ def check_together(
         for claim, turns, allowance in this_round:
             try:
                 with allowance.spending(), precision(budget.digits):
-                    next(turns)
+                    _advance(turns)
             except StopIteration as finished:
                 yield finished.value
             except OutOfTime:
@@ -101,6 +101,15 @@ def check_together(
         # After a search of one round, the group's other claims may be still to come.
         if paused:
             forget()
+
+
+def _advance(check: _Check) -> None:
+    next(check)
+
+
+# CPython keeps frames in chunks of 16 kB, and maps a new one at each call that crosses an end. That
+# is a tenth of a check's time. A frame this large brings a chunk with room for all beneath it.
+_advance.__code__ = _advance.__code__.replace(co_stacksize=2**15)
 
 
 def _share(claim: Claim, budget: Budget, shard: int) -> Budget:

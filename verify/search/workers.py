@@ -30,14 +30,19 @@ def teams(claims: Sequence[Claim], budget: Budget, workers: int) -> dict[str, st
     """A name for each claim that shares work with others. Those of one name go to one worker.
 
     A proof replays all that it cites. So in a short run, while there are papers enough to keep the
-    workers busy, each paper's theorems stay together.
+    workers busy, each paper's theorems stay together. Its steps cite nothing, and go to whoever is
+    free.
     """
     named = {claim.id: claim.group for claim in claims if claim.group}
-    papers = {c.id: c.paper.id for c in claims if c.paper and hasattr(c.proof, "cited")}
+    papers = {c.id: c.paper.id for c in claims if c.paper and _may_cite(c)}
     if budget.examples <= EXAMPLES and not budget.deep and len({*papers.values()}) >= workers > 1:
         joined = {named[id]: paper for id, paper in papers.items() if id in named}
         return papers | {id: joined.get(group, group) for id, group in named.items()}
     return named
+
+
+def _may_cite(claim: Claim) -> bool:
+    return hasattr(claim.proof, "cited") and not getattr(claim, "over", None)
 
 
 def tidy() -> None:

@@ -122,7 +122,7 @@ class Signs:
             shown = _is_positive(form) if c else not strict
             return shown or self._fails(box, box.point({}), effort)
         # Dividing by an exponential may spoil a form that is plainly monotone as it stands.
-        spoilt = effort.depth and any(atom.exponential for atom, _ in monomial)
+        spoilt = effort.depth and len(factors) == 1 and any(x.exponential for x, _ in monomial)
         linear = form.powers == [(*form.order, 1)]
         product = not linear and (monomial or sum(k for _, k in factors) != 1)
         if product and self._by_factors(goal, box, Effort(1) if spoilt else effort):
