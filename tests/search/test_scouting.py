@@ -179,3 +179,14 @@ def test_a_witness_does_not_sit_on_a_tie_and_shows_its_constants():
     result = check(claim := stated(misled, constants={"c": F(3, 2)}))
     assert F(result.witness.instance["x"]) > F(result.witness.instance["y"])
     assert "  with c = 3/2" in account(claim, result, "")
+
+
+def test_a_search_that_found_no_ratio_runs_again(monkeypatch):
+    def lanes():
+        flat, tight = stated(lambda x: 0 * x <= 1), stated(lambda x, y: 2 * x * y <= x * x + y * y)
+        return [check(claim, LIGHT).lanes for claim in (flat, tight)]
+
+    flat, tight = lanes()
+    monkeypatch.setattr("verify.search.scouting.Scout.is_lost", False)
+    flat_once, tight_once = lanes()
+    assert flat > 1.3 * flat_once and tight == tight_once

@@ -154,6 +154,9 @@ class Search(Tally):
             for lanes in (True, False):
                 climber.allow(share * WORK, share * most, lanes=lanes)
                 self.found, keeper.prices = climber.run(), dict(climber.prices)
+                if lanes and simplify and not self.found and climber.is_lost:
+                    climber.allow(share * WORK, share * most)
+                    self.found = climber.run()
                 # A short search does best to spend as much again near what is known to be tight.
                 more = min(share, max(share / 4, 0.01)) / max(len(known), 1)
                 for point in known:

@@ -43,6 +43,8 @@ _CELLS = 150_000
 """The most draws in all the lanes of a round."""
 _PATIENCE, _LONGEST = (2, 2, 4, 8), 30
 """The rounds that a shape may go without a gain, and the most that it gets."""
+_BRANCHING, _NEAR = 0.04, 5
+"""The blind share of a claim that branches, and −log of a gap that is near equality."""
 _MOST_SUMS = 200_000
 _COMBED = 200
 """Draws that stay out of lanes need exact climbs in full if they have this many values in all."""
@@ -100,6 +102,13 @@ class Scout(Climber):
             share = min(1, blind + max(_EXACTLY, _LEAST / 2 / max(self.work, 1)))
             self.allow(share * self.work, share * self.evaluations, lanes=False)
         return super().run(starts, restarts=restarts)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether lanes came near no equality, on a claim that branches or that gave no ratio."""
+        best = min((x for kind, x in self._records.items() if kind[1] == "side"), default=math.inf)
+        hard = self.lanes and (best > SCALED + 1000 or fmean(self._blind) > _BRANCHING)
+        return bool(hard) and best > SCALED - _NEAR
 
     def _can_scout(self) -> bool:
         return self.scouting > 0 and self._failures < 3 + len(self._blind) - self._failures
