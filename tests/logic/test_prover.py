@@ -191,7 +191,7 @@ TRUE = {
     "between two integers": ({"n": integers(ge=1)}, lambda n: 3**n >= n**3),
     "a narrow margin in a square": (
         UNIT,
-        lambda x, y: exp(x + y) + exp(x - y) + (2 * y - x) ** 2 - 4 * x >= R("1.35"),
+        lambda x, y: exp(x + y) + exp(x - y) + (2 * y - x) ** 2 - 4 * x >= R("1.356"),
     ),
     "a thin domain": (UNIT, lambda x: x > R(1, 2), lambda x: (x * x - R(1, 2)) ** 2 < TINY**2),
 }

@@ -46,18 +46,17 @@ TIGHTEST = {
     sum_by_policy: {"lam": PAIRS.entries(lambda i: v(state(i)) * pi(i))},
     value_first_order: {"pi": (pi + other) / 2, "kappa": 1},
     softmax_expansion: {"moved": theta + rewards / (1 + 2 * norm(rewards, "inf"))},
-    **{key: {"t": 1} for key in [natural_pg_step, natural_pg_improves]},
+    natural_pg_step: {"eta": 1},
     natural_pg_rate: {"theta": zeros, "n": STATES.greatest(actions)},
 }
-"""Values that meet hypotheses which draws seldom do. Any θ stands for a late iterate, whose own
-enclosure would be too wide near γ = 1."""
+"""Values that meet hypotheses which draws seldom do."""
 M = convert(
     dense("1/2", [[[0, 1], ["1/3", "2/3"]], [[1, 0]]], [[0, "1/4"], [1]], ["1/4", "3/4"]), Real
 )
 
 
-def check(claim, examples=20):
-    return checking.check(replace(claim, effort=0.01), Budget(examples=examples))
+def check(claim, examples=20, **budget):
+    return checking.check(replace(claim, effort=0.01), Budget(examples=examples, **budget))
 
 
 def stating(*items, **fields):
@@ -88,7 +87,8 @@ def test_a_lemma_holds_on_instances(stated):
         at = {own.variables[name]: x for name, x in TIGHTEST[stated].items()}
         given = [assume(substitute(x, at)) for x in own.hypotheses.values() if free(x)]
         claim = stating(*given, substitute(own.formula.args[1], at))
-    result = check(claim)
+    # Near γ = 1, each round of natural PG costs its enclosures many digits.
+    result = check(claim, digits=400 if stated in (natural_pg_step, natural_pg_improves) else 50)
     assert result.verdict == "holds", result.reason
 
 

@@ -35,6 +35,7 @@ class Plugin:
         self.claims: dict[str, Claim] = {}
         """The same claims, each tied to its paper."""
         self._modules: dict[ModuleType, dict[str, Claim]] = {}
+        self._only_claims = False
         self._fingerprints = Fingerprints() if "ledger" in flags else None
         config.addinivalue_line("markers", "claim: the check of a claim")
         config.pluginmanager.register(self)
@@ -81,8 +82,11 @@ class Plugin:
             report.verify_claim = item.message()
         return report
 
-    def pytest_runtest_teardown(self, item: pytest.Item) -> None:
-        if all(isinstance(each, ClaimItem) for each in item.session.items):
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._only_claims = all(isinstance(item, ClaimItem) for item in session.items)
+
+    def pytest_runtest_teardown(self) -> None:
+        if self._only_claims:
             tidy()
 
     def _items(self, collector: Any, stated: Claim) -> list[ClaimItem]:
